@@ -1,0 +1,1 @@
+"""mmtau tells whether a customer-service agent is ready for voice."""

@@ -1,0 +1,28 @@
+"""The editable files that ship with mmtau, found by name or replaced by a path."""
+
+from pathlib import Path
+
+from mmtau.errors import InputError
+from mmtau.inputs.settings import unknown
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries the folders inside the package; a checkout has them beside it.
+_ROOT = _PACKAGE / "presets" if (_PACKAGE / "presets").is_dir() else _PACKAGE.parent
+
+
+def preset_names(folder: str) -> list[str]:
+    return sorted(path.stem for path in (_ROOT / folder).glob("*.yaml"))
+
+
+def find_preset(folder: str, name: str, what: str) -> Path:
+    """The shipped `folder/name.yaml`, or the user's own file if `name` is a path."""
+    if name.lower() in preset_names(folder):
+        return _ROOT / folder / f"{name.lower()}.yaml"
+    path = Path(name).expanduser()
+    if path.is_file():
+        return path
+    if path.parent == Path(folder) and (_ROOT / path).is_file():
+        return _ROOT / path
+    if path.suffix or len(path.parts) > 1:
+        raise InputError(f"{name}: no such {what} file")
+    raise InputError(unknown(what, name, preset_names(folder)))

@@ -1,0 +1,14 @@
+"""Seeds and fingerprints that are the same in every process and on every machine."""
+
+import hashlib
+import json
+
+
+def fingerprint(*parts: object) -> str:
+    """A SHA-256 digest, in hex, of values that JSON can hold."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+def derive_seed(*parts: object) -> int:
+    """A 31-bit seed, the widest that every model provider accepts."""
+    return int(fingerprint(*parts)[:8], 16) >> 1
