@@ -30,7 +30,7 @@ class _Loader(yaml.SafeLoader):
     }
     depth = 0
 
-    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
+    def compose_node(self, parent: Any, index: Any) -> Any:
         # A few lines of aliases can expand to gigabytes.
         if self.check_event(yaml.AliasEvent):
             raise _problem("aliases (*name) aren't supported; repeat the value", self.get_mark())

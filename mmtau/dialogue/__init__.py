@@ -1,0 +1,1 @@
+"""The conversation loop, and the agents and callers that take part in it."""

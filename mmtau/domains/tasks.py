@@ -1,0 +1,126 @@
+"""Tasks, in τ²-bench's format. What mmtau adds is marked, and τ²-bench ignores it."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, JsonValue
+
+from mmtau.records import FieldValue, RewardPart, Speaker, ToolRequest
+
+Side = Literal["assistant", "user"]
+SPEAKERS: dict[Side, Speaker] = {"assistant": "agent", "user": "caller"}
+
+# People and older files write ids and required values as bare numbers.
+Text = Annotated[str, BeforeValidator(lambda given: str(given) if type(given) is int else given)]
+
+
+class Instructions(BaseModel, frozen=True):
+    domain: str = ""
+    reason_for_call: str
+    known_info: str | None = None
+    unknown_info: str | None = None
+    task_instructions: str = ""
+
+    def __str__(self) -> str:
+        parts = {
+            "Why you are calling": self.reason_for_call,
+            "What you know": self.known_info,
+            "What you don't know": self.unknown_info,
+            "How to act": self.task_instructions,
+        }
+        return "\n\n".join(f"{title}: {text.strip()}" for title, text in parts.items() if text)
+
+
+class Scenario(BaseModel, frozen=True):
+    persona: str | None = None
+    instructions: Instructions | str
+
+
+class Description(BaseModel, frozen=True):
+    purpose: str | None = None
+    relevant_policies: str | None = None
+    notes: str | None = None
+
+
+class Invocation(BaseModel, frozen=True):
+    """A call to a tool or to a function that no participant is offered."""
+
+    env_type: Side = "assistant"
+    func_name: str
+    arguments: dict[str, JsonValue] = {}
+
+
+class Assertion(Invocation, frozen=True):
+    assert_value: bool = True
+    message: str | None = None
+
+
+class Action(BaseModel, frozen=True):
+    """One step of a known solution."""
+
+    action_id: Text = ""
+    requestor: Side = "assistant"
+    name: str
+    arguments: dict[str, JsonValue] = {}
+    info: str | None = None
+    compare_args: tuple[str, ...] | None = None
+    shows: str | None = None
+    """Added: a diagnosis, which any call makes whose result contains this text."""
+
+    def request(self) -> ToolRequest:
+        return ToolRequest(name=self.name, arguments=self.arguments)
+
+
+class PastCall(BaseModel, frozen=True):
+    id: str = ""
+    name: str
+    arguments: dict[str, JsonValue] = {}
+
+
+class PastMessage(BaseModel, frozen=True):
+    role: Literal["system", "assistant", "user", "tool"]
+    content: str | None = None
+    tool_calls: tuple[PastCall, ...] | None = None
+
+
+class InitialData(BaseModel, frozen=True):
+    agent_data: dict[str, JsonValue] | None = None
+    user_data: dict[str, JsonValue] | None = None
+
+
+class InitialState(BaseModel, frozen=True):
+    initialization_data: InitialData | None = None
+    initialization_actions: tuple[Invocation, ...] | None = None
+    message_history: tuple[PastMessage, ...] | None = None
+
+
+class Criteria(BaseModel, frozen=True):
+    actions: tuple[Action, ...] | None = None
+    env_assertions: tuple[Assertion, ...] | None = None
+    communicate_info: tuple[Text, ...] | None = None
+    nl_assertions: tuple[str, ...] | None = None
+    reward_basis: tuple[RewardPart, ...] = ("DB", "COMMUNICATE")
+
+
+class Task(BaseModel, frozen=True):
+    id: Text
+    description: Description | None = None
+    user_scenario: Scenario
+    ticket: str | None = None
+    initial_state: InitialState | None = None
+    evaluation_criteria: Criteria | None = None
+    user_tools: tuple[str, ...] | None = None
+
+    intent: str | None = None
+    """Added: what the call is about."""
+    faults: tuple[str, ...] = ()
+    """Added: what is broken or, in a domain where nothing breaks, what is requested."""
+    facts: tuple[FieldValue, ...] = ()
+    """Added: the true values of the critical fields that the caller knows."""
+    goal: dict[str, JsonValue] | None = None
+    """Added: the instructions as data, for the scripted caller."""
+    strict: bool = False
+    """Added: required values must be told whole, and required actions succeed in order."""
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        return (self.evaluation_criteria and self.evaluation_criteria.actions) or ()

@@ -1,0 +1,45 @@
+"""Proof, by running it, that a task is unsolved at the start and solved by its own actions."""
+
+from mmtau.domains.domain import Suite
+from mmtau.domains.grading import grade
+from mmtau.domains.tasks import SPEAKERS, Task
+from mmtau.domains.world import World
+from mmtau.records import TRANSFER_TOOL, ToolCall, Turn
+
+
+def passes_when_idle(suite: Suite, task: Task) -> bool:
+    return grade(suite, task, ()).success
+
+
+def solution(suite: Suite, task: Task) -> list[Turn]:
+    """The task's actions, carried out, and then all that must be told."""
+    world = World(suite, task)
+    turns = []
+    for action in task.actions:
+        speaker = SPEAKERS[action.requestor]
+        call = world.call(speaker, action.request())
+        turns.append(Turn(speaker=speaker, said="", heard="", tool_calls=(call,)))
+    required = (task.evaluation_criteria and task.evaluation_criteria.communicate_info) or ()
+    return [*turns, *(Turn(speaker="agent", said=text, heard=text) for text in required)]
+
+
+def problems(suite: Suite, task: Task) -> list[str]:
+    """Why the task is no fair test; empty if it is one."""
+    turns = solution(suite, task)
+    found = [
+        f"its action {call.name} fails ({call.result})"
+        for turn in turns
+        for call in turn.tool_calls
+        if call.error
+    ]
+    outcome = grade(suite, task, turns)
+    if not outcome.success:
+        unmet = (c.description for c in outcome.criteria if c.counts and c.met is False)
+        found.append(f"its own actions don't meet: {'; '.join(unmet)}")
+    transfer = ToolCall(name=TRANSFER_TOOL, arguments={"summary": ""})
+    at_once = Turn(speaker="agent", said="", heard="", tool_calls=(transfer,))
+    if passes_when_idle(suite, task):
+        found.append("an agent that does nothing passes")
+    elif grade(suite, task, [at_once]).success:
+        found.append("an agent that transfers at once passes")
+    return found

@@ -1,0 +1,1 @@
+"""Who the caller is, and what the agent is told of it."""
