@@ -1,0 +1,67 @@
+"""What a run records about itself, beside its conversations and their labels."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel, JsonValue
+
+from mmtau.records import Condition, Profile
+from mmtau.seeds import fingerprint
+
+
+class About(BaseModel, frozen=True):
+    origin: Literal["run", "import", "planted"] = "run"
+    created: str = ""
+    config: dict[str, JsonValue] = {}
+    """Resolved, without credentials."""
+    pins: dict[str, JsonValue] = {}
+    """All that shapes a conversation, by name. A resumed run must agree with every one."""
+    versions: dict[str, str] = {}
+    """Of mmtau, the speech models, and each domain's set of tasks."""
+    remarks: tuple[str, ...] = ()
+    """What a reader of the results must know, such as regraded verdicts of an import."""
+
+
+class Arm(BaseModel, frozen=True):
+    """A condition, and what its names stood for."""
+
+    condition: Condition
+    policy: str
+    """As the agent was given it."""
+    full_policy: str
+    """What the agent is judged by, even where it was given less."""
+    caller: str | None = None
+    profile: Profile | None = None
+    """The persona's true profile."""
+
+    @property
+    def id(self) -> str:
+        return arm_id(self.condition)
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """A place in the plan, for one conversation."""
+
+    condition: Condition
+    task_id: str
+    trial: int
+
+    @property
+    def id(self) -> str:
+        return fingerprint(arm_id(self.condition), self.task_id, self.trial)[:16]
+
+
+class Rater(BaseModel, frozen=True):
+    """A source of labels."""
+
+    name: str
+    kind: Literal["rules", "model", "custom", "truth"]
+    version: str = ""
+    repeat_of: str | None = None
+    settings: dict[str, JsonValue] = {}
+
+
+def arm_id(condition: Condition) -> str:
+    # Without defaults, so that a factor added later leaves these ids as they are.
+    return fingerprint(condition.model_dump(exclude_defaults=True))[:16]

@@ -1,0 +1,60 @@
+CREATE TABLE about (
+    key   TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+);
+
+CREATE TABLE arms (
+    id   TEXT PRIMARY KEY,
+    body TEXT NOT NULL
+);
+
+CREATE TABLE tasks (
+    domain      TEXT NOT NULL,
+    id          TEXT NOT NULL,
+    body        TEXT NOT NULL,
+    idle_passes INTEGER NOT NULL,
+    PRIMARY KEY (domain, id)
+);
+
+-- The plan. Its rowids give the order in which conversations are read.
+CREATE TABLE slots (
+    id      TEXT PRIMARY KEY,
+    arm     TEXT NOT NULL REFERENCES arms,
+    task_id TEXT NOT NULL,
+    trial   INTEGER NOT NULL,
+    scored  INTEGER NOT NULL DEFAULT 0
+);
+
+CREATE TABLE conversations (
+    id     TEXT PRIMARY KEY REFERENCES slots ON DELETE CASCADE,
+    checks TEXT NOT NULL,
+    body   TEXT NOT NULL
+);
+
+CREATE TABLE raters (
+    name TEXT PRIMARY KEY,
+    body TEXT NOT NULL
+);
+
+-- Judgements under a rater's other versions are kept, so that going back to one costs nothing.
+CREATE TABLE judgements (
+    rater        TEXT NOT NULL,
+    version      TEXT NOT NULL,
+    conversation TEXT NOT NULL,
+    failure      TEXT,
+    warnings     TEXT NOT NULL,
+    labels       TEXT,
+    PRIMARY KEY (rater, version, conversation)
+);
+
+-- Judges' replies to parts of a judgement.
+CREATE TABLE memo (
+    key   TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+);
+
+-- All that was paid for, including attempts that an outage spoiled.
+CREATE TABLE spending (
+    role TEXT PRIMARY KEY,
+    body TEXT NOT NULL
+);

@@ -1,0 +1,202 @@
+"""A run on disk. Everything after the conversation reads it, and writes only add to it."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from mmtau.domains.tasks import Task
+from mmtau.experiment import database
+from mmtau.experiment.entries import About, Arm, Rater, Slot, arm_id
+from mmtau.records import Assessment, Checks, Condition, Conversation, Labels, Usage
+
+TaskKey = tuple[str, str]
+"""A domain and a task id."""
+
+
+class Store:
+    def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
+        self.folder = folder
+        self._sql = connection
+
+    def about(self) -> About:
+        rows = self._sql.execute("SELECT key, value FROM about")
+        return About.model_validate({key: json.loads(value) for key, value in rows})
+
+    def arms(self) -> list[Arm]:
+        rows = self._sql.execute("SELECT body FROM arms ORDER BY rowid")
+        return [Arm.model_validate_json(body) for (body,) in rows]
+
+    def tasks(self) -> dict[TaskKey, Task]:
+        rows = self._sql.execute("SELECT domain, id, body FROM tasks ORDER BY rowid")
+        return {(domain, id): Task.model_validate_json(body) for domain, id, body in rows}
+
+    def passed_when_idle(self) -> set[TaskKey]:
+        return set(self._sql.execute("SELECT domain, id FROM tasks WHERE idle_passes"))
+
+    def planned(self) -> dict[Condition, int]:
+        counts = dict(self._sql.execute("SELECT arm, count(*) FROM slots GROUP BY arm"))
+        return {arm.condition: counts.get(arm.id, 0) for arm in self.arms()}
+
+    def scored_ids(self) -> set[str]:
+        return {id for (id,) in self._sql.execute("SELECT id FROM slots WHERE scored")}
+
+    def scored_conditions(self) -> list[Condition]:
+        ids = {id for (id,) in self._sql.execute("SELECT DISTINCT arm FROM slots WHERE scored")}
+        return [arm.condition for arm in self.arms() if arm.id in ids]
+
+    def conversation(self, conversation_id: str) -> Conversation:
+        query = "SELECT body FROM conversations WHERE id = ?"
+        (body,) = self._sql.execute(query, (conversation_id,)).fetchone()
+        return Conversation.model_validate_json(body)
+
+    def assessments(self) -> Iterator[Assessment]:
+        """One at a time, in the order of the plan, and without labels."""
+        query = "SELECT body, checks FROM slots CROSS JOIN conversations USING (id)"
+        for body, checks in self._sql.execute(f"{query} ORDER BY slots.rowid"):
+            yield Assessment(
+                conversation=Conversation.model_validate_json(body),
+                checks=Checks.model_validate_json(checks),
+            )
+
+    def conversations(self) -> Iterator[Conversation]:
+        return (assessment.conversation for assessment in self.assessments())
+
+    def raters(self) -> list[Rater]:
+        rows = self._sql.execute("SELECT body FROM raters ORDER BY rowid")
+        return [Rater.model_validate_json(body) for (body,) in rows]
+
+    def labels(self, rater: Rater, conversation_id: str) -> Labels | None:
+        row = self._judgements("labels", rater, "conversation = ?", conversation_id).fetchone()
+        return Labels.model_validate_json(row[0]) if row and row[0] else None
+
+    def judged_ids(self, rater: Rater) -> set[str]:
+        return {id for (id,) in self._judgements("conversation", rater, "failure IS NULL")}
+
+    def failures(self, rater: Rater) -> dict[str, str]:
+        """Why conversations are unjudged, by id."""
+        return dict(self._judgements("conversation, failure", rater, "failure IS NOT NULL"))
+
+    def warnings(self, rater: Rater) -> list[str]:
+        rows = self._judgements("DISTINCT warnings", rater, "warnings != '[]'")
+        return sorted({warning for (listed,) in rows for warning in json.loads(listed)})
+
+    def spending(self) -> dict[str, Usage]:
+        rows = self._sql.execute("SELECT role, body FROM spending ORDER BY role")
+        return {role: Usage.model_validate_json(body) for role, body in rows}
+
+    def _judgements(self, columns: str, rater: Rater, where: str, *values: str) -> sqlite3.Cursor:
+        query = f"SELECT {columns} FROM judgements WHERE rater = ? AND version = ? AND {where}"
+        return self._sql.execute(query, (rater.name, rater.version, *values))
+
+
+class WritableStore(Store):
+    def set_plan(
+        self,
+        about: About,
+        arms: Sequence[Arm],
+        tasks: Iterable[tuple[str, Task, bool]],
+        slots: Iterable[Slot],
+    ) -> None:
+        """Replaces all of the plan that isn't done. Tasks come with domain and idle verdict."""
+        with self._sql as sql:
+            sql.execute("DELETE FROM slots WHERE NOT scored")
+            sql.execute("DELETE FROM arms WHERE id NOT IN (SELECT arm FROM slots)")
+            sql.executemany(
+                "REPLACE INTO about VALUES (?, ?)",
+                ((key, json.dumps(value)) for key, value in about.model_dump().items()),
+            )
+            sql.executemany(
+                "INSERT OR IGNORE INTO arms VALUES (?, ?)",
+                ((arm.id, arm.model_dump_json()) for arm in arms),
+            )
+            sql.executemany(
+                "REPLACE INTO tasks VALUES (?, ?, ?, ?)",
+                ((domain, task.id, task.model_dump_json(), idle) for domain, task, idle in tasks),
+            )
+            sql.executemany(
+                "INSERT OR IGNORE INTO slots VALUES (?, ?, ?, ?, 0)",
+                ((slot.id, arm_id(slot.condition), slot.task_id, slot.trial) for slot in slots),
+            )
+
+    def add_conversation(
+        self, conversation: Conversation, checks: Checks, audio: Mapping[str, bytes] = {}
+    ) -> None:
+        """The audio is written first, so that no stored turn can point at a missing file."""
+        for name, content in audio.items():
+            self._add_file(self.folder / name, content)
+        with self._sql as sql:
+            sql.execute(
+                "REPLACE INTO conversations VALUES (?, ?, ?)",
+                (conversation.id, checks.model_dump_json(), conversation.model_dump_json()),
+            )
+            scored = conversation.grade is not None
+            sql.execute("UPDATE slots SET scored = ? WHERE id = ?", (scored, conversation.id))
+            self._spend(conversation.usage)
+
+    def add_rater(self, rater: Rater) -> None:
+        with self._sql as sql:
+            sql.execute(
+                "INSERT INTO raters VALUES (?, ?) ON CONFLICT DO UPDATE SET body = excluded.body",
+                (rater.name, rater.model_dump_json()),
+            )
+
+    def add_judgement(
+        self,
+        rater: Rater,
+        conversation_id: str,
+        labels: Labels | None,
+        failure: str | None = None,
+        usage: Usage | None = None,
+        warnings: Sequence[str] = (),
+    ) -> None:
+        outcome = (None, labels.model_dump_json()) if labels else (failure or "no labels", None)
+        with self._sql as sql:
+            sql.execute(
+                "REPLACE INTO judgements (rater, version, conversation, warnings, failure, labels)"
+                " VALUES (?, ?, ?, ?, ?, ?)",
+                (rater.name, rater.version, conversation_id, json.dumps(warnings), *outcome),
+            )
+            if usage and usage.calls:
+                self._spend({f"judge {rater.repeat_of or rater.name}": usage})
+
+    def recall(self, key: str) -> str | None:
+        row = self._sql.execute("SELECT value FROM memo WHERE key = ?", (key,)).fetchone()
+        return row[0] if row else None
+
+    def remember(self, key: str, value: str) -> None:
+        with self._sql as sql:
+            sql.execute("REPLACE INTO memo VALUES (?, ?)", (key, value))
+
+    def _spend(self, usage: Mapping[str, Usage]) -> None:
+        so_far = self.spending() if usage else {}
+        for role, used in usage.items():
+            total = so_far.get(role, Usage()) + used
+            self._sql.execute(
+                "REPLACE INTO spending VALUES (?, ?)", (role, total.model_dump_json())
+            )
+
+    def _add_file(self, path: Path, content: bytes) -> None:
+        if path.exists():
+            return
+        draft = self.folder / "audio.new"
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(content)
+            draft.replace(path)
+        except OSError as error:
+            draft.unlink(missing_ok=True)
+            raise database.unwritable(self.folder, error) from error
+
+
+@contextmanager
+def read_run(folder: Path) -> Iterator[Store]:
+    with database.reading(folder) as connection:
+        yield Store(folder, connection)
+
+
+@contextmanager
+def write_run(folder: Path) -> Iterator[WritableStore]:
+    with database.writing(folder) as connection:
+        yield WritableStore(folder, connection)
