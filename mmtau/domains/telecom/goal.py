@@ -1,0 +1,74 @@
+"""What a telecom caller knows and wants, as data and in words. The faults aren't part of it."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from mmtau.domains.tasks import Instructions
+from mmtau.records import FieldKind, FieldValue
+
+Problem = Literal["service_issue", "mobile_data_issue", "mms_issue"]
+
+_SYMPTOMS: dict[Problem, str] = {
+    "service_issue": "phone has had no service for some hours",
+    "mobile_data_issue": "mobile data is slow or doesn't work at all",
+    "mms_issue": "phone won't send picture messages (MMS)",
+}
+_SOLVED: dict[Problem, str] = {
+    "service_issue": "the status bar shows a signal",
+    "mobile_data_issue": "a speed test says excellent",
+    "mms_issue": "a picture message can be sent",
+}
+
+
+class Goal(BaseModel, frozen=True):
+    problem: Problem
+    name: str
+    phone_number: str
+    birth_date: str
+    customer_id: str | None
+    """None for a caller who doesn't have it at hand."""
+    country: str | None
+    """None at home."""
+    wanted_gb: float
+
+    def facts(self) -> tuple[FieldValue, ...]:
+        known: dict[FieldKind, str | None] = {
+            "name": self.name,
+            "phone": self.phone_number,
+            "birth_date": self.birth_date,
+            "customer_id": self.customer_id,
+        }
+        return tuple(FieldValue(kind=kind, value=value) for kind, value in known.items() if value)
+
+    def instructions(self) -> Instructions:
+        customer_id = f" Your customer id is {self.customer_id}." if self.customer_id else ""
+        return Instructions(
+            domain="telecom",
+            reason_for_call=f"Your {_SYMPTOMS[self.problem]}, and you want that fixed.",
+            known_info=(
+                f"You are {self.name}, born on {self.birth_date}. The phone's number is "
+                f"{self.phone_number}.{customer_id} You are {self._whereabouts}."
+            ),
+            unknown_info=f"What causes it{'' if self.customer_id else ', and your customer id'}.",
+            task_instructions=(
+                "Check or change something on your phone only when the agent asks you to, and "
+                f"report only what it really shows. The problem is solved once "
+                f"{_SOLVED[self.problem]}. If you are told that your data has run out, ask for "
+                f"{self.wanted_gb:g} GB more; if that isn't allowed, take the most that is. If a "
+                "bill is overdue, pay it. You don't know your SIM card's PIN, and you won't "
+                "change your plan. Accept a transfer if the agent says that one is needed."
+            ),
+        )
+
+    def ticket(self) -> str:
+        return (
+            f"{self.name} ({self.phone_number}), who is {self._whereabouts}, reports that their "
+            f"{_SYMPTOMS[self.problem]}. It is solved once {_SOLVED[self.problem]}. They agree to "
+            f"pay any overdue bill and, if their data has run out, to buy {self.wanted_gb:g} GB, "
+            "or the most that is allowed if that is less."
+        )
+
+    @property
+    def _whereabouts(self) -> str:
+        return f"abroad, in {self.country}" if self.country else "at home in the United States"

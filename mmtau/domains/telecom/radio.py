@@ -1,0 +1,73 @@
+"""What the phone can do, given its settings, its line and where it is."""
+
+from mmtau.domains.telecom.phone import TECHNOLOGY_OF_MODE
+from mmtau.domains.telecom.state import TelecomState
+
+_MBPS = {"none": 0, "2G": 0.25, "3G": 3, "4G": 55, "5G": 275}
+_SHARE = {"poor": 0.2, "fair": 0.5, "good": 0.8, "excellent": 1}
+_GRADES = ((1, "Very Poor"), (5, "Poor"), (25, "Fair"), (100, "Good"))
+
+
+def search(state: TelecomState) -> None:
+    """Looks for the network. Until something does, the phone keeps the service that it had."""
+    phone, signals = state.device, state.surroundings.signal_strength
+    if (
+        phone.sim != "active"
+        or phone.airplane_mode
+        or phone.active_apn_settings.apn_name == "broken"
+        or not state.surroundings.line_active
+    ):
+        phone.network_connection_status = "no_service"
+        phone.network_technology_connected = phone.network_signal_strength = "none"
+        return
+    technology = TECHNOLOGY_OF_MODE[phone.network_mode_preference]
+    if technology == "5G" and signals.get("5G", "none") == "none":
+        technology = "4G"
+    phone.network_connection_status = "connected"
+    phone.network_technology_connected = technology
+    phone.network_signal_strength = signals.get(technology, "none")
+
+
+def data_works(state: TelecomState) -> bool:
+    phone, around = state.device, state.surroundings
+    return (
+        not phone.airplane_mode
+        and phone.network_signal_strength != "none"
+        and phone.network_connection_status != "no_service"
+        and phone.data_enabled
+        and not around.mobile_data_usage_exceeded
+        and (not around.is_abroad or (phone.roaming_enabled and around.roaming_allowed))
+    )
+
+
+def speed(state: TelecomState) -> float | None:
+    """Megabits a second, or None without a connection."""
+    if not data_works(state):
+        return None
+    phone = state.device
+    mbps = _MBPS[phone.network_technology_connected] * _SHARE[phone.network_signal_strength]
+    if phone.vpn_connected and phone.vpn_details and phone.vpn_details.server_performance == "poor":
+        mbps *= 0.1
+    if phone.data_saver_mode:
+        mbps *= 0.2
+    return round(mbps, 2)
+
+
+def speed_grade(state: TelecomState) -> str:
+    if (mbps := speed(state)) is None:
+        return "No Connection"
+    return next((grade for below, grade in _GRADES if mbps < below), "Excellent")
+
+
+def mms_works(state: TelecomState) -> bool:
+    phone = state.device
+    messaging = phone.app_statuses.get("messaging")
+    return (
+        data_works(state)
+        and phone.network_technology_connected != "2G"
+        and not (phone.wifi_calling_enabled and phone.wifi_calling_mms_over_wifi)
+        and phone.active_apn_settings.mmsc_url is not None
+        and messaging is not None
+        and messaging.permissions.sms
+        and messaging.permissions.storage
+    )
