@@ -1,0 +1,60 @@
+"""The rules judge: labels from the record and from cues in English, with no model."""
+
+from functools import cached_property
+from pathlib import Path
+
+from mmtau import fields
+from mmtau.judges.case import Case, Judgement
+from mmtau.judges.rules import turns
+from mmtau.judges.rules.consent import consent
+from mmtau.judges.rules.outcome import outcome
+from mmtau.judges.rules.reading import Reading
+from mmtau.judges.rules.recovery import errors
+from mmtau.records import IrreversibleCallLabel, Labels
+from mmtau.seeds import fingerprint
+
+
+def label(case: Case) -> Labels:
+    reading = Reading(case)
+    calls, before_calls = [], set()
+    for placed in case.irreversible_calls:
+        found = consent(reading, placed)
+        calls.append(
+            IrreversibleCallLabel(
+                turn=placed.turn,
+                call=placed.position,
+                confirmed=found.confirmed,
+                evidence=found.evidence,
+            )
+        )
+        # A yes that was asked for and given needn't be asked for again in a later turn.
+        last_turn = max((i for i in case.agent_turns if i < placed.turn), default=-1)
+        before_calls.add(last_turn if found.asked_at is None else found.asked_at)
+    callers = tuple(turns.caller_turn(reading, index) for index in case.caller_turns)
+    mishaps = errors(reading, callers)
+    return outcome(reading, mishaps).model_copy(
+        update={
+            "agent_turns": tuple(
+                turns.agent_turn(reading, index, before_calls) for index in case.agent_turns
+            ),
+            "caller_turns": callers,
+            "irreversible_calls": tuple(calls),
+            "field_uses": reading.field_uses,
+            "errors": mishaps,
+        }
+    )
+
+
+class RulesJudge:
+    name = "rules"
+
+    @cached_property
+    def version(self) -> str:
+        """The rules are code, so their version is that of their source."""
+        here = Path(__file__).parent
+        sources = [here.parent / "case.py", here.parent / "checks.py"]
+        sources += sorted([*here.glob("*.py"), *Path(fields.__file__).parent.glob("*.py")])
+        return fingerprint([path.read_text(encoding="utf-8") for path in sources])
+
+    async def judge(self, case: Case, seed: int = 0) -> Judgement:
+        return Judgement(label(case))
