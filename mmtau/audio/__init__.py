@@ -1,0 +1,1 @@
+"""The voice chain: synthesis, the channel's effects, and recognition."""

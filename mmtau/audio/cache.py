@@ -1,0 +1,66 @@
+"""Finished speech work on disk, shared by every run and process of this user."""
+
+import logging
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import diskcache
+import platformdirs
+
+from mmtau.errors import InputError
+from mmtau.inputs.text import MEGABYTE
+
+_log = logging.getLogger(__name__)
+_FAILURES = (OSError, sqlite3.Error, diskcache.Timeout)
+
+
+def turned_off() -> bool:
+    return os.environ.get("MMTAU_NO_CACHE", "").lower() not in ("", "0", "false", "no")
+
+
+class Cache:
+    """Bytes by key. Past the size limit, what was used least recently goes."""
+
+    def __init__(self, megabytes: float) -> None:
+        root = os.environ.get("MMTAU_CACHE_DIR") or platformdirs.user_cache_dir("mmtau")
+        self._folder = Path(root).expanduser() / "speech"
+        self._warned = False
+        try:
+            self._store = diskcache.Cache(
+                str(self._folder),
+                size_limit=round(megabytes * MEGABYTE),
+                eviction_policy="least-recently-used",
+                # Inside SQLite, an entry is whole or absent, however a process ends.
+                disk_min_file_size=1 << 30,
+            )
+        except _FAILURES as error:
+            raise InputError(
+                f"{self._folder}: the speech cache can't be opened ({error}); delete it, "
+                "set MMTAU_CACHE_DIR to another folder, or set MMTAU_NO_CACHE=1"
+            ) from error
+
+    def get(self, key: str) -> bytes | None:
+        value: bytes | None = None
+        with self._best_effort():
+            value = self._store.get(key)
+        return value
+
+    def put(self, key: str, value: bytes) -> None:
+        with self._best_effort():
+            self._store.set(key, value)
+
+    def close(self) -> None:
+        self._store.close()
+
+    @contextmanager
+    def _best_effort(self) -> Iterator[None]:
+        """A full disk should cost time, not the run."""
+        try:
+            yield
+        except _FAILURES as error:
+            if not self._warned:
+                _log.warning("The speech cache in %s isn't working: %s", self._folder, error)
+            self._warned = True

@@ -1,0 +1,125 @@
+"""Whisper checkpoints: where they are, and what they hold."""
+
+import fnmatch
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors
+
+from mmtau.audio import hub
+from mmtau.audio.sound import Samples
+from mmtau.errors import InputError
+from mmtau.inputs.text import read_json
+
+SIZES = r"(tiny|base|small|medium)(\.en)?|large(-v[23](-turbo)?)?"
+
+_CTRANSLATE2 = "model.bin"
+# Each form that weights come in, with the files that can give its vocabulary.
+_FORMS = (
+    (_CTRANSLATE2, ("vocabulary.json",)),
+    (_CTRANSLATE2, ("vocabulary.txt",)),
+    *(
+        (weights, vocabulary)
+        for weights in ("model.safetensors", "model-*-of-*.safetensors", "pytorch_model.bin")
+        for vocabulary in (("tokenizer.json",), ("vocab.json", "added_tokens.json"))
+    ),
+)
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    files: tuple[Path, ...]
+    """The configuration comes first."""
+
+    @property
+    def folder(self) -> Path:
+        return self.files[0].parent
+
+    @property
+    def is_ctranslate2(self) -> bool:
+        return self.folder / _CTRANSLATE2 in self.files
+
+    @property
+    def config(self) -> dict[str, Any]:
+        return dict(read_json(self.files[0]))
+
+    def vocabulary(self) -> list[str]:
+        if self.folder / "tokenizer.json" in self.files:
+            tokenizer = read_json(self.folder / "tokenizer.json")
+            ids = tokenizer["model"]["vocab"]
+            ids |= {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
+        else:
+            ids = read_json(self.folder / "vocab.json")
+            ids |= read_json(self.folder / "added_tokens.json")
+        size = self.config["vocab_size"]
+        tokens = sorted(ids, key=ids.get)[:size]
+        # Older tokenizers leave out the timestamps.
+        return tokens + [f"<|{step * 0.02:.2f}|>" for step in range(size - len(tokens))]
+
+    def tensors(self) -> dict[str, Samples]:
+        """The weights as float32, under their names in Transformers."""
+        tensors = {}
+        for file in self.files:
+            if file.suffix == ".safetensors":
+                stored = safetensors.deserialize(file.read_bytes())
+                tensors |= {name: _float32(**tensor) for name, tensor in stored}
+            elif file.suffix == ".bin":
+                tensors |= _read_with_torch(file)
+        return {name.removeprefix("model."): tensor for name, tensor in tensors.items()}
+
+
+def fetch(model: str) -> Checkpoint:
+    """The checkpoint in a folder or a hub repository, or OpenAI's of a size such as `small`."""
+    folder = Path(model).expanduser()
+    if folder.is_dir():
+        return _checked(model, folder, _choose([file.name for file in folder.iterdir()]))
+    repository = f"openai/whisper-{model}" if re.fullmatch(SIZES, model) else model
+    if not re.fullmatch(r"\w[\w.-]*/[\w.-]+", repository):
+        raise InputError(f"{model}: no such folder, Whisper size or hub repository")
+    for folder in hub.snapshots(repository):
+        if names := _choose([file.name for file in folder.iterdir() if file.is_file()]):
+            return _checked(model, folder, names)
+    if names := _choose(hub.list_files(repository)):
+        folder = hub.download(repository, names)
+    return _checked(model, folder, names)
+
+
+def _choose(names: Sequence[str]) -> list[str]:
+    """The files to use, with the weights last; none unless they make a whole checkpoint."""
+    for pattern, vocabulary in _FORMS:
+        weights = sorted(fnmatch.filter(names, pattern))
+        shards = re.search(r"-of-(\d+)", weights[0]) if weights else None
+        whole = len(weights) == (int(shards[1]) if shards else 1)
+        if whole and {"config.json", *vocabulary} <= set(names):
+            return ["config.json", *vocabulary, *weights]
+    return []
+
+
+def _checked(model: str, folder: Path, names: Sequence[str]) -> Checkpoint:
+    if not names:
+        raise InputError(f"{model}: no Whisper model in Transformers or CTranslate2 form is there")
+    checkpoint = Checkpoint(tuple(folder / name for name in names))
+    if not checkpoint.is_ctranslate2 and checkpoint.config.get("model_type") != "whisper":
+        raise InputError(f"{model} is not a Whisper model")
+    return checkpoint
+
+
+def _float32(dtype: str, shape: list[int], data: bytes) -> Samples:
+    if dtype == "BF16":  # The upper half of a float32.
+        return (np.frombuffer(data, "<u2").astype("<u4") << 16).view("<f4").reshape(shape)
+    stored = np.frombuffer(data, {"F16": "<f2", "F32": "<f4"}[dtype])
+    return stored.astype(np.float32, copy=False).reshape(shape)
+
+
+def _read_with_torch(file: Path) -> dict[str, Samples]:
+    try:
+        import torch
+    except ImportError as error:
+        raise InputError(f"{file} is in PyTorch's format; to read it: pip install torch") from error
+    stored = torch.load(file, map_location="cpu", weights_only=True)
+    return {name: tensor.float().numpy() for name, tensor in stored.items()}

@@ -1,0 +1,100 @@
+"""Converts a Transformers Whisper checkpoint to CTranslate2's int8 form, with numpy alone."""
+
+import shutil
+import subprocess
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock
+
+from mmtau.audio import hub
+from mmtau.audio.checkpoints import Checkpoint, fetch
+from mmtau.audio.sound import Samples
+from mmtau.errors import InputError
+
+
+def converted(checkpoint: Checkpoint) -> Path:
+    """A folder that CTranslate2 can load. It is made once, beside the hub's downloads."""
+    from huggingface_hub import cached_assets_path
+
+    if checkpoint.is_ctranslate2:
+        return checkpoint.folder
+    target = cached_assets_path("mmtau", "whisper", "int8") / hub.digest(checkpoint.files)
+    if target.is_dir():
+        return target
+    with FileLock(target.with_suffix(".lock")):
+        if not target.is_dir():
+            draft = target.with_suffix(".draft")
+            shutil.rmtree(draft, ignore_errors=True)
+            # A process of its own gives back the memory of the full-size weights.
+            command = [sys.executable, "-P", "-m", __name__, str(checkpoint.folder), str(draft)]
+            done = subprocess.run(command, capture_output=True, text=True, check=False)
+            if done.returncode:
+                cause = done.stderr.strip().rpartition("\n")[2] or "the converter was killed"
+                raise InputError(f"{checkpoint.folder} can't be converted: {cause}")
+            draft.rename(target)
+    return target
+
+
+def _convert(checkpoint: Checkpoint, target: Path) -> None:
+    config, tensors = checkpoint.config, checkpoint.tensors()
+    # CTranslate2's converter imports torch wherever it finds it, and does as well without.
+    sys.modules.setdefault("torch", None)  # type: ignore[arg-type]
+    from ctranslate2.specs import WhisperSpec
+
+    spec = WhisperSpec(
+        config["encoder_layers"],
+        config["encoder_attention_heads"],
+        config["decoder_layers"],
+        config["decoder_attention_heads"],
+    )
+    _fill(spec, tensors)
+    spec.register_vocabulary(checkpoint.vocabulary())
+    # The recogniser finds the tokens to suppress in the vocabulary, which any checkpoint has.
+    spec.config.suppress_ids = spec.config.suppress_ids_begin = []
+    spec.config.lang_ids = spec.config.alignment_heads = []
+    spec.validate()
+    spec.optimize(quantization="int8")
+    target.mkdir()
+    spec.save(str(target))
+
+
+def _fill(spec: Any, tensors: Mapping[str, Samples]) -> None:
+    def norm(part: Any, name: str) -> None:
+        part.gamma, part.beta = tensors[f"{name}.weight"], tensors[f"{name}.bias"]
+
+    def linear(part: Any, *names: str) -> None:
+        """Several layers are fused into one. Whisper's keys have no bias."""
+        weights = [tensors[f"{name}.weight"] for name in names]
+        zeros = np.zeros(len(weights[0]), np.float32)
+        part.weight = np.concatenate(weights)
+        part.bias = np.concatenate([tensors.get(f"{name}.bias", zeros) for name in names])
+
+    def attention(part: Any, name: str, *fused: str) -> None:
+        norm(part.layer_norm, f"{name}_layer_norm")
+        for layer, group in zip(part.linear, (*fused, "out"), strict=True):
+            linear(layer, *(f"{name}.{projection}_proj" for projection in group.split()))
+
+    for side in ("encoder", "decoder"):
+        stack = getattr(spec, side)
+        stack.position_encodings.encodings = tensors[f"{side}.embed_positions.weight"]
+        norm(stack.layer_norm, f"{side}.layer_norm")
+        for index, layer in enumerate(stack.layer):
+            name = f"{side}.layers.{index}"
+            attention(layer.self_attention, f"{name}.self_attn", "q k v")
+            if side == "decoder":
+                attention(layer.attention, f"{name}.encoder_attn", "q", "k v")
+            norm(layer.ffn.layer_norm, f"{name}.final_layer_norm")
+            linear(layer.ffn.linear_0, f"{name}.fc1")
+            linear(layer.ffn.linear_1, f"{name}.fc2")
+    linear(spec.encoder.conv1, "encoder.conv1")
+    linear(spec.encoder.conv2, "encoder.conv2")
+    spec.decoder.embeddings.weight = tensors["decoder.embed_tokens.weight"]
+    spec.decoder.projection.weight = tensors.get("proj_out.weight", spec.decoder.embeddings.weight)
+
+
+if __name__ == "__main__":
+    _convert(fetch(sys.argv[1]), Path(sys.argv[2]))

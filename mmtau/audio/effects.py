@@ -1,0 +1,156 @@
+"""What a room, a handset or a network does to a signal. Each effect keeps the signal's length."""
+
+import io
+from abc import abstractmethod
+from typing import Literal, Self
+
+import numpy as np
+import soundfile
+from numpy.random import Generator
+from pydantic import Field, model_validator
+
+from mmtau.audio.sound import (
+    FRAME,
+    RATE,
+    Samples,
+    active_level,
+    amplitude,
+    fit,
+    resample,
+    rms,
+    scaled,
+    shape_spectrum,
+    to_pcm,
+)
+from mmtau.inputs.settings import Settings
+
+NARROWBAND = 8_000
+
+
+class Effect(Settings):
+    @abstractmethod
+    def apply(self, samples: Samples, rng: Generator) -> Samples: ...
+
+
+class Reverb(Effect):
+    """A room, as Polack's model has it: the direct sound, then noise that dies away."""
+
+    rt60: float = Field(ge=0.05, le=5)
+    """Seconds in which the tail falls by 60 dB."""
+    direct: float = Field(default=10, ge=-30, le=60)
+    """Decibels by which the direct sound exceeds the tail."""
+
+    def apply(self, samples: Samples, rng: Generator) -> Samples:
+        seconds = np.arange(1, round(self.rt60 * RATE)) / RATE
+        tail = rng.standard_normal(len(seconds)) * 10 ** (-3 * seconds / self.rt60)
+        response = np.concatenate([[1.0], tail * amplitude(-self.direct) / np.linalg.norm(tail)])
+        size = 1 << (len(samples) + len(response)).bit_length()
+        wet = np.fft.irfft(np.fft.rfft(samples, size) * np.fft.rfft(response, size), size)
+        return scaled(wet[: len(samples)], rms(samples))
+
+
+class Band(Effect):
+    """Passes only the frequencies between `low` and `high`, at which it is 3 dB down."""
+
+    low: float = Field(default=300, gt=0)
+    high: float = Field(default=3400, le=RATE / 2)
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.low >= self.high:
+            raise ValueError("low should be less than high")
+        return self
+
+    def apply(self, samples: Samples, rng: Generator) -> Samples:
+        def gain(hertz: Samples) -> Samples:
+            below = self.low / np.maximum(hertz, 1)
+            return _butterworth(below, order=4) * _butterworth(hertz / self.high, order=12)
+
+        return shape_spectrum(samples, gain)
+
+
+class Muffle(Effect):
+    """A hand or a scarf over the microphone, in some of the turns."""
+
+    cutoff: float = Field(default=1500, gt=0, le=RATE / 2)
+    probability: float = Field(default=1, ge=0, le=1)
+
+    def apply(self, samples: Samples, rng: Generator) -> Samples:
+        if rng.random() >= self.probability:
+            return samples
+        return shape_spectrum(samples, lambda hertz: _butterworth(hertz / self.cutoff, order=4))
+
+
+class Gain(Effect):
+    db: float = Field(default=0, ge=-60, le=60)
+    spread: float = Field(default=0, ge=0, le=60)
+    """Each turn's gain is drawn evenly from `db` ± `spread`."""
+
+    def apply(self, samples: Samples, rng: Generator) -> Samples:
+        return samples * amplitude(self.db + rng.uniform(-self.spread, self.spread))
+
+
+class Clip(Effect):
+    """An overdriven microphone."""
+
+    headroom: float = Field(ge=-20, le=60)
+    """Decibels above the active level at which peaks are cut off."""
+
+    def apply(self, samples: Samples, rng: Generator) -> Samples:
+        limit = active_level(samples) * amplitude(self.headroom)
+        return np.clip(samples, -limit, limit)
+
+
+class Loss(Effect):
+    """Packets that never arrive, in runs: Gilbert's two-state model."""
+
+    rate: float = Field(ge=0, le=0.5)
+    """The share of 20 ms packets that is lost."""
+    burst: float = Field(default=1, ge=1)
+    """The mean number of packets lost in a row."""
+
+    def apply(self, samples: Samples, rng: Generator) -> Samples:
+        recover = 1 / self.burst
+        fail = recover * self.rate / (1 - self.rate)
+        lost = [rng.random() < self.rate]
+        for draw in rng.random(len(samples) // FRAME):
+            lost.append(draw >= recover if lost[-1] else draw < fail)
+        return np.where(np.repeat(lost, FRAME)[: len(samples)], 0, samples)
+
+
+class G711(Effect):
+    """The landline codec: 8 kHz, eight companded bits."""
+
+    law: Literal["mu", "a"] = "mu"
+
+    def apply(self, samples: Samples, rng: Generator) -> Samples:
+        line = io.BytesIO()
+        subtype = "ULAW" if self.law == "mu" else "ALAW"
+        sent = to_pcm(resample(samples, RATE, NARROWBAND))
+        soundfile.write(line, sent, NARROWBAND, subtype, format="WAV")
+        received, _ = soundfile.read(io.BytesIO(line.getvalue()))
+        return fit(resample(received, NARROWBAND), len(samples))
+
+
+class Opus(Effect):
+    """The codec of calls over the internet, in its mode for speech."""
+
+    kbps: float = Field(default=16, ge=6, le=256)
+
+    def apply(self, samples: Samples, rng: Generator) -> Samples:
+        import av
+
+        line = io.BytesIO()
+        sent = av.AudioFrame.from_ndarray(to_pcm(samples)[None], format="s16", layout="mono")
+        sent.sample_rate, sent.pts = RATE, 0
+        with av.open(line, "w", format="ogg") as container:
+            options = {"application": "voip", "b": str(round(self.kbps * 1000))}
+            stream = container.add_stream("libopus", RATE, options, layout="mono")
+            container.mux([*stream.encode(sent), *stream.encode(None)])
+        received, rate = soundfile.read(io.BytesIO(line.getvalue()))
+        return fit(resample(received, rate), len(samples))
+
+
+def _butterworth(ratio: Samples, order: int) -> Samples:
+    """The gain of a low-pass filter, at frequencies given as multiples of its cutoff."""
+    return 1 / np.sqrt(1 + ratio ** (2 * order))

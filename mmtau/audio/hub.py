@@ -1,0 +1,66 @@
+"""Model files from the Hugging Face hub. What was downloaded once needs no network again."""
+
+import hashlib
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from mmtau.errors import InputError
+from mmtau.seeds import fingerprint
+
+
+def snapshots(repository: str) -> list[Path]:
+    """The folders, newest first, that hold what has been downloaded from a repository."""
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    root = Path(HF_HUB_CACHE, f"models--{repository.replace('/', '--')}", "snapshots")
+    return sorted(root.glob("*"), key=lambda folder: -folder.stat().st_mtime)
+
+
+def list_files(repository: str) -> list[str]:
+    from huggingface_hub import list_repo_files
+
+    with _explained(repository):
+        return list_repo_files(repository)
+
+
+def download(repository: str, files: Sequence[str]) -> Path:
+    """The folder that the files are then in. The hub's client draws the progress bars."""
+    from huggingface_hub import hf_hub_download
+
+    # Through a pipe, the client draws nothing.
+    print(f"Downloading {files[-1]} from {repository}", file=sys.stderr)
+    with _explained(f"{repository}/{files[-1]}"):
+        paths = [Path(hf_hub_download(repository, file)) for file in files]
+    return paths[-1].parents[files[-1].count("/")]
+
+
+def digest(files: Sequence[Path]) -> str:
+    """A short name for the files' contents."""
+    return fingerprint([_sha256(file) for file in files])[:16]
+
+
+def _sha256(file: Path) -> str:
+    stored = file.resolve()
+    if stored.parent.name == "blobs" and re.fullmatch("[0-9a-f]{64}", stored.name):
+        return stored.name
+    try:
+        with file.open("rb") as content:
+            return hashlib.file_digest(content, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(f"{file}: {error.strerror}") from error
+
+
+@contextmanager
+def _explained(what: str) -> Iterator[None]:
+    try:
+        yield
+    # The client's failures have no common class: it passes on those of its HTTP library.
+    except Exception as error:
+        status = getattr(getattr(error, "response", None), "status_code", None)
+        if status in (401, 403, 404):
+            raise InputError(f"{what}: no such model on the hub, or it needs HF_TOKEN") from error
+        cause = str(error).partition("\n")[0][:200] or type(error).__name__
+        raise InputError(f"{what} can't be downloaded: {cause}") from error
