@@ -1,0 +1,82 @@
+"""litellm, loaded late, offline and quiet, and what it knows of a model without calling it."""
+
+import logging
+import os
+import warnings
+from functools import cache
+from typing import Any
+
+from mmtau.errors import InputError
+from mmtau.llm.settings import ModelSettings
+from mmtau.redaction import register_secret, register_secrets_in
+
+_NO_KEY = "none"
+"""Provider clients insist on some key, even for a server that wants none."""
+
+
+@cache
+def load_litellm() -> Any:
+    os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
+    os.environ.setdefault("LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS", "True")
+    import litellm
+
+    litellm.suppress_debug_info = True
+    litellm.disable_hf_tokenizer_download = True
+    if "LITELLM_LOG" not in os.environ:
+        logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)
+    warnings.filterwarnings("ignore", "Pydantic serializer warnings", UserWarning)
+    return litellm
+
+
+def read_key(variable: str, role: str) -> str:
+    key = os.environ.get(variable, "").strip()
+    if not key:
+        raise InputError(f"{role}: api_key_env names {variable}, which isn't set")
+    register_secret(key)
+    if not (key.isascii() and key.isprintable()):
+        raise InputError(f"{role}: the key in {variable} has a character that no key can have")
+    return key
+
+
+def connection(settings: ModelSettings, role: str) -> dict[str, Any]:
+    """The arguments that take any litellm call to this model, once and without retries."""
+    litellm = load_litellm()
+    register_secrets_in(settings.params)
+    try:
+        provider = _provider(settings)
+    except litellm.BadRequestError as error:
+        example = f"openai/{settings.model}" if settings.api_base else "openai/gpt-4.1"
+        raise InputError(
+            f"{role}: unknown model '{settings.model}'; name its provider first, as in {example}"
+        ) from error
+    arguments = {"model": settings.model, "timeout": settings.timeout, "max_retries": 0}
+    if settings.api_base:
+        arguments["api_base"] = settings.api_base
+    if settings.api_key_env:
+        arguments["api_key"] = read_key(settings.api_key_env, role)
+    # Azure signs in without a key, which a placeholder would prevent.
+    elif settings.api_base and provider != "azure":
+        usual = key_variables(settings)
+        if usual and not any(map(os.environ.get, usual)):
+            arguments["api_key"] = _NO_KEY
+    return arguments
+
+
+def key_variables(settings: ModelSettings) -> list[str]:
+    """Where the provider's key is looked for, if it is in none of these places."""
+    missing = load_litellm().validate_environment(settings.model)["missing_keys"]
+    return [name for name in missing if name.endswith("_API_KEY")]
+
+
+def listing(settings: ModelSettings) -> dict[str, Any]:
+    """The model's entry in litellm's bundled list of prices and sizes; empty if it has none."""
+    listed = load_litellm().model_cost
+    provider, _, name = settings.model.partition("/")
+    bare = listed.get(name, {})
+    of_provider = str(bare.get("litellm_provider")).startswith(provider)
+    return dict(listed.get(settings.model) or (bare if of_provider else {}))
+
+
+def _provider(settings: ModelSettings) -> str:
+    named = settings.params.get("custom_llm_provider")
+    return str(load_litellm().get_llm_provider(settings.model, named, settings.api_base)[1])

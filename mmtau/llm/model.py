@@ -1,0 +1,254 @@
+"""A model in one role: its calls, their retries, and what they cost."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Protocol
+
+from pydantic import BaseModel
+
+from mmtau.errors import InputError
+from mmtau.llm import library, throttle
+from mmtau.llm.failures import (
+    ContextTooLongError,
+    Failure,
+    Kind,
+    ModelError,
+    UnavailableError,
+    UnusableReplyError,
+    diagnose,
+)
+from mmtau.llm.replies import Message, Reply, fewest_tokens, garbled_call, read_reply
+from mmtau.llm.settings import ModelSettings
+from mmtau.llm.structured import FormT, Structured, correction, parse, with_form
+from mmtau.records import Usage
+from mmtau.redaction import is_secret_name, redact
+
+_ASKINGS = 3
+_SHORT_PROMPT = 500
+"""Tokens. No server cuts a prompt this short."""
+_WORTH_RETRYING = (Kind.PASSING, Kind.RATE_LIMIT, Kind.UNREACHABLE)
+
+
+class Offered(Protocol):
+    """A tool, as a model is told of it."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def description(self) -> str: ...
+    @property
+    def parameters(self) -> dict[str, Any]: ...
+
+
+class Model:
+    """Calls raise `InputError` for a wrong key or name, and `OutageError` if no answer comes."""
+
+    def __init__(
+        self, settings: ModelSettings, role: str, on_usage: Callable[[Usage], None] | None = None
+    ) -> None:
+        """`on_usage` is told of each answered call as it happens."""
+        self.settings, self.role, self.on_usage = settings, role, on_usage
+        self._refused: set[str] = set()
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """One for each parameter that the model has refused so far."""
+        return tuple(
+            f"{self.role}: {self.settings.model} refused '{name}', so it was left out"
+            for name in sorted(self._refused)
+        )
+
+    @property
+    def context_size(self) -> int | None:
+        """The most prompt tokens that the model takes, if that is known."""
+        return library.listing(self.settings).get("max_input_tokens")
+
+    def price(self, prompt_tokens: int, completion_tokens: int = 0) -> float | None:
+        """US dollars, before any discount for cached prompts. None if the price isn't known."""
+        if own := self.settings.price:
+            return (prompt_tokens * own.input + completion_tokens * own.output) / 1e6
+        listed = library.listing(self.settings)
+        reading, writing = (listed.get(f"{way}_cost_per_token") for way in ("input", "output"))
+        return prompt_tokens * reading + completion_tokens * (writing or 0) if reading else None
+
+    async def check(self) -> None:
+        """One cheap call, in which whatever can only be a wrong setting is an `InputError`."""
+        await self._complete([{"role": "user", "content": "Say OK."}], [], {}, checking=True)
+
+    async def complete(
+        self,
+        messages: Sequence[Message],
+        *,
+        tools: Sequence[Offered] = (),
+        schema: type[BaseModel] | None = None,
+        seed: int | None = None,
+    ) -> Reply:
+        wishes = {"seed": seed, "response_format": schema}
+        return await self._complete(messages, list(map(_offer, tools)), wishes)
+
+    async def structured(
+        self,
+        messages: Sequence[Message],
+        form: type[FormT],
+        *,
+        validate: Callable[[FormT], object] | None = None,
+        seed: int | None = None,
+    ) -> Structured[FormT]:
+        """Asks until the answer fits `form`, and at last raises `UnusableReplyError`.
+
+        `validate` refuses an answer by raising `ValueError` or by returning the reason as text.
+        """
+        question, usage = with_form(messages, form), Usage()
+        corrections: list[Message] = []
+        try:
+            for _ in range(_ASKINGS):
+                reply = await self.complete(question + corrections, schema=form, seed=seed)
+                usage += reply.usage
+                try:
+                    return Structured(parse(reply, form, validate), usage)
+                except ValueError as error:
+                    reason = str(error)
+                corrections += correction(reply, reason)
+            raise UnusableReplyError(self._about(f"gave no usable answer: {reason}"))
+        except ModelError as error:
+            error.usage = usage
+            raise
+
+    @cached_property
+    def _connection(self) -> dict[str, Any]:
+        return library.connection(self.settings, self.role)
+
+    async def _complete(
+        self,
+        messages: Sequence[Message],
+        tools: list[Message],
+        wishes: dict[str, Any],
+        *,
+        checking: bool = False,
+    ) -> Reply:
+        request = self._connection | {"messages": messages, "tools": tools or None}
+        wished = {"temperature": 0} | wishes | self.settings.params
+        options = {k: v for k, v in wished.items() if v is not None and k not in self._refused}
+        suspects = set()
+        while isinstance(answer := await self._persist(request | options, checking), Failure):
+            if answer.kind is Kind.GARBLED_CALL:
+                return self._charged(garbled_call(answer.cause), Usage(calls=1, cost=self.price(0)))
+            if not (suspect := _suspect(answer, options)):
+                raise self._error(answer, checking)
+            del options[suspect]
+            suspects.add(suspect)
+        # Only an answer without them proves that they were what the provider objected to.
+        self._refused |= suspects
+        reply = read_reply(answer.choices[0].model_dump(exclude_none=True, warnings=False))
+        usage = self._usage(answer)
+        sent = fewest_tokens(messages, tools)
+        if sent > _SHORT_PROMPT and 0 < usage.prompt_tokens < sent:
+            cut = "reported far fewer prompt tokens than were sent; its context may be too small"
+            reply = replace(reply, warnings=(self._about(cut),))
+        return self._charged(reply, usage)
+
+    async def _persist(self, request: dict[str, Any], checking: bool) -> Any:
+        """litellm's response, or the failure that waiting didn't cure."""
+        failures = 0
+        while isinstance(answer := await self._attempt(request), Failure):
+            failures += 1
+            wrong_address = checking and answer.kind is Kind.UNREACHABLE and failures > 1
+            if answer.kind not in _WORTH_RETRYING or wrong_address:
+                break
+            if (
+                failures > self.settings.retries
+                or (answer.retry_after or 0) > throttle.LONGEST_WAIT
+            ):
+                break
+            limited = answer.kind is Kind.RATE_LIMIT
+            await asyncio.sleep(
+                throttle.backoff(failures, rate_limited=limited, retry_after=answer.retry_after)
+            )
+        return answer
+
+    async def _attempt(self, request: dict[str, Any]) -> Any:
+        settings = self.settings
+        limit = throttle.throttle_of((settings.model, settings.api_base, settings.api_key_env))
+        if settings.max_concurrency:
+            limit.cap(settings.max_concurrency)
+        # litellm edits messages in place for some providers.
+        request = request | {"messages": [dict(message) for message in request["messages"]]}
+        async with limit.slot():
+            try:
+                # litellm's own timeout is for each read, so a trickle would never end.
+                async with asyncio.timeout(settings.timeout):
+                    response = await library.load_litellm().acompletion(**request)
+            except TimeoutError:
+                return Failure(Kind.PASSING, f"no answer within {settings.timeout:g} s")
+            except Exception as error:  # noqa: BLE001 - litellm lets all kinds through.
+                failure = diagnose(error)
+                if failure.kind is Kind.RATE_LIMIT:
+                    limit.narrow()
+                return failure
+            limit.widen()
+        if not response.choices or _broke_off(response.choices[0]):
+            return Failure(Kind.PASSING, "the server sent no reply")
+        return response
+
+    def _usage(self, response: Any) -> Usage:
+        counted = getattr(response, "usage", None)
+        read = getattr(counted, "prompt_tokens", 0) or 0
+        written = getattr(counted, "completion_tokens", 0) or 0
+        # litellm says 0 of many models whose price it doesn't know.
+        cost = response._hidden_params.get("response_cost") or None
+        if self.settings.price and read + written:
+            cost = self.price(read, written)
+        return Usage(calls=1, prompt_tokens=read, completion_tokens=written, cost=cost)
+
+    def _charged(self, reply: Reply, usage: Usage) -> Reply:
+        if self.on_usage:
+            self.on_usage(usage)
+        return replace(reply, usage=usage, warnings=self.warnings + reply.warnings)
+
+    def _error(self, failure: Failure, checking: bool) -> Exception:
+        where = "model and api_base" if self.settings.api_base else "model"
+        if failure.kind is Kind.KEY:
+            named = [self.settings.api_key_env] if self.settings.api_key_env else []
+            variables = named or library.key_variables(self.settings) or ["the provider's variable"]
+            mend = f"set {variables[0]} to a valid key, or name another variable in api_key_env"
+            return InputError(self._about(f"has no valid key ({failure.cause}); {mend}"))
+        mistakes = {
+            Kind.CREDIT: "is out of credit ({}); top up, or name another key in api_key_env",
+            Kind.UNKNOWN_MODEL: f"was not found ({{}}); check {where}",
+            Kind.NO_TOOLS: "can't use tools ({}); choose another model",
+        }
+        if checking:
+            mistakes[Kind.UNREACHABLE] = f"can't be reached ({{}}); check {where}"
+            mistakes[Kind.REJECTED] = f"refused a trial request ({{}}); check params, {where}"
+        if failure.kind in mistakes:
+            return InputError(self._about(mistakes[failure.kind].format(failure.cause)))
+        if failure.kind is Kind.CONTEXT:
+            return ContextTooLongError(
+                self._about(f"can't take so long a prompt ({failure.cause})")
+            )
+        outcome = "is unavailable" if failure.kind in _WORTH_RETRYING else "refused the request"
+        return UnavailableError(self._about(f"{outcome} ({failure.cause})"))
+
+    def _about(self, what: str) -> str:
+        return redact(f"{self.role}: {self.settings.model} {what}")
+
+
+def _offer(tool: Offered) -> Message:
+    function = {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
+    return {"type": "function", "function": function}
+
+
+def _suspect(failure: Failure, options: dict[str, Any]) -> str | None:
+    """The parameter to try without. Servers refuse a schema in too many ways to wait for a name."""
+    if failure.kind is not Kind.REJECTED:
+        return None
+    named = failure.named(name for name in options if not is_secret_name(name))
+    return named or ("response_format" if "response_format" in options else None)
+
+
+def _broke_off(choice: Any) -> bool:
+    """Gateways report a provider's failure in mid-reply under status 200."""
+    extras = getattr(choice, "provider_specific_fields", None) or {}
+    return extras.get("native_finish_reason") == "error"

@@ -1,0 +1,101 @@
+"""A model's reply, with its reasoning set aside and its tool calls made safe to send back."""
+
+import base64
+import json
+import re
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic_core import from_json
+
+from mmtau.records import ToolRequest, Usage
+
+Message = dict[str, Any]
+"""In the form of OpenAI's chat completions."""
+
+_TAG = r"(?:think|thinking|thought|reasoning)"
+_OPENS, _CLOSES = rf"(?:<{_TAG}>|\[THINK\])", rf"(?:</{_TAG}>|\[/THINK\])"
+_REASONING = re.compile(rf"{_OPENS}.*?(?:{_CLOSES}|\Z)", re.DOTALL | re.IGNORECASE)
+_REASONING_END = re.compile(_CLOSES, re.IGNORECASE)
+_UNREADABLE = "unreadable_call"
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    """Without reasoning."""
+    requests: tuple[ToolRequest, ...]
+    message: Message
+    """For the next request. It keeps thinking blocks, signatures and ids as they came."""
+    usage: Usage = field(default_factory=Usage)
+    warnings: tuple[str, ...] = ()
+    cut_off: bool = False
+    filtered: bool = False
+    audio: bytes | None = None
+
+
+def read_reply(choice: dict[str, Any]) -> Reply:
+    message = dict(choice["message"])
+    calls = [
+        call | {"function": call.get("function", {})} for call in message.pop("tool_calls", ())
+    ]
+    requests = tuple(map(_request, calls))
+    if calls:
+        message["tool_calls"] = list(map(_sendable, calls, requests))
+    if extras := message.pop("provider_specific_fields", None):
+        message["provider_specific_fields"] = extras
+        # litellm tucks these away, but OpenRouter wants them back where it put them.
+        if "reasoning_details" in extras:
+            message["reasoning_details"] = extras["reasoning_details"]
+    spoken = message.pop("audio", {})
+    message["content"] = (
+        message.get("content") or spoken.get("transcript") or message.get("refusal")
+    )
+    return Reply(
+        text=without_reasoning(message["content"] or ""),
+        requests=requests,
+        message=message,
+        cut_off=choice.get("finish_reason") == "length",
+        filtered=choice.get("finish_reason") == "content_filter",
+        audio=base64.b64decode(spoken["data"]) if spoken.get("data") else None,
+    )
+
+
+def garbled_call(cause: str) -> Reply:
+    """Stands for a tool call that the server itself couldn't read, so that it still counts."""
+    call = {"function": {"name": _UNREADABLE, "arguments": cause}}
+    return read_reply({"message": {"role": "assistant", "tool_calls": [call]}})
+
+
+def without_reasoning(text: str) -> str:
+    """Some chat templates open the reasoning themselves, so that only its end is in the text."""
+    return _REASONING_END.split(_REASONING.sub("", text))[-1].strip()
+
+
+def fewest_tokens(messages: Sequence[Message], tools: Sequence[Message]) -> int:
+    """A count that no tokeniser falls below: English runs to about 4.5 characters a token."""
+    written = sum(len(m["content"]) for m in messages if isinstance(m.get("content"), str))
+    return (written + sum(len(tool["function"]["description"]) for tool in tools)) // 6
+
+
+def _request(call: dict[str, Any]) -> ToolRequest:
+    # Nine letters and digits are the one form of id that every provider takes.
+    known = {"name": call["function"].get("name") or _UNREADABLE}
+    known["id"] = call.get("id") or uuid.uuid4().hex[:9]
+    written = call["function"].get("arguments") or ""
+    if written.strip() in ("", "null"):
+        return ToolRequest(**known)
+    try:
+        return ToolRequest(**known, arguments=from_json(written, allow_inf_nan=False))
+    except (ValueError, TypeError):
+        return ToolRequest(**known, malformed=written.encode(errors="replace").decode())
+
+
+def _sendable(call: dict[str, Any], request: ToolRequest) -> dict[str, Any]:
+    """Providers reject a history with a bad name or broken JSON, though their model wrote it."""
+    function = call["function"] | {"name": re.sub(r"[^A-Za-z0-9_-]", "_", request.name)[:64]}
+    if not request.arguments:
+        function["arguments"] = json.dumps({})
+    return call | {"id": request.id, "type": "function", "function": function}

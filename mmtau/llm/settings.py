@@ -1,0 +1,81 @@
+"""Which model fills a role, where it is, and how it is called."""
+
+import re
+from typing import Annotated
+
+from pydantic import (
+    AfterValidator,
+    Field,
+    JsonValue,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    StringConstraints,
+    field_validator,
+)
+
+from mmtau.inputs.settings import Settings
+from mmtau.redaction import redact
+
+_NOT_PARAMS = {
+    "model": "set 'model' beside params",
+    "api_base": "set 'api_base' beside params",
+    "base_url": "set 'api_base' beside params",
+    "timeout": "set 'timeout' beside params",
+    "max_retries": "set 'retries' beside params",
+    "num_retries": "set 'retries' beside params",
+    "messages": "mmtau writes the messages",
+    "tools": "the domain has the tools",
+    "stream": "replies are read whole",
+}
+
+
+def _address(url: str) -> str:
+    if not re.fullmatch(r"https?://[^\s/]+\S*", url, re.IGNORECASE):
+        raise ValueError("should be an address that begins with http:// or https://")
+    return url
+
+
+def _variable_name(name: str) -> str:
+    # The value isn't shown, because the usual mistake is to paste the key itself.
+    if not re.fullmatch(r"[A-Za-z_]\w*", name) or redact(name) != name:
+        raise ValueError("should be the name of an environment variable, not the key itself")
+    return name
+
+
+_Trimmed = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Address = Annotated[_Trimmed, AfterValidator(_address)]
+VariableName = Annotated[_Trimmed, AfterValidator(_variable_name)]
+
+
+class Price(Settings):
+    """US dollars for a million tokens."""
+
+    input: NonNegativeFloat
+    output: NonNegativeFloat
+
+
+class ModelSettings(Settings):
+    model: _Trimmed
+    """A litellm name, such as `openai/gpt-4.1`."""
+    api_base: Address | None = None
+    api_key_env: VariableName | None = None
+    """The environment variable that holds the key, if not the provider's usual one."""
+    params: dict[str, JsonValue] = Field(default_factory=dict)
+    """Sent with each call. The temperature is 0 unless set here, and null leaves one out."""
+    max_concurrency: PositiveInt | None = None
+    timeout: PositiveFloat = 180
+    """Seconds for one attempt."""
+    retries: NonNegativeInt = 10
+    """If one attempt in five fails, ten retries lose one call in 50 million."""
+    price: Price | None = None
+    """Replaces the price in litellm's list."""
+
+    @field_validator("params")
+    @classmethod
+    def _only_model_parameters(cls, params: dict[str, JsonValue]) -> dict[str, JsonValue]:
+        for name in params:
+            if name in _NOT_PARAMS:
+                raise ValueError(f"'{name}' doesn't belong here: {_NOT_PARAMS[name]}")
+        return params
