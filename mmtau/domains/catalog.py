@@ -32,7 +32,10 @@ def generate_suite(
     """The domain's first `count` tasks for this seed, each verified by running it."""
     suite = Suite(domain, domain.database(seed), policy or domain.policy, tasks=())
     made = domain.tasks(suite.state, suite.policy, seed)
-    tasks = tuple(islice(made, count or domain.default_task_count))
+    tasks = tuple(
+        task.model_copy(update={"database_seed": seed})
+        for task in islice(made, count or domain.default_task_count)
+    )
     for task in tasks:
         if found := problems(suite, task):
             raise InputError(f"{domain.name} task {task.id} is no fair test: {found[0]}")

@@ -24,6 +24,10 @@ class Domain:
     backstage: Toolkit = field(default_factory=Toolkit)
     """Set-up functions and assertions, which no participant is offered."""
 
+    def writes(self, tool_name: str) -> bool:
+        tool = self.agent_tools.get(tool_name) or self.caller_tools.get(tool_name)
+        return tool is not None and tool.effect != "read"
+
 
 @dataclass(frozen=True)
 class Suite:

@@ -120,6 +120,8 @@ class Task(BaseModel, frozen=True):
     """Added: the instructions as data, for the scripted caller."""
     strict: bool = False
     """Added: required values must be told whole, and required actions succeed in order."""
+    database_seed: int | None = None
+    """Added: the seed of the built-in database for which the task was generated."""
 
     @property
     def actions(self) -> tuple[Action, ...]:

@@ -4,6 +4,8 @@ from mmtau.domains.domain import Suite
 from mmtau.domains.grading import grade
 from mmtau.domains.tasks import SPEAKERS, Task
 from mmtau.domains.world import World
+from mmtau.errors import InputError
+from mmtau.inputs.settings import unknown
 from mmtau.records import TRANSFER_TOOL, ToolCall, Turn
 
 
@@ -43,3 +45,23 @@ def problems(suite: Suite, task: Task) -> list[str]:
     elif grade(suite, task, [at_once]).success:
         found.append("an agent that transfers at once passes")
     return found
+
+
+def misfit(suite: Suite, task: Task) -> str | None:
+    """Why the task can't have been written for this domain and database, if it can't.
+
+    Some of τ²-bench's own tasks have an action that fails, so one failure proves nothing.
+    """
+    tools = suite.domain.agent_tools | suite.domain.caller_tools
+    for name in (*(action.name for action in task.actions), *(task.user_tools or ())):
+        if name not in tools:
+            return unknown("tool", name, tools)
+    try:
+        turns = solution(suite, task)
+        grade(suite, task, turns)
+    except InputError as error:
+        return str(error).removeprefix(f"task {task.id}").lstrip(": ")
+    on_records = [call for turn in turns for call in turn.tool_calls if call.critical]
+    if on_records and all(call.error for call in on_records):
+        return f"its action {on_records[0].name} fails ({on_records[0].result})"
+    return None

@@ -1,0 +1,1 @@
+"""τ-bench and τ²-bench files, in and out."""

@@ -1,0 +1,108 @@
+"""τ²-bench's data folder: where it is, and each domain's database and policy in it."""
+
+import os
+import tomllib
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from mmtau.domains.catalog import BUILT_IN, find_domain
+from mmtau.domains.domain import Domain, Suite
+from mmtau.domains.policy import Policy
+from mmtau.domains.state import State
+from mmtau.errors import InputError
+from mmtau.inputs.settings import validate
+from mmtau.inputs.text import read_json, read_text
+
+DATA_VARIABLE = "TAU2_DATA_DIR"
+WORKFLOW = "telecom-workflow"
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The names of one domain's files. A policy is one file, or two that go between tags."""
+
+    folder: str
+    database: tuple[str, ...] = ("db.json",)
+    policy: tuple[str, ...] = ("policy.md",)
+    solo_policy: tuple[str, ...] = ()
+
+
+LAYOUTS = {
+    "retail": Layout("retail"),
+    "airline": Layout("airline"),
+    "telecom": Layout(
+        "telecom",
+        ("db.toml", "user_db.toml"),
+        ("main_policy.md", "tech_support_manual.md"),
+        ("main_policy_solo.md", "tech_support_manual.md"),
+    ),
+    WORKFLOW: Layout(
+        "telecom",
+        ("db.toml", "user_db.toml"),
+        ("main_policy.md", "tech_support_workflow.md"),
+        ("main_policy_solo.md", "tech_support_workflow_solo.md"),
+    ),
+}
+
+
+def domain_of(name: str) -> Domain:
+    """Like `find_domain`, and it knows that the workflow variant is telecom."""
+    return find_domain("telecom" if name.lower() == WORKFLOW else name)
+
+
+def given_folder(data_dir: Path | None) -> Path | None:
+    """The folder of domains within `data_dir` or else TAU2_DATA_DIR; None if neither is set."""
+    given = data_dir or os.environ.get(DATA_VARIABLE)
+    if not given:
+        return None
+    root, source = Path(given).expanduser(), "" if data_dir else f" (from {DATA_VARIABLE})"
+    if not root.is_dir():
+        raise InputError(f"{root}{source}: no such folder of τ²-bench data")
+    for folder in (root / "data/tau2/domains", root / "tau2/domains", root / "domains", root):
+        if any((folder / name).is_dir() for name in BUILT_IN):
+            return folder
+    raise InputError(
+        f"{root}{source}: not a τ²-bench checkout, nor its data folder, nor its domains folder"
+    )
+
+
+def official_world(name: str, domains_folder: Path) -> Suite:
+    """The domain with its official database and policies, and no tasks yet."""
+    domain, layout = domain_of(name), LAYOUTS[name.lower()]
+    folder = domains_folder / layout.folder
+    files = tuple(folder / file for file in layout.database)
+    edited = tuple(file.stat().st_mtime_ns for file in files if file.is_file())
+    return Suite(
+        domain,
+        _database(domain.name, files, edited),
+        _policy(folder, layout.policy),
+        tasks=(),
+        solo_policy=_policy(folder, layout.solo_policy) if layout.solo_policy else None,
+    )
+
+
+@lru_cache(maxsize=len(BUILT_IN))
+def _database(domain_name: str, files: tuple[Path, ...], edited: tuple[int, ...]) -> State:
+    """Kept, since an import reads many files of one domain. `edited` only keys the cache."""
+    tables = {name: rows for file in files for name, rows in _tables(file).items()}
+    return validate(type(find_domain(domain_name).database(0)), tables, files[0])
+
+
+def _tables(path: Path) -> dict[str, Any]:
+    try:
+        tables = tomllib.loads(read_text(path)) if path.suffix == ".toml" else read_json(path)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: not valid TOML ({error})") from error
+    if not isinstance(tables, dict):
+        raise InputError(f"{path}: not a τ²-bench database")
+    return tables
+
+
+def _policy(folder: Path, files: tuple[str, ...]) -> Policy:
+    texts = [read_text(folder / file) for file in files]
+    if len(texts) > 1:
+        tagged = zip(("main_policy", "tech_support_policy"), texts, strict=True)
+        texts = [f"<{tag}>\n{text}\n</{tag}>" for tag, text in tagged]
+    return Policy.from_markdown("\n".join(texts))

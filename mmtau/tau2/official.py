@@ -1,0 +1,155 @@
+"""Suites from files in τ²-bench's format: its official tasks, or a user's own."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from pydantic import RootModel
+
+from mmtau.domains.domain import Domain, Suite
+from mmtau.domains.tasks import InitialState, Task
+from mmtau.domains.verification import misfit
+from mmtau.errors import InputError
+from mmtau.inputs.settings import unknown, validate
+from mmtau.inputs.text import read_json
+from mmtau.records import FieldValue
+from mmtau.tau2.data_folder import LAYOUTS, WORKFLOW, domain_of, given_folder, official_world
+from mmtau.tau2.download import downloaded_folder
+
+OFFICIAL = "tau2"
+DEFAULT_SPLIT = "base"
+
+_TELECOM_ID = re.compile(r"\[(?P<intent>\w+)\](?P<faults>[\w|]+)(\[PERSONA:\w+\])?")
+
+
+def load_suite(
+    domain_name: str,
+    tasks: str | Path = OFFICIAL,
+    data_dir: Path | None = None,
+    split: str | None = None,
+    seed: int = 0,
+) -> Suite:
+    """The official tasks, or those of a file.
+
+    A file's tasks run against the database that they were generated for, if they name one; else
+    against the official data, if a folder is given or set; else against the built-in database.
+    """
+    domain = domain_of(domain_name)
+    if tasks == OFFICIAL:
+        folder = official_folder(domain_name, data_dir)
+        path = folder / LAYOUTS[domain_name.lower()].folder / "tasks.json"
+        chosen = _in_split(_read_rows(path), path, split or DEFAULT_SPLIT)
+        return replace(official_world(domain_name, folder), tasks=parse_tasks(chosen, domain, path))
+
+    path = Path(tasks).expanduser()
+    rows = _read_rows(path)
+    if split and (split != DEFAULT_SPLIT or _splits_file(path).exists()):
+        rows = _in_split(rows, path, split)
+    own = parse_tasks(rows, domain, path)
+    suite, database = _world_for(own, domain_name, data_dir, seed, path)
+    for task in own:
+        if cause := misfit(suite, task):
+            raise InputError(f"{path}: task {task.id} doesn't fit {database}: {cause}")
+    return replace(suite, tasks=own)
+
+
+def official_folder(domain_name: str, data_dir: Path | None) -> Path:
+    """The folder of domains that the user named, or else a download of the pinned commit."""
+    if domain_name.lower() not in LAYOUTS:
+        raise InputError(unknown("τ²-bench domain", domain_name, LAYOUTS))
+    return given_folder(data_dir) or downloaded_folder(LAYOUTS[domain_name.lower()].folder)
+
+
+def parse_tasks(rows: Sequence[Any], domain: Domain, source: object) -> tuple[Task, ...]:
+    """Validates tasks, and fills in what τ²-bench doesn't record but results are sliced by."""
+    tasks = [validate(Task, row, f"{source}, task {n}") for n, row in enumerate(rows, 1)]
+    if repeated := [name for name, n in Counter(task.id for task in tasks).items() if n > 1]:
+        raise InputError(f"{source}: two tasks have the id '{repeated[0]}'")
+    return tuple(_annotated(task, domain) for task in tasks)
+
+
+def built_in_world(domain: Domain, seed: int) -> Suite:
+    return Suite(domain, domain.database(seed), domain.policy, tasks=())
+
+
+def generated_for(tasks: Sequence[Task], source: object) -> int | None:
+    """The seed of the built-in database that the tasks name, if any does."""
+    seeds = {task.database_seed for task in tasks} - {None}
+    if len(seeds) > 1:
+        raise InputError(f"{source}: its tasks were generated for the databases of different seeds")
+    return next(iter(seeds), None)
+
+
+def _world_for(
+    tasks: Sequence[Task], domain_name: str, data_dir: Path | None, seed: int, path: Path
+) -> tuple[Suite, str]:
+    """A suite without tasks, and words that say which database it has."""
+    domain, own_seed = domain_of(domain_name), generated_for(tasks, path)
+    name = domain_name.lower()
+    if name == WORKFLOW or (own_seed is None and name in LAYOUTS and given_folder(data_dir)):
+        folder = official_folder(name, data_dir)
+        return official_world(name, folder), f"the official {domain.name} database in {folder}"
+    advice = " (for the official one, give --tau2-data)" * (own_seed is None and name in LAYOUTS)
+    seed = seed if own_seed is None else own_seed
+    return built_in_world(
+        domain, seed
+    ), f"the built-in {domain.name} database of seed {seed}{advice}"
+
+
+def _read_rows(path: Path) -> list[Any]:
+    rows = read_json(path)
+    if isinstance(rows, dict):
+        rows = [rows] if "user_scenario" in rows else rows.get("tasks")
+    if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
+        raise InputError(f"{path}: not a list of τ²-bench tasks")
+    if not rows:
+        raise InputError(f"{path}: it has no tasks")
+    return rows
+
+
+def _splits_file(tasks_file: Path) -> Path:
+    return tasks_file.with_name(f"split_{tasks_file.name}")
+
+
+def _in_split(rows: list[Any], tasks_file: Path, split: str) -> list[Any]:
+    path = _splits_file(tasks_file)
+    splits = validate(RootModel[dict[str, list[str | int]]], read_json(path), path).root
+    if split not in splits:
+        raise InputError(f"{path}: {unknown('split', split, splits)}")
+    wanted = set(map(str, splits[split]))
+    if lacking := wanted - {str(row.get("id")) for row in rows}:
+        raise InputError(f"{tasks_file}: it lacks task {min(lacking)} of the split '{split}'")
+    if not wanted:
+        raise InputError(f"{path}: the split '{split}' is empty")
+    return [row for row in rows if str(row.get("id")) in wanted]
+
+
+def _annotated(task: Task, domain: Domain) -> Task:
+    if task.database_seed is not None:
+        return task
+    if named := _TELECOM_ID.fullmatch(task.id):
+        intent, faults = named["intent"], tuple(named["faults"].split("|"))
+    else:
+        faults = tuple(action.name for action in task.actions if domain.writes(action.name))
+        intent = faults[0] if faults else "no_change"
+    found = {
+        "intent": task.intent or intent,
+        "faults": task.faults or faults,
+        "facts": task.facts or tuple(dict.fromkeys(_facts(task, domain))),
+    }
+    return task.model_copy(update=found)
+
+
+def _facts(task: Task, domain: Domain) -> Iterator[FieldValue]:
+    """The critical values that the task's own calls use, and that its caller is told."""
+    set_up = (task.initial_state or InitialState()).initialization_actions or ()
+    calls = [(step.func_name, step.arguments) for step in set_up]
+    calls += [(action.name, action.arguments) for action in task.actions]
+    tools = domain.backstage | domain.agent_tools
+    instructions = str(task.user_scenario.instructions).lower()
+    for name, arguments in calls:
+        fields = tools[name].critical_fields(arguments) if name in tools else ()
+        yield from (field for field in fields if field.value.lower().lstrip("#") in instructions)
