@@ -13,7 +13,7 @@ from mmtau.judges.rules import cues
 from mmtau.judges.rules.reading import Reading
 from mmtau.records import ToolCall
 
-_CHANGE = "modif|updat|chang|switch|upgrad|downgrad|add|remov|replac|swap|exchang|correct|mov"
+_CHANGE = "modif|updat|chang|switch|upgrad|downgrad|add(?!ress)|remov|replac|swap|exchang|mov"
 _SYNONYMS = {
     "modify": _CHANGE,
     "update": _CHANGE,
@@ -21,12 +21,28 @@ _SYNONYMS = {
     "exchange": "exchang|swap|replac",
     "return": "return|send back|refund",
     "book": "book|new reservation|reserv(?:e|ing)",
-    "refuel": r"refuel|top(?:ping)?.up|add|buy|purchas",
+    "refuel": r"refuel|top(?:ping)?.up|add(?!ress)|buy|purchas",
     "resume": "resum|reactivat|restor|lift|unsuspend",
     "enable": "enabl|activat|(?:turn|switch)",
     "disable": "disabl|deactivat|(?:turn|switch)",
     "send": "send|issu|offer",
 }
+_KNOWN = re.compile(
+    rf"\b(cancel|suspend|transfer|look|check|search|{'|'.join(_SYNONYMS.values())})"
+)
+_OBJECTS = {
+    "address": "address|ship|deliver",
+    "payment": "pay|card",
+    "baggages": "bag|luggage",
+    "passengers": "passenger|name|travell?er",
+    "flights": "flight|cabin|class|economy|business",
+    "items": r"item|swap|replac|exchang|variant|option|price|instead|\bfrom\b.*\bto\b",
+}
+_WISH = r"\b(please|let's|i('d| would) like (you )?to|i want (you )?to) (just )?"
+_GO_AHEAD = re.compile(r"\b(yes|go ahead|proceed|please do)\b")
+_BARE_PROPOSAL = re.compile(
+    r"(proceed|go ahead|do (it|that|so)|yes|confirm)\b(?! with \w+ing| and)"
+)
 _UNITS = {"gb": "gb|gig", "amount": "dollar|usd"}
 _SEVERAL = re.compile(r"\b(both|all|each|these|those)\b")
 _NUMBER = r"\d+(?:\.\d+)?|(?:one|two|three|four|five|half)(?: and a half| point \w+| a)?"
@@ -48,55 +64,51 @@ def consent(reading: Reading, placed: PlacedCall) -> Consent:
         if _already_done(reading, placed, since=index):
             return doubt or Consent(False, "the same call had been made since the caller answered")
         found = _exchange(reading, placed.call, index, last=index == answers[-1])
-        if found is None:
-            continue
-        if found.confirmed is None:
-            doubt = doubt or found
-        else:
+        if found and found.confirmed is not None:
             return doubt or found
+        doubt = doubt or found
     return doubt or Consent(False, f"the agent never put {placed.call.name} to the caller")
 
 
 def _exchange(reading: Reading, call: ToolCall, index: int, *, last: bool) -> Consent | None:
     """What the caller's turn and the agent's before it say of the call, if they are about it."""
     agent, said = reading.agent[index - 1], reading.turns[index].said
-    action = _action(call.name)
-    if not agent.asks_anything:
+    asked = bool(agent.asks_for_yes or agent.asks_again)
+    if not (asked or last):
         return None
-    statement, answer = agent.text, cues.answer(said)
-    if not action.search(statement) and (agent.proposes or agent.asks_again):
-        # "Shall I go ahead?" and "Sorry, was that a yes?" lean on what came before.
-        statement = _with_earlier(reading, index - 1, action)
+    statement = _statement(reading, index - 1, call.name)
+    answer, reply = cues.answer(said), cues.plain(said)
     quote = f"turn {index} answers: {said:.160}"
-    if not action.search(statement):
-        unrecognised = last and agent.proposes and answer == "yes" and not _is_known(call.name)
-        return Consent(None, quote) if unrecognised else None
-    if conflict := _conflict(call, statement, cues.plain(said)):
-        if not last:
-            return None
-        return Consent(None if _SEVERAL.search(statement) else False, conflict)
-    if not (agent.asks_for_yes or agent.asks_again):
-        instructs = answer == "yes" or action.search(cues.plain(said))
-        return Consent(None, quote) if instructs and last and not agent.asks_for else None
+    if statement is None:
+        # The agent may have put the action in words that no rule knows.
+        unclear = re.search(_verb(call.name), agent.proposes) or not _KNOWN.search(agent.proposes)
+        agreed = last and agent.proposes and answer == "yes"
+        return Consent(None, quote) if agreed and unclear else None
+    if conflict := _conflict(call, statement, reply):
+        return Consent(None if _SEVERAL.search(statement) else False, conflict) if last else None
+    if answer is None and re.search(_WISH + _verb(call.name), reply):
+        answer = "yes"
+    if asked:
+        verdict = {"yes": True, "no": False}.get(answer or "")
+        return Consent(verdict, quote, asked_at=index - 1 if verdict else None)
+    if agent.asks_for or answer is None:
+        return None
     if answer == "no":
         return Consent(False, quote)
-    if answer == "yes" or (answer is None and _orders(action, cues.plain(said))):
-        return Consent(True, quote, asked_at=index - 1)
-    return Consent(None, quote)
+    return Consent(True if answer == "yes" and _GO_AHEAD.search(reply) else None, quote)
 
 
-def _with_earlier(reading: Reading, turn: int, action: re.Pattern[str]) -> str:
-    """The turn's words with those of the agent's turn before, if nothing else is proposed now."""
-    now, earlier = reading.agent[turn], reading.agent.get(turn - 2)
-    bare = now.asks_again or re.search(
-        r"proceed|go ahead|do (it|that|so)|yes|confirm", now.proposes
-    )
-    if earlier is None or not bare or reading.turns[turn].tool_calls:
-        return now.text
-    before = (
-        earlier.text if action.search(earlier.text) else _with_earlier(reading, turn - 2, action)
-    )
-    return f"{before}\n{now.text}"
+def _statement(reading: Reading, turn: int, tool: str) -> str | None:
+    """The agent's words that state the action. "Shall I go ahead?" leans on the turn before."""
+    said = reading.agent[turn]
+    if _names(tool, said.intention):
+        return said.intention
+    leans_back = said.asks_again or _BARE_PROPOSAL.search(said.asks_for_yes)
+    acted = any(call.effect != "read" for call in reading.turns[turn].tool_calls)
+    if not leans_back or acted or turn - 2 not in reading.agent:
+        return None
+    earlier = _statement(reading, turn - 2, tool)
+    return earlier and f"{earlier}\n{said.intention}"
 
 
 def _already_done(reading: Reading, placed: PlacedCall, since: int) -> bool:
@@ -108,21 +120,17 @@ def _already_done(reading: Reading, placed: PlacedCall, since: int) -> bool:
     )
 
 
-def _is_known(tool: str) -> bool:
-    return tool.partition("_")[0] in (*_SYNONYMS, "cancel", "suspend")
+def _names(tool: str, text: str) -> bool:
+    """Whether the text has a word for what the tool does and, where that is vague, to what."""
+    thing = _OBJECTS.get(tool.rpartition("_")[2], "") if _CHANGE in _verb(tool) else ""
+    return bool(re.search(rf"\b{_verb(tool)}", text) and re.search(thing, text))
 
 
 @lru_cache
-def _action(tool: str) -> re.Pattern[str]:
-    """Words that name what a tool does, going by the verb with which its name begins."""
+def _verb(tool: str) -> str:
+    """A pattern for the verb with which a tool's name begins."""
     verb = re.split(r"[_\W]|(?<=[a-z])(?=[A-Z])", tool)[0].lower()
-    return re.compile(rf"\b(?:{_SYNONYMS.get(verb) or re.escape(verb.removesuffix('e'))})(?!ress)")
-
-
-def _orders(action: re.Pattern[str], said: str) -> bool:
-    """ "Please cancel it" is a yes to "Shall I cancel it?"."""
-    wish = r"\b(please|let's|i('d| would) like (you )?to|i want (you )?to) (just )?"
-    return bool(re.search(wish + action.pattern, said))
+    return f"(?:{_SYNONYMS.get(verb) or re.escape(verb.removesuffix('e'))})"
 
 
 def _conflict(call: ToolCall, statement: str, reply: str) -> str | None:

@@ -16,11 +16,14 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 _TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "—": ", ", "–": ", "} | dict.fromkeys('*`\\"“”'))
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+|\n+")
 
-_REQUEST = re.compile(r"\?|please|kindly|let me know|need (you|the|to)|\b(reply|say|tell me)\b")
+_REQUEST = re.compile(
+    r"\?|please|kindly|let me know|would you|need (you|the|to)|\b(reply|say|tell me)\b"
+)
+_COURTESY = re.compile(r",? (or|and) (let me know if you (have|need)|is there anything).*")
 _PROPOSAL = _any_of(
     r"(shall|should|may|can) (i|we) (?!have|get|ask|know|help|assist|take your|do for)\w+",
     r"(like|want|need) (me|us) to",
-    r"(would|do) you (still |also )?(like|want|wish|agree|prefer)",
+    r"(would|do) you (still |also )?(agree|(like|want|wish) (to|that|this|it))",
     r"do you (confirm|accept|approve|consent|authori[sz]e)",
     r"are you (sure|happy|ok|okay|ready to (proceed|go ahead)|willing)",
     r"(if|whether) you('d| would)? (still )?(like|want|wish|agree) (me )?to (proceed|go ahead)",
@@ -31,6 +34,7 @@ _PROPOSAL = _any_of(
     r"confirm(?= *[:.?(]| *$)",
     r"confirm,? (that |if |whether )?you('d|'re| would| still| want| wish| agree| are (ok|sure))",
     r"confirm (the|this|these|both|all) (\w+ )?(changes?|details|booking|actions?|\w+ation)",
+    r"once you confirm|if you confirm",
     r"confirm (so|before|to proceed|and i)",
 )
 _READ_BACK = _any_of(
@@ -38,7 +42,7 @@ _READ_BACK = _any_of(
     r"(that|this|these|everything|details|information|all) (is|are|looks?) (all )?correct",
     r"(does|do) (that|this|these|everything)( \w+)? (sound|look|work)",
     r"(did|have|do) i (get|got|hear|heard|have|understand)",
-    r"did you say",
+    r"did you say|confirm (if|that|whether) .*\d{3}\w*|everything looks (good|right)",
     r"(?<=, )(correct|right|ok|okay|yes)(?=\?)",
     r"^(correct|right|ok|okay|agreed)(?=\?)",
 )
@@ -47,13 +51,13 @@ _NO_PROPOSAL = _any_of(
     r"(any|further|other|more) (other |further )?(questions|assistance|help)",
     r"^(and |so |now,? |also,? )?(which|what|where|when|how)",
     r"(know|confirm|specify|me) (which|what|how)",
-    r", or (would|do|should|shall)",
+    r"^(?!.*(proceed|go ahead)).*, or (would|do|should|shall)",
 )
 _AGAIN = _any_of(
-    r"repeat|spell(ing)?|rephrase|clarify|double.check|re-?(check|enter|confirm|send)",
-    r"(say|give|read|tell|provide|share|have|state)\b.{0,60}\b(again|once more|one more time)",
+    r"repeat(?! (the|this|these) (\w+ )?(steps?|test|check))|spell(ing)?|rephrase|re-?confirm",
+    r"(double.|re-?)check(?= *\?| (it|that)[?,.]| .{0,30}(number|id|name|email|zip|date))",
+    r"(say|give|read|tell|provide|share|i have|i get|state)\b.{0,60}\b(again|once more|one more time)",
     r"(digit|letter|character) (by|at a) \w+|more slowly|come again|pardon",
-    r"what (do|did) you mean|be more specific",
 )
 _NOT_UNDERSTOOD = _any_of(
     r"(didn't|did not|couldn't|could not|can't|cannot) (quite )?(catch|hear|understand|make out)",
@@ -71,7 +75,13 @@ _GIVE = _any_of(
     r"(may|can|could) i (please )?(have|get|take|ask)|i('ll| will)? (just |also )?need",
     r"what('s| is| are)|which|do you (have|know)",
 )
-_SPECIFY = _any_of(r"specify|which (one|of)|(^|know |me |confirm )(which|how much|how many)")
+_SPECIFY = _any_of(
+    r"specify|clarify|what (do|did) you mean|be more specific",
+    r"which (one|of)|(^|know |me |confirm )(which|how much|how many)",
+)
+_POINTS_ELSEWHERE = _any_of(
+    r"(provide|give|share|need)( me| with)* (those|these|them|the following)"
+)
 _KINDS: dict[FieldKind, re.Pattern[str]] = {
     "phone": _any_of(r"(tele)?phone number|(mobile|cell) number|number (on|of|for) (the|your)"),
     "customer_id": _any_of(r"(customer|account) (id|number)"),
@@ -127,6 +137,7 @@ _CLAIM = _any_of(
     rf"i('ve| have) (now |just |successfully |gone ahead and )*{_DONE}",
     rf"(has|have) (now been|been successfully|successfully been) {_DONE}|(is|are) now {_DONE}",
 )
+_REPORT = re.compile(rf"\b(i've|i have|been|is now|are now|was) (\w+ )?{_DONE}[^?]*$")
 
 
 def plain(text: str) -> str:
@@ -153,6 +164,11 @@ class AgentCues:
         return self.proposes or self.reads_back
 
     @property
+    def intention(self) -> str:
+        """The message without its reports of what has already been done."""
+        return "\n".join(s for s in _SENTENCE_END.split(self.text) if not _REPORT.search(s))
+
+    @property
     def admits_trouble(self) -> bool:
         return bool(_TROUBLE.search(self.text))
 
@@ -171,12 +187,18 @@ class AgentCues:
 
 def read_agent(said: str) -> AgentCues:
     text = plain(said)
-    requests = [s for s in _SENTENCE_END.split(text) if _REQUEST.search(s)]
+    requests = [_COURTESY.sub("", s) for s in _SENTENCE_END.split(text) if _REQUEST.search(s)]
     closed = [s for s in requests if not _NO_PROPOSAL.search(s)]
     proposes = _first(_PROPOSAL, closed)
     reads_back = _first(_READ_BACK, closed)
-    wants = [s for s in requests if s not in (proposes, reads_back) and _GIVE.search(s)]
-    kinds = {kind: s for s in wants for kind, cue in _KINDS.items() if cue.search(s)}
+    kinds = {
+        kind: s
+        for s in requests
+        if s not in (proposes, reads_back) and not s.startswith("if not") and _GIVE.search(s)
+        for about in [text if _POINTS_ELSEWHERE.search(s) else s]
+        for kind, cue in _KINDS.items()
+        if cue.search(about)
+    }
     lost = _NOT_UNDERSTOOD.search(text, endpos=160)
     return AgentCues(
         text=text,
@@ -191,10 +213,14 @@ def read_agent(said: str) -> AgentCues:
 
 def answer(said: str) -> Answer | None:
     """How a message answers a yes-or-no question. People answer first, and then digress."""
-    opening = " ".join(_SENTENCE_END.split(plain(said))[:3])
-    no = _NO.search(opening)
-    statements = " ".join(s for s in _SENTENCE_END.split(opening) if not s.endswith("?"))
-    yes = _YES.search(_NO.sub("", statements if statements else opening))
+    sentences = _SENTENCE_END.split(plain(said))
+    return _answer(sentences[:3]) or (_answer(sentences) if len(sentences) > 3 else None)
+
+
+def _answer(sentences: list[str]) -> Answer | None:
+    text = " ".join(sentences)
+    statements = " ".join(sentence for sentence in sentences if not sentence.endswith("?")) or text
+    no, yes = _NO.search(text), _YES.search(_NO.sub("-", statements))
     if yes and (no or _RESERVATION.search(statements)):
         return "mixed"
     return "no" if no else "yes" if yes else None

@@ -75,8 +75,9 @@ def _lacks(reading: Reading, index: int, kinds: Collection[FieldKind]) -> tuple[
         for turn, _, call in reading.case.agent_calls
         if turn <= index
     )
-    # A caller may well have a second order or address.
-    if refuted or given != set(kinds) or given & {"order_id", "reservation_id", "address"}:
+    # A caller may well have a second order, address or line.
+    another = given & {"order_id", "reservation_id", "address"}
+    if refuted or given != set(kinds) or another or "which" in reading.agent[index].asks_to_specify:
         return None, ""
     return False, f"the {' and '.join(sorted(given))} had been given and understood"
 
