@@ -6,105 +6,103 @@ from collections.abc import Callable
 from typing import Literal
 
 from mmtau.domains.state import ToolError
-from mmtau.domains.telecom import account_tools as crm
-from mmtau.domains.telecom import phone_tools as phone
-from mmtau.domains.telecom import radio
+from mmtau.domains.telecom import account_tools, phone_tools, radio
 from mmtau.domains.telecom.accounts import TODAY, LineItem, monthly_bill
 from mmtau.domains.telecom.phone import Permissions
 from mmtau.domains.telecom.state import TelecomState, look_up
 from mmtau.domains.tools import Toolkit
 
-backstage = Toolkit()
+toolkit = Toolkit()
 
 
-@backstage.write
+@toolkit.write
 def set_user_info(state: TelecomState, name: str, phone_number: str) -> None:
     state.surroundings.name, state.surroundings.phone_number = name, phone_number
 
 
-@backstage.write
+@toolkit.write
 def set_user_location(state: TelecomState, abroad: bool) -> None:
     state.surroundings.is_abroad = abroad
 
 
-@backstage.write
+@toolkit.write
 def turn_airplane_mode_on(state: TelecomState) -> None:
-    _toggle_to(state, phone.toggle_airplane_mode, "airplane_mode", on=True)
+    _toggle_to(state, phone_tools.toggle_airplane_mode, "airplane_mode", on=True)
 
 
-@backstage.write
+@toolkit.write
 def turn_airplane_mode_off(state: TelecomState) -> None:
-    _toggle_to(state, phone.toggle_airplane_mode, "airplane_mode", on=False)
+    _toggle_to(state, phone_tools.toggle_airplane_mode, "airplane_mode", on=False)
 
 
-@backstage.write
+@toolkit.write
 def turn_roaming_on(state: TelecomState) -> None:
-    _toggle_to(state, phone.toggle_roaming, "roaming_enabled", on=True)
+    _toggle_to(state, phone_tools.toggle_roaming, "roaming_enabled", on=True)
 
 
-@backstage.write
+@toolkit.write
 def turn_roaming_off(state: TelecomState) -> None:
-    _toggle_to(state, phone.toggle_roaming, "roaming_enabled", on=False)
+    _toggle_to(state, phone_tools.toggle_roaming, "roaming_enabled", on=False)
 
 
-@backstage.write
+@toolkit.write
 def turn_data_on(state: TelecomState) -> None:
     state.device.data_enabled = True
 
 
-@backstage.write
+@toolkit.write
 def turn_data_off(state: TelecomState) -> None:
-    _toggle_to(state, phone.toggle_data, "data_enabled", on=False)
+    _toggle_to(state, phone_tools.toggle_data, "data_enabled", on=False)
 
 
-@backstage.write
+@toolkit.write
 def turn_data_saver_mode_on(state: TelecomState) -> None:
     state.device.data_saver_mode = True
 
 
-@backstage.write
+@toolkit.write
 def turn_data_saver_mode_off(state: TelecomState) -> None:
     state.device.data_saver_mode = False
 
 
-@backstage.write
+@toolkit.write
 def unseat_sim_card(state: TelecomState) -> None:
     state.device.sim_card_missing = True
     radio.search(state)
 
 
-@backstage.write
+@toolkit.write
 def lock_sim_card(state: TelecomState, mode: Literal["pin", "puk"]) -> None:
     state.device.sim_card_status = "locked_pin" if mode == "pin" else "locked_puk"
     radio.search(state)
 
 
-@backstage.write
+@toolkit.write
 def break_apn_settings(state: TelecomState) -> None:
     state.device.active_apn_settings.apn_name = "broken"
     radio.search(state)
 
 
-@backstage.write
+@toolkit.write
 def break_apn_mms_setting(state: TelecomState) -> None:
     state.device.active_apn_settings.mmsc_url = None
 
 
-@backstage.write
+@toolkit.write
 def set_wifi_calling(state: TelecomState, enabled: bool, mms_over_wifi: bool | None = None) -> None:
     state.device.wifi_calling_enabled = enabled
     if mms_over_wifi is not None:
         state.device.wifi_calling_mms_over_wifi = mms_over_wifi
 
 
-@backstage.write
+@toolkit.write
 def break_vpn(state: TelecomState) -> None:
     state.device.vpn_server_performance = "poor"
     state.device.drop_vpn()
-    phone.connect_vpn(state)
+    phone_tools.connect_vpn(state)
 
 
-@backstage.write
+@toolkit.write
 def remove_app_permission(state: TelecomState, app_name: str, permission: str) -> None:
     app = state.device.app_statuses.get(app_name)
     if app is None or permission.lower() not in Permissions.model_fields:
@@ -112,12 +110,12 @@ def remove_app_permission(state: TelecomState, app_name: str, permission: str) -
     setattr(app.permissions, permission.lower(), False)
 
 
-@backstage.write
+@toolkit.write
 def simulate_network_search(state: TelecomState) -> None:
     radio.search(state)
 
 
-@backstage.write
+@toolkit.write
 def set_data_usage(
     state: TelecomState, customer_id: str, line_id: str, data_used_gb: float
 ) -> None:
@@ -125,18 +123,18 @@ def set_data_usage(
     state.lines[line_id].data_used_gb = data_used_gb
 
 
-@backstage.write
+@toolkit.write
 def set_contract_end_date(state: TelecomState, line_id: str, end_date: dt.date) -> None:
     state.lines[line_id].contract_end_date = end_date
 
 
-@backstage.write
+@toolkit.write
 def suspend_line_for_overdue_bill(
     state: TelecomState, customer_id: str, line_id: str, new_bill_id: str, contract_ended: bool
 ) -> None:
     if any(bill.status == "Overdue" for bill in state.bills_of(customer_id)):
         raise ToolError(f"customer {customer_id} already has an overdue bill")
-    crm.suspend_line(state, customer_id, line_id, reason="overdue bill")
+    account_tools.suspend_line(state, customer_id, line_id, reason="overdue bill")
     line = state.lines[line_id]
     price = look_up(state.plans, line.plan_id).price_per_month
     bill = monthly_bill(new_bill_id, customer_id, TODAY.month - 1, "Overdue")
@@ -146,22 +144,22 @@ def suspend_line_for_overdue_bill(
         line.contract_end_date = bill.period_end
 
 
-@backstage.read
+@toolkit.read
 def assert_service_status(state: TelecomState, expected_status: str) -> bool:
     return state.device.network_connection_status == expected_status
 
 
-@backstage.read
+@toolkit.read
 def assert_mobile_data_status(state: TelecomState, expected_status: bool) -> bool:
     return radio.data_works(state) == expected_status
 
 
-@backstage.read
+@toolkit.read
 def assert_can_send_mms(state: TelecomState, expected_status: bool) -> bool:
     return radio.mms_works(state) == expected_status
 
 
-@backstage.read
+@toolkit.read
 def assert_internet_speed(
     state: TelecomState, expected_speed: float, expected_desc: str | None = None
 ) -> bool:
@@ -169,32 +167,32 @@ def assert_internet_speed(
     return as_graded and (radio.speed(state) or 0) >= expected_speed
 
 
-@backstage.read
+@toolkit.read
 def assert_internet_not_excellent(state: TelecomState) -> bool:
     return radio.speed_grade(state) != "Excellent"
 
 
-@backstage.read
+@toolkit.read
 def assert_airplane_mode_status(state: TelecomState, expected_status: bool) -> bool:
     return state.device.airplane_mode == expected_status
 
 
-@backstage.read
+@toolkit.read
 def assert_mobile_roaming_status(state: TelecomState, expected_status: bool) -> bool:
     return state.device.roaming_enabled == expected_status
 
 
-@backstage.read
+@toolkit.read
 def assert_mobile_data_saver_mode_status(state: TelecomState, expected_status: bool) -> bool:
     return state.device.data_saver_mode == expected_status
 
 
-@backstage.read
+@toolkit.read
 def assert_mobile_data_usage_exceeded(state: TelecomState, expected_status: bool) -> bool:
     return state.surroundings.mobile_data_usage_exceeded == expected_status
 
 
-@backstage.read
+@toolkit.read
 def assert_data_refueling_amount(
     state: TelecomState, customer_id: str, line_id: str, expected_amount: float
 ) -> bool:
@@ -202,20 +200,20 @@ def assert_data_refueling_amount(
     return math.isclose(refueled, expected_amount, rel_tol=0, abs_tol=1e-6)
 
 
-@backstage.read
+@toolkit.read
 def assert_line_status(
     state: TelecomState, customer_id: str, line_id: str, expected_status: str
 ) -> bool:
     return state.line_of(customer_id, line_id).status == expected_status
 
 
-@backstage.read
+@toolkit.read
 def assert_no_overdue_bill(state: TelecomState, overdue_bill_id: str) -> bool:
     bill = state.bills.peek(overdue_bill_id)
     return bill is None or bill.status == "Paid"
 
 
-@backstage.read
+@toolkit.read
 def assert_overdue_bill_exists(state: TelecomState, customer_id: str, overdue_bill_id: str) -> bool:
     bills = state.bills_of(customer_id)
     if not any(bill.bill_id == overdue_bill_id and bill.status == "Overdue" for bill in bills):
@@ -223,7 +221,7 @@ def assert_overdue_bill_exists(state: TelecomState, customer_id: str, overdue_bi
     return True
 
 
-@backstage.read
+@toolkit.read
 def assert_no_other_line_or_bill_changed(
     state: TelecomState, line_id: str, overdue_bill_id: str | None = None
 ) -> bool:

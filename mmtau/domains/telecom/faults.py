@@ -9,12 +9,12 @@ from pydantic import JsonValue
 
 from mmtau.domains.policy import Policy
 from mmtau.domains.tasks import Action, Invocation, Side
-from mmtau.domains.telecom.account_tools import account_tools
+from mmtau.domains.telecom import account_tools
 from mmtau.domains.telecom.accounts import TODAY, Customer, Line, Plan
 from mmtau.domains.telecom.phone_tools import SIM_STATES
 
 _ON_THE_ACCOUNT = {
-    *account_tools,
+    *account_tools.toolkit,
     "set_contract_end_date",
     "set_data_usage",
     "suspend_line_for_overdue_bill",
