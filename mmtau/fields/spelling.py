@@ -1,0 +1,120 @@
+"""Values that are a string of characters, however these were grouped or spelled out."""
+
+from collections.abc import Iterator
+
+from mmtau.fields.tokens import Found, Pause, Token, Tokens
+from mmtau.fields.vocabulary import (
+    CURRENCIES,
+    FUNCTION_WORDS,
+    LETTER_NAMES,
+    SEPARATORS,
+    SPELLING_ALPHABET,
+    STREET_WORDS,
+)
+
+_WHOLE_IDENTIFIER = 5
+"""So many characters, set off by a pause, are a value of their own rather than stray digits."""
+
+
+def letter(token: Token) -> str:
+    """The letter that the token is, or names in a spelling alphabet; else empty."""
+    single = len(token.text) == 1 and token.text.isalpha()
+    return token.text[0] if single or token.text in SPELLING_ALPHABET else ""
+
+
+def reading(token: Token) -> str:
+    """The characters that the token stands for where a value is being spelled."""
+    return letter(token) or LETTER_NAMES.get(token.text, token.text)
+
+
+def occurrences(target: str, tokens: Tokens) -> Iterator[Found]:
+    """Every stretch of whole tokens that reads as the target, whatever surrounds it."""
+    for first, token in enumerate(tokens):
+        if token.text[:1] == target[:1] or LETTER_NAMES.get(token.text) == target[:1]:
+            stop = _read(target, tokens, first)
+            if stop:
+                yield Found(target, first, stop)
+
+
+def _read(target: str, tokens: Tokens, first: int) -> int | None:
+    reached, at = {0}, first
+    while reached and tokens[at].kind != "edge":
+        token = tokens[at]
+        if at > first and token.pause == Pause.BREAK:
+            break
+        readings = {token.text, reading(token), STREET_WORDS.get(token.text, token.text)}
+        if token.raw.endswith(("'s", "’s")):
+            readings.add(token.text[:-1])
+        if token.text in SEPARATORS and at > first:
+            readings.add("")
+        reached = {n + len(r) for n in reached for r in readings if target.startswith(r, n)}
+        at += 1
+        if len(target) in reached:
+            return at
+    return None
+
+
+def stands_alone(tokens: Tokens, first: int, stop: int) -> bool:
+    """Whether a stretch is a whole value, and not the start, middle or end of a longer one."""
+    inner = max((token.pause for token in tokens[first + 1 : stop]), default=Pause.NONE)
+    size = sum(len(token.text) for token in tokens[first:stop])
+    return not any(
+        _runs_on(tokens, outside, step, inner, size)
+        for outside, step in ((first - 1, -1), (stop, 1))
+    )
+
+
+def _runs_on(tokens: Tokens, at: int, step: int, inner: Pause, size: int) -> bool:
+    """Whether the neighbour at `at`, which lies in direction `step`, continues the value."""
+    neighbour, joint = tokens[at], _joint(tokens, at, step)
+    if neighbour.kind in ("edge", "ordinal") or joint.pause == Pause.BREAK:
+        return False
+    if neighbour.kind == "number":
+        return not _is_other_number(tokens, at, step, inner, size)
+    if neighbour.text in CURRENCIES:
+        return step < 0
+    if neighbour.text == "underscore":
+        return True
+    if neighbour.text in ("dash", "hyphen", "point"):
+        return tokens[at + step].kind == "number"
+    if joint.pause == Pause.NONE and joint.gap in ("", "-") and neighbour.raw.isalpha():
+        return not joint.gap or neighbour.raw.isupper() or len(neighbour.text) == 1
+    return joint.pause <= inner and _is_spelled(tokens, at, step)
+
+
+def _joint(tokens: Tokens, at: int, step: int) -> Token:
+    """The token whose gap lies between `at` and the token from which it was reached."""
+    return tokens[at if step > 0 else at + 1]
+
+
+def _is_spelled(tokens: Tokens, at: int, step: int) -> bool:
+    """Whether the token is a letter that is being spelled, which `I` and `a` often aren't."""
+    token, after = tokens[at], tokens[at + 1]
+    if token.text not in ("i", "a"):
+        return len(token.text) == 1 and token.text.isalpha()
+    if step < 0:
+        return token.raw != "a"
+    return after.kind != "word" or after.pause != Pause.SPACE or len(after.text) == 1
+
+
+def _is_other_number(tokens: Tokens, at: int, step: int, inner: Pause, size: int) -> bool:
+    pause = _joint(tokens, at, step).pause
+    if pause <= inner:
+        return False
+    if step > 0 and (tokens[at + 1].gap == ":" or (pause > Pause.SPACE and counts(tokens, at))):
+        return True
+    flank = 0
+    while tokens[at].kind == "number" or letter(tokens[at]):
+        flank += len(reading(tokens[at]))
+        at += step
+        if flank >= _WHOLE_IDENTIFIER or _joint(tokens, at, step).pause > pause:
+            break
+    after_date = step < 0 and flank == 4 and tokens[at].kind == "ordinal"
+    return size >= _WHOLE_IDENTIFIER and (flank >= _WHOLE_IDENTIFIER or after_date)
+
+
+def counts(tokens: Tokens, at: int) -> bool:
+    """Whether the number leads a phrase of its own, as in `2 items` or `one more thing`."""
+    after = tokens[at + 1]
+    is_word = after.kind == "word" and after.pause == Pause.SPACE and len(after.text) > 1
+    return is_word and after.text not in FUNCTION_WORDS

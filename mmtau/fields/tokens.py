@@ -1,0 +1,240 @@
+"""Text as tokens that no longer depend on how numbers and letters were written down."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from enum import IntEnum
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from mmtau.fields.vocabulary import (
+    CARDINALS,
+    CURRENCIES,
+    LETTER_NAMES,
+    ORDINALS,
+    SPELLING_ALPHABET,
+    SYMBOLS,
+)
+
+
+class Pause(IntEnum):
+    """How firmly the text between two tokens parts them."""
+
+    NONE = 0
+    """As in `555-123`, `1,286` or `W237`."""
+    SPACE = 1
+    COMMA = 2
+    STOP = 3
+    BREAK = 4
+    """No value continues across it."""
+
+
+class Token(NamedTuple):
+    """A word in lower case without accents, or a number in digits, and where it stands."""
+
+    text: str
+    kind: Literal["word", "number", "ordinal", "edge"]
+    raw: str
+    start: int
+    end: int
+    gap: str
+    """What stands between it and the token before."""
+    pause: Pause
+
+    @property
+    def in_words(self) -> bool:
+        return self.kind == "number" and not self.raw[0].isdigit()
+
+
+class Found(NamedTuple):
+    """A value, and the tokens from `first` up to `stop` that carry it."""
+
+    value: str
+    first: int
+    stop: int
+
+
+Tokens = Sequence[Token]
+
+_EDGE = Token("", "edge", "", 0, 0, "", Pause.BREAK)
+_LOOKAHEAD = 4
+_LETTER = r"[^\W\d_][^\W\d_]*+(?:[\u0300-\u036f]++[^\W\d_]*+)*+"
+_TOKEN = re.compile(
+    rf"""(?P<word>[xX]-[rR]ay\b|[uU]nder[ -]score\b|{_LETTER}(?:['’]{_LETTER})*+)
+    |(?P<item>(?:(?<=\n)|^(?=1[.)][ ].*\n)|(?<=\n[ ][ ]))\d{{1,2}}(?=[.)][ ]))
+    |(?P<ordinal>(?<![^\W_])\d{{1,3}}(?:st|nd|rd|th)\b)
+    |(?P<number>\d++)
+    |(?P<symbol>(?<=[^\W_])\\?_(?=[^\W_])|[{"".join(SYMBOLS | CURRENCIES).replace("_", "")}])""",
+    re.VERBOSE,
+)
+_DECORATION = re.compile(r"[*_`'“”‘’\\\u200b-\u200d\ufeff]")
+_REPEATS = {"double": 2, "triple": 3}
+_FOLDS = {*CARDINALS, *ORDINALS, *_REPEATS, "oh", "o", "as", "for", "like"}
+
+
+@lru_cache(maxsize=512)
+def tokenize(text: str) -> Tokens:
+    """Ends in edge tokens, so that looking a little past either end needs no check."""
+    tokens = _scan(text)
+    if _FOLDS.isdisjoint([token.text for token in tokens]):
+        return tuple(tokens)
+    folded: list[Token] = []
+    at = 0
+    while at < len(tokens):
+        if tokens[at].text in _FOLDS and _is_free(tokens, at):
+            at = _fold(tokens, at, folded, text)
+        else:
+            folded.append(tokens[at])
+            at += 1
+    return tuple(folded)
+
+
+def content(text: str) -> Tokens:
+    """The tokens without the edges."""
+    return tokenize(text)[:-_LOOKAHEAD]
+
+
+def _scan(text: str) -> list[Token]:
+    tokens = []
+    previous_end = 0
+    for match in _TOKEN.finditer(text):
+        raw, group = match[0], match.lastgroup
+        start, end = match.span()
+        gap = text[previous_end:start]
+        pause = Pause.SPACE if gap == " " else _pause(gap)
+        previous_end = end
+        if group == "word":
+            plain = raw.lower() if raw.isascii() and raw.isalpha() else _plain(raw)
+            tokens.append(Token(plain, "word", raw, start, end, gap, pause))
+        elif group == "symbol":
+            tokens.append(Token(SYMBOLS.get(raw[-1], raw), "word", raw, start, end, gap, pause))
+        else:
+            digits = raw.rstrip("stndrh")
+            digits = digits if digits.isascii() else "".join(str(int(digit)) for digit in digits)
+            kind: Literal["number", "ordinal"] = "number" if group == "number" else "ordinal"
+            tokens.append(Token(digits, kind, raw, start, end, gap, pause))
+    return tokens + [_EDGE] * _LOOKAHEAD
+
+
+def _plain(word: str) -> str:
+    return "".join(filter(str.isalpha, unicodedata.normalize("NFKD", word).casefold())) or word
+
+
+@lru_cache(maxsize=256)
+def _pause(gap: str) -> Pause:
+    gap = _DECORATION.sub("", gap)
+    marks = gap.strip(" \t\xa0\u202f")
+    if marks == gap and marks in ("", "-", "--", "‐", "‑", "–", ".", ",", "/", ":", ")", ")-"):
+        return Pause.NONE
+    if marks in ("", ")"):
+        return Pause.SPACE
+    if marks in (",", ".,", "-", "–", "—", "...", "…"):
+        return Pause.COMMA
+    return Pause.STOP if marks == "." else Pause.BREAK
+
+
+def _is_free(tokens: Tokens, at: int) -> bool:
+    """The `SIX` of `A2SIX9` is three letters."""
+    before, after = tokens[at - 1], tokens[at + 1]
+    glued_on = before.kind != "edge" and not tokens[at].gap and before.raw not in CURRENCIES
+    return not glued_on and (after.kind == "edge" or bool(after.gap) or after.raw == "%")
+
+
+def _fold(tokens: Tokens, at: int, folded: list[Token], text: str) -> int:
+    """Adds to `folded` what the phrase at `at` stands for, and returns where it stops."""
+    token, after = tokens[at], tokens[at + 1]
+    before = folded[-1] if folded else _EDGE
+
+    def merged(first: Token, stop: int, value: str, kind: str) -> Token:
+        end = tokens[stop - 1].end
+        return first._replace(text=value, kind=kind, raw=text[first.start : end], end=end)  # type: ignore[arg-type]
+
+    if token.text in CARDINALS or token.text in ORDINALS:
+        if CARDINALS.get(token.text, 0) >= 100 and before.kind == "number":
+            folded.append(token)
+            return at + 1
+        value, stop = _number_words(tokens, at)
+        if CARDINALS.get(token.text, 0) >= 100 and before.text == "a":
+            token = folded.pop()
+        kind = "ordinal" if tokens[stop - 1].text in ORDINALS else "number"
+        folded.append(merged(token, stop, str(value), kind))
+        return stop
+    if token.text in _REPEATS and after.pause <= Pause.SPACE and (said := _repeated(token, after)):
+        folded.append(merged(token, at + 2, said, "number" if said.isdigit() else "word"))
+        return at + 2
+    if example := _example(tokens, at, before):
+        folded[-1] = merged(before, example + 1, tokens[example].text[0], "word")
+        return example + 1
+    folded.append(token._replace(text="0", kind="number") if _is_zero(tokens, at, before) else token)
+    return at + 1
+
+
+def _number_words(tokens: Tokens, at: int) -> tuple[int, int]:
+    """The value of the longest well-formed number in words at `at`, and where it stops."""
+    total = group = 0
+    room = ceiling = 10**15
+    stop = ahead = at
+    while (value := CARDINALS.get(word := tokens[ahead].text, ORDINALS.get(word))) is not None:
+        if value < 100:
+            if stop > at and not _continues(tokens, ahead, value, room):
+                break
+            group += value
+            room = 10 if value >= 20 else 0
+        elif value == 100 and group < 100 and (group or stop == at):
+            group, room = (group or 1) * 100, 100
+        elif 100 < value < ceiling and (group or stop == at):
+            total, group, room, ceiling = total + (group or 1) * value, 0, 1000, value
+        else:
+            break
+        stop = ahead = ahead + 1
+        if word in ORDINALS:
+            break
+        if value >= 100 and tokens[ahead].text == "and":
+            ahead += 1
+        # "One thousand, two hundred" is one number, but "twenty, five" is two.
+        if tokens[ahead].pause > (Pause.COMMA if value > 100 else Pause.SPACE):
+            break
+    return total + group, stop
+
+
+def _continues(tokens: Tokens, at: int, value: int, room: int) -> bool:
+    """Whether a word below a hundred belongs to the number before it."""
+    after = tokens[at + 1]
+    following = CARDINALS.get(after.text, 100) if after.pause <= Pause.SPACE else 100
+    # "Eight hundred five five five" is 800 555.
+    starts_digits = room >= 100 and value < 10 and following < 10
+    parted = tokens[at].pause == Pause.COMMA and after.text != "hundred"
+    return 0 < value < room and not starts_digits and not parted
+
+
+def _repeated(repeat: Token, token: Token) -> str:
+    if repeat.text == "double" and token.text in ("u", "you"):
+        return "w"
+    character = "0" if token.text == "oh" else str(CARDINALS.get(token.text, token.text))
+    return character * _REPEATS[repeat.text] if len(character) == 1 and character.isalnum() else ""
+
+
+def _example(tokens: Tokens, at: int, letter: Token) -> int | None:
+    """Where the `Mike` of `M as in Mike` is. It is surer than the letter, which it replaces."""
+    if letter.kind != "word" or len(LETTER_NAMES.get(letter.text, letter.text)) != 1:
+        return None
+    link, after = tokens[at].text, tokens[at + 1]
+    if link == "as" and after.text == "in" and tokens[at + 2].kind == "word":
+        sure = len(letter.text) == 1 or tokens[at + 2].text[0] == LETTER_NAMES[letter.text]
+        return at + 2 if sure else None
+    named = after.text in SPELLING_ALPHABET and after.text[0] == letter.text
+    return at + 1 if link in ("for", "like") and named else None
+
+
+def _is_zero(tokens: Tokens, at: int, before: Token) -> bool:
+    """`Oh` among digits. A capital O may be the letter, as in `B five O D`."""
+    if tokens[at].text != "oh" and tokens[at].raw != "o":
+        return False
+    after = tokens[at + 1]
+    digit_after = after.kind == "number" or CARDINALS.get(after.text, 10) < 10 or after.text == "oh"
+    behind = tokens[at].pause if before.kind == "number" else Pause.BREAK
+    ahead = after.pause if digit_after else Pause.BREAK
+    if tokens[at].raw == "o":
+        return max(behind, ahead) <= Pause.SPACE
+    state = tokens[at].raw == "OH" and before.kind != "number"
+    return not state and (min(behind, ahead) <= Pause.SPACE or max(behind, ahead) <= Pause.COMMA)

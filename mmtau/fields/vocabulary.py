@@ -1,0 +1,91 @@
+"""The English in which numbers, letters, units and addresses are said."""
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+def _listed(words: str) -> list[str]:
+    return words.split()
+
+
+def _pairs(entries: str) -> dict[str, str]:
+    return dict(entry.strip().split(" ", 1) for entry in entries.split(","))
+
+
+DIGITS = _listed("zero one two three four five six seven eight nine")
+_TEENS = _listed("ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen")
+_TENS = _listed("twenty thirty forty fifty sixty seventy eighty ninety")
+CARDINALS = (
+    {word: value for value, word in enumerate(DIGITS + _TEENS)}
+    | {word: 10 * value for value, word in enumerate(_TENS, 2)}
+    | {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+)
+_IRREGULAR_ORDINALS = _pairs(
+    "one first, two second, three third, five fifth, eight eighth, nine ninth, twelve twelfth"
+)
+ORDINALS = {
+    _IRREGULAR_ORDINALS.get(word, word.replace("ty", "tie") + "th"): value
+    for word, value in CARDINALS.items()
+}
+
+MONTHS = _listed(
+    "January February March April May June July August September October November December"
+)
+MONTH_NUMBERS = {
+    form: number
+    for number, name in enumerate(MONTHS, 1)
+    for form in (name.lower(), name[:3].lower())
+} | {"sept": 9}
+
+SPELLING_ALPHABET = word_set(
+    """alpha alfa bravo charlie delta echo foxtrot golf hotel india juliet juliett kilo lima mike
+    november oscar papa quebec romeo sierra tango uniform victor whiskey whisky xray yankee zulu"""
+)
+LETTER_NAMES = _pairs(
+    """ay a, bee b, be b, cee c, see c, sea c, dee d, ee e, ef f, eff f, gee g, aitch h, eye i,
+    jay j, kay k, el l, ell l, em m, en n, oh o, pee p, pea p, cue q, queue q, ar r, are r, ess s,
+    tee t, tea t, you u, vee v, ex x, why y, zee z, zed z"""
+)
+SEPARATORS = _pairs("underscore _, dot ., period ., dash -, hyphen -, plus +, slash /")
+SYMBOLS = _pairs(
+    """_ underscore, @ at, & and, % percent, + plus, = equals, × times, ÷ over, → to, ↔ to,
+    ° degrees, ≈ about"""
+)
+
+CURRENCIES = _pairs("$ dollar, € euro, £ pound")
+UNITS = _pairs(
+    """kb kilobyte, mb megabyte, gb gigabyte, tb terabyte, kbps kilobits per second,
+    mbps megabits per second, gbps gigabits per second, hz hertz, mhz megahertz, ghz gigahertz,
+    mah milliamp hour, mp megapixel, kg kilogram, lb pound, lbs pound, oz ounce, ml milliliter,
+    cm centimeter, km kilometer, ft feet, hr hour, hrs hour, min minute, mins minute"""
+)
+ABBREVIATIONS = _pairs(
+    """mr mister, mrs missus, vs versus, approx approximately, etc etcetera, ok okay,
+    gig gigabyte, gigs gigabyte"""
+)
+
+STREET_WORDS = _pairs(
+    """st street, ave avenue, rd road, dr drive, ln lane, blvd boulevard, ct court, pl place,
+    hwy highway, pkwy parkway, ste suite, apt apartment"""
+)
+STATES = _pairs(
+    """al alabama, ak alaska, az arizona, ar arkansas, ca california, co colorado, ct connecticut,
+    de delaware, dc district of columbia, fl florida, ga georgia, hi hawaii, id idaho, il illinois,
+    in indiana, ia iowa, ks kansas, ky kentucky, la louisiana, me maine, md maryland,
+    ma massachusetts, mi michigan, mn minnesota, ms mississippi, mo missouri, mt montana,
+    ne nebraska, nv nevada, nh new hampshire, nj new jersey, nm new mexico, ny new york,
+    nc north carolina, nd north dakota, oh ohio, ok oklahoma, or oregon, pa pennsylvania,
+    ri rhode island, sc south carolina, sd south dakota, tn tennessee, tx texas, ut utah,
+    vt vermont, va virginia, wa washington, wv west virginia, wi wisconsin, wy wyoming,
+    usa united states"""
+)
+
+# Never part of a name or an address, and never the thing that a number counts.
+FUNCTION_WORDS = word_set(
+    """about actually again also am and are as at be because been but by can correct could did
+    does for from had has have hello her here heres hey hi him his how id if ill im in is isnt it
+    its ive just me my no not now oh ok okay on or our please right sir so sorry spelled spelt sure
+    thank thanks that thats the their them then there these they this to uh um under us was we well
+    were what when where which who why with would yeah yes you your"""
+)
