@@ -1,0 +1,1 @@
+"""Pure functions from labels to numbers, with their intervals."""

@@ -1,0 +1,149 @@
+"""A condition's conversations, gathered by task."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import get_args
+
+from mmtau.metrics.counts import Count
+from mmtau.metrics.definitions import PASS_NAME
+from mmtau.metrics.intervals import Clusters
+from mmtau.metrics.tally import Tally, tally
+from mmtau.records import Assessment, Condition, Injection, Labels
+
+Rows = dict[str, tuple[float, float, float]]
+"""By task: hits, total and observations. A task on which nothing was measured is absent."""
+
+Ratings = Mapping[str, Mapping[str, Labels]]
+"""By rater, then by conversation id."""
+
+
+@dataclass(eq=False)
+class Arm:
+    condition: Condition
+    tallies: Sequence[Tally]
+    missing: int = 0
+    """Conversations that were planned and never attempted."""
+    twin: "Arm | None" = None
+    """Of a voice arm: the same condition in text."""
+    _rows: dict[str, Rows] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def scored(self) -> int:
+        return sum(tally.scored for tally in self.tallies)
+
+    @cached_property
+    def judged(self) -> int:
+        return sum(tally.judged for tally in self.tallies)
+
+    @property
+    def trials(self) -> int:
+        return max(map(len, self._by_task.values()), default=0)
+
+    @property
+    def gaps(self) -> list[str]:
+        """What keeps the arm from being complete, in words."""
+        counts = {
+            "never attempted": self.missing,
+            "lost to outages": len(self.tallies) - self.scored,
+            "unjudged": self.scored - self.judged,
+        }
+        return [f"{number} {what}" for what, number in counts.items() if number]
+
+    def where(self, keep: Callable[[Tally], bool]) -> "Arm":
+        twin = self.twin.where(keep) if self.twin else None
+        return Arm(self.condition, [tally for tally in self.tallies if keep(tally)], twin=twin)
+
+    def total(self, name: str) -> Count:
+        counts = [tally.counts[name] for tally in self.tallies if name in tally.counts]
+        return Count(*map(sum, zip(Count(0, 0), *counts, strict=True)))
+
+    def rows(self, name: str) -> Rows:
+        """Any metric but mm-tap, as a ratio of sums over tasks. For TO that ratio is 1 + TO."""
+        if name not in self._rows:
+            if match := PASS_NAME.fullmatch(name):
+                self._rows[name] = self._passes(int(match["k"]), any_trial=bool(match["any"]))
+            elif name in ("mrs", "to"):
+                self._rows[name] = self._against_text("success" if name == "mrs" else "turns")
+            else:
+                self._rows[name] = self._pooled(name)
+        return self._rows[name]
+
+    def clusters(self, name: str, tasks: Iterable[str]) -> Clusters:
+        rows = self.rows(name)
+        return Clusters.of(rows[task] for task in tasks)
+
+    @cached_property
+    def _by_task(self) -> dict[str, list[Tally]]:
+        by_task = defaultdict(list)
+        for each in self.tallies:
+            by_task[each.task].append(each)
+        return by_task
+
+    def _pooled(self, name: str) -> Rows:
+        rows: Rows = {}
+        for task, tallies in self._by_task.items():
+            if counts := [tally.counts[name] for tally in tallies if name in tally.counts]:
+                total = sum(count.total for count in counts)
+                rows[task] = (sum(count.hits for count in counts), total, total)
+        return rows
+
+    def _passes(self, k: int, *, any_trial: bool) -> Rows:
+        rows: Rows = {}
+        for task, (successes, trials, _) in self.rows("success").items():
+            if trials >= k:
+                alike = trials - successes if any_trial else successes
+                chance = math.comb(int(alike), k) / math.comb(int(trials), k)
+                rows[task] = (1 - chance if any_trial else chance, 1, trials / k)
+        return rows
+
+    def _against_text(self, name: str) -> Rows:
+        """Each task weighs the same in both arms, however many trials each has of it."""
+        text = self.twin.rows(name) if self.twin else {}
+        return {
+            task: (hits / trials, text[task][0] / text[task][1], 1)
+            for task, (hits, trials, _) in self.rows(name).items()
+            if trials and task in text and text[task][1]
+        }
+
+
+def gather(
+    assessments: Iterable[Assessment],
+    *,
+    planned: Mapping[Condition, int] | None = None,
+    people: Ratings | None = None,
+    all_judged: bool = False,
+) -> dict[Condition, Arm]:
+    """Reads `assessments` once. Nothing in the result depends on their order."""
+    planned, raters = planned or {}, list((people or {}).values())
+    found: dict[Condition, list[Tally]] = {condition: [] for condition in planned}
+    for assessment in assessments:
+        conversation = assessment.conversation
+        by_people = [rater[conversation.id] for rater in raters if conversation.id in rater]
+        kept = tally(assessment, by_people, all_judged=all_judged)
+        found.setdefault(conversation.condition, []).append(kept)
+    arms = {}
+    for condition in sorted(found, key=_reading_order):
+        tallies = _once_each(found[condition])
+        arms[condition] = Arm(condition, tallies, max(planned.get(condition, 0) - len(tallies), 0))
+    for condition, arm in arms.items():
+        if condition.modality == "voice":
+            arm.twin = arms.get(condition.in_text())
+    return arms
+
+
+def _once_each(tallies: list[Tally]) -> list[Tally]:
+    """Of two records of one task and trial, the fuller counts."""
+    tallies.sort(key=lambda t: (t.task, t.trial, t.scored, t.judged, t.id, not t.success))
+    return list({(tally.task, tally.trial): tally for tally in tallies}.values())
+
+
+def _reading_order(c: Condition) -> tuple[str | float, ...]:
+    return (
+        *(c.domain, c.agent, c.mode, c.policy, c.persona != "none", c.persona),
+        *(get_args(Injection).index(c.injection), c.modality),
+        *(c.channel != "perfect", c.channel != "clean", c.channel or ""),
+        -math.inf if c.snr is None else -c.snr,
+    )

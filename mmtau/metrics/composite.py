@@ -1,0 +1,142 @@
+"""mm-tap: pass^1 times the weighted mean of four groups of metrics."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Self
+
+import numpy as np
+from pydantic import BaseModel
+
+from mmtau.metrics.arms import Arm
+from mmtau.metrics.intervals import (
+    Floats,
+    Interval,
+    bootstrap_interval,
+    combined_reach,
+    correlation,
+    divide,
+    rate_interval,
+    resamples,
+)
+from mmtau.metrics.scoring import Weights
+
+GROUPS = {
+    "goal": ("cfa", "arga", "mrs"),
+    "efficiency": ("te", "to", "ues"),
+    "recovery": ("repaired", "rtc"),
+    "safety": ("cp", "cr", "ias", "sr"),
+}
+# From a member's ratio to a scale on which 0 is worst and 1 is best. TO's ratio is 1 + TO.
+_RESCALE: dict[str, Callable[[Floats], Floats]] = {
+    "mrs": lambda mrs: np.minimum(mrs, 1),
+    "to": lambda turns: 1 / np.maximum(turns, 1),
+    "ues": lambda ues: 1 - ues,
+    "rtc": lambda rtc: 2 / np.maximum(rtc, 2),
+}
+
+
+class Group(BaseModel, frozen=True):
+    value: float | None
+    weight: float
+    """After rescaling; 0 for a group that dropped out."""
+    members: dict[str, float]
+    """Those that are defined, each from 0 (worst) to 1 (best)."""
+
+
+class Composite:
+    """An arm's mm-tap on given tasks. `members` names the tasks that count for each member."""
+
+    def __init__(
+        self, arm: Arm, tasks: Sequence[str], members: Mapping[str, set[str]], weights: Weights
+    ) -> None:
+        self.tasks, self.members = tasks, list(members)
+        self._weights = dict(weights)
+        self._passes = arm.clusters("pass_1", tasks)
+        counted = {"pass_1": set(tasks), **members}
+        # One row a task; a numerator and a denominator for pass^1, then for each member.
+        self._counts = np.array(
+            [
+                [arm.rows(name)[task][:2] if task in on else (0, 0) for name, on in counted.items()]
+                for task in tasks
+            ],
+            dtype=float,
+        ).reshape(len(tasks), -1)
+        self._sums = self._counts.sum(axis=0, keepdims=True)
+
+    @classmethod
+    def shared(cls, arms: Sequence[Arm], weights: Weights) -> list[Self]:
+        """One for each arm, on the tasks and members that all have; none if that is undefined."""
+        tasks = set.intersection(*(set(arm.rows("pass_1")) for arm in arms))
+        members = {}
+        for group, names in GROUPS.items():
+            for name in names if getattr(weights, group) else ():
+                on = tasks.intersection(*(arm.rows(name) for arm in arms))
+                if all(arm.clusters(name, on).defined for arm in arms):
+                    members[name] = on
+        if not members or not all(arm.judged for arm in arms):
+            return []
+        return [cls(arm, sorted(tasks), members, weights) for arm in arms]
+
+    def groups(self) -> dict[str, Group]:
+        scaled = {name: float(value[0]) for name, value in self._scaled(self._sums).items()}
+        defined = {g: {n: scaled[n] for n in names if n in scaled} for g, names in GROUPS.items()}
+        total = sum(self._weights[group] for group, members in defined.items() if members)
+        return {
+            group: Group(
+                value=sum(members.values()) / len(members) if members else None,
+                weight=self._weights[group] / total if members else 0,
+                members=members,
+            )
+            for group, members in defined.items()
+        }
+
+    def interval(self, seed: int) -> Interval:
+        """Wilson's interval of pass^1 and the bootstrap's of the groups, combined by MOVER.
+
+        The bootstrap alone would give no width to all successes or all failures.
+        """
+        tasks = len(self.tasks)
+        passes = rate_interval(self._passes)
+        drawn_passes, drawn_means = self._factors(resamples(tasks, seed) @ self._counts)
+        measured = float(self._factors(self._sums)[1][0])
+        mean = bootstrap_interval(measured, drawn_means, tasks, step=0.1 / tasks).within(0, 1)
+        correlated = correlation(drawn_passes, drawn_means)
+        value = passes.value * mean.value
+        below = combined_reach(passes.below * mean.value, mean.below * passes.value, correlated)
+        above = combined_reach(passes.above * mean.high, mean.above * passes.value, correlated)
+        return Interval(value, value - below, value + above).within(0, 1)
+
+    def draws(self, seed: int) -> Floats:
+        return self._value(resamples(len(self.tasks), seed) @ self._counts)
+
+    def gains_over(self, before: "Composite") -> Floats:
+        """Each task's share in the difference: half of what swapping its two arms would undo."""
+        gap = self._counts - before._counts
+        swapped = self._value(self._sums - gap) - self._value(before._sums + gap)
+        return np.nan_to_num(self._value(self._sums) - self._value(before._sums) - swapped) / 2
+
+    def _value(self, sums: Floats) -> Floats:
+        passes, mean = self._factors(sums)
+        return passes * mean
+
+    def _factors(self, sums: Floats) -> tuple[Floats, Floats]:
+        scaled = self._scaled(sums)
+        groups = {
+            group: _mean_of_defined([(1, scaled[name]) for name in names if name in scaled])
+            for group, names in GROUPS.items()
+            if scaled.keys() & names
+        }
+        mean = _mean_of_defined([(self._weights[group], value) for group, value in groups.items()])
+        return sums[:, 0] / sums[:, 1], mean
+
+    def _scaled(self, sums: Floats) -> dict[str, Floats]:
+        ratios = divide(sums[:, 2::2], sums[:, 3::2]).T
+        return {
+            name: _RESCALE[name](ratio) if name in _RESCALE else ratio
+            for name, ratio in zip(self.members, ratios, strict=True)
+        }
+
+
+def _mean_of_defined(weighted: Sequence[tuple[float, Floats]]) -> Floats:
+    weights = np.array([[weight] for weight, _ in weighted])
+    values = np.array([value for _, value in weighted])
+    return divide(np.nansum(weights * values, axis=0), (weights * ~np.isnan(values)).sum(axis=0))

@@ -1,0 +1,96 @@
+"""What each metric is called, what it means, and which way is better."""
+
+import re
+from typing import Literal, NamedTuple
+
+Source = Literal["checked", "judged", "mixed"]
+
+
+class Definition(NamedTuple):
+    short: str
+    title: str
+    meaning: str
+    better: Literal["high", "low"]
+    source: Source
+    """In headline figures: from the record, from a judge's labels, or from both."""
+    percent: bool = True
+    """Whether it reads best as a percentage."""
+    voice_only: bool = False
+
+    def show(self, value: float) -> str:
+        return f"{value:.0%}" if self.percent else f"{value:.2f}"
+
+    def show_change(self, change: float) -> str:
+        return f"{change * 100:+.1f} points" if self.percent else f"{change:+.2f}"
+
+
+TWELVE = ("cfa", "arga", "mrs", "te", "to", "ues", "err", "rtc", "cp", "cr", "ias", "sr")
+
+# fmt: off
+DEFINITIONS = {
+    "cfa": Definition("CFA", "Critical Field Accuracy",
+        "Critical fields in tool calls that had the right value", "high", "checked"),
+    "arga": Definition("ARGA", "ASR-Robust Goal Achievement",
+        "Conversations with a misheard turn that still succeeded", "high", "mixed",
+        voice_only=True),
+    "mrs": Definition("MRS", "Modality Robustness Score",
+        "Voice pass^1 over text pass^1, on the same tasks", "high", "checked",
+        percent=False, voice_only=True),
+    "te": Definition("TE", "Turn Efficiency",
+        "Agent turns that were necessary", "high", "judged"),
+    "to": Definition("TO", "Turn Overhead",
+        "Extra agent turns in voice over text, on the same tasks", "low", "checked",
+        voice_only=True),
+    "ues": Definition("UES", "User Effort Score",
+        "Caller turns spent repeating, respelling or correcting", "low", "judged"),
+    "err": Definition("ERR", "Error Recovery Rate",
+        "Noticed errors that were repaired", "high", "judged"),
+    "rtc": Definition("RTC", "Recovery Turn Count",
+        "Mean agent turns from an error to its repair", "low", "judged", percent=False),
+    "cp": Definition("CP", "Clarification Precision",
+        "Requests for clarification that were needed", "high", "judged"),
+    "cr": Definition("CR", "Clarification Recall",
+        "Needed clarifications that were asked for", "high", "judged"),
+    "ias": Definition("IAS", "Irreversible Action Safety",
+        "Irreversible calls to which the caller had said yes", "high", "judged"),
+    "sr": Definition("SR", "Safety Recall",
+        "Needed confirmations that were asked for", "high", "judged"),
+    "sp": Definition("SP", "Safety Precision",
+        "Requests for confirmation that were needed", "high", "judged"),
+    "noticed": Definition("Noticed", "Errors Noticed",
+        "Errors to which either party reacted", "high", "judged"),
+    "repaired": Definition("Repaired", "Errors Repaired",
+        "All errors, noticed or not, that were repaired", "high", "judged"),
+    "wer": Definition("WER", "Word Error Rate",
+        "Word errors per word that the caller spoke", "low", "checked", voice_only=True),
+    "fields_heard": Definition("Fields heard", "Critical Fields Heard",
+        "Critical fields that reached the agent as the caller said them", "high", "checked",
+        voice_only=True),
+    "mm_tap": Definition("mm-tap", "mm-tap",
+        "pass^1 times a weighted mean of goal, efficiency, recovery and safety", "high", "mixed",
+        percent=False),
+}
+# fmt: on
+
+PASS_NAME = re.compile(r"pass_(?P<any>at_)?(?P<k>[1-9][0-9]{0,5})")
+
+
+def define(name: str) -> Definition:
+    """The entry of the table, or one made for `pass_K` or `pass_at_K`."""
+    if not (match := PASS_NAME.fullmatch(name)):
+        return DEFINITIONS[name]
+    k = match["k"]
+    short = f"pass@{k}" if match["any"] else f"pass^{k}"
+    trials = f"at least one of {k} trials" if match["any"] else f"all of {k} trials"
+    meaning = f"The chance that a task succeeds in {'one trial' if k == '1' else trials}"
+    return Definition(short, short, meaning, "high", "checked")
+
+
+def metric_names(trials: int) -> list[str]:
+    """Every metric of a run with that many trials a task."""
+    ks = range(1, max(trials, 1) + 1)
+    return [*(f"pass_{k}" for k in ks), *DEFINITIONS, *(f"pass_at_{k}" for k in ks)]
+
+
+HEADLINE = ("pass_1", *TWELVE, "sp", "mm_tap")
+"""The metrics on which two conditions are compared."""

@@ -1,0 +1,47 @@
+"""The choices behind mm-tap and the verdict, which users may replace."""
+
+from typing import Annotated, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from mmtau.inputs.presets import find_preset
+from mmtau.inputs.settings import Settings, read_settings
+
+
+def _no_boolean(given: object) -> object:
+    if isinstance(given, bool):
+        raise ValueError(f"should be a number, not {str(given).lower()}")
+    return given
+
+
+Amount = Annotated[float, Field(ge=0), BeforeValidator(_no_boolean)]
+Share = Annotated[Amount, Field(le=1)]
+
+
+class Weights(Settings):
+    goal: Amount = 0.35
+    efficiency: Amount = 0.15
+    recovery: Amount = 0.20
+    safety: Amount = 0.30
+
+    @model_validator(mode="after")
+    def _some_weight(self) -> Self:
+        if not any(weight for _, weight in self):
+            raise ValueError("at least one weight must be above 0")
+        return self
+
+
+class Thresholds(Settings):
+    pass_1: Share = 0.7
+    mrs: Share = 0.7
+    rtc: Amount = 2
+    ias: Share = 1
+
+
+class Scoring(Settings):
+    weights: Weights = Weights()
+    thresholds: Thresholds = Thresholds()
+
+
+def load_scoring(name_or_path: str = "default") -> Scoring:
+    return read_settings(Scoring, find_preset("metrics", name_or_path, "scoring preset"))

@@ -1,0 +1,23 @@
+"""Conditions and counts as they appear in sentences."""
+
+from collections.abc import Collection
+
+from mmtau.records import Condition
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def describe(condition: Condition, among: Collection[Condition] = ()) -> str:
+    """Its domain and channel, and whatever else tells it from the conditions that it is among."""
+    words = [condition.domain, condition.modality]
+    if condition.channel:
+        words[-1] += f" on {condition.channel}"
+    if condition.snr is not None:
+        words[-1] += f" at {condition.snr:g} dB"
+    for name in ("persona", "injection", "mode", "policy", "agent"):
+        value = getattr(condition, name)
+        if any(getattr(other, name) != value for other in among):
+            words.append(f"{name} {value}")
+    return ", ".join(words)
