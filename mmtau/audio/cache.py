@@ -43,10 +43,11 @@ class Cache:
             ) from error
 
     def get(self, key: str) -> bytes | None:
-        value: bytes | None = None
         with self._best_effort():
             value = self._store.get(key)
-        return value
+            if isinstance(value, bytes):
+                return value
+        return None
 
     def put(self, key: str, value: bytes) -> None:
         with self._best_effort():

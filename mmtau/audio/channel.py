@@ -10,6 +10,7 @@ import numpy as np
 from pydantic import field_serializer, field_validator, model_validator
 
 from mmtau.audio.effects import G711, Band, Clip, Effect, Gain, Loss, Muffle, Opus, Reverb
+from mmtau.audio.hub import digest
 from mmtau.audio.noise import MAX_SNR, Bursts, Interference, Noise
 from mmtau.audio.sound import Samples, active_level, read_audio
 from mmtau.errors import InputError
@@ -105,15 +106,18 @@ def load_channel(name_or_path: str, snr: float | None = None) -> Channel:
 
 def read_noise(path: Path) -> Samples:
     """A recording, or all those in a folder, end to end."""
-    files = [path]
-    if path.is_dir():
-        files = sorted(f for f in path.glob("[!.]*") if f.suffix.lower() in _AUDIO_SUFFIXES)
-    if not files:
-        raise InputError(f"{path}: no WAV, FLAC, MP3 or Ogg files in the folder")
-    samples = np.concatenate([read_audio(file) for file in files])
+    samples = np.concatenate([read_audio(file) for file in _audio_files(path)])
     if not samples.any():
         raise InputError(f"{path}: the noise is silent")
     return samples
+
+
+def _audio_files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    if files := sorted(f for f in path.glob("[!.]*") if f.suffix.lower() in _AUDIO_SUFFIXES):
+        return files
+    raise InputError(f"{path}: no WAV, FLAC, MP3 or Ogg files in the folder")
 
 
 def _with_file_found(step: Step, channel_file: Path) -> Step:
@@ -122,7 +126,7 @@ def _with_file_found(step: Step, channel_file: Path) -> Step:
     path = (channel_file.parent / Path(step.file).expanduser()).resolve()
     if not path.exists():
         raise InputError(f"{channel_file}: the noise file {path} doesn't exist")
-    return step.model_copy(update={"file": str(path)})
+    return step.model_copy(update={"file": str(path), "digest": digest(_audio_files(path))})
 
 
 def _read_step(written: Any) -> Step:

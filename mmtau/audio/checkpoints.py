@@ -1,7 +1,6 @@
 """Whisper checkpoints: where they are, and what they hold."""
 
 import fnmatch
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -63,10 +62,10 @@ class Checkpoint:
 
     def tensors(self) -> dict[str, Samples]:
         """The weights as float32, under their names in Transformers."""
-        tensors = {}
+        tensors: dict[str, Samples] = {}
         for file in self.files:
             if file.suffix == ".safetensors":
-                stored = safetensors.deserialize(file.read_bytes())
+                stored = safetensors.deserialize(file.read_bytes())  # type: ignore[no-untyped-call]
                 tensors |= {name: _float32(**tensor) for name, tensor in stored}
             elif file.suffix == ".bin":
                 tensors |= _read_with_torch(file)
@@ -110,9 +109,9 @@ def _checked(model: str, folder: Path, names: Sequence[str]) -> Checkpoint:
 
 
 def _float32(dtype: str, shape: list[int], data: bytes) -> Samples:
+    stored: Samples = np.frombuffer(data, {"BF16": "<u2", "F16": "<f2", "F32": "<f4"}[dtype])
     if dtype == "BF16":  # The upper half of a float32.
-        return (np.frombuffer(data, "<u2").astype("<u4") << 16).view("<f4").reshape(shape)
-    stored = np.frombuffer(data, {"F16": "<f2", "F32": "<f4"}[dtype])
+        stored = (stored.astype("<u4") << 16).view("<f4")
     return stored.astype(np.float32, copy=False).reshape(shape)
 
 

@@ -2,22 +2,30 @@
 
 import inspect
 import re
+import sys
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib import import_module, metadata
 from pathlib import Path
 from typing import Any, Protocol
 
-from mmtau.audio import checkpoints, hub, piper
+from mmtau.audio import checkpoints, hub, openai_whisper, piper
 from mmtau.audio.sound import Samples
+from mmtau.audio.system_voice import SystemVoice
 from mmtau.audio.whisper import Whisper
 from mmtau.errors import InputError
 from mmtau.inputs.plugins import is_plugin, load_plugin
 from mmtau.inputs.settings import unknown
 
+SYNTHESIZERS = ("piper", "pyttsx3")
+RECOGNIZERS = ("whisper", "openai-whisper")
+
+_DEFAULT_WHISPER = "openai/whisper-base"
+_EXTRAS = {"openai-whisper": "whisper", "pyttsx3": "pyttsx3"}
+
 
 class Synthesizer(Protocol):
-    def synthesize(self, text: str, voice: str | None, rate: float) -> tuple[Samples, int]:
+    def synthesize(self, text: str, voice: str, rate: float) -> tuple[Samples, int]:
         """One sentence as mono samples, and their number a second. `rate` is 1 at normal pace."""
 
 
@@ -32,46 +40,55 @@ class Engine:
 
     name: str
     model: str = ""
-    device: str = "cpu"
+    device: str = ""
     weights: str = ""
     """A digest of the model's files, or of a plugin's source."""
     libraries: str = ""
 
     def __str__(self) -> str:
         details = ", ".join(filter(None, (self.weights, self.libraries, self.device)))
-        return f"{self.name} {self.model}".strip() + f" ({details})"
+        return f"{self.name} {self.model}".strip() + (f" ({details})" if details else "")
 
 
-def find_synthesizer(spec: str, voice: str | None, device: str) -> Engine:
+def find_synthesizer(spec: str, voice: str, device: str) -> Engine:
     """Checks that the engine can be used, and downloads its model."""
     if spec == "piper":
-        assert voice is not None
         weights = hub.digest(piper.fetch(voice))
         return Engine(spec, voice, device, weights, versions("piper-tts", "onnxruntime"))
-    return _plugin(spec, "synthesize", unknown("synthesiser", spec, ["piper", "pyttsx3"]))
+    if spec == "pyttsx3":
+        libraries = versions("pyttsx3")
+        SystemVoice().check(voice)
+        return Engine(spec, voice, libraries=f"{libraries} on {sys.platform}")
+    return _plugin(spec, "synthesize", unknown("synthesiser", spec, SYNTHESIZERS))
 
 
 def find_recognizer(spec: str, device: str) -> Engine:
     """Checks that the engine can be used, and downloads its model."""
-    name, _, model = spec.partition(":")
-    if names_checkpoint(spec):
-        name, model = "whisper", spec
+    name, _, model = (
+        f"whisper:{spec}".partition(":") if _is_checkpoint(spec) else spec.partition(":")
+    )
+    model = model or _DEFAULT_WHISPER
     if name == "whisper":
-        model = model or "openai/whisper-base"
-        weights = hub.digest(checkpoints.fetch(model).files)
-        return Engine(name, model, device, weights, versions("ctranslate2", "faster-whisper"))
-    return _plugin(spec, "transcribe", unknown("recogniser", spec, ["whisper", "openai-whisper"]))
+        libraries, files = versions("ctranslate2", "faster-whisper"), checkpoints.fetch(model).files
+    elif name == "openai-whisper":
+        libraries, files = versions("openai-whisper", "torch"), openai_whisper.fetch(model)
+    else:
+        return _plugin(spec, "transcribe", unknown("recogniser", spec, RECOGNIZERS))
+    return Engine(name, model, device, hub.digest(files), libraries)
 
 
-def names_checkpoint(spec: str) -> bool:
-    """Whether it is a path, or one of OpenAI's open models, and so needs no `whisper:` first."""
-    is_path = spec.startswith((".", "/", "~")) or ("/" in spec and Path(spec).is_dir())
-    is_open = re.fullmatch(f"openai/whisper-({checkpoints.SIZES})", spec) is not None
-    return (is_path or is_open) and not is_plugin(spec)
+def is_local(spec: str) -> bool:
+    """False of a litellm name, which is `provider/model`."""
+    built_in = spec.partition(":")[0] in (*SYNTHESIZERS, *RECOGNIZERS)
+    return built_in or "/" not in spec or is_plugin(spec) or _is_checkpoint(spec)
 
 
 def versions(*packages: str) -> str:
-    return ", ".join(f"{package} {metadata.version(package)}" for package in packages)
+    try:
+        return ", ".join(f"{package} {metadata.version(package)}" for package in packages)
+    except metadata.PackageNotFoundError as error:
+        wanted = f"'mmtau[{_EXTRAS[error.name]}]'" if error.name in _EXTRAS else error.name
+        raise InputError(f"{error.name} isn't installed; run: pip install {wanted}") from error
 
 
 # Each loaded voice costs about 100 MB.
@@ -80,7 +97,7 @@ def load_synthesizer(engine: Engine) -> Synthesizer:
     _require_same(engine, find_synthesizer(engine.name, engine.model, engine.device))
     if engine.name == "piper":
         return piper.Piper(engine.model, engine.device)
-    synthesizer: Synthesizer = _instance(engine.name)
+    synthesizer: Synthesizer = SystemVoice() if engine.name == "pyttsx3" else _instance(engine.name)
     return synthesizer
 
 
@@ -90,8 +107,17 @@ def load_recognizer(engine: Engine) -> Recognizer:
     _require_same(engine, find_recognizer(spec, engine.device))
     if engine.name == "whisper":
         return Whisper(engine.model, engine.device)
+    if engine.name == "openai-whisper":
+        return openai_whisper.OpenAIWhisper(engine.model, engine.device)
     recognizer: Recognizer = _instance(engine.name)
     return recognizer
+
+
+def _is_checkpoint(spec: str) -> bool:
+    """A path, or one of OpenAI's open models, needs no `whisper:` before it."""
+    is_path = spec.startswith((".", "/", "~")) or ("/" in spec and Path(spec).is_dir())
+    is_open = re.fullmatch(f"openai/whisper-({checkpoints.SIZES})", spec) is not None
+    return (is_path or is_open) and not is_plugin(spec)
 
 
 def _require_same(wanted: Engine, found: Engine) -> None:

@@ -30,6 +30,7 @@ from mmtau.audio.sound import (
     scaled,
 )
 from mmtau.errors import InputError, OutageError
+from mmtau.redaction import redact
 from mmtau.seeds import fingerprint
 
 SPEECH_LEVEL = amplitude(-26)
@@ -42,7 +43,7 @@ class Synthesis:
 
     engine: Engine
     text: str
-    voice: str | None
+    voice: str
     rate: float
 
     def prepare(self) -> Callable[[], bytes]:
@@ -114,7 +115,7 @@ def perform(job: Job) -> Output:
     except (InputError, OutageError):
         raise
     except Exception as error:
-        cause = f"{type(error).__name__}: {' '.join(str(error).split())[:300]}"
+        cause = f"{type(error).__name__}: {redact(' '.join(str(error).split()))[:300]}"
         if work is None:
             raise InputError(f"{name} can't be loaded: {cause}") from error
         raise OutageError(f"{name} failed: {cause}") from error

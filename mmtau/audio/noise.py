@@ -47,6 +47,8 @@ class Noise(Interference):
     kind: Literal["white", "pink", "brown", "babble"] | None = None
     file: str | None = None
     """A recording, or a folder of them, in place of a `kind`."""
+    digest: str | None = None
+    """Of the file's contents, so that a run knows when they change. Filled in on loading."""
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:

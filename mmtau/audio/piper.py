@@ -57,7 +57,7 @@ class Piper:
             config=PiperConfig.from_dict(json.loads(settings.read_bytes())),
         )
 
-    def synthesize(self, text: str, voice: str | None, rate: float) -> tuple[Samples, int]:
+    def synthesize(self, text: str, voice: str, rate: float) -> tuple[Samples, int]:
         from piper import SynthesisConfig
 
         config = self._voice.config
