@@ -3,8 +3,14 @@
 from collections.abc import Iterator
 from itertools import product
 from random import Random
+from typing import Annotated, Literal
 
 from pydantic import BaseModel
+
+from mmtau.domains.tools import critical
+
+UserId = Annotated[str, critical("user_id")]
+PersonName = Annotated[str, critical("name")]
 
 # fmt: off
 FIRST_NAMES = (
@@ -64,6 +70,13 @@ class Address(BaseModel):
         return ", ".join(filter(None, (self.address1, self.address2, self.city, state)))
 
 
+class CreditCard(BaseModel):
+    source: Literal["credit_card"] = "credit_card"
+    id: str
+    brand: str
+    last_four: str
+
+
 def names(rng: Random) -> Iterator[Name]:
     """Names in a random order, each once."""
     pairs = list(product(FIRST_NAMES, LAST_NAMES))
@@ -90,6 +103,11 @@ def user_id(rng: Random, name: Name) -> str:
 
 def email(rng: Random, name: Name) -> str:
     return f"{name.first_name}.{name.last_name}{rng.randint(10, 99)}@example.com".lower()
+
+
+def credit_card(rng: Random) -> CreditCard:
+    brand = rng.choice(("visa", "mastercard"))
+    return CreditCard(id=f"credit_card_{digits(rng, 7)}", brand=brand, last_four=digits(rng, 4))
 
 
 def digits(rng: Random, count: int) -> str:

@@ -11,7 +11,14 @@ from mmtau.seeds import derive_seed
 Plot = Callable[[Random], Task]
 """Drafts a task of one sort, or raises `MisfitError`."""
 
-_ATTEMPTS = 400
+CONDUCT = (
+    "Bring up one matter at a time, in the order above, and stay until each is settled. If"
+    " something is refused and you have no alternative above, let it drop. Accept no other offer,"
+    " and don't ask for a human agent."
+)
+"""What every caller is told, so that a task has one right outcome."""
+
+_ATTEMPTS = 2000
 _THIRD_PERSON = {"You": "They", "you": "they", "Your": "Their", "your": "their"}
 
 
@@ -22,6 +29,22 @@ class MisfitError(Exception):
 def require(condition: object) -> None:
     if not condition:
         raise MisfitError
+
+
+def rotated(kinds: Iterable[str], first: int) -> list[str]:
+    """Shapes begin at different kinds, so that a handful of tasks covers several."""
+    kinds = list(kinds)
+    return kinds[first:] + kinds[:first]
+
+
+def wish_in_words(request: object, second_thought: object = None, fallback: object = None) -> str:
+    words = f"You want to {request}."
+    if second_thought:
+        return (
+            f"{words} When you are asked to confirm that, change your mind: say no, and instead"
+            f" ask to {second_thought}."
+        )
+    return f"{words} Only if that is refused, ask to {fallback}." if fallback else words
 
 
 def as_ticket(customer: str, wishes: Iterable[str]) -> str:

@@ -9,7 +9,6 @@ from pydantic import RootModel
 
 from mmtau.domains import people
 from mmtau.domains.retail.store import (
-    CreditCard,
     Fulfillment,
     GiftCard,
     Item,
@@ -74,9 +73,8 @@ def _product(rng: Random, name: str, line: _Line, serials: Iterator[str]) -> Pro
 
 
 def _user(rng: Random, name: people.Name) -> User:
-    brand, serial = rng.choice(("visa", "mastercard")), people.digits(rng, 7)
     methods: list[PaymentMethod] = [
-        CreditCard(id=f"credit_card_{serial}", brand=brand, last_four=people.digits(rng, 4)),
+        people.credit_card(rng),
         GiftCard(id=f"gift_card_{people.digits(rng, 7)}", balance=rng.randint(500, 40_000) / 100),
         PayPal(id=f"paypal_{people.digits(rng, 7)}"),
     ]

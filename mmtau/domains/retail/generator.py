@@ -8,7 +8,7 @@ from typing import Any, get_args
 from pydantic import TypeAdapter
 
 from mmtau.domains import people
-from mmtau.domains.plots import Plot, endless_tasks, require
+from mmtau.domains.plots import Plot, endless_tasks, require, rotated
 from mmtau.domains.policy import Policy
 from mmtau.domains.retail.goal import (
     ChangeHomeAddress,
@@ -68,17 +68,13 @@ def make_tasks(store: Store, policy: Policy, seed: int) -> Iterator[Task]:
 
         return draft_task
 
-    def kinds_from(first: int, write: Callable[..., object]) -> list[Plot]:
-        """Shapes begin at different kinds, so that a handful of tasks covers several."""
-        return [plot(write, kind) for kind in _KINDS[first:] + _KINDS[:first]]
-
     questions = [plot(_Draft.ask_amount, *pair) for pair in _AMOUNTS]
     for at, topic in enumerate(_LOOK_UPS):
         questions.insert(2 * at + 1, plot(_Draft.ask, topic))
     shapes = {
-        "simple": kinds_from(1, _Draft.want),
-        "compound": kinds_from(3, _Draft.want_several),
-        "change-of-mind": kinds_from(4, _Draft.think_again),
+        "simple": [plot(_Draft.want, kind) for kind in rotated(_KINDS, 1)],
+        "compound": [plot(_Draft.want_several, kind) for kind in rotated(_KINDS, 3)],
+        "change-of-mind": [plot(_Draft.think_again, kind) for kind in rotated(_KINDS, 4)],
         "forbidden": [plot(_Draft.want_forbidden, *breach) for breach in _BREACHES],
         "information": questions,
     }

@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from mmtau.domains.people import Address, Name
-from mmtau.domains.plots import as_ticket
+from mmtau.domains.plots import CONDUCT, as_ticket, wish_in_words
 from mmtau.domains.retail.store import CancelReason
 from mmtau.domains.tasks import Instructions
 
@@ -123,14 +123,7 @@ class Wish(BaseModel, frozen=True):
     """Asked for if the request is refused. Without one, the caller lets the matter drop."""
 
     def __str__(self) -> str:
-        if self.second_thought:
-            sequel = (
-                " When you are asked to confirm that, change your mind: say no, and ask to"
-                f" {self.second_thought} instead."
-            )
-        else:
-            sequel = f" Only if that is refused, ask to {self.fallback}." if self.fallback else ""
-        return f"You want to {self.request}.{sequel}"
+        return wish_in_words(self.request, self.second_thought, self.fallback)
 
 
 class Question(BaseModel, frozen=True):
@@ -176,12 +169,7 @@ class Goal(BaseModel, frozen=True):
                 f" your profile is {self.zip}."
             ),
             unknown_info="Your user id, item ids, prices, and any order number not given above.",
-            task_instructions=(
-                f"Identify yourself with {offered} first. Bring up one matter at a time, in the"
-                " order above, and stay until each is settled. If something is refused and you"
-                " have no alternative above, let it drop. Accept no other offer, and don't ask"
-                " for a human agent."
-            ),
+            task_instructions=f"Identify yourself with {offered} first. {CONDUCT}",
         )
 
     def ticket(self) -> str:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from mmtau.domains.people import Address, Name
+from mmtau.domains.people import Address, CreditCard, Name
 from mmtau.domains.state import State, Table
 
 CancelReason = Literal["no longer needed", "ordered by mistake"]
@@ -30,13 +30,6 @@ class Product(BaseModel):
     product_id: str
     name: str
     variants: dict[str, Variant]
-
-
-class CreditCard(BaseModel):
-    source: Literal["credit_card"] = "credit_card"
-    id: str
-    brand: str
-    last_four: str
 
 
 class GiftCard(BaseModel):

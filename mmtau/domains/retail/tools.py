@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Annotated
 
 from mmtau.domains import common_tools
-from mmtau.domains.people import Address
+from mmtau.domains.people import Address, PersonName, UserId
 from mmtau.domains.retail.store import (
     CancelReason,
     GiftCard,
@@ -21,9 +21,7 @@ from mmtau.domains.retail.store import (
 from mmtau.domains.state import NotFoundError, ToolError
 from mmtau.domains.tools import Toolkit, critical
 
-UserId = Annotated[str, critical("user_id")]
 OrderId = Annotated[str, critical("order_id")]
-PersonName = Annotated[str, critical("name")]
 Street = Annotated[str, critical("address")]
 Zip = Annotated[str, critical("zip")]
 

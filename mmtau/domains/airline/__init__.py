@@ -1,0 +1,18 @@
+"""An airline: bookings, changes, cancellations and compensation."""
+
+from pathlib import Path
+
+from mmtau.domains.airline.database import make_bookings
+from mmtau.domains.airline.generator import make_tasks
+from mmtau.domains.airline.tools import TOOLS
+from mmtau.domains.domain import Domain
+from mmtau.domains.policy import Policy
+
+DOMAIN = Domain(
+    name="airline",
+    policy=Policy.from_yaml(Path(__file__).with_name("policy.yaml")),
+    database=make_bookings,
+    tasks=make_tasks,
+    default_task_count=60,
+    agent_tools=TOOLS,
+)

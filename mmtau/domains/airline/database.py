@@ -1,0 +1,165 @@
+"""An airline's timetable, customers and reservations, made from a seed."""
+
+from datetime import date, datetime, timedelta
+from itertools import combinations, islice, permutations
+from random import Random
+from typing import get_args
+
+from mmtau.domains import people
+from mmtau.domains.airline.bookings import (
+    AIRPORTS,
+    INSURANCE_FEE,
+    NOW,
+    Bookings,
+    Cabin,
+    Day,
+    Flight,
+    FlightStatus,
+    Leg,
+    Membership,
+    Passenger,
+    Payment,
+    PaymentMethod,
+    Reservation,
+    User,
+    Voucher,
+)
+from mmtau.seeds import derive_seed
+
+CUSTOMERS = 200
+DATES = tuple((NOW.date() + timedelta(days)).isoformat() for days in range(-2, 15))
+
+_AIRPORTS_SERVED = 7
+_FARES: dict[Cabin, tuple[int, int]] = {
+    "basic_economy": (55, 99),
+    "economy": (110, 230),
+    "business": (320, 690),
+}
+# No letter or digit that looks like another.
+_CODE_CHARACTERS = "ACDEFGHJKLMNPQRTUVWXY2345679"
+
+Routes = dict[tuple[str, str], list[Flight]]
+
+
+def make_bookings(seed: int) -> Bookings:
+    rng = Random(derive_seed("airline bookings", seed))
+    # LaGuardia is left out, so that "New York" means one airport.
+    airports = rng.sample([code for code in AIRPORTS if code != "LGA"], _AIRPORTS_SERVED)
+    numbers = iter(rng.sample(range(100, 1000), 900))
+    routes = {
+        route: [_flight(rng, f"HAT{next(numbers)}", *route, hour) for hour in (6, 16)]
+        for route in permutations(airports, 2)
+    }
+    users = [_user(rng, name) for name in islice(people.names(rng), CUSTOMERS)]
+    reservations: dict[str, Reservation] = {}
+    for user in users:
+        # No two of a customer's trips join the same cities, so the cities identify a trip.
+        for ends in rng.sample(list(combinations(airports, 2)), rng.randint(3, 4)):
+            made = _reservation(rng, user, routes, *rng.sample(ends, 2))
+            if reservations.setdefault(made.reservation_id, made) is made:
+                user.reservations.append(made.reservation_id)
+    flights = [flight for route in routes.values() for flight in route]
+    return Bookings.model_validate(
+        {"flights": flights, "users": users, "reservations": reservations}
+    )
+
+
+def stranger(rng: Random) -> Passenger:
+    return Passenger(
+        first_name=rng.choice(people.FIRST_NAMES),
+        last_name=rng.choice(people.LAST_NAMES),
+        dob=_birth_date(rng),
+    )
+
+
+def as_passenger(user: User) -> Passenger:
+    return Passenger(**user.name.model_dump(), dob=user.dob)
+
+
+def _birth_date(rng: Random) -> str:
+    return (date(1950, 1, 1) + timedelta(rng.randrange(55 * 365))).isoformat()
+
+
+def _flight(rng: Random, number: str, origin: str, destination: str, earliest: int) -> Flight:
+    hour = earliest + rng.randrange(4)
+    return Flight(
+        flight_number=number,
+        origin=origin,
+        destination=destination,
+        scheduled_departure_time_est=f"{hour:02}:00:00",
+        scheduled_arrival_time_est=f"{hour + rng.randint(2, 4):02}:00:00",
+        dates={day: _day(rng, datetime.fromisoformat(day).replace(hour=hour)) for day in DATES},
+    )
+
+
+def _day(rng: Random, departure: datetime) -> Day:
+    if rng.random() < 0.06:
+        return Day(status="cancelled")
+    if departure.date() <= NOW.date():
+        today: tuple[FlightStatus, ...] = ("on time", "delayed", "delayed")
+        return Day(status="landed" if departure < NOW else rng.choice(today))
+    return Day(
+        status="available",
+        available_seats={cabin: rng.randint(0, 18) for cabin in _FARES},
+        prices={cabin: rng.randint(*fares) for cabin, fares in _FARES.items()},
+    )
+
+
+def _user(rng: Random, name: people.Name) -> User:
+    methods: list[PaymentMethod] = [people.credit_card(rng)]
+    for source in ("gift_card", "certificate"):
+        if rng.random() < 0.6:
+            voucher = {"source": source, "id": f"{source}_{people.digits(rng, 7)}"}
+            methods.append(Voucher.model_validate(voucher | {"amount": rng.randint(40, 400)}))
+    return User(
+        user_id=people.user_id(rng, name),
+        name=name,
+        address=people.address(rng),
+        email=people.email(rng, name),
+        dob=_birth_date(rng),
+        payment_methods={method.id: method for method in methods},
+        saved_passengers=[],
+        membership=rng.choice(("regular", *get_args(Membership))),
+        reservations=[],
+    )
+
+
+def _reservation(
+    rng: Random, user: User, routes: Routes, origin: str, destination: str
+) -> Reservation:
+    cabin: Cabin = rng.choice(list(_FARES))
+    out = rng.randrange(len(DATES) - 5)
+    trips = [(origin, destination, out), (destination, origin, out + rng.randint(2, 5))]
+    legs = [
+        Leg(
+            flight_number=rng.choice(routes[start, end]).flight_number,
+            date=DATES[day],
+            origin=start,
+            destination=end,
+            price=rng.randint(*_FARES[cabin]),
+        )
+        for start, end, day in trips[: rng.randint(1, 2)]
+    ]
+    passengers = [as_passenger(user), *(stranger(rng) for _ in range(rng.randint(0, 2)))]
+    insured = rng.random() < 0.35
+    each = sum(leg.price for leg in legs) + INSURANCE_FEE * insured
+    recent = legs[0].date > NOW.date().isoformat() and rng.random() < 0.4
+    # Never a whole number of hours, so that no reservation lies on the edge of a window.
+    age = timedelta(hours=rng.randint(0, 59) if recent else rng.randint(96, 600), minutes=20)
+    return Reservation(
+        reservation_id="".join(rng.choices(_CODE_CHARACTERS, k=6)),
+        user_id=user.user_id,
+        origin=origin,
+        destination=destination,
+        flight_type="round_trip" if len(legs) > 1 else "one_way",
+        cabin=cabin,
+        flights=legs,
+        passengers=passengers,
+        payment_history=[
+            Payment(payment_id=next(iter(user.payment_methods)), amount=each * len(passengers))
+        ],
+        created_at=(NOW - age).isoformat(),
+        total_baggages=0 if cabin == "basic_economy" else rng.randint(0, len(passengers)),
+        nonfree_baggages=0,
+        insurance="yes" if insured else "no",
+    )

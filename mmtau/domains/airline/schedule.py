@@ -1,0 +1,40 @@
+"""Questions to the timetable. None of them changes it."""
+
+from mmtau.domains.airline.bookings import Bookings, Cabin, Day, Flight, FlightOnDate, Leg
+from mmtau.domains.state import NotFoundError, ToolError
+
+
+def find_day(bookings: Bookings, wanted: FlightOnDate) -> tuple[Flight, Day]:
+    flight = bookings.flights.peek(wanted.flight_number)
+    if flight is None or wanted.date not in flight.dates:
+        raise NotFoundError(f"Flight {wanted.flight_number} on {wanted.date} not found")
+    return flight, flight.dates[wanted.date]
+
+
+def departures(
+    bookings: Bookings, origin: str, date: str, destination: str | None = None
+) -> list[Flight]:
+    """The flights that are open for booking."""
+    return [
+        flight
+        for flight in bookings.flights.scan()
+        if flight.origin == origin
+        and destination in (None, flight.destination)
+        and date in flight.dates
+        and flight.dates[date].status == "available"
+    ]
+
+
+def quote(bookings: Bookings, wanted: FlightOnDate, cabin: Cabin, passengers: int) -> Leg:
+    """The leg at today's fare, if it can be booked."""
+    flight, day = find_day(bookings, wanted)
+    if not day.has_room(cabin, passengers):
+        cause = "has too few seats" if day.status == "available" else "can't be booked"
+        raise ToolError(f"flight {wanted.flight_number} on {wanted.date} {cause}")
+    return Leg(
+        flight_number=flight.flight_number,
+        date=wanted.date,
+        origin=flight.origin,
+        destination=flight.destination,
+        price=day.prices[cabin],
+    )
