@@ -1,0 +1,25 @@
+"""The reference pair: a rule-based agent and a scripted caller, who know only what they hear."""
+
+from mmtau.dialogue.reference.telecom.agent import TelecomAgent
+from mmtau.dialogue.reference.telecom.caller import TelecomCaller
+from mmtau.dialogue.seats import Agent, AgentSeat, Caller, CallerSeat
+from mmtau.errors import InputError
+
+_AGENTS = {"telecom": TelecomAgent}
+_CALLERS = {"telecom": TelecomCaller}
+
+DOMAINS = tuple(_AGENTS)
+
+
+def reference_agent(seat: AgentSeat) -> Agent:
+    if seat.domain not in DOMAINS or seat.solo:
+        what = "working without a caller" if seat.solo else f"the {seat.domain} domain"
+        raise InputError(f"{what} needs a model as agent: the reference agent can't do it")
+    return _AGENTS[seat.domain](seat)
+
+
+def scripted_caller(seat: CallerSeat) -> Caller:
+    if seat.domain not in DOMAINS or seat.goal is None:
+        what = "a task in prose" if seat.domain in DOMAINS else f"the {seat.domain} domain"
+        raise InputError(f"{what} needs a model as caller: the scripted caller can't do it")
+    return _CALLERS[seat.domain](seat)

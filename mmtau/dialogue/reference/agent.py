@@ -1,0 +1,123 @@
+"""How the reference agent holds a conversation, whatever it is about.
+
+Its work is a script: a generator that yields what it says, and is sent what it hears.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator
+from typing import NoReturn, TypeVar
+
+from pydantic import JsonValue, TypeAdapter
+
+from mmtau.dialogue.reference.wording import Line, Wording
+from mmtau.dialogue.seats import AgentSeat, ParticipantError
+from mmtau.records import TRANSFER_TOOL
+
+T = TypeVar("T")
+Script = Generator[str, str, T]
+
+_MISSES = 3
+_ASIDES = 5
+
+
+class HandOver(Exception):  # noqa: N818
+    """Ends the script with a transfer. The reason is the key of the line that explains it."""
+
+    def __init__(self, reason: str) -> None:
+        self.reason = reason
+
+
+class ReferenceAgent(ABC):
+    def __init__(self, seat: AgentSeat) -> None:
+        self.seat = seat
+        self.wording = Wording(seat.domain, "agent", seat.seed)
+        self.heard: list[str] = []
+        self._to_tell: list[Line] = []
+        self._script = self._take_call()
+        next(self._script)
+
+    async def reply(self, heard: str) -> str:
+        self.heard.append(heard)
+        return self._script.send(heard)
+
+    @abstractmethod
+    def serve(self) -> Script[None]:
+        """The call, from just after the caller's first words. It returns only if they stay on."""
+
+    @property
+    def goes_slowly(self) -> bool:
+        """Whether the caller is thought to need plain words and one thing at a time."""
+        return self.seat.note is not None and self.seat.note.technical_skill == "low"
+
+    def tell(self, key: str, /, **values: object) -> None:
+        """Has something said at the start of the next turn."""
+        self._to_tell.append(Line(key, **values))
+
+    def sympathize(self) -> None:
+        """Acknowledges a setback, if the caller is thought to take those badly."""
+        if self.seat.note and self.seat.note.frustration == "high":
+            self.tell("sympathy")
+
+    def say(self, *lines: Line) -> Script[str]:
+        """Speaks until the caller has taken it in, and returns their answer."""
+        lines, self._to_tell = (*self._to_tell, *lines), []
+        simply = self.goes_slowly
+        heard = yield self.wording.say(lines, simply=simply)
+        for _ in range(_ASIDES):
+            if not (asides := self.wording.hear("aside", heard)):
+                break
+            simply |= "confused" in asides
+            heard = yield self.wording.say((Line(f"if_{asides[0]}"), *lines), simply=simply)
+        return heard
+
+    def ask(self, understand: Callable[[str], T | None], *question: Line) -> Script[T]:
+        """Asks until the answer is understood, and gives the call up if it never is."""
+        heard = yield from self.say(*question)
+        return (yield from self.make_out(understand, heard))
+
+    def make_out(self, understand: Callable[[str], T | None], heard: str) -> Script[T]:
+        misses = 0
+        while (answer := understand(heard)) is None:
+            misses += 1
+            if misses == _MISSES:
+                raise HandOver("cannot_hear")
+            self.sympathize()
+            heard = yield from self.say(Line("say_again"))
+        return answer
+
+    def confirm(self, *question: Line) -> Script[bool]:
+        return (yield from self.ask(self.first("yes_or_no"), *question)) == "yes"
+
+    def first(self, topic: str) -> Callable[[str], str | None]:
+        """A way to understand an answer: as the first of the topic's meanings in it."""
+        return lambda heard: next(iter(self.wording.hear(topic, heard)), None)
+
+    def use(self, tool: str, /, **arguments: JsonValue) -> str:
+        """The result of a call that has no reason to fail."""
+        call = self.seat.call(tool, **arguments)
+        if call.error:
+            raise HandOver("cannot_do")
+        return call.result
+
+    def read(self, record: TypeAdapter[T], tool: str, /, **arguments: JsonValue) -> T:
+        return record.validate_json(self.use(tool, **arguments))
+
+    def policy_number(self, phrase: str) -> float:
+        """The number that the policy has where the phrase has `{}`."""
+        pattern = r"(\d+(?:\.\d+)?)".join(map(re.escape, phrase.split("{}")))
+        if found := re.search(pattern, self.seat.policy):
+            return float(found[1])
+        raise ParticipantError(f"the policy doesn't say '{phrase.format('…')}'")
+
+    def _take_call(self) -> Script[NoReturn]:
+        yield ""
+        try:
+            yield from self.serve()
+            reason = "cannot_do"
+        except HandOver as hand_over:
+            reason = hand_over.reason
+        self.seat.call(TRANSFER_TOOL, summary=self.wording.say([Line(reason)], simply=False))
+        self.tell(reason)
+        while True:
+            yield from self.say(Line("transfer"))

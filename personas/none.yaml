@@ -1,0 +1,2 @@
+# No persona: the caller is only what the task says.
+traits: {}
