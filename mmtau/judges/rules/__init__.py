@@ -46,7 +46,8 @@ def label(case: Case) -> Labels:
 
 
 class RulesJudge:
-    name = "rules"
+    def __init__(self, name: str = "rules") -> None:
+        self.name = name
 
     @cached_property
     def version(self) -> str:

@@ -1,0 +1,82 @@
+"""Judges by name: the rules, a model, or a user's own."""
+
+from collections.abc import Callable
+
+from mmtau.errors import InputError
+from mmtau.inputs.plugins import is_plugin, load_plugin
+from mmtau.inputs.settings import validate
+from mmtau.judges.case import Case, Judge, Judgement
+from mmtau.judges.llm import LlmJudge, Memo
+from mmtau.judges.rules import RulesJudge
+from mmtau.judges.settings import DEFAULT_RUBRIC, RULES, JudgeSettings
+from mmtau.records import Labels, Usage
+from mmtau.redaction import redact
+
+
+def make_judge(
+    spec: str | JudgeSettings,
+    memo: Memo | None = None,
+    on_usage: Callable[[Usage], None] | None = None,
+) -> Judge:
+    """`memo` and `on_usage` matter only to a model. Repeats are calls with other seeds."""
+    settings = validate(JudgeSettings, spec, "judge")
+    is_rules = settings.model.lower() == RULES
+    if not (is_rules or is_plugin(settings.model)):
+        return LlmJudge(settings, memo, on_usage)
+    if settings.per_turn or settings.rubric != DEFAULT_RUBRIC:
+        raise InputError(f"judge {settings.model}: 'rubric' and 'per_turn' are only for a model")
+    return RulesJudge(settings.name or RULES) if is_rules else _OwnJudge(settings)
+
+
+class _OwnJudge:
+    """A user's judge, whose crash or stray label costs one judgement and not the run."""
+
+    def __init__(self, settings: JudgeSettings) -> None:
+        found = load_plugin(settings.model)
+        try:
+            judge = found() if isinstance(found, type) else found
+        except Exception as error:
+            raise InputError(f"{settings.model} can't be made: {_brief(error)}") from error
+        if not isinstance(judge, Judge):
+            needs = "it needs `name`, `version` and `async judge(case, seed)`"
+            raise InputError(f"{settings.model} is not a judge: {needs}")
+        self._judge = judge
+        self.name, self.version = settings.name or str(judge.name), str(judge.version)
+
+    async def judge(self, case: Case, seed: int) -> Judgement:
+        try:
+            judgement: object = await self._judge.judge(case, seed)
+        except InputError:
+            raise
+        except Exception as error:  # noqa: BLE001 - users' code may raise anything.
+            return Judgement(None, f"{self.name} raised {_brief(error)}")
+        if not isinstance(judgement, Judgement):
+            return Judgement(None, f"{self.name} gave a {type(judgement).__name__}, no Judgement")
+        if judgement.labels and (stray := _stray(case, judgement.labels)):
+            return Judgement(None, f"{self.name} gave {stray}", judgement.usage, judgement.warnings)
+        return judgement
+
+
+def _stray(case: Case, labels: Labels) -> str | None:
+    """A label for something that the conversation hasn't, or a second one for what it has."""
+    every_turn = range(len(case.turns))
+    calls = [(label.turn, label.call) for label in labels.irreversible_calls]
+    cited = {label.turn for label in (*labels.field_uses, *labels.errors)}
+    cited |= {at for e in labels.errors for at in (e.noticed_at, e.repaired_at) if at is not None}
+    units: dict[str, tuple[list[object], list[object]]] = {
+        "agent turn": ([label.turn for label in labels.agent_turns], [*case.agent_turns]),
+        "caller turn": ([label.turn for label in labels.caller_turns], [*case.caller_turns]),
+        "irreversible call": ([*calls], [placed[:2] for placed in case.irreversible_calls]),
+        "turn": ([*cited], [*every_turn]),
+    }
+    for unit, (labelled, existing) in units.items():
+        for place in labelled:
+            if place not in existing:
+                return f"a label for {unit} {place}, which doesn't exist"
+            if labelled.count(place) > 1:
+                return f"two labels for {unit} {place}"
+    return None
+
+
+def _brief(error: Exception) -> str:
+    return redact(f"{type(error).__name__}: {error}").partition("\n")[0]
