@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import get_args
@@ -31,30 +31,33 @@ class Arm:
     _rows: dict[str, Rows] = field(default_factory=dict, init=False)
 
     @cached_property
-    def scored(self) -> int:
-        return sum(tally.scored for tally in self.tallies)
+    def scored(self) -> list[Tally]:
+        return [tally for tally in self.tallies if tally.scored]
 
     @cached_property
-    def judged(self) -> int:
-        return sum(tally.judged for tally in self.tallies)
+    def judged(self) -> list[Tally]:
+        return [tally for tally in self.tallies if tally.judged]
 
     @property
     def trials(self) -> int:
-        return max(map(len, self._by_task.values()), default=0)
+        return max(map(len, self.by_task.values()), default=0)
 
     @property
     def gaps(self) -> list[str]:
         """What keeps the arm from being complete, in words."""
         counts = {
             "never attempted": self.missing,
-            "lost to outages": len(self.tallies) - self.scored,
-            "unjudged": self.scored - self.judged,
+            "lost to outages": len(self.tallies) - len(self.scored),
+            "unjudged": len(self.scored) - len(self.judged),
         }
         return [f"{number} {what}" for what, number in counts.items() if number]
 
     def where(self, keep: Callable[[Tally], bool]) -> "Arm":
         twin = self.twin.where(keep) if self.twin else None
         return Arm(self.condition, [tally for tally in self.tallies if keep(tally)], twin=twin)
+
+    def on(self, tasks: Container[str]) -> "Arm":
+        return self.where(lambda tally: tally.task in tasks)
 
     def total(self, name: str) -> Count:
         counts = [tally.counts[name] for tally in self.tallies if name in tally.counts]
@@ -76,7 +79,7 @@ class Arm:
         return Clusters.of(rows[task] for task in tasks)
 
     @cached_property
-    def _by_task(self) -> dict[str, list[Tally]]:
+    def by_task(self) -> dict[str, list[Tally]]:
         by_task = defaultdict(list)
         for each in self.tallies:
             by_task[each.task].append(each)
@@ -84,7 +87,7 @@ class Arm:
 
     def _pooled(self, name: str) -> Rows:
         rows: Rows = {}
-        for task, tallies in self._by_task.items():
+        for task, tallies in self.by_task.items():
             if counts := [tally.counts[name] for tally in tallies if name in tally.counts]:
                 total = sum(count.total for count in counts)
                 rows[task] = (sum(count.hits for count in counts), total, total)
@@ -117,16 +120,21 @@ def gather(
     all_judged: bool = False,
 ) -> dict[Condition, Arm]:
     """Reads `assessments` once. Nothing in the result depends on their order."""
-    planned, raters = planned or {}, list((people or {}).values())
-    found: dict[Condition, list[Tally]] = {condition: [] for condition in planned}
+    raters = list((people or {}).values())
+    found = defaultdict(list)
     for assessment in assessments:
         conversation = assessment.conversation
         by_people = [rater[conversation.id] for rater in raters if conversation.id in rater]
-        kept = tally(assessment, by_people, all_judged=all_judged)
-        found.setdefault(conversation.condition, []).append(kept)
+        found[conversation.condition].append(tally(assessment, by_people, all_judged=all_judged))
+    return arrange(found, planned or {})
+
+
+def arrange(
+    found: Mapping[Condition, list[Tally]], planned: Mapping[Condition, int]
+) -> dict[Condition, Arm]:
     arms = {}
-    for condition in sorted(found, key=_reading_order):
-        tallies = _once_each(found[condition])
+    for condition in sorted({*found, *planned}, key=_reading_order):
+        tallies = _once_each(found.get(condition, []))
         arms[condition] = Arm(condition, tallies, max(planned.get(condition, 0) - len(tallies), 0))
     for condition, arm in arms.items():
         if condition.modality == "voice":
@@ -136,8 +144,10 @@ def gather(
 
 def _once_each(tallies: list[Tally]) -> list[Tally]:
     """Of two records of one task and trial, the fuller counts."""
-    tallies.sort(key=lambda t: (t.task, t.trial, t.scored, t.judged, t.id, not t.success))
-    return list({(tally.task, tally.trial): tally for tally in tallies}.values())
+    ranked = sorted(
+        tallies, key=lambda t: (t.task, t.trial, t.scored, t.judged, t.id, not t.success)
+    )
+    return list({(tally.task, tally.trial): tally for tally in ranked}.values())
 
 
 def _reading_order(c: Condition) -> tuple[str | float, ...]:

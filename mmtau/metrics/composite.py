@@ -32,6 +32,8 @@ _RESCALE: dict[str, Callable[[Floats], Floats]] = {
     "ues": lambda ues: 1 - ues,
     "rtc": lambda rtc: 2 / np.maximum(rtc, 2),
 }
+# Tasks that all score alike are given the width that one task off by this much would cause.
+_STEP = 0.1
 
 
 class Group(BaseModel, frozen=True):
@@ -61,6 +63,8 @@ class Composite:
             dtype=float,
         ).reshape(len(tasks), -1)
         self._sums = self._counts.sum(axis=0, keepdims=True)
+        self._mean = float(self._factors(self._sums)[1][0])
+        self.value = self._passes.ratio * self._mean
 
     @classmethod
     def shared(cls, arms: Sequence[Arm], weights: Weights) -> list[Self]:
@@ -97,13 +101,15 @@ class Composite:
         tasks = len(self.tasks)
         passes = rate_interval(self._passes)
         drawn_passes, drawn_means = self._factors(resamples(tasks, seed) @ self._counts)
-        measured = float(self._factors(self._sums)[1][0])
-        mean = bootstrap_interval(measured, drawn_means, tasks, step=0.1 / tasks).within(0, 1)
+        mean = bootstrap_interval(self._mean, drawn_means, tasks, _STEP / tasks).within(0, 1)
         correlated = correlation(drawn_passes, drawn_means)
-        value = passes.value * mean.value
         below = combined_reach(passes.below * mean.value, mean.below * passes.value, correlated)
         above = combined_reach(passes.above * mean.high, mean.above * passes.value, correlated)
-        return Interval(value, value - below, value + above).within(0, 1)
+        return Interval(self.value, self.value - below, self.value + above).within(0, 1)
+
+    def group_mean(self, seed: int) -> tuple[float, Floats]:
+        """The factor beside pass^1, and its bootstrap draws."""
+        return self._mean, self._factors(resamples(len(self.tasks), seed) @ self._counts)[1]
 
     def draws(self, seed: int) -> Floats:
         return self._value(resamples(len(self.tasks), seed) @ self._counts)
@@ -112,7 +118,7 @@ class Composite:
         """Each task's share in the difference: half of what swapping its two arms would undo."""
         gap = self._counts - before._counts
         swapped = self._value(self._sums - gap) - self._value(before._sums + gap)
-        return np.nan_to_num(self._value(self._sums) - self._value(before._sums) - swapped) / 2
+        return np.nan_to_num(self.value - before.value - swapped) / 2
 
     def _value(self, sums: Floats) -> Floats:
         passes, mean = self._factors(sums)
@@ -134,6 +140,17 @@ class Composite:
             name: _RESCALE[name](ratio) if name in _RESCALE else ratio
             for name, ratio in zip(self.members, ratios, strict=True)
         }
+
+
+def group_change(before: Arm, after: Arm, group: str, seed: int) -> tuple[Interval, int] | None:
+    """How much one group rose, on the members that both arms have, and on how many tasks."""
+    alone = Weights(**{name: float(name == group) for name in GROUPS})
+    if not (composites := Composite.shared([before, after], alone)):
+        return None
+    (was, drawn_before), (now, drawn_after) = (each.group_mean(seed) for each in composites)
+    tasks = len(composites[0].tasks)
+    change = bootstrap_interval(now - was, drawn_after - drawn_before, tasks, _STEP / tasks)
+    return change.within(-1, 1), tasks
 
 
 def _mean_of_defined(weighted: Sequence[tuple[float, Floats]]) -> Floats:

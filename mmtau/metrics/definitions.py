@@ -25,6 +25,8 @@ class Definition(NamedTuple):
 
 
 TWELVE = ("cfa", "arga", "mrs", "te", "to", "ues", "err", "rtc", "cp", "cr", "ias", "sr")
+NOT_SHARES = ("mrs", "to", "rtc", "wer")
+"""All other metrics lie between 0 and 1."""
 
 # fmt: off
 DEFINITIONS = {

@@ -1,6 +1,6 @@
 """A metric of one arm, and its paired difference between two."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,7 +8,7 @@ from pydantic import BaseModel, computed_field
 
 from mmtau.metrics.arms import Arm
 from mmtau.metrics.composite import Composite
-from mmtau.metrics.definitions import HEADLINE, PASS_NAME, Source, define
+from mmtau.metrics.definitions import HEADLINE, NOT_SHARES, PASS_NAME, Source, define
 from mmtau.metrics.intervals import (
     ALPHA,
     Clusters,
@@ -24,7 +24,6 @@ from mmtau.metrics.intervals import (
 from mmtau.metrics.scoring import Scoring
 from mmtau.metrics.significance import holm, sign_flip_p
 
-_NOT_SHARES = ("mrs", "to", "rtc", "wer")
 _NEVER_JUDGED = ("to", "wer", "fields_heard")
 
 
@@ -40,9 +39,12 @@ class Estimate(BaseModel, frozen=True):
     """The numerator of a pooled ratio."""
 
     @classmethod
-    def of_share(cls, counts: Iterable[tuple[int, int]]) -> Self:
-        """From the hits and the total of each task, or of another cluster."""
-        clusters = Clusters.pooled(counts)
+    def of_share(cls, counts: Iterable[tuple[Hashable, int, int]]) -> Self:
+        """From (cluster, hits, total), where the cluster is usually a task."""
+        return cls.of_clusters(Clusters.pooled(counts))
+
+    @classmethod
+    def of_clusters(cls, clusters: Clusters) -> Self:
         bounds = rate_interval(clusters)._asdict() if clusters.defined else {}
         return cls(**bounds, n=int(clusters.totals.sum()), count=int(clusters.hits.sum()))
 
@@ -139,7 +141,7 @@ class Estimator:
         if not was or not now:
             return None
         old, new = before.clusters(name, tasks), after.clusters(name, tasks)
-        if name in _NOT_SHARES:
+        if name in NOT_SHARES:
             correlated = correlation(old.residuals(), new.residuals(), doubt=2 / len(tasks))
         else:
             correlated = rate_correlation(old, new)
@@ -167,7 +169,7 @@ class Estimator:
             return ratio_interval(rate_interval(voice), rate_interval(text), correlated)
         if name == "to":
             return Interval(*(ratio - 1 for ratio in mean_interval(clusters, self.seed)))
-        if name in _NOT_SHARES:
+        if name in NOT_SHARES:
             return mean_interval(clusters, self.seed)
         return rate_interval(clusters)
 
@@ -179,6 +181,15 @@ def corrected(table: Sequence[Mapping[str, Difference]]) -> list[dict[str, Diffe
         {name: cell.model_copy(update={"p_holm": next(p_values)}) for name, cell in row.items()}
         for row in table
     ]
+
+
+def corrected_beside_success(
+    table: Sequence[Mapping[str, Difference]],
+) -> list[dict[str, Difference]]:
+    """pass^1 is the question asked, so it is corrected apart from the many lesser metrics."""
+    success = corrected([{n: cell for n, cell in row.items() if n == "pass_1"} for row in table])
+    others = corrected([{n: cell for n, cell in row.items() if n != "pass_1"} for row in table])
+    return [first | rest for first, rest in zip(success, others, strict=True)]
 
 
 def _difference(

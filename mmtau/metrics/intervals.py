@@ -1,7 +1,7 @@
 """95% intervals for ratios whose counts come in clusters, one cluster a task."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from functools import lru_cache
 from statistics import NormalDist
 from typing import NamedTuple, Self
@@ -47,8 +47,13 @@ class Clusters(NamedTuple):
         return cls(*np.array(list(rows), dtype=float).reshape(-1, 3).T)
 
     @classmethod
-    def pooled(cls, counts: Iterable[tuple[float, float]]) -> Self:
-        return cls.of((hits, total, total) for hits, total in counts)
+    def pooled(cls, counts: Iterable[tuple[Hashable, float, float]]) -> Self:
+        """From (cluster, hits, total), with any number of entries for a cluster."""
+        sums: dict[Hashable, tuple[float, float]] = {}
+        for cluster, hits, total in counts:
+            hits_so_far, total_so_far = sums.get(cluster, (0, 0))
+            sums[cluster] = hits_so_far + hits, total_so_far + total
+        return cls.of((hits, total, total) for hits, total in sums.values())
 
     @property
     def defined(self) -> bool:
@@ -165,6 +170,12 @@ def difference_interval(before: Interval, after: Interval, correlated: float) ->
         value - combined_reach(after.below, before.above, -correlated),
         value + combined_reach(after.above, before.below, -correlated),
     )
+
+
+def rate_difference(before: Clusters, after: Clusters) -> Interval:
+    """Of two rates over the same clusters."""
+    correlated = rate_correlation(before, after)
+    return difference_interval(rate_interval(before), rate_interval(after), correlated)
 
 
 def ratio_interval(top: Interval, bottom: Interval, correlated: float) -> Interval:

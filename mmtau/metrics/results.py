@@ -1,25 +1,25 @@
 """Every number of a run, from one pass over its conversations."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 
 from pydantic import BaseModel
 
+from mmtau.metrics.ablation import Ablation, ProfileAccuracy, ablation, profile_accuracy
 from mmtau.metrics.arms import Arm, Ratings, gather
+from mmtau.metrics.breakdown import Facts, Slice, TaskFacts, break_down, idle_baseline
 from mmtau.metrics.composite import Composite, Group
 from mmtau.metrics.definitions import metric_names
-from mmtau.metrics.estimates import Difference, Estimator, Metric, corrected
+from mmtau.metrics.estimates import Difference, Estimator, Metric, corrected_beside_success
+from mmtau.metrics.failures import CallerAudit, CauseShare, audit_caller, causes, causes_by_persona
+from mmtau.metrics.field_table import FieldRow, field_table
+from mmtau.metrics.loss import Ladder, LostCall, SnrCurve, ladders, lost_calls, snr_curves
+from mmtau.metrics.operation import Operation, operation
 from mmtau.metrics.scoring import Scoring, load_scoring
 from mmtau.metrics.verdict import Verdict, decide
 from mmtau.metrics.wording import describe
-from mmtau.records import Assessment, Condition
+from mmtau.records import Assessment, Condition, Profile
 
-
-@dataclass(frozen=True)
-class TaskFacts:
-    intent: str | None = None
-    faults: int = 0
-    idle_passes: bool = False
+__all__ = ["ConditionResult", "Drop", "Readiness", "Results", "TaskFacts", "measure"]
 
 
 class Drop(BaseModel, frozen=True):
@@ -42,6 +42,7 @@ class Readiness(BaseModel, frozen=True):
     drop: Drop | None
     changes: dict[str, Difference]
     """From text to voice; mm-tap on the members that both have."""
+    lost_calls: tuple[LostCall, ...]
 
 
 class ConditionResult(Condition, frozen=True):
@@ -59,6 +60,15 @@ class ConditionResult(Condition, frozen=True):
     """Those of mm-tap; empty where it is undefined."""
     readiness: Readiness | None
     """None in text."""
+    idle: float | None
+    """The pass^1 of an agent that does nothing."""
+    by_intent: tuple[Slice, ...]
+    by_faults: tuple[Slice, ...]
+    causes: tuple[CauseShare, ...]
+    caller: CallerAudit | None
+    fields: tuple[FieldRow, ...]
+    profiles: ProfileAccuracy | None
+    operation: Operation
 
     @property
     def condition(self) -> Condition:
@@ -66,11 +76,17 @@ class ConditionResult(Condition, frozen=True):
 
 
 class Results(BaseModel, frozen=True):
+    """A part for which the run has no data is empty or None."""
+
     conditions: tuple[ConditionResult, ...]
     complete: bool
     """Every planned conversation is scored and judged."""
     scoring: Scoring
     all_judged: bool
+    ladders: tuple[Ladder, ...]
+    snr_curves: tuple[SnrCurve, ...]
+    ablation: Ablation | None
+    causes_by_persona: dict[str, tuple[CauseShare, ...]]
 
     def of(self, condition: Condition) -> ConditionResult:
         return {result.condition: result for result in self.conditions}[condition]
@@ -78,25 +94,35 @@ class Results(BaseModel, frozen=True):
 
 def measure(
     assessments: Iterable[Assessment],
-    tasks: Mapping[tuple[str, str], TaskFacts] | None = None,
+    tasks: Facts | None = None,
     *,
     scoring: Scoring | None = None,
     seed: int = 0,
     planned: Mapping[Condition, int] | None = None,
     people: Ratings | None = None,
+    profiles: Mapping[str, Profile | None] | None = None,
     all_judged: bool = False,
 ) -> Results:
     """Reads `assessments` once, in any order.
 
     `tasks` is keyed by domain and task id. `planned` gives each condition's number of
-    conversations. What `people` say of an irreversible call outranks the judge. `all_judged`
-    takes success and critical fields from the judge too, as the paper does.
+    conversations. What `people` say of an irreversible call outranks the judge. `profiles` has
+    each persona's true profile. `all_judged` takes success and critical fields from the judge too,
+    as the paper does.
     """
     estimator = Estimator(scoring or load_scoring(), seed, all_judged)
     arms = gather(assessments, planned=planned, people=people, all_judged=all_judged)
     names = metric_names(max((arm.trials for arm in arms.values()), default=1))
+    metrics = {condition: estimator.metrics(arm, names) for condition, arm in arms.items()}
     conditions = tuple(
-        _summarise(arm, describe(condition, arms), estimator.metrics(arm, names), estimator)
+        _summarise(
+            arm,
+            describe(condition, arms),
+            metrics[condition],
+            tasks or {},
+            (profiles or {}).get(condition.persona),
+            estimator,
+        )
         for condition, arm in arms.items()
     )
     return Results(
@@ -104,11 +130,20 @@ def measure(
         complete=bool(conditions) and all(result.complete for result in conditions),
         scoring=estimator.scoring,
         all_judged=all_judged,
+        ladders=ladders(arms, estimator),
+        snr_curves=snr_curves(metrics, estimator.scoring.thresholds.mrs),
+        ablation=ablation(arms, estimator),
+        causes_by_persona=causes_by_persona(arms),
     )
 
 
 def _summarise(
-    arm: Arm, name: str, metrics: dict[str, Metric], estimator: Estimator
+    arm: Arm,
+    name: str,
+    metrics: dict[str, Metric],
+    facts: Facts,
+    profile: Profile | None,
+    estimator: Estimator,
 ) -> ConditionResult:
     composites = Composite.shared([arm], estimator.scoring.weights)
     in_voice = arm.condition.modality == "voice"
@@ -116,24 +151,33 @@ def _summarise(
         **dict(arm.condition),
         name=name,
         attempted=len(arm.tallies),
-        scored=arm.scored,
-        errored=len(arm.tallies) - arm.scored,
+        scored=len(arm.scored),
+        errored=len(arm.tallies) - len(arm.scored),
         missing=arm.missing,
-        judged=arm.judged,
+        judged=len(arm.judged),
         complete=not arm.gaps,
         metrics=metrics,
         groups=composites[0].groups() if composites else {},
         readiness=_readiness(arm, metrics, estimator) if in_voice else None,
+        idle=idle_baseline(arm, facts),
+        by_intent=break_down(arm, facts, "intent", estimator),
+        by_faults=break_down(arm, facts, "faults", estimator),
+        causes=causes([arm]),
+        caller=audit_caller(arm, estimator),
+        fields=field_table(arm),
+        profiles=profile_accuracy(arm, profile),
+        operation=operation(arm),
     )
 
 
 def _readiness(arm: Arm, metrics: Mapping[str, Metric], estimator: Estimator) -> Readiness:
-    [changes] = corrected([estimator.differences(arm.twin, arm) if arm.twin else {}])
+    [changes] = corrected_beside_success([estimator.differences(arm.twin, arm) if arm.twin else {}])
     return Readiness(
         verdict=decide(arm, metrics, estimator.scoring.thresholds),
         twin=arm.twin.condition if arm.twin else None,
         drop=_drop(changes["pass_1"]) if "pass_1" in changes else None,
         changes=changes,
+        lost_calls=lost_calls(arm),
     )
 
 

@@ -6,7 +6,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from mmtau.metrics.intervals import Floats
+from mmtau.metrics.intervals import ALPHA, Floats
 
 # Differences are counted in sixtieths of the largest, which is exact for up to six trials.
 _GRID = 60
@@ -43,3 +43,23 @@ def holm(p_values: Sequence[float]) -> list[float]:
         highest = max(highest, (len(p_values) - rank) * p_values[index])
         corrected[index] = min(highest, 1)
     return corrected
+
+
+def smallest_detectable_difference(
+    tasks: int, trials: int = 1, *, comparisons: int = 1, power: float = 0.8
+) -> float | None:
+    """The difference in pass^1 that the paired test finds that often; None if none would be.
+
+    Its assumptions are cautious: the rates lie around 50%, pairing gains nothing, and the trials
+    of a task correlate by 0.5.
+    """
+    alpha = ALPHA / max(comparisons, 1)
+    if 2 * 0.5**tasks >= alpha:
+        return None
+    to_reject, to_detect = map(NormalDist().inv_cdf, (1 - alpha / 2, power))
+    for difference in (points / 1000 for points in range(1, 1001)):
+        variance = (1 - difference**2) / 2 * (trials + 1) / (2 * trials)
+        margin = to_reject * math.sqrt(variance + difference**2) + to_detect * math.sqrt(variance)
+        if tasks * difference - 1 / trials >= margin * math.sqrt(tasks):
+            return difference
+    return 1

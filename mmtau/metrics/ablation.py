@@ -1,0 +1,124 @@
+"""What telling the agent about its caller changes, and how well it can tell by itself."""
+
+from collections.abc import Mapping, Sequence
+from statistics import median
+
+from pydantic import BaseModel
+
+from mmtau.metrics.arms import Arm
+from mmtau.metrics.composite import group_change
+from mmtau.metrics.estimates import Difference, Estimate, Estimator, corrected
+from mmtau.metrics.intervals import Interval
+from mmtau.metrics.tally import Tally
+from mmtau.metrics.wording import counted, describe
+from mmtau.records import Condition, Profile
+
+_TRAITS = ("age_group", "technical_skill", "frustration")
+
+
+class Effect(BaseModel, frozen=True):
+    """One injection against none, all else being equal."""
+
+    name: str
+    condition: Condition
+    differences: dict[str, Difference]
+    efficiency_gained: Estimate
+    """The rise in mm-tap's efficiency group; below, the fall in its safety group."""
+    safety_lost: Estimate
+
+
+class Ablation(BaseModel, frozen=True):
+    effects: tuple[Effect, ...]
+    findings: tuple[str, ...]
+    """A sentence for each effect that the data supports, or one saying that none is."""
+
+
+class TraitAccuracy(BaseModel, frozen=True):
+    last: Estimate
+    """How often a conversation's last profile had it right."""
+    by_turn: dict[int, Estimate]
+    """How often the profile inferred after that many caller turns had it right."""
+    first_right: float | None
+    """Median caller turns until it was first right, where it ever was."""
+
+
+class ProfileAccuracy(BaseModel, frozen=True):
+    profiled: int
+    """Scored conversations that got a profile."""
+    failures: int
+    """Attempts that gave none."""
+    traits: dict[str, TraitAccuracy]
+
+
+def ablation(arms: Mapping[Condition, Arm], estimator: Estimator) -> Ablation | None:
+    pairs = [
+        (arms[plain], arm)
+        for condition, arm in arms.items()
+        if (plain := condition.model_copy(update={"injection": "none"})) != condition
+        and plain in arms
+    ]
+    if not pairs:
+        return None
+    table = corrected([estimator.differences(*pair) for pair in pairs])
+    effects = tuple(
+        Effect(
+            name=describe(injected.condition, arms),
+            condition=injected.condition,
+            differences=differences,
+            efficiency_gained=_gain(group_change(plain, injected, "efficiency", estimator.seed)),
+            safety_lost=_gain(group_change(injected, plain, "safety", estimator.seed)),
+        )
+        for (plain, injected), differences in zip(pairs, table, strict=True)
+    )
+    return Ablation(effects=effects, findings=_findings(effects, [p.condition for p, _ in pairs]))
+
+
+def _gain(change: tuple[Interval, int] | None) -> Estimate:
+    return Estimate(**change[0]._asdict(), n=change[1]) if change else Estimate()
+
+
+def _findings(effects: Sequence[Effect], baselines: Sequence[Condition]) -> tuple[str, ...]:
+    found = tuple(
+        f"In {describe(baseline, baselines)}, {effect.condition.injection} injection "
+        f"{'worsened' if difference.worse else 'improved'} {difference.in_words()}."
+        for effect, baseline in zip(effects, baselines, strict=True)
+        for difference in effect.differences.values()
+        if difference.supported
+    )
+    tests = counted(sum(len(effect.differences) for effect in effects), "comparison")
+    return found or (
+        f"The data supports no effect of injection, after correcting for {tests}. "
+        "The intervals show how large an effect could still be there.",
+    )
+
+
+def profile_accuracy(arm: Arm, truth: Profile | None) -> ProfileAccuracy | None:
+    """For dynamic injection. An inferred "unknown" is not right; a true one isn't asked for."""
+    if arm.condition.injection != "dynamic" or not truth:
+        return None
+    return ProfileAccuracy(
+        profiled=sum(any(profile for _, profile in tally.notes) for tally in arm.scored),
+        failures=sum(profile is None for tally in arm.scored for _, profile in tally.notes),
+        traits={
+            trait: _trait_accuracy(arm.scored, trait, getattr(truth, trait))
+            for trait in _TRAITS
+            if getattr(truth, trait) != "unknown"
+        },
+    )
+
+
+def _trait_accuracy(tallies: Sequence[Tally], trait: str, truth: str) -> TraitAccuracy:
+    guesses = [
+        (tally.task, {turn: getattr(p, trait) == truth for turn, p in tally.notes if p})
+        for tally in tallies
+    ]
+    right_at = [[turn for turn, right in by_turn.items() if right] for _, by_turn in guesses]
+    firsts = [min(turns) for turns in right_at if turns]
+    return TraitAccuracy(
+        last=Estimate.of_share((task, right[max(right)], 1) for task, right in guesses if right),
+        by_turn={
+            turn: Estimate.of_share((t, right[turn], 1) for t, right in guesses if turn in right)
+            for turn in sorted({turn for _, right in guesses for turn in right})
+        },
+        first_right=median(firsts) if firsts else None,
+    )
