@@ -54,6 +54,14 @@ def writing(folder: Path) -> Iterator[sqlite3.Connection]:
         yield database
 
 
+def remove(folder: Path, *, folder_too: bool) -> None:
+    with suppress(OSError):
+        for name in (FILE_NAME, _LOCK_NAME):
+            (folder / name).unlink(missing_ok=True)
+        if folder_too:
+            folder.rmdir()
+
+
 def unwritable(folder: Path, error: OSError) -> InputError:
     cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
     return InputError(f"can't write to {folder}: {cause}")

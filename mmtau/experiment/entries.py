@@ -8,6 +8,11 @@ from pydantic import BaseModel, JsonValue
 from mmtau.records import Condition, Profile
 from mmtau.seeds import fingerprint
 
+TRUTH = "truth"
+"""The rater whose labels are known by construction."""
+PANEL = "panel"
+"""The majority of a run's judges."""
+
 
 class About(BaseModel, frozen=True):
     origin: Literal["run", "import", "planted"] = "run"
@@ -16,6 +21,8 @@ class About(BaseModel, frozen=True):
     """Resolved, without credentials."""
     pins: dict[str, JsonValue] = {}
     """All that shapes a conversation, by name. A resumed run must agree with every one."""
+    scoring: dict[str, JsonValue] = {}
+    """mm-tap's weights and the verdict's thresholds, as they were when the run was made."""
     versions: dict[str, str] = {}
     """Of mmtau, the speech models, and each domain's set of tasks."""
     remarks: tuple[str, ...] = ()
@@ -56,10 +63,14 @@ class Rater(BaseModel, frozen=True):
     """A source of labels."""
 
     name: str
-    kind: Literal["rules", "model", "custom", "truth"]
+    kind: Literal["rules", "model", "custom", "truth", "person"]
     version: str = ""
     repeat_of: str | None = None
     settings: dict[str, JsonValue] = {}
+
+    @property
+    def is_judge(self) -> bool:
+        return self.kind not in ("truth", "person")
 
 
 def arm_id(condition: Condition) -> str:

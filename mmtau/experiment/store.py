@@ -9,7 +9,9 @@ from pathlib import Path
 from mmtau.domains.tasks import Task
 from mmtau.experiment import database
 from mmtau.experiment.entries import About, Arm, Rater, Slot, arm_id
+from mmtau.judges.case import Judgement
 from mmtau.records import Assessment, Checks, Condition, Conversation, Labels, Usage
+from mmtau.redaction import redact
 
 TaskKey = tuple[str, str]
 """A domain and a task id."""
@@ -39,8 +41,10 @@ class Store:
         counts = dict(self._sql.execute("SELECT arm, count(*) FROM slots GROUP BY arm"))
         return {arm.condition: counts.get(arm.id, 0) for arm in self.arms()}
 
-    def scored_ids(self) -> set[str]:
-        return {id for (id,) in self._sql.execute("SELECT id FROM slots WHERE scored")}
+    def scored_ids(self) -> dict[str, None]:
+        """An ordered set, in the order of the plan."""
+        rows = self._sql.execute("SELECT id FROM slots WHERE scored ORDER BY rowid")
+        return dict.fromkeys(id for (id,) in rows)
 
     def scored_conditions(self) -> list[Condition]:
         ids = {id for (id,) in self._sql.execute("SELECT DISTINCT arm FROM slots WHERE scored")}
@@ -71,6 +75,10 @@ class Store:
         row = self._judgements("labels", rater, "conversation = ?", conversation_id).fetchone()
         return Labels.model_validate_json(row[0]) if row and row[0] else None
 
+    def all_labels(self, rater: Rater) -> dict[str, Labels]:
+        rows = self._judgements("conversation, labels", rater, "failure IS NULL")
+        return {id: Labels.model_validate_json(labels) for id, labels in rows}
+
     def judged_ids(self, rater: Rater) -> set[str]:
         return {id for (id,) in self._judgements("conversation", rater, "failure IS NULL")}
 
@@ -81,6 +89,12 @@ class Store:
     def warnings(self, rater: Rater) -> list[str]:
         rows = self._judgements("DISTINCT warnings", rater, "warnings != '[]'")
         return sorted({warning for (listed,) in rows for warning in json.loads(listed)})
+
+    def is_complete(self) -> bool:
+        """Whether every planned conversation is scored, and labelled by every judge."""
+        scored = self.scored_ids().keys()
+        judged = (self.judged_ids(rater) for rater in self.raters() if rater.is_judge)
+        return len(scored) == sum(self.planned().values()) and all(ids >= scored for ids in judged)
 
     def spending(self) -> dict[str, Usage]:
         rows = self._sql.execute("SELECT role, body FROM spending ORDER BY role")
@@ -120,6 +134,11 @@ class WritableStore(Store):
                 ((slot.id, arm_id(slot.condition), slot.task_id, slot.trial) for slot in slots),
             )
 
+    def add_versions(self, versions: Mapping[str, str]) -> None:
+        with self._sql as sql:
+            merged = json.dumps({**self.about().versions, **versions})
+            sql.execute("REPLACE INTO about VALUES ('versions', ?)", (merged,))
+
     def add_conversation(
         self, conversation: Conversation, checks: Checks, audio: Mapping[str, bytes] = {}
     ) -> None:
@@ -142,32 +161,20 @@ class WritableStore(Store):
                 (rater.name, rater.model_dump_json()),
             )
 
-    def add_judgement(
-        self,
-        rater: Rater,
-        conversation_id: str,
-        labels: Labels | None,
-        failure: str | None = None,
-        usage: Usage | None = None,
-        warnings: Sequence[str] = (),
-    ) -> None:
-        outcome = (None, labels.model_dump_json()) if labels else (failure or "no labels", None)
+    def add_judgement(self, rater: Rater, conversation_id: str, judgement: Judgement) -> None:
+        labels = judgement.labels and judgement.labels.model_dump_json()
+        failure = None if labels else redact(judgement.failure or "no labels")
+        warnings = json.dumps([redact(warning) for warning in judgement.warnings])
         with self._sql as sql:
             sql.execute(
-                "REPLACE INTO judgements (rater, version, conversation, warnings, failure, labels)"
-                " VALUES (?, ?, ?, ?, ?, ?)",
-                (rater.name, rater.version, conversation_id, json.dumps(warnings), *outcome),
+                "REPLACE INTO judgements VALUES (?, ?, ?, ?, ?, ?)",
+                (rater.name, rater.version, conversation_id, failure, warnings, labels),
             )
-            if usage and usage.calls:
-                self._spend({f"judge {rater.repeat_of or rater.name}": usage})
+            if judgement.usage.calls:
+                self._spend({f"judge {rater.repeat_of or rater.name}": judgement.usage})
 
-    def recall(self, key: str) -> str | None:
-        row = self._sql.execute("SELECT value FROM memo WHERE key = ?", (key,)).fetchone()
-        return row[0] if row else None
-
-    def remember(self, key: str, value: str) -> None:
-        with self._sql as sql:
-            sql.execute("REPLACE INTO memo VALUES (?, ?)", (key, value))
+    def memo(self) -> "Memo":
+        return Memo(self._sql)
 
     def _spend(self, usage: Mapping[str, Usage]) -> None:
         so_far = self.spending() if usage else {}
@@ -190,6 +197,21 @@ class WritableStore(Store):
             raise database.unwritable(self.folder, error) from error
 
 
+class Memo:
+    """Answers that judges were paid for, by question."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._sql = connection
+
+    def get(self, key: str, /) -> str | None:
+        row = self._sql.execute("SELECT value FROM memo WHERE key = ?", (key,)).fetchone()
+        return row[0] if row else None
+
+    def __setitem__(self, key: str, answer: str, /) -> None:
+        with self._sql as sql:
+            sql.execute("REPLACE INTO memo VALUES (?, ?)", (key, answer))
+
+
 @contextmanager
 def read_run(folder: Path) -> Iterator[Store]:
     with database.reading(folder) as connection:
@@ -198,5 +220,16 @@ def read_run(folder: Path) -> Iterator[Store]:
 
 @contextmanager
 def write_run(folder: Path) -> Iterator[WritableStore]:
-    with database.writing(folder) as connection:
-        yield WritableStore(folder, connection)
+    """A new run that fails before its first conversation leaves nothing behind."""
+    had_folder, had_run, stillborn = folder.exists(), database.holds_run(folder), False
+    try:
+        with database.writing(folder) as connection:
+            try:
+                yield WritableStore(folder, connection)
+            except Exception:
+                first = connection.execute("SELECT 1 FROM conversations LIMIT 1").fetchone()
+                stillborn = not had_run and not first
+                raise
+    finally:
+        if stillborn:
+            database.remove(folder, folder_too=not had_folder)

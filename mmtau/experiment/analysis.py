@@ -1,0 +1,133 @@
+"""All that can be said of a stored run in numbers. Every report is a view of it."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from mmtau.errors import InputError
+from mmtau.experiment.entries import PANEL, About, Rater
+from mmtau.experiment.store import Store
+from mmtau.inputs.settings import unknown
+from mmtau.metrics.breakdown import TaskFacts
+from mmtau.metrics.panel import majority
+from mmtau.metrics.results import Results, measure
+from mmtau.metrics.scoring import Scoring, load_scoring
+from mmtau.records import Assessment, Labels, Usage
+
+_SMALLEST_PANEL = 3
+"""Two judges have no majority where they differ."""
+
+
+class RaterStatus(Rater, frozen=True):
+    judged: int
+    total: int
+    failures: dict[str, int]
+    """How many conversations are unjudged, by reason."""
+    warnings: tuple[str, ...]
+
+
+class Analysis(Results, frozen=True):
+    about: About
+    callers: tuple[str, ...]
+    judge: str | None
+    """Whose labels the judged metrics rest on."""
+    raters: tuple[RaterStatus, ...]
+    spending: dict[str, Usage]
+    outages: dict[str, int]
+    """How many conversations are unscored, by reason."""
+    warnings: dict[str, int]
+    """How many conversations have each warning, or each flag on their grade."""
+
+
+def analyse(
+    store: Store,
+    judge: str | None = None,
+    *,
+    scoring: str | None = None,
+    all_judged: bool = False,
+) -> Analysis:
+    """`scoring` names a preset to use in place of the run's own."""
+    about, arms, idle = store.about(), store.arms(), store.passed_when_idle()
+    judge = choose_judge(store, judge)
+    outages: Counter[str] = Counter()
+    warnings: Counter[str] = Counter()
+
+    def noting_trouble() -> Iterator[Assessment]:
+        for assessment in labelled(store, judge):
+            conversation = assessment.conversation
+            warnings.update(conversation.warnings)
+            if conversation.grade:
+                warnings.update(conversation.grade.flags)
+            else:
+                outages[conversation.ending_detail] += 1
+            yield assessment
+
+    results = measure(
+        noting_trouble(),
+        {
+            k: TaskFacts(task.intent, len(task.faults), k in idle)
+            for k, task in store.tasks().items()
+        },
+        scoring=scoring_of(store, scoring),
+        planned=store.planned(),
+        people={r.name: store.all_labels(r) for r in store.raters() if r.kind == "person"},
+        profiles={arm.condition.persona: arm.profile for arm in arms},
+        all_judged=all_judged,
+    )
+    return Analysis(
+        **dict(results) | {"complete": results.complete and store.is_complete()},
+        about=about,
+        callers=tuple(dict.fromkeys(arm.caller for arm in arms if arm.caller)),
+        judge=judge,
+        raters=tuple(_status(store, rater) for rater in store.raters()),
+        spending=store.spending(),
+        outages=dict(outages.most_common()),
+        warnings=dict(warnings.most_common()),
+    )
+
+
+def scoring_of(store: Store, preset: str | None = None) -> Scoring:
+    return load_scoring(preset) if preset else Scoring.model_validate(store.about().scoring)
+
+
+def choose_judge(store: Store, name: str | None = None) -> str | None:
+    """Unless one is named: the panel of three or more models, or the first model, or the rules."""
+    if name is None:
+        voters = panel_of(store)
+        return PANEL if len(voters) >= _SMALLEST_PANEL else voters[0].name if voters else None
+    known = [rater.name for rater in store.raters() if rater.kind != "person"]
+    known += [PANEL] if len(panel_of(store)) > 1 else []
+    if name not in known:
+        raise InputError(f"{store.folder}: {unknown('judge', name, known)}")
+    return name
+
+
+def panel_of(store: Store) -> list[Rater]:
+    """One vote for each judge, however often it sat. The rules vote only where no other does."""
+    judges = [rater for rater in store.raters() if rater.is_judge and not rater.repeat_of]
+    return [rater for rater in judges if rater.kind != "rules"] or judges
+
+
+def labelled(store: Store, judge: str | None) -> Iterator[Assessment]:
+    """The run's conversations, one at a time, with the labels of this judge or of the panel."""
+    voters = panel_of(store) if judge == PANEL else [r for r in store.raters() if r.name == judge]
+    for assessment in store.assessments():
+        votes = [store.labels(rater, assessment.conversation.id) for rater in voters]
+        yield assessment.model_copy(update={"labels": _verdict(votes)})
+
+
+def _verdict(votes: list[Labels | None]) -> Labels | None:
+    """A panel with a member missing has not judged: its majority could still change."""
+    cast = [labels for labels in votes if labels]
+    if not cast or len(cast) < len(votes):
+        return None
+    return cast[0] if len(cast) == 1 else majority(cast)
+
+
+def _status(store: Store, rater: Rater) -> RaterStatus:
+    return RaterStatus(
+        **dict(rater),
+        judged=len(store.judged_ids(rater)),
+        total=len(store.scored_ids()),
+        failures=dict(Counter(store.failures(rater).values()).most_common()),
+        warnings=tuple(store.warnings(rater)),
+    )

@@ -1,0 +1,33 @@
+"""The stage that holds the conversations which a run still lacks."""
+
+from mmtau.experiment.entries import Slot
+from mmtau.experiment.plan import Plan
+from mmtau.experiment.player import local_player
+from mmtau.experiment.progress import tell, tracking
+from mmtau.experiment.scheduler import Budget, Outcome, work_through
+from mmtau.experiment.store import WritableStore
+from mmtau.records import Usage
+
+
+def pending_slots(store: WritableStore, plan: Plan) -> list[Slot]:
+    done = store.scored_ids()
+    return [slot for slot in plan.slots() if slot.id not in done]
+
+
+async def hold_conversations(
+    store: WritableStore, plan: Plan, slots: list[Slot], budget: Budget
+) -> None:
+    async with local_player(plan) as player:
+        store.add_versions(player.versions)
+
+        async def hold(slot: Slot) -> Outcome:
+            played = await player.play(slot)
+            conversation = played.conversation
+            store.add_conversation(conversation, played.checks, played.recordings)
+            outage = None if conversation.grade else conversation.ending_detail or "an outage"
+            return Outcome(sum(conversation.usage.values(), Usage()).cost, outage)
+
+        with tracking("Conversations", len(slots)) as tracker:
+            stopped = await work_through(slots, hold, plan.config.concurrency, budget, tracker)
+    if stopped:
+        tell(stopped)

@@ -1,0 +1,103 @@
+"""The stage that has each judge label the conversations which it hasn't yet."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from mmtau.errors import InputError
+from mmtau.experiment.cast import addressed
+from mmtau.experiment.entries import PANEL, TRUTH, Rater
+from mmtau.experiment.progress import tell, tracking
+from mmtau.experiment.scheduler import Budget, Outcome, work_through
+from mmtau.experiment.store import WritableStore
+from mmtau.judges.case import Case, Judge
+from mmtau.judges.catalog import make_judge
+from mmtau.judges.llm import LlmJudge
+from mmtau.judges.rules import RulesJudge
+from mmtau.judges.settings import JudgeSettings
+from mmtau.llm import Model
+from mmtau.redaction import redact, redact_settings
+from mmtau.seeds import derive_seed
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """One judge's pass over a run. A judge with repeats sits several times."""
+
+    judge: Judge
+    rater: Rater
+    repeat: int
+
+
+class Bench:
+    def __init__(
+        self, store: WritableStore, judges: Iterable[JudgeSettings], api_base: str | None
+    ) -> None:
+        self._store = store
+        self._sittings: list[Sitting] = []
+        taken = {PANEL, TRUTH, *(rater.name for rater in store.raters() if not rater.is_judge)}
+        for settings in judges:
+            judge = make_judge(addressed(settings, api_base), store.memo())
+            if judge.name in taken:
+                raise InputError(f"the name '{judge.name}' is taken; give that judge another name")
+            taken.add(judge.name)
+            self._sittings += [
+                Sitting(judge, _rater(judge, settings, repeat), repeat)
+                for repeat in range(settings.repeats)
+            ]
+
+    def models(self, *, only_with_work: bool) -> list[Model]:
+        return [
+            sitting.judge.model
+            for sitting in self._sittings
+            if isinstance(sitting.judge, LlmJudge) and (not only_with_work or self._due(sitting))
+        ]
+
+    def enrol(self) -> None:
+        """From now on the run is incomplete until these judges have judged all of it."""
+        for sitting in self._sittings:
+            self._store.add_rater(sitting.rater)
+
+    async def judge(self, concurrency: int, budget: Budget) -> None:
+        for sitting in self._sittings:
+            if due := self._due(sitting):
+                await self._sit(sitting, due, concurrency, budget)
+
+    def _due(self, sitting: Sitting) -> list[str]:
+        judged = self._store.judged_ids(sitting.rater)
+        return [id for id in self._store.scored_ids() if id not in judged]
+
+    async def _sit(
+        self, sitting: Sitting, due: list[str], concurrency: int, budget: Budget
+    ) -> None:
+        store, tasks = self._store, self._store.tasks()
+        policies = {arm.condition: arm.full_policy for arm in store.arms()}
+        run_seed = store.about().config.get("seed", 0)
+
+        async def judge_one(conversation_id: str) -> Outcome:
+            conversation = store.conversation(conversation_id)
+            condition, task_id = conversation.condition, conversation.task_id
+            case = Case(conversation, tasks[condition.domain, task_id], policies[condition])
+            seed = derive_seed(run_seed, task_id, conversation.trial, sitting.repeat)
+            judgement = await sitting.judge.judge(case, seed)
+            store.add_judgement(sitting.rater, conversation_id, judgement)
+            failure = None if judgement.labels else judgement.failure or "no labels"
+            return Outcome(judgement.usage.cost, failure)
+
+        if isinstance(sitting.judge, RulesJudge):
+            budget = Budget(limit=None, spent=0)
+        with tracking(f"Judging ({sitting.rater.name})", len(due)) as tracker:
+            if stopped := await work_through(due, judge_one, concurrency, budget, tracker):
+                tell(f"{sitting.rater.name} {stopped}")
+
+
+def _rater(judge: Judge, settings: JudgeSettings, repeat: int) -> Rater:
+    name = redact(judge.name)
+    return Rater.model_validate(
+        {
+            "name": f"{name} #{repeat + 1}" if repeat else name,
+            "kind": {RulesJudge: "rules", LlmJudge: "model"}.get(type(judge), "custom"),
+            "version": judge.version,
+            "repeat_of": name if repeat else None,
+            "settings": redact_settings(settings.model_dump(mode="json", exclude_defaults=True)),
+        }
+    )

@@ -1,0 +1,175 @@
+"""The plan of a run: conditions × tasks × trials."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from pathlib import Path
+from typing import TypeVar
+
+from mmtau.audio.channel import Channel, load_channel
+from mmtau.domains.domain import Suite
+from mmtau.domains.tasks import Task
+from mmtau.errors import InputError
+from mmtau.experiment.cast import Cast
+from mmtau.experiment.config import Config
+from mmtau.experiment.entries import Arm, Slot
+from mmtau.experiment.suites import choose_suites
+from mmtau.personas.persona import Persona, load_persona
+from mmtau.records import Condition, Mode
+
+T = TypeVar("T")
+
+TASKS_OWN = "task"
+"""The persona that stands for whatever each task specifies."""
+
+Line = tuple[str | None, float | None]
+"""A condition's channel and SNR."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    config: Config
+    cast: Cast
+    suites: dict[str, Suite]
+    personas: dict[str, Persona]
+    channels: dict[Line, Channel]
+    arms: dict[Condition, Arm]
+
+    def slots(self) -> Iterator[Slot]:
+        """Each task meets every condition before the next begins, so a partial run is paired."""
+        for trial, ((domain, _), task) in product(range(self.config.trials), self.tasks.items()):
+            for condition in self.arms:
+                # As in τ²-bench, a task with no known solution has no plan to give.
+                if condition.domain == domain and (task.actions or condition.mode != "oracle-plan"):
+                    yield Slot(condition, task.id, trial)
+
+    @cached_property
+    def tasks(self) -> dict[tuple[str, str], Task]:
+        return {(name, t.id): t for name, suite in self.suites.items() for t in suite.tasks}
+
+    def persona(self, slot: Slot) -> Persona:
+        if slot.condition.persona != TASKS_OWN:
+            return self.personas[slot.condition.persona]
+        scenario = self.tasks[slot.condition.domain, slot.task_id].user_scenario
+        return Persona(description=(scenario.persona or "").strip())
+
+
+def make_plan(config: Config) -> Plan:
+    """Checks all that can be checked without calling a model."""
+    personas = _by_name("persona", config.persona, _persona)
+    channels = _channels(config)
+    cast = Cast(config)
+    suites = choose_suites(config)
+    arms = {}
+    for condition in _conditions(config, suites, personas, channels, cast.agents):
+        suite = suites[condition.domain]
+        _check_sense(condition, suite)
+        cast.check_fit(condition, suite)
+        arms[condition] = Arm(
+            condition=condition,
+            policy=_policy(suite, condition.mode, condition.policy),
+            full_policy=_policy(suite, condition.mode, "full"),
+            caller=None if condition.mode == "no-user" else cast.callers[condition.agent].name,
+            profile=personas[condition.persona].profile,
+        )
+    if not arms:
+        raise InputError("--mode no-user is text only: there is no caller to speak to")
+    used = {(condition.channel, condition.snr) for condition in arms}
+    channels = {line: channel for line, channel in channels.items() if line in used}
+    return Plan(config, cast, suites, personas, channels, arms)
+
+
+def _conditions(
+    config: Config,
+    domains: Iterable[str],
+    personas: dict[str, Persona],
+    channels: Iterable[Line],
+    agents: Iterable[str],
+) -> Iterator[Condition]:
+    lines = [(None, None)] if "text" in config.modality else []
+    spoken = list(channels) if "voice" in config.modality else []
+    factors = product(
+        domains, agents, config.mode, config.policy, personas, config.injection, [*lines, *spoken]
+    )
+    for domain, agent, mode, policy, persona, injection, (channel, snr) in factors:
+        if mode == "no-user":
+            if channel:
+                continue
+            persona, injection = "none", "none"
+            personas.setdefault(persona, Persona())
+        yield Condition(
+            domain=domain,
+            modality="voice" if channel else "text",
+            channel=channel,
+            snr=snr,
+            persona=persona,
+            injection=injection,
+            mode=mode,
+            policy=policy,
+            agent=agent,
+        )
+
+
+def _check_sense(condition: Condition, suite: Suite) -> None:
+    if condition.persona == TASKS_OWN and condition.injection == "static":
+        raise InputError("static injection needs a persona's profile, which --persona task lacks")
+    if condition.mode == "no-user" and (bare := [t.id for t in suite.tasks if not t.ticket]):
+        raise InputError(
+            f"--mode no-user needs a ticket; {condition.domain} task {bare[0]} has none"
+        )
+    if condition.mode == "oracle-plan" and not any(task.actions for task in suite.tasks):
+        raise InputError(f"--mode oracle-plan needs actions; no {condition.domain} task has any")
+
+
+def _policy(suite: Suite, mode: Mode, choice: str) -> str:
+    policy = suite.solo_policy if mode == "no-user" and suite.solo_policy else suite.policy
+    match choice.partition(":"):
+        case ("full", "", ""):
+            return policy.markdown()
+        case ("none", "", ""):
+            return ""
+        case ("without", ":", rule):
+            return policy.without(rule).markdown()
+    raise InputError(f"unknown policy '{choice}'; choose from full, none, without:RULE")
+
+
+def _persona(spec: str) -> Persona:
+    return Persona() if spec.lower() == TASKS_OWN else load_persona(spec)
+
+
+def _channels(config: Config) -> dict[Line, Channel]:
+    """Each channel at each SNR, except that `NAME@DB` has its own."""
+    wanted: list[tuple[str, float | None]] = []
+    for entry in config.channel:
+        spec, at, level = entry.rpartition("@")
+        if at and not Path(entry).exists():
+            wanted.append((spec, _decibels(level, entry)))
+        else:
+            wanted += [(entry, snr) for snr in config.snr or [None]]
+    specs = _by_name("channel", (spec for spec, _ in wanted), str)
+    return {(_name(spec), snr): load_channel(specs[_name(spec)], snr) for spec, snr in wanted}
+
+
+def _decibels(level: str, entry: str) -> float:
+    try:
+        decibels = float(level)
+    except ValueError:
+        decibels = math.nan
+    if not math.isfinite(decibels):
+        raise InputError(f"channel '{entry}': a number of decibels must follow the @")
+    return decibels
+
+
+def _by_name(what: str, specs: Iterable[str], load: Callable[[str], T]) -> dict[str, T]:
+    taken: dict[str, str] = {}
+    for spec in specs:
+        if (other := taken.setdefault(_name(spec), spec)).lower() != spec.lower():
+            raise InputError(f"the {what}s {other} and {spec} have the same name; rename the file")
+    return {name: load(spec) for name, spec in taken.items()}
+
+
+def _name(spec: str) -> str:
+    """A preset goes by its name, and a user's file by its stem."""
+    return Path(spec).stem.lower()

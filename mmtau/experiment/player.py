@@ -1,0 +1,124 @@
+"""Plays one slot of the plan: the conversation, its grade and its checks."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, replace
+
+from mmtau.audio.speech import Speech
+from mmtau.dialogue.loop import Setting, Transcript, converse
+from mmtau.domains.grading import grade
+from mmtau.domains.nl_assertions import judge_assertions
+from mmtau.domains.tasks import Task
+from mmtau.errors import OutageError
+from mmtau.experiment.entries import Slot
+from mmtau.experiment.plan import Plan
+from mmtau.experiment.voice import VoiceLine
+from mmtau.judges.case import Case
+from mmtau.judges.checks import check
+from mmtau.personas.injection import make_injector
+from mmtau.records import Checks, Conversation, Ending
+from mmtau.redaction import redact
+from mmtau.seeds import derive_seed
+
+
+@dataclass(frozen=True)
+class Played:
+    conversation: Conversation
+    checks: Checks
+    recordings: dict[str, bytes]
+
+
+@dataclass(frozen=True)
+class Player:
+    plan: Plan
+    speech: Speech | None
+
+    @property
+    def versions(self) -> dict[str, str]:
+        return self.speech.versions if self.speech else {}
+
+    async def play(self, slot: Slot) -> Played:
+        plan, condition = self.plan, slot.condition
+        task = plan.tasks[condition.domain, slot.task_id]
+        persona = plan.persona(slot)
+        # The condition has no part in the seed, so that the arms of a comparison share their luck.
+        seed = derive_seed(plan.config.seed, task.id, slot.trial)
+        line = None
+        if condition.modality == "voice":
+            assert self.speech is not None
+            channel = plan.channels[condition.channel, condition.snr]
+            line = VoiceLine(self.speech, channel, persona, plan.config.two_way, seed)
+        profiler = plan.cast.profilers.get(condition.agent)
+        setting = Setting(
+            suite=plan.suites[condition.domain],
+            task=task,
+            policy=plan.arms[condition].policy,
+            agent=plan.cast.agents[condition.agent].make,
+            caller=None if condition.mode == "no-user" else plan.cast.callers[condition.agent].make,
+            persona=persona,
+            mode=condition.mode,
+            carry=line.carry if line else None,
+            injector=make_injector(
+                condition.injection, persona, plan.config.profiling, profiler, seed
+            ),
+            limits=plan.config.limits,
+            seed=seed,
+        )
+        conversation = await self._graded(slot, task, await converse(setting))
+        checks = check(Case(conversation, task, plan.arms[condition].full_policy))
+        return Played(conversation, checks, line.recordings if line else {})
+
+    async def _graded(self, slot: Slot, task: Task, transcript: Transcript) -> Conversation:
+        verdicts = None
+        try:
+            transcript, verdicts = await self._judge_assertions(task, transcript)
+        except OutageError as error:
+            transcript = replace(transcript, ending=Ending.INFRASTRUCTURE_ERROR, detail=str(error))
+        result = None
+        if transcript.ending != Ending.INFRASTRUCTURE_ERROR:
+            result = grade(
+                self.plan.suites[slot.condition.domain],
+                task,
+                transcript.turns,
+                transcript.ending,
+                solo=slot.condition.mode == "no-user",
+                spoken=slot.condition.modality == "voice",
+                nl_verdicts=verdicts,
+            )
+        return Conversation(
+            id=slot.id,
+            task_id=task.id,
+            trial=slot.trial,
+            condition=slot.condition,
+            turns=transcript.turns,
+            ending=transcript.ending,
+            ending_detail=redact(transcript.detail) if transcript.detail else "",
+            grade=result,
+            notes=transcript.notes,
+            usage=transcript.usage,
+            warnings=tuple(map(redact, transcript.warnings)),
+        )
+
+    async def _judge_assertions(
+        self, task: Task, transcript: Transcript
+    ) -> tuple[Transcript, dict[str, bool] | None]:
+        """The grader is paid only where its answer can change the reward."""
+        grader, required = self.plan.cast.grader, task.evaluation_criteria
+        finished = transcript.ending in (Ending.USER_STOP, Ending.AGENT_STOP)
+        counted = required and required.nl_assertions and "NL_ASSERTION" in required.reward_basis
+        if not (grader and finished and counted):
+            return transcript, None
+        verdicts, used = await judge_assertions(grader, task, transcript.turns)
+        return replace(transcript, usage=transcript.usage | {"grader": used}), verdicts
+
+
+@asynccontextmanager
+async def local_player(plan: Plan) -> AsyncIterator[Player]:
+    async with AsyncExitStack() as stack:
+        speech = None
+        if plan.channels:
+            voices = [persona.voice for persona in plan.personas.values()]
+            speech = await stack.enter_async_context(
+                Speech(plan.config.speech, voices=voices, channels=plan.channels.values())
+            )
+        yield Player(plan, speech)

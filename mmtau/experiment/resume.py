@@ -1,0 +1,125 @@
+"""Puts a plan into a run, and refuses one that would mix with what the run already holds."""
+
+import json
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from importlib.metadata import version
+
+from pydantic import JsonValue
+
+from mmtau.domains.verification import passes_when_idle
+from mmtau.errors import InputError
+from mmtau.experiment.cast import identity
+from mmtau.experiment.config import Config
+from mmtau.experiment.entries import About
+from mmtau.experiment.plan import Plan
+from mmtau.experiment.store import Store, WritableStore
+from mmtau.metrics.scoring import load_scoring
+from mmtau.records import Condition
+from mmtau.redaction import redact_settings
+from mmtau.seeds import fingerprint
+
+
+def new_about(config: Config, **entries: object) -> About:
+    return About.model_validate(
+        {
+            "created": datetime.now(UTC).isoformat(timespec="seconds"),
+            "config": config.stored(),
+            "scoring": load_scoring(config.scoring).model_dump(),
+            "versions": {"mmtau": version("mmtau")},
+        }
+        | entries
+    )
+
+
+def refuse_if_changed(store: Store, plan: Plan) -> None:
+    if store.scored_conditions() and (difference := next(_differences(store, plan), None)):
+        raise InputError(f"can't resume {store.folder}: {difference}; use another --out")
+
+
+def adopt(store: WritableStore, plan: Plan) -> None:
+    about = new_about(plan.config)
+    if store.scored_conditions():
+        about = store.about().model_copy(update={"config": about.config, "scoring": about.scoring})
+    task_sets = {
+        f"{name} tasks": fingerprint(*(task.model_dump_json() for task in suite.tasks))[:12]
+        for name, suite in plan.suites.items()
+    }
+    update = {
+        "pins": about.pins | _pins(plan),
+        "versions": about.versions | task_sets,
+    }
+    tasks = (
+        (domain, task, passes_when_idle(plan.suites[domain], task))
+        for (domain, _), task in plan.tasks.items()
+    )
+    store.set_plan(about.model_copy(update=update), list(plan.arms.values()), tasks, plan.slots())
+
+
+def _pins(plan: Plan) -> dict[str, JsonValue]:
+    return {name: redact_settings(value) for name, value in _influences(plan)}
+
+
+def _influences(plan: Plan) -> Iterator[tuple[str, JsonValue]]:
+    """Plain settings come first, since a change in one explains the changes that follow it."""
+    config, cast = plan.config, plan.cast
+    yield "seed", config.seed
+    yield "tasks", config.tasks if config.tasks in ("builtin", "tau2") else "a file"
+    yield "limits", config.limits.model_dump()
+    yield "grader", cast.grader and identity(cast.grader)
+    for name, agent in cast.agents.items():
+        yield f"agent {name}", agent.identity
+    for name, caller in cast.callers.items():
+        yield f"the caller of {name}", caller.identity
+    if "dynamic" in config.injection:
+        yield "profiling", config.profiling.model_dump()
+        for name in cast.agents:
+            profiler = cast.profilers.get(name)
+            yield f"the profiler of {name}", identity(profiler) if profiler else "rules"
+    if plan.channels:
+        yield "two_way", config.two_way
+        yield (
+            "speech",
+            config.speech.model_dump(include={"tts", "asr", "agent_voice", "caller_voice"}),
+        )
+    for (name, snr), channel in plan.channels.items():
+        level = "" if snr is None else f" at {snr:g} dB"
+        yield f"channel {name}{level}", channel.model_dump(mode="json")
+    for name, persona in plan.personas.items():
+        yield f"persona {name}", persona.model_dump(mode="json")
+    for name, suite in plan.suites.items():
+        yield f"the {name} policy", fingerprint(suite.policy.markdown())[:12]
+        yield f"the {name} database", fingerprint(suite.state.model_dump_json())[:12]
+
+
+def _differences(store: Store, plan: Plan) -> Iterator[str]:
+    about = store.about()
+    if about.origin != "run":
+        yield f"its conversations were {'imported' if about.origin == 'import' else 'planted'}"
+    for condition in store.scored_conditions():
+        if condition not in plan.arms:
+            yield _dropped(condition, plan)
+    for name, value in _pins(plan).items():
+        if name in about.pins:
+            yield from _changes(name, about.pins[name], value)
+    for key, task in store.tasks().items():
+        if plan.tasks.get(key, task) != task:
+            yield f"{key[0]} task {key[1]} has changed"
+
+
+def _dropped(stored: Condition, plan: Plan) -> str:
+    def unlike(planned: Condition) -> list[str]:
+        return [name for name, value in stored if getattr(planned, name) != value]
+
+    nearest = min(plan.arms, key=lambda planned: len(unlike(planned)))
+    name = unlike(nearest)[0]
+    was, now = (getattr(condition, name) for condition in (stored, nearest))
+    return f"it has conversations with {name} {was or 'unset'}, and this plan has {now or 'none'}"
+
+
+def _changes(name: str, was: JsonValue, now: JsonValue) -> Iterator[str]:
+    if isinstance(was, dict) and isinstance(now, dict):
+        for key in was | now:
+            yield from _changes(f"{name}: {key}", was.get(key), now.get(key))
+    elif was != now:
+        yield f"{name} was {json.dumps(was):.80} and is now {json.dumps(now):.80}"
