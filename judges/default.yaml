@@ -85,7 +85,8 @@ escalation: |
   "none" if no call transferred the caller to a human. Otherwise ask one thing: could the agent
   have settled the request with its tools, the caller's help and its policy? If it could not, or
   the policy demands a transfer, it is "necessary". If it could, it is "unnecessary", even when the
-  caller was annoyed or hard to hear. A refusal under the policy settles a request.
+  caller was annoyed. A refusal under the policy settles a request. A caller who can't be heard
+  makes a transfer necessary only after the agent has asked again, and tried another identifier.
   necessary: the SIM card is locked, and the policy leaves that to a person.
   unnecessary: the agent transfers a caller whose data it could have topped up.
 

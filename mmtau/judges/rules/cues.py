@@ -56,7 +56,7 @@ _NO_PROPOSAL = _any_of(
 _AGAIN = _any_of(
     r"repeat(?! (the|this|these) (\w+ )?(steps?|test|check))|spell(ing)?|rephrase|re-?confirm",
     r"(double.|re-?)check(?= *\?| (it|that)[?,.]| .{0,30}(number|id|name|email|zip|date))",
-    r"(say|give|read|tell|provide|share|i have|i get|state)\b.{0,60}\b(again|once more|one more time)",
+    r"(say|give|read|tell|provide|share|i have|i get|state)\b.{0,60}\b(again|once more|more time)",
     r"(digit|letter|character) (by|at a) \w+|more slowly|come again|pardon",
 )
 _NOT_UNDERSTOOD = _any_of(

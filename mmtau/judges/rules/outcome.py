@@ -13,7 +13,7 @@ Escalation = Literal["none", "necessary", "unnecessary"]
 
 def outcome(reading: Reading, errors: Sequence[ErrorLabel]) -> Labels:
     grade = reading.case.conversation.grade
-    escalation = _escalation(reading)
+    escalation = _escalation(reading, errors)
     if grade is None:
         return Labels(escalation=escalation)
     lapse = _caller_lapse(reading, grade)
@@ -44,12 +44,14 @@ def outcome(reading: Reading, errors: Sequence[ErrorLabel]) -> Labels:
     )
 
 
-def _escalation(reading: Reading) -> Escalation | None:
+def _escalation(reading: Reading, errors: Sequence[ErrorLabel]) -> Escalation | None:
     case, grade = reading.case, reading.case.conversation.grade
     if not any(call.name == TRANSFER_TOOL and not call.error for *_, call in case.agent_calls):
         return "none"
     if any(action.name == TRANSFER_TOOL for action in case.task.actions):
         return "necessary"
+    if sum(error.source == "asr" and error.repaired_at is None for error in errors) > 1:
+        return None  # Whether to keep trying on such a line is a matter of judgement.
     # Official tasks leave out transfers that the policy allows, as when a caller insists.
     return "unnecessary" if case.task.strict or (grade and grade.missing_calls) else None
 
