@@ -1,12 +1,14 @@
 """The reference pair: a rule-based agent and a scripted caller, who know only what they hear."""
 
+from mmtau.dialogue.reference.retail.agent import RetailAgent
+from mmtau.dialogue.reference.retail.caller import RetailCaller
 from mmtau.dialogue.reference.telecom.agent import TelecomAgent
 from mmtau.dialogue.reference.telecom.caller import TelecomCaller
-from mmtau.dialogue.seats import Agent, AgentSeat, Caller, CallerSeat
+from mmtau.dialogue.seats import Agent, AgentSeat, Caller, CallerSeat, MakeAgent, MakeCaller
 from mmtau.errors import InputError
 
-_AGENTS = {"telecom": TelecomAgent}
-_CALLERS = {"telecom": TelecomCaller}
+_AGENTS: dict[str, MakeAgent] = {"telecom": TelecomAgent, "retail": RetailAgent}
+_CALLERS: dict[str, MakeCaller] = {"telecom": TelecomCaller, "retail": RetailCaller}
 
 DOMAINS = tuple(_AGENTS)
 

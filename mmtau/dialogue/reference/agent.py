@@ -10,9 +10,10 @@ from typing import NoReturn, TypeVar
 
 from pydantic import JsonValue, TypeAdapter
 
+from mmtau import fields
 from mmtau.dialogue.reference.wording import Line, Wording
 from mmtau.dialogue.seats import AgentSeat, ParticipantError
-from mmtau.records import TRANSFER_TOOL
+from mmtau.records import TRANSFER_TOOL, FieldKind
 
 T = TypeVar("T")
 Script = Generator[str, str, T]
@@ -49,6 +50,15 @@ class ReferenceAgent(ABC):
     def goes_slowly(self) -> bool:
         """Whether the caller is thought to need plain words and one thing at a time."""
         return self.seat.note is not None and self.seat.note.technical_skill == "low"
+
+    @property
+    def hears_nothing(self) -> bool:
+        return not any(self.heard[-2:])
+
+    def values_heard(self, kind: FieldKind) -> list[str]:
+        """In the whole call, the latest first."""
+        each = (value for heard in self.heard[::-1] for value in fields.find(kind, heard)[::-1])
+        return list(dict.fromkeys(each))
 
     def tell(self, key: str, /, **values: object) -> None:
         """Has something said at the start of the next turn."""

@@ -44,11 +44,13 @@ def _spot(phrases: tuple[tuple[str, str], ...], text: str) -> tuple[str, ...]:
             sought, runs, scorer=Levenshtein.distance, score_cutoff=_slack(sought), limit=None
         )
     ]
-    meaning_at: dict[int, str] = {}
+    taken: set[int] = set()
+    meaning_at = {}
     for _, span, meaning in sorted(matches, key=lambda match: -match[0]):
-        if meaning_at.keys().isdisjoint(span):
-            meaning_at |= dict.fromkeys(span, meaning)
-    return tuple(dict.fromkeys(meaning_at[index] for index in sorted(meaning_at)))
+        if taken.isdisjoint(span):
+            taken.update(span)
+            meaning_at[span.start] = meaning
+    return tuple(meaning_at[start] for start in sorted(meaning_at))
 
 
 def _slack(phrase: str) -> int:

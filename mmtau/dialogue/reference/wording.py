@@ -45,7 +45,7 @@ class Wording:
         return " ".join(filter(None, (self._put(line, simply) for line in lines)))
 
     def hear(self, topic: str, text: str) -> list[str]:
-        return spot(self._file.hears[topic], text)
+        return list(dict.fromkeys(spot(self._file.hears[topic], text)))
 
     def _put(self, line: Line, simply: bool) -> str:
         simple = simply and line.key in self._file.says_simply
@@ -55,6 +55,11 @@ class Wording:
             variants = variants[index % len(variants)]
         self._uses[line.key] += 1
         return variants.format(**line.values)
+
+
+def listed(things: Iterable[str], conjunction: str = "and") -> str:
+    *others, last = things
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
 @cache

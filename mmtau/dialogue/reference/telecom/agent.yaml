@@ -76,8 +76,6 @@ hears:
     mms_issue: [picture, pictures, messages, photo, photos, MMS]
   whereabouts:
     abroad: [abroad, traveling, overseas, another country, on a trip]
-  no_customer_id:
-    none: [don't have, don't know, no idea]
   report:
     overwhelmed: [too much at once, one thing at a time, slow down]
     fine: [looks fine, looks normal, all fine, nothing wrong, normal, fine]

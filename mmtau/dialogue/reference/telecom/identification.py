@@ -42,7 +42,7 @@ class Identification:
         ):
             if customer := (yield from way()):
                 return Account(customer, (yield from self._line_of(customer)))
-            if not any(self._agent.heard[-2:]):
+            if self._agent.hears_nothing:
                 raise HandOver("cannot_hear")
             self._agent.sympathize()
         raise HandOver("cannot_identify")
@@ -64,7 +64,7 @@ class Identification:
     def _by_name(self) -> Script[Customer | None]:
         yield from self._agent.say(Line("ask_name_and_birth_date"))
         if born := self._latest("birth_date"):
-            for name in self._names_heard()[:3]:
+            for name in self._agent.values_heard("name")[:3]:
                 found = self._agent.read(
                     _CUSTOMERS, "get_customer_by_name", full_name=name, dob=born
                 )
@@ -103,7 +103,7 @@ class Identification:
         )
 
     def _line_of(self, customer: Customer) -> Script[accounts.Line]:
-        numbers = {n for heard in self._agent.heard for n in fields.find("phone", heard)}
+        numbers = self._agent.values_heard("phone")
         lines = []
         for line_id in customer.line_ids:
             lines.append(self._agent.read(_LINE, "get_details_by_id", id=line_id))
@@ -115,10 +115,6 @@ class Identification:
             if (yield from self._agent.confirm(Line("check_line", number=line.phone_number))):
                 return line
         raise HandOver("cannot_identify")
-
-    def _names_heard(self) -> list[str]:
-        each = (name for heard in self._agent.heard[::-1] for name in fields.find("name", heard))
-        return list(dict.fromkeys(each))
 
     def _latest(self, kind: FieldKind) -> str | None:
         return next(iter(fields.find(kind, self._agent.heard[-1])), None)

@@ -1,0 +1,160 @@
+"""The scripted caller in retail: it takes up its wishes and then its questions, one at a time."""
+
+from collections.abc import Sequence
+
+from mmtau import fields
+from mmtau.dialogue.reference.caller import ScriptedCaller
+from mmtau.dialogue.reference.hearing import spot_names
+from mmtau.dialogue.reference.wording import Line, listed
+from mmtau.dialogue.seats import CallerSeat
+from mmtau.domains.people import Address
+from mmtau.domains.retail.goal import (
+    Cancel,
+    ChangeHomeAddress,
+    ChangeOrderAddress,
+    ChangePayment,
+    Goal,
+    Question,
+    Request,
+    Return,
+    SwapItems,
+    Wish,
+)
+
+
+class RetailCaller(ScriptedCaller):
+    def __init__(self, seat: CallerSeat) -> None:
+        super().__init__(seat)
+        goal = Goal.model_validate(seat.goal)
+        self._agenda: list[Wish | Question] = [*goal.wishes, *goal.questions]
+        self._agreed = False
+        name, zip_code = Line("name", name=goal.name), Line("zip", zip=goal.zip)
+        email = Line("email", email=goal.email)
+        self._identity = {
+            "who": [email] if goal.identifies_by == "email" else [name, zip_code],
+            "name_and_zip": [name, zip_code],
+            "spelling_and_zip": [self.spelled(str(goal.name)), zip_code],
+            "email": [email],
+        }
+
+    def opening(self) -> list[Line]:
+        identity = self._identity["who"] if self.traits.volunteers else []
+        return [Line("hello"), *self._state(), *identity]
+
+    def answer(self, asked: Sequence[str], heard: str) -> list[Line]:
+        if way := next((request for request in asked if request in self._identity), None):
+            return self._identity[way][: 1 if way == "who" and self.traits.withholds else None]
+        if not asked:
+            return []
+        if not self._agenda:
+            return [Line("hang_up" if "farewell" in asked else "that_is_all")]
+        if "matter" in asked:
+            return self._state()
+        if "go_ahead" in asked:
+            return self._decide(asked, heard)
+        if self._move_on(asked):
+            return self._state() if self._agenda else [Line("that_is_all")]
+        details = _details(self._matter)
+        wanted = [line for request in asked for line in details.get(request, ())]
+        return wanted or [Line("wrong"), *self._state(in_full=True)]
+
+    @property
+    def _matter(self) -> Request | Question:
+        first = self._agenda[0]
+        return first.request if isinstance(first, Wish) else first
+
+    def _state(self, *, in_full: bool = False) -> list[Line]:
+        matter = self._matter
+        order, details = getattr(matter, "order", None), _details(matter)
+        kind = matter.topic if isinstance(matter, Question) else matter.kind
+        lines = [Line(kind, product=order and order.product, products=_products(matter))]
+        if in_full or not self.traits.withholds:
+            lines += details.get("options", ())
+            if order and order.order_id:
+                lines.append(Line("order_number", order_id=order.order_id))
+        if in_full or self.traits.volunteers:
+            lines += [line for d in ("reason", "payment", "address") for line in details.get(d, ())]
+        return lines
+
+    def _decide(self, asked: Sequence[str], heard: str) -> list[Line]:
+        wish = self._agenda[0]
+        if isinstance(wish, Question) or not _is_read_back(wish.request, asked, heard):
+            return [Line("wrong"), *self._state(in_full=True)]
+        if wish.second_thought:
+            self._agenda[0] = Wish(request=wish.second_thought)
+            return [Line("changed_mind"), *self._state()]
+        self._agreed = True
+        return [Line("agree")]
+
+    def _move_on(self, asked: Sequence[str]) -> bool:
+        """Strikes the first matter off, if the agent's words settled it."""
+        first = self._agenda[0]
+        if "refused" in asked:
+            self.setbacks += 1
+            fallback = first.fallback if isinstance(first, Wish) else None
+            self._agenda[:1] = [Wish(request=fallback)] if fallback else []
+        elif f"told_{first.topic}" in asked if isinstance(first, Question) else self._done(asked):
+            del self._agenda[0]
+        else:
+            return False
+        self._agreed = False
+        return True
+
+    def _done(self, asked: Sequence[str]) -> bool:
+        return self._agreed and ("done" in asked or "anything_else" in asked)
+
+
+def _products(matter: Request | Question) -> str | None:
+    if isinstance(matter, SwapItems):
+        return listed(f"the {swap.product}" for swap in matter.swaps)
+    return listed(f"the {p}" for p in matter.products) if isinstance(matter, Return) else None
+
+
+def _details(matter: Request | Question) -> dict[str, list[Line]]:
+    """The answer to each question that the agent may ask about it."""
+    details = {}
+    if order := getattr(matter, "order", None):
+        details["order"] = [Line("order_with", product=order.product)]
+        if order.order_id:
+            details["order"].append(Line("order_number", order_id=order.order_id))
+    if products := _products(matter):
+        details["items"] = [Line("items", products=products)]
+    if isinstance(matter, Cancel):
+        details["reason"] = [Line(matter.reason)]
+    if isinstance(matter, Return | SwapItems | ChangePayment):
+        details["payment"] = [Line("payment", method=matter.payment)]
+    if isinstance(matter, SwapItems):
+        details["options"] = [
+            Line("options", product=swap.product, options=listed(swap.options.values()))
+            for swap in matter.swaps
+        ]
+    if isinstance(matter, ChangeHomeAddress | ChangeOrderAddress):
+        details["address"] = [Line("address", address=matter.address)]
+        details["town"] = [Line("town", city=matter.address.city, zip=matter.address.zip)]
+    return details
+
+
+def _is_read_back(request: Request, asked: Sequence[str], heard: str) -> bool:
+    """Whether the agent's summary has this request's kind and all its details."""
+    words = [] if isinstance(request, ChangeHomeAddress) else [request.order.product]
+    match request:
+        case Cancel():
+            words.append(request.reason)
+        case Return():
+            words += [*request.products, request.payment]
+        case SwapItems():
+            words += [w for swap in request.swaps for w in (swap.product, *swap.options.values())]
+            words.append(request.payment)
+        case ChangePayment():
+            words.append(request.payment)
+        case _ if not _has_address(request.address, heard):
+            return False
+    kind = "swap" if isinstance(request, SwapItems) else request.kind
+    return f"will_{kind}" in asked and set(spot_names(words, heard)) == set(words)
+
+
+def _has_address(address: Address, heard: str) -> bool:
+    lines = filter(None, (address.address1, address.address2, address.city))
+    return fields.mentions("zip", address.zip, heard) and all(
+        fields.mentions("address", line, heard) for line in lines
+    )
