@@ -10,7 +10,7 @@ Side = Literal["assistant", "user"]
 SPEAKERS: dict[Side, Speaker] = {"assistant": "agent", "user": "caller"}
 
 # People and older files write ids and required values as bare numbers.
-Text = Annotated[str, BeforeValidator(lambda given: str(given) if type(given) is int else given)]
+Text = Annotated[str, BeforeValidator(lambda v: str(v) if type(v) in (int, float) else v)]
 
 
 class Instructions(BaseModel, frozen=True):
@@ -76,7 +76,9 @@ class PastCall(BaseModel, frozen=True):
     arguments: dict[str, JsonValue] = {}
 
 
-class PastMessage(BaseModel, frozen=True):
+class PastMessage(BaseModel, frozen=True, extra="allow"):
+    """Its other fields are kept, because τ²-bench needs them in an exported task."""
+
     role: Literal["system", "assistant", "user", "tool"]
     content: str | None = None
     tool_calls: tuple[PastCall, ...] | None = None
@@ -126,3 +128,9 @@ class Task(BaseModel, frozen=True):
     @property
     def actions(self) -> tuple[Action, ...]:
         return (self.evaluation_criteria and self.evaluation_criteria.actions) or ()
+
+    @property
+    def needs_grader(self) -> bool:
+        """Whether its reward depends on natural-language assertions, which a model must judge."""
+        required = self.evaluation_criteria
+        return bool(required and required.nl_assertions and "NL_ASSERTION" in required.reward_basis)
