@@ -1,24 +1,28 @@
 """One conversation between an agent and a caller who each have tools on a shared world."""
 
 import asyncio
+import re
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 from pydantic import PositiveFloat, PositiveInt
 
+from mmtau.dialogue.floor import Floor
 from mmtau.dialogue.seats import (
     STOP_MARKS,
     Agent,
     AgentSeat,
+    Answer,
     Caller,
     CallerSeat,
+    ConversationOver,
     MakeAgent,
     MakeCaller,
     ParticipantError,
-    Remembered,
+    Seat,
 )
 from mmtau.domains.domain import Suite
 from mmtau.domains.tasks import SPEAKERS, PastMessage, Task
@@ -26,22 +30,31 @@ from mmtau.domains.world import World
 from mmtau.errors import OutageError
 from mmtau.inputs.settings import Settings
 from mmtau.personas.persona import Persona
-from mmtau.records import (
-    Ending,
-    Latency,
-    Mode,
-    PersonaNote,
-    Speaker,
-    ToolCall,
-    ToolRequest,
-    Turn,
-    Usage,
-)
+from mmtau.records import Ending, Mode, PersonaNote, Speaker, ToolRequest, Turn, Usage
+from mmtau.redaction import redact
 
 GREETING = "Hello, how can I help you today?"
+LONGEST_REPLY = 20_000
+"""Characters: over twenty minutes of speech."""
+
+HEARING_UNKNOWN = "the agent listened to the audio itself, so what it heard is unknown"
+WORDS_TRANSCRIBED = "the agent answered in audio alone, so its words are the recogniser's"
+
+_STOP_MARK = re.compile("|".join(STOP_MARKS))
 
 Carry = Callable[[Turn, int], Awaitable[Turn]]
 """Takes a turn and its index through speech, and fills in what was heard."""
+
+
+@runtime_checkable
+class AudioCarry(Protocol):
+    """A `Carry` that also serves agents with ears or a voice of their own."""
+
+    async def play(self, turn: Turn, index: int) -> tuple[Turn, bytes | None]:
+        """The caller's turn, with `heard` left alone, and its WAV as it came off the line."""
+
+    async def receive(self, turn: Turn, index: int, audio: bytes) -> Turn:
+        """The agent's turn with this audio, which is transcribed if the turn has no words."""
 
 
 class Limits(Settings):
@@ -97,196 +110,196 @@ async def converse(setting: Setting) -> Transcript:
     return await _Call(setting).run()
 
 
-class _Over(BaseException):
-    """Unwinds a participant's tool loop. Like cancellation, it passes `except Exception`."""
-
-    def __init__(self, ending: Ending, detail: str = "") -> None:
-        self.ending, self.detail = ending, detail
-
-
 class _Call:
     def __init__(self, setting: Setting) -> None:
         self._setting = setting
-        solo = setting.mode == "no-user"
-        self._world = World(setting.suite, setting.task, solo=solo)
-        self._turns: list[Turn] = []
+        solo, limits = setting.mode == "no-user", setting.limits
+        world = World(setting.suite, setting.task, solo=solo)
+        self._floor = Floor(world, limits.max_steps, limits.max_errors, self._identified)
+        self._audio = setting.carry if isinstance(setting.carry, AudioCarry) else None
         self._notes: list[PersonaNote] = []
-        self._speaker: Speaker = "agent"
-        self._calls: list[ToolCall] = []
-        self._steps = self._errors = 0
-        self._identified = False
+        self._warnings: list[str] = []
+        self._mark: str | None = None
         self._agent_seat = AgentSeat(
-            **self._seat("agent"),
+            **self._seat(world, "agent"),
             policy=setting.policy,
             solo=solo,
             plan=setting.task.actions if setting.mode == "oracle-plan" else (),
         )
         self._caller_seat = CallerSeat(
-            **self._seat("caller"),
+            **self._seat(world, "caller"),
             instructions=str(setting.task.user_scenario.instructions),
             goal=setting.task.goal,
             persona=setting.persona,
         )
 
     async def run(self) -> Transcript:
-        deadline = asyncio.timeout(self._setting.limits.timeout)
-        try:
-            async with deadline:
-                ending, detail = await (self._work() if self._agent_seat.solo else self._talk())
-        except _Over as over:
-            ending, detail = over.ending, over.detail
-        except ParticipantError as error:
-            blamed = Ending.AGENT_ERROR if self._speaker == "agent" else Ending.USER_ERROR
-            ending, detail = error.ending or blamed, f"{self._speaker}: {error}"
-        except OutageError as error:
-            ending, detail = Ending.INFRASTRUCTURE_ERROR, str(error)
-        except TimeoutError:
-            if not deadline.expired():
-                raise
-            ending, detail = Ending.TIMEOUT, ""
-        await self._say("")
+        async with self._agent_seat.cleanup, self._caller_seat.cleanup:
+            ending, detail = await self._hold()
+        # Once the caller has hung up, the state decides: no last word is owed.
+        if self._mark and ending is not Ending.INFRASTRUCTURE_ERROR:
+            if ending is not Ending.USER_STOP:
+                self._warnings.append(f"the turn after the caller hung up failed: {detail}")
+            ending, detail = Ending.USER_STOP, self._mark
+        self._floor.keep(self._floor.draft(""))
         usage = {"agent": self._agent_seat.usage, "caller": self._caller_seat.usage}
         if self._setting.injector:
             usage["profiler"] = self._setting.injector.usage
+        warnings = self._agent_seat.warnings + self._caller_seat.warnings + self._warnings
         return Transcript(
-            tuple(self._turns),
+            tuple(self._floor.turns),
             ending,
-            detail,
+            detail and redact(detail),
             tuple(self._notes),
-            {role: used for role, used in usage.items() if used.calls},
-            tuple(dict.fromkeys(self._agent_seat.warnings + self._caller_seat.warnings)),
+            {role: used for role, used in usage.items() if used != Usage()},
+            tuple(map(redact, dict.fromkeys(warnings))),
         )
 
-    async def _work(self) -> tuple[Ending, str]:
-        await self._setting.agent(self._agent_seat).reply(self._setting.task.ticket or "")
-        self._step()
-        return Ending.AGENT_STOP, ""
+    async def _hold(self) -> tuple[Ending, str]:
+        seconds = self._setting.limits.timeout
+        deadline = asyncio.timeout(seconds)
+        try:
+            async with deadline:
+                return await (self._work() if self._agent_seat.solo else self._talk()), ""
+        except ConversationOver as over:
+            return over.ending, str(over)
+        except ParticipantError as error:
+            speaker = self._floor.speaker
+            blamed = Ending.AGENT_ERROR if speaker == "agent" else Ending.USER_ERROR
+            return error.ending or blamed, f"{speaker}: {error}"
+        except OutageError as error:
+            return Ending.INFRASTRUCTURE_ERROR, str(error)
+        except TimeoutError:
+            if not deadline.expired():
+                raise
+            return Ending.TIMEOUT, f"the limit is {seconds:g} s"
 
-    async def _talk(self) -> tuple[Ending, str]:
+    async def _work(self) -> Ending:
+        agent = self._setting.agent(self._agent_seat)
+        with self._floor.opened():
+            await agent.reply(self._setting.task.ticket or "")
+        self._floor.step()
+        return Ending.AGENT_STOP
+
+    async def _talk(self) -> Ending:
         assert self._setting.caller is not None
+        floor = self._floor
         await self._open()
         agent = self._setting.agent(self._agent_seat)
         caller = self._setting.caller(self._caller_seat)
-        if self._speaker == "agent":
+        if floor.speaker == "agent":
             await self._agent_turn(agent)
-            self._step()
+            floor.step()
         while not (mark := await self._caller_turn(caller)):
-            self._step()
+            floor.step()
             await self._agent_turn(agent)
-            self._step()
-        self._step()
-        last = self._turns[-1]
+            floor.step()
+        floor.step()
+        self._mark, last = mark, floor.turns[-1] if floor.turns else floor.draft("")
         if last.speaker == "caller" and last.said and not self._setting.limits.stop_at_once:
-            await self._agent_turn(agent, may_be_silent=True)
-        return Ending.USER_STOP, mark
+            await self._agent_turn(agent)
+        return Ending.USER_STOP
 
     async def _open(self) -> None:
         """Plays the greeting, or the task's own history, and leaves the floor to who is next."""
         initial = self._setting.task.initial_state
-        history = initial and initial.message_history
+        history = [m for m in (initial and initial.message_history) or () if m.role in SPEAKERS]
         for message in history or [PastMessage(role="assistant", content=GREETING)]:
-            if message.role not in ("assistant", "user"):
-                continue
-            self._speaker = SPEAKERS[message.role]
-            for past in message.tool_calls or ():
-                self._execute(ToolRequest(**past.model_dump()))
-            if not message.tool_calls:
-                await self._say(message.content or "")
-                self._speaker = "caller" if self._speaker == "agent" else "agent"
-        self._agent_seat.history = self._remembered("agent")
-        self._caller_seat.history = self._remembered("caller")
+            self._floor.give("agent" if message.role == "assistant" else "caller")
+            if message.tool_calls:
+                requests = [ToolRequest(**past.model_dump()) for past in message.tool_calls]
+                self._floor.execute(requests, message.content or "")
+            else:
+                await self._say(self._floor.draft(message.content or ""))
+                self._floor.give("caller" if message.role == "assistant" else "agent")
+        self._agent_seat.history = self._floor.remembered("agent")
+        self._caller_seat.history = self._floor.remembered("caller")
 
-    async def _agent_turn(self, agent: Agent, *, may_be_silent: bool = False) -> None:
-        self._speaker = "agent"
+    async def _agent_turn(self, agent: Agent) -> None:
+        floor, seat = self._floor, self._agent_seat
+        floor.give("agent")
         if injector := self._setting.injector:
-            known = [(t.speaker, t.said if t.speaker == "agent" else t.heard) for t in self._turns]
+            known = [(t.speaker, t.said if t.speaker == "agent" else t.heard) for t in floor.turns]
             self._inject(await injector.before_reply(known))
-        text, seconds = await self._ask(agent)
-        if not text and not may_be_silent:
-            raise ParticipantError("the reply was empty")
-        await self._say(text, seconds)
+        answer = None
+        try:
+            answer, turn = await self._ask(agent, seat, "" if seat.audio else self._last_heard())
+        finally:
+            if seat.audio:
+                self._note_hearing(answer.heard if answer else None)
+        if answer.audio and self._audio:
+            if not turn.said:
+                self._warnings.append(WORDS_TRANSCRIBED)
+            turn = await self._audio.receive(turn, len(floor.turns), answer.audio)
+            floor.keep(turn)
+        else:
+            await self._say(turn)
+        if not turn.said and not self._mark:
+            raise ParticipantError(
+                "the reply had no words" if answer.audio else "the reply was empty"
+            )
 
     async def _caller_turn(self, caller: Caller) -> str | None:
         """Returns the stop mark, if the caller hung up."""
-        self._speaker = "caller"
-        text, seconds = await self._ask(caller)
-        if not text:
+        self._floor.give("caller")
+        _, turn = await self._ask(caller, self._caller_seat, self._last_heard())
+        if not turn.said:
             raise ParticipantError("the reply was empty")
-        marks = [mark for mark in STOP_MARKS if mark in text]
-        for mark in marks:
-            text = text.replace(mark, "").strip()
-        await self._say(text if not marks or any(map(str.isalnum, text)) else "", seconds)
-        return marks[0] if marks else None
+        if mark := _STOP_MARK.search(turn.said):
+            words = _STOP_MARK.sub("", turn.said).strip()
+            turn = self._floor.draft(
+                words if any(map(str.isalnum, words)) else "", turn.latency.reply
+            )
+        if turn.said and self._agent_seat.listens and self._audio:
+            turn, self._agent_seat.audio = await self._audio.play(turn, len(self._floor.turns))
+            self._floor.keep(
+                turn if self._agent_seat.audio else turn.model_copy(update={"heard": ""})
+            )
+        else:
+            await self._say(turn)
+        return mark[0] if mark else None
 
-    async def _ask(self, participant: Agent | Caller) -> tuple[str, float]:
-        started = time.perf_counter()
-        text = await participant.reply(self._turns[-1].heard if self._turns else "")
-        return text.strip(), time.perf_counter() - started
+    async def _ask(self, party: Agent | Caller, seat: Seat, heard: str) -> tuple[Answer, Turn]:
+        started, seat.waited = time.perf_counter(), 0.0
+        with self._floor.opened():
+            reply = await party.reply(heard)
+        seconds = max(0.0, time.perf_counter() - started - seat.waited)
+        answer = Answer(reply) if isinstance(reply, str) else reply
+        if max(len(answer.text), len(answer.heard or "")) > LONGEST_REPLY:
+            raise ParticipantError(f"the reply was longer than {LONGEST_REPLY:,} characters")
+        # Half a surrogate pair is valid JSON, but can be neither spoken nor stored.
+        text = answer.text.encode(errors="replace").decode().strip()
+        return answer, self._floor.draft(text, seconds)
 
-    async def _say(self, text: str, seconds: float | None = None) -> None:
-        if not text and not self._calls:
-            return
-        turn = Turn(
-            speaker=self._speaker,
-            said=text,
-            heard=text,
-            tool_calls=tuple(self._calls),
-            latency=Latency(reply=seconds),
-        )
-        if text and self._setting.carry:
-            turn = await self._setting.carry(turn, len(self._turns))
-        self._turns.append(turn)
-        self._calls = []
+    async def _say(self, turn: Turn) -> None:
+        if turn.said and self._setting.carry:
+            turn = await self._setting.carry(turn, len(self._floor.turns))
+        self._floor.keep(turn)
 
-    def _call_all(
-        self, speaker: Speaker, requests: Sequence[ToolRequest], aside: str
-    ) -> list[ToolCall]:
-        if speaker != self._speaker:
-            raise ParticipantError(f"the {speaker} used a tool out of turn")
-        calls = [self._execute(r, "" if index else aside) for index, r in enumerate(requests)]
-        self._errors += sum(call.error for call in calls)
-        self._step(2)
-        return calls
+    def _last_heard(self) -> str:
+        return self._floor.turns[-1].heard if self._floor.turns else ""
 
-    def _execute(self, request: ToolRequest, aside: str = "") -> ToolCall:
-        call_id = request.id or f"call_{len(self._turns)}_{len(self._calls)}"
-        call = self._world.call(self._speaker, request)
-        self._calls.append(call.model_copy(update={"id": call_id, "aside": aside}))
-        if call.identifies and not self._identified and self._setting.injector:
-            self._identified = True
-            self._inject(self._setting.injector.on_identified(len(self._turns)))
-        return self._calls[-1]
+    def _note_hearing(self, heard: str | None) -> None:
+        """An agent that listens answers for its own transcript, and never for mmtau's."""
+        if heard is None:
+            self._warnings.append(HEARING_UNKNOWN)
+        else:
+            self._floor.turns[-1] = self._floor.turns[-1].model_copy(update={"heard": heard})
 
-    def _step(self, count: int = 1) -> None:
-        limits = self._setting.limits
-        self._steps += count
-        if self._errors >= limits.max_errors:
-            raise _Over(Ending.TOO_MANY_ERRORS, f"{self._errors} tool calls failed")
-        if self._steps >= limits.max_steps:
-            raise _Over(Ending.MAX_STEPS, f"the limit is {limits.max_steps} steps")
+    def _identified(self) -> None:
+        if injector := self._setting.injector:
+            self._inject(injector.on_identified(len(self._floor.turns)))
 
     def _inject(self, note: PersonaNote | None) -> None:
         if note:
             self._notes.append(note)
             self._agent_seat.note = note.profile or self._agent_seat.note
 
-    def _seat(self, speaker: Speaker) -> dict[str, Any]:
+    def _seat(self, world: World, speaker: Speaker) -> dict[str, Any]:
         return {
             "domain": self._setting.suite.domain.name,
-            "tools": tuple(tool.spec for tool in self._world.tools[speaker].values()),
+            "tools": tuple(tool.spec for tool in world.tools[speaker].values()),
             "on_call": self._setting.carry is not None,
             "seed": self._setting.seed,
-            "call_all": partial(self._call_all, speaker),
+            "call_all": partial(self._floor.call_all, speaker),
         }
-
-    def _remembered(self, speaker: Speaker) -> tuple[Remembered, ...]:
-        """The other party's last turn is left out: it comes as the first thing heard."""
-        turns = self._turns
-        if turns and turns[-1].speaker != speaker and self._speaker == speaker:
-            turns = turns[:-1]
-        return tuple(
-            Remembered(speaker, turn.said, turn.tool_calls)
-            if turn.speaker == speaker
-            else Remembered(turn.speaker, turn.heard)
-            for turn in turns
-        )

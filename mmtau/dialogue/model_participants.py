@@ -7,6 +7,7 @@ from functools import partial
 from mmtau.dialogue.briefing import agent_briefing, caller_briefing, prompt
 from mmtau.dialogue.seats import (
     AgentSeat,
+    Answer,
     CallerSeat,
     MakeAgent,
     MakeCaller,
@@ -15,6 +16,7 @@ from mmtau.dialogue.seats import (
 )
 from mmtau.domains.tools import ToolSpec
 from mmtau.llm import ContextTooLongError, Message, Model, Reply
+from mmtau.llm.replies import audio_part
 from mmtau.records import Ending, Speaker, ToolCall
 from mmtau.seeds import derive_seed
 
@@ -60,6 +62,7 @@ class _Chat:
             detail = str(error).removeprefix(f"{self._model.role}: ")
             raise ParticipantError(detail, Ending.CONTEXT_WINDOW_EXCEEDED) from error
         self._seat.usage += reply.usage
+        self._seat.waited += reply.waited
         self._seat.warnings += [new for new in reply.warnings if new not in self._seat.warnings]
         if reply.cut_off or reply.filtered:
             why = "at the token limit" if reply.cut_off else "by the provider's content filter"
@@ -76,9 +79,10 @@ class _ModelAgent:
     def __init__(self, model: Model, seat: AgentSeat) -> None:
         self._seat = seat
         self._chat = _Chat(model, seat, "agent")
+        seat.listens = model.settings.listens
 
-    async def reply(self, heard: str) -> str:
-        self._chat.hear(heard)
+    async def reply(self, heard: str) -> str | Answer:
+        self._chat.hear([audio_part(self._seat.audio)] if self._seat.audio else heard)
         if self._seat.solo:
             await self._work()
             return ""
@@ -87,7 +91,7 @@ class _ModelAgent:
             reply := await self._chat.next(agent_briefing(self._seat), self._seat.tools)
         ).requests:
             self._chat.use_tools(reply)
-        return reply.text
+        return Answer(reply.text, reply.audio)
 
     async def _work(self) -> None:
         while True:

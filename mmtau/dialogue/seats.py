@@ -1,6 +1,7 @@
 """What a participant is given, and all that it is given: the contract of agents and callers."""
 
 from collections.abc import Callable, Sequence
+from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -14,8 +15,19 @@ from mmtau.records import Ending, Profile, Speaker, ToolCall, ToolRequest, Usage
 STOP, TRANSFER, OUT_OF_SCOPE = STOP_MARKS = ("###STOP###", "###TRANSFER###", "###OUT-OF-SCOPE###")
 
 
+@dataclass(frozen=True)
+class Answer:
+    """An agent's reply, where it is more than text."""
+
+    text: str = ""
+    audio: bytes | None = None
+    """The agent's own voice, as WAV, FLAC, MP3 or Ogg. With no text, it is transcribed."""
+    heard: str | None = None
+    """What an agent that listens made of the caller's audio, if it can tell."""
+
+
 class Agent(Protocol):
-    async def reply(self, heard: str) -> str:
+    async def reply(self, heard: str) -> str | Answer:
         """Uses any tools, then answers. `heard` is empty if nothing was understood.
 
         With no caller it is called once, with the ticket, and returns when the work is done.
@@ -31,6 +43,14 @@ class ParticipantError(Exception):
     """A participant can't go on, through its own fault. It ends this conversation alone."""
 
     def __init__(self, detail: str, ending: Ending | None = None) -> None:
+        super().__init__(detail)
+        self.ending = ending
+
+
+class ConversationOver(BaseException):
+    """Unwinds a participant's tool loop. Like cancellation, it passes `except Exception`."""
+
+    def __init__(self, ending: Ending, detail: str = "") -> None:
         super().__init__(detail)
         self.ending = ending
 
@@ -54,11 +74,15 @@ class Seat:
     call_all: Callable[[Sequence[ToolRequest], str], list[ToolCall]]
     """Runs one message's requests in order, and records the text that came with them.
 
-    Past the conversation's limits it raises an exception that the participant must let through.
+    Past the conversation's limits it raises `ConversationOver`.
     """
     history: tuple[Remembered, ...] = ()
     usage: Usage = field(default_factory=Usage)
     warnings: list[str] = field(default_factory=list)
+    waited: float = 0.0
+    """Seconds spent in queues and on failed attempts, which are no part of a reply's latency."""
+    cleanup: AsyncExitStack = field(default_factory=AsyncExitStack)
+    """Unwound when the conversation is over, however it ends."""
 
     def call(self, name: str, /, **arguments: JsonValue) -> ToolCall:
         return self.call_all([ToolRequest(name=name, arguments=arguments)], "")[0]
@@ -72,6 +96,10 @@ class AgentSeat(Seat):
     """The steps that solve the task, in the oracle-plan mode only."""
     note: Profile | None = None
     """What is known of the caller just now. It can change with any turn or tool call."""
+    listens: bool = False
+    """Set by an agent, as it is made, to get `audio` in place of the words that were heard."""
+    audio: bytes | None = None
+    """The caller's last turn as it came off the line, as 16 kHz WAV."""
 
 
 @dataclass(kw_only=True)

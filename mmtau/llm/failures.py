@@ -129,7 +129,9 @@ def diagnose(error: Exception) -> Failure:
     wording = " ".join(map(str, [*details, type(error).__name__, message]))
     if any(type(link).__name__.startswith("ClientConnector") for link in chain):
         return Failure(Kind.UNREACHABLE, "no connection could be made")
-    cause = redact(message)[:300]
+    if "Traceback (most recent" in message:
+        message = f"an unreadable response: {' '.join(str(chain[-1]).split())}"
+    cause = redact(message[:5000])[:300]
     for kind, statuses, pattern in _WORDINGS:
         if status in statuses and re.search(pattern, wording, re.IGNORECASE):
             return Failure(kind, cause, wording)

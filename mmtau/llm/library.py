@@ -1,8 +1,10 @@
 """litellm, loaded late, offline and quiet, and what it knows of a model without calling it."""
 
+import asyncio
 import logging
 import os
 import warnings
+from collections.abc import AsyncIterator
 from functools import cache
 from typing import Any
 
@@ -12,6 +14,8 @@ from mmtau.redaction import register_secret, register_secrets_in
 
 _NO_KEY = "none"
 """Provider clients insist on some key, even for a server that wants none."""
+
+_sessions: dict[asyncio.AbstractEventLoop, tuple[Any, AsyncIterator[Any]]] = {}
 
 
 @cache
@@ -26,6 +30,15 @@ def load_litellm() -> Any:
         logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)
     warnings.filterwarnings("ignore", "Pydantic serializer warnings", UserWarning)
     return litellm
+
+
+async def session() -> Any:
+    """This event loop's connections. Those that litellm opens by itself outlive the loop."""
+    loop = asyncio.get_running_loop()
+    if loop not in _sessions:
+        keeper = _keep_session(loop)
+        _sessions[loop] = await anext(keeper), keeper
+    return _sessions[loop][0]
 
 
 def read_key(variable: str, role: str) -> str:
@@ -75,6 +88,20 @@ def listing(settings: ModelSettings) -> dict[str, Any]:
     bare = listed.get(name, {})
     of_provider = str(bare.get("litellm_provider")).startswith(provider)
     return dict(listed.get(settings.model) or (bare if of_provider else {}))
+
+
+async def _keep_session(loop: asyncio.AbstractEventLoop) -> AsyncIterator[Any]:
+    """A generator, because a loop closes its generators as it ends and has no other such hook."""
+    import aiohttp
+
+    connector = aiohttp.TCPConnector(limit=0, ttl_dns_cache=300)
+    async with aiohttp.ClientSession(
+        connector=connector, cookie_jar=aiohttp.DummyCookieJar()
+    ) as kept:
+        try:
+            yield kept
+        finally:
+            del _sessions[loop]
 
 
 def _provider(settings: ModelSettings) -> str:

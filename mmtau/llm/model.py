@@ -1,12 +1,16 @@
 """A model in one role: its calls, their retries, and what they cost."""
 
 import asyncio
+import io
+import time
+import wave
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Protocol
 
 from pydantic import BaseModel
+from pydantic_core import from_json, to_json
 
 from mmtau.errors import InputError
 from mmtau.llm import library, throttle
@@ -19,7 +23,7 @@ from mmtau.llm.failures import (
     UnusableReplyError,
     diagnose,
 )
-from mmtau.llm.replies import Message, Reply, fewest_tokens, garbled_call, read_reply
+from mmtau.llm.replies import Message, Reply, audio_part, fewest_tokens, garbled_call, read_reply
 from mmtau.llm.settings import ModelSettings
 from mmtau.llm.structured import FormT, Structured, correction, parse, with_form
 from mmtau.records import Usage
@@ -75,7 +79,9 @@ class Model:
 
     async def check(self) -> None:
         """One cheap call, in which whatever can only be a wrong setting is an `InputError`."""
-        await self._complete([{"role": "user", "content": "Say OK."}], [], {}, checking=True)
+        words = {"type": "text", "text": "Say OK."}
+        content = [words, audio_part(_silence())] if self.settings.listens else words["text"]
+        await self._complete([{"role": "user", "content": content}], [], {}, checking=True)
 
     async def complete(
         self,
@@ -128,6 +134,7 @@ class Model:
         *,
         checking: bool = False,
     ) -> Reply:
+        started = time.perf_counter()
         request = self._connection | {"messages": messages, "tools": tools or None}
         wished = {"temperature": 0} | wishes | self.settings.params
         options = {k: v for k, v in wished.items() if v is not None and k not in self._refused}
@@ -141,8 +148,10 @@ class Model:
             suspects.add(suspect)
         # Only an answer without them proves that they were what the provider objected to.
         self._refused |= suspects
-        reply = read_reply(answer.choices[0].model_dump(exclude_none=True, warnings=False))
-        usage = self._usage(answer)
+        response, seconds = answer
+        reply = read_reply(response.choices[0].model_dump(exclude_none=True, warnings=False))
+        reply = replace(reply, waited=time.perf_counter() - started - seconds)
+        usage = self._usage(response)
         sent = fewest_tokens(messages, tools)
         if sent > _SHORT_PROMPT and 0 < usage.prompt_tokens < sent:
             cut = "reported far fewer prompt tokens than were sent; its context may be too small"
@@ -150,7 +159,7 @@ class Model:
         return self._charged(reply, usage)
 
     async def _persist(self, request: dict[str, Any], checking: bool) -> Any:
-        """litellm's response, or the failure that waiting didn't cure."""
+        """litellm's response with the seconds it took, or a failure that waiting didn't cure."""
         failures = 0
         while isinstance(answer := await self._attempt(request), Failure):
             failures += 1
@@ -173,13 +182,12 @@ class Model:
         limit = throttle.throttle_of((settings.model, settings.api_base, settings.api_key_env))
         if settings.max_concurrency:
             limit.cap(settings.max_concurrency)
-        # litellm edits messages in place for some providers.
-        request = request | {"messages": [dict(message) for message in request["messages"]]}
         async with limit.slot():
+            started = time.perf_counter()
             try:
                 # litellm's own timeout is for each read, so a trickle would never end.
                 async with asyncio.timeout(settings.timeout):
-                    response = await library.load_litellm().acompletion(**request)
+                    response = await self._send(request)
             except TimeoutError:
                 return Failure(Kind.PASSING, f"no answer within {settings.timeout:g} s")
             except Exception as error:  # noqa: BLE001 - litellm lets all kinds through.
@@ -188,9 +196,18 @@ class Model:
                     limit.narrow()
                 return failure
             limit.widen()
-        if not response.choices or _broke_off(response.choices[0]):
+        if response is None:
             return Failure(Kind.PASSING, "the server sent no reply")
-        return response
+        return response, time.perf_counter() - started
+
+    async def _send(self, request: dict[str, Any]) -> Any:
+        """None if the response holds no reply."""
+        # For some providers litellm edits the messages in place.
+        copies = {"messages": [dict(message) for message in request["messages"]]}
+        response = await library.load_litellm().acompletion(
+            **request | copies, shared_session=await library.session()
+        )
+        return response if response.choices and not _broke_off(response.choices[0]) else None
 
     def _usage(self, response: Any) -> Usage:
         counted = getattr(response, "usage", None)
@@ -221,7 +238,8 @@ class Model:
         }
         if checking:
             mistakes[Kind.UNREACHABLE] = f"can't be reached ({{}}); check {where}"
-            mistakes[Kind.REJECTED] = f"refused a trial request ({{}}); check params, {where}"
+            asked = "listens, params" if self.settings.listens else "params"
+            mistakes[Kind.REJECTED] = f"refused a trial request ({{}}); check {asked}, {where}"
         if failure.kind in mistakes:
             return InputError(self._about(mistakes[failure.kind].format(failure.cause)))
         if failure.kind is Kind.CONTEXT:
@@ -236,7 +254,9 @@ class Model:
 
 
 def _offer(tool: Offered) -> Message:
-    function = {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
+    # A copy, because litellm rewrites schemas in place to suit some providers.
+    parameters = from_json(to_json(tool.parameters))
+    function = {"name": tool.name, "description": tool.description, "parameters": parameters}
     return {"type": "function", "function": function}
 
 
@@ -246,6 +266,14 @@ def _suspect(failure: Failure, options: dict[str, Any]) -> str | None:
         return None
     named = failure.named(name for name in options if not is_secret_name(name))
     return named or ("response_format" if "response_format" in options else None)
+
+
+def _silence() -> bytes:
+    file = io.BytesIO()
+    with wave.open(file, "wb") as sound:
+        sound.setparams((1, 2, 16_000, 0, "NONE", ""))
+        sound.writeframes(bytes(16_000))
+    return file.getvalue()
 
 
 def _broke_off(choice: Any) -> bool:

@@ -34,10 +34,13 @@ class Reply:
     cut_off: bool = False
     filtered: bool = False
     audio: bytes | None = None
+    waited: float = 0.0
+    """Seconds in the queue and on failed attempts."""
 
 
 def read_reply(choice: dict[str, Any]) -> Reply:
-    message = dict(choice["message"])
+    # Half a surrogate pair is valid JSON, but can be neither sent back nor stored.
+    message = json.loads(json.dumps(choice["message"], ensure_ascii=False).encode(errors="replace"))
     calls = [
         call | {"function": call.get("function", {})} for call in message.pop("tool_calls", ())
     ]
@@ -63,6 +66,23 @@ def read_reply(choice: dict[str, Any]) -> Reply:
     )
 
 
+def read_request(name: str, arguments: str, call_id: str = "") -> ToolRequest:
+    if arguments.strip() in ("", "null"):
+        return ToolRequest(name=name, id=call_id)
+    try:
+        return ToolRequest(
+            name=name, id=call_id, arguments=from_json(arguments, allow_inf_nan=False)
+        )
+    except ValueError:
+        return ToolRequest(name=name, id=call_id, malformed=arguments)
+
+
+def audio_part(wav: bytes) -> Message:
+    """A part of a message's content."""
+    sound = {"data": base64.b64encode(wav).decode(), "format": "wav"}
+    return {"type": "input_audio", "input_audio": sound}
+
+
 def garbled_call(cause: str) -> Reply:
     """Stands for a tool call that the server itself couldn't read, so that it still counts."""
     call = {"function": {"name": _UNREADABLE, "arguments": cause}}
@@ -81,16 +101,10 @@ def fewest_tokens(messages: Sequence[Message], tools: Sequence[Message]) -> int:
 
 
 def _request(call: dict[str, Any]) -> ToolRequest:
+    function = call["function"]
     # Nine letters and digits are the one form of id that every provider takes.
-    known = {"name": call["function"].get("name") or _UNREADABLE}
-    known["id"] = call.get("id") or uuid.uuid4().hex[:9]
-    written = call["function"].get("arguments") or ""
-    if written.strip() in ("", "null"):
-        return ToolRequest(**known)
-    try:
-        return ToolRequest(**known, arguments=from_json(written, allow_inf_nan=False))
-    except (ValueError, TypeError):
-        return ToolRequest(**known, malformed=written.encode(errors="replace").decode())
+    call_id = call.get("id") or uuid.uuid4().hex[:9]
+    return read_request(function.get("name") or _UNREADABLE, function.get("arguments", ""), call_id)
 
 
 def _sendable(call: dict[str, Any], request: ToolRequest) -> dict[str, Any]:

@@ -18,6 +18,8 @@ from pydantic import (
 from mmtau.inputs.settings import Settings
 from mmtau.redaction import redact
 
+TIMEOUT = 180.0
+
 _NOT_PARAMS = {
     "model": "set 'model' beside params",
     "api_base": "set 'api_base' beside params",
@@ -65,12 +67,14 @@ class ModelSettings(Settings):
     params: dict[str, JsonValue] = Field(default_factory=dict)
     """Sent with each call. The temperature is 0 unless set here, and null leaves one out."""
     max_concurrency: PositiveInt | None = None
-    timeout: PositiveFloat = 180
+    timeout: PositiveFloat = TIMEOUT
     """Seconds for one attempt."""
     retries: NonNegativeInt = 10
     """If one attempt in five fails, ten retries lose one call in 50 million."""
     price: Price | None = None
     """Replaces the price in litellm's list."""
+    listens: bool = False
+    """Whether an agent gets the caller's audio, in place of the recogniser's words."""
 
     @field_validator("params")
     @classmethod
