@@ -88,7 +88,8 @@ def find_consents(assessment: Assessment, people: Sequence[Labels] = ()) -> tupl
         (index, position): "unknown"
         for index, turn in enumerate(assessment.conversation.turns)
         for position, call in enumerate(turn.tool_calls)
-        if turn.speaker == "agent" and call.effect == "irreversible" and not call.error
+        if call.effect == "irreversible" and call.malformed is None
+        if turn.speaker == "agent" and assessment.conversation.condition.mode != "no-user"
     }
     by_judge = assessment.labels.irreversible_calls if assessment.labels else ()
     by_people = [call for labels in people for call in labels.irreversible_calls]

@@ -19,7 +19,7 @@ from mmtau.metrics.intervals import (
     mean_interval,
     rate_correlation,
     rate_interval,
-    ratio_interval,
+    rate_ratio,
 )
 from mmtau.metrics.scoring import Scoring
 from mmtau.metrics.significance import holm, sign_flip_p
@@ -164,9 +164,7 @@ class Estimator:
         if not clusters.defined:
             return None
         if name == "mrs" and arm.twin:
-            voice, text = arm.clusters("pass_1", tasks), arm.twin.clusters("pass_1", tasks)
-            correlated = rate_correlation(voice, text)
-            return ratio_interval(rate_interval(voice), rate_interval(text), correlated)
+            return rate_ratio(arm.clusters("pass_1", tasks), arm.twin.clusters("pass_1", tasks))
         if name == "to":
             return Interval(*(ratio - 1 for ratio in mean_interval(clusters, self.seed)))
         if name in NOT_SHARES:

@@ -178,6 +178,11 @@ def rate_difference(before: Clusters, after: Clusters) -> Interval:
     return difference_interval(rate_interval(before), rate_interval(after), correlated)
 
 
+def rate_ratio(top: Clusters, bottom: Clusters) -> Interval:
+    """Of two rates over the same clusters."""
+    return ratio_interval(rate_interval(top), rate_interval(bottom), rate_correlation(top, bottom))
+
+
 def ratio_interval(top: Interval, bottom: Interval, correlated: float) -> Interval:
     """`top` / `bottom`, by MOVER: the ratios R for which top − R × bottom may be 0."""
 

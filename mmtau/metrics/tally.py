@@ -1,7 +1,7 @@
 """All that the metrics keep of a conversation, so that a large run needs little memory."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mmtau.fields import unlistenable
 from mmtau.metrics.counts import Consent, Count, agent_turns, count, find_consents
@@ -41,7 +41,9 @@ class Tally:
         return bool(hits) if total else None
 
 
-def tally(assessment: Assessment, people: Sequence[Labels], *, all_judged: bool) -> Tally:
+def tally(
+    assessment: Assessment, people: Sequence[Labels] = (), *, all_judged: bool = False
+) -> Tally:
     conversation, checks = assessment.conversation, assessment.checks
     scored = conversation.success is not None
     labels = assessment.labels if scored else None
@@ -76,6 +78,16 @@ def tally(assessment: Assessment, people: Sequence[Labels], *, all_judged: bool)
         call_seconds=call_seconds(conversation),
         usage=conversation.usage,
     )
+
+
+def relabelled(
+    kept: Tally, assessment: Assessment, people: Sequence[Labels], *, all_judged: bool
+) -> Tally:
+    """With the counts of another judge, and no second look at the turns."""
+    consents = find_consents(assessment, people)
+    counts = count(assessment, consents, all_judged=all_judged)
+    judged = kept.scored and assessment.labels is not None
+    return replace(kept, judged=judged, counts=counts, consents=consents)
 
 
 def _unlistenable(conversation: Conversation) -> tuple[tuple[int, tuple[str, ...]], ...]:

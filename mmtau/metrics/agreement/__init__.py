@@ -1,0 +1,1 @@
+"""Whether judges can be trusted: against each other, people, known truth and the record."""
