@@ -7,8 +7,8 @@ from mmtau.errors import InputError
 from mmtau.experiment.entries import PANEL, About, Rater
 from mmtau.experiment.store import Store
 from mmtau.inputs.settings import unknown
+from mmtau.metrics.agreement.panel import majority
 from mmtau.metrics.breakdown import TaskFacts
-from mmtau.metrics.panel import majority
 from mmtau.metrics.results import Results, measure
 from mmtau.metrics.scoring import Scoring, load_scoring
 from mmtau.records import Assessment, Labels, Usage

@@ -56,7 +56,8 @@ class Slot:
 
     @property
     def id(self) -> str:
-        return fingerprint(arm_id(self.condition), self.task_id, self.trial)[:16]
+        # The letter keeps a spreadsheet from reading the id as a number.
+        return "c" + fingerprint(arm_id(self.condition), self.task_id, self.trial)[:15]
 
 
 class Rater(BaseModel, frozen=True):

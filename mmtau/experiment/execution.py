@@ -1,22 +1,34 @@
 """Carries out a config in a run's folder, from wherever an earlier command left off."""
 
+from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from mmtau.experiment.cast import check_models
-from mmtau.experiment.config import Config
+from mmtau.experiment.config import Config, resolve_config
 from mmtau.experiment.conversing import hold_conversations, pending_slots
 from mmtau.experiment.database import holds_run
+from mmtau.experiment.deposit import PLANTED, plant
 from mmtau.experiment.judging import Bench
-from mmtau.experiment.plan import Plan
+from mmtau.experiment.plan import make_plan
 from mmtau.experiment.progress import tell
 from mmtau.experiment.resume import adopt, refuse_if_changed
 from mmtau.experiment.scheduler import Budget
-from mmtau.experiment.store import read_run, write_run
+from mmtau.experiment.store import WritableStore, read_run, write_run
+from mmtau.judges.settings import RULES
+from mmtau.records import Usage
 
 
-async def execute(plan: Plan, folder: Path) -> None:
-    config = plan.config
+async def execute(config: Config, folder: Path) -> None:
+    if config.tasks == PLANTED:
+        with write_run(folder) as store:
+            bench = Bench(store, config.judge, config.api_base)
+            await check_models(bench.models(only_with_work=False), config.max_cost)
+            plant(store, config)
+            await _judge(store, bench, config)
+        return
+    plan = make_plan(config)
     with write_run(folder) as store:
         refuse_if_changed(store, plan)
         bench = Bench(store, config.judge, config.api_base)
@@ -27,19 +39,33 @@ async def execute(plan: Plan, folder: Path) -> None:
         bench.enrol()
         if done := len(store.scored_ids()):
             tell(f"Resuming {folder}: {done} conversations are done, {len(slots)} to go")
-        budget = Budget.after(store.spending().values(), config.max_cost)
         if slots:
-            await hold_conversations(store, plan, slots, budget)
-        await bench.judge(config.concurrency, budget)
+            await hold_conversations(store, plan, slots, _budget(store, config))
+        await _judge(store, bench, config)
 
 
-async def add_judges(config: Config, folder: Path) -> None:
+async def add_judges(folder: Path, flags: Mapping[str, Any]) -> None:
+    """With no judge among the flags, the run's own judges do what they still have to."""
+    with read_run(folder) as stored:
+        own = [r.settings for r in stored.raters() if r.is_judge and not r.repeat_of]
+        base = {"api_base": stored.about().config.get("api_base"), "judge": own or [RULES]}
+    if "api_base" in flags:
+        base["judge"] = [{**settings, "api_base": None} for settings in own] or [RULES]
+    config = resolve_config(None, flags, base)
     with write_run(folder) as store:
         bench = Bench(store, config.judge, config.api_base)
         await check_models(bench.models(only_with_work=True), config.max_cost)
-        bench.enrol()
-        budget = Budget.after(store.spending().values(), config.max_cost)
-        await bench.judge(config.concurrency, budget)
+        await _judge(store, bench, config)
+
+
+async def _judge(store: WritableStore, bench: Bench, config: Config) -> None:
+    bench.enrol()
+    await bench.judge(config.concurrency, _budget(store, config))
+
+
+def _budget(store: WritableStore, config: Config) -> Budget:
+    """The limit is on all that the run has cost, in earlier commands too."""
+    return Budget(config.max_cost, sum(store.spending().values(), Usage()).cost)
 
 
 def default_folder(name: str, config: Config) -> Path:

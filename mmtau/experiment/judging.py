@@ -35,8 +35,8 @@ class Bench:
         self._store = store
         self._sittings: list[Sitting] = []
         taken = {PANEL, TRUTH, *(rater.name for rater in store.raters() if not rater.is_judge)}
-        for settings in judges:
-            judge = make_judge(addressed(settings, api_base), store.memo())
+        for settings in (addressed(settings, api_base) for settings in judges):
+            judge = make_judge(settings, store.memo())
             if judge.name in taken:
                 raise InputError(f"the name '{judge.name}' is taken; give that judge another name")
             taken.add(judge.name)

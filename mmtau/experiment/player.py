@@ -103,10 +103,9 @@ class Player:
         self, task: Task, transcript: Transcript
     ) -> tuple[Transcript, dict[str, bool] | None]:
         """The grader is paid only where its answer can change the reward."""
-        grader, required = self.plan.cast.grader, task.evaluation_criteria
+        grader = self.plan.cast.grader
         finished = transcript.ending in (Ending.USER_STOP, Ending.AGENT_STOP)
-        counted = required and required.nl_assertions and "NL_ASSERTION" in required.reward_basis
-        if not (grader and finished and counted):
+        if not (grader and finished and task.needs_grader):
             return transcript, None
         verdicts, used = await judge_assertions(grader, task, transcript.turns)
         return replace(transcript, usage=transcript.usage | {"grader": used}), verdicts

@@ -1,13 +1,12 @@
 """Works through many jobs at once, within a budget, and gives up on a service that is down."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 from mmtau.errors import InputError
 from mmtau.experiment.progress import Tracker
-from mmtau.records import Usage
 
 JobT = TypeVar("JobT")
 
@@ -26,10 +25,6 @@ class Budget:
     limit: float | None
     spent: float | None
     """None once anything had no known price."""
-
-    @classmethod
-    def after(cls, spending: Iterable[Usage], limit: float | None) -> "Budget":
-        return cls(limit, sum(spending, Usage()).cost)
 
     def charge(self, cost: float | None) -> None:
         self.spent = None if self.spent is None or cost is None else self.spent + cost

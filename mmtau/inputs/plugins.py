@@ -5,6 +5,8 @@ import importlib.util
 import re
 import sys
 from functools import cache
+from itertools import chain, count
+from numbers import Real
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -13,6 +15,7 @@ from mmtau.errors import InputError
 from mmtau.seeds import fingerprint
 
 _SPEC = re.compile(r"(?P<source>.+\.py|[A-Za-z_]\w*(\.[A-Za-z_]\w*)*):(?P<name>[A-Za-z_]\w*)")
+_in_memory: dict[str, object] = {}
 
 
 def is_plugin(spec: str) -> bool:
@@ -20,7 +23,30 @@ def is_plugin(spec: str) -> bool:
     return _SPEC.fullmatch(spec) is not None
 
 
+def name_objects(value: Any) -> Any:
+    """Settings in which each live object is replaced by a spec that `load_plugin` knows."""
+    taken: dict[str, object] = {}
+
+    def named(given: Any) -> Any:
+        if isinstance(given, dict):
+            return {key: named(item) for key, item in given.items()}
+        if isinstance(given, list | tuple | range):
+            return [named(item) for item in given]
+        if given is None or isinstance(given, str | Real | Path):
+            return str(given) if isinstance(given, Path) else given
+        owner = given if hasattr(given, "__name__") else type(given)
+        first = f"{owner.__module__}:{owner.__name__.strip('<>')}"
+        specs = chain([first], (f"{first}_{number}" for number in count(2)))
+        return next(spec for spec in specs if taken.setdefault(spec, given) is given)
+
+    result = named(value)
+    _in_memory.update(taken)
+    return result
+
+
 def load_plugin(spec: str) -> Any:
+    if spec in _in_memory:
+        return _in_memory[spec]
     match = _SPEC.fullmatch(spec)
     if not match:
         raise InputError(f"'{spec}' is neither package.module:name nor file.py:name")

@@ -1,0 +1,5 @@
+import sys
+
+from mmtau.cli import main
+
+sys.exit(main())

@@ -1,0 +1,140 @@
+"""Run, load and compare: the stages in order."""
+
+import asyncio
+import os
+from collections.abc import Coroutine, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from mmtau.experiment.analysis import Analysis, analyse, choose_judge
+from mmtau.experiment.comparing import compare_runs
+from mmtau.experiment.config import Config, resolve_config
+from mmtau.experiment.database import holds_run
+from mmtau.experiment.execution import default_folder, execute
+from mmtau.experiment.store import read_run
+from mmtau.inputs.plugins import name_objects
+from mmtau.report import frames
+from mmtau.report.page import write_report
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+PathLike = str | os.PathLike[str]
+
+
+class Run:
+    """A stored run. Each table is read when it is first used."""
+
+    def __init__(self, folder: PathLike, judge: str | None = None) -> None:
+        self.folder = Path(folder)
+        with read_run(self.folder) as store:
+            self._judge = choose_judge(store, judge)
+
+    @property
+    def complete(self) -> bool:
+        """Whether every planned conversation is scored and judged."""
+        return self._analysis.complete
+
+    @cached_property
+    def results(self) -> dict[str, Any]:
+        """What `mmtau report --json` prints."""
+        return self._analysis.model_dump(mode="json")
+
+    @cached_property
+    def metrics(self) -> "DataFrame":
+        """A row for each condition and metric."""
+        return frames.metrics(self._analysis)
+
+    @cached_property
+    def conversations(self) -> "DataFrame":
+        with read_run(self.folder) as store:
+            return frames.conversations(store, self._judge)
+
+    @cached_property
+    def turns(self) -> "DataFrame":
+        with read_run(self.folder) as store:
+            return frames.turns(store, self._judge)
+
+    @cached_property
+    def tool_calls(self) -> "DataFrame":
+        with read_run(self.folder) as store:
+            return frames.tool_calls(store)
+
+    def write_report(self) -> Path:
+        with read_run(self.folder) as store:
+            return write_report(store, self._analysis)
+
+    @cached_property
+    def _analysis(self) -> Analysis:
+        with read_run(self.folder) as store:
+            return analyse(store, self._judge)
+
+    def __repr__(self) -> str:
+        return f"Run({str(self.folder)!r})"
+
+
+def run(config: PathLike | None = None, *, out: PathLike | None = None, **settings: Any) -> Run:
+    """Holds, grades and judges an experiment's conversations, and writes its report.
+
+    `config` is a preset's name or a YAML file, and `settings` override its keys. An agent, caller,
+    domain or judge may be given as the object itself. On an existing `out` it resumes.
+    """
+    resolved, folder = prepare(config, out, name_objects(settings))
+    _wait_for(execute(resolved, folder))
+    finished = Run(folder)
+    finished.write_report()
+    return finished
+
+
+def load(folder: PathLike, *, judge: str | None = None) -> Run:
+    """Opens a stored run. `judge` says whose labels the judged metrics rest on."""
+    return Run(folder, judge)
+
+
+def compare(before: Run | PathLike, after: Run | PathLike) -> "DataFrame":
+    """Paired differences on the tasks in common: a row for each pair of conditions and metric."""
+    first, second = (side if isinstance(side, Run) else Run(side) for side in (before, after))
+    with read_run(first.folder) as old, read_run(second.folder) as new:
+        return frames.differences(compare_runs(old, new))
+
+
+def prepare(
+    source: PathLike | None, out: PathLike | None, flags: Mapping[str, Any]
+) -> tuple[Config, Path]:
+    """The config that a command stands for, and the folder of its run."""
+    stored = None
+    if out and holds_run(Path(out)):
+        with read_run(Path(out)) as store:
+            stored = store.about().config
+    config = resolve_config(os.fspath(source) if source else None, flags, stored)
+    name = Path(source).stem if source else "run" if flags else "demo"
+    return config, Path(out) if out else default_folder(name, config)
+
+
+def _wait_for(work: Coroutine[Any, Any, None]) -> None:
+    """Like `asyncio.run`, but also where a loop is already running, as in a notebook."""
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        pass
+    else:
+        return _wait_in_thread(work)
+    return asyncio.run(work)
+
+
+def _wait_in_thread(work: Coroutine[Any, Any, None]) -> None:
+    loop = asyncio.new_event_loop()
+    task = loop.create_task(work)
+
+    def run_loop() -> None:
+        with asyncio.Runner(loop_factory=lambda: loop) as runner:
+            runner.run(asyncio.wait_for(task, None))
+
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            thread.submit(run_loop).result()
+        except KeyboardInterrupt:
+            loop.call_soon_threadsafe(task.cancel)
+            raise

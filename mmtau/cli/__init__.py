@@ -1,0 +1,54 @@
+"""The command line: it parses arguments and prints. Commands import what they need when run."""
+
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from mmtau.cli import running
+from mmtau.cli.status import Status
+from mmtau.errors import InputError, OutageError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+@app.callback(invoke_without_command=True)
+def mmtau(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    """Tells whether a customer-service agent is ready for voice. Start with `mmtau run`.
+
+    Exit status: 0 done, 1 a gate failed, 2 bad input, 3 incomplete (run the command again).
+    """
+    if version:
+        from importlib.metadata import version as version_of
+
+        typer.echo(f"mmtau {version_of('mmtau')}")
+        raise typer.Exit
+    if not context.invoked_subcommand:
+        typer.echo(context.get_help())
+
+
+app.command()(running.run)
+app.command()(running.judge)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        return app(arguments, prog_name="mmtau", standalone_mode=False) or Status.DONE
+    except typer.TyperException as error:
+        return _fail(error.format_message(), Status.BAD_INPUT)
+    except InputError as error:
+        return _fail(str(error), Status.BAD_INPUT)
+    except OutageError as error:
+        return _fail(str(error), Status.INCOMPLETE)
+
+
+def _fail(message: str, status: Status) -> int:
+    from mmtau.experiment.progress import tell
+
+    sys.stdout.flush()
+    tell(f"error: {message}")
+    return status

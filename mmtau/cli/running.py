@@ -1,0 +1,161 @@
+"""`mmtau run` and `mmtau judge`: the commands that add to a run."""
+
+import shlex
+import signal
+from collections.abc import Coroutine
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from mmtau.cli.status import Status
+
+
+def option(metavar: str, meaning: str) -> Any:
+    return typer.Option(metavar=metavar, help=meaning)
+
+
+Listed = list[str] | None
+RunFolder = Annotated[Path, typer.Argument(metavar="RUN", help="A run's folder.")]
+Judges = Annotated[Listed, option("SPEC", "rules, a litellm model or file.py:name. Repeatable.")]
+ApiBase = Annotated[str | None, option("URL", "The server of every model that names none.")]
+Concurrency = Annotated[int | None, option("N", "Conversations at once. [default: 16]")]
+MaxCost = Annotated[float | None, option("USD", "Stop before the run has cost more than this.")]
+Tau2Data = Annotated[Path | None, option("DIR", "τ²-bench's checkout or data folder.")]
+
+
+def run(
+    context: typer.Context,
+    config: Annotated[
+        str | None,
+        typer.Argument(metavar="[CONFIG]", help="A YAML file, or the name of a shipped one."),
+    ] = None,
+    out: Annotated[
+        Path | None, option("RUN", "The run's folder. An existing run is resumed.")
+    ] = None,
+    domain: Annotated[Listed, option("NAMES", "telecom, retail, airline or file.py:name.")] = None,
+    tasks: Annotated[str | None, option("SOURCE", "builtin, tau2, planted or a JSON file.")] = None,
+    tau2_data: Tau2Data = None,
+    split: Annotated[str | None, option("NAME", "A split of the official tasks.")] = None,
+    limit: Annotated[int | None, option("N", "Tasks for each domain.")] = None,
+    task_id: Annotated[Listed, option("ID", "Only this task. Repeatable.")] = None,
+    trials: Annotated[int | None, option("K", "Conversations for each task and condition.")] = None,
+    seed: Annotated[int | None, option("N", "Decides the built-in tasks and the noise.")] = None,
+    modality: Annotated[Listed, option("NAMES", "text, voice.")] = None,
+    channel: Annotated[
+        Listed, option("NAMES", "Presets, such as clean or phone, or files.")
+    ] = None,
+    snr: Annotated[Listed, option("DB,...", "Noise levels that replace the channels' own.")] = None,
+    tts: Annotated[str | None, option("ENGINE", "piper, pyttsx3 or a litellm model.")] = None,
+    asr: Annotated[
+        str | None, option("ENGINE", "whisper[:MODEL], openai-whisper[:MODEL] or a litellm model.")
+    ] = None,
+    no_cache: Annotated[bool, typer.Option("--no-cache", help="Don't reuse speech.")] = False,
+    persona: Annotated[
+        Listed, option("NAMES", "none, easy, hard and others; task; or files.")
+    ] = None,
+    injection: Annotated[Listed, option("NAMES", "none, static, dynamic.")] = None,
+    mode: Annotated[Listed, option("NAMES", "default, no-user, oracle-plan.")] = None,
+    policy: Annotated[Listed, option("NAMES", "full, none, without:RULE.")] = None,
+    agent: Annotated[
+        Listed, option("SPEC", "A litellm model, file.py:name or a URL. [default: reference]")
+    ] = None,
+    caller: Annotated[
+        str | None, option("SPEC", "A litellm model, file.py:name or scripted.")
+    ] = None,
+    judge: Judges = None,
+    grader: Annotated[
+        str | None, option("SPEC", "A model for natural-language assertions.")
+    ] = None,
+    profiler: Annotated[str | None, option("SPEC", "A model for dynamic injection.")] = None,
+    api_base: ApiBase = None,
+    concurrency: Concurrency = None,
+    max_cost: MaxCost = None,
+    ray: Annotated[str | None, option("ADDRESS", "Spread the run over a Ray cluster.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the plan.")] = False,
+) -> int:
+    """Run an experiment and write its report. With no arguments, the demo.
+
+    Lists are separated by commas, and crossed with each other. Flags override the config.
+    """
+    from mmtau.api import prepare
+    from mmtau.experiment.execution import execute
+
+    flags = given_flags(context, "config", "out", "dry_run", "tts", "asr", "no_cache")
+    speech = {"tts": tts, "asr": asr, "cache": False if no_cache else None}
+    if speech := {name: value for name, value in speech.items() if value is not None}:
+        flags["speech"] = speech
+    resolved, folder = prepare(config, out, flags)
+    if dry_run:
+        from mmtau.report.forecast import print_forecast
+
+        print_forecast(resolved)
+        return Status.DONE
+    return carry_out(execute(resolved, folder), folder, f"mmtau run --out {_quoted(folder)}")
+
+
+def judge(
+    context: typer.Context,
+    run: RunFolder,
+    judge: Judges = None,
+    repeats: Annotated[int | None, option("N", "How often each judge sits.")] = None,
+    rubric: Annotated[str | None, option("FILE", "A rubric in place of the default one.")] = None,
+    per_turn: Annotated[
+        bool, typer.Option("--per-turn", help="Judge turn by turn, with no hindsight.")
+    ] = False,
+    api_base: ApiBase = None,
+    concurrency: Concurrency = None,
+    max_cost: MaxCost = None,
+) -> int:
+    """Add judges to a run. With none named, let the run's own judges finish."""
+    from mmtau.experiment.execution import add_judges
+
+    flags = given_flags(context, "run")
+    ways = {name: flags.pop(name) for name in ("repeats", "rubric", "per_turn") if name in flags}
+    if ways and not judge:
+        raise typer.BadParameter(f"--{next(iter(ways)).replace('_', '-')} goes with --judge")
+    if judge:
+        flags["judge"] = [{"model": spec, **ways} for specs in judge for spec in specs.split(",")]
+    return carry_out(add_judges(run, flags), run, f"mmtau judge {_quoted(run)}")
+
+
+def given_flags(context: typer.Context, *but: str) -> dict[str, Any]:
+    return {
+        name: value
+        for name, value in context.params.items()
+        if name not in but and value is not False and value not in (None, (), [])
+    }
+
+
+def carry_out(work: Coroutine[Any, Any, None], folder: Path, to_go_on: str) -> int:
+    """Does the work, then writes the report and prints the summary."""
+    import asyncio
+
+    from mmtau.experiment.analysis import analyse
+    from mmtau.experiment.database import holds_run
+    from mmtau.experiment.progress import tell
+    from mmtau.experiment.store import read_run
+    from mmtau.report.page import write_report
+    from mmtau.report.terminal import print_summary
+
+    # A scheduler's polite kill stops the run as cleanly as Ctrl-C does.
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    try:
+        asyncio.run(work)
+    except KeyboardInterrupt:
+        if not holds_run(folder):
+            raise
+        tell(f"Stopped. All that was finished is stored. To resume: {to_go_on}")
+        return Status.INCOMPLETE
+    with read_run(folder) as store:
+        analysis = analyse(store)
+        print_summary(analysis)
+        print(f"\nReport: {write_report(store, analysis)}", flush=True)
+    if analysis.complete:
+        return Status.DONE
+    tell(f"The run is incomplete. To resume: {to_go_on}")
+    return Status.INCOMPLETE
+
+
+def _quoted(folder: Path) -> str:
+    return shlex.quote(str(folder))

@@ -1,0 +1,60 @@
+"""Runs whose conversations were not held here: imported ones, and ones with planted faults."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from mmtau.errors import InputError
+from mmtau.experiment.config import Config
+from mmtau.experiment.entries import TRUTH, About, Arm, Rater, Slot
+from mmtau.experiment.resume import new_about
+from mmtau.experiment.store import TaskKey, WritableStore
+from mmtau.judges.case import Case, Judgement
+from mmtau.judges.checks import check
+from mmtau.judges.planted import planted_cases
+from mmtau.records import Conversation
+
+PLANTED = "planted"
+"""As `tasks`, it asks for conversations whose labels are known."""
+
+_PLANTED_BY_DEFAULT = 96
+
+
+def deposit(
+    store: WritableStore,
+    about: About,
+    arms: Iterable[Arm],
+    cases: Sequence[Case],
+    passed_when_idle: Mapping[TaskKey, bool] = {},
+) -> list[str]:
+    """Stores finished conversations, and returns the ids that they were given."""
+    slots = [_slot(case.conversation) for case in cases]
+    tasks = {(case.conversation.condition.domain, case.task.id): case.task for case in cases}
+    rows = ((key[0], task, passed_when_idle.get(key, False)) for key, task in tasks.items())
+    store.set_plan(about, list(arms), rows, slots)
+    for slot, case in zip(slots, cases, strict=True):
+        store.add_conversation(case.conversation.model_copy(update={"id": slot.id}), check(case))
+    return [slot.id for slot in slots]
+
+
+def plant(store: WritableStore, config: Config) -> None:
+    planted = planted_cases(config.seed, config.limit or _PLANTED_BY_DEFAULT)
+    if store.scored_conditions():
+        about = store.about()
+        if (about.origin, about.config.get("seed")) != (PLANTED, config.seed):
+            raise InputError(
+                f"can't resume {store.folder}: it doesn't hold the planted conversations of "
+                f"seed {config.seed}; use another --out"
+            )
+    cases = [each.case for each in planted]
+    arms = (
+        Arm(condition=c.conversation.condition, policy=c.policy, full_policy=c.policy)
+        for c in cases
+    )
+    truth = Rater(name=TRUTH, kind="truth")
+    ids = deposit(store, new_about(config, origin=PLANTED), arms, cases)
+    store.add_rater(truth)
+    for conversation_id, each in zip(ids, planted, strict=True):
+        store.add_judgement(truth, conversation_id, Judgement(each.truth))
+
+
+def _slot(conversation: Conversation) -> Slot:
+    return Slot(conversation.condition, conversation.task_id, conversation.trial)

@@ -1,0 +1,90 @@
+"""What a plan would take, and what it could show, before anything is paid for."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from mmtau.experiment.cast import addressed
+from mmtau.experiment.plan import Plan
+from mmtau.judges.catalog import make_judge
+from mmtau.judges.llm import LlmJudge
+from mmtau.llm import Model
+from mmtau.metrics.significance import smallest_detectable_difference
+from mmtau.records import Condition
+
+
+class Load(NamedTuple):
+    """Of one role in one conversation."""
+
+    calls: float
+    prompt_tokens: int
+    completion_tokens: int
+
+
+class Typical(NamedTuple):
+    agent: Load
+    caller: Load
+    caller_turns: float
+
+
+# Means of τ²-bench's published conversations with GPT-4.1 on both sides.
+_DUAL_CONTROL = Typical(Load(15.5, 117_500, 1_130), Load(22.2, 78_400, 620), caller_turns=11.4)
+_AGENT_CONTROL = Typical(Load(11.9, 60_600, 760), Load(7.2, 6_100, 260), caller_turns=7.2)
+# Rough sizes of one call: a prompt with the transcript, and a reply.
+_PROFILER_CALL, _JUDGE_CALL, _GRADER_CALL = (
+    Load(1, 1_200, 80),
+    Load(1, 7_000, 900),
+    Load(1, 5_000, 300),
+)
+
+
+@dataclass
+class Expense:
+    calls: float = 0
+    cost: float | None = 0
+    """None if the model's price is unknown."""
+
+
+@dataclass(frozen=True)
+class Forecast:
+    conversations: dict[Condition, int]
+    expenses: dict[str, Expense]
+    """By role and model."""
+    detectable: dict[str, float | None]
+    """By domain, the smallest difference in pass^1 between two conditions; None if none is."""
+
+
+def forecast(plan: Plan) -> Forecast:
+    config, cast = plan.config, plan.cast
+    expenses: dict[str, Expense] = defaultdict(Expense)
+
+    def expect(model: Model | None, load: Load, times: float) -> None:
+        if model:
+            expense = expenses[f"{model.role} {model.settings.model}"]
+            price = model.price(load.prompt_tokens, load.completion_tokens)
+            expense.calls += load.calls * times
+            known = price is not None and expense.cost is not None
+            expense.cost = (expense.cost or 0) + (price or 0) * times if known else None
+
+    judges = [make_judge(addressed(settings, config.api_base)) for settings in config.judge]
+    counts = Counter(slot.condition for slot in plan.slots())
+    for condition, count in counts.items():
+        suite = plan.suites[condition.domain]
+        typical = _DUAL_CONTROL if suite.domain.caller_tools else _AGENT_CONTROL
+        expect(cast.agents[condition.agent].model, typical.agent, count)
+        if condition.mode != "no-user":
+            expect(cast.callers[condition.agent].model, typical.caller, count)
+        if condition.injection == "dynamic":
+            profiles = typical.caller_turns // config.profiling.interval
+            expect(cast.profilers.get(condition.agent), _PROFILER_CALL, count * profiles)
+        asserted = sum(task.needs_grader for task in suite.tasks)
+        expect(cast.grader, _GRADER_CALL, asserted * config.trials)
+        for judge in judges:
+            if isinstance(judge, LlmJudge):
+                calls = 2 * typical.caller_turns + 2 if judge.settings.per_turn else 3
+                expect(judge.model, _JUDGE_CALL, count * calls * judge.settings.repeats)
+    detectable = {
+        name: smallest_detectable_difference(len(suite.tasks), config.trials)
+        for name, suite in plan.suites.items()
+    }
+    return Forecast(dict(counts), dict(expenses), detectable)
