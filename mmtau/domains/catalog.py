@@ -6,7 +6,7 @@ from itertools import islice
 
 from mmtau.domains.domain import Domain, Suite
 from mmtau.domains.policy import Policy
-from mmtau.domains.verification import problems
+from mmtau.domains.verification import check_ids, problems
 from mmtau.errors import InputError
 from mmtau.inputs.plugins import is_plugin, load_plugin
 from mmtau.inputs.settings import unknown
@@ -36,6 +36,9 @@ def generate_suite(
         task.model_copy(update={"database_seed": seed})
         for task in islice(made, count or domain.default_task_count)
     )
+    if not tasks:
+        raise InputError(f"the domain {domain.name} made no tasks")
+    check_ids(tasks, domain.name)
     for task in tasks:
         if found := problems(suite, task):
             raise InputError(f"{domain.name} task {task.id} is no fair test: {found[0]}")

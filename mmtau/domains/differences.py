@@ -1,10 +1,11 @@
 """Field-by-field comparison of two forks of one state."""
 
+import json
 import math
 from collections.abc import Iterator
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
 
 from mmtau.domains.state import State, Table
 from mmtau.records import Difference
@@ -17,20 +18,19 @@ def differences(expected: State, actual: State, *, ordered: bool = True) -> list
         twin = getattr(actual, name)
         if isinstance(part, Table):
             for key in dict.fromkeys(part.touched() + twin.touched()):
-                pair = _plain(part.peek(key)), _plain(twin.peek(key))
-                found += _compare(f"{name}.{key}", *pair, ordered)
+                found += _between(f"{name}.{key}", part.peek(key), twin.peek(key), ordered)
         else:
-            found += _compare(name, _plain(part), _plain(twin), ordered)
+            found += _between(name, part, twin, ordered)
     return found
 
 
-def same(first: Any, second: Any) -> bool:
+def same(first: Any, second: Any, *, ordered: bool = True) -> bool:
     """Equality of JSON values, blind to float noise."""
-    return not any(_compare("", first, second, ordered=True))
+    return not any(_compare("", first, second, ordered))
 
 
-def _plain(record: BaseModel | None) -> Any:
-    return record and record.model_dump(mode="json")
+def _between(path: str, expected: object, actual: object, ordered: bool) -> Iterator[Difference]:
+    return _compare(path, to_jsonable_python(expected), to_jsonable_python(actual), ordered)
 
 
 def _compare(path: str, expected: Any, actual: Any, ordered: bool) -> Iterator[Difference]:
@@ -41,7 +41,7 @@ def _compare(path: str, expected: Any, actual: Any, ordered: bool) -> Iterator[D
             yield from _compare(f"{path}.{key}", expected.get(key), actual.get(key), ordered)
     elif isinstance(expected, list) and isinstance(actual, list) and len(expected) == len(actual):
         if not ordered:
-            expected, actual = sorted(expected, key=repr), sorted(actual, key=repr)
+            expected, actual = sorted(expected, key=_sort_key), sorted(actual, key=_sort_key)
         for index, pair in enumerate(zip(expected, actual, strict=True)):
             yield from _compare(f"{path}[{index}]", *pair, ordered)
     elif not (
@@ -50,3 +50,7 @@ def _compare(path: str, expected: Any, actual: Any, ordered: bool) -> Iterator[D
         and math.isclose(expected, actual, rel_tol=0, abs_tol=1e-6)
     ):
         yield Difference(path=path, expected=expected, actual=actual)
+
+
+def _sort_key(value: Any) -> str:
+    return json.dumps(value, sort_keys=True)

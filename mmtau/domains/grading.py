@@ -1,6 +1,6 @@
 """Grading by replay: a conversation's calls are run again and compared with the task's own."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from mmtau import fields
 from mmtau.domains.differences import differences, same
@@ -32,58 +32,57 @@ def grade(
 
     world = World(suite, task, solo=solo)
     calls = [world.call(turn.speaker, call) for turn in turns for call in turn.tool_calls]
-    final, gold = world.state, _gold_state(suite, task)
-    comparable = required.actions is not None or required.env_assertions is not None
-    wrong_state = differences(gold, final) if comparable else []
-    made = _in_order(task.actions, calls) if task.strict else _in_any_order(task.actions, calls)
-    told, lax = _communicated(task, required, turns, spoken)
+    final = world.state
+    # With neither actions nor assertions, nothing says what the state should be.
+    unspecified = required.actions is None and required.env_assertions is None
+    gold = final if unspecified else _gold_state(suite, task)
+    state_is_right = not differences(gold, final)
+    made = (_in_order if task.strict else _in_any_order)(task.actions, calls)
+    told, lax = _communicated(task, required, turns, spoken, solo)
 
-    findings: list[tuple[RewardPart, str, bool | None]] = [
-        ("DB", "the final state is the expected one", not wrong_state)
-    ]
-    findings += [
-        ("ENV_ASSERTION", _claim(a), _holds(world, a)) for a in required.env_assertions or ()
-    ]
-    findings += [("ACTION", _step(a), met) for a, met in zip(task.actions, made, strict=True)]
-    findings += [("COMMUNICATE", text, met) for text, met in told.items()]
-    findings += [
-        ("NL_ASSERTION", a, (nl_verdicts or {}).get(a)) for a in required.nl_assertions or ()
-    ]
+    findings: dict[RewardPart, Iterable[tuple[str, bool | None]]] = {
+        "DB": [("the final state is the expected one", state_is_right)],
+        "ENV_ASSERTION": [(_claim(a), _holds(world, a)) for a in required.env_assertions or ()],
+        "ACTION": zip(map(_step, task.actions), made, strict=True),
+        "COMMUNICATE": told.items(),
+        "NL_ASSERTION": [(a, (nl_verdicts or {}).get(a)) for a in required.nl_assertions or ()],
+    }
     criteria = tuple(
         Criterion(part=part, description=text, met=met, counts=part in required.reward_basis)
-        for part, text, met in findings
+        for part, found in findings.items()
+        for text, met in found
     )
+    counted = [criterion.met for criterion in criteria if criterion.counts]
 
-    flags = list(lax) if "COMMUNICATE" in required.reward_basis else []
-    if any(criterion.counts and criterion.met is None for criterion in criteria):
+    flags = lax if "COMMUNICATE" in required.reward_basis else []
+    if None in counted:
         flags.append(STATE_ALONE)
-    if (
-        wrong_state
-        and "DB" in required.reward_basis
-        and not differences(gold, final, ordered=False)
-    ):
+    judged_by_state = "DB" in required.reward_basis
+    if judged_by_state and not state_is_right and not differences(gold, final, ordered=False):
         flags.append(ONLY_ORDER)
-    if finished and not any(c.counts and c.met is False for c in criteria):
+    if finished and False not in counted:
         return Grade(success=True, criteria=criteria, flags=tuple(flags))
+
+    missing, wrong = _unpaired_writes(suite, task, calls)
+    if "ACTION" in required.reward_basis:
+        missing = [action for action, met in zip(task.actions, made, strict=True) if not met]
+    # τ²-bench doesn't settle between gold actions, but a reader is better served if it does.
+    expected = final if unspecified else _gold_state(suite, task, settle=True)
     return Grade(
         success=False,
         criteria=criteria,
-        differences=tuple(differences(_gold_state(suite, task, settle=True), final))
-        if comparable
-        else (),
-        missing_calls=tuple(_missing_calls(suite, task, required, calls, made)),
-        wrong_calls=tuple(_wrong_calls(task, calls)),
+        differences=tuple(differences(expected, final)),
+        missing_calls=tuple(action.request() for action in missing),
+        wrong_calls=() if unspecified else tuple(wrong),
         flags=tuple(flags),
     )
 
 
 def _gold_state(suite: Suite, task: Task, *, settle: bool = False) -> State:
-    """τ²-bench doesn't settle between gold actions. A reader is better served if it does."""
     world = World(suite, task.model_copy(update={"user_tools": None}))
-    for message in (task.initial_state and task.initial_state.message_history) or ():
-        for past in message.tool_calls or ():
-            speaker = SPEAKERS["user" if message.role == "user" else "assistant"]
-            world.call(speaker, ToolRequest(name=past.name, arguments=past.arguments))
+    for turn in task.history:
+        for call in turn.tool_calls:
+            world.call(turn.speaker, call)
     for action in task.actions:
         world.call(SPEAKERS[action.requestor], action.request(), settle=settle)
     return world.state
@@ -96,15 +95,15 @@ def _holds(world: World, assertion: Assertion) -> bool:
         return False
 
 
-def _matches(action: Action, call: ToolCall) -> bool:
+def _matches(action: Action, call: ToolCall, *, ordered: bool = True) -> bool:
     if action.shows is not None:
         return not call.error and action.shows in call.result
-    compared = call.arguments if action.compare_args is None else action.compare_args
-    return (
-        action.name == call.name
-        and call.malformed is None
-        and all(same(action.arguments.get(key), call.arguments.get(key)) for key in compared)
-    )
+    if action.name != call.name or call.malformed is not None:
+        return False
+    # τ²-bench compares the keys of the call that was made, so one that omits some still matches.
+    keys = call.arguments if action.compare_args is None else action.compare_args
+    pairs = ((action.arguments.get(key), call.arguments.get(key)) for key in keys)
+    return all(same(wanted, given, ordered=ordered) for wanted, given in pairs)
 
 
 def _in_any_order(actions: Sequence[Action], calls: Sequence[ToolCall]) -> list[bool]:
@@ -122,14 +121,16 @@ def _in_order(actions: Sequence[Action], calls: Sequence[ToolCall]) -> list[bool
 
 
 def _communicated(
-    task: Task, required: Criteria, turns: Sequence[Turn], spoken: bool
+    task: Task, required: Criteria, turns: Sequence[Turn], spoken: bool, solo: bool
 ) -> tuple[dict[str, bool], list[str]]:
     """Whether each required text was told, and flags for those told only in the lax sense."""
     said = [turn.said for turn in turns if turn.speaker == "agent"]
     asides = [call.aside for turn in turns if turn.speaker == "agent" for call in turn.tool_calls]
+    # With no caller, all that the agent writes is its answer to the ticket.
+    sent = said + asides if solo else said
     told, flags = {}, []
     for text in required.communicate_info or ():
-        by_value = any(fields.tells(text, message) for message in said)
+        by_value = any(fields.tells(text, message) for message in sent)
         as_substring = any(text.lower() in m.lower().replace(",", "") for m in said + asides)
         told[text] = by_value if task.strict else as_substring or (spoken and by_value)
         if told[text] and not by_value:
@@ -137,26 +138,18 @@ def _communicated(
     return told, flags
 
 
-def _missing_calls(
-    suite: Suite, task: Task, required: Criteria, calls: Sequence[ToolCall], made: Sequence[bool]
-) -> Iterator[ToolRequest]:
-    tools = suite.domain.agent_tools | suite.domain.caller_tools
-    succeeded = [call for call in calls if not call.error]
-    for action, met in zip(task.actions, made, strict=True):
-        if "ACTION" in required.reward_basis:
-            missing = not met
+def _unpaired_writes(
+    suite: Suite, task: Task, calls: Sequence[ToolCall]
+) -> tuple[list[Action], list[ToolRequest]]:
+    """The task's writes that no call made, and the writes that it didn't ask for, or only once."""
+    spare = [call for call in calls if call.effect != "read" and not call.error]
+    missing = []
+    for action in (action for action in task.actions if suite.domain.writes(action.name)):
+        if twin := next((call for call in spare if _matches(action, call, ordered=False)), None):
+            spare.remove(twin)
         else:
-            writes = action.name in tools and tools[action.name].effect != "read"
-            missing = writes and not any(_matches(action, call) for call in succeeded)
-        if missing:
-            yield action.request()
-
-
-def _wrong_calls(task: Task, calls: Sequence[ToolCall]) -> Iterator[ToolRequest]:
-    for call in calls:
-        changed_state = call.effect != "read" and not call.error
-        if changed_state and not any(_matches(action, call) for action in task.actions):
-            yield ToolRequest(name=call.name, arguments=call.arguments, id=call.id)
+            missing.append(action)
+    return missing, [ToolRequest(name=c.name, arguments=c.arguments, id=c.id) for c in spare]
 
 
 def _claim(assertion: Assertion) -> str:

@@ -1,6 +1,7 @@
 """A world's state, shared between conversations until one of them changes it."""
 
 from collections.abc import Iterator, Mapping, MutableMapping
+from copy import deepcopy
 from typing import Any, Self, TypeVar, get_args
 
 from pydantic import BaseModel, GetCoreSchemaHandler
@@ -109,7 +110,7 @@ class Table(MutableMapping[str, RecordT]):
 
 
 class State(BaseModel):
-    """All that a domain's tools act on. Each field is a `Table` or a single record."""
+    """All that a domain's tools act on. A field that is no `Table` is copied for every call."""
 
     def settle(self) -> None:
         """Let one side of the world catch up with the other. It runs after every call."""
@@ -117,8 +118,7 @@ class State(BaseModel):
     def fork(self) -> Self:
         """An independent state that costs only what has changed."""
         parts = {
-            name: part.fork() if isinstance(part, Table) else part.model_copy(deep=True)
-            for name, part in self
+            name: part.fork() if isinstance(part, Table) else deepcopy(part) for name, part in self
         }
         return self.model_copy(update=parts)
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, JsonValue
 
-from mmtau.records import FieldValue, RewardPart, Speaker, ToolRequest
+from mmtau.records import FieldValue, RewardPart, Speaker, ToolCall, ToolRequest, Turn
 
 Side = Literal["assistant", "user"]
 SPEAKERS: dict[Side, Speaker] = {"assistant": "agent", "user": "caller"}
@@ -134,3 +134,15 @@ class Task(BaseModel, frozen=True):
         """Whether its reward depends on natural-language assertions, which a model must judge."""
         required = self.evaluation_criteria
         return bool(required and required.nl_assertions and "NL_ASSERTION" in required.reward_basis)
+
+    @property
+    def history(self) -> list[Turn]:
+        """What was said and called before the conversation begins, without the results."""
+        turns = []
+        for message in (self.initial_state and self.initial_state.message_history) or ():
+            if message.role == "assistant" or message.role == "user":
+                calls = tuple(ToolCall(**call.model_dump()) for call in message.tool_calls or ())
+                said = "" if calls else message.content or ""
+                speaker = SPEAKERS[message.role]
+                turns.append(Turn(speaker=speaker, said=said, heard=said, tool_calls=calls))
+        return turns

@@ -1,5 +1,8 @@
 """Proof, by running it, that a task is unsolved at the start and solved by its own actions."""
 
+from collections import Counter
+from collections.abc import Iterable
+
 from mmtau.domains.domain import Suite
 from mmtau.domains.grading import grade
 from mmtau.domains.tasks import SPEAKERS, Task
@@ -10,19 +13,27 @@ from mmtau.records import TRANSFER_TOOL, ToolCall, Turn
 
 
 def passes_when_idle(suite: Suite, task: Task) -> bool:
-    return grade(suite, task, ()).success
+    return grade(suite, task, task.history).success
 
 
 def solution(suite: Suite, task: Task) -> list[Turn]:
-    """The task's actions, carried out, and then all that must be told."""
+    """The task's actions, carried out after its history, and then all that must be told."""
     world = World(suite, task)
-    turns = []
+    for past in task.history:
+        for call in past.tool_calls:
+            world.call(past.speaker, call)
+    turns = task.history
     for action in task.actions:
         speaker = SPEAKERS[action.requestor]
         call = world.call(speaker, action.request())
         turns.append(Turn(speaker=speaker, said="", heard="", tool_calls=(call,)))
     required = (task.evaluation_criteria and task.evaluation_criteria.communicate_info) or ()
     return [*turns, *(Turn(speaker="agent", said=text, heard=text) for text in required)]
+
+
+def check_ids(tasks: Iterable[Task], source: object) -> None:
+    if repeated := [name for name, n in Counter(task.id for task in tasks).items() if n > 1]:
+        raise InputError(f"{source}: two tasks have the id '{repeated[0]}'")
 
 
 def problems(suite: Suite, task: Task) -> list[str]:
@@ -42,7 +53,7 @@ def problems(suite: Suite, task: Task) -> list[str]:
     at_once = Turn(speaker="agent", said="", heard="", tool_calls=(transfer,))
     if passes_when_idle(suite, task):
         found.append("an agent that does nothing passes")
-    elif grade(suite, task, [at_once]).success:
+    elif grade(suite, task, [*task.history, at_once]).success:
         found.append("an agent that transfers at once passes")
     return found
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
+from pydantic_core import to_jsonable_python
 
 from mmtau.domains.domain import Suite
 from mmtau.domains.state import State, Table, ToolError
@@ -79,17 +80,19 @@ def _patch(state: State, data: dict[str, Any]) -> None:
         if name not in type(state).model_fields:
             raise ToolError(unknown("table", name, type(state).model_fields))
         part = getattr(state, name)
-        if not isinstance(part, Table):
-            setattr(state, name, part.model_validate(_merged(part.model_dump(), patch)))
-        elif isinstance(patch, dict):
+        if isinstance(part, Table) and isinstance(patch, dict):
             for key, row in patch.items():
                 old = part[key].model_dump() if key in part else {}
                 part[key] = part.record.model_validate(_merged(old, row))
-        else:
-            table: Any = type(state).model_fields[name].annotation
-            rows = TypeAdapter(table).validate_python(patch)
+            continue
+        kind: Any = type(state).model_fields[name].annotation
+        if isinstance(part, Table):
+            rows = TypeAdapter(kind).validate_python(patch)
             part.clear()
             part.update(rows)
+        else:
+            merged = _merged(to_jsonable_python(part), patch)
+            setattr(state, name, TypeAdapter(kind).validate_python(merged))
     state.settle()
     state.commit()
 

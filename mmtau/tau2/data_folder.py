@@ -2,7 +2,7 @@
 
 import os
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from mmtau.domains.catalog import BUILT_IN, find_domain
 from mmtau.domains.domain import Domain, Suite
 from mmtau.domains.policy import Policy
 from mmtau.domains.state import State
+from mmtau.domains.tasks import Task
 from mmtau.errors import InputError
 from mmtau.inputs.settings import validate
 from mmtau.inputs.text import read_json, read_text
@@ -48,8 +49,10 @@ LAYOUTS = {
 
 
 def domain_of(name: str) -> Domain:
-    """Like `find_domain`, and it knows that the workflow variant is telecom."""
-    return find_domain("telecom" if name.lower() == WORKFLOW else name)
+    """Like `find_domain`, and it knows the variant of telecom that has another policy."""
+    if name.lower() == WORKFLOW:
+        return replace(find_domain("telecom"), name=WORKFLOW)
+    return find_domain(name)
 
 
 def given_folder(data_dir: Path | None) -> Path | None:
@@ -68,17 +71,17 @@ def given_folder(data_dir: Path | None) -> Path | None:
     )
 
 
-def official_world(name: str, domains_folder: Path) -> Suite:
-    """The domain with its official database and policies, and no tasks yet."""
+def official_suite(name: str, domains_folder: Path, tasks: tuple[Task, ...]) -> Suite:
+    """The tasks with their domain's official database and policies."""
     domain, layout = domain_of(name), LAYOUTS[name.lower()]
     folder = domains_folder / layout.folder
     files = tuple(folder / file for file in layout.database)
     edited = tuple(file.stat().st_mtime_ns for file in files if file.is_file())
     return Suite(
         domain,
-        _database(domain.name, files, edited),
+        _database(layout.folder, files, edited),
         _policy(folder, layout.policy),
-        tasks=(),
+        tasks,
         solo_policy=_policy(folder, layout.solo_policy) if layout.solo_policy else None,
     )
 

@@ -1,9 +1,7 @@
 """Suites from files in τ²-bench's format: its official tasks, or a user's own."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +9,12 @@ from pydantic import RootModel
 
 from mmtau.domains.domain import Domain, Suite
 from mmtau.domains.tasks import InitialState, Task
-from mmtau.domains.verification import misfit
+from mmtau.domains.verification import check_ids, misfit
 from mmtau.errors import InputError
 from mmtau.inputs.settings import unknown, validate
 from mmtau.inputs.text import read_json
 from mmtau.records import FieldValue
-from mmtau.tau2.data_folder import LAYOUTS, WORKFLOW, domain_of, given_folder, official_world
+from mmtau.tau2.data_folder import LAYOUTS, WORKFLOW, domain_of, given_folder, official_suite
 from mmtau.tau2.download import downloaded_folder
 
 OFFICIAL = "tau2"
@@ -42,18 +40,18 @@ def load_suite(
         folder = official_folder(domain_name, data_dir)
         path = folder / LAYOUTS[domain_name.lower()].folder / "tasks.json"
         chosen = _in_split(_read_rows(path), path, split or DEFAULT_SPLIT)
-        return replace(official_world(domain_name, folder), tasks=parse_tasks(chosen, domain, path))
+        return official_suite(domain_name, folder, parse_tasks(chosen, domain, path))
 
     path = Path(tasks).expanduser()
     rows = _read_rows(path)
     if split and (split != DEFAULT_SPLIT or _splits_file(path).exists()):
         rows = _in_split(rows, path, split)
     own = parse_tasks(rows, domain, path)
-    suite, database = _world_for(own, domain_name, data_dir, seed, path)
-    for task in own:
+    suite, database = _suite_of(own, domain_name, data_dir, seed, path)
+    for task in suite.tasks:
         if cause := misfit(suite, task):
             raise InputError(f"{path}: task {task.id} doesn't fit {database}: {cause}")
-    return replace(suite, tasks=own)
+    return suite
 
 
 def official_folder(domain_name: str, data_dir: Path | None) -> Path:
@@ -66,13 +64,14 @@ def official_folder(domain_name: str, data_dir: Path | None) -> Path:
 def parse_tasks(rows: Sequence[Any], domain: Domain, source: object) -> tuple[Task, ...]:
     """Validates tasks, and fills in what τ²-bench doesn't record but results are sliced by."""
     tasks = [validate(Task, row, f"{source}, task {n}") for n, row in enumerate(rows, 1)]
-    if repeated := [name for name, n in Counter(task.id for task in tasks).items() if n > 1]:
-        raise InputError(f"{source}: two tasks have the id '{repeated[0]}'")
+    check_ids(tasks, source)
     return tuple(_annotated(task, domain) for task in tasks)
 
 
-def built_in_world(domain: Domain, seed: int) -> Suite:
-    return Suite(domain, domain.database(seed), domain.policy, tasks=())
+def built_in_suite(domain: Domain, seed: int, tasks: Sequence[Task]) -> Suite:
+    """The tasks are marked with the seed, so that an export of them names its database."""
+    marked = tuple(task.model_copy(update={"database_seed": seed}) for task in tasks)
+    return Suite(domain, domain.database(seed), domain.policy, marked)
 
 
 def generated_for(tasks: Sequence[Task], source: object) -> int | None:
@@ -83,20 +82,21 @@ def generated_for(tasks: Sequence[Task], source: object) -> int | None:
     return next(iter(seeds), None)
 
 
-def _world_for(
-    tasks: Sequence[Task], domain_name: str, data_dir: Path | None, seed: int, path: Path
+def _suite_of(
+    tasks: tuple[Task, ...], domain_name: str, data_dir: Path | None, seed: int, path: Path
 ) -> tuple[Suite, str]:
-    """A suite without tasks, and words that say which database it has."""
-    domain, own_seed = domain_of(domain_name), generated_for(tasks, path)
-    name = domain_name.lower()
-    if name == WORKFLOW or (own_seed is None and name in LAYOUTS and given_folder(data_dir)):
+    """The suite, and words that say which database it has."""
+    name, own_seed = domain_name.lower(), generated_for(tasks, path)
+    may_be_official = own_seed is None and name in LAYOUTS
+    if may_be_official and (name == WORKFLOW or given_folder(data_dir)):
         folder = official_folder(name, data_dir)
-        return official_world(name, folder), f"the official {domain.name} database in {folder}"
-    advice = " (for the official one, give --tau2-data)" * (own_seed is None and name in LAYOUTS)
+        return official_suite(name, folder, tasks), f"the official database in {folder}"
+    if name == WORKFLOW:
+        raise InputError(f"{path}: its tasks were generated for telecom, not for {WORKFLOW}")
     seed = seed if own_seed is None else own_seed
-    return built_in_world(
-        domain, seed
-    ), f"the built-in {domain.name} database of seed {seed}{advice}"
+    suite = built_in_suite(domain_of(domain_name), seed, tasks)
+    advice = " (for the official one, give --tau2-data)" if may_be_official else ""
+    return suite, f"the built-in {suite.domain.name} database of seed {seed}{advice}"
 
 
 def _read_rows(path: Path) -> list[Any]:

@@ -54,9 +54,11 @@ class Vectors:
     def _expected(self, case, start):
         """The changed records as upstream left them, with its listed defects undone."""
         records = {}
-        for change in case["agent_db_changes"] + case["user_db_changes"]:
-            if not _is_left_by_failed_call(case, change):
-                _apply(records, start, change)
+        changes = case["agent_db_changes"] + case["user_db_changes"]
+        if "error_after_partial_write" in case["quirks"]:
+            changes = _with_no_certificate_lost(case, changes)
+        for change in changes:
+            _apply(records, start, change)
         if "last_variant_copied" in case["quirks"]:
             _give_items_their_own_variant(records, start)
         return {key: row for key, row in records.items() if row != _record(start, key)}
@@ -117,16 +119,22 @@ def _apply(records, start, change):
         holder[last] = json.loads(json.dumps(change["value"]))
 
 
-def _is_left_by_failed_call(case, change):
-    """Upstream's booking deletes a certificate that is listed twice, and then fails."""
+def _with_no_certificate_lost(case, changes):
+    """Upstream's booking deletes a certificate that is listed twice, and then fails.
 
-    def paid_with(error):
-        calls = [call for call in case["calls"] if call["error"] == error]
-        return {p["payment_id"] for c in calls for p in c["arguments"].get("payment_methods", ())}
-
-    return "error_after_partial_write" in case["quirks"] and bool(
-        (paid_with(error=True) - paid_with(error=False)).intersection(change["path"])
-    )
+    No booking succeeds in these cases, so certificates can only have been sent.
+    """
+    made = [call for call in case["calls"] if not call["error"]]
+    assert all(call["name"] != "book_reservation" for call in made), case["id"]
+    kept = [change for change in changes if "certificate" not in str(change["path"][-1])]
+    sent = [call["arguments"] for call in made if call["name"] == "send_certificate"]
+    for number, arguments in enumerate(sent, 3221322):
+        name = f"certificate_{number}"
+        value = {"source": "certificate", "id": name, "amount": arguments["amount"]}
+        kept.append(
+            {"path": ["users", arguments["user_id"], "payment_methods", name], "value": value}
+        )
+    return kept
 
 
 def _give_items_their_own_variant(records, start):

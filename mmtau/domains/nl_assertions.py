@@ -1,0 +1,59 @@
+"""A task's natural-language assertions, decided by a model."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from mmtau.domains.tasks import Criteria, Task
+from mmtau.errors import OutageError
+from mmtau.llm import Model, UnusableReplyError
+from mmtau.records import Turn, Usage
+
+_PROMPT = Path(__file__).parent / "prompts" / "nl_assertions.txt"
+
+
+class _Verdict(BaseModel):
+    number: int
+    reasoning: str
+    met: bool
+
+
+class _Verdicts(BaseModel):
+    verdicts: list[_Verdict]
+
+
+async def judge_assertions(
+    model: Model, task: Task, turns: Sequence[Turn]
+) -> tuple[dict[str, bool], Usage]:
+    """One verdict for each assertion, or an `OutageError`: a missing one is never a pass."""
+    stated = (task.evaluation_criteria or Criteria()).nl_assertions or ()
+    assertions = dict(enumerate(dict.fromkeys(stated), 1))
+    if not assertions:
+        return {}, Usage()
+
+    def one_each(answer: _Verdicts) -> None:
+        if sorted(verdict.number for verdict in answer.verdicts) != list(assertions):
+            raise ValueError(f"it needs exactly one verdict for each of {list(assertions)}")
+
+    case = {"conversation": list(_events(turns)), "assertions": assertions}
+    messages = [
+        {"role": "system", "content": _PROMPT.read_text("utf-8").strip()},
+        {"role": "user", "content": json.dumps(case, ensure_ascii=False)},
+    ]
+    try:
+        answer, usage = await model.structured(messages, _Verdicts, validate=one_each)
+    except UnusableReplyError as error:
+        raise OutageError(str(error)) from error
+    return {assertions[verdict.number]: verdict.met for verdict in answer.verdicts}, usage
+
+
+def _events(turns: Sequence[Turn]) -> Iterator[dict[str, Any]]:
+    for turn in turns:
+        for call in turn.tool_calls:
+            used = {"tool": call.name, "arguments": call.arguments, "result": call.result}
+            yield {"party": turn.speaker, **used}
+        if turn.said:
+            yield {"party": turn.speaker, "said": turn.said}
