@@ -1,0 +1,100 @@
+"""Two stored runs: their paired differences, and all else that differed between them."""
+
+from collections.abc import Iterator, Mapping
+
+from pydantic import BaseModel, JsonValue
+
+from mmtau.errors import InputError
+from mmtau.experiment.analysis import choose_judge, labelled, scoring_of
+from mmtau.experiment.store import Store, TaskKey
+from mmtau.metrics.comparison import Comparison, compare
+from mmtau.records import Assessment
+
+
+class SettingChange(BaseModel, frozen=True):
+    name: str
+    before: JsonValue
+    after: JsonValue
+
+
+class RunComparison(Comparison, frozen=True):
+    judges: tuple[str | None, str | None]
+    """Whose labels each run's judged metrics rest on."""
+    changed_tasks: tuple[TaskKey, ...]
+    """Left out, since the same id stands for another task in each run."""
+    settings: tuple[SettingChange, ...]
+
+
+def compare_runs(before: Store, after: Store, judge: str | None = None) -> RunComparison:
+    """Both runs are scored with the later one's weights, and by one judge if they share any."""
+    old_tasks, new_tasks = before.tasks(), after.tasks()
+    changed = tuple(key for key, task in old_tasks.items() if new_tasks.get(key, task) != task)
+    if changed and len(changed) == len(old_tasks.keys() & new_tasks.keys()):
+        raise InputError(
+            f"{before.folder} and {after.folder} have no task in common: the same ids stand "
+            "for other tasks, as they do when the seed differs"
+        )
+    judges = _judges(before, after, judge)
+    comparison = compare(
+        _kept(before, judges[0], set(changed)),
+        _kept(after, judges[1], set(changed)),
+        scoring=scoring_of(after),
+        planned_before=dict.fromkeys(before.planned(), 0),
+        planned_after=dict.fromkeys(after.planned(), 0),
+    )
+    complete = comparison.complete and before.is_complete() and after.is_complete()
+    return RunComparison(
+        **dict(comparison) | {"complete": complete},
+        judges=judges,
+        changed_tasks=changed,
+        settings=_setting_changes(_settings(before), _settings(after)),
+    )
+
+
+def _judges(before: Store, after: Store, named: str | None) -> tuple[str | None, str | None]:
+    """A change of judge would pass for a change in the agent."""
+    own = choose_judge(before, named), choose_judge(after, named)
+    if own[0] == own[1]:
+        return own
+    old, new = ([r.name for r in store.raters() if r.is_judge] for store in (before, after))
+    shared = [name for name in (own[1], own[0], *new) if name in old and name in new]
+    return (shared[0], shared[0]) if shared else own
+
+
+def _kept(store: Store, judge: str | None, left_out: set[TaskKey]) -> Iterator[Assessment]:
+    for assessment in labelled(store, judge):
+        conversation = assessment.conversation
+        if (conversation.condition.domain, conversation.task_id) not in left_out:
+            yield assessment
+
+
+def _settings(store: Store) -> list[dict[str, JsonValue]]:
+    about = store.about()
+    judges = {f"judge {r.name}": r.version for r in store.raters() if r.is_judge}
+    return [
+        {"origin": about.origin, **about.config, "scoring": about.scoring},
+        about.pins,
+        {"version of": {**about.versions, **judges}},
+    ]
+
+
+def _setting_changes(
+    before: list[dict[str, JsonValue]], after: list[dict[str, JsonValue]]
+) -> tuple[SettingChange, ...]:
+    """What only one run pins, or has a version of, follows from a change in the config."""
+    changes: dict[str, SettingChange] = {}
+    for place, (old, new) in enumerate(zip(before, after, strict=True)):
+        for change in _differences("", old, new):
+            if place == 0 or None not in (change.before, change.after):
+                changes.setdefault(change.name, change)
+    return tuple(changes.values())
+
+
+def _differences(name: str, before: JsonValue, after: JsonValue) -> Iterator[SettingChange]:
+    if isinstance(before, list) and isinstance(after, list) and len(before) == len(after) == 1:
+        yield from _differences(name, before[0], after[0])
+    elif isinstance(before, Mapping) and isinstance(after, Mapping):
+        for key in before | after:
+            yield from _differences(f"{name} {key}".strip(), before.get(key), after.get(key))
+    elif before != after:
+        yield SettingChange(name=name, before=before, after=after)

@@ -1,0 +1,101 @@
+"""Numbers as readers see them."""
+
+from mmtau.metrics.definitions import NOT_SHARES, define
+from mmtau.metrics.estimates import Difference, Estimate, Metric
+from mmtau.metrics.wording import counted
+from mmtau.report.table import Cell, Query
+
+UNDEFINED = "–"
+
+
+def percent(share: float | None) -> str:
+    return UNDEFINED if share is None else f"{_points(share)}%"
+
+
+def decimal(value: float | None) -> str:
+    return UNDEFINED if value is None else _minus(f"{value:z.2f}")
+
+
+def signed_points(change: float) -> str:
+    return _minus(f"{change * 100:+z.0f}").replace("+0", "0")
+
+
+def span(low: str, high: str) -> str:
+    return f"{low} to {high}" if {low[0], high[0]} & {"−", "+"} else f"{low}–{high}"
+
+
+def dollars(cost: float | None) -> str:
+    if cost is None:
+        return "unknown"
+    return f"${cost:,.2f}" if cost >= 0.1 or not cost else f"${cost:.4f}"
+
+
+def p_value(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.2g}"
+
+
+def share_cell(estimate: Estimate | None, behind: Query | None = None) -> Cell:
+    if not estimate or not (interval := estimate.interval):
+        return Cell(UNDEFINED)
+    note = span(_points(interval.low), _points(interval.high))
+    return Cell(percent(interval.value), note, _counts(estimate), behind, interval)
+
+
+def decimal_cell(estimate: Estimate | None, behind: Query | None = None) -> Cell:
+    if not estimate or not (interval := estimate.interval):
+        return Cell(UNDEFINED)
+    value, low, high = map(decimal, interval)
+    return Cell(value, span(low, high), f"n = {estimate.n:,}", behind)
+
+
+def metric_cell(name: str, metric: Metric | None, behind: Query | None = None) -> Cell:
+    if not metric:
+        return Cell(UNDEFINED)
+    unknown = [f"{percent(metric.unknown)} unknown"] if metric.unknown else []
+    if not (interval := metric.interval):
+        return Cell(UNDEFINED, detail="".join(unknown))
+    cell = (share_cell if define(name).percent else decimal_cell)(metric)
+    counts = counted(metric.n, "repair") if name == "rtc" else _counts(metric)
+    bar = None if name in NOT_SHARES else interval
+    return Cell(cell.text, cell.note, ", ".join([counts, *unknown]), behind, bar)
+
+
+def change_cell(change: Difference | None) -> Cell:
+    """In points for a percentage. An asterisk marks a change that the data supports."""
+    if not change:
+        return Cell(UNDEFINED)
+    show = signed_points if define(change.metric).percent else _signed_decimal
+    return Cell(
+        show(change.value) + "*" * change.supported,
+        span(show(change.low), show(change.high)),
+        p_value(change.p_holm),
+        strong=change.supported,
+    )
+
+
+def metric_value(name: str, value: float | None) -> str:
+    return percent(value) if define(name).percent else decimal(value)
+
+
+def _points(share: float) -> str:
+    """Rounding never makes all of nearly all, or none of a few."""
+    rounded = f"{share * 100:z.0f}"
+    if rounded == "100" and share < 1 - 1e-9:
+        return f"{min(share * 100, 99.9):.1f}"
+    if rounded == "0" and share > 1e-9:
+        return f"{max(share * 100, 0.1):.1f}"
+    return _minus(rounded)
+
+
+def _signed_decimal(change: float) -> str:
+    return _minus(f"{change:+z.2f}").replace("+0.00", "0.00")
+
+
+def _minus(number: str) -> str:
+    return number.replace("-", "−")
+
+
+def _counts(estimate: Estimate) -> str:
+    if estimate.count is None:
+        return counted(estimate.n, "task")
+    return f"{estimate.count:,} of {estimate.n:,}"

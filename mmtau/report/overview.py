@@ -1,0 +1,192 @@
+"""What a reader must know first: the finding, what was tested, and what limits it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import get_args
+
+from mmtau.experiment.analysis import Analysis, RaterStatus
+from mmtau.experiment.cast import SCRIPTED
+from mmtau.experiment.config import REFERENCE
+from mmtau.experiment.entries import PANEL
+from mmtau.metrics.results import ConditionResult, Readiness
+from mmtau.metrics.verdict import Status, Verdict
+from mmtau.metrics.wording import counted
+from mmtau.report.naming import line_name
+from mmtau.report.numbers import percent, signed_points
+
+_LISTED = 3
+"""Reasons that are spelled out, of a list that may have one for every conversation."""
+
+_VERDICTS: dict[Status, str] = {
+    "ready": "Ready for voice on {}.",
+    "needs review": "Needs review before voice on {}.",
+    "inconclusive": "Inconclusive for voice on {}.",
+    "not ready": "Not ready for voice on {}.",
+}
+_NO_VERDICT = {
+    "planted": "No verdict: these conversations were planted to test judges, not an agent.",
+    "import": "No verdict on voice: these conversations were imported.",
+    "run": "No verdict on voice: this run is text only.",
+}
+
+
+def verdicts(analysis: Analysis) -> list[tuple[ConditionResult, Readiness]]:
+    """Only conversations that mmtau itself put through speech can give a verdict."""
+    spoken = [(result, result.readiness) for result in analysis.conditions if result.readiness]
+    return spoken if analysis.about.origin == "run" else []
+
+
+def headline(analysis: Analysis) -> str:
+    found = verdicts(analysis)
+    if not any(result.scored for result in analysis.conditions):
+        return "No verdict: no conversation was scored."
+    if not found:
+        return _NO_VERDICT[analysis.about.origin]
+    statuses = Counter(readiness.verdict.status for _, readiness in found)
+    if len(statuses) > 1:
+        counts = (f"{statuses[status]} {status}" for status in get_args(Status) if statuses[status])
+        return f"Of {len(found)} voice conditions: {', '.join(counts)}."
+    where = f"the {line_name(found[0][0])} channel"
+    if len(found) > 1:
+        where = "both conditions" if len(found) == 2 else f"all {len(found)} conditions"
+    return _VERDICTS[next(iter(statuses))].format(where)
+
+
+def drop_sentence(readiness: Readiness) -> str | None:
+    if not (drop := readiness.drop):
+        return None
+    sign = -1 if drop.value < 0 else 1
+    low, high = sorted((sign * drop.low, sign * drop.high))
+    size, low_points, high_points = (
+        signed_points(change).removeprefix("+") for change in (abs(drop.value), low, high)
+    )
+    return (
+        f"Voice {'gains' if sign < 0 else 'loses'} {size} point{'s' * (size != '1')} of pass^1 "
+        f"(95% interval {low_points} to {high_points}): {percent(drop.text)} in text against "
+        f"{percent(drop.voice)} in voice, paired on {counted(drop.tasks, 'task')}."
+    )
+
+
+def outlook(verdict: Verdict) -> str | None:
+    if not verdict.more_tasks:
+        return None
+    return f"About {counted(verdict.more_tasks, 'more task')} would settle it."
+
+
+def tested(analysis: Analysis) -> dict[str, str]:
+    results = analysis.conditions
+    agents = _distinct(result.agent for result in results)
+    tasks = Counter[str]()
+    for result in results:
+        tasks[result.domain] = max(tasks[result.domain], result.metrics["pass_1"].tasks)
+    most = trials(analysis)
+    facts = {
+        "Tasks": ", ".join(f"{count:,} {domain}" for domain, count in tasks.items())
+        + (f", up to {most} trials each" if most > 1 else ""),
+        "Agent": ", ".join(
+            f"{a} (rule-based)" if _is_reference(analysis, a) else a for a in agents
+        ),
+        "Caller": ", ".join(f"{c} (rule-based)" if c == SCRIPTED else c for c in analysis.callers),
+        "Channel": ", ".join(_distinct(line_name(r) for r in results if r.modality == "voice")),
+        **_engines(analysis),
+        "Judge": _judge(analysis),
+    }
+    return {name: value for name, value in facts.items() if value}
+
+
+def trials(analysis: Analysis) -> int:
+    names = analysis.conditions[0].metrics if analysis.conditions else ()
+    return sum(name.startswith("pass_at_") for name in names)
+
+
+def cautions(analysis: Analysis) -> list[str]:
+    """The weightiest first."""
+    found = [*incompleteness(analysis), *_provenance(analysis), *analysis.about.remarks]
+    warnings = list(analysis.warnings.items())
+    found += [
+        f"In {counted(n, 'conversation')}: {_stop(text)}" for text, n in warnings[: 2 * _LISTED]
+    ]
+    if others := len(warnings[2 * _LISTED :]):
+        found.append(f"There are {counted(others, 'other warning')}, each with its conversation.")
+    found += [f"Judge {r.name}: {_stop(text)}" for r in analysis.raters for text in r.warnings]
+    return found
+
+
+def incompleteness(analysis: Analysis) -> Iterator[str]:
+    results = analysis.conditions
+    planned = sum(result.attempted + result.missing for result in results)
+    missing, errored = sum(r.missing for r in results), sum(r.errored for r in results)
+    gaps = [f"{missing:,} never attempted"] if missing else []
+    gaps += [f"{errored:,} lost to outages{_reasons(analysis.outages)}"] if errored else []
+    if gaps:
+        again = " Run the command again to finish." if analysis.about.origin == "run" else ""
+        yield (
+            f"The run is incomplete. Of {counted(planned, 'conversation')}: {'; '.join(gaps)}. "
+            f"The figures leave those out.{again}"
+        )
+    for rater in analysis.raters:
+        if rater.is_judge and rater.judged < rater.total:
+            yield _unjudged(rater)
+    if not analysis.judge:
+        yield "No judge has labelled this run, so judged metrics are missing: see `mmtau judge`."
+
+
+def _unjudged(rater: RaterStatus) -> str:
+    return (
+        f"Judge {rater.name} has labelled only {rater.judged:,} of "
+        f"{counted(rater.total, 'conversation')}{_reasons(rater.failures)}. "
+        "`mmtau judge` goes on from there."
+    )
+
+
+def _provenance(analysis: Analysis) -> Iterator[str]:
+    if analysis.about.origin == "planted":
+        yield "Faults were written into these conversations, so their scores describe no agent."
+    elif any(_is_reference(analysis, result.agent) for result in analysis.conditions):
+        yield (
+            "The reference agent and its scripted caller follow rules. Their scores are a "
+            "yardstick for channels and recognisers, and no evidence about language models."
+            if SCRIPTED in analysis.callers
+            else "The reference agent follows rules: its scores say nothing of language models."
+        )
+    if analysis.all_judged:
+        yield "Success and critical fields are the judge's opinion here, not checked by the record."
+
+
+def _is_reference(analysis: Analysis, agent: str) -> bool:
+    return analysis.about.pins.get(f"agent {agent}", agent) == REFERENCE
+
+
+def _engines(analysis: Analysis) -> dict[str, str]:
+    """The versions say which weights an engine's name stood for."""
+    speech = analysis.about.pins.get("speech")
+    if not isinstance(speech, dict):
+        return {}
+    named = {}
+    for title, key in (("Recogniser", "asr"), ("Synthesiser", "tts")):
+        choice = speech.get(key)
+        named[title] = str(choice.get("model") if isinstance(choice, dict) else choice)
+    if analysis.about.pins.get("two_way"):
+        named["Recogniser"] += ", in both directions"
+    return named
+
+
+def _judge(analysis: Analysis) -> str:
+    judges = [rater.name for rater in analysis.raters if rater.is_judge and not rater.repeat_of]
+    chosen = "the majority of a panel" if analysis.judge == PANEL else analysis.judge or "none"
+    others = [name for name in judges if name != analysis.judge]
+    return f"{chosen} (also judged by {', '.join(others)})" if others else chosen
+
+
+def _reasons(counts: dict[str, int]) -> str:
+    listed = [f"{count} × {reason or 'no reason given'}" for reason, count in counts.items()]
+    shown = listed[:_LISTED] + ["…"] * (len(listed) > _LISTED)
+    return f" ({'; '.join(shown)})" if shown else ""
+
+
+def _stop(sentence: str) -> str:
+    return sentence.rstrip(". ") + "."
+
+
+def _distinct(names: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(names))

@@ -1,0 +1,66 @@
+"""A table that the terminal, the page and Markdown can all show."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from mmtau.metrics.intervals import Interval
+
+Query = Mapping[str, str | int]
+"""Filters of the page's conversation browser."""
+
+_MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$@#!]|(?<=\w)[:.](?=[/\w]*[^\W\d])")
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str = ""
+    note: str = ""
+    """What qualifies the text, such as its interval."""
+    detail: str = ""
+    """What it rests on, such as its counts. Left out where room is short."""
+    behind: Query | None = None
+    """The conversations that it comes from."""
+    bar: Interval | None = None
+    """A share, for the page to draw."""
+    strong: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: Sequence[Cell]
+    rows: Sequence[Sequence[Cell]] = field(default_factory=tuple)
+    caption: str = ""
+    words: int = 1
+    """How many columns hold words, from the left. The others hold numbers."""
+
+    def markdown(self) -> str:
+        rule = [":--" if at < self.words else "--:" for at in range(len(self.columns))]
+        lines = [_markdown_row(self.columns), f"|{'|'.join(rule)}|", *map(_markdown_row, self.rows)]
+        parts = [f"### {escape_markdown(self.title)}", "\n".join(lines)]
+        return "\n\n".join(parts + [escape_markdown(self.caption)] * bool(self.caption)) + "\n"
+
+
+def cells(*texts: str) -> list[Cell]:
+    return [Cell(text) for text in texts]
+
+
+def printable(text: str) -> str:
+    """On one line, and without escape codes or changes of writing direction."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def escape_markdown(text: str) -> str:
+    """Bare addresses are escaped too, since GitHub would make links of them."""
+    return _MARKDOWN.sub(r"\\\g<0>", printable(text))
+
+
+def _markdown_row(row: Sequence[Cell]) -> str:
+    return f"| {' | '.join(map(_markdown_cell, row))} |"
+
+
+def _markdown_cell(cell: Cell) -> str:
+    text = escape_markdown(cell.text)
+    beside = "; ".join(escape_markdown(part) for part in (cell.note, cell.detail) if part)
+    return (f"**{text}**" if cell.strong else text) + (f" ({beside})" if beside else "")
