@@ -1,8 +1,8 @@
 """Values that must be exactly right: how they are spoken, found in speech, and compared."""
 
+from mmtau.fields.alignment import Mishearing, word_alignment, word_errors
 from mmtau.fields.matching import Kind, find, mentions, normalize, spans, tells
 from mmtau.fields.spoken import spoken_form, unlistenable
-from mmtau.fields.alignment import Mishearing, word_alignment, word_errors
 
 __all__ = [
     "Kind",

@@ -2,11 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from string import ascii_lowercase
 from typing import NamedTuple
 
-from mmtau.fields.spelling import letter, reading, stands_alone
+from mmtau.fields.quantities import dates
+from mmtau.fields.spelling import is_spelled, letter, reading, runs_on, stands_alone
 from mmtau.fields.tokens import Found, Pause, Token, Tokens
-from mmtau.fields.vocabulary import FUNCTION_WORDS, SEPARATORS, SPELLING_ALPHABET
+from mmtau.fields.vocabulary import (
+    FUNCTION_WORDS,
+    LETTER_NAMES,
+    MONTH_NUMBERS,
+    SEPARATORS,
+    SPELLING_ALPHABET,
+    UNITS,
+)
 
 
 class Shape(NamedTuple):
@@ -15,6 +24,7 @@ class Shape(NamedTuple):
     length: int
     pattern: str
     form: str
+    initial: str = ""
 
     def write(self, characters: str) -> str | None:
         match = re.fullmatch(self.pattern, characters)
@@ -24,40 +34,43 @@ class Shape(NamedTuple):
 SHAPES = {
     "phone": Shape(10, r"(\d{3})(\d{3})(\d{4})", r"\1-\2-\3"),
     "zip": Shape(5, r"(\d+)", r"\1"),
-    "customer_id": Shape(5, r"(c\d+)", r"\1"),
-    "order_id": Shape(8, r"(w\d+)", r"#\1"),
+    "customer_id": Shape(5, r"(c\d+)", r"\1", initial="c"),
+    "order_id": Shape(8, r"(w\d+)", r"#\1", initial="w"),
     # HAT and three digits is a flight.
     "reservation_id": Shape(6, r"(?!\d+$|hat\d+$)([a-z\d]+)", r"\1"),
 }
 _EMAIL = re.compile(r"[\w.+-]+@(?!www\.)[a-z\d-]+(\.[a-z\d-]+)*\.[a-z]{2,}")
-_LONGEST_ADDRESS = 80
-"""In tokens, on either side of the `at`."""
+_LABELS = {*UNITS, "am", "pm", "id", "est"}
+_LETTERS = {*SPELLING_ALPHABET, *LETTER_NAMES, *ascii_lowercase}
+_LONGEST = 64
+"""The most tokens in a code, or on one side of an email's `at`."""
 
 
 def without_country_code(tokens: Tokens) -> Tokens:
     """The 1 of `+1 555…` is no digit of the number. Without the plus, it is one too many."""
-    if not any(token.text == "plus" for token in tokens):
-        return tokens
-    return [
-        token._replace(kind="ordinal")
-        if token.text == "1" and tokens[at - 1].text == "plus"
-        else token._replace(text=token.text[1:])
-        if len(token.text) == 11 and token.text[0] == "1" and tokens[at - 1].text == "plus"
-        else token
-        for at, token in enumerate(tokens)
-    ]
+    kept = list(tokens)
+    for at, token in enumerate(tokens):
+        if tokens[at - 1].text == "plus" and re.fullmatch(r"1(\d{10})?", token.text):
+            rest = token.text[1:]
+            kept[at] = token._replace(text=rest, kind="number" if rest else "word")
+    return kept
 
 
 def shaped(kind: str, tokens: Tokens) -> Iterator[Found]:
     shape = SHAPES[kind]
     for first, token in enumerate(tokens):
-        characters = reading(token) if kind.endswith(("er_id", "order_id")) else _characters(token)
-        if not (token.kind == "number" or len(characters) == 1 or token.raw.isupper()):
+        if token.kind == "word" and token.raw[1:].islower() and token.text not in _LETTERS:
+            continue
+        # Recognisers write "see 1001", which only a known first letter makes safe to read.
+        characters = _characters(token)
+        if shape.initial and reading(token) == shape.initial:
+            characters = shape.initial
+        if not characters or not characters.startswith(shape.initial):
             continue
         stop = first + 1
         while len(characters) < shape.length and tokens[stop].pause < Pause.BREAK:
             more = _characters(tokens[stop])
-            if not more and tokens[stop].text not in ("dash", "hyphen"):
+            if tokens[stop].gap == ":" or not (more or tokens[stop].text in ("dash", "hyphen")):
                 break
             characters, stop = characters + more, stop + 1
         value = shape.write(characters) if len(characters) == shape.length else None
@@ -73,47 +86,65 @@ def _characters(token: Token) -> str:
 
 
 def _is_prose(tokens: Tokens, first: int, stop: int) -> bool:
-    """Capitals that are words, as in `PLEASE HOLD` or `JFK to LAX`, and sums of money."""
-    if tokens[stop].text in ("dollar", "dollars"):
-        return True
+    """What only adds up to an identifier: `PLEASE HOLD`, `1000 GB`, `4G/5G`, `June 1, 2024`."""
     inside = tokens[first:stop]
-    if len(inside) == 1 and inside[0].kind == "word":
+    in_date = tokens[first - 1].text in MONTH_NUMBERS and inside[0].gap == " " and len(inside) == 2
+    if in_date or tokens[stop].text in ("dollar", "dollars"):
+        return True
+    if inside[-1].text in ("i", "a") and inside[-1].gap and not is_spelled(tokens, stop - 1, 1):
+        return True
+    if re.search(r"\b[2-5]G\W+[2-5]G\b", "".join(t.gap + t.raw for t in inside)):
+        return True
+    if len(inside) == 2 and inside[0].kind == "number" and inside[1].text in UNITS:
+        return len(inside[0].text) < 4 or bool(inside[1].gap)
+    if all(token.kind == "word" for token in inside) and any(
+        len(t.text) > 4 for t in inside if not letter(t)
+    ):
         return any(
             len(tokens[at].raw) > 2 and tokens[at].raw.isupper() and joint.pause == Pause.SPACE
             for at, joint in ((first - 1, tokens[first]), (stop, tokens[stop]))
         )
-    words = [token for token in inside if token.kind == "word" and not letter(token)]
-    return len(words) > 1 and any(token.gap for token in inside[1:])
+    if not any(token.gap for token in inside[1:]):
+        return False
+    words = [t.text for t in inside if t.kind == "word" and t.raw.isupper() and not letter(t)]
+    return len(words) > 1 or any(word in _LABELS for word in words)
 
 
 def codes(tokens: Tokens) -> Iterator[Found]:
     """Any identifier with a digit: `L1002`, `HAT139`, `6086499569`, `gift_card_123`."""
+    dated = {date.first for date in dates(tokens)}
     stop = 0
     for at, token in enumerate(tokens):
         if at < stop or token.kind != "number":
             continue
-        if tokens[at - 1].text == "underscore":
-            value, first = _spelled_before(tokens, at)
-        else:
-            first = at
-            while first > stop and _leads_code(tokens, first - 1):
-                first -= 1
-            value = "".join(map(_characters, tokens[first:at])).upper()
+        value, first = _prefix(tokens, at)
         stop = at + 1
-        while _characters(tokens[stop]) and not stands_alone(tokens, at, stop) and stop < at + 30:
+        while stop < at + _LONGEST and _extends_code(tokens, first, stop):
             stop += 1
         value += "".join(map(_characters, tokens[at:stop])).upper()
-        is_code = len(value) >= (5 if value.isdigit() else 4)
-        if is_code and not any(token.gap in (":", ".") for token in tokens[at + 1 : stop]):
-            if stands_alone(tokens, first, stop):
-                yield Found(value, first, stop)
+        is_figure = at in dated or any(part.gap in (":", ".") for part in tokens[at + 1 : stop])
+        is_long = len(value) >= (5 if value.isdecimal() else 4)
+        is_code = is_long and value[0].isalnum() and not is_figure
+        if is_code and stands_alone(tokens, first, stop) and not _is_prose(tokens, first, stop):
+            yield Found(value, first, stop)
 
 
-def _leads_code(tokens: Tokens, at: int) -> bool:
-    token, pause = tokens[at], tokens[at + 1].pause
-    if letter(token):
-        return token.raw.isupper() and pause <= Pause.COMMA
-    return bool(_characters(token)) and pause == Pause.NONE
+def _prefix(tokens: Tokens, stop: int) -> tuple[str, int]:
+    """The letters before a code's first digit, and where they start."""
+    if tokens[stop - 1].text == "underscore":
+        return _spelled_before(tokens, stop)
+    first = stop
+    while tokens[first - 1].raw.isupper() and first > stop - _LONGEST:
+        if tokens[first].pause > (Pause.COMMA if letter(tokens[first - 1]) else Pause.NONE):
+            break
+        first -= 1
+    return "".join(map(_characters, tokens[first:stop])).upper(), first
+
+
+def _extends_code(tokens: Tokens, first: int, at: int) -> bool:
+    if letter(tokens[at]) and tokens[at].text not in ("i", "a"):
+        return tokens[at].pause <= Pause.COMMA
+    return bool(_characters(tokens[at])) and runs_on(tokens, first, at)
 
 
 def user_ids(tokens: Tokens) -> Iterator[Found]:
@@ -146,7 +177,7 @@ def emails(tokens: Tokens) -> Iterator[Found]:
 def _written_email(tokens: Tokens, at: int) -> Found:
     def attached(index: int) -> bool:
         inside = "edge" not in (tokens[index - 1].kind, tokens[index].kind)
-        return inside and tokens[index].gap in ("", ".", "-") and abs(index - at) < _LONGEST_ADDRESS
+        return inside and tokens[index].gap in ("", ".", "-") and abs(index - at) < _LONGEST
 
     first, stop = at, at + 1
     while attached(first):
@@ -159,12 +190,14 @@ def _written_email(tokens: Tokens, at: int) -> Found:
 
 def _domain(tokens: Tokens, first: int) -> tuple[str, int]:
     domain, stop = "", first
-    while stop - first < _LONGEST_ADDRESS and tokens[stop].pause < Pause.BREAK:
+    while stop - first < _LONGEST and tokens[stop].pause < Pause.BREAK:
         token, before = tokens[stop], tokens[stop - 1]
         ends_in_word = "." in domain and len(before.text) > 1 and before.text not in SEPARATORS
         if stop > first and token.text not in SEPARATORS and before.text not in SEPARATORS:
-            spelled = len(token.text) == 1 or token.kind == "number"
-            if token.pause > Pause.NONE and (ends_in_word or not spelled):
+            spelled = 1 in (len(token.text), len(before.text)) or token.kind == "number"
+            if token.pause > Pause.NONE and (
+                ends_in_word or not spelled or token.text in FUNCTION_WORDS
+            ):
                 break
         if token.text in SEPARATORS and token.text not in ("dot", "dash", "hyphen"):
             break
@@ -180,14 +213,17 @@ def _spelled_before(tokens: Tokens, stop: int) -> tuple[str, int]:
     """
     pieces: list[str] = []
     at, has_letters = stop - 1, False
-    while at >= 0 and stop - at < _LONGEST_ADDRESS and tokens[at + 1].pause < Pause.BREAK:
+    while at >= 0 and stop - at < _LONGEST and tokens[at + 1].pause < Pause.BREAK:
         token, after = tokens[at], tokens[at + 1]
         piece = SEPARATORS.get(token.text) or _piece(tokens, at)
-        is_word = len(piece) > 1 and token.kind == "word"
+        # Recognisers join spelled letters into capitals: "ME. I underscore".
+        is_letters = token.raw.isupper() and token.text != "id"
+        is_word = len(piece) > 1 and token.kind == "word" and not is_letters
         apart = after.pause > Pause.NONE
         if apart and is_word and (has_letters or token.text in FUNCTION_WORDS):
             break
-        if token.kind == "number" and has_letters and after.pause == Pause.STOP:
+        parted = after.pause > (Pause.COMMA if letter(after) else Pause.SPACE)
+        if token.kind == "number" and has_letters and parted:
             break
         if after.gap == "." and not _is_initial(tokens, at):
             pieces.append(".")

@@ -5,12 +5,15 @@ import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
-URL = re.compile(r"\b(?:https?://|www\.)[^\s<>\"”’`*|)\]]*[^\s<>\"”’`*|)\].,;:!?']", re.IGNORECASE)
+from mmtau.fields.vocabulary import ORDINALS
+
+URL = re.compile(r"\b(?i:https?://|www\.)[^\s<>\"”’`*|)\]]*[^\s<>\"”’`*|)\].,;:!?']")
 
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]++")
 _FENCE = re.compile(r"\s*+(?:```|~~~)\w*+\s*")
 _BLOCK_MARK = re.compile(r"\s*+(?:>\s?)*+\s*+(?:#{1,6}\s|[-*+•◦▪‣]\s++(?:\[[ xX]\]\s)?)?")
 _ITEM_NUMBER = re.compile(r"(\d{1,2})[.)]\s")
+_PLACES = {value: word.title() for word, value in ORDINALS.items()}
 _LINK = re.compile(r"!?\[([^\[\]]*+)\]\(([^()\s]*+)\)")
 _TAG = re.compile(r"</?(?:a|b|br|code|div|em|i|li|ol|p|span|strong|u|ul)(?:\s[^<>]*+)?/?>")
 _EMPHASIS = re.compile(r"\*\*++|`++|~~|(?<![^\W_])_++|(?<!_)_++(?![^\W_])|\\(?=[^\w\s]|_)")
@@ -36,7 +39,8 @@ def sentences(text: str) -> Iterator[str]:
             headings = []
             line = _inline(_BLOCK_MARK.sub("", line, count=1))
             item = _ITEM_NUMBER.match(line) if len(lines) > 1 else None
-            yield f"{item[1]}th, {line[item.end() :]}" if item else line
+            place = item and _PLACES.get(int(item[1]))
+            yield f"{place}, {line[item.end() :]}" if item and place else line
 
 
 def _cells(row: str) -> list[str]:

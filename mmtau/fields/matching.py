@@ -7,10 +7,10 @@ from functools import lru_cache, partial
 from typing import Literal
 
 from mmtau.fields import identifiers, names, quantities
-from mmtau.fields.spelling import letter, occurrences, stands_alone
-from mmtau.fields.tokens import Found, Pause, Tokens, content, tokenize
-from mmtau.fields.vocabulary import SEPARATORS
 from mmtau.fields.alignment import comparable_words
+from mmtau.fields.spelling import letter, occurrences, stands_alone
+from mmtau.fields.tokens import Found, Pause, Tokens, content, may_have_digits, tokenize
+from mmtau.fields.vocabulary import SEPARATORS
 from mmtau.records import FieldKind
 
 Kind = FieldKind | Literal["money", "quantity", "date", "time", "code"]
@@ -62,10 +62,7 @@ def normalize(kind: Kind, value: str) -> str:
     """A string that is equal for equal values. A malformed value equals no well-formed one."""
     tokens = _tokens(kind, value)
     if kind in _BY_MEANING:
-        found = list(_FINDERS["quantity" if kind == "money" else kind](tokens))
-        if len(found) != 1:
-            return " ".join(value.casefold().split())
-        return _as_money(Decimal(found[0].value)) if kind == "money" else found[0].value
+        return _meaning(kind, value) or " ".join(value.casefold().split())
     if kind == "address":
         return names.address_forms(value)[0]
     if kind == "name":
@@ -78,7 +75,8 @@ def normalize(kind: Kind, value: str) -> str:
 
 def mentions(kind: Kind, value: str, text: str) -> bool:
     """Whether the text carries exactly that value, however it is spelled or spoken."""
-    return any(_matches(kind, value, _tokens(kind, text)))
+    digits = "" if kind in _BY_MEANING else re.sub(r"\D", "", normalize(kind, value))
+    return may_have_digits(digits, text) and any(_matches(kind, value, _tokens(kind, text)))
 
 
 def spans(kind: Kind, value: str, text: str) -> list[Span]:
@@ -100,7 +98,13 @@ def tells(required: str, text: str) -> bool:
             return mentions(kind, required, text)
     if not content(required):
         return required in text
-    return _told_in_words(required, text)
+    has_digit = any(token.kind == "number" for token in tokens)
+    if has_digit and _told_in_words(required, text):
+        return True
+    is_measure = next(quantities.amounts(tokens), None) and len(content(required)) == 2
+    if (is_measure and tokens[0].kind == "number") or re.search(r"\d\.\d", required):
+        return False
+    return mentions("code" if has_digit and " " not in required else "address", required, text)
 
 
 def _tokens(kind: Kind, text: str) -> Tokens:
@@ -108,11 +112,22 @@ def _tokens(kind: Kind, text: str) -> Tokens:
     return identifiers.without_country_code(tokens) if kind == "phone" else tokens
 
 
+@lru_cache(maxsize=1024)
+def _meaning(kind: Kind, value: str) -> str | None:
+    """The one date, time, amount or email address that the value is, if it is well-formed."""
+    if kind == "date" and re.fullmatch(r"--\d\d-\d\d", value):
+        return value
+    found = list(_FINDERS["quantity" if kind == "money" else kind](tokenize(value)))
+    if len(found) != 1:
+        return None
+    return _as_money(Decimal(found[0].value)) if kind == "money" else found[0].value
+
+
 def _characters(tokens: Tokens, *, alphabet: bool) -> str:
     return "".join(
         (alphabet and letter(token)) or token.text
-        for at, token in enumerate(tokens)
-        if token.text not in SEPARATORS and not (token.text == "1" and tokens[at - 1].text == "plus")
+        for token in tokens
+        if token.text not in SEPARATORS
     )
 
 
@@ -120,6 +135,8 @@ def _matches(kind: Kind, value: str, tokens: Tokens) -> Iterable[Found]:
     wanted = normalize(kind, value)
     if not wanted:
         return ()
+    if kind in _BY_MEANING and not _meaning(kind, value):
+        return _as_written(value, tokens)
     if kind == "money":
         # Where the amount is known, "a hundred and fifty" is enough without "dollars".
         return (f for f in _quantities(tokens) if _as_money(Decimal(f.value)) == wanted)
@@ -138,6 +155,16 @@ def _matches(kind: Kind, value: str, tokens: Tokens) -> Iterable[Found]:
     )
 
 
+def _as_written(value: str, tokens: Tokens) -> Iterator[Found]:
+    """A malformed value, such as `June 31st`, is still carried by its own words."""
+    wanted = [token.text for token in content(value)]
+    for first in range(len(tokens) if wanted else 0):
+        stop = first + len(wanted)
+        same = [token.text for token in tokens[first:stop]] == wanted
+        if same and stands_alone(tokens, first, stop):
+            yield Found(value, first, stop)
+
+
 def _is_whole(kind: Kind, tokens: Tokens, found: Found) -> bool:
     if kind != "address":
         return stands_alone(tokens, found.first, found.stop)
@@ -148,41 +175,47 @@ def _is_whole(kind: Kind, tokens: Tokens, found: Found) -> bool:
     )
 
 
-def _told_by_digits(required: str, text: str) -> bool:
-    """A whole number that is read out like an id: `one two eight six`, `twelve eighty-six`."""
-    if not required.isdigit() or len(required) < 3:
-        return False
+def _told_by_digits(number: str, text: str) -> bool:
+    """A number read out in pieces: `one two eight six`, or `fifty-four oh four` for a price."""
+    whole, _, cents = re.sub(r"[^\d.]", "", number).partition(".")
+    digits = whole + (cents.ljust(2, "0") if cents.strip("0") else "")
     tokens = tokenize(text)
-    for found in occurrences(required, tokens):
-        inside = tokens[found.first + 1 : found.stop]
-        is_list = len(required) < 5 and any(t.pause > Pause.SPACE and t.text[1:] for t in inside)
-        regrouped = any(token.gap != "," for token in inside) and not is_list
-        plain = all(t.kind == "number" and t.gap not in (".", ":", "/") for t in inside)
-        labelled = not inside and tokens[found.first - 1].text == "underscore"
-        if labelled or (regrouped and plain and stands_alone(tokens, found.first, found.stop)):
+    for _, first, stop in occurrences(digits, tokens) if len(digits) > 2 else ():
+        rest = tokens[first + 1 : stop]
+        if not rest:
+            plausible = digits == whole and tokens[first - 1].text == "underscore"
+        elif digits != whole:
+            as_cents = len(rest[-1].text) == 2 or tokens[stop - 2].raw == "oh"
+            plausible = as_cents and all(t.in_words and t.gap == " " for t in rest)
+        else:
+            is_list = len(digits) < 5 and any(t.pause > Pause.SPACE and t.text[1:] for t in rest)
+            plausible = not is_list and all(t.gap not in (".", ":", "/") for t in rest)
+            plausible &= all(t.kind == "number" for t in tokens[first:stop])
+            plausible &= not any(
+                a.first <= first < a.stop >= stop for a in quantities.amounts(tokens)
+            )
+        if plausible and (not rest or stands_alone(tokens, first, stop)):
             return True
     return False
 
 
 def _told_in_words(required: str, text: str) -> bool:
-    tokens = content(required)
-    is_measure = tokens[0].kind == "number" and tokens[-1].kind == "word" and len(tokens[-1].text) > 1
-    if is_measure and (measure := next(quantities.amounts(tokenize(required)), None)):
-        return _told_measure(measure, required, text)
-    if any(token.kind == "number" for token in tokens) and " " not in required:
-        return mentions("code", required, text)
-    return mentions("address", required, text)
+    """The same words in the same order, as in `64GB` and `sixty-four gigabytes`."""
+    wanted = [word for word, _, _ in comparable_words(required)]
+    words = comparable_words(text)
+    texts = [word for word, _, _ in words]
 
+    def splits_number(at: int) -> bool:
+        if not 0 < at < len(words):
+            return False
+        (left, _, end), (right, start, _) = words[at - 1 : at + 1]
+        numeric = all(word.isdecimal() or word == "point" for word in (left, right))
+        return start - end <= (1 if numeric else 0)
 
-def _told_measure(measure: quantities.Amount, required: str, text: str) -> bool:
-    """`64GB` or `20 hours`: the same amount, and then the same words."""
-    unit = comparable_words(required[tokenize(required)[measure.stop].start :])
-    wanted = "".join(word.text.removesuffix("s") for word in unit)
-    tokens = tokenize(text)
-    for amount in quantities.amounts(tokens):
-        if amount.value == measure.value and tokens[amount.stop].kind != "edge":
-            start = tokens[amount.stop].start
-            after = comparable_words(text[start : start + 20 * len(unit) + 20])[: len(unit)]
-            if "".join(word.text.removesuffix("s") for word in after) == wanted:
-                return True
-    return " " in required and mentions("address", required, text) and len(unit) > 1
+    return bool(wanted) and any(
+        texts[at : at + len(wanted)] == wanted
+        and not splits_number(at)
+        and not splits_number(at + len(wanted))
+        for at, word in enumerate(texts)
+        if word == wanted[0]
+    )

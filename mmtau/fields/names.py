@@ -15,7 +15,8 @@ from mmtau.fields.vocabulary import (
 )
 
 _NAME_FOLLOWS = {("name", "is"), ("name", "was"), ("name", "of"), ("name",), ("names",)}
-_FULL_NAME_MAY_FOLLOW = word_set("is am im its under as for with")
+_FULL_NAME_MAY_FOLLOW = word_set("is am im its under as for")
+_SPELLING_FOLLOWS = word_set("name spell spelled spelt")
 _TITLES = word_set("mr mrs ms miss dr")
 _NOT_NAMES = FUNCTION_WORDS | word_set(
     "good morning afternoon evening mode data network service settings calling saver card"
@@ -23,15 +24,14 @@ _NOT_NAMES = FUNCTION_WORDS | word_set(
 _STREETS = {*STREET_WORDS.values(), "way", "circle", "terrace"} - {"suite", "apartment"}
 
 
-def names(tokens: Tokens) -> Iterator[Found]:
-    """Names given as such. A spelling comes first, since it is meant to settle the matter."""
+def names(tokens: Tokens) -> list[Found]:
+    """Names that are given as such. One that is said and then spelled otherwise counts twice."""
     said = list(_said_names(tokens))
-    yield from _spelled_names(tokens, said)
-    yield from said
+    return sorted([*said, *_spelled_names(tokens, said)], key=lambda name: name.first)
 
 
 def _said_names(tokens: Tokens) -> Iterator[Found]:
-    stop = 0
+    stop, named = 0, False
     for first, token in enumerate(tokens):
         if first < stop or not _is_name(token) or token.text in _TITLES:
             continue
@@ -43,9 +43,10 @@ def _said_names(tokens: Tokens) -> Iterator[Found]:
         announced = before in _NAME_FOLLOWS or before[1:] in _NAME_FOLLOWS
         opens = lead == 0 or tokens[lead].pause >= Pause.COMMA
         closes = tokens[stop].pause >= Pause.COMMA or tokens[stop].text in FUNCTION_WORDS
-        offered = before[1] in _FULL_NAME_MAY_FOLLOW or (opens and closes)
-        is_date = tokens[stop - 1].text in MONTH_NUMBERS and tokens[stop].text.isdigit()
+        offered = before[1] in _FULL_NAME_MAY_FOLLOW or (opens and closes and not named)
+        is_date = tokens[stop - 1].text in MONTH_NUMBERS and tokens[stop].text.isdecimal()
         if announced or (offered and stop - first > 1 and not is_date):
+            named = True
             rest = "".join(part.gap + part.raw for part in tokens[first + 1 : stop])
             yield Found(re.sub("['’]s$", "", token.raw + rest), first, stop)
 
@@ -56,30 +57,35 @@ def _is_name(token: Token) -> bool:
 
 
 def _spelled_names(tokens: Tokens, said: list[Found]) -> Iterator[Found]:
+    """Letters that are announced as a name or agree with one; others are fragments or noise."""
+    ending_at = {name.stop: name for name in said}
     for run in _letter_runs(tokens):
-        heard = next((name for name in reversed(said) if 0 <= run.first - name.stop <= 3), None)
-        announced = any(
-            token.text in ("name", "spelled", "spelt", "spell")
-            for token in tokens[max(0, run.first - 4) : run.first]
+        name = next(
+            (ending_at[at] for at in range(run.first - 3, run.first + 1) if at in ending_at), None
         )
-        if heard or announced or (run.first == 0 and tokens[run.stop].kind == "edge"):
-            words = [token.text for token in tokens[heard.first : heard.stop]] if heard else []
-            yield run._replace(value=" ".join(_parts(tokens, run, words)).title())
+        heard = [token.text for token in tokens[name.first : name.stop]] if name else []
+        before = {token.text for token in tokens[max(0, run.first - 2) : run.first]}
+        announced = run.first == 0 or before & _SPELLING_FOLLOWS or (name and "thats" in before)
+        after = tokens[run.stop]
+        complete = after.pause >= Pause.STOP or after.text in FUNCTION_WORDS or letter(after)
+        agrees = heard and (run.value.startswith(heard[0]) or run.value.endswith(heard[-1]))
+        if complete and (announced or agrees):
+            yield run._replace(value=" ".join(_parts(tokens, run, heard)).title())
 
 
 def _letter_runs(tokens: Tokens) -> Iterator[Found]:
     stop = 0
-    for first, token in enumerate(tokens):
+    for first in range(len(tokens)):
         if first >= stop and _is_letter(tokens, first):
-            letters, stop = [letter(token)], first + 1
+            letters, stop = [], first
             while _is_letter(tokens, stop) and (
-                tokens[stop].pause < Pause.BREAK or tokens[stop].gap == "; "
+                stop == first or tokens[stop].pause < Pause.BREAK or tokens[stop].gap == "; "
             ):
                 letters.append(letter(tokens[stop]) or tokens[stop].text)
                 stop += 1
             in_code = tokens[stop].kind == "number" or tokens[stop].text in SEPARATORS
             if len(letters) > 1 and not in_code:
-                yield Found("".join(letters) or token.text, first, stop)
+                yield Found("".join(letters), first, stop)
 
 
 def _is_letter(tokens: Tokens, at: int) -> bool:
@@ -99,6 +105,8 @@ def _parts(tokens: Tokens, run: Found, heard: list[str]) -> list[str]:
         given, family = heard[0], heard[-1]
         if letters in heard:
             return heard
+        if len(letters) <= max(len(given), len(family)) + 1:
+            return [letters]
         if letters.startswith(given) and len(letters) > len(given) + 1:
             return [given, letters.removeprefix(given)]
         if letters.endswith(family) and len(letters) > len(family) + 1:
@@ -113,17 +121,16 @@ def _parts(tokens: Tokens, run: Found, heard: list[str]) -> list[str]:
 
 def name_occurrences(name: str, tokens: Tokens) -> Iterator[Found]:
     """`name` is in lower case, with a space between its parts."""
-    said = False
     for found in occurrences(name.replace(" ", ""), tokens):
         first, last = tokens[found.first], tokens[found.stop - 1]
         in_words = len(first.text) > 1 and len(last.text) > 1 and found.stop - found.first <= 4
-        in_address = first.gap == "." or tokens[found.stop].gap == "."
-        if (in_words and not in_address) or stands_alone(tokens, found.first, found.stop):
-            said = True
+        in_identifier = {first.gap, tokens[found.stop].gap} & {"", "."}
+        if (in_words and not in_identifier) or stands_alone(tokens, found.first, found.stop):
             yield found
-    if not said:
+    # A full name that was spelled, of which this may be one part.
+    if sum(map(bool, map(letter, tokens))) >= len(name.replace(" ", "")):
         for found in _spelled_names(tokens, list(_said_names(tokens))):
-            if f" {name} " in f" {found.value.lower()} ":
+            if " " in found.value and f" {name} " in f" {found.value.lower()} ":
                 yield found
 
 
@@ -134,7 +141,9 @@ def addresses(tokens: Tokens) -> Iterator[Found]:
         if street not in _STREETS:
             continue
         named = last
-        while last - named < 3 and (_is_name(tokens[named - 1]) or tokens[named - 1].kind == "ordinal"):
+        while last - named < 3 and (
+            _is_name(tokens[named - 1]) or tokens[named - 1].kind == "ordinal"
+        ):
             named -= 1
         first = named
         while tokens[first - 1].kind == "number" and tokens[first].pause <= Pause.SPACE:

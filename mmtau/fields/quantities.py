@@ -79,6 +79,8 @@ def _is_amount(tokens: Tokens, at: int, stop: int, digits: str) -> bool:
 def _with_currency(tokens: Tokens, value: Decimal, first: int, stop: int) -> Amount:
     if tokens[stop].kind == "word" and (scale := CARDINALS.get(tokens[stop].text)):
         value, stop = value * scale, stop + 1
+    if (tokens[first - 2].text, tokens[first - 1].text) == ("a", "dollar") and 10 <= value < 100:
+        return Amount(1 + value / 100, "dollar", first - 2, stop + (tokens[stop].text in _CENTS))
     currency = CURRENCIES.get(tokens[first - 1].text)
     if currency:
         first -= 1
@@ -89,20 +91,24 @@ def _with_currency(tokens: Tokens, value: Decimal, first: int, stop: int) -> Amo
         currency, stop = _MONEY_WORDS[unit], stop + 1
     at = stop + (tokens[stop].text == "and")
     cents = tokens[at]
-    if currency and _within(cents, 0, 99) and tokens[at + 1].text in _CENTS:
-        value, stop = value + Decimal(cents.text) / 100, at + 2
+    if currency and cents.kind == "number" and _within(cents, 0, 99):
+        named = tokens[at + 1].text in _CENTS
+        # "Forty-five dollars ninety-nine."
+        implied = at == stop and cents.gap == " " and tokens[at + 1].pause > Pause.SPACE
+        if named or (implied and unit in _MONEY_WORDS and len(cents.text) == 2):
+            value, stop = value + Decimal(cents.text) / 100, at + 1 + named
     return Amount(value, currency, first, stop)
 
 
 def _within(token: Token, low: int, high: int) -> bool:
-    return token.text.isdigit() and len(token.text) <= 2 and low <= int(token.text) <= high
+    return token.text.isdecimal() and len(token.text) <= 2 and low <= int(token.text) <= high
 
 
 def dates(tokens: Tokens) -> Iterator[Found]:
     """As `1985-06-15`, or `--06-15` without a year. In digits, the month comes before the day."""
     stop = 0
     for at, token in enumerate(tokens):
-        if at >= stop and (token.text in MONTH_NUMBERS or token.text.isdigit()):
+        if at >= stop and (token.text in MONTH_NUMBERS or token.text.isdecimal()):
             found = _named_date(tokens, at) or _numeric_date(tokens, at)
             if found:
                 stop = found.stop
@@ -182,7 +188,8 @@ def times(tokens: Tokens) -> Iterator[Found]:
 def _time(tokens: Tokens, first: int) -> Found | None:
     before = tokens[first - 1]
     follows_number = before.kind == "number" and tokens[first].pause <= Pause.SPACE
-    if before.text in CURRENCIES or (follows_number and tokens[first + 1].gap != ":"):
+    is_written = tokens[first + 1].gap == ":" and not tokens[first].in_words
+    if before.text in CURRENCIES or (follows_number and not is_written):
         return None
     hour, minute, stop, is_clock = _clock(tokens, first)
     if tokens[stop].text == "oclock":
@@ -214,8 +221,7 @@ def _clock(tokens: Tokens, first: int) -> tuple[int, int, int, bool]:
         and head.text == digits[:-2]
         and 1 <= int(head.text) <= 12
         and (len(tail.text) == 2 or tail.raw == "oh")
-        and (before_word := tokens[first - 1].text) != "underscore"
-        and (before_word == "at" or not counts(tokens, stop - 1))
+        and (tokens[first - 1].text == "at" or not counts(tokens, stop - 1))
     )
     return int(digits[:-2]), int(digits[-2:]), stop, said_as_time
 

@@ -29,8 +29,9 @@ def reading(token: Token) -> str:
 
 def occurrences(target: str, tokens: Tokens) -> Iterator[Found]:
     """Every stretch of whole tokens that reads as the target, whatever surrounds it."""
+    initial = target[:1]
     for first, token in enumerate(tokens):
-        if token.text[:1] == target[:1] or LETTER_NAMES.get(token.text) == target[:1]:
+        if token.text[:1] == initial or LETTER_NAMES.get(token.text) == initial:
             stop = _read(target, tokens, first)
             if stop:
                 yield Found(target, first, stop)
@@ -56,20 +57,22 @@ def _read(target: str, tokens: Tokens, first: int) -> int | None:
 
 def stands_alone(tokens: Tokens, first: int, stop: int) -> bool:
     """Whether a stretch is a whole value, and not the start, middle or end of a longer one."""
+    last = tokens[stop - 1]
+    is_decimal = stop - first == 2 and last.gap == "." and len(last.text) <= 2
+    if is_decimal and tokens[first].kind == last.kind == "number":
+        return False
+    return not runs_on(tokens, first, stop) and not runs_on(tokens, first, stop, step=-1)
+
+
+def runs_on(tokens: Tokens, first: int, stop: int, step: int = 1) -> bool:
+    """Whether the token after a stretch, or with a step of -1 the one before, continues it."""
+    at = stop if step > 0 else first - 1
     inner = max((token.pause for token in tokens[first + 1 : stop]), default=Pause.NONE)
-    size = sum(len(token.text) for token in tokens[first:stop])
-    return not any(
-        _runs_on(tokens, outside, step, inner, size)
-        for outside, step in ((first - 1, -1), (stop, 1))
-    )
-
-
-def _runs_on(tokens: Tokens, at: int, step: int, inner: Pause, size: int) -> bool:
-    """Whether the neighbour at `at`, which lies in direction `step`, continues the value."""
     neighbour, joint = tokens[at], _joint(tokens, at, step)
     if neighbour.kind in ("edge", "ordinal") or joint.pause == Pause.BREAK:
         return False
     if neighbour.kind == "number":
+        size = sum(len(token.text) for token in tokens[first:stop])
         return not _is_other_number(tokens, at, step, inner, size)
     if neighbour.text in CURRENCIES:
         return step < 0
@@ -79,7 +82,7 @@ def _runs_on(tokens: Tokens, at: int, step: int, inner: Pause, size: int) -> boo
         return tokens[at + step].kind == "number"
     if joint.pause == Pause.NONE and joint.gap in ("", "-") and neighbour.raw.isalpha():
         return not joint.gap or neighbour.raw.isupper() or len(neighbour.text) == 1
-    return joint.pause <= inner and _is_spelled(tokens, at, step)
+    return joint.pause <= inner and is_spelled(tokens, at, step)
 
 
 def _joint(tokens: Tokens, at: int, step: int) -> Token:
@@ -87,7 +90,7 @@ def _joint(tokens: Tokens, at: int, step: int) -> Token:
     return tokens[at if step > 0 else at + 1]
 
 
-def _is_spelled(tokens: Tokens, at: int, step: int) -> bool:
+def is_spelled(tokens: Tokens, at: int, step: int) -> bool:
     """Whether the token is a letter that is being spelled, which `I` and `a` often aren't."""
     token, after = tokens[at], tokens[at + 1]
     if token.text not in ("i", "a"):

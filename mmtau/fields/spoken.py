@@ -7,20 +7,24 @@ from functools import lru_cache
 
 from mmtau.fields.layout import URL, has_table, sentences
 from mmtau.fields.vocabulary import (
+    CARDINALS,
     CURRENCIES,
     DIGITS,
     FUNCTION_WORDS,
     MONTH_NUMBERS,
     MONTHS,
-    STATES,
+    STREET_WORDS,
     SYMBOLS,
     UNITS,
     word_set,
 )
 
 Match = re.Match[str]
+Replacement = str | Callable[[Match], str]
 
 _WORDS_IN_A_MINUTE = 150
+# Digits and the letters of an initialism take about as long as a word each.
+_SPOKEN_WORD = re.compile(r"\d|[A-Z](?![a-z])|[^\W\d_]++(?:['’][a-z]++)?")
 _CODE = re.compile(r"```|~~~|\b[a-z]++(?:_[a-z]++)++\(|[{\[]\s*+\"\w++\"\s*+:")
 _MARKS = {".": "dot", "_": "underscore", "-": "dash", "+": "plus", "@": "at", "/": "slash"}
 _MARKS |= {":": "colon", "?": "question mark", "=": "equals", "&": "and", "%": "percent"}
@@ -30,6 +34,9 @@ _SAID_AS_WORDS = (FUNCTION_WORDS - {"id", "am", "us", "ok"}) | word_set(
 )
 _SHORTHAND = {"e.g.": "for example", "i.e.": "that is", "w/o": "without", "w/": "with"}
 _SHORTHAND |= {"n/a": "not applicable", "24/7": "twenty-four seven", "and/or": "and or"}
+_SHORTHAND |= {"mr.": "Mister", "mrs.": "Missus", "vs.": "versus", "approx.": "approximately"}
+_OPEN, _CLOSE = "\x02", "\x03"
+_CHARACTER = rf"(?:[A-Z]|{'|'.join(CARDINALS)})"
 _NUMBER = r"(?:\d{1,3}(?:,\d{3})++|\d++)(?:\.\d++)?"
 _MONTH = "|".join(name.title() for name in MONTH_NUMBERS)
 _HALF_OF_DAY = r"[ ]?([ap])(?:m\b|\.m\b(?:\.(?![ ](?-i:[A-Z])|$))?)"
@@ -49,17 +56,20 @@ def unlistenable(text: str) -> list[str]:
         "table": has_table(text),
         "URL": URL.search(text),
         "code": _CODE.search(text),
-        "a minute of speech or more": len(spoken_form(text).split()) >= _WORDS_IN_A_MINUTE,
+        "a minute of speech or more": len(_SPOKEN_WORD.findall(text)) >= _WORDS_IN_A_MINUTE,
     }
     return [reason for reason, present in faults.items() if present]
 
 
 def _say(line: str) -> str:
-    for pattern, replacement in _RULES:
-        line = pattern.sub(replacement, line)
+    for rules in (_ADDRESSES, _NUMBERS, _WORDS):
+        if rules is not _NUMBERS or re.search(r"\d", line):
+            for pattern, replacement in rules:
+                line = pattern.sub(replacement, line)
     return line.strip() if any(map(str.isalnum, line)) else ""
 
 
+@lru_cache(maxsize=1024)
 def _in_words(number: int, form: str = "cardinal") -> str:
     from num2words import num2words
 
@@ -68,8 +78,8 @@ def _in_words(number: int, form: str = "cardinal") -> str:
 
 
 def _digits(digits: str) -> str:
-    """One by one, in groups of three, of which the last may be of four."""
-    groups = re.findall(r"\d{4}$|\d{1,3}", digits)
+    """One by one, in groups of three, of which the last may be of four or five."""
+    groups = re.findall(r"\d{4,5}$|\d{1,3}", digits)
     return ", ".join(" ".join(DIGITS[int(digit)] for digit in group) for group in groups)
 
 
@@ -98,20 +108,26 @@ def _spelled(text: str, keep_words: bool = False) -> str:
     return ", ".join(said)
 
 
+def _whole(identifier: str) -> str:
+    """Marks where an identifier starts and ends, until its neighbours are known."""
+    return f"{_OPEN}{identifier}{_CLOSE}"
+
+
 def _url(match: Match) -> str:
     return _spelled(match[0], keep_words=True).replace(", dot, ", " dot ")
 
 
 def _email(match: Match) -> str:
     domain = _spelled(match[2].lower(), keep_words=True).replace(", dot, ", " dot ")
-    return f"{_spelled(match[1])}, at {domain}"
+    return _whole(f"{_spelled(match[1])}, at {domain}")
 
 
 def _snake_case(match: Match) -> str:
     """A user id is spelled; `gift_card_123` keeps its words; `toggle_data` is only words."""
     if not re.search(r"\d$", match[0]):
         return match[0].replace("_", " ")
-    return _spelled(match[0], keep_words=not re.fullmatch(r"[^_]+_[^_]+_\d{4}", match[0]))
+    is_user = re.fullmatch(r"[^_]+_[^_]+_\d{4}", match[0])
+    return _whole(_spelled(match[0], keep_words=not is_user))
 
 
 def _date(year: str, month: str, day: str, otherwise: str) -> str:
@@ -171,7 +187,8 @@ def _digit_groups(match: Match) -> str:
         plain = all(group[0] != "0" and len(group.rstrip("0")) <= 2 for group in groups)
         if plain and int(groups[0]) < int(groups[1]):
             return " to ".join(groups)
-    return (" " if all(len(group) == 1 for group in groups) else ", ").join(map(_digits, groups))
+    pause = " " if all(len(group) == 1 for group in groups) else ", "
+    return _whole(pause.join(map(_digits, groups)))
 
 
 def _mixed(match: Match) -> str:
@@ -179,7 +196,8 @@ def _mixed(match: Match) -> str:
     if short := re.fullmatch(r"([1-9]\d?)([^\W\d_])|([^\W\d_])([1-9]\d?)", match[0]):
         said = f"{short[1] or short[3].upper()} {short[4] or short[2].upper()}"
         return re.sub(r"\bA\b", "A,", said)
-    return _spelled(match[0], keep_words=bool(re.search("[a-z]{4}", match[0])))
+    has_word = len(match[0]) > 6 and re.search("[a-z]{4}", match[0])
+    return _whole(_spelled(match[0], keep_words=bool(has_word)))
 
 
 def _number(match: Match) -> str:
@@ -189,7 +207,7 @@ def _number(match: Match) -> str:
             return _year(number)
         is_round = len(number) <= 4 and number.endswith("00")
         if int(number[0]) == 0 or (len(number) > 3 and not is_round):
-            return _digits(number)
+            return _whole(_digits(number))
     return _amount(number)
 
 
@@ -201,82 +219,94 @@ def _capitals(match: Match) -> str:
     has_vowel = re.search("[AEIOU]", letters)
     if letters.lower() in _SAID_AS_WORDS or (has_vowel and len(letters) not in (2, 3, 6)):
         return match[0].lower()
-    return (_letters(letters) if "A" in letters[1:] or len(letters) > 4 else "-".join(letters)) + plural
+    if len(letters) > 4:
+        return _whole(_letters(letters))
+    return (_letters(letters) if "A" in letters[1:] else "-".join(letters)) + plural
 
 
 def _shouting(match: Match) -> str:
     return match[0].lower() if _SAID_AS_WORDS & set(match[0].lower().split()) else match[0]
 
 
-def _state(match: Match) -> str:
-    return STATES.get(match[0].lower(), "").title() or match[0]
+def _street(match: Match) -> str:
+    return f"{match[1]} {STREET_WORDS[match[2].lower()].title()}"
 
 
-def _rule(
-    pattern: str, replacement: str | Callable[[Match], str]
-) -> tuple[re.Pattern[str], str | Callable[[Match], str]]:
-    return re.compile(pattern), replacement
+def _rules(*rules: tuple[str, Replacement]) -> list[tuple[re.Pattern[str], Replacement]]:
+    return [(re.compile(pattern), replacement) for pattern, replacement in rules]
 
 
 # In order: each rule leaves words, which the later ones have no reason to touch.
-_RULES = [
-    _rule("[’‘]", "'"),
-    _rule("[‐‑−]", "-"),
-    _rule("[\u00ad\u200b-\u200d\ufeff]", ""),
-    (URL, _url),
-    _rule(r"(?<![\w.+-])([\w.+-]++)@([\w-]++(?:\.[\w-]++)++)", _email),
-    _rule(
-        rf"(?i)(?<![\w/])(?:{'|'.join(map(re.escape, _SHORTHAND))})(?![\w/])",
+_ADDRESSES = _rules(
+    ("[’‘]", "'"),
+    ("[‐‑−]", "-"),
+    (f"[\u00ad\u200b-\u200d\ufeff{_OPEN}{_CLOSE}]", ""),
+    (URL.pattern, _url),
+    (r"(?<![\w.+-])([\w.+-]++)@([\w-]++(?:\.[\w-]++)++)", _email),
+    (r"\b[^\W_]++(?:_++[^\W_]++)++", _snake_case),
+    (
+        rf"(?ai)(?<![\w/])(?:{'|'.join(map(re.escape, _SHORTHAND))})(?![\w/])",
         lambda m: _SHORTHAND[m[0].lower()],
     ),
-    _rule(r"(?<=\w)\(s\)", "s"),
-    _rule(r"(?<=, )[A-Z]{2}(?=,? \d{5}\b)", _state),
-    # A comma between two identifiers must not sound like one between groups of digits.
-    _rule(r"(?<=\d{4}), (?=[#(]?[A-Z]{0,3}\d)|(?<=\d{3}),? (?=[A-Z#]{1,3}\d|\d{5})", "; "),
-    _rule(r"\b[^\W_]++(?:_++[^\W_]++)++", _snake_case),
-    _rule(r"(?<=\d{4}-\d\d-\d\d)T(?=\d\d:)", " at "),
-    _rule(r"\b((?:19|20)\d\d)[-/](\d\d?)[-/](\d\d?)\b", lambda m: _date(m[1], m[2], m[3], m[0])),
-    _rule(r"\b(\d\d?)[-/](\d\d?)[-/]((?:19|20)\d\d)\b", lambda m: _date(m[3], m[1], m[2], m[0])),
-    _rule(r"(?i)(?<=[\dm.])(?:–|(?<=m)-|(?<=:\d\d)-)(?=\$?\d)| ?(?:->|[⇒➔➡⟶]) ?", " to "),
-    _rule(r"(?<=\d)-(?=[$€£]\d)", " to "),
-    _rule(
-        rf"\b({_MONTH})\.? ([0-2]?\d|3[01])(?:st|nd|rd|th)?\b(?![:.]\d)(?:,? ((?:19|20)\d\d)\b)?",
+    (r"\(s\)", "s"),
+    (r" ?(?:->|[⇒➔➡⟶]) ?", " to "),
+)
+_NUMBERS = _rules(
+    (
+        r"(?<![\w.,$-])(\+1[ -]?)?\(?(\d{3})\)?[ .-]?(\d{3})[ .-](\d{4})\b(?!-\d)",
+        lambda m: "plus one " * bool(m[1]) + _whole(_digits(m[2] + m[3] + m[4])),
+    ),
+    (
+        rf"(?<=\w )([A-Z][a-z]++) ({'|'.join(map(str.title, STREET_WORDS))})\b(?! ?\.? [A-Z])",
+        _street,
+    ),
+    (r"(?<=\d{4}-\d\d-\d\d)[T ](?=\d\d?:)", " at "),
+    (r"(?<=\d) (?=\d)", ", "),
+    (r"\b((?:19|20)\d\d)[-/](\d\d?)[-/](\d\d?)\b", lambda m: _date(m[1], m[2], m[3], m[0])),
+    (r"\b(\d\d?)[-/](\d\d?)[-/]((?:19|20)\d\d)\b", lambda m: _date(m[3], m[1], m[2], m[0])),
+    (r"(?<=[\dmM])–(?=\$?\d)|(?:(?<=[ap]m|[AP]M)|(?<=:\d\d))-(?=\d)|(?<=\d)-(?=\$\d)", " to "),
+    (
+        rf"\b({_MONTH})\.? (0?[1-9]|[12]\d|3[01])(?:st|nd|rd|th)?\b(?![:.]\d)"
+        r"(?:,? ((?:19|20)\d\d)\b)?",
         _named_date,
     ),
-    _rule(rf"(?i)\b([01]?\d|2[0-4]):([0-5]\d)(?::[0-5]\d)?(?!\d)(?:{_HALF_OF_DAY})?", _time),
-    _rule(rf"(?i)\b(1[0-2]|0?[1-9])(?:\.([0-5]\d))?{_HALF_OF_DAY}", _time),
-    _rule(r"(?<=\d)/(?=person|month|mo\b|day|night|year|line|bag|passenger|GB)", " per "),
-    _rule(
+    (rf"(?i)\b([01]?\d|2[0-4]):([0-5]\d)(?::[0-5]\d)?(?!\d)(?:{_HALF_OF_DAY})?", _time),
+    (rf"(?i)\b(1[0-2]|0?[1-9])(?:\.([0-5]\d))?{_HALF_OF_DAY}", _time),
+    (r"(?<=\d)/(?=person|month|day|night|year|line|bag|passenger|GB)", " per "),
+    (
         rf"(?P<minus>(?<!\S)-)?(?P<sign>[$€£]) ?(?P<number>{_NUMBER}|\.\d++)"
         r"(?P<scale>[kK]\b| (?:thousand|million|billion)\b)?(?: dollars\b| USD\b)?",
         _money,
     ),
-    _rule(
-        r"(?<![\w.,])(\+1[ -]?)?\(?(\d{3})\)?[ .-]?(\d{3})[ .-](\d{4})\b",
-        lambda m: "plus one; " * bool(m[1]) + _digits(m[2] + m[3] + m[4]),
-    ),
-    _rule(r"(?<![\w.])\d++(?:(?:-\d++)++|(?:\.\d++){2,}+)(?!\.\d)", _digit_groups),
-    _rule(
+    (r"(?<![\w.])\d++(?:(?:-\d++)++|(?:\.\d++){2,}+)(?!\.\d)", _digit_groups),
+    (
         # Six capitals and digits, such as 1234GB, may be a booking code.
-        rf"(?<![\w.,])(?![A-Z\d]{{6}}\b)({_NUMBER}) ?((?i:{'|'.join(UNITS)}))\b",
+        rf"(?<![\w.,])(?![A-Z\d]{{6}}\b)({_NUMBER}) ?((?ai:{'|'.join(UNITS)}))\b",
         lambda m: _counted(m[1], UNITS[m[2].lower()]),
     ),
-    _rule(r"\b(\d{1,3})(?:st|nd|rd|th)\b", lambda m: _in_words(int(m[1]), "ordinal")),
-    _rule(r"#(?=\d)", " number "),
-    _rule(r"\b(?=[^\W\d]*+\d)(?=\d*+[^\W\d])\w++", _mixed),
-    _rule(r"(?<=\d) (?=\d)", ", "),
-    _rule(r"(?<!\S)-(?=\d)", "minus "),
-    _rule(rf"{_NUMBER}|(?<![\w.])\.\d++", _number),
-    _rule(r"\b[A-Z]{2,}+(?: [A-Z]++\b){2,}+", _shouting),
-    _rule(r"\b([A-Z]{2,}+)(s)?\b", _capitals),
-    _rule(
+    (r"\b(\d{1,3})(?:st|nd|rd|th)\b", lambda m: _in_words(int(m[1]), "ordinal")),
+    (r"#(?=\d)", " number "),
+    (r"\b(?=[^\W\d]*+\d)(?=\d*+[^\W\d])\w++", _mixed),
+    (r"(?<!\S)-(?=\d)", "minus "),
+    (rf"{_NUMBER}|(?<![\w.])\.\d++", _number),
+)
+_WORDS = _rules(
+    (r"\b[KMGT](?:B|bps)\b", lambda m: UNITS.get(m[0].lower(), m[0])),
+    (r"\b[A-Z]{2,}+(?: [A-Z]++\b){2,}+", _shouting),
+    (r"\b([A-Z]{2,}+)(s)?\b", _capitals),
+    (
         r"(?<![\w'-])[A-Z](?:[ -][A-Z](?![\w'])){2,}+",
         lambda m: _letters(m[0][::2]) if "A" in m[0][1:] else m[0],
     ),
-    _rule(rf"[{''.join(SYMBOLS)}]", lambda m: f" {SYMBOLS[m[0]]} "),
-    _rule(r"(?<=\w)/(?=\w)|[—–()\[\]]|(?<!\S)[-/]++(?!\S)", ", "),
-    _rule(r"[^\w\s.,;:!?'\u0300-\u036f\u0900-\u0dff-]", " "),
-    _rule(r"\s++", " "),
-    _rule(r" (?=[.,;:!?])|^[ .,;:!?]++", ""),
-    _rule(r"(?<=[.,;:!?]),++|,++(?=[.;:!?]| ?$)", ""),
-]
+    (rf"[{''.join(SYMBOLS)}]", lambda m: f" {SYMBOLS[m[0]]} "),
+    (r"(?<=[\w\x03])/(?=[\w\x02])|[—–()\[\]]|(?<!\S)[-/]++(?!\S)", ", "),
+    # Python counts the vowel signs of many scripts as no letters.
+    (rf"[^\w\s.,;:!?'\u0300-\u036f\u0900-\u0eff{_OPEN}{_CLOSE}-]", " "),
+    # The pause between an identifier and more letters or digits must outlast those within it.
+    (rf"{_CLOSE}[\s,]*+(?={_OPEN}|(?!I[ ']){_CHARACTER}\b)", "; "),
+    (rf"\b((?!I\b){_CHARACTER})[\s,]++{_OPEN}", r"\1; "),
+    (f"[{_OPEN}{_CLOSE}]", ""),
+    (r"\s++", " "),
+    (r" (?=[.,;:!?])|^[ .,;:!?]++", ""),
+    (r"(?<=[.,;:!?]),++|,++(?=[.;:!?]| ?$)", ""),
+)

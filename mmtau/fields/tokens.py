@@ -16,6 +16,8 @@ from mmtau.fields.vocabulary import (
     SYMBOLS,
 )
 
+_Kind = Literal["word", "number", "ordinal", "edge"]
+
 
 class Pause(IntEnum):
     """How firmly the text between two tokens parts them."""
@@ -33,7 +35,7 @@ class Token(NamedTuple):
     """A word in lower case without accents, or a number in digits, and where it stands."""
 
     text: str
-    kind: Literal["word", "number", "ordinal", "edge"]
+    kind: _Kind
     raw: str
     start: int
     end: int
@@ -43,7 +45,7 @@ class Token(NamedTuple):
 
     @property
     def in_words(self) -> bool:
-        return self.kind == "number" and not self.raw[0].isdigit()
+        return self.kind == "number" and not self.raw[0].isdecimal()
 
 
 class Found(NamedTuple):
@@ -58,35 +60,44 @@ Tokens = Sequence[Token]
 
 _EDGE = Token("", "edge", "", 0, 0, "", Pause.BREAK)
 _LOOKAHEAD = 4
-_LETTER = r"[^\W\d_][^\W\d_]*+(?:[\u0300-\u036f]++[^\W\d_]*+)*+"
+_WORD = r"[^\W\d_]++(?:[\u0300-\u036f]++[^\W\d_]*+)*+"
+_SIGNS = "".join(SYMBOLS | CURRENCIES).replace("_", "")
 _TOKEN = re.compile(
-    rf"""(?P<word>[xX]-[rR]ay\b|[uU]nder[ -]score\b|{_LETTER}(?:['’]{_LETTER})*+)
-    |(?P<item>(?:(?<=\n)|^(?=1[.)][ ].*\n)|(?<=\n[ ][ ]))\d{{1,2}}(?=[.)][ ]))
+    rf"""(?P<plain>(?<!['’])[A-Za-z][a-z]*+(?=[ ,.?!])(?![ ]score\b))
+    |(?P<word>[xX]-[rR]ay\b|[uU]nder[ -]score\b|(?!(?<=\d['’])s\b){_WORD}(?:['’]{_WORD})*+)
+    |(?P<item>(?:(?<=\n)|(?<=\n[ ][ ])|^(?=1[.)][ ].*\n))\d{{1,2}}(?=[.)][ ]))
     |(?P<ordinal>(?<![^\W_])\d{{1,3}}(?:st|nd|rd|th)\b)
     |(?P<number>\d++)
-    |(?P<symbol>(?<=[^\W_])\\?_(?=[^\W_])|[{"".join(SYMBOLS | CURRENCIES).replace("_", "")}])""",
+    |(?P<symbol>(?<=[^\W_])\\?_(?=[^\W_])|[{_SIGNS}])""",
     re.VERBOSE,
 )
 _DECORATION = re.compile(r"[*_`'“”‘’\\\u200b-\u200d\ufeff]")
+_JOINERS = {"", "-", "--", "‐", "‑", "–", ".", ",", "/", ":", ")", ")-"}
 _REPEATS = {"double": 2, "triple": 3}
-_FOLDS = {*CARDINALS, *ORDINALS, *_REPEATS, "oh", "o", "as", "for", "like"}
+_NUMBER_WORDS = {*CARDINALS, *ORDINALS, "oh", "o"}
+_FOLDS = {*_NUMBER_WORDS, *_REPEATS, "as", "for", "like"}
 
 
 @lru_cache(maxsize=512)
 def tokenize(text: str) -> Tokens:
     """Ends in edge tokens, so that looking a little past either end needs no check."""
     tokens = _scan(text)
-    if _FOLDS.isdisjoint([token.text for token in tokens]):
-        return tuple(tokens)
     folded: list[Token] = []
-    at = 0
-    while at < len(tokens):
-        if tokens[at].text in _FOLDS and _is_free(tokens, at):
-            at = _fold(tokens, at, folded, text)
-        else:
-            folded.append(tokens[at])
-            at += 1
-    return tuple(folded)
+    done = 0
+    for at in [at for at, token in enumerate(tokens) if token.text in _FOLDS]:
+        if at >= done and _is_free(tokens, at):
+            folded += tokens[done:at]
+            done = _fold(tokens, at, folded, text)
+    return (*folded, *tokens[done:])
+
+
+def may_have_digits(digits: str, text: str) -> bool:
+    """A cheap test that spares most texts from being tokenised."""
+    if all(digit in text for digit in digits):
+        return True
+    # Words of the Latin alphabet, and digits of any other.
+    pieces = re.findall(r"[a-z]+|[^\D0-9]", text.lower())
+    return not _NUMBER_WORDS.isdisjoint(pieces) or not "".join(pieces).isascii()
 
 
 def content(text: str) -> Tokens:
@@ -96,37 +107,36 @@ def content(text: str) -> Tokens:
 
 def _scan(text: str) -> list[Token]:
     tokens = []
-    previous_end = 0
+    end = 0
+    # This loop is most of the package's time; Token(...) would add a Python call to each round.
+    make, space = tuple.__new__, Pause.SPACE
     for match in _TOKEN.finditer(text):
-        raw, group = match[0], match.lastgroup
-        start, end = match.span()
-        gap = text[previous_end:start]
-        pause = Pause.SPACE if gap == " " else _pause(gap)
-        previous_end = end
-        if group == "word":
-            plain = raw.lower() if raw.isascii() and raw.isalpha() else _plain(raw)
-            tokens.append(Token(plain, "word", raw, start, end, gap, pause))
-        elif group == "symbol":
-            tokens.append(Token(SYMBOLS.get(raw[-1], raw), "word", raw, start, end, gap, pause))
-        else:
-            digits = raw.rstrip("stndrh")
-            digits = digits if digits.isascii() else "".join(str(int(digit)) for digit in digits)
-            kind: Literal["number", "ordinal"] = "number" if group == "number" else "ordinal"
-            tokens.append(Token(digits, kind, raw, start, end, gap, pause))
+        start, raw = match.start(), match[0]
+        gap, end = text[end:start], start + len(raw)
+        meaning = (raw.lower(), "word") if match.lastindex == 1 else _meaning(match.lastgroup, raw)
+        pause = space if gap == " " else _pause(gap)
+        tokens.append(make(Token, (*meaning, raw, start, end, gap, pause)))
     return tokens + [_EDGE] * _LOOKAHEAD
 
 
-def _plain(word: str) -> str:
-    return "".join(filter(str.isalpha, unicodedata.normalize("NFKD", word).casefold())) or word
+@lru_cache(maxsize=2048)
+def _meaning(group: str, raw: str) -> tuple[str, _Kind]:
+    if group == "symbol":
+        return SYMBOLS.get(raw[-1], raw), "word"
+    if group == "word":
+        letters = filter(str.isalpha, unicodedata.normalize("NFKD", raw).casefold())
+        return "".join(letters) or raw, "word"
+    digits = "".join(str(int(digit)) for digit in raw.rstrip("stndrh"))
+    return digits, "number" if group == "number" else "ordinal"
 
 
 @lru_cache(maxsize=256)
 def _pause(gap: str) -> Pause:
     gap = _DECORATION.sub("", gap)
     marks = gap.strip(" \t\xa0\u202f")
-    if marks == gap and marks in ("", "-", "--", "‐", "‑", "–", ".", ",", "/", ":", ")", ")-"):
+    if marks == gap and marks in _JOINERS:
         return Pause.NONE
-    if marks in ("", ")"):
+    if marks in ("", ")") or gap == "- ":
         return Pause.SPACE
     if marks in (",", ".,", "-", "–", "—", "...", "…"):
         return Pause.COMMA
@@ -145,27 +155,31 @@ def _fold(tokens: Tokens, at: int, folded: list[Token], text: str) -> int:
     token, after = tokens[at], tokens[at + 1]
     before = folded[-1] if folded else _EDGE
 
-    def merged(first: Token, stop: int, value: str, kind: str) -> Token:
+    def merged(first: Token, stop: int, value: str, kind: _Kind) -> Token:
         end = tokens[stop - 1].end
-        return first._replace(text=value, kind=kind, raw=text[first.start : end], end=end)  # type: ignore[arg-type]
+        return first._replace(text=value, kind=kind, raw=text[first.start : end], end=end)
 
-    if token.text in CARDINALS or token.text in ORDINALS:
-        if CARDINALS.get(token.text, 0) >= 100 and before.kind == "number":
-            folded.append(token)
-            return at + 1
+    is_scale = CARDINALS.get(token.text, 0) >= 100
+    is_unit = (is_scale and before.kind == "number") or (before.text, token.text) == (
+        "per",
+        "second",
+    )
+    if (token.text in CARDINALS or token.text in ORDINALS) and not is_unit:
         value, stop = _number_words(tokens, at)
-        if CARDINALS.get(token.text, 0) >= 100 and before.text == "a":
+        if is_scale and before.text == "a":
             token = folded.pop()
-        kind = "ordinal" if tokens[stop - 1].text in ORDINALS else "number"
+        kind: _Kind = "ordinal" if tokens[stop - 1].text in ORDINALS else "number"
         folded.append(merged(token, stop, str(value), kind))
         return stop
     if token.text in _REPEATS and after.pause <= Pause.SPACE and (said := _repeated(token, after)):
-        folded.append(merged(token, at + 2, said, "number" if said.isdigit() else "word"))
+        folded.append(merged(token, at + 2, said, "number" if said.isdecimal() else "word"))
         return at + 2
     if example := _example(tokens, at, before):
         folded[-1] = merged(before, example + 1, tokens[example].text[0], "word")
         return example + 1
-    folded.append(token._replace(text="0", kind="number") if _is_zero(tokens, at, before) else token)
+    folded.append(
+        token._replace(text="0", kind="number") if _is_zero(tokens, at, before) else token
+    )
     return at + 1
 
 
@@ -203,7 +217,8 @@ def _continues(tokens: Tokens, at: int, value: int, room: int) -> bool:
     following = CARDINALS.get(after.text, 100) if after.pause <= Pause.SPACE else 100
     # "Eight hundred five five five" is 800 555.
     starts_digits = room >= 100 and value < 10 and following < 10
-    parted = tokens[at].pause == Pause.COMMA and after.text != "hundred"
+    after_thousands = tokens[at - 1].text == "thousand" and tokens[at].pause == Pause.COMMA
+    parted = after_thousands and after.text != "hundred"
     return 0 < value < room and not starts_digits and not parted
 
 

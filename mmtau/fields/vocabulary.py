@@ -62,7 +62,7 @@ UNITS = _pairs(
 )
 ABBREVIATIONS = _pairs(
     """mr mister, mrs missus, vs versus, approx approximately, etc etcetera, ok okay,
-    gig gigabyte, gigs gigabyte"""
+    eg for example, ie that is, gig gigabyte, gigs gigabyte"""
 )
 
 STREET_WORDS = _pairs(

@@ -1,0 +1,65 @@
+import jiwer
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mmtau.fields import word_alignment, word_errors
+
+
+@pytest.mark.parametrize(
+    ("said", "heard"),
+    [
+        ("ninety five", "95"),
+        ("the twenty-first", "The 21st."),
+        ("10:00 AM", "ten a.m."),
+        ("16:45", "4.45 p.m."),
+        ("555-867-4410", "555, 867, 441, 0"),
+        ("555-867-4410", "5.5.5.867.4410"),
+        ("19122", "19,122"),
+        ("#W2378156", "W-2378-156"),
+        ("1985-06-15", "June 15th, 1985"),
+        ("$45.90", "forty-five dollars and ninety cents"),
+        ("2.5GB, 80%", "two point five gigabytes, 80 percent"),
+        ("mei_davis_8935", "M-E-I underscore D-A-V-I-S underscore 8935"),
+        ("mia.g@example.com", "mia dot g at example dot com"),
+        ("**OK**, I’m on Wi-Fi 😊", "Okay, I am on wifi."),
+        ("the APN in 5-7 days", "the A.P.N. in five to seven days"),
+    ],
+)
+def test_another_way_of_writing_the_same_speech_is_no_error(said, heard):
+    assert word_errors(said, heard)[0] == word_errors(heard, said)[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("said", "heard", "expected"),
+    [
+        ("my mobile data is off", "my mobile danger is off", (1, 5)),
+        ("it is 555-123-2002", "it is 555-123-202", (1, 12)),
+        ("02139", "2139", (1, 5)),
+        ("2.5 GB", "25 GB", (1, 4)),
+        ("4 PM", "4 AM", (1, 2)),
+        ("I can", "I can't", (1, 2)),
+        ("yes please", "", (2, 2)),
+        ("😊", "thank you", (2, 0)),
+        ("", "", (0, 0)),
+    ],
+)
+def test_errors_are_counted_against_the_words_said(said, heard, expected):
+    assert word_errors(said, heard) == expected
+
+
+sentences = st.lists(st.sampled_from(["my", "phone", "has", "no", "signal"]), min_size=1).map(
+    " ".join
+)
+
+
+@given(sentences, sentences)
+def test_plain_words_have_the_usual_error_rate(said, heard):
+    errors, words = word_errors(said, heard)
+    assert errors / words == pytest.approx(jiwer.wer(said, heard))
+
+
+def test_the_alignment_points_at_the_words_that_differ():
+    said, heard = "My data costs $15, sadly.", "Well, my danger costs sixteen dollars."
+    pairs = [(said[slice(*m.said)], heard[slice(*m.heard)]) for m in word_alignment(said, heard)]
+    assert pairs == [("", "Well"), ("data", "danger"), ("$15", "sixteen dollars"), ("sadly", "")]
