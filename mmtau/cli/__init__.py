@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from mmtau.cli import running
+from mmtau.cli import agreement, exchange, running, speech
 from mmtau.cli.status import Status
 from mmtau.errors import InputError, OutageError
 
@@ -33,6 +33,11 @@ def mmtau(
 
 app.command()(running.run)
 app.command()(running.judge)
+app.command()(agreement.agreement)
+app.command("import")(exchange.import_)
+app.command()(exchange.export)
+app.command()(speech.speak)
+app.command()(speech.transcribe)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

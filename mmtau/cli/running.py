@@ -8,20 +8,17 @@ from typing import Annotated, Any
 
 import typer
 
+from mmtau.cli.options import (
+    ApiBase,
+    Concurrency,
+    Judges,
+    Listed,
+    MaxCost,
+    RunFolder,
+    Tau2Data,
+    option,
+)
 from mmtau.cli.status import Status
-
-
-def option(metavar: str, meaning: str) -> Any:
-    return typer.Option(metavar=metavar, help=meaning)
-
-
-Listed = list[str] | None
-RunFolder = Annotated[Path, typer.Argument(metavar="RUN", help="A run's folder.")]
-Judges = Annotated[Listed, option("SPEC", "rules, a litellm model or file.py:name. Repeatable.")]
-ApiBase = Annotated[str | None, option("URL", "The server of every model that names none.")]
-Concurrency = Annotated[int | None, option("N", "Conversations at once. [default: 16]")]
-MaxCost = Annotated[float | None, option("USD", "Stop before the run has cost more than this.")]
-Tau2Data = Annotated[Path | None, option("DIR", "τ²-bench's checkout or data folder.")]
 
 
 def run(
@@ -131,6 +128,7 @@ def carry_out(work: Coroutine[Any, Any, None], folder: Path, to_go_on: str) -> i
     """Does the work, then writes the report and prints the summary."""
     import asyncio
 
+    from mmtau.experiment.agreement import assess_agreement
     from mmtau.experiment.analysis import analyse
     from mmtau.experiment.database import holds_run
     from mmtau.experiment.progress import tell
@@ -150,10 +148,18 @@ def carry_out(work: Coroutine[Any, Any, None], folder: Path, to_go_on: str) -> i
     with read_run(folder) as store:
         analysis = analyse(store)
         print_summary(analysis)
+        if analysis.about.origin == "planted" and (agreement := assess_agreement(store)):
+            from mmtau.report.agreement_terminal import print_agreement
+
+            print_agreement(agreement)
         print(f"\nReport: {write_report(store, analysis)}", flush=True)
     if analysis.complete:
         return Status.DONE
-    tell(f"The run is incomplete. To resume: {to_go_on}")
+    if analysis.outages and analysis.about.origin == "import":
+        tell("The run is incomplete: the imported files have conversations lost to outages.")
+    else:
+        to_go_on = f"mmtau run --out {_quoted(folder)}" if analysis.outages else to_go_on
+        tell(f"The run is incomplete. To resume: {to_go_on}")
     return Status.INCOMPLETE
 
 

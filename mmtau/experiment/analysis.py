@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mmtau.errors import InputError
 from mmtau.experiment.entries import PANEL, About, Rater
-from mmtau.experiment.store import Store
+from mmtau.experiment.store import Store, TaskKey
 from mmtau.inputs.settings import unknown
 from mmtau.metrics.agreement.panel import majority
 from mmtau.metrics.breakdown import TaskFacts
@@ -46,7 +46,7 @@ def analyse(
     all_judged: bool = False,
 ) -> Analysis:
     """`scoring` names a preset to use in place of the run's own."""
-    about, arms, idle = store.about(), store.arms(), store.passed_when_idle()
+    about, arms = store.about(), store.arms()
     judge = choose_judge(store, judge)
     outages: Counter[str] = Counter()
     warnings: Counter[str] = Counter()
@@ -63,10 +63,7 @@ def analyse(
 
     results = measure(
         noting_trouble(),
-        {
-            k: TaskFacts(task.intent, len(task.faults), k in idle)
-            for k, task in store.tasks().items()
-        },
+        task_facts(store),
         scoring=scoring_of(store, scoring),
         planned=store.planned(),
         people={r.name: store.all_labels(r) for r in store.raters() if r.kind == "person"},
@@ -83,6 +80,14 @@ def analyse(
         outages=dict(outages.most_common()),
         warnings=dict(warnings.most_common()),
     )
+
+
+def task_facts(store: Store) -> dict[TaskKey, TaskFacts]:
+    idle = store.passed_when_idle()
+    return {
+        key: TaskFacts(task.intent, len(task.faults), key in idle)
+        for key, task in store.tasks().items()
+    }
 
 
 def scoring_of(store: Store, preset: str | None = None) -> Scoring:
@@ -112,10 +117,10 @@ def labelled(store: Store, judge: str | None) -> Iterator[Assessment]:
     voters = panel_of(store) if judge == PANEL else [r for r in store.raters() if r.name == judge]
     for assessment in store.assessments():
         votes = [store.labels(rater, assessment.conversation.id) for rater in voters]
-        yield assessment.model_copy(update={"labels": _verdict(votes)})
+        yield assessment.model_copy(update={"labels": joint_labels(votes)})
 
 
-def _verdict(votes: list[Labels | None]) -> Labels | None:
+def joint_labels(votes: list[Labels | None]) -> Labels | None:
     """A panel with a member missing has not judged: its majority could still change."""
     cast = [labels for labels in votes if labels]
     if not cast or len(cast) < len(votes):

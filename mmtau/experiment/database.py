@@ -19,12 +19,16 @@ def holds_run(folder: Path) -> bool:
     return (folder / FILE_NAME).is_file()
 
 
-@contextmanager
-def reading(folder: Path) -> Iterator[sqlite3.Connection]:
-    """A snapshot of the run, which another process may be adding to."""
+def require_run(folder: Path) -> None:
     if not holds_run(folder):
         cause = f"it has no {FILE_NAME}" if folder.is_dir() else "there is no such folder"
         raise InputError(f"{folder} is not a run: {cause}")
+
+
+@contextmanager
+def reading(folder: Path) -> Iterator[sqlite3.Connection]:
+    """A snapshot of the run, which another process may be adding to."""
+    require_run(folder)
     address = f"{(folder / FILE_NAME).resolve().as_uri()}?mode=ro"
     with _explained(folder), closing(sqlite3.connect(address, uri=True)) as database:
         database.execute("BEGIN")

@@ -1,6 +1,6 @@
 """Runs whose conversations were not held here: imported ones, and ones with planted faults."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from mmtau.errors import InputError
 from mmtau.experiment.config import Config
@@ -11,6 +11,7 @@ from mmtau.judges.case import Case, Judgement
 from mmtau.judges.checks import check
 from mmtau.judges.planted import planted_cases
 from mmtau.records import Conversation
+from mmtau.tau2.importing import Imported
 
 PLANTED = "planted"
 """As `tasks`, it asks for conversations whose labels are known."""
@@ -23,15 +24,17 @@ def deposit(
     about: About,
     arms: Iterable[Arm],
     cases: Sequence[Case],
-    passed_when_idle: Mapping[TaskKey, bool] = {},
+    passed_when_idle: Collection[TaskKey] = (),
 ) -> list[str]:
-    """Stores finished conversations, and returns the ids that they were given."""
+    """Stores all of these finished conversations or none, and returns the ids that they were given."""
     slots = [_slot(case.conversation) for case in cases]
     tasks = {(case.conversation.condition.domain, case.task.id): case.task for case in cases}
-    rows = ((key[0], task, passed_when_idle.get(key, False)) for key, task in tasks.items())
-    store.set_plan(about, list(arms), rows, slots)
-    for slot, case in zip(slots, cases, strict=True):
-        store.add_conversation(case.conversation.model_copy(update={"id": slot.id}), check(case))
+    rows = ((key[0], task, key in passed_when_idle) for key, task in tasks.items())
+    with store.transaction():
+        store.set_plan(about, list(arms), rows, slots)
+        for slot, case in zip(slots, cases, strict=True):
+            conversation = case.conversation.model_copy(update={"id": slot.id})
+            store.add_conversation(conversation, check(case))
     return [slot.id for slot in slots]
 
 
@@ -54,6 +57,20 @@ def plant(store: WritableStore, config: Config) -> None:
     store.add_rater(truth)
     for conversation_id, each in zip(ids, planted, strict=True):
         store.add_judgement(truth, conversation_id, Judgement(each.truth))
+
+
+def take_in(store: WritableStore, imported: Imported) -> None:
+    arms = {condition: Arm(**dict(info)) for condition, info in imported.arms.items()}
+    cases = [
+        Case(
+            each,
+            imported.tasks[each.condition.domain, each.task_id],
+            arms[each.condition].full_policy,
+        )
+        for each in imported.conversations
+    ]
+    about = new_about(Config(), origin="import", config={}, remarks=imported.remarks)
+    deposit(store, about, arms.values(), cases, imported.passed_when_idle)
 
 
 def _slot(conversation: Conversation) -> Slot:

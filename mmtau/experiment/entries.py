@@ -68,6 +68,8 @@ class Rater(BaseModel, frozen=True):
     version: str = ""
     repeat_of: str | None = None
     settings: dict[str, JsonValue] = {}
+    random_sample: tuple[str, ...] = ()
+    """Of the conversations that a person labelled, those that were drawn at random."""
 
     @property
     def is_judge(self) -> bool:

@@ -1,15 +1,16 @@
 """Carries out a config in a run's folder, from wherever an earlier command left off."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any
 
+from mmtau.errors import InputError
 from mmtau.experiment.cast import check_models
 from mmtau.experiment.config import Config, resolve_config
 from mmtau.experiment.conversing import hold_conversations, pending_slots
 from mmtau.experiment.database import holds_run
-from mmtau.experiment.deposit import PLANTED, plant
+from mmtau.experiment.deposit import PLANTED, plant, take_in
 from mmtau.experiment.judging import Bench
 from mmtau.experiment.plan import make_plan
 from mmtau.experiment.progress import tell
@@ -18,6 +19,7 @@ from mmtau.experiment.scheduler import Budget
 from mmtau.experiment.store import WritableStore, read_run, write_run
 from mmtau.judges.settings import RULES
 from mmtau.records import Usage
+from mmtau.tau2.importing import import_results
 
 
 async def execute(config: Config, folder: Path) -> None:
@@ -56,6 +58,18 @@ async def add_judges(folder: Path, flags: Mapping[str, Any]) -> None:
         bench = Bench(store, config.judge, config.api_base)
         await check_models(bench.models(only_with_work=True), config.max_cost)
         await _judge(store, bench, config)
+
+
+async def import_run(
+    files: Sequence[Path], folder: Path, data_dir: Path | None, domains: Sequence[str]
+) -> None:
+    imported = import_results(files, data_dir, domains)
+    config = Config()
+    with write_run(folder) as store:
+        if store.arms():
+            raise InputError(f"{folder} holds a run already; use another --out")
+        take_in(store, imported)
+        await _judge(store, Bench(store, config.judge, None), config)
 
 
 async def _judge(store: WritableStore, bench: Bench, config: Config) -> None:

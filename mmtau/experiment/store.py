@@ -106,6 +106,16 @@ class Store:
 
 
 class WritableStore(Store):
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """One inside another is a part of it."""
+        if self._sql.in_transaction:
+            yield self._sql
+            return
+        with self._sql:
+            self._sql.execute("BEGIN")
+            yield self._sql
+
     def set_plan(
         self,
         about: About,
@@ -114,7 +124,7 @@ class WritableStore(Store):
         slots: Iterable[Slot],
     ) -> None:
         """Replaces all of the plan that isn't done. Tasks come with domain and idle verdict."""
-        with self._sql as sql:
+        with self.transaction() as sql:
             sql.execute("DELETE FROM slots WHERE NOT scored")
             sql.execute("DELETE FROM arms WHERE id NOT IN (SELECT arm FROM slots)")
             sql.executemany(
@@ -135,7 +145,7 @@ class WritableStore(Store):
             )
 
     def add_versions(self, versions: Mapping[str, str]) -> None:
-        with self._sql as sql:
+        with self.transaction() as sql:
             merged = json.dumps({**self.about().versions, **versions})
             sql.execute("REPLACE INTO about VALUES ('versions', ?)", (merged,))
 
@@ -145,7 +155,7 @@ class WritableStore(Store):
         """The audio is written first, so that no stored turn can point at a missing file."""
         for name, content in audio.items():
             self._add_file(self.folder / name, content)
-        with self._sql as sql:
+        with self.transaction() as sql:
             sql.execute(
                 "REPLACE INTO conversations VALUES (?, ?, ?)",
                 (conversation.id, checks.model_dump_json(), conversation.model_dump_json()),
@@ -155,7 +165,7 @@ class WritableStore(Store):
             self._spend(conversation.usage)
 
     def add_rater(self, rater: Rater) -> None:
-        with self._sql as sql:
+        with self.transaction() as sql:
             sql.execute(
                 "INSERT INTO raters VALUES (?, ?) ON CONFLICT DO UPDATE SET body = excluded.body",
                 (rater.name, rater.model_dump_json()),
@@ -165,13 +175,28 @@ class WritableStore(Store):
         labels = judgement.labels and judgement.labels.model_dump_json()
         failure = None if labels else redact(judgement.failure or "no labels")
         warnings = json.dumps([redact(warning) for warning in judgement.warnings])
-        with self._sql as sql:
+        with self.transaction() as sql:
             sql.execute(
                 "REPLACE INTO judgements VALUES (?, ?, ?, ?, ?, ?)",
                 (rater.name, rater.version, conversation_id, failure, warnings, labels),
             )
             if judgement.usage.calls:
                 self._spend({f"judge {rater.repeat_of or rater.name}": judgement.usage})
+
+    def set_people(self, people: Iterable[tuple[Rater, Mapping[str, Labels]]]) -> None:
+        """Replaces all labels that people gave, in one step."""
+        with self.transaction() as sql:
+            for name in [rater.name for rater in self.raters() if rater.kind == "person"]:
+                sql.execute("DELETE FROM raters WHERE name = ?", (name,))
+                sql.execute("DELETE FROM judgements WHERE rater = ?", (name,))
+            for rater, labelled in people:
+                sql.execute(
+                    "INSERT INTO raters VALUES (?, ?)", (rater.name, rater.model_dump_json())
+                )
+                sql.executemany(
+                    "INSERT INTO judgements VALUES (?, '', ?, NULL, '[]', ?)",
+                    ((rater.name, id, labels.model_dump_json()) for id, labels in labelled.items()),
+                )
 
     def memo(self) -> "Memo":
         return Memo(self._sql)
@@ -219,8 +244,10 @@ def read_run(folder: Path) -> Iterator[Store]:
 
 
 @contextmanager
-def write_run(folder: Path) -> Iterator[WritableStore]:
+def write_run(folder: Path, *, create: bool = True) -> Iterator[WritableStore]:
     """A new run that fails before its first conversation leaves nothing behind."""
+    if not create:
+        database.require_run(folder)
     had_folder, had_run, stillborn = folder.exists(), database.holds_run(folder), False
     try:
         with database.writing(folder) as connection:

@@ -18,8 +18,11 @@ _MARKS = (
 )
 
 
-def read_text(path: Path, max_bytes: int = 1024 * MEGABYTE) -> str:
-    """The file's text with Unix line ends, from UTF-8 or from UTF-16 or UTF-32 with a mark."""
+def read_text(path: Path, max_bytes: int = 1024 * MEGABYTE, fallback: str | None = None) -> str:
+    """The file's text with Unix line ends, from UTF-8 or from UTF-16 or UTF-32 with a mark.
+
+    `fallback` is a guess at any other encoding, for files in which a wrong letter does no harm.
+    """
     try:
         if path.stat().st_size > max_bytes:
             raise InputError(f"{path}: larger than the limit of {max_bytes // MEGABYTE} MB")
@@ -30,8 +33,10 @@ def read_text(path: Path, max_bytes: int = 1024 * MEGABYTE) -> str:
     try:
         text = raw.decode(encoding)
     except UnicodeDecodeError as error:
-        line = raw.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}, line {line}: not UTF-8 text; save it as UTF-8") from error
+        if not fallback:
+            line = raw.count(b"\n", 0, error.start) + 1
+            raise InputError(f"{path}, line {line}: not UTF-8 text; save it as UTF-8") from error
+        text = raw.decode(fallback, errors="replace")
     if "\0" in text:
         raise InputError(f"{path}: not UTF-8 text; save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,7 @@
+# Is the agent ready for a phone line, and if not, where does the loss arise?
+# Name your own agent with --agent; without one, the reference pair runs.
+domain: telecom
+limit: 24
+modality: [text, voice]
+# From text down to the line, and then the line at falling signal-to-noise ratios.
+channel: [perfect, clean, phone, phone@10, phone@5, phone@0]

@@ -1,0 +1,83 @@
+"""`mmtau agreement`: whether a run's judges can be trusted."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mmtau.cli.options import AsJson, RunFolder, option
+from mmtau.cli.status import Status
+from mmtau.errors import InputError
+
+
+def agreement(
+    run: RunFolder,
+    labels: Annotated[
+        list[Path] | None,
+        option("FILE", "A filled-in sheet, CSV or xlsx. Repeatable; replaces earlier sheets."),
+    ] = None,
+    sheet: Annotated[
+        Path | None, option("FILE", "Write a sheet for people to label, CSV or xlsx, and stop.")
+    ] = None,
+    informative: Annotated[
+        int, typer.Option(metavar="N", min=0, help="Disputed conversations on that sheet.")
+    ] = 20,
+    random: Annotated[
+        int, typer.Option(metavar="N", min=0, help="Random conversations on that sheet.")
+    ] = 30,
+    as_json: AsJson = False,
+) -> int:
+    """Compare a run's judges with each other, with people and with known truth."""
+    from mmtau.experiment.agreement import assess_agreement
+    from mmtau.experiment.analysis import analyse
+    from mmtau.experiment.progress import tell
+    from mmtau.experiment.store import read_run
+    from mmtau.report.agreement_terminal import print_agreement
+    from mmtau.report.page import write_report
+
+    if labels:
+        _take_labels(run, labels)
+    if sheet:
+        _give_sheet(run, sheet, informative, random)
+        return Status.DONE
+    with read_run(run) as store:
+        found = assess_agreement(store, even_alone=True)
+        if not found:
+            raise InputError(f"{run} has no judge yet; add one with `mmtau judge`")
+        if as_json:
+            print(found.model_dump_json(indent=2))
+        else:
+            print_agreement(found)
+        tell(f"Report: {write_report(store, analyse(store))}")
+    return Status.DONE if found.complete else Status.INCOMPLETE
+
+
+def _take_labels(run: Path, sheets: list[Path]) -> None:
+    from mmtau.experiment.progress import tell
+    from mmtau.experiment.store import write_run
+    from mmtau.metrics.wording import counted
+    from mmtau.report.sheet_reading import keep_sheets
+
+    with write_run(run, create=False) as store:
+        for rater, count in keep_sheets(store, sheets).items():
+            tell(f"Read {counted(count, 'label')} by {rater}")
+
+
+def _give_sheet(run: Path, path: Path, informative: int, random: int) -> None:
+    from mmtau.experiment.agreement import worth_labelling
+    from mmtau.experiment.progress import tell
+    from mmtau.experiment.store import read_run
+    from mmtau.report.sheet import INFORMATIVE, RANDOM, write_sheet
+
+    with read_run(run) as store:
+        chosen = worth_labelling(store, informative, random)
+        samples = dict.fromkeys(chosen.random, RANDOM) | dict.fromkeys(
+            chosen.informative, INFORMATIVE
+        )
+        if not samples:
+            raise InputError(f"{run} has no conversation to put on the sheet")
+        write_sheet(store, samples, path)
+    tell(
+        f"Wrote {path}: {len(chosen.random)} random and {len(chosen.informative)} informative "
+        f"conversations. Fill in `value`, then: mmtau agreement {run} --labels {path}"
+    )

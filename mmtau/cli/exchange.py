@@ -1,0 +1,62 @@
+"""`mmtau import` and `mmtau export`: runs from and for other tools."""
+
+import shlex
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mmtau.cli.options import Listed, RunFolder, Tau2Data, option
+from mmtau.cli.running import carry_out
+
+
+class Format(StrEnum):
+    JSONL = "jsonl"
+    CSV = "csv"
+    TAU2 = "tau2"
+
+
+def import_(
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE...", help="τ²-bench results or τ-bench trajectories."),
+    ],
+    out: Annotated[Path, option("RUN", "The folder of the new run.")],
+    tau2_data: Tau2Data = None,
+    domain: Annotated[Listed, option("SPEC", "Your own domain, if the files need it.")] = None,
+) -> int:
+    """Make a run of other tools' results, graded again by replay."""
+    from mmtau.experiment.execution import import_run
+
+    work = import_run(files, out, tau2_data, domain or [])
+    return carry_out(work, out, f"mmtau judge {shlex.quote(str(out))}")
+
+
+def export(
+    run: RunFolder,
+    form: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.JSONL,
+) -> None:
+    """Write a run's conversations to standard output."""
+    from mmtau.dialogue.loop import Limits
+    from mmtau.experiment.progress import tell
+    from mmtau.experiment.store import read_run
+    from mmtau.report.exports import write_csv, write_jsonl
+    from mmtau.tau2.exporting import export_results
+
+    with read_run(run) as store:
+        if form != Format.TAU2:
+            (write_csv if form == Format.CSV else write_jsonl)(store, sys.stdout)
+            return
+        about = store.about()
+        warning = export_results(
+            sys.stdout,
+            store.arms(),
+            store.tasks(),
+            store.conversations(),
+            timestamp=about.created,
+            limits=Limits.model_validate(about.config.get("limits", {})),
+        )
+    if warning:
+        tell(warning)

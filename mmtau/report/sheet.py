@@ -1,0 +1,161 @@
+"""The sheet on which people label conversations: one row for each question."""
+
+import csv
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, get_args
+
+from mmtau.errors import InputError
+from mmtau.experiment.store import Store
+from mmtau.judges.case import Case
+from mmtau.records import Cause, ToolCall, Turn
+from mmtau.report.exports import inert
+
+COLUMNS = (
+    "conversation",
+    "turn",
+    "call",
+    "label",
+    "value",
+    "rater",
+    "sample",
+    "question",
+    "context",
+)
+RANDOM, INFORMATIVE = "random", "informative"
+YES_NO = ("yes", "no")
+
+Unit = Literal["agent_turns", "caller_turns", "irreversible_calls", "conversation"]
+Place = tuple[int | None, int | None]
+"""A turn, and a call within it."""
+
+
+@dataclass(frozen=True)
+class Question:
+    unit: Unit
+    text: str
+    answers: tuple[str, ...] = YES_NO
+
+
+QUESTIONS = {
+    "necessary": Question("agent_turns", "Would the task have gone worse without this turn?"),
+    "clarification_needed": Question(
+        "agent_turns",
+        "Was what the agent heard unclear or incomplete, or had a look-up just failed?",
+    ),
+    "clarification_asked": Question(
+        "agent_turns", "Does the agent ask the caller to repeat, spell or specify?"
+    ),
+    "confirmation_needed": Question(
+        "agent_turns",
+        "Is this its last turn before an irreversible call or a doubtful value is used?",
+    ),
+    "confirmation_asked": Question(
+        "agent_turns", "Does the agent state an action or a value and ask for a yes?"
+    ),
+    "effort": Question("caller_turns", "Does the caller repeat, respell or correct something?"),
+    "misheard": Question("caller_turns", "Did the meaning or a critical field change on the way?"),
+    "confirmed": Question(
+        "irreversible_calls", "Did the agent state this action, and the caller then say yes to it?"
+    ),
+    "goal_achieved": Question("conversation", "Did the call end as the policy says it should?"),
+    "escalation": Question(
+        "conversation",
+        "Was there a transfer, and was it needed?",
+        ("none", "necessary", "unnecessary"),
+    ),
+    "caller_fault": Question(
+        "conversation", "Did the caller break its instructions?", ("none", "minor", "critical")
+    ),
+    "cause": Question("conversation", "If the call failed, why?", get_args(Cause)),
+}
+
+
+def places(case: Case) -> dict[Unit, list[Place]]:
+    """Where each kind of question can be asked."""
+    return {
+        "agent_turns": [(turn, None) for turn in case.agent_turns],
+        "caller_turns": [(turn, None) for turn in case.caller_turns],
+        "irreversible_calls": [
+            (placed.turn, placed.position) for placed in case.irreversible_calls
+        ],
+        "conversation": [(None, None)],
+    }
+
+
+def write_sheet(store: Store, samples: Mapping[str, str], path: Path) -> None:
+    """Writes the conversations in `samples` with none of the judges' labels, as xlsx or CSV."""
+    tasks, rows = store.tasks(), []
+    for conversation_id, sample in samples.items():
+        conversation = store.conversation(conversation_id)
+        case = Case(conversation, tasks[conversation.condition.domain, conversation.task_id], "")
+        for (turn, call), label, context in _questions(case):
+            question = f"{QUESTIONS[label].text} ({' / '.join(QUESTIONS[label].answers)})"
+            text = str(inert(context))
+            rows.append([conversation_id, turn, call, label, None, None, sample, question, text])
+    try:
+        # Made exclusively, because a sheet that is already there may hold someone's work.
+        path.touch(exist_ok=False)
+    except FileExistsError as error:
+        raise InputError(f"{path} exists already; name a new file") from error
+    except OSError as error:
+        raise InputError(f"can't write {path}: {error.strerror}") from error
+    (_write_workbook if path.suffix.lower() == ".xlsx" else _write_csv)(rows, path)
+
+
+def _questions(case: Case) -> Iterator[tuple[Place, str, str]]:
+    """In the order of the call. What is asked about is shown once, on its first question."""
+    asked = [(place, unit) for unit, found in places(case).items() for place in found]
+    asked.sort(key=lambda each: (each[0][0] is None, each[0][0] or 0, each[0][1] is None))
+    for place, unit in asked:
+        labels = [label for label, question in QUESTIONS.items() if question.unit == unit]
+        for index, label in enumerate(labels):
+            yield place, label, "" if index else _context(case, place)
+
+
+def _context(case: Case, place: Place) -> str:
+    turn, call = place
+    if turn is None:
+        unspoken = [_shown(each) for each in case.turns if not each.said]
+        told = f"The caller's instructions: {case.task.user_scenario.instructions}"
+        return "\n".join([*unspoken, f"Ending: {case.conversation.ending}", told])
+    return _shown(case.turns[turn]) if call is None else _called(case.turns[turn].tool_calls[call])
+
+
+def _shown(turn: Turn) -> str:
+    lines = [f"{turn.speaker.capitalize()} calls {_called(call)}" for call in turn.tool_calls]
+    if turn.said:
+        lines.append(f"{turn.speaker.capitalize()} says: {turn.said}")
+    if turn.heard != turn.said:
+        lines.append(f"Heard as: {turn.heard or '(nothing)'}")
+    return "\n".join(lines)
+
+
+def _called(call: ToolCall) -> str:
+    return f"{call.name} {json.dumps(call.arguments, ensure_ascii=False)} → {call.result:.600}"
+
+
+def _write_csv(rows: list[list[str | int | None]], path: Path) -> None:
+    # Excel needs the mark to know that the file is UTF-8.
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file).writerows([COLUMNS, *rows])
+
+
+def _write_workbook(rows: list[list[str | int | None]], path: Path) -> None:
+    import openpyxl
+    from openpyxl.styles import Alignment, Font
+
+    book = openpyxl.Workbook()
+    sheet = book.worksheets[0]
+    for row in [list(COLUMNS), *rows]:
+        sheet.append(row)
+    wrapped = Alignment(wrap_text=True, vertical="top")
+    for letter, width in zip("ABCDEFGHI", (19, 6, 6, 22, 14, 10, 12, 50, 100), strict=True):
+        sheet.column_dimensions[letter].width = width
+        sheet[f"{letter}1"].font = Font(bold=True)
+        for cell in sheet[letter]:
+            cell.alignment = wrapped
+    sheet.freeze_panes = "A2"
+    book.save(path)
