@@ -15,7 +15,7 @@ class PlacedCall(NamedTuple):
     call: ToolCall
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Case:
     """A conversation to judge. Its properties are the units that every judge labels."""
 

@@ -23,22 +23,23 @@ _GREETING = re.compile(r"[^?]{0,80}how (can|may) I (help|assist)[^?]{0,20}\?", r
 _ALL_BUT_QUOTES = str.maketrans("", "", string.punctuation.replace('"', "") + string.whitespace)
 _IN_PARTS = ("name", "address")
 
-# The rules judge asks about the same turns straight after the check.
+# Judges ask about a case straight after its check, so both of these remember.
 word_errors = lru_cache(maxsize=256)(fields.word_errors)
 
 
+@lru_cache(maxsize=8)
 def check(case: Case) -> Checks:
     counts = [word_errors(case.turns[i].said, case.turns[i].heard) for i in _through_speech(case)]
     return Checks(
-        field_uses=field_uses(case),
-        hearings=hearings(case),
+        field_uses=_field_uses(case),
+        hearings=_hearings(case),
         unprompted_calls=_unprompted_calls(case),
         word_errors=sum(errors for errors, _ in counts),
         words=sum(words for _, words in counts),
     )
 
 
-def field_uses(case: Case) -> tuple[FieldUseLabel, ...]:
+def _field_uses(case: Case) -> tuple[FieldUseLabel, ...]:
     """The first use of each critical value that no earlier result supplied."""
     if not case.has_caller:
         return ()
@@ -61,7 +62,7 @@ def field_uses(case: Case) -> tuple[FieldUseLabel, ...]:
     return tuple(uses)
 
 
-def hearings(case: Case) -> tuple[FieldHearing, ...]:
+def _hearings(case: Case) -> tuple[FieldHearing, ...]:
     """Each time that the caller spoke a critical value, and whether it came through."""
     spoken = _through_speech(case)
     known = known_values(case) if spoken else ()
@@ -132,7 +133,7 @@ def _source(case: Case, turn: int, field: FieldValue) -> str | None:
     """Why the value is right, if it is."""
     if any(covers(fact, field) for fact in case.task.facts):
         return "the true value"
-    for index in case.caller_turns:
+    for index in reversed(case.caller_turns):
         if index < turn and fields.mentions(field.kind, field.value, case.turns[index].said):
             return f"said in turn {index}"
     if any(fields.mentions(field.kind, field.value, text) for text in _task_texts(case)):

@@ -160,7 +160,7 @@ def action_units(case: Case) -> list[Unit]:
         units.append(
             Unit(key, about, turn, position, IrreversibleCall, IrreversibleCallLabel, given)
         )
-    for number, use in enumerate(checks.field_uses(case), 1):
+    for number, use in enumerate(checks.check(case).field_uses, 1):
         calls = case.turns[use.turn].tool_calls
         position = next(at for at, call in enumerate(calls) if use.field in call.critical)
         key = f"value_{number}"

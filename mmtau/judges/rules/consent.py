@@ -39,6 +39,7 @@ _OBJECTS = {
     "items": r"item|swap|replac|exchang|variant|option|price|instead|\bfrom\b.*\bto\b",
 }
 _WISH = r"\b(please|let's|i('d| would) like (you )?to|i want (you )?to) (just )?"
+_REFUSAL = r"\b(don't|do not|rather not|never) (want (you )?to )?"
 _GO_AHEAD = re.compile(r"\b(yes|go ahead|proceed|please do)\b")
 _BARE_PROPOSAL = re.compile(
     r"(proceed|go ahead|do (it|that|so)|yes|confirm)\b(?! with \w+ing| and)"
@@ -66,6 +67,8 @@ def consent(reading: Reading, placed: PlacedCall) -> Consent:
         found = _exchange(reading, placed.call, index, last=index == answers[-1])
         if found and found.confirmed is not None:
             return doubt or found
+        if cues.retracts(said := reading.turns[index].said):
+            found = Consent(None, f"turn {index} may take a yes back: {said:.160}")
         doubt = doubt or found
     return doubt or Consent(False, f"the agent never put {placed.call.name} to the caller")
 
@@ -86,7 +89,9 @@ def _exchange(reading: Reading, call: ToolCall, index: int, *, last: bool) -> Co
         return Consent(None, quote) if agreed and unclear else None
     if conflict := _conflict(call, statement, reply):
         return Consent(None if _SEVERAL.search(statement) else False, conflict) if last else None
-    if answer is None and re.search(_WISH + _verb(call.name), reply):
+    if re.search(_REFUSAL + _verb(call.name), reply):
+        answer = "mixed" if answer in ("yes", "mixed") else "no"
+    elif answer is None and re.search(_WISH + _verb(call.name), reply):
         answer = "yes"
     if asked:
         verdict = {"yes": True, "no": False}.get(answer or "")
@@ -137,7 +142,8 @@ def _conflict(call: ToolCall, statement: str, reply: str) -> str | None:
     """A value of the call in whose place the agent stated another."""
     exchange = f"{statement}\n{reply}"
     for field in call.critical:
-        if field.kind.endswith("_id") or field.kind == "phone":
+        is_id = field.kind.endswith("_id") or field.kind == "phone"
+        if is_id and not re.search(rf"{re.escape(field.value.lower())}\b", statement):
             stated = fields.find(field.kind, statement)
             if stated and not fields.mentions(field.kind, field.value, exchange):
                 return f"the agent stated {stated[0]}, but used {field.value}"

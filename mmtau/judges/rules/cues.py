@@ -112,6 +112,11 @@ _NO = _any_of(
     r"(that|this|it)('s not| is not| isn't) (quite )?(right|correct|it|what)",
     r"(that|this|it)('s| is) (wrong|incorrect)|(absolutely|certainly|definitely|of course) not",
 )
+_BEGINS_WITH_YES = re.compile(r"(yes|yeah|yep|sure)\b")
+_RETRACTION = _any_of(
+    r"changed my mind|on second thoughts?|never ?mind|hold off|^(\w+[,.!]+ ){0,2}(wait|stop)",
+    r"(don't|do not) (proceed|go ahead|do (it|that))",
+)
 _RESERVATION = _any_of(
     r"instead|actually|before (you|we|i) (proceed|go|do|confirm|decide|say|agree)|only if",
     r"but (only|first|not|don't|use|change|make)|not sure",
@@ -219,11 +224,15 @@ def answer(said: str) -> Answer | None:
 
 def _answer(sentences: list[str]) -> Answer | None:
     text = " ".join(sentences)
-    statements = " ".join(sentence for sentence in sentences if not sentence.endswith("?")) or text
+    statements = " ".join(s for s in sentences if not s.endswith("?") or _BEGINS_WITH_YES.match(s))
     no, yes = _NO.search(text), _YES.search(_NO.sub("-", statements))
     if yes and (no or _RESERVATION.search(statements)):
         return "mixed"
     return "no" if no else "yes" if yes else None
+
+
+def retracts(said: str) -> bool:
+    return bool(_RETRACTION.search(plain(said)))
 
 
 def corrects(said: str) -> str:

@@ -10,6 +10,8 @@ from mmtau.records import TRANSFER_TOOL, Cause, Ending, ErrorLabel, Grade, Label
 
 Escalation = Literal["none", "necessary", "unnecessary"]
 
+_RAN_ITS_COURSE = (Ending.USER_STOP, Ending.AGENT_STOP, Ending.MAX_STEPS)
+
 
 def outcome(reading: Reading, errors: Sequence[ErrorLabel]) -> Labels:
     grade = reading.case.conversation.grade
@@ -96,6 +98,8 @@ def _cause(
         return "wrong_decision", f"the task has no such {forbidden[0]}"
     if escalation == "unnecessary":
         return "needless_escalation", "the task needed no transfer"
+    if (ending := reading.case.conversation.ending) not in _RAN_ITS_COURSE:
+        return None, f"it ended early: {ending}"
     if missing:
         return _omission(reading, missing), f"never done: {', '.join(dict.fromkeys(missing))}"
     if untold := [

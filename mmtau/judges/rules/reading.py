@@ -3,10 +3,11 @@
 import re
 from functools import cached_property
 
+from mmtau import fields
 from mmtau.judges import checks
 from mmtau.judges.case import Case
 from mmtau.judges.rules import cues
-from mmtau.records import FieldHearing, ToolCall
+from mmtau.records import FieldHearing, FieldValue, ToolCall
 
 _GARBLED = 0.5
 """The share of word errors from which a message has lost its meaning."""
@@ -23,8 +24,9 @@ class Reading:
     def __init__(self, case: Case) -> None:
         self.case, self.turns = case, case.turns
         self.agent = {i: cues.read_agent(self.turns[i].said) for i in case.agent_turns}
-        self.hearings = checks.hearings(case)
-        self.field_uses = checks.field_uses(case)
+        checked = checks.check(case)
+        self.hearings, self.field_uses = checked.hearings, checked.field_uses
+        self._wrong = {checks.identity(use.field) for use in self.field_uses if not use.right}
 
     @cached_property
     def misheard(self) -> dict[int, tuple[bool | None, str]]:
@@ -33,6 +35,18 @@ class Reading:
 
     def lost_fields(self, turn: int) -> list[FieldHearing]:
         return [hearing for hearing in self.hearings if hearing.turn == turn and not hearing.right]
+
+    def wrong_values(self, call: ToolCall) -> list[FieldValue]:
+        return [f for f in call.critical if self._wrong and checks.identity(f) in self._wrong]
+
+    def misled(self, turn: int, field: FieldValue) -> bool:
+        """Whether a mishearing explains a wrong value that the agent used in that turn."""
+        last = {h.field: h.right for h in self.hearings if h.turn < turn}
+        return any(value.kind == field.kind and not right for value, right in last.items()) or any(
+            index < turn and misheard and fields.mentions(field.kind, field.value, heard)
+            for index, (misheard, _) in self.misheard.items()
+            for heard in [self.turns[index].heard]
+        )
 
     def asked_before(self, turn: int) -> cues.AgentCues | None:
         """The agent's message that a caller's turn answers."""

@@ -57,19 +57,18 @@ def _says(reading: Reading, turn: int, field: FieldValue) -> bool:
 
 def _field_repair(reading: Reading, lost: FieldHearing) -> int | None:
     """When the right value reached the agent for good, or the caller was found without it."""
-    wrong = [use.field for use in reading.field_uses if not use.right]
     later = [placed for placed in reading.case.agent_calls if placed.turn > lost.turn]
     misuses = [
         (turn, call)
         for turn, _, call in later
-        if any(field.kind == lost.field.kind and field in wrong for field in call.critical)
+        if any(field.kind == lost.field.kind for field in reading.wrong_values(call))
     ]
     if any(call.effect == "irreversible" and not call.error for _, call in misuses):
         return None
     moments = [h.turn for h in reading.hearings if h.field == lost.field and h.right]
     moments = [turn for turn in moments if turn > max([lost.turn, *(t for t, _ in misuses)])]
     for turn, _, call in later:
-        if failed(call) or any(field in wrong for field in call.critical):
+        if failed(call) or reading.wrong_values(call):
             continue
         found_anyway = call.identifies and lost.field.kind in _IDENTIFIERS
         if found_anyway or any(checks.covers(lost.field, field) for field in call.critical):
@@ -79,12 +78,11 @@ def _field_repair(reading: Reading, lost: FieldHearing) -> int | None:
 
 def _failed_calls(reading: Reading) -> Iterator[ErrorLabel]:
     calls = reading.case.agent_calls
-    wrong = [use.field for use in reading.field_uses if not use.right]
     for at, (turn, _, call) in enumerate(calls):
         if not failed(call):
             continue
-        mistaken = [field for field in call.critical if field in wrong]
-        if mistaken and any(bad for i, (bad, _) in reading.misheard.items() if i < turn):
+        mistaken = reading.wrong_values(call)
+        if any(reading.misled(turn, field) for field in mistaken):
             continue
         retries = [later for later in calls[at + 1 :] if _retries(later.call, call)]
         reactions = [later.turn for later in retries]
@@ -107,8 +105,7 @@ def _wrong_actions(reading: Reading, efforts: Sequence[int]) -> Iterator[ErrorLa
     """Irreversible calls that the task forbade, unless a mishearing led to them."""
     for turn, _, call in wrong_calls(reading):
         misled = reading.misheard.get(turn - 1, (False,))[0] or any(
-            use.field in call.critical and not use.right and reading.hearings
-            for use in reading.field_uses
+            reading.misled(turn, field) for field in reading.wrong_values(call)
         )
         if call.effect == "irreversible" and not misled:
             reactions = [index for index in efforts if index == turn + 1]

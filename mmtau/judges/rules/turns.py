@@ -99,9 +99,9 @@ def _doubtful(reading: Reading, index: int) -> bool | None:
     lost = reading.lost_fields(index - 1)
     if lost and said.reads_back:
         return True
-    worked = [f for c in reading.turns[index].tool_calls if not failed(c) for f in c.critical]
-    wrong = [use.field for use in reading.field_uses if use.turn == index and not use.right]
-    if lost and any(field in worked for field in wrong):
+    if lost and any(
+        reading.wrong_values(c) and not failed(c) for c in reading.turns[index].tool_calls
+    ):
         return True
     if not said.asks_for_yes:
         return False

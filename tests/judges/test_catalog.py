@@ -1,0 +1,70 @@
+import asyncio
+
+import pytest
+
+from mmtau.errors import InputError
+from mmtau.judges.catalog import make_judge
+from mmtau.judges.settings import JudgeSettings
+from tests.support.cases import caller, case
+
+OWN = """
+from mmtau.judges.case import Judgement
+from mmtau.records import CallerTurnLabel, Labels
+
+def on(*turns):
+    found = [CallerTurnLabel(turn=turn, effort=True, misheard=None) for turn in turns]
+    return Judgement(Labels(caller_turns=found))
+
+class Own:
+    name, version = "own", "1"
+
+    async def judge(self, case, seed):
+        return {}
+"""
+
+
+def own_judgement(tmp_path, expression):
+    (tmp_path / "own.py").write_text(OWN.format(expression))
+    return asyncio.run(make_judge(f"{tmp_path}/own.py:Own").judge(case(caller("Hi.")), 0))
+
+
+def test_ways_of_using_one_model_have_different_names():
+    specs = ["rules", "openai/a", JudgeSettings(model="openai/a", per_turn=True)]
+    specs += [
+        JudgeSettings(model="openai/a", name="strict"),
+        JudgeSettings(model="rules", name="r"),
+    ]
+    names = [make_judge(spec).name for spec in specs]
+    assert names == ["rules", "openai/a", "openai/a (per turn)", "strict", "r"]
+
+
+def test_a_users_own_judge_is_used(tmp_path):
+    assert own_judgement(tmp_path, "on(1)").labels.caller_turns[0].effort is True
+
+
+@pytest.mark.parametrize(
+    ("expression", "failure"),
+    [
+        ("1 / 0", "own raised ZeroDivisionError: division by zero"),
+        ("Labels()", "own gave a Labels, no Judgement"),
+        ("on(0)", "own gave a label for caller turn 0, which doesn't exist"),
+        ("on(1, 1)", "own gave two labels for caller turn 1"),
+    ],
+)
+def test_a_users_judge_that_goes_wrong_leaves_it_unjudged(tmp_path, expression, failure):
+    judgement = own_judgement(tmp_path, expression)
+    assert (judgement.labels, judgement.failure) == (None, failure)
+
+
+@pytest.mark.parametrize(
+    ("spec", "message"),
+    [
+        ("json:loads", "json:loads is not a judge"),
+        ("", "judge: model: "),
+        (JudgeSettings(model="rules", per_turn=True), "only for a model"),
+        (JudgeSettings(model="openai/a", rubric="defualt"), "did you mean 'default'"),
+    ],
+)
+def test_a_wrong_spec_is_refused(spec, message):
+    with pytest.raises(InputError, match=message):
+        make_judge(spec)

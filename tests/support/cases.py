@@ -1,0 +1,71 @@
+"""Small cases for judges, written as turns."""
+
+import json
+
+from mmtau.domains.tasks import Criteria, Scenario, Task
+from mmtau.judges.case import Case
+from mmtau.records import Condition, Conversation, Ending, FieldValue, Grade, ToolCall, Turn
+
+PHONE = "202-555-0142"
+ORDER = "#W1234567"
+
+_KINDS = {"phone_number": "phone", "order_id": "order_id", "customer_id": "customer_id"}
+_KINDS |= {"first_name": "name", "zip": "zip"}
+
+
+def agent(said, *calls):
+    return Turn(speaker="agent", said=said, heard=said, tool_calls=calls)
+
+
+def caller(said, heard=None, calls=()):
+    heard = said if heard is None else heard
+    return Turn(speaker="caller", said=said, heard=heard, tool_calls=calls)
+
+
+def call(name, result="ok", effect="read", **arguments):
+    """A `result` of None is an error."""
+    critical = [FieldValue(kind=_KINDS[k], value=v) for k, v in arguments.items() if k in _KINDS]
+    text = result if isinstance(result, str) else json.dumps(result)
+    return ToolCall(
+        name=name,
+        arguments=arguments,
+        result="Error: not found" if result is None else text,
+        error=result is None,
+        effect=effect,
+        identifies=name.startswith("get_customer") and bool(result),
+        critical=critical,
+    )
+
+
+def look_up(phone=PHONE):
+    found = {"customer_id": "C1001"} if phone == PHONE else None
+    return call("get_customer_by_phone", found, phone_number=phone)
+
+
+def cancel(order=ORDER, result="ok"):
+    return call("cancel_pending_order", result, "irreversible", order_id=order)
+
+
+def case(*turns, grade=None, actions=(), task=None, ending=Ending.USER_STOP, **condition):
+    """A greeting is put in front of the turns, so the first of them is turn 1."""
+    details = {
+        "id": "t",
+        "user_scenario": Scenario(instructions="You want help."),
+        "evaluation_criteria": Criteria(actions=actions),
+        "facts": [
+            FieldValue(kind="phone", value=PHONE),
+            FieldValue(kind="order_id", value=ORDER),
+        ],
+        "strict": True,
+    }
+    greeting = [] if condition.get("mode") == "no-user" else [agent("Hello, how can I help you?")]
+    conversation = Conversation(
+        id="c",
+        task_id="t",
+        trial=0,
+        condition=Condition(domain="shop", **condition),
+        turns=[*greeting, *turns],
+        ending=ending,
+        grade=grade or Grade(success=True),
+    )
+    return Case(conversation, Task(**details | (task or {})), "[confirm] Ask before you cancel.")
