@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+import soundfile
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+from mmtau.audio.sound import RATE, active_level, decode, encode, read_audio
+from mmtau.errors import InputError
+from tests.support.speech import decibels, tone
+
+FORMATS = ["wav", "flac", "mp3", "ogg"]
+
+
+def test_the_active_level_leaves_out_pauses_even_if_they_hiss():
+    hiss = np.random.default_rng(0).normal(0, 0.001, 3 * RATE)
+    assert active_level(np.concatenate([tone(peak=0.2), hiss])) == pytest.approx(0.2 / 2**0.5)
+
+
+def test_silence_has_no_level():
+    assert active_level(np.zeros(100)) == active_level(np.zeros(0)) == 0
+
+
+@given(arrays(np.int16, st.integers(0, 400)))
+def test_flac_keeps_every_sample(pcm):
+    assert np.array_equal(decode(encode(pcm / 32768)) * 32768, pcm)
+
+
+def test_overloaded_samples_are_clipped_and_do_not_wrap_around():
+    assert decode(encode(np.array([1.5, -1.5]))) == pytest.approx([1, -1], abs=1e-4)
+
+
+@pytest.mark.parametrize("rate", [8000, 44100])
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_any_format_rate_and_number_of_channels_is_read(tmp_path, suffix, rate):
+    right_only = np.stack([np.zeros(rate), tone(440, peak=0.4, rate=rate)], axis=1)
+    soundfile.write(tmp_path / f"a.{suffix}", right_only, rate)
+    samples = read_audio(tmp_path / f"a.{suffix}")
+    assert len(samples) == RATE
+    assert np.abs(np.fft.rfft(samples)).argmax() == 440
+    assert decibels(samples) == pytest.approx(decibels(tone(peak=0.2)), abs=0.5)
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_a_file_that_was_cut_off_is_refused(tmp_path, suffix):
+    file = tmp_path / f"a.{suffix}"
+    soundfile.write(file, np.random.default_rng(0).normal(0, 0.1, 4 * RATE), RATE)
+    file.write_bytes(file.read_bytes()[: file.stat().st_size * 2 // 3])
+    with pytest.raises(InputError, match=rf"a\.{suffix}: .*corrupt"):
+        read_audio(file)
+
+
+def test_a_streamed_wav_file_that_declares_no_size_is_read():
+    wav = encode(tone(), "WAV")
+    assert len(decode(wav[:4] + b"\xff" * 4 + wav[8:40] + b"\xff" * 4 + wav[44:])) == RATE
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b"", "empty"), (encode(np.zeros(0), "WAV"), "empty"), (b"plain text" * 50, "corrupt")],
+)
+def test_an_empty_or_corrupt_file_is_named(tmp_path, content, cause):
+    (tmp_path / "call.wav").write_bytes(content)
+    with pytest.raises(InputError, match=rf"call\.wav: .*{cause}"):
+        read_audio(tmp_path / "call.wav")
+
+
+def test_samples_that_are_not_numbers_are_refused(tmp_path):
+    soundfile.write(tmp_path / "a.wav", np.array([0.1, np.nan]), RATE, "FLOAT")
+    with pytest.raises(InputError, match="aren't numbers"):
+        read_audio(tmp_path / "a.wav")

@@ -1,0 +1,77 @@
+"""Signals, engines and a pool for tests of the voice chain. Workers load the engines by name."""
+
+import asyncio
+import os
+import pickle
+import time
+from pathlib import Path
+
+import numpy as np
+
+from mmtau.audio.jobs import perform
+from mmtau.audio.sound import RATE
+from mmtau.audio.speech import Speech, SpeechSettings
+
+HUMMER, COUNTER = f"{__file__}:Hummer", f"{__file__}:Counter"
+
+
+def tone(hertz=1000, seconds=1.0, peak=0.1, rate=RATE):
+    return peak * np.sin(2 * np.pi * hertz * np.arange(round(seconds * rate)) / rate)
+
+
+def decibels(samples):
+    return 10 * np.log10(np.mean(np.square(samples)))
+
+
+class Hummer:
+    """Hums for a hundredth of a second a character, at a pitch that depends on the voice."""
+
+    def synthesize(self, text, voice, rate):
+        return tone(300 + sum(voice.encode()) % 500, len(text) / 100 / rate, rate=8000), 8000
+
+
+class Counter:
+    """Reports what it was given."""
+
+    def transcribe(self, samples):
+        return f"{len(samples)} samples summing to {np.abs(samples).sum():.3f}"
+
+
+class Unruly:
+    """Does what the text says, as `verb path`, and hums for a tenth of a second."""
+
+    def synthesize(self, text, voice, rate):
+        verb, _, path = text.partition(" ")
+        first_time = not Path(path).exists()
+        Path(path).write_text(str(os.getpid()))
+        if verb == "die" or (verb == "die-once" and first_time):
+            os._exit(9)
+        if verb == "raise":
+            raise RuntimeError("out of\ntune")
+        if verb == "print":
+            print("a message", flush=True)
+        time.sleep({"hang": 60, "nap": 0.3}.get(verb, 0))
+        return tone(seconds=0.1), RATE
+
+
+class InlinePool:
+    """Does each job in this process, after the trip through pickle that any pool makes."""
+
+    def __init__(self):
+        self.jobs = []
+
+    async def run(self, job):
+        self.jobs.append(job)
+        await asyncio.sleep(0.01)
+        return perform(pickle.loads(pickle.dumps(job)))
+
+
+def with_speech(use, pool=None, **settings):
+    """The result of `await use(speech)`, with the jobs done in this process."""
+
+    async def main():
+        chosen = SpeechSettings(**{"device": "cpu"} | settings)
+        async with Speech(chosen, pool=pool or InlinePool()) as speech:
+            return await use(speech)
+
+    return asyncio.run(main())
