@@ -59,11 +59,11 @@ def _align(said: Sequence[Word], heard: Sequence[Word]) -> Iterator[Mishearing]:
         return
     import jiwer
 
-    # The words are ready, so jiwer's own clean-up would only cost time.
-    chunks = jiwer.process_words(
-        " ".join(reference), " ".join(hypothesis), lambda _: [reference], lambda _: [hypothesis]
-    ).alignments[0]
-    for is_equal, neighbours in groupby(chunks, lambda chunk: chunk.type == "equal"):
+    split = jiwer.ReduceToListOfListOfWords()
+    compared = jiwer.process_words(" ".join(reference), " ".join(hypothesis), split, split)
+    for is_equal, neighbours in groupby(
+        compared.alignments[0], lambda chunk: chunk.type == "equal"
+    ):
         if is_equal:
             continue
         group = list(neighbours)
@@ -126,7 +126,7 @@ def _parts(word: str, raw: str) -> Sequence[str]:
         return word[:-1], "is"
     raw = raw.lower().replace("’", "'")
     for ending, full in _CONTRACTIONS.items():
-        if raw.endswith(ending):
+        if raw.endswith(ending) and raw != ending:
             return raw.removesuffix(ending), full
     return (word,)
 
@@ -142,7 +142,8 @@ def _phrases(tokens: Tokens) -> dict[int, tuple[list[str], int]]:
         candidates.append((found.first, found.stop, words))
     for found in quantities.times(tokens):
         hour, minute = int(found.value[:2]), found.value[3:]
-        half = ["pm"] if 12 < hour < 24 else []
+        # Without a half of the day, 9:00 was read as morning and 12:30 as afternoon.
+        half = ["pm"] if hour > 12 else ["am"] if hour == 0 else []
         words = [*str(hour % 12 or 12), *(minute if minute != "00" else ""), *half]
         candidates.append((found.first, found.stop, words))
     for amount in quantities.amounts(tokens):

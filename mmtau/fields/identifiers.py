@@ -40,6 +40,8 @@ SHAPES = {
     "reservation_id": Shape(6, r"(?!\d+$|hat\d+$)([a-z\d]+)", r"\1"),
 }
 _EMAIL = re.compile(r"[\w.+-]+@(?!www\.)[a-z\d-]+(\.[a-z\d-]+)*\.[a-z]{2,}")
+_MEASURE = re.compile(rf"\d{{1,3}}(?:{'|'.join(UNITS)})", re.IGNORECASE)
+_NETWORKS = re.compile(r"\b[2-5]G\W+[2-5]G\b")
 _LABELS = {*UNITS, "am", "pm", "id", "est"}
 _LETTERS = {*SPELLING_ALPHABET, *LETTER_NAMES, *ascii_lowercase}
 _LONGEST = 64
@@ -86,28 +88,20 @@ def _characters(token: Token) -> str:
 
 
 def _is_prose(tokens: Tokens, first: int, stop: int) -> bool:
-    """What only adds up to an identifier: `PLEASE HOLD`, `1000 GB`, `4G/5G`, `June 1, 2024`."""
+    """What only adds up to an identifier: `June 1, 2024`, `1000 GB`, `4G/5G`, `PLEASE HOLD`."""
     inside = tokens[first:stop]
-    in_date = tokens[first - 1].text in MONTH_NUMBERS and inside[0].gap == " " and len(inside) == 2
-    if in_date or tokens[stop].text in ("dollar", "dollars"):
+    written = inside[0].raw + "".join(token.gap + token.raw for token in inside[1:])
+    in_date = tokens[first - 1].text in MONTH_NUMBERS and re.fullmatch(r"\d\d?,? \d{4}", written)
+    ends_in_pronoun = re.search(r"\W[Ia]$", written) and not is_spelled(tokens, stop - 1, 1)
+    if in_date or ends_in_pronoun or tokens[stop].text in ("dollar", "dollars"):
         return True
-    if inside[-1].text in ("i", "a") and inside[-1].gap and not is_spelled(tokens, stop - 1, 1):
+    if _MEASURE.fullmatch(written) or _NETWORKS.search(written):
         return True
-    if re.search(r"\b[2-5]G\W+[2-5]G\b", "".join(t.gap + t.raw for t in inside)):
-        return True
-    if len(inside) == 2 and inside[0].kind == "number" and inside[1].text in UNITS:
-        return len(inside[0].text) < 4 or bool(inside[1].gap)
-    if all(token.kind == "word" for token in inside) and any(
-        len(t.text) > 4 for t in inside if not letter(t)
-    ):
-        return any(
-            len(tokens[at].raw) > 2 and tokens[at].raw.isupper() and joint.pause == Pause.SPACE
-            for at, joint in ((first - 1, tokens[first]), (stop, tokens[stop]))
-        )
-    if not any(token.gap for token in inside[1:]):
-        return False
-    words = [t.text for t in inside if t.kind == "word" and t.raw.isupper() and not letter(t)]
-    return len(words) > 1 or any(word in _LABELS for word in words)
+    if re.fullmatch(r"(?:[A-Z] )?[A-Z]{5,}", written):
+        neighbours = (tokens[first - 1], tokens[first].gap), (tokens[stop], tokens[stop].gap)
+        return any(gap == " " and len(t.raw) > 2 and t.raw.isupper() for t, gap in neighbours)
+    words = re.findall(r"\b[A-Z]{2,}\b", written) if " " in written else []
+    return len(words) > 1 or any(word.lower() in _LABELS for word in words)
 
 
 def codes(tokens: Tokens) -> Iterator[Found]:
@@ -195,9 +189,8 @@ def _domain(tokens: Tokens, first: int) -> tuple[str, int]:
         ends_in_word = "." in domain and len(before.text) > 1 and before.text not in SEPARATORS
         if stop > first and token.text not in SEPARATORS and before.text not in SEPARATORS:
             spelled = 1 in (len(token.text), len(before.text)) or token.kind == "number"
-            if token.pause > Pause.NONE and (
-                ends_in_word or not spelled or token.text in FUNCTION_WORDS
-            ):
+            continues = spelled and not ends_in_word and token.text not in FUNCTION_WORDS
+            if token.pause > Pause.NONE and not continues:
                 break
         if token.text in SEPARATORS and token.text not in ("dot", "dash", "hyphen"):
             break

@@ -7,7 +7,6 @@ from functools import lru_cache, partial
 from typing import Literal
 
 from mmtau.fields import identifiers, names, quantities
-from mmtau.fields.alignment import comparable_words
 from mmtau.fields.spelling import letter, occurrences, stands_alone
 from mmtau.fields.tokens import Found, Pause, Tokens, content, may_have_digits, tokenize
 from mmtau.fields.vocabulary import SEPARATORS
@@ -59,7 +58,7 @@ def find(kind: Kind, text: str) -> list[str]:
 
 @lru_cache(maxsize=1024)
 def normalize(kind: Kind, value: str) -> str:
-    """A string that is equal for equal values. A malformed value equals no well-formed one."""
+    """A string that is equal for equal values. Nothing is repaired or cut off."""
     tokens = _tokens(kind, value)
     if kind in _BY_MEANING:
         return _meaning(kind, value) or " ".join(value.casefold().split())
@@ -86,25 +85,10 @@ def spans(kind: Kind, value: str, text: str) -> list[Span]:
     return sorted({(tokens[found.first].start, tokens[found.stop - 1].end) for found in matches})
 
 
-def tells(required: str, text: str) -> bool:
-    """Whether an amount, a count, an id or some words are told whole, in whatever form."""
-    required = required.strip()
-    if re.fullmatch(r"[-+]?[$€£]?(0|[1-9][\d,]*)(\.\d+)?", required):
-        return mentions("quantity", required, text) or _told_by_digits(required, text)
-    tokens = tokenize(required)
-    for kind in ("email", "date", "time", "money"):
-        whole = any(f.first == 0 and tokens[f.stop].kind == "edge" for f in _FINDERS[kind](tokens))
-        if whole:
-            return mentions(kind, required, text)
-    if not content(required):
-        return required in text
-    has_digit = any(token.kind == "number" for token in tokens)
-    if has_digit and _told_in_words(required, text):
-        return True
-    is_measure = next(quantities.amounts(tokens), None) and len(content(required)) == 2
-    if (is_measure and tokens[0].kind == "number") or re.search(r"\d\.\d", required):
-        return False
-    return mentions("code" if has_digit and " " not in required else "address", required, text)
+def is_exactly(kind: Kind, text: str) -> bool:
+    """Whether the text is one value of that kind and nothing else."""
+    tokens = _tokens(kind, text)
+    return any(f.first == 0 and tokens[f.stop].kind == "edge" for f in _FINDERS[kind](tokens))
 
 
 def _tokens(kind: Kind, text: str) -> Tokens:
@@ -172,50 +156,4 @@ def _is_whole(kind: Kind, tokens: Tokens, found: Found) -> bool:
     return not any(
         tokens[at - 1].kind == tokens[at].kind == "number" and tokens[at].pause <= Pause.SPACE
         for at in (found.first, found.stop)
-    )
-
-
-def _told_by_digits(number: str, text: str) -> bool:
-    """A number read out in pieces: `one two eight six`, or `fifty-four oh four` for a price."""
-    whole, _, cents = re.sub(r"[^\d.]", "", number).partition(".")
-    digits = whole + (cents.ljust(2, "0") if cents.strip("0") else "")
-    tokens = tokenize(text)
-    for _, first, stop in occurrences(digits, tokens) if len(digits) > 2 else ():
-        rest = tokens[first + 1 : stop]
-        if not rest:
-            plausible = digits == whole and tokens[first - 1].text == "underscore"
-        elif digits != whole:
-            as_cents = len(rest[-1].text) == 2 or tokens[stop - 2].raw == "oh"
-            plausible = as_cents and all(t.in_words and t.gap == " " for t in rest)
-        else:
-            is_list = len(digits) < 5 and any(t.pause > Pause.SPACE and t.text[1:] for t in rest)
-            plausible = not is_list and all(t.gap not in (".", ":", "/") for t in rest)
-            plausible &= all(t.kind == "number" for t in tokens[first:stop])
-            plausible &= not any(
-                a.first <= first < a.stop >= stop for a in quantities.amounts(tokens)
-            )
-        if plausible and (not rest or stands_alone(tokens, first, stop)):
-            return True
-    return False
-
-
-def _told_in_words(required: str, text: str) -> bool:
-    """The same words in the same order, as in `64GB` and `sixty-four gigabytes`."""
-    wanted = [word for word, _, _ in comparable_words(required)]
-    words = comparable_words(text)
-    texts = [word for word, _, _ in words]
-
-    def splits_number(at: int) -> bool:
-        if not 0 < at < len(words):
-            return False
-        (left, _, end), (right, start, _) = words[at - 1 : at + 1]
-        numeric = all(word.isdecimal() or word == "point" for word in (left, right))
-        return start - end <= (1 if numeric else 0)
-
-    return bool(wanted) and any(
-        texts[at : at + len(wanted)] == wanted
-        and not splits_number(at)
-        and not splits_number(at + len(wanted))
-        for at, word in enumerate(texts)
-        if word == wanted[0]
     )

@@ -124,7 +124,10 @@ def name_occurrences(name: str, tokens: Tokens) -> Iterator[Found]:
     for found in occurrences(name.replace(" ", ""), tokens):
         first, last = tokens[found.first], tokens[found.stop - 1]
         in_words = len(first.text) > 1 and len(last.text) > 1 and found.stop - found.first <= 4
-        in_identifier = {first.gap, tokens[found.stop].gap} & {"", "."}
+        in_identifier = any(
+            tokens[at].gap in ("", ".") and "edge" not in (tokens[at - 1].kind, tokens[at].kind)
+            for at in (found.first, found.stop)
+        )
         if (in_words and not in_identifier) or stands_alone(tokens, found.first, found.stop):
             yield found
     # A full name that was spelled, of which this may be one part.

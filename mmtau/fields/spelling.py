@@ -12,6 +12,7 @@ from mmtau.fields.vocabulary import (
     STREET_WORDS,
 )
 
+_ROOMS = ("suite", "ste", "apartment", "apt", "unit")
 _WHOLE_IDENTIFIER = 5
 """So many characters, set off by a pause, are a value of their own rather than stray digits."""
 
@@ -72,8 +73,9 @@ def runs_on(tokens: Tokens, first: int, stop: int, step: int = 1) -> bool:
     if neighbour.kind in ("edge", "ordinal") or joint.pause == Pause.BREAK:
         return False
     if neighbour.kind == "number":
-        size = sum(len(token.text) for token in tokens[first:stop])
-        return not _is_other_number(tokens, at, step, inner, size)
+        characters = "".join(token.text for token in tokens[first:stop])
+        is_whole = len(characters) >= _WHOLE_IDENTIFIER or not characters.isdecimal()
+        return not _is_other_number(tokens, at, step, inner, is_whole)
     if neighbour.text in CURRENCIES:
         return step < 0
     if neighbour.text == "underscore":
@@ -100,7 +102,7 @@ def is_spelled(tokens: Tokens, at: int, step: int) -> bool:
     return after.kind != "word" or after.pause != Pause.SPACE or len(after.text) == 1
 
 
-def _is_other_number(tokens: Tokens, at: int, step: int, inner: Pause, size: int) -> bool:
+def _is_other_number(tokens: Tokens, at: int, step: int, inner: Pause, is_whole: bool) -> bool:
     pause = _joint(tokens, at, step).pause
     if pause <= inner:
         return False
@@ -112,8 +114,9 @@ def _is_other_number(tokens: Tokens, at: int, step: int, inner: Pause, size: int
         at += step
         if flank >= _WHOLE_IDENTIFIER or _joint(tokens, at, step).pause > pause:
             break
-    after_date = step < 0 and flank == 4 and tokens[at].kind == "ordinal"
-    return size >= _WHOLE_IDENTIFIER and (flank >= _WHOLE_IDENTIFIER or after_date)
+    # A year after its day, or a suite's number, is complete as it is.
+    labelled = (flank == 4 and tokens[at].kind == "ordinal") or tokens[at].text in _ROOMS
+    return is_whole and (flank >= _WHOLE_IDENTIFIER or (labelled and step < 0))
 
 
 def counts(tokens: Tokens, at: int) -> bool:

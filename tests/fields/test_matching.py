@@ -29,6 +29,7 @@ HEARD = [
     ("user_id", "mei_davis_8935", "My user ID is ME. I underscore D-A-V-I-S under score 8,935."),
     ("user_id", "mike_lima_0012", r"It is `mike\_lima\_0012`."),
     ("zip", "19122", "My zip code is 19,122."),
+    ("zip", "60621", "Suite 356, 60621"),
     ("zip", "02139", "oh two one three nine"),
     ("email", "mia.garcia2723@example.com", "It is m-i-a-dot-g-a-r-c-i-a-2-7-2-3 at example.com."),
     ("email", "john.smith@gmail.com", "Send it to John dot Smith at g mail dot com, please."),
@@ -131,6 +132,8 @@ def test_a_near_value_is_another_value(kind, value, text):
     [
         ("user_id", "omar_lopez_3107", "My user ID is Omar Lopez 3107."),
         ("name", "Mei", "This is May Kovacs, spelled M-E-I-K-O-V-A-C-S."),
+        ("name", "John Smith", "John Smith 555-123-2002"),
+        ("name", "Lee", "L-E-E, 19122"),
         ("name", "José Núñez", "It's Jose Nunez's line."),
         ("address", "12 Elm St, Austin, TX", "twelve Elm Street, Austin, Texas"),
         ("date", "June 15", "1985-06-15"),
