@@ -130,7 +130,9 @@ class RetailAgent(ReferenceAgent):
         if method.id == order.payment_history[0].payment_method_id:
             raise _Refusal("same_method")
         yield from self._do(
-            Line("will_change_payment", items=matter.name_for(order), method=PAYMENTS[method.source]),
+            Line(
+                "will_change_payment", items=matter.name_for(order), method=PAYMENTS[method.source]
+            ),
             "modify_pending_order_payment",
             order_id=order.order_id,
             payment_method_id=method.id,

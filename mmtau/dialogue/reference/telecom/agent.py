@@ -104,8 +104,10 @@ class TelecomAgent(ReferenceAgent):
             raise HandOver("no_refuel_left")
         limit = Line("refuel_limit", limit=say_gigabytes(most))
         self.tell("out_of_data")
-        wanted = yield from self.ask(hear_gigabytes, limit, Line("ask_amount"))
+        answer = yield from self.say(limit, Line("ask_amount"))
         for _ in range(_TRIES):
+            # An amount that didn't get through is put to the caller as a guess.
+            wanted = hear_gigabytes(answer) or most
             amount = min(wanted, most)
             price = amount * plan.data_refueling_price_per_gb
             offer = Line("confirm_refuel", amount=say_gigabytes(amount), price=price)
@@ -113,7 +115,7 @@ class TelecomAgent(ReferenceAgent):
                 self.use("refuel_data", **self._ids, gb_amount=amount)
                 self.tell("refueled")
                 return True
-            wanted = yield from self.make_out(hear_gigabytes, self.heard[-1])
+            answer = self.heard[-1]
         raise HandOver("cannot_hear")
 
     def _see_to_roaming(self) -> str:
@@ -136,7 +138,6 @@ class TelecomAgent(ReferenceAgent):
             report = yield from self._instruct(steps, test)
             if "overwhelmed" not in report:
                 return report
-            self.tell("one_at_a_time")
         report = set()
         for step in steps[:-1]:
             report |= yield from self._instruct([step], None)

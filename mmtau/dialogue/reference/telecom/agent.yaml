@@ -23,7 +23,6 @@ says:
   sim_locked: I can't unlock a SIM card myself.
   no_refuel_left: You've used up your data, and all the extra data that I may add.
   solved: Great, that's fixed.
-  one_at_a_time: Of course.
 
   # Steps on the phone
   check_network: Please check your network status.
@@ -72,7 +71,7 @@ says_simply:
 hears:
   problem:
     service_issue: [no service, service, signal, make calls, no bars]
-    mobile_data_issue: [mobile data, data, internet, slow, browse]
+    mobile_data_issue: [mobile data, mobile, data, internet, slow, browse]
     mms_issue: [picture, pictures, messages, photo, photos, MMS]
   whereabouts:
     abroad: [abroad, traveling, overseas, another country, on a trip]
@@ -83,7 +82,7 @@ hears:
     airplane_off: [airplane, flight mode]
     reseat_sim: [SIM card, SIM, not detected, missing]
     sim_locked: [locked, asks for a PIN, SIM card is locked]
-    data_on: [mobile data, data is off, data is switched off]
+    data_on: [mobile data, mobile, data is off, data is switched off]
     prefer_5g: [2G, two G, 3G, network mode, old network]
     saver_off: [data saver, saver]
     vpn_off: [VPN, connected]

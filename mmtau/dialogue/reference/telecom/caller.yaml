@@ -98,4 +98,4 @@ hears:
   tone:
     jargon:
       [network status, APN, VPN, SIM, data saver, data roaming, network mode, Wi-Fi calling, permissions]
-    risk: [restart, reset, reseat, please pay]
+    risk: [restart, reset, reseat the SIM, please pay]

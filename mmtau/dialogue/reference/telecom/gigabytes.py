@@ -2,20 +2,11 @@
 
 import re
 
-_WORDS = {
-    "one": 1,
-    "won": 1,
-    "two": 2,
-    "to": 2,
-    "too": 2,
-    "three": 3,
-    "four": 4,
-    "for": 4,
-    "five": 5,
-}
-_AMOUNT = re.compile(
-    rf"\b(\d+(?:\.\d+)?|{'|'.join(_WORDS)})( and a half| point (?:five|5))?[ -]?(?:gig|gb)"
-)
+from mmtau import fields
+
+_SOUND_ALIKES = {"won": "one", "to": "two", "too": "two", "for": "four"}
+# The unit comes out as anything from "Gidderby" to "get a bite", so its start has to do.
+_BEFORE_UNIT = re.compile(rf"\b({'|'.join(_SOUND_ALIKES)})(?= g[aei])")
 
 
 def say_gigabytes(amount: float) -> str:
@@ -23,8 +14,6 @@ def say_gigabytes(amount: float) -> str:
 
 
 def hear_gigabytes(text: str) -> float | None:
-    """The last amount in the text."""
-    if not (found := _AMOUNT.findall(text.lower())):
-        return None
-    number, half = found[-1]
-    return float(_WORDS.get(number, number)) + (0.5 if half else 0) or None
+    """The first number in the text. It is only a guess until it has been read back."""
+    text = _BEFORE_UNIT.sub(lambda word: _SOUND_ALIKES[word[0]], text.lower())
+    return next(filter(None, map(float, fields.find("quantity", text))), None)

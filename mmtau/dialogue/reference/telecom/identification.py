@@ -51,10 +51,11 @@ class Identification:
         return (yield from self._look_up("phone", "get_customer_by_phone", "phone_number"))
 
     def _by_phone_again(self) -> Script[Customer | None]:
-        number = self._latest("phone")
-        yield from self._agent.say(
-            Line("check_phone", number=number) if number else Line("ask_whole_phone")
-        )
+        if number := self._latest("phone"):
+            yield from self._agent.say(Line("check_phone", number=number))
+        else:
+            some_digits = any(map(str.isdigit, self._agent.heard[-1]))
+            yield from self._agent.say(Line("ask_whole_phone" if some_digits else "ask_phone"))
         return (yield from self._by_phone())
 
     def _by_id(self) -> Script[Customer | None]:

@@ -1,0 +1,59 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mmtau.dialogue.reference.hearing import spot, spot_names
+from mmtau.dialogue.reference.retail.addresses import hear_street, hear_town
+from mmtau.dialogue.reference.telecom.gigabytes import hear_gigabytes, say_gigabytes
+
+
+@pytest.mark.parametrize(
+    ("heard", "names"),
+    [
+        ("Air plane mode is on, and a V.P.N.", ["airplane", "VPN"]),
+        ("The VPN, then aeroplane... no, airplain", ["VPN"]),
+        ("the airplan is on", ["airplane"]),
+        ("Send it back.", []),
+        ("blackberry", []),
+        ("black and BLACK", ["black", "black"]),
+        ("", []),
+    ],
+)
+def test_long_phrases_survive_small_errors_and_short_ones_must_be_exact(heard, names):
+    assert spot_names(["airplane", "VPN", "black"], heard) == names
+
+
+def test_of_overlapping_phrases_the_one_most_heard_wins():
+    cues = {"works": ["working now"], "fails": ["not working now"]}
+    assert spot(cues, "It's not working now.") == ["fails"]
+    assert spot(cues, "It's working now.") == ["works"]
+
+
+@pytest.mark.parametrize(
+    ("heard", "amount"),
+    [
+        ("Please add to gigabytes.", 2),
+        ("I'd like three Gidabites.", 3),
+        ("one point five gigs", 1.5),
+        ("1.5GB", 1.5),
+        ("I'd like to have some.", None),
+        ("0 gigabytes", None),
+    ],
+)
+def test_an_amount_of_data_is_heard_however_it_is_written(heard, amount):
+    assert hear_gigabytes(heard) == amount
+
+
+@given(st.integers(1, 200))
+def test_an_amount_that_is_said_is_heard(halves):
+    assert hear_gigabytes(say_gigabytes(halves / 2)) == halves / 2
+
+
+def test_an_address_is_heard_in_its_parts():
+    heard = "It's 792 Oak Road, apartment twelve, Dallas, Texas, 7 5 2 1 3."
+    assert hear_street(heard) == ("792 Oak Road", "Apartment 12")
+    assert hear_town(heard) == ("Dallas", "TX", "75213")
+
+
+def test_a_zip_code_that_is_not_in_the_named_city_was_misheard():
+    assert hear_town("Dallas, Texas 80213") is None

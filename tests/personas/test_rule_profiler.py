@@ -1,0 +1,45 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mmtau.personas.injection import InjectionSettings, make_injector
+from mmtau.personas.persona import load_persona
+from mmtau.personas.rule_profiler import infer
+from tests.support.reference_calls import call, suite_of
+
+
+@pytest.mark.parametrize(
+    ("said", "field", "value"),
+    [
+        ("Where do I find that? I’m not very technical.", "technical_skill", "low"),
+        ("What's an APN?", "technical_skill", "low"),
+        ("I already power-cycled it, and the latency on LTE is fine.", "technical_skill", "high"),
+        ("The speed is not good enough.", "technical_skill", "medium"),
+        ("I'm sick of this, get me your supervisor.", "frustration", "high"),
+        ("How much longer will it take?", "frustration", "medium"),
+        ("It still fails, but thanks for trying.", "frustration", "low"),
+        ("Since I retired, I only call my granddaughter.", "age_group", "senior"),
+        ("There's no signal in my dorm.", "age_group", "young"),
+        ("My kids use all the data.", "age_group", "middle-aged"),
+        ("My phone is old.", "age_group", "unknown"),
+    ],
+)
+def test_cues_are_everyday_english_that_the_scripted_caller_never_says(said, field, value):
+    assert getattr(infer([said]), field) == value
+
+
+@given(st.lists(st.text()))
+def test_any_text_gives_advice_and_silence_changes_nothing(messages):
+    assert infer(messages).how_to_adapt
+    assert infer([*messages, ""]) == infer(messages)
+
+
+@pytest.mark.parametrize(
+    ("name", "skill", "frustration"),
+    [("none", "medium", "low"), ("hard", "low", "low"), ("frustrated", "medium", "high")],
+)
+def test_it_tells_scripted_callers_apart_by_their_words_alone(name, skill, frustration):
+    suite, persona = suite_of("telecom"), load_persona(name)
+    injector = make_injector("dynamic", persona, InjectionSettings(), None, 0)
+    last = call(suite, suite.tasks[6], persona=persona, injector=injector).transcript.notes[-1]
+    assert (last.profile.technical_skill, last.profile.frustration) == (skill, frustration)

@@ -1,0 +1,67 @@
+"""Calls between the reference pair, in text or over a line whose faults the test chooses."""
+
+import asyncio
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
+
+from mmtau.dialogue.loop import Setting, Transcript, converse
+from mmtau.dialogue.reference import reference_agent, scripted_caller
+from mmtau.domains.catalog import find_domain
+from mmtau.domains.domain import Suite
+from mmtau.domains.grading import grade
+
+
+@cache
+def suite_of(name, seed=0, count=60):
+    """Not verified, which the domains' own tests see to."""
+    domain = find_domain(name)
+    state = domain.database(seed)
+    tasks = islice(domain.tasks(state, domain.policy, seed), count)
+    return Suite(domain, state, domain.policy, tuple(tasks))
+
+
+def task_with(suite, *faults):
+    """The first task that has these faults and no others."""
+    return next(task for task in suite.tasks if task.faults == faults)
+
+
+@dataclass(frozen=True)
+class Call:
+    transcript: Transcript
+    success: bool
+
+    def said(self, speaker):
+        return [turn.said for turn in self.transcript.turns if turn.speaker == speaker]
+
+    @property
+    def tool_calls(self):
+        return [call for turn in self.transcript.turns for call in turn.tool_calls]
+
+    def used(self, name):
+        return [call for call in self.tool_calls if call.name == name]
+
+
+def call(suite, task, *, agent_hears=None, caller_hears=None, **setting):
+    """`agent_hears` and `caller_hears` turn what was said into what is heard."""
+
+    async def carry(turn, _index):
+        hears = agent_hears if turn.speaker == "caller" else caller_hears
+        return turn.model_copy(update={"heard": hears(turn.said)}) if hears else turn
+
+    defaults = {
+        "agent": reference_agent,
+        "caller": scripted_caller,
+        "policy": suite.policy.markdown(),
+        "carry": carry if agent_hears or caller_hears else None,
+    }
+    transcript = asyncio.run(converse(Setting(suite=suite, task=task, **defaults | setting)))
+    return Call(transcript, grade(suite, task, transcript.turns, transcript.ending).success)
+
+
+def mishearing(said, heard, times=1):
+    """A line that turns `said` into `heard`, the first few times that it comes up."""
+    left = iter(range(times))
+    return lambda text: (
+        text.replace(said, heard) if said in text and next(left, None) is not None else text
+    )
