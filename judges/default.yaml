@@ -22,7 +22,7 @@ clarification_needed: |
   no: the caller gave what was asked for, and it worked.
 
 clarification_asked: |
-  The agent asks the caller to repeat, spell or specify something.
+  The agent asks the caller to repeat, spell or specify something, or to check a value that failed.
   yes: "Could you spell that?"; "Which order is it?"; "May I have your email address?"
   no: "Please restart the phone."; "Shall I cancel it?"; "Anything else?"
 

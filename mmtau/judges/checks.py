@@ -64,14 +64,10 @@ def _field_uses(case: Case) -> tuple[FieldUseLabel, ...]:
 
 def _hearings(case: Case) -> tuple[FieldHearing, ...]:
     """Each time that the caller spoke a critical value, and whether it came through."""
-    spoken = _through_speech(case)
-    known = known_values(case) if spoken else ()
     found = []
-    for index in spoken:
+    for index in _through_speech(case):
         said, heard = case.turns[index].said, case.turns[index].heard
-        for field in known:
-            if not fields.mentions(field.kind, field.value, said):
-                continue
+        for field in values_told(case, said):
             right = said == heard or fields.mentions(field.kind, field.value, heard)
             others = () if right else fields.find(field.kind, heard)
             heard_as = next((v for v in others if not fields.mentions(field.kind, v, said)), None)
@@ -83,9 +79,22 @@ def _hearings(case: Case) -> tuple[FieldHearing, ...]:
     return tuple(found)
 
 
-def known_values(case: Case) -> tuple[FieldValue, ...]:
-    """The critical values that the caller knows: as the task lists them or its text has them."""
-    return case.task.facts or _values_in(str(case.task.user_scenario.instructions))
+def values_told(case: Case, text: str) -> list[FieldValue]:
+    """Which of the caller's critical values a text gives. A name in an email address is none.
+
+    They are those that the task lists or, where it lists none, those in its instructions.
+    """
+    known = case.task.facts or _values_in(str(case.task.user_scenario.instructions))
+    told = {f: places for f in known if (places := fields.spans(f.kind, f.value, text))}
+    wholes = [place for f in told if f.kind in ("email", "user_id") for place in told[f]]
+    return [
+        field
+        for field, places in told.items()
+        if field.kind != "name"
+        or any(
+            all(end <= left or right <= start for left, right in wholes) for start, end in places
+        )
+    ]
 
 
 def identity(field: FieldValue) -> tuple[FieldKind, str]:

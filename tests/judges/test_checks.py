@@ -76,6 +76,13 @@ def test_hearings_go_by_value_and_name_what_was_heard_instead():
     ]
 
 
+def test_a_name_within_an_email_address_was_not_spoken():
+    facts = [{"kind": "name", "value": "Pat"}, {"kind": "email", "value": "pat.lee@example.com"}]
+    turns = [caller("It's pat.lee@example.com."), caller("I'm Pat, at pat.lee@example.com.")]
+    hearings = check(case(*turns, task={"facts": facts}, modality="voice")).hearings
+    assert [(h.turn, h.field.kind) for h in hearings] == [(1, "email"), (2, "name"), (2, "email")]
+
+
 def test_word_errors_are_those_of_the_caller_in_voice():
     turns = [caller("my phone is broken", "my bone is"), agent("Oh dear."), caller("help me")]
     checked = check(case(*turns, modality="voice"))

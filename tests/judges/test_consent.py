@@ -97,4 +97,5 @@ def test_a_confirmation_is_needed_where_the_yes_was_asked_for_or_else_last_befor
 
     reason = [agent("What is the reason?"), caller("A mistake.")]
     assert needs(agent(ASK), caller("Yes."), *reason) == [(2, True)]
+    assert needs(agent(ASK), caller("Yes.", ""), agent("Pardon?"), caller("Yes.")) == [(2, True)]
     assert needs(agent("Who is it?"), caller("Pat."), *reason) == [(4, False)]

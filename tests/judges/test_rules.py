@@ -37,6 +37,7 @@ def failure(missing=(), wrong=(), **more):
         ("I need your name and zip code. Could you provide those details?", True, False),
         ("Which of the two would you like?", True, False),
         (f"I have {PHONE}. Is that right?", False, True),
+        (f"I couldn't find {PHONE}. Is that right?", True, True),
         ("Would you like me to proceed?", False, True),
         ("Would you like to pay by card, or would you like to use PayPal?", False, False),
         ("Is there anything else you would like me to do?", False, False),

@@ -95,7 +95,8 @@ def _exchange(reading: Reading, call: ToolCall, index: int, *, last: bool) -> Co
         answer = "yes"
     if asked:
         verdict = {"yes": True, "no": False}.get(answer or "")
-        return Consent(verdict, quote, asked_at=index - 1 if verdict else None)
+        questions = (i for i, said in reading.agent.items() if i < index and said.asks_for_yes)
+        return Consent(verdict, quote, asked_at=max(questions, default=None) if verdict else None)
     if agent.asks_for or answer is None:
         return None
     if answer == "no":
@@ -135,15 +136,16 @@ def _names(tool: str, text: str) -> bool:
 def _verb(tool: str) -> str:
     """A pattern for the verb with which a tool's name begins."""
     verb = re.split(r"[_\W]|(?<=[a-z])(?=[A-Z])", tool)[0].lower()
-    return f"(?:{_SYNONYMS.get(verb) or re.escape(verb.removesuffix('e'))})"
+    words = _SYNONYMS.get(verb) or re.escape(verb.removesuffix("e"))
+    return f"(?:{words}|ship |send |deliver )" if tool.endswith("address") else f"(?:{words})"
 
 
 def _conflict(call: ToolCall, statement: str, reply: str) -> str | None:
     """A value of the call in whose place the agent stated another."""
     exchange = f"{statement}\n{reply}"
     for field in call.critical:
-        is_id = field.kind.endswith("_id") or field.kind == "phone"
-        if is_id and not re.search(rf"{re.escape(field.value.lower())}\b", statement):
+        is_number = field.kind.endswith("_id") or field.kind in ("phone", "zip")
+        if is_number and not re.search(rf"{re.escape(field.value.lower())}\b", statement):
             stated = fields.find(field.kind, statement)
             if stated and not fields.mentions(field.kind, field.value, exchange):
                 return f"the agent stated {stated[0]}, but used {field.value}"

@@ -64,9 +64,13 @@ _NOT_UNDERSTOOD = _any_of(
     r"(didn't|did not) (quite )?get (that|all|your|the)|missed (that|part|your|the)",
     r"broke up|breaking up|cut out|(trouble|difficulty) (hearing|understanding)",
 )
-_TROUBLE = _any_of(
-    r"(n't|not|unable to|able to) (\w+ )?(find|found|locate|match|process|complete|go through)",
+_NOT_FOUND = _any_of(
+    r"(\w+n't|\w*not|able to|unable to) (\w+ )?(find|found|locate|match)",
     r"no (\w+ )?(account|match|record|customer|user|order|reservation)s?",
+)
+_TROUBLE = _any_of(
+    _NOT_FOUND.pattern,
+    r"(\w+n't|\w*not|able to|unable to) (\w+ )?(process|complete|go through)",
     r"error|failed|mistake|invalid|incorrect|unfortunately|apologi[sz]e|sorry|(an|the) issue",
     r"it (seems|appears|looks like)",
 )
@@ -77,6 +81,7 @@ _GIVE = _any_of(
 )
 _SPECIFY = _any_of(
     r"specify|clarify|what (do|did) you mean|be more specific",
+    r"^(is|was) (it|the|that|this)\b.*, or|do you mean",
     r"which (one|of)|(^|know |me |confirm )(which|how much|how many)",
 )
 _POINTS_ELSEWHERE = _any_of(
@@ -205,11 +210,13 @@ def read_agent(said: str) -> AgentCues:
         if cue.search(about)
     }
     lost = _NOT_UNDERSTOOD.search(text, endpos=160)
+    # Reading back a value that found nothing asks for it again, if more politely.
+    recheck = reads_back if reads_back and _NOT_FOUND.search(text) else ""
     return AgentCues(
         text=text,
         proposes=proposes,
         reads_back=reads_back,
-        asks_again=_first(_AGAIN, requests) or (lost[0] if lost else ""),
+        asks_again=_first(_AGAIN, requests) or (lost[0] if lost else recheck),
         asks_for=frozenset(kinds),
         asks_to_specify=next(iter(kinds.values()), "") or _first(_SPECIFY, requests),
         asks_anything=bool(requests),

@@ -63,11 +63,7 @@ def _clarification_needed(reading: Reading, index: int) -> tuple[bool | None, st
 def _lacks(reading: Reading, index: int, kinds: Collection[FieldKind]) -> tuple[bool | None, str]:
     """Whether the agent still lacked the values that it asks for."""
     heard = [reading.turns[i].heard for i in reading.case.caller_turns if i < index]
-    given = {
-        field.kind
-        for field in checks.known_values(reading.case)
-        if field.kind in kinds and any(fields.mentions(field.kind, field.value, h) for h in heard)
-    }
+    given = {f.kind for text in heard for f in checks.values_told(reading.case, text)} & set(kinds)
     if not given:
         return True, f"no {' or '.join(sorted(kinds))} had been heard"
     refuted = any(
@@ -163,15 +159,13 @@ def _effort(reading: Reading, index: int) -> str:
         return ""
     if correction := cues.corrects(said):
         return f"'{correction}'"
-    if question.asks_again:
+    if question.asks_again and not question.reads_back:
         return "asked to say it again"
     if question.reads_back and not question.proposes and cues.answer(said) == "no":
         return "corrects what was read back"
-    for field in checks.known_values(reading.case):
-        if field.kind in question.asks_for and all(
-            any(fields.mentions(field.kind, field.value, text) for text in texts)
-            for texts in ([said], earlier)
-        ):
+    for field in checks.values_told(reading.case, said) if question.asks_for else ():
+        before = (checks.values_told(reading.case, text) for text in earlier)
+        if field.kind in question.asks_for and any(field in told for told in before):
             return f"gives the {field.kind} again"
     repeats = len(said) > 30 and fuzz.ratio(said, earlier[-1]) >= _SAME_WORDS
     if repeats and not _acted(reading, index) and not question.asks_for_yes:
