@@ -61,7 +61,7 @@ def without_country_code(tokens: Tokens) -> Tokens:
 def shaped(kind: str, tokens: Tokens) -> Iterator[Found]:
     shape = SHAPES[kind]
     for first, token in enumerate(tokens):
-        if token.kind == "word" and token.raw[1:].islower() and token.text not in _LETTERS:
+        if _is_plain_word(token) and token.text not in _LETTERS:
             continue
         # Recognisers write "see 1001", which only a known first letter makes safe to read.
         characters = _characters(token)
@@ -210,13 +210,14 @@ def _spelled_before(tokens: Tokens, stop: int) -> tuple[str, int]:
         token, after = tokens[at], tokens[at + 1]
         piece = SEPARATORS.get(token.text) or _piece(tokens, at)
         # Recognisers join spelled letters into capitals: "ME. I underscore".
-        is_letters = token.raw.isupper() and token.text != "id"
+        is_letters = token.raw.isupper() and token.text != "id" and not _is_plain_word(after)
         is_word = len(piece) > 1 and token.kind == "word" and not is_letters
         apart = after.pause > Pause.NONE
         if apart and is_word and (has_letters or token.text in FUNCTION_WORDS):
             break
         parted = after.pause > (Pause.COMMA if letter(after) else Pause.SPACE)
-        if token.kind == "number" and has_letters and parted:
+        ends_code = token.kind == "number" or (tokens[at - 1].kind == "number" and not token.gap)
+        if ends_code and has_letters and parted:
             break
         if after.gap == "." and not _is_initial(tokens, at):
             pieces.append(".")
@@ -224,6 +225,10 @@ def _spelled_before(tokens: Tokens, stop: int) -> tuple[str, int]:
         has_letters = piece.isalpha() or (has_letters and token.text not in SEPARATORS)
         at -= 1
     return re.sub(r"\.+", ".", "".join(reversed(pieces))), at + 1
+
+
+def _is_plain_word(token: Token) -> bool:
+    return token.kind == "word" and token.raw[1:].islower() and token.text not in SEPARATORS
 
 
 def _piece(tokens: Tokens, at: int) -> str:

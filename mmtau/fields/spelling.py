@@ -109,7 +109,7 @@ def _is_other_number(tokens: Tokens, at: int, step: int, inner: Pause, is_whole:
     if step > 0 and (tokens[at + 1].gap == ":" or (pause > Pause.SPACE and counts(tokens, at))):
         return True
     flank = 0
-    while tokens[at].kind == "number" or letter(tokens[at]):
+    while tokens[at].kind == "number" or letter(tokens[at]) or not _joint(tokens, at, step).gap:
         flank += len(reading(tokens[at]))
         at += step
         if flank >= _WHOLE_IDENTIFIER or _joint(tokens, at, step).pause > pause:

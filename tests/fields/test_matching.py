@@ -29,6 +29,8 @@ HEARD = [
     ("user_id", "mei_davis_8935", "My user ID is ME. I underscore D-A-V-I-S under score 8,935."),
     ("user_id", "mike_lima_0012", r"It is `mike\_lima\_0012`."),
     ("zip", "19122", "My zip code is 19,122."),
+    ("zip", "86825", "ava_ito_0689, 86825, 4TN3QB"),
+    ("user_id", "ava_ito_9777", "SGP3YF, ava_ito_9777"),
     ("zip", "60621", "Suite 356, 60621"),
     ("zip", "02139", "oh two one three nine"),
     ("email", "mia.garcia2723@example.com", "It is m-i-a-dot-g-a-r-c-i-a-2-7-2-3 at example.com."),
