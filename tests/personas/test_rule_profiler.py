@@ -41,5 +41,6 @@ def test_any_text_gives_advice_and_silence_changes_nothing(messages):
 def test_it_tells_scripted_callers_apart_by_their_words_alone(name, skill, frustration):
     suite, persona = suite_of("telecom"), load_persona(name)
     injector = make_injector("dynamic", persona, InjectionSettings(), None, 0)
-    last = call(suite, suite.tasks[6], persona=persona, injector=injector).transcript.notes[-1]
-    assert (last.profile.technical_skill, last.profile.frustration) == (skill, frustration)
+    notes = call(suite, suite.tasks[6], persona=persona, injector=injector).transcript.notes
+    # The second note is the last whose window holds the whole call.
+    assert (notes[1].profile.technical_skill, notes[1].profile.frustration) == (skill, frustration)

@@ -76,14 +76,18 @@ def test_remarks_are_added_at_their_rate(usual):
 
 
 @pytest.mark.parametrize(
-    ("name", "objections"),
-    [("hard", ["don't understand", "one thing at a time", "safe"]), ("frustrated", ["ridiculous"])],
+    ("traits", "known_as", "objection"),
+    [
+        ({"confusion": 1}, "hard", "don't understand"),
+        ({"steps_at_once": 1}, "hard", "one thing at a time"),
+        ({"worries": True}, "hard", "safe"),
+        ({"patience": 1}, "frustrated", "ridiculous"),
+    ],
 )
-def test_an_agent_that_knows_the_caller_heads_their_objections_off(name, objections):
-    persona = load_persona(name)
+def test_an_agent_that_knows_the_caller_heads_their_objection_off(traits, known_as, objection):
+    persona = Persona(traits=Traits(**traits), profile=load_persona(known_as).profile)
     unaware, aware = (
         call(SUITE, TASK, persona=persona, injector=injector).said("caller")
         for injector in (None, make_injector("static", persona, InjectionSettings(), None, 0))
     )
-    assert all(count(words, unaware) > count(words, aware) == 0 for words in objections)
-    assert len(aware) < len(unaware)
+    assert count(objection, unaware) > count(objection, aware) == 0

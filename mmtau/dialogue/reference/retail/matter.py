@@ -1,13 +1,13 @@
 """One thing that a retail caller wants, and the agent's way of learning its details."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import TypeVar
 
 from pydantic import TypeAdapter
 
 from mmtau import fields
 from mmtau.dialogue.reference.agent import ReferenceAgent, Script
-from mmtau.dialogue.reference.hearing import spot_names
+from mmtau.dialogue.reference.hearing import spot, spot_names
 from mmtau.dialogue.reference.retail.addresses import hear_street, hear_town
 from mmtau.dialogue.reference.wording import Line, listed
 from mmtau.domains.people import Address
@@ -107,7 +107,7 @@ class Matter:
         by_product = {
             i.name: order for order in map(self._open, self.user.orders) for i in order.items
         }
-        return next((by_product[name] for name in spot_names(by_product, text)), None)
+        return next((by_product[name] for name in _products_in(by_product, text)), None)
 
     def _open(self, order_id: str) -> Order:
         if order_id not in self._orders:
@@ -117,8 +117,14 @@ class Matter:
         return self._orders[order_id]
 
 
+def _products_in(products: Collection[str], text: str) -> list[str]:
+    """Where no whole name got through, one word of a name will do: "the desk plan"."""
+    words = {name: [word for word in name.split() if len(word) > 3] for name in products}
+    return spot_names(products, text) or spot(words, text)
+
+
 def _items_in(order: Order, text: str) -> list[Item]:
-    names = spot_names((item.name for item in order.items), text)
+    names = _products_in([item.name for item in order.items], text)
     return [item for item in order.items if item.name in names]
 
 
