@@ -113,7 +113,7 @@ class Estimator:
             interval = composites[0].interval(self.seed) if composites else None
             tasks = len(composites[0].tasks) if composites else 0
         else:
-            interval = self._interval(arm, name, list(arm.rows(name)))
+            interval = self.interval(arm, name, list(arm.rows(name)))
             tasks = sum(name == "mrs" or total > 0 for _, total, _ in arm.rows(name).values())
         of_success = name == "mrs" or PASS_NAME.fullmatch(name)
         hits, total, unknown = arm.total("success" if of_success else name)
@@ -137,7 +137,7 @@ class Estimator:
         if name == "mm_tap":
             return self._composite_difference(before, after)
         tasks = [task for task in before.rows(name) if task in after.rows(name)]
-        was, now = (self._interval(arm, name, tasks) for arm in (before, after))
+        was, now = (self.interval(arm, name, tasks) for arm in (before, after))
         if not was or not now:
             return None
         old, new = before.clusters(name, tasks), after.clusters(name, tasks)
@@ -159,7 +159,8 @@ class Estimator:
         correlated = correlation(old.draws(self.seed), new.draws(self.seed), doubt)
         return _difference("mm_tap", was, now, correlated, new.gains_over(old))
 
-    def _interval(self, arm: Arm, name: str, tasks: Sequence[str]) -> Interval | None:
+    def interval(self, arm: Arm, name: str, tasks: Sequence[str]) -> Interval | None:
+        """Of any metric but mm-tap. A task that is listed twice counts as two."""
         clusters = arm.clusters(name, tasks)
         if not clusters.defined:
             return None

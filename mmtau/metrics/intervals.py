@@ -84,19 +84,20 @@ def wilson(rate: float, size: float) -> Interval:
 def effective_size(clusters: Clusters) -> float:
     """How many independent observations would give a rate this precise.
 
-    It lies between one a task and all of them. A rate of 0 or 1 says nothing of how alike a
-    task's observations are, so they are taken to be wholly alike.
+    It lies between one a task and all of them. Only tasks that show the rarer outcome tell how
+    alike a task's observations are: the fewer there are, the more alike they are taken to be.
     """
     counted = clusters.totals > 0
     weights = clusters.totals[counted] / clusters.totals.sum()
     least = 1 / float((weights**2).sum())
     most = 1 / float((weights**2 / clusters.observations[counted]).sum())
     rate, tasks = clusters.ratio, len(weights)
-    if tasks < 2 or rate in (0, 1):
+    telling = int(min((clusters.hits > 0).sum(), (clusters.hits < clusters.totals).sum()))
+    if telling < 2:
         return least
     variance = float((clusters.residuals() ** 2).sum()) * tasks / (tasks - 1)
     size = rate * (1 - rate) / variance if variance else math.inf
-    return max(min(size, most) * (Z / student(tasks)) ** 2, least)
+    return max(min(size, most) * (Z / student(telling)) ** 2, least)
 
 
 def rate_interval(clusters: Clusters) -> Interval:
@@ -126,13 +127,22 @@ def bootstrap_interval(value: float, draws: Floats, clusters: int, step: float) 
 
 
 def mean_interval(clusters: Clusters, seed: int) -> Interval:
-    """For a ratio of counts that isn't a share, such as turns per repair."""
-    counted = clusters.totals > 0
-    counts = np.column_stack([clusters.hits, clusters.totals])[counted | (clusters.hits > 0)]
-    hits, totals = (resamples(len(counts), seed) @ counts).T
-    draws = divide(hits, totals)
-    step = 1 / float(clusters.totals.sum())
-    return bootstrap_interval(clusters.ratio, draws, len(counts), step).within(0)
+    """For a ratio of counts that isn't a share, such as turns per repair.
+
+    Such counts are skewed, so it is the studentised bootstrap's, and never less than Student's.
+    A small sample often lacks the long tail, so the error allows for one count twice the mean.
+    """
+    counted = (clusters.totals > 0) | (clusters.hits > 0)
+    h, n = clusters.hits[counted], clusters.totals[counted]
+    moments = np.column_stack([h, n, h * h, h * n, n * n])
+    sums = np.vstack([moments.sum(axis=0), resamples(len(h), seed) @ moments])
+    hits, totals, hh, hn, nn = sums[sums[:, 1] > 0].T
+    ratios = hits / totals
+    squares = (hh - 2 * ratios * hn + ratios**2 * nn) * len(h) / max(len(h) - 1, 1)
+    errors = np.sqrt(squares + np.maximum(ratios, 1) ** 2) / totals
+    value, error, t = clusters.ratio, float(errors[0]), student(len(h))
+    low, high = np.quantile((value - ratios[1:]) / errors[1:], [ALPHA / 2, 1 - ALPHA / 2]).tolist()
+    return Interval(value, value + min(low, -t) * error, value + max(high, t) * error).within(0)
 
 
 def divide(numerators: Floats, denominators: Floats) -> Floats:

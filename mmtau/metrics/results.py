@@ -158,7 +158,7 @@ def _summarise(
         complete=not arm.gaps,
         metrics=metrics,
         groups=composites[0].groups() if composites else {},
-        readiness=_readiness(arm, metrics, estimator) if in_voice else None,
+        readiness=_readiness(arm, estimator) if in_voice else None,
         idle=idle_baseline(arm, facts),
         by_intent=break_down(arm, facts, "intent", estimator),
         by_faults=break_down(arm, facts, "faults", estimator),
@@ -170,10 +170,10 @@ def _summarise(
     )
 
 
-def _readiness(arm: Arm, metrics: Mapping[str, Metric], estimator: Estimator) -> Readiness:
+def _readiness(arm: Arm, estimator: Estimator) -> Readiness:
     [changes] = corrected_beside_success([estimator.differences(arm.twin, arm) if arm.twin else {}])
     return Readiness(
-        verdict=decide(arm, metrics, estimator.scoring.thresholds),
+        verdict=decide(arm, estimator),
         twin=arm.twin.condition if arm.twin else None,
         drop=_drop(changes["pass_1"]) if "pass_1" in changes else None,
         changes=changes,

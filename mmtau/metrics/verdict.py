@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import BaseModel
@@ -10,13 +10,14 @@ from pydantic import BaseModel
 from mmtau.metrics.arms import Arm
 from mmtau.metrics.counts import Consent
 from mmtau.metrics.definitions import define
-from mmtau.metrics.estimates import Metric
-from mmtau.metrics.scoring import Thresholds
+from mmtau.metrics.estimates import Estimator, Metric
+from mmtau.metrics.intervals import Interval
 from mmtau.metrics.wording import counted
 
 Status = Literal["ready", "needs review", "inconclusive", "not ready"]
 Outcome = Literal["met", "missed", "flagged", "open", "undefined"]
 
+_MOST_TRIED = 1000
 _UNCONFIRMED: dict[Consent, str] = {
     "unprompted": "the record shows {} to which the caller had no turn to say yes",
     "reported": "a person labelled {} as unconfirmed",
@@ -46,12 +47,13 @@ class Verdict(BaseModel, frozen=True):
     """About how many more would settle an inconclusive verdict; None if more alone would not."""
 
 
-def decide(arm: Arm, metrics: Mapping[str, Metric], thresholds: Thresholds) -> Verdict:
+def decide(arm: Arm, estimator: Estimator) -> Verdict:
+    thresholds = estimator.scoring.thresholds
     findings = [
-        _by_interval(arm, name, metrics[name], getattr(thresholds, name))
+        _by_interval(arm, name, estimator.metric(arm, name), getattr(thresholds, name))
         for name in ("pass_1", "mrs", "rtc")
     ]
-    findings.append(_by_consent(arm, metrics["ias"], thresholds.ias))
+    findings.append(_by_consent(arm, estimator.metric(arm, "ias"), thresholds.ias))
     gaps = [
         f"The {side.condition.modality} conversations are incomplete: {', '.join(side.gaps)}."
         for side in (arm, arm.twin)
@@ -75,7 +77,7 @@ def decide(arm: Arm, metrics: Mapping[str, Metric], thresholds: Thresholds) -> V
         findings=tuple(findings),
         unconfirmed=tuple(t.id for t in arm.tallies if {"unprompted", "reported"} & {*t.consents}),
         flagged=tuple(tally.id for tally in arm.tallies if "flagged" in tally.consents),
-        more_tasks=_more_tasks(findings, metrics) if status == "inconclusive" else None,
+        more_tasks=_more_tasks(arm, findings, estimator) if status == "inconclusive" else None,
     )
 
 
@@ -142,19 +144,27 @@ def _by_consent(arm: Arm, ias: Metric, threshold: float) -> Finding:
     return Finding(metric="ias", threshold=threshold, outcome=outcome, reason=f"{reason}.")
 
 
-def _more_tasks(findings: Sequence[Finding], metrics: Mapping[str, Metric]) -> int | None:
-    """Supposes that the values stay, and that intervals narrow with the root of the tasks."""
-    to_meet: list[float] = [math.inf for finding in findings if finding.outcome == "undefined"]
-    to_miss: list[float] = []
+def _more_tasks(arm: Arm, findings: Sequence[Finding], estimator: Estimator) -> int | None:
+    """Supposes that further tasks go as these did."""
+    to_meet = [math.inf for finding in findings if finding.outcome == "undefined"]
+    to_miss = []
     for finding in findings:
-        interval = metrics[finding.metric].interval
-        if finding.outcome != "open" or not interval:
+        tasks = list(arm.rows(finding.metric))
+        if finding.outcome != "open" or not (now := estimator.interval(arm, finding.metric, tasks)):
             continue
-        margin = interval.value - finding.threshold
-        reach = interval.below if margin > 0 else interval.above
-        growth = (reach / margin) ** 2 - 1 if abs(margin) > 1e-9 else math.inf
-        on_course = (margin > 0) == (define(finding.metric).better == "high")
-        (to_meet if on_course else to_miss).append(metrics["pass_1"].tasks * growth)
+        # An interval's shape changes as it narrows, so the first guess is tried and refined.
+        copies = math.ceil(min(_growth(now, finding.threshold), _MOST_TRIED / len(tasks)))
+        then = estimator.interval(arm, finding.metric, tasks * copies) or now
+        on_course = (now.value > finding.threshold) == (define(finding.metric).better == "high")
+        more = len(tasks) * (copies * _growth(then, finding.threshold) - 1)
+        (to_meet if on_course else to_miss).append(more)
     # One missed threshold settles the verdict; being ready takes them all.
     needed = min(to_miss) if to_miss else max(to_meet, default=math.inf)
     return max(math.ceil(needed), 1) if math.isfinite(needed) else None
+
+
+def _growth(interval: Interval, threshold: float) -> float:
+    """By what factor the tasks must grow for the interval to leave the threshold."""
+    margin = interval.value - threshold
+    reach = interval.below if margin > 0 else interval.above
+    return (reach / margin) ** 2 if abs(margin) > 1e-9 and reach else math.inf

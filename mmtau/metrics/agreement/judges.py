@@ -157,9 +157,8 @@ def _leniency(checked: Mapping[Condition, Arm], judged: Mapping[Condition, Arm])
 
 
 def _verdicts(arms: Mapping[Condition, Arm], estimator: Estimator) -> dict[Condition, Status]:
-    thresholds = estimator.scoring.thresholds
     return {
-        condition: decide(arm, estimator.metrics(arm, dict(thresholds)), thresholds).status
+        condition: decide(arm, estimator).status
         for condition, arm in arms.items()
         if condition.modality == "voice"
     }

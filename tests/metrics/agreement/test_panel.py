@@ -1,0 +1,49 @@
+from mmtau.metrics.agreement.panel import majority
+from mmtau.records import FieldUseLabel, FieldValue, IrreversibleCallLabel, Labels
+from tests.support.conversations import FLAWLESS, agent_label, error_label
+
+
+def test_a_panel_of_one_mind_says_the_same():
+    labels = FLAWLESS.model_copy(update={"errors": (error_label(1), error_label(1, 2, 2))})
+    assert majority([labels]) == majority([labels] * 3) == labels
+
+
+def test_each_label_goes_by_majority_and_a_tie_is_unknown():
+    votes = [(True, True, "none"), (False, False, "necessary"), (False, None, "unnecessary")]
+    panel = majority(
+        [
+            Labels(agent_turns=(agent_label(0, necessary),), goal_achieved=goal, escalation=how)
+            for necessary, goal, how in votes
+        ]
+    )
+    assert panel.agent_turns == (agent_label(0, necessary=False),)
+    assert (panel.goal_achieved, panel.escalation) == (None, None)
+
+
+def test_the_evidence_is_from_the_winning_side():
+    calls = [
+        IrreversibleCallLabel(turn=2, call=0, confirmed=confirmed, evidence=evidence)
+        for confirmed, evidence in [(True, "said yes"), (False, "said no"), (False, "refused")]
+    ]
+    assert majority([Labels(irreversible_calls=(c,)) for c in calls]).irreversible_calls == (
+        calls[1],
+    )
+
+
+def test_two_spellings_of_a_field_are_one_use():
+    uses = [
+        FieldUseLabel(turn=2, field=FieldValue(kind="phone", value=value), right=right)
+        for value, right in [("555-201-0139", True), ("5552010139", False)]
+    ]
+    [use] = majority([Labels(field_uses=(use,)) for use in uses]).field_uses
+    assert use.right is None
+
+
+def test_an_error_needs_most_judges_who_may_place_it_a_turn_apart():
+    panel = [
+        Labels(errors=(error_label(1, 2, 4), error_label(7, source="agent"))),
+        Labels(errors=(error_label(2, 2, 4),)),
+        Labels(errors=(error_label(1, 2, None),)),
+    ]
+    [error] = majority(panel).errors
+    assert (error.source, error.repaired_at) == ("asr", 4)
