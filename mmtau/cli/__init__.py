@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from mmtau.cli import agreement, exchange, running, speech
+from mmtau.cli import agreement, exchange, running, speech, tasks
 from mmtau.cli.status import Status
 from mmtau.errors import InputError, OutageError
 
@@ -36,6 +36,7 @@ app.command()(running.judge)
 app.command()(agreement.agreement)
 app.command("import")(exchange.import_)
 app.command()(exchange.export)
+app.add_typer(tasks.app, name="tasks")
 app.command()(speech.speak)
 app.command()(speech.transcribe)
 

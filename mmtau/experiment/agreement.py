@@ -12,7 +12,7 @@ from mmtau.metrics.agreement.results import Agreement, measure_agreement
 
 
 def assess_agreement(store: Store, *, even_alone: bool = False) -> Agreement | None:
-    """None where the rules are the only rater, unless `even_alone`: they have no one to differ from."""
+    """None where the rules are the only rater, unless `even_alone`."""
     stored = store.raters()
     if not stored or (not even_alone and [rater.kind for rater in stored] == ["rules"]):
         return None

@@ -48,7 +48,7 @@ class Cast:
             self.agents[agent.name] = agent
             if config.mode != ("no-user",):
                 self.callers[agent.name] = self._caller(config.caller or settings)
-            profiler = config.profiler or (agent.model and agent.model.settings)
+            profiler = config.profiler or (settings if agent.model else None)
             if profiler and "dynamic" in config.injection:
                 self.profilers[agent.name] = self._model(profiler, "profiler")
 

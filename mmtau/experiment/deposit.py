@@ -26,7 +26,7 @@ def deposit(
     cases: Sequence[Case],
     passed_when_idle: Collection[TaskKey] = (),
 ) -> list[str]:
-    """Stores all of these finished conversations or none, and returns the ids that they were given."""
+    """Stores all of these finished conversations or none, and returns their new ids."""
     slots = [_slot(case.conversation) for case in cases]
     tasks = {(case.conversation.condition.domain, case.task.id): case.task for case in cases}
     rows = ((key[0], task, key in passed_when_idle) for key, task in tasks.items())
@@ -69,8 +69,8 @@ def take_in(store: WritableStore, imported: Imported) -> None:
         )
         for each in imported.conversations
     ]
-    about = new_about(Config(), origin="import", config={}, remarks=imported.remarks)
-    deposit(store, about, arms.values(), cases, imported.passed_when_idle)
+    about = new_about(Config(), origin="import", remarks=imported.remarks)
+    deposit(store, about.model_copy(update={"config": {}}), arms.values(), cases, imported.passed_when_idle)
 
 
 def _slot(conversation: Conversation) -> Slot:

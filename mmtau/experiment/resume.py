@@ -66,7 +66,7 @@ def _influences(plan: Plan) -> Iterator[tuple[str, JsonValue]]:
     yield "seed", config.seed
     yield "tasks", config.tasks if config.tasks in ("builtin", "tau2") else "a file"
     yield "limits", config.limits.model_dump()
-    yield "grader", cast.grader and identity(cast.grader)
+    yield "grader", identity(cast.grader) if cast.grader else None
     for name, agent in cast.agents.items():
         yield f"agent {name}", agent.identity
     for name, caller in cast.callers.items():
@@ -82,9 +82,9 @@ def _influences(plan: Plan) -> Iterator[tuple[str, JsonValue]]:
             "speech",
             config.speech.model_dump(include={"tts", "asr", "agent_voice", "caller_voice"}),
         )
-    for (name, snr), channel in plan.channels.items():
+    for (line, snr), channel in plan.channels.items():
         level = "" if snr is None else f" at {snr:g} dB"
-        yield f"channel {name}{level}", channel.model_dump(mode="json")
+        yield f"channel {line}{level}", channel.model_dump(mode="json")
     for name, persona in plan.personas.items():
         yield f"persona {name}", persona.model_dump(mode="json")
     for name, suite in plan.suites.items():

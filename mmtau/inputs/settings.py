@@ -46,7 +46,11 @@ class Settings(BaseModel):
 def explain(error: ValidationError) -> str:
     """The first problem, in one line."""
     problem = error.errors()[0]
-    where = ".".join(str(part) for part in problem["loc"])
+    path = problem["loc"]
+    # The value itself is shown, which says more than its place in a list would.
+    if path and isinstance(path[-1], int) and not isinstance(problem["input"], dict | list):
+        path = path[:-1]
+    where = ".".join(map(str, path))
     if problem["type"] == "missing":
         return f"'{where}' is missing"
     if problem["type"] == "value_error":

@@ -83,7 +83,7 @@ def _worksheets(path: Path) -> list[tuple[str, list[Cells]]]:
             sheets = []
             for sheet in book.worksheets:
                 # Some programs record a wrong size, which would hide the rows beyond it.
-                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                sheet.reset_dimensions()
                 rows = ([_shown(value) for value in row] for row in sheet.values)
                 sheets.append((sheet.title, list(enumerate(rows, 1))))
         except (KeyError, ValueError, OSError, SyntaxError, zipfile.BadZipFile) as error:

@@ -7,7 +7,7 @@ from mmtau.experiment.forecast import Expense, forecast
 from mmtau.experiment.plan import make_plan
 from mmtau.metrics.wording import counted, describe
 from mmtau.report.screen import Screen
-from mmtau.report.table import Table
+from mmtau.report.table import Table, cells
 
 
 def print_forecast(config: Config) -> None:
@@ -19,8 +19,8 @@ def print_forecast(config: Config) -> None:
     screen.table(
         Table(
             f"{counted(len(counts), 'condition')}, {counted(sum(counts.values()), 'conversation')}",
-            ("Condition", "Conversations"),
-            [(describe(condition, counts), f"{count:,}") for condition, count in counts.items()],
+            cells("Condition", "Conversations"),
+            [cells(describe(condition, counts), f"{count:,}") for condition, count in counts.items()],
         )
     )
     if expected.expenses:
@@ -46,9 +46,9 @@ def _expenses(expenses: dict[str, Expense]) -> Table:
     )
     return Table(
         "Estimated calls and cost",
-        ("Role and model", "Calls", "Cost"),
+        cells("Role and model", "Calls", "Cost"),
         [
-            (name, f"{each.calls:,.0f}", "unknown" if each.cost is None else f"${each.cost:,.2f}")
+            cells(name, f"{each.calls:,.0f}", "unknown" if each.cost is None else f"${each.cost:,.2f}")
             for name, each in (expenses | {"total": total}).items()
         ],
         caption="From typical conversations of GPT-4.1, with no discount for cached prompts. "

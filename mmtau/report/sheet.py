@@ -149,7 +149,8 @@ def _write_workbook(rows: list[list[str | int | None]], path: Path) -> None:
 
     book = openpyxl.Workbook()
     sheet = book.worksheets[0]
-    for row in [list(COLUMNS), *rows]:
+    sheet.append(COLUMNS)
+    for row in rows:
         sheet.append(row)
     wrapped = Alignment(wrap_text=True, vertical="top")
     for letter, width in zip("ABCDEFGHI", (19, 6, 6, 22, 14, 10, 12, 50, 100), strict=True):

@@ -1,0 +1,152 @@
+import csv
+import shutil
+
+import openpyxl
+import pytest
+
+from tests.support.commands import mmtau, refusal
+
+JUDGES = '''
+from mmtau.judges.case import Judgement
+from mmtau.judges.rules import label
+
+
+class Doubter:
+    """Like the rules, but it finds no agent turn necessary."""
+
+    name, version, calls = "doubter", "1", 0
+
+    async def judge(self, case, seed):
+        type(self).calls += 1
+        labels = label(case)
+        turns = tuple(turn.model_copy(update={"necessary": False}) for turn in labels.agent_turns)
+        return Judgement(labels.model_copy(update={"agent_turns": turns}))
+
+
+class Second(Doubter):
+    name = "second"
+
+
+class Trusting:
+    name, version = "trusting", "1"
+
+    async def judge(self, case, seed):
+        return Judgement(label(case))
+'''
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("agreement") / "run"
+    mmtau("run", "--modality", "text", "--limit", 4, "--out", folder)
+    return folder
+
+
+@pytest.fixture
+def run(original, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "judges.py").write_text(JUDGES)
+    return shutil.copytree(original, tmp_path / "run")
+
+
+@pytest.fixture
+def rows(run, tmp_path):
+    """A sheet on which a person finds every agent turn necessary but the greeting."""
+    assert mmtau("agreement", run, "--sheet", "blank.csv").status == 0
+    with (tmp_path / "blank.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.reader(file))
+    for row in rows[1:]:
+        if row[3] == "necessary":
+            row[4] = "no" if row[1] == "0" else "yes"
+    return rows
+
+
+def save(path, rows, encoding="utf-8", **dialect):
+    with path.open("w", encoding=encoding, errors="replace", newline="") as file:
+        csv.writer(file, **dialect).writerows(rows)
+    return path
+
+
+def turn_efficiency(run):
+    return mmtau("report", run, "--json").json["conditions"][0]["metrics"]["te"]["value"]
+
+
+def test_a_judge_is_added_once_and_then_leads_the_figures(run):
+    from mmtau.inputs.plugins import load_plugin
+
+    for _ in range(2):
+        assert mmtau("judge", run, "--judge", "judges.py:Doubter", "--repeats", 2).status == 0
+    assert load_plugin("judges.py:Doubter").calls == 4 * 2
+    assert turn_efficiency(run) == 0
+    found = mmtau("agreement", run, "--json").json
+    assert found["raters"] == ["doubter", "rules"]
+    assert found["disputed"] == 4
+    assert found["judges"][0]["self_agreement"]
+
+
+def test_three_judges_make_a_panel_whose_majority_counts(run):
+    mmtau("judge", run, "--judge", "judges.py:Trusting,judges.py:Doubter,judges.py:Second")
+    assert mmtau("report", run, "--json").json["judge"] == "panel"
+    assert turn_efficiency(run) == 0
+
+
+def test_planted_faults_score_the_rules_with_no_key(tmp_path):
+    command = ("run", "judge-agreement", "--limit", 24, "--out", tmp_path / "run")
+    assert mmtau(*command).status == 0
+    found = mmtau("agreement", tmp_path / "run", "--json").json
+    assert (found["raters"], found["conversations"]) == (["rules", "truth"], 24)
+    assert "confirmed" in {detection["label"] for detection in found["judges"][0]["detections"]}
+
+
+def test_people_correct_the_judges_figure(run, rows, tmp_path):
+    answers = [row[4] for row in rows if row[3] == "necessary"]
+    found = mmtau("agreement", run, "--labels", save(tmp_path / "a.csv", rows), "--json").json
+    corrected = found["judges"][0]["corrected"]["te"]
+    # Every conversation was labelled, so the corrected figure is the person's own.
+    assert corrected["value"] == pytest.approx(answers.count("yes") / len(answers))
+    assert corrected["value"] < turn_efficiency(run)
+
+
+def test_a_sheet_reads_the_same_however_it_was_saved(run, rows, tmp_path):
+    def read(path):
+        return mmtau("agreement", run, "--labels", path, "--json").json
+
+    booleans = {"yes": True, "no": False}
+    book = openpyxl.Workbook()
+    book.active.append(["Notes"])
+    sheet = book.create_sheet()
+    for row in rows:
+        turn = float(row[1]) if row[1].isdigit() else row[1]
+        sheet.append([row[0], turn, *row[2:4], booleans.get(row[4], row[4]), *row[5:]])
+    book.save(tmp_path / "book.xlsx")
+    titled = [["Labels"], [], *([f" {cell.upper()} " for cell in row[::-1]] for row in rows), [""] * 9]
+    clean = read(save(tmp_path / "clean.csv", rows))
+    assert read(tmp_path / "book.xlsx") == clean
+    assert read(save(tmp_path / "european.csv", titled, "cp1252", delimiter=";")) == clean
+    assert read(save(tmp_path / "unicode.txt", rows, "utf-16", delimiter="\t")) == clean
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "cause"),
+    [
+        (0, "c000", "no scored conversation 'c000'"),
+        (1, "1", "'necessary' doesn't apply where turn is 1"),
+        (1, "0.5", "whole number"),
+        (3, "neccessary", "did you mean 'necessary'"),
+        (4, "perhaps", "should be yes or no"),
+        (5, "rules", "name of a judge"),
+    ],
+)
+def test_a_wrong_cell_is_named_and_earlier_labels_stay(run, rows, tmp_path, column, cell, cause):
+    mmtau("agreement", run, "--labels", save(tmp_path / "good.csv", rows))
+    rows[1][column] = cell
+    line = refusal("agreement", run, "--labels", save(tmp_path / "bad.csv", rows))
+    assert "bad.csv, row 2" in line
+    assert cause in line
+    assert mmtau("agreement", run, "--json").json["raters"] == ["rules", "person"]
+
+
+def test_a_sheet_is_never_overwritten_and_a_blank_one_is_refused(run):
+    assert mmtau("agreement", run, "--sheet", "sheet.xlsx").status == 0
+    assert "exists already" in refusal("agreement", run, "--sheet", "sheet.xlsx")
+    assert "no row has a value" in refusal("agreement", run, "--labels", "sheet.xlsx")

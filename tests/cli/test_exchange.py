@@ -1,0 +1,35 @@
+import pytest
+
+from tests.support.commands import exported, mmtau, refusal
+
+
+@pytest.fixture(autouse=True)
+def _elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("TAU2_DATA_DIR", raising=False)
+
+
+def test_a_run_comes_back_whole_from_its_export(tmp_path):
+    flags = ("--domain", "telecom,retail", "--modality", "text", "--persona", "easy,hard")
+    mmtau("run", *flags, "--limit", 3, "--seed", 7, "--out", "run")
+    (tmp_path / "results.json").write_text(mmtau("export", "run", "--format", "tau2").out)
+    assert mmtau("import", "results.json", "--out", "again").status == 0
+    before, after = ([(r["id"], r["success"], r["turns"]) for r in exported(f)] for f in ("run", "again"))
+    assert after == before
+    assert "holds a run already" in refusal("import", "results.json", "--out", "again")
+    assert "imported" in refusal("run", "--out", "again")
+
+
+def test_a_cut_off_file_leaves_no_run(tmp_path):
+    (tmp_path / "results.json").write_text('{"simulations": [{"id"')
+    assert "results.json" in refusal("import", "results.json", "--out", "run")
+    assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.slow
+def test_the_original_benchmarks_published_reliability_is_reproduced(reference_data):
+    recorded = reference_data / "tau2/recorded/v1-airline-gpt4o.json"
+    mmtau("import", recorded, "--tau2-data", reference_data / "tau2/data", "--out", "run")
+    (condition,) = mmtau("report", "run", "--json").json["conditions"]
+    found = [condition["metrics"][f"pass_{k}"]["value"] for k in (1, 2, 3, 4)]
+    assert found == pytest.approx([0.42, 0.273, 0.22, 0.2], abs=1e-3)

@@ -1,0 +1,134 @@
+import subprocess
+import sys
+
+import pytest
+import soundfile
+
+from tests.support.commands import exported, mmtau, refusal
+
+TEXT = ("--modality", "text", "--limit", 2)
+
+
+@pytest.fixture(autouse=True)
+def _elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_a_call_goes_through_real_speech_and_the_seed_repeats_it(tmp_path):
+    command = ("run", "--limit", 1, "--no-cache", "--out")
+    first = mmtau(*command, "a", "--concurrency", 1)
+    assert first.status == 0
+    assert "a/report.html" in first.out
+    text, voice = exported("a")
+    assert (text["modality"], voice["modality"], voice["channel"]) == ("text", "voice", "phone")
+    assert all(t["heard"] == t["said"] and t["audio"] is None for t in text["turns"])
+    assert any(t["heard"] != t["said"] for t in voice["turns"] if t["speaker"] == "caller")
+    assert all(t["heard"] == t["said"] for t in voice["turns"] if t["speaker"] == "agent")
+    assert all(soundfile.info(tmp_path / "a" / t["audio"]).duration > 0.3 for t in voice["turns"])
+    mmtau(*command, "b")
+    assert exported("b") == [text, voice]
+
+
+@pytest.mark.slow
+def test_the_reference_agent_is_lost_in_loud_noise():
+    mmtau("run", "--limit", 6, "--snr", -10, "--out", "run")
+    text, voice = mmtau("report", "run", "--json").json["conditions"]
+    assert (text["metrics"]["pass_1"]["value"], voice["metrics"]["pass_1"]["value"]) == (1, 0)
+    assert voice["metrics"]["mrs"]["value"] == 0
+
+
+@pytest.mark.slow
+def test_two_way_sends_the_agent_through_the_line_too(tmp_path):
+    (tmp_path / "both.yaml").write_text("two_way: true\nlimit: 1\nmodality: voice\nsnr: 5")
+    mmtau("run", "both.yaml", "--out", "run")
+    (voice,) = exported("run")
+    assert any(t["heard"] != t["said"] for t in voice["turns"] if t["speaker"] == "agent")
+
+
+def test_adding_trials_tasks_and_conditions_gives_what_one_command_would():
+    more = ("--limit", 3, "--trials", 2, "--persona", "none,hard")
+    mmtau("run", *TEXT, "--out", "grown")
+    resumed = mmtau("run", *more, "--out", "grown")
+    assert "2 conversations are done, 10 to go" in resumed.err
+    mmtau("run", "--modality", "text", *more, "--out", "whole")
+    grown, whole = (sorted(exported(run), key=lambda row: row["id"]) for run in ("grown", "whole"))
+    assert grown == whole
+
+
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
+        (("--seed", 1), "seed was 0 and is now 1"),
+        (("--persona", "hard"), "persona none, and this plan has hard"),
+        (("--agent", "openai/other"), "agent reference, and this plan has openai/other"),
+        (("--caller", "openai/other"), "the caller of reference was"),
+        (("--tasks", "planted"), "planted"),
+    ],
+)
+def test_resuming_with_another_setting_is_refused_and_changes_nothing(change, named):
+    mmtau("run", *TEXT, "--out", "run")
+    before = mmtau("report", "run", "--json").out
+    assert named in refusal("run", *change, "--out", "run")
+    assert mmtau("report", "run", "--json").out == before
+
+
+def test_resuming_with_an_edited_persona_is_refused(tmp_path):
+    (tmp_path / "shy.yaml").write_text("description: Shy.")
+    mmtau("run", *TEXT, "--persona", "shy.yaml", "--out", "run")
+    (tmp_path / "shy.yaml").write_text("description: Bold.")
+    assert "persona shy: description was" in refusal("run", "--out", "run")
+
+
+def test_without_a_folder_a_finished_run_is_never_passed_off_as_new():
+    assert "runs/run-1/report.html" in mmtau("run", *TEXT).out
+    assert "runs/run-2/report.html" in mmtau("run", *TEXT).out
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (("--modality", "smell"), "modality: should be 'text' or 'voice', not 'smell'"),
+        (("--domain", "telekom"), "did you mean 'telecom'"),
+        (("--channel", "phon"), "did you mean 'phone'"),
+        (("--channel", "phone@loud"), "decibels"),
+        (("--persona", "nobody"), "unknown persona"),
+        (("--snr", "nan"), "snr: should be a finite number"),
+        (("--limit", 0), "limit: should be greater than 0"),
+        (("--trials", "many"), "--trials"),
+        (("--task-id", "none-such"), "unknown task"),
+        (("--split", "test"), "no splits"),
+        (("--policy", "half"), "unknown policy"),
+        (("--policy", "without:fun", "--agent", "openai/x"), "unknown policy rule 'fun'"),
+        (("--policy", "none"), "a model is needed for --policy none"),
+        (("--mode", "oracle-plan"), "a model is needed for --mode oracle-plan"),
+        (("--domain", "airline"), "a model is needed for the airline domain"),
+        (("--mode", "no-user", "--modality", "voice"), "text only"),
+        (("--judge", "none.py:judge"), "no such file"),
+        (("--scoring", "x"), "No such option"),
+        (("none.yaml",), "no such config file"),
+    ],
+)
+def test_a_wrong_flag_gets_one_line_and_leaves_no_run(tmp_path, flags, cause):
+    assert cause in refusal("run", "--limit", 1, *flags, "--out", "run")
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_folder_that_cannot_be_made_is_named(tmp_path):
+    (tmp_path / "file").touch()
+    assert "can't write to file/run" in refusal("run", *TEXT, "--out", "file/run")
+
+
+def test_a_dry_run_shows_the_plan_and_makes_nothing(tmp_path):
+    shown = mmtau("run", "persona-ablation", "--dry-run").out
+    assert "18 conditions, 432 conversations" in shown
+    assert "Smallest detectable difference" in shown
+    assert not list(tmp_path.iterdir())
+
+
+def test_help_loads_nothing_heavy():
+    probe = (
+        "import sys; from mmtau.cli import main; main(['run', '--help']);"
+        "print(*sorted({'numpy', 'pydantic', 'litellm', 'rich'} & sys.modules.keys()), end='!')"
+    )
+    shown = subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True, check=True)
+    assert shown.stdout.endswith("\n!")

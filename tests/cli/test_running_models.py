@@ -1,0 +1,135 @@
+"""Whole runs against a scripted server, through litellm."""
+
+import json
+
+import pytest
+
+from tests.support.commands import brief_call, exported, mmtau, refusal
+from tests.support.model_server import ModelServer, failure, tool_call
+
+KEY = "sk-test-0123456789abcdefXYZ"
+
+
+@pytest.fixture(autouse=True)
+def _elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+
+
+@pytest.fixture
+def config(tmp_path):
+    def write(server, agent=(), **settings):
+        model = {"model": "openai/scripted", "retries": 0, **dict(agent)}
+        whole = {"modality": "text", "limit": 4, "api_base": server.url, "agent": model}
+        (tmp_path / "config.yaml").write_text(json.dumps(whole | settings))
+        return "config.yaml"
+
+    return write
+
+
+def test_outages_are_unscored_and_redone_on_resume(config):
+    def down_after_one(request):
+        return brief_call(request) if server.count <= 4 else failure(503, f"down, key {KEY}")
+
+    with ModelServer(down_after_one) as server:
+        first = mmtau("run", config(server, concurrency=1), "--out", "run")
+    assert first.status == 3
+    assert "mmtau run --out run" in first.err
+    assert [row["success"] for row in exported("run")] == [False, None, None, None]
+    (condition,) = mmtau("report", "run", "--json").json["conditions"]
+    assert (condition["attempted"], condition["scored"]) == (4, 1)
+
+    with ModelServer(brief_call) as server:
+        assert mmtau("run", "--out", "run", "--api-base", server.url).status == 0
+    assert [row["ending"] for row in exported("run")] == ["user_stop"] * 4
+    assert server.count == 1 + 3 * 3
+
+
+def test_a_key_is_in_nothing_that_is_stored_or_shown(config, tmp_path):
+    other = "correct-horse-battery"
+    with ModelServer(["OK", failure(500, f"bad {KEY} and {other}")]) as server:
+        outcome = mmtau("run", config(server, {"params": {"api_key": other}}), "--out", "run")
+    files = b"".join(file.read_bytes() for file in (tmp_path / "run").iterdir())
+    everything = (outcome.out + outcome.err).encode() + files
+    assert b"bad [redacted]" in everything
+    assert KEY.encode() not in everything
+    assert other.encode() not in everything
+
+
+def test_a_wrong_key_stops_before_any_conversation_and_leaves_no_run(config, tmp_path):
+    with ModelServer([failure(401, "Incorrect API key")]) as server:
+        line = refusal("run", config(server), "--out", "run")
+    assert "agent: openai/scripted" in line
+    assert "OPENAI_API_KEY" in line
+    assert server.count == 1
+    assert not (tmp_path / "run").exists()
+
+
+def test_each_role_has_its_own_address_key_and_parameters(config, monkeypatch):
+    monkeypatch.setenv("CALLER_KEY", "key-of-the-caller")
+    with ModelServer(brief_call) as agents, ModelServer(brief_call) as callers:
+        caller = {"model": "openai/other", "api_base": callers.url, "api_key_env": "CALLER_KEY"}
+        path = config(agents, {"params": {"top_p": 0.5}}, caller=caller, limit=1)
+        assert mmtau("run", path, "--out", "run").status == 0
+    assert {(r["model"], r.get("top_p")) for r in agents.requests} == {("scripted", 0.5)}
+    assert {(r["model"], r.get("top_p")) for r in callers.requests} == {("other", None)}
+    assert {h["Authorization"] for h in callers.headers} == {"Bearer key-of-the-caller"}
+
+
+def test_max_cost_stops_the_run_and_a_higher_one_finishes_it(config):
+    # The scripted server reports ten tokens written, so a conversation's three calls cost $0.30.
+    price = {"price": {"input": 0, "output": 10_000}}
+    with ModelServer(brief_call) as server:
+        command = ("run", config(server, price), "--out", "run", "--max-cost")
+        assert mmtau(*command, 0.7).status == 3
+        assert len(exported("run")) == 2
+        assert mmtau(*command, 2).status == 0
+    spending = mmtau("report", "run", "--json").json["spending"]
+    assert sum(role["cost"] for role in spending.values()) == pytest.approx(1.2)
+
+
+def test_max_cost_is_refused_for_a_model_with_no_price(config):
+    with ModelServer(brief_call) as server:
+        assert "no known price" in refusal("run", config(server), "--max-cost", 1, "--out", "run")
+    assert server.count == 0
+
+
+def test_resuming_with_other_parameters_is_refused(config):
+    with ModelServer(brief_call) as server:
+        mmtau("run", config(server, limit=1), "--out", "run")
+        warmer = config(server, {"params": {"temperature": 1}}, limit=1)
+        assert "temperature was null and is now 1" in refusal("run", warmer, "--out", "run")
+
+
+def test_an_agent_with_no_caller_works_the_ticket_with_both_sets_of_tools(config):
+    with ModelServer(["OK", tool_call("reboot_device"), tool_call("done")]) as server:
+        assert mmtau("run", config(server, mode="no-user", limit=1), "--out", "run").status == 0
+    (row,) = exported("run")
+    (call,) = row["turns"][0]["tool_calls"]
+    assert (row["ending"], call["name"], call["error"]) == ("agent_stop", "reboot_device", False)
+
+
+def test_a_judge_that_always_fails_gives_no_numbers_and_can_be_resumed():
+    mmtau("run", "--modality", "text", "--limit", 2, "--out", "run")
+    with ModelServer(["{}"]) as server:
+        outcome = mmtau("judge", "run", "--judge", "openai/judge", "--api-base", server.url)
+        assert outcome.status == 3
+        asked = server.count
+        assert mmtau("judge", "run").status == 3
+    assert server.count > asked
+    report = mmtau("report", "run", "--json").json
+    assert [(r["name"], r["judged"], r["total"]) for r in report["raters"]] == [
+        ("rules", 2, 2),
+        ("openai/judge", 0, 2),
+    ]
+    assert report["conditions"][0]["metrics"]["te"]["value"] is None
+    by_rules = mmtau("report", "run", "--json", "--judge", "rules").json
+    assert by_rules["conditions"][0]["metrics"]["te"]["value"] is not None
+
+
+def test_a_dry_run_prices_each_role_without_calling_it(config):
+    # 4 conversations of 117,500 tokens read by the agent and 78,400 by the caller, at $10 a million.
+    with ModelServer() as server:
+        shown = mmtau("run", config(server, {"price": {"input": 10, "output": 0}}), "--dry-run").out
+    assert all(cost in shown for cost in ("$4.70", "$3.14", "$7.84"))
+    assert server.count == 0

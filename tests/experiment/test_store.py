@@ -1,0 +1,47 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from mmtau.errors import InputError
+from mmtau.experiment.database import FORMAT_VERSION
+from mmtau.experiment.store import read_run, write_run
+from tests.support.commands import mmtau, refusal
+
+
+@pytest.fixture
+def run(tmp_path):
+    assert mmtau("run", "--modality", "text", "--limit", 1, "--out", tmp_path / "run").status == 0
+    return tmp_path / "run"
+
+
+def test_a_run_has_one_writer_and_any_number_of_readers(run):
+    with write_run(run):
+        assert "in use by another mmtau process" in refusal("run", "--out", run)
+        assert len(mmtau("export", run).rows) == 1
+
+
+def test_a_finished_run_is_whole_in_its_one_file(run, tmp_path):
+    (tmp_path / "copy").mkdir()
+    (tmp_path / "copy/run.sqlite").write_bytes((run / "run.sqlite").read_bytes())
+    assert mmtau("export", tmp_path / "copy").out == mmtau("export", run).out
+
+
+def test_a_newer_format_is_refused(run):
+    with closing(sqlite3.connect(run / "run.sqlite")) as database:
+        database.execute(f"PRAGMA user_version = {FORMAT_VERSION + 1}")
+    assert "needs a newer mmtau" in refusal("export", run)
+
+
+@pytest.mark.parametrize("content", [b"", b"not a database, but long enough to be looked at"])
+def test_a_foreign_file_is_refused_and_left_alone(tmp_path, content):
+    (tmp_path / "run.sqlite").write_bytes(content)
+    assert "run.sqlite" in refusal("run", "--out", tmp_path)
+    assert (tmp_path / "run.sqlite").read_bytes() == content
+
+
+def test_reading_a_missing_run_makes_nothing(tmp_path):
+    with pytest.raises(InputError, match="no such folder"), read_run(tmp_path / "none"):
+        pass
+    assert "no such folder" in refusal("judge", tmp_path / "none")
+    assert not (tmp_path / "none").exists()

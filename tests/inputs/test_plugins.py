@@ -1,0 +1,33 @@
+import pytest
+
+from mmtau.errors import InputError
+from mmtau.inputs.plugins import is_plugin, load_plugin, name_objects
+
+
+@pytest.mark.parametrize("spec", ["ollama/llama3:latest", "openai/gpt-4.1", "http://host:80", "ft:gpt-4o:org"])
+def test_names_of_models_and_servers_are_not_python_objects(spec):
+    assert not is_plugin(spec)
+
+
+def test_an_object_is_found_in_a_file_or_in_a_module(tmp_path):
+    (tmp_path / "mine.py").write_text("answer = 42")
+    assert load_plugin(f"{tmp_path}/mine.py:answer") == 42
+    assert load_plugin("math:tau") == pytest.approx(6.283, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [(None, "no such file"), ("1 / 0", "ZeroDivisionError"), ("other = 1", "nothing named 'answer'")],
+)
+def test_what_keeps_an_object_from_loading_is_named(tmp_path, source, cause):
+    if source:
+        (tmp_path / "mine.py").write_text(source)
+    with pytest.raises(InputError, match=cause):
+        load_plugin(f"{tmp_path}/mine.py:answer")
+
+
+def test_live_objects_get_names_of_their_own():
+    first, second = (lambda: 1), (lambda: 2)
+    named = name_objects({"agent": [first, second], "limit": 3})
+    assert [load_plugin(spec) for spec in named["agent"]] == [first, second]
+    assert named["limit"] == 3
