@@ -1,0 +1,23 @@
+import pytest
+
+from mmtau.llm import throttle
+from tests.support.model_server import ModelServer
+
+
+@pytest.fixture
+def server():
+    with ModelServer() as running:
+        yield running
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    """The waits between attempts, which are noted and not waited."""
+    noted, backoff = [], throttle.backoff
+
+    def note(*arguments, **named):
+        noted.append(backoff(*arguments, **named))
+        return 0
+
+    monkeypatch.setattr(throttle, "backoff", note)
+    return noted
