@@ -147,7 +147,7 @@ def _by_consent(arm: Arm, ias: Metric, threshold: float) -> Finding:
 def _more_tasks(arm: Arm, findings: Sequence[Finding], estimator: Estimator) -> int | None:
     """Supposes that further tasks go as these did."""
     to_meet = [math.inf for finding in findings if finding.outcome == "undefined"]
-    to_miss = []
+    to_miss: list[float] = []
     for finding in findings:
         tasks = list(arm.rows(finding.metric))
         if finding.outcome != "open" or not (now := estimator.interval(arm, finding.metric, tasks)):

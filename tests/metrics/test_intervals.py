@@ -38,7 +38,7 @@ def test_trials_add_precision_only_as_far_as_they_differ():
     assert 60 < effective_size(clusters([1, 3] * 10, size=4)) <= 80
 
 
-# Newcombe (1998), Statistics in Medicine 17, 2635–2650, table III, method 10.
+# Newcombe (1998), Statistics in Medicine 17, 2635–2650, method 10.
 @pytest.mark.parametrize(
     ("table", "expected"),
     [((36, 12, 2, 0), (0.0569, 0.3404)), ((20, 12, 2, 16), (0.0562, 0.3292))],

@@ -25,7 +25,7 @@ def test_kappa_of_the_textbook_example():
 
 
 def test_alpha_of_krippendorffs_example_with_missing_ratings():
-    """Example C of "Computing Krippendorff's Alpha-Reliability" (2011)."""
+    """From "Computing Krippendorff's Alpha-Reliability" (2011)."""
     table = ratings("123321412...", "1233224125.3", ".3332342251.", "12332441251.")
     assert krippendorff_alpha(table) == pytest.approx(0.743, abs=5e-4)
 
