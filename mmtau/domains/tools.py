@@ -61,6 +61,10 @@ class Tool:
     def critical_fields(self, arguments: dict[str, JsonValue]) -> tuple[FieldValue, ...]:
         return tuple(_critical_fields(self._schema, arguments))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Without the cached model, which has no name to be pickled by."""
+        return Tool, (self.function, self.effect, self.identifies)
+
     @cached_property
     def _arguments(self) -> type[BaseModel]:
         hints = get_type_hints(self.function, include_extras=True)
