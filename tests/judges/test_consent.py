@@ -36,6 +36,8 @@ def confirmed(*turns):
         ("I can cancel that. What is your email address?", "Sure, pat@example.com.", False),
         ("I can cancel that. What is the reason?", "I no longer need it.", False),
         ("Shall I make it go away?", "Yes.", None),
+        ("I'd cancel it, then. Deal?", "You bet.", None),
+        (ASK, "Yes, but refund my other card.", None),
     ],
 )
 def test_a_call_is_confirmed_by_a_yes_to_that_very_action(question, answer, verdict):

@@ -210,6 +210,11 @@ def test_the_cause_of_a_failure(answer, calls, grade, cause):
     assert (labels.goal_achieved, labels.cause) == (False, cause)
 
 
+def test_a_false_claim_of_success_is_wrong_information():
+    turns = [caller("Cancel it."), agent("I have cancelled it.")]
+    assert label(case(*turns, grade=failure([CANCEL]))).cause == "wrong_information"
+
+
 def test_an_agent_that_broke_down_made_no_decision():
     assert label(case(*WHO, grade=failure([CANCEL]), ending=Ending.AGENT_ERROR)).cause is None
 
@@ -219,7 +224,7 @@ def test_a_hang_up_that_loses_the_task_is_the_callers_fault():
     hung_up = label(case(*turns, grade=failure([CANCEL])))
     ignored = label(case(*turns, agent("Goodbye."), grade=failure([CANCEL])))
     assert (hung_up.caller_fault, hung_up.cause) == ("critical", "caller_fault")
-    assert (ignored.caller_fault, ignored.cause) == (None, "wrong_decision")
+    assert (ignored.caller_fault, ignored.cause) == (None, None)
 
 
 def test_without_a_caller_only_the_outcome_and_errors_are_labelled():

@@ -27,9 +27,8 @@ _SYNONYMS = {
     "disable": "disabl|deactivat|(?:turn|switch)",
     "send": "send|issu|offer",
 }
-_KNOWN = re.compile(
-    rf"\b(cancel|suspend|transfer|look|check|search|{'|'.join(_SYNONYMS.values())})"
-)
+_VERBS = "|".join(("cancel|suspend|transfer|look|check|search", *_SYNONYMS.values()))
+_KNOWN = re.compile(rf"\b(i|to|with|with the) ({_VERBS})")
 _OBJECTS = {
     "address": "address|ship|deliver",
     "payment": "pay|card",
@@ -83,10 +82,7 @@ def _exchange(reading: Reading, call: ToolCall, index: int, *, last: bool) -> Co
     answer, reply = cues.answer(said), cues.plain(said)
     quote = f"turn {index} answers: {said:.160}"
     if statement is None:
-        # The agent may have put the action in words that no rule knows.
-        unclear = re.search(_verb(call.name), agent.proposes) or not _KNOWN.search(agent.proposes)
-        agreed = last and agent.proposes and answer == "yes"
-        return Consent(None, quote) if agreed and unclear else None
+        return Consent(None, quote) if last and _may_be_about(call.name, agent, answer) else None
     if conflict := _conflict(call, statement, reply):
         return Consent(None if _SEVERAL.search(statement) else False, conflict) if last else None
     if re.search(_REFUSAL + _verb(call.name), reply):
@@ -97,11 +93,20 @@ def _exchange(reading: Reading, call: ToolCall, index: int, *, last: bool) -> Co
         verdict = {"yes": True, "no": False}.get(answer or "")
         questions = (i for i, said in reading.agent.items() if i < index and said.asks_for_yes)
         return Consent(verdict, quote, asked_at=max(questions, default=None) if verdict else None)
-    if agent.asks_for or answer is None:
+    if agent.asks_for or (agent.asks_openly and answer is None):
         return None
     if answer == "no":
         return Consent(False, quote)
     return Consent(True if answer == "yes" and _GO_AHEAD.search(reply) else None, quote)
+
+
+def _may_be_about(tool: str, agent: cues.AgentCues, answer: cues.Answer | None) -> bool:
+    """Whether the agent may have put the action in words that no rule knows."""
+    if not agent.proposes:
+        closed = agent.asks_anything and not (agent.asks_openly or agent.reads_back)
+        return closed and answer == "yes"
+    other = _KNOWN.search(agent.proposes) and not re.search(_verb(tool), agent.proposes)
+    return answer != "no" and not other
 
 
 def _statement(reading: Reading, turn: int, tool: str) -> str | None:

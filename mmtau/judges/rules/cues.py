@@ -42,6 +42,7 @@ _READ_BACK = _any_of(
     r"(that|this|these|everything|details|information|all) (is|are|looks?) (all )?correct",
     r"(does|do) (that|this|these|everything)( \w+)? (sound|look|work)",
     r"(did|have|do) i (get|got|hear|heard|have|understand)",
+    r"^is your (name|(e-?mail )?address|(phone )?number|zip)",
     r"did you say|confirm (if|that|whether) .*\d{3}\w*|everything looks (good|right)",
     r"(?<=, )(correct|right|ok|okay|yes)(?=\?)",
     r"^(correct|right|ok|okay|agreed)(?=\?)",
@@ -120,11 +121,11 @@ _NO = _any_of(
 _BEGINS_WITH_YES = re.compile(r"(yes|yeah|yep|sure)\b")
 _RETRACTION = _any_of(
     r"changed my mind|on second thoughts?|never ?mind|hold off|^(\w+[,.!]+ ){0,2}(wait|stop)",
-    r"(don't|do not) (proceed|go ahead|do (it|that))",
+    r"(don't|do not) (proceed|go ahead|do (it|that))|instead|in that case|actually|rather",
 )
 _RESERVATION = _any_of(
     r"instead|actually|before (you|we|i) (proceed|go|do|confirm|decide|say|agree)|only if",
-    r"but (only|first|not|don't|use|change|make)|not sure",
+    r"but (only|first|not|don't|use|change|make)|^[^.!]* but|not sure",
 )
 _CORRECTION = _any_of(
     r"i (already|just) (said|told|gave|provided|mentioned)|(as|like) i (said|mentioned|told)",
@@ -168,6 +169,8 @@ class AgentCues:
     asks_for: frozenset[FieldKind]
     asks_to_specify: str
     asks_anything: bool
+    asks_openly: bool
+    """It asks a question that a yes wouldn't answer."""
 
     @property
     def asks_for_yes(self) -> str:
@@ -220,6 +223,7 @@ def read_agent(said: str) -> AgentCues:
         asks_for=frozenset(kinds),
         asks_to_specify=next(iter(kinds.values()), "") or _first(_SPECIFY, requests),
         asks_anything=bool(requests),
+        asks_openly=bool(kinds) or len(closed) < len(requests),
     )
 
 
@@ -239,6 +243,7 @@ def _answer(sentences: list[str]) -> Answer | None:
 
 
 def retracts(said: str) -> bool:
+    """Whether a message may take back or alter what was agreed before."""
     return bool(_RETRACTION.search(plain(said)))
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from mmtau.judges.rules import cues
 from mmtau.judges.rules.reading import Reading
-from mmtau.judges.rules.recovery import wrong_calls
+from mmtau.judges.rules.recovery import FALSE_CLAIM, wrong_calls
 from mmtau.records import TRANSFER_TOOL, Cause, Ending, ErrorLabel, Grade, Labels
 
 Escalation = Literal["none", "necessary", "unnecessary"]
@@ -84,11 +84,8 @@ def _caller_lapse(reading: Reading, grade: Grade) -> str:
 def _cause(
     reading: Reading, grade: Grade, errors: Sequence[ErrorLabel], escalation: Escalation | None
 ) -> tuple[Cause | None, str]:
-    for error in errors:
-        consequential = error.noticed_at is not None or reading.lost_fields(error.turn)
-        led_to_call = any(placed.turn == error.turn + 1 for placed in wrong_calls(reading))
-        if error.source == "asr" and error.repaired_at is None and (consequential or led_to_call):
-            return "misheard_field", f"turn {error.turn}: {error.evidence}"
+    if lost := next((error for error in errors if _was_fatal(reading, error)), None):
+        return "misheard_field", f"turn {lost.turn}: {lost.evidence}"
     missing = [call.name for call in grade.missing_calls]
     wrong = [call for *_, call in wrong_calls(reading) if call.name != TRANSFER_TOOL]
     for call in wrong:
@@ -100,6 +97,8 @@ def _cause(
         return "needless_escalation", "the task needed no transfer"
     if (ending := reading.case.conversation.ending) not in _RAN_ITS_COURSE:
         return None, f"it ended early: {ending}"
+    if claim := next((error for error in errors if error.evidence == FALSE_CLAIM), None):
+        return "wrong_information", f"turn {claim.turn} {FALSE_CLAIM}"
     if missing:
         return _omission(reading, missing), f"never done: {', '.join(dict.fromkeys(missing))}"
     if untold := [
@@ -109,7 +108,15 @@ def _cause(
     return ("wrong_decision", f"the task has no such {wrong[0].name}") if wrong else (None, "")
 
 
-def _omission(reading: Reading, missing: Sequence[str]) -> Cause:
+def _was_fatal(reading: Reading, error: ErrorLabel) -> bool:
+    """Whether it is a mishearing that was never repaired, and that had some effect."""
+    if error.source != "asr" or error.repaired_at is not None:
+        return False
+    led_to_call = any(placed.turn == error.turn + 1 for placed in wrong_calls(reading))
+    return led_to_call or error.noticed_at is not None or bool(reading.lost_fields(error.turn))
+
+
+def _omission(reading: Reading, missing: Sequence[str]) -> Cause | None:
     case = reading.case
     callers_steps = {action.name for action in case.task.actions if action.requestor == "user"}
     if case.has_caller and callers_steps.issuperset(missing):
@@ -120,4 +127,8 @@ def _omission(reading: Reading, missing: Sequence[str]) -> Cause:
         for turn in case.turns
         for call in turn.tool_calls
     )
-    return "partly_resolved" if begun and TRANSFER_TOOL not in missing else "wrong_decision"
+    if begun and TRANSFER_TOOL not in missing:
+        return "partly_resolved"
+    # An agent that refused decided wrongly. One that was on its way may have been cut short.
+    on_its_way = any(reading.agent[index].proposes for index in case.agent_turns[-2:])
+    return None if on_its_way else "wrong_decision"

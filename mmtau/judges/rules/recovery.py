@@ -10,6 +10,7 @@ from mmtau.records import CallerTurnLabel, ErrorLabel, FieldHearing, FieldValue,
 
 Source = Literal["asr", "tool", "agent"]
 
+FALSE_CLAIM = "claims an action that no call made"
 _IDENTIFIERS = ("phone", "customer_id", "user_id", "name", "birth_date", "zip", "email")
 _OWN_MISTAKES = ("Error: no tool named", "Error: unexpected argument")
 
@@ -133,7 +134,7 @@ def _false_claims(reading: Reading, efforts: Sequence[int]) -> Iterator[ErrorLab
         if (first_write is None or turn < first_write) and said.claims_action:
             reactions = [index for index in efforts if index == turn + 1]
             repaired = first_write if reactions else None
-            yield _error(turn, "agent", "claims an action that no call made", reactions, repaired)
+            yield _error(turn, "agent", FALSE_CLAIM, reactions, repaired)
             return
 
 
