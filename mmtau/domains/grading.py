@@ -31,18 +31,24 @@ def grade(
         return Grade(success=finished)
 
     world = World(suite, task, solo=solo)
-    calls = [world.call(turn.speaker, call) for turn in turns for call in turn.tool_calls]
+    start = world.unrestricted()
+    # A call that failed changed nothing, even if it met an older tool that was stricter.
+    calls = [
+        call if call.error else world.call(turn.speaker, call)
+        for turn in turns
+        for call in turn.tool_calls
+    ]
     final = world.state
     # With neither actions nor assertions, nothing says what the state should be.
     unspecified = required.actions is None and required.env_assertions is None
-    gold = final if unspecified else _gold_state(suite, task)
+    gold = final if unspecified else _gold_state(start, task)
     state_is_right = not differences(gold, final)
     made = (_in_order if task.strict else _in_any_order)(task.actions, calls)
     told, lax = _communicated(task, required, turns, spoken, solo)
 
     findings: dict[RewardPart, Iterable[tuple[str, bool | None]]] = {
         "DB": [("the final state is the expected one", state_is_right)],
-        "ENV_ASSERTION": [(_claim(a), _holds(world, a)) for a in required.env_assertions or ()],
+        "ENV_ASSERTION": [(str(a), _holds(world, a)) for a in required.env_assertions or ()],
         "ACTION": zip(map(_step, task.actions), made, strict=True),
         "COMMUNICATE": told.items(),
         "NL_ASSERTION": [(a, (nl_verdicts or {}).get(a)) for a in required.nl_assertions or ()],
@@ -67,7 +73,7 @@ def grade(
     if "ACTION" in required.reward_basis:
         missing = [action for action, met in zip(task.actions, made, strict=True) if not met]
     # τ²-bench doesn't settle between gold actions, but a reader is better served if it does.
-    expected = final if unspecified else _gold_state(suite, task, settle=True)
+    expected = final if unspecified else _gold_state(start, task, settle=True)
     return Grade(
         success=False,
         criteria=criteria,
@@ -78,8 +84,8 @@ def grade(
     )
 
 
-def _gold_state(suite: Suite, task: Task, *, settle: bool = False) -> State:
-    world = World(suite, task.model_copy(update={"user_tools": None}))
+def _gold_state(start: World, task: Task, *, settle: bool = False) -> State:
+    world = start.unrestricted()
     for turn in task.history:
         for call in turn.tool_calls:
             world.call(turn.speaker, call)
@@ -152,16 +158,5 @@ def _unpaired_writes(
     return missing, [ToolRequest(name=c.name, arguments=c.arguments, id=c.id) for c in spare]
 
 
-def _claim(assertion: Assertion) -> str:
-    claim = _signature(assertion.func_name, assertion.arguments)
-    return claim if assertion.assert_value else f"not {claim}"
-
-
 def _step(action: Action) -> str:
-    if action.shows is not None:
-        return f"a call that shows {action.shows}"
-    return _signature(action.name, action.arguments if action.compare_args != () else {})
-
-
-def _signature(name: str, arguments: Mapping[str, object]) -> str:
-    return f"{name}({', '.join(f'{key}={value!r}' for key, value in arguments.items())})"
+    return str(action) if action.shows is None else f"a call that shows {action.shows}"

@@ -1,13 +1,17 @@
 """A world's state, shared between conversations until one of them changes it."""
 
 from collections.abc import Iterator, Mapping, MutableMapping
-from copy import deepcopy
-from typing import Any, Self, TypeVar, get_args
+from copy import copy, deepcopy
+from datetime import date
+from enum import Enum
+from typing import Any, Self, TypeVar, cast, get_args
 
 from pydantic import BaseModel, GetCoreSchemaHandler
 from pydantic_core import CoreSchema, core_schema
 
 RecordT = TypeVar("RecordT", bound=BaseModel)
+
+_UNCHANGING = (str, int, float, date, Enum)
 
 
 class ToolError(Exception):
@@ -16,6 +20,21 @@ class ToolError(Exception):
 
 class NotFoundError(ToolError, KeyError):
     __str__ = Exception.__str__
+
+
+def _copy(value: Any) -> Any:
+    """What `deepcopy` gives, several times sooner, since records have no cycles to remember."""
+    if value is None or isinstance(value, _UNCHANGING):
+        return value
+    if type(value) is dict:
+        return {key: _copy(item) for key, item in value.items()}
+    if type(value) is list:
+        return [_copy(item) for item in value]
+    if isinstance(value, BaseModel) and not (value.model_extra or value.__pydantic_private__):
+        twin = copy(value)
+        twin.__dict__.update(_copy(value.__dict__))
+        return twin
+    return deepcopy(value)
 
 
 class Table(MutableMapping[str, RecordT]):
@@ -64,7 +83,7 @@ class Table(MutableMapping[str, RecordT]):
         if row is None:
             raise NotFoundError(f"{self.record.__name__} {key} not found")
         if key not in self._pending:
-            row = self._pending[key] = row.model_copy(deep=True)
+            row = self._pending[key] = cast(RecordT, _copy(row))
         return row
 
     def __setitem__(self, key: str, row: RecordT) -> None:
@@ -118,7 +137,7 @@ class State(BaseModel):
     def fork(self) -> Self:
         """An independent state that costs only what has changed."""
         parts = {
-            name: part.fork() if isinstance(part, Table) else deepcopy(part) for name, part in self
+            name: part.fork() if isinstance(part, Table) else _copy(part) for name, part in self
         }
         return self.model_copy(update=parts)
 

@@ -48,10 +48,16 @@ class Invocation(BaseModel, frozen=True):
     func_name: str
     arguments: dict[str, JsonValue] = {}
 
+    def __str__(self) -> str:
+        return _signature(self.func_name, self.arguments)
+
 
 class Assertion(Invocation, frozen=True):
     assert_value: bool = True
     message: str | None = None
+
+    def __str__(self) -> str:
+        return super().__str__() if self.assert_value else f"not {super().__str__()}"
 
 
 class Action(BaseModel, frozen=True):
@@ -65,6 +71,9 @@ class Action(BaseModel, frozen=True):
     compare_args: tuple[str, ...] | None = None
     shows: str | None = None
     """Added: a diagnosis, which any call makes whose result contains this text."""
+
+    def __str__(self) -> str:
+        return _signature(self.name, {} if self.compare_args == () else self.arguments)
 
     def request(self) -> ToolRequest:
         return ToolRequest(name=self.name, arguments=self.arguments)
@@ -146,3 +155,7 @@ class Task(BaseModel, frozen=True):
                 speaker = SPEAKERS[message.role]
                 turns.append(Turn(speaker=speaker, said=said, heard=said, tool_calls=calls))
         return turns
+
+
+def _signature(name: str, arguments: dict[str, JsonValue]) -> str:
+    return f"{name}({', '.join(f'{key}={value!r}' for key, value in arguments.items())})"

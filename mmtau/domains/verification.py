@@ -9,11 +9,12 @@ from mmtau.domains.tasks import SPEAKERS, Task
 from mmtau.domains.world import World
 from mmtau.errors import InputError
 from mmtau.inputs.settings import unknown
-from mmtau.records import TRANSFER_TOOL, ToolCall, Turn
+from mmtau.records import TRANSFER_TOOL, ToolCall, ToolRequest, Turn
 
 
-def passes_when_idle(suite: Suite, task: Task) -> bool:
-    return grade(suite, task, task.history).success
+def passes_when_idle(suite: Suite, task: Task, *, with_grader: bool = False) -> bool:
+    """A grader is taken to find that saying nothing meets no natural-language assertion."""
+    return not (with_grader and task.needs_grader) and grade(suite, task, task.history).success
 
 
 def solution(suite: Suite, task: Task) -> list[Turn]:
@@ -43,7 +44,8 @@ def problems(suite: Suite, task: Task) -> list[str]:
         f"its action {call.name} fails ({call.result})"
         for turn in turns
         for call in turn.tool_calls
-        if call.error
+        # τ²-bench's tasks list look-ups that are meant to fail, such as by a wrong zip code.
+        if call.error and (task.strict or call.effect != "read")
     ]
     outcome = grade(suite, task, turns)
     if not outcome.success:
@@ -51,9 +53,9 @@ def problems(suite: Suite, task: Task) -> list[str]:
         found.append(f"its own actions don't meet: {'; '.join(unmet)}")
     transfer = ToolCall(name=TRANSFER_TOOL, arguments={"summary": ""})
     at_once = Turn(speaker="agent", said="", heard="", tool_calls=(transfer,))
-    if passes_when_idle(suite, task):
+    if passes_when_idle(suite, task, with_grader=True):
         found.append("an agent that does nothing passes")
-    elif grade(suite, task, [*task.history, at_once]).success:
+    elif not task.needs_grader and grade(suite, task, [*task.history, at_once]).success:
         found.append("an agent that transfers at once passes")
     return found
 
@@ -73,6 +75,18 @@ def misfit(suite: Suite, task: Task) -> str | None:
     except InputError as error:
         return str(error).removeprefix(f"task {task.id}").lstrip(": ")
     on_records = [call for turn in turns for call in turn.tool_calls if call.critical]
-    if on_records and all(call.error for call in on_records):
+    if on_records and all(call.error and "not found" in call.result for call in on_records):
         return f"its action {on_records[0].name} fails ({on_records[0].result})"
     return None
+
+
+def caller_is_known(suite: Suite, task: Task) -> bool | None:
+    """Whether a look-up by one of the task's facts finds anyone; None if none can be tried."""
+    world, found = World(suite, task), []
+    for name, tool in suite.domain.agent_tools.items():
+        parameters = list(tool.spec.parameters.get("properties", ())) if tool.identifies else []
+        for fact in task.facts if len(parameters) == 1 else ():
+            request = ToolRequest(name=name, arguments={parameters[0]: fact.value})
+            if tool.critical_fields(request.arguments) == (fact,):
+                found.append(world.call("agent", request).identifies)
+    return any(found) if found else None

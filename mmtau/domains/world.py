@@ -1,5 +1,6 @@
 """One conversation's world: the state, set up for a task, and the calls that change it."""
 
+from copy import copy
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -30,6 +31,12 @@ class World:
         }
         self._set_up(task.initial_state or InitialState())
 
+    def unrestricted(self) -> "World":
+        """An independent world in the same state, where each party has all of its own tools."""
+        twin = copy(self)
+        twin.tools = {"agent": self._domain.agent_tools, "caller": self._domain.caller_tools}
+        return twin
+
     def call(self, speaker: Speaker, request: ToolRequest, *, settle: bool = True) -> ToolCall:
         """Carries out a participant's request. A call that fails changes nothing."""
         asked = {name: getattr(request, name) for name in ToolRequest.model_fields}
@@ -55,6 +62,7 @@ class World:
         return self._run(functions[name], invocation.arguments, settle=True)
 
     def _run(self, tool: Tool, arguments: dict[str, Any], settle: bool) -> Any:
+        # The state is replaced and never changed, so whoever holds the old one has a snapshot.
         draft = self.state.fork()
         result = tool.run(draft, arguments)
         if settle:

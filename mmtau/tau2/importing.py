@@ -94,6 +94,8 @@ class _File:
             name: self._suite(name, rows, data_dir, own) for name, rows in self._task_rows().items()
         }
         self._tasks = {(name, t.id): t for name, suite in self._suites.items() for t in suite.tasks}
+        rewards = (simulation.reward_info for simulation in self._results.simulations)
+        self._had_grader = any(reward and reward.nl_assertions for reward in rewards)
 
     def add_to(self, imported: Imported) -> None:
         conditions = [self._add_arm(imported, arm) for arm in self._arms]
@@ -116,7 +118,7 @@ class _File:
                 reward = simulation.reward_info.reward if simulation.reward_info else None
                 imported.recorded[made.id] = Recorded(made, self._path, reward)
             tally["repeat the task and trial of another, and are counted once"] += bool(earlier)
-            tally["have a write that ends otherwise in the replay than when recorded"] += any(
+            tally["have a write that fails only in the replay, as if on another database"] += any(
                 warning.startswith(REPLAY_DIFFERS) for warning in made.warnings
             )
             tally["are of a task that differs in an earlier file; its id now ends in ~N"] += (
@@ -138,7 +140,11 @@ class _File:
         if (domain, task_id) not in self._tasks:
             raise InputError(f"its task {task_id} is not among the file's tasks")
         suite = self._suites[domain]
-        task = _add_task(imported, domain, self._tasks[domain, task_id], suite)
+        task = _distinct(self._tasks[domain, task_id], domain, imported.tasks)
+        if (domain, task.id) not in imported.tasks:
+            imported.tasks[domain, task.id] = task
+            if passes_when_idle(suite, task, with_grader=self._had_grader):
+                imported.passed_when_idle.add((domain, task.id))
         slot = fingerprint(condition.model_dump(), task.id, trial)[:16]
         return regrade(simulation, suite, task, condition, trial).model_copy(update={"id": slot})
 
@@ -197,15 +203,10 @@ def _arms(results: Results) -> list[ArmInfo]:
     return [ArmInfo.model_validate(arm)]
 
 
-def _add_task(imported: Imported, domain: str, task: Task, suite: Suite) -> Task:
+def _distinct(task: Task, domain: str, known: dict[TaskKey, Task]) -> Task:
     """Tasks changed between τ²-bench's versions, and only the same task may be paired."""
-    original, content = task.id, task.model_dump(include=_SHAPES_A_CONVERSATION)
-    for version in count(2):
-        known = imported.tasks.get((domain, task.id))
-        if known is None and passes_when_idle(suite, task):
-            imported.passed_when_idle.add((domain, task.id))
-        if known is None or known.model_dump(include=_SHAPES_A_CONVERSATION) == content:
-            break
-        task = task.model_copy(update={"id": f"{original}~{version}"})
-    imported.tasks.setdefault((domain, task.id), task)
-    return task
+    content, versions = task.model_dump(include=_SHAPES_A_CONVERSATION), count(2)
+    name = task.id
+    while known.get((domain, name), task).model_dump(include=_SHAPES_A_CONVERSATION) != content:
+        name = f"{task.id}~{next(versions)}"
+    return task.model_copy(update={"id": name})

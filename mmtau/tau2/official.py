@@ -7,13 +7,14 @@ from typing import Any
 
 from pydantic import RootModel
 
+from mmtau.domains.catalog import BUILT_IN
 from mmtau.domains.domain import Domain, Suite
-from mmtau.domains.tasks import InitialState, Task
-from mmtau.domains.verification import check_ids, misfit
+from mmtau.domains.tasks import Task
+from mmtau.domains.verification import caller_is_known, check_ids, misfit
 from mmtau.errors import InputError
 from mmtau.inputs.settings import unknown, validate
 from mmtau.inputs.text import read_json
-from mmtau.records import FieldValue
+from mmtau.records import FieldKind, FieldValue
 from mmtau.tau2.data_folder import LAYOUTS, WORKFLOW, domain_of, given_folder, official_suite
 from mmtau.tau2.download import downloaded_folder
 
@@ -21,6 +22,11 @@ OFFICIAL = "tau2"
 DEFAULT_SPLIT = "base"
 
 _TELECOM_ID = re.compile(r"\[(?P<intent>\w+)\](?P<faults>[\w|]+)(\[PERSONA:\w+\])?")
+_IDENTIFIERS: dict[FieldKind, str] = {
+    "phone": r"\b\d{3}-\d{3}-\d{4}\b",
+    "user_id": r"\b[a-z]+_[a-z]+_\d{4}\b",
+    "email": r"[\w.+-]+@[\w-]+(?:\.\w+)+",
+}
 
 
 def load_suite(
@@ -48,9 +54,7 @@ def load_suite(
         rows = _in_split(rows, path, split)
     own = parse_tasks(rows, domain, path)
     suite, database = _suite_of(own, domain_name, data_dir, seed, path)
-    for task in suite.tasks:
-        if cause := misfit(suite, task):
-            raise InputError(f"{path}: task {task.id} doesn't fit {database}: {cause}")
+    _check_fit(suite, database, path)
     return suite
 
 
@@ -99,6 +103,19 @@ def _suite_of(
     return suite, f"the built-in {suite.domain.name} database of seed {seed}{advice}"
 
 
+def _check_fit(suite: Suite, database: str, path: Path) -> None:
+    for task in suite.tasks:
+        meant = getattr(task.user_scenario.instructions, "domain", "")
+        if meant in BUILT_IN and suite.domain.name in LAYOUTS and meant not in suite.domain.name:
+            raise InputError(f"{path}: task {task.id} is for {meant}; give --domain {meant}")
+        if cause := misfit(suite, task):
+            raise InputError(f"{path}: task {task.id} doesn't fit {database}: {cause}")
+    # One caller may be a stranger on purpose, but hardly all of them.
+    known = {caller_is_known(suite, task) for task in suite.tasks}
+    if False in known and True not in known:
+        raise InputError(f"{path}: none of its callers is a customer in {database}")
+
+
 def _read_rows(path: Path) -> list[Any]:
     rows = read_json(path)
     if isinstance(rows, dict):
@@ -144,12 +161,11 @@ def _annotated(task: Task, domain: Domain) -> Task:
 
 
 def _facts(task: Task, domain: Domain) -> Iterator[FieldValue]:
-    """The critical values that the task's own calls use, and that its caller is told."""
-    set_up = (task.initial_state or InitialState()).initialization_actions or ()
-    calls = [(step.func_name, step.arguments) for step in set_up]
-    calls += [(action.name, action.arguments) for action in task.actions]
-    tools = domain.backstage | domain.agent_tools
-    instructions = str(task.user_scenario.instructions).lower()
-    for name, arguments in calls:
-        fields = tools[name].critical_fields(arguments) if name in tools else ()
-        yield from (field for field in fields if field.value.lower().lstrip("#") in instructions)
+    """The caller's identifiers, and what else in the instructions the task's own calls use."""
+    instructions, tools = task.user_scenario.instructions, domain.agent_tools
+    for action in task.actions:
+        used = tools[action.name].critical_fields(action.arguments) if action.name in tools else ()
+        yield from (f for f in used if f.value.lower().lstrip("#") in str(instructions).lower())
+    known = instructions if isinstance(instructions, str) else instructions.known_info or ""
+    for kind, shape in _IDENTIFIERS.items():
+        yield from (FieldValue(kind=kind, value=value) for value in re.findall(shape, known))

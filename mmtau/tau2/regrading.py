@@ -11,7 +11,7 @@ from mmtau.redaction import redact
 from mmtau.tau2.messages import ROLES, restore_turns, to_turns, without_stop_mark
 from mmtau.tau2.results_format import Reward, Simulation
 
-REPLAY_DIFFERS = "in the replay"
+REPLAY_DIFFERS = "a write that succeeded when recorded fails in the replay"
 
 
 def regrade(
@@ -48,18 +48,19 @@ def regrade(
 
 
 def _declared(turns: Sequence[Turn], world: World) -> tuple[list[Turn], list[str]]:
-    """Adds what the domain declares about each tool, and warns of writes that end otherwise."""
+    """Adds what the domain declares about each tool, and warns of writes that fail only now."""
     warnings = []
 
     def declare(turn: Turn, call: ToolCall) -> ToolCall:
-        replayed = world.call(turn.speaker, call)
-        if replayed.error != call.error and replayed.effect != "read":
-            now, then = ("fails", "succeeded") if replayed.error else ("succeeds", "failed")
-            warnings.append(f"{REPLAY_DIFFERS} {call.name} {now}, though it {then} when recorded")
+        if (tool := world.tools[turn.speaker].get(call.name)) is None:
+            return call
+        replayed = call if call.error else world.call(turn.speaker, call)
+        if replayed.error and not call.error and tool.effect != "read":
+            warnings.append(f"{REPLAY_DIFFERS}: {call.name} ({replayed.result})")
         declared = {
-            "effect": replayed.effect,
-            "critical": replayed.critical,
-            "identifies": replayed.identifies and not call.error,
+            "effect": tool.effect,
+            "critical": tool.critical_fields(call.arguments),
+            "identifies": replayed.identifies,
         }
         return call.model_copy(update=declared)
 

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, Field, JsonValue, RootModel
+from pydantic import AliasPath, BaseModel, Field, JsonValue, RootModel
 
 from mmtau.dialogue.seats import STOP
 from mmtau.domains.catalog import find_domain
@@ -36,7 +36,7 @@ class _Message(BaseModel):
 
 class _Action(BaseModel):
     name: str
-    arguments: dict[str, JsonValue] = Field({}, validation_alias="kwargs")
+    arguments: dict[str, JsonValue] = Field({}, validation_alias=AliasPath("kwargs"))
 
 
 class _Task(BaseModel):

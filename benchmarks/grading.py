@@ -1,0 +1,71 @@
+"""CPU time to set up and grade one conversation, against copying and hashing the whole database.
+
+python benchmarks/grading.py [--data DIR]
+"""
+
+import argparse
+import os
+import statistics
+import time
+from pathlib import Path
+
+from mmtau.domains.catalog import BUILT_IN, find_domain, generate_suite
+from mmtau.domains.grading import grade
+from mmtau.domains.verification import solution
+from mmtau.domains.world import World
+from mmtau.records import Ending
+from mmtau.seeds import fingerprint
+from mmtau.tau2.importing import import_results
+from mmtau.tau2.official import load_suite
+
+RECORDED = {"telecom": "telecom-gpt41", "retail": "retail-gpt41", "airline": "airline-opus46"}
+
+
+def milliseconds(work, *arguments):
+    started = time.process_time()
+    work(*arguments)
+    return (time.process_time() - started) * 1000
+
+
+def set_up_and_grade(suite, task, turns, ending):
+    World(suite, task)
+    grade(suite, task, turns, ending)
+
+
+def copy_and_hash(state):
+    """What τ²-bench does at least twice for each conversation."""
+    fingerprint(type(state).model_validate(state.model_dump()).model_dump(mode="json"))
+
+
+def report(name, suite, cases):
+    # The first pass builds each tool's schema, which a run pays for once.
+    for case in cases:
+        set_up_and_grade(suite, *case)
+    times = [milliseconds(set_up_and_grade, suite, *case) for case in cases]
+    whole = statistics.median(milliseconds(copy_and_hash, suite.state) for _ in range(3))
+    mean = statistics.mean(times)
+    print(
+        f"{name:<18}{len(times):>6}{mean:>9.1f}{max(times):>9.1f}{whole:>16.1f}{whole / mean:>8.1f}"
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, default=os.environ.get("MMTAU_TEST_DATA"))
+    data = parser.parse_args().data
+    print(f"{'':<18}{'count':>6}{'mean ms':>9}{'max ms':>9}{'copy + hash ms':>16}{'ratio':>8}")
+    for name in BUILT_IN:
+        suite = generate_suite(find_domain(name), seed=0)
+        cases = [(task, solution(suite, task), Ending.USER_STOP) for task in suite.tasks]
+        report(f"{name}, built-in", suite, cases)
+    for name, file in RECORDED.items() if data else ():
+        official = data / "tau2" / "data"
+        imported = import_results([data / "tau2" / "recorded" / f"{file}.json"], official)
+        cases = [
+            (imported.tasks[name, c.task_id], c.turns, c.ending) for c in imported.conversations
+        ]
+        report(f"{name}, recorded", load_suite(name, "tau2", official), cases)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,152 @@
+"""`mmtau tasks`: look at tasks, make more, and check that they are fair."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from mmtau.cli.options import AsJson, Listed, Tau2Data, option
+from mmtau.cli.running import given_flags
+from mmtau.cli.status import Status
+from mmtau.errors import InputError
+
+if TYPE_CHECKING:
+    from mmtau.domains.domain import Suite
+    from mmtau.domains.tasks import Task
+
+app = typer.Typer(help="List, show, generate and verify tasks.", rich_markup_mode=None)
+
+Domains = Annotated[Listed, option("NAMES", "telecom (default), retail, airline or file.py:name.")]
+Source = Annotated[str | None, option("SOURCE", "builtin (default), tau2 or a JSON file.")]
+Split = Annotated[str | None, option("NAME", "A split of the official tasks.")]
+Limit = Annotated[int | None, option("N", "Tasks for each domain.")]
+Seed = Annotated[int | None, option("N", "Decides the built-in database and tasks.")]
+
+
+@app.command("list")
+def list_tasks(
+    context: typer.Context,
+    domain: Domains = None,
+    tasks: Source = None,
+    tau2_data: Tau2Data = None,
+    split: Split = None,
+    limit: Limit = None,
+    seed: Seed = None,
+    as_json: AsJson = False,
+) -> None:
+    """One line for each task: its domain, id, intent, and faults or requests, between tabs."""
+    chosen = list(_chosen(context))
+    if as_json:
+        print(_as_json([task for _, task in chosen]))
+        return
+    for suite, task in chosen:
+        _print_row(suite.domain.name, task.id, task.intent or "", ",".join(task.faults))
+
+
+@app.command()
+def show(
+    context: typer.Context,
+    task_id: Annotated[list[str], typer.Argument(metavar="ID...")],
+    domain: Domains = None,
+    tasks: Source = None,
+    tau2_data: Tau2Data = None,
+    split: Split = None,
+    limit: Limit = None,
+    seed: Seed = None,
+    as_json: AsJson = False,
+) -> None:
+    """What the caller is told, how the world is set up, and what counts as success."""
+    from mmtau.report.screen import Screen
+
+    chosen, screen = list(_chosen(context)), Screen()
+    if as_json:
+        print(_as_json([task for _, task in chosen]))
+        return
+    for suite, task in chosen:
+        screen.paragraph(f"{suite.domain.name} task {task.id}", "bold")
+        for title, lines in _sections(task).items():
+            screen.bullets(title, lines)
+
+
+@app.command()
+def generate(
+    context: typer.Context,
+    domain: Domains = None,
+    limit: Limit = None,
+    seed: Seed = None,
+    out: Annotated[Path | None, option("FILE", "In place of standard output.")] = None,
+) -> None:
+    """Write verified tasks as a file that --tasks takes."""
+    chosen = list(_chosen(context))
+    if len({suite.domain.name for suite, _ in chosen}) > 1:
+        raise InputError("a file holds the tasks of one domain; give one --domain")
+    text = _as_json([task for _, task in chosen])
+    if out is None:
+        print(text)
+        return
+    try:
+        out.write_text(f"{text}\n", "utf-8")
+    except OSError as error:
+        raise InputError(f"{out}: {error.strerror}") from error
+
+
+@app.command()
+def verify(
+    context: typer.Context,
+    domain: Domains = None,
+    tasks: Source = None,
+    tau2_data: Tau2Data = None,
+    split: Split = None,
+    limit: Limit = None,
+    seed: Seed = None,
+) -> None:
+    """Check that each task's own actions pass it, and that idling or transferring doesn't.
+
+    Prints each problem, and exits with 1 if there is any.
+    """
+    from mmtau.domains.verification import problems
+
+    found = [(suite, task, problems(suite, task)) for suite, task in _chosen(context)]
+    for suite, task, causes in found:
+        for cause in causes:
+            _print_row(suite.domain.name, task.id, cause)
+    fair = sum(not causes for *_, causes in found)
+    print(f"{fair} of {len(found)} tasks are fair tests.")
+    if fair < len(found):
+        raise typer.Exit(Status.GATE_FAILED)
+
+
+def _chosen(context: typer.Context) -> Iterator[tuple["Suite", "Task"]]:
+    from mmtau.experiment.config import Config
+    from mmtau.experiment.suites import choose_suites
+    from mmtau.inputs.settings import validate
+
+    config = validate(Config, given_flags(context, "as_json", "out"))
+    return ((suite, task) for suite in choose_suites(config).values() for task in suite.tasks)
+
+
+def _as_json(tasks: list["Task"]) -> str:
+    return json.dumps([task.model_dump(mode="json", exclude_none=True) for task in tasks], indent=2)
+
+
+def _print_row(*cells: str) -> None:
+    print("\t".join("".join(c if c.isprintable() else " " for c in cell) for cell in cells))
+
+
+def _sections(task: "Task") -> dict[str, list[str]]:
+    from mmtau.domains.tasks import SPEAKERS, Criteria, InitialState
+
+    required = task.evaluation_criteria or Criteria(reward_basis=())
+    set_up = (task.initial_state or InitialState()).initialization_actions or ()
+    told = f"{task.user_scenario.persona or ''}\n{task.user_scenario.instructions}"
+    return {
+        "The caller is told": [line for line in told.splitlines() if line.strip()],
+        "Set-up": list(map(str, set_up)),
+        "A solution": [f"{SPEAKERS[action.requestor]}: {action}" for action in task.actions],
+        "Must hold at the end": list(map(str, required.env_assertions or ())),
+        "Must be told": list(required.communicate_info or ()),
+        "Natural-language assertions": list(required.nl_assertions or ()),
+        "The reward counts": list(required.reward_basis),
+    }
