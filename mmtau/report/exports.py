@@ -29,7 +29,7 @@ def write_csv(store: Store, out: TextIO) -> None:
         row["why_failed"] = "\n".join(why_failed(conversation))
         row["flags"] = "\n".join([*(grade.flags if grade else ()), *conversation.warnings])
         row["transcript"] = _transcript(conversation)
-        writer.writerow({name: _inert(value) for name, value in row.items()})
+        writer.writerow({name: inert(value) for name, value in row.items()})
 
 
 def heading(conversation: Conversation) -> dict[str, object]:
@@ -71,7 +71,7 @@ def _transcript(conversation: Conversation) -> str:
     return "\n".join(lines)
 
 
-def _inert(value: object) -> object:
+def inert(value: object) -> object:
     """A spreadsheet would run text that starts like a formula, and a terminal obey escape codes."""
     if isinstance(value, bool):
         return str(value).lower()

@@ -48,6 +48,13 @@ def decimal_cell(estimate: Estimate | None, behind: Query | None = None) -> Cell
     return Cell(value, span(low, high), f"n = {estimate.n:,}", behind)
 
 
+def points_cell(change: Estimate) -> Cell:
+    if not (interval := change.interval):
+        return Cell(UNDEFINED)
+    value, low, high = map(signed_points, interval)
+    return Cell(value, span(low, high), f"n = {change.n:,}")
+
+
 def metric_cell(name: str, metric: Metric | None, behind: Query | None = None) -> Cell:
     if not metric:
         return Cell(UNDEFINED)

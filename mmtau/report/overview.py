@@ -52,6 +52,16 @@ def headline(analysis: Analysis) -> str:
     return _VERDICTS[next(iter(statuses))].format(where)
 
 
+def lead(analysis: Analysis) -> str | None:
+    """The paired drop, or the largest of several."""
+    dropped = [(ready.drop.value, r, ready) for r, ready in verdicts(analysis) if ready.drop]
+    if not dropped:
+        return None
+    _, result, readiness = max(dropped, key=lambda found: found[0])
+    worst = f"The largest drop is in {result.name}. " if len(verdicts(analysis)) > 1 else ""
+    return f"{worst}{drop_sentence(readiness)}"
+
+
 def drop_sentence(readiness: Readiness) -> str | None:
     if not (drop := readiness.drop):
         return None
@@ -101,7 +111,7 @@ def trials(analysis: Analysis) -> int:
 
 def cautions(analysis: Analysis) -> list[str]:
     """The weightiest first."""
-    found = [*incompleteness(analysis), *_provenance(analysis), *analysis.about.remarks]
+    found = [*_provenance(analysis), *analysis.about.remarks]
     warnings = list(analysis.warnings.items())
     found += [
         f"In {counted(n, 'conversation')}: {_stop(text)}" for text, n in warnings[: 2 * _LISTED]
@@ -158,7 +168,6 @@ def _is_reference(analysis: Analysis, agent: str) -> bool:
 
 
 def _engines(analysis: Analysis) -> dict[str, str]:
-    """The versions say which weights an engine's name stood for."""
     speech = analysis.about.pins.get("speech")
     if not isinstance(speech, dict):
         return {}
@@ -166,6 +175,9 @@ def _engines(analysis: Analysis) -> dict[str, str]:
     for title, key in (("Recogniser", "asr"), ("Synthesiser", "tts")):
         choice = speech.get(key)
         named[title] = str(choice.get("model") if isinstance(choice, dict) else choice)
+    # The engine's name alone doesn't say which weights it ran.
+    if recogniser := analysis.about.versions.get("asr"):
+        named["Recogniser"] = recogniser.partition(" (")[0]
     if analysis.about.pins.get("two_way"):
         named["Recogniser"] += ", in both directions"
     return named

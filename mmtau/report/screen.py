@@ -1,6 +1,6 @@
 """Prints to the terminal, where nothing is ever read as markup or as an escape code."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 import rich.table
 from rich import box
@@ -30,9 +30,9 @@ class Screen:
             self.paragraph(title, style)
             self._hanging(("  -", item) for item in items)
 
-    def facts(self, facts: Mapping[str, str]) -> None:
+    def pairs(self, pairs: Iterable[tuple[str, str]]) -> None:
         self._gap()
-        self._hanging((f"{name} ", value) for name, value in facts.items())
+        self._hanging((f"{name} ", value) for name, value in pairs)
 
     def table(self, table: Table) -> None:
         if not table.rows:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from urllib.parse import urlencode
 
 from mmtau.metrics.intervals import Interval
 
@@ -30,7 +31,7 @@ class Cell:
 class Table:
     title: str
     columns: Sequence[Cell]
-    rows: Sequence[Sequence[Cell]] = field(default_factory=tuple)
+    rows: Sequence[Sequence[Cell]]
     caption: str = ""
     words: int = 1
     """How many columns hold words, from the left. The others hold numbers."""
@@ -44,6 +45,10 @@ class Table:
 
 def cells(*texts: str) -> list[Cell]:
     return [Cell(text) for text in texts]
+
+
+def address(query: Query) -> str:
+    return f"#conversations?{urlencode(query)}"
 
 
 def printable(text: str) -> str:

@@ -22,7 +22,7 @@ _STYLES: dict[Status, str] = {
 
 def print_summary(analysis: Analysis, console: Console | None = None) -> None:
     screen = Screen(console)
-    screen.facts(overview.tested(analysis))
+    screen.pairs(overview.tested(analysis).items())
     _print_verdicts(analysis, screen)
     screen.table(scores.success(analysis))
     screen.table(scores.reliability(analysis))
@@ -32,6 +32,7 @@ def print_summary(analysis: Analysis, console: Console | None = None) -> None:
     if analysis.ablation:
         screen.bullets("Does knowing the caller help?", analysis.ablation.findings)
     screen.bullets("Bear in mind", overview.cautions(analysis))
+    screen.bullets("Missing", overview.incompleteness(analysis), "bold yellow")
 
 
 def _print_verdicts(analysis: Analysis, screen: Screen) -> None:

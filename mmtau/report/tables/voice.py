@@ -1,17 +1,30 @@
 """Where in the voice chain success was lost."""
 
 from mmtau.experiment.analysis import Analysis
-from mmtau.metrics.definitions import define
+from mmtau.metrics.definitions import HEADLINE, define
 from mmtau.metrics.field_table import Confusion
 from mmtau.metrics.loss import LostCall, SnrCurve
 from mmtau.metrics.wording import counted
 from mmtau.report.naming import line_name, spaced
 from mmtau.report.numbers import change_cell, metric_cell, percent, share_cell
+from mmtau.report.overview import verdicts
 from mmtau.report.table import Cell, Table, cells
-from mmtau.report.tables.scores import SUPPORTED, naming_of
+from mmtau.report.tables.scores import SUPPORTED, directed, naming_of
 
 _LOST_CALLS = 8
 """For each condition. The browser lists them all."""
+
+
+def changes(analysis: Analysis) -> Table:
+    naming, found = naming_of(analysis), verdicts(analysis)
+    names = [name for name in HEADLINE if any(name in ready.changes for _, ready in found)]
+    rows = [
+        [naming.cell(result.condition), *(change_cell(ready.changes.get(name)) for name in names)]
+        for result, ready in found
+        if ready.changes
+    ]
+    caption = f"Against text, paired by task. Percentages change in points. {SUPPORTED}"
+    return Table("What voice changes", cells(naming.heading, *map(directed, names)), rows, caption)
 
 
 def steps(analysis: Analysis) -> Table:

@@ -1,0 +1,89 @@
+"""`mmtau report`, `compare` and `gate`: the commands that only read runs."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mmtau.cli.running import Listed, RunFolder, option
+from mmtau.cli.status import Status
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON in place of tables.")]
+Judge = Annotated[str | None, option("NAME", "Whose labels to use: a judge of the run, or panel.")]
+
+
+def report(
+    run: RunFolder,
+    as_json: AsJson = False,
+    judge: Judge = None,
+    scoring: Annotated[
+        str | None, option("PRESET", "Weights and thresholds in place of the run's own.")
+    ] = None,
+    all_judged: Annotated[
+        bool, typer.Option("--all-judged", help="Take success from the judge, as the paper does.")
+    ] = False,
+    tables: Annotated[Path | None, option("DIR", "Also write each table as Markdown.")] = None,
+    figures: Annotated[Path | None, option("DIR", "Also write each figure as SVG.")] = None,
+) -> int:
+    """Print a run's results, and write RUN/report.html."""
+    from mmtau.experiment.analysis import analyse
+    from mmtau.experiment.progress import tell
+    from mmtau.experiment.store import read_run
+    from mmtau.report.excerpts import write_excerpts
+    from mmtau.report.page import write_report
+    from mmtau.report.terminal import print_summary
+
+    with read_run(run) as store:
+        analysis = analyse(store, judge, scoring=scoring, all_judged=all_judged)
+        if as_json:
+            print(analysis.model_dump_json(indent=2, ensure_ascii=True))
+        else:
+            print_summary(analysis)
+        tell(f"Report: {write_report(store, analysis)}")
+        for path in write_excerpts(store, analysis, tables, figures):
+            tell(f"Wrote {path}")
+    return Status.DONE if analysis.complete else Status.INCOMPLETE
+
+
+def compare(
+    before: Annotated[Path, typer.Argument(metavar="RUN_A", help="The earlier run.")],
+    after: Annotated[Path, typer.Argument(metavar="RUN_B", help="The later run.")],
+    as_json: AsJson = False,
+    judge: Judge = None,
+) -> int:
+    """Show what changed from one run to another, paired on the tasks that both have."""
+    from mmtau.experiment.comparing import compare_runs
+    from mmtau.experiment.store import read_run
+    from mmtau.report.comparison_terminal import print_comparison
+
+    with read_run(before) as old, read_run(after) as new:
+        comparison = compare_runs(old, new, judge)
+    if as_json:
+        print(comparison.model_dump_json(indent=2, ensure_ascii=True))
+    else:
+        print_comparison(comparison, (str(before), str(after)))
+    return Status.DONE if comparison.complete else Status.INCOMPLETE
+
+
+def gate(
+    run: RunFolder,
+    require: Annotated[
+        Listed, option("RULE", "Such as 'mrs>=0.7' or 'mrs.low>=0.7 where channel=phone'.")
+    ] = None,
+    baseline: Annotated[Path | None, option("RUN", "Fail on a regression from this run.")] = None,
+    judge: Judge = None,
+    junit: Annotated[Path | None, option("FILE", "Write the checks as JUnit XML.")] = None,
+    markdown: Annotated[Path | None, option("FILE", "Write a summary as Markdown.")] = None,
+) -> int:
+    """Exit with 1 unless the run is complete and meets every requirement."""
+    from mmtau.experiment.comparing import gate_run
+    from mmtau.report.files import write_file
+    from mmtau.report.gate_summary import as_junit, as_markdown, print_gate
+
+    result = gate_run(run, require or [], baseline, judge)
+    print_gate(result)
+    if junit:
+        write_file(junit, [as_junit(result)])
+    if markdown:
+        write_file(markdown, [as_markdown(result)])
+    return Status.DONE if result.passed else Status.GATE_FAILED

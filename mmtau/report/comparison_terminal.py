@@ -1,0 +1,97 @@
+"""Two runs' differences in the terminal."""
+
+import json
+from collections.abc import Iterator, Sequence
+
+from pydantic import JsonValue
+from rich.console import Console
+
+from mmtau.experiment.comparing import RunComparison
+from mmtau.metrics.comparison import Pairing, TaskChange
+from mmtau.metrics.wording import counted, describe
+from mmtau.report.numbers import change_cell, metric_value
+from mmtau.report.screen import Screen
+from mmtau.report.table import Cell, Table, cells
+from mmtau.report.tables.scores import SUPPORTED, directed
+
+_LISTED = 8
+
+
+def print_comparison(
+    comparison: RunComparison, names: tuple[str, str], console: Console | None = None
+) -> None:
+    screen = Screen(console)
+    screen.pairs(zip("AB", names, strict=True))
+    regressed, improved = _supported(comparison, worse=True), _supported(comparison, worse=False)
+    screen.bullets("Regressed", regressed, "bold red")
+    screen.bullets("Improved", improved, "bold green")
+    if not regressed:
+        screen.paragraph(
+            "Nothing is shown to be worse. The intervals say how much still could be.", "bold"
+        )
+    for pairing in comparison.pairings:
+        screen.table(_differences(pairing))
+    screen.paragraph(f"Percentages change in points; ranges are 95% intervals. {SUPPORTED}", "dim")
+    changes = [f"{c.name}: {_shown(c.before)} → {_shown(c.after)}" for c in comparison.settings]
+    screen.bullets("What differed in the settings", changes or ["Nothing."])
+    screen.bullets("Bear in mind", _cautions(comparison))
+
+
+def _supported(comparison: RunComparison, *, worse: bool) -> list[str]:
+    return [
+        f"{pairing.name}: {pairing.differences[name].in_words()}"
+        for pairing in comparison.pairings
+        for name in (pairing.regressed if worse else pairing.improved)
+    ]
+
+
+def _differences(pairing: Pairing) -> Table:
+    rows = [
+        [
+            Cell(directed(name)),
+            *cells(metric_value(name, change.before), metric_value(name, change.after)),
+            change_cell(change),
+            Cell(change_cell(change).detail),
+        ]
+        for name, change in pairing.differences.items()
+    ]
+    moved = _tasks("worse", pairing.worse_tasks) + _tasks("better", pairing.better_tasks)
+    title = f"{pairing.name}, on {counted(pairing.tasks, 'task')}"
+    return Table(title, cells("Metric", "A", "B", "Change", "Corrected"), rows, moved.strip())
+
+
+def _tasks(way: str, changes: Sequence[TaskChange]) -> str:
+    listed = _some([change.task_id for change in changes])
+    return f"B did {way} on {counted(len(changes), 'task')}: {listed}. " if changes else ""
+
+
+def _cautions(comparison: RunComparison) -> Iterator[str]:
+    if not comparison.complete:
+        yield "A run is incomplete: the figures leave out what is missing from either."
+    if len(set(comparison.judges)) > 1:
+        before, after = (judge or "nobody" for judge in comparison.judges)
+        yield (
+            f"A was judged by {before} and B by {after}, so a change in a judged metric may be "
+            "the judges' doing. Add one judge to both with `mmtau judge`."
+        )
+    if changed := [task for _, task in comparison.changed_tasks]:
+        yield (
+            f"Left out, since the id stands for another task in each run: "
+            f"{counted(len(changed), 'task')} ({_some(changed)})."
+        )
+    paired = [c for pairing in comparison.pairings for c in (pairing.before, pairing.after)]
+    for run, unpaired in (("A", comparison.only_before), ("B", comparison.only_after)):
+        for condition in unpaired:
+            yield f"Only {run} has {describe(condition, paired)}."
+    for pairing in comparison.pairings:
+        if not pairing.tasks:
+            yield f"In {pairing.name}, no task is scored in both runs."
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join([*names[:_LISTED], *["…"] * (len(names) > _LISTED)])
+
+
+def _shown(value: JsonValue) -> str:
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return "unset" if value is None else text if len(text) <= 120 else f"{text[:120]}…"

@@ -1,0 +1,60 @@
+"""A gate's checks in the terminal, as JUnit XML and as Markdown."""
+
+from xml.etree import ElementTree
+
+from rich.console import Console
+
+from mmtau.metrics.gate import GateCheck, GateResult
+from mmtau.metrics.wording import counted
+from mmtau.report.screen import Screen
+from mmtau.report.table import Cell, Table, cells, printable
+
+
+def print_gate(result: GateResult, console: Console | None = None) -> None:
+    screen = Screen(console)
+    screen.pairs((_outcome(check), f"{_name(check)}: {check.reason}") for check in result.checks)
+    screen.paragraph(_conclusion(result), "bold green" if result.passed else "bold red")
+
+
+def as_markdown(result: GateResult) -> str:
+    rows = [
+        [Cell(_outcome(c), strong=not c.passed), *cells(c.requirement, c.condition, c.reason)]
+        for c in sorted(result.checks, key=lambda check: check.passed)
+    ]
+    columns = cells("Result", "Requirement", "Condition", "Why")
+    return Table(f"mmtau: {_conclusion(result)}", columns, rows, words=4).markdown()
+
+
+def as_junit(result: GateResult) -> str:
+    counts = {"tests": str(len(result.checks)), "failures": str(_failures(result)), "errors": "0"}
+    root = ElementTree.Element("testsuites", counts)
+    suite = ElementTree.SubElement(root, "testsuite", counts, name="mmtau gate")
+    for check in result.checks:
+        # XML has no way to write most control characters.
+        name, reason = printable(_name(check)), printable(check.reason)
+        case = ElementTree.SubElement(suite, "testcase", classname="mmtau.gate", name=name)
+        if check.passed:
+            ElementTree.SubElement(case, "system-out").text = reason
+        else:
+            ElementTree.SubElement(case, "failure", message=reason).text = reason
+    ElementTree.indent(root)
+    return ElementTree.tostring(root, encoding="utf-8", xml_declaration=True).decode() + "\n"
+
+
+def _conclusion(result: GateResult) -> str:
+    checks = counted(len(result.checks), "check")
+    if result.passed:
+        return f"The gate passed, on {checks}."
+    return f"The gate failed, on {_failures(result)} of {checks}."
+
+
+def _failures(result: GateResult) -> int:
+    return sum(not check.passed for check in result.checks)
+
+
+def _name(check: GateCheck) -> str:
+    return f"{check.requirement} in {check.condition}" if check.condition else check.requirement
+
+
+def _outcome(check: GateCheck) -> str:
+    return "pass" if check.passed else "FAIL"
