@@ -11,7 +11,19 @@ if TYPE_CHECKING:
     from mmtau.api import compare as compare
     from mmtau.api import load as load
     from mmtau.api import run as run
+    from mmtau.dialogue.seats import Answer as Answer
+    from mmtau.domains.domain import Domain as Domain
+    from mmtau.domains.policy import Policy as Policy
+    from mmtau.domains.state import State as State
+    from mmtau.domains.state import Table as Table
+    from mmtau.domains.state import ToolError as ToolError
+    from mmtau.domains.tasks import Task as Task
+    from mmtau.domains.tools import Toolkit as Toolkit
+    from mmtau.domains.tools import critical as critical
     from mmtau.errors import InputError as InputError
+    from mmtau.errors import OutageError as OutageError
+    from mmtau.judges.case import Judgement as Judgement
+    from mmtau.records import Labels as Labels
 
 _HOMES = {
     "run": "api",
@@ -19,6 +31,18 @@ _HOMES = {
     "compare": "api",
     "Run": "api",
     "InputError": "errors",
+    "OutageError": "errors",
+    "Answer": "dialogue.seats",
+    "Judgement": "judges.case",
+    "Labels": "records",
+    "Domain": "domains.domain",
+    "Policy": "domains.policy",
+    "State": "domains.state",
+    "Table": "domains.state",
+    "ToolError": "domains.state",
+    "Task": "domains.tasks",
+    "Toolkit": "domains.tools",
+    "critical": "domains.tools",
 }
 
 __all__ = list(_HOMES)

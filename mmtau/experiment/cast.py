@@ -1,18 +1,24 @@
 """Who plays each role: the reference pair, a model, or a user's own code."""
 
 import asyncio
+import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Generic, TypeVar
 
 from pydantic import JsonValue
 
 from mmtau.dialogue import reference
 from mmtau.dialogue.model_participants import model_agent, model_caller
+from mmtau.dialogue.python_participants import python_agent, python_caller
+from mmtau.dialogue.remote_agent import RemoteAgent, is_address
 from mmtau.dialogue.seats import MakeAgent, MakeCaller
 from mmtau.domains.domain import Suite
 from mmtau.errors import InputError, OutageError
 from mmtau.experiment.config import REFERENCE, Config, ParticipantSettings
 from mmtau.experiment.progress import tell
+from mmtau.inputs.plugins import is_plugin, load_plugin
 from mmtau.llm import Model, ModelSettings
 from mmtau.records import Condition
 from mmtau.redaction import is_secret_name, redact
@@ -47,6 +53,8 @@ class Cast:
                 raise InputError(f"two agents are called '{agent.name}'; give each a name")
             self.agents[agent.name] = agent
             if config.mode != ("no-user",):
+                if not (config.caller or agent.model or settings.model == REFERENCE):
+                    raise InputError(f"name a model with --caller, to talk to {agent.name}")
                 self.callers[agent.name] = self._caller(config.caller or settings)
             profiler = config.profiler or (settings if agent.model else None)
             if profiler and "dynamic" in config.injection:
@@ -72,21 +80,32 @@ class Cast:
                 f"a model is needed for {what}, as the {who} is rule-based; name one with {flag}"
             )
 
-    def models(self) -> list[Model]:
+    def models(self) -> list[Model | RemoteAgent]:
+        """All that is called over a network."""
         parts = [*self.agents.values(), *self.callers.values()]
         models = [*(part.model for part in parts), *self.profilers.values(), self.grader]
-        return [model for model in models if model]
+        remote = [part.make for part in parts if isinstance(part.make, RemoteAgent)]
+        return [*remote, *filter(None, models)]
 
     def _agent(self, settings: ParticipantSettings) -> Part[MakeAgent]:
         name = settings.name or redact(settings.model)
         if settings.model == REFERENCE:
             return Part(name, reference.reference_agent, REFERENCE)
+        if is_address(settings.model):
+            return Part(name, RemoteAgent(settings), {"model": name, "listens": settings.listens})
+        if is_plugin(settings.model):
+            return Part(name, python_agent(load_plugin(settings.model), settings), _code(settings))
         model = self._model(settings, "agent")
         return Part(name, model_agent(model), identity(model), model)
 
     def _caller(self, settings: ParticipantSettings) -> Part[MakeCaller]:
         if settings.model in (REFERENCE, SCRIPTED):
             return Part(SCRIPTED, reference.scripted_caller, SCRIPTED)
+        if is_address(settings.model):
+            raise InputError("only an agent can be remote; a model's address goes in --api-base")
+        if is_plugin(settings.model):
+            make = python_caller(load_plugin(settings.model), settings)
+            return Part(settings.name or settings.model, make, _code(settings))
         model = self._model(settings, "caller")
         return Part(settings.name or settings.model, model_caller(model), identity(model), model)
 
@@ -100,14 +119,26 @@ def addressed(settings: SettingsT, api_base: str | None) -> SettingsT:
 
 
 def identity(model: Model) -> JsonValue:
-    params = {k: v for k, v in model.settings.params.items() if not is_secret_name(k)}
-    return {"model": model.settings.model} | params
+    return _shaping(model.settings)
 
 
-async def check_models(models: list[Model], max_cost: float | None) -> None:
+def _shaping(settings: ModelSettings) -> dict[str, JsonValue]:
+    params = {k: v for k, v in settings.params.items() if not is_secret_name(k)}
+    return {"model": settings.model} | ({"listens": True} if settings.listens else {}) | params
+
+
+def _code(settings: ModelSettings) -> JsonValue:
+    """A file that was edited is another participant, whose results must not be mixed in."""
+    source = Path(settings.model.rpartition(":")[0])
+    if source.suffix != ".py":
+        return _shaping(settings)
+    return _shaping(settings) | {"source": hashlib.sha256(source.read_bytes()).hexdigest()[:12]}
+
+
+async def check_models(models: Sequence[Model | RemoteAgent], max_cost: float | None) -> None:
     """Finds a wrong name, key or address before anything is paid for."""
     for model in models:
-        if max_cost and model.price(0) is None:
+        if max_cost and isinstance(model, Model) and model.price(0) is None:
             raise InputError(
                 f"--max-cost can't be kept: {model.role} {model.settings.model} has no known "
                 "price; give its `price` in a config"

@@ -1,12 +1,20 @@
 """The stage that holds the conversations which a run still lacks."""
 
+from contextlib import AbstractAsyncContextManager
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from mmtau.errors import InputError
 from mmtau.experiment.entries import Slot
 from mmtau.experiment.plan import Plan
-from mmtau.experiment.player import local_player
+from mmtau.experiment.player import Player, local_player
 from mmtau.experiment.progress import tell, tracking
 from mmtau.experiment.scheduler import Budget, Outcome, work_through
 from mmtau.experiment.store import WritableStore
 from mmtau.records import Usage
+
+if TYPE_CHECKING:
+    from mmtau.experiment.cluster.driver import Cluster
 
 
 def pending_slots(store: WritableStore, plan: Plan) -> list[Slot]:
@@ -17,7 +25,7 @@ def pending_slots(store: WritableStore, plan: Plan) -> list[Slot]:
 async def hold_conversations(
     store: WritableStore, plan: Plan, slots: list[Slot], budget: Budget
 ) -> None:
-    async with local_player(plan) as player:
+    async with _players(plan) as player:
         store.add_versions(player.versions)
 
         async def hold(slot: Slot) -> Outcome:
@@ -31,3 +39,13 @@ async def hold_conversations(
             stopped = await work_through(slots, hold, plan.config.concurrency, budget, tracker)
     if stopped:
         tell(stopped)
+
+
+def _players(plan: Plan) -> "AbstractAsyncContextManager[Player | Cluster]":
+    if not plan.config.ray:
+        return local_player(plan)
+    if not find_spec("ray"):
+        raise InputError("--ray needs the extra: in mmtau's folder, pip install '.[ray]'")
+    from mmtau.experiment.cluster.driver import cluster_player
+
+    return cluster_player(plan, plan.config.ray)

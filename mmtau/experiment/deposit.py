@@ -70,7 +70,13 @@ def take_in(store: WritableStore, imported: Imported) -> None:
         for each in imported.conversations
     ]
     about = new_about(Config(), origin="import", remarks=imported.remarks)
-    deposit(store, about.model_copy(update={"config": {}}), arms.values(), cases, imported.passed_when_idle)
+    deposit(
+        store,
+        about.model_copy(update={"config": {}}),
+        arms.values(),
+        cases,
+        imported.passed_when_idle,
+    )
 
 
 def _slot(conversation: Conversation) -> Slot:

@@ -1,6 +1,7 @@
 """What a run records about itself, beside its conversations and their labels."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 from pydantic import BaseModel, JsonValue
@@ -76,6 +77,7 @@ class Rater(BaseModel, frozen=True):
         return self.kind not in ("truth", "person")
 
 
+@cache
 def arm_id(condition: Condition) -> str:
     # Without defaults, so that a factor added later leaves these ids as they are.
     return fingerprint(condition.model_dump(exclude_defaults=True))[:16]

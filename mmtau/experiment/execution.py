@@ -50,7 +50,10 @@ async def add_judges(folder: Path, flags: Mapping[str, Any]) -> None:
     """With no judge among the flags, the run's own judges do what they still have to."""
     with read_run(folder) as stored:
         own = [r.settings for r in stored.raters() if r.is_judge and not r.repeat_of]
-        base: dict[str, Any] = {"api_base": stored.about().config.get("api_base"), "judge": own or [RULES]}
+        base: dict[str, Any] = {
+            "api_base": stored.about().config.get("api_base"),
+            "judge": own or [RULES],
+        }
     if "api_base" in flags:
         base["judge"] = [{**settings, "api_base": None} for settings in own] or [RULES]
     config = resolve_config(None, flags, base)

@@ -1,13 +1,26 @@
 """One conversation's way through speech."""
 
+import asyncio
 import hashlib
+import io
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+from typing import Self
+
+import soundfile
 
 from mmtau.audio.channel import Channel
-from mmtau.audio.speech import Speech
+from mmtau.audio.jobs import levelled
+from mmtau.audio.sound import RATE, decode, encode
+from mmtau.audio.speech import Speech, Transmission
+from mmtau.dialogue.seats import ParticipantError
 from mmtau.personas.persona import Persona
 from mmtau.records import Turn
 from mmtau.seeds import derive_seed
+
+_LONGEST_AUDIO = 300
+"""Seconds, for an agent's own reply."""
+_MOST_SAMPLES = _LONGEST_AUDIO * 48_000 * 2
 
 
 @dataclass
@@ -20,9 +33,35 @@ class VoiceLine:
     recordings: dict[str, bytes] = field(default_factory=dict)
     """By their paths in the run. A path is a hash, so equal audio is stored once."""
 
-    async def carry(self, turn: Turn, index: int) -> Turn:
+    @property
+    def carry(self) -> Self:
+        """The line is the loop's `Carry` and its `AudioCarry` in one."""
+        return self
+
+    async def __call__(self, turn: Turn, index: int) -> Turn:
+        return self._recorded(turn, await self._send(self.speech.transmit, turn, index))
+
+    async def play(self, turn: Turn, index: int) -> tuple[Turn, bytes | None]:
+        sent = await self._send(self.speech.speak, turn, index)
+        wav = await asyncio.to_thread(_as_wav, sent.audio) if sent.audio else None
+        return self._recorded(turn, sent), wav
+
+    async def receive(self, turn: Turn, index: int, audio: bytes) -> Turn:
+        audio, length = await asyncio.to_thread(_as_own_speech, audio)
+        said, seconds = (turn.said, None) if turn.said else await self.speech.recognize(audio)
+        heard = said
+        if self.two_way and not self.channel.perfect:
+            seed = derive_seed(self.seed, index)
+            audio = await self.speech._pass(audio, length, self.channel, seed)
+            heard, seconds = await self.speech.recognize(audio)
+        sent = Transmission(heard, audio, length / RATE, asr_seconds=seconds)
+        return self._recorded(turn.model_copy(update={"said": said}), sent)
+
+    async def _send(
+        self, through: Callable[..., Awaitable[Transmission]], turn: Turn, index: int
+    ) -> Transmission:
         from_caller = turn.speaker == "caller"
-        sent = await self.speech.transmit(
+        return await through(
             turn.said,
             self.channel if from_caller or self.two_way else None,
             seed=derive_seed(self.seed, index),
@@ -30,6 +69,8 @@ class VoiceLine:
             voice=self.persona.voice if from_caller else None,
             rate=self.persona.rate if from_caller else 1.0,
         )
+
+    def _recorded(self, turn: Turn, sent: Transmission) -> Turn:
         timings = {"tts": sent.tts_seconds, "asr": sent.asr_seconds}
         return turn.model_copy(
             update={
@@ -45,3 +86,22 @@ class VoiceLine:
         path = f"audio/{digest[:2]}/{digest[2:24]}.flac"
         self.recordings[path] = audio
         return path
+
+
+def _as_wav(flac: bytes) -> bytes:
+    return encode(decode(flac), "WAV")
+
+
+def _as_own_speech(audio: bytes) -> tuple[bytes, int]:
+    """An agent's audio as FLAC at the level of synthesised speech, and its length in samples."""
+    try:
+        # The header is read first, because hours of silence fit in a few kilobytes.
+        header = soundfile.info(io.BytesIO(audio))
+        if header.duration > _LONGEST_AUDIO or header.frames * header.channels > _MOST_SAMPLES:
+            raise ParticipantError(f"the reply's audio is longer than {_LONGEST_AUDIO} s")
+        samples = decode(audio)
+    except (soundfile.SoundFileError, ValueError) as error:
+        raise ParticipantError("the reply's audio is not WAV, FLAC, MP3 or Ogg") from error
+    if not len(samples):
+        raise ParticipantError("the reply's audio is empty")
+    return levelled(samples), len(samples)

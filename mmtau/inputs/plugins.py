@@ -15,7 +15,8 @@ from mmtau.errors import InputError
 from mmtau.seeds import fingerprint
 
 _SPEC = re.compile(r"(?P<source>.+\.py|[A-Za-z_]\w*(\.[A-Za-z_]\w*)*):(?P<name>[A-Za-z_]\w*)")
-_in_memory: dict[str, object] = {}
+IN_MEMORY: dict[str, object] = {}
+"""Live objects, by the specs that `name_objects` gave them."""
 
 
 def is_plugin(spec: str) -> bool:
@@ -40,13 +41,13 @@ def name_objects(value: Any) -> Any:
         return next(spec for spec in specs if taken.setdefault(spec, given) is given)
 
     result = named(value)
-    _in_memory.update(taken)
+    IN_MEMORY.update(taken)
     return result
 
 
 def load_plugin(spec: str) -> Any:
-    if spec in _in_memory:
-        return _in_memory[spec]
+    if spec in IN_MEMORY:
+        return IN_MEMORY[spec]
     match = _SPEC.fullmatch(spec)
     if not match:
         raise InputError(f"'{spec}' is neither package.module:name nor file.py:name")
@@ -67,7 +68,12 @@ def load_plugin(spec: str) -> Any:
 
 @cache
 def _import_file(path: Path) -> ModuleType:
-    spec = importlib.util.spec_from_file_location(f"{path.stem}_{fingerprint(str(path))[:8]}", path)
+    # Named by its content, so that what is pickled here can be read wherever the file is sent.
+    name = f"{path.stem}_{fingerprint(path.read_bytes().hex())[:8]}"
+    spec = importlib.util.spec_from_file_location(name, path)
+    # As when it is run as a script, it can import the files beside it.
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))
     assert spec is not None
     assert spec.loader is not None
     module = importlib.util.module_from_spec(spec)

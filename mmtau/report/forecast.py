@@ -20,7 +20,10 @@ def print_forecast(config: Config) -> None:
         Table(
             f"{counted(len(counts), 'condition')}, {counted(sum(counts.values()), 'conversation')}",
             cells("Condition", "Conversations"),
-            [cells(describe(condition, counts), f"{count:,}") for condition, count in counts.items()],
+            [
+                cells(describe(condition, counts), f"{count:,}")
+                for condition, count in counts.items()
+            ],
         )
     )
     if expected.expenses:
@@ -48,7 +51,9 @@ def _expenses(expenses: dict[str, Expense]) -> Table:
         "Estimated calls and cost",
         cells("Role and model", "Calls", "Cost"),
         [
-            cells(name, f"{each.calls:,.0f}", "unknown" if each.cost is None else f"${each.cost:,.2f}")
+            cells(
+                name, f"{each.calls:,.0f}", "unknown" if each.cost is None else f"${each.cost:,.2f}"
+            )
             for name, each in (expenses | {"total": total}).items()
         ],
         caption="From typical conversations of GPT-4.1, with no discount for cached prompts. "

@@ -49,7 +49,9 @@ def exported(run):
 
 def brief_call(request):
     """A model server's script in which the caller hangs up after one exchange."""
-    is_caller = any(tool["function"]["name"] == "reboot_device" for tool in request.get("tools", ()))
+    is_caller = any(
+        tool["function"]["name"] == "reboot_device" for tool in request.get("tools", ())
+    )
     if not is_caller:
         return "Please restart your phone."
     answered = any("restart your phone" in str(m["content"]) for m in request["messages"])

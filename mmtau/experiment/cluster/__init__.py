@@ -1,0 +1,1 @@
+"""A run spread over the nodes of a Ray cluster, which share no disk."""
