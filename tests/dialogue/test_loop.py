@@ -125,7 +125,7 @@ def test_an_outage_after_a_hang_up_is_still_an_outage():
 def test_a_message_is_a_step_and_so_is_each_batch_of_results(limit, batches):
     def reply(count):
         requests = [ToolRequest(name="restore_power")] * 3
-        return lambda seat: [seat.call_all(requests, "") for _ in range(count)] and "A." or "B."
+        return lambda seat: f"{len([seat.call_all(requests, '') for _ in range(count)])} made."
 
     caller = Script(*["Go on."] * len(batches), STOP)
     transcript = hold(Script(*map(reply, batches)), caller, limits=Limits(max_steps=limit))

@@ -9,8 +9,17 @@ from mmtau.dialogue.loop import converse
 from mmtau.dialogue.python_participants import python_agent, python_caller
 from mmtau.dialogue.seats import STOP, Answer
 from mmtau.errors import InputError, OutageError
+from mmtau.llm import ModelSettings
 from mmtau.records import Ending
 from tests.dialogue.lamp import Line, Script, calls, hold, setting
+
+
+def as_agent(make, **settings):
+    return python_agent(make, ModelSettings(model="own.py:Own", **settings))
+
+
+def as_caller(make):
+    return python_caller(make, ModelSettings(model="own.py:Own"))
 
 
 def sync_class(act):
@@ -40,28 +49,30 @@ def throw(error):
     raise error
 
 
+def crowd(agent, size):
+    async def all_at_once():
+        settings = (setting(agent, Script("Help.", STOP)) for _ in range(size))
+        return await asyncio.gather(*map(converse, settings))
+
+    return asyncio.run(all_at_once())
+
+
 every_form = pytest.mark.parametrize("form", [sync_class, async_class, function_of_the_seat])
 
 
 @every_form
 def test_own_classes_play_both_parts(form):
-    agent = python_agent(form(lambda seat: seat.call("restore_power").result))
+    agent = as_agent(form(lambda seat: seat.call("restore_power").result))
     said = iter([lambda seat: "Help.", lambda seat: seat.call("flip_switch") and STOP])
-    transcript = hold(agent, python_caller(form(lambda seat: next(said)(seat))))
+    transcript = hold(agent, as_caller(form(lambda seat: next(said)(seat))))
     assert [call.result for call in calls(transcript)] == ["restored", "lit"]
     assert transcript.ending == Ending.USER_STOP
 
 
 def test_sync_agents_run_side_by_side_however_many_there_are():
     everyone = threading.Barrier(64, timeout=30)
-    agent = python_agent(sync_class(lambda seat: f"Number {everyone.wait()}."))
-
-    async def crowd():
-        return await asyncio.gather(
-            *(converse(setting(agent, Script("Help.", STOP))) for _ in range(64))
-        )
-
-    assert {transcript.ending for transcript in asyncio.run(crowd())} == {Ending.USER_STOP}
+    agent = as_agent(sync_class(lambda seat: f"Number {everyone.wait()}."))
+    assert {transcript.ending for transcript in crowd(agent, 64)} == {Ending.USER_STOP}
 
 
 def test_a_sync_agent_stays_in_one_thread_which_ends_with_the_conversation():
@@ -75,7 +86,7 @@ def test_a_sync_agent_stays_in_one_thread_which_ends_with_the_conversation():
             threads.append(threading.current_thread())
             return "Yes?"
 
-    hold(python_agent(Own), Script("One.", "Two.", STOP))
+    hold(as_agent(Own), Script("One.", "Two.", STOP))
     threads[0].join(30)
     assert threads == [threads[0]] * 3
     assert not threads[0].is_alive()
@@ -87,7 +98,7 @@ def test_calls_from_many_threads_are_all_recorded():
             list(pool.map(lambda _: seat.call("restore_power"), range(40)))
         return "Done."
 
-    transcript = hold(python_agent(sync_class(fan_out)), Script("Help.", STOP))
+    transcript = hold(as_agent(sync_class(fan_out)), Script("Help.", STOP))
     assert len({call.id for call in calls(transcript)}) == 40
 
 
@@ -107,44 +118,46 @@ def test_calls_from_many_threads_are_all_recorded():
     ],
 )
 def test_a_fault_in_own_code_is_the_agents_error(form, act, detail):
-    transcript = hold(python_agent(form(act)), Script("Help."))
+    transcript = hold(as_agent(form(act)), Script("Help."))
     assert transcript.ending == Ending.AGENT_ERROR
     assert detail in transcript.detail
 
 
 def test_a_fault_in_a_callers_constructor_is_the_callers_error():
-    transcript = hold(Script("Yes?"), python_caller(lambda seat: 1 / 0))
+    transcript = hold(Script("Yes?"), as_caller(lambda seat: 1 / 0))
     assert transcript.ending == Ending.USER_ERROR
 
 
 def test_a_key_in_an_exception_is_not_kept(monkeypatch):
     monkeypatch.setenv("SHOP_API_KEY", "opensesame42")
-    agent = python_agent(sync_class(lambda seat: throw(ValueError("bad key opensesame42"))))
+    agent = as_agent(sync_class(lambda seat: throw(ValueError("bad key opensesame42"))))
     assert "bad key [redacted]" in hold(agent, Script("Help.")).detail
 
 
 @every_form
 def test_own_code_can_report_an_outage(form):
-    agent = python_agent(form(lambda seat: throw(OutageError("our model is down"))))
+    agent = as_agent(form(lambda seat: throw(OutageError("our model is down"))))
     assert hold(agent, Script("Help.")).ending == Ending.INFRASTRUCTURE_ERROR
 
 
 @every_form
 def test_an_endless_tool_loop_meets_the_step_limit(form):
-    agent = python_agent(form(lambda seat: list(iter(lambda: seat.call("restore_power"), None))))
+    agent = as_agent(form(lambda seat: list(iter(lambda: seat.call("restore_power"), None))))
     assert hold(agent, Script("Help.")).ending == Ending.MAX_STEPS
 
 
 @every_form
 def test_a_bug_in_the_domain_is_not_blamed_on_the_agent(form):
-    agent = python_agent(form(lambda seat: seat.call("find_account", number=13).result))
+    agent = as_agent(form(lambda seat: seat.call("find_account", number=13).result))
     with pytest.raises(ZeroDivisionError):
         hold(agent, Script("Help."))
 
 
 def test_a_sync_agent_that_hangs_is_left_behind():
     release = threading.Event()
-    transcript = hold(python_agent(sync_class(lambda seat: release.wait()), 0.05), Script("Help."))
+    transcript = hold(
+        as_agent(sync_class(lambda seat: release.wait()), timeout=0.05), Script("Help.")
+    )
     release.set()
     assert (transcript.ending, transcript.detail) == (
         Ending.AGENT_ERROR,
@@ -157,19 +170,45 @@ def test_an_async_agent_that_hangs_is_cancelled():
         async def reply(self, heard):
             await asyncio.Event().wait()
 
-    agent = python_agent(Stuck, 0.05)
+    agent = as_agent(Stuck, timeout=0.05)
     assert hold(agent, Script("Help.")).detail == "agent: no reply within 0.05 s"
 
 
 def test_alone_an_agent_need_return_nothing():
-    agent = python_agent(sync_class(lambda seat: seat.call("flip_switch") and None))
+    agent = as_agent(sync_class(lambda seat: seat.call("flip_switch") and None))
     assert hold(agent, mode="no-user").ending == Ending.AGENT_STOP
 
 
 def test_a_class_that_listens_gets_the_audio():
     own = sync_class(lambda seat: f"{len(seat.audio)} bytes")
-    own.listens = True
-    assert hold(python_agent(own), Script("Help.", STOP), carry=Line()).turns[2].said == "5 bytes"
+    assert (
+        hold(as_agent(own, listens=True), Script("Help.", STOP), carry=Line()).turns[2].said
+        == "5 bytes"
+    )
+
+
+def test_params_go_to_the_constructor_which_must_take_them():
+    def make(seat, shop):
+        return sync_class(lambda seat: f"{shop} here.")(seat)
+
+    agent = as_agent(make, params={"shop": "Lumen"})
+    assert hold(agent, Script("Help.", STOP)).turns[2].said == "Lumen here."
+    with pytest.raises(InputError, match=r"__init__\(self, seat, store\)"):
+        as_agent(make, params={"store": "Lumen"})
+
+
+def test_code_that_is_not_thread_safe_can_be_given_one_turn_at_a_time():
+    inside = []
+
+    def alone(seat):
+        inside.append(seat)
+        threading.Event().wait(0.01)
+        company = len(inside)
+        inside.remove(seat)
+        return str(company)
+
+    agent = as_agent(sync_class(alone), max_concurrency=1)
+    assert {transcript.turns[2].said for transcript in crowd(agent, 8)} == {"1"}
 
 
 class NoSeat:
@@ -180,4 +219,4 @@ class NoSeat:
 @pytest.mark.parametrize("misfit", [NoSeat, NoSeat(), dict, 7, lambda: None, lambda heard: "Hi"])
 def test_an_object_of_the_wrong_shape_is_told_the_contract(misfit):
     with pytest.raises(InputError, match=r"__init__\(self, seat\) and reply\(self, heard\)"):
-        hold(python_agent(misfit), Script("Help."))
+        hold(as_agent(misfit), Script("Help."))

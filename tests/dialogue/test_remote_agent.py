@@ -123,7 +123,8 @@ def test_no_token_a_wrong_one_and_one_out_of_turn_are_turned_away():
 
     async def on_turn(turn):
         for headers in ({}, {"Authorization": "Bearer guess"}):
-            statuses.append((await plain_call(turn, "restore_power", headers)).status_code)
+            response = await plain_call(turn, "restore_power", headers)
+            statuses.append(response.status_code)
         return FINE
 
     async def in_the_callers_turn(seat):

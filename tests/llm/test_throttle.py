@@ -26,8 +26,7 @@ async def room(throttle, wanted=50):
 
 def test_a_rate_limit_narrows_it_and_answers_widen_it_up_to_the_cap():
     async def scenario():
-        throttle = Throttle()
-        throttle.cap(4)
+        throttle = Throttle(4)
         async with throttle.slot():
             throttle.narrow()
         rooms = [await room(throttle)]
@@ -43,8 +42,7 @@ def test_a_rate_limit_narrows_it_and_answers_widen_it_up_to_the_cap():
 @given(st.lists(st.none() | st.integers(0, 6), min_size=1, max_size=12))
 def test_cancelling_at_any_moment_neither_loses_a_slot_nor_adds_one(moments):
     async def scenario():
-        throttle = Throttle()
-        throttle.cap(2)
+        throttle = Throttle(2)
 
         async def request():
             async with throttle.slot():

@@ -1,0 +1,87 @@
+"""A remote agent with its own tool loop, on any model that has OpenAI's chat API.
+
+    python examples/agents/remote_agent.py --model gpt-4.1
+    mmtau run --agent http://127.0.0.1:8200 --caller openai/gpt-4.1
+
+The model's key and address come from OPENAI_API_KEY and OPENAI_BASE_URL.
+"""
+
+import argparse
+import json
+
+import httpx2
+import uvicorn
+from mcp import Client
+from mcp.client.streamable_http import streamable_http_client
+from openai import AsyncOpenAI
+from starlette.applications import Starlette
+from starlette.responses import JSONResponse
+from starlette.routing import Route
+
+
+class Agent:
+    def __init__(self, model):
+        self.model, self.openai = model, AsyncOpenAI()
+        self.conversations = {}
+
+    async def handle(self, request):
+        message = await request.json()
+        if message["type"] == "turn":
+            return JSONResponse(await self.take_turn(message))
+        if message["type"] == "end":
+            self.conversations.pop(message["conversation"], None)
+        return JSONResponse({})
+
+    async def take_turn(self, turn):
+        policy = {"role": "system", "content": f"You are a support agent.\n\n{turn['policy']}"}
+        messages = self.conversations.setdefault(turn["conversation"], [policy])
+        messages.append({"role": "user", "content": content_of(turn)})
+        token = {"Authorization": f"Bearer {turn['tools']['token']}"}
+        async with (
+            httpx2.AsyncClient(headers=token) as http,
+            Client(streamable_http_client(turn["tools"]["url"], http_client=http)) as tools,
+        ):
+            return await self.work(messages, tools)
+
+    async def work(self, messages, tools):
+        offered = [offer(tool) for tool in (await tools.list_tools()).tools]
+        usage = {"calls": 0, "prompt_tokens": 0, "completion_tokens": 0}
+        while True:
+            response = await self.openai.chat.completions.create(
+                model=self.model, messages=messages, tools=offered
+            )
+            usage["calls"] += 1
+            usage["prompt_tokens"] += response.usage.prompt_tokens
+            usage["completion_tokens"] += response.usage.completion_tokens
+            reply = response.choices[0].message
+            messages.append(reply.model_dump(exclude_none=True))
+            if not reply.tool_calls:
+                return {"text": reply.content, "usage": usage}
+            for call in reply.tool_calls:
+                arguments = json.loads(call.function.arguments or "{}")
+                [result] = (await tools.call_tool(call.function.name, arguments)).content
+                messages.append({"role": "tool", "tool_call_id": call.id, "content": result.text})
+
+
+def content_of(turn):
+    """With `listens: true` a call's turns are audio, which needs a model that takes it."""
+    if turn["audio"]:
+        return [{"type": "input_audio", "input_audio": {"data": turn["audio"], "format": "wav"}}]
+    return turn["text"] or "[Nothing could be understood.]"
+
+
+def offer(tool):
+    function = {"name": tool.name, "description": tool.description, "parameters": tool.input_schema}
+    return {"type": "function", "function": function}
+
+
+def make_app(model):
+    return Starlette(routes=[Route("/", Agent(model).handle, methods=["POST"])])
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--model", required=True)
+    parser.add_argument("--port", type=int, default=8200)
+    given = parser.parse_args()
+    uvicorn.run(make_app(given.model), port=given.port, log_level="warning")
