@@ -45,7 +45,8 @@ class Checkpoint:
 
     @property
     def config(self) -> dict[str, Any]:
-        return dict(read_json(self.files[0]))
+        written = read_json(self.files[0])
+        return written if isinstance(written, dict) else {}
 
     def vocabulary(self) -> list[str]:
         if self.folder / "tokenizer.json" in self.files:

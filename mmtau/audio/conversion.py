@@ -1,8 +1,8 @@
 """Converts a Transformers Whisper checkpoint to CTranslate2's int8 form, with numpy alone."""
 
-import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -18,25 +18,34 @@ from mmtau.errors import InputError
 
 def converted(checkpoint: Checkpoint) -> Path:
     """A folder that CTranslate2 can load. It is made once, beside the hub's downloads."""
-    from huggingface_hub import cached_assets_path
+    from huggingface_hub.constants import HF_ASSETS_CACHE
 
     if checkpoint.is_ctranslate2:
         return checkpoint.folder
-    target = cached_assets_path("mmtau", "whisper", "int8") / hub.digest(checkpoint.files)
-    if target.is_dir():
-        return target
-    with FileLock(target.with_suffix(".lock")):
-        if not target.is_dir():
-            draft = target.with_suffix(".draft")
-            shutil.rmtree(draft, ignore_errors=True)
-            # A process of its own gives back the memory of the full-size weights.
-            command = [sys.executable, "-P", "-m", __name__, str(checkpoint.folder), str(draft)]
-            done = subprocess.run(command, capture_output=True, text=True, check=False)
-            if done.returncode:
-                cause = done.stderr.strip().rpartition("\n")[2] or "the converter was killed"
-                raise InputError(f"{checkpoint.folder} can't be converted: {cause}")
-            draft.rename(target)
+    target = Path(HF_ASSETS_CACHE, "mmtau", hub.digest([*checkpoint.files, Path(__file__)]))
+    if not target.is_dir():
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with FileLock(target.with_suffix(".lock")):
+                if not target.is_dir():
+                    _convert_apart(checkpoint, target)
+        except OSError as error:
+            cause = f"{error.strerror}; set HF_ASSETS_CACHE to another folder"
+            raise InputError(f"{target.parent} can't be written: {cause}") from error
     return target
+
+
+def _convert_apart(checkpoint: Checkpoint, target: Path) -> None:
+    """In a process of its own, which gives back the memory of the full-size weights."""
+    with tempfile.TemporaryDirectory(dir=target.parent) as folder:
+        draft = Path(folder, "model").absolute()
+        command = [sys.executable, "-m", __name__, str(checkpoint.folder.absolute()), str(draft)]
+        package_root = Path(__file__).parents[2]
+        done = subprocess.run(command, cwd=package_root, capture_output=True, text=True)
+        if done.returncode:
+            cause = done.stderr.strip().rpartition("\n")[2] or "the converter was killed"
+            raise InputError(f"{checkpoint.folder} can't be converted: {cause}")
+        draft.rename(target)
 
 
 def _convert(checkpoint: Checkpoint, target: Path) -> None:
@@ -52,10 +61,11 @@ def _convert(checkpoint: Checkpoint, target: Path) -> None:
         config["decoder_attention_heads"],
     )
     _fill(spec, tensors)
-    spec.register_vocabulary(checkpoint.vocabulary())
-    # The recogniser finds the tokens to suppress in the vocabulary, which any checkpoint has.
-    spec.config.suppress_ids = spec.config.suppress_ids_begin = []
-    spec.config.lang_ids = spec.config.alignment_heads = []
+    vocabulary = checkpoint.vocabulary()
+    spec.register_vocabulary(vocabulary)
+    # A transcript may not begin with a space alone, nor with its end.
+    spec.config.suppress_ids_begin = [vocabulary.index(t) for t in ("Ġ", "<|endoftext|>")]
+    spec.config.suppress_ids = spec.config.lang_ids = spec.config.alignment_heads = []
     spec.validate()
     spec.optimize(quantization="int8")
     target.mkdir()

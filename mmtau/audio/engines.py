@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from mmtau.audio import checkpoints, hub, openai_whisper, piper
+from mmtau.audio.conversion import converted
 from mmtau.audio.sound import Samples
 from mmtau.audio.system_voice import SystemVoice
 from mmtau.audio.whisper import Whisper
@@ -64,12 +65,12 @@ def find_synthesizer(spec: str, voice: str, device: str) -> Engine:
 
 def find_recognizer(spec: str, device: str) -> Engine:
     """Checks that the engine can be used, and downloads its model."""
-    name, _, model = (
-        f"whisper:{spec}".partition(":") if _is_checkpoint(spec) else spec.partition(":")
-    )
+    name, _, model = (f"whisper:{spec}" if _is_checkpoint(spec) else spec).partition(":")
     model = model or _DEFAULT_WHISPER
     if name == "whisper":
-        libraries, files = versions("ctranslate2", "faster-whisper"), checkpoints.fetch(model).files
+        checkpoint = checkpoints.fetch(model)
+        libraries, files = versions("ctranslate2", "faster-whisper"), checkpoint.files
+        converted(checkpoint)
     elif name == "openai-whisper":
         libraries, files = versions("openai-whisper", "torch"), openai_whisper.fetch(model)
     else:

@@ -9,7 +9,7 @@ import numpy as np
 
 from mmtau.audio import checkpoints
 from mmtau.audio.sound import Samples
-from mmtau.audio.whisper import NO_SPEECH
+from mmtau.audio.whisper import is_speech
 from mmtau.errors import InputError
 from mmtau.inputs.settings import unknown
 
@@ -67,15 +67,15 @@ class OpenAIWhisper:
         else:
             network = _from_transformers(checkpoints.Checkpoint(files))
         self._on_gpu = device == "cuda" and torch.cuda.is_available()
-        self.network = network.cuda() if self._on_gpu else network
+        self._network = network.cuda() if self._on_gpu else network
 
     def transcribe(self, samples: Samples) -> str:
         # Its fallback to higher temperatures is left out, because it samples at random.
-        result = self.network.transcribe(
+        result = self._network.transcribe(
             np.asarray(samples, np.float32), language="en", temperature=0, fp16=self._on_gpu
         )
-        spoken = [part for part in result["segments"] if part["no_speech_prob"] <= NO_SPEECH]
-        return "".join(part["text"] for part in spoken).strip()
+        spoken = (s for s in result["segments"] if is_speech(s["no_speech_prob"], s["avg_logprob"]))
+        return "".join(segment["text"] for segment in spoken).strip()
 
 
 def _from_transformers(checkpoint: checkpoints.Checkpoint) -> Any:

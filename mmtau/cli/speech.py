@@ -6,23 +6,21 @@ from typing import Annotated
 
 import typer
 
-ApiBase = Annotated[
-    str | None, typer.Option(metavar="URL", help="The server of a hosted speech model.")
-]
+from mmtau.cli.options import ApiBase, option
+
+_RECOGNIZERS = "whisper[:MODEL], openai-whisper[:MODEL], a litellm model or file.py:name."
 
 
 def speak(
-    lines: Annotated[Path, typer.Option(metavar="FILE", help="Text, one utterance a line.")],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the WAV files.")],
-    channel: Annotated[str, typer.Option(metavar="NAME", help="A preset or a file.")] = "phone",
-    snr: Annotated[
-        float | None, typer.Option(metavar="DB", help="Replaces the channel's noise level.")
-    ] = None,
+    lines: Annotated[Path, option("FILE", "Text, one utterance a line.")],
+    out: Annotated[Path, option("DIR", "The folder for the WAV files.")],
+    channel: Annotated[str, option("NAME", "A preset, or a file like one.")] = "phone",
+    snr: Annotated[float | None, option("DB", "Replaces the channel's noise level.")] = None,
     tts: Annotated[
-        str, typer.Option(metavar="ENGINE", help="piper, pyttsx3, a litellm model or file.py:name.")
+        str, option("ENGINE", "piper, pyttsx3, a litellm model or file.py:name.")
     ] = "piper",
-    voice: Annotated[str | None, typer.Option(metavar="NAME", help="The engine's voice.")] = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="Decides the noise.")] = 0,
+    voice: Annotated[str | None, option("NAME", "One of the engine's voices.")] = None,
+    seed: Annotated[int, option("N", "Decides the noise.")] = 0,
     api_base: ApiBase = None,
 ) -> None:
     """Speak each line of a file through a channel, into a WAV file named by the line's number."""
@@ -43,13 +41,7 @@ def speak(
 
 def transcribe(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="WAV, FLAC, MP3 or Ogg.")],
-    asr: Annotated[
-        str,
-        typer.Option(
-            metavar="ENGINE",
-            help="whisper or openai-whisper (add :MODEL to choose), a litellm model, file.py:name.",
-        ),
-    ] = "whisper",
+    asr: Annotated[str, option("ENGINE", _RECOGNIZERS)] = "whisper",
     api_base: ApiBase = None,
 ) -> None:
     """Print what is said in each file, one line a file. Nothing is cached."""

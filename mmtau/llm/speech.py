@@ -1,11 +1,10 @@
 """Hosted speech models, with the same retries, limits and errors as chat models."""
 
 import asyncio
-import time
 from typing import Any
 
-from mmtau.llm import library, throttle
-from mmtau.llm.failures import Failure, Kind, diagnose
+from mmtau.llm import library
+from mmtau.llm.failures import Failure
 from mmtau.llm.model import Model
 
 
@@ -37,26 +36,10 @@ class SpeechModel(Model):
         self._answered = True
         return answer
 
-    async def _attempt(self, request: dict[str, Any]) -> Any:
-        settings, litellm = self.settings, library.load_litellm()
-        send, answer = (
-            (litellm.atranscription, "text") if "file" in request else (litellm.aspeech, "content")
-        )
-        limit = throttle.throttle_of((settings.model, settings.api_base, settings.api_key_env))
-        if settings.max_concurrency:
-            limit.cap(settings.max_concurrency)
-        async with limit.slot():
-            started = time.perf_counter()
-            try:
-                response = await asyncio.wait_for(send(**request), settings.timeout)
-            except TimeoutError:
-                return Failure(Kind.PASSING, f"no answer within {settings.timeout:g} s")
-            except Exception as error:  # noqa: BLE001 - litellm lets all kinds through.
-                failure = diagnose(error)
-                if failure.kind is Kind.RATE_LIMIT:
-                    limit.narrow()
-                return failure
-            limit.widen()
-        if getattr(response, answer, None) in (None, b""):
-            return Failure(Kind.PASSING, "the server sent no reply")
-        return response, time.perf_counter() - started
+    async def _send(self, request: dict[str, Any]) -> Any:
+        litellm, session = library.load_litellm(), await library.session()
+        if "file" in request:
+            response = await litellm.atranscription(**request, shared_session=session)
+            return None if response.text is None else response
+        response = await litellm.aspeech(**request, shared_session=session)
+        return response if response.content else None
