@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from pydantic import StringConstraints
+from pydantic import Field, StringConstraints
 
 from mmtau.inputs.presets import find_preset
 from mmtau.inputs.settings import Settings, read_settings
@@ -12,7 +12,7 @@ Prose = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
 class Rubric(Settings):
-    version: int | float | Prose
+    version: Annotated[str, Field(coerce_numbers_to_str=True)]
     role: Prose
     necessary: Prose
     clarification_needed: Prose

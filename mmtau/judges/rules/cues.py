@@ -204,14 +204,7 @@ def read_agent(said: str) -> AgentCues:
     closed = [s for s in requests if not _NO_PROPOSAL.search(s)]
     proposes = _first(_PROPOSAL, closed)
     reads_back = _first(_READ_BACK, closed)
-    kinds = {
-        kind: s
-        for s in requests
-        if s not in (proposes, reads_back) and not s.startswith("if not") and _GIVE.search(s)
-        for about in [text if _POINTS_ELSEWHERE.search(s) else s]
-        for kind, cue in _KINDS.items()
-        if cue.search(about)
-    }
+    kinds = _wanted([s for s in requests if s not in (proposes, reads_back)], text)
     lost = _NOT_UNDERSTOOD.search(text, endpos=160)
     # Reading back a value that found nothing asks for it again, if more politely.
     recheck = reads_back if reads_back and _NOT_FOUND.search(text) else ""
@@ -225,6 +218,16 @@ def read_agent(said: str) -> AgentCues:
         asks_anything=bool(requests),
         asks_openly=bool(kinds) or len(closed) < len(requests),
     )
+
+
+def _wanted(requests: list[str], text: str) -> dict[FieldKind, str]:
+    """Each kind of value that is asked for, with the sentence that asks."""
+    wanted: dict[FieldKind, str] = {}
+    for sentence in requests:
+        if _GIVE.search(sentence) and not sentence.startswith("if not"):
+            about = text if _POINTS_ELSEWHERE.search(sentence) else sentence
+            wanted |= {kind: sentence for kind, cue in _KINDS.items() if cue.search(about)}
+    return wanted
 
 
 def answer(said: str) -> Answer | None:

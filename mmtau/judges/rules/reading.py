@@ -43,9 +43,9 @@ class Reading:
         """Whether a mishearing explains a wrong value that the agent used in that turn."""
         last = {h.field: h.right for h in self.hearings if h.turn < turn}
         return any(value.kind == field.kind and not right for value, right in last.items()) or any(
-            index < turn and misheard and fields.mentions(field.kind, field.value, heard)
+            fields.mentions(field.kind, field.value, self.turns[index].heard)
             for index, (misheard, _) in self.misheard.items()
-            for heard in [self.turns[index].heard]
+            if misheard and index < turn
         )
 
     def asked_before(self, turn: int) -> cues.AgentCues | None:

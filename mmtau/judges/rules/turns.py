@@ -1,6 +1,7 @@
 """Labels of single turns: what was asked, what had to be, and what it cost the caller."""
 
 from collections.abc import Collection
+from itertools import takewhile
 
 from rapidfuzz import fuzz
 
@@ -139,15 +140,16 @@ def _repeats_step(reading: Reading, index: int) -> bool:
     checked = reading.turns[index + 1].tool_calls if index + 1 < len(reading.turns) else ()
     if not checked or any(call.effect != "read" for call in checked):
         return False
-    known = set()
-    for earlier in range(index, -1, -1):
-        turn = reading.turns[earlier]
-        understood = reading.misheard.get(earlier, (None,))[0] is False
-        for call in reversed(turn.tool_calls):
-            if call.effect != "read":
-                return all((call.name, call.result) in known for call in checked)
-            if understood:
-                known.add((call.name, call.result))
+    past = (
+        (earlier, call)
+        for earlier in range(index, -1, -1)
+        for call in reversed(reading.turns[earlier].tool_calls)
+    )
+    known = {
+        (call.name, call.result)
+        for earlier, call in takewhile(lambda made: made[1].effect == "read", past)
+        if reading.misheard.get(earlier, (None,))[0] is False
+    }
     return all((call.name, call.result) in known for call in checked)
 
 
