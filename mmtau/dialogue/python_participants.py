@@ -3,9 +3,12 @@
 import asyncio
 import inspect
 import threading
+import time
 import traceback
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from copy import deepcopy
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
@@ -20,45 +23,66 @@ from mmtau.dialogue.seats import (
     Seat,
 )
 from mmtau.errors import InputError, OutageError
-from mmtau.llm.settings import TIMEOUT
+from mmtau.llm import ModelSettings
+from mmtau.llm.throttle import Throttle
 from mmtau.records import ToolCall, ToolRequest
 
-_CONTRACT = "a class with __init__(self, seat) and reply(self, heard)"
 _PACKAGE = Path(__file__).parents[1]
 
 _Outcome = tuple[Any, BaseException | None]
 
 
-def python_agent(make: object, timeout: float = TIMEOUT) -> MakeAgent:
+def python_agent(make: object, settings: ModelSettings) -> MakeAgent:
     """`make` is a class, or any function of the seat that returns an object with `reply`."""
-    return partial(_Guarded, _checked(make, "agent"), "agent", timeout)
+    return _guard(make, settings, "agent")
 
 
-def python_caller(make: object, timeout: float = TIMEOUT) -> MakeCaller:
-    return partial(_Guarded, _checked(make, "caller"), "caller", timeout)
+def python_caller(make: object, settings: ModelSettings) -> MakeCaller:
+    return _guard(make, settings, "caller")
+
+
+@dataclass(frozen=True)
+class _Own:
+    make: Callable[..., Any]
+    settings: ModelSettings
+    role: str
+    throttle: Throttle
+
+
+def _guard(make: object, settings: ModelSettings, role: str) -> Callable[[Seat], "_Guarded"]:
+    if not callable(make) or (inspect.isclass(make) and not hasattr(make, "reply")):
+        raise _misfit(settings, role)
+    try:
+        inspect.signature(make).bind("seat", **settings.params)
+    except (TypeError, ValueError) as error:
+        raise _misfit(settings, role) from error
+    return partial(_Guarded, _Own(make, settings, role, Throttle(settings.max_concurrency)))
 
 
 class _Guarded:
     """Sync code runs in one thread for the whole conversation, and async code on the loop."""
 
-    def __init__(self, make: Callable[[Seat], Any], role: str, timeout: float, seat: Seat) -> None:
-        self._make, self._role, self._timeout, self._seat = make, role, timeout, seat
+    def __init__(self, own: _Own, seat: Seat) -> None:
+        self._own, self._seat = own, seat
         self._loop, self._loop_thread = asyncio.get_running_loop(), threading.get_ident()
-        self._own: Any = None
+        self._participant: Any = None
         self._jobs: SimpleQueue[Callable[[], None] | None] | None = None
         self._call_all, seat.call_all = seat.call_all, self._call_from_any_thread
         if isinstance(seat, AgentSeat):
-            seat.listens = getattr(make, "listens", False) is True
+            seat.listens = own.settings.listens
 
     async def reply(self, heard: str) -> Any:
-        # A task of its own can be left behind, if it won't be cancelled.
-        turn = asyncio.create_task(self._turn(heard))
-        try:
-            done, _ = await asyncio.wait([turn], timeout=self._timeout)
-        finally:
-            turn.cancel()
+        timeout, asked = self._own.settings.timeout, time.perf_counter()
+        async with self._own.throttle.slot():
+            self._seat.waited = time.perf_counter() - asked
+            # A task of its own can be left behind, if it won't be cancelled.
+            turn = asyncio.create_task(self._turn(heard))
+            try:
+                done, _ = await asyncio.wait([turn], timeout=timeout)
+            finally:
+                turn.cancel()
         if not done:
-            raise ParticipantError(f"no reply within {self._timeout:g} s")
+            raise ParticipantError(f"no reply within {timeout:g} s")
         reply, error = turn.result()
         if isinstance(error, InputError | OutageError | ParticipantError | KeyboardInterrupt):
             raise error
@@ -67,21 +91,24 @@ class _Guarded:
         return self._accepted(reply)
 
     async def _turn(self, heard: str) -> _Outcome:
+        own = self._own
         try:
-            if self._own is None:
-                self._own = await self._run(self._make, self._seat)
-                if not callable(getattr(self._own, "reply", None)):
-                    raise _misfit(self._make, self._role)
-            return await self._run(self._own.reply, heard), None
+            if self._participant is None:
+                self._participant = await self._run(own.make, self._seat, own.settings.params)
+                if not callable(getattr(self._participant, "reply", None)):
+                    raise _misfit(own.settings, own.role)
+            return await self._run(self._participant.reply, heard, {}), None
         except BaseException as error:  # noqa: BLE001 - `sys.exit()` in a task would end the loop.
             return None, error
 
-    async def _run(self, function: Callable[[Any], Any], argument: object) -> Any:
+    async def _run(self, function: Callable[..., Any], first: object, named: dict[str, Any]) -> Any:
+        """A class is made on the loop if it replies there."""
+        call = partial(function, first, **deepcopy(named))
         if inspect.iscoroutinefunction(getattr(function, "reply", function)):
-            result = function(argument)
+            result = call()
         else:
             outcome: Future[_Outcome] = Future()
-            self._in_thread(partial(_settle, outcome, function, argument))
+            self._in_thread(partial(_settle, outcome, call))
             result = _unpacked(await asyncio.wrap_future(outcome))
         return await result if inspect.isawaitable(result) else result
 
@@ -115,19 +142,10 @@ class _Guarded:
         return reply
 
 
-def _checked(make: object, role: str) -> Callable[[Seat], Any]:
-    if not callable(make) or (inspect.isclass(make) and not hasattr(make, "reply")):
-        raise _misfit(make, role)
-    try:
-        inspect.signature(make).bind("seat")
-    except (TypeError, ValueError) as error:
-        raise _misfit(make, role) from error
-    return make
-
-
-def _misfit(make: object, role: str) -> InputError:
-    name = getattr(make, "__name__", f"an instance of {type(make).__name__}")
-    return InputError(f"{role}: {name} won't do; give {_CONTRACT}")
+def _misfit(settings: ModelSettings, role: str) -> InputError:
+    made_with = ", ".join(["self", "seat", *settings.params])
+    wanted = f"a class with __init__({made_with}) and reply(self, heard)"
+    return InputError(f"{role}: {settings.model} should be {wanted}")
 
 
 def _work_through(jobs: SimpleQueue[Callable[[], None] | None]) -> None:

@@ -5,15 +5,13 @@ import base64
 import secrets
 import time
 import uuid
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import httpx
 from pydantic import BaseModel, Field, PositiveFloat, ValidationError
 
 from mmtau.dialogue.seats import Agent, AgentSeat, Answer, ParticipantError
-from mmtau.dialogue.tool_server import Admission, ToolServer
 from mmtau.errors import InputError, OutageError
 from mmtau.inputs.settings import Settings, explain, validate
 from mmtau.llm import ModelSettings
@@ -23,6 +21,9 @@ from mmtau.llm.settings import Address
 from mmtau.llm.throttle import LONGEST_WAIT, Throttle, backoff
 from mmtau.records import Usage
 from mmtau.redaction import redact
+
+if TYPE_CHECKING:
+    from mmtau.dialogue.tool_server import Admission
 
 PROTOCOL = 1
 
@@ -65,19 +66,22 @@ class _Response:
     retry_after: float | None = None
 
 
+def is_address(spec: str) -> bool:
+    return spec.lower().startswith(("http://", "https://"))
+
+
 class RemoteAgent:
     """A `MakeAgent` for the agent whose address is `settings.model`."""
 
-    def __init__(
-        self, settings: ModelSettings, on_usage: Callable[[Usage], None] | None = None
-    ) -> None:
-        self.settings, self.on_usage = settings, on_usage
+    def __init__(self, settings: ModelSettings) -> None:
+        # The MCP SDK takes a second to import.
+        from mmtau.dialogue.tool_server import ToolServer
+
+        self.settings = settings
         self.name = redact(f"agent: {settings.model}")
         self.params = validate(_Params, settings.params, "agent: params")
         self.tools = ToolServer(self.params.tool_host, self.params.tool_port)
-        self.throttle = Throttle()
-        if settings.max_concurrency:
-            self.throttle.cap(settings.max_concurrency)
+        self.throttle = Throttle(settings.max_concurrency)
         try:
             self._url = httpx.URL(settings.model)
         except httpx.InvalidURL as error:
@@ -167,9 +171,7 @@ class _Conversation:
         except ValidationError as error:
             raise ParticipantError(f"the reply breaks the protocol: {explain(error)}") from error
         if reply.usage:
-            self._seat.usage += (usage := Usage(**reply.usage.model_dump()))
-            if self._service.on_usage:
-                self._service.on_usage(usage)
+            self._seat.usage += Usage(**reply.usage.model_dump())
         try:
             audio = base64.b64decode("".join((reply.audio or "").split()), validate=True)
         except ValueError as error:
@@ -198,7 +200,7 @@ class _Conversation:
                 raise OutageError(f"{service.name} {cause}")
             await asyncio.sleep(wait)
 
-    async def _exchange(self, message: dict[str, Any], admission: Admission) -> _Response:
+    async def _exchange(self, message: dict[str, Any], admission: "Admission") -> _Response:
         posting = asyncio.create_task(self._service.post(message, self._service.settings.timeout))
         either: list[asyncio.Future[Any]] = [posting, admission.ended]
         try:

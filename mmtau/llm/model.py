@@ -30,6 +30,7 @@ from mmtau.records import Usage
 from mmtau.redaction import is_secret_name, redact
 
 _ASKINGS = 3
+_CHECK_RETRIES = 3
 _SHORT_PROMPT = 500
 """Tokens. No server cuts a prompt this short."""
 _WORTH_RETRYING = (Kind.PASSING, Kind.RATE_LIMIT, Kind.UNREACHABLE)
@@ -161,15 +162,11 @@ class Model:
     async def _persist(self, request: dict[str, Any], checking: bool) -> Any:
         """litellm's response with the seconds it took, or a failure that waiting didn't cure."""
         failures = 0
+        retries = min(self.settings.retries, _CHECK_RETRIES) if checking else self.settings.retries
         while isinstance(answer := await self._attempt(request), Failure):
             failures += 1
-            wrong_address = checking and answer.kind is Kind.UNREACHABLE and failures > 1
-            if answer.kind not in _WORTH_RETRYING or wrong_address:
-                break
-            if (
-                failures > self.settings.retries
-                or (answer.retry_after or 0) > throttle.LONGEST_WAIT
-            ):
+            too_long = (answer.retry_after or 0) > throttle.LONGEST_WAIT
+            if answer.kind not in _WORTH_RETRYING or failures > retries or too_long:
                 break
             limited = answer.kind is Kind.RATE_LIMIT
             await asyncio.sleep(

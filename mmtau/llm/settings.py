@@ -18,8 +18,6 @@ from pydantic import (
 from mmtau.inputs.settings import Settings
 from mmtau.redaction import redact
 
-TIMEOUT = 180.0
-
 _NOT_PARAMS = {
     "model": "set 'model' beside params",
     "api_base": "set 'api_base' beside params",
@@ -67,7 +65,7 @@ class ModelSettings(Settings):
     params: dict[str, JsonValue] = Field(default_factory=dict)
     """Sent with each call. The temperature is 0 unless set here, and null leaves one out."""
     max_concurrency: PositiveInt | None = None
-    timeout: PositiveFloat = TIMEOUT
+    timeout: PositiveFloat = 180
     """Seconds for one attempt."""
     retries: NonNegativeInt = 10
     """If one attempt in five fails, ten retries lose one call in 50 million."""

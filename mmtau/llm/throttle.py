@@ -25,8 +25,8 @@ def backoff(failures: int, *, rate_limited: bool, retry_after: float | None) -> 
 class Throttle:
     """A first-come, first-served limit that finds what the provider allows."""
 
-    def __init__(self) -> None:
-        self._ceiling = self._limit = math.inf
+    def __init__(self, ceiling: int | None = None) -> None:
+        self._ceiling = self._limit = ceiling or math.inf
         self._in_flight = 0
         self._waiting: deque[asyncio.Future[None]] = deque()
 
