@@ -40,6 +40,11 @@ class Traits(Settings):
 class _WrittenProfile(Settings, Profile, frozen=True):
     """A profile whose keys are checked like any other that a user writes."""
 
+    @field_validator("age_group", "technical_skill", "frustration", mode="before")
+    @classmethod
+    def _in_any_case(cls, level: Any) -> Any:
+        return level.lower() if isinstance(level, str) else level
+
 
 class Persona(Settings):
     description: str = ""

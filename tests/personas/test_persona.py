@@ -22,7 +22,7 @@ def test_the_others_each_have_a_manner_a_profile_and_a_voice_of_their_own():
 
 def test_a_users_own_file_works_by_path(tmp_path):
     path = tmp_path / "nervous.yaml"
-    profile = PROFILE.replace("age_group", "Age Group")
+    profile = PROFILE.replace("age_group: senior", "Age Group: Senior")
     path.write_text(f"traits: {{worries: yes, steps-at-once: 2}}\nprofile: {{{profile}}}")
     persona = load_persona(str(path))
     assert (persona.traits.worries, persona.traits.steps_at_once) == (True, 2)

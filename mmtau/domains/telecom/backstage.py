@@ -25,44 +25,29 @@ def set_user_location(state: TelecomState, abroad: bool) -> None:
     state.surroundings.is_abroad = abroad
 
 
-@toolkit.write
-def turn_airplane_mode_on(state: TelecomState) -> None:
-    _toggle_to(state, phone_tools.toggle_airplane_mode, "airplane_mode", on=True)
+def _add_switching(name: str, toggle: Callable[[TelecomState], str], switch: str) -> None:
+    def set_up(state: TelecomState) -> None:
+        # It toggles at least once, as τ²-bench does, so that the side effects always happen.
+        toggle(state)
+        if getattr(state.device, switch) != name.endswith("_on"):
+            toggle(state)
+
+    set_up.__name__ = name
+    toolkit.write(set_up)
 
 
-@toolkit.write
-def turn_airplane_mode_off(state: TelecomState) -> None:
-    _toggle_to(state, phone_tools.toggle_airplane_mode, "airplane_mode", on=False)
-
-
-@toolkit.write
-def turn_roaming_on(state: TelecomState) -> None:
-    _toggle_to(state, phone_tools.toggle_roaming, "roaming_enabled", on=True)
-
-
-@toolkit.write
-def turn_roaming_off(state: TelecomState) -> None:
-    _toggle_to(state, phone_tools.toggle_roaming, "roaming_enabled", on=False)
+_add_switching("turn_airplane_mode_on", phone_tools.toggle_airplane_mode, "airplane_mode")
+_add_switching("turn_airplane_mode_off", phone_tools.toggle_airplane_mode, "airplane_mode")
+_add_switching("turn_roaming_on", phone_tools.toggle_roaming, "roaming_enabled")
+_add_switching("turn_roaming_off", phone_tools.toggle_roaming, "roaming_enabled")
+_add_switching("turn_data_saver_mode_on", phone_tools.toggle_data_saver_mode, "data_saver_mode")
+_add_switching("turn_data_saver_mode_off", phone_tools.toggle_data_saver_mode, "data_saver_mode")
+_add_switching("turn_data_off", phone_tools.toggle_data, "data_enabled")
 
 
 @toolkit.write
 def turn_data_on(state: TelecomState) -> None:
     state.device.data_enabled = True
-
-
-@toolkit.write
-def turn_data_off(state: TelecomState) -> None:
-    _toggle_to(state, phone_tools.toggle_data, "data_enabled", on=False)
-
-
-@toolkit.write
-def turn_data_saver_mode_on(state: TelecomState) -> None:
-    state.device.data_saver_mode = True
-
-
-@toolkit.write
-def turn_data_saver_mode_off(state: TelecomState) -> None:
-    state.device.data_saver_mode = False
 
 
 @toolkit.write
@@ -230,12 +215,3 @@ def assert_no_other_line_or_bill_changed(
     return set(state.lines.touched()) <= {line_id} and all(
         bill.bill_id == overdue_bill_id or bill.status == "Draft" for bill in bills
     )
-
-
-def _toggle_to(
-    state: TelecomState, toggle: Callable[[TelecomState], str], switch: str, *, on: bool
-) -> None:
-    """Toggles at least once, as τ²-bench does, so that the side effects always happen."""
-    toggle(state)
-    if getattr(state.device, switch) != on:
-        toggle(state)
