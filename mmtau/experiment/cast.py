@@ -5,7 +5,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from pydantic import JsonValue
 
@@ -82,7 +82,7 @@ class Cast:
 
     def models(self) -> list[Model | RemoteAgent]:
         """All that is called over a network."""
-        parts = [*self.agents.values(), *self.callers.values()]
+        parts: list[Part[Any]] = [*self.agents.values(), *self.callers.values()]
         models = [*(part.model for part in parts), *self.profilers.values(), self.grader]
         remote = [part.make for part in parts if isinstance(part.make, RemoteAgent)]
         return [*remote, *filter(None, models)]
