@@ -38,3 +38,5 @@ class Suite:
     tasks: tuple[Task, ...]
     solo_policy: Policy | None = None
     """For an agent with no caller, where that differs."""
+    settles_gold: bool = True
+    """False as in τ²-bench, where the state doesn't settle between a task's own actions."""

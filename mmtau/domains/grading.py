@@ -41,7 +41,7 @@ def grade(
     final = world.state
     # With neither actions nor assertions, nothing says what the state should be.
     unspecified = required.actions is None and required.env_assertions is None
-    gold = final if unspecified else _gold_state(start, task)
+    gold = final if unspecified else _gold_state(start, task, suite.settles_gold)
     state_is_right = not differences(gold, final)
     made = (_in_order if task.strict else _in_any_order)(task.actions, calls)
     told, lax = _communicated(task, required, turns, spoken, solo)
@@ -72,8 +72,8 @@ def grade(
     missing, wrong = _unpaired_writes(suite, task, calls)
     if "ACTION" in required.reward_basis:
         missing = [action for action, met in zip(task.actions, made, strict=True) if not met]
-    # τ²-bench doesn't settle between gold actions, but a reader is better served if it does.
-    expected = final if unspecified else _gold_state(start, task, settle=True)
+    # An unsettled state would show the reader differences that no agent could have avoided.
+    expected = gold if unspecified or suite.settles_gold else _gold_state(start, task, settle=True)
     return Grade(
         success=False,
         criteria=criteria,
@@ -84,7 +84,7 @@ def grade(
     )
 
 
-def _gold_state(start: World, task: Task, *, settle: bool = False) -> State:
+def _gold_state(start: World, task: Task, settle: bool) -> State:
     world = start.unrestricted()
     for turn in task.history:
         for call in turn.tool_calls:

@@ -75,6 +75,8 @@ class World:
         try:
             if data := initial.initialization_data:
                 _patch(self.state, (data.agent_data or {}) | (data.user_data or {}))
+            self.state.settle()
+            self.state.commit()
             for invocation in initial.initialization_actions or ():
                 self.invoke(invocation)
         except (ToolError, ValidationError) as error:
@@ -101,8 +103,6 @@ def _patch(state: State, data: dict[str, Any]) -> None:
         else:
             merged = _merged(to_jsonable_python(part), patch)
             setattr(state, name, TypeAdapter(kind).validate_python(merged))
-    state.settle()
-    state.commit()
 
 
 def _merged(old: Any, new: Any) -> Any:

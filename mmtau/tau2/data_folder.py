@@ -83,6 +83,7 @@ def official_suite(name: str, domains_folder: Path, tasks: tuple[Task, ...]) -> 
         _policy(folder, layout.policy),
         tasks,
         solo_policy=_policy(folder, layout.solo_policy) if layout.solo_policy else None,
+        settles_gold=False,
     )
 
 

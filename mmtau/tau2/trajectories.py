@@ -60,6 +60,13 @@ class _Trial(BaseModel):
 
 def as_results(rows: list[Any], path: Path) -> Results:
     trials = validate(RootModel[list[_Trial]], rows, path).root
+    replies = [m for trial in trials for m in trial.traj if m.role == "assistant"]
+    if not any(m.tool_calls for m in replies) and any(
+        "Action:" in (m.content or "") for m in replies
+    ):
+        raise InputError(
+            f"{path}: its agent wrote its calls as text (ReAct), which can't be replayed"
+        )
     tasks = {trial.task_id: trial.info.task for trial in trials if trial.info.task}
     prompts = (m.content for trial in trials for m in trial.traj if m.role == "system")
     policy = next(prompts, None) or ""

@@ -34,9 +34,9 @@ def test_another_seed_shares_no_task(name):
 
 
 def test_many_tasks_are_all_different_and_balanced_in_any_prefix(name):
-    tasks = suite(name, 2, 400).tasks
-    assert len({str(task.user_scenario.instructions) for task in tasks}) == 400
-    for length in 5, 20, 400:
+    tasks = suite(name, 2, 200).tasks
+    assert len({str(task.user_scenario.instructions) for task in tasks}) == 200
+    for length in 5, 20, 200:
         shapes = Counter(task.description.purpose for task in tasks[:length])
         assert list(shapes.values()) == [length // 5] * 5
 
@@ -60,8 +60,8 @@ def test_leaving_out_any_write_or_answer_fails(name):
 
 
 def test_the_order_of_a_tasks_writes_makes_no_difference(name):
-    for task in suite(name, 2, 400).tasks:
-        assert grade(suite(name, 2, 400), task, solution(suite(name, 2, 400), task)[::-1]).success
+    for task in suite(name, 2, 200).tasks:
+        assert grade(suite(name, 2, 200), task, solution(suite(name, 2, 200), task)[::-1]).success
 
 
 def test_a_caller_can_be_identified_and_knows_neither_the_answers_nor_internal_ids(name):

@@ -27,6 +27,16 @@ def test_the_final_state_decides_and_not_the_way_there():
     assert not passes(task(PAY), PAYING, calling("toggle_lock", "caller"))
 
 
+def test_only_tau2s_data_has_an_expected_state_that_never_settles():
+    required, turns = (
+        task(action("pay", number="A", amount=1)),
+        [calling("pay", number="A", amount=1)],
+    )
+    assert grade(SUITE, required, turns).success
+    as_tau2 = grade(replace(SUITE, settles_gold=False), required, turns)
+    assert (as_tau2.success, as_tau2.differences) == (False, ())
+
+
 def test_float_noise_is_no_difference_but_a_cent_is():
     required = task(action("pay", number="B", amount=0.3))
     assert passes(required, calling("pay", number="B", amount=0.1 + 0.2))

@@ -8,6 +8,12 @@ from mmtau.records import Ending, Usage
 from mmtau.tau2.importing import import_results
 
 KEY = "sk-proj-A1b2C3d4E5f6G7h8I9j0K1l2"
+REACT = {
+    "task_id": 0,
+    "reward": 1,
+    "info": {},
+    "traj": [{"role": "assistant", "content": "Action: {}"}],
+}
 
 
 @pytest.fixture
@@ -89,7 +95,8 @@ def test_the_replay_decides_and_a_recorded_reward_below_1_is_a_failure(results, 
     imported = read(with_simulations(results, {"reward_info": {"reward": reward}}))
     assert imported.conversations[0].success
     assert imported.remarks == [
-        f"file0.json: task 001-simple, trial 0 passes by replay, but its recorded reward is {reward:g}"
+        "file0.json: task 001-simple, trial 0 passes by replay,"
+        f" but its recorded reward is {reward:g}"
     ]
 
 
@@ -194,6 +201,7 @@ def in_domain(name):
         (lambda r: with_simulations(r, {"task_id": "9"}), "task 9 is not among"),
         (lambda r: with_simulations(r, {"termination_reason": "bored"}), "termination_reason"),
         (lambda r: with_simulations(r, {"messages": None, "ticks": [{}]}), "full-duplex"),
+        (lambda r: [REACT], "ReAct"),
         (lambda r: [{"traj": [], "task_id": 1}], "'0.reward' is missing"),
     ],
 )

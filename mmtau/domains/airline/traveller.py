@@ -28,6 +28,7 @@ from mmtau.domains.plots import require
 from mmtau.domains.policy import Policy
 from mmtau.domains.tasks import Action
 
+_MOST_BAGS = 8
 _FUTURE = [day for day in DATES if day > NOW.date().isoformat()]
 
 
@@ -98,10 +99,12 @@ class Traveller:
         return self._new_itinerary(trip, words, {}, cabin, legs)
 
     def change_bags(self, trip: Trip) -> Request:
-        held, added = trip.reservation, self.rng.choice((-1, 1, 2, 3))
-        total = held.total_baggages + added
-        require(total >= 0)
-        paid = self._paid_bags(total, held.cabin, len(held.passengers))
+        held = trip.reservation
+        total, paid = self._bags_near_allowance(held.cabin, len(held.passengers))
+        if self.rng.random() < 0.25:
+            total, paid = held.total_baggages - 1, 0
+        added = total - held.total_baggages
+        require(total >= 0 and (added > 0 or added == -1))
         words = f"add {_bags(added)} to {trip.words}, with any fee on your credit card"
         return self._change(
             "update_reservation_baggages",
@@ -149,8 +152,8 @@ class Traveller:
         route = self.rng.choice(list(self.bookings.flights.scan()))
         day, cabin = self.rng.choice(_FUTURE), self.rng.choice(get_args(Cabin))
         leg = self._cheapest(route.origin, route.destination, day, cabin, count)
-        bags, insured = self.rng.randint(0, 3), self.rng.random() < 0.5
-        paid_bags = self._paid_bags(bags, cabin, count)
+        bags, paid_bags = self._bags_near_allowance(cabin, count)
+        insured = self.rng.random() < 0.5
         total = (leg.price + INSURANCE_FEE * insured) * count + BAG_FEE * paid_bags
         paying, payments = self._payments(total)
         words = (
@@ -194,11 +197,14 @@ class Traveller:
     def _statuses(self, reservation: Reservation) -> set[str]:
         return {find_day(self.bookings, leg)[1].status for leg in reservation.flights}
 
-    def _paid_bags(self, total: int, cabin: Cabin, passengers: int) -> int:
+    def _bags_near_allowance(self, cabin: Cabin, passengers: int) -> tuple[int, int]:
+        """A number of bags for which the allowance matters, and how many of them cost money."""
         each = self.policy.number(f"{cabin}_bags")
         if self.user.membership != "regular":
             each += self.policy.number(f"{self.user.membership}_bags")
-        return max(0, total - round(each) * passengers)
+        free = round(each) * passengers
+        total = min(max(free + self.rng.randint(-1, 2), 0), _MOST_BAGS)
+        return total, max(total - free, 0)
 
     def _cheapest(self, origin: str, destination: str, day: str, cabin: Cabin, count: int) -> Leg:
         legs = [
