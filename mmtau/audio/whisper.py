@@ -5,6 +5,7 @@ read in a window only a little longer than itself, and again in the full one if 
 """
 
 import math
+import re
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,13 +24,14 @@ _SURE = -0.7
 """A mean log probability. Clean sentences score about -0.2, and those that break off below -1."""
 _REPETITIVE = 2.4
 """OpenAI's limit on how well a text may compress."""
+_ECHO_WORDS = 4
 _NO_SPEECH = 0.6
 _INVENTED = -2.0
 
 # Whisper writes these to annotate, as in "[music]". OpenAI's decoder bars the same.
-_SYMBOLS = '"#()*+/:;<=>@[\\]^_`{|}~「」『』'
-_RUNS = "<< >> <<< >>> -- --- -( -[ (' (\" (( )) ((( ))) [[ ]] {{ }}"
-_NOTES = ("âĻ", "ĠâĻ")  # How the vocabulary spells the bytes that begin ♪ and its kin.
+_SYMBOLS = '"#()*+/:;<=>@[\\]^_`{|}~「」『』♩♪♫♬♭♮♯'
+_RUNS = "<< >> <<< >>> -- --- -( -[ (' (\" (( )) ((( ))) [[ ]] {{ }} ♪♪ ♪♪♪"
+_HALF_NOTES = ("âĻ", "ĠâĻ")  # How the vocabulary spells the bytes that begin ♪ and its kin.
 
 
 @dataclass(frozen=True)
@@ -88,8 +90,7 @@ class Whisper:
         )
         tokens = result.sequences[0]
         text = self._spell(tokens).strip()
-        loops = len(tokens) >= limit or len(text) > _REPETITIVE * len(zlib.compress(text.encode()))
-        is_sure = bool(text) and not loops and result.scores[0] >= _SURE
+        is_sure = 0 < len(tokens) < limit and not repeats(text) and result.scores[0] >= _SURE
         return _Reading(text, is_speech(result.no_speech_prob, result.scores[0]), is_sure)
 
     def _barred_tokens(self, vocabulary: list[str]) -> list[int]:
@@ -99,13 +100,22 @@ class Whisper:
         return [
             index
             for index, token in enumerate(vocabulary)
-            if index > end or token.startswith(_NOTES) or self._spell([token]) in barred
+            if index > end or token in _HALF_NOTES or self._spell([token]) in barred
         ]
 
 
 def is_speech(no_speech: float, log_probability: float) -> bool:
     """Whisper finds words even in noise, but its own probabilities give that away."""
     return no_speech <= _NO_SPEECH and log_probability > _INVENTED
+
+
+def repeats(text: str) -> bool:
+    """Whether it loops, or ends in words that it already had, as when a short window restarts."""
+    words = re.findall(r"\w+", text.casefold())
+    size = min(_ECHO_WORDS, len(words) // 2)
+    earlier = (words[start : start + size] for start in range(len(words) - 2 * size + 1))
+    echoes = size > 0 and words[-size:] in earlier
+    return echoes or len(text) > _REPETITIVE * len(zlib.compress(text.encode()))
 
 
 def split_at_pauses(samples: Samples) -> list[Samples]:

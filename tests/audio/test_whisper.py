@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from mmtau.audio import checkpoints
 from mmtau.audio.noise import Noise
 from mmtau.audio.sound import RATE
-from mmtau.audio.whisper import split_at_pauses
+from mmtau.audio.whisper import repeats, split_at_pauses
 from mmtau.fields import word_errors
 from tests.support.speech import tone
 
@@ -25,6 +25,21 @@ def test_clear_speech_is_read_once_in_a_short_window(whisper, windows, say):
     assert whisper.transcribe(say(SENTENCE)) == SENTENCE
     [window] = windows
     assert window < 8
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Yes. Yes.", True),
+        ("It still says no service. It still says no", True),
+        ("It is " + "5, " * 40 + "I think so.", True),
+        ("Yes.", False),
+        ("", False),
+        ("My number is 5, 5, 5, 1, 2, 3, 2, 0, 0, 2.", False),
+    ],
+)
+def test_a_reading_that_repeats_itself_is_doubted(text, expected):
+    assert repeats(text) is expected
 
 
 def test_one_word_is_not_taken_for_noise(whisper, say):
