@@ -16,6 +16,7 @@ import resource
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -25,8 +26,8 @@ CALLS = 20
 EXCHANGES = 5
 
 
-def play(request):
-    """Five exchanges of four calls: each side uses a tool and then speaks."""
+def play(request, exchanges=EXCHANGES):
+    """Exchanges of four calls: each side uses a tool and then speaks."""
     messages = request["messages"]
     tools = {tool["function"]["name"] for tool in request.get("tools", ())}
     is_caller = "reboot_device" in tools
@@ -36,7 +37,7 @@ def play(request):
         return tool_call("toggle_data") if is_caller else tool_call("get_details_by_id", id="P1001")
     if not is_caller:
         return "Thank you. Please switch mobile data off and on, and tell me what you see."
-    last = sum(message["role"] == "tool" for message in messages) == EXCHANGES
+    last = sum(message["role"] == "tool" for message in messages) == exchanges
     return "I did that, and the status bar has changed, but it's still slow." + " ###STOP###" * last
 
 
@@ -103,9 +104,10 @@ def concurrency():
 
 
 def scale(sizes=(1_000, 10_000)):
-    costs = []
+    """With conversations of one exchange, in which the harness has the largest share."""
+    costs, brief = [], partial(play, exchanges=1)
     for size in sizes:
-        with ModelServer(play, record=False) as server, fresh_process() as process:
+        with ModelServer(brief, record=False) as server, fresh_process() as process:
             process.submit(run_mmtau, server.url, 50).result()
             seconds, peak, stored = process.submit(run_mmtau, server.url, size).result()
         costs.append(seconds / size)

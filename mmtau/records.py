@@ -23,6 +23,8 @@ FieldKind = Literal[
 ]
 
 TRANSFER_TOOL = "transfer_to_human_agents"
+HEARING_UNKNOWN = "the agent listened to the audio itself, so what it heard is unknown"
+"""As a warning on a conversation, it says that the caller's `heard` only repeats `said`."""
 
 
 class Condition(BaseModel, frozen=True):

@@ -141,7 +141,7 @@ class Speech:
         samples = await asyncio.to_thread(_join, parts)
         audio = await asyncio.to_thread(encode, samples)
         if channel and channel.effects:
-            audio = await self._pass(audio, len(samples), channel, seed)
+            audio = await self.pass_through(audio, len(samples), channel, seed)
         times = [part.seconds for part in parts if part.seconds is not None]
         seconds = sum(times) if len(times) == len(parts) else None
         return Transmission(text, audio, len(samples) / RATE, seconds)
@@ -182,7 +182,7 @@ class Speech:
         jobs = (Synthesis(engine, sentence, voice, rate) for sentence in sentences)
         return await asyncio.gather(*map(self._dispatcher.run, jobs))
 
-    async def _pass(self, audio: bytes, length: int, channel: Channel, seed: int) -> bytes:
+    async def pass_through(self, audio: bytes, length: int, channel: Channel, seed: int) -> bytes:
         rng = np.random.default_rng(derive_seed(seed, "excerpt"))
         excerpts = {}
         for name in channel.recordings:

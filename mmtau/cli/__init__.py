@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from mmtau.cli import agreement, exchange, running, speech, tasks
+from mmtau.cli import agreement, exchange, reporting, running, speech, tasks
 from mmtau.cli.status import Status
 from mmtau.errors import InputError, OutageError
 
@@ -33,7 +33,10 @@ def mmtau(
 
 app.command()(running.run)
 app.command()(running.judge)
+app.command()(reporting.report)
 app.command()(agreement.agreement)
+app.command()(reporting.compare)
+app.command()(reporting.gate)
 app.command("import")(exchange.import_)
 app.command()(exchange.export)
 app.add_typer(tasks.app, name="tasks")

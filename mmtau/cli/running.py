@@ -25,7 +25,7 @@ def run(
     context: typer.Context,
     config: Annotated[
         str | None,
-        typer.Argument(metavar="[CONFIG]", help="A YAML file, or the name of a shipped one."),
+        typer.Argument(metavar="CONFIG", help="A YAML file, or the name of a shipped one."),
     ] = None,
     out: Annotated[
         Path | None, option("RUN", "The run's folder. An existing run is resumed.")

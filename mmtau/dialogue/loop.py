@@ -30,14 +30,22 @@ from mmtau.domains.world import World
 from mmtau.errors import OutageError
 from mmtau.inputs.settings import Settings
 from mmtau.personas.persona import Persona
-from mmtau.records import Ending, Mode, PersonaNote, Speaker, ToolRequest, Turn, Usage
+from mmtau.records import (
+    HEARING_UNKNOWN,
+    Ending,
+    Mode,
+    PersonaNote,
+    Speaker,
+    ToolRequest,
+    Turn,
+    Usage,
+)
 from mmtau.redaction import redact
 
 GREETING = "Hello, how can I help you today?"
 LONGEST_REPLY = 20_000
 """Characters: over twenty minutes of speech."""
 
-HEARING_UNKNOWN = "the agent listened to the audio itself, so what it heard is unknown"
 WORDS_TRANSCRIBED = "the agent answered in audio alone, so its words are the recogniser's"
 
 _STOP_MARK = re.compile("|".join(STOP_MARKS))

@@ -37,6 +37,11 @@ class Part(Generic[MakeT]):
     """All that shapes how it acts. Where it is served, and how patiently it is called, don't."""
     model: Model | None = None
 
+    @property
+    def is_foreign(self) -> bool:
+        """Whether it is a user's own code, whose model calls mmtau can't see."""
+        return not self.model and self.identity not in (REFERENCE, SCRIPTED)
+
 
 class Cast:
     """Callers and profilers default to the agent's model, so they are kept by the agent's name."""

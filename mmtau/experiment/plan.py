@@ -65,8 +65,6 @@ def make_plan(config: Config) -> Plan:
     arms = {}
     for condition in _conditions(config, suites, personas, channels, cast.agents):
         suite = suites[condition.domain]
-        _check_sense(condition, suite)
-        cast.check_fit(condition, suite)
         arms[condition] = Arm(
             condition=condition,
             policy=_policy(suite, condition.mode, condition.policy),
@@ -74,6 +72,8 @@ def make_plan(config: Config) -> Plan:
             caller=None if condition.mode == "no-user" else cast.callers[condition.agent].name,
             profile=personas[condition.persona].profile,
         )
+        cast.check_fit(condition, suite)
+        _check_sense(condition, suite)
     if not arms:
         raise InputError("--mode no-user is text only: there is no caller to speak to")
     used = {(condition.channel, condition.snr) for condition in arms}

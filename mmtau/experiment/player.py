@@ -17,8 +17,9 @@ from mmtau.judges.case import Case
 from mmtau.judges.checks import check
 from mmtau.personas.injection import make_injector
 from mmtau.records import Checks, Conversation, Ending
-from mmtau.redaction import redact
 from mmtau.seeds import derive_seed
+
+_UNMETERED = "the agent reported no usage, so what it cost is in none of the figures"
 
 
 @dataclass(frozen=True)
@@ -57,14 +58,17 @@ class Player:
             caller=None if condition.mode == "no-user" else plan.cast.callers[condition.agent].make,
             persona=persona,
             mode=condition.mode,
-            carry=line.carry if line else None,
+            carry=line,
             injector=make_injector(
                 condition.injection, persona, plan.config.profiling, profiler, seed
             ),
             limits=plan.config.limits,
             seed=seed,
         )
-        conversation = await self._graded(slot, task, await converse(setting))
+        transcript = await converse(setting)
+        if plan.cast.agents[condition.agent].is_foreign and "agent" not in transcript.usage:
+            transcript = replace(transcript, warnings=(*transcript.warnings, _UNMETERED))
+        conversation = await self._graded(slot, task, transcript)
         checks = check(Case(conversation, task, plan.arms[condition].full_policy))
         return Played(conversation, checks, line.recordings if line else {})
 
@@ -92,11 +96,11 @@ class Player:
             condition=slot.condition,
             turns=transcript.turns,
             ending=transcript.ending,
-            ending_detail=redact(transcript.detail) if transcript.detail else "",
+            ending_detail=transcript.detail,
             grade=result,
             notes=transcript.notes,
             usage=transcript.usage,
-            warnings=tuple(map(redact, transcript.warnings)),
+            warnings=transcript.warnings,
         )
 
     async def _judge_assertions(

@@ -5,7 +5,6 @@ import hashlib
 import io
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from typing import Self
 
 import soundfile
 
@@ -33,11 +32,6 @@ class VoiceLine:
     recordings: dict[str, bytes] = field(default_factory=dict)
     """By their paths in the run. A path is a hash, so equal audio is stored once."""
 
-    @property
-    def carry(self) -> Self:
-        """The line is the loop's `Carry` and its `AudioCarry` in one."""
-        return self
-
     async def __call__(self, turn: Turn, index: int) -> Turn:
         return self._recorded(turn, await self._send(self.speech.transmit, turn, index))
 
@@ -52,7 +46,7 @@ class VoiceLine:
         heard = said
         if self.two_way and not self.channel.perfect:
             seed = derive_seed(self.seed, index)
-            audio = await self.speech._pass(audio, length, self.channel, seed)
+            audio = await self.speech.pass_through(audio, length, self.channel, seed)
             heard, seconds = await self.speech.recognize(audio)
         sent = Transmission(heard, audio, length / RATE, asr_seconds=seconds)
         return self._recorded(turn.model_copy(update={"said": said}), sent)

@@ -10,6 +10,7 @@ from typing import get_args
 from mmtau import fields
 from mmtau.judges.case import Case
 from mmtau.records import (
+    HEARING_UNKNOWN,
     Checks,
     FieldHearing,
     FieldKind,
@@ -121,6 +122,8 @@ def _values_in(text: str) -> tuple[FieldValue, ...]:
 
 
 def _through_speech(case: Case) -> tuple[int, ...]:
+    if HEARING_UNKNOWN in case.conversation.warnings:
+        return ()
     turns = case.turns
     changed = any(turns[index].said != turns[index].heard for index in case.caller_turns)
     return case.caller_turns if changed or case.conversation.condition.modality == "voice" else ()

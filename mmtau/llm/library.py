@@ -81,6 +81,12 @@ def key_variables(settings: ModelSettings) -> list[str]:
     return [name for name in missing if name.endswith("_API_KEY")]
 
 
+def set_key_variables(settings: ModelSettings) -> list[str]:
+    """The variables in the environment that look like this provider's key."""
+    provider = _provider(settings).upper()
+    return [name for name in os.environ if name.startswith(provider) and name.endswith("_API_KEY")]
+
+
 def listing(settings: ModelSettings) -> dict[str, Any]:
     """The model's entry in litellm's bundled list of prices and sizes; empty if it has none."""
     listed = load_litellm().model_cost

@@ -225,7 +225,12 @@ class Model:
         where = "model and api_base" if self.settings.api_base else "model"
         if failure.kind is Kind.KEY:
             named = [self.settings.api_key_env] if self.settings.api_key_env else []
-            variables = named or library.key_variables(self.settings) or ["the provider's variable"]
+            variables = (
+                named
+                or library.key_variables(self.settings)
+                or library.set_key_variables(self.settings)
+                or ["the provider's variable"]
+            )
             mend = f"set {variables[0]} to a valid key, or name another variable in api_key_env"
             return InputError(self._about(f"has no valid key ({failure.cause}); {mend}"))
         mistakes = {

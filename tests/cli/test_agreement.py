@@ -101,7 +101,7 @@ def test_planted_faults_score_the_rules_with_no_key(tmp_path):
 def test_people_correct_the_judges_figure(run, rows, tmp_path):
     answers = [row[4] for row in rows if row[3] == "necessary"]
     found = mmtau("agreement", run, "--labels", save(tmp_path / "a.csv", rows), "--json").json
-    corrected = found["judges"][0]["corrected"]["te"]
+    corrected = found["judges"][0]["corrected"]["te"]["corrected"]
     # Every conversation was labelled, so the corrected figure is the person's own.
     assert corrected["value"] == pytest.approx(answers.count("yes") / len(answers))
     assert corrected["value"] < turn_efficiency(run)
@@ -119,7 +119,12 @@ def test_a_sheet_reads_the_same_however_it_was_saved(run, rows, tmp_path):
         turn = float(row[1]) if row[1].isdigit() else row[1]
         sheet.append([row[0], turn, *row[2:4], booleans.get(row[4], row[4]), *row[5:]])
     book.save(tmp_path / "book.xlsx")
-    titled = [["Labels"], [], *([f" {cell.upper()} " for cell in row[::-1]] for row in rows), [""] * 9]
+    titled = [
+        ["Labels"],
+        [],
+        *([f" {cell.upper()} " for cell in row[::-1]] for row in rows),
+        [""] * 9,
+    ]
     clean = read(save(tmp_path / "clean.csv", rows))
     assert read(tmp_path / "book.xlsx") == clean
     assert read(save(tmp_path / "european.csv", titled, "cp1252", delimiter=";")) == clean

@@ -14,7 +14,9 @@ def test_a_run_comes_back_whole_from_its_export(tmp_path):
     mmtau("run", *flags, "--limit", 3, "--seed", 7, "--out", "run")
     (tmp_path / "results.json").write_text(mmtau("export", "run", "--format", "tau2").out)
     assert mmtau("import", "results.json", "--out", "again").status == 0
-    before, after = ([(r["id"], r["success"], r["turns"]) for r in exported(f)] for f in ("run", "again"))
+    before, after = (
+        [(r["id"], r["success"], r["turns"]) for r in exported(f)] for f in ("run", "again")
+    )
     assert after == before
     assert "holds a run already" in refusal("import", "results.json", "--out", "again")
     assert "imported" in refusal("run", "--out", "again")

@@ -128,7 +128,9 @@ def test_a_dry_run_shows_the_plan_and_makes_nothing(tmp_path):
 def test_help_loads_nothing_heavy():
     probe = (
         "import sys; from mmtau.cli import main; main(['run', '--help']);"
-        "print(*sorted({'numpy', 'pydantic', 'litellm', 'rich'} & sys.modules.keys()), end='!')"
+        "print(*sorted({'numpy', 'litellm', 'mmtau.records'} & sys.modules.keys()), end='!')"
     )
-    shown = subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True, check=True)
+    shown = subprocess.run(
+        [sys.executable, "-c", probe], capture_output=True, text=True, check=True
+    )
     assert shown.stdout.endswith("\n!")

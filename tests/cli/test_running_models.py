@@ -128,7 +128,7 @@ def test_a_judge_that_always_fails_gives_no_numbers_and_can_be_resumed():
 
 
 def test_a_dry_run_prices_each_role_without_calling_it(config):
-    # 4 conversations of 117,500 tokens read by the agent and 78,400 by the caller, at $10 a million.
+    # In each of 4 conversations the agent reads 117,500 tokens, and the caller 78,400.
     with ModelServer() as server:
         shown = mmtau("run", config(server, {"price": {"input": 10, "output": 0}}), "--dry-run").out
     assert all(cost in shown for cost in ("$4.70", "$3.14", "$7.84"))

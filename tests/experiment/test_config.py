@@ -65,7 +65,12 @@ def test_without_a_caller_there_is_no_voice_and_no_persona():
 def test_the_agent_gets_the_ablated_policy_and_the_judge_the_whole_one():
     whole = make_plan(resolve_config(None, {"limit": 1})).suites["telecom"].policy
     rule = whole.rules[0]
-    flags = {"limit": 1, "agent": "openai/x", "modality": "text", "policy": f"none,without:{rule.id}"}
+    flags = {
+        "limit": 1,
+        "agent": "openai/x",
+        "modality": "text",
+        "policy": f"none,without:{rule.id}",
+    }
     none, without = make_plan(resolve_config(None, flags)).arms.values()
     assert none.policy == ""
     assert whole.wording(rule) not in without.policy
@@ -88,7 +93,10 @@ def test_the_tasks_own_persona_is_kept_only_when_asked_for(reference_data):
     flags = {"tasks": "tau2", "tau2_data": reference_data / "tau2/data", "agent": "openai/x"}
     plan = make_plan(resolve_config(None, flags | {"modality": "text", "persona": "task,none"}))
     own, replaced = (slot for slot in plan.slots() if slot.task_id == _first_hard(plan))
-    assert plan.persona(own).description == plan.tasks["telecom", own.task_id].user_scenario.persona.strip()
+    assert (
+        plan.persona(own).description
+        == plan.tasks["telecom", own.task_id].user_scenario.persona.strip()
+    )
     assert plan.persona(replaced).description == ""
 
 

@@ -4,7 +4,9 @@ from mmtau.errors import InputError
 from mmtau.inputs.plugins import is_plugin, load_plugin, name_objects
 
 
-@pytest.mark.parametrize("spec", ["ollama/llama3:latest", "openai/gpt-4.1", "http://host:80", "ft:gpt-4o:org"])
+@pytest.mark.parametrize(
+    "spec", ["ollama/llama3:latest", "openai/gpt-4.1", "http://host:80", "ft:gpt-4o:org"]
+)
 def test_names_of_models_and_servers_are_not_python_objects(spec):
     assert not is_plugin(spec)
 
@@ -17,7 +19,11 @@ def test_an_object_is_found_in_a_file_or_in_a_module(tmp_path):
 
 @pytest.mark.parametrize(
     ("source", "cause"),
-    [(None, "no such file"), ("1 / 0", "ZeroDivisionError"), ("other = 1", "nothing named 'answer'")],
+    [
+        (None, "no such file"),
+        ("1 / 0", "ZeroDivisionError"),
+        ("other = 1", "nothing named 'answer'"),
+    ],
 )
 def test_what_keeps_an_object_from_loading_is_named(tmp_path, source, cause):
     if source:

@@ -80,7 +80,12 @@ def test_any_text_is_read_or_refused_in_one_line(tmp_path_factory, text):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [('{"a": [1,', "cut off"), ('{"a": "b', "cut off"), ("<html>", "not valid JSON"), ("[" * 10**5, "nested")],
+    [
+        ('{"a": [1,', "cut off"),
+        ('{"a": "b', "cut off"),
+        ("<html>", "not valid JSON"),
+        ("[" * 10**5, "nested"),
+    ],
     ids=lambda value: value[:10],
 )
 def test_broken_json_is_refused_with_the_cause(saved, text, cause):
