@@ -1,9 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test test-slow lint clean
+.PHONY: install install-all demo test test-slow test-wheel lint clean
 
 install: .venv/.installed
+
+install-all: .venv/.installed-all
 
 demo: install
 	$(BIN)/mmtau run
@@ -11,8 +13,11 @@ demo: install
 test: .venv/.installed-dev
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile -m "not slow"
 
-test-slow: .venv/.installed-dev
+test-slow: .venv/.installed-all
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile -m slow
+
+test-wheel: .venv/.installed-dev
+	PYTHON=$(PYTHON) .ci/test-wheel
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
@@ -32,5 +37,9 @@ $(BIN)/pip:
 	@touch $@
 
 .venv/.installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,build]'
 	@touch $@ .venv/.installed
+
+.venv/.installed-all: .venv/.installed-dev
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[ray,whisper,pyttsx3]'
+	@touch $@
