@@ -15,6 +15,7 @@ def print_agreement(agreement: Agreement, console: Console | None = None) -> Non
     screen.paragraph(f"{counted(agreement.conversations, 'conversation')}, rated by {raters}.")
     for table in (
         tables.judges(agreement),
+        tables.consequences(agreement),
         tables.accuracy(agreement),
         *tables.detections(agreement),
         *tables.pairs(agreement),
@@ -22,7 +23,7 @@ def print_agreement(agreement: Agreement, console: Console | None = None) -> Non
         *tables.repeats(agreement),
         *tables.metrics_by_judge(agreement),
         *tables.corrected(agreement),
-        tables.disputes(agreement, conversations=3, each=2),
+        tables.disputes(agreement, "Disputes", slice(3), each=2),
     ):
         screen.table(table)
     if agreement.pairs:

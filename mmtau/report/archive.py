@@ -18,7 +18,7 @@ from mmtau.metrics.definitions import DEFINITIONS
 from mmtau.records import Assessment, Labels
 from mmtau.report import sheet
 from mmtau.report.highlights import highlights
-from mmtau.report.tables.scores import naming_of
+from mmtau.report.naming import naming_of
 from mmtau.seeds import fingerprint
 
 _CHUNK = 100
@@ -96,7 +96,7 @@ class _Packer:
             "trial": conversation.trial,
             "condition": self._naming.place(conversation.condition),
             "outcome": outcome,
-            "turns": len(conversation.turns),
+            "turns": sum(bool(turn.said) for turn in conversation.turns),
             "tags": sorted(tags),
             "counts": {n: c[:2] for n, c in counts.items() if c.total and n in DEFINITIONS},
         }

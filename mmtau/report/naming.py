@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable
 
+from mmtau.metrics.results import Results
 from mmtau.records import Condition
+from mmtau.report.numbers import decibels
 from mmtau.report.table import Cell, Query
 
-_FACTORS = ("domain", "agent", "mode", "policy", "persona", "injection")
+_PLAIN = {"mode": "default", "policy": "full", "persona": "none", "injection": "none"}
+"""The values that go without saying."""
 
 
 class Naming:
@@ -15,19 +18,18 @@ class Naming:
         self._places = {condition: place for place, condition in enumerate(conditions)}
         self._factors = [
             factor
-            for factor in _FACTORS
-            if len({getattr(condition, factor) for condition in self._places}) > 1
+            for factor in ("domain", "agent", "channel", *_PLAIN)
+            if len({_word(condition, factor) for condition in self._places}) > 1
         ]
-        self._by_line = len(set(map(line_name, self._places))) > 1 or not self._factors
+        if not self._factors or self._factors[0] in _PLAIN:
+            self._factors.insert(0, "channel")
 
     @property
     def heading(self) -> str:
-        factors = self._factors + ["channel"] * self._by_line
-        return " · ".join(factors).capitalize() if self._factors else "Condition"
+        return " · ".join(self._factors).capitalize() if len(self._factors) > 1 else "Condition"
 
     def name(self, condition: Condition) -> str:
-        words = [getattr(condition, factor) for factor in self._factors]
-        return " · ".join(words + [line_name(condition)] * self._by_line)
+        return " · ".join(filter(None, (_word(condition, factor) for factor in self._factors)))
 
     def place(self, condition: Condition) -> int:
         return self._places[condition]
@@ -39,9 +41,22 @@ class Naming:
         return Cell(self.name(condition), behind=self.query(condition))
 
 
+def naming_of(results: Results) -> Naming:
+    return Naming(result.condition for result in results.conditions)
+
+
+def _word(condition: Condition, factor: str) -> str:
+    if factor == "channel":
+        return line_name(condition)
+    value: str = getattr(condition, factor)
+    if value == _PLAIN.get(factor):
+        return ""
+    return "no policy" if (factor, value) == ("policy", "none") else value
+
+
 def line_name(condition: Condition) -> str:
     name = condition.channel or condition.modality
-    return name if condition.snr is None else f"{name} at {condition.snr:g} dB"
+    return name if condition.snr is None else f"{name} at {decibels(condition.snr)}"
 
 
 def spaced(identifier: str) -> str:

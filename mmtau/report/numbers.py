@@ -27,7 +27,13 @@ def span(low: str, high: str) -> str:
 def dollars(cost: float | None) -> str:
     if cost is None:
         return "unknown"
+    if 0 < cost < 0.0001:
+        return "< $0.0001"
     return f"${cost:,.2f}" if cost >= 0.1 or not cost else f"${cost:.4f}"
+
+
+def decibels(level: float) -> str:
+    return _minus(f"{level:zg} dB")
 
 
 def p_value(p: float) -> str:

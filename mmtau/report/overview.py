@@ -11,7 +11,7 @@ from mmtau.experiment.entries import PANEL
 from mmtau.metrics.results import ConditionResult, Readiness
 from mmtau.metrics.verdict import Status, Verdict
 from mmtau.metrics.wording import counted
-from mmtau.report.naming import line_name
+from mmtau.report.naming import line_name, naming_of
 from mmtau.report.numbers import percent, signed_points
 
 _LISTED = 3
@@ -44,8 +44,9 @@ def headline(analysis: Analysis) -> str:
         return _NO_VERDICT[analysis.about.origin]
     statuses = Counter(readiness.verdict.status for _, readiness in found)
     if len(statuses) > 1:
-        counts = (f"{statuses[status]} {status}" for status in get_args(Status) if statuses[status])
-        return f"Of {len(found)} voice conditions: {', '.join(counts)}."
+        worst, *others = (status for status in reversed(get_args(Status)) if statuses[status])
+        rest = "".join(f", {status} on {statuses[status]}" for status in others)
+        return f"{worst.capitalize()} on {statuses[worst]} of {len(found)} voice conditions{rest}."
     where = f"the {line_name(found[0][0])} channel"
     if len(found) > 1:
         where = "both conditions" if len(found) == 2 else f"all {len(found)} conditions"
@@ -58,7 +59,8 @@ def lead(analysis: Analysis) -> str | None:
     if not dropped:
         return None
     _, result, readiness = max(dropped, key=lambda found: found[0])
-    worst = f"The largest drop is in {result.name}. " if len(verdicts(analysis)) > 1 else ""
+    name = naming_of(analysis).name(result.condition)
+    worst = f"The largest drop is on {name}. " if len(verdicts(analysis)) > 1 else ""
     return f"{worst}{drop_sentence(readiness)}"
 
 
@@ -90,9 +92,12 @@ def tested(analysis: Analysis) -> dict[str, str]:
     for result in results:
         tasks[result.domain] = max(tasks[result.domain], result.metrics["pass_1"].tasks)
     most = trials(analysis)
+    if analysis.about.origin == "planted":
+        planted = counted(sum(result.attempted for result in results), "conversation")
+        return {"Planted": f"{planted} in {', '.join(tasks)}", "Judge": _judge(analysis)}
     facts = {
         "Tasks": ", ".join(f"{count:,} {domain}" for domain, count in tasks.items())
-        + (f", up to {most} trials each" if most > 1 else ""),
+        + (f", {'' if analysis.complete else 'up to '}{most} trials each" if most > 1 else ""),
         "Agent": ", ".join(
             f"{a} (rule-based)" if _is_reference(analysis, a) else a for a in agents
         ),
@@ -151,7 +156,10 @@ def _unjudged(rater: RaterStatus) -> str:
 
 def _provenance(analysis: Analysis) -> Iterator[str]:
     if analysis.about.origin == "planted":
-        yield "Faults were written into these conversations, so their scores describe no agent."
+        yield (
+            "Faults were written into these conversations, so their scores describe no agent. "
+            "What counts is how many of them each judge finds, as `mmtau agreement` shows."
+        )
     elif any(_is_reference(analysis, result.agent) for result in analysis.conditions):
         yield (
             "The reference agent and its scripted caller follow rules. Their scores are a "

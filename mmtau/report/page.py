@@ -12,9 +12,9 @@ from mmtau.experiment.store import Store
 from mmtau.report import numbers, overview, repeating
 from mmtau.report.archive import pack
 from mmtau.report.files import write_file
+from mmtau.report.naming import naming_of
 from mmtau.report.sections import sections
 from mmtau.report.table import address
-from mmtau.report.tables.scores import naming_of
 
 FILE_NAME = "report.html"
 

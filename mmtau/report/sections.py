@@ -61,9 +61,11 @@ def sections(analysis: Analysis, agreement: Agreement | None) -> list[Section]:
         ),
         ("Cost", "Cost and latency", "", _operation(analysis)),
     ]
+    planted = analysis.about.origin == "planted"
     found = [
         Section(name, title, lead, [b for b in blocks if b.sentences or b.figures or b.table])
         for name, title, lead, blocks in outline
+        if not planted or name in ("Judges", "Cost")
     ]
     return [section for section in found if section.blocks]
 
@@ -78,10 +80,12 @@ def _folded(*tables: Table) -> Iterator[Block]:
 
 def _metrics(analysis: Analysis) -> Iterable[Block]:
     if len(analysis.conditions) <= _SIDE_BY_SIDE:
-        yield from _open(scores.by_metric(analysis, TWELVE, "Metrics"), scores.composite(analysis))
+        yield from _open(
+            scores.by_metric(analysis, TWELVE, "Metrics by condition"), scores.composite(analysis)
+        )
         yield from _folded(scores.by_metric(analysis, scores.LESSER, "Further metrics"))
     else:
-        yield from _open(scores.by_condition(analysis, TWELVE, "Metrics"))
+        yield from _open(scores.by_condition(analysis, TWELVE, "Metrics by condition"))
         yield from _open(scores.glossary(analysis, [*TWELVE, *scores.LESSER]))
         yield from _folded(scores.by_condition(analysis, scores.LESSER, "Further metrics"))
         yield from _folded(scores.composite(analysis))
@@ -89,7 +93,7 @@ def _metrics(analysis: Analysis) -> Iterable[Block]:
 
 def _reliability(analysis: Analysis) -> Iterable[Block]:
     yield Block(figures=score_figures.reliability(analysis))
-    yield from _open(scores.reliability(analysis))
+    yield from _open(scores.reliability(analysis, columns=8))
 
 
 def _voice(analysis: Analysis) -> Iterable[Block]:
@@ -116,13 +120,16 @@ def _personas(analysis: Analysis) -> Iterable[Block]:
 
 def _judges(agreement: Agreement) -> Iterable[Block]:
     pairs, by_judge = raters.pairs(agreement), raters.metrics_by_judge(agreement)
-    yield from _open(raters.judges(agreement), raters.accuracy(agreement))
-    yield from _open(*raters.detections(agreement), *raters.corrected(agreement))
-    yield from _open(*pairs[:1], *by_judge[:1])
-    yield from _folded(*pairs[1:], *by_judge[1:], *raters.repeats(agreement))
+    yield from _open(raters.judges(agreement), raters.consequences(agreement))
+    yield from _open(raters.accuracy(agreement))
+    yield from (Block(table=table) for table in raters.detections(agreement) if table.rows)
+    yield from _open(*raters.corrected(agreement))
+    yield from _open(*pairs[:1], raters.disputes(agreement, "Disputes", slice(4), each=2))
+    yield from _folded(raters.disputes(agreement, "All the weightiest disputes", slice(None), 6))
+    yield from _open(*by_judge[:1])
+    yield from _folded(*by_judge[1:], *pairs[1:], *raters.repeats(agreement))
     yield from _folded(raters.alpha(agreement), raters.confusions(agreement))
     yield from _folded(raters.slices(agreement))
-    yield from _open(raters.disputes(agreement, conversations=50, each=4))
 
 
 def _operation(analysis: Analysis) -> Iterable[Block]:

@@ -36,6 +36,9 @@ class Table:
     words: int = 1
     """How many columns hold words, from the left. The others hold numbers."""
 
+    def has_bars(self, column: int) -> bool:
+        return any(row[column].bar for row in self.rows)
+
     def markdown(self) -> str:
         rule = [":--" if at < self.words else "--:" for at in range(len(self.columns))]
         lines = [_markdown_row(self.columns), f"|{'|'.join(rule)}|", *map(_markdown_row, self.rows)]

@@ -6,12 +6,18 @@ from mmtau.experiment.analysis import Analysis
 from mmtau.metrics.definitions import TWELVE
 from mmtau.metrics.verdict import Status
 from mmtau.report import overview
+from mmtau.report.naming import naming_of
 from mmtau.report.screen import Screen
 from mmtau.report.tables import scores, voice
 
 _SIDE_BY_SIDE = 2
 """Conditions that fit in 80 columns beside the metrics' names."""
-_METRICS_ACROSS = 3
+_GROUPS = {
+    "Goal": ("cfa", "arga", "mrs"),
+    "Efficiency": ("te", "to", "ues"),
+    "Recovery": ("wer", "err", "rtc"),
+    "Clarification and safety": ("cp", "cr", "ias", "sr"),
+}
 _STYLES: dict[Status, str] = {
     "ready": "bold green",
     "needs review": "bold yellow",
@@ -24,15 +30,21 @@ def print_summary(analysis: Analysis, console: Console | None = None) -> None:
     screen = Screen(console)
     screen.pairs(overview.tested(analysis).items())
     _print_verdicts(analysis, screen)
-    screen.table(scores.success(analysis))
-    screen.table(scores.reliability(analysis))
-    _print_metrics(analysis, screen)
-    screen.table(voice.steps(analysis))
-    screen.bullets("Breaking point", map(voice.breaking_point, analysis.snr_curves))
-    if analysis.ablation:
-        screen.bullets("Does knowing the caller help?", analysis.ablation.findings)
+    if analysis.about.origin != "planted":
+        _print_scores(analysis, screen)
     screen.bullets("Bear in mind", overview.cautions(analysis))
     screen.bullets("Missing", overview.incompleteness(analysis), "bold yellow")
+
+
+def _print_scores(analysis: Analysis, screen: Screen) -> None:
+    screen.table(scores.success(analysis))
+    screen.table(scores.reliability(analysis, columns=4))
+    _print_metrics(analysis, screen)
+    screen.table(voice.steps(analysis))
+    curves = analysis.snr_curves
+    screen.bullets("Breaking point", (voice.breaking_point(curve, analysis) for curve in curves))
+    if analysis.ablation:
+        screen.bullets("Does knowing the caller help?", analysis.ablation.findings)
 
 
 def _print_verdicts(analysis: Analysis, screen: Screen) -> None:
@@ -45,24 +57,20 @@ def _print_verdicts(analysis: Analysis, screen: Screen) -> None:
         reasons = filter(None, [*verdict.reasons, overview.outlook(verdict)])
         screen.bullets(headline, reasons, _STYLES[verdict.status])
     elif verdicts:
-        naming = scores.naming_of(analysis)
+        naming = naming_of(analysis)
         screen.table(scores.drops(analysis))
-        weightiest = (
-            f"{naming.name(result.condition)}: {readiness.verdict.reasons[0]}"
-            for result, readiness in verdicts
-        )
-        screen.bullets(headline, weightiest)
+        where: dict[str, list[str]] = {}
+        for result, readiness in verdicts:
+            where.setdefault(readiness.verdict.reasons[0], []).append(naming.name(result.condition))
+        screen.bullets(headline, (f"{', '.join(names)}: {why}" for why, names in where.items()))
     else:
         screen.paragraph(headline, "bold")
 
 
 def _print_metrics(analysis: Analysis, screen: Screen) -> None:
-    names = scores.applicable(analysis, [*TWELVE, "wer"])
     if len(analysis.conditions) <= _SIDE_BY_SIDE:
-        screen.table(scores.by_metric(analysis, names, "Metrics"))
+        screen.table(scores.by_metric(analysis, [*TWELVE, "wer"], "Metrics"))
     else:
-        for start in range(0, len(names), _METRICS_ACROSS):
-            title = "Metrics, continued" if start else "Metrics"
-            some = names[start : start + _METRICS_ACROSS]
-            screen.table(scores.by_condition(analysis, some, title))
+        for title, names in _GROUPS.items():
+            screen.table(scores.by_condition(analysis, names, title))
     screen.paragraph("Arrows point the better way. A dash: there was nothing to count.", "dim")

@@ -8,8 +8,7 @@ from mmtau.metrics.intervals import Interval
 from mmtau.records import Condition
 from mmtau.report.figures import canvas
 from mmtau.report.figures.canvas import MUTED, RUST, Figure
-from mmtau.report.naming import Naming
-from mmtau.report.tables.scores import naming_of
+from mmtau.report.naming import Naming, naming_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -7,9 +7,8 @@ from mmtau.experiment.analysis import Analysis
 from mmtau.metrics.results import ConditionResult
 from mmtau.report.figures import canvas
 from mmtau.report.figures.canvas import BLUE, INK, Figure, Look
-from mmtau.report.naming import Naming
+from mmtau.report.naming import Naming, naming_of
 from mmtau.report.overview import trials
-from mmtau.report.tables.scores import naming_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -69,4 +68,4 @@ def _draw_reliability(
     axes.set(xlabel="Trials, k", ylabel="pass^k")
     canvas.percent_scale(axes, "y")
     entries = [(naming.name(r.condition), canvas.look(place)) for place, r in enumerate(results)]
-    canvas.legend(axes, entries, columns=2 if max(len(n) for n, _ in entries) > 14 else _CURVES)
+    canvas.legend(axes, entries, columns=2)

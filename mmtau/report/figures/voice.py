@@ -9,10 +9,9 @@ from mmtau.metrics.wording import counted
 from mmtau.records import Condition
 from mmtau.report.figures import canvas
 from mmtau.report.figures.canvas import BLUE, INK, MUTED, RUST, Figure, Look
-from mmtau.report.naming import Naming, line_name
-from mmtau.report.numbers import change_cell, percent
-from mmtau.report.tables.scores import naming_of
-from mmtau.report.tables.voice import breaking_point
+from mmtau.report.naming import Naming, line_name, naming_of
+from mmtau.report.numbers import change_cell, decibels, percent
+from mmtau.report.tables.voice import breaking_point, sweep_name
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -24,7 +23,7 @@ def steps(analysis: Analysis) -> list[Figure]:
     ladders = [ladder for ladder in analysis.ladders if ladder.line not in swept]
     return [
         Figure(
-            f"Steps of loss: {ladder.name}",
+            f"Steps of loss: {naming_of(analysis).name(ladder.line)}",
             f"pass^1 on the same {counted(ladder.steps[0].change.tasks, 'task')}. Each step adds "
             "one part of the voice chain; its change is in points, with the paired 95% interval.",
             partial(_draw_steps, ladder, naming_of(analysis)),
@@ -37,8 +36,8 @@ def noise(analysis: Analysis) -> list[Figure]:
     naming, threshold = naming_of(analysis), analysis.scoring.thresholds.mrs
     return [
         Figure(
-            f"Noise: {curve.name}",
-            breaking_point(curve),
+            f"Noise: {sweep_name(curve, analysis)}",
+            breaking_point(curve, analysis),
             partial(_draw_noise, curve, naming, threshold),
         )
         for curve in analysis.snr_curves
@@ -62,7 +61,8 @@ def _draw_steps(ladder: Ladder, naming: Naming, axes: "Axes") -> None:
         axes.plot((x - 0.72, x + 0.28), [change.before] * 2, ":", color=MUTED, linewidth=0.8)
         top = (x, max(change.before, change.after, 0.2))
         text = f"{cell.text} ({cell.note})"
-        axes.annotate(text, top, (0, 7), textcoords="offset points", ha="center", color=RUST)
+        colour = RUST if change.supported and change.worse else MUTED
+        axes.annotate(text, top, (0, 7), textcoords="offset points", ha="center", color=colour)
     names = [canvas.label(line_name(condition), 18) for condition, _ in levels]
     adds = ["", *(f"\n+ {step.adds}".replace(" and ", "\n+ ") for step in ladder.steps)]
     axes.set_xticks(range(len(levels)), [name + add for name, add in zip(names, adds, strict=True)])
@@ -98,4 +98,4 @@ def _draw_noise(curve: SnrCurve, naming: Naming, threshold: float, axes: "Axes")
     if (snr := curve.breaking_point) is not None:
         axes.plot((snr, snr), (0, threshold), ":", color=RUST, linewidth=1)
         spot |= {"xytext": (-5, 5), "color": RUST}
-        axes.annotate(f"breaks at {snr:.1f} dB".replace("-", "−"), (snr, 0), **spot)
+        axes.annotate(f"breaks at {decibels(round(snr, 1))}", (snr, 0), **spot)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from mmtau.experiment.entries import TRUTH
 from mmtau.metrics.agreement.judges import JudgeRecord
 from mmtau.metrics.agreement.ratings import Value
 from mmtau.metrics.agreement.results import Agreement
@@ -28,21 +29,21 @@ _ANSWERS = {True: "yes", False: "no", None: "–"}
 
 def judges(agreement: Agreement) -> Table:
     rows = [
-        [
-            Cell(judge.name),
-            Cell(f"{judge.judged:,}/{judge.scored:,}"),
-            points_cell(judge.leniency),
-            Cell(_ANSWERS[judge.changes_verdict if place else None]),
-            Cell(_ANSWERS[judge.changes_ranking if place else None]),
-        ]
-        for place, judge in enumerate(agreement.judges)
+        [Cell(judge.name), Cell(f"{judge.judged:,}/{judge.scored:,}"), points_cell(judge.leniency)]
+        for judge in agreement.judges
     ]
-    caption = (
-        "Leniency is a judge's pass rate less the checked one, in points. The last two columns say "
-        "whether choosing it in place of the first would change a verdict, or the order by mm-tap."
-    )
-    columns = cells("Judge", "Judged", "Leniency", "Other verdict", "Other ranking")
-    return Table("Judges", columns, rows, caption)
+    caption = "Leniency is a judge's pass rate less the checked one, in points."
+    return Table("Judges", cells("Judge", "Judged", "Leniency"), rows, caption)
+
+
+def consequences(agreement: Agreement) -> Table:
+    rows = [
+        cells(judge.name, _ANSWERS[judge.changes_verdict], _ANSWERS[judge.changes_ranking])
+        for judge in agreement.judges[1:]
+        if _has_verdicts(agreement)
+    ]
+    columns = cells("Judge", "Changes a verdict", "Changes the order by mm-tap")
+    return Table("In place of the first judge", columns, rows, words=3)
 
 
 def pairs(agreement: Agreement) -> list[Table]:
@@ -107,7 +108,7 @@ def metrics_by_judge(agreement: Agreement) -> list[Table]:
     """A table for each condition, with the judges side by side."""
     if len(agreement.judges) < 2:
         return []
-    tables = []
+    tables, naming = [], Naming(view.condition for view in agreement.judges[0].conditions)
     for views in zip(*(judge.conditions for judge in agreement.judges), strict=True):
         spoken = views[0].condition.modality == "voice"
         rows = [
@@ -115,11 +116,13 @@ def metrics_by_judge(agreement: Agreement) -> list[Table]:
             for name in HEADLINE
             if spoken or not define(name).voice_only
         ]
-        if any(view.verdict for view in views):
+        if _has_verdicts(agreement) and any(view.verdict for view in views):
             rows.append(cells("Verdict", *(view.verdict or "" for view in views)))
         columns = cells("Metric", *(judge.name for judge in agreement.judges))
         caption = "Every figure by that judge alone, success too. Verdicts use the checked success."
-        tables.append(Table(f"{views[0].name}, under each judge", columns, rows, caption))
+        tables.append(
+            Table(f"Under each judge: {naming.name(views[0].condition)}", columns, rows, caption)
+        )
     return tables
 
 
@@ -143,9 +146,9 @@ def slices(agreement: Agreement) -> Table:
     return Table("By escalation and difficulty", columns, rows, words=3)
 
 
-def disputes(agreement: Agreement, conversations: int, each: int) -> Table:
-    """The weightiest `conversations`, with at most `each` of their disagreements."""
-    shown, rows = agreement.disputes[:conversations], []
+def disputes(agreement: Agreement, title: str, part: slice, each: int) -> Table:
+    """A `part` of the disputed conversations, with at most `each` of their disagreements."""
+    shown, rows = agreement.disputes[part], []
     for dispute in shown:
         for disagreement in dispute.disagreements[:each]:
             turn = {} if disagreement.turn is None else {"turn": disagreement.turn}
@@ -159,9 +162,14 @@ def disputes(agreement: Agreement, conversations: int, each: int) -> Table:
                 rows.append([Cell() if place else subject, *said])
     caption = (
         f"Raters differ on {agreement.disputed:,} of {agreement.conversations:,} conversations. "
-        f"These are the weightiest {len(shown)}: consent and success come first."
+        f"{len(shown)} are shown here; those on consent and success come first."
     )
-    return Table("Disputes", cells("On what", "Rater", "Says", "Evidence"), rows, caption, words=4)
+    return Table(title, cells("On what", "Rater", "Says", "Evidence"), rows, caption, words=4)
+
+
+def _has_verdicts(agreement: Agreement) -> bool:
+    """Planted conversations come from no agent."""
+    return TRUTH not in agreement.raters
 
 
 def _by_label(title: str, found: Sequence[PairAgreement]) -> Table:

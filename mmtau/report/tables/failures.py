@@ -5,10 +5,9 @@ from collections.abc import Iterable, Sequence
 from mmtau.experiment.analysis import Analysis
 from mmtau.metrics.failures import CauseShare
 from mmtau.metrics.results import ConditionResult
-from mmtau.report.naming import spaced
+from mmtau.report.naming import naming_of, spaced
 from mmtau.report.numbers import metric_cell, percent, share_cell
 from mmtau.report.table import Cell, Query, Table, cells
-from mmtau.report.tables.scores import naming_of
 
 
 def causes(analysis: Analysis) -> Table:
@@ -31,8 +30,12 @@ def caller_audit(analysis: Analysis) -> Table:
     rows = [
         [
             naming.cell(result.condition),
-            share_cell(audit.minor, naming.query(result.condition, caller="minor")),
-            share_cell(audit.critical, naming.query(result.condition, caller="critical")),
+            *(
+                share_cell(
+                    rate, naming.query(result.condition, caller=fault) if rate.count else None
+                )
+                for fault, rate in (("minor", audit.minor), ("critical", audit.critical))
+            ),
             Cell(percent(audit.unknown)),
             *_with_and_without(result, "pass_1"),
         ]

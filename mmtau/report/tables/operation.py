@@ -4,9 +4,9 @@ from collections import Counter
 
 from mmtau.experiment.analysis import Analysis
 from mmtau.metrics.timing import Spread, Stage
+from mmtau.report.naming import naming_of
 from mmtau.report.numbers import UNDEFINED, dollars, share_cell
 from mmtau.report.table import Cell, Table, cells
-from mmtau.report.tables.scores import naming_of
 
 _STAGES: dict[Stage, str] = {
     "asr": "Recognition",

@@ -2,10 +2,10 @@
 
 from mmtau.experiment.analysis import Analysis
 from mmtau.metrics.definitions import HEADLINE
-from mmtau.report.naming import spaced
+from mmtau.report.naming import naming_of, spaced
 from mmtau.report.numbers import UNDEFINED, change_cell, percent, points_cell, share_cell
 from mmtau.report.table import Cell, Table, cells
-from mmtau.report.tables.scores import SUPPORTED, directed, naming_of
+from mmtau.report.tables.scores import SUPPORTED, directed
 
 _FIRST_PROFILES = 3
 

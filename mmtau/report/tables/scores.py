@@ -6,7 +6,7 @@ from mmtau.experiment.analysis import Analysis
 from mmtau.metrics.composite import GROUPS
 from mmtau.metrics.definitions import DEFINITIONS, TWELVE, define
 from mmtau.metrics.results import ConditionResult
-from mmtau.report.naming import Naming, spaced
+from mmtau.report.naming import Naming, naming_of, spaced
 from mmtau.report.numbers import (
     UNDEFINED,
     change_cell,
@@ -20,10 +20,6 @@ from mmtau.report.table import Cell, Query, Table, cells
 LESSER = tuple(name for name in DEFINITIONS if name not in (*TWELVE, "mm_tap"))
 INTERVALS = "Ranges are 95% intervals"
 SUPPORTED = "An asterisk marks a change that the data supports after Holm's correction."
-
-
-def naming_of(analysis: Analysis) -> Naming:
-    return Naming(result.condition for result in analysis.conditions)
 
 
 def success(analysis: Analysis) -> Table:
@@ -129,10 +125,10 @@ def composite(analysis: Analysis) -> Table:
     return Table("mm-tap and its groups", columns, rows, caption)
 
 
-def reliability(analysis: Analysis) -> Table:
+def reliability(analysis: Analysis, columns: int) -> Table:
+    """pass^2 and on, as far as there are `columns` for, and always pass^k and pass@k of all."""
     most = trials(analysis)
-    ks = sorted({*range(1, min(most, 4) + 1), most})
-    names = [*(f"pass_{k}" for k in ks), f"pass_at_{most}"]
+    names = [f"pass_{k}" for k in (*range(2, most)[: columns - 2], most)] + [f"pass_at_{most}"]
     return by_condition(analysis, names if most > 1 else (), "Reliability over trials")
 
 

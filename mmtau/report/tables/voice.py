@@ -5,11 +5,11 @@ from mmtau.metrics.definitions import HEADLINE, define
 from mmtau.metrics.field_table import Confusion
 from mmtau.metrics.loss import LostCall, SnrCurve
 from mmtau.metrics.wording import counted
-from mmtau.report.naming import line_name, spaced
-from mmtau.report.numbers import change_cell, metric_cell, percent, share_cell
+from mmtau.report.naming import line_name, naming_of, spaced
+from mmtau.report.numbers import change_cell, decibels, metric_cell, percent, share_cell
 from mmtau.report.overview import verdicts
 from mmtau.report.table import Cell, Table, cells
-from mmtau.report.tables.scores import SUPPORTED, directed, naming_of
+from mmtau.report.tables.scores import SUPPORTED, directed
 
 _LOST_CALLS = 8
 """For each condition. The browser lists them all."""
@@ -33,7 +33,7 @@ def steps(analysis: Analysis) -> Table:
     distinct = {(s.before, s.after): s for ladder in analysis.ladders for s in ladder.steps}
     rows = [
         [
-            Cell(f"{naming.name(step.before)} → {line_name(step.after)}"),
+            Cell(f"{line_name(step.before)} → {naming.name(step.after)}"),
             Cell(step.adds),
             Cell(percent(step.change.before), behind=naming.query(step.before)),
             Cell(percent(step.change.after), behind=naming.query(step.after)),
@@ -56,13 +56,19 @@ def noise(analysis: Analysis) -> Table:
     return Table("Noise", cells(naming.heading, *(define(name).short for name in names)), rows)
 
 
-def breaking_point(curve: SnrCurve) -> str:
-    sentence = f"In {curve.name}, {curve.summary}"
+def sweep_name(curve: SnrCurve, analysis: Analysis) -> str:
+    return naming_of(analysis).name(curve.points[0].condition.model_copy(update={"snr": None}))
+
+
+def breaking_point(curve: SnrCurve, analysis: Analysis) -> str:
+    sentence = f"On {sweep_name(curve, analysis)}, {curve.summary}"
     if curve.breaking_point is None:
         return sentence
-    low = "below the sweep" if curve.low is None else f"{curve.low:.1f} dB"
-    high = "above the sweep" if curve.high is None else f"{curve.high:.1f} dB"
-    return f"{sentence} By its 95% interval, that could be from {low} to {high}."
+    low, high = (
+        "beyond the sweep" if bound is None else decibels(round(bound, 1))
+        for bound in (curve.low, curve.high)
+    )
+    return f"{sentence} Its 95% interval runs from {low} to {high}."
 
 
 def fields(analysis: Analysis) -> Table:

@@ -5,33 +5,51 @@ const ORDINARY_ENDINGS = ["user_stop", "agent_stop"];
 
 function gradePanel({ conversation, labels }) {
   const { grade, ending, ending_detail, warnings } = conversation;
-  const unusual = !ORDINARY_ENDINGS.includes(ending) || ending_detail;
-  const parts = present([
+  return el(
+    "div.grade",
+    {},
     !grade && el("p", {}, "Not scored: an outage says nothing about the agent."),
-    unusual && el("p", {}, `Ended by ${spaced(ending)}`, ending_detail && `: ${ending_detail}`),
+    !ORDINARY_ENDINGS.includes(ending) && el("p", {}, `Ended by ${spaced(ending)}`, ending_detail && `: ${ending_detail}`),
     [...(grade?.flags ?? []), ...warnings].map((text) => el("p", {}, el("b", {}, "Note: "), text)),
-    grade && !grade.success && whyFailed(grade),
     grade && judgement(labels),
-  ]);
-  return el("div.grade", {}, parts);
+    grade && !grade.success && whyFailed(grade),
+  );
 }
 
 function whyFailed({ criteria, differences, missing_calls, wrong_calls }) {
   const listed = (title, items) => items.length > 0 && [el("h4", {}, title), el("ul", {}, items)];
   const calls = (found) => found.map((call) => el("li", {}, el("code", {}, callText(call))));
   const required = criteria.filter(({ counts }) => counts);
-  return [
-    listed("Required", required.map(({ met, description }) => el("li", {}, `${MET[met]} ${description}`))),
+  const faults = {
+    "unmet requirement": required.filter(({ met }) => met === false),
+    "wrong field": differences,
+    "missing call": missing_calls,
+    "wrong call": wrong_calls,
+  };
+  const counts = Object.entries(faults).flatMap(([noun, { length }]) => (length ? counted(length, noun) : []));
+  const parts = present([
+    listed("Required", required.map(({ met, description }) => el("li", {}, `${MET[met]} `, el("code", {}, description)))),
     differences.length > 0 && [el("h4", {}, "Final state"), stateTable(differences)],
     listed("Missing calls", calls(missing_calls)),
     listed("Wrong calls", calls(wrong_calls)),
-  ];
+  ]);
+  const summary = el("summary", {}, "Why grading failed ", el("span.note", {}, counts.join(", ")));
+  return parts.length > 0 && el("details", {}, summary, parts);
+}
+
+/** The items with which two lists both begin are only counted. */
+function departure(value, other) {
+  if (!Array.isArray(value) || !Array.isArray(other)) return JSON.stringify(value, null, 1);
+  let same = 0;
+  while (same < value.length && JSON.stringify(value[same]) === JSON.stringify(other[same])) same++;
+  const rest = value.length > same ? JSON.stringify(value.slice(same), null, 1) : "nothing";
+  return same ? `after ${counted(same, "equal item")}: ${rest}` : JSON.stringify(value, null, 1);
 }
 
 function stateTable(differences) {
   const headings = ["Field", "Expected", "Actual"].map((title) => el("th", { scope: "col" }, title));
   const rows = differences.map(({ path, expected, actual }) =>
-    el("tr", {}, [path, JSON.stringify(expected), JSON.stringify(actual)].map((text) => el("td", {}, text))),
+    el("tr", {}, [path, departure(expected, actual), departure(actual, expected)].map((text) => el("td", {}, text))),
   );
   return el("table", {}, el("thead", {}, el("tr", {}, headings)), el("tbody", {}, rows));
 }
@@ -40,13 +58,10 @@ function judgement(labels) {
   if (!labels) return el("p.note", {}, "No judge's labels.");
   const { goal_achieved, cause, escalation, caller_fault, evidence } = labels;
   const findings = present([
-    { true: "Goal achieved", false: "Goal not achieved", null: "Goal unknown" }[goal_achieved],
+    { true: "goal achieved", false: "goal not achieved", null: "goal unknown" }[goal_achieved],
     cause && `cause: ${spaced(cause)}`,
     escalation && escalation !== "none" && `${escalation} transfer`,
     caller_fault && caller_fault !== "none" && `${caller_fault} fault of the caller`,
   ]);
-  return [
-    el("h4", {}, `Judged by ${index.judge}`),
-    el("p", {}, `${findings.join("; ")}. `, el("span.note", {}, evidence)),
-  ];
+  return el("p", {}, el("b", {}, `Judged by ${index.judge}: `), `${findings.join("; ")}. `, el("span.note", {}, evidence));
 }

@@ -1,0 +1,188 @@
+import json
+from xml.etree import ElementTree
+
+import pytest
+
+from mmtau.cli import main
+from tests.support.conversations import TEXT, VOICE, varied
+from tests.support.runs import ABOUT, call, calls, hostile_run, lenient, paired_run, store_run, task
+
+TWELVE_GOOD, TWELVE_BAD = "+ " * 12, "+ + " + "- " * 10
+SAME = {"strict": lambda labels: labels}
+
+
+@pytest.fixture
+def mmtau(capsys):
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return status, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def good(tmp_path_factory):
+    return paired_run(tmp_path_factory.mktemp("good"), TWELVE_GOOD, TWELVE_GOOD)
+
+
+@pytest.fixture(scope="module")
+def bad(tmp_path_factory):
+    about = varied(ABOUT, pins={"speech": {"asr": "whisper:tiny", "tts": "piper"}})
+    return paired_run(tmp_path_factory.mktemp("bad"), TWELVE_GOOD, TWELVE_BAD, about=about)
+
+
+def words(text):
+    return " ".join(text.split())
+
+
+def test_report_prints_only_json_and_writes_the_page(mmtau, bad):
+    status, out, err = mmtau("report", bad, "--json")
+    text, voice = json.loads(out)["conditions"]
+    assert (status, voice["channel"], voice["attempted"], voice["scored"]) == (0, "phone", 12, 12)
+    assert voice["metrics"]["mrs"]["value"] == pytest.approx(2 / 12)
+    assert text["metrics"]["mrs"].items() >= {"value": None, "low": None, "high": None}.items()
+    assert str(bad / "report.html") in err
+    assert "Not ready for voice" in (bad / "report.html").read_text()
+
+
+def test_report_takes_another_judge_and_other_thresholds(mmtau, tmp_path):
+    run = paired_run(tmp_path / "run", voice="- - - -", raters=SAME | {"kind": lenient})
+    (tmp_path / "easy.yaml").write_text("thresholds: {pass_1: 0.1}")
+    flags = ["--judge", "kind", "--all-judged", "--scoring", tmp_path / "easy.yaml"]
+    out = words(mmtau("report", run, *flags)[1])
+    assert "Voice pass^1 is 100% (95% interval 51% to 100%), which clears 10%." in out
+    assert "the judge's opinion here" in out
+
+
+def test_report_exports_tables_and_figures(mmtau, tmp_path):
+    run = paired_run(tmp_path / "run", "++ ++", "++ +-")
+    mmtau("report", run, "--tables", tmp_path / "md", "--figures", tmp_path / "svg")
+    assert "| phone | 75% (" in (tmp_path / "md" / "success.md").read_text()
+    assert sorted(path.name for path in (tmp_path / "svg").iterdir()) == [
+        "pass-k.svg",
+        "success.svg",
+    ]
+    figure = ElementTree.parse(tmp_path / "svg" / "success.svg")
+    assert {"text", "phone"} <= {e.text for e in figure.iter("{http://www.w3.org/2000/svg}text")}
+
+
+def test_an_incomplete_run_is_reported_and_exits_with_3(mmtau, tmp_path, good):
+    run = paired_run(tmp_path, voice="+ + + !")
+    for arguments in (["report", run], ["compare", good, run]):
+        status, out, _ = mmtau(*arguments)
+        assert status == 3
+        assert "incomplete" in out
+
+
+def test_compare_says_what_regressed_and_what_differed(mmtau, good, bad):
+    status, out, _ = mmtau("compare", good, bad)
+    assert status == 0
+    assert "Regressed - telecom, voice on phone: pass^1 from 100% to 17%" in words(out)
+    assert "B did worse on 10 tasks" in words(out)
+    assert "speech asr: whisper → whisper:tiny" in out
+    back = words(mmtau("compare", bad, good)[1])
+    assert "Improved - telecom, voice on phone: pass^1 from 17% to 100%" in back
+
+
+def test_compare_leaves_out_a_task_that_has_changed(mmtau, good, tmp_path):
+    def edited(name):
+        return varied(task(name), ticket="new") if name == "1" else task(name)
+
+    other = paired_run(tmp_path, "+ - +", "+ - +", tasks=edited)
+    found = json.loads(mmtau("compare", good, other, "--json")[1])
+    assert found["changed_tasks"] == [["telecom", "1"]]
+    assert [(p["tasks"], p["differences"]["pass_1"]["value"]) for p in found["pairings"]] == [
+        (2, 0)
+    ] * 2
+    assert "1 task (1)" in words(mmtau("compare", good, other)[1])
+
+
+def test_compare_refuses_runs_whose_tasks_only_share_their_ids(mmtau, good, tmp_path):
+    other = paired_run(tmp_path, tasks=lambda name: varied(task(name), ticket="new"))
+    status, _, err = mmtau("compare", good, other)
+    assert status == 2
+    assert "no task in common" in err
+
+
+def test_compare_uses_a_judge_that_both_runs_have_or_warns(mmtau, good, tmp_path):
+    both = paired_run(tmp_path / "both", raters={"kind": lenient, "rules": SAME["strict"]})
+    assert json.loads(mmtau("compare", good, both, "--json")[1])["judges"] == ["rules", "rules"]
+    other = paired_run(tmp_path / "other", raters=SAME)
+    assert "A was judged by rules and B by strict" in words(mmtau("compare", good, other)[1])
+
+
+@pytest.mark.parametrize(
+    ("requirement", "status"),
+    [("mrs>=0.7", 0), ("pass_1.low>=0.7", 0), ("pass_1.low>=0.8", 1), ("rtc<=2", 1), ("mrz>=1", 2)],
+)
+def test_gate_holds_a_value_or_a_bound_and_never_passes_the_undefined(
+    mmtau, good, requirement, status
+):
+    # 12 of 12 has the Wilson lower bound 0.758, and with no error there is no RTC.
+    assert mmtau("gate", good, "--require", requirement)[0] == status
+
+
+def test_gate_fails_on_a_regression_from_the_baseline(mmtau, good, bad):
+    assert mmtau("gate", bad, "--baseline", good)[0] == 1
+    assert mmtau("gate", bad, "--baseline", bad)[0] == 0
+
+
+@pytest.mark.parametrize(
+    "gap",
+    [
+        {"conversations": calls(TEXT, "+ !")},
+        {"conversations": calls(TEXT, "+"), "unplayed": [call(1)]},
+        {"conversations": calls(TEXT, "+"), "raters": SAME | {"second": lambda labels: None}},
+    ],
+    ids=["an outage", "stopped early", "a second judge failed"],
+)
+def test_an_incomplete_run_never_passes_the_gate(mmtau, tmp_path, gap):
+    status, out, _ = mmtau("gate", store_run(tmp_path, **gap), "--require", "pass_1>=0")
+    assert status == 1
+    assert "FAIL complete" in words(out)
+
+
+def test_gate_writes_junit_and_markdown(mmtau, bad, tmp_path):
+    xml, markdown = tmp_path / "new" / "gate.xml", tmp_path / "gate.md"
+    mmtau("gate", bad, "--require", "pass_1>=0.7", "--junit", xml, "--markdown", markdown)
+    [suite] = ElementTree.parse(xml).getroot()
+    assert (suite.get("tests"), suite.get("failures")) == ("2", "1")
+    assert [(case.get("name"), case.find("failure") is not None) for case in suite] == [
+        ("pass_1>=0.7 in telecom, text", False),
+        (f"pass_1>=0.7 in telecom, voice on {VOICE.channel}", True),
+    ]
+    assert "The gate failed, on 1 of 2 checks." in markdown.read_text()
+    assert "pass^1 is 0.1667" in markdown.read_text()
+
+
+def test_hostile_text_stays_text_in_every_file(mmtau, tmp_path):
+    run, out = hostile_run(tmp_path / "run"), tmp_path / "out"
+    printed = mmtau(
+        "gate", run, "--require", "mrs>=0", "--junit", out / "a.xml", "--markdown", out / "a.md"
+    )
+    printed += mmtau("report", run, "--tables", out, "--figures", out)
+    printed += mmtau("compare", run, run) + mmtau("compare", run, run, "--json")
+    assert not [text for text in printed if "\x1b" in str(text)]
+    for path in out.iterdir():
+        if path.suffix == ".md":
+            assert "<img" not in path.read_text().replace("\\<", "")
+        else:
+            assert not [
+                e for e in ElementTree.parse(path).iter() if e.tag.endswith(("img", "script"))
+            ]
+    assert "</script><img" in ElementTree.parse(out / "a.xml").findall(".//testcase")[-1].get(
+        "name"
+    )
+
+
+def test_bad_input_is_one_line_and_exit_2(mmtau, good, tmp_path):
+    (tmp_path / "file").touch()
+    cases = {
+        "is not a run": ["report", tmp_path / "nowhere"],
+        "rules": ["report", good, "--judge", "rulez"],
+        "needs a requirement or a baseline": ["gate", good],
+        "can't write": ["gate", good, "--require", "mrs>=0", "--junit", tmp_path / "file" / "a"],
+    }
+    for cause, arguments in cases.items():
+        status, _, err = mmtau(*arguments)
+        assert (status, err.count("\n"), cause in err) == (2, 1, True), err
