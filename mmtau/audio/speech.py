@@ -146,6 +146,15 @@ class Speech:
         seconds = sum(times) if len(times) == len(parts) else None
         return Transmission(text, audio, len(samples) / RATE, seconds)
 
+    async def pass_through(self, audio: bytes, length: int, channel: Channel, seed: int) -> bytes:
+        """FLAC audio of `length` samples, as it leaves the channel."""
+        rng = np.random.default_rng(derive_seed(seed, "excerpt"))
+        excerpts = {}
+        for name in channel.recordings:
+            samples = excerpt(await self._recording(name), length, rng)
+            excerpts[name] = await asyncio.to_thread(encode, samples)
+        return (await self._dispatcher.run(Passage(audio, channel, seed, excerpts))).content
+
     async def recognize(self, audio: bytes) -> tuple[str, float | None]:
         """The words in FLAC audio, and the seconds that it took to find them."""
         output = await self._dispatcher.run(Recognition(await self._recognizer(), audio))
@@ -181,14 +190,6 @@ class Speech:
         """Sentence by sentence, because callers and agents repeat far more of them than turns."""
         jobs = (Synthesis(engine, sentence, voice, rate) for sentence in sentences)
         return await asyncio.gather(*map(self._dispatcher.run, jobs))
-
-    async def pass_through(self, audio: bytes, length: int, channel: Channel, seed: int) -> bytes:
-        rng = np.random.default_rng(derive_seed(seed, "excerpt"))
-        excerpts = {}
-        for name in channel.recordings:
-            samples = excerpt(await self._recording(name), length, rng)
-            excerpts[name] = await asyncio.to_thread(encode, samples)
-        return (await self._dispatcher.run(Passage(audio, channel, seed, excerpts))).content
 
     async def _synthesizer(self, voice: str) -> Engine:
         find = partial(find_synthesizer, str(self._settings.tts), voice, self._device)
