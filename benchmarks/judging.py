@@ -85,6 +85,8 @@ def planted(arguments):
         print(f"{count} unjudged: {failure}")
     pairs = [(one, j.labels) for one, j in zip(cases, judgements, strict=True) if j.labels]
     print(f"{judge.name} judged {len(pairs)} of {len(cases)} conversations")
+    if not pairs:
+        raise SystemExit(3)
     outcomes = defaultdict(list)
     for one, labels in pairs:
         said = flatten(labels)
