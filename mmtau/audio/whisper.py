@@ -1,7 +1,7 @@
 """Whisper on CTranslate2, the default recogniser.
 
 Whisper pads every clip to 30 seconds, which is where most of its time goes. Here a clip is first
-read in a window only a little longer than itself, and again in the full one if that is in doubt.
+read in a window only a little longer than itself, and again in a long one if that is in doubt.
 """
 
 import math
@@ -19,6 +19,8 @@ from mmtau.inputs.text import read_json, read_text
 
 _FULL_WINDOW = 30
 _MARGIN = 2
+_BRIEF = 5
+"""Seconds. Most doubted clips are a word or two, and half the full window is ample for them."""
 _FEATURES_A_SECOND = 100
 _SURE = -0.7
 """A mean log probability. Clean sentences score about -0.2, and those that break off below -1."""
@@ -68,7 +70,8 @@ class Whisper:
         window = min(math.ceil(len(samples) / RATE + _MARGIN), _FULL_WINDOW)
         reading = self._read(features, window)
         if window < _FULL_WINDOW and not (reading.is_speech and reading.is_sure):
-            reading = self._read(features, _FULL_WINDOW)
+            brief = len(samples) < _BRIEF * RATE
+            reading = self._read(features, _FULL_WINDOW // 2 if brief else _FULL_WINDOW)
         return reading.text if reading.is_speech else ""
 
     def _read(self, features: Samples, window: int) -> _Reading:

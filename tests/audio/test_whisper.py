@@ -55,7 +55,7 @@ def test_silence_is_an_empty_transcript(whisper, length):
 def test_noise_is_an_empty_transcript_after_a_second_look(whisper, windows, kind, snr, seconds):
     noise = Noise(kind=kind, snr=snr).render(seconds * RATE, np.random.default_rng(0), {})
     assert whisper.transcribe(noise) == ""
-    assert windows == [seconds + 2, 30]
+    assert windows == [seconds + 2, 15]
 
 
 def test_nothing_is_cut_from_a_turn_of_over_30_seconds(whisper, say):
