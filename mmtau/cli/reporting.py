@@ -5,10 +5,9 @@ from typing import Annotated
 
 import typer
 
-from mmtau.cli.running import Listed, RunFolder, option
+from mmtau.cli.options import AsJson, Listed, RunFolder, option
 from mmtau.cli.status import Status
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON in place of tables.")]
 Judge = Annotated[str | None, option("NAME", "Whose labels to use: a judge of the run, or panel.")]
 
 

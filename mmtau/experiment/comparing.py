@@ -59,6 +59,8 @@ def gate_run(
 ) -> GateResult:
     parsed = [parse_requirement(text) for text in requirements]
     with read_run(run) as store:
+        if store.about().origin == "planted":
+            raise InputError(f"{run} holds planted conversations, which say nothing of an agent")
         analysis, comparison = analyse(store, judge), None
         if baseline:
             with read_run(baseline) as earlier:
@@ -97,7 +99,7 @@ def _kept(store: Store, judge: str | None, left_out: set[TaskKey]) -> Iterator[A
 
 def _settings(store: Store) -> list[dict[str, JsonValue]]:
     about = store.about()
-    judges = {f"judge {r.name}": r.version for r in store.raters() if r.is_judge}
+    judges = {f"judge {r.name}": r.version[:12] for r in store.raters() if r.is_judge}
     return [
         {"origin": about.origin, **about.config, "scoring": about.scoring},
         about.pins,
@@ -118,10 +120,19 @@ def _setting_changes(
 
 
 def _differences(name: str, before: JsonValue, after: JsonValue) -> Iterator[SettingChange]:
-    if isinstance(before, list) and isinstance(after, list) and len(before) == len(after) == 1:
-        yield from _differences(name, before[0], after[0])
+    if isinstance(before, list) and isinstance(after, list):
+        old, new = [*map(_model_name, before)], [*map(_model_name, after)]
+        if old != new:
+            yield SettingChange(name=name, before=old, after=new)
+        else:
+            for one, other in zip(before, after, strict=True):
+                yield from _differences(f"{name} {_model_name(one)}", one, other)
     elif isinstance(before, Mapping) and isinstance(after, Mapping):
         for key in before | after:
             yield from _differences(f"{name} {key}".strip(), before.get(key), after.get(key))
     elif before != after:
         yield SettingChange(name=name, before=before, after=after)
+
+
+def _model_name(entry: JsonValue) -> JsonValue:
+    return entry.get("model", entry) if isinstance(entry, dict) else entry

@@ -43,9 +43,9 @@ def pack(store: Store, analysis: Analysis) -> Archive:
         rows += [packer.row(assessment) | {"chunk": len(chunks)} for assessment in batch]
         chunks.append(_packed({a.conversation.id: packer.transcript(a) for a in batch}))
     policies = {arm.condition: arm.full_policy for arm in store.arms()}
-    naming, about = naming_of(analysis), analysis.about
+    naming = naming_of(analysis)
     index = {
-        "run": fingerprint(about.created, about.pins, about.origin)[:16],
+        "created": analysis.about.created,
         "judge": analysis.judge,
         "metrics": {name: definition._asdict() for name, definition in DEFINITIONS.items()},
         "sheet": {"columns": sheet.COLUMNS, "questions": sheet.QUESTIONS},
@@ -92,6 +92,7 @@ class _Packer:
             tags.add("has=unconfirmed_call")
         return {
             "id": conversation.id,
+            "digest": fingerprint([turn.heard for turn in conversation.turns])[:8],
             "task": conversation.task_id,
             "trial": conversation.trial,
             "condition": self._naming.place(conversation.condition),

@@ -74,6 +74,8 @@ def _cautions(comparison: RunComparison) -> Iterator[str]:
             f"A was judged by {before} and B by {after}, so a change in a judged metric may be "
             "the judges' doing. Add one judge to both with `mmtau judge`."
         )
+    elif any(c.name == f"version of judge {comparison.judges[0]}" for c in comparison.settings):
+        yield "The judge changed between the runs. `mmtau judge` labels the older one again."
     if changed := [task for _, task in comparison.changed_tasks]:
         yield (
             f"Left out, since the id stands for another task in each run: "
@@ -93,5 +95,7 @@ def _some(names: Sequence[str]) -> str:
 
 
 def _shown(value: JsonValue) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_shown, value)) or "none"
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     return "unset" if value is None else text if len(text) <= 120 else f"{text[:120]}…"

@@ -38,7 +38,7 @@ def as_junit(result: GateResult) -> str:
         else:
             ElementTree.SubElement(case, "failure", message=reason).text = reason
     ElementTree.indent(root)
-    return ElementTree.tostring(root, encoding="utf-8", xml_declaration=True).decode() + "\n"
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
 
 
 def _conclusion(result: GateResult) -> str:

@@ -68,14 +68,15 @@ def drop_sentence(readiness: Readiness) -> str | None:
     if not (drop := readiness.drop):
         return None
     sign = -1 if drop.value < 0 else 1
-    low, high = sorted((sign * drop.low, sign * drop.high))
-    size, low_points, high_points = (
-        signed_points(change).removeprefix("+") for change in (abs(drop.value), low, high)
-    )
+    bounds = sorted((sign * drop.low, sign * drop.high))
+    size, low, high = (signed_points(x).removeprefix("+") for x in (abs(drop.value), *bounds))
+    change = f"{'gains' if sign < 0 else 'loses'} {size} point{'s' * (size != '1')} of pass^1"
+    doubt = " That could be chance." if drop.value and drop.low <= 0 <= drop.high else ""
     return (
-        f"Voice {'gains' if sign < 0 else 'loses'} {size} point{'s' * (size != '1')} of pass^1 "
-        f"(95% interval {low_points} to {high_points}): {percent(drop.text)} in text against "
-        f"{percent(drop.voice)} in voice, paired on {counted(drop.tasks, 'task')}."
+        f"Voice {change if drop.value else 'is level with text in pass^1'} "
+        f"(95% interval {low} to {high}{'' if drop.value else ' points'}): "
+        f"{percent(drop.text)} in text against {percent(drop.voice)} in voice, "
+        f"paired on {counted(drop.tasks, 'task')}.{doubt}"
     )
 
 
@@ -193,7 +194,9 @@ def _engines(analysis: Analysis) -> dict[str, str]:
 
 def _judge(analysis: Analysis) -> str:
     judges = [rater.name for rater in analysis.raters if rater.is_judge and not rater.repeat_of]
-    chosen = "the majority of a panel" if analysis.judge == PANEL else analysis.judge or "none"
+    if analysis.judge == PANEL:
+        return f"the panel's majority (the run's judges: {', '.join(judges)})"
+    chosen = analysis.judge or "none"
     others = [name for name in judges if name != analysis.judge]
     return f"{chosen} (also judged by {', '.join(others)})" if others else chosen
 

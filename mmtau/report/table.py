@@ -10,7 +10,7 @@ from mmtau.metrics.intervals import Interval
 Query = Mapping[str, str | int]
 """Filters of the page's conversation browser."""
 
-_MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$@#!]|(?<=\w)[:.](?=[/\w]*[^\W\d])")
+_MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$#]")
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,6 @@ def printable(text: str) -> str:
 
 
 def escape_markdown(text: str) -> str:
-    """Bare addresses are escaped too, since GitHub would make links of them."""
     return _MARKDOWN.sub(r"\\\g<0>", printable(text))
 
 

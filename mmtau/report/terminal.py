@@ -16,7 +16,8 @@ _GROUPS = {
     "Goal": ("cfa", "arga", "mrs"),
     "Efficiency": ("te", "to", "ues"),
     "Recovery": ("wer", "err", "rtc"),
-    "Clarification and safety": ("cp", "cr", "ias", "sr"),
+    "Clarification": ("cp", "cr"),
+    "Safety": ("ias", "sr"),
 }
 _STYLES: dict[Status, str] = {
     "ready": "bold green",

@@ -84,6 +84,16 @@ def test_compare_says_what_regressed_and_what_differed(mmtau, good, bad):
     assert "Improved - telecom, voice on phone: pass^1 from 17% to 100%" in back
 
 
+def test_compare_names_the_setting_of_a_model_that_changed(mmtau, tmp_path):
+    def run(name, temperature, *judges):
+        config = {"agent": [{"model": "o3", "params": {"temperature": temperature}}]}
+        config["judge"] = [{"model": judge, "retries": 3} for judge in judges]
+        return paired_run(tmp_path / name, about=varied(ABOUT, config=config))
+
+    out = mmtau("compare", run("a", 0, "rules"), run("b", 1, "rules", "gpt"))[1]
+    assert "agent o3 params temperature: 0 → 1 - judge: rules → rules, gpt" in words(out)
+
+
 def test_compare_leaves_out_a_task_that_has_changed(mmtau, good, tmp_path):
     def edited(name):
         return varied(task(name), ticket="new") if name == "1" else task(name)
@@ -177,7 +187,9 @@ def test_hostile_text_stays_text_in_every_file(mmtau, tmp_path):
 
 def test_bad_input_is_one_line_and_exit_2(mmtau, good, tmp_path):
     (tmp_path / "file").touch()
+    planted = paired_run(tmp_path / "planted", about=varied(ABOUT, origin="planted"))
     cases = {
+        "planted conversations": ["gate", planted, "--require", "mrs>=0"],
         "is not a run": ["report", tmp_path / "nowhere"],
         "rules": ["report", good, "--judge", "rulez"],
         "needs a requirement or a baseline": ["gate", good],

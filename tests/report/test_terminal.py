@@ -38,7 +38,7 @@ def test_a_model_that_was_named_reference_is_not_called_rule_based(summary, tmp_
 
 def test_a_rate_has_its_wilson_interval_and_its_counts(summary, paired):
     # 2 of 4 has the Wilson interval 15.0% to 85.0%.
-    assert re.search(r"phone 50% \(15–85\) \S+ \(\S+\) 0% 4/4 0 ", summary(paired))
+    assert re.search(r"phone 50% \(15–85\) \S+ \(\S+\) 0% 4/4 .* none errored", summary(paired))
 
 
 def test_one_pass_and_three_outages_is_never_a_bare_100_percent(summary, tmp_path):
@@ -74,19 +74,31 @@ def test_conversations_from_elsewhere_get_no_verdict(summary, tmp_path, origin, 
     assert "Voice loses" not in text
 
 
+def test_equal_scores_keep_their_interval(summary, tmp_path):
+    text = summary(paired_run(tmp_path, voice="+ + + +"))
+    # 4 of 4 has the Wilson lower bound 51%, so either side could be 49 points below the other.
+    assert "Voice is level with text in pass^1 (95% interval −49 to 49 points)" in text
+
+
 def test_a_voice_score_above_the_text_one_is_a_gain(summary, tmp_path):
     text = summary(paired_run(tmp_path, text="+ - - -", voice="+ + + +"))
     assert "Voice gains 75 points" in text
 
 
+def test_a_drop_whose_interval_holds_zero_is_called_doubtful(summary, tmp_path):
+    assert "That could be chance." in summary(paired_run(tmp_path / "a", voice="+ + + -"))
+    assert "That could be chance." not in summary(paired_run(tmp_path / "b", voice="- - - -"))
+
+
 def test_steps_breaking_point_and_ablation_appear_only_when_the_run_has_them(summary, wide, paired):
+    full, plain = summary(wide), summary(paired)
     for part in ("Steps of loss", "Breaking point", "Does knowing the caller help?", "pass^2"):
-        assert part in summary(wide)
-        assert part not in summary(paired)
+        assert part in full
+        assert part not in plain
 
 
 def test_eighteen_conditions_fit_80_columns_with_each_score_on_one_line(printed, tmp_path):
-    factors = product((TEXT, VOICE), ("none", "easy", "hard"), ("none", "static", "dynamic"))
+    factors = product((TEXT, VOICE), ("none", "frustrated", "hard"), ("none", "static", "dynamic"))
     held = [
         each
         for base, persona, injection in factors
@@ -95,7 +107,8 @@ def test_eighteen_conditions_fit_80_columns_with_each_score_on_one_line(printed,
     lines = printed(print_summary, analysed(store_run(tmp_path, held))).splitlines()
     assert max(map(len, lines)) <= 80
     assert all(line == line.rstrip() for line in lines)
-    assert sum(bool(re.search(r"50% \(9–91\) .* 2/2 +0$", line)) for line in lines) == 18
+    assert not [line for line in lines if line.startswith(("static", "dynamic"))]
+    assert sum(bool(re.search(r"50% \(9–91\) .* 2/2$", line)) for line in lines) == 18
 
 
 def test_escape_codes_and_markup_stay_text(printed, hostile):

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from xml.etree import ElementTree
 
 from mmtau.metrics.intervals import Interval
@@ -57,7 +57,7 @@ class Look(NamedTuple):
     marker: str = "o"
     hollow: bool = False
 
-    def paint(self) -> dict[str, str]:
+    def paint(self) -> dict[str, Any]:
         face = PAPER if self.hollow else self.colour
         return {"marker": self.marker, "mfc": face, "mec": self.colour, "linestyle": ""}
 
@@ -106,7 +106,19 @@ def upright(axes: "Axes", x: float, share: Interval, style: Look, behind: Query)
     mark(axes, x, share.value, style, behind)
 
 
-def percent_scale(axes: "Axes", axis: str) -> None:
+def note(
+    axes: "Axes",
+    text: str,
+    at: tuple[float, float],
+    offset: tuple[float, float],
+    colour: str = MUTED,
+    align: str = "center",
+) -> None:
+    """`at` is a place in the data, and `offset` is in points."""
+    axes.annotate(text, at, offset, textcoords="offset points", ha=align, color=colour)
+
+
+def percent_scale(axes: "Axes", axis: Literal["x", "y"]) -> None:
     ticks = [0, 0.25, 0.5, 0.75, 1]
     labels = [f"{tick:.0%}" for tick in ticks]
     axes.set(**{f"{axis}ticks": ticks, f"{axis}ticklabels": labels, f"{axis}lim": (-0.02, 1.02)})

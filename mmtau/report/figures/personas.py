@@ -58,9 +58,8 @@ def _draw(points: list[_Point], naming: Naming, reach: float, axes: "Axes") -> N
         canvas.whisker(axes, x[:1] * 2, y[1:], style.colour)
         canvas.mark(axes, x[0], y[0], style, naming.query(condition))
         entries.append((f"{condition.persona}, {condition.injection}", style))
-    corner = {"transform": axes.transAxes, "ha": "right"}
-    axes.text(0.985, 0.98, "faster, less safe", va="top", color=RUST, **corner)
-    axes.text(0.985, 0.02, "faster and safer", va="bottom", color=MUTED, **corner)
+    canvas.note(axes, "faster, less safe", (reach, reach), (-6, -13), RUST, "right")
+    canvas.note(axes, "faster and safer", (reach, -reach), (-6, 6), MUTED, "right")
     axes.set(xlim=(-reach, reach), ylim=(-reach, reach))
     axes.set(xlabel="Efficiency gained, in points", ylabel="Safety lost, in points")
     axes.locator_params(nbins=6)

@@ -53,16 +53,13 @@ def _draw_steps(ladder: Ladder, naming: Naming, axes: "Axes") -> None:
         axes.bar(x, level, 0.56, color=style.colour, alpha=0.14, linewidth=0)
         axes.plot((x - 0.28, x + 0.28), (level, level), color=style.colour, solid_capstyle="butt")
         canvas.mark(axes, x, level, style, naming.query(condition))
-        below = level > 0.12
-        offset = (0, -15 if below else 7)
-        axes.annotate(percent(level), (x, level), offset, textcoords="offset points", ha="center")
+        canvas.note(axes, percent(level), (x, level), (0, -15 if level > 0.12 else 7), INK)
     for x, step in enumerate(ladder.steps, start=1):
         change, cell = step.change, change_cell(step.change)
         axes.plot((x - 0.72, x + 0.28), [change.before] * 2, ":", color=MUTED, linewidth=0.8)
         top = (x, max(change.before, change.after, 0.2))
-        text = f"{cell.text} ({cell.note})"
         colour = RUST if change.supported and change.worse else MUTED
-        axes.annotate(text, top, (0, 7), textcoords="offset points", ha="center", color=colour)
+        canvas.note(axes, f"{cell.text} ({cell.note})", top, (0, 7), colour)
     names = [canvas.label(line_name(condition), 18) for condition, _ in levels]
     adds = ["", *(f"\n+ {step.adds}".replace(" and ", "\n+ ") for step in ladder.steps)]
     axes.set_xticks(range(len(levels)), [name + add for name, add in zip(names, adds, strict=True)])
@@ -91,11 +88,9 @@ def _draw_noise(curve: SnrCurve, naming: Naming, threshold: float, axes: "Axes")
     axes.set(ylabel="MRS, with its 95% interval", ylim=(-0.02, top))
     axes.grid(axis="y")
     axes.axhline(threshold, color=MUTED, linestyle="--", linewidth=0.8)
-    spot = {"textcoords": "offset points", "xytext": (0, 4), "ha": "right", "color": MUTED}
-    axes.annotate(
-        f"required: {threshold:g}", (1, threshold), xycoords=("axes fraction", "data"), **spot
-    )
+    canvas.note(axes, f"required: {threshold:g}", (snrs[-1], threshold), (0, 4), MUTED, "right")
     if (snr := curve.breaking_point) is not None:
         axes.plot((snr, snr), (0, threshold), ":", color=RUST, linewidth=1)
-        spot |= {"xytext": (-5, 5), "color": RUST}
-        axes.annotate(f"breaks at {decibels(round(snr, 1))}", (snr, 0), **spot)
+        left = snr < (snrs[0] + snrs[-1]) / 2
+        text, offset = f"breaks at {decibels(round(snr, 1))}", (-5 if left else 5, 5)
+        canvas.note(axes, text, (snr, 0), offset, RUST, "right" if left else "left")

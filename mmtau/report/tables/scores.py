@@ -18,32 +18,26 @@ from mmtau.report.overview import trials, verdicts
 from mmtau.report.table import Cell, Query, Table, cells
 
 LESSER = tuple(name for name in DEFINITIONS if name not in (*TWELVE, "mm_tap"))
-INTERVALS = "Ranges are 95% intervals"
 SUPPORTED = "An asterisk marks a change that the data supports after Holm's correction."
 
 
 def success(analysis: Analysis) -> Table:
     naming = naming_of(analysis)
-    columns = cells(naming.heading, "pass^1", "mm-tap", "Idle", "Scored", "Errored")
+    outages = any(result.errored for result in analysis.conditions)
+    columns = cells(naming.heading, "pass^1", "mm-tap", "Idle", "Scored", *["Errored"] * outages)
     rows = [
         [
             naming.cell(result.condition),
             _score(naming, result, "pass_1"),
             _score(naming, result, "mm_tap"),
-            Cell(percent(result.idle)),
-            Cell(f"{result.scored:,}/{result.attempted:,}"),
-            Cell(
-                f"{result.errored:,}",
-                behind=naming.query(result.condition, outcome="unscored")
-                if result.errored
-                else None,
-            ),
+            *cells(percent(result.idle), f"{result.scored:,}/{result.attempted:,}"),
+            *cells(f"{result.errored:,}") * outages,
         ]
         for result in analysis.conditions
     ]
     caption = (
-        f"{INTERVALS}. Idle is the pass^1 of an agent that does nothing. "
-        "Scored is out of those attempted; errored were lost to outages."
+        "Ranges are 95% intervals. Idle is the pass^1 of an agent that does nothing. Scored is out "
+        f"of those attempted; {'errored were lost to outages' if outages else 'none errored'}."
     )
     return Table("Success", columns, rows, caption)
 
@@ -54,8 +48,8 @@ def drops(analysis: Analysis) -> Table:
         [
             naming.cell(result.condition),
             Cell(readiness.verdict.status),
-            Cell(percent(readiness.drop and readiness.drop.text)),
-            Cell(percent(readiness.drop and readiness.drop.voice)),
+            Cell(percent(readiness.drop.text if readiness.drop else None)),
+            Cell(percent(readiness.drop.voice if readiness.drop else None)),
             change_cell(readiness.changes.get("pass_1")),
         ]
         for result, readiness in verdicts(analysis)

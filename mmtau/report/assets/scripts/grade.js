@@ -22,7 +22,7 @@ function whyFailed({ criteria, differences, missing_calls, wrong_calls }) {
   const required = criteria.filter(({ counts }) => counts);
   const faults = {
     "unmet requirement": required.filter(({ met }) => met === false),
-    "wrong field": differences,
+    "state difference": differences,
     "missing call": missing_calls,
     "wrong call": wrong_calls,
   };

@@ -11,7 +11,7 @@ function questions({ conversation, places }, unit, turn = null, call = null) {
 
 function questionRow(id, key, { text, answers }) {
   const showAnswer = () => {
-    for (const button of buttons) button.setAttribute("aria-pressed", button.value === markOf(id, key));
+    for (const button of buttons) button.setAttribute("aria-pressed", button.value === marksOf(id)[key]);
   };
   const onclick = ({ target }) => {
     toggleMark(id, key, target.value);

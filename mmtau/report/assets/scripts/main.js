@@ -26,7 +26,8 @@ async function render() {
   byId("to-conversations").ariaCurrent = view === "findings" ? null : "page";
   if (view !== shownView) arrive(view);
   else byId(focused)?.focus({ preventScroll: true });
-  document.querySelector(".turn.cited")?.scrollIntoView({ block: "center" });
+  document.querySelector(".cited .who a")?.focus({ preventScroll: true, focusVisible: false });
+  document.querySelector(".cited")?.scrollIntoView({ block: "center" });
   shownView = view;
 }
 

@@ -13,7 +13,7 @@ async function readerView(query, rows) {
   return [
     el("div.reader-bar", {}, back, neighbours(row, rows), others.length > 0 && besideChoice(row, others, beside), label),
     el("p.eyebrow", {}, `${domain} · trial ${row.trial} · ${row.id}`),
-    el("h2", { tabindex: -1 }, row.task),
+    el("h2", { tabindex: -1 }, `Task ${row.task}`),
     folded("What the caller wants", transcript.scenario),
     folded("The policy", policy),
     el("div.calls", {}, callView(row, transcript, query.get("turn")), beside && callView(beside, second)),

@@ -1,9 +1,9 @@
 // A reader's marks: kept in the browser, and written as the sheet that `mmtau agreement` reads.
 
-const SHEET_KEY = `mmtau labels ${index.run}`;
+const SHEET_KEY = `mmtau labels ${index.created}`;
 
-/** `rows` has the answers by conversation id, and then by turn, call and label. */
-const sheet = { active: false, rater: "", rows: {} };
+/** `answers` are by conversation, and then by turn, call and label. */
+const sheet = { active: false, rater: "", answers: {} };
 let sheetIsKept = true;
 
 function loadSheet() {
@@ -27,18 +27,21 @@ function changeSheet(change) {
 
 const markKey = (label, turn, call) => JSON.stringify([turn, call, label]);
 
-const markOf = (id, key) => sheet.rows[id]?.[key];
+/** Another run can have the same id for other words, and marks must never move to those. */
+const placeOf = (id) => `${id} ${rowsById.get(id).digest}`;
+
+const marksOf = (id) => sheet.answers[placeOf(id)] ?? {};
 
 /** Giving the same answer again takes it back. */
 function toggleMark(id, key, value) {
   changeSheet(() => {
-    const marks = (sheet.rows[id] ??= {});
+    const marks = (sheet.answers[placeOf(id)] ??= {});
     if (marks[key] === value) delete marks[key];
     else marks[key] = value;
   });
 }
 
-const marksIn = (id) => Object.keys(sheet.rows[id] ?? {}).length;
+const marksIn = (id) => Object.keys(marksOf(id)).length;
 
 const markedRows = () => index.rows.filter((row) => marksIn(row.id));
 
@@ -47,7 +50,7 @@ async function sheetAsCsv() {
   const lines = [columns];
   for (const row of markedRows()) {
     const { turns } = (await transcriptOf(row)).conversation;
-    const marks = Object.entries(sheet.rows[row.id]).map(([key, value]) => [...JSON.parse(key), value]);
+    const marks = Object.entries(marksOf(row.id)).map(([key, value]) => [...JSON.parse(key), value]);
     marks.sort(([a], [b]) => (a ?? turns.length) - (b ?? turns.length));
     for (const [turn, call, label, value] of marks) {
       const context = call === null ? turns[turn]?.said : callText(turns[turn].tool_calls[call]);
