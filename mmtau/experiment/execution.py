@@ -12,7 +12,7 @@ from mmtau.experiment.conversing import hold_conversations, pending_slots
 from mmtau.experiment.database import holds_run
 from mmtau.experiment.deposit import PLANTED, plant, take_in
 from mmtau.experiment.judging import Bench
-from mmtau.experiment.plan import make_plan
+from mmtau.experiment.plan import Plan, make_plan
 from mmtau.experiment.progress import tell
 from mmtau.experiment.resume import adopt, refuse_if_changed
 from mmtau.experiment.scheduler import Budget
@@ -29,8 +29,12 @@ async def execute(config: Config, folder: Path) -> None:
             await check_models(bench.models(only_with_work=False), config.max_cost)
             plant(store, config)
             await _judge(store, bench, config)
-        return
-    plan = make_plan(config)
+    else:
+        await execute_plan(make_plan(config), folder)
+
+
+async def execute_plan(plan: Plan, folder: Path) -> None:
+    config = plan.config
     with write_run(folder) as store:
         refuse_if_changed(store, plan)
         bench = Bench(store, config.judge, config.api_base)

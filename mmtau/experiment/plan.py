@@ -56,12 +56,12 @@ class Plan:
         return Persona(description=(scenario.persona or "").strip())
 
 
-def make_plan(config: Config) -> Plan:
-    """Checks all that can be checked without calling a model."""
+def make_plan(config: Config, suites: dict[str, Suite] | None = None) -> Plan:
+    """Checks all that can be checked without calling a model. `suites` replace the config's."""
     personas = _by_name("persona", config.persona, _persona)
     channels = _channels(config)
     cast = Cast(config)
-    suites = choose_suites(config)
+    suites = suites or choose_suites(config)
     arms = {}
     for condition in _conditions(config, suites, personas, channels, cast.agents):
         suite = suites[condition.domain]

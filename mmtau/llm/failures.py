@@ -22,7 +22,11 @@ class UnavailableError(ModelError, OutageError):
     """Every attempt failed, or the provider turned the request away."""
 
 
-class ContextTooLongError(UnavailableError):
+class RefusedError(UnavailableError):
+    """The request itself was at fault, so that sending it again won't help."""
+
+
+class ContextTooLongError(RefusedError):
     """The messages don't fit the model."""
 
 

@@ -19,6 +19,7 @@ from mmtau.llm.failures import (
     Failure,
     Kind,
     ModelError,
+    RefusedError,
     UnavailableError,
     UnusableReplyError,
     diagnose,
@@ -248,8 +249,9 @@ class Model:
             return ContextTooLongError(
                 self._about(f"can't take so long a prompt ({failure.cause})")
             )
-        outcome = "is unavailable" if failure.kind in _WORTH_RETRYING else "refused the request"
-        return UnavailableError(self._about(f"{outcome} ({failure.cause})"))
+        if failure.kind in _WORTH_RETRYING:
+            return UnavailableError(self._about(f"is unavailable ({failure.cause})"))
+        return RefusedError(self._about(f"refused the request ({failure.cause})"))
 
     def _about(self, what: str) -> str:
         return redact(f"{self.role}: {self.settings.model} {what}")

@@ -8,6 +8,7 @@ from pathlib import Path
 from mmtau.experiment.agreement import assess_agreement
 from mmtau.experiment.analysis import Analysis
 from mmtau.experiment.store import Store
+from mmtau.report.annex import read_annex
 from mmtau.report.figures.scores import success
 from mmtau.report.files import write_file
 from mmtau.report.sections import sections
@@ -20,7 +21,7 @@ def write_excerpts(
     """Writes a file for each into these folders, and yields its path."""
     if not tables and not figures:
         return
-    found = sections(analysis, assess_agreement(store))
+    found = sections(analysis, assess_agreement(store), read_annex(store.folder))
     blocks = [block for section in found for block in section.blocks]
     if tables:
         every = [scores.success(analysis), scores.drops(analysis), *(b.table for b in blocks)]

@@ -10,6 +10,7 @@ from mmtau.experiment.agreement import assess_agreement
 from mmtau.experiment.analysis import Analysis
 from mmtau.experiment.store import Store
 from mmtau.report import numbers, overview, repeating
+from mmtau.report.annex import read_annex
 from mmtau.report.archive import pack
 from mmtau.report.files import write_file
 from mmtau.report.naming import naming_of
@@ -34,7 +35,7 @@ def write_report(store: Store, analysis: Analysis) -> Path:
         analysis=analysis,
         name=store.folder.resolve().name,
         naming=naming_of(analysis),
-        sections=sections(analysis, assess_agreement(store)),
+        sections=sections(analysis, assess_agreement(store), read_annex(store.folder)),
         archive=pack(store, analysis),
         style=style,
         script=script,

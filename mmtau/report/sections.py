@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from mmtau.experiment.analysis import Analysis
 from mmtau.metrics.agreement.results import Agreement
 from mmtau.metrics.definitions import TWELVE
+from mmtau.report.annex import Annex
 from mmtau.report.figures import personas as persona_figures
 from mmtau.report.figures import scores as score_figures
 from mmtau.report.figures import voice as voice_figures
@@ -38,7 +39,9 @@ class Section:
     blocks: Sequence[Block]
 
 
-def sections(analysis: Analysis, agreement: Agreement | None) -> list[Section]:
+def sections(
+    analysis: Analysis, agreement: Agreement | None, annex: Annex | None = None
+) -> list[Section]:
     """Only those for which the run has data."""
     outline = [
         (
@@ -61,6 +64,9 @@ def sections(analysis: Analysis, agreement: Agreement | None) -> list[Section]:
         ),
         ("Cost", "Cost and latency", "", _operation(analysis)),
     ]
+    if annex:
+        added = [Block(sentences=annex.sentences), *_open(*annex.tables)]
+        outline.insert(0, (annex.name, annex.title, "", added))
     planted = analysis.about.origin == "planted"
     found = [
         Section(name, title, lead, [b for b in blocks if b.sentences or b.figures or b.table])
