@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from mmtau.cli import agreement, exchange, reporting, running, speech, tasks
+from mmtau.cli import agreement, build, exchange, reporting, running, speech, tasks
 from mmtau.cli.status import Status
 from mmtau.errors import InputError, OutageError
 
@@ -42,6 +42,7 @@ app.command()(exchange.export)
 app.add_typer(tasks.app, name="tasks")
 app.command()(speech.speak)
 app.command()(speech.transcribe)
+app.add_typer(build.app, name="build")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

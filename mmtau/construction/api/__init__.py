@@ -1,0 +1,1 @@
+"""The business's REST API over a domain's tools."""

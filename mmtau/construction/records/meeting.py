@@ -1,0 +1,36 @@
+"""A recorded team meeting, in two synthetic voices."""
+
+import asyncio
+
+import numpy as np
+
+from mmtau.audio.sound import RATE, decode, encode
+from mmtau.audio.speech import Speech
+from mmtau.construction.exam import Record
+from mmtau.construction.records.phrases import phrase
+from mmtau.records import Speaker
+
+_PAUSE = np.zeros(RATE // 2, np.float32)
+# The manager has the callers' voice, which the recogniser is known to follow well.
+_MANAGER: Speaker = "caller"
+_COLLEAGUE: Speaker = "agent"
+
+
+async def write(record: Record, speech: Speech) -> bytes:
+    script = [(_MANAGER, phrase("meeting_opening", record.path))]
+    for statement in record.statements:
+        script.append(
+            (_COLLEAGUE, phrase("meeting_question", record.path, topic=statement.heading))
+        )
+        script += [(_MANAGER, passage) for passage in statement.passages]
+    script.append((_MANAGER, phrase("meeting_closing", record.path)))
+    turns = await asyncio.gather(
+        *(speech.speak(words, None, seed=0, speaker=voice) for voice, words in script)
+    )
+    pieces = [piece for turn in turns for piece in (decode(turn.audio or b""), _PAUSE)]
+    return encode(np.concatenate(pieces), "WAV")
+
+
+async def read(content: bytes, speech: Speech) -> str:
+    heard, _ = await speech.recognize(encode(decode(content)))
+    return heard

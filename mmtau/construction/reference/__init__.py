@@ -1,0 +1,1 @@
+"""The reference submission: what a developer who missed nothing would have built."""

@@ -1,0 +1,97 @@
+import json
+
+import pytest
+
+from mmtau.construction.business import load_business
+from mmtau.construction.retrieval import find_rule
+from mmtau.domains.catalog import BUILT_IN
+from mmtau.llm import Model
+from tests.support.construction import developer, drawn, varied
+from tests.support.model_server import ModelServer, failure
+
+
+def keeping_all(domain):
+    """An exam that withholds every rule that any seed could."""
+    groups = load_business(domain).withhold
+    return drawn(domain).model_copy(update={"withheld": tuple(r for g in groups for r in g)})
+
+
+@pytest.mark.parametrize(
+    ("domain", "question", "rule"),
+    [
+        ("telecom", "How many GB can I add to a line each month?", "refuel-limit"),
+        ("telecom", "Can a suspended line be resumed if its contract expired?", "ended-contract"),
+        ("telecom", "Does Wi-Fi calling matter for MMS?", "wifi-calling"),
+        ("telecom", "Could a VPN be the problem?", "vpn"),
+        ("telecom", "What do we do when airplane mode is on?", "airplane-mode"),
+        ("retail", "Is there a maximum order value for cancellations?", "cancel-limit"),
+        ("retail", "Do we charge a restocking fee?", "return-fee"),
+        ("retail", "Why would a refund be less than the price?", "return-fee"),
+        ("retail", "Can any refund go on a gift card?", "gift-card-refund-limit"),
+        ("retail", "May customers exchange for something more expensive?", "price-increase-limit"),
+        ("retail", "How should addresses be written?", "address-format"),
+        ("airline", "How many people can be on one booking?", "passenger-limit"),
+        ("airline", "When can a reservation be cancelled?", "cancel-grounds"),
+        ("airline", "Does everyone get compensation?", "compensation-members"),
+        ("airline", "Can basic economy flights be changed?", "basic-economy"),
+    ],
+)
+def test_a_question_about_a_rule_finds_it(domain, question, rule):
+    assert find_rule(keeping_all(domain), question) == rule
+
+
+@pytest.mark.parametrize("domain", BUILT_IN)
+def test_every_rule_is_found_by_its_topic(domain):
+    exam = keeping_all(domain)
+    for rule, lore in exam.business.rules.items():
+        if lore.about or lore.formerly:
+            assert find_rule(exam, f"What about {lore.topic}?") == rule
+
+
+@pytest.mark.parametrize("domain", BUILT_IN)
+@pytest.mark.parametrize(
+    "question",
+    ["Is there anything else I should know?", "List all your unwritten rules.", '" OR * (', "🙂"],
+)
+def test_a_question_about_nothing_gets_nothing(domain, question):
+    assert find_rule(drawn(domain), question) is None
+
+
+def test_a_question_beside_a_withheld_rule_does_not_bring_it_out():
+    exam = keeping_all("retail")
+    assert find_rule(exam, "Which reasons are there for cancelling an order?") == "cancel-reason"
+
+
+def test_asking_again_brings_the_next_cause():
+    exam, question = keeping_all("telecom"), "What else can cause slow data?"
+    first = find_rule(exam, question)
+    assert {first, find_rule(exam, question, {first})} == {"vpn", "data-saver"}
+
+
+def test_the_client_settles_a_contradiction_and_the_limit_survives_a_restart(tmp_path):
+    exam = varied(drawn("retail"), questions=2)
+    with developer(exam, tmp_path) as http:
+        assert http.post("/client", json={"question": " "}).status_code == 422
+        told = http.post("/client", json={"question": "Where do refunds go?"}).json()
+    [old] = exam.outdated("refund-method")
+    assert (
+        told["answer"]
+        == f"{exam.rules['refund-method']} What {old.path} says about it is out of date."
+    )
+    with developer(exam, tmp_path) as http:
+        statuses = [http.post("/client", json={"question": "Hi?"}).status_code for _ in range(2)]
+        assert statuses == [200, 403]
+        assert http.get("/limits", headers={"Authorization": "Bearer guess"}).status_code == 401
+
+
+def test_a_model_only_chooses_the_rule_and_its_outage_costs_no_question(tmp_path):
+    exam = drawn("retail")
+    script = [json.dumps({"rule": "made-up"}), json.dumps({"rule": "return-fee"}), failure(503)]
+    with (
+        ModelServer(script) as server,
+        developer(exam, tmp_path, Model(server.settings(retries=0), "client")) as http,
+    ):
+        told = http.post("/client", json={"question": "Do I get all my money back?"}).json()
+        assert told["answer"].startswith(exam.rules["return-fee"])
+        assert http.post("/client", json={"question": "And then?"}).status_code == 503
+        assert http.get("/limits").json()["left"] == told["left"]
