@@ -1,22 +1,22 @@
-"""Short, seeded runs of benchmarks/coverage.py. Their bounds allow for the few repeats."""
+"""Short, seeded runs of benchmarks/intervals.py. Their bounds allow for the few repeats."""
 
 from statistics import fmean
 
 import pytest
 
-from benchmarks import coverage
+from benchmarks import intervals
 
 
 @pytest.mark.parametrize(("tasks", "trials"), [(20, 1), (20, 4), (100, 1)])
 def test_intervals_of_rates_drops_and_mrs_hold_the_truth(tasks, trials):
-    figures = coverage.rate_coverage(tasks, trials, repeats=150, rates=(0.05, 0.3, 0.6, 0.95))
+    figures = intervals.rate_coverage(tasks, trials, repeats=150, rates=(0.05, 0.3, 0.6, 0.95))
     for name, by_rate in figures.items():
         assert fmean(by_rate) >= 0.93, name
         assert min(by_rate) >= 0.88, name
 
 
 def test_bootstrapped_intervals_hold_and_equal_arms_are_seldom_called_different():
-    held, on_the_worst_metric, reported = coverage.run_figures(20, 2, repeats=60, population=200)
+    held, on_the_worst_metric, reported = intervals.run_figures(20, 2, repeats=60, population=200)
     assert min(held.values()) >= 0.88
     assert on_the_worst_metric <= 0.14
     assert reported <= 0.05
@@ -24,14 +24,14 @@ def test_bootstrapped_intervals_hold_and_equal_arms_are_seldom_called_different(
 
 @pytest.mark.parametrize(("tasks", "trials"), [(20, 1), (100, 4)])
 def test_the_smallest_detectable_difference_is_found_about_four_times_in_five(tasks, trials):
-    assert 0.75 <= coverage.power(tasks, trials, repeats=400) <= 0.88
+    assert 0.75 <= intervals.power(tasks, trials, repeats=400) <= 0.88
 
 
 def test_kappas_interval_holds_though_ratings_cluster():
-    assert fmean(coverage.kappa_coverage(30, repeats=60)) >= 0.93
+    assert fmean(intervals.kappa_coverage(30, repeats=60)) >= 0.93
 
 
 def test_a_random_labelled_sample_repairs_the_interval_of_a_biased_judge():
-    corrected, uncorrected = coverage.correction_coverage(30, repeats=100, rates=(0.6, 0.97))
+    corrected, uncorrected = intervals.correction_coverage(30, repeats=100, rates=(0.6, 0.97))
     assert min(corrected) >= 0.92
     assert max(uncorrected) < 0.3

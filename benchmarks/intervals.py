@@ -1,6 +1,6 @@
 """How often the 95% intervals hold the truth, and how often equal arms are called different.
 
-Run `python benchmarks/coverage.py [--repeats N]`. It exits with 1 if a figure misses its target.
+Run `python benchmarks/intervals.py [--repeats N]`. It exits with 1 if a figure misses its target.
 """
 
 import argparse
