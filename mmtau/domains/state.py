@@ -1,5 +1,6 @@
 """A world's state, shared between conversations until one of them changes it."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, MutableMapping
 from copy import copy, deepcopy
 from datetime import date
@@ -37,6 +38,11 @@ def _copy(value: Any) -> Any:
     return deepcopy(value)
 
 
+def _values(row: BaseModel, name: str) -> list[object]:
+    value = getattr(row, name)
+    return value if isinstance(value, list) else [value]
+
+
 class Table(MutableMapping[str, RecordT]):
     """Records by id. Looking one up gives a private copy, which the tool may change.
 
@@ -46,6 +52,7 @@ class Table(MutableMapping[str, RecordT]):
     def __init__(self, record: type[RecordT], rows: Mapping[str, RecordT]) -> None:
         self.record = record
         self._shared = rows
+        self._indexes: dict[str, dict[object, list[tuple[int, str]]]] = {}
         # None marks a deleted record.
         self._committed: dict[str, RecordT | None] = {}
         self._pending: dict[str, RecordT | None] = {}
@@ -61,6 +68,15 @@ class Table(MutableMapping[str, RecordT]):
         """All records in order, without the cost of copies. They must not be changed."""
         return (row for row in self._rows().values() if row is not None)
 
+    def find(self, **wanted: object) -> RecordT | None:
+        """The first record in which any of these fields is, or lists, its value. As with `peek`."""
+        places = sorted(at for name in wanted for at in self._index(name).get(wanted[name], ()))
+        for key in [key for _, key in places] + self.touched():
+            row = self.peek(key)
+            if row and any(value in _values(row, name) for name, value in wanted.items()):
+                return row
+        return None
+
     def touched(self) -> list[str]:
         """The ids of the only records that can differ from the shared ones."""
         return list(self._committed | self._pending)
@@ -68,12 +84,22 @@ class Table(MutableMapping[str, RecordT]):
     def fork(self) -> "Table[RecordT]":
         """An independent table with the same committed records."""
         twin = Table(self.record, self._shared)
-        twin._committed = self._committed.copy()
+        twin._indexes, twin._committed = self._indexes, self._committed.copy()
         return twin
 
     def commit(self) -> None:
         self._committed |= self._pending
         self._pending = {}
+
+    def _index(self, name: str) -> dict[object, list[tuple[int, str]]]:
+        """The positions and ids of the shared records, by the values of one field."""
+        if name not in self._indexes:
+            index = defaultdict(list)
+            for position, (key, row) in enumerate(self._shared.items()):
+                for value in _values(row, name):
+                    index[value].append((position, key))
+            self._indexes[name] = index
+        return self._indexes[name]
 
     def _rows(self) -> Mapping[str, RecordT | None]:
         return {**self._shared, **self._committed, **self._pending}

@@ -30,15 +30,9 @@ class TelecomState(State):
         ids = look_up(self.customers, customer_id).bill_ids
         return [bill for bill in map(self.bills.peek, ids) if bill]
 
-    def line_with_number(self, number: str) -> Line | None:
-        return next((line for line in self.lines.scan() if line.phone_number == number), None)
-
     def customer_with_number(self, number: str) -> Customer | None:
-        line = self.line_with_number(number)
-        for customer in self.customers.scan():
-            if customer.phone_number == number or (line and line.line_id in customer.line_ids):
-                return customer
-        return None
+        line = self.lines.find(phone_number=number)
+        return self.customers.find(phone_number=number, line_ids=line and line.line_id)
 
     def add_bill(self, bill: Bill) -> None:
         self.bills[bill.bill_id] = bill
@@ -46,7 +40,9 @@ class TelecomState(State):
 
     def settle(self) -> None:
         around = self.surroundings
-        if not around.phone_number or not (line := self.line_with_number(around.phone_number)):
+        if not around.phone_number or not (
+            line := self.lines.find(phone_number=around.phone_number)
+        ):
             return
         allowance = look_up(self.plans, line.plan_id).data_limit_gb + line.data_refueling_gb
         around.line_active = line.status == "Active"
