@@ -35,6 +35,7 @@ _SAID_AS_WORDS = (FUNCTION_WORDS - {"id", "am", "us", "ok"}) | word_set(
 _SHORTHAND = {"e.g.": "for example", "i.e.": "that is", "w/o": "without", "w/": "with"}
 _SHORTHAND |= {"n/a": "not applicable", "24/7": "twenty-four seven", "and/or": "and or"}
 _SHORTHAND |= {"mr.": "Mister", "mrs.": "Missus", "vs.": "versus", "approx.": "approximately"}
+_SCALES = {"K": "thousand", "M": "million", "B": "billion"}
 _OPEN, _CLOSE = "\x02", "\x03"
 _CHARACTER = rf"(?:[A-Z]|{'|'.join(CARDINALS)})"
 _NUMBER = r"(?:\d{1,3}(?:,\d{3})++|\d++)(?:\.\d++)?"
@@ -165,7 +166,7 @@ def _money(match: Match) -> str:
     minus = "minus " if match["minus"] else ""
     if match["scale"] or len(cents) > 2:
         scale = (match["scale"] or "").strip()
-        scale = "thousand" if scale in ("k", "K") else scale
+        scale = _SCALES.get(scale.upper(), scale)
         return f" {minus}{_amount(match['number'])} {scale} {currency}s "
     parts = [_counted(whole or "0", currency)]
     if cents.strip("0"):
@@ -272,10 +273,12 @@ _NUMBERS = _rules(
     ),
     (rf"(?i)\b([01]?\d|2[0-4]):([0-5]\d)(?::[0-5]\d)?(?!\d)(?:{_HALF_OF_DAY})?", _time),
     (rf"(?i)\b(1[0-2]|0?[1-9])(?:\.([0-5]\d))?{_HALF_OF_DAY}", _time),
+    (r"([$€£])-(?=\d)", r"-\1"),
+    (rf"([$€£])({_NUMBER})-(?=\d)", r"\1\2 to \1"),
     (r"(?<=\d)/(?=person|month|day|night|year|line|bag|passenger|GB)", " per "),
     (
         rf"(?P<minus>(?<!\S)-)?(?P<sign>[$€£]) ?(?P<number>{_NUMBER}|\.\d++)"
-        r"(?P<scale>[kK]\b| (?:thousand|million|billion)\b)?(?: dollars\b| USD\b)?",
+        r"(?P<scale>[kKMB]\b| (?:thousand|million|billion)\b)?(?: dollars\b| USD\b)?",
         _money,
     ),
     (r"(?<![\w.])\d++(?:(?:-\d++)++|(?:\.\d++){2,}+)(?!\.\d)", _digit_groups),

@@ -22,6 +22,9 @@ TABLE = "| Flight | Price |\n|---|--:|\n| HAT139 | $15 |\n| HAT002 | $20 |"
         ("$1.01", "one dollar and one cent"),
         ("$1,286.50", "one thousand two hundred eighty-six dollars and fifty cents"),
         ("-$0.99", "minus ninety-nine cents"),
+        ("$-16.63", "minus sixteen dollars and sixty-three cents"),
+        ("$5-10", "five dollars to ten dollars"),
+        ("$1.5M", "one point five million dollars"),
         ("$184/person", "one hundred eighty-four dollars per person"),
         (
             "2.5GB at 275 Mbps",
