@@ -7,13 +7,16 @@ from functools import lru_cache, partial
 from typing import Literal
 
 from mmtau.fields import identifiers, names, quantities
-from mmtau.fields.spelling import letter, occurrences, stands_alone
+from mmtau.fields.spelling import is_whole_address, letter, occurrences, stands_alone
 from mmtau.fields.tokens import Found, Pause, Tokens, content, may_have_digits, tokenize
-from mmtau.fields.vocabulary import SEPARATORS
+from mmtau.fields.vocabulary import SEPARATORS, UNITS
 from mmtau.records import FieldKind
 
 Kind = FieldKind | Literal["money", "quantity", "date", "time", "code"]
 Span = tuple[int, int]
+
+_LAST_DAY = 31
+_NOT_MONEY = {unit.removesuffix("s") for unit in (*UNITS, *UNITS.values(), "percent", "day")}
 
 
 def _money(tokens: Tokens) -> Iterator[Found]:
@@ -27,8 +30,30 @@ def _as_money(value: Decimal) -> str:
 
 
 def _quantities(tokens: Tokens) -> Iterator[Found]:
-    for amount in quantities.amounts(tokens):
+    for amount in _measures(tokens):
         yield Found(f"{amount.value.normalize():f}", amount.first, amount.stop)
+
+
+def _measures(tokens: Tokens) -> Iterator[quantities.Amount]:
+    """Amounts other than the day of `June 10` and the hour of `10 AM`."""
+    moments = [*quantities.dates(tokens), *quantities.times(tokens)]
+    for amount in quantities.amounts(tokens):
+        in_moment = any(found.first <= amount.first < found.stop for found in moments)
+        if amount.currency or amount.value > _LAST_DAY or not in_moment:
+            yield amount
+
+
+def _prices(value: str, wanted: str, tokens: Tokens) -> Iterator[Found]:
+    """Where the amount is known, `a hundred and fifty` is enough, but not with another unit."""
+    [price] = _measures(tokenize(value))
+    for amount in _measures(tokens):
+        if amount.currency:
+            fits = price.currency in (None, amount.currency)
+        else:
+            unit = tokens[amount.stop]
+            fits = unit.pause > Pause.SPACE or unit.text.removesuffix("s") not in _NOT_MONEY
+        if fits and _as_money(amount.value) == wanted:
+            yield Found(wanted, amount.first, amount.stop)
 
 
 def _birth_dates(tokens: Tokens) -> Iterator[Found]:
@@ -122,20 +147,20 @@ def _matches(kind: Kind, value: str, tokens: Tokens) -> Iterable[Found]:
     if kind in _BY_MEANING and not _meaning(kind, value):
         return _as_written(value, tokens)
     if kind == "money":
-        # Where the amount is known, "a hundred and fifty" is enough without "dollars".
-        return (f for f in _quantities(tokens) if _as_money(Decimal(f.value)) == wanted)
+        return _prices(value, wanted, tokens)
     if kind == "date" and wanted.startswith("--"):
         return (found for found in quantities.dates(tokens) if found.value.endswith(wanted[1:]))
     if kind in _BY_MEANING:
         return (found for found in _FINDERS[kind](tokens) if found.value == wanted)
     if kind == "name":
         return names.name_occurrences(wanted, tokens)
+    is_whole = is_whole_address if kind == "address" else stands_alone
     targets = names.address_forms(value) if kind == "address" else [re.sub(r"\W", "", wanted)]
     return (
         found
         for target in targets
         for found in occurrences(target.lower(), tokens)
-        if _is_whole(kind, tokens, found)
+        if is_whole(tokens, found.first, found.stop)
     )
 
 
@@ -147,13 +172,3 @@ def _as_written(value: str, tokens: Tokens) -> Iterator[Found]:
         same = [token.text for token in tokens[first:stop]] == wanted
         if same and stands_alone(tokens, first, stop):
             yield Found(value, first, stop)
-
-
-def _is_whole(kind: Kind, tokens: Tokens, found: Found) -> bool:
-    if kind != "address":
-        return stands_alone(tokens, found.first, found.stop)
-    # The commas inside an address say nothing of how its numbers are grouped.
-    return not any(
-        tokens[at - 1].kind == tokens[at].kind == "number" and tokens[at].pause <= Pause.SPACE
-        for at in (found.first, found.stop)
-    )

@@ -16,6 +16,8 @@ _MONEY_WORDS = {name + s: name for name in CURRENCIES.values() for s in ("", "s"
 }
 _CENTS = ("cent", "cents", "pence")
 _PARTS_OF_DAY = {"morning": "am", "afternoon": "pm", "evening": "pm"}
+_FRACTIONS = {"and a half": "5", "and a quarter": "25", "½": "5", "¼": "25", "¾": "75"}
+_MINUTES = {"half": 30, "quarter": 15}
 _MOST_DIGITS = 24
 
 
@@ -41,6 +43,8 @@ def amounts(tokens: Tokens) -> Iterator[Amount]:
 
 
 def _decimal(tokens: Tokens, at: int) -> tuple[str, int]:
+    if _is_bare_fraction(tokens, at):
+        return f"0.{tokens[at].text}", at + 1
     digits, stop = [tokens[at].text], at + 1
     while _is_number(tokens[stop], gap=",") and len(tokens[stop].text) == 3:
         digits.append(tokens[stop].text)
@@ -53,9 +57,20 @@ def _decimal(tokens: Tokens, at: int) -> tuple[str, int]:
         while _is_number(tokens[stop], gap=" "):
             digits.append(tokens[stop].text)
             stop += 1
-    elif [token.text for token in tokens[stop : stop + 3]] == ["and", "a", "half"]:
-        return f"{''.join(digits)}.5", stop + 3
+        return "".join(digits), stop
+    for length in (1, 3):
+        if fraction := _FRACTIONS.get(" ".join(t.text for t in tokens[stop : stop + length])):
+            return f"{''.join(digits)}.{fraction}", stop + length
     return "".join(digits), stop
+
+
+def _is_bare_fraction(tokens: Tokens, at: int) -> bool:
+    """`.5`, `$.50` or `point five`, but not `at this point 5 are left`."""
+    before, token = tokens[at - 1], tokens[at]
+    if before.text == "point":
+        return token.in_words and token.gap == " " and tokens[at - 2].text not in ("this", "that")
+    opens = before.kind == "edge" or before.text in CURRENCIES
+    return token.gap.endswith(" .") or (token.gap == "." and opens)
 
 
 def _is_number(token: Token, gap: str) -> bool:
@@ -129,8 +144,8 @@ def _named_date(tokens: Tokens, first: int) -> Found | None:
     stop = second + 1
     if year := _year(tokens, stop + (tokens[stop].text == "of")):
         return _date(year.value, MONTH_NUMBERS[month.text], int(day.text), first, year.stop)
-    is_verb = month.raw in ("may", "march") and month is tokens[first]
-    if is_verb or (tokens[stop].kind == "number" and tokens[stop].pause <= Pause.SPACE):
+    is_verb = month.raw in ("may", "march") and tokens[second - 1].text != "of"
+    if is_verb or (tokens[stop].text.isdecimal() and tokens[stop].pause <= Pause.SPACE):
         return None
     return _date("-", MONTH_NUMBERS[month.text], int(day.text), first, stop)
 
@@ -179,10 +194,24 @@ def times(tokens: Tokens) -> Iterator[Found]:
     stop = 0
     for at, token in enumerate(tokens):
         if token.text in ("noon", "midnight") and at >= stop:
-            yield Found("12:00" if token.text == "noon" else "00:00", at, at + 1)
+            yield _off_the_hour(
+                tokens, Found("12:00" if token.text == "noon" else "00:00", at, at + 1)
+            )
         elif token.kind == "number" and at >= stop and (found := _time(tokens, at)):
             stop = found.stop
-            yield found
+            yield _off_the_hour(tokens, found)
+
+
+def _off_the_hour(tokens: Tokens, time: Found) -> Found:
+    """`Half past`, `ten past` or `quarter to` that time. `Ten to four` may be a range."""
+    part, link = tokens[time.first - 2], tokens[time.first - 1].text
+    minutes = int(part.text) if _within(part, 1, 59) else _MINUTES.get(part.text)
+    if not minutes or not (link == "past" or (link, part.text) == ("to", "quarter")):
+        return time
+    total = (
+        60 * int(time.value[:2]) + int(time.value[3:]) + (minutes if link == "past" else -minutes)
+    )
+    return Found(f"{total // 60 % 24:02}:{total % 60:02}", time.first - 2, time.stop)
 
 
 def _time(tokens: Tokens, first: int) -> Found | None:
@@ -195,6 +224,9 @@ def _time(tokens: Tokens, first: int) -> Found | None:
     if tokens[stop].text == "oclock":
         stop, is_clock = stop + 1, True
     half, stop = _half_of_day(tokens, stop)
+    # "Two tonight" counts something, so these words only settle what is a time already.
+    if is_clock and not half and _is_at_night(tokens, stop):
+        half = "pm" if 6 <= hour < 12 else "am"
     if not (half or is_clock) or not 0 <= hour < 24 or minute > 59:
         return None
     if half and hour <= 12:
@@ -224,6 +256,11 @@ def _clock(tokens: Tokens, first: int) -> tuple[int, int, int, bool]:
         and (tokens[first - 1].text == "at" or not counts(tokens, stop - 1))
     )
     return int(digits[:-2]), int(digits[-2:]), stop, said_as_time
+
+
+def _is_at_night(tokens: Tokens, at: int) -> bool:
+    one, two = tokens[at].text, tokens[at + 1].text
+    return tokens[at].pause <= Pause.SPACE and (one == "tonight" or (one, two) == ("at", "night"))
 
 
 def _half_of_day(tokens: Tokens, at: int) -> tuple[str, int]:

@@ -1,6 +1,7 @@
 """Values that are a string of characters, however these were grouped or spelled out."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from mmtau.fields.tokens import Found, Pause, Token, Tokens
 from mmtau.fields.vocabulary import (
@@ -65,6 +66,28 @@ def stands_alone(tokens: Tokens, first: int, stop: int) -> bool:
     return not runs_on(tokens, first, stop) and not runs_on(tokens, first, stop, step=-1)
 
 
+def is_whole_address(tokens: Tokens, first: int, stop: int) -> bool:
+    """Only the numbers at its ends can run on: other commas say nothing of their grouping."""
+    stretch = range(first, stop)
+    return not _number_runs_on(tokens, stretch, -1) and not _number_runs_on(
+        tokens, stretch[::-1], 1
+    )
+
+
+def _number_runs_on(tokens: Tokens, inwards: range, step: int) -> bool:
+    digits = sorted(takewhile(lambda at: tokens[at].kind == "number", inwards))
+    if not digits:
+        return False
+    at = inwards[0] + step
+    neighbour, joint = tokens[at], _joint(tokens, at, step)
+    if neighbour.kind != "number":
+        return bool(letter(neighbour)) and not joint.gap
+    inner = max([Pause.SPACE, *(tokens[digit].pause for digit in digits[1:])])
+    # "The new one, 943 Maple Drive" has no stray digit, and "1, 943 Maple Drive" has.
+    doubted = joint.pause == Pause.COMMA and not neighbour.in_words
+    return (joint.pause <= inner or doubted) and not _is_other_number(tokens, at, step, inner, True)
+
+
 def runs_on(tokens: Tokens, first: int, stop: int, step: int = 1) -> bool:
     """Whether the token after a stretch, or with a step of -1 the one before, continues it."""
     at = stop if step > 0 else first - 1
@@ -110,7 +133,7 @@ def _is_other_number(tokens: Tokens, at: int, step: int, inner: Pause, is_whole:
         return True
     flank = 0
     while tokens[at].kind == "number" or letter(tokens[at]) or not _joint(tokens, at, step).gap:
-        flank += len(reading(tokens[at]))
+        flank += 0 if tokens[at].text == "plus" else len(reading(tokens[at]))
         at += step
         if flank >= _WHOLE_IDENTIFIER or _joint(tokens, at, step).pause > pause:
             break
