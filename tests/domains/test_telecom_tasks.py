@@ -25,7 +25,7 @@ def agent_uses(name, **arguments):
 
 
 def ids_of(task):
-    line = SUITE.state.line_with_number(task.goal["phone_number"])
+    line = SUITE.state.lines.find(phone_number=task.goal["phone_number"])
     owner = SUITE.state.customer_with_number(line.phone_number)
     return {"customer_id": owner.customer_id, "line_id": line.line_id}
 

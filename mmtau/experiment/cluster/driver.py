@@ -62,7 +62,8 @@ async def cluster_player(plan: Plan, address: str) -> AsyncIterator[Cluster]:
         for machine in ray.nodes():
             if machine["Alive"] and (cores := int(machine["Resources"].get("CPU", 0))):
                 actor: Any = ray.remote(Node).options(
-                    num_cpus=0,
+                    # Ray places an actor that asks for nothing at random, whatever it prefers.
+                    num_cpus=0.01,
                     max_restarts=-1,
                     max_task_retries=_RETRIES,
                     max_concurrency=plan.config.concurrency + 1,
