@@ -184,8 +184,8 @@ class _Call:
 
     async def _work(self) -> Ending:
         agent = self._setting.agent(self._agent_seat)
-        with self._floor.opened():
-            await agent.reply(self._setting.task.ticket or "")
+        _, turn = await self._ask(agent, self._agent_seat, self._setting.task.ticket or "")
+        self._floor.keep(turn)
         self._floor.step()
         return Ending.AGENT_STOP
 

@@ -23,7 +23,12 @@ from mmtau.seeds import derive_seed
 DONE = ToolSpec(
     "done",
     "Close the ticket, once nothing is left to do.",
-    {"type": "object", "properties": {}},
+    {
+        "type": "object",
+        "properties": {
+            "answer": {"type": "string", "description": "All that the customer must be told."}
+        },
+    },
 )
 
 
@@ -84,8 +89,7 @@ class _ModelAgent:
     async def reply(self, heard: str) -> str | Answer:
         self._chat.hear([audio_part(self._seat.audio)] if self._seat.audio else heard)
         if self._seat.solo:
-            await self._work()
-            return ""
+            return await self._work()
         # The briefing is made afresh for each step, since a tool call can change the note.
         while (
             reply := await self._chat.next(agent_briefing(self._seat), self._seat.tools)
@@ -93,13 +97,14 @@ class _ModelAgent:
             self._chat.use_tools(reply)
         return Answer(reply.text, reply.audio)
 
-    async def _work(self) -> None:
+    async def _work(self) -> str:
         while True:
             reply = await self._chat.next(agent_briefing(self._seat), (*self._seat.tools, DONE))
             if not reply.requests:
                 raise ParticipantError("it called no tool, though there is nobody to talk to")
-            if any(request.name == DONE.name for request in reply.requests):
-                return
+            if done := next((each for each in reply.requests if each.name == DONE.name), None):
+                answer = done.arguments.get("answer")
+                return reply.text if answer is None else f"{reply.text}\n{answer}"
             self._chat.use_tools(reply)
 
 

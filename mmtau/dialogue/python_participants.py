@@ -130,7 +130,7 @@ class _Guarded:
 
     def _accepted(self, reply: object) -> object:
         seat = self._seat
-        if isinstance(seat, AgentSeat) and seat.solo:
+        if isinstance(seat, AgentSeat) and seat.solo and reply is None:
             return ""
         if isinstance(seat, AgentSeat) and isinstance(reply, Answer):
             texts = isinstance(reply.text, str) and isinstance(reply.heard, str | None)

@@ -30,7 +30,7 @@ class Agent(Protocol):
     async def reply(self, heard: str) -> str | Answer:
         """Uses any tools, then answers. `heard` is empty if nothing was understood.
 
-        With no caller it is called once, with the ticket, and returns when the work is done.
+        With no caller it is called once, with the ticket, and returns any answer to it.
         """
 
 

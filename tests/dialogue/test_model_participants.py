@@ -201,6 +201,20 @@ def test_alone_the_agent_works_until_done_whose_companions_are_dropped():
     assert transcript.ending == Ending.AGENT_STOP
 
 
+@pytest.mark.parametrize(
+    ("last", "said"),
+    [
+        (tool_call("done", answer="You owe $95."), "You owe $95."),
+        (together(tool_call("done", answer=0), text="You owe:"), "You owe:\n0"),
+        (together(tool_call("done"), text="You owe $95."), "You owe $95."),
+    ],
+)
+def test_alone_the_agents_last_words_are_kept(last, said):
+    transcript, _ = as_agent([tool_call("flip_switch"), last], mode="no-user")
+    [turn] = transcript.turns
+    assert (turn.said, len(turn.tool_calls)) == (said, 1)
+
+
 def test_alone_a_reply_without_a_call_is_the_agents_error():
     assert as_agent(["All done!"], mode="no-user")[0].ending == Ending.AGENT_ERROR
 

@@ -179,6 +179,11 @@ def test_alone_an_agent_need_return_nothing():
     assert hold(agent, mode="no-user").ending == Ending.AGENT_STOP
 
 
+def test_alone_what_an_agent_returns_is_its_answer():
+    [turn] = hold(as_agent(sync_class(lambda seat: "You owe $95.")), mode="no-user").turns
+    assert turn.said == "You owe $95."
+
+
 def test_a_class_that_listens_gets_the_audio():
     own = sync_class(lambda seat: f"{len(seat.audio)} bytes")
     assert (
