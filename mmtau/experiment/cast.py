@@ -1,14 +1,14 @@
 """Who plays each role: the reference pair, a model, or a user's own code."""
 
 import asyncio
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from pydantic import JsonValue
 
+from mmtau.audio.engines import is_local
+from mmtau.audio.settings import SpeechSettings
 from mmtau.dialogue import reference
 from mmtau.dialogue.model_participants import model_agent, model_caller
 from mmtau.dialogue.python_participants import python_agent, python_caller
@@ -18,7 +18,7 @@ from mmtau.domains.domain import Suite
 from mmtau.errors import InputError, OutageError
 from mmtau.experiment.config import REFERENCE, Config, ParticipantSettings
 from mmtau.experiment.progress import tell
-from mmtau.inputs.plugins import is_plugin, load_plugin
+from mmtau.inputs.plugins import is_plugin, load_plugin, source_digest
 from mmtau.llm import Model, ModelSettings
 from mmtau.records import Condition
 from mmtau.redaction import is_secret_name, redact
@@ -99,9 +99,10 @@ class Cast:
         if is_address(settings.model):
             return Part(name, RemoteAgent(settings), {"model": name, "listens": settings.listens})
         if is_plugin(settings.model):
-            return Part(name, python_agent(load_plugin(settings.model), settings), _code(settings))
+            make = python_agent(load_plugin(settings.model), settings)
+            return Part(name, make, identity(settings))
         model = self._model(settings, "agent")
-        return Part(name, model_agent(model), identity(model), model)
+        return Part(name, model_agent(model), identity(settings), model)
 
     def _caller(self, settings: ParticipantSettings) -> Part[MakeCaller]:
         if settings.model in (REFERENCE, SCRIPTED):
@@ -110,9 +111,9 @@ class Cast:
             raise InputError("only an agent can be remote; a model's address goes in --api-base")
         if is_plugin(settings.model):
             make = python_caller(load_plugin(settings.model), settings)
-            return Part(settings.name or settings.model, make, _code(settings))
+            return Part(settings.name or settings.model, make, identity(settings))
         model = self._model(settings, "caller")
-        return Part(settings.name or settings.model, model_caller(model), identity(model), model)
+        return Part(settings.name or settings.model, model_caller(model), identity(settings), model)
 
     def _model(self, settings: ModelSettings, role: str) -> Model:
         return Model(addressed(settings, self._config.api_base), role)
@@ -123,21 +124,26 @@ def addressed(settings: SettingsT, api_base: str | None) -> SettingsT:
     return settings.model_copy(update={"api_base": settings.api_base or api_base})
 
 
-def identity(model: Model) -> JsonValue:
-    return _shaping(model.settings)
+def served_speech(config: Config) -> SpeechSettings:
+    """The speech settings, in which each hosted engine is a model with its address."""
+
+    def served(choice: str | ModelSettings) -> str | ModelSettings:
+        if isinstance(choice, ModelSettings):
+            return addressed(choice, config.api_base)
+        return choice if is_local(choice) else served(ModelSettings(model=choice))
+
+    speech = config.speech
+    return speech.model_copy(update={"tts": served(speech.tts), "asr": served(speech.asr)})
 
 
-def _shaping(settings: ModelSettings) -> dict[str, JsonValue]:
-    params = {k: v for k, v in settings.params.items() if not is_secret_name(k)}
-    return {"model": settings.model} | ({"listens": True} if settings.listens else {}) | params
-
-
-def _code(settings: ModelSettings) -> JsonValue:
-    """A file that was edited is another participant, whose results must not be mixed in."""
-    source = Path(settings.model.rpartition(":")[0])
-    if source.suffix != ".py":
-        return _shaping(settings)
-    return _shaping(settings) | {"source": hashlib.sha256(source.read_bytes()).hexdigest()[:12]}
+def identity(settings: ModelSettings) -> JsonValue:
+    """Code that was edited is another participant, whose results must not be mixed in."""
+    shaping: dict[str, JsonValue] = {"model": settings.model}
+    if settings.listens:
+        shaping["listens"] = True
+    if is_plugin(settings.model):
+        shaping["source"] = source_digest(settings.model)
+    return shaping | {k: v for k, v in settings.params.items() if not is_secret_name(k)}
 
 
 async def check_models(models: Sequence[Model | RemoteAgent], max_cost: float | None) -> None:

@@ -10,6 +10,7 @@ from mmtau.domains.grading import grade
 from mmtau.domains.nl_assertions import judge_assertions
 from mmtau.domains.tasks import Task
 from mmtau.errors import OutageError
+from mmtau.experiment.cast import served_speech
 from mmtau.experiment.entries import Slot
 from mmtau.experiment.plan import Plan
 from mmtau.experiment.voice import VoiceLine
@@ -122,6 +123,6 @@ async def local_player(plan: Plan) -> AsyncIterator[Player]:
         if plan.channels:
             voices = [persona.voice for persona in plan.personas.values()]
             speech = await stack.enter_async_context(
-                Speech(plan.config.speech, voices=voices, channels=plan.channels.values())
+                Speech(served_speech(plan.config), voices=voices, channels=plan.channels.values())
             )
         yield Player(plan, speech)

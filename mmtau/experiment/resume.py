@@ -7,13 +7,16 @@ from importlib.metadata import version
 
 from pydantic import JsonValue
 
+from mmtau.domains.catalog import find_domain
 from mmtau.domains.verification import passes_when_idle
 from mmtau.errors import InputError
-from mmtau.experiment.cast import identity
+from mmtau.experiment.cast import identity, served_speech
 from mmtau.experiment.config import Config
 from mmtau.experiment.entries import About
 from mmtau.experiment.plan import Plan
 from mmtau.experiment.store import Store, WritableStore
+from mmtau.inputs.plugins import is_plugin, source_digest
+from mmtau.llm import ModelSettings
 from mmtau.metrics.scoring import load_scoring
 from mmtau.records import Condition
 from mmtau.redaction import redact_settings
@@ -49,8 +52,9 @@ def adopt(store: WritableStore, plan: Plan) -> None:
         "pins": about.pins | _pins(plan),
         "versions": about.versions | task_sets,
     }
+    with_grader = plan.cast.grader is not None
     tasks = (
-        (domain, task, passes_when_idle(plan.suites[domain], task))
+        (domain, task, passes_when_idle(plan.suites[domain], task, with_grader=with_grader))
         for (domain, _), task in plan.tasks.items()
     )
     store.set_plan(about.model_copy(update=update), list(plan.arms.values()), tasks, plan.slots())
@@ -66,7 +70,7 @@ def _influences(plan: Plan) -> Iterator[tuple[str, JsonValue]]:
     yield "seed", config.seed
     yield "tasks", config.tasks if config.tasks in ("builtin", "tau2") else "a file"
     yield "limits", config.limits.model_dump()
-    yield "grader", identity(cast.grader) if cast.grader else None
+    yield "grader", identity(cast.grader.settings) if cast.grader else None
     for name, agent in cast.agents.items():
         yield f"agent {name}", agent.identity
     for name, caller in cast.callers.items():
@@ -75,13 +79,14 @@ def _influences(plan: Plan) -> Iterator[tuple[str, JsonValue]]:
         yield "profiling", config.profiling.model_dump()
         for name in cast.agents:
             profiler = cast.profilers.get(name)
-            yield f"the profiler of {name}", identity(profiler) if profiler else "rules"
+            yield f"the profiler of {name}", identity(profiler.settings) if profiler else "rules"
     if plan.channels:
         yield "two_way", config.two_way
-        yield (
-            "speech",
-            config.speech.model_dump(include={"tts", "asr", "agent_voice", "caller_voice"}),
-        )
+        speech = served_speech(config)
+        voices = speech.model_dump(include={"agent_voice", "caller_voice"})
+        yield "speech", {"tts": _engine(speech.tts), "asr": _engine(speech.asr)} | voices
+    for spec in filter(is_plugin, config.domain):
+        yield f"the code of the {find_domain(spec).name} domain", source_digest(spec)
     for (line, snr), channel in plan.channels.items():
         level = "" if snr is None else f" at {snr:g} dB"
         yield f"channel {line}{level}", channel.model_dump(mode="json")
@@ -90,6 +95,12 @@ def _influences(plan: Plan) -> Iterator[tuple[str, JsonValue]]:
     for name, suite in plan.suites.items():
         yield f"the {name} policy", fingerprint(suite.policy.markdown())[:12]
         yield f"the {name} database", fingerprint(suite.state.model_dump_json())[:12]
+
+
+def _engine(choice: str | ModelSettings) -> JsonValue:
+    if isinstance(choice, str):
+        return identity(ModelSettings(model=choice)) if is_plugin(choice) else choice
+    return identity(choice)
 
 
 def _differences(store: Store, plan: Plan) -> Iterator[str]:

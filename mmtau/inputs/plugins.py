@@ -1,9 +1,12 @@
 """Users' own objects, named as `package.module:name` or `file.py:name`."""
 
+import hashlib
 import importlib
 import importlib.util
+import inspect
 import re
 import sys
+from contextlib import suppress
 from functools import cache
 from itertools import chain, count
 from numbers import Real
@@ -12,7 +15,6 @@ from types import ModuleType
 from typing import Any
 
 from mmtau.errors import InputError
-from mmtau.seeds import fingerprint
 
 _SPEC = re.compile(r"(?P<source>.+\.py|[A-Za-z_]\w*(\.[A-Za-z_]\w*)*):(?P<name>[A-Za-z_]\w*)")
 IN_MEMORY: dict[str, object] = {}
@@ -56,7 +58,7 @@ def load_plugin(spec: str) -> Any:
         raise InputError(f"{source}: no such file")
     try:
         if source.endswith(".py"):
-            module = _import_file(Path(source).resolve())
+            module = _import_file(Path(source).resolve(), _digest(Path(source).read_bytes()))
         else:
             module = importlib.import_module(source)
     except Exception as error:
@@ -66,11 +68,31 @@ def load_plugin(spec: str) -> Any:
     return getattr(module, name)
 
 
+def source_digest(spec: str) -> str:
+    """Changes when the plugin's file is edited, or in a script or notebook its own functions."""
+    found, source = load_plugin(spec), spec.rpartition(":")[0]
+    file = source if source.endswith(".py") else getattr(sys.modules.get(source), "__file__", None)
+    # A script also holds the call of `mmtau.run`, and an object of mmtau's class isn't its code.
+    if file and source != "__main__" and not source.startswith("mmtau."):
+        return _digest(Path(file).read_bytes())
+    owner = found if inspect.isclass(found) else type(found)
+    written = ""
+    for member in (found, *(member for _, member in inspect.getmembers(owner))):
+        if inspect.isfunction(member) and member.__module__ == "__main__":
+            with suppress(OSError):
+                written += inspect.getsource(member)
+    return _digest(written.encode())
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:12]
+
+
 @cache
-def _import_file(path: Path) -> ModuleType:
+def _import_file(path: Path, digest: str) -> ModuleType:
+    """Once for each content, since a notebook outlives the edits of a file."""
     # Named by its content, so that what is pickled here can be read wherever the file is sent.
-    name = f"{path.stem}_{fingerprint(path.read_bytes().hex())[:8]}"
-    spec = importlib.util.spec_from_file_location(name, path)
+    spec = importlib.util.spec_from_file_location(f"{path.stem}_{digest}", path)
     # As when it is run as a script, it can import the files beside it.
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))

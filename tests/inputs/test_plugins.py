@@ -1,7 +1,9 @@
+import runpy
+
 import pytest
 
 from mmtau.errors import InputError
-from mmtau.inputs.plugins import is_plugin, load_plugin, name_objects
+from mmtau.inputs.plugins import is_plugin, load_plugin, name_objects, source_digest
 
 
 @pytest.mark.parametrize(
@@ -37,3 +39,26 @@ def test_live_objects_get_names_of_their_own():
     named = name_objects({"agent": [first, second], "limit": 3})
     assert [load_plugin(spec) for spec in named["agent"]] == [first, second]
     assert named["limit"] == 3
+
+
+def test_a_file_that_was_edited_is_imported_again(tmp_path):
+    for answer in (7, 42):
+        (tmp_path / "mine.py").write_text(f"answer = {answer}")
+        assert load_plugin(f"{tmp_path}/mine.py:answer") == answer
+
+
+def test_a_modules_digest_follows_its_file(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "edited_module.py").write_text("answer = 7")
+    before = source_digest("edited_module:answer")
+    (tmp_path / "edited_module.py").write_text("answer = 42")
+    assert source_digest("edited_module:answer") != before
+
+
+def test_in_a_script_only_the_objects_own_code_counts(tmp_path):
+    def digest(words, trials):
+        script = tmp_path / f"{words}{trials}.py"
+        script.write_text(f"class A:\n  def reply(self): return '{words}'\ntrials = {trials}")
+        return source_digest(name_objects(runpy.run_path(script, run_name="__main__")["A"]))
+
+    assert digest("Hello", 1) == digest("Hello", 2) != digest("Bye", 1)
