@@ -5,7 +5,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, PositiveFloat, PositiveInt
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    JsonValue,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+)
 
 from mmtau.audio.speech import SpeechSettings
 from mmtau.dialogue.loop import Limits
@@ -15,6 +23,7 @@ from mmtau.inputs.presets import find_preset
 from mmtau.inputs.settings import Settings, read_settings, validate
 from mmtau.judges.settings import RULES, JudgeSettings
 from mmtau.llm import ModelSettings
+from mmtau.llm.settings import Address
 from mmtau.personas.injection import InjectionSettings
 from mmtau.records import Injection, Modality, Mode
 from mmtau.redaction import MASK, redact_settings, register_secrets_in
@@ -88,7 +97,7 @@ class Config(Settings):
     judge: Factor[JudgeSettings] = (JudgeSettings(model=RULES),)
     grader: Named[ModelSettings] | None = None
     profiler: Named[ModelSettings] | None = None
-    api_base: str | None = None
+    api_base: Address | None = None
 
     two_way: bool = False
     speech: SpeechSettings = SpeechSettings()
@@ -107,6 +116,17 @@ class Config(Settings):
         return settings
 
 
+class _Written(Config):
+    @field_validator("snr", mode="before")
+    @classmethod
+    def _no_decimal_comma(cls, given: Any) -> Any:
+        for entry in map(str, _listed(given)):
+            if re.fullmatch(r"-?\d+,\d+", entry):
+                one, two = entry.replace(",", "."), entry.replace(",", ", ")
+                raise ValueError(f"write {one} for one level, or [{two}] for two, not {entry}")
+        return given
+
+
 def resolve_config(
     source: str | None, flags: Mapping[str, Any], stored: Mapping[str, Any] | None = None
 ) -> Config:
@@ -115,7 +135,7 @@ def resolve_config(
         base = dict(stored)
     else:
         path = find_preset("configs", source or "demo", "config")
-        written = read_settings(Config, path).model_dump(mode="json", exclude_unset=True)
+        written = read_settings(_Written, path).model_dump(mode="json", exclude_unset=True)
         base = {key: _beside(path.parent, value, key) for key, value in written.items()}
         if source is None and _CHOOSING_TASKS & flags.keys():
             del base["limit"]

@@ -23,6 +23,12 @@ def test_flags_override_a_config_and_keep_the_rest_of_a_section(tmp_path):
     assert (config.speech.tts, config.speech.workers) == ("piper", 1)
 
 
+def test_a_decimal_comma_is_not_taken_for_two_levels(tmp_path):
+    (tmp_path / "mine.yaml").write_text("snr: 7,5")
+    with pytest.raises(InputError, match=r"write 7\.5 for one level, or \[7, 5\] for two"):
+        resolve_config(str(tmp_path / "mine.yaml"), {})
+
+
 def test_a_file_is_looked_for_beside_the_config_that_names_it(tmp_path):
     (tmp_path / "shy.yaml").write_text("description: Shy.")
     (tmp_path / "mine.yaml").write_text("persona: [none, shy.yaml]\nlimit: 1\nmodality: text")
