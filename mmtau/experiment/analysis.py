@@ -70,8 +70,13 @@ def analyse(
         profiles={arm.condition.persona: arm.profile for arm in arms},
         all_judged=all_judged,
     )
+    conditions = results.conditions
+    # Only conversations that mmtau itself put through speech can give a verdict.
+    if about.origin != "run":
+        conditions = tuple(each.model_copy(update={"readiness": None}) for each in conditions)
+    complete = results.complete and store.is_complete()
     return Analysis(
-        **dict(results) | {"complete": results.complete and store.is_complete()},
+        **dict(results) | {"conditions": conditions, "complete": complete},
         about=about,
         callers=tuple(dict.fromkeys(arm.caller for arm in arms if arm.caller)),
         judge=judge,
