@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from mmtau.errors import OutageError as OutageError
     from mmtau.judges.case import Judgement as Judgement
     from mmtau.records import Labels as Labels
+    from mmtau.records import Usage as Usage
 
 _HOMES = {
     "run": "api",
@@ -33,6 +34,7 @@ _HOMES = {
     "InputError": "errors",
     "OutageError": "errors",
     "Answer": "dialogue.seats",
+    "Usage": "records",
     "Judgement": "judges.case",
     "Labels": "records",
     "Domain": "domains.domain",

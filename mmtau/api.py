@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from mmtau.errors import InputError
 from mmtau.experiment.analysis import Analysis, analyse, choose_judge
 from mmtau.experiment.comparing import compare_runs
 from mmtau.experiment.config import Config, resolve_config
@@ -28,7 +29,7 @@ class Run:
     """A stored run. Each table is read when it is first used."""
 
     def __init__(self, folder: PathLike, judge: str | None = None) -> None:
-        self.folder = Path(folder)
+        self.folder, self._named_judge = Path(folder), judge
         with read_run(self.folder) as store:
             self._judge = choose_judge(store, judge)
 
@@ -96,8 +97,11 @@ def load(folder: PathLike, *, judge: str | None = None) -> Run:
 def compare(before: Run | PathLike, after: Run | PathLike) -> "DataFrame":
     """Paired differences on the tasks in common: a row for each pair of conditions and metric."""
     first, second = (side if isinstance(side, Run) else Run(side) for side in (before, after))
+    judge = first._named_judge or second._named_judge
+    if second._named_judge not in (None, judge):
+        raise InputError(f"{first} and {second} were loaded with different judges")
     with read_run(first.folder) as old, read_run(second.folder) as new:
-        return frames.differences(compare_runs(old, new))
+        return frames.differences(compare_runs(old, new, judge))
 
 
 def prepare(

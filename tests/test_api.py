@@ -1,4 +1,6 @@
 import asyncio
+import re
+from pathlib import Path
 
 import pytest
 
@@ -23,3 +25,19 @@ def test_run_load_and_compare_work_inside_a_running_loop(tmp_path):
 def test_a_wrong_setting_is_an_input_error(tmp_path):
     with pytest.raises(mmtau.InputError, match="did you mean 'trials'"):
         mmtau.run(trails=2, out=tmp_path / "run")
+
+
+def test_the_docs_give_public_names_by_their_public_path():
+    docs = "".join(page.read_text() for page in (Path(__file__).parents[1] / "docs").glob("*.md"))
+    assert all(hasattr(mmtau, name) for name in mmtau.__all__)
+    assert not set(re.findall(r"\bmmtau(?:\.\w+)+\.([A-Z]\w+)", docs)) & set(mmtau.__all__)
+
+
+def test_compare_uses_the_judge_that_a_run_was_loaded_with(tmp_path):
+    judges = [{"model": "rules", "name": "first"}, {"model": "rules", "name": "second"}]
+    both = mmtau.run(modality="text", limit=1, judge=judges, out=tmp_path / "both").folder
+    other = mmtau.run(modality="text", limit=1, judge=judges[0], out=tmp_path / "other")
+    with pytest.raises(mmtau.InputError, match="unknown judge 'second'"):
+        mmtau.compare(mmtau.load(both, judge="second"), other)
+    with pytest.raises(mmtau.InputError, match="different judges"):
+        mmtau.compare(mmtau.load(both, judge="first"), mmtau.load(both, judge="second"))
