@@ -11,6 +11,8 @@ MASK = "[redacted]"
 
 _SHORTEST_SECRET = 8
 """Shorter values, such as a local server's key `none`, would mask ordinary words."""
+_SHORTEST_KEY = 20
+"""A password such as `postgres` could also be a word of a conversation."""
 
 _SECRET_NAME = re.compile(
     r"(?:^|_)(?:(?:api|access|secret|private|auth)?(?:key|token)|secret|passw(?:or)?d|passphrase"
@@ -75,6 +77,14 @@ def is_secret_name(name: str) -> bool:
 
 def redact(text: str) -> str:
     return _redact(text, _known_secrets())
+
+
+def mask_keys(text: str) -> str:
+    """For what was said and done, which must stay as it was unless it is certainly a key."""
+    for secret in _known_secrets():
+        if len(secret) >= _SHORTEST_KEY:
+            text = text.replace(secret, MASK)
+    return text
 
 
 def redact_settings(settings: JsonValue) -> JsonValue:

@@ -11,7 +11,7 @@ from mmtau.experiment import database
 from mmtau.experiment.entries import About, Arm, Rater, Slot, arm_id
 from mmtau.judges.case import Judgement
 from mmtau.records import Assessment, Checks, Condition, Conversation, Labels, Usage
-from mmtau.redaction import redact
+from mmtau.redaction import mask_keys, redact
 
 TaskKey = tuple[str, str]
 """A domain and a task id."""
@@ -158,7 +158,10 @@ class WritableStore(Store):
         with self.transaction() as sql:
             sql.execute(
                 "REPLACE INTO conversations VALUES (?, ?, ?)",
-                (conversation.id, checks.model_dump_json(), conversation.model_dump_json()),
+                (
+                    conversation.id,
+                    *(mask_keys(r.model_dump_json()) for r in (checks, conversation)),
+                ),
             )
             scored = conversation.grade is not None
             sql.execute("UPDATE slots SET scored = ? WHERE id = ?", (scored, conversation.id))
@@ -253,8 +256,10 @@ def write_run(folder: Path, *, create: bool = True) -> Iterator[WritableStore]:
         with database.writing(folder) as connection:
             try:
                 yield WritableStore(folder, connection)
-            except Exception:
-                first = connection.execute("SELECT 1 FROM conversations LIMIT 1").fetchone()
+            except BaseException as error:
+                # An interrupted run is worth resuming as soon as it knows its plan.
+                table = "conversations" if isinstance(error, Exception) else "slots"
+                first = connection.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchone()
                 stillborn = not had_run and not first
                 raise
     finally:

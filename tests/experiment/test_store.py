@@ -45,3 +45,9 @@ def test_reading_a_missing_run_makes_nothing(tmp_path):
         pass
     assert "no such folder" in refusal("judge", tmp_path / "none")
     assert not (tmp_path / "none").exists()
+
+
+def test_a_run_interrupted_before_it_has_a_plan_is_not_left_to_be_resumed_as_the_demo(tmp_path):
+    with pytest.raises(KeyboardInterrupt), write_run(tmp_path / "run"):
+        raise KeyboardInterrupt
+    assert not (tmp_path / "run").exists()
