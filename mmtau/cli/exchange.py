@@ -1,6 +1,5 @@
 """`mmtau import` and `mmtau export`: runs from and for other tools."""
 
-import shlex
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -31,7 +30,7 @@ def import_(
     from mmtau.experiment.execution import import_run
 
     work = import_run(files, out, tau2_data, domain or [])
-    return carry_out(work, out, f"mmtau judge {shlex.quote(str(out))}")
+    return carry_out(work, out, "judge", {})
 
 
 def export(

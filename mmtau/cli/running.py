@@ -2,9 +2,9 @@
 
 import shlex
 import signal
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -19,6 +19,8 @@ from mmtau.cli.options import (
     option,
 )
 from mmtau.cli.status import Status
+
+Stage = Literal["run", "judge"]
 
 
 def run(
@@ -76,6 +78,7 @@ def run(
     Lists are separated by commas, and crossed with each other. Flags override the config.
     """
     from mmtau.api import prepare
+    from mmtau.experiment.config import OPERATIONAL
     from mmtau.experiment.execution import execute
 
     flags = given_flags(context, "config", "out", "dry_run", "tts", "asr", "no_cache")
@@ -88,7 +91,8 @@ def run(
 
         print_forecast(resolved)
         return Status.DONE
-    return carry_out(execute(resolved, folder), folder, f"mmtau run --out {_quoted(folder)}")
+    limits = resolved.model_dump(include=OPERATIONAL, exclude_defaults=True)
+    return carry_out(execute(resolved, folder), folder, "run", limits)
 
 
 def judge(
@@ -113,7 +117,7 @@ def judge(
         raise typer.BadParameter(f"--{next(iter(ways)).replace('_', '-')} goes with --judge")
     if judge:
         flags["judge"] = [{"model": spec, **ways} for specs in judge for spec in specs.split(",")]
-    return carry_out(add_judges(run, flags), run, f"mmtau judge {_quoted(run)}")
+    return carry_out(add_judges(run, flags), run, "judge", flags)
 
 
 def given_flags(context: typer.Context, *but: str) -> dict[str, Any]:
@@ -124,7 +128,9 @@ def given_flags(context: typer.Context, *but: str) -> dict[str, Any]:
     }
 
 
-def carry_out(work: Coroutine[Any, Any, None], folder: Path, to_go_on: str) -> int:
+def carry_out(
+    work: Coroutine[Any, Any, None], folder: Path, stage: Stage, flags: Mapping[str, Any]
+) -> int:
     """Does the work, then writes the report and prints the summary."""
     import asyncio
 
@@ -143,7 +149,9 @@ def carry_out(work: Coroutine[Any, Any, None], folder: Path, to_go_on: str) -> i
     except KeyboardInterrupt:
         if not holds_run(folder):
             raise
-        tell(f"Stopped. All that was finished is stored. To resume: {to_go_on}")
+        tell(
+            f"Stopped. All that was finished is stored. To resume: {_command(stage, folder, flags)}"
+        )
         return Status.INCOMPLETE
     with read_run(folder) as store:
         analysis = analyse(store)
@@ -158,10 +166,16 @@ def carry_out(work: Coroutine[Any, Any, None], folder: Path, to_go_on: str) -> i
     if analysis.outages and analysis.about.origin == "import":
         tell("The run is incomplete: the imported files have conversations lost to outages.")
     else:
-        to_go_on = f"mmtau run --out {_quoted(folder)}" if analysis.outages else to_go_on
-        tell(f"The run is incomplete. To resume: {to_go_on}")
+        unheld = any(result.missing or result.errored for result in analysis.conditions)
+        command = _command("run" if unheld else "judge", folder, flags)
+        tell(f"The run is incomplete. To resume: {command}")
     return Status.INCOMPLETE
 
 
-def _quoted(folder: Path) -> str:
-    return shlex.quote(str(folder))
+def _command(stage: Stage, folder: Path, flags: Mapping[str, Any]) -> str:
+    """It repeats the limits, since the run doesn't store them and would go on without."""
+    words = ["mmtau", *(["run", "--out"] if stage == "run" else ["judge"]), str(folder)]
+    for name in ("max_cost", "concurrency", *(["ray"] if stage == "run" else [])):
+        if name in flags:
+            words += [f"--{name.replace('_', '-')}", str(flags[name])]
+    return shlex.join(words)

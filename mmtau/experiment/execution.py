@@ -9,7 +9,6 @@ from mmtau.errors import InputError
 from mmtau.experiment.cast import check_models
 from mmtau.experiment.config import Config, resolve_config
 from mmtau.experiment.conversing import hold_conversations, pending_slots
-from mmtau.experiment.database import holds_run
 from mmtau.experiment.deposit import PLANTED, plant, take_in
 from mmtau.experiment.judging import Bench
 from mmtau.experiment.plan import Plan, make_plan
@@ -96,7 +95,8 @@ def default_folder(name: str, config: Config) -> Path:
 
 
 def _awaits(folder: Path, config: Config) -> bool:
-    if not holds_run(folder):
+    try:
+        with read_run(folder) as store:
+            return store.about().config == config.stored() and not store.is_complete()
+    except InputError:
         return False
-    with read_run(folder) as store:
-        return store.about().config == config.stored() and not store.is_complete()

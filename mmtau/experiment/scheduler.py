@@ -82,4 +82,5 @@ async def work_through(
         return None
     if outages >= OUTAGES_IN_A_ROW:
         return f"stopped after {outages} failures in a row; the last was: {last_outage}"
-    return f"stopped to keep within --max-cost {budget.limit:g}, having spent ${budget.spent:.4g}"
+    spent = f"having spent ${budget.spent:.4g}"
+    return f"stopped to keep within --max-cost {budget.limit:g}, {spent}; raise it to go on"

@@ -79,6 +79,22 @@ def test_resuming_with_an_edited_persona_is_refused(tmp_path):
     assert "persona shy: description was" in refusal("run", "--out", "run")
 
 
+def test_a_judge_that_was_added_later_is_named_as_what_remains(tmp_path):
+    (tmp_path / "judged.yaml").write_text(
+        "modality: text\nlimit: 1\njudge: {model: rules, name: r}"
+    )
+    mmtau("run", "judged.yaml", "--out", "run")
+    mmtau("judge", "run", "--judge", "rules")
+    assert mmtau("run", "--trials", 2, "--out", "run").err.endswith("To resume: mmtau judge run\n")
+    assert mmtau("judge", "run").status == 0
+
+
+def test_a_damaged_run_doesnt_keep_a_new_one_from_starting(tmp_path):
+    (tmp_path / "runs/run-1").mkdir(parents=True)
+    (tmp_path / "runs/run-1/run.sqlite").touch()
+    assert "runs/run-2/report.html" in mmtau("run", *TEXT).out
+
+
 def test_without_a_folder_a_finished_run_is_never_passed_off_as_new():
     assert "runs/run-1/report.html" in mmtau("run", *TEXT).out
     assert "runs/run-2/report.html" in mmtau("run", *TEXT).out
@@ -93,6 +109,7 @@ def test_without_a_folder_a_finished_run_is_never_passed_off_as_new():
         (("--channel", "phone@loud"), "decibels"),
         (("--persona", "nobody"), "unknown persona"),
         (("--snr", "nan"), "snr: should be a finite number"),
+        (("--api-base", "localhost:8000"), "api_base: should be an address"),
         (("--limit", 0), "limit: should be greater than 0"),
         (("--trials", "many"), "--trials"),
         (("--task-id", "none-such"), "unknown task"),

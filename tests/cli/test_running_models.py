@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from mmtau.domains.catalog import find_domain, generate_suite
 from tests.support.commands import brief_call, exported, mmtau, refusal
 from tests.support.model_server import ModelServer, failure, tool_call
 
@@ -56,6 +57,14 @@ def test_a_key_is_in_nothing_that_is_stored_or_shown(config, tmp_path):
     assert other.encode() not in everything
 
 
+def test_a_key_that_an_agent_blurts_out_is_not_stored(config, tmp_path, monkeypatch):
+    monkeypatch.setenv("DB_PASSWORD", "password")
+    with ModelServer([f"Wrong password for {KEY}. ###STOP###"]) as server:
+        mmtau("run", config(server, limit=1), "--out", "run")
+    assert exported("run")[0]["turns"][1]["said"] == "Wrong password for [redacted]."
+    assert KEY.encode() not in (tmp_path / "run/run.sqlite").read_bytes()
+
+
 def test_a_wrong_key_stops_before_any_conversation_and_leaves_no_run(config, tmp_path):
     with ModelServer([failure(401, "Incorrect API key")]) as server:
         line = refusal("run", config(server), "--out", "run")
@@ -81,7 +90,10 @@ def test_max_cost_stops_the_run_and_a_higher_one_finishes_it(config):
     price = {"price": {"input": 0, "output": 10_000}}
     with ModelServer(brief_call) as server:
         command = ("run", config(server, price), "--out", "run", "--max-cost")
-        assert mmtau(*command, 0.7).status == 3
+        stopped = mmtau(*command, 0.7)
+        assert stopped.status == 3
+        assert stopped.err.endswith("To resume: mmtau run --out run --max-cost 0.7\n")
+        assert mmtau("judge", "run").err.endswith("To resume: mmtau run --out run\n")
         assert len(exported("run")) == 2
         assert mmtau(*command, 2).status == 0
     spending = mmtau("report", "run", "--json").json["spending"]
@@ -107,6 +119,31 @@ def test_an_agent_with_no_caller_works_the_ticket_with_both_sets_of_tools(config
     (row,) = exported("run")
     (call,) = row["turns"][0]["tool_calls"]
     assert (row["ending"], call["name"], call["error"]) == ("agent_stop", "reboot_device", False)
+
+
+@pytest.mark.parametrize("domain", ["retail", "airline"])
+def test_an_agent_with_no_caller_passes_by_answering_the_ticket(config, domain):
+    suite = generate_suite(find_domain(domain), 0, 12)
+    task = next(task for task in suite.tasks if task.evaluation_criteria.communicate_info)
+    steps = [tool_call(action.name, **action.arguments) for action in task.actions]
+    told = "; ".join(task.evaluation_criteria.communicate_info)
+    for out, answer in (("told", told), ("silent", "")):
+        with ModelServer(["OK", *steps, tool_call("done", answer=answer)]) as server:
+            path = config(server, mode="no-user", domain=domain, task_id=task.id)
+            mmtau("run", path, "--out", out)
+    assert [exported(out)[0]["success"] for out in ("told", "silent")] == [True, False]
+
+
+def test_an_idle_agent_passes_no_assertion_that_a_grader_decides(config, tmp_path):
+    criteria = {"nl_assertions": ["The agent apologises."], "reward_basis": ["NL_ASSERTION"]}
+    task = {"id": "1", "user_scenario": {"instructions": "Complain."}}
+    (tmp_path / "tasks.json").write_text(json.dumps([task | {"evaluation_criteria": criteria}]))
+    with ModelServer([""]) as server:
+        command = ("run", config(server, tasks="tasks.json"), "--out")
+        mmtau(*command, "lax")
+        mmtau(*command, "graded", "--grader", "openai/grader")
+    reports = (mmtau("report", run, "--json").json for run in ("lax", "graded"))
+    assert [report["conditions"][0]["idle"] for report in reports] == [1, 0]
 
 
 def test_a_judge_that_always_fails_gives_no_numbers_and_can_be_resumed():
