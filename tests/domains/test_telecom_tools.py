@@ -34,9 +34,7 @@ def test_calls_have_the_outcome_that_tau2_recorded(reference_data):
     vectors = Vectors(reference_data, "telecom")
     assert len(vectors.cases) == 314
     for case in vectors.cases:
-        # The wording of a bill's items is each project's own.
-        reworded = json.dumps(case).replace("Charge for line", "A month of line")
-        state = vectors.check(json.loads(reworded)).state
+        state = vectors.check(case).state
         phone = {
             "data_works": radio.data_works(state),
             "speed_mbps": radio.speed(state),

@@ -61,7 +61,11 @@ class Vectors:
             _apply(records, start, change)
         if "last_variant_copied" in case["quirks"]:
             _give_items_their_own_variant(records, start)
-        return {key: row for key, row in records.items() if row != _record(start, key)}
+        return {
+            key: row
+            for key, row in records.items()
+            if _in_cents(row) != _in_cents(_record(start, key))
+        }
 
     def _check_reward(self, case, outcome, start):
         def met(part):
