@@ -61,6 +61,20 @@ def test_a_booking_takes_the_one_cheapest_flight_with_room_and_pays_for_bags_ove
         assert booking["nonfree_baggages"] == max(0, booking["total_baggages"] - free)
 
 
+@pytest.mark.parametrize("tool", ["update_reservation_baggages", "update_reservation_passengers"])
+def test_no_bag_or_passenger_has_to_be_put_on_a_cancelled_flight(suite, tool):
+    for _, arguments in uses(suite, tool):
+        for leg in suite.state.reservations.peek(arguments["reservation_id"]).flights:
+            assert suite.state.flights.peek(leg.flight_number).dates[leg.date].status != "cancelled"
+
+
+def test_after_a_booking_two_cities_still_pick_out_one_trip(suite):
+    for _, booking in uses(suite, "book_reservation"):
+        own = suite.state.users.peek(booking["user_id"]).reservations
+        trips = [{t.origin, t.destination} for t in map(suite.state.reservations.peek, own)]
+        assert {booking["origin"], booking["destination"]} not in trips
+
+
 def test_passengers_names_and_birth_dates_are_critical(suite):
     passengers = [{"first_name": "Pat", "last_name": "Lee", "dob": "1990-01-02"}]
     made = ask(suite, "update_reservation_passengers", reservation_id="X", passengers=passengers)

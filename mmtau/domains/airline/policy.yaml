@@ -57,7 +57,7 @@ sections:
       trip. Flights that are kept keep their fare.
     cabin: >
       Any reservation, basic economy included, can move to another cabin on the same flights, for
-      all its flights and passengers at once. Its bags stay as they are.
+      all its flights and passengers at once, at today's fares. Its bags stay as they are.
     fare-difference: >
       One credit card, or one gift card that covers it, pays or receives any difference.
     passenger-count: >
@@ -74,8 +74,8 @@ sections:
     compensation-grounds: >
       Compensation is only for a reservation with a flight whose status is cancelled or delayed.
     compensation-members: >
-      It is due only to silver and gold members, and for reservations that are insured or in
-      business class.
+      It is due only if the customer is a silver or gold member, or the reservation is insured, or
+      it is in business class. Any one of the three is enough.
     compensation-amount: >
       Send one certificate, worth ${cancelled_compensation} a passenger if a flight is cancelled,
       and otherwise ${delayed_compensation} a passenger. The reservation stays as it is.

@@ -83,8 +83,9 @@ class Traveller:
         dates = [leg.date for leg in legs]
         require(day != old.date and dates == sorted(set(dates)))
         words = (
-            f"move the flight to {AIRPORTS[old.destination]} in {trip.words} to the cheapest"
-            f" nonstop flight on {_spoken(day)} that has room in the same cabin"
+            f"replace the flight from {AIRPORTS[old.origin]} to {AIRPORTS[old.destination]} in"
+            f" {trip.words} with the cheapest nonstop one on {_spoken(day)} that has room in the"
+            " same cabin"
         )
         rules = {"basic-economy": held.cabin != "basic_economy"}
         return self._new_itinerary(trip, words, rules, held.cabin, legs)
@@ -99,7 +100,7 @@ class Traveller:
         return self._new_itinerary(trip, words, {}, cabin, legs)
 
     def change_bags(self, trip: Trip) -> Request:
-        held = trip.reservation
+        held = self._still_on(trip)
         total, paid = self._bags_near_allowance(held.cabin, len(held.passengers))
         if self.rng.random() < 0.25:
             total, paid = held.total_baggages - 1, 0
@@ -118,7 +119,7 @@ class Traveller:
         )
 
     def change_passenger(self, trip: Trip) -> Request:
-        old, new = trip.reservation.passengers, stranger(self.rng)
+        old, new = self._still_on(trip).passengers, stranger(self.rng)
         require(len(old) > 1 and len({(p.first_name, p.last_name) for p in [*old, new]}) > len(old))
         leaving, replaced = self.rng.choice(old[1:]), self.rng.random() < 0.7
         name = f"{leaving.first_name} {leaving.last_name}"
@@ -150,6 +151,9 @@ class Traveller:
         count = self.rng.choice((1, 1, 2, 2, 3, limit + 1))
         party = [as_passenger(self.user), *(stranger(self.rng) for _ in range(count - 1))]
         route = self.rng.choice(list(self.bookings.flights.scan()))
+        # A caller may know a trip only by its cities, so the new one must join others.
+        trips = filter(None, map(self.bookings.reservations.peek, self.user.reservations))
+        require(all({t.origin, t.destination} != {route.origin, route.destination} for t in trips))
         day, cabin = self.rng.choice(_FUTURE), self.rng.choice(get_args(Cabin))
         leg = self._cheapest(route.origin, route.destination, day, cabin, count)
         bags, paid_bags = self._bags_near_allowance(cabin, count)
@@ -196,6 +200,11 @@ class Traveller:
 
     def _statuses(self, reservation: Reservation) -> set[str]:
         return {find_day(self.bookings, leg)[1].status for leg in reservation.flights}
+
+    def _still_on(self, trip: Trip) -> Reservation:
+        """A good agent might well refuse to put bags or people on a cancelled flight."""
+        require("cancelled" not in self._statuses(trip.reservation))
+        return trip.reservation
 
     def _bags_near_allowance(self, cabin: Cabin, passengers: int) -> tuple[int, int]:
         """A number of bags for which the allowance matters, and how many of them cost money."""
