@@ -11,6 +11,8 @@ from mmtau.inputs.settings import Settings, read_settings, unknown
 
 Value = int | float | str
 
+_SECTION_START = re.compile(r"^(?=#+ |</?\w+_policy>$)", re.MULTILINE)
+
 
 @dataclass(frozen=True)
 class Rule:
@@ -18,6 +20,8 @@ class Rule:
     text: str
     """`{name}` stands for one of the policy's values."""
     section: str = ""
+    within: tuple[str, ...] = ()
+    """The ids of the headings above it in someone's Markdown. It is removed with any of them."""
 
 
 class _PolicyFile(Settings):
@@ -49,8 +53,16 @@ class Policy:
     @classmethod
     def from_markdown(cls, text: str) -> "Policy":
         """Makes a rule of each heading with its text; the id is the heading in kebab case."""
-        sections = filter(None, re.split(r"^(?=#+ )", text, flags=re.MULTILINE))
-        return cls(tuple(Rule(_slug(part.partition("\n")[0]), part) for part in sections))
+        rules = []
+        above: dict[int, str] = {}
+        for part in filter(None, _SECTION_START.split(text)):
+            # What has no heading, such as a tag around the text, gets no id and always stays.
+            level = len(part) - len(part.lstrip("#"))
+            rule_id = _slug(part.partition("\n")[0]) if level else ""
+            above = {depth: name for depth, name in above.items() if 0 < depth < level}
+            rules.append(Rule(rule_id, part, within=tuple(above.values())))
+            above[level] = rule_id
+        return cls(tuple(rules))
 
     def number(self, name: str) -> float:
         return float(self.values[name])
@@ -60,9 +72,10 @@ class Policy:
         return re.sub(r"\{(\w+)\}", lambda name: str(self.values.get(name[1], name[0])), rule.text)
 
     def without(self, rule_id: str) -> "Policy":
-        kept = tuple(rule for rule in self.rules if rule.id != rule_id)
-        if len(kept) == len(self.rules):
-            raise InputError(unknown("policy rule", rule_id, (rule.id for rule in self.rules)))
+        known = dict.fromkeys(rule.id for rule in self.rules if rule.id)
+        if rule_id not in known:
+            raise InputError(unknown("policy rule", rule_id, known))
+        kept = tuple(rule for rule in self.rules if rule_id not in (rule.id, *rule.within))
         return replace(self, rules=kept)
 
     def markdown(self) -> str:

@@ -45,3 +45,12 @@ def test_someones_markdown_is_shown_as_written_and_has_a_rule_for_each_heading()
     assert (
         policy.without("cancel-an-order").markdown() == "# Shop\nBe {kind}.\n\n## Returns\nAlways."
     )
+
+
+def test_a_heading_is_taken_out_with_all_below_it_but_the_tags_around_it_stay():
+    text = "<main_policy>\n# Shop\n## Returns\n### Fee\n$6.\n## Gifts\nNo.\n</main_policy>"
+    policy = Policy.from_markdown(text)
+    assert policy.without("returns").markdown() == text.replace("## Returns\n### Fee\n$6.\n", "")
+    assert policy.without("gifts").markdown() == text.replace("## Gifts\nNo.\n", "")
+    with pytest.raises(InputError, match="unknown policy rule 'main-policy'"):
+        policy.without("main-policy")
