@@ -49,14 +49,17 @@ class Tool:
         return ToolSpec(self.function.__name__, " ".join(summary.split()), parameters)
 
     def run(self, state: State, arguments: dict[str, JsonValue]) -> Any:
+        return self.function(state, **self.checked(arguments))
+
+    def checked(self, arguments: dict[str, JsonValue]) -> dict[str, Any]:
+        """The arguments as the function takes them, or a `ToolError` that says what is wrong."""
         try:
-            checked = self._arguments.model_validate_json(json.dumps(_whole_numbers(arguments)))
+            return dict(self._arguments.model_validate_json(json.dumps(_whole_numbers(arguments))))
         except ValidationError as error:
             problem = error.errors()[0]
             if problem["type"] == "extra_forbidden":
                 raise ToolError(f"unexpected argument '{problem['loc'][-1]}'") from error
             raise ToolError(explain(error)) from error
-        return self.function(state, **dict(checked))
 
     def critical_fields(self, arguments: dict[str, JsonValue]) -> tuple[FieldValue, ...]:
         return tuple(_critical_fields(self._schema, arguments))

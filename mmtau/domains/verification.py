@@ -1,11 +1,13 @@
 """Proof, by running it, that a task is unsolved at the start and solved by its own actions."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from mmtau.domains.domain import Suite
 from mmtau.domains.grading import grade
-from mmtau.domains.tasks import SPEAKERS, Task
+from mmtau.domains.state import ToolError
+from mmtau.domains.tasks import SPEAKERS, Criteria, Task
+from mmtau.domains.tools import Tool
 from mmtau.domains.world import World
 from mmtau.errors import InputError
 from mmtau.inputs.settings import unknown
@@ -69,6 +71,8 @@ def misfit(suite: Suite, task: Task) -> str | None:
     for name in (*(action.name for action in task.actions), *(task.user_tools or ())):
         if name not in tools:
             return unknown("tool", name, tools)
+    if cause := _miswritten(task, tools | suite.domain.backstage):
+        return cause
     try:
         turns = solution(suite, task)
         grade(suite, task, turns)
@@ -77,6 +81,21 @@ def misfit(suite: Suite, task: Task) -> str | None:
     on_records = [call for turn in turns for call in turn.tool_calls if call.critical]
     if on_records and all(call.error and "not found" in call.result for call in on_records):
         return f"its action {on_records[0].name} fails ({on_records[0].result})"
+    return None
+
+
+def _miswritten(task: Task, tools: Mapping[str, Tool]) -> str | None:
+    """Grading would skip such a write and reward idling, or never find such an assertion met."""
+    required = task.evaluation_criteria or Criteria()
+    calls = [(claim.func_name, claim.arguments) for claim in required.env_assertions or ()]
+    if "DB" in required.reward_basis:
+        calls += [(a.name, a.arguments) for a in task.actions if tools[a.name].effect != "read"]
+    for name, arguments in calls:
+        try:
+            if name in tools:
+                tools[name].checked(arguments)
+        except ToolError as error:
+            return f"its {name} has wrong arguments ({error})"
     return None
 
 

@@ -105,6 +105,24 @@ def test_a_bad_task_file_is_refused_with_its_name_and_the_cause(tmp_path, conten
         load_suite("retail", write(tmp_path, content))
 
 
+REFUEL = {"name": "refuel_data", "arguments": {"customer_id": "C1", "line": "L1", "gb_amount": 1}}
+MMS = {"env_type": "user", "func_name": "assert_can_send_mms", "arguments": {"expected": True}}
+ON_6G = {"user_data": {"device": {"network_mode_preference": "6g"}}}
+
+
+@pytest.mark.parametrize(
+    ("slip", "cause"),
+    [
+        ({"evaluation_criteria": {"actions": [REFUEL]}}, "refuel_data has wrong arguments"),
+        ({"evaluation_criteria": {"env_assertions": [MMS]}}, "send_mms has wrong arguments"),
+        ({"initial_state": {"initialization_data": ON_6G}}, "network_mode_preference"),
+    ],
+)
+def test_a_slip_that_would_decide_every_verdict_is_refused(tmp_path, slip, cause):
+    with pytest.raises(InputError, match=rf"mine\.json: task 1 .*{cause}"):
+        load_suite("telecom", write(tmp_path, [MINIMAL | slip]))
+
+
 @pytest.mark.parametrize(
     ("domain", "count", "idle"), [("retail", 114, 6), ("airline", 50, 23), ("telecom", 114, 0)]
 )

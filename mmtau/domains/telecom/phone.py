@@ -7,8 +7,9 @@ from pydantic import BaseModel, Field
 Signal = Literal["none", "poor", "fair", "good", "excellent"]
 Technology = Literal["none", "2G", "3G", "4G", "5G"]
 Connection = Literal["connected", "searching", "no_service", "emergency_only"]
+NetworkMode = Literal["4g_5g_preferred", "4g_only", "3g_only", "2g_only"]
 
-TECHNOLOGY_OF_MODE: dict[str, Technology] = {
+TECHNOLOGY_OF_MODE: dict[NetworkMode, Technology] = {
     "4g_5g_preferred": "5G",
     "4g_only": "4G",
     "3g_only": "3G",
@@ -53,7 +54,7 @@ class Phone(BaseModel):
     battery_level: int = 80
     data_enabled: bool = True
     roaming_enabled: bool = False
-    network_mode_preference: str = "4g_5g_preferred"
+    network_mode_preference: NetworkMode = "4g_5g_preferred"
     active_apn_settings: ApnSettings = ApnSettings()
     wifi_enabled: bool = False
     wifi_connected: bool = False
