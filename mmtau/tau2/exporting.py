@@ -11,7 +11,13 @@ from mmtau.records import Condition, Conversation, Criterion, Ending, Grade, Rew
 from mmtau.redaction import redact, redact_settings
 from mmtau.tau2.download import COMMIT
 from mmtau.tau2.messages import to_messages
-from mmtau.tau2.results_format import IMPLEMENTATIONS, ArmInfo, RunExtras, SimulationExtras
+from mmtau.tau2.results_format import (
+    IMPLEMENTATIONS,
+    NO_CALLER,
+    ArmInfo,
+    RunExtras,
+    SimulationExtras,
+)
 
 POOLED = (
     "the file holds several conditions, which τ²-bench's own tools will pool as if they were"
@@ -71,7 +77,7 @@ def _info(extras: RunExtras, trials: int, limits: Limits) -> dict[str, Any]:
             "llm": joined(arm.condition.agent for arm in arms),
         },
         "user_info": {
-            "implementation": "user_simulator" if callers else "dummy_user",
+            "implementation": "user_simulator" if callers else NO_CALLER,
             "llm": callers or None,
         },
         "environment_info": {

@@ -20,12 +20,19 @@ from mmtau.tau2.data_folder import LAYOUTS, domain_of, official_suite
 from mmtau.tau2.official import built_in_suite, generated_for, official_folder, parse_tasks
 from mmtau.tau2.regrading import REPLAY_DIFFERS, regrade
 from mmtau.tau2.results_files import find_results, read_results
-from mmtau.tau2.results_format import IMPLEMENTATIONS, ArmInfo, Results, Simulation
+from mmtau.tau2.results_format import IMPLEMENTATIONS, NO_CALLER, ArmInfo, Results, Simulation
 
 TaskKey = tuple[str, str]
 """A domain and a task's id."""
 
-_SHAPES_A_CONVERSATION = {"user_scenario", "initial_state", "evaluation_criteria", "database_seed"}
+_SHAPES_A_CONVERSATION = {
+    "user_scenario",
+    "initial_state",
+    "evaluation_criteria",
+    "user_tools",
+    "strict",
+    "database_seed",
+}
 
 
 @dataclass(frozen=True)
@@ -193,9 +200,11 @@ def _arms(results: Results) -> list[ArmInfo]:
         return info.mmtau.arms
     agent, user, policy = info.agent_info, info.user_info, info.environment_info.policy
     modes = {implementation: mode for mode, implementation in IMPLEMENTATIONS.items()}
+    # A team's own agent has a name of its own, so only the lack of a caller shows its mode.
+    usual = "no-user" if user.implementation == NO_CALLER else "default"
     condition = {
         "domain": info.environment_info.domain_name,
-        "mode": modes.get(agent.implementation, "default"),
+        "mode": modes.get(agent.implementation, usual),
         "agent": agent.llm or agent.implementation or "unknown",
     }
     caller = None if condition["mode"] == "no-user" else user.llm or user.implementation or None

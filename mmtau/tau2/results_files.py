@@ -1,5 +1,6 @@
 """Finds and reads results: τ²-bench's, as one file or as a folder, and τ-bench's."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from mmtau.tau2.results_format import Results, Simulation
 from mmtau.tau2.trajectories import as_results
 
 _MAIN_FILE = "results.json"
+_SIMULATIONS = "simulations"
 
 
 def find_results(path: Path) -> list[Path]:
@@ -17,7 +19,7 @@ def find_results(path: Path) -> list[Path]:
     path = path.expanduser()
     if not path.is_dir():
         return [path]
-    if (path / _MAIN_FILE).is_file():
+    if (path / _MAIN_FILE).is_file() and (path / _SIMULATIONS).is_dir():
         return [path / _MAIN_FILE]
     if found := sorted([*path.glob("*.json"), *path.glob(f"*/{_MAIN_FILE}")]):
         return found
@@ -25,7 +27,7 @@ def find_results(path: Path) -> list[Path]:
 
 
 def read_results(path: Path) -> Results:
-    given = read_json(path)
+    given = _read(path)
     if isinstance(given, list) and given and isinstance(given[0], dict) and "traj" in given[0]:
         return as_results(given, path)
     if not isinstance(given, dict) or not {"info", "tasks"} <= given.keys():
@@ -41,11 +43,16 @@ def read_results(path: Path) -> Results:
 
 def _beside(path: Path, index: Any) -> list[Simulation]:
     """The folder form's conversations. Its index can lag behind them, but never lead."""
-    folder = path.with_name("simulations")
+    folder = path.with_name(_SIMULATIONS)
     files = {file.stem: file for file in sorted(folder.glob("*.json"))}
     entries = index if isinstance(index, list) else []
     listed = [str(entry.get("id") if isinstance(entry, dict) else entry) for entry in entries]
     if missing := [name for name in listed if name not in files]:
         raise InputError(f"{path}: it lists {missing[0]}.json, which {folder} lacks")
     ordered = (files[name] for name in dict.fromkeys([*listed, *files]))
-    return [validate(Simulation, read_json(file), file) for file in ordered]
+    return [validate(Simulation, _read(file), file) for file in ordered]
+
+
+def _read(path: Path) -> Any:
+    """A model's reply can end in half an emoji, which is valid JSON but can't be stored."""
+    return json.loads(json.dumps(read_json(path), ensure_ascii=False).encode(errors="replace"))

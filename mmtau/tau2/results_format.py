@@ -12,6 +12,7 @@ IMPLEMENTATIONS = {
     "no-user": "llm_agent_solo",
     "oracle-plan": "llm_agent_gt",
 }
+NO_CALLER = "dummy_user"
 
 
 class ArmInfo(BaseModel, frozen=True, from_attributes=True):

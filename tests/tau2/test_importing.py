@@ -165,6 +165,11 @@ def test_a_write_that_fails_only_now_is_pointed_out(results, read):
     assert "as if on another database" in read(results).remarks[0]
 
 
+def test_half_an_emoji_is_replaced_so_that_the_conversation_can_be_stored(results, read):
+    results["simulations"][0]["messages"][5]["content"] = "Done 😀 \ud83d"
+    assert '"Done 😀 ?"' in read(results).conversations[0].model_dump_json()
+
+
 def test_no_credential_is_kept(results, read):
     results["info"]["agent_info"]["llm"] = "https://me:hunter2hunter2@models.example/gpt"
     results["simulations"][0]["messages"][3] |= {"content": f"Error: bad key {KEY}", "error": True}
@@ -183,6 +188,24 @@ def test_the_folder_form_is_read_and_must_be_whole(results, read, tmp_path, smal
         import_results([folder], small_data)
     (folder / "simulations/s1.json").write_text(json.dumps(results["simulations"][0]))
     assert import_results([folder], small_data).conversations == read(results).conversations
+
+
+def test_a_file_named_results_does_not_hide_the_others_in_its_folder(results, tmp_path, small_data):
+    (tmp_path / "results.json").write_text(json.dumps(results))
+    (tmp_path / "more.json").write_text(json.dumps(with_simulations(results, {"trial": 1})))
+    assert len(import_results([tmp_path], small_data).conversations) == 2
+
+
+def test_a_teams_own_agent_with_no_caller_has_the_tools_of_both(results, read):
+    results["info"]["agent_info"]["implementation"] = "our_agent"
+    results["info"]["user_info"] = {"implementation": "dummy_user"}
+    (arm,) = read(results).arms.values()
+    assert (arm.condition.mode, arm.caller) == ("no-user", None)
+
+
+def test_a_task_that_is_graded_more_strictly_is_another_task(results, read):
+    strict = results | {"tasks": [results["tasks"][0] | {"strict": True}]}
+    assert [name for _, name in read(results, strict).tasks] == ["001-simple", "001-simple~2"]
 
 
 def in_domain(name):
