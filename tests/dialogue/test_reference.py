@@ -121,3 +121,17 @@ def test_what_the_pair_cannot_do_is_refused_for_want_of_a_model():
         call(telecom, telecom.tasks[0].model_copy(update={"goal": None}))
     with pytest.raises(InputError, match="without a caller needs a model"):
         call(telecom, telecom.tasks[0], mode="no-user")
+
+
+@pytest.mark.parametrize(
+    ("domain", "edit", "cause"),
+    [
+        ("telecom", {"problem": "billing"}, "problem"),
+        ("telecom", {"birth_date": "May 3"}, "birth_date"),
+        ("retail", {"wishes": []}, "neither wishes nor questions"),
+    ],
+)
+def test_a_goal_that_was_edited_badly_is_refused_with_the_cause(domain, edit, cause):
+    task = suite_of(domain).tasks[0]
+    with pytest.raises(InputError, match=f"can't follow a goal: .*{cause}"):
+        call(suite_of(domain), task.model_copy(update={"goal": task.goal | edit}))

@@ -5,9 +5,9 @@ customer has bought each product at most once, and has at most one payment metho
 so plain words always pick out one record.
 """
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from mmtau.domains.people import Address, Name
 from mmtau.domains.plots import CONDUCT, as_ticket, wish_in_words
@@ -57,7 +57,7 @@ class Cancel(BaseModel, frozen=True):
 class Return(BaseModel, frozen=True):
     kind: Literal["return"] = "return"
     order: KnownOrder
-    products: tuple[str, ...]
+    products: tuple[str, ...] = Field(min_length=1)
     payment: Payment
 
     def __str__(self) -> str:
@@ -70,7 +70,7 @@ class SwapItems(BaseModel, frozen=True):
 
     kind: Literal["exchange", "change_items"]
     order: KnownOrder
-    swaps: tuple[Swap, ...]
+    swaps: tuple[Swap, ...] = Field(min_length=1)
     payment: Payment
 
     def __str__(self) -> str:
@@ -156,6 +156,12 @@ class Goal(BaseModel, frozen=True):
     """What the caller offers first. They give the other if asked."""
     wishes: tuple[Wish, ...] = ()
     questions: tuple[Question, ...] = ()
+
+    @model_validator(mode="after")
+    def _wants_something(self) -> Self:
+        if not (self.wishes or self.questions):
+            raise ValueError("it has neither wishes nor questions")
+        return self
 
     def instructions(self) -> Instructions:
         offered = (

@@ -1,8 +1,9 @@
 """What a telecom caller knows and wants, as data and in words. The faults aren't part of it."""
 
-from typing import Literal
+from datetime import date
+from typing import Annotated, Literal
 
-from pydantic import BaseModel
+from pydantic import AfterValidator, BaseModel
 
 from mmtau.domains.tasks import Instructions
 from mmtau.records import FieldKind, FieldValue
@@ -25,7 +26,7 @@ class Goal(BaseModel, frozen=True):
     problem: Problem
     name: str
     phone_number: str
-    birth_date: str
+    birth_date: Annotated[str, AfterValidator(lambda day: str(date.fromisoformat(day)))]
     customer_id: str | None
     """None for a caller who doesn't have it at hand."""
     country: str | None

@@ -100,7 +100,9 @@ class RetailAgent(ReferenceAgent):
         variants, swaps = [], []
         for item in items:
             variant = yield from matter.replacement(order, item)
-            options = listed(v for v in variant.options.values() if v not in item.options.values())
+            options = listed(
+                v for name, v in variant.options.items() if v != item.options.get(name)
+            )
             if not variant.available:
                 raise _Refusal("not_available", product=item.name, options=options)
             variants.append(variant)
