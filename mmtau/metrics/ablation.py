@@ -1,6 +1,6 @@
 """What telling the agent about its caller changes, and how well it can tell by itself."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import median
 
 from pydantic import BaseModel
@@ -9,6 +9,7 @@ from mmtau.metrics.arms import Arm
 from mmtau.metrics.composite import group_change
 from mmtau.metrics.estimates import Difference, Estimate, Estimator, corrected
 from mmtau.metrics.intervals import Interval
+from mmtau.metrics.merit import on_their_merits
 from mmtau.metrics.tally import Tally
 from mmtau.metrics.wording import counted, describe
 from mmtau.records import Condition, Profile
@@ -70,26 +71,35 @@ def ablation(arms: Mapping[Condition, Arm], estimator: Estimator) -> Ablation | 
         )
         for (plain, injected), differences in zip(pairs, table, strict=True)
     )
-    return Ablation(effects=effects, findings=_findings(effects, [p.condition for p, _ in pairs]))
+    findings = tuple(
+        finding
+        for (plain, injected), differences in zip(pairs, table, strict=True)
+        for finding in _findings(plain, injected, differences, arms)
+    )
+    no_effect = (
+        "The data supports no effect of injection, after correcting for "
+        f"{counted(sum(map(len, table)), 'comparison')}. "
+        "The intervals show how large an effect could still be there."
+    )
+    return Ablation(effects=effects, findings=findings or (no_effect,))
 
 
 def _gain(change: tuple[Interval, int] | None) -> Estimate:
     return Estimate(**change[0]._asdict(), n=change[1]) if change else Estimate()
 
 
-def _findings(effects: Sequence[Effect], baselines: Sequence[Condition]) -> tuple[str, ...]:
-    found = tuple(
-        f"In {describe(baseline, baselines)}, {effect.condition.injection} injection "
-        f"{'worsened' if difference.worse else 'improved'} {difference.in_words()}."
-        for effect, baseline in zip(effects, baselines, strict=True)
-        for difference in effect.differences.values()
-        if difference.supported
-    )
-    tests = counted(sum(len(effect.differences) for effect in effects), "comparison")
-    return found or (
-        f"The data supports no effect of injection, after correcting for {tests}. "
-        "The intervals show how large an effect could still be there.",
-    )
+def _findings(
+    plain: Arm, injected: Arm, differences: Mapping[str, Difference], run: Iterable[Condition]
+) -> Iterator[str]:
+    where = describe(plain.condition, [c.model_copy(update={"injection": "none"}) for c in run])
+    verbs = {
+        change.metric: "worsened" if change.worse else "improved"
+        for change in on_their_merits(plain, injected, differences)
+    }
+    for name, change in differences.items():
+        if change.supported:
+            did = f"{injected.condition.injection} injection {verbs.get(name, 'moved')}"
+            yield f"In {where}, {did} {change.in_words()}."
 
 
 def profile_accuracy(arm: Arm, truth: Profile | None) -> ProfileAccuracy | None:

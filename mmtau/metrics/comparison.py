@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from mmtau.errors import InputError
 from mmtau.metrics.arms import Arm, gather
 from mmtau.metrics.estimates import Difference, Estimator, corrected_beside_success
+from mmtau.metrics.merit import on_their_merits
 from mmtau.metrics.scoring import Scoring, load_scoring
 from mmtau.metrics.wording import describe
 from mmtau.records import Assessment, Condition
@@ -30,7 +31,7 @@ class Pairing(BaseModel, frozen=True):
     """Scored in both."""
     differences: dict[str, Difference]
     regressed: tuple[str, ...]
-    """The metrics that the data shows to be worse."""
+    """The metrics that the data shows to be worse, and not as a side effect of a gain."""
     improved: tuple[str, ...]
     worse_tasks: tuple[TaskChange, ...]
     """As they fell out: one task's change may well be luck."""
@@ -128,15 +129,15 @@ def _pairing(name: str, before: Arm, after: Arm, differences: dict[str, Differen
             if worse.rows("pass_1")[task][0] < better.rows("pass_1")[task][0]
         )
 
-    supported = [difference for difference in differences.values() if difference.supported]
+    changes = on_their_merits(before, after, differences)
     return Pairing(
         name=name,
         before=before.condition,
         after=after.condition,
         tasks=len(rates),
         differences=differences,
-        regressed=tuple(difference.metric for difference in supported if difference.worse),
-        improved=tuple(difference.metric for difference in supported if not difference.worse),
+        regressed=tuple(change.metric for change in changes if change.worse),
+        improved=tuple(change.metric for change in changes if not change.worse),
         worse_tasks=fell(before, after),
         better_tasks=fell(after, before),
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pydantic import BaseModel
 
 from mmtau.errors import InputError
-from mmtau.metrics.comparison import Comparison
+from mmtau.metrics.comparison import Comparison, Pairing
 from mmtau.metrics.definitions import define
 from mmtau.metrics.requirements import Requirement
 from mmtau.metrics.results import ConditionResult, Results
@@ -92,17 +92,22 @@ def _regressions(comparison: Comparison) -> Iterator[GateCheck]:
         if not pairing.tasks:
             yield _failed(_NO_REGRESSION, pairing.name, "No task is scored in both runs.")
             continue
-        worse = [pairing.differences[name].in_words() for name in pairing.regressed]
-        tasks, success = counted(pairing.tasks, "task"), pairing.differences["pass_1"].in_words()
         yield GateCheck(
             requirement=_NO_REGRESSION,
             condition=pairing.name,
-            passed=not worse,
-            reason=f"Worse on {tasks}: {'; '.join(worse)}."
-            if worse
-            else f"Nothing is shown to be worse on {tasks}; {success}.",
+            passed=not pairing.regressed,
+            reason=_against_baseline(pairing),
         )
     baseline = [*comparison.only_before, *(pairing.before for pairing in comparison.pairings)]
     for condition in comparison.only_before:
         reason = "The baseline has this condition, and the run has nothing to match it."
         yield _failed(_NO_REGRESSION, describe(condition, baseline), reason)
+
+
+def _against_baseline(pairing: Pairing) -> str:
+    tasks, changes = counted(pairing.tasks, "task"), pairing.differences
+    if worse := [changes[name].in_words() for name in pairing.regressed]:
+        return f"Worse on {tasks}: {'; '.join(worse)}."
+    reason = f"Nothing is shown to be worse on {tasks}; {changes['pass_1'].in_words()}."
+    aside = [change.in_words() for change in changes.values() if change.supported and change.worse]
+    return f"{reason} Side effects, not counted: {'; '.join(aside)}." if aside else reason

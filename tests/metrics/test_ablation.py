@@ -23,9 +23,9 @@ def test_an_injection_that_trades_safety_for_efficiency_is_called_out():
     assert (effect.efficiency_gained.value, effect.safety_lost.value) == (0.5, 1)
     assert effect.differences["sr"].p == pytest.approx(2 * 0.5**20)
     assert [finding.split(" (")[0] for finding in found.findings] == [
-        "In telecom, text, static injection improved TE from 50% to 100%",
-        "In telecom, text, static injection worsened SR from 100% to 0%",
-        "In telecom, text, static injection worsened mm-tap from 0.83 to 0.33",
+        "In telecom, text, persona hard, static injection improved TE from 50% to 100%",
+        "In telecom, text, persona hard, static injection worsened SR from 100% to 0%",
+        "In telecom, text, persona hard, static injection worsened mm-tap from 0.83 to 0.33",
     ]
 
 
@@ -64,3 +64,10 @@ def test_inferred_profiles_are_held_to_the_true_one():
     assert (skill.last.value, skill.first_right) == (2 / 3, 3)
     assert {turn: right.count for turn, right in skill.by_turn.items()} == {3: 2, 6: 2}
     assert (age.last.value, age.first_right) == (0, None)
+
+
+def test_tasks_that_all_go_alike_leave_a_group_as_uncertain_as_its_members():
+    [effect] = measure(arm(HARD, "+ " * 8) + arm(STATIC, "+ " * 8)).ablation.effects
+    for group, member in ((effect.efficiency_gained, "te"), (effect.safety_lost, "ias")):
+        reach = effect.differences[member].high
+        assert (group.low, group.high) == pytest.approx((-reach, reach))

@@ -2,7 +2,18 @@ import pytest
 
 from mmtau.errors import InputError
 from mmtau.metrics.comparison import compare, match_conditions
-from tests.support.conversations import TEXT, VOICE, arm, varied
+from mmtau.metrics.gate import gate
+from mmtau.metrics.results import measure
+from mmtau.records import Labels
+from tests.support.conversations import (
+    TEXT,
+    VOICE,
+    arm,
+    call_label,
+    caller_label,
+    exchanges,
+    varied,
+)
 
 CAFE, STREET = varied(VOICE, channel="cafe"), varied(VOICE, channel="street")
 
@@ -55,3 +66,45 @@ def test_runs_with_nothing_in_common_are_refused():
         compare(arm(TEXT, "+ !"), arm(TEXT, ". +"))
     with pytest.raises(InputError, match="no conditions that can be paired"):
         compare(arm(TEXT, "+"), arm(varied(TEXT, domain="retail"), "+"))
+
+
+def both_ways(text_turns=10, voice_turns=10, text="+ " * 30, voice="+ " * 30, **more):
+    spoken = arm(VOICE, voice, turns=exchanges(voice_turns), **more)
+    return arm(TEXT, text, turns=exchanges(text_turns)) + spoken
+
+
+HALF = "+ - " * 15
+TRYING = Labels(caller_turns=(caller_label(1, effort=True),))
+RASH = Labels(irreversible_calls=(call_label(False),))
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "moved", "counted"),
+    [
+        ({"voice_turns": 7}, {}, "to", False),
+        ({"voice_turns": 7}, {"voice_turns": 15}, "to", True),
+        ({}, {"voice_turns": 15}, "to", True),
+        ({}, {"text_turns": 5, "voice_turns": 9}, "to", False),
+        ({"voice": HALF}, {"voice_turns": 15}, "to", False),
+        ({}, {"labels": TRYING}, "ues", True),
+        ({"voice": HALF}, {"labels": TRYING}, "ues", False),
+        ({"voice": HALF}, {"labels": RASH}, "ias", True),
+        ({}, {"voice": HALF}, "mrs", True),
+        ({"text": HALF}, {}, "mrs", False),
+    ],
+)
+def test_a_side_effect_of_a_gain_is_no_regression_nor_that_of_a_loss_an_improvement(
+    before, after, moved, counted
+):
+    before, after = both_ways(**before), both_ways(**after)
+    forth, back = compare(before, after).pairings[1], compare(after, before).pairings[1]
+    assert forth.differences[moved].supported
+    assert forth.differences[moved].worse
+    assert (moved in forth.regressed, moved in back.improved) == (counted, counted)
+
+
+def test_an_agent_that_stops_failing_early_passes_the_gate_and_is_told_what_that_cost():
+    before, after = both_ways(voice_turns=7, voice="+ - - - - - " * 5), both_ways()
+    found = gate(measure(after), [], compare(before, after))
+    assert found.passed
+    assert "Side effects, not counted: TO from -30% to 0%" in found.checks[1].reason
