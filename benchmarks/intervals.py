@@ -6,6 +6,8 @@ Run `python benchmarks/intervals.py [--repeats N]`. It exits with 1 if a figure 
 import argparse
 import sys
 from collections import defaultdict
+from dataclasses import replace
+from functools import cache
 from statistics import fmean
 
 import numpy as np
@@ -13,12 +15,14 @@ import numpy as np
 from mmtau.metrics.ablation import ablation
 from mmtau.metrics.agreement.coefficients import cohen_kappa
 from mmtau.metrics.agreement.correction import Observation, correct
-from mmtau.metrics.arms import arrange, gather
+from mmtau.metrics.arms import Arm, arrange, gather
+from mmtau.metrics.composite import group_change
 from mmtau.metrics.counts import Count
 from mmtau.metrics.estimates import Estimator
 from mmtau.metrics.intervals import ALPHA, Clusters, rate_difference, rate_interval, rate_ratio
 from mmtau.metrics.scoring import Scoring
 from mmtau.metrics.significance import sign_flip_p, smallest_detectable_difference
+from mmtau.metrics.tally import tally
 from mmtau.records import (
     AgentTurnLabel,
     Assessment,
@@ -160,6 +164,34 @@ def run_figures(tasks, trials, repeats, population=2000):
     return coverage, max(map(fmean, significant.values())), fmean(reported)
 
 
+def trade_off_coverage(tasks, repeats, shares=(0.02, 0.05, 0.1, 0.2, 0.5, 0.9)):
+    """Of the safety lost, where injection makes the agent skip the yes on a share of the tasks."""
+    random = np.random.default_rng(0)
+    call = simulated_call(random, VOICE, 0, 0, ease=1)
+
+    def acting(confirmed):
+        calls = [IrreversibleCallLabel(turn=2, call=0, confirmed=confirmed)]
+        return tally(call.model_copy(update={"labels": Labels(irreversible_calls=calls)}))
+
+    def arm(tallies):
+        return Arm(VOICE, [replace(each, task=str(task)) for task, each in enumerate(tallies)])
+
+    careful, hasty = acting(True), acting(False)
+    plain = arm([careful] * tasks)
+
+    @cache
+    def lost(skipped):
+        injected = arm([hasty] * skipped + [careful] * (tasks - skipped))
+        return group_change(injected, plain, "safety", seed=0)[0]
+
+    return [
+        fmean(
+            holds(lost(int(skipped)), share) for skipped in random.binomial(tasks, share, repeats)
+        )
+        for share in shares
+    ]
+
+
 def power(tasks, trials, repeats):
     """How often the smallest detectable difference is detected, under its own assumptions."""
     random = np.random.default_rng(0)
@@ -238,6 +270,9 @@ def main():
         met.append(reported <= ALPHA)
         print(f"  equal arms differ: {single:.1%} on the worst metric, {reported:.1%} as reported")
         print(f"  power at the smallest detectable difference: {power(tasks, trials, repeats):.1%}")
+    for tasks in (8, 20, 100):
+        print(f"{tasks} tasks")
+        show("safety lost", trade_off_coverage(tasks, repeats))
     for conversations in (20, 100):
         print(f"{conversations} labelled conversations")
         show("kappa", kappa_coverage(conversations, repeats))

@@ -1,6 +1,7 @@
 """mm-tap: pass^1 times the weighted mean of four groups of metrics."""
 
 from collections.abc import Callable, Mapping, Sequence
+from statistics import fmean
 from typing import Self
 
 import numpy as np
@@ -16,6 +17,8 @@ from mmtau.metrics.intervals import (
     divide,
     rate_interval,
     resamples,
+    student,
+    wilson,
 )
 from mmtau.metrics.scoring import Weights
 
@@ -101,7 +104,8 @@ class Composite:
         tasks = len(self.tasks)
         passes = rate_interval(self._passes)
         drawn_passes, drawn_means = self._factors(resamples(tasks, seed) @ self._counts)
-        mean = bootstrap_interval(self._mean, drawn_means, tasks, _STEP / tasks).within(0, 1)
+        least = student(tasks) * _STEP / tasks
+        mean = bootstrap_interval(self._mean, drawn_means, tasks, least).within(0, 1)
         correlated = correlation(drawn_passes, drawn_means)
         below = combined_reach(passes.below * mean.value, mean.below * passes.value, correlated)
         above = combined_reach(passes.above * mean.high, mean.above * passes.value, correlated)
@@ -110,6 +114,11 @@ class Composite:
     def group_mean(self, seed: int) -> tuple[float, Floats]:
         """The factor beside pass^1, and its bootstrap draws."""
         return self._mean, self._factors(resamples(len(self.tasks), seed) @ self._counts)[1]
+
+    def unseen(self) -> float:
+        """How far the members may be off, on average, though all of their tasks scored alike."""
+        telling = (self._counts[:, 3::2] > 0).sum(axis=0)
+        return fmean(wilson(0, int(tasks)).high for tasks in telling)
 
     def draws(self, seed: int) -> Floats:
         return self._value(resamples(len(self.tasks), seed) @ self._counts)
@@ -143,14 +152,19 @@ class Composite:
 
 
 def group_change(before: Arm, after: Arm, group: str, seed: int) -> tuple[Interval, int] | None:
-    """How much one group rose, on the members that both arms have, and on how many tasks."""
+    """How much one group rose, on the members that both arms have, and on how many tasks.
+
+    The bootstrap knows only the kinds of task that it saw, so Wilson's bound is added for the rest.
+    """
     alone = Weights(**{name: float(name == group) for name in GROUPS})
     if not (composites := Composite.shared([before, after], alone)):
         return None
     (was, drawn_before), (now, drawn_after) = (each.group_mean(seed) for each in composites)
     tasks = len(composites[0].tasks)
-    change = bootstrap_interval(now - was, drawn_after - drawn_before, tasks, _STEP / tasks)
-    return change.within(-1, 1), tasks
+    seen = bootstrap_interval(now - was, drawn_after - drawn_before, tasks, least=0)
+    unseen = max(each.unseen() for each in composites)
+    below, above = (combined_reach(reach, unseen, 0) for reach in (seen.below, seen.above))
+    return Interval(seen.value, seen.value - below, seen.value + above).within(-1, 1), tasks
 
 
 def _mean_of_defined(weighted: Sequence[tuple[float, Floats]]) -> Floats:

@@ -112,17 +112,15 @@ def resamples(clusters: int, seed: int) -> NDArray[np.uint8]:
     return np.stack([np.bincount(drawn, minlength=clusters).astype(np.uint8) for drawn in draws])
 
 
-def bootstrap_interval(value: float, draws: Floats, clusters: int, step: float) -> Interval:
+def bootstrap_interval(value: float, draws: Floats, clusters: int, least: float) -> Interval:
     """The percentile interval, widened for few clusters as Student's t widens the normal one.
 
-    Clusters that all agree would give it no width, so it is never narrower than if one of them
-    had moved the value by `step`.
+    Clusters that all agree would give it no width, so it reaches at least `least` each way.
     """
     draws = draws[np.isfinite(draws)]
     low, high = np.quantile(draws, [ALPHA / 2, 1 - ALPHA / 2]) if len(draws) else (value, value)
-    t = student(clusters)
-    stretch = t / Z * math.sqrt(clusters / max(clusters - 1, 1))
-    below, above = (max(float(reach) * stretch, t * step) for reach in (value - low, high - value))
+    stretch = student(clusters) / Z * math.sqrt(clusters / max(clusters - 1, 1))
+    below, above = (max(float(reach) * stretch, least) for reach in (value - low, high - value))
     return Interval(value, value - below, value + above)
 
 

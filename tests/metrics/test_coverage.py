@@ -35,3 +35,8 @@ def test_a_random_labelled_sample_repairs_the_interval_of_a_biased_judge():
     corrected, uncorrected = intervals.correction_coverage(30, repeats=100, rates=(0.6, 0.97))
     assert min(corrected) >= 0.92
     assert max(uncorrected) < 0.3
+
+
+@pytest.mark.parametrize("tasks", [8, 20])
+def test_the_interval_of_safety_lost_holds_though_few_tasks_show_the_loss(tasks):
+    assert min(intervals.trade_off_coverage(tasks, repeats=300)) >= 0.92
