@@ -14,5 +14,5 @@ profile:
   technical_skill: medium
   frustration: high
   how_to_adapt: Acknowledge the trouble, above all after a setback, and get to the point.
-voice: en_US-john-medium
+voice: en_US-norman-medium
 rate: 1.1

@@ -19,5 +19,5 @@ profile:
   technical_skill: low
   frustration: low
   how_to_adapt: Use plain words, give one step at a time, and say when a step is safe.
-voice: en_GB-cori-high
+voice: en_US-ljspeech-medium
 rate: 0.9

@@ -76,7 +76,7 @@ def make_injector(
 
 
 def _profile_from(description: str) -> Profile:
-    """For a persona that states none, such as an official task's. No description gives neutral."""
+    """For a persona file that states none. No description gives a neutral one."""
     profile = rule_profiler.infer([description])
     if not (description := " ".join(description.split())):
         return profile

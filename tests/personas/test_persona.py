@@ -1,6 +1,6 @@
 import pytest
 
-from mmtau.audio.piper import is_voice
+from mmtau.audio.piper import VOICES, is_voice
 from mmtau.errors import InputError
 from mmtau.inputs.presets import preset_names
 from mmtau.personas.persona import Persona, load_persona
@@ -17,7 +17,13 @@ def test_the_others_each_have_a_manner_a_profile_and_a_voice_of_their_own():
     assert preset_names("personas") == sorted([*OTHERS, "none"])
     personas = [load_persona(name) for name in OTHERS]
     assert all(p.description and p.profile and is_voice(p.voice) for p in personas)
-    assert len({p.voice for p in personas}) == len({p.traits for p in personas}) == 5
+    assert len({(p.voice, p.rate) for p in personas}) == len({p.traits for p in personas}) == 5
+
+
+def test_no_persona_sounds_like_the_agent_or_has_a_voice_that_is_slow_to_synthesise():
+    voices = {load_persona(name).voice for name in OTHERS}
+    assert VOICES["agent"] not in voices
+    assert all(voice.endswith("-medium") for voice in voices)
 
 
 def test_a_users_own_file_works_by_path(tmp_path):
