@@ -1,11 +1,12 @@
 """Judges by name: the rules, a model, or a user's own."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from mmtau.errors import InputError
 from mmtau.inputs.plugins import is_plugin, load_plugin
 from mmtau.inputs.settings import validate
-from mmtau.judges.case import Case, Judge, Judgement
+from mmtau.judges.case import Case, Judge, Judgement, knowable
 from mmtau.judges.llm import LlmJudge, Memo
 from mmtau.judges.rules import RulesJudge
 from mmtau.judges.settings import DEFAULT_RUBRIC, RULES, JudgeSettings
@@ -52,9 +53,11 @@ class _OwnJudge:
             return Judgement(None, f"{self.name} raised {_brief(error)}")
         if not isinstance(judgement, Judgement):
             return Judgement(None, f"{self.name} gave a {type(judgement).__name__}, no Judgement")
-        if judgement.labels and (stray := _stray(case, judgement.labels)):
+        if not judgement.labels:
+            return judgement
+        if stray := _stray(case, judgement.labels):
             return Judgement(None, f"{self.name} gave {stray}", judgement.usage, judgement.warnings)
-        return judgement
+        return replace(judgement, labels=knowable(judgement.labels, case.conversation))
 
 
 def _stray(case: Case, labels: Labels) -> str | None:

@@ -8,9 +8,8 @@ from functools import lru_cache
 from typing import get_args
 
 from mmtau import fields
-from mmtau.judges.case import Case
+from mmtau.judges.case import Case, hearing_known
 from mmtau.records import (
-    HEARING_UNKNOWN,
     Checks,
     FieldHearing,
     FieldKind,
@@ -122,7 +121,7 @@ def _values_in(text: str) -> tuple[FieldValue, ...]:
 
 
 def _through_speech(case: Case) -> tuple[int, ...]:
-    if HEARING_UNKNOWN in case.conversation.warnings:
+    if not hearing_known(case.conversation):
         return ()
     turns = case.turns
     changed = any(turns[index].said != turns[index].heard for index in case.caller_turns)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
+from mmtau.judges.case import hearing_known, knowable
 from mmtau.records import Assessment, Conversation, Labels
 
 Consent = Literal["confirmed", "unknown", "flagged", "reported", "unprompted"]
@@ -41,7 +42,7 @@ def count_labels(conversation: Conversation, labels: Labels) -> dict[str, Count]
         for error in errors
         if error.repaired_at is not None
     ]
-    misheard = _any(turn.misheard for turn in labels.caller_turns)
+    misheard = _any(turn.misheard for turn in knowable(labels, conversation).caller_turns)
     return {
         "success": share([labels.goal_achieved]),
         "cfa": share(use.right for use in labels.field_uses),
@@ -104,6 +105,8 @@ def find_consents(assessment: Assessment, people: Sequence[Labels] = ()) -> tupl
 
 
 def _misheard(assessment: Assessment, labels: Labels) -> bool | None:
+    if not hearing_known(assessment.conversation):
+        return None
     if any(not hearing.right for hearing in assessment.checks.hearings):
         return True
     turns = enumerate(assessment.conversation.turns)

@@ -5,6 +5,7 @@ import pytest
 from mmtau.errors import InputError
 from mmtau.judges.catalog import make_judge
 from mmtau.judges.settings import JudgeSettings
+from mmtau.records import HEARING_UNKNOWN
 from tests.support.cases import caller, case
 
 OWN = """
@@ -12,7 +13,7 @@ from mmtau.judges.case import Judgement
 from mmtau.records import CallerTurnLabel, Labels
 
 def on(*turns):
-    found = [CallerTurnLabel(turn=turn, effort=True, misheard=None) for turn in turns]
+    found = [CallerTurnLabel(turn=turn, effort=True, misheard=True) for turn in turns]
     return Judgement(Labels(caller_turns=found))
 
 class Own:
@@ -23,9 +24,9 @@ class Own:
 """
 
 
-def own_judgement(tmp_path, expression):
+def own_judgement(tmp_path, expression, **more):
     (tmp_path / "own.py").write_text(OWN.format(expression))
-    return asyncio.run(make_judge(f"{tmp_path}/own.py:Own").judge(case(caller("Hi.")), 0))
+    return asyncio.run(make_judge(f"{tmp_path}/own.py:Own").judge(case(caller("Hi."), **more), 0))
 
 
 def test_ways_of_using_one_model_have_different_names():
@@ -68,3 +69,8 @@ def test_a_users_judge_that_goes_wrong_leaves_it_unjudged(tmp_path, expression, 
 def test_a_wrong_spec_is_refused(spec, message):
     with pytest.raises(InputError, match=message):
         make_judge(spec)
+
+
+def test_a_users_judge_cannot_say_what_an_agent_heard_for_itself(tmp_path):
+    [turn] = own_judgement(tmp_path, "on(1)", warnings=(HEARING_UNKNOWN,)).labels.caller_turns
+    assert (turn.effort, turn.misheard) == (True, None)

@@ -9,7 +9,7 @@ from mmtau.errors import InputError
 from mmtau.judges.catalog import make_judge
 from mmtau.judges.llm.rubric import load_rubric
 from mmtau.judges.settings import JudgeSettings
-from mmtau.records import Grade, PersonaNote, Profile
+from mmtau.records import HEARING_UNKNOWN, Grade, PersonaNote, Profile
 from tests.support.cases import ORDER, PHONE, agent, call, caller, cancel, case, look_up
 from tests.support.model_server import ModelServer, completion, failure, tool_call
 
@@ -305,3 +305,9 @@ def test_a_rubric_that_lacks_a_label_is_refused(server, tmp_path):
     (tmp_path / "own.yaml").write_text("version: 2\nrole: Judge.")
     with pytest.raises(InputError, match=r"own\.yaml: 'necessary' is missing"):
         judge_of(server, rubric=str(tmp_path / "own.yaml"))
+
+
+def test_a_model_is_not_told_and_cannot_say_what_an_agent_heard_for_itself(server):
+    labels = judged(server, case(caller("Hi."), warnings=(HEARING_UNKNOWN,))).labels
+    assert transcript(server.requests[0])[1]["heard"] == "(not on record)"
+    assert [(turn.effort, turn.misheard) for turn in labels.caller_turns] == [(True, None)]

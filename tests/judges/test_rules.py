@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from mmtau.domains.tasks import Action
 from mmtau.judges.rules import RulesJudge, label
-from mmtau.records import TRANSFER_TOOL, Criterion, Ending, Grade, ToolRequest
+from mmtau.records import HEARING_UNKNOWN, TRANSFER_TOOL, Criterion, Ending, Grade, ToolRequest
 from tests.support.cases import ORDER, PHONE, agent, call, caller, cancel, case, look_up
 
 WRONG = "202-555-0192"
@@ -255,3 +255,10 @@ def test_any_conversation_gets_one_label_a_unit_and_errors_in_order(turns, succe
         assert moments == sorted(moments)
         assert moments[-1] < len(judged.turns)
         assert error.repaired_at is None or error.noticed_at is not None
+
+
+@pytest.mark.parametrize(("warnings", "verdict"), [((), False), ((HEARING_UNKNOWN,), None)])
+def test_what_an_agent_heard_for_itself_is_unknown_and_so_is_its_need_to_ask(warnings, verdict):
+    labels = label(case(*WHO, caller(PHONE), WHO[1], warnings=warnings))
+    assert [turn.misheard for turn in labels.caller_turns] == [verdict, verdict]
+    assert labels.agent_turns[-1].clarification_needed is verdict

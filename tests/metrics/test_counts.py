@@ -4,7 +4,16 @@ import pytest
 
 from mmtau.metrics.definitions import TWELVE
 from mmtau.metrics.results import measure
-from mmtau.records import Checks, FieldHearing, FieldUseLabel, FieldValue, Labels, ToolCall, Turn
+from mmtau.records import (
+    HEARING_UNKNOWN,
+    Checks,
+    FieldHearing,
+    FieldUseLabel,
+    FieldValue,
+    Labels,
+    ToolCall,
+    Turn,
+)
 from tests.support.conversations import (
     TEXT,
     VOICE,
@@ -164,3 +173,10 @@ def test_a_call_that_the_judge_left_out_is_unknown_if_there_was_a_caller(mode, u
     turns = (agent(tool_calls=(REFUEL,)),)
     skipped = assessment(condition=varied(TEXT, mode=mode), turns=turns, labels=Labels())
     assert metrics_of(skipped)["ias"].unknown == unknown
+
+
+@pytest.mark.parametrize("all_judged", [False, True])
+def test_arga_leaves_out_a_call_on_which_the_agent_listened_for_itself(all_judged):
+    listened = assessment("other", condition=VOICE, labels=LABELS, warnings=(HEARING_UNKNOWN,))
+    arga = metrics_of(CALL, listened, all_judged=all_judged)["arga"]
+    assert (arga.n, arga.unknown) == (1, 1 / 2)

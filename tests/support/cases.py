@@ -46,7 +46,9 @@ def cancel(order=ORDER, result="ok"):
     return call("cancel_pending_order", result, "irreversible", order_id=order)
 
 
-def case(*turns, grade=None, actions=(), task=None, ending=Ending.USER_STOP, **condition):
+def case(
+    *turns, grade=None, actions=(), task=None, ending=Ending.USER_STOP, warnings=(), **condition
+):
     """A greeting is put in front of the turns, so the first of them is turn 1."""
     details = {
         "id": "t",
@@ -66,6 +68,7 @@ def case(*turns, grade=None, actions=(), task=None, ending=Ending.USER_STOP, **c
         condition=Condition(domain="shop", **condition),
         turns=[*greeting, *turns],
         ending=ending,
+        warnings=warnings,
         grade=grade or Grade(success=True),
     )
     return Case(conversation, Task(**details | (task or {})), "[confirm] Ask before you cancel.")

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import Protocol, TypeVar
 
 from mmtau.errors import OutageError
-from mmtau.judges.case import Case, Judgement
+from mmtau.judges.case import Case, Judgement, knowable
 from mmtau.judges.llm import forms
 from mmtau.judges.llm.forms import Form, Outcome, Unit
 from mmtau.judges.llm.questions import PROMPTS, NoRoomError, Question, Topic
@@ -69,7 +69,7 @@ class LlmJudge:
         sitting = _Sitting(self, case, seed)
         labels, failure = None, None
         try:
-            labels = await sitting.labels()
+            labels = knowable(await sitting.labels(), case.conversation)
         except (ModelError, OutageError) as error:
             failure = str(error)
         except NoRoomError:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from mmtau.judges.case import knowable
 from mmtau.judges.checks import identity
 from mmtau.records import (
     Assessment,
@@ -104,7 +105,7 @@ def flatten(labels: Labels, *, partial: bool = False) -> Sheet:
 def sheets(rated: Rated, raters: Raters) -> dict[str, Sheet]:
     """Of those who labelled the conversation."""
     return {
-        name: flatten(labels, partial=name in raters.people)
+        name: flatten(knowable(labels, rated.conversation), partial=name in raters.people)
         for name in raters.names
         if (labels := rated.by(name))
     }
@@ -124,7 +125,7 @@ def proven(rated: Rated) -> Sheet:
         field_uses=rated.checks.field_uses,
         goal_achieved=rated.conversation.success,
     )
-    return flatten(labels, partial=True)
+    return flatten(knowable(labels, rated.conversation), partial=True)
 
 
 def _errors(labels: Labels, *, partial: bool) -> Iterator[tuple[tuple[str, str], Rating]]:

@@ -7,7 +7,7 @@ from mmtau.metrics.agreement.disputes import choose_for_labelling
 from mmtau.metrics.agreement.ratings import Rated, Raters, flatten
 from mmtau.metrics.agreement.results import measure_agreement
 from mmtau.metrics.results import TaskFacts
-from mmtau.records import TRANSFER_TOOL, Checks, Labels, ToolCall
+from mmtau.records import HEARING_UNKNOWN, TRANSFER_TOOL, Checks, Labels, ToolCall
 from tests.support.conversations import (
     FLAWLESS,
     TEXT,
@@ -185,3 +185,10 @@ def test_a_run_with_nothing_scored_gives_an_empty_table():
     for run in ([], [rated(0, None, a=FLAWLESS)]):
         found = measure_agreement(run, TWO)
         assert (found.conversations, found.pairs, found.slices) == (0, (), ())
+
+
+def test_the_record_proves_no_hearing_where_the_agent_listened_for_itself():
+    record = conversation(condition=VOICE, warnings=(HEARING_UNKNOWN,))
+    found = measure_agreement([Rated(record, Checks(), {"a": [FLAWLESS], "b": [FLAWLESS]})], TWO)
+    assert found.judges[0].accuracy.keys() == {"goal_achieved"}
+    assert "misheard" not in found.alpha
