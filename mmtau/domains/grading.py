@@ -8,6 +8,7 @@ from mmtau.domains.domain import Suite
 from mmtau.domains.state import State, ToolError
 from mmtau.domains.tasks import SPEAKERS, Action, Assertion, Criteria, Task
 from mmtau.domains.world import World
+from mmtau.errors import InputError
 from mmtau.records import Criterion, Ending, Grade, RewardPart, ToolCall, ToolRequest, Turn
 
 STATE_ALONE = "graded on state alone: no model judged its natural-language assertions"
@@ -96,9 +97,12 @@ def _gold_state(start: World, task: Task, settle: bool) -> State:
 
 def _holds(world: World, assertion: Assertion) -> bool:
     try:
-        return bool(world.invoke(assertion)) == assertion.assert_value
+        answer = world.invoke(assertion)
     except ToolError:
         return False
+    if isinstance(answer, str):
+        raise InputError(f"{assertion.func_name} is no assertion: it gives text, not true or false")
+    return bool(answer) == assertion.assert_value
 
 
 def _matches(action: Action, call: ToolCall, *, ordered: bool = True) -> bool:

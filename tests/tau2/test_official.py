@@ -107,6 +107,7 @@ def test_a_bad_task_file_is_refused_with_its_name_and_the_cause(tmp_path, conten
 
 REFUEL = {"name": "refuel_data", "arguments": {"customer_id": "C1", "line": "L1", "gb_amount": 1}}
 MMS = {"env_type": "user", "func_name": "assert_can_send_mms", "arguments": {"expected": True}}
+PROSE = {"env_type": "user", "func_name": "can_send_mms"}
 ON_6G = {"user_data": {"device": {"network_mode_preference": "6g"}}}
 
 
@@ -115,6 +116,7 @@ ON_6G = {"user_data": {"device": {"network_mode_preference": "6g"}}}
     [
         ({"evaluation_criteria": {"actions": [REFUEL]}}, "refuel_data has wrong arguments"),
         ({"evaluation_criteria": {"env_assertions": [MMS]}}, "send_mms has wrong arguments"),
+        ({"evaluation_criteria": {"env_assertions": [PROSE]}}, "can_send_mms is no assertion"),
         ({"initial_state": {"initialization_data": ON_6G}}, "network_mode_preference"),
     ],
 )
