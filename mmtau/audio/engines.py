@@ -88,8 +88,11 @@ def versions(*packages: str) -> str:
     try:
         return ", ".join(f"{package} {metadata.version(package)}" for package in packages)
     except metadata.PackageNotFoundError as error:
-        wanted = f"'mmtau[{_EXTRAS[error.name]}]'" if error.name in _EXTRAS else error.name
-        raise InputError(f"{error.name} isn't installed; run: pip install {wanted}") from error
+        extra = _EXTRAS.get(error.name)
+        mend = (
+            f"in mmtau's folder, pip install '.[{extra}]'" if extra else f"pip install {error.name}"
+        )
+        raise InputError(f"{error.name} isn't installed; {mend}") from error
 
 
 # Each loaded voice costs about 100 MB.

@@ -65,9 +65,9 @@ def test_an_engine_that_is_not_installed_says_how_to_install_it(monkeypatch):
         raise metadata.PackageNotFoundError(package)
 
     monkeypatch.setattr(metadata, "version", missing)
-    with pytest.raises(InputError, match=r"pip install 'mmtau\[whisper\]'"):
+    with pytest.raises(InputError, match=r"pip install '\.\[whisper\]'"):
         find_recognizer("openai-whisper", "cpu")
-    with pytest.raises(InputError, match=r"pip install 'mmtau\[pyttsx3\]'"):
+    with pytest.raises(InputError, match=r"pip install '\.\[pyttsx3\]'"):
         find_synthesizer("pyttsx3", "caller", "cpu")
 
 
