@@ -6,11 +6,10 @@ from itertools import combinations
 
 from pydantic import BaseModel
 
-from mmtau.metrics.agreement.coefficients import Codes
 from mmtau.metrics.agreement.correction import Corrected, Observation, correct, observe
 from mmtau.metrics.agreement.panel import majority
 from mmtau.metrics.agreement.ratings import Rated, flatten
-from mmtau.metrics.agreement.table import Columns, Detection, PairAgreement, RatingTable
+from mmtau.metrics.agreement.table import Columns, Detection, Numbering, PairAgreement, RatingTable
 from mmtau.metrics.arms import Arm, arrange
 from mmtau.metrics.composite import Composite
 from mmtau.metrics.definitions import HEADLINE
@@ -94,7 +93,7 @@ class Docket:
         first: "Docket",
         table: Sequence[Columns],
         truth: str | None,
-        renumber: Codes,
+        numbering: Numbering,
         estimator: Estimator,
     ) -> JudgeRecord:
         arms, all_judged = arrange(self._headline, {}), arrange(self._all_judged, {})
@@ -104,7 +103,7 @@ class Docket:
         verdicts, first_verdicts = _verdicts(arms, estimator), _verdicts(first_arms, estimator)
         comparable = all(a.scored == a.judged for a in (*arms.values(), *first_arms.values()))
         on_its_own = Estimator(estimator.scoring, estimator.seed, all_judged=True)
-        repeats = (columns.pair("first", "repeat") for columns in self._repeats.columns(renumber))
+        repeats = (columns.pair("first", "repeat") for columns in self._repeats.columns(numbering))
         checked = (columns.pair(self.name, RECORD) for columns in table)
         return JudgeRecord(
             name=self.name,

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import combinations
 from typing import Literal
 
-import numpy as np
 from pydantic import BaseModel
 
 from mmtau.errors import InputError
@@ -14,7 +13,7 @@ from mmtau.metrics.agreement.coefficients import krippendorff_alpha
 from mmtau.metrics.agreement.disputes import Dispute, dispute
 from mmtau.metrics.agreement.judges import RECORD, Docket, JudgeRecord
 from mmtau.metrics.agreement.ratings import Rated, Raters, proven, sheets
-from mmtau.metrics.agreement.table import Columns, PairAgreement, RatingTable
+from mmtau.metrics.agreement.table import Columns, Numbering, PairAgreement, RatingTable
 from mmtau.metrics.breakdown import Facts
 from mmtau.metrics.estimates import Estimator
 from mmtau.metrics.scoring import Scoring, load_scoring
@@ -69,12 +68,14 @@ def measure_agreement(
     sample = frozenset(sample)
     table, dockets = RatingTable([*names, RECORD]), [Docket(judge) for judge in raters.judges]
     ids: list[str] = []
+    tasks_of: list[str] = []
     slices: dict[tuple[Aspect, str | int], list[int]] = defaultdict(list)
     disputed = 0
     disputes: list[Dispute] = []
     for number, rated in enumerate(conversations):
         conversation = rated.conversation
         ids.append(conversation.id)
+        tasks_of.append(f"{conversation.condition.domain}/{conversation.task_id}")
         people = [labels for person in raters.people if (labels := rated.by(person))]
         kept = tally(Assessment(conversation=conversation, checks=rated.checks))
         for docket in dockets:
@@ -89,10 +90,11 @@ def measure_agreement(
             disputed += 1
             disputes = heapq.nsmallest(most_disputes, [*disputes, found], key=lambda d: d.rank)
 
-    renumber = np.argsort(np.argsort(ids))
-    columns = table.columns(renumber)
+    # Planted conversations use a few tasks as scenery, and differ in their fault and wording.
+    numbering = Numbering.of(ids, clusters=ids if raters.truth else tasks_of)
+    columns, renumber = table.columns(numbering), numbering.conversations
     estimator = Estimator(scoring or load_scoring(), seed)
-    judges = [d.record(dockets[0], columns, raters.truth, renumber, estimator) for d in dockets]
+    judges = [d.record(dockets[0], columns, raters.truth, numbering, estimator) for d in dockets]
     aspects = [by for by, _ in slices]
     scored = {number for found in slices.values() for number in renumber[found]}
     return Agreement(

@@ -3,7 +3,7 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple, get_args
+from typing import NamedTuple, Self, get_args
 
 import numpy as np
 from pydantic import BaseModel
@@ -52,6 +52,18 @@ class Detection(BaseModel, frozen=True):
     """The share of those units that it left unknown; recall is of the others."""
 
 
+class Numbering(NamedTuple):
+    """For each conversation, in the order added, numbers that don't depend on that order."""
+
+    conversations: Codes
+    clusters: Codes
+    """Conversations with the same number are no independent evidence."""
+
+    @classmethod
+    def of(cls, ids: Sequence[str], clusters: Sequence[str]) -> Self:
+        return cls(np.argsort(np.argsort(ids)), np.unique(clusters, return_inverse=True)[1])
+
+
 class Columns(NamedTuple):
     """One label: a row a unit, and a column a rater."""
 
@@ -59,10 +71,14 @@ class Columns(NamedTuple):
     raters: Sequence[str]
     codes: Codes
     conversations: Codes
+    clusters: Codes
 
     def within(self, conversations: Iterable[int]) -> "Columns":
-        rows = np.isin(self.conversations, list(conversations))
-        return self._replace(codes=self.codes[rows], conversations=self.conversations[rows])
+        return self.take(np.flatnonzero(np.isin(self.conversations, list(conversations))))
+
+    def take(self, rows: Codes) -> "Columns":
+        kept = self.codes[rows], self.conversations[rows], self.clusters[rows]
+        return Columns(self.label, self.raters, *kept)
 
     def of(self, raters: Sequence[str]) -> Codes:
         return self.codes[:, [self.raters.index(rater) for rater in raters]]
@@ -103,7 +119,7 @@ class Columns(NamedTuple):
     def _rated_by_both(self, first: str, second: str) -> tuple[Codes, Codes, Codes]:
         a, b = self.of([first, second]).T
         both = (a >= 0) & (b >= 0)
-        return a[both], b[both], self.conversations[both]
+        return a[both], b[both], self.clusters[both]
 
 
 class RatingTable:
@@ -116,14 +132,13 @@ class RatingTable:
         for key in {key: None for sheet in sheets.values() for key in sheet}:
             self._rows[key[1]].extend([conversation, *(_code(sheet, key) for sheet in columns)])
 
-    def columns(self, renumber: Codes) -> list[Columns]:
-        """`renumber` gives each conversation a number that doesn't depend on when it was added."""
+    def columns(self, numbering: Numbering) -> list[Columns]:
         found = []
         for label in filter(self._rows.__contains__, LABELS):
             rows = np.array(self._rows[label], dtype=np.int64).reshape(-1, 1 + len(self._raters))
-            rows[:, 0] = renumber[rows[:, 0]]
-            rows = rows[np.argsort(rows[:, 0], kind="stable")]
-            found.append(Columns(label, self._raters, rows[:, 1:], rows[:, 0]))
+            conversations, clusters = (numbers[rows[:, 0]] for numbers in numbering)
+            columns = Columns(label, self._raters, rows[:, 1:], conversations, clusters)
+            found.append(columns.take(np.argsort(conversations, kind="stable")))
         return found
 
 

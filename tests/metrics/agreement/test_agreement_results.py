@@ -17,6 +17,7 @@ from tests.support.conversations import (
     call_label,
     conversation,
     error_label,
+    varied,
 )
 
 TWO = Raters(["a", "b"])
@@ -192,3 +193,19 @@ def test_the_record_proves_no_hearing_where_the_agent_listened_for_itself():
     found = measure_agreement([Rated(record, Checks(), {"a": [FLAWLESS], "b": [FLAWLESS]})], TWO)
     assert found.judges[0].accuracy.keys() == {"goal_achieved"}
     assert "misheard" not in found.alpha
+
+
+def test_the_same_tasks_in_more_conditions_are_no_more_evidence_of_agreement():
+    def pair(personas):
+        run = [
+            rated(task, condition=varied(TEXT, persona=persona), a=goal(task < 5), b=goal(task < 7))
+            for task in range(10)
+            for persona in personas
+        ]
+        found = measure_agreement(run, TWO)
+        assert found == measure_agreement(reversed(run), TWO)
+        return found.pairs[0]
+
+    once, often = pair("a"), pair("abcdefghi")
+    assert often.raw.interval == pytest.approx(once.raw.interval)
+    assert often.kappa.interval == pytest.approx(once.kappa.interval)
