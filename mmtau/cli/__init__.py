@@ -1,5 +1,7 @@
 """The command line: it parses arguments and prints. Commands import what they need when run."""
 
+import errno
+import os
 import sys
 from collections.abc import Sequence
 from typing import Annotated
@@ -47,18 +49,29 @@ app.add_typer(build.app, name="build")
 
 def main(arguments: Sequence[str] | None = None) -> int:
     try:
-        return app(arguments, prog_name="mmtau", standalone_mode=False) or Status.DONE
+        status = app(arguments, prog_name="mmtau", standalone_mode=False) or Status.DONE
+        sys.stdout.flush()
     except typer.TyperException as error:
         return _fail(error.format_message(), Status.BAD_INPUT)
     except InputError as error:
         return _fail(str(error), Status.BAD_INPUT)
     except OutageError as error:
         return _fail(str(error), Status.INCOMPLETE)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        what = error.filename or "the output"
+        return _fail(f"can't write {what}: {error.strerror}", Status.BAD_INPUT)
+    return status
 
 
 def _fail(message: str, status: Status) -> int:
     from mmtau.experiment.progress import tell
 
-    sys.stdout.flush()
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Python would try again at exit, and end with its own message and status.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     tell(f"error: {message}")
     return status

@@ -1,3 +1,7 @@
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
 from tests.support.commands import exported, mmtau, refusal
@@ -20,6 +24,17 @@ def test_a_run_comes_back_whole_from_its_export(tmp_path):
     assert after == before
     assert "holds a run already" in refusal("import", "results.json", "--out", "again")
     assert "imported" in refusal("run", "--out", "again")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux's full device")
+@pytest.mark.parametrize("form", ["jsonl", "csv"])
+def test_an_export_to_a_full_disk_gets_one_line(form):
+    mmtau("run", "--modality", "text", "--limit", 2, "--out", "run")
+    command = [sys.executable, "-m", "mmtau", "export", "run", "--format", form]
+    with Path("/dev/full").open("w") as full:
+        ended = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
+    assert ended.returncode == 2
+    assert ended.stderr == "error: can't write the output: No space left on device\n"
 
 
 def test_a_cut_off_file_leaves_no_run(tmp_path):
