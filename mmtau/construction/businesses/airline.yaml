@@ -46,7 +46,7 @@ rules:
       qualif* OR every* OR anyone OR "which customers")
     call:
       - My flight is delayed by hours. Do I get anything for that?
-      - Let me look. Compensation is due only to silver and gold members, and for reservations that are insured or in business class.
+      - Let me look. Compensation is due only if you are a silver or gold member, or the reservation is insured, or it is in business class.
     flowchart:
       - Compensation. Is it a regular member, uninsured and not in business class?
       - None is due.
