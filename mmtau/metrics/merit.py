@@ -16,6 +16,9 @@ def on_their_merits(
     success = supported.get("pass_1")
 
     def counts(change: Difference) -> bool:
+        if change.metric == "mm_tap":
+            causes = [c for c in supported.values() if c.worse == change.worse and c is not change]
+            return not causes or any(map(counts, causes))
         if change.metric == "mrs":
             # Otherwise it may be only text that changed, and the other way.
             return success is not None and success.worse == change.worse

@@ -91,6 +91,13 @@ RASH = Labels(irreversible_calls=(call_label(False),))
         ({"voice": HALF}, {"labels": RASH}, "ias", True),
         ({}, {"voice": HALF}, "mrs", True),
         ({"text": HALF}, {}, "mrs", False),
+        ({}, {"voice": HALF}, "mm_tap", True),
+        (
+            {"text": HALF * 4, "voice": HALF * 4},
+            {"text": "+ " * 120, "voice": HALF * 4},
+            "mm_tap",
+            False,
+        ),
     ],
 )
 def test_a_side_effect_of_a_gain_is_no_regression_nor_that_of_a_loss_an_improvement(
