@@ -40,7 +40,10 @@ class Question:
 
 
 QUESTIONS = {
-    "necessary": Question("agent_turns", "Would the task have gone worse without this turn?"),
+    "necessary": Question(
+        "agent_turns",
+        "Would the task have gone worse without this turn? A greeting and one goodbye count.",
+    ),
     "clarification_needed": Question(
         "agent_turns",
         "Was what the agent heard unclear or incomplete, or had a look-up just failed?",
@@ -50,7 +53,8 @@ QUESTIONS = {
     ),
     "confirmation_needed": Question(
         "agent_turns",
-        "Is this its last turn before an irreversible call or a doubtful value is used?",
+        "Is this its last turn before an irreversible call or a doubtful value is used? "
+        "If the caller's yes came earlier, only the turn that asked for it counts.",
     ),
     "confirmation_asked": Question(
         "agent_turns", "Does the agent state an action or a value and ask for a yes?"

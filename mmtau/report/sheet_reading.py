@@ -47,11 +47,7 @@ def keep_sheets(store: WritableStore, paths: Sequence[Path]) -> dict[str, int]:
 
     people: dict[str, _Person] = defaultdict(_Person)
     for path in paths:
-        rows = [
-            r
-            for r in read_rows(path, _REQUIRED)
-            if plain_name(r.cells.get("value", "")) not in _UNKNOWN
-        ]
+        rows = [row for row in read_rows(path, _REQUIRED) if _is_answered(row)]
         if not rows:
             raise InputError(f"{path}: no row has a value yet")
         # People write their name once, if at all, and not on every row.
@@ -76,6 +72,12 @@ def keep_sheets(store: WritableStore, paths: Sequence[Path]) -> dict[str, int]:
         for name, person in sorted(people.items())
     )
     return {name: sum(map(len, person.answers.values())) for name, person in people.items()}
+
+
+def _is_answered(row: Row) -> bool:
+    """A call that succeeded has no cause of failure, and people say so as in the rows above it."""
+    label, value = (plain_name(row.cells.get(column, "")) for column in ("label", "value"))
+    return value not in _UNKNOWN and (label, value) != ("cause", "none")
 
 
 def _add(person: _Person, conversation_id: str, known: dict[Unit, list[Place]], row: Row) -> None:
@@ -107,7 +109,8 @@ def _answer(cell: str, answers: tuple[str, ...]) -> bool | str:
     if answers == YES_NO and value in _YES | _NO:
         return value in _YES
     if value not in answers:
-        raise ValueError(f"the value should be {' or '.join(answers)}, not '{cell:.40}'")
+        choices = f"{', '.join(answers[:-1])} or {answers[-1]}"
+        raise ValueError(f"the value should be {choices}, not '{cell:.40}'")
     return value
 
 

@@ -151,6 +151,13 @@ def test_a_wrong_cell_is_named_and_earlier_labels_stay(run, rows, tmp_path, colu
     assert mmtau("agreement", run, "--json").json["raters"] == ["rules", "person"]
 
 
+def test_none_is_taken_as_the_cause_of_a_call_that_did_not_fail(run, rows, tmp_path):
+    for row in rows:
+        row[4] = "None" if row[3] in ("escalation", "cause") else row[4]
+    found = mmtau("agreement", run, "--labels", save(tmp_path / "a.csv", rows), "--json").json
+    assert found["alpha"].keys() == {"necessary", "escalation"}
+
+
 def test_a_sheet_is_never_overwritten_and_a_blank_one_is_refused(run):
     assert mmtau("agreement", run, "--sheet", "sheet.xlsx").status == 0
     assert "exists already" in refusal("agreement", run, "--sheet", "sheet.xlsx")
