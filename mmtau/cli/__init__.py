@@ -1,6 +1,7 @@
 """The command line: it parses arguments and prints. Commands import what they need when run."""
 
 import errno
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -48,6 +49,9 @@ app.add_typer(build.app, name="build")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # Whatever the locale, a file gets all of the text, and a terminal what it can show.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     try:
         status = app(arguments, prog_name="mmtau", standalone_mode=False) or Status.DONE
         sys.stdout.flush()

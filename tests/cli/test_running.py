@@ -142,6 +142,12 @@ def test_a_dry_run_shows_the_plan_and_makes_nothing(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_output_is_utf8_in_any_locale(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    shown = subprocess.check_output([sys.executable, "-m", "mmtau", "run", "--help"])
+    assert "τ²-bench" in shown.decode()
+
+
 def test_help_loads_nothing_heavy():
     probe = (
         "import sys; from mmtau.cli import main; main(['run', '--help']);"
