@@ -1,6 +1,7 @@
 """The stage that holds the conversations which a run still lacks."""
 
 from contextlib import AbstractAsyncContextManager
+from importlib.metadata import version
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
@@ -26,7 +27,7 @@ async def hold_conversations(
     store: WritableStore, plan: Plan, slots: list[Slot], budget: Budget
 ) -> None:
     async with _players(plan) as player:
-        store.add_versions(player.versions)
+        store.add_versions({"mmtau": version("mmtau")} | player.versions)
 
         async def hold(slot: Slot) -> Outcome:
             played = await player.play(slot)

@@ -145,9 +145,17 @@ class WritableStore(Store):
             )
 
     def add_versions(self, versions: Mapping[str, str]) -> None:
+        """One that replaces another leaves a remark, since the run now has results of both."""
+        about = self.about()
+        changes = (
+            f"The run was resumed with another {name}: {now}, in place of {was}."
+            for name, now in versions.items()
+            if (was := about.versions.get(name, now)) != now
+        )
+        update = {"versions": {**about.versions, **versions}, "remarks": (*about.remarks, *changes)}
         with self.transaction() as sql:
-            merged = json.dumps({**self.about().versions, **versions})
-            sql.execute("REPLACE INTO about VALUES ('versions', ?)", (merged,))
+            rows = ((key, json.dumps(value)) for key, value in update.items())
+            sql.executemany("REPLACE INTO about VALUES (?, ?)", rows)
 
     def add_conversation(
         self, conversation: Conversation, checks: Checks, audio: Mapping[str, bytes] = {}

@@ -51,3 +51,12 @@ def test_a_run_interrupted_before_it_has_a_plan_is_not_left_to_be_resumed_as_the
     with pytest.raises(KeyboardInterrupt), write_run(tmp_path / "run"):
         raise KeyboardInterrupt
     assert not (tmp_path / "run").exists()
+
+
+def test_the_report_says_when_a_run_was_resumed_by_another_release(run):
+    assert "resumed with" not in mmtau("run", "--trials", 2, "--out", run).out
+    with closing(sqlite3.connect(run / "run.sqlite")) as database, database:
+        database.execute("""REPLACE INTO about VALUES ('versions', '{"mmtau": "0.0.1"}')""")
+    shown = " ".join(mmtau("run", "--trials", 3, "--out", run).out.split())
+    assert "resumed with another mmtau" in shown
+    assert "in place of 0.0.1" in shown
