@@ -48,9 +48,10 @@ def transcribe(
     from mmtau.audio.batch import transcribe_files
     from mmtau.audio.settings import SpeechSettings
     from mmtau.inputs.settings import validate
+    from mmtau.report.table import printable
 
     settings = validate(SpeechSettings, {"asr": _engine(asr, api_base), "cache": False})
-    transcribe_files(files, settings, lambda heard: print(heard, flush=True))
+    transcribe_files(files, settings, lambda heard: print(printable(heard), flush=True))
 
 
 def _engine(name: str, api_base: str | None) -> object:

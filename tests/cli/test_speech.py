@@ -52,6 +52,13 @@ def test_transcribe_asks_a_hosted_model_every_time(tmp_path, capsys):
     assert not (tmp_path / "cache").exists()
 
 
+def test_a_recognisers_escape_codes_do_not_reach_the_terminal(capsys):
+    soundfile.write("a.wav", tone(), RATE)
+    with ModelServer([Response({"text": "one\x1b[2J"})]) as server:
+        main(["transcribe", "a.wav", "--asr", "openai/whisper-1", "--api-base", server.url])
+    assert capsys.readouterr().out == "one [2J\n"
+
+
 @pytest.mark.parametrize("content", [b"", b"RIFF and then nothing"])
 def test_a_bad_file_is_named_before_anything_is_printed(tmp_path, capsys, content):
     soundfile.write("good.wav", tone(), RATE)
