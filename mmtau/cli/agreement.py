@@ -48,7 +48,7 @@ def agreement(
             print(found.model_dump_json(indent=2))
         else:
             print_agreement(found)
-        tell(f"Report: {write_report(store, analyse(store))}")
+        tell(f"Report: {write_report(store, analyse(store), found)}")
     return Status.DONE if found.complete else Status.INCOMPLETE
 
 

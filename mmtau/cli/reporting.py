@@ -25,6 +25,7 @@ def report(
     figures: Annotated[Path | None, option("DIR", "Also write each figure as SVG.")] = None,
 ) -> int:
     """Print a run's results, and write RUN/report.html."""
+    from mmtau.experiment.agreement import assess_agreement
     from mmtau.experiment.analysis import analyse
     from mmtau.experiment.progress import tell
     from mmtau.experiment.store import read_run
@@ -38,8 +39,9 @@ def report(
             print(analysis.model_dump_json(indent=2, ensure_ascii=True))
         else:
             print_summary(analysis)
-        tell(f"Report: {write_report(store, analysis)}")
-        for path in write_excerpts(store, analysis, tables, figures):
+        agreement = assess_agreement(store)
+        tell(f"Report: {write_report(store, analysis, agreement)}")
+        for path in write_excerpts(store, analysis, agreement, tables, figures):
             tell(f"Wrote {path}")
     return Status.DONE if analysis.complete else Status.INCOMPLETE
 

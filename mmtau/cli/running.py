@@ -156,11 +156,12 @@ def carry_out(
     with read_run(folder) as store:
         analysis = analyse(store)
         print_summary(analysis)
-        if analysis.about.origin == "planted" and (agreement := assess_agreement(store)):
+        agreement = assess_agreement(store)
+        if analysis.about.origin == "planted" and agreement:
             from mmtau.report.agreement_terminal import print_agreement
 
             print_agreement(agreement)
-        print(f"\nReport: {write_report(store, analysis)}", flush=True)
+        print(f"\nReport: {write_report(store, analysis, agreement)}", flush=True)
     if analysis.complete:
         return Status.DONE
     if analysis.outages and analysis.about.origin == "import":

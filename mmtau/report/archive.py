@@ -126,6 +126,7 @@ class _Packer:
             yield "outcome=lost"
         if conversation.grade:
             yield from (f"heard={hearing.field.kind}" for hearing in checks.hearings)
+            yield from (f"misheard={h.field.kind}" for h in checks.hearings if not h.right)
             yield from (f"used={u.field.kind}" for u in checks.field_uses if u.right is not None)
         features = {
             "misheard_field": not all(hearing.right for hearing in checks.hearings),

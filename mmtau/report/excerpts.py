@@ -5,27 +5,34 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
 
-from mmtau.experiment.agreement import assess_agreement
 from mmtau.experiment.analysis import Analysis
 from mmtau.experiment.store import Store
+from mmtau.metrics.agreement.results import Agreement
 from mmtau.report.annex import read_annex
 from mmtau.report.figures.scores import success
 from mmtau.report.files import write_file
 from mmtau.report.sections import sections
+from mmtau.report.table import Matrices, Table
 from mmtau.report.tables import scores
 
 
 def write_excerpts(
-    store: Store, analysis: Analysis, tables: Path | None, figures: Path | None
+    store: Store,
+    analysis: Analysis,
+    agreement: Agreement | None,
+    tables: Path | None,
+    figures: Path | None,
 ) -> Iterator[Path]:
     """Writes a file for each into these folders, and yields its path."""
     if not tables and not figures:
         return
-    found = sections(analysis, assess_agreement(store), read_annex(store.folder))
+    found = sections(analysis, agreement, read_annex(store.folder))
     blocks = [block for section in found for block in section.blocks]
     if tables:
         every = [scores.success(analysis), scores.drops(analysis), *(b.table for b in blocks)]
-        yield from _write(tables, "md", ((t.title, t.markdown()) for t in every if t and t.rows))
+        written: list[Table | Matrices] = [table for table in every if table and table.rows]
+        written += [block.matrices for block in blocks if block.matrices]
+        yield from _write(tables, "md", ((each.title, each.markdown()) for each in written))
     if figures:
         drawn = [*success(analysis), *(figure for block in blocks for figure in block.figures)]
         yield from _write(figures, "svg", ((figure.title, figure.svg) for figure in drawn))

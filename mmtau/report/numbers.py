@@ -17,7 +17,7 @@ def decimal(value: float | None) -> str:
 
 
 def signed_points(change: float) -> str:
-    return _minus(f"{change * 100:+z.0f}").replace("+0", "0")
+    return _signed(change * 100, places=0)
 
 
 def span(low: str, high: str) -> str:
@@ -101,7 +101,15 @@ def _points(share: float) -> str:
 
 
 def _signed_decimal(change: float) -> str:
-    return _minus(f"{change:+z.2f}").replace("+0.00", "0.00")
+    return _signed(change, places=2)
+
+
+def _signed(change: float, places: int) -> str:
+    """A small change gets one more place, or a supported one could read as none."""
+    for digits in (places, places + 1):
+        if round(change, digits):
+            return _minus(f"{change:+.{digits}f}")
+    return f"{0:.{places}f}"
 
 
 def _minus(number: str) -> str:

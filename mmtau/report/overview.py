@@ -17,6 +17,7 @@ from mmtau.report.numbers import percent, signed_points
 _LISTED = 3
 """Reasons that are spelled out, of a list that may have one for every conversation."""
 
+_PERFECT = "perfect"
 _VERDICTS: dict[Status, str] = {
     "ready": "Ready for voice on {}.",
     "needs review": "Needs review before voice on {}.",
@@ -31,9 +32,12 @@ _NO_VERDICT = {
 
 
 def verdicts(analysis: Analysis) -> list[tuple[ConditionResult, Readiness]]:
-    """Only conversations that mmtau itself put through speech can give a verdict."""
-    spoken = [(result, result.readiness) for result in analysis.conditions if result.readiness]
-    return spoken if analysis.about.origin == "run" else []
+    return [(result, result.readiness) for result in analysis.conditions if result.readiness]
+
+
+def gravest(analysis: Analysis) -> ConditionResult:
+    """The first condition with the worst verdict, of a run that has any."""
+    return max(verdicts(analysis), key=lambda v: get_args(Status).index(v[1].verdict.status))[0]
 
 
 def headline(analysis: Analysis) -> str:
@@ -80,6 +84,17 @@ def drop_sentence(readiness: Readiness) -> str | None:
     )
 
 
+def mm_tap_caveat(analysis: Analysis) -> str:
+    """Side by side, two values invite a subtraction that their members may not allow."""
+    members = {
+        frozenset(member for group in result.groups.values() for member in group.members)
+        for result in analysis.conditions
+        if result.groups
+    }
+    caveat = "mm-tap counts different metrics in these conditions, so don't subtract its values."
+    return caveat if len(members) > 1 else ""
+
+
 def outlook(verdict: Verdict) -> str | None:
     if not verdict.more_tasks:
         return None
@@ -96,9 +111,10 @@ def tested(analysis: Analysis) -> dict[str, str]:
     if analysis.about.origin == "planted":
         planted = counted(sum(result.attempted for result in results), "conversation")
         return {"Planted": f"{planted} in {', '.join(tasks)}", "Judge": _judge(analysis)}
+    even = all(result.scored == most * result.metrics["pass_1"].tasks for result in results)
     facts = {
         "Tasks": ", ".join(f"{count:,} {domain}" for domain, count in tasks.items())
-        + (f", {'' if analysis.complete else 'up to '}{most} trials each" if most > 1 else ""),
+        + (f", {'' if even else 'up to '}{most} trials each" if most > 1 else ""),
         "Agent": ", ".join(
             f"{a} (rule-based)" if _is_reference(analysis, a) else a for a in agents
         ),
@@ -168,6 +184,13 @@ def _provenance(analysis: Analysis) -> Iterator[str]:
             if SCRIPTED in analysis.callers
             else "The reference agent follows rules: its scores say nothing of language models."
         )
+    elif any(r.name == analysis.judge and r.kind == "rules" for r in analysis.raters):
+        yield (
+            "Judged metrics come from rules that go by wording, and can miss what a reader would "
+            "see. `mmtau judge` adds a model's labels."
+        )
+    if any(result.channel == _PERFECT for result, _ in verdicts(analysis)):
+        yield f"Nothing is misheard on the {_PERFECT} channel: its verdict is no test of a line."
     if analysis.all_judged:
         yield "Success and critical fields are the judge's opinion here, not checked by the record."
 

@@ -9,6 +9,7 @@ import jinja2
 from mmtau.experiment.agreement import assess_agreement
 from mmtau.experiment.analysis import Analysis
 from mmtau.experiment.store import Store
+from mmtau.metrics.agreement.results import Agreement
 from mmtau.report import numbers, overview, repeating
 from mmtau.report.annex import read_annex
 from mmtau.report.archive import pack
@@ -28,14 +29,15 @@ _SCRIPTS = (
 """They share one scope, in this order."""
 
 
-def write_report(store: Store, analysis: Analysis) -> Path:
+def write_report(store: Store, analysis: Analysis, agreement: Agreement | None = None) -> Path:
+    """The judges' `agreement` is measured here, unless it is given."""
     style = "\n".join(_source(f"styles/{name}.css") for name in _STYLES)
     script = "\n".join(_source(f"scripts/{name}.js") for name in _SCRIPTS)
     page = _template().stream(
         analysis=analysis,
         name=store.folder.resolve().name,
         naming=naming_of(analysis),
-        sections=sections(analysis, assess_agreement(store), read_annex(store.folder)),
+        sections=sections(analysis, agreement or assess_agreement(store), read_annex(store.folder)),
         archive=pack(store, analysis),
         style=style,
         script=script,

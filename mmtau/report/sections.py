@@ -11,7 +11,7 @@ from mmtau.report.figures import personas as persona_figures
 from mmtau.report.figures import scores as score_figures
 from mmtau.report.figures import voice as voice_figures
 from mmtau.report.figures.canvas import Figure
-from mmtau.report.table import Table
+from mmtau.report.table import Matrices, Table
 from mmtau.report.tables import agreement as raters
 from mmtau.report.tables import failures, operation, personas, scores, voice
 
@@ -23,12 +23,16 @@ _LONG = 24
 
 @dataclass(frozen=True)
 class Block:
-    """Sentences, figures side by side, or a table."""
+    """Sentences, figures side by side, a table, or matrices side by side."""
 
     sentences: Sequence[str] = ()
     figures: Sequence[Figure] = ()
     table: Table | None = None
     folded: bool = False
+    matrices: Matrices | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.sentences or self.figures or self.table or self.matrices)
 
 
 @dataclass(frozen=True)
@@ -43,10 +47,11 @@ def sections(
     analysis: Analysis, agreement: Agreement | None, annex: Annex | None = None
 ) -> list[Section]:
     """Only those for which the run has data."""
+    spoken = any(result.modality == "voice" for result in analysis.conditions)
     outline = [
         (
             "Metrics",
-            "The twelve metrics",
+            "The twelve metrics" if spoken else "The nine metrics that apply to text",
             "Checked figures come from the record, judged ones from the judge's labels. Ranges are "
             "95% intervals over tasks, and a dash means that there was nothing to count. Every "
             "figure leads to its conversations.",
@@ -55,7 +60,12 @@ def sections(
         ("Reliability", "Does it succeed every time?", "", _reliability(analysis)),
         ("Voice", "Where voice loses", "", _voice(analysis)),
         ("Failures", "What fails, and why", "", _failures(analysis)),
-        ("Personas", "Does knowing the caller help?", "", _personas(analysis)),
+        (
+            "Personas",
+            "Does knowing the caller help?" if analysis.ablation else "Who the callers were",
+            "",
+            _personas(analysis),
+        ),
         (
             "Judges",
             "Can the judge be trusted?",
@@ -69,7 +79,7 @@ def sections(
         outline.insert(0, (annex.name, annex.title, "", added))
     planted = analysis.about.origin == "planted"
     found = [
-        Section(name, title, lead, [b for b in blocks if b.sentences or b.figures or b.table])
+        Section(name, title, lead, list(filter(None, blocks)))
         for name, title, lead, blocks in outline
         if not planted or name in ("Judges", "Cost")
     ]
@@ -134,8 +144,8 @@ def _judges(agreement: Agreement) -> Iterable[Block]:
     yield from _folded(raters.disputes(agreement, "All the weightiest disputes", slice(None), 6))
     yield from _open(*by_judge[:1])
     yield from _folded(*by_judge[1:], *pairs[1:], *raters.repeats(agreement))
-    yield from _folded(raters.alpha(agreement), raters.confusions(agreement))
-    yield from _folded(raters.slices(agreement))
+    yield from (Block(matrices=matrices) for matrices in raters.confusions(agreement))
+    yield from _folded(raters.alpha(agreement), raters.slices(agreement))
 
 
 def _operation(analysis: Analysis) -> Iterable[Block]:

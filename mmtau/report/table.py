@@ -46,6 +46,19 @@ class Table:
         return "\n\n".join(parts + [escape_markdown(self.caption)] * bool(self.caption)) + "\n"
 
 
+@dataclass(frozen=True)
+class Matrices:
+    """Small tables of counts that are read in the same way."""
+
+    title: str
+    caption: str
+    tables: Sequence[Table]
+
+    def markdown(self) -> str:
+        heading = f"## {escape_markdown(self.title)}\n\n{escape_markdown(self.caption)}\n"
+        return "\n".join([heading, *(table.markdown() for table in self.tables)])
+
+
 def cells(*texts: str) -> list[Cell]:
     return [Cell(text) for text in texts]
 

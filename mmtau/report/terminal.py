@@ -3,10 +3,11 @@
 from rich.console import Console
 
 from mmtau.experiment.analysis import Analysis
-from mmtau.metrics.definitions import TWELVE
+from mmtau.metrics.definitions import TWELVE, define
 from mmtau.metrics.verdict import Status
 from mmtau.report import overview
 from mmtau.report.naming import naming_of
+from mmtau.report.numbers import percent
 from mmtau.report.screen import Screen
 from mmtau.report.tables import scores, voice
 
@@ -74,4 +75,16 @@ def _print_metrics(analysis: Analysis, screen: Screen) -> None:
     else:
         for title, names in _GROUPS.items():
             screen.table(scores.by_condition(analysis, names, title))
-    screen.paragraph("Arrows point the better way. A dash: there was nothing to count.", "dim")
+    key = "Arrows point the better way. A dash: there was nothing to count."
+    screen.paragraph(key + _unknowns(analysis), "dim")
+
+
+def _unknowns(analysis: Analysis) -> str:
+    """The tables have no room for these, and 100% of the known half is less than it looks."""
+    shares = [
+        f"{define(name).short} {percent(most)}"
+        for name in TWELVE
+        if (most := max((r.metrics[name].unknown or 0 for r in analysis.conditions), default=0))
+    ]
+    lead = "Left out as unknown, at most" if len(analysis.conditions) > 1 else "Left out as unknown"
+    return f" {lead}: {', '.join(shares)}." if shares else ""

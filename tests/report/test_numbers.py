@@ -19,7 +19,11 @@ def test_rounding_never_makes_all_or_none_of_some(share):
 
 
 def test_nothing_rounds_to_a_signed_zero():
-    assert (signed_points(-0.001), signed_points(0.001), decimal(-0.001)) == ("0", "0", "0.00")
+    assert (signed_points(-1e-4), signed_points(1e-4), decimal(-0.001)) == ("0", "0", "0.00")
+
+
+def test_a_small_change_is_not_shown_as_none():
+    assert [signed_points(c) for c in (-0.004, 0.001, 0.04)] == ["−0.4", "+0.1", "+4"]
 
 
 def test_an_unknown_cost_is_not_zero_and_a_small_one_is_not_either():

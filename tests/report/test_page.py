@@ -5,7 +5,7 @@ import pytest
 
 from mmtau.errors import InputError
 from tests.support.conversations import TEXT, VOICE, varied
-from tests.support.runs import ABOUT, call, calls, paired_run, store_run
+from tests.support.runs import ABOUT, call, calls, lenient, paired_run, store_run
 
 
 class Page(HTMLParser):
@@ -45,6 +45,29 @@ def test_the_loss_is_traced_to_the_misheard_digit(paired):
     assert "2 555-123-2002 It is 555-123-2002. 555-123-2009 It is 555-123-2009." in text
 
 
+def test_a_confusion_leads_to_the_calls_that_have_it(paired):
+    assert ("a", {"href": "#conversations?condition=1&misheard=phone"}) in Page(paired).elements
+
+
+def test_a_confusion_matrix_is_a_grid(reported, tmp_path):
+    run = paired_run(tmp_path, raters={"strict": lambda labels: labels, "kind": lenient})
+    text = Page(reported(run)).text
+    assert "Rows are the answers of strict, and columns those of kind." in text
+    assert "goal achieved yes no yes 6 0 no 2 0" in text
+
+
+def test_the_first_screen_explains_its_abbreviations_and_warns_of_unlike_mm_taps(paired):
+    first_screen = Page(paired).text.partition("The twelve metrics")[0]
+    for words in ("MRS is voice pass^1 over", "RTC is the", "IAS is the", "don't subtract"):
+        assert words in first_screen
+
+
+def test_of_many_verdicts_the_worst_shows_its_reasons(wide):
+    page = (wide / "report.html").read_text(encoding="utf-8")
+    opened = re.findall(r'<details class="fold" open>\s*<summary>([^<]*)', page)
+    assert opened == ["phone at −5 dB: why it is not ready"]
+
+
 def test_latency_adds_up_by_stage(paired):
     assert re.search(r"250 ms .{1,30} 500 ms .{1,30} 250 ms .{1,30} 1\.0 s", Page(paired).text)
 
@@ -61,6 +84,11 @@ def test_an_unconfirmed_call_is_linked_from_the_verdict(reported, tmp_path):
     [
         (calls(TEXT, "+") + calls(VOICE, "+"), {}, "paired on 1 task."),
         (calls(TEXT, "+ -"), {}, "this run is text only"),
+        (calls(TEXT, "+ -"), {}, "The nine metrics that apply to text"),
+        (calls(TEXT, "++ -"), {}, "up to 2 trials each"),
+        (calls(varied(VOICE, channel="perfect"), "+ +"), {}, "no test of a line"),
+        (calls(varied(TEXT, agent="o3"), "+ -"), {}, "rules that go by wording"),
+        (calls(TEXT, "-") + calls(varied(TEXT, persona="hard"), "-"), {}, "Who the callers were"),
         (calls(VOICE, "+ -"), {}, "weren't run as text"),
         (calls(TEXT, "- - - -") + calls(VOICE, "- - - -"), {}, "Not ready for voice"),
         (calls(TEXT, "! !") + calls(VOICE, "! !"), {}, "no conversation was scored"),

@@ -54,6 +54,28 @@ def test_a_judge_that_failed_is_named_with_its_count(summary, tmp_path):
     assert "Turn Efficiency – –" in text
 
 
+def test_labels_that_a_rate_leaves_out_are_named(summary, tmp_path):
+    def unsure(labels):
+        first, *others = labels.agent_turns
+        return varied(labels, agent_turns=(varied(first, necessary=None), *others))
+
+    # A successful call has three agent turns.
+    text = summary(store_run(tmp_path, calls(TEXT, "+ +"), raters={"unsure": unsure}))
+    assert "Left out as unknown: TE 33%" in text
+
+
+def test_mm_taps_of_the_same_members_need_no_warning(summary, tmp_path, paired):
+    twins = calls(TEXT, "+ +") + calls(varied(TEXT, agent="other"), "+ +")
+    assert "don't subtract" not in summary(store_run(tmp_path, twins))
+    assert "don't subtract" in summary(paired)
+
+
+def test_a_breaking_point_that_the_sweep_cannot_bound_says_which_way(summary, tmp_path):
+    quiet, noisy = (varied(VOICE, snr=snr) for snr in (20.0, 5.0))
+    held = calls(TEXT, "+ + + +") + calls(quiet, "+ + + +") + calls(noisy, "+ + - -")
+    assert "runs from below 5 dB to above 20 dB." in summary(store_run(tmp_path, held))
+
+
 def test_a_run_without_a_judge_says_so(summary, tmp_path):
     assert "No judge has labelled this run" in summary(paired_run(tmp_path, raters={}))
 

@@ -17,7 +17,7 @@ from mmtau.report.numbers import (
     points_cell,
     share_cell,
 )
-from mmtau.report.table import Cell, Table, cells
+from mmtau.report.table import Cell, Matrices, Table, cells
 from mmtau.report.tables.scores import directed
 
 BEYOND_CHANCE = (
@@ -49,11 +49,8 @@ def consequences(agreement: Agreement) -> Table:
 def pairs(agreement: Agreement) -> list[Table]:
     """A table for each pair of raters."""
     return [
-        _by_label(
-            f"{first} against {second}",
-            [pair for pair in agreement.pairs if (pair.first, pair.second) == (first, second)],
-        )
-        for first, second in dict.fromkeys((pair.first, pair.second) for pair in agreement.pairs)
+        _by_label(f"{first} against {second}", found)
+        for (first, second), found in _by_raters(agreement).items()
     ]
 
 
@@ -66,12 +63,15 @@ def alpha(agreement: Agreement) -> Table:
     return Table("Krippendorff's alpha over all raters", cells("Label", "Alpha"), rows)
 
 
-def confusions(agreement: Agreement) -> Table:
-    rows = [
-        cells(f"{pair.first} / {pair.second}", _label(pair.label), _matrix(pair))
-        for pair in sorted(agreement.pairs, key=lambda pair: (pair.first, pair.second))
+def confusions(agreement: Agreement) -> list[Matrices]:
+    return [
+        Matrices(
+            f"Confusion matrices: {first} against {second}",
+            f"Rows are the answers of {first}, and columns those of {second}. They agree in bold.",
+            [_matrix(pair) for pair in found],
+        )
+        for (first, second), found in _by_raters(agreement).items()
     ]
-    return Table("Confusion matrices", cells("Raters", "Label", "Their answers"), rows, words=3)
 
 
 def accuracy(agreement: Agreement) -> Table:
@@ -172,6 +172,13 @@ def _has_verdicts(agreement: Agreement) -> bool:
     return TRUTH not in agreement.raters
 
 
+def _by_raters(agreement: Agreement) -> dict[tuple[str, str], list[PairAgreement]]:
+    found: dict[tuple[str, str], list[PairAgreement]] = {}
+    for pair in agreement.pairs:
+        found.setdefault((pair.first, pair.second), []).append(pair)
+    return found
+
+
 def _by_label(title: str, found: Sequence[PairAgreement]) -> Table:
     rows = [[Cell(_label(p.label)), share_cell(p.raw), decimal_cell(p.kappa)] for p in found]
     return Table(title, cells("Label", "Agree", "Kappa"), rows)
@@ -195,13 +202,13 @@ def _corrected(judge: JudgeRecord) -> Table:
     return Table(f"{judge.name}, corrected by people's labels", columns, rows, caption, words=2)
 
 
-def _matrix(pair: PairAgreement) -> str:
-    return ", ".join(
-        f"{_value(first)} / {_value(second)}: {count:,}"
-        for first, row in zip(pair.values, pair.confusion, strict=True)
-        for second, count in zip(pair.values, row, strict=True)
-        if count
-    )
+def _matrix(pair: PairAgreement) -> Table:
+    answers = cells(*map(_value, pair.values))
+    rows = [
+        [answers[row], *(Cell(f"{n:,}", strong=row == column) for column, n in enumerate(counts))]
+        for row, counts in enumerate(pair.confusion)
+    ]
+    return Table(_label(pair.label), [Cell(), *answers], rows)
 
 
 def _label(label: str) -> str:

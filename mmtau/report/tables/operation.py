@@ -30,10 +30,12 @@ def latency(analysis: Analysis) -> Table:
         for result in timed
     ]
     columns = cells(naming.heading, *map(_STAGES.__getitem__, stages), *["Length of call"] * spoken)
-    caption = (
-        "Medians for each agent turn, on the machine that made the run. Speech from the cache is "
-        "never timed. A call's length is that of its speech, without pauses."
-    )
+    caption = "Medians for each agent turn, on the machine that made the run."
+    if spoken:
+        caption += (
+            " Speech from the cache is never timed, so a stage with a smaller n has only the turns "
+            "that were new; a run with --no-cache times all. A call's length is that of its speech."
+        )
     return Table("Latency", columns, rows, caption)
 
 

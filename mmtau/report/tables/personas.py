@@ -2,6 +2,7 @@
 
 from mmtau.experiment.analysis import Analysis
 from mmtau.metrics.definitions import HEADLINE
+from mmtau.metrics.wording import counted
 from mmtau.report.naming import naming_of, spaced
 from mmtau.report.numbers import UNDEFINED, change_cell, percent, points_cell, share_cell
 from mmtau.report.table import Cell, Table, cells
@@ -44,7 +45,7 @@ def profiles(analysis: Analysis) -> Table:
         [
             Cell(
                 naming.name(result.condition),
-                detail=f"{inferred.profiled} profiled, {inferred.failures} attempts failed",
+                detail=f"{inferred.profiled} profiled, {counted(inferred.failures, 'failure')}",
                 behind=naming.query(result.condition),
             )
             if not place

@@ -14,7 +14,7 @@ from mmtau.report.numbers import (
     metric_cell,
     percent,
 )
-from mmtau.report.overview import trials, verdicts
+from mmtau.report.overview import mm_tap_caveat, trials, verdicts
 from mmtau.report.table import Cell, Query, Table, cells
 
 LESSER = tuple(name for name in DEFINITIONS if name not in (*TWELVE, "mm_tap"))
@@ -37,9 +37,10 @@ def success(analysis: Analysis) -> Table:
     ]
     caption = (
         "Ranges are 95% intervals. Idle is the pass^1 of an agent that does nothing. Scored is out "
-        f"of those attempted; {'errored were lost to outages' if outages else 'none errored'}."
+        f"of those attempted; {'errored were lost to outages' if outages else 'none errored'}. "
+        f"{mm_tap_caveat(analysis)}"
     )
-    return Table("Success", columns, rows, caption)
+    return Table("Success", columns, rows, caption.strip())
 
 
 def drops(analysis: Analysis) -> Table:

@@ -23,7 +23,10 @@ def changes(analysis: Analysis) -> Table:
         for result, ready in found
         if ready.changes
     ]
-    caption = f"Against text, paired by task. Percentages change in points. {SUPPORTED}"
+    caption = (
+        "Against text, paired by task, and mm-tap on the members that both have. "
+        f"Percentages change in points. {SUPPORTED}"
+    )
     return Table("What voice changes", cells(naming.heading, *map(directed, names)), rows, caption)
 
 
@@ -64,10 +67,9 @@ def breaking_point(curve: SnrCurve, analysis: Analysis) -> str:
     sentence = f"On {sweep_name(curve, analysis)}, {curve.summary}"
     if curve.breaking_point is None:
         return sentence
-    low, high = (
-        "beyond the sweep" if bound is None else decibels(round(bound, 1))
-        for bound in (curve.low, curve.high)
-    )
+    quietest, noisiest = (decibels(curve.points[at].snr) for at in (0, -1))
+    low = f"below {noisiest}" if curve.low is None else decibels(round(curve.low, 1))
+    high = f"above {quietest}" if curve.high is None else decibels(round(curve.high, 1))
     return f"{sentence} Its 95% interval runs from {low} to {high}."
 
 
@@ -77,7 +79,12 @@ def fields(analysis: Analysis) -> Table:
         [
             naming.cell(result.condition) if not place else Cell(),
             Cell(spaced(row.kind)),
-            Cell(", ".join(map(_confusion, row.confusions))),
+            Cell(
+                ", ".join(map(_confusion, row.confusions)),
+                behind=naming.query(result.condition, misheard=row.kind)
+                if row.confusions
+                else None,
+            ),
             share_cell(row.heard_right, naming.query(result.condition, heard=row.kind)),
             share_cell(row.used_right, naming.query(result.condition, used=row.kind)),
         ]
