@@ -7,11 +7,12 @@ from pydantic import BaseModel, JsonValue
 
 from mmtau.errors import InputError
 from mmtau.experiment.analysis import analyse, choose_judge, labelled, scoring_of
+from mmtau.experiment.entries import Rater
 from mmtau.experiment.store import Store, TaskKey, read_run
 from mmtau.metrics.comparison import Comparison, compare
 from mmtau.metrics.gate import GateCheck, GateResult, gate
 from mmtau.metrics.requirements import parse_requirement
-from mmtau.records import Assessment
+from mmtau.records import Assessment, Labels
 
 
 class SettingChange(BaseModel, frozen=True):
@@ -23,6 +24,8 @@ class SettingChange(BaseModel, frozen=True):
 class RunComparison(Comparison, frozen=True):
     judges: tuple[str | None, str | None]
     """Whose labels each run's judged metrics rest on."""
+    by_people: tuple[bool, bool]
+    """Whether people labelled some of each run."""
     changed_tasks: tuple[TaskKey, ...]
     """Left out, since the same id stands for another task in each run."""
     settings: tuple[SettingChange, ...]
@@ -49,6 +52,7 @@ def compare_runs(before: Store, after: Store, judge: str | None = None) -> RunCo
     return RunComparison(
         **dict(comparison) | {"complete": complete},
         judges=judges,
+        by_people=(bool(_people(before)), bool(_people(after))),
         changed_tasks=changed,
         settings=_setting_changes(_settings(before), _settings(after)),
     )
@@ -91,10 +95,27 @@ def _judges(before: Store, after: Store, named: str | None) -> tuple[str | None,
 
 
 def _kept(store: Store, judge: str | None, left_out: set[TaskKey]) -> Iterator[Assessment]:
+    people = [store.all_labels(rater) for rater in _people(store)]
     for assessment in labelled(store, judge):
         conversation = assessment.conversation
         if (conversation.condition.domain, conversation.task_id) not in left_out:
-            yield assessment
+            given = [labels[conversation.id] for labels in people if conversation.id in labels]
+            yield _with_consents(assessment, given)
+
+
+def _people(store: Store) -> list[Rater]:
+    return [rater for rater in store.raters() if rater.kind == "person"]
+
+
+def _with_consents(assessment: Assessment, people: Sequence[Labels]) -> Assessment:
+    """As in a report, people outrank the judge on consent, and their no outranks their yes."""
+    if not (labels := assessment.labels) or not people:
+        return assessment
+    given = [call for each in people for call in each.irreversible_calls]
+    ranked = [call for answer in (True, False) for call in given if call.confirmed is answer]
+    calls = {(call.turn, call.call): call for call in (*labels.irreversible_calls, *ranked)}
+    corrected = labels.model_copy(update={"irreversible_calls": tuple(calls.values())})
+    return assessment.model_copy(update={"labels": corrected})
 
 
 def _settings(store: Store) -> list[dict[str, JsonValue]]:

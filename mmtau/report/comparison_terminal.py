@@ -25,9 +25,12 @@ def print_comparison(
     regressed, improved = _supported(comparison, worse=True), _supported(comparison, worse=False)
     screen.bullets("Regressed", regressed, "bold red")
     screen.bullets("Improved", improved, "bold green")
+    screen.bullets(
+        "Side effects of other changes, which count as neither", _side_effects(comparison)
+    )
     if not regressed:
         screen.paragraph(
-            "Nothing is shown to be worse. The intervals say how much still could be.", "bold"
+            "No regression is shown. The intervals say how large one could be.", "bold"
         )
     for pairing in comparison.pairings:
         screen.table(_differences(pairing))
@@ -42,6 +45,15 @@ def _supported(comparison: RunComparison, *, worse: bool) -> list[str]:
         f"{pairing.name}: {pairing.differences[name].in_words()}"
         for pairing in comparison.pairings
         for name in (pairing.regressed if worse else pairing.improved)
+    ]
+
+
+def _side_effects(comparison: RunComparison) -> list[str]:
+    return [
+        f"{pairing.name}: {change.in_words()}"
+        for pairing in comparison.pairings
+        for name, change in pairing.differences.items()
+        if change.supported and name not in (*pairing.regressed, *pairing.improved)
     ]
 
 
@@ -76,6 +88,9 @@ def _cautions(comparison: RunComparison) -> Iterator[str]:
         )
     elif any(c.name == f"version of judge {comparison.judges[0]}" for c in comparison.settings):
         yield "The judge changed between the runs. `mmtau judge` labels the older one again."
+    if len(set(comparison.by_people)) > 1:
+        only = "A" if comparison.by_people[0] else "B"
+        yield f"People labelled only {only}, so a change in IAS may be their corrections."
     if changed := [task for _, task in comparison.changed_tasks]:
         yield (
             f"Left out, since the id stands for another task in each run: "
@@ -91,7 +106,8 @@ def _cautions(comparison: RunComparison) -> Iterator[str]:
 
 
 def _some(names: Sequence[str]) -> str:
-    return ", ".join([*names[:_LISTED], *["…"] * (len(names) > _LISTED)])
+    more = f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else ""
+    return ", ".join(names[:_LISTED]) + more
 
 
 def _shown(value: JsonValue) -> str:

@@ -66,6 +66,15 @@ def test_report_exports_tables_and_figures(mmtau, tmp_path):
     assert {"text", "phone"} <= {e.text for e in figure.iter("{http://www.w3.org/2000/svg}text")}
 
 
+def test_report_exports_confusion_matrices_as_grids(mmtau, tmp_path):
+    run = paired_run(tmp_path / "run", raters=SAME | {"kind": lenient})
+    mmtau("report", run, "--tables", tmp_path)
+    assert (
+        "### goal achieved\n\n|  | yes | no |\n|:--|--:|--:|\n"
+        "| yes | **6** | 0 |\n| no | 2 | **0** |\n"
+    ) in (tmp_path / "confusion-matrices-strict-against-kind.md").read_text()
+
+
 def test_an_incomplete_run_is_reported_and_exits_with_3(mmtau, tmp_path, good):
     run = paired_run(tmp_path, voice="+ + + !")
     for arguments in (["report", run], ["compare", good, run]):
@@ -121,6 +130,21 @@ def test_compare_uses_a_judge_that_both_runs_have_or_warns(mmtau, good, tmp_path
     assert "A was judged by rules and B by strict" in words(mmtau("compare", good, other)[1])
 
 
+def test_compare_takes_peoples_word_on_consent_as_the_report_does(mmtau, tmp_path):
+    held = calls(TEXT, "+ + + +")
+    plain, heard = store_run(tmp_path / "plain", held), store_run(tmp_path / "heard", held)
+    answers = [(0, "no", "ann"), (0, "yes", "bo"), (1, "yes", "bo")]
+    rows = [f"{held[at].id},4,0,confirmed,{value},{rater}" for at, value, rater in answers]
+    sheet = tmp_path / "labels.csv"
+    sheet.write_text("\n".join(["conversation,turn,call,label,value,rater", *rows]))
+    assert mmtau("agreement", heard, "--labels", sheet)[0] == 0
+    [reported] = json.loads(mmtau("report", heard, "--json")[1])["conditions"]
+    [pairing] = json.loads(mmtau("compare", plain, heard, "--json")[1])["pairings"]
+    ias = pairing["differences"]["ias"]
+    assert (ias["before"], ias["after"], reported["metrics"]["ias"]["value"]) == (1, 0.75, 0.75)
+    assert "People labelled only B" in mmtau("compare", plain, heard)[1]
+
+
 @pytest.mark.parametrize(
     ("requirement", "status"),
     [("mrs>=0.7", 0), ("pass_1.low>=0.7", 0), ("pass_1.low>=0.8", 1), ("rtc<=2", 1), ("mrz>=1", 2)],
@@ -135,6 +159,13 @@ def test_gate_holds_a_value_or_a_bound_and_never_passes_the_undefined(
 def test_gate_fails_on_a_regression_from_the_baseline(mmtau, good, bad):
     assert mmtau("gate", bad, "--baseline", good)[0] == 1
     assert mmtau("gate", bad, "--baseline", bad)[0] == 0
+
+
+def test_longer_calls_that_now_succeed_are_no_regression(mmtau, good, bad):
+    assert mmtau("gate", good, "--baseline", bad)[0] == 0
+    out = words(mmtau("compare", bad, good)[1])
+    assert "which count as neither - telecom, voice on phone: TO from" in out
+    assert "No regression is shown." in out
 
 
 @pytest.mark.parametrize(
