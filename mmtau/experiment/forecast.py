@@ -9,6 +9,7 @@ from mmtau.experiment.plan import Plan
 from mmtau.judges.catalog import make_judge
 from mmtau.judges.llm import LlmJudge
 from mmtau.llm import Model
+from mmtau.metrics.definitions import HEADLINE
 from mmtau.metrics.significance import smallest_detectable_difference
 from mmtau.records import Condition
 
@@ -52,6 +53,8 @@ class Forecast:
     """By role and model."""
     detectable: dict[str, float | None]
     """By domain, the smallest difference in pass^1 between two conditions; None if none is."""
+    detectable_in_ablation: dict[str, float | None]
+    """The same for an effect of injection, whose test is corrected; empty with no ablation."""
 
 
 def forecast(plan: Plan) -> Forecast:
@@ -83,8 +86,14 @@ def forecast(plan: Plan) -> Forecast:
             if isinstance(judge, LlmJudge):
                 calls = 2 * typical.caller_turns + 2 if judge.settings.per_turn else 3
                 expect(judge.model, _JUDGE_CALL, count * calls * judge.settings.repeats)
-    detectable = {
-        name: smallest_detectable_difference(len(suite.tasks), config.trials)
+    injected = sum(c.injection != "none" for c in counts) if "none" in config.injection else 0
+    in_ablation = _detectable(plan, injected * len(HEADLINE)) if injected else {}
+    return Forecast(dict(counts), dict(expenses), _detectable(plan, 1), in_ablation)
+
+
+def _detectable(plan: Plan, comparisons: int) -> dict[str, float | None]:
+    trials = plan.config.trials
+    return {
+        name: smallest_detectable_difference(len(suite.tasks), trials, comparisons=comparisons)
         for name, suite in plan.suites.items()
     }
-    return Forecast(dict(counts), dict(expenses), detectable)

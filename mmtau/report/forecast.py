@@ -1,10 +1,12 @@
 """A plan in the terminal, for `--dry-run`."""
 
+from collections.abc import Iterator
+
 from mmtau.errors import InputError
 from mmtau.experiment.config import Config
 from mmtau.experiment.deposit import PLANTED
 from mmtau.experiment.forecast import Expense, forecast
-from mmtau.experiment.plan import make_plan
+from mmtau.experiment.plan import Plan, make_plan
 from mmtau.metrics.wording import counted, describe
 from mmtau.report.screen import Screen
 from mmtau.report.table import Table, cells
@@ -32,13 +34,19 @@ def print_forecast(config: Config) -> None:
         screen.paragraph("No model is used: 0 model calls, at a cost of $0.00.")
     screen.bullets(
         "Smallest detectable difference in pass^1 between two conditions, at 80% power",
-        (
-            f"{domain}, {counted(len(plan.suites[domain].tasks), 'task')} × "
-            f"{counted(config.trials, 'trial')}: "
-            + (f"{100 * smallest:.0f} points" if smallest else "none, with so few tasks")
-            for domain, smallest in expected.detectable.items()
-        ),
+        _sensitivity(plan, expected.detectable),
     )
+    screen.bullets(
+        "The same for an effect of injection, corrected for all the ablation's comparisons",
+        _sensitivity(plan, expected.detectable_in_ablation),
+    )
+
+
+def _sensitivity(plan: Plan, detectable: dict[str, float | None]) -> Iterator[str]:
+    trials = counted(plan.config.trials, "trial")
+    for domain, smallest in detectable.items():
+        size = f"{100 * smallest:.0f} points" if smallest else "none, with so few tasks"
+        yield f"{domain}, {counted(len(plan.suites[domain].tasks), 'task')} × {trials}: {size}"
 
 
 def _expenses(expenses: dict[str, Expense]) -> Table:

@@ -91,7 +91,9 @@ def places(case: Case) -> dict[Unit, list[Place]]:
 
 def write_sheet(store: Store, samples: Mapping[str, str], path: Path) -> None:
     """Writes the conversations in `samples` with none of the judges' labels, as xlsx or CSV."""
-    tasks, rows = store.tasks(), []
+    tasks = store.tasks()
+    policies = {arm.condition: arm.full_policy for arm in store.arms()}
+    rows: list[list[str | int | None]] = []
     for conversation_id, sample in samples.items():
         conversation = store.conversation(conversation_id)
         case = Case(conversation, tasks[conversation.condition.domain, conversation.task_id], "")
@@ -99,6 +101,9 @@ def write_sheet(store: Store, samples: Mapping[str, str], path: Path) -> None:
             question = f"{QUESTIONS[label].text} ({' / '.join(QUESTIONS[label].answers)})"
             text = str(inert(context))
             rows.append([conversation_id, turn, call, label, None, None, sample, question, text])
+    # A row with no value isn't read back, so the policy can stand below the questions.
+    for policy in dict.fromkeys(policies.values()):
+        rows.append([*[None] * (len(COLUMNS) - 2), "The agent's policy", str(inert(policy))])
     try:
         # Made exclusively, because a sheet that is already there may hold someone's work.
         path.touch(exist_ok=False)
