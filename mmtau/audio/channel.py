@@ -1,6 +1,7 @@
 """A channel: the list of effects between a speaker's mouth and the recogniser."""
 
 import math
+import os
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
@@ -123,7 +124,8 @@ def _audio_files(path: Path) -> list[Path]:
 def _with_file_found(step: Step, channel_file: Path) -> Step:
     if not isinstance(step, Noise) or step.file is None:
         return step
-    path = (channel_file.parent / Path(step.file).expanduser()).resolve()
+    # Path's own expanduser raises for a user who doesn't exist.
+    path = (channel_file.parent / os.path.expanduser(step.file)).resolve()  # noqa: PTH111
     if not path.exists():
         raise InputError(f"{channel_file}: the noise file {path} doesn't exist")
     return step.model_copy(update={"file": str(path), "digest": digest(_audio_files(path))})

@@ -39,9 +39,8 @@ def active_level(samples: Samples) -> float:
     powers = np.square(fit(samples, -(-len(samples) // FRAME) * FRAME)).reshape(-1, FRAME).mean(1)
     if not powers.any():
         return 0.0
-    while (active := powers >= powers.mean() / amplitude(_ACTIVITY_MARGIN) ** 2).sum() < len(
-        powers
-    ):
+    margin = amplitude(_ACTIVITY_MARGIN) ** 2
+    while not (active := powers >= powers.mean() / margin).all():
         powers = powers[active]
     return float(np.sqrt(powers.mean()))
 

@@ -88,6 +88,7 @@ def test_a_wrong_name_or_snr_is_refused(name, snr, cause):
         ("effects: [{noise: {kind: pink}}]", "noise: 'snr' is missing"),
         ("effects: [{noise: {snr: 3}}]", "either a kind"),
         ("effects: [{noise: {snr: 3, file: gone.wav}}]", r"gone\.wav doesn't exist"),
+        ("effects: [{noise: {snr: 3, file: ~noises/a.wav}}]", r"~noises/a\.wav doesn't exist"),
         ("effects: [{loss: {rate: 2}}]", "loss: rate: should be less"),
         ("effects: [{band: {low: 4000}}]", "low should be less than high"),
         ("effects: [{gain: {}, band: {}}]", "one name"),
