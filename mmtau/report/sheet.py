@@ -102,8 +102,8 @@ def write_sheet(store: Store, samples: Mapping[str, str], path: Path) -> None:
             text = str(inert(context))
             rows.append([conversation_id, turn, call, label, None, None, sample, question, text])
     # A row with no value isn't read back, so the policy can stand below the questions.
-    for policy in dict.fromkeys(policies.values()):
-        rows.append([*[None] * (len(COLUMNS) - 2), "The agent's policy", str(inert(policy))])
+    blank = [None] * (len(COLUMNS) - 2)
+    rows += [[*blank, "The policy", str(inert(text))] for text in dict.fromkeys(policies.values())]
     try:
         # Made exclusively, because a sheet that is already there may hold someone's work.
         path.touch(exist_ok=False)
