@@ -36,11 +36,13 @@ class Part(Generic[MakeT]):
     identity: JsonValue
     """All that shapes how it acts. Where it is served, and how patiently it is called, don't."""
     model: Model | None = None
+    metered: bool = False
+    """Whether its model calls go through a gateway of mmtau's."""
 
     @property
     def is_foreign(self) -> bool:
         """Whether it is a user's own code, whose model calls mmtau can't see."""
-        return not self.model and self.identity not in (REFERENCE, SCRIPTED)
+        return not (self.model or self.metered) and self.identity not in (REFERENCE, SCRIPTED)
 
 
 class Cast:
