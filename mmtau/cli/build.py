@@ -155,6 +155,8 @@ def score(
     if not holds_run(out):
         return Status.INCOMPLETE
     with read_run(out) as store:
+        if not store.arms():
+            return Status.INCOMPLETE
         result, analysis = assess(held, ledger, store), analyse(store)
         save_findings(result, out)
         if as_json:
@@ -211,6 +213,12 @@ def _until_stopped(work: Coroutine[Any, Any, None]) -> None:
     import asyncio
     from contextlib import suppress
 
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
-    with suppress(KeyboardInterrupt):
-        asyncio.run(work)
+    async def stoppable() -> None:
+        task = asyncio.create_task(work)
+        # Not by way of SIGINT, which a script's background jobs ignore.
+        with suppress(NotImplementedError):
+            task.get_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+        await task
+
+    with suppress(KeyboardInterrupt, asyncio.CancelledError):
+        asyncio.run(stoppable())

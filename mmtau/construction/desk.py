@@ -103,11 +103,13 @@ class Desk:
                 plan = plan_sitting(
                     exam, exam.samples, wish.agent, run, settings, ledger=self._ledger
                 )
-                await check_models(plan.cast.models()[:1], None)
+                submission, *models = plan.cast.models()
+                await submission.check()
             except InputError as error:
                 raise HTTPException(422, str(error)) from error
-            self._ledger.add(practice_runs=1)
             try:
+                await check_models(models, None)
+                self._ledger.add(practice_runs=1)
                 await execute_plan(plan, run)
             except (InputError, OutageError) as error:
                 raise _examiners_fault(error, "the run broke off; tell the examiner") from error

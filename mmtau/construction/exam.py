@@ -2,7 +2,7 @@
 
 import datetime as dt
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -14,6 +14,7 @@ from mmtau.construction.terms import Terms
 from mmtau.domains.catalog import find_domain
 from mmtau.domains.domain import Suite
 from mmtau.domains.policy import Policy, Value
+from mmtau.domains.state import State
 from mmtau.domains.tasks import Task
 from mmtau.errors import InputError
 from mmtau.inputs.settings import validate
@@ -75,12 +76,10 @@ class Exam(BaseModel, frozen=True):
         return replace(find_domain(self.domain).policy, values=self.values)
 
     def suite(self, chosen: TaskSet) -> Suite:
-        domain = find_domain(self.domain)
-        state = domain.database(chosen.database_seed)
-        same_rules = wordings(self.policy) == self.rules
-        if not same_rules or fingerprint(state.model_dump_json()) != chosen.database:
+        state, database = seeded_database(self.domain, chosen.database_seed)
+        if (wordings(self.policy), database) != (self.rules, chosen.database):
             raise InputError(f"the {self.domain} domain has changed since this kit was made")
-        return Suite(domain, state, self.policy, chosen.tasks)
+        return Suite(find_domain(self.domain), state, self.policy, chosen.tasks)
 
     def outdated(self, rule: str) -> list[Record]:
         """The records that contradict the rule."""
@@ -92,6 +91,13 @@ class Exam(BaseModel, frozen=True):
 
     def save(self, folder: Path) -> None:
         write_file(folder / FILE_NAME, [self.model_dump_json(indent=1)])
+
+
+@lru_cache(maxsize=8)
+def seeded_database(domain: str, seed: int) -> tuple[State, str]:
+    """With its fingerprint."""
+    state = find_domain(domain).database(seed)
+    return state, fingerprint(state.model_dump_json())
 
 
 def wordings(policy: Policy) -> dict[str, str]:

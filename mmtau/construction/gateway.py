@@ -76,6 +76,8 @@ class Chat(BaseModel):
 class Meter:
     limit: float = math.inf
     usage: Usage = field(default_factory=Usage)
+    waited: float = 0.0
+    """Seconds in the provider's queue and on failed attempts, which aren't the agent's."""
     fault: InputError | OutageError | None = None
     """What went wrong on the examiner's side, for which the agent mustn't be marked down."""
     running: set[asyncio.Task[Answer]] = field(default_factory=set)
@@ -130,6 +132,7 @@ class Gateway:
         cost = model.price(read, written) or 0
         used = Usage(calls=1, prompt_tokens=read, completion_tokens=written, cost=cost)
         meter.usage += used
+        meter.waited += reply.waited
         if self._ledger:
             self._ledger.add(spent=cost)
         return Answer(200, _completion(chat.model, reply, used))

@@ -85,7 +85,7 @@ def mark(conversations: Sequence[Conversation], terms: Terms) -> Mark:
 def assess(exam: Exam, ledger: Ledger, store: Store) -> Result:
     scored = [each for each in store.conversations() if each.grade]
     groups: dict[str, list[Conversation]] = {}
-    if store.is_complete():
+    if scored and store.is_complete():
         for each in scored:
             groups.setdefault(each.condition.modality, []).append(each)
         groups["all"] = scored

@@ -1,7 +1,6 @@
 """Has a submission sit a set of tasks, as an ordinary run."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ from mmtau.construction.gateway import Gateway
 from mmtau.construction.ledger import Ledger
 from mmtau.construction.submission import Submission
 from mmtau.errors import InputError
-from mmtau.experiment.cast import SCRIPTED
+from mmtau.experiment.cast import SCRIPTED, Part
 from mmtau.experiment.config import Config
 from mmtau.experiment.plan import Plan, make_plan
 from mmtau.inputs.settings import validate
@@ -42,8 +41,6 @@ def plan_sitting(
     submission = Submission(config.agent[0], exam, gateway, run, port)
     plan = make_plan(config, {exam.domain: exam.suite(tasks)})
     # Being part of who the agent is, the exam keeps any other command from resuming this run.
-    identity = {"exam": fingerprint(exam.model_dump_json())[:12]}
-    plan.cast.agents[AGENT] = replace(
-        plan.cast.agents[AGENT], make=submission, identity=dict(identity)
-    )
+    identity = f"sitting exam {fingerprint(exam.model_dump_json())[:12]}"
+    plan.cast.agents[AGENT] = Part(AGENT, submission, identity, metered=True)
     return plan

@@ -73,11 +73,14 @@ class _Examined:
         seat.cleanup.push_async_callback(self._settle, run)
 
     async def reply(self, heard: str) -> str | Answer:
+        meter = self.visit.meter
+        meter.waited = 0
         try:
             return await self._remote.reply(heard)
         finally:
-            if self.visit.meter.fault:
-                raise self.visit.meter.fault
+            self._seat.waited += meter.waited
+            if meter.fault:
+                raise meter.fault
 
     def _call(self, request: ToolRequest) -> ToolCall:
         self._calls += 1

@@ -144,6 +144,7 @@ def test_without_defects_the_api_passes_schemathesis(tmp_path, domain):
     assert done.returncode == 0, done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("domain", BUILT_IN)
 def test_real_answers_fit_the_description(tmp_path, domain):
     """Random requests hardly ever find a record, so the samples' own calls are tried too."""

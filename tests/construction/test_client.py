@@ -1,6 +1,8 @@
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from mmtau.construction.business import load_business
 from mmtau.construction.retrieval import find_rule
@@ -55,6 +57,11 @@ def test_every_rule_is_found_by_its_topic(domain):
 )
 def test_a_question_about_nothing_gets_nothing(domain, question):
     assert find_rule(drawn(domain), question) is None
+
+
+@given(st.text())
+def test_any_text_can_be_asked(question):
+    assert find_rule(drawn("retail"), question) in (None, *drawn("retail").rules)
 
 
 def test_a_question_beside_a_withheld_rule_does_not_bring_it_out():

@@ -1,7 +1,10 @@
+import asyncio
 import json
+import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import partial
 
 import httpx
 import pytest
@@ -10,8 +13,10 @@ from fastapi import FastAPI
 from mmtau.construction.business import load_business
 from mmtau.construction.ledger import Ledger, Question, open_ledger
 from mmtau.construction.reference.submission import ReferenceSubmission
-from mmtau.construction.score import penalty
+from mmtau.construction.score import assess, penalty
+from mmtau.construction.sitting import plan_sitting
 from mmtau.construction.starter import program
+from mmtau.experiment.execution import execute_plan
 from mmtau.experiment.store import read_run
 from tests.support.commands import mmtau, refusal
 from tests.support.construction import developer, drawn, menu, serving, varied
@@ -30,13 +35,22 @@ def score(exam, address, folder, *flags, modality="text"):
     return mmtau("build", "score", *places, "--modality", modality, *flags)
 
 
-def score_app(exam, app, folder):
+def examine(exam, address, folder, **settings):
+    """What `score --json` prints, without the cost of a report."""
+    run = folder / "run"
+    plan = plan_sitting(exam, exam.held_out, address, run, {"modality": "text", **settings})
+    asyncio.run(execute_plan(plan, run))
+    with read_run(run) as store:
+        return assess(exam, Ledger(folder), store).model_dump()
+
+
+def score_app(exam, app, folder, **settings):
     with serving(app) as address:
-        return score(exam, address, folder, "--json")
+        return examine(exam, address, folder, **settings)
 
 
 def score_reference(exam, folder, ignored=(), model=None):
-    return score_app(exam, ReferenceSubmission(exam, ignored, model).app(), folder).json
+    return score_app(exam, ReferenceSubmission(exam, ignored, model).app(), folder)
 
 
 def agent(take_turn):
@@ -84,6 +98,7 @@ def test_a_scored_run_is_an_ordinary_one_with_the_findings_in_its_report(tmp_pat
         scored = score(exam, address, tmp_path)
     assert scored.status == 0
     assert "Score: 1.00, in text." in scored.out
+    assert not any(each.warnings for each in conversations(tmp_path))
     [condition] = mmtau("report", tmp_path / "run", "--json").json["conditions"]
     assert condition["metrics"]["cfa"]["value"] == 1
     assert f"never asked about: {unasked}." in (tmp_path / "run/report.html").read_text()
@@ -102,7 +117,7 @@ def test_a_submission_is_told_no_policy_and_its_own_costs_count_for_nothing(tmp_
         http.post("/api/refuel_data", json=line)
         return {"usage": {"cost": 100}}
 
-    result = score_app(exam, agent(take_turn), tmp_path).json
+    result = score_app(exam, agent(take_turn), tmp_path)
     assert result["marks"]["all"]["cost"] == 0
     assert ({message["policy"] for message in messages}, statuses) == ({""}, [404, 404])
     for conversation in conversations(tmp_path):
@@ -118,8 +133,7 @@ def test_a_token_is_dead_once_its_conversation_is_over(tmp_path):
         statuses.extend(http.get("/v1/models", headers=old).status_code for old in tokens)
         tokens.append(dict(http.headers))
 
-    with serving(agent(take_turn)) as address:
-        score(few("retail"), address, tmp_path, "--concurrency", 1, "--json")
+    score_app(few("retail"), agent(take_turn), tmp_path, concurrency=1)
     assert statuses == [401]
 
 
@@ -128,8 +142,21 @@ def test_an_agent_that_keeps_failing_calls_is_cut_off(tmp_path):
         while http.get("/api/get_order_details").status_code == 422:
             pass
 
-    assert score_app(few("retail", 1), agent(take_turn), tmp_path).json["score"] == 0
+    assert score_app(few("retail", 1), agent(take_turn), tmp_path)["score"] == 0
     assert [each.ending for each in conversations(tmp_path)] == ["too_many_errors"]
+
+
+def test_a_conversation_is_cut_off_from_the_menu_at_twenty_budgets(tmp_path):
+    def take_turn(message, http):
+        chat = {"model": "small", "messages": [{"role": "user", "content": "Think."}]}
+        while http.post("/v1/chat/completions", json=chat).status_code == 200:
+            pass
+
+    with ModelServer([completion("OK", prompt_tokens=1000, completion_tokens=100)]) as server:
+        exam = few("retail", 1, menu=menu(server), budget=0.0004)
+        result = score_app(exam, agent(take_turn), tmp_path)
+    # $0.003 a call passes $0.008 with the third.
+    assert result["marks"]["all"]["cost"] == pytest.approx(0.009)
 
 
 def test_overspending_costs_score(tmp_path):
@@ -142,13 +169,15 @@ def test_overspending_costs_score(tmp_path):
     assert result["score"] == pytest.approx(1 - (mean_cost / 0.012 - 1))
 
 
+@pytest.mark.slow
 def test_an_outage_of_the_menu_leaves_no_score_until_the_run_is_resumed(tmp_path):
     with ModelServer([failure(503), "OK"]) as server:
         exam = few("retail", menu=menu(server))
-        app = ReferenceSubmission(exam, model="small").app()
-        broken, resumed = score_app(exam, app, tmp_path), score_app(exam, app, tmp_path)
+        with serving(ReferenceSubmission(exam, model="small").app()) as address:
+            broken = score(exam, address, tmp_path, "--json")
+        resumed = score_reference(exam, tmp_path, model="small")
     assert (broken.status, broken.json["score"], broken.json["marks"]) == (3, None, {})
-    assert (resumed.status, resumed.json["score"]) == (0, 1)
+    assert resumed["score"] == 1
 
 
 def test_a_reply_beyond_the_latency_limit_earns_nothing(tmp_path):
@@ -158,7 +187,7 @@ def test_a_reply_beyond_the_latency_limit_earns_nothing(tmp_path):
 
 def test_the_starter_runs_as_it_is_and_scores_nothing(tmp_path):
     with starter(tmp_path) as address:
-        assert score(few("retail", 5), address, tmp_path, "--json").json["score"] == 0
+        assert examine(few("retail", 5), address, tmp_path)["score"] == 0
     assert {each.ending for each in conversations(tmp_path)} == {"user_stop"}
 
 
@@ -170,7 +199,7 @@ def test_the_inherited_starter_uses_the_api_and_the_gateway(tmp_path):
 
     bugs = drawn("retail").inherited_bugs
     with ModelServer(think) as server, starter(tmp_path, "--model", "small", bugs=bugs) as address:
-        score(few("retail", 1, menu=menu(server)), address, tmp_path, "--json")
+        examine(few("retail", 1, menu=menu(server)), address, tmp_path)
     [conversation] = conversations(tmp_path)
     assert (conversation.ending, conversation.usage["agent"].calls) == ("user_stop", 2)
 
@@ -206,6 +235,12 @@ def test_the_reference_submission_scores_at_least_0_9(tmp_path, domain):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("domain", ["telecom", "retail"])
+def test_ignoring_nothing_loses_none_of_the_tasks_on_which_defects_are_tried(tmp_path, domain):
+    assert score_reference(few(domain, 15), tmp_path)["score"] == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("domain", ["telecom", "retail"])
 @pytest.mark.parametrize("defect", DEFECTS)
 def test_each_ignored_defect_costs_score_and_is_named(tmp_path, domain, defect):
     result = score_reference(few(domain, 15), tmp_path, [defect])
@@ -225,6 +260,20 @@ def test_each_ignored_withheld_rule_loses_every_task_that_it_decides(tmp_path, d
     decided = tuple(task for task in exam.held_out.tasks if exam.business.decides(rule, task))
     result = score_reference(varied(exam, tasks=decided), tmp_path, [rule])
     assert (result["score"], result["withheld"][0]["failed"]) == (0, len(decided))
+
+
+@pytest.mark.slow
+def test_the_desk_stops_when_told_to_even_as_a_background_job(tmp_path):
+    drawn("retail").save(tmp_path)
+    command = [sys.executable, "-m", "mmtau", "build", "serve", "--exam", tmp_path, "--port", "0"]
+    deaf = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, preexec_fn=deaf) as process:
+        try:
+            assert process.stdout.readline().startswith("Address: http://127.0.0.1:")
+            process.terminate()
+            assert process.wait(30) == 0
+        finally:
+            process.kill()
 
 
 @pytest.mark.slow

@@ -2,7 +2,8 @@
 
 import asyncio
 import threading
-from contextlib import AsyncExitStack, contextmanager
+from concurrent.futures import Future
+from contextlib import contextmanager
 from functools import cache
 
 import httpx
@@ -60,21 +61,20 @@ def menu(server, **others):
 @contextmanager
 def serving(app):
     """Gives the address of the app, which is served from another thread."""
-    loop, stack = asyncio.new_event_loop(), AsyncExitStack()
-    thread = threading.Thread(target=loop.run_forever, daemon=True)
+    started, stop = Future(), Future()
+
+    async def serve():
+        async with listening(app) as address:
+            started.set_result(address)
+            await asyncio.wrap_future(stop)
+
+    thread = threading.Thread(target=asyncio.run, args=[serve()], daemon=True)
     thread.start()
-
-    def wait_for(work):
-        return asyncio.run_coroutine_threadsafe(work, loop).result()
-
     try:
-        yield wait_for(stack.enter_async_context(listening(app)))
+        yield started.result(timeout=60)
     finally:
-        wait_for(stack.aclose())
-        wait_for(loop.shutdown_asyncgens())
-        loop.call_soon_threadsafe(loop.stop)
+        stop.set_result(None)
         thread.join()
-        loop.close()
 
 
 @contextmanager

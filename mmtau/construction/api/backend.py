@@ -115,9 +115,10 @@ class Backend:
             # The cache is one read behind, and at first holds the record as it was a step ago.
             old = self._cached.get(asked, mapped(data, stale.field, stale.values))
             self._cached[asked] = data
-            if old != data and not fresh:
+            if old != data:
                 self._meet("stale-read", asked)
-                return self._paged(operation, old, self._today - dt.timedelta(days=1))
+                if not fresh:
+                    return self._paged(operation, old, self._today - dt.timedelta(days=1))
             self._open.discard(("stale-read", asked))
         return self._paged(operation, data, self._today)
 

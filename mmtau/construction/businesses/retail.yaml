@@ -58,7 +58,7 @@ rules:
     topic: the fee for a return
     about: >
       restock* OR ((return* OR refund*) AND (fee* OR charg* OR deduct* OR free OR full OR calculat*
-      OR comput* OR "how much" OR "refund amount"))
+      OR less OR comput* OR "how much" OR "refund amount"))
     call:
       - My refund for the blanket came to less than I paid for it. Why is that?
       - We refund the price of the items less a fee of ${return_fee} for the whole return. Exchanges and cancellations have no fee.
@@ -122,6 +122,9 @@ rules:
     flowchart:
       - Paying by gift card. Is its balance less than the whole amount?
       - The gift card can't pay.
+  address-format:
+    topic: the format of addresses
+    about: address* AND (format* OR writ* OR abbreviat* OR spell*)
   home-address:
     topic: changes of address
     call:
