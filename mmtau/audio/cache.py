@@ -5,12 +5,11 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import diskcache
-import platformdirs
 
 from mmtau.errors import InputError
+from mmtau.inputs.paths import cache_folder
 from mmtau.inputs.text import MEGABYTE
 
 _log = logging.getLogger(__name__)
@@ -25,8 +24,7 @@ class Cache:
     """Bytes by key. Past the size limit, what was used least recently goes."""
 
     def __init__(self, megabytes: float) -> None:
-        root = os.environ.get("MMTAU_CACHE_DIR") or platformdirs.user_cache_dir("mmtau")
-        self._folder = Path(root).expanduser() / "speech"
+        self._folder = cache_folder() / "speech"
         self._warned = False
         try:
             self._store = diskcache.Cache(

@@ -1,7 +1,6 @@
 """A channel: the list of effects between a speaker's mouth and the recogniser."""
 
 import math
-import os
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
@@ -15,6 +14,7 @@ from mmtau.audio.hub import digest
 from mmtau.audio.noise import MAX_SNR, Bursts, Interference, Noise
 from mmtau.audio.sound import Samples, active_level, read_audio
 from mmtau.errors import InputError
+from mmtau.inputs.paths import user_path
 from mmtau.inputs.presets import find_preset
 from mmtau.inputs.settings import Settings, read_settings, unknown, validate
 from mmtau.seeds import derive_seed
@@ -124,8 +124,7 @@ def _audio_files(path: Path) -> list[Path]:
 def _with_file_found(step: Step, channel_file: Path) -> Step:
     if not isinstance(step, Noise) or step.file is None:
         return step
-    # Path's own expanduser raises for a user who doesn't exist.
-    path = (channel_file.parent / os.path.expanduser(step.file)).resolve()  # noqa: PTH111
+    path = (channel_file.parent / user_path(step.file)).resolve()
     if not path.exists():
         raise InputError(f"{channel_file}: the noise file {path} doesn't exist")
     return step.model_copy(update={"file": str(path), "digest": digest(_audio_files(path))})

@@ -13,6 +13,7 @@ import safetensors
 from mmtau.audio import hub
 from mmtau.audio.sound import Samples
 from mmtau.errors import InputError
+from mmtau.inputs.paths import user_path
 from mmtau.inputs.text import read_json
 
 SIZES = r"(tiny|base|small|medium)(\.en)?|large(-v[23](-turbo)?)?"
@@ -75,7 +76,7 @@ class Checkpoint:
 
 def fetch(model: str) -> Checkpoint:
     """The checkpoint in a folder or a hub repository, or OpenAI's of a size such as `small`."""
-    folder = Path(model).expanduser()
+    folder = user_path(model)
     if folder.is_dir():
         return _checked(model, folder, _choose([file.name for file in folder.iterdir()]))
     repository = f"openai/whisper-{model}" if re.fullmatch(SIZES, model) else model

@@ -11,6 +11,7 @@ from mmtau.audio import checkpoints
 from mmtau.audio.sound import Samples
 from mmtau.audio.whisper import is_speech
 from mmtau.errors import InputError
+from mmtau.inputs.paths import user_path
 from mmtau.inputs.settings import unknown
 
 # From the names of weights in Transformers to OpenAI's.
@@ -37,7 +38,7 @@ _RENAMED = {
 def fetch(model: str) -> tuple[Path, ...]:
     """The files of a hub repository or a folder; or one of OpenAI's checkpoints, or a `.pt`."""
     if model.endswith(".pt"):
-        return (Path(model).expanduser(),)
+        return (user_path(model),)
     if "/" in model or Path(model).is_dir():
         checkpoint = checkpoints.fetch(model)
         if checkpoint.is_ctranslate2:
@@ -47,7 +48,7 @@ def fetch(model: str) -> tuple[Path, ...]:
 
     if model not in whisper.available_models():
         raise InputError(unknown("openai-whisper model", model, whisper.available_models()))
-    folder = Path(os.environ.get("XDG_CACHE_HOME", "~/.cache"), "whisper").expanduser()
+    folder = user_path(os.environ.get("XDG_CACHE_HOME", "~/.cache")) / "whisper"
     try:
         # The public way to download a model also loads it.
         return (Path(whisper._download(whisper._MODELS[model], str(folder), False)),)

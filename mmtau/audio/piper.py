@@ -9,6 +9,7 @@ import numpy as np
 from mmtau.audio import hub
 from mmtau.audio.sound import Samples
 from mmtau.errors import InputError
+from mmtau.inputs.paths import user_path
 
 VOICES = {"caller": "en_US-ljspeech-medium", "agent": "en_US-john-medium"}
 
@@ -23,7 +24,7 @@ def is_voice(name: str) -> bool:
 def fetch(voice: str) -> list[Path]:
     """The voice's settings and its weights, downloaded if need be."""
     if voice.endswith(".onnx"):
-        files = [Path(f"{voice}.json").expanduser(), Path(voice).expanduser()]
+        files = [user_path(f"{voice}.json"), user_path(voice)]
         if missing := [file for file in files if not file.is_file()]:
             raise InputError(f"{missing[-1]}: no such file")
         return files

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from mmtau.errors import InputError
+from mmtau.inputs.paths import user_path
 from mmtau.inputs.settings import unknown
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -18,7 +19,7 @@ def find_preset(folder: str, name: str, what: str) -> Path:
     """The shipped `folder/name.yaml`, or the user's own file if `name` is a path."""
     if name.lower() in preset_names(folder):
         return _ROOT / folder / f"{name.lower()}.yaml"
-    path = Path(name).expanduser()
+    path = user_path(name)
     if path.is_file():
         return path
     if path.parent == Path(folder) and (_ROOT / path).is_file():

@@ -13,6 +13,7 @@ from mmtau.domains.policy import Policy
 from mmtau.domains.state import State
 from mmtau.domains.tasks import Task
 from mmtau.errors import InputError
+from mmtau.inputs.paths import user_path
 from mmtau.inputs.settings import validate
 from mmtau.inputs.text import read_json, read_text
 
@@ -60,7 +61,7 @@ def given_folder(data_dir: Path | None) -> Path | None:
     given = data_dir or os.environ.get(DATA_VARIABLE)
     if not given:
         return None
-    root, source = Path(given).expanduser(), "" if data_dir else f" (from {DATA_VARIABLE})"
+    root, source = user_path(given), "" if data_dir else f" (from {DATA_VARIABLE})"
     if not root.is_dir():
         raise InputError(f"{root}{source}: no such folder of τ²-bench data")
     for folder in (root / "data/tau2/domains", root / "tau2/domains", root / "domains", root):

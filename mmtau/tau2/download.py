@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 
 from filelock import FileLock
-from platformdirs import user_cache_dir
 
 from mmtau.errors import InputError, OutageError
+from mmtau.inputs.paths import cache_folder
 from mmtau.redaction import redact
 
 COMMIT = "a2c024725189473d2d7cea3a5cfdbcc67478e41f"
@@ -39,7 +39,7 @@ BLOBS = {
 
 def downloaded_folder(domain_folder: str) -> Path:
     """A folder of domains in the cache, which holds all the files of this one."""
-    root = Path(os.environ.get("MMTAU_CACHE_DIR") or user_cache_dir("mmtau")) / "tau2" / COMMIT
+    root = cache_folder() / "tau2" / COMMIT
     try:
         (root / domain_folder).mkdir(parents=True, exist_ok=True)
         with FileLock(root / f"{domain_folder}.lock"):

@@ -12,6 +12,7 @@ from mmtau.domains.domain import Domain, Suite
 from mmtau.domains.tasks import Task
 from mmtau.domains.verification import caller_is_known, check_ids, misfit
 from mmtau.errors import InputError
+from mmtau.inputs.paths import user_path
 from mmtau.inputs.settings import unknown, validate
 from mmtau.inputs.text import read_json
 from mmtau.records import FieldKind, FieldValue
@@ -48,7 +49,7 @@ def load_suite(
         chosen = _in_split(_read_rows(path), path, split or DEFAULT_SPLIT)
         return official_suite(domain_name, folder, parse_tasks(chosen, domain, path))
 
-    path = Path(tasks).expanduser()
+    path = user_path(tasks)
     rows = _read_rows(path)
     if split and (split != DEFAULT_SPLIT or _splits_file(path).exists()):
         rows = _in_split(rows, path, split)

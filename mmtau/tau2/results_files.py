@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from mmtau.errors import InputError
+from mmtau.inputs.paths import user_path
 from mmtau.inputs.settings import validate
 from mmtau.inputs.text import read_json
 from mmtau.tau2.results_format import Results, Simulation
@@ -16,7 +17,7 @@ _SIMULATIONS = "simulations"
 
 def find_results(path: Path) -> list[Path]:
     """The file itself, the main file of the folder form, or all the results in a folder."""
-    path = path.expanduser()
+    path = user_path(path)
     if not path.is_dir():
         return [path]
     if (path / _MAIN_FILE).is_file() and (path / _SIMULATIONS).is_dir():
