@@ -7,13 +7,14 @@ from functools import partial
 
 from mmtau.audio.cache import Cache
 from mmtau.audio.hosted import Hosted
-from mmtau.audio.jobs import Job, Output, Passage, Pool, Synthesis, address
+from mmtau.audio.jobs import Job, Output, Passage, Synthesis, address
+from mmtau.audio.workers import LocalPool
 
 _REMEMBERED_SENTENCES = 512
 
 
 class Dispatcher:
-    def __init__(self, pool: Pool, hosted: Iterable[Hosted], cache: Cache | None) -> None:
+    def __init__(self, pool: LocalPool, hosted: Iterable[Hosted], cache: Cache | None) -> None:
         self._pool, self._cache = pool, cache
         self._hosted = {provider.engine: provider for provider in hosted}
         self._work: dict[str, asyncio.Task[Output]] = {}

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
-from typing import Protocol
 
 import numpy as np
 
@@ -95,13 +94,6 @@ class Output:
     content: bytes
     seconds: float | None = None
     """How long the work took, apart from queueing and loading. None if it came from the cache."""
-
-
-class Pool(Protocol):
-    """Somewhere to run jobs."""
-
-    async def run(self, job: Job) -> Output:
-        """The result of `perform(job)`, or its error."""
 
 
 def perform(job: Job) -> Output:

@@ -21,7 +21,7 @@ from mmtau.audio.channel import Channel, read_noise
 from mmtau.audio.dispatch import Dispatcher
 from mmtau.audio.engines import Engine, find_recognizer, find_synthesizer, is_local
 from mmtau.audio.hardware import choose_device, usable_workers
-from mmtau.audio.jobs import Output, Passage, Pool, Recognition, Synthesis
+from mmtau.audio.jobs import Output, Passage, Recognition, Synthesis
 from mmtau.audio.noise import BABBLE, BABBLE_SCRIPT, excerpt, mix_babble
 from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.sound import RATE, Samples, decode, encode
@@ -30,8 +30,6 @@ from mmtau.fields import spoken_form
 from mmtau.llm import ModelSettings
 from mmtau.records import Speaker
 from mmtau.seeds import derive_seed
-
-__all__ = ["Speech", "SpeechSettings", "Transmission"]
 
 T = TypeVar("T")
 
@@ -61,28 +59,26 @@ class Speech:
         *,
         voices: Iterable[str | None] = (),
         channels: Iterable[Channel] = (),
-        pool: Pool | None = None,
         lazy: bool = False,
     ) -> None:
         """The engines, `voices` and `channels` are downloaded and checked first, unless `lazy`."""
         self._settings = settings or SpeechSettings()
         self._voices, self._channels = list(voices), list(channels)
-        self._pool, self._lazy = pool, lazy
+        self._lazy = lazy
         self._hosted_tts = _provider(self._settings.tts, "tts")
         self._hosted_asr = _provider(self._settings.asr, "asr")
         self._made: dict[str, Any] = {}
         self._making = defaultdict[str, asyncio.Lock](asyncio.Lock)
 
     async def __aenter__(self) -> Self:
-        settings, pool, cache = self._settings, self._pool, None
+        settings, cache = self._settings, None
         self._device = await asyncio.to_thread(choose_device, settings.device)
         async with AsyncExitStack() as stack:
             if settings.cache and not turned_off():
                 cache = await asyncio.to_thread(Cache, settings.cache_megabytes)
                 stack.callback(cache.close)
-            if pool is None:
-                pool = LocalPool(settings.workers or usable_workers(self._device))
-                stack.callback(pool.close)
+            pool = LocalPool(settings.workers or usable_workers(self._device))
+            stack.callback(pool.close)
             providers = filter(None, (self._hosted_tts, self._hosted_asr))
             self._dispatcher = Dispatcher(pool, providers, cache)
             stack.push_async_callback(self._dispatcher.cancel)

@@ -15,7 +15,7 @@ from pydantic import (
     field_validator,
 )
 
-from mmtau.audio.speech import SpeechSettings
+from mmtau.audio.settings import SpeechSettings
 from mmtau.dialogue.loop import Limits
 from mmtau.domains.tasks import Text
 from mmtau.errors import InputError

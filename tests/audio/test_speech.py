@@ -10,8 +10,8 @@ import soundfile
 
 from mmtau.audio.channel import load_channel
 from mmtau.audio.jobs import Recognition, Synthesis
+from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.sound import RATE, active_level, decode
-from mmtau.audio.speech import SpeechSettings
 from mmtau.errors import InputError
 from mmtau.fields import mentions, word_errors
 from mmtau.inputs.settings import validate

@@ -5,12 +5,14 @@ import os
 import pickle
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
 from mmtau.audio.jobs import perform
+from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.sound import RATE
-from mmtau.audio.speech import Speech, SpeechSettings
+from mmtau.audio.speech import Speech
 
 HUMMER, COUNTER = f"{__file__}:Hummer", f"{__file__}:Counter"
 
@@ -55,7 +57,7 @@ class Unruly:
 
 
 class InlinePool:
-    """Does each job in this process, after the trip through pickle that any pool makes."""
+    """Does each job in this process, after the trip through pickle that the real pool makes."""
 
     def __init__(self):
         self.jobs = []
@@ -65,13 +67,17 @@ class InlinePool:
         await asyncio.sleep(0.01)
         return perform(pickle.loads(pickle.dumps(job)))
 
+    def close(self):
+        pass
+
 
 def with_speech(use, pool=None, **settings):
     """The result of `await use(speech)`, with the jobs done in this process."""
 
     async def main():
         chosen = SpeechSettings(**{"device": "cpu"} | settings)
-        async with Speech(chosen, pool=pool or InlinePool()) as speech:
+        async with Speech(chosen) as speech:
             return await use(speech)
 
-    return asyncio.run(main())
+    with patch("mmtau.audio.speech.LocalPool", lambda size: pool or InlinePool()):
+        return asyncio.run(main())
