@@ -7,3 +7,7 @@ class InputError(Exception):
 
 class OutageError(Exception):
     """A service failed through no fault of the agent. Trying again later may succeed."""
+
+
+def missing_extra(what: str, extra: str) -> InputError:
+    return InputError(f"{what} needs the extra: in mmtau's folder, pip install '.[{extra}]'")

@@ -90,4 +90,4 @@ def _writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(f"{path} can't be written: {error.strerror}") from error
+        raise InputError(f"can't write {path}: {error.strerror}") from error

@@ -14,7 +14,7 @@ from mmtau.audio.conversion import converted
 from mmtau.audio.sound import Samples
 from mmtau.audio.system_voice import SystemVoice
 from mmtau.audio.whisper import Whisper
-from mmtau.errors import InputError
+from mmtau.errors import InputError, missing_extra
 from mmtau.inputs.plugins import is_plugin, load_plugin
 from mmtau.inputs.settings import unknown
 
@@ -88,11 +88,9 @@ def versions(*packages: str) -> str:
     try:
         return ", ".join(f"{package} {metadata.version(package)}" for package in packages)
     except metadata.PackageNotFoundError as error:
-        extra = _EXTRAS.get(error.name)
-        mend = (
-            f"in mmtau's folder, pip install '.[{extra}]'" if extra else f"pip install {error.name}"
-        )
-        raise InputError(f"{error.name} isn't installed; {mend}") from error
+        if extra := _EXTRAS.get(error.name):
+            raise missing_extra(error.name, extra) from error
+        raise InputError(f"{error.name} isn't installed; pip install {error.name}") from error
 
 
 # Each loaded voice costs about 100 MB.

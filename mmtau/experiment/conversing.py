@@ -5,7 +5,7 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from mmtau.errors import InputError
+from mmtau.errors import missing_extra
 from mmtau.experiment.entries import Slot
 from mmtau.experiment.plan import Plan
 from mmtau.experiment.player import Player, local_player
@@ -46,7 +46,7 @@ def _players(plan: Plan) -> "AbstractAsyncContextManager[Player | Cluster]":
     if not plan.config.ray:
         return local_player(plan)
     if not find_spec("ray"):
-        raise InputError("--ray needs the extra: in mmtau's folder, pip install '.[ray]'")
+        raise missing_extra("--ray", "ray")
     from mmtau.experiment.cluster.driver import cluster_player
 
     return cluster_player(plan, plan.config.ray)
