@@ -1,6 +1,5 @@
 """Judges by name: the rules, a model, or a user's own."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from mmtau.errors import InputError
@@ -10,20 +9,16 @@ from mmtau.judges.case import Case, Judge, Judgement, knowable
 from mmtau.judges.llm import LlmJudge, Memo
 from mmtau.judges.rules import RulesJudge
 from mmtau.judges.settings import DEFAULT_RUBRIC, RULES, JudgeSettings
-from mmtau.records import Labels, Usage
+from mmtau.records import Labels
 from mmtau.redaction import redact
 
 
-def make_judge(
-    spec: str | JudgeSettings,
-    memo: Memo | None = None,
-    on_usage: Callable[[Usage], None] | None = None,
-) -> Judge:
-    """`memo` and `on_usage` matter only to a model. Repeats are calls with other seeds."""
+def make_judge(spec: str | JudgeSettings, memo: Memo | None = None) -> Judge:
+    """`memo` matters only to a model. Repeats are calls with other seeds."""
     settings = validate(JudgeSettings, spec, "judge")
     is_rules = settings.model.lower() == RULES
     if not (is_rules or is_plugin(settings.model)):
-        return LlmJudge(settings, memo, on_usage)
+        return LlmJudge(settings, memo)
     if settings.per_turn or settings.rubric != DEFAULT_RUBRIC:
         raise InputError(f"judge {settings.model}: 'rubric' and 'per_turn' are only for a model")
     return RulesJudge(settings.name or RULES) if is_rules else _OwnJudge(settings)

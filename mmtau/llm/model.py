@@ -51,11 +51,8 @@ class Offered(Protocol):
 class Model:
     """Calls raise `InputError` for a wrong key or name, and `OutageError` if no answer comes."""
 
-    def __init__(
-        self, settings: ModelSettings, role: str, on_usage: Callable[[Usage], None] | None = None
-    ) -> None:
-        """`on_usage` is told of each answered call as it happens."""
-        self.settings, self.role, self.on_usage = settings, role, on_usage
+    def __init__(self, settings: ModelSettings, role: str) -> None:
+        self.settings, self.role = settings, role
         self._refused: set[str] = set()
 
     @property
@@ -218,8 +215,6 @@ class Model:
         return Usage(calls=1, prompt_tokens=read, completion_tokens=written, cost=cost)
 
     def _charged(self, reply: Reply, usage: Usage) -> Reply:
-        if self.on_usage:
-            self.on_usage(usage)
         return replace(reply, usage=usage, warnings=self.warnings + reply.warnings)
 
     def _error(self, failure: Failure, checking: bool) -> Exception:

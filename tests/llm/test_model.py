@@ -201,11 +201,11 @@ def test_a_prompt_that_the_server_silently_cuts_is_warned_of(server, reported, w
     ],
 )
 def test_cost_and_estimate_agree_and_are_unknown_without_a_price(server, settings, cost):
-    server.script, told = [completion("Hi", prompt_tokens=1000, completion_tokens=100)], []
-    model = Model(server.settings(**settings), "agent", on_usage=told.append)
+    server.script = [completion("Hi", prompt_tokens=1000, completion_tokens=100)]
+    model = Model(server.settings(**settings), "agent")
     usage = asyncio.run(model.complete(HELLO)).usage
     assert (usage.cost, model.price(1000, 100)) == (cost, cost)
-    assert told == [Usage(calls=1, prompt_tokens=1000, completion_tokens=100, cost=usage.cost)]
+    assert usage == Usage(calls=1, prompt_tokens=1000, completion_tokens=100, cost=usage.cost)
 
 
 @pytest.mark.parametrize(

@@ -45,14 +45,9 @@ class Memo(Protocol):
 
 
 class LlmJudge:
-    def __init__(
-        self,
-        settings: JudgeSettings,
-        memo: Memo | None = None,
-        on_usage: Callable[[Usage], None] | None = None,
-    ) -> None:
+    def __init__(self, settings: JudgeSettings, memo: Memo | None = None) -> None:
         self.name, self.settings = settings.title, settings
-        self.model = Model(settings, "judge", on_usage)
+        self.model = Model(settings, "judge")
         self.rubric = load_rubric(settings.rubric)
         self.memo = memo
         self.version = fingerprint(
