@@ -31,7 +31,7 @@ class Effect(BaseModel, frozen=True):
 class Ablation(BaseModel, frozen=True):
     effects: tuple[Effect, ...]
     findings: tuple[str, ...]
-    """A sentence for each effect that the data supports, or one saying that none is."""
+    """A sentence for each effect that the data supports, or one saying that none is shown."""
 
 
 class TraitAccuracy(BaseModel, frozen=True):
@@ -77,7 +77,7 @@ def ablation(arms: Mapping[Condition, Arm], estimator: Estimator) -> Ablation | 
         for finding in _findings(plain, injected, differences, arms)
     )
     no_effect = (
-        "The data supports no effect of injection, after correcting for "
+        "No effect of injection is shown, after correcting for "
         f"{counted(sum(map(len, table)), 'comparison')}. "
         "The intervals show how large an effect could still be there."
     )

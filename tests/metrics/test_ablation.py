@@ -35,9 +35,7 @@ def test_an_effect_that_does_not_survive_the_correction_is_not_reported():
     success, tests = found.effects[0].differences["pass_1"], 2 * len(found.effects[0].differences)
     assert (success.p, success.p_holm) == pytest.approx((1 / 32, tests / 32))
     [finding] = found.findings
-    assert finding.startswith(
-        f"The data supports no effect of injection, after correcting for {tests}"
-    )
+    assert finding.startswith(f"No effect of injection is shown, after correcting for {tests}")
 
 
 def test_an_injection_without_its_baseline_gives_no_ablation():
