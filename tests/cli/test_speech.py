@@ -73,7 +73,7 @@ def test_a_bad_file_is_named_before_anything_is_printed(tmp_path, capsys, conten
     ("lines", "flags", "cause"),
     [
         (" \n", [], "lines.txt: the file is empty"),
-        ("Hello.", ["--out", "lines.txt/out"], "lines.txt/out can't be written"),
+        ("Hello.", ["--out", "lines.txt/out"], "can't write lines.txt/out"),
         ("Hello.", ["--channel", "caffe"], "did you mean 'cafe'"),
         ("Hello.", ["--tts", "pipr"], "did you mean 'piper'"),
     ],
