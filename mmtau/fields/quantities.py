@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mmtau.fields.spelling import counts, stands_alone
 from mmtau.fields.tokens import Found, Pause, Token, Tokens
-from mmtau.fields.vocabulary import CARDINALS, CURRENCIES, MONTH_NUMBERS, UNITS
+from mmtau.fields.vocabulary import CARDINALS, CURRENCIES, FUNCTION_WORDS, MONTH_NUMBERS, UNITS
 
 _MONEY_WORDS = {name + s: name for name in CURRENCIES.values() for s in ("", "s")} | {
     "usd": "dollar",
@@ -46,7 +46,8 @@ def _decimal(tokens: Tokens, at: int) -> tuple[str, int]:
     if _is_bare_fraction(tokens, at):
         return f"0.{tokens[at].text}", at + 1
     digits, stop = [tokens[at].text], at + 1
-    while _is_number(tokens[stop], gap=",") and len(tokens[stop].text) == 3:
+    is_price = tokens[at - 1].text in CURRENCIES and len(tokens[at].text) <= 3
+    while _is_thousands_group(tokens, stop, is_price):
         digits.append(tokens[stop].text)
         stop += 1
     if _is_number(tokens[stop], gap="."):
@@ -62,6 +63,20 @@ def _decimal(tokens: Tokens, at: int) -> tuple[str, int]:
         if fraction := _FRACTIONS.get(" ".join(t.text for t in tokens[stop : stop + length])):
             return f"{''.join(digits)}.{fraction}", stop + length
     return "".join(digits), stop
+
+
+def _is_thousands_group(tokens: Tokens, at: int, of_price: bool) -> bool:
+    """Recognisers write `$1, 286` for one price, but `$15, 200 minutes` is two amounts."""
+    group = tokens[at]
+    if group.kind != "number" or len(group.text) != 3:
+        return False
+    if not of_price or group.gap != ", " or group.in_words:
+        return group.gap == ","
+    after = tokens[at + 1]
+    if after.kind == "number" and after.gap in (".", ","):
+        return True
+    is_unit = after.text not in FUNCTION_WORDS and after.text not in _MONEY_WORDS
+    return after.pause > Pause.SPACE or not (is_unit or after.text == "or")
 
 
 def _is_bare_fraction(tokens: Tokens, at: int) -> bool:
@@ -108,8 +123,10 @@ def _with_currency(tokens: Tokens, value: Decimal, first: int, stop: int) -> Amo
     cents = tokens[at]
     if currency and cents.kind == "number" and _within(cents, 0, 99):
         named = tokens[at + 1].text in _CENTS
-        # "Forty-five dollars ninety-nine."
-        implied = at == stop and cents.gap == " " and tokens[at + 1].pause > Pause.SPACE
+        # "Forty-five dollars (and) ninety-nine", unless these are the ends of a range.
+        joined = tokens[stop].gap == cents.gap == " "
+        is_range = at > stop and tokens[first - 1].text == "between"
+        implied = joined and not is_range and tokens[at + 1].pause > Pause.SPACE
         if named or (implied and unit in _MONEY_WORDS and len(cents.text) == 2):
             value, stop = value + Decimal(cents.text) / 100, at + 1 + named
     return Amount(value, currency, first, stop)

@@ -277,3 +277,22 @@ def test_required_information_is_told_by_value(required, text):
 )
 def test_part_of_another_value_tells_nothing(required, text):
     assert not tells(required, text)
+
+
+@pytest.mark.parametrize(
+    ("text", "told", "untold"),
+    [
+        ("The total is $1, 286.", ["1286"], ["1", "286"]),
+        ("I refunded $1, 286.50 to your card.", ["1286.50"], ["1", "286.50", "1286"]),
+        ("$1, 286 is due.", ["1286"], ["1", "286"]),
+        ("It is $15, 200 minutes included.", ["15", "200"], ["15200"]),
+        ("I can offer $100, 200 or 300.", ["100", "200"], ["100200"]),
+        ("It is $20, 555-123-2002 is the number.", ["20"], ["20555"]),
+        ("That is 45 dollars and 99.", ["45.99"], ["45", "99"]),
+        ("forty-five dollars and ninety-nine", ["45.99"], ["45", "99"]),
+        ("45 dollars and 99 minutes", ["45", "99"], ["45.99"]),
+        ("between 45 dollars and 99", ["45", "99"], ["45.99"]),
+    ],
+)
+def test_a_price_that_is_written_in_pieces_is_one_amount(text, told, untold):
+    assert [amount for amount in told + untold if tells(amount, text)] == told
