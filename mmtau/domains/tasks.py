@@ -1,16 +1,14 @@
 """Tasks, in τ²-bench's format. What mmtau adds is marked, and τ²-bench ignores it."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import BaseModel, BeforeValidator, JsonValue
+from pydantic import BaseModel, JsonValue
 
+from mmtau.inputs.settings import Text
 from mmtau.records import FieldValue, RewardPart, Speaker, ToolCall, ToolRequest, Turn
 
 Side = Literal["assistant", "user"]
 SPEAKERS: dict[Side, Speaker] = {"assistant": "agent", "user": "caller"}
-
-# People and older files write ids and required values as bare numbers.
-Text = Annotated[str, BeforeValidator(lambda v: str(v) if type(v) in (int, float) else v)]
 
 
 class Instructions(BaseModel, frozen=True):

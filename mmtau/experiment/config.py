@@ -17,10 +17,9 @@ from pydantic import (
 
 from mmtau.audio.settings import SpeechSettings
 from mmtau.dialogue.loop import Limits
-from mmtau.domains.tasks import Text
 from mmtau.errors import InputError
 from mmtau.inputs.presets import find_preset
-from mmtau.inputs.settings import Settings, read_settings, validate
+from mmtau.inputs.settings import Settings, Text, read_settings, validate
 from mmtau.judges.settings import RULES, JudgeSettings
 from mmtau.llm import ModelSettings
 from mmtau.llm.settings import Address

@@ -21,6 +21,12 @@ _SCALARS = {
 }
 
 
+class WrittenNumber(float):
+    """A decimal that remembers its spelling, since as an id `1.10` is not `1.1`."""
+
+    written: str
+
+
 class _Loader(yaml.SafeLoader):
     yaml_implicit_resolvers = {  # noqa: RUF012
         None: [
@@ -48,6 +54,15 @@ class _Loader(yaml.SafeLoader):
                 raise _problem(f"the key '{key.value}' appears twice", key.start_mark)
             seen.add(str(key.value))
         return super().construct_mapping(node, deep)
+
+
+def _written_number(loader: _Loader, node: yaml.ScalarNode) -> WrittenNumber:
+    number = WrittenNumber(loader.construct_yaml_float(node))
+    number.written = node.value
+    return number
+
+
+_Loader.add_constructor("tag:yaml.org,2002:float", _written_number)
 
 
 def _problem(text: str, mark: yaml.Mark) -> yaml.MarkedYAMLError:

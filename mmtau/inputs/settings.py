@@ -3,14 +3,34 @@
 import difflib
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
 
 from mmtau.errors import InputError
-from mmtau.inputs.plain_yaml import read_yaml
+from mmtau.inputs.plain_yaml import WrittenNumber, read_yaml
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
+
+
+def _as_text(given: object) -> object:
+    if isinstance(given, WrittenNumber):
+        return given.written
+    return str(given) if type(given) in (int, float) else given
+
+
+Text = Annotated[str, BeforeValidator(_as_text)]
+"""People and older files write ids and required values as bare numbers."""
+
+Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+"""Text that isn't blank."""
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> str:

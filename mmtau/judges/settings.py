@@ -1,10 +1,11 @@
 """Which judge to use, and how."""
 
 from pathlib import PurePath
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import PositiveInt, StringConstraints, model_validator
+from pydantic import PositiveInt, model_validator
 
+from mmtau.inputs.settings import Words
 from mmtau.llm import ModelSettings
 
 RULES = "rules"
@@ -14,7 +15,7 @@ DEFAULT_RUBRIC = "default"
 class JudgeSettings(ModelSettings):
     """`model` is `rules`, a litellm name or `file.py:name`, and may stand alone as a string."""
 
-    name: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)] | None = None
+    name: Words | None = None
     rubric: str = DEFAULT_RUBRIC
     """A shipped rubric's name, or a path."""
     per_turn: bool = False

@@ -11,11 +11,10 @@ from pydantic import (
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
-    StringConstraints,
     field_validator,
 )
 
-from mmtau.inputs.settings import Settings
+from mmtau.inputs.settings import Settings, Words
 from mmtau.redaction import redact
 
 _NOT_PARAMS = {
@@ -44,9 +43,8 @@ def _variable_name(name: str) -> str:
     return name
 
 
-_Trimmed = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-Address = Annotated[_Trimmed, AfterValidator(_address)]
-VariableName = Annotated[_Trimmed, AfterValidator(_variable_name)]
+Address = Annotated[Words, AfterValidator(_address)]
+VariableName = Annotated[Words, AfterValidator(_variable_name)]
 
 
 class Price(Settings):
@@ -57,7 +55,7 @@ class Price(Settings):
 
 
 class ModelSettings(Settings):
-    model: _Trimmed
+    model: Words
     """A litellm name, such as `openai/gpt-4.1`."""
     api_base: Address | None = None
     api_key_env: VariableName | None = None

@@ -2,14 +2,13 @@
 
 from typing import Annotated, Any
 
-from pydantic import Field, PositiveInt, StringConstraints, field_validator
+from pydantic import Field, PositiveInt, field_validator
 
 from mmtau.inputs.presets import find_preset
-from mmtau.inputs.settings import Settings, read_settings
+from mmtau.inputs.settings import Settings, Words, read_settings
 from mmtau.records import Profile
 
 Share = Annotated[float, Field(ge=0, le=1)]
-Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
 class Traits(Settings):

@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel, JsonValue, NonNegativeInt
 
-from mmtau.domains.tasks import Text
+from mmtau.inputs.settings import Text
 from mmtau.records import Condition, Ending, Latency, PersonaNote, Profile, Usage
 
 IMPLEMENTATIONS = {

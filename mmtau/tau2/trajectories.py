@@ -8,9 +8,8 @@ from pydantic import AliasPath, BaseModel, Field, JsonValue, RootModel
 
 from mmtau.dialogue.seats import STOP
 from mmtau.domains.catalog import find_domain
-from mmtau.domains.tasks import Text
 from mmtau.errors import InputError
-from mmtau.inputs.settings import validate
+from mmtau.inputs.settings import Text, validate
 from mmtau.records import TRANSFER_TOOL, Ending
 from mmtau.tau2.results_format import Call, Message, Results, Reward, Simulation
 

@@ -29,6 +29,14 @@ def test_a_decimal_comma_is_not_taken_for_two_levels(tmp_path):
         resolve_config(str(tmp_path / "mine.yaml"), {})
 
 
+def test_an_id_that_looks_like_a_number_stays_as_it_was_written(tmp_path):
+    agent = "agent: {model: openai/x, name: 4.10, params: {temperature: 0.70}}"
+    (tmp_path / "mine.yaml").write_text(f"task_id: [1.10, 1e3, 7]\nsnr: 7.50\n{agent}")
+    config = resolve_config(str(tmp_path / "mine.yaml"), {})
+    assert (config.task_id, config.agent[0].name) == (("1.10", "1e3", "7"), "4.10")
+    assert (config.snr, config.agent[0].params) == ((7.5,), {"temperature": 0.7})
+
+
 def test_a_file_is_looked_for_beside_the_config_that_names_it(tmp_path):
     (tmp_path / "shy.yaml").write_text("description: Shy.")
     (tmp_path / "mine.yaml").write_text("persona: [none, shy.yaml]\nlimit: 1\nmodality: text")

@@ -1,33 +1,28 @@
 """What an LLM judge is told of each label, read from a file that users can replace."""
 
 from collections.abc import Iterable
-from typing import Annotated
-
-from pydantic import Field, StringConstraints
 
 from mmtau.inputs.presets import find_preset
-from mmtau.inputs.settings import Settings, read_settings
-
-Prose = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+from mmtau.inputs.settings import Settings, Text, Words, read_settings
 
 
 class Rubric(Settings):
-    version: Annotated[str, Field(coerce_numbers_to_str=True)]
-    role: Prose
-    necessary: Prose
-    clarification_needed: Prose
-    clarification_asked: Prose
-    confirmation_needed: Prose
-    confirmation_asked: Prose
-    effort: Prose
-    misheard: Prose
-    confirmed: Prose
-    right: Prose
-    errors: Prose
-    goal_achieved: Prose
-    escalation: Prose
-    caller_fault: Prose
-    cause: Prose
+    version: Text
+    role: Words
+    necessary: Words
+    clarification_needed: Words
+    clarification_asked: Words
+    confirmation_needed: Words
+    confirmation_asked: Words
+    effort: Words
+    misheard: Words
+    confirmed: Words
+    right: Words
+    errors: Words
+    goal_achieved: Words
+    escalation: Words
+    caller_fault: Words
+    cause: Words
 
     def definitions(self, labels: Iterable[str]) -> str:
         return "\n\n".join(f"## {label}\n{getattr(self, label)}" for label in labels)
