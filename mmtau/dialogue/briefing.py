@@ -1,12 +1,13 @@
 """What a model is told of its seat, put together from the texts in prompts/."""
 
 import json
-from functools import cache
 from pathlib import Path
-from string import Template
 
 from mmtau.dialogue.seats import OUT_OF_SCOPE, STOP, TRANSFER, AgentSeat, CallerSeat
 from mmtau.domains.tasks import Action
+from mmtau.inputs.prompts import prompt_from
+
+_PROMPTS = Path(__file__).with_name("prompts")
 
 
 def agent_briefing(seat: AgentSeat) -> str:
@@ -35,14 +36,7 @@ def caller_briefing(seat: CallerSeat) -> str:
 
 
 def prompt(name: str, /, **values: str) -> str:
-    return _template(name).substitute(values)
-
-
-@cache
-def _template(name: str) -> Template:
-    return Template(
-        Path(__file__).with_name("prompts").joinpath(f"{name}.md").read_text("utf-8").strip()
-    )
+    return prompt_from(_PROMPTS / f"{name}.md", **values)
 
 
 def _step(action: Action) -> str:

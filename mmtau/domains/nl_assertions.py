@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from mmtau.domains.tasks import Criteria, Task
 from mmtau.errors import OutageError
+from mmtau.inputs.prompts import prompt_from
 from mmtau.llm import Model, UnusableReplyError
 from mmtau.records import Turn, Usage
 
@@ -40,7 +41,7 @@ async def judge_assertions(
 
     case = {"conversation": list(_events(turns)), "assertions": assertions}
     messages = [
-        {"role": "system", "content": _PROMPT.read_text("utf-8").strip()},
+        {"role": "system", "content": prompt_from(_PROMPT)},
         {"role": "user", "content": json.dumps(case, ensure_ascii=False)},
     ]
     try:

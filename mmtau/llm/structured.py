@@ -3,19 +3,19 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 from pathlib import Path
-from string import Template
 from typing import Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from mmtau.inputs.prompts import prompt_from
 from mmtau.inputs.settings import explain
 from mmtau.llm.replies import Message, Reply
 from mmtau.records import Usage
 
 FormT = TypeVar("FormT", bound=BaseModel)
 
+_PROMPTS = Path(__file__).with_name("prompts")
 _OBJECT_START = re.compile(r'\{\s*["}]')
 _STRING_OR_BRACE = re.compile(r'"(?:[^"\\]|\\.)*"|[{}]', re.DOTALL)
 
@@ -27,7 +27,9 @@ class Structured(NamedTuple, Generic[FormT]):
 
 def with_form(messages: Sequence[Message], form: type[BaseModel]) -> list[Message]:
     """The schema goes into the prompt as well, because many servers ignore or refuse it."""
-    demand = _prompt("answer_in_json").substitute(schema=json.dumps(form.model_json_schema()))
+    demand = prompt_from(
+        _PROMPTS / "answer_in_json.txt", schema=json.dumps(form.model_json_schema())
+    )
     first, *others = messages
     if first["role"] == "system":
         return [first | {"content": f"{first['content']}\n\n{demand}"}, *others]
@@ -37,7 +39,7 @@ def with_form(messages: Sequence[Message], form: type[BaseModel]) -> list[Messag
 def correction(reply: Reply, reason: str) -> list[Message]:
     return [
         {"role": "assistant", "content": "\n".join(_written(reply)) or "(nothing)"},
-        {"role": "user", "content": _prompt("answer_again").substitute(reason=reason)},
+        {"role": "user", "content": prompt_from(_PROMPTS / "answer_again.txt", reason=reason)},
     ]
 
 
@@ -84,8 +86,3 @@ def _objects(text: str) -> Iterator[str]:
                 end = token.end()
                 break
         yield text[start.start() : end]
-
-
-@cache
-def _prompt(name: str) -> Template:
-    return Template((Path(__file__).parent / "prompts" / f"{name}.txt").read_text("utf-8").strip())

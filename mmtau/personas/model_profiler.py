@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 
+from mmtau.inputs.prompts import prompt_from
 from mmtau.llm import Model, Structured
 from mmtau.records import Profile, Speaker
 
+_PROMPT = Path(__file__).with_name("profiler_prompt.md")
 # The advice goes into the agent's system prompt, where a long one could drown the policy.
 _LONGEST_ADVICE = 600
 
@@ -18,7 +19,7 @@ async def infer(
     # As JSON strings, a caller's words can't pass for another speaker's or for the prompt's.
     lines = (f"{speaker}: {json.dumps(text, ensure_ascii=False)}" for speaker, text in messages)
     question = [
-        {"role": "system", "content": _prompt()},
+        {"role": "system", "content": prompt_from(_PROMPT)},
         {"role": "user", "content": "\n".join(lines)},
     ]
     return await model.structured(question, Profile, validate=_fault_in, seed=seed)
@@ -28,8 +29,3 @@ def _fault_in(profile: Profile) -> str | None:
     if 0 < len(profile.how_to_adapt.strip()) <= _LONGEST_ADVICE:
         return None
     return "how_to_adapt must be one or two short sentences"
-
-
-@cache
-def _prompt() -> str:
-    return Path(__file__).with_name("profiler_prompt.md").read_text("utf-8").strip()

@@ -9,6 +9,7 @@ from string import Template
 from typing import Literal
 
 from mmtau.inputs.plain_yaml import read_yaml
+from mmtau.inputs.prompts import prompt_from
 from mmtau.judges.case import Case
 from mmtau.judges.llm import transcript
 from mmtau.judges.llm.forms import Outcome, Unit
@@ -44,8 +45,11 @@ class Question:
         self, case: Case, rubric: Rubric, topic: Topic, units: Sequence[Unit], context: int | None
     ) -> None:
         self._case, self._topic = case, topic
-        self._system = _template("system").substitute(
-            role=rubric.role, policy=case.policy.strip(), labels=rubric.definitions(_LABELS[topic])
+        self._system = prompt_from(
+            PROMPTS / "system.txt",
+            role=rubric.role,
+            policy=case.policy.strip(),
+            labels=rubric.definitions(_LABELS[topic]),
         )
         asked = str(case.task.user_scenario.instructions) if case.has_caller else case.task.ticket
         self._request = _tagged("request", quote(asked)) if topic == "outcome" else ""
@@ -85,7 +89,8 @@ class Question:
         units = separator.join(unit.description for unit in self.units(window))
         remarks = (_remarks()[name] for name in self._applying(window, earlier, hindsight))
         recalled = _tagged("earlier", quote(earlier.model_dump())) if earlier else ""
-        question = _template("question").substitute(
+        question = prompt_from(
+            PROMPTS / "question.txt",
             context=self._request + recalled,
             transcript="\n".join(line.text for line in self._lines[window.start : window.stop]),
             remarks=Template("\n".join(remarks)).substitute(units=units),
@@ -108,11 +113,6 @@ class Question:
 
 def _tagged(tag: str, quoted: str) -> str:
     return f"<{tag}>\n{quoted}\n</{tag}>\n\n"
-
-
-@cache
-def _template(name: str) -> Template:
-    return Template((PROMPTS / f"{name}.txt").read_text(encoding="utf-8").strip())
 
 
 @cache
