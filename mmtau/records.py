@@ -22,6 +22,9 @@ FieldKind = Literal[
     "email",
 ]
 
+TaskKey = tuple[str, str]
+"""A domain and a task's id."""
+
 TRANSFER_TOOL = "transfer_to_human_agents"
 HEARING_UNKNOWN = "the agent listened to the audio itself, so what it heard is unknown"
 """As a warning on a conversation, it says that the caller's `heard` only repeats `said`."""
@@ -139,6 +142,19 @@ class Profile(BaseModel, frozen=True):
     technical_skill: Literal["low", "medium", "high"]
     frustration: Literal["low", "medium", "high"]
     how_to_adapt: str
+
+
+class Arm(BaseModel, frozen=True):
+    """A condition, and what its names stood for."""
+
+    condition: Condition
+    policy: str
+    """As the agent was given it."""
+    full_policy: str
+    """What the agent is judged by, even where it was given less."""
+    caller: str | None = None
+    profile: Profile | None = None
+    """The persona's true profile."""
 
 
 class PersonaNote(BaseModel, frozen=True):

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from mmtau.errors import InputError
 from mmtau.experiment.entries import PANEL, About, Rater
-from mmtau.experiment.store import Store, TaskKey
+from mmtau.experiment.store import Store
 from mmtau.inputs.settings import unknown
 from mmtau.metrics.agreement.panel import majority
 from mmtau.metrics.breakdown import TaskFacts
 from mmtau.metrics.results import Results, measure
 from mmtau.metrics.scoring import Scoring, load_scoring
-from mmtau.records import Assessment, Labels, Usage
+from mmtau.records import Assessment, Labels, TaskKey, Usage
 
 _SMALLEST_PANEL = 3
 """Two judges have no majority where they differ."""

@@ -8,11 +8,11 @@ from pydantic import BaseModel, JsonValue
 from mmtau.errors import InputError
 from mmtau.experiment.analysis import analyse, choose_judge, labelled, scoring_of
 from mmtau.experiment.entries import Rater
-from mmtau.experiment.store import Store, TaskKey, read_run
+from mmtau.experiment.store import Store, read_run
 from mmtau.metrics.comparison import Comparison, compare
 from mmtau.metrics.gate import GateCheck, GateResult, gate
 from mmtau.metrics.requirements import parse_requirement
-from mmtau.records import Assessment, Labels
+from mmtau.records import Assessment, Labels, TaskKey
 
 
 class SettingChange(BaseModel, frozen=True):

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable, Sequence
 
 from mmtau.errors import InputError
 from mmtau.experiment.config import Config
-from mmtau.experiment.entries import TRUTH, About, Arm, Rater, Slot
+from mmtau.experiment.entries import TRUTH, About, Rater, Slot
 from mmtau.experiment.resume import new_about
-from mmtau.experiment.store import TaskKey, WritableStore
+from mmtau.experiment.store import WritableStore
 from mmtau.judges.case import Case, Judgement
 from mmtau.judges.checks import check
 from mmtau.judges.planted import planted_cases
-from mmtau.records import Conversation
+from mmtau.records import Arm, Conversation, TaskKey
 from mmtau.tau2.importing import Imported
 
 PLANTED = "planted"
@@ -60,7 +60,7 @@ def plant(store: WritableStore, config: Config) -> None:
 
 
 def take_in(store: WritableStore, imported: Imported) -> None:
-    arms = {condition: Arm(**dict(info)) for condition, info in imported.arms.items()}
+    arms = imported.arms
     cases = [
         Case(
             each,

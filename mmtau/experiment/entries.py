@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, JsonValue
 
-from mmtau.records import Condition, Profile
+from mmtau.records import Condition
 from mmtau.seeds import fingerprint
 
 TRUTH = "truth"
@@ -28,23 +28,6 @@ class About(BaseModel, frozen=True):
     """Of mmtau, the speech models, and each domain's set of tasks."""
     remarks: tuple[str, ...] = ()
     """What a reader of the results must know, such as regraded verdicts of an import."""
-
-
-class Arm(BaseModel, frozen=True):
-    """A condition, and what its names stood for."""
-
-    condition: Condition
-    policy: str
-    """As the agent was given it."""
-    full_policy: str
-    """What the agent is judged by, even where it was given less."""
-    caller: str | None = None
-    profile: Profile | None = None
-    """The persona's true profile."""
-
-    @property
-    def id(self) -> str:
-        return arm_id(self.condition)
 
 
 @dataclass(frozen=True, slots=True)

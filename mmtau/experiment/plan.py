@@ -14,10 +14,10 @@ from mmtau.domains.tasks import Task
 from mmtau.errors import InputError
 from mmtau.experiment.cast import Cast
 from mmtau.experiment.config import Config
-from mmtau.experiment.entries import Arm, Slot
+from mmtau.experiment.entries import Slot
 from mmtau.experiment.suites import choose_suites
 from mmtau.personas.persona import Persona, load_persona
-from mmtau.records import Condition, Mode
+from mmtau.records import Arm, Condition, Mode, TaskKey
 
 T = TypeVar("T")
 
@@ -46,7 +46,7 @@ class Plan:
                     yield Slot(condition, task.id, trial)
 
     @cached_property
-    def tasks(self) -> dict[tuple[str, str], Task]:
+    def tasks(self) -> dict[TaskKey, Task]:
         return {(name, t.id): t for name, suite in self.suites.items() for t in suite.tasks}
 
     def persona(self, slot: Slot) -> Persona:

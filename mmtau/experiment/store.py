@@ -8,13 +8,10 @@ from pathlib import Path
 
 from mmtau.domains.tasks import Task
 from mmtau.experiment import database
-from mmtau.experiment.entries import About, Arm, Rater, Slot, arm_id
+from mmtau.experiment.entries import About, Rater, Slot, arm_id
 from mmtau.judges.case import Judgement
-from mmtau.records import Assessment, Checks, Condition, Conversation, Labels, Usage
+from mmtau.records import Arm, Assessment, Checks, Condition, Conversation, Labels, TaskKey, Usage
 from mmtau.redaction import mask_keys, redact
-
-TaskKey = tuple[str, str]
-"""A domain and a task id."""
 
 
 class Store:
@@ -39,7 +36,7 @@ class Store:
 
     def planned(self) -> dict[Condition, int]:
         counts = dict(self._sql.execute("SELECT arm, count(*) FROM slots GROUP BY arm"))
-        return {arm.condition: counts.get(arm.id, 0) for arm in self.arms()}
+        return {arm.condition: counts.get(arm_id(arm.condition), 0) for arm in self.arms()}
 
     def scored_ids(self) -> dict[str, None]:
         """An ordered set, in the order of the plan."""
@@ -48,7 +45,7 @@ class Store:
 
     def scored_conditions(self) -> list[Condition]:
         ids = {id for (id,) in self._sql.execute("SELECT DISTINCT arm FROM slots WHERE scored")}
-        return [arm.condition for arm in self.arms() if arm.id in ids]
+        return [arm.condition for arm in self.arms() if arm_id(arm.condition) in ids]
 
     def conversation(self, conversation_id: str) -> Conversation:
         query = "SELECT body FROM conversations WHERE id = ?"
@@ -133,7 +130,7 @@ class WritableStore(Store):
             )
             sql.executemany(
                 "INSERT OR IGNORE INTO arms VALUES (?, ?)",
-                ((arm.id, arm.model_dump_json()) for arm in arms),
+                ((arm_id(arm.condition), arm.model_dump_json()) for arm in arms),
             )
             sql.executemany(
                 "REPLACE INTO tasks VALUES (?, ?, ?, ?)",

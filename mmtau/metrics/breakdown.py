@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from mmtau.metrics.arms import Arm
 from mmtau.metrics.estimates import Estimator, Metric
+from mmtau.records import TaskKey
 
 
 @dataclass(frozen=True)
@@ -18,8 +19,7 @@ class TaskFacts:
     idle_passes: bool = False
 
 
-Facts = Mapping[tuple[str, str], TaskFacts]
-"""By domain and task id."""
+Facts = Mapping[TaskKey, TaskFacts]
 
 
 class Slice(BaseModel, frozen=True):

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from mmtau.metrics.ablation import Ablation, ProfileAccuracy, ablation, profile_accuracy
 from mmtau.metrics.arms import Arm, Ratings, gather
-from mmtau.metrics.breakdown import Facts, Slice, TaskFacts, break_down, idle_baseline
+from mmtau.metrics.breakdown import Facts, Slice, break_down, idle_baseline
 from mmtau.metrics.composite import Composite, Group
 from mmtau.metrics.definitions import metric_names
 from mmtau.metrics.estimates import Difference, Estimator, Metric, corrected_beside_success
@@ -18,8 +18,6 @@ from mmtau.metrics.scoring import Scoring, load_scoring
 from mmtau.metrics.verdict import Verdict, decide
 from mmtau.metrics.wording import describe
 from mmtau.records import Assessment, Condition, Profile
-
-__all__ = ["ConditionResult", "Drop", "Readiness", "Results", "TaskFacts", "measure"]
 
 
 class Drop(BaseModel, frozen=True):

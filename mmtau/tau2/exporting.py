@@ -7,14 +7,22 @@ from typing import Any, TextIO
 from mmtau.dialogue.loop import Limits
 from mmtau.dialogue.seats import STOP, STOP_MARKS
 from mmtau.domains.tasks import Criteria, Task
-from mmtau.records import Condition, Conversation, Criterion, Ending, Grade, RewardPart
+from mmtau.records import (
+    Arm,
+    Condition,
+    Conversation,
+    Criterion,
+    Ending,
+    Grade,
+    RewardPart,
+    TaskKey,
+)
 from mmtau.redaction import redact, redact_settings
 from mmtau.tau2.download import COMMIT
 from mmtau.tau2.messages import to_messages
 from mmtau.tau2.results_format import (
     IMPLEMENTATIONS,
     NO_CALLER,
-    ArmInfo,
     RunExtras,
     SimulationExtras,
 )
@@ -27,20 +35,19 @@ POOLED = (
 
 def export_results(
     out: TextIO,
-    arms: Sequence[object],
-    tasks: Mapping[tuple[str, str], Task],
+    arms: Sequence[Arm],
+    tasks: Mapping[TaskKey, Task],
     conversations: Iterable[Conversation],
     *,
     timestamp: str,
     limits: Limits | None = None,
 ) -> str | None:
-    """Returns a warning for the user, if one is due. An arm has the fields of `ArmInfo`.
+    """Returns a warning for the user, if one is due.
 
     τ²-bench knows one condition in a file. With several, each gets trial numbers of its own, and
     with several domains a task's id begins with its domain.
     """
-    described = [ArmInfo.model_validate(arm) for arm in arms]
-    conditions = [arm.condition for arm in described]
+    conditions = [arm.condition for arm in arms]
     domains = {domain for domain, _ in tasks}
     names = {key: "/".join(key) if len(domains) > 1 else key[1] for key in tasks}
 
@@ -51,7 +58,7 @@ def export_results(
         simulation = _simulation(conversation, conditions, tasks[key], timestamp)
         trials = max(trials, simulation["trial"] + 1)
         out.write(f"{',' * bool(index)}\n{json.dumps(simulation | {'task_id': names[key]})}")
-    extras = RunExtras(arms=described, task_domains=[domain for domain, _ in tasks])
+    extras = RunExtras(arms=list(arms), task_domains=[domain for domain, _ in tasks])
     rest = {
         "timestamp": timestamp,
         "info": redact_settings(_info(extras, trials, limits or Limits())),

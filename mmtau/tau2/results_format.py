@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import BaseModel, JsonValue, NonNegativeInt
 
 from mmtau.inputs.settings import Text
-from mmtau.records import Condition, Ending, Latency, PersonaNote, Profile, Usage
+from mmtau.records import Arm, Ending, Latency, PersonaNote, Usage
 
 IMPLEMENTATIONS = {
     "default": "llm_agent",
@@ -13,16 +13,6 @@ IMPLEMENTATIONS = {
     "oracle-plan": "llm_agent_gt",
 }
 NO_CALLER = "dummy_user"
-
-
-class ArmInfo(BaseModel, frozen=True, from_attributes=True):
-    """A condition, and what its names stood for."""
-
-    condition: Condition
-    policy: str
-    full_policy: str
-    caller: str | None = None
-    profile: Profile | None = None
 
 
 class TurnExtras(BaseModel):
@@ -109,7 +99,7 @@ class Environment(BaseModel):
 
 
 class RunExtras(BaseModel):
-    arms: list[ArmInfo]
+    arms: list[Arm]
     task_domains: list[str]
     """The domain of each task, in order."""
 

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from mmtau.metrics.breakdown import TaskFacts
 from mmtau.metrics.definitions import TWELVE, define
-from mmtau.metrics.results import Results, TaskFacts, measure
+from mmtau.metrics.results import Results, measure
 from mmtau.metrics.scoring import Scoring, Weights
 from mmtau.records import Labels
 from tests.support.conversations import (

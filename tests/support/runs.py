@@ -8,12 +8,13 @@ import soundfile
 
 from mmtau.domains.tasks import Scenario, Task
 from mmtau.experiment.analysis import analyse
-from mmtau.experiment.entries import About, Arm, Rater, Slot
+from mmtau.experiment.entries import About, Rater, Slot
 from mmtau.experiment.store import read_run, write_run
 from mmtau.judges.case import Case, Judgement
 from mmtau.judges.checks import check
 from mmtau.judges.rules import label
 from mmtau.records import (
+    Arm,
     Criterion,
     Difference,
     FieldValue,

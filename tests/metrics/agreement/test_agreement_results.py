@@ -6,7 +6,7 @@ from mmtau.errors import InputError
 from mmtau.metrics.agreement.disputes import choose_for_labelling
 from mmtau.metrics.agreement.ratings import Rated, Raters, flatten
 from mmtau.metrics.agreement.results import measure_agreement
-from mmtau.metrics.results import TaskFacts
+from mmtau.metrics.breakdown import TaskFacts
 from mmtau.records import HEARING_UNKNOWN, TRANSFER_TOOL, Checks, Labels, ToolCall
 from tests.support.conversations import (
     FLAWLESS,
