@@ -33,7 +33,7 @@ def worth_labelling(store: Store, informative: int, random: int) -> Selection:
 
 def _raters(store: Store) -> Raters:
     stored, headline = store.raters(), choose_judge(store)
-    judges = [rater.name for rater in stored if rater.is_judge and not rater.repeat_of]
+    judges = [rater.name for rater in store.judges()]
     return Raters(
         judges=list(dict.fromkeys([headline, *judges] if headline else [])),
         people=[rater.name for rater in stored if rater.kind == "person"],

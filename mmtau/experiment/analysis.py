@@ -66,7 +66,7 @@ def analyse(
         task_facts(store),
         scoring=scoring_of(store, scoring),
         planned=store.planned(),
-        people={r.name: store.all_labels(r) for r in store.raters() if r.kind == "person"},
+        people=store.labels_by_people(),
         profiles={arm.condition.persona: arm.profile for arm in arms},
         all_judged=all_judged,
     )
@@ -113,7 +113,7 @@ def choose_judge(store: Store, name: str | None = None) -> str | None:
 
 def panel_of(store: Store) -> list[Rater]:
     """One vote for each judge, however often it sat. The rules vote only where no other does."""
-    judges = [rater for rater in store.raters() if rater.is_judge and not rater.repeat_of]
+    judges = store.judges()
     return [rater for rater in judges if rater.kind != "rules"] or judges
 
 

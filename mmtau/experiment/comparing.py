@@ -7,12 +7,11 @@ from pydantic import BaseModel, JsonValue
 
 from mmtau.errors import InputError
 from mmtau.experiment.analysis import analyse, choose_judge, labelled, scoring_of
-from mmtau.experiment.entries import Rater
 from mmtau.experiment.store import Store, read_run
 from mmtau.metrics.comparison import Comparison, compare
 from mmtau.metrics.gate import GateCheck, GateResult, gate
 from mmtau.metrics.requirements import parse_requirement
-from mmtau.records import Assessment, Labels, TaskKey
+from mmtau.records import Assessment, TaskKey
 
 
 class SettingChange(BaseModel, frozen=True):
@@ -41,18 +40,21 @@ def compare_runs(before: Store, after: Store, judge: str | None = None) -> RunCo
             "for other tasks, as they do when the seed differs"
         )
     judges = _judges(before, after, judge)
+    people = before.labels_by_people(), after.labels_by_people()
     comparison = compare(
         _kept(before, judges[0], set(changed)),
         _kept(after, judges[1], set(changed)),
         scoring=scoring_of(after),
         planned_before=dict.fromkeys(before.planned(), 0),
         planned_after=dict.fromkeys(after.planned(), 0),
+        people_before=people[0],
+        people_after=people[1],
     )
     complete = comparison.complete and before.is_complete() and after.is_complete()
     return RunComparison(
         **dict(comparison) | {"complete": complete},
         judges=judges,
-        by_people=(bool(_people(before)), bool(_people(after))),
+        by_people=(bool(people[0]), bool(people[1])),
         changed_tasks=changed,
         settings=_setting_changes(_settings(before), _settings(after)),
     )
@@ -95,27 +97,10 @@ def _judges(before: Store, after: Store, named: str | None) -> tuple[str | None,
 
 
 def _kept(store: Store, judge: str | None, left_out: set[TaskKey]) -> Iterator[Assessment]:
-    people = [store.all_labels(rater) for rater in _people(store)]
     for assessment in labelled(store, judge):
         conversation = assessment.conversation
         if (conversation.condition.domain, conversation.task_id) not in left_out:
-            given = [labels[conversation.id] for labels in people if conversation.id in labels]
-            yield _with_consents(assessment, given)
-
-
-def _people(store: Store) -> list[Rater]:
-    return [rater for rater in store.raters() if rater.kind == "person"]
-
-
-def _with_consents(assessment: Assessment, people: Sequence[Labels]) -> Assessment:
-    """As in a report, people outrank the judge on consent, and their no outranks their yes."""
-    if not (labels := assessment.labels) or not people:
-        return assessment
-    given = [call for each in people for call in each.irreversible_calls]
-    ranked = [call for answer in (True, False) for call in given if call.confirmed is answer]
-    calls = {(call.turn, call.call): call for call in (*labels.irreversible_calls, *ranked)}
-    corrected = labels.model_copy(update={"irreversible_calls": tuple(calls.values())})
-    return assessment.model_copy(update={"labels": corrected})
+            yield assessment
 
 
 def _settings(store: Store) -> list[dict[str, JsonValue]]:

@@ -52,7 +52,7 @@ async def execute_plan(plan: Plan, folder: Path) -> None:
 async def add_judges(folder: Path, flags: Mapping[str, Any]) -> None:
     """With no judge among the flags, the run's own judges do what they still have to."""
     with read_run(folder) as stored:
-        own = [r.settings for r in stored.raters() if r.is_judge and not r.repeat_of]
+        own = [judge.settings for judge in stored.judges()]
         base: dict[str, Any] = {
             "api_base": stored.about().config.get("api_base"),
             "judge": own or [RULES],

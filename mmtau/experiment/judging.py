@@ -70,7 +70,7 @@ class Bench:
         self, sitting: Sitting, due: list[str], concurrency: int, budget: Budget
     ) -> None:
         store, tasks = self._store, self._store.tasks()
-        policies = {arm.condition: arm.full_policy for arm in store.arms()}
+        policies = store.policies()
         run_seed = store.about().config.get("seed", 0)
 
         async def judge_one(conversation_id: str) -> Outcome:

@@ -27,6 +27,10 @@ class Store:
         rows = self._sql.execute("SELECT body FROM arms ORDER BY rowid")
         return [Arm.model_validate_json(body) for (body,) in rows]
 
+    def policies(self) -> dict[Condition, str]:
+        """What each condition's agent is judged by."""
+        return {arm.condition: arm.full_policy for arm in self.arms()}
+
     def tasks(self) -> dict[TaskKey, Task]:
         rows = self._sql.execute("SELECT domain, id, body FROM tasks ORDER BY rowid")
         return {(domain, id): Task.model_validate_json(body) for domain, id, body in rows}
@@ -68,13 +72,17 @@ class Store:
         rows = self._sql.execute("SELECT body FROM raters ORDER BY rowid")
         return [Rater.model_validate_json(body) for (body,) in rows]
 
+    def judges(self) -> list[Rater]:
+        """Each once, however often it sat."""
+        return [rater for rater in self.raters() if rater.is_judge and not rater.repeat_of]
+
     def labels(self, rater: Rater, conversation_id: str) -> Labels | None:
         row = self._judgements("labels", rater, "conversation = ?", conversation_id).fetchone()
         return Labels.model_validate_json(row[0]) if row and row[0] else None
 
-    def all_labels(self, rater: Rater) -> dict[str, Labels]:
-        rows = self._judgements("conversation, labels", rater, "failure IS NULL")
-        return {id: Labels.model_validate_json(labels) for id, labels in rows}
+    def labels_by_people(self) -> dict[str, dict[str, Labels]]:
+        """By person, then by conversation id."""
+        return {r.name: self._all_labels(r) for r in self.raters() if r.kind == "person"}
 
     def judged_ids(self, rater: Rater) -> set[str]:
         return {id for (id,) in self._judgements("conversation", rater, "failure IS NULL")}
@@ -96,6 +104,10 @@ class Store:
     def spending(self) -> dict[str, Usage]:
         rows = self._sql.execute("SELECT role, body FROM spending ORDER BY role")
         return {role: Usage.model_validate_json(body) for role, body in rows}
+
+    def _all_labels(self, rater: Rater) -> dict[str, Labels]:
+        rows = self._judgements("conversation, labels", rater, "failure IS NULL")
+        return {id: Labels.model_validate_json(labels) for id, labels in rows}
 
     def _judgements(self, columns: str, rater: Rater, where: str, *values: str) -> sqlite3.Cursor:
         query = f"SELECT {columns} FROM judgements WHERE rater = ? AND version = ? AND {where}"

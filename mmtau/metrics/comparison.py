@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from pydantic import BaseModel
 
 from mmtau.errors import InputError
-from mmtau.metrics.arms import Arm, gather
+from mmtau.metrics.arms import Arm, Ratings, gather
 from mmtau.metrics.estimates import Difference, Estimator, corrected_beside_success
 from mmtau.metrics.merit import on_their_merits
 from mmtau.metrics.scoring import Scoring, load_scoring
@@ -54,10 +54,13 @@ def compare(
     seed: int = 0,
     planned_before: Mapping[Condition, int] | None = None,
     planned_after: Mapping[Condition, int] | None = None,
+    people_before: Ratings | None = None,
+    people_after: Ratings | None = None,
 ) -> Comparison:
     """A task is the same in both runs if its domain and id are."""
     estimator = Estimator(scoring or load_scoring(), seed)
-    old, new = gather(before, planned=planned_before), gather(after, planned=planned_after)
+    old = gather(before, planned=planned_before, people=people_before)
+    new = gather(after, planned=planned_after, people=people_after)
     pairs = match_conditions(old, new)
     if not pairs:
         raise InputError("the two runs have no conditions that can be paired")

@@ -42,7 +42,7 @@ def pack(store: Store, analysis: Analysis) -> Archive:
     while batch := list(islice(assessments, _CHUNK)):
         rows += [packer.row(assessment) | {"chunk": len(chunks)} for assessment in batch]
         chunks.append(_packed({a.conversation.id: packer.transcript(a) for a in batch}))
-    policies = {arm.condition: arm.full_policy for arm in store.arms()}
+    policies = store.policies()
     naming = naming_of(analysis)
     index = {
         "created": analysis.about.created,
@@ -69,7 +69,7 @@ class _Packer:
     def __init__(self, store: Store, analysis: Analysis) -> None:
         self._all_judged = analysis.all_judged
         self._naming, self._tasks = naming_of(analysis), store.tasks()
-        self._people = [store.all_labels(r) for r in store.raters() if r.kind == "person"]
+        self._people = store.labels_by_people().values()
         results = analysis.conditions
         self._lost = {
             c.conversation for r in results if r.readiness for c in r.readiness.lost_calls

@@ -92,7 +92,7 @@ def places(case: Case) -> dict[Unit, list[Place]]:
 def write_sheet(store: Store, samples: Mapping[str, str], path: Path) -> None:
     """Writes the conversations in `samples` with none of the judges' labels, as xlsx or CSV."""
     tasks = store.tasks()
-    policies = {arm.condition: arm.full_policy for arm in store.arms()}
+    policies = store.policies()
     rows: list[list[str | int | None]] = []
     for conversation_id, sample in samples.items():
         conversation = store.conversation(conversation_id)
