@@ -29,6 +29,21 @@ class RunComparison(Comparison, frozen=True):
     """Left out, since the same id stands for another task in each run."""
     settings: tuple[SettingChange, ...]
 
+    def unlike_labels(self, earlier: str, later: str) -> Iterator[str]:
+        """Why judged metrics may differ through no change in the agent, given the runs' names."""
+        before, after = (judge or "nobody" for judge in self.judges)
+        if before != after:
+            yield (
+                f"{earlier.capitalize()} was judged by {before} and {later} by {after}, so a "
+                "change in a judged metric may be the judges' doing. Add one judge to both with "
+                "`mmtau judge`."
+            )
+        elif any(change.name == f"version of judge {before}" for change in self.settings):
+            yield "The judge changed between the runs. `mmtau judge` labels the older one again."
+        if len(set(self.by_people)) > 1:
+            only = earlier if self.by_people[0] else later
+            yield f"People labelled only {only}, so a change in IAS may be their corrections."
+
 
 def compare_runs(before: Store, after: Store, judge: str | None = None) -> RunComparison:
     """Both runs are scored with the later one's weights, and by one judge if they share any."""
@@ -71,7 +86,8 @@ def gate_run(
         if baseline:
             with read_run(baseline) as earlier:
                 comparison = compare_runs(earlier, store, judge)
-    result = gate(analysis, parsed, comparison)
+    cautions = tuple(comparison.unlike_labels("the baseline", "the run")) if comparison else ()
+    result = gate(analysis, parsed, comparison).model_copy(update={"cautions": cautions})
     reasons = [
         f"Judge {rater.name} has labelled {rater.judged} of {rater.total} conversations."
         for rater in analysis.raters
@@ -83,7 +99,9 @@ def gate_run(
     gaps = (
         GateCheck(requirement="complete", condition="", passed=False, reason=r) for r in reasons
     )
-    return GateResult(passed=False, complete=False, checks=(*gaps, *result.checks))
+    return GateResult(
+        passed=False, complete=False, checks=(*gaps, *result.checks), cautions=cautions
+    )
 
 
 def _judges(before: Store, after: Store, named: str | None) -> tuple[str | None, str | None]:

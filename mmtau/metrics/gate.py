@@ -27,6 +27,8 @@ class GateResult(BaseModel, frozen=True):
     complete: bool
     """False if the run, or its baseline, lacks a conversation or a judgement."""
     checks: tuple[GateCheck, ...]
+    cautions: tuple[str, ...] = ()
+    """What a reader must know, though it fails no check."""
 
 
 def gate(

@@ -80,17 +80,7 @@ def _tasks(way: str, changes: Sequence[TaskChange]) -> str:
 def _cautions(comparison: RunComparison) -> Iterator[str]:
     if not comparison.complete:
         yield "A run is incomplete: the figures leave out what is missing from either."
-    if len(set(comparison.judges)) > 1:
-        before, after = (judge or "nobody" for judge in comparison.judges)
-        yield (
-            f"A was judged by {before} and B by {after}, so a change in a judged metric may be "
-            "the judges' doing. Add one judge to both with `mmtau judge`."
-        )
-    elif any(c.name == f"version of judge {comparison.judges[0]}" for c in comparison.settings):
-        yield "The judge changed between the runs. `mmtau judge` labels the older one again."
-    if len(set(comparison.by_people)) > 1:
-        only = "A" if comparison.by_people[0] else "B"
-        yield f"People labelled only {only}, so a change in IAS may be their corrections."
+    yield from comparison.unlike_labels("A", "B")
     if changed := [task for _, task in comparison.changed_tasks]:
         yield (
             f"Left out, since the id stands for another task in each run: "

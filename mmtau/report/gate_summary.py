@@ -13,6 +13,7 @@ from mmtau.report.table import Cell, Table, cells, printable
 def print_gate(result: GateResult, console: Console | None = None) -> None:
     screen = Screen(console)
     screen.pairs((_outcome(check), f"{_name(check)}: {check.reason}") for check in result.checks)
+    screen.bullets("Bear in mind", result.cautions)
     screen.paragraph(_conclusion(result), "bold green" if result.passed else "bold red")
 
 
@@ -22,7 +23,8 @@ def as_markdown(result: GateResult) -> str:
         for c in sorted(result.checks, key=lambda check: check.passed)
     ]
     columns = cells("Result", "Requirement", "Condition", "Why")
-    return Table(f"mmtau: {_conclusion(result)}", columns, rows, words=4).markdown()
+    title, caption = f"mmtau: {_conclusion(result)}", " ".join(result.cautions)
+    return Table(title, columns, rows, caption, words=4).markdown()
 
 
 def as_junit(result: GateResult) -> str:
@@ -37,6 +39,8 @@ def as_junit(result: GateResult) -> str:
             ElementTree.SubElement(case, "system-out").text = reason
         else:
             ElementTree.SubElement(case, "failure", message=reason).text = reason
+    if result.cautions:
+        ElementTree.SubElement(suite, "system-out").text = printable(" ".join(result.cautions))
     ElementTree.indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
 

@@ -161,6 +161,16 @@ def test_gate_fails_on_a_regression_from_the_baseline(mmtau, good, bad):
     assert mmtau("gate", bad, "--baseline", bad)[0] == 0
 
 
+def test_gate_says_when_the_baseline_had_another_judge(mmtau, good, tmp_path):
+    run = paired_run(tmp_path / "run", TWELVE_GOOD, TWELVE_GOOD, raters=SAME)
+    xml, markdown = tmp_path / "gate.xml", tmp_path / "gate.md"
+    status, out, _ = mmtau("gate", run, "--baseline", good, "--junit", xml, "--markdown", markdown)
+    assert status == 0
+    for told in (words(out), xml.read_text(), markdown.read_text()):
+        assert "The baseline was judged by rules and the run by strict" in told
+    assert "judged by" not in mmtau("gate", good, "--baseline", good)[1]
+
+
 def test_longer_calls_that_now_succeed_are_no_regression(mmtau, good, bad):
     assert mmtau("gate", good, "--baseline", bad)[0] == 0
     out = words(mmtau("compare", bad, good)[1])
