@@ -22,6 +22,7 @@ def assess_agreement(store: Store, *, even_alone: bool = False) -> Agreement | N
         task_facts(store),
         sample={id for rater in stored for id in rater.random_sample},
         scoring=scoring_of(store),
+        with_verdicts=store.about().gives_verdicts,
     )
 
 

@@ -71,8 +71,7 @@ def analyse(
         all_judged=all_judged,
     )
     conditions = results.conditions
-    # Only conversations that mmtau itself put through speech can give a verdict.
-    if about.origin != "run":
+    if not about.gives_verdicts:
         conditions = tuple(each.model_copy(update={"readiness": None}) for each in conditions)
     complete = results.complete and store.is_complete()
     return Analysis(

@@ -29,6 +29,11 @@ class About(BaseModel, frozen=True):
     remarks: tuple[str, ...] = ()
     """What a reader of the results must know, such as regraded verdicts of an import."""
 
+    @property
+    def gives_verdicts(self) -> bool:
+        """Only conversations that mmtau itself put through speech can."""
+        return self.origin == "run"
+
 
 @dataclass(frozen=True, slots=True)
 class Slot:

@@ -75,6 +75,15 @@ def test_report_exports_confusion_matrices_as_grids(mmtau, tmp_path):
     ) in (tmp_path / "confusion-matrices-strict-against-kind.md").read_text()
 
 
+@pytest.mark.parametrize(("origin", "expected"), [("run", True), ("import", False)])
+def test_judges_give_verdicts_only_where_the_summary_does(mmtau, tmp_path, origin, expected):
+    run = paired_run(tmp_path, raters=SAME | {"kind": lenient}, about=varied(ABOUT, origin=origin))
+    assert ("Verdict " in mmtau("agreement", run)[1]) == expected
+    second = json.loads(mmtau("agreement", run, "--json")[1])["judges"][1]
+    assert any(condition["verdict"] for condition in second["conditions"]) == expected
+    assert (second["changes_verdict"] is not None) == expected
+
+
 def test_an_incomplete_run_is_reported_and_exits_with_3(mmtau, tmp_path, good):
     run = paired_run(tmp_path, voice="+ + + !")
     for arguments in (["report", run], ["compare", good, run]):

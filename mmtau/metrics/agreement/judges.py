@@ -95,12 +95,15 @@ class Docket:
         truth: str | None,
         numbering: Numbering,
         estimator: Estimator,
+        with_verdicts: bool,
     ) -> JudgeRecord:
         arms, all_judged = arrange(self._headline, {}), arrange(self._all_judged, {})
         first_arms = arrange(first._headline, {})
         weights = estimator.scoring.weights
         scores, first_scores = _scores(arms, weights), _scores(first_arms, weights)
-        verdicts, first_verdicts = _verdicts(arms, estimator), _verdicts(first_arms, estimator)
+        verdicts, first_verdicts = (
+            _verdicts(each, estimator) if with_verdicts else {} for each in (arms, first_arms)
+        )
         comparable = all(a.scored == a.judged for a in (*arms.values(), *first_arms.values()))
         on_its_own = Estimator(estimator.scoring, estimator.seed, all_judged=True)
         repeats = (columns.pair("first", "repeat") for columns in self._repeats.columns(numbering))

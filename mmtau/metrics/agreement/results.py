@@ -57,6 +57,7 @@ def measure_agreement(
     scoring: Scoring | None = None,
     seed: int = 0,
     most_disputes: int = 50,
+    with_verdicts: bool = True,
 ) -> Agreement:
     """Reads `conversations` once, in any order.
 
@@ -94,7 +95,10 @@ def measure_agreement(
     numbering = Numbering.of(ids, clusters=ids if raters.truth else tasks_of)
     columns, renumber = table.columns(numbering), numbering.conversations
     estimator = Estimator(scoring or load_scoring(), seed)
-    judges = [d.record(dockets[0], columns, raters.truth, numbering, estimator) for d in dockets]
+    judges = [
+        docket.record(dockets[0], columns, raters.truth, numbering, estimator, with_verdicts)
+        for docket in dockets
+    ]
     aspects = [by for by, _ in slices]
     scored = {number for found in slices.values() for number in renumber[found]}
     return Agreement(

@@ -40,7 +40,8 @@ def consequences(agreement: Agreement) -> Table:
     rows = [
         cells(judge.name, _ANSWERS[judge.changes_verdict], _ANSWERS[judge.changes_ranking])
         for judge in agreement.judges[1:]
-        if _has_verdicts(agreement)
+        # Planted conversations come from no agent.
+        if TRUTH not in agreement.raters
     ]
     columns = cells("Judge", "Changes a verdict", "Changes the order by mm-tap")
     return Table("In place of the first judge", columns, rows, words=3)
@@ -116,7 +117,7 @@ def metrics_by_judge(agreement: Agreement) -> list[Table]:
             for name in HEADLINE
             if spoken or not define(name).voice_only
         ]
-        if _has_verdicts(agreement) and any(view.verdict for view in views):
+        if any(view.verdict for view in views):
             rows.append(cells("Verdict", *(view.verdict or "" for view in views)))
         columns = cells("Metric", *(judge.name for judge in agreement.judges))
         caption = "Every figure by that judge alone, success too. Verdicts use the checked success."
@@ -165,11 +166,6 @@ def disputes(agreement: Agreement, title: str, part: slice, each: int) -> Table:
         f"{len(shown)} are shown here; those on consent and success come first."
     )
     return Table(title, cells("On what", "Rater", "Says", "Evidence"), rows, caption, words=4)
-
-
-def _has_verdicts(agreement: Agreement) -> bool:
-    """Planted conversations come from no agent."""
-    return TRUTH not in agreement.raters
 
 
 def _by_raters(agreement: Agreement) -> dict[tuple[str, str], list[PairAgreement]]:
