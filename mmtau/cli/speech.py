@@ -48,7 +48,7 @@ def transcribe(
     from mmtau.audio.batch import transcribe_files
     from mmtau.audio.settings import SpeechSettings
     from mmtau.inputs.settings import validate
-    from mmtau.report.table import printable
+    from mmtau.metrics.wording import printable
 
     settings = validate(SpeechSettings, {"asr": _engine(asr, api_base), "cache": False})
     transcribe_files(files, settings, lambda heard: print(printable(heard), flush=True))

@@ -132,7 +132,9 @@ def _as_json(tasks: list["Task"]) -> str:
 
 
 def _print_row(*cells: str) -> None:
-    print("\t".join("".join(c if c.isprintable() else " " for c in cell) for cell in cells))
+    from mmtau.metrics.wording import printable
+
+    print("\t".join(map(printable, cells)))
 
 
 def _sections(task: "Task") -> dict[str, list[str]]:

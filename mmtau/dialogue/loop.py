@@ -1,7 +1,6 @@
 """One conversation between an agent and a caller who each have tools on a shared world."""
 
 import asyncio
-import re
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
@@ -12,7 +11,6 @@ from pydantic import PositiveFloat, PositiveInt
 
 from mmtau.dialogue.floor import Floor
 from mmtau.dialogue.seats import (
-    STOP_MARKS,
     Agent,
     AgentSeat,
     Answer,
@@ -23,6 +21,7 @@ from mmtau.dialogue.seats import (
     MakeCaller,
     ParticipantError,
     Seat,
+    split_stop_mark,
 )
 from mmtau.domains.domain import Suite
 from mmtau.domains.tasks import SPEAKERS, PastMessage, Task
@@ -48,7 +47,6 @@ LONGEST_REPLY = 20_000
 
 WORDS_TRANSCRIBED = "the agent answered in audio alone, so its words are the recogniser's"
 
-_STOP_MARK = re.compile("|".join(STOP_MARKS))
 
 Carry = Callable[[Turn, int], Awaitable[Turn]]
 """Takes a turn and its index through speech, and fills in what was heard."""
@@ -253,11 +251,9 @@ class _Call:
         _, turn = await self._ask(caller, self._caller_seat, self._last_heard())
         if not turn.said:
             raise ParticipantError("the reply was empty")
-        if mark := _STOP_MARK.search(turn.said):
-            words = _STOP_MARK.sub("", turn.said).strip()
-            turn = self._floor.draft(
-                words if any(map(str.isalnum, words)) else "", turn.latency.reply
-            )
+        words, mark = split_stop_mark(turn.said)
+        if mark:
+            turn = self._floor.draft(words, turn.latency.reply)
         if turn.said and self._agent_seat.listens and self._audio:
             turn, self._agent_seat.audio = await self._audio.play(turn, len(self._floor.turns))
             self._floor.keep(
@@ -265,7 +261,7 @@ class _Call:
             )
         else:
             await self._say(turn)
-        return mark[0] if mark else None
+        return mark
 
     async def _ask(self, party: Agent | Caller, seat: Seat, heard: str) -> tuple[Answer, Turn]:
         started, seat.waited = time.perf_counter(), 0.0

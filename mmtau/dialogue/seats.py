@@ -1,5 +1,6 @@
 """What a participant is given, and all that it is given: the contract of agents and callers."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
@@ -13,6 +14,15 @@ from mmtau.personas.persona import Persona
 from mmtau.records import Ending, Profile, Speaker, ToolCall, ToolRequest, Usage
 
 STOP, TRANSFER, OUT_OF_SCOPE = STOP_MARKS = ("###STOP###", "###TRANSFER###", "###OUT-OF-SCOPE###")
+_STOP_MARK = re.compile("|".join(STOP_MARKS))
+
+
+def split_stop_mark(text: str) -> tuple[str, str | None]:
+    """The words to be spoken, and the mark that hangs up, if there is one."""
+    if not (mark := _STOP_MARK.search(text)):
+        return text, None
+    words = _STOP_MARK.sub("", text).strip()
+    return words if any(map(str.isalnum, words)) else "", mark[0]
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from datetime import timedelta
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
+from mmtau.metrics.wording import printable
 from mmtau.redaction import redact
 
 _SECONDS_BETWEEN_LINES = 15
@@ -15,7 +16,7 @@ _SECONDS_BETWEEN_LINES = 15
 
 def tell(message: str) -> None:
     """One line for the user, in which nothing is read as markup or as an escape code."""
-    text = "".join(c if c.isprintable() else " " for c in redact(message))
+    text = printable(redact(message))
     Console(stderr=True).print(text, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 

@@ -1,4 +1,4 @@
-"""Conditions and counts as they appear in sentences."""
+"""Conditions, counts and users' text as they appear in sentences."""
 
 from collections.abc import Collection
 
@@ -7,6 +7,11 @@ from mmtau.records import Condition
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def printable(text: str) -> str:
+    """On one line, and without escape codes or changes of writing direction."""
+    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def describe(condition: Condition, among: Collection[Condition] = ()) -> str:

@@ -8,6 +8,7 @@ from mmtau.experiment.deposit import PLANTED
 from mmtau.experiment.forecast import Expense, forecast
 from mmtau.experiment.plan import Plan, make_plan
 from mmtau.metrics.wording import counted, describe
+from mmtau.report.numbers import dollars
 from mmtau.report.screen import Screen
 from mmtau.report.table import Table, cells
 
@@ -59,9 +60,7 @@ def _expenses(expenses: dict[str, Expense]) -> Table:
         "Estimated calls and cost",
         cells("Role and model", "Calls", "Cost"),
         [
-            cells(
-                name, f"{each.calls:,.0f}", "unknown" if each.cost is None else f"${each.cost:,.2f}"
-            )
+            cells(name, f"{each.calls:,.0f}", dollars(each.cost))
             for name, each in (expenses | {"total": total}).items()
         ],
         caption="From typical conversations of GPT-4.1, with no discount for cached prompts. "

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from mmtau.experiment.analysis import Analysis, choose_judge, labelled
 from mmtau.experiment.store import Store
+from mmtau.metrics.agreement.ratings import CONVERSATION_LABELS
 from mmtau.metrics.comparison import Comparison
 from mmtau.metrics.estimates import Difference, Metric
 from mmtau.records import AgentTurnLabel, CallerTurnLabel, Condition, Conversation, Label, Labels
@@ -19,7 +20,6 @@ _TURN_LABELS = [
     for name in AgentTurnLabel.model_fields | CallerTurnLabel.model_fields
     if name not in Label.model_fields
 ]
-_LABELS = ("goal_achieved", "escalation", "caller_fault", "cause")
 _NULLABLE = dict.fromkeys(["success", "goal_achieved", *_TURN_LABELS], "boolean")
 _NUMBERS = ("snr", "value", "low", "high", "cost", "audio_seconds")
 _STAGES = ("reply_seconds", "tts_seconds", "asr_seconds")
@@ -58,7 +58,7 @@ def conversations(store: Store, judge: str | None = None) -> "DataFrame":
             }
 
     more = ("intent", "faults", "turns", "tool_calls", "cost", "word_errors", "words", "why_failed")
-    return _frame(rows(), [*COLUMNS, *more, *_LABELS])
+    return _frame(rows(), [*COLUMNS, *more, *CONVERSATION_LABELS])
 
 
 def turns(store: Store, judge: str | None = None) -> "DataFrame":

@@ -5,9 +5,9 @@ from xml.etree import ElementTree
 from rich.console import Console
 
 from mmtau.metrics.gate import GateCheck, GateResult
-from mmtau.metrics.wording import counted
+from mmtau.metrics.wording import counted, printable
 from mmtau.report.screen import Screen
-from mmtau.report.table import Cell, Table, cells, printable
+from mmtau.report.table import Cell, Table, cells
 
 
 def print_gate(result: GateResult, console: Console | None = None) -> None:

@@ -8,7 +8,8 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from mmtau.report.table import Cell, Table, printable
+from mmtau.metrics.wording import printable
+from mmtau.report.table import Cell, Table
 
 _WIDEST = 100
 """Longer lines are hard to read."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from urllib.parse import urlencode
 
 from mmtau.metrics.intervals import Interval
+from mmtau.metrics.wording import printable
 
 Query = Mapping[str, str | int]
 """Filters of the page's conversation browser."""
@@ -65,11 +66,6 @@ def cells(*texts: str) -> list[Cell]:
 
 def address(query: Query) -> str:
     return f"#conversations?{urlencode(query)}"
-
-
-def printable(text: str) -> str:
-    """On one line, and without escape codes or changes of writing direction."""
-    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def escape_markdown(text: str) -> str:

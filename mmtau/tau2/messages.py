@@ -1,11 +1,10 @@
 """τ²-bench's messages as turns, and turns as its messages."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 from typing import Any
 
-from mmtau.dialogue.seats import STOP_MARKS
+from mmtau.dialogue.seats import split_stop_mark
 from mmtau.domains.tasks import SPEAKERS
 from mmtau.records import Speaker, ToolCall, Turn
 from mmtau.redaction import redact
@@ -14,7 +13,6 @@ from mmtau.tau2.results_format import Call, Message, TurnExtras
 ROLES: dict[Speaker, str] = {speaker: role for role, speaker in SPEAKERS.items()}
 
 _SPEAKERS = {role: speaker for speaker, role in ROLES.items()}
-_STOP_MARK = re.compile("|".join(STOP_MARKS))
 
 
 def to_turns(messages: Sequence[Message]) -> list[Turn]:
@@ -35,13 +33,11 @@ def to_turns(messages: Sequence[Message]) -> list[Turn]:
 
 def without_stop_mark(turns: Sequence[Turn]) -> tuple[list[Turn], str]:
     """The turns, and the mark that their last one had, which was never spoken."""
-    mark = turns and _STOP_MARK.search(turns[-1].said)
+    words, mark = split_stop_mark(turns[-1].said if turns else "")
     if not mark:
         return list(turns), ""
-    words = _STOP_MARK.sub("", turns[-1].said).strip()
-    words = words if any(map(str.isalnum, words)) else ""
     last = turns[-1].model_copy(update={"said": words, "heard": words})
-    return [*turns[:-1], last] if words or last.tool_calls else list(turns[:-1]), mark[0]
+    return [*turns[:-1], last] if words or last.tool_calls else list(turns[:-1]), mark
 
 
 def restore_turns(messages: Sequence[Message], extras: Sequence[TurnExtras]) -> list[Turn]:

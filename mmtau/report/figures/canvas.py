@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from xml.etree import ElementTree
 
 from mmtau.metrics.intervals import Interval
-from mmtau.report.table import Query, address, printable
+from mmtau.metrics.wording import printable
+from mmtau.report.table import Query, address
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
