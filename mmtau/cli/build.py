@@ -1,6 +1,5 @@
 """`mmtau build`: the construction track, from kit to score."""
 
-import signal
 from collections.abc import Callable, Coroutine
 from importlib.util import find_spec
 from pathlib import Path
@@ -10,6 +9,7 @@ import typer
 
 from mmtau.cli.options import ApiBase, AsJson, Concurrency, Judges, Listed, option
 from mmtau.cli.status import Status
+from mmtau.cli.stopping import finishes
 from mmtau.errors import InputError
 
 _LIBRARIES = ("fastapi", "jsonschema", "pypdf", "reportlab", "xlsxwriter")
@@ -113,7 +113,7 @@ def serve(
     model = Model(validate(ModelSettings, named), "client") if client else None
     with open_ledger(exam) as ledger:
         desk = Desk(held, exam, ledger, _given(caller=caller, api_base=api_base), model)
-        _until_stopped(_serve(desk.app(), port, desk.token, model))
+        finishes(_serve(desk.app(), port, desk.token, model))
     return Status.DONE
 
 
@@ -151,7 +151,7 @@ def score(
     settings |= _given(api_base=api_base, concurrency=concurrency)
     with open_ledger(exam) as ledger:
         plan = plan_sitting(held, held.held_out, agent, out, settings, port=port)
-        _until_stopped(execute_plan(plan, out))
+        finishes(execute_plan(plan, out))
     if not holds_run(out):
         return Status.INCOMPLETE
     with read_run(out) as store:
@@ -182,7 +182,7 @@ def reference(
     from mmtau.construction.exam import load_exam
     from mmtau.construction.reference.submission import ReferenceSubmission
 
-    _until_stopped(_serve(ReferenceSubmission(load_exam(exam), ignore or (), waste).app(), port))
+    finishes(_serve(ReferenceSubmission(load_exam(exam), ignore or (), waste).app(), port))
     return Status.DONE
 
 
@@ -207,18 +207,3 @@ async def _serve(served: Any, port: int, token: str | None = None, model: Any = 
     async with listening(served, port) as address:
         print(f"Address: {address}" + (f"\nToken: {token}" if token else ""), flush=True)
         await asyncio.Event().wait()
-
-
-def _until_stopped(work: Coroutine[Any, Any, None]) -> None:
-    import asyncio
-    from contextlib import suppress
-
-    async def stoppable() -> None:
-        task = asyncio.create_task(work)
-        # Not by way of SIGINT, which a script's background jobs ignore.
-        with suppress(NotImplementedError):
-            task.get_loop().add_signal_handler(signal.SIGTERM, task.cancel)
-        await task
-
-    with suppress(KeyboardInterrupt, asyncio.CancelledError):
-        asyncio.run(stoppable())

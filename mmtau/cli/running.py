@@ -1,7 +1,6 @@
 """`mmtau run` and `mmtau judge`: the commands that add to a run."""
 
 import shlex
-import signal
 from collections.abc import Coroutine, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -19,6 +18,7 @@ from mmtau.cli.options import (
     option,
 )
 from mmtau.cli.status import Status
+from mmtau.cli.stopping import finishes
 
 Stage = Literal["run", "judge"]
 
@@ -132,8 +132,6 @@ def carry_out(
     work: Coroutine[Any, Any, None], folder: Path, stage: Stage, flags: Mapping[str, Any]
 ) -> int:
     """Does the work, then writes the report and prints the summary."""
-    import asyncio
-
     from mmtau.experiment.agreement import assess_agreement
     from mmtau.experiment.analysis import analyse
     from mmtau.experiment.database import holds_run
@@ -142,13 +140,9 @@ def carry_out(
     from mmtau.report.page import write_report
     from mmtau.report.terminal import print_summary
 
-    # A scheduler's polite kill stops the run as cleanly as Ctrl-C does.
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
-    try:
-        asyncio.run(work)
-    except KeyboardInterrupt:
+    if not finishes(work):
         if not holds_run(folder):
-            raise
+            raise KeyboardInterrupt
         tell(
             f"Stopped. All that was finished is stored. To resume: {_command(stage, folder, flags)}"
         )

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 
 import pytest
 
@@ -61,9 +62,14 @@ def test_a_run_killed_twenty_times_ends_as_an_unbroken_one(tmp_path):
     assert killed == unbroken
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupted_run_stops_cleanly_and_says_how_to_resume(tmp_path, stop):
-    process = start(*EXPERIMENT, 500, "--out", tmp_path)
+@pytest.mark.parametrize(
+    ("stop", "on_ctrl_c"),
+    [(signal.SIGINT, signal.SIG_DFL), (signal.SIGTERM, signal.SIG_IGN)],
+    ids=["at a terminal", "in a script's background"],
+)
+def test_an_interrupted_run_stops_cleanly_and_says_how_to_resume(tmp_path, stop, on_ctrl_c):
+    inherit = partial(signal.signal, signal.SIGINT, on_ctrl_c)
+    process = start(*EXPERIMENT, 500, "--out", tmp_path, preexec_fn=inherit)
     wait_for_progress(process, tmp_path, 0)
     process.send_signal(stop)
     _, shown = process.communicate()
