@@ -20,7 +20,7 @@ def agreement(
         Path | None, option("FILE", "Write a sheet for people to label, CSV or xlsx, and stop.")
     ] = None,
     informative: Annotated[
-        int, typer.Option(metavar="N", min=0, help="Disputed conversations on that sheet.")
+        int, typer.Option(metavar="N", min=0, help="Informative conversations on that sheet.")
     ] = 20,
     random: Annotated[
         int, typer.Option(metavar="N", min=0, help="Random conversations on that sheet.")
@@ -45,7 +45,7 @@ def agreement(
         if not found:
             raise InputError(f"{run} has no judge yet; add one with `mmtau judge`")
         if as_json:
-            print(found.model_dump_json(indent=2))
+            print(found.model_dump_json(indent=2, ensure_ascii=True))
         else:
             print_agreement(found)
         tell(f"Report: {write_report(store, analyse(store), found)}")

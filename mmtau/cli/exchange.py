@@ -24,7 +24,9 @@ def import_(
     ],
     out: Annotated[Path, option("RUN", "The folder of the new run.")],
     tau2_data: Tau2Data = None,
-    domain: Annotated[Listed, option("SPEC", "Your own domain, if the files need it.")] = None,
+    domain: Annotated[
+        Listed, option("SPEC", "Your own file.py:name, if the files need it. Repeatable.")
+    ] = None,
 ) -> int:
     """Make a run of other tools' results, graded again by replay."""
     from mmtau.experiment.execution import import_run
@@ -35,7 +37,10 @@ def import_(
 
 def export(
     run: RunFolder,
-    form: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.JSONL,
+    form: Annotated[
+        Format,
+        typer.Option("--format", case_sensitive=False, help="tau2 is τ²-bench's results file."),
+    ] = Format.JSONL,
 ) -> None:
     """Write a run's conversations to standard output."""
     from mmtau.dialogue.loop import Limits

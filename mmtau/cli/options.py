@@ -18,3 +18,12 @@ ApiBase = Annotated[str | None, option("URL", "The server of every model that na
 Concurrency = Annotated[int | None, option("N", "Conversations at once. [default: 16]")]
 MaxCost = Annotated[float | None, option("USD", "Stop before the run has cost more than this.")]
 Tau2Data = Annotated[Path | None, option("DIR", "τ²-bench's checkout or data folder.")]
+Domains = Annotated[
+    Listed, option("NAMES", "telecom, retail, airline or file.py:name. [default: telecom]")
+]
+Split = Annotated[str | None, option("NAME", "A split of the official tasks.")]
+Limit = Annotated[int | None, option("N", "Tasks for each domain.")]
+Seed = Annotated[int | None, option("N", "Decides the built-in database, its tasks and all noise.")]
+
+TTS = option("ENGINE", "piper, pyttsx3, a litellm model or file.py:name.")
+ASR = option("ENGINE", "whisper[:MODEL], openai-whisper[:MODEL], a litellm model or file.py:name.")

@@ -16,7 +16,8 @@ def report(
     as_json: AsJson = False,
     judge: Judge = None,
     scoring: Annotated[
-        str | None, option("PRESET", "Weights and thresholds in place of the run's own.")
+        str | None,
+        option("NAME", "A preset or a file, in place of the run's weights and thresholds."),
     ] = None,
     all_judged: Annotated[
         bool, typer.Option("--all-judged", help="Take success from the judge, as the paper does.")
@@ -69,7 +70,8 @@ def compare(
 def gate(
     run: RunFolder,
     require: Annotated[
-        Listed, option("RULE", "Such as 'mrs>=0.7' or 'mrs.low>=0.7 where channel=phone'.")
+        Listed,
+        option("RULE", "Such as 'mrs>=0.7' or 'mrs.low>=0.7 where channel=phone'. Repeatable."),
     ] = None,
     baseline: Annotated[Path | None, option("RUN", "Fail on a regression from this run.")] = None,
     judge: Judge = None,

@@ -8,12 +8,18 @@ from typing import Annotated, Any, Literal
 import typer
 
 from mmtau.cli.options import (
+    ASR,
+    TTS,
     ApiBase,
     Concurrency,
+    Domains,
     Judges,
+    Limit,
     Listed,
     MaxCost,
     RunFolder,
+    Seed,
+    Split,
     Tau2Data,
     option,
 )
@@ -32,26 +38,26 @@ def run(
     out: Annotated[
         Path | None, option("RUN", "The run's folder. An existing run is resumed.")
     ] = None,
-    domain: Annotated[Listed, option("NAMES", "telecom, retail, airline or file.py:name.")] = None,
-    tasks: Annotated[str | None, option("SOURCE", "builtin, tau2, planted or a JSON file.")] = None,
+    domain: Domains = None,
+    tasks: Annotated[
+        str | None, option("SOURCE", "builtin, tau2, planted or a JSON file. [default: builtin]")
+    ] = None,
     tau2_data: Tau2Data = None,
-    split: Annotated[str | None, option("NAME", "A split of the official tasks.")] = None,
-    limit: Annotated[int | None, option("N", "Tasks for each domain.")] = None,
+    split: Split = None,
+    limit: Limit = None,
     task_id: Annotated[Listed, option("ID", "Only this task. Repeatable.")] = None,
     trials: Annotated[int | None, option("K", "Conversations for each task and condition.")] = None,
-    seed: Annotated[int | None, option("N", "Decides the built-in tasks and the noise.")] = None,
+    seed: Seed = None,
     modality: Annotated[Listed, option("NAMES", "text, voice.")] = None,
     channel: Annotated[
         Listed, option("NAMES", "Presets, such as clean or phone, or files.")
     ] = None,
     snr: Annotated[Listed, option("DB,...", "Noise levels that replace the channels' own.")] = None,
-    tts: Annotated[str | None, option("ENGINE", "piper, pyttsx3 or a litellm model.")] = None,
-    asr: Annotated[
-        str | None, option("ENGINE", "whisper[:MODEL], openai-whisper[:MODEL] or a litellm model.")
-    ] = None,
+    tts: Annotated[str | None, TTS] = None,
+    asr: Annotated[str | None, ASR] = None,
     no_cache: Annotated[bool, typer.Option("--no-cache", help="Don't reuse speech.")] = False,
     persona: Annotated[
-        Listed, option("NAMES", "none, easy, hard and others; task; or files.")
+        Listed, option("NAMES", "Presets, such as easy or hard, files, or task for its own.")
     ] = None,
     injection: Annotated[Listed, option("NAMES", "none, static, dynamic.")] = None,
     mode: Annotated[Listed, option("NAMES", "default, no-user, oracle-plan.")] = None,
@@ -64,9 +70,11 @@ def run(
     ] = None,
     judge: Judges = None,
     grader: Annotated[
-        str | None, option("SPEC", "A model for natural-language assertions.")
+        str | None, option("SPEC", "A litellm model for natural-language assertions.")
     ] = None,
-    profiler: Annotated[str | None, option("SPEC", "A model for dynamic injection.")] = None,
+    profiler: Annotated[
+        str | None, option("SPEC", "A litellm model for dynamic injection.")
+    ] = None,
     api_base: ApiBase = None,
     concurrency: Concurrency = None,
     max_cost: MaxCost = None,
@@ -100,7 +108,9 @@ def judge(
     run: RunFolder,
     judge: Judges = None,
     repeats: Annotated[int | None, option("N", "How often each judge sits.")] = None,
-    rubric: Annotated[str | None, option("FILE", "A rubric in place of the default one.")] = None,
+    rubric: Annotated[
+        str | None, option("NAME", "A preset or a file, in place of the default rubric.")
+    ] = None,
     per_turn: Annotated[
         bool, typer.Option("--per-turn", help="Judge turn by turn, with no hindsight.")
     ] = False,

@@ -1,24 +1,21 @@
 """`mmtau speak` and `mmtau transcribe`: try a channel, or a recogniser on your own recordings."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from mmtau.cli.options import ApiBase, option
-
-_RECOGNIZERS = "whisper[:MODEL], openai-whisper[:MODEL], a litellm model or file.py:name."
+from mmtau.cli.options import ASR, TTS, ApiBase, option
 
 
 def speak(
     lines: Annotated[Path, option("FILE", "Text, one utterance a line.")],
     out: Annotated[Path, option("DIR", "The folder for the WAV files.")],
-    channel: Annotated[str, option("NAME", "A preset, or a file like one.")] = "phone",
-    snr: Annotated[float | None, option("DB", "Replaces the channel's noise level.")] = None,
-    tts: Annotated[
-        str, option("ENGINE", "piper, pyttsx3, a litellm model or file.py:name.")
-    ] = "piper",
+    channel: Annotated[str, option("NAME", "A preset or a file.")] = "phone",
+    snr: Annotated[
+        float | None, option("DB", "A noise level that replaces the channel's own.")
+    ] = None,
+    tts: Annotated[str, TTS] = "piper",
     voice: Annotated[str | None, option("NAME", "One of the engine's voices.")] = None,
     seed: Annotated[int, option("N", "Decides the noise.")] = 0,
     api_base: ApiBase = None,
@@ -27,13 +24,14 @@ def speak(
     from mmtau.audio.batch import speak_lines
     from mmtau.audio.channel import load_channel
     from mmtau.audio.settings import SpeechSettings
+    from mmtau.experiment.progress import tell
     from mmtau.inputs.settings import validate
 
     def show(number: int, file: Path | None) -> None:
         if file:
             print(file, flush=True)
         else:
-            print(f"Line {number} has nothing to speak, and was skipped.", file=sys.stderr)
+            tell(f"Line {number} has nothing to speak, and was skipped.")
 
     settings = validate(SpeechSettings, {"tts": _engine(tts, api_base), "caller_voice": voice})
     speak_lines(lines, out, load_channel(channel, snr), settings, seed, show)
@@ -41,7 +39,7 @@ def speak(
 
 def transcribe(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="WAV, FLAC, MP3 or Ogg.")],
-    asr: Annotated[str, option("ENGINE", _RECOGNIZERS)] = "whisper",
+    asr: Annotated[str, ASR] = "whisper",
     api_base: ApiBase = None,
 ) -> None:
     """Print what is said in each file, one line a file. Nothing is cached."""

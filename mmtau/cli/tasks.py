@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mmtau.cli.options import AsJson, Listed, Tau2Data, option
+from mmtau.cli.options import AsJson, Domains, Limit, Seed, Split, Tau2Data, option
 from mmtau.cli.running import given_flags
 from mmtau.cli.status import Status
 from mmtau.errors import InputError
@@ -18,11 +18,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="List, show, generate and verify tasks.", rich_markup_mode=None)
 
-Domains = Annotated[Listed, option("NAMES", "telecom (default), retail, airline or file.py:name.")]
-Source = Annotated[str | None, option("SOURCE", "builtin (default), tau2 or a JSON file.")]
-Split = Annotated[str | None, option("NAME", "A split of the official tasks.")]
-Limit = Annotated[int | None, option("N", "Tasks for each domain.")]
-Seed = Annotated[int | None, option("N", "Decides the built-in database and tasks.")]
+Source = Annotated[str | None, option("SOURCE", "builtin, tau2 or a JSON file. [default: builtin]")]
 
 
 @app.command("list")
@@ -36,7 +32,7 @@ def list_tasks(
     seed: Seed = None,
     as_json: AsJson = False,
 ) -> None:
-    """One line for each task: its domain, id, intent, and faults or requests, between tabs."""
+    """Print a line for each task: its domain, id, intent, and faults or requests, between tabs."""
     chosen = list(_chosen(context))
     if as_json:
         print(_as_json([task for _, task in chosen]))
@@ -48,7 +44,9 @@ def list_tasks(
 @app.command()
 def show(
     context: typer.Context,
-    task_id: Annotated[list[str], typer.Argument(metavar="ID...")],
+    task_id: Annotated[
+        list[str], typer.Argument(metavar="ID...", help="As `mmtau tasks list` has them.")
+    ],
     domain: Domains = None,
     tasks: Source = None,
     tau2_data: Tau2Data = None,
@@ -57,7 +55,7 @@ def show(
     seed: Seed = None,
     as_json: AsJson = False,
 ) -> None:
-    """What the caller is told, how the world is set up, and what counts as success."""
+    """Show what the caller is told, how the world is set up, and what counts as success."""
     from mmtau.report.screen import Screen
 
     chosen, screen = list(_chosen(context)), Screen()
@@ -79,17 +77,16 @@ def generate(
     out: Annotated[Path | None, option("FILE", "In place of standard output.")] = None,
 ) -> None:
     """Write verified tasks as a file that --tasks takes."""
+    from mmtau.report.files import write_file
+
     chosen = list(_chosen(context))
     if len({suite.domain.name for suite, _ in chosen}) > 1:
         raise InputError("a file holds the tasks of one domain; give one --domain")
     text = _as_json([task for _, task in chosen])
-    if out is None:
+    if out:
+        write_file(out, [text, "\n"])
+    else:
         print(text)
-        return
-    try:
-        out.write_text(f"{text}\n", "utf-8")
-    except OSError as error:
-        raise InputError(f"{out}: {error.strerror}") from error
 
 
 @app.command()
