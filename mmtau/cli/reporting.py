@@ -79,7 +79,7 @@ def gate(
     markdown: Annotated[Path | None, option("FILE", "Write a summary as Markdown.")] = None,
 ) -> int:
     """Exit with 1 unless the run is complete and meets every requirement."""
-    from mmtau.experiment.comparing import gate_run
+    from mmtau.experiment.gating import gate_run
     from mmtau.report.files import write_file
     from mmtau.report.gate_summary import as_junit, as_markdown, print_gate
 

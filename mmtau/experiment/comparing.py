@@ -1,16 +1,13 @@
-"""Holds a stored run against an earlier one, or against requirements."""
+"""Holds a stored run against an earlier one."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Mapping
 
 from pydantic import BaseModel, JsonValue
 
 from mmtau.errors import InputError
-from mmtau.experiment.analysis import analyse, choose_judge, labelled, scoring_of
-from mmtau.experiment.store import Store, read_run
+from mmtau.experiment.analysis import choose_judge, labelled, scoring_of
+from mmtau.experiment.store import Store
 from mmtau.metrics.comparison import Comparison, compare
-from mmtau.metrics.gate import GateCheck, GateResult, gate
-from mmtau.metrics.requirements import parse_requirement
 from mmtau.records import Assessment, TaskKey
 
 
@@ -72,35 +69,6 @@ def compare_runs(before: Store, after: Store, judge: str | None = None) -> RunCo
         by_people=(bool(people[0]), bool(people[1])),
         changed_tasks=changed,
         settings=_setting_changes(_settings(before), _settings(after)),
-    )
-
-
-def gate_run(
-    run: Path, requirements: Sequence[str], baseline: Path | None = None, judge: str | None = None
-) -> GateResult:
-    parsed = [parse_requirement(text) for text in requirements]
-    with read_run(run) as store:
-        if store.about().origin == "planted":
-            raise InputError(f"{run} holds planted conversations, which say nothing of an agent")
-        analysis, comparison = analyse(store, judge), None
-        if baseline:
-            with read_run(baseline) as earlier:
-                comparison = compare_runs(earlier, store, judge)
-    cautions = tuple(comparison.unlike_labels("the baseline", "the run")) if comparison else ()
-    result = gate(analysis, parsed, comparison).model_copy(update={"cautions": cautions})
-    reasons = [
-        f"Judge {rater.name} has labelled {rater.judged} of {rater.total} conversations."
-        for rater in analysis.raters
-        if rater.is_judge and rater.judged < rater.total
-    ]
-    # The conditions know only of the chosen judge, and another one may be what is missing.
-    if not reasons or not result.complete:
-        return result
-    gaps = (
-        GateCheck(requirement="complete", condition="", passed=False, reason=r) for r in reasons
-    )
-    return GateResult(
-        passed=False, complete=False, checks=(*gaps, *result.checks), cautions=cautions
     )
 
 
