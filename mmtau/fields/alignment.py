@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from mmtau.fields import quantities
+from mmtau.fields import moments, quantities
 from mmtau.fields.tokens import Tokens, content, tokenize
 from mmtau.fields.vocabulary import ABBREVIATIONS, MONTHS, SEPARATORS, STREET_WORDS, UNITS, word_set
 
@@ -32,7 +32,7 @@ Word = tuple[str, int, int]
 """A word, and the start and end of the characters that it comes from."""
 
 
-class Mishearing(NamedTuple):
+class Mismatch(NamedTuple):
     """Neighbouring words that differ, as ranges of characters. One of the two may be empty."""
 
     said: tuple[int, int]
@@ -48,12 +48,12 @@ def word_errors(said: str, heard: str) -> tuple[int, int]:
     return sum(wrong.errors for wrong in _align(words, comparable_words(heard))), len(words)
 
 
-def word_alignment(said: str, heard: str) -> list[Mishearing]:
+def word_alignment(said: str, heard: str) -> list[Mismatch]:
     """Where the errors that `word_errors` counts lie in both texts."""
     return list(_align(comparable_words(said), comparable_words(heard)))
 
 
-def _align(said: Sequence[Word], heard: Sequence[Word]) -> Iterator[Mishearing]:
+def _align(said: Sequence[Word], heard: Sequence[Word]) -> Iterator[Mismatch]:
     reference, hypothesis = [word[0] for word in said], [word[0] for word in heard]
     if reference == hypothesis:
         return
@@ -74,7 +74,7 @@ def _align(said: Sequence[Word], heard: Sequence[Word]) -> Iterator[Mishearing]:
             errors = sum(
                 max(c.ref_end_idx - c.ref_start_idx, c.hyp_end_idx - c.hyp_start_idx) for c in group
             )
-            yield Mishearing(_range(said, left), _range(heard, right), errors)
+            yield Mismatch(_range(said, left), _range(heard, right), errors)
 
 
 def _joined(words: Sequence[str]) -> str:
@@ -136,11 +136,11 @@ def _phrases(tokens: Tokens) -> dict[int, tuple[list[str], int]]:
     if not [token for token in tokens if token.text.isdecimal() or token.text == "noon"]:
         return {}
     candidates = []
-    for found in quantities.dates(tokens):
+    for found in moments.dates(tokens):
         year, month, day = found.value.rsplit("-", 2)
         words = [MONTHS[int(month) - 1].lower(), *day.lstrip("0"), *year.strip("-")]
         candidates.append((found.first, found.stop, words))
-    for found in quantities.times(tokens):
+    for found in moments.times(tokens):
         hour, minute = int(found.value[:2]), found.value[3:]
         # Without a half of the day, 9:00 was read as morning and 12:30 as afternoon.
         half = ["pm"] if hour > 12 else ["am"] if hour == 0 else []

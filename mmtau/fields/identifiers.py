@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from mmtau.fields.quantities import dates
+from mmtau.fields.moments import dates
 from mmtau.fields.spelling import is_spelled, letter, reading, runs_on, stands_alone
 from mmtau.fields.tokens import Found, Pause, Token, Tokens
 from mmtau.fields.vocabulary import (

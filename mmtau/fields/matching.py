@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import lru_cache, partial
 from typing import Literal
 
-from mmtau.fields import identifiers, names, quantities
+from mmtau.fields import identifiers, moments, names, quantities
 from mmtau.fields.spelling import is_whole_address, letter, occurrences, stands_alone
 from mmtau.fields.tokens import Found, Pause, Tokens, content, may_have_digits, tokenize
 from mmtau.fields.vocabulary import SEPARATORS, UNITS
@@ -36,9 +36,9 @@ def _quantities(tokens: Tokens) -> Iterator[Found]:
 
 def _measures(tokens: Tokens) -> Iterator[quantities.Amount]:
     """Amounts other than the day of `June 10` and the hour of `10 AM`."""
-    moments = [*quantities.dates(tokens), *quantities.times(tokens)]
+    timed = [*moments.dates(tokens), *moments.times(tokens)]
     for amount in quantities.amounts(tokens):
-        in_moment = any(found.first <= amount.first < found.stop for found in moments)
+        in_moment = any(found.first <= amount.first < found.stop for found in timed)
         if amount.currency or amount.value > _LAST_DAY or not in_moment:
             yield amount
 
@@ -57,7 +57,7 @@ def _prices(value: str, wanted: str, tokens: Tokens) -> Iterator[Found]:
 
 
 def _birth_dates(tokens: Tokens) -> Iterator[Found]:
-    return (found for found in quantities.dates(tokens) if not found.value.startswith("--"))
+    return (found for found in moments.dates(tokens) if not found.value.startswith("--"))
 
 
 _FINDERS: dict[str, Callable[[Tokens], Iterable[Found]]] = {
@@ -68,8 +68,8 @@ _FINDERS: dict[str, Callable[[Tokens], Iterable[Found]]] = {
     "name": names.names,
     "address": names.addresses,
     "birth_date": _birth_dates,
-    "date": quantities.dates,
-    "time": quantities.times,
+    "date": moments.dates,
+    "time": moments.times,
     "money": _money,
     "quantity": _quantities,
 }
@@ -149,7 +149,7 @@ def _matches(kind: Kind, value: str, tokens: Tokens) -> Iterable[Found]:
     if kind == "money":
         return _prices(value, wanted, tokens)
     if kind == "date" and wanted.startswith("--"):
-        return (found for found in quantities.dates(tokens) if found.value.endswith(wanted[1:]))
+        return (found for found in moments.dates(tokens) if found.value.endswith(wanted[1:]))
     if kind in _BY_MEANING:
         return (found for found in _FINDERS[kind](tokens) if found.value == wanted)
     if kind == "name":

@@ -47,6 +47,14 @@ class Token(NamedTuple):
     def in_words(self) -> bool:
         return self.kind == "number" and not self.raw[0].isdecimal()
 
+    def is_number(self, gap: str) -> bool:
+        """Whether it is a number, with just that before it."""
+        return self.kind == "number" and self.gap == gap
+
+    def within(self, low: int, high: int) -> bool:
+        """Whether it is one or two digits, in that range."""
+        return self.text.isdecimal() and len(self.text) <= 2 and low <= int(self.text) <= high
+
 
 class Found(NamedTuple):
     """A value, and the tokens from `first` up to `stop` that carry it."""
@@ -160,10 +168,8 @@ def _fold(tokens: Tokens, at: int, folded: list[Token], text: str) -> int:
         return first._replace(text=value, kind=kind, raw=text[first.start : end], end=end)
 
     is_scale = CARDINALS.get(token.text, 0) >= 100
-    is_unit = (is_scale and before.kind == "number") or (before.text, token.text) == (
-        "per",
-        "second",
-    )
+    is_rate = (before.text, token.text) == ("per", "second")
+    is_unit = is_rate or (is_scale and before.kind == "number")
     if (token.text in CARDINALS or token.text in ORDINALS) and not is_unit:
         value, stop = _number_words(tokens, at)
         if is_scale and before.text == "a":
