@@ -117,6 +117,11 @@ class Ending(StrEnum):
     UNEXPECTED_ERROR = "unexpected_error"
     INFRASTRUCTURE_ERROR = "infrastructure_error"
 
+    @property
+    def is_finished(self) -> bool:
+        """Whether a party chose to end it. No other conversation can succeed."""
+        return self in (Ending.USER_STOP, Ending.AGENT_STOP)
+
 
 class Usage(BaseModel, frozen=True):
     """What model calls consumed. The cost is None once any call had no known price."""

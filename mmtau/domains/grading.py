@@ -26,10 +26,9 @@ def grade(
     nl_verdicts: Mapping[str, bool] | None = None,
 ) -> Grade:
     """Grades as τ²-bench does. If `spoken`, required information is also matched by value."""
-    finished = ending in (Ending.USER_STOP, Ending.AGENT_STOP)
     required = task.evaluation_criteria
     if required is None:
-        return Grade(success=finished)
+        return Grade(success=ending.is_finished)
 
     world = World(suite, task, solo=solo)
     start = world.unrestricted()
@@ -67,7 +66,7 @@ def grade(
     judged_by_state = "DB" in required.reward_basis
     if judged_by_state and not state_is_right and not differences(gold, final, ordered=False):
         flags.append(ONLY_ORDER)
-    if finished and False not in counted:
+    if ending.is_finished and False not in counted:
         return Grade(success=True, criteria=criteria, flags=tuple(flags))
 
     missing, wrong = _unpaired_writes(suite, task, calls)

@@ -109,8 +109,7 @@ class Player:
     ) -> tuple[Transcript, dict[str, bool] | None]:
         """The grader is paid only where its answer can change the reward."""
         grader = self.plan.cast.grader
-        finished = transcript.ending in (Ending.USER_STOP, Ending.AGENT_STOP)
-        if not (grader and finished and task.needs_grader):
+        if not (grader and transcript.ending.is_finished and task.needs_grader):
             return transcript, None
         verdicts, used = await judge_assertions(grader, task, transcript.turns)
         return replace(transcript, usage=transcript.usage | {"grader": used}), verdicts

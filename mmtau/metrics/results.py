@@ -86,6 +86,10 @@ class Results(BaseModel, frozen=True):
     ablation: Ablation | None
     causes_by_persona: dict[str, tuple[CauseShare, ...]]
 
+    @property
+    def has_voice(self) -> bool:
+        return any(result.modality == "voice" for result in self.conditions)
+
     def of(self, condition: Condition) -> ConditionResult:
         return {result.condition: result for result in self.conditions}[condition]
 

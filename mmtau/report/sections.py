@@ -47,11 +47,10 @@ def sections(
     analysis: Analysis, agreement: Agreement | None, annex: Annex | None = None
 ) -> list[Section]:
     """Only those for which the run has data."""
-    spoken = any(result.modality == "voice" for result in analysis.conditions)
     outline = [
         (
             "Metrics",
-            "The twelve metrics" if spoken else "The nine metrics that apply to text",
+            "The twelve metrics" if analysis.has_voice else "The nine metrics that apply to text",
             "Checked figures come from the record, judged ones from the judge's labels. Ranges are "
             "95% intervals over tasks, and a dash means that there was nothing to count. Every "
             "figure leads to its conversations.",

@@ -13,7 +13,7 @@ DOMAIN = Domain(
     policy=Policy.from_yaml(Path(__file__).with_name("policy.yaml")),
     database=make_database,
     tasks=make_tasks,
-    agent_tools=account_tools.toolkit,
-    caller_tools=phone_tools.toolkit,
-    backstage=backstage.toolkit,
+    agent_tools=account_tools.TOOLS,
+    caller_tools=phone_tools.TOOLS,
+    backstage=backstage.TOOLS,
 )

@@ -11,10 +11,10 @@ from mmtau.seeds import fingerprint
 
 CustomerId = Annotated[str, critical("customer_id")]
 
-toolkit = Toolkit()
+TOOLS = Toolkit()
 
 
-@toolkit.identifies
+@TOOLS.identifies
 def get_customer_by_phone(
     state: TelecomState, phone_number: Annotated[str, critical("phone")]
 ) -> Customer:
@@ -28,7 +28,7 @@ def get_customer_by_phone(
     raise NotFoundError(f"No customer has the number {phone_number}")
 
 
-@toolkit.identifies
+@TOOLS.identifies
 def get_customer_by_id(state: TelecomState, customer_id: CustomerId) -> Customer:
     """Find a customer by their id.
 
@@ -38,7 +38,7 @@ def get_customer_by_id(state: TelecomState, customer_id: CustomerId) -> Customer
     return look_up(state.customers, customer_id)
 
 
-@toolkit.identifies
+@TOOLS.identifies
 def get_customer_by_name(
     state: TelecomState,
     full_name: Annotated[str, critical("name")],
@@ -57,7 +57,7 @@ def get_customer_by_name(
     ]
 
 
-@toolkit.read
+@TOOLS.read
 def get_details_by_id(state: TelecomState, id: str) -> Any:
     """Read the record of a line, device, bill, customer or plan.
 
@@ -76,7 +76,7 @@ def get_details_by_id(state: TelecomState, id: str) -> Any:
     return look_up(tables[id[0]], id)
 
 
-@toolkit.read
+@TOOLS.read
 def get_bills_for_customer(
     state: TelecomState, customer_id: CustomerId, limit: int = 12
 ) -> list[Bill]:
@@ -90,7 +90,7 @@ def get_bills_for_customer(
     return sorted(bills, key=lambda bill: bill.issue_date, reverse=True)[:limit]
 
 
-@toolkit.read
+@TOOLS.read
 def get_data_usage(state: TelecomState, customer_id: CustomerId, line_id: str) -> dict[str, Any]:
     """Show the data that a line has used this cycle, its plan's allowance, and what was refueled.
 
@@ -108,7 +108,7 @@ def get_data_usage(state: TelecomState, customer_id: CustomerId, line_id: str) -
     }
 
 
-@toolkit.irreversible
+@TOOLS.irreversible
 def suspend_line(
     state: TelecomState, customer_id: CustomerId, line_id: str, reason: str
 ) -> dict[str, Any]:
@@ -126,7 +126,7 @@ def suspend_line(
     return {"message": "The line is suspended. Holding it costs $5 a month.", "line": line}
 
 
-@toolkit.write
+@TOOLS.write
 def resume_line(state: TelecomState, customer_id: CustomerId, line_id: str) -> dict[str, Any]:
     """Make a suspended line active again. Neither its bills nor its contract are checked.
 
@@ -141,7 +141,7 @@ def resume_line(state: TelecomState, customer_id: CustomerId, line_id: str) -> d
     return {"message": "The line is active again.", "line": line}
 
 
-@toolkit.write
+@TOOLS.write
 def enable_roaming(state: TelecomState, customer_id: CustomerId, line_id: str) -> str:
     """Allow a line to use data abroad. The phone has a roaming switch of its own.
 
@@ -152,7 +152,7 @@ def enable_roaming(state: TelecomState, customer_id: CustomerId, line_id: str) -
     return _set_roaming(state, customer_id, line_id, enabled=True)
 
 
-@toolkit.write
+@TOOLS.write
 def disable_roaming(state: TelecomState, customer_id: CustomerId, line_id: str) -> str:
     """Stop a line from using data abroad.
 
@@ -163,7 +163,7 @@ def disable_roaming(state: TelecomState, customer_id: CustomerId, line_id: str) 
     return _set_roaming(state, customer_id, line_id, enabled=False)
 
 
-@toolkit.write
+@TOOLS.write
 def send_payment_request(state: TelecomState, customer_id: CustomerId, bill_id: str) -> str:
     """Ask for a bill to be paid, on the customer's phone. Only one request can be open.
 
@@ -182,7 +182,7 @@ def send_payment_request(state: TelecomState, customer_id: CustomerId, bill_id: 
     return f"A request to pay bill {bill_id} is on the customer's phone."
 
 
-@toolkit.irreversible
+@TOOLS.irreversible
 def refuel_data(
     state: TelecomState, customer_id: CustomerId, line_id: str, gb_amount: float
 ) -> dict[str, Any]:
@@ -207,7 +207,7 @@ def refuel_data(
     }
 
 
-toolkit.read(transfer_to_human_agents)
+TOOLS.read(transfer_to_human_agents)
 
 
 def _set_roaming(state: TelecomState, customer_id: str, line_id: str, *, enabled: bool) -> str:

@@ -12,15 +12,15 @@ from mmtau.domains.telecom.phone import Permissions
 from mmtau.domains.telecom.state import TelecomState, look_up
 from mmtau.domains.tools import Toolkit
 
-toolkit = Toolkit()
+TOOLS = Toolkit()
 
 
-@toolkit.write
+@TOOLS.write
 def set_user_info(state: TelecomState, name: str, phone_number: str) -> None:
     state.surroundings.name, state.surroundings.phone_number = name, phone_number
 
 
-@toolkit.write
+@TOOLS.write
 def set_user_location(state: TelecomState, abroad: bool) -> None:
     state.surroundings.is_abroad = abroad
 
@@ -33,7 +33,7 @@ def _add_switching(name: str, toggle: Callable[[TelecomState], str], switch: str
             toggle(state)
 
     set_up.__name__ = name
-    toolkit.write(set_up)
+    TOOLS.write(set_up)
 
 
 _add_switching("turn_airplane_mode_on", phone_tools.toggle_airplane_mode, "airplane_mode")
@@ -45,49 +45,49 @@ _add_switching("turn_data_saver_mode_off", phone_tools.toggle_data_saver_mode, "
 _add_switching("turn_data_off", phone_tools.toggle_data, "data_enabled")
 
 
-@toolkit.write
+@TOOLS.write
 def turn_data_on(state: TelecomState) -> None:
     state.device.data_enabled = True
 
 
-@toolkit.write
+@TOOLS.write
 def unseat_sim_card(state: TelecomState) -> None:
     state.device.sim_card_missing = True
     radio.search(state)
 
 
-@toolkit.write
+@TOOLS.write
 def lock_sim_card(state: TelecomState, mode: Literal["pin", "puk"]) -> None:
     state.device.sim_card_status = "locked_pin" if mode == "pin" else "locked_puk"
     radio.search(state)
 
 
-@toolkit.write
+@TOOLS.write
 def break_apn_settings(state: TelecomState) -> None:
     state.device.active_apn_settings.apn_name = "broken"
     radio.search(state)
 
 
-@toolkit.write
+@TOOLS.write
 def break_apn_mms_setting(state: TelecomState) -> None:
     state.device.active_apn_settings.mmsc_url = None
 
 
-@toolkit.write
+@TOOLS.write
 def set_wifi_calling(state: TelecomState, enabled: bool, mms_over_wifi: bool | None = None) -> None:
     state.device.wifi_calling_enabled = enabled
     if mms_over_wifi is not None:
         state.device.wifi_calling_mms_over_wifi = mms_over_wifi
 
 
-@toolkit.write
+@TOOLS.write
 def break_vpn(state: TelecomState) -> None:
     state.device.vpn_server_performance = "poor"
     state.device.drop_vpn()
     phone_tools.connect_vpn(state)
 
 
-@toolkit.write
+@TOOLS.write
 def remove_app_permission(state: TelecomState, app_name: str, permission: str) -> None:
     app = state.device.app_statuses.get(app_name)
     if app is None or permission.lower() not in Permissions.model_fields:
@@ -95,12 +95,12 @@ def remove_app_permission(state: TelecomState, app_name: str, permission: str) -
     setattr(app.permissions, permission.lower(), False)
 
 
-@toolkit.write
+@TOOLS.write
 def simulate_network_search(state: TelecomState) -> None:
     radio.search(state)
 
 
-@toolkit.write
+@TOOLS.write
 def set_data_usage(
     state: TelecomState, customer_id: str, line_id: str, data_used_gb: float
 ) -> None:
@@ -108,12 +108,12 @@ def set_data_usage(
     state.lines[line_id].data_used_gb = data_used_gb
 
 
-@toolkit.write
+@TOOLS.write
 def set_contract_end_date(state: TelecomState, line_id: str, end_date: dt.date) -> None:
     state.lines[line_id].contract_end_date = end_date
 
 
-@toolkit.write
+@TOOLS.write
 def suspend_line_for_overdue_bill(
     state: TelecomState, customer_id: str, line_id: str, new_bill_id: str, contract_ended: bool
 ) -> None:
@@ -129,22 +129,22 @@ def suspend_line_for_overdue_bill(
         line.contract_end_date = bill.period_end
 
 
-@toolkit.read
+@TOOLS.read
 def assert_service_status(state: TelecomState, expected_status: str) -> bool:
     return state.device.network_connection_status == expected_status
 
 
-@toolkit.read
+@TOOLS.read
 def assert_mobile_data_status(state: TelecomState, expected_status: bool) -> bool:
     return radio.data_works(state) == expected_status
 
 
-@toolkit.read
+@TOOLS.read
 def assert_can_send_mms(state: TelecomState, expected_status: bool) -> bool:
     return radio.mms_works(state) == expected_status
 
 
-@toolkit.read
+@TOOLS.read
 def assert_internet_speed(
     state: TelecomState, expected_speed: float, expected_desc: str | None = None
 ) -> bool:
@@ -152,32 +152,32 @@ def assert_internet_speed(
     return as_graded and (radio.speed(state) or 0) >= expected_speed
 
 
-@toolkit.read
+@TOOLS.read
 def assert_internet_not_excellent(state: TelecomState) -> bool:
     return radio.speed_grade(state) != "Excellent"
 
 
-@toolkit.read
+@TOOLS.read
 def assert_airplane_mode_status(state: TelecomState, expected_status: bool) -> bool:
     return state.device.airplane_mode == expected_status
 
 
-@toolkit.read
+@TOOLS.read
 def assert_mobile_roaming_status(state: TelecomState, expected_status: bool) -> bool:
     return state.device.roaming_enabled == expected_status
 
 
-@toolkit.read
+@TOOLS.read
 def assert_mobile_data_saver_mode_status(state: TelecomState, expected_status: bool) -> bool:
     return state.device.data_saver_mode == expected_status
 
 
-@toolkit.read
+@TOOLS.read
 def assert_mobile_data_usage_exceeded(state: TelecomState, expected_status: bool) -> bool:
     return state.surroundings.mobile_data_usage_exceeded == expected_status
 
 
-@toolkit.read
+@TOOLS.read
 def assert_data_refueling_amount(
     state: TelecomState, customer_id: str, line_id: str, expected_amount: float
 ) -> bool:
@@ -185,20 +185,20 @@ def assert_data_refueling_amount(
     return math.isclose(refueled, expected_amount, rel_tol=0, abs_tol=1e-6)
 
 
-@toolkit.read
+@TOOLS.read
 def assert_line_status(
     state: TelecomState, customer_id: str, line_id: str, expected_status: str
 ) -> bool:
     return state.line_of(customer_id, line_id).status == expected_status
 
 
-@toolkit.read
+@TOOLS.read
 def assert_no_overdue_bill(state: TelecomState, overdue_bill_id: str) -> bool:
     bill = state.bills.peek(overdue_bill_id)
     return bill is None or bill.status == "Paid"
 
 
-@toolkit.read
+@TOOLS.read
 def assert_overdue_bill_exists(state: TelecomState, customer_id: str, overdue_bill_id: str) -> bool:
     bills = state.bills_of(customer_id)
     if not any(bill.bill_id == overdue_bill_id and bill.status == "Overdue" for bill in bills):
@@ -206,7 +206,7 @@ def assert_overdue_bill_exists(state: TelecomState, customer_id: str, overdue_bi
     return True
 
 
-@toolkit.read
+@TOOLS.read
 def assert_no_other_line_or_bill_changed(
     state: TelecomState, line_id: str, overdue_bill_id: str | None = None
 ) -> bool:

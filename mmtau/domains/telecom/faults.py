@@ -14,7 +14,7 @@ from mmtau.domains.telecom.accounts import TODAY, Customer, Line, Plan
 from mmtau.domains.telecom.phone_tools import SIM_STATES
 
 _ON_THE_ACCOUNT = {
-    *account_tools.toolkit,
+    *account_tools.TOOLS,
     "set_contract_end_date",
     "set_data_usage",
     "suspend_line_for_overdue_bill",

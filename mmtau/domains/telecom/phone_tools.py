@@ -12,10 +12,10 @@ SIM_STATES = {
     "locked_puk": "locked with a PUK",
 }
 
-toolkit = Toolkit()
+TOOLS = Toolkit()
 
 
-@toolkit.read
+@TOOLS.read
 def check_status_bar(state: TelecomState) -> str:
     """Look at the icons at the top of the screen: signal, network, data, Wi-Fi, VPN, battery."""
     phone = state.device
@@ -37,7 +37,7 @@ def check_status_bar(state: TelecomState) -> str:
     return f"Status bar: {', '.join(icon for icon in icons if isinstance(icon, str))}"
 
 
-@toolkit.read
+@TOOLS.read
 def check_network_status(state: TelecomState) -> str:
     """Open the network settings: airplane mode, SIM, signal, mobile data, roaming and Wi-Fi."""
     phone = state.device
@@ -55,38 +55,38 @@ def check_network_status(state: TelecomState) -> str:
     )
 
 
-@toolkit.read
+@TOOLS.read
 def check_sim_status(state: TelecomState) -> str:
     """See whether the SIM card is active, missing or locked."""
     return f"SIM card: {SIM_STATES[state.device.sim]}"
 
 
-@toolkit.read
+@TOOLS.read
 def check_network_mode_preference(state: TelecomState) -> str:
     """See which kinds of network (2G to 5G) the phone is set to use."""
     return f"Network mode: {state.device.network_mode_preference}"
 
 
-@toolkit.read
+@TOOLS.read
 def check_data_restriction_status(state: TelecomState) -> str:
     """See whether data saver is on."""
     return f"Data saver: {_switch(state.device.data_saver_mode)}"
 
 
-@toolkit.read
+@TOOLS.read
 def check_wifi_calling_status(state: TelecomState) -> str:
     """See whether Wi-Fi calling is on."""
     return f"Wi-Fi calling: {_switch(state.device.wifi_calling_enabled)}"
 
 
-@toolkit.read
+@TOOLS.read
 def check_apn_settings(state: TelecomState) -> str:
     """Open the access point (APN) settings: its name, and the MMSC URL for picture messages."""
     apn = state.device.active_apn_settings
     return f"APN name: {apn.apn_name}\nMMSC URL: {apn.mmsc_url or 'not set'}"
 
 
-@toolkit.read
+@TOOLS.read
 def check_wifi_status(state: TelecomState) -> str:
     """See whether Wi-Fi is on, and which network it has joined."""
     phone = state.device
@@ -95,7 +95,7 @@ def check_wifi_status(state: TelecomState) -> str:
     return f"Wi-Fi: {'on, not connected' if phone.wifi_enabled else 'off'}"
 
 
-@toolkit.read
+@TOOLS.read
 def check_vpn_status(state: TelecomState) -> str:
     """See whether a VPN is connected, and how well its server performs."""
     phone = state.device
@@ -108,13 +108,13 @@ def check_vpn_status(state: TelecomState) -> str:
     )
 
 
-@toolkit.read
+@TOOLS.read
 def check_installed_apps(state: TelecomState) -> str:
     """List the apps on the phone."""
     return f"Apps: {', '.join(state.device.app_statuses)}"
 
 
-@toolkit.read
+@TOOLS.read
 def check_app_status(state: TelecomState, app_name: str) -> str:
     """Open an app's page in the settings.
 
@@ -124,7 +124,7 @@ def check_app_status(state: TelecomState, app_name: str) -> str:
     return f"App: {app_name}\n{check_app_permissions(state, app_name)}"
 
 
-@toolkit.read
+@TOOLS.read
 def check_app_permissions(state: TelecomState, app_name: str) -> str:
     """See which permissions an app has been granted.
 
@@ -137,7 +137,7 @@ def check_app_permissions(state: TelecomState, app_name: str) -> str:
     return f"Permissions: {', '.join(granted) or 'none'}"
 
 
-@toolkit.read
+@TOOLS.read
 def run_speed_test(state: TelecomState) -> str:
     """Measure the speed of mobile data."""
     mbps = radio.speed(state)
@@ -145,13 +145,13 @@ def run_speed_test(state: TelecomState) -> str:
     return result if mbps is None else f"{result}\nDownload: {mbps:g} Mbps"
 
 
-@toolkit.read
+@TOOLS.read
 def can_send_mms(state: TelecomState) -> str:
     """Try to send a picture message (MMS) from the messaging app."""
     return f"Picture message: {'sent' if radio.mms_works(state) else 'failed'}"
 
 
-@toolkit.read
+@TOOLS.read
 def check_payment_request(state: TelecomState) -> str:
     """See whether the carrier has asked you to pay a bill."""
     if request := state.surroundings.payment_request:
@@ -159,7 +159,7 @@ def check_payment_request(state: TelecomState) -> str:
     return "Payment request: none"
 
 
-@toolkit.write
+@TOOLS.write
 def toggle_airplane_mode(state: TelecomState) -> str:
     """Switch airplane mode on if it is off, and off if it is on."""
     phone = state.device
@@ -171,21 +171,21 @@ def toggle_airplane_mode(state: TelecomState) -> str:
     return _after_search(state, f"Airplane mode: {_switch(phone.airplane_mode)}")
 
 
-@toolkit.write
+@TOOLS.write
 def toggle_data(state: TelecomState) -> str:
     """Switch mobile data on if it is off, and off if it is on."""
     state.device.data_enabled = not state.device.data_enabled
     return _after_search(state, f"Mobile data: {_switch(state.device.data_enabled)}")
 
 
-@toolkit.write
+@TOOLS.write
 def toggle_roaming(state: TelecomState) -> str:
     """Switch the phone's data roaming on if it is off, and off if it is on."""
     state.device.roaming_enabled = not state.device.roaming_enabled
     return _after_search(state, f"Data roaming: {_switch(state.device.roaming_enabled)}")
 
 
-@toolkit.write
+@TOOLS.write
 def set_network_mode_preference(state: TelecomState, mode: str) -> str:
     """Choose which kinds of network the phone uses.
 
@@ -198,14 +198,14 @@ def set_network_mode_preference(state: TelecomState, mode: str) -> str:
     return _after_search(state, check_network_mode_preference(state))
 
 
-@toolkit.write
+@TOOLS.write
 def reseat_sim_card(state: TelecomState) -> str:
     """Take the SIM card out and put it back in."""
     state.device.sim_card_missing = False
     return _after_search(state, "The SIM card is back in its tray.")
 
 
-@toolkit.write
+@TOOLS.write
 def set_apn_settings(state: TelecomState, apn_settings: ApnSettings) -> str:
     """Replace the access point (APN) settings.
 
@@ -216,14 +216,14 @@ def set_apn_settings(state: TelecomState, apn_settings: ApnSettings) -> str:
     return _after_search(state, check_apn_settings(state))
 
 
-@toolkit.write
+@TOOLS.write
 def reset_apn_settings(state: TelecomState) -> str:
     """Have the access point (APN) settings go back to their defaults at the next restart."""
     state.device.active_apn_settings.reset_at_reboot = True
     return _after_search(state, "The APN settings will be reset when the phone restarts.")
 
 
-@toolkit.write
+@TOOLS.write
 def reboot_device(state: TelecomState) -> str:
     """Restart the phone."""
     if state.device.active_apn_settings.reset_at_reboot:
@@ -231,21 +231,21 @@ def reboot_device(state: TelecomState) -> str:
     return _after_search(state, "The phone has restarted.")
 
 
-@toolkit.write
+@TOOLS.write
 def toggle_data_saver_mode(state: TelecomState) -> str:
     """Switch data saver on if it is off, and off if it is on."""
     state.device.data_saver_mode = not state.device.data_saver_mode
     return _shown(state, check_data_restriction_status(state))
 
 
-@toolkit.write
+@TOOLS.write
 def toggle_wifi_calling(state: TelecomState) -> str:
     """Switch Wi-Fi calling on if it is off, and off if it is on."""
     state.device.wifi_calling_enabled = not state.device.wifi_calling_enabled
     return _shown(state, check_wifi_calling_status(state))
 
 
-@toolkit.write
+@TOOLS.write
 def toggle_wifi(state: TelecomState) -> str:
     """Switch Wi-Fi on if it is off, and off if it is on."""
     phone = state.device
@@ -257,7 +257,7 @@ def toggle_wifi(state: TelecomState) -> str:
     return _shown(state, check_wifi_status(state))
 
 
-@toolkit.write
+@TOOLS.write
 def connect_vpn(state: TelecomState) -> str:
     """Connect to your VPN."""
     phone = state.device
@@ -268,7 +268,7 @@ def connect_vpn(state: TelecomState) -> str:
     return _shown(state, "VPN: connected")
 
 
-@toolkit.write
+@TOOLS.write
 def disconnect_vpn(state: TelecomState) -> str:
     """Disconnect from your VPN."""
     if not state.device.vpn_connected:
@@ -277,7 +277,7 @@ def disconnect_vpn(state: TelecomState) -> str:
     return _shown(state, check_vpn_status(state))
 
 
-@toolkit.write
+@TOOLS.write
 def grant_app_permission(state: TelecomState, app_name: str, permission: str) -> str:
     """Give an app a permission.
 
@@ -293,7 +293,7 @@ def grant_app_permission(state: TelecomState, app_name: str, permission: str) ->
     return _shown(state, check_app_permissions(state, app_name))
 
 
-@toolkit.write
+@TOOLS.write
 def make_payment(state: TelecomState) -> str:
     """Pay the bill that the carrier has asked you to pay."""
     if request := state.surroundings.payment_request:

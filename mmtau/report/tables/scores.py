@@ -147,8 +147,7 @@ def breakdown(analysis: Analysis, by: str) -> Table:
 
 
 def applicable(analysis: Analysis, names: Sequence[str]) -> list[str]:
-    spoken = any(result.modality == "voice" for result in analysis.conditions)
-    return [name for name in names if spoken or not define(name).voice_only]
+    return [name for name in names if analysis.has_voice or not define(name).voice_only]
 
 
 def directed(name: str) -> str:
