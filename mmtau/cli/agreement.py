@@ -27,7 +27,7 @@ def agreement(
     ] = 30,
     as_json: AsJson = False,
 ) -> int:
-    """Compare a run's judges with each other, with people and with known truth."""
+    """Compare judges with each other, people and known truth."""
     from mmtau.experiment.agreement import assess_agreement
     from mmtau.experiment.analysis import analyse
     from mmtau.experiment.progress import tell

@@ -20,7 +20,7 @@ class Format(StrEnum):
 def import_(
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE...", help="τ²-bench results or τ-bench trajectories."),
+        typer.Argument(metavar="FILE", help="τ²-bench results or τ-bench trajectories."),
     ],
     out: Annotated[Path, option("RUN", "The folder of the new run.")],
     tau2_data: Tau2Data = None,

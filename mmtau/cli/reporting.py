@@ -53,7 +53,7 @@ def compare(
     as_json: AsJson = False,
     judge: Judge = None,
 ) -> int:
-    """Show what changed from one run to another, paired on the tasks that both have."""
+    """Show what changed between two runs. They are paired on the tasks that both have."""
     from mmtau.experiment.comparing import compare_runs
     from mmtau.experiment.store import read_run
     from mmtau.report.comparison_terminal import print_comparison
@@ -78,7 +78,7 @@ def gate(
     junit: Annotated[Path | None, option("FILE", "Write the checks as JUnit XML.")] = None,
     markdown: Annotated[Path | None, option("FILE", "Write a summary as Markdown.")] = None,
 ) -> int:
-    """Exit with 1 unless the run is complete and meets every requirement."""
+    """Check a run for CI. Exits with 1 unless it is complete and meets every requirement."""
     from mmtau.experiment.gating import gate_run
     from mmtau.report.files import write_file
     from mmtau.report.gate_summary import as_junit, as_markdown, print_gate

@@ -57,7 +57,8 @@ def run(
     asr: Annotated[str | None, ASR] = None,
     no_cache: Annotated[bool, typer.Option("--no-cache", help="Don't reuse speech.")] = False,
     persona: Annotated[
-        Listed, option("NAMES", "Presets, such as easy or hard, files, or task for its own.")
+        Listed,
+        option("NAMES", "Presets such as easy or hard; files; or task, for each task's own."),
     ] = None,
     injection: Annotated[Listed, option("NAMES", "none, static, dynamic.")] = None,
     mode: Annotated[Listed, option("NAMES", "default, no-user, oracle-plan.")] = None,

@@ -20,7 +20,7 @@ def speak(
     seed: Annotated[int, option("N", "Decides the noise.")] = 0,
     api_base: ApiBase = None,
 ) -> None:
-    """Speak each line of a file through a channel, into a WAV file named by the line's number."""
+    """Speak a file's lines through a channel. Each makes a WAV file, named by its number."""
     from mmtau.audio.batch import speak_lines
     from mmtau.audio.channel import load_channel
     from mmtau.audio.settings import SpeechSettings
@@ -38,7 +38,7 @@ def speak(
 
 
 def transcribe(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="WAV, FLAC, MP3 or Ogg.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="WAV, FLAC, MP3 or Ogg.")],
     asr: Annotated[str, ASR] = "whisper",
     api_base: ApiBase = None,
 ) -> None:

@@ -32,7 +32,7 @@ def list_tasks(
     seed: Seed = None,
     as_json: AsJson = False,
 ) -> None:
-    """Print a line for each task: its domain, id, intent, and faults or requests, between tabs."""
+    """Print a line for each task. Tabs part its domain, id, intent, and faults or requests."""
     chosen = list(_chosen(context))
     if as_json:
         print(_as_json([task for _, task in chosen]))
@@ -45,7 +45,7 @@ def list_tasks(
 def show(
     context: typer.Context,
     task_id: Annotated[
-        list[str], typer.Argument(metavar="ID...", help="As `mmtau tasks list` has them.")
+        list[str], typer.Argument(metavar="ID", help="As `mmtau tasks list` has them.")
     ],
     domain: Domains = None,
     tasks: Source = None,
@@ -55,7 +55,7 @@ def show(
     seed: Seed = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show what the caller is told, how the world is set up, and what counts as success."""
+    """Show a task's instructions, set-up and criteria."""
     from mmtau.report.screen import Screen
 
     chosen, screen = list(_chosen(context)), Screen()
@@ -99,8 +99,9 @@ def verify(
     limit: Limit = None,
     seed: Seed = None,
 ) -> None:
-    """Check that each task's own actions pass it, and that idling or transferring doesn't.
+    """Check that each task is a fair test.
 
+    Its own actions must pass it, and idling or transferring must not.
     Prints each problem, and exits with 1 if there is any.
     """
     from mmtau.domains.verification import problems
