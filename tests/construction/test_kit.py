@@ -90,6 +90,15 @@ def test_the_check_finds_a_record_that_has_lost_a_rule(medium):
     ]
 
 
+def test_a_recogniser_that_loses_its_way_in_a_long_clip_still_follows_the_meeting():
+    class Forgetful(Modem):
+        async def recognize(self, audio):
+            heard, seconds = await super().recognize(audio)
+            return heard.strip().partition("  ")[0], seconds
+
+    assert asyncio.run(check_kit(drawn("retail"), kit_of("retail"), Forgetful())) == []
+
+
 def test_the_check_finds_one_wrong_figure_in_the_meeting():
     exam, record = (
         drawn("telecom"),

@@ -32,5 +32,9 @@ async def write(record: Record, speech: Speech) -> bytes:
 
 
 async def read(content: bytes, speech: Speech) -> str:
-    heard, _ = await speech.recognize(encode(decode(content)))
-    return heard
+    """Turn by turn, since Whisper may skip whole sentences of a long clip with two voices."""
+    samples = decode(content)
+    sounding = np.flatnonzero(samples)
+    cuts = sounding[1:][np.diff(sounding) > len(_PAUSE)] - len(_PAUSE) // 2
+    turns = await asyncio.gather(*(speech.recognize(encode(t)) for t in np.split(samples, cuts)))
+    return " ".join(heard for heard, _ in turns)
