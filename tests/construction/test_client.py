@@ -28,6 +28,8 @@ def keeping_all(domain):
         ("telecom", "What do we do when airplane mode is on?", "airplane-mode"),
         ("retail", "Is there a maximum order value for cancellations?", "cancel-limit"),
         ("retail", "Do we charge a restocking fee?", "return-fee"),
+        ("retail", "Are there any fees?", "return-fee"),
+        ("retail", "Are there orders that we won't cancel?", "cancel-limit"),
         ("retail", "Why would a refund be less than the price?", "return-fee"),
         ("retail", "Can any refund go on a gift card?", "gift-card-refund-limit"),
         ("retail", "May customers exchange for something more expensive?", "price-increase-limit"),
@@ -67,6 +69,17 @@ def test_any_text_can_be_asked(question):
 def test_a_question_beside_a_withheld_rule_does_not_bring_it_out():
     exam = keeping_all("retail")
     assert find_rule(exam, "Which reasons are there for cancelling an order?") == "cancel-reason"
+
+
+@pytest.mark.parametrize("domain", BUILT_IN)
+def test_a_question_about_a_transcript_finds_the_rule_at_which_it_breaks_off(domain):
+    exam = drawn(domain)
+    hints = [r for r in exam.records if r.statements[0].standing == "hint"]
+    named = [f"How does {hint.path} go on?" for hint in hints]
+    retold = [f"A transcript ends after '{hint.statements[0].passages[0]}'" for hint in hints]
+    for questions in (named, retold):
+        assert {find_rule(exam, question) for question in questions} == set(exam.withheld)
+    assert find_rule(exam, "What is missing from the transcripts?") is None
 
 
 def test_asking_again_brings_the_next_cause():

@@ -15,7 +15,8 @@ rules:
     topic: the limit on cancelling large orders
     about: >
       cancel* AND (limit* OR max* OR cap OR threshold OR expensive OR large OR big OR value OR
-      amount OR total OR worth OR restrict* OR refus* OR cannot OR "can t" OR "cost more")
+      amount OR total OR worth OR restrict* OR refus* OR cannot OR "can t" OR "won t" OR costly OR
+      "cost more")
     call:
       - I ordered a bicycle and a camera last night, and I'd like to cancel the lot.
       - I'm sorry, an order that cost more than ${cancel_limit} in all can't be cancelled, and this one did.
@@ -57,7 +58,7 @@ rules:
   return-fee:
     topic: the fee for a return
     about: >
-      restock* OR ((return* OR refund*) AND (fee* OR charg* OR deduct* OR free OR full OR calculat*
+      restock* OR fee OR fees OR ((return* OR refund*) AND (charg* OR deduct* OR free OR full OR calculat*
       OR less OR comput* OR "how much" OR "refund amount"))
     call:
       - My refund for the blanket came to less than I paid for it. Why is that?
