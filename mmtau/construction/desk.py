@@ -56,6 +56,7 @@ class Desk:
         self._exam, self._folder, self._ledger = exam, folder, ledger
         self._settings, self._client_model = settings, client_model
         self._suite = exam.suite(exam.samples)
+        self._meter = Meter()
         self._visit = self._sandbox(self._suite.tasks[0])
         # One at a time, or requests sent together could all pass for the last one allowed.
         self._asking, self._practising = asyncio.Lock(), asyncio.Lock()
@@ -127,7 +128,7 @@ class Desk:
 
     def _sandbox(self, task: Task) -> Visit:
         call = partial(World(self._suite, task).call, "agent")
-        return Visit(Backend(call, self._exam.defects, self._exam.business.today), Meter())
+        return Visit(Backend(call, self._exam.defects, self._exam.business.today), self._meter)
 
     def _left(self) -> dict[str, float]:
         terms, used = self._exam.terms, self._ledger.entries

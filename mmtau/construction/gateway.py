@@ -24,6 +24,8 @@ from mmtau.records import Usage
 
 OVERSPENDING = 20
 """Budgets that one conversation may spend before it is cut off."""
+AT_ONCE = 4
+"""Calls on one meter. A price is known only afterwards, so these can all pass the last check."""
 
 _CHARACTERS_A_TOKEN = 4
 
@@ -33,10 +35,25 @@ class _Text(BaseModel):
     text: str
 
 
+class _Called(BaseModel, extra="allow"):
+    name: str
+    arguments: str
+
+
+class _Call(BaseModel, extra="allow"):
+    id: str
+    function: _Called
+
+
 class _Message(BaseModel, extra="allow"):
+    """What litellm would trip over must be refused here, or it would pass for an outage."""
+
     role: Literal["system", "developer", "user", "assistant", "tool"]
     content: str | list[_Text] | None = None
     """Text alone, which is all that the menu has a price for."""
+    tool_calls: list[_Call] | None = None
+    tool_call_id: str | None = None
+    name: str | None = None
 
 
 class _Function(BaseModel):
@@ -81,6 +98,13 @@ class Meter:
     fault: InputError | OutageError | None = None
     """What went wrong on the examiner's side, for which the agent mustn't be marked down."""
     running: set[asyncio.Task[Answer]] = field(default_factory=set)
+    lines: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(AT_ONCE))
+    _waited_until: float = 0.0
+
+    def wait(self, start: float, seconds: float) -> None:
+        """Time that several calls waited side by side counts once."""
+        self.waited += max(0.0, start + seconds - max(start, self._waited_until))
+        self._waited_until = max(self._waited_until, start + seconds)
 
 
 class Gateway:
@@ -98,15 +122,19 @@ class Gateway:
     async def complete(self, chat: Chat, meter: Meter) -> Answer:
         if chat.model not in self._terms.menu:
             return error(404, "model_not_found", unknown("model", chat.model, self._terms.menu))
-        if self._ledger and self._ledger.entries.spent >= self._terms.allowance:
-            return error(402, "insufficient_quota", "the allowance for development is spent")
-        if (meter.usage.cost or 0) >= meter.limit:
-            return error(402, "insufficient_quota", "this conversation has spent all that it may")
         # A call is paid for even if the agent doesn't wait for its answer.
-        task = asyncio.create_task(self._forward(chat, meter))
+        task = asyncio.create_task(self._if_affordable(chat, meter))
         meter.running.add(task)
         task.add_done_callback(meter.running.discard)
         return await asyncio.shield(task)
+
+    async def _if_affordable(self, chat: Chat, meter: Meter) -> Answer:
+        async with meter.lines:
+            if self._ledger and self._ledger.entries.spent >= self._terms.allowance:
+                return error(402, "insufficient_quota", "the allowance for development is spent")
+            if (meter.usage.cost or 0) >= meter.limit:
+                return error(402, "insufficient_quota", "this conversation has spent all it may")
+            return await self._forward(chat, meter)
 
     async def _forward(self, chat: Chat, meter: Meter) -> Answer:
         offer = addressed(self._terms.menu[chat.model], self._api_base)
@@ -116,6 +144,7 @@ class Gateway:
         model = Model(offer.model_copy(update={"params": wishes | offer.params}), "menu")
         messages = [message.model_dump(exclude_unset=True) for message in chat.messages]
         tools = [ToolSpec(**dict(tool.function)) for tool in chat.tools or ()]
+        started = time.perf_counter()
         try:
             reply = await model.complete(messages, tools=tools)
         except RefusedError as refusal:
@@ -132,7 +161,7 @@ class Gateway:
         cost = model.price(read, written) or 0
         used = Usage(calls=1, prompt_tokens=read, completion_tokens=written, cost=cost)
         meter.usage += used
-        meter.waited += reply.waited
+        meter.wait(started, reply.waited)
         if self._ledger:
             self._ledger.add(spent=cost)
         return Answer(200, _completion(chat.model, reply, used))

@@ -11,7 +11,7 @@ from mmtau.audio.speech import Speech
 from mmtau.construction import starter
 from mmtau.construction.api.description import describe
 from mmtau.construction.exam import Exam, Medium, Record
-from mmtau.construction.gateway import OVERSPENDING
+from mmtau.construction.gateway import AT_ONCE, OVERSPENDING
 from mmtau.construction.records import calls, emails, flowchart, handbook, meeting, spreadsheet
 from mmtau.domains.state import State, Table
 from mmtau.domains.tasks import SPEAKERS, Task
@@ -96,6 +96,7 @@ def _brief(exam: Exam) -> str:
         terms=exam.terms,
         model=next(iter(exam.terms.menu)),
         overspending=OVERSPENDING,
+        at_once=AT_ONCE,
         inherited=bool(exam.inherited_bugs),
     )
 

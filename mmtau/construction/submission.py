@@ -78,7 +78,8 @@ class _Examined:
         try:
             return await self._remote.reply(heard)
         finally:
-            self._seat.waited += meter.waited
+            # Unlike other remote agents, it gains no time by saying that it is busy.
+            self._seat.waited = meter.waited
             if meter.fault:
                 raise meter.fault
 

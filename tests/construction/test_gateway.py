@@ -1,6 +1,9 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import openai
 import pytest
 
+from mmtau.construction.gateway import AT_ONCE, Meter
 from tests.support.construction import developer, drawn, menu, varied
 from tests.support.model_server import ModelServer, completion, failure, tool_call
 
@@ -38,6 +41,28 @@ def test_calls_are_priced_by_the_menu_until_the_allowance_is_spent(http, sdk):
     sdk.chat.completions.create(model="small", messages=HELLO)
     with pytest.raises(openai.APIStatusError, match="allowance"):
         sdk.chat.completions.create(model="small", messages=HELLO)
+
+
+def test_calls_sent_together_cannot_run_far_past_the_allowance(http, upstream):
+    upstream.latency, chat = 0.1, {"model": "small", "messages": HELLO}
+    with ThreadPoolExecutor(20) as pool:
+        list(pool.map(lambda _: http.post("/v1/chat/completions", json=chat), range(20)))
+    # The allowance is spent with the second, when the others on the line can't be called back.
+    assert 2 <= upstream.count <= 1 + AT_ONCE
+
+
+def test_waits_side_by_side_count_once():
+    meter = Meter()
+    for start, seconds in [(10, 3), (10, 3), (12, 2), (20, 1)]:
+        meter.wait(start, seconds)
+    assert meter.waited == 5
+
+
+@pytest.mark.parametrize("calls", [5, [None], [{"id": "1", "function": "look"}]])
+def test_a_malformed_message_is_the_agents_fault_and_no_outage(http, upstream, calls):
+    chat = {"model": "small", "messages": [{"role": "assistant", "tool_calls": calls}]}
+    assert http.post("/v1/chat/completions", json=chat).status_code == 422
+    assert not upstream.requests
 
 
 def test_a_model_that_is_not_on_the_menu_is_refused(sdk, upstream):

@@ -8,7 +8,7 @@ from functools import partial
 
 import httpx
 import pytest
-from fastapi import FastAPI
+from fastapi import FastAPI, HTTPException
 
 from mmtau.construction.business import load_business
 from mmtau.construction.ledger import Ledger, Question, open_ledger
@@ -183,6 +183,17 @@ def test_an_outage_of_the_menu_leaves_no_score_until_the_run_is_resumed(tmp_path
 def test_a_reply_beyond_the_latency_limit_earns_nothing(tmp_path):
     result = score_reference(few("retail", 1, latency=1e-9), tmp_path)
     assert (result["score"], result["marks"]["all"]["too_slow"]) == (0, 1)
+
+
+def test_a_submission_gains_no_time_by_saying_that_it_is_busy(tmp_path):
+    stalls = [HTTPException(503, headers={"Retry-After": "1"})]
+
+    def take_turn(message, http):
+        if stalls:
+            raise stalls.pop()
+
+    score_app(few("retail", 1), agent(take_turn), tmp_path)
+    assert conversations(tmp_path)[0].turns[2].latency.reply >= 1
 
 
 def test_the_starter_runs_as_it_is_and_scores_nothing(tmp_path):
