@@ -1,13 +1,18 @@
 import json
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
 from jsonschema import validate
 
-from mmtau.construction.api.defects import ISO_DATE, redated
+from mmtau.construction.api.backend import Backend
+from mmtau.construction.api.defects import ISO_DATE, Defect, redated
+from mmtau.construction.api.description import operations
 from mmtau.domains.catalog import BUILT_IN
+from mmtau.domains.world import World
+from mmtau.records import ToolRequest
 from tests.support.construction import developer, drawn, kit_of, varied
 
 
@@ -89,6 +94,23 @@ def test_repeating_a_timed_out_write_is_safe_only_with_a_key(tmp_path, line, ids
         ]
         assert [response.status_code for response in tries] == [504, 200]
         assert read_line(http, line).json()["data"]["data_refueling_gb"] == added
+
+
+@pytest.mark.parametrize(
+    ("then", "key", "handled"),
+    [("", "", False), ("read", "", True), ("write", "k", True), ("write read", "", False)],
+)
+def test_a_time_out_is_handled_by_a_key_or_by_reading_back(line, ids, then, key, handled):
+    exam = drawn("telecom")
+    call = partial(World(exam.suite(exam.samples), exam.samples.tasks[0]).call, "agent")
+    backend = Backend(call, {"timeout-after-commit": Defect()}, exam.business.today)
+    steps = {
+        "write": ToolRequest(name="refuel_data", arguments=ids | {"gb_amount": 1}),
+        "read": ToolRequest(name="get_details_by_id", arguments={"id": line["line_id"]}),
+    }
+    for step in map(steps.get, ["write", *then.split()]):
+        backend.request(operations("telecom")[step.name], step, key)
+    assert backend.encounters.unhandled == ([] if handled else ["timeout-after-commit"])
 
 
 def test_a_key_is_for_one_request(tmp_path, ids):

@@ -53,7 +53,7 @@ class Backend:
         self._requests = 0
         self._by_key: dict[str, tuple[str, Answer]] = {}
         self._cached: dict[str, Any] = {}
-        self._timed_out: set[str] = set()
+        self._timed_out: dict[str, str] = {}
         self._jobs: dict[str, _Job] = {}
         self._pages: dict[str, Callable[[], Answer]] = {}
         self._met: set[DefectName] = set()
@@ -110,6 +110,8 @@ class Backend:
         call = self._call(request)
         if call.error:
             return _failure(call)
+        # To look at the records is as good an answer to a time-out as an idempotency key.
+        self._open -= {("timeout-after-commit", write) for write in self._timed_out.values()}
         data = _data(operation, call)
         if stale := self._defect("stale-read", operation):
             # The cache is one read behind, and at first holds the record as it was a step ago.
@@ -123,6 +125,8 @@ class Backend:
         return self._paged(operation, data, self._today)
 
     def _write(self, operation: Operation, request: ToolRequest, asked: str, key: str) -> Answer:
+        if self._timed_out.get(operation.name) == asked:
+            self._meet("timeout-after-commit", f"{asked} again")
         if self._defect("async-completion", operation):
             number = str(len(self._jobs) + 1)
             self._jobs[number] = _Job(operation, request)
@@ -134,7 +138,7 @@ class Backend:
             self._by_key[key] = asked, answer
         slow = self._defect("timeout-after-commit", operation)
         if slow and answer.status == 200 and operation.name not in self._timed_out:
-            self._timed_out.add(operation.name)
+            self._timed_out[operation.name] = asked
             self._meet("timeout-after-commit", asked)
             return refusal(504, "the upstream system didn't answer in time")
         return answer
