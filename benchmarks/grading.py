@@ -7,6 +7,7 @@ import argparse
 import os
 import statistics
 import time
+import timeit
 from pathlib import Path
 
 from mmtau.domains.catalog import BUILT_IN, find_domain, generate_suite
@@ -22,9 +23,9 @@ RECORDED = {"telecom": "telecom-gpt41", "retail": "retail-gpt41", "airline": "ai
 
 
 def milliseconds(work, *arguments):
-    started = time.process_time()
-    work(*arguments)
-    return (time.process_time() - started) * 1000
+    """The median of three, so that a pause to collect garbage isn't charged to one case."""
+    times = timeit.repeat(lambda: work(*arguments), "gc.enable()", time.process_time, 3, 1)
+    return statistics.median(times) * 1000
 
 
 def set_up_and_grade(suite, task, turns, ending):
@@ -38,11 +39,8 @@ def copy_and_hash(state):
 
 
 def report(name, suite, cases):
-    # The first pass builds each tool's schema, which a run pays for once.
-    for case in cases:
-        set_up_and_grade(suite, *case)
     times = [milliseconds(set_up_and_grade, suite, *case) for case in cases]
-    whole = statistics.median(milliseconds(copy_and_hash, suite.state) for _ in range(3))
+    whole = milliseconds(copy_and_hash, suite.state)
     mean = statistics.mean(times)
     print(
         f"{name:<18}{len(times):>6}{mean:>9.1f}{max(times):>9.1f}{whole:>16.1f}{whole / mean:>8.1f}"

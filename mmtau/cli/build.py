@@ -10,7 +10,7 @@ import typer
 from mmtau.cli.options import ApiBase, AsJson, Concurrency, Judges, Listed, option
 from mmtau.cli.status import Status
 from mmtau.cli.stopping import finishes
-from mmtau.errors import InputError
+from mmtau.errors import missing_extra
 
 _LIBRARIES = ("fastapi", "jsonschema", "pypdf", "reportlab", "xlsxwriter")
 
@@ -27,7 +27,7 @@ Caller = Annotated[
 def build() -> None:
     """Score an agent that was built from a business's records."""
     if not all(map(find_spec, _LIBRARIES)):
-        raise InputError("mmtau build needs the extra: in mmtau's folder, pip install '.[build]'")
+        raise missing_extra("mmtau build", "build")
 
 
 @app.command()

@@ -1,0 +1,64 @@
+"""The docs' examples. `sh` and `python` blocks run with no key; `console` ones are parsed."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer
+
+from mmtau.cli import app
+from mmtau.experiment.config import Config
+from mmtau.inputs.settings import read_settings
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, *languages):
+    found = re.findall(r"^```(\w+)\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
+    return [text for language, text in found if language in languages]
+
+
+def pages_with(*languages):
+    return pytest.mark.parametrize(
+        "page", [page for page in PAGES if blocks(page, *languages)], ids=lambda page: page.name
+    )
+
+
+@pages_with("sh", "console")
+def test_every_command_shown_has_its_flags(page):
+    for line in "".join(blocks(page, "sh", "console")).replace("\\\n", " ").splitlines():
+        if shown := re.match(r"(?:\$ )?(?:\.venv/bin/)?mmtau ([^>|&]*)", line):
+            command, words = typer.main.get_command(app), shlex.split(shown[1], comments=True)
+            while hasattr(command, "commands"):
+                command = command.commands[words.pop(0)]
+            assert command.make_context("mmtau", words).params
+
+
+@pages_with("yaml")
+def test_every_config_shown_is_valid(page, tmp_path):
+    for text in blocks(page, "yaml"):
+        if re.match(r"\w*", text)[0] in Config.model_fields:
+            (tmp_path / "shown.yaml").write_text(text)
+            assert read_settings(Config, tmp_path / "shown.yaml").model_fields_set
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.slow
+@pages_with("sh", "python")
+def test_the_examples_run_in_order(page, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    commands = [["bash", "-euc", text] for text in blocks(page, "sh")]
+    commands += [[sys.executable, "-c", text] for text in blocks(page, "python")]
+    for command in commands:
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        assert done.returncode == 0, f"{command[-1]}\n{done.stderr}"

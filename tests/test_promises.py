@@ -1,0 +1,158 @@
+"""What every later release must keep. These lists may grow, and nothing may leave them."""
+
+import csv
+import dataclasses
+import inspect
+import io
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+import typer
+
+import mmtau
+from mmtau.cli import app
+from mmtau.dialogue.seats import AgentSeat, CallerSeat
+from mmtau.experiment.config import Config
+from mmtau.experiment.database import FORMAT_VERSION
+from tests.support import commands
+
+STORED = Path(__file__).with_name("stored")
+
+PARAMETERS = {
+    "run": "config out settings",
+    "load": "folder judge",
+    "compare": "before after",
+    "critical": "kind",
+    "Domain": "name policy database tasks default_task_count agent_tools caller_tools backstage",
+    "Answer": "text audio heard",
+    "Judgement": "labels failure usage warnings",
+    "Usage": "calls prompt_tokens completion_tokens cost",
+    "Labels": "agent_turns caller_turns irreversible_calls field_uses errors goal_achieved "
+    "escalation caller_fault cause evidence",
+    "Task": "id description user_scenario ticket initial_state evaluation_criteria user_tools "
+    "intent faults facts goal strict",
+}
+MEMBERS = {
+    "Run": "complete results metrics conversations turns tool_calls write_report",
+    "Policy": "from_yaml from_markdown number",
+    "State": "settle",
+    "Table": "scan peek find",
+    "Toolkit": "read write irreversible identifies",
+    "InputError": "args",
+    "OutageError": "args",
+    "ToolError": "args",
+}
+SEATS = {
+    AgentSeat: "domain tools on_call seed history usage policy solo plan note audio",
+    CallerSeat: "domain tools on_call seed history usage instructions persona",
+}
+FLAGS = {
+    "run": "out domain tasks tau2-data split limit task-id trials seed modality channel "
+    "snr tts asr no-cache persona injection mode policy agent caller judge grader "
+    "profiler api-base concurrency max-cost ray dry-run",
+    "judge": "judge repeats rubric per-turn api-base concurrency max-cost",
+    "report": "json judge scoring all-judged tables figures",
+    "agreement": "labels sheet informative random json",
+    "compare": "json judge",
+    "gate": "require baseline judge junit markdown",
+    "import": "out tau2-data domain",
+    "export": "format",
+    "speak": "lines out channel snr tts voice seed api-base",
+    "transcribe": "asr api-base",
+    "tasks list": "domain tasks tau2-data split limit seed json",
+    "tasks show": "domain tasks tau2-data split limit seed json",
+    "tasks generate": "domain limit seed out",
+    "tasks verify": "domain tasks tau2-data split limit seed",
+    "build kit": "domain out exam seed terms inherited",
+    "build check": "exam",
+    "build serve": "exam port client caller api-base no-defects",
+    "build score": "exam agent out modality channel trials caller judge api-base concurrency port "
+    "json",
+    "build reference": "exam port ignore waste",
+}
+SETTINGS = (
+    "domain tasks tau2_data split limit task_id trials seed modality channel snr persona injection "
+    "mode policy agent caller judge grader profiler api_base two_way speech profiling limits "
+    "scoring concurrency max_cost ray"
+)
+CONDITION = "domain modality channel snr persona injection mode policy agent"
+METRICS = "cfa arga mrs te to ues err rtc cp cr ias sr sp pass_1 wer mm_tap"
+
+
+def missing(promised, present):
+    return [name for name in promised.split() if name not in present]
+
+
+def holds(new, old):
+    """Whether `new` has all that `old` had, perhaps with more fields."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+def test_every_public_name_is_promised():
+    assert sorted(mmtau.__all__) == sorted(PARAMETERS | MEMBERS)
+
+
+@pytest.mark.parametrize("name", PARAMETERS)
+def test_arguments_keep_their_names_and_order(name):
+    present = inspect.signature(getattr(mmtau, name)).parameters
+    promised = PARAMETERS[name].split()
+    assert [parameter for parameter in present if parameter in promised] == promised
+
+
+@pytest.mark.parametrize("name", MEMBERS)
+def test_classes_keep_their_members(name):
+    assert missing(MEMBERS[name], dir(getattr(mmtau, name))) == []
+
+
+@pytest.mark.parametrize("seat", SEATS)
+def test_seats_keep_their_fields(seat):
+    assert missing(SEATS[seat], [field.name for field in dataclasses.fields(seat)]) == []
+
+
+@pytest.mark.parametrize("path", FLAGS)
+def test_commands_keep_their_flags(path):
+    command = typer.main.get_command(app)
+    for word in path.split():
+        command = command.commands[word]
+    present = [flag.removeprefix("--") for option in command.params for flag in option.opts]
+    assert missing(FLAGS[path], present) == []
+
+
+def test_configs_keep_their_keys():
+    assert missing(SETTINGS, Config.model_fields) == []
+
+
+@pytest.fixture(params=range(1, FORMAT_VERSION + 1))
+def old_run(request, tmp_path):
+    return shutil.copytree(STORED / f"format-{request.param}", tmp_path / "run")
+
+
+def test_a_run_of_each_format_exports_all_that_it_did(old_run):
+    then = [json.loads(line) for line in (old_run / "export.jsonl").read_text().splitlines()]
+    assert holds(commands.mmtau("export", old_run).rows, then)
+    heard = [turn["audio"] for row in then if row["modality"] == "voice" for turn in row["turns"]]
+    assert heard
+    assert all((old_run / audio).is_file() for audio in heard)
+    header = next(csv.reader(io.StringIO(commands.mmtau("export", old_run, "--format", "csv").out)))
+    assert missing(f"id task_id trial {CONDITION} success ending transcript", header) == []
+
+
+def test_a_run_of_each_format_keeps_its_labels_and_is_reported_and_judged_anew(old_run):
+    report = commands.mmtau("report", old_run, "--json").json
+    assert {rater["kind"]: rater["judged"] for rater in report["raters"]} == {
+        "rules": 2,
+        "person": 1,
+    }
+    for condition in report["conditions"]:
+        assert missing(f"{CONDITION} attempted scored", condition) == []
+        assert missing(METRICS, condition["metrics"]) == []
+        assert missing("value low high n", condition["metrics"]["te"]) == []
+        assert condition["metrics"]["pass_1"]["value"] == 1
+    assert (old_run / "report.html").is_file()
+    assert commands.mmtau("judge", old_run).status == 0
