@@ -31,7 +31,7 @@ def pages_with(*languages):
 @pages_with("sh", "console")
 def test_every_command_shown_has_its_flags(page):
     for line in "".join(blocks(page, "sh", "console")).replace("\\\n", " ").splitlines():
-        if shown := re.match(r"(?:\$ )?(?:\.venv/bin/)?mmtau ([^>|&]*)", line):
+        if shown := re.match(r"(?:\$ )?(?:\.venv/bin/)?mmtau (.*?)(?: [>|&].*)?$", line):
             command, words = typer.main.get_command(app), shlex.split(shown[1], comments=True)
             while hasattr(command, "commands"):
                 command = command.commands[words.pop(0)]
