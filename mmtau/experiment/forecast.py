@@ -9,7 +9,7 @@ from mmtau.experiment.plan import Plan
 from mmtau.judges.catalog import make_judge
 from mmtau.judges.llm import LlmJudge
 from mmtau.llm import Model
-from mmtau.metrics.definitions import HEADLINE
+from mmtau.metrics.definitions import ABLATED
 from mmtau.metrics.significance import smallest_detectable_difference
 from mmtau.records import Condition
 
@@ -87,7 +87,7 @@ def forecast(plan: Plan) -> Forecast:
                 calls = 2 * typical.caller_turns + 2 if judge.settings.per_turn else 3
                 expect(judge.model, _JUDGE_CALL, count * calls * judge.settings.repeats)
     injected = sum(c.injection != "none" for c in counts) if "none" in config.injection else 0
-    in_ablation = _detectable(plan, injected * len(HEADLINE)) if injected else {}
+    in_ablation = _detectable(plan, injected * len(ABLATED)) if injected else {}
     return Forecast(dict(counts), dict(expenses), _detectable(plan, 1), in_ablation)
 
 

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from mmtau.metrics.arms import Arm
 from mmtau.metrics.composite import group_change
+from mmtau.metrics.definitions import ABLATED
 from mmtau.metrics.estimates import Difference, Estimate, Estimator, corrected
 from mmtau.metrics.intervals import Interval
 from mmtau.metrics.merit import on_their_merits
@@ -60,7 +61,7 @@ def ablation(arms: Mapping[Condition, Arm], estimator: Estimator) -> Ablation | 
     ]
     if not pairs:
         return None
-    table = corrected([estimator.differences(*pair) for pair in pairs])
+    table = corrected([estimator.differences(*pair, ABLATED) for pair in pairs])
     effects = tuple(
         Effect(
             name=describe(injected.condition, arms),

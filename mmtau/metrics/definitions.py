@@ -25,7 +25,7 @@ class Definition(NamedTuple):
 
 
 TWELVE = ("cfa", "arga", "mrs", "te", "to", "ues", "err", "rtc", "cp", "cr", "ias", "sr")
-NOT_SHARES = ("mrs", "to", "rtc", "wer")
+NOT_SHARES = ("mrs", "to", "rtc", "turns", "wer")
 """All other metrics lie between 0 and 1."""
 
 # fmt: off
@@ -63,6 +63,8 @@ DEFINITIONS = {
         "Errors to which either party reacted", "high", "judged"),
     "repaired": Definition("Repaired", "Errors Repaired",
         "All errors, noticed or not, that were repaired", "high", "judged"),
+    "turns": Definition("Turns", "Agent Turns",
+        "Mean agent turns in a conversation", "low", "checked", percent=False),
     "wer": Definition("WER", "Word Error Rate",
         "Word errors per word that the caller spoke", "low", "checked", voice_only=True),
     "fields_heard": Definition("Fields heard", "Critical Fields Heard",
@@ -96,3 +98,6 @@ def metric_names(trials: int) -> list[str]:
 
 HEADLINE = ("pass_1", *TWELVE, "sp", "mm_tap")
 """The metrics on which two conditions are compared."""
+
+ABLATED = (*HEADLINE, "turns")
+"""Knowing the caller can shorten a call in which every turn looked necessary at the time."""

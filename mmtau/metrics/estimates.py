@@ -24,7 +24,7 @@ from mmtau.metrics.intervals import (
 from mmtau.metrics.scoring import Scoring
 from mmtau.metrics.significance import holm, sign_flip_p
 
-_NEVER_JUDGED = ("to", "wer", "fields_heard")
+_NEVER_JUDGED = ("turns", "to", "wer", "fields_heard")
 
 
 class Estimate(BaseModel, frozen=True):

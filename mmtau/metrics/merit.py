@@ -6,7 +6,7 @@ from mmtau.metrics.arms import Arm
 from mmtau.metrics.estimates import Difference
 
 # An agent that gives up early does well on these: its calls are short, and it tries no hard repair.
-_COSTS_OF_PERSISTING = ("te", "to", "ues", "err", "rtc")
+_COSTS_OF_PERSISTING = ("te", "to", "ues", "err", "rtc", "turns")
 
 
 def on_their_merits(

@@ -81,10 +81,11 @@ def _print_metrics(analysis: Analysis, screen: Screen) -> None:
 
 def _unknowns(analysis: Analysis) -> str:
     """The tables have no room for these, and 100% of the known half is less than it looks."""
+    metrics = [result.metrics for result in analysis.conditions]
     shares = [
         f"{define(name).short} {percent(most)}"
         for name in TWELVE
-        if (most := max((r.metrics[name].unknown or 0 for r in analysis.conditions), default=0))
+        if (most := max((m[name].unknown or 0 for m in metrics if m[name].n), default=0))
     ]
     lead = "Left out as unknown, at most" if len(analysis.conditions) > 1 else "Left out as unknown"
     return f" {lead}: {', '.join(shares)}." if shares else ""

@@ -159,3 +159,16 @@ def test_help_loads_nothing_heavy():
         [sys.executable, "-c", probe], capture_output=True, text=True, check=True
     )
     assert shown.stdout.endswith("\n!")
+
+
+def test_an_ablation_finds_that_knowing_a_novice_shortens_the_call():
+    flags = ("--persona", "hard", "--injection", "none,static", "--modality", "text", "--limit", 16)
+    mmtau("run", *flags, "--out", "run")
+    (effect,) = mmtau("report", "run", "--json").json["ablation"]["effects"]
+    turns = {"none": [], "static": []}
+    for row in exported("run"):
+        turns[row["injection"]].append(sum(turn["speaker"] == "agent" for turn in row["turns"]))
+    change = effect["differences"]["turns"]
+    assert change["value"] == pytest.approx((sum(turns["static"]) - sum(turns["none"])) / 16)
+    assert change["high"] < 0
+    assert change["p_holm"] < 0.05

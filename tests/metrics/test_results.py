@@ -70,7 +70,8 @@ def test_a_trial_counts_once_and_a_scored_record_replaces_an_outage():
 def test_an_unjudged_condition_has_only_the_checked_figures():
     [result] = measure(arm(TEXT, "+ -", labels=None)).conditions
     defined = {name for name, metric in result.metrics.items() if metric.value is not None}
-    assert (defined, result.judged, result.complete) == ({"pass_1", "pass_at_1"}, 0, False)
+    assert defined == {"pass_1", "pass_at_1", "turns"}
+    assert (result.judged, result.complete) == (0, False)
 
 
 def test_voice_is_paired_with_text_only_on_tasks_scored_in_both():

@@ -1,7 +1,7 @@
 """What telling the agent about its caller changes."""
 
 from mmtau.experiment.analysis import Analysis
-from mmtau.metrics.definitions import HEADLINE
+from mmtau.metrics.definitions import ABLATED
 from mmtau.metrics.wording import counted
 from mmtau.report.naming import naming_of, spaced
 from mmtau.report.numbers import UNDEFINED, change_cell, percent, points_cell, share_cell
@@ -14,7 +14,7 @@ _FIRST_PROFILES = 3
 def effects(analysis: Analysis) -> Table:
     naming = naming_of(analysis)
     found = analysis.ablation.effects if analysis.ablation else ()
-    names = [name for name in HEADLINE if any(name in effect.differences for effect in found)]
+    names = [name for name in ABLATED if any(name in effect.differences for effect in found)]
     rows = [
         [naming.cell(effect.condition), *(change_cell(effect.differences.get(n)) for n in names)]
         for effect in found
