@@ -1,7 +1,6 @@
 """The command line: it parses arguments and prints. Commands import what they need when run."""
 
 import errno
-import io
 import os
 import sys
 from collections.abc import Sequence
@@ -10,6 +9,7 @@ from typing import Annotated
 import typer
 
 from mmtau.cli import agreement, build, exchange, reporting, running, speech, tasks
+from mmtau.cli.output import prepare_streams
 from mmtau.cli.status import Status
 from mmtau.errors import InputError, OutageError
 
@@ -49,9 +49,7 @@ app.add_typer(build.app, name="build")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    # Whatever the locale, a file gets all of the text, and a terminal what it can show.
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
+    prepare_streams()
     try:
         status = app(arguments, prog_name="mmtau", standalone_mode=False) or Status.DONE
         sys.stdout.flush()

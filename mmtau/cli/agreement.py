@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from mmtau.cli.options import AsJson, RunFolder, option
+from mmtau.cli.output import name_report
 from mmtau.cli.status import Status
 from mmtau.errors import InputError
 
@@ -30,7 +31,6 @@ def agreement(
     """Compare judges with each other, people and known truth."""
     from mmtau.experiment.agreement import assess_agreement
     from mmtau.experiment.analysis import analyse
-    from mmtau.experiment.progress import tell
     from mmtau.experiment.store import read_run
     from mmtau.report.agreement_terminal import print_agreement
     from mmtau.report.page import write_report
@@ -48,7 +48,7 @@ def agreement(
             print(found.model_dump_json(indent=2, ensure_ascii=True))
         else:
             print_agreement(found)
-        tell(f"Report: {write_report(store, analyse(store), found)}")
+        name_report(write_report(store, analyse(store), found), as_json=as_json)
     return Status.DONE if found.complete else Status.INCOMPLETE
 
 

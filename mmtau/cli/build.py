@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from mmtau.cli.options import ApiBase, AsJson, Concurrency, Judges, Listed, option
+from mmtau.cli.output import name_report
 from mmtau.cli.status import Status
 from mmtau.cli.stopping import finishes
 from mmtau.errors import missing_extra
@@ -165,7 +166,7 @@ def score(
             print_summary(analysis)
             print()
             print_findings(result)
-        tell(f"Report: {write_report(store, analysis)}")
+        name_report(write_report(store, analysis), as_json=as_json)
     if result.score is None:
         tell("The run is incomplete. The same command resumes it.")
     return Status.INCOMPLETE if result.score is None else Status.DONE

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from mmtau.cli.options import AsJson, Listed, RunFolder, option
+from mmtau.cli.output import name_report
 from mmtau.cli.status import Status
 
 Judge = Annotated[str | None, option("NAME", "Whose labels to use: a judge of the run, or panel.")]
@@ -41,7 +42,7 @@ def report(
         else:
             print_summary(analysis)
         agreement = assess_agreement(store)
-        tell(f"Report: {write_report(store, analysis, agreement)}")
+        name_report(write_report(store, analysis, agreement), as_json=as_json)
         for path in write_excerpts(store, analysis, agreement, tables, figures):
             tell(f"Wrote {path}")
     return Status.DONE if analysis.complete else Status.INCOMPLETE

@@ -23,6 +23,7 @@ from mmtau.cli.options import (
     Tau2Data,
     option,
 )
+from mmtau.cli.output import name_report
 from mmtau.cli.status import Status
 from mmtau.cli.stopping import finishes
 
@@ -166,7 +167,7 @@ def carry_out(
             from mmtau.report.agreement_terminal import print_agreement
 
             print_agreement(agreement)
-        print(f"\nReport: {write_report(store, analysis, agreement)}", flush=True)
+        name_report(write_report(store, analysis, agreement))
     if analysis.complete:
         return Status.DONE
     if analysis.outages and analysis.about.origin == "import":

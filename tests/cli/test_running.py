@@ -1,3 +1,4 @@
+import os
 import re
 import subprocess
 import sys
@@ -148,6 +149,22 @@ def test_output_is_utf8_in_any_locale(monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
     shown = subprocess.check_output([sys.executable, "-m", "mmtau", "run", "--help"])
     assert "τ²-bench" in shown.decode()
+
+
+@pytest.mark.parametrize(
+    "command",
+    [("run", *TEXT, "--out", "run"), ("gate", "run", "--require", "pass_1>=0"), ("export", "run")],
+    ids=lambda command: command[0],
+)
+def test_a_reader_that_has_left_costs_neither_the_report_nor_the_status(tmp_path, command):
+    if command[0] != "run":
+        mmtau("run", *TEXT, "--out", "run")
+    reading, writing = os.pipe()
+    os.close(reading)
+    with open(writing, "w") as pipe:
+        words = [sys.executable, "-m", "mmtau", *map(str, command)]
+        assert subprocess.call(words, stdout=pipe, stderr=pipe) == 0
+    assert (tmp_path / "run" / "report.html").exists()
 
 
 def test_help_loads_nothing_heavy():
