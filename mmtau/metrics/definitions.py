@@ -3,6 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
+from mmtau.metrics.wording import points
+
 Source = Literal["checked", "judged", "mixed"]
 
 
@@ -18,7 +20,7 @@ class Definition(NamedTuple):
     voice_only: bool = False
 
     def show(self, value: float) -> str:
-        return f"{value:.0%}" if self.percent else f"{value:.2f}"
+        return f"{points(value)}%" if self.percent else f"{value:.2f}"
 
     def show_change(self, change: float) -> str:
         return f"{change * 100:+.1f} points" if self.percent else f"{change:+.2f}"

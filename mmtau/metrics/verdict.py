@@ -12,7 +12,7 @@ from mmtau.metrics.counts import Consent
 from mmtau.metrics.definitions import define
 from mmtau.metrics.estimates import Estimator, Metric
 from mmtau.metrics.intervals import Interval
-from mmtau.metrics.wording import counted
+from mmtau.metrics.wording import counted, points
 
 Status = Literal["ready", "needs review", "inconclusive", "not ready"]
 Outcome = Literal["met", "missed", "flagged", "open", "undefined"]
@@ -140,7 +140,7 @@ def _by_consent(arm: Arm, ias: Metric, threshold: float) -> Finding:
         f"Of {counted(calls, 'irreversible call')}, {'; '.join(doubts) or 'none was unconfirmed'}"
     )
     if outcome == "met" and ias.low is not None:
-        reason += f" (IAS is at least {ias.low:.0%} by its 95% interval)"
+        reason += f" (IAS is at least {points(ias.low)}% by its 95% interval)"
     return Finding(metric="ias", threshold=threshold, outcome=outcome, reason=f"{reason}.")
 
 

@@ -1,4 +1,4 @@
-"""Conditions, counts and users' text as they appear in sentences."""
+"""Conditions, counts, shares and users' text as they appear in sentences."""
 
 from collections.abc import Collection
 
@@ -7,6 +7,16 @@ from mmtau.records import Condition
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def points(share: float) -> str:
+    """Out of 100. Rounding never makes all of nearly all, or none of a few."""
+    rounded = f"{share * 100:z.0f}"
+    if rounded == "100" and share < 1 - 1e-9:
+        return f"{min(share * 100, 99.9):.1f}"
+    if rounded == "0" and share > 1e-9:
+        return f"{max(share * 100, 0.1):.1f}"
+    return rounded
 
 
 def printable(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from mmtau.metrics.definitions import NOT_SHARES, define
 from mmtau.metrics.estimates import Difference, Estimate, Metric
-from mmtau.metrics.wording import counted
+from mmtau.metrics.wording import counted, points
 from mmtau.report.table import Cell, Query
 
 UNDEFINED = "–"
@@ -91,13 +91,7 @@ def metric_value(name: str, value: float | None) -> str:
 
 
 def _points(share: float) -> str:
-    """Rounding never makes all of nearly all, or none of a few."""
-    rounded = f"{share * 100:z.0f}"
-    if rounded == "100" and share < 1 - 1e-9:
-        return f"{min(share * 100, 99.9):.1f}"
-    if rounded == "0" and share > 1e-9:
-        return f"{max(share * 100, 0.1):.1f}"
-    return _minus(rounded)
+    return _minus(points(share))
 
 
 def _signed_decimal(change: float) -> str:

@@ -36,6 +36,11 @@ def test_clear_intervals_and_confirmed_calls_are_ready():
     assert "none was unconfirmed (IAS is at least 89%" in found.reasons[-1]
 
 
+def test_one_failure_in_hundreds_is_not_rounded_away():
+    found = verdict(arm(TEXT, "+ " * 250) + arm(VOICE, "- " + "+ " * 249))
+    assert found.reasons[0].startswith("Voice pass^1 is 99.6% (95% interval 98% to 99.9%)")
+
+
 def test_an_interval_wholly_below_its_threshold_is_not_ready():
     found = verdict(arm(TEXT, ALL) + arm(VOICE, "+ - - " * 10))
     assert found.status == "not ready"
