@@ -149,7 +149,7 @@ class Profile(BaseModel, frozen=True):
     how_to_adapt: str
 
 
-class Arm(BaseModel, frozen=True):
+class ArmSetup(BaseModel, frozen=True):
     """A condition, and what its names stood for."""
 
     condition: Condition

@@ -10,7 +10,7 @@ from mmtau.experiment.store import WritableStore
 from mmtau.judges.case import Case, Judgement
 from mmtau.judges.checks import check
 from mmtau.judges.planted import planted_cases
-from mmtau.records import Arm, Conversation, TaskKey
+from mmtau.records import ArmSetup, Conversation, TaskKey
 from mmtau.tau2.importing import Imported
 
 PLANTED = "planted"
@@ -22,7 +22,7 @@ _PLANTED_BY_DEFAULT = 96
 def deposit(
     store: WritableStore,
     about: About,
-    arms: Iterable[Arm],
+    arms: Iterable[ArmSetup],
     cases: Sequence[Case],
     passed_when_idle: Collection[TaskKey] = (),
 ) -> list[str]:
@@ -49,7 +49,7 @@ def plant(store: WritableStore, config: Config) -> None:
             )
     cases = [each.case for each in planted]
     arms = (
-        Arm(condition=c.conversation.condition, policy=c.policy, full_policy=c.policy)
+        ArmSetup(condition=c.conversation.condition, policy=c.policy, full_policy=c.policy)
         for c in cases
     )
     truth = Rater(name=TRUTH, kind="truth")

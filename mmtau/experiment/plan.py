@@ -17,7 +17,7 @@ from mmtau.experiment.config import Config
 from mmtau.experiment.entries import Slot
 from mmtau.experiment.suites import choose_suites
 from mmtau.personas.persona import Persona, load_persona
-from mmtau.records import Arm, Condition, Mode, TaskKey
+from mmtau.records import ArmSetup, Condition, Mode, TaskKey
 
 T = TypeVar("T")
 
@@ -35,7 +35,7 @@ class Plan:
     suites: dict[str, Suite]
     personas: dict[str, Persona]
     channels: dict[Line, Channel]
-    arms: dict[Condition, Arm]
+    arms: dict[Condition, ArmSetup]
 
     def slots(self) -> Iterator[Slot]:
         """Each task meets every condition before the next begins, so a partial run is paired."""
@@ -65,7 +65,7 @@ def make_plan(config: Config, suites: dict[str, Suite] | None = None) -> Plan:
     arms = {}
     for condition in _conditions(config, suites, personas, channels, cast.agents):
         suite = suites[condition.domain]
-        arms[condition] = Arm(
+        arms[condition] = ArmSetup(
             condition=condition,
             policy=_policy(suite, condition.mode, condition.policy),
             full_policy=_policy(suite, condition.mode, "full"),

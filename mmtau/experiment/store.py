@@ -10,7 +10,16 @@ from mmtau.domains.tasks import Task
 from mmtau.experiment import database
 from mmtau.experiment.entries import About, Rater, Slot, arm_id
 from mmtau.judges.case import Judgement
-from mmtau.records import Arm, Assessment, Checks, Condition, Conversation, Labels, TaskKey, Usage
+from mmtau.records import (
+    ArmSetup,
+    Assessment,
+    Checks,
+    Condition,
+    Conversation,
+    Labels,
+    TaskKey,
+    Usage,
+)
 from mmtau.redaction import mask_keys, redact
 
 
@@ -23,9 +32,9 @@ class Store:
         rows = self._sql.execute("SELECT key, value FROM about")
         return About.model_validate({key: json.loads(value) for key, value in rows})
 
-    def arms(self) -> list[Arm]:
+    def arms(self) -> list[ArmSetup]:
         rows = self._sql.execute("SELECT body FROM arms ORDER BY rowid")
-        return [Arm.model_validate_json(body) for (body,) in rows]
+        return [ArmSetup.model_validate_json(body) for (body,) in rows]
 
     def policies(self) -> dict[Condition, str]:
         """What each condition's agent is judged by."""
@@ -128,7 +137,7 @@ class WritableStore(Store):
     def set_plan(
         self,
         about: About,
-        arms: Sequence[Arm],
+        arms: Sequence[ArmSetup],
         tasks: Iterable[tuple[str, Task, bool]],
         slots: Iterable[Slot],
     ) -> None:

@@ -8,7 +8,7 @@ from mmtau.dialogue.loop import Limits
 from mmtau.dialogue.seats import STOP, STOP_MARKS
 from mmtau.domains.tasks import Criteria, Task
 from mmtau.records import (
-    Arm,
+    ArmSetup,
     Condition,
     Conversation,
     Criterion,
@@ -35,7 +35,7 @@ POOLED = (
 
 def export_results(
     out: TextIO,
-    arms: Sequence[Arm],
+    arms: Sequence[ArmSetup],
     tasks: Mapping[TaskKey, Task],
     conversations: Iterable[Conversation],
     *,

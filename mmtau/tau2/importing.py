@@ -13,7 +13,7 @@ from mmtau.domains.tasks import Task
 from mmtau.domains.verification import passes_when_idle
 from mmtau.errors import InputError
 from mmtau.inputs.settings import unknown
-from mmtau.records import Arm, Condition, Conversation, TaskKey
+from mmtau.records import ArmSetup, Condition, Conversation, TaskKey
 from mmtau.redaction import redact_settings
 from mmtau.seeds import fingerprint
 from mmtau.tau2.data_folder import LAYOUTS, domain_of, official_suite
@@ -58,7 +58,7 @@ class Recorded:
 
 @dataclass
 class Imported:
-    arms: dict[Condition, Arm] = field(default_factory=dict)
+    arms: dict[Condition, ArmSetup] = field(default_factory=dict)
     tasks: dict[TaskKey, Task] = field(default_factory=dict)
     """Those that some conversation took up."""
     passed_when_idle: set[TaskKey] = field(default_factory=set)
@@ -91,7 +91,7 @@ class _File:
     def __init__(self, path: Path, data_dir: Path | None, own: dict[str, Domain]) -> None:
         self._path, self._results = path, read_results(path)
         self._arms = [
-            Arm.model_validate(redact_settings(arm.model_dump(mode="json")))
+            ArmSetup.model_validate(redact_settings(arm.model_dump(mode="json")))
             for arm in _arms(self._results)
         ]
         self._suites = {
@@ -152,7 +152,7 @@ class _File:
         slot = fingerprint(condition.model_dump(), task.id, trial)[:16]
         return regrade(simulation, suite, task, condition, trial).model_copy(update={"id": slot})
 
-    def _add_arm(self, imported: Imported, arm: Arm) -> Condition:
+    def _add_arm(self, imported: Imported, arm: ArmSetup) -> Condition:
         """Results with another caller or policy are another condition, whatever their agent."""
         agent = arm.condition.agent
         for number in count(2):
@@ -191,7 +191,7 @@ class _File:
         return built_in_suite(domain, seed or 0, tasks)
 
 
-def _arms(results: Results) -> list[Arm]:
+def _arms(results: Results) -> list[ArmSetup]:
     info = results.info
     if info.mmtau:
         return info.mmtau.arms
@@ -206,7 +206,7 @@ def _arms(results: Results) -> list[Arm]:
     }
     caller = None if condition["mode"] == "no-user" else user.llm or user.implementation or None
     arm = {"condition": condition, "policy": policy, "full_policy": policy, "caller": caller}
-    return [Arm.model_validate(arm)]
+    return [ArmSetup.model_validate(arm)]
 
 
 def _distinct(task: Task, domain: str, known: dict[TaskKey, Task]) -> Task:

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import BaseModel, JsonValue, NonNegativeInt
 
 from mmtau.inputs.settings import Text
-from mmtau.records import Arm, Ending, Latency, PersonaNote, Usage
+from mmtau.records import ArmSetup, Ending, Latency, PersonaNote, Usage
 
 IMPLEMENTATIONS = {
     "default": "llm_agent",
@@ -99,7 +99,7 @@ class Environment(BaseModel):
 
 
 class RunExtras(BaseModel):
-    arms: list[Arm]
+    arms: list[ArmSetup]
     task_domains: list[str]
     """The domain of each task, in order."""
 

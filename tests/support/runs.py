@@ -14,7 +14,7 @@ from mmtau.judges.case import Case, Judgement
 from mmtau.judges.checks import check
 from mmtau.judges.rules import label
 from mmtau.records import (
-    Arm,
+    ArmSetup,
     Criterion,
     Difference,
     FieldValue,
@@ -172,7 +172,7 @@ def hostile_run(folder):
 
 
 def _arm(condition):
-    return Arm(
+    return ArmSetup(
         condition=condition, policy="Ask first.", full_policy="Ask first.", caller="scripted"
     )
 

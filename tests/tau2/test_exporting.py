@@ -10,7 +10,7 @@ from mmtau.domains.grading import grade
 from mmtau.domains.verification import solution
 from mmtau.domains.world import World
 from mmtau.errors import InputError
-from mmtau.records import Arm, Condition, Latency, PersonaNote, ToolRequest, Turn, Usage
+from mmtau.records import ArmSetup, Condition, Latency, PersonaNote, ToolRequest, Turn, Usage
 from mmtau.tau2.exporting import POOLED, export_results
 from mmtau.tau2.importing import import_results
 from tests.support import bank
@@ -21,7 +21,9 @@ BANK = "tests.support.bank:DOMAIN"
 
 def exported(tmp_path, tasks, conversations):
     conditions = dict.fromkeys(each.condition for each in conversations)
-    arms = [Arm(condition=c, policy="Less.", full_policy="All.", caller="m") for c in conditions]
+    arms = [
+        ArmSetup(condition=c, policy="Less.", full_policy="All.", caller="m") for c in conditions
+    ]
     out = io.StringIO()
     warning = export_results(out, arms, tasks, iter(conversations), timestamp="2025-01-01T00:00:00")
     (tmp_path / "out.json").write_text(out.getvalue())
