@@ -161,7 +161,7 @@ def test_a_reader_that_has_left_costs_neither_the_report_nor_the_status(tmp_path
         mmtau("run", *TEXT, "--out", "run")
     reading, writing = os.pipe()
     os.close(reading)
-    with open(writing, "w") as pipe:
+    with os.fdopen(writing, "w") as pipe:
         words = [sys.executable, "-m", "mmtau", *map(str, command)]
         assert subprocess.call(words, stdout=pipe, stderr=pipe) == 0
     assert (tmp_path / "run" / "report.html").exists()
