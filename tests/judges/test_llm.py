@@ -2,6 +2,7 @@ import asyncio
 import json
 import re
 
+import jsonschema
 import pytest
 import yaml
 
@@ -123,6 +124,15 @@ def test_evidence_comes_before_every_verdict(server):
         if topic(request) == "outcome":
             names = list(schema(request)["properties"])[1:]
             assert [name.endswith("evidence") for name in names] == [True, False] * 4
+
+
+def test_a_model_that_is_held_to_the_schema_can_cite_only_turns_that_exist(server):
+    judged(server)
+    [asked] = [schema(request) for request in server.requests if topic(request) == "outcome"]
+    fits = jsonschema.Draft202012Validator(asked).is_valid
+    assert fits(OUTCOME | {"errors": [error(0), error(2, 3, 4)]})
+    for cited in (error(5), error(-1), error(2, 5), error(2, 3, 5)):
+        assert not fits(OUTCOME | {"errors": [cited]})
 
 
 def test_the_judge_sees_policy_words_and_calls_but_not_model_condition_or_grade(server):

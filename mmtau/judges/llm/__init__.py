@@ -129,7 +129,7 @@ class _Sitting:
             last_turn = question.last_turn(window)
             return await self._ask(
                 question.messages(window, earlier=earlier),
-                Outcome,
+                forms.outcome_form(last_turn),
                 lambda answer: answer.check_citations(self._case, last_turn),
             )
 

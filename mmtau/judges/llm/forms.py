@@ -6,9 +6,9 @@ skip or invent one. Evidence comes first in each, so that it is written before t
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, create_model
+from pydantic import BaseModel, ConfigDict, WithJsonSchema, create_model
 
 from mmtau.judges import checks
 from mmtau.judges.case import Case
@@ -169,6 +169,18 @@ def action_units(case: Case) -> list[Unit]:
             Unit(key, about, use.turn, position, FieldUse, FieldUseLabel, {"field": use.field})
         )
     return units
+
+
+@lru_cache(maxsize=512)
+def outcome_form(last_turn: int) -> type[Outcome]:
+    """Its schema allows only turns that exist. `check_citations` tells a model that ignores it."""
+    turn: Any = Annotated[
+        int, WithJsonSchema({"type": "integer", "minimum": 0, "maximum": last_turn})
+    ]
+    error: Any = create_model(
+        "Error", __base__=Error, turn=turn, noticed_at=turn | None, repaired_at=turn | None
+    )
+    return create_model("Outcome", __base__=Outcome, errors=list[error])
 
 
 @lru_cache(maxsize=512)
