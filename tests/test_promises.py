@@ -1,7 +1,6 @@
 """What every later release must keep. These lists may grow, and nothing may leave them."""
 
 import csv
-import dataclasses
 import inspect
 import io
 import json
@@ -16,6 +15,8 @@ from mmtau.cli import app
 from mmtau.dialogue.seats import AgentSeat, CallerSeat
 from mmtau.experiment.config import Config
 from mmtau.experiment.database import FORMAT_VERSION
+from mmtau.judges.case import Case
+from mmtau.records import ToolCall, Turn
 from tests.support import commands
 
 STORED = Path(__file__).with_name("stored")
@@ -44,7 +45,10 @@ MEMBERS = {
     "OutageError": "args",
     "ToolError": "args",
 }
-SEATS = {
+GIVEN = {
+    Case: "turns agent_turns caller_turns irreversible_calls policy task",
+    Turn: "speaker said heard tool_calls",
+    ToolCall: "name arguments result error",
     AgentSeat: "domain tools on_call seed history usage policy solo plan note audio",
     CallerSeat: "domain tools on_call seed history usage instructions persona",
 }
@@ -110,9 +114,9 @@ def test_classes_keep_their_members(name):
     assert missing(MEMBERS[name], dir(getattr(mmtau, name))) == []
 
 
-@pytest.mark.parametrize("seat", SEATS)
-def test_seats_keep_their_fields(seat):
-    assert missing(SEATS[seat], [field.name for field in dataclasses.fields(seat)]) == []
+@pytest.mark.parametrize("kind", GIVEN)
+def test_what_a_users_code_is_given_keeps_its_fields(kind):
+    assert missing(GIVEN[kind], [*inspect.signature(kind).parameters, *dir(kind)]) == []
 
 
 @pytest.mark.parametrize("path", FLAGS)

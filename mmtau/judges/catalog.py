@@ -50,14 +50,13 @@ class _OwnJudge:
             return Judgement(None, f"{self.name} gave a {type(judgement).__name__}, no Judgement")
         if not judgement.labels:
             return judgement
-        if stray := _stray(case, judgement.labels):
-            return Judgement(None, f"{self.name} gave {stray}", judgement.usage, judgement.warnings)
+        if misfit := _misfit(case, judgement.labels):
+            return Judgement(None, f"{self.name} gave {misfit}", judgement.usage, judgement.warnings)
         return replace(judgement, labels=knowable(judgement.labels, case.conversation))
 
 
-def _stray(case: Case, labels: Labels) -> str | None:
-    """A label for something that the conversation hasn't, or a second one for what it has."""
-    every_turn = range(len(case.turns))
+def _misfit(case: Case, labels: Labels) -> str | None:
+    """A label for something that the conversation hasn't, or not exactly one for what it has."""
     calls = [(label.turn, label.call) for label in labels.irreversible_calls]
     cited = {label.turn for label in (*labels.field_uses, *labels.errors)}
     cited |= {at for e in labels.errors for at in (e.noticed_at, e.repaired_at) if at is not None}
@@ -65,14 +64,18 @@ def _stray(case: Case, labels: Labels) -> str | None:
         "agent turn": ([label.turn for label in labels.agent_turns], [*case.agent_turns]),
         "caller turn": ([label.turn for label in labels.caller_turns], [*case.caller_turns]),
         "irreversible call": ([*calls], [placed[:2] for placed in case.irreversible_calls]),
-        "turn": ([*cited], [*every_turn]),
     }
+    if beyond := cited.difference(range(len(case.turns))):
+        return f"a label for turn {min(beyond)}, which doesn't exist"
     for unit, (labelled, existing) in units.items():
         for place in labelled:
             if place not in existing:
                 return f"a label for {unit} {place}, which doesn't exist"
             if labelled.count(place) > 1:
                 return f"two labels for {unit} {place}"
+    for unit, (labelled, existing) in units.items():
+        if left_out := [place for place in existing if place not in labelled]:
+            return f"no label for {unit} {left_out[0]}; None stands for unknown"
     return None
 
 

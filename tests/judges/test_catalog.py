@@ -10,11 +10,12 @@ from tests.support.cases import caller, case
 
 OWN = """
 from mmtau.judges.case import Judgement
-from mmtau.records import CallerTurnLabel, Labels
+from mmtau.records import AgentTurnLabel, CallerTurnLabel, Labels
 
 def on(*turns):
     found = [CallerTurnLabel(turn=turn, effort=True, misheard=True) for turn in turns]
-    return Judgement(Labels(caller_turns=found))
+    greeting = dict.fromkeys(AgentTurnLabel.model_fields) | dict(turn=0, evidence="")
+    return Judgement(Labels(agent_turns=[greeting], caller_turns=found))
 
 class Own:
     name, version = "own", "1"
@@ -49,6 +50,8 @@ def test_a_users_own_judge_is_used(tmp_path):
         ("1 / 0", "own raised ZeroDivisionError: division by zero"),
         ("Labels()", "own gave a Labels, no Judgement"),
         ("on(0)", "own gave a label for caller turn 0, which doesn't exist"),
+        ("on()", "own gave no label for caller turn 1; None stands for unknown"),
+        ("Judgement(Labels())", "own gave no label for agent turn 0; None stands for unknown"),
         ("on(1, 1)", "own gave two labels for caller turn 1"),
     ],
 )
