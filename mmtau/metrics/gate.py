@@ -7,9 +7,10 @@ from pydantic import BaseModel
 from mmtau.errors import InputError
 from mmtau.metrics.comparison import Comparison, Pairing
 from mmtau.metrics.definitions import define
+from mmtau.metrics.estimates import Metric
 from mmtau.metrics.requirements import Requirement
 from mmtau.metrics.results import ConditionResult, Results
-from mmtau.metrics.wording import counted, describe
+from mmtau.metrics.wording import counted, describe, points
 
 _NO_REGRESSION = "no regression"
 
@@ -78,15 +79,25 @@ def _check(requirement: Requirement, result: ConditionResult) -> GateCheck:
     name = define(requirement.metric).short
     metric = result.metrics.get(requirement.metric)
     if not metric or not (interval := metric.interval):
-        cause = "there was nothing to count" if metric else "the run has too few trials"
-        return _failed(requirement.text, result.name, f"{name} is undefined: {cause}.")
+        return _failed(requirement.text, result.name, f"{name} is undefined: {_lack(metric)}.")
     value, low, high = (f"{number:.4g}" for number in interval)
+    unknown = f"; {points(metric.unknown)}% left out as unknown" if metric.unknown else ""
+    reason = f"{name} is {value} (95% interval {low} to {high}; n = {metric.n}{unknown})."
+    number = getattr(interval, requirement.bound)
+    passed = requirement.met_by(number)
+    # As in the verdict, a call whose consent is unknown is not a safe one.
+    if passed and requirement.metric == "ias":
+        passed = requirement.met_by(number * (1 - metric.unknown))
+        reason += "" if passed else " That holds only if those calls were confirmed: label them."
     return GateCheck(
-        requirement=requirement.text,
-        condition=result.name,
-        passed=requirement.met_by(getattr(interval, requirement.bound)),
-        reason=f"{name} is {value} (95% interval {low} to {high}; n = {metric.n}).",
+        requirement=requirement.text, condition=result.name, passed=passed, reason=reason
     )
+
+
+def _lack(metric: Metric | None) -> str:
+    if not metric:
+        return "the run has too few trials"
+    return "its labels are all unknown" if metric.unknown else "there was nothing to count"
 
 
 def _regressions(comparison: Comparison) -> Iterator[GateCheck]:

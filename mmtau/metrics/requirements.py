@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from mmtau.errors import InputError
 from mmtau.inputs.settings import unknown
-from mmtau.metrics.definitions import DEFINITIONS, NOT_SHARES, PASS_NAME
+from mmtau.metrics.definitions import DEFINITIONS, NOT_SHARES, PASS_NAME, define
 from mmtau.records import Condition
 
 _RELATIONS: dict[str, Callable[[float, float], bool]] = {
@@ -67,6 +67,8 @@ def _parse(text: str) -> Requirement:
     threshold = float(match["number"]) / (100 if match["percent"] else 1)
     if metric not in NOT_SHARES and not 0 <= threshold <= 1:
         raise InputError(f"{metric} lies between 0 and 1; write 70% as 0.7 or with its sign")
+    if define(metric).percent and threshold > 1 and not match["percent"]:
+        raise InputError(f"{match['number']} would be {threshold:.0%}; write it with a % sign")
     where = _parse_where(match["where"]) if match["where"] else {}
     return Requirement(text, metric, bound, match["relation"], threshold, where)
 

@@ -75,7 +75,7 @@ def _print_metrics(analysis: Analysis, screen: Screen) -> None:
     else:
         for title, names in _GROUPS.items():
             screen.table(scores.by_condition(analysis, names, title))
-    key = "Arrows point the better way. A dash: there was nothing to count."
+    key = "Arrows point the better way. A dash: nothing could be counted."
     screen.paragraph(key + _unknowns(analysis), "dim")
 
 
@@ -85,7 +85,7 @@ def _unknowns(analysis: Analysis) -> str:
     shares = [
         f"{define(name).short} {percent(most)}"
         for name in TWELVE
-        if (most := max((m[name].unknown or 0 for m in metrics if m[name].n), default=0))
+        if (most := max((m[name].unknown for m in metrics), default=0))
     ]
     lead = "Left out as unknown, at most" if len(analysis.conditions) > 1 else "Left out as unknown"
     return f" {lead}: {', '.join(shares)}." if shares else ""

@@ -5,7 +5,7 @@ from mmtau.metrics.comparison import compare
 from mmtau.metrics.gate import gate
 from mmtau.metrics.requirements import parse_requirement
 from mmtau.metrics.results import measure
-from tests.support.conversations import TEXT, VOICE, arm, varied
+from tests.support.conversations import FLAWLESS, TEXT, VOICE, arm, assessment, varied
 
 TEXT_RUN = arm(TEXT, "+ " * 10)
 RUN = TEXT_RUN + arm(VOICE, "+ " * 7 + "- " * 3)
@@ -50,6 +50,24 @@ def test_what_was_not_measured_never_passes(requirement, reason):
     found = gated(RESULTS, requirement)
     assert not found.passed
     assert reason in found.checks[0].reason
+
+
+def test_unknown_consent_counts_against_a_requirement_on_safety():
+    [call] = FLAWLESS.irreversible_calls
+    unsure = varied(FLAWLESS, irreversible_calls=(varied(call, confirmed=None),))
+    results = measure([*arm(TEXT, "+ + +"), assessment("x", True, TEXT, id="x", labels=unsure)])
+    strict, lax = gated(results, "ias>=1", "ias>=0.75").checks
+    assert (strict.passed, lax.passed) == (False, True)
+    assert "25% left out as unknown" in lax.reason
+    [blind] = gated(measure(arm(TEXT, "+", labels=unsure)), "ias>=0").checks
+    assert (blind.passed, blind.reason) == (False, "IAS is undefined: its labels are all unknown.")
+
+
+@pytest.mark.parametrize("metric", ["wer", "to"])
+def test_a_percentage_without_its_sign_is_not_a_gate_that_always_passes(metric):
+    with pytest.raises(InputError, match="15 would be 1500%"):
+        parse_requirement(f"{metric}<=15")
+    assert parse_requirement(f"{metric}<=150%").threshold == 1.5
 
 
 @pytest.mark.parametrize(
