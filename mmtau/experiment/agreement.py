@@ -39,6 +39,8 @@ def _raters(store: Store) -> Raters:
         judges=list(dict.fromkeys([headline, *judges] if headline else [])),
         people=[rater.name for rater in stored if rater.kind == "person"],
         truth=next((rater.name for rater in stored if rater.kind == "truth"), None),
+        panel=(PANEL, [rater.name for rater in panel_of(store)]) if headline == PANEL else None,
+        informed=[rater.name for rater in store.judges() if rater.kind == "rules"],
     )
 
 

@@ -1,9 +1,11 @@
 import csv
 import shutil
 
+import krippendorff
 import openpyxl
 import pytest
 
+from mmtau import load
 from tests.support.commands import mmtau, refusal
 
 JUDGES = '''
@@ -90,9 +92,21 @@ def test_three_judges_make_a_panel_whose_majority_counts(run):
     assert turn_efficiency(run) == 0
 
 
+def test_a_panel_is_no_further_witness_to_its_members_agreement(run):
+    mmtau("judge", run, "--judge", "judges.py:Trusting,judges.py:Doubter,judges.py:Second")
+    found = mmtau("agreement", run, "--json").json
+    assert {pair["second"] for pair in found["pairs"] if pair["first"] == "panel"} == {"rules"}
+    by_rules = load(run, judge="rules").turns.query("speaker == 'agent'")["necessary"].astype(int)
+    ratings = [by_rules, by_rules, 0 * by_rules, 0 * by_rules]
+    alpha = krippendorff.alpha(ratings, level_of_measurement="nominal")
+    assert found["alpha"]["necessary"] == pytest.approx(alpha)
+
+
 def test_planted_faults_score_the_rules_with_no_key(tmp_path):
     command = ("run", "judge-agreement", "--limit", 24, "--out", tmp_path / "run")
-    assert mmtau(*command).status == 0
+    shown = mmtau(*command)
+    assert shown.status == 0
+    assert "takes success and critical fields from the record" in shown.out
     found = mmtau("agreement", tmp_path / "run", "--json").json
     assert (found["raters"], found["conversations"]) == (["rules", "truth"], 24)
     assert "confirmed" in {detection["label"] for detection in found["judges"][0]["detections"]}

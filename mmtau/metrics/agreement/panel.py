@@ -43,14 +43,12 @@ def _merge_units(labels: Iterable[Label], names: Sequence[str]) -> tuple[Label, 
 
 
 def _errors(panel: Sequence[Labels]) -> tuple[ErrorLabel, ...]:
-    """Those that most judges found, with the outcome that most of those judges saw."""
-    agreed = []
-    for sightings in _same_errors(panel):
-        outcome = _winner(map(_outcome, sightings))
-        if 2 * len(sightings) > len(panel) and outcome:
-            alike = [error for error in sightings if _outcome(error) == outcome]
-            alike.sort(key=lambda error: (error.repaired_at or 0, error.turn))
-            agreed.append(alike[len(alike) // 2])
+    """Those that most judges found. One is noticed, or repaired, if most of those say so."""
+    agreed = [
+        sorted(sightings, key=_recovery)[(len(sightings) - 1) // 2]
+        for sightings in _same_errors(panel)
+        if 2 * len(sightings) > len(panel)
+    ]
     return tuple(sorted(agreed, key=lambda error: error.turn))
 
 
@@ -70,5 +68,7 @@ def _same_errors(panel: Sequence[Labels]) -> list[list[ErrorLabel]]:
     return found
 
 
-def _outcome(error: ErrorLabel) -> tuple[bool, bool]:
-    return error.noticed_at is not None, error.repaired_at is not None
+def _recovery(error: ErrorLabel) -> tuple[bool, bool, int, int]:
+    """Orders the sightings of one error from the worst outcome to the best."""
+    repaired, noticed = error.repaired_at is not None, error.noticed_at is not None
+    return repaired, noticed, -(error.repaired_at or 0), error.turn

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from typing import NamedTuple
 
 from mmtau.judges.case import knowable
@@ -62,10 +63,24 @@ class Raters:
     people: Sequence[str] = ()
     """They may label as little as they like."""
     truth: str | None = None
+    panel: tuple[str, Sequence[str]] | None = None
+    """The judge that is only the majority of others, and those others."""
+    informed: Sequence[str] = ()
+    """Judges that take the checkable labels from the record."""
 
     @property
     def names(self) -> list[str]:
         return [*self.judges, *self.people, *([self.truth] if self.truth else [])]
+
+    @property
+    def independent(self) -> list[str]:
+        return [name for name in self.names if not self.panel or name != self.panel[0]]
+
+    @property
+    def pairs(self) -> list[tuple[str, str]]:
+        """A panel agrees with its own members by construction."""
+        circular = [{self.panel[0], member} for member in self.panel[1]] if self.panel else []
+        return [pair for pair in combinations(self.names, 2) if set(pair) not in circular]
 
 
 class Rating(NamedTuple):

@@ -3,7 +3,6 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from itertools import combinations
 from typing import Literal
 
 from pydantic import BaseModel
@@ -28,7 +27,7 @@ class Concordance(BaseModel, frozen=True):
     pairs: tuple[PairAgreement, ...]
     """For each label and each pair of raters who both gave it."""
     alpha: dict[str, float | None]
-    """Krippendorff's, by label, over all raters; None where their ratings never vary."""
+    """Krippendorff's, by label, over all raters but a panel; None where their ratings never vary."""
 
 
 class ConcordanceSlice(Concordance, frozen=True):
@@ -40,6 +39,8 @@ class ConcordanceSlice(Concordance, frozen=True):
 class Agreement(Concordance, frozen=True):
     raters: tuple[str, ...]
     judges: tuple[JudgeRecord, ...]
+    informed: tuple[str, ...]
+    """Judges that take the checkable labels from the record, and so can't get them wrong."""
     slices: tuple[ConcordanceSlice, ...]
     disputed: int
     disputes: tuple[Dispute, ...]
@@ -102,12 +103,13 @@ def measure_agreement(
     aspects = [by for by, _ in slices]
     scored = {number for found in slices.values() for number in renumber[found]}
     return Agreement(
-        **dict(_concordance(columns, names, scored)),
+        **dict(_concordance(columns, raters, scored)),
         raters=tuple(names),
         judges=tuple(judges),
+        informed=tuple(raters.informed),
         slices=tuple(
             ConcordanceSlice(
-                **dict(_concordance(columns, names, renumber[found])), by=by, value=value
+                **dict(_concordance(columns, raters, renumber[found])), by=by, value=value
             )
             for (by, value), found in sorted(slices.items())
             if aspects.count(by) > 1 and len(names) > 1
@@ -131,14 +133,14 @@ def _aspects(conversation: Conversation, tasks: Facts) -> dict[Aspect, str | int
 
 
 def _concordance(
-    table: Sequence[Columns], raters: Sequence[str], conversations: Collection[int]
+    table: Sequence[Columns], raters: Raters, conversations: Collection[int]
 ) -> Concordance:
     table = [columns.within(conversations) for columns in table]
-    found = (columns.pair(*pair) for columns in table for pair in combinations(raters, 2))
+    found = (columns.pair(*pair) for columns in table for pair in raters.pairs)
     pairs = tuple(pair for pair in found if pair)
     shared = {pair.label for pair in pairs}
     return Concordance(
         conversations=len(conversations),
         pairs=pairs,
-        alpha={c.label: krippendorff_alpha(c.of(raters)) for c in table if c.label in shared},
+        alpha={c.label: krippendorff_alpha(c.of(raters.independent)) for c in table if c.label in shared},
     )

@@ -82,7 +82,8 @@ def accuracy(agreement: Agreement) -> Table:
         for judge in agreement.judges
         if judge.accuracy
     ]
-    return Table("Accuracy where the record can check", cells("Judge", *map(_label, labels)), rows)
+    columns, caption = cells("Judge", *map(_label, labels)), _from_the_record(agreement.informed)
+    return Table("Accuracy where the record can check", columns, rows, caption)
 
 
 def detections(agreement: Agreement) -> list[Table]:
@@ -100,6 +101,7 @@ def detections(agreement: Agreement) -> list[Table]:
                 ]
                 for found in judge.detections
             ],
+            _from_the_record([judge.name] if judge.name in agreement.informed else []),
         )
         for judge in agreement.judges
     ]
@@ -166,6 +168,16 @@ def disputes(agreement: Agreement, title: str, part: slice, each: int) -> Table:
         f"{len(shown)} are shown here; those on consent and success come first."
     )
     return Table(title, cells("On what", "Rater", "Says", "Evidence"), rows, caption, words=4)
+
+
+def _from_the_record(judges: Sequence[str]) -> str:
+    """An LLM judge never sees the checks, so beside it these figures would flatter."""
+    if not judges:
+        return ""
+    return (
+        f"Judge {', '.join(judges)} takes success and critical fields from the record, so its "
+        "scores on those are no test of it."
+    )
 
 
 def _by_raters(agreement: Agreement) -> dict[tuple[str, str], list[PairAgreement]]:

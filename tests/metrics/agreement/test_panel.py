@@ -1,3 +1,5 @@
+import pytest
+
 from mmtau.metrics.agreement.panel import majority
 from mmtau.records import FieldUseLabel, FieldValue, IrreversibleCallLabel, Labels
 from tests.support.conversations import FLAWLESS, agent_label, error_label
@@ -47,3 +49,16 @@ def test_an_error_needs_most_judges_who_may_place_it_a_turn_apart():
     ]
     [error] = majority(panel).errors
     assert (error.source, error.repaired_at) == ("asr", 4)
+
+
+@pytest.mark.parametrize(
+    ("outcomes", "agreed"),
+    [
+        ([(None, None), (2, None), (2, 4)], (2, None)),
+        ([(2, 4), (None, None)], (None, None)),
+        ([(2, 2), (2, 8), (2, 4)], (2, 4)),
+    ],
+)
+def test_an_error_stays_when_judges_differ_on_what_became_of_it(outcomes, agreed):
+    [error] = majority([Labels(errors=(error_label(1, *seen),)) for seen in outcomes]).errors
+    assert (error.noticed_at, error.repaired_at) == agreed
