@@ -116,11 +116,13 @@ def measure(
     arms = gather(assessments, planned=planned, people=people, all_judged=all_judged)
     names = metric_names(max((arm.trials for arm in arms.values()), default=1))
     metrics = {condition: estimator.metrics(arm, names) for condition, arm in arms.items()}
+    changes = _changes_from_text(arms, estimator)
     conditions = tuple(
         _summarise(
             arm,
             describe(condition, arms),
             metrics[condition],
+            changes.get(condition, {}),
             tasks or {},
             (profiles or {}).get(condition.persona),
             estimator,
@@ -143,6 +145,7 @@ def _summarise(
     arm: Arm,
     name: str,
     metrics: dict[str, Metric],
+    changes: dict[str, Difference],
     facts: Facts,
     profile: Profile | None,
     estimator: Estimator,
@@ -160,7 +163,7 @@ def _summarise(
         complete=not arm.gaps,
         metrics=metrics,
         groups=composites[0].groups() if composites else {},
-        readiness=_readiness(arm, estimator) if in_voice else None,
+        readiness=_readiness(arm, changes, estimator) if in_voice else None,
         idle=idle_baseline(arm, facts),
         by_intent=break_down(arm, facts, "intent", estimator),
         by_faults=break_down(arm, facts, "faults", estimator),
@@ -172,8 +175,15 @@ def _summarise(
     )
 
 
-def _readiness(arm: Arm, estimator: Estimator) -> Readiness:
-    [changes] = corrected_beside_success([estimator.differences(arm.twin, arm) if arm.twin else {}])
+def _changes_from_text(
+    arms: Mapping[Condition, Arm], estimator: Estimator
+) -> dict[Condition, dict[str, Difference]]:
+    """They are shown as one table, and so corrected as one."""
+    rows = {c: estimator.differences(arm.twin, arm) for c, arm in arms.items() if arm.twin}
+    return dict(zip(rows, corrected_beside_success(list(rows.values())), strict=True))
+
+
+def _readiness(arm: Arm, changes: dict[str, Difference], estimator: Estimator) -> Readiness:
     return Readiness(
         verdict=decide(arm, estimator),
         twin=arm.twin.condition if arm.twin else None,

@@ -199,3 +199,13 @@ def test_any_run_gives_finite_ordered_figures_whatever_its_order(run, all_judged
         assert metric.value is None or metric.low <= metric.value <= metric.high
     assert measure(random.Random(0).sample(run, len(run)), all_judged=all_judged) == results
     assert Results.model_validate_json(results.model_dump_json()) == results
+
+
+def test_changes_from_text_are_corrected_over_all_lines():
+    run = arm(TEXT, "+ " * 24) + arm(VOICE, "- " * 6 + "+ " * 18)
+    for channel in ("cafe", "street"):
+        run += arm(varied(VOICE, channel=channel), "+ " * 24)
+    change = measure(run).of(VOICE).readiness.changes["pass_1"]
+    # McNemar's exact test of six losses and no gain, and Holm's factor for the least of three.
+    assert (change.p, change.p_holm) == pytest.approx((2 / 2**6, 3 * 2 / 2**6))
+    assert not change.supported
