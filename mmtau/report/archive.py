@@ -19,7 +19,6 @@ from mmtau.records import Assessment, Labels
 from mmtau.report import sheet
 from mmtau.report.highlights import highlights
 from mmtau.report.naming import naming_of
-from mmtau.seeds import fingerprint
 
 _CHUNK = 100
 """Conversations: enough to compress well, and few enough to open at once."""
@@ -92,7 +91,7 @@ class _Packer:
             tags.add("has=unconfirmed_call")
         return {
             "id": conversation.id,
-            "digest": fingerprint([turn.heard for turn in conversation.turns])[:8],
+            "digest": sheet.digest(conversation),
             "task": conversation.task_id,
             "trial": conversation.trial,
             "condition": self._naming.place(conversation.condition),

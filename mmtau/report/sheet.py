@@ -10,8 +10,9 @@ from typing import Literal, get_args
 from mmtau.errors import InputError
 from mmtau.experiment.store import Store
 from mmtau.judges.case import Case
-from mmtau.records import Cause, ToolCall, Turn
+from mmtau.records import Cause, Conversation, ToolCall, Turn
 from mmtau.report.exports import inert
+from mmtau.seeds import fingerprint
 
 COLUMNS = (
     "conversation",
@@ -23,6 +24,7 @@ COLUMNS = (
     "sample",
     "question",
     "context",
+    "transcript",
 )
 RANDOM, INFORMATIVE = "random", "informative"
 YES_NO = ("yes", "no")
@@ -77,6 +79,11 @@ QUESTIONS = {
 }
 
 
+def digest(conversation: Conversation) -> str:
+    """Another run can have the same id for other words. The letter keeps it from being a number."""
+    return "t" + fingerprint([(turn.said, turn.heard) for turn in conversation.turns])[:8]
+
+
 def places(case: Case) -> dict[Unit, list[Place]]:
     """Where each kind of question can be asked."""
     return {
@@ -97,12 +104,13 @@ def write_sheet(store: Store, samples: Mapping[str, str], path: Path) -> None:
     for conversation_id, sample in samples.items():
         conversation = store.conversation(conversation_id)
         case = Case(conversation, tasks[conversation.condition.domain, conversation.task_id], "")
+        mark = digest(conversation)
         for (turn, call), label, context in _questions(case):
             question = f"{QUESTIONS[label].text} ({' / '.join(QUESTIONS[label].answers)})"
-            text = str(inert(context))
-            rows.append([conversation_id, turn, call, label, None, None, sample, question, text])
+            asked = [sample, question, str(inert(context)), mark]
+            rows.append([conversation_id, turn, call, label, None, None, *asked])
     # A row with no value isn't read back, so the policy can stand below the questions.
-    blank = [None] * (len(COLUMNS) - 2)
+    blank = [None] * COLUMNS.index("question")
     rows += [[*blank, "The policy", str(inert(text))] for text in dict.fromkeys(policies.values())]
     try:
         # Made exclusively, because a sheet that is already there may hold someone's work.
@@ -162,7 +170,7 @@ def _write_workbook(rows: list[list[str | int | None]], path: Path) -> None:
     for row in rows:
         sheet.append(row)
     wrapped = Alignment(wrap_text=True, vertical="top")
-    for letter, width in zip("ABCDEFGHI", (19, 6, 6, 22, 14, 10, 12, 50, 100), strict=True):
+    for letter, width in zip("ABCDEFGHIJ", (19, 6, 6, 22, 14, 10, 12, 50, 100, 12), strict=True):
         sheet.column_dimensions[letter].width = width
         sheet[f"{letter}1"].font = Font(bold=True)
         for cell in sheet[letter]:

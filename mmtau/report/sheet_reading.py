@@ -15,7 +15,7 @@ from mmtau.inputs.settings import unknown
 from mmtau.inputs.spreadsheet import Row, plain_name, read_rows
 from mmtau.judges.case import Case
 from mmtau.records import Labels
-from mmtau.report.sheet import QUESTIONS, RANDOM, YES_NO, Place, Unit, places
+from mmtau.report.sheet import QUESTIONS, RANDOM, YES_NO, Place, Unit, digest, places
 
 _REQUIRED = ("conversation", "turn", "label", "value")
 # Spreadsheets save a ticked box in the language of their interface.
@@ -39,10 +39,12 @@ def keep_sheets(store: WritableStore, paths: Sequence[Path]) -> dict[str, int]:
     taken = {PANEL, TRUTH, *(rater.name for rater in store.raters() if rater.kind != "person")}
 
     @cache
-    def places_in(conversation_id: str) -> dict[Unit, list[Place]]:
+    def places_in(conversation_id: str, transcript: str) -> dict[Unit, list[Place]]:
         if conversation_id not in scored:
             raise ValueError(f"the run has no scored conversation '{conversation_id:.40}'")
         held = store.conversation(conversation_id)
+        if transcript and transcript != digest(held):
+            raise ValueError("this conversation has other words here; is the sheet another run's?")
         return places(Case(held, tasks[held.condition.domain, held.task_id], ""))
 
     people: dict[str, _Person] = defaultdict(_Person)
@@ -61,7 +63,8 @@ def keep_sheets(store: WritableStore, paths: Sequence[Path]) -> dict[str, int]:
                 if name in taken:
                     raise ValueError(f"the rater '{name}' has the name of a judge")
                 conversation_id = row.cells["conversation"].lower()
-                _add(people[name], conversation_id, places_in(conversation_id), row)
+                known = places_in(conversation_id, row.cells.get("transcript", "").lower())
+                _add(people[name], conversation_id, known, row)
             except ValueError as error:
                 raise InputError(f"{row.where}: {error}") from error
     store.set_people(

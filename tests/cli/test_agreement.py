@@ -165,6 +165,12 @@ def test_a_wrong_cell_is_named_and_earlier_labels_stay(run, rows, tmp_path, colu
     assert mmtau("agreement", run, "--json").json["raters"] == ["rules", "person"]
 
 
+def test_a_sheet_is_refused_by_a_run_that_has_other_words_under_its_ids(rows, tmp_path):
+    mmtau("run", "--modality", "text", "--limit", 4, "--seed", 1, "--out", "other")
+    sheet = save(tmp_path / "a.csv", rows)
+    assert "another run's" in refusal("agreement", "other", "--labels", sheet)
+
+
 def test_none_is_taken_as_the_cause_of_a_call_that_did_not_fail(run, rows, tmp_path):
     for row in rows:
         row[4] = "None" if row[3] in ("escalation", "cause") else row[4]

@@ -55,7 +55,7 @@ async function sheetAsCsv() {
     for (const [turn, call, label, value] of marks) {
       const context = call === null ? turns[turn]?.said : callText(turns[turn].tool_calls[call]);
       const cells = { conversation: row.id, turn, call, label, value, rater: sheet.rater.trim(), context };
-      Object.assign(cells, { sample: "chosen", question: questions[label].text });
+      Object.assign(cells, { sample: "chosen", question: questions[label].text, transcript: row.digest });
       lines.push(columns.map((column) => cells[column]));
     }
   }
