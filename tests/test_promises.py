@@ -56,7 +56,7 @@ FLAGS = {
     "run": "out domain tasks tau2-data split limit task-id trials seed modality channel "
     "snr tts asr no-cache persona injection mode policy agent caller judge grader "
     "profiler api-base concurrency max-cost ray dry-run",
-    "judge": "judge repeats rubric per-turn api-base concurrency max-cost",
+    "judge": "judge repeats rubric per-turn remove api-base concurrency max-cost",
     "report": "json judge scoring all-judged tables figures",
     "agreement": "labels sheet informative random json",
     "compare": "json judge",

@@ -116,14 +116,19 @@ def judge(
     per_turn: Annotated[
         bool, typer.Option("--per-turn", help="Judge turn by turn, with no hindsight.")
     ] = False,
+    remove: Annotated[Listed, option("NAME", "Take this judge off the run. Repeatable.")] = None,
     api_base: ApiBase = None,
     concurrency: Concurrency = None,
     max_cost: MaxCost = None,
 ) -> int:
     """Add judges to a run. With none named, let the run's own judges finish."""
-    from mmtau.experiment.execution import add_judges
+    from mmtau.experiment.execution import add_judges, remove_judges
 
-    flags = given_flags(context, "run")
+    flags = given_flags(context, "run", "remove")
+    if remove:
+        if flags:
+            raise typer.BadParameter("--remove goes with no other flag")
+        return carry_out(remove_judges(run, remove), run, "judge", flags)
     ways = {name: flags.pop(name) for name in ("repeats", "rubric", "per_turn") if name in flags}
     if ways and not judge:
         raise typer.BadParameter(f"--{next(iter(ways)).replace('_', '-')} goes with --judge")

@@ -10,7 +10,7 @@ from mmtau.experiment.cast import check_models
 from mmtau.experiment.config import Config, resolve_config
 from mmtau.experiment.conversing import hold_conversations, pending_slots
 from mmtau.experiment.deposit import PLANTED, plant, take_in
-from mmtau.experiment.judging import Bench
+from mmtau.experiment.judging import Bench, dismiss
 from mmtau.experiment.plan import Plan, make_plan
 from mmtau.experiment.progress import tell
 from mmtau.experiment.resume import adopt, refuse_if_changed
@@ -24,7 +24,7 @@ from mmtau.tau2.importing import import_results
 async def execute(config: Config, folder: Path) -> None:
     if config.tasks == PLANTED:
         with write_run(folder) as store:
-            bench = Bench(store, config.judge, config.api_base)
+            bench = Bench(store, config.judge, config.api_base).with_earlier_judges()
             await check_models(bench.models(only_with_work=False), config.max_cost)
             plant(store, config)
             await _judge(store, bench, config)
@@ -36,7 +36,7 @@ async def execute_plan(plan: Plan, folder: Path) -> None:
     config = plan.config
     with write_run(folder) as store:
         refuse_if_changed(store, plan)
-        bench = Bench(store, config.judge, config.api_base)
+        bench = Bench(store, config.judge, config.api_base).with_earlier_judges()
         slots = pending_slots(store, plan)
         models = bench.models(only_with_work=not slots)
         await check_models((plan.cast.models() if slots else []) + models, config.max_cost)
@@ -64,6 +64,11 @@ async def add_judges(folder: Path, flags: Mapping[str, Any]) -> None:
         bench = Bench(store, config.judge, config.api_base)
         await check_models(bench.models(only_with_work=True), config.max_cost)
         await _judge(store, bench, config)
+
+
+async def remove_judges(folder: Path, names: Sequence[str]) -> None:
+    with write_run(folder, create=False) as store:
+        dismiss(store, names)
 
 
 async def import_run(

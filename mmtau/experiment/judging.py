@@ -1,7 +1,10 @@
 """The stage that has each judge label the conversations which it hasn't yet."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from typing import Self
+
+from pydantic import JsonValue
 
 from mmtau.errors import InputError
 from mmtau.experiment.cast import addressed
@@ -9,11 +12,12 @@ from mmtau.experiment.entries import PANEL, TRUTH, Rater
 from mmtau.experiment.progress import tell, tracking
 from mmtau.experiment.scheduler import Budget, Outcome, work_through
 from mmtau.experiment.store import WritableStore
+from mmtau.inputs.settings import unknown, validate
 from mmtau.judges.case import Case, Judge
 from mmtau.judges.catalog import make_judge
 from mmtau.judges.llm import LlmJudge
 from mmtau.judges.rules import RulesJudge
-from mmtau.judges.settings import JudgeSettings
+from mmtau.judges.settings import RULES, JudgeSettings
 from mmtau.llm import Model
 from mmtau.redaction import redact, redact_settings
 from mmtau.seeds import derive_seed
@@ -34,16 +38,33 @@ class Bench:
     ) -> None:
         self._store = store
         self._sittings: list[Sitting] = []
-        taken = {PANEL, TRUTH, *(rater.name for rater in store.raters() if not rater.is_judge)}
-        for settings in (addressed(settings, api_base) for settings in judges):
-            judge = make_judge(settings, store.memo())
-            if judge.name in taken:
-                raise InputError(f"the name '{judge.name}' is taken; give that judge another name")
-            taken.add(judge.name)
-            self._sittings += [
-                Sitting(judge, _rater(judge, settings, repeat), repeat)
-                for repeat in range(settings.repeats)
-            ]
+        self._taken = {PANEL, TRUTH, *(r.name for r in store.raters() if not r.is_judge)}
+        for settings in judges:
+            self._seat(addressed(settings, api_base))
+
+    def with_earlier_judges(self) -> Self:
+        """A run that grows is complete only when they too have labelled what is new."""
+        for rater in self._store.judges():
+            if rater.name not in self._taken:
+                try:
+                    self._seat(validate(JudgeSettings, rater.settings, "judge"))
+                except InputError as error:
+                    remedy = f"or remove the run's judge '{rater.name}' with `mmtau judge --remove`"
+                    raise InputError(f"{error}; mend that, {remedy}") from error
+        return self
+
+    def _seat(self, settings: JudgeSettings) -> None:
+        judge = make_judge(settings, self._store.memo())
+        if judge.name in self._taken:
+            raise InputError(f"the name '{judge.name}' is taken; give that judge another name")
+        self._taken.add(judge.name)
+        # Repeats that the run already has must keep up, or it could never be complete.
+        earlier = sum(rater.repeat_of == judge.name for rater in self._store.raters())
+        settings = settings.model_copy(update={"repeats": max(settings.repeats, 1 + earlier)})
+        self._sittings += [
+            Sitting(judge, _rater(judge, settings, repeat), repeat)
+            for repeat in range(settings.repeats)
+        ]
 
     def models(self, *, only_with_work: bool) -> list[Model]:
         return [
@@ -88,6 +109,23 @@ class Bench:
         with tracking(f"Judging ({sitting.rater.name})", len(due)) as tracker:
             if stopped := await work_through(due, judge_one, concurrency, budget, tracker):
                 tell(f"{sitting.rater.name} {stopped}")
+
+
+def dismiss(store: WritableStore, names: Collection[str]) -> None:
+    """Their judgements stay in the store, so that adding such a judge again costs nothing."""
+    judges = {rater.name: rater for rater in store.judges()}
+    if strangers := [name for name in names if name not in judges]:
+        raise InputError(f"{store.folder}: {unknown('judge', strangers[0], judges)}")
+    titles = {_title(judges[name].settings) for name in names}
+    config = store.about().config
+    if isinstance(listed := config.get("judge"), list):
+        kept = [settings for settings in listed if _title(settings) not in titles]
+        config = config | {"judge": kept or [RULES]}
+    store.remove_judges(names, config)
+
+
+def _title(settings: JsonValue) -> str:
+    return validate(JudgeSettings, settings, "judge").title
 
 
 def _rater(judge: Judge, settings: JudgeSettings, repeat: int) -> Rater:

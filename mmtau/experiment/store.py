@@ -2,9 +2,11 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+
+from pydantic import JsonValue
 
 from mmtau.domains.tasks import Task
 from mmtau.experiment import database
@@ -199,6 +201,13 @@ class WritableStore(Store):
                 "INSERT INTO raters VALUES (?, ?) ON CONFLICT DO UPDATE SET body = excluded.body",
                 (rater.name, rater.model_dump_json()),
             )
+
+    def remove_judges(self, names: Collection[str], config: Mapping[str, JsonValue]) -> None:
+        """With their repeats. `config` is the run's, without them."""
+        gone = [(r.name,) for r in self.raters() if (r.repeat_of or r.name) in names]
+        with self.transaction() as sql:
+            sql.executemany("DELETE FROM raters WHERE name = ?", gone)
+            sql.execute("REPLACE INTO about VALUES ('config', ?)", (json.dumps(config),))
 
     def add_judgement(self, rater: Rater, conversation_id: str, judgement: Judgement) -> None:
         labels = judgement.labels and judgement.labels.model_dump_json()

@@ -167,7 +167,7 @@ def _unjudged(rater: RaterStatus) -> str:
     return (
         f"Judge {rater.name} has labelled only {rater.judged:,} of "
         f"{counted(rater.total, 'conversation')}{_reasons(rater.failures)}. "
-        "`mmtau judge` goes on from there."
+        "`mmtau judge` goes on from there, or takes a judge off with --remove."
     )
 
 

@@ -29,6 +29,13 @@ class Second(Doubter):
     name = "second"
 
 
+class Broken(Doubter):
+    name = "broken"
+
+    async def judge(self, case, seed):
+        return Judgement(None, "no answer")
+
+
 class Trusting:
     name, version = "trusting", "1"
 
@@ -84,6 +91,31 @@ def test_a_judge_is_added_once_and_then_leads_the_figures(run):
     assert found["raters"] == ["doubter", "rules"]
     assert found["disputed"] == 4
     assert found["judges"][0]["self_agreement"]
+
+
+def test_a_run_that_grows_is_judged_by_all_of_its_judges_and_their_repeats(run):
+    mmtau("judge", run, "--judge", "rules,judges.py:Doubter", "--repeats", 2)
+    assert mmtau("run", "--out", run, "--limit", 5).status == 0
+    raters = mmtau("report", run, "--json").json["raters"]
+    assert [(rater["name"], rater["judged"]) for rater in raters] == [
+        (name, 5) for name in ("rules", "rules #2", "doubter", "doubter #2")
+    ]
+
+
+@pytest.mark.parametrize("command", [("judge", "run"), ("run", "--out", "run")])
+def test_a_judge_that_cannot_finish_can_be_taken_off(run, command):
+    assert mmtau(*command, "--judge", "judges.py:Broken").status == 3
+    assert "did you mean 'broken'" in refusal("judge", run, "--remove", "brokn")
+    assert mmtau("judge", run, "--remove", "broken").status == 0
+    assert mmtau("run", "--out", run).status == 0
+    assert turn_efficiency(run) == 1
+
+
+def test_a_judge_that_is_gone_is_named_with_the_remedy(run, tmp_path):
+    (tmp_path / "gone.py").write_text(JUDGES)
+    mmtau("judge", run, "--judge", "gone.py:Doubter")
+    (tmp_path / "gone.py").unlink()
+    assert "--remove" in refusal("run", "--out", run, "--limit", 5)
 
 
 def test_three_judges_make_a_panel_whose_majority_counts(run):
