@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import warnings
 from collections.abc import Coroutine, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
@@ -101,7 +102,10 @@ def compare(before: Run | PathLike, after: Run | PathLike) -> "DataFrame":
     if second._named_judge not in (None, judge):
         raise InputError(f"{first} and {second} were loaded with different judges")
     with read_run(first.folder) as old, read_run(second.folder) as new:
-        return frames.differences(compare_runs(old, new, judge))
+        comparison = compare_runs(old, new, judge)
+    for caution in comparison.cautions("the earlier run", "the later run"):
+        warnings.warn(caution, stacklevel=2)
+    return frames.differences(comparison)
 
 
 def prepare(

@@ -41,3 +41,12 @@ def test_compare_uses_the_judge_that_a_run_was_loaded_with(tmp_path):
         mmtau.compare(mmtau.load(both, judge="second"), other)
     with pytest.raises(mmtau.InputError, match="different judges"):
         mmtau.compare(mmtau.load(both, judge="first"), mmtau.load(both, judge="second"))
+
+
+def test_compare_warns_of_what_it_leaves_out_and_tells_regressions_from_side_effects(tmp_path):
+    bad = paired_run(tmp_path / "bad", "+ " * 12, "+ + " + "- " * 10)
+    good = paired_run(tmp_path / "good", "+ " * 13, "+ " * 13)
+    with pytest.warns(UserWarning, match="1 task that only the later run has"):
+        changes = mmtau.compare(bad, good)
+    assert "to" in set(changes.query("supported and worse")["metric"])
+    assert not changes["regressed"].any()

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Mapping
 from pydantic import BaseModel, JsonValue
 
 from mmtau.errors import InputError
-from mmtau.experiment.analysis import choose_judge, labelled, scoring_of
+from mmtau.experiment.analysis import choose_judge, labelled, panel_of, scoring_of
+from mmtau.experiment.entries import PANEL
 from mmtau.experiment.store import Store
 from mmtau.metrics.comparison import Comparison, compare
+from mmtau.metrics.wording import counted, describe, some
 from mmtau.records import Assessment, TaskKey
 
 
@@ -24,10 +26,31 @@ class RunComparison(Comparison, frozen=True):
     """Whether people labelled some of each run."""
     changed_tasks: tuple[TaskKey, ...]
     """Left out, since the same id stands for another task in each run."""
+    unshared_tasks: tuple[int, int]
+    """How many of each run's tasks the other lacks."""
     settings: tuple[SettingChange, ...]
 
-    def unlike_labels(self, earlier: str, later: str) -> Iterator[str]:
-        """Why judged metrics may differ through no change in the agent, given the runs' names."""
+    def cautions(self, earlier: str, later: str) -> Iterator[str]:
+        """What the figures leave out or may owe to the judges, given the runs' names."""
+        if not self.complete:
+            yield "A run is incomplete: the figures leave out what is missing from either."
+        yield from self._unlike_labels(earlier, later)
+        if changed := [task for _, task in self.changed_tasks]:
+            yield (
+                f"Left out, since the id stands for another task in each run: "
+                f"{counted(len(changed), 'task')} ({some(changed)})."
+            )
+        paired = [c for pairing in self.pairings for c in (pairing.before, pairing.after)]
+        unpaired = self.only_before, self.only_after
+        for run, tasks, left in zip((earlier, later), self.unshared_tasks, unpaired, strict=True):
+            if tasks:
+                yield f"Left out: {counted(tasks, 'task')} that only {run} has."
+            yield from (f"Only {run} has {describe(condition, paired)}." for condition in left)
+        for pairing in self.pairings:
+            if not pairing.tasks:
+                yield f"In {pairing.name}, no task is scored in both runs."
+
+    def _unlike_labels(self, earlier: str, later: str) -> Iterator[str]:
         before, after = (judge or "nobody" for judge in self.judges)
         if before != after:
             yield (
@@ -68,6 +91,7 @@ def compare_runs(before: Store, after: Store, judge: str | None = None) -> RunCo
         judges=judges,
         by_people=(bool(people[0]), bool(people[1])),
         changed_tasks=changed,
+        unshared_tasks=(len(old_tasks.keys() - new_tasks), len(new_tasks.keys() - old_tasks)),
         settings=_setting_changes(_settings(before), _settings(after)),
     )
 
@@ -75,10 +99,11 @@ def compare_runs(before: Store, after: Store, judge: str | None = None) -> RunCo
 def _judges(before: Store, after: Store, named: str | None) -> tuple[str | None, str | None]:
     """A change of judge would pass for a change in the agent."""
     own = choose_judge(before, named), choose_judge(after, named)
-    if own[0] == own[1]:
+    voters = [[rater.name for rater in panel_of(store)] for store in (before, after)]
+    if named or (own[0] == own[1] and (own[0] != PANEL or set(voters[0]) == set(voters[1]))):
         return own
     old, new = ([r.name for r in store.raters() if r.is_judge] for store in (before, after))
-    shared = [name for name in (own[1], own[0], *new) if name in old and name in new]
+    shared = [name for name in (own[1], own[0], *voters[1], *new) if name in old and name in new]
     return (shared[0], shared[0]) if shared else own
 
 
@@ -92,6 +117,8 @@ def _kept(store: Store, judge: str | None, left_out: set[TaskKey]) -> Iterator[A
 def _settings(store: Store) -> list[dict[str, JsonValue]]:
     about = store.about()
     judges = {f"judge {r.name}": r.version[:12] for r in store.raters() if r.is_judge}
+    if len(voters := panel_of(store)) > 1:
+        judges[f"judge {PANEL}"] = ", ".join(sorted(f"{r.name} {r.version[:6]}" for r in voters))
     return [
         {"origin": about.origin, **about.config, "scoring": about.scoring},
         about.pins,

@@ -22,7 +22,7 @@ def gate_run(
         if baseline:
             with read_run(baseline) as earlier:
                 comparison = compare_runs(earlier, store, judge)
-    cautions = tuple(comparison.unlike_labels("the baseline", "the run")) if comparison else ()
+    cautions = tuple(comparison.cautions("the baseline", "the run")) if comparison else ()
     result = gate(analysis, parsed, comparison).model_copy(update={"cautions": cautions})
     reasons = [
         f"Judge {rater.name} has labelled {rater.judged} of {rater.total} conversations."

@@ -1,12 +1,19 @@
 """Conditions, counts, shares and users' text as they appear in sentences."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from mmtau.records import Condition
+
+_LISTED = 8
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def some(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else ""
+    return ", ".join(names[:_LISTED]) + more
 
 
 def points(share: float) -> str:

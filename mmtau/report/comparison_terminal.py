@@ -1,20 +1,18 @@
 """Two runs' differences in the terminal."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from pydantic import JsonValue
 from rich.console import Console
 
 from mmtau.experiment.comparing import RunComparison
 from mmtau.metrics.comparison import Pairing, TaskChange
-from mmtau.metrics.wording import counted, describe
+from mmtau.metrics.wording import counted, some
 from mmtau.report.numbers import change_cell, metric_value
 from mmtau.report.screen import Screen
 from mmtau.report.table import Cell, Table, cells
 from mmtau.report.tables.scores import SUPPORTED, directed
-
-_LISTED = 8
 
 
 def print_comparison(
@@ -37,7 +35,7 @@ def print_comparison(
     screen.paragraph(f"Percentages change in points; ranges are 95% intervals. {SUPPORTED}", "dim")
     changes = [f"{c.name}: {_shown(c.before)} → {_shown(c.after)}" for c in comparison.settings]
     screen.bullets("What differed in the settings", changes or ["Nothing."])
-    screen.bullets("Bear in mind", _cautions(comparison))
+    screen.bullets("Bear in mind", comparison.cautions("A", "B"))
 
 
 def _supported(comparison: RunComparison, *, worse: bool) -> list[str]:
@@ -73,31 +71,8 @@ def _differences(pairing: Pairing) -> Table:
 
 
 def _tasks(way: str, changes: Sequence[TaskChange]) -> str:
-    listed = _some([change.task_id for change in changes])
+    listed = some([change.task_id for change in changes])
     return f"B did {way} on {counted(len(changes), 'task')}: {listed}. " if changes else ""
-
-
-def _cautions(comparison: RunComparison) -> Iterator[str]:
-    if not comparison.complete:
-        yield "A run is incomplete: the figures leave out what is missing from either."
-    yield from comparison.unlike_labels("A", "B")
-    if changed := [task for _, task in comparison.changed_tasks]:
-        yield (
-            f"Left out, since the id stands for another task in each run: "
-            f"{counted(len(changed), 'task')} ({_some(changed)})."
-        )
-    paired = [c for pairing in comparison.pairings for c in (pairing.before, pairing.after)]
-    for run, unpaired in (("A", comparison.only_before), ("B", comparison.only_after)):
-        for condition in unpaired:
-            yield f"Only {run} has {describe(condition, paired)}."
-    for pairing in comparison.pairings:
-        if not pairing.tasks:
-            yield f"In {pairing.name}, no task is scored in both runs."
-
-
-def _some(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else ""
-    return ", ".join(names[:_LISTED]) + more
 
 
 def _shown(value: JsonValue) -> str:

@@ -93,11 +93,13 @@ def tool_calls(store: Store) -> "DataFrame":
 def differences(comparison: Comparison) -> "DataFrame":
     """A row for each metric of each pair of conditions. The factors are the later run's."""
     rows = (
-        {"condition": pairing.name} | dict(pairing.after) | difference.model_dump()
+        {"condition": pairing.name, "regressed": difference.metric in pairing.regressed}
+        | dict(pairing.after)
+        | difference.model_dump()
         for pairing in comparison.pairings
         for difference in pairing.differences.values()
     )
-    columns = [*Difference.model_fields, *Difference.model_computed_fields]
+    columns = [*Difference.model_fields, *Difference.model_computed_fields, "regressed"]
     return _frame(rows, ["condition", *Condition.model_fields, *columns])
 
 

@@ -139,6 +139,23 @@ def test_compare_uses_a_judge_that_both_runs_have_or_warns(mmtau, good, tmp_path
     assert "A was judged by rules and B by strict" in words(mmtau("compare", good, other)[1])
 
 
+def test_panels_of_other_members_are_not_one_judge(mmtau, tmp_path):
+    def judged_by(names):
+        return paired_run(tmp_path / names, raters=dict.fromkeys(names, SAME["strict"]))
+
+    abc, abd, xyz = map(judged_by, ("abc", "abd", "xyz"))
+    assert json.loads(mmtau("compare", abc, abc, "--json")[1])["judges"] == ["panel", "panel"]
+    assert json.loads(mmtau("compare", abc, abd, "--json")[1])["judges"] == ["a", "a"]
+    assert "The judge changed between the runs" in words(mmtau("compare", abc, xyz)[1])
+
+
+def test_the_gate_says_what_the_baseline_could_not_check(mmtau, good, tmp_path):
+    small = store_run(tmp_path, calls(TEXT, "+ +"))
+    told = words(mmtau("gate", good, "--baseline", small)[1])
+    assert "10 tasks that only the run has" in told
+    assert "Only the run has telecom, voice on phone" in told
+
+
 def test_compare_takes_peoples_word_on_consent_as_the_report_does(mmtau, tmp_path):
     held = calls(TEXT, "+ + + +")
     plain, heard = store_run(tmp_path / "plain", held), store_run(tmp_path / "heard", held)
