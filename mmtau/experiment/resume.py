@@ -22,6 +22,11 @@ from mmtau.records import Condition
 from mmtau.redaction import redact_settings
 from mmtau.seeds import fingerprint
 
+_BEYOND_THE_PLAN = (
+    "The run was resumed with fewer tasks or trials than it already had. The figures count them "
+    "all, and its command repeats only a part."
+)
+
 
 def new_about(config: Config, **entries: object) -> About:
     return About.model_validate(
@@ -48,7 +53,10 @@ def adopt(store: WritableStore, plan: Plan) -> None:
         f"{name} tasks": fingerprint(*(task.model_dump_json() for task in suite.tasks))[:12]
         for name, suite in plan.suites.items()
     }
+    beyond = store.scored_ids().keys() - {slot.id for slot in plan.slots()}
+    remarks = [remark for remark in about.remarks if remark != _BEYOND_THE_PLAN]
     update = {
+        "remarks": (*remarks, _BEYOND_THE_PLAN) if beyond else tuple(remarks),
         "pins": about.pins | _pins(plan),
         "versions": about.versions | task_sets,
     }

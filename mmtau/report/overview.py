@@ -199,6 +199,11 @@ def _is_reference(analysis: Analysis, agent: str) -> bool:
     return analysis.about.pins.get(f"agent {agent}", agent) == REFERENCE
 
 
+def _listens(analysis: Analysis, agent: str) -> bool:
+    pin = analysis.about.pins.get(f"agent {agent}")
+    return isinstance(pin, dict) and bool(pin.get("listens"))
+
+
 def _engines(analysis: Analysis) -> dict[str, str]:
     speech = analysis.about.pins.get("speech")
     if not isinstance(speech, dict):
@@ -212,6 +217,12 @@ def _engines(analysis: Analysis) -> dict[str, str]:
         named["Recogniser"] = recogniser.partition(" (")[0]
     if analysis.about.pins.get("two_way"):
         named["Recogniser"] += ", in both directions"
+    agents = _distinct(result.agent for result in analysis.conditions)
+    if listeners := [agent for agent in agents if _listens(analysis, agent)]:
+        own = "none: the agent gets the audio"
+        partly = f"{named['Recogniser']}, but the audio goes straight to {', '.join(listeners)}"
+        alone = listeners == agents and not analysis.about.pins.get("two_way")
+        named["Recogniser"] = own if alone else partly
     return named
 
 

@@ -54,6 +54,12 @@ def test_report_takes_another_judge_and_other_thresholds(mmtau, tmp_path):
     assert "the judge's opinion here" in out
 
 
+def test_report_names_no_recogniser_for_an_agent_that_listens(mmtau, tmp_path):
+    pins = ABOUT.pins | {f"agent {TEXT.agent}": {"model": "m", "listens": True}}
+    out = mmtau("report", paired_run(tmp_path, about=varied(ABOUT, pins=pins)))[1]
+    assert "Recogniser none: the agent gets the audio" in words(out)
+
+
 def test_report_exports_tables_and_figures(mmtau, tmp_path):
     run = paired_run(tmp_path / "run", "++ ++", "++ +-")
     mmtau("report", run, "--tables", tmp_path / "md", "--figures", tmp_path / "svg")

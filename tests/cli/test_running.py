@@ -145,6 +145,12 @@ def test_a_dry_run_shows_the_plan_and_makes_nothing(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_a_run_says_when_its_settings_no_longer_cover_it():
+    mmtau("run", *TEXT, "--out", "run")
+    assert "fewer tasks or trials" in mmtau("run", "--out", "run", "--limit", 1).out
+    assert "fewer tasks or trials" not in mmtau("run", "--out", "run", "--limit", 3).out
+
+
 def test_output_is_utf8_in_any_locale(monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
     shown = subprocess.check_output([sys.executable, "-m", "mmtau", "run", "--help"])
