@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import mmtau
+from tests.support.runs import paired_run
 
 
 def test_run_load_and_compare_work_inside_a_running_loop(tmp_path):

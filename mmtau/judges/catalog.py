@@ -51,7 +51,9 @@ class _OwnJudge:
         if not judgement.labels:
             return judgement
         if misfit := _misfit(case, judgement.labels):
-            return Judgement(None, f"{self.name} gave {misfit}", judgement.usage, judgement.warnings)
+            return Judgement(
+                None, f"{self.name} gave {misfit}", judgement.usage, judgement.warnings
+            )
         return replace(judgement, labels=knowable(judgement.labels, case.conversation))
 
 

@@ -27,7 +27,7 @@ class Concordance(BaseModel, frozen=True):
     pairs: tuple[PairAgreement, ...]
     """For each label and each pair of raters who both gave it."""
     alpha: dict[str, float | None]
-    """Krippendorff's, by label, over all raters but a panel; None where their ratings never vary."""
+    """Krippendorff's, by label, over all raters but a panel; None where ratings never vary."""
 
 
 class ConcordanceSlice(Concordance, frozen=True):
@@ -142,5 +142,9 @@ def _concordance(
     return Concordance(
         conversations=len(conversations),
         pairs=pairs,
-        alpha={c.label: krippendorff_alpha(c.of(raters.independent)) for c in table if c.label in shared},
+        alpha={
+            c.label: krippendorff_alpha(c.of(raters.independent))
+            for c in table
+            if c.label in shared
+        },
     )
