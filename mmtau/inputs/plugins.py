@@ -15,6 +15,7 @@ from types import ModuleType
 from typing import Any
 
 from mmtau.errors import InputError
+from mmtau.inputs.neighbours import importing_beside, neighbours_of
 
 _SPEC = re.compile(r"(?P<source>.+\.py|[A-Za-z_]\w*(\.[A-Za-z_]\w*)*):(?P<name>[A-Za-z_]\w*)")
 IN_MEMORY: dict[str, object] = {}
@@ -58,9 +59,11 @@ def load_plugin(spec: str) -> Any:
         raise InputError(f"{source}: no such file")
     try:
         if source.endswith(".py"):
-            module = _import_file(Path(source).resolve(), _digest(Path(source).read_bytes()))
+            module = _import_file(path := Path(source).resolve(), _file_digest(path))
         else:
             module = importlib.import_module(source)
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from error
     except Exception as error:
         raise InputError(f"{source} can't be imported: {type(error).__name__}: {error}") from error
     if not hasattr(module, name):
@@ -69,12 +72,12 @@ def load_plugin(spec: str) -> Any:
 
 
 def source_digest(spec: str) -> str:
-    """Changes when the plugin's file is edited, or in a script or notebook its own functions."""
+    """Changes with the plugin's file and its neighbours, or in a notebook with its functions."""
     found, source = load_plugin(spec), spec.rpartition(":")[0]
     file = source if source.endswith(".py") else getattr(sys.modules.get(source), "__file__", None)
     # A script also holds the call of `mmtau.run`, and an object of mmtau's class isn't its code.
     if file and source != "__main__" and not source.startswith("mmtau."):
-        return _digest(Path(file).read_bytes())
+        return _file_digest(Path(file).resolve())
     owner = found if inspect.isclass(found) else type(found)
     written = ""
     for member in (found, *(member for _, member in inspect.getmembers(owner))):
@@ -82,6 +85,11 @@ def source_digest(spec: str) -> str:
             with suppress(OSError):
                 written += inspect.getsource(member)
     return _digest(written.encode())
+
+
+def _file_digest(path: Path) -> str:
+    beside = (source for each in neighbours_of(path).values() for source in each.sources)
+    return _digest(b"\0".join([path.read_bytes(), *beside]))
 
 
 def _digest(content: bytes) -> str:
@@ -93,13 +101,11 @@ def _import_file(path: Path, digest: str) -> ModuleType:
     """Once for each content, since a notebook outlives the edits of a file."""
     # Named by its content, so that what is pickled here can be read wherever the file is sent.
     spec = importlib.util.spec_from_file_location(f"{path.stem}_{digest}", path)
-    # As when it is run as a script, it can import the files beside it.
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))
     assert spec is not None
     assert spec.loader is not None
     module = importlib.util.module_from_spec(spec)
     # Dataclasses and pydantic look their module up by name while it is being imported.
     sys.modules[spec.name] = module
-    spec.loader.exec_module(module)
+    with importing_beside(path):
+        spec.loader.exec_module(module)
     return module

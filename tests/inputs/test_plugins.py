@@ -62,3 +62,37 @@ def test_in_a_script_only_the_objects_own_code_counts(tmp_path):
         return source_digest(name_objects(runpy.run_path(script, run_name="__main__")["A"]))
 
     assert digest("Hello", 1) == digest("Hello", 2) != digest("Bye", 1)
+
+
+def versions(tmp_path, source, neighbour):
+    for name in ("v1", "v2"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "mine.py").write_text(source)
+        (tmp_path / name / f"{neighbour}.py").write_text(f"words = '{name}'")
+    return [f"{tmp_path}/{name}/mine.py:answer" for name in ("v1", "v2")]
+
+
+def test_two_versions_each_get_the_modules_of_their_own_folder(tmp_path):
+    specs = versions(tmp_path, "import lines\ndef answer(): return lines.words", "lines")
+    old, new = map(load_plugin, specs)
+    assert (old(), new(), load_plugin(specs[0])()) == ("v1", "v2", "v1")
+
+
+def test_two_versions_that_could_meet_each_others_module_later_are_refused(tmp_path):
+    old, new = versions(tmp_path, "def answer():\n  import late\n  return late.words", "late")
+    assert load_plugin(old)() == "v1"
+    with pytest.raises(InputError, match="v1 has a module 'late' too"):
+        load_plugin(new)
+
+
+def test_an_edit_of_what_a_file_imports_from_its_folder_is_an_edit_of_the_file(tmp_path):
+    (tmp_path / "mine.py").write_text("from middle import answer")
+    (tmp_path / "middle.py").write_text("from deep.down import answer")
+    (tmp_path / "deep").mkdir()
+    spec, digests = f"{tmp_path}/mine.py:answer", set()
+    for answer in (7, 42):
+        (tmp_path / "deep" / "down.py").write_text(f"answer = {answer}")
+        assert load_plugin(spec) == answer
+        digests.add(source_digest(spec))
+    (tmp_path / "unrelated.py").write_text("answer = 0")
+    assert len(digests | {source_digest(spec)}) == 2
