@@ -1,8 +1,9 @@
 """Tasks, in τ²-bench's format. What mmtau adds is marked, and τ²-bench ignores it."""
 
-from typing import Literal
+from difflib import get_close_matches
+from typing import Any, Literal
 
-from pydantic import BaseModel, JsonValue
+from pydantic import BaseModel, JsonValue, model_validator
 
 from mmtau.inputs.settings import Text
 from mmtau.records import FieldValue, RewardPart, Speaker, ToolCall, ToolRequest, Turn
@@ -11,7 +12,20 @@ Side = Literal["assistant", "user"]
 SPEAKERS: dict[Side, Speaker] = {"assistant": "agent", "user": "caller"}
 
 
-class Instructions(BaseModel, frozen=True):
+class _Part(BaseModel, frozen=True):
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_typos(cls, given: Any) -> Any:
+        """Other tools add keys of their own, but a misspelt one would silently drop a criterion."""
+        if isinstance(given, dict) and (strange := given.keys() - cls.model_fields):
+            absent = cls.model_fields.keys() - given
+            for key in sorted(map(str, strange)):
+                if meant := get_close_matches(key.lower(), absent, 1, cutoff=0.8):
+                    raise ValueError(f"unknown key '{key}'; did you mean '{meant[0]}'?")
+        return given
+
+
+class Instructions(_Part, frozen=True):
     domain: str = ""
     reason_for_call: str
     known_info: str | None = None
@@ -28,7 +42,7 @@ class Instructions(BaseModel, frozen=True):
         return "\n\n".join(f"{title}: {text.strip()}" for title, text in parts.items() if text)
 
 
-class Scenario(BaseModel, frozen=True):
+class Scenario(_Part, frozen=True):
     persona: str | None = None
     instructions: Instructions | str
 
@@ -39,7 +53,7 @@ class Description(BaseModel, frozen=True):
     notes: str | None = None
 
 
-class Invocation(BaseModel, frozen=True):
+class Invocation(_Part, frozen=True):
     """A call to a tool or to a function that no participant is offered."""
 
     env_type: Side = "assistant"
@@ -58,7 +72,7 @@ class Assertion(Invocation, frozen=True):
         return super().__str__() if self.assert_value else f"not {super().__str__()}"
 
 
-class Action(BaseModel, frozen=True):
+class Action(_Part, frozen=True):
     """One step of a known solution."""
 
     action_id: Text = ""
@@ -91,18 +105,18 @@ class PastMessage(BaseModel, frozen=True, extra="allow"):
     tool_calls: tuple[PastCall, ...] | None = None
 
 
-class InitialData(BaseModel, frozen=True):
+class InitialData(_Part, frozen=True):
     agent_data: dict[str, JsonValue] | None = None
     user_data: dict[str, JsonValue] | None = None
 
 
-class InitialState(BaseModel, frozen=True):
+class InitialState(_Part, frozen=True):
     initialization_data: InitialData | None = None
     initialization_actions: tuple[Invocation, ...] | None = None
     message_history: tuple[PastMessage, ...] | None = None
 
 
-class Criteria(BaseModel, frozen=True):
+class Criteria(_Part, frozen=True):
     actions: tuple[Action, ...] | None = None
     env_assertions: tuple[Assertion, ...] | None = None
     communicate_info: tuple[Text, ...] | None = None
@@ -110,7 +124,7 @@ class Criteria(BaseModel, frozen=True):
     reward_basis: tuple[RewardPart, ...] = ("DB", "COMMUNICATE")
 
 
-class Task(BaseModel, frozen=True):
+class Task(_Part, frozen=True):
     id: Text
     description: Description | None = None
     user_scenario: Scenario

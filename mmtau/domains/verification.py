@@ -42,13 +42,7 @@ def check_ids(tasks: Iterable[Task], source: object) -> None:
 def problems(suite: Suite, task: Task) -> list[str]:
     """Why the task is no fair test; empty if it is one."""
     turns = solution(suite, task)
-    found = [
-        f"its action {call.name} fails ({call.result})"
-        for turn in turns
-        for call in turn.tool_calls
-        # τ²-bench's tasks list look-ups that are meant to fail, such as by a wrong zip code.
-        if call.error and (task.strict or call.effect != "read")
-    ]
+    found = [f"its action {call.name} fails ({call.result})" for call in _failed(task, turns)]
     outcome = grade(suite, task, turns)
     if not outcome.success:
         unmet = (c.description for c in outcome.criteria if c.counts and c.met is False)
@@ -62,6 +56,16 @@ def problems(suite: Suite, task: Task) -> list[str]:
     return found
 
 
+def has_failing_action(suite: Suite, task: Task) -> bool:
+    return bool(_failed(task, solution(suite, task)))
+
+
+def _failed(task: Task, turns: Iterable[Turn]) -> list[ToolCall]:
+    """τ²-bench's tasks list look-ups that are meant to fail, such as by a wrong zip code."""
+    calls = (call for turn in turns for call in turn.tool_calls)
+    return [call for call in calls if call.error and (task.strict or call.effect != "read")]
+
+
 def misfit(suite: Suite, task: Task) -> str | None:
     """Why the task can't have been written for this domain and database, if it can't.
 
@@ -71,6 +75,10 @@ def misfit(suite: Suite, task: Task) -> str | None:
     for name in (*(action.name for action in task.actions), *(task.user_tools or ())):
         if name not in tools:
             return unknown("tool", name, tools)
+    of_side = {"assistant": suite.domain.agent_tools, "user": suite.domain.caller_tools}
+    for action in task.actions:
+        if action.name not in of_side[action.requestor]:
+            return f"its {action.name} is no tool of the {action.requestor}; see its 'requestor'"
     if cause := _miswritten(task, tools | suite.domain.backstage):
         return cause
     try:

@@ -8,16 +8,18 @@ from importlib.metadata import version
 from pydantic import JsonValue
 
 from mmtau.domains.catalog import find_domain
-from mmtau.domains.verification import passes_when_idle
+from mmtau.domains.verification import has_failing_action, passes_when_idle
 from mmtau.errors import InputError
 from mmtau.experiment.cast import identity, served_speech
 from mmtau.experiment.config import Config
 from mmtau.experiment.entries import About
 from mmtau.experiment.plan import Plan
+from mmtau.experiment.progress import tell
 from mmtau.experiment.store import Store, WritableStore
 from mmtau.inputs.plugins import is_plugin, source_digest
 from mmtau.llm import ModelSettings
 from mmtau.metrics.scoring import load_scoring
+from mmtau.metrics.wording import counted, some
 from mmtau.records import Condition
 from mmtau.redaction import redact_settings
 from mmtau.seeds import fingerprint
@@ -53,10 +55,9 @@ def adopt(store: WritableStore, plan: Plan) -> None:
         f"{name} tasks": fingerprint(*(task.model_dump_json() for task in suite.tasks))[:12]
         for name, suite in plan.suites.items()
     }
-    beyond = store.scored_ids().keys() - {slot.id for slot in plan.slots()}
-    remarks = [remark for remark in about.remarks if remark != _BEYOND_THE_PLAN]
+    earlier = (remark for remark in about.remarks if remark != _BEYOND_THE_PLAN)
     update = {
-        "remarks": (*remarks, _BEYOND_THE_PLAN) if beyond else tuple(remarks),
+        "remarks": tuple(dict.fromkeys([*earlier, *_remarks(store, plan)])),
         "pins": about.pins | _pins(plan),
         "versions": about.versions | task_sets,
     }
@@ -66,6 +67,22 @@ def adopt(store: WritableStore, plan: Plan) -> None:
         for (domain, _), task in plan.tasks.items()
     )
     store.set_plan(about.model_copy(update=update), list(plan.arms.values()), tasks, plan.slots())
+
+
+def _remarks(store: Store, plan: Plan) -> Iterator[str]:
+    if store.scored_ids().keys() - {slot.id for slot in plan.slots()}:
+        yield _BEYOND_THE_PLAN
+    # Some official tasks have such an action too, so a file that has one can't be refused.
+    own = plan.tasks.items() if plan.config.tasks not in ("builtin", "tau2") else ()
+    if ids := [
+        task.id for (domain, _), task in own if has_failing_action(plan.suites[domain], task)
+    ]:
+        remark = (
+            f"An expected action fails in {counted(len(ids), 'task')} ({some(ids)}), so a right "
+            "agent may fail there: see `mmtau tasks verify`."
+        )
+        tell(f"warning: {remark}")
+        yield remark
 
 
 def _pins(plan: Plan) -> dict[str, JsonValue]:

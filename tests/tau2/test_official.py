@@ -98,6 +98,8 @@ MINIMAL = {"id": 1, "user_scenario": {"instructions": "Hi."}}
         ),
         ([MINIMAL | {"evaluation_criteria": {"env_assertions": [{"func_name": "x"}]}}], "function"),
         ([MINIMAL | {"id": seed, "database_seed": seed} for seed in (1, 2)], "different seeds"),
+        ([MINIMAL | {"evaluation_criteria": {"action": []}}], "did you mean 'actions'"),
+        ([MINIMAL | {"Evaluation Criteria": {}}], "did you mean 'evaluation_criteria'"),
     ],
 )
 def test_a_bad_task_file_is_refused_with_its_name_and_the_cause(tmp_path, content, cause):
@@ -118,6 +120,7 @@ ON_6G = {"user_data": {"device": {"network_mode_preference": "6g"}}}
         ({"evaluation_criteria": {"env_assertions": [MMS]}}, "send_mms has wrong arguments"),
         ({"evaluation_criteria": {"env_assertions": [PROSE]}}, "can_send_mms is no assertion"),
         ({"initial_state": {"initialization_data": ON_6G}}, "network_mode_preference"),
+        ({"evaluation_criteria": {"actions": [{"name": "toggle_data"}]}}, "see its 'requestor'"),
     ],
 )
 def test_a_slip_that_would_decide_every_verdict_is_refused(tmp_path, slip, cause):
