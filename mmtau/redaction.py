@@ -16,7 +16,7 @@ _SHORTEST_KEY = 20
 
 _SECRET_NAME = re.compile(
     r"(?:^|_)(?:(?:api|access|secret|private|auth)?(?:key|token)|secret|passw(?:or)?d|passphrase"
-    r"|credentials?|authorization|cookie)(?:_id|_\d+)?$"
+    r"|credentials?|authorization|cookie|jwt|api_?keys)(?:_id|_\d+)?$|^(?:x_)?auth$|._pwd$"
 )
 _NOT_SECRET_NAME = re.compile(r"(?:cache_key|per_token|(?:^|_)(?:bos|eos|pad|stop|max)_token)$")
 _ASSIGNED = r"(?:api[-_ ]?key|(?:access|auth|api|session)[-_]?token|secret(?:[-_]access)?[-_]key)"
@@ -38,8 +38,10 @@ _SHAPES = re.compile(
 _NAMED = re.compile(
     "|".join(
         [
-            r"([?&](?:[\w-]*(?:key|token|secret|password|signature|credential)|sig|auth)=)"
+            r"([?&](?:[\w-]*(?:key|token|secret|password|signature|credential)|sig|auth|jwt|pass|pwd)=)"
             r"[^\s&#\"'<>]+",
+            r"([?&]code=)[^\s&#\"'<>]{8,}",
+            r"([?&][\w-]+=)(?=[\w%+/=-]*\d)[\w%+/=-]{24,}",
             r"(\bauthorization\\?[\"']?\s*[:=]\s*\\?[\"']?(?:bearer|basic|token) +)[\w.~+/=-]+",
             r"(\bbearer +)(?=[\w.~+/=-]*[\d_])[\w.~+/=-]{8,}",
             rf"({_ASSIGNED}(?: provided)?\\?[\"']?\s*[:=]\s*\\?[\"']?)[\w.~+/=*-]{{7,}}[\w=]",
@@ -77,6 +79,13 @@ def is_secret_name(name: str) -> bool:
 
 def redact(text: str) -> str:
     return _redact(text, _known_secrets())
+
+
+def redact_dialogue(text: str) -> str:
+    """Like `redact`, but a secret such as `password` or `12345678` may as well be what was said."""
+    secrets = _known_secrets()
+    keys = (s for s in secrets if len(s) >= _SHORTEST_KEY or not (s.isalpha() or s.isdigit()))
+    return _redact(text, keys)
 
 
 def mask_keys(text: str) -> str:

@@ -13,6 +13,8 @@ FILLER = "Zq7" * 12
         "https://{}@example.com/v1",
         "https://example.com/v1?alt=json&key={}&x=1",
         "https://example.com/?X-Amz-Signature={}",
+        "https://example.com/api/agent?code={}",
+        "https://example.com/?variant=b&whatever={}",
         "Authorization: Bearer {}",
         "{{'authorization': 'Basic {}'}}",
         "Incorrect API key provided: {}.",
@@ -37,6 +39,7 @@ def test_a_password_with_an_at_sign_goes_whole():
     "text",
     [
         "Mail ada@example.com or see https://example.com/help?topic=keys.",
+        "https://example.com/v1?api-version=2024-12-01-preview&variant=b",
         "Order #W0089143, gift_card_1234567, and task-management-for-everyone-2024.",
         "The bearer arrived with max_tokens: 100000000 and a key point.",
     ],
@@ -63,6 +66,7 @@ def test_registered_values_are_masked_longest_first():
 def test_settings_lose_what_is_under_key_like_names_and_nothing_else():
     kept = {"max_tokens": 9, "api_key_env": "SHOP_KEY", "input_cost_per_token": 1, "api_key": None}
     secret = ["apiKey", "X-Auth-Token", "aws_secret_access_key", "vertex_credentials", "password"]
+    secret += ["auth", "X-Auth", "api_keys", "db_pwd"]
     given = {"roles": [kept, dict.fromkeys(secret, "x")], "url": "http://a:b@localhost"}
     assert redact_settings(given) == {
         "roles": [kept, dict.fromkeys(secret, MASK)],

@@ -59,6 +59,8 @@ class Recorded:
 @dataclass
 class Imported:
     arms: dict[Condition, ArmSetup] = field(default_factory=dict)
+    implementations: dict[Condition, str] = field(default_factory=dict)
+    """Of each arm's agent, which is named only by its model."""
     tasks: dict[TaskKey, Task] = field(default_factory=dict)
     """Those that some conversation took up."""
     passed_when_idle: set[TaskKey] = field(default_factory=set)
@@ -153,17 +155,18 @@ class _File:
         return regrade(simulation, suite, task, condition, trial).model_copy(update={"id": slot})
 
     def _add_arm(self, imported: Imported, arm: ArmSetup) -> Condition:
-        """Results with another caller or policy are another condition, whatever their agent."""
-        agent = arm.condition.agent
+        """Another implementation, caller or policy is another condition, whatever the model."""
+        agent, code = arm.condition.agent, _implementation(self._results)
         for number in count(2):
-            if imported.arms.setdefault(arm.condition, arm) == arm:
+            same_code = imported.implementations.setdefault(arm.condition, code) == code
+            if imported.arms.setdefault(arm.condition, arm) == arm and same_code:
                 break
             renamed = arm.condition.model_copy(update={"agent": f"{agent} ({number})"})
             arm = arm.model_copy(update={"condition": renamed})
         if arm.condition.agent != agent:
             imported.remarks.append(
                 f"{self._path.name}: its agent is listed as {arm.condition.agent}, since an"
-                f" earlier file has {agent} with another caller or policy"
+                f" earlier file has {agent} with another implementation, caller or policy"
             )
         return arm.condition
 
@@ -207,6 +210,12 @@ def _arms(results: Results) -> list[ArmSetup]:
     caller = None if condition["mode"] == "no-user" else user.llm or user.implementation or None
     arm = {"condition": condition, "policy": policy, "full_policy": policy, "caller": caller}
     return [ArmSetup.model_validate(arm)]
+
+
+def _implementation(results: Results) -> str:
+    """Empty for τ²-bench's own, whose names only tell the modes apart."""
+    name = results.info.agent_info.implementation or ""
+    return "" if name in IMPLEMENTATIONS.values() else name
 
 
 def _distinct(task: Task, domain: str, known: dict[TaskKey, Task]) -> Task:

@@ -7,7 +7,7 @@ from typing import Any
 from mmtau.dialogue.seats import split_stop_mark
 from mmtau.domains.tasks import SPEAKERS
 from mmtau.records import Speaker, ToolCall, Turn
-from mmtau.redaction import redact
+from mmtau.redaction import redact, redact_dialogue
 from mmtau.tau2.results_format import Call, Message, TurnExtras
 
 ROLES: dict[Speaker, str] = {speaker: role for role, speaker in SPEAKERS.items()}
@@ -21,7 +21,7 @@ def to_turns(messages: Sequence[Message]) -> list[Turn]:
     for index, message in enumerate(messages):
         if (speaker := _SPEAKERS.get(message.role)) is None:
             continue
-        text = redact(message.content or "")
+        text = redact_dialogue(message.content or "")
         results = list(takewhile(lambda m: m.role == "tool", islice(messages, index + 1, None)))
         calls = tuple(_calls(message.tool_calls or (), results, text))
         said = "" if calls else text
@@ -50,7 +50,7 @@ def restore_turns(messages: Sequence[Message], extras: Sequence[TurnExtras]) -> 
             raise ValueError("its messages are no longer those that were exported")
         turn = found[0] if found else Turn(speaker=_SPEAKERS[own[0].role], said="", heard="")
         restored = {
-            "heard": turn.said if extra.heard is None else redact(extra.heard),
+            "heard": turn.said if extra.heard is None else redact_dialogue(extra.heard),
             "tool_calls": tuple(
                 call.model_copy(update={"malformed": extra.malformed.get(index)})
                 for index, call in enumerate(turn.tool_calls)
@@ -69,7 +69,7 @@ def to_messages(turn: Turn) -> tuple[list[dict[str, Any]], TurnExtras]:
         asked = {"id": call.id, "requestor": role}
         request = asked | {"name": call.name, "arguments": call.arguments}
         messages += [
-            {"role": role, "content": redact(call.aside) or None, "tool_calls": [request]},
+            {"role": role, "content": redact_dialogue(call.aside) or None, "tool_calls": [request]},
             {
                 "role": "tool",
                 **asked,
@@ -78,10 +78,10 @@ def to_messages(turn: Turn) -> tuple[list[dict[str, Any]], TurnExtras]:
             },
         ]
     if turn.said or not messages:
-        messages.append({"role": role, "content": redact(turn.said)})
+        messages.append({"role": role, "content": redact_dialogue(turn.said)})
     extras = TurnExtras(
         messages=len(messages),
-        heard=None if turn.heard == turn.said else redact(turn.heard),
+        heard=None if turn.heard == turn.said else redact_dialogue(turn.heard),
         malformed={
             i: c.malformed for i, c in enumerate(turn.tool_calls) if c.malformed is not None
         },

@@ -121,6 +121,20 @@ def test_each_file_is_graded_against_its_own_version_of_a_task(results, read):
     assert imported.passed_when_idle == {("retail", "001-simple~2")}
 
 
+def test_another_implementation_on_the_same_model_is_another_condition(results, read):
+    own = results["info"] | {"agent_info": {"implementation": "our_agent", "llm": "gpt"}}
+    imported = read(results, results | {"info": own}, results | {"info": own})
+    assert [c.condition.agent for c in imported.conversations] == ["gpt", "gpt (2)"]
+
+
+def test_a_password_that_is_an_ordinary_word_is_not_cut_out_of_what_was_said(
+    results, read, monkeypatch
+):
+    monkeypatch.setenv("DB_PASSWORD", "password")
+    results["simulations"][0]["messages"][0]["content"] = f"Reset your password. {KEY}"
+    assert read(results).conversations[0].turns[0].said == "Reset your password. [redacted]"
+
+
 def test_the_same_agent_with_another_caller_is_another_condition(results, read):
     other = results | {"info": results["info"] | {"user_info": {"llm": "maxi"}}}
     assert [c.condition.agent for c in read(results, other).conversations] == ["gpt", "gpt (2)"]
