@@ -91,15 +91,26 @@ class _Guarded:
         return self._accepted(reply)
 
     async def _turn(self, heard: str) -> _Outcome:
-        own = self._own
         try:
             if self._participant is None:
-                self._participant = await self._run(own.make, self._seat, own.settings.params)
-                if not callable(getattr(self._participant, "reply", None)):
-                    raise _misfit(own.settings, own.role)
+                self._participant = await self._made()
             return await self._run(self._participant.reply, heard, {}), None
         except BaseException as error:  # noqa: BLE001 - `sys.exit()` in a task would end the loop.
             return None, error
+
+    async def _made(self) -> Any:
+        """What fails here, such as for a missing key, is no verdict on how it handles callers."""
+        own = self._own
+        try:
+            made = await self._run(own.make, self._seat, own.settings.params)
+        except (InputError, OutageError):
+            raise
+        except Exception as error:
+            cause = f"{own.settings.model} can't be made: {_described(error)}"
+            raise InputError(f"{own.role}: {cause}") from error
+        if not callable(getattr(made, "reply", None)):
+            raise _misfit(own.settings, own.role)
+        return made
 
     async def _run(self, function: Callable[..., Any], first: object, named: dict[str, Any]) -> Any:
         """A class is made on the loop if it replies there."""

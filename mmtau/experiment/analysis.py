@@ -34,6 +34,8 @@ class Analysis(Results, frozen=True):
     spending: dict[str, Usage]
     outages: dict[str, int]
     """How many conversations are unscored, by reason."""
+    broken_off: dict[str, int]
+    """How many conversations failed without reaching their end, by reason."""
     warnings: dict[str, int]
     """How many conversations have each warning, or each flag on their grade."""
 
@@ -49,6 +51,7 @@ def analyse(
     about, arms = store.about(), store.arms()
     judge = choose_judge(store, judge)
     outages: Counter[str] = Counter()
+    broken_off: Counter[str] = Counter()
     warnings: Counter[str] = Counter()
 
     def noting_trouble() -> Iterator[Assessment]:
@@ -57,6 +60,8 @@ def analyse(
             warnings.update(conversation.warnings)
             if conversation.grade:
                 warnings.update(conversation.grade.flags)
+                if not conversation.ending.is_finished:
+                    broken_off[conversation.ending_detail or conversation.ending] += 1
             else:
                 outages[conversation.ending_detail] += 1
             yield assessment
@@ -82,6 +87,7 @@ def analyse(
         raters=tuple(_status(store, rater) for rater in store.raters()),
         spending=store.spending(),
         outages=dict(outages.most_common()),
+        broken_off=dict(broken_off.most_common()),
         warnings=dict(warnings.most_common()),
     )
 

@@ -63,6 +63,11 @@ class Cast:
                 if not (config.caller or agent.model or settings.model == REFERENCE):
                     raise InputError(f"name a model with --caller, to talk to {agent.name}")
                 self.callers[agent.name] = self._caller(config.caller or settings)
+            if settings.listens and "dynamic" in config.injection and "voice" in config.modality:
+                raise InputError(
+                    f"dynamic injection needs the words that were heard, and {agent.name} listens "
+                    "for itself; use static injection, or leave out `listens`"
+                )
             profiler = config.profiler or (settings if agent.model else None)
             if profiler and "dynamic" in config.injection:
                 self.profilers[agent.name] = self._model(profiler, "profiler")

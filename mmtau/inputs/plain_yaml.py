@@ -12,12 +12,12 @@ from mmtau.inputs.text import MEGABYTE, read_text
 MAX_BYTES = MEGABYTE
 MAX_DEPTH = 20
 
-# Only what JSON would read as other than text. Typed settings convert the rest themselves.
+# Only what JSON would read as other than text, and `.7`. Typed settings convert the rest.
 _SCALARS = {
     "null": r"null|~|",
     "bool": r"true|false|True|False|TRUE|FALSE",
     "int": r"-?(0|[1-9][0-9]*)",
-    "float": r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?",
+    "float": r"-?((0|[1-9][0-9]*)(\.[0-9]+)?|\.[0-9]+)([eE][-+]?[0-9]+)?",
 }
 
 

@@ -101,7 +101,6 @@ _STATUSES = {
     405: Kind.UNKNOWN_MODEL,
     408: Kind.PASSING,
     409: Kind.PASSING,
-    413: Kind.CONTEXT,
     425: Kind.PASSING,
     429: Kind.RATE_LIMIT,
     499: Kind.PASSING,

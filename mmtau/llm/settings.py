@@ -28,6 +28,8 @@ _NOT_PARAMS = {
     "tools": "the domain has the tools",
     "stream": "replies are read whole",
 }
+_NUMBERS = ("temperature", "top_p", "top_k", "max_tokens", "max_completion_tokens", "seed")
+"""A provider would refuse text in these, and the run would go on without them."""
 
 
 def _address(url: str) -> str:
@@ -75,7 +77,9 @@ class ModelSettings(Settings):
     @field_validator("params")
     @classmethod
     def _only_model_parameters(cls, params: dict[str, JsonValue]) -> dict[str, JsonValue]:
-        for name in params:
+        for name, value in params.items():
+            if name in _NUMBERS and isinstance(value, str):
+                raise ValueError(f"'{name}' should be a number such as 0.7 or 4000, not '{value}'")
             if name in _NOT_PARAMS:
                 raise ValueError(f"'{name}' doesn't belong here: {_NOT_PARAMS[name]}")
         return params

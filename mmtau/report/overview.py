@@ -134,6 +134,9 @@ def trials(analysis: Analysis) -> int:
 def cautions(analysis: Analysis) -> list[str]:
     """The weightiest first."""
     found = [*_provenance(analysis), *analysis.about.remarks]
+    if broken := sum(analysis.broken_off.values()):
+        why = _reasons(analysis.broken_off)
+        found.insert(0, f"{counted(broken, 'conversation')} broke off, and so failed{why}.")
     warnings = list(analysis.warnings.items())
     found += [
         f"In {counted(n, 'conversation')}: {_stop(text)}" for text, n in warnings[: 2 * _LISTED]

@@ -9,6 +9,14 @@ from tests.support.commands import brief_call, exported, mmtau, refusal
 from tests.support.model_server import ModelServer, failure, tool_call
 
 KEY = "sk-test-0123456789abcdefXYZ"
+OWN = """import os
+class Own:
+    def __init__(self, seat):
+        {made}
+    def reply(self, heard):
+        return {said}
+"""
+OWN_FLAGS = ("--caller", "scripted", "--modality", "text", "--limit", 2, "--out", "run")
 
 
 @pytest.fixture(autouse=True)
@@ -170,3 +178,52 @@ def test_a_dry_run_prices_each_role_without_calling_it(config):
         shown = mmtau("run", config(server, {"price": {"input": 10, "output": 0}}), "--dry-run").out
     assert all(cost in shown for cost in ("$4.70", "$3.14", "$7.84"))
     assert server.count == 0
+
+
+def test_an_agent_that_cannot_be_made_stops_the_run_and_leaves_no_score(tmp_path):
+    (tmp_path / "keyless.py").write_text(OWN.format(made="os.environ['NO_SUCH_KEY']", said="'Hi'"))
+    line = refusal("run", *OWN_FLAGS, "--agent", "keyless.py:Own")
+    assert "can't be made: KeyError: 'NO_SUCH_KEY' (keyless.py, line 4)" in line
+    assert not (tmp_path / "run").exists()
+
+
+def test_the_summary_says_why_conversations_broke_off(tmp_path):
+    (tmp_path / "crashing.py").write_text(OWN.format(made="pass", said="1 / 0"))
+    told = " ".join(mmtau("run", *OWN_FLAGS, "--agent", "crashing.py:Own").out.split())
+    assert "2 conversations broke off, and so failed (2 × agent: ZeroDivisionError" in told
+
+
+def test_a_proxy_that_refuses_a_large_request_is_no_failure_of_the_agent(config):
+    with ModelServer(lambda request: failure(413) if request.get("tools") else "OK") as server:
+        assert mmtau("run", config(server), "--out", "run").status == 3
+    assert {row["success"] for row in exported("run")} == {None}
+
+
+def test_a_task_file_whose_expected_write_fails_gets_a_warning(config, tmp_path):
+    task = generate_suite(find_domain("retail"), seed=0).tasks[0].model_dump(mode="json")
+    [write] = task["evaluation_criteria"]["actions"]
+    task["evaluation_criteria"]["actions"].append(write)
+    (tmp_path / "mine.json").write_text(json.dumps([task]))
+    with ModelServer(lambda request: "###STOP###") as server:
+        ended = mmtau("run", config(server, domain="retail", tasks="mine.json"), "--out", "run")
+    for told in (ended.err, " ".join(ended.out.split())):
+        assert "An expected action fails in 1 task (001-simple)" in told
+
+
+@pytest.mark.parametrize(
+    ("written", "cause"),
+    [
+        ("agent: {model: openai/a, params: {max_tokens: 4_000}}", "should be a number"),
+        ("{agent: {model: openai/a, listens: true}, injection: dynamic}", "listens for itself"),
+    ],
+)
+def test_settings_that_would_quietly_skew_a_run_are_refused(tmp_path, written, cause):
+    (tmp_path / "config.yaml").write_text(written)
+    assert cause in refusal("run", "config.yaml", "--dry-run")
+
+
+def test_a_fraction_without_its_zero_is_a_number(tmp_path):
+    (tmp_path / "config.yaml").write_text("agent: {model: openai/a, params: {temperature: .7}}")
+    with ModelServer(brief_call) as server:
+        mmtau("run", "config.yaml", "--modality", "text", "--limit", 1, "--api-base", server.url)
+    assert server.requests[-1]["temperature"] == 0.7

@@ -175,7 +175,7 @@ def test_a_parameter_that_an_error_only_mentions_is_kept(server):
         failure(400, "This model's maximum context length is 8192 tokens."),
         failure(400, "prompt is too long: 210000 tokens > 200000 maximum"),
         failure(500, "Requested tokens (9000) exceed context window of 8192"),
-        failure(413),
+        failure(413, "The prompt is too long."),
     ],
 )
 def test_too_long_a_context_is_named_and_not_retried(server, fault):

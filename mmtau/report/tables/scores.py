@@ -37,7 +37,7 @@ def success(analysis: Analysis) -> Table:
     ]
     caption = (
         "Ranges are 95% intervals. Idle is the pass^1 of an agent that does nothing. Scored is out "
-        f"of those attempted; {'errored were lost to outages' if outages else 'none errored'}. "
+        f"of those attempted; {'errored were' if outages else 'none was'} lost to outages. "
         f"{mm_tap_caveat(analysis)}"
     )
     return Table("Success", columns, rows, caption.strip())
