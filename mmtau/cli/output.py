@@ -7,10 +7,7 @@ from typing import Any, TextIO
 
 
 def prepare_streams() -> None:
-    if sys.stdout is sys.__stdout__:
-        sys.stdout = _dependable(sys.stdout)
-    if sys.stderr is sys.__stderr__:
-        sys.stderr = _dependable(sys.stderr)
+    sys.stdout, sys.stderr = _dependable(sys.stdout), _dependable(sys.stderr)
 
 
 def name_report(path: Path, *, as_json: bool = False) -> None:
@@ -20,7 +17,7 @@ def name_report(path: Path, *, as_json: bool = False) -> None:
 
 def _dependable(stream: TextIO) -> TextIO:
     """Whatever the locale, a file gets all of the text, and a terminal what it can show."""
-    if not isinstance(stream, io.TextIOWrapper):
+    if not isinstance(stream, io.TextIOWrapper) or stream not in (sys.__stdout__, sys.__stderr__):
         return stream
     if stream.isatty():
         stream.reconfigure(errors="replace")

@@ -17,6 +17,7 @@ from mmtau.experiment.resume import adopt, refuse_if_changed
 from mmtau.experiment.scheduler import Budget
 from mmtau.experiment.store import WritableStore, read_run, write_run
 from mmtau.judges.settings import RULES
+from mmtau.metrics.wording import counted
 from mmtau.records import Usage
 from mmtau.tau2.importing import import_results
 
@@ -43,7 +44,7 @@ async def execute_plan(plan: Plan, folder: Path) -> None:
         adopt(store, plan)
         bench.enrol()
         if done := len(store.scored_ids()):
-            tell(f"Resuming {folder}: {done} conversations are done, {len(slots)} to go")
+            tell(f"Resuming {folder}: {counted(done, 'conversation')} done, {len(slots)} to go")
         if slots:
             await hold_conversations(store, plan, slots, _budget(store, config))
         await _judge(store, bench, config)

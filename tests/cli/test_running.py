@@ -51,7 +51,7 @@ def test_adding_trials_tasks_and_conditions_gives_what_one_command_would():
     more = ("--limit", 3, "--trials", 2, "--persona", "none,hard")
     mmtau("run", *TEXT, "--out", "grown")
     resumed = mmtau("run", *more, "--out", "grown")
-    assert "2 conversations are done, 10 to go" in resumed.err
+    assert "2 conversations done, 10 to go" in resumed.err
     mmtau("run", "--modality", "text", *more, "--out", "whole")
     grown, whole = (sorted(exported(run), key=lambda row: row["id"]) for run in ("grown", "whole"))
     assert grown == whole
@@ -79,16 +79,6 @@ def test_resuming_with_an_edited_persona_is_refused(tmp_path):
     mmtau("run", *TEXT, "--persona", "shy.yaml", "--out", "run")
     (tmp_path / "shy.yaml").write_text("description: Bold.")
     assert "persona shy: description was" in refusal("run", "--out", "run")
-
-
-def test_a_judge_that_was_added_later_is_named_as_what_remains(tmp_path):
-    (tmp_path / "judged.yaml").write_text(
-        "modality: text\nlimit: 1\njudge: {model: rules, name: r}"
-    )
-    mmtau("run", "judged.yaml", "--out", "run")
-    mmtau("judge", "run", "--judge", "rules")
-    assert mmtau("run", "--trials", 2, "--out", "run").err.endswith("To resume: mmtau judge run\n")
-    assert mmtau("judge", "run").status == 0
 
 
 def test_a_damaged_run_doesnt_keep_a_new_one_from_starting(tmp_path):

@@ -123,8 +123,13 @@ def test_a_fault_in_own_code_is_the_agents_error(form, act, detail):
     assert detail in transcript.detail
 
 
-def test_a_fault_in_a_callers_constructor_is_the_callers_error():
-    transcript = hold(Script("Yes?"), as_caller(lambda seat: 1 / 0))
+def test_a_fault_in_a_constructor_stops_the_run_and_names_the_role():
+    with pytest.raises(InputError, match=r"caller: own\.py:Own can't be made: ZeroDivisionError"):
+        hold(Script("Yes?"), as_caller(lambda seat: 1 / 0))
+
+
+def test_a_fault_in_a_callers_reply_is_the_callers_error():
+    transcript = hold(Script("Yes?"), as_caller(sync_class(lambda seat: 1 / 0)))
     assert transcript.ending == Ending.USER_ERROR
 
 

@@ -197,7 +197,7 @@ def test_hostile_text_stays_text_in_the_page_and_in_the_sheet(visit, hostile):
     with download(page).open(encoding="utf-8-sig", newline="") as file:
         heading, row = csv.reader(file)
     assert tuple(heading) == COLUMNS
-    assert row[-1] == f"'=cmd(){HOSTILE}".replace("\x1b", " ")
+    assert row[COLUMNS.index("context")] == f"'=cmd(){HOSTILE}".replace("\x1b", " ")
 
 
 def test_a_conversation_can_be_reached_by_keyboard_alone(visit, paired):

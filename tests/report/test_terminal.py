@@ -38,7 +38,7 @@ def test_a_model_that_was_named_reference_is_not_called_rule_based(summary, tmp_
 
 def test_a_rate_has_its_wilson_interval_and_its_counts(summary, paired):
     # 2 of 4 has the Wilson interval 15.0% to 85.0%.
-    assert re.search(r"phone 50% \(15–85\) \S+ \(\S+\) 0% 4/4 .* none errored", summary(paired))
+    assert re.search(r"phone 50% \(15–85\) \S+ \(\S+\) 0% 4/4 .* none was lost", summary(paired))
 
 
 def test_one_pass_and_three_outages_is_never_a_bare_100_percent(summary, tmp_path):
