@@ -20,7 +20,6 @@ CALLER_UNKNOWN = {"effort": None, "misheard": None}
 class PlainYes:
     name = "plain yes"
     version = "1"
-    """A stored judgement is used again until this changes."""
 
     async def judge(self, case, seed):
         calls = []

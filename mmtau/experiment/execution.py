@@ -10,7 +10,7 @@ from mmtau.experiment.cast import check_models
 from mmtau.experiment.config import Config, resolve_config
 from mmtau.experiment.conversing import hold_conversations, pending_slots
 from mmtau.experiment.deposit import PLANTED, plant, take_in
-from mmtau.experiment.judging import Bench, dismiss
+from mmtau.experiment.judging import Bench, dismiss, settings_of
 from mmtau.experiment.plan import Plan, make_plan
 from mmtau.experiment.progress import tell
 from mmtau.experiment.resume import adopt, refuse_if_changed
@@ -53,7 +53,7 @@ async def execute_plan(plan: Plan, folder: Path) -> None:
 async def add_judges(folder: Path, flags: Mapping[str, Any]) -> None:
     """With no judge among the flags, the run's own judges do what they still have to."""
     with read_run(folder) as stored:
-        own = [judge.settings for judge in stored.judges()]
+        own = [settings_of(judge) for judge in stored.judges()]
         base: dict[str, Any] = {
             "api_base": stored.about().config.get("api_base"),
             "judge": own or [RULES],

@@ -1,6 +1,6 @@
 """The stage that has each judge label the conversations which it hasn't yet."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -17,7 +17,7 @@ from mmtau.judges.case import Case, Judge
 from mmtau.judges.catalog import make_judge
 from mmtau.judges.llm import LlmJudge
 from mmtau.judges.rules import RulesJudge
-from mmtau.judges.settings import RULES, JudgeSettings
+from mmtau.judges.settings import JudgeSettings
 from mmtau.llm import Model
 from mmtau.redaction import redact, redact_settings
 from mmtau.seeds import derive_seed
@@ -47,7 +47,7 @@ class Bench:
         for rater in self._store.judges():
             if rater.name not in self._taken:
                 try:
-                    self._seat(validate(JudgeSettings, rater.settings, "judge"))
+                    self._seat(validate(JudgeSettings, settings_of(rater), "judge"))
                 except InputError as error:
                     remedy = f"or remove the run's judge '{rater.name}' with `mmtau judge --remove`"
                     raise InputError(f"{error}; mend that, {remedy}") from error
@@ -111,21 +111,23 @@ class Bench:
                 tell(f"{sitting.rater.name} {stopped}")
 
 
-def dismiss(store: WritableStore, names: Collection[str]) -> None:
+def settings_of(rater: Rater) -> dict[str, JsonValue]:
+    """A user's judge keeps the name that it has in the run, whatever its code says by now."""
+    return rater.settings | {"name": rater.name} if rater.kind == "custom" else rater.settings
+
+
+def dismiss(store: WritableStore, listed: Iterable[str]) -> None:
     """Their judgements stay in the store, so that adding such a judge again costs nothing."""
     judges = {rater.name: rater for rater in store.judges()}
+    names = [name for each in listed for name in ([each] if each in judges else each.split(","))]
     if strangers := [name for name in names if name not in judges]:
         raise InputError(f"{store.folder}: {unknown('judge', strangers[0], judges)}")
-    titles = {_title(judges[name].settings) for name in names}
+    kept: list[JsonValue] = [settings_of(r) for name, r in judges.items() if name not in names]
+    if not kept:
+        raise InputError(f"{store.folder} would have no judge left; add another one first")
     config = store.about().config
-    if isinstance(listed := config.get("judge"), list):
-        kept = [settings for settings in listed if _title(settings) not in titles]
-        config = config | {"judge": kept or [RULES]}
-    store.remove_judges(names, config)
-
-
-def _title(settings: JsonValue) -> str:
-    return validate(JudgeSettings, settings, "judge").title
+    store.remove_judges(names, config | {"judge": kept} if "judge" in config else config)
+    tell(f"Removed {', '.join(names)}")
 
 
 def _rater(judge: Judge, settings: JudgeSettings, repeat: int) -> Rater:

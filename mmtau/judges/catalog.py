@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from mmtau.errors import InputError
-from mmtau.inputs.plugins import is_plugin, load_plugin
+from mmtau.inputs.plugins import is_plugin, load_plugin, source_digest
 from mmtau.inputs.settings import validate
 from mmtau.judges.case import Case, Judge, Judgement, knowable
 from mmtau.judges.llm import LlmJudge, Memo
@@ -11,6 +11,7 @@ from mmtau.judges.rules import RulesJudge
 from mmtau.judges.settings import DEFAULT_RUBRIC, RULES, JudgeSettings
 from mmtau.records import Labels
 from mmtau.redaction import redact
+from mmtau.seeds import fingerprint
 
 
 def make_judge(spec: str | JudgeSettings, memo: Memo | None = None) -> Judge:
@@ -37,7 +38,8 @@ class _OwnJudge:
             needs = "it needs `name`, `version` and `async judge(case, seed)`"
             raise InputError(f"{settings.model} is not a judge: {needs}")
         self._judge = judge
-        self.name, self.version = settings.name or str(judge.name), str(judge.version)
+        self.name = settings.name or str(judge.name)
+        self.version = fingerprint(str(judge.version), source_digest(settings.model))
 
     async def judge(self, case: Case, seed: int) -> Judgement:
         try:

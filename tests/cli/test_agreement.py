@@ -111,6 +111,23 @@ def test_a_judge_that_cannot_finish_can_be_taken_off(run, command):
     assert turn_efficiency(run) == 1
 
 
+def test_a_removed_judge_stays_away_and_the_last_one_stays(run):
+    assert "no judge left" in refusal("judge", run, "--remove", "rules")
+    mmtau("judge", run, "--judge", "judges.py:Doubter,judges.py:Trusting")
+    assert "Removed rules, trusting" in mmtau("judge", run, "--remove", "rules,trusting").err
+    assert mmtau("run", "--out", run, "--limit", 5).status == 0
+    assert [rater["name"] for rater in mmtau("report", run, "--json").json["raters"]] == ["doubter"]
+
+
+def test_an_edited_judge_judges_anew_under_the_name_that_the_run_knows(run, tmp_path):
+    mmtau("judge", run, "--judge", "judges.py:Doubter")
+    edited = JUDGES.replace('"necessary": False', '"necessary": True').replace("doubter", "renamed")
+    (tmp_path / "judges.py").write_text(edited)
+    assert mmtau("run", "--out", run, "--limit", 5).status == 0
+    assert mmtau("report", run, "--json").json["judge"] == "doubter"
+    assert turn_efficiency(run) == 1
+
+
 def test_a_judge_that_is_gone_is_named_with_the_remedy(run, tmp_path):
     (tmp_path / "gone.py").write_text(JUDGES)
     mmtau("judge", run, "--judge", "gone.py:Doubter")
