@@ -24,6 +24,7 @@ class Neighbour:
 
 
 _in_use: dict[str, Neighbour] = {}
+_folders: set[Path] = set()
 
 
 def neighbours_of(path: Path) -> dict[str, Neighbour]:
@@ -44,6 +45,7 @@ def neighbours_of(path: Path) -> dict[str, Neighbour]:
 def importing_beside(path: Path) -> Iterator[None]:
     """As when the file is run as a script, its imports find its own neighbours first."""
     _make_way(neighbours_of(path))
+    _refuse_hidden_twins(path.parent)
     folder = str(path.parent)
     if folder not in sys.path:
         sys.path.append(folder)
@@ -68,6 +70,23 @@ def _make_way(neighbours: dict[str, Neighbour]) -> None:
             del sys.modules[loaded]
     _in_use.update(neighbours)
     importlib.invalidate_caches()
+
+
+def _refuse_hidden_twins(folder: Path) -> None:
+    """Code that extends `sys.path` itself has modules which can't be told from its imports."""
+    _folders.add(folder)
+    for name, module in list(sys.modules.items()):
+        file = getattr(module, "__dict__", {}).get("__file__")
+        if not isinstance(file, str) or "." in name or name in (*_in_use, "mmtau"):
+            continue
+        home = Path(file).parent if file.endswith("__init__.py") else Path(file)
+        if home.stem != name or "site-packages" in home.parts:
+            continue
+        for other in _folders - {folder}:
+            if home.is_relative_to(other) and (folder / home.relative_to(other)).exists():
+                raise InputError(
+                    f"it would get {home} in place of its own; give each folder a command of its own"
+                )
 
 
 def _imports(source: bytes) -> Iterator[tuple[str, bool]]:

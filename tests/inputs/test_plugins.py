@@ -1,4 +1,5 @@
 import runpy
+import sys
 
 import pytest
 
@@ -96,3 +97,15 @@ def test_an_edit_of_what_a_file_imports_from_its_folder_is_an_edit_of_the_file(t
         digests.add(source_digest(spec))
     (tmp_path / "unrelated.py").write_text("answer = 0")
     assert len(digests | {source_digest(spec)}) == 2
+
+
+def test_two_versions_that_find_their_modules_by_themselves_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    source = "import sys\nsys.path.insert(0, __file__[:-7] + 'lib')\nfrom hidden import answer"
+    for name in ("v1", "v2"):
+        (tmp_path / name / "lib").mkdir(parents=True)
+        (tmp_path / name / "mine.py").write_text(source)
+        (tmp_path / name / "lib" / "hidden.py").write_text(f"answer = '{name}'")
+    assert load_plugin(f"{tmp_path}/v1/mine.py:answer") == "v1"
+    with pytest.raises(InputError, match=r"would get .*v1/lib/hidden\.py in place of its own"):
+        load_plugin(f"{tmp_path}/v2/mine.py:answer")
