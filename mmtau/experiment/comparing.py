@@ -119,10 +119,12 @@ def _settings(store: Store) -> list[dict[str, JsonValue]]:
     judges = {f"judge {r.name}": r.version[:12] for r in store.raters() if r.is_judge}
     if len(voters := panel_of(store)) > 1:
         judges[f"judge {PANEL}"] = ", ".join(sorted(f"{r.name} {r.version[:6]}" for r in voters))
+    # Tasks are compared one by one, and a set's version also changes with its size.
+    versions = {name: v for name, v in about.versions.items() if not name.endswith(" tasks")}
     return [
         {"origin": about.origin, **about.config, "scoring": about.scoring},
         about.pins,
-        {"version of": {**about.versions, **judges}},
+        {"version of": {**versions, **judges}},
     ]
 
 

@@ -1,14 +1,15 @@
 """Holds a stored run against requirements and a baseline."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mmtau.errors import InputError
-from mmtau.experiment.analysis import analyse
-from mmtau.experiment.comparing import compare_runs
+from mmtau.experiment.analysis import Analysis, analyse
+from mmtau.experiment.comparing import RunComparison, compare_runs
 from mmtau.experiment.store import read_run
 from mmtau.metrics.gate import GateCheck, GateResult, gate
 from mmtau.metrics.requirements import parse_requirement
+from mmtau.metrics.wording import counted
 
 
 def gate_run(
@@ -22,7 +23,7 @@ def gate_run(
         if baseline:
             with read_run(baseline) as earlier:
                 comparison = compare_runs(earlier, store, judge)
-    cautions = tuple(comparison.cautions("the baseline", "the run")) if comparison else ()
+    cautions = tuple(_cautions(analysis, comparison))
     result = gate(analysis, parsed, comparison).model_copy(update={"cautions": cautions})
     reasons = [
         f"Judge {rater.name} has labelled {rater.judged} of {rater.total} conversations."
@@ -38,3 +39,13 @@ def gate_run(
     return GateResult(
         passed=False, complete=False, checks=(*gaps, *result.checks), cautions=cautions
     )
+
+
+def _cautions(analysis: Analysis, comparison: RunComparison | None) -> Iterator[str]:
+    if reasons := analysis.broken_off:
+        broken = counted(sum(reasons.values()), "conversation")
+        yield f"{broken} broke off, and so failed. The commonest cause: {next(iter(reasons))}."
+    if sum(rater.is_judge and not rater.repeat_of for rater in analysis.raters) > 1:
+        yield f"Judged metrics rest on {analysis.judge}; --judge chooses another."
+    if comparison:
+        yield from comparison.cautions("the baseline", "the run")

@@ -30,6 +30,7 @@ def print_comparison(
         screen.paragraph(
             "No regression is shown. The intervals say how large one could be.", "bold"
         )
+    screen.bullets("Worse, but among so many metrics that could be chance", _suspects(comparison))
     for pairing in comparison.pairings:
         screen.table(_differences(pairing))
     screen.paragraph(f"Percentages change in points; ranges are 95% intervals. {SUPPORTED}", "dim")
@@ -52,6 +53,16 @@ def _side_effects(comparison: RunComparison) -> list[str]:
         for pairing in comparison.pairings
         for name, change in pairing.differences.items()
         if change.supported and name not in (*pairing.regressed, *pairing.improved)
+    ]
+
+
+def _suspects(comparison: RunComparison) -> list[str]:
+    """Their intervals exclude 0, which a reader would otherwise take for a missed regression."""
+    return [
+        f"{pairing.name}: {change.in_words()}"
+        for pairing in comparison.pairings
+        for change in pairing.differences.values()
+        if change.worse and not change.supported and not change.low <= 0 <= change.high
     ]
 
 

@@ -71,6 +71,9 @@ def lead(analysis: Analysis) -> str | None:
 def drop_sentence(readiness: Readiness) -> str | None:
     if not (drop := readiness.drop):
         return None
+    if not (drop.text or drop.voice):
+        tasks = counted(drop.tasks, "task")
+        return f"The agent passed none of {tasks}, even in text, so what voice costs it is unknown."
     sign = -1 if drop.value < 0 else 1
     bounds = sorted((sign * drop.low, sign * drop.high))
     size, low, high = (signed_points(x).removeprefix("+") for x in (abs(drop.value), *bounds))

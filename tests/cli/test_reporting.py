@@ -108,6 +108,20 @@ def test_compare_says_what_regressed_and_what_differed(mmtau, good, bad):
     assert "Improved - telecom, voice on phone: pass^1 from 17% to 100%" in back
 
 
+def test_compare_names_a_fall_that_is_too_small_to_be_shown(mmtau, tmp_path):
+    careful = store_run(tmp_path / "a", calls(TEXT, "+ " * 5))
+    careless = store_run(tmp_path / "b", calls(TEXT, "+ " * 5, asks=False))
+    out = words(mmtau("compare", careful, careless)[1])
+    assert "No regression is shown" in out
+    assert "IAS from 100% to 0%" in out.partition("could be chance")[2]
+
+
+def test_an_agent_that_fails_everything_is_not_called_level(mmtau, tmp_path):
+    out = words(mmtau("report", paired_run(tmp_path, "- -", "- -"))[1])
+    assert "passed none of 2 tasks, even in text" in out
+    assert "level" not in out
+
+
 def test_compare_names_the_setting_of_a_model_that_changed(mmtau, tmp_path):
     def run(name, temperature, *judges):
         config = {"agent": [{"model": "o3", "params": {"temperature": temperature}}]}

@@ -191,6 +191,7 @@ def test_the_summary_says_why_conversations_broke_off(tmp_path):
     (tmp_path / "crashing.py").write_text(OWN.format(made="pass", said="1 / 0"))
     told = " ".join(mmtau("run", *OWN_FLAGS, "--agent", "crashing.py:Own").out.split())
     assert "2 conversations broke off, and so failed (2 × agent: ZeroDivisionError" in told
+    assert "ZeroDivisionError" in mmtau("gate", "run", "--require", "pass_1>=0.5").out
 
 
 def test_a_proxy_that_refuses_a_large_request_is_no_failure_of_the_agent(config):
