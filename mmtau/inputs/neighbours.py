@@ -85,7 +85,7 @@ def _refuse_hidden_twins(folder: Path) -> None:
         for other in _folders - {folder}:
             if home.is_relative_to(other) and (folder / home.relative_to(other)).exists():
                 raise InputError(
-                    f"it would get {home} in place of its own; give each folder a command of its own"
+                    f"it would get {home} in place of its own; run each folder by itself"
                 )
 
 
