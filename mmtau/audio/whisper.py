@@ -20,7 +20,7 @@ from mmtau.inputs.text import read_json, read_text
 _FULL_WINDOW = 30
 _MARGIN = 2
 _BRIEF = 5
-"""Seconds. Most doubted clips are a word or two, and half the full window is ample for them."""
+"""Seconds. Most doubted clips are a word or two, and half the full window mostly does for them."""
 _FEATURES_A_SECOND = 100
 _SURE = -0.7
 """A mean log probability. Clean sentences score about -0.2, and those that break off below -1."""
@@ -70,8 +70,11 @@ class Whisper:
         window = min(math.ceil(len(samples) / RATE + _MARGIN), _FULL_WINDOW)
         reading = self._read(features, window)
         if window < _FULL_WINDOW and not (reading.is_speech and reading.is_sure):
-            brief = len(samples) < _BRIEF * RATE
-            reading = self._read(features, _FULL_WINDOW // 2 if brief else _FULL_WINDOW)
+            window = _FULL_WINDOW // 2 if len(samples) < _BRIEF * RATE else _FULL_WINDOW
+            reading = self._read(features, window)
+        # A loop is the window's doing, and must never be charged to the line.
+        if window < _FULL_WINDOW and reading.is_speech and repeats(reading.text):
+            reading = self._read(features, _FULL_WINDOW)
         return reading.text if reading.is_speech else ""
 
     def _read(self, features: Samples, window: int) -> _Reading:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from mmtau.audio import checkpoints
 from mmtau.audio.noise import Noise
 from mmtau.audio.sound import RATE
-from mmtau.audio.whisper import repeats, split_at_pauses
+from mmtau.audio.whisper import _Reading, repeats, split_at_pauses
 from mmtau.fields import word_errors
 from tests.support.speech import tone
 
@@ -40,6 +40,20 @@ def test_clear_speech_is_read_once_in_a_short_window(whisper, windows, say):
 )
 def test_a_reading_that_repeats_itself_is_doubted(text, expected):
     assert repeats(text) is expected
+
+
+def test_a_brief_reply_that_loops_in_shorter_windows_is_heard_as_in_the_full_one(whisper, say):
+    assert (
+        whisper.transcribe(say("Wi-Fi calling is switched on.")) == "Wi-Fi calling is switched on."
+    )
+
+
+def test_only_the_full_window_may_end_in_a_loop(whisper, monkeypatch):
+    def looping(features, window):
+        return _Reading(f"{window} {window}", is_speech=True, is_sure=False)
+
+    monkeypatch.setattr(whisper, "_read", looping)
+    assert whisper.transcribe(np.ones(RATE, np.float32)) == "30 30"
 
 
 def test_one_word_is_not_taken_for_noise(whisper, say):
