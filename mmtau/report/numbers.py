@@ -70,7 +70,7 @@ def metric_cell(name: str, metric: Metric | None, behind: Query | None = None) -
     cell = (share_cell if define(name).percent else decimal_cell)(metric)
     counts = counted(metric.n, "repair") if name == "rtc" else _counts(metric)
     bar = None if name in NOT_SHARES else interval
-    return Cell(cell.text, cell.note, ", ".join([counts, *unknown]), behind, bar)
+    return Cell(cell.text, cell.note, ",\n".join([counts, *unknown]), behind, bar)
 
 
 def change_cell(change: Difference | None) -> Cell:

@@ -52,7 +52,7 @@ def sections(
             "Metrics",
             "The twelve metrics" if analysis.has_voice else "The nine metrics that apply to text",
             "Checked figures come from the record, judged ones from the judge's labels. Ranges are "
-            "95% intervals over tasks, and a dash means that there was nothing to count. Every "
+            "95% intervals over tasks, and a dash means that nothing could be counted. Every "
             "figure leads to its conversations.",
             _metrics(analysis),
         ),
