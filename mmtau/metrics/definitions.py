@@ -101,5 +101,5 @@ def metric_names(trials: int) -> list[str]:
 HEADLINE = ("pass_1", *TWELVE, "sp", "mm_tap")
 """The metrics on which two conditions are compared."""
 
-ABLATED = (*HEADLINE, "turns")
+ABLATED = (HEADLINE[0], "turns", *HEADLINE[1:])
 """Knowing the caller can shorten a call in which every turn looked necessary at the time."""

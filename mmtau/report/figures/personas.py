@@ -31,7 +31,8 @@ def trade_off(analysis: Analysis) -> list[Figure]:
     reach, settings = 110 * max([0.05, *bounds]), Naming(panels)
     caption = (
         "Each point is one injection against none, with 95% intervals. "
-        "In the shaded corner, the agent gets faster by being less careful."
+        "In the shaded corner, the agent gets faster by being less careful. The axes are "
+        "mm-tap's groups, so efficiency counts wasted turns, and not the length of a call."
     )
     return [
         Figure(
