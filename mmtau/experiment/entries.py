@@ -64,6 +64,11 @@ class Rater(BaseModel, frozen=True):
     def is_judge(self) -> bool:
         return self.kind not in ("truth", "person")
 
+    @property
+    def is_distinct_judge(self) -> bool:
+        """A judge, and not a repeat of one."""
+        return self.is_judge and not self.repeat_of
+
 
 @cache
 def arm_id(condition: Condition) -> str:

@@ -45,7 +45,7 @@ def _cautions(analysis: Analysis, comparison: RunComparison | None) -> Iterator[
     if reasons := analysis.broken_off:
         broken = counted(sum(reasons.values()), "conversation")
         yield f"{broken} broke off, and so failed. The commonest cause: {next(iter(reasons))}."
-    if sum(rater.is_judge and not rater.repeat_of for rater in analysis.raters) > 1:
+    if sum(rater.is_distinct_judge for rater in analysis.raters) > 1:
         yield f"Judged metrics rest on {analysis.judge}; --judge chooses another."
     if comparison:
         yield from comparison.cautions("the baseline", "the run")

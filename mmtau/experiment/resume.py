@@ -73,7 +73,7 @@ def _remarks(store: Store, plan: Plan) -> Iterator[str]:
     if store.scored_ids().keys() - {slot.id for slot in plan.slots()}:
         yield _BEYOND_THE_PLAN
     # Some official tasks have such an action too, so a file that has one can't be refused.
-    own = plan.tasks.items() if plan.config.tasks not in ("builtin", "tau2") else ()
+    own = plan.tasks.items() if _has_task_file(plan.config) else ()
     if ids := [
         task.id for (domain, _), task in own if has_failing_action(plan.suites[domain], task)
     ]:
@@ -85,6 +85,10 @@ def _remarks(store: Store, plan: Plan) -> Iterator[str]:
         yield remark
 
 
+def _has_task_file(config: Config) -> bool:
+    return config.tasks not in ("builtin", "tau2")
+
+
 def _pins(plan: Plan) -> dict[str, JsonValue]:
     return {name: redact_settings(value) for name, value in _influences(plan)}
 
@@ -93,7 +97,7 @@ def _influences(plan: Plan) -> Iterator[tuple[str, JsonValue]]:
     """Plain settings come first, since a change in one explains the changes that follow it."""
     config, cast = plan.config, plan.cast
     yield "seed", config.seed
-    yield "tasks", config.tasks if config.tasks in ("builtin", "tau2") else "a file"
+    yield "tasks", "a file" if _has_task_file(config) else config.tasks
     yield "limits", config.limits.model_dump()
     yield "grader", identity(cast.grader.settings) if cast.grader else None
     for name, agent in cast.agents.items():

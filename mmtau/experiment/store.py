@@ -85,7 +85,7 @@ class Store:
 
     def judges(self) -> list[Rater]:
         """Each once, however often it sat."""
-        return [rater for rater in self.raters() if rater.is_judge and not rater.repeat_of]
+        return [rater for rater in self.raters() if rater.is_distinct_judge]
 
     def labels(self, rater: Rater, conversation_id: str) -> Labels | None:
         row = self._judgements("labels", rater, "conversation = ?", conversation_id).fetchone()

@@ -77,10 +77,14 @@ class Difference(BaseModel, frozen=True):
     p_holm: float
     """Corrected over the table in which the difference stands."""
 
+    @property
+    def excludes_zero(self) -> bool:
+        return not self.low <= 0 <= self.high
+
     @computed_field  # type: ignore[prop-decorator]
     @property
     def supported(self) -> bool:
-        return self.p_holm < ALPHA and not self.low <= 0 <= self.high
+        return self.p_holm < ALPHA and self.excludes_zero
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -62,7 +62,7 @@ def _suspects(comparison: RunComparison) -> list[str]:
         f"{pairing.name}: {change.in_words()}"
         for pairing in comparison.pairings
         for change in pairing.differences.values()
-        if change.worse and not change.supported and not change.low <= 0 <= change.high
+        if change.worse and change.excludes_zero and not change.supported
     ]
 
 

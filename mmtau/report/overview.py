@@ -233,7 +233,7 @@ def _engines(analysis: Analysis) -> dict[str, str]:
 
 
 def _judge(analysis: Analysis) -> str:
-    judges = [rater.name for rater in analysis.raters if rater.is_judge and not rater.repeat_of]
+    judges = [rater.name for rater in analysis.raters if rater.is_distinct_judge]
     if analysis.judge == PANEL:
         return f"the panel's majority (the run's judges: {', '.join(judges)})"
     chosen = analysis.judge or "none"
