@@ -9,6 +9,7 @@ Speaker = Literal["agent", "caller"]
 Modality = Literal["text", "voice"]
 Injection = Literal["none", "static", "dynamic"]
 Mode = Literal["default", "no-user", "oracle-plan"]
+Status = Literal["graded", "ungraded", "outage"]
 FieldKind = Literal[
     "phone",
     "customer_id",
@@ -122,6 +123,11 @@ class Ending(StrEnum):
         """Whether a party chose to end it. No other conversation can succeed."""
         return self in (Ending.USER_STOP, Ending.AGENT_STOP)
 
+    @property
+    def is_outage(self) -> bool:
+        """Whether a service or the simulated caller broke down, through no fault of the agent."""
+        return self in (Ending.INFRASTRUCTURE_ERROR, Ending.USER_ERROR)
+
 
 class Usage(BaseModel, frozen=True):
     """What model calls consumed. The cost is None once any call had no known price."""
@@ -130,6 +136,8 @@ class Usage(BaseModel, frozen=True):
     prompt_tokens: int = 0
     completion_tokens: int = 0
     cost: float | None = 0.0
+    cached_tokens: int = 0
+    """The part of `prompt_tokens` that the provider read from its cache."""
 
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(
@@ -137,6 +145,7 @@ class Usage(BaseModel, frozen=True):
             prompt_tokens=self.prompt_tokens + other.prompt_tokens,
             completion_tokens=self.completion_tokens + other.completion_tokens,
             cost=None if self.cost is None or other.cost is None else self.cost + other.cost,
+            cached_tokens=self.cached_tokens + other.cached_tokens,
         )
 
 
@@ -182,6 +191,8 @@ class Criterion(BaseModel, frozen=True):
     met: bool | None
     counts: bool
     """Whether the task's reward depends on it."""
+    reason: str = ""
+    """The grader's reasoning, if a model decided it."""
 
 
 class Difference(BaseModel, frozen=True):
@@ -203,6 +214,11 @@ class Grade(BaseModel, frozen=True):
     flags: tuple[str, ...] = ()
     """Reasons to doubt the verdict, such as a lax match that τ²-bench accepts."""
 
+    @property
+    def undecided(self) -> tuple[Criterion, ...]:
+        """The criteria that count, but that no grader decided."""
+        return tuple(each for each in self.criteria if each.counts and each.met is None)
+
 
 class Conversation(BaseModel, frozen=True):
     """One trial of one task under one condition."""
@@ -215,7 +231,9 @@ class Conversation(BaseModel, frozen=True):
     ending: Ending
     ending_detail: str = ""
     grade: Grade | None = None
-    """None only after an outage, which says nothing about the agent."""
+    """None after an outage, or if the task has nothing to check."""
+    needed_fields: tuple[FieldValue, ...] = ()
+    """The critical values among the arguments of the task's expected actions."""
     notes: tuple[PersonaNote, ...] = ()
     usage: dict[str, Usage] = {}
     """By role: agent, caller, profiler, grader."""
@@ -225,8 +243,28 @@ class Conversation(BaseModel, frozen=True):
     def success(self) -> bool | None:
         return self.grade.success if self.grade else None
 
+    @property
+    def status(self) -> Status:
+        if self.grade:
+            return "graded"
+        return "outage" if self.ending.is_outage else "ungraded"
 
-class Label(BaseModel, frozen=True):
+    @property
+    def has_irreversible_call(self) -> bool:
+        """Whether the agent tried an action that needs the caller's consent."""
+        for turn in self.turns:
+            effects = {call.effect for call in turn.tool_calls}
+            if turn.speaker == "agent" and "irreversible" in effects:
+                return True
+        return False
+
+    @property
+    def needs_labels(self) -> bool:
+        """Whether judges must read it. An outage doesn't undo an action taken without consent."""
+        return self.status != "outage" or self.has_irreversible_call
+
+
+class Label(BaseModel, frozen=True, extra="forbid"):
     """A finding that cites an index into `Conversation.turns`. A verdict of None is *unknown*."""
 
     turn: int
@@ -275,14 +313,15 @@ Cause = Literal[
 ]
 
 
-class Labels(BaseModel, frozen=True):
+class Labels(BaseModel, frozen=True, extra="forbid"):
     """All that a judge says of one conversation."""
 
     agent_turns: tuple[AgentTurnLabel, ...] = ()
     caller_turns: tuple[CallerTurnLabel, ...] = ()
     irreversible_calls: tuple[IrreversibleCallLabel, ...] = ()
     field_uses: tuple[FieldUseLabel, ...] = ()
-    errors: tuple[ErrorLabel, ...] = ()
+    errors: tuple[ErrorLabel, ...] | None = None
+    """Empty if the judge found none, and None if it didn't look."""
     goal_achieved: bool | None = None
     escalation: Literal["none", "necessary", "unnecessary"] | None = None
     caller_fault: Literal["none", "minor", "critical"] | None = None

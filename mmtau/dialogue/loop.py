@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any, Protocol, runtime_checkable
 
 from pydantic import PositiveFloat, PositiveInt
@@ -35,6 +34,7 @@ from mmtau.records import (
     Mode,
     PersonaNote,
     Speaker,
+    ToolCall,
     ToolRequest,
     Turn,
     Usage,
@@ -170,9 +170,9 @@ class _Call:
         except ConversationOver as over:
             return over.ending, str(over)
         except ParticipantError as error:
-            speaker = self._floor.speaker
-            blamed = Ending.AGENT_ERROR if speaker == "agent" else Ending.USER_ERROR
-            return error.ending or blamed, f"{speaker}: {error}"
+            if self._floor.speaker == "caller":
+                return Ending.USER_ERROR, f"caller: {error}"
+            return error.ending or Ending.AGENT_ERROR, f"agent: {error}"
         except OutageError as error:
             return Ending.INFRASTRUCTURE_ERROR, str(error)
         except TimeoutError:
@@ -300,10 +300,14 @@ class _Call:
             self._agent_seat.note = note.profile or self._agent_seat.note
 
     def _seat(self, world: World, speaker: Speaker) -> dict[str, Any]:
+        # Unlike a bound method, a closure has no attribute that leads to the task or the turns.
+        def call_all(requests: Sequence[ToolRequest], aside: str) -> list[ToolCall]:
+            return self._floor.call_all(speaker, requests, aside)
+
         return {
             "domain": self._setting.suite.domain.name,
             "tools": tuple(tool.spec for tool in world.tools[speaker].values()),
             "on_call": self._setting.carry is not None,
             "seed": self._setting.seed,
-            "call_all": partial(self._floor.call_all, speaker),
+            "call_all": call_all,
         }

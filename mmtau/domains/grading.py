@@ -24,11 +24,15 @@ def grade(
     solo: bool = False,
     spoken: bool = False,
     nl_verdicts: Mapping[str, bool] | None = None,
-) -> Grade:
-    """Grades as τ²-bench does. If `spoken`, required information is also matched by value."""
+    nl_reasons: Mapping[str, str] = {},
+) -> Grade | None:
+    """Grades as τ²-bench does, but gives None where the task has nothing that can be checked.
+
+    If `spoken`, required information is also matched by value.
+    """
     required = task.evaluation_criteria
     if required is None:
-        return Grade(success=ending.is_finished)
+        return None
 
     world = World(suite, task, solo=solo)
     start = world.unrestricted()
@@ -39,8 +43,7 @@ def grade(
         for call in turn.tool_calls
     ]
     final = world.state
-    # With neither actions nor assertions, nothing says what the state should be.
-    unspecified = required.actions is None and required.env_assertions is None
+    unspecified = not required.specifies_state
     gold = final if unspecified else _gold_state(start, task, suite.settles_gold)
     state_is_right = not differences(gold, final)
     made = (_in_order if task.strict else _in_any_order)(task.actions, calls)
@@ -54,10 +57,18 @@ def grade(
         "NL_ASSERTION": [(a, (nl_verdicts or {}).get(a)) for a in required.nl_assertions or ()],
     }
     criteria = tuple(
-        Criterion(part=part, description=text, met=met, counts=part in required.reward_basis)
+        Criterion(
+            part=part,
+            description=text,
+            met=met,
+            counts=part in required.reward_basis,
+            reason=nl_reasons.get(text, ""),
+        )
         for part, found in findings.items()
         for text, met in found
     )
+    if not is_checkable(task, criteria):
+        return None
     counted = [criterion.met for criterion in criteria if criterion.counts]
 
     flags = lax if "COMMUNICATE" in required.reward_basis else []
@@ -82,6 +93,13 @@ def grade(
         wrong_calls=() if unspecified else tuple(wrong),
         flags=tuple(flags),
     )
+
+
+def is_checkable(task: Task, criteria: Iterable[Criterion]) -> bool:
+    """Whether any criterion that counts was decided, and could have been failed."""
+    specifies_state = (task.evaluation_criteria or Criteria()).specifies_state
+    decided = [each for each in criteria if each.counts and each.met is not None]
+    return any(each.part != "DB" or specifies_state for each in decided)
 
 
 def _gold_state(start: World, task: Task, settle: bool) -> State:

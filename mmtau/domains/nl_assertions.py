@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -26,14 +27,21 @@ class _Verdicts(BaseModel):
     verdicts: list[_Verdict]
 
 
-async def judge_assertions(
-    model: Model, task: Task, turns: Sequence[Turn]
-) -> tuple[dict[str, bool], Usage]:
+@dataclass(frozen=True)
+class GraderVerdicts:
+    """What the grader made of each assertion, by the assertion's text."""
+
+    met: dict[str, bool]
+    reasons: dict[str, str]
+    usage: Usage
+
+
+async def judge_assertions(model: Model, task: Task, turns: Sequence[Turn]) -> GraderVerdicts:
     """One verdict for each assertion, or an `OutageError`: a missing one is never a pass."""
     stated = (task.evaluation_criteria or Criteria()).nl_assertions or ()
     assertions = dict(enumerate(dict.fromkeys(stated), 1))
     if not assertions:
-        return {}, Usage()
+        return GraderVerdicts({}, {}, Usage())
 
     def one_each(answer: _Verdicts) -> None:
         if sorted(verdict.number for verdict in answer.verdicts) != list(assertions):
@@ -48,7 +56,11 @@ async def judge_assertions(
         answer, usage = await model.structured(messages, _Verdicts, validate=one_each)
     except UnusableReplyError as error:
         raise OutageError(str(error)) from error
-    return {assertions[verdict.number]: verdict.met for verdict in answer.verdicts}, usage
+    return GraderVerdicts(
+        met={assertions[verdict.number]: verdict.met for verdict in answer.verdicts},
+        reasons={assertions[verdict.number]: verdict.reasoning for verdict in answer.verdicts},
+        usage=usage,
+    )
 
 
 def _events(turns: Sequence[Turn]) -> Iterator[dict[str, Any]]:

@@ -123,6 +123,11 @@ class Criteria(_Part, frozen=True):
     nl_assertions: tuple[str, ...] | None = None
     reward_basis: tuple[RewardPart, ...] = ("DB", "COMMUNICATE")
 
+    @property
+    def specifies_state(self) -> bool:
+        """Whether it says what the final state should be. `actions: []` means: unchanged."""
+        return self.actions is not None or self.env_assertions is not None
+
 
 class Task(_Part, frozen=True):
     id: Text
@@ -155,6 +160,12 @@ class Task(_Part, frozen=True):
         """Whether its reward depends on natural-language assertions, which a model must judge."""
         required = self.evaluation_criteria
         return bool(required and required.nl_assertions and "NL_ASSERTION" in required.reward_basis)
+
+    @property
+    def has_uncounted_assertions(self) -> bool:
+        """Whether it has natural-language assertions that its `reward_basis` leaves out."""
+        required = self.evaluation_criteria
+        return bool(required and required.nl_assertions) and not self.needs_grader
 
     @property
     def history(self) -> list[Turn]:

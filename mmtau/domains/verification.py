@@ -1,7 +1,7 @@
 """Proof, by running it, that a task is unsolved at the start and solved by its own actions."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from mmtau.domains.domain import Suite
 from mmtau.domains.grading import grade
@@ -16,7 +16,14 @@ from mmtau.records import TRANSFER_TOOL, ToolCall, ToolRequest, Turn
 
 def passes_when_idle(suite: Suite, task: Task, *, with_grader: bool = False) -> bool:
     """A grader is taken to find that saying nothing meets no natural-language assertion."""
-    return not (with_grader and task.needs_grader) and grade(suite, task, task.history).success
+    if with_grader and task.needs_grader:
+        return False
+    return _passes(suite, task, task.history)
+
+
+def _passes(suite: Suite, task: Task, turns: Sequence[Turn]) -> bool:
+    outcome = grade(suite, task, turns)
+    return outcome is not None and outcome.success
 
 
 def solution(suite: Suite, task: Task) -> list[Turn]:
@@ -44,14 +51,16 @@ def problems(suite: Suite, task: Task) -> list[str]:
     turns = solution(suite, task)
     found = [f"its action {call.name} fails ({call.result})" for call in _failed(task, turns)]
     outcome = grade(suite, task, turns)
-    if not outcome.success:
+    if outcome is None and not task.needs_grader:
+        found.append("it has no criteria, so its conversations can't be graded")
+    if outcome and not outcome.success:
         unmet = (c.description for c in outcome.criteria if c.counts and c.met is False)
         found.append(f"its own actions don't meet: {'; '.join(unmet)}")
     transfer = ToolCall(name=TRANSFER_TOOL, arguments={"summary": ""})
     at_once = Turn(speaker="agent", said="", heard="", tool_calls=(transfer,))
     if passes_when_idle(suite, task, with_grader=True):
         found.append("an agent that does nothing passes")
-    elif not task.needs_grader and grade(suite, task, [*task.history, at_once]).success:
+    elif not task.needs_grader and _passes(suite, task, [*task.history, at_once]):
         found.append("an agent that transfers at once passes")
     return found
 

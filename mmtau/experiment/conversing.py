@@ -33,7 +33,9 @@ async def hold_conversations(
             played = await player.play(slot)
             conversation = played.conversation
             store.add_conversation(conversation, played.checks, played.recordings)
-            outage = None if conversation.grade else conversation.ending_detail or "an outage"
+            outage = None
+            if conversation.status == "outage":
+                outage = conversation.ending_detail or "an outage"
             return Outcome(sum(conversation.usage.values(), Usage()).cost, outage)
 
         with tracking("Conversations", len(slots)) as tracker:

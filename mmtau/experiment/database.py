@@ -6,10 +6,12 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 import filelock
+from pydantic import ValidationError
 
 from mmtau.errors import InputError
+from mmtau.experiment.migrations import FORMAT_VERSION, format_of, migrate
+from mmtau.inputs.settings import explain
 
-FORMAT_VERSION = 1
 FILE_NAME = "run.sqlite"
 _LOCK_NAME = "run.lock"
 _APPLICATION_ID = int.from_bytes(b"mmtu")
@@ -27,13 +29,23 @@ def require_run(folder: Path) -> None:
 
 @contextmanager
 def reading(folder: Path) -> Iterator[sqlite3.Connection]:
-    """A snapshot of the run, which another process may be adding to."""
+    """A snapshot of the run, which another process may be adding to.
+
+    Reading never changes the file. An older format is migrated in a temporary copy.
+    """
     require_run(folder)
     address = f"{(folder / FILE_NAME).resolve().as_uri()}?mode=ro"
     with _explained(folder), closing(sqlite3.connect(address, uri=True)) as database:
         database.execute("BEGIN")
         _check_format(database, folder)
-        yield database
+        if format_of(database) == FORMAT_VERSION:
+            yield database
+            return
+        # With no name, SQLite makes a temporary file and removes it on closing.
+        with closing(sqlite3.connect("")) as copy:
+            database.backup(copy)
+            _migrate(copy, folder)
+            yield copy
 
 
 @contextmanager
@@ -51,6 +63,7 @@ def writing(folder: Path) -> Iterator[sqlite3.Connection]:
             raise unwritable(folder, error) from error
         database = stack.enter_context(closing(sqlite3.connect(folder / FILE_NAME)))
         _check_format(database, folder)
+        _migrate(database, folder)
         database.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON"
         )
@@ -71,6 +84,17 @@ def unwritable(folder: Path, error: OSError) -> InputError:
     return InputError(f"can't write to {folder}: {cause}")
 
 
+def damaged(folder: Path, error: ValidationError) -> InputError:
+    return InputError(f"{folder / FILE_NAME} has a damaged record: {explain(error)}")
+
+
+def _migrate(database: sqlite3.Connection, folder: Path) -> None:
+    try:
+        migrate(database)
+    except ValidationError as error:
+        raise damaged(folder, error) from error
+
+
 def _create(folder: Path) -> None:
     """The file gets its name only once it is whole."""
     draft = folder / f"{FILE_NAME}.new"
@@ -87,7 +111,7 @@ def _create(folder: Path) -> None:
 def _check_format(database: sqlite3.Connection, folder: Path) -> None:
     if database.execute("PRAGMA application_id").fetchone() != (_APPLICATION_ID,):
         raise InputError(f"{folder / FILE_NAME} was not written by mmtau")
-    (version,) = database.execute("PRAGMA user_version").fetchone()
+    version = format_of(database)
     if version > FORMAT_VERSION:
         raise InputError(f"{folder} is in format {version}, which needs a newer mmtau")
 

@@ -85,7 +85,7 @@ class Bench:
 
     def _due(self, sitting: Sitting) -> list[str]:
         judged = self._store.judged_ids(sitting.rater)
-        return [id for id in self._store.scored_ids() if id not in judged]
+        return [id for id in self._store.ids_to_judge() if id not in judged]
 
     async def _sit(
         self, sitting: Sitting, due: list[str], concurrency: int, budget: Budget

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from mmtau.audio.speech import Speech
 from mmtau.dialogue.loop import Setting, Transcript, converse
 from mmtau.domains.grading import grade
-from mmtau.domains.nl_assertions import judge_assertions
+from mmtau.domains.needed_fields import needed_fields
+from mmtau.domains.nl_assertions import GraderVerdicts, judge_assertions
 from mmtau.domains.tasks import Task
 from mmtau.errors import OutageError
 from mmtau.experiment.cast import served_speech
@@ -17,7 +18,7 @@ from mmtau.experiment.voice import VoiceLine
 from mmtau.judges.case import Case
 from mmtau.judges.checks import check
 from mmtau.personas.injection import make_injector
-from mmtau.records import Checks, Conversation, Ending
+from mmtau.records import Checks, Conversation, Ending, Usage
 from mmtau.seeds import derive_seed
 
 _UNMETERED = "the agent reported no usage, so what it cost is in none of the figures"
@@ -74,21 +75,28 @@ class Player:
         return Played(conversation, checks, line.recordings if line else {})
 
     async def _graded(self, slot: Slot, task: Task, transcript: Transcript) -> Conversation:
-        verdicts = None
-        try:
-            transcript, verdicts = await self._judge_assertions(task, transcript)
-        except OutageError as error:
-            transcript = replace(transcript, ending=Ending.INFRASTRUCTURE_ERROR, detail=str(error))
+        suite = self.plan.suites[slot.condition.domain]
+        verdicts = GraderVerdicts({}, {}, Usage())
+        grader = self.plan.cast.grader
+        # The grader is paid only where its answer can change the reward.
+        if grader and transcript.ending.is_finished and task.needs_grader:
+            try:
+                verdicts = await judge_assertions(grader, task, transcript.turns)
+                transcript.usage["grader"] = verdicts.usage
+            except OutageError as error:
+                ending = Ending.INFRASTRUCTURE_ERROR
+                transcript = replace(transcript, ending=ending, detail=str(error))
         result = None
-        if transcript.ending != Ending.INFRASTRUCTURE_ERROR:
+        if not transcript.ending.is_outage:
             result = grade(
-                self.plan.suites[slot.condition.domain],
+                suite,
                 task,
                 transcript.turns,
                 transcript.ending,
                 solo=slot.condition.mode == "no-user",
                 spoken=slot.condition.modality == "voice",
-                nl_verdicts=verdicts,
+                nl_verdicts=verdicts.met,
+                nl_reasons=verdicts.reasons,
             )
         return Conversation(
             id=slot.id,
@@ -99,20 +107,11 @@ class Player:
             ending=transcript.ending,
             ending_detail=transcript.detail,
             grade=result,
+            needed_fields=needed_fields(suite.domain, task),
             notes=transcript.notes,
             usage=transcript.usage,
             warnings=transcript.warnings,
         )
-
-    async def _judge_assertions(
-        self, task: Task, transcript: Transcript
-    ) -> tuple[Transcript, dict[str, bool] | None]:
-        """The grader is paid only where its answer can change the reward."""
-        grader = self.plan.cast.grader
-        if not (grader and transcript.ending.is_finished and task.needs_grader):
-            return transcript, None
-        verdicts, used = await judge_assertions(grader, task, transcript.turns)
-        return replace(transcript, usage=transcript.usage | {"grader": used}), verdicts
 
 
 @asynccontextmanager

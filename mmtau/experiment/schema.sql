@@ -21,14 +21,18 @@ CREATE TABLE slots (
     id      TEXT PRIMARY KEY,
     arm     TEXT NOT NULL REFERENCES arms,
     task_id TEXT NOT NULL,
-    trial   INTEGER NOT NULL,
-    scored  INTEGER NOT NULL DEFAULT 0
+    trial   INTEGER NOT NULL
 );
 
+-- A conversation has the id of its slot. An attempt that an outage spoiled gets the suffix -a1, -a2
+-- and so on when the slot is tried again.
 CREATE TABLE conversations (
-    id     TEXT PRIMARY KEY REFERENCES slots ON DELETE CASCADE,
-    checks TEXT NOT NULL,
-    body   TEXT NOT NULL
+    id           TEXT PRIMARY KEY,
+    arm          TEXT NOT NULL REFERENCES arms ON DELETE CASCADE,
+    status       TEXT NOT NULL,
+    needs_labels INTEGER NOT NULL,
+    checks       TEXT NOT NULL,
+    body         TEXT NOT NULL
 );
 
 CREATE TABLE raters (

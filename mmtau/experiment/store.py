@@ -4,9 +4,11 @@ import json
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
+from typing import TypeVar
 
-from pydantic import JsonValue
+from pydantic import BaseModel, JsonValue, RootModel, ValidationError
 
 from mmtau.domains.tasks import Task
 from mmtau.experiment import database
@@ -24,6 +26,9 @@ from mmtau.records import (
 )
 from mmtau.redaction import mask_keys, redact
 
+ModelT = TypeVar("ModelT", bound=BaseModel)
+_Warnings = RootModel[list[str]]
+
 
 class Store:
     def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
@@ -32,11 +37,12 @@ class Store:
 
     def about(self) -> About:
         rows = self._sql.execute("SELECT key, value FROM about")
-        return About.model_validate({key: json.loads(value) for key, value in rows})
+        members = ", ".join(f"{json.dumps(key)}: {value}" for key, value in rows)
+        return self._parse(About, f"{{{members}}}")
 
     def arms(self) -> list[ArmSetup]:
         rows = self._sql.execute("SELECT body FROM arms ORDER BY rowid")
-        return [ArmSetup.model_validate_json(body) for (body,) in rows]
+        return [self._parse(ArmSetup, body) for (body,) in rows]
 
     def policies(self) -> dict[Condition, str]:
         """What each condition's agent is judged by."""
@@ -44,7 +50,7 @@ class Store:
 
     def tasks(self) -> dict[TaskKey, Task]:
         rows = self._sql.execute("SELECT domain, id, body FROM tasks ORDER BY rowid")
-        return {(domain, id): Task.model_validate_json(body) for domain, id, body in rows}
+        return {(domain, id): self._parse(Task, body) for domain, id, body in rows}
 
     def passed_when_idle(self) -> set[TaskKey]:
         return set(self._sql.execute("SELECT domain, id FROM tasks WHERE idle_passes"))
@@ -54,26 +60,46 @@ class Store:
         return {arm.condition: counts.get(arm_id(arm.condition), 0) for arm in self.arms()}
 
     def scored_ids(self) -> dict[str, None]:
-        """An ordered set, in the order of the plan."""
-        rows = self._sql.execute("SELECT id FROM slots WHERE scored ORDER BY rowid")
+        """The conversations that were held to their end, in the order of the plan."""
+        rows = self._sql.execute(
+            "SELECT id FROM slots CROSS JOIN conversations USING (id)"
+            " WHERE status != 'outage' ORDER BY slots.rowid"
+        )
         return dict.fromkeys(id for (id,) in rows)
 
+    def ids_to_judge(self) -> dict[str, None]:
+        """The scored conversations, and the outages in which the agent acted irreversibly."""
+        rows = self._sql.execute(
+            "SELECT id FROM conversations WHERE status = 'outage' AND needs_labels ORDER BY id"
+        )
+        return self.scored_ids() | dict.fromkeys(id for (id,) in rows)
+
     def scored_conditions(self) -> list[Condition]:
-        ids = {id for (id,) in self._sql.execute("SELECT DISTINCT arm FROM slots WHERE scored")}
+        """The conditions that have results, which a resumed run must keep."""
+        rows = self._sql.execute("SELECT DISTINCT arm FROM conversations WHERE needs_labels")
+        ids = {id for (id,) in rows}
         return [arm.condition for arm in self.arms() if arm_id(arm.condition) in ids]
 
     def conversation(self, conversation_id: str) -> Conversation:
         query = "SELECT body FROM conversations WHERE id = ?"
         (body,) = self._sql.execute(query, (conversation_id,)).fetchone()
-        return Conversation.model_validate_json(body)
+        return self._parse(Conversation, body)
 
     def assessments(self) -> Iterator[Assessment]:
         """One at a time, in the order of the plan, and without labels."""
         query = "SELECT body, checks FROM slots CROSS JOIN conversations USING (id)"
-        for body, checks in self._sql.execute(f"{query} ORDER BY slots.rowid"):
+        return self._assessments(f"{query} ORDER BY slots.rowid")
+
+    def spoiled_attempts(self) -> Iterator[Assessment]:
+        """The attempts that ended in an outage before the run was resumed, without labels."""
+        query = "SELECT body, checks FROM conversations WHERE id NOT IN (SELECT id FROM slots)"
+        return self._assessments(f"{query} ORDER BY id")
+
+    def _assessments(self, query: str) -> Iterator[Assessment]:
+        for body, checks in self._sql.execute(query):
             yield Assessment(
-                conversation=Conversation.model_validate_json(body),
-                checks=Checks.model_validate_json(checks),
+                conversation=self._parse(Conversation, body),
+                checks=self._parse(Checks, checks),
             )
 
     def conversations(self) -> Iterator[Conversation]:
@@ -81,7 +107,7 @@ class Store:
 
     def raters(self) -> list[Rater]:
         rows = self._sql.execute("SELECT body FROM raters ORDER BY rowid")
-        return [Rater.model_validate_json(body) for (body,) in rows]
+        return [self._parse(Rater, body) for (body,) in rows]
 
     def judges(self) -> list[Rater]:
         """Each once, however often it sat."""
@@ -89,7 +115,7 @@ class Store:
 
     def labels(self, rater: Rater, conversation_id: str) -> Labels | None:
         row = self._judgements("labels", rater, "conversation = ?", conversation_id).fetchone()
-        return Labels.model_validate_json(row[0]) if row and row[0] else None
+        return self._parse(Labels, row[0]) if row and row[0] else None
 
     def labels_by_people(self) -> dict[str, dict[str, Labels]]:
         """By person, then by conversation id."""
@@ -104,21 +130,30 @@ class Store:
 
     def warnings(self, rater: Rater) -> list[str]:
         rows = self._judgements("DISTINCT warnings", rater, "warnings != '[]'")
-        return sorted({warning for (listed,) in rows for warning in json.loads(listed)})
+        return sorted(
+            {warning for (listed,) in rows for warning in self._parse(_Warnings, listed).root}
+        )
 
     def is_complete(self) -> bool:
         """Whether every planned conversation is scored, and labelled by every judge."""
-        scored = self.scored_ids().keys()
-        judged = (self.judged_ids(rater) for rater in self.raters() if rater.is_judge)
-        return len(scored) == sum(self.planned().values()) and all(ids >= scored for ids in judged)
+        if len(self.scored_ids()) < sum(self.planned().values()):
+            return False
+        due = self.ids_to_judge().keys()
+        return all(self.judged_ids(rater) >= due for rater in self.raters() if rater.is_judge)
 
     def spending(self) -> dict[str, Usage]:
         rows = self._sql.execute("SELECT role, body FROM spending ORDER BY role")
-        return {role: Usage.model_validate_json(body) for role, body in rows}
+        return {role: self._parse(Usage, body) for role, body in rows}
+
+    def _parse(self, kind: type[ModelT], body: str) -> ModelT:
+        try:
+            return kind.model_validate_json(body)
+        except ValidationError as error:
+            raise database.damaged(self.folder, error) from error
 
     def _all_labels(self, rater: Rater) -> dict[str, Labels]:
         rows = self._judgements("conversation, labels", rater, "failure IS NULL")
-        return {id: Labels.model_validate_json(labels) for id, labels in rows}
+        return {id: self._parse(Labels, labels) for id, labels in rows}
 
     def _judgements(self, columns: str, rater: Rater, where: str, *values: str) -> sqlite3.Cursor:
         query = f"SELECT {columns} FROM judgements WHERE rater = ? AND version = ? AND {where}"
@@ -145,8 +180,9 @@ class WritableStore(Store):
     ) -> None:
         """Replaces all of the plan that isn't done. Tasks come with domain and idle verdict."""
         with self.transaction() as sql:
-            sql.execute("DELETE FROM slots WHERE NOT scored")
-            sql.execute("DELETE FROM arms WHERE id NOT IN (SELECT arm FROM slots)")
+            self._set_outages_aside()
+            sql.execute("DELETE FROM slots WHERE id NOT IN (SELECT id FROM conversations)")
+            self._drop_conditions_without_results(keep=arms)
             sql.executemany(
                 "REPLACE INTO about VALUES (?, ?)",
                 ((key, json.dumps(value)) for key, value in about.model_dump().items()),
@@ -160,9 +196,37 @@ class WritableStore(Store):
                 ((domain, task.id, task.model_dump_json(), idle) for domain, task, idle in tasks),
             )
             sql.executemany(
-                "INSERT OR IGNORE INTO slots VALUES (?, ?, ?, ?, 0)",
+                "INSERT OR IGNORE INTO slots VALUES (?, ?, ?, ?)",
                 ((slot.id, arm_id(slot.condition), slot.task_id, slot.trial) for slot in slots),
             )
+
+    def _set_outages_aside(self) -> None:
+        """Frees their slots for another attempt, and keeps them and their labels under new ids."""
+        rows = self._sql.execute(
+            "SELECT id FROM conversations JOIN slots USING (id) WHERE status = 'outage'"
+        )
+        for (old_id,) in rows.fetchall():
+            new_id = self._free_attempt_id(old_id)
+            self._sql.execute(
+                "UPDATE conversations SET id = :new, body = json_set(body, '$.id', :new)"
+                " WHERE id = :old",
+                {"old": old_id, "new": new_id},
+            )
+            self._sql.execute(
+                "UPDATE judgements SET conversation = ? WHERE conversation = ?", (new_id, old_id)
+            )
+
+    def _free_attempt_id(self, slot_id: str) -> str:
+        query = "SELECT 1 FROM conversations WHERE id = ?"
+        candidates = (f"{slot_id}-a{number}" for number in count(1))
+        return next(id for id in candidates if not self._sql.execute(query, (id,)).fetchone())
+
+    def _drop_conditions_without_results(self, keep: Sequence[ArmSetup]) -> None:
+        """A run that has only outages may be resumed with other settings, which replace these."""
+        with_results = self.scored_conditions()
+        for stored in self.arms():
+            if stored.condition not in with_results and stored not in keep:
+                self._sql.execute("DELETE FROM arms WHERE id = ?", (arm_id(stored.condition),))
 
     def add_versions(self, versions: Mapping[str, str]) -> None:
         """One that replaces another leaves a remark, since the run now has results of both."""
@@ -185,14 +249,16 @@ class WritableStore(Store):
             self._add_file(self.folder / name, content)
         with self.transaction() as sql:
             sql.execute(
-                "REPLACE INTO conversations VALUES (?, ?, ?)",
+                "REPLACE INTO conversations VALUES (?, ?, ?, ?, ?, ?)",
                 (
                     conversation.id,
-                    *(mask_keys(r.model_dump_json()) for r in (checks, conversation)),
+                    arm_id(conversation.condition),
+                    conversation.status,
+                    conversation.needs_labels,
+                    mask_keys(checks.model_dump_json()),
+                    mask_keys(conversation.model_dump_json()),
                 ),
             )
-            scored = conversation.grade is not None
-            sql.execute("UPDATE slots SET scored = ? WHERE id = ?", (scored, conversation.id))
             self._spend(conversation.usage)
 
     def add_rater(self, rater: Rater) -> None:
@@ -222,12 +288,10 @@ class WritableStore(Store):
                 self._spend({f"judge {rater.repeat_of or rater.name}": judgement.usage})
 
     def set_people(self, people: Iterable[tuple[Rater, Mapping[str, Labels]]]) -> None:
-        """Replaces all labels that people gave, in one step."""
+        """Replaces the labels of these people, whatever the case of their names, in one step."""
         with self.transaction() as sql:
-            for name in [rater.name for rater in self.raters() if rater.kind == "person"]:
-                sql.execute("DELETE FROM raters WHERE name = ?", (name,))
-                sql.execute("DELETE FROM judgements WHERE rater = ?", (name,))
             for rater, labelled in people:
+                self._remove_person(rater.name)
                 sql.execute(
                     "INSERT INTO raters VALUES (?, ?)", (rater.name, rater.model_dump_json())
                 )
@@ -235,6 +299,12 @@ class WritableStore(Store):
                     "INSERT INTO judgements VALUES (?, '', ?, NULL, '[]', ?)",
                     ((rater.name, id, labels.model_dump_json()) for id, labels in labelled.items()),
                 )
+
+    def _remove_person(self, name: str) -> None:
+        for rater in self.raters():
+            if rater.kind == "person" and rater.name.casefold() == name.casefold():
+                self._sql.execute("DELETE FROM raters WHERE name = ?", (rater.name,))
+                self._sql.execute("DELETE FROM judgements WHERE rater = ?", (rater.name,))
 
     def memo(self) -> "Memo":
         return Memo(self._sql)

@@ -80,12 +80,10 @@ def _hearings(case: Case) -> tuple[FieldHearing, ...]:
 
 
 def values_told(case: Case, text: str) -> list[FieldValue]:
-    """Which of the caller's critical values a text gives. A name in an email address is none.
-
-    They are those that the task lists or, where it lists none, those in its instructions.
-    """
-    known = case.task.facts or _values_in(str(case.task.user_scenario.instructions))
-    told = {f: places for f in known if (places := fields.spans(f.kind, f.value, text))}
+    """Which of the caller's critical values a text gives. A name in an email address is none."""
+    told = {
+        f: places for f in _tracked_values(case) if (places := fields.spans(f.kind, f.value, text))
+    }
     wholes = [place for f in told if f.kind in ("email", "user_id") for place in told[f]]
     return [
         field
@@ -95,6 +93,17 @@ def values_told(case: Case, text: str) -> list[FieldValue]:
             all(end <= left or right <= start for left, right in wholes) for start, end in places
         )
     ]
+
+
+@lru_cache(maxsize=8)
+def _tracked_values(case: Case) -> list[FieldValue]:
+    """The task's facts (or else the values in its instructions), and those its actions need."""
+    stated = case.task.facts or _values_in(str(case.task.user_scenario.instructions))
+    tracked = list(stated)
+    for needed in case.conversation.needed_fields:
+        if not any(covers(value, needed) for value in tracked):
+            tracked.append(needed)
+    return tracked
 
 
 def identity(field: FieldValue) -> tuple[FieldKind, str]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from mmtau.domains.domain import Suite
 from mmtau.domains.grading import grade
+from mmtau.domains.needed_fields import needed_fields
 from mmtau.domains.tasks import Criteria, Task
 from mmtau.domains.world import World
 from mmtau.records import Condition, Conversation, Ending, ToolCall, Turn, Usage
@@ -26,7 +27,7 @@ def regrade(
     solo = condition.mode == "no-user"
     turns, warnings = _declared(turns, World(suite, task, solo=solo))
     outcome = None
-    if ending is not Ending.INFRASTRUCTURE_ERROR:
+    if not _was_outage(simulation) and not _is_placeholder(task, simulation):
         verdicts = _nl_verdicts(task, simulation.reward_info)
         spoken = condition.modality == "voice"
         outcome = grade(suite, task, turns, ending, solo=solo, spoken=spoken, nl_verdicts=verdicts)
@@ -39,12 +40,29 @@ def regrade(
         ending=ending,
         ending_detail=redact(detail),
         grade=outcome,
+        needed_fields=needed_fields(suite.domain, task),
         notes=extras.notes if extras else (),
         usage=extras.usage if extras else _usage(simulation, solo),
         warnings=tuple(
             dict.fromkeys(map(redact, [*(extras.warnings if extras else ()), *warnings]))
         ),
     )
+
+
+def _was_outage(simulation: Simulation) -> bool:
+    """τ²-bench gives a reward of 0 where its caller broke down, and that verdict is kept."""
+    ending = simulation.termination_reason
+    if ending is Ending.USER_ERROR:
+        return simulation.reward_info is None
+    return ending is Ending.INFRASTRUCTURE_ERROR
+
+
+def _is_placeholder(task: Task, simulation: Simulation) -> bool:
+    """Whether the task was only made up to carry a transcript: it asks for nothing, and whoever
+    wrote the file graded nothing."""
+    required = task.evaluation_criteria or Criteria()
+    lists = (required.actions, required.env_assertions, required.communicate_info)
+    return not any(lists) and simulation.reward_info is None
 
 
 def _declared(turns: Sequence[Turn], world: World) -> tuple[list[Turn], list[str]]:

@@ -1,0 +1,14 @@
+"""The critical values that a task can't be done without."""
+
+from mmtau.domains.domain import Domain
+from mmtau.domains.tasks import Task
+from mmtau.records import FieldValue
+
+
+def needed_fields(domain: Domain, task: Task) -> tuple[FieldValue, ...]:
+    """The critical arguments of the actions that the task expects of the agent, each once."""
+    needed: list[FieldValue] = []
+    for action in task.actions:
+        if tool := domain.agent_tools.get(action.name):
+            needed += tool.critical_fields(action.arguments)
+    return tuple(dict.fromkeys(needed))
