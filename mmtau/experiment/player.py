@@ -3,12 +3,13 @@
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 
 from mmtau.audio.speech import Speech
 from mmtau.dialogue.loop import Setting, Transcript, converse
 from mmtau.domains.grading import grade
 from mmtau.domains.needed_fields import needed_fields
-from mmtau.domains.nl_assertions import GraderVerdicts, judge_assertions
+from mmtau.domains.nl_assertions import judge_assertions
 from mmtau.domains.tasks import Task
 from mmtau.errors import OutageError
 from mmtau.experiment.cast import served_speech
@@ -18,7 +19,7 @@ from mmtau.experiment.voice import VoiceLine
 from mmtau.judges.case import Case
 from mmtau.judges.checks import check
 from mmtau.personas.injection import make_injector
-from mmtau.records import Checks, Conversation, Ending, Usage
+from mmtau.records import Checks, Conversation, Ending, Grade
 from mmtau.seeds import derive_seed
 
 _UNMETERED = "the agent reported no usage, so what it cost is in none of the figures"
@@ -76,28 +77,11 @@ class Player:
 
     async def _graded(self, slot: Slot, task: Task, transcript: Transcript) -> Conversation:
         suite = self.plan.suites[slot.condition.domain]
-        verdicts = GraderVerdicts({}, {}, Usage())
-        grader = self.plan.cast.grader
-        # The grader is paid only where its answer can change the reward.
-        if grader and transcript.ending.is_finished and task.needs_grader:
-            try:
-                verdicts = await judge_assertions(grader, task, transcript.turns)
-                transcript.usage["grader"] = verdicts.usage
-            except OutageError as error:
-                ending = Ending.INFRASTRUCTURE_ERROR
-                transcript = replace(transcript, ending=ending, detail=str(error))
         result = None
-        if not transcript.ending.is_outage:
-            result = grade(
-                suite,
-                task,
-                transcript.turns,
-                transcript.ending,
-                solo=slot.condition.mode == "no-user",
-                spoken=slot.condition.modality == "voice",
-                nl_verdicts=verdicts.met,
-                nl_reasons=verdicts.reasons,
-            )
+        try:
+            result = await self._grade(slot, task, transcript)
+        except OutageError as error:
+            transcript = replace(transcript, ending=Ending.INFRASTRUCTURE_ERROR, detail=str(error))
         return Conversation(
             id=slot.id,
             task_id=task.id,
@@ -112,6 +96,33 @@ class Player:
             usage=transcript.usage,
             warnings=transcript.warnings,
         )
+
+    async def _grade(self, slot: Slot, task: Task, transcript: Transcript) -> Grade | None:
+        """Raises `OutageError` if the verdict depends on a grader that can't be reached."""
+        if transcript.ending.is_outage:
+            return None
+        grade_with = partial(
+            grade,
+            self.plan.suites[slot.condition.domain],
+            task,
+            transcript.turns,
+            transcript.ending,
+            solo=slot.condition.mode == "no-user",
+            spoken=slot.condition.modality == "voice",
+        )
+        grader = self.plan.cast.grader
+        if not (grader and task.needs_grader and transcript.ending.is_finished):
+            return grade_with()
+        try:
+            verdicts = await judge_assertions(grader, task, transcript.turns)
+        except OutageError:
+            # A call that has failed anyway must not get a second chance on resume.
+            by_record = grade_with()
+            if by_record and not by_record.success:
+                return by_record
+            raise
+        transcript.usage["grader"] = verdicts.usage
+        return grade_with(nl_verdicts=verdicts.met, nl_reasons=verdicts.reasons)
 
 
 @asynccontextmanager

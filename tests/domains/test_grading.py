@@ -45,8 +45,29 @@ def test_float_noise_is_no_difference_but_a_cent_is():
 
 def test_no_actions_means_no_change_and_null_actions_mean_anything_goes():
     assert not passes(task(), PAYING)
-    assert passes(task(actions=None), PAYING)
-    assert passes(task().model_copy(update={"evaluation_criteria": None}), PAYING)
+    assert passes(task(actions=None, communicate_info=["paid"]), PAYING, agent("It is paid."))
+
+
+@pytest.mark.parametrize(
+    "empty",
+    [
+        task().model_copy(update={"evaluation_criteria": None}),
+        task(actions=None),
+        task(actions=None, communicate_info=[]),
+        task(PAY, reward_basis=[]),
+        task(PAY, reward_basis=["COMMUNICATE"]),
+    ],
+)
+def test_a_task_with_nothing_to_check_is_not_graded(empty):
+    assert grade(SUITE, empty, [PAYING]) is None
+    assert not passes_when_idle(SUITE, empty)
+    assert problems(SUITE, empty) == ["it has no criteria, so its conversations can't be graded"]
+
+
+def test_a_task_that_only_a_grader_could_decide_is_not_graded_without_one():
+    kind = task(actions=None, nl_assertions=["It is kind."], reward_basis=["DB", "NL_ASSERTION"])
+    assert grade(SUITE, kind, []) is None
+    assert passes(kind, nl_verdicts={"It is kind.": True})
 
 
 @pytest.mark.parametrize("ending", Ending)

@@ -24,9 +24,9 @@ def judge(server):
 
 def test_each_assertion_gets_its_own_verdict_and_the_transcript_is_quoted_as_data():
     with ModelServer([answer((2, False), (1, True))]) as server:
-        verdicts, usage = judge(server)
-    assert verdicts == {"It is kind.": True, "It is brief.": False}
-    assert usage.calls == 1
+        verdicts = judge(server)
+    assert verdicts.met == {"It is kind.": True, "It is brief.": False}
+    assert verdicts.usage.calls == 1
     events = json.loads(server.requests[0]["messages"][1]["content"])["conversation"]
     assert events[0] == {"party": "caller", "said": TURNS[0].said}
     assert events[1]["tool"] == "look_up"
@@ -34,7 +34,7 @@ def test_each_assertion_gets_its_own_verdict_and_the_transcript_is_quoted_as_dat
 
 def test_too_few_verdicts_are_asked_for_again():
     with ModelServer([answer((1, True)), answer((1, True), (2, True))]) as server:
-        assert judge(server)[1].calls == 2
+        assert judge(server).usage.calls == 2
     assert "exactly one verdict" in server.requests[1]["messages"][-1]["content"]
 
 

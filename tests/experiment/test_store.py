@@ -60,3 +60,20 @@ def test_the_report_says_when_a_run_was_resumed_by_another_release(run):
     shown = " ".join(mmtau("run", "--trials", 3, "--out", run).out.split())
     assert "resumed with another mmtau" in shown
     assert "in place of 0.0.1" in shown
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE conversations SET body = substr(body, 1, 50)",
+        "UPDATE conversations SET checks = '[]'",
+        "UPDATE judgements SET labels = 'null'",
+        "UPDATE judgements SET warnings = '['",
+        "UPDATE tasks SET body = ''",
+        "UPDATE about SET value = '{' WHERE key = 'config'",
+    ],
+)
+def test_a_damaged_record_is_named_in_one_line(run, damage):
+    with closing(sqlite3.connect(run / "run.sqlite")) as database, database:
+        database.execute(damage)
+    assert "run.sqlite has a damaged record" in refusal("report", run)

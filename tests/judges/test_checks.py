@@ -1,5 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
+from mmtau.domains.catalog import find_domain
+from mmtau.domains.needed_fields import needed_fields
 from mmtau.domains.tasks import Action, Scenario
 from mmtau.judges.checks import check
 from mmtau.records import ToolCall
@@ -113,3 +117,17 @@ def test_a_failed_call_needed_a_yes_but_an_unreadable_one_is_no_action():
 def test_without_a_caller_nothing_is_used_or_unprompted():
     checked = check(case(agent("", look_up(), cancel()), mode="no-user"))
     assert (checked.field_uses, checked.unprompted_calls) == ((), ())
+
+
+def test_a_value_that_the_tasks_actions_need_is_tracked_though_the_task_lists_no_facts():
+    prescription = Action(name="cancel_pending_order", arguments={"order_id": "RX-4471902"})
+    plain = case(
+        caller("It is RX-4471902.", "It is RX-4471903."),
+        actions=[prescription],
+        task={"facts": []},
+        modality="voice",
+    )
+    needed = needed_fields(find_domain("retail"), plain.task)
+    conversation = plain.conversation.model_copy(update={"needed_fields": needed})
+    (hearing,) = check(replace(plain, conversation=conversation)).hearings
+    assert (hearing.field.value, hearing.right) == ("RX-4471902", False)
