@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 from pydantic import field_serializer, field_validator, model_validator
 
+from mmtau.audio.decoding import FORMATS
 from mmtau.audio.effects import G711, Band, Clip, Effect, Gain, Loss, Muffle, Opus, Reverb
 from mmtau.audio.hub import digest
 from mmtau.audio.noise import MAX_SNR, Bursts, Interference, Noise
@@ -25,7 +26,7 @@ _STEPS: dict[str, type[Step]] = {
     step.__name__.lower(): step
     for step in (Reverb, Noise, Bursts, Muffle, Gain, Clip, Band, G711, Opus, Loss)
 }
-_AUDIO_SUFFIXES = {".wav", ".flac", ".mp3", ".ogg", ".oga", ".opus"}
+_AUDIO_SUFFIXES = {".wav", ".flac", ".mp3", ".ogg", ".oga", ".opus", ".m4a", ".webm"}
 
 
 class Channel(Settings):
@@ -118,7 +119,7 @@ def _audio_files(path: Path) -> list[Path]:
         return [path]
     if files := sorted(f for f in path.glob("[!.]*") if f.suffix.lower() in _AUDIO_SUFFIXES):
         return files
-    raise InputError(f"{path}: no WAV, FLAC, MP3 or Ogg files in the folder")
+    raise InputError(f"{path}: no {FORMATS} files in the folder")
 
 
 def _with_file_found(step: Step, channel_file: Path) -> Step:

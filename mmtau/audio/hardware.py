@@ -1,6 +1,7 @@
 """What this machine, or this container, can give to speech."""
 
 import ctypes
+import logging
 import math
 import os
 import sys
@@ -8,6 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from mmtau.errors import InputError
+
+_log = logging.getLogger(__name__)
 
 _WORKER_BYTES = 800 << 20
 # Each worker holds its own copy of the model on the GPU.
@@ -37,13 +40,20 @@ def choose_device(wanted: str) -> str:
     import ctranslate2
 
     if not ctranslate2.get_cuda_device_count():
-        lack = "no CUDA GPU is visible"
-    elif not _loads("cublas64_12.dll" if sys.platform == "win32" else "libcublas.so.12"):
-        lack = "cuBLAS 12 isn't on the library path"
-    else:
+        if wanted == "cuda":
+            raise InputError("the speech device is cuda, but no CUDA GPU is visible")
+        return "cpu"
+    library = "cublas64_12.dll" if sys.platform == "win32" else "libcublas.so.12"
+    if _loads(library):
         return "cuda"
+    variable = "PATH" if sys.platform == "win32" else "LD_LIBRARY_PATH"
+    cause = (
+        f"CTranslate2 needs cuBLAS 12 ({library}), which can't be loaded; CUDA 13's won't do. "
+        f"Run `pip install nvidia-cublas-cu12` and add that file's folder to {variable}"
+    )
     if wanted == "cuda":
-        raise InputError(f"the speech device is cuda, but {lack}")
+        raise InputError(f"the speech device is cuda, but {cause}")
+    _log.warning("A GPU is visible, but speech runs on the CPU: %s.", cause)
     return "cpu"
 
 

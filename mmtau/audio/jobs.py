@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+import mmtau.audio
 from mmtau.audio import hub
 from mmtau.audio.channel import Channel
 from mmtau.audio.engines import (
@@ -133,7 +134,17 @@ def _plain(value: object) -> object:
     return repr(value)
 
 
+def source_digest(package: Path) -> str:
+    """A digest of the names and contents of a package's code and data files, at any depth."""
+    digests = {}
+    for file in sorted(package.rglob("*")):
+        relative = file.relative_to(package)
+        if file.is_file() and "__pycache__" not in relative.parts and not file.name.startswith("."):
+            digests[relative.as_posix()] = hub.digest([file])
+    return fingerprint(digests)
+
+
 @cache
 def _code() -> str:
-    source = hub.digest(sorted(Path(__file__).parent.glob("*.py")))
-    return fingerprint(source, versions("av", "numpy", "soundfile", "soxr"))
+    package = Path(mmtau.audio.__file__).parent
+    return fingerprint(source_digest(package), versions("av", "numpy", "soundfile", "soxr"))

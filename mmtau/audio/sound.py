@@ -1,7 +1,6 @@
 """Sound as mmtau handles it: one channel at 16 kHz, as floats in memory and as FLAC elsewhere."""
 
 import io
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ import soundfile
 import soxr
 from numpy.typing import NDArray
 
+from mmtau.audio.decoding import read_samples
 from mmtau.errors import InputError
 
 Samples = NDArray[np.floating[Any]]
@@ -22,8 +22,6 @@ FRAME = RATE // 50
 
 _FULL_SCALE = 1 << 15
 _ACTIVITY_MARGIN = 15.9
-# Programs that stream a WAV file declare about 2 or 4 GB, since they don't know its size yet.
-_UNKNOWN_SIZE = 0x7FFF0000
 
 
 def amplitude(decibels: float) -> float:
@@ -79,20 +77,11 @@ def encode(samples: Samples, container: str = "FLAC") -> bytes:
     return file.getvalue()
 
 
-def decode(audio: bytes) -> Samples:
-    """Audio in any common format, with its channels mixed."""
+def decode(audio: bytes, max_seconds: float | None = None) -> Samples:
+    """An audio file's content as mono samples at 16 kHz. Raises ValueError if it can't be read."""
     if not audio:
         return np.zeros(0, np.float32)
-    try:
-        with soundfile.SoundFile(io.BytesIO(audio)) as file:
-            channels, rate = file.read(file.frames, "float32", always_2d=True), file.samplerate
-            if _is_cut_off(file, len(channels), audio):
-                raise ValueError("cut off or corrupt: part of the audio is missing")
-    except (soundfile.SoundFileError, MemoryError) as error:
-        raise ValueError("corrupt, or not WAV, FLAC, MP3 or Ogg audio") from error
-    if not np.isfinite(channels).all():
-        raise ValueError("corrupt: some samples aren't numbers")
-    samples: Samples = channels.mean(axis=1)
+    samples, rate = read_samples(audio, max_seconds)
     return samples if rate == RATE else resample(samples, rate)
 
 
@@ -106,14 +95,3 @@ def read_audio(path: Path) -> Samples:
     if not len(samples):
         raise InputError(f"{path}: the audio file is empty")
     return samples
-
-
-def _is_cut_off(file: Any, frames: int, audio: bytes) -> bool:
-    """libsndfile reads what there is of a damaged file, and only its log tells."""
-    if declared := re.search(r"^data : (\d+) \(should be", file.extra_info, re.MULTILINE):
-        return 0 < int(declared[1]) < _UNKNOWN_SIZE
-    if "lacks an end-of-stream" in file.extra_info and "Junk after" in file.extra_info:
-        return True
-    # Without one of these headers, an MP3 file's length is a guess.
-    length_is_known = file.format != "MP3" or b"Xing" in audio or b"Info" in audio
-    return length_is_known and bool(frames < 0.95 * file.frames)

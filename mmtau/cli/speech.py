@@ -38,7 +38,9 @@ def speak(
 
 
 def transcribe(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="WAV, FLAC, MP3 or Ogg.")],
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE", help="WAV, FLAC, MP3, Ogg, M4A or WebM.")
+    ],
     asr: Annotated[str, ASR] = "whisper",
     api_base: ApiBase = None,
 ) -> None:

@@ -2,24 +2,21 @@
 
 import asyncio
 import hashlib
-import io
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 
-import soundfile
-
 from mmtau.audio.channel import Channel
+from mmtau.audio.hosted import UsageMeter
 from mmtau.audio.jobs import levelled
 from mmtau.audio.sound import RATE, decode, encode
 from mmtau.audio.speech import Speech, Transmission
 from mmtau.dialogue.seats import ParticipantError
 from mmtau.personas.persona import Persona
-from mmtau.records import Turn
+from mmtau.records import Turn, Usage
 from mmtau.seeds import derive_seed
 
 _LONGEST_AUDIO = 300
 """Seconds, for an agent's own reply."""
-_MOST_SAMPLES = _LONGEST_AUDIO * 48_000 * 2
 
 
 @dataclass
@@ -31,6 +28,12 @@ class VoiceLine:
     seed: int
     recordings: dict[str, bytes] = field(default_factory=dict)
     """By their paths in the run. A path is a hash, so equal audio is stored once."""
+    _meter: UsageMeter = field(default_factory=UsageMeter, init=False)
+
+    @property
+    def usage(self) -> Usage:
+        """What this conversation's hosted speech has cost. Local and cached speech are free."""
+        return self._meter.usage
 
     async def __call__(self, turn: Turn, index: int) -> Turn:
         return self._recorded(turn, await self._send(self.speech.transmit, turn, index))
@@ -42,27 +45,32 @@ class VoiceLine:
 
     async def receive(self, turn: Turn, index: int, audio: bytes) -> Turn:
         audio, length = await asyncio.to_thread(_as_own_speech, audio)
-        said, seconds = (turn.said, None) if turn.said else await self.speech.recognize(audio)
+        said, seconds = (turn.said, None) if turn.said else await self._recognize(audio)
         heard = said
         if self.two_way and not self.channel.perfect:
             seed = derive_seed(self.seed, index)
             audio = await self.speech.pass_through(audio, length, self.channel, seed)
-            heard, seconds = await self.speech.recognize(audio)
+            heard, seconds = await self._recognize(audio)
         sent = Transmission(heard, audio, length / RATE, asr_seconds=seconds)
         return self._recorded(turn.model_copy(update={"said": said}), sent)
+
+    async def _recognize(self, audio: bytes) -> tuple[str, float | None]:
+        with self._meter.counting():
+            return await self.speech.recognize(audio)
 
     async def _send(
         self, through: Callable[..., Awaitable[Transmission]], turn: Turn, index: int
     ) -> Transmission:
         from_caller = turn.speaker == "caller"
-        return await through(
-            turn.said,
-            self.channel if from_caller or self.two_way else None,
-            seed=derive_seed(self.seed, index),
-            speaker=turn.speaker,
-            voice=self.persona.voice if from_caller else None,
-            rate=self.persona.rate if from_caller else 1.0,
-        )
+        with self._meter.counting():
+            return await through(
+                turn.said,
+                self.channel if from_caller or self.two_way else None,
+                seed=derive_seed(self.seed, index),
+                speaker=turn.speaker,
+                voice=self.persona.voice if from_caller else None,
+                rate=self.persona.rate if from_caller else 1.0,
+            )
 
     def _recorded(self, turn: Turn, sent: Transmission) -> Turn:
         timings = {"tts": sent.tts_seconds, "asr": sent.asr_seconds}
@@ -89,13 +97,9 @@ def _as_wav(flac: bytes) -> bytes:
 def _as_own_speech(audio: bytes) -> tuple[bytes, int]:
     """An agent's audio as FLAC at the level of synthesised speech, and its length in samples."""
     try:
-        # The header is read first, because hours of silence fit in a few kilobytes.
-        header = soundfile.info(io.BytesIO(audio))
-        if header.duration > _LONGEST_AUDIO or header.frames * header.channels > _MOST_SAMPLES:
-            raise ParticipantError(f"the reply's audio is longer than {_LONGEST_AUDIO} s")
-        samples = decode(audio)
-    except (soundfile.SoundFileError, ValueError) as error:
-        raise ParticipantError("the reply's audio is not WAV, FLAC, MP3 or Ogg") from error
+        samples = decode(audio, max_seconds=_LONGEST_AUDIO)
+    except ValueError as error:
+        raise ParticipantError(f"the reply's audio is {error}") from error
     if not len(samples):
         raise ParticipantError("the reply's audio is empty")
     return levelled(samples), len(samples)

@@ -39,9 +39,22 @@ def test_a_gpu_is_used_when_there_is_one_unless_it_is_declined(monkeypatch):
     assert [hardware.choose_device(wanted) for wanted in ("auto", "cpu")] == ["cuda", "cpu"]
 
 
-@pytest.mark.parametrize(("gpus", "lack"), [(0, "no CUDA GPU"), (1, "cuBLAS")])
-def test_a_gpu_that_cannot_be_used_is_an_error_only_if_it_was_asked_for(monkeypatch, gpus, lack):
+@pytest.mark.parametrize(("gpus", "lack"), [(0, "no CUDA GPU"), (1, "nvidia-cublas-cu12")])
+def test_a_gpu_that_cannot_be_used_is_an_error_if_it_was_asked_for(monkeypatch, gpus, lack):
     machine(monkeypatch, gpus, cublas=False)
-    assert hardware.choose_device("auto") == "cpu"
     with pytest.raises(InputError, match=lack):
         hardware.choose_device("cuda")
+
+
+def test_a_gpu_without_its_library_gives_the_reason_for_the_cpu_and_the_remedy(monkeypatch, caplog):
+    machine(monkeypatch, gpus=1, cublas=False)
+    assert hardware.choose_device("auto") == "cpu"
+    [warning] = caplog.messages
+    assert "runs on the CPU: CTranslate2 needs cuBLAS 12" in warning
+    assert "pip install nvidia-cublas-cu12" in warning
+
+
+@pytest.mark.parametrize(("gpus", "wanted"), [(0, "auto"), (1, "cpu")])
+def test_nothing_is_said_if_there_is_no_gpu_or_it_was_declined(monkeypatch, caplog, gpus, wanted):
+    machine(monkeypatch, gpus, cublas=False)
+    assert (hardware.choose_device(wanted), caplog.messages) == ("cpu", [])

@@ -1,3 +1,6 @@
+import io
+
+import av
 import numpy as np
 import pytest
 import soundfile
@@ -36,8 +39,9 @@ def test_any_format_rate_and_number_of_channels_is_read(tmp_path, suffix, rate):
     right_only = np.stack([np.zeros(rate), tone(440, peak=0.4, rate=rate)], axis=1)
     soundfile.write(tmp_path / f"a.{suffix}", right_only, rate)
     samples = read_audio(tmp_path / f"a.{suffix}")
-    assert len(samples) == RATE
-    assert np.abs(np.fft.rfft(samples)).argmax() == 440
+    # FFmpeg decodes Vorbis in whole blocks, so the length can be off by part of one.
+    assert len(samples) == pytest.approx(RATE, abs=512 if suffix == "ogg" else 0)
+    assert np.abs(np.fft.rfft(samples, RATE)).argmax() == 440
     assert decibels(samples) == pytest.approx(decibels(tone(peak=0.2)), abs=0.5)
 
 
@@ -69,3 +73,61 @@ def test_samples_that_are_not_numbers_are_refused(tmp_path):
     soundfile.write(tmp_path / "a.wav", np.array([0.1, np.nan]), RATE, "FLOAT")
     with pytest.raises(InputError, match="aren't numbers"):
         read_audio(tmp_path / "a.wav")
+
+
+RECORDERS = {
+    "voice memo": ("ipod", "aac", {}),
+    "m4a with its index first": ("ipod", "aac", {"movflags": "faststart"}),
+    "webm": ("webm", "libopus", {}),
+    "browser's webm, with no length": ("webm", "libopus", {"live": "1"}),
+}
+
+
+def record(file, samples, recorder):
+    container, codec, options = RECORDERS[recorder]
+    frame = av.AudioFrame.from_ndarray(np.float32([samples, samples]), "fltp", "stereo")
+    frame.sample_rate, frame.pts = 48_000, 0
+    with av.open(str(file), "w", container, options) as output:
+        track = output.add_stream(codec, 48_000)
+        output.mux([*track.encode(frame), *track.encode(None)])
+
+
+@pytest.mark.parametrize("recorder", RECORDERS)
+def test_m4a_and_webm_are_read(tmp_path, recorder):
+    record(tmp_path / "a", tone(440, peak=0.2, rate=48_000), recorder)
+    samples = read_audio(tmp_path / "a")
+    assert len(samples) == pytest.approx(RATE, rel=0.03)
+    assert np.abs(np.fft.rfft(samples, RATE)).argmax() == 440
+    assert decibels(samples) == pytest.approx(decibels(tone(peak=0.2)), abs=0.5)
+
+
+@pytest.mark.parametrize("recorder", ["voice memo", "m4a with its index first", "webm"])
+def test_m4a_and_webm_that_were_cut_off_are_refused(tmp_path, recorder):
+    file = tmp_path / "a"
+    record(file, np.random.default_rng(0).normal(0, 0.1, 3 * 48_000), recorder)
+    file.write_bytes(file.read_bytes()[: file.stat().st_size * 2 // 3])
+    with pytest.raises(InputError, match="corrupt"):
+        read_audio(file)
+
+
+@pytest.mark.parametrize("subtype", ["PCM_U8", "PCM_24", "PCM_32", "DOUBLE", "ULAW", "IMA_ADPCM"])
+@pytest.mark.parametrize("channels", [1, 2])
+def test_every_kind_of_wav_sample_is_read_as_libsndfile_reads_it(subtype, channels):
+    file = io.BytesIO()
+    soundfile.write(file, np.stack([tone()] * channels, axis=1), RATE, subtype, format="WAV")
+    expected, _ = soundfile.read(io.BytesIO(file.getvalue()), always_2d=True)
+    assert decode(file.getvalue()) == pytest.approx(expected[:, 0], abs=1e-3)
+
+
+def test_a_playlist_cannot_open_another_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    soundfile.write("private.wav", tone(), RATE)
+    with pytest.raises(ValueError, match="not WAV"):
+        decode(b"ffconcat version 1.0\nfile private.wav\n")
+
+
+def test_audio_past_a_limit_is_refused():
+    audio = encode(tone(seconds=2))
+    assert len(decode(audio, max_seconds=2)) == 2 * RATE
+    with pytest.raises(ValueError, match="longer than 1 s"):
+        decode(audio, max_seconds=1)

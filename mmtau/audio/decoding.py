@@ -1,0 +1,93 @@
+"""Reads audio files of every supported format, through PyAV."""
+
+import io
+from typing import Any
+
+import av
+import numpy as np
+from numpy.typing import NDArray
+
+FORMATS = "WAV, FLAC, MP3, Ogg, M4A or WebM"
+"""For messages."""
+
+# FFmpeg knows hundreds of formats, among them playlists that would open other files and addresses.
+_DEMUXERS = "wav,w64,aiff,au,caf,nistsphere,flac,mp3,ogg,mov,aac,matroska"
+# Programs that stream a WAV file declare about 2 or 4 GB, since they don't know its size yet.
+_UNKNOWN_SIZE = 0x7FFF0000
+_OGG_HEADER_BYTES = 27
+# A lossy encoder's padding counts in the declared length, but isn't decoded.
+_PADDING_SECONDS = 0.25
+_HIGHEST_RATE = 192_000
+
+
+def read_samples(audio: bytes, max_seconds: float | None) -> tuple[NDArray[np.float32], int]:
+    """A file's first audio track with its channels mixed, and its samples a second.
+
+    Raises ValueError, with the cause, for a file that is damaged, too long or not audio.
+    """
+    options = {"format_whitelist": _DEMUXERS}
+    try:
+        with av.open(io.BytesIO(audio), "r", options=options, metadata_errors="ignore") as file:
+            if not file.streams.audio:
+                raise ValueError("a file with no audio track")
+            samples, rate = _decode_track(file, max_seconds)
+            if _is_cut_off(file, len(samples) / rate, audio):
+                raise ValueError("cut off or corrupt: part of the audio is missing")
+    except (av.FFmpegError, OSError) as error:
+        raise ValueError(f"corrupt, or not {FORMATS} audio") from error
+    if not np.isfinite(samples).all():
+        raise ValueError("corrupt: some samples aren't numbers")
+    return samples, rate
+
+
+def _decode_track(file: Any, max_seconds: float | None) -> tuple[NDArray[np.float32], int]:
+    to_floats = av.AudioResampler(format="flt")
+    pieces = [np.zeros(0, np.float32)]
+    length, rate = 0, 1
+    for frame in file.decode(audio=0):
+        length += frame.samples
+        rate = frame.sample_rate
+        # Checked while decoding, because hours of silence fit in a few kilobytes.
+        if max_seconds is not None and length > max_seconds * min(rate, _HIGHEST_RATE):
+            raise ValueError(f"longer than {max_seconds:g} s")
+        [floats] = to_floats.resample(frame)
+        pieces.append(floats.to_ndarray().reshape(floats.samples, -1).mean(axis=1))
+    return np.concatenate(pieces), rate
+
+
+def _is_cut_off(file: Any, decoded_seconds: float, audio: bytes) -> bool:
+    """Whether the file declares more than it holds. FFmpeg reads what there is, with no error."""
+    if file.format.name == "wav":
+        return _wav_is_cut_off(audio)
+    if file.format.name == "ogg":
+        return _ogg_is_cut_off(audio)
+    return decoded_seconds < 0.95 * _declared_seconds(file, audio) - _PADDING_SECONDS
+
+
+def _declared_seconds(file: Any, audio: bytes) -> float:
+    """The audio's length by the file's header, or 0 if it gives none."""
+    # Without one of these headers, an MP3 file's length is a guess, as raw AAC's always is.
+    is_bare_mp3 = file.format.name == "mp3" and b"Xing" not in audio and b"Info" not in audio
+    if is_bare_mp3 or file.format.name == "aac":
+        return 0
+    track = file.streams.audio[0]
+    if track.duration:
+        return float(track.duration * track.time_base)
+    if file.duration and len(file.streams) == 1:
+        return float(file.duration / av.time_base)
+    return 0
+
+
+def _wav_is_cut_off(audio: bytes) -> bool:
+    start = audio.find(b"data") + 8
+    declared = int.from_bytes(audio[start - 4 : start], "little")
+    return len(audio) - start < declared < _UNKNOWN_SIZE
+
+
+def _ogg_is_cut_off(audio: bytes) -> bool:
+    """Whether the last page is incomplete. Its header ends in a count, then that many sizes."""
+    page = audio[audio.rfind(b"OggS") :]
+    if len(page) < _OGG_HEADER_BYTES:
+        return True
+    body = _OGG_HEADER_BYTES + page[_OGG_HEADER_BYTES - 1]
+    return len(page) < body + sum(page[_OGG_HEADER_BYTES:body])
