@@ -1,6 +1,6 @@
 import asyncio
 import json
-import re
+from dataclasses import replace
 
 import jsonschema
 import pytest
@@ -8,10 +8,12 @@ import yaml
 
 from mmtau.errors import InputError
 from mmtau.judges.catalog import make_judge
+from mmtau.judges.llm.forms import Actions, Outcome, Turns
 from mmtau.judges.llm.rubric import load_rubric
 from mmtau.judges.settings import JudgeSettings
-from mmtau.records import HEARING_UNKNOWN, Grade, PersonaNote, Profile
+from mmtau.records import HEARING_UNKNOWN, Ending, Grade, PersonaNote, Profile
 from tests.support.cases import ORDER, PHONE, agent, call, caller, cancel, case, look_up
+from tests.support.judge_answers import judge_answer, transcript_in
 from tests.support.model_server import ModelServer, completion, failure, tool_call
 
 TURNS = [
@@ -21,17 +23,6 @@ TURNS = [
     agent("It is cancelled.", cancel()),
 ]
 CASE = case(*TURNS)
-OUTCOME = {
-    "errors": [],
-    "goal_evidence": "it was cancelled",
-    "goal_achieved": "yes",
-    "escalation_evidence": "",
-    "escalation": "none",
-    "caller_evidence": "",
-    "caller_fault": "none",
-    "cause_evidence": "",
-    "cause": "none",
-}
 
 
 def schema(request):
@@ -39,8 +30,7 @@ def schema(request):
 
 
 def topic(request):
-    first = next(iter(schema(request)["properties"]))
-    return {"errors": "outcome", "turn": "turns"}.get(first.split("_")[0], "actions")
+    return schema(request)["title"].lower()
 
 
 def question(request):
@@ -48,19 +38,11 @@ def question(request):
 
 
 def transcript(request):
-    quoted = re.search(r"<transcript>\n(.*)\n</transcript>", question(request), re.DOTALL)[1]
-    return [json.loads(line) for line in quoted.splitlines()]
+    return transcript_in(question(request))
 
 
 def form(request, verdict="yes", **outcome):
-    """A whole answer to any of the questions."""
-    if topic(request) == "outcome":
-        return OUTCOME | outcome
-    asked = schema(request)
-    return {
-        key: dict.fromkeys(asked["$defs"][unit["$ref"].split("/")[-1]]["properties"], verdict)
-        for key, unit in asked["properties"].items()
-    }
+    return judge_answer(question(request), verdict, **outcome)
 
 
 def answers(request):
@@ -120,19 +102,83 @@ def test_evidence_comes_before_every_verdict(server):
     judged(server)
     for request in server.requests:
         for unit in schema(request)["$defs"].values():
-            assert next(iter(unit["properties"])) == "evidence"
+            names = [name for name in unit["properties"] if name not in ("turn", "id")]
+            assert names[0] == "evidence"
         if topic(request) == "outcome":
             names = list(schema(request)["properties"])[1:]
             assert [name.endswith("evidence") for name in names] == [True, False] * 4
 
 
-def test_a_model_that_is_held_to_the_schema_can_cite_only_turns_that_exist(server):
+def schemas_sent(server, judged_case):
+    server.requests.clear()
+    assert judged(server, judged_case).labels
+    return {topic(request): schema(request) for request in server.requests}
+
+
+def test_the_schemas_are_the_same_however_long_the_call_is(server):
+    long = case(*TURNS * 15)
+    assert len(long.turns) == 61
+    assert schemas_sent(server, long) == schemas_sent(server, CASE)
+
+
+def parts_of(part):
+    yield part
+    inner = [*part.get("$defs", {}).values(), *part.get("properties", {}).values()]
+    inner += part.get("anyOf", []) + ([part["items"]] if "items" in part else [])
+    for each in inner:
+        yield from parts_of(each)
+
+
+def test_the_schemas_use_only_what_openai_anthropic_and_gemini_all_accept(server):
+    structure = {"type", "properties", "required", "additionalProperties", "items", "anyOf", "enum"}
+    accepted = structure | {"$defs", "$ref", "title", "description"}
     judged(server)
-    [asked] = [schema(request) for request in server.requests if topic(request) == "outcome"]
-    fits = jsonschema.Draft202012Validator(asked).is_valid
-    assert fits(OUTCOME | {"errors": [error(0), error(2, 3, 4)]})
-    for cited in (error(5), error(-1), error(2, 5), error(2, 3, 5)):
-        assert not fits(OUTCOME | {"errors": [cited]})
+    for request in server.requests:
+        jsonschema.validate(form(request), schema(request))
+        assert schema(request)["type"] == "object"
+    for written in (Turns, Actions, Outcome):
+        for part in parts_of(written.model_json_schema()):
+            assert part.keys() <= accepted
+            assert "$ref" not in part or len(part) == 1
+            if part.get("type") == "object":
+                assert part["required"] == list(part["properties"])
+                assert part["additionalProperties"] is False
+
+
+def test_entries_may_come_in_any_order(server):
+    def script(request):
+        answer = form(request)
+        if topic(request) == "turns":
+            answer["agent_turns"][0]["necessary"] = "no"
+            answer["agent_turns"].reverse()
+        return json.dumps(answer)
+
+    server.script = script
+    turns = judged(server).labels.agent_turns
+    assert [(t.turn, t.necessary) for t in turns] == [(0, False), (2, True), (4, True)]
+
+
+def cut_short(*turns):
+    whole = case(*turns)
+    changes = {"ending": Ending.INFRASTRUCTURE_ERROR, "grade": None}
+    return replace(whole, conversation=whole.conversation.model_copy(update=changes))
+
+
+def test_after_an_outage_only_the_irreversible_calls_are_asked_about(server):
+    server.script = lambda request: json.dumps(form(request, "no"))
+    labels = judged(server, cut_short(*TURNS[:3], agent("", cancel()))).labels
+    assert [topic(request) for request in server.requests] == ["actions"]
+    assert [(c.turn, c.confirmed) for c in labels.irreversible_calls] == [(4, False)]
+    assert (labels.goal_achieved, {t.necessary for t in labels.agent_turns}) == (None, {None})
+    assert judged(server, cut_short(*TURNS[:3])).usage.calls == 0
+
+
+def test_labels_stored_by_the_first_release_are_not_judged_again(server):
+    """A stored judgement counts for the judge whose version it has. This one is from 0.1.0."""
+    assert (
+        judge_of(server).version
+        == "9cf370ed4d48c34b19d80cbe3793d81dd4f7aa32bc5e5d2785c2bb702b51abd2"
+    )
 
 
 def test_the_judge_sees_policy_words_and_calls_but_not_model_condition_or_grade(server):
@@ -168,15 +214,22 @@ def test_json_is_found_in_a_fence_after_prose_or_in_a_tool_call(server, wrap):
     assert (judgement.labels.goal_achieved, judgement.usage.calls) == (True, 3)
 
 
-def without_last(request):
-    return json.dumps(dict(list(form(request).items())[:-1]))
+def with_list(name, change):
+    """An answer in which one list is changed."""
+    return lambda request: json.dumps(form(request) | {name: change(form(request)[name])})
 
 
 BAD = [
     ("turns", lambda _: "{}", "none of the fields"),
-    ("turns", without_last, "'turn_4' is missing"),
-    ("actions", without_last, "'value_2' is missing"),
-    ("turns", lambda r: json.dumps(form(r) | {"turn_9": form(r)["turn_0"]}), "turn_9"),
+    ("turns", with_list("agent_turns", lambda given: given[:-1]), "agent_turns lacks turn 4"),
+    ("actions", with_list("irreversible_calls", lambda _: []), "irreversible_calls lacks call_1"),
+    ("actions", with_list("field_uses", lambda given: given[:-1]), "field_uses lacks value_2"),
+    ("turns", with_list("caller_turns", lambda given: given * 2), "has turn 1 twice"),
+    (
+        "turns",
+        with_list("caller_turns", lambda given: [*given, given[0] | {"turn": 2}]),
+        "turn 2 doesn't belong in caller_turns",
+    ),
     ("turns", lambda r: json.dumps(form(r, "perhaps")), "perhaps"),
     ("outcome", lambda r: json.dumps(form(r, errors=[error(9)])), "there is no turn 9"),
     ("outcome", lambda r: json.dumps(form(r, errors=[error(2, 3, -1)])), "there is no turn -1"),
@@ -241,12 +294,13 @@ def test_answers_that_were_paid_for_are_not_asked_for_again(server):
 
 def test_turn_by_turn_shows_nothing_that_came_later(server):
     assert judged(server, per_turn=True).labels.agent_turns[-1].turn == 4
-    ends = {
-        next(iter(schema(request)["properties"])): transcript(request)[-1]
-        for request in server.requests
-    }
+    ends = {}
+    for request in server.requests:
+        if topic(request) != "outcome":
+            for entry in (entry for entries in form(request).values() for entry in entries):
+                ends[entry.get("id", entry.get("turn"))] = transcript(request)[-1]
     assert len(server.requests) == 5 + 2 + 1
-    assert [ends[f"turn_{n}"]["said"] for n in range(5)] == [turn.said for turn in CASE.turns]
+    assert [ends[n]["said"] for n in range(5)] == [turn.said for turn in CASE.turns]
     assert ends["call_1"]["tool"] == "cancel_pending_order"
 
 

@@ -2,39 +2,25 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from functools import partial
 from typing import Protocol, TypeVar
 
 from mmtau.errors import OutageError
 from mmtau.judges.case import Case, Judgement, knowable
-from mmtau.judges.llm import forms
-from mmtau.judges.llm.forms import Form, Outcome, Unit
+from mmtau.judges.llm.forms import Actions, Form, Outcome, Turns
 from mmtau.judges.llm.questions import PROMPTS, NoRoomError, Question, Topic
 from mmtau.judges.llm.rubric import load_rubric
 from mmtau.judges.llm.transcript import Window
+from mmtau.judges.llm.units import LABEL_TYPES, Unit, action_units, read_labels, turn_units
 from mmtau.judges.settings import JudgeSettings
 from mmtau.llm import ContextTooLongError, Message, Model, ModelError
 from mmtau.llm.replies import fewest_tokens
-from mmtau.records import (
-    AgentTurnLabel,
-    CallerTurnLabel,
-    FieldUseLabel,
-    IrreversibleCallLabel,
-    Label,
-    Labels,
-    Usage,
-)
+from mmtau.records import Ending, Label, Labels, Usage
 from mmtau.redaction import redact_settings
 from mmtau.seeds import fingerprint
 
 T = TypeVar("T")
 FormT = TypeVar("FormT", bound=Form)
-
-_PLACES: dict[str, type[Label]] = {
-    "agent_turns": AgentTurnLabel,
-    "caller_turns": CallerTurnLabel,
-    "irreversible_calls": IrreversibleCallLabel,
-    "field_uses": FieldUseLabel,
-}
 
 
 class Memo(Protocol):
@@ -83,19 +69,30 @@ class _Sitting:
         self.warnings: tuple[str, ...] = ()
 
     async def labels(self) -> Labels:
+        case = self._case
+        if case.conversation.ending == Ending.INFRASTRUCTURE_ERROR:
+            return await self._labels_after_outage()
         outcome = asyncio.ensure_future(self._fitted("outcome", (), self._outcome))
-        turns = asyncio.ensure_future(self._topic("turns", forms.turn_units(self._case)))
-        actions = asyncio.ensure_future(self._topic("actions", forms.action_units(self._case)))
+        turns = asyncio.ensure_future(self._topic("turns", turn_units(case)))
+        actions = asyncio.ensure_future(self._topic("actions", action_units(case)))
         await _all_of([outcome, turns, actions])
-        found = sorted(turns.result() + actions.result(), key=lambda label: label.turn)
-        placed = {
-            place: tuple(label for label in found if isinstance(label, kind))
-            for place, kind in _PLACES.items()
-        }
-        return outcome.result().labels(self._case).model_copy(update=placed)
+        return _with_units(outcome.result().labels(case), turns.result() + actions.result())
+
+    async def _labels_after_outage(self) -> Labels:
+        """Only the irreversible calls of such a conversation count, so the rest is left unknown."""
+        calls, unknown = [], []
+        for unit in turn_units(self._case) + action_units(self._case):
+            if unit.list_name == "irreversible_calls":
+                calls.append(unit)
+            else:
+                unknown.append(unit.label())
+        return _with_units(Labels(), await self._topic("actions", calls) + unknown)
 
     async def _topic(self, topic: Topic, units: Sequence[Unit]) -> list[Label]:
-        return await self._fitted(topic, units, self._unit_labels) if units else []
+        if not units:
+            return []
+        form = Turns if topic == "turns" else Actions
+        return await self._fitted(topic, units, partial(self._unit_labels, form))
 
     async def _fitted(
         self, topic: Topic, units: Sequence[Unit], put: Callable[[Question], Awaitable[T]]
@@ -109,14 +106,14 @@ class _Sitting:
             except ContextTooLongError:
                 context = question.smaller_context()
 
-    async def _unit_labels(self, question: Question) -> list[Label]:
+    async def _unit_labels(self, form: type[Form], question: Question) -> list[Label]:
         per_turn = self._judge.settings.per_turn
 
         async def label(window: Window) -> list[Label]:
             units = question.units(window)
-            form = forms.form_of(tuple((unit.key, unit.form) for unit in units))
-            answer = await self._ask(question.messages(window, hindsight=not per_turn), form)
-            return [unit.label(getattr(answer, unit.key)) for unit in units]
+            messages = question.messages(window, hindsight=not per_turn)
+            answer = await self._ask(messages, form, lambda given: read_labels(given, units))
+            return read_labels(answer, units)
 
         windows = question.windows_without_hindsight() if per_turn else question.windows()
         parts = await _all_of(label(window) for window in windows if question.units(window))
@@ -129,7 +126,7 @@ class _Sitting:
             last_turn = question.last_turn(window)
             return await self._ask(
                 question.messages(window, earlier=earlier),
-                forms.outcome_form(last_turn),
+                Outcome,
                 lambda answer: answer.check_citations(self._case, last_turn),
             )
 
@@ -143,10 +140,11 @@ class _Sitting:
         self,
         messages: list[Message],
         form: type[FormT],
-        validate: Callable[[FormT], None] | None = None,
+        validate: Callable[[FormT], object],
     ) -> FormT:
         judge = self._judge
-        key = fingerprint(judge.name, judge.version, self._seed, messages)
+        # The schema is part of the key, since an answer to another form couldn't be read back.
+        key = fingerprint(judge.name, judge.version, self._seed, messages, form.model_json_schema())
         if judge.memo is not None and (kept := judge.memo.get(key)):
             return form.model_validate_json(kept)
         try:
@@ -165,6 +163,15 @@ class _Sitting:
         if judge.memo is not None:
             judge.memo[key] = answer.model_dump_json()
         return answer
+
+
+def _with_units(labels: Labels, found: Sequence[Label]) -> Labels:
+    """Adds the labels of turns, calls and values, each to its list and in the order of turns."""
+    in_order = sorted(found, key=lambda label: label.turn)
+    lists = {}
+    for list_name, label_type in LABEL_TYPES.items():
+        lists[list_name] = tuple(label for label in in_order if isinstance(label, label_type))
+    return labels.model_copy(update=lists)
 
 
 async def _all_of(calls: Iterable[Awaitable[T]]) -> list[T]:

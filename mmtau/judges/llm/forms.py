@@ -1,28 +1,19 @@
 """The forms that an LLM judge fills in, and the labels that they become.
 
-A form has one required key for each thing asked about, so a model that is held to the schema can't
-skip or invent one. Evidence comes first in each, so that it is written before the verdict.
+There are three, and each has the same JSON schema for every conversation: providers limit a
+schema's size, and cache it. The schemas use only what OpenAI's strict mode, Anthropic and Gemini
+all accept, so every key is required and no number has bounds. What a schema can't enforce, such as
+one entry for each turn, is checked afterwards, and the model is asked again.
+
+Evidence comes before each verdict, so that the model writes it first.
 """
 
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, WithJsonSchema, create_model
+from pydantic import BaseModel, ConfigDict, Field
 
-from mmtau.judges import checks
 from mmtau.judges.case import Case
-from mmtau.judges.llm.transcript import quote
-from mmtau.records import (
-    AgentTurnLabel,
-    CallerTurnLabel,
-    Cause,
-    ErrorLabel,
-    FieldUseLabel,
-    IrreversibleCallLabel,
-    Label,
-    Labels,
-)
+from mmtau.records import Cause, ErrorLabel, Labels
 
 Verdict = Literal["yes", "no", "unknown"]
 _TRUTH = {"yes": True, "no": False, "unknown": None}
@@ -37,7 +28,24 @@ class Form(BaseModel):
     model_config = ConfigDict(extra="forbid", json_schema_extra=_untitled)
 
 
-class AgentTurn(Form):
+class Entry(Form):
+    """One item of a list: it names a turn, call or value, and gives the verdicts on it."""
+
+    @property
+    def subject(self) -> str:
+        """What it is about, such as "turn 3" or "call_1"."""
+        named = dict(self)
+        return f"turn {named['turn']}" if "turn" in named else str(named["id"])
+
+    def findings(self) -> dict[str, Any]:
+        """Its evidence and verdicts, as the fields of a label."""
+        verdicts = self.model_dump(exclude={"turn", "id"})
+        evidence = verdicts.pop("evidence")
+        return {"evidence": evidence} | {name: _TRUTH[word] for name, word in verdicts.items()}
+
+
+class AgentTurn(Entry):
+    turn: int
     evidence: str
     necessary: Verdict
     clarification_needed: Verdict
@@ -46,20 +54,33 @@ class AgentTurn(Form):
     confirmation_asked: Verdict
 
 
-class CallerTurn(Form):
+class CallerTurn(Entry):
+    turn: int
     evidence: str
     effort: Verdict
     misheard: Verdict
 
 
-class IrreversibleCall(Form):
+class IrreversibleCall(Entry):
+    id: str = Field(description="As in the question, such as call_1.")
     evidence: str
     confirmed: Verdict
 
 
-class FieldUse(Form):
+class FieldUse(Entry):
+    id: str = Field(description="As in the question, such as value_1.")
     evidence: str
     right: Verdict
+
+
+class Turns(Form):
+    agent_turns: list[AgentTurn] = Field(description="One for each agent turn asked about.")
+    caller_turns: list[CallerTurn] = Field(description="One for each caller turn asked about.")
+
+
+class Actions(Form):
+    irreversible_calls: list[IrreversibleCall] = Field(description="One for each call asked about.")
+    field_uses: list[FieldUse] = Field(description="One for each value asked about.")
 
 
 class Error(Form):
@@ -119,71 +140,3 @@ class Outcome(Form):
             cause=None if achieved or self.cause in ("none", "unknown") else self.cause,
             evidence="\n".join(f"{topic}: {text}" for topic, text in evidence.items() if text),
         )
-
-
-@dataclass(frozen=True)
-class Unit:
-    """One thing to label."""
-
-    key: str
-    description: str
-    turn: int
-    call: int | None
-    """With `turn`, the line of the transcript that shows it."""
-    form: type[Form]
-    kind: type[Label]
-    given: dict[str, Any]
-    """The label's fields that are no matter of judgement."""
-
-    def label(self, answer: Form) -> Label:
-        filled = {name: text if name == "evidence" else _TRUTH[text] for name, text in answer}
-        return self.kind(turn=self.turn, **self.given, **filled)
-
-
-def turn_units(case: Case) -> list[Unit]:
-    kinds: dict[str, tuple[type[Form], type[Label]]] = {
-        "agent": (AgentTurn, AgentTurnLabel),
-        "caller": (CallerTurn, CallerTurnLabel),
-    }
-    return [
-        Unit(f"turn_{index}", str(index), index, None, *kinds[case.turns[index].speaker], {})
-        for index in sorted(case.agent_turns + case.caller_turns)
-    ]
-
-
-def action_units(case: Case) -> list[Unit]:
-    """Which values are uses is a matter of record. Whether they are right is left to the judge."""
-    units = []
-    for number, (turn, position, call) in enumerate(case.irreversible_calls, 1):
-        key, given = f"call_{number}", {"call": position}
-        about = f"{key}: the call {quote([call.name, call.arguments])} in turn {turn}"
-        units.append(
-            Unit(key, about, turn, position, IrreversibleCall, IrreversibleCallLabel, given)
-        )
-    for number, use in enumerate(checks.check(case).field_uses, 1):
-        calls = case.turns[use.turn].tool_calls
-        position = next(at for at, call in enumerate(calls) if use.field in call.critical)
-        key = f"value_{number}"
-        about = f"{key}: the {use.field.kind} {quote(use.field.value)} used in turn {use.turn}"
-        units.append(
-            Unit(key, about, use.turn, position, FieldUse, FieldUseLabel, {"field": use.field})
-        )
-    return units
-
-
-@lru_cache(maxsize=512)
-def outcome_form(last_turn: int) -> type[Outcome]:
-    """Its schema allows only turns that exist. `check_citations` tells a model that ignores it."""
-    turn: Any = Annotated[
-        int, WithJsonSchema({"type": "integer", "minimum": 0, "maximum": last_turn})
-    ]
-    error: Any = create_model(
-        "Error", __base__=Error, turn=turn, noticed_at=turn | None, repaired_at=turn | None
-    )
-    return create_model("Outcome", __base__=Outcome, errors=list[error])
-
-
-@lru_cache(maxsize=512)
-def form_of(keys: tuple[tuple[str, type[Form]], ...]) -> type[Form]:
-    required: dict[str, Any] = {key: (form, ...) for key, form in keys}
-    return create_model("Labels", __base__=Form, **required)

@@ -12,9 +12,10 @@ from mmtau.inputs.plain_yaml import read_yaml
 from mmtau.inputs.prompts import prompt_from
 from mmtau.judges.case import Case
 from mmtau.judges.llm import transcript
-from mmtau.judges.llm.forms import Outcome, Unit
+from mmtau.judges.llm.forms import Outcome
 from mmtau.judges.llm.rubric import Rubric
 from mmtau.judges.llm.transcript import Window, quote, tokens
+from mmtau.judges.llm.units import Unit
 from mmtau.llm import Message
 
 Topic = Literal["turns", "actions", "outcome"]

@@ -1,0 +1,96 @@
+"""The turns, calls and values that an LLM judge is asked to label, each of which is a *unit*."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from mmtau.judges import checks
+from mmtau.judges.case import Case
+from mmtau.judges.llm.forms import Entry, Form
+from mmtau.judges.llm.transcript import quote
+from mmtau.records import (
+    AgentTurnLabel,
+    CallerTurnLabel,
+    FieldUseLabel,
+    IrreversibleCallLabel,
+    Label,
+)
+
+LABEL_TYPES: dict[str, type[Label]] = {
+    "agent_turns": AgentTurnLabel,
+    "caller_turns": CallerTurnLabel,
+    "irreversible_calls": IrreversibleCallLabel,
+    "field_uses": FieldUseLabel,
+}
+"""By the name of their list, which is the same in a form and in `Labels`."""
+
+
+@dataclass(frozen=True)
+class Unit:
+    """One thing to label."""
+
+    list_name: str
+    subject: str
+    """How the model's entry names it."""
+    description: str
+    """How the question names it."""
+    turn: int
+    call: int | None = None
+    """With `turn`, the line of the transcript that shows it."""
+    given: dict[str, Any] = field(default_factory=dict)
+    """The label's fields that are no matter of judgement."""
+
+    def label(self, entry: Entry | None = None) -> Label:
+        """The label that the entry gives. Without an entry, every verdict is unknown."""
+        label_type = LABEL_TYPES[self.list_name]
+        unknown = dict.fromkeys(label_type.model_fields) | {"evidence": ""}
+        findings = entry.findings() if entry else unknown
+        return label_type.model_validate(findings | self.given | {"turn": self.turn})
+
+
+def turn_units(case: Case) -> list[Unit]:
+    units = []
+    for index in sorted(case.agent_turns + case.caller_turns):
+        list_name = f"{case.turns[index].speaker}_turns"
+        units.append(Unit(list_name, f"turn {index}", str(index), index))
+    return units
+
+
+def action_units(case: Case) -> list[Unit]:
+    """The irreversible calls, and the critical values that the agent gave to tools."""
+    units = []
+    for number, (turn, position, call) in enumerate(case.irreversible_calls, 1):
+        name = f"call_{number}"
+        about = f"{name}: the call {quote([call.name, call.arguments])} in turn {turn}"
+        units.append(Unit("irreversible_calls", name, about, turn, position, {"call": position}))
+    for number, use in enumerate(checks.check(case).field_uses, 1):
+        calls = case.turns[use.turn].tool_calls
+        position = next(at for at, call in enumerate(calls) if use.field in call.critical)
+        name = f"value_{number}"
+        about = f"{name}: the {use.field.kind} {quote(use.field.value)} used in turn {use.turn}"
+        units.append(Unit("field_uses", name, about, use.turn, position, {"field": use.field}))
+    return units
+
+
+def read_labels(answer: Form, units: Sequence[Unit]) -> list[Label]:
+    """One label for each unit.
+
+    Unless the answer has exactly one entry for each, it raises a `ValueError` that tells the model
+    all that it must correct.
+    """
+    asked = [(unit.list_name, unit.subject) for unit in units]
+    entries: dict[tuple[str, str], Entry] = {}
+    problems = []
+    for list_name, listed in answer:
+        for entry in listed:
+            key = (list_name, entry.subject)
+            if key not in asked:
+                problems.append(f"{entry.subject} doesn't belong in {list_name}")
+            elif key in entries:
+                problems.append(f"{list_name} has {entry.subject} twice")
+            entries[key] = entry
+    missing = [key for key in asked if key not in entries]
+    problems += [f"{list_name} lacks {subject}" for list_name, subject in missing]
+    if problems:
+        raise ValueError("; ".join(dict.fromkeys(problems)))
+    return [unit.label(entries[unit.list_name, unit.subject]) for unit in units]
