@@ -29,6 +29,9 @@ from mmtau.records import ToolCall, ToolRequest
 
 _PACKAGE = Path(__file__).parents[1]
 
+END_HOOK = "on_conversation_end"
+END_HOOK_SECONDS = 10.0
+
 _Outcome = tuple[Any, BaseException | None]
 
 
@@ -67,9 +70,26 @@ class _Guarded:
         self._loop, self._loop_thread = asyncio.get_running_loop(), threading.get_ident()
         self._participant: Any = None
         self._jobs: SimpleQueue[Callable[[], None] | None] | None = None
-        self._call_all, seat.call_all = seat.call_all, self._call_from_any_thread
+        self._call_all = seat.call_all
+        self._prepare(seat)
+
+    def _prepare(self, seat: Seat) -> None:
+        """Readies the seat for a user's code, which must reach nothing else through it."""
+
+        # Closures, because a bound method's `__self__` would lead here, and on to the event loop.
+        def call_all(requests: Sequence[ToolRequest], aside: str) -> list[ToolCall]:
+            return deepcopy(self._call_from_any_thread(requests, aside))
+
+        async def end() -> None:
+            await self._end()
+
+        seat.call_all = call_all
+        seat.cleanup.push_async_callback(end)
+        # Copies, so that editing them changes neither the record, the task nor the domain's tools.
+        seat.tools, seat.history = deepcopy(seat.tools), deepcopy(seat.history)
         if isinstance(seat, AgentSeat):
-            seat.listens = own.settings.listens
+            seat.plan = deepcopy(seat.plan)
+            seat.listens = self._own.settings.listens
 
     async def reply(self, heard: str) -> Any:
         timeout, asked = self._own.settings.timeout, time.perf_counter()
@@ -123,10 +143,48 @@ class _Guarded:
             result = _unpacked(await asyncio.wrap_future(outcome))
         return await result if inspect.isawaitable(result) else result
 
+    async def _end(self) -> None:
+        """Runs the participant's end hook, if it has one, and lets its thread finish."""
+        try:
+            if inspect.getattr_static(self._participant, END_HOOK, None):
+                await self._wait_for_end_hook()
+        finally:
+            if self._jobs:
+                self._jobs.put(None)
+
+    async def _wait_for_end_hook(self) -> None:
+        """A hook that fails or hangs leaves a warning, and has no effect on the grade."""
+        seconds = min(END_HOOK_SECONDS, self._own.settings.timeout)
+        ending = asyncio.create_task(self._run_end_hook())
+        try:
+            done, _ = await asyncio.wait([ending], timeout=seconds)
+        finally:
+            ending.cancel()
+        name = f"the {self._own.role}'s {END_HOOK}"
+        if not done:
+            self._seat.warnings.append(f"{name} didn't finish within {seconds:g} s")
+        elif error := ending.result():
+            self._seat.warnings.append(f"{name} failed: {_described(error)}")
+
+    async def _run_end_hook(self) -> BaseException | None:
+        """Runs the hook where `reply` ran, since a connection belongs to its thread or loop."""
+        try:
+            hook = getattr(self._participant, END_HOOK)
+            if any(map(inspect.iscoroutinefunction, (hook, self._participant.reply))):
+                result = hook()
+            else:
+                outcome: Future[_Outcome] = Future()
+                self._in_thread(partial(_settle_even_if_late, outcome, hook))
+                result = _unpacked(await asyncio.wrap_future(outcome))
+            if inspect.isawaitable(result):
+                await result
+        except BaseException as error:  # noqa: BLE001 - `sys.exit()` in a task would end the loop.
+            return error
+        return None
+
     def _in_thread(self, job: Callable[[], None]) -> None:
         if self._jobs is None:
             self._jobs = SimpleQueue()
-            self._seat.cleanup.callback(self._jobs.put, None)
             # Not an executor: Python would wait at exit for a thread that hangs.
             threading.Thread(target=_work_through, args=[self._jobs], daemon=True).start()
         self._jobs.put(job)
@@ -165,12 +223,23 @@ def _work_through(jobs: SimpleQueue[Callable[[], None] | None]) -> None:
 
 
 def _settle(outcome: Future[_Outcome], function: Callable[..., Any], *arguments: object) -> None:
-    """An error travels as a value, because futures treat some errors as their own."""
     if outcome.set_running_or_notify_cancel():
-        try:
-            outcome.set_result((function(*arguments), None))
-        except BaseException as error:  # noqa: BLE001
-            outcome.set_result((None, error))
+        outcome.set_result(_attempt(function, *arguments))
+
+
+def _settle_even_if_late(outcome: Future[_Outcome], function: Callable[[], Any]) -> None:
+    """Runs it even if nobody waits any more, as when it was queued behind a `reply` that hung."""
+    result = _attempt(function)
+    if outcome.set_running_or_notify_cancel():
+        outcome.set_result(result)
+
+
+def _attempt(function: Callable[..., Any], *arguments: object) -> _Outcome:
+    """An error travels as a value, because futures treat some errors as their own."""
+    try:
+        return function(*arguments), None
+    except BaseException as error:  # noqa: BLE001
+        return None, error
 
 
 def _unpacked(outcome: _Outcome) -> Any:
