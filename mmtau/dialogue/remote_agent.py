@@ -30,6 +30,8 @@ PROTOCOL = 1
 _NOTICE_SECONDS = 5.0
 _BUSY = (429, 502, 503)
 _LOCKED = (401, 403)
+_WRONG_ADDRESS = (404, 405, 501)
+_SEE_PROTOCOL = "docs/agents.md describes the messages that it must accept"
 _LOOPBACK = ("127.0.0.1", "::1", "localhost")
 
 
@@ -65,6 +67,16 @@ class _Response:
     body: bytes = b""
     retry_after: float | None = None
 
+    @property
+    def summary(self) -> str:
+        """The status and the start of the body, on one line and without credentials."""
+        excerpt = " ".join(redact(self.body[:2000].decode(errors="replace")).split())[:200]
+        return f"{self.status} {excerpt}".strip()
+
+    @property
+    def is_web_page(self) -> bool:
+        return self.body.lstrip().lower().startswith((b"<!doctype html", b"<html"))
+
 
 def is_address(spec: str) -> bool:
     return spec.lower().startswith(("http://", "https://"))
@@ -89,6 +101,8 @@ class RemoteAgent:
         if not self._url.host or (self._url.port or 0) > 65535:
             raise InputError(f"{self.name} is no valid address")
         self._tls = httpx.create_ssl_context()
+        self.has_only_failed = False
+        """Whether it failed on the check, and has neither answered a turn nor used a tool since."""
 
     def __call__(self, seat: AgentSeat) -> Agent:
         tools_are_local = self.params.tool_host in _LOOPBACK and not self.params.tool_url
@@ -97,21 +111,35 @@ class RemoteAgent:
         return _Conversation(self, seat)
 
     async def check(self) -> None:
-        """Any other fault is left to show in the conversations, where it counts."""
-        status = await self.notify({"type": "check"})
+        """Raises `InputError` if the answer shows that nothing there speaks the protocol."""
+        response = await self.notify({"type": "check"})
+        status = response.status
         if status is None:
             raise InputError(f"{self.name} can't be reached; start the agent, or check the address")
+        if status in _BUSY or status == 408:
+            return
         if status in _LOCKED:
             mend = "api_key_env should name a variable that holds its key"
             raise InputError(f"{self.name} answered {status}; {mend}")
-        if status in (404, 405, 501) or 300 <= status < 400:
+        if status in _WRONG_ADDRESS or 300 <= status < 400:
             raise InputError(f"{self.name} answered {status} to a POST; check the address")
+        if 400 <= status < 500:
+            raise InputError(
+                f'{self.name} refused the message {{"protocol": {PROTOCOL}, "type": "check"}}'
+                f" with {response.summary}; it probably expects another request format, and"
+                f" {_SEE_PROTOCOL}"
+            )
+        if status < 300 and response.is_web_page:
+            raise InputError(f"{self.name} answered with a web page; check the address")
+        # An agent may crash on a message that isn't a turn and still work. Its first turn tells.
+        self.has_only_failed = status >= 500
 
-    async def notify(self, message: dict[str, Any]) -> int | None:
+    async def notify(self, message: dict[str, Any]) -> _Response:
+        """Sends a message that needs no reply. A timeout or a cut connection counts as a 500."""
         try:
-            return (await self.post(message, min(_NOTICE_SECONDS, self.settings.timeout))).status
+            return await self.post(message, min(_NOTICE_SECONDS, self.settings.timeout))
         except ParticipantError:
-            return 500
+            return _Response(500)
 
     async def post(self, message: dict[str, Any], seconds: float) -> _Response:
         megabytes, body = self.params.max_reply_megabytes, bytearray()
@@ -156,6 +184,20 @@ class _Conversation:
         seat.listens = service.settings.listens
 
     async def reply(self, heard: str) -> Answer:
+        service = self._service
+        try:
+            answer = await self._take_turn(heard)
+        except ParticipantError as error:
+            if service.has_only_failed:
+                raise InputError(
+                    f"{service.name} failed on the check and on its first turn ({error}); it"
+                    f" probably expects another request format, and {_SEE_PROTOCOL}"
+                ) from error
+            raise
+        service.has_only_failed = False
+        return answer
+
+    async def _take_turn(self, heard: str) -> Answer:
         if not self._turns:
             service, cleanup = self._service, self._seat.cleanup
             self._tool_url = await cleanup.enter_async_context(service.tools.in_use())
@@ -164,8 +206,7 @@ class _Conversation:
         self._turns += 1
         response = await self._deliver(message)
         if response.status != 200:
-            excerpt = " ".join(redact(response.body[:2000].decode(errors="replace")).split())[:200]
-            raise ParticipantError(f"it answered {response.status} {excerpt}".strip())
+            raise ParticipantError(f"it answered {response.summary}")
         try:
             reply = _Reply.model_validate_json(response.body.removeprefix(b"\xef\xbb\xbf"))
         except ValidationError as error:
@@ -207,6 +248,8 @@ class _Conversation:
             await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
         finally:
             posting.cancel()
+        if admission.calls:
+            self._service.has_only_failed = False
         if not posting.done():
             raise ParticipantError("a tool call ended the conversation")
         return posting.result()

@@ -15,7 +15,7 @@ from mcp import types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
-from starlette.datastructures import Headers
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -102,6 +102,7 @@ class ToolServer:
         self, sessions: StreamableHTTPSessionManager, scope: Scope, receive: Receive, send: Send
     ) -> None:
         if self._admission(Headers(scope=scope)):
+            _assume_json(scope)
             await sessions.handle_request(scope, receive, send)
         else:
             refusal = {"error": "this token is unknown, or it isn't the agent's turn"}
@@ -160,6 +161,15 @@ class _Embedded(uvicorn.Server):
     def capture_signals(self) -> Any:
         """Ctrl-C belongs to the run."""
         return contextlib.nullcontext()
+
+
+def _assume_json(scope: Scope) -> None:
+    """Fills in the headers that MCP demands and that a plain HTTP client leaves out."""
+    if scope["method"] == "POST":
+        headers = MutableHeaders(scope=scope)
+        headers.setdefault("accept", "application/json, text/event-stream")
+        # curl and urllib call any body a form unless they are told otherwise.
+        headers["content-type"] = "application/json"
 
 
 def _result(text: str, *, error: bool, meta: dict[str, Any] | None = None) -> types.CallToolResult:

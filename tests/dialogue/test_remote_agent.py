@@ -1,7 +1,11 @@
 import asyncio
 import base64
 import gzip
-from contextlib import asynccontextmanager
+import json
+import re
+from contextlib import asynccontextmanager, closing
+from http.client import HTTPConnection
+from pathlib import Path
 
 import httpx
 import httpx2
@@ -26,6 +30,7 @@ from tests.dialogue.lamp import (
     setting,
 )
 from tests.support.model_server import CUT, HANG, ModelServer, Response
+from tests.support.reference_calls import suite_of
 
 FINE = Response({"text": "Try now."})
 
@@ -209,10 +214,79 @@ def test_an_agent_that_is_gone_is_bad_input_at_the_start_and_an_outage_later():
     assert hold(agent, Script("Help.")).ending == Ending.INFRASTRUCTURE_ERROR
 
 
-@pytest.mark.parametrize(("status", "advice"), [(401, "api_key_env"), (404, "check the address")])
-def test_the_check_names_what_to_mend(status, advice):
-    with ModelServer([Response(status=status)]) as server, pytest.raises(InputError, match=advice):
+@pytest.mark.parametrize(
+    ("answer", "advice"),
+    [
+        (Response(status=401), "api_key_env"),
+        (Response(status=404), "check the address"),
+        (Response({"detail": "message: required"}, 422), "422 .*message: required.*request format"),
+        (Response(status=400), "another request format"),
+        (Response(status=415), "another request format"),
+        (Response(b"\n<!DOCTYPE html><title>Chat</title>"), "a web page"),
+    ],
+)
+def test_the_check_names_what_to_mend(answer, advice):
+    with ModelServer([answer]) as server, pytest.raises(InputError, match=advice):
         asyncio.run(remote(server).check())
+
+
+@pytest.mark.parametrize("answer", [Response(b"ok"), Response(status=429), Response(status=503)])
+def test_an_agent_that_is_terse_or_busy_passes_the_check(answer):
+    with ModelServer([answer]) as server:
+        asyncio.run(remote(server).check())
+    assert server.requests == [{"protocol": 1, "type": "check"}]
+
+
+@pytest.mark.parametrize("crash", [Response(status=500), CUT])
+def test_an_agent_that_crashes_on_the_check_and_on_its_first_turn_stops_the_run(crash):
+    with ModelServer(lambda message: crash) as server:
+        agent = remote(server)
+        asyncio.run(agent.check())
+        with pytest.raises(InputError, match="failed on the check and on its first turn"):
+            hold(agent, Script("Help."))
+
+
+def test_an_agent_that_crashes_on_the_check_but_takes_turns_answers_for_its_own_failures():
+    def script(message):
+        return FINE if message.get("text") == "Help." else Response(status=500)
+
+    with ModelServer(script) as server:
+        agent = remote(server)
+        asyncio.run(agent.check())
+        assert hold(agent, Script("Help.", "More.")).ending == Ending.AGENT_ERROR
+
+
+def bare_post(turn, body, headers):
+    """Unlike httpx, http.client adds neither Accept nor Content-Type."""
+    url = httpx.URL(turn["tools"]["url"])
+    with closing(HTTPConnection(url.host, url.port)) as connection:
+        connection.request("POST", url.path, body, bearer(turn) | headers)
+        return json.load(connection.getresponse())
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [{}, {"Accept": "application/json"}, {"Content-Type": "application/x-www-form-urlencoded"}],
+)
+def test_the_json_rpc_message_in_the_docs_needs_only_the_token(headers):
+    docs = (Path(__file__).parents[2] / "docs/agents.md").read_text(encoding="utf-8")
+    [message] = re.findall(r'```json\n(\{"jsonrpc".*?)```', docs, re.DOTALL)
+    answers = []
+
+    async def on_turn(turn):
+        answers.append(await asyncio.to_thread(bare_post, turn, message, headers))
+        return FINE
+
+    suite = suite_of("telecom")
+    with serving(on_turn) as server:
+        held = hold(remote(server), Script("Help.", STOP), suite=suite, task=suite.tasks[0])
+    [call], [answer] = calls(held), answers
+    assert (call.name, call.arguments) == (
+        "get_customer_by_phone",
+        {"phone_number": "202-555-0143"},
+    )
+    assert answer["result"]["content"][0]["text"] == call.result
+    assert answer["result"]["isError"] == call.error
 
 
 def test_the_key_comes_from_the_environment(monkeypatch):

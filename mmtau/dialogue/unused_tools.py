@@ -1,0 +1,48 @@
+"""Finds agents that never used one of mmtau's tools, which points to a fault in the set-up."""
+
+from collections.abc import Iterable, Mapping
+
+from mmtau.domains.tasks import Task
+from mmtau.records import Conversation, TaskKey
+
+
+def unused_tool_warnings(
+    agents: Iterable[str], conversations: Iterable[Conversation], tasks: Mapping[TaskKey, Task]
+) -> list[str]:
+    """A warning for each of these agents that used no tool at all, though its tasks needed one.
+
+    It stops reading conversations once every agent has used a tool, which is usually at once.
+    """
+    times_needed = dict.fromkeys(agents, 0)
+    for conversation in conversations:
+        agent = conversation.condition.agent
+        task = tasks[conversation.condition.domain, conversation.task_id]
+        if _used_a_tool(conversation, task):
+            times_needed.pop(agent, None)
+        elif agent in times_needed and conversation.grade and _needs_a_tool(task):
+            times_needed[agent] += 1
+        if not times_needed:
+            break
+    return [_warning(agent, count) for agent, count in times_needed.items() if count]
+
+
+def _used_a_tool(conversation: Conversation, task: Task) -> bool:
+    """The tool calls in a task's own opening are recorded as the agent's, and don't count."""
+    opening = task.initial_state.message_history if task.initial_state else None
+    given = sum(len(past.tool_calls or ()) for past in opening or () if past.role == "assistant")
+    made = sum(len(turn.tool_calls) for turn in conversation.turns if turn.speaker == "agent")
+    return made > given
+
+
+def _needs_a_tool(task: Task) -> bool:
+    return any(action.requestor == "assistant" for action in task.actions)
+
+
+def _warning(agent: str, count: int) -> str:
+    conversations = "1 conversation" if count == 1 else f"{count:,} conversations"
+    return (
+        f"The agent {agent} never used one of mmtau's tools, though {conversations} needed them, "
+        "so its scores probably show a fault in the set-up. A Python or remote agent may be "
+        "acting on its own backend, which mmtau can't see. A remote one may be unable to reach "
+        "the tools' address (see tool_host). A model may lack tool calling."
+    )
