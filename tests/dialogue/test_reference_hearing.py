@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mmtau.dialogue.reference.hearing import spot, spot_names
-from mmtau.dialogue.reference.retail.addresses import hear_street, hear_town
+from mmtau.dialogue.reference.retail.addresses import hear_spelling, hear_street, hear_town
 from mmtau.dialogue.reference.telecom.gigabytes import hear_gigabytes, say_gigabytes
 
 
@@ -55,5 +55,35 @@ def test_an_address_is_heard_in_its_parts():
     assert hear_town(heard) == ("Dallas", "TX", "75213")
 
 
-def test_a_zip_code_that_is_not_in_the_named_city_was_misheard():
-    assert hear_town("Dallas, Texas 80213") is None
+@pytest.mark.parametrize(
+    ("heard", "town"),
+    [
+        ("Blorp, Ohio 02139", ("Blorp", "OH", "02139")),
+        ("It's 5 Washington Street, Kansas City, Missouri 64101.", ("Kansas City", "MO", "64101")),
+        ("12 Oak Road new york New York 10001", ("New York", "NY", "10001")),
+        ("12 Oak Road apartment twenty-one El Paso TX 79901", ("El Paso", "TX", "79901")),
+        ("It's St. Louis, Missouri, zip code 63101.", ("St. Louis", "MO", "63101")),
+        (
+            "The city is Elkins. West Virginia, and the zip code is 26241.",
+            ("Elkins", "WV", "26241"),
+        ),
+        ("Boston 02139", None),
+        ("It's 12 Oak Road, Massachusetts 02139", None),
+        ("My zip code is 02139. It's Boston, Massachusetts.", None),
+    ],
+)
+def test_a_town_is_what_was_heard_and_no_part_of_it_is_guessed(heard, town):
+    assert hear_town(heard) == town
+
+
+@pytest.mark.parametrize(
+    ("heard", "name"),
+    [
+        ("It's spelled E-L, P-A-S-O.", "El Paso"),
+        ("It's spelled m-i-a-m-i", "Miami"),
+        ("I'd say M, I, A, M, I.", "Miami"),
+        ("I don't know.", None),
+    ],
+)
+def test_a_spelled_name_is_put_together(heard, name):
+    assert hear_spelling(heard) == name

@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from tests.support.reference_calls import call, mishearing, suite_of
 
 SUITE = suite_of("retail")
@@ -54,6 +56,40 @@ def test_the_caller_corrects_a_wrong_read_back_before_anything_changes():
     assert any("1 Wrong Street" in said for said in outcome.said("agent"))
     assert changes(outcome) == ["modify_user_address"]
     assert outcome.success
+
+
+def moving_to(city, state, zip_code):
+    """A task whose caller gives an address that the generator would never make."""
+    task = simple("change_home_address").model_copy(deep=True)
+    task.goal["wishes"][0]["request"]["address"] |= {"city": city, "state": state, "zip": zip_code}
+    return task
+
+
+def town_written(outcome):
+    [change] = outcome.used("modify_user_address")
+    return tuple(change.arguments[part] for part in ("city", "state", "zip"))
+
+
+@pytest.mark.parametrize("town", [("Blorp", "OH", "02139"), ("Salt Lake City", "UT", "84101")])
+def test_the_agent_writes_the_town_that_it_hears(town):
+    assert town_written(call(SUITE, moving_to(*town))) == town
+
+
+@pytest.mark.parametrize(
+    ("said", "heard", "times"),
+    [
+        ("Phoenix", "Felix", 1),
+        ("Phoenix", "Felix", 9),
+        ("Phoenix", "Uh Phoenix", 9),
+        ("Arizona", "Alabama", 1),
+        ("Arizona", "a zoner", 1),
+        ("85001", "85007", 1),
+    ],
+)
+def test_a_misheard_town_is_put_right_by_reading_back_asking_again_or_spelling(said, heard, times):
+    town = ("Phoenix", "AZ", "85001")
+    outcome = call(SUITE, moving_to(*town), agent_hears=mishearing(said, heard, times))
+    assert town_written(outcome) == town
 
 
 def test_a_change_of_mind_is_heard_out_and_only_the_second_thought_is_done():

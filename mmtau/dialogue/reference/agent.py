@@ -3,6 +3,7 @@
 Its work is a script: a generator that yields what it says, and is sent what it hears.
 """
 
+import datetime as dt
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator
@@ -119,6 +120,12 @@ class ReferenceAgent(ABC):
         if found := re.search(pattern, self.seat.policy):
             return float(found[1])
         raise ParticipantError(f"the policy doesn't say '{phrase.format('…')}'")
+
+    def today(self) -> dt.date:
+        """The date that the policy gives."""
+        if found := re.search(r"Today is (\d{4}-\d\d-\d\d)", self.seat.policy):
+            return dt.date.fromisoformat(found[1])
+        raise ParticipantError("the policy doesn't say 'Today is …'")
 
     def _take_call(self) -> Script[NoReturn]:
         yield ""

@@ -11,6 +11,11 @@ from mmtau.seeds import derive_seed
 _PARDONS = 3
 
 
+def spell(name: str) -> str:
+    """Letter by letter: "El Paso" gives "E-L, P-A-S-O"."""
+    return ", ".join("-".join(part.upper()) for part in name.split())
+
+
 class ScriptedCaller(ABC):
     def __init__(self, seat: CallerSeat) -> None:
         self.seat = seat
@@ -56,8 +61,7 @@ class ScriptedCaller(ABC):
 
     @staticmethod
     def spelled(name: str) -> Line:
-        spelling = ", ".join("-".join(part.upper()) for part in name.split())
-        return Line("spelled_name", name=name, spelling=spelling)
+        return Line("spelled_name", name=name, spelling=spell(name))
 
     def _objection(self, asked: Sequence[str], heard: str, random: Random) -> Line | None:
         """What keeps this persona from simply answering."""

@@ -1,26 +1,85 @@
-"""The parts of a postal address in recognised text."""
+"""The parts of a postal address in recognised text.
+
+The only knowledge used is the list of US states. A city is whatever was heard before its state.
+"""
 
 import re
+from dataclasses import dataclass
+from itertools import takewhile
 
 from mmtau import fields
-from mmtau.dialogue.reference.hearing import spot_names
-from mmtau.domains.people import CITIES
+from mmtau.fields.vocabulary import CARDINALS, STATES
+
+_CODES = {name: code.upper() for code, name in STATES.items()}
+# A code counts only in capitals, since many are words too: "in", "or", "me".
+_STATE = re.compile(rf"\b(?:(?i:{'|'.join(_CODES)})|{'|'.join(_CODES.values())})\b")
+_APARTMENT = re.compile(r"\b(?:apartment|apt)\b\W*([^,.]*)", re.IGNORECASE)
+_PAUSE = re.compile(r"[,:;?!\d]|(?<!\b[SFM]t)\.")
+"""What can't stand within a city's name. The dot of "St. Louis" or "Ft. Worth" can."""
+_BEFORE_A_CITY = {"is", "it's", "its", "that's", "in", "to", "at", "and", *CARDINALS}
+_SPELLED_WORD = re.compile(r"\b[A-Z](?:-[A-Z])+\b")
+
+
+@dataclass(frozen=True)
+class HeardAddress:
+    """An address in the form that the policy asks for, named as the tools' arguments are."""
+
+    address1: str
+    address2: str
+    city: str
+    state: str
+    zip: str
+    country: str = "USA"
+
+    def __str__(self) -> str:
+        parts = (self.address1, self.address2, self.city, f"{state_name(self.state)} {self.zip}")
+        return ", ".join(filter(None, parts))
+
+
+def state_name(code: str) -> str:
+    return STATES[code.lower()].title() if code.lower() in STATES else code
 
 
 def hear_street(text: str) -> tuple[str, str] | None:
     """The street line and the apartment line, which may be empty."""
     if not (streets := fields.find("address", text)):
         return None
-    after = re.search(r"\b(?:apartment|apt)\b\W*([^,.]*)", text, re.IGNORECASE)
+    after = _APARTMENT.search(text)
     numbers = fields.find("quantity", after[1]) if after else []
     return streets[0], f"Apartment {numbers[0]}" if numbers else ""
 
 
 def hear_town(text: str) -> tuple[str, str, str] | None:
-    """The city, state and zip code. As in a postal directory, the code settles the other two."""
-    named = spot_names(CITIES, text)
-    for zip_code in fields.find("zip", text):
-        for city, (state, _, prefix) in CITIES.items():
-            if zip_code.startswith(prefix) and (not named or city in named):
-                return city, state, zip_code
+    """The city, the state's code and the zip code, if all three were heard in that order."""
+    # From the last, because a state's name may also be a city's: "Washington, Utah".
+    for state in reversed(list(_STATE.finditer(text))):
+        city = _city_at_end_of(text[: state.start()])
+        zip_codes = fields.find("zip", text[state.end() :])
+        if city and zip_codes:
+            return city, _CODES.get(state[0].lower(), state[0]), zip_codes[0]
     return None
+
+
+def hear_spelling(text: str) -> str | None:
+    """A name that was spelled out: "E-L, P-A-S-O" gives "El Paso"."""
+    words = [word.replace("-", "") for word in _SPELLED_WORD.findall(text.upper())]
+    if not words:
+        # Without hyphens, nothing shows where a word ends.
+        words = ["".join(re.findall(r"(?<![\w'])[A-Z](?![\w'])", text))]
+    name = " ".join(words).title()
+    return name if len(name) > 2 else None
+
+
+def _city_at_end_of(text: str) -> str:
+    """The last words of the text, back to a pause, the street, or a word that leads up to them."""
+    for street in fields.find("address", text)[:1]:
+        street_ends = [end for _, end in fields.spans("address", street, text)]
+        text = text[max(street_ends, default=0) :]
+    words = _PAUSE.split(text.rstrip(" ,."))[-1].split()
+    backwards = takewhile(lambda word: not _leads_up_to_a_city(word), reversed(words))
+    return " ".join(word[0].upper() + word[1:] for word in reversed(list(backwards)))
+
+
+def _leads_up_to_a_city(word: str) -> bool:
+    """Only the last part of a word counts, as in the apartment number "twenty-one"."""
+    return word.lower().replace("’", "'").rpartition("-")[2] in _BEFORE_A_CITY

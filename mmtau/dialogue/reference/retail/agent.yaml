@@ -16,15 +16,18 @@ says:
   ask_difference_method: "Which payment method should settle the price difference: your {methods}?"
   ask_new_method: "Which payment method would you like instead: your {methods}?"
   ask_address: What's the new address?
-  ask_town: Could you repeat the city and its zip code?
+  ask_town: Could you repeat the city, state and zip code?
+  ask_city_spelling: Could you spell the city?
 
   will_cancel: I'll cancel the order with {items} as {reason}, and refund ${amount:.2f}.
   will_return: I'll return {items}, and refund ${amount:.2f} to your {method}.
   swap: the {product} for one in {options}
   will_swap_and_charge: I'll exchange {swaps}, and charge ${amount:.2f} to your {method}.
   will_swap_and_refund: I'll exchange {swaps}, and refund ${amount:.2f} to your {method}.
-  will_change_payment: I'll change the payment for the order with {items} to your {method}.
-  will_change_order_address: I'll ship the order with {items} to the address {address}.
+  will_change_payment: >-
+    I'll change the payment for order {order_id}, with {items}, to your {method}.
+  will_change_order_address: >-
+    I'll ship the order {order_id}, with {items}, to the address {address}.
   will_change_home_address: I'll change your home address to {address}.
   go_ahead: Shall I go ahead?
   done: That's done.

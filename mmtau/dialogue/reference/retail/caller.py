@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from mmtau import fields
-from mmtau.dialogue.reference.caller import ScriptedCaller
-from mmtau.dialogue.reference.hearing import spot_names
+from mmtau.dialogue.reference.caller import ScriptedCaller, spell
+from mmtau.dialogue.reference.hearing import letters, spot_names
+from mmtau.dialogue.reference.retail.addresses import hear_town, state_name
 from mmtau.dialogue.reference.wording import Line, listed
 from mmtau.dialogue.seats import CallerSeat
 from mmtau.domains.people import Address
@@ -130,7 +131,9 @@ def _details(matter: Request | Question) -> dict[str, list[Line]]:
         ]
     if isinstance(matter, ChangeHomeAddress | ChangeOrderAddress):
         details["address"] = [Line("address", address=matter.address)]
-        details["town"] = [Line("town", city=matter.address.city, zip=matter.address.zip)]
+        city, state = matter.address.city, state_name(matter.address.state)
+        details["town"] = [Line("town", city=city, state=state, zip=matter.address.zip)]
+        details["city_spelling"] = [Line("city_spelling", spelling=spell(city))]
     return details
 
 
@@ -154,7 +157,10 @@ def _is_read_back(request: Request, asked: Sequence[str], heard: str) -> bool:
 
 
 def _has_address(address: Address, heard: str) -> bool:
-    lines = filter(None, (address.address1, address.address2, address.city))
-    return fields.mentions("zip", address.zip, heard) and all(
-        fields.mentions("address", line, heard) for line in lines
-    )
+    if not (town := hear_town(heard)):
+        return False
+    city, state, zip_code = town
+    if (letters(city), state, zip_code) != (letters(address.city), address.state, address.zip):
+        return False
+    lines = filter(None, (address.address1, address.address2))
+    return all(fields.mentions("address", line, heard) for line in lines)

@@ -33,7 +33,8 @@ says:
   ordered by mistake: [I ordered it by mistake., It was a mistake.]
   payment: ["Use my {method}, please.", "My {method}, please."]
   address: ["The new address is {address}.", "It's {address}."]
-  town: ["It's {city}, zip code {zip}.", "The city is {city}, and the zip code is {zip}."]
+  town: ["It's {city}, {state}, zip code {zip}.", "The city is {city}, {state}, and the zip code is {zip}."]
+  city_spelling: "It's spelled {spelling}."
 
 says_simply:
   vague_opening: It's about an order.
@@ -71,6 +72,7 @@ hears:
     payment: [which payment method, where should the money, what should I use, like to pay instead]
     address: [what's the new address]
     town: [repeat the city]
+    city_spelling: [spell the city]
     will_cancel: [I'll cancel]
     will_return: [I'll return]
     will_swap: [I'll exchange]

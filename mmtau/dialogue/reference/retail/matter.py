@@ -1,20 +1,27 @@
 """One thing that a retail caller wants, and the agent's way of learning its details."""
 
 from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
 from typing import TypeVar
 
 from pydantic import TypeAdapter
 
 from mmtau import fields
 from mmtau.dialogue.reference.agent import ReferenceAgent, Script
-from mmtau.dialogue.reference.hearing import spot, spot_names
-from mmtau.dialogue.reference.retail.addresses import hear_street, hear_town
+from mmtau.dialogue.reference.hearing import letters, spot, spot_names
+from mmtau.dialogue.reference.retail.addresses import (
+    HeardAddress,
+    hear_spelling,
+    hear_street,
+    hear_town,
+)
 from mmtau.dialogue.reference.wording import Line, listed
-from mmtau.domains.people import Address
-from mmtau.domains.retail.goal import PAYMENTS
 from mmtau.domains.retail.store import Item, Order, PaymentMethod, Product, User, Variant
 
 T = TypeVar("T")
+
+PAYMENTS = {"credit_card": "credit card", "gift_card": "gift card", "paypal": "PayPal account"}
+"""What to call a payment method, by the `source` that the tools give."""
 
 _ORDER = TypeAdapter(Order)
 _PRODUCT = TypeAdapter(Product)
@@ -78,12 +85,17 @@ class Matter:
     def reason(self) -> Script[str]:
         return (yield from self._detail(self._agent.first("reason"), Line("ask_reason")))
 
-    def address(self) -> Script[Address]:
+    def address(self, refused: Collection[HeardAddress]) -> Script[HeardAddress]:
+        """The new address. `refused` holds those that the caller has already said no to."""
         street, apartment = yield from self._detail(hear_street, Line("ask_address"))
         city, state, zip_code = yield from self._detail(hear_town, Line("ask_town"))
-        return Address(
-            address1=street, address2=apartment, city=city, state=state, country="USA", zip=zip_code
-        )
+        address = HeardAddress(street, apartment, city, state, zip_code)
+        if address in refused:
+            # Saying it again didn't help, and the city is the part that is easiest to mishear.
+            spelled = yield from self._agent.ask(hear_spelling, Line("ask_city_spelling"))
+            if letters(spelled) != letters(city):
+                return replace(address, city=spelled)
+        return address
 
     def _detail(self, understand: Callable[[str], T | None], question: Line) -> Script[T]:
         for text in reversed(self._said):

@@ -8,7 +8,7 @@ from mmtau.dialogue.reference.agent import HandOver, ReferenceAgent, Script
 from mmtau.dialogue.reference.telecom.gigabytes import hear_gigabytes, say_gigabytes
 from mmtau.dialogue.reference.telecom.identification import Account, Identification
 from mmtau.dialogue.reference.wording import Line
-from mmtau.domains.telecom.accounts import TODAY, Bill, Plan
+from mmtau.domains.telecom.accounts import Bill, Plan
 
 _BILLS = TypeAdapter(list[Bill])
 _PLAN = TypeAdapter(Plan)
@@ -77,8 +77,9 @@ class TelecomAgent(ReferenceAgent):
         return not tested and (yield from self._works_after([]))
 
     def _lift_suspension(self) -> Script[None]:
-        ended = self._account.line.contract_end_date or TODAY
-        if (TODAY - ended).days > self.policy_number("more than {} days ago"):
+        today = self.today()
+        ended = self._account.line.contract_end_date or today
+        if (today - ended).days > self.policy_number("more than {} days ago"):
             raise HandOver("contract_ended")
         customer_id = self._account.customer.customer_id
         for _ in range(_TRIES):

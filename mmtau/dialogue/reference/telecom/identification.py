@@ -9,19 +9,19 @@ from mmtau import fields
 from mmtau.dialogue.reference.agent import HandOver, ReferenceAgent, Script
 from mmtau.dialogue.reference.hearing import letters
 from mmtau.dialogue.reference.wording import Line
-from mmtau.domains.telecom import accounts
 from mmtau.domains.telecom.accounts import Customer
+from mmtau.domains.telecom.accounts import Line as PhoneLine
 from mmtau.records import FieldKind
 
 _CUSTOMERS = TypeAdapter(list[Customer])
-_LINE = TypeAdapter(accounts.Line)
+_LINE = TypeAdapter(PhoneLine)
 _NAME_LIKENESS = 75
 
 
 @dataclass(frozen=True)
 class Account:
     customer: Customer
-    line: accounts.Line
+    line: PhoneLine
 
 
 class Identification:
@@ -103,7 +103,7 @@ class Identification:
             for heard in self._agent.heard
         )
 
-    def _line_of(self, customer: Customer) -> Script[accounts.Line]:
+    def _line_of(self, customer: Customer) -> Script[PhoneLine]:
         numbers = self._agent.values_heard("phone")
         lines = []
         for line_id in customer.line_ids:
