@@ -19,7 +19,7 @@ def unused_tool_warnings(
         task = tasks[conversation.condition.domain, conversation.task_id]
         if _used_a_tool(conversation, task):
             times_needed.pop(agent, None)
-        elif agent in times_needed and conversation.grade and _needs_a_tool(task):
+        elif agent in times_needed and conversation.status != "outage" and _needs_a_tool(task):
             times_needed[agent] += 1
         if not times_needed:
             break

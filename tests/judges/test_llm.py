@@ -170,6 +170,7 @@ def test_after_an_outage_only_the_irreversible_calls_are_asked_about(server):
     assert [topic(request) for request in server.requests] == ["actions"]
     assert [(c.turn, c.confirmed) for c in labels.irreversible_calls] == [(4, False)]
     assert (labels.goal_achieved, {t.necessary for t in labels.agent_turns}) == (None, {None})
+    assert labels.errors is None
     assert judged(server, cut_short(*TURNS[:3])).usage.calls == 0
 
 

@@ -15,7 +15,7 @@ from mmtau.judges.llm.units import LABEL_TYPES, Unit, action_units, read_labels,
 from mmtau.judges.settings import JudgeSettings
 from mmtau.llm import ContextTooLongError, Message, Model, ModelError
 from mmtau.llm.replies import fewest_tokens
-from mmtau.records import Ending, Label, Labels, Usage
+from mmtau.records import Label, Labels, Usage
 from mmtau.redaction import redact_settings
 from mmtau.seeds import fingerprint
 
@@ -70,7 +70,7 @@ class _Sitting:
 
     async def labels(self) -> Labels:
         case = self._case
-        if case.conversation.ending == Ending.INFRASTRUCTURE_ERROR:
+        if case.conversation.status == "outage":
             return await self._labels_after_outage()
         outcome = asyncio.ensure_future(self._fitted("outcome", (), self._outcome))
         turns = asyncio.ensure_future(self._topic("turns", turn_units(case)))
