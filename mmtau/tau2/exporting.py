@@ -21,6 +21,7 @@ from mmtau.redaction import redact, redact_settings
 from mmtau.tau2.download import COMMIT
 from mmtau.tau2.messages import to_messages
 from mmtau.tau2.results_format import (
+    GENERATED_PREFIX,
     IMPLEMENTATIONS,
     NO_CALLER,
     RunExtras,
@@ -30,6 +31,11 @@ from mmtau.tau2.results_format import (
 POOLED = (
     "the file holds several conditions, which τ²-bench's own tools will pool as if they were"
     " trials; mmtau import tells them apart"
+)
+NOT_OFFICIAL = (
+    "these are not τ²-bench's official tasks: they ran on a database that mmtau generated, so the"
+    f" domain's name starts with '{GENERATED_PREFIX}', and τ²-bench can't grade them again;"
+    " mmtau import can"
 )
 
 
@@ -42,7 +48,7 @@ def export_results(
     timestamp: str,
     limits: Limits | None = None,
 ) -> str | None:
-    """Returns a warning for the user, if one is due.
+    """Writes the file, and returns any warnings for the user, one on each line.
 
     τ²-bench knows one condition in a file. With several, each gets trial numbers of its own, and
     with several domains a task's id begins with its domain.
@@ -58,19 +64,28 @@ def export_results(
         simulation = _simulation(conversation, conditions, tasks[key], timestamp)
         trials = max(trials, simulation["trial"] + 1)
         out.write(f"{',' * bool(index)}\n{json.dumps(simulation | {'task_id': names[key]})}")
-    extras = RunExtras(arms=list(arms), task_domains=[domain for domain, _ in tasks])
+    generated = {domain for (domain, _), task in tasks.items() if task.database_seed is not None}
+    extras = RunExtras(
+        arms=list(arms),
+        task_domains=[domain for domain, _ in tasks],
+        note=NOT_OFFICIAL if generated else None,
+    )
     rest = {
         "timestamp": timestamp,
-        "info": redact_settings(_info(extras, trials, limits or Limits())),
+        "info": redact_settings(_info(extras, generated, trials, limits or Limits())),
         "tasks": [task.model_dump(mode="json") | {"id": names[key]} for key, task in tasks.items()],
     }
     out.write(f"\n], {json.dumps(rest).removeprefix('{')}\n")
-    return POOLED if len(conditions) > 1 else None
+    warnings = [extras.note, POOLED if len(conditions) > 1 else None]
+    return "\n".join(filter(None, warnings)) or None
 
 
-def _info(extras: RunExtras, trials: int, limits: Limits) -> dict[str, Any]:
+def _info(extras: RunExtras, generated: set[str], trials: int, limits: Limits) -> dict[str, Any]:
     def joined(values: Iterable[str | None]) -> str:
         return ", ".join(dict.fromkeys(filter(None, values)))
+
+    def exported_name(domain: str) -> str:
+        return GENERATED_PREFIX + domain if domain in generated else domain
 
     arms = extras.arms
     callers = joined(arm.caller for arm in arms)
@@ -88,7 +103,7 @@ def _info(extras: RunExtras, trials: int, limits: Limits) -> dict[str, Any]:
             "llm": callers or None,
         },
         "environment_info": {
-            "domain_name": joined(arm.condition.domain for arm in arms),
+            "domain_name": joined(exported_name(arm.condition.domain) for arm in arms),
             "policy": arms[0].policy if arms else "",
         },
         "mmtau": extras.model_dump(mode="json"),
@@ -139,7 +154,7 @@ def _reward(outcome: Grade, task: Task) -> dict[str, Any]:
         return [c for c in outcome.criteria if c.part == part and c.met is not None]
 
     def checks(part: RewardPart, subject: str) -> list[dict[str, Any]]:
-        return [{subject: c.description, "met": c.met, "justification": ""} for c in decided(part)]
+        return [{subject: c.description, "met": c.met, "justification": c.reason} for c in decided(part)]
 
     required = task.evaluation_criteria or Criteria()
     state_matches = all(c.met for c in decided("DB"))

@@ -20,7 +20,13 @@ from mmtau.tau2.data_folder import LAYOUTS, domain_of, official_suite
 from mmtau.tau2.official import built_in_suite, generated_for, official_folder, parse_tasks
 from mmtau.tau2.regrading import REPLAY_DIFFERS, regrade
 from mmtau.tau2.results_files import find_results, read_results
-from mmtau.tau2.results_format import IMPLEMENTATIONS, NO_CALLER, Results, Simulation
+from mmtau.tau2.results_format import (
+    GENERATED_PREFIX,
+    IMPLEMENTATIONS,
+    NO_CALLER,
+    Results,
+    Simulation,
+)
 
 _SHAPES_A_CONVERSATION = {
     "user_scenario",
@@ -203,13 +209,21 @@ def _arms(results: Results) -> list[ArmSetup]:
     # A team's own agent has a name of its own, so only the lack of a caller shows its mode.
     usual = "no-user" if user.implementation == NO_CALLER else "default"
     condition = {
-        "domain": info.environment_info.domain_name,
+        "domain": _domain_name(results),
         "mode": modes.get(agent.implementation, usual),
         "agent": agent.llm or agent.implementation or "unknown",
     }
     caller = None if condition["mode"] == "no-user" else user.llm or user.implementation or None
     arm = {"condition": condition, "policy": policy, "full_policy": policy, "caller": caller}
     return [ArmSetup.model_validate(arm)]
+
+
+def _domain_name(results: Results) -> str:
+    """An export's domain is known by its own name only while its tasks name their database."""
+    name = results.info.environment_info.domain_name
+    if any(task.get("database_seed") is not None for task in results.tasks):
+        return name.removeprefix(GENERATED_PREFIX)
+    return name
 
 
 def _implementation(results: Results) -> str:

@@ -13,6 +13,11 @@ IMPLEMENTATIONS = {
     "oracle-plan": "llm_agent_gt",
 }
 NO_CALLER = "dummy_user"
+GENERATED_PREFIX = "mmtau-"
+"""Starts the exported name of a domain whose database mmtau generated.
+
+τ²-bench picks the database for re-grading by that name, and must not pick an official one.
+"""
 
 
 class TurnExtras(BaseModel):
@@ -102,6 +107,8 @@ class RunExtras(BaseModel):
     arms: list[ArmSetup]
     task_domains: list[str]
     """The domain of each task, in order."""
+    note: str | None = None
+    """For a person who opens the file."""
 
 
 class RunInfo(BaseModel):

@@ -11,7 +11,7 @@ from mmtau.domains.verification import solution
 from mmtau.domains.world import World
 from mmtau.errors import InputError
 from mmtau.records import ArmSetup, Condition, Latency, PersonaNote, ToolRequest, Turn, Usage
-from mmtau.tau2.exporting import POOLED, export_results
+from mmtau.tau2.exporting import NOT_OFFICIAL, POOLED, export_results
 from mmtau.tau2.importing import import_results
 from tests.support import bank
 from tests.support.conversations import agent, caller, conversation
@@ -68,12 +68,61 @@ def test_a_run_of_several_domains_and_conditions_comes_back_whole(tmp_path):
     imported = import_results([path])
     assert without_ids(imported.conversations) == without_ids(conversations)
     assert {each.success for each in conversations} == {True, False, None}
-    assert (imported.tasks, imported.remarks, warning) == (tasks, [], POOLED)
+    assert (imported.tasks, imported.remarks, warning) == (tasks, [], f"{NOT_OFFICIAL}\n{POOLED}")
     assert {(arm.policy, arm.full_policy) for arm in imported.arms.values()} == {("Less.", "All.")}
     written = json.loads(path.read_text())
     slots = {(each["task_id"], each["trial"]) for each in written["simulations"]}
     assert len(slots) == len(conversations)
     assert {task_id for task_id, _ in slots} == {task["id"] for task in written["tasks"]}
+
+
+def solved_retail_task(**changes):
+    suite = generate_suite(find_domain("retail"), seed=3, count=1)
+    task = suite.tasks[0].model_copy(update=changes)
+    solved = graded(suite, task, Condition(domain="retail"), solution(suite, task))
+    return {("retail", task.id): task}, [solved]
+
+
+def test_generated_tasks_are_not_exported_under_an_official_domains_name(tmp_path):
+    path, warning = exported(tmp_path, *solved_retail_task())
+    info = json.loads(path.read_text())["info"]
+    assert info["environment_info"]["domain_name"] == "mmtau-retail"
+    assert warning == info["mmtau"]["note"]
+    assert "not τ²-bench's official tasks" in warning
+
+
+def test_tasks_on_the_official_database_keep_its_name(tmp_path):
+    path, warning = exported(tmp_path, *solved_retail_task(database_seed=None))
+    info = json.loads(path.read_text())["info"]
+    assert (info["environment_info"]["domain_name"], warning) == ("retail", None)
+
+
+def as_the_first_release_wrote_it(written):
+    written["info"]["environment_info"]["domain_name"] = "retail"
+    del written["info"]["mmtau"]["note"]
+
+
+def without_the_runs_extras(written):
+    del written["info"]["mmtau"]
+
+
+@pytest.mark.parametrize("edit", [as_the_first_release_wrote_it, without_the_runs_extras])
+def test_an_export_of_generated_tasks_is_imported_on_their_own_database(tmp_path, edit):
+    path, _ = exported(tmp_path, *solved_retail_task())
+    written = json.loads(path.read_text())
+    edit(written)
+    path.write_text(json.dumps(written))
+    [again] = import_results([path]).conversations
+    assert (again.condition.domain, again.success) == ("retail", True)
+
+
+def test_an_export_that_has_lost_its_databases_seed_is_not_taken_for_official(tmp_path):
+    path, _ = exported(tmp_path, *solved_retail_task())
+    written = json.loads(path.read_text())
+    del written["info"]["mmtau"], written["tasks"][0]["database_seed"]
+    path.write_text(json.dumps(written))
+    with pytest.raises(InputError, match="unknown domain 'mmtau-retail'"):
+        import_results([path])
 
 
 @pytest.fixture
