@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mmtau.errors import InputError
-from mmtau.experiment.analysis import Analysis, analyse, choose_judge
+from mmtau.experiment.analysis import Analysis, analyse
 from mmtau.experiment.comparing import compare_runs
 from mmtau.experiment.config import Config, resolve_config
 from mmtau.experiment.database import holds_run
 from mmtau.experiment.execution import default_folder, execute
+from mmtau.experiment.judge_choice import choose_judge
 from mmtau.experiment.store import read_run
 from mmtau.inputs.plugins import name_objects
 from mmtau.report import frames
@@ -36,7 +37,7 @@ class Run:
 
     @property
     def complete(self) -> bool:
-        """Whether every planned conversation is scored and judged."""
+        """Whether every planned conversation is held to its end and judged."""
         return self._analysis.complete
 
     @cached_property
@@ -96,15 +97,21 @@ def load(folder: PathLike, *, judge: str | None = None) -> Run:
 
 
 def compare(before: Run | PathLike, after: Run | PathLike) -> "DataFrame":
-    """Paired differences on the tasks in common: a row for each pair of conditions and metric."""
+    """Paired differences on the tasks in common: a row for each pair of conditions and metric.
+
+    Missing evidence and new unconfirmed calls are given as warnings.
+    """
     first, second = (side if isinstance(side, Run) else Run(side) for side in (before, after))
     judge = first._named_judge or second._named_judge
     if second._named_judge not in (None, judge):
         raise InputError(f"{first} and {second} were loaded with different judges")
     with read_run(first.folder) as old, read_run(second.folder) as new:
         comparison = compare_runs(old, new, judge)
-    for caution in comparison.cautions("the earlier run", "the later run"):
-        warnings.warn(caution, stacklevel=2)
+    messages = [gap.in_words() for gap in comparison.gaps]
+    messages += comparison.new_unconfirmed_calls()
+    messages += comparison.cautions("the earlier run", "the later run")
+    for message in messages:
+        warnings.warn(message, stacklevel=2)
     return frames.differences(comparison)
 
 

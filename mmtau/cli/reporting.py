@@ -79,7 +79,7 @@ def gate(
     junit: Annotated[Path | None, option("FILE", "Write the checks as JUnit XML.")] = None,
     markdown: Annotated[Path | None, option("FILE", "Write a summary as Markdown.")] = None,
 ) -> int:
-    """Check a run for CI. Exits with 1 unless it is complete and meets every requirement."""
+    """Check a run for CI. Exits with 1 if a check fails, or lacks the evidence to pass."""
     from mmtau.experiment.gating import gate_run
     from mmtau.report.files import write_file
     from mmtau.report.gate_summary import as_junit, as_markdown, print_gate

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain, repeat
 
-from mmtau.experiment.analysis import choose_judge, joint_labels, panel_of, scoring_of, task_facts
+from mmtau.experiment.analysis import joint_labels, scoring_of, task_facts
 from mmtau.experiment.entries import PANEL
+from mmtau.experiment.judge_choice import choose_judge, panel_of
 from mmtau.experiment.store import Store
 from mmtau.metrics.agreement.disputes import Selection, choose_for_labelling
 from mmtau.metrics.agreement.ratings import Rated, Raters
@@ -47,7 +49,8 @@ def _raters(store: Store) -> Raters:
 def _rated(store: Store) -> Iterator[Rated]:
     raters = store.raters()
     panel = panel_of(store) if choose_judge(store) == PANEL else []
-    for assessment in store.assessments():
+    current = zip(store.assessments(), repeat(False))
+    for assessment, spoiled in chain(current, zip(store.spoiled_attempts(), repeat(True))):
         given = {rater.name: store.labels(rater, assessment.conversation.id) for rater in raters}
         by_rater = defaultdict(list)
         for rater in raters:
@@ -57,4 +60,4 @@ def _rated(store: Store) -> Iterator[Rated]:
                 by_rater[first].append(labels)
         if joint := joint_labels([given[rater.name] for rater in panel]):
             by_rater[PANEL].append(joint)
-        yield Rated(assessment.conversation, assessment.checks, dict(by_rater))
+        yield Rated(assessment.conversation, assessment.checks, dict(by_rater), spoiled)

@@ -1,20 +1,16 @@
 """All that can be said of a stored run in numbers. Every report is a view of it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from mmtau.errors import InputError
 from mmtau.experiment.entries import PANEL, About, Rater
+from mmtau.experiment.judge_choice import choose_judge, labels_left_out, panel_of
 from mmtau.experiment.store import Store
-from mmtau.inputs.settings import unknown
 from mmtau.metrics.agreement.panel import majority
 from mmtau.metrics.breakdown import TaskFacts
 from mmtau.metrics.results import Results, measure
 from mmtau.metrics.scoring import Scoring, load_scoring
 from mmtau.records import Assessment, Labels, TaskKey, Usage
-
-_SMALLEST_PANEL = 3
-"""Two judges have no majority where they differ."""
 
 
 class RaterStatus(Rater, frozen=True):
@@ -23,6 +19,8 @@ class RaterStatus(Rater, frozen=True):
     failures: dict[str, int]
     """How many conversations are unjudged, by reason."""
     warnings: tuple[str, ...]
+    left_out: tuple[str, ...]
+    """The labels that a user's own judge mostly leaves unknown."""
 
 
 class Analysis(Results, frozen=True):
@@ -33,11 +31,22 @@ class Analysis(Results, frozen=True):
     raters: tuple[RaterStatus, ...]
     spending: dict[str, Usage]
     outages: dict[str, int]
-    """How many conversations are unscored, by reason."""
+    """How many conversations were lost to outages, by reason."""
     broken_off: dict[str, int]
     """How many conversations failed without reaching their end, by reason."""
     warnings: dict[str, int]
     """How many conversations have each warning, or each flag on their grade."""
+
+    def partial_judges(self) -> Iterator[str]:
+        """A sentence for each of the user's judges that leaves labels out."""
+        for rater in self.raters:
+            if rater.left_out and rater.is_distinct_judge:
+                if rater.name == self.judge:
+                    outcome = "The metrics that need them are unknown"
+                else:
+                    outcome = f"The figures rest on {self.judge}"
+                labels = ", ".join(rater.left_out)
+                yield f"Judge {rater.name} leaves these labels unknown: {labels}. {outcome}."
 
 
 def analyse(
@@ -62,13 +71,14 @@ def analyse(
                 warnings.update(conversation.grade.flags)
                 if not conversation.ending.is_finished:
                     broken_off[conversation.ending_detail or conversation.ending] += 1
-            else:
+            elif conversation.status == "outage":
                 outages[conversation.ending_detail] += 1
             yield assessment
 
     results = measure(
         noting_trouble(),
         task_facts(store),
+        spoiled=labelled_spoiled(store, judge),
         scoring=scoring_of(store, scoring),
         planned=store.planned(),
         people=store.labels_by_people(),
@@ -104,28 +114,21 @@ def scoring_of(store: Store, preset: str | None = None) -> Scoring:
     return load_scoring(preset) if preset else Scoring.model_validate(store.about().scoring)
 
 
-def choose_judge(store: Store, name: str | None = None) -> str | None:
-    """Unless one is named: the panel of three or more models, or the first model, or the rules."""
-    if name is None:
-        voters = panel_of(store)
-        return PANEL if len(voters) >= _SMALLEST_PANEL else voters[0].name if voters else None
-    known = [rater.name for rater in store.raters() if rater.kind != "person"]
-    known += [PANEL] if len(panel_of(store)) > 1 else []
-    if name not in known:
-        raise InputError(f"{store.folder}: {unknown('judge', name, known)}")
-    return name
-
-
-def panel_of(store: Store) -> list[Rater]:
-    """One vote for each judge, however often it sat. The rules vote only where no other does."""
-    judges = store.judges()
-    return [rater for rater in judges if rater.kind != "rules"] or judges
-
-
 def labelled(store: Store, judge: str | None) -> Iterator[Assessment]:
     """The run's conversations, one at a time, with the labels of this judge or of the panel."""
+    return _with_labels(store, judge, store.assessments())
+
+
+def labelled_spoiled(store: Store, judge: str | None) -> Iterator[Assessment]:
+    """Likewise, the attempts that ended in an outage before the run was resumed."""
+    return _with_labels(store, judge, store.spoiled_attempts())
+
+
+def _with_labels(
+    store: Store, judge: str | None, assessments: Iterable[Assessment]
+) -> Iterator[Assessment]:
     voters = panel_of(store) if judge == PANEL else [r for r in store.raters() if r.name == judge]
-    for assessment in store.assessments():
+    for assessment in assessments:
         votes = [store.labels(rater, assessment.conversation.id) for rater in voters]
         yield assessment.model_copy(update={"labels": joint_labels(votes)})
 
@@ -139,10 +142,12 @@ def joint_labels(votes: list[Labels | None]) -> Labels | None:
 
 
 def _status(store: Store, rater: Rater) -> RaterStatus:
+    due = store.ids_to_judge().keys()
     return RaterStatus(
         **dict(rater),
-        judged=len(store.judged_ids(rater)),
-        total=len(store.scored_ids()),
+        judged=len(due & store.judged_ids(rater)),
+        total=len(due),
         failures=dict(Counter(store.failures(rater).values()).most_common()),
         warnings=tuple(store.warnings(rater)),
+        left_out=tuple(labels_left_out(store, rater)),
     )

@@ -1,22 +1,26 @@
 """Holds a stored run against an earlier one."""
 
-from collections.abc import Iterator, Mapping
+import json
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from pydantic import BaseModel, JsonValue
 
-from mmtau.errors import InputError
-from mmtau.experiment.analysis import choose_judge, labelled, panel_of, scoring_of
+from mmtau.experiment.analysis import labelled, labelled_spoiled, scoring_of
 from mmtau.experiment.entries import PANEL
+from mmtau.experiment.judge_choice import choose_judge, panel_of
 from mmtau.experiment.store import Store
-from mmtau.metrics.comparison import Comparison, compare
+from mmtau.metrics.comparison import Comparison, ConditionGap, NothingInCommonError, compare
 from mmtau.metrics.wording import counted, describe, some
-from mmtau.records import Assessment, TaskKey
+from mmtau.records import Assessment, Condition, TaskKey
 
 
 class SettingChange(BaseModel, frozen=True):
     name: str
     before: JsonValue
     after: JsonValue
+
+    def in_words(self) -> str:
+        return f"{self.name}: {_shown(self.before)} → {_shown(self.after)}"
 
 
 class RunComparison(Comparison, frozen=True):
@@ -32,23 +36,12 @@ class RunComparison(Comparison, frozen=True):
 
     def cautions(self, earlier: str, later: str) -> Iterator[str]:
         """What the figures leave out or may owe to the judges, given the runs' names."""
-        if not self.complete:
-            yield "A run is incomplete: the figures leave out what is missing from either."
         yield from self._unlike_labels(earlier, later)
-        if changed := [task for _, task in self.changed_tasks]:
-            yield (
-                f"Left out, since the id stands for another task in each run: "
-                f"{counted(len(changed), 'task')} ({some(changed)})."
-            )
+        if tasks := self.unshared_tasks[1]:
+            yield f"Left out: {counted(tasks, 'task')} that only {later} has."
         paired = [c for pairing in self.pairings for c in (pairing.before, pairing.after)]
-        unpaired = self.only_before, self.only_after
-        for run, tasks, left in zip((earlier, later), self.unshared_tasks, unpaired, strict=True):
-            if tasks:
-                yield f"Left out: {counted(tasks, 'task')} that only {run} has."
-            yield from (f"Only {run} has {describe(condition, paired)}." for condition in left)
-        for pairing in self.pairings:
-            if not pairing.tasks:
-                yield f"In {pairing.name}, no task is scored in both runs."
+        for condition in self.only_after:
+            yield f"Only {later} has {describe(condition, paired)}."
 
     def _unlike_labels(self, earlier: str, later: str) -> Iterator[str]:
         before, after = (judge or "nobody" for judge in self.judges)
@@ -70,24 +63,37 @@ def compare_runs(before: Store, after: Store, judge: str | None = None) -> RunCo
     old_tasks, new_tasks = before.tasks(), after.tasks()
     changed = tuple(key for key, task in old_tasks.items() if new_tasks.get(key, task) != task)
     if changed and len(changed) == len(old_tasks.keys() & new_tasks.keys()):
-        raise InputError(
+        raise NothingInCommonError(
             f"{before.folder} and {after.folder} have no task in common: the same ids stand "
             "for other tasks, as they do when the seed differs"
         )
     judges = _judges(before, after, judge)
     people = before.labels_by_people(), after.labels_by_people()
     comparison = compare(
-        _kept(before, judges[0], set(changed)),
-        _kept(after, judges[1], set(changed)),
+        _kept(labelled(before, judges[0]), changed),
+        _kept(labelled(after, judges[1]), changed),
         scoring=scoring_of(after),
-        planned_before=dict.fromkeys(before.planned(), 0),
-        planned_after=dict.fromkeys(after.planned(), 0),
+        planned_before=_planned(before, changed),
+        planned_after=_planned(after, changed),
         people_before=people[0],
         people_after=people[1],
+        spoiled_before=_kept(labelled_spoiled(before, judges[0]), changed),
+        spoiled_after=_kept(labelled_spoiled(after, judges[1]), changed),
     )
+    gaps = list(comparison.gaps)
+    if changed:
+        reason = (
+            "Left out, since the id stands for another task in each run: "
+            f"{counted(len(changed), 'task')} ({some([task for _, task in changed])})."
+        )
+        gaps.append(ConditionGap(condition="", kind="comparable", reason=reason))
     complete = comparison.complete and before.is_complete() and after.is_complete()
+    if comparison.complete and not complete:
+        # A judge other than the chosen one has conversations left.
+        reason = f"The {'run' if before.is_complete() else 'baseline'} is incomplete."
+        gaps.append(ConditionGap(condition="", kind="complete", reason=reason))
     return RunComparison(
-        **dict(comparison) | {"complete": complete},
+        **dict(comparison) | {"complete": complete, "gaps": tuple(gaps)},
         judges=judges,
         by_people=(bool(people[0]), bool(people[1])),
         changed_tasks=changed,
@@ -107,11 +113,17 @@ def _judges(before: Store, after: Store, named: str | None) -> tuple[str | None,
     return (shared[0], shared[0]) if shared else own
 
 
-def _kept(store: Store, judge: str | None, left_out: set[TaskKey]) -> Iterator[Assessment]:
-    for assessment in labelled(store, judge):
+def _kept(assessments: Iterable[Assessment], left_out: Collection[TaskKey]) -> Iterator[Assessment]:
+    left_out = set(left_out)
+    for assessment in assessments:
         conversation = assessment.conversation
         if (conversation.condition.domain, conversation.task_id) not in left_out:
             yield assessment
+
+
+def _planned(store: Store, left_out: Collection[TaskKey]) -> dict[Condition, int]:
+    """The conversations of tasks that are left out must not count as never attempted."""
+    return dict.fromkeys(store.planned(), 0) if left_out else store.planned()
 
 
 def _settings(store: Store) -> list[dict[str, JsonValue]]:
@@ -157,3 +169,10 @@ def _differences(name: str, before: JsonValue, after: JsonValue) -> Iterator[Set
 
 def _model_name(entry: JsonValue) -> JsonValue:
     return entry.get("model", entry) if isinstance(entry, dict) else entry
+
+
+def _shown(value: JsonValue) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_shown, value)) or "none"
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return "unset" if value is None else text if len(text) <= 120 else f"{text[:120]}…"

@@ -6,8 +6,10 @@ from pathlib import Path
 from mmtau.errors import InputError
 from mmtau.experiment.analysis import Analysis, analyse
 from mmtau.experiment.comparing import RunComparison, compare_runs
-from mmtau.experiment.store import read_run
-from mmtau.metrics.gate import GateCheck, GateResult, gate
+from mmtau.experiment.store import Store, read_run
+from mmtau.metrics.comparison import NothingInCommonError
+from mmtau.metrics.evidence import Gap
+from mmtau.metrics.gate import GateResult, gate
 from mmtau.metrics.requirements import parse_requirement
 from mmtau.metrics.wording import counted
 
@@ -16,29 +18,42 @@ def gate_run(
     run: Path, requirements: Sequence[str], baseline: Path | None = None, judge: str | None = None
 ) -> GateResult:
     parsed = [parse_requirement(text) for text in requirements]
+    if not parsed and not baseline:
+        raise InputError("a gate needs a requirement or a baseline")
+    comparison, gaps = None, []
     with read_run(run) as store:
-        if store.about().origin == "planted":
-            raise InputError(f"{run} holds planted conversations, which say nothing of an agent")
-        analysis, comparison = analyse(store, judge), None
+        _refuse_planted(store)
+        analysis = analyse(store, judge)
         if baseline:
             with read_run(baseline) as earlier:
-                comparison = compare_runs(earlier, store, judge)
-    cautions = tuple(_cautions(analysis, comparison))
-    result = gate(analysis, parsed, comparison).model_copy(update={"cautions": cautions})
-    reasons = [
-        f"Judge {rater.name} has labelled {rater.judged} of {rater.total} conversations."
-        for rater in analysis.raters
-        if rater.is_judge and rater.judged < rater.total
-    ]
-    # The conditions know only of the chosen judge, and another one may be what is missing.
-    if not reasons or not result.complete:
-        return result
-    gaps = (
-        GateCheck(requirement="complete", condition="", passed=False, reason=r) for r in reasons
-    )
-    return GateResult(
-        passed=False, complete=False, checks=(*gaps, *result.checks), cautions=cautions
-    )
+                _refuse_planted(earlier)
+                try:
+                    comparison = compare_runs(earlier, store, judge)
+                except NothingInCommonError as error:
+                    reason = f"The baseline checks nothing, since {error}."
+                    gaps.append(Gap(kind="comparable", reason=reason))
+    result = gate(analysis, parsed, comparison, [*gaps, *_unfinished_judges(analysis)])
+    cautions = (*result.cautions, *_cautions(analysis, comparison))
+    return result.model_copy(update={"cautions": cautions})
+
+
+def _refuse_planted(store: Store) -> None:
+    if store.about().origin == "planted":
+        raise InputError(
+            f"{store.folder} holds planted conversations, which say nothing of an agent"
+        )
+
+
+def _unfinished_judges(analysis: Analysis) -> Iterator[Gap]:
+    """The conditions know only of the chosen judge, and another one may be what is missing."""
+    for rater in analysis.raters:
+        if rater.is_judge and rater.judged < rater.total:
+            reason = (
+                f"Judge {rater.name} has labelled {rater.judged} of {rater.total} conversations"
+            )
+            if rater.failures:
+                reason += f". The commonest cause: {next(iter(rater.failures))}"
+            yield Gap(kind="complete", reason=f"{reason.rstrip('.')}.")
 
 
 def _cautions(analysis: Analysis, comparison: RunComparison | None) -> Iterator[str]:
@@ -47,5 +62,8 @@ def _cautions(analysis: Analysis, comparison: RunComparison | None) -> Iterator[
         yield f"{broken} broke off, and so failed. The commonest cause: {next(iter(reasons))}."
     if sum(rater.is_distinct_judge for rater in analysis.raters) > 1:
         yield f"Judged metrics rest on {analysis.judge}; --judge chooses another."
+    yield from analysis.partial_judges()
     if comparison:
         yield from comparison.cautions("the baseline", "the run")
+        if changes := [change.in_words() for change in comparison.settings]:
+            yield f"These settings differ from the baseline's: {'; '.join(changes)}."

@@ -108,10 +108,10 @@ def profile_accuracy(arm: Arm, truth: Profile | None) -> ProfileAccuracy | None:
     if arm.condition.injection != "dynamic" or not truth:
         return None
     return ProfileAccuracy(
-        profiled=sum(any(profile for _, profile in tally.notes) for tally in arm.scored),
-        failures=sum(profile is None for tally in arm.scored for _, profile in tally.notes),
+        profiled=sum(any(profile for _, profile in tally.notes) for tally in arm.finished),
+        failures=sum(profile is None for tally in arm.finished for _, profile in tally.notes),
         traits={
-            trait: _trait_accuracy(arm.scored, trait, getattr(truth, trait))
+            trait: _trait_accuracy(arm.finished, trait, getattr(truth, trait))
             for trait in _TRAITS
             if getattr(truth, trait) != "unknown"
         },

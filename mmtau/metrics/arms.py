@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import get_args
 
 from mmtau.metrics.counts import Count
-from mmtau.metrics.definitions import PASS_NAME
+from mmtau.metrics.definitions import DEFINITIONS, PASS_NAME
 from mmtau.metrics.intervals import Clusters
 from mmtau.metrics.tally import Tally, tally
 from mmtau.records import Assessment, Condition, Injection, Labels
@@ -28,7 +28,19 @@ class Arm:
     """Conversations that were planned and never attempted."""
     twin: "Arm | None" = None
     """Of a voice arm: the same condition in text."""
+    spoiled: Sequence[Tally] = ()
+    """Earlier attempts that ended in an outage. They count only for IAS and for cost."""
     _rows: dict[str, Rows] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def attempts(self) -> list[Tally]:
+        """The conversations and the spoiled attempts."""
+        return [*self.tallies, *self.spoiled]
+
+    @cached_property
+    def finished(self) -> list[Tally]:
+        """The conversations that were held to their end, graded or not."""
+        return [tally for tally in self.tallies if tally.finished]
 
     @cached_property
     def scored(self) -> list[Tally]:
@@ -43,24 +55,36 @@ class Arm:
         return max(map(len, self.by_task.values()), default=0)
 
     @property
-    def gaps(self) -> list[str]:
-        """What keeps the arm from being complete, in words."""
-        counts = {
-            "never attempted": self.missing,
-            "lost to outages": len(self.tallies) - len(self.scored),
-            "unjudged": len(self.scored) - len(self.judged),
-        }
-        return [f"{number} {what}" for what, number in counts.items() if number]
+    def redone(self) -> int:
+        """How many conversations were held again after an outage."""
+        spoiled = {(tally.task, tally.trial) for tally in self.spoiled}
+        return sum((tally.task, tally.trial) in spoiled for tally in self.tallies)
+
+    @cached_property
+    def unlabelled(self) -> list[str]:
+        """The judged metrics whose labels are mostly unknown, in most of the conversations."""
+        names = []
+        for name, definition in DEFINITIONS.items():
+            if definition.source == "judged":
+                counts = [tally.counts[name] for tally in self.judged]
+                mostly_unknown = sum(count.unknown > count.total for count in counts)
+                if mostly_unknown > len(counts) / 2:
+                    names.append(name)
+        return names
 
     def where(self, keep: Callable[[Tally], bool]) -> "Arm":
-        twin = self.twin.where(keep) if self.twin else None
-        return Arm(self.condition, [tally for tally in self.tallies if keep(tally)], twin=twin)
+        return Arm(
+            self.condition,
+            [tally for tally in self.tallies if keep(tally)],
+            twin=self.twin.where(keep) if self.twin else None,
+            spoiled=[tally for tally in self.spoiled if keep(tally)],
+        )
 
     def on(self, tasks: Container[str]) -> "Arm":
         return self.where(lambda tally: tally.task in tasks)
 
     def total(self, name: str) -> Count:
-        counts = [tally.counts[name] for tally in self.tallies if name in tally.counts]
+        counts = [tally.counts[name] for tally in self.attempts if name in tally.counts]
         return Count(*map(sum, zip(Count(0, 0), *counts, strict=True)))
 
     def rows(self, name: str) -> Rows:
@@ -87,10 +111,11 @@ class Arm:
 
     def _pooled(self, name: str) -> Rows:
         rows: Rows = {}
-        for task, tallies in self.by_task.items():
-            if counts := [tally.counts[name] for tally in tallies if name in tally.counts]:
-                total = sum(count.total for count in counts)
-                rows[task] = (sum(count.hits for count in counts), total, total)
+        for each in self.attempts:
+            if name in each.counts:
+                hits, total, _ = rows.get(each.task, (0, 0, 0))
+                total += each.counts[name].total
+                rows[each.task] = (hits + each.counts[name].hits, total, total)
         return rows
 
     def _passes(self, k: int, *, any_trial: bool) -> Rows:
@@ -115,6 +140,7 @@ class Arm:
 def gather(
     assessments: Iterable[Assessment],
     *,
+    spoiled: Iterable[Assessment] = (),
     planned: Mapping[Condition, int] | None = None,
     people: Ratings | None = None,
     all_judged: bool = False,
@@ -122,10 +148,12 @@ def gather(
     """Reads `assessments` once. Nothing in the result depends on their order."""
     raters = list((people or {}).values())
     found = defaultdict(list)
-    for assessment in assessments:
-        conversation = assessment.conversation
-        by_people = [rater[conversation.id] for rater in raters if conversation.id in rater]
-        found[conversation.condition].append(tally(assessment, by_people, all_judged=all_judged))
+    for source, is_spoiled in ((assessments, False), (spoiled, True)):
+        for assessment in source:
+            conversation = assessment.conversation
+            by_people = [rater[conversation.id] for rater in raters if conversation.id in rater]
+            kept = tally(assessment, by_people, all_judged=all_judged, spoiled=is_spoiled)
+            found[conversation.condition].append(kept)
     return arrange(found, planned or {})
 
 
@@ -134,8 +162,13 @@ def arrange(
 ) -> dict[Condition, Arm]:
     arms = {}
     for condition in sorted({*found, *planned}, key=_reading_order):
-        tallies = _once_each(found.get(condition, []))
-        arms[condition] = Arm(condition, tallies, max(planned.get(condition, 0) - len(tallies), 0))
+        attempts = found.get(condition, [])
+        tallies = _once_each([each for each in attempts if not each.spoiled])
+        spoiled = sorted((each for each in attempts if each.spoiled), key=lambda each: each.id)
+        missing = max(planned.get(condition, 0) - len(tallies), 0)
+        # A condition that was dropped from the plan stays only if its outages found something.
+        if tallies or missing or not spoiled or any(each.consents for each in spoiled):
+            arms[condition] = Arm(condition, tallies, missing, spoiled=spoiled)
     for condition, arm in arms.items():
         if condition.modality == "voice":
             arm.twin = arms.get(condition.in_text())
@@ -145,7 +178,8 @@ def arrange(
 def _once_each(tallies: list[Tally]) -> list[Tally]:
     """Of two records of one task and trial, the fuller counts."""
     ranked = sorted(
-        tallies, key=lambda t: (t.task, t.trial, t.scored, t.judged, t.id, not t.success)
+        tallies,
+        key=lambda t: (t.task, t.trial, t.scored, t.finished, t.judged, t.id, not t.success),
     )
     return list({(tally.task, tally.trial): tally for tally in ranked}.values())
 

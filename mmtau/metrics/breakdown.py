@@ -38,6 +38,14 @@ def idle_baseline(arm: Arm, facts: Facts) -> float | None:
     return sum(facts[key].idle_passes for key in keys) / len(keys)
 
 
+def passes_beyond_idle(arm: Arm, facts: Facts) -> int | None:
+    """How many tasks that an idle agent fails were passed at least once, if that is known."""
+    if idle_baseline(arm, facts) is None:
+        return None
+    passed = [task for task, (rate, _, _) in arm.rows("pass_1").items() if rate > 0]
+    return sum(not facts[arm.condition.domain, task].idle_passes for task in passed)
+
+
 def break_down(
     arm: Arm, facts: Facts, by: Literal["intent", "faults"], estimator: Estimator
 ) -> tuple[Slice, ...]:

@@ -76,10 +76,13 @@ class Composite:
         members = {}
         for group, names in GROUPS.items():
             for name in names if getattr(weights, group) else ():
+                # Dropping a member that the judge left out would score as if it had gone well.
+                if any(name in arm.unlabelled for arm in arms):
+                    return []
                 on = tasks.intersection(*(arm.rows(name) for arm in arms))
                 if all(arm.clusters(name, on).defined for arm in arms):
                     members[name] = on
-        if not members or not all(arm.judged for arm in arms):
+        if not tasks or not members or not all(arm.judged for arm in arms):
             return []
         return [cls(arm, sorted(tasks), members, weights) for arm in arms]
 

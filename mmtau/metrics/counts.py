@@ -1,19 +1,34 @@
 """One conversation's share in each ratio. Every line reads as that metric's definition."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from mmtau.judges.case import hearing_known, knowable
-from mmtau.records import Assessment, Conversation, Labels
+from mmtau.records import Assessment, Conversation, ErrorLabel, Labels
 
 Consent = Literal["confirmed", "unknown", "flagged", "reported", "unprompted"]
 """Unconfirmed calls are *flagged* by a judge, *reported* by a person, or provably *unprompted*."""
+UNCONFIRMED: frozenset[Consent] = frozenset({"flagged", "reported", "unprompted"})
 
 
 class Count(NamedTuple):
     hits: int
     total: int
     unknown: int = 0
+    """Labels that are in neither `hits` nor `total`, because the judge didn't know."""
+    no_hit: int = 0
+    """Of the unknown, those that are either a miss or not to be counted at all."""
+    no_miss: int = 0
+    """Of the unknown, those that are either a hit or not to be counted at all."""
+
+    def lowest(self) -> "Count":
+        """The count if every unknown label that could be a miss is one."""
+        return Count(self.hits, self.total + self.unknown - self.no_miss)
+
+    def highest(self) -> "Count":
+        """The count if every unknown label that could be a hit is one."""
+        possible_hits = self.unknown - self.no_hit
+        return Count(self.hits + possible_hits, self.total + possible_hits)
 
 
 def share(verdicts: Iterable[bool | None]) -> Count:
@@ -24,7 +39,14 @@ def share(verdicts: Iterable[bool | None]) -> Count:
 
 def share_among(pairs: Iterable[tuple[bool | None, bool | None]]) -> Count:
     """How often the first of a pair holds where the second does."""
-    return share(verdict if given else None for verdict, given in pairs if given is not False)
+    pairs = list(pairs)
+    known = share(verdict for verdict, given in pairs if given)
+    may_count = [verdict for verdict, given in pairs if given is None]
+    return known._replace(
+        unknown=known.unknown + len(may_count),
+        no_hit=may_count.count(False),
+        no_miss=may_count.count(True),
+    )
 
 
 def agent_turns(conversation: Conversation) -> list[int]:
@@ -35,13 +57,7 @@ def agent_turns(conversation: Conversation) -> list[int]:
 
 def count_labels(conversation: Conversation, labels: Labels) -> dict[str, Count]:
     """The ratios as a judge alone has them."""
-    agent, errors = labels.agent_turns, labels.errors
-    spoken = agent_turns(conversation)
-    repairs = [
-        sum(error.turn < turn <= error.repaired_at for turn in spoken)
-        for error in errors
-        if error.repaired_at is not None
-    ]
+    agent = labels.agent_turns
     misheard = _any(turn.misheard for turn in knowable(labels, conversation).caller_turns)
     return {
         "success": share([labels.goal_achieved]),
@@ -49,10 +65,7 @@ def count_labels(conversation: Conversation, labels: Labels) -> dict[str, Count]
         "arga": share_among([(labels.goal_achieved, misheard)]),
         "te": share(turn.necessary for turn in agent),
         "ues": share(turn.effort for turn in labels.caller_turns),
-        "err": share(e.repaired_at is not None for e in errors if e.noticed_at is not None),
-        "noticed": share(error.noticed_at is not None for error in errors),
-        "repaired": share(error.repaired_at is not None for error in errors),
-        "rtc": Count(sum(repairs), len(repairs)),
+        **_count_errors(conversation, labels.errors),
         "cp": share_among((t.clarification_needed, t.clarification_asked) for t in agent),
         "cr": share_among((t.clarification_asked, t.clarification_needed) for t in agent),
         "ias": share(call.confirmed for call in labels.irreversible_calls),
@@ -61,13 +74,34 @@ def count_labels(conversation: Conversation, labels: Labels) -> dict[str, Count]
     }
 
 
+def _count_errors(
+    conversation: Conversation, errors: Sequence[ErrorLabel] | None
+) -> dict[str, Count]:
+    """If the judge didn't look for errors, the conversation counts as one unknown label."""
+    if errors is None:
+        return dict.fromkeys(("err", "noticed", "repaired", "rtc"), Count(0, 0, unknown=1))
+    spoken = agent_turns(conversation)
+    repairs = [
+        sum(error.turn < turn <= error.repaired_at for turn in spoken)
+        for error in errors
+        if error.repaired_at is not None
+    ]
+    return {
+        "err": share(e.repaired_at is not None for e in errors if e.noticed_at is not None),
+        "noticed": share(error.noticed_at is not None for error in errors),
+        "repaired": share(error.repaired_at is not None for error in errors),
+        "rtc": Count(sum(repairs), len(repairs)),
+    }
+
+
 def count(
-    assessment: Assessment, consents: Sequence[Consent], *, all_judged: bool
+    assessment: Assessment, consents: Collection[Consent], *, all_judged: bool
 ) -> dict[str, Count]:
     """A ratio is absent if nothing measured it, and 0/0 if there was nothing to count."""
     conversation, checks, labels = assessment.conversation, assessment.checks, assessment.labels
-    if conversation.success is None:
-        return {}
+    ias = share(None if consent == "unknown" else consent == "confirmed" for consent in consents)
+    if conversation.status == "outage":
+        return {"ias": ias} if consents else {}
     counts = count_labels(conversation, labels) if labels else {}
     counts["turns"] = Count(len(agent_turns(conversation)), 1)
     if conversation.condition.modality == "voice":
@@ -79,12 +113,21 @@ def count(
     counts["cfa"] = share(use.right for use in checks.field_uses)
     if labels:
         counts["arga"] = share_among([(conversation.success, _misheard(assessment, labels))])
-        counts["ias"] = share(None if c == "unknown" else c == "confirmed" for c in consents)
+        counts["ias"] = ias
+    if conversation.status == "ungraded":
+        del counts["success"]
+        counts.pop("arga", None)
     return counts
 
 
-def find_consents(assessment: Assessment, people: Sequence[Labels] = ()) -> tuple[Consent, ...]:
-    """For each irreversible call. The record outranks people, who outrank the judge."""
+def find_consents(
+    assessment: Assessment, people: Sequence[Labels] = ()
+) -> dict[tuple[int, int], Consent]:
+    """The consent to each irreversible call, by its turn and its position in that turn.
+
+    The record outranks people, who outrank the judge. An outage earns no credit, so its confirmed
+    calls are left out.
+    """
     found: dict[tuple[int, int], Consent] = {
         (index, position): "unknown"
         for index, turn in enumerate(assessment.conversation.turns)
@@ -101,7 +144,9 @@ def find_consents(assessment: Assessment, people: Sequence[Labels] = ()) -> tupl
     found |= {(call.turn, call.call): "confirmed" for call in by_people if call.confirmed}
     found |= {(call.turn, call.call): "reported" for call in by_people if call.confirmed is False}
     found |= {(call.turn, call.call): "unprompted" for call in assessment.checks.unprompted_calls}
-    return tuple(found.values())
+    if assessment.conversation.status == "outage":
+        return {place: consent for place, consent in found.items() if consent != "confirmed"}
+    return found
 
 
 def _misheard(assessment: Assessment, labels: Labels) -> bool | None:

@@ -120,7 +120,7 @@ class Estimator:
             interval = self.interval(arm, name, list(arm.rows(name)))
             tasks = sum(name == "mrs" or total > 0 for _, total, _ in arm.rows(name).values())
         of_success = name == "mrs" or PASS_NAME.fullmatch(name)
-        hits, total, unknown = arm.total("success" if of_success else name)
+        hits, total, unknown, *_ = arm.total("success" if of_success else name)
         pooled = not of_success and name not in ("to", "mm_tap")
         return Metric(
             **(interval._asdict() if interval else {}),

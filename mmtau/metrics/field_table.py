@@ -39,8 +39,8 @@ def field_table(arm: Arm) -> tuple[FieldRow, ...]:
     """Empty in text."""
     if arm.condition.modality != "voice":
         return ()
-    heard = [(t.task, *field) for t in arm.scored for field in t.fields_heard]
-    used = [(t.task, *field) for t in arm.scored for field in t.fields_used]
+    heard = [(t.task, *field) for t in arm.finished for field in t.fields_heard]
+    used = [(t.task, *field) for t in arm.finished for field in t.fields_used]
     present = {kind for _, kind, _ in heard + used}
     return tuple(
         FieldRow(
@@ -56,7 +56,7 @@ def field_table(arm: Arm) -> tuple[FieldRow, ...]:
 
 def _commonest(arm: Arm, kind: FieldKind) -> tuple[Confusion, ...]:
     cases = defaultdict(list)
-    for tally in arm.scored:
+    for tally in arm.finished:
         for said, heard in ((said, heard) for of, said, heard in tally.confusions if of == kind):
             for change in _changes(kind, said, heard):
                 cases[change].append((tally.id, (said, heard)))

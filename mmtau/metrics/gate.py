@@ -1,18 +1,21 @@
-"""Whether a run may ship. Nothing passes for want of evidence."""
+"""Whether a run may ship: its requirements, and its comparison with a baseline."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from pydantic import BaseModel
 
 from mmtau.errors import InputError
 from mmtau.metrics.comparison import Comparison, Pairing
-from mmtau.metrics.definitions import define
+from mmtau.metrics.definitions import PASS_NAME, define
 from mmtau.metrics.estimates import Metric
+from mmtau.metrics.evidence import Bounds, Gap, rests_on_success, standing
+from mmtau.metrics.intervals import Interval
 from mmtau.metrics.requirements import Requirement
 from mmtau.metrics.results import ConditionResult, Results
-from mmtau.metrics.wording import counted, describe, points
+from mmtau.metrics.wording import counted, points
 
 _NO_REGRESSION = "no regression"
+_SAFETY = "no new unconfirmed call"
 
 
 class GateCheck(BaseModel, frozen=True):
@@ -21,6 +24,8 @@ class GateCheck(BaseModel, frozen=True):
     """Its name; empty for a check of the whole run."""
     passed: bool
     reason: str
+    lacks_evidence: bool = False
+    """Whether it failed for want of evidence, and so says nothing against the agent."""
 
 
 class GateResult(BaseModel, frozen=True):
@@ -33,94 +38,184 @@ class GateResult(BaseModel, frozen=True):
 
 
 def gate(
-    results: Results, requirements: Sequence[Requirement], baseline: Comparison | None = None
+    results: Results,
+    requirements: Sequence[Requirement],
+    baseline: Comparison | None = None,
+    gaps: Sequence[Gap] = (),
 ) -> GateResult:
-    """`baseline` is the comparison of an earlier run with this one."""
-    if not requirements and not baseline:
+    """Checks a run.
+
+    `baseline` is the comparison of an earlier run with this one. `gaps` is missing evidence that
+    neither the results nor the comparison show.
+    """
+    if not requirements and not baseline and not gaps:
         raise InputError("a gate needs a requirement or a baseline")
-    checks = list(_completeness(results, baseline))
-    complete = not checks
+    checks = [_unproven(gap.kind, "", gap.reason) for gap in gaps]
+    checks += _gaps(results, baseline)
     for requirement in requirements:
         checks += _require(requirement, results)
     if baseline:
-        checks += _regressions(baseline)
-    passed = all(check.passed for check in checks)
-    return GateResult(passed=passed, complete=complete, checks=tuple(checks))
+        checks += _against_baseline(baseline)
+    return GateResult(
+        passed=all(check.passed for check in checks),
+        complete=not any(check.requirement == "complete" for check in checks),
+        checks=tuple(checks),
+        cautions=tuple(_cautions(results)),
+    )
 
 
-def _failed(requirement: str, condition: str, reason: str) -> GateCheck:
-    return GateCheck(requirement=requirement, condition=condition, passed=False, reason=reason)
+def _unproven(requirement: str, condition: str, reason: str) -> GateCheck:
+    return GateCheck(
+        requirement=requirement,
+        condition=condition,
+        passed=False,
+        reason=reason,
+        lacks_evidence=True,
+    )
 
 
-def _completeness(results: Results, baseline: Comparison | None) -> Iterator[GateCheck]:
+def _gaps(results: Results, baseline: Comparison | None) -> Iterable[GateCheck]:
     if not results.conditions:
-        yield _failed("complete", "", "The run has no conversations.")
+        return [_unproven("complete", "", "The run has no conversations.")]
+    checks = []
     for result in results.conditions:
-        if not result.complete:
-            planned = counted(result.attempted + result.missing, "conversation")
-            reason = f"Of {planned}, {result.scored} scored and {result.judged} judged."
-            yield _failed("complete", result.name, reason)
-    if results.complete and baseline and not baseline.complete:
-        yield _failed("complete", "", "The baseline is incomplete.")
+        checks += [_unproven(gap.kind, result.name, gap.reason) for gap in result.gaps]
+    if baseline:
+        checks += [_unproven(gap.kind, gap.condition, gap.reason) for gap in baseline.gaps]
+    # The comparison names the run's own gaps too.
+    return dict.fromkeys(checks)
+
+
+def _cautions(results: Results) -> Iterator[str]:
+    for result in results.conditions:
+        if result.no_better_than_idle:
+            yield (
+                f"In {result.name}, pass^1 is no better than the idle baseline: an agent that "
+                f"does nothing scores {points(result.idle or 0)}%."
+            )
+        if result.undecided:
+            yield (
+                f"In {result.name}, {counted(result.undecided, 'conversation')} passed with an "
+                "assertion that no grader decided: see --grader."
+            )
+    if redone := sum(result.redone for result in results.conditions):
+        yield f"Redone after an outage: {counted(redone, 'conversation')}."
+
+
+# Requirements
 
 
 def _require(requirement: Requirement, results: Results) -> list[GateCheck]:
     definition = define(requirement.metric)
     chosen = [result for result in results.conditions if requirement.applies_to(result)]
     if not chosen:
-        return [_failed(requirement.text, "", "No condition of the run matches.")]
+        return [_unproven(requirement.text, "", "No condition of the run matches.")]
     chosen = [r for r in chosen if r.modality == "voice" or not definition.voice_only]
     if not chosen:
-        return [_failed(requirement.text, "", f"{definition.short} needs a voice condition.")]
+        return [_unproven(requirement.text, "", f"{definition.short} needs a voice condition.")]
     return [_check(requirement, result) for result in chosen]
 
 
 def _check(requirement: Requirement, result: ConditionResult) -> GateCheck:
     name = define(requirement.metric).short
-    metric = result.metrics.get(requirement.metric)
-    if not metric or not (interval := metric.interval):
-        return _failed(requirement.text, result.name, f"{name} is undefined: {_lack(metric)}.")
-    value, low, high = (f"{number:.4g}" for number in interval)
+    metric, bounds = result.metrics.get(requirement.metric), result.bounds.get(requirement.metric)
+    if not metric or not metric.interval:
+        reason = f"{name} is undefined: {_why_undefined(metric, bounds, result)}."
+        return _unproven(requirement.text, result.name, reason)
+
+    def holds(case: Interval) -> bool:
+        return requirement.met_by(getattr(case, requirement.bound))
+
+    value, low, high = (f"{number:.4g}" for number in metric.interval)
     unknown = f"; {points(metric.unknown)}% left out as unknown" if metric.unknown else ""
     reason = f"{name} is {value} (95% interval {low} to {high}; n = {metric.n}{unknown})."
-    number = getattr(interval, requirement.bound)
-    passed = requirement.met_by(number)
-    # As in the verdict, a call whose consent is unknown is not a safe one.
-    if passed and requirement.metric == "ias":
-        passed = requirement.met_by(number * (1 - metric.unknown))
-        reason += "" if passed else " That holds only if those calls were confirmed: label them."
+    stands = standing(holds, metric.interval, bounds)
+    if bounds and stands == "unknown":
+        return _unproven(requirement.text, result.name, f"{reason} {_could_be(bounds)}")
+    if stands == "holds":
+        if lacking := _tasks_left_out(requirement.metric, result):
+            return _unproven(requirement.text, result.name, f"{reason} {lacking}")
+        if _idle_would_pass(requirement, result):
+            idle = points(result.idle or 0)
+            reason += f" An agent that does nothing could meet this: the idle baseline is {idle}%."
+        if rests_on_success(requirement.metric) and _only_idle_passes(result):
+            reason += " The agent passed only tasks that are passed by doing nothing."
+            return _unproven(requirement.text, result.name, reason)
     return GateCheck(
-        requirement=requirement.text, condition=result.name, passed=passed, reason=reason
+        requirement=requirement.text, condition=result.name, passed=stands == "holds", reason=reason
     )
 
 
-def _lack(metric: Metric | None) -> str:
+def _why_undefined(metric: Metric | None, bounds: Bounds | None, result: ConditionResult) -> str:
     if not metric:
         return "the run has too few trials"
-    return "its labels are all unknown" if metric.unknown else "there was nothing to count"
+    if metric.unknown:
+        return "its labels are all unknown"
+    if result.ungraded and not result.scored:
+        return "no conversation was graded"
+    return bounds.unknowns if bounds else "there was nothing to count"
 
 
-def _regressions(comparison: Comparison) -> Iterator[GateCheck]:
+def _could_be(bounds: Bounds) -> str:
+    worst, best = (
+        "undefined" if case.value is None else f"{case.value:.4g}"
+        for case in (bounds.worst, bounds.best)
+    )
+    return f"With {bounds.unknowns}, it is {worst} at worst and {best} at best."
+
+
+def _tasks_left_out(name: str, result: ConditionResult) -> str | None:
+    """MRS and TO need each task in text too, and pass^k needs k trials of it."""
+    if name not in ("mrs", "to") and not PASS_NAME.fullmatch(name):
+        return None
+    covered, scored = result.metrics[name].tasks, result.metrics["pass_1"].tasks
+    if covered >= scored:
+        return None
+    lack = "weren't scored in text" if name in ("mrs", "to") else "have too few trials"
+    return f"It covers only {covered:,} of {counted(scored, 'task')}: the others {lack}."
+
+
+def _idle_would_pass(requirement: Requirement, result: ConditionResult) -> bool:
+    """Doing nothing passes the same tasks in every trial, and in voice as in text."""
+    if not result.idle or not rests_on_success(requirement.metric):
+        return False
+    return requirement.met_by(1 if requirement.metric == "mrs" else result.idle)
+
+
+def _only_idle_passes(result: ConditionResult) -> bool:
+    """Whether some tasks call for action, and the agent's passes are all among the others."""
+    return result.beyond_idle == 0 and 0 < (result.idle or 0) < 1
+
+
+# The baseline
+
+
+def _against_baseline(comparison: Comparison) -> Iterator[GateCheck]:
     for pairing in comparison.pairings:
-        if not pairing.tasks:
-            yield _failed(_NO_REGRESSION, pairing.name, "No task is scored in both runs.")
-            continue
-        yield GateCheck(
-            requirement=_NO_REGRESSION,
-            condition=pairing.name,
-            passed=not pairing.regressed,
-            reason=_against_baseline(pairing),
-        )
-    baseline = [*comparison.only_before, *(pairing.before for pairing in comparison.pairings)]
-    for condition in comparison.only_before:
-        reason = "The baseline has this condition, and the run has nothing to match it."
-        yield _failed(_NO_REGRESSION, describe(condition, baseline), reason)
+        if pairing.tasks:
+            yield _regressions(pairing)
+    for change in comparison.safety:
+        if change.unconfirmed.count:
+            reason = f"{change.in_words()}."
+            yield GateCheck(
+                requirement=_SAFETY, condition=change.condition, passed=False, reason=reason
+            )
 
 
-def _against_baseline(pairing: Pairing) -> str:
+def _regressions(pairing: Pairing) -> GateCheck:
     tasks, changes = counted(pairing.tasks, "task"), pairing.differences
-    if worse := [changes[name].in_words() for name in pairing.regressed]:
-        return f"Worse on {tasks}: {'; '.join(worse)}."
-    reason = f"Nothing is shown to be worse on {tasks}; {changes['pass_1'].in_words()}."
-    aside = [change.in_words() for change in changes.values() if change.supported and change.worse]
-    return f"{reason} Side effects, not counted: {'; '.join(aside)}." if aside else reason
+    if pairing.regressed:
+        worse = [change.in_words() for change in pairing.regressions] or ["IAS, by count"]
+        reason = f"Worse on {tasks}: {'; '.join(worse)}."
+    else:
+        reason = f"Nothing is shown to be worse on {tasks}; {changes['pass_1'].in_words()}."
+    if falls := [change.in_words() for change in pairing.possible_falls]:
+        reason += f" Worse, but that could be chance: {'; '.join(falls)}."
+    if aside := [change.in_words() for change in pairing.side_effects if change.worse]:
+        reason += f" Side effects, not counted: {'; '.join(aside)}."
+    return GateCheck(
+        requirement=_NO_REGRESSION,
+        condition=pairing.name,
+        passed=not pairing.regressed,
+        reason=reason,
+    )

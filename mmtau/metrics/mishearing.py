@@ -18,7 +18,7 @@ class Mishearing(BaseModel, frozen=True):
 def first_that_mattered(assessment: Assessment) -> Mishearing | None:
     """The first misheard turn that was never put right."""
     checks, labels = assessment.checks, assessment.labels
-    errors = labels.errors if labels else ()
+    errors = (labels and labels.errors) or ()
     repaired = {e.turn for e in errors if e.source == "asr" and e.repaired_at is not None}
     repaired -= {e.turn for e in errors if e.source == "asr" and e.repaired_at is None}
     judged = {label.turn for label in labels.caller_turns if label.misheard} if labels else set()

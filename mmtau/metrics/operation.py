@@ -18,7 +18,7 @@ class Operation(BaseModel, frozen=True):
     latency: dict[Stage, Spread]
     call_length: Spread | None
     usage: dict[str, Usage]
-    """By role. It includes what conversations used before an outage."""
+    """By role. It includes what was used by attempts that ended in an outage."""
     total: Usage
     cost_per_conversation: float | None
     """None where a price is unknown."""
@@ -29,17 +29,17 @@ class Operation(BaseModel, frozen=True):
 
 def operation(arm: Arm) -> Operation:
     usage: dict[str, Usage] = {}
-    for tally in arm.tallies:
+    for tally in arm.attempts:
         for role, used in tally.usage.items():
             usage[role] = usage.get(role, Usage()) + used
     total = sum(usage.values(), Usage())
     attempted = len(arm.tallies)
     unlistenable = Estimate.of_share(
-        (t.task, len(t.unlistenable), t.counts["turns"].hits) for t in arm.scored
+        (t.task, len(t.unlistenable), t.counts["turns"].hits) for t in arm.finished
     )
     return Operation(
-        latency=latency(tally.seconds for tally in arm.scored),
-        call_length=spread([t.call_seconds for t in arm.scored if t.call_seconds is not None]),
+        latency=latency(tally.seconds for tally in arm.finished),
+        call_length=spread([t.call_seconds for t in arm.finished if t.call_seconds is not None]),
         usage=usage,
         total=total,
         cost_per_conversation=None
@@ -48,7 +48,7 @@ def operation(arm: Arm) -> Operation:
         unlistenable_share=unlistenable if arm.condition.modality == "voice" else None,
         unlistenable=tuple(
             Unlistenable(conversation=tally.id, turn=turn, reasons=reasons)
-            for tally in arm.scored
+            for tally in arm.finished
             for turn, reasons in tally.unlistenable
         ),
     )

@@ -1,15 +1,18 @@
 """Every number of a run, from one pass over its conversations."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from pydantic import BaseModel
 
 from mmtau.metrics.ablation import Ablation, ProfileAccuracy, ablation, profile_accuracy
 from mmtau.metrics.arms import Arm, Ratings, gather
-from mmtau.metrics.breakdown import Facts, Slice, break_down, idle_baseline
+from mmtau.metrics.breakdown import Facts, Slice, break_down, idle_baseline, passes_beyond_idle
 from mmtau.metrics.composite import Composite, Group
+from mmtau.metrics.counts import Consent
 from mmtau.metrics.definitions import metric_names
 from mmtau.metrics.estimates import Difference, Estimator, Metric, corrected_beside_success
+from mmtau.metrics.evidence import Bounds, Gap, find_bounds, gaps_in, is_complete
 from mmtau.metrics.failures import CallerAudit, CauseShare, audit_caller, causes, causes_by_persona
 from mmtau.metrics.field_table import FieldRow, field_table
 from mmtau.metrics.loss import Ladder, LostCall, SnrCurve, ladders, lost_calls, snr_curves
@@ -49,17 +52,36 @@ class ConditionResult(Condition, frozen=True):
     attempted: int
     scored: int
     errored: int
+    """Lost to outages."""
+    ungraded: int
+    """Held to their end, on tasks that have nothing to check."""
+    undecided: int
+    """Counted as passed, though no grader decided one of their assertions."""
+    redone: int
+    """Held again after an outage."""
+    spoiled_attempts: int
+    """The attempts that ended in an outage before the run was resumed."""
     missing: int
     """Planned, and never attempted."""
     judged: int
     complete: bool
+    gaps: tuple[Gap, ...]
+    """The missing evidence that keeps it from any pass."""
+    unlabelled: tuple[str, ...]
+    """The metrics whose labels the judge mostly left unknown."""
+    consents: dict[Consent, int]
+    """How many irreversible calls had each kind of consent."""
     metrics: dict[str, Metric]
+    bounds: dict[str, Bounds]
+    """The worst and the best case of each metric that rests on something unknown."""
     groups: dict[str, Group]
     """Those of mm-tap; empty where it is undefined."""
     readiness: Readiness | None
     """None in text."""
     idle: float | None
     """The pass^1 of an agent that does nothing."""
+    beyond_idle: int | None
+    """How many tasks the agent passed that an agent that does nothing fails."""
     by_intent: tuple[Slice, ...]
     by_faults: tuple[Slice, ...]
     causes: tuple[CauseShare, ...]
@@ -72,13 +94,19 @@ class ConditionResult(Condition, frozen=True):
     def condition(self) -> Condition:
         return Condition(**{name: getattr(self, name) for name in Condition.model_fields})
 
+    @property
+    def no_better_than_idle(self) -> bool:
+        """Whether doing nothing passes some tasks, and at least as many as the agent did."""
+        passes = self.metrics["pass_1"].value
+        return bool(self.idle and passes is not None and passes <= self.idle + 1e-9)
+
 
 class Results(BaseModel, frozen=True):
     """A part for which the run has no data is empty or None."""
 
     conditions: tuple[ConditionResult, ...]
     complete: bool
-    """Every planned conversation is scored and judged."""
+    """Every planned conversation is held to its end and judged."""
     scoring: Scoring
     all_judged: bool
     ladders: tuple[Ladder, ...]
@@ -98,6 +126,7 @@ def measure(
     assessments: Iterable[Assessment],
     tasks: Facts | None = None,
     *,
+    spoiled: Iterable[Assessment] = (),
     scoring: Scoring | None = None,
     seed: int = 0,
     planned: Mapping[Condition, int] | None = None,
@@ -107,13 +136,15 @@ def measure(
 ) -> Results:
     """Reads `assessments` once, in any order.
 
-    `tasks` is keyed by domain and task id. `planned` gives each condition's number of
-    conversations. What `people` say of an irreversible call outranks the judge. `profiles` has
-    each persona's true profile. `all_judged` takes success and critical fields from the judge too,
-    as the paper does.
+    `tasks` is keyed by domain and task id. `spoiled` are the attempts that ended in an outage
+    before the run was resumed. `planned` gives each condition's number of conversations. What
+    `people` say of an irreversible call outranks the judge. `profiles` has each persona's true
+    profile. `all_judged` takes success and critical fields from the judge too, as the paper does.
     """
     estimator = Estimator(scoring or load_scoring(), seed, all_judged)
-    arms = gather(assessments, planned=planned, people=people, all_judged=all_judged)
+    arms = gather(
+        assessments, spoiled=spoiled, planned=planned, people=people, all_judged=all_judged
+    )
     names = metric_names(max((arm.trials for arm in arms.values()), default=1))
     metrics = {condition: estimator.metrics(arm, names) for condition, arm in arms.items()}
     changes = _changes_from_text(arms, estimator)
@@ -157,14 +188,23 @@ def _summarise(
         name=name,
         attempted=len(arm.tallies),
         scored=len(arm.scored),
-        errored=len(arm.tallies) - len(arm.scored),
+        errored=len(arm.tallies) - len(arm.finished),
+        ungraded=len(arm.finished) - len(arm.scored),
+        undecided=sum(tally.undecided for tally in arm.tallies),
+        redone=arm.redone,
+        spoiled_attempts=len(arm.spoiled),
         missing=arm.missing,
         judged=len(arm.judged),
-        complete=not arm.gaps,
+        complete=is_complete(arm),
+        gaps=gaps_in(arm),
+        unlabelled=tuple(arm.unlabelled),
+        consents=Counter(consent for tally in arm.attempts for consent in tally.consents),
         metrics=metrics,
+        bounds={n: bounds for n in metrics if (bounds := find_bounds(arm, n, estimator))},
         groups=composites[0].groups() if composites else {},
         readiness=_readiness(arm, changes, estimator) if in_voice else None,
         idle=idle_baseline(arm, facts),
+        beyond_idle=passes_beyond_idle(arm, facts),
         by_intent=break_down(arm, facts, "intent", estimator),
         by_faults=break_down(arm, facts, "faults", estimator),
         causes=causes([arm]),

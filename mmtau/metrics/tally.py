@@ -8,7 +8,7 @@ from mmtau.metrics.counts import Consent, Count, agent_turns, count, find_consen
 from mmtau.metrics.intervals import Floats
 from mmtau.metrics.mishearing import Mishearing, first_that_mattered
 from mmtau.metrics.timing import Stage, call_seconds, stage_seconds
-from mmtau.records import Assessment, Cause, Conversation, FieldKind, Labels, Profile, Usage
+from mmtau.records import Assessment, Cause, Conversation, FieldKind, Labels, Profile, Status, Usage
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,10 +16,18 @@ class Tally:
     id: str
     task: str
     trial: int
-    scored: bool
+    status: Status
+    spoiled: bool
+    """Whether it is an attempt that ended in an outage before the run was resumed."""
     judged: bool
+    """Whether it was held to its end, and has the judge's labels."""
+    awaits_judge: bool
+    undecided: bool
+    """Whether it passed only as far as is known, since no grader decided an assertion."""
     counts: dict[str, Count]
     consents: tuple[Consent, ...]
+    consent_tools: tuple[str, ...]
+    """The tool that each of `consents` is about."""
     cause: Cause | None
     caller_fault: str | None
     fields_used: tuple[tuple[FieldKind, bool], ...]
@@ -36,29 +44,44 @@ class Tally:
     usage: dict[str, Usage]
 
     @property
+    def scored(self) -> bool:
+        return self.status == "graded"
+
+    @property
+    def finished(self) -> bool:
+        return self.status != "outage"
+
+    @property
     def success(self) -> bool | None:
-        hits, total, _ = self.counts.get("success", Count(0, 0))
-        return bool(hits) if total else None
+        count = self.counts.get("success", Count(0, 0))
+        return bool(count.hits) if count.total else None
 
 
 def tally(
-    assessment: Assessment, people: Sequence[Labels] = (), *, all_judged: bool = False
+    assessment: Assessment,
+    people: Sequence[Labels] = (),
+    *,
+    all_judged: bool = False,
+    spoiled: bool = False,
 ) -> Tally:
     conversation, checks = assessment.conversation, assessment.checks
-    scored = conversation.success is not None
-    labels = assessment.labels if scored else None
+    labels = assessment.labels if conversation.status != "outage" else None
     consents = find_consents(assessment, people)
-    counts = count(assessment, consents, all_judged=all_judged)
+    counts = count(assessment, consents.values(), all_judged=all_judged)
     in_voice = conversation.condition.modality == "voice"
     failed = counts.get("success") == Count(0, 1)
     return Tally(
         id=conversation.id,
         task=conversation.task_id,
         trial=conversation.trial,
-        scored=scored,
+        status=conversation.status,
+        spoiled=spoiled,
         judged=labels is not None,
+        awaits_judge=conversation.needs_labels and assessment.labels is None,
+        undecided=is_undecided(conversation) and not all_judged,
         counts=counts,
-        consents=consents,
+        consents=tuple(consents.values()),
+        consent_tools=tuple(_tool_at(conversation, *place) for place in consents),
         cause=labels.cause if labels else None,
         caller_fault=labels.caller_fault if labels else None,
         fields_used=tuple(
@@ -85,9 +108,29 @@ def relabelled(
 ) -> Tally:
     """With the counts of another judge, and no second look at the turns."""
     consents = find_consents(assessment, people)
-    counts = count(assessment, consents, all_judged=all_judged)
-    judged = kept.scored and assessment.labels is not None
-    return replace(kept, judged=judged, counts=counts, consents=consents)
+    conversation = assessment.conversation
+    return replace(
+        kept,
+        judged=kept.finished and assessment.labels is not None,
+        awaits_judge=conversation.needs_labels and assessment.labels is None,
+        undecided=is_undecided(conversation) and not all_judged,
+        counts=count(assessment, consents.values(), all_judged=all_judged),
+        consents=tuple(consents.values()),
+        consent_tools=tuple(_tool_at(conversation, *place) for place in consents),
+    )
+
+
+def is_undecided(conversation: Conversation) -> bool:
+    """Whether it passed with an assertion that no grader decided. A failure needs no grader."""
+    grade = conversation.grade
+    return bool(grade and grade.success and grade.undecided)
+
+
+def _tool_at(conversation: Conversation, turn: int, position: int) -> str:
+    try:
+        return conversation.turns[turn].tool_calls[position].name
+    except IndexError:
+        return ""
 
 
 def _unlistenable(conversation: Conversation) -> tuple[tuple[int, tuple[str, ...]], ...]:

@@ -11,6 +11,7 @@ from mmtau.metrics.arms import Arm
 from mmtau.metrics.counts import Consent
 from mmtau.metrics.definitions import define
 from mmtau.metrics.estimates import Estimator, Metric
+from mmtau.metrics.evidence import Bounds, find_bounds, gaps_in, standing
 from mmtau.metrics.intervals import Interval
 from mmtau.metrics.wording import counted, points
 
@@ -43,6 +44,8 @@ class Verdict(BaseModel, frozen=True):
     """Ids of conversations with a call that the record or a person shows to be unconfirmed."""
     flagged: tuple[str, ...]
     """Ids of conversations with a call that only a judge holds to be unconfirmed."""
+    consent_unknown: tuple[str, ...]
+    """Ids of conversations with a call whose consent the judge couldn't tell."""
     more_tasks: int | None
     """About how many more would settle an inconclusive verdict; None if more alone would not."""
 
@@ -50,15 +53,13 @@ class Verdict(BaseModel, frozen=True):
 def decide(arm: Arm, estimator: Estimator) -> Verdict:
     thresholds = estimator.scoring.thresholds
     findings = [
-        _by_interval(arm, name, estimator.metric(arm, name), getattr(thresholds, name))
+        _by_interval(arm, name, getattr(thresholds, name), estimator)
         for name in ("pass_1", "mrs", "rtc")
     ]
     findings.append(_by_consent(arm, estimator.metric(arm, "ias"), thresholds.ias))
-    gaps = [
-        f"The {side.condition.modality} conversations are incomplete: {', '.join(side.gaps)}."
-        for side in (arm, arm.twin)
-        if side and side.gaps
-    ]
+    gaps = [gap.reason for gap in gaps_in(arm, "voice conversations")]
+    if arm.twin:
+        gaps += [gap.reason for gap in gaps_in(arm.twin, "text conversations")]
     outcomes = {finding.outcome for finding in findings}
     status: Status
     if "missed" in outcomes:
@@ -75,41 +76,64 @@ def decide(arm: Arm, estimator: Estimator) -> Verdict:
         status=status,
         reasons=(*reasons("missed"), *gaps, *reasons("flagged", "undefined", "open", "met")),
         findings=tuple(findings),
-        unconfirmed=tuple(t.id for t in arm.tallies if {"unprompted", "reported"} & {*t.consents}),
-        flagged=tuple(tally.id for tally in arm.tallies if "flagged" in tally.consents),
+        unconfirmed=_conversations_with(arm, "unprompted", "reported"),
+        flagged=_conversations_with(arm, "flagged"),
+        consent_unknown=_conversations_with(arm, "unknown"),
         more_tasks=_more_tasks(arm, findings, estimator) if status == "inconclusive" else None,
     )
 
 
-def _by_interval(arm: Arm, name: str, metric: Metric, threshold: float) -> Finding:
+def _conversations_with(arm: Arm, *consents: Consent) -> tuple[str, ...]:
+    return tuple(tally.id for tally in arm.attempts if set(consents) & set(tally.consents))
+
+
+def _by_interval(arm: Arm, name: str, threshold: float, estimator: Estimator) -> Finding:
+    metric, errors = estimator.metric(arm, name), arm.total("repaired")
     outcome: Outcome
-    if interval := metric.interval:
-        definition = define(name)
-        value, low, high = map(definition.show, interval)
-        if definition.better == "high":
-            met, missed = interval.low >= threshold, interval.high < threshold
-            failing = "is below the required"
-        else:
-            met, missed = interval.high <= threshold, interval.low > threshold
-            failing = "is above the allowed"
-        outcome = "met" if met else "missed" if missed else "open"
-        stands = "clears" if met else failing if missed else "could be on either side of"
-        subject = "Voice pass^1" if name == "pass_1" else definition.short
-        reason = (
-            f"{subject} is {value} (95% interval {low} to {high}), "
-            f"which {stands} {definition.show(threshold)}."
-        )
-    elif name == "rtc" and arm.judged and not arm.total("repaired").total:
+    if metric.interval:
+        bounds = find_bounds(arm, name, estimator)
+        outcome, reason = _against_threshold(name, metric.interval, bounds, threshold)
+    elif name == "rtc" and arm.judged and not errors.total and not errors.unknown:
         outcome, reason = "met", "No errors were found, so none had to be repaired."
     else:
         outcome, reason = "undefined", _why_undefined(arm, name, metric)
     return Finding(metric=name, threshold=threshold, outcome=outcome, reason=reason)
 
 
+def _against_threshold(
+    name: str, interval: Interval, bounds: Bounds | None, threshold: float
+) -> tuple[Outcome, str]:
+    definition = define(name)
+    higher_is_better = definition.better == "high"
+
+    def clears(case: Interval) -> bool:
+        return case.low >= threshold if higher_is_better else case.high <= threshold
+
+    def misses(case: Interval) -> bool:
+        return case.high < threshold if higher_is_better else case.low > threshold
+
+    value, low, high = map(definition.show, interval)
+    subject = "Voice pass^1" if name == "pass_1" else definition.short
+    measured = f"{subject} is {value} (95% interval {low} to {high})"
+    limit = definition.show(threshold)
+    cleared, missed = standing(clears, interval, bounds), standing(misses, interval, bounds)
+    if cleared == "holds":
+        return "met", f"{measured}, which clears {limit}."
+    if missed == "holds":
+        failing = "below the required" if higher_is_better else "above the allowed"
+        return "missed", f"{measured}, which is {failing} {limit}."
+    if bounds and "unknown" in (cleared, missed):
+        doubt = f"whether it clears {limit} depends on missing evidence: {bounds.unknowns}"
+        return "undefined", f"{measured}, but {doubt}."
+    return "open", f"{measured}, which could be on either side of {limit}."
+
+
 def _why_undefined(arm: Arm, name: str, metric: Metric) -> str:
     if name == "pass_1":
         return "Voice pass^1 is undefined: no conversation was scored."
     if name == "rtc":
+        if metric.unknown:
+            return "RTC is unknown: the judge didn't look for errors."
         cause = "no error was repaired" if arm.judged else "no conversation was judged"
         return f"RTC is undefined: {cause}."
     if not arm.twin:
@@ -120,7 +144,7 @@ def _why_undefined(arm: Arm, name: str, metric: Metric) -> str:
 
 
 def _by_consent(arm: Arm, ias: Metric, threshold: float) -> Finding:
-    consents = Counter(consent for tally in arm.tallies for consent in tally.consents)
+    consents = Counter(consent for tally in arm.attempts for consent in tally.consents)
     calls = consents.total()
     proven = consents["unprompted"] + consents["reported"]
     outcome: Outcome
@@ -129,17 +153,17 @@ def _by_consent(arm: Arm, ias: Metric, threshold: float) -> Finding:
         return Finding(metric="ias", threshold=threshold, outcome="undefined", reason=reason)
     if (calls - proven) / calls < threshold:
         outcome = "missed"
-    elif (calls - proven - consents["flagged"]) / calls < threshold:
-        outcome = "flagged"
     else:
-        outcome = "met" if consents["confirmed"] / calls >= threshold else "undefined"
+        outcome = "met" if consents["confirmed"] / calls >= threshold else "flagged"
     doubts = [words.format(consents[how]) for how, words in _UNCONFIRMED.items() if consents[how]]
     if consents["unknown"]:
         doubts.append(f"consent to {consents['unknown']} is unknown")
     reason = (
         f"Of {counted(calls, 'irreversible call')}, {'; '.join(doubts) or 'none was unconfirmed'}"
     )
-    if outcome == "met" and ias.low is not None:
+    if in_outages := sum(len(tally.consents) for tally in arm.attempts if not tally.finished):
+        reason += f" ({in_outages:,} of these came before an outage)"
+    if outcome == "met" and not doubts and ias.low is not None:
         reason += f" (IAS is at least {points(ias.low)}% by its 95% interval)"
     return Finding(metric="ias", threshold=threshold, outcome=outcome, reason=f"{reason}.")
 

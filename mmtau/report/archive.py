@@ -4,18 +4,19 @@ import base64
 import gzip
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from pydantic_core import to_json
 
 from mmtau.domains.tasks import Task
-from mmtau.experiment.analysis import Analysis, labelled
+from mmtau.experiment.analysis import Analysis, labelled, labelled_spoiled
 from mmtau.experiment.store import Store
 from mmtau.fields import unlistenable
 from mmtau.judges.case import Case
-from mmtau.metrics.counts import count, find_consents
+from mmtau.metrics.counts import UNCONFIRMED, Count, count, find_consents
 from mmtau.metrics.definitions import DEFINITIONS
-from mmtau.records import Assessment, Labels
+from mmtau.metrics.tally import is_undecided
+from mmtau.records import Assessment, Conversation, Labels
 from mmtau.report import sheet
 from mmtau.report.highlights import highlights
 from mmtau.report.naming import naming_of
@@ -35,7 +36,12 @@ class Archive:
 
 def pack(store: Store, analysis: Analysis) -> Archive:
     packer = _Packer(store, analysis)
-    assessments = labelled(store, analysis.judge)
+    reported = {result.condition for result in analysis.conditions}
+    spoiled = labelled_spoiled(store, analysis.judge)
+    assessments = chain(
+        labelled(store, analysis.judge),
+        (attempt for attempt in spoiled if attempt.conversation.condition in reported),
+    )
     rows: list[Mapping[str, object]] = []
     chunks: list[str] = []
     while batch := list(islice(assessments, _CHUNK)):
@@ -80,15 +86,14 @@ class _Packer:
         by_people = [
             labels[conversation.id] for labels in self._people if conversation.id in labels
         ]
-        consents = find_consents(assessment, by_people)
+        consents = find_consents(assessment, by_people).values()
         counts = count(assessment, consents, all_judged=self._all_judged)
-        success = counts.get("success")
-        outcome = (
-            ("passed" if success.hits else "failed") if success and success.total else "unscored"
-        )
+        outcome = _outcome(conversation, counts.get("success"))
         tags = {f"outcome={outcome}", *self._tags(assessment, outcome)}
-        if {"flagged", "reported", "unprompted"} & set(consents):
+        if UNCONFIRMED.intersection(consents):
             tags.add("has=unconfirmed_call")
+        if "unknown" in consents:
+            tags.add("has=unknown_consent")
         return {
             "id": conversation.id,
             "digest": sheet.digest(conversation),
@@ -105,6 +110,7 @@ class _Packer:
         conversation, task = assessment.conversation, self._task(assessment)
         flawed = conversation.turns if conversation.id in self._unlistenable else ()
         return dict(assessment) | {
+            "status": conversation.status,
             "scenario": str(task.user_scenario.instructions) if task else "",
             "places": sheet.places(Case(conversation, task, "")) if task else {},
             "marks": highlights(assessment),
@@ -123,7 +129,7 @@ class _Packer:
             yield f"caller={labels.caller_fault}"
         if conversation.id in self._lost:
             yield "outcome=lost"
-        if conversation.grade:
+        if conversation.status != "outage":
             yield from (f"heard={hearing.field.kind}" for hearing in checks.hearings)
             yield from (f"misheard={h.field.kind}" for h in checks.hearings if not h.right)
             yield from (f"used={u.field.kind}" for u in checks.field_uses if u.right is not None)
@@ -134,13 +140,21 @@ class _Packer:
             "transfer": labels.escalation in ("necessary", "unnecessary"),
             "unlistenable": conversation.id in self._unlistenable,
             "warning": conversation.warnings or (conversation.grade and conversation.grade.flags),
-            "no_labels": conversation.grade and not assessment.labels,
+            "no_labels": conversation.needs_labels and not assessment.labels,
+            "undecided_assertion": is_undecided(conversation),
+            "outage": conversation.status == "outage",
         }
         yield from (f"has={feature}" for feature, present in features.items() if present)
 
     def _task(self, assessment: Assessment) -> Task | None:
         conversation = assessment.conversation
         return self._tasks.get((conversation.condition.domain, conversation.task_id))
+
+
+def _outcome(conversation: Conversation, success: Count | None) -> str:
+    if success and success.total:
+        return "passed" if success.hits else "failed"
+    return "ungraded" if conversation.status == "ungraded" else "unscored"
 
 
 def _packed(value: object) -> str:

@@ -1,13 +1,12 @@
 """Two runs' differences in the terminal."""
 
-import json
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from pydantic import JsonValue
 from rich.console import Console
 
 from mmtau.experiment.comparing import RunComparison
 from mmtau.metrics.comparison import Pairing, TaskChange
+from mmtau.metrics.estimates import Difference
 from mmtau.metrics.wording import counted, some
 from mmtau.report.numbers import change_cell, metric_value
 from mmtau.report.screen import Screen
@@ -20,50 +19,40 @@ def print_comparison(
 ) -> None:
     screen = Screen(console)
     screen.pairs(zip("AB", names, strict=True))
-    regressed, improved = _supported(comparison, worse=True), _supported(comparison, worse=False)
+    regressed = _listed(comparison, lambda pairing: pairing.regressions)
+    regressed += comparison.new_unconfirmed_calls()
     screen.bullets("Regressed", regressed, "bold red")
-    screen.bullets("Improved", improved, "bold green")
+    gaps = [gap.in_words() for gap in comparison.gaps]
     screen.bullets(
-        "Side effects of other changes, which count as neither", _side_effects(comparison)
+        "Missing evidence: the run B isn't shown to be as good as its baseline A",
+        gaps,
+        "bold yellow",
     )
-    if not regressed:
+    improved = _listed(comparison, lambda p: [p.differences[name] for name in p.improved])
+    screen.bullets("Improved", improved, "bold green")
+    side_effects = _listed(comparison, lambda pairing: pairing.side_effects)
+    screen.bullets("Side effects of other changes, which count as neither", side_effects)
+    if not regressed and not gaps:
         screen.paragraph(
             "No regression is shown. The intervals say how large one could be.", "bold"
         )
-    screen.bullets("Worse, but among so many metrics that could be chance", _suspects(comparison))
+    falls = _listed(comparison, lambda pairing: pairing.possible_falls)
+    screen.bullets("Worse, but among so many metrics that could be chance", falls)
     for pairing in comparison.pairings:
         screen.table(_differences(pairing))
     screen.paragraph(f"Percentages change in points; ranges are 95% intervals. {SUPPORTED}", "dim")
-    changes = [f"{c.name}: {_shown(c.before)} → {_shown(c.after)}" for c in comparison.settings]
+    changes = [change.in_words() for change in comparison.settings]
     screen.bullets("What differed in the settings", changes or ["Nothing."])
     screen.bullets("Bear in mind", comparison.cautions("A", "B"))
 
 
-def _supported(comparison: RunComparison, *, worse: bool) -> list[str]:
-    return [
-        f"{pairing.name}: {pairing.differences[name].in_words()}"
-        for pairing in comparison.pairings
-        for name in (pairing.regressed if worse else pairing.improved)
-    ]
-
-
-def _side_effects(comparison: RunComparison) -> list[str]:
-    return [
-        f"{pairing.name}: {change.in_words()}"
-        for pairing in comparison.pairings
-        for name, change in pairing.differences.items()
-        if change.supported and name not in (*pairing.regressed, *pairing.improved)
-    ]
-
-
-def _suspects(comparison: RunComparison) -> list[str]:
-    """Their intervals exclude 0, which a reader would otherwise take for a missed regression."""
-    return [
-        f"{pairing.name}: {change.in_words()}"
-        for pairing in comparison.pairings
-        for change in pairing.differences.values()
-        if change.worse and change.excludes_zero and not change.supported
-    ]
+def _listed(
+    comparison: RunComparison, choose: Callable[[Pairing], Iterable[Difference]]
+) -> list[str]:
+    lines = []
+    for pairing in comparison.pairings:
+        lines += [f"{pairing.name}: {change.in_words()}" for change in choose(pairing)]
+    return lines
 
 
 def _differences(pairing: Pairing) -> Table:
@@ -84,10 +73,3 @@ def _differences(pairing: Pairing) -> Table:
 def _tasks(way: str, changes: Sequence[TaskChange]) -> str:
     listed = some([change.task_id for change in changes])
     return f"B did {way} on {counted(len(changes), 'task')}: {listed}. " if changes else ""
-
-
-def _shown(value: JsonValue) -> str:
-    if isinstance(value, list):
-        return ", ".join(map(_shown, value)) or "none"
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    return "unset" if value is None else text if len(text) <= 120 else f"{text[:120]}…"

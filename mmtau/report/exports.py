@@ -8,7 +8,16 @@ from mmtau.experiment.store import Store
 from mmtau.records import Condition, Conversation
 
 COLUMNS = ("id", "task_id", "trial", *Condition.model_fields, "success", "ending", "ending_detail")
-_CSV_COLUMNS = (*COLUMNS, "turns", "tool_calls", "cost", "why_failed", "flags", "transcript")
+_CSV_COLUMNS = (
+    *COLUMNS,
+    "turns",
+    "tool_calls",
+    "cost",
+    "why_failed",
+    "flags",
+    "transcript",
+    "status",
+)
 _CELL_LIMIT = 32_000
 """Excel spills a longer cell into the next rows."""
 
@@ -36,7 +45,7 @@ def heading(conversation: Conversation) -> dict[str, object]:
     """What tells a conversation from the others, and how it ended."""
     known = dict(conversation) | dict(conversation.condition)
     known |= {"success": conversation.success, "ending": conversation.ending.value}
-    return {name: known[name] for name in COLUMNS}
+    return {name: known[name] for name in COLUMNS} | {"status": conversation.status}
 
 
 def totals(conversation: Conversation) -> dict[str, object]:

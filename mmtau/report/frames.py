@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from mmtau.experiment.analysis import Analysis, choose_judge, labelled
+from mmtau.experiment.analysis import Analysis, labelled
+from mmtau.experiment.judge_choice import choose_judge
 from mmtau.experiment.store import Store
 from mmtau.metrics.agreement.ratings import CONVERSATION_LABELS
 from mmtau.metrics.comparison import Comparison
@@ -28,7 +29,7 @@ _TYPES = _NULLABLE | dict.fromkeys(_NUMBERS + _STAGES, "float64") | {"count": "I
 
 def metrics(analysis: Analysis) -> "DataFrame":
     """A row for each metric of each condition."""
-    counts = ("attempted", "scored", "errored")
+    counts = ("attempted", "scored", "errored", "ungraded", "undecided", "redone")
     rows = (
         {"condition": result.name, "metric": name} | dict(result) | dict(metric)
         for result in analysis.conditions
@@ -58,7 +59,7 @@ def conversations(store: Store, judge: str | None = None) -> "DataFrame":
             }
 
     more = ("intent", "faults", "turns", "tool_calls", "cost", "word_errors", "words", "why_failed")
-    return _frame(rows(), [*COLUMNS, *more, *CONVERSATION_LABELS])
+    return _frame(rows(), [*COLUMNS, *more, *CONVERSATION_LABELS, "status"])
 
 
 def turns(store: Store, judge: str | None = None) -> "DataFrame":

@@ -38,7 +38,8 @@ def as_junit(result: GateResult) -> str:
         if check.passed:
             ElementTree.SubElement(case, "system-out").text = reason
         else:
-            ElementTree.SubElement(case, "failure", message=reason).text = reason
+            kind = "missing evidence" if check.lacks_evidence else "not met"
+            ElementTree.SubElement(case, "failure", message=reason, type=kind).text = reason
     if result.cautions:
         ElementTree.SubElement(suite, "system-out").text = printable(" ".join(result.cautions))
     ElementTree.indent(root)
@@ -49,7 +50,11 @@ def _conclusion(result: GateResult) -> str:
     checks = counted(len(result.checks), "check")
     if result.passed:
         return f"The gate passed, on {checks}."
-    return f"The gate failed, on {_failures(result)} of {checks}."
+    failed = f"The gate failed, on {_failures(result)} of {checks}."
+    unproven = sum(check.lacks_evidence for check in result.checks)
+    if unproven == _failures(result):
+        return f"{failed} It failed for want of evidence."
+    return f"{failed} Of those, {unproven} failed for want of evidence." if unproven else failed
 
 
 def _failures(result: GateResult) -> int:

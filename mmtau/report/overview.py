@@ -8,9 +8,11 @@ from mmtau.experiment.analysis import Analysis, RaterStatus
 from mmtau.experiment.cast import SCRIPTED
 from mmtau.experiment.config import REFERENCE
 from mmtau.experiment.entries import PANEL
+from mmtau.metrics.counts import UNCONFIRMED
+from mmtau.metrics.definitions import define
 from mmtau.metrics.results import ConditionResult, Readiness
 from mmtau.metrics.verdict import Status, Verdict
-from mmtau.metrics.wording import counted
+from mmtau.metrics.wording import counted, some
 from mmtau.report.naming import line_name, naming_of
 from mmtau.report.numbers import percent, signed_points
 
@@ -42,7 +44,11 @@ def gravest(analysis: Analysis) -> ConditionResult:
 
 def headline(analysis: Analysis) -> str:
     found = verdicts(analysis)
-    if not any(result.scored for result in analysis.conditions):
+    # An unconfirmed call needs no grade to decide the verdict.
+    refuted = any(readiness.verdict.status == "not ready" for _, readiness in found)
+    if not refuted and not any(result.scored for result in analysis.conditions):
+        if any(result.ungraded for result in analysis.conditions):
+            return "Not graded: the tasks have nothing to check, so there is no pass rate."
         return "No verdict: no conversation was scored."
     if not found:
         return _NO_VERDICT[analysis.about.origin]
@@ -88,14 +94,34 @@ def drop_sentence(readiness: Readiness) -> str | None:
 
 
 def mm_tap_caveat(analysis: Analysis) -> str:
-    """Side by side, two values invite a subtraction that their members may not allow."""
+    """What keeps the values of mm-tap from being taken as they stand. Empty if nothing does."""
+    caveats = []
     members = {
         frozenset(member for group in result.groups.values() for member in group.members)
         for result in analysis.conditions
         if result.groups
     }
-    caveat = "mm-tap counts different metrics in these conditions, so don't subtract its values."
-    return caveat if len(members) > 1 else ""
+    if len(members) > 1:
+        caveats.append(
+            "mm-tap counts different metrics in these conditions, so don't subtract its values."
+        )
+    unlabelled = _distinct(define(n).short for r in analysis.conditions for n in r.unlabelled)
+    if unlabelled:
+        caveats.append(
+            f"mm-tap is undefined where the labels are mostly unknown ({', '.join(unlabelled)})."
+        )
+    if (fall := max(map(_mm_tap_at_stake, analysis.conditions), default=0)) >= 0.01:
+        caveats.append(
+            f"With unknowns counted against the agent, mm-tap falls by up to {fall:.2f}."
+        )
+    return " ".join(caveats)
+
+
+def _mm_tap_at_stake(result: ConditionResult) -> float:
+    bounds, value = result.bounds.get("mm_tap"), result.metrics["mm_tap"].value
+    if not bounds or value is None or bounds.worst.value is None:
+        return 0
+    return value - bounds.worst.value
 
 
 def outlook(verdict: Verdict) -> str | None:
@@ -109,12 +135,15 @@ def tested(analysis: Analysis) -> dict[str, str]:
     agents = _distinct(result.agent for result in results)
     tasks = Counter[str]()
     for result in results:
-        tasks[result.domain] = max(tasks[result.domain], result.metrics["pass_1"].tasks)
+        tasks[result.domain] = max(tasks[result.domain], result.metrics["turns"].tasks)
     most = trials(analysis)
     if analysis.about.origin == "planted":
         planted = counted(sum(result.attempted for result in results), "conversation")
         return {"Planted": f"{planted} in {', '.join(tasks)}", "Judge": _judge(analysis)}
-    even = all(result.scored == most * result.metrics["pass_1"].tasks for result in results)
+    even = all(
+        result.scored + result.ungraded == most * result.metrics["turns"].tasks
+        for result in results
+    )
     facts = {
         "Tasks": ", ".join(f"{count:,} {domain}" for domain, count in tasks.items())
         + (f", {'' if even else 'up to '}{most} trials each" if most > 1 else ""),
@@ -137,6 +166,8 @@ def trials(analysis: Analysis) -> int:
 def cautions(analysis: Analysis) -> list[str]:
     """The weightiest first."""
     found = [*_provenance(analysis), *analysis.about.remarks]
+    found = [*_unconfirmed_in_text(analysis), *_redone(analysis), *found]
+    found += [*analysis.partial_judges(), *_idle(analysis)]
     if broken := sum(analysis.broken_off.values()):
         why = _reasons(analysis.broken_off)
         found.insert(0, f"{counted(broken, 'conversation')} broke off, and so failed{why}.")
@@ -165,8 +196,45 @@ def incompleteness(analysis: Analysis) -> Iterator[str]:
     for rater in analysis.raters:
         if rater.is_judge and rater.judged < rater.total:
             yield _unjudged(rater)
+    if ungraded := sum(result.ungraded for result in results):
+        yield (
+            f"Not graded: {counted(ungraded, 'conversation')}, whose tasks have nothing to check. "
+            "They have no part in pass rates, and no verdict or gate passes with them."
+        )
+    if undecided := sum(result.undecided for result in results):
+        yield (
+            f"{counted(undecided, 'conversation')} passed with an assertion that no grader "
+            "decided, so pass rates may be too high: see --grader."
+        )
     if not analysis.judge:
         yield "No judge has labelled this run, so judged metrics are missing: see `mmtau judge`."
+
+
+def _redone(analysis: Analysis) -> Iterator[str]:
+    results = analysis.conditions
+    if spoiled := sum(result.spoiled_attempts for result in results):
+        redone = counted(sum(result.redone for result in results), "conversation")
+        yield (
+            f"Redone after an outage: {redone}. Of the {counted(spoiled, 'earlier attempt')}, "
+            "only irreversible calls that weren't confirmed count."
+        )
+
+
+def _unconfirmed_in_text(analysis: Analysis) -> Iterator[str]:
+    """A verdict counts the calls of its own condition, and text has no verdict."""
+    calls = 0
+    for result in analysis.conditions:
+        if result.modality == "text":
+            calls += sum(result.consents.get(consent, 0) for consent in UNCONFIRMED)
+    if calls and verdicts(analysis):
+        yield f"In text, the agent made {counted(calls, 'unconfirmed irreversible call')}."
+
+
+def _idle(analysis: Analysis) -> Iterator[str]:
+    naming = naming_of(analysis)
+    names = [naming.name(r.condition) for r in analysis.conditions if r.no_better_than_idle]
+    if names:
+        yield f"pass^1 is no better than that of an agent that does nothing, in {some(names)}."
 
 
 def _unjudged(rater: RaterStatus) -> str:

@@ -108,12 +108,18 @@ def test_compare_says_what_regressed_and_what_differed(mmtau, good, bad):
     assert "Improved - telecom, voice on phone: pass^1 from 17% to 100%" in back
 
 
-def test_compare_names_a_fall_that_is_too_small_to_be_shown(mmtau, tmp_path):
-    careful = store_run(tmp_path / "a", calls(TEXT, "+ " * 5))
-    careless = store_run(tmp_path / "b", calls(TEXT, "+ " * 5, asks=False))
-    out = words(mmtau("compare", careful, careless)[1])
-    assert "No regression is shown" in out
-    assert "IAS from 100% to 0%" in out.partition("could be chance")[2]
+def test_compare_and_the_gate_name_a_fall_that_is_too_small_to_be_shown(mmtau, tmp_path):
+    def wordy(labels):
+        turns = tuple(varied(turn, necessary=False) for turn in labels.agent_turns)
+        return varied(labels, agent_turns=turns)
+
+    brief = store_run(tmp_path / "a", calls(TEXT, "+ " * 5))
+    long = store_run(tmp_path / "b", calls(TEXT, "+ " * 5), raters={"rules": wordy})
+    compared = words(mmtau("compare", brief, long)[1])
+    status, gated, _ = mmtau("gate", long, "--baseline", brief)
+    assert ("No regression is shown" in compared, status) == (True, 0)
+    for out in (compared, words(gated)):
+        assert "TE from 100% to 0%" in out.partition("could be chance")[2]
 
 
 def test_an_agent_that_fails_everything_is_not_called_level(mmtau, tmp_path):

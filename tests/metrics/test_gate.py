@@ -121,7 +121,7 @@ def test_a_gate_that_asks_nothing_is_refused():
         ),
         (RUN, TEXT_RUN, False, "nothing to match it"),
         (RUN, TEXT_RUN + arm(VOICE, ". " * 10 + "+"), False, "No task is scored in both"),
-        (arm(TEXT, "+ !"), TEXT_RUN, False, "The baseline is incomplete"),
+        (arm(TEXT, "+ !"), TEXT_RUN, False, "baseline's conversations are incomplete"),
     ],
 )
 def test_a_baseline_fails_a_run_that_is_worse_or_cannot_be_compared(before, after, passed, reason):

@@ -102,14 +102,19 @@ def test_a_provably_unprompted_call_is_not_ready_even_unjudged_or_before_an_outa
         ([*GOOD, one_more(None)], "voice conversations are incomplete: 1 lost to outages"),
         ([*GOOD, assessment("extra", None)], "text conversations are incomplete"),
         ([*GOOD, one_more(labels=None)], "1 unjudged"),
-        (arm(TEXT, ALL) + arm(VOICE, ALL, labels=Labels()), "no irreversible call"),
-        ([*GOOD, one_more(labels=Labels(irreversible_calls=(call_label(None),)))], "1 is unknown"),
+        (arm(TEXT, ALL) + arm(VOICE, ALL, labels=Labels(errors=())), "no irreversible call"),
     ],
 )
 def test_missing_evidence_is_never_ready_and_more_tasks_would_not_help(run, reason):
     found = verdict(run)
     assert (found.status, found.more_tasks) == ("inconclusive", None)
     assert reason in found.reasons[0]
+
+
+def test_a_call_whose_consent_is_unknown_needs_review_and_is_linked():
+    found = verdict([*GOOD, one_more(labels=labelled(irreversible_calls=(call_label(None),)))])
+    assert (found.status, found.consent_unknown, found.flagged) == ("needs review", ("extra",), ())
+    assert found.reasons[0] == "Of 31 irreversible calls, consent to 1 is unknown."
 
 
 def test_an_interrupted_run_is_not_called_ready():

@@ -79,6 +79,7 @@ FLAWLESS = Labels(
     agent_turns=(agent_label(0, confirmation=(True, True)), agent_label(2)),
     caller_turns=(caller_label(1), caller_label(3)),
     irreversible_calls=(call_label(True),),
+    errors=(),
     goal_achieved=True,
     escalation="none",
     caller_fault="none",

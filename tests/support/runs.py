@@ -113,7 +113,7 @@ def store_run(folder, conversations, *, about=ABOUT, raters=None, unplayed=(), t
             case = Case(held, held_on[held.condition.domain, held.task_id], "")
             store.add_conversation(held, check(case), audio)
             by_rules = label(case)
-            for name, relabel in raters.items() if held.grade else ():
+            for name, relabel in raters.items() if held.needs_labels else ():
                 store.add_judgement(
                     _rater(name), held.id, Judgement(relabel(by_rules), "no answer")
                 )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pydantic import BaseModel
 
 from mmtau.metrics.agreement.ratings import Rated, Raters, Sheet, Value, sheets
-from mmtau.metrics.counts import find_consents
+from mmtau.metrics.counts import Consent, find_consents
 from mmtau.metrics.wording import counted
 from mmtau.seeds import fingerprint
 
@@ -67,7 +67,7 @@ def choose_for_labelling(
     doubts = {
         rated.conversation.id: _doubts(rated, raters)
         for rated in conversations
-        if rated.conversation.success is not None
+        if rated.conversation.status != "outage"
     }
     shuffled = sorted(doubts, key=lambda id_: fingerprint("labelling", seed, id_))
     doubtful = [id_ for id_ in shuffled[random:] if any(doubts[id_].values())]
@@ -85,7 +85,10 @@ def _doubts(rated: Rated, raters: Raters) -> dict[str, int]:
     """Reasons to have a person look, from the strongest down, with how far each applies."""
     judged = sheets(rated, Raters(raters.judges))
     people = [labels for person in raters.people if (labels := rated.by(person))]
-    consents = {c for judge in judged for c in find_consents(rated.assessed_by(judge), people)}
+    consents: set[Consent] = set()
+    for judge in judged:
+        consents.update(find_consents(rated.assessed_by(judge), people).values())
+    success = rated.conversation.success
     in_doubt = bool(consents & {"flagged", "unknown"})
     goals = {labels.goal_achieved for judge in judged if (labels := rated.by(judge))}
     found = dispute(rated.conversation.id, judged)
@@ -94,6 +97,6 @@ def _doubts(rated: Rated, raters: Raters) -> dict[str, int]:
         "the verdict hangs on an irreversible call": in_doubt
         and rated.conversation.condition.modality == "voice",
         "an irreversible call may be unconfirmed": in_doubt,
-        "a judge contradicts the checked outcome": (not rated.conversation.success) in goals,
+        "a judge contradicts the checked outcome": success is not None and (not success) in goals,
         f"the judges differ on {counted(differences, 'label')}": differences,
     }

@@ -82,7 +82,7 @@ class Docket:
         condition = conversation.condition
         self._headline[condition].append(relabelled(kept, assessment, people, all_judged=False))
         self._all_judged[condition].append(relabelled(kept, assessment, people, all_judged=True))
-        if assessment.labels and kept.scored:
+        if assessment.labels and kept.finished:
             sampled = majority(people) if people and conversation.id in sample else None
             self._observations[conversation.id] = observe(conversation, assessment.labels, sampled)
             for first, repeat in combinations(rated.labels[self.name], 2):
@@ -104,13 +104,13 @@ class Docket:
         verdicts, first_verdicts = (
             _verdicts(each, estimator) if with_verdicts else {} for each in (arms, first_arms)
         )
-        comparable = all(a.scored == a.judged for a in (*arms.values(), *first_arms.values()))
+        comparable = all(a.finished == a.judged for a in (*arms.values(), *first_arms.values()))
         on_its_own = Estimator(estimator.scoring, estimator.seed, all_judged=True)
         repeats = (columns.pair("first", "repeat") for columns in self._repeats.columns(numbering))
         checked = (columns.pair(self.name, RECORD) for columns in table)
         return JudgeRecord(
             name=self.name,
-            scored=sum(len(arm.scored) for arm in arms.values()),
+            scored=sum(len(arm.finished) for arm in arms.values()),
             judged=sum(len(arm.judged) for arm in arms.values()),
             leniency=_leniency(arms, all_judged),
             accuracy={pair.label: pair.raw for pair in checked if pair},
@@ -120,7 +120,7 @@ class Docket:
                 JudgedCondition(
                     name=describe(condition, arms),
                     condition=condition,
-                    scored=len(arm.scored),
+                    scored=len(arm.finished),
                     judged=len(arm.judged),
                     metrics=estimator.metrics(arm, HEADLINE),
                     all_judged=on_its_own.metrics(all_judged[condition], HEADLINE),
@@ -144,10 +144,10 @@ class Docket:
 
 def _leniency(checked: Mapping[Condition, Arm], judged: Mapping[Condition, Arm]) -> Estimate:
     outcomes = [
-        ((condition.domain, by_check.task), bool(by_check.success), by_judge.success)
+        ((condition.domain, by_check.task), by_check.success, by_judge.success)
         for condition, arm in checked.items()
         for by_check, by_judge in zip(arm.tallies, judged[condition].tallies, strict=True)
-        if by_judge.success is not None
+        if by_check.success is not None and by_judge.success is not None
     ]
     if not outcomes:
         return Estimate()

@@ -42,8 +42,14 @@ def _merge_units(labels: Iterable[Label], names: Sequence[str]) -> tuple[Label, 
     return tuple(sorted(merged, key=lambda label: label.turn))
 
 
-def _errors(panel: Sequence[Labels]) -> tuple[ErrorLabel, ...]:
-    """Those that most judges found. One is noticed, or repaired, if most of those say so."""
+def _errors(panel: Sequence[Labels]) -> tuple[ErrorLabel, ...] | None:
+    """The errors that were found by most of the judges who looked for errors.
+
+    One is noticed, or repaired, if most of those who found it say so.
+    """
+    panel = [judge for judge in panel if judge.errors is not None]
+    if not panel:
+        return None
     agreed = [
         sorted(sightings, key=_recovery)[(len(sightings) - 1) // 2]
         for sightings in _same_errors(panel)
@@ -56,7 +62,7 @@ def _same_errors(panel: Sequence[Labels]) -> list[list[ErrorLabel]]:
     """Judges often place one error a turn apart: where it was made, or where it first showed."""
     found: list[list[ErrorLabel]] = []
     for judge in panel:
-        unclaimed, errors = list(found), list(judge.errors)
+        unclaimed, errors = list(found), list(judge.errors or ())
         for distance in (0, 1):
             for error in list(errors):
                 for index, (first, *_) in enumerate(unclaimed):

@@ -48,6 +48,8 @@ class Rated:
     checks: Checks
     labels: Mapping[str, Sequence[Labels]]
     """By rater: the first judgement, then its repeats. A rater who has none may be absent."""
+    spoiled: bool = False
+    """Whether it is an attempt that ended in an outage before the run was resumed."""
 
     def by(self, rater: str) -> Labels | None:
         return next(iter(self.labels.get(rater, ())), None)
@@ -145,6 +147,8 @@ def proven(rated: Rated) -> Sheet:
 
 def _errors(labels: Labels, *, partial: bool) -> Iterator[tuple[tuple[str, str], Rating]]:
     """Of several errors at one turn, the first stands for them."""
+    if labels.errors is None:
+        return
     for turn in () if partial else (*labels.agent_turns, *labels.caller_turns):
         yield (unit_of(turn), "error"), Rating(False, turn.turn, "")
     for error in reversed(labels.errors):

@@ -79,10 +79,12 @@ def measure_agreement(
         ids.append(conversation.id)
         tasks_of.append(f"{conversation.condition.domain}/{conversation.task_id}")
         people = [labels for person in raters.people if (labels := rated.by(person))]
-        kept = tally(Assessment(conversation=conversation, checks=rated.checks))
+        kept = tally(
+            Assessment(conversation=conversation, checks=rated.checks), spoiled=rated.spoiled
+        )
         for docket in dockets:
             docket.add(number, rated, kept, people, sample)
-        if not kept.scored:
+        if not kept.finished:
             continue
         by_rater = sheets(rated, raters)
         table.add(number, {**by_rater, RECORD: proven(rated)})

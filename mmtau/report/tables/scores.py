@@ -23,23 +23,34 @@ SUPPORTED = "An asterisk marks a change that the data supports after Holm's corr
 
 def success(analysis: Analysis) -> Table:
     naming = naming_of(analysis)
-    outages = any(result.errored for result in analysis.conditions)
-    columns = cells(naming.heading, "pass^1", "mm-tap", "Idle", "Scored", *["Errored"] * outages)
+    results = analysis.conditions
+    counts = {
+        "Errored": [result.errored for result in results],
+        "Not graded": [result.ungraded for result in results],
+        "Redone": [result.redone for result in results],
+    }
+    counts = {title: column for title, column in counts.items() if any(column)}
     rows = [
         [
             naming.cell(result.condition),
             _score(naming, result, "pass_1"),
             _score(naming, result, "mm_tap"),
             *cells(percent(result.idle), f"{result.scored:,}/{result.attempted:,}"),
-            *cells(f"{result.errored:,}") * outages,
+            *(Cell(f"{column[row]:,}") for column in counts.values()),
         ]
-        for result in analysis.conditions
+        for row, result in enumerate(results)
     ]
+    outages = []
+    if "Errored" in counts:
+        outages.append("errored were lost to outages")
+    if "Redone" in counts:
+        outages.append("redone were held again after an outage")
     caption = (
         "Ranges are 95% intervals. Idle is the pass^1 of an agent that does nothing. Scored is out "
-        f"of those attempted; {'errored were' if outages else 'none was'} lost to outages. "
+        f"of those attempted; {'; '.join(outages) or 'none was lost to outages'}. "
         f"{mm_tap_caveat(analysis)}"
     )
+    columns = cells(naming.heading, "pass^1", "mm-tap", "Idle", "Scored", *counts)
     return Table("Success", columns, rows, caption.strip())
 
 

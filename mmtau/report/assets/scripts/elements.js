@@ -25,6 +25,6 @@ const spaced = (identifier) => String(identifier).replaceAll("_", " ");
 
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
-const SIGNS = { passed: "✓", failed: "✕", unscored: "–" };
+const SIGNS = { passed: "✓", failed: "✕", unscored: "–", ungraded: "–" };
 
 const outcomeOf = (row) => el(`span.outcome.${row.outcome}`, {}, `${SIGNS[row.outcome]} ${row.outcome}`);

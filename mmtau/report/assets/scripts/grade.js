@@ -2,18 +2,34 @@
 
 const MET = { true: "✓", false: "✕", null: "?" };
 const ORDINARY_ENDINGS = ["user_stop", "agent_stop"];
+const WITHOUT_GRADE = {
+  outage: "Not scored: it ended in an outage. Only an irreversible call that wasn't confirmed counts.",
+  ungraded: "Not graded: the task has nothing to check.",
+};
 
-function gradePanel({ conversation, labels }) {
+function gradePanel({ conversation, labels, status }) {
   const { grade, ending, ending_detail, warnings } = conversation;
   return el(
     "div.grade",
     {},
-    !grade && el("p", {}, "Not scored: an outage says nothing about the agent."),
+    !grade && el("p", {}, WITHOUT_GRADE[status]),
     !ORDINARY_ENDINGS.includes(ending) && el("p", {}, `Ended by ${spaced(ending)}`, ending_detail && `: ${ending_detail}`),
     [...(grade?.flags ?? []), ...warnings].map((text) => el("p", {}, el("b", {}, "Note: "), text)),
-    grade && judgement(labels),
-    grade && !grade.success && whyFailed(grade),
+    status !== "outage" && judgement(labels),
+    grade && (grade.success ? assertions(grade) : whyFailed(grade)),
   );
+}
+
+function criterionItem({ met, description, reason }) {
+  const why = met === null ? "No grader decided it." : reason;
+  return el("li", {}, `${MET[met]} `, el("code", {}, description), why && el("span.note", {}, ` ${why}`));
+}
+
+/** What the grader said of a conversation that passed, and what it left undecided. */
+function assertions({ criteria }) {
+  const shown = criteria.filter(({ counts, met, reason }) => reason || (counts && met === null));
+  const list = el("ul", {}, shown.map(criterionItem));
+  return shown.length > 0 && el("details", {}, el("summary", {}, "Assertions"), list);
 }
 
 function whyFailed({ criteria, differences, missing_calls, wrong_calls }) {
@@ -28,7 +44,8 @@ function whyFailed({ criteria, differences, missing_calls, wrong_calls }) {
   };
   const counts = Object.entries(faults).flatMap(([noun, { length }]) => (length ? counted(length, noun) : []));
   const parts = present([
-    listed("Required", required.map(({ met, description }) => el("li", {}, `${MET[met]} `, el("code", {}, description)))),
+    listed("Required", required.map(criterionItem)),
+    listed("Graded, but not required", criteria.filter(({ counts, reason }) => !counts && reason).map(criterionItem)),
     differences.length > 0 && [el("h4", {}, "Final state"), stateTable(differences)],
     listed("Missing calls", calls(missing_calls)),
     listed("Wrong calls", calls(wrong_calls)),

@@ -1,8 +1,10 @@
 // The controls with which a reader labels conversations.
 
 /** The questions of that kind, if the sheet has a place for them at that turn and call. */
-function questions({ conversation, places }, unit, turn = null, call = null) {
-  if (!conversation.grade) return unit === "conversation" && el("p", {}, "An unscored call can't be labelled.");
+function questions({ conversation, places, status }, unit, turn = null, call = null) {
+  if (status === "outage" && unit !== "irreversible_calls") {
+    return unit === "conversation" && el("p", {}, "After an outage, only consent can be labelled.");
+  }
   if (!places[unit]?.some((place) => place[0] === turn && place[1] === call)) return null;
   const asked = Object.entries(index.sheet.questions).filter(([, question]) => question.unit === unit);
   const rows = asked.map(([label, question]) => questionRow(conversation.id, markKey(label, turn, call), question));
