@@ -29,6 +29,7 @@ from tests.dialogue.lamp import (
     hold,
     setting,
 )
+from tests.support.commands import mmtau
 from tests.support.model_server import CUT, HANG, ModelServer, Response
 from tests.support.reference_calls import suite_of
 
@@ -254,6 +255,15 @@ def test_an_agent_that_crashes_on_the_check_but_takes_turns_answers_for_its_own_
         agent = remote(server)
         asyncio.run(agent.check())
         assert hold(agent, Script("Help.", "More.")).ending == Ending.AGENT_ERROR
+
+
+@pytest.mark.parametrize("status", [422, 500])
+def test_a_server_with_another_protocol_ends_the_command_with_status_2(tmp_path, status):
+    flags = ("--caller", "scripted", "--modality", "text", "--limit", 2, "--out", tmp_path / "run")
+    with ModelServer(lambda message: Response(status=status)) as server:
+        outcome = mmtau("run", "--agent", server.url, *flags)
+    assert (outcome.status, outcome.out) == (2, "")
+    assert "another request format" in outcome.err
 
 
 def bare_post(turn, body, headers):

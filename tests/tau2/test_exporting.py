@@ -38,7 +38,8 @@ def graded(suite, task, condition, turns, trial=0, verdicts=None, **more):
 
 
 def without_ids(conversations):
-    return [each.model_copy(update={"id": ""}) for each in conversations]
+    """An import makes the id afresh, and takes the needed fields from the task."""
+    return [each.model_copy(update={"id": "", "needed_fields": ()}) for each in conversations]
 
 
 def test_a_run_of_several_domains_and_conditions_comes_back_whole(tmp_path):
