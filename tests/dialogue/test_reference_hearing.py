@@ -79,11 +79,13 @@ def test_a_town_is_what_was_heard_and_no_part_of_it_is_guessed(heard, town):
 @pytest.mark.parametrize(
     ("heard", "name"),
     [
-        ("It's spelled E-L, P-A-S-O.", "El Paso"),
-        ("It's spelled m-i-a-m-i", "Miami"),
-        ("I'd say M, I, A, M, I.", "Miami"),
-        ("I don't know.", None),
+        ("The city is spelled E-L, P-A-S-O.", "El Paso"),
+        ("The street is spelled O-A-K. The city is spelled m-i-a-m-i", "Miami"),
+        ("The city's spelt M, I, A, M, I. The street is spelled O-A-K.", "Miami"),
+        ("The city is spelled B-O-S-T-the-N.", None),
+        ("The city is spelled DDTR-O-A-T.", None),
+        ("The street is spelled O-A-K.", None),
     ],
 )
-def test_a_spelled_name_is_put_together(heard, name):
-    assert hear_spelling(heard) == name
+def test_a_spelled_name_is_put_together_only_if_it_is_all_letters(heard, name):
+    assert hear_spelling("city", heard) == name

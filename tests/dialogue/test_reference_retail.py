@@ -92,6 +92,12 @@ def test_a_misheard_town_is_put_right_by_reading_back_asking_again_or_spelling(s
     assert town_written(outcome) == town
 
 
+def test_a_street_that_is_always_misheard_is_spelled():
+    task = simple("change_home_address")
+    name = task.goal["wishes"][0]["request"]["address"]["address1"].split()[1]
+    assert call(SUITE, task, agent_hears=mishearing(name, f"{name}s", times=9)).success
+
+
 def test_a_change_of_mind_is_heard_out_and_only_the_second_thought_is_done():
     task = task_where(lambda wish, _: wish["second_thought"])
     outcome = call(SUITE, task)

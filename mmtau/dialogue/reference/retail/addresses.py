@@ -17,7 +17,7 @@ _APARTMENT = re.compile(r"\b(?:apartment|apt)\b\W*([^,.]*)", re.IGNORECASE)
 _PAUSE = re.compile(r"[,:;?!\d]|(?<!\b[SFM]t)\.")
 """What can't stand within a city's name. The dot of "St. Louis" or "Ft. Worth" can."""
 _BEFORE_A_CITY = {"is", "it's", "its", "that's", "in", "to", "at", "and", *CARDINALS}
-_SPELLED_WORD = re.compile(r"\b[A-Z](?:-[A-Z])+\b")
+_LETTERS = r"(?:[A-Za-z]\b[-,. ]*){3,}"
 
 
 @dataclass(frozen=True)
@@ -60,14 +60,18 @@ def hear_town(text: str) -> tuple[str, str, str] | None:
     return None
 
 
-def hear_spelling(text: str) -> str | None:
-    """A name that was spelled out: "E-L, P-A-S-O" gives "El Paso"."""
-    words = [word.replace("-", "") for word in _SPELLED_WORD.findall(text.upper())]
-    if not words:
-        # Without hyphens, nothing shows where a word ends.
-        words = ["".join(re.findall(r"(?<![\w'])[A-Z](?![\w'])", text))]
-    name = " ".join(words).title()
-    return name if len(name) > 2 else None
+def hear_spelling(part: str, text: str) -> str | None:
+    """The name that was spelled for a part: "the city is spelled E-L, P-A-S-O" gives "El Paso".
+
+    A spelling in which some letter was heard as a word is of no use, and gives None.
+    """
+    found = re.search(rf"\b{part}(?: is|'s)? spel\w*\W+({_LETTERS})(?:$|The )", text)
+    if not found:
+        return None
+    # Only hyphens show where a word ends.
+    words = re.findall(r"\w(?:-\w)*", found[1])
+    separator = " " if all("-" in word for word in words) else ""
+    return separator.join(words).replace("-", "").title()
 
 
 def _city_at_end_of(text: str) -> str:

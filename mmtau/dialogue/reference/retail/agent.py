@@ -5,7 +5,6 @@ from dataclasses import asdict
 from pydantic import JsonValue, TypeAdapter
 
 from mmtau.dialogue.reference.agent import ReferenceAgent, Script
-from mmtau.dialogue.reference.retail.addresses import HeardAddress
 from mmtau.dialogue.reference.retail.identification import identify
 from mmtau.dialogue.reference.retail.matter import PAYMENTS, Correction, Matter, the
 from mmtau.dialogue.reference.wording import Line, listed
@@ -27,7 +26,6 @@ class RetailAgent(ReferenceAgent):
         super().__init__(seat)
         self._amounts: dict[str, float] = {}
         """By order id: the refund or price difference of what was done in this call."""
-        self._refused_addresses: set[HeardAddress] = set()
 
     def serve(self) -> Script[None]:
         understand = self.first("matter")
@@ -148,27 +146,27 @@ class RetailAgent(ReferenceAgent):
 
     def _change_order_address(self, matter: Matter) -> Script[None]:
         order = _in_status("pending", (yield from matter.order()))
-        summary = Line(
-            "will_change_order_address", order_id=order.order_id, items=matter.name_for(order)
-        )
-        yield from self._change_address(
-            matter, summary, "modify_pending_order_address", order_id=order.order_id
+        address = yield from matter.address()
+        yield from self._do(
+            Line(
+                "will_change_order_address",
+                order_id=order.order_id,
+                items=matter.name_for(order),
+                address=address,
+            ),
+            "modify_pending_order_address",
+            order_id=order.order_id,
+            **asdict(address),
         )
 
     def _change_home_address(self, matter: Matter) -> Script[None]:
-        summary = Line("will_change_home_address")
-        yield from self._change_address(
-            matter, summary, "modify_user_address", user_id=matter.user.user_id
+        address = yield from matter.address()
+        yield from self._do(
+            Line("will_change_home_address", address=address),
+            "modify_user_address",
+            user_id=matter.user.user_id,
+            **asdict(address),
         )
-
-    def _change_address(self, matter: Matter, summary: Line, tool: str, **ids: str) -> Script[None]:
-        address = yield from matter.address(self._refused_addresses)
-        summary = Line(summary.key, **summary.values, address=address)
-        try:
-            yield from self._do(summary, tool, **ids, **asdict(address))
-        except Correction:
-            self._refused_addresses.add(address)
-            raise
 
     def _do(self, summary: Line, tool: str, /, **arguments: JsonValue) -> Script[None]:
         if not (yield from self.confirm(summary, Line("go_ahead"))):

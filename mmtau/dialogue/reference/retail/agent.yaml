@@ -17,7 +17,6 @@ says:
   ask_new_method: "Which payment method would you like instead: your {methods}?"
   ask_address: What's the new address?
   ask_town: Could you repeat the city, state and zip code?
-  ask_city_spelling: Could you spell the city?
 
   will_cancel: I'll cancel the order with {items} as {reason}, and refund ${amount:.2f}.
   will_return: I'll return {items}, and refund ${amount:.2f} to your {method}.

@@ -29,6 +29,8 @@ class RetailCaller(ScriptedCaller):
         goal = Goal.model_validate(seat.goal)
         self._agenda: list[Wish | Question] = [*goal.wishes, *goal.questions]
         self._agreed = False
+        self._misheard: set[str] = set()
+        """The names in an address that the agent has read back wrongly."""
         name, zip_code = Line("name", name=goal.name), Line("zip", zip=goal.zip)
         email = Line("email", email=goal.email)
         self._identity = {
@@ -80,12 +82,23 @@ class RetailCaller(ScriptedCaller):
     def _decide(self, asked: Sequence[str], heard: str) -> list[Line]:
         wish = self._agenda[0]
         if isinstance(wish, Question) or not _is_read_back(wish.request, asked, heard):
-            return [Line("wrong"), *self._state(in_full=True)]
+            return [Line("wrong"), *self._state(in_full=True), *self._spellings(heard)]
         if wish.second_thought:
             self._agenda[0] = Wish(request=wish.second_thought)
             return [Line("changed_mind"), *self._state()]
         self._agreed = True
         return [Line("agree")]
+
+    def _spellings(self, read_back: str) -> list[Line]:
+        """Spells a street or city that is wrong for the second time, as repeating didn't help."""
+        matter, lines = self._matter, []
+        if not isinstance(matter, ChangeHomeAddress | ChangeOrderAddress):
+            return []
+        for part, name in _wrong_names(matter.address, read_back).items():
+            if name in self._misheard:
+                lines.append(Line("spelling", part=part, spelling=spell(name)))
+            self._misheard.add(name)
+        return lines
 
     def _move_on(self, asked: Sequence[str]) -> bool:
         """Strikes the first matter off, if the agent's words settled it."""
@@ -133,7 +146,6 @@ def _details(matter: Request | Question) -> dict[str, list[Line]]:
         details["address"] = [Line("address", address=matter.address)]
         city, state = matter.address.city, state_name(matter.address.state)
         details["town"] = [Line("town", city=city, state=state, zip=matter.address.zip)]
-        details["city_spelling"] = [Line("city_spelling", spelling=spell(city))]
     return details
 
 
@@ -157,10 +169,20 @@ def _is_read_back(request: Request, asked: Sequence[str], heard: str) -> bool:
 
 
 def _has_address(address: Address, heard: str) -> bool:
-    if not (town := hear_town(heard)):
-        return False
-    city, state, zip_code = town
-    if (letters(city), state, zip_code) != (letters(address.city), address.state, address.zip):
+    town = hear_town(heard)
+    if not town or town[1:] != (address.state, address.zip) or _wrong_names(address, heard):
         return False
     lines = filter(None, (address.address1, address.address2))
     return all(fields.mentions("address", line, heard) for line in lines)
+
+
+def _wrong_names(address: Address, heard: str) -> dict[str, str]:
+    """The true names of the street and the city, where the agent read back others."""
+    wrong = {}
+    _number, *street_words = address.address1.split()
+    if street_words[1:] and not fields.mentions("address", " ".join(street_words), heard):
+        wrong["street"] = " ".join(street_words[:-1])
+    town = hear_town(heard)
+    if not town or letters(town[0]) != letters(address.city):
+        wrong["city"] = address.city
+    return wrong

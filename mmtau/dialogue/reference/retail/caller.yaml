@@ -34,7 +34,7 @@ says:
   payment: ["Use my {method}, please.", "My {method}, please."]
   address: ["The new address is {address}.", "It's {address}."]
   town: ["It's {city}, {state}, zip code {zip}.", "The city is {city}, {state}, and the zip code is {zip}."]
-  city_spelling: "It's spelled {spelling}."
+  spelling: The {part} is spelled {spelling}.
 
 says_simply:
   vague_opening: It's about an order.
@@ -72,7 +72,6 @@ hears:
     payment: [which payment method, where should the money, what should I use, like to pay instead]
     address: [what's the new address]
     town: [repeat the city]
-    city_spelling: [spell the city]
     will_cancel: [I'll cancel]
     will_return: [I'll return]
     will_swap: [I'll exchange]

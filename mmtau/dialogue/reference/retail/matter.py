@@ -1,14 +1,13 @@
 """One thing that a retail caller wants, and the agent's way of learning its details."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import replace
 from typing import TypeVar
 
 from pydantic import TypeAdapter
 
 from mmtau import fields
 from mmtau.dialogue.reference.agent import ReferenceAgent, Script
-from mmtau.dialogue.reference.hearing import letters, spot, spot_names
+from mmtau.dialogue.reference.hearing import spot, spot_names
 from mmtau.dialogue.reference.retail.addresses import (
     HeardAddress,
     hear_spelling,
@@ -85,17 +84,16 @@ class Matter:
     def reason(self) -> Script[str]:
         return (yield from self._detail(self._agent.first("reason"), Line("ask_reason")))
 
-    def address(self, refused: Collection[HeardAddress]) -> Script[HeardAddress]:
-        """The new address. `refused` holds those that the caller has already said no to."""
+    def address(self) -> Script[HeardAddress]:
+        """The new address. A name that the caller spelled counts for more than how it sounded."""
         street, apartment = yield from self._detail(hear_street, Line("ask_address"))
         city, state, zip_code = yield from self._detail(hear_town, Line("ask_town"))
-        address = HeardAddress(street, apartment, city, state, zip_code)
-        if address in refused:
-            # Saying it again didn't help, and the city is the part that is easiest to mishear.
-            spelled = yield from self._agent.ask(hear_spelling, Line("ask_city_spelling"))
-            if letters(spelled) != letters(city):
-                return replace(address, city=spelled)
-        return address
+        for text in self._said:
+            city = hear_spelling("city", text) or city
+            if street_name := hear_spelling("street", text):
+                number, *_, street_type = street.split()
+                street = f"{number} {street_name} {street_type}"
+        return HeardAddress(street, apartment, city, state, zip_code)
 
     def _detail(self, understand: Callable[[str], T | None], question: Line) -> Script[T]:
         for text in reversed(self._said):
