@@ -15,6 +15,7 @@ from pydantic import (
 )
 
 from mmtau.errors import InputError
+from mmtau.inputs.characters import first_invisible
 from mmtau.inputs.plain_yaml import WrittenNumber, read_yaml
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
@@ -36,6 +37,8 @@ Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
     """A message that refuses `name` and offers what the user may have meant."""
     known = list(known)
+    if character := first_invisible(name):
+        return f"unknown {what} {name!r}, which has {character} in it"
     if nearest := difflib.get_close_matches(name.lower(), known, n=1):
         return f"unknown {what} '{name}'; did you mean '{nearest[0]}'?"
     shown = ", ".join(known[:25]) + (", …" if len(known) > 25 else "")
@@ -50,8 +53,11 @@ class Settings(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, given: Any) -> Any:
-        if not isinstance(given, dict):
-            return given
+        return cls.with_plain_keys(given) if isinstance(given, dict) else given
+
+    @classmethod
+    def with_plain_keys(cls, given: dict[Any, Any]) -> dict[str, Any]:
+        """The values under their fields' names. An unknown or repeated key is a ValueError."""
         values = {}
         for written, value in given.items():
             key = str(written).strip().lower().replace("-", "_").replace(" ", "_")
@@ -83,6 +89,8 @@ def explain(error: ValidationError) -> str:
         # A collection may hold a credential, and is too long to help anyway.
         shown = f"a {type(given).__name__}" if isinstance(given, dict | list) else f"{given!r:.60}"
         cause = f"{expected[0].lower()}{expected[1:]}, not {shown}"
+        if isinstance(given, str) and (character := first_invisible(given[:60].replace("\n", ""))):
+            cause += f", which has {character} in it"
     return f"{where}: {cause}" if where else cause
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mmtau.errors import InputError
-from mmtau.inputs.text import MEGABYTE, read_text
+from mmtau.inputs.text import MEGABYTE, read_text, wrong_format
 
 MAX_BYTES = 100 * MEGABYTE
 """Of a CSV file, or of a workbook once unpacked."""
@@ -36,9 +36,9 @@ def read_rows(path: Path, required: Collection[str]) -> list[Row]:
     if zipfile.is_zipfile(path):
         found = [_table(f"{path}, {name}", rows, required) for name, rows in _worksheets(path)]
     elif path.suffix.lower() in (".xls", ".xlsx") and path.is_file():
-        raise InputError(f"{path}: can't be read as a workbook; save it again as .xlsx or CSV")
+        raise _not_a_workbook(path)
     else:
-        text = read_text(path, MAX_BYTES, fallback="cp1252")
+        text = read_text(path, MAX_BYTES, expected="CSV or xlsx")
         found = [_table(str(path), _csv(path, text, mark), required) for mark in _DELIMITERS]
     tables = [table for table in found if table is not None]
     if not tables:
@@ -87,8 +87,15 @@ def _worksheets(path: Path) -> list[tuple[str, list[Cells]]]:
                 rows = ([_shown(value) for value in row] for row in sheet.values)
                 sheets.append((sheet.title, list(enumerate(rows, 1))))
         except (KeyError, ValueError, OSError, SyntaxError, zipfile.BadZipFile) as error:
-            raise InputError(f"{path}: not an xlsx workbook; save it as .xlsx or CSV") from error
+            raise _not_a_workbook(path) from error
     return sheets
+
+
+def _not_a_workbook(path: Path) -> InputError:
+    other_format = wrong_format(path, "CSV or xlsx")
+    if other_format and not other_format.startswith("this file is XLSX"):
+        return InputError(f"{path}: {other_format}")
+    return InputError(f"{path}: can't be read as a workbook; save it again as .xlsx or CSV")
 
 
 def _shown(value: object) -> str:

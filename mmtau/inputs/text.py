@@ -1,56 +1,69 @@
-"""Text and JSON files, however an editor saved them."""
+"""Reads text and JSON files, however an editor saved them."""
 
-import codecs
 import json
 from pathlib import Path
 from typing import Any
 
+import charset_normalizer
+
 from mmtau.errors import InputError
+from mmtau.inputs.characters import is_invisible, name_character
 
 MEGABYTE = 1 << 20
 
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# With more candidates, short Western text such as "Café" is taken for another alphabet.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
-def read_text(path: Path, max_bytes: int = 1024 * MEGABYTE, fallback: str | None = None) -> str:
-    """The file's text with Unix line ends, from UTF-8 or from UTF-16 or UTF-32 with a mark.
-
-    `fallback` is a guess at any other encoding, for files in which a wrong letter does no harm.
-    """
+def read_text(path: Path, max_bytes: int = 1024 * MEGABYTE, expected: str = "text") -> str:
+    """The file's text, with Unix line ends. `expected` names its format in error messages."""
     try:
         if path.stat().st_size > max_bytes:
-            raise InputError(f"{path}: larger than the limit of {max_bytes // MEGABYTE} MB")
+            too_large = f"larger than the limit of {max_bytes // MEGABYTE} MB"
+            raise InputError(f"{path}: {wrong_format(path, expected) or too_large}")
         raw = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
-    encoding = next((name for mark, name in _MARKS if raw.startswith(mark)), "utf-8-sig")
-    try:
-        text = raw.decode(encoding)
-    except UnicodeDecodeError as error:
-        if not fallback:
-            line = raw.count(b"\n", 0, error.start) + 1
-            raise InputError(f"{path}, line {line}: not UTF-8 text; save it as UTF-8") from error
-        text = raw.decode(fallback, errors="replace")
-    if "\0" in text:
-        raise InputError(f"{path}: not UTF-8 text; save it as UTF-8")
+    # chunk_size=0 turns off the scoring of how natural the text looks, which reads a UTF-8 "€5"
+    # as Windows-1252. The first candidate that can decode the whole file is then the best.
+    decoded = charset_normalizer.from_bytes(
+        raw, cp_isolation=_ENCODINGS, steps=1, chunk_size=0, preemptive_behaviour=False
+    ).best()
+    if decoded is None or _is_binary(text := str(decoded)):
+        not_text = "not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8"
+        raise InputError(f"{path}: {wrong_format(path, expected) or not_text}")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def _is_binary(text: str) -> bool:
+    # A PDF is the one common format that may have no zero byte.
+    return "\0" in text or text.startswith("%PDF-")
+
+
+def wrong_format(path: Path, expected: str) -> str | None:
+    """Says what the file is, if its first bytes are those of a known binary format."""
+    import filetype
+
+    kind = filetype.guess(path)
+    return f"this file is {kind.extension.upper()}, where {expected} is expected" if kind else None
+
+
 def read_json(path: Path) -> Any:
-    text = read_text(path)
+    text = read_text(path, expected="JSON")
     if not text.strip():
         raise InputError(f"{path}: the file is empty")
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
-        cut_off = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
-        cause = "the JSON is cut off" if cut_off else f"not valid JSON ({error.msg})"
-        raise InputError(f"{path}, line {error.lineno}: {cause}") from error
+        raise InputError(f"{path}, line {error.lineno}: {_json_fault(error)}") from error
     except RecursionError as error:
         raise InputError(f"{path}: the JSON is nested too deeply") from error
+
+
+def _json_fault(error: json.JSONDecodeError) -> str:
+    if error.pos >= len(error.doc.rstrip()) or error.msg.startswith("Unterminated"):
+        return "the JSON is cut off"
+    character = error.doc[error.pos]
+    if is_invisible(character) or character in "“”":
+        return f"not valid JSON, because of {name_character(character)}"
+    return f"not valid JSON ({error.msg})"

@@ -1,12 +1,17 @@
+import gzip
+
+import openpyxl
 import pytest
-from hypothesis import given
+import soundfile
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mmtau.errors import InputError
 from mmtau.inputs.plain_yaml import read_yaml
 from mmtau.inputs.presets import find_preset
 from mmtau.inputs.settings import Settings, read_settings
-from mmtau.inputs.text import read_json
+from mmtau.inputs.spreadsheet import read_rows
+from mmtau.inputs.text import read_json, read_text
 
 
 class Example(Settings):
@@ -59,9 +64,94 @@ def test_a_doubtful_file_is_refused_with_its_name_and_the_cause(saved, text, cau
         read_settings(Example, saved(text))
 
 
-def test_text_in_an_unmarked_encoding_is_refused_with_its_line(saved):
-    with pytest.raises(InputError, match="line 2: not UTF-8"):
-        read_settings(Example, saved("rate: 1\nzip_code: é", "cp1252"))
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("text", ["Café", "é", "€5", "12,50 €\n45¢", "¿Qué? ¡Sí!", "“It’s” – Zoë"])
+def test_short_western_text_is_read_right(saved, text, encoding):
+    assert read_text(saved(text, encoding)) == text
+
+
+@settings(derandomize=True, max_examples=200)
+@given(text=st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff"), max_size=20))
+def test_utf_8_is_never_taken_for_another_encoding(tmp_path_factory, text):
+    path = tmp_path_factory.getbasetemp() / "any.txt"
+    path.write_bytes(text.encode())
+    assert read_text(path) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("two_way: true\nrate:\u00a01\nzip_code: a", "line 2: .*a no-break space"),
+        ("rate:\u00a01", "line 1: .*a no-break space"),
+        ("rate:\u202f1", "line 1: .*a narrow no-break space"),
+        ("zip_code:\n\u00a0\u00a0a: b", "line 2: .*a no-break space"),
+        ("rate\u200b: 1", "a zero width space"),
+        ("rate:\t1", "line 1: .*a tab"),
+        ("zip_code:\n\ta: b", "line 2: .*a tab"),
+        ("rate: 1\u200b", "a zero width space"),
+        ("rate: 1\nzip_code: \x0b", "line 2: .*U.000B"),
+    ],
+)
+def test_an_invisible_character_that_breaks_a_file_is_named(saved, text, cause):
+    with pytest.raises(InputError, match=cause):
+        read_settings(Example, saved(text))
+
+
+def test_a_no_break_space_inside_a_value_is_kept(saved):
+    assert read_yaml(saved("note: Attention\u00a0:\u00a05\u00a0€")) == {
+        "note": "Attention\u00a0:\u00a05\u00a0€"
+    }
+
+
+@pytest.mark.parametrize("text", ["note: About order #W123", "notes:\n- It is my\n  order #4, yes"])
+def test_a_sentence_that_would_be_cut_at_an_order_number_is_refused(saved, text):
+    with pytest.raises(InputError, match=r"from '#\w+,?' on; put the text in quotes"):
+        read_yaml(saved(text))
+
+
+def test_a_comment_that_may_be_text_gets_a_warning(saved, caplog):
+    assert read_yaml(saved("note: You say #fail")) == {"note": "You say"}
+    assert "line 1: YAML drops the line from '#fail' on" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("note: 'Order #W123' #2nd", "Order #W123"),
+        ("note: >-\n  Order #W123", "Order #W123"),
+        ("note: Two words # 3 would do", "Two words"),
+        ("note: 3 #was5", 3),
+        ("note: retail #telecom", "retail"),
+        ("note: Two words\n#note: 3", "Two words"),
+    ],
+)
+def test_quoted_text_and_real_comments_pass_in_silence(saved, caplog, text, value):
+    assert read_yaml(saved(text)) == {"note": value}
+    assert not caplog.text
+
+
+@pytest.mark.parametrize("read", [read_json, read_yaml, lambda path: read_rows(path, ["value"])])
+@pytest.mark.parametrize("kind", ["WAV", "FLAC", "PDF", "GZ"])
+def test_a_binary_file_is_named_for_what_it_is(tmp_path, read, kind):
+    path = tmp_path / "file.txt"
+    if kind in ("WAV", "FLAC"):
+        soundfile.write(path, [0.1] * 100, 8000, format=kind)
+    else:
+        path.write_bytes(gzip.compress(b"{}") if kind == "GZ" else b"%PDF-1.4\n%%EOF")
+    with pytest.raises(InputError, match=f"this file is {kind}, where (JSON|YAML|CSV)"):
+        read(path)
+
+
+def test_a_workbook_in_place_of_json_is_named(tmp_path):
+    openpyxl.Workbook().save(tmp_path / "tasks.json")
+    with pytest.raises(InputError, match="this file is XLSX, where JSON is expected"):
+        read_json(tmp_path / "tasks.json")
+
+
+def test_a_long_recording_is_named_and_not_just_too_large(tmp_path):
+    soundfile.write(tmp_path / "call.wav", [0.0] * 600_000, 8000)
+    with pytest.raises(InputError, match="this file is WAV"):
+        read_yaml(tmp_path / "call.wav")
 
 
 @given(text=st.text(st.sampled_from("ab01:-[]{},&*!|>'\"#?. \n\t"), max_size=30))
@@ -83,6 +173,7 @@ def test_any_text_is_read_or_refused_in_one_line(tmp_path_factory, text):
     [
         ('{"a": [1,', "cut off"),
         ('{"a": "b', "cut off"),
+        ('{"a":\u00a01}', "a no-break space"),
         ("<html>", "not valid JSON"),
         ("[" * 10**5, "nested"),
     ],
