@@ -15,7 +15,7 @@ def agreement(
     run: RunFolder,
     labels: Annotated[
         list[Path] | None,
-        option("FILE", "A filled-in sheet, CSV or xlsx. Repeatable; replaces earlier sheets."),
+        option("FILE", "A filled-in sheet, CSV or xlsx. Replaces its own raters. Repeatable."),
     ] = None,
     sheet: Annotated[
         Path | None, option("FILE", "Write a sheet for people to label, CSV or xlsx, and stop.")
@@ -59,8 +59,10 @@ def _take_labels(run: Path, sheets: list[Path]) -> None:
     from mmtau.report.sheet_reading import keep_sheets
 
     with write_run(run, create=False) as store:
+        earlier = {name.casefold() for name in store.labels_by_people()}
         for rater, count in keep_sheets(store, sheets).items():
-            tell(f"Read {counted(count, 'label')} by {rater}")
+            replaced = ", in place of their earlier ones" if rater.casefold() in earlier else ""
+            tell(f"Read {counted(count, 'label')} by {rater}{replaced}")
 
 
 def _give_sheet(run: Path, path: Path, informative: int, random: int) -> None:

@@ -1,8 +1,9 @@
 """Filled-in label sheets, checked against the run and kept in it."""
 
 import re
+import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -10,12 +11,13 @@ from typing import Any
 
 from mmtau.errors import InputError
 from mmtau.experiment.entries import PANEL, TRUTH, Rater
-from mmtau.experiment.store import WritableStore
+from mmtau.experiment.store import Store, WritableStore
 from mmtau.inputs.settings import unknown
 from mmtau.inputs.spreadsheet import Row, plain_name, read_rows
 from mmtau.judges.case import Case
 from mmtau.records import Labels
 from mmtau.report.sheet import QUESTIONS, RANDOM, YES_NO, Place, Unit, digest, places
+from mmtau.seeds import fingerprint
 
 _REQUIRED = ("conversation", "turn", "label", "value")
 # Spreadsheets save a ticked box in the language of their interface.
@@ -28,15 +30,49 @@ Answers = dict[tuple[Place, str], bool | str]
 
 @dataclass
 class _Person:
+    name: str
+    unnamed_sheet: str | None = None
+    """Identifies the file, for a rater whose sheet gave no name."""
     answers: dict[str, Answers] = field(default_factory=lambda: defaultdict(dict))
     """By conversation."""
     random_sample: set[str] = field(default_factory=set)
 
 
 def keep_sheets(store: WritableStore, paths: Sequence[Path]) -> dict[str, int]:
-    """Makes these sheets the run's labels by people. Returns how many labels each rater gave."""
+    """Stores the sheets' labels, in place of any that the same raters gave before.
+
+    Returns how many labels each rater gave.
+    """
+    earlier = {_key(rater.name): rater for rater in store.raters() if rater.kind == "person"}
+    judges = {PANEL, TRUTH, *(_key(r.name) for r in store.raters() if r.kind != "person")}
+    places_in = _place_finder(store)
+    people: dict[str, _Person] = {}
+    for path in paths:
+        all_rows = read_rows(path, _REQUIRED)
+        rows = [row for row in all_rows if _is_answered(row)]
+        if not rows:
+            raise InputError(f"{path}: no row has a value yet")
+        # People write their name once, if at all, and perhaps on a row that has no value.
+        raters = _raters_of(rows) or _raters_of(all_rows)
+        if not raters:
+            raters = [_unnamed_rater(path, earlier, people, alone=len(paths) == 1)]
+        for row in rows:
+            try:
+                rater = _rater_of(row, raters)
+                if _key(rater.name) in judges:
+                    raise ValueError(f"the rater '{rater.name}' has the name of a judge")
+                conversation_id = row.cells.get("conversation", "").lower()
+                known = places_in(conversation_id, row.cells.get("transcript", "").lower())
+                _add(people.setdefault(_key(rater.name), rater), conversation_id, known, row)
+            except ValueError as error:
+                raise InputError(f"{row.where}: {error}") from error
+    store.set_people([_as_stored(people[key]) for key in sorted(people)])
+    return {person.name: sum(map(len, person.answers.values())) for person in people.values()}
+
+
+def _place_finder(store: Store) -> Callable[[str, str], dict[Unit, list[Place]]]:
+    """A function that gives the places to label in a conversation, by its id and its digest."""
     tasks, scored = store.tasks(), store.scored_ids()
-    taken = {PANEL, TRUTH, *(rater.name for rater in store.raters() if rater.kind != "person")}
 
     @cache
     def places_in(conversation_id: str, transcript: str) -> dict[Unit, list[Place]]:
@@ -47,34 +83,62 @@ def keep_sheets(store: WritableStore, paths: Sequence[Path]) -> dict[str, int]:
             raise ValueError("this conversation has other words here; is the sheet another run's?")
         return places(Case(held, tasks[held.condition.domain, held.task_id], ""))
 
-    people: dict[str, _Person] = defaultdict(_Person)
-    for path in paths:
-        rows = [row for row in read_rows(path, _REQUIRED) if _is_answered(row)]
-        if not rows:
-            raise InputError(f"{path}: no row has a value yet")
-        # People write their name once, if at all, and not on every row.
-        named = {row.cells.get("rater", "") for row in rows} - {""}
-        sole = next(iter(named), "person" if len(paths) == 1 else path.stem)
-        for row in rows:
-            try:
-                name = row.cells.get("rater") or (sole if len(named) < 2 else None)
-                if not name:
-                    raise ValueError("the sheet has several raters, and this row names none")
-                if name in taken:
-                    raise ValueError(f"the rater '{name}' has the name of a judge")
-                conversation_id = row.cells["conversation"].lower()
-                known = places_in(conversation_id, row.cells.get("transcript", "").lower())
-                _add(people[name], conversation_id, known, row)
-            except ValueError as error:
-                raise InputError(f"{row.where}: {error}") from error
-    store.set_people(
-        (
-            Rater(name=name, kind="person", random_sample=tuple(sorted(person.random_sample))),
-            {id: _labels(answers) for id, answers in person.answers.items()},
-        )
-        for name, person in sorted(people.items())
+    return places_in
+
+
+def _rater_of(row: Row, raters: list[_Person]) -> _Person:
+    if len(raters) == 1:
+        return raters[0]
+    for rater in raters:
+        if _key(rater.name) == _key(row.cells.get("rater", "")):
+            return rater
+    raise ValueError("the sheet has several raters, and this row names none")
+
+
+def _key(name: str) -> str:
+    """Names that differ only in case, spaces or the encoding of accents are one rater's."""
+    return _tidy(name).casefold()
+
+
+def _tidy(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def _raters_of(rows: list[Row]) -> list[_Person]:
+    """The raters that the rows name, each as first spelled."""
+    raters: dict[str, _Person] = {}
+    for row in rows:
+        if name := _tidy(row.cells.get("rater", "")):
+            raters.setdefault(_key(name), _Person(name))
+    return list(raters.values())
+
+
+def _unnamed_rater(
+    path: Path, earlier: Mapping[str, Rater], people: Mapping[str, _Person], *, alone: bool
+) -> _Person:
+    """The rater of a sheet that names none. It replaces only labels read from the same file."""
+    sheet = fingerprint(str(path.resolve()))[:12]
+    for rater in earlier.values():
+        if rater.settings.get("sheet") == sheet:
+            return _Person(rater.name, sheet)
+    stem = _tidy(path.stem)
+    for name in ("person", stem) if alone else (stem,):
+        if _key(name) not in earlier and _key(name) not in people:
+            return _Person(name, sheet)
+    raise InputError(
+        f"{path} names no rater, and the run has labels by '{stem}' from another file; write the "
+        "name in the `rater` column"
     )
-    return {name: sum(map(len, person.answers.values())) for name, person in people.items()}
+
+
+def _as_stored(person: _Person) -> tuple[Rater, dict[str, Labels]]:
+    rater = Rater(
+        name=person.name,
+        kind="person",
+        settings={"sheet": person.unnamed_sheet} if person.unnamed_sheet else {},
+        random_sample=tuple(sorted(person.random_sample)),
+    )
+    return rater, {id: _labels(answers) for id, answers in person.answers.items()}
 
 
 def _is_answered(row: Row) -> bool:
@@ -125,5 +189,6 @@ def _labels(answers: Answers) -> Labels:
     parts: dict[str, Any] = units.pop(("conversation", (None, None)), {})
     for (unit, (turn, call)), given in sorted(units.items()):
         blank = {label: None for label, question in QUESTIONS.items() if question.unit == unit}
-        parts.setdefault(unit, []).append({"turn": turn, "call": call} | blank | given)
+        place_keys = {"turn": turn} if call is None else {"turn": turn, "call": call}
+        parts.setdefault(unit, []).append(place_keys | blank | given)
     return Labels.model_validate(parts)

@@ -1,11 +1,13 @@
 import csv
 import shutil
+from itertools import cycle
 
 import krippendorff
 import openpyxl
 import pytest
 
 from mmtau import load
+from mmtau.experiment.store import read_run
 from tests.support.commands import mmtau, refusal
 
 JUDGES = '''
@@ -174,6 +176,7 @@ def test_a_sheet_reads_the_same_however_it_was_saved(run, rows, tmp_path):
     def read(path):
         return mmtau("agreement", run, "--labels", path, "--json").json
 
+    rows[1][5] = "Zoë"
     booleans = {"yes": True, "no": False}
     book = openpyxl.Workbook()
     book.active.append(["Notes"])
@@ -231,3 +234,57 @@ def test_a_sheet_is_never_overwritten_and_a_blank_one_is_refused(run):
     assert mmtau("agreement", run, "--sheet", "sheet.xlsx").status == 0
     assert "exists already" in refusal("agreement", run, "--sheet", "sheet.xlsx")
     assert "no row has a value" in refusal("agreement", run, "--labels", "sheet.xlsx")
+
+
+def signed(rows, *names):
+    """The sheet with these names in turn in its `rater` column."""
+    return [rows[0], *([*r[:5], name, *r[6:]] for r, name in zip(rows[1:], cycle(names)))]
+
+
+def people(run):
+    with read_run(run) as store:
+        return {rater.name: rater for rater in store.raters() if rater.kind == "person"}
+
+
+def test_a_sheet_replaces_only_the_labels_of_its_own_raters(run, rows, tmp_path):
+    mmtau("agreement", run, "--labels", save(tmp_path / "a.csv", signed(rows, "Anna Li")))
+    mmtau("agreement", run, "--labels", save(tmp_path / "b.csv", signed(rows, "Ben")))
+    again = save(tmp_path / "c.csv", signed(rows[:2], " ANNA\u00a0 LI"))
+    outcome = mmtau("agreement", run, "--labels", again)
+    assert "Read 1 label by ANNA LI, in place of their earlier ones" in outcome.err
+    with read_run(run) as store:
+        labelled = {name: len(labels) for name, labels in store.labels_by_people().items()}
+    assert labelled == {"Ben": 4, "ANNA LI": 1}
+
+
+def test_names_that_differ_in_case_or_spaces_are_one_rater(run, rows, tmp_path):
+    first = save(tmp_path / "a.csv", signed(rows[:20], "Anna", "ANNA", " anna ", ""))
+    second = save(tmp_path / "b.csv", signed([rows[0], *rows[20:]], "aNNa"))
+    outcome = mmtau("agreement", run, "--labels", first, "--labels", second)
+    assert f"Read {sum(bool(row[4]) for row in rows[1:])} labels by Anna" in outcome.err
+    assert list(people(run)) == ["Anna"]
+    assert len(people(run)["Anna"].random_sample) == 4
+
+
+def test_a_sheet_with_no_name_replaces_only_what_was_read_from_the_same_file(run, rows, tmp_path):
+    (tmp_path / "other").mkdir()
+    for name in ("first.csv", "second.csv", "first.csv", "second.csv"):
+        assert mmtau("agreement", run, "--labels", save(tmp_path / name, rows)).status == 0
+    assert sorted(people(run)) == ["person", "second"]
+    namesake = save(tmp_path / "other/second.csv", rows)
+    assert "write the name" in refusal("agreement", run, "--labels", namesake)
+
+
+def test_the_random_sample_is_what_any_present_rater_labelled_at_random(run, rows, tmp_path):
+    ids = list(dict.fromkeys(row[0] for row in rows[1:] if row[0]))
+
+    def sample_after(name, chosen, kind):
+        own = [[*row[:5], name, kind, *row[7:]] for row in rows[1:] if row[0] in chosen]
+        sheet = save(tmp_path / "sheet.csv", [rows[0], *own])
+        found = mmtau("agreement", run, "--labels", sheet, "--json").json
+        return found["judges"][0]["corrected"]["te"]["sample"]
+
+    assert sample_after("Anna", ids[:2], "random") == 2
+    assert sample_after("Ben", ids[1:3], "random") == 3
+    assert sample_after("Chen", ids, "informative") == 3
+    assert sample_after("anna", ids[:1], "informative") == 2
