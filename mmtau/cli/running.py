@@ -88,7 +88,7 @@ def run(
     Lists are separated by commas, and crossed with each other. Flags override the config.
     """
     from mmtau.api import prepare
-    from mmtau.experiment.config import OPERATIONAL
+    from mmtau.experiment.config import OPERATIONAL, DryRunConfig
     from mmtau.experiment.execution import execute
 
     flags = given_flags(context, "config", "out", "dry_run", "tts", "asr", "no_cache")
@@ -96,13 +96,18 @@ def run(
     if speech := {name: value for name, value in speech.items() if value is not None}:
         flags["speech"] = speech
     resolved, folder = prepare(config, out, flags)
+    given = resolved.stored()
+    if config is None:
+        given = {name: value for name, value in given.items() if name in flags}
     if dry_run:
+        from mmtau.experiment.locations import finding_files
         from mmtau.report.forecast import print_forecast
 
-        print_forecast(resolved)
+        with finding_files(folder, given):
+            print_forecast(DryRunConfig.model_construct(**dict(resolved)))
         return Status.DONE
     limits = resolved.model_dump(include=OPERATIONAL, exclude_defaults=True)
-    return carry_out(execute(resolved, folder), folder, "run", limits)
+    return carry_out(execute(resolved, folder, given), folder, "run", limits)
 
 
 def judge(

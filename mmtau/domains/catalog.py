@@ -1,45 +1,88 @@
 """Domains by name, and their generated tasks."""
 
 import importlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 
 from mmtau.domains.domain import Domain, Suite
 from mmtau.domains.policy import Policy
+from mmtau.domains.state import State
+from mmtau.domains.tasks import Task
 from mmtau.domains.verification import check_ids, problems
 from mmtau.errors import InputError
-from mmtau.inputs.plugins import is_plugin, load_plugin
+from mmtau.inputs.plugins import describe_failure, is_plugin, load_plugin
 from mmtau.inputs.settings import unknown
 
 BUILT_IN = ("telecom", "retail", "airline")
+MAX_TASKS = 10_000
+"""The most tasks that one domain may be asked to generate."""
 
 
 def find_domain(spec: str) -> Domain:
     if is_plugin(spec):
-        domain = load_plugin(spec)
-    elif spec.lower() in BUILT_IN:
-        domain = importlib.import_module(f"mmtau.domains.{spec.lower()}").DOMAIN
-    else:
+        return _load_own_domain(spec)
+    if spec.lower() not in BUILT_IN:
         raise InputError(unknown("domain", spec, BUILT_IN))
+    domain: Domain = importlib.import_module(f"mmtau.domains.{spec.lower()}").DOMAIN
+    return domain
+
+
+def _load_own_domain(spec: str) -> Domain:
+    """Loads a user's domain, and finds now the mistakes that would surface in mid-run."""
+    domain = load_plugin(spec)
     if not isinstance(domain, Domain):
         raise InputError(f"{spec} is a {type(domain).__name__}, not a Domain")
+    parts = {"policy": Policy, "agent_tools": dict, "caller_tools": dict, "backstage": dict}
+    for name, wanted in parts.items():
+        if not isinstance(given := getattr(domain, name), wanted):
+            kind = "Policy" if wanted is Policy else "Toolkit"
+            raise InputError(f"{spec}: {name} is a {type(given).__name__}, not a {kind}")
+    for name, tool in (domain.agent_tools | domain.caller_tools).items():
+        with _reporting_mistakes(f"{spec}: the tool {name}"):
+            # Type hints are evaluated when the schema is first made.
+            _ = tool.spec
     return domain
+
+
+@contextmanager
+def _reporting_mistakes(what: str) -> Iterator[None]:
+    """Turns an exception from a domain's code into an error of one line."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{what}: {error}") from error
+    except Exception as error:
+        raise InputError(f"{what}: {describe_failure(error)}") from error
+
+
+def check_task_count(count: int) -> None:
+    if count > MAX_TASKS:
+        raise InputError(f"the limit is {MAX_TASKS:,} generated tasks for a domain, not {count:,}")
 
 
 def generate_suite(
     domain: Domain, seed: int, count: int | None = None, policy: Policy | None = None
 ) -> Suite:
     """The domain's first `count` tasks for this seed, each verified by running it."""
-    suite = Suite(domain, domain.database(seed), policy or domain.policy, tasks=())
-    made = domain.tasks(suite.state, suite.policy, seed)
-    tasks = tuple(
-        task.model_copy(update={"database_seed": seed})
-        for task in islice(made, count or domain.default_task_count)
-    )
+    count = count or domain.default_task_count
+    check_task_count(count)
+    with _reporting_mistakes(f"the {domain.name} domain's database"):
+        state = domain.database(seed)
+        if not isinstance(state, State):
+            raise InputError(f"it is a {type(state).__name__}, not a State")
+    suite = Suite(domain, state, policy or domain.policy, tasks=())
+    tasks = []
+    with _reporting_mistakes(f"the {domain.name} domain's tasks"):
+        for task in islice(domain.tasks(state, suite.policy, seed), count):
+            if not isinstance(task, Task):
+                raise InputError(f"one is a {type(task).__name__}, not a Task")
+            tasks.append(task.model_copy(update={"database_seed": seed}))
     if not tasks:
         raise InputError(f"the domain {domain.name} made no tasks")
     check_ids(tasks, domain.name)
     for task in tasks:
         if found := problems(suite, task):
             raise InputError(f"{domain.name} task {task.id} is no fair test: {found[0]}")
-    return replace(suite, tasks=tasks)
+    return replace(suite, tasks=tuple(tasks))

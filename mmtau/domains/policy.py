@@ -8,6 +8,7 @@ from pathlib import Path
 
 from mmtau.errors import InputError
 from mmtau.inputs.settings import Settings, read_settings, unknown
+from mmtau.inputs.text import read_text
 
 Value = int | float | str
 
@@ -38,9 +39,9 @@ class Policy:
     """None where the rules are the sections of someone's Markdown, to be shown as written."""
 
     @classmethod
-    def from_yaml(cls, path: Path) -> "Policy":
+    def from_yaml(cls, path: Path | str) -> "Policy":
         """Reads `title`, `values` and `sections`, which maps headings to rules by id."""
-        given = read_settings(_PolicyFile, path)
+        given = read_settings(_PolicyFile, Path(path))
         rules = tuple(
             Rule(rule_id, " ".join(text.split()), section)
             for section, texts in given.sections.items()
@@ -51,8 +52,16 @@ class Policy:
         return cls(rules, given.values, given.title)
 
     @classmethod
-    def from_markdown(cls, text: str) -> "Policy":
-        """Makes a rule of each heading with its text; the id is the heading in kebab case."""
+    def from_markdown(cls, text: str | Path) -> "Policy":
+        """Reads Markdown, given as text or as a file's `Path`.
+
+        Each heading with its text becomes a rule, whose id is the heading in kebab case.
+        """
+        if isinstance(text, Path):
+            text = read_text(text, expected="Markdown")
+        elif re.fullmatch(r"[^\n#]{1,250}\.(md|markdown)", text):
+            # The file's name would otherwise become the whole policy, in silence.
+            text = read_text(Path(text), expected="Markdown")
         rules = []
         above: dict[int, str] = {}
         for part in filter(None, _SECTION_START.split(text)):

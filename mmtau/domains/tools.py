@@ -5,13 +5,14 @@ import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, TypeVar, get_type_hints
+from typing import Any, Literal, TypeVar, get_args, get_type_hints
 
 import docstring_parser
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, create_model
 from pydantic_core import to_json
 
 from mmtau.domains.state import State, ToolError
+from mmtau.errors import InputError
 from mmtau.inputs.settings import explain
 from mmtau.records import FieldKind, FieldValue
 
@@ -23,6 +24,9 @@ _KIND = "x-critical"
 
 def critical(kind: FieldKind) -> Any:
     """Marks an argument, or a field of one, as critical: `Annotated[str, critical("zip")]`."""
+    kinds = get_args(FieldKind)
+    if kind not in kinds:
+        raise InputError(f"critical({kind!r}): the kind must be one of {', '.join(kinds)}")
     return Field(json_schema_extra={_KIND: kind})
 
 

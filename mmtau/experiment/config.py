@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -13,6 +13,7 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     field_validator,
+    model_validator,
 )
 
 from mmtau.audio.settings import SpeechSettings
@@ -34,6 +35,12 @@ REFERENCE = "reference"
 OPERATIONAL = {"concurrency", "max_cost", "ray"}
 """Settings that belong to one command, and say nothing about the experiment."""
 
+MAX_TRIALS = 1000
+MAX_REPEATS = 100
+MAX_WORKERS = 1024
+MAX_LIST = 1000
+"""The most values that one list of factors may have."""
+
 _CHOOSING_TASKS = {"domain", "tasks", "split", "task_id"}
 _FILE = re.compile(r"(?P<path>.+\.(?:py|ya?ml|json|md|onnx))(?:[:@][^/]*)?")
 
@@ -43,11 +50,18 @@ def _listed(given: Any) -> Any:
 
 
 def _split(given: Any) -> Any:
-    return [
+    parts = [
         part.strip() if isinstance(part, str) else part
         for item in _listed(given)
         for part in (item.split(",") if isinstance(item, str) else [item])
     ]
+    _at_most(MAX_LIST, len(parts), "values")
+    return parts
+
+
+def _at_most(limit: int, number: int, what: str) -> None:
+    if number > limit:
+        raise ValueError(f"the limit is {limit:,} {what}, not {number:,}")
 
 
 def _distinct(values: tuple[T, ...]) -> tuple[T, ...]:
@@ -108,11 +122,23 @@ class Config(Settings):
     max_cost: PositiveFloat | None = None
     ray: str | None = None
 
+    @model_validator(mode="after")
+    def _within_limits(self) -> Self:
+        _at_most(MAX_TRIALS, self.trials, "trials")
+        _at_most(MAX_WORKERS, self.speech.workers or 0, "speech workers")
+        for judge in self.judge:
+            _at_most(MAX_REPEATS, judge.repeats, "repeats of a judge")
+        return self
+
     def stored(self) -> dict[str, JsonValue]:
         """What the run records of it."""
         settings = redact_settings(self.model_dump(mode="json", exclude=OPERATIONAL))
         assert isinstance(settings, dict)
         return settings
+
+
+class DryRunConfig(Config):
+    """A config whose plan is only counted and priced, so its tasks needn't all be generated."""
 
 
 class _Written(Config):

@@ -5,12 +5,14 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from mmtau.domains.catalog import check_task_count
 from mmtau.errors import InputError
 from mmtau.experiment.cast import check_models
 from mmtau.experiment.config import Config, resolve_config
 from mmtau.experiment.conversing import hold_conversations, pending_slots
 from mmtau.experiment.deposit import PLANTED, plant, take_in
 from mmtau.experiment.judging import Bench, dismiss, settings_of
+from mmtau.experiment.locations import finding_files, recording_files
 from mmtau.experiment.plan import Plan, make_plan
 from mmtau.experiment.progress import tell
 from mmtau.experiment.resume import adopt, refuse_if_changed
@@ -22,15 +24,27 @@ from mmtau.records import Usage
 from mmtau.tau2.importing import import_results
 
 
-async def execute(config: Config, folder: Path) -> None:
-    if config.tasks == PLANTED:
-        with write_run(folder) as store:
-            bench = Bench(store, config.judge, config.api_base).with_earlier_judges()
-            await check_models(bench.models(only_with_work=False), config.max_cost)
-            plant(store, config)
-            await _judge(store, bench, config)
-    else:
-        await execute_plan(make_plan(config), folder)
+async def execute(config: Config, folder: Path, given: Mapping[str, Any] | None = None) -> None:
+    """`given` are the settings that came from this command and not from the run; by default all."""
+    settings = config.stored()
+    with finding_files(folder, settings if given is None else given):
+        if config.tasks == PLANTED:
+            with recording_files(folder, settings):
+                await _execute_planted(config, folder)
+            return
+        plan = make_plan(config)
+        voices = [{"voice": persona.voice} for persona in plan.personas.values()]
+        with recording_files(folder, [settings, *voices]):
+            await execute_plan(plan, folder)
+
+
+async def _execute_planted(config: Config, folder: Path) -> None:
+    check_task_count(config.limit or 0)
+    with write_run(folder) as store:
+        bench = Bench(store, config.judge, config.api_base).with_earlier_judges()
+        await check_models(bench.models(only_with_work=False), config.max_cost)
+        plant(store, config)
+        await _judge(store, bench, config)
 
 
 async def execute_plan(plan: Plan, folder: Path) -> None:
@@ -61,7 +75,11 @@ async def add_judges(folder: Path, flags: Mapping[str, Any]) -> None:
     if "api_base" in flags:
         base["judge"] = [{**settings, "api_base": None} for settings in own] or [RULES]
     config = resolve_config(None, flags, base)
-    with write_run(folder) as store:
+    with (
+        finding_files(folder, flags),
+        write_run(folder) as store,
+        recording_files(folder, config.stored()),
+    ):
         bench = Bench(store, config.judge, config.api_base)
         await check_models(bench.models(only_with_work=True), config.max_cost)
         await _judge(store, bench, config)

@@ -9,12 +9,15 @@ from pathlib import Path
 from typing import TypeVar
 
 from mmtau.audio.channel import Channel, load_channel
+from mmtau.domains.catalog import BUILT_IN, check_task_count
 from mmtau.domains.domain import Suite
 from mmtau.domains.tasks import Task
 from mmtau.errors import InputError
 from mmtau.experiment.cast import Cast
 from mmtau.experiment.config import Config
 from mmtau.experiment.entries import Slot
+from mmtau.experiment.language_warnings import language_warnings
+from mmtau.experiment.progress import tell
 from mmtau.experiment.suites import choose_suites
 from mmtau.personas.persona import Persona, load_persona
 from mmtau.records import ArmSetup, Condition, Mode, TaskKey
@@ -23,6 +26,9 @@ T = TypeVar("T")
 
 TASKS_OWN = "task"
 """The persona that stands for whatever each task specifies."""
+
+MAX_CONDITIONS = 1000
+MAX_CONVERSATIONS = 1_000_000
 
 Line = tuple[str | None, float | None]
 """A condition's channel and SNR."""
@@ -36,6 +42,8 @@ class Plan:
     personas: dict[str, Persona]
     channels: dict[Line, Channel]
     arms: dict[Condition, ArmSetup]
+    warnings: tuple[str, ...] = ()
+    """Shown before the run, and kept with its remarks."""
 
     def slots(self) -> Iterator[Slot]:
         """Each task meets every condition before the next begins, so a partial run is paired."""
@@ -58,6 +66,11 @@ class Plan:
 
 def make_plan(config: Config, suites: dict[str, Suite] | None = None) -> Plan:
     """Checks all that can be checked without calling a model. `suites` replace the config's."""
+    conditions = _count_conditions(config)
+    if config.tasks == "builtin" and not config.task_id and set(config.domain) <= set(BUILT_IN):
+        # Known before the tasks are generated, which can take minutes.
+        check_task_count(config.limit or 0)
+        _check_size(conditions * (config.limit or 0) * config.trials)
     personas = _by_name("persona", config.persona, _persona)
     channels = _channels(config)
     cast = Cast(config)
@@ -70,7 +83,7 @@ def make_plan(config: Config, suites: dict[str, Suite] | None = None) -> Plan:
             policy=_policy(suite, condition.mode, condition.policy),
             full_policy=_policy(suite, condition.mode, "full"),
             caller=None if condition.mode == "no-user" else cast.callers[condition.agent].name,
-            profile=personas[condition.persona].profile,
+            profile=personas[condition.persona].true_profile,
         )
         cast.check_fit(condition, suite)
         _check_sense(condition, suite)
@@ -78,7 +91,40 @@ def make_plan(config: Config, suites: dict[str, Suite] | None = None) -> Plan:
         raise InputError("--mode no-user is text only: there is no caller to speak to")
     used = {(condition.channel, condition.snr) for condition in arms}
     channels = {line: channel for line, channel in channels.items() if line in used}
-    return Plan(config, cast, suites, personas, channels, arms)
+    _check_size(sum(len(suites[condition.domain].tasks) for condition in arms) * config.trials)
+    warnings = _language_warnings(config, suites, personas) if channels else ()
+    for warning in warnings:
+        tell(f"warning: {warning}")
+    return Plan(config, cast, suites, personas, channels, arms, warnings)
+
+
+def _count_conditions(config: Config) -> int:
+    """How many conditions the lists cross into. Too many are refused before any file is read."""
+    lines = 1 if "text" in config.modality else 0
+    if "voice" in config.modality:
+        lines += sum(1 if "@" in entry else len(config.snr) or 1 for entry in config.channel)
+    with_caller = lines * len(config.persona) * len(config.injection)
+    in_all_modes = sum(1 if mode == "no-user" else with_caller for mode in config.mode)
+    count = len(config.domain) * len(config.agent) * len(config.policy) * in_all_modes
+    if count > MAX_CONDITIONS:
+        raise InputError(f"the limit is {MAX_CONDITIONS:,} conditions in a run, not {count:,}")
+    return count
+
+
+def _check_size(conversations: int) -> None:
+    if conversations > MAX_CONVERSATIONS:
+        raise InputError(
+            f"the limit is {MAX_CONVERSATIONS:,} conversations in a run (conditions × tasks × "
+            f"trials), not {conversations:,}"
+        )
+
+
+def _language_warnings(
+    config: Config, suites: dict[str, Suite], personas: dict[str, Persona]
+) -> tuple[str, ...]:
+    tasks = [task for suite in suites.values() for task in suite.tasks]
+    with_own_persona = tasks if TASKS_OWN in personas else []
+    return language_warnings(personas, with_own_persona, config.speech.caller_voice)
 
 
 def _conditions(

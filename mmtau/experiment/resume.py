@@ -57,7 +57,7 @@ def adopt(store: WritableStore, plan: Plan) -> None:
     }
     earlier = (remark for remark in about.remarks if remark != _BEYOND_THE_PLAN)
     update = {
-        "remarks": tuple(dict.fromkeys([*earlier, *_remarks(store, plan)])),
+        "remarks": tuple(dict.fromkeys([*earlier, *plan.warnings, *_remarks(store, plan)])),
         "pins": about.pins | _pins(plan),
         "versions": about.versions | task_sets,
     }

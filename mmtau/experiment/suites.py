@@ -1,11 +1,12 @@
 """The tasks that a config chooses."""
 
 from dataclasses import replace
+from itertools import cycle
 
-from mmtau.domains.catalog import find_domain, generate_suite
-from mmtau.domains.domain import Suite
+from mmtau.domains.catalog import BUILT_IN, check_task_count, find_domain, generate_suite
+from mmtau.domains.domain import Domain, Suite
 from mmtau.errors import InputError
-from mmtau.experiment.config import Config
+from mmtau.experiment.config import Config, DryRunConfig
 from mmtau.inputs.settings import unknown
 from mmtau.tau2.official import load_suite
 
@@ -38,5 +39,21 @@ def _whole_suite(spec: str, config: Config) -> Suite:
     if config.split:
         raise InputError("built-in tasks have no splits; use --split with --tasks tau2")
     domain = find_domain(spec)
+    if isinstance(config, DryRunConfig) and spec.lower() in BUILT_IN and not config.task_id:
+        return _stand_in_suite(domain, config.seed, config.limit or domain.default_task_count)
     count = max(config.limit or 0, domain.default_task_count) if config.task_id else config.limit
     return generate_suite(domain, config.seed, count)
+
+
+def _stand_in_suite(domain: Domain, seed: int, count: int) -> Suite:
+    """A suite of the right size for a dry run, in which the first tasks are repeated.
+
+    Built-in generators never run out and keep a steady mix, so the counts and costs are the same.
+    """
+    check_task_count(count)
+    suite = generate_suite(domain, seed, min(count, domain.default_task_count))
+    copies = [
+        task.model_copy(update={"id": f"copy-{number}"})
+        for number, task in zip(range(len(suite.tasks), count), cycle(suite.tasks))
+    ]
+    return replace(suite, tasks=(*suite.tasks, *copies))

@@ -6,6 +6,8 @@ import importlib.util
 import inspect
 import re
 import sys
+import sysconfig
+import traceback
 from contextlib import suppress
 from functools import cache
 from itertools import chain, count
@@ -14,8 +16,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from pydantic import ValidationError
+
 from mmtau.errors import InputError
 from mmtau.inputs.neighbours import importing_beside, neighbours_of
+from mmtau.inputs.paths import user_path
+from mmtau.inputs.settings import explain
 
 _SPEC = re.compile(r"(?P<source>.+\.py|[A-Za-z_]\w*(\.[A-Za-z_]\w*)*):(?P<name>[A-Za-z_]\w*)")
 IN_MEMORY: dict[str, object] = {}
@@ -55,20 +61,42 @@ def load_plugin(spec: str) -> Any:
     if not match:
         raise InputError(f"'{spec}' is neither package.module:name nor file.py:name")
     source, name = match["source"], match["name"]
-    if source.endswith(".py") and not Path(source).is_file():
+    if source.endswith(".py") and not user_path(source).is_file():
         raise InputError(f"{source}: no such file")
     try:
         if source.endswith(".py"):
-            module = _import_file(path := Path(source).resolve(), _file_digest(path))
+            module = _import_file(path := user_path(source).resolve(), _file_digest(path))
         else:
             module = importlib.import_module(source)
     except InputError as error:
         raise InputError(f"{source}: {error}") from error
-    except Exception as error:
-        raise InputError(f"{source} can't be imported: {type(error).__name__}: {error}") from error
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{source} can't be imported: {describe_failure(error)}") from error
     if not hasattr(module, name):
         raise InputError(f"{source} has nothing named '{name}'")
     return getattr(module, name)
+
+
+def describe_failure(error: BaseException) -> str:
+    """An exception from a user's code in one line, with the place in that code where it arose."""
+    words = explain(error) if isinstance(error, ValidationError) else " ".join(str(error).split())
+    description = f"{type(error).__name__}: {words}"
+    frames = [
+        each for each in traceback.extract_tb(error.__traceback__) if _is_users(each.filename)
+    ]
+    if not frames:
+        return description
+    return f"{description} ({Path(frames[-1].filename).name}, line {frames[-1].lineno})"
+
+
+def _is_users(file: str) -> bool:
+    """False for the files of mmtau, of Python and of installed libraries."""
+    libraries = (
+        Path(__file__).parents[1],
+        sysconfig.get_path("stdlib"),
+        sysconfig.get_path("purelib"),
+    )
+    return not file.startswith("<") and not any(map(Path(file).is_relative_to, libraries))
 
 
 def source_digest(spec: str) -> str:
@@ -77,7 +105,7 @@ def source_digest(spec: str) -> str:
     file = source if source.endswith(".py") else getattr(sys.modules.get(source), "__file__", None)
     # A script also holds the call of `mmtau.run`, and an object of mmtau's class isn't its code.
     if file and source != "__main__" and not source.startswith("mmtau."):
-        return _file_digest(Path(file).resolve())
+        return _file_digest(user_path(file).resolve())
     owner = found if inspect.isclass(found) else type(found)
     written = ""
     for member in (found, *(member for _, member in inspect.getmembers(owner))):

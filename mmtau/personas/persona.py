@@ -2,11 +2,14 @@
 
 from typing import Annotated, Any
 
-from pydantic import Field, PositiveInt, field_validator
+from pydantic import Field, PositiveInt, ValidationInfo, field_validator
 
 from mmtau.inputs.presets import find_preset
 from mmtau.inputs.settings import Settings, Words, read_settings
+from mmtau.personas import rule_profiler
 from mmtau.records import Profile
+
+_LEVELS = ("age_group", "technical_skill", "frustration")
 
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -39,7 +42,7 @@ class Traits(Settings):
 class _WrittenProfile(Settings, Profile, frozen=True):
     """A profile whose keys are checked like any other that a user writes."""
 
-    @field_validator("age_group", "technical_skill", "frustration", mode="before")
+    @field_validator(*_LEVELS, mode="before")
     @classmethod
     def _in_any_case(cls, level: Any) -> Any:
         return level.lower() if isinstance(level, str) else level
@@ -50,15 +53,34 @@ class Persona(Settings):
     """What a model caller is told about itself."""
     traits: Traits = Traits()
     profile: Profile | None = None
-    """The truth that static injection gives the agent, and that inferred profiles are held to."""
+    """What static injection gives the agent."""
     voice: Words | None = None
     rate: float = Field(1.0, ge=0.5, le=2)
     """Of speech, as a multiple of the voice's own."""
 
     @field_validator("profile", mode="before")
     @classmethod
-    def _with_known_keys(cls, given: Any) -> Any:
-        return dict(_WrittenProfile.model_validate(given)) if isinstance(given, dict) else given
+    def _completed(cls, given: Any, info: ValidationInfo) -> Any:
+        """Keys that the file leaves out are read from the description by rule."""
+        if not isinstance(given, dict):
+            return given
+        stated = _WrittenProfile.with_plain_keys(given)
+        stated = {key: value for key, value in stated.items() if value is not None}
+        if not stated:
+            return None
+        guessed = rule_profiler.infer([info.data.get("description", "")])
+        values = dict(_WrittenProfile.model_validate(dict(guessed) | stated))
+        if "how_to_adapt" not in stated:
+            levels = values["technical_skill"], values["frustration"]
+            values["how_to_adapt"] = rule_profiler.advice_for(*levels)
+        return Profile.model_construct(_fields_set=set(stated), **values)
+
+    @property
+    def true_profile(self) -> Profile | None:
+        """The profile that inferred ones are scored against. None unless it states every level."""
+        if self.profile and self.profile.model_fields_set.issuperset(_LEVELS):
+            return self.profile
+        return None
 
 
 def load_persona(name_or_path: str) -> Persona:

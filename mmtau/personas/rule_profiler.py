@@ -68,10 +68,15 @@ def infer(messages: Sequence[str]) -> Profile:
     heat = 2 * count(_ANGRY) + count(_IMPATIENT)
     frustration: Level = "high" if heat > 1 else "medium" if heat else "low"
     age = max(_AGES, key=lambda group: count(_AGES[group]))
-    advice = (_ADVICE.get(("skill", skill)), _ADVICE.get(("frustration", frustration)))
     return Profile(
         age_group=age if count(_AGES[age]) else "unknown",
         technical_skill=skill,
         frustration=frustration,
-        how_to_adapt=" ".join(filter(None, advice)) or _NO_ADVICE,
+        how_to_adapt=advice_for(skill, frustration),
     )
+
+
+def advice_for(skill: str, frustration: str) -> str:
+    """How to adapt to a caller with these levels."""
+    advice = (_ADVICE.get(("skill", skill)), _ADVICE.get(("frustration", frustration)))
+    return " ".join(filter(None, advice)) or _NO_ADVICE

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from mmtau.domains.policy import Policy
@@ -54,3 +56,10 @@ def test_a_heading_is_taken_out_with_all_below_it_but_the_tags_around_it_stay():
     assert policy.without("gifts").markdown() == text.replace("## Gifts\nNo.\n", "")
     with pytest.raises(InputError, match="unknown policy rule 'main-policy'"):
         policy.without("main-policy")
+
+
+@pytest.mark.parametrize("as_given", [Path, str])
+def test_markdown_is_read_from_a_file(tmp_path, as_given):
+    (tmp_path / "policy.md").write_bytes("# Refunds\r\nUp to 5 €.\r\n".encode("cp1252"))
+    policy = Policy.from_markdown(as_given(tmp_path / "policy.md"))
+    assert policy.markdown() == "# Refunds\nUp to 5 €.\n"

@@ -44,7 +44,7 @@ def test_a_users_own_file_works_by_path(tmp_path):
             f"profile: {{{PROFILE.replace('frustration', 'frustation')}}}",
             "profile: unknown key 'frustation'; did you mean 'frustration'?",
         ),
-        ("profile: {age_group: senior}", "'profile.technical_skill' is missing"),
+        ("profile: {age_group: old}", "profile.age_group: should be 'young'"),
         ("traits: {confusion: 60}", "traits.confusion: should be less than or equal to 1, not 60"),
         ("traits: {terse: very}", "traits.terse: should be a valid boolean"),
         ("rate: 0", "rate: should be greater than or equal to 0.5, not 0"),
@@ -61,3 +61,18 @@ def test_a_mistake_is_refused_with_the_file_and_the_key(tmp_path, text, message)
 def test_a_mistyped_name_is_answered_with_the_nearest():
     with pytest.raises(InputError, match="did you mean 'rambling'"):
         load_persona("rambeling")
+
+
+def test_a_partial_profile_is_completed_but_is_no_truth_to_score_against(tmp_path):
+    path = tmp_path / "mine.yaml"
+    path.write_text("profile: {age_group: senior, Technical Skill: low}")
+    persona = load_persona(str(path))
+    assert (persona.profile.age_group, persona.profile.technical_skill) == ("senior", "low")
+    assert "plain words" in persona.profile.how_to_adapt
+    assert persona.true_profile is None
+    assert load_persona("hard").true_profile.age_group == "senior"
+
+
+def test_a_persona_saved_as_windows_1252_is_read(tmp_path):
+    (tmp_path / "mine.yaml").write_bytes("description: You’re in a café".encode("cp1252"))
+    assert load_persona(str(tmp_path / "mine.yaml")).description == "You’re in a café"

@@ -12,6 +12,7 @@ from mmtau.errors import InputError
 from mmtau.experiment.cast import Cast
 from mmtau.experiment.config import Config
 from mmtau.experiment.plan import Plan
+from mmtau.inputs.paths import user_path
 from mmtau.inputs.plugins import IN_MEMORY, is_plugin, load_plugin
 from mmtau.inputs.text import MEGABYTE
 
@@ -85,7 +86,7 @@ def _relocated(settings: Any, sent: set[Path], key: str = "") -> Any:
         return _mirror(noise)
     if isinstance(settings, str) and key != "name" and is_plugin(settings) and ".py:" in settings:
         source, _, name = settings.rpartition(":")
-        code = Path(source).resolve()
+        code = user_path(source).resolve()
         sent.update(
             f for f in code.parent.glob("[!.]*") if f.suffix in _BESIDE_CODE and f.is_file()
         )
