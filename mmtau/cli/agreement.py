@@ -59,9 +59,9 @@ def _take_labels(run: Path, sheets: list[Path]) -> None:
     from mmtau.report.sheet_reading import keep_sheets
 
     with write_run(run, create=False) as store:
-        earlier = {name.casefold() for name in store.labels_by_people()}
+        earlier = {rater.name for rater in store.raters()}
         for rater, count in keep_sheets(store, sheets).items():
-            replaced = ", in place of their earlier ones" if rater.casefold() in earlier else ""
+            replaced = ", in place of their earlier ones" if rater in earlier else ""
             tell(f"Read {counted(count, 'label')} by {rater}{replaced}")
 
 

@@ -66,6 +66,9 @@ def keep_sheets(store: WritableStore, paths: Sequence[Path]) -> dict[str, int]:
                 _add(people.setdefault(_key(rater.name), rater), conversation_id, known, row)
             except ValueError as error:
                 raise InputError(f"{row.where}: {error}") from error
+    for key in people.keys() & earlier.keys():
+        # The run keeps the first spelling, and so the store knows whose labels to replace.
+        people[key].name = earlier[key].name
     store.set_people([_as_stored(people[key]) for key in sorted(people)])
     return {person.name: sum(map(len, person.answers.values())) for person in people.values()}
 

@@ -251,10 +251,10 @@ def test_a_sheet_replaces_only_the_labels_of_its_own_raters(run, rows, tmp_path)
     mmtau("agreement", run, "--labels", save(tmp_path / "b.csv", signed(rows, "Ben")))
     again = save(tmp_path / "c.csv", signed(rows[:2], " ANNA\u00a0 LI"))
     outcome = mmtau("agreement", run, "--labels", again)
-    assert "Read 1 label by ANNA LI, in place of their earlier ones" in outcome.err
+    assert "Read 1 label by Anna Li, in place of their earlier ones" in outcome.err
     with read_run(run) as store:
         labelled = {name: len(labels) for name, labels in store.labels_by_people().items()}
-    assert labelled == {"Ben": 4, "ANNA LI": 1}
+    assert labelled == {"Ben": 4, "Anna Li": 1}
 
 
 def test_names_that_differ_in_case_or_spaces_are_one_rater(run, rows, tmp_path):
