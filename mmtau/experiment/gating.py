@@ -64,6 +64,8 @@ def _cautions(analysis: Analysis, comparison: RunComparison | None) -> Iterator[
         yield f"Judged metrics rest on {analysis.judge}; --judge chooses another."
     yield from analysis.partial_judges()
     if comparison:
+        if (shared := comparison.judges[1]) != analysis.judge:
+            yield f"The comparison with the baseline rests on {shared}, which judged both runs."
         yield from comparison.cautions("the baseline", "the run")
         if changes := [change.in_words() for change in comparison.settings]:
             yield f"These settings differ from the baseline's: {'; '.join(changes)}."

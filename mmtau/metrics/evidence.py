@@ -89,7 +89,7 @@ def _lacking(arm: Arm) -> list[str]:
 
 def gaps_between(before: Arm, after: Arm) -> Iterator[Gap]:
     """What keeps a condition from being held against the same condition of the baseline."""
-    if differences := _set_up_differences(before.condition, after.condition):
+    if differences := set_up_differences(before.condition, after.condition):
         yield Gap(kind="comparable", reason=f"The set-ups differ: {'; '.join(differences)}.")
     old, new = before.rows("pass_1"), after.rows("pass_1")
     if not old.keys() & new.keys():
@@ -152,7 +152,8 @@ def _may_have_fallen(change: Difference) -> bool:
     return change.worse and (change.supported or steep)
 
 
-def _set_up_differences(before: Condition, after: Condition) -> list[str]:
+def set_up_differences(before: Condition, after: Condition) -> list[str]:
+    """The ways in which one condition is another test than the other, in words."""
     differences = []
     for name in _SET_UP:
         was, now = getattr(before, name), getattr(after, name)

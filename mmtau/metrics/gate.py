@@ -8,7 +8,7 @@ from mmtau.errors import InputError
 from mmtau.metrics.comparison import Comparison, Pairing
 from mmtau.metrics.definitions import PASS_NAME, define
 from mmtau.metrics.estimates import Metric
-from mmtau.metrics.evidence import Bounds, Gap, rests_on_success, standing
+from mmtau.metrics.evidence import Bounds, Gap, rests_on_success, set_up_differences, standing
 from mmtau.metrics.intervals import Interval
 from mmtau.metrics.requirements import Requirement
 from mmtau.metrics.results import ConditionResult, Results
@@ -213,9 +213,12 @@ def _regressions(pairing: Pairing) -> GateCheck:
         reason += f" Worse, but that could be chance: {'; '.join(falls)}."
     if aside := [change.in_words() for change in pairing.side_effects if change.worse]:
         reason += f" Side effects, not counted: {'; '.join(aside)}."
+    # A fall on a harder line, or with a harder caller, isn't shown to be the agent's.
+    another_test = bool(set_up_differences(pairing.before, pairing.after))
     return GateCheck(
         requirement=_NO_REGRESSION,
         condition=pairing.name,
         passed=not pairing.regressed,
         reason=reason,
+        lacks_evidence=bool(pairing.regressed) and another_test,
     )

@@ -44,6 +44,10 @@ def test_a_users_own_judge_is_used(tmp_path):
     assert own_judgement(tmp_path, "on(1)").labels.caller_turns[0].effort is True
 
 
+def test_errors_that_a_users_judge_leaves_out_are_unknown(tmp_path):
+    assert own_judgement(tmp_path, "on(1)").labels.errors is None
+
+
 @pytest.mark.parametrize(
     ("expression", "failure"),
     [
@@ -53,6 +57,15 @@ def test_a_users_own_judge_is_used(tmp_path):
         ("on()", "own gave no label for caller turn 1; None stands for unknown"),
         ("Judgement(Labels())", "own gave no label for agent turn 0; None stands for unknown"),
         ("on(1, 1)", "own gave two labels for caller turn 1"),
+        ("Labels(error=[])", "own gave an unknown label 'error'; did you mean 'errors'?"),
+        (
+            "Labels(caller_turns=[dict(turn=1, efort=True, misheard=None)])",
+            "own gave an unknown label 'efort'; did you mean 'effort'?",
+        ),
+        (
+            "Judgement(on(1).labels.model_copy(update=dict(causes=1)))",
+            "own gave an unknown label 'causes'; did you mean 'cause'?",
+        ),
     ],
 )
 def test_a_users_judge_that_goes_wrong_leaves_it_unjudged(tmp_path, expression, failure):

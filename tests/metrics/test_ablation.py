@@ -6,8 +6,10 @@ from tests.support.conversations import TEXT, agent_label, arm, assessment, exch
 
 HARD = varied(TEXT, persona="hard")
 STATIC, DYNAMIC = varied(HARD, injection="static"), varied(HARD, injection="dynamic")
-CAREFUL = Labels(agent_turns=(agent_label(0, False), agent_label(2, confirmation=(True, True))))
-HASTY = Labels(agent_turns=(agent_label(0), agent_label(2, confirmation=(True, False))))
+CAREFUL = Labels(
+    agent_turns=(agent_label(0, False), agent_label(2, confirmation=(True, True))), errors=()
+)
+HASTY = Labels(agent_turns=(agent_label(0), agent_label(2, confirmation=(True, False))), errors=())
 
 
 def profile(skill, age="unknown"):

@@ -97,7 +97,10 @@ def calls(condition, outcomes, **more):
 
 
 def store_run(folder, conversations, *, about=ABOUT, raters=None, unplayed=(), tasks=task):
-    """`raters` turn the rules' labels into their own, or into None where they fail."""
+    """`raters` turn the rules' labels into their own, or into None where they fail.
+
+    On a folder that holds a run, it resumes that run.
+    """
     planned = [*conversations, *unplayed]
     arms = {c.condition: _arm(c.condition) for c in planned}
     held_on = {(c.condition.domain, c.task_id): tasks(c.task_id) for c in planned}
