@@ -155,7 +155,7 @@ def test_a_users_judge_that_leaves_labels_out_is_the_headline_only_by_name(tmp_p
     assert "errors. The figures rest on rules." in words(ran)
     gated = mmtau("gate", tmp_path, "--judge", "blind", "--require", "mm_tap>=0.9")
     assert gated.status == 1
-    assert "mm-tap is undefined: 6 of 6 labels of TE unknown" in words(gated)
+    assert "mm-tap is undefined: 9 of 9 labels of TE unknown" in words(gated)
 
 
 def test_a_label_that_mmtau_does_not_know_is_refused_by_name(tmp_path):
