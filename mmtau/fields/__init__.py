@@ -3,7 +3,8 @@
 from mmtau.fields.alignment import word_alignment, word_errors
 from mmtau.fields.matching import Kind, find, mentions, normalize, spans
 from mmtau.fields.required import tells
-from mmtau.fields.spoken import spoken_form, unlistenable
+from mmtau.fields.spoken import spoken_form
+from mmtau.fields.spoken.listenability import unlistenable
 
 __all__ = [
     "Kind",

@@ -1,13 +1,29 @@
 """The words that a recogniser got wrong, apart from how it chose to write them."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from mmtau.fields import moments, quantities
+from mmtau.fields import quantities
+from mmtau.fields.addresses import ABBREVIATED, written_out
+from mmtau.fields.dates import dates
+from mmtau.fields.fractions import FRACTION_SIGNS
+from mmtau.fields.keypad import keys
+from mmtau.fields.scripts import split_unspaced
+from mmtau.fields.times import times
 from mmtau.fields.tokens import Tokens, content, tokenize
-from mmtau.fields.vocabulary import ABBREVIATIONS, MONTHS, SEPARATORS, STREET_WORDS, UNITS, word_set
+from mmtau.fields.vocabulary import (
+    ABBREVIATIONS,
+    MONTH_NUMBERS,
+    MONTHS,
+    SEPARATORS,
+    STREET_WORDS,
+    UNITS,
+    WEEKDAYS,
+    word_set,
+)
 
 _UNSAID = {*SEPARATORS, "colon", "hash", "hashtag"} - {"plus", "period"}
 _SAME_WORDS = (
@@ -15,6 +31,7 @@ _SAME_WORDS = (
     | {f"{unit}s": unit for unit in UNITS.values()}
     | ABBREVIATIONS
     | STREET_WORDS
+    | WEEKDAYS
     | {"cannot": "can not", "cant": "can not", "wont": "will not", "alright": "all right"}
 )
 _CONTRACTIONS = {
@@ -26,6 +43,8 @@ _CONTRACTIONS = {
     "'d": "would",
 }
 _TAKE_IS = word_set("its thats whats theres heres hes shes")
+_ENDS_OF_RANGES = {*WEEKDAYS, *WEEKDAYS.values(), *MONTH_NUMBERS, "am", "pm", "dollars", "$"}
+_STARTS_PHRASE = {"noon", "half", *FRACTION_SIGNS}
 _SPECIAL = {*_UNSAID, *_SAME_WORDS, *_TAKE_IS, "to"}
 
 Word = tuple[str, int, int]
@@ -42,15 +61,40 @@ class Mismatch(NamedTuple):
 
 def word_errors(said: str, heard: str) -> tuple[int, int]:
     """The words substituted, dropped or added, and the words said. Each digit is a word."""
-    words = comparable_words(said)
-    if said == heard:
-        return 0, len(words)
-    return sum(wrong.errors for wrong in _align(words, comparable_words(heard))), len(words)
+    errors = sum(wrong.errors for wrong in word_alignment(said, heard))
+    return errors, len(comparable_words(said))
 
 
 def word_alignment(said: str, heard: str) -> list[Mismatch]:
     """Where the errors that `word_errors` counts lie in both texts."""
-    return list(_align(comparable_words(said), comparable_words(heard)))
+    if said == heard:
+        return []
+    # A recogniser may leave accents out, but "bán" heard as "bạn" is another word.
+    accented = _accented(said).keys() & _accented(heard).keys()
+    return list(_align(_with_accents(said, accented), _with_accents(heard, accented)))
+
+
+def _accented(text: str) -> dict[str, dict[int, str]]:
+    """For each Latin word that has accents somewhere in the text, its spellings by position."""
+    spellings: dict[str, dict[int, str]] = {}
+    for token in () if text.isascii() else content(text):
+        raw = token.raw.replace("’", "")
+        if token.kind == "word" and token.text.isascii() and raw[0].isalpha() and not raw.isascii():
+            spelling = unicodedata.normalize("NFKC", raw).casefold()
+            spellings.setdefault(token.text, {})[token.start] = spelling
+    return spellings
+
+
+def _with_accents(text: str, accented: set[str]) -> Sequence[Word]:
+    """The text's comparable words, of which those in `accented` keep their accents."""
+    words = comparable_words(text)
+    if not accented:
+        return words
+    spellings = _accented(text)
+    return [
+        (spellings[word].get(start, word) if word in accented else word, start, end)
+        for word, start, end in words
+    ]
 
 
 def _align(said: Sequence[Word], heard: Sequence[Word]) -> Iterator[Mismatch]:
@@ -98,7 +142,8 @@ def comparable_words(text: str) -> Sequence[Word]:
     for at, (word, kind, raw, start, end, _, _) in enumerate(content(text)):
         if at < stop:
             continue
-        is_letter = len(word) == 1 and kind == "word" and at not in phrases
+        place = written_out(tokens, at) if word in ABBREVIATED else None
+        is_letter = len(word) == 1 and "a" <= word <= "z" and at not in phrases and not place
         if is_letter and spelling:
             words[-1] = words[-1][0] + word, words[-1][1], end
         elif at in phrases:
@@ -106,17 +151,22 @@ def comparable_words(text: str) -> Sequence[Word]:
             words += [(part, start, tokens[stop - 1].end) for part in parts]
         elif kind != "word":
             words += [(digit, start, end) for digit in word]
+        elif place or not word.isascii():
+            parts = place.split() if place else split_unspaced(word)
+            words += [(part, start, end) for part in parts]
         elif word not in _SPECIAL and raw.isalpha():
             words.append((word, start, end))
         elif word not in _UNSAID and not _is_range(tokens, at):
             words += [(part, start, end) for part in _parts(word, raw)]
         spelling = is_letter
-    return words
+    return sorted([*words, *keys(text)], key=lambda word: word[1])
 
 
 def _is_range(tokens: Tokens, at: int) -> bool:
     """The `to` of `five to seven`, which may be written as a dash."""
-    return tokens[at].text == "to" and tokens[at - 1].kind == tokens[at + 1].kind == "number"
+    ends = (tokens[at - 1], tokens[at + 1])
+    is_between = all(end.text.isdecimal() or end.text in _ENDS_OF_RANGES for end in ends)
+    return tokens[at].text == "to" and is_between
 
 
 def _parts(word: str, raw: str) -> Sequence[str]:
@@ -128,19 +178,19 @@ def _parts(word: str, raw: str) -> Sequence[str]:
     for ending, full in _CONTRACTIONS.items():
         if raw.endswith(ending) and raw != ending:
             return raw.removesuffix(ending), full
-    return (word,)
+    return word.split()
 
 
 def _phrases(tokens: Tokens) -> dict[int, tuple[list[str], int]]:
     """The words of each date, time and amount and where it stops, by its first token."""
-    if not [token for token in tokens if token.text.isdecimal() or token.text == "noon"]:
+    if not [token for token in tokens if token.text.isdecimal() or token.text in _STARTS_PHRASE]:
         return {}
     candidates = []
-    for found in moments.dates(tokens):
+    for found in dates(tokens):
         year, month, day = found.value.rsplit("-", 2)
         words = [MONTHS[int(month) - 1].lower(), *day.lstrip("0"), *year.strip("-")]
         candidates.append((found.first, found.stop, words))
-    for found in moments.times(tokens):
+    for found in times(tokens):
         hour, minute = int(found.value[:2]), found.value[3:]
         # Without a half of the day, 9:00 was read as morning and 12:30 as afternoon.
         half = ["pm"] if hour > 12 else ["am"] if hour == 0 else []

@@ -1,16 +1,24 @@
-"""People's names and street addresses."""
+"""People's names."""
 
-import re
 from collections.abc import Iterator
+from itertools import combinations
 
-from mmtau.fields.spelling import letter, occurrences, stands_alone
-from mmtau.fields.tokens import Found, Pause, Token, Tokens, content
+from mmtau.fields import cues
+from mmtau.fields.name_spelling import (
+    corrections,
+    divide_spelling,
+    is_name,
+    letter_runs,
+    name_stop_before,
+    respell,
+    written,
+)
+from mmtau.fields.scripts import plain_letters
+from mmtau.fields.spelling import is_hyphenated, letter, occurrences, stands_alone
+from mmtau.fields.tokens import Found, Pause, Tokens
 from mmtau.fields.vocabulary import (
     FUNCTION_WORDS,
     MONTH_NUMBERS,
-    SEPARATORS,
-    STATES,
-    STREET_WORDS,
     word_set,
 )
 
@@ -18,26 +26,37 @@ _NAME_FOLLOWS = {("name", "is"), ("name", "was"), ("name", "of"), ("name",), ("n
 _FULL_NAME_MAY_FOLLOW = word_set("is am im its under as for")
 _SPELLING_FOLLOWS = word_set("name spell spelled spelt")
 _TITLES = word_set("mr mrs ms miss dr")
-_NOT_NAMES = FUNCTION_WORDS | word_set(
-    "good morning afternoon evening mode data network service settings calling saver card"
-)
-_STREETS = {*STREET_WORDS.values(), "way", "circle", "terrace"} - {"suite", "apartment"}
+_MOST_WORDS = 6
 
 
 def names(tokens: Tokens) -> list[Found]:
-    """Names that are given as such. One that is said and then spelled otherwise counts twice."""
+    """Names that are given as such.
+
+    A spelling of the first or last name corrects it. Where the whole name is spelled otherwise
+    than it was said, both are found, since a long spelling is often misheard too.
+    """
     said = list(_said_names(tokens))
-    return sorted([*said, *_spelled_names(tokens, said)], key=lambda name: name.first)
+    found = [*said, *_spelled_names(tokens, said)]
+    labelled = _labelled_name(tokens)
+    settled = [labelled[1]] if labelled else []
+    for heard, name in corrections(tokens):
+        spelled = sum(len(r.value) for r in letter_runs(tokens) if _overlap(r, name))
+        is_partial = len(heard) > 1 and spelled <= max(map(len, _words(name.value)))
+        is_interrupted = len(heard) > 1 and not any(s.value.split() == heard for s in said)
+        is_offered = any(_overlap(name, other) for other in found)
+        is_new = not any(_overlap(name, other) for other in settled)
+        if (is_partial or is_interrupted) and is_offered and is_new:
+            settled.append(name)
+    rest = [name for name in found if not any(_overlap(name, other) for other in settled)]
+    return sorted([*settled, *rest], key=lambda name: name.first)
 
 
 def _said_names(tokens: Tokens) -> Iterator[Found]:
     stop, named = 0, False
     for first, token in enumerate(tokens):
-        if first < stop or not _is_name(token) or token.text in _TITLES:
+        if first < stop or not is_name(token) or token.text in _TITLES:
             continue
-        stop = first + 1
-        while _is_name(tokens[stop]) and tokens[stop].gap in (" ", "-") and stop - first < 5:
-            stop += 1
+        stop = _name_stop(tokens, first)
         lead = first - (tokens[first - 1].text in _TITLES)
         before = (tokens[lead - 2].text, tokens[lead - 1].text)
         announced = before in _NAME_FOLLOWS or before[1:] in _NAME_FOLLOWS
@@ -47,19 +66,13 @@ def _said_names(tokens: Tokens) -> Iterator[Found]:
         is_date = tokens[stop - 1].text in MONTH_NUMBERS and tokens[stop].text.isdecimal()
         if announced or (offered and stop - first > 1 and not is_date):
             named = True
-            rest = "".join(part.gap + part.raw for part in tokens[first + 1 : stop])
-            yield Found(re.sub("['’]s$", "", token.raw + rest), first, stop)
-
-
-def _is_name(token: Token) -> bool:
-    capitalised = token.raw[:1].isupper() and not token.raw.isupper()
-    return capitalised and token.kind == "word" and token.text not in _NOT_NAMES
+            yield Found(written(tokens, first, stop), first, stop)
 
 
 def _spelled_names(tokens: Tokens, said: list[Found]) -> Iterator[Found]:
     """Letters that are announced as a name or agree with one; others are fragments or noise."""
     ending_at = {name.stop: name for name in said}
-    for run in _letter_runs(tokens):
+    for run in letter_runs(tokens):
         name = next(
             (ending_at[at] for at in range(run.first - 3, run.first + 1) if at in ending_at), None
         )
@@ -70,101 +83,128 @@ def _spelled_names(tokens: Tokens, said: list[Found]) -> Iterator[Found]:
         complete = after.pause >= Pause.STOP or after.text in FUNCTION_WORDS or letter(after)
         agrees = heard and (run.value.startswith(heard[0]) or run.value.endswith(heard[-1]))
         if complete and (announced or agrees):
-            yield run._replace(value=" ".join(_parts(tokens, run, heard)).title())
+            yield run._replace(value=" ".join(divide_spelling(tokens, run, heard)).title())
 
 
-def _letter_runs(tokens: Tokens) -> Iterator[Found]:
-    stop = 0
-    for first in range(len(tokens)):
-        if first >= stop and _is_letter(tokens, first):
-            letters, stop = [], first
-            while _is_letter(tokens, stop) and (
-                stop == first or tokens[stop].pause < Pause.BREAK or tokens[stop].gap == "; "
-            ):
-                letters.append(letter(tokens[stop]) or tokens[stop].text)
-                stop += 1
-            in_code = tokens[stop].kind == "number" or tokens[stop].text in SEPARATORS
-            if len(letters) > 1 and not in_code:
-                yield Found("".join(letters), first, stop)
+def _labelled_name(tokens: Tokens) -> tuple[list[str], Found] | None:
+    """`First name Mei, last name Li`, in either order: its words as heard, and the name."""
+    parts: dict[str, Found] = {}
+    for at, token in enumerate(tokens):
+        if token.text not in ("name", "names", "surname"):
+            continue
+        label = "last" if token.text == "surname" else tokens[at - 1].raw.lower()
+        is_first = label in cues.FIRST_NAME_LABELS
+        if (is_first or label in cues.LAST_NAME_LABELS) and (part := _part_after(tokens, at)):
+            parts.setdefault("first" if is_first else "last", part)
+    if len(parts) < 2:
+        return None
+    words = heard = [*parts["first"].value.split(), *parts["last"].value.split()]
+    first = min(part.first for part in parts.values())
+    stop = max(part.stop for part in parts.values())
+    for run in letter_runs(tokens):
+        is_inside = first <= run.first and name_stop_before(tokens, run) <= stop
+        if is_inside and (corrected := respell(tokens, run, words)):
+            words, stop = corrected, max(stop, run.stop)
+    return heard, Found(" ".join(words), first, stop)
 
 
-def _is_letter(tokens: Tokens, at: int) -> bool:
-    token = tokens[at]
-    if not letter(token):
-        return token.kind == "word" and token.raw.lower().startswith("double ")
-    after = tokens[at + 1]
-    starts_clause = after.kind == "word" and after.gap == " " and not letter(after)
-    is_word = token.text in ("i", "a") and starts_clause and token.pause > tokens[at - 1].pause
-    return not is_word
+def _part_after(tokens: Tokens, label: int) -> Found | None:
+    """The name, said or spelled, that follows the words `first name` or `last name`."""
+    first = label + 1
+    while tokens[first].text in ("is", "was", "spelled", "spelt"):
+        first += 1
+    if (letter(tokens[first]) and letter(tokens[first + 1])) or tokens[first + 1].is_spelled:
+        for run in letter_runs(tokens):
+            if run.first == first:
+                return run._replace(value=run.value.title())
+    token = tokens[first]
+    if is_name(token) or token.raw in cues.NAME_PARTICLES:
+        stop = _name_stop(tokens, first)
+        return Found(written(tokens, first, stop), first, stop)
+    after = tokens[first + 1]
+    ends_there = after.pause > Pause.SPACE or after.text in ("and", "last")
+    is_word = token.kind == "word" and token.raw.islower() and token.text not in FUNCTION_WORDS
+    # In lower case, only what has no capitals anywhere is trusted: "last name is missing" isn't.
+    if is_word and (ends_there or after.raw == "first") and not _has_capitals(tokens):
+        return Found(token.raw.title(), first, first + 1)
+    return None
 
 
-def _parts(tokens: Tokens, run: Found, heard: list[str]) -> list[str]:
-    """Where a spelled name divides: by the name as it was said, or else at its longest pause."""
-    letters = run.value
-    if len(heard) > 1:
-        given, family = heard[0], heard[-1]
-        if letters in heard:
-            return heard
-        if len(letters) <= max(len(given), len(family)) + 1:
-            return [letters]
-        if letters.startswith(given) and len(letters) > len(given) + 1:
-            return [given, letters.removeprefix(given)]
-        if letters.endswith(family) and len(letters) > len(family) + 1:
-            return [letters.removesuffix(family), family]
-    pauses = [token.pause for token in tokens[run.first + 1 : run.stop]]
-    if len(pauses) == len(letters) - 1 and pauses.count(max(pauses)) == 1:
-        cut = pauses.index(max(pauses)) + 1
-        if 1 < cut < len(letters) - 1:
-            return [letters[:cut], letters[cut:]]
-    return [letters]
+def _has_capitals(tokens: Tokens) -> bool:
+    return any(token.raw[:1].isupper() for token in tokens)
+
+
+def _name_stop(tokens: Tokens, first: int) -> int:
+    """Where a name stops, past hyphens and the `de la` of `Maria de la Cruz`."""
+    stop = at = first + 1
+    while at - first < _MOST_WORDS and tokens[at].gap in (" ", "-"):
+        is_label = tokens[at + 1].text == "name" or tokens[at].text == "surname"
+        continues_hyphen = is_hyphenated(tokens, at) and tokens[at].text not in FUNCTION_WORDS
+        if (is_name(tokens[at]) or continues_hyphen) and not is_label:
+            stop = at + 1
+        elif tokens[at].raw not in cues.NAME_PARTICLES:
+            break
+        at += 1
+    return stop
+
+
+def _settled_names(tokens: Tokens) -> list[tuple[list[str], Found]]:
+    """Names that labels or a spelling put together, each with its words as they were heard."""
+    corrected = corrections(tokens)
+    labelled = _labelled_name(tokens)
+    if not labelled:
+        return corrected
+    return [labelled, *(pair for pair in corrected if not _overlap(pair[1], labelled[1]))]
+
+
+def _overlap(one: Found, other: Found) -> bool:
+    return one.first < other.stop and other.first < one.stop
+
+
+def _words(name: str) -> list[str]:
+    return [plain_letters(word) for word in name.split()]
 
 
 def name_occurrences(name: str, tokens: Tokens) -> Iterator[Found]:
-    """`name` is in lower case, with a space between its parts."""
-    for found in occurrences(name.replace(" ", ""), tokens):
-        first, last = tokens[found.first], tokens[found.stop - 1]
-        in_words = len(first.text) > 1 and len(last.text) > 1 and found.stop - found.first <= 4
-        in_identifier = any(
-            tokens[at].gap in ("", ".") and "edge" not in (tokens[at - 1].kind, tokens[at].kind)
-            for at in (found.first, found.stop)
-        )
-        if (in_words and not in_identifier) or stands_alone(tokens, found.first, found.stop):
+    """Where a name, or a first or last name, is said. It is given in lower case, with spaces."""
+    letters = name.replace(" ", "")
+    overruled: set[str] = set()
+    for heard, settled in _settled_names(tokens):
+        overruled |= set(_words(" ".join(heard))) - set(_words(settled.value))
+        if _is_part(letters, settled.value) and not any(occurrences(letters, tokens)):
+            yield settled
+    is_overruled = letters in overruled or not overruled.isdisjoint(name.split())
+    for found in occurrences(letters, tokens):
+        if _is_whole_name(tokens, found) and not (is_overruled and _is_in_words(tokens, found)):
             yield found
     # A full name that was spelled, of which this may be one part.
-    if sum(map(bool, map(letter, tokens))) >= len(name.replace(" ", "")):
+    if sum(map(bool, map(letter, tokens))) >= len(letters):
         for found in _spelled_names(tokens, list(_said_names(tokens))):
-            if " " in found.value and f" {name} " in f" {found.value.lower()} ":
+            if " " in found.value and _is_part(letters, found.value):
                 yield found
 
 
-def addresses(tokens: Tokens) -> Iterator[Found]:
-    """Street lines, such as `943 Maple Drive`."""
-    for last, token in enumerate(tokens):
-        street = STREET_WORDS.get(token.text, token.text)
-        if street not in _STREETS:
-            continue
-        named = last
-        while last - named < 3 and (
-            _is_name(tokens[named - 1]) or tokens[named - 1].kind == "ordinal"
-        ):
-            named -= 1
-        first = named
-        while tokens[first - 1].kind == "number" and tokens[first].pause <= Pause.SPACE:
-            first -= 1
-        if first < named < last:
-            number = "".join(digit.text for digit in tokens[first:named])
-            words = [number, *(word.raw for word in tokens[named:last]), street.title()]
-            yield Found(" ".join(words), first, last + 1)
+def _is_part(letters: str, name: str) -> bool:
+    """Whether the letters are one or more neighbouring words of the name."""
+    words = _words(name)
+    ranges = combinations(range(len(words) + 1), 2)
+    return any("".join(words[start:stop]) == letters for start, stop in ranges)
 
 
-def address_forms(address: str) -> list[str]:
-    """The address with street words in full; first with a state's name, then with its code."""
-    tokens = content(address)
-    with_name, with_code = [], []
-    for at, token in enumerate(tokens):
-        is_state = token.text in STATES and (token.raw.isupper() or at == len(tokens) - 1)
-        is_state = is_state and not (token.text in STREET_WORDS and token.gap == " ")
-        word = token.text if is_state else STREET_WORDS.get(token.text, token.text)
-        with_name.append(STATES[word].replace(" ", "") if is_state else word)
-        with_code.append(word)
-    return list(dict.fromkeys(["".join(with_name), "".join(with_code)]))
+def _is_in_words(tokens: Tokens, found: Found) -> bool:
+    first, last = tokens[found.first], tokens[found.stop - 1]
+    return len(first.text) > 1 and len(last.text) > 1 and found.stop - found.first <= _MOST_WORDS
+
+
+def _is_whole_name(tokens: Tokens, found: Found) -> bool:
+    """False for a piece of `Mary-Jane`, of an identifier, or of a longer spelling."""
+    ends = (found.first, found.stop)
+    if any(is_hyphenated(tokens, at) for at in ends):
+        return False
+    in_identifier = any(
+        tokens[at].gap in ("", ".") and "edge" not in (tokens[at - 1].kind, tokens[at].kind)
+        for at in ends
+    )
+    if _is_in_words(tokens, found) and not in_identifier:
+        return True
+    return stands_alone(tokens, found.first, found.stop)

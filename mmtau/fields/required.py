@@ -3,12 +3,13 @@
 import re
 
 from mmtau.fields.alignment import comparable_words
+from mmtau.fields.currencies import BY_SIGN
 from mmtau.fields.matching import Kind, is_exactly, mentions
 from mmtau.fields.quantities import amounts
 from mmtau.fields.spelling import occurrences, stands_alone
 from mmtau.fields.tokens import Pause, Tokens, content, tokenize
 
-_NUMBER = re.compile(r"[-+]?[$€£]?(0|[1-9][\d,]*)(\.\d+)?")
+_NUMBER = re.compile(rf"[-+]?[{''.join(BY_SIGN)}]?(0|[1-9]\d*(,\d{{3}})*)(\.\d+)?")
 _KINDS: tuple[Kind, ...] = ("email", "date", "time", "money")
 
 

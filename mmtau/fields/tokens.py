@@ -1,19 +1,24 @@
 """Text as tokens that no longer depend on how numbers and letters were written down."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from mmtau.fields import cues
+from mmtau.fields.currencies import BY_SIGN
+from mmtau.fields.scripts import ANY_MARK, plain_letters, with_uniform_marks
 from mmtau.fields.vocabulary import (
     CARDINALS,
-    CURRENCIES,
+    FUNCTION_WORDS,
     LETTER_NAMES,
     ORDINALS,
+    SEPARATORS,
     SPELLING_ALPHABET,
     SYMBOLS,
+    SYMBOLS_BEFORE_NUMBERS,
+    TWO_WORD_MARKS,
 )
 
 _Kind = Literal["word", "number", "ordinal", "edge"]
@@ -47,6 +52,11 @@ class Token(NamedTuple):
     def in_words(self) -> bool:
         return self.kind == "number" and not self.raw[0].isdecimal()
 
+    @property
+    def is_spelled(self) -> bool:
+        """Whether it stands for letters said as `double n` or `P for Peter`."""
+        return self.kind == "word" and " " in self.raw and len(set(self.text)) == 1
+
     def is_number(self, gap: str) -> bool:
         """Whether it is a number, with just that before it."""
         return self.kind == "number" and self.gap == gap
@@ -68,28 +78,61 @@ Tokens = Sequence[Token]
 
 _EDGE = Token("", "edge", "", 0, 0, "", Pause.BREAK)
 _LOOKAHEAD = 4
-_WORD = r"[^\W\d_]++(?:[\u0300-\u036f]++[^\W\d_]*+)*+"
-_SIGNS = "".join(SYMBOLS | CURRENCIES).replace("_", "")
+_WORD = rf"[^\W\d_]++(?:{ANY_MARK}++[^\W\d_]*+)*+"
+_SIGNS = "".join(SYMBOLS | BY_SIGN).replace("_", "")
 _TOKEN = re.compile(
     rf"""(?P<plain>(?<!['’])[A-Za-z][a-z]*+(?=[ ,.?!])(?![ ]score\b))
     |(?P<word>[xX]-[rR]ay\b|[uU]nder[ -]score\b|(?!(?<=\d['’])s\b){_WORD}(?:['’]{_WORD})*+)
     |(?P<item>(?:(?<=\n)|(?<=\n[ ][ ])|^(?=1[.)][ ].*\n))\d{{1,2}}(?=[.)][ ]))
     |(?P<ordinal>(?<![^\W_])\d{{1,3}}(?:st|nd|rd|th)\b)
     |(?P<number>\d++)
-    |(?P<symbol>(?<=[^\W_])\\?_(?=[^\W_])|[{_SIGNS}])""",
+    |(?P<symbol>(?<=[^\W_])\\?_(?=[^\W_])|[{_SIGNS}]|(?<!\S)[~<>](?=[$€£]?\d))""",
     re.VERBOSE,
 )
 _DECORATION = re.compile(r"[*_`'“”‘’\\\u200b-\u200d\ufeff]")
 _JOINERS = {"", "-", "--", "‐", "‑", "–", ".", ",", "/", ":", ")", ")-"}
-_REPEATS = {"double": 2, "triple": 3}
+_REPEATS = {"double": 2, "triple": 3, "treble": 3, "quadruple": 4}
 _NUMBER_WORDS = {*CARDINALS, *ORDINALS, "oh", "o"}
-_FOLDS = {*_NUMBER_WORDS, *_REPEATS, "as", "for", "like"}
+_FOLDS = {*_NUMBER_WORDS, *_REPEATS, "as", "for", "like", *(first for first, _ in TWO_WORD_MARKS)}
+_HESITATION = "|".join(sorted(cues.HESITATIONS))
+_ASIDE = "|".join(cues.ASIDES).replace("'", "['’]").replace(" ", "[ ]")
+_MARK = "|".join([*SEPARATORS, "at"])
+# "Er" and "Um" are names too: a capitalised one, or one beside "dot", needs a comma to be a filler.
+_FILLER = re.compile(
+    rf"""(?<![^\s…])(?:(?:{_HESITATION})(?![\w@'’]|[.-]\w|[ ](?:{_MARK})\b)
+    |(?:^|(?<=[.,?!…][ ]))(?:{_HESITATION.title()}|(?i:{_ASIDE}))(?=,|…|\.\.\.))""",
+    re.VERBOSE,
+)
 
 
 @lru_cache(maxsize=512)
 def tokenize(text: str) -> Tokens:
     """Ends in edge tokens, so that looking a little past either end needs no check."""
-    tokens = _scan(text)
+    return _fold_phrases(_scan(text), text)
+
+
+@lru_cache(maxsize=512)
+def tokenize_without_fillers(text: str) -> Tokens:
+    """Like `tokenize`, but `202, um, 555` is two numbers with a comma between them."""
+    in_filler = {at for filler in _FILLER.finditer(text) for at in range(*filler.span())}
+    if not in_filler:
+        return tokenize(text)
+    kept: list[Token] = []
+    longest_pause = None
+    for token in _scan(text):
+        if token.kind != "edge" and token.start in in_filler:
+            longest_pause = max(token.pause, longest_pause or Pause.SPACE)
+        elif longest_pause is None or token.kind == "edge":
+            kept.append(token)
+        else:
+            gap = text[kept[-1].end if kept else 0 : token.start]
+            kept.append(token._replace(gap=gap, pause=max(longest_pause, token.pause)))
+            longest_pause = None
+    return _fold_phrases(kept, text)
+
+
+def _fold_phrases(tokens: list[Token], text: str) -> Tokens:
+    """Makes one token of each phrase such as `twenty five`, `double n` or `M as in Mike`."""
     folded: list[Token] = []
     done = 0
     for at in [at for at, token in enumerate(tokens) if token.text in _FOLDS]:
@@ -118,9 +161,9 @@ def _scan(text: str) -> list[Token]:
     end = 0
     # This loop is most of the package's time; Token(...) would add a Python call to each round.
     make, space = tuple.__new__, Pause.SPACE
-    for match in _TOKEN.finditer(text):
-        start, raw = match.start(), match[0]
-        gap, end = text[end:start], start + len(raw)
+    for match in _TOKEN.finditer(with_uniform_marks(text)):
+        start, stop = match.span()
+        gap, raw, end = text[end:start], text[start:stop], stop
         meaning = (raw.lower(), "word") if match.lastindex == 1 else _meaning(match.lastgroup, raw)
         pause = space if gap == " " else _pause(gap)
         tokens.append(make(Token, (*meaning, raw, start, end, gap, pause)))
@@ -130,10 +173,9 @@ def _scan(text: str) -> list[Token]:
 @lru_cache(maxsize=2048)
 def _meaning(group: str, raw: str) -> tuple[str, _Kind]:
     if group == "symbol":
-        return SYMBOLS.get(raw[-1], raw), "word"
+        return (SYMBOLS | SYMBOLS_BEFORE_NUMBERS).get(raw[-1], raw), "word"
     if group == "word":
-        letters = filter(str.isalpha, unicodedata.normalize("NFKD", raw).casefold())
-        return "".join(letters) or raw, "word"
+        return plain_letters(raw) or raw, "word"
     digits = "".join(str(int(digit)) for digit in raw.rstrip("stndrh"))
     return digits, "number" if group == "number" else "ordinal"
 
@@ -154,7 +196,7 @@ def _pause(gap: str) -> Pause:
 def _is_free(tokens: Tokens, at: int) -> bool:
     """The `SIX` of `A2SIX9` is three letters."""
     before, after = tokens[at - 1], tokens[at + 1]
-    glued_on = before.kind != "edge" and not tokens[at].gap and before.raw not in CURRENCIES
+    glued_on = before.kind != "edge" and not tokens[at].gap and before.raw not in BY_SIGN
     return not glued_on and (after.kind == "edge" or bool(after.gap) or after.raw == "%")
 
 
@@ -179,6 +221,9 @@ def _fold(tokens: Tokens, at: int, folded: list[Token], text: str) -> int:
         return stop
     if token.text in _REPEATS and after.pause <= Pause.SPACE and (said := _repeated(token, after)):
         folded.append(merged(token, at + 2, said, "number" if said.isdecimal() else "word"))
+        return at + 2
+    if after.gap == " " and (mark := TWO_WORD_MARKS.get((token.text, after.text))):
+        folded.append(merged(token, at + 2, mark, "word"))
         return at + 2
     if example := _example(tokens, at, before):
         folded[-1] = merged(before, example + 1, tokens[example].text[0], "word")
@@ -231,7 +276,9 @@ def _continues(tokens: Tokens, at: int, value: int, room: int) -> bool:
 def _repeated(repeat: Token, token: Token) -> str:
     if repeat.text == "double" and token.text in ("u", "you"):
         return "w"
-    character = "0" if token.text == "oh" else str(CARDINALS.get(token.text, token.text))
+    is_letter_name = token.text in LETTER_NAMES and token.text not in FUNCTION_WORDS
+    word = LETTER_NAMES[token.text] if is_letter_name else token.text
+    character = "0" if word == "oh" else str(CARDINALS.get(word, word))
     return character * _REPEATS[repeat.text] if len(character) == 1 and character.isalnum() else ""
 
 
@@ -243,8 +290,21 @@ def _example(tokens: Tokens, at: int, letter: Token) -> int | None:
     if link == "as" and after.text == "in" and tokens[at + 2].kind == "word":
         sure = len(letter.text) == 1 or tokens[at + 2].text[0] == LETTER_NAMES[letter.text]
         return at + 2 if sure else None
-    named = after.text in SPELLING_ALPHABET and after.text[0] == letter.text
-    return at + 1 if link in ("for", "like") and named else None
+    example = at + 1 + (link == "like" and after.text == "in")
+    if link not in ("for", "like", "as") or tokens[example].text[:1] != letter.text:
+        return None
+    if tokens[example].text in SPELLING_ALPHABET:
+        return example
+    is_prose = (letter.text, link) == ("i", "like") or tokens[example].text in FUNCTION_WORDS
+    is_in_code = letter.start > 0 and not letter.gap
+    return None if is_prose or is_in_code or not _ends_example(tokens[example + 1]) else example
+
+
+def _ends_example(after: Token) -> bool:
+    """Whether the spelling goes on or stops here, unlike in `seat A for Anna Lee`."""
+    if after.pause > Pause.SPACE or after.kind != "word" or len(after.text) == 1:
+        return True
+    return after.text in SEPARATORS or after.text in CARDINALS or after.text in ("at", *_REPEATS)
 
 
 def _is_zero(tokens: Tokens, at: int, before: Token) -> bool:

@@ -37,6 +37,11 @@ MONTH_NUMBERS = {
     for number, name in enumerate(MONTHS, 1)
     for form in (name.lower(), name[:3].lower())
 } | {"sept": 9}
+WEEKDAYS = _pairs(
+    """mon monday, tue tuesday, tues tuesday, wed wednesday, thu thursday, thur thursday,
+    thurs thursday, fri friday, sat saturday, sun sunday"""
+)
+PARTS_OF_DAY = _pairs("morning am, afternoon pm, evening pm")
 
 SPELLING_ALPHABET = word_set(
     """alpha alfa bravo charlie delta echo foxtrot golf hotel india juliet juliett kilo lima mike
@@ -47,13 +52,28 @@ LETTER_NAMES = _pairs(
     jay j, kay k, el l, ell l, em m, en n, oh o, pee p, pea p, cue q, queue q, ar r, are r, ess s,
     tee t, tea t, you u, vee v, ex x, why y, zee z, zed z"""
 )
-SEPARATORS = _pairs("underscore _, dot ., period ., dash -, hyphen -, plus +, slash /")
+SEPARATORS = _pairs(
+    "underscore _, dot ., period ., dash -, hyphen -, plus +, slash /, apostrophe '"
+)
+TWO_WORD_MARKS = {
+    ("full", "stop"): "period",
+    ("at", "sign"): "at",
+    ("at", "symbol"): "at",
+    ("plus", "sign"): "plus",
+    ("minus", "sign"): "dash",
+}
 SYMBOLS = _pairs(
     """_ underscore, @ at, & and, % percent, + plus, = equals, × times, ÷ over, → to, ↔ to,
-    ° degrees, ≈ about"""
+    ° degrees, ≈ about, ¢ cents, ± plus or minus, ≤ at most, ≥ at least"""
 )
+SYMBOLS_BEFORE_NUMBERS = _pairs("~ about, < less than, > more than")
+DENOMINATORS = {"half": 2, "halves": 2, "quarter": 4, "quarters": 4} | {
+    word + plural: value
+    for word, value in ORDINALS.items()
+    for plural in ("", "s")
+    if value in (3, 4, 5, 6, 8, 10, 16)
+}
 
-CURRENCIES = _pairs("$ dollar, € euro, £ pound")
 UNITS = _pairs(
     """kb kilobyte, mb megabyte, gb gigabyte, tb terabyte, kbps kilobits per second,
     mbps megabits per second, gbps gigabits per second, hz hertz, mhz megahertz, ghz gigahertz,
@@ -62,12 +82,17 @@ UNITS = _pairs(
 )
 ABBREVIATIONS = _pairs(
     """mr mister, mrs missus, vs versus, approx approximately, etc etcetera, ok okay,
-    eg for example, ie that is, gig gigabyte, gigs gigabyte"""
+    eg for example, ie that is, gig gigabyte, gigs gigabyte, ext extension"""
 )
 
 STREET_WORDS = _pairs(
     """st street, ave avenue, rd road, dr drive, ln lane, blvd boulevard, ct court, pl place,
-    hwy highway, pkwy parkway, ste suite, apt apartment"""
+    hwy highway, pkwy parkway, cir circle, ter terrace, sq square, trl trail, plz plaza,
+    fwy freeway, expy expressway, ste suite, apt apartment, bldg building"""
+)
+BEFORE_PLACE_NAME = _pairs("st saint, dr doctor, mt mount, ft fort")
+COMPASS_POINTS = _pairs(
+    "n north, s south, e east, w west, ne northeast, nw northwest, se southeast, sw southwest"
 )
 STATES = _pairs(
     """al alabama, ak alaska, az arizona, ar arkansas, ca california, co colorado, ct connecticut,

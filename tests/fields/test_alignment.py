@@ -48,6 +48,29 @@ def test_errors_are_counted_against_the_words_said(said, heard, expected):
     assert word_errors(said, heard) == expected
 
 
+@pytest.mark.parametrize(
+    ("said", "heard", "expected"),
+    [
+        ("मेरा नाम राम है", "मेरी नीम रोम हो", (4, 4)),
+        ("मुझे पानी चाहिए", "मुझे पान चाहिए", (1, 3)),
+        ("मैं जा", "मैं जी", (1, 2)),
+        ("நான் பால்", "நான் பல்", (1, 2)),
+        ("كَتَبَ", "كُتُب", (1, 1)),
+        ("мой дом", "мои дом", (1, 2)),
+        ("tôi bán xe", "tôi bạn xe", (1, 3)),
+        ("我想买手机", "我想卖手机", (1, 5)),
+        ("我想买手机", "我想 买 手机。", (0, 5)),
+        ("かぎです", "かきです", (1, 4)),
+        ("ข้าว", "ขาว", (1, 3)),
+        ("저는 밥 먹어요", "저는 밤 먹어요", (1, 3)),
+        ("Søren Núñez", "Soren Nunez", (0, 2)),
+        ("caf\u00e9 noir", "cafe\u0301 noir", (0, 2)),
+    ],
+)
+def test_errors_are_counted_in_every_script(said, heard, expected):
+    assert word_errors(said, heard) == expected
+
+
 sentences = st.lists(st.sampled_from(["my", "phone", "has", "no", "signal"]), min_size=1).map(
     " ".join
 )

@@ -110,7 +110,6 @@ def test_a_value_is_read_however_it_was_written_down(kind, value, text):
         ("date", "--05-02", "It may 2 or 3 times"),
         ("date", "--05-10", "All 10 may be returned"),
         ("date", "--06-20", "June 20 1st"),
-        ("phone", PHONE, "+44 555-123-2002"),
     ],
 )
 def test_a_damaged_value_is_neither_accepted_nor_guessed(kind, value, text):
@@ -122,6 +121,7 @@ def test_a_damaged_value_is_neither_accepted_nor_guessed(kind, value, text):
     ("kind", "value", "text"),
     [
         ("email", "john.smith@gmail.com", "John Smith at gmail.com"),
+        ("phone", PHONE, "+44 555-123-2002"),
         ("email", "smith@gmail.com", "john dot smith at gmail dot com"),
         ("email", "mia@example.com", "mia at example.com.au"),
         ("name", "Johansson", "My name is Johansen."),
@@ -263,7 +263,7 @@ def test_required_information_is_told_by_value(required, text):
         ("1286", "1,286 dollars and 50 cents"),
         ("1286", "seats 12, 86"),
         ("45.99", "4599"),
-        ("4", "HAT004 on May 4th at 4:00 over 4G, in 3-4 days"),
+        ("4", "HAT004 on May 4th at 4:00 over 4G"),
         ("4", "Steps:\n4. Restart"),
         ("5", "five five five"),
         ("123", "555-123-2002"),

@@ -5,6 +5,7 @@ import re
 from datetime import date
 from typing import get_args
 
+import phonenumbers
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -104,6 +105,92 @@ def test_a_changed_missing_or_extra_digit_is_never_accepted(kind, data):
         text = sentence(kind, wrong)
         assert not fields.mentions(kind, value, text)
         assert not fields.mentions(kind, value, fields.spoken_form(text))
+
+
+def foreign_phone(region, ending, style):
+    """The library's example for a country, with other last digits: as tools take it, as written."""
+    example = phonenumbers.example_number(region)
+    number = f"+{example.country_code}{phonenumbers.national_significant_number(example)}"
+    number = number[:-4] + ending
+    return number, phonenumbers.format_number(phonenumbers.parse(number), style)
+
+
+def priced(template, marks, amount):
+    """The amount, and how it is written with these marks for thousands and decimals."""
+    number = f"{float(amount):,.2f}".translate(str.maketrans(",.", marks))
+    return amount, template.format(number)
+
+
+def dated(pattern, day):
+    return str(day), day.strftime(pattern)
+
+
+def street(number, point, place):
+    short, full = point
+    nth = num2words(place, to="ordinal_num")
+    return f"{number} {full} {nth} Street", f"{number} {short} {nth} St"
+
+
+def unchanged(value):
+    return value, value
+
+
+one_of = st.sampled_from
+recent_days = st.dates(date(1940, 1, 1), date(2029, 12, 31))
+regions = one_of(["GB", "IN", "DE", "FR", "AU", "BR", "JP", "MX", "IT", "SG", "NG", "CN"])
+styles = one_of([phonenumbers.PhoneNumberFormat.E164, phonenumbers.PhoneNumberFormat.INTERNATIONAL])
+points = one_of([("N", "North"), ("E.", "East"), ("SW", "Southwest")])
+WRITTEN_FORMS = {
+    "foreign phone": ("phone", st.builds(foreign_phone, regions, digits(4), styles)),
+    "toll-free": ("phone", digits(4).map(lambda n: (f"800-555-{n}", f"1-800-555-{n}"))),
+    "long zip": ("zip", st.tuples(digits(5), digits(4)).map(lambda z: (z[0], "-".join(z)))),
+    "short year": ("date", st.builds(dated, one_of(["%m/%d/%y", "%d-%b-%y"]), recent_days)),
+    "day first": ("birth_date", st.builds(dated, one_of(["%d %B %Y", "%d %b '%y"]), recent_days)),
+    "decimal point": (
+        "money",
+        st.builds(priced, one_of(["£{}", "₹{}", "{} USD"]), st.just(",."), cents),
+    ),
+    "decimal comma": ("money", st.builds(priced, one_of(["{} €", "€{}"]), st.just(".,"), cents)),
+    "apostrophe": (
+        "email",
+        written("o'{}+{}@example.com", one_of(["neil", "hara"]), digits(2)).map(unchanged),
+    ),
+    "numbered street": (
+        "address",
+        st.builds(street, st.integers(1, 9999), points, st.integers(1, 199)),
+    ),
+}
+
+
+@pytest.mark.parametrize("form", WRITTEN_FORMS)
+@settings(max_examples=25)
+@given(data=st.data())
+def test_each_written_form_survives_speech_and_no_other_digit_is_accepted(form, data):
+    kind, strategy = WRITTEN_FORMS[form]
+    value, as_written = data.draw(strategy)
+    at = data.draw(one_of([match.start() for match in re.finditer(r"\d", value)]))
+    wrong = value[:at] + data.draw(one_of(DIGITS.replace(value[at], ""))) + value[at + 1 :]
+    text = f"It is {as_written}, I think."
+    spoken = fields.spoken_form(text)
+    assert fields.word_errors(text, spoken)[0] == 0
+    for heard in (text, spoken):
+        found = [fields.normalize(kind, each) for each in fields.find(kind, heard)]
+        assert found == [fields.normalize(kind, value)]
+        assert fields.mentions(kind, value, heard)
+        assert not fields.mentions(kind, wrong, heard)
+
+
+@given(digits(10), st.lists(one_of([", ", ", um, ", ", uh... "]), min_size=10, max_size=10))
+def test_fillers_neither_break_a_number_nor_hide_an_extra_digit(number, gaps):
+    text = "".join(digit + gap for digit, gap in zip(number, gaps, strict=True))
+    assert fields.mentions("phone", number, text)
+    assert not fields.mentions("phone", number, f"{text}7")
+
+
+@given(st.integers(10, 10**6))
+def test_a_price_said_digit_by_digit_is_that_price_and_no_part_of_it(price):
+    text = " ".join(num2words(int(digit)) for digit in str(price)) + " dollars"
+    assert fields.find("money", text) == [f"{price}.00"]
 
 
 @given(digits(10), st.lists(st.sampled_from(["", " ", "-", ", ", ". "]), min_size=10, max_size=10))

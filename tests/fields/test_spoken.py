@@ -1,6 +1,6 @@
 import pytest
 
-from mmtau.fields import spoken_form, unlistenable
+from mmtau.fields import spoken_form, unlistenable, word_errors
 
 TABLE = "| Flight | Price |\n|---|--:|\n| HAT139 | $15 |\n| HAT002 | $20 |"
 
@@ -53,6 +53,81 @@ TABLE = "| Flight | Price |\n|---|--:|\n| HAT139 | $15 |\n| HAT002 | $20 |"
 def test_text_is_put_as_a_person_would_say_it(text, spoken):
     assert spoken_form(text) == spoken
     assert spoken_form(spoken) == spoken
+
+
+NATURAL = [
+    ("1/2 off", "half off"),
+    ("3/4 full", "three quarters full"),
+    ("1/3 of it", "one third of it"),
+    ("1 1/2 hours", "one and a half hours"),
+    ("2½ days", "two and a half days"),
+    ("⅝ inch", "five eighths inch"),
+    ("45¢", "forty-five cents"),
+    ("1¢", "one cent"),
+    ("£1.50", "one pound and fifty pence"),
+    ("£0.01", "one penny"),
+    ("50p", "fifty pence"),
+    ("12,50 €", "twelve euros and fifty cents"),
+    ("€12,50", "twelve euros and fifty cents"),
+    ("1.234,56 €", "one thousand two hundred thirty-four euros and fifty-six cents"),
+    ("1 200 €", "one thousand two hundred euros"),
+    ("¥500", "five hundred yen"),
+    ("₹1,00,000", "one hundred thousand rupees"),
+    ("20 EUR", "twenty euros"),
+    ("GBP 3.20", "three pounds and twenty pence"),
+    ("$5-$10", "five dollars to ten dollars"),
+    ("press * then #", "press star then pound"),
+    ("Dial *67 first", "Dial star six seven first"),
+    ("Enter *#06#.", "Enter star pound zero six pound."),
+    ("Use the # key", "Use the pound key"),
+    ("Press *Save* now", "Press Save now"),
+    ("Call 911", "Call nine one one"),
+    ("Dial 611 for help", "Dial six one one for help"),
+    ("You have 911 points", "You have nine hundred eleven points"),
+    ("ext. 204", "extension two zero four"),
+    ("card ending in 2024", "card ending in two zero two four"),
+    ("+44 20 7946 0958", "plus four four, two zero, seven nine four six, zero nine five eight"),
+    ("+919876543210", "plus nine one, nine eight seven six five, four three two one zero"),
+    ("19122-4307", "one nine one two two, dash, four three zero seven"),
+    ("born 6/15/85", "born June fifteenth, nineteen eighty-five"),
+    ("born 6-15-35", "born June fifteenth, nineteen thirty-five"),
+    ("until 1/2/35", "until January second, twenty thirty-five"),
+    ("15.06.1985", "June fifteenth, nineteen eighty-five"),
+    ("15 Jun 1985", "June fifteenth, nineteen eighty-five"),
+    ("June 15, '85", "June fifteenth, nineteen eighty-five"),
+    ("due on 5/10", "due on May tenth"),
+    ("May 20-22", "May twentieth to twenty-second"),
+    ("May 20–22, 2024", "May twentieth to twenty-second, twenty twenty-four"),
+    ("20-22 May", "May twentieth to twenty-second"),
+    ("May 30 - June 2", "May thirtieth to June second"),
+    ("Mon-Fri", "Monday to Friday"),
+    ("9-5 PM", "nine to five PM"),
+    ("1.5-2 hours", "one point five to two hours"),
+    ("~5 days", "about five days"),
+    ("Portland, OR", "Portland, Oregon"),
+    ("Gary, IN 46402", "Gary, Indiana four six four zero two"),
+    ("Austin TX 78701", "Austin Texas seven eight seven zero one"),
+    ("from Tulsa, OK to Bangor, ME.", "from Tulsa, Oklahoma to Bangor, Maine."),
+    ("Great, OK.", "Great, OK."),
+    ("Mei Li, ID 12345", "Mei Li, ID one two three four five"),
+    ("12 N. 1st St., St. Louis", "twelve North first Street, Saint Louis"),
+    ("20 First Ave NW", "twenty, First Avenue Northwest"),
+    ("Ask Dr. Lee", "Ask Doctor Lee"),
+    ("o'neil@example.com", "O, apostrophe, N, E, I, L, at example dot com"),
+    ("a+b@example.com", "A, plus, B, at example dot com"),
+    ("مَرْحَبًا नमस्ते", "مَرْحَبًا नमस्ते"),
+]
+
+
+@pytest.mark.parametrize(("text", "spoken"), NATURAL)
+def test_symbols_and_short_forms_keep_their_meaning(text, spoken):
+    assert spoken_form(text) == spoken
+    assert spoken_form(spoken) == spoken
+
+
+@pytest.mark.parametrize(("text", "spoken"), NATURAL)
+def test_hearing_the_spoken_form_perfectly_is_no_word_error(text, spoken):
+    assert word_errors(text, spoken)[0] == 0
 
 
 def test_each_cell_of_a_table_is_read_with_its_heading():

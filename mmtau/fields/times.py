@@ -1,85 +1,15 @@
-"""Dates and times of day, which mean the same in many forms."""
+"""Times of day, which mean the same in many forms."""
 
-import re
 from collections.abc import Iterator
-from datetime import date
 
-from mmtau.fields.spelling import counts, stands_alone
+from mmtau.fields import cues
+from mmtau.fields.currencies import BY_SIGN
+from mmtau.fields.spelling import counts
 from mmtau.fields.tokens import Found, Pause, Tokens
-from mmtau.fields.vocabulary import CURRENCIES, MONTH_NUMBERS
+from mmtau.fields.vocabulary import PARTS_OF_DAY
 
-_PARTS_OF_DAY = {"morning": "am", "afternoon": "pm", "evening": "pm"}
 _MINUTES = {"half": 30, "quarter": 15}
-
-
-def dates(tokens: Tokens) -> Iterator[Found]:
-    """As `1985-06-15`, or `--06-15` without a year. In digits, the month comes before the day."""
-    stop = 0
-    for at, token in enumerate(tokens):
-        if at >= stop and (token.text in MONTH_NUMBERS or token.text.isdecimal()):
-            found = _named_date(tokens, at) or _numeric_date(tokens, at)
-            if found:
-                stop = found.stop
-                yield found
-
-
-def _named_date(tokens: Tokens, first: int) -> Found | None:
-    second = first + 1 + (tokens[first + 1].text in ("the", "of"))
-    month, day = tokens[first], tokens[second]
-    if month.text not in MONTH_NUMBERS:
-        month, day = day, month
-        if tokens[first - 1].kind == "number" and day.pause <= Pause.SPACE:
-            return None
-    if month.text not in MONTH_NUMBERS or not day.within(1, 31):
-        return None
-    if tokens[second].pause > (Pause.STOP if month is tokens[first] else Pause.SPACE):
-        return None
-    stop = second + 1
-    if year := _year(tokens, stop + (tokens[stop].text == "of")):
-        return _date(year.value, MONTH_NUMBERS[month.text], int(day.text), first, year.stop)
-    is_verb = month.raw in ("may", "march") and tokens[second - 1].text != "of"
-    if is_verb or (tokens[stop].text.isdecimal() and tokens[stop].pause <= Pause.SPACE):
-        return None
-    return _date("-", MONTH_NUMBERS[month.text], int(day.text), first, stop)
-
-
-def _year(tokens: Tokens, first: int) -> Found | None:
-    """Four digits in any grouping, such as `nineteen oh five`."""
-    digits, stop = "", first
-    while len(digits) < 4 and tokens[stop].kind == "number" and tokens[stop].pause < Pause.BREAK:
-        digits += tokens[stop].text
-        stop += 1
-    inner = max([Pause.SPACE, *(token.pause for token in tokens[first + 1 : stop])])
-    after = tokens[stop]
-    runs_on = after.kind == "number" and after.pause <= inner and tokens[stop + 1].gap != ":"
-    has_clock = any(token.gap == ":" for token in tokens[first : stop + 1])
-    is_year = re.fullmatch(r"(19|20)\d\d", digits) and not runs_on and not has_clock
-    return Found(digits, first, stop) if is_year else None
-
-
-def _numeric_date(tokens: Tokens, first: int) -> Found | None:
-    one, two, three, after = tokens[first : first + 4]
-    if not one.kind == two.kind == three.kind == "number":
-        return None
-    if max(two.pause, three.pause) > Pause.COMMA:
-        return None
-    year, month, day = (one, two, three) if len(one.text) == 4 else (three, one, two)
-    if year is three and month.within(13, 31):
-        month, day = day, month
-    if not (re.fullmatch(r"(19|20)\d\d", year.text) and month.within(1, 12)):
-        return None
-    has_clock = after.raw == "T" or tokens[first + 4].gap == ":"
-    if day.within(1, 31) and (has_clock or stands_alone(tokens, first, first + 3)):
-        return _date(year.text, int(month.text), int(day.text), first, first + 3)
-    return None
-
-
-def _date(year: str, month: int, day: int, first: int, stop: int) -> Found | None:
-    try:
-        date(2000 if year == "-" else int(year), month, day)
-    except ValueError:
-        return None
-    return Found(f"{year}-{month:02}-{day:02}", first, stop)
+_WORDS_OF_CONTEXT = 6
 
 
 def times(tokens: Tokens) -> Iterator[Found]:
@@ -93,6 +23,31 @@ def times(tokens: Tokens) -> Iterator[Found]:
         elif token.kind == "number" and at >= stop and (found := _time(tokens, at)):
             stop = found.stop
             yield _off_the_hour(tokens, found)
+
+
+def time_occurrences(time: str, tokens: Tokens) -> Iterator[Found]:
+    """Where a known time is said. `The 3 o'clock` may be 03:00 or 15:00."""
+    hour = int(time[:2])
+    twelve_hours_earlier = f"{hour - 12:02}{time[2:]}" if hour > 12 else None
+    for found in times(tokens):
+        if found.value == time or (
+            found.value == twelve_hours_earlier and _may_be_after_noon(tokens, found)
+        ):
+            yield found
+
+
+def _may_be_after_noon(tokens: Tokens, time: Found) -> bool:
+    """Whether a time is said on the twelve-hour clock, with nothing near it that means morning."""
+    if tokens[time.first].text.startswith("0"):
+        return False
+    for at in range(max(0, time.first - _WORDS_OF_CONTEXT), time.stop + _WORDS_OF_CONTEXT):
+        if tokens[at].kind == "edge":
+            break
+        is_am = _half_of_day(tokens, at)[0] == "am" and tokens[at - 1].text != "i"
+        if is_am or tokens[at].text in ("morning", "night", "tonight"):
+            return False
+    is_oclock = tokens[time.stop - 1].text in ("oclock", "clock")
+    return is_oclock or tokens[time.first - 1].text in cues.BEFORE_TIME
 
 
 def _off_the_hour(tokens: Tokens, time: Found) -> Found:
@@ -111,12 +66,16 @@ def _time(tokens: Tokens, first: int) -> Found | None:
     before = tokens[first - 1]
     follows_number = before.kind == "number" and tokens[first].pause <= Pause.SPACE
     is_written = tokens[first + 1].gap == ":" and not tokens[first].in_words
-    if before.text in CURRENCIES or (follows_number and not is_written):
+    if before.text in BY_SIGN or (follows_number and not is_written):
         return None
     hour, minute, stop, is_clock = _clock(tokens, first)
     if tokens[stop].text == "oclock":
         stop, is_clock = stop + 1, True
+    elif (tokens[stop].text, tokens[stop + 1].text) == ("o", "clock"):
+        stop, is_clock = stop + 2, True
     half, stop = _half_of_day(tokens, stop)
+    if is_clock and not half and not tokens[first].text.startswith("0"):
+        half = _part_of_day_beside(tokens, first, stop)
     # "Two tonight" counts something, so these words only settle what is a time already.
     if is_clock and not half and _is_at_night(tokens, stop):
         half = "pm" if 6 <= hour < 12 else "am"
@@ -146,9 +105,21 @@ def _clock(tokens: Tokens, first: int) -> tuple[int, int, int, bool]:
         and head.text == digits[:-2]
         and 1 <= int(head.text) <= 12
         and (len(tail.text) == 2 or tail.raw == "oh")
-        and (tokens[first - 1].text == "at" or not counts(tokens, stop - 1))
+        and (tokens[first - 1].text in ("at", "the") or not counts(tokens, stop - 1))
     )
     return int(digits[:-2]), int(digits[-2:]), stop, said_as_time
+
+
+def _part_of_day_beside(tokens: Tokens, first: int, stop: int) -> str:
+    """The half of the day in `tomorrow evening at 7:00` or `7:00 this evening`; else empty."""
+    if tokens[first - 1].text == "at" and tokens[first - 1].pause <= Pause.SPACE:
+        if tokens[first - 2].text == "tonight" and tokens[first].within(6, 11):
+            return "pm"
+        if tokens[first - 2].text in PARTS_OF_DAY:
+            return PARTS_OF_DAY[tokens[first - 2].text]
+    if tokens[stop].pause <= Pause.SPACE and tokens[stop + 1].pause <= Pause.SPACE:
+        return PARTS_OF_DAY.get(tokens[stop + 1].text, "")
+    return ""
 
 
 def _is_at_night(tokens: Tokens, at: int) -> bool:
@@ -166,6 +137,6 @@ def _half_of_day(tokens: Tokens, at: int) -> tuple[str, int]:
         return one + two, at + 2
     if one in ("noon", "midnight"):
         return "pm" if one == "noon" else "am", at + 1
-    if (one, two) == ("in", "the") and three in _PARTS_OF_DAY:
-        return _PARTS_OF_DAY[three], at + 3
+    if (one, two) == ("in", "the") and three in PARTS_OF_DAY:
+        return PARTS_OF_DAY[three], at + 3
     return "", at

@@ -1,0 +1,52 @@
+"""English words that tell what the words around them are."""
+
+from mmtau.fields.vocabulary import FUNCTION_WORDS, word_set
+
+HESITATIONS = word_set("um umm uhm uh uhh er err erm ah eh hm hmm")
+# Fillers only where commas set them off.
+ASIDES = ("like", "you know", "let me see", "let's see", "let me check", "hold on", "hang on")
+
+BIRTH = word_set("born birth birthday birthdate dob")
+BEFORE_DATE = word_set("on by until till due since before after dated starting effective")
+RANGE_LINKS = word_set("to through thru")
+BEFORE_TIME = word_set("the at by around about until till before after for from")
+
+# A number without a currency may be a price only between such words.
+BEFORE_PRICE = (FUNCTION_WORDS - {"am", "im", "id"}) | word_set(
+    """cost costs costing pay pays paid paying owe owes owed charge charges charged refund refunded
+    credit credited bill billed spend spent save saves saved price priced total totals fee fare
+    balance amount difference budget of over above below around roughly approximately only exactly
+    than between extra additional another plus minus worth within a an say said get got"""
+)
+AFTER_PRICE = (FUNCTION_WORDS - {"am"}) | word_set(
+    """each per a an total altogether fee charge refund credit voucher off back plus including max
+    maximum tops today instead before after apiece monthly"""
+)
+
+EMAIL = word_set("email emails mail address username")
+SENDING = EMAIL | word_set("send sent sending write forward change changed update updated receipt")
+BEFORE_EMAIL = EMAIL | word_set(
+    "is its thats be was use using try under with as at or and not yes yeah contact said have"
+)
+# What is done, or can be had, at a website.
+BEFORE_WEBSITE = word_set(
+    """register online available shop visit apply buy bought pay paid book order login log sign up
+    out more look see find found check track download subscribe enroll start sold free cheaper live
+    open back work works account website site page store form app details information only"""
+)
+
+NAME_PARTICLES = word_set("van von der den de del della di da dos du la le bin ibn al el ter")
+FIRST_NAME_LABELS = word_set("first given")
+LAST_NAME_LABELS = word_set("last family")
+ANNOUNCES_SPELLING = word_set("spell spelled spelt spelling thats")
+# What may stand between a name and its spelling.
+BEFORE_SPELLING = ANNOUNCES_SPELLING | word_set(
+    "that which is its it name my the and no sorry but actually ill let me you first last with"
+)
+
+ROOMS = word_set("suite ste apartment apt unit")
+# State codes that are also words or abbreviations of something else.
+STATE_LOOKALIKES = word_set("ok id hi in or me oh")
+INTERJECTIONS = word_set("great good fine perfect alright done understood cool")
+
+KEYPAD = word_set("press presses pressing dial dialing dialling hit tap enter key keys keypad")

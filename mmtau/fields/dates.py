@@ -1,0 +1,172 @@
+"""Dates, which mean the same in many forms."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+
+from mmtau.fields import cues
+from mmtau.fields.spelling import counts, stands_alone
+from mmtau.fields.tokens import Found, Pause, Tokens
+from mmtau.fields.vocabulary import MONTH_NUMBERS
+
+LAST_DAY = 31
+_WORDS_OF_CONTEXT = 5
+
+
+def dates(tokens: Tokens, of_birth: bool = False) -> Iterator[Found]:
+    """As `1985-06-15`, or `--06-15` without a year. In digits, the month comes before the day."""
+    stop = 0
+    for at, token in enumerate(tokens):
+        if at < stop or not (token.text in MONTH_NUMBERS or token.text.isdecimal()):
+            continue
+        context = tokens[max(0, at - _WORDS_OF_CONTEXT) : at]
+        is_birth = of_birth or any(word.text in cues.BIRTH for word in context)
+        if ends := _date_range(tokens, at):
+            stop = ends[-1].stop
+            yield from ends
+        elif found := _named_date(tokens, at, is_birth) or _numeric_date(tokens, at, is_birth):
+            stop = found.stop
+            yield found
+
+
+def birth_dates(tokens: Tokens) -> Iterator[Found]:
+    """Dates that have a year."""
+    return (found for found in dates(tokens, of_birth=True) if not found.value.startswith("--"))
+
+
+def full_year(year: str, is_birth: bool) -> str:
+    """A year of two digits is in 1940 to 2039 or, for a birth, in 1930 to 2029."""
+    if len(year) != 2:
+        return year
+    return f"19{year}" if int(year) >= (30 if is_birth else 40) else f"20{year}"
+
+
+def _date_range(tokens: Tokens, first: int) -> list[Found]:
+    """Both ends of `May 20-22`, `May 20th to 22nd, 2024` or `20-22 May`."""
+    month_leads = tokens[first].text in MONTH_NUMBERS
+    start = first + month_leads
+    has_link = tokens[start + 1].text in cues.RANGE_LINKS
+    end = start + 1 + has_link
+    if not (tokens[start].within(1, LAST_DAY) and (has_link or tokens[end].gap in ("-", "–"))):
+        return []
+    end += has_link and tokens[end].text == "the"
+    if not tokens[end].within(int(tokens[start].text) + 1, LAST_DAY):
+        return []
+    month = first if month_leads else end + 1 + (tokens[end + 1].text == "of")
+    if tokens[month].text not in MONTH_NUMBERS or tokens[month].raw in ("may", "march"):
+        return []
+    stop = max(month, end) + 1
+    if any(token.pause > Pause.SPACE for token in tokens[first + 1 : stop]):
+        return []
+    year, after = _year(tokens, stop), tokens[stop]
+    goes_on = after.pause <= Pause.SPACE and (
+        after.kind == "number" or after.text in ("am", "pm", "of") or after.text in MONTH_NUMBERS
+    )
+    if not year and (goes_on or (tokens[stop - 1].kind == "number" and counts(tokens, stop - 1))):
+        return []
+    in_year, number = year.value if year else "-", MONTH_NUMBERS[tokens[month].text]
+    earlier = _date(in_year, number, int(tokens[start].text), first, start + 1)
+    later = _date(in_year, number, int(tokens[end].text), end, year.stop if year else stop)
+    return [earlier, later] if earlier and later else []
+
+
+def _named_date(tokens: Tokens, first: int, is_birth: bool) -> Found | None:
+    second = first + 1 + (tokens[first + 1].text in ("the", "of"))
+    month, day = tokens[first], tokens[second]
+    if month.text not in MONTH_NUMBERS:
+        month, day = day, month
+        if tokens[first - 1].kind == "number" and day.pause <= Pause.SPACE:
+            return None
+    if month.text not in MONTH_NUMBERS or not day.within(1, 31):
+        return None
+    if tokens[second].pause > (Pause.STOP if month is tokens[first] else Pause.SPACE):
+        return None
+    stop = second + 1
+    at = stop + (tokens[stop].text == "of")
+    if year := _year(tokens, at) or _short_year(tokens, at, is_birth):
+        return _date(year.value, MONTH_NUMBERS[month.text], int(day.text), first, year.stop)
+    is_verb = month.raw in ("may", "march") and tokens[second - 1].text != "of"
+    if is_verb or (tokens[stop].text.isdecimal() and tokens[stop].pause <= Pause.SPACE):
+        return None
+    return _date("-", MONTH_NUMBERS[month.text], int(day.text), first, stop)
+
+
+def _year(tokens: Tokens, first: int) -> Found | None:
+    """Four digits in any grouping, such as `nineteen oh five`."""
+    digits, stop = "", first
+    while len(digits) < 4 and tokens[stop].kind == "number" and tokens[stop].pause < Pause.BREAK:
+        digits += tokens[stop].text
+        stop += 1
+    inner = max([Pause.SPACE, *(token.pause for token in tokens[first + 1 : stop])])
+    after = tokens[stop]
+    runs_on = after.kind == "number" and after.pause <= inner and tokens[stop + 1].gap != ":"
+    has_clock = any(token.gap == ":" for token in tokens[first : stop + 1])
+    is_year = re.fullmatch(r"(19|20)\d\d", digits) and not runs_on and not has_clock
+    return Found(digits, first, stop) if is_year else None
+
+
+def _short_year(tokens: Tokens, first: int, is_birth: bool) -> Found | None:
+    """The year of `June 15, '85`, `15-Jun-12` or `June fifteenth, oh five`."""
+    token = tokens[first]
+    stop = first + 1 + (token.text == "0" and tokens[first + 1].is_number(gap=" "))
+    digits = "".join(part.text for part in tokens[first:stop])
+    if token.kind != "number" or len(digits) != 2 or token.pause > Pause.COMMA:
+        return None
+    after = tokens[stop]
+    runs_on = after.kind == "number" and after.pause <= max(token.pause, Pause.SPACE)
+    if runs_on or (after.kind != "edge" and after.pause == Pause.NONE):
+        return None
+    is_marked = token.gap.endswith(("'", "’")) or token.gap == tokens[first - 1].gap == "-"
+    if not is_marked:
+        cannot_be_day = digits[0] == "0" or int(digits) > LAST_DAY
+        if not cannot_be_day or counts(tokens, stop - 1):
+            return None
+    return Found(full_year(digits, is_birth), first, stop)
+
+
+def _has_short_year(tokens: Tokens, first: int, is_birth: bool) -> bool:
+    """Whether three numbers are like `5/10/88`. With other marks, they may be a code."""
+    day, year = tokens[first + 1 : first + 3]
+    if len(year.text) != 2 or day.gap != year.gap:
+        return False
+    return year.gap == "/" or is_birth or (year.gap in ("-", ".") and int(year.text) > LAST_DAY)
+
+
+def _month_and_day(tokens: Tokens, first: int) -> Found | None:
+    """`On 5/10`. Without such a word before it, it may be a fraction."""
+    month, day, after = tokens[first : first + 3]
+    if tokens[first - 1].text not in cues.BEFORE_DATE or after.text == "of":
+        return None
+    is_whole = after.kind == "edge" or after.pause > Pause.NONE
+    if is_whole and month.within(1, 12) and day.within(1, LAST_DAY):
+        return _date("-", int(month.text), int(day.text), first, first + 2)
+    return None
+
+
+def _numeric_date(tokens: Tokens, first: int, is_birth: bool) -> Found | None:
+    one, two, three, after = tokens[first : first + 4]
+    if two.is_number(gap="/") and three.gap != "/":
+        return _month_and_day(tokens, first)
+    if not one.kind == two.kind == three.kind == "number":
+        return None
+    if max(two.pause, three.pause) > Pause.COMMA:
+        return None
+    year, month, day = (one, two, three) if len(one.text) == 4 else (three, one, two)
+    if year is three and month.within(13, 31):
+        month, day = day, month
+    is_short = year is three and _has_short_year(tokens, first, is_birth)
+    in_year = full_year(year.text, is_birth) if is_short else year.text
+    if not (re.fullmatch(r"(19|20)\d\d", in_year) and month.within(1, 12)):
+        return None
+    has_clock = after.raw == "T" or tokens[first + 4].gap == ":"
+    if day.within(1, 31) and (has_clock or stands_alone(tokens, first, first + 3)):
+        return _date(in_year, int(month.text), int(day.text), first, first + 3)
+    return None
+
+
+def _date(year: str, month: int, day: int, first: int, stop: int) -> Found | None:
+    try:
+        date(2000 if year == "-" else int(year), month, day)
+    except ValueError:
+        return None
+    return Found(f"{year}-{month:02}-{day:02}", first, stop)

@@ -1,0 +1,98 @@
+"""Email addresses, written or spelled out."""
+
+import re
+from collections.abc import Iterator
+
+from mmtau.fields import cues
+from mmtau.fields.spelling import LONGEST, is_hyphenated, is_plain_word, spelled_before
+from mmtau.fields.tokens import Found, Pause, Tokens
+from mmtau.fields.vocabulary import FUNCTION_WORDS, SEPARATORS
+
+_EMAIL = re.compile(r"\w[\w.+'-]*@(?!www\.)[a-z\d-]+(\.[a-z\d-]+)*\.[a-z]{2,}")
+_DOMAIN_MARKS = {word: mark for word, mark in SEPARATORS.items() if mark in ".-"} | {"point": "."}
+_INFLECTED = re.compile(r"[a-z]{3,}(?:ed|ing|able|ible)")
+_WORDS_OF_CONTEXT = 8
+
+
+def emails(tokens: Tokens) -> Iterator[Found]:
+    for at, token in enumerate(tokens):
+        if token.text != "at":
+            continue
+        if token.raw == "@" and not token.gap and not tokens[at + 1].gap:
+            found = _written_email(tokens, at)
+        else:
+            domain, stop = _domain(tokens, at + 1)
+            if "." not in domain:
+                continue
+            user, first = spelled_before(tokens, at)
+            found = Found(f"{user}@{domain}", first, stop)
+            if token.raw.lower() == "at" and _is_website(tokens, found, at):
+                continue
+        if _EMAIL.fullmatch(found.value):
+            yield found
+
+
+def _is_website(tokens: Tokens, found: Found, at: int) -> bool:
+    """Tells `You can register at example.com` from `My email is mia at example.com`."""
+    if tokens[found.stop].gap == "/" or tokens[found.stop].text == "slash":
+        return True
+    user = tokens[found.first : at]
+    words = [token.text for token in user if is_plain_word(token) and not token.is_spelled]
+    if not words or not found.value.partition("@")[0].isalnum():
+        return False
+
+    context = {t.text for t in tokens[max(0, found.first - _WORDS_OF_CONTEXT) : found.first]}
+    before = tokens[found.first - 1].text
+    opens_clause = found.first == 0 or user[0].pause >= Pause.COMMA
+    if before in cues.EMAIL or (before == "is" and tokens[found.first - 2].text in cues.EMAIL):
+        return False
+    is_sent_to = before == "to" and bool(context & cues.SENDING)
+    if not (opens_clause or is_sent_to or before in cues.BEFORE_EMAIL):
+        return True
+    starts_as_prose = user[0].raw in ("I", "a", "A") and user[1].raw.islower()
+    is_inflected = any(_INFLECTED.fullmatch(token.raw) for token in user)
+    return starts_as_prose or is_inflected or not cues.BEFORE_WEBSITE.isdisjoint(words)
+
+
+def _written_email(tokens: Tokens, at: int) -> Found:
+    def attached(index: int) -> bool:
+        inside = "edge" not in (tokens[index - 1].kind, tokens[index].kind)
+        gaps = ("", ".", "-", "'", "’") if index < at else ("", ".", "-")
+        return inside and tokens[index].gap in gaps and abs(index - at) < LONGEST
+
+    first, stop = at, at + 1
+    while attached(first):
+        first -= 1
+    while attached(stop):
+        stop += 1
+    written = tokens[first].raw + "".join(t.gap + t.raw for t in tokens[first + 1 : stop])
+    written = written.lower().replace("\\", "").replace("’", "'").removesuffix("'s")
+    return Found(written, first, stop)
+
+
+def _domain(tokens: Tokens, first: int) -> tuple[str, int]:
+    domain, stop = "", first
+    while stop - first < LONGEST and tokens[stop].pause < Pause.BREAK:
+        token, before = tokens[stop], tokens[stop - 1]
+        at_mark = token.text in _DOMAIN_MARKS or before.text in _DOMAIN_MARKS
+        if token.gap == "/" or (token.text in SEPARATORS and token.text not in _DOMAIN_MARKS):
+            break
+        if stop > first and not at_mark and token.pause > Pause.NONE:
+            ends_in_word = "." in domain and len(before.text) > 1
+            spelled = 1 in (len(token.text), len(before.text)) or token.kind == "number"
+            if not spelled or ends_in_word or token.text in FUNCTION_WORDS:
+                break
+        # After a whole domain, "period" ends the sentence.
+        if token.text in ("period", "point") and "." in domain and not _is_label(tokens, stop + 1):
+            break
+        if stop > first and (token.gap == "." or is_hyphenated(tokens, stop)):
+            domain += token.gap
+        domain, stop = domain + _DOMAIN_MARKS.get(token.text, token.text), stop + 1
+    return re.sub(r"\.+", ".", domain), stop
+
+
+def _is_label(tokens: Tokens, at: int) -> bool:
+    """Whether the token can be the last part of a domain, such as `uk`."""
+    token = tokens[at]
+    is_short_word = token.kind == "word" and len(token.text) <= 3 and token.raw != "I"
+    return is_short_word and token.pause < Pause.STOP and token.text not in FUNCTION_WORDS

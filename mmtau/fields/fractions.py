@@ -1,0 +1,53 @@
+"""Common fractions, in digits or in words."""
+
+import re
+import unicodedata
+from fractions import Fraction
+
+from mmtau.fields.tokens import Pause, Tokens
+from mmtau.fields.vocabulary import DENOMINATORS
+
+FRACTION_SIGNS = "¼½¾⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
+
+
+def is_common(numerator: str, denominator: str) -> bool:
+    """Whether `3/4` is a fraction that people say. `12/27` and `05/10` are something else."""
+    if not re.fullmatch(r"[1-9]\d?/[1-9]\d?", f"{numerator}/{denominator}"):
+        return False
+    top, bottom = int(numerator), int(denominator)
+    in_lowest_terms = Fraction(top, bottom).denominator == bottom
+    return top < bottom and bottom in DENOMINATORS.values() and in_lowest_terms
+
+
+def fraction_at(tokens: Tokens, at: int) -> tuple[Fraction, int] | None:
+    """The fraction that starts at a token, and where it stops: `¾`, `3/4` or `three quarters`."""
+    token, after = tokens[at], tokens[at + 1]
+    if len(token.text) == 1 and token.text in FRACTION_SIGNS:
+        return Fraction(unicodedata.numeric(token.text)).limit_denominator(8), at + 1
+    if token.text == "half" and after.text in ("a", "an", "off", "price"):
+        return Fraction(1, 2), at + 1 + (after.text in ("a", "an"))
+    if token.kind != "number":
+        return None
+    if after.kind == "number" and after.gap in ("/", "⁄"):
+        in_longer = "/" in (token.gap, tokens[at + 2].gap) or token.gap in (".", ":")
+        if is_common(token.text, after.text) and not in_longer:
+            return Fraction(int(token.text), int(after.text)), at + 2
+    # In lower case only: "one Fifth Avenue" is an address.
+    denominator = DENOMINATORS.get(after.raw) if token.in_words else None
+    if denominator and after.pause <= Pause.SPACE and token.within(1, denominator - 1):
+        is_plural = after.raw.endswith("s")
+        if is_plural == (token.text != "1"):
+            return Fraction(int(token.text), denominator), at + 2
+    return None
+
+
+def fraction_after_whole(tokens: Tokens, at: int) -> tuple[Fraction, int] | None:
+    """The rest of `2½`, `2 1/2`, `two and a half` or `two and three quarters`."""
+    if tokens[at].pause > Pause.SPACE:
+        return None
+    if tokens[at].text != "and":
+        is_written = tokens[at].text != "half" and not tokens[at].in_words
+        return fraction_at(tokens, at) if is_written else None
+    if tokens[at + 1].text in ("a", "an") and tokens[at + 2].raw.lower() in ("half", "quarter"):
+        return Fraction(1, DENOMINATORS[tokens[at + 2].raw.lower()]), at + 3
+    return fraction_at(tokens, at + 1) if tokens[at + 1].kind == "number" else None

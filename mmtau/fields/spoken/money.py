@@ -1,0 +1,77 @@
+"""Saying amounts of money."""
+
+from mmtau.fields.currencies import BY_CODE, BY_SIGN, BY_WORD, Currency, plain_price
+from mmtau.fields.spoken.basics import (
+    NUMBER,
+    Match,
+    rules,
+    say_amount,
+)
+
+_SCALES = {"K": "thousand", "M": "million", "B": "billion"}
+_COUNTRIES = {"US": "", "C": "Canadian", "CA": "Canadian", "A": "Australian", "AU": "Australian"}
+_SIGN = f"[{''.join(BY_SIGN)}]"
+_CODE = "|".join(BY_CODE)
+_MINUS = r"(?P<minus>(?<!\S)-)?"
+_PRICE = r"(?P<number>\d++(?:[.,]\d++)*+|\.\d++)"
+_SPACED_PRICE = r"(?P<number>(?:\d{1,3} (?=\d{3}\b))?\d++(?:[.,]\d++)*+)"
+_SCALE = r"(?P<scale>[kKMB]\b| (?:thousand|million|billion)\b)?"
+
+
+def _price(match: Match) -> str:
+    unit = match["unit"]
+    currency = BY_SIGN.get(unit) or BY_WORD[unit.lower().rstrip(".")]
+    sign_follows = unit in BY_SIGN and match.start("unit") > match.start("number")
+    number = plain_price(match["number"].replace(" ", ""), sign_follows)
+    if number is None:
+        return f" {match['number']} {currency.plural} "
+    if country := _COUNTRIES.get(match.groupdict().get("country") or ""):
+        name, plural = f"{country} {currency.name}", f"{country} {currency.plural}"
+        currency = currency._replace(name=name, plural=plural)
+    minus = "minus " if match["minus"] else ""
+    if scale := (match["scale"] or "").strip():
+        scale = _SCALES.get(scale.upper(), scale)
+        return f" {minus}{say_amount(number)} {scale} {currency.plural} "
+    return f" {minus}{_units_and_cents(number, currency)} "
+
+
+def _units_and_cents(number: str, currency: Currency) -> str:
+    whole, _, cents = number.partition(".")
+    if len(cents) > 2 or (cents.strip("0") and not currency.cent):
+        return f"{say_amount(number)} {currency.plural}"
+    units = _count(whole or "0", currency.name, currency.plural)
+    if not cents.strip("0"):
+        return units
+    small = _count(cents.ljust(2, "0"), currency.cent, currency.cents)
+    # "Fifty cents" alone would be taken for dollars.
+    needs_units = whole.strip("0") or (currency.cent == "cent" and currency.sign != "$")
+    return f"{units} and {small}" if needs_units else small
+
+
+def _count(number: str, singular: str, plural: str) -> str:
+    words = say_amount(number)
+    return f"{words} {singular if words == 'one' else plural}"
+
+
+MONEY = rules(
+    (rf"({_SIGN})-(?=\d)", r"-\1"),
+    (rf"({_SIGN})({NUMBER})-{_SIGN}?(?=\d)", r"\1\2 to \1"),
+    (rf"(?<![\w.,-])({NUMBER})-(?={NUMBER} ?(?:{_SIGN}|¢))", r"\1 to "),
+    (
+        r"(?<=[\d€¢])/(?=person|month|day|night|year|line|bag|passenger|hour|week|minute|GB)",
+        " per ",
+    ),
+    (
+        rf"{_MINUS}(?<![\w.,$]){_SPACED_PRICE}{_SCALE} ?"
+        rf"(?P<unit>{_SIGN}(?!\.?\d)|(?<= )(?:{_CODE})\b)",
+        _price,
+    ),
+    (
+        rf"{_MINUS}(?:\b(?P<country>{'|'.join(_COUNTRIES)})(?=\$))?"
+        rf"(?P<unit>{_SIGN}|\b(?:{_CODE})(?= )|\bRs\.?) ?{_PRICE}{_SCALE}"
+        rf"(?: (?:dollars|euros|pounds|{_CODE})\b)?",
+        _price,
+    ),
+    (rf"(?<![\w.,])({NUMBER}) ?¢", lambda m: _count(m[1], "cent", "cents")),
+    (r"(?<![\w.,])([1-9]\d?)p\b", lambda m: _count(m[1], "penny", "pence")),
+)
