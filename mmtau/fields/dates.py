@@ -127,7 +127,10 @@ def _short_year(tokens: Tokens, first: int, is_birth: bool) -> Found | None:
 def _has_short_year(tokens: Tokens, first: int, is_birth: bool) -> bool:
     """Whether three numbers are like `5/10/88`. With other marks, they may be a code."""
     day, year = tokens[first + 1 : first + 3]
-    if len(year.text) != 2 or day.gap != year.gap:
+    after = tokens[first + 3]
+    is_clock = year.gap == ":" or after.text in ("am", "pm") or tokens[first + 4].text == "m"
+    is_list = year.pause == Pause.COMMA and after.pause < Pause.COMMA
+    if len(year.text) != 2 or day.gap != year.gap or is_clock or is_list:
         return False
     return year.gap == "/" or is_birth or (year.gap in ("-", ".") and int(year.text) > LAST_DAY)
 

@@ -10,6 +10,7 @@ from mmtau.fields.vocabulary import FUNCTION_WORDS, SEPARATORS
 
 _EMAIL = re.compile(r"\w[\w.+'-]*@(?!www\.)[a-z\d-]+(\.[a-z\d-]+)*\.[a-z]{2,}")
 _DOMAIN_MARKS = {word: mark for word, mark in SEPARATORS.items() if mark in ".-"} | {"point": "."}
+_CLOCK = re.compile(r"[\d.]+[ap]\.m")  # "leaves at 8 a.m."
 _INFLECTED = re.compile(r"[a-z]{3,}(?:ed|ing|able|ible)")
 _WORDS_OF_CONTEXT = 8
 
@@ -22,7 +23,7 @@ def emails(tokens: Tokens) -> Iterator[Found]:
             found = _written_email(tokens, at)
         else:
             domain, stop = _domain(tokens, at + 1)
-            if "." not in domain:
+            if "." not in domain or _CLOCK.match(domain):
                 continue
             user, first = spelled_before(tokens, at)
             found = Found(f"{user}@{domain}", first, stop)

@@ -7,6 +7,7 @@ from mmtau.fields import cues
 from mmtau.fields.currencies import BY_WORD
 from mmtau.fields.quantities import Amount, amounts, measures
 from mmtau.fields.tokens import Found, Pause, Tokens, tokenize
+from mmtau.fields.vocabulary import UNITS
 
 
 def as_money(value: Decimal) -> str:
@@ -32,7 +33,7 @@ def price_occurrences(price: str, tokens: Tokens) -> Iterator[Found]:
         if currency:
             fits = wanted.currency in (None, currency)
         else:
-            fits = (not unit or unit in cues.AFTER_PRICE) and not _has_label(tokens, amount)
+            fits = _may_be_price(tokens, amount, unit)
         if fits:
             yield Found(as_money(amount.value), amount.first, amount.stop)
 
@@ -47,11 +48,22 @@ def _unit(tokens: Tokens, amount: Amount) -> str:
     return tokens[at].text if tokens[at].pause <= Pause.SPACE else ""
 
 
+def _may_be_price(tokens: Tokens, amount: Amount, unit: str) -> bool:
+    """Whether a number without a currency, and with that word after it, can be money."""
+    if not unit or unit in cues.AFTER_PRICE:
+        return _has_cents(amount) or not _has_label(tokens, amount)
+    is_measure = unit.endswith("s") or unit in (*UNITS, *UNITS.values(), "percent", "inch")
+    return _has_cents(amount) and not is_measure
+
+
+def _has_cents(amount: Amount) -> bool:
+    return amount.value.as_tuple().exponent == -2
+
+
 def _has_label(tokens: Tokens, amount: Amount) -> bool:
     """Whether the number names something, as in `gate 15`, `iPhone 15` or `#15`."""
     before, number = tokens[amount.first - 1], tokens[amount.first]
     if number.gap.endswith("#"):
         return True
-    has_cents = amount.value.as_tuple().exponent == -2
     follows_word = before.kind == "word" and number.pause <= Pause.SPACE
-    return follows_word and not has_cents and before.text not in cues.BEFORE_PRICE
+    return follows_word and before.text not in cues.BEFORE_PRICE

@@ -83,7 +83,9 @@ def name_stop_before(tokens: Tokens, run: Found) -> int:
 
 def respell(tokens: Tokens, run: Found, words: list[str]) -> list[str] | None:
     """The words of a name once a spelling has corrected them; None if it spells something else."""
-    if tokens[run.stop].text == "at":
+    after = tokens[run.stop]
+    breaks_off = after.pause <= Pause.SPACE and after.text not in FUNCTION_WORDS and len(words) > 1
+    if after.text == "at" or (breaks_off and after.text not in cues.LAST_NAME_LABELS):
         return None
     heard = [plain_letters(word) for word in words]
     whole = "".join(heard)

@@ -41,7 +41,8 @@ def names(tokens: Tokens) -> list[Found]:
     settled = [labelled[1]] if labelled else []
     for heard, name in corrections(tokens):
         spelled = sum(len(r.value) for r in letter_runs(tokens) if _overlap(r, name))
-        is_partial = len(heard) > 1 and spelled <= max(map(len, _words(name.value)))
+        words = _words(name.value)
+        is_partial = len(words) > 1 and spelled <= max(map(len, words))
         is_interrupted = len(heard) > 1 and not any(s.value.split() == heard for s in said)
         is_offered = any(_overlap(name, other) for other in found)
         is_new = not any(_overlap(name, other) for other in settled)

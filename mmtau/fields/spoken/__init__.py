@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from mmtau.fields.fractions import FRACTION_SIGNS
 from mmtau.fields.spoken import datetimes, identifiers, money, numbers, words
-from mmtau.fields.spoken.basics import CLOSE, OPEN, Rules, rules
+from mmtau.fields.spoken.basics import CLOSE, OPEN, apply, rules
 from mmtau.fields.spoken.layout import sentences
 
 # Before Unicode normalisation, which would make "2½" into "21⁄2" and "™" into "TM".
@@ -31,22 +31,16 @@ _NUMBERS = [
 @lru_cache(maxsize=256)
 def spoken_form(text: str) -> str:
     """What a synthesiser should be given; empty if nothing is speakable."""
-    text = unicodedata.normalize("NFKC", _apply(_SIGNS, text))
+    text = unicodedata.normalize("NFKC", apply(_SIGNS, text))
     lines = [line for line in map(_say, sentences(text)) if line]
     closed = [line if line[-1] in ".!?:;," else f"{line}." for line in lines[:-1]]
     return " ".join(closed + lines[-1:])
 
 
 def _say(line: str) -> str:
-    line = _apply(_BEFORE_NUMBERS, _apply(_CHARACTERS, line))
+    line = apply(_BEFORE_NUMBERS, apply(_CHARACTERS, line))
     line = identifiers.say_keys(words.say_places(line))
     if re.search(r"\d", line):
-        line = _apply(_NUMBERS, line)
-    line = _apply(words.WORDS, line)
+        line = apply(_NUMBERS, line)
+    line = apply(words.WORDS, line)
     return line.strip() if any(map(str.isalnum, line)) else ""
-
-
-def _apply(steps: Rules, text: str) -> str:
-    for pattern, replacement in steps:
-        text = pattern.sub(replacement, text)
-    return text

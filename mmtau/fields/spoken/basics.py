@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from mmtau.fields.vocabulary import (
     DIGITS,
@@ -10,7 +10,7 @@ from mmtau.fields.vocabulary import (
 
 Match = re.Match[str]
 Replacement = str | Callable[[Match], str]
-Rules = list[tuple[re.Pattern[str], Replacement]]
+Rules = list[tuple[str, Replacement]]
 
 _MARKS = {".": "dot", "_": "underscore", "-": "dash", "+": "plus", "@": "at", "/": "slash"}
 _MARKS |= {":": "colon", "?": "question mark", "=": "equals", "&": "and", "%": "percent"}
@@ -21,7 +21,19 @@ NUMBER = r"(?:\d{1,3}(?:,\d{3})++|\d++)(?:\.\d++)?"
 
 def rules(*pairs: tuple[str, Replacement]) -> Rules:
     """Patterns and their replacements. Each leaves words, which later rules don't touch."""
-    return [(re.compile(pattern), replacement) for pattern, replacement in pairs]
+    return list(pairs)
+
+
+def apply(steps: Rules, text: str) -> str:
+    for pattern, replacement in steps:
+        text = _compiled(pattern).sub(replacement, text)
+    return text
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    """Compiles on first use, which keeps importing the package quick."""
+    return re.compile(pattern)
 
 
 @lru_cache(maxsize=1024)
