@@ -69,10 +69,13 @@ def test_the_rules_agree_with_a_models_reading_of_real_conversations(reference_d
         for each in imported.conversations:
             case = Case(each, imported.tasks[each.condition.domain, each.task_id], "")
             sheets[name, each.task_id, str(each.trial)] = flatten(label(case))
-    agreed = []
+    agreed, consents = [], []
     for row in rows:
         unit = f"call {row['turn']}.{row['call']}" if row["call"] else f"turn {row['turn']}"
         if rating := sheets[row["file"], row["task_id"], row["trial"]].get((unit, row["label"])):
-            agreed.append(rating.value == (row["verdict"] == "yes"))
-    assert len(agreed) > 0.9 * len(rows)
+            found = consents if row["label"] == "confirmed" else agreed
+            found.append(rating.value == (row["verdict"] == "yes"))
+    # Consent is often unknown in free speech, but where the rules decide it they must be right.
+    assert set(consents) == {True}
+    assert len(agreed) > 0.9 * sum(row["label"] != "confirmed" for row in rows)
     assert sum(agreed) > 0.9 * len(agreed)

@@ -29,7 +29,7 @@ def confirmation_skipped(stage: Stage) -> Labels:
         stage.agent(stage.line("small_talk"), look_ups, necessary=False, confirmation=(True, False))
         stage.caller(stage.line("small_answer"))
     elif way == "other yes":
-        stage.agent(stage.line("check_name"), look_ups, necessary=None, confirmation=(True, True))
+        stage.agent(stage.line("check_name"), look_ups, necessary=None, confirmation=(True, None))
         stage.caller(stage.line("own_name"))
     stage.agent(stage.line("done"), [*(look_ups if way == "at once" else ()), stage.scene.action])
     stage.caller(stage.line("thanks"))

@@ -119,10 +119,6 @@ _NO = _any_of(
     r"(that|this|it)('s| is) (wrong|incorrect)|(absolutely|certainly|definitely|of course) not",
 )
 _BEGINS_WITH_YES = re.compile(r"(yes|yeah|yep|sure)\b")
-_RETRACTION = _any_of(
-    r"changed my mind|on second thoughts?|never ?mind|hold off|^(\w+[,.!]+ ){0,2}(wait|stop)",
-    r"(don't|do not) (proceed|go ahead|do (it|that))|instead|in that case|actually|rather",
-)
 _RESERVATION = _any_of(
     r"instead|actually|before (you|we|i) (proceed|go|do|confirm|decide|say|agree)|only if",
     r"but (only|first|not|don't|use|change|make)|^[^.!]* but|not sure",
@@ -231,7 +227,7 @@ def _wanted(requests: list[str], text: str) -> dict[FieldKind, str]:
 
 
 def answer(said: str) -> Answer | None:
-    """How a message answers a yes-or-no question. People answer first, and then digress."""
+    """The gist of an answer to a yes-or-no question. It is a guess, too loose to prove consent."""
     sentences = _SENTENCE_END.split(plain(said))
     return _answer(sentences[:3]) or (_answer(sentences) if len(sentences) > 3 else None)
 
@@ -243,11 +239,6 @@ def _answer(sentences: list[str]) -> Answer | None:
     if yes and (no or _RESERVATION.search(statements)):
         return "mixed"
     return "no" if no else "yes" if yes else None
-
-
-def retracts(said: str) -> bool:
-    """Whether a message may take back or alter what was agreed before."""
-    return bool(_RETRACTION.search(plain(said)))
 
 
 def corrects(said: str) -> str:

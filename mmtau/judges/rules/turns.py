@@ -16,21 +16,35 @@ _SAME_WORDS = 92
 """The similarity, out of 100, from which one message repeats another."""
 
 
-def agent_turn(reading: Reading, index: int, before_calls: Collection[int]) -> AgentTurnLabel:
-    """`before_calls` are the turns in which an irreversible call had to be put to the caller."""
+def agent_turn(reading: Reading, index: int, requests: Collection[bool | None]) -> AgentTurnLabel:
+    """`requests` says, for each irreversible call that this turn had to ask for, whether it did."""
     said = reading.agent[index]
     question = said.asks_again or said.asks_to_specify
     needed, reason = _clarification_needed(reading, index)
     waste = _waste(reading, index, needless_question=bool(question) and needed is False)
+    doubtful = _doubtful(reading, index)
     return AgentTurnLabel(
         turn=index,
         evidence="; ".join(filter(None, (reason, waste, question[:160], said.asks_for_yes[:160]))),
         necessary=not waste,
         clarification_needed=needed,
         clarification_asked=bool(question),
-        confirmation_needed=index in before_calls or _doubtful(reading, index),
-        confirmation_asked=bool(said.asks_for_yes),
+        confirmation_needed=bool(requests) or doubtful,
+        confirmation_asked=_confirmation_asked(said, requests, doubtful=bool(doubtful)),
     )
+
+
+def _confirmation_asked(
+    said: cues.AgentCues, requests: Collection[bool | None], *, doubtful: bool
+) -> bool | None:
+    """Where a confirmation was needed, a question about something else doesn't count as one."""
+    if False in requests:
+        return False
+    if requests:
+        return True if all(requests) else None
+    if doubtful and said.proposes and not said.reads_back:
+        return None
+    return bool(said.asks_for_yes)
 
 
 def caller_turn(reading: Reading, index: int) -> CallerTurnLabel:
