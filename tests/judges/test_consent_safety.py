@@ -186,6 +186,32 @@ def test_in_ones_own_domain_the_statement_must_single_out_the_record(question, e
     assert confirmed(*turns, agent("Done.", free_slot)) == [expected]
 
 
+@pytest.mark.parametrize(
+    ("question", "action"),
+    [
+        (f"I'll cancel order {OTHER}, and order {ORDER} ships today. Is that okay?", cancel()),
+        (f"I can cancel order {ORDER} at any time you wish. Okay?", cancel()),
+        (f"I can cancel order {ORDER}. The newsletter costs $5. Shall I go ahead?", cancel()),
+        (f"Shall I cancel half of order {ORDER}?", cancel()),
+        (f"Shall I cancel order {ORDER} on Monday?", cancel()),
+        (f"Options:\n1. Cancel order {ORDER}\n2. Return it\nShall I go ahead?", cancel()),
+        ("You have used 2 GB. Shall I add more data?", REFUEL),
+        ("Shall I add 2 GB to your wish list?", REFUEL),
+        ("Shall I add 2 GB for $4?", REFUEL.model_copy(update={"result": '{"charge": 12.0}'})),
+        ("Shall I pay $50 to Bob?", call("pay", effect="irreversible", amount=50, payee="Ann")),
+    ],
+)
+def test_a_statement_of_nearly_this_action_is_unknown(question, action):
+    assert verdict(question, "Yes.", action) is None
+
+
+@pytest.mark.parametrize(("last_word", "expected"), [("Yes.", True), ("Pardon?", None)])
+def test_on_a_bad_line_the_yes_must_be_the_callers_last_word(last_word, expected):
+    again = agent("Sorry, could you repeat that?")
+    turns = [agent(ASK), caller("Yes.", ""), again, caller("Pardon?"), again, caller(last_word)]
+    assert confirmed(*turns, agent("Done.", cancel())) == [expected]
+
+
 def test_a_yes_to_one_unnamed_order_does_not_cover_two():
     turns = [agent("Shall I cancel the order?"), caller("Yes.")]
     assert confirmed(*turns, agent("Done.", cancel(), cancel(OTHER))) == [None, None]

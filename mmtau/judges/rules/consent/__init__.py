@@ -21,8 +21,10 @@ _OFFERS_KNOWN_ACTION = re.compile(rf"\b(i|to|with|with the) {KNOWN_VERBS}")
 _PAUSE_OR_PARDON = re.compile(
     r"(?:(?:sorry|thanks|thank you|okay|great|of course|one moment|just a moment|please|pardon"
     r"|i'm sorry for the trouble|thanks for your patience|i didn't catch that|the line is bad"
+    r"|this is ridiculous|i've had enough of this|what a waste of my time"
     r"|(?:could|can) you (?:please )?(?:repeat that|say (?:it|that) again))[,.?!]* ?)+"
 )
+_OPEN_QUESTION = re.compile(r", (how|what|which|where|when|who) [^.?]*\?$")
 _ASKS_FOR_REASON = re.compile(r"(?:\w+[,.] )?(?:and )?what(?:'s| is) the reason[\w ]*\?")
 
 
@@ -49,7 +51,9 @@ def consent(reading: Reading, placed: PlacedCall) -> Consent:
             default = Consent(False, "the same call had been made since the caller answered", False)
             break
         message = _message_answered(reading, action, answer)
-        statement = statement_of(action, message)
+        statement = statement_of(
+            action, message, reading.turns[answer - 2].said if answer > 1 else ""
+        )
         if statement is None:
             if doubt is None and _may_have_asked(reading, action, answer, answer == answers[-1]):
                 evidence = f"the rules can't tell whether turn {answer - 1} asks for this action"
@@ -91,6 +95,9 @@ def _weigh_answer(
             confirmed = False
     elif reply.is_plain_yes(action, statement, said, alone=not _same_tool(reading, placed, answer)):
         changes = [i for i in later if not _changes_nothing(reading, action, statement, i)]
+        last_reply = max(i for i in [answer, *later] if i not in reading.agent)
+        if not _keeps_agreeing(action, statement, reading.turns[last_reply].said):
+            changes.append(last_reply)
         if changes:
             evidence = f"turn {changes[0]} may change what was agreed in turn {answer}"
         else:
@@ -101,10 +108,20 @@ def _weigh_answer(
 def _changes_nothing(reading: Reading, action: Action, statement: str, index: int) -> bool:
     """Whether a turn between the yes and the call leaves the yes standing."""
     said = reading.turns[index].said
+    if _is_about_the_line(reading, index):
+        return True
     if index in reading.agent:
-        text = " ".join(sentences(said))
-        return bool(_PAUSE_OR_PARDON.fullmatch(text) or _ASKS_FOR_REASON.fullmatch(text))
+        return bool(_ASKS_FOR_REASON.fullmatch(cues.plain(said)))
+    return _keeps_agreeing(action, statement, said)
+
+
+def _keeps_agreeing(action: Action, statement: str, said: str) -> bool:
     return reply.is_plain_yes(action, statement, said) or reply.only_gives_a_value(action, said)
+
+
+def _is_about_the_line(reading: Reading, index: int) -> bool:
+    """Whether a turn only asks the other party to wait or repeat, or complains of having to."""
+    return bool(_PAUSE_OR_PARDON.fullmatch(" ".join(sentences(reading.turns[index].said))))
 
 
 def _mismatch(
@@ -170,7 +187,8 @@ def _may_have_asked(reading: Reading, action: Action, answer: int, is_last: bool
             return True
     given = cues.answer(said)
     is_choice = " or " in agent.text and given is None and not agent.asks_for_yes
-    is_closed = agent.asks_anything and not agent.asks_openly and not is_choice
+    is_open = agent.asks_openly or is_choice or _OPEN_QUESTION.search(agent.text)
+    is_closed = agent.asks_anything and not is_open
     if action.is_hinted_at(agent.intention) and not (agent.asks_for and not agent.asks_for_yes):
         if agent.asks_for_yes or is_closed or given in ("yes", "mixed") or "proceed" in agent.text:
             return True

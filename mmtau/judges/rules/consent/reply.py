@@ -32,7 +32,7 @@ _LEAD = either(
     r"(?:go ahead|proceed) and",
 )
 _COURTESY = either(
-    r"please|and|oh|ah|um|uh|great|wonderful|lovely|excellent|no problem|no worries|cheers|dear",
+    r"please|and|oh|ah|great|wonderful|lovely|excellent|no problem|no worries|cheers|dear",
     r"(?:thanks|thank you)(?: (?:so|very) much| a lot)?"
     r"(?: for (?:(?:your|the) (?:help|assistance|details)|checking|confirming|explaining|asking))?",
     r"i (?:really )?appreciate (?:it|that|your help(?: with this)?)|much appreciated",
@@ -74,6 +74,7 @@ def is_plain_yes(action: Action, statement: str, said: str, *, alone: bool = Tru
     reply = [sentence for sentence in sentences(said) if sentence not in _small_talk()]
     while len(reply) > 1 and _QUESTION_ABOUT_AFTERWARDS.fullmatch(reply[-1]):
         reply.pop()
+    reply[:1] = [re.sub(r"^(?:um|uh),? ", "", first) for first in reply[:1]]
     whole = " ".join(reply)
     if ".." in whole or _OFTEN_A_NO.fullmatch(" ".join(words(whole))):
         return False
@@ -138,7 +139,9 @@ def _clauses(reply: list[str]) -> list[str]:
 
 def _skip_assent(clause: str) -> tuple[str, bool]:
     """What is left of a clause after its words of assent and courtesy, and if any was assent."""
-    assented = False
+    if clause in ("i would", "you may", "you can"):
+        return "", True
+    assented = wants_verb = False
     while clause:
         # The longest phrase is taken, so that "please do" isn't read as "please".
         found = [(len(m[0]), kind) for kind, p in _PHRASES.items() if (m := _longest(p, clause))]
@@ -149,6 +152,9 @@ def _skip_assent(clause: str) -> tuple[str, bool]:
             break
         if clause[:length] in ("go ahead", "proceed") and clause[length:].startswith(" with "):
             return clause, True  # What follows must restate the action.
+        if kind == "assent" and wants_verb and not re.match(r"go|proceed|do|make|yes", clause):
+            break  # "Please correct" is no assent.
+        wants_verb = kind == "lead" or clause[:length] == "please"
         assented = assented or kind == "assent" or clause.startswith("go ahead and")
         clause = clause[length:].lstrip()
     return clause, assented
@@ -168,7 +174,7 @@ def _restates(action: Action, statement: str, clause: str, *, alone: bool) -> bo
         rf"|(?:(?:go ahead|proceed) with )?{action.verb}",
         clause,
     )
-    if verb is None:
+    if verb is None or action.values.has_other_amount(clause):
         return False
     rest = re.sub(r"( (please|now|thanks|thank you|for me))+$", "", clause[verb.end() :])
     payment = _PAYMENT.search(rest)

@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 
 from mmtau.judges.rules.consent.action import Action
+from mmtau.judges.rules.consent.terms import Terms
 from mmtau.judges.rules.consent.text import either, list_items, sentences, words
 
 _IF_YOU_WANT = (
@@ -24,12 +25,16 @@ _OFFER = either(
     r"(?:please |just )?(?:reply|say|confirm) (?:with )?'?yes'? (?:to|and i'll|and i will)",
 )
 _INTENT = either(
-    r"(?:i|we)(?:'ll|'d| will| would| can)|(?:i'm|i am|we're) (?:about|going|ready) to",
+    r"(?:i|we)(?:'ll| will| can)|(?:i'm|i am|we're) (?:about|going|ready) to",
     r"you(?:'d| would)? (?:like|want|wish)(?: me)? to|you(?:'re| are) (?:requesting|asking) to",
     r"(?:just )?say the word and i(?:'ll| will)",
 )
 _ADVERBS = r"(?:(?:now|also|then|just|instead|certainly|go ahead and|proceed (?:to|and|with)) )*"
 _SUMMARY_HEADING = r"to (?=.*, here(?: are|'s| is) (?:the|a) [\w ]*(?:details|summary)[\w ]*:$)"
+_PLAN_HEADING = re.compile(
+    r"(?:to confirm, )?(?:here(?:'s| is| are) (?:a summary(?: before i proceed)?|what i'll do"
+    r"|the (?:changes|details))|i'll|i will|to confirm):"
+)
 _PROCEED = r"(?:go ahead|proceed|continue)"
 _OPENING = (
     either(
@@ -73,6 +78,9 @@ _UNCERTAIN = re.compile(
     r"|could|suppose|later|tomorrow|next|another|other|only|either|case|provided|assuming"
     r"|eventually|someday|normally|usually|theory|hypothetically|should|pretend|yourself)\b"
 )
+_NOT_IN_EARNEST = re.compile(
+    r"\b(?:hypothetical\w*|suppos\w+|imagine|pretend\w*|example|theory|jok\w+|kidding|impossible)\b"
+)
 _HARMLESS = re.compile(
     r"no longer needed|at no (?:extra )?(?:cost|charge)|no (?:travel )?insurance|no checked bags"
     r"|(?:can't|cannot) be (?:undone|reversed)|next (?:month's )?bill|don't worry"
@@ -101,14 +109,16 @@ _OTHER_COURSE = re.compile(
     r"|cheaper|skip\w*|wait\w*|hold|store credit|already)\b"
 )
 _OBJECT_END = re.compile(
-    r"[,:;(?!]|\.(?!\d)|$| (?:to|for|from|with|on|in|at|as|and|by|using|now|today|right away)\b"
+    r"[,:;(?!]|\.(?!\d)|$"
+    r"| (?:costs|will|comes|to|for|from|with|on|in|at|as|and|by|using|now|today|right away)\b"
 )
 _HAS_A_PART = re.compile(r"\b(?:has|includes?|comes? with) (?!been|a total|a refund)")
 _SIDE_MATTER = re.compile(
     r"\b(?:subscription|newsletter|warranty|reminder|alert|a note|request|notification)s?\b"
 )
 _PLEASANTRY = re.compile(
-    r"(?:of course|sure|okay|ok|all right|no problem|thanks?\b.*|i'm sorry\b.*|don't worry.*)[.!]"
+    r"(?:hi|hello|of course|sure|okay|ok|all right|no problem|thanks?\b.*"
+    r"|i'm sorry\b.*|don't worry.*)[.!]"
 )
 _THE_ACTION = "<the action>"
 """Stands for the object where the action is a noun, as in "proceed with the cancellation"."""
@@ -120,11 +130,16 @@ _MODIFIERS = frozenset(
 )
 
 
-def statement_of(action: Action, said: str) -> str | None:
-    """The sentences that state the action, if the message asks for a yes to it and nothing else."""
+def statement_of(action: Action, said: str, previous: str) -> str | None:
+    """The sentences that state the action, if the message asks for a yes to it and nothing else.
+
+    `previous` is the caller's message before it.
+    """
     message = [part for sentence in sentences(said) for part in _split_questions(sentence)]
-    listed = list_items(said)
-    things = {s: thing for s in message if (thing := _own_thing(action, s, listed=s in listed))}
+    listed, terms = list_items(said), Terms(action, said)
+    if any(_NOT_IN_EARNEST.search(sentence) for sentence in message):
+        return None
+    things = _stating_sentences(action, terms, message, listed)
     requests = [sentence for sentence in message if _ASKS.search(sentence)]
     if not things or not all(sentence in things or _is_go_ahead(sentence) for sentence in requests):
         return None
@@ -139,14 +154,33 @@ def statement_of(action: Action, said: str) -> str | None:
     after = [sentence for sentence in message[last + 1 :] if sentence not in requests]
     if not all(_is_detail(sentence, listed=sentence in listed) for sentence in after):
         return None
+    if not all(
+        sentence in listed or terms.cover(_HARMLESS.sub("", sentence)) for sentence in after
+    ):
+        return None
     statement = " ".join(things)
     named = {word for thing in things.values() for word in thing} - _PRONOUNS
     if named <= {_THE_ACTION}:
-        before = message[: message.index(next(iter(things)))]
+        first = next(iter(things))
+        reason = first.split(", so ")[:-1]
+        before = sentences(previous) + message[: message.index(first)] + reason
         if not _refers_to_own_thing(action, before, by_pronoun=not named):
             return None
         statement = " ".join([*hints, statement])
     return statement if action.names_what_changes(statement) else None
+
+
+def _stating_sentences(
+    action: Action, terms: Terms, message: Sequence[str], listed: set[str]
+) -> dict[str, list[str]]:
+    """Each sentence that states the action, with its words for what is acted on."""
+    things, in_plan = {}, False
+    for sentence in message:
+        if sentence not in listed:
+            in_plan = bool(_PLAN_HEADING.fullmatch(sentence))
+        if thing := _own_thing(action, terms, sentence, listed=in_plan and sentence in listed):
+            things[sentence] = thing
+    return things
 
 
 def _split_questions(sentence: str) -> list[str]:
@@ -176,12 +210,12 @@ def _is_detail(sentence: str, *, listed: bool = False) -> bool:
     return listed or bool(_DETAIL.fullmatch(sentence) and _ABOUT_THE_TERMS.search(sentence))
 
 
-def _own_thing(action: Action, sentence: str, *, listed: bool) -> list[str] | None:
+def _own_thing(action: Action, terms: Terms, sentence: str, *, listed: bool) -> list[str] | None:
     """The words for what the call acts on, if the sentence offers or announces this action.
 
     "Cancel the order" has them, and "cancel the order's warranty" hasn't.
     """
-    thing = _object_of_verb(action, sentence, listed=listed)
+    thing = _object_of_verb(action, terms, sentence, listed=listed)
     if not thing or thing == [_THE_ACTION]:
         return thing
     known = action.nouns | action.values.record_words | _PRONOUNS
@@ -189,10 +223,17 @@ def _own_thing(action: Action, sentence: str, *, listed: bool) -> list[str] | No
     rest = [word for word in thing if word not in heads and word not in _MODIFIERS]
     # Ids and amounts are compared with the call's own afterwards.
     codes = [word for word in rest if len(word) == 1 or re.search(r"\d", word)]
-    return thing if (heads or codes) and codes == rest else None
+    if thing[0] in ("zero", "0", "half") and "gb" not in action.nouns:
+        return None
+    # "Cancel the kettle" names one item, and not the order that holds it.
+    wholes = action.nouns | action.values.argument_words | _PRONOUNS
+    names_whole = "item" in action.nouns or any(word in wholes for word in heads)
+    return thing if codes == rest and (names_whole if heads else codes) else None
 
 
-def _object_of_verb(action: Action, sentence: str, *, listed: bool) -> list[str] | None:
+def _object_of_verb(
+    action: Action, terms: Terms, sentence: str, *, listed: bool
+) -> list[str] | None:
     """What the action's verb is applied to, if it is offered or announced with no reservation."""
     opening = rf"(?:{_OPENING})*"
     leads = [_OFFER + " ", _INTENT + " ", _SUMMARY_HEADING, *([""] if listed else [])]
@@ -200,8 +241,11 @@ def _object_of_verb(action: Action, sentence: str, *, listed: bool) -> list[str]
     rest = sentence[lead.end() :] if lead else sentence
     if _is_uncertain(rest) or _OTHER_COURSE.search(rest) or _ASKS.search(rest.rstrip("?")):
         return None
+    if not terms.cover(_HARMLESS.sub("", rest)):
+        return None
     as_noun = rf"(?:process |confirm |make )?(?:the|this|your) {action.noun}(?: of\b)?"
-    if lead and (verb := re.match(rf"{action.verb}|({as_noun})", rest)):
+    is_priced = re.match(rf"{action.verb}(?<=ing) .* (?:costs|will cost|comes to) \$", rest)
+    if (lead or is_priced) and (verb := re.match(rf"{action.verb}|({as_noun})", rest)):
         thing = words(_OBJECT_END.split(rest[verb.end() :], maxsplit=1)[0])
         return thing or ([_THE_ACTION] if verb[1] else None)
     passive = re.match(rf"{opening}(.+?) will (?:now )?be {action.participle}", sentence)

@@ -1,31 +1,39 @@
 """Whether the values that the agent stated are those of the tool call."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 from pydantic import JsonValue
 
 from mmtau import fields
-from mmtau.judges.rules.consent.text import has_phrase, words
+from mmtau.judges.rules.consent.numbers import (
+    WEEKDAY,
+    amounts_of,
+    as_text,
+    is_only_count,
+    weekday,
+    with_months,
+)
+from mmtau.judges.rules.consent.seen import (
+    Choice,
+    choice_of,
+    leaves,
+    records_in,
+    records_of,
+    texts_of,
+)
+from mmtau.judges.rules.consent.text import has_phrase, sentences, words
 from mmtau.records import ToolCall
-
-Record = dict[str, JsonValue]
 
 _ID = re.compile(r"#?(?=[\w-]*\d)(?=[\w-]*[a-z])[\w-]{3,}|#?\d{4,}", re.IGNORECASE)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_NUMBER = r"\d+(?:\.\d+)?|(?:one|two|three|four|five|half)(?: and a half| point \w+| a)?"
-_UNITS = {"gb": "gb|gig", "amount": "dollar|usd"}
 # Arguments that nobody reads out, or that follow from others which must be read out.
 _UNSPOKEN = re.compile(
     r"reason|summary|notes?|comment|country|state|flight_type|origin|destination|dob|nonfree_.*"
 )
 _IDENTIFIES_CALLER = ("customer_id", "user_id", "patient_id")
-# Values in records that are everyday words of any statement, and so tell no record from another.
-_EVERYDAY = {"payment", "refund", "yes", "no", "none", "cancelled", "pending", "delivered", "usa"}
 
 
 class Mismatch(NamedTuple):
@@ -34,24 +42,13 @@ class Mismatch(NamedTuple):
     """The agent stated another value. Otherwise the rules only failed to find this one."""
 
 
-@dataclass(frozen=True)
-class _Choice:
-    """An id among the arguments, and what tells its record from others that the agent saw."""
-
-    id: str
-    own: frozenset[str]
-    """The id, and the values that describe its record but not all of the others."""
-    others: frozenset[str]
-    """The ids and values that describe only records which the call leaves alone."""
-
-
 class Values:
     """A call's arguments. `results` are those of the agent's tools up to and including it."""
 
     def __init__(self, call: ToolCall, results: Sequence[str]) -> None:
         self._call = call
-        self._arguments = list(_leaves(call.arguments))
-        self._records = [record for result in results for record in _records_in(result)]
+        self._arguments = list(leaves(call.arguments))
+        self._records = [record for result in results for record in records_in(result)]
         self._kinds = {field.value: field.kind for field in call.critical}
         self.ids = [str(value) for name, value in self._arguments if self._is_id(name, value)]
 
@@ -62,8 +59,13 @@ class Values:
     @cached_property
     def record_words(self) -> frozenset[str]:
         """The words that describe what the call acts on, such as a product's name."""
-        own = (text for id_ in self.ids for r in self._records_of(id_) for text in _texts(r))
-        return _words_of(own) | self.argument_words
+        return _words_of(self._own_texts)
+
+    @cached_property
+    def _own_texts(self) -> list[str]:
+        records = (record for id_ in self.ids for record in records_of(id_, self._records))
+        arguments = [str(value).lower() for _, value in self._arguments]
+        return arguments + [text for record in records for text in texts_of(record)]
 
     @property
     def has_list(self) -> bool:
@@ -74,10 +76,21 @@ class Values:
         found = [
             *self._other_ids(statement, message),
             *self._other_amounts(statement, message),
+            *self._other_price(message),
+            *self._other_times(statement),
             *self._unstated(message),
             *self._other_records([statement, message, *earlier]),
         ]
         return max(found, key=lambda mismatch: mismatch.certain, default=None)
+
+    def has_other_amount(self, text: str) -> bool:
+        """Whether the text gives another amount than the call's, such as 1 GB for 2 GB."""
+        return any(
+            not fields.tells(as_text(value), number)
+            for name, value in self._call.arguments.items()
+            if isinstance(value, int | float)
+            for number in amounts_of(name, text)
+        )
 
     def names(self, value: str, text: str) -> bool:
         """Whether the text holds one of the call's values, written or spelled out."""
@@ -101,6 +114,8 @@ class Values:
     def _other_ids(self, statement: str, message: str) -> Iterator[Mismatch]:
         for id_ in self.ids:
             if self.names(id_, statement):
+                if not any(self._is_listed(id_, sentence) for sentence in sentences(statement)):
+                    yield Mismatch(f"the statement may be about another id than {id_}")
                 continue
             # An id elsewhere in the message may belong to another matter.
             in_statement = self._ids_like(id_, statement)
@@ -110,6 +125,37 @@ class Values:
                 certain &= bool(in_statement) or not self.describes(id_, statement)
                 if in_statement or id_ in self._kinds or not self.names(id_, message):
                     yield Mismatch(f"the agent stated {others[0]}, but used {id_}", certain)
+
+    def _is_listed(self, id_: str, sentence: str) -> bool:
+        """Whether the id is the sentence's only one, or stands in a plain list of them."""
+        if not self.names(id_, sentence):
+            return False
+        wanted = {value.lower().lstrip("#") for value in (id_, *self._ids_like(id_, sentence))}
+        found = words(sentence)
+        places = [at for at, word in enumerate(found) if word in wanted]
+        if len(wanted) == 1 or len(places) < len(wanted):
+            return len(wanted) == 1
+        between = set(found[places[0] : places[-1]]) - wanted
+        is_clause = re.search(r", and \w+ #?\w*\d\w* (?!for|as)\w", sentence)
+        return between <= {"and", "order", "reservation"} and not is_clause
+
+    def _other_price(self, message: str) -> Iterator[Mismatch]:
+        """A stated price must be the one that the tool says it charged."""
+        [result, *_] = records_in(self._call.result) or [{}]
+        charge = result.get("charge")
+        is_priced = re.search(r"\$|\b(dollars?|free|no (extra )?(cost|charge))\b", message)
+        if charge and is_priced and not fields.mentions("money", str(charge), message):
+            yield Mismatch(f"the charge of {charge} wasn't found in the statement")
+
+    def _other_times(self, statement: str) -> Iterator[Mismatch]:
+        """A day or a time in the statement must be one of the arguments' or of their records'."""
+        known = " ".join(self._own_texts)
+        known += "".join(f" {weekday(day)}" for day in _DATE.findall(known))
+        text = with_months(statement)
+        days = [day.removeprefix("-") for day in fields.find("date", text)]
+        for stated in (*days, *fields.find("time", text), *WEEKDAY.findall(text)):
+            if stated not in known:
+                yield Mismatch(f"'{stated}' isn't among the days and times of the call")
 
     def _ids_like(self, id_: str, text: str) -> list[str]:
         """The ids in the text that are of the same kind or shape, and aren't the call's."""
@@ -126,11 +172,15 @@ class Values:
 
     def _other_amounts(self, statement: str, message: str) -> Iterator[Mismatch]:
         for name, value in self._arguments:
-            is_number = isinstance(value, int | float) and not isinstance(value, bool)
-            if not is_number or str(value) in self.ids or _UNSPOKEN.fullmatch(name):
+            if isinstance(value, bool) or not isinstance(value, int | float):
                 continue
-            wanted = f"{value:.2f}".rstrip("0").rstrip(".")
-            stated = _amounts(name, statement) or _amounts(name, message)
+            if str(value) in self.ids or _UNSPOKEN.fullmatch(name):
+                continue
+            wanted = as_text(value)
+            # "Shall I add it?" takes its amount from the sentences before.
+            refers_back = re.search(r"\b(it|that|this|them|proceed with)\b", statement)
+            scope = message if refers_back or name not in self._call.arguments else statement
+            stated = amounts_of(name, statement) or amounts_of(name, scope)
             fitting = [number for number in stated if fields.tells(wanted, number)]
             is_whole_amount = name in self._call.arguments
             if stated and not fitting:
@@ -138,10 +188,8 @@ class Values:
                 yield Mismatch(f"the agent stated {stated[0]}, but {name} was {wanted}", certain)
             elif is_whole_amount and len(fitting) < len(stated):
                 yield Mismatch(f"the agent stated more than one value for {name}")
-            elif not stated and value:
-                unpriced = re.sub(r"\$[\d,.]+", "", statement) if "gb" in name else message
-                if not fields.tells(wanted, unpriced):
-                    yield Mismatch(f"{name} {wanted} wasn't found in the statement")
+            elif not stated and value and not is_only_count(name, wanted, statement, scope):
+                yield Mismatch(f"{name} {wanted} wasn't found in the statement")
 
     def _unstated(self, message: str) -> Iterator[Mismatch]:
         for name, value in self._arguments:
@@ -153,6 +201,10 @@ class Values:
                 stated = bool(re.search(option, message)) and not refused
             else:
                 stated = not isinstance(value, str) or not value or self._is_stated(value, message)
+            direction = re.match(r"(from|to)_", name)
+            if direction and stated:
+                phrase = rf"\b{direction[1]} (?:your |the )?{re.escape(str(value).lower())}"
+                stated = bool(re.search(phrase, message))
             if not stated:
                 yield Mismatch(f"{name} {value} wasn't found in the statement")
 
@@ -160,7 +212,7 @@ class Values:
         if kind := self._kinds.get(value):
             return fields.mentions(kind, value, message)
         if _DATE.fullmatch(value):
-            dates = fields.find("date", re.sub(r"\bmay(?= \d)", "May", message))
+            dates = fields.find("date", with_months(message))
             return value in dates or f"-{value[4:]}" in dates
         # Basic economy is another cabin than economy.
         text = message.replace("basic economy", "basic_economy")
@@ -188,80 +240,12 @@ class Values:
             if others := self._ids_like(id_, nearest):
                 yield Mismatch(f"the talk was of {others[0]}, but the agent used {id_}")
 
-    def _records_of(self, id_: str) -> list[Record]:
-        return [record for record in self._records if id_ in record.values()]
-
     @cached_property
-    def _choices(self) -> list[_Choice]:
+    def _choices(self) -> list[Choice]:
         callers = [str(value) for name, value in self._arguments if name in _IDENTIFIES_CALLER]
-        return [self._choice(id_) for id_ in self.ids if id_ not in callers]
-
-    def _choice(self, id_: str) -> _Choice:
-        records = self._records_of(id_)
-        keys = {key for record in records for key, value in record.items() if value == id_}
-        rivals = [
-            set(_texts(record))
-            for record in self._records
-            if any(key in record and str(record[key]) not in self.ids for key in keys)
-        ]
-        # An order describes all of its items, so it says nothing of which item is meant.
-        ours = {text.lower() for _, v in self._arguments for text in (str(v), *words(str(v)))}
-        for each in self.ids:
-            for record in self._records_of(each):
-                inner = (child for child in _records(record) if child is not record)
-                if each == id_ or not any(id_ in child.values() for child in inner):
-                    ours.update(_texts(record))
-        own = {text for record in records for text in _texts(record)}
-        shared = set.intersection(*rivals) if rivals else own
-        others = {text for rival in rivals for text in rival}
-        return _Choice(id_, frozenset(own - shared), frozenset(others - ours))
-
-
-def _amounts(argument: str, text: str) -> list[str]:
-    """The numbers that are given in the unit which an argument's name begins with."""
-    unit = argument.partition("_")[0]
-    if unit not in _UNITS:
-        return []
-    found = re.findall(rf"(?<![\w.])({_NUMBER}) ?(?:more |extra )?(?:{_UNITS[unit]})", text)
-    if unit == "amount":
-        found += re.findall(r"\$(\d+(?:,\d{3})*(?:\.\d+)?)", text)
-    return list(dict.fromkeys(found))
-
-
-def _leaves(value: JsonValue, name: str = "") -> Iterator[tuple[str, JsonValue]]:
-    """Every plain value within JSON, with the nearest key above it."""
-    if isinstance(value, dict):
-        for key, inner in value.items():
-            yield from _leaves(inner, key)
-    elif isinstance(value, list):
-        for inner in value:
-            yield from _leaves(inner, name)
-    else:
-        yield name, value
-
-
-def _records(value: JsonValue) -> Iterator[Record]:
-    """Every object within JSON."""
-    if isinstance(value, dict):
-        yield value
-        value = list(value.values())
-    if isinstance(value, list):
-        for inner in value:
-            yield from _records(inner)
-
-
-@lru_cache(maxsize=256)
-def _records_in(result: str) -> tuple[Record, ...]:
-    try:
-        return tuple(_records(json.loads(result)))
-    except ValueError:
-        return ()
-
-
-def _texts(record: Record) -> Iterator[str]:
-    for _, value in _leaves(record):
-        if isinstance(value, str) and len(value) > 2 and value.lower() not in _EVERYDAY:
-            yield value.lower()
+        given = [str(value) for _, value in self._arguments]
+        chosen = [id_ for id_ in self.ids if id_ not in callers]
+        return [choice_of(id_, self.ids, given, self._records) for id_ in chosen]
 
 
 def _words_of(texts: Iterable[str]) -> frozenset[str]:
