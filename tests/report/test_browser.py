@@ -7,11 +7,11 @@ import pytest
 from playwright.sync_api import expect
 
 from mmtau.experiment.store import write_run
-from mmtau.records import IrreversibleCallLabel, PersonaNote, Profile
+from mmtau.records import Criterion, Ending, Grade, IrreversibleCallLabel, PersonaNote, Profile
 from mmtau.report.sheet import COLUMNS, QUESTIONS
 from mmtau.report.sheet_reading import keep_sheets
 from tests.support.browser import CHROMIUM, chromium
-from tests.support.conversations import TEXT, VOICE
+from tests.support.conversations import TEXT, VOICE, varied
 from tests.support.runs import CLIP, HOSTILE, MISHEARD, NUMBER, call, calls, paired_run, store_run
 
 LOST, KEPT = call(2, False, VOICE).id, call(0, True, VOICE).id
@@ -238,3 +238,38 @@ def test_a_narrow_dark_screen_needs_no_sideways_scrolling_and_repaints_the_plots
     finally:
         tab.set_viewport_size(size)
         tab.emulate_media(color_scheme="light")
+
+
+def test_an_unconfirmed_call_before_an_outage_can_be_opened_after_the_resume(
+    visit, reported, tmp_path
+):
+    hasty = call(0, True, VOICE, asks=False)
+    spoiled = varied(hasty, grade=None, ending=Ending.INFRASTRUCTURE_ERROR)
+    store_run(tmp_path, [call(0), spoiled])
+    page = visit(reported(store_run(tmp_path, [call(0, True, VOICE)])))
+    expect(page.locator(".scoreboard")).to_contain_text("1 redone")
+    page.get_by_role("link", name="Review these calls").click()
+    expect(tasks(page)).to_have_count(1)
+    tasks(page).locator("a").click()
+    expect(page.locator(".eyebrow", has_text=f"{hasty.id}-a1")).to_be_visible()
+    expect(page.locator(".call").first).to_contain_text("it ended in an outage")
+    expect(page.locator(".call").first).to_contain_text("irreversible call: unconfirmed")
+
+
+def test_the_grade_shows_the_graders_reasoning_and_what_was_not_graded(visit, reported, tmp_path):
+    def assertion(met, reason=""):
+        return Criterion(
+            part="NL_ASSERTION", description="It apologises", met=met, counts=True, reason=reason
+        )
+
+    grades = {
+        "It says sorry.": Grade(success=True, criteria=(assertion(True, "It says sorry."),)),
+        HOSTILE[:37]: Grade(success=False, criteria=(assertion(False, HOSTILE),)),
+        "No grader decided it.": Grade(success=True, criteria=(assertion(None),)),
+        "Not graded: the task has nothing to check.": None,
+    }
+    held = [varied(call(task), grade=grade) for task, grade in enumerate(grades.values())]
+    reported(store_run(tmp_path, held))
+    for conversation, shown in zip(held, grades, strict=True):
+        page = visit(tmp_path, f"#conversations?open={conversation.id}")
+        expect(page.locator(".grade")).to_contain_text(shown)

@@ -62,3 +62,9 @@ def test_an_error_needs_most_judges_who_may_place_it_a_turn_apart():
 def test_an_error_stays_when_judges_differ_on_what_became_of_it(outcomes, agreed):
     [error] = majority([Labels(errors=(error_label(1, *seen),)) for seen in outcomes]).errors
     assert (error.noticed_at, error.repaired_at) == agreed
+
+
+def test_a_judge_that_does_not_look_for_errors_has_no_vote_on_them():
+    seeing, blind = Labels(errors=(error_label(1),)), Labels()
+    assert majority([seeing, blind, blind]).errors == seeing.errors
+    assert majority([blind, blind]).errors is None
