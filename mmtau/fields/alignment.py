@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mmtau.fields import quantities
 from mmtau.fields.addresses import ABBREVIATED, written_out
+from mmtau.fields.currencies import BY_SIGN, BY_WORD
 from mmtau.fields.dates import dates
 from mmtau.fields.fractions import FRACTION_SIGNS
 from mmtau.fields.keypad import keys
@@ -43,7 +44,16 @@ _CONTRACTIONS = {
     "'d": "would",
 }
 _TAKE_IS = word_set("its thats whats theres heres hes shes")
-_ENDS_OF_RANGES = {*WEEKDAYS, *WEEKDAYS.values(), *MONTH_NUMBERS, "am", "pm", "dollars", "$"}
+_ENDS_OF_RANGES = {
+    *WEEKDAYS,
+    *WEEKDAYS.values(),
+    *MONTH_NUMBERS,
+    *BY_WORD,
+    *BY_SIGN,
+    "am",
+    "pm",
+    "oclock",
+}
 _STARTS_PHRASE = {"noon", "half", *FRACTION_SIGNS}
 _SPECIAL = {*_UNSAID, *_SAME_WORDS, *_TAKE_IS, "to"}
 

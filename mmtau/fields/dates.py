@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from mmtau.fields import cues
+from mmtau.fields.fractions import is_common
 from mmtau.fields.spelling import counts, stands_alone
 from mmtau.fields.tokens import Found, Pause, Tokens
 from mmtau.fields.vocabulary import MONTH_NUMBERS
@@ -135,12 +136,27 @@ def _has_short_year(tokens: Tokens, first: int, is_birth: bool) -> bool:
     return year.gap == "/" or is_birth or (year.gap in ("-", ".") and int(year.text) > LAST_DAY)
 
 
+def _starts_day_range(tokens: Tokens, first: int) -> bool:
+    """True at `6/15-6/20` or `6/15 to 6/20`, but not at `1/4 to 1/2`."""
+    if not tokens[first + 1].is_number(gap="/") or tokens[first].gap == "/":
+        return False
+    has_link = tokens[first + 2].text == "to"
+    second = first + 2 + has_link
+    if not (has_link or tokens[second].gap in ("-", "–")) or not tokens[second + 1].is_number("/"):
+        return False
+    are_fractions = all(is_common(tokens[at].text, tokens[at + 1].text) for at in (first, second))
+    return not are_fractions and tokens[second + 2].gap != "/"
+
+
 def _month_and_day(tokens: Tokens, first: int) -> Found | None:
-    """`On 5/10`. Without such a word before it, it may be a fraction."""
+    """`On 5/10`, or an end of `6/15-6/20`. Alone, it may be a fraction."""
     month, day, after = tokens[first : first + 3]
-    if tokens[first - 1].text not in cues.BEFORE_DATE or after.text == "of":
+    has_cue = tokens[first - 1].text in cues.BEFORE_DATE and after.text != "of"
+    range_starts = (first, first - 2, first - 3)
+    in_range = any(start >= 0 and _starts_day_range(tokens, start) for start in range_starts)
+    if not has_cue and not in_range:
         return None
-    is_whole = after.kind == "edge" or after.pause > Pause.NONE
+    is_whole = in_range or after.kind == "edge" or after.pause > Pause.NONE
     if is_whole and month.within(1, 12) and day.within(1, LAST_DAY):
         return _date("-", int(month.text), int(day.text), first, first + 2)
     return None

@@ -22,7 +22,7 @@ def emails(tokens: Tokens) -> Iterator[Found]:
         if token.raw == "@" and not token.gap and not tokens[at + 1].gap:
             found = _written_email(tokens, at)
         else:
-            domain, stop = _domain(tokens, at + 1)
+            domain, stop = _domain(tokens, _domain_start(tokens, at))
             if "." not in domain or _CLOCK.match(domain):
                 continue
             user, first = spelled_before(tokens, at)
@@ -33,9 +33,16 @@ def emails(tokens: Tokens) -> Iterator[Found]:
             yield found
 
 
+def _domain_start(tokens: Tokens, at: int) -> int:
+    """In Indian English, the at sign is `at the rate` or `at the rate of`."""
+    if (tokens[at + 1].text, tokens[at + 2].text) == ("the", "rate"):
+        return at + 3 + (tokens[at + 3].text == "of")
+    return at + 1
+
+
 def _is_website(tokens: Tokens, found: Found, at: int) -> bool:
     """Tells `You can register at example.com` from `My email is mia at example.com`."""
-    if tokens[found.stop].gap == "/" or tokens[found.stop].text == "slash":
+    if tokens[found.stop].gap == "/" or tokens[found.stop].text in ("slash", "are", "were"):
         return True
     user = tokens[found.first : at]
     words = [token.text for token in user if is_plain_word(token) and not token.is_spelled]

@@ -95,7 +95,7 @@ def _labelled_name(tokens: Tokens) -> tuple[list[str], Found] | None:
             continue
         label = "last" if token.text == "surname" else tokens[at - 1].raw.lower()
         is_first = label in cues.FIRST_NAME_LABELS
-        if (is_first or label in cues.LAST_NAME_LABELS) and (part := _part_after(tokens, at)):
+        if (is_first or label in cues.LAST_NAME_LABELS) and (part := _labelled_part(tokens, at)):
             parts.setdefault("first" if is_first else "last", part)
     if len(parts) < 2:
         return None
@@ -107,6 +107,16 @@ def _labelled_name(tokens: Tokens) -> tuple[list[str], Found] | None:
         if is_inside and (corrected := respell(tokens, run, words)):
             words, stop = corrected, max(stop, run.stop)
     return heard, Found(" ".join(words), first, stop)
+
+
+def _labelled_part(tokens: Tokens, label: int) -> Found | None:
+    """The name in `Mei is my first name` or `first name Mei`."""
+    name = label - 4
+    is_before = name >= 0 and (tokens[name + 1].text, tokens[name + 2].text) == ("is", "my")
+    if is_before and is_name(tokens[name]):
+        first = name - is_hyphenated(tokens, name)
+        return Found(written(tokens, first, name + 1), first, name + 1)
+    return _part_after(tokens, label)
 
 
 def _part_after(tokens: Tokens, label: int) -> Found | None:

@@ -72,11 +72,11 @@ def _longest_number(tokens: Tokens, first: int) -> Found | None:
         digits += tokens[stop].text
         stop += 1
         is_candidate = len(digits) >= (_FEWEST_DIGITS if has_plus else _AMERICAN_DIGITS)
-        if is_candidate and stands_alone(tokens, first, stop):
-            value = _read(digits, has_plus)
-            if value and tokens[stop].text not in ("dollar", "dollars"):
-                longest = Found(value, first - (has_plus and value.startswith("+")), stop)
-        if tokens[stop].text in ("dash", "hyphen"):
+        value = _read(digits, has_plus) if is_candidate else None
+        is_price = tokens[stop].text in ("dollar", "dollars")
+        if value and not is_price and stands_alone(tokens, first, stop):
+            longest = Found(value, first - (has_plus and value.startswith("+")), stop)
+        if tokens[stop].text in ("dash", "hyphen", "dot"):
             stop += 1
         if tokens[stop].pause == Pause.BREAK or tokens[stop].gap == ":":
             break

@@ -65,11 +65,12 @@ def quantities(tokens: Tokens) -> Iterator[Found]:
         yield Found(f"{amount.value.normalize():f}", amount.first, amount.stop)
 
 
-def is_range(low: str, high: str) -> bool:
+def is_range(low: str, high: str, unit: str = "") -> bool:
     """Whether two numbers with a dash between them are a range: `5-7` is, `555-0196` isn't."""
+    most_digits = 3 if unit.endswith("s") and unit not in FUNCTION_WORDS else 2
     for number in (low, high):
         significant = number.replace(".", "").strip("0")
-        if re.match(r"0\d", number) or len(number) > 4 or len(significant) > 2:
+        if re.match(r"0\d", number) or len(number) > 4 or len(significant) > most_digits:
             return False
     return Decimal(low) < Decimal(high)
 
@@ -154,7 +155,7 @@ def _is_end_of_range(tokens: Tokens, at: int) -> bool:
         return False
     has_unit = counts(tokens, stop - 1) or after.text in UNITS or after.text == "percent"
     low = ".".join(token.text for token in tokens[first:at])
-    return (is_priced or has_unit) and is_range(low, high)
+    return (is_priced or has_unit) and is_range(low, high, "dollars" if is_priced else after.text)
 
 
 def _decimal(tokens: Tokens, at: int) -> tuple[str, int]:

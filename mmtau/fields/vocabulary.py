@@ -103,7 +103,7 @@ STATES = _pairs(
     nc north carolina, nd north dakota, oh ohio, ok oklahoma, or oregon, pa pennsylvania,
     ri rhode island, sc south carolina, sd south dakota, tn tennessee, tx texas, ut utah,
     vt vermont, va virginia, wa washington, wv west virginia, wi wisconsin, wy wyoming,
-    usa united states"""
+    pr puerto rico, gu guam, usa united states"""
 )
 
 # Never part of a name or an address, and never the thing that a number counts.

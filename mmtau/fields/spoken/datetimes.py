@@ -4,6 +4,7 @@ import re
 
 from mmtau.fields import cues
 from mmtau.fields.dates import LAST_DAY, full_year
+from mmtau.fields.fractions import is_common
 from mmtau.fields.spoken.basics import (
     Match,
     in_words,
@@ -66,6 +67,20 @@ def _month_and_day(match: Match) -> str:
     return f"{match[1]} {_numeric_date(None, match[2], match[3], match)}"
 
 
+def _numeric_days(match: Match) -> str:
+    """`6/15-6/20` is two dates, and `1/4-1/2` two fractions."""
+    ends = [(match[1], match[2]), (match[3], match[4])]
+    are_fractions = all(is_common(*end) for end in ends)
+    are_days = all(1 <= int(month) <= 12 and 1 <= int(day) <= LAST_DAY for month, day in ends)
+    if are_days and not are_fractions:
+        return " to ".join(_numeric_date(None, month, day, match) for month, day in ends)
+    return " to ".join("/".join(end) for end in ends)
+
+
+def _years(match: Match) -> str:
+    return f"{match[1]} to {match[2]}" if match[1] < match[2] else match[0]
+
+
 def _named_date(match: Match) -> str:
     return _with_year(f"{_month(match[1])} {_day(match[2])}", match[3], match)
 
@@ -102,11 +117,16 @@ _DAYS = (
     r"(?P<first>[12]?\d|30)(?:st|nd|rd|th)?(?: ?[-–] ?| (?P<link>to|through) )"
     r"(?P<last>[12]?\d|3[01])(?:st|nd|rd|th)?\b"
 )
+# As in "2 June 15" and "top 5 May deals".
+_NOT_A_MONTH = r"(?!\.? \d\d?\b|(?<=May) (?!at |and |to |or )[a-z])"
 _YEAR_OF_DAYS = r"(?:,? (?P<year>(?:19|20)\d\d)\b)?"
 _WEEKDAY = "|".join(day.title() for day in (*WEEKDAYS, *WEEKDAYS.values()))
 
 WEEKDAY_RANGES = rules((rf"\b({_WEEKDAY})\.? ?[-–] ?({_WEEKDAY})\b", _weekdays))
 DATES_AND_TIMES = rules(
+    (r"(?<![\w/])(\d\d?)/(\d\d?)(?:[-–]| to )(\d\d?)/(\d\d?)\b(?!/)", _numeric_days),
+    (r"(/\d{2,4}) ?[-–] ?(?=\d\d?/)", r"\1 to "),
+    (r"(?<![\w-])(?<!\d )((?:19|20)\d\d)[-–]((?:19|20)\d\d)\b(?![- ]\d)", _years),
     (r"(?<=\d{4}-\d\d-\d\d)[T ](?=\d\d?:)", " at "),
     (r"\b((?:19|20)\d\d)[-/](\d\d?)[-/](\d\d?)\b", lambda m: _numeric_date(m[1], m[2], m[3], m)),
     (
@@ -128,7 +148,7 @@ DATES_AND_TIMES = rules(
     (r"(?<=[\dmM])–(?=\$?\d)|(?:(?<=[ap]m|[AP]M)|(?<=:\d\d))-(?=\d)|(?<=\d)-(?=\$\d)", " to "),
     (rf"(?i)(?<![\w.:-])(1[0-2]|[1-9])-(?=\d\d?(?::\d\d)?{_HALF_OF_DAY})", r"\1 to "),
     (rf"(?<![\w-]){_DAY}-({_MONTH})-((?:19|20)?\d\d)\b", _day_then_month),
-    (rf"(?<![\w.,$:-]){_DAY} ({_MONTH})\b(?!\.? \d\d?\b){_YEAR}", _day_then_month),
+    (rf"(?<![\w.,$:-]){_DAY} ({_MONTH})\b{_NOT_A_MONTH}{_YEAR}", _day_then_month),
     (rf"\b({_MONTH})\.? {_DAY}(?![:.]\d){_YEAR}", _named_date),
     (rf"(?i)\b([01]?\d|2[0-4]):([0-5]\d)(?::[0-5]\d)?(?!\d)(?:{_HALF_OF_DAY})?", _time),
     (rf"(?i)\b(1[0-2]|0?[1-9])(?:\.([0-5]\d))?{_HALF_OF_DAY}", _time),

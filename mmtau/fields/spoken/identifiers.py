@@ -68,7 +68,9 @@ def _labelled_digits(match: Match) -> str:
 def _service_number(match: Match) -> str:
     """`911` is said digit by digit, unless it counts something, as in `911 points`."""
     next_word = re.match(r" ([a-z]+)", match.string[match.end() :])
-    is_dialled = re.search(r"(?i)\b(?:call|dial|text)\w* $", match.string[: match.start()])
+    is_dialled = re.search(
+        r"(?i)\b(?:call|dial|text)\w* (?:\d{3},? (?:or )?){0,3}$", match.string[: match.start()]
+    )
     is_count = next_word and next_word[1] not in FUNCTION_WORDS
     if is_dialled or (match[0] == "911" and not is_count):
         return mark_identifier(say_digits(match[0]))

@@ -8,14 +8,28 @@ from mmtau.fields.spoken.basics import (
     say_amount,
 )
 
-_SCALES = {"K": "thousand", "M": "million", "B": "billion"}
-_COUNTRIES = {"US": "", "C": "Canadian", "CA": "Canadian", "A": "Australian", "AU": "Australian"}
+_SCALES = {"K": "thousand", "M": "million", "B": "billion", "BN": "billion"}
+# By the letters before a dollar sign.
+_OTHER_DOLLARS = {
+    letters: Currency("$", "", name, plural, cent, f"{cent}s")
+    for prefixes, name, plural, cent in (
+        (("US",), "dollar", "dollars", "cent"),
+        (("C", "CA"), "Canadian dollar", "Canadian dollars", "cent"),
+        (("A", "AU"), "Australian dollar", "Australian dollars", "cent"),
+        (("NZ",), "New Zealand dollar", "New Zealand dollars", "cent"),
+        (("HK",), "Hong Kong dollar", "Hong Kong dollars", "cent"),
+        (("S",), "Singapore dollar", "Singapore dollars", "cent"),
+        (("MX",), "Mexican peso", "Mexican pesos", "centavo"),
+        (("R",), "real", "reais", "centavo"),
+    )
+    for letters in prefixes
+}
 _SIGN = f"[{''.join(BY_SIGN)}]"
 _CODE = "|".join(BY_CODE)
 _MINUS = r"(?P<minus>(?<!\S)-)?"
 _PRICE = r"(?P<number>\d++(?:[.,]\d++)*+|\.\d++)"
 _SPACED_PRICE = r"(?P<number>(?:\d{1,3} (?=\d{3}\b))?\d++(?:[.,]\d++)*+)"
-_SCALE = r"(?P<scale>[kKMB]\b| (?:thousand|million|billion)\b)?"
+_SCALE = r"(?P<scale>(?:[kKmMB]|bn)\b| (?:thousand|million|billion)\b)?"
 
 
 def _price(match: Match) -> str:
@@ -25,9 +39,7 @@ def _price(match: Match) -> str:
     number = plain_price(match["number"].replace(" ", ""), sign_follows)
     if number is None:
         return f" {match['number']} {currency.plural} "
-    if country := _COUNTRIES.get(match.groupdict().get("country") or ""):
-        name, plural = f"{country} {currency.name}", f"{country} {currency.plural}"
-        currency = currency._replace(name=name, plural=plural)
+    currency = _OTHER_DOLLARS.get(match.groupdict().get("country") or "", currency)
     minus = "minus " if match["minus"] else ""
     if scale := (match["scale"] or "").strip():
         scale = _SCALES.get(scale.upper(), scale)
@@ -55,10 +67,10 @@ def _count(number: str, singular: str, plural: str) -> str:
 
 MONEY = rules(
     (rf"({_SIGN})-(?=\d)", r"-\1"),
-    (rf"({_SIGN})({NUMBER})-{_SIGN}?(?=\d)", r"\1\2 to \1"),
+    (rf"({_SIGN})({NUMBER}[kKmM]?)-{_SIGN}?(?=\d)", r"\1\2 to \1"),
     (rf"(?<![\w.,-])({NUMBER})-(?={NUMBER} ?(?:{_SIGN}|¢))", r"\1 to "),
     (
-        r"(?<=[\d€¢])/(?=person|month|day|night|year|line|bag|passenger|hour|week|minute|GB)",
+        r"(?<=[\d€¢])/(?=person|month|day|night|year|line|bag|passenger|hour|week|min|GB)",
         " per ",
     ),
     (
@@ -67,7 +79,7 @@ MONEY = rules(
         _price,
     ),
     (
-        rf"{_MINUS}(?:\b(?P<country>{'|'.join(_COUNTRIES)})(?=\$))?"
+        rf"{_MINUS}(?:\b(?P<country>{'|'.join(_OTHER_DOLLARS)})(?=\$))?"
         rf"(?P<unit>{_SIGN}|\b(?:{_CODE})(?= )|\bRs\.?) ?{_PRICE}{_SCALE}"
         rf"(?: (?:dollars|euros|pounds|{_CODE})\b)?",
         _price,

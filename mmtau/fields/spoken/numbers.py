@@ -40,7 +40,8 @@ def _fraction(match: Match) -> str:
 
 
 def _decimal_range(match: Match) -> str:
-    return f"{match[1]} to {match[2]}" if is_range(match[1], match[2]) else match[0]
+    low, high, unit = match.groups()
+    return f"{low} to {high}" if is_range(low, high, unit or "") else match[0]
 
 
 def _digit_groups(match: Match) -> str:
@@ -77,7 +78,7 @@ NUMBERS = rules(
     (r"(?<=\d) (?=\d)", ", "),
     # Without a pause, "20 First Street" would sound like "21st Street".
     (rf"(?<=\d) (?=(?:{'|'.join(map(str.title, ORDINALS))})\b)", ", "),
-    (r"(?<![\w.-])(\d++(?:\.\d++)?)-(\d++(?:\.\d++)?)(?![-.]\d)(?=%| [a-zA-Z])", _decimal_range),
+    (r"(?<![\w.-])(\d++(?:\.\d++)?)-(\d++(?:\.\d++)?)(?![-.]\d)(?=%| ([a-zA-Z]+))", _decimal_range),
     (r"(?<=\d) ?° ?([FC])\b", lambda m: " degrees " + {"F": "Fahrenheit", "C": "Celsius"}[m[1]]),
     (r"(?<=\d) \* (?=\d)", " times "),
     (r"(?<![\w.])\d++(?:(?:-\d++)++|(?:\.\d++){2,}+)(?!\.\d)", _digit_groups),
