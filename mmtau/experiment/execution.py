@@ -12,7 +12,7 @@ from mmtau.experiment.config import Config, resolve_config
 from mmtau.experiment.conversing import hold_conversations, pending_slots
 from mmtau.experiment.deposit import PLANTED, plant, take_in
 from mmtau.experiment.judging import Bench, dismiss, settings_of
-from mmtau.experiment.locations import finding_files, recording_files
+from mmtau.experiment.locations import finding_files, recording_files, with_stored_names
 from mmtau.experiment.plan import Plan, make_plan
 from mmtau.experiment.progress import tell
 from mmtau.experiment.resume import adopt, refuse_if_changed
@@ -26,8 +26,10 @@ from mmtau.tau2.importing import import_results
 
 async def execute(config: Config, folder: Path, given: Mapping[str, Any] | None = None) -> None:
     """`given` are the settings that came from this command and not from the run; by default all."""
+    given = config.stored() if given is None else given
+    config = with_stored_names(config, folder)
     settings = config.stored()
-    with finding_files(folder, settings if given is None else given):
+    with finding_files(folder, given):
         if config.tasks == PLANTED:
             with recording_files(folder, settings):
                 await _execute_planted(config, folder)

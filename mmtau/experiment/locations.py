@@ -14,6 +14,7 @@ from typing import Any
 
 from pydantic import RootModel
 
+from mmtau.experiment.config import Config, ParticipantSettings
 from mmtau.experiment.database import holds_run
 from mmtau.experiment.progress import tell
 from mmtau.experiment.store import read_run
@@ -54,6 +55,33 @@ def finding_files(folder: Path, given: Mapping[str, Any]) -> Iterator[None]:
                 redirects[written] = place
     with redirecting(redirects):
         yield
+
+
+def with_stored_names(config: Config, folder: Path) -> Config:
+    """The config, with the run's own path for each agent or caller that it gives by another.
+
+    From another folder, the run's `agent.py:Agent` may be given as `../agent.py:Agent`.
+    """
+    if not holds_run(folder):
+        return config
+    with read_run(folder) as store:
+        stored: dict[str, Any] = store.about().config
+    recorded = _read(folder)
+    specs = {}
+    for participant in filter(None, [*stored.get("agent", ()), stored.get("caller")]):
+        source, _, name = participant["model"].rpartition(":")
+        if source.endswith(".py"):
+            specs[_find(folder, str(Path(source)), recorded), name] = participant["model"]
+
+    def renamed(settings: ParticipantSettings) -> ParticipantSettings:
+        source, _, name = settings.model.rpartition(":")
+        if not source.endswith(".py") or settings.model in specs.values():
+            return settings
+        spec = specs.get((user_path(source).resolve(), name), settings.model)
+        return settings.model_copy(update={"model": spec})
+
+    caller = renamed(config.caller) if config.caller else None
+    return config.model_copy(update={"agent": tuple(map(renamed, config.agent)), "caller": caller})
 
 
 @contextmanager

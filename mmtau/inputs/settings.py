@@ -88,6 +88,7 @@ def explain(error: ValidationError) -> str:
         given = problem["input"]
         # A collection may hold a credential, and is too long to help anyway.
         shown = f"a {type(given).__name__}" if isinstance(given, dict | list) else f"{given!r:.60}"
+        shown = "empty" if given is None else shown
         cause = f"{expected[0].lower()}{expected[1:]}, not {shown}"
         if isinstance(given, str) and (character := first_invisible(given[:60].replace("\n", ""))):
             cause += f", which has {character} in it"

@@ -66,4 +66,7 @@ def _json_fault(error: json.JSONDecodeError) -> str:
     character = error.doc[error.pos]
     if is_invisible(character) or character in "“”":
         return f"not valid JSON, because of {name_character(character)}"
-    return f"not valid JSON ({error.msg})"
+    if character in "]}" and error.doc[: error.pos].rstrip().endswith(","):
+        return f"not valid JSON, because of the comma before '{character}'"
+    found = error.doc[error.pos : error.pos + 20].partition("\n")[0]
+    return f"not valid JSON ({error.msg}: {found!r})"

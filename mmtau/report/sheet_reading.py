@@ -1,9 +1,9 @@
 """Filled-in label sheets, checked against the run and kept in it."""
 
-import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -169,9 +169,12 @@ def _index(row: Row, column: str) -> int | None:
     cell = row.cells.get(column, "")
     if plain_name(cell) in _UNKNOWN:
         return None
-    if not (whole := re.fullmatch(r"([0-9]{1,6})([.,]0*)?", cell)):
-        raise ValueError(f"{column} should be a whole number, not '{cell:.40}'")
-    return int(whole[1])
+    # A spreadsheet may show 3 as 3.0, 3,00 or 3E+00.
+    with suppress(ValueError):
+        number = float(cell.replace(",", "."))
+        if number.is_integer() and 0 <= number < 1_000_000:
+            return int(number)
+    raise ValueError(f"{column} should be a whole number, not '{cell:.40}'")
 
 
 def _answer(cell: str, answers: tuple[str, ...]) -> bool | str:

@@ -236,6 +236,11 @@ def test_a_sheet_is_never_overwritten_and_a_blank_one_is_refused(run):
     assert "no row has a value" in refusal("agreement", run, "--labels", "sheet.xlsx")
 
 
+def test_a_turn_may_be_in_a_spreadsheets_exponent_notation(run, rows, tmp_path):
+    rows[1][1] = "0,00E+00"
+    assert mmtau("agreement", run, "--labels", save(tmp_path / "a.csv", rows[:2])).status == 0
+
+
 def signed(rows, *names):
     """The sheet with these names in turn in its `rater` column."""
     return [rows[0], *([*r[:5], name, *r[6:]] for r, name in zip(rows[1:], cycle(names)))]

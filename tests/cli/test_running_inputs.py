@@ -78,6 +78,12 @@ def test_a_file_named_in_the_command_is_the_one_in_the_current_folder(project):
     assert mmtau("run", "--out", project / "runs/one").status == 0
 
 
+def test_the_runs_agent_is_known_by_another_path_to_its_file(project):
+    command = ("run", "--out", project / "runs/one", "--limit", 2)
+    assert mmtau(*command, "--agent", "../project/agent.py:Agent").status == 0
+    assert held(project / "runs/one") == ["agent.py:Agent"] * 2
+
+
 @pytest.mark.parametrize(("moved", "resumed"), [(".", "moved/runs/one"), ("runs/one", "moved")])
 def test_a_run_resumes_after_it_or_its_project_was_moved(project, moved, resumed):
     shutil.move(project / moved, "moved")
