@@ -44,7 +44,7 @@ def recognizers() -> dict[str, Callable[[Samples], str]]:
     files["tokenizer.json"] = (checkpoints.fetch(MODEL).folder / "tokenizer.json").read_bytes()
     stock = WhisperModel(MODEL, "cpu", compute_type="int8", cpu_threads=1, files=files)
     return {
-        "openai-whisper": OpenAIWhisper(MODEL, "cpu").transcribe,
+        "openai-whisper": OpenAIWhisper(MODEL, "cpu").transcribe_unfiltered,
         "faster-whisper": lambda clip: "".join(s.text for s in stock.transcribe(clip, "en")[0]),
         "mmtau": Whisper(MODEL, "cpu").transcribe,
     }

@@ -22,6 +22,8 @@ SYNTHESIZERS = ("piper", "pyttsx3")
 RECOGNIZERS = ("whisper", "openai-whisper")
 
 _DEFAULT_WHISPER = "openai/whisper-base"
+_DECODING = "mmtau decoding 2"
+"""Raise it when a change alters Whisper's transcripts, so that a resumed run remarks on it."""
 _EXTRAS = {"openai-whisper": "whisper", "pyttsx3": "pyttsx3"}
 
 
@@ -75,7 +77,7 @@ def find_recognizer(spec: str, device: str) -> Engine:
         libraries, files = versions("openai-whisper", "torch"), openai_whisper.fetch(model)
     else:
         return _plugin(spec, "transcribe", unknown("recogniser", spec, RECOGNIZERS))
-    return Engine(name, model, device, hub.digest(files), libraries)
+    return Engine(name, model, device, hub.digest(files), f"{libraries}, {_DECODING}")
 
 
 def is_local(spec: str) -> bool:

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from mmtau.audio import checkpoints
+from mmtau.audio.detection import has_voice, is_invented
 from mmtau.audio.sound import Samples
-from mmtau.audio.whisper import is_speech
 from mmtau.errors import InputError
 from mmtau.inputs.paths import user_path
 from mmtau.inputs.settings import unknown
@@ -71,12 +71,23 @@ class OpenAIWhisper:
         self._network = network.cuda() if self._on_gpu else network
 
     def transcribe(self, samples: Samples) -> str:
+        """The words in a clip. Silence, noise and babble give none."""
+        if not has_voice(samples):
+            return ""
+        result = self._run(samples)
+        text = str(result["text"]).strip()
+        best = max((segment["avg_logprob"] for segment in result["segments"]), default=0)
+        return "" if is_invented(text, best, samples) else text
+
+    def transcribe_unfiltered(self, samples: Samples) -> str:
+        """Exactly what OpenAI's package writes, for benchmarks."""
+        return str(self._run(samples)["text"]).strip()
+
+    def _run(self, samples: Samples) -> Any:
         # Its fallback to higher temperatures is left out, because it samples at random.
-        result = self._network.transcribe(
+        return self._network.transcribe(
             np.asarray(samples, np.float32), language="en", temperature=0, fp16=self._on_gpu
         )
-        spoken = (s for s in result["segments"] if is_speech(s["no_speech_prob"], s["avg_logprob"]))
-        return "".join(segment["text"] for segment in spoken).strip()
 
 
 def _from_transformers(checkpoint: checkpoints.Checkpoint) -> Any:

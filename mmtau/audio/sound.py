@@ -43,6 +43,13 @@ def active_level(samples: Samples) -> float:
     return float(np.sqrt(powers.mean()))
 
 
+def frame_powers(samples: Samples, frames: int) -> Samples:
+    """The mean power of each run of that many frames, starting at every frame."""
+    whole = samples[: len(samples) // FRAME * FRAME]
+    powers = np.square(whole).reshape(-1, FRAME).mean(axis=1)
+    return np.convolve(powers, np.ones(frames) / frames, "valid")
+
+
 def scaled(samples: Samples, level: float, measure: Callable[[Samples], float] = rms) -> Samples:
     """The samples at that level. Silence stays silence."""
     return samples * (level / (measure(samples) or 1.0))

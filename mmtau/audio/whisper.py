@@ -1,34 +1,32 @@
 """Whisper on CTranslate2, the default recogniser.
 
-Whisper pads every clip to 30 seconds, which is where most of its time goes. Here a clip is first
-read in a window only a little longer than itself, and again in a long one if that is in doubt.
+Every clip is padded to the 30 seconds that Whisper was trained on. A shorter window is several
+times faster, but cuts brief replies short.
 """
 
-import math
 import re
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from mmtau.audio.checkpoints import fetch
 from mmtau.audio.conversion import converted
-from mmtau.audio.sound import FRAME, RATE, Samples
+from mmtau.audio.detection import has_voice, is_invented, repeats
+from mmtau.audio.sound import FRAME, RATE, Samples, frame_powers
 from mmtau.inputs.text import read_json, read_text
 
-_FULL_WINDOW = 30
-_MARGIN = 2
-_BRIEF = 5
-"""Seconds. Most doubted clips are a word or two, and half the full window mostly does for them."""
+_WINDOW_SECONDS = 30
 _FEATURES_A_SECOND = 100
+_SHORTEST_PIECE = 5 * RATE
+_LONGEST_PIECE = 15 * RATE
+_PAUSE_FRAMES = 10
 _SURE = -0.7
-"""A mean log probability. Clean sentences score about -0.2, and those that break off below -1."""
-_REPETITIVE = 2.4
-"""OpenAI's limit on how well a text may compress."""
-_ECHO_WORDS = 4
-_NO_SPEECH = 0.6
-_INVENTED = -2.0
+"""A mean log probability. Clean sentences score about -0.2, and those that lose a digit less."""
+_BEAMS = 5
+_SHORTEST_TO_HALVE = 2 * RATE
+_FEWEST_RECURRING_WORDS = 6
 
 # Whisper writes these to annotate, as in "[music]". OpenAI's decoder bars the same.
 _SYMBOLS = '"#()*+/:;<=>@[\\]^_`{|}~「」『』♩♪♫♬♭♮♯'
@@ -37,10 +35,11 @@ _HALF_NOTES = ("âĻ", "ĠâĻ")  # How the vocabulary spells the bytes that beg
 
 
 @dataclass(frozen=True)
-class _Reading:
+class _Transcript:
     text: str
-    is_speech: bool
-    is_sure: bool
+    log_probability: float
+    is_finished: bool
+    """False if it ran to the limit on tokens, as only a loop does."""
 
 
 class Whisper:
@@ -61,43 +60,53 @@ class Whisper:
         self._barred = self._barred_tokens(_vocabulary(folder))
 
     def transcribe(self, samples: Samples) -> str:
-        return " ".join(filter(None, map(self._transcribe_piece, split_at_pauses(samples))))
+        if len(samples) <= _WINDOW_SECONDS * RATE:
+            return self._transcribe_piece(samples)
+        return self._transcribe_pieces(split_at_pauses(samples))
+
+    def _transcribe_pieces(self, pieces: list[Samples]) -> str:
+        texts = [self._transcribe_piece(piece) for piece in pieces]
+        return " ".join(text for text in texts if text)
 
     def _transcribe_piece(self, samples: Samples) -> str:
-        if len(samples) < FRAME or not samples.any():
+        if not has_voice(samples):
             return ""
-        features = self._features(samples)
-        window = min(math.ceil(len(samples) / RATE + _MARGIN), _FULL_WINDOW)
-        reading = self._read(features, window)
-        if window < _FULL_WINDOW and not (reading.is_speech and reading.is_sure):
-            window = _FULL_WINDOW // 2 if len(samples) < _BRIEF * RATE else _FULL_WINDOW
-            reading = self._read(features, window)
-        # A loop is the window's doing, and must never be charged to the line.
-        if window < _FULL_WINDOW and reading.is_speech and repeats(reading.text):
-            reading = self._read(features, _FULL_WINDOW)
-        return reading.text if reading.is_speech else ""
+        encoded = self._encode(samples)
+        # Ten tokens a second is three times what even spelling takes.
+        max_tokens = min(16 + 10 * len(samples) // RATE, 224)
+        greedy = self._decode(encoded, max_tokens, beams=1)
+        if is_invented(greedy.text, greedy.log_probability, samples):
+            return ""
+        # Whisper loses count of a sentence that recurs, so each time is given a window of its own.
+        if greedy.is_finished and _recurs(greedy.text) and len(samples) >= _SHORTEST_TO_HALVE:
+            cut = _quietest_moment(samples, len(samples) // 4, len(samples) * 3 // 4)
+            return self._transcribe_pieces([samples[:cut], samples[cut:]])
+        if greedy.log_probability >= _SURE and not repeats(greedy.text):
+            return greedy.text
+        # A beam search recovers digits that greedy decoding skips, and usually ends a loop.
+        return self._decode(encoded, max_tokens, beams=_BEAMS).text
 
-    def _read(self, features: Samples, window: int) -> _Reading:
+    def _encode(self, samples: Samples) -> Any:
         from ctranslate2 import StorageView
 
-        # Zeros, as in OpenAI's decoder. Padding with silence makes short windows loop.
-        padded = np.zeros((1, len(features), window * _FEATURES_A_SECOND), np.float32)
+        width = _WINDOW_SECONDS * _FEATURES_A_SECOND
+        # The extractor adds one frame. OpenAI's decoder leaves it out, and pads with zeros.
+        features = self._features(samples)[:, :-1]
+        padded = np.zeros((1, len(features), width), np.float32)
         padded[0, :, : features.shape[1]] = features
-        # Ten tokens a second is three times what even spelling takes.
-        limit = min(16 + 10 * features.shape[1] // _FEATURES_A_SECOND, 224)
+        return self._model.encode(StorageView.from_array(padded))
+
+    def _decode(self, encoded: Any, max_tokens: int, beams: int) -> _Transcript:
         [result] = self._model.generate(
-            StorageView.from_array(padded),
+            encoded,
             [self._prompt],
-            beam_size=1,
-            max_length=2 * limit,  # Half of it is reserved for the prompt.
+            beam_size=beams,
+            max_length=2 * max_tokens,  # Half of it is reserved for the prompt.
             return_scores=True,
-            return_no_speech_prob=True,
             suppress_tokens=self._barred,
         )
         tokens = result.sequences[0]
-        text = self._spell(tokens).strip()
-        is_sure = 0 < len(tokens) < limit and not repeats(text) and result.scores[0] >= _SURE
-        return _Reading(text, is_speech(result.no_speech_prob, result.scores[0]), is_sure)
+        return _Transcript(self._spell(tokens).strip(), result.scores[0], len(tokens) < max_tokens)
 
     def _barred_tokens(self, vocabulary: list[str]) -> list[int]:
         annotations = {*_SYMBOLS, *_RUNS.split()}
@@ -110,33 +119,27 @@ class Whisper:
         ]
 
 
-def is_speech(no_speech: float, log_probability: float) -> bool:
-    """Whisper finds words even in noise, but its own probabilities give that away."""
-    return no_speech <= _NO_SPEECH and log_probability > _INVENTED
-
-
-def repeats(text: str) -> bool:
-    """Whether it loops, or ends in words that it already had, as when a short window restarts."""
-    words = re.findall(r"\w+", text.casefold())
-    size = min(_ECHO_WORDS, len(words) // 2)
-    earlier = (words[start : start + size] for start in range(len(words) - 2 * size + 1))
-    echoes = size > 0 and words[-size:] in earlier
-    return echoes or len(text) > _REPETITIVE * len(zlib.compress(text.encode()))
-
-
 def split_at_pauses(samples: Samples) -> list[Samples]:
-    """Pieces that fit the full window, each cut at the quietest moment of its second half."""
-    longest = (_FULL_WINDOW - _MARGIN) * RATE
-    pause = 10  # Frames.
+    """Pieces of 5 to 15 seconds, each cut at the quietest moment that those limits allow."""
     pieces = []
-    while len(samples) > longest:
-        # A last piece of a second or less would be read without any context.
-        late = samples[longest // 2 : longest - 2 * RATE]
-        powers = np.convolve(np.square(late).reshape(-1, FRAME).sum(1), np.ones(pause), "valid")
-        cut = longest // 2 + (int(powers.argmin()) + pause // 2) * FRAME
+    while len(samples) > _LONGEST_PIECE:
+        latest = min(_LONGEST_PIECE, len(samples) - _SHORTEST_PIECE)
+        cut = _quietest_moment(samples, _SHORTEST_PIECE, latest)
         pieces.append(samples[:cut])
         samples = samples[cut:]
     return [*pieces, samples]
+
+
+def _quietest_moment(samples: Samples, start: int, end: int) -> int:
+    """The index of the middle of the quietest fifth of a second between two indices."""
+    powers = frame_powers(samples[start:end], _PAUSE_FRAMES)
+    return start + (int(powers.argmin()) + _PAUSE_FRAMES // 2) * FRAME
+
+
+def _recurs(text: str) -> bool:
+    """Whether a sentence comes again. Repeated digits and spelled letters don't count."""
+    words = re.findall(r"[^\W\d]{2,}", text)
+    return len(words) >= _FEWEST_RECURRING_WORDS and repeats(text)
 
 
 def _vocabulary(folder: Path) -> list[str]:
