@@ -1,6 +1,7 @@
 """Reads audio files of every supported format, through PyAV."""
 
 import io
+from collections.abc import Iterator
 from typing import Any
 
 import av
@@ -44,7 +45,7 @@ def _decode_track(file: Any, max_seconds: float | None) -> tuple[NDArray[np.floa
     to_floats = av.AudioResampler(format="flt")
     pieces = [np.zeros(0, np.float32)]
     length, rate = 0, 1
-    for frame in file.decode(audio=0):
+    for frame in _frames(file):
         length += frame.samples
         rate = frame.sample_rate
         # Checked while decoding, because hours of silence fit in a few kilobytes.
@@ -55,12 +56,31 @@ def _decode_track(file: Any, max_seconds: float | None) -> tuple[NDArray[np.floa
     return np.concatenate(pieces), rate
 
 
+def _frames(file: Any) -> Iterator[Any]:
+    """Decoded frames. A bad packet is an error only if good ones follow it.
+
+    FFmpeg finds a false packet at the end of some sound FLAC files, and in trailing tags.
+    """
+    failure = None
+    for packet in file.demux(audio=0):
+        try:
+            frames = packet.decode()
+        except av.InvalidDataError as error:
+            failure = error
+            continue
+        if failure and frames:
+            raise failure
+        yield from frames
+
+
 def _is_cut_off(file: Any, decoded_seconds: float, audio: bytes) -> bool:
     """Whether the file declares more than it holds. FFmpeg reads what there is, with no error."""
     if file.format.name == "wav":
         return _wav_is_cut_off(audio)
     if file.format.name == "ogg":
         return _ogg_is_cut_off(audio)
+    if file.format.name == "flac":
+        return decoded_seconds < _declared_seconds(file, audio)
     return decoded_seconds < 0.95 * _declared_seconds(file, audio) - _PADDING_SECONDS
 
 

@@ -2,9 +2,10 @@ from functools import cache
 
 import pytest
 
+from mmtau.audio.channel import Channel
 from mmtau.audio.engines import find_recognizer, load_recognizer
-from mmtau.audio.sound import decode
-from tests.support.speech import with_speech
+from mmtau.audio.sound import decode, encode
+from tests.support.speech import tone, with_speech
 
 
 @pytest.fixture(autouse=True)
@@ -21,6 +22,21 @@ def say():
     @cache
     def samples(text):
         return decode(with_speech(lambda s: s.speak(text, None, seed=0), cache=False).audio)
+
+    return samples
+
+
+@pytest.fixture(scope="session")
+def noise():
+    """Loud noise of a kind. A channel sets noise against speech, so it gets a faint hum."""
+
+    @cache
+    def samples(kind, seconds):
+        hum = tone(seconds=seconds, peak=0.0002)
+        channel = Channel(effects=[{"noise": {"kind": kind, "snr": -60}}])
+        return decode(
+            with_speech(lambda s: s.pass_through(encode(hum), len(hum), channel, 0), cache=False)
+        )
 
     return samples
 

@@ -1,4 +1,6 @@
 import io
+import os
+from pathlib import Path
 
 import av
 import numpy as np
@@ -131,3 +133,19 @@ def test_audio_past_a_limit_is_refused():
     assert len(decode(audio, max_seconds=2)) == 2 * RATE
     with pytest.raises(ValueError, match="longer than 1 s"):
         decode(audio, max_seconds=1)
+
+
+def test_a_false_packet_after_the_audio_is_ignored():
+    """This sound's last FLAC frame holds bytes that FFmpeg takes for the start of another."""
+    file = Path(os.environ.get("MMTAU_TEST_DATA", ""), "speech", "people", "nicolas-50894.flac")
+    if not file.exists():
+        pytest.skip("needs MMTAU_TEST_DATA")
+    assert len(read_audio(file)) == 2 * soundfile.info(file).frames
+
+
+@pytest.mark.parametrize("place", [0.5, 0.995])
+def test_a_flac_file_with_a_damaged_frame_is_refused(place):
+    audio = encode(np.random.default_rng(0).normal(0, 0.1, 10 * RATE))
+    cut = int(len(audio) * place)
+    with pytest.raises(ValueError, match="corrupt"):
+        decode(audio[:cut] + audio[cut + 500 :])

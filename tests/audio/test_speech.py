@@ -9,6 +9,7 @@ import pytest
 import soundfile
 
 from mmtau.audio.channel import load_channel
+from mmtau.audio.engines import find_recognizer, versions
 from mmtau.audio.jobs import Recognition, Synthesis
 from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.sound import RATE, active_level, decode
@@ -225,13 +226,21 @@ def test_settings_come_before_the_persona_in_choosing_a_voice(settings, how, exp
 
 
 def test_versions_name_each_model_and_its_libraries():
-    async def versions(speech):
+    async def in_use(speech):
         return speech.versions
 
-    found = with_speech(versions)
+    found = with_speech(in_use)
     assert set(found) == {"asr", "tts en_US-ljspeech-medium", "tts en_US-john-medium"}
     assert "openai/whisper-base" in found["asr"]
     assert "ctranslate2 4." in found["asr"]
+
+
+def test_the_recognisers_version_differs_from_the_first_releases_with_the_same_libraries():
+    """A run that is resumed with another version carries a remark."""
+    engine = find_recognizer("whisper", "cpu")
+    libraries = versions("ctranslate2", "faster-whisper")
+    assert str(engine) != f"whisper openai/whisper-base ({engine.weights}, {libraries}, cpu)"
+    assert f"{libraries}, mmtau decoding " in str(engine)
 
 
 def test_a_mistake_in_a_hosted_engine_is_named():

@@ -1,63 +1,51 @@
+import os
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mmtau.audio import checkpoints
-from mmtau.audio.noise import Noise
-from mmtau.audio.sound import RATE
-from mmtau.audio.whisper import _Reading, repeats, split_at_pauses
+from mmtau.audio.channel import load_channel
+from mmtau.audio.sound import RATE, active_level, read_audio, scaled
+from mmtau.audio.whisper import split_at_pauses
 from mmtau.fields import word_errors
 from tests.support.speech import tone
 
 SENTENCE = "My mobile data has not been working since this morning."
+PHONE = load_channel("phone")
+DIGITS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
 
 
-@pytest.fixture
-def windows(whisper, monkeypatch):
-    """The seconds of each window that is read."""
-    read, seen = whisper._read, []
-    monkeypatch.setattr(whisper, "_read", lambda f, window: seen.append(window) or read(f, window))
-    return seen
+def digits_in(text):
+    found = re.findall(rf"\d|{'|'.join(DIGITS)}", text.lower())
+    return "".join(item if item.isdigit() else str(DIGITS.index(item)) for item in found)
 
 
-def test_clear_speech_is_read_once_in_a_short_window(whisper, windows, say):
-    assert whisper.transcribe(say(SENTENCE)) == SENTENCE
-    [window] = windows
-    assert window < 8
+def test_a_brief_sentence_is_heard_once(whisper, say):
+    sentence = "Wi-Fi calling is switched on."
+    assert whisper.transcribe(say(sentence)) == sentence
 
 
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("Yes. Yes.", True),
-        ("It still says no service. It still says no", True),
-        ("It is " + "5, " * 40 + "I think so.", True),
-        ("Yes.", False),
-        ("", False),
-        ("My number is 5, 5, 5, 1, 2, 3, 2, 0, 0, 2.", False),
-    ],
-)
-def test_a_reading_that_repeats_itself_is_doubted(text, expected):
-    assert repeats(text) is expected
+@pytest.mark.parametrize("digits", ["94580", "72296", "02139"])
+def test_a_five_digit_reply_is_heard_whole_on_the_phone(whisper, say, digits):
+    assert digits_in(whisper.transcribe(PHONE.apply(say(f"{digits}."), 0, {}))) == digits
 
 
-def test_a_brief_reply_that_loops_in_shorter_windows_is_heard_as_in_the_full_one(whisper, say):
-    assert (
-        whisper.transcribe(say("Wi-Fi calling is switched on.")) == "Wi-Fi calling is switched on."
-    )
+@pytest.mark.parametrize("name", ["george-5205093196", "jackson-7408135895"])
+def test_a_real_persons_digits_are_kept(whisper, name):
+    file = Path(os.environ.get("MMTAU_TEST_DATA", ""), "speech", "people", f"{name}.flac")
+    if not file.exists():
+        pytest.skip("needs MMTAU_TEST_DATA")
+    on_the_line = PHONE.apply(scaled(read_audio(file), 0.05, active_level), 0, {})
+    assert digits_in(whisper.transcribe(on_the_line)) == name.partition("-")[2]
 
 
-def test_only_the_full_window_may_end_in_a_loop(whisper, monkeypatch):
-    def looping(features, window):
-        return _Reading(f"{window} {window}", is_speech=True, is_sure=False)
-
-    monkeypatch.setattr(whisper, "_read", looping)
-    assert whisper.transcribe(np.ones(RATE, np.float32)) == "30 30"
-
-
-def test_one_word_is_not_taken_for_noise(whisper, say):
-    assert word_errors("Yes.", whisper.transcribe(say("Yes."))) == (0, 1)
+@pytest.mark.parametrize("word", ["Yes.", "No."])
+def test_one_word_is_not_taken_for_noise(whisper, say, word):
+    assert word_errors(word, whisper.transcribe(say(word))) == (0, 1)
 
 
 @pytest.mark.parametrize("length", [0, 1, 5 * RATE])
@@ -65,13 +53,21 @@ def test_silence_is_an_empty_transcript(whisper, length):
     assert whisper.transcribe(np.zeros(length)) == ""
 
 
-@pytest.mark.parametrize(("kind", "snr", "seconds"), [("white", 20, 1), ("pink", 60, 4)])
-def test_noise_is_an_empty_transcript_after_a_second_look(whisper, windows, kind, snr, seconds):
-    noise = Noise(kind=kind, snr=snr).render(seconds * RATE, np.random.default_rng(0), {})
-    assert whisper.transcribe(noise) == ""
-    assert windows == [seconds + 2, 15]
+@pytest.mark.parametrize("kind", ["white", "pink", "brown", "babble"])
+def test_loud_noise_and_babble_are_empty_transcripts(whisper, noise, kind):
+    assert whisper.transcribe(noise(kind, seconds=3)) == ""
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("sentence", "times"), [("The order number is 4719.", 10), ("Thank you very much.", 6)]
+)
+def test_a_sentence_that_recurs_is_written_every_time(whisper, say, sentence, times):
+    heard = whisper.transcribe(PHONE.apply(np.tile(say(sentence), times), 0, {}))
+    assert heard.lower().count(sentence[:12].lower()) == times
+
+
+@pytest.mark.slow
 def test_nothing_is_cut_from_a_turn_of_over_30_seconds(whisper, say):
     sentences = [
         SENTENCE,
@@ -91,9 +87,9 @@ def test_nothing_is_cut_from_a_turn_of_over_30_seconds(whisper, say):
 
 
 def test_long_audio_is_cut_in_a_pause():
-    turn = np.concatenate([tone(seconds=20), np.zeros(RATE // 2), tone(seconds=20)])
+    turn = np.concatenate([tone(seconds=12), np.zeros(RATE // 2), tone(seconds=12)])
     first, _ = split_at_pauses(turn)
-    assert 20 < len(first) / RATE < 20.5
+    assert 12 < len(first) / RATE < 12.5
 
 
 @settings(max_examples=20)
@@ -101,7 +97,7 @@ def test_long_audio_is_cut_in_a_pause():
 def test_the_pieces_fit_the_window_and_make_up_the_whole(length):
     samples = np.random.default_rng(length).random(length, np.float32)
     pieces = split_at_pauses(samples)
-    assert max(map(len, pieces)) <= 28 * RATE
+    assert max(map(len, pieces)) <= 15 * RATE
     assert np.array_equal(np.concatenate(pieces), samples)
 
 
