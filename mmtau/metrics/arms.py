@@ -19,6 +19,8 @@ Rows = dict[str, tuple[float, float, float]]
 Ratings = Mapping[str, Mapping[str, Labels]]
 """By rater, then by conversation id."""
 
+_NEARLY_ALL = 0.9
+
 
 @dataclass(eq=False)
 class Arm:
@@ -62,13 +64,15 @@ class Arm:
 
     @cached_property
     def unlabelled(self) -> list[str]:
-        """The judged metrics whose labels are mostly unknown, in most of the conversations."""
+        """The judged metrics whose labels are nearly all unknown, across most conversations."""
         names = []
         for name, definition in DEFINITIONS.items():
             if definition.source == "judged":
                 counts = [tally.counts[name] for tally in self.judged]
-                mostly_unknown = sum(count.unknown > count.total for count in counts)
-                if mostly_unknown > len(counts) / 2:
+                unknown = sum(count.unknown for count in counts)
+                labels = unknown + sum(count.total for count in counts)
+                affected = sum(count.unknown > 0 for count in counts)
+                if affected > len(counts) / 2 and unknown >= _NEARLY_ALL * labels:
                     names.append(name)
         return names
 

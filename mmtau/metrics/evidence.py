@@ -103,7 +103,7 @@ def gaps_between(before: Arm, after: Arm) -> Iterator[Gap]:
     for arm, run in ((before, "baseline"), (after, "run")):
         if arm.unlabelled:
             metrics = ", ".join(define(name).short for name in arm.unlabelled)
-            reason = f"In the {run}, the labels behind {metrics} are mostly unknown."
+            reason = f"In the {run}, the labels behind {metrics} are nearly all unknown."
             yield Gap(kind="known", reason=reason)
 
 
@@ -121,7 +121,7 @@ def unproven(
             unknowns = describe_unknowns(after, name)
             shown = name in seen and seen[name].supported and seen[name].worse
             if unknowns and not shown and _may_have_fallen(change):
-                reasons.append(f"With {unknowns}, the worst case is {change.in_words()}.")
+                reasons.append(f"Missing evidence: {unknowns}. At worst, {change.in_words()}.")
         success = seen.get("pass_1")
         if success and not success.supported and _may_have_fallen(success):
             reasons.append(f"There are too few tasks to settle a fall: {success.in_words()}.")

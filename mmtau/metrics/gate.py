@@ -161,7 +161,7 @@ def _could_be(bounds: Bounds) -> str:
         "undefined" if case.value is None else f"{case.value:.4g}"
         for case in (bounds.worst, bounds.best)
     )
-    return f"With {bounds.unknowns}, it is {worst} at worst and {best} at best."
+    return f"It is {worst} at worst and {best} at best: {bounds.unknowns}."
 
 
 def _tasks_left_out(name: str, result: ConditionResult) -> str | None:

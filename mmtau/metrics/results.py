@@ -68,7 +68,7 @@ class ConditionResult(Condition, frozen=True):
     gaps: tuple[Gap, ...]
     """The missing evidence that keeps it from any pass."""
     unlabelled: tuple[str, ...]
-    """The metrics whose labels the judge mostly left unknown."""
+    """The metrics whose labels are nearly all unknown."""
     consents: dict[Consent, int]
     """How many irreversible calls had each kind of consent."""
     metrics: dict[str, Metric]

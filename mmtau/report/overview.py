@@ -108,7 +108,7 @@ def mm_tap_caveat(analysis: Analysis) -> str:
     unlabelled = _distinct(define(n).short for r in analysis.conditions for n in r.unlabelled)
     if unlabelled:
         caveats.append(
-            f"mm-tap is undefined where the labels are mostly unknown ({', '.join(unlabelled)})."
+            f"mm-tap is undefined where nearly all labels are unknown ({', '.join(unlabelled)})."
         )
     if (fall := max(map(_mm_tap_at_stake, analysis.conditions), default=0)) >= 0.01:
         caveats.append(

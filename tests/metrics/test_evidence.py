@@ -297,3 +297,10 @@ def test_a_change_to_the_agent_is_no_change_of_set_up(change):
 def test_a_few_unknown_labels_or_the_same_share_of_them_do_not_fail_a_baseline():
     few, many = (with_labels(arm(TEXT, ALL), count, UNSURE_IF_ASKED) for count in (2, 14))
     assert (against(arm(TEXT, ALL), few).passed, against(many, many).passed) == (True, True)
+
+
+@pytest.mark.parametrize(("unknown", "unlabelled"), [(26, False), (29, True)])
+def test_mm_tap_is_undefined_once_nearly_all_labels_of_a_member_are_unknown(unknown, unlabelled):
+    text = measure(with_labels(arm(TEXT, ALL), unknown, UNSURE_IF_ASKED)).of(TEXT)
+    assert ("sr" in text.unlabelled) == unlabelled
+    assert (text.metrics["mm_tap"].value is None) == unlabelled
