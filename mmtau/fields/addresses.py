@@ -125,7 +125,12 @@ def _street_start(tokens: Tokens, last: int) -> int:
     first = last
     while last - first < _MOST_WORDS_IN_A_STREET and _is_in_street_name(tokens, first - 1):
         # A recogniser may put a comma before the last word: "Maple, Drive".
-        if not _is_joined(tokens, first) and (first < last or _may_lead_a_name(tokens, last)):
+        is_stray_pause = (
+            first == last
+            and tokens[last].pause < Pause.BREAK
+            and not _may_lead_a_name(tokens, last)
+        )
+        if not (_is_joined(tokens, first) or is_stray_pause):
             break
         first -= 1
     return first
