@@ -1,5 +1,6 @@
 # The design of MM-tau-p² (arXiv 2603.09643). It needs OPENAI_API_KEY, and it is expensive:
-# see the estimate first, with --dry-run.
+# see the estimate first, with --dry-run. The models are the paper's own. Where OpenAI has retired
+# one, mmtau says so: name another with --agent, --caller, --grader or --judge.
 domain: [retail, telecom]
 tasks: tau2
 split: test

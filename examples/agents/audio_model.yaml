@@ -4,8 +4,8 @@ limit: 24
 modality: [text, voice]
 agent:
   - name: reads
-    model: gemini/gemini-2.5-flash
+    model: gemini/gemini-3.8-flash
   - name: listens
-    model: gemini/gemini-2.5-flash
+    model: gemini/gemini-3.8-flash
     listens: true
-caller: gemini/gemini-2.5-flash
+caller: gemini/gemini-3.8-flash

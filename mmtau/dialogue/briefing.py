@@ -1,26 +1,42 @@
 """What a model is told of its seat, put together from the texts in prompts/."""
 
 import json
+import re
 from pathlib import Path
 
 from mmtau.dialogue.seats import OUT_OF_SCOPE, STOP, TRANSFER, AgentSeat, CallerSeat
 from mmtau.domains.tasks import Action
 from mmtau.inputs.prompts import prompt_from
+from mmtau.records import Profile
 
 _PROMPTS = Path(__file__).with_name("prompts")
+_NOTE_TAG = re.compile(r"<(?=[\s/]*system_note)", re.IGNORECASE)
 
 
 def agent_briefing(seat: AgentSeat) -> str:
-    """What never changes comes first and the note last, so that providers can cache the start."""
-    parts = [prompt("agent_alone" if seat.solo else "agent", policy=seat.policy.strip() or "None.")]
+    """The agent's system prompt, which stays the same for a whole conversation."""
+    parts = [agent_instructions(seat.policy, solo=seat.solo)]
     if seat.on_call:
         parts.append(prompt("agent_on_call"))
     if seat.plan:
         steps = (f"{number}. {_step(action)}" for number, action in enumerate(seat.plan, 1))
         parts.append(prompt("agent_plan", steps="\n".join(steps)))
-    if seat.note:
-        parts.append(prompt("agent_note", **seat.note.model_dump()))
     return "\n\n".join(parts)
+
+
+def agent_instructions(policy: str, *, solo: bool) -> str:
+    return prompt("agent_alone" if solo else "agent", policy=policy.strip() or "None.")
+
+
+def agent_note(profile: Profile) -> str:
+    """What the agent is told of its caller, in the tags that its system prompt announces."""
+    values = {name: without_note_tags(value) for name, value in profile.model_dump().items()}
+    return prompt("agent_note", **values)
+
+
+def without_note_tags(text: str) -> str:
+    """Escapes a note's tags, so that nobody's words can pass for a note or end one."""
+    return _NOTE_TAG.sub("&lt;", text)
 
 
 def caller_briefing(seat: CallerSeat) -> str:

@@ -10,7 +10,7 @@ from pydantic import JsonValue
 from mmtau.audio.engines import is_local
 from mmtau.audio.settings import SpeechSettings
 from mmtau.dialogue import reference
-from mmtau.dialogue.model_participants import model_agent, model_caller
+from mmtau.dialogue.model_participants import agent_trial, caller_trial, model_agent, model_caller
 from mmtau.dialogue.python_participants import python_agent, python_caller
 from mmtau.dialogue.remote_agent import RemoteAgent, is_address
 from mmtau.dialogue.seats import MakeAgent, MakeCaller
@@ -20,6 +20,7 @@ from mmtau.experiment.config import REFERENCE, Config, ParticipantSettings
 from mmtau.experiment.progress import tell
 from mmtau.inputs.plugins import is_plugin, load_plugin, source_digest
 from mmtau.llm import Model, ModelSettings
+from mmtau.llm.trial import TrialRequest
 from mmtau.records import Condition
 from mmtau.redaction import is_secret_name, redact
 
@@ -73,7 +74,11 @@ class Cast:
                 self.profilers[agent.name] = self._model(profiler, "profiler")
 
     def check_fit(self, condition: Condition, suite: Suite) -> None:
-        """The reference pair works from built-in rules and from tasks' structured goals."""
+        """Refuses a condition that is beyond the rule-based reference pair.
+
+        Whether a model fits takes a request, which is prepared here and sent by `check_models`.
+        """
+        self._prepare_trials(condition, suite)
         is_reference = self.agents[condition.agent].make is reference.reference_agent
         caller = None if condition.mode == "no-user" else self.callers[condition.agent]
         if not is_reference and not (caller and caller.make is reference.scripted_caller):
@@ -98,6 +103,15 @@ class Cast:
         models = [*(part.model for part in parts), *self.profilers.values(), self.grader]
         remote = [part.make for part in parts if isinstance(part.make, RemoteAgent)]
         return [*remote, *filter(None, models)]
+
+    def _prepare_trials(self, condition: Condition, suite: Suite) -> None:
+        solo = condition.mode == "no-user"
+        if agent := self.agents[condition.agent].model:
+            policy = suite.solo_policy if solo and suite.solo_policy else suite.policy
+            text = policy.markdown() if condition.policy == "full" else ""
+            _keep_larger_trial(agent, agent_trial(suite.domain, text, solo=solo))
+        if not solo and (caller := self.callers[condition.agent].model):
+            _keep_larger_trial(caller, caller_trial(suite.domain))
 
     def _agent(self, settings: ParticipantSettings) -> Part[MakeAgent]:
         name = settings.name or redact(settings.model)
@@ -124,6 +138,11 @@ class Cast:
 
     def _model(self, settings: ModelSettings, role: str) -> Model:
         return Model(addressed(settings, self._config.api_base), role)
+
+
+def _keep_larger_trial(model: Model, trial: TrialRequest) -> None:
+    if trial.size > model.trial.size:
+        model.trial = trial
 
 
 def addressed(settings: SettingsT, api_base: str | None) -> SettingsT:
@@ -169,3 +188,17 @@ async def check_models(models: Sequence[Model | RemoteAgent], max_cost: float | 
             tell(f"warning: {outcome}")
         elif outcome:
             raise outcome
+    warn_about(models)
+
+
+def warn_about(models: Sequence[Model | RemoteAgent]) -> None:
+    """Prints what is doubtful in each model's settings, under the first role that has it."""
+    told = set()
+    for model in models:
+        if not isinstance(model, Model):
+            continue
+        for notice in model.notices:
+            without_role = notice.removeprefix(model.role)
+            if without_role not in told:
+                told.add(without_role)
+                tell(f"warning: {notice}")

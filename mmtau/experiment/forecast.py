@@ -55,6 +55,7 @@ class Forecast:
     """By domain, the smallest difference in pass^1 between two conditions; None if none is."""
     detectable_in_ablation: dict[str, float | None]
     """The same for an effect of injection, whose test is corrected; empty with no ablation."""
+    models: list[Model]
 
 
 def forecast(plan: Plan) -> Forecast:
@@ -88,7 +89,9 @@ def forecast(plan: Plan) -> Forecast:
                 expect(judge.model, _JUDGE_CALL, count * calls * judge.settings.repeats)
     injected = sum(c.injection != "none" for c in counts) if "none" in config.injection else 0
     in_ablation = _detectable(plan, injected * len(ABLATED)) if injected else {}
-    return Forecast(dict(counts), dict(expenses), _detectable(plan, 1), in_ablation)
+    models = [model for model in cast.models() if isinstance(model, Model)]
+    models += [judge.model for judge in judges if isinstance(judge, LlmJudge)]
+    return Forecast(dict(counts), dict(expenses), _detectable(plan, 1), in_ablation, models)
 
 
 def _detectable(plan: Plan, comparisons: int) -> dict[str, float | None]:

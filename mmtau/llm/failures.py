@@ -1,6 +1,7 @@
 """What a failed model call means, read from the many ways in which providers say it."""
 
 import re
+import ssl
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -30,6 +31,10 @@ class ContextTooLongError(RefusedError):
     """The messages don't fit the model."""
 
 
+class TokenLimitError(RefusedError):
+    """The limit on a reply's tokens, such as `max_tokens`, was refused or is too large."""
+
+
 class UnusableReplyError(ModelError):
     """The model answered each time it was asked, but never in the form that was wanted."""
 
@@ -37,10 +42,13 @@ class UnusableReplyError(ModelError):
 class Kind(Enum):
     KEY = auto()
     CREDIT = auto()
+    QUOTA = auto()
+    CERTIFICATE = auto()
     UNKNOWN_MODEL = auto()
     NO_TOOLS = auto()
     CONTEXT = auto()
     GARBLED_CALL = auto()
+    EMPTY = auto()
     FILTERED = auto()
     REJECTED = auto()
     RATE_LIMIT = auto()
@@ -48,14 +56,27 @@ class Kind(Enum):
     PASSING = auto()
 
 
+WORTH_RETRYING = (Kind.PASSING, Kind.RATE_LIMIT, Kind.UNREACHABLE)
+
 _CLIENT_ERRORS = (400, 403, 404, 413, 422)
 # Statuses can't be trusted alone: local servers answer 500 to almost anything.
 _WORDINGS: list[tuple[Kind, tuple[int, ...], str]] = [
     (
         Kind.CREDIT,
         (400, 403, 429),
-        r"insufficient_quota|credit balance is too low|insufficient (credits|balance)",
+        r"insufficient_quota|credit balance is too low|insufficient (credits|balance)"
+        r"|credits? (are|is|has been|have been) (depleted|exhausted)|depleted your .{0,30}credits"
+        r"|credit_balance_exhausted|no credits remaining|used all available credits",
     ),
+    (
+        Kind.QUOTA,
+        (400, 403, 429),
+        r"spend(ing)?[ _](cap|limit)|billing[ _]hard[ _]limit|specified (\w+ )?API usage limits"
+        r"|budget has been exceeded|key limit exceeded|quotaId\W+\w+PerDay|, limit: 0\b",
+    ),
+    # One request is larger than the account's allowance for a whole minute.
+    (Kind.QUOTA, (429,), r"request too large"),
+    (Kind.QUOTA, (413,), r"request too large for .*per min"),
     (
         Kind.KEY,
         (400, 500),
@@ -66,14 +87,17 @@ _WORDINGS: list[tuple[Kind, tuple[int, ...], str]] = [
         Kind.CONTEXT,
         (*_CLIENT_ERRORS, 500),
         r"ContextWindowExceeded|context.(length|window|size|limit)|maximum context"
-        r"|(prompt|input) is too long|too many (input )?tokens|maximum model length",
+        r"|(prompt|input) is too long|too many (input )?tokens|maximum model length"
+        r"|input token count .{0,20}exceeds|max_tokens must be at least 1, got -",
     ),
     (
         Kind.GARBLED_CALL,
         (400, 500),
         r"tool_use_failed|failed to call a function|(error parsing|failed to parse) tool call"
-        r"|validation errors? for Function\b",
+        r"|validation errors? for Function\b|MALFORMED_FUNCTION_CALL",
     ),
+    # litellm raises an error when OpenAI's Responses API answers with no message and no call.
+    (Kind.EMPTY, (500,), r"Unknown items in responses API response: \[(\]|\w*Reasoning)"),
     (
         Kind.NO_TOOLS,
         (*_CLIENT_ERRORS, 500),
@@ -105,6 +129,9 @@ _STATUSES = {
     429: Kind.RATE_LIMIT,
     499: Kind.PASSING,
 }
+_TOKEN_LIMIT = re.compile(r"max_?(completion|output|new)?_?tokens|num_predict", re.IGNORECASE)
+_CONTEXT_SIZE = re.compile(r"(?:context length|max_model_len)\D{1,25}(\d+)")
+_WAIT_IN_BODY = re.compile(r"retryDelay\W+([\d.]+)s|(?:retry|try again) in ([\d.]+) ?s")
 _WRAPPING = re.compile(r"^((litellm\.)?\w+Error: |\w+Exception ?[-:] )+")
 
 
@@ -123,15 +150,37 @@ class Failure:
         first = min(filter(None, found), key=lambda mention: mention.start(), default=None)
         return first[0] if first else None
 
+    @property
+    def mentions_token_limit(self) -> bool:
+        """By any of the names that providers have for `max_tokens`."""
+        return bool(_TOKEN_LIMIT.search(self.wording))
+
+    @property
+    def mentions_caching(self) -> bool:
+        return bool(re.search(r"cache_control|cachePoint|prompt caching", self.wording))
+
+    @property
+    def says_token_limit_is_too_large(self) -> bool:
+        return bool(re.search(r"tokens'? is too large", self.wording))
+
+    @property
+    def context_size(self) -> int | None:
+        """The model's context in tokens, if the provider states it."""
+        stated = _CONTEXT_SIZE.search(self.wording)
+        return int(stated[1]) if stated else None
+
 
 def diagnose(error: Exception) -> Failure:
     chain = _chain(error)
     status = getattr(error, "status_code", None) or 500
     message = _WRAPPING.sub("", " ".join(str(error).split()))
-    details = (getattr(link, name, None) or "" for name in ("param", "code") for link in chain)
+    details = [getattr(link, name, None) or "" for name in ("param", "code") for link in chain]
+    # For the Responses API, these are in the body alone.
+    if isinstance(body := getattr(error, "body", None), dict):
+        details += [body.get(name) or "" for name in ("param", "code", "type")]
     wording = " ".join(map(str, [*details, type(error).__name__, message]))
-    if any(type(link).__name__.startswith("ClientConnector") for link in chain):
-        return Failure(Kind.UNREACHABLE, "no connection could be made")
+    if failure := _connection_failure(chain):
+        return failure
     if "Traceback (most recent" in message:
         message = f"an unreadable response: {' '.join(str(chain[-1]).split())}"
     cause = redact(message[:5000])[:300]
@@ -139,7 +188,7 @@ def diagnose(error: Exception) -> Failure:
         if status in statuses and re.search(pattern, wording, re.IGNORECASE):
             return Failure(kind, cause, wording)
     kind = _STATUSES.get(status, Kind.REJECTED if 400 <= status < 500 else Kind.PASSING)
-    return Failure(kind, f"{status}, {cause}", wording, _retry_after(error))
+    return Failure(kind, f"{status}, {cause}", wording, _retry_after(error, wording))
 
 
 def seconds_to_wait(retry_after: str | None) -> float | None:
@@ -152,12 +201,27 @@ def seconds_to_wait(retry_after: str | None) -> float | None:
         return None
 
 
-def _retry_after(error: Exception) -> float | None:
+def _connection_failure(chain: list[BaseException]) -> Failure | None:
+    for link in chain:
+        if isinstance(link, ssl.SSLCertVerificationError) and hasattr(link, "verify_message"):
+            return Failure(Kind.CERTIFICATE, link.verify_message)
+    if not any(type(link).__name__.startswith("ClientConnector") for link in chain):
+        return None
+    if isinstance(chain[-1], ssl.SSLError):
+        return Failure(Kind.UNREACHABLE, f"the TLS handshake failed: {chain[-1].reason}")
+    return Failure(Kind.UNREACHABLE, "no connection could be made")
+
+
+def _retry_after(error: Exception, wording: str) -> float | None:
+    """The wait that the provider asks for: in a header, or as Gemini does, in the body."""
     headers = getattr(error, "litellm_response_headers", None) or {}
     by_name = {name.lower(): value for name, value in headers.items()}
     if milliseconds := seconds_to_wait(by_name.get("retry-after-ms")):
         return milliseconds / 1000
-    return seconds_to_wait(by_name.get("retry-after"))
+    if seconds := seconds_to_wait(by_name.get("retry-after")):
+        return seconds
+    stated = (seconds_to_wait(field or prose) for field, prose in _WAIT_IN_BODY.findall(wording))
+    return max(filter(None, stated), default=None)
 
 
 def _chain(error: BaseException) -> list[BaseException]:

@@ -29,6 +29,7 @@ def load_litellm() -> Any:
     if "LITELLM_LOG" not in os.environ:
         logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)
     warnings.filterwarnings("ignore", "Pydantic serializer warnings", UserWarning)
+    warnings.filterwarnings("ignore", ".* using the `ReadOnly` qualifier", UserWarning)
     return litellm
 
 
@@ -53,15 +54,13 @@ def read_key(variable: str, role: str) -> str:
 
 def connection(settings: ModelSettings, role: str) -> dict[str, Any]:
     """The arguments that take any litellm call to this model, once and without retries."""
-    litellm = load_litellm()
     register_secrets_in(settings.params)
-    try:
-        provider = _provider(settings)
-    except litellm.BadRequestError as error:
-        example = f"openai/{settings.model}" if settings.api_base else "openai/gpt-4.1"
+    provider = provider_of(settings)
+    if provider is None:
+        example = f"openai/{settings.model}" if settings.api_base else "openai/gpt-5.4"
         raise InputError(
             f"{role}: unknown model '{settings.model}'; name its provider first, as in {example}"
-        ) from error
+        )
     arguments = {"model": settings.model, "timeout": settings.timeout, "max_retries": 0}
     if settings.api_base:
         arguments["api_base"] = settings.api_base
@@ -75,6 +74,29 @@ def connection(settings: ModelSettings, role: str) -> dict[str, Any]:
     return arguments
 
 
+def provider_of(settings: ModelSettings) -> str | None:
+    """litellm's name for the model's provider, or None if it knows of none."""
+    litellm = load_litellm()
+    named = settings.params.get("custom_llm_provider")
+    try:
+        return str(litellm.get_llm_provider(settings.model, named, settings.api_base)[1])
+    except litellm.BadRequestError:
+        return None
+
+
+def uses_responses_api(settings: ModelSettings, request: dict[str, Any]) -> bool:
+    """Whether litellm will send this chat request to a Responses API, which has no `seed`."""
+    provider = str(provider_of(settings))
+    route, _ = load_litellm().main.responses_api_bridge_check(
+        model=settings.model.removeprefix(f"{provider}/"),
+        custom_llm_provider=provider,
+        tools=request.get("tools"),
+        reasoning_effort=request.get("reasoning_effort"),
+        api_base=settings.api_base,
+    )
+    return bool(route.get("mode") == "responses")
+
+
 def key_variables(settings: ModelSettings) -> list[str]:
     """Where the provider's key is looked for, if it is in none of these places."""
     missing = load_litellm().validate_environment(settings.model)["missing_keys"]
@@ -83,7 +105,7 @@ def key_variables(settings: ModelSettings) -> list[str]:
 
 def set_key_variables(settings: ModelSettings) -> list[str]:
     """The variables in the environment that look like this provider's key."""
-    provider = _provider(settings).upper()
+    provider = str(provider_of(settings)).upper()
     return [name for name in os.environ if name.startswith(provider) and name.endswith("_API_KEY")]
 
 
@@ -108,8 +130,3 @@ async def _keep_session(loop: asyncio.AbstractEventLoop) -> AsyncIterator[Any]:
             yield kept
         finally:
             del _sessions[loop]
-
-
-def _provider(settings: ModelSettings) -> str:
-    named = settings.params.get("custom_llm_provider")
-    return str(load_litellm().get_llm_provider(settings.model, named, settings.api_base)[1])

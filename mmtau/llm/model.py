@@ -1,86 +1,95 @@
-"""A model in one role: its calls, their retries, and what they cost."""
+"""A model in one role: its requests, their retries, and what they cost."""
 
 import asyncio
-import io
 import time
-import wave
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any
 
 from pydantic import BaseModel
 from pydantic_core import from_json, to_json
 
 from mmtau.errors import InputError
-from mmtau.llm import library, throttle
+from mmtau.llm import explanations, library, pricing, providers, throttle
 from mmtau.llm.failures import (
-    ContextTooLongError,
+    WORTH_RETRYING,
     Failure,
     Kind,
     ModelError,
-    RefusedError,
-    UnavailableError,
+    TokenLimitError,
     UnusableReplyError,
     diagnose,
 )
-from mmtau.llm.replies import Message, Reply, audio_part, fewest_tokens, garbled_call, read_reply
+from mmtau.llm.replies import (
+    Message,
+    Offered,
+    Reply,
+    broke_off,
+    empty_reply,
+    fewest_tokens,
+    garbled_call,
+    read_reply,
+)
+from mmtau.llm.sent import SentRequest, ends_with_wav
 from mmtau.llm.settings import ModelSettings
 from mmtau.llm.structured import FormT, Structured, correction, parse, with_form
+from mmtau.llm.trial import TrialRequest
 from mmtau.records import Usage
-from mmtau.redaction import is_secret_name, redact
+from mmtau.redaction import is_secret_name
 
 _ASKINGS = 3
 _CHECK_RETRIES = 3
 _SHORT_PROMPT = 500
 """Tokens. No server cuts a prompt this short."""
-_WORTH_RETRYING = (Kind.PASSING, Kind.RATE_LIMIT, Kind.UNREACHABLE)
-
-
-class Offered(Protocol):
-    """A tool, as a model is told of it."""
-
-    @property
-    def name(self) -> str: ...
-    @property
-    def description(self) -> str: ...
-    @property
-    def parameters(self) -> dict[str, Any]: ...
+_SCHEMA = "response_format"
+_SCHEMA_CHANCES = 3
+"""A refusal needn't name the schema, so only this many in a row prove that it is the cause."""
+_TOKEN_LIMITS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "num_predict")
 
 
 class Model:
-    """Calls raise `InputError` for a wrong key or name, and `OutageError` if no answer comes."""
+    """Requests raise `InputError` for a wrong setting, and `OutageError` if no answer comes."""
 
     def __init__(self, settings: ModelSettings, role: str) -> None:
         self.settings, self.role = settings, role
+        self.trial = TrialRequest()
+        """What `check` sends."""
+        self._warnings: set[str] = set()
         self._refused: set[str] = set()
+        self._schema_refusals: Counter[type[BaseModel]] = Counter()
+        self._inspected: set[tuple[bool, ...]] = set()
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        """One for each parameter that the model has refused so far."""
-        return tuple(
-            f"{self.role}: {self.settings.model} refused '{name}', so it was left out"
-            for name in sorted(self._refused)
-        )
+        """What the requests so far have shown, such as a parameter that was refused."""
+        return tuple(sorted(self._warnings))
 
     @property
+    def notices(self) -> list[str]:
+        """What the user should know before a run, from the settings alone."""
+        found = providers.cautions(self.settings, has_tools=bool(self.trial.tools))
+        if retired := providers.retirement(self.settings):
+            found.append(retired)
+        return [self._about(notice) for notice in found]
+
+    @cached_property
     def context_size(self) -> int | None:
         """The most prompt tokens that the model takes, if that is known."""
-        return library.listing(self.settings).get("max_input_tokens")
+        return providers.context_size(self.settings)
 
     def price(self, prompt_tokens: int, completion_tokens: int = 0) -> float | None:
         """US dollars, before any discount for cached prompts. None if the price isn't known."""
-        if own := self.settings.price:
-            return (prompt_tokens * own.input + completion_tokens * own.output) / 1e6
-        listed = library.listing(self.settings)
-        reading, writing = (listed.get(f"{way}_cost_per_token") for way in ("input", "output"))
-        return prompt_tokens * reading + completion_tokens * (writing or 0) if reading else None
+        return pricing.full_price(self.settings, prompt_tokens, completion_tokens)
 
     async def check(self) -> None:
-        """One cheap call, in which whatever can only be a wrong setting is an `InputError`."""
-        words = {"type": "text", "text": "Say OK."}
-        content = [words, audio_part(_silence())] if self.settings.listens else words["text"]
-        await self._complete([{"role": "user", "content": content}], [], {}, checking=True)
+        """Sends the trial request. Whatever can only be a wrong setting is an `InputError`."""
+        messages = self.trial.messages(with_audio=self.settings.listens)
+        try:
+            await self._complete(messages, self.trial.tools, checking=True)
+        except TokenLimitError as error:
+            raise InputError(str(error)) from error
 
     async def complete(
         self,
@@ -90,8 +99,8 @@ class Model:
         schema: type[BaseModel] | None = None,
         seed: int | None = None,
     ) -> Reply:
-        wishes = {"seed": seed, "response_format": schema}
-        return await self._complete(messages, list(map(_offer, tools)), wishes)
+        """One reply. Whoever chose `max_tokens` must handle a `TokenLimitError`."""
+        return await self._complete(messages, tools, schema, seed)
 
     async def structured(
         self,
@@ -117,6 +126,8 @@ class Model:
                     reason = str(error)
                 corrections += correction(reply, reason)
             raise UnusableReplyError(self._about(f"gave no usable answer: {reason}"))
+        except TokenLimitError as error:
+            raise InputError(str(error)) from error
         except ModelError as error:
             error.usage = usage
             raise
@@ -125,37 +136,126 @@ class Model:
     def _connection(self) -> dict[str, Any]:
         return library.connection(self.settings, self.role)
 
+    @cached_property
+    def _conversation_defaults(self) -> dict[str, Any]:
+        return providers.default_params(self.settings, continues=True)
+
+    @cached_property
+    def _question_defaults(self) -> dict[str, Any]:
+        return providers.default_params(self.settings, continues=False)
+
     async def _complete(
         self,
         messages: Sequence[Message],
-        tools: list[Message],
-        wishes: dict[str, Any],
+        tools: Sequence[Offered],
+        schema: type[BaseModel] | None = None,
+        seed: int | None = None,
         *,
         checking: bool = False,
     ) -> Reply:
         started = time.perf_counter()
-        request = self._connection | {"messages": messages, "tools": tools or None}
-        wished = {"temperature": 0} | wishes | self.settings.params
-        options = {k: v for k, v in wished.items() if v is not None and k not in self._refused}
-        suspects = set()
-        while isinstance(answer := await self._persist(request | options, checking), Failure):
-            if answer.kind is Kind.GARBLED_CALL:
-                return self._charged(garbled_call(answer.cause), Usage(calls=1, cost=self.price(0)))
-            if not (suspect := _suspect(answer, options)):
-                raise self._error(answer, checking)
-            del options[suspect]
-            suspects.add(suspect)
-        # Only an answer without them proves that they were what the provider objected to.
-        self._refused |= suspects
+        offers = [_offer(tool) for tool in tools]
+        request = self._connection | {"messages": messages, "tools": offers or None}
+        answer = await self._negotiate(request, schema, seed, checking)
+        if isinstance(answer, Failure):
+            reply = empty_reply() if answer.kind is Kind.EMPTY else garbled_call(answer.cause)
+            # An error carries no token counts.
+            return replace(reply, usage=Usage(calls=1, cost=self.price(0)), warnings=self.warnings)
+
         response, seconds = answer
         reply = read_reply(response.choices[0].model_dump(exclude_none=True, warnings=False))
-        reply = replace(reply, waited=time.perf_counter() - started - seconds)
-        usage = self._usage(response)
-        sent = fewest_tokens(messages, tools)
+        usage = pricing.usage_of(response, self.settings)
+        warnings = self.warnings
+        sent = fewest_tokens(messages, offers)
         if sent > _SHORT_PROMPT and 0 < usage.prompt_tokens < sent:
             cut = "reported far fewer prompt tokens than were sent; its context may be too small"
-            reply = replace(reply, warnings=(self._about(cut),))
-        return self._charged(reply, usage)
+            warnings += (self._about(cut),)
+        waited = time.perf_counter() - started - seconds
+        return replace(reply, usage=usage, warnings=warnings, waited=waited)
+
+    def _options(self, schema: type[BaseModel] | None, seed: int | None) -> dict[str, Any]:
+        """The parameters of a request, less those that the model is known to refuse."""
+        defaults = self._question_defaults if schema else self._conversation_defaults
+        options = defaults | {"seed": seed, _SCHEMA: schema} | self.settings.params
+        if schema and self._schema_refusals[schema] >= _SCHEMA_CHANCES:
+            del options[_SCHEMA]
+        return {k: v for k, v in options.items() if v is not None and k not in self._refused}
+
+    async def _negotiate(
+        self,
+        request: dict[str, Any],
+        schema: type[BaseModel] | None,
+        seed: int | None,
+        checking: bool,
+    ) -> Any:
+        """Sends a request, and sends it again without each parameter that is refused.
+
+        Returns what `_persist` does. The only failures returned are those that stand for a reply.
+        """
+        options = self._options(schema, seed)
+        left_out = set()
+        while isinstance(answer := await self._inspect(request | options, checking), Failure):
+            if answer.kind in (Kind.GARBLED_CALL, Kind.EMPTY):
+                break
+            suspect = _suspect(answer, options)
+            if suspect is None or suspect in _TOKEN_LIMITS:
+                await self._check_token_limit(answer, request | options, checking)
+                raise self._error(answer, checking)
+            del options[suspect]
+            left_out.add(suspect)
+        # Only an answer without them proves that they were what the provider objected to.
+        for name in left_out:
+            self._warnings.add(self._about(f"refused '{name}', so it was left out"))
+            if name == _SCHEMA and schema:
+                self._schema_refusals[schema] += 1
+            else:
+                self._refused.add(name)
+        if schema and _SCHEMA in options:
+            self._schema_refusals[schema] = 0
+        return answer
+
+    async def _check_token_limit(
+        self, failure: Failure, request: dict[str, Any], checking: bool
+    ) -> None:
+        """Raises `TokenLimitError` if the user's `max_tokens` is why the request failed.
+
+        Going on without the limit would change what is measured and what it costs.
+        """
+        name = next((name for name in _TOKEN_LIMITS if name in request), None)
+        if name is None or not (failure.kind is Kind.CONTEXT or _rejects_token_limit(failure)):
+            return
+        limit, context = request[name], failure.context_size
+        is_modest = isinstance(limit, int) and context and 2 * limit <= context
+        if is_modest and self.role == "judge":
+            return  # A judge answers a full context by reading the conversation in parts.
+        if not failure.says_token_limit_is_too_large:
+            unlimited = {k: v for k, v in request.items() if k not in _TOKEN_LIMITS}
+            if isinstance(await self._persist(unlimited, checking), Failure):
+                return
+        remedy = "change it in params, or leave it out"
+        raise TokenLimitError(self._about(f"refused {name} of {limit} ({failure.cause}); {remedy}"))
+
+    async def _inspect(self, request: dict[str, Any], checking: bool) -> Any:
+        """Like `_persist`. The first request of each shape is checked for what litellm drops."""
+        has_tools, has_seed = bool(request["tools"]), "seed" in request
+        has_audio = ends_with_wav(request["messages"])
+        shape = (has_tools, has_seed, has_audio)
+        if shape in self._inspected:
+            return await self._persist(request, checking)
+
+        sent = SentRequest()
+        answer = await self._persist(request | {"logger_fn": sent.record}, checking)
+        if has_audio and sent.lacks_audio:
+            remedy = "leave out `listens`, or choose a model that takes audio"
+            raise InputError(self._about(f"can't listen, as litellm sends it no audio; {remedy}"))
+        if has_seed and (sent.lacks_seed or library.uses_responses_api(self.settings, request)):
+            lost = "gets no 'seed', as its API has none, so its replies may differ between runs"
+            self._warnings.add(self._about(lost))
+        for caution in providers.cautions(self.settings, has_tools=has_tools):
+            self._warnings.add(self._about(caution))
+        if sent.was_seen or not isinstance(answer, Failure):
+            self._inspected.add(shape)
+        return answer
 
     async def _persist(self, request: dict[str, Any], checking: bool) -> Any:
         """litellm's response with the seconds it took, or a failure that waiting didn't cure."""
@@ -164,7 +264,7 @@ class Model:
         while isinstance(answer := await self._attempt(request), Failure):
             failures += 1
             too_long = (answer.retry_after or 0) > throttle.LONGEST_WAIT
-            if answer.kind not in _WORTH_RETRYING or failures > retries or too_long:
+            if answer.kind not in WORTH_RETRYING or failures > retries or too_long:
                 break
             limited = answer.kind is Kind.RATE_LIMIT
             await asyncio.sleep(
@@ -202,54 +302,13 @@ class Model:
         response = await library.load_litellm().acompletion(
             **request | copies, shared_session=await library.session()
         )
-        return response if response.choices and not _broke_off(response.choices[0]) else None
-
-    def _usage(self, response: Any) -> Usage:
-        counted = getattr(response, "usage", None)
-        read = getattr(counted, "prompt_tokens", 0) or 0
-        written = getattr(counted, "completion_tokens", 0) or 0
-        # litellm says 0 of many models whose price it doesn't know.
-        cost = response._hidden_params.get("response_cost") or None
-        if self.settings.price and read + written:
-            cost = self.price(read, written)
-        return Usage(calls=1, prompt_tokens=read, completion_tokens=written, cost=cost)
-
-    def _charged(self, reply: Reply, usage: Usage) -> Reply:
-        return replace(reply, usage=usage, warnings=self.warnings + reply.warnings)
+        return response if response.choices and not broke_off(response.choices[0]) else None
 
     def _error(self, failure: Failure, checking: bool) -> Exception:
-        where = "model and api_base" if self.settings.api_base else "model"
-        if failure.kind is Kind.KEY:
-            named = [self.settings.api_key_env] if self.settings.api_key_env else []
-            variables = (
-                named
-                or library.key_variables(self.settings)
-                or library.set_key_variables(self.settings)
-                or ["the provider's variable"]
-            )
-            mend = f"set {variables[0]} to a valid key, or name another variable in api_key_env"
-            return InputError(self._about(f"has no valid key ({failure.cause}); {mend}"))
-        mistakes = {
-            Kind.CREDIT: "is out of credit ({}); top up, or name another key in api_key_env",
-            Kind.UNKNOWN_MODEL: f"was not found ({{}}); check {where}",
-            Kind.NO_TOOLS: "can't use tools ({}); choose another model",
-        }
-        if checking:
-            mistakes[Kind.UNREACHABLE] = f"can't be reached ({{}}); check {where}"
-            asked = "listens, params" if self.settings.listens else "params"
-            mistakes[Kind.REJECTED] = f"refused a trial request ({{}}); check {asked}, {where}"
-        if failure.kind in mistakes:
-            return InputError(self._about(mistakes[failure.kind].format(failure.cause)))
-        if failure.kind is Kind.CONTEXT:
-            return ContextTooLongError(
-                self._about(f"can't take so long a prompt ({failure.cause})")
-            )
-        if failure.kind in _WORTH_RETRYING:
-            return UnavailableError(self._about(f"is unavailable ({failure.cause})"))
-        return RefusedError(self._about(f"refused the request ({failure.cause})"))
+        return explanations.error_for(failure, self.settings, self.role, checking=checking)
 
     def _about(self, what: str) -> str:
-        return redact(f"{self.role}: {self.settings.model} {what}")
+        return explanations.about(self.settings, self.role, what)
 
 
 def _offer(tool: Offered) -> Message:
@@ -260,22 +319,16 @@ def _offer(tool: Offered) -> Message:
 
 
 def _suspect(failure: Failure, options: dict[str, Any]) -> str | None:
-    """The parameter to try without. Servers refuse a schema in too many ways to wait for a name."""
+    """The parameter that a refusal is probably about."""
     if failure.kind is not Kind.REJECTED:
         return None
-    named = failure.named(name for name in options if not is_secret_name(name))
-    return named or ("response_format" if "response_format" in options else None)
+    if named := failure.named(name for name in options if not is_secret_name(name)):
+        return named
+    if providers.CACHE_POINTS in options and failure.mentions_caching:
+        return providers.CACHE_POINTS
+    # Servers refuse a schema in too many ways to wait for its name.
+    return _SCHEMA if _SCHEMA in options else None
 
 
-def _silence() -> bytes:
-    file = io.BytesIO()
-    with wave.open(file, "wb") as sound:
-        sound.setparams((1, 2, 16_000, 0, "NONE", ""))
-        sound.writeframes(bytes(16_000))
-    return file.getvalue()
-
-
-def _broke_off(choice: Any) -> bool:
-    """Gateways report a provider's failure in mid-reply under status 200."""
-    extras = getattr(choice, "provider_specific_fields", None) or {}
-    return extras.get("native_finish_reason") == "error"
+def _rejects_token_limit(failure: Failure) -> bool:
+    return failure.kind is Kind.REJECTED and failure.mentions_token_limit

@@ -6,7 +6,7 @@ import re
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 from pydantic_core import from_json
 
@@ -20,6 +20,25 @@ _OPENS, _CLOSES = rf"(?:<{_TAG}>|\[THINK\])", rf"(?:</{_TAG}>|\[/THINK\])"
 _REASONING = re.compile(rf"{_OPENS}.*?(?:{_CLOSES}|\Z)", re.DOTALL | re.IGNORECASE)
 _REASONING_END = re.compile(_CLOSES, re.IGNORECASE)
 _UNREADABLE = "unreadable_call"
+# Gemini's own finish reasons, which litellm reports as a plain stop.
+_BAD_CALL_REASONS = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL")
+_SERVER_FAULT_REASONS = (
+    "error",
+    "network_error",
+    "malformed_response",
+    "missing_thought_signature",
+)
+
+
+class Offered(Protocol):
+    """A tool, as a model is told of it."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def description(self) -> str: ...
+    @property
+    def parameters(self) -> dict[str, Any]: ...
 
 
 @dataclass(frozen=True)
@@ -41,6 +60,9 @@ class Reply:
 def read_reply(choice: dict[str, Any]) -> Reply:
     # Half a surrogate pair is valid JSON, but can be neither sent back nor stored.
     message = json.loads(json.dumps(choice["message"], ensure_ascii=False).encode(errors="replace"))
+    reason = (choice.get("provider_specific_fields") or {}).get("native_finish_reason")
+    if reason in _BAD_CALL_REASONS and not message.get("tool_calls"):
+        message["tool_calls"] = [_unreadable_call(reason)]
     calls = [
         call | {"function": call.get("function", {})} for call in message.pop("tool_calls", ())
     ]
@@ -53,15 +75,14 @@ def read_reply(choice: dict[str, Any]) -> Reply:
         if "reasoning_details" in extras:
             message["reasoning_details"] = extras["reasoning_details"]
     spoken = message.pop("audio", {})
-    message["content"] = (
-        message.get("content") or spoken.get("transcript") or message.get("refusal")
-    )
+    refusal = message.get("refusal") or (extras or {}).get("refusal")
+    message["content"] = message.get("content") or spoken.get("transcript") or refusal
     return Reply(
         text=without_reasoning(message["content"] or ""),
         requests=requests,
         message=message,
         cut_off=choice.get("finish_reason") == "length",
-        filtered=choice.get("finish_reason") == "content_filter",
+        filtered=choice.get("finish_reason") == "content_filter" or bool(refusal),
         audio=base64.b64decode(spoken["data"]) if spoken.get("data") else None,
     )
 
@@ -85,8 +106,17 @@ def audio_part(wav: bytes) -> Message:
 
 def garbled_call(cause: str) -> Reply:
     """Stands for a tool call that the server itself couldn't read, so that it still counts."""
-    call = {"function": {"name": _UNREADABLE, "arguments": cause}}
-    return read_reply({"message": {"role": "assistant", "tool_calls": [call]}})
+    return read_reply({"message": {"role": "assistant", "tool_calls": [_unreadable_call(cause)]}})
+
+
+def empty_reply() -> Reply:
+    return read_reply({"message": {"role": "assistant"}})
+
+
+def broke_off(choice: Any) -> bool:
+    """Whether the provider failed in mid-reply, which some report under status 200."""
+    extras = getattr(choice, "provider_specific_fields", None) or {}
+    return str(extras.get("native_finish_reason")).lower() in _SERVER_FAULT_REASONS
 
 
 def without_reasoning(text: str) -> str:
@@ -98,6 +128,10 @@ def fewest_tokens(messages: Sequence[Message], tools: Sequence[Message]) -> int:
     """A count that no tokeniser falls below: English runs to about 4.5 characters a token."""
     written = sum(len(m["content"]) for m in messages if isinstance(m.get("content"), str))
     return (written + sum(len(tool["function"]["description"]) for tool in tools)) // 6
+
+
+def _unreadable_call(cause: str) -> dict[str, Any]:
+    return {"function": {"name": _UNREADABLE, "arguments": cause}}
 
 
 def _request(call: dict[str, Any]) -> ToolRequest:

@@ -11,7 +11,9 @@ from pydantic import (
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
+    SerializerFunctionWrapHandler,
     field_validator,
+    model_serializer,
 )
 
 from mmtau.inputs.settings import Settings, Words
@@ -54,16 +56,24 @@ class Price(Settings):
 
     input: NonNegativeFloat
     output: NonNegativeFloat
+    cached_input: NonNegativeFloat | None = None
+    """For tokens read from a cache. By default, `input` with the provider's usual discount."""
+    cache_write: NonNegativeFloat | None = None
+    """For tokens written to a cache. By default, `input` with the provider's usual surcharge."""
+
+    @model_serializer(mode="wrap")
+    def _without_unset(self, serialize: SerializerFunctionWrapHandler) -> dict[str, float]:
+        return {name: value for name, value in serialize(self).items() if value is not None}
 
 
 class ModelSettings(Settings):
     model: Words
-    """A litellm name, such as `openai/gpt-4.1`."""
+    """A litellm name, such as `openai/gpt-5.4`."""
     api_base: Address | None = None
     api_key_env: VariableName | None = None
     """The environment variable that holds the key, if not the provider's usual one."""
     params: dict[str, JsonValue] = Field(default_factory=dict)
-    """Sent with each call. The temperature is 0 unless set here, and null leaves one out."""
+    """Sent with each request, in place of mmtau's defaults. Null leaves one out."""
     max_concurrency: PositiveInt | None = None
     timeout: PositiveFloat = 180
     """Seconds for one attempt."""

@@ -9,7 +9,7 @@ from mmtau.llm import Model, Structured
 from mmtau.records import Profile, Speaker
 
 _PROMPT = Path(__file__).with_name("profiler_prompt.md")
-# The advice goes into the agent's system prompt, where a long one could drown the policy.
+# The agent is given the advice, and a long one could distract it from the policy.
 _LONGEST_ADVICE = 600
 
 

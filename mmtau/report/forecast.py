@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from mmtau.errors import InputError
+from mmtau.experiment.cast import warn_about
 from mmtau.experiment.config import Config
 from mmtau.experiment.deposit import PLANTED
 from mmtau.experiment.forecast import Expense, forecast
@@ -18,6 +19,7 @@ def print_forecast(config: Config) -> None:
         raise InputError("planted conversations have no plan; --max-cost bounds their judging")
     plan = make_plan(config)
     expected = forecast(plan)
+    warn_about(expected.models)
     screen, counts = Screen(), expected.conversations
     screen.table(
         Table(
@@ -63,6 +65,7 @@ def _expenses(expenses: dict[str, Expense]) -> Table:
             cells(name, f"{each.calls:,.0f}", dollars(each.cost))
             for name, each in (expenses | {"total": total}).items()
         ],
-        caption="From typical conversations of GPT-4.1, with no discount for cached prompts. "
-        "Reasoning models, and calls on which much is misheard, cost more.",
+        caption="From typical conversations of GPT-4.1, with no discount for cached prompts, "
+        "which usually lowers the bill. Reasoning models, and calls on which much is misheard, "
+        "cost more.",
     )

@@ -195,7 +195,7 @@ def test_the_summary_says_why_conversations_broke_off(tmp_path):
 
 
 def test_a_proxy_that_refuses_a_large_request_is_no_failure_of_the_agent(config):
-    with ModelServer(lambda request: failure(413) if request.get("tools") else "OK") as server:
+    with ModelServer(["OK", failure(413)]) as server:
         assert mmtau("run", config(server), "--out", "run").status == 3
     assert {row["success"] for row in exported("run")} == {None}
 

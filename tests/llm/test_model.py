@@ -285,3 +285,13 @@ def test_litellm_comes_late_looks_up_no_host_and_leaves_without_a_word(server):
     command = [sys.executable, "-W", "default::ResourceWarning", "-c", QUIET_USE, server.url]
     finished = subprocess.run(command, capture_output=True, text=True, check=False)
     assert (finished.returncode, finished.stdout, finished.stderr) == (0, "", "")
+
+
+def test_an_error_that_only_mentions_max_tokens_is_not_a_bad_setting(server):
+    with pytest.raises(OutageError, match="refused the request"):
+        ask(server, [failure(400, "Bad message in {'max_tokens': 9}")], params={"max_tokens": 9})
+
+
+def test_an_unknown_model_that_is_retired_is_said_to_be(server):
+    with pytest.raises(InputError, match="it was retired on 2026-10-23"):
+        ask(server, [failure(404)], model="openai/gpt-4.1-nano")

@@ -97,3 +97,23 @@ def test_a_refused_schema_is_left_to_the_prompt(server, refusal):
     assert judge(server, [refusal, GOOD]).value.passed
     assert ["response_format" in request for request in server.requests] == [True, False]
     assert '"evidence"' in server.requests[1]["messages"][0]["content"]
+
+
+def schemas_sent(server, *forms):
+    model = Model(server.settings(), "judge")
+    for form in forms:
+        asyncio.run(model.structured([{"role": "user", "content": "Did it pass?"}], form))
+    return ["response_format" in request for request in server.requests]
+
+
+def test_one_refusal_does_not_turn_a_schema_off(server):
+    server.script = [failure(400), GOOD]
+    assert schemas_sent(server, Verdict, Verdict) == [True, False, True]
+
+
+def test_a_schema_that_is_refused_three_times_is_left_out_and_the_others_are_not(server):
+    class Huge(Verdict):
+        pass
+
+    server.script = lambda r: failure(400) if "Huge" in str(r.get("response_format")) else GOOD
+    assert schemas_sent(server, *[Huge] * 4, Verdict) == [True, False] * 3 + [False, True]

@@ -3,7 +3,7 @@
 import json
 import re
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, pairwise
 
 import pytest
 
@@ -49,8 +49,8 @@ class Run:
     to_profiler: list
 
     @property
-    def briefings(self):
-        return [request["messages"][0]["content"] for request in self.to_agent]
+    def prompts(self):
+        return [json.dumps(request["messages"]) for request in self.to_agent]
 
 
 def run(injection, turns, profiles=(), *, persona=PERSONA, **settings):
@@ -61,7 +61,7 @@ def run(injection, turns, profiles=(), *, persona=PERSONA, **settings):
     def answer(request):
         if not request.get("tools"):
             return next(profiles)
-        if number := numbers.get(request["messages"][-1]["content"]):
+        if number := numbers.get(request["messages"][-1]["content"].partition("\n")[0]):
             return tool_call("get_customer_by_phone", phone_number=number)
         return f"reply {next(replies)}"
 
@@ -107,10 +107,11 @@ def test_the_profiler_sees_the_last_16_spoken_messages_and_no_tool_results(dynam
     assert TASK.goal["name"] not in json.dumps(dynamic.to_profiler)
 
 
-def test_each_note_replaces_the_last_at_the_end_of_an_unchanged_prompt(dynamic):
-    advice = ["".join(re.findall(r"advice (\d)", briefing)) for briefing in dynamic.briefings]
-    assert advice == ["", "", "", "", "1", "1", "1", "2", "2", "2", "3", "3"]
-    assert all(briefing.startswith(dynamic.briefings[0]) for briefing in dynamic.briefings)
+def test_each_note_is_appended_to_messages_that_never_change(dynamic):
+    advice = ["".join(re.findall(r"advice (\d)", prompt)) for prompt in dynamic.prompts]
+    assert advice == ["", "", "", "", "1", "1", "1", "12", "12", "12", "123", "123"]
+    for earlier, later in pairwise(request["messages"] for request in dynamic.to_agent):
+        assert later[: len(earlier)] == earlier
 
 
 def test_neither_the_true_persona_nor_the_said_words_leak_under_dynamic(dynamic):
@@ -142,7 +143,7 @@ def test_a_failure_is_recorded_and_the_last_note_stays(answers, cause, calls):
     outcome = run("dynamic", 2, [inferred("first advice"), *answers], interval=1)
     assert outcome.notes[1].profile is None
     assert cause in outcome.notes[1].failure
-    assert "first advice" in outcome.briefings[-1]
+    assert "first advice" in outcome.prompts[-1]
     assert (outcome.ending, outcome.usage["profiler"].calls) == ("user_stop", calls)
 
 
@@ -153,13 +154,14 @@ def test_a_wrong_key_stops_the_run_rather_than_leaving_the_arm_without_notes():
 
 def test_under_none_nothing_of_the_persona_reaches_the_agent():
     outcome = run("none", 4)
-    assert (outcome.notes, outcome.to_profiler, len(set(outcome.briefings))) == ((), [], 1)
+    assert (outcome.notes, outcome.to_profiler) == ((), [])
+    assert "<system_note>" not in outcome.prompts[-1]
     assert "TRUE-" not in json.dumps(outcome.to_agent)
 
 
 def test_under_static_the_profile_comes_as_soon_as_a_look_up_succeeds():
     outcome = run("static", 3)
-    assert ["TRUE-ADVICE" in briefing for briefing in outcome.briefings] == [0, 0, 0, 1, 1]
+    assert ["TRUE-ADVICE" in prompt for prompt in outcome.prompts] == [0, 0, 0, 1, 1]
     assert [(note.turn, note.profile) for note in outcome.notes] == [(4, TRUTH)]
     assert "profiler" not in outcome.usage
 

@@ -66,14 +66,16 @@ def failure(status, message="scripted failure", headers=None, **details):
 
 
 class ModelServer:
-    def __init__(self, script=("OK",), *, latency=0.0, record=True):
+    base_path = "/v1"
+
+    def __init__(self, script=("OK",), *, latency=0.0, record=True, tls=None):
         self.script = script
         self.latency = latency
         self.requests = []
         """The JSON of each request, unless `record` is off."""
         self.headers = []
         self.count = self.in_flight = self.peak = 0
-        self._record = record
+        self._record, self._tls = record, tls
 
     def settings(self, model="openai/scripted", **others):
         return ModelSettings(model=model, api_base=self.url, **others)
@@ -98,13 +100,13 @@ class ModelServer:
             app, access_log=None, handler_cancellation=True, shutdown_timeout=0.01
         )
         await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
+        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024, ssl_context=self._tls).start()
+        scheme = "https" if self._tls else "http"
+        self.url = f"{scheme}://127.0.0.1:{self._runner.addresses[0][1]}{self.base_path}"
 
     async def _serve(self, request):
         raw = await request.read()
-        is_json = request.content_type == "application/json"
-        asked = json.loads(raw) if is_json else {"raw": raw}
+        asked = self._parse(raw, request.content_type)
         index, self.count = self.count, self.count + 1
         if self._record:
             self.requests.append(asked)
@@ -113,7 +115,7 @@ class ModelServer:
         self.peak = max(self.peak, self.in_flight)
         try:
             await asyncio.sleep(self.latency)
-            answer = await self._answer(asked, index)
+            answer = await self._answer(request.path, asked, index)
             if answer is HANG:
                 await asyncio.Event().wait()
         finally:
@@ -127,7 +129,10 @@ class ModelServer:
             return web.Response(body=answer.body, status=answer.status, headers=answer.headers)
         return web.json_response(answer.body, status=answer.status, headers=answer.headers)
 
-    async def _answer(self, asked, index):
+    def _parse(self, raw, content_type):
+        return json.loads(raw) if content_type == "application/json" else {"raw": raw}
+
+    async def _answer(self, path, asked, index):
         if not callable(self.script):
             return self.script[min(index, len(self.script) - 1)]
         answer = self.script(asked)
