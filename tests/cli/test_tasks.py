@@ -52,4 +52,5 @@ def test_verify_names_an_unfair_task_in_plain_text_and_exits_with_1(tmp_path):
     (tmp_path / "tasks.json").write_text(json.dumps([idle]))
     result = tasks("verify", "--domain", "retail", "--tasks", tmp_path / "tasks.json")
     assert result.exit_code == 1
-    assert result.stdout.splitlines()[0] == "retail\ta [2Jb\tan agent that does nothing passes"
+    cause = "it has no criteria, so its conversations can't be graded"
+    assert result.stdout.splitlines()[0] == f"retail\ta [2Jb\t{cause}"
