@@ -137,6 +137,8 @@ def test_no_yes_outlasts_a_later_remark_that_may_withdraw_it(remark):
         ("Yeah, I think I'll pass.", None),
         (f"Yes, cancel order {OTHER}.", None),
         ("No, go ahead.", None),
+        ("It's fine.", None),
+        ("Yes, cancel the refund.", None),
         ("Sí, adelante.", None),
     ],
 )
@@ -195,6 +197,7 @@ def test_in_ones_own_domain_the_statement_must_single_out_the_record(question, e
         (f"Shall I cancel half of order {ORDER}?", cancel()),
         (f"Shall I cancel order {ORDER} on Monday?", cancel()),
         (f"Options:\n1. Cancel order {ORDER}\n2. Return it\nShall I go ahead?", cancel()),
+        (f"I'll cancel order {ORDER}. Your zip code is 02139, correct?", cancel()),
         ("You have used 2 GB. Shall I add more data?", REFUEL),
         ("Shall I add 2 GB to your wish list?", REFUEL),
         ("Shall I add 2 GB for $4?", REFUEL.model_copy(update={"result": '{"charge": 12.0}'})),

@@ -42,6 +42,8 @@ def imported_files(file):
 
 def test_the_version_covers_all_that_the_rules_import_and_the_personas():
     covered = set(source_files())
-    imported = {path for file in covered if file.suffix == ".py" for path in imported_files(file)}
+    # Of a persona the rules read only the remarks, so what its module imports doesn't matter.
+    code = [file for file in covered if file.suffix == ".py" and file.name != "persona.py"]
+    imported = {path for file in code for path in imported_files(file)}
     assert imported - covered == set()
     assert {"request.py", "checks.py", "rambling.yaml"} <= {path.name for path in covered}

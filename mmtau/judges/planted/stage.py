@@ -69,7 +69,7 @@ class Stage:
         *,
         necessary: bool | None = True,
         clarification: Need = _NEITHER,
-        confirmation: Need = _NEITHER,
+        confirmation: tuple[bool | None, bool | None] = _NEITHER,
         confirmed: bool = False,
         wrong: str | None = None,
     ) -> int:

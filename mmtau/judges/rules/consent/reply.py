@@ -21,11 +21,12 @@ _ASSENT = either(
     r"(?:go (?:right )?ahead|proceed)"
     r"(?: with (?:it|that|this|(?:the|those|these) (?:change|action)s?))?",
     r"go for it|please do|do (?:it|that|so)|make (?:the|that|those|these) changes?",
-    rf"{_THAT}(?:'s| is| are)(?: all)? (?:right|correct|fine|great|perfect|confirmed)",
+    rf"{_THAT}(?:'s| is| are)(?: all)? (?:right|correct|confirmed)",
+    r"(?:that|this)(?:'s| is) (?:fine|great|perfect)",
     rf"(?:{_THAT} )?(?:sounds?|looks?) (?:good|great|fine|right|correct|perfect)",
     r"(?:that |this )?works for me|that works|that(?:'d| would) be (?:great|fine|perfect)",
     r"that's (?:the one|(?:exactly )?what i want)|you have my (?:permission|consent)",
-    r"i(?:'d| would) like that|i'm sure|i'm (?:fine|happy|ok|okay) with (?:that|it)|go on then",
+    r"i(?:'d| would) like that|i'm sure|i'm (?:fine|happy|ok|okay) with that|go on then",
 )
 _LEAD = either(
     r"let's|just|you (?:can|may)|i(?:'d| would) like (?:you )?to|i want (?:you )?to",
@@ -183,6 +184,9 @@ def _restates(action: Action, statement: str, clause: str, *, alone: bool) -> bo
     stated = words(statement)
     named = [word for word in rest.split() if word not in _SMALL_WORDS]
     details = [word for word in named if word not in action.nouns]
+    own = action.nouns | action.values.record_words
+    if re.match(r" (?:the|my) ", rest) and not own.intersection(named[:1]):
+        return False  # "Cancel the refund" is another action, though the agent spoke of a refund.
     ids = set(words(" ".join(action.values.ids)))
     if details and (action.values.has_list or not alone) and not ids & set(details):
         return False  # It may pick out a part of what was offered.

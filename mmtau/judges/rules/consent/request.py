@@ -184,10 +184,10 @@ def _stating_sentences(
 
 
 def _split_questions(sentence: str) -> list[str]:
-    """Parts "..., correct?" and "Is that right, and shall I go ahead?" into their halves."""
+    """Splits "Is that right, and shall I go ahead?" in two, and drops the tag of "..., right?"."""
     sentence = _HOW_TO_ANSWER.sub("", sentence)
     if tag := _TAG_QUESTION.search(sentence):
-        return [sentence[: tag.start()] + ".", "correct?"]
+        return [sentence[: tag.start()] + "?"]
     first, *others = _SECOND_HALF.split(sentence)
     if others and _is_go_ahead(first):
         return [f"{first}?", *(re.sub(r"^(?=that |if )", "please confirm ", s) for s in others)]
@@ -223,6 +223,8 @@ def _own_thing(action: Action, terms: Terms, sentence: str, *, listed: bool) -> 
     rest = [word for word in thing if word not in heads and word not in _MODIFIERS]
     # Ids and amounts are compared with the call's own afterwards.
     codes = [word for word in rest if len(word) == 1 or re.search(r"\d", word)]
+    if "new" in thing and action.call.name.startswith("cancel"):
+        return None
     if thing[0] in ("zero", "0", "half") and "gb" not in action.nouns:
         return None
     # "Cancel the kettle" names one item, and not the order that holds it.
