@@ -123,16 +123,10 @@ class RemoteAgent:
             raise InputError(f"{self.name} answered {status}; {mend}")
         if status in _WRONG_ADDRESS or 300 <= status < 400:
             raise InputError(f"{self.name} answered {status} to a POST; check the address")
-        if 400 <= status < 500:
-            raise InputError(
-                f'{self.name} refused the message {{"protocol": {PROTOCOL}, "type": "check"}}'
-                f" with {response.summary}; it probably expects another request format, and"
-                f" {_SEE_PROTOCOL}"
-            )
         if status < 300 and response.is_web_page:
             raise InputError(f"{self.name} answered with a web page; check the address")
-        # An agent may crash on a message that isn't a turn and still work. Its first turn tells.
-        self.has_only_failed = status >= 500
+        # An agent may refuse a message that isn't a turn and still work. Its first turn tells.
+        self.has_only_failed = status >= 400
 
     async def notify(self, message: dict[str, Any]) -> _Response:
         """Sends a message that needs no reply. A timeout or a cut connection counts as a 500."""

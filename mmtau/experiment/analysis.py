@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from mmtau.dialogue.unused_tools import unused_tool_warnings
 from mmtau.experiment.entries import PANEL, About, Rater
 from mmtau.experiment.judge_choice import choose_judge, labels_left_out, panel_of
 from mmtau.experiment.store import Store
@@ -36,6 +37,8 @@ class Analysis(Results, frozen=True):
     """How many conversations failed without reaching their end, by reason."""
     warnings: dict[str, int]
     """How many conversations have each warning, or each flag on their grade."""
+    setup_warnings: tuple[str, ...] = ()
+    """Signs that the agent isn't connected properly, so that its scores mean little."""
 
     def partial_judges(self) -> Iterator[str]:
         """A sentence for each of the user's judges that leaves labels out."""
@@ -99,7 +102,13 @@ def analyse(
         outages=dict(outages.most_common()),
         broken_off=dict(broken_off.most_common()),
         warnings=dict(warnings.most_common()),
+        setup_warnings=_setup_warnings(store),
     )
+
+
+def _setup_warnings(store: Store) -> tuple[str, ...]:
+    agents = [arm.condition.agent for arm in store.arms()]
+    return tuple(unused_tool_warnings(agents, store.conversations(), store.tasks()))
 
 
 def task_facts(store: Store) -> dict[TaskKey, TaskFacts]:

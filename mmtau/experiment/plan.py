@@ -19,6 +19,7 @@ from mmtau.experiment.entries import Slot
 from mmtau.experiment.language_warnings import language_warnings
 from mmtau.experiment.progress import tell
 from mmtau.experiment.suites import choose_suites
+from mmtau.metrics.wording import counted, some
 from mmtau.personas.persona import Persona, load_persona
 from mmtau.records import ArmSetup, Condition, Mode, TaskKey
 
@@ -93,6 +94,7 @@ def make_plan(config: Config, suites: dict[str, Suite] | None = None) -> Plan:
     channels = {line: channel for line, channel in channels.items() if line in used}
     _check_size(sum(len(suites[condition.domain].tasks) for condition in arms) * config.trials)
     warnings = _language_warnings(config, suites, personas) if channels else ()
+    warnings += _assertion_warnings(config, suites)
     for warning in warnings:
         tell(f"warning: {warning}")
     return Plan(config, cast, suites, personas, channels, arms, warnings)
@@ -117,6 +119,21 @@ def _check_size(conversations: int) -> None:
             f"the limit is {MAX_CONVERSATIONS:,} conversations in a run (conditions × tasks × "
             f"trials), not {conversations:,}"
         )
+
+
+def _assertion_warnings(config: Config, suites: dict[str, Suite]) -> tuple[str, ...]:
+    """Warns of natural-language assertions that the user may expect to be graded in vain."""
+    # Official tasks have many such assertions by design.
+    if config.tasks == "tau2" and not config.grader:
+        return ()
+    tasks = [task for suite in suites.values() for task in suite.tasks]
+    ids = [task.id for task in tasks if task.has_uncounted_assertions]
+    if not ids:
+        return ()
+    return (
+        f"The nl_assertions of {counted(len(ids), 'task')} ({some(ids)}) are never graded, since "
+        "their reward_basis lacks NL_ASSERTION.",
+    )
 
 
 def _language_warnings(

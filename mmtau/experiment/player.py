@@ -71,6 +71,8 @@ class Player:
         transcript = await converse(setting)
         if plan.cast.agents[condition.agent].is_foreign and "agent" not in transcript.usage:
             transcript = replace(transcript, warnings=(*transcript.warnings, _UNMETERED))
+        if line and line.usage.calls:
+            transcript.usage["speech"] = line.usage
         conversation = await self._graded(slot, task, transcript)
         checks = check(Case(conversation, task, plan.arms[condition].full_policy))
         return Played(conversation, checks, line.recordings if line else {})

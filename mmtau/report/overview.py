@@ -178,7 +178,7 @@ def cautions(analysis: Analysis) -> list[str]:
     if others := len(warnings[2 * _LISTED :]):
         found.append(f"There are {counted(others, 'other warning')}, each with its conversation.")
     found += [f"Judge {r.name}: {_stop(text)}" for r in analysis.raters for text in r.warnings]
-    return found
+    return [*analysis.setup_warnings, *found]
 
 
 def incompleteness(analysis: Analysis) -> Iterator[str]:

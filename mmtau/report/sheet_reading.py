@@ -75,7 +75,7 @@ def keep_sheets(store: WritableStore, paths: Sequence[Path]) -> dict[str, int]:
 
 def _place_finder(store: Store) -> Callable[[str, str], dict[Unit, list[Place]]]:
     """A function that gives the places to label in a conversation, by its id and its digest."""
-    tasks, scored = store.tasks(), store.scored_ids()
+    tasks, scored = store.tasks(), store.ids_to_judge()
 
     @cache
     def places_in(conversation_id: str, transcript: str) -> dict[Unit, list[Place]]:

@@ -154,7 +154,9 @@ def _reward(outcome: Grade, task: Task) -> dict[str, Any]:
         return [c for c in outcome.criteria if c.part == part and c.met is not None]
 
     def checks(part: RewardPart, subject: str) -> list[dict[str, Any]]:
-        return [{subject: c.description, "met": c.met, "justification": c.reason} for c in decided(part)]
+        return [
+            {subject: c.description, "met": c.met, "justification": c.reason} for c in decided(part)
+        ]
 
     required = task.evaluation_criteria or Criteria()
     state_matches = all(c.met for c in decided("DB"))

@@ -220,9 +220,6 @@ def test_an_agent_that_is_gone_is_bad_input_at_the_start_and_an_outage_later():
     [
         (Response(status=401), "api_key_env"),
         (Response(status=404), "check the address"),
-        (Response({"detail": "message: required"}, 422), "422 .*message: required.*request format"),
-        (Response(status=400), "another request format"),
-        (Response(status=415), "another request format"),
         (Response(b"\n<!DOCTYPE html><title>Chat</title>"), "a web page"),
     ],
 )
@@ -257,7 +254,16 @@ def test_an_agent_that_crashes_on_the_check_but_takes_turns_answers_for_its_own_
         assert hold(agent, Script("Help.", "More.")).ending == Ending.AGENT_ERROR
 
 
-@pytest.mark.parametrize("status", [422, 500])
+def test_an_agent_that_accepts_nothing_but_turns_still_works():
+    with ModelServer(
+        lambda sent: FINE if sent["type"] == "turn" else Response(status=422)
+    ) as server:
+        agent = remote(server)
+        asyncio.run(agent.check())
+        assert hold(agent, Script("Help.", "###STOP###")).ending == Ending.USER_STOP
+
+
+@pytest.mark.parametrize("status", [400, 422, 500])
 def test_a_server_with_another_protocol_ends_the_command_with_status_2(tmp_path, status):
     flags = ("--caller", "scripted", "--modality", "text", "--limit", 2, "--out", tmp_path / "run")
     with ModelServer(lambda message: Response(status=status)) as server:

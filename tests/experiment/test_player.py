@@ -81,3 +81,10 @@ def test_assertions_that_do_not_count_are_warned_of(tmp_path):
         outcome, _ = run_task(tmp_path, server, {"actions": [], "nl_assertions": [KIND]})
     assert "NL_ASSERTION" in outcome.err
     assert "NL_ASSERTION" in mmtau("report", tmp_path / "run").out
+
+
+def test_an_agent_that_never_uses_a_tool_is_warned_of(tmp_path):
+    transfer = {"name": "transfer_to_human_agents", "arguments": {"summary": ""}}
+    with ModelServer(brief_call) as server:
+        outcome, _ = run_task(tmp_path, server, {"actions": [transfer]})
+    assert "never used one of mmtau's tools" in " ".join(outcome.out.split())
