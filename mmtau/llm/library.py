@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import re
 import warnings
 from collections.abc import AsyncIterator
 from functools import cache
@@ -112,10 +113,12 @@ def set_key_variables(settings: ModelSettings) -> list[str]:
 def listing(settings: ModelSettings) -> dict[str, Any]:
     """The model's entry in litellm's bundled list of prices and sizes; empty if it has none."""
     listed = load_litellm().model_cost
-    provider, _, name = settings.model.partition("/")
+    # These name one of a provider's APIs, and are no part of the model's name.
+    model = re.sub(r"/(responses|converse|invoke)/", "/", settings.model)
+    provider, _, name = model.partition("/")
     bare = listed.get(name, {})
     of_provider = str(bare.get("litellm_provider")).startswith(provider)
-    return dict(listed.get(settings.model) or (bare if of_provider else {}))
+    return dict(listed.get(model) or (bare if of_provider else {}))
 
 
 async def _keep_session(loop: asyncio.AbstractEventLoop) -> AsyncIterator[Any]:

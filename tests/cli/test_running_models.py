@@ -146,12 +146,16 @@ def test_an_idle_agent_passes_no_assertion_that_a_grader_decides(config, tmp_pat
     criteria = {"nl_assertions": ["The agent apologises."], "reward_basis": ["NL_ASSERTION"]}
     task = {"id": "1", "user_scenario": {"instructions": "Complain."}}
     (tmp_path / "tasks.json").write_text(json.dumps([task | {"evaluation_criteria": criteria}]))
-    with ModelServer([""]) as server:
+
+    def only_the_caller_speaks(request):
+        return "Hello" if "reboot_device" in str(request.get("tools")) else ""
+
+    with ModelServer(only_the_caller_speaks) as server:
         command = ("run", config(server, tasks="tasks.json"), "--out")
         mmtau(*command, "lax")
         mmtau(*command, "graded", "--grader", "openai/grader")
     reports = (mmtau("report", run, "--json").json for run in ("lax", "graded"))
-    assert [report["conditions"][0]["idle"] for report in reports] == [1, 0]
+    assert [report["conditions"][0]["idle"] for report in reports] == [None, 0]
 
 
 def test_a_judge_that_always_fails_gives_no_numbers_and_can_be_resumed():
