@@ -146,11 +146,8 @@ def test_an_idle_agent_passes_no_assertion_that_a_grader_decides(config, tmp_pat
     criteria = {"nl_assertions": ["The agent apologises."], "reward_basis": ["NL_ASSERTION"]}
     task = {"id": "1", "user_scenario": {"instructions": "Complain."}}
     (tmp_path / "tasks.json").write_text(json.dumps([task | {"evaluation_criteria": criteria}]))
-
-    def only_the_caller_speaks(request):
-        return "Hello" if "reboot_device" in str(request.get("tools")) else ""
-
-    with ModelServer(only_the_caller_speaks) as server:
+    unmet = json.dumps({"verdicts": [{"number": 1, "reasoning": "No apology.", "met": False}]})
+    with ModelServer(lambda r: unmet if r["model"] == "grader" else brief_call(r)) as server:
         command = ("run", config(server, tasks="tasks.json"), "--out")
         mmtau(*command, "lax")
         mmtau(*command, "graded", "--grader", "openai/grader")
