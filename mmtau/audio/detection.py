@@ -33,8 +33,8 @@ _STANDS_OUT = 10
 _SHORTEST_TO_MEASURE = 0.75
 """Seconds. A shorter clip may be one word with no pause around it."""
 
-_GUESS = -1.0
-"""OpenAI's limit on a transcript's mean log probability."""
+_GUESS = -0.85
+"""A mean log probability. What Whisper invents for babble scores up to about -1."""
 _REPETITIVE = 2.4
 """OpenAI's limit on how well a transcript may compress."""
 _ECHO_WORDS = 4
