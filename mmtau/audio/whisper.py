@@ -25,6 +25,8 @@ _PAUSE_FRAMES = 10
 _SURE = -0.7
 """A mean log probability. Clean sentences score about -0.2, and those that lose a digit less."""
 _BEAMS = 5
+_FEWEST_CHARACTERS_A_SECOND = 5
+"""Speech has about 14. With far fewer, Whisper may have written a recurring sentence only once."""
 _SHORTEST_TO_HALVE = 2 * RATE
 _FEWEST_RECURRING_WORDS = 6
 
@@ -61,7 +63,10 @@ class Whisper:
 
     def transcribe(self, samples: Samples) -> str:
         if len(samples) <= _WINDOW_SECONDS * RATE:
-            return self._transcribe_piece(samples)
+            text = self._transcribe_piece(samples)
+            is_sparse = len(text) < _FEWEST_CHARACTERS_A_SECOND * len(samples) / RATE
+            if len(samples) <= _LONGEST_PIECE or not is_sparse:
+                return text
         return self._transcribe_pieces(split_at_pauses(samples))
 
     def _transcribe_pieces(self, pieces: list[Samples]) -> str:

@@ -68,6 +68,11 @@ def test_a_sentence_that_recurs_is_written_every_time(whisper, say, sentence, ti
 
 
 @pytest.mark.slow
+def test_a_window_full_of_one_sentence_is_not_written_as_one(whisper, say):
+    assert whisper.transcribe(np.tile(say(SENTENCE), 7)).count("mobile data") == 7
+
+
+@pytest.mark.slow
 def test_nothing_is_cut_from_a_turn_of_over_30_seconds(whisper, say):
     sentences = [
         SENTENCE,
