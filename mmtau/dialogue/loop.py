@@ -30,6 +30,7 @@ from mmtau.inputs.settings import Settings
 from mmtau.personas.persona import Persona
 from mmtau.records import (
     HEARING_UNKNOWN,
+    WORDS_TRANSCRIBED,
     Ending,
     Mode,
     PersonaNote,
@@ -44,8 +45,6 @@ from mmtau.redaction import redact
 GREETING = "Hello, how can I help you today?"
 LONGEST_REPLY = 20_000
 """Characters: over twenty minutes of speech."""
-
-WORDS_TRANSCRIBED = "the agent answered in audio alone, so its words are the recogniser's"
 
 
 Carry = Callable[[Turn, int], Awaitable[Turn]]
@@ -285,10 +284,11 @@ class _Call:
 
     def _note_hearing(self, heard: str | None) -> None:
         """An agent that listens answers for its own transcript, and never for mmtau's."""
+        update = {"heard": heard, "heard_source": "recognizer"}
         if heard is None:
             self._warnings.append(HEARING_UNKNOWN)
-        else:
-            self._floor.turns[-1] = self._floor.turns[-1].model_copy(update={"heard": heard})
+            update = {"heard_source": "unknown"}
+        self._floor.turns[-1] = self._floor.turns[-1].model_copy(update=update)
 
     def _identified(self) -> None:
         if injector := self._setting.injector:

@@ -19,7 +19,7 @@ from mmtau.experiment.voice import VoiceLine
 from mmtau.judges.case import Case
 from mmtau.judges.checks import check
 from mmtau.personas.injection import make_injector
-from mmtau.records import Checks, Conversation, Ending, Grade
+from mmtau.records import Checks, Conversation, Ending, EventLog, Grade
 from mmtau.seeds import derive_seed
 
 _UNMETERED = "the agent reported no usage, so what it cost is in none of the figures"
@@ -89,7 +89,7 @@ class Player:
             task_id=task.id,
             trial=slot.trial,
             condition=slot.condition,
-            turns=transcript.turns,
+            events=EventLog.from_turns(transcript.turns, transcript.ending.hung_up_by),
             ending=transcript.ending,
             ending_detail=transcript.detail,
             grade=result,

@@ -7,7 +7,16 @@ from mmtau.domains.grading import grade
 from mmtau.domains.needed_fields import needed_fields
 from mmtau.domains.tasks import Criteria, Task
 from mmtau.domains.world import World
-from mmtau.records import Condition, Conversation, Ending, ToolCall, Turn, Usage
+from mmtau.records import (
+    Condition,
+    Conversation,
+    Ending,
+    EventLog,
+    ToolCall,
+    Turn,
+    Usage,
+    with_inferred_sources,
+)
 from mmtau.redaction import redact
 from mmtau.tau2.messages import ROLES, restore_turns, to_turns, without_stop_mark
 from mmtau.tau2.results_format import Reward, Simulation
@@ -22,6 +31,7 @@ def regrade(
     messages, ending = simulation.messages or [], simulation.termination_reason
     if extras := simulation.info and simulation.info.mmtau:
         turns, detail = restore_turns(messages, extras.turns), extras.ending_detail
+        turns = with_inferred_sources(turns, condition, extras.warnings)
     else:
         turns, detail = without_stop_mark(to_turns(messages))
     solo = condition.mode == "no-user"
@@ -36,7 +46,7 @@ def regrade(
         task_id=task.id,
         trial=trial,
         condition=condition,
-        turns=tuple(turns),
+        events=EventLog.from_turns(turns, ending.hung_up_by),
         ending=ending,
         ending_detail=redact(detail),
         grade=outcome,

@@ -1,0 +1,88 @@
+"""The data that the layers hand to each other, and that the store keeps."""
+
+from mmtau.records.checks import Assessment, Checks, FieldHearing
+from mmtau.records.condition_setup import ArmSetup
+from mmtau.records.conditions import (
+    FACTORS,
+    NESTED_FACTORS,
+    Condition,
+    Factor,
+    Injection,
+    Modality,
+    Mode,
+    default_of,
+)
+from mmtau.records.conversations import Conversation, Ending, Status, TaskKey
+from mmtau.records.event_log import EventLog
+from mmtau.records.grades import Criterion, Difference, Grade, RewardPart
+from mmtau.records.labels import (
+    AgentTurnLabel,
+    CallerTurnLabel,
+    Cause,
+    ErrorLabel,
+    FieldUseLabel,
+    IrreversibleCallLabel,
+    Label,
+    Labels,
+)
+from mmtau.records.profiles import PersonaNote, Profile
+from mmtau.records.text_sources import HEARING_UNKNOWN, WORDS_TRANSCRIBED, with_inferred_sources
+from mmtau.records.tool_calls import (
+    TRANSFER_TOOL,
+    Effect,
+    FieldKind,
+    FieldValue,
+    ToolCall,
+    ToolRequest,
+)
+from mmtau.records.turns import Latency, Speaker, TextSource, Turn, TurnKind
+from mmtau.records.usage import Usage
+
+__all__ = [
+    "FACTORS",
+    "HEARING_UNKNOWN",
+    "NESTED_FACTORS",
+    "TRANSFER_TOOL",
+    "WORDS_TRANSCRIBED",
+    "AgentTurnLabel",
+    "ArmSetup",
+    "Assessment",
+    "CallerTurnLabel",
+    "Cause",
+    "Checks",
+    "Condition",
+    "Conversation",
+    "Criterion",
+    "Difference",
+    "Effect",
+    "Ending",
+    "ErrorLabel",
+    "EventLog",
+    "Factor",
+    "FieldHearing",
+    "FieldKind",
+    "FieldUseLabel",
+    "FieldValue",
+    "Grade",
+    "Injection",
+    "IrreversibleCallLabel",
+    "Label",
+    "Labels",
+    "Latency",
+    "Modality",
+    "Mode",
+    "PersonaNote",
+    "Profile",
+    "RewardPart",
+    "Speaker",
+    "Status",
+    "TaskKey",
+    "TextSource",
+    "ToolCall",
+    "ToolRequest",
+    "Turn",
+    "TurnKind",
+    "Usage",
+    "default_of",
+    "with_inferred_sources",
+]

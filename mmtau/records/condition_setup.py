@@ -1,0 +1,19 @@
+"""The texts and settings that a condition's names stood for in one run."""
+
+from pydantic import BaseModel
+
+from mmtau.records.conditions import Condition
+from mmtau.records.profiles import Profile
+
+
+class ArmSetup(BaseModel, frozen=True):
+    """A condition with its policy, its caller and its persona's profile."""
+
+    condition: Condition
+    policy: str
+    """The policy that the agent was given."""
+    full_policy: str
+    """The policy that the agent is judged by, even where it was given less."""
+    caller: str | None = None
+    profile: Profile | None = None
+    """The persona's true profile."""

@@ -1,0 +1,139 @@
+"""Conditions, and the factors that they are made of.
+
+A *factor* is a setting that an experiment can vary, such as the persona. A *condition* gives every
+factor one value. To add a factor, add a field to `Condition`: config keys, flags, plans, names,
+filters and exports all follow from `FACTORS`.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import BaseModel
+
+Modality = Literal["text", "voice"]
+Injection = Literal["none", "static", "dynamic"]
+Mode = Literal["default", "no-user", "oracle-plan"]
+
+SortKey = Callable[[Any], Any]
+
+
+def _listed_first(*values: str) -> SortKey:
+    """A sort key that puts these values first, in this order, and the others alphabetically."""
+
+    def key(value: str | None) -> tuple[int, str]:
+        position = values.index(value) if value in values else len(values)
+        return position, value or ""
+
+    return key
+
+
+def _quietest_first(snr: float | None) -> float:
+    return -math.inf if snr is None else -snr
+
+
+@dataclass(frozen=True, kw_only=True)
+class Factor:
+    """What mmtau must know of a field of `Condition` to offer it, cross it and show it."""
+
+    help: str
+    """The description of its flag."""
+    metavar: str = "NAMES"
+    """What stands for its values in `--help`."""
+    nesting: int
+    """Its place when conditions are listed. The lowest number varies slowest."""
+    sort_key: SortKey = str
+    """Orders its values in tables."""
+    voice_only: bool = False
+    """Whether it only affects speech. In a text condition it then keeps its default."""
+
+
+class Condition(BaseModel, frozen=True):
+    """One combination of an experiment's factors."""
+
+    domain: Annotated[
+        str,
+        Factor(help="telecom, retail, airline, or file.py:name.", nesting=10),
+    ]
+    modality: Annotated[
+        Modality,
+        Factor(help="text, voice.", nesting=70),
+    ] = "text"
+    channel: Annotated[
+        str | None,
+        Factor(
+            help="Presets, such as clean or phone, or files.",
+            nesting=80,
+            sort_key=_listed_first("perfect", "clean"),
+            voice_only=True,
+        ),
+    ] = None
+    snr: Annotated[
+        float | None,
+        Factor(
+            help="Noise levels that replace the channels' own.",
+            metavar="DB,...",
+            nesting=90,
+            sort_key=_quietest_first,
+            voice_only=True,
+        ),
+    ] = None
+    persona: Annotated[
+        str,
+        Factor(
+            help="Presets such as easy or hard; files; or task, for each task's own.",
+            nesting=50,
+            sort_key=_listed_first("none"),
+        ),
+    ] = "none"
+    injection: Annotated[
+        Injection,
+        Factor(
+            help="none, static, dynamic.",
+            nesting=60,
+            sort_key=_listed_first(*get_args(Injection)),
+        ),
+    ] = "none"
+    mode: Annotated[
+        Mode,
+        Factor(help="default, no-user, oracle-plan.", nesting=30),
+    ] = "default"
+    policy: Annotated[
+        str,
+        Factor(help="full, none, without:RULE.", nesting=40),
+    ] = "full"
+    agent: Annotated[
+        str,
+        Factor(
+            help="A litellm model, file.py:name or a URL. [default: reference]",
+            metavar="SPEC",
+            nesting=20,
+        ),
+    ] = "reference"
+
+    def in_text(self) -> "Condition":
+        """The text version of this condition: the same, without speech."""
+        update: dict[str, Any] = {"modality": "text"}
+        for name, factor in FACTORS.items():
+            if factor.voice_only:
+                update[name] = default_of(name)
+        return self.model_copy(update=update)
+
+    def sort_key(self) -> list[Any]:
+        """Orders conditions as tables list them."""
+        return [FACTORS[name].sort_key(getattr(self, name)) for name in NESTED_FACTORS]
+
+
+def default_of(factor: str) -> Any:
+    """The value of a factor in a condition that doesn't name it."""
+    return Condition.model_fields[factor].default
+
+
+FACTORS: dict[str, Factor] = {
+    name: field.metadata[0] for name, field in Condition.model_fields.items()
+}
+"""Every factor by its name, in the order of exports' columns."""
+
+NESTED_FACTORS = tuple(sorted(FACTORS, key=lambda name: FACTORS[name].nesting))
+"""The factors' names, from the one that varies slowest in a plan or a table to the fastest."""

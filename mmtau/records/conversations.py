@@ -1,0 +1,106 @@
+"""A conversation: its events, how it ended, and its grade."""
+
+from enum import StrEnum
+from typing import Literal
+
+from pydantic import BaseModel
+
+from mmtau.records.conditions import Condition
+from mmtau.records.event_log import EventLog
+from mmtau.records.grades import Grade
+from mmtau.records.profiles import PersonaNote
+from mmtau.records.tool_calls import FieldValue
+from mmtau.records.turns import Speaker, Turn
+from mmtau.records.usage import Usage
+
+TaskKey = tuple[str, str]
+"""A domain and a task's id."""
+
+Status = Literal["graded", "ungraded", "outage"]
+"""An ungraded conversation had nothing to check. An outage broke off, and is held again."""
+
+
+class Ending(StrEnum):
+    """Why a conversation ended, in τ²-bench's words."""
+
+    USER_STOP = "user_stop"
+    AGENT_STOP = "agent_stop"
+    MAX_STEPS = "max_steps"
+    TOO_MANY_ERRORS = "too_many_errors"
+    TIMEOUT = "timeout"
+    AGENT_ERROR = "agent_error"
+    USER_ERROR = "user_error"
+    CONTEXT_WINDOW_EXCEEDED = "context_window_exceeded"
+    UNEXPECTED_ERROR = "unexpected_error"
+    INFRASTRUCTURE_ERROR = "infrastructure_error"
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether a party chose to end it. No other conversation can succeed."""
+        return self in (Ending.USER_STOP, Ending.AGENT_STOP)
+
+    @property
+    def is_outage(self) -> bool:
+        """Whether a service or the simulated caller broke down, through no fault of the agent."""
+        return self in (Ending.INFRASTRUCTURE_ERROR, Ending.USER_ERROR)
+
+    @property
+    def hung_up_by(self) -> Speaker | None:
+        if self is Ending.USER_STOP:
+            return "caller"
+        if self is Ending.AGENT_STOP:
+            return "agent"
+        return None
+
+
+class Conversation(BaseModel, frozen=True):
+    """One trial of one task under one condition."""
+
+    id: str
+    task_id: str
+    trial: int
+    condition: Condition
+    events: EventLog
+    ending: Ending
+    ending_detail: str = ""
+    grade: Grade | None = None
+    """None after an outage, or if the task has nothing to check."""
+    needed_fields: tuple[FieldValue, ...] = ()
+    """The critical values among the arguments of the task's expected actions."""
+    notes: tuple[PersonaNote, ...] = ()
+    usage: dict[str, Usage] = {}
+    """By role: agent, caller, profiler, grader, speech."""
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def turns(self) -> tuple[Turn, ...]:
+        return self.events.turns
+
+    @property
+    def hearing_known(self) -> bool:
+        """Whether the record shows what was heard. An agent that listens to audio may not say."""
+        return all(turn.heard_source != "unknown" for turn in self.turns)
+
+    @property
+    def success(self) -> bool | None:
+        return self.grade.success if self.grade else None
+
+    @property
+    def status(self) -> Status:
+        if self.grade:
+            return "graded"
+        return "outage" if self.ending.is_outage else "ungraded"
+
+    @property
+    def has_irreversible_call(self) -> bool:
+        """Whether the agent tried an action that needs the caller's consent."""
+        for turn in self.turns:
+            effects = {call.effect for call in turn.tool_calls}
+            if turn.speaker == "agent" and "irreversible" in effects:
+                return True
+        return False
+
+    @property
+    def needs_labels(self) -> bool:
+        """Whether judges must read it. An outage doesn't undo an action taken without consent."""
+        return self.status != "outage" or self.has_irreversible_call

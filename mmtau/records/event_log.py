@@ -1,0 +1,113 @@
+"""A conversation's events, and the turns that follow from them."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, Self
+
+from pydantic import RootModel, model_validator
+
+from mmtau.records.events import Event
+from mmtau.records.tool_calls import ToolCall, ToolRequest
+from mmtau.records.turn_derivation import derive_turns
+from mmtau.records.turns import Speaker, Turn
+
+
+class EventLog(RootModel[tuple[Event, ...]], frozen=True):
+    """The events of one conversation, in order. This is what the store keeps."""
+
+    @cached_property
+    def turns(self) -> tuple[Turn, ...]:
+        return derive_turns(self.root)
+
+    @model_validator(mode="after")
+    def _check_references(self) -> Self:
+        _ = self.turns
+        return self
+
+    @classmethod
+    def from_turns(cls, turns: Iterable[Turn], hung_up: Speaker | None = None) -> Self:
+        """The events of a conversation whose turns came one after the other, as in a transcript."""
+        writer = _EventWriter()
+        for turn in turns:
+            writer.add_turn(turn)
+        if hung_up:
+            writer.add("hung_up", speaker=hung_up)
+        return cls.model_validate(writer.events)
+
+
+class _EventWriter:
+    def __init__(self) -> None:
+        self.events: list[dict[str, Any]] = []
+
+    def add(self, event_type: str, **fields: object) -> int:
+        """Appends an event, and returns its sequence number."""
+        seq = len(self.events)
+        self.events.append({"type": event_type, "seq": seq, **fields})
+        return seq
+
+    def add_turn(self, turn: Turn) -> None:
+        for call in turn.tool_calls:
+            self._add_tool_call(turn.speaker, call)
+        if turn.kind == "keys":
+            self._add_keys(turn)
+        else:
+            self._add_speech(turn)
+
+    def _add_tool_call(self, speaker: Speaker, call: ToolCall) -> None:
+        request = {name: getattr(call, name) for name in ToolRequest.model_fields}
+        called = self.add(
+            "tool_called",
+            speaker=speaker,
+            request=request,
+            aside=call.aside,
+            effect=call.effect,
+            critical=call.critical,
+        )
+        self.add(
+            "tool_returned",
+            call=called,
+            result=call.result,
+            error=call.error,
+            identifies=call.identifies,
+        )
+
+    def _add_keys(self, turn: Turn) -> None:
+        duration_ms = (turn.end_ms or 0) - (turn.start_ms or 0)
+        self.add(
+            "keys_pressed",
+            at_ms=turn.start_ms,
+            speaker=turn.speaker,
+            keys=turn.said,
+            duration_ms=duration_ms,
+        )
+
+    def _add_speech(self, turn: Turn) -> None:
+        """A turn without words is written as an empty message, so that it keeps its place."""
+        speech = self.add(
+            "speech_started",
+            at_ms=turn.start_ms,
+            speaker=turn.speaker,
+            kind=turn.kind,
+            reply_seconds=turn.latency.reply,
+            tts_seconds=turn.latency.tts,
+        )
+        if turn.interrupted:
+            self.add("playback_cleared", at_ms=turn.end_ms, speech=speech)
+        self.add(
+            "speech_ended",
+            at_ms=turn.end_ms,
+            speech=speech,
+            text=turn.said,
+            source=turn.said_source,
+            audio=turn.audio,
+            audio_seconds=turn.audio_seconds,
+        )
+        arrived_as_said = turn.heard == turn.said and turn.heard_source == "speaker"
+        if not arrived_as_said or turn.latency.asr is not None:
+            self.add(
+                "transcript_received",
+                speech=speech,
+                text=turn.heard,
+                source=turn.heard_source,
+                asr_seconds=turn.latency.asr,
+            )

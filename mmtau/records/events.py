@@ -1,0 +1,106 @@
+"""The events that a conversation consists of."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from mmtau.records.tool_calls import Effect, FieldValue, ToolRequest
+from mmtau.records.turns import Speaker, TextSource
+
+
+class BaseEvent(BaseModel, frozen=True):
+    seq: int
+    """The event's position in its conversation, from 0. Other events refer to it by this number."""
+    at_ms: int | None = None
+    """Milliseconds since the start of the call, where known."""
+
+
+class SpeechStarted(BaseEvent, frozen=True):
+    """A party began to speak. In text, it began a message."""
+
+    type: Literal["speech_started"] = "speech_started"
+    speaker: Speaker
+    kind: Literal["speech", "backchannel", "aside"] = "speech"
+    reply_seconds: float | None = None
+    """How long the party took to come up with the words."""
+    tts_seconds: float | None = None
+
+
+class SpeechEnded(BaseEvent, frozen=True):
+    """A party stopped speaking. `text` is what it had said by then."""
+
+    type: Literal["speech_ended"] = "speech_ended"
+    speech: int
+    """The `seq` of the `SpeechStarted`."""
+    text: str
+    source: TextSource = "speaker"
+    audio: str | None = None
+    audio_seconds: float | None = None
+
+
+class TranscriptReceived(BaseEvent, frozen=True):
+    """The listener got words for some speech. Without this event, it got the speaker's own."""
+
+    type: Literal["transcript_received"] = "transcript_received"
+    speech: int
+    text: str
+    source: TextSource = "recognizer"
+    asr_seconds: float | None = None
+
+
+class PlaybackCleared(BaseEvent, frozen=True):
+    """The rest of some speech was dropped, because its speaker was interrupted."""
+
+    type: Literal["playback_cleared"] = "playback_cleared"
+    speech: int
+
+
+class ToolCalled(BaseEvent, frozen=True):
+    """A party asked for a tool. The call belongs to that party's next turn."""
+
+    type: Literal["tool_called"] = "tool_called"
+    speaker: Speaker
+    request: ToolRequest
+    aside: str = ""
+    effect: Effect = "read"
+    critical: tuple[FieldValue, ...] = ()
+
+
+class ToolReturned(BaseEvent, frozen=True):
+    """A tool gave its result."""
+
+    type: Literal["tool_returned"] = "tool_returned"
+    call: int
+    """The `seq` of the `ToolCalled`."""
+    result: str
+    error: bool = False
+    identifies: bool = False
+
+
+class KeysPressed(BaseEvent, frozen=True):
+    """A party typed on the phone's keypad."""
+
+    type: Literal["keys_pressed"] = "keys_pressed"
+    speaker: Speaker
+    keys: str
+    duration_ms: int = 0
+
+
+class HungUp(BaseEvent, frozen=True):
+    """A party ended the call."""
+
+    type: Literal["hung_up"] = "hung_up"
+    speaker: Speaker
+
+
+Event = Annotated[
+    SpeechStarted
+    | SpeechEnded
+    | TranscriptReceived
+    | PlaybackCleared
+    | ToolCalled
+    | ToolReturned
+    | KeysPressed
+    | HungUp,
+    Field(discriminator="type"),
+]

@@ -1,0 +1,47 @@
+"""A conversation's grade: whether its task was done."""
+
+from typing import Literal
+
+from pydantic import BaseModel, JsonValue
+
+from mmtau.records.tool_calls import ToolRequest
+
+RewardPart = Literal["DB", "ENV_ASSERTION", "ACTION", "COMMUNICATE", "NL_ASSERTION"]
+"""The kinds of criterion, as τ²-bench names them."""
+
+
+class Criterion(BaseModel, frozen=True):
+    """One thing that a task requires. `met` is None if nothing could decide it."""
+
+    part: RewardPart
+    description: str
+    met: bool | None
+    counts: bool
+    """Whether the task's reward depends on it."""
+    reason: str = ""
+    """The grader's reasoning, if a model decided it."""
+
+
+class Difference(BaseModel, frozen=True):
+    """One field in which the final state departs from the expected one."""
+
+    path: str
+    expected: JsonValue
+    actual: JsonValue
+
+
+class Grade(BaseModel, frozen=True):
+    """Whether the task was done, and if not, why."""
+
+    success: bool
+    criteria: tuple[Criterion, ...] = ()
+    differences: tuple[Difference, ...] = ()
+    missing_calls: tuple[ToolRequest, ...] = ()
+    wrong_calls: tuple[ToolRequest, ...] = ()
+    flags: tuple[str, ...] = ()
+    """Reasons to doubt the verdict, such as a lax match that τ²-bench accepts."""
+
+    @property
+    def undecided(self) -> tuple[Criterion, ...]:
+        """The criteria that count, but that no grader decided."""
+        return tuple(each for each in self.criteria if each.counts and each.met is None)

@@ -1,0 +1,23 @@
+"""What an agent may be told about its caller."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+
+class Profile(BaseModel, frozen=True):
+    """A short description of a caller, and advice on how to treat them."""
+
+    age_group: Literal["young", "middle-aged", "senior", "unknown"]
+    technical_skill: Literal["low", "medium", "high"]
+    frustration: Literal["low", "medium", "high"]
+    how_to_adapt: str
+
+
+class PersonaNote(BaseModel, frozen=True):
+    """A profile given to the agent, or a failed attempt to infer one."""
+
+    turn: int
+    """The index of the first agent turn that could use it."""
+    profile: Profile | None = None
+    failure: str | None = None

@@ -1,0 +1,111 @@
+"""Derives a conversation's turns from its events."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from mmtau.records.events import (
+    Event,
+    KeysPressed,
+    PlaybackCleared,
+    SpeechEnded,
+    SpeechStarted,
+    ToolCalled,
+    ToolReturned,
+    TranscriptReceived,
+)
+from mmtau.records.turns import Speaker, Turn
+
+_Fields = dict[str, Any]
+"""The fields of a turn or a tool call, which later events fill in."""
+
+_NO_RESULT = "Error: the call ended before the tool returned"
+
+
+def derive_turns(events: Iterable[Event]) -> tuple[Turn, ...]:
+    """The turns, in the order in which they began. Raises `ValueError` if the events don't fit."""
+    builder = _TurnBuilder()
+    for position, event in enumerate(events):
+        if event.seq != position:
+            raise ValueError(f"event {position} has the sequence number {event.seq}")
+        try:
+            builder.add(event)
+        except KeyError as error:
+            raise ValueError(f"event {position} can't refer to event {error}") from None
+    return builder.finish()
+
+
+class _TurnBuilder:
+    def __init__(self) -> None:
+        # Both are keyed by the `seq` of the event that began the turn or the call.
+        self._turns: dict[int, _Fields] = {}
+        self._calls: dict[int, _Fields] = {}
+        self._calls_awaiting_turn: dict[Speaker, list[_Fields]] = {}
+
+    def add(self, event: Event) -> None:
+        match event:
+            case SpeechStarted():
+                self._start_speech(event)
+            case SpeechEnded():
+                self._end_speech(event)
+            case TranscriptReceived():
+                self._add_transcript(event)
+            case PlaybackCleared():
+                self._turns[event.speech]["interrupted"] = True
+            case KeysPressed():
+                self._press_keys(event)
+            case ToolCalled():
+                self._start_call(event)
+            case ToolReturned():
+                self._end_call(event)
+
+    def finish(self) -> tuple[Turn, ...]:
+        drafts = list(self._turns.values())
+        # A party may use tools and never speak again.
+        for speaker, calls in self._calls_awaiting_turn.items():
+            drafts.append({"speaker": speaker, "said": "", "tool_calls": calls})
+        for draft in drafts:
+            draft.setdefault("heard", draft["said"])
+        return tuple(Turn.model_validate(draft) for draft in drafts)
+
+    def _start_speech(self, event: SpeechStarted) -> None:
+        turn = self._start_turn(event, event.kind)
+        turn["latency"] = {"reply": event.reply_seconds, "tts": event.tts_seconds}
+
+    def _start_turn(self, event: SpeechStarted | KeysPressed, kind: str) -> _Fields:
+        turn: _Fields = {"speaker": event.speaker, "kind": kind, "said": "", "latency": {}}
+        turn["start_ms"] = event.at_ms
+        turn["tool_calls"] = self._calls_awaiting_turn.pop(event.speaker, [])
+        self._turns[event.seq] = turn
+        return turn
+
+    def _end_speech(self, event: SpeechEnded) -> None:
+        self._turns[event.speech].update(
+            said=event.text,
+            said_source=event.source,
+            end_ms=event.at_ms,
+            audio=event.audio,
+            audio_seconds=event.audio_seconds,
+        )
+
+    def _add_transcript(self, event: TranscriptReceived) -> None:
+        turn = self._turns[event.speech]
+        turn.update(heard=event.text, heard_source=event.source)
+        turn["latency"]["asr"] = event.asr_seconds
+
+    def _press_keys(self, event: KeysPressed) -> None:
+        turn = self._start_turn(event, "keys")
+        turn["said"] = event.keys
+        if event.at_ms is not None:
+            turn["end_ms"] = event.at_ms + event.duration_ms
+
+    def _start_call(self, event: ToolCalled) -> None:
+        call = dict(event.request)
+        call.update(aside=event.aside, effect=event.effect, critical=event.critical)
+        call.update(result=_NO_RESULT, error=True)
+        self._calls[event.seq] = call
+        self._calls_awaiting_turn.setdefault(event.speaker, []).append(call)
+
+    def _end_call(self, event: ToolReturned) -> None:
+        self._calls[event.call].update(
+            result=event.result, error=event.error, identifies=event.identifies
+        )
