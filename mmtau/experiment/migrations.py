@@ -2,9 +2,19 @@
 
 import sqlite3
 
+from pydantic import BaseModel
+
 from mmtau.domains.grading import is_checkable
 from mmtau.domains.tasks import Task
-from mmtau.records import Conversation
+from mmtau.records import (
+    Condition,
+    Conversation,
+    Ending,
+    EventLog,
+    TaskKey,
+    Turn,
+    with_inferred_sources,
+)
 
 FORMAT_VERSION = 2
 
@@ -24,7 +34,17 @@ def migrate(database: sqlite3.Connection) -> None:
         database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
+class _Format1Conversation(BaseModel, extra="allow"):
+    """The fields that the migration needs. The others are the same in format 2."""
+
+    condition: Condition
+    turns: list[Turn]
+    ending: Ending
+    warnings: list[str] = []
+
+
 def _from_format_1(database: sqlite3.Connection) -> None:
+    """Turns become events, and a conversation's status moves from the plan to its own row."""
     database.execute("ALTER TABLE conversations RENAME TO old_conversations")
     database.execute(
         """CREATE TABLE conversations (
@@ -38,25 +58,29 @@ def _from_format_1(database: sqlite3.Connection) -> None:
     )
     rows = database.execute("SELECT domain, id, body FROM tasks")
     tasks = {(domain, id): Task.model_validate_json(body) for domain, id, body in rows}
-    old = database.execute(
-        "SELECT id, arm, checks, body FROM old_conversations JOIN slots USING (id)"
-    )
-    for id, arm, checks, body in old:
-        conversation = Conversation.model_validate_json(body)
-        task = tasks[conversation.condition.domain, conversation.task_id]
-        if conversation.grade and not is_checkable(task, conversation.grade.criteria):
-            # Format 1 gave a pass to a task that had nothing to check.
-            conversation = conversation.model_copy(update={"grade": None})
+    rows = database.execute("SELECT arm, checks, body FROM old_conversations JOIN slots USING (id)")
+    for arm, checks, old_body in rows:
+        new = _without_unearned_grade(_with_events(old_body), tasks)
         database.execute(
             "INSERT INTO conversations VALUES (?, ?, ?, ?, ?, ?)",
-            (
-                id,
-                arm,
-                conversation.status,
-                conversation.needs_labels,
-                checks,
-                conversation.model_dump_json(),
-            ),
+            (new.id, arm, new.status, new.needs_labels, checks, new.model_dump_json()),
         )
     database.execute("DROP TABLE old_conversations")
     database.execute("ALTER TABLE slots DROP COLUMN scored")
+
+
+def _with_events(old_body: str) -> Conversation:
+    old = _Format1Conversation.model_validate_json(old_body)
+    turns = with_inferred_sources(old.turns, old.condition, old.warnings)
+    fields = dict(old)
+    del fields["turns"]
+    fields["events"] = EventLog.from_turns(turns, old.ending.hung_up_by)
+    return Conversation.model_validate(fields)
+
+
+def _without_unearned_grade(conversation: Conversation, tasks: dict[TaskKey, Task]) -> Conversation:
+    """Format 1 gave a pass to a task that had nothing to check."""
+    task = tasks[conversation.condition.domain, conversation.task_id]
+    if conversation.grade and not is_checkable(task, conversation.grade.criteria):
+        return conversation.model_copy(update={"grade": None})
+    return conversation

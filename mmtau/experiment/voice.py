@@ -12,7 +12,7 @@ from mmtau.audio.sound import RATE, decode, encode
 from mmtau.audio.speech import Speech, Transmission
 from mmtau.dialogue.seats import ParticipantError
 from mmtau.personas.persona import Persona
-from mmtau.records import Turn, Usage
+from mmtau.records import TextSource, Turn, Usage
 from mmtau.seeds import derive_seed
 
 _LONGEST_AUDIO = 300
@@ -36,7 +36,9 @@ class VoiceLine:
         return self._meter.usage
 
     async def __call__(self, turn: Turn, index: int) -> Turn:
-        return self._recorded(turn, await self._send(self.speech.transmit, turn, index))
+        sent = await self._send(self.speech.transmit, turn, index)
+        turn = turn.model_copy(update={"heard_source": self._heard_source(turn)})
+        return self._recorded(turn, sent)
 
     async def play(self, turn: Turn, index: int) -> tuple[Turn, bytes | None]:
         sent = await self._send(self.speech.speak, turn, index)
@@ -52,7 +54,14 @@ class VoiceLine:
             audio = await self.speech.pass_through(audio, length, self.channel, seed)
             heard, seconds = await self._recognize(audio)
         sent = Transmission(heard, audio, length / RATE, asr_seconds=seconds)
-        return self._recorded(turn.model_copy(update={"said": said}), sent)
+        update = {"said": said, "heard_source": self._heard_source(turn)}
+        if not turn.said:
+            update |= {"said_source": "recognizer", "heard_source": "recognizer"}
+        return self._recorded(turn.model_copy(update=update), sent)
+
+    def _heard_source(self, turn: Turn) -> TextSource:
+        goes_through_channel = turn.speaker == "caller" or self.two_way
+        return "recognizer" if goes_through_channel and not self.channel.perfect else "speaker"
 
     async def _recognize(self, audio: bytes) -> tuple[str, float | None]:
         with self._meter.counting():

@@ -53,7 +53,7 @@ class Ending(StrEnum):
         return None
 
 
-class Conversation(BaseModel, frozen=True):
+class Conversation(BaseModel, frozen=True, extra="forbid"):
     """One trial of one task under one condition."""
 
     id: str

@@ -10,7 +10,7 @@ from mmtau.judges.case import Case
 from mmtau.judges.planted.plays import PAIRS, necessary_transfer
 from mmtau.judges.planted.scenes import Scene, SceneKind, scenes
 from mmtau.judges.planted.stage import Stage
-from mmtau.records import Condition, Conversation, Ending, Labels
+from mmtau.records import Condition, Conversation, Ending, EventLog, Labels
 from mmtau.seeds import derive_seed, fingerprint
 
 FAULTS = tuple(PAIRS)
@@ -70,7 +70,7 @@ def _perform(
         condition=Condition(
             domain=scene.suite.domain.name, modality="voice", channel="planted", agent="planted"
         ),
-        turns=tuple(stage.turns),
+        events=EventLog.from_turns(stage.turns, hung_up="caller"),
         ending=Ending.USER_STOP,
         grade=grade(scene.suite, scene.task, stage.turns, spoken=True),
     )

@@ -97,7 +97,7 @@ class Stage:
         index, heard = len(self.turns), said if misheard_as is None else misheard_as
         if self.luck("punctuation", said).random() < 0.5:
             heard = re.sub(r'[,!?"#]|\.(?!\d)', "", heard).lower()
-        self.turns.append(Turn(speaker="caller", said=said, heard=heard))
+        self.turns.append(Turn(speaker="caller", said=said, heard=heard, heard_source="recognizer"))
         self._caller.append(
             CallerTurnLabel(turn=index, effort=effort, misheard=misheard_as is not None)
         )
