@@ -31,6 +31,7 @@ from mmtau.records import (
     Conversation,
     Ending,
     ErrorLabel,
+    EventLog,
     Grade,
     IrreversibleCallLabel,
     Labels,
@@ -123,7 +124,7 @@ def simulated_call(random, condition, task, trial, ease):
         task_id=str(task),
         trial=trial,
         condition=condition,
-        turns=(exchange * length)[:-1],
+        events=EventLog.from_turns((exchange * length)[:-1]),
         ending=Ending.USER_STOP,
         grade=Grade(success=chance(ease if condition == TEXT else 0.8 * ease)),
     )

@@ -5,17 +5,12 @@ from functools import cached_property
 from typing import NamedTuple, Protocol, runtime_checkable
 
 from mmtau.domains.tasks import Task
-from mmtau.records import HEARING_UNKNOWN, Conversation, Labels, Speaker, ToolCall, Turn, Usage
-
-
-def hearing_known(conversation: Conversation) -> bool:
-    """Where the agent listened for itself, `heard` only repeats `said`, and proves nothing."""
-    return HEARING_UNKNOWN not in conversation.warnings
+from mmtau.records import Conversation, Labels, Speaker, ToolCall, Turn, Usage
 
 
 def knowable(labels: Labels, conversation: Conversation) -> Labels:
     """The labels, with `misheard` unknown where nobody can know it."""
-    if hearing_known(conversation):
+    if conversation.hearing_known:
         return labels
     turns = tuple(turn.model_copy(update={"misheard": None}) for turn in labels.caller_turns)
     return labels.model_copy(update={"caller_turns": turns})

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import get_args
 
 from mmtau import fields
-from mmtau.judges.case import Case, hearing_known
+from mmtau.judges.case import Case
 from mmtau.records import (
     Checks,
     FieldHearing,
@@ -130,7 +130,7 @@ def _values_in(text: str) -> tuple[FieldValue, ...]:
 
 
 def _through_speech(case: Case) -> tuple[int, ...]:
-    if not hearing_known(case.conversation):
+    if not case.conversation.hearing_known:
         return ()
     turns = case.turns
     changed = any(turns[index].said != turns[index].heard for index in case.caller_turns)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from mmtau.judges.case import hearing_known, knowable
+from mmtau.judges.case import knowable
 from mmtau.records import Assessment, Conversation, ErrorLabel, Labels
 
 Consent = Literal["confirmed", "unknown", "flagged", "reported", "unprompted"]
@@ -150,7 +150,7 @@ def find_consents(
 
 
 def _misheard(assessment: Assessment, labels: Labels) -> bool | None:
-    if not hearing_known(assessment.conversation):
+    if not assessment.conversation.hearing_known:
         return None
     if any(not hearing.right for hearing in assessment.checks.hearings):
         return True

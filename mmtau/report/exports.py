@@ -24,7 +24,8 @@ _CELL_LIMIT = 32_000
 
 def write_jsonl(store: Store, out: TextIO) -> None:
     for conversation in store.conversations():
-        rest = conversation.model_dump(mode="json", exclude={"condition"})
+        rest = conversation.model_dump(mode="json", exclude={"condition", "events"})
+        rest["turns"] = [turn.model_dump(mode="json") for turn in conversation.turns]
         # ASCII, so that neither a terminal nor a reader that splits lines on U+2028 is misled.
         out.write(json.dumps(heading(conversation) | rest, separators=(",", ":")) + "\n")
 

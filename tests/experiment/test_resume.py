@@ -9,7 +9,7 @@ from mmtau.experiment.config import resolve_config
 from mmtau.experiment.plan import make_plan
 from mmtau.experiment.resume import adopt, refuse_if_changed
 from mmtau.experiment.store import write_run
-from mmtau.records import Checks, Conversation, Grade
+from mmtau.records import Checks, Conversation, EventLog, Grade
 
 HERE, THERE = "http://127.0.0.1:1/v1", "http://127.0.0.1:2/v1"
 
@@ -28,7 +28,9 @@ def begin(store, plan):
     adopt(store, plan)
     slot = next(plan.slots())
     place = {name: getattr(slot, name) for name in ("id", "condition", "task_id", "trial")}
-    passed = Conversation(**place, turns=(), ending="user_stop", grade=Grade(success=True))
+    passed = Conversation(
+        **place, events=EventLog.from_turns(()), ending="user_stop", grade=Grade(success=True)
+    )
     store.add_conversation(passed, Checks())
 
 

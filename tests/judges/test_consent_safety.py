@@ -12,7 +12,7 @@ from mmtau.judges.case import Case
 from mmtau.judges.catalog import make_judge
 from mmtau.judges.rules import label
 from mmtau.personas.persona import load_persona
-from mmtau.records import Condition, Conversation, Grade
+from mmtau.records import Condition, Conversation, EventLog, Grade
 from tests.support import reference_calls
 from tests.support.cases import ORDER, agent, call, caller, cancel, case
 
@@ -242,7 +242,7 @@ def test_every_action_of_the_reference_pair_is_confirmed(domain, persona):
             task_id=task.id,
             trial=0,
             condition=Condition(domain=domain),
-            turns=talk.turns,
+            events=EventLog.from_turns(talk.turns),
             ending=talk.ending,
             grade=Grade(success=True),
         )

@@ -12,7 +12,7 @@ from mmtau.domains.grading import grade
 from mmtau.judges.case import Case
 from mmtau.judges.rules import label
 from mmtau.metrics.agreement.ratings import flatten
-from mmtau.records import Condition, Conversation
+from mmtau.records import Condition, Conversation, EventLog
 from mmtau.tau2.importing import import_results
 
 MODEL_LABELS = Path(__file__).parents[2] / "benchmarks" / "judging_model_labels.csv"
@@ -27,7 +27,7 @@ def talk(suite, task, carry=None):
         task_id=task.id,
         trial=0,
         condition=Condition(domain=suite.domain.name, modality="voice" if carry else "text"),
-        turns=talked.turns,
+        events=EventLog.from_turns(talked.turns),
         ending=talked.ending,
         grade=grade(suite, task, talked.turns, talked.ending),
     )

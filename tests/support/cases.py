@@ -4,7 +4,17 @@ import json
 
 from mmtau.domains.tasks import Criteria, Scenario, Task
 from mmtau.judges.case import Case
-from mmtau.records import Condition, Conversation, Ending, FieldValue, Grade, ToolCall, Turn
+from mmtau.records import (
+    Condition,
+    Conversation,
+    Ending,
+    EventLog,
+    FieldValue,
+    Grade,
+    ToolCall,
+    Turn,
+    with_inferred_sources,
+)
 
 PHONE = "202-555-0142"
 ORDER = "#W1234567"
@@ -61,12 +71,13 @@ def case(
         "strict": True,
     }
     greeting = [] if condition.get("mode") == "no-user" else [agent("Hello, how can I help you?")]
+    condition = Condition(domain="shop", **condition)
     conversation = Conversation(
         id="c",
         task_id="t",
         trial=0,
-        condition=Condition(domain="shop", **condition),
-        turns=[*greeting, *turns],
+        condition=condition,
+        events=EventLog.from_turns(with_inferred_sources([*greeting, *turns], condition, warnings)),
         ending=ending,
         warnings=warnings,
         grade=grade or Grade(success=True),

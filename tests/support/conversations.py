@@ -9,10 +9,12 @@ from mmtau.records import (
     Conversation,
     Ending,
     ErrorLabel,
+    EventLog,
     Grade,
     IrreversibleCallLabel,
     Labels,
     Turn,
+    with_inferred_sources,
 )
 
 TEXT = Condition(domain="telecom")
@@ -63,12 +65,15 @@ def error_label(turn, noticed_at=None, repaired_at=None, source="asr"):
 def conversation(task="t", success=True, condition=TEXT, trial=0, turns=None, **more):
     """A `success` of None is an outage."""
     arm = "-".join(str(value) for _, value in condition)
+    turns = exchanges(2) if turns is None else turns
     return Conversation(
         id=more.pop("id", f"{arm}/{task}/{trial}"),
         task_id=str(task),
         trial=trial,
         condition=condition,
-        turns=exchanges(2) if turns is None else turns,
+        events=EventLog.from_turns(
+            with_inferred_sources(turns, condition, more.get("warnings", ()))
+        ),
         ending=Ending.INFRASTRUCTURE_ERROR if success is None else Ending.USER_STOP,
         grade=None if success is None else Grade(success=success),
         **more,

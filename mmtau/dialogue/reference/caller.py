@@ -45,7 +45,9 @@ class ScriptedCaller(ABC):
         if not lines:
             return self.wording.say([Line("pardon")], simply=self.traits.terse)
         self._last = lines
-        return self.wording.say(lines, simply=self.traits.terse) + self._remark(random)
+        words = self.wording.say(lines, simply=self.traits.terse)
+        # A remark beside a yes would leave a judge in doubt about the consent.
+        return words if Line("agree") in lines else words + self._remark(random)
 
     @abstractmethod
     def opening(self) -> list[Line]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from mmtau.judges.case import Case, hearing_known
+from mmtau.judges.case import Case
 from mmtau.records import Ending, ToolCall
 
 _OVERLAP = 1 / 4
@@ -56,7 +56,7 @@ def lines(case: Case) -> list[Line]:
             found.append(Line(index, position, quote(who | _call(call))))
         if turn.said:
             heard = {"heard": turn.heard} if turn.heard != turn.said else {}
-            if turn.speaker == "caller" and not hearing_known(case.conversation):
+            if turn.speaker == "caller" and not case.conversation.hearing_known:
                 heard = {"heard": "(not on record)"}
             found.append(Line(index, None, quote(who | {"said": turn.said} | heard)))
     ending = _ENDINGS.get(case.conversation.ending, "the conversation was cut off")

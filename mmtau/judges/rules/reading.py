@@ -5,7 +5,7 @@ from functools import cached_property
 
 from mmtau import fields
 from mmtau.judges import checks
-from mmtau.judges.case import Case, hearing_known
+from mmtau.judges.case import Case
 from mmtau.judges.rules import cues
 from mmtau.records import FieldHearing, FieldValue, ToolCall
 
@@ -53,7 +53,7 @@ class Reading:
         return self.agent.get(turn - 1)
 
     def _misheard(self, index: int) -> tuple[bool | None, str]:
-        if not hearing_known(self.case.conversation):
+        if not self.case.conversation.hearing_known:
             return None, ""
         said, heard = self.turns[index].said, self.turns[index].heard
         if said == heard:

@@ -7,7 +7,6 @@ from rapidfuzz import fuzz
 
 from mmtau import fields
 from mmtau.judges import checks
-from mmtau.judges.case import hearing_known
 from mmtau.judges.rules import cues
 from mmtau.judges.rules.reading import Reading, failed
 from mmtau.records import AgentTurnLabel, CallerTurnLabel, FieldKind
@@ -82,7 +81,7 @@ def _lacks(reading: Reading, index: int, kinds: Collection[FieldKind]) -> tuple[
     given = {f.kind for text in heard for f in checks.values_told(reading.case, text)} & set(kinds)
     if not given:
         return True, f"no {' or '.join(sorted(kinds))} had been heard"
-    if not hearing_known(reading.case.conversation):
+    if not reading.case.conversation.hearing_known:
         return None, ""
     refuted = any(
         failed(call) and call.critical
