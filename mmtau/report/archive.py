@@ -110,6 +110,7 @@ class _Packer:
         conversation, task = assessment.conversation, self._task(assessment)
         flawed = conversation.turns if conversation.id in self._unlistenable else ()
         return dict(assessment) | {
+            "conversation": _with_turns(conversation),
             "status": conversation.status,
             "scenario": str(task.user_scenario.instructions) if task else "",
             "places": sheet.places(Case(conversation, task, "")) if task else {},
@@ -149,6 +150,13 @@ class _Packer:
     def _task(self, assessment: Assessment) -> Task | None:
         conversation = assessment.conversation
         return self._tasks.get((conversation.condition.domain, conversation.task_id))
+
+
+def _with_turns(conversation: Conversation) -> dict[str, object]:
+    """The page shows turns, so it carries them in place of the events."""
+    fields = dict(conversation)
+    del fields["events"]
+    return fields | {"turns": conversation.turns}
 
 
 def _outcome(conversation: Conversation, success: Count | None) -> str:
