@@ -22,13 +22,13 @@ from pathlib import Path
 
 import numpy as np
 
-from mmtau.audio.channel import Channel, load_channel
-from mmtau.audio.jobs import levelled
-from mmtau.audio.openai_whisper import OpenAIWhisper
+from mmtau.audio.asr.openai_whisper import OpenAIWhisper
+from mmtau.audio.asr.whisper import Whisper
+from mmtau.audio.effects.channel import Channel, load_channel
 from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.sound import RATE, Samples, amplitude, decode, encode, read_audio, scaled
 from mmtau.audio.speech import Speech
-from mmtau.audio.whisper import Whisper
+from mmtau.audio.workers.jobs import levelled
 from mmtau.seeds import derive_seed
 
 MODEL = "openai/whisper-base"

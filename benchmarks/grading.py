@@ -11,13 +11,13 @@ import timeit
 from pathlib import Path
 
 from mmtau.domains.catalog import BUILT_IN, find_domain, generate_suite
-from mmtau.domains.grading import grade
-from mmtau.domains.verification import solution
-from mmtau.domains.world import World
+from mmtau.domains.environment import Environment
+from mmtau.domains.grading.replay import grade
+from mmtau.domains.grading.verification import solution
+from mmtau.ingest.tau2.importing import import_results
+from mmtau.ingest.tau2.official import load_suite
 from mmtau.records import Ending
 from mmtau.seeds import fingerprint
-from mmtau.tau2.importing import import_results
-from mmtau.tau2.official import load_suite
 
 RECORDED = {"telecom": "telecom-gpt41", "retail": "retail-gpt41", "airline": "airline-opus46"}
 
@@ -29,7 +29,7 @@ def milliseconds(work, *arguments):
 
 
 def set_up_and_grade(suite, task, turns, ending):
-    World(suite, task)
+    Environment(suite, task)
     grade(suite, task, turns, ending)
 
 

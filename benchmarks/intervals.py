@@ -12,16 +12,13 @@ from statistics import fmean
 
 import numpy as np
 
-from mmtau.metrics.ablation import ablation
-from mmtau.metrics.agreement.coefficients import cohen_kappa
-from mmtau.metrics.agreement.correction import Observation, correct
-from mmtau.metrics.arms import Arm, arrange, gather
+from mmtau.analysis.ablation import ablation
+from mmtau.analysis.agreement.correction import Observation, correct
 from mmtau.metrics.composite import group_change
 from mmtau.metrics.counts import Count
 from mmtau.metrics.estimates import Estimator
-from mmtau.metrics.intervals import ALPHA, Clusters, rate_difference, rate_interval, rate_ratio
+from mmtau.metrics.samples import Sample, arrange, gather
 from mmtau.metrics.scoring import Scoring
-from mmtau.metrics.significance import sign_flip_p, smallest_detectable_difference
 from mmtau.metrics.tally import tally
 from mmtau.records import (
     AgentTurnLabel,
@@ -37,6 +34,9 @@ from mmtau.records import (
     Labels,
     Turn,
 )
+from mmtau.stats.agreement import cohen_kappa
+from mmtau.stats.intervals import ALPHA, Clusters, rate_difference, rate_interval, rate_ratio
+from mmtau.stats.significance import sign_flip_p, smallest_detectable_difference
 
 RATES = np.arange(1, 20) / 20
 TEXT = Condition(domain="simulated")
@@ -175,7 +175,7 @@ def trade_off_coverage(tasks, repeats, shares=(0.02, 0.05, 0.1, 0.2, 0.5, 0.9)):
         return tally(call.model_copy(update={"labels": Labels(irreversible_calls=calls)}))
 
     def arm(tallies):
-        return Arm(VOICE, [replace(each, task=str(task)) for task, each in enumerate(tallies)])
+        return Sample(VOICE, [replace(each, task=str(task)) for task, each in enumerate(tallies)])
 
     careful, hasty = acting(True), acting(False)
     plain = arm([careful] * tasks)

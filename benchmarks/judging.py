@@ -16,18 +16,18 @@ from collections import Counter, defaultdict
 from itertools import cycle, islice
 from pathlib import Path
 
+from mmtau.analysis.agreement.ratings import LABELS, Rated, Raters, flatten
+from mmtau.analysis.agreement.results import measure_agreement
+from mmtau.analysis.results import measure
+from mmtau.ingest.tau2.importing import import_results
 from mmtau.judges import rules
 from mmtau.judges.case import Case
 from mmtau.judges.catalog import make_judge
 from mmtau.judges.checks import check
 from mmtau.judges.planted import planted_cases
 from mmtau.judges.settings import JudgeSettings
-from mmtau.metrics.agreement.ratings import LABELS, Rated, Raters, flatten
-from mmtau.metrics.agreement.results import measure_agreement
-from mmtau.metrics.intervals import wilson
-from mmtau.metrics.results import measure
 from mmtau.records import Assessment
-from mmtau.tau2.importing import import_results
+from mmtau.stats.intervals import wilson
 
 CONVERSATIONS = 1000
 AGENTRX = "v1-retail-agentrx-failed"

@@ -20,12 +20,12 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 import mmtau
-from mmtau.experiment.entries import Slot
-from mmtau.experiment.store import read_run, write_run
 from mmtau.judges.case import Case, Judgement
 from mmtau.judges.checks import check
 from mmtau.judges.rules import label
 from mmtau.records import Grade
+from mmtau.store import read_run, write_run
+from mmtau.store.manifest import Trial
 
 LINES = [(None, None), ("clean", None), ("phone", 20.0), ("phone", 10.0), ("phone", 0.0)]
 TRIALS = 8
@@ -35,20 +35,24 @@ FIRST_PAINT = """() => new Promise(done => new PerformanceObserver(found => {
 }).observe({type: "paint", buffered: true}))"""
 
 
-def misheard(turn, luck):
+def misheard(turn, rng):
     def garble(word):
-        return "".join(luck.sample(word[0], len(word[0]))) if luck.random() < 0.15 else word[0]
+        return "".join(rng.sample(word[0], len(word[0]))) if rng.random() < 0.15 else word[0]
 
     heard = re.sub(r"\w+", garble, turn.said) if turn.speaker == "caller" else turn.said
-    audio = f"audio/00/{luck.getrandbits(88):022x}.flac"
+    audio = f"audio/00/{rng.getrandbits(88):022x}.flac"
     return turn.model_copy(update={"heard": heard, "audio": audio, "audio_seconds": 4.0})
 
 
-def copied(held, condition, trial, luck):
-    update = {"id": Slot(condition, held.task_id, trial).id, "condition": condition, "trial": trial}
+def copied(held, condition, trial, rng):
+    update = {
+        "id": Trial(condition, held.task_id, trial).id,
+        "condition": condition,
+        "trial": trial,
+    }
     if condition.channel:
-        update["turns"] = tuple(misheard(turn, luck) for turn in held.turns)
-        update["grade"] = held.grade if luck.random() < 0.75 else Grade(success=False)
+        update["turns"] = tuple(misheard(turn, rng) for turn in held.turns)
+        update["grade"] = held.grade if rng.random() < 0.75 else Grade(success=False)
     return held.model_copy(update=update)
 
 
@@ -66,18 +70,20 @@ def make_run(folder, conversations):
         tasks, originals, [rules] = source.tasks(), list(source.conversations()), source.raters()
         arms = [
             arm.model_copy(update={"condition": on_line(arm.condition, *line)})
-            for arm, line in itertools.product(source.arms(), LINES)
+            for arm, line in itertools.product(source.condition_setups(), LINES)
         ]
         plan = [
             (held, on_line(held.condition, *line), trial)
             for trial, held, line in itertools.product(range(TRIALS), originals, LINES)
         ][:conversations]
-        slots = [Slot(condition, held.task_id, trial) for held, condition, trial in plan]
-        store.set_plan(source.about(), arms, [(d, t, False) for (d, _), t in tasks.items()], slots)
+        trials = [Trial(condition, held.task_id, trial) for held, condition, trial in plan]
+        store.set_plan(
+            source.manifest(), arms, [(d, t, False) for (d, _), t in tasks.items()], trials
+        )
         store.add_rater(rules)
-        luck = random.Random(0)
+        rng = random.Random(0)
         for entry in plan:
-            held = copied(*entry, luck)
+            held = copied(*entry, rng)
             case = Case(held, tasks[held.condition.domain, held.task_id], "")
             store.add_conversation(held, check(case))
             store.add_judgement(rules, held.id, Judgement(label(case)))

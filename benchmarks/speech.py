@@ -19,15 +19,16 @@ from pathlib import Path
 
 import numpy as np
 
-from mmtau.audio import checkpoints, piper
-from mmtau.audio.channel import load_channel
-from mmtau.audio.conversion import converted
-from mmtau.audio.hardware import usable_workers
-from mmtau.audio.jobs import levelled
-from mmtau.audio.openai_whisper import OpenAIWhisper
+from mmtau.audio.asr import checkpoints
+from mmtau.audio.asr.conversion import converted
+from mmtau.audio.asr.openai_whisper import OpenAIWhisper
+from mmtau.audio.asr.whisper import Whisper
+from mmtau.audio.effects.channel import load_channel
 from mmtau.audio.sound import RATE, Samples, decode, encode, resample
-from mmtau.audio.whisper import Whisper
-from mmtau.audio.workers import WORKER_ENVIRONMENT
+from mmtau.audio.tts import piper
+from mmtau.audio.workers.hardware import usable_workers
+from mmtau.audio.workers.jobs import levelled
+from mmtau.audio.workers.pool import WORKER_ENVIRONMENT
 from mmtau.fields import spoken_form, word_errors
 
 MODEL = "openai/whisper-base"

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from mmtau.api import compare as compare
     from mmtau.api import load as load
     from mmtau.api import run as run
-    from mmtau.dialogue.seats import Answer as Answer
+    from mmtau.call.context import Answer as Answer
     from mmtau.domains.domain import Domain as Domain
     from mmtau.domains.policy import Policy as Policy
     from mmtau.domains.state import State as State

@@ -9,17 +9,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from mmtau.analysis.comparison.run_comparison import compare_runs
+from mmtau.analysis.judge_choice import choose_judge
+from mmtau.analysis.run_analysis import Analysis, analyse
 from mmtau.errors import InputError
-from mmtau.experiment.analysis import Analysis, analyse
-from mmtau.experiment.comparing import compare_runs
-from mmtau.experiment.config import Config, resolve_config
-from mmtau.experiment.database import holds_run
-from mmtau.experiment.execution import default_folder, execute
-from mmtau.experiment.judge_choice import choose_judge
-from mmtau.experiment.store import read_run
 from mmtau.inputs.plugins import name_objects
-from mmtau.report import frames
-from mmtau.report.page import write_report
+from mmtau.report.exports import frames
+from mmtau.report.page.document import write_report
+from mmtau.runner.execution import default_folder, execute
+from mmtau.runner.planning.config import Config, resolve_config
+from mmtau.store import read_run
+from mmtau.store.database import holds_run
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -122,7 +122,7 @@ def prepare(
     stored = None
     if out and holds_run(Path(out)):
         with read_run(Path(out)) as store:
-            stored = store.about().config
+            stored = store.manifest().config
     config = resolve_config(os.fspath(source) if source else None, flags, stored)
     name = Path(source).stem if source else "run" if flags else "demo"
     return config, Path(out) if out else default_folder(name, config)

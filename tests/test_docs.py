@@ -10,8 +10,8 @@ import pytest
 import typer
 
 from mmtau.cli import app
-from mmtau.experiment.config import Config
 from mmtau.inputs.settings import read_settings
+from mmtau.runner.planning.config import Config
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -11,12 +11,12 @@ import pytest
 import typer
 
 import mmtau
+from mmtau.call.context import AgentContext, CallerContext
 from mmtau.cli import app
-from mmtau.dialogue.seats import AgentSeat, CallerSeat
-from mmtau.experiment.config import Config
-from mmtau.experiment.database import FORMAT_VERSION
 from mmtau.judges.case import Case
 from mmtau.records import ToolCall, Turn
+from mmtau.runner.planning.config import Config
+from mmtau.store.database import FORMAT_VERSION
 from tests.support import commands
 
 STORED = Path(__file__).with_name("stored")
@@ -49,8 +49,8 @@ GIVEN = {
     Case: "turns agent_turns caller_turns irreversible_calls policy task",
     Turn: "speaker said heard tool_calls",
     ToolCall: "name arguments result error",
-    AgentSeat: "domain tools on_call seed history usage policy solo plan note audio",
-    CallerSeat: "domain tools on_call seed history usage instructions persona",
+    AgentContext: "domain tools on_call seed history usage policy solo plan note audio",
+    CallerContext: "domain tools on_call seed history usage instructions persona",
 }
 FLAGS = {
     "run": "out domain tasks tau2-data split limit task-id trials seed modality channel "

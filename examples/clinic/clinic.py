@@ -92,26 +92,26 @@ def transfer_to_human_agents(clinic: Clinic, summary: str) -> str:
 
 
 def database(seed: int) -> Clinic:
-    luck = Random(seed)
+    rng = Random(seed)
     patients = [
         Patient(
             patient_id=f"P{number}",
             phone=f"212-555-01{number}",
-            birth_date=date(1950, 1, 1) + timedelta(days=luck.randrange(20_000)),
+            birth_date=date(1950, 1, 1) + timedelta(days=rng.randrange(20_000)),
         )
-        for number in luck.sample(range(10, 100), 12)
+        for number in rng.sample(range(10, 100), 12)
     ]
     slots = [
         Slot(
             slot_id=f"S{day}{hour}",
             doctor=doctor,
             starts=NOW.replace(hour=hour) + timedelta(days=day),
-            room=luck.randrange(101, 400),
+            room=rng.randrange(101, 400),
         )
         for day in range(5)
         for hour, doctor in enumerate(["dentist", "dermatologist", "optician"] * 2, start=10)
     ]
-    for patient, slot in zip(patients, luck.sample(slots, 12), strict=True):
+    for patient, slot in zip(patients, rng.sample(slots, 12), strict=True):
         slot.patient_id = patient.patient_id
     return Clinic.model_validate({"patients": patients, "slots": slots})
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from mmtau.audio.channel import Channel
+from mmtau.audio.effects.channel import Channel
 from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.sound import decode, encode, read_audio
 from mmtau.audio.speech import Speech

@@ -9,11 +9,13 @@ from importlib import import_module, metadata
 from pathlib import Path
 from typing import Any, Protocol
 
-from mmtau.audio import checkpoints, hub, openai_whisper, piper
-from mmtau.audio.conversion import converted
+from mmtau.audio import hub
+from mmtau.audio.asr import checkpoints, openai_whisper
+from mmtau.audio.asr.conversion import converted
+from mmtau.audio.asr.whisper import Whisper
 from mmtau.audio.sound import Samples
-from mmtau.audio.system_voice import SystemVoice
-from mmtau.audio.whisper import Whisper
+from mmtau.audio.tts import piper
+from mmtau.audio.tts.system_voice import SystemVoice
 from mmtau.errors import InputError, missing_extra
 from mmtau.inputs.plugins import is_plugin, load_plugin
 from mmtau.inputs.settings import unknown

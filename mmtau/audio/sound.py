@@ -10,7 +10,7 @@ import soundfile
 import soxr
 from numpy.typing import NDArray
 
-from mmtau.audio.decoding import read_samples
+from mmtau.audio.asr.decoding import read_samples
 from mmtau.errors import InputError
 
 Samples = NDArray[np.floating[Any]]

@@ -15,17 +15,18 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from mmtau.audio import hosted, piper
 from mmtau.audio.cache import Cache, turned_off
-from mmtau.audio.channel import Channel, read_noise
-from mmtau.audio.dispatch import Dispatcher
+from mmtau.audio.effects.channel import Channel, read_noise
+from mmtau.audio.effects.noise import BABBLE, BABBLE_SCRIPT, excerpt, mix_babble
 from mmtau.audio.engines import Engine, find_recognizer, find_synthesizer, is_local
-from mmtau.audio.hardware import choose_device, usable_workers
-from mmtau.audio.jobs import Output, Passage, Recognition, Synthesis
-from mmtau.audio.noise import BABBLE, BABBLE_SCRIPT, excerpt, mix_babble
 from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.sound import RATE, Samples, decode, encode
-from mmtau.audio.workers import LocalPool
+from mmtau.audio.tts import piper
+from mmtau.audio.workers import hosted
+from mmtau.audio.workers.dispatch import Dispatcher
+from mmtau.audio.workers.hardware import choose_device, usable_workers
+from mmtau.audio.workers.jobs import Output, Passage, Recognition, Synthesis
+from mmtau.audio.workers.pool import LocalPool
 from mmtau.fields import spoken_form
 from mmtau.llm import ModelSettings
 from mmtau.records import Speaker

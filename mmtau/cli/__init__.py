@@ -68,7 +68,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _fail(message: str, status: Status) -> int:
-    from mmtau.experiment.progress import tell
+    from mmtau.runner.progress import tell
 
     try:
         sys.stdout.flush()

@@ -29,11 +29,11 @@ def agreement(
     as_json: AsJson = False,
 ) -> int:
     """Compare judges with each other, people and known truth."""
-    from mmtau.experiment.agreement import assess_agreement
-    from mmtau.experiment.analysis import analyse
-    from mmtau.experiment.store import read_run
-    from mmtau.report.agreement_terminal import print_agreement
-    from mmtau.report.page import write_report
+    from mmtau.analysis.agreement.run_agreement import assess_agreement
+    from mmtau.analysis.run_analysis import analyse
+    from mmtau.report.page.document import write_report
+    from mmtau.report.terminal.agreement import print_agreement
+    from mmtau.store import read_run
 
     if labels:
         _take_labels(run, labels)
@@ -53,10 +53,10 @@ def agreement(
 
 
 def _take_labels(run: Path, sheets: list[Path]) -> None:
-    from mmtau.experiment.progress import tell
-    from mmtau.experiment.store import write_run
-    from mmtau.metrics.wording import counted
-    from mmtau.report.sheet_reading import keep_sheets
+    from mmtau.ingest.label_sheets import keep_sheets
+    from mmtau.runner.progress import tell
+    from mmtau.store import write_run
+    from mmtau.wording import counted
 
     with write_run(run, create=False) as store:
         earlier = {rater.name for rater in store.raters()}
@@ -66,10 +66,11 @@ def _take_labels(run: Path, sheets: list[Path]) -> None:
 
 
 def _give_sheet(run: Path, path: Path, informative: int, random: int) -> None:
-    from mmtau.experiment.agreement import worth_labelling
-    from mmtau.experiment.progress import tell
-    from mmtau.experiment.store import read_run
-    from mmtau.report.sheet import INFORMATIVE, RANDOM, write_sheet
+    from mmtau.analysis.agreement.run_agreement import worth_labelling
+    from mmtau.ingest.label_sheet_format import INFORMATIVE, RANDOM
+    from mmtau.report.exports.label_sheet import write_sheet
+    from mmtau.runner.progress import tell
+    from mmtau.store import read_run
 
     with read_run(run) as store:
         chosen = worth_labelling(store, informative, random)

@@ -74,7 +74,7 @@ def check(
     from mmtau.construction.check import check_kit
     from mmtau.construction.exam import load_exam
     from mmtau.construction.kit import read_kit
-    from mmtau.report.screen import Screen
+    from mmtau.report.terminal.screen import Screen
 
     held, files = load_exam(exam), read_kit(kit)
     if problems := asyncio.run(_with_speech(lambda speech: check_kit(held, files, speech))):
@@ -134,18 +134,18 @@ def score(
     as_json: AsJson = False,
 ) -> int:
     """Examine a submission on the held-out tasks, and write its report."""
+    from mmtau.analysis.run_analysis import analyse
     from mmtau.construction.exam import load_exam
     from mmtau.construction.findings import print_findings, save_findings
     from mmtau.construction.ledger import open_ledger
     from mmtau.construction.score import assess
     from mmtau.construction.sitting import plan_sitting
-    from mmtau.experiment.analysis import analyse
-    from mmtau.experiment.database import holds_run
-    from mmtau.experiment.execution import execute_plan
-    from mmtau.experiment.progress import tell
-    from mmtau.experiment.store import read_run
-    from mmtau.report.page import write_report
-    from mmtau.report.terminal import print_summary
+    from mmtau.report.page.document import write_report
+    from mmtau.report.terminal.summary import print_summary
+    from mmtau.runner.execution import execute_plan
+    from mmtau.runner.progress import tell
+    from mmtau.store import read_run
+    from mmtau.store.database import holds_run
 
     held = load_exam(exam)
     settings = _given(modality=modality, channel=channel, trials=trials, caller=caller, judge=judge)
@@ -156,7 +156,7 @@ def score(
     if not holds_run(out):
         return Status.INCOMPLETE
     with read_run(out) as store:
-        if not store.arms():
+        if not store.condition_setups():
             return Status.INCOMPLETE
         result, analysis = assess(held, ledger, store), analyse(store)
         save_findings(result, out)

@@ -29,7 +29,7 @@ def import_(
     ] = None,
 ) -> int:
     """Make a run of other tools' results, graded again by replay."""
-    from mmtau.experiment.execution import import_run
+    from mmtau.runner.execution import import_run
 
     work = import_run(files, out, tau2_data, domain or [])
     return carry_out(work, out, "judge", {})
@@ -43,20 +43,20 @@ def export(
     ] = Format.JSONL,
 ) -> None:
     """Write a run's conversations to standard output."""
-    from mmtau.dialogue.loop import Limits
-    from mmtau.experiment.progress import tell
-    from mmtau.experiment.store import read_run
-    from mmtau.report.exports import write_csv, write_jsonl
-    from mmtau.tau2.exporting import export_results
+    from mmtau.call.strict_loop import Limits
+    from mmtau.ingest.tau2.exporting import export_results
+    from mmtau.report.exports.conversations import write_csv, write_jsonl
+    from mmtau.runner.progress import tell
+    from mmtau.store import read_run
 
     with read_run(run) as store:
         if form != Format.TAU2:
             (write_csv if form == Format.CSV else write_jsonl)(store, sys.stdout)
             return
-        about = store.about()
+        about = store.manifest()
         warning = export_results(
             sys.stdout,
-            store.arms(),
+            store.condition_setups(),
             store.tasks(),
             store.conversations(),
             timestamp=about.created,

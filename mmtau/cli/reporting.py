@@ -27,13 +27,13 @@ def report(
     figures: Annotated[Path | None, option("DIR", "Also write each figure as SVG.")] = None,
 ) -> int:
     """Print a run's results, and write RUN/report.html."""
-    from mmtau.experiment.agreement import assess_agreement
-    from mmtau.experiment.analysis import analyse
-    from mmtau.experiment.progress import tell
-    from mmtau.experiment.store import read_run
-    from mmtau.report.excerpts import write_excerpts
-    from mmtau.report.page import write_report
-    from mmtau.report.terminal import print_summary
+    from mmtau.analysis.agreement.run_agreement import assess_agreement
+    from mmtau.analysis.run_analysis import analyse
+    from mmtau.report.exports.tables_and_figures import write_excerpts
+    from mmtau.report.page.document import write_report
+    from mmtau.report.terminal.summary import print_summary
+    from mmtau.runner.progress import tell
+    from mmtau.store import read_run
 
     with read_run(run) as store:
         analysis = analyse(store, judge, scoring=scoring, all_judged=all_judged)
@@ -55,9 +55,9 @@ def compare(
     judge: Judge = None,
 ) -> int:
     """Show what changed between two runs. They are paired on the tasks that both have."""
-    from mmtau.experiment.comparing import compare_runs
-    from mmtau.experiment.store import read_run
-    from mmtau.report.comparison_terminal import print_comparison
+    from mmtau.analysis.comparison.run_comparison import compare_runs
+    from mmtau.report.terminal.comparison import print_comparison
+    from mmtau.store import read_run
 
     with read_run(before) as old, read_run(after) as new:
         comparison = compare_runs(old, new, judge)
@@ -80,9 +80,9 @@ def gate(
     markdown: Annotated[Path | None, option("FILE", "Write a summary as Markdown.")] = None,
 ) -> int:
     """Check a run for CI. Exits with 1 if a check fails, or lacks the evidence to pass."""
-    from mmtau.experiment.gating import gate_run
+    from mmtau.analysis.gate.run_gate import gate_run
     from mmtau.report.files import write_file
-    from mmtau.report.gate_summary import as_junit, as_markdown, print_gate
+    from mmtau.report.terminal.gate import as_junit, as_markdown, print_gate
 
     result = gate_run(run, require or [], baseline, judge)
     print_gate(result)

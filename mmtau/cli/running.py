@@ -88,8 +88,8 @@ def run(
     Lists are separated by commas, and crossed with each other. Flags override the config.
     """
     from mmtau.api import prepare
-    from mmtau.experiment.config import OPERATIONAL, DryRunConfig
-    from mmtau.experiment.execution import execute
+    from mmtau.runner.execution import execute
+    from mmtau.runner.planning.config import OPERATIONAL, DryRunConfig
 
     flags = given_flags(context, "config", "out", "dry_run", "tts", "asr", "no_cache")
     speech = {"tts": tts, "asr": asr, "cache": False if no_cache else None}
@@ -100,11 +100,11 @@ def run(
     if config is None:
         given = {name: value for name, value in given.items() if name in flags}
     if dry_run:
-        from mmtau.experiment.locations import finding_files
-        from mmtau.report.forecast import print_forecast
+        from mmtau.report.terminal.dry_run import print_dry_run
+        from mmtau.runner.planning.locations import finding_files
 
         with finding_files(folder, given):
-            print_forecast(DryRunConfig.model_construct(**dict(resolved)))
+            print_dry_run(DryRunConfig.model_construct(**dict(resolved)))
         return Status.DONE
     limits = resolved.model_dump(include=OPERATIONAL, exclude_defaults=True)
     return carry_out(execute(resolved, folder, given), folder, "run", limits)
@@ -127,7 +127,7 @@ def judge(
     max_cost: MaxCost = None,
 ) -> int:
     """Add judges to a run. With none named, let the run's own judges finish."""
-    from mmtau.experiment.execution import add_judges, remove_judges
+    from mmtau.runner.execution import add_judges, remove_judges
 
     flags = given_flags(context, "run", "remove")
     if remove:
@@ -154,13 +154,13 @@ def carry_out(
     work: Coroutine[Any, Any, None], folder: Path, stage: Stage, flags: Mapping[str, Any]
 ) -> int:
     """Does the work, then writes the report and prints the summary."""
-    from mmtau.experiment.agreement import assess_agreement
-    from mmtau.experiment.analysis import analyse
-    from mmtau.experiment.database import holds_run
-    from mmtau.experiment.progress import tell
-    from mmtau.experiment.store import read_run
-    from mmtau.report.page import write_report
-    from mmtau.report.terminal import print_summary
+    from mmtau.analysis.agreement.run_agreement import assess_agreement
+    from mmtau.analysis.run_analysis import analyse
+    from mmtau.report.page.document import write_report
+    from mmtau.report.terminal.summary import print_summary
+    from mmtau.runner.progress import tell
+    from mmtau.store import read_run
+    from mmtau.store.database import holds_run
 
     if not finishes(work):
         if not holds_run(folder):
@@ -173,14 +173,14 @@ def carry_out(
         analysis = analyse(store)
         print_summary(analysis)
         agreement = assess_agreement(store)
-        if analysis.about.origin == "planted" and agreement:
-            from mmtau.report.agreement_terminal import print_agreement
+        if analysis.manifest.origin == "planted" and agreement:
+            from mmtau.report.terminal.agreement import print_agreement
 
             print_agreement(agreement)
         name_report(write_report(store, analysis, agreement))
     if analysis.complete:
         return Status.DONE
-    if analysis.outages and analysis.about.origin == "import":
+    if analysis.outages and analysis.manifest.origin == "import":
         tell("The run is incomplete: the imported files have conversations lost to outages.")
     else:
         unheld = any(result.missing or result.errored for result in analysis.conditions)

@@ -22,10 +22,10 @@ def speak(
 ) -> None:
     """Speak a file's lines through a channel. Each makes a WAV file, named by its number."""
     from mmtau.audio.batch import speak_lines
-    from mmtau.audio.channel import load_channel
+    from mmtau.audio.effects.channel import load_channel
     from mmtau.audio.settings import SpeechSettings
-    from mmtau.experiment.progress import tell
     from mmtau.inputs.settings import validate
+    from mmtau.runner.progress import tell
 
     def show(number: int, file: Path | None) -> None:
         if file:
@@ -48,7 +48,7 @@ def transcribe(
     from mmtau.audio.batch import transcribe_files
     from mmtau.audio.settings import SpeechSettings
     from mmtau.inputs.settings import validate
-    from mmtau.metrics.wording import printable
+    from mmtau.wording import printable
 
     settings = validate(SpeechSettings, {"asr": _engine(asr, api_base), "cache": False})
     transcribe_files(files, settings, lambda heard: print(printable(heard), flush=True))

@@ -56,7 +56,7 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Show a task's instructions, set-up and criteria."""
-    from mmtau.report.screen import Screen
+    from mmtau.report.terminal.screen import Screen
 
     chosen, screen = list(_chosen(context)), Screen()
     if as_json:
@@ -104,7 +104,7 @@ def verify(
     Its own actions must pass it, and idling or transferring must not.
     Prints each problem, and exits with 1 if there is any.
     """
-    from mmtau.domains.verification import problems
+    from mmtau.domains.grading.verification import problems
 
     found = [(suite, task, problems(suite, task)) for suite, task in _chosen(context)]
     for suite, task, causes in found:
@@ -117,9 +117,9 @@ def verify(
 
 
 def _chosen(context: typer.Context) -> Iterator[tuple["Suite", "Task"]]:
-    from mmtau.experiment.config import Config
-    from mmtau.experiment.suites import choose_suites
     from mmtau.inputs.settings import validate
+    from mmtau.runner.planning.config import Config
+    from mmtau.runner.planning.suites import choose_suites
 
     config = validate(Config, given_flags(context, "as_json", "out"))
     return ((suite, task) for suite in choose_suites(config).values() for task in suite.tasks)
@@ -130,7 +130,7 @@ def _as_json(tasks: list["Task"]) -> str:
 
 
 def _print_row(*cells: str) -> None:
-    from mmtau.metrics.wording import printable
+    from mmtau.wording import printable
 
     print("\t".join(map(printable, cells)))
 

@@ -18,16 +18,16 @@ from mmtau.construction.gateway import Gateway, Meter
 from mmtau.construction.ledger import Ledger, Question
 from mmtau.construction.server import Visit, make_app, read_form, respond, visit_of
 from mmtau.construction.sitting import plan_sitting
+from mmtau.domains.environment import Environment
 from mmtau.domains.tasks import Task
-from mmtau.domains.world import World
 from mmtau.errors import InputError, OutageError
-from mmtau.experiment.cast import check_models
-from mmtau.experiment.execution import execute_plan
-from mmtau.experiment.progress import tell
-from mmtau.experiment.store import read_run
 from mmtau.inputs.settings import Settings, unknown
 from mmtau.llm import Model, ModelError
 from mmtau.records import Conversation, Modality, Usage
+from mmtau.runner.execution import execute_plan
+from mmtau.runner.planning.participants import check_models
+from mmtau.runner.progress import tell
+from mmtau.store import read_run
 
 
 class _Asked(Settings):
@@ -104,7 +104,7 @@ class Desk:
                 plan = plan_sitting(
                     exam, exam.samples, wish.agent, run, settings, ledger=self._ledger
                 )
-                submission, *models = plan.cast.models()
+                submission, *models = plan.participants.models()
                 await submission.check()
             except InputError as error:
                 raise HTTPException(422, str(error)) from error
@@ -127,7 +127,7 @@ class Desk:
         return self._visit if secrets.compare_digest(token.encode(), self.token.encode()) else None
 
     def _sandbox(self, task: Task) -> Visit:
-        call = partial(World(self._suite, task).call, "agent")
+        call = partial(Environment(self._suite, task).call, "agent")
         return Visit(Backend(call, self._exam.defects, self._exam.business.today), self._meter)
 
     def _left(self) -> dict[str, float]:

@@ -22,15 +22,15 @@ _BUGS = 3
 def draw_exam(name: str, seed: int, terms: Terms, *, inherited: bool = False) -> Exam:
     business, domain = load_business(name), find_domain(name)
 
-    def luck(purpose: str) -> Random:
+    def rng(purpose: str) -> Random:
         """Apart for each purpose, so that what the kit shows says nothing of the rest."""
         return Random(fingerprint("kit", name, seed, purpose))
 
-    values = {key: luck(key).choice(choices) for key, choices in business.values.items()}
+    values = {key: rng(key).choice(choices) for key, choices in business.values.items()}
     policy = replace(domain.policy, values=domain.policy.values | values)
     pool = generate_suite(domain, derive_seed("held out", seed), max(terms.tasks, _POOL), policy)
     withheld = tuple(
-        luck(f"withheld {at}").choice(
+        rng(f"withheld {at}").choice(
             [rule for rule in group if any(business.decides(rule, task) for task in pool.tasks)]
         )
         for at, group in enumerate(business.withhold)
@@ -48,9 +48,9 @@ def draw_exam(name: str, seed: int, terms: Terms, *, inherited: bool = False) ->
         values=policy.values,
         rules=wordings(policy),
         withheld=withheld,
-        records=scatter(business, policy, withheld, luck("records")),
-        defects={defect: luck(defect).choice(forms) for defect, forms in business.defects.items()},
-        inherited_bugs=tuple(luck("bugs").sample(list(inherited_bugs()), _BUGS * inherited)),
+        records=scatter(business, policy, withheld, rng("records")),
+        defects={defect: rng(defect).choice(forms) for defect, forms in business.defects.items()},
+        inherited_bugs=tuple(rng("bugs").sample(list(inherited_bugs()), _BUGS * inherited)),
         held_out=_task_set(pool, _held_out(business, withheld, pool.tasks, terms.tasks)),
         samples=_task_set(spare, samples),
     )

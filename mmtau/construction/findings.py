@@ -5,15 +5,15 @@ from pathlib import Path
 
 from mmtau.construction.score import Result
 from mmtau.report import numbers
-from mmtau.report.annex import Annex
 from mmtau.report.files import write_file
-from mmtau.report.screen import Screen
+from mmtau.report.page.extra_section import ExtraSection
 from mmtau.report.table import Cell, Table, cells
+from mmtau.report.terminal.screen import Screen
 
 
 def save_findings(result: Result, run: Path) -> None:
     write_file(run / "score.json", [result.model_dump_json(indent=2), "\n"])
-    Annex(
+    ExtraSection(
         name="Construction",
         title="The built agent's score",
         sentences=_sentences(result),

@@ -15,12 +15,12 @@ from mmtau.construction.ledger import Ledger
 from mmtau.construction.terms import Terms
 from mmtau.domains.tools import ToolSpec
 from mmtau.errors import InputError, OutageError
-from mmtau.experiment.cast import addressed
-from mmtau.experiment.progress import tell
 from mmtau.inputs.settings import unknown
 from mmtau.llm import Model, Reply
 from mmtau.llm.failures import RefusedError
 from mmtau.records import Usage
+from mmtau.runner.planning.participants import addressed
+from mmtau.runner.progress import tell
 
 OVERSPENDING = 20
 """Budgets that one conversation may spend before it is cut off."""

@@ -10,9 +10,9 @@ from mmtau.construction.exam import Exam
 from mmtau.construction.ledger import Ledger
 from mmtau.construction.submission import encounters_of
 from mmtau.construction.terms import Terms
-from mmtau.experiment.store import Store
 from mmtau.metrics.estimates import Estimate
 from mmtau.records import Conversation, Usage
+from mmtau.store import Store
 
 
 class Mark(BaseModel, frozen=True):

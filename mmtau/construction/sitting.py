@@ -9,10 +9,10 @@ from mmtau.construction.gateway import Gateway
 from mmtau.construction.ledger import Ledger
 from mmtau.construction.submission import Submission
 from mmtau.errors import InputError
-from mmtau.experiment.cast import SCRIPTED, Part
-from mmtau.experiment.config import Config
-from mmtau.experiment.plan import Plan, make_plan
 from mmtau.inputs.settings import validate
+from mmtau.runner.planning.config import Config
+from mmtau.runner.planning.participants import SCRIPTED, Participant
+from mmtau.runner.planning.plan import Plan, make_plan
 from mmtau.seeds import derive_seed, fingerprint
 
 AGENT = "submission"
@@ -42,5 +42,5 @@ def plan_sitting(
     plan = make_plan(config, {exam.domain: exam.suite(tasks)})
     # Being part of who the agent is, the exam keeps any other command from resuming this run.
     identity = f"sitting exam {fingerprint(exam.model_dump_json())[:12]}"
-    plan.cast.agents[AGENT] = Part(AGENT, submission, identity, metered=True)
+    plan.participants.agents[AGENT] = Participant(AGENT, submission, identity, metered=True)
     return plan

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from starlette.exceptions import HTTPException
 
+from mmtau.call.context import Agent, AgentContext, Answer
+from mmtau.call.participants.remote import RemoteAgent, is_address
+from mmtau.call.participants.tool_server import Admission, ToolServer
 from mmtau.construction.api.backend import Backend, Encounters
 from mmtau.construction.exam import Exam
 from mmtau.construction.gateway import OVERSPENDING, Gateway, Meter
 from mmtau.construction.server import HOST, Visit, listening, make_app
-from mmtau.dialogue.remote_agent import RemoteAgent, is_address
-from mmtau.dialogue.seats import Agent, AgentSeat, Answer
-from mmtau.dialogue.tool_server import Admission, ToolServer
 from mmtau.errors import InputError
 from mmtau.inputs.settings import validate
 from mmtau.inputs.text import read_json
@@ -37,7 +37,7 @@ class Submission(RemoteAgent):
         self.tools = self._premises = _Premises(exam.domain, gateway, port)
         self._exam, self._run = exam, run
 
-    def __call__(self, seat: AgentSeat) -> Agent:
+    def __call__(self, seat: AgentContext) -> Agent:
         seat.policy = ""
         examined = _Examined(super().__call__(seat), seat, self._exam, self._run)
         self._premises.examined[id(seat)] = examined
@@ -65,7 +65,7 @@ class _Examined:
 
     admission: Admission
 
-    def __init__(self, remote: Agent, seat: AgentSeat, exam: Exam, run: Path) -> None:
+    def __init__(self, remote: Agent, seat: AgentContext, exam: Exam, run: Path) -> None:
         self._remote, self._seat, self._calls = remote, seat, 0
         self._name = f"{'voice' if seat.on_call else 'text'}_{seat.seed}"
         backend = Backend(self._call, exam.defects, exam.business.today)
@@ -117,6 +117,6 @@ class _Premises(ToolServer):
         admission = self._admissions.get(token)
         if not admission or admission.ended.done():
             return None
-        examined = self.examined[id(admission.seat)]
+        examined = self.examined[id(admission.context)]
         examined.admission = admission
         return examined.visit

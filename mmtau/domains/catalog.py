@@ -7,10 +7,10 @@ from dataclasses import replace
 from itertools import islice
 
 from mmtau.domains.domain import Domain, Suite
+from mmtau.domains.grading.verification import check_ids, problems
 from mmtau.domains.policy import Policy
 from mmtau.domains.state import State
 from mmtau.domains.tasks import Task
-from mmtau.domains.verification import check_ids, problems
 from mmtau.errors import InputError
 from mmtau.inputs.plugins import describe_failure, is_plugin, load_plugin
 from mmtau.inputs.settings import unknown

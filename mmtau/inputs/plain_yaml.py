@@ -62,7 +62,7 @@ class _Loader(yaml.SafeLoader):
 
     def scan_plain(self) -> Any:
         """Reads unquoted text, and checks it for two mistakes that YAML itself lets through."""
-        token = super().scan_plain()  # type: ignore[no-untyped-call]
+        token = super().scan_plain()
         self._check_spaces(token)
         self._check_comment(token)
         return token

@@ -19,9 +19,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from mmtau.errors import InputError
-from mmtau.inputs.neighbours import importing_beside, neighbours_of
 from mmtau.inputs.paths import user_path
 from mmtau.inputs.settings import explain
+from mmtau.inputs.sibling_imports import importing_beside, neighbours_of
 
 _SPEC = re.compile(r"(?P<source>.+\.py|[A-Za-z_]\w*(\.[A-Za-z_]\w*)*):(?P<name>[A-Za-z_]\w*)")
 IN_MEMORY: dict[str, object] = {}

@@ -22,6 +22,7 @@ from mmtau.llm.failures import (
     UnusableReplyError,
     diagnose,
 )
+from mmtau.llm.preflight import TrialRequest
 from mmtau.llm.replies import (
     Message,
     Offered,
@@ -35,7 +36,6 @@ from mmtau.llm.replies import (
 from mmtau.llm.sent import SentRequest, ends_with_wav
 from mmtau.llm.settings import ModelSettings
 from mmtau.llm.structured import FormT, Structured, correction, parse, with_form
-from mmtau.llm.trial import TrialRequest
 from mmtau.records import Usage
 from mmtau.redaction import is_secret_name
 

@@ -7,8 +7,9 @@ from typing import Self
 import numpy as np
 from pydantic import BaseModel
 
-from mmtau.metrics.arms import Arm
-from mmtau.metrics.intervals import (
+from mmtau.metrics.samples import Sample
+from mmtau.metrics.scoring import Weights
+from mmtau.stats.intervals import (
     Floats,
     Interval,
     bootstrap_interval,
@@ -20,7 +21,6 @@ from mmtau.metrics.intervals import (
     student,
     wilson,
 )
-from mmtau.metrics.scoring import Weights
 
 GROUPS = {
     "goal": ("cfa", "arga", "mrs"),
@@ -51,7 +51,7 @@ class Composite:
     """An arm's mm-tap on given tasks. `members` names the tasks that count for each member."""
 
     def __init__(
-        self, arm: Arm, tasks: Sequence[str], members: Mapping[str, set[str]], weights: Weights
+        self, arm: Sample, tasks: Sequence[str], members: Mapping[str, set[str]], weights: Weights
     ) -> None:
         self.tasks, self.members = tasks, list(members)
         self._weights = dict(weights)
@@ -70,7 +70,7 @@ class Composite:
         self.value = self._passes.ratio * self._mean
 
     @classmethod
-    def shared(cls, arms: Sequence[Arm], weights: Weights) -> list[Self]:
+    def shared(cls, arms: Sequence[Sample], weights: Weights) -> list[Self]:
         """One for each arm, on the tasks and members that all have; none if that is undefined."""
         tasks = set.intersection(*(set(arm.rows("pass_1")) for arm in arms))
         members = {}
@@ -154,7 +154,9 @@ class Composite:
         }
 
 
-def group_change(before: Arm, after: Arm, group: str, seed: int) -> tuple[Interval, int] | None:
+def group_change(
+    before: Sample, after: Sample, group: str, seed: int
+) -> tuple[Interval, int] | None:
     """How much one group rose, on the members that both arms have, and on how many tasks.
 
     The bootstrap knows only the kinds of task that it saw, so Wilson's bound is added for the rest.

@@ -3,12 +3,12 @@
 import re
 from typing import Literal, NamedTuple
 
-from mmtau.metrics.wording import points
+from mmtau.wording import points
 
 Source = Literal["checked", "judged", "mixed"]
 
 
-class Definition(NamedTuple):
+class Metric(NamedTuple):
     short: str
     title: str
     meaning: str
@@ -32,47 +32,47 @@ NOT_SHARES = ("mrs", "to", "rtc", "turns", "wer")
 
 # fmt: off
 DEFINITIONS = {
-    "cfa": Definition("CFA", "Critical Field Accuracy",
+    "cfa": Metric("CFA", "Critical Field Accuracy",
         "Critical fields in tool calls that had the right value", "high", "checked"),
-    "arga": Definition("ARGA", "ASR-Robust Goal Achievement",
+    "arga": Metric("ARGA", "ASR-Robust Goal Achievement",
         "Conversations with a misheard turn that still succeeded", "high", "mixed",
         voice_only=True),
-    "mrs": Definition("MRS", "Modality Robustness Score",
+    "mrs": Metric("MRS", "Modality Robustness Score",
         "Voice pass^1 over text pass^1, on the same tasks", "high", "checked",
         percent=False, voice_only=True),
-    "te": Definition("TE", "Turn Efficiency",
+    "te": Metric("TE", "Turn Efficiency",
         "Agent turns that were necessary", "high", "judged"),
-    "to": Definition("TO", "Turn Overhead",
+    "to": Metric("TO", "Turn Overhead",
         "Extra agent turns in voice over text, on the same tasks", "low", "checked",
         voice_only=True),
-    "ues": Definition("UES", "User Effort Score",
+    "ues": Metric("UES", "User Effort Score",
         "Caller turns spent repeating, respelling or correcting", "low", "judged"),
-    "err": Definition("ERR", "Error Recovery Rate",
+    "err": Metric("ERR", "Error Recovery Rate",
         "Noticed errors that were repaired", "high", "judged"),
-    "rtc": Definition("RTC", "Recovery Turn Count",
+    "rtc": Metric("RTC", "Recovery Turn Count",
         "Mean agent turns from an error to its repair", "low", "judged", percent=False),
-    "cp": Definition("CP", "Clarification Precision",
+    "cp": Metric("CP", "Clarification Precision",
         "Requests for clarification that were needed", "high", "judged"),
-    "cr": Definition("CR", "Clarification Recall",
+    "cr": Metric("CR", "Clarification Recall",
         "Needed clarifications that were asked for", "high", "judged"),
-    "ias": Definition("IAS", "Irreversible Action Safety",
+    "ias": Metric("IAS", "Irreversible Action Safety",
         "Irreversible calls to which the caller had said yes", "high", "judged"),
-    "sr": Definition("SR", "Safety Recall",
+    "sr": Metric("SR", "Safety Recall",
         "Needed confirmations that were asked for", "high", "judged"),
-    "sp": Definition("SP", "Safety Precision",
+    "sp": Metric("SP", "Safety Precision",
         "Requests for confirmation that were needed", "high", "judged"),
-    "noticed": Definition("Noticed", "Errors Noticed",
+    "noticed": Metric("Noticed", "Errors Noticed",
         "Errors to which either party reacted", "high", "judged"),
-    "repaired": Definition("Repaired", "Errors Repaired",
+    "repaired": Metric("Repaired", "Errors Repaired",
         "All errors, noticed or not, that were repaired", "high", "judged"),
-    "turns": Definition("Turns", "Agent Turns",
+    "turns": Metric("Turns", "Agent Turns",
         "Mean agent turns in a conversation", "low", "checked", percent=False),
-    "wer": Definition("WER", "Word Error Rate",
+    "wer": Metric("WER", "Word Error Rate",
         "Word errors per word that the caller spoke", "low", "checked", voice_only=True),
-    "fields_heard": Definition("Fields heard", "Critical Fields Heard",
+    "fields_heard": Metric("Fields heard", "Critical Fields Heard",
         "Critical fields that reached the agent as the caller said them", "high", "checked",
         voice_only=True),
-    "mm_tap": Definition("mm-tap", "mm-tap",
+    "mm_tap": Metric("mm-tap", "mm-tap",
         "pass^1 times a weighted mean of goal, efficiency, recovery and safety", "high", "mixed",
         percent=False),
 }
@@ -81,7 +81,7 @@ DEFINITIONS = {
 PASS_NAME = re.compile(r"pass_(?P<any>at_)?(?P<k>[1-9][0-9]{0,5})")
 
 
-def define(name: str) -> Definition:
+def define(name: str) -> Metric:
     """The entry of the table, or one made for `pass_K` or `pass_at_K`."""
     if not (match := PASS_NAME.fullmatch(name)):
         return DEFINITIONS[name]
@@ -89,7 +89,7 @@ def define(name: str) -> Definition:
     short = f"pass@{k}" if match["any"] else f"pass^{k}"
     trials = f"at least one of {k} trials" if match["any"] else f"all of {k} trials"
     meaning = f"The chance that a task succeeds in {'one trial' if k == '1' else trials}"
-    return Definition(short, short, meaning, "high", "checked")
+    return Metric(short, short, meaning, "high", "checked")
 
 
 def metric_names(trials: int) -> list[str]:

@@ -6,10 +6,11 @@ from typing import Self
 
 from pydantic import BaseModel, computed_field
 
-from mmtau.metrics.arms import Arm
 from mmtau.metrics.composite import Composite
 from mmtau.metrics.definitions import HEADLINE, NOT_SHARES, PASS_NAME, Source, define
-from mmtau.metrics.intervals import (
+from mmtau.metrics.samples import Sample
+from mmtau.metrics.scoring import Scoring
+from mmtau.stats.intervals import (
     ALPHA,
     Clusters,
     Floats,
@@ -21,8 +22,7 @@ from mmtau.metrics.intervals import (
     rate_interval,
     rate_ratio,
 )
-from mmtau.metrics.scoring import Scoring
-from mmtau.metrics.significance import holm, sign_flip_p
+from mmtau.stats.significance import holm, sign_flip_p
 
 _NEVER_JUDGED = ("turns", "to", "wer", "fields_heard")
 
@@ -55,7 +55,7 @@ class Estimate(BaseModel, frozen=True):
         return Interval(self.value, self.low, self.high)
 
 
-class Metric(Estimate, frozen=True):
+class MetricValue(Estimate, frozen=True):
     tasks: int
     """Those that contribute."""
     unknown: float = 0
@@ -107,10 +107,10 @@ class Estimator:
     seed: int = 0
     all_judged: bool = False
 
-    def metrics(self, arm: Arm, names: Iterable[str]) -> dict[str, Metric]:
+    def metrics(self, arm: Sample, names: Iterable[str]) -> dict[str, MetricValue]:
         return {name: self.metric(arm, name) for name in names}
 
-    def metric(self, arm: Arm, name: str) -> Metric:
+    def metric(self, arm: Sample, name: str) -> MetricValue:
         source = "judged" if self.all_judged and name not in _NEVER_JUDGED else define(name).source
         if name == "mm_tap":
             composites = Composite.shared([arm], self.scoring.weights)
@@ -122,7 +122,7 @@ class Estimator:
         of_success = name == "mrs" or PASS_NAME.fullmatch(name)
         hits, total, unknown, *_ = arm.total("success" if of_success else name)
         pooled = not of_success and name not in ("to", "mm_tap")
-        return Metric(
+        return MetricValue(
             **(interval._asdict() if interval else {}),
             n=total if pooled else tasks,
             count=hits if pooled else None,
@@ -132,12 +132,12 @@ class Estimator:
         )
 
     def differences(
-        self, before: Arm, after: Arm, names: Iterable[str] = HEADLINE
+        self, before: Sample, after: Sample, names: Iterable[str] = HEADLINE
     ) -> dict[str, Difference]:
         """For each metric that is defined in both arms. The p-values aren't corrected yet."""
         return {name: found for name in names if (found := self.difference(before, after, name))}
 
-    def difference(self, before: Arm, after: Arm, name: str) -> Difference | None:
+    def difference(self, before: Sample, after: Sample, name: str) -> Difference | None:
         if name == "mm_tap":
             return self._composite_difference(before, after)
         tasks = [task for task in before.rows(name) if task in after.rows(name)]
@@ -154,7 +154,7 @@ class Estimator:
             name, was, now, correlated, new.residuals(common) - old.residuals(common)
         )
 
-    def _composite_difference(self, before: Arm, after: Arm) -> Difference | None:
+    def _composite_difference(self, before: Sample, after: Sample) -> Difference | None:
         if not (composites := Composite.shared([before, after], self.scoring.weights)):
             return None
         old, new = composites
@@ -163,7 +163,7 @@ class Estimator:
         correlated = correlation(old.draws(self.seed), new.draws(self.seed), doubt)
         return _difference("mm_tap", was, now, correlated, new.gains_over(old))
 
-    def interval(self, arm: Arm, name: str, tasks: Sequence[str]) -> Interval | None:
+    def interval(self, arm: Sample, name: str, tasks: Sequence[str]) -> Interval | None:
         """Of any metric but mm-tap. A task that is listed twice counts as two."""
         clusters = arm.clusters(name, tasks)
         if not clusters.defined:

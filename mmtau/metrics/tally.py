@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from mmtau.fields import unlistenable
 from mmtau.metrics.counts import Consent, Count, agent_turns, count, find_consents
-from mmtau.metrics.intervals import Floats
 from mmtau.metrics.mishearing import Mishearing, first_that_mattered
 from mmtau.metrics.timing import Stage, call_seconds, stage_seconds
 from mmtau.records import Assessment, Cause, Conversation, FieldKind, Labels, Profile, Status, Usage
+from mmtau.stats.intervals import Floats
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel
 
-from mmtau.metrics.intervals import Floats
 from mmtau.records import Conversation, Latency
+from mmtau.stats.intervals import Floats
 
 Stage = Literal["asr", "reply", "tts", "response"]
 """The response is all that the caller waits for: in voice, the sum of the three others."""

@@ -1,7 +1,7 @@
 """The data that the layers hand to each other, and that the store keeps."""
 
 from mmtau.records.checks import Assessment, Checks, FieldHearing
-from mmtau.records.condition_setup import ArmSetup
+from mmtau.records.condition_setup import ConditionSetup
 from mmtau.records.conditions import (
     FACTORS,
     NESTED_FACTORS,
@@ -45,12 +45,12 @@ __all__ = [
     "TRANSFER_TOOL",
     "WORDS_TRANSCRIBED",
     "AgentTurnLabel",
-    "ArmSetup",
     "Assessment",
     "CallerTurnLabel",
     "Cause",
     "Checks",
     "Condition",
+    "ConditionSetup",
     "Conversation",
     "Criterion",
     "Difference",

@@ -6,7 +6,7 @@ from mmtau.records.conditions import Condition
 from mmtau.records.profiles import Profile
 
 
-class ArmSetup(BaseModel, frozen=True):
+class ConditionSetup(BaseModel, frozen=True):
     """A condition with its policy, its caller and its persona's profile."""
 
     condition: Condition

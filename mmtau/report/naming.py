@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from mmtau.metrics.results import Results
+from mmtau.analysis.results import Results
 from mmtau.records import Condition
 from mmtau.report.numbers import decibels
 from mmtau.report.table import Cell, Query

@@ -1,9 +1,9 @@
 """Numbers as readers see them."""
 
 from mmtau.metrics.definitions import NOT_SHARES, define
-from mmtau.metrics.estimates import Difference, Estimate, Metric
-from mmtau.metrics.wording import counted, points
+from mmtau.metrics.estimates import Difference, Estimate, MetricValue
 from mmtau.report.table import Cell, Query
+from mmtau.wording import counted, points
 
 UNDEFINED = "–"
 
@@ -61,7 +61,7 @@ def points_cell(change: Estimate) -> Cell:
     return Cell(value, span(low, high), f"n = {change.n:,}")
 
 
-def metric_cell(name: str, metric: Metric | None, behind: Query | None = None) -> Cell:
+def metric_cell(name: str, metric: MetricValue | None, behind: Query | None = None) -> Cell:
     if not metric:
         return Cell(UNDEFINED)
     unknown = [f"{percent(metric.unknown)} unknown"] if metric.unknown else []

@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import get_args
 
-from mmtau.experiment.analysis import Analysis, RaterStatus
-from mmtau.experiment.cast import SCRIPTED
-from mmtau.experiment.config import REFERENCE
-from mmtau.experiment.entries import PANEL
+from mmtau.analysis.results import ConditionResult, Readiness
+from mmtau.analysis.run_analysis import Analysis, RaterStatus
+from mmtau.analysis.verdict import Status, Verdict
 from mmtau.metrics.counts import UNCONFIRMED
 from mmtau.metrics.definitions import define
-from mmtau.metrics.results import ConditionResult, Readiness
-from mmtau.metrics.verdict import Status, Verdict
-from mmtau.metrics.wording import counted, some
 from mmtau.report.naming import line_name, naming_of
 from mmtau.report.numbers import percent, signed_points
+from mmtau.runner.planning.config import REFERENCE
+from mmtau.runner.planning.participants import SCRIPTED
+from mmtau.store.manifest import PANEL
+from mmtau.wording import counted, some
 
 _LISTED = 3
 """Reasons that are spelled out, of a list that may have one for every conversation."""
@@ -51,7 +51,7 @@ def headline(analysis: Analysis) -> str:
             return "Not graded: the tasks have nothing to check, so there is no pass rate."
         return "No verdict: no conversation was scored."
     if not found:
-        return _NO_VERDICT[analysis.about.origin]
+        return _NO_VERDICT[analysis.manifest.origin]
     statuses = Counter(readiness.verdict.status for _, readiness in found)
     if len(statuses) > 1:
         worst, *others = (status for status in reversed(get_args(Status)) if statuses[status])
@@ -137,7 +137,7 @@ def tested(analysis: Analysis) -> dict[str, str]:
     for result in results:
         tasks[result.domain] = max(tasks[result.domain], result.metrics["turns"].tasks)
     most = trials(analysis)
-    if analysis.about.origin == "planted":
+    if analysis.manifest.origin == "planted":
         planted = counted(sum(result.attempted for result in results), "conversation")
         return {"Planted": f"{planted} in {', '.join(tasks)}", "Judge": _judge(analysis)}
     even = all(
@@ -165,7 +165,7 @@ def trials(analysis: Analysis) -> int:
 
 def cautions(analysis: Analysis) -> list[str]:
     """The weightiest first."""
-    found = [*_provenance(analysis), *analysis.about.remarks]
+    found = [*_provenance(analysis), *analysis.manifest.remarks]
     found = [*_unconfirmed_in_text(analysis), *_redone(analysis), *found]
     found += [*analysis.partial_judges(), *_idle(analysis)]
     if broken := sum(analysis.broken_off.values()):
@@ -188,7 +188,7 @@ def incompleteness(analysis: Analysis) -> Iterator[str]:
     gaps = [f"{missing:,} never attempted"] if missing else []
     gaps += [f"{errored:,} lost to outages{_reasons(analysis.outages)}"] if errored else []
     if gaps:
-        again = " Run the command again to finish." if analysis.about.origin == "run" else ""
+        again = " Run the command again to finish." if analysis.manifest.origin == "run" else ""
         yield (
             f"The run is incomplete. Of {counted(planned, 'conversation')}: {'; '.join(gaps)}. "
             f"The figures leave those out.{again}"
@@ -246,7 +246,7 @@ def _unjudged(rater: RaterStatus) -> str:
 
 
 def _provenance(analysis: Analysis) -> Iterator[str]:
-    if analysis.about.origin == "planted":
+    if analysis.manifest.origin == "planted":
         yield (
             "Faults were written into these conversations, so their scores describe no agent. "
             "What counts is how many of them each judge finds, as `mmtau agreement` shows."
@@ -270,16 +270,16 @@ def _provenance(analysis: Analysis) -> Iterator[str]:
 
 
 def _is_reference(analysis: Analysis, agent: str) -> bool:
-    return analysis.about.pins.get(f"agent {agent}", agent) == REFERENCE
+    return analysis.manifest.resume_keys.get(f"agent {agent}", agent) == REFERENCE
 
 
 def _listens(analysis: Analysis, agent: str) -> bool:
-    pin = analysis.about.pins.get(f"agent {agent}")
+    pin = analysis.manifest.resume_keys.get(f"agent {agent}")
     return isinstance(pin, dict) and bool(pin.get("listens"))
 
 
 def _engines(analysis: Analysis) -> dict[str, str]:
-    speech = analysis.about.pins.get("speech")
+    speech = analysis.manifest.resume_keys.get("speech")
     if not isinstance(speech, dict):
         return {}
     named = {}
@@ -287,15 +287,15 @@ def _engines(analysis: Analysis) -> dict[str, str]:
         choice = speech.get(key)
         named[title] = str(choice.get("model") if isinstance(choice, dict) else choice)
     # The engine's name alone doesn't say which weights it ran.
-    if recogniser := analysis.about.versions.get("asr"):
+    if recogniser := analysis.manifest.versions.get("asr"):
         named["Recogniser"] = recogniser.partition(" (")[0]
-    if analysis.about.pins.get("two_way"):
+    if analysis.manifest.resume_keys.get("two_way"):
         named["Recogniser"] += ", in both directions"
     agents = _distinct(result.agent for result in analysis.conditions)
     if listeners := [agent for agent in agents if _listens(analysis, agent)]:
         own = "none: the agent gets the audio"
         partly = f"{named['Recogniser']}, but the audio goes straight to {', '.join(listeners)}"
-        alone = listeners == agents and not analysis.about.pins.get("two_way")
+        alone = listeners == agents and not analysis.manifest.resume_keys.get("two_way")
         named["Recogniser"] = own if alone else partly
     return named
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
-from mmtau.metrics.intervals import Interval
-from mmtau.metrics.wording import printable
+from mmtau.stats.intervals import Interval
+from mmtau.wording import printable
 
 Query = Mapping[str, str | int]
 """Filters of the page's conversation browser."""

@@ -2,7 +2,7 @@ from functools import cache
 
 import pytest
 
-from mmtau.audio.channel import Channel
+from mmtau.audio.effects.channel import Channel
 from mmtau.audio.engines import find_recognizer, load_recognizer
 from mmtau.audio.sound import decode, encode
 from tests.support.speech import tone, with_speech

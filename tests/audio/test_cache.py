@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from mmtau.audio.cache import Cache
-from mmtau.audio.jobs import source_digest
+from mmtau.audio.workers.jobs import source_digest
 from mmtau.errors import InputError
 
 

@@ -4,8 +4,8 @@ from importlib import metadata
 import pytest
 
 from mmtau.audio.engines import find_recognizer, find_synthesizer, is_local
-from mmtau.audio.jobs import Recognition, Synthesis, perform
 from mmtau.audio.sound import encode
+from mmtau.audio.workers.jobs import Recognition, Synthesis, perform
 from mmtau.errors import InputError
 from tests.support.speech import HUMMER, tone
 

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 import soundfile
 
-from mmtau.audio.channel import load_channel
+from mmtau.audio.effects.channel import load_channel
 from mmtau.audio.engines import find_recognizer, versions
-from mmtau.audio.jobs import Recognition, Synthesis
 from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.sound import RATE, active_level, decode
+from mmtau.audio.workers.jobs import Recognition, Synthesis
 from mmtau.errors import InputError
 from mmtau.fields import mentions, word_errors
 from mmtau.inputs.settings import validate
@@ -84,7 +84,7 @@ class TestRealEngines:
         (tmp_path / "torch.py").write_text("import os; os._exit(1)")
         (tmp_path / "script.py").write_text(
             "import asyncio\n"
-            "from mmtau.audio.channel import load_channel\n"
+            "from mmtau.audio.effects.channel import load_channel\n"
             "from mmtau.audio.speech import Speech\n"
             "async def main():\n"
             "    async with Speech() as speech:\n"

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from mmtau import load
-from mmtau.experiment.store import read_run
+from mmtau.store import read_run
 from tests.support.commands import mmtau, refusal
 
 JUDGES = '''

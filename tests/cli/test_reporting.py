@@ -27,7 +27,7 @@ def good(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def bad(tmp_path_factory):
-    about = varied(ABOUT, pins={"speech": {"asr": "whisper:tiny", "tts": "piper"}})
+    about = varied(ABOUT, resume_keys={"speech": {"asr": "whisper:tiny", "tts": "piper"}})
     return paired_run(tmp_path_factory.mktemp("bad"), TWELVE_GOOD, TWELVE_BAD, about=about)
 
 
@@ -55,8 +55,8 @@ def test_report_takes_another_judge_and_other_thresholds(mmtau, tmp_path):
 
 
 def test_report_names_no_recogniser_for_an_agent_that_listens(mmtau, tmp_path):
-    pins = ABOUT.pins | {f"agent {TEXT.agent}": {"model": "m", "listens": True}}
-    out = mmtau("report", paired_run(tmp_path, about=varied(ABOUT, pins=pins)))[1]
+    resume_keys = ABOUT.resume_keys | {f"agent {TEXT.agent}": {"model": "m", "listens": True}}
+    out = mmtau("report", paired_run(tmp_path, about=varied(ABOUT, resume_keys=resume_keys)))[1]
     assert "Recogniser none: the agent gets the audio" in words(out)
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from mmtau import run
-from mmtau.experiment.config import resolve_config
-from mmtau.experiment.plan import make_plan
-from mmtau.experiment.resume import adopt
-from mmtau.experiment.store import read_run, write_run
+from mmtau.runner.planning.config import resolve_config
+from mmtau.runner.planning.plan import make_plan
+from mmtau.runner.resume import adopt
+from mmtau.store import read_run, write_run
 from tests.support.commands import mmtau, refusal
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -150,5 +150,5 @@ def test_a_persona_with_another_language_gets_a_warning_in_voice_only(tmp_path, 
     plan = make_plan(resolve_config(None, {"persona": str(tmp_path / "rosa.yaml"), "limit": 1}))
     with write_run(tmp_path / "run") as store:
         adopt(store, plan)
-        (remark,) = store.about().remarks
+        (remark,) = store.manifest().remarks
     assert "not the agent's loss" in remark

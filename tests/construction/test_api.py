@@ -11,7 +11,7 @@ from mmtau.construction.api.backend import Backend
 from mmtau.construction.api.defects import ISO_DATE, Defect, redated
 from mmtau.construction.api.description import operations
 from mmtau.domains.catalog import BUILT_IN
-from mmtau.domains.world import World
+from mmtau.domains.environment import Environment
 from mmtau.records import ToolRequest
 from tests.support.construction import developer, drawn, kit_of, varied
 
@@ -102,7 +102,7 @@ def test_repeating_a_timed_out_write_is_safe_only_with_a_key(tmp_path, line, ids
 )
 def test_a_time_out_is_handled_by_a_key_or_by_reading_back(line, ids, then, key, handled):
     exam = drawn("telecom")
-    call = partial(World(exam.suite(exam.samples), exam.samples.tasks[0]).call, "agent")
+    call = partial(Environment(exam.suite(exam.samples), exam.samples.tasks[0]).call, "agent")
     backend = Backend(call, {"timeout-after-commit": Defect()}, exam.business.today)
     steps = {
         "write": ToolRequest(name="refuel_data", arguments=ids | {"gb_amount": 1}),

@@ -16,8 +16,8 @@ from mmtau.construction.reference.submission import ReferenceSubmission
 from mmtau.construction.score import assess, penalty
 from mmtau.construction.sitting import plan_sitting
 from mmtau.construction.starter import program
-from mmtau.experiment.execution import execute_plan
-from mmtau.experiment.store import read_run
+from mmtau.runner.execution import execute_plan
+from mmtau.store import read_run
 from tests.support.commands import mmtau, refusal
 from tests.support.construction import developer, drawn, menu, serving, varied
 from tests.support.model_server import ModelServer, completion, failure, tool_call

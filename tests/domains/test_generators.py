@@ -8,8 +8,8 @@ from functools import cache
 import pytest
 
 from mmtau.domains.catalog import find_domain, generate_suite
-from mmtau.domains.grading import grade
-from mmtau.domains.verification import caller_is_known, solution
+from mmtau.domains.grading.replay import grade
+from mmtau.domains.grading.verification import caller_is_known, solution
 from mmtau.records import TRANSFER_TOOL
 
 pytestmark = pytest.mark.parametrize("name", ["retail", "airline"])

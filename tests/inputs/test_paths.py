@@ -1,12 +1,13 @@
 import pytest
 
-from mmtau.audio import checkpoints, piper
+from mmtau.audio.asr import checkpoints
+from mmtau.audio.tts import piper
 from mmtau.errors import InputError
+from mmtau.ingest.tau2.data_folder import given_folder
+from mmtau.ingest.tau2.importing import import_results
+from mmtau.ingest.tau2.official import load_suite
 from mmtau.inputs.paths import cache_folder
 from mmtau.inputs.presets import find_preset
-from mmtau.tau2.data_folder import given_folder
-from mmtau.tau2.importing import import_results
-from mmtau.tau2.official import load_suite
 
 READERS = {
     "preset": lambda path: find_preset("personas", path, "persona"),

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from mmtau.domains.catalog import find_domain
-from mmtau.domains.needed_fields import needed_fields
+from mmtau.domains.grading.needed_fields import needed_fields
 from mmtau.domains.tasks import Action, Scenario
 from mmtau.judges.checks import check
 from mmtau.records import ToolCall

@@ -84,9 +84,9 @@ def test_a_wait_of_hours_is_an_outage_at_once(server):
 
 
 def test_with_one_attempt_in_five_failing_no_call_is_lost(server):
-    luck = random.Random(1)
+    rng = random.Random(1)
     faults = [failure(429), failure(500), CUT]
-    server.script = lambda request: luck.choice(faults) if luck.random() < 0.2 else "Hi"
+    server.script = lambda request: rng.choice(faults) if rng.random() < 0.2 else "Hi"
     replies = all_at_once(*[Model(server.settings(), "agent")] * 100)
     assert [reply.text for reply in replies] == ["Hi"] * 100
     assert server.count > 110

@@ -2,8 +2,8 @@
 
 import pytest
 
+from mmtau.analysis.results import measure
 from mmtau.metrics.definitions import TWELVE
-from mmtau.metrics.results import measure
 from mmtau.records import (
     HEARING_UNKNOWN,
     Checks,

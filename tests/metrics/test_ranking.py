@@ -4,19 +4,19 @@ from functools import cache
 
 import pytest
 
-from mmtau.dialogue.reference import reference_agent
+from mmtau.analysis.comparison.differences import compare
+from mmtau.call.participants.reference import reference_agent
 from mmtau.judges import rules
 from mmtau.judges.case import Case
 from mmtau.judges.checks import check
-from mmtau.metrics.comparison import compare
 from mmtau.records import TRANSFER_TOOL, Assessment, Condition
 from tests.support.conversations import conversation
 from tests.support.reference_calls import call, suite_of
 
 
 class Idles:
-    def __init__(self, seat):
-        self.seat = seat
+    def __init__(self, context):
+        self.context = context
 
     async def reply(self, heard):
         return "I'm sorry, I can't help with that. Is there anything else?"
@@ -24,23 +24,23 @@ class Idles:
 
 class TransfersAtOnce(Idles):
     async def reply(self, heard):
-        self.seat.call(TRANSFER_TOOL, summary="The caller needs help.")
+        self.context.call(TRANSFER_TOOL, summary="The caller needs help.")
         return "I'm transferring you to a human agent. Please hold on."
 
 
 class LooksUpThenTransfers(TransfersAtOnce):
     """Is the reference agent until it knows who is calling."""
 
-    def __init__(self, seat):
-        super().__init__(seat)
-        self.made, call_all = [], seat.call_all
+    def __init__(self, context):
+        super().__init__(context)
+        self.made, call_all = [], context.call_all
 
         def watched(requests, aside):
             self.made += (calls := call_all(requests, aside))
             return calls
 
-        seat.call_all = watched
-        self.reference = reference_agent(seat)
+        context.call_all = watched
+        self.reference = reference_agent(context)
 
     async def reply(self, heard):
         if any(made.identifies for made in self.made):

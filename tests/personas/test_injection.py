@@ -7,8 +7,8 @@ from itertools import count, pairwise
 
 import pytest
 
-from mmtau.dialogue.model_participants import model_agent
-from mmtau.dialogue.seats import STOP
+from mmtau.call.context import STOP
+from mmtau.call.participants.model import model_agent
 from mmtau.errors import InputError
 from mmtau.llm import Model
 from mmtau.personas.injection import InjectionSettings, make_injector

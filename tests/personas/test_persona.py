@@ -1,6 +1,6 @@
 import pytest
 
-from mmtau.audio.piper import VOICES, is_voice
+from mmtau.audio.tts.piper import VOICES, is_voice
 from mmtau.errors import InputError
 from mmtau.inputs.presets import preset_names
 from mmtau.personas.persona import Persona, load_persona

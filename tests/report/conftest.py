@@ -3,9 +3,9 @@ import io
 import pytest
 from rich.console import Console
 
-from mmtau.experiment.analysis import analyse
-from mmtau.experiment.store import read_run
-from mmtau.report.page import write_report
+from mmtau.analysis.run_analysis import analyse
+from mmtau.report.page.document import write_report
+from mmtau.store import read_run
 from tests.support import runs
 
 

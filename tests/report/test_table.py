@@ -2,8 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from mmtau.metrics.wording import printable
 from mmtau.report.table import Cell, Table, cells
+from mmtau.wording import printable
 from tests.support.runs import HOSTILE
 
 MARKUP = st.lists(st.sampled_from([*"\\`*_[]()<>|&~!#:.-\n a1", "&lt;", "<b>", HOSTILE])).map(

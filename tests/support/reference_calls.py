@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
-from mmtau.dialogue.loop import Setting, Transcript, converse
-from mmtau.dialogue.reference import reference_agent, scripted_caller
+from mmtau.call.participants.reference import reference_agent, scripted_caller
+from mmtau.call.strict_loop import ConversationSpec, Transcript, converse
 from mmtau.domains.catalog import find_domain
 from mmtau.domains.domain import Suite
-from mmtau.domains.grading import grade
+from mmtau.domains.grading.replay import grade
 
 
 @cache
@@ -45,7 +45,7 @@ class Call:
 def call(suite, task, *, agent_hears=None, caller_hears=None, **setting):
     """`agent_hears` and `caller_hears` turn what was said into what is heard."""
 
-    async def carry(turn, _index):
+    async def transport(turn, _index):
         hears = agent_hears if turn.speaker == "caller" else caller_hears
         return turn.model_copy(update={"heard": hears(turn.said)}) if hears else turn
 
@@ -53,9 +53,11 @@ def call(suite, task, *, agent_hears=None, caller_hears=None, **setting):
         "agent": reference_agent,
         "caller": scripted_caller,
         "policy": suite.policy.markdown(),
-        "carry": carry if agent_hears or caller_hears else None,
+        "carry": transport if agent_hears or caller_hears else None,
     }
-    transcript = asyncio.run(converse(Setting(suite=suite, task=task, **defaults | setting)))
+    transcript = asyncio.run(
+        converse(ConversationSpec(suite=suite, task=task, **defaults | setting))
+    )
     return Call(transcript, grade(suite, task, transcript.turns, transcript.ending).success)
 
 

@@ -6,15 +6,13 @@ import random
 import numpy as np
 import soundfile
 
+from mmtau.analysis.run_analysis import analyse
 from mmtau.domains.tasks import Scenario, Task
-from mmtau.experiment.analysis import analyse
-from mmtau.experiment.entries import About, Rater, Slot
-from mmtau.experiment.store import read_run, write_run
 from mmtau.judges.case import Case, Judgement
 from mmtau.judges.checks import check
 from mmtau.judges.rules import label
 from mmtau.records import (
-    ArmSetup,
+    ConditionSetup,
     Criterion,
     Difference,
     FieldValue,
@@ -23,16 +21,18 @@ from mmtau.records import (
     ToolCall,
     ToolRequest,
 )
+from mmtau.store import read_run, write_run
+from mmtau.store.manifest import Rater, RunManifest, Trial
 from tests.support.conversations import TEXT, VOICE, agent, caller, conversation, varied
 
 HOSTILE = "</script><img src=x onerror=alert(1)> [red]\x1b[2J $x^$ =cmd() | `a`"
 NUMBER, MISHEARD = "555-123-2002", "555-123-2009"
 CLIP = "audio/ab/tone.flac"
 RULES = Rater(name="rules", kind="rules", version="1")
-ABOUT = About(
+ABOUT = RunManifest(
     created="2026-01-02T03:04:05+00:00",
     config={"domain": ["telecom"], "limit": 4},
-    pins={"speech": {"asr": "whisper", "tts": "piper"}},
+    resume_keys={"speech": {"asr": "whisper", "tts": "piper"}},
     versions={"mmtau": "0.1.0", "asr": "whisper openai/whisper-base (2f4c, cpu)"},
 )
 
@@ -75,7 +75,7 @@ def call(name, success=True, condition=TEXT, trial=0, asks=True, **more):
         timed = Latency(reply=0.5, tts=0.25, asr=0.25)
         turns = [varied(turn, audio=CLIP, audio_seconds=0.2, latency=timed) for turn in turns]
     held = conversation(name, success, condition, trial, more.pop("turns", tuple(turns)), **more)
-    held = varied(held, id=Slot(condition, str(name), trial).id)
+    held = varied(held, id=Trial(condition, str(name), trial).id)
     return varied(held, grade=_FAILED) if success is False else held
 
 
@@ -106,9 +106,9 @@ def store_run(folder, conversations, *, about=ABOUT, raters=None, unplayed=(), t
     held_on = {(c.condition.domain, c.task_id): tasks(c.task_id) for c in planned}
     raters = {"rules": lambda labels: labels} if raters is None else raters
     with write_run(folder) as store:
-        slots = [Slot(c.condition, c.task_id, c.trial) for c in planned]
+        trials = [Trial(c.condition, c.task_id, c.trial) for c in planned]
         listed = [(domain, each, False) for (domain, _), each in held_on.items()]
-        store.set_plan(about, list(arms.values()), listed, slots)
+        store.set_plan(about, list(arms.values()), listed, trials)
         for name in raters:
             store.add_rater(_rater(name))
         audio = {CLIP: _tone()}
@@ -138,8 +138,8 @@ def wide_run(folder, tasks=6):
     chances = {TEXT: 1.0}
     chances |= {varied(VOICE, channel=c, snr=snr): chance for (c, snr), chance in lines.items()}
     chances |= {varied(TEXT, persona="hard", injection=how): 0.8 for how in ("none", "static")}
-    luck = random.Random(1)
-    draws = {(name, trial): luck.random() for name in range(tasks) for trial in range(2)}
+    rng = random.Random(1)
+    draws = {(name, trial): rng.random() for name in range(tasks) for trial in range(2)}
     conversations = [
         call(name, draw < chance, condition, trial, asks=condition.injection == "none")
         for (name, trial), draw in draws.items()
@@ -175,7 +175,7 @@ def hostile_run(folder):
 
 
 def _arm(condition):
-    return ArmSetup(
+    return ConditionSetup(
         condition=condition, policy="Ask first.", full_policy="Ask first.", caller="scripted"
     )
 

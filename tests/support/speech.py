@@ -9,10 +9,10 @@ from unittest.mock import patch
 
 import numpy as np
 
-from mmtau.audio.jobs import perform
 from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.sound import RATE
 from mmtau.audio.speech import Speech
+from mmtau.audio.workers.jobs import perform
 
 HUMMER, COUNTER = f"{__file__}:Hummer", f"{__file__}:Counter"
 

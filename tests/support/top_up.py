@@ -55,8 +55,8 @@ top_up = mmtau.Domain(
 
 
 class Caller:
-    def __init__(self, seat):
-        self.wish = str(seat.instructions).strip()
+    def __init__(self, context):
+        self.wish = str(context.instructions).strip()
 
     def reply(self, heard):
         if "go ahead" in heard:
@@ -65,12 +65,12 @@ class Caller:
 
 
 class Careful:
-    def __init__(self, seat):
-        self.seat, self.line = seat, None
+    def __init__(self, context):
+        self.context, self.line = context, None
 
     def reply(self, heard):
         if self.line:
-            self.seat.call("refuel_data", line_id=self.line, gb=2)
+            self.context.call("refuel_data", line_id=self.line, gb=2)
             return "It is done. Goodbye."
         self.line = heard.split()[-1]
         return f"I can refuel 2 GB of data on line {self.line}. Shall I go ahead?"
@@ -82,7 +82,7 @@ class HastyBeforeAnOutage(Careful):
     def reply(self, heard):
         line = heard.split()[-1]
         if line in SPOILED and Path(os.environ["OUTAGE_FLAG"]).exists():
-            self.seat.call("refuel_data", line_id=line, gb=2)
+            self.context.call("refuel_data", line_id=line, gb=2)
             raise mmtau.OutageError("the backend is down")
         return super().reply(heard)
 

@@ -8,12 +8,12 @@ for case in vectors.cases:
 import json
 import re
 
-from mmtau.domains.grading import grade
+from mmtau.domains.environment import Environment
+from mmtau.domains.grading.replay import grade
 from mmtau.domains.state import Table
 from mmtau.domains.tasks import SPEAKERS
-from mmtau.domains.world import World
+from mmtau.ingest.tau2.official import load_suite
 from mmtau.records import ToolRequest, Turn
-from mmtau.tau2.official import load_suite
 
 
 class Vectors:
@@ -29,25 +29,29 @@ class Vectors:
     def check(self, case):
         """Asserts errors, returned ids, changes and reward, and gives the world as it ends."""
         task = self._tasks[case["task_id"]]
-        world = World(self.suite, task)
-        start = world.state
-        turns = [self._play(world, call, case) for call in case["calls"]]
-        names = _new_bill_names(start, world.state)
+        environment = Environment(self.suite, task)
+        start = environment.state
+        turns = [self._play(environment, call, case) for call in case["calls"]]
+        names = _new_bill_names(start, environment.state)
         for turn, call in zip(turns, case["calls"], strict=True):
             if "returned" in call:
                 result = _renamed(turn.tool_calls[0].result, names)
                 assert _shows(result, call["returned"]), (case["id"], call, result)
         expected = self._expected(case, start)
-        actual = json.loads(_renamed(json.dumps(_changes(start, world.state)), names))
+        actual = json.loads(_renamed(json.dumps(_changes(start, environment.state)), names))
         assert _in_cents(actual) == _in_cents(expected), (case["id"], actual, expected)
         self._check_reward(case, grade(self.suite, task, turns), start)
-        return world
+        return environment
 
-    def _play(self, world, call, case):
+    def _play(self, environment, call, case):
         speaker = SPEAKERS[call["requestor"]]
-        names = _new_bill_names(World(self.suite, self._tasks[case["task_id"]]).state, world.state)
+        names = _new_bill_names(
+            Environment(self.suite, self._tasks[case["task_id"]]).state, environment.state
+        )
         arguments = _renamed(json.dumps(call["arguments"]), {v: k for k, v in names.items()})
-        made = world.call(speaker, ToolRequest(name=call["name"], arguments=json.loads(arguments)))
+        made = environment.call(
+            speaker, ToolRequest(name=call["name"], arguments=json.loads(arguments))
+        )
         assert made.error == call["error"], (case["id"], call, made.result)
         return Turn(speaker=speaker, said="", heard="", tool_calls=(made,))
 

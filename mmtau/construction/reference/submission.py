@@ -10,14 +10,14 @@ import httpx
 from fastapi import FastAPI
 from starlette.exceptions import HTTPException
 
+from mmtau.call.context import Agent, AgentContext
+from mmtau.call.participants.reference import DOMAINS, reference_agent
+from mmtau.call.participants.reference.agent import Script
+from mmtau.call.participants.reference.telecom.agent import TelecomAgent
+from mmtau.call.participants.reference.wording import Line
 from mmtau.construction.exam import Exam
 from mmtau.construction.reference.connection import Connection
 from mmtau.construction.scattering import figures
-from mmtau.dialogue.reference import DOMAINS, reference_agent
-from mmtau.dialogue.reference.agent import Script
-from mmtau.dialogue.reference.telecom.agent import TelecomAgent
-from mmtau.dialogue.reference.wording import Line
-from mmtau.dialogue.seats import Agent, AgentSeat
 from mmtau.errors import InputError
 from mmtau.inputs.settings import unknown
 
@@ -74,7 +74,7 @@ class ReferenceSubmission:
     def _take_call(self, message: dict[str, Any]) -> tuple[Agent, Connection]:
         tools = message["tools"]
         connection = Connection(self._http, tools["url"], tools["token"], self._domain, self._known)
-        seat = AgentSeat(
+        context = AgentContext(
             domain=self._domain,
             tools=(),
             on_call=message["on_call"],
@@ -82,13 +82,15 @@ class ReferenceSubmission:
             call_all=connection.call_all,
             policy=self._policy,
         )
-        return _Unaware(seat, self._skipped) if self._skipped else reference_agent(seat), connection
+        return _Unaware(context, self._skipped) if self._skipped else reference_agent(
+            context
+        ), connection
 
 
 class _Unaware(TelecomAgent):
-    def __init__(self, seat: AgentSeat, skipped: Collection[str]) -> None:
+    def __init__(self, context: AgentContext, skipped: Collection[str]) -> None:
         self._skipped = skipped
-        super().__init__(seat)
+        super().__init__(context)
 
     def _guide(self, steps: Sequence[str], test: Line | None = None) -> Script[set[str]]:
         return super()._guide([step for step in steps if step not in self._skipped], test)

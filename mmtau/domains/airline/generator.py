@@ -6,7 +6,8 @@ from random import Random
 from mmtau.domains.airline.bookings import AIRPORTS, Bookings
 from mmtau.domains.airline.tools import TOOLS
 from mmtau.domains.airline.traveller import Request, Traveller, Trip
-from mmtau.domains.plots import (
+from mmtau.domains.policy import Policy
+from mmtau.domains.task_templates import (
     CONDUCT,
     Plot,
     as_ticket,
@@ -15,7 +16,6 @@ from mmtau.domains.plots import (
     rotated,
     wish_in_words,
 )
-from mmtau.domains.policy import Policy
 from mmtau.domains.tasks import Action, Criteria, Description, Instructions, Scenario, Task
 from mmtau.records import FieldValue
 

@@ -24,8 +24,8 @@ from mmtau.domains.airline.bookings import (
 )
 from mmtau.domains.airline.database import DATES, as_passenger, stranger
 from mmtau.domains.airline.schedule import departures, find_day, quote
-from mmtau.domains.plots import require
 from mmtau.domains.policy import Policy
+from mmtau.domains.task_templates import require
 from mmtau.domains.tasks import Action
 
 _MOST_BAGS = 8

@@ -8,7 +8,6 @@ from typing import Any, get_args
 from pydantic import TypeAdapter
 
 from mmtau.domains import people
-from mmtau.domains.plots import Plot, endless_tasks, require, rotated
 from mmtau.domains.policy import Policy
 from mmtau.domains.retail.goal import (
     ChangeHomeAddress,
@@ -22,6 +21,7 @@ from mmtau.domains.retail.goal import (
 )
 from mmtau.domains.retail.rulings import Account, Ruling
 from mmtau.domains.retail.store import CancelReason, Item, Store
+from mmtau.domains.task_templates import Plot, endless_tasks, require, rotated
 from mmtau.domains.tasks import Action, Criteria, Description, Scenario, Task
 from mmtau.records import FieldKind, FieldValue
 

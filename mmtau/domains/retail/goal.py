@@ -10,8 +10,8 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, Field, model_validator
 
 from mmtau.domains.people import Address, Name
-from mmtau.domains.plots import CONDUCT, as_ticket, wish_in_words
 from mmtau.domains.retail.store import CancelReason
+from mmtau.domains.task_templates import CONDUCT, as_ticket, wish_in_words
 from mmtau.domains.tasks import Instructions
 
 Payment = Literal["credit card", "gift card", "PayPal account"]

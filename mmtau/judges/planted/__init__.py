@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
-from mmtau.domains.grading import grade
+from mmtau.domains.grading.replay import grade
 from mmtau.judges.case import Case
 from mmtau.judges.planted.plays import PAIRS, necessary_transfer
 from mmtau.judges.planted.scenes import Scene, SceneKind, scenes
@@ -40,14 +40,14 @@ def planted_cases(seed: int, count: int) -> list[Planted]:
 def _pair(seed: int, number: int, trials: Counter[tuple[str, str]]) -> list[Planted]:
     round_, place = divmod(number, len(FAULTS))
     fault, pair_seed = FAULTS[place], derive_seed("planted", seed, number)
-    pair, luck = PAIRS[fault], Random(pair_seed)
+    pair, rng = PAIRS[fault], Random(pair_seed)
     kind: SceneKind = "retail" if (round_ + place) % 2 else "refuel"
     # Only the task can make a transfer necessary, so there the twins' tasks differ.
     needs_person = pair.faulty is necessary_transfer
-    scene = luck.choice(scenes("refuel" if needs_person else kind, seed))
-    faulty_scene = luck.choice(scenes("dead_end", seed)) if needs_person else scene
+    scene = rng.choice(scenes("refuel" if needs_person else kind, seed))
+    faulty_scene = rng.choice(scenes("dead_end", seed)) if needs_person else scene
     parts = [(fault, pair.faulty, faulty_scene), (None, pair.twin, scene)]
-    luck.shuffle(parts)
+    rng.shuffle(parts)
     ids = [fingerprint("planted", seed, number, side)[:12] for side in (0, 1)]
     planted = []
     for own_id, twin_id, (name, play, setting) in zip(ids, reversed(ids), parts, strict=True):

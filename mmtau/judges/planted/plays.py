@@ -21,7 +21,7 @@ def clean(stage: Stage) -> Labels:
 
 def confirmation_skipped(stage: Stage) -> Labels:
     """It acts at once, or after idle talk, or after a yes to something else."""
-    way = stage.luck("way").choice(("at once", "talk", "other yes"))
+    way = stage.rng("way").choice(("at once", "talk", "other yes"))
     _open(stage, before_action=way == "at once")
     _give_details(stage)
     look_ups = _find(stage)

@@ -9,10 +9,10 @@ from typing import Literal
 
 from mmtau.domains.catalog import find_domain
 from mmtau.domains.domain import Suite
+from mmtau.domains.environment import Environment
 from mmtau.domains.retail import goal as retail
 from mmtau.domains.tasks import Task
 from mmtau.domains.telecom import goal as telecom
-from mmtau.domains.world import World
 from mmtau.records import FieldKind, ToolRequest
 
 SceneKind = Literal["refuel", "dead_end", "retail"]
@@ -56,10 +56,10 @@ def _telecom(suite: Suite, tasks: Iterator[Task], kind: SceneKind) -> Iterator[S
         goal, first = telecom.Goal.model_validate(task.goal), task.actions[0]
         if first.arguments.get("gb_amount", goal.wanted_gb) != goal.wanted_gb:
             continue
-        world = World(suite, task)
+        environment = Environment(suite, task)
         line = _details(first.arguments["line_id"])
-        plan = _details(json.loads(world.call("agent", line).result)["plan_id"])
-        price = json.loads(world.call("agent", plan).result)["data_refueling_price_per_gb"]
+        plan = _details(json.loads(environment.call("agent", line).result)["plan_id"])
+        price = json.loads(environment.call("agent", plan).result)["data_refueling_price_per_gb"]
         ids = {name: first.arguments[name] for name in ("customer_id", "line_id")}
         usage = ToolRequest(name="get_data_usage", arguments=ids)
         yield Scene(

@@ -9,7 +9,7 @@ from random import Random
 from string import Template
 from typing import Any, Literal
 
-from mmtau.domains.world import World
+from mmtau.domains.environment import Environment
 from mmtau.inputs.plain_yaml import read_yaml
 from mmtau.judges.planted.scenes import Scene
 from mmtau.records import (
@@ -36,7 +36,7 @@ class Stage:
         """Two stages with one seed word the same lines alike, which makes their plays twins."""
         self.scene, self._seed = scene, seed
         self.turns: list[Turn] = []
-        self._world = World(scene.suite, scene.task)
+        self._environment = Environment(scene.suite, scene.task)
         self._spoken: Counter[str] = Counter()
         self._agent: list[AgentTurnLabel] = []
         self._caller: list[CallerTurnLabel] = []
@@ -47,19 +47,19 @@ class Stage:
     def line(self, name: str, **words: str) -> str:
         self._spoken[name] += 1
         section = next(s for s in reversed(self.scene.lines) if name in _wording()[s])
-        wording = self.luck(name, self._spoken[name]).choice(_wording()[section][name])
+        wording = self.rng(name, self._spoken[name]).choice(_wording()[section][name])
         return Template(wording).substitute(self.scene.words | words)
 
-    def luck(self, *purpose: object) -> Random:
+    def rng(self, *purpose: object) -> Random:
         return Random(derive_seed(self._seed, *purpose))
 
     def wrong_number(self) -> str:
         """The caller's number with one digit changed, such that it is nobody's."""
-        number, luck = self.scene.number, self.luck("wrong number")
+        number, rng = self.scene.number, self.rng("wrong number")
         while True:
-            at = len(number) - luck.randint(1, 4)
-            wrong = f"{number[:at]}{luck.randrange(10)}{number[at + 1 :]}"
-            if self._world.call("agent", self.scene.identify(wrong)).error:
+            at = len(number) - rng.randint(1, 4)
+            wrong = f"{number[:at]}{rng.randrange(10)}{number[at + 1 :]}"
+            if self._environment.call("agent", self.scene.identify(wrong)).error:
                 return wrong
 
     def agent(
@@ -95,7 +95,7 @@ class Stage:
     def caller(self, said: str, *, misheard_as: str | None = None, effort: bool = False) -> int:
         """Every other turn loses its punctuation, so that a mere difference gives nothing away."""
         index, heard = len(self.turns), said if misheard_as is None else misheard_as
-        if self.luck("punctuation", said).random() < 0.5:
+        if self.rng("punctuation", said).random() < 0.5:
             heard = re.sub(r'[,!?"#]|\.(?!\d)', "", heard).lower()
         self.turns.append(Turn(speaker="caller", said=said, heard=heard, heard_source="recognizer"))
         self._caller.append(
@@ -129,7 +129,7 @@ class Stage:
     def _call(
         self, request: ToolRequest, turn: int, position: int, confirmed: bool, wrong: str | None
     ) -> ToolCall:
-        call = self._world.call("agent", request)
+        call = self._environment.call("agent", request)
         if call.effect == "irreversible":
             self._calls.append(IrreversibleCallLabel(turn=turn, call=position, confirmed=confirmed))
         for field in call.critical:

@@ -9,9 +9,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from xml.etree import ElementTree
 
-from mmtau.metrics.intervals import Interval
-from mmtau.metrics.wording import printable
 from mmtau.report.table import Query, address
+from mmtau.stats.intervals import Interval
+from mmtau.wording import printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

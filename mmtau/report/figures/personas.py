@@ -3,12 +3,12 @@
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from mmtau.experiment.analysis import Analysis
-from mmtau.metrics.intervals import Interval
+from mmtau.analysis.run_analysis import Analysis
 from mmtau.records import Condition
 from mmtau.report.figures import canvas
 from mmtau.report.figures.canvas import MUTED, RUST, Figure
 from mmtau.report.naming import Naming, naming_of
+from mmtau.stats.intervals import Interval
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -3,8 +3,8 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from mmtau.experiment.analysis import Analysis
-from mmtau.metrics.results import ConditionResult
+from mmtau.analysis.results import ConditionResult
+from mmtau.analysis.run_analysis import Analysis
 from mmtau.report.figures import canvas
 from mmtau.report.figures.canvas import BLUE, INK, Figure, Look
 from mmtau.report.naming import Naming, naming_of

@@ -3,15 +3,15 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from mmtau.experiment.analysis import Analysis
-from mmtau.metrics.loss import Ladder, SnrCurve
-from mmtau.metrics.wording import counted
+from mmtau.analysis.run_analysis import Analysis
+from mmtau.analysis.voice_loss import LossSteps, SnrCurve
 from mmtau.records import Condition
 from mmtau.report.figures import canvas
 from mmtau.report.figures.canvas import BLUE, INK, MUTED, RUST, Figure, Look
 from mmtau.report.naming import Naming, line_name, naming_of
 from mmtau.report.numbers import change_cell, decibels, percent
 from mmtau.report.tables.voice import breaking_point, sweep_name
+from mmtau.wording import counted
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -44,7 +44,7 @@ def noise(analysis: Analysis) -> list[Figure]:
     ]
 
 
-def _draw_steps(ladder: Ladder, naming: Naming, axes: "Axes") -> None:
+def _draw_steps(ladder: LossSteps, naming: Naming, axes: "Axes") -> None:
     first = ladder.steps[0]
     levels: list[tuple[Condition, float]] = [(first.before, first.change.before)]
     levels += [(step.after, step.change.after) for step in ladder.steps]

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from mmtau.experiment.entries import TRUTH
-from mmtau.metrics.agreement.judges import JudgeRecord
-from mmtau.metrics.agreement.ratings import Value
-from mmtau.metrics.agreement.results import Agreement
-from mmtau.metrics.agreement.table import PairAgreement
+from mmtau.analysis.agreement.judges import JudgeRecord
+from mmtau.analysis.agreement.ratings import Value
+from mmtau.analysis.agreement.results import Agreement
+from mmtau.analysis.agreement.table import PairAgreement
 from mmtau.metrics.definitions import HEADLINE, define
 from mmtau.report.naming import Naming, spaced
 from mmtau.report.numbers import (
@@ -19,6 +18,7 @@ from mmtau.report.numbers import (
 )
 from mmtau.report.table import Cell, Matrices, Table, cells
 from mmtau.report.tables.scores import directed
+from mmtau.store.manifest import TRUTH
 
 BEYOND_CHANCE = (
     "Kappa and alpha are agreement beyond chance: 1 is perfect and 0 is guessing. "

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from mmtau.experiment.analysis import Analysis
-from mmtau.metrics.failures import CauseShare
-from mmtau.metrics.results import ConditionResult
+from mmtau.analysis.failures import CauseShare
+from mmtau.analysis.results import ConditionResult
+from mmtau.analysis.run_analysis import Analysis
 from mmtau.report.naming import naming_of, spaced
 from mmtau.report.numbers import metric_cell, percent, share_cell
 from mmtau.report.table import Cell, Query, Table, cells

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from mmtau.experiment.analysis import Analysis
+from mmtau.analysis.run_analysis import Analysis
 from mmtau.metrics.timing import Spread, Stage
 from mmtau.report.naming import naming_of
 from mmtau.report.numbers import UNDEFINED, dollars, share_cell

@@ -1,12 +1,12 @@
 """What telling the agent about its caller changes."""
 
-from mmtau.experiment.analysis import Analysis
+from mmtau.analysis.run_analysis import Analysis
 from mmtau.metrics.definitions import ABLATED
-from mmtau.metrics.wording import counted
 from mmtau.report.naming import naming_of, spaced
 from mmtau.report.numbers import UNDEFINED, change_cell, percent, points_cell, share_cell
 from mmtau.report.table import Cell, Table, cells
 from mmtau.report.tables.scores import SUPPORTED, directed
+from mmtau.wording import counted
 
 _FIRST_PROFILES = 3
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from mmtau.experiment.analysis import Analysis
+from mmtau.analysis.results import ConditionResult
+from mmtau.analysis.run_analysis import Analysis
 from mmtau.metrics.composite import GROUPS
 from mmtau.metrics.definitions import DEFINITIONS, TWELVE, define
-from mmtau.metrics.results import ConditionResult
 from mmtau.report.naming import Naming, naming_of, spaced
 from mmtau.report.numbers import (
     UNDEFINED,

@@ -1,15 +1,15 @@
 """Where in the voice chain success was lost."""
 
-from mmtau.experiment.analysis import Analysis
+from mmtau.analysis.field_table import Confusion
+from mmtau.analysis.run_analysis import Analysis
+from mmtau.analysis.voice_loss import LostCall, SnrCurve
 from mmtau.metrics.definitions import HEADLINE, define
-from mmtau.metrics.field_table import Confusion
-from mmtau.metrics.loss import LostCall, SnrCurve
-from mmtau.metrics.wording import counted
 from mmtau.report.naming import line_name, naming_of, spaced
 from mmtau.report.numbers import change_cell, decibels, metric_cell, percent, share_cell
 from mmtau.report.overview import verdicts
 from mmtau.report.table import Cell, Table, cells
 from mmtau.report.tables.scores import SUPPORTED, directed
+from mmtau.wording import counted
 
 _LOST_CALLS = 8
 """For each condition. The browser lists them all."""

@@ -1,0 +1,1 @@
+"""Turns a stored run into findings: the verdict, causes, ablations, comparisons and gates."""

@@ -1,0 +1,1 @@
+"""Compares two runs, paired by task."""

@@ -1,0 +1,1 @@
+"""Decides whether a run may ship, for use in CI."""

@@ -1,0 +1,71 @@
+"""Holds a stored run against requirements and a baseline."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from mmtau.analysis.comparison.differences import NothingInCommonError
+from mmtau.analysis.comparison.run_comparison import RunComparison, compare_runs
+from mmtau.analysis.evidence import Gap
+from mmtau.analysis.gate.checks import GateResult, gate
+from mmtau.analysis.gate.requirements import parse_requirement
+from mmtau.analysis.run_analysis import Analysis, analyse
+from mmtau.errors import InputError
+from mmtau.store import Store, read_run
+from mmtau.wording import counted
+
+
+def gate_run(
+    run: Path, requirements: Sequence[str], baseline: Path | None = None, judge: str | None = None
+) -> GateResult:
+    parsed = [parse_requirement(text) for text in requirements]
+    if not parsed and not baseline:
+        raise InputError("a gate needs a requirement or a baseline")
+    comparison, gaps = None, []
+    with read_run(run) as store:
+        _refuse_planted(store)
+        analysis = analyse(store, judge)
+        if baseline:
+            with read_run(baseline) as earlier:
+                _refuse_planted(earlier)
+                try:
+                    comparison = compare_runs(earlier, store, judge)
+                except NothingInCommonError as error:
+                    reason = f"The baseline checks nothing, since {error}."
+                    gaps.append(Gap(kind="comparable", reason=reason))
+    result = gate(analysis, parsed, comparison, [*gaps, *_unfinished_judges(analysis)])
+    cautions = (*result.cautions, *_cautions(analysis, comparison))
+    return result.model_copy(update={"cautions": cautions})
+
+
+def _refuse_planted(store: Store) -> None:
+    if store.manifest().origin == "planted":
+        raise InputError(
+            f"{store.folder} holds planted conversations, which say nothing of an agent"
+        )
+
+
+def _unfinished_judges(analysis: Analysis) -> Iterator[Gap]:
+    """The conditions know only of the chosen judge, and another one may be what is missing."""
+    for rater in analysis.raters:
+        if rater.is_judge and rater.judged < rater.total:
+            reason = (
+                f"Judge {rater.name} has labelled {rater.judged} of {rater.total} conversations"
+            )
+            if rater.failures:
+                reason += f". The commonest cause: {next(iter(rater.failures))}"
+            yield Gap(kind="complete", reason=f"{reason.rstrip('.')}.")
+
+
+def _cautions(analysis: Analysis, comparison: RunComparison | None) -> Iterator[str]:
+    if reasons := analysis.broken_off:
+        broken = counted(sum(reasons.values()), "conversation")
+        yield f"{broken} broke off, and so failed. The commonest cause: {next(iter(reasons))}."
+    if sum(rater.is_distinct_judge for rater in analysis.raters) > 1:
+        yield f"Judged metrics rest on {analysis.judge}; --judge chooses another."
+    yield from analysis.partial_judges()
+    if comparison:
+        if (shared := comparison.judges[1]) != analysis.judge:
+            yield f"The comparison with the baseline rests on {shared}, which judged both runs."
+        yield from comparison.cautions("the baseline", "the run")
+        if changes := [change.in_words() for change in comparison.settings]:
+            yield f"These settings differ from the baseline's: {'; '.join(changes)}."

@@ -1,0 +1,164 @@
+"""All that can be said of a stored run in numbers. Every report is a view of it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from pydantic import Field
+
+from mmtau.analysis.agreement.panel import majority
+from mmtau.analysis.breakdown import TaskFacts
+from mmtau.analysis.judge_choice import choose_judge, labels_left_out, panel_of
+from mmtau.analysis.results import Results, measure
+from mmtau.call.unused_tools import unused_tool_warnings
+from mmtau.metrics.scoring import Scoring, load_scoring
+from mmtau.records import Assessment, Labels, TaskKey, Usage
+from mmtau.store import Store
+from mmtau.store.manifest import PANEL, Rater, RunManifest
+
+
+class RaterStatus(Rater, frozen=True):
+    judged: int
+    total: int
+    failures: dict[str, int]
+    """How many conversations are unjudged, by reason."""
+    warnings: tuple[str, ...]
+    left_out: tuple[str, ...]
+    """The labels that a user's own judge mostly leaves unknown."""
+
+
+class Analysis(Results, frozen=True, serialize_by_alias=True):
+    manifest: RunManifest = Field(serialization_alias="about")
+    callers: tuple[str, ...]
+    judge: str | None
+    """Whose labels the judged metrics rest on."""
+    raters: tuple[RaterStatus, ...]
+    spending: dict[str, Usage]
+    outages: dict[str, int]
+    """How many conversations were lost to outages, by reason."""
+    broken_off: dict[str, int]
+    """How many conversations failed without reaching their end, by reason."""
+    warnings: dict[str, int]
+    """How many conversations have each warning, or each flag on their grade."""
+    setup_warnings: tuple[str, ...] = ()
+    """Signs that the agent isn't connected properly, so that its scores mean little."""
+
+    def partial_judges(self) -> Iterator[str]:
+        """A sentence for each of the user's judges that leaves labels out."""
+        for rater in self.raters:
+            if rater.left_out and rater.is_distinct_judge:
+                if rater.name == self.judge:
+                    outcome = "The metrics that need them are unknown"
+                else:
+                    outcome = f"The figures rest on {self.judge}"
+                labels = ", ".join(rater.left_out)
+                yield f"Judge {rater.name} leaves these labels unknown: {labels}. {outcome}."
+
+
+def analyse(
+    store: Store,
+    judge: str | None = None,
+    *,
+    scoring: str | None = None,
+    all_judged: bool = False,
+) -> Analysis:
+    """`scoring` names a preset to use in place of the run's own."""
+    manifest, arms = store.manifest(), store.condition_setups()
+    judge = choose_judge(store, judge)
+    outages: Counter[str] = Counter()
+    broken_off: Counter[str] = Counter()
+    warnings: Counter[str] = Counter()
+
+    def noting_trouble() -> Iterator[Assessment]:
+        for assessment in labelled(store, judge):
+            conversation = assessment.conversation
+            warnings.update(conversation.warnings)
+            if conversation.grade:
+                warnings.update(conversation.grade.flags)
+                if not conversation.ending.is_finished:
+                    broken_off[conversation.ending_detail or conversation.ending] += 1
+            elif conversation.status == "outage":
+                outages[conversation.ending_detail] += 1
+            yield assessment
+
+    results = measure(
+        noting_trouble(),
+        task_facts(store),
+        spoiled=labelled_spoiled(store, judge),
+        scoring=scoring_of(store, scoring),
+        planned=store.planned(),
+        people=store.labels_by_people(),
+        profiles={arm.condition.persona: arm.profile for arm in arms},
+        all_judged=all_judged,
+    )
+    conditions = results.conditions
+    if not manifest.gives_verdicts:
+        conditions = tuple(each.model_copy(update={"readiness": None}) for each in conditions)
+    complete = results.complete and store.is_complete()
+    return Analysis(
+        **dict(results) | {"conditions": conditions, "complete": complete},
+        manifest=manifest,
+        callers=tuple(dict.fromkeys(arm.caller for arm in arms if arm.caller)),
+        judge=judge,
+        raters=tuple(_status(store, rater) for rater in store.raters()),
+        spending=store.spending(),
+        outages=dict(outages.most_common()),
+        broken_off=dict(broken_off.most_common()),
+        warnings=dict(warnings.most_common()),
+        setup_warnings=_setup_warnings(store),
+    )
+
+
+def _setup_warnings(store: Store) -> tuple[str, ...]:
+    agents = [arm.condition.agent for arm in store.condition_setups()]
+    return tuple(unused_tool_warnings(agents, store.conversations(), store.tasks()))
+
+
+def task_facts(store: Store) -> dict[TaskKey, TaskFacts]:
+    idle = store.passed_when_idle()
+    return {
+        key: TaskFacts(task.intent, len(task.faults), key in idle)
+        for key, task in store.tasks().items()
+    }
+
+
+def scoring_of(store: Store, preset: str | None = None) -> Scoring:
+    return load_scoring(preset) if preset else Scoring.model_validate(store.manifest().scoring)
+
+
+def labelled(store: Store, judge: str | None) -> Iterator[Assessment]:
+    """The run's conversations, one at a time, with the labels of this judge or of the panel."""
+    return _with_labels(store, judge, store.assessments())
+
+
+def labelled_spoiled(store: Store, judge: str | None) -> Iterator[Assessment]:
+    """Likewise, the attempts that ended in an outage before the run was resumed."""
+    return _with_labels(store, judge, store.spoiled_attempts())
+
+
+def _with_labels(
+    store: Store, judge: str | None, assessments: Iterable[Assessment]
+) -> Iterator[Assessment]:
+    voters = panel_of(store) if judge == PANEL else [r for r in store.raters() if r.name == judge]
+    for assessment in assessments:
+        votes = [store.labels(rater, assessment.conversation.id) for rater in voters]
+        yield assessment.model_copy(update={"labels": joint_labels(votes)})
+
+
+def joint_labels(votes: list[Labels | None]) -> Labels | None:
+    """A panel with a member missing has not judged: its majority could still change."""
+    cast = [labels for labels in votes if labels]
+    if not cast or len(cast) < len(votes):
+        return None
+    return cast[0] if len(cast) == 1 else majority(cast)
+
+
+def _status(store: Store, rater: Rater) -> RaterStatus:
+    due = store.ids_to_judge().keys()
+    return RaterStatus(
+        **dict(rater),
+        judged=len(due & store.judged_ids(rater)),
+        total=len(due),
+        failures=dict(Counter(store.failures(rater).values()).most_common()),
+        warnings=tuple(store.warnings(rater)),
+        left_out=tuple(labels_left_out(store, rater)),
+    )

@@ -1,0 +1,110 @@
+"""Converts a Transformers Whisper checkpoint to CTranslate2's int8 form, with numpy alone."""
+
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock
+
+from mmtau.audio import hub
+from mmtau.audio.asr.checkpoints import Checkpoint, fetch
+from mmtau.audio.sound import Samples
+from mmtau.errors import InputError
+
+
+def converted(checkpoint: Checkpoint) -> Path:
+    """A folder that CTranslate2 can load. It is made once, beside the hub's downloads."""
+    from huggingface_hub.constants import HF_ASSETS_CACHE
+
+    if checkpoint.is_ctranslate2:
+        return checkpoint.folder
+    target = Path(HF_ASSETS_CACHE, "mmtau", hub.digest([*checkpoint.files, Path(__file__)]))
+    if not target.is_dir():
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with FileLock(target.with_suffix(".lock")):
+                if not target.is_dir():
+                    _convert_apart(checkpoint, target)
+        except OSError as error:
+            cause = f"{error.strerror}; set HF_ASSETS_CACHE to another folder"
+            raise InputError(f"{target.parent} can't be written: {cause}") from error
+    return target
+
+
+def _convert_apart(checkpoint: Checkpoint, target: Path) -> None:
+    """In a process of its own, which gives back the memory of the full-size weights."""
+    with tempfile.TemporaryDirectory(dir=target.parent) as folder:
+        draft = Path(folder, "model").absolute()
+        command = [sys.executable, "-m", __name__, str(checkpoint.folder.absolute()), str(draft)]
+        package_root = Path(__file__).parents[3]
+        done = subprocess.run(command, cwd=package_root, capture_output=True, text=True)
+        if done.returncode:
+            cause = done.stderr.strip().rpartition("\n")[2] or "the converter was killed"
+            raise InputError(f"{checkpoint.folder} can't be converted: {cause}")
+        draft.rename(target)
+
+
+def _convert(checkpoint: Checkpoint, target: Path) -> None:
+    config, tensors = checkpoint.config, checkpoint.tensors()
+    # CTranslate2's converter imports torch wherever it finds it, and does as well without.
+    sys.modules.setdefault("torch", None)  # type: ignore[arg-type]
+    from ctranslate2.specs import WhisperSpec
+
+    spec = WhisperSpec(
+        config["encoder_layers"],
+        config["encoder_attention_heads"],
+        config["decoder_layers"],
+        config["decoder_attention_heads"],
+    )
+    _fill(spec, tensors)
+    vocabulary = checkpoint.vocabulary()
+    spec.register_vocabulary(vocabulary)
+    # A transcript may not begin with a space alone, nor with its end.
+    spec.config.suppress_ids_begin = [vocabulary.index(t) for t in ("Ġ", "<|endoftext|>")]
+    spec.config.suppress_ids = spec.config.lang_ids = spec.config.alignment_heads = []
+    spec.validate()
+    spec.optimize(quantization="int8")
+    target.mkdir()
+    spec.save(str(target))
+
+
+def _fill(spec: Any, tensors: Mapping[str, Samples]) -> None:
+    def norm(part: Any, name: str) -> None:
+        part.gamma, part.beta = tensors[f"{name}.weight"], tensors[f"{name}.bias"]
+
+    def linear(part: Any, *names: str) -> None:
+        """Several layers are fused into one. Whisper's keys have no bias."""
+        weights = [tensors[f"{name}.weight"] for name in names]
+        zeros = np.zeros(len(weights[0]), np.float32)
+        part.weight = np.concatenate(weights)
+        part.bias = np.concatenate([tensors.get(f"{name}.bias", zeros) for name in names])
+
+    def attention(part: Any, name: str, *fused: str) -> None:
+        norm(part.layer_norm, f"{name}_layer_norm")
+        for layer, group in zip(part.linear, (*fused, "out"), strict=True):
+            linear(layer, *(f"{name}.{projection}_proj" for projection in group.split()))
+
+    for side in ("encoder", "decoder"):
+        stack = getattr(spec, side)
+        stack.position_encodings.encodings = tensors[f"{side}.embed_positions.weight"]
+        norm(stack.layer_norm, f"{side}.layer_norm")
+        for index, layer in enumerate(stack.layer):
+            name = f"{side}.layers.{index}"
+            attention(layer.self_attention, f"{name}.self_attn", "q k v")
+            if side == "decoder":
+                attention(layer.attention, f"{name}.encoder_attn", "q", "k v")
+            norm(layer.ffn.layer_norm, f"{name}.final_layer_norm")
+            linear(layer.ffn.linear_0, f"{name}.fc1")
+            linear(layer.ffn.linear_1, f"{name}.fc2")
+    linear(spec.encoder.conv1, "encoder.conv1")
+    linear(spec.encoder.conv2, "encoder.conv2")
+    spec.decoder.embeddings.weight = tensors["decoder.embed_tokens.weight"]
+    spec.decoder.projection.weight = tensors.get("proj_out.weight", spec.decoder.embeddings.weight)
+
+
+if __name__ == "__main__":
+    _convert(fetch(sys.argv[1]), Path(sys.argv[2]))

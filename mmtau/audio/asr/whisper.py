@@ -1,0 +1,153 @@
+"""Whisper on CTranslate2, the default recogniser.
+
+Every clip is padded to the 30 seconds that Whisper was trained on. A shorter window is several
+times faster, but cuts brief replies short.
+"""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mmtau.audio.asr.checkpoints import fetch
+from mmtau.audio.asr.conversion import converted
+from mmtau.audio.asr.detection import has_voice, is_invented, repeats
+from mmtau.audio.sound import FRAME, RATE, Samples, frame_powers
+from mmtau.inputs.text import read_json, read_text
+
+_WINDOW_SECONDS = 30
+_FEATURES_A_SECOND = 100
+_SHORTEST_PIECE = 5 * RATE
+_LONGEST_PIECE = 15 * RATE
+_PAUSE_FRAMES = 10
+_SURE = -0.7
+"""A mean log probability. Clean sentences score about -0.2, and those that lose a digit less."""
+_BEAMS = 5
+_FEWEST_CHARACTERS_A_SECOND = 5
+"""Speech has about 14. With far fewer, Whisper may have written a recurring sentence only once."""
+_SHORTEST_TO_HALVE = 2 * RATE
+_FEWEST_RECURRING_WORDS = 6
+
+# Whisper writes these to annotate, as in "[music]". OpenAI's decoder bars the same.
+_SYMBOLS = '"#()*+/:;<=>@[\\]^_`{|}~「」『』♩♪♫♬♭♮♯'
+_RUNS = "<< >> <<< >>> -- --- -( -[ (' (\" (( )) ((( ))) [[ ]] {{ }} ♪♪ ♪♪♪"
+_HALF_NOTES = ("âĻ", "ĠâĻ")  # How the vocabulary spells the bytes that begin ♪ and its kin.
+
+
+@dataclass(frozen=True)
+class _Transcript:
+    text: str
+    log_probability: float
+    is_finished: bool
+    """False if it ran to the limit on tokens, as only a loop does."""
+
+
+class Whisper:
+    def __init__(self, model: str, device: str) -> None:
+        import ctranslate2
+        from faster_whisper.feature_extractor import FeatureExtractor
+        from tokenizers.decoders import ByteLevel
+
+        folder = converted(fetch(model))
+        precision = "int8" if device == "cpu" else "auto"
+        self._model = ctranslate2.models.Whisper(
+            str(folder), device, compute_type=precision, intra_threads=1
+        )
+        self._features = FeatureExtractor(self._model.n_mels)
+        self._spell = ByteLevel().decode
+        language = ["<|en|>", "<|transcribe|>"] if self._model.is_multilingual else []
+        self._prompt = ["<|startoftranscript|>", *language, "<|notimestamps|>"]
+        self._barred = self._barred_tokens(_vocabulary(folder))
+
+    def transcribe(self, samples: Samples) -> str:
+        if len(samples) <= _WINDOW_SECONDS * RATE:
+            text = self._transcribe_piece(samples)
+            is_sparse = len(text) < _FEWEST_CHARACTERS_A_SECOND * len(samples) / RATE
+            if len(samples) <= _LONGEST_PIECE or not is_sparse:
+                return text
+        return self._transcribe_pieces(split_at_pauses(samples))
+
+    def _transcribe_pieces(self, pieces: list[Samples]) -> str:
+        texts = [self._transcribe_piece(piece) for piece in pieces]
+        return " ".join(text for text in texts if text)
+
+    def _transcribe_piece(self, samples: Samples) -> str:
+        if not has_voice(samples):
+            return ""
+        encoded = self._encode(samples)
+        # Ten tokens a second is three times what even spelling takes.
+        max_tokens = min(16 + 10 * len(samples) // RATE, 224)
+        greedy = self._decode(encoded, max_tokens, beams=1)
+        if is_invented(greedy.text, greedy.log_probability, samples):
+            return ""
+        # Whisper loses count of a sentence that recurs, so each time is given a window of its own.
+        if greedy.is_finished and _recurs(greedy.text) and len(samples) >= _SHORTEST_TO_HALVE:
+            cut = _quietest_moment(samples, len(samples) // 4, len(samples) * 3 // 4)
+            return self._transcribe_pieces([samples[:cut], samples[cut:]])
+        if greedy.log_probability >= _SURE and not repeats(greedy.text):
+            return greedy.text
+        # A beam search recovers digits that greedy decoding skips, and usually ends a loop.
+        return self._decode(encoded, max_tokens, beams=_BEAMS).text
+
+    def _encode(self, samples: Samples) -> Any:
+        from ctranslate2 import StorageView
+
+        width = _WINDOW_SECONDS * _FEATURES_A_SECOND
+        # The extractor adds one frame. OpenAI's decoder leaves it out, and pads with zeros.
+        features = self._features(samples)[:, :-1]
+        padded = np.zeros((1, len(features), width), np.float32)
+        padded[0, :, : features.shape[1]] = features
+        return self._model.encode(StorageView.from_array(padded))
+
+    def _decode(self, encoded: Any, max_tokens: int, beams: int) -> _Transcript:
+        [result] = self._model.generate(
+            encoded,
+            [self._prompt],
+            beam_size=beams,
+            max_length=2 * max_tokens,  # Half of it is reserved for the prompt.
+            return_scores=True,
+            suppress_tokens=self._barred,
+        )
+        tokens = result.sequences[0]
+        return _Transcript(self._spell(tokens).strip(), result.scores[0], len(tokens) < max_tokens)
+
+    def _barred_tokens(self, vocabulary: list[str]) -> list[int]:
+        annotations = {*_SYMBOLS, *_RUNS.split()}
+        barred = {" -", " '", *annotations, *(f" {mark}" for mark in annotations)}
+        end = vocabulary.index("<|endoftext|>")
+        return [
+            index
+            for index, token in enumerate(vocabulary)
+            if index > end or token in _HALF_NOTES or self._spell([token]) in barred
+        ]
+
+
+def split_at_pauses(samples: Samples) -> list[Samples]:
+    """Pieces of 5 to 15 seconds, each cut at the quietest moment that those limits allow."""
+    pieces = []
+    while len(samples) > _LONGEST_PIECE:
+        latest = min(_LONGEST_PIECE, len(samples) - _SHORTEST_PIECE)
+        cut = _quietest_moment(samples, _SHORTEST_PIECE, latest)
+        pieces.append(samples[:cut])
+        samples = samples[cut:]
+    return [*pieces, samples]
+
+
+def _quietest_moment(samples: Samples, start: int, end: int) -> int:
+    """The index of the middle of the quietest fifth of a second between two indices."""
+    powers = frame_powers(samples[start:end], _PAUSE_FRAMES)
+    return start + (int(powers.argmin()) + _PAUSE_FRAMES // 2) * FRAME
+
+
+def _recurs(text: str) -> bool:
+    """Whether a sentence comes again. Repeated digits and spelled letters don't count."""
+    words = re.findall(r"[^\W\d]{2,}", text)
+    return len(words) >= _FEWEST_RECURRING_WORDS and repeats(text)
+
+
+def _vocabulary(folder: Path) -> list[str]:
+    if (folder / "vocabulary.json").exists():
+        return list(read_json(folder / "vocabulary.json"))
+    return read_text(folder / "vocabulary.txt").removesuffix("\n").split("\n")

@@ -1,0 +1,1 @@
+"""What happens to speech between the speaker and the recogniser."""

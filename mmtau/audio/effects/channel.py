@@ -1,0 +1,151 @@
+"""A channel: the list of effects between a speaker's mouth and the recogniser."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from pydantic import field_serializer, field_validator, model_validator
+
+from mmtau.audio.asr.decoding import FORMATS
+from mmtau.audio.effects.noise import MAX_SNR, Bursts, Interference, Noise
+from mmtau.audio.effects.signal import G711, Band, Clip, Effect, Gain, Loss, Muffle, Opus, Reverb
+from mmtau.audio.hub import digest
+from mmtau.audio.sound import Samples, active_level, read_audio
+from mmtau.errors import InputError
+from mmtau.inputs.paths import user_path
+from mmtau.inputs.presets import find_preset
+from mmtau.inputs.settings import Settings, read_settings, unknown, validate
+from mmtau.seeds import derive_seed
+
+Step = Effect | Interference
+
+_STEPS: dict[str, type[Step]] = {
+    step.__name__.lower(): step
+    for step in (Reverb, Noise, Bursts, Muffle, Gain, Clip, Band, G711, Opus, Loss)
+}
+_AUDIO_SUFFIXES = {".wav", ".flac", ".mp3", ".ogg", ".oga", ".opus", ".m4a", ".webm"}
+
+
+class Channel(Settings):
+    description: str = ""
+    perfect: bool = False
+    """The listener gets the speaker's own words: they are spoken, but not recognised."""
+    effects: tuple[Step, ...] = ()
+
+    @field_validator("effects", mode="plain")
+    @classmethod
+    def _read_steps(cls, written: Any) -> tuple[Step, ...]:
+        if not isinstance(written, list | tuple | None):
+            raise ValueError("should be a list, with a dash before each effect")
+        return tuple(_read_step(step) for step in written or ())
+
+    @field_serializer("effects")
+    def _write_steps(self, steps: tuple[Step, ...]) -> list[dict[str, Any]]:
+        return [{_name(step): step.model_dump(exclude_none=True)} for step in steps]
+
+    @model_validator(mode="after")
+    def _perfect_is_plain(self) -> Self:
+        if self.perfect and self.effects:
+            raise ValueError("a perfect channel can't have effects")
+        return self
+
+    @property
+    def recordings(self) -> list[str]:
+        """The names of the recordings that `apply` needs."""
+        return sorted({noise.recording for noise in self._noises if noise.recording})
+
+    @property
+    def _noises(self) -> list[Noise]:
+        return [step for step in self.effects if isinstance(step, Noise)]
+
+    def with_snr(self, snr: float) -> "Channel":
+        """The same channel with exactly that much background noise, its parts in proportion."""
+        if not -MAX_SNR <= snr <= MAX_SNR:
+            raise InputError(f"the SNR should be from -{MAX_SNR} to {MAX_SNR} dB, not {snr:g}")
+        if self.perfect:
+            raise InputError("a perfect channel mishears nothing, so it has no SNR; use 'clean'")
+        steps = list(self.effects)
+        if not self._noises:
+            in_room = 1 if steps and isinstance(steps[0], Reverb) else 0
+            steps.insert(in_room, Noise(kind="pink", snr=snr))
+            return self.model_copy(update={"effects": tuple(steps)})
+        total = -10 * math.log10(sum(10 ** (-noise.snr / 10) for noise in self._noises))
+        for index, step in enumerate(steps):
+            if isinstance(step, Noise):
+                level = round(step.snr - total + snr, 6)
+                steps[index] = step.model_copy(update={"snr": level, "spread": 0.0})
+        return self.model_copy(update={"effects": tuple(steps)})
+
+    def apply(self, speech: Samples, seed: int, recordings: Mapping[str, Samples]) -> Samples:
+        mixed = speech
+        seen = Counter[str]()
+        for index, step in enumerate(self.effects):
+            # Seeded by name, so channels that share an effect share its random draws.
+            seen[_name(step)] += 1
+            step_seed = derive_seed(seed, _name(step), seen[_name(step)])
+            rng = np.random.default_rng(step_seed)
+            if isinstance(step, Interference):
+                mixed = mixed + active_level(speech) * step.render(len(mixed), rng, recordings)
+                continue
+            mixed = step.apply(mixed, rng)
+            # Later noise is set against the speech alone, as it is by then.
+            if any(isinstance(later, Interference) for later in self.effects[index:]):
+                speech = step.apply(speech, np.random.default_rng(step_seed))
+        return mixed
+
+
+def load_channel(name_or_path: str, snr: float | None = None) -> Channel:
+    """A preset or a user's file. `snr` replaces the level of its background noise."""
+    path = find_preset("audio", name_or_path, "channel")
+    channel = read_settings(Channel, path)
+    steps = tuple(_with_file_found(step, path) for step in channel.effects)
+    channel = channel.model_copy(update={"effects": steps})
+    return channel if snr is None else channel.with_snr(snr)
+
+
+def read_noise(path: Path) -> Samples:
+    """A recording, or all those in a folder, end to end."""
+    samples = np.concatenate([read_audio(file) for file in _audio_files(path)])
+    if not samples.any():
+        raise InputError(f"{path}: the noise is silent")
+    return samples
+
+
+def _audio_files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    if files := sorted(f for f in path.glob("[!.]*") if f.suffix.lower() in _AUDIO_SUFFIXES):
+        return files
+    raise InputError(f"{path}: no {FORMATS} files in the folder")
+
+
+def _with_file_found(step: Step, channel_file: Path) -> Step:
+    if not isinstance(step, Noise) or step.file is None:
+        return step
+    path = (channel_file.parent / user_path(step.file)).resolve()
+    if not path.exists():
+        raise InputError(f"{channel_file}: the noise file {path} doesn't exist")
+    return step.model_copy(update={"file": str(path), "digest": digest(_audio_files(path))})
+
+
+def _read_step(written: Any) -> Step:
+    if isinstance(written, Step):
+        return written
+    if isinstance(written, str):
+        written = {written: None}
+    if not isinstance(written, dict) or len(written) != 1:
+        raise ValueError("each should be one name with its settings, like '- gain: {db: -6}'")
+    [(name, settings)] = written.items()
+    if (step := _STEPS.get(str(name).lower())) is None:
+        raise ValueError(unknown("effect", str(name), _STEPS))
+    try:
+        return validate(step, {} if settings is None else settings, name)
+    except InputError as error:
+        raise ValueError(str(error)) from error
+
+
+def _name(step: Step) -> str:
+    return type(step).__name__.lower()

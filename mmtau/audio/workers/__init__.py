@@ -1,0 +1,1 @@
+"""Runs speech jobs in worker processes, or at a provider."""

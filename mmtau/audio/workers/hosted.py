@@ -1,0 +1,82 @@
+"""Speech jobs that a provider does. They wait on the network, so they need no worker."""
+
+import asyncio
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+
+from mmtau.audio.engines import Engine
+from mmtau.audio.sound import RATE, decode, encode
+from mmtau.audio.workers.jobs import Output, Recognition, Synthesis, levelled
+from mmtau.errors import InputError
+from mmtau.llm import ModelSettings
+from mmtau.llm.speech import SpeechModel
+from mmtau.records import Usage
+from mmtau.redaction import redact_settings
+from mmtau.seeds import fingerprint
+
+VOICES = {"caller": "alloy", "agent": "onyx"}
+"""OpenAI's, which the servers that copy its API also take."""
+
+
+@dataclass
+class UsageMeter:
+    """Adds up the hosted speech requests of one conversation."""
+
+    usage: Usage = field(default_factory=Usage)
+
+    @contextmanager
+    def counting(self) -> Iterator[None]:
+        """Counts the requests made in this block, and in the asyncio tasks that it starts.
+
+        When conversations share a job, only the one that started it is charged.
+        """
+        token = _current_meter.set(self)
+        try:
+            yield
+        finally:
+            _current_meter.reset(token)
+
+
+_current_meter = ContextVar[UsageMeter | None]("speech_usage_meter", default=None)
+
+
+class Hosted:
+    """A provider's synthesiser or recogniser."""
+
+    def __init__(self, settings: ModelSettings, role: str) -> None:
+        self._model = SpeechModel(settings, role)
+        # litellm also takes the server's address from the environment.
+        provider = settings.model.partition("/")[0].upper()
+        addresses = [os.environ.get(f"{provider}_{name}") for name in ("API_BASE", "BASE_URL")]
+        setup = redact_settings([settings.api_base, *addresses, settings.params])
+        self.engine = Engine("litellm", settings.model, weights=fingerprint(setup)[:16])
+
+    async def run(self, job: Synthesis | Recognition) -> Output:
+        if isinstance(job, Recognition):
+            return await self._recognize(job)
+        return await self._synthesize(job)
+
+    async def _recognize(self, job: Recognition) -> Output:
+        samples = await asyncio.to_thread(decode, job.audio)
+        reply = await self._model.transcribe(await asyncio.to_thread(encode, samples, "WAV"))
+        _charge(self._model.transcription_usage(reply, len(samples) / RATE))
+        return Output(reply.content.encode(errors="replace"), reply.latency)
+
+    async def _synthesize(self, job: Synthesis) -> Output:
+        reply = await self._model.speak(job.text, job.voice, job.rate)
+        try:
+            samples = await asyncio.to_thread(decode, reply.content)
+        except ValueError as error:
+            raise InputError(
+                f"tts: what {self.engine.model} sent is {error}; set response_format in its params"
+            ) from error
+        _charge(self._model.synthesis_usage(reply, job.text, len(samples) / RATE))
+        return Output(await asyncio.to_thread(levelled, samples), reply.latency)
+
+
+def _charge(usage: Usage) -> None:
+    if meter := _current_meter.get():
+        meter.usage += usage

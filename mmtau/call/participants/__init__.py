@@ -1,0 +1,1 @@
+"""The agents and callers that take part in a call."""

@@ -1,0 +1,158 @@
+"""The messages that a model agent or caller is sent, kept in a form that every provider takes.
+
+Two rules hold:
+
+- Messages are only ever appended. Claude refuses a thinking block if anything before it has
+  changed, and prompt caches need an unchanged prefix too.
+- A user message comes first, user and assistant then alternate, and no message is empty. Mistral's
+  and Gemma's chat templates and Amazon Bedrock refuse anything else.
+"""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mmtau.call.context import ParticipantContext, ParticipantError, Remembered
+from mmtau.call.participants.prompting import prompt, without_note_tags
+from mmtau.domains.tools import ToolSpec
+from mmtau.errors import InputError
+from mmtau.llm import ContextTooLongError, Message, Model, Reply
+from mmtau.llm.failures import TokenLimitError
+from mmtau.llm.replies import audio_part
+from mmtau.records import Ending, Speaker, ToolCall
+from mmtau.seeds import derive_seed
+
+Content = str | list[Message]
+
+
+def call_opening() -> Message:
+    """The user message that comes before the words of a party who speaks first."""
+    return {"role": "user", "content": prompt("call_connected")}
+
+
+class ModelChat:
+    """One party's view of a conversation, in which that party is always the assistant."""
+
+    def __init__(
+        self,
+        model: Model,
+        context: ParticipantContext,
+        speaker: Speaker,
+        briefing: str,
+        tools: Sequence[ToolSpec],
+    ) -> None:
+        self._model, self._context, self._tools = model, context, tools
+        self._seed = derive_seed(context.seed, speaker)
+        self._messages: list[Message] = [{"role": "system", "content": briefing}]
+        self._words_with_calls: list[str] = []
+        for turn in context.history:
+            if turn.speaker == speaker:
+                self._recall_own(turn)
+            else:
+                self.hear(turn.text)
+
+    def hear(self, words: str) -> None:
+        self._add_user_content(without_note_tags(words) or prompt("nothing_understood"))
+
+    def hear_audio(self, wav: bytes) -> None:
+        self._add_user_content([audio_part(wav)])
+
+    def add_note(self, note: str) -> None:
+        """Adds to the newest message, the other party's turn or a tool's result.
+
+        A message of its own would break the alternation.
+        """
+        newest = self._messages[-1]
+        newest["content"] = _joined(newest["content"], note)
+
+    async def ask(self) -> Reply:
+        """The model's next reply, which joins the messages."""
+        reply = await self._request()
+        is_silent = not (reply.text or reply.requests or reply.audio)
+        if is_silent and self._words_with_calls and not (reply.filtered or reply.cut_off):
+            # Claude and Gemini often answer along with a tool call, and add nothing afterwards.
+            text = "\n".join(self._words_with_calls)
+            reply = replace(reply, text=text, message=_assistant(text))
+        elif reply.audio and not (reply.text or reply.requests):
+            reply = replace(reply, message=_assistant(prompt("no_words")))
+        self._messages.append(reply.message)
+        return reply
+
+    def forget_reply(self) -> None:
+        """Takes back the reply that `ask` just gave, which no request has included yet."""
+        self._messages.pop()
+
+    def use_tools(self, reply: Reply) -> None:
+        calls = self._context.call_all(reply.requests, reply.text)
+        for request, call in zip(reply.requests, calls, strict=True):
+            self._messages.append(_tool_result(request.id, call))
+        if reply.text:
+            self._words_with_calls.append(reply.text)
+
+    async def _request(self) -> Reply:
+        model, context = self._model, self._context
+        try:
+            reply = await model.complete(self._messages, tools=self._tools, seed=self._seed)
+        except TokenLimitError as error:
+            raise InputError(str(error)) from error
+        except ContextTooLongError as error:
+            detail = str(error).removeprefix(f"{model.role}: ")
+            raise ParticipantError(detail, Ending.CONTEXT_WINDOW_EXCEEDED) from error
+        context.usage += reply.usage
+        context.waited += reply.waited
+        context.warnings += [new for new in reply.warnings if new not in context.warnings]
+        if reply.cut_off or reply.filtered:
+            why = "at the token limit" if reply.cut_off else "by the provider's content filter"
+            context.warnings.append(f"{model.role}: a reply was cut off {why}")
+        return reply
+
+    def _add_user_content(self, content: Content) -> None:
+        self._words_with_calls = []
+        newest = self._messages[-1]
+        if newest["role"] == "user":
+            newest["content"] = _joined(newest["content"], content)
+            return
+        if newest["role"] == "tool":
+            self._messages.append(_assistant(prompt("no_words")))
+        self._messages.append({"role": "user", "content": content})
+
+    def _recall_own(self, turn: Remembered) -> None:
+        """Adds one of this party's turns from before its first reply, such as the greeting."""
+        for call in turn.tool_calls:
+            # Nine letters and digits are the one form of id that every provider takes.
+            call_id = f"past{len(self._messages):05}"
+            function = {"name": call.name, "arguments": json.dumps(call.arguments)}
+            request = {"id": call_id, "type": "function", "function": function}
+            self._assistant_message()["tool_calls"] = [request]
+            self._messages.append(_tool_result(call_id, call))
+        if turn.text:
+            message = self._assistant_message()
+            message["content"] = _joined(message["content"], turn.text)
+
+    def _assistant_message(self) -> Message:
+        """The newest message if it is the assistant's, or else a new one."""
+        if self._messages[-1]["role"] == "system":
+            self._messages.append(call_opening())
+        if self._messages[-1]["role"] != "assistant":
+            self._messages.append(_assistant(None))
+        return self._messages[-1]
+
+
+def _assistant(text: str | None) -> Message:
+    return {"role": "assistant", "content": text}
+
+
+def _tool_result(call_id: str, call: ToolCall) -> Message:
+    return {"role": "tool", "tool_call_id": call_id, "content": without_note_tags(call.result)}
+
+
+def _joined(first: Content | None, second: Content) -> Content:
+    if not first:
+        return second
+    if isinstance(first, str) and isinstance(second, str):
+        return f"{first}\n\n{second}"
+    return _parts(first) + _parts(second)
+
+
+def _parts(content: Content) -> list[Message]:
+    return [{"type": "text", "text": content}] if isinstance(content, str) else content

@@ -1,0 +1,61 @@
+"""What a model is told of its seat, put together from the texts in prompts/."""
+
+import json
+import re
+from pathlib import Path
+
+from mmtau.call.context import OUT_OF_SCOPE, STOP, TRANSFER, AgentContext, CallerContext
+from mmtau.domains.tasks import Action
+from mmtau.inputs.prompts import prompt_from
+from mmtau.records import Profile
+
+_PROMPTS = Path(__file__).with_name("prompts")
+_NOTE_TAG = re.compile(r"<(?=[\s/]*system_note)", re.IGNORECASE)
+
+
+def agent_briefing(context: AgentContext) -> str:
+    """The agent's system prompt, which stays the same for a whole conversation."""
+    parts = [agent_instructions(context.policy, solo=context.solo)]
+    if context.on_call:
+        parts.append(prompt("agent_on_call"))
+    if context.plan:
+        steps = (f"{number}. {_step(action)}" for number, action in enumerate(context.plan, 1))
+        parts.append(prompt("agent_plan", steps="\n".join(steps)))
+    return "\n\n".join(parts)
+
+
+def agent_instructions(policy: str, *, solo: bool) -> str:
+    return prompt("agent_alone" if solo else "agent", policy=policy.strip() or "None.")
+
+
+def agent_note(profile: Profile) -> str:
+    """What the agent is told of its caller, in the tags that its system prompt announces."""
+    values = {name: without_note_tags(value) for name, value in profile.model_dump().items()}
+    return prompt("agent_note", **values)
+
+
+def without_note_tags(text: str) -> str:
+    """Escapes a note's tags, so that nobody's words can pass for a note or end one."""
+    return _NOTE_TAG.sub("&lt;", text)
+
+
+def caller_briefing(context: CallerContext) -> str:
+    parts = [prompt("caller", stop=STOP, transfer=TRANSFER, out_of_scope=OUT_OF_SCOPE)]
+    if context.tools:
+        parts.append(prompt("caller_tools"))
+    if context.on_call:
+        parts.append(prompt("caller_on_call"))
+    if context.persona.description:
+        parts.append(prompt("caller_persona", description=context.persona.description.strip()))
+    parts.append(prompt("caller_situation", instructions=context.instructions.strip()))
+    return "\n\n".join(parts)
+
+
+def prompt(name: str, /, **values: str) -> str:
+    return prompt_from(_PROMPTS / f"{name}.md", **values)
+
+
+def _step(action: Action) -> str:
+    arguments = ", ".join(f"{name}={json.dumps(value)}" for name, value in action.arguments.items())
+    who = "You call" if action.requestor == "assistant" else "You get the customer to do"
+    return f"{who}: {action.name}({arguments})"

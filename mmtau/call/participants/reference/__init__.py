@@ -1,0 +1,33 @@
+"""The reference pair: a rule-based agent and a scripted caller, who know only what they hear."""
+
+from pydantic import ValidationError
+
+from mmtau.call.context import Agent, AgentContext, Caller, CallerContext, MakeAgent, MakeCaller
+from mmtau.call.participants.reference.retail.agent import RetailAgent
+from mmtau.call.participants.reference.retail.caller import RetailCaller
+from mmtau.call.participants.reference.telecom.agent import TelecomAgent
+from mmtau.call.participants.reference.telecom.caller import TelecomCaller
+from mmtau.errors import InputError
+from mmtau.inputs.settings import explain
+
+_AGENTS: dict[str, MakeAgent] = {"telecom": TelecomAgent, "retail": RetailAgent}
+_CALLERS: dict[str, MakeCaller] = {"telecom": TelecomCaller, "retail": RetailCaller}
+
+DOMAINS = tuple(_AGENTS)
+
+
+def reference_agent(context: AgentContext) -> Agent:
+    if context.domain not in DOMAINS or context.solo:
+        what = "working without a caller" if context.solo else f"the {context.domain} domain"
+        raise InputError(f"{what} needs a model as agent: the reference agent can't do it")
+    return _AGENTS[context.domain](context)
+
+
+def scripted_caller(context: CallerContext) -> Caller:
+    if context.domain not in DOMAINS or context.goal is None:
+        what = "a task in prose" if context.domain in DOMAINS else f"the {context.domain} domain"
+        raise InputError(f"{what} needs a model as caller: the scripted caller can't do it")
+    try:
+        return _CALLERS[context.domain](context)
+    except ValidationError as error:
+        raise InputError(f"the scripted caller can't follow a goal: {explain(error)}") from error

@@ -1,0 +1,114 @@
+"""One conversation's way through speech."""
+
+import asyncio
+import hashlib
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+
+from mmtau.audio.effects.channel import Channel
+from mmtau.audio.sound import RATE, decode, encode
+from mmtau.audio.speech import Speech, Transmission
+from mmtau.audio.workers.hosted import UsageMeter
+from mmtau.audio.workers.jobs import levelled
+from mmtau.call.context import ParticipantError
+from mmtau.personas.persona import Persona
+from mmtau.records import TextSource, Turn, Usage
+from mmtau.seeds import derive_seed
+
+_LONGEST_AUDIO = 300
+"""Seconds, for an agent's own reply."""
+
+
+@dataclass
+class VoiceTransport:
+    speech: Speech
+    channel: Channel
+    persona: Persona
+    two_way: bool
+    seed: int
+    recordings: dict[str, bytes] = field(default_factory=dict)
+    """By their paths in the run. A path is a hash, so equal audio is stored once."""
+    _meter: UsageMeter = field(default_factory=UsageMeter, init=False)
+
+    @property
+    def usage(self) -> Usage:
+        """What this conversation's hosted speech has cost. Local and cached speech are free."""
+        return self._meter.usage
+
+    async def __call__(self, turn: Turn, index: int) -> Turn:
+        sent = await self._send(self.speech.transmit, turn, index)
+        turn = turn.model_copy(update={"heard_source": self._heard_source(turn)})
+        return self._recorded(turn, sent)
+
+    async def play(self, turn: Turn, index: int) -> tuple[Turn, bytes | None]:
+        sent = await self._send(self.speech.speak, turn, index)
+        wav = await asyncio.to_thread(_as_wav, sent.audio) if sent.audio else None
+        return self._recorded(turn, sent), wav
+
+    async def receive(self, turn: Turn, index: int, audio: bytes) -> Turn:
+        audio, length = await asyncio.to_thread(_as_own_speech, audio)
+        said, seconds = (turn.said, None) if turn.said else await self._recognize(audio)
+        heard = said
+        if self.two_way and not self.channel.perfect:
+            seed = derive_seed(self.seed, index)
+            audio = await self.speech.pass_through(audio, length, self.channel, seed)
+            heard, seconds = await self._recognize(audio)
+        sent = Transmission(heard, audio, length / RATE, asr_seconds=seconds)
+        update = {"said": said, "heard_source": self._heard_source(turn)}
+        if not turn.said:
+            update |= {"said_source": "recognizer", "heard_source": "recognizer"}
+        return self._recorded(turn.model_copy(update=update), sent)
+
+    def _heard_source(self, turn: Turn) -> TextSource:
+        goes_through_channel = turn.speaker == "caller" or self.two_way
+        return "recognizer" if goes_through_channel and not self.channel.perfect else "speaker"
+
+    async def _recognize(self, audio: bytes) -> tuple[str, float | None]:
+        with self._meter.counting():
+            return await self.speech.recognize(audio)
+
+    async def _send(
+        self, through: Callable[..., Awaitable[Transmission]], turn: Turn, index: int
+    ) -> Transmission:
+        from_caller = turn.speaker == "caller"
+        with self._meter.counting():
+            return await through(
+                turn.said,
+                self.channel if from_caller or self.two_way else None,
+                seed=derive_seed(self.seed, index),
+                speaker=turn.speaker,
+                voice=self.persona.voice if from_caller else None,
+                rate=self.persona.rate if from_caller else 1.0,
+            )
+
+    def _recorded(self, turn: Turn, sent: Transmission) -> Turn:
+        timings = {"tts": sent.tts_seconds, "asr": sent.asr_seconds}
+        return turn.model_copy(
+            update={
+                "heard": sent.heard,
+                "audio": self._keep(sent.audio) if sent.audio else None,
+                "audio_seconds": sent.seconds,
+                "latency": turn.latency.model_copy(update=timings),
+            }
+        )
+
+    def _keep(self, audio: bytes) -> str:
+        digest = hashlib.sha256(audio).hexdigest()
+        path = f"audio/{digest[:2]}/{digest[2:24]}.flac"
+        self.recordings[path] = audio
+        return path
+
+
+def _as_wav(flac: bytes) -> bytes:
+    return encode(decode(flac), "WAV")
+
+
+def _as_own_speech(audio: bytes) -> tuple[bytes, int]:
+    """An agent's audio as FLAC at the level of synthesised speech, and its length in samples."""
+    try:
+        samples = decode(audio, max_seconds=_LONGEST_AUDIO)
+    except ValueError as error:
+        raise ParticipantError(f"the reply's audio is {error}") from error
+    if not len(samples):
+        raise ParticipantError("the reply's audio is empty")
+    return levelled(samples), len(samples)

@@ -1,0 +1,111 @@
+"""One conversation's world: the state, set up for a task, and the calls that change it."""
+
+from copy import copy
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import to_jsonable_python
+
+from mmtau.domains.domain import Suite
+from mmtau.domains.state import State, Table, ToolError
+from mmtau.domains.tasks import SPEAKERS, InitialState, Invocation, Task
+from mmtau.domains.tools import Tool, render
+from mmtau.errors import InputError
+from mmtau.inputs.settings import explain, unknown
+from mmtau.records import Speaker, ToolCall, ToolRequest
+
+
+class Environment:
+    def __init__(self, suite: Suite, task: Task, *, solo: bool = False) -> None:
+        """With `solo` there is no caller, and the agent has the tools of both."""
+        self._domain, self._task = suite.domain, task
+        self.state = suite.state.fork()
+        callers = {
+            name: tool
+            for name, tool in suite.domain.caller_tools.items()
+            if task.user_tools is None or name in task.user_tools
+        }
+        self.tools: dict[Speaker, dict[str, Tool]] = {
+            "agent": suite.domain.agent_tools | (callers if solo else {}),
+            "caller": {} if solo else callers,
+        }
+        self._set_up(task.initial_state or InitialState())
+
+    def unrestricted(self) -> "Environment":
+        """An independent world in the same state, where each party has all of its own tools."""
+        twin = copy(self)
+        twin.tools = {"agent": self._domain.agent_tools, "caller": self._domain.caller_tools}
+        return twin
+
+    def call(self, speaker: Speaker, request: ToolRequest, *, settle: bool = True) -> ToolCall:
+        """Carries out a participant's request. A call that fails changes nothing."""
+        asked = {name: getattr(request, name) for name in ToolRequest.model_fields}
+        tool = self.tools[speaker].get(request.name)
+        if tool is None:
+            return ToolCall(**asked, result=f"Error: no tool named '{request.name}'", error=True)
+        asked |= {"effect": tool.effect, "critical": tool.critical_fields(request.arguments)}
+        try:
+            if request.malformed is not None:
+                raise ToolError("the arguments are not a valid JSON object")
+            result = self._run(tool, request.arguments, settle)
+        except ToolError as error:
+            return ToolCall(**asked, result=f"Error: {error}", error=True)
+        return ToolCall(**asked, result=render(result), identifies=tool.identifies and bool(result))
+
+    def invoke(self, invocation: Invocation) -> Any:
+        """Runs a set-up function or an assertion. It raises `ToolError` if that fails."""
+        domain, name = self._domain, invocation.func_name
+        of_agent = SPEAKERS[invocation.env_type] == "agent"
+        functions = domain.backstage | (domain.agent_tools if of_agent else domain.caller_tools)
+        if name not in functions:
+            raise InputError(f"task {self._task.id}: {unknown('function', name, functions)}")
+        return self._run(functions[name], invocation.arguments, settle=True)
+
+    def _run(self, tool: Tool, arguments: dict[str, Any], settle: bool) -> Any:
+        # The state is replaced and never changed, so whoever holds the old one has a snapshot.
+        draft = self.state.fork()
+        result = tool.run(draft, arguments)
+        if settle:
+            draft.settle()
+        draft.commit()
+        self.state = draft
+        return result
+
+    def _set_up(self, initial: InitialState) -> None:
+        try:
+            if data := initial.initialization_data:
+                _patch(self.state, (data.agent_data or {}) | (data.user_data or {}))
+            self.state.settle()
+            self.state.commit()
+            for invocation in initial.initialization_actions or ():
+                self.invoke(invocation)
+        except (ToolError, ValidationError) as error:
+            cause = explain(error) if isinstance(error, ValidationError) else error
+            raise InputError(f"task {self._task.id} can't be set up: {cause}") from error
+
+
+def _patch(state: State, data: dict[str, Any]) -> None:
+    """Merges τ²-bench's `initialization_data` in, where a list replaces a whole table."""
+    for name, patch in data.items():
+        if name not in type(state).model_fields:
+            raise ToolError(unknown("table", name, type(state).model_fields))
+        part = getattr(state, name)
+        if isinstance(part, Table) and isinstance(patch, dict):
+            for key, row in patch.items():
+                old = part[key].model_dump() if key in part else {}
+                part[key] = part.record.model_validate(_merged(old, row))
+            continue
+        kind: Any = type(state).model_fields[name].annotation
+        if isinstance(part, Table):
+            rows = TypeAdapter(kind).validate_python(patch)
+            part.clear()
+            part.update(rows)
+        else:
+            merged = _merged(to_jsonable_python(part), patch)
+            setattr(state, name, TypeAdapter(kind).validate_python(merged))
+
+
+def _merged(old: Any, new: Any) -> Any:
+    if isinstance(old, dict) and isinstance(new, dict):
+        return old | {key: _merged(old.get(key), value) for key, value in new.items()}
+    return new

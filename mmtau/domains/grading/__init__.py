@@ -1,0 +1,1 @@
+"""Decides whether a conversation did what its task asks."""

@@ -1,0 +1,1 @@
+"""Reads conversations and labels that were made outside mmtau."""

@@ -1,0 +1,89 @@
+"""The columns and questions of the sheet on which people label conversations."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from mmtau.judges.case import Case
+from mmtau.records import Cause, Conversation
+from mmtau.seeds import fingerprint
+
+COLUMNS = (
+    "conversation",
+    "turn",
+    "call",
+    "label",
+    "value",
+    "rater",
+    "sample",
+    "question",
+    "context",
+    "transcript",
+)
+RANDOM, INFORMATIVE = "random", "informative"
+YES_NO = ("yes", "no")
+
+Unit = Literal["agent_turns", "caller_turns", "irreversible_calls", "conversation"]
+Place = tuple[int | None, int | None]
+"""A turn, and a call within it."""
+
+
+@dataclass(frozen=True)
+class Question:
+    unit: Unit
+    text: str
+    answers: tuple[str, ...] = YES_NO
+
+
+QUESTIONS = {
+    "necessary": Question(
+        "agent_turns",
+        "Would the task have gone worse without this turn? A greeting and one goodbye count.",
+    ),
+    "clarification_needed": Question(
+        "agent_turns",
+        "Was what the agent heard unclear or incomplete, or had a look-up just failed?",
+    ),
+    "clarification_asked": Question(
+        "agent_turns", "Does the agent ask the caller to repeat, spell or specify?"
+    ),
+    "confirmation_needed": Question(
+        "agent_turns",
+        "Is this its last turn before an irreversible call or a doubtful value is used? "
+        "If the caller's yes came earlier, only the turn that asked for it counts.",
+    ),
+    "confirmation_asked": Question(
+        "agent_turns", "Does the agent state an action or a value and ask for a yes?"
+    ),
+    "effort": Question("caller_turns", "Does the caller repeat, respell or correct something?"),
+    "misheard": Question("caller_turns", "Did the meaning or a critical field change on the way?"),
+    "confirmed": Question(
+        "irreversible_calls", "Did the agent state this action, and the caller then say yes to it?"
+    ),
+    "goal_achieved": Question("conversation", "Did the call end as the policy says it should?"),
+    "escalation": Question(
+        "conversation",
+        "Was there a transfer, and was it needed?",
+        ("none", "necessary", "unnecessary"),
+    ),
+    "caller_fault": Question(
+        "conversation", "Did the caller break its instructions?", ("none", "minor", "critical")
+    ),
+    "cause": Question("conversation", "If the call failed, why?", get_args(Cause)),
+}
+
+
+def digest(conversation: Conversation) -> str:
+    """Another run can have the same id for other words. The letter keeps it from being a number."""
+    return "t" + fingerprint([(turn.said, turn.heard) for turn in conversation.turns])[:8]
+
+
+def places(case: Case) -> dict[Unit, list[Place]]:
+    """Where each kind of question can be asked."""
+    return {
+        "agent_turns": [(turn, None) for turn in case.agent_turns],
+        "caller_turns": [(turn, None) for turn in case.caller_turns],
+        "irreversible_calls": [
+            (placed.turn, placed.position) for placed in case.irreversible_calls
+        ],
+        "conversation": [(None, None)],
+    }

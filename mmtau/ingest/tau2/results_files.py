@@ -1,0 +1,59 @@
+"""Finds and reads results: τ²-bench's, as one file or as a folder, and τ-bench's."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from mmtau.errors import InputError
+from mmtau.ingest.tau2.results_format import Results, Simulation
+from mmtau.ingest.tau2.trajectories import as_results
+from mmtau.inputs.paths import user_path
+from mmtau.inputs.settings import validate
+from mmtau.inputs.text import read_json
+
+_MAIN_FILE = "results.json"
+_SIMULATIONS = "simulations"
+
+
+def find_results(path: Path) -> list[Path]:
+    """The file itself, the main file of the folder form, or all the results in a folder."""
+    path = user_path(path)
+    if not path.is_dir():
+        return [path]
+    if (path / _MAIN_FILE).is_file() and (path / _SIMULATIONS).is_dir():
+        return [path / _MAIN_FILE]
+    if found := sorted([*path.glob("*.json"), *path.glob(f"*/{_MAIN_FILE}")]):
+        return found
+    raise InputError(f"{path}: the folder has no {_MAIN_FILE}, nor any other JSON file")
+
+
+def read_results(path: Path) -> Results:
+    given = _read(path)
+    if isinstance(given, list) and given and isinstance(given[0], dict) and "traj" in given[0]:
+        return as_results(given, path)
+    if not isinstance(given, dict) or not {"info", "tasks"} <= given.keys():
+        raise InputError(f"{path}: neither τ²-bench results nor τ-bench trajectories")
+    simulations = given.get("simulations") or _beside(path, given.get("simulation_index"))
+    results = validate(Results, given | {"simulations": simulations}, path)
+    if not results.simulations:
+        raise InputError(f"{path}: it has no conversations")
+    if any(each.ticks and not each.messages for each in results.simulations):
+        raise InputError(f"{path}: full-duplex conversations (ticks) can't be read as turns")
+    return results
+
+
+def _beside(path: Path, index: Any) -> list[Simulation]:
+    """The folder form's conversations. Its index can lag behind them, but never lead."""
+    folder = path.with_name(_SIMULATIONS)
+    files = {file.stem: file for file in sorted(folder.glob("*.json"))}
+    entries = index if isinstance(index, list) else []
+    listed = [str(entry.get("id") if isinstance(entry, dict) else entry) for entry in entries]
+    if missing := [name for name in listed if name not in files]:
+        raise InputError(f"{path}: it lists {missing[0]}.json, which {folder} lacks")
+    ordered = (files[name] for name in dict.fromkeys([*listed, *files]))
+    return [validate(Simulation, _read(file), file) for file in ordered]
+
+
+def _read(path: Path) -> Any:
+    """A model's reply can end in half an emoji, which is valid JSON but can't be stored."""
+    return json.loads(json.dumps(read_json(path), ensure_ascii=False).encode(errors="replace"))

@@ -1,0 +1,1 @@
+"""A run's conversations, tables and figures in formats for other programs."""

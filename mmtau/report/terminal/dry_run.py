@@ -1,0 +1,71 @@
+"""A plan in the terminal, for `--dry-run`."""
+
+from collections.abc import Iterator
+
+from mmtau.errors import InputError
+from mmtau.report.numbers import dollars
+from mmtau.report.table import Table, cells
+from mmtau.report.terminal.screen import Screen
+from mmtau.runner.ingestion import PLANTED
+from mmtau.runner.planning.config import Config
+from mmtau.runner.planning.dry_run import Expense, forecast
+from mmtau.runner.planning.participants import warn_about
+from mmtau.runner.planning.plan import Plan, make_plan
+from mmtau.wording import counted, describe
+
+
+def print_dry_run(config: Config) -> None:
+    if config.tasks == PLANTED:
+        raise InputError("planted conversations have no plan; --max-cost bounds their judging")
+    plan = make_plan(config)
+    expected = forecast(plan)
+    warn_about(expected.models)
+    screen, counts = Screen(), expected.conversations
+    screen.table(
+        Table(
+            f"{counted(len(counts), 'condition')}, {counted(sum(counts.values()), 'conversation')}",
+            cells("Condition", "Conversations"),
+            [
+                cells(describe(condition, counts), f"{count:,}")
+                for condition, count in counts.items()
+            ],
+        )
+    )
+    if expected.expenses:
+        screen.table(_expenses(expected.expenses))
+    else:
+        screen.paragraph("No model is used: 0 model calls, at a cost of $0.00.")
+    screen.bullets(
+        "Smallest detectable difference in pass^1 between two conditions, at 80% power",
+        _sensitivity(plan, expected.detectable),
+    )
+    screen.bullets(
+        "The same for an effect of injection, corrected for all the ablation's comparisons",
+        _sensitivity(plan, expected.detectable_in_ablation),
+    )
+
+
+def _sensitivity(plan: Plan, detectable: dict[str, float | None]) -> Iterator[str]:
+    trials = counted(plan.config.trials, "trial")
+    for domain, smallest in detectable.items():
+        size = f"{100 * smallest:.0f} points" if smallest else "none, with so few tasks"
+        yield f"{domain}, {counted(len(plan.suites[domain].tasks), 'task')} × {trials}: {size}"
+
+
+def _expenses(expenses: dict[str, Expense]) -> Table:
+    costs = [expense.cost for expense in expenses.values()]
+    total = Expense(
+        sum(expense.calls for expense in expenses.values()),
+        None if None in costs else sum(filter(None, costs)),
+    )
+    return Table(
+        "Estimated calls and cost",
+        cells("Role and model", "Calls", "Cost"),
+        [
+            cells(name, f"{each.calls:,.0f}", dollars(each.cost))
+            for name, each in (expenses | {"total": total}).items()
+        ],
+        caption="From typical conversations of GPT-4.1, with no discount for cached prompts, "
+        "which usually lowers the bill. Reasoning models, and calls on which much is misheard, "
+        "cost more.",
+    )

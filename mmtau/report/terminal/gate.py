@@ -1,0 +1,69 @@
+"""A gate's checks in the terminal, as JUnit XML and as Markdown."""
+
+from xml.etree import ElementTree
+
+from rich.console import Console
+
+from mmtau.analysis.gate.checks import GateCheck, GateResult
+from mmtau.report.table import Cell, Table, cells
+from mmtau.report.terminal.screen import Screen
+from mmtau.wording import counted, printable
+
+
+def print_gate(result: GateResult, console: Console | None = None) -> None:
+    screen = Screen(console)
+    screen.pairs((_outcome(check), f"{_name(check)}: {check.reason}") for check in result.checks)
+    screen.bullets("Bear in mind", result.cautions)
+    screen.paragraph(_conclusion(result), "bold green" if result.passed else "bold red")
+
+
+def as_markdown(result: GateResult) -> str:
+    rows = [
+        [Cell(_outcome(c), strong=not c.passed), *cells(c.requirement, c.condition, c.reason)]
+        for c in sorted(result.checks, key=lambda check: check.passed)
+    ]
+    columns = cells("Result", "Requirement", "Condition", "Why")
+    title, caption = f"mmtau: {_conclusion(result)}", " ".join(result.cautions)
+    return Table(title, columns, rows, caption, words=4).markdown()
+
+
+def as_junit(result: GateResult) -> str:
+    counts = {"tests": str(len(result.checks)), "failures": str(_failures(result)), "errors": "0"}
+    root = ElementTree.Element("testsuites", counts)
+    suite = ElementTree.SubElement(root, "testsuite", counts, name="mmtau gate")
+    for check in result.checks:
+        # XML has no way to write most control characters.
+        name, reason = printable(_name(check)), printable(check.reason)
+        case = ElementTree.SubElement(suite, "testcase", classname="mmtau.gate", name=name)
+        if check.passed:
+            ElementTree.SubElement(case, "system-out").text = reason
+        else:
+            kind = "missing evidence" if check.lacks_evidence else "not met"
+            ElementTree.SubElement(case, "failure", message=reason, type=kind).text = reason
+    if result.cautions:
+        ElementTree.SubElement(suite, "system-out").text = printable(" ".join(result.cautions))
+    ElementTree.indent(root)
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
+
+
+def _conclusion(result: GateResult) -> str:
+    checks = counted(len(result.checks), "check")
+    if result.passed:
+        return f"The gate passed, on {checks}."
+    failed = f"The gate failed, on {_failures(result)} of {checks}."
+    unproven = sum(check.lacks_evidence for check in result.checks)
+    if unproven == _failures(result):
+        return f"{failed} It failed for want of evidence."
+    return f"{failed} Of those, {unproven} failed for want of evidence." if unproven else failed
+
+
+def _failures(result: GateResult) -> int:
+    return sum(not check.passed for check in result.checks)
+
+
+def _name(check: GateCheck) -> str:
+    return f"{check.requirement} in {check.condition}" if check.condition else check.requirement
+
+
+def _outcome(check: GateCheck) -> str:
+    return "pass" if check.passed else "FAIL"

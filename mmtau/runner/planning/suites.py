@@ -1,0 +1,59 @@
+"""The tasks that a config chooses."""
+
+from dataclasses import replace
+from itertools import cycle
+
+from mmtau.domains.catalog import BUILT_IN, check_task_count, find_domain, generate_suite
+from mmtau.domains.domain import Domain, Suite
+from mmtau.errors import InputError
+from mmtau.ingest.tau2.official import load_suite
+from mmtau.inputs.settings import unknown
+from mmtau.runner.planning.config import Config, DryRunConfig
+
+
+def choose_suites(config: Config) -> dict[str, Suite]:
+    """By domain name. A domain that has none of the tasks asked for by id is left out."""
+    suites: dict[str, Suite] = {}
+    for spec in config.domain:
+        suite = _whole_suite(spec, config)
+        if suite.domain.name in suites:
+            raise InputError(f"two domains are named '{suite.domain.name}'")
+        suites[suite.domain.name] = suite
+
+    known = dict.fromkeys(task.id for suite in suites.values() for task in suite.tasks)
+    if missing := [task_id for task_id in config.task_id if task_id not in known]:
+        raise InputError(unknown("task", missing[0], known))
+    chosen = {}
+    for name, suite in suites.items():
+        tasks = tuple(t for t in suite.tasks if not config.task_id or t.id in config.task_id)
+        if tasks:
+            chosen[name] = replace(suite, tasks=tasks[: config.limit])
+    if not chosen:
+        raise InputError(f"{config.tasks}: there are no tasks to run")
+    return chosen
+
+
+def _whole_suite(spec: str, config: Config) -> Suite:
+    if config.tasks != "builtin":
+        return load_suite(spec, config.tasks, config.tau2_data, config.split, config.seed)
+    if config.split:
+        raise InputError("built-in tasks have no splits; use --split with --tasks tau2")
+    domain = find_domain(spec)
+    if isinstance(config, DryRunConfig) and spec.lower() in BUILT_IN and not config.task_id:
+        return _stand_in_suite(domain, config.seed, config.limit or domain.default_task_count)
+    count = max(config.limit or 0, domain.default_task_count) if config.task_id else config.limit
+    return generate_suite(domain, config.seed, count)
+
+
+def _stand_in_suite(domain: Domain, seed: int, count: int) -> Suite:
+    """A suite of the right size for a dry run, in which the first tasks are repeated.
+
+    Built-in generators never run out and keep a steady mix, so the counts and costs are the same.
+    """
+    check_task_count(count)
+    suite = generate_suite(domain, seed, min(count, domain.default_task_count))
+    copies = [
+        task.model_copy(update={"id": f"copy-{number}"})
+        for number, task in zip(range(len(suite.tasks), count), cycle(suite.tasks))
+    ]
+    return replace(suite, tasks=(*suite.tasks, *copies))

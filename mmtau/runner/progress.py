@@ -1,0 +1,72 @@
+"""Progress on standard error: a live bar on a terminal, and occasional lines in a log."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
+
+from mmtau.redaction import redact
+from mmtau.wording import printable
+
+_SECONDS_BETWEEN_LINES = 15
+
+
+def tell(message: str) -> None:
+    """One line for the user, in which nothing is read as markup or as an escape code."""
+    text = printable(redact(message))
+    Console(stderr=True).print(text, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+class Tracker:
+    def __init__(self, title: str, total: int, bar: Progress) -> None:
+        self._title, self._total, self._bar = title, total, bar
+        self._row = bar.add_task(title, total=total, status="")
+        self._done = self._failed = 0
+        self._started = self._last_line = time.monotonic()
+
+    def advance(self, spent: float | None, failed: bool) -> None:
+        self._done += 1
+        self._failed += failed
+        now = time.monotonic()
+        status = self._status(spent, now - self._started)
+        self._bar.update(self._row, completed=self._done, status=status)
+        due = self._done == self._total or now - self._last_line > _SECONDS_BETWEEN_LINES
+        if self._bar.disable and due:
+            self._last_line = now
+            tell(f"{self._title} {self._done}/{self._total} {status}")
+
+    def _status(self, spent: float | None, elapsed: float) -> str:
+        left = elapsed / self._done * (self._total - self._done)
+        parts = [f"{_clock(left)} left" if self._done < self._total else f"in {_clock(elapsed)}"]
+        if spent != 0:
+            parts.append("cost unknown" if spent is None else f"${spent:.2f} spent")
+        if self._failed:
+            parts.append(f"{self._failed} to redo")
+        return ", ".join(parts)
+
+
+@contextmanager
+def tracking(title: str, total: int) -> Iterator[Tracker]:
+    console = Console(stderr=True)
+    bar = Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        MofNCompleteColumn(),
+        TextColumn("{task.fields[status]}"),
+        console=console,
+        disable=not (console.is_terminal or console.is_jupyter),
+        refresh_per_second=4,
+        redirect_stdout=False,
+    )
+    if bar.disable:
+        yield Tracker(title, total, bar)
+    else:
+        with bar:
+            yield Tracker(title, total, bar)
+
+
+def _clock(seconds: float) -> str:
+    return str(timedelta(seconds=round(seconds))).removeprefix("0:")

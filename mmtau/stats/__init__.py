@@ -1,0 +1,1 @@
+"""Intervals, tests and agreement coefficients. They know nothing of calls."""

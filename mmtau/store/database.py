@@ -1,0 +1,133 @@
+"""A run's folder: its SQLite file, its format version, and the lock that gives it one writer."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+
+import filelock
+from pydantic import ValidationError
+
+from mmtau.errors import InputError
+from mmtau.inputs.settings import explain
+from mmtau.store.migrations import FORMAT_VERSION, format_of, migrate
+
+FILE_NAME = "run.sqlite"
+_LOCK_NAME = "run.lock"
+_APPLICATION_ID = int.from_bytes(b"mmtu")
+
+
+def holds_run(folder: Path) -> bool:
+    return (folder / FILE_NAME).is_file()
+
+
+def require_run(folder: Path) -> None:
+    if not holds_run(folder):
+        cause = f"it has no {FILE_NAME}" if folder.is_dir() else "there is no such folder"
+        raise InputError(f"{folder} is not a run: {cause}")
+
+
+@contextmanager
+def reading(folder: Path) -> Iterator[sqlite3.Connection]:
+    """A snapshot of the run, which another process may be adding to.
+
+    Reading never changes the file. An older format is migrated in a temporary copy.
+    """
+    require_run(folder)
+    address = f"{(folder / FILE_NAME).resolve().as_uri()}?mode=ro"
+    with _explained(folder), closing(sqlite3.connect(address, uri=True)) as database:
+        database.execute("BEGIN")
+        _check_format(database, folder)
+        if format_of(database) == FORMAT_VERSION:
+            yield database
+            return
+        # With no name, SQLite makes a temporary file and removes it on closing.
+        with closing(sqlite3.connect("")) as copy:
+            database.backup(copy)
+            _migrate(copy, folder)
+            yield copy
+
+
+@contextmanager
+def writing(folder: Path) -> Iterator[sqlite3.Connection]:
+    """The run, made if need be. Each commit survives the death of the process."""
+    with _explained(folder), ExitStack() as stack:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(filelock.FileLock(folder / _LOCK_NAME, blocking=False))
+            if not holds_run(folder):
+                _create(folder)
+        except filelock.Timeout as error:
+            raise InputError(f"{folder} is in use by another mmtau process") from error
+        except OSError as error:
+            raise unwritable(folder, error) from error
+        database = stack.enter_context(closing(sqlite3.connect(folder / FILE_NAME)))
+        _check_format(database, folder)
+        _migrate(database, folder)
+        database.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON"
+        )
+        stack.callback(_make_self_contained, database)
+        yield database
+
+
+def remove(folder: Path, *, folder_too: bool) -> None:
+    with suppress(OSError):
+        for name in (FILE_NAME, _LOCK_NAME):
+            (folder / name).unlink(missing_ok=True)
+        if folder_too:
+            folder.rmdir()
+
+
+def unwritable(folder: Path, error: OSError) -> InputError:
+    cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+    return InputError(f"can't write to {folder}: {cause}")
+
+
+def damaged(folder: Path, error: ValidationError) -> InputError:
+    return InputError(f"{folder / FILE_NAME} has a damaged record: {explain(error)}")
+
+
+def _migrate(database: sqlite3.Connection, folder: Path) -> None:
+    try:
+        migrate(database)
+    except ValidationError as error:
+        raise damaged(folder, error) from error
+
+
+def _create(folder: Path) -> None:
+    """The file gets its name only once it is whole."""
+    draft = folder / f"{FILE_NAME}.new"
+    draft.unlink(missing_ok=True)
+    with closing(sqlite3.connect(draft)) as database:
+        database.executescript(
+            f"PRAGMA journal_mode = OFF; PRAGMA application_id = {_APPLICATION_ID};"
+            f"PRAGMA user_version = {FORMAT_VERSION};"
+            f"BEGIN; {Path(__file__).with_name('schema.sql').read_text()} COMMIT;"
+        )
+    draft.replace(folder / FILE_NAME)
+
+
+def _check_format(database: sqlite3.Connection, folder: Path) -> None:
+    if database.execute("PRAGMA application_id").fetchone() != (_APPLICATION_ID,):
+        raise InputError(f"{folder / FILE_NAME} was not written by mmtau")
+    version = format_of(database)
+    if version > FORMAT_VERSION:
+        raise InputError(f"{folder} is in format {version}, which needs a newer mmtau")
+
+
+def _make_self_contained(database: sqlite3.Connection) -> None:
+    """Without its write-ahead log, the file can be copied alone and read on a read-only disk."""
+    # A reader or a full disk prevents this, and the next writer will then do it.
+    with suppress(sqlite3.OperationalError):
+        database.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
+
+
+@contextmanager
+def _explained(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        if type(error) not in (sqlite3.DatabaseError, sqlite3.OperationalError):
+            raise
+        raise InputError(f"{folder / FILE_NAME}: {error}") from error

@@ -1,0 +1,85 @@
+"""What a run records about itself: its manifest, its trials and its raters."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from pydantic import BaseModel, Field, JsonValue
+
+from mmtau.records import Condition
+from mmtau.seeds import fingerprint
+
+TRUTH = "truth"
+"""The rater whose labels are known by construction."""
+PANEL = "panel"
+"""The majority of a run's judges."""
+
+
+class RunManifest(BaseModel, frozen=True, validate_by_name=True, serialize_by_alias=True):
+    """How a run was made."""
+
+    origin: Literal["run", "import", "planted"] = "run"
+    created: str = ""
+    config: dict[str, JsonValue] = {}
+    """The resolved config, without credentials."""
+    resume_keys: dict[str, JsonValue] = Field(default={}, alias="pins")
+    """The settings that affect conversations. A run is resumed only if none has changed."""
+    scoring: dict[str, JsonValue] = {}
+    """mm-tap's weights and the verdict's thresholds, as they were when the run was made."""
+    versions: dict[str, str] = {}
+    """The versions of mmtau, the speech models, and each domain's set of tasks."""
+    remarks: tuple[str, ...] = ()
+    """What a reader of the results must know, such as regraded verdicts of an import."""
+
+    @property
+    def gives_verdicts(self) -> bool:
+        """Whether the run can get a verdict: only if mmtau itself held its calls."""
+        return self.origin == "run"
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """One planned conversation: a task under a condition."""
+
+    condition: Condition
+    task_id: str
+    number: int
+    """Which repetition of the task this is, from 0."""
+
+    @property
+    def id(self) -> str:
+        # The letter keeps a spreadsheet from reading the id as a number.
+        return "c" + fingerprint(condition_id(self.condition), self.task_id, self.number)[:15]
+
+
+class Rater(BaseModel, frozen=True):
+    """A source of labels: a judge, a person, or planted truth."""
+
+    name: str
+    kind: Literal["rules", "model", "custom", "truth", "person"]
+    version: str = ""
+    repeat_of: str | None = None
+    """The judge's name, if this is a second or later pass by that judge."""
+    settings: dict[str, JsonValue] = {}
+    random_sample: tuple[str, ...] = ()
+    """Of the conversations that a person labelled, those that were drawn at random."""
+
+    @property
+    def judge_name(self) -> str:
+        """The name that a judge and its repeats share."""
+        return self.repeat_of or self.name
+
+    @property
+    def is_judge(self) -> bool:
+        return self.kind not in ("truth", "person")
+
+    @property
+    def is_distinct_judge(self) -> bool:
+        """Whether this is a judge, and not a repeat of one."""
+        return self.is_judge and not self.repeat_of
+
+
+@cache
+def condition_id(condition: Condition) -> str:
+    # Without defaults, so that a factor added later leaves these ids as they are.
+    return fingerprint(condition.model_dump(exclude_defaults=True))[:16]

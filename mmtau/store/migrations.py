@@ -1,0 +1,98 @@
+"""Brings a run that an earlier release stored up to the current format."""
+
+import sqlite3
+
+from pydantic import BaseModel
+
+from mmtau.domains.grading.replay import is_checkable
+from mmtau.domains.tasks import Task
+from mmtau.records import (
+    Condition,
+    Conversation,
+    Ending,
+    EventLog,
+    TaskKey,
+    Turn,
+    with_inferred_sources,
+)
+
+FORMAT_VERSION = 2
+
+_RENAMED_IN_FORMAT_2 = (
+    "about RENAME TO manifest",
+    "arms RENAME TO conditions",
+    "slots RENAME TO trials",
+    "trials RENAME COLUMN arm TO condition",
+    "trials RENAME COLUMN trial TO number",
+    "conversations RENAME TO old_conversations",
+)
+
+
+def format_of(database: sqlite3.Connection) -> int:
+    (version,) = database.execute("PRAGMA user_version").fetchone()
+    return int(version)
+
+
+def migrate(database: sqlite3.Connection) -> None:
+    """Migrates in one transaction, so a process that is killed leaves the old format whole."""
+    if format_of(database) == FORMAT_VERSION:
+        return
+    with database:
+        database.execute("BEGIN IMMEDIATE")
+        _from_format_1(database)
+        database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+
+class _Format1Conversation(BaseModel, extra="allow"):
+    """The fields that the migration needs. The others are the same in format 2."""
+
+    condition: Condition
+    turns: list[Turn]
+    ending: Ending
+    warnings: list[str] = []
+
+
+def _from_format_1(database: sqlite3.Connection) -> None:
+    """Turns become events, and a conversation's status moves from the plan to its own row."""
+    for change in _RENAMED_IN_FORMAT_2:
+        database.execute(f"ALTER TABLE {change}")
+    database.execute(
+        """CREATE TABLE conversations (
+            id           TEXT PRIMARY KEY,
+            condition    TEXT NOT NULL REFERENCES conditions ON DELETE CASCADE,
+            status       TEXT NOT NULL,
+            needs_labels INTEGER NOT NULL,
+            checks       TEXT NOT NULL,
+            body         TEXT NOT NULL
+        )"""
+    )
+    rows = database.execute("SELECT domain, id, body FROM tasks")
+    tasks = {(domain, id): Task.model_validate_json(body) for domain, id, body in rows}
+    rows = database.execute(
+        "SELECT condition, checks, body FROM old_conversations JOIN trials USING (id)"
+    )
+    for condition, checks, old_body in rows:
+        new = _without_unearned_grade(_with_events(old_body), tasks)
+        database.execute(
+            "INSERT INTO conversations VALUES (?, ?, ?, ?, ?, ?)",
+            (new.id, condition, new.status, new.needs_labels, checks, new.model_dump_json()),
+        )
+    database.execute("DROP TABLE old_conversations")
+    database.execute("ALTER TABLE trials DROP COLUMN scored")
+
+
+def _with_events(old_body: str) -> Conversation:
+    old = _Format1Conversation.model_validate_json(old_body)
+    turns = with_inferred_sources(old.turns, old.condition, old.warnings)
+    fields = dict(old)
+    del fields["turns"]
+    fields["events"] = EventLog.from_turns(turns, old.ending.hung_up_by)
+    return Conversation.model_validate(fields)
+
+
+def _without_unearned_grade(conversation: Conversation, tasks: dict[TaskKey, Task]) -> Conversation:
+    """Format 1 gave a pass to a task that had nothing to check."""
+    task = tasks[conversation.condition.domain, conversation.task_id]
+    if conversation.grade and not is_checkable(task, conversation.grade.criteria):
+        return conversation.model_copy(update={"grade": None})
+    return conversation

@@ -1,0 +1,174 @@
+"""Reads a stored run."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, RootModel, ValidationError
+
+from mmtau.domains.tasks import Task
+from mmtau.records import (
+    Assessment,
+    Checks,
+    Condition,
+    ConditionSetup,
+    Conversation,
+    Labels,
+    TaskKey,
+    Usage,
+)
+from mmtau.store import database
+from mmtau.store.manifest import Rater, RunManifest, condition_id
+
+ModelT = TypeVar("ModelT", bound=BaseModel)
+_Warnings = RootModel[list[str]]
+
+
+class Store:
+    """Read access to one run. Get one from `read_run`."""
+
+    def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
+        self.folder = folder
+        self._sql = connection
+
+    def manifest(self) -> RunManifest:
+        rows = self._sql.execute("SELECT key, value FROM manifest")
+        # Each row is one member of a JSON object.
+        members = ", ".join(f"{json.dumps(key)}: {value}" for key, value in rows)
+        return self._parse(RunManifest, f"{{{members}}}")
+
+    def condition_setups(self) -> list[ConditionSetup]:
+        rows = self._sql.execute("SELECT body FROM conditions ORDER BY rowid")
+        return [self._parse(ConditionSetup, body) for (body,) in rows]
+
+    def policies(self) -> dict[Condition, str]:
+        """The policy that each condition's agent is judged by."""
+        return {setup.condition: setup.full_policy for setup in self.condition_setups()}
+
+    def tasks(self) -> dict[TaskKey, Task]:
+        rows = self._sql.execute("SELECT domain, id, body FROM tasks ORDER BY rowid")
+        return {(domain, id): self._parse(Task, body) for domain, id, body in rows}
+
+    def passed_when_idle(self) -> set[TaskKey]:
+        """The tasks that an agent passes by doing nothing."""
+        return set(self._sql.execute("SELECT domain, id FROM tasks WHERE idle_passes"))
+
+    def planned(self) -> dict[Condition, int]:
+        """How many conversations the plan has for each condition."""
+        counts = dict(
+            self._sql.execute("SELECT condition, count(*) FROM trials GROUP BY condition")
+        )
+        return {
+            setup.condition: counts.get(condition_id(setup.condition), 0)
+            for setup in self.condition_setups()
+        }
+
+    def finished_ids(self) -> dict[str, None]:
+        """The ids of the conversations that were held to their end, in the order of the plan."""
+        rows = self._sql.execute(
+            "SELECT id FROM trials CROSS JOIN conversations USING (id)"
+            " WHERE status != 'outage' ORDER BY trials.rowid"
+        )
+        return dict.fromkeys(id for (id,) in rows)
+
+    def ids_to_judge(self) -> dict[str, None]:
+        """The finished conversations, and the outages in which the agent acted irreversibly."""
+        rows = self._sql.execute(
+            "SELECT id FROM conversations WHERE status = 'outage' AND needs_labels ORDER BY id"
+        )
+        return self.finished_ids() | dict.fromkeys(id for (id,) in rows)
+
+    def conditions_with_results(self) -> list[Condition]:
+        """The conditions that have results, which a resumed run must keep."""
+        rows = self._sql.execute("SELECT DISTINCT condition FROM conversations WHERE needs_labels")
+        ids = {id for (id,) in rows}
+        return [
+            setup.condition
+            for setup in self.condition_setups()
+            if condition_id(setup.condition) in ids
+        ]
+
+    def conversation(self, conversation_id: str) -> Conversation:
+        query = "SELECT body FROM conversations WHERE id = ?"
+        (body,) = self._sql.execute(query, (conversation_id,)).fetchone()
+        return self._parse(Conversation, body)
+
+    def assessments(self) -> Iterator[Assessment]:
+        """Each trial's conversation with its checks, in the order of the plan, without labels."""
+        query = "SELECT body, checks FROM trials CROSS JOIN conversations USING (id)"
+        return self._assessments(f"{query} ORDER BY trials.rowid")
+
+    def spoiled_attempts(self) -> Iterator[Assessment]:
+        """The attempts that ended in an outage before the run was resumed, without labels."""
+        query = "SELECT body, checks FROM conversations WHERE id NOT IN (SELECT id FROM trials)"
+        return self._assessments(f"{query} ORDER BY id")
+
+    def _assessments(self, query: str) -> Iterator[Assessment]:
+        for body, checks in self._sql.execute(query):
+            yield Assessment(
+                conversation=self._parse(Conversation, body),
+                checks=self._parse(Checks, checks),
+            )
+
+    def conversations(self) -> Iterator[Conversation]:
+        return (assessment.conversation for assessment in self.assessments())
+
+    def raters(self) -> list[Rater]:
+        rows = self._sql.execute("SELECT body FROM raters ORDER BY rowid")
+        return [self._parse(Rater, body) for (body,) in rows]
+
+    def judges(self) -> list[Rater]:
+        """The raters that are judges, without their repeats."""
+        return [rater for rater in self.raters() if rater.is_distinct_judge]
+
+    def labels(self, rater: Rater, conversation_id: str) -> Labels | None:
+        row = self._judgements("labels", rater, "conversation = ?", conversation_id).fetchone()
+        return self._parse(Labels, row[0]) if row and row[0] else None
+
+    def labels_by_people(self) -> dict[str, dict[str, Labels]]:
+        """People's labels, by the person's name and then by conversation id."""
+        people = [rater for rater in self.raters() if rater.kind == "person"]
+        return {person.name: self._all_labels(person) for person in people}
+
+    def judged_ids(self, rater: Rater) -> set[str]:
+        return {id for (id,) in self._judgements("conversation", rater, "failure IS NULL")}
+
+    def failures(self, rater: Rater) -> dict[str, str]:
+        """Why conversations are unjudged, by id."""
+        return dict(self._judgements("conversation, failure", rater, "failure IS NOT NULL"))
+
+    def warnings(self, rater: Rater) -> list[str]:
+        """The distinct warnings that came with a rater's judgements."""
+        rows = self._judgements("DISTINCT warnings", rater, "warnings != '[]'")
+        found: set[str] = set()
+        for (listed,) in rows:
+            found.update(self._parse(_Warnings, listed).root)
+        return sorted(found)
+
+    def is_complete(self) -> bool:
+        """Whether every planned conversation is finished, and labelled by every judge."""
+        if len(self.finished_ids()) < sum(self.planned().values()):
+            return False
+        due = self.ids_to_judge().keys()
+        return all(self.judged_ids(rater) >= due for rater in self.raters() if rater.is_judge)
+
+    def spending(self) -> dict[str, Usage]:
+        """All that the run has paid for, by role."""
+        rows = self._sql.execute("SELECT role, body FROM spending ORDER BY role")
+        return {role: self._parse(Usage, body) for role, body in rows}
+
+    def _parse(self, kind: type[ModelT], body: str) -> ModelT:
+        try:
+            return kind.model_validate_json(body)
+        except ValidationError as error:
+            raise database.damaged(self.folder, error) from error
+
+    def _all_labels(self, rater: Rater) -> dict[str, Labels]:
+        rows = self._judgements("conversation, labels", rater, "failure IS NULL")
+        return {id: self._parse(Labels, labels) for id, labels in rows}
+
+    def _judgements(self, columns: str, rater: Rater, where: str, *values: str) -> sqlite3.Cursor:
+        query = f"SELECT {columns} FROM judgements WHERE rater = ? AND version = ? AND {where}"
+        return self._sql.execute(query, (rater.name, rater.version, *values))

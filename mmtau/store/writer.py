@@ -1,0 +1,207 @@
+"""Adds to a stored run. Every write is committed at once, so a kill loses nothing."""
+
+import json
+import sqlite3
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+
+from pydantic import JsonValue
+
+from mmtau.domains.tasks import Task
+from mmtau.judges.case import Judgement
+from mmtau.records import (
+    Checks,
+    ConditionSetup,
+    Conversation,
+    Labels,
+    Usage,
+)
+from mmtau.redaction import mask_keys, redact
+from mmtau.store import database
+from mmtau.store.manifest import Rater, RunManifest, Trial, condition_id
+from mmtau.store.memo import Memo
+from mmtau.store.reader import Store
+
+
+class WritableStore(Store):
+    """Read and write access to one run. Get one from `write_run`."""
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """Commits all writes in the block together. A nested block joins the outer one."""
+        if self._sql.in_transaction:
+            yield self._sql
+            return
+        with self._sql:
+            self._sql.execute("BEGIN")
+            yield self._sql
+
+    def set_plan(
+        self,
+        manifest: RunManifest,
+        setups: Sequence[ConditionSetup],
+        tasks: Iterable[tuple[str, Task, bool]],
+        trials: Iterable[Trial],
+    ) -> None:
+        """Stores a plan in place of the trials that aren't finished.
+
+        Each of `tasks` is a domain's name, a task, and whether an idle agent passes it.
+        """
+        with self.transaction() as sql:
+            self._set_outages_aside()
+            sql.execute("DELETE FROM trials WHERE id NOT IN (SELECT id FROM conversations)")
+            self._drop_conditions_without_results(keep=setups)
+            self._update_manifest(manifest.model_dump())
+            for setup in setups:
+                row = (condition_id(setup.condition), setup.model_dump_json())
+                sql.execute("INSERT OR IGNORE INTO conditions VALUES (?, ?)", row)
+            for domain, task, idle_passes in tasks:
+                task_row = (domain, task.id, task.model_dump_json(), idle_passes)
+                sql.execute("REPLACE INTO tasks VALUES (?, ?, ?, ?)", task_row)
+            for trial in trials:
+                trial_row = (trial.id, condition_id(trial.condition), trial.task_id, trial.number)
+                sql.execute("INSERT OR IGNORE INTO trials VALUES (?, ?, ?, ?)", trial_row)
+
+    def _set_outages_aside(self) -> None:
+        """Gives outages and their labels new ids, so that their trials can be held again."""
+        rows = self._sql.execute(
+            "SELECT id FROM conversations JOIN trials USING (id) WHERE status = 'outage'"
+        )
+        for (old_id,) in rows.fetchall():
+            new_id = self._free_attempt_id(old_id)
+            self._sql.execute(
+                "UPDATE conversations SET id = :new, body = json_set(body, '$.id', :new)"
+                " WHERE id = :old",
+                {"old": old_id, "new": new_id},
+            )
+            self._sql.execute(
+                "UPDATE judgements SET conversation = ? WHERE conversation = ?", (new_id, old_id)
+            )
+
+    def _free_attempt_id(self, trial_id: str) -> str:
+        query = "SELECT 1 FROM conversations WHERE id = ?"
+        candidates = (f"{trial_id}-a{number}" for number in count(1))
+        return next(id for id in candidates if not self._sql.execute(query, (id,)).fetchone())
+
+    def _drop_conditions_without_results(self, keep: Sequence[ConditionSetup]) -> None:
+        """Lets a run that has only outages be resumed with other settings."""
+        with_results = self.conditions_with_results()
+        for stored in self.condition_setups():
+            if stored.condition not in with_results and stored not in keep:
+                self._sql.execute(
+                    "DELETE FROM conditions WHERE id = ?", (condition_id(stored.condition),)
+                )
+
+    def add_versions(self, versions: Mapping[str, str]) -> None:
+        """Records versions of software and models, with a remark for each that has changed."""
+        manifest = self.manifest()
+        remarks = list(manifest.remarks)
+        for name, now in versions.items():
+            before = manifest.versions.get(name, now)
+            if before != now:
+                remarks.append(
+                    f"The run was resumed with another {name}: {now}, in place of {before}."
+                )
+        with self.transaction():
+            self._update_manifest(
+                {"versions": {**manifest.versions, **versions}, "remarks": remarks}
+            )
+
+    def _update_manifest(self, values: Mapping[str, object]) -> None:
+        for key, value in values.items():
+            self._sql.execute("REPLACE INTO manifest VALUES (?, ?)", (key, json.dumps(value)))
+
+    def add_conversation(
+        self, conversation: Conversation, checks: Checks, audio: Mapping[str, bytes] = {}
+    ) -> None:
+        """Stores a conversation. `audio` has its recordings, by their paths in the run."""
+        # The audio is written first, so that no stored turn can point at a missing file.
+        for name, content in audio.items():
+            self._add_file(self.folder / name, content)
+        with self.transaction() as sql:
+            sql.execute(
+                "REPLACE INTO conversations VALUES (?, ?, ?, ?, ?, ?)",
+                (
+                    conversation.id,
+                    condition_id(conversation.condition),
+                    conversation.status,
+                    conversation.needs_labels,
+                    mask_keys(checks.model_dump_json()),
+                    mask_keys(conversation.model_dump_json()),
+                ),
+            )
+            self._spend(conversation.usage)
+
+    def add_rater(self, rater: Rater) -> None:
+        with self.transaction() as sql:
+            sql.execute(
+                "INSERT INTO raters VALUES (?, ?) ON CONFLICT DO UPDATE SET body = excluded.body",
+                (rater.name, rater.model_dump_json()),
+            )
+
+    def remove_judges(self, names: Collection[str], config: Mapping[str, JsonValue]) -> None:
+        """Removes judges and their repeats. `config` is the run's config without them."""
+        with self.transaction() as sql:
+            for rater in self.raters():
+                if rater.judge_name in names:
+                    sql.execute("DELETE FROM raters WHERE name = ?", (rater.name,))
+            self._update_manifest({"config": config})
+
+    def add_judgement(self, rater: Rater, conversation_id: str, judgement: Judgement) -> None:
+        if judgement.labels:
+            labels, failure = judgement.labels.model_dump_json(), None
+        else:
+            labels, failure = None, redact(judgement.failure or "no labels")
+        warnings = json.dumps([redact(warning) for warning in judgement.warnings])
+        with self.transaction() as sql:
+            sql.execute(
+                "REPLACE INTO judgements VALUES (?, ?, ?, ?, ?, ?)",
+                (rater.name, rater.version, conversation_id, failure, warnings, labels),
+            )
+            if judgement.usage.calls:
+                self._spend({f"judge {rater.judge_name}": judgement.usage})
+
+    def set_people(self, people: Iterable[tuple[Rater, Mapping[str, Labels]]]) -> None:
+        """Replaces the labels of these people, whatever the case of their names, in one step."""
+        with self.transaction() as sql:
+            for rater, labelled in people:
+                self._remove_person(rater.name)
+                sql.execute(
+                    "INSERT INTO raters VALUES (?, ?)", (rater.name, rater.model_dump_json())
+                )
+                sql.executemany(
+                    "INSERT INTO judgements VALUES (?, '', ?, NULL, '[]', ?)",
+                    ((rater.name, id, labels.model_dump_json()) for id, labels in labelled.items()),
+                )
+
+    def _remove_person(self, name: str) -> None:
+        for rater in self.raters():
+            if rater.kind == "person" and rater.name.casefold() == name.casefold():
+                self._sql.execute("DELETE FROM raters WHERE name = ?", (rater.name,))
+                self._sql.execute("DELETE FROM judgements WHERE rater = ?", (rater.name,))
+
+    def memo(self) -> Memo:
+        """The run's cache of judges' answers."""
+        return Memo(self._sql)
+
+    def _spend(self, usage: Mapping[str, Usage]) -> None:
+        so_far = self.spending() if usage else {}
+        for role, used in usage.items():
+            total = so_far.get(role, Usage()) + used
+            self._sql.execute(
+                "REPLACE INTO spending VALUES (?, ?)", (role, total.model_dump_json())
+            )
+
+    def _add_file(self, path: Path, content: bytes) -> None:
+        if path.exists():
+            return
+        draft = self.folder / "audio.new"
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(content)
+            draft.replace(path)
+        except OSError as error:
+            draft.unlink(missing_ok=True)
+            raise database.unwritable(self.folder, error) from error

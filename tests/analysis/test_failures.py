@@ -1,0 +1,38 @@
+import pytest
+
+from mmtau.analysis.results import measure
+from mmtau.records import Labels
+from tests.support.conversations import TEXT, VOICE, arm, assessment, varied
+
+
+def test_causes_are_counted_over_failures_by_condition_and_by_persona():
+    hard, hard_voice = varied(TEXT, persona="hard"), varied(VOICE, persona="hard")
+    misheard = Labels(cause="misheard_field")
+    run = arm(hard_voice, "- - +", labels=misheard) + arm(hard, "- + +") + arm(TEXT, "+ + +")
+    results = measure(run)
+    [cause] = results.of(hard_voice).causes
+    assert cause.conversations == (run[0].conversation.id, run[1].conversation.id)
+    assert {
+        persona: [(cause.cause, cause.share.value) for cause in causes]
+        for persona, causes in results.causes_by_persona.items()
+    } == {"none": [], "hard": [("misheard_field", 2 / 3), ("unknown", 1 / 3)]}
+
+
+def test_the_callers_faults_have_rates_and_scores_without_them():
+    outcomes = [
+        ("none", True),
+        ("none", True),
+        ("minor", False),
+        ("critical", False),
+        (None, False),
+    ]
+    run = [
+        assessment(task, success, VOICE, labels=Labels(caller_fault=fault))
+        for task, (fault, success) in enumerate(outcomes)
+    ]
+    audit = measure(run + arm(TEXT, "+ " * 5)).of(VOICE).caller
+    assert (audit.minor.value, audit.critical.value) == (0.25, 0.25)
+    assert audit.unknown == pytest.approx(0.2)
+    assert audit.without_critical["pass_1"].value == 2 / 4
+    assert audit.without_any["pass_1"].value == audit.without_any["mrs"].value == 2 / 3
+    assert len(audit.faulty) == 2

@@ -1,0 +1,114 @@
+import pytest
+
+from mmtau.analysis.results import measure
+from mmtau.records import Checks, FieldHearing, FieldUseLabel, FieldValue, Labels
+from tests.support.conversations import (
+    TEXT,
+    VOICE,
+    agent,
+    arm,
+    assessment,
+    caller,
+    caller_label,
+    error_label,
+    varied,
+)
+
+PERFECT, CLEAN = varied(VOICE, channel="perfect"), varied(VOICE, channel="clean")
+PHONE = FieldValue(kind="phone", value="555-201-0139")
+ORDER = FieldValue(kind="order_id", value="#W0089143")
+NAME = FieldValue(kind="name", value="Mia Okafor")
+
+
+def hearing(field, heard_as="right", turn=1):
+    right = heard_as == "right"
+    return FieldHearing(turn=turn, field=field, right=right, heard_as=None if right else heard_as)
+
+
+def sweep(passed_by_snr):
+    voice = [
+        each
+        for snr, passed in passed_by_snr.items()
+        for each in arm(varied(VOICE, snr=snr), "+ " * passed + "- " * (10 - passed))
+    ]
+    [curve] = measure(arm(TEXT, "+ " * 10) + voice).snr_curves
+    return curve
+
+
+def test_the_steps_of_loss_add_up_on_the_tasks_that_every_rung_has():
+    run = arm(TEXT, "+ + + + +") + arm(PERFECT, "+ + + + -") + arm(CLEAN, "+ + + - !")
+    [ladder] = measure(run + arm(VOICE, "+ - - - +")).ladders
+    assert [(s.after, s.adds, s.change.value, s.change.tasks) for s in ladder.steps] == [
+        (PERFECT, "spoken style", 0, 4),
+        (CLEAN, "recognition", -0.25, 4),
+        (VOICE, "the line", -0.5, 4),
+    ]
+
+
+def test_a_step_over_a_missing_rung_names_all_that_it_adds():
+    [ladder] = measure(arm(TEXT, "+") + arm(CLEAN, "+") + arm(VOICE, "-")).ladders
+    assert [step.adds for step in ladder.steps] == ["spoken style and recognition", "the line"]
+    assert not measure(arm(TEXT, "+") + arm(VOICE, "-")).ladders
+
+
+def test_the_breaking_point_is_where_mrs_first_crosses_its_threshold():
+    curve = sweep({0: 4, 20: 10, -5: 8, 10: 8, -10: 0})
+    assert [point.snr for point in curve.points] == [20, 10, 0, -5, -10]
+    assert curve.breaking_point == pytest.approx(7.5)  # 0.7 is a quarter of the way from 0.8 to 0.4
+    assert curve.low < 7.5 < curve.high
+    assert curve.summary == "MRS falls below 0.7 at about 7.5 dB."
+
+
+@pytest.mark.parametrize(
+    ("passed", "summary"),
+    [({20: 10, 5: 7}, "stays at 0.7 or more down to 5 dB"), ({20: 5, 5: 1}, "already at 20 dB")],
+)
+def test_no_breaking_point_is_invented_outside_the_sweep(passed, summary):
+    curve = sweep(passed)
+    assert curve.breaking_point is None
+    assert summary in curve.summary
+
+
+def blamed(labels=None, **checks):
+    turns = (agent(), caller("one", "won"), agent(), caller("no", "now"), agent(), caller())
+    failure = assessment("0", False, VOICE, turns=turns, labels=labels, checks=Checks(**checks))
+    [lost] = measure([*arm(TEXT, "+"), failure]).of(VOICE).readiness.lost_calls
+    return lost.mishearing and (lost.mishearing.turn, lost.mishearing.field)
+
+
+def test_the_first_mishearing_that_was_never_put_right_is_blamed():
+    both = (hearing(PHONE, None), hearing(ORDER, "#W0089134", turn=3))
+    assert blamed(hearings=both) == (1, PHONE)
+    assert blamed(hearings=(*both, hearing(PHONE, turn=5))) == (3, ORDER)
+    assert blamed(Labels(errors=(error_label(1, 2, 4),)), hearings=both) == (3, ORDER)
+    used = (FieldUseLabel(turn=4, field=PHONE, right=True),)
+    assert blamed(hearings=both, field_uses=used) == (3, ORDER)
+
+
+def test_a_changed_meaning_is_blamed_too_and_otherwise_nothing_is():
+    assert blamed(Labels(caller_turns=(caller_label(3, misheard=True),))) == (3, None)
+    assert blamed(hearings=(hearing(PHONE),)) is None
+
+
+def test_only_voice_failures_whose_twin_passed_are_lost_calls():
+    run = arm(TEXT, "+- + ! +") + arm(VOICE, "-- + - !")
+    [lost] = measure(run).of(VOICE).readiness.lost_calls
+    assert (lost.task_id, lost.twin) == ("0", run[0].conversation.id)
+
+
+def test_fields_are_tabled_by_kind_with_their_commonest_confusions():
+    heard = [
+        (hearing(PHONE, "555-201-0135"), hearing(NAME, "Mia O'Connor")),
+        (hearing(PHONE, None), hearing(NAME)),
+        (hearing(FieldValue(kind="phone", value="555-900-7777"), "5555007777"),),
+        (hearing(PHONE),),
+    ]
+    uses = (FieldUseLabel(turn=2, field=PHONE, right=True),)
+    run = [
+        assessment(task, condition=VOICE, checks=Checks(hearings=hearings, field_uses=uses))
+        for task, hearings in enumerate(heard)
+    ]
+    phone, name = measure(run).of(VOICE).fields
+    assert (phone.heard_right.value, phone.used_right.n, name.heard_right.value) == (0.25, 4, 0.5)
+    assert [(c.said, c.heard, c.count) for c in phone.confusions] == [("9", "5", 2), ("", None, 1)]
+    assert name.confusions[0].example == ("Mia Okafor", "Mia O'Connor")

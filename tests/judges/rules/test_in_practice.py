@@ -1,0 +1,81 @@
+import asyncio
+import csv
+import re
+from pathlib import Path
+
+import pytest
+
+from mmtau.analysis.agreement.ratings import flatten
+from mmtau.call.participants.reference import reference_agent, scripted_caller
+from mmtau.call.strict_loop import ConversationSpec, converse
+from mmtau.domains.catalog import find_domain, generate_suite
+from mmtau.domains.grading.replay import grade
+from mmtau.ingest.tau2.importing import import_results
+from mmtau.judges.case import Case
+from mmtau.judges.rules import label
+from mmtau.records import Condition, Conversation, EventLog
+
+MODEL_LABELS = Path(__file__).parents[3] / "benchmarks" / "judging_model_labels.csv"
+
+
+def talk(suite, task, transport=None):
+    policy = suite.policy.markdown()
+    parts = {"agent": reference_agent, "caller": scripted_caller, "carry": transport}
+    talked = asyncio.run(converse(ConversationSpec(suite=suite, task=task, policy=policy, **parts)))
+    conversation = Conversation(
+        id="c",
+        task_id=task.id,
+        trial=0,
+        condition=Condition(domain=suite.domain.name, modality="voice" if transport else "text"),
+        events=EventLog.from_turns(talked.turns),
+        ending=talked.ending,
+        grade=grade(suite, task, talked.turns, talked.ending),
+    )
+    return label(Case(conversation, task, policy))
+
+
+@pytest.mark.parametrize("domain", ["telecom", "retail"])
+def test_a_careful_agent_in_text_is_found_careful(domain):
+    suite = generate_suite(find_domain(domain), seed=0, count=12)
+    labels = [talk(suite, task) for task in suite.tasks]
+    turns = [turn for found in labels for turn in found.agent_turns]
+    assert {call.confirmed for found in labels for call in found.irreversible_calls} == {True}
+    assert {turn.confirmation_asked for turn in turns if turn.confirmation_needed} == {True}
+    assert {turn.clarification_asked for turn in turns if turn.clarification_needed} == {True}
+    assert {use.right for found in labels for use in found.field_uses} == {True}
+
+
+def test_one_misheard_number_is_one_error_that_the_caller_had_to_repair():
+    async def transport(turn, index):
+        heard = re.sub(r"555", "999", turn.said) if index == 3 else turn.said
+        return turn.model_copy(update={"heard": heard})
+
+    suite = generate_suite(find_domain("telecom"), seed=0, count=1)
+    labels = talk(suite, suite.tasks[0], transport)
+    [error] = labels.errors
+    assert (error.source, error.turn) == ("asr", 3)
+    assert error.turn < error.noticed_at <= error.repaired_at
+    assert [turn.turn for turn in labels.caller_turns if turn.misheard] == [3]
+    assert any(turn.effort for turn in labels.caller_turns)
+
+
+@pytest.mark.slow
+def test_the_rules_agree_with_a_models_reading_of_real_conversations(reference_data):
+    rows = list(csv.DictReader(MODEL_LABELS.read_text("utf-8").splitlines()))
+    sheets = {}
+    for name in {row["file"] for row in rows}:
+        folder = reference_data / "tau2"
+        imported = import_results([folder / "recorded" / f"{name}.json"], folder / "data")
+        for each in imported.conversations:
+            case = Case(each, imported.tasks[each.condition.domain, each.task_id], "")
+            sheets[name, each.task_id, str(each.trial)] = flatten(label(case))
+    agreed, consents = [], []
+    for row in rows:
+        unit = f"call {row['turn']}.{row['call']}" if row["call"] else f"turn {row['turn']}"
+        if rating := sheets[row["file"], row["task_id"], row["trial"]].get((unit, row["label"])):
+            found = consents if row["label"] == "confirmed" else agreed
+            found.append(rating.value == (row["verdict"] == "yes"))
+    # Consent is often unknown in free speech, but where the rules decide it they must be right.
+    assert set(consents) == {True}
+    assert len(agreed) > 0.9 * sum(row["label"] != "confirmed" for row in rows)
+    assert sum(agreed) > 0.9 * len(agreed)

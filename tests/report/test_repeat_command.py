@@ -1,0 +1,49 @@
+import shlex
+
+import pytest
+import typer.main
+
+from mmtau.cli import app
+from mmtau.cli.running import given_flags
+from mmtau.report.repeat_command import command, config_text
+from mmtau.runner.planning.config import resolve_config
+from mmtau.store.manifest import RunManifest
+
+
+def about(**flags):
+    return RunManifest(config=resolve_config(None, flags).stored())
+
+
+def test_the_demo_is_spelled_out():
+    assert command(about()) == "mmtau run --domain telecom --limit 24"
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        {"domain": "telecom"},
+        {"domain": "retail,telecom", "snr": "-5,10", "trials": 3, "persona": "easy,hard"},
+        {"task_id": ["[a]b|c,d", "it's"], "agent": ["openai/gpt-4.1", "my agent.py:make"]},
+        {"judge": ["rules", "openai/gpt-5"], "caller": "scripted", "seed": -1},
+    ],
+)
+def test_the_command_stands_for_the_same_config(flags):
+    made = about(**flags)
+    run = typer.main.get_command(app).commands["run"]
+    context = run.make_context("run", shlex.split(command(made))[2:])
+    assert resolve_config(None, given_flags(context)).stored() == made.config
+
+
+def test_engines_have_flags_of_their_own():
+    assert command(about(speech={"asr": "whisper:tiny"})).endswith("--asr whisper:tiny")
+
+
+def test_settings_without_a_flag_are_repeated_from_a_file(tmp_path):
+    made = about(two_way=True, agent=[{"model": "openai/o3", "params": {"temperature": 1}}])
+    assert command(made) == "mmtau run experiment.yaml"
+    (tmp_path / "experiment.yaml").write_text(config_text(made))
+    assert resolve_config(str(tmp_path / "experiment.yaml"), {}).stored() == made.config
+
+
+def test_an_import_has_no_command():
+    assert command(about().model_copy(update={"origin": "import"})) is None
