@@ -33,7 +33,7 @@ _HOMES = {
     "Run": "api",
     "InputError": "errors",
     "OutageError": "errors",
-    "Answer": "dialogue.seats",
+    "Answer": "call.context",
     "Usage": "records",
     "Judgement": "judges.case",
     "Labels": "records",

@@ -92,7 +92,7 @@ def describe_failure(error: BaseException) -> str:
 def _is_users(file: str) -> bool:
     """False for the files of mmtau, of Python and of installed libraries."""
     libraries = (
-        Path(__file__).parents[1],
+        str(Path(__file__).parents[1]),
         sysconfig.get_path("stdlib"),
         sysconfig.get_path("purelib"),
     )

@@ -63,11 +63,11 @@ def writing(folder: Path) -> Iterator[sqlite3.Connection]:
             raise unwritable(folder, error) from error
         database = stack.enter_context(closing(sqlite3.connect(folder / FILE_NAME)))
         _check_format(database, folder)
-        _migrate(database, folder)
-        database.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON"
-        )
+        # With a write-ahead log, a reader can open a run whose migration was killed halfway.
+        database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
         stack.callback(_make_self_contained, database)
+        _migrate(database, folder)
+        database.execute("PRAGMA foreign_keys = ON")
         yield database
 
 

@@ -93,6 +93,8 @@ def _with_events(old_body: str) -> Conversation:
 def _without_unearned_grade(conversation: Conversation, tasks: dict[TaskKey, Task]) -> Conversation:
     """Format 1 gave a pass to a task that had nothing to check."""
     task = tasks[conversation.condition.domain, conversation.task_id]
-    if conversation.grade and not is_checkable(task, conversation.grade.criteria):
+    if conversation.grade and not is_checkable(
+        task, conversation.grade.criteria, conversation.ending
+    ):
         return conversation.model_copy(update={"grade": None})
     return conversation

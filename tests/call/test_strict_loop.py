@@ -286,7 +286,7 @@ def test_an_agents_own_audio_is_stored_and_transcribed():
     assert transcript.warnings == (WORDS_TRANSCRIBED,)
 
 
-@pytest.mark.parametrize(("audio", "carry"), [(b" ", Line()), (b"Try now.", None)])
+@pytest.mark.parametrize(("audio", "transport"), [(b" ", Line()), (b"Try now.", None)])
 def test_audio_that_yields_no_words_is_the_agents_failure(audio, transport):
     transcript = hold(Script(Answer(audio=audio)), Script("Help."), transport=transport)
     assert transcript.ending == Ending.AGENT_ERROR

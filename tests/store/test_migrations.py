@@ -20,8 +20,9 @@ from tests.support.commands import mmtau
 STORED = Path(__file__).parents[1] / "stored"
 
 KILLED_AFTER_SOME_STATEMENTS = """
-import os, signal, sqlite3, sys
-from mmtau.store.migrations import migrate
+import os, signal, sys
+from pathlib import Path
+from mmtau.store import database
 
 left = int(sys.argv[2])
 
@@ -31,10 +32,14 @@ def count_down(statement):
     if not left:
         os.kill(os.getpid(), signal.SIGKILL)
 
-database = sqlite3.connect(sys.argv[1])
-database.execute("PRAGMA cache_size = 1")  # So that half-done work reaches the file.
-database.set_trace_callback(count_down)
-migrate(database)
+def watched_migrate(connection, migrate=database.migrate):
+    connection.execute("PRAGMA cache_size = 1")  # So that half-done work reaches the disk.
+    connection.set_trace_callback(count_down)
+    migrate(connection)
+
+database.migrate = watched_migrate
+with database.writing(Path(sys.argv[1])):
+    pass
 """
 
 
@@ -95,7 +100,7 @@ def test_an_old_run_can_grow(old_run):
 def test_a_kill_in_the_middle_of_a_migration_loses_nothing(old_run, statements):
     before = mmtau("export", old_run).rows
     script = [sys.executable, "-c", KILLED_AFTER_SOME_STATEMENTS]
-    killed = subprocess.run([*script, old_run / "run.sqlite", str(statements)], check=False)
+    killed = subprocess.run([*script, old_run, str(statements)], check=False)
     assert killed.returncode == -signal.SIGKILL
     assert mmtau("export", old_run).rows == before
     migrate_in_place(old_run)

@@ -53,7 +53,7 @@ def call(suite, task, *, agent_hears=None, caller_hears=None, **setting):
         "agent": reference_agent,
         "caller": scripted_caller,
         "policy": suite.policy.markdown(),
-        "carry": transport if agent_hears or caller_hears else None,
+        "transport": transport if agent_hears or caller_hears else None,
     }
     transcript = asyncio.run(
         converse(ConversationSpec(suite=suite, task=task, **defaults | setting))

@@ -58,7 +58,7 @@ def _guard(
     if not callable(make) or (inspect.isclass(make) and not hasattr(make, "reply")):
         raise _misfit(settings, role)
     try:
-        inspect.signature(make).bind("seat", **settings.params)
+        inspect.signature(make).bind("context", **settings.params)
     except (TypeError, ValueError) as error:
         raise _misfit(settings, role) from error
     return partial(_Guarded, _Own(make, settings, role, Throttle(settings.max_concurrency)))
@@ -214,7 +214,7 @@ class _Guarded:
 
 
 def _misfit(settings: ModelSettings, role: str) -> InputError:
-    made_with = ", ".join(["self", "seat", *settings.params])
+    made_with = ", ".join(["self", "context", *settings.params])
     wanted = f"a class with __init__({made_with}) and reply(self, heard)"
     return InputError(f"{role}: {settings.model} should be {wanted}")
 

@@ -67,7 +67,7 @@ def grade(
         for part, found in findings.items()
         for text, met in found
     )
-    if not is_checkable(task, criteria):
+    if not is_checkable(task, criteria, ending):
         return None
     counted = [criterion.met for criterion in criteria if criterion.counts]
 
@@ -95,8 +95,11 @@ def grade(
     )
 
 
-def is_checkable(task: Task, criteria: Iterable[Criterion]) -> bool:
+def is_checkable(task: Task, criteria: Iterable[Criterion], ending: Ending) -> bool:
     """Whether any criterion that counts was decided, and could have been failed."""
+    if task.needs_grader and not ending.is_finished:
+        # The conversation broke off, so it fails whatever a grader would say.
+        return True
     specifies_state = (task.evaluation_criteria or Criteria()).specifies_state
     decided = [each for each in criteria if each.counts and each.met is not None]
     return any(each.part != "DB" or specifies_state for each in decided)

@@ -75,7 +75,7 @@ def test_no_attribute_leads_to_the_task_the_world_the_caller_or_the_said_text(ki
         return "Try now."
 
     opening = task([{"role": "user", "content": SAID}, {"role": "assistant", "content": "Yes?"}])
-    others = {"task": opening, "carry": Line(), "injector": NoteOnceIdentified(), "mode": mode}
+    others = {"task": opening, "transport": Line(), "injector": NoteOnceIdentified(), "mode": mode}
     hold(as_agent(kind(look_around)), Script(SAID, SAID, STOP), **others)
     assert found == [[], []]
 

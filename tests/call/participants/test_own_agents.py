@@ -44,7 +44,7 @@ def look_up_once(request):
     """Plays the caller, who hangs up at the first answer, and the agent, who looks up one id."""
     if "reboot_device" in str(request.get("tools")):
         return STOP if request["messages"][-1]["content"] == "No record." else "My data is slow."
-    if "tools" in request and request["messages"][-1]["role"] == "user":
+    if "tools" in r and "Say OK." not in str(r)equest and request["messages"][-1]["role"] == "user":
         return tool_call("get_details_by_id", id="C0")
     return "No record."
 

@@ -67,6 +67,7 @@ def test_a_task_with_nothing_to_check_is_not_graded(empty):
 def test_a_task_that_only_a_grader_could_decide_is_not_graded_without_one():
     kind = task(actions=None, nl_assertions=["It is kind."], reward_basis=["DB", "NL_ASSERTION"])
     assert grade(SUITE, kind, []) is None
+    assert not passes(kind, ending=Ending.AGENT_ERROR)
     assert passes(kind, nl_verdicts={"It is kind.": True})
 
 

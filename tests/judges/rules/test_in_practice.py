@@ -20,7 +20,7 @@ MODEL_LABELS = Path(__file__).parents[3] / "benchmarks" / "judging_model_labels.
 
 def talk(suite, task, transport=None):
     policy = suite.policy.markdown()
-    parts = {"agent": reference_agent, "caller": scripted_caller, "carry": transport}
+    parts = {"agent": reference_agent, "caller": scripted_caller, "transport": transport}
     talked = asyncio.run(converse(ConversationSpec(suite=suite, task=task, policy=policy, **parts)))
     conversation = Conversation(
         id="c",
