@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import get_args
 
 from pydantic import BaseModel
 from rapidfuzz.distance import Levenshtein
 
+from mmtau.fields import critical_kinds
 from mmtau.metrics.estimates import Estimate
 from mmtau.metrics.samples import Sample
 from mmtau.records import FieldKind
@@ -42,6 +42,7 @@ def field_table(arm: Sample) -> tuple[FieldRow, ...]:
     heard = [(t.task, *field) for t in arm.finished for field in t.fields_heard]
     used = [(t.task, *field) for t in arm.finished for field in t.fields_used]
     present = {kind for _, kind, _ in heard + used}
+    built_in = [kind for kind in critical_kinds() if kind in present]
     return tuple(
         FieldRow(
             kind=kind,
@@ -49,8 +50,7 @@ def field_table(arm: Sample) -> tuple[FieldRow, ...]:
             used_right=Estimate.of_share((task, ok, 1) for task, of, ok in used if of == kind),
             confusions=_commonest(arm, kind),
         )
-        for kind in get_args(FieldKind)
-        if kind in present
+        for kind in built_in + sorted(present.difference(built_in))
     )
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from functools import lru_cache, partial
-from typing import Literal
+from typing import Literal, get_args
 
 from mmtau.fields import (
     addresses,
@@ -158,3 +158,8 @@ def _as_written(value: str, tokens: Tokens) -> Iterator[Found]:
         same = [token.text for token in tokens[first:stop]] == wanted
         if same and stands_alone(tokens, first, stop):
             yield Found(value, first, stop)
+
+
+def critical_kinds() -> tuple[FieldKind, ...]:
+    """Returns the names of the built-in kinds of critical field, in the order of reports."""
+    return get_args(FieldKind)
