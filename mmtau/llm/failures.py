@@ -59,6 +59,12 @@ class Kind(Enum):
 WORTH_RETRYING = (Kind.PASSING, Kind.RATE_LIMIT, Kind.UNREACHABLE)
 
 _CLIENT_ERRORS = (400, 403, 404, 413, 422)
+_CONTEXT_FULL = (
+    r"ContextWindowExceeded|context.(length|window|size|limit)|maximum context"
+    r"|(prompt|input) is too long|too many (input )?tokens|maximum model length"
+    r"|input token count .{0,20}exceeds|max_tokens must be at least 1, got -"
+)
+_BLAMES_THE_PROMPT = r"\b(prompt|input|request(ed)?|(max_)?tokens|context_length_exceeded)\b"
 # Statuses can't be trusted alone: local servers answer 500 to almost anything.
 _WORDINGS: list[tuple[Kind, tuple[int, ...], str]] = [
     (
@@ -74,6 +80,8 @@ _WORDINGS: list[tuple[Kind, tuple[int, ...], str]] = [
         r"spend(ing)?[ _](cap|limit)|billing[ _]hard[ _]limit|specified (\w+ )?API usage limits"
         r"|budget has been exceeded|key limit exceeded|quotaId\W+\w+PerDay|, limit: 0\b",
     ),
+    # A daily limit, or one that lifts only in hours.
+    (Kind.QUOTA, (400, 429), r"(requests|tokens|models).per.day|\b[RT]PD\b|try again in \d+h"),
     # One request is larger than the account's allowance for a whole minute.
     (Kind.QUOTA, (429,), r"request too large"),
     (Kind.QUOTA, (413,), r"request too large for .*per min"),
@@ -83,13 +91,18 @@ _WORDINGS: list[tuple[Kind, tuple[int, ...], str]] = [
         r"api[ _-]?key (is )?not valid|(invalid|incorrect|missing|no) (\w+ )?api[ _-]?key"
         r"|api_key client option|(missing|locate) credentials|credentials were not found",
     ),
+    # Bedrock and some gateways throttle under other statuses than 429.
     (
-        Kind.CONTEXT,
-        (*_CLIENT_ERRORS, 500),
-        r"ContextWindowExceeded|context.(length|window|size|limit)|maximum context"
-        r"|(prompt|input) is too long|too many (input )?tokens|maximum model length"
-        r"|input token count .{0,20}exceeds|max_tokens must be at least 1, got -",
+        Kind.RATE_LIMIT,
+        (400, 413, 500),
+        r"please wait before|throttl|rate.limit (reached|exceeded)|too many requests"
+        r"|tokens per min",
     ),
+    # llama.cpp says this when parallel requests have filled the cache that they share.
+    (Kind.PASSING, (400, 500), r"context size has been exceeded"),
+    (Kind.CONTEXT, _CLIENT_ERRORS, _CONTEXT_FULL),
+    # A server error may be about the server's own memory, so it must also blame the prompt.
+    (Kind.CONTEXT, (500,), rf"^(?=.*{_BLAMES_THE_PROMPT}).*({_CONTEXT_FULL})"),
     (
         Kind.GARBLED_CALL,
         (400, 500),
@@ -131,7 +144,12 @@ _STATUSES = {
 }
 _TOKEN_LIMIT = re.compile(r"max_?(completion|output|new)?_?tokens|num_predict", re.IGNORECASE)
 _CONTEXT_SIZE = re.compile(r"(?:context length|max_model_len)\D{1,25}(\d+)")
-_WAIT_IN_BODY = re.compile(r"retryDelay\W+([\d.]+)s|(?:retry|try again) in ([\d.]+) ?s")
+_WAIT_IN_BODY = re.compile(
+    r"(?:retryDelay\W+|(?:retry|try again) (?:in|after) )((?:\d+(?:\.\d+)? ?[a-z]+ ?)+)",
+    re.IGNORECASE,
+)
+_AMOUNT_AND_UNIT = re.compile(r"(\d+(?:\.\d+)?) ?(ms|milli|h|m|s)")
+_SECONDS_IN = {"ms": 0.001, "milli": 0.001, "s": 1, "m": 60, "h": 3600}
 _WRAPPING = re.compile(r"^((litellm\.)?\w+Error: |\w+Exception ?[-:] )+")
 
 
@@ -186,7 +204,7 @@ def diagnose(error: Exception) -> Failure:
     cause = redact(message[:5000])[:300]
     for kind, statuses, pattern in _WORDINGS:
         if status in statuses and re.search(pattern, wording, re.IGNORECASE):
-            return Failure(kind, cause, wording)
+            return Failure(kind, cause, wording, _retry_after(error, wording))
     kind = _STATUSES.get(status, Kind.REJECTED if 400 <= status < 500 else Kind.PASSING)
     return Failure(kind, f"{status}, {cause}", wording, _retry_after(error, wording))
 
@@ -220,8 +238,13 @@ def _retry_after(error: Exception, wording: str) -> float | None:
         return milliseconds / 1000
     if seconds := seconds_to_wait(by_name.get("retry-after")):
         return seconds
-    stated = (seconds_to_wait(field or prose) for field, prose in _WAIT_IN_BODY.findall(wording))
-    return max(filter(None, stated), default=None)
+    return max(map(_duration_in_seconds, _WAIT_IN_BODY.findall(wording)), default=None)
+
+
+def _duration_in_seconds(duration: str) -> float:
+    """Reads a duration such as `37s`, `1m30.5s` or `2 minutes`."""
+    parts = _AMOUNT_AND_UNIT.findall(duration.lower())
+    return sum(float(amount) * _SECONDS_IN[unit] for amount, unit in parts)
 
 
 def _chain(error: BaseException) -> list[BaseException]:

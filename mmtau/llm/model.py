@@ -22,18 +22,18 @@ from mmtau.llm.failures import (
     UnusableReplyError,
     diagnose,
 )
+from mmtau.llm.finish_reasons import provider_fault
 from mmtau.llm.preflight import TrialRequest
 from mmtau.llm.replies import (
     Message,
     Offered,
     Reply,
-    broke_off,
     empty_reply,
     fewest_tokens,
     garbled_call,
     read_reply,
 )
-from mmtau.llm.sent import SentRequest, ends_with_wav
+from mmtau.llm.request_log import RequestLog, ends_with_wav
 from mmtau.llm.settings import ModelSettings
 from mmtau.llm.structured import FormT, Structured, correction, parse, with_form
 from mmtau.records import Usage
@@ -243,8 +243,8 @@ class Model:
         if shape in self._inspected:
             return await self._persist(request, checking)
 
-        sent = SentRequest()
-        answer = await self._persist(request | {"logger_fn": sent.record}, checking)
+        sent = RequestLog()
+        answer = await self._persist(request | {"log": sent}, checking)
         if has_audio and sent.lacks_audio:
             remedy = "leave out `listens`, or choose a model that takes audio"
             raise InputError(self._about(f"can't listen, as litellm sends it no audio; {remedy}"))
@@ -253,7 +253,7 @@ class Model:
             self._warnings.add(self._about(lost))
         for caution in providers.cautions(self.settings, has_tools=has_tools):
             self._warnings.add(self._about(caution))
-        if sent.was_seen or not isinstance(answer, Failure):
+        if sent.has_request or not isinstance(answer, Failure):
             self._inspected.add(shape)
         return answer
 
@@ -293,16 +293,24 @@ class Model:
             limit.widen()
         if response is None:
             return Failure(Kind.PASSING, "the server sent no reply")
+        if isinstance(response, Failure):
+            return response
         return response, time.perf_counter() - started
 
     async def _send(self, request: dict[str, Any]) -> Any:
         """None if the response holds no reply."""
         # For some providers litellm edits the messages in place.
         copies = {"messages": [dict(message) for message in request["messages"]]}
+        arguments = request | copies
+        log = arguments.pop("log", None) or RequestLog()
         response = await library.load_litellm().acompletion(
-            **request | copies, shared_session=await library.session()
+            **arguments, logger_fn=log.record, shared_session=await library.session()
         )
-        return response if response.choices and not broke_off(response.choices[0]) else None
+        if not response.choices:
+            return None
+        if fault := provider_fault(response.choices[0], log):
+            return Failure(Kind.PASSING, fault)
+        return response
 
     def _error(self, failure: Failure, checking: bool) -> Exception:
         return explanations.error_for(failure, self.settings, self.role, checking=checking)

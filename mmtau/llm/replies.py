@@ -21,13 +21,7 @@ _REASONING = re.compile(rf"{_OPENS}.*?(?:{_CLOSES}|\Z)", re.DOTALL | re.IGNORECA
 _REASONING_END = re.compile(_CLOSES, re.IGNORECASE)
 _UNREADABLE = "unreadable_call"
 # Gemini's own finish reasons, which litellm reports as a plain stop.
-_BAD_CALL_REASONS = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL")
-_SERVER_FAULT_REASONS = (
-    "error",
-    "network_error",
-    "malformed_response",
-    "missing_thought_signature",
-)
+BAD_TOOL_CALL_REASONS = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL")
 
 
 class Offered(Protocol):
@@ -56,12 +50,16 @@ class Reply:
     waited: float = 0.0
     """Seconds in the queue and on failed attempts."""
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.text or self.requests or self.audio)
+
 
 def read_reply(choice: dict[str, Any]) -> Reply:
     # Half a surrogate pair is valid JSON, but can be neither sent back nor stored.
     message = json.loads(json.dumps(choice["message"], ensure_ascii=False).encode(errors="replace"))
     reason = (choice.get("provider_specific_fields") or {}).get("native_finish_reason")
-    if reason in _BAD_CALL_REASONS and not message.get("tool_calls"):
+    if reason in BAD_TOOL_CALL_REASONS and not message.get("tool_calls"):
         message["tool_calls"] = [_unreadable_call(reason)]
     calls = [
         call | {"function": call.get("function", {})} for call in message.pop("tool_calls", ())
@@ -111,12 +109,6 @@ def garbled_call(cause: str) -> Reply:
 
 def empty_reply() -> Reply:
     return read_reply({"message": {"role": "assistant"}})
-
-
-def broke_off(choice: Any) -> bool:
-    """Whether the provider failed in mid-reply, which some report under status 200."""
-    extras = getattr(choice, "provider_specific_fields", None) or {}
-    return str(extras.get("native_finish_reason")).lower() in _SERVER_FAULT_REASONS
 
 
 def without_reasoning(text: str) -> str:

@@ -20,11 +20,14 @@ from mmtau.call.participants.prompting import (
 )
 from mmtau.domains.domain import Domain
 from mmtau.domains.tools import ToolSpec
+from mmtau.errors import OutageError
 from mmtau.llm import Model, Reply
 from mmtau.llm.preflight import TrialRequest
 from mmtau.records import Profile
+from mmtau.redaction import redact
 
 _CALLER_ATTEMPTS = 3
+_FILTERED_ATTEMPTS = 3
 
 DONE = ToolSpec(
     "done",
@@ -64,6 +67,7 @@ def caller_trial(domain: Domain) -> TrialRequest:
 class _ModelAgent:
     def __init__(self, model: Model, context: AgentContext) -> None:
         self._context = context
+        self._model_name = model.settings.model
         tools = (*context.tools, DONE) if context.solo else context.tools
         self._chat = ModelChat(model, context, "agent", agent_briefing(context), tools)
         self._last_note: Profile | None = None
@@ -85,7 +89,13 @@ class _ModelAgent:
         if (note := self._context.note) and note != self._last_note:
             self._chat.add_note(agent_note(note))
             self._last_note = note
-        return await self._chat.ask()
+        for _ in range(_FILTERED_ATTEMPTS):
+            reply = await self._chat.ask()
+            if not (reply.is_empty and reply.filtered):
+                return reply
+            self._chat.forget_reply()
+        blocked = f"was blocked by the provider's content filter, in {_FILTERED_ATTEMPTS} attempts"
+        raise OutageError(redact(f"agent: {self._model_name} {blocked}"))
 
     async def _work(self) -> str:
         while True:
