@@ -1,4 +1,4 @@
-"""What a participant is given, and all that it is given: the contract of agents and callers."""
+"""The interface of agents and callers: the context that each is given, and what it returns."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -13,16 +13,22 @@ from mmtau.domains.tools import ToolSpec
 from mmtau.personas.persona import Persona
 from mmtau.records import Ending, Profile, Speaker, ToolCall, ToolRequest, Usage
 
-STOP, TRANSFER, OUT_OF_SCOPE = STOP_MARKS = ("###STOP###", "###TRANSFER###", "###OUT-OF-SCOPE###")
+# A caller hangs up by putting one of these stop marks into its reply, as in τ²-bench.
+STOP = "###STOP###"
+TRANSFER = "###TRANSFER###"
+OUT_OF_SCOPE = "###OUT-OF-SCOPE###"
+STOP_MARKS = (STOP, TRANSFER, OUT_OF_SCOPE)
 _STOP_MARK = re.compile("|".join(STOP_MARKS))
 
 
 def split_stop_mark(text: str) -> tuple[str, str | None]:
-    """The words to be spoken, and the mark that hangs up, if there is one."""
+    """Splits a reply into its words and its stop mark, if it has one."""
     if not (mark := _STOP_MARK.search(text)):
         return text, None
     words = _STOP_MARK.sub("", text).strip()
-    return words if any(map(str.isalnum, words)) else "", mark[0]
+    if not any(character.isalnum() for character in words):
+        words = ""
+    return words, mark[0]
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,7 @@ class Answer:
 
     text: str = ""
     audio: bytes | None = None
-    """The agent's own voice, as WAV, FLAC, MP3 or Ogg. With no text, it is transcribed."""
+    """Its own voice, as WAV, FLAC, MP3, Ogg, M4A or WebM. Without text, it is transcribed."""
     heard: str | None = None
     """What an agent that listens made of the caller's audio, if it can tell."""
 
@@ -58,7 +64,7 @@ class ParticipantError(Exception):
 
 
 class ConversationOver(BaseException):
-    """Unwinds a participant's tool loop. Like cancellation, it passes `except Exception`."""
+    """Raised by a tool call that reaches a limit. Like cancellation, it is no `Exception`."""
 
     def __init__(self, ending: Ending, detail: str = "") -> None:
         super().__init__(detail)
@@ -76,9 +82,12 @@ class Remembered:
 
 @dataclass(kw_only=True)
 class ParticipantContext:
+    """All that a participant knows of its conversation, and its way to use tools."""
+
     domain: str
     tools: tuple[ToolSpec, ...]
     on_call: bool
+    """Whether this is a voice call."""
     seed: int
     """The same for this task and trial under every condition."""
     call_all: Callable[[Sequence[ToolRequest], str], list[ToolCall]]
@@ -92,16 +101,20 @@ class ParticipantContext:
     waited: float = 0.0
     """Seconds spent in queues and on failed attempts, which are no part of a reply's latency."""
     cleanup: AsyncExitStack = field(default_factory=AsyncExitStack)
-    """Unwound when the conversation is over, however it ends."""
+    """Holds callbacks that run when the conversation is over, however it ends."""
 
     def call(self, name: str, /, **arguments: JsonValue) -> ToolCall:
+        """Uses one tool."""
         return self.call_all([ToolRequest(name=name, arguments=arguments)], "")[0]
 
 
 @dataclass(kw_only=True)
 class AgentContext(ParticipantContext):
+    """The agent's context."""
+
     policy: str
     solo: bool = False
+    """Whether there is no caller, and the agent works on a ticket."""
     plan: tuple[Action, ...] = ()
     """The steps that solve the task, in the oracle-plan mode only."""
     note: Profile | None = None
@@ -114,8 +127,11 @@ class AgentContext(ParticipantContext):
 
 @dataclass(kw_only=True)
 class CallerContext(ParticipantContext):
+    """The caller's context."""
+
     instructions: str
     goal: dict[str, JsonValue] | None
+    """The instructions as data, for the scripted caller."""
     persona: Persona
 
 

@@ -1,12 +1,9 @@
-"""One conversation between an agent and a caller who each have tools on a shared world."""
+"""Holds one conversation with strict turn-taking: each party finishes before the other starts."""
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Protocol, runtime_checkable
-
-from pydantic import PositiveFloat, PositiveInt
+from collections.abc import Sequence
+from typing import Any
 
 from mmtau.call.context import (
     Agent,
@@ -15,24 +12,21 @@ from mmtau.call.context import (
     Caller,
     CallerContext,
     ConversationOver,
-    MakeAgent,
-    MakeCaller,
     ParticipantContext,
     ParticipantError,
     split_stop_mark,
 )
+from mmtau.call.spec import AudioTransport, ConversationSpec, Transcript
+from mmtau.call.spec import Limits as Limits  # OLD NAME
+from mmtau.call.tool_executor import ToolExecutor
 from mmtau.call.turn_recorder import TurnRecorder
-from mmtau.domains.domain import Suite
 from mmtau.domains.environment import Environment
 from mmtau.domains.tasks import SPEAKERS, PastMessage, Task
 from mmtau.errors import OutageError
-from mmtau.inputs.settings import Settings
-from mmtau.personas.persona import Persona
 from mmtau.records import (
     HEARING_UNKNOWN,
     WORDS_TRANSCRIBED,
     Ending,
-    Mode,
     PersonaNote,
     Speaker,
     ToolCall,
@@ -43,135 +37,81 @@ from mmtau.records import (
 from mmtau.redaction import redact
 
 GREETING = "Hello, how can I help you today?"
-LONGEST_REPLY = 20_000
-"""Characters: over twenty minutes of speech."""
+MAX_REPLY_CHARACTERS = 20_000  # Over twenty minutes of speech.
 
 
-Transport = Callable[[Turn, int], Awaitable[Turn]]
-"""Takes a turn and its index through speech, and fills in what was heard."""
+async def converse(spec: ConversationSpec) -> Transcript:
+    """Holds a conversation to its end."""
+    return await StrictLoop(spec).run()
 
 
-@runtime_checkable
-class AudioTransport(Protocol):
-    """A `Carry` that also serves agents with ears or a voice of their own."""
+class StrictLoop:
+    """One conversation between an agent and a caller, whose tools act on the same state."""
 
-    async def play(self, turn: Turn, index: int) -> tuple[Turn, bytes | None]:
-        """The caller's turn, with `heard` left alone, and its WAV as it came off the line."""
-
-    async def receive(self, turn: Turn, index: int, audio: bytes) -> Turn:
-        """The agent's turn with this audio, which is transcribed if the turn has no words."""
-
-
-class Limits(Settings):
-    max_steps: PositiveInt = 200
-    """A message is a step, and so is each batch of tool results."""
-    max_errors: PositiveInt = 10
-    timeout: PositiveFloat | None = None
-    stop_at_once: bool = False
-    """τ²-bench's rule: the agent never gets the words that come with a stop mark."""
-
-
-class Injector(Protocol):
-    """Decides what the agent is told of its caller, and when."""
-
-    usage: Usage
-
-    async def before_reply(self, heard: Sequence[tuple[Speaker, str]]) -> PersonaNote | None:
-        """Given the spoken messages so far, as the agent knows them."""
-
-    def on_identified(self, turn: int) -> PersonaNote | None:
-        """Called once, when a tool first tells the agent who is calling."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class ConversationSpec:
-    """Everything that one conversation needs."""
-
-    suite: Suite
-    task: Task
-    policy: str
-    agent: MakeAgent
-    caller: MakeCaller | None
-    persona: Persona = field(default_factory=Persona)
-    mode: Mode = "default"
-    transport: Transport | None = None
-    """None in text."""
-    injector: Injector | None = None
-    limits: Limits = field(default_factory=Limits)
-    seed: int = 0
-
-
-@dataclass(frozen=True)
-class Transcript:
-    turns: tuple[Turn, ...]
-    ending: Ending
-    detail: str
-    notes: tuple[PersonaNote, ...]
-    usage: dict[str, Usage]
-    warnings: tuple[str, ...]
-
-
-async def converse(setting: ConversationSpec) -> Transcript:
-    return await _Call(setting).run()
-
-
-class _Call:
-    def __init__(self, setting: ConversationSpec) -> None:
-        self._setting = setting
-        solo, limits = setting.mode == "no-user", setting.limits
-        environment = Environment(setting.suite, setting.task, solo=solo)
-        self._floor = TurnRecorder(
-            environment, limits.max_steps, limits.max_errors, self._identified
-        )
-        self._audio = setting.transport if isinstance(setting.transport, AudioTransport) else None
+    def __init__(self, spec: ConversationSpec) -> None:
+        self._spec = spec
+        solo = spec.mode == "no-user"
+        environment = Environment(spec.suite, spec.task, solo=solo)
+        self._recorder = TurnRecorder()
+        self._tools = ToolExecutor(environment, self._recorder, spec.limits, self._on_identified)
+        self._audio = spec.transport if isinstance(spec.transport, AudioTransport) else None
         self._notes: list[PersonaNote] = []
         self._warnings: list[str] = []
-        self._mark: str | None = None
+        self._stop_mark: str | None = None
         self._agent_context = AgentContext(
-            **self._context(environment, "agent"),
-            policy=setting.policy,
+            **self._shared_context(environment, "agent"),
+            policy=spec.policy,
             solo=solo,
-            plan=setting.task.actions if setting.mode == "oracle-plan" else (),
+            plan=spec.task.actions if spec.mode == "oracle-plan" else (),
         )
         self._caller_context = CallerContext(
-            **self._context(environment, "caller"),
-            instructions=str(setting.task.user_scenario.instructions),
-            goal=setting.task.goal,
-            persona=setting.persona,
+            **self._shared_context(environment, "caller"),
+            instructions=str(spec.task.user_scenario.instructions),
+            goal=spec.task.goal,
+            persona=spec.persona,
         )
 
     async def run(self) -> Transcript:
         async with self._agent_context.cleanup, self._caller_context.cleanup:
-            ending, detail = await self._hold()
-        # Once the caller has hung up, the state decides: no last word is owed.
-        if self._mark and ending is not Ending.INFRASTRUCTURE_ERROR:
+            ending, detail = await self._run_until_it_ends()
+        # Once the caller has hung up, a failure in the agent's closing turn doesn't fail the task.
+        if self._stop_mark and ending is not Ending.INFRASTRUCTURE_ERROR:
             if ending is not Ending.USER_STOP:
                 self._warnings.append(f"the turn after the caller hung up failed: {detail}")
-            ending, detail = Ending.USER_STOP, self._mark
-        self._floor.keep(self._floor.draft(""))
+            ending, detail = Ending.USER_STOP, self._stop_mark
+        return self.transcript(ending, detail)
+
+    def transcript(self, ending: Ending, detail: str) -> Transcript:
+        """All that has happened so far, with this ending."""
+        self._recorder.finish_without_words()
         usage = {"agent": self._agent_context.usage, "caller": self._caller_context.usage}
-        if self._setting.injector:
-            usage["profiler"] = self._setting.injector.usage
+        if self._spec.injector:
+            usage["profiler"] = self._spec.injector.usage
         warnings = self._agent_context.warnings + self._caller_context.warnings + self._warnings
         return Transcript(
-            tuple(self._floor.turns),
-            ending,
-            detail and redact(detail),
-            tuple(self._notes),
-            {role: used for role, used in usage.items() if used != Usage()},
-            tuple(map(redact, dict.fromkeys(warnings))),
+            turns=tuple(self._recorder.turns),
+            ending=ending,
+            detail=redact(detail),
+            notes=tuple(self._notes),
+            usage={role: used for role, used in usage.items() if used != Usage()},
+            warnings=tuple(redact(warning) for warning in dict.fromkeys(warnings)),
         )
 
-    async def _hold(self) -> tuple[Ending, str]:
-        seconds = self._setting.limits.timeout
+    async def _run_until_it_ends(self) -> tuple[Ending, str]:
+        """Returns the ending, and its cause in words."""
+        seconds = self._spec.limits.timeout
         deadline = asyncio.timeout(seconds)
         try:
             async with deadline:
-                return await (self._work() if self._agent_context.solo else self._talk()), ""
+                if self._agent_context.solo:
+                    await self._work_on_ticket()
+                    return Ending.AGENT_STOP, ""
+                await self._take_turns()
+                return Ending.USER_STOP, ""
         except ConversationOver as over:
             return over.ending, str(over)
         except ParticipantError as error:
-            if self._floor.speaker == "caller":
+            if self._recorder.speaker == "caller":
                 return Ending.USER_ERROR, f"caller: {error}"
             return error.ending or Ending.AGENT_ERROR, f"agent: {error}"
         except OutageError as error:
@@ -181,139 +121,162 @@ class _Call:
                 raise
             return Ending.TIMEOUT, f"the limit is {seconds:g} s"
 
-    async def _work(self) -> Ending:
-        agent = self._setting.agent(self._agent_context)
-        _, turn = await self._ask(agent, self._agent_context, self._setting.task.ticket or "")
-        self._floor.keep(turn)
-        self._floor.step()
-        return Ending.AGENT_STOP
+    async def _work_on_ticket(self) -> None:
+        agent = self._spec.agent(self._agent_context)
+        _, turn = await self._get_reply(agent, self._agent_context, self._spec.task.ticket or "")
+        self._recorder.finish(turn)
+        self._tools.count_steps()
 
-    async def _talk(self) -> Ending:
-        assert self._setting.caller is not None
-        floor = self._floor
-        await self._open()
-        agent = self._setting.agent(self._agent_context)
-        caller = self._setting.caller(self._caller_context)
-        if floor.speaker == "agent":
+    async def _take_turns(self) -> None:
+        """Returns when the caller hangs up."""
+        assert self._spec.caller is not None
+        await self._play_opening()
+        agent = self._spec.agent(self._agent_context)
+        caller = self._spec.caller(self._caller_context)
+        if self._recorder.speaker == "agent":
             await self._agent_turn(agent)
-            floor.step()
-        while not (mark := await self._caller_turn(caller)):
-            floor.step()
+            self._tools.count_steps()
+        while True:
+            stop_mark = await self._caller_turn(caller)
+            self._tools.count_steps()
+            if stop_mark:
+                break
             await self._agent_turn(agent)
-            floor.step()
-        floor.step()
-        self._mark, last = mark, floor.turns[-1] if floor.turns else floor.draft("")
-        if last.speaker == "caller" and last.said and not self._setting.limits.stop_at_once:
+            self._tools.count_steps()
+        self._stop_mark = stop_mark
+        # A caller may say "Yes, do it" as it hangs up, and the agent must get to act on that.
+        if self._caller_spoke_last() and not self._spec.limits.stop_at_once:
             await self._agent_turn(agent)
-        return Ending.USER_STOP
 
-    async def _open(self) -> None:
-        """Plays the greeting, or the task's own history, and leaves the floor to who is next."""
-        initial = self._setting.task.initial_state
-        history = [m for m in (initial and initial.message_history) or () if m.role in SPEAKERS]
-        for message in history or [PastMessage(role="assistant", content=GREETING)]:
-            self._floor.give("agent" if message.role == "assistant" else "caller")
+    def _caller_spoke_last(self) -> bool:
+        turns = self._recorder.turns
+        return bool(turns) and turns[-1].speaker == "caller" and bool(turns[-1].said)
+
+    async def _play_opening(self) -> None:
+        """Records the turns that come before the participants' first replies."""
+        recorder = self._recorder
+        for message in _opening_messages(self._spec.task):
+            is_agents = message.role == "assistant"
+            recorder.switch_to("agent" if is_agents else "caller")
             if message.tool_calls:
                 requests = [ToolRequest(**past.model_dump()) for past in message.tool_calls]
-                self._floor.execute(requests, message.content or "")
+                self._tools.execute(requests, message.content or "")
             else:
-                await self._say(self._floor.draft(message.content or ""))
-                self._floor.give("caller" if message.role == "assistant" else "agent")
-        self._agent_context.history = self._floor.remembered("agent")
-        self._caller_context.history = self._floor.remembered("caller")
+                await self._deliver(recorder.draft(message.content or ""))
+                recorder.switch_to("caller" if is_agents else "agent")
+        self._agent_context.history = recorder.history_for("agent")
+        self._caller_context.history = recorder.history_for("caller")
 
     async def _agent_turn(self, agent: Agent) -> None:
-        floor, context = self._floor, self._agent_context
-        floor.give("agent")
-        if injector := self._setting.injector:
-            known = [(t.speaker, t.said if t.speaker == "agent" else t.heard) for t in floor.turns]
-            self._inject(await injector.before_reply(known))
+        recorder, context = self._recorder, self._agent_context
+        recorder.switch_to("agent")
+        await self._update_note()
+        heard = "" if context.audio else recorder.last_heard()
         answer = None
         try:
-            answer, turn = await self._ask(
-                agent, context, "" if context.audio else self._last_heard()
-            )
+            answer, turn = await self._get_reply(agent, context, heard)
         finally:
             if context.audio:
-                self._note_hearing(answer.heard if answer else None)
+                self._record_agents_hearing(answer.heard if answer else None)
         if answer.audio and self._audio:
             if not turn.said:
                 self._warnings.append(WORDS_TRANSCRIBED)
-            turn = await self._audio.receive(turn, len(floor.turns), answer.audio)
-            floor.keep(turn)
+            turn = await self._audio.receive(turn, len(recorder.turns), answer.audio)
+            recorder.finish(turn)
         else:
-            await self._say(turn)
-        if not turn.said and not self._mark:
-            raise ParticipantError(
-                "the reply had no words" if answer.audio else "the reply was empty"
-            )
+            await self._deliver(turn)
+        if not turn.said and not self._stop_mark:
+            problem = "the reply had no words" if answer.audio else "the reply was empty"
+            raise ParticipantError(problem)
 
     async def _caller_turn(self, caller: Caller) -> str | None:
         """Returns the stop mark, if the caller hung up."""
-        self._floor.give("caller")
-        _, turn = await self._ask(caller, self._caller_context, self._last_heard())
+        recorder = self._recorder
+        recorder.switch_to("caller")
+        _, turn = await self._get_reply(caller, self._caller_context, recorder.last_heard())
         if not turn.said:
             raise ParticipantError("the reply was empty")
-        words, mark = split_stop_mark(turn.said)
-        if mark:
-            turn = self._floor.draft(words, turn.latency.reply)
+        words, stop_mark = split_stop_mark(turn.said)
+        if stop_mark:
+            turn = recorder.draft(words, turn.latency.reply)
         if turn.said and self._agent_context.listens and self._audio:
-            turn, self._agent_context.audio = await self._audio.play(turn, len(self._floor.turns))
-            self._floor.keep(
-                turn if self._agent_context.audio else turn.model_copy(update={"heard": ""})
-            )
+            turn, audio = await self._audio.play(turn, len(recorder.turns))
+            self._agent_context.audio = audio
+            if not audio:
+                turn = turn.model_copy(update={"heard": ""})
+            recorder.finish(turn)
         else:
-            await self._say(turn)
-        return mark
+            await self._deliver(turn)
+        return stop_mark
 
-    async def _ask(
+    async def _get_reply(
         self, party: Agent | Caller, context: ParticipantContext, heard: str
     ) -> tuple[Answer, Turn]:
-        started, context.waited = time.perf_counter(), 0.0
-        with self._floor.opened():
+        """Lets a party use tools and answer. The turn is returned, and not yet recorded."""
+        context.waited = 0.0
+        started = time.perf_counter()
+        with self._tools.enabled():
             reply = await party.reply(heard)
         seconds = max(0.0, time.perf_counter() - started - context.waited)
         answer = Answer(reply) if isinstance(reply, str) else reply
-        if max(len(answer.text), len(answer.heard or "")) > LONGEST_REPLY:
-            raise ParticipantError(f"the reply was longer than {LONGEST_REPLY:,} characters")
+        if max(len(answer.text), len(answer.heard or "")) > MAX_REPLY_CHARACTERS:
+            raise ParticipantError(f"the reply was longer than {MAX_REPLY_CHARACTERS:,} characters")
         # Half a surrogate pair is valid JSON, but can be neither spoken nor stored.
         text = answer.text.encode(errors="replace").decode().strip()
-        return answer, self._floor.draft(text, seconds)
+        return answer, self._recorder.draft(text, seconds)
 
-    async def _say(self, turn: Turn) -> None:
-        if turn.said and self._setting.transport:
-            turn = await self._setting.transport(turn, len(self._floor.turns))
-        self._floor.keep(turn)
+    async def _deliver(self, turn: Turn) -> None:
+        """Sends a turn through speech, if this is a voice call, and records it."""
+        if turn.said and self._spec.transport:
+            turn = await self._spec.transport(turn, len(self._recorder.turns))
+        self._recorder.finish(turn)
 
-    def _last_heard(self) -> str:
-        return self._floor.turns[-1].heard if self._floor.turns else ""
-
-    def _note_hearing(self, heard: str | None) -> None:
-        """An agent that listens answers for its own transcript, and never for mmtau's."""
-        update = {"heard": heard, "heard_source": "recognizer"}
+    def _record_agents_hearing(self, heard: str | None) -> None:
+        """Puts a listening agent's own transcript into the caller's last turn."""
         if heard is None:
             self._warnings.append(HEARING_UNKNOWN)
             update = {"heard_source": "unknown"}
-        self._floor.turns[-1] = self._floor.turns[-1].model_copy(update=update)
+        else:
+            update = {"heard": heard, "heard_source": "recognizer"}
+        self._recorder.turns[-1] = self._recorder.turns[-1].model_copy(update=update)
 
-    def _identified(self) -> None:
-        if injector := self._setting.injector:
-            self._inject(injector.on_identified(len(self._floor.turns)))
+    async def _update_note(self) -> None:
+        """Lets persona injection revise what the agent is told about its caller."""
+        if not self._spec.injector:
+            return
+        known_to_agent = []
+        for turn in self._recorder.turns:
+            text = turn.said if turn.speaker == "agent" else turn.heard
+            known_to_agent.append((turn.speaker, text))
+        self._add_note(await self._spec.injector.before_reply(known_to_agent))
 
-    def _inject(self, note: PersonaNote | None) -> None:
+    def _on_identified(self) -> None:
+        if self._spec.injector:
+            self._add_note(self._spec.injector.on_identified(len(self._recorder.turns)))
+
+    def _add_note(self, note: PersonaNote | None) -> None:
         if note:
             self._notes.append(note)
             self._agent_context.note = note.profile or self._agent_context.note
 
-    def _context(self, environment: Environment, speaker: Speaker) -> dict[str, Any]:
+    def _shared_context(self, environment: Environment, speaker: Speaker) -> dict[str, Any]:
+        """The fields that the agent's and the caller's contexts both have."""
+
         # Unlike a bound method, a closure has no attribute that leads to the task or the turns.
         def call_all(requests: Sequence[ToolRequest], aside: str) -> list[ToolCall]:
-            return self._floor.call_all(speaker, requests, aside)
+            return self._tools.call_all(speaker, requests, aside)
 
         return {
-            "domain": self._setting.suite.domain.name,
+            "domain": self._spec.suite.domain.name,
             "tools": tuple(tool.spec for tool in environment.tools[speaker].values()),
-            "on_call": self._setting.transport is not None,
-            "seed": self._setting.seed,
+            "on_call": self._spec.transport is not None,
+            "seed": self._spec.seed,
             "call_all": call_all,
         }
+
+
+def _opening_messages(task: Task) -> list[PastMessage]:
+    """The task's own earlier messages, or else the agent's greeting."""
+    history = task.initial_state.message_history if task.initial_state else None
+    messages = [message for message in history or () if message.role in SPEAKERS]
+    return messages or [PastMessage(role="assistant", content=GREETING)]

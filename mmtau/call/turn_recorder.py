@@ -1,108 +1,58 @@
-"""Who may act just now, what has been said and done, and whether the limits are spent."""
+"""Collects the turns of a conversation in which the parties speak one at a time."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-
-from mmtau.call.context import ConversationOver, ParticipantError, Remembered
-from mmtau.domains.environment import Environment
-from mmtau.records import Ending, Latency, Speaker, ToolCall, ToolRequest, Turn
+from mmtau.call.context import Remembered
+from mmtau.records import Latency, Speaker, ToolCall, Turn
 
 
 class TurnRecorder:
-    def __init__(
-        self,
-        environment: Environment,
-        max_steps: int,
-        max_errors: int,
-        on_identified: Callable[[], None],
-    ) -> None:
+    """The finished turns, and the tool calls of the turn that is under way."""
+
+    def __init__(self) -> None:
         self.turns: list[Turn] = []
         self.speaker: Speaker = "agent"
-        self._environment, self._max_steps, self._max_errors = environment, max_steps, max_errors
-        self._on_identified: Callable[[], None] | None = on_identified
-        self._calls: list[ToolCall] = []
-        self._steps = self._errors = 0
-        self._open = False
-        self._fatal: BaseException | None = None
+        self.tool_calls: list[ToolCall] = []
 
-    def give(self, speaker: Speaker) -> None:
+    def switch_to(self, speaker: Speaker) -> None:
+        """Makes it this party's turn."""
         if speaker != self.speaker:
-            self.keep(self.draft(""))
+            self.finish_without_words()
             self.speaker = speaker
 
-    @contextmanager
-    def opened(self) -> Iterator[None]:
-        """Tools work only in here. What ended a tool call wins over what was made of that."""
-        self._open = True
-        try:
-            yield
-        finally:
-            self._open = False
-            if self._fatal:
-                raise self._fatal
-
-    def call_all(
-        self, speaker: Speaker, requests: Sequence[ToolRequest], aside: str
-    ) -> list[ToolCall]:
-        if not self._open or speaker != self.speaker:
-            raise ParticipantError(f"the {speaker} used a tool out of turn")
-        if self._fatal:
-            raise self._fatal
-        try:
-            calls = self.execute(requests, aside)
-            self._errors += sum(call.error for call in calls)
-            self.step(2)
-        except BaseException as error:
-            self._fatal = error
-            raise
-        return calls
-
-    def execute(self, requests: Sequence[ToolRequest], aside: str) -> list[ToolCall]:
-        """Runs and records one message's requests, at no cost in steps."""
-        start = len(self._calls)
-        for request in requests:
-            call = self._environment.call(self.speaker, request)
-            call_id = request.id or f"call_{len(self.turns)}_{len(self._calls)}"
-            self._calls.append(call.model_copy(update={"id": call_id, "aside": aside}))
-            aside = ""
-            if call.identifies and self.speaker == "agent" and self._on_identified:
-                self._on_identified()
-                self._on_identified = None
-        return self._calls[start:]
-
-    def step(self, count: int = 1) -> None:
-        self._steps += count
-        if self._errors >= self._max_errors:
-            raise ConversationOver(Ending.TOO_MANY_ERRORS, f"{self._errors} tool calls failed")
-        if self._steps >= self._max_steps:
-            raise ConversationOver(Ending.MAX_STEPS, f"the limit is {self._max_steps} steps")
-
-    def draft(self, text: str, seconds: float | None = None) -> Turn:
-        """The turn that the speaker's calls so far would make with these words."""
+    def draft(self, text: str, reply_seconds: float | None = None) -> Turn:
+        """The turn under way, if it ended with this text. It is not recorded yet."""
         return Turn(
             speaker=self.speaker,
             said=text,
             heard=text,
-            tool_calls=tuple(self._calls),
-            latency=Latency(reply=seconds),
+            tool_calls=tuple(self.tool_calls),
+            latency=Latency(reply=reply_seconds),
         )
 
-    def keep(self, turn: Turn) -> None:
+    def finish(self, turn: Turn) -> None:
+        """Records the turn under way, unless it has neither words nor tool calls."""
         if turn.said or turn.tool_calls:
             self.turns.append(turn)
-        self._calls = []
+        self.tool_calls = []
 
-    def remembered(self, party: Speaker) -> tuple[Remembered, ...]:
-        """Whoever speaks next gets the other's last turn as the first thing heard, not here."""
+    def finish_without_words(self) -> None:
+        """Records any tool calls that no message followed."""
+        self.finish(self.draft(""))
+
+    def last_heard(self) -> str:
+        return self.turns[-1].heard if self.turns else ""
+
+    def history_for(self, party: Speaker) -> tuple[Remembered, ...]:
+        """The turns so far as one party knows them: without the other party's tool calls."""
         turns = list(self.turns)
         if party == self.speaker:
+            # It gets the other party's last message as the argument of its first `reply`.
             if turns and turns[-1].speaker != party:
                 turns.pop()
             turns.append(self.draft(""))
-        return tuple(
-            Remembered(party, turn.said, turn.tool_calls)
-            if turn.speaker == party
-            else Remembered(turn.speaker, turn.heard)
-            for turn in turns
-            if turn.said or (turn.tool_calls and turn.speaker == party)
-        )
+        history = []
+        for turn in turns:
+            if turn.speaker == party and (turn.said or turn.tool_calls):
+                history.append(Remembered(party, turn.said, turn.tool_calls))
+            elif turn.said:
+                history.append(Remembered(turn.speaker, turn.heard))
+        return tuple(history)

@@ -1,4 +1,4 @@
-"""One conversation's way through speech."""
+"""Delivers a voice call's turns: synthesis, the channel's effects, and recognition."""
 
 import asyncio
 import hashlib
@@ -15,19 +15,22 @@ from mmtau.personas.persona import Persona
 from mmtau.records import TextSource, Turn, Usage
 from mmtau.seeds import derive_seed
 
-_LONGEST_AUDIO = 300
-"""Seconds, for an agent's own reply."""
+_MAX_AUDIO_SECONDS = 300
+"""The limit on a reply that an agent gives as audio."""
 
 
 @dataclass
 class VoiceTransport:
+    """The `AudioTransport` of one conversation. It collects the audio for the store."""
+
     speech: Speech
     channel: Channel
     persona: Persona
     two_way: bool
+    """Whether the agent's speech goes through the channel too, and not only the caller's."""
     seed: int
     recordings: dict[str, bytes] = field(default_factory=dict)
-    """By their paths in the run. A path is a hash, so equal audio is stored once."""
+    """The turns' audio, by its path in the run. A path is a hash, so duplicates collapse."""
     _meter: UsageMeter = field(default_factory=UsageMeter, init=False)
 
     @property
@@ -38,16 +41,18 @@ class VoiceTransport:
     async def __call__(self, turn: Turn, index: int) -> Turn:
         sent = await self._send(self.speech.transmit, turn, index)
         turn = turn.model_copy(update={"heard_source": self._heard_source(turn)})
-        return self._recorded(turn, sent)
+        return self._with_transmission(turn, sent)
 
     async def play(self, turn: Turn, index: int) -> tuple[Turn, bytes | None]:
         sent = await self._send(self.speech.speak, turn, index)
         wav = await asyncio.to_thread(_as_wav, sent.audio) if sent.audio else None
-        return self._recorded(turn, sent), wav
+        return self._with_transmission(turn, sent), wav
 
     async def receive(self, turn: Turn, index: int, audio: bytes) -> Turn:
-        audio, length = await asyncio.to_thread(_as_own_speech, audio)
-        said, seconds = (turn.said, None) if turn.said else await self._recognize(audio)
+        audio, length = await asyncio.to_thread(_decode_agent_audio, audio)
+        said, seconds = turn.said, None
+        if not said:
+            said, seconds = await self._recognize(audio)
         heard = said
         if self.two_way and not self.channel.perfect:
             seed = derive_seed(self.seed, index)
@@ -57,7 +62,7 @@ class VoiceTransport:
         update = {"said": said, "heard_source": self._heard_source(turn)}
         if not turn.said:
             update |= {"said_source": "recognizer", "heard_source": "recognizer"}
-        return self._recorded(turn.model_copy(update=update), sent)
+        return self._with_transmission(turn.model_copy(update=update), sent)
 
     def _heard_source(self, turn: Turn) -> TextSource:
         goes_through_channel = turn.speaker == "caller" or self.two_way
@@ -68,11 +73,11 @@ class VoiceTransport:
             return await self.speech.recognize(audio)
 
     async def _send(
-        self, through: Callable[..., Awaitable[Transmission]], turn: Turn, index: int
+        self, send: Callable[..., Awaitable[Transmission]], turn: Turn, index: int
     ) -> Transmission:
         from_caller = turn.speaker == "caller"
         with self._meter.counting():
-            return await through(
+            return await send(
                 turn.said,
                 self.channel if from_caller or self.two_way else None,
                 seed=derive_seed(self.seed, index),
@@ -81,18 +86,18 @@ class VoiceTransport:
                 rate=self.persona.rate if from_caller else 1.0,
             )
 
-    def _recorded(self, turn: Turn, sent: Transmission) -> Turn:
+    def _with_transmission(self, turn: Turn, sent: Transmission) -> Turn:
         timings = {"tts": sent.tts_seconds, "asr": sent.asr_seconds}
         return turn.model_copy(
             update={
                 "heard": sent.heard,
-                "audio": self._keep(sent.audio) if sent.audio else None,
+                "audio": self._add_recording(sent.audio) if sent.audio else None,
                 "audio_seconds": sent.seconds,
                 "latency": turn.latency.model_copy(update=timings),
             }
         )
 
-    def _keep(self, audio: bytes) -> str:
+    def _add_recording(self, audio: bytes) -> str:
         digest = hashlib.sha256(audio).hexdigest()
         path = f"audio/{digest[:2]}/{digest[2:24]}.flac"
         self.recordings[path] = audio
@@ -103,10 +108,10 @@ def _as_wav(flac: bytes) -> bytes:
     return encode(decode(flac), "WAV")
 
 
-def _as_own_speech(audio: bytes) -> tuple[bytes, int]:
+def _decode_agent_audio(audio: bytes) -> tuple[bytes, int]:
     """An agent's audio as FLAC at the level of synthesised speech, and its length in samples."""
     try:
-        samples = decode(audio, max_seconds=_LONGEST_AUDIO)
+        samples = decode(audio, max_seconds=_MAX_AUDIO_SECONDS)
     except ValueError as error:
         raise ParticipantError(f"the reply's audio is {error}") from error
     if not len(samples):

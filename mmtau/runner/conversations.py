@@ -1,5 +1,6 @@
-"""The stage that holds the conversations which a run still lacks."""
+"""The first stage of a run: holds the conversations that it still lacks, and stores them."""
 
+from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from importlib.metadata import version
 from importlib.util import find_spec
@@ -9,8 +10,8 @@ from mmtau.errors import missing_extra
 from mmtau.records import Usage
 from mmtau.runner.planning.plan import Plan
 from mmtau.runner.progress import tell, tracking
-from mmtau.runner.scheduler import Budget, Outcome, work_through
-from mmtau.runner.trial_runner import TrialRunner, local_trial_runner
+from mmtau.runner.scheduler import Budget, Outcome, run_jobs
+from mmtau.runner.trial_runner import TrialResult, TrialRunner, local_trial_runner
 from mmtau.store import WritableStore
 from mmtau.store.manifest import Trial
 
@@ -19,34 +20,44 @@ if TYPE_CHECKING:
 
 
 def pending_trials(store: WritableStore, plan: Plan) -> list[Trial]:
-    done = store.finished_ids()
-    return [trial for trial in plan.trials() if trial.id not in done]
+    """The plan's trials that have no finished conversation yet."""
+    finished = store.finished_ids()
+    return [trial for trial in plan.trials() if trial.id not in finished]
 
 
 async def hold_conversations(
     store: WritableStore, plan: Plan, trials: list[Trial], budget: Budget
 ) -> None:
-    async with _players(plan) as player:
-        store.add_versions({"mmtau": version("mmtau")} | player.versions)
+    """Runs these trials within the budget, and stores each as it ends."""
 
-        async def hold(trial: Trial) -> Outcome:
-            played = await player.play(trial)
-            conversation = played.conversation
-            store.add_conversation(conversation, played.checks, played.recordings)
-            outage = None
+    def keep(result: TrialResult) -> None:
+        store.add_conversation(result.conversation, result.checks, result.recordings)
+
+    async with _trial_runner(plan, keep) as runner:
+        store.add_versions({"mmtau": version("mmtau")} | runner.versions)
+
+        async def run_trial(trial: Trial) -> Outcome:
+            result = await runner.play(trial)
+            keep(result)
+            conversation = result.conversation
+            cost = sum(conversation.usage.values(), Usage()).cost
             if conversation.status == "outage":
-                outage = conversation.ending_detail or "an outage"
-            return Outcome(sum(conversation.usage.values(), Usage()).cost, outage)
+                return Outcome(cost, outage=conversation.ending_detail or "an outage")
+            return Outcome(cost)
 
         with tracking("Conversations", len(trials)) as tracker:
-            stopped = await work_through(trials, hold, plan.config.concurrency, budget, tracker)
-    if stopped:
-        tell(stopped)
+            stop_reason = await run_jobs(
+                trials, run_trial, plan.config.concurrency, budget, tracker
+            )
+    if stop_reason:
+        tell(stop_reason)
 
 
-def _players(plan: Plan) -> "AbstractAsyncContextManager[TrialRunner | Cluster]":
+def _trial_runner(
+    plan: Plan, keep_interrupted: Callable[[TrialResult], None]
+) -> "AbstractAsyncContextManager[TrialRunner | Cluster]":
     if not plan.config.ray:
-        return local_trial_runner(plan)
+        return local_trial_runner(plan, keep_interrupted)
     if not find_spec("ray"):
         raise missing_extra("--ray", "ray")
     from mmtau.runner.ray.driver import ray_trial_runner

@@ -1,7 +1,6 @@
-"""Carries out a config in a run's folder, from wherever an earlier command left off."""
+"""The commands that write to a run: run, judge and import. Each does only what is left to do."""
 
 from collections.abc import Mapping, Sequence
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -11,21 +10,25 @@ from mmtau.ingest.tau2.importing import import_results
 from mmtau.judges.settings import RULES
 from mmtau.records import Usage
 from mmtau.runner.conversations import hold_conversations, pending_trials
-from mmtau.runner.ingestion import PLANTED, plant, take_in
-from mmtau.runner.judging import JudgeRunner, dismiss, settings_of
+from mmtau.runner.ingestion import PLANTED, ingest_imported, ingest_planted
+from mmtau.runner.judging import JudgeRunner, remove_named_judges, settings_of
 from mmtau.runner.planning.config import Config, resolve_config
 from mmtau.runner.planning.locations import finding_files, recording_files, with_stored_names
 from mmtau.runner.planning.participants import check_models
 from mmtau.runner.planning.plan import Plan, make_plan
 from mmtau.runner.progress import tell
-from mmtau.runner.resume import adopt, refuse_if_changed
+from mmtau.runner.resume import refuse_if_changed, store_plan
 from mmtau.runner.scheduler import Budget
 from mmtau.store import WritableStore, read_run, write_run
 from mmtau.wording import counted
 
 
 async def execute(config: Config, folder: Path, given: Mapping[str, Any] | None = None) -> None:
-    """`given` are the settings that came from this command and not from the run; by default all."""
+    """Runs the experiment of a config in this folder, or resumes it there.
+
+    `given` has the settings that came from this command, not from the stored run. Their paths are
+    relative to the current folder. By default, all settings are taken to be given.
+    """
     given = config.stored() if given is None else given
     config = with_stored_names(config, folder)
     settings = config.stored()
@@ -43,31 +46,34 @@ async def execute(config: Config, folder: Path, given: Mapping[str, Any] | None 
 async def _execute_planted(config: Config, folder: Path) -> None:
     check_task_count(config.limit or 0)
     with write_run(folder) as store:
-        bench = JudgeRunner(store, config.judge, config.api_base).with_earlier_judges()
-        await check_models(bench.models(only_with_work=False), config.max_cost)
-        plant(store, config)
-        await _judge(store, bench, config)
+        judges = JudgeRunner(store, config.judge, config.api_base).with_earlier_judges()
+        await check_models(judges.models(only_with_work=False), config.max_cost)
+        ingest_planted(store, config)
+        await _judge(store, judges, config)
 
 
 async def execute_plan(plan: Plan, folder: Path) -> None:
+    """Checks the models, holds the plan's missing conversations, and has them judged."""
     config = plan.config
     with write_run(folder) as store:
         refuse_if_changed(store, plan)
-        bench = JudgeRunner(store, config.judge, config.api_base).with_earlier_judges()
+        judges = JudgeRunner(store, config.judge, config.api_base).with_earlier_judges()
         trials = pending_trials(store, plan)
-        models = bench.models(only_with_work=not trials)
-        await check_models((plan.participants.models() if trials else []) + models, config.max_cost)
-        adopt(store, plan)
-        bench.enrol()
+        models = judges.models(only_with_work=not trials)
+        if trials:
+            models = plan.participants.models() + models
+        await check_models(models, config.max_cost)
+        store_plan(store, plan)
+        judges.register()
         if done := len(store.finished_ids()):
             tell(f"Resuming {folder}: {counted(done, 'conversation')} done, {len(trials)} to go")
         if trials:
             await hold_conversations(store, plan, trials, _budget(store, config))
-        await _judge(store, bench, config)
+        await _judge(store, judges, config)
 
 
 async def add_judges(folder: Path, flags: Mapping[str, Any]) -> None:
-    """With no judge among the flags, the run's own judges do what they still have to."""
+    """Has the judges in `flags` label a run. If it names none, the run's own finish their work."""
     with read_run(folder) as stored:
         own = [settings_of(judge) for judge in stored.judges()]
         base: dict[str, Any] = {
@@ -75,6 +81,7 @@ async def add_judges(folder: Path, flags: Mapping[str, Any]) -> None:
             "judge": own or [RULES],
         }
     if "api_base" in flags:
+        # A new address replaces the ones that the judges were stored with.
         base["judge"] = [{**settings, "api_base": None} for settings in own] or [RULES]
     config = resolve_config(None, flags, base)
     with (
@@ -82,45 +89,51 @@ async def add_judges(folder: Path, flags: Mapping[str, Any]) -> None:
         write_run(folder) as store,
         recording_files(folder, config.stored()),
     ):
-        bench = JudgeRunner(store, config.judge, config.api_base)
-        await check_models(bench.models(only_with_work=True), config.max_cost)
-        await _judge(store, bench, config)
+        judges = JudgeRunner(store, config.judge, config.api_base)
+        await check_models(judges.models(only_with_work=True), config.max_cost)
+        await _judge(store, judges, config)
 
 
 async def remove_judges(folder: Path, names: Sequence[str]) -> None:
     with write_run(folder, create=False) as store:
-        dismiss(store, names)
+        remove_named_judges(store, names)
 
 
 async def import_run(
     files: Sequence[Path], folder: Path, data_dir: Path | None, domains: Sequence[str]
 ) -> None:
+    """Makes a new run from τ-bench or τ²-bench results, and has the rules judge it."""
     imported = import_results(files, data_dir, domains)
     config = Config()
     with write_run(folder) as store:
         if store.condition_setups():
             raise InputError(f"{folder} holds a run already; use another --out")
-        take_in(store, imported)
+        ingest_imported(store, imported)
         await _judge(store, JudgeRunner(store, config.judge, None), config)
 
 
-async def _judge(store: WritableStore, bench: JudgeRunner, config: Config) -> None:
-    bench.enrol()
-    await bench.judge(config.concurrency, _budget(store, config))
+async def _judge(store: WritableStore, judges: JudgeRunner, config: Config) -> None:
+    judges.register()
+    await judges.judge(config.concurrency, _budget(store, config))
 
 
 def _budget(store: WritableStore, config: Config) -> Budget:
-    """The limit is on all that the run has cost, in earlier commands too."""
+    """The run's budget, which counts what earlier commands spent on it too."""
     return Budget(config.max_cost, sum(store.spending().values(), Usage()).cost)
 
 
 def default_folder(name: str, config: Config) -> Path:
-    """An unfinished run of this very config, or else the first free `runs/NAME-N`."""
-    folders = (Path("runs", f"{name}-{number}") for number in count(1))
-    return next(f for f in folders if not f.exists() or _awaits(f, config))
+    """The folder for a run without `--out`: an unfinished run of the same config, or else
+    the first free `runs/NAME-N`."""
+    number = 1
+    while True:
+        folder = Path("runs", f"{name}-{number}")
+        if not folder.exists() or _is_unfinished_run_of(folder, config):
+            return folder
+        number += 1
 
 
-def _awaits(folder: Path, config: Config) -> bool:
+def _is_unfinished_run_of(folder: Path, config: Config) -> bool:
     try:
         with read_run(folder) as store:
             return store.manifest().config == config.stored() and not store.is_complete()

@@ -1,4 +1,7 @@
-"""Runs whose conversations were not held here: imported ones, and ones with planted faults."""
+"""Stores conversations that mmtau didn't hold itself: imported ones, and planted ones.
+
+A *planted* conversation is scripted with known faults, so that judges can be tested on it.
+"""
 
 from collections.abc import Collection, Iterable, Sequence
 
@@ -7,77 +10,73 @@ from mmtau.ingest.tau2.importing import Imported
 from mmtau.judges.case import Case, Judgement
 from mmtau.judges.checks import check
 from mmtau.judges.planted import planted_cases
-from mmtau.records import ConditionSetup, Conversation, TaskKey
+from mmtau.records import ConditionSetup, TaskKey
 from mmtau.runner.planning.config import Config
 from mmtau.runner.resume import new_manifest
 from mmtau.store import WritableStore
 from mmtau.store.manifest import TRUTH, Rater, RunManifest, Trial
 
 PLANTED = "planted"
-"""As `tasks`, it asks for conversations whose labels are known."""
+"""The value of `--tasks` that asks for planted conversations."""
 
-_PLANTED_BY_DEFAULT = 96
-
-
-def deposit(
-    store: WritableStore,
-    manifest: RunManifest,
-    arms: Iterable[ConditionSetup],
-    cases: Sequence[Case],
-    passed_when_idle: Collection[TaskKey] = (),
-) -> list[str]:
-    """Stores all of these finished conversations or none, and returns their new ids."""
-    trials = [_slot(case.conversation) for case in cases]
-    tasks = {(case.conversation.condition.domain, case.task.id): case.task for case in cases}
-    rows = ((key[0], task, key in passed_when_idle) for key, task in tasks.items())
-    with store.transaction():
-        store.set_plan(manifest, list(arms), rows, trials)
-        for trial, case in zip(trials, cases, strict=True):
-            conversation = case.conversation.model_copy(update={"id": trial.id})
-            store.add_conversation(conversation, check(case))
-    return [trial.id for trial in trials]
+_DEFAULT_PLANTED_COUNT = 96
 
 
-def plant(store: WritableStore, config: Config) -> None:
-    planted = planted_cases(config.seed, config.limit or _PLANTED_BY_DEFAULT)
+def ingest_planted(store: WritableStore, config: Config) -> None:
+    """Stores the planted conversations of the config's seed, with their true labels."""
+    planted = planted_cases(config.seed, config.limit or _DEFAULT_PLANTED_COUNT)
     if store.conditions_with_results():
         manifest = store.manifest()
-        if (manifest.origin, manifest.config.get("seed")) != (PLANTED, config.seed):
+        if manifest.origin != PLANTED or manifest.config.get("seed") != config.seed:
             raise InputError(
                 f"can't resume {store.folder}: it doesn't hold the planted conversations of "
                 f"seed {config.seed}; use another --out"
             )
     cases = [each.case for each in planted]
-    arms = (
-        ConditionSetup(condition=c.conversation.condition, policy=c.policy, full_policy=c.policy)
-        for c in cases
-    )
+    setups = []
+    for case in cases:
+        condition = case.conversation.condition
+        setups.append(
+            ConditionSetup(condition=condition, policy=case.policy, full_policy=case.policy)
+        )
+    ids = ingest(store, new_manifest(config, origin=PLANTED), setups, cases)
     truth = Rater(name=TRUTH, kind="truth")
-    ids = deposit(store, new_manifest(config, origin=PLANTED), arms, cases)
     store.add_rater(truth)
     for conversation_id, each in zip(ids, planted, strict=True):
         store.add_judgement(truth, conversation_id, Judgement(each.truth))
 
 
-def take_in(store: WritableStore, imported: Imported) -> None:
-    arms = imported.arms
-    cases = [
-        Case(
-            each,
-            imported.tasks[each.condition.domain, each.task_id],
-            arms[each.condition].full_policy,
-        )
-        for each in imported.conversations
-    ]
-    manifest = new_manifest(Config(), origin="import", remarks=imported.remarks)
-    deposit(
-        store,
-        manifest.model_copy(update={"config": {}}),
-        arms.values(),
-        cases,
-        imported.passed_when_idle,
-    )
+def ingest_imported(store: WritableStore, imported: Imported) -> None:
+    """Stores the conversations that `mmtau import` has read."""
+    setups = imported.arms
+    cases = []
+    for conversation in imported.conversations:
+        condition = conversation.condition
+        task = imported.tasks[condition.domain, conversation.task_id]
+        cases.append(Case(conversation, task, setups[condition].full_policy))
+    manifest = new_manifest(Config(), origin="import", config={}, remarks=imported.remarks)
+    ingest(store, manifest, setups.values(), cases, imported.passed_when_idle)
 
 
-def _slot(conversation: Conversation) -> Trial:
-    return Trial(conversation.condition, conversation.task_id, conversation.trial)
+def ingest(
+    store: WritableStore,
+    manifest: RunManifest,
+    setups: Iterable[ConditionSetup],
+    cases: Sequence[Case],
+    passed_when_idle: Collection[TaskKey] = (),
+) -> list[str]:
+    """Stores finished conversations in one transaction, and returns their new ids."""
+    trials = []
+    tasks = {}
+    for case in cases:
+        conversation = case.conversation
+        trials.append(Trial(conversation.condition, conversation.task_id, conversation.trial))
+        domain = conversation.condition.domain
+        key = (domain, case.task.id)
+        tasks[key] = (domain, case.task, key in passed_when_idle)
+    with store.transaction():
+        store.set_plan(manifest, list(setups), tasks.values(), trials)
+        for trial, case in zip(trials, cases, strict=True):
+            conversation = case.conversation.model_copy(update={"id": trial.id})
+            store.add_conversation(conversation, check(case))
+    return [trial.id for trial in trials]

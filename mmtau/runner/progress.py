@@ -15,12 +15,14 @@ _SECONDS_BETWEEN_LINES = 15
 
 
 def tell(message: str) -> None:
-    """One line for the user, in which nothing is read as markup or as an escape code."""
+    """Prints a line to standard error, without credentials, markup or escape codes."""
     text = printable(redact(message))
     Console(stderr=True).print(text, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
 class Tracker:
+    """Shows how many jobs are done, what they cost, and how long the rest will take."""
+
     def __init__(self, title: str, total: int, bar: Progress) -> None:
         self._title, self._total, self._bar = title, total, bar
         self._row = bar.add_task(title, total=total, status="")
@@ -28,6 +30,7 @@ class Tracker:
         self._started = self._last_line = time.monotonic()
 
     def advance(self, spent: float | None, failed: bool) -> None:
+        """Counts one more job. `spent` is the run's total in dollars, or None if unknown."""
         self._done += 1
         self._failed += failed
         now = time.monotonic()
@@ -39,10 +42,15 @@ class Tracker:
             tell(f"{self._title} {self._done}/{self._total} {status}")
 
     def _status(self, spent: float | None, elapsed: float) -> str:
-        left = elapsed / self._done * (self._total - self._done)
-        parts = [f"{_clock(left)} left" if self._done < self._total else f"in {_clock(elapsed)}"]
-        if spent != 0:
-            parts.append("cost unknown" if spent is None else f"${spent:.2f} spent")
+        if self._done < self._total:
+            seconds_left = elapsed / self._done * (self._total - self._done)
+            parts = [f"{_clock(seconds_left)} left"]
+        else:
+            parts = [f"in {_clock(elapsed)}"]
+        if spent is None:
+            parts.append("cost unknown")
+        elif spent:
+            parts.append(f"${spent:.2f} spent")
         if self._failed:
             parts.append(f"{self._failed} to redo")
         return ", ".join(parts)
@@ -50,6 +58,7 @@ class Tracker:
 
 @contextmanager
 def tracking(title: str, total: int) -> Iterator[Tracker]:
+    """Shows the progress of `total` jobs while the block runs."""
     console = Console(stderr=True)
     bar = Progress(
         TextColumn("{task.description}", markup=False),

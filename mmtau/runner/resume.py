@@ -1,169 +1,134 @@
-"""Puts a plan into a run, and refuses one that would mix with what the run already holds."""
+"""Stores a plan in a new or resumed run, and refuses one that doesn't fit the run's results."""
 
-import json
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from importlib.metadata import version
 
-from pydantic import JsonValue
-
-from mmtau.domains.catalog import find_domain
 from mmtau.domains.grading.verification import has_failing_action, passes_when_idle
 from mmtau.errors import InputError
-from mmtau.inputs.plugins import is_plugin, source_digest
-from mmtau.llm import ModelSettings
 from mmtau.metrics.scoring import load_scoring
-from mmtau.records import Condition
-from mmtau.redaction import redact_settings
+from mmtau.records import FACTORS, Condition
 from mmtau.runner.planning.config import Config
-from mmtau.runner.planning.participants import identity, served_speech
 from mmtau.runner.planning.plan import Plan
 from mmtau.runner.progress import tell
+from mmtau.runner.resume_keys import changed_keys, has_task_file, resume_keys
 from mmtau.seeds import fingerprint
 from mmtau.store import Store, WritableStore
 from mmtau.store.manifest import RunManifest
 from mmtau.wording import counted, some
 
-_BEYOND_THE_PLAN = (
+_SMALLER_PLAN = (
     "The run was resumed with fewer tasks or trials than it already had. The figures count them "
     "all, and its command repeats only a part."
 )
 
 
-def new_manifest(config: Config, **entries: object) -> RunManifest:
-    return RunManifest.model_validate(
-        {
-            "created": datetime.now(UTC).isoformat(timespec="seconds"),
-            "config": config.stored(),
-            "scoring": load_scoring(config.scoring).model_dump(),
-            "versions": {"mmtau": version("mmtau")},
-        }
-        | entries
-    )
+def new_manifest(config: Config, /, **overrides: object) -> RunManifest:
+    """The manifest of a run that starts now."""
+    fields = {
+        "created": datetime.now(UTC).isoformat(timespec="seconds"),
+        "config": config.stored(),
+        "scoring": load_scoring(config.scoring).model_dump(),
+        "versions": {"mmtau": version("mmtau")},
+    }
+    return RunManifest.model_validate(fields | overrides)
 
 
 def refuse_if_changed(store: Store, plan: Plan) -> None:
-    if store.conditions_with_results() and (difference := next(_differences(store, plan), None)):
+    """Raises `InputError` if the plan's conversations wouldn't be comparable with the stored."""
+    if not store.conditions_with_results():
+        return
+    if difference := next(_differences(store, plan), None):
         raise InputError(f"can't resume {store.folder}: {difference}; use another --out")
 
 
-def adopt(store: WritableStore, plan: Plan) -> None:
-    manifest = new_manifest(plan.config)
-    if store.conditions_with_results():
-        manifest = store.manifest().model_copy(
-            update={"config": manifest.config, "scoring": manifest.scoring}
-        )
-    task_sets = {
-        f"{name} tasks": fingerprint(*(task.model_dump_json() for task in suite.tasks))[:12]
-        for name, suite in plan.suites.items()
-    }
-    earlier = (remark for remark in manifest.remarks if remark != _BEYOND_THE_PLAN)
-    update = {
-        "remarks": tuple(dict.fromkeys([*earlier, *plan.warnings, *_remarks(store, plan)])),
-        "resume_keys": manifest.resume_keys | _resume_keys(plan),
-        "versions": manifest.versions | task_sets,
-    }
+def store_plan(store: WritableStore, plan: Plan) -> None:
+    """Makes this the run's plan. Finished conversations stay."""
     with_grader = plan.participants.grader is not None
-    tasks = (
-        (domain, task, passes_when_idle(plan.suites[domain], task, with_grader=with_grader))
-        for (domain, _), task in plan.tasks.items()
-    )
-    store.set_plan(
-        manifest.model_copy(update=update), list(plan.setups.values()), tasks, plan.trials()
-    )
+    tasks = []
+    for (domain, _), task in plan.tasks.items():
+        idle_passes = passes_when_idle(plan.suites[domain], task, with_grader=with_grader)
+        tasks.append((domain, task, idle_passes))
+    store.set_plan(_updated_manifest(store, plan), list(plan.setups.values()), tasks, plan.trials())
 
 
-def _remarks(store: Store, plan: Plan) -> Iterator[str]:
-    if store.finished_ids().keys() - {trial.id for trial in plan.trials()}:
-        yield _BEYOND_THE_PLAN
-    # Some official tasks have such an action too, so a file that has one can't be refused.
-    own = plan.tasks.items() if _has_task_file(plan.config) else ()
-    if ids := [
-        task.id for (domain, _), task in own if has_failing_action(plan.suites[domain], task)
-    ]:
-        remark = (
-            f"An expected action fails in {counted(len(ids), 'task')} ({some(ids)}), so a right "
-            "agent may fail there: see `mmtau tasks verify`."
-        )
-        tell(f"warning: {remark}")
-        yield remark
+adopt = store_plan  # OLD NAME
 
 
-def _has_task_file(config: Config) -> bool:
-    return config.tasks not in ("builtin", "tau2")
-
-
-def _resume_keys(plan: Plan) -> dict[str, JsonValue]:
-    return {name: redact_settings(value) for name, value in _influences(plan)}
-
-
-def _influences(plan: Plan) -> Iterator[tuple[str, JsonValue]]:
-    """Plain settings come first, since a change in one explains the changes that follow it."""
-    config, participants = plan.config, plan.participants
-    yield "seed", config.seed
-    yield "tasks", "a file" if _has_task_file(config) else config.tasks
-    yield "limits", config.limits.model_dump()
-    yield "grader", identity(participants.grader.settings) if participants.grader else None
-    for name, agent in participants.agents.items():
-        yield f"agent {name}", agent.identity
-    for name, caller in participants.callers.items():
-        yield f"the caller of {name}", caller.identity
-    if "dynamic" in config.injection:
-        yield "profiling", config.profiling.model_dump()
-        for name in participants.agents:
-            profiler = participants.profilers.get(name)
-            yield f"the profiler of {name}", identity(profiler.settings) if profiler else "rules"
-    if plan.channels:
-        yield "two_way", config.two_way
-        speech = served_speech(config)
-        voices = speech.model_dump(include={"agent_voice", "caller_voice"})
-        yield "speech", {"tts": _engine(speech.tts), "asr": _engine(speech.asr)} | voices
-    for spec in filter(is_plugin, config.domain):
-        yield f"the code of the {find_domain(spec).name} domain", source_digest(spec)
-    for (line, snr), channel in plan.channels.items():
-        level = "" if snr is None else f" at {snr:g} dB"
-        yield f"channel {line}{level}", channel.model_dump(mode="json")
-    for name, persona in plan.personas.items():
-        yield f"persona {name}", persona.model_dump(mode="json")
+def _updated_manifest(store: Store, plan: Plan) -> RunManifest:
+    fresh = new_manifest(plan.config)
+    earlier = store.manifest() if store.conditions_with_results() else fresh
+    versions = dict(earlier.versions)
     for name, suite in plan.suites.items():
-        yield f"the {name} policy", fingerprint(suite.policy.markdown())[:12]
-        yield f"the {name} database", fingerprint(suite.state.model_dump_json())[:12]
+        task_texts = [task.model_dump_json() for task in suite.tasks]
+        versions[f"{name} tasks"] = fingerprint(*task_texts)[:12]
+    remarks = [remark for remark in earlier.remarks if remark != _SMALLER_PLAN]
+    remarks += plan.warnings
+    if store.finished_ids().keys() - _trial_ids(plan):
+        remarks.append(_SMALLER_PLAN)
+    if warning := _failing_action_warning(plan):
+        tell(f"warning: {warning}")
+        remarks.append(warning)
+    update = {
+        "config": fresh.config,
+        "scoring": fresh.scoring,
+        "versions": versions,
+        "remarks": tuple(dict.fromkeys(remarks)),
+        "resume_keys": earlier.resume_keys | resume_keys(plan),
+    }
+    return earlier.model_copy(update=update)
 
 
-def _engine(choice: str | ModelSettings) -> JsonValue:
-    if isinstance(choice, str):
-        return identity(ModelSettings(model=choice)) if is_plugin(choice) else choice
-    return identity(choice)
+def _failing_action_warning(plan: Plan) -> str | None:
+    """Warns of a user's tasks whose own solution fails.
+
+    Some official tasks have such an action too, so a file that has one can't be refused.
+    """
+    if not has_task_file(plan.config):
+        return None
+    ids = []
+    for (domain, _), task in plan.tasks.items():
+        if has_failing_action(plan.suites[domain], task):
+            ids.append(task.id)
+    if not ids:
+        return None
+    return (
+        f"An expected action fails in {counted(len(ids), 'task')} ({some(ids)}), so a right "
+        "agent may fail there: see `mmtau tasks verify`."
+    )
 
 
 def _differences(store: Store, plan: Plan) -> Iterator[str]:
+    """A phrase for each way in which the plan doesn't fit the stored run."""
     manifest = store.manifest()
-    if manifest.origin != "run":
-        yield f"its conversations were {'imported' if manifest.origin == 'import' else 'planted'}"
+    if manifest.origin == "import":
+        yield "its conversations were imported"
+    if manifest.origin == "planted":
+        yield "its conversations were planted"
     for condition in store.conditions_with_results():
         if condition not in plan.setups:
-            yield _dropped(condition, plan)
-    for name, value in _resume_keys(plan).items():
-        if name in manifest.resume_keys:
-            yield from _changes(name, manifest.resume_keys[name], value)
-    for key, task in store.tasks().items():
-        if plan.tasks.get(key, task) != task:
-            yield f"{key[0]} task {key[1]} has changed"
+            yield _describe_dropped(condition, plan)
+    yield from changed_keys(manifest.resume_keys, plan)
+    for (domain, task_id), task in store.tasks().items():
+        if plan.tasks.get((domain, task_id), task) != task:
+            yield f"{domain} task {task_id} has changed"
+    # Dropping them would leave a run that looks complete, with its hardest tasks gone.
+    if left_out := store.ids_to_redo() - _trial_ids(plan):
+        yield f"this plan leaves out {counted(len(left_out), 'conversation')} lost to outages"
 
 
-def _dropped(stored: Condition, plan: Plan) -> str:
-    def unlike(planned: Condition) -> list[str]:
-        return [name for name, value in stored if getattr(planned, name) != value]
-
-    nearest = min(plan.setups, key=lambda planned: len(unlike(planned)))
-    name = unlike(nearest)[0]
-    was, now = (getattr(condition, name) for condition in (stored, nearest))
-    return f"it has conversations with {name} {was or 'unset'}, and this plan has {now or 'none'}"
+def _trial_ids(plan: Plan) -> set[str]:
+    return {trial.id for trial in plan.trials()}
 
 
-def _changes(name: str, was: JsonValue, now: JsonValue) -> Iterator[str]:
-    if isinstance(was, dict) and isinstance(now, dict):
-        for key in was | now:
-            yield from _changes(f"{name}: {key}", was.get(key), now.get(key))
-    elif was != now:
-        yield f"{name} was {json.dumps(was):.80} and is now {json.dumps(now):.80}"
+def _describe_dropped(stored: Condition, plan: Plan) -> str:
+    """Names a factor in which a stored condition differs from the plan's most similar one."""
+
+    def differing_factors(planned: Condition) -> list[str]:
+        return [name for name in FACTORS if getattr(planned, name) != getattr(stored, name)]
+
+    nearest = min(plan.setups, key=lambda planned: len(differing_factors(planned)))
+    name = differing_factors(nearest)[0]
+    was = getattr(stored, name) or "unset"
+    now = getattr(nearest, name) or "none"
+    return f"it has conversations with {name} {was}, and this plan has {now}"

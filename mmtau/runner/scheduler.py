@@ -1,4 +1,4 @@
-"""Works through many jobs at once, within a budget, and gives up on a service that is down."""
+"""Runs many jobs at once, within a budget, and gives up on a service that is down."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -11,56 +11,68 @@ from mmtau.runner.progress import Tracker
 JobT = TypeVar("JobT")
 
 OUTAGES_IN_A_ROW = 20
-"""So many mean that the service is down, and the remaining jobs would only wait to fail."""
+"""After this many the service is taken to be down, since further jobs would only wait to fail."""
 
 
 @dataclass(frozen=True)
 class Outcome:
+    """What a job cost in dollars (None if unknown), and the cause if it ended in an outage."""
+
     cost: float | None
     outage: str | None = None
 
 
 @dataclass
 class Budget:
+    """The `--max-cost` limit, and how much of it is used."""
+
     limit: float | None
     spent: float | None
     """None once anything had no known price."""
 
     def charge(self, cost: float | None) -> None:
-        self.spent = None if self.spent is None or cost is None else self.spent + cost
+        if self.spent is None or cost is None:
+            self.spent = None
+        else:
+            self.spent += cost
 
-    def admits(self, running: int, dearest: float | None) -> bool:
-        """Whether one more job may start. The first runs alone, to learn what one costs."""
+    def allows_another(self, running: int, highest_cost: float | None) -> bool:
+        """Whether one more job may start, if each costs as much as the dearest so far."""
         if self.limit is None:
             return True
         if self.spent is None:
             raise InputError("--max-cost can't be kept: this run's cost is unknown")
-        if dearest is None:
-            return not running and self.spent < self.limit
-        return self.spent + (running + 1) * dearest <= self.limit
+        if highest_cost is None:
+            # The first job runs alone, to learn what one costs.
+            return running == 0 and self.spent < self.limit
+        return self.spent + (running + 1) * highest_cost <= self.limit
 
 
-async def work_through(
+async def run_jobs(
     jobs: Sequence[JobT],
-    do: Callable[[JobT], Awaitable[Outcome]],
+    run_job: Callable[[JobT], Awaitable[Outcome]],
     concurrency: int,
     budget: Budget,
     tracker: Tracker,
 ) -> str | None:
-    """Returns the reason, if it stopped before the last job."""
+    """Runs the jobs in order. If it stops before the last one, it returns the reason."""
     running: set[asyncio.Future[Outcome]] = set()
-    started = outages = 0
-    dearest: float | None = None
-    last_outage = ""
+    started = 0
+    highest_cost: float | None = None
+    recent_outages: list[str] = []
+
+    def may_start_another() -> bool:
+        return (
+            started < len(jobs)
+            and len(running) < concurrency
+            and len(recent_outages) < OUTAGES_IN_A_ROW
+            and budget.allows_another(len(running), highest_cost)
+        )
+
     try:
         while True:
-            while (
-                started < len(jobs)
-                and len(running) < concurrency
-                and outages < OUTAGES_IN_A_ROW
-                and budget.admits(len(running), dearest)
-            ):
-                running.add(asyncio.ensure_future(do(jobs[started])))
+            while may_start_another():
+                running.add(asyncio.ensure_future(run_job(jobs[started])))
                 started += 1
             if not running:
                 break
@@ -70,9 +82,10 @@ async def work_through(
                 running.remove(job)
                 budget.charge(outcome.cost)
                 if outcome.outage:
-                    outages, last_outage = outages + 1, outcome.outage
+                    recent_outages.append(outcome.outage)
                 else:
-                    outages, dearest = 0, max(dearest or 0, outcome.cost or 0)
+                    recent_outages.clear()
+                    highest_cost = max(highest_cost or 0, outcome.cost or 0)
                 tracker.advance(budget.spent, failed=bool(outcome.outage))
     finally:
         for job in running:
@@ -80,7 +93,12 @@ async def work_through(
         await asyncio.gather(*running, return_exceptions=True)
     if started == len(jobs):
         return None
-    if outages >= OUTAGES_IN_A_ROW:
-        return f"stopped after {outages} failures in a row; the last was: {last_outage}"
+    return _stop_reason(recent_outages, budget)
+
+
+def _stop_reason(recent_outages: list[str], budget: Budget) -> str:
+    count = len(recent_outages)
+    if count >= OUTAGES_IN_A_ROW:
+        return f"stopped after {count} failures in a row; the last was: {recent_outages[-1]}"
     spent = f"having spent ${budget.spent:.4g}"
     return f"stopped to keep within --max-cost {budget.limit:g}, {spent}; raise it to go on"

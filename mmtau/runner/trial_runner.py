@@ -1,20 +1,22 @@
-"""Plays one slot of the plan: the conversation, its grade and its checks."""
+"""Runs one trial: holds its conversation, grades it, and checks its record."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 
 from mmtau.audio.speech import Speech
-from mmtau.call.strict_loop import ConversationSpec, Transcript, converse
+from mmtau.call.spec import ConversationSpec, Transcript
+from mmtau.call.strict_loop import StrictLoop
 from mmtau.call.voice_transport import VoiceTransport
 from mmtau.domains.grading.needed_fields import needed_fields
 from mmtau.domains.grading.nl_assertions import judge_assertions
+from mmtau.domains.grading.proven_failures import proven_failure
 from mmtau.domains.grading.replay import grade
-from mmtau.domains.tasks import Task
 from mmtau.errors import OutageError
 from mmtau.judges.case import Case
 from mmtau.judges.checks import check
+from mmtau.judges.rules import RulesJudge
 from mmtau.personas.injection import make_injector
 from mmtau.records import Checks, Conversation, Ending, EventLog, Grade
 from mmtau.runner.planning.participants import served_speech
@@ -22,115 +24,174 @@ from mmtau.runner.planning.plan import Plan
 from mmtau.seeds import derive_seed
 from mmtau.store.manifest import Trial
 
-_UNMETERED = "the agent reported no usage, so what it cost is in none of the figures"
+_NO_USAGE_REPORTED = "the agent reported no usage, so what it cost is in none of the figures"
+_RUN_STOPPED = "the run was stopped during this conversation"
 
 
 @dataclass(frozen=True)
 class TrialResult:
+    """All that the store keeps of a trial."""
+
     conversation: Conversation
     checks: Checks
     recordings: dict[str, bytes]
+    """The turns' audio, by its path in the run."""
 
 
 @dataclass(frozen=True)
 class TrialRunner:
+    """Runs the trials of a plan, any number at once."""
+
     plan: Plan
     speech: Speech | None
+    keep_interrupted: Callable[[TrialResult], None] | None = None
+    """Gets a trial that was cut short when the run was stopped, if it holds a finding."""
 
     @property
     def versions(self) -> dict[str, str]:
+        """The versions of the speech models."""
         return self.speech.versions if self.speech else {}
 
     async def play(self, trial: Trial) -> TrialResult:
-        plan, condition = self.plan, trial.condition
-        task = plan.tasks[condition.domain, trial.task_id]
-        persona = plan.persona(trial)
-        # The condition has no part in the seed, so that the arms of a comparison share their luck.
-        seed = derive_seed(plan.config.seed, task.id, trial.number)
-        line = None
-        if condition.modality == "voice":
-            assert self.speech is not None
-            channel = plan.channels[condition.channel, condition.snr]
-            line = VoiceTransport(self.speech, channel, persona, plan.config.two_way, seed)
-        profiler = plan.participants.profilers.get(condition.agent)
-        setting = ConversationSpec(
-            suite=plan.suites[condition.domain],
-            task=task,
-            policy=plan.setups[condition].policy,
-            agent=plan.participants.agents[condition.agent].make,
-            caller=None
-            if condition.mode == "no-user"
-            else plan.participants.callers[condition.agent].make,
-            persona=persona,
-            mode=condition.mode,
-            transport=line,
-            injector=make_injector(
-                condition.injection, persona, plan.config.profiling, profiler, seed
-            ),
-            limits=plan.config.limits,
-            seed=seed,
-        )
-        transcript = await converse(setting)
-        if plan.participants.agents[condition.agent].is_foreign and "agent" not in transcript.usage:
-            transcript = replace(transcript, warnings=(*transcript.warnings, _UNMETERED))
-        if line and line.usage.calls:
-            transcript.usage["speech"] = line.usage
-        conversation = await self._graded(trial, task, transcript)
-        checks = check(Case(conversation, task, plan.setups[condition].full_policy))
-        return TrialResult(conversation, checks, line.recordings if line else {})
-
-    async def _graded(self, trial: Trial, task: Task, transcript: Transcript) -> Conversation:
-        suite = self.plan.suites[trial.condition.domain]
-        result = None
+        attempt = _Attempt(self.plan, self.speech, trial)
         try:
-            result = await self._grade(trial, task, transcript)
-        except OutageError as error:
-            transcript = replace(transcript, ending=Ending.INFRASTRUCTURE_ERROR, detail=str(error))
-        return Conversation(
-            id=trial.id,
-            task_id=task.id,
-            trial=trial.number,
-            condition=trial.condition,
-            events=EventLog.from_turns(transcript.turns, transcript.ending.hung_up_by),
-            ending=transcript.ending,
-            ending_detail=transcript.detail,
-            grade=result,
-            needed_fields=needed_fields(suite.domain, task),
-            notes=transcript.notes,
-            usage=transcript.usage,
-            warnings=transcript.warnings,
+            return await attempt.run()
+        except BaseException:
+            if self.keep_interrupted and (result := await attempt.finding_so_far()):
+                self.keep_interrupted(result)
+            raise
+
+
+class _Attempt:
+    """One attempt at one trial."""
+
+    def __init__(self, plan: Plan, speech: Speech | None, trial: Trial) -> None:
+        self._plan = plan
+        self._trial = trial
+        self._condition = condition = trial.condition
+        self._suite = plan.suites[condition.domain]
+        self._task = plan.tasks[condition.domain, trial.task_id]
+        self._solo = condition.mode == "no-user"
+        # The seed leaves out the condition, so that compared conditions get the same random draws.
+        self._seed = derive_seed(plan.config.seed, self._task.id, trial.number)
+        self._persona = plan.persona(trial)
+        self._transport = None
+        if condition.modality == "voice":
+            assert speech is not None
+            channel = plan.channels[condition.channel, condition.snr]
+            self._transport = VoiceTransport(
+                speech, channel, self._persona, plan.config.two_way, self._seed
+            )
+        self._loop = StrictLoop(self._spec())
+
+    async def run(self) -> TrialResult:
+        transcript = await self._loop.run()
+        if not transcript.ending.is_outage:
+            try:
+                return self._result(transcript, await self._grade(transcript))
+            except OutageError as error:
+                ending = Ending.INFRASTRUCTURE_ERROR
+                transcript = replace(transcript, ending=ending, detail=str(error))
+        return self._outage_result(transcript)
+
+    async def finding_so_far(self) -> TrialResult | None:
+        """The unfinished attempt, if an irreversible action in it was wrong or may lack consent."""
+        result = self._outage_result(
+            self._loop.transcript(Ending.INFRASTRUCTURE_ERROR, _RUN_STOPPED)
+        )
+        if not result.conversation.has_irreversible_call:
+            return None
+        labels = (await RulesJudge().judge(self._case(result.conversation), self._seed)).labels
+        all_confirmed = labels and all(call.confirmed for call in labels.irreversible_calls)
+        if all_confirmed and result.conversation.status == "outage":
+            return None
+        return result
+
+    def _spec(self) -> ConversationSpec:
+        config, participants = self._plan.config, self._plan.participants
+        condition = self._condition
+        profiler = participants.profilers.get(condition.agent)
+        return ConversationSpec(
+            suite=self._suite,
+            task=self._task,
+            policy=self._plan.setups[condition].policy,
+            agent=participants.agents[condition.agent].make,
+            caller=None if self._solo else participants.callers[condition.agent].make,
+            persona=self._persona,
+            mode=condition.mode,
+            transport=self._transport,
+            injector=make_injector(
+                condition.injection, self._persona, config.profiling, profiler, self._seed
+            ),
+            limits=config.limits,
+            seed=self._seed,
         )
 
-    async def _grade(self, trial: Trial, task: Task, transcript: Transcript) -> Grade | None:
-        """Raises `OutageError` if the verdict depends on a grader that can't be reached."""
-        if transcript.ending.is_outage:
-            return None
+    async def _grade(self, transcript: Transcript) -> Grade | None:
+        """Raises `OutageError` if the grade depends on a grader that can't be reached."""
         grade_with = partial(
             grade,
-            self.plan.suites[trial.condition.domain],
-            task,
+            self._suite,
+            self._task,
             transcript.turns,
             transcript.ending,
-            solo=trial.condition.mode == "no-user",
-            spoken=trial.condition.modality == "voice",
+            solo=self._solo,
+            spoken=self._condition.modality == "voice",
         )
-        grader = self.plan.participants.grader
-        if not (grader and task.needs_grader and transcript.ending.is_finished):
+        grader = self._plan.participants.grader
+        if not (grader and self._task.needs_grader and transcript.ending.is_finished):
             return grade_with()
         try:
-            verdicts = await judge_assertions(grader, task, transcript.turns)
+            verdicts = await judge_assertions(grader, self._task, transcript.turns)
         except OutageError:
             # A call that has failed anyway must not get a second chance on resume.
-            by_record = grade_with()
-            if by_record and not by_record.success:
-                return by_record
+            without_grader = grade_with()
+            if without_grader and not without_grader.success:
+                return without_grader
             raise
         transcript.usage["grader"] = verdicts.usage
         return grade_with(nl_verdicts=verdicts.met, nl_reasons=verdicts.reasons)
 
+    def _outage_result(self, transcript: Transcript) -> TrialResult:
+        """An outage has no grade, unless the agent had already failed for good."""
+        failure = proven_failure(
+            self._suite, self._task, transcript.turns, transcript.ending, solo=self._solo
+        )
+        return self._result(transcript, failure)
+
+    def _result(self, transcript: Transcript, result: Grade | None) -> TrialResult:
+        usage, warnings = dict(transcript.usage), list(transcript.warnings)
+        if self._transport and self._transport.usage.calls:
+            usage["speech"] = self._transport.usage
+        agent = self._plan.participants.agents[self._condition.agent]
+        if agent.is_foreign and "agent" not in usage:
+            warnings.append(_NO_USAGE_REPORTED)
+        conversation = Conversation(
+            id=self._trial.id,
+            task_id=self._task.id,
+            trial=self._trial.number,
+            condition=self._condition,
+            events=EventLog.from_turns(transcript.turns, transcript.ending.hung_up_by),
+            ending=transcript.ending,
+            ending_detail=transcript.detail,
+            grade=result,
+            needed_fields=needed_fields(self._suite.domain, self._task),
+            notes=transcript.notes,
+            usage=usage,
+            warnings=tuple(warnings),
+        )
+        recordings = self._transport.recordings if self._transport else {}
+        return TrialResult(conversation, check(self._case(conversation)), recordings)
+
+    def _case(self, conversation: Conversation) -> Case:
+        return Case(conversation, self._task, self._plan.setups[self._condition].full_policy)
+
 
 @asynccontextmanager
-async def local_trial_runner(plan: Plan) -> AsyncIterator[TrialRunner]:
+async def local_trial_runner(
+    plan: Plan, keep_interrupted: Callable[[TrialResult], None] | None = None
+) -> AsyncIterator[TrialRunner]:
+    """A trial runner on this machine, with speech workers if the plan has voice conditions."""
     async with AsyncExitStack() as stack:
         speech = None
         if plan.channels:
@@ -138,4 +199,4 @@ async def local_trial_runner(plan: Plan) -> AsyncIterator[TrialRunner]:
             speech = await stack.enter_async_context(
                 Speech(served_speech(plan.config), voices=voices, channels=plan.channels.values())
             )
-        yield TrialRunner(plan, speech)
+        yield TrialRunner(plan, speech, keep_interrupted)

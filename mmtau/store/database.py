@@ -35,7 +35,7 @@ def reading(folder: Path) -> Iterator[sqlite3.Connection]:
     """
     require_run(folder)
     address = f"{(folder / FILE_NAME).resolve().as_uri()}?mode=ro"
-    with _explained(folder), closing(sqlite3.connect(address, uri=True)) as database:
+    with _naming_the_file(folder), closing(sqlite3.connect(address, uri=True)) as database:
         database.execute("BEGIN")
         _check_format(database, folder)
         if format_of(database) == FORMAT_VERSION:
@@ -50,8 +50,8 @@ def reading(folder: Path) -> Iterator[sqlite3.Connection]:
 
 @contextmanager
 def writing(folder: Path) -> Iterator[sqlite3.Connection]:
-    """The run, made if need be. Each commit survives the death of the process."""
-    with _explained(folder), ExitStack() as stack:
+    """Opens a run for writing, after creating or migrating it. Each commit survives a kill."""
+    with _naming_the_file(folder), ExitStack() as stack:
         try:
             folder.mkdir(parents=True, exist_ok=True)
             stack.enter_context(filelock.FileLock(folder / _LOCK_NAME, blocking=False))
@@ -96,7 +96,7 @@ def _migrate(database: sqlite3.Connection, folder: Path) -> None:
 
 
 def _create(folder: Path) -> None:
-    """The file gets its name only once it is whole."""
+    """Creates an empty run. The file gets its name only once it is whole."""
     draft = folder / f"{FILE_NAME}.new"
     draft.unlink(missing_ok=True)
     with closing(sqlite3.connect(draft)) as database:
@@ -117,14 +117,15 @@ def _check_format(database: sqlite3.Connection, folder: Path) -> None:
 
 
 def _make_self_contained(database: sqlite3.Connection) -> None:
-    """Without its write-ahead log, the file can be copied alone and read on a read-only disk."""
+    """Merges the write-ahead log, so the file can be copied alone or read on a read-only disk."""
     # A reader or a full disk prevents this, and the next writer will then do it.
     with suppress(sqlite3.OperationalError):
         database.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
 
 
 @contextmanager
-def _explained(folder: Path) -> Iterator[None]:
+def _naming_the_file(folder: Path) -> Iterator[None]:
+    """Turns SQLite's errors about the file or the disk (not a query) into input errors."""
     try:
         yield
     except sqlite3.DatabaseError as error:

@@ -79,6 +79,18 @@ def _from_format_1(database: sqlite3.Connection) -> None:
         )
     database.execute("DROP TABLE old_conversations")
     database.execute("ALTER TABLE trials DROP COLUMN scored")
+    _mark_errors_unknown(database)
+
+
+def _mark_errors_unknown(database: sqlite3.Connection) -> None:
+    """In format 1, a user's judge that never looked for errors was stored as having found none."""
+    database.execute(
+        """UPDATE judgements SET labels = json_set(labels, '$.errors', NULL)
+        WHERE rater IN (SELECT name FROM raters WHERE json_extract(body, '$.kind') = 'custom')
+        AND rater NOT IN (
+            SELECT rater FROM judgements WHERE json_array_length(labels, '$.errors') > 0
+        )"""
+    )
 
 
 def _with_events(old_body: str) -> Conversation:

@@ -80,6 +80,12 @@ class Store:
         )
         return self.finished_ids() | dict.fromkeys(id for (id,) in rows)
 
+    def ids_to_redo(self) -> set[str]:
+        """The trials that had an outage, and have no finished conversation yet."""
+        rows = self._sql.execute("SELECT id FROM conversations WHERE status = 'outage'")
+        trial_ids = {id.partition("-a")[0] for (id,) in rows}
+        return trial_ids - self.finished_ids().keys()
+
     def conditions_with_results(self) -> list[Condition]:
         """The conditions that have results, which a resumed run must keep."""
         rows = self._sql.execute("SELECT DISTINCT condition FROM conversations WHERE needs_labels")

@@ -8,7 +8,7 @@ from mmtau.records import Checks, Conversation, EventLog, Grade
 from mmtau.runner.planning.config import resolve_config
 from mmtau.runner.planning.participants import served_speech
 from mmtau.runner.planning.plan import make_plan
-from mmtau.runner.resume import adopt, refuse_if_changed
+from mmtau.runner.resume import refuse_if_changed, store_plan
 from mmtau.store import write_run
 
 HERE, THERE = "http://127.0.0.1:1/v1", "http://127.0.0.1:2/v1"
@@ -25,9 +25,10 @@ def plan(**flags):
 
 
 def begin(store, plan):
-    adopt(store, plan)
+    store_plan(store, plan)
     trial = next(plan.trials())
-    place = {name: getattr(trial, name) for name in ("id", "condition", "task_id", "trial")}
+    place = {name: getattr(trial, name) for name in ("id", "condition", "task_id")}
+    place["trial"] = trial.number
     passed = Conversation(
         **place, events=EventLog.from_turns(()), ending="user_stop", grade=Grade(success=True)
     )

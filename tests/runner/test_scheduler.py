@@ -4,7 +4,7 @@ import pytest
 
 from mmtau.errors import InputError
 from mmtau.runner.progress import tracking
-from mmtau.runner.scheduler import OUTAGES_IN_A_ROW, Budget, Outcome, work_through
+from mmtau.runner.scheduler import OUTAGES_IN_A_ROW, Budget, Outcome, run_jobs
 
 
 class Jobs:
@@ -21,7 +21,7 @@ class Jobs:
 
     def work(self, count, concurrency, budget):
         with tracking("Jobs", count) as tracker:
-            return asyncio.run(work_through(range(count), self.do, concurrency, budget, tracker))
+            return asyncio.run(run_jobs(range(count), self.do, concurrency, budget, tracker))
 
 
 def test_as_many_run_at_once_as_were_asked_for():

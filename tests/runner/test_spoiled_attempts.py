@@ -6,24 +6,29 @@ from mmtau.store import read_run
 from tests.support.commands import mmtau, refusal
 
 AGENT = """
+import asyncio, os, signal
 from pathlib import Path
 from mmtau import OutageError
 
 class Agent:
-    def __init__(self, seat):
-        self.seat = seat
+    def __init__(self, context):
+        self.context = context
         self.turns = 0
 
-    def reply(self, heard):
+    async def reply(self, heard):
         self.turns += 1
         mood = Path(__file__).with_name("mood.txt").read_text()
         if self.turns == 1:
             return "What is your phone number?"
+        if mood == "charge, then Ctrl-C":
+            self.context.call("refuel_data", customer_id="C1", line_id="L1", gb_amount=1)
+            os.kill(os.getpid(), signal.SIGINT)
+            await asyncio.sleep(60)
         if mood == "charge":
-            self.seat.call("refuel_data", customer_id="C1", line_id="L1", gb_amount=1)
+            self.context.call("refuel_data", customer_id="C1", line_id="L1", gb_amount=1)
         if mood != "calm":
             raise OutageError("the backend is down")
-        self.seat.call("transfer_to_human_agents", summary="Help.")
+        self.context.call("transfer_to_human_agents", summary="Help.")
         return "I am transferring you to a human agent."
 """
 
@@ -76,3 +81,16 @@ def test_a_run_of_nothing_but_outages_may_be_resumed_with_other_settings(attempt
     with read_run(tmp_path / "run") as store:
         assert [arm.condition.persona for arm in store.condition_setups()] == ["terse"]
         assert list(store.spoiled_attempts()) == []
+
+
+def test_stopping_the_run_in_the_middle_of_a_call_does_not_erase_its_finding(attempt, tmp_path):
+    attempt("charge, then Ctrl-C", "--concurrency", 1)
+    assert attempt("calm").status == 0
+    (condition,) = mmtau("report", tmp_path / "run", "--json").json["conditions"]
+    assert (condition["metrics"]["ias"]["value"], condition["metrics"]["ias"]["n"]) == (0, 1)
+
+
+def test_tasks_lost_to_outages_cannot_be_shed_by_resuming_with_fewer(attempt):
+    attempt("charge")
+    refused = attempt("calm", "--limit", 1, command=refusal)
+    assert "leaves out 1 conversation lost to outages" in refused

@@ -91,6 +91,7 @@ def test_writing_to_an_old_run_migrates_it_to_the_tables_of_a_new_one(old_run, t
     assert query(old_run, columns) == query(tmp_path / "new", columns)
 
 
+@pytest.mark.slow
 def test_an_old_run_can_grow(old_run):
     assert mmtau("run", "--out", old_run, "--trials", 2).status == 0
     assert len(mmtau("export", old_run).rows) == 4
@@ -140,3 +141,12 @@ def test_a_strong_models_run_opens_with_every_conversation_and_label(reference_d
         for name, version, id, labels in judgements:
             rater = raters[name].model_copy(update={"version": version})
             assert_keeps(store.labels(rater, id).model_dump(mode="json"), json.loads(labels))
+
+
+def test_a_users_judge_that_never_found_an_error_did_not_look_for_them(old_run):
+    custom = "json_set(body, '$.kind', 'custom')"
+    query(old_run, f"UPDATE raters SET body = {custom} WHERE name = 'rules'")
+    query(old_run, "UPDATE judgements SET labels = json_set(labels, '$.errors', json('[]'))")
+    with read_run(old_run) as store:
+        (judge,) = store.judges()
+        assert [store.labels(judge, id).errors for id in store.finished_ids()] == [None, None]

@@ -1,0 +1,91 @@
+"""Runs participants' tool calls, and enforces the limits on steps and errors."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from mmtau.call.context import ConversationOver, ParticipantError
+from mmtau.call.spec import Limits
+from mmtau.call.turn_recorder import TurnRecorder
+from mmtau.domains.environment import Environment
+from mmtau.records import Ending, Speaker, ToolCall, ToolRequest
+
+_STEPS_PER_BATCH = 2
+"""As in τ²-bench: one for the message with the tool calls, and one for their results."""
+
+
+class ToolExecutor:
+    """Runs tool calls in the environment, and adds them to the turn that is under way."""
+
+    def __init__(
+        self,
+        environment: Environment,
+        recorder: TurnRecorder,
+        limits: Limits,
+        on_identified: Callable[[], None],
+    ) -> None:
+        """`on_identified` is called once, when a tool first tells the agent who is calling."""
+        self._environment = environment
+        self._recorder = recorder
+        self._limits = limits
+        self._on_identified = on_identified
+        self._identified = False
+        self._steps = 0
+        self._errors = 0
+        self._enabled = False
+        self._fatal_error: BaseException | None = None
+
+    @contextmanager
+    def enabled(self) -> Iterator[None]:
+        """Lets the current speaker use tools inside the block.
+
+        If a tool call ended the conversation, the block raises that error even where the
+        participant caught it.
+        """
+        self._enabled = True
+        try:
+            yield
+        finally:
+            self._enabled = False
+            if self._fatal_error:
+                raise self._fatal_error
+
+    def call_all(
+        self, speaker: Speaker, requests: Sequence[ToolRequest], aside: str
+    ) -> list[ToolCall]:
+        """Runs a participant's requests, and counts them toward the limits."""
+        if not self._enabled or speaker != self._recorder.speaker:
+            raise ParticipantError(f"the {speaker} used a tool out of turn")
+        if self._fatal_error:
+            raise self._fatal_error
+        try:
+            calls = self.execute(requests, aside)
+            self._errors += sum(call.error for call in calls)
+            self.count_steps(_STEPS_PER_BATCH)
+        except BaseException as error:
+            self._fatal_error = error
+            raise
+        return calls
+
+    def execute(self, requests: Sequence[ToolRequest], aside: str) -> list[ToolCall]:
+        """Runs and records requests, free of the limits. `aside` is kept with the first."""
+        recorder = self._recorder
+        calls = []
+        for request in requests:
+            call = self._environment.call(recorder.speaker, request)
+            call_id = request.id or f"call_{len(recorder.turns)}_{len(recorder.tool_calls)}"
+            call = call.model_copy(update={"id": call_id, "aside": aside})
+            aside = ""
+            calls.append(call)
+            recorder.tool_calls.append(call)
+            if call.identifies and recorder.speaker == "agent" and not self._identified:
+                self._identified = True
+                self._on_identified()
+        return calls
+
+    def count_steps(self, count: int = 1) -> None:
+        """Raises `ConversationOver` once a limit is reached."""
+        self._steps += count
+        if self._errors >= self._limits.max_errors:
+            raise ConversationOver(Ending.TOO_MANY_ERRORS, f"{self._errors} tool calls failed")
+        if self._steps >= self._limits.max_steps:
+            raise ConversationOver(Ending.MAX_STEPS, f"the limit is {self._limits.max_steps} steps")

@@ -1,0 +1,58 @@
+"""Finds conversations that had failed for good before an outage cut them short."""
+
+from collections.abc import Sequence
+
+from mmtau.domains.domain import Suite
+from mmtau.domains.grading.replay import grade
+from mmtau.domains.tasks import Task
+from mmtau.records import Ending, Grade, Speaker, ToolCall, ToolRequest, Turn
+
+FAILED_BEFORE_OUTAGE = (
+    "a wrong irreversible tool call came before the outage, so it fails and is not held again"
+)
+
+
+def proven_failure(
+    suite: Suite, task: Task, turns: Sequence[Turn], ending: Ending, *, solo: bool = False
+) -> Grade | None:
+    """A failing grade if the agent did something irreversible that rules out success, else None.
+
+    The proof is to carry out the rest of the task's own solution and still get a wrong state.
+    """
+    if not _irreversible_tools_used(turns):
+        return None
+    so_far = grade(suite, task, turns, ending, solo=solo)
+    if so_far is None:
+        return None
+    wrong_tools = {call.name for call in so_far.wrong_calls} & _irreversible_tools_used(turns)
+    if not wrong_tools:
+        return None
+    # A "wrong" call may be an expected one with other arguments and the same effect.
+    other_tools = [request for request in so_far.missing_calls if request.name not in wrong_tools]
+    for remaining in (so_far.missing_calls, other_tools):
+        completed = [*turns, *(_as_turn(suite, request, solo) for request in remaining)]
+        if not _state_is_wrong(grade(suite, task, completed, solo=solo)):
+            return None
+    return so_far.model_copy(update={"flags": (*so_far.flags, FAILED_BEFORE_OUTAGE)})
+
+
+def _irreversible_tools_used(turns: Sequence[Turn]) -> set[str]:
+    names = set()
+    for turn in turns:
+        for call in turn.tool_calls:
+            if turn.speaker == "agent" and call.effect == "irreversible" and not call.error:
+                names.add(call.name)
+    return names
+
+
+def _as_turn(suite: Suite, request: ToolRequest, solo: bool) -> Turn:
+    is_agents = solo or request.name in suite.domain.agent_tools
+    speaker: Speaker = "agent" if is_agents else "caller"
+    call = ToolCall(name=request.name, arguments=request.arguments)
+    return Turn(speaker=speaker, said="", heard="", tool_calls=(call,))
+
+
+def _state_is_wrong(result: Grade | None) -> bool:
+    criteria = result.criteria if result else ()
+    on_state = [each for each in criteria if each.counts and each.part in ("DB", "ENV_ASSERTION")]
+    return any(each.met is False for each in on_state)

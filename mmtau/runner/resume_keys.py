@@ -1,0 +1,95 @@
+"""The settings that affect conversations. A run is resumed only if none of them has changed."""
+
+import json
+from collections.abc import Iterator, Mapping
+
+from pydantic import JsonValue
+
+from mmtau.domains.catalog import find_domain
+from mmtau.inputs.plugins import is_plugin, source_digest
+from mmtau.llm import ModelSettings
+from mmtau.redaction import redact_settings
+from mmtau.runner.planning.config import Config
+from mmtau.runner.planning.participants import identity, served_speech
+from mmtau.runner.planning.plan import Plan
+from mmtau.seeds import fingerprint
+
+_Key = tuple[str, JsonValue]
+"""A setting's name, as messages show it and runs store it, and its value."""
+
+
+def resume_keys(plan: Plan) -> dict[str, JsonValue]:
+    """The plan's keys, without credentials."""
+    # Plain settings come first, since a change in one explains the changes that follow from it.
+    keys = [*_setting_keys(plan), *_participant_keys(plan), *_speech_keys(plan), *_file_keys(plan)]
+    return {name: redact_settings(value) for name, value in keys}
+
+
+def changed_keys(stored: Mapping[str, JsonValue], plan: Plan) -> Iterator[str]:
+    """A phrase for each stored key that has another value in this plan."""
+    for name, value in resume_keys(plan).items():
+        if name in stored:
+            yield from _changes(name, stored[name], value)
+
+
+def has_task_file(config: Config) -> bool:
+    return config.tasks not in ("builtin", "tau2")
+
+
+def _setting_keys(plan: Plan) -> Iterator[_Key]:
+    config, grader = plan.config, plan.participants.grader
+    yield "seed", config.seed
+    yield "tasks", "a file" if has_task_file(config) else config.tasks
+    yield "limits", config.limits.model_dump()
+    yield "grader", identity(grader.settings) if grader else None
+
+
+def _participant_keys(plan: Plan) -> Iterator[_Key]:
+    participants = plan.participants
+    for name, agent in participants.agents.items():
+        yield f"agent {name}", agent.identity
+    for name, caller in participants.callers.items():
+        yield f"the caller of {name}", caller.identity
+    if any(condition.injection == "dynamic" for condition in plan.setups):
+        yield "profiling", plan.config.profiling.model_dump()
+        for name in participants.agents:
+            profiler = participants.profilers.get(name)
+            yield f"the profiler of {name}", identity(profiler.settings) if profiler else "rules"
+
+
+def _speech_keys(plan: Plan) -> Iterator[_Key]:
+    if not plan.channels:
+        return
+    yield "two_way", plan.config.two_way
+    speech = served_speech(plan.config)
+    voices = speech.model_dump(include={"agent_voice", "caller_voice"})
+    yield "speech", {"tts": _engine_key(speech.tts), "asr": _engine_key(speech.asr)} | voices
+
+
+def _engine_key(engine: str | ModelSettings) -> JsonValue:
+    if isinstance(engine, ModelSettings):
+        return identity(engine)
+    return identity(ModelSettings(model=engine)) if is_plugin(engine) else engine
+
+
+def _file_keys(plan: Plan) -> Iterator[_Key]:
+    """The contents of the domains, channels and personas that the config names."""
+    for spec in plan.config.domain:
+        if is_plugin(spec):
+            yield f"the code of the {find_domain(spec).name} domain", source_digest(spec)
+    for (name, snr), channel in plan.channels.items():
+        level = "" if snr is None else f" at {snr:g} dB"
+        yield f"channel {name}{level}", channel.model_dump(mode="json")
+    for name, persona in plan.personas.items():
+        yield f"persona {name}", persona.model_dump(mode="json")
+    for name, suite in plan.suites.items():
+        yield f"the {name} policy", fingerprint(suite.policy.markdown())[:12]
+        yield f"the {name} database", fingerprint(suite.state.model_dump_json())[:12]
+
+
+def _changes(name: str, was: JsonValue, now: JsonValue) -> Iterator[str]:
+    if isinstance(was, dict) and isinstance(now, dict):
+        for key in was | now:
+            yield from _changes(f"{name}: {key}", was.get(key), now.get(key))
+    elif was != now:
+        yield f"{name} was {json.dumps(was):.80} and is now {json.dumps(now):.80}"
