@@ -13,6 +13,17 @@ from mmtau.redaction import redact, redact_dialogue
 ROLES: dict[Speaker, str] = {speaker: role for role, speaker in SPEAKERS.items()}
 
 _SPEAKERS = {role: speaker for speaker, role in ROLES.items()}
+# The fields that `Turn` and `TurnExtras` share, which an export and an import copy unchanged.
+_COPIED_FIELDS = (
+    "audio_seconds",
+    "latency",
+    "kind",
+    "start_ms",
+    "end_ms",
+    "interrupted",
+    "said_source",
+    "heard_source",
+)
 
 
 def to_turns(messages: Sequence[Message]) -> list[Turn]:
@@ -55,9 +66,10 @@ def restore_turns(messages: Sequence[Message], extras: Sequence[TurnExtras]) -> 
                 call.model_copy(update={"malformed": extra.malformed.get(index)})
                 for index, call in enumerate(turn.tool_calls)
             ),
-            "audio_seconds": extra.audio_seconds,
-            "latency": extra.latency,
         }
+        for name in _COPIED_FIELDS:
+            if (value := getattr(extra, name)) is not None:
+                restored[name] = value
         turns.append(turn.model_copy(update=restored))
     return turns
 
@@ -85,8 +97,7 @@ def to_messages(turn: Turn) -> tuple[list[dict[str, Any]], TurnExtras]:
         malformed={
             i: c.malformed for i, c in enumerate(turn.tool_calls) if c.malformed is not None
         },
-        audio_seconds=turn.audio_seconds,
-        latency=turn.latency,
+        **{name: getattr(turn, name) for name in _COPIED_FIELDS},
     )
     return messages, extras
 

@@ -31,7 +31,8 @@ def regrade(
     messages, ending = simulation.messages or [], simulation.termination_reason
     if extras := simulation.info and simulation.info.mmtau:
         turns, detail = restore_turns(messages, extras.turns), extras.ending_detail
-        turns = with_inferred_sources(turns, condition, extras.warnings)
+        if any(turn.heard_source is None for turn in extras.turns):
+            turns = with_inferred_sources(turns, condition, extras.warnings)
     else:
         turns, detail = without_stop_mark(to_turns(messages))
     solo = condition.mode == "no-user"

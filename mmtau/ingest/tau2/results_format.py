@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import BaseModel, JsonValue, NonNegativeInt
 
 from mmtau.inputs.settings import Text
-from mmtau.records import ConditionSetup, Ending, Latency, PersonaNote, Usage
+from mmtau.records import ConditionSetup, Ending, Latency, PersonaNote, TextSource, TurnKind, Usage
 
 IMPLEMENTATIONS = {
     "default": "llm_agent",
@@ -29,6 +29,13 @@ class TurnExtras(BaseModel):
     """By the call's index."""
     audio_seconds: float | None = None
     latency: Latency = Latency()
+    kind: TurnKind = "speech"
+    start_ms: int | None = None
+    end_ms: int | None = None
+    interrupted: bool = False
+    said_source: TextSource | None = None
+    """None in an export of the first release, which recorded no sources."""
+    heard_source: TextSource | None = None
 
 
 class SimulationExtras(BaseModel):

@@ -12,7 +12,16 @@ from mmtau.domains.grading.verification import solution
 from mmtau.errors import InputError
 from mmtau.ingest.tau2.exporting import NOT_OFFICIAL, POOLED, export_results
 from mmtau.ingest.tau2.importing import import_results
-from mmtau.records import Condition, ConditionSetup, Latency, PersonaNote, ToolRequest, Turn, Usage
+from mmtau.records import (
+    Condition,
+    ConditionSetup,
+    EventLog,
+    Latency,
+    PersonaNote,
+    ToolRequest,
+    Turn,
+    Usage,
+)
 from tests.support import bank
 from tests.support.conversations import agent, caller, conversation
 
@@ -35,7 +44,8 @@ def graded(suite, task, condition, turns, trial=0, verdicts=None, **more):
     spoken, solo = condition.modality == "voice", condition.mode == "no-user"
     outcome = grade(suite, task, turns, spoken=spoken, solo=solo, nl_verdicts=verdicts)
     made = conversation(task.id, condition=condition, trial=trial, turns=tuple(turns), **more)
-    return made.model_copy(update={"grade": outcome})
+    events = EventLog.from_turns(made.turns, made.ending.hung_up_by)
+    return made.model_copy(update={"grade": outcome, "events": events})
 
 
 def without_ids(conversations):
@@ -172,6 +182,32 @@ def test_an_export_whose_messages_were_cut_is_refused(judged):
     judged[0].write_text(json.dumps(written))
     with pytest.raises(InputError, match="conversation 1: its messages are no longer"):
         import_results([judged[0]], domains=[BANK])
+
+
+def test_a_turns_kind_times_and_sources_come_back(tmp_path):
+    turns = (
+        agent("Your balance is", start_ms=0, end_ms=1500, interrupted=True, said_source="unknown"),
+        caller("Uh-huh.", kind="backchannel", start_ms=400, end_ms=700, heard_source="unknown"),
+        caller("Quiet, Rex!", kind="aside", start_ms=1400, end_ms=2000, heard_source="recognizer"),
+        caller("12#", kind="keys", start_ms=2500, end_ms=3100),
+        # Inference would take this one for recognised speech, since it crossed a phone channel.
+        caller("Hello?", start_ms=4000, end_ms=4400, heard_source="speaker"),
+    )
+    made = conversation("t", condition=Condition(domain="bank", modality="voice", channel="phone"))
+    made = made.model_copy(update={"events": EventLog.from_turns(turns)})
+    path, _ = exported(tmp_path, {("bank", "t"): bank.task()}, [made])
+    [again] = import_results([path], domains=[BANK]).conversations
+    assert again.turns == turns
+
+
+def test_sources_are_inferred_for_an_export_that_has_none(judged):
+    path, _ = judged
+    written = json.loads(path.read_text())
+    for turn in written["simulations"][0]["info"]["mmtau"]["turns"]:
+        del turn["said_source"], turn["heard_source"]
+    path.write_text(json.dumps(written))
+    again = import_results([path], domains=[BANK]).conversations[0]
+    assert [turn.heard_source for turn in again.turns] == ["recognizer", "speaker"]
 
 
 WORDS = st.sampled_from(["", " ", "Yes.", "###STOP###", 'naïve\n"quote" ☎'])
