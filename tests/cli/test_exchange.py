@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -41,6 +42,32 @@ def test_a_cut_off_file_leaves_no_run(tmp_path):
     (tmp_path / "results.json").write_text('{"simulations": [{"id"')
     assert "results.json" in refusal("import", "results.json", "--out", "run")
     assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize("criteria", [None, {}, {"actions": []}])
+def test_transcripts_with_dummy_tasks_are_ungraded(tmp_path, criteria):
+    messages = [
+        {"role": "assistant", "content": "How can I help?"},
+        {"role": "user", "content": "I want to close my account."},
+        {"role": "assistant", "content": "I can't do that."},
+    ]
+    task = {"id": "dummy", "user_scenario": {"instructions": ""}, "evaluation_criteria": criteria}
+    transcript = {"task_id": "dummy", "termination_reason": "user_stop", "messages": messages}
+    results = {
+        "info": {"environment_info": {"domain_name": "bank"}},
+        "tasks": [task],
+        "simulations": [transcript, transcript],
+    }
+    (tmp_path / "results.json").write_text(json.dumps(results))
+
+    domain = ("--domain", "tests.support.bank:DOMAIN")
+    printed = mmtau("import", "results.json", *domain, "--out", "run")
+
+    assert printed.status == 0
+    assert "there is no pass rate" in printed.out
+    assert [(row["status"], row["success"]) for row in exported("run")] == [("ungraded", None)] * 2
+    (condition,) = mmtau("report", "run", "--json").json["conditions"]
+    assert condition["metrics"]["pass_1"]["value"] is None
 
 
 @pytest.mark.slow
