@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import islice
 
 from mmtau.domains.domain import Domain, Suite
-from mmtau.domains.grading.verification import check_ids, problems
+from mmtau.domains.grading.verification import check_fact_kinds, check_ids, problems
 from mmtau.domains.policy import Policy
 from mmtau.domains.state import State
 from mmtau.domains.tasks import Task
@@ -82,6 +82,7 @@ def generate_suite(
     if not tasks:
         raise InputError(f"the domain {domain.name} made no tasks")
     check_ids(tasks, domain.name)
+    check_fact_kinds(tasks, domain.name)
     for task in tasks:
         if found := problems(suite, task):
             raise InputError(f"{domain.name} task {task.id} is no fair test: {found[0]}")

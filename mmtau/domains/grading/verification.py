@@ -10,6 +10,7 @@ from mmtau.domains.state import ToolError
 from mmtau.domains.tasks import SPEAKERS, Criteria, Task
 from mmtau.domains.tools import Tool
 from mmtau.errors import InputError
+from mmtau.fields import critical_kinds
 from mmtau.inputs.settings import unknown
 from mmtau.records import TRANSFER_TOOL, ToolCall, ToolRequest, Turn
 
@@ -44,6 +45,19 @@ def solution(suite: Suite, task: Task) -> list[Turn]:
 def check_ids(tasks: Iterable[Task], source: object) -> None:
     if repeated := [name for name, n in Counter(task.id for task in tasks).items() if n > 1]:
         raise InputError(f"{source}: two tasks have the id '{repeated[0]}'")
+
+
+def check_fact_kinds(tasks: Iterable[Task], source: object) -> None:
+    """Raises `InputError` if a task's `facts` name a kind of critical field that doesn't exist.
+
+    Call it after the domain is loaded, since a domain may add kinds of its own.
+    """
+    kinds = critical_kinds()
+    for task in tasks:
+        for fact in task.facts:
+            if fact.kind not in kinds:
+                problem = unknown("kind of fact", fact.kind, kinds)
+                raise InputError(f"{source}: task {task.id}: {problem}")
 
 
 def problems(suite: Suite, task: Task) -> list[str]:

@@ -9,7 +9,7 @@ from pydantic import RootModel
 
 from mmtau.domains.catalog import BUILT_IN
 from mmtau.domains.domain import Domain, Suite
-from mmtau.domains.grading.verification import caller_is_known, check_ids, misfit
+from mmtau.domains.grading.verification import caller_is_known, check_fact_kinds, check_ids, misfit
 from mmtau.domains.tasks import Task
 from mmtau.errors import InputError
 from mmtau.ingest.tau2.data_folder import LAYOUTS, WORKFLOW, domain_of, given_folder, official_suite
@@ -54,6 +54,7 @@ def load_suite(
     if split and (split != DEFAULT_SPLIT or _splits_file(path).exists()):
         rows = _in_split(rows, path, split)
     own = parse_tasks(rows, domain, path)
+    check_fact_kinds(own, path)
     suite, database = _suite_of(own, domain_name, data_dir, seed, path)
     _check_fit(suite, database, path)
     return suite
