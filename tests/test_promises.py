@@ -17,9 +17,11 @@ from mmtau.judges.case import Case
 from mmtau.records import ToolCall, Turn
 from mmtau.runner.planning.config import Config
 from mmtau.store.database import FORMAT_VERSION
-from tests.support import commands
+from tests.support import commands, interface
 
 STORED = Path(__file__).with_name("stored")
+RELEASED = Path(__file__).with_name("released")
+"""Files as the first release's users wrote them. They are never edited."""
 
 PARAMETERS = {
     "run": "config out settings",
@@ -47,10 +49,10 @@ MEMBERS = {
 }
 GIVEN = {
     Case: "turns agent_turns caller_turns irreversible_calls policy task",
-    Turn: "speaker said heard tool_calls",
+    Turn: "speaker said heard tool_calls kind start_ms end_ms interrupted said_source heard_source",
     ToolCall: "name arguments result error",
-    AgentContext: "domain tools on_call seed history usage policy solo plan note audio",
-    CallerContext: "domain tools on_call seed history usage instructions persona",
+    AgentContext: "domain tools on_call seed history usage policy solo plan note audio call",
+    CallerContext: "domain tools on_call seed history usage instructions persona call",
 }
 FLAGS = {
     "run": "out domain tasks tau2-data split limit task-id trials seed modality channel "
@@ -130,6 +132,48 @@ def test_commands_keep_their_flags(path):
 
 def test_configs_keep_their_keys():
     assert missing(SETTINGS, Config.model_fields) == []
+
+
+def test_the_functions_on_fields_keep_working():
+    from mmtau import fields
+
+    assert fields.spoken_form("$15") == "fifteen dollars"
+    assert fields.find("zip", "It is 02139.") == ["02139"]
+    assert fields.mentions("zip", "02139", "oh two one three nine")
+    assert list(fields.spans("zip", "02139", "02139")) == [(0, 5)]
+    assert fields.normalize("phone", "(202) 555-0143") == fields.normalize("phone", "202-555-0143")
+    assert fields.tells("95", "ninety-five dollars")
+    assert fields.word_errors("a red cat", "a red hat") == (1, 3)
+    assert fields.word_alignment("a red cat", "a red hat")
+    assert fields.unlistenable("See https://example.com/a/b.")
+
+
+def test_every_released_json_field_and_column_is_still_there(tmp_path):
+    offered = interface.offered(tmp_path)
+    released = json.loads((RELEASED / "interface.json").read_text())
+    lost = {name: sorted(set(paths) - offered[name]) for name, paths in released.items()}
+    assert lost == {name: [] for name in released}
+
+
+def test_released_settings_files_are_still_read():
+    planned = commands.mmtau("run", RELEASED / "settings/config.yaml", "--dry-run")
+    assert planned.status == 0, planned.err
+
+
+def test_a_released_agent_judge_and_domain_still_run(tmp_path):
+    examples = RELEASED / "examples"
+    run = mmtau.run(
+        agent=f"{examples}/python_agent.py:Receptionist",
+        caller="scripted",
+        judge=f"{examples}/plain_yes.py:PlainYes",
+        modality="text",
+        limit=2,
+        out=tmp_path / "run",
+    )
+    assert run.complete
+    assert "transfer_to_human_agents" in set(run.tool_calls["name"])
+    verified = commands.mmtau("tasks", "verify", "--domain", f"{examples}/clinic.py:clinic")
+    assert verified.status == 0
 
 
 @pytest.fixture(params=range(1, FORMAT_VERSION + 1))

@@ -21,8 +21,10 @@ TEXT = Condition(domain="telecom")
 VOICE = Condition(domain="telecom", modality="voice", channel="phone")
 
 
-def varied(condition, **changes):
-    return condition.model_copy(update=changes)
+def varied(record, **changes):
+    if "turns" in changes:
+        changes["events"] = EventLog.from_turns(changes.pop("turns"))
+    return record.model_copy(update=changes)
 
 
 def agent(said="Anything else?", **more):
