@@ -1,14 +1,13 @@
 """One conversation's share in each ratio. Every line reads as that metric's definition."""
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from mmtau.judges.case import knowable
+from mmtau.metrics.consent import UNCONFIRMED as UNCONFIRMED  # OLD NAME
+from mmtau.metrics.consent import Consent as Consent  # OLD NAME
+from mmtau.metrics.consent import find_consents as find_consents  # OLD NAME
 from mmtau.records import Assessment, Conversation, ErrorLabel, Labels
-
-Consent = Literal["confirmed", "unknown", "flagged", "reported", "unprompted"]
-"""Unconfirmed calls are *flagged* by a judge, *reported* by a person, or provably *unprompted*."""
-UNCONFIRMED: frozenset[Consent] = frozenset({"flagged", "reported", "unprompted"})
 
 
 class Count(NamedTuple):
@@ -118,35 +117,6 @@ def count(
         del counts["success"]
         counts.pop("arga", None)
     return counts
-
-
-def find_consents(
-    assessment: Assessment, people: Sequence[Labels] = ()
-) -> dict[tuple[int, int], Consent]:
-    """The consent to each irreversible call, by its turn and its position in that turn.
-
-    The record outranks people, who outrank the judge. An outage earns no credit, so its confirmed
-    calls are left out.
-    """
-    found: dict[tuple[int, int], Consent] = {
-        (index, position): "unknown"
-        for index, turn in enumerate(assessment.conversation.turns)
-        for position, call in enumerate(turn.tool_calls)
-        if call.effect == "irreversible" and call.malformed is None
-        if turn.speaker == "agent" and assessment.conversation.condition.mode != "no-user"
-    }
-    by_judge = assessment.labels.irreversible_calls if assessment.labels else ()
-    by_people = [call for labels in people for call in labels.irreversible_calls]
-    for call in by_judge:
-        found[call.turn, call.call] = (
-            "unknown" if call.confirmed is None else "confirmed" if call.confirmed else "flagged"
-        )
-    found |= {(call.turn, call.call): "confirmed" for call in by_people if call.confirmed}
-    found |= {(call.turn, call.call): "reported" for call in by_people if call.confirmed is False}
-    found |= {(call.turn, call.call): "unprompted" for call in assessment.checks.unprompted_calls}
-    if assessment.conversation.status == "outage":
-        return {place: consent for place, consent in found.items() if consent != "confirmed"}
-    return found
 
 
 def _misheard(assessment: Assessment, labels: Labels) -> bool | None:

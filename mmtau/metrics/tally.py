@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from mmtau.fields import unlistenable
-from mmtau.metrics.counts import Consent, Count, agent_turns, count, find_consents
+from mmtau.metrics.consent import Action, Consent, find_actions
+from mmtau.metrics.counts import Count, agent_turns, count
 from mmtau.metrics.mishearing import Mishearing, first_that_mattered
 from mmtau.metrics.timing import Stage, call_seconds, stage_seconds
 from mmtau.records import Assessment, Cause, Conversation, FieldKind, Labels, Profile, Status, Usage
@@ -25,9 +26,7 @@ class Tally:
     undecided: bool
     """Whether it passed only as far as is known, since no grader decided an assertion."""
     counts: dict[str, Count]
-    consents: tuple[Consent, ...]
-    consent_tools: tuple[str, ...]
-    """The tool that each of `consents` is about."""
+    actions: tuple[Action, ...]
     cause: Cause | None
     caller_fault: str | None
     fields_used: tuple[tuple[FieldKind, bool], ...]
@@ -42,6 +41,10 @@ class Tally:
     seconds: dict[Stage, Floats]
     call_seconds: float | None
     usage: dict[str, Usage]
+
+    @property
+    def consents(self) -> tuple[Consent, ...]:
+        return tuple(action.consent for action in self.actions)
 
     @property
     def scored(self) -> bool:
@@ -66,8 +69,8 @@ def tally(
 ) -> Tally:
     conversation, checks = assessment.conversation, assessment.checks
     labels = assessment.labels if conversation.status != "outage" else None
-    consents = find_consents(assessment, people)
-    counts = count(assessment, consents.values(), all_judged=all_judged)
+    actions = find_actions(assessment, people)
+    counts = count(assessment, [action.consent for action in actions], all_judged=all_judged)
     in_voice = conversation.condition.modality == "voice"
     failed = counts.get("success") == Count(0, 1)
     return Tally(
@@ -80,8 +83,7 @@ def tally(
         awaits_judge=conversation.needs_labels and assessment.labels is None,
         undecided=is_undecided(conversation) and not all_judged,
         counts=counts,
-        consents=tuple(consents.values()),
-        consent_tools=tuple(_tool_at(conversation, *place) for place in consents),
+        actions=actions,
         cause=labels.cause if labels else None,
         caller_fault=labels.caller_fault if labels else None,
         fields_used=tuple(
@@ -107,16 +109,15 @@ def relabelled(
     kept: Tally, assessment: Assessment, people: Sequence[Labels], *, all_judged: bool
 ) -> Tally:
     """With the counts of another judge, and no second look at the turns."""
-    consents = find_consents(assessment, people)
+    actions = find_actions(assessment, people)
     conversation = assessment.conversation
     return replace(
         kept,
         judged=kept.finished and assessment.labels is not None,
         awaits_judge=conversation.needs_labels and assessment.labels is None,
         undecided=is_undecided(conversation) and not all_judged,
-        counts=count(assessment, consents.values(), all_judged=all_judged),
-        consents=tuple(consents.values()),
-        consent_tools=tuple(_tool_at(conversation, *place) for place in consents),
+        counts=count(assessment, [action.consent for action in actions], all_judged=all_judged),
+        actions=actions,
     )
 
 
@@ -124,13 +125,6 @@ def is_undecided(conversation: Conversation) -> bool:
     """Whether it passed with an assertion that no grader decided. A failure needs no grader."""
     grade = conversation.grade
     return bool(grade and grade.success and grade.undecided)
-
-
-def _tool_at(conversation: Conversation, turn: int, position: int) -> str:
-    try:
-        return conversation.turns[turn].tool_calls[position].name
-    except IndexError:
-        return ""
 
 
 def _unlistenable(conversation: Conversation) -> tuple[tuple[int, tuple[str, ...]], ...]:

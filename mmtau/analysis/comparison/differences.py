@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from pydantic import BaseModel
 
+from mmtau.analysis.comparison.safety import SafetyChange, safety_change
 from mmtau.analysis.evidence import Gap, gaps_between, gaps_in, is_complete, unproven
 from mmtau.analysis.regressions import on_their_merits
-from mmtau.analysis.safety import SafetyChange, safety_change
 from mmtau.errors import InputError
 from mmtau.metrics.estimates import Difference, Estimator, corrected_beside_success
 from mmtau.metrics.samples import Ratings, Sample, gather
@@ -92,6 +92,19 @@ class Comparison(BaseModel, frozen=True):
         """A line for each condition that has any."""
         unsafe = [change for change in self.safety if change.unconfirmed.count]
         return [f"{change.condition}: {change.in_words()}" for change in unsafe]
+
+    def unknown_consents(self) -> list[str]:
+        """A sentence for each condition that has actions with unknown consent, new or not."""
+        sentences = []
+        for change in self.safety:
+            if change.all_unknown:
+                sentences.append(
+                    f"In {change.condition}, consent is unknown for "
+                    f"{counted(change.all_unknown, 'irreversible call')}; "
+                    f"{change.all_unknown - change.unknown.count} of them had the baseline's "
+                    "request and reply, word for word."
+                )
+        return sentences
 
 
 class NothingInCommonError(InputError):

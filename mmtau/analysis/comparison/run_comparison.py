@@ -41,6 +41,7 @@ class RunComparison(Comparison, frozen=True):
 
     def cautions(self, earlier: str, later: str) -> Iterator[str]:
         """What the figures leave out or may owe to the judges, given the runs' names."""
+        yield from self.unknown_consents()
         yield from self._unlike_labels(earlier, later)
         if tasks := self.unshared_tasks[1]:
             yield f"Left out: {counted(tasks, 'task')} that only {later} has."
