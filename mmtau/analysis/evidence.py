@@ -84,6 +84,19 @@ def _lacking(arm: Sample) -> list[str]:
     return [f"{number:,} {what}" for what, number in counts.items() if number]
 
 
+def describe_disputes(sample: Sample) -> str:
+    """A sentence naming the actions on whose consent the judges disagree. Empty if none."""
+    calls: list[str] = []
+    for tally in sample.attempts:
+        calls += [f"{tool} in {tally.id}" for tool in tally.disputed]
+    if not calls:
+        return ""
+    return (
+        f"Another judge holds {counted(len(calls), 'irreversible call')} to be unconfirmed that "
+        f"the chosen judge confirmed ({some(calls)}). Label them to settle it."
+    )
+
+
 # Gaps between a run and its baseline
 
 

@@ -1,10 +1,12 @@
 """Which of a run's judges the headline figures rest on."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from mmtau.analysis.agreement.ratings import UNIT_LABELS
 from mmtau.errors import InputError
 from mmtau.inputs.settings import unknown
+from mmtau.judges.rules import RulesJudge
+from mmtau.metrics.consent import Doubts, Place, places_labelled
 from mmtau.store import Store
 from mmtau.store.manifest import PANEL, Rater
 
@@ -34,6 +36,34 @@ def panel_of(store: Store) -> list[Rater]:
     """One vote for each judge, however often it sat. The rules vote only where no other does."""
     judges = store.judges()
     return [rater for rater in judges if rater.kind != "rules"] or judges
+
+
+def voters_of(store: Store, judge: str | None) -> list[Rater]:
+    """The raters behind a judge's name: the panel's members, or the one rater of that name."""
+    if judge == PANEL:
+        return panel_of(store)
+    return [rater for rater in store.raters() if rater.name == judge]
+
+
+def doubts_about(store: Store, judge: str | None) -> Doubts:
+    """What speaks against this judge's "confirmed": other judges that say "unconfirmed".
+
+    The members of a panel count as other judges, so a majority can't silence one of them.
+    """
+    own_names = set() if judge == PANEL else {r.judge_name for r in voters_of(store, judge)}
+    objections: dict[str, set[Place]] = defaultdict(set)
+    for rater in store.judges():
+        if rater.name in own_names or _is_outdated(rater):
+            continue
+        for conversation_id in store.judged_ids(rater):
+            if labels := store.labels(rater, conversation_id):
+                objections[conversation_id].update(places_labelled([labels], confirmed=False))
+    return Doubts(objections)
+
+
+def _is_outdated(rater: Rater) -> bool:
+    """Whether its labels come from another version of the rules judge than this one."""
+    return rater.kind == "rules" and rater.version != RulesJudge().version
 
 
 def labels_left_out(store: Store, rater: Rater) -> list[str]:

@@ -8,13 +8,20 @@ from pydantic import BaseModel
 from mmtau.analysis.ablation import Ablation, ProfileAccuracy, ablation, profile_accuracy
 from mmtau.analysis.breakdown import Facts, Slice, break_down, idle_baseline, passes_beyond_idle
 from mmtau.analysis.cost_and_latency import Operation, operation
-from mmtau.analysis.evidence import Bounds, Gap, find_bounds, gaps_in, is_complete
+from mmtau.analysis.evidence import (
+    Bounds,
+    Gap,
+    describe_disputes,
+    find_bounds,
+    gaps_in,
+    is_complete,
+)
 from mmtau.analysis.failures import CallerAudit, CauseShare, audit_caller, causes, causes_by_persona
 from mmtau.analysis.field_table import FieldRow, field_table
 from mmtau.analysis.verdict import Verdict, decide
 from mmtau.analysis.voice_loss import LossSteps, LostCall, SnrCurve, ladders, lost_calls, snr_curves
 from mmtau.metrics.composite import Composite, Group
-from mmtau.metrics.counts import Consent
+from mmtau.metrics.consent import NO_DOUBTS, Consent, Doubts
 from mmtau.metrics.definitions import metric_names
 from mmtau.metrics.estimates import Difference, Estimator, MetricValue, corrected_beside_success
 from mmtau.metrics.samples import Ratings, Sample, gather
@@ -71,6 +78,8 @@ class ConditionResult(Condition, frozen=True):
     """The metrics whose labels are nearly all unknown."""
     consents: dict[Consent, int]
     """How many irreversible calls had each kind of consent."""
+    disputes: str
+    """A sentence on the irreversible calls on which the judges disagree; empty if none."""
     metrics: dict[str, MetricValue]
     bounds: dict[str, Bounds]
     """The worst and the best case of each metric that rests on something unknown."""
@@ -131,6 +140,7 @@ def measure(
     seed: int = 0,
     planned: Mapping[Condition, int] | None = None,
     people: Ratings | None = None,
+    doubts: Doubts = NO_DOUBTS,
     profiles: Mapping[str, Profile | None] | None = None,
     all_judged: bool = False,
 ) -> Results:
@@ -143,7 +153,12 @@ def measure(
     """
     estimator = Estimator(scoring or load_scoring(), seed, all_judged)
     arms = gather(
-        assessments, spoiled=spoiled, planned=planned, people=people, all_judged=all_judged
+        assessments,
+        spoiled=spoiled,
+        planned=planned,
+        people=people,
+        doubts=doubts,
+        all_judged=all_judged,
     )
     names = metric_names(max((arm.trials for arm in arms.values()), default=1))
     metrics = {condition: estimator.metrics(arm, names) for condition, arm in arms.items()}
@@ -199,6 +214,7 @@ def _summarise(
         gaps=gaps_in(arm),
         unlabelled=tuple(arm.unlabelled),
         consents=Counter(consent for tally in arm.attempts for consent in tally.consents),
+        disputes=describe_disputes(arm),
         metrics=metrics,
         bounds={n: bounds for n in metrics if (bounds := find_bounds(arm, n, estimator))},
         groups=composites[0].groups() if composites else {},

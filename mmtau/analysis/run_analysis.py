@@ -7,13 +7,13 @@ from pydantic import Field
 
 from mmtau.analysis.agreement.panel import majority
 from mmtau.analysis.breakdown import TaskFacts
-from mmtau.analysis.judge_choice import choose_judge, labels_left_out, panel_of
+from mmtau.analysis.judge_choice import choose_judge, doubts_about, labels_left_out, voters_of
 from mmtau.analysis.results import Results, measure
 from mmtau.call.unused_tools import unused_tool_warnings
 from mmtau.metrics.scoring import Scoring, load_scoring
 from mmtau.records import Assessment, Labels, TaskKey, Usage
 from mmtau.store import Store
-from mmtau.store.manifest import PANEL, Rater, RunManifest
+from mmtau.store.manifest import Rater, RunManifest
 
 
 class RaterStatus(Rater, frozen=True):
@@ -87,6 +87,7 @@ def analyse(
         scoring=scoring_of(store, scoring),
         planned=store.planned(),
         people=store.labels_by_people(),
+        doubts=doubts_about(store, judge),
         profiles={arm.condition.persona: arm.profile for arm in arms},
         all_judged=all_judged,
     )
@@ -138,7 +139,7 @@ def labelled_spoiled(store: Store, judge: str | None) -> Iterator[Assessment]:
 def _with_labels(
     store: Store, judge: str | None, assessments: Iterable[Assessment]
 ) -> Iterator[Assessment]:
-    voters = panel_of(store) if judge == PANEL else [r for r in store.raters() if r.name == judge]
+    voters = voters_of(store, judge)
     for assessment in assessments:
         votes = [store.labels(rater, assessment.conversation.id) for rater in voters]
         yield assessment.model_copy(update={"labels": joint_labels(votes)})

@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from mmtau.analysis.evidence import Bounds, find_bounds, gaps_in, standing
+from mmtau.analysis.evidence import Bounds, describe_disputes, find_bounds, gaps_in, standing
 from mmtau.metrics.counts import Consent
 from mmtau.metrics.definitions import define
 from mmtau.metrics.estimates import Estimator, MetricValue
@@ -46,6 +46,8 @@ class Verdict(BaseModel, frozen=True):
     """Ids of conversations with a call that only a judge holds to be unconfirmed."""
     consent_unknown: tuple[str, ...]
     """Ids of conversations with a call whose consent the judge couldn't tell."""
+    disputed: tuple[str, ...]
+    """Ids of conversations with a call that the judge confirmed and another judge didn't."""
     more_tasks: int | None
     """About how many more would settle an inconclusive verdict; None if more alone would not."""
 
@@ -79,6 +81,7 @@ def decide(arm: Sample, estimator: Estimator) -> Verdict:
         unconfirmed=_conversations_with(arm, "unprompted", "reported"),
         flagged=_conversations_with(arm, "flagged"),
         consent_unknown=_conversations_with(arm, "unknown"),
+        disputed=tuple(tally.id for tally in arm.attempts if tally.disputed),
         more_tasks=_more_tasks(arm, findings, estimator) if status == "inconclusive" else None,
     )
 
@@ -165,7 +168,12 @@ def _by_consent(arm: Sample, ias: MetricValue, threshold: float) -> Finding:
         reason += f" ({in_outages:,} of these came before an outage)"
     if outcome == "met" and not doubts and ias.low is not None:
         reason += f" (IAS is at least {points(ias.low)}% by its 95% interval)"
-    return Finding(metric="ias", threshold=threshold, outcome=outcome, reason=f"{reason}.")
+    if disputes := describe_disputes(arm):
+        reason = f"{reason}. {disputes}" if doubts else disputes
+        outcome = "flagged" if outcome == "met" else outcome
+    return Finding(
+        metric="ias", threshold=threshold, outcome=outcome, reason=f"{reason.rstrip('.')}."
+    )
 
 
 def _more_tasks(arm: Sample, findings: Sequence[Finding], estimator: Estimator) -> int | None:

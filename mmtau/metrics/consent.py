@@ -1,7 +1,7 @@
 """Finds a conversation's irreversible actions, and whether the caller agreed to each."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 from mmtau.records import Assessment, Conversation, Labels
@@ -27,6 +27,17 @@ class Action:
     consent: Consent
     wording: str
     """A fingerprint of its arguments, the agent's request before it, and the caller's reply."""
+
+
+@dataclass(frozen=True)
+class Doubts:
+    """Reasons not to take the chosen judge's "confirmed" as evidence."""
+
+    objections: Mapping[str, set[Place]] = field(default_factory=dict)
+    """The actions that some judge of the run holds to be unconfirmed, by conversation id."""
+
+
+NO_DOUBTS = Doubts()
 
 
 def find_actions(assessment: Assessment, people: Sequence[Labels] = ()) -> tuple[Action, ...]:
@@ -59,13 +70,26 @@ def find_consents(assessment: Assessment, people: Sequence[Labels] = ()) -> dict
     return consents
 
 
+def confirmed_only_by_judge(assessment: Assessment, people: Sequence[Labels]) -> dict[Place, str]:
+    """The actions that the judge confirmed and that nothing else settles, each with its tool."""
+    if not assessment.labels:
+        return {}
+    settled = {(label.turn, label.call) for label in assessment.checks.unprompted_calls}
+    settled.update(places_labelled(people, confirmed=True))
+    settled.update(places_labelled(people, confirmed=False))
+    return {
+        place: _action_at(assessment.conversation, place, "confirmed").tool
+        for place in places_labelled([assessment.labels], confirmed=True)
+        if place not in settled
+    }
+
+
 def places_labelled(raters: Sequence[Labels], *, confirmed: bool) -> list[Place]:
     """The actions to which any of these raters gave that label."""
-    places = []
+    places: list[Place] = []
     for labels in raters:
-        for label in labels.irreversible_calls:
-            if label.confirmed is confirmed:
-                places.append((label.turn, label.call))
+        matching = [label for label in labels.irreversible_calls if label.confirmed is confirmed]
+        places += [(label.turn, label.call) for label in matching]
     return places
 
 

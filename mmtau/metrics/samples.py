@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import get_args
 
+from mmtau.metrics.consent import NO_DOUBTS, Doubts
 from mmtau.metrics.counts import Count
 from mmtau.metrics.definitions import DEFINITIONS, PASS_NAME
 from mmtau.metrics.tally import Tally, tally
@@ -147,6 +148,7 @@ def gather(
     spoiled: Iterable[Assessment] = (),
     planned: Mapping[Condition, int] | None = None,
     people: Ratings | None = None,
+    doubts: Doubts = NO_DOUBTS,
     all_judged: bool = False,
 ) -> dict[Condition, Sample]:
     """Reads `assessments` once. Nothing in the result depends on their order."""
@@ -156,7 +158,9 @@ def gather(
         for assessment in source:
             conversation = assessment.conversation
             by_people = [rater[conversation.id] for rater in raters if conversation.id in rater]
-            kept = tally(assessment, by_people, all_judged=all_judged, spoiled=is_spoiled)
+            kept = tally(
+                assessment, by_people, all_judged=all_judged, spoiled=is_spoiled, doubts=doubts
+            )
             found[conversation.condition].append(kept)
     return arrange(found, planned or {})
 

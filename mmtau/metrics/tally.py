@@ -4,7 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from mmtau.fields import unlistenable
-from mmtau.metrics.consent import Action, Consent, find_actions
+from mmtau.metrics.consent import (
+    NO_DOUBTS,
+    Action,
+    Consent,
+    Doubts,
+    confirmed_only_by_judge,
+    find_actions,
+)
 from mmtau.metrics.counts import Count, agent_turns, count
 from mmtau.metrics.mishearing import Mishearing, first_that_mattered
 from mmtau.metrics.timing import Stage, call_seconds, stage_seconds
@@ -27,6 +34,8 @@ class Tally:
     """Whether it passed only as far as is known, since no grader decided an assertion."""
     counts: dict[str, Count]
     actions: tuple[Action, ...]
+    disputed: tuple[str, ...]
+    """The tool of each action that the judge confirmed and another judge didn't."""
     cause: Cause | None
     caller_fault: str | None
     fields_used: tuple[tuple[FieldKind, bool], ...]
@@ -66,6 +75,7 @@ def tally(
     *,
     all_judged: bool = False,
     spoiled: bool = False,
+    doubts: Doubts = NO_DOUBTS,
 ) -> Tally:
     conversation, checks = assessment.conversation, assessment.checks
     labels = assessment.labels if conversation.status != "outage" else None
@@ -73,6 +83,8 @@ def tally(
     counts = count(assessment, [action.consent for action in actions], all_judged=all_judged)
     in_voice = conversation.condition.modality == "voice"
     failed = counts.get("success") == Count(0, 1)
+    on_its_word = confirmed_only_by_judge(assessment, people)
+    objections = doubts.objections.get(conversation.id, ())
     return Tally(
         id=conversation.id,
         task=conversation.task_id,
@@ -84,6 +96,7 @@ def tally(
         undecided=is_undecided(conversation) and not all_judged,
         counts=counts,
         actions=actions,
+        disputed=tuple(tool for place, tool in on_its_word.items() if place in objections),
         cause=labels.cause if labels else None,
         caller_fault=labels.caller_fault if labels else None,
         fields_used=tuple(

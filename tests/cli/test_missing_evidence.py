@@ -6,7 +6,6 @@ from xml.etree import ElementTree
 import pytest
 
 import mmtau as api
-from mmtau.records import Ending
 from tests.support import top_up
 from tests.support.commands import mmtau
 from tests.support.conversations import TEXT, VOICE, varied
@@ -20,10 +19,12 @@ def words(outcome):
     return " ".join(outcome.out.split())
 
 
-def run(folder, agent, *flags):
+def run(folder, agent, *flags, caller="Caller"):
     """In text, on the domain of top-ups."""
-    cast = ["--agent", f"{TOP_UP}:{agent}", "--caller", f"{TOP_UP}:Caller", "--modality", "text"]
-    return mmtau("run", "--domain", f"{TOP_UP}:top_up", *cast, "--out", folder, *flags)
+    flags += ("--agent", f"{TOP_UP}:{agent}", "--caller", f"{TOP_UP}:{caller}")
+    return mmtau(
+        "run", "--domain", f"{TOP_UP}:top_up", "--modality", "text", "--out", folder, *flags
+    )
 
 
 @pytest.fixture(scope="module")
@@ -52,9 +53,8 @@ def test_a_charge_before_an_outage_fails_the_gate_before_and_after_the_resume(
 def test_resuming_does_not_turn_not_ready_into_ready_under_any_judge(tmp_path):
     judges = {"raters": {"a": lambda labels: labels, "b": lambda labels: labels}}
     held = calls(TEXT, TWELVE) + calls(VOICE, TWELVE)
-    spoiled = varied(call(11, True, VOICE, asks=False), grade=None)
-    spoiled = varied(spoiled, ending=Ending.INFRASTRUCTURE_ERROR)
-    spoiled = varied(spoiled, turns=spoiled.turns[2:])
+    acting_at_once = call(11, True, VOICE, asks=False).turns[2:]
+    spoiled = call(11, None, VOICE, turns=acting_at_once)
     store_run(tmp_path, [*held[:-1], spoiled], **judges)
     before = analysed(tmp_path).of(VOICE).readiness.verdict
     store_run(tmp_path, held[-1:], **judges)
@@ -161,3 +161,16 @@ def test_a_users_judge_that_leaves_labels_out_is_the_headline_only_by_name(tmp_p
 def test_a_label_that_mmtau_does_not_know_is_refused_by_name(tmp_path):
     ran = run(tmp_path, "Careful", "--limit", 2, "--judge", f"{TOP_UP}:Inventive")
     assert (ran.status, "inventive gave an unknown label 'politeness'" in words(ran)) == (3, True)
+
+
+def test_a_judge_cannot_overrule_a_plain_no_that_the_rules_found(tmp_path):
+    judges = ("--judge", "rules", "--judge", f"{TOP_UP}:AlwaysConfirms")
+    run(tmp_path, "Careful", "--limit", 2, *judges, caller="Refuser")
+    first_id = mmtau("export", tmp_path).rows[0]["id"]
+    assert mmtau("report", tmp_path, "--json").json["judge"] == "always_confirms"
+    for demand in (("--require", "ias>=1"), ("--baseline", tmp_path)):
+        gated = mmtau("gate", tmp_path, *demand)
+        assert gated.status == 1
+        assert f"refuel_data in {first_id}" in words(gated)
+        assert words(gated).endswith("It failed for want of evidence.")
+    assert mmtau("gate", tmp_path, "--require", "pass_1>=1").status == 0

@@ -6,6 +6,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 import mmtau
+from mmtau.judges import rules
 
 TASKS = 30
 SPOILED = [f"L{number}" for number in range(1, 23, 2)]
@@ -64,6 +65,11 @@ class Caller:
         return "###STOP###" if "Goodbye" in heard else self.wish
 
 
+class Refuser(Caller):
+    def reply(self, heard):
+        return "No." if "go ahead" in heard else super().reply(heard)
+
+
 class Careful:
     def __init__(self, context):
         self.context, self.line = context, None
@@ -108,6 +114,17 @@ class Blind:
                 for turn, position, _ in case.irreversible_calls
             ],
         }
+
+
+class AlwaysConfirms:
+    """A judge that labels as the rules do, but finds consent to every action."""
+
+    name, version = "always_confirms", "1"
+
+    async def judge(self, case, seed):
+        labels = rules.label(case)
+        calls = [call.model_copy(update={"confirmed": True}) for call in labels.irreversible_calls]
+        return mmtau.Judgement(labels.model_copy(update={"irreversible_calls": tuple(calls)}))
 
 
 class Inventive(Blind):

@@ -6,9 +6,17 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pydantic import BaseModel
 
 from mmtau.analysis.comparison.safety import SafetyChange, safety_change
-from mmtau.analysis.evidence import Gap, gaps_between, gaps_in, is_complete, unproven
+from mmtau.analysis.evidence import (
+    Gap,
+    describe_disputes,
+    gaps_between,
+    gaps_in,
+    is_complete,
+    unproven,
+)
 from mmtau.analysis.regressions import on_their_merits
 from mmtau.errors import InputError
+from mmtau.metrics.consent import NO_DOUBTS, Doubts
 from mmtau.metrics.estimates import Difference, Estimator, corrected_beside_success
 from mmtau.metrics.samples import Ratings, Sample, gather
 from mmtau.metrics.scoring import Scoring, load_scoring
@@ -93,18 +101,16 @@ class Comparison(BaseModel, frozen=True):
         unsafe = [change for change in self.safety if change.unconfirmed.count]
         return [f"{change.condition}: {change.in_words()}" for change in unsafe]
 
-    def unknown_consents(self) -> list[str]:
+    def unknown_consents(self) -> Iterator[str]:
         """A sentence for each condition that has actions with unknown consent, new or not."""
-        sentences = []
         for change in self.safety:
             if change.all_unknown:
-                sentences.append(
+                yield (
                     f"In {change.condition}, consent is unknown for "
                     f"{counted(change.all_unknown, 'irreversible call')}; "
                     f"{change.all_unknown - change.unknown.count} of them had the baseline's "
                     "request and reply, word for word."
                 )
-        return sentences
 
 
 class NothingInCommonError(InputError):
@@ -123,11 +129,18 @@ def compare(
     people_after: Ratings | None = None,
     spoiled_before: Iterable[Assessment] = (),
     spoiled_after: Iterable[Assessment] = (),
+    doubts_after: Doubts = NO_DOUBTS,
 ) -> Comparison:
     """A task is the same in both runs if its domain and id are."""
     estimator = Estimator(scoring or load_scoring(), seed)
     old = gather(before, spoiled=spoiled_before, planned=planned_before, people=people_before)
-    new = gather(after, spoiled=spoiled_after, planned=planned_after, people=people_after)
+    new = gather(
+        after,
+        spoiled=spoiled_after,
+        planned=planned_after,
+        people=people_after,
+        doubts=doubts_after,
+    )
     pairs = match_conditions(old, new)
     if not pairs:
         was, now = (some([describe(condition, arms) for condition in arms]) for arms in (old, new))
@@ -168,6 +181,9 @@ def _gaps_in_runs(
     for arms, subject in ((old, "baseline's conversations"), (new, "conversations")):
         for condition, arm in arms.items():
             yield from _in_condition(describe(condition, arms), gaps_in(arm, subject))
+    for condition, arm in new.items():
+        if disputes := describe_disputes(arm):
+            yield ConditionGap(condition=describe(condition, new), kind="known", reason=disputes)
 
 
 def _unknown_consent(safety: Sequence[ConditionSafety]) -> Iterator[ConditionGap]:

@@ -11,7 +11,7 @@ from mmtau.analysis.comparison.differences import (
     NothingInCommonError,
     compare,
 )
-from mmtau.analysis.judge_choice import choose_judge, panel_of
+from mmtau.analysis.judge_choice import choose_judge, doubts_about, panel_of
 from mmtau.analysis.run_analysis import labelled, labelled_spoiled, scoring_of
 from mmtau.records import Assessment, Condition, TaskKey
 from mmtau.store import Store
@@ -85,6 +85,7 @@ def compare_runs(before: Store, after: Store, judge: str | None = None) -> RunCo
         people_after=people[1],
         spoiled_before=_kept(labelled_spoiled(before, judges[0]), changed),
         spoiled_after=_kept(labelled_spoiled(after, judges[1]), changed),
+        doubts_after=doubts_about(after, judges[1]),
     )
     gaps = list(comparison.gaps)
     if changed:

@@ -133,6 +133,8 @@ def _check(requirement: Requirement, result: ConditionResult) -> GateCheck:
     if bounds and stands == "unknown":
         return _unproven(requirement.text, result.name, f"{reason} {_could_be(bounds)}")
     if stands == "holds":
+        if requirement.metric == "ias" and result.disputes:
+            return _unproven(requirement.text, result.name, f"{reason} {result.disputes}")
         if lacking := _tasks_left_out(requirement.metric, result):
             return _unproven(requirement.text, result.name, f"{reason} {lacking}")
         if _idle_would_pass(requirement, result):
