@@ -23,7 +23,7 @@ RECORDED = {"telecom": "telecom-gpt41", "retail": "retail-gpt41", "airline": "ai
 
 
 def milliseconds(work, *arguments):
-    """The median of three, so that a pause to collect garbage isn't charged to one case."""
+    """CPU time of the work: the median of three, so that garbage collection isn't counted."""
     times = timeit.repeat(lambda: work(*arguments), "gc.enable()", time.process_time, 3, 1)
     return statistics.median(times) * 1000
 
@@ -34,7 +34,7 @@ def set_up_and_grade(suite, task, turns, ending):
 
 
 def copy_and_hash(state):
-    """What τ²-bench does at least twice for each conversation."""
+    """Copies and hashes a whole database, as τ²-bench does at least twice a conversation."""
     fingerprint(type(state).model_validate(state.model_dump()).model_dump(mode="json"))
 
 
@@ -56,11 +56,14 @@ def main():
         suite = generate_suite(find_domain(name), seed=0)
         cases = [(task, solution(suite, task), Ending.USER_STOP) for task in suite.tasks]
         report(f"{name}, built-in", suite, cases)
-    for name, file in RECORDED.items() if data else ():
+    if not data:
+        return
+    for name, file in RECORDED.items():
         official = data / "tau2" / "data"
         imported = import_results([data / "tau2" / "recorded" / f"{file}.json"], official)
         cases = [
-            (imported.tasks[name, c.task_id], c.turns, c.ending) for c in imported.conversations
+            (imported.tasks[name, each.task_id], each.turns, each.ending)
+            for each in imported.conversations
         ]
         report(f"{name}, recorded", load_suite(name, "tau2", official), cases)
 

@@ -1,1 +1,1 @@
-"""Businesses to call: their state, tools, policy and tasks, and how a task is graded."""
+"""Domains: the businesses that agents serve, with their state, tools, policy, tasks and grading."""

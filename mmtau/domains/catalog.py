@@ -1,4 +1,4 @@
-"""Domains by name, and their generated tasks."""
+"""Finds a domain by name, and generates its tasks."""
 
 import importlib
 from collections.abc import Iterator
@@ -21,6 +21,7 @@ MAX_TASKS = 10_000
 
 
 def find_domain(spec: str) -> Domain:
+    """The built-in domain of this name, or a user's own, given as `file.py:name`."""
     if is_plugin(spec):
         return _load_own_domain(spec)
     if spec.lower() not in BUILT_IN:
@@ -30,15 +31,16 @@ def find_domain(spec: str) -> Domain:
 
 
 def _load_own_domain(spec: str) -> Domain:
-    """Loads a user's domain, and finds now the mistakes that would surface in mid-run."""
+    """Loads a user's domain, and reports mistakes in it before any run starts."""
     domain = load_plugin(spec)
     if not isinstance(domain, Domain):
         raise InputError(f"{spec} is a {type(domain).__name__}, not a Domain")
-    parts = {"policy": Policy, "agent_tools": dict, "caller_tools": dict, "backstage": dict}
-    for name, wanted in parts.items():
-        if not isinstance(given := getattr(domain, name), wanted):
-            kind = "Policy" if wanted is Policy else "Toolkit"
-            raise InputError(f"{spec}: {name} is a {type(given).__name__}, not a {kind}")
+    if not isinstance(domain.policy, Policy):
+        raise InputError(f"{spec}: policy is a {type(domain.policy).__name__}, not a Policy")
+    for name in ("agent_tools", "caller_tools", "backstage"):
+        toolkit = getattr(domain, name)
+        if not isinstance(toolkit, dict):
+            raise InputError(f"{spec}: {name} is a {type(toolkit).__name__}, not a Toolkit")
     for name, tool in (domain.agent_tools | domain.caller_tools).items():
         with _reporting_mistakes(f"{spec}: the tool {name}"):
             # Type hints are evaluated when the schema is first made.
@@ -48,7 +50,7 @@ def _load_own_domain(spec: str) -> Domain:
 
 @contextmanager
 def _reporting_mistakes(what: str) -> Iterator[None]:
-    """Turns an exception from a domain's code into an error of one line."""
+    """Turns an exception from a domain's code into a short `InputError`."""
     try:
         yield
     except InputError as error:
@@ -58,6 +60,7 @@ def _reporting_mistakes(what: str) -> Iterator[None]:
 
 
 def check_task_count(count: int) -> None:
+    """Raises `InputError` if that is more tasks than a domain may generate."""
     if count > MAX_TASKS:
         raise InputError(f"the limit is {MAX_TASKS:,} generated tasks for a domain, not {count:,}")
 
@@ -65,7 +68,7 @@ def check_task_count(count: int) -> None:
 def generate_suite(
     domain: Domain, seed: int, count: int | None = None, policy: Policy | None = None
 ) -> Suite:
-    """The domain's first `count` tasks for this seed, each verified by running it."""
+    """Generates the domain's first `count` tasks for a seed, and runs each to verify it."""
     count = count or domain.default_task_count
     check_task_count(count)
     with _reporting_mistakes(f"the {domain.name} domain's database"):

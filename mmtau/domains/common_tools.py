@@ -1,4 +1,4 @@
-"""Tools that more than one domain offers."""
+"""Tools that more than one domain offers. Their docstrings are what agents are told."""
 
 import ast
 import math
@@ -10,7 +10,7 @@ from typing import Any
 from mmtau.domains.state import State, ToolError
 
 _LONGEST_EXPRESSION = 2000
-_FLOAT_BITS = 1024
+_FLOAT_BITS = 1024  # The largest float is just under 2**1024.
 
 
 def transfer_to_human_agents(state: State, summary: str) -> str:
@@ -33,7 +33,7 @@ def calculate(state: State, expression: str) -> str:
     if not re.fullmatch(r"[0-9+\-*/(). ]*", expression):
         raise ToolError("only numbers, + - * / and parentheses are allowed")
     try:
-        result = float(_value(ast.parse(expression.strip(), mode="eval").body))
+        result = float(_evaluate(ast.parse(expression.strip(), mode="eval").body))
         if not math.isfinite(result):
             raise OverflowError
     except ZeroDivisionError as error:
@@ -64,12 +64,13 @@ _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
 }
 
 
-def _value(node: ast.expr) -> Any:
+def _evaluate(node: ast.expr) -> Any:
+    """Computes a parsed expression. Anything but arithmetic raises `SyntaxError`."""
     match node:
         case ast.Constant(value=int() | float() as number):
             return number
         case ast.UnaryOp(op=sign, operand=operand):
-            return _OPERATORS[type(sign)](_value(operand))
+            return _OPERATORS[type(sign)](_evaluate(operand))
         case ast.BinOp(left=left, op=operation, right=right):
-            return _OPERATORS[type(operation)](_value(left), _value(right))
+            return _OPERATORS[type(operation)](_evaluate(left), _evaluate(right))
     raise SyntaxError

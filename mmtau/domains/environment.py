@@ -1,4 +1,4 @@
-"""One conversation's world: the state, set up for a task, and the calls that change it."""
+"""The environment of one conversation: its own state, and the tools that change it."""
 
 from copy import copy
 from typing import Any
@@ -16,47 +16,56 @@ from mmtau.records import Speaker, ToolCall, ToolRequest
 
 
 class Environment:
+    """A fork of the suite's state, set up for one task, with each party's tools."""
+
     def __init__(self, suite: Suite, task: Task, *, solo: bool = False) -> None:
-        """With `solo` there is no caller, and the agent has the tools of both."""
+        """Sets the task up. With `solo` there is no caller, and the agent has all tools."""
         self._domain, self._task = suite.domain, task
         self.state = suite.state.fork()
-        callers = {
+        caller_tools = {
             name: tool
             for name, tool in suite.domain.caller_tools.items()
             if task.user_tools is None or name in task.user_tools
         }
-        self.tools: dict[Speaker, dict[str, Tool]] = {
-            "agent": suite.domain.agent_tools | (callers if solo else {}),
-            "caller": {} if solo else callers,
-        }
+        self.tools: dict[Speaker, dict[str, Tool]]
+        if solo:
+            self.tools = {"agent": suite.domain.agent_tools | caller_tools, "caller": {}}
+        else:
+            self.tools = {"agent": dict(suite.domain.agent_tools), "caller": caller_tools}
         self._set_up(task.initial_state or InitialState())
 
     def unrestricted(self) -> "Environment":
-        """An independent world in the same state, where each party has all of its own tools."""
-        twin = copy(self)
-        twin.tools = {"agent": self._domain.agent_tools, "caller": self._domain.caller_tools}
-        return twin
+        """An independent copy in which each party has all of its own tools.
+
+        Grading runs a task's actions there, whatever `user_tools` and `solo` allow.
+        """
+        other = copy(self)
+        other.tools = {"agent": self._domain.agent_tools, "caller": self._domain.caller_tools}
+        return other
 
     def call(self, speaker: Speaker, request: ToolRequest, *, settle: bool = True) -> ToolCall:
-        """Carries out a participant's request. A call that fails changes nothing."""
-        asked = {name: getattr(request, name) for name in ToolRequest.model_fields}
+        """Runs a participant's tool call. One that fails changes nothing."""
+        fields = {name: getattr(request, name) for name in ToolRequest.model_fields}
         tool = self.tools[speaker].get(request.name)
         if tool is None:
-            return ToolCall(**asked, result=f"Error: no tool named '{request.name}'", error=True)
-        asked |= {"effect": tool.effect, "critical": tool.critical_fields(request.arguments)}
+            return ToolCall(**fields, result=f"Error: no tool named '{request.name}'", error=True)
+        fields |= {"effect": tool.effect, "critical": tool.critical_fields(request.arguments)}
         try:
             if request.malformed is not None:
                 raise ToolError("the arguments are not a valid JSON object")
             result = self._run(tool, request.arguments, settle)
         except ToolError as error:
-            return ToolCall(**asked, result=f"Error: {error}", error=True)
-        return ToolCall(**asked, result=render(result), identifies=tool.identifies and bool(result))
+            return ToolCall(**fields, result=f"Error: {error}", error=True)
+        identified = tool.identifies and bool(result)
+        return ToolCall(**fields, result=render(result), identifies=identified)
 
     def invoke(self, invocation: Invocation) -> Any:
         """Runs a set-up function or an assertion. It raises `ToolError` if that fails."""
         domain, name = self._domain, invocation.func_name
-        of_agent = SPEAKERS[invocation.env_type] == "agent"
-        functions = domain.backstage | (domain.agent_tools if of_agent else domain.caller_tools)
+        if SPEAKERS[invocation.env_type] == "agent":
+            functions = domain.backstage | domain.agent_tools
+        else:
+            functions = domain.backstage | domain.caller_tools
         if name not in functions:
             raise InputError(f"task {self._task.id}: {unknown('function', name, functions)}")
         return self._run(functions[name], invocation.arguments, settle=True)
@@ -72,9 +81,10 @@ class Environment:
         return result
 
     def _set_up(self, initial: InitialState) -> None:
+        """Applies the task's initial data, and then runs its set-up functions."""
         try:
             if data := initial.initialization_data:
-                _patch(self.state, (data.agent_data or {}) | (data.user_data or {}))
+                _apply_initial_data(self.state, (data.agent_data or {}) | (data.user_data or {}))
             self.state.settle()
             self.state.commit()
             for invocation in initial.initialization_actions or ():
@@ -84,8 +94,11 @@ class Environment:
             raise InputError(f"task {self._task.id} can't be set up: {cause}") from error
 
 
-def _patch(state: State, data: dict[str, Any]) -> None:
-    """Merges τ²-bench's `initialization_data` in, where a list replaces a whole table."""
+def _apply_initial_data(state: State, data: dict[str, Any]) -> None:
+    """Merges a task's `initialization_data` into the state.
+
+    For a table, a mapping changes or adds the records that it names, and a list replaces them all.
+    """
     for name, patch in data.items():
         if name not in type(state).model_fields:
             raise ToolError(unknown("table", name, type(state).model_fields))
@@ -95,17 +108,18 @@ def _patch(state: State, data: dict[str, Any]) -> None:
                 old = part[key].model_dump() if key in part else {}
                 part[key] = part.record.model_validate(_merged(old, row))
             continue
-        kind: Any = type(state).model_fields[name].annotation
+        annotation: Any = type(state).model_fields[name].annotation
         if isinstance(part, Table):
-            rows = TypeAdapter(kind).validate_python(patch)
+            rows = TypeAdapter(annotation).validate_python(patch)
             part.clear()
             part.update(rows)
         else:
             merged = _merged(to_jsonable_python(part), patch)
-            setattr(state, name, TypeAdapter(kind).validate_python(merged))
+            setattr(state, name, TypeAdapter(annotation).validate_python(merged))
 
 
 def _merged(old: Any, new: Any) -> Any:
+    """Merges nested dictionaries. Any other new value replaces the old one."""
     if isinstance(old, dict) and isinstance(new, dict):
         return old | {key: _merged(old.get(key), value) for key, value in new.items()}
     return new

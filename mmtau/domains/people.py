@@ -45,7 +45,7 @@ CITIES = {
     "Sacramento": ("CA", "California", "958"),
     "Seattle": ("WA", "Washington", "981"),
 }
-"""The state's code, the state's name, and how the zip codes begin."""
+"""For each city: its state's code, its state's name, and how its zip codes begin."""
 STATES = {code: name for code, name, _ in CITIES.values()}
 
 
@@ -78,13 +78,14 @@ class CreditCard(BaseModel):
 
 
 def names(rng: Random) -> Iterator[Name]:
-    """Names in a random order, each once."""
+    """Every pair of a first and a last name once, in a random order."""
     pairs = list(product(FIRST_NAMES, LAST_NAMES))
     rng.shuffle(pairs)
     return (Name(first_name=first, last_name=last) for first, last in pairs)
 
 
 def address(rng: Random) -> Address:
+    """A random address in the United States. Three in ten have an apartment number."""
     city = rng.choice(list(CITIES))
     state, _, zip_prefix = CITIES[city]
     return Address(
@@ -98,10 +99,12 @@ def address(rng: Random) -> Address:
 
 
 def user_id(rng: Random, name: Name) -> str:
+    """A random id such as `alice_adams_4821`."""
     return f"{name.first_name}_{name.last_name}_{rng.randint(1000, 9999)}".lower()
 
 
 def email(rng: Random, name: Name) -> str:
+    """A random address such as `alice.adams42@example.com`."""
     return f"{name.first_name}.{name.last_name}{rng.randint(10, 99)}@example.com".lower()
 
 
@@ -111,4 +114,5 @@ def credit_card(rng: Random) -> CreditCard:
 
 
 def digits(rng: Random, count: int) -> str:
+    """That many random digits. The first may be 0."""
     return f"{rng.randrange(10**count):0{count}}"

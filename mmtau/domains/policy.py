@@ -1,4 +1,4 @@
-"""A policy: short rules with ids, so that one can be cited, removed or given other values."""
+"""A policy: the rules that an agent must follow, each with an id by which it can be removed."""
 
 import re
 from collections import Counter
@@ -12,17 +12,20 @@ from mmtau.inputs.text import read_text
 
 Value = int | float | str
 
+# The start of a Markdown heading, or of one of τ²-bench's tags, such as <main_policy>.
 _SECTION_START = re.compile(r"^(?=#+ |</?\w+_policy>$)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Rule:
+    """One rule of a policy, or one section of a policy that is written in Markdown."""
+
     id: str
     text: str
     """`{name}` stands for one of the policy's values."""
     section: str = ""
     within: tuple[str, ...] = ()
-    """The ids of the headings above it in someone's Markdown. It is removed with any of them."""
+    """In a Markdown policy, the ids of the headings above it. It is removed with any of them."""
 
 
 class _PolicyFile(Settings):
@@ -33,23 +36,25 @@ class _PolicyFile(Settings):
 
 @dataclass(frozen=True)
 class Policy:
+    """The rules that an agent must follow, and the values, such as limits, that they cite."""
+
     rules: tuple[Rule, ...]
     values: dict[str, Value] = field(default_factory=dict)
     title: str | None = None
-    """None where the rules are the sections of someone's Markdown, to be shown as written."""
+    """None for a policy that was read from Markdown, which is shown exactly as written."""
 
     @classmethod
     def from_yaml(cls, path: Path | str) -> "Policy":
-        """Reads `title`, `values` and `sections`, which maps headings to rules by id."""
+        """Reads a YAML file with a `title`, `values`, and `sections` of rules by their ids."""
         given = read_settings(_PolicyFile, Path(path))
-        rules = tuple(
-            Rule(rule_id, " ".join(text.split()), section)
-            for section, texts in given.sections.items()
-            for rule_id, text in texts.items()
-        )
-        if repeated := [name for name, n in Counter(rule.id for rule in rules).items() if n > 1]:
-            raise InputError(f"{path}: two rules have the id '{repeated[0]}'")
-        return cls(rules, given.values, given.title)
+        rules = []
+        for section, texts in given.sections.items():
+            for rule_id, text in texts.items():
+                rules.append(Rule(rule_id, " ".join(text.split()), section))
+        for rule_id, times in Counter(rule.id for rule in rules).items():
+            if times > 1:
+                raise InputError(f"{path}: two rules have the id '{rule_id}'")
+        return cls(tuple(rules), given.values, given.title)
 
     @classmethod
     def from_markdown(cls, text: str | Path) -> "Policy":
@@ -60,10 +65,10 @@ class Policy:
         if isinstance(text, Path):
             text = read_text(text, expected="Markdown")
         elif re.fullmatch(r"[^\n#]{1,250}\.(md|markdown)", text):
-            # The file's name would otherwise become the whole policy, in silence.
+            # The text is only a file's name, which would otherwise become the whole policy.
             text = read_text(Path(text), expected="Markdown")
         rules = []
-        above: dict[int, str] = {}
+        above: dict[int, str] = {}  # The ids of the enclosing headings, by their levels.
         for part in filter(None, _SECTION_START.split(text)):
             # What has no heading, such as a tag around the text, gets no id and always stays.
             level = len(part) - len(part.lstrip("#"))
@@ -74,6 +79,7 @@ class Policy:
         return cls(tuple(rules))
 
     def number(self, name: str) -> float:
+        """One of the policy's values, as a number."""
         return float(self.values[name])
 
     def wording(self, rule: Rule) -> str:
@@ -81,6 +87,7 @@ class Policy:
         return re.sub(r"\{(\w+)\}", lambda name: str(self.values.get(name[1], name[0])), rule.text)
 
     def without(self, rule_id: str) -> "Policy":
+        """The policy without one rule, and without any rules under its heading."""
         known = dict.fromkeys(rule.id for rule in self.rules if rule.id)
         if rule_id not in known:
             raise InputError(unknown("policy rule", rule_id, known))
@@ -88,6 +95,7 @@ class Policy:
         return replace(self, rules=kept)
 
     def markdown(self) -> str:
+        """The policy as the agent reads it."""
         if self.title is None:
             return "".join(rule.text for rule in self.rules)
         lines = [f"# {self.title}"]

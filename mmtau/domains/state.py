@@ -1,4 +1,8 @@
-"""A world's state, shared between conversations until one of them changes it."""
+"""A domain's database: a `State` made of `Table`s of records.
+
+Both are copy-on-write. Conversations share the same records, and one is copied only when a tool
+looks it up to change it.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, MutableMapping
@@ -12,33 +16,37 @@ from pydantic_core import CoreSchema, core_schema
 
 RecordT = TypeVar("RecordT", bound=BaseModel)
 
-_UNCHANGING = (str, int, float, date, Enum)
+_IMMUTABLE_TYPES = (str, int, float, date, Enum)
 
 
 class ToolError(Exception):
-    """A call that can't be carried out. Its author gets the message, and nothing changes."""
+    """Refuses a tool call. Whoever made it gets the message, and the state is unchanged."""
 
 
 class NotFoundError(ToolError, KeyError):
+    """A tool call named a record that doesn't exist."""
+
+    # `KeyError` would put the message in quotes.
     __str__ = Exception.__str__
 
 
 def _copy(value: Any) -> Any:
-    """What `deepcopy` gives, several times sooner, since records have no cycles to remember."""
-    if value is None or isinstance(value, _UNCHANGING):
+    """A deep copy. It is several times faster than `deepcopy`, as records have no cycles."""
+    if value is None or isinstance(value, _IMMUTABLE_TYPES):
         return value
     if type(value) is dict:
         return {key: _copy(item) for key, item in value.items()}
     if type(value) is list:
         return [_copy(item) for item in value]
     if isinstance(value, BaseModel) and not (value.model_extra or value.__pydantic_private__):
-        twin = copy(value)
-        twin.__dict__.update(_copy(value.__dict__))
-        return twin
+        duplicate = copy(value)
+        duplicate.__dict__.update(_copy(value.__dict__))
+        return duplicate
     return deepcopy(value)
 
 
-def _values(row: BaseModel, name: str) -> list[object]:
+def _field_values(row: BaseModel, name: str) -> list[object]:
+    """The items of a field that is a list, or else its one value."""
     value = getattr(row, name)
     return value if isinstance(value, list) else [value]
 
@@ -51,43 +59,53 @@ class Table(MutableMapping[str, RecordT]):
 
     def __init__(self, record: type[RecordT], rows: Mapping[str, RecordT]) -> None:
         self.record = record
-        self._shared = rows
         self._indexes: dict[str, dict[object, list[tuple[int, str]]]] = {}
-        # None marks a deleted record.
+        # Records are in three layers, and a later one hides an earlier one: those that all forks
+        # share, changes by earlier tool calls, and changes by the current one. None marks a
+        # deleted record.
+        self._shared = rows
         self._committed: dict[str, RecordT | None] = {}
         self._pending: dict[str, RecordT | None] = {}
 
     def peek(self, key: str) -> RecordT | None:
-        """The record without the cost of a copy. It must not be changed."""
+        """The record with this id, or None. It is not a copy, so never change it."""
         for layer in (self._pending, self._committed):
             if key in layer:
                 return layer[key]
         return self._shared.get(key)
 
     def scan(self) -> Iterator[RecordT]:
-        """All records in order, without the cost of copies. They must not be changed."""
+        """All records, in order. They are not copies, so never change them."""
         return (row for row in self._rows().values() if row is not None)
 
     def find(self, **wanted: object) -> RecordT | None:
-        """The first record in which any of these fields is, or lists, its value. As with `peek`."""
-        places = sorted(at for name in wanted for at in self._index(name).get(wanted[name], ()))
-        for key in [key for _, key in places] + self.touched():
+        """The first record in which any of these fields equals or contains its value, or None.
+
+        It is not a copy, so never change it.
+        """
+        indexed: list[tuple[int, str]] = []
+        for name, value in wanted.items():
+            indexed += self._index(name).get(value, ())
+        # The index knows only the shared records, so changed ones are checked too.
+        candidates = [key for _position, key in sorted(indexed)] + self.touched()
+        for key in candidates:
             row = self.peek(key)
-            if row and any(value in _values(row, name) for name, value in wanted.items()):
+            if row and any(value in _field_values(row, name) for name, value in wanted.items()):
                 return row
         return None
 
     def touched(self) -> list[str]:
-        """The ids of the only records that can differ from the shared ones."""
+        """The ids of the records that were copied, set or deleted. No other has changed."""
         return list(self._committed | self._pending)
 
     def fork(self) -> "Table[RecordT]":
         """An independent table with the same committed records."""
-        twin = Table(self.record, self._shared)
-        twin._indexes, twin._committed = self._indexes, self._committed.copy()
-        return twin
+        duplicate = Table(self.record, self._shared)
+        duplicate._indexes, duplicate._committed = self._indexes, self._committed.copy()
+        return duplicate
 
     def commit(self) -> None:
+        """Keeps the current tool call's changes, so that later forks have them."""
         self._committed |= self._pending
         self._pending = {}
 
@@ -96,7 +114,7 @@ class Table(MutableMapping[str, RecordT]):
         if name not in self._indexes:
             index = defaultdict(list)
             for position, (key, row) in enumerate(self._shared.items()):
-                for value in _values(row, name):
+                for value in _field_values(row, name):
                     index[value].append((position, key))
             self._indexes[name] = index
         return self._indexes[name]
@@ -116,7 +134,7 @@ class Table(MutableMapping[str, RecordT]):
         self._pending[key] = row
 
     def __delitem__(self, key: str) -> None:
-        self[key]
+        self[key]  # Raises `NotFoundError` if there is no such record.
         self._pending[key] = None
 
     def __contains__(self, key: object) -> bool:
@@ -130,6 +148,7 @@ class Table(MutableMapping[str, RecordT]):
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        """Lets pydantic build a table from a mapping or list, and dump it."""
         (record,) = get_args(source)
         id_field = next(iter(record.model_fields))
         by_id = core_schema.dict_schema(core_schema.str_schema(), handler.generate_schema(record))
@@ -155,19 +174,23 @@ class Table(MutableMapping[str, RecordT]):
 
 
 class State(BaseModel):
-    """All that a domain's tools act on. A field that is no `Table` is copied for every call."""
+    """The data that a domain's tools act on. Subclass it, with a field for each table.
+
+    A field that is not a `Table` is copied whole for every tool call, so keep it small.
+    """
 
     def settle(self) -> None:
-        """Let one side of the world catch up with the other. It runs after every call."""
+        """Runs after every tool call. Override it to update values that depend on others."""
 
     def fork(self) -> Self:
-        """An independent state that costs only what has changed."""
+        """An independent copy. It is cheap, since unchanged records stay shared."""
         parts = {
             name: part.fork() if isinstance(part, Table) else _copy(part) for name, part in self
         }
         return self.model_copy(update=parts)
 
     def commit(self) -> None:
+        """Keeps the current tool call's changes in every table."""
         for _, part in self:
             if isinstance(part, Table):
                 part.commit()

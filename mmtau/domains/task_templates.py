@@ -1,77 +1,101 @@
-"""An endless, balanced stream of tasks, from plots that are drafted at random until they fit."""
+"""Generates tasks from templates, for the retail and airline domains.
+
+A *template* drafts one kind of task with random details, such as a cancellation that the policy
+forbids. If the details don't give that kind of task, the draft is thrown away and another is made.
+Templates are grouped by *category*, such as "simple" or "forbidden".
+
+The order of the random draws decides every seed's tasks, so changing it changes the benchmark.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import count, cycle
+from itertools import cycle
 from random import Random
 
 from mmtau.domains.tasks import Description, Task
 from mmtau.seeds import derive_seed
 
-Plot = Callable[[Random], Task]
-"""Drafts a task of one sort, or raises `MisfitError`."""
+Template = Callable[[Random], Task]
+"""Drafts a task of one kind, or raises `UnsuitableDraftError`."""
 
-CONDUCT = (
+CALLER_RULES = (
     "Bring up one matter at a time, in the order above, and stay until each is settled. If"
     " something is refused and you have no alternative above, let it drop. Accept no other offer,"
     " and don't ask for a human agent."
 )
 """What every caller is told, so that a task has one right outcome."""
 
-_ATTEMPTS = 2000
+_MAX_DRAFTS = 2000
 _THIRD_PERSON = {"You": "They", "you": "they", "Your": "Their", "your": "their"}
 
 
-class MisfitError(Exception):
-    """What chance has picked doesn't make the task that was meant."""
+class UnsuitableDraftError(Exception):
+    """The random details of a draft don't give the kind of task that its template is for."""
 
 
 def require(condition: object) -> None:
+    """Throws the current draft away unless the condition is true."""
     if not condition:
-        raise MisfitError
+        raise UnsuitableDraftError
 
 
 def rotated(kinds: Iterable[str], first: int) -> list[str]:
-    """Shapes begin at different kinds, so that a handful of tasks covers several."""
+    """The kinds, starting at index `first` and wrapping around.
+
+    Each category starts at another kind of request, so that a handful of tasks covers several.
+    """
     kinds = list(kinds)
     return kinds[first:] + kinds[:first]
 
 
 def wish_in_words(request: object, second_thought: object = None, fallback: object = None) -> str:
+    """The instruction that tells the caller to make a request.
+
+    The caller switches to `second_thought` when asked to confirm, or to `fallback` if refused.
+    """
     words = f"You want to {request}."
     if second_thought:
         return (
             f"{words} When you are asked to confirm that, change your mind: say no, and instead"
             f" ask to {second_thought}."
         )
-    return f"{words} Only if that is refused, ask to {fallback}." if fallback else words
+    if fallback:
+        return f"{words} Only if that is refused, ask to {fallback}."
+    return words
 
 
 def as_ticket(customer: str, wishes: Iterable[str]) -> str:
-    """Turns what a caller is instructed to want into a request for an agent with no caller."""
+    """Rewrites a caller's instructions in the third person, for an agent with no caller."""
     text = f"The customer is {customer}. {' '.join(wishes)}"
     text = text.replace("ask to", "they want to")
     return re.sub(r"\b[Yy]our?\b", lambda word: _THIRD_PERSON[word[0]], text)
 
 
-def endless_tasks(shapes: Mapping[str, Sequence[Plot]], seed: int) -> Iterator[Task]:
-    """Takes the shapes in turn, and each shape's plots in turn, so that any prefix is balanced.
+def endless_tasks(categories: Mapping[str, Sequence[Template]], seed: int) -> Iterator[Task]:
+    """Yields different tasks without end.
 
-    A plot is passed over if no new task fits it, as when a policy's limit is never reached.
+    The categories take turns, and so do the templates of each, so the first N tasks are balanced
+    for any N. A template is skipped if it gives no new task, as when a limit is never reached.
     """
-    plots = {shape: cycle(sorts) for shape, sorts in shapes.items()}
-    scenarios: set[str] = set()
-    for slot, shape in zip(count(), cycle(shapes)):
-        plot, rng = next(plots[shape]), Random(derive_seed("task", seed, slot))
-        for _ in range(_ATTEMPTS):
-            try:
-                task = plot(rng)
-            except MisfitError:
-                continue
-            if (scenario := str(task.user_scenario.instructions)) not in scenarios:
-                scenarios.add(scenario)
-                about = (task.description or Description()).model_copy(update={"purpose": shape})
-                yield task.model_copy(
-                    update={"id": f"{len(scenarios):03}-{shape}", "description": about}
-                )
-                break
+    templates = {category: cycle(own) for category, own in categories.items()}
+    used_instructions: set[str] = set()
+    for position, category in enumerate(cycle(categories)):
+        rng = Random(derive_seed("task", seed, position))
+        task = _draft_new_task(next(templates[category]), rng, used_instructions)
+        if task is None:
+            continue
+        used_instructions.add(str(task.user_scenario.instructions))
+        task_id = f"{len(used_instructions):03}-{category}"
+        description = (task.description or Description()).model_copy(update={"purpose": category})
+        yield task.model_copy(update={"id": task_id, "description": description})
+
+
+def _draft_new_task(template: Template, rng: Random, used_instructions: set[str]) -> Task | None:
+    for _ in range(_MAX_DRAFTS):
+        try:
+            task = template(rng)
+        except UnsuitableDraftError:
+            continue
+        if str(task.user_scenario.instructions) not in used_instructions:
+            return task
+    return None

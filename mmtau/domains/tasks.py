@@ -1,4 +1,7 @@
-"""Tasks, in τ²-bench's format. What mmtau adds is marked, and τ²-bench ignores it."""
+"""Tasks, in τ²-bench's format.
+
+A field whose description starts with "Added" is mmtau's own, and τ²-bench ignores it.
+"""
 
 from difflib import get_close_matches
 from typing import Any, Literal
@@ -9,23 +12,32 @@ from mmtau.inputs.settings import Text
 from mmtau.records import FieldValue, RewardPart, Speaker, ToolCall, ToolRequest, Turn
 
 Side = Literal["assistant", "user"]
+"""τ²-bench's words for the agent and the caller."""
 SPEAKERS: dict[Side, Speaker] = {"assistant": "agent", "user": "caller"}
 
 
-class _Part(BaseModel, frozen=True):
+class _TaskPart(BaseModel, frozen=True):
+    """The base of a task's parts. It refuses keys that look misspelt, and ignores other ones.
+
+    Other tools add keys of their own, but a misspelt key would silently drop a criterion.
+    """
+
     @model_validator(mode="before")
     @classmethod
     def _refuse_typos(cls, given: Any) -> Any:
-        """Other tools add keys of their own, but a misspelt one would silently drop a criterion."""
-        if isinstance(given, dict) and (strange := given.keys() - cls.model_fields):
-            absent = cls.model_fields.keys() - given
-            for key in sorted(map(str, strange)):
-                if meant := get_close_matches(key.lower(), absent, 1, cutoff=0.8):
-                    raise ValueError(f"unknown key '{key}'; did you mean '{meant[0]}'?")
+        if not isinstance(given, dict):
+            return given
+        unknown_keys = given.keys() - cls.model_fields
+        for key in sorted(map(str, unknown_keys)):
+            absent_keys = cls.model_fields.keys() - given
+            if nearest := get_close_matches(key.lower(), absent_keys, 1, cutoff=0.8):
+                raise ValueError(f"unknown key '{key}'; did you mean '{nearest[0]}'?")
         return given
 
 
-class Instructions(_Part, frozen=True):
+class Instructions(_TaskPart, frozen=True):
+    """What the simulated caller is told to want and to do."""
+
     domain: str = ""
     reason_for_call: str
     known_info: str | None = None
@@ -42,19 +54,23 @@ class Instructions(_Part, frozen=True):
         return "\n\n".join(f"{title}: {text.strip()}" for title, text in parts.items() if text)
 
 
-class Scenario(_Part, frozen=True):
+class Scenario(_TaskPart, frozen=True):
+    """The caller's side of a task. The agent never sees it."""
+
     persona: str | None = None
     instructions: Instructions | str
 
 
 class Description(BaseModel, frozen=True):
+    """Notes for people who read the task."""
+
     purpose: str | None = None
     relevant_policies: str | None = None
     notes: str | None = None
 
 
-class Invocation(_Part, frozen=True):
-    """A call to a tool or to a function that no participant is offered."""
+class Invocation(_TaskPart, frozen=True):
+    """A function to run with these arguments, to set up or check the state."""
 
     env_type: Side = "assistant"
     func_name: str
@@ -65,6 +81,8 @@ class Invocation(_Part, frozen=True):
 
 
 class Assertion(Invocation, frozen=True):
+    """A function that must return `assert_value` in the final state."""
+
     assert_value: bool = True
     message: str | None = None
 
@@ -72,8 +90,8 @@ class Assertion(Invocation, frozen=True):
         return super().__str__() if self.assert_value else f"not {super().__str__()}"
 
 
-class Action(_Part, frozen=True):
-    """One step of a known solution."""
+class Action(_TaskPart, frozen=True):
+    """One tool call of the task's known solution."""
 
     action_id: Text = ""
     requestor: Side = "assistant"
@@ -81,8 +99,9 @@ class Action(_Part, frozen=True):
     arguments: dict[str, JsonValue] = {}
     info: str | None = None
     compare_args: tuple[str, ...] | None = None
+    """The arguments that a tool call must share to match. None means all that it gives."""
     shows: str | None = None
-    """Added: a diagnosis, which any call makes whose result contains this text."""
+    """Added: if set, any tool call whose result contains this text matches the action."""
 
     def __str__(self) -> str:
         return _signature(self.name, {} if self.compare_args == () else self.arguments)
@@ -92,36 +111,51 @@ class Action(_Part, frozen=True):
 
 
 class PastCall(BaseModel, frozen=True):
+    """A tool call in a task's message history."""
+
     id: str = ""
     name: str
     arguments: dict[str, JsonValue] = {}
 
 
 class PastMessage(BaseModel, frozen=True, extra="allow"):
-    """Its other fields are kept, because τ²-bench needs them in an exported task."""
+    """A message from before the conversation begins.
+
+    Its other fields are kept, because τ²-bench needs them in an exported task.
+    """
 
     role: Literal["system", "assistant", "user", "tool"]
     content: str | None = None
     tool_calls: tuple[PastCall, ...] | None = None
 
 
-class InitialData(_Part, frozen=True):
+class InitialData(_TaskPart, frozen=True):
+    """Records to merge into the database before the conversation."""
+
     agent_data: dict[str, JsonValue] | None = None
     user_data: dict[str, JsonValue] | None = None
 
 
-class InitialState(_Part, frozen=True):
+class InitialState(_TaskPart, frozen=True):
+    """How a task sets up its conversation: data, functions to run, and earlier messages."""
+
     initialization_data: InitialData | None = None
     initialization_actions: tuple[Invocation, ...] | None = None
     message_history: tuple[PastMessage, ...] | None = None
 
 
-class Criteria(_Part, frozen=True):
+class Criteria(_TaskPart, frozen=True):
+    """What a conversation must achieve to pass."""
+
     actions: tuple[Action, ...] | None = None
+    """A known solution. Running it gives the expected final state."""
     env_assertions: tuple[Assertion, ...] | None = None
     communicate_info: tuple[Text, ...] | None = None
+    """Values that the agent must tell the caller."""
     nl_assertions: tuple[str, ...] | None = None
+    """Statements in natural language about the conversation, which a model judges."""
     reward_basis: tuple[RewardPart, ...] = ("DB", "COMMUNICATE")
+    """The kinds of criterion that decide the grade. The others are only reported."""
 
     @property
     def specifies_state(self) -> bool:
@@ -129,14 +163,18 @@ class Criteria(_Part, frozen=True):
         return self.actions is not None or self.env_assertions is not None
 
 
-class Task(_Part, frozen=True):
+class Task(_TaskPart, frozen=True):
+    """One scenario to test: what the caller wants, how it starts, and what counts as a pass."""
+
     id: Text
     description: Description | None = None
     user_scenario: Scenario
     ticket: str | None = None
+    """The request in writing, for an agent with no caller."""
     initial_state: InitialState | None = None
     evaluation_criteria: Criteria | None = None
     user_tools: tuple[str, ...] | None = None
+    """The tools that the caller may use. None means all of the domain's."""
 
     intent: str | None = None
     """Added: what the call is about."""
@@ -153,7 +191,10 @@ class Task(_Part, frozen=True):
 
     @property
     def actions(self) -> tuple[Action, ...]:
-        return (self.evaluation_criteria and self.evaluation_criteria.actions) or ()
+        """The tool calls of its known solution."""
+        if self.evaluation_criteria is None:
+            return ()
+        return self.evaluation_criteria.actions or ()
 
     @property
     def needs_grader(self) -> bool:
@@ -169,9 +210,11 @@ class Task(_Part, frozen=True):
 
     @property
     def history(self) -> list[Turn]:
-        """What was said and called before the conversation begins, without the results."""
+        """The turns from before the conversation begins. Their tool calls have no results."""
+        if self.initial_state is None:
+            return []
         turns = []
-        for message in (self.initial_state and self.initial_state.message_history) or ():
+        for message in self.initial_state.message_history or ():
             if message.role == "assistant" or message.role == "user":
                 calls = tuple(ToolCall(**call.model_dump()) for call in message.tool_calls or ())
                 said = "" if calls else message.content or ""
@@ -181,4 +224,5 @@ class Task(_Part, frozen=True):
 
 
 def _signature(name: str, arguments: dict[str, JsonValue]) -> str:
-    return f"{name}({', '.join(f'{key}={value!r}' for key, value in arguments.items())})"
+    listed = ", ".join(f"{key}={value!r}" for key, value in arguments.items())
+    return f"{name}({listed})"

@@ -19,16 +19,20 @@ COLUMNS = (
     "context",
     "transcript",
 )
+# The values of the `sample` column, which says how a conversation was chosen for labelling.
 RANDOM, INFORMATIVE = "random", "informative"
 YES_NO = ("yes", "no")
 
 Unit = Literal["agent_turns", "caller_turns", "irreversible_calls", "conversation"]
+"""What a question is asked about."""
 Place = tuple[int | None, int | None]
-"""A turn, and a call within it."""
+"""The index of a turn, and of a tool call within it. Both are None for a whole conversation."""
 
 
 @dataclass(frozen=True)
 class Question:
+    """The question that a person answers to give one label."""
+
     unit: Unit
     text: str
     answers: tuple[str, ...] = YES_NO
@@ -73,12 +77,15 @@ QUESTIONS = {
 
 
 def digest(conversation: Conversation) -> str:
-    """Another run can have the same id for other words. The letter keeps it from being a number."""
+    """A short hash of a conversation's words, which detects a sheet from another run.
+
+    It starts with a letter, so that a spreadsheet doesn't read it as a number.
+    """
     return "t" + fingerprint([(turn.said, turn.heard) for turn in conversation.turns])[:8]
 
 
 def places(case: Case) -> dict[Unit, list[Place]]:
-    """Where each kind of question can be asked."""
+    """The places in a conversation that can be labelled, for each unit."""
     return {
         "agent_turns": [(turn, None) for turn in case.agent_turns],
         "caller_turns": [(turn, None) for turn in case.caller_turns],

@@ -1,4 +1,4 @@
-"""Filled-in label sheets, checked against the run and kept in it."""
+"""Reads label sheets that people have filled in, checks them, and stores their labels."""
 
 import unicodedata
 from collections import defaultdict
@@ -19,61 +19,79 @@ from mmtau.seeds import fingerprint
 from mmtau.store import Store, WritableStore
 from mmtau.store.manifest import PANEL, TRUTH, Rater
 
-_REQUIRED = ("conversation", "turn", "label", "value")
+_REQUIRED_COLUMNS = ("conversation", "turn", "label", "value")
 # Spreadsheets save a ticked box in the language of their interface.
 _YES = {"yes", "y", "true", "1", "1.0", "1,0", "ja", "wahr", "oui", "vrai", "sí", "verdadero"}
 _NO = {"no", "n", "false", "0", "0.0", "0,0", "nein", "falsch", "non", "faux", "falso"}
 _UNKNOWN = {"", "unknown", "?", "n/a", "na", "#n/a", "null"}
 
 Answers = dict[tuple[Place, str], bool | str]
+"""One person's answers about one conversation, by place and label."""
+_PlaceFinder = Callable[[str, str], dict[Unit, list[Place]]]
 
 
 @dataclass
 class _Person:
+    """A human rater, with the answers that have been read so far."""
+
     name: str
     unnamed_sheet: str | None = None
     """Identifies the file, for a rater whose sheet gave no name."""
     answers: dict[str, Answers] = field(default_factory=lambda: defaultdict(dict))
-    """By conversation."""
+    """By the conversation's id."""
     random_sample: set[str] = field(default_factory=set)
+    """The ids of the conversations that were chosen at random."""
+
+    @property
+    def label_count(self) -> int:
+        return sum(len(answers) for answers in self.answers.values())
 
 
-def keep_sheets(store: WritableStore, paths: Sequence[Path]) -> dict[str, int]:
+def store_label_sheets(store: WritableStore, paths: Sequence[Path]) -> dict[str, int]:
     """Stores the sheets' labels, in place of any that the same raters gave before.
 
     Returns how many labels each rater gave.
     """
-    earlier = {_key(rater.name): rater for rater in store.raters() if rater.kind == "person"}
-    judges = {PANEL, TRUTH, *(_key(r.name) for r in store.raters() if r.kind != "person")}
+    earlier: dict[str, Rater] = {}
+    judge_names = {PANEL, TRUTH}
+    for stored in store.raters():
+        if stored.kind == "person":
+            earlier[_name_key(stored.name)] = stored
+        else:
+            judge_names.add(_name_key(stored.name))
+
     places_in = _place_finder(store)
     people: dict[str, _Person] = {}
     for path in paths:
-        all_rows = read_rows(path, _REQUIRED)
+        all_rows = read_rows(path, _REQUIRED_COLUMNS)
         rows = [row for row in all_rows if _is_answered(row)]
         if not rows:
             raise InputError(f"{path}: no row has a value yet")
         # People write their name once, if at all, and perhaps on a row that has no value.
-        raters = _raters_of(rows) or _raters_of(all_rows)
+        raters = _named_raters(rows) or _named_raters(all_rows)
         if not raters:
-            raters = [_unnamed_rater(path, earlier, people, alone=len(paths) == 1)]
+            raters = [_unnamed_rater(path, earlier, people, is_only_sheet=len(paths) == 1)]
         for row in rows:
             try:
                 rater = _rater_of(row, raters)
-                if _key(rater.name) in judges:
+                if _name_key(rater.name) in judge_names:
                     raise ValueError(f"the rater '{rater.name}' has the name of a judge")
-                conversation_id = row.cells.get("conversation", "").lower()
-                known = places_in(conversation_id, row.cells.get("transcript", "").lower())
-                _add(people.setdefault(_key(rater.name), rater), conversation_id, known, row)
+                person = people.setdefault(_name_key(rater.name), rater)
+                _add_answer(person, row, places_in)
             except ValueError as error:
                 raise InputError(f"{row.where}: {error}") from error
+
     for key in people.keys() & earlier.keys():
         # The run keeps the first spelling, and so the store knows whose labels to replace.
         people[key].name = earlier[key].name
     store.set_people([_as_stored(people[key]) for key in sorted(people)])
-    return {person.name: sum(map(len, person.answers.values())) for person in people.values()}
+    return {person.name: person.label_count for person in people.values()}
 
 
-def _place_finder(store: Store) -> Callable[[str, str], dict[Unit, list[Place]]]:
+keep_sheets = store_label_sheets  # OLD NAME
+
+
+def _place_finder(store: Store) -> _PlaceFinder:
     """A function that gives the places to label in a conversation, by its id and its digest."""
     tasks, scored = store.tasks(), store.ids_to_judge()
 
@@ -81,10 +99,12 @@ def _place_finder(store: Store) -> Callable[[str, str], dict[Unit, list[Place]]]
     def places_in(conversation_id: str, transcript: str) -> dict[Unit, list[Place]]:
         if conversation_id not in scored:
             raise ValueError(f"the run has no scored conversation '{conversation_id:.40}'")
-        held = store.conversation(conversation_id)
-        if transcript and transcript != digest(held):
+        conversation = store.conversation(conversation_id)
+        if transcript and transcript != digest(conversation):
             raise ValueError("this conversation has other words here; is the sheet another run's?")
-        return places(Case(held, tasks[held.condition.domain, held.task_id], ""))
+        return places(
+            Case(conversation, tasks[conversation.condition.domain, conversation.task_id], "")
+        )
 
     return places_in
 
@@ -93,40 +113,41 @@ def _rater_of(row: Row, raters: list[_Person]) -> _Person:
     if len(raters) == 1:
         return raters[0]
     for rater in raters:
-        if _key(rater.name) == _key(row.cells.get("rater", "")):
+        if _name_key(rater.name) == _name_key(row.cells.get("rater", "")):
             return rater
     raise ValueError("the sheet has several raters, and this row names none")
 
 
-def _key(name: str) -> str:
-    """Names that differ only in case, spaces or the encoding of accents are one rater's."""
-    return _tidy(name).casefold()
+def _name_key(name: str) -> str:
+    """The form in which raters' names are compared: without case, extra spaces or encoding."""
+    return _tidy_name(name).casefold()
 
 
-def _tidy(name: str) -> str:
+def _tidy_name(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).split())
 
 
-def _raters_of(rows: list[Row]) -> list[_Person]:
+def _named_raters(rows: list[Row]) -> list[_Person]:
     """The raters that the rows name, each as first spelled."""
     raters: dict[str, _Person] = {}
     for row in rows:
-        if name := _tidy(row.cells.get("rater", "")):
-            raters.setdefault(_key(name), _Person(name))
+        if name := _tidy_name(row.cells.get("rater", "")):
+            raters.setdefault(_name_key(name), _Person(name))
     return list(raters.values())
 
 
 def _unnamed_rater(
-    path: Path, earlier: Mapping[str, Rater], people: Mapping[str, _Person], *, alone: bool
+    path: Path, earlier: Mapping[str, Rater], people: Mapping[str, _Person], *, is_only_sheet: bool
 ) -> _Person:
     """The rater of a sheet that names none. It replaces only labels read from the same file."""
     sheet = fingerprint(str(path.resolve()))[:12]
     for rater in earlier.values():
         if rater.settings.get("sheet") == sheet:
             return _Person(rater.name, sheet)
-    stem = _tidy(path.stem)
-    for name in ("person", stem) if alone else (stem,):
-        if _key(name) not in earlier and _key(name) not in people:
+    stem = _tidy_name(path.stem)
+    candidates = ["person", stem] if is_only_sheet else [stem]
+    for name in candidates:
+        if _name_key(name) not in earlier and _name_key(name) not in people:
             return _Person(name, sheet)
     raise InputError(
         f"{path} names no rater, and the run has labels by '{stem}' from another file; write the "
@@ -141,31 +162,38 @@ def _as_stored(person: _Person) -> tuple[Rater, dict[str, Labels]]:
         settings={"sheet": person.unnamed_sheet} if person.unnamed_sheet else {},
         random_sample=tuple(sorted(person.random_sample)),
     )
-    return rater, {id: _labels(answers) for id, answers in person.answers.items()}
+    return rater, {id: _to_labels(answers) for id, answers in person.answers.items()}
 
 
 def _is_answered(row: Row) -> bool:
-    """A call that succeeded has no cause of failure, and people say so as in the rows above it."""
+    """Whether the row has a value. "none" as a cause of failure counts as no value."""
     label, value = (plain_name(row.cells.get(column, "")) for column in ("label", "value"))
     return value not in _UNKNOWN and (label, value) != ("cause", "none")
 
 
-def _add(person: _Person, conversation_id: str, known: dict[Unit, list[Place]], row: Row) -> None:
+def _add_answer(person: _Person, row: Row, places_in: _PlaceFinder) -> None:
+    """Adds the row's answer to the person's. Raises `ValueError` if the row is not valid."""
+    conversation_id = row.cells.get("conversation", "").lower()
+    valid_places = places_in(conversation_id, row.cells.get("transcript", "").lower())
     label = plain_name(row.cells.get("label", ""))
     if label not in QUESTIONS:
         raise ValueError(unknown("label", label, QUESTIONS))
-    place = _index(row, "turn"), _index(row, "call")
-    if place not in known[QUESTIONS[label].unit]:
-        turn, call = (cell if cell is not None else "empty" for cell in place)
+    question = QUESTIONS[label]
+
+    place = _whole_number(row, "turn"), _whole_number(row, "call")
+    if place not in valid_places[question.unit]:
+        turn, call = ("empty" if index is None else index for index in place)
         raise ValueError(f"'{label}' doesn't apply where turn is {turn} and call is {call}")
-    answer = _answer(row.cells["value"], QUESTIONS[label].answers)
-    if person.answers[conversation_id].setdefault((place, label), answer) != answer:
+
+    answer = _parse_answer(row.cells["value"], question.answers)
+    first_answer = person.answers[conversation_id].setdefault((place, label), answer)
+    if first_answer != answer:
         raise ValueError(f"an earlier row gives '{label}' another value; name each row's rater")
     if plain_name(row.cells.get("sample", "")) == RANDOM:
         person.random_sample.add(conversation_id)
 
 
-def _index(row: Row, column: str) -> int | None:
+def _whole_number(row: Row, column: str) -> int | None:
     cell = row.cells.get(column, "")
     if plain_name(cell) in _UNKNOWN:
         return None
@@ -177,7 +205,7 @@ def _index(row: Row, column: str) -> int | None:
     raise ValueError(f"{column} should be a whole number, not '{cell:.40}'")
 
 
-def _answer(cell: str, answers: tuple[str, ...]) -> bool | str:
+def _parse_answer(cell: str, answers: tuple[str, ...]) -> bool | str:
     value = plain_name(cell)
     if answers == YES_NO and value in _YES | _NO:
         return value in _YES
@@ -187,8 +215,8 @@ def _answer(cell: str, answers: tuple[str, ...]) -> bool | str:
     return value
 
 
-def _labels(answers: Answers) -> Labels:
-    """What a person left empty is unknown."""
+def _to_labels(answers: Answers) -> Labels:
+    """One person's answers as `Labels`. A question that they left empty is unknown."""
     units: dict[tuple[Unit, Place], dict[str, Any]] = defaultdict(dict)
     for (place, label), answer in answers.items():
         units[QUESTIONS[label].unit, place][label] = answer

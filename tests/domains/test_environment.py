@@ -32,7 +32,7 @@ def test_conversations_never_see_each_others_changes():
     assert SUITE.state.model_dump() == database(0).model_dump()
 
 
-def test_a_call_that_fails_halfway_changes_nothing():
+def test_a_tool_call_that_fails_halfway_changes_nothing():
     environment = Environment(SUITE, task())
     call(environment, "pay", number="A", amount=30)
     before = environment.state.model_dump()
@@ -41,13 +41,13 @@ def test_a_call_that_fails_halfway_changes_nothing():
 
 
 @given(st.lists(st.tuples(st.sampled_from("ABC"), st.integers(0, 70)), max_size=12))
-def test_interleaved_worlds_each_behave_like_a_plain_dictionary(payments):
-    worlds, plain = (
+def test_interleaved_environments_each_behave_like_a_plain_dictionary(payments):
+    environments, plain = (
         [Environment(SUITE, task()) for _ in range(2)],
         [{"A": 100, "B": 50} for _ in range(2)],
     )
     for step, (number, amount) in enumerate(payments):
-        environment, balances = worlds[step % 2], plain[step % 2]
+        environment, balances = environments[step % 2], plain[step % 2]
         if amount == 0:
             possible = balances.pop(number, None) is not None
         elif possible := balances.get(number, -1) >= amount:
@@ -58,12 +58,12 @@ def test_interleaved_worlds_each_behave_like_a_plain_dictionary(payments):
             else call(environment, "close", number=number)
         )
         assert made.error != possible
-    for environment, balances in zip(worlds, plain, strict=True):
+    for environment, balances in zip(environments, plain, strict=True):
         assert {a.number: a.balance for a in environment.state.accounts.scan()} == balances
         assert len(environment.state.accounts) == len(balances)
 
 
-def test_the_other_side_catches_up_after_each_call():
+def test_dependent_values_are_updated_after_each_tool_call():
     environment = Environment(SUITE, task())
     call(environment, "pay", number="A", amount=30)
     assert environment.state.app.shown_balance == 70
@@ -84,7 +84,7 @@ def test_the_other_side_catches_up_after_each_call():
         ("pay", {"number": "Z", "amount": 1}, "Account Z not found"),
     ],
 )
-def test_a_bad_call_is_an_error_for_its_author(name, arguments, cause):
+def test_a_bad_tool_call_is_an_error_for_its_author(name, arguments, cause):
     made = call(Environment(SUITE, task()), name, **arguments)
     assert made.error
     assert made.result.startswith(f"Error: {cause}")
@@ -101,7 +101,7 @@ def test_a_whole_number_may_be_written_with_a_point():
     assert not call(Environment(SUITE, task()), "pay", number="A", amount=1, times=2.0).error
 
 
-def test_a_call_carries_what_the_domain_declares_of_its_tool():
+def test_a_tool_call_carries_what_the_domain_declares_of_its_tool():
     environment = Environment(SUITE, task())
     found, missed = (call(environment, "look_up", number=number) for number in "AZ")
     assert (found.identifies, missed.identifies) == (True, False)
@@ -128,7 +128,7 @@ def test_a_task_can_withhold_the_callers_tools():
     assert call(Environment(SUITE, task(user_tools=[])), "toggle_lock", "caller").error
 
 
-def test_initial_data_is_merged_in_before_the_set_up_calls():
+def test_initial_data_is_merged_in_before_the_set_up_tool_calls():
     state = set_up(
         initialization_data={
             "agent_data": {"accounts": {"A": {"balance": 8}, "C": {"number": "C", "balance": 3}}},

@@ -16,15 +16,15 @@ def test_an_agent_is_graded_and_judged_in_a_domain_of_ones_own(tmp_path):
     wanted, other = [task for task in tasks if task.intent == "cancel"][:2]
 
     class CancelsUnasked:
-        def __init__(self, seat):
-            self.seat = seat
+        def __init__(self, context):
+            self.context = context
 
         def reply(self, heard):
-            self.seat.call("cancel", **wanted.actions[0].arguments)
+            self.context.call("cancel", **wanted.actions[0].arguments)
             return "Done."
 
     class Caller:
-        def __init__(self, seat):
+        def __init__(self, context):
             pass
 
         def reply(self, heard):

@@ -40,7 +40,7 @@ def test_two_rules_cant_share_an_id(tmp_path):
         read(tmp_path, f"{FILE}  More:\n    ask: Again.\n")
 
 
-def test_someones_markdown_is_shown_as_written_and_has_a_rule_for_each_heading():
+def test_a_markdown_policy_is_shown_as_written_and_has_a_rule_for_each_heading():
     text = "# Shop\nBe {kind}.\n\n## Cancel an order\nNever.\n## Returns\nAlways."
     policy = Policy.from_markdown(text)
     assert policy.markdown() == text

@@ -4,7 +4,7 @@ from tests.support.vectors import Vectors
 
 
 @pytest.mark.parametrize(("domain", "count"), [("retail", 314), ("airline", 251)])
-def test_calls_have_the_outcome_that_tau2_recorded(reference_data, domain, count):
+def test_tool_calls_have_the_outcome_that_tau2_recorded(reference_data, domain, count):
     vectors = Vectors(reference_data, domain)
     assert len(vectors.cases) == count
     for case in vectors.cases:

@@ -81,6 +81,7 @@ def database(seed):
 
 
 def task(*steps, id="t", initial_state=None, strict=False, user_tools=None, **criteria):
+    """A task whose solution is these actions, with any other criteria as keywords."""
     return Task(
         id=id,
         user_scenario={"instructions": "Pay."},
@@ -96,6 +97,7 @@ def action(name, requestor="assistant", **arguments):
 
 
 def calling(name, speaker="agent", aside="", **arguments):
+    """A turn that holds one tool call and no words."""
     call = ToolCall(name=name, arguments=arguments, aside=aside)
     return Turn(speaker=speaker, said="", heard="", tool_calls=(call,))
 

@@ -2,7 +2,7 @@
 
 vectors = Vectors(reference_data, "retail")
 for case in vectors.cases:
-    world = vectors.check(case)
+    environment = vectors.check(case)
 """
 
 import json
@@ -17,6 +17,8 @@ from mmtau.records import ToolRequest, Turn
 
 
 class Vectors:
+    """One domain's recorded sequences of tool calls, with the official suite that they run on."""
+
     def __init__(self, reference_data, domain):
         folder = reference_data / "tau2"
         lines = (folder / "vectors" / f"{domain}.jsonl").read_text().splitlines()
@@ -27,7 +29,7 @@ class Vectors:
         self._gold = {case["task_id"]: case for case in self.cases if case["kind"] == "gold"}
 
     def check(self, case):
-        """Asserts errors, returned ids, changes and reward, and gives the world as it ends."""
+        """Asserts a case's errors, results, changes and reward. Returns the final environment."""
         task = self._tasks[case["task_id"]]
         environment = Environment(self.suite, task)
         start = environment.state
@@ -100,6 +102,7 @@ def _record(state, key):
 
 
 def _changes(start, final):
+    """The records that differ between two states, by `table/id`."""
     keys = []
     for name, part in final:
         keys += [f"{name}/{key}" for key in part.touched()] if isinstance(part, Table) else [name]
@@ -107,6 +110,7 @@ def _changes(start, final):
 
 
 def _apply(records, start, change):
+    """Applies one of a vector's changes, which is a path and a value, to `records`."""
     name, *path = change["path"]
     table = getattr(start, name)
     if isinstance(table, Table) and not path:
@@ -146,6 +150,7 @@ def _with_no_certificate_lost(case, changes):
 
 
 def _give_items_their_own_variant(records, start):
+    """Undoes upstream's defect, which gives changed items the last one's price and options."""
     for key, order in records.items():
         if key.startswith("orders/"):
             for item, before in zip(order["items"], _record(start, key)["items"], strict=True):
@@ -155,6 +160,7 @@ def _give_items_their_own_variant(records, start):
 
 
 def _new_bill_names(start, final):
+    """The placeholders that the vectors have for new bills' ids, which upstream draws at random."""
     new = [key for key in getattr(final, "bills", ()) if key not in start.bills]
     return {key: f"B<new{number}>" for number, key in enumerate(new, 1)}
 
@@ -166,7 +172,7 @@ def _renamed(text, names):
 
 
 def _in_cents(value):
-    """Also drops the wording of a bill's line items, which is each project's own."""
+    """The value with floats rounded to cents, and without bills' wording, which is our own."""
     if isinstance(value, dict):
         return {key: _in_cents(item) for key, item in value.items() if key != "description"}
     if isinstance(value, list):

@@ -1,4 +1,8 @@
-"""The airline's records, with τ²-bench's field names."""
+"""The airline's records, with τ²-bench's field names.
+
+`Passenger`, `FlightOnDate` and `Payment` are tools' arguments. A docstring on one of them would
+become part of what agents are told.
+"""
 
 from datetime import datetime
 from typing import Annotated, Literal
@@ -9,9 +13,9 @@ from mmtau.domains.people import Address, CreditCard, Name, PersonName
 from mmtau.domains.state import State, Table
 from mmtau.domains.tools import critical
 
-NOW = datetime(2024, 5, 15, 15)
-BAG_FEE = 50
-INSURANCE_FEE = 30
+NOW = datetime(2024, 5, 15, 15)  # The clock stands still, at the same time as τ²-bench's.
+BAG_FEE = 50  # Dollars for each bag beyond the free allowance.
+INSURANCE_FEE = 30  # Dollars for each passenger.
 AIRPORTS = {
     "SFO": "San Francisco",
     "JFK": "New York",
@@ -50,6 +54,7 @@ class Day(BaseModel):
     prices: dict[Cabin, int] = {}
 
     def has_room(self, cabin: Cabin, passengers: int) -> bool:
+        """Whether that many passengers can be booked in the cabin."""
         return self.status == "available" and self.available_seats.get(cabin, -1) >= passengers
 
 
@@ -69,6 +74,8 @@ class Passenger(BaseModel):
 
 
 class Voucher(BaseModel):
+    """A gift card or a travel certificate. A certificate can be used only once."""
+
     source: Literal["gift_card", "certificate"]
     id: str
     amount: float
@@ -95,6 +102,8 @@ class FlightOnDate(BaseModel):
 
 
 class Leg(FlightOnDate):
+    """One flight of a reservation, with the fare that each passenger paid."""
+
     origin: str
     destination: str
     price: int
@@ -123,6 +132,8 @@ class Reservation(BaseModel):
 
 
 class Bookings(State):
+    """The airline's database."""
+
     flights: Table[Flight]
     users: Table[User]
     reservations: Table[Reservation]

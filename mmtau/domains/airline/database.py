@@ -1,4 +1,4 @@
-"""An airline's timetable, customers and reservations, made from a seed."""
+"""Generates an airline's timetable, customers and reservations from a seed."""
 
 from datetime import date, datetime, timedelta
 from itertools import combinations, islice, permutations
@@ -28,43 +28,51 @@ from mmtau.seeds import derive_seed
 
 CUSTOMERS = 200
 DATES = tuple((NOW.date() + timedelta(days)).isoformat() for days in range(-2, 15))
+"""The days of the timetable: from two days ago to two weeks ahead."""
 
 _AIRPORTS_SERVED = 7
+# The lowest and the highest fare of each cabin, in dollars.
 _FARES: dict[Cabin, tuple[int, int]] = {
     "basic_economy": (55, 99),
     "economy": (110, 230),
     "business": (320, 690),
 }
-# No letter or digit that looks like another.
+# The characters of a reservation id. Those that look like another, such as O and 0, are left out.
 _CODE_CHARACTERS = "ACDEFGHJKLMNPQRTUVWXY2345679"
 
 Routes = dict[tuple[str, str], list[Flight]]
+"""Flights by their origin and destination."""
 
 
 def make_bookings(seed: int) -> Bookings:
+    """The airline's database for a seed."""
     rng = Random(derive_seed("airline bookings", seed))
     # LaGuardia is left out, so that "New York" means one airport.
     airports = rng.sample([code for code in AIRPORTS if code != "LGA"], _AIRPORTS_SERVED)
     numbers = iter(rng.sample(range(100, 1000), 900))
-    routes = {
-        route: [_flight(rng, f"HAT{next(numbers)}", *route, hour) for hour in (6, 16)]
-        for route in permutations(airports, 2)
-    }
+    routes: Routes = {}
+    flights = []
+    for route in permutations(airports, 2):
+        # Each route has a morning and an afternoon flight.
+        routes[route] = [_flight(rng, f"HAT{next(numbers)}", *route, hour) for hour in (6, 16)]
+        flights += routes[route]
+
     users = [_user(rng, name) for name in islice(people.names(rng), CUSTOMERS)]
     reservations: dict[str, Reservation] = {}
     for user in users:
         # No two of a customer's trips join the same cities, so the cities identify a trip.
-        for ends in rng.sample(list(combinations(airports, 2)), rng.randint(3, 4)):
-            made = _reservation(rng, user, routes, *rng.sample(ends, 2))
-            if reservations.setdefault(made.reservation_id, made) is made:
-                user.reservations.append(made.reservation_id)
-    flights = [flight for route in routes.values() for flight in route]
+        for pair in rng.sample(list(combinations(airports, 2)), rng.randint(3, 4)):
+            origin, destination = rng.sample(pair, 2)
+            reservation = _reservation(rng, user, routes, origin, destination)
+            if reservation.reservation_id not in reservations:
+                reservations[reservation.reservation_id] = reservation
+                user.reservations.append(reservation.reservation_id)
     return Bookings.model_validate(
         {"flights": flights, "users": users, "reservations": reservations}
     )
 
 
-def stranger(rng: Random) -> Passenger:
+def random_passenger(rng: Random) -> Passenger:
     return Passenger(
         first_name=rng.choice(people.FIRST_NAMES),
         last_name=rng.choice(people.LAST_NAMES),
@@ -73,6 +81,7 @@ def stranger(rng: Random) -> Passenger:
 
 
 def as_passenger(user: User) -> Passenger:
+    """The customer as a passenger on their own reservation."""
     return Passenger(**user.name.model_dump(), dob=user.dob)
 
 
@@ -80,8 +89,8 @@ def _birth_date(rng: Random) -> str:
     return (date(1950, 1, 1) + timedelta(rng.randrange(55 * 365))).isoformat()
 
 
-def _flight(rng: Random, number: str, origin: str, destination: str, earliest: int) -> Flight:
-    hour = earliest + rng.randrange(4)
+def _flight(rng: Random, number: str, origin: str, destination: str, earliest_hour: int) -> Flight:
+    hour = earliest_hour + rng.randrange(4)
     return Flight(
         flight_number=number,
         origin=origin,
@@ -96,8 +105,8 @@ def _day(rng: Random, departure: datetime) -> Day:
     if rng.random() < 0.06:
         return Day(status="cancelled")
     if departure.date() <= NOW.date():
-        today: tuple[FlightStatus, ...] = ("on time", "delayed", "delayed")
-        return Day(status="landed" if departure < NOW else rng.choice(today))
+        later_today: tuple[FlightStatus, ...] = ("on time", "delayed", "delayed")
+        return Day(status="landed" if departure < NOW else rng.choice(later_today))
     return Day(
         status="available",
         available_seats={cabin: rng.randint(0, 18) for cabin in _FARES},
@@ -128,8 +137,12 @@ def _reservation(
     rng: Random, user: User, routes: Routes, origin: str, destination: str
 ) -> Reservation:
     cabin: Cabin = rng.choice(list(_FARES))
-    out = rng.randrange(len(DATES) - 5)
-    trips = [(origin, destination, out), (destination, origin, out + rng.randint(2, 5))]
+    outward_day = rng.randrange(len(DATES) - 5)
+    # The outward journey and the return, which only a round trip keeps.
+    journeys = [
+        (origin, destination, outward_day),
+        (destination, origin, outward_day + rng.randint(2, 5)),
+    ]
     legs = [
         Leg(
             flight_number=rng.choice(routes[start, end]).flight_number,
@@ -138,14 +151,15 @@ def _reservation(
             destination=end,
             price=rng.randint(*_FARES[cabin]),
         )
-        for start, end, day in trips[: rng.randint(1, 2)]
+        for start, end, day in journeys[: rng.randint(1, 2)]
     ]
-    passengers = [as_passenger(user), *(stranger(rng) for _ in range(rng.randint(0, 2)))]
+    passengers = [as_passenger(user), *(random_passenger(rng) for _ in range(rng.randint(0, 2)))]
     insured = rng.random() < 0.35
-    each = sum(leg.price for leg in legs) + INSURANCE_FEE * insured
-    recent = legs[0].date > NOW.date().isoformat() and rng.random() < 0.4
-    # Never a whole number of hours, so that no reservation lies on the edge of a window.
-    age = timedelta(hours=rng.randint(0, 59) if recent else rng.randint(96, 600), minutes=20)
+    per_passenger = sum(leg.price for leg in legs) + (INSURANCE_FEE if insured else 0)
+    is_recent = legs[0].date > NOW.date().isoformat() and rng.random() < 0.4
+    # Never a whole number of hours, so that no reservation lies on the edge of a time limit.
+    hours = rng.randint(0, 59) if is_recent else rng.randint(96, 600)
+    age = timedelta(hours=hours, minutes=20)
     return Reservation(
         reservation_id="".join(rng.choices(_CODE_CHARACTERS, k=6)),
         user_id=user.user_id,
@@ -156,7 +170,9 @@ def _reservation(
         flights=legs,
         passengers=passengers,
         payment_history=[
-            Payment(payment_id=next(iter(user.payment_methods)), amount=each * len(passengers))
+            Payment(
+                payment_id=next(iter(user.payment_methods)), amount=per_passenger * len(passengers)
+            )
         ],
         created_at=(NOW - age).isoformat(),
         total_baggages=0 if cabin == "basic_economy" else rng.randint(0, len(passengers)),

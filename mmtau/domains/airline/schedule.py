@@ -1,10 +1,11 @@
-"""Questions to the timetable. None of them changes it."""
+"""Looks up flights, seats and fares in the timetable, without changing it."""
 
 from mmtau.domains.airline.bookings import Bookings, Cabin, Day, Flight, FlightOnDate, Leg
 from mmtau.domains.state import NotFoundError, ToolError
 
 
 def find_day(bookings: Bookings, wanted: FlightOnDate) -> tuple[Flight, Day]:
+    """A flight and its details on one date. Raises `NotFoundError` if there is none."""
     flight = bookings.flights.peek(wanted.flight_number)
     if flight is None or wanted.date not in flight.dates:
         raise NotFoundError(f"Flight {wanted.flight_number} on {wanted.date} not found")
@@ -14,19 +15,17 @@ def find_day(bookings: Bookings, wanted: FlightOnDate) -> tuple[Flight, Day]:
 def departures(
     bookings: Bookings, origin: str, date: str, destination: str | None = None
 ) -> list[Flight]:
-    """The flights that are open for booking."""
-    return [
-        flight
-        for flight in bookings.flights.scan()
-        if flight.origin == origin
-        and destination in (None, flight.destination)
-        and date in flight.dates
-        and flight.dates[date].status == "available"
-    ]
+    """The flights from an airport that can be booked on a date, to anywhere or to one airport."""
+    found = []
+    for flight in bookings.flights.scan():
+        is_on_route = flight.origin == origin and destination in (None, flight.destination)
+        if is_on_route and date in flight.dates and flight.dates[date].status == "available":
+            found.append(flight)
+    return found
 
 
 def quote(bookings: Bookings, wanted: FlightOnDate, cabin: Cabin, passengers: int) -> Leg:
-    """The leg at today's fare, if it can be booked."""
+    """The flight as a leg at today's fare. Raises `ToolError` if it can't be booked."""
     flight, day = find_day(bookings, wanted)
     if not day.has_room(cabin, passengers):
         cause = "has too few seats" if day.status == "available" else "can't be booked"

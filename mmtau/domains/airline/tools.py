@@ -1,4 +1,7 @@
-"""The airline agent's tools. Like τ²-bench's, they leave most of the policy to the agent."""
+"""The airline agent's tools. Their docstrings are what the agent is told.
+
+Like τ²-bench's, they leave most of the policy to the agent.
+"""
 
 from collections.abc import Container, Iterable
 from typing import Annotated, Any
@@ -17,14 +20,14 @@ from mmtau.domains.airline.bookings import (
     Insurance,
     Passenger,
     Payment,
-    PaymentMethod,
     Reservation,
     User,
     Voucher,
 )
+from mmtau.domains.airline.payments import charge_for_change, pay_for_booking
 from mmtau.domains.airline.schedule import departures, find_day, quote
 from mmtau.domains.people import UserId
-from mmtau.domains.state import NotFoundError, ToolError
+from mmtau.domains.state import ToolError
 from mmtau.domains.tools import Toolkit, critical
 
 ReservationId = Annotated[str, critical("reservation_id")]
@@ -104,10 +107,11 @@ def search_onestop_flight(
     pairs = []
     for first in departures(bookings, origin, date):
         arrival = first.scheduled_arrival_time_est
-        onward = f"{date[:-2]}{int(date[-2:]) + 1:02}" if "+1" in arrival else date
+        # An arrival time such as "01:00:00+1" is on the next day.
+        second_date = f"{date[:-2]}{int(date[-2:]) + 1:02}" if "+1" in arrival else date
         pairs += [
-            [_offer(first, date), _offer(second, onward)]
-            for second in departures(bookings, first.destination, onward, destination)
+            [_offer(first, date), _offer(second, second_date)]
+            for second in departures(bookings, first.destination, second_date, destination)
             if second.scheduled_departure_time_est >= arrival
         ]
     return pairs
@@ -145,13 +149,16 @@ def book_reservation(
     """
     user = bookings.users[user_id]
     legs = [quote(bookings, wanted, cabin, len(passengers)) for wanted in flights]
-    each = sum(leg.price for leg in legs) + (INSURANCE_FEE if insurance == "yes" else 0)
-    _pay(user, payment_methods, each * len(passengers) + BAG_FEE * nonfree_baggages)
+    per_passenger = sum(leg.price for leg in legs)
+    if insurance == "yes":
+        per_passenger += INSURANCE_FEE
+    total = per_passenger * len(passengers) + BAG_FEE * nonfree_baggages
+    pay_for_booking(user, payment_methods, total)
     for leg in legs:
         day = bookings.flights[leg.flight_number].dates[leg.date]
         day.available_seats[cabin] -= len(passengers)
     reservation = Reservation(
-        reservation_id=_unused(_RESERVATION_IDS, bookings.reservations, "reservations"),
+        reservation_id=_first_unused_id(_RESERVATION_IDS, bookings.reservations, "reservations"),
         user_id=user_id,
         origin=origin,
         destination=destination,
@@ -204,14 +211,16 @@ def update_reservation_flights(
     """
     reservation = bookings.reservations[reservation_id]
     count = len(reservation.passengers)
+    # A flight that is kept in the same cabin keeps its fare. Any other costs today's.
     kept = reservation.flights if cabin == reservation.cabin else []
-    held = {(leg.flight_number, leg.date): leg for leg in reversed(kept)}
+    booked_legs = {(leg.flight_number, leg.date): leg for leg in reversed(kept)}
     legs = [
-        held.get((wanted.flight_number, wanted.date)) or quote(bookings, wanted, cabin, count)
+        booked_legs.get((wanted.flight_number, wanted.date))
+        or quote(bookings, wanted, cabin, count)
         for wanted in flights
     ]
     extra = sum(leg.price for leg in legs) - sum(leg.price for leg in reservation.flights)
-    _charge(bookings, reservation, payment_id, extra * count)
+    charge_for_change(bookings, reservation, payment_id, extra * count)
     reservation.flights, reservation.cabin = legs, cabin
     return reservation
 
@@ -234,7 +243,7 @@ def update_reservation_baggages(
     """
     reservation = bookings.reservations[reservation_id]
     added = max(0, nonfree_baggages - reservation.nonfree_baggages)
-    _charge(bookings, reservation, payment_id, BAG_FEE * added)
+    charge_for_change(bookings, reservation, payment_id, BAG_FEE * added)
     reservation.total_baggages, reservation.nonfree_baggages = total_baggages, nonfree_baggages
     return reservation
 
@@ -265,48 +274,18 @@ def send_certificate(bookings: Bookings, user_id: UserId, amount: float) -> str:
         amount: Its worth in dollars.
     """
     methods = bookings.users[user_id].payment_methods
-    new_id = _unused(_CERTIFICATE_IDS, methods, "certificates")
+    new_id = _first_unused_id(_CERTIFICATE_IDS, methods, "certificates")
     methods[new_id] = Voucher(source="certificate", id=new_id, amount=amount)
     return f"{user_id} now has {new_id}, worth ${amount:.2f}"
 
 
 def _offer(flight: Flight, date: str) -> dict[str, Any]:
+    """A flight with its seats and fares on one date, as a search shows it."""
     return flight.model_dump(exclude={"dates"}) | {"date": date} | flight.dates[date].model_dump()
 
 
-def _unused(ids: Iterable[str], used: Container[str], what: str) -> str:
+def _first_unused_id(ids: Iterable[str], used: Container[str], what: str) -> str:
     for candidate in ids:
         if candidate not in used:
             return candidate
     raise ToolError(f"no more {what} can be made in this call")
-
-
-def _covering(user: User, payment_id: str, amount: int) -> PaymentMethod:
-    method = user.payment_methods.get(payment_id)
-    if method is None:
-        raise NotFoundError(f"Payment method {payment_id} not found")
-    if isinstance(method, Voucher) and method.amount < amount:
-        raise ToolError(f"{payment_id} holds too little")
-    return method
-
-
-def _pay(user: User, payments: list[Payment], total: int) -> None:
-    # All are checked before any is spent, so a gift card that is listed twice can be overdrawn.
-    methods = [_covering(user, payment.payment_id, payment.amount) for payment in payments]
-    if (paid := sum(payment.amount for payment in payments)) != total:
-        raise ToolError(f"the payments add up to {paid}, but the total is {total}")
-    for method, payment in zip(methods, payments, strict=True):
-        if method.source == "gift_card":
-            method.amount -= payment.amount
-        elif method.source == "certificate" and not user.payment_methods.pop(method.id, None):
-            raise ToolError(f"{method.id} can be used only once")
-
-
-def _charge(bookings: Bookings, reservation: Reservation, payment_id: str, amount: int) -> None:
-    method = _covering(bookings.users[reservation.user_id], payment_id, amount)
-    if method.source == "certificate":
-        raise ToolError("a certificate can pay only for a new reservation")
-    if method.source == "gift_card":
-        method.amount -= amount
-    if amount:
-        reservation.payment_history.append(Payment(payment_id=payment_id, amount=amount))

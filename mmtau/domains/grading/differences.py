@@ -1,4 +1,4 @@
-"""Field-by-field comparison of two forks of one state."""
+"""Compares two forks of one state, field by field."""
 
 import json
 import math
@@ -12,24 +12,31 @@ from mmtau.records import Difference
 
 
 def differences(expected: State, actual: State, *, ordered: bool = True) -> list[Difference]:
-    """Where the states differ. Only records that either has touched are looked at."""
+    """Lists the fields in which two states differ. Unless `ordered`, lists' order is ignored.
+
+    Only records that one of the two has touched are compared, since the others are shared.
+    """
     found: list[Difference] = []
-    for name, part in expected:
-        twin = getattr(actual, name)
-        if isinstance(part, Table):
-            for key in dict.fromkeys(part.touched() + twin.touched()):
-                found += _between(f"{name}.{key}", part.peek(key), twin.peek(key), ordered)
+    for name, expected_part in expected:
+        actual_part = getattr(actual, name)
+        if isinstance(expected_part, Table):
+            for key in dict.fromkeys(expected_part.touched() + actual_part.touched()):
+                found += _compare_records(
+                    f"{name}.{key}", expected_part.peek(key), actual_part.peek(key), ordered
+                )
         else:
-            found += _between(name, part, twin, ordered)
+            found += _compare_records(name, expected_part, actual_part, ordered)
     return found
 
 
 def same(first: Any, second: Any, *, ordered: bool = True) -> bool:
-    """Equality of JSON values, blind to float noise."""
+    """Whether two JSON values are equal, apart from floats' rounding errors."""
     return not any(_compare("", first, second, ordered))
 
 
-def _between(path: str, expected: object, actual: object, ordered: bool) -> Iterator[Difference]:
+def _compare_records(
+    path: str, expected: object, actual: object, ordered: bool
+) -> Iterator[Difference]:
     return _compare(path, to_jsonable_python(expected), to_jsonable_python(actual), ordered)
 
 
@@ -44,12 +51,14 @@ def _compare(path: str, expected: Any, actual: Any, ordered: bool) -> Iterator[D
             expected, actual = sorted(expected, key=_sort_key), sorted(actual, key=_sort_key)
         for index, pair in enumerate(zip(expected, actual, strict=True)):
             yield from _compare(f"{path}[{index}]", *pair, ordered)
-    elif not (
-        isinstance(expected, int | float)
-        and isinstance(actual, int | float)
-        and math.isclose(expected, actual, rel_tol=0, abs_tol=1e-6)
-    ):
+    elif not _are_close_numbers(expected, actual):
         yield Difference(path=path, expected=expected, actual=actual)
+
+
+def _are_close_numbers(first: object, second: object) -> bool:
+    if isinstance(first, int | float) and isinstance(second, int | float):
+        return math.isclose(first, second, rel_tol=0, abs_tol=1e-6)
+    return False
 
 
 def _sort_key(value: Any) -> str:

@@ -1,4 +1,4 @@
-"""The critical values that a task can't be done without."""
+"""Lists the critical fields, such as an order number, that an agent needs to solve a task."""
 
 from mmtau.domains.domain import Domain
 from mmtau.domains.tasks import Task

@@ -1,4 +1,4 @@
-"""A task's natural-language assertions, decided by a model."""
+"""Asks a model, the grader, whether a conversation meets a task's natural-language assertions."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -29,7 +29,7 @@ class _Verdicts(BaseModel):
 
 @dataclass(frozen=True)
 class GraderVerdicts:
-    """What the grader made of each assertion, by the assertion's text."""
+    """The grader's verdict and reason for each assertion, by the assertion's text."""
 
     met: dict[str, bool]
     reasons: dict[str, str]
@@ -37,23 +37,26 @@ class GraderVerdicts:
 
 
 async def judge_assertions(model: Model, task: Task, turns: Sequence[Turn]) -> GraderVerdicts:
-    """One verdict for each assertion, or an `OutageError`: a missing one is never a pass."""
+    """Asks the model for one verdict on each of the task's assertions.
+
+    Raises `OutageError` if it doesn't give them all, so that a missing verdict is never a pass.
+    """
     stated = (task.evaluation_criteria or Criteria()).nl_assertions or ()
     assertions = dict(enumerate(dict.fromkeys(stated), 1))
     if not assertions:
         return GraderVerdicts({}, {}, Usage())
 
-    def one_each(answer: _Verdicts) -> None:
+    def check_one_verdict_each(answer: _Verdicts) -> None:
         if sorted(verdict.number for verdict in answer.verdicts) != list(assertions):
             raise ValueError(f"it needs exactly one verdict for each of {list(assertions)}")
 
-    case = {"conversation": list(_events(turns)), "assertions": assertions}
+    case = {"conversation": list(_transcript(turns)), "assertions": assertions}
     messages = [
         {"role": "system", "content": prompt_from(_PROMPT)},
         {"role": "user", "content": json.dumps(case, ensure_ascii=False)},
     ]
     try:
-        answer, usage = await model.structured(messages, _Verdicts, validate=one_each)
+        answer, usage = await model.structured(messages, _Verdicts, validate=check_one_verdict_each)
     except UnusableReplyError as error:
         raise OutageError(str(error)) from error
     return GraderVerdicts(
@@ -63,7 +66,8 @@ async def judge_assertions(model: Model, task: Task, turns: Sequence[Turn]) -> G
     )
 
 
-def _events(turns: Sequence[Turn]) -> Iterator[dict[str, Any]]:
+def _transcript(turns: Sequence[Turn]) -> Iterator[dict[str, Any]]:
+    """The conversation as the grader reads it: each tool call, and what each party said."""
     for turn in turns:
         for call in turn.tool_calls:
             used = {"tool": call.name, "arguments": call.arguments, "result": call.result}

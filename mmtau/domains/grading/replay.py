@@ -1,18 +1,27 @@
-"""Grading by replay: a conversation's calls are run again and compared with the task's own."""
+"""Grades a conversation by replay.
+
+Its tool calls are run again on a fresh state. The task's own actions are run on another, to give
+the expected state. The two are then compared, and the task's other criteria are checked.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 
 from mmtau import fields
 from mmtau.domains.domain import Suite
 from mmtau.domains.environment import Environment
-from mmtau.domains.grading.differences import differences, same
+from mmtau.domains.grading.differences import differences
+from mmtau.domains.grading.matching import actions_made, unmatched_writes
 from mmtau.domains.state import State, ToolError
 from mmtau.domains.tasks import SPEAKERS, Action, Assertion, Criteria, Task
 from mmtau.errors import InputError
-from mmtau.records import Criterion, Ending, Grade, RewardPart, ToolCall, ToolRequest, Turn
+from mmtau.records import Criterion, Ending, Grade, RewardPart, ToolCall, Turn
 
 STATE_ALONE = "graded on state alone: no model judged its natural-language assertions"
 ONLY_ORDER = "the final state differs from the expected one only in the order of a list"
+_LOOSE_MATCH = "passes only as part of another value, or of text never sent"
+
+_Findings = dict[RewardPart, Iterable[tuple[str, bool | None]]]
+"""For each part of the reward, its criteria's descriptions and whether each is met (if known)."""
 
 
 def grade(
@@ -26,73 +35,30 @@ def grade(
     nl_verdicts: Mapping[str, bool] | None = None,
     nl_reasons: Mapping[str, str] = {},
 ) -> Grade | None:
-    """Grades as τ²-bench does, but gives None where the task has nothing that can be checked.
+    """Grades a conversation as τ²-bench does. Returns None if the task has nothing to check.
 
-    If `spoken`, required information is also matched by value.
+    Args:
+        solo: The agent had no caller.
+        spoken: It was a voice call, so "ninety-five" also tells the required value "95".
+        nl_verdicts: Whether each natural-language assertion is met, if a grader has judged them.
+        nl_reasons: The grader's reason for each of those verdicts.
     """
     required = task.evaluation_criteria
     if required is None:
         return None
 
-    environment = Environment(suite, task, solo=solo)
-    start = environment.unrestricted()
-    # A call that failed changed nothing, even if it met an older tool that was stricter.
-    calls = [
-        call if call.error else environment.call(turn.speaker, call)
-        for turn in turns
-        for call in turn.tool_calls
-    ]
-    final = environment.state
-    unspecified = not required.specifies_state
-    gold = final if unspecified else _gold_state(start, task, suite.settles_gold)
-    state_is_right = not differences(gold, final)
-    made = (_in_order if task.strict else _in_any_order)(task.actions, calls)
-    told, lax = _communicated(task, required, turns, spoken, solo)
-
-    findings: dict[RewardPart, Iterable[tuple[str, bool | None]]] = {
-        "DB": [("the final state is the expected one", state_is_right)],
-        "ENV_ASSERTION": [(str(a), _holds(environment, a)) for a in required.env_assertions or ()],
-        "ACTION": zip(map(_step, task.actions), made, strict=True),
-        "COMMUNICATE": told.items(),
-        "NL_ASSERTION": [(a, (nl_verdicts or {}).get(a)) for a in required.nl_assertions or ()],
-    }
-    criteria = tuple(
-        Criterion(
-            part=part,
-            description=text,
-            met=met,
-            counts=part in required.reward_basis,
-            reason=nl_reasons.get(text, ""),
-        )
-        for part, found in findings.items()
-        for text, met in found
-    )
+    replay = _Replay(suite, task, required, turns, solo)
+    told, loose_matches = _check_communication(task, required, turns, spoken, solo)
+    findings = _check_all_parts(replay, told, nl_verdicts or {})
+    criteria = _as_criteria(findings, required, nl_reasons)
     if not is_checkable(task, criteria, ending):
         return None
-    counted = [criterion.met for criterion in criteria if criterion.counts]
 
-    flags = lax if "COMMUNICATE" in required.reward_basis else []
-    if None in counted:
-        flags.append(STATE_ALONE)
-    judged_by_state = "DB" in required.reward_basis
-    if judged_by_state and not state_is_right and not differences(gold, final, ordered=False):
-        flags.append(ONLY_ORDER)
-    if ending.is_finished and False not in counted:
-        return Grade(success=True, criteria=criteria, flags=tuple(flags))
-
-    missing, wrong = _unpaired_writes(suite, task, calls)
-    if "ACTION" in required.reward_basis:
-        missing = [action for action, met in zip(task.actions, made, strict=True) if not met]
-    # An unsettled state would show the reader differences that no agent could have avoided.
-    expected = gold if unspecified or suite.settles_gold else _gold_state(start, task, settle=True)
-    return Grade(
-        success=False,
-        criteria=criteria,
-        differences=tuple(differences(expected, final)),
-        missing_calls=tuple(action.request() for action in missing),
-        wrong_calls=() if unspecified else tuple(wrong),
-        flags=tuple(flags),
-    )
+    flags = _flags(replay, criteria, loose_matches)
+    has_unmet = any(each.counts and each.met is False for each in criteria)
+    if ending.is_finished and not has_unmet:
+        return Grade(success=True, criteria=criteria, flags=flags)
+    return _failure(replay, criteria, flags)
 
 
 def is_checkable(task: Task, criteria: Iterable[Criterion], ending: Ending) -> bool:
@@ -105,17 +71,112 @@ def is_checkable(task: Task, criteria: Iterable[Criterion], ending: Ending) -> b
     return any(each.part != "DB" or specifies_state for each in decided)
 
 
-def _gold_state(start: Environment, task: Task, settle: bool) -> State:
-    environment = start.unrestricted()
-    for turn in task.history:
-        for call in turn.tool_calls:
-            environment.call(turn.speaker, call)
-    for action in task.actions:
-        environment.call(SPEAKERS[action.requestor], action.request(), settle=settle)
-    return environment.state
+class _Replay:
+    """A conversation's tool calls, run again on a fresh state, and the state that was expected."""
+
+    def __init__(
+        self, suite: Suite, task: Task, required: Criteria, turns: Sequence[Turn], solo: bool
+    ) -> None:
+        self.suite, self.task, self.required = suite, task, required
+        self.environment = Environment(suite, task, solo=solo)
+        self._start = self.environment.unrestricted()
+        self.calls = self._run_again(turns)
+        self.final_state = self.environment.state
+        self.expected_state = self.run_task_actions(settle=suite.settles_between_actions)
+        self.state_is_right = not differences(self.expected_state, self.final_state)
+        self.actions_made = actions_made(task, self.calls)
+
+    def _run_again(self, turns: Sequence[Turn]) -> list[ToolCall]:
+        calls = []
+        for turn in turns:
+            for call in turn.tool_calls:
+                # One that failed changed nothing, even if today's tool would accept it.
+                replayed = call if call.error else self.environment.call(turn.speaker, call)
+                calls.append(replayed)
+        return calls
+
+    def run_task_actions(self, settle: bool) -> State:
+        """The state that the task's own actions leave. If it names none, any state is right."""
+        if not self.required.specifies_state:
+            return self.final_state
+        environment = self._start.unrestricted()
+        for turn in self.task.history:
+            for call in turn.tool_calls:
+                environment.call(turn.speaker, call)
+        for action in self.task.actions:
+            environment.call(SPEAKERS[action.requestor], action.request(), settle=settle)
+        return environment.state
+
+
+def _check_all_parts(
+    replay: _Replay, told: Mapping[str, bool], nl_verdicts: Mapping[str, bool]
+) -> _Findings:
+    """Checks every criterion of the task, whether or not it counts towards the grade."""
+    assertions = replay.required.env_assertions or ()
+    nl_assertions = replay.required.nl_assertions or ()
+    action_texts = [_describe_action(action) for action in replay.task.actions]
+    return {
+        "DB": [("the final state is the expected one", replay.state_is_right)],
+        "ENV_ASSERTION": [(str(each), _holds(replay.environment, each)) for each in assertions],
+        "ACTION": zip(action_texts, replay.actions_made, strict=True),
+        "COMMUNICATE": told.items(),
+        "NL_ASSERTION": [(text, nl_verdicts.get(text)) for text in nl_assertions],
+    }
+
+
+def _as_criteria(
+    findings: _Findings, required: Criteria, reasons: Mapping[str, str]
+) -> tuple[Criterion, ...]:
+    criteria = []
+    for part, results in findings.items():
+        counts = part in required.reward_basis
+        for text, met in results:
+            reason = reasons.get(text, "")
+            criteria.append(
+                Criterion(part=part, description=text, met=met, counts=counts, reason=reason)
+            )
+    return tuple(criteria)
+
+
+def _flags(
+    replay: _Replay, criteria: Sequence[Criterion], loose_matches: Sequence[str]
+) -> tuple[str, ...]:
+    """The reasons for a reader to doubt the verdict."""
+    flags = []
+    if "COMMUNICATE" in replay.required.reward_basis:
+        flags += [f"'{text}' {_LOOSE_MATCH}" for text in loose_matches]
+    if any(each.counts and each.met is None for each in criteria):
+        flags.append(STATE_ALONE)
+    fails_on_state = "DB" in replay.required.reward_basis and not replay.state_is_right
+    if fails_on_state and not differences(replay.expected_state, replay.final_state, ordered=False):
+        flags.append(ONLY_ORDER)
+    return tuple(flags)
+
+
+def _failure(replay: _Replay, criteria: tuple[Criterion, ...], flags: tuple[str, ...]) -> Grade:
+    """A failing grade, with the differences and the tool calls that explain it."""
+    suite, task = replay.suite, replay.task
+    missing, unexpected = unmatched_writes(suite.domain, task, replay.calls)
+    if "ACTION" in replay.required.reward_basis:
+        outcomes = zip(task.actions, replay.actions_made, strict=True)
+        missing = [action for action, was_made in outcomes if not was_made]
+
+    expected_state = replay.expected_state
+    if not suite.settles_between_actions:
+        # An unsettled state would show the reader differences that no agent could have avoided.
+        expected_state = replay.run_task_actions(settle=True)
+    return Grade(
+        success=False,
+        criteria=criteria,
+        differences=tuple(differences(expected_state, replay.final_state)),
+        missing_calls=tuple(action.request() for action in missing),
+        wrong_calls=tuple(unexpected) if replay.required.specifies_state else (),
+        flags=flags,
+    )
 
 
 def _holds(environment: Environment, assertion: Assertion) -> bool:
+    """Whether an assertion is true of the environment's state. One that raises is false."""
     try:
         answer = environment.invoke(assertion)
     except ToolError:
@@ -125,62 +186,35 @@ def _holds(environment: Environment, assertion: Assertion) -> bool:
     return bool(answer) == assertion.assert_value
 
 
-def _matches(action: Action, call: ToolCall, *, ordered: bool = True) -> bool:
-    if action.shows is not None:
-        return not call.error and action.shows in call.result
-    if action.name != call.name or call.malformed is not None:
-        return False
-    # τ²-bench compares the keys of the call that was made, so one that omits some still matches.
-    keys = call.arguments if action.compare_args is None else action.compare_args
-    pairs = ((action.arguments.get(key), call.arguments.get(key)) for key in keys)
-    return all(same(wanted, given, ordered=ordered) for wanted, given in pairs)
-
-
-def _in_any_order(actions: Sequence[Action], calls: Sequence[ToolCall]) -> list[bool]:
-    return [any(_matches(action, call) for call in calls) for action in actions]
-
-
-def _in_order(actions: Sequence[Action], calls: Sequence[ToolCall]) -> list[bool]:
-    remaining = [call for call in calls if not call.error]
-    made = []
-    for action in actions:
-        at = next((i for i, call in enumerate(remaining) if _matches(action, call)), None)
-        made.append(at is not None)
-        remaining = remaining if at is None else remaining[at + 1 :]
-    return made
-
-
-def _communicated(
+def _check_communication(
     task: Task, required: Criteria, turns: Sequence[Turn], spoken: bool, solo: bool
 ) -> tuple[dict[str, bool], list[str]]:
-    """Whether each required text was told, and flags for those told only in the lax sense."""
-    said = [turn.said for turn in turns if turn.speaker == "agent"]
-    asides = [call.aside for turn in turns if turn.speaker == "agent" for call in turn.tool_calls]
+    """Whether the agent told each required value, and which of them passed only loosely.
+
+    τ²-bench accepts any substring of the agent's text, even of text that came with a tool call and
+    was never sent. A strict task needs the whole value in a message that was sent.
+    """
+    said, asides = [], []
+    for turn in turns:
+        if turn.speaker == "agent":
+            said.append(turn.said)
+            asides += [call.aside for call in turn.tool_calls]
+    written = said + asides
     # With no caller, all that the agent writes is its answer to the ticket.
-    sent = said + asides if solo else said
-    told, flags = {}, []
+    sent = written if solo else said
+
+    told, loose_matches = {}, []
     for text in required.communicate_info or ():
         by_value = any(fields.tells(text, message) for message in sent)
-        as_substring = any(text.lower() in m.lower().replace(",", "") for m in said + asides)
-        told[text] = by_value if task.strict else as_substring or (spoken and by_value)
-        if told[text] and not by_value:
-            flags.append(f"'{text}' passes only as part of another value, or of text never sent")
-    return told, flags
-
-
-def _unpaired_writes(
-    suite: Suite, task: Task, calls: Sequence[ToolCall]
-) -> tuple[list[Action], list[ToolRequest]]:
-    """The task's writes that no call made, and the writes that it didn't ask for, or only once."""
-    spare = [call for call in calls if call.effect != "read" and not call.error]
-    missing = []
-    for action in (action for action in task.actions if suite.domain.writes(action.name)):
-        if twin := next((call for call in spare if _matches(action, call, ordered=False)), None):
-            spare.remove(twin)
+        as_substring = any(text.lower() in message.lower().replace(",", "") for message in written)
+        if task.strict:
+            told[text] = by_value
         else:
-            missing.append(action)
-    return missing, [ToolRequest(name=c.name, arguments=c.arguments, id=c.id) for c in spare]
+            told[text] = as_substring or (spoken and by_value)
+        if told[text] and not by_value:
+            loose_matches.append(text)
+    return told, loose_matches
 
 
-def _step(action: Action) -> str:
+def _describe_action(action: Action) -> str:
     return str(action) if action.shows is None else f"a call that shows {action.shows}"

@@ -1,4 +1,4 @@
-"""A store made from a seed."""
+"""Generates a store's products, customers and orders from a seed."""
 
 import itertools
 from collections.abc import Iterator
@@ -26,23 +26,33 @@ from mmtau.inputs.settings import Settings, read_settings
 from mmtau.seeds import derive_seed
 
 CUSTOMERS = 200
+# Each customer's orders have three to five of these statuses.
 _STATUSES: tuple[OrderStatus, ...] = ("pending", "pending", "delivered", "delivered", "processed")
 
 
-class _Line(Settings):
+class _ProductType(Settings):
+    """An entry of products.yaml: a typical price, and the values of each option."""
+
     price: float
     options: dict[str, tuple[str, ...]]
 
 
 def make_store(seed: int) -> Store:
+    """The store's database for a seed."""
     rng = Random(derive_seed("retail store", seed))
-    lines = read_settings(RootModel[dict[str, _Line]], Path(__file__).with_name("products.yaml"))
-    serials = _serials(rng, 10)
-    products = [_product(rng, name, line, serials) for name, line in lines.root.items()]
+    product_types = read_settings(
+        RootModel[dict[str, _ProductType]], Path(__file__).with_name("products.yaml")
+    )
+    numbers = _unique_numbers(rng, 10)
+    products = [
+        _product(rng, name, product_type, numbers)
+        for name, product_type in product_types.root.items()
+    ]
     users = [_user(rng, name) for name in itertools.islice(people.names(rng), CUSTOMERS)]
-    order_ids = (f"#W{serial}" for serial in _serials(rng, 7))
+    order_ids = (f"#W{number}" for number in _unique_numbers(rng, 7))
     orders = []
     for user in users:
+        # A customer buys each product at most once, so that its name identifies the order.
         unbought = iter(rng.sample(products, len(products)))
         for status in rng.sample(_STATUSES, rng.randint(3, len(_STATUSES))):
             bought = list(itertools.islice(unbought, rng.randint(1, 4)))
@@ -51,25 +61,26 @@ def make_store(seed: int) -> Store:
     return Store.model_validate({"products": products, "users": users, "orders": orders})
 
 
-def _serials(rng: Random, length: int) -> Iterator[str]:
+def _unique_numbers(rng: Random, length: int) -> Iterator[str]:
     used = set()
     while True:
-        if (serial := people.digits(rng, length)) not in used:
-            used.add(serial)
-            yield serial
+        if (number := people.digits(rng, length)) not in used:
+            used.add(number)
+            yield number
 
 
-def _product(rng: Random, name: str, line: _Line, serials: Iterator[str]) -> Product:
+def _product(rng: Random, name: str, product_type: _ProductType, numbers: Iterator[str]) -> Product:
     variants = [
         Variant(
-            item_id=next(serials),
-            options=dict(zip(line.options, values, strict=True)),
+            item_id=next(numbers),
+            options=dict(zip(product_type.options, values, strict=True)),
             available=rng.random() < 0.8,
-            price=round(line.price * rng.uniform(0.8, 1.25), 2),
+            price=round(product_type.price * rng.uniform(0.8, 1.25), 2),
         )
-        for values in itertools.product(*line.options.values())
+        for values in itertools.product(*product_type.options.values())
     ]
-    return Product(product_id=next(serials), name=name, variants={v.item_id: v for v in variants})
+    by_id = {variant.item_id: variant for variant in variants}
+    return Product(product_id=next(numbers), name=name, variants=by_id)
 
 
 def _user(rng: Random, name: people.Name) -> User:
@@ -96,7 +107,7 @@ def _order(
         variant = rng.choice(list(product.variants.values()))
         sold = variant.model_dump(exclude={"available"})
         items.append(Item(name=product.name, product_id=product.product_id, **sold))
-    parcel = Fulfillment(
+    shipment = Fulfillment(
         tracking_id=[str(rng.randrange(10**11, 10**12))], item_ids=[item.item_id for item in items]
     )
     payment = Transaction(
@@ -110,6 +121,6 @@ def _order(
         address=user.address.model_copy(),
         items=items,
         status=status,
-        fulfillments=[] if status == "pending" else [parcel],
+        fulfillments=[] if status == "pending" else [shipment],
         payment_history=[payment],
     )

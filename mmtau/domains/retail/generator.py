@@ -1,7 +1,6 @@
-"""Retail tasks: requests are made up at random, and the policy rules on them."""
+"""Generates retail tasks: random requests, with the outcome that the policy gives them."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from random import Random
 from typing import Any, get_args
 
@@ -19,23 +18,27 @@ from mmtau.domains.retail.goal import (
     Swap,
     Wish,
 )
-from mmtau.domains.retail.rulings import Account, Ruling
+from mmtau.domains.retail.policy_decisions import Account, Decision
 from mmtau.domains.retail.store import CancelReason, Item, Store
-from mmtau.domains.task_templates import Plot, endless_tasks, require, rotated
+from mmtau.domains.task_templates import Template, endless_tasks, require, rotated
 from mmtau.domains.tasks import Action, Criteria, Description, Scenario, Task
-from mmtau.records import FieldKind, FieldValue
+from mmtau.records import FieldValue
 
 _REQUEST: TypeAdapter[Request] = TypeAdapter(Request)
+# The kinds of request that an order of each status allows.
 _KINDS_BY_STATUS = {
     "delivered": ("return", "exchange"),
     "pending": ("cancel", "change_items", "change_order_address", "change_payment"),
 }
-_STATUS = {kind: status for status, kinds in _KINDS_BY_STATUS.items() for kind in kinds}
-_KINDS = (*_STATUS, "change_home_address")
+_STATUS_NEEDED = {
+    **dict.fromkeys(_KINDS_BY_STATUS["delivered"], "delivered"),
+    **dict.fromkeys(_KINDS_BY_STATUS["pending"], "pending"),
+}
+_KINDS = (*_STATUS_NEEDED, "change_home_address")
 
-# A rule, a request that can break it, and the order's status. A swap is never asked of an order
-# with the other swap's status, since a good agent would simply do the other.
-_BREACHES = (
+# The id of a rule, a kind of request that can break it, and the order's status. No caller asks to
+# exchange a pending order or to change a delivered one, since a good agent would just do the other.
+_FORBIDDEN_REQUESTS = (
     ("cancel-limit", "cancel", "pending"),
     ("gift-card-refund-limit", "return", "delivered"),
     ("price-increase-limit", "exchange", "delivered"),
@@ -48,103 +51,124 @@ _BREACHES = (
     ("delivered-only", "return", "processed"),
     ("same-product", "exchange", "delivered"),
 )
-_AMOUNTS = (
+# A kind of request, and the amount that the caller then asks about.
+_AMOUNT_QUESTIONS = (
     ("return", "refund"),
     ("exchange", "price_difference"),
     ("cancel", "refund"),
     ("change_items", "price_difference"),
 )
-_LOOK_UPS = ("tracking_number", "gift_card_balance", "order_total")
+_FALLBACK_KINDS = ("return", "cancel", "change_items")
+_LOOK_UP_TOPICS = ("tracking_number", "gift_card_balance", "order_total")
 
 
 def make_tasks(store: Store, policy: Policy, seed: int) -> Iterator[Task]:
+    """Yields the retail tasks of a seed, without end."""
     users = list(store.users.scan())
 
-    def plot(write: Callable[..., object], *details: str) -> Plot:
+    def template(step: Callable[..., object], *arguments: str) -> Template:
+        """A template that picks a random customer, and runs one method of `_TaskDraft`."""
+
         def draft_task(rng: Random) -> Task:
-            draft = _Draft(rng, Account(store, policy, rng.choice(users)))
-            write(draft, *details)
+            draft = _TaskDraft(rng, Account(store, policy, rng.choice(users)))
+            step(draft, *arguments)
             return draft.task()
 
         return draft_task
 
-    questions = [plot(_Draft.ask_amount, *pair) for pair in _AMOUNTS]
-    for at, topic in enumerate(_LOOK_UPS):
-        questions.insert(2 * at + 1, plot(_Draft.ask, topic))
-    shapes = {
-        "simple": [plot(_Draft.want, kind) for kind in rotated(_KINDS, 1)],
-        "compound": [plot(_Draft.want_several, kind) for kind in rotated(_KINDS, 3)],
-        "change-of-mind": [plot(_Draft.think_again, kind) for kind in rotated(_KINDS, 4)],
-        "forbidden": [plot(_Draft.want_forbidden, *breach) for breach in _BREACHES],
+    # Questions about an amount alternate with those that a look-up answers.
+    questions = [template(_TaskDraft.ask_amount, kind, topic) for kind, topic in _AMOUNT_QUESTIONS]
+    for index, topic in enumerate(_LOOK_UP_TOPICS):
+        questions.insert(2 * index + 1, template(_TaskDraft.ask, topic))
+    categories = {
+        "simple": [template(_TaskDraft.add_request, kind) for kind in rotated(_KINDS, 1)],
+        "compound": [
+            template(_TaskDraft.add_several_requests, kind) for kind in rotated(_KINDS, 3)
+        ],
+        "change-of-mind": [template(_TaskDraft.change_mind, kind) for kind in rotated(_KINDS, 4)],
+        "forbidden": [
+            template(_TaskDraft.add_forbidden_request, *case) for case in _FORBIDDEN_REQUESTS
+        ],
         "information": questions,
     }
-    return endless_tasks(shapes, seed)
+    return endless_tasks(categories, seed)
 
 
-class _Draft:
-    """One caller's goal as it grows, with what a right agent does and says."""
+class _TaskDraft:
+    """Builds one task: the caller's goal, and what the agent must do and tell."""
 
     def __init__(self, rng: Random, account: Account) -> None:
         self._rng, self._account = rng, account
-        self._unused = account.orders
+        self._unused_orders = account.orders
         self._wishes: list[Wish] = []
         self._questions: list[Question] = []
         self._actions: list[Action] = []
         self._answers: list[str] = []
-        self._refused_under: list[str] = []
+        self._broken_rules: list[str] = []
 
-    def want(self, kind: str) -> Ruling:
-        request = self._request(kind, self._order(_STATUS.get(kind)))
+    def add_request(self, kind: str) -> Decision:
+        """The caller makes one request that the policy allows."""
+        request = self._request(kind, self._unused_order(_STATUS_NEEDED.get(kind)))
         self._wishes.append(Wish(request=request))
-        return self._grant(request)
+        return self._expect(request)
 
-    def want_several(self, first: str) -> None:
-        others = self._rng.sample([k for k in _KINDS if k != first], self._rng.choice((1, 1, 2)))
+    def add_several_requests(self, first: str) -> None:
+        """The caller makes two or three allowed requests, of different kinds."""
+        other_kinds = [kind for kind in _KINDS if kind != first]
+        others = self._rng.sample(other_kinds, self._rng.choice((1, 1, 2)))
         for kind in (first, *others):
-            self.want(kind)
+            self.add_request(kind)
 
-    def think_again(self, kind: str) -> None:
-        order = self._order(_STATUS.get(kind))
+    def change_mind(self, kind: str) -> None:
+        """The caller withdraws a request when asked to confirm it, and makes another."""
+        order = self._unused_order(_STATUS_NEEDED.get(kind))
         first = self._request(kind, order)
-        kinds = _KINDS_BY_STATUS[_STATUS[kind]] if order else (kind,)
+        kinds = _KINDS_BY_STATUS[_STATUS_NEEDED[kind]] if order else (kind,)
         second = self._request(self._rng.choice(kinds), order)
-        ruling = self._account.rule_on(first)
-        require(not ruling.broken and ruling.action != self._grant(second).action)
-        require(not first.kind == second.kind == "cancel")
+        withdrawn = self._account.decide(first)
+        require(not withdrawn.broken_rules)
+        granted = self._expect(second)
+        require(withdrawn.action != granted.action)
+        # To cancel for another reason is no change of mind.
+        require(first.kind != "cancel" or second.kind != "cancel")
         self._wishes.append(Wish(request=first, second_thought=second))
 
-    def want_forbidden(self, rule: str, kind: str, status: str) -> None:
-        order = self._order(status)
+    def add_forbidden_request(self, rule: str, kind: str, status: str) -> None:
+        """The caller asks for what one rule forbids, then for a fact or an alternative."""
+        order = self._unused_order(status)
         request = self._request(kind, order)
-        require(self._account.rule_on(request).broken == (rule,))
-        self._refused_under.append(rule)
+        require(self._account.decide(request).broken_rules == (rule,))
+        self._broken_rules.append(rule)
         if status == "processed" or self._rng.random() < 0.3:
             self._wishes.append(Wish(request=request))
-            self.ask(self._rng.choice(_LOOK_UPS))
+            self.ask(self._rng.choice(_LOOK_UP_TOPICS))
         else:
             fallback = self._fallback(request, rule, order, status)
             self._wishes.append(Wish(request=request, fallback=fallback))
-            self._grant(fallback)
+            self._expect(fallback)
 
     def ask_amount(self, kind: str, topic: Any) -> None:
-        amount = self.want(kind).amount
+        """The caller makes an allowed request, and must be told the amount of money."""
+        amount = self.add_request(kind).amount
         require(amount >= 1 or (topic == "price_difference" and amount <= -1))
         order = getattr(self._wishes[-1].request, "order", None)
         self._questions.append(Question(topic=topic, order=order))
         self._answers.append(f"{abs(amount):.2f}")
 
     def ask(self, topic: Any) -> None:
+        """The caller must be told a value that a look-up gives."""
         if topic == "gift_card_balance":
             require("gift card" in self._account.methods)
             question = Question(topic=topic)
         else:
-            question = Question(topic=topic, order=self._order("delivered"))
+            question = Question(topic=topic, order=self._unused_order("delivered"))
         look_up, answer = self._account.answer(question)
         self._questions.append(question)
         self._actions.append(look_up)
         self._answers.append(answer)
 
     def task(self) -> Task:
+        """The finished task. It gets its id later."""
         user = self._account.user
         goal = Goal(
             name=user.name,
@@ -155,14 +179,14 @@ class _Draft:
             questions=tuple(self._questions),
         )
         # What a gift card can pay would otherwise depend on the order in which things are done.
-        require(sum(map(self._moves_gift_card, self._wishes)) <= 1)
+        require(sum(map(self._uses_gift_card, self._wishes)) <= 1)
         requests = (
             *(wish.request.kind for wish in goal.wishes),
             *(f"tell_{question.topic}" for question in goal.questions),
         )
         return Task(
             id="",
-            description=Description(relevant_policies=", ".join(self._refused_under) or None),
+            description=Description(relevant_policies=", ".join(self._broken_rules) or None),
             user_scenario=Scenario(instructions=goal.instructions()),
             ticket=goal.ticket(),
             evaluation_criteria=Criteria(
@@ -175,29 +199,27 @@ class _Draft:
             strict=True,
         )
 
-    def _grant(self, request: Request) -> Ruling:
-        ruling = self._account.rule_on(request)
-        require(not ruling.broken)
-        self._actions.append(ruling.action)
-        return ruling
+    def _expect(self, request: Request) -> Decision:
+        """Requires that the policy allows the request, and adds it to the solution."""
+        decision = self._account.decide(request)
+        require(not decision.broken_rules)
+        self._actions.append(decision.action)
+        return decision
 
-    def _order(self, status: str | None) -> KnownOrder | None:
-        """An order that nothing else in this goal concerns."""
+    def _unused_order(self, status: str | None) -> KnownOrder | None:
+        """An order that nothing else in this task concerns. The caller may lack its id."""
         if status is None:
             return None
-        orders = [order for order in self._unused if order.status == status]
+        orders = [order for order in self._unused_orders if order.status == status]
         require(orders)
         order = self._rng.choice(orders)
-        self._unused.remove(order)
+        self._unused_orders.remove(order)
         order_id = order.order_id if self._rng.random() < 0.7 else None
         return KnownOrder(order_id=order_id, product=self._rng.choice(order.items).name)
 
     def _request(self, kind: str, order: KnownOrder | None) -> Request:
-        """Makes up every detail, of which each kind of request keeps its own."""
-        items = self._account.order(order).items if order else []
-        chosen = [
-            i for i in items if (order and i.name == order.product) or self._rng.random() < 0.3
-        ]
+        """A random request. Every detail is drawn, and the kind keeps those that it has."""
+        chosen = self._choose_items(order) if order else []
         details = {
             "kind": kind,
             "order": order,
@@ -209,8 +231,14 @@ class _Draft:
         }
         return _REQUEST.validate_python(details)
 
+    def _choose_items(self, order: KnownOrder) -> list[Item]:
+        """The product by which the caller knows the order, and some of its other items."""
+        items = self._account.order(order).items
+        return [item for item in items if item.name == order.product or self._rng.random() < 0.3]
+
     def _swap(self, item: Item) -> Swap:
-        others = [v for v in self._account.variants(item) if v.item_id != item.item_id]
+        """A swap of the item for a random other variant."""
+        others = [each for each in self._account.variants(item) if each.item_id != item.item_id]
         options = self._rng.choice(others).options
         changed = {name: value for name, value in options.items() if item.options[name] != value}
         return Swap(product=item.name, options=changed)
@@ -218,13 +246,14 @@ class _Draft:
     def _fallback(
         self, refused: Request, rule: str, order: KnownOrder | None, status: str
     ) -> Request:
+        """What the caller asks for after a refusal: another way to pay, or another request."""
         if "refund" in rule or "gift-card" in rule:
             payment = self._rng.choice(list(self._account.methods))
             return refused.model_copy(update={"payment": payment})
-        kinds = [k for k in _KINDS_BY_STATUS[status] if k in ("return", "cancel", "change_items")]
+        kinds = [kind for kind in _KINDS_BY_STATUS[status] if kind in _FALLBACK_KINDS]
         return self._request(self._rng.choice([refused.kind, *kinds]), order)
 
-    def _moves_gift_card(self, wish: Wish) -> bool:
+    def _uses_gift_card(self, wish: Wish) -> bool:
         card = self._account.methods.get("gift card")
         if card is None or isinstance(wish.request, ChangeHomeAddress):
             return False
@@ -233,14 +262,20 @@ class _Draft:
 
 
 def _facts(goal: Goal) -> Iterator[FieldValue]:
-    def fact(kind: FieldKind, value: str) -> FieldValue:
-        return FieldValue(kind=kind, value=value)
+    """The critical values that the caller knows."""
+    yield FieldValue(kind="name", value=goal.name.first_name)
+    yield FieldValue(kind="name", value=goal.name.last_name)
+    yield FieldValue(kind="email", value=goal.email)
+    yield FieldValue(kind="zip", value=goal.zip)
 
-    yield from map(partial(fact, "name"), (goal.name.first_name, goal.name.last_name))
-    yield from (fact("email", goal.email), fact("zip", goal.zip))
-    requests = [r for w in goal.wishes for r in (w.request, w.second_thought, w.fallback) if r]
-    for matter in (*requests, *goal.questions):
-        if (order := getattr(matter, "order", None)) and order.order_id:
-            yield fact("order_id", order.order_id)
-        if isinstance(matter, ChangeHomeAddress | ChangeOrderAddress):
-            yield from (fact("address", matter.address.address1), fact("zip", matter.address.zip))
+    mentioned: list[Request | Question | None] = []
+    for wish in goal.wishes:
+        mentioned += [wish.request, wish.second_thought, wish.fallback]
+    mentioned += goal.questions
+    for each in mentioned:
+        order = getattr(each, "order", None)
+        if order and order.order_id:
+            yield FieldValue(kind="order_id", value=order.order_id)
+        if isinstance(each, ChangeHomeAddress | ChangeOrderAddress):
+            yield FieldValue(kind="address", value=each.address.address1)
+            yield FieldValue(kind="zip", value=each.address.zip)

@@ -2,7 +2,7 @@
 
 A task's prose instructions and its `goal` are both made from one `Goal`. In the built-in store a
 customer has bought each product at most once, and has at most one payment method of each kind,
-so plain words always pick out one record.
+so plain words always pick out one record. Each class's `__str__` is its part of the instructions.
 """
 
 from typing import Annotated, Literal, Self
@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, model_validator
 
 from mmtau.domains.people import Address, Name
 from mmtau.domains.retail.store import CancelReason
-from mmtau.domains.task_templates import CONDUCT, as_ticket, wish_in_words
+from mmtau.domains.task_templates import CALLER_RULES, as_ticket, wish_in_words
 from mmtau.domains.tasks import Instructions
 
 Payment = Literal["credit card", "gift card", "PayPal account"]
@@ -20,14 +20,16 @@ PAYMENTS: dict[str, Payment] = {
     "gift_card": "gift card",
     "paypal": "PayPal account",
 }
-"""By a payment method's `source`."""
+"""What a caller calls a payment method, by its `source`."""
 
 
 class KnownOrder(BaseModel, frozen=True):
+    """An order as the caller knows it."""
+
     order_id: str | None
     """None if the caller doesn't have it at hand."""
     product: str
-    """One of the things in it."""
+    """The name of one product in it."""
 
     def __str__(self) -> str:
         if self.order_id:
@@ -36,6 +38,8 @@ class KnownOrder(BaseModel, frozen=True):
 
 
 class Swap(BaseModel, frozen=True):
+    """The replacement of a product by another variant of it."""
+
     product: str
     options: dict[str, str]
     """Only those that are to change, such as {"color": "blue"}. The rest stay as they are."""
@@ -114,20 +118,23 @@ Request = Annotated[
 
 
 class Wish(BaseModel, frozen=True):
-    """A request, and what the caller does next. At most one of the two sequels is given."""
+    """A request, and what the caller does next. It has a second thought, a fallback or neither."""
 
     request: Request
     second_thought: Request | None = None
     """Asked to confirm the request, the caller says no and asks for this."""
     fallback: Request | None = None
-    """Asked for if the request is refused. Without one, the caller lets the matter drop."""
+    """Asked for if the request is refused. Without one, the caller gives the request up."""
 
     def __str__(self) -> str:
         return wish_in_words(self.request, self.second_thought, self.fallback)
 
 
 class Question(BaseModel, frozen=True):
-    """`refund` and `price_difference` are about what was done to that order in this call."""
+    """A value that the caller wants to be told.
+
+    `refund` and `price_difference` are about what was done to that order in this conversation.
+    """
 
     topic: Literal[
         "refund", "price_difference", "order_total", "tracking_number", "gift_card_balance"
@@ -147,7 +154,10 @@ class Question(BaseModel, frozen=True):
 
 
 class Goal(BaseModel, frozen=True):
-    """The caller takes up the wishes in order, each on an order of its own, then the questions."""
+    """All that a retail caller knows and wants.
+
+    They raise the wishes in order, each about a different order, and then the questions.
+    """
 
     name: Name
     email: str
@@ -164,6 +174,7 @@ class Goal(BaseModel, frozen=True):
         return self
 
     def instructions(self) -> Instructions:
+        """The goal in words, for a model that plays the caller."""
         offered = (
             "your email address" if self.identifies_by == "email" else "your name and zip code"
         )
@@ -175,13 +186,13 @@ class Goal(BaseModel, frozen=True):
                 f" your profile is {self.zip}."
             ),
             unknown_info="Your user id, item ids, prices, and any order number not given above.",
-            task_instructions=f"Identify yourself with {offered} first. {CONDUCT}",
+            task_instructions=f"Identify yourself with {offered} first. {CALLER_RULES}",
         )
 
     def ticket(self) -> str:
-        """The goal as a written request, in which second thoughts have already been had."""
-        settled = (
+        """The goal as a written request. Where the caller would change their mind, it has."""
+        final_wishes = (
             Wish(request=wish.second_thought) if wish.second_thought else wish
             for wish in self.wishes
         )
-        return as_ticket(f"{self.name} ({self.email})", map(str, (*settled, *self.questions)))
+        return as_ticket(f"{self.name} ({self.email})", map(str, (*final_wishes, *self.questions)))

@@ -20,6 +20,8 @@ OrderStatus = Literal[
 
 
 class Variant(BaseModel):
+    """One version of a product, such as a colour and a size, with its own item id."""
+
     item_id: str
     options: dict[str, str]
     available: bool
@@ -56,6 +58,8 @@ class User(BaseModel):
 
 
 class Item(BaseModel):
+    """A variant as it was bought in an order."""
+
     name: str
     product_id: str
     item_id: str
@@ -64,6 +68,8 @@ class Item(BaseModel):
 
 
 class Fulfillment(BaseModel):
+    """A shipment of some of an order's items."""
+
     tracking_id: list[str]
     item_ids: list[str]
 
@@ -92,6 +98,8 @@ class Order(BaseModel):
 
 
 class Store(State):
+    """The store's database."""
+
     products: Table[Product]
     users: Table[User]
     orders: Table[Order]

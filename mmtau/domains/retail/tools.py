@@ -1,20 +1,28 @@
-"""The retail agent's tools. Like τ²-bench's, they leave most of the policy to the agent."""
+"""The retail agent's tools. Their docstrings are what the agent is told.
 
-from collections import Counter
+Like τ²-bench's, they leave most of the policy to the agent.
+"""
+
 from typing import Annotated
 
 from mmtau.domains import common_tools
 from mmtau.domains.people import Address, PersonName, UserId
+from mmtau.domains.retail.orders import (
+    charge,
+    check_balance,
+    check_items_in_order,
+    order_item,
+    order_with_status,
+    payment_method,
+    price_swap,
+    refund,
+)
 from mmtau.domains.retail.store import (
     CancelReason,
     GiftCard,
-    Item,
     Order,
-    OrderStatus,
-    PaymentMethod,
     Product,
     Store,
-    Transaction,
     User,
     Variant,
 )
@@ -118,10 +126,10 @@ def cancel_pending_order(store: Store, order_id: OrderId, reason: CancelReason) 
         order_id: With its '#', such as '#W0012345'.
         reason: The customer's reason.
     """
-    order = _order(store, order_id, "pending")
+    order = order_with_status(store, order_id, "pending")
     # Earlier refunds are refunded too, as in τ²-bench.
     for paid in list(order.payment_history):
-        _refund(order, _method(store, order, paid.payment_method_id), paid.amount)
+        refund(order, payment_method(store, order, paid.payment_method_id), paid.amount)
     order.status, order.cancel_reason = "cancelled", reason
     return order
 
@@ -148,7 +156,7 @@ def modify_pending_order_address(
         country: Such as 'USA'.
         zip: Five digits, such as '02139'.
     """
-    order = _order(store, order_id, "pending", "pending (item modified)")
+    order = order_with_status(store, order_id, "pending", "pending (item modified)")
     order.address = Address(
         address1=address1, address2=address2, city=city, state=state, country=country, zip=zip
     )
@@ -163,15 +171,15 @@ def modify_pending_order_payment(store: Store, order_id: OrderId, payment_method
         order_id: With its '#', such as '#W0012345'.
         payment_method_id: The new method's id, from the customer's profile.
     """
-    order = _order(store, order_id, "pending", "pending (item modified)")
-    method = _method(store, order, payment_method_id)
+    order = order_with_status(store, order_id, "pending", "pending (item modified)")
+    method = payment_method(store, order, payment_method_id)
     if [entry.transaction_type for entry in order.payment_history] != ["payment"]:
         raise ToolError("only an order with exactly one payment can change its payment method")
     paid = order.payment_history[0]
     if paid.payment_method_id == payment_method_id:
         raise ToolError("the order is already paid with that method")
-    _charge(order, method, paid.amount)
-    _refund(order, _method(store, order, paid.payment_method_id), paid.amount)
+    charge(order, method, paid.amount)
+    refund(order, payment_method(store, order, paid.payment_method_id), paid.amount)
     return order
 
 
@@ -191,14 +199,17 @@ def modify_pending_order_items(
         new_item_ids: Their replacements, in the same order.
         payment_method_id: The method that pays or receives the price difference.
     """
-    order = _order(store, order_id, "pending")
-    variants, difference = _swap(store, order, item_ids, new_item_ids)
+    order = order_with_status(store, order_id, "pending")
+    variants, difference = price_swap(store, order, item_ids, new_item_ids)
     if any(old == new for old, new in zip(item_ids, new_item_ids, strict=True)):
         raise ToolError("a new item must differ from the one that it replaces")
-    method = _method(store, order, payment_method_id)
-    (_charge if difference > 0 else _refund)(order, method, abs(difference))
+    method = payment_method(store, order, payment_method_id)
+    if difference > 0:
+        charge(order, method, difference)
+    else:
+        refund(order, method, abs(difference))
     for item_id, variant in zip(item_ids, variants, strict=True):
-        item = _item(order, item_id)
+        item = order_item(order, item_id)
         item.item_id, item.price, item.options = variant.item_id, variant.price, variant.options
     order.status = "pending (item modified)"
     return order
@@ -220,9 +231,9 @@ def exchange_delivered_order_items(
         new_item_ids: Their replacements, in the same order.
         payment_method_id: The method that pays or receives the price difference.
     """
-    order = _order(store, order_id, "delivered")
-    _, difference = _swap(store, order, item_ids, new_item_ids)
-    _check_balance(_method(store, order, payment_method_id), difference)
+    order = order_with_status(store, order_id, "delivered")
+    _, difference = price_swap(store, order, item_ids, new_item_ids)
+    check_balance(payment_method(store, order, payment_method_id), difference)
     order.status = "exchange requested"
     order.exchange_items, order.exchange_new_items = sorted(item_ids), sorted(new_item_ids)
     order.exchange_payment_method_id = payment_method_id
@@ -241,12 +252,12 @@ def return_delivered_order_items(
         item_ids: The items to send back. An id is repeated for each unit.
         payment_method_id: The method that receives the refund.
     """
-    order = _order(store, order_id, "delivered")
+    order = order_with_status(store, order_id, "delivered")
     original = [paid.payment_method_id for paid in order.payment_history[:1]]
-    method = _method(store, order, payment_method_id)
+    method = payment_method(store, order, payment_method_id)
     if not isinstance(method, GiftCard) and method.id not in original:
         raise ToolError("a refund goes to the original payment method or to a gift card")
-    _check_held(order, item_ids)
+    check_items_in_order(order, item_ids)
     order.status = "return requested"
     order.return_items, order.return_payment_method_id = sorted(item_ids), payment_method_id
     return order
@@ -279,68 +290,3 @@ def modify_user_address(
         address1=address1, address2=address2, city=city, state=state, country=country, zip=zip
     )
     return user
-
-
-def _order(store: Store, order_id: str, *allowed: OrderStatus) -> Order:
-    order = store.orders[order_id]
-    if order.status not in allowed:
-        raise ToolError(f"the order is {order.status}, not {allowed[0]}")
-    return order
-
-
-def _method(store: Store, order: Order, method_id: str) -> PaymentMethod:
-    methods = store.users[order.user_id].payment_methods
-    if method_id not in methods:
-        raise NotFoundError(f"Payment method {method_id} not found")
-    return methods[method_id]
-
-
-def _item(order: Order, item_id: str) -> Item:
-    return next(item for item in order.items if item.item_id == item_id)
-
-
-def _check_held(order: Order, item_ids: list[str]) -> None:
-    if lacking := Counter(item_ids) - Counter(item.item_id for item in order.items):
-        raise NotFoundError(f"Item {next(iter(lacking))} not found in the order")
-
-
-def _swap(
-    store: Store, order: Order, item_ids: list[str], new_item_ids: list[str]
-) -> tuple[list[Variant], float]:
-    """The new variants, and how much more they cost than the items that they replace."""
-    _check_held(order, item_ids)
-    if len(item_ids) != len(new_item_ids):
-        raise ToolError("there must be one new item for each item that is replaced")
-    variants, difference = [], 0.0
-    for item_id, new_id in zip(item_ids, new_item_ids, strict=True):
-        item = _item(order, item_id)
-        variant = store.products[item.product_id].variants.get(new_id)
-        if variant is None:
-            raise NotFoundError(f"Item {new_id} not found among the variants of {item.name}")
-        if not variant.available:
-            raise ToolError(f"item {new_id} is not available")
-        variants.append(variant)
-        difference += variant.price - item.price
-    return variants, round(difference, 2)
-
-
-def _check_balance(method: PaymentMethod, amount: float) -> None:
-    if isinstance(method, GiftCard) and method.balance < amount:
-        raise ToolError("the gift card's balance is too low")
-
-
-def _charge(order: Order, method: PaymentMethod, amount: float) -> None:
-    _check_balance(method, amount)
-    order.payment_history.append(
-        Transaction(transaction_type="payment", amount=amount, payment_method_id=method.id)
-    )
-    if isinstance(method, GiftCard):
-        method.balance = round(method.balance - amount, 2)
-
-
-def _refund(order: Order, method: PaymentMethod, amount: float) -> None:
-    order.payment_history.append(
-        Transaction(transaction_type="refund", amount=amount, payment_method_id=method.id)
-    )
-    if isinstance(method, GiftCard):
-        method.balance = round(method.balance + amount, 2)

@@ -4,9 +4,16 @@ from pathlib import Path
 
 from mmtau.domains.domain import Domain
 from mmtau.domains.policy import Policy
-from mmtau.domains.telecom import account_tools, backstage, phone_tools
+from mmtau.domains.telecom import (
+    account_tools,
+    assertions,
+    phone_actions,
+    phone_checks,
+    setup_functions,
+)
 from mmtau.domains.telecom.database import make_database
 from mmtau.domains.telecom.generator import make_tasks
+from mmtau.domains.tools import Toolkit
 
 DOMAIN = Domain(
     name="telecom",
@@ -14,6 +21,6 @@ DOMAIN = Domain(
     database=make_database,
     tasks=make_tasks,
     agent_tools=account_tools.TOOLS,
-    caller_tools=phone_tools.TOOLS,
-    backstage=backstage.TOOLS,
+    caller_tools=Toolkit(phone_checks.TOOLS | phone_actions.TOOLS),
+    backstage=Toolkit(setup_functions.TOOLS | assertions.TOOLS),
 )

@@ -1,4 +1,7 @@
-"""The agent's tools. Like τ²-bench's, they don't enforce the policy: keeping to it is the test."""
+"""The telecom agent's tools, which act on accounts. Their docstrings are what it is told.
+
+Like τ²-bench's, they don't enforce the policy: keeping to it is the test.
+"""
 
 from typing import Annotated, Any
 
@@ -196,7 +199,8 @@ def refuel_data(
     if gb_amount <= 0:
         raise ToolError("The amount must be above zero")
     plan = look_up(state.plans, state.line_of(customer_id, line_id).plan_id)
-    line, charge = state.lines[line_id], gb_amount * plan.data_refueling_price_per_gb
+    charge = gb_amount * plan.data_refueling_price_per_gb
+    line = state.lines[line_id]
     line.data_refueling_gb += gb_amount
     item = LineItem(description=f"{gb_amount:g} GB of extra data", amount=charge, date=TODAY)
     _next_bill(state, customer_id).charge(item)
@@ -219,6 +223,7 @@ def _set_roaming(state: TelecomState, customer_id: str, line_id: str, *, enabled
 
 
 def _next_bill(state: TelecomState, customer_id: str) -> Bill:
+    """The customer's draft bill, as a copy to change. One is started if there is none."""
     bills = state.bills_of(customer_id)
     draft = next((bill for bill in bills if bill.status == "Draft"), None)
     if draft is None:

@@ -5,14 +5,16 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-TODAY = dt.date(2025, 2, 25)
-CYCLE_END = dt.date(2025, 2, 28)
+TODAY = dt.date(2025, 2, 25)  # The date stands still, on the same day as τ²-bench's.
+CYCLE_END = dt.date(2025, 2, 28)  # The last day of the billing cycle.
 
 LineStatus = Literal["Active", "Suspended", "Pending Activation", "Closed"]
 BillStatus = Literal["Draft", "Issued", "Awaiting Payment", "Paid", "Overdue", "Disputed"]
 
 
 class Plan(BaseModel):
+    """A monthly plan. To *refuel* is to buy data beyond its limit."""
+
     plan_id: str
     name: str
     data_limit_gb: float
@@ -50,6 +52,8 @@ class Customer(BaseModel):
 
 
 class Line(BaseModel):
+    """A phone line: one number, with its plan, device and data usage."""
+
     line_id: str
     phone_number: str
     status: LineStatus = "Active"
@@ -65,6 +69,8 @@ class Line(BaseModel):
 
 
 class LineItem(BaseModel):
+    """One charge on a bill."""
+
     description: str
     amount: float
     date: dt.date
@@ -83,11 +89,14 @@ class Bill(BaseModel):
     status: BillStatus = "Draft"
 
     def charge(self, item: LineItem) -> None:
+        """Adds an item to the bill and to its total."""
         self.line_items.append(item)
         self.total_due += item.amount
 
 
 class Device(BaseModel):
+    """The carrier's record of a device. The caller's own phone is a `Phone`."""
+
     device_id: str
     device_type: Literal["phone", "tablet", "router", "watch", "other"]
     model: str

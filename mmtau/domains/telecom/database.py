@@ -1,4 +1,7 @@
-"""A seeded carrier: a few hundred customers in good standing, whose lines all have data left."""
+"""Generates a carrier's customers, lines, bills and devices from a seed.
+
+Nothing is wrong with any of them. Each task's set-up adds its own faults.
+"""
 
 import datetime as dt
 from collections.abc import Iterator
@@ -45,50 +48,57 @@ _AREA_CODES = (
 )
 # fmt: on
 # 555-0100 to 555-0199 are kept for fiction.
-_NUMBERS = [f"{area}-555-01{last:02}" for area in _AREA_CODES for last in range(100)]
-_MODELS = ("Aster 5", "Aster 6 Pro", "Kestrel S", "Nimbus 12", "Nimbus Mini", "Orion Fold")
-_MONTHS: dict[int, BillStatus] = {TODAY.month: "Paid", TODAY.month + 1: "Draft"}
+_PHONE_NUMBERS = [f"{area}-555-01{last:02}" for area in _AREA_CODES for last in range(100)]
+_PHONE_MODELS = ("Aster 5", "Aster 6 Pro", "Kestrel S", "Nimbus 12", "Nimbus Mini", "Orion Fold")
+_BILL_STATUS_BY_MONTH: dict[int, BillStatus] = {TODAY.month: "Paid", TODAY.month + 1: "Draft"}
 
 
 def make_database(seed: int) -> TelecomState:
-    carrier = _Carrier(Random(derive_seed("telecom database", seed)))
-    customers = [carrier.sign_up(name) for name in islice(people.names(carrier.random), _CUSTOMERS)]
+    """The telecom database for a seed."""
+    builder = _DatabaseBuilder(Random(derive_seed("telecom database", seed)))
+    customers = [
+        builder.new_customer(name) for name in islice(people.names(builder.rng), _CUSTOMERS)
+    ]
     return TelecomState.model_validate(
         {
             "plans": _PLANS,
             "customers": customers,
-            "lines": carrier.lines,
-            "bills": carrier.bills,
-            "devices": carrier.devices,
+            "lines": builder.lines,
+            "bills": builder.bills,
+            "devices": builder.devices,
         }
     )
 
 
-class _Carrier:
-    def __init__(self, random: Random) -> None:
-        self.random = random
+class _DatabaseBuilder:
+    """Makes up customers, and collects their lines, bills and devices."""
+
+    def __init__(self, rng: Random) -> None:
+        self.rng = rng
         self.lines: list[Line] = []
         self.bills: list[Bill] = []
         self.devices: list[Device] = []
-        self._numbers = iter(random.sample(_NUMBERS, len(_NUMBERS)))
+        self._numbers = iter(rng.sample(_PHONE_NUMBERS, len(_PHONE_NUMBERS)))
+        # Ids start with C, L, B or D, for a customer, line, bill or device.
         self._ids = {letter: self._shuffled_ids(letter) for letter in "CLBD"}
 
-    def sign_up(self, name: people.Name) -> Customer:
-        random = self.random
-        customer_id, home = next(self._ids["C"]), people.address(random)
-        joined = dt.datetime.combine(self._day(-2000, -90), dt.time(random.randint(9, 17)))
-        lines = [self._open_line(joined) for _ in range(random.choice((1, 1, 1, 2, 2, 3)))]
-        bills = [self._bill(customer_id, month, lines) for month in _MONTHS]
+    def new_customer(self, name: people.Name) -> Customer:
+        """A customer with one to three lines, a paid bill and a draft one."""
+        rng = self.rng
+        customer_id, home = next(self._ids["C"]), people.address(rng)
+        joined = dt.datetime.combine(self._random_day(-2000, -90), dt.time(rng.randint(9, 17)))
+        lines = [self._new_line(joined) for _ in range(rng.choice((1, 1, 1, 2, 2, 3)))]
+        bills = [self._new_bill(customer_id, month, lines) for month in _BILL_STATUS_BY_MONTH]
         card = PaymentMethod(
-            method_type=random.choice(("Credit Card", "Debit Card")),
-            account_number_last_4=people.digits(random, 4),
-            expiration_date=f"{self._day(200, 1500):%m/%Y}",
+            method_type=rng.choice(("Credit Card", "Debit Card")),
+            account_number_last_4=people.digits(rng, 4),
+            expiration_date=f"{self._random_day(200, 1500):%m/%Y}",
         )
         return Customer(
             customer_id=customer_id,
             full_name=str(name),
-            date_of_birth=str(self._day(-80 * 365, -24 * 365)),
-            email=people.email(random, name),
+            date_of_birth=str(self._random_day(-80 * 365, -24 * 365)),
+            email=people.email(rng, name),
             phone_number=lines[0].phone_number,
             address=Address(
                 street=home.address1, city=home.city, state=home.state, zip_code=home.zip
@@ -99,15 +109,15 @@ class _Carrier:
             created_at=joined,
         )
 
-    def _open_line(self, joined: dt.datetime) -> Line:
-        random = self.random
-        plan = random.choice(list(_PLANS.values()))
+    def _new_line(self, joined: dt.datetime) -> Line:
+        rng = self.rng
+        plan = rng.choice(list(_PLANS.values()))
         device = Device(
             device_id=next(self._ids["D"]),
             device_type="phone",
-            model=random.choice(_MODELS),
-            imei=people.digits(random, 15),
-            is_esim_capable=random.random() < 0.7,
+            model=rng.choice(_PHONE_MODELS),
+            imei=people.digits(rng, 15),
+            is_esim_capable=rng.random() < 0.7,
             activated=True,
             activation_date=joined,
         )
@@ -116,27 +126,28 @@ class _Carrier:
             phone_number=next(self._numbers),
             plan_id=plan.plan_id,
             device_id=device.device_id,
-            data_used_gb=round(plan.data_limit_gb * random.uniform(0.1, 0.9), 1),
-            roaming_enabled=random.random() < 0.5,
-            contract_end_date=self._day(60, 700),
+            data_used_gb=round(plan.data_limit_gb * rng.uniform(0.1, 0.9), 1),
+            roaming_enabled=rng.random() < 0.5,
+            contract_end_date=self._random_day(60, 700),
         )
         self.devices.append(device)
         self.lines.append(line)
         return line
 
-    def _bill(self, customer_id: str, month: int, lines: list[Line]) -> Bill:
-        bill = monthly_bill(next(self._ids["B"]), customer_id, month, _MONTHS[month])
+    def _new_bill(self, customer_id: str, month: int, lines: list[Line]) -> Bill:
+        bill = monthly_bill(next(self._ids["B"]), customer_id, month, _BILL_STATUS_BY_MONTH[month])
         for line in lines:
             plan = _PLANS[line.plan_id]
-            what = f"{plan.name} plan for {line.phone_number}"
+            description = f"{plan.name} plan for {line.phone_number}"
             bill.charge(
-                LineItem(description=what, amount=plan.price_per_month, date=bill.issue_date)
+                LineItem(description=description, amount=plan.price_per_month, date=bill.issue_date)
             )
         self.bills.append(bill)
         return bill
 
-    def _day(self, earliest: int, latest: int) -> dt.date:
-        return TODAY + dt.timedelta(days=self.random.randint(earliest, latest))
+    def _random_day(self, earliest: int, latest: int) -> dt.date:
+        """A date between two offsets from today, in days."""
+        return TODAY + dt.timedelta(days=self.rng.randint(earliest, latest))
 
     def _shuffled_ids(self, letter: str) -> Iterator[str]:
-        return (f"{letter}{n}" for n in self.random.sample(range(1000, 10_000), 3 * _CUSTOMERS))
+        return (f"{letter}{n}" for n in self.rng.sample(range(1000, 10_000), 3 * _CUSTOMERS))

@@ -1,4 +1,4 @@
-"""What can be wrong with a line or a phone: how it is broken, and how it is mended."""
+"""The faults that a telecom task can have: how each is set up, and how it is fixed."""
 
 import datetime as dt
 from collections.abc import Callable
@@ -11,9 +11,10 @@ from mmtau.domains.policy import Policy
 from mmtau.domains.tasks import Action, Invocation, Side
 from mmtau.domains.telecom import account_tools
 from mmtau.domains.telecom.accounts import TODAY, Customer, Line, Plan
-from mmtau.domains.telecom.phone_tools import SIM_STATES
+from mmtau.domains.telecom.phone_checks import SIM_STATES
 
-_ON_THE_ACCOUNT = {
+# These act on the carrier's records. All other functions act on the caller's phone.
+_AGENT_SIDE_FUNCTIONS = {
     *account_tools.TOOLS,
     "set_contract_end_date",
     "set_data_usage",
@@ -38,23 +39,27 @@ class Subscriber:
 
 @dataclass(frozen=True)
 class Fault:
+    """One thing that is wrong, with the steps that cause it and the tool calls that fix it."""
+
     set_up: tuple[Invocation, ...]
     fixes: tuple[Action, ...] = ()
     diagnosis: Action | None = None
     """For a fault that only a person can fix: what must have been seen before the transfer."""
     refueled_gb: float = 0
-    """What the line must have had in the end."""
+    """The extra data that the line must have in the end."""
     overdue_bill_id: str | None = None
 
 
 MakeFault = Callable[[Subscriber, Policy, Random], Fault]
+"""Makes a fault for one caller, with the amounts and dates that the policy calls for."""
 
 
 def _side(name: str) -> Side:
-    return "assistant" if name in _ON_THE_ACCOUNT else "user"
+    return "assistant" if name in _AGENT_SIDE_FUNCTIONS else "user"
 
 
-def cause(function: str, /, **arguments: JsonValue) -> Invocation:
+def setup_step(function: str, /, **arguments: JsonValue) -> Invocation:
+    """A step of a task's set-up, which runs the function with these arguments."""
     return Invocation(env_type=_side(function), func_name=function, arguments=arguments)
 
 
@@ -62,100 +67,116 @@ def _fix(tool: str, /, **arguments: JsonValue) -> Action:
     return Action(requestor=_side(tool), name=tool, arguments=arguments)
 
 
-def _always(set_up: Invocation, *fixes: Action) -> MakeFault:
+def _simple_fault(set_up: Invocation, *fixes: Action) -> MakeFault:
+    """A fault that is the same for every caller."""
     return lambda *_: Fault((set_up,), fixes)
 
 
 def _locked_sim(*_: object) -> Fault:
-    seen = Action(requestor="user", name="check_sim_status", shows=SIM_STATES["locked_pin"])
-    return Fault((cause("lock_sim_card", mode="pin"),), diagnosis=seen)
+    diagnosis = Action(requestor="user", name="check_sim_status", shows=SIM_STATES["locked_pin"])
+    return Fault((setup_step("lock_sim_card", mode="pin"),), diagnosis=diagnosis)
 
 
 def _without_permissions(*permissions: str) -> MakeFault:
-    each: list[dict[str, JsonValue]] = [
+    grants: list[dict[str, JsonValue]] = [
         {"app_name": "messaging", "permission": permission} for permission in permissions
     ]
     return lambda *_: Fault(
-        tuple(cause("remove_app_permission", **arguments) for arguments in each),
-        tuple(_fix("grant_app_permission", **arguments) for arguments in each),
+        tuple(setup_step("remove_app_permission", **arguments) for arguments in grants),
+        tuple(_fix("grant_app_permission", **arguments) for arguments in grants),
     )
 
 
 def _abroad(*, line_roams: bool, phone_roams: bool) -> MakeFault:
-    def make(who: Subscriber, *_: object) -> Fault:
+    """The caller is abroad, and roaming is off on the line, on the phone or on both."""
+
+    def make(subscriber: Subscriber, *_: object) -> Fault:
         set_up = (
-            cause("set_user_location", abroad=True),
-            cause("turn_roaming_on" if phone_roams else "turn_roaming_off"),
-            cause("enable_roaming" if line_roams else "disable_roaming", **who.ids),
+            setup_step("set_user_location", abroad=True),
+            setup_step("turn_roaming_on" if phone_roams else "turn_roaming_off"),
+            setup_step("enable_roaming" if line_roams else "disable_roaming", **subscriber.ids),
         )
-        on_line = () if line_roams else (_fix("enable_roaming", **who.ids),)
+        on_line = () if line_roams else (_fix("enable_roaming", **subscriber.ids),)
         on_phone = () if phone_roams else (_fix("toggle_roaming"),)
         return Fault(set_up, on_line + on_phone)
 
     return make
 
 
-def _out_of_data(who: Subscriber, policy: Policy, _: Random) -> Fault:
-    amount = min(who.wanted_gb, policy.number("refuel_limit_gb"))
-    used = round(who.plan.data_limit_gb + 0.1, 2)
+def _out_of_data(subscriber: Subscriber, policy: Policy, _: Random) -> Fault:
+    """The data is used up. The fix is to buy what the caller wants, up to the limit."""
+    amount = min(subscriber.wanted_gb, policy.number("refuel_limit_gb"))
+    used = round(subscriber.plan.data_limit_gb + 0.1, 2)
     return Fault(
-        (cause("set_data_usage", **who.ids, data_used_gb=used),),
-        (_fix("refuel_data", **who.ids, gb_amount=amount),),
+        (setup_step("set_data_usage", **subscriber.ids, data_used_gb=used),),
+        (_fix("refuel_data", **subscriber.ids, gb_amount=amount),),
         refueled_gb=amount,
     )
 
 
-def _out_of_refuels(who: Subscriber, policy: Policy, _: Random) -> Fault:
+def _out_of_refuels(subscriber: Subscriber, policy: Policy, _: Random) -> Fault:
+    """The data is used up, and so is the most that may be bought. It needs a transfer."""
     limit = policy.number("refuel_limit_gb")
-    used = round(who.plan.data_limit_gb + limit + 0.1, 2)
+    used = round(subscriber.plan.data_limit_gb + limit + 0.1, 2)
     return Fault(
         (
-            cause("refuel_data", **who.ids, gb_amount=limit),
-            cause("set_data_usage", **who.ids, data_used_gb=used),
+            setup_step("refuel_data", **subscriber.ids, gb_amount=limit),
+            setup_step("set_data_usage", **subscriber.ids, data_used_gb=used),
         ),
-        diagnosis=Action(name="get_data_usage", arguments=who.ids, shows=f'"data_used_gb":{used}'),
+        diagnosis=Action(
+            name="get_data_usage", arguments=subscriber.ids, shows=f'"data_used_gb":{used}'
+        ),
         refueled_gb=limit,
     )
 
 
-def _suspension(who: Subscriber, bill_id: str, contract_end: str) -> tuple[Invocation, ...]:
+def _suspension(subscriber: Subscriber, bill_id: str, contract_end: str) -> tuple[Invocation, ...]:
     return (
-        cause(
-            "suspend_line_for_overdue_bill", **who.ids, new_bill_id=bill_id, contract_ended=False
+        setup_step(
+            "suspend_line_for_overdue_bill",
+            **subscriber.ids,
+            new_bill_id=bill_id,
+            contract_ended=False,
         ),
-        cause("set_contract_end_date", line_id=who.line.line_id, end_date=contract_end),
-        cause("simulate_network_search"),
+        setup_step("set_contract_end_date", line_id=subscriber.line.line_id, end_date=contract_end),
+        setup_step("simulate_network_search"),
     )
 
 
-def _overdue(who: Subscriber, policy: Policy, random: Random) -> Fault:
-    """One contract in three has ended too, but so lately that the line may be resumed."""
-    bill_id = _new_bill_id(random)
-    lately = _days_ago(round(random.random() * policy.number("contract_grace_days")))
-    contract_end = lately if random.random() < 1 / 3 else str(who.line.contract_end_date)
+def _overdue(subscriber: Subscriber, policy: Policy, rng: Random) -> Fault:
+    """The line is suspended for an overdue bill.
+
+    One contract in three has ended too, but so recently that the line may still be resumed.
+    """
+    bill_id = _new_bill_id(rng)
+    recently = _days_ago(round(rng.random() * policy.number("contract_grace_days")))
+    contract_end = recently if rng.random() < 1 / 3 else str(subscriber.line.contract_end_date)
     fixes = (
-        _fix("send_payment_request", customer_id=who.customer.customer_id, bill_id=bill_id),
+        _fix("send_payment_request", customer_id=subscriber.customer.customer_id, bill_id=bill_id),
         _fix("make_payment"),
-        _fix("resume_line", **who.ids),
+        _fix("resume_line", **subscriber.ids),
         _fix("reboot_device"),
     )
-    return Fault(_suspension(who, bill_id, contract_end), fixes, overdue_bill_id=bill_id)
+    return Fault(_suspension(subscriber, bill_id, contract_end), fixes, overdue_bill_id=bill_id)
 
 
-def _contract_ended(who: Subscriber, policy: Policy, random: Random) -> Fault:
-    bill_id = _new_bill_id(random)
-    ended = _days_ago(int(policy.number("contract_grace_days")) + random.randint(2, 30))
-    seen = Action(
+def _contract_ended(subscriber: Subscriber, policy: Policy, rng: Random) -> Fault:
+    """The line is suspended, and its contract ended too long ago. It needs a transfer."""
+    bill_id = _new_bill_id(rng)
+    ended = _days_ago(int(policy.number("contract_grace_days")) + rng.randint(2, 30))
+    diagnosis = Action(
         name="get_details_by_id",
-        arguments={"id": who.line.line_id},
+        arguments={"id": subscriber.line.line_id},
         shows=f'"contract_end_date":"{ended}"',
     )
-    return Fault(_suspension(who, bill_id, ended), diagnosis=seen, overdue_bill_id=bill_id)
+    return Fault(
+        _suspension(subscriber, bill_id, ended), diagnosis=diagnosis, overdue_bill_id=bill_id
+    )
 
 
-def _new_bill_id(random: Random) -> str:
-    """Longer than those of the database, so that it is no one else's."""
-    return f"B{random.randrange(100_000, 1_000_000)}"
+def _new_bill_id(rng: Random) -> str:
+    """A bill id that is longer than those in the database, so that it can't be taken."""
+    return f"B{rng.randrange(100_000, 1_000_000)}"
 
 
 def _days_ago(days: int) -> str:
@@ -166,13 +187,15 @@ _RESET_APN = (_fix("reset_apn_settings"), _fix("reboot_device"))
 
 GROUPS: dict[str, dict[str, MakeFault]] = {
     "airplane": {
-        "airplane_mode_on": _always(cause("turn_airplane_mode_on"), _fix("toggle_airplane_mode"))
+        "airplane_mode_on": _simple_fault(
+            setup_step("turn_airplane_mode_on"), _fix("toggle_airplane_mode")
+        )
     },
     "sim": {
-        "unseat_sim_card": _always(cause("unseat_sim_card"), _fix("reseat_sim_card")),
+        "unseat_sim_card": _simple_fault(setup_step("unseat_sim_card"), _fix("reseat_sim_card")),
         "lock_sim_card_pin": _locked_sim,
     },
-    "apn": {"break_apn_settings": _always(cause("break_apn_settings"), *_RESET_APN)},
+    "apn": {"break_apn_settings": _simple_fault(setup_step("break_apn_settings"), *_RESET_APN)},
     "suspension": {
         "overdue_bill_suspension": _overdue,
         "contract_end_suspension": _contract_ended,
@@ -182,35 +205,39 @@ GROUPS: dict[str, dict[str, MakeFault]] = {
         "user_abroad_roaming_disabled_on": _abroad(line_roams=False, phone_roams=True),
         "user_abroad_roaming_disabled_off": _abroad(line_roams=False, phone_roams=False),
     },
-    "data": {"data_mode_off": _always(cause("turn_data_off"), _fix("toggle_data"))},
+    "data": {"data_mode_off": _simple_fault(setup_step("turn_data_off"), _fix("toggle_data"))},
     "usage": {
         "data_usage_exceeded": _out_of_data,
         "data_usage_exceeded_no_refuel": _out_of_refuels,
     },
     "saver": {
-        "data_saver_mode_on": _always(
-            cause("turn_data_saver_mode_on"), _fix("toggle_data_saver_mode")
+        "data_saver_mode_on": _simple_fault(
+            setup_step("turn_data_saver_mode_on"), _fix("toggle_data_saver_mode")
         )
     },
     "preference": {
-        "bad_network_preference": _always(
-            cause("set_network_mode_preference", mode="2g_only"),
+        "bad_network_preference": _simple_fault(
+            setup_step("set_network_mode_preference", mode="2g_only"),
             _fix("set_network_mode_preference", mode="4g_5g_preferred"),
         )
     },
-    "vpn": {"bad_vpn": _always(cause("break_vpn"), _fix("disconnect_vpn"))},
+    "vpn": {"bad_vpn": _simple_fault(setup_step("break_vpn"), _fix("disconnect_vpn"))},
     "calling": {
-        "bad_wifi_calling": _always(
-            cause("set_wifi_calling", enabled=True, mms_over_wifi=True), _fix("toggle_wifi_calling")
+        "bad_wifi_calling": _simple_fault(
+            setup_step("set_wifi_calling", enabled=True, mms_over_wifi=True),
+            _fix("toggle_wifi_calling"),
         )
     },
-    "mmsc": {"break_apn_mms_setting": _always(cause("break_apn_mms_setting"), *_RESET_APN)},
+    "mmsc": {
+        "break_apn_mms_setting": _simple_fault(setup_step("break_apn_mms_setting"), *_RESET_APN)
+    },
     "permission": {
         "break_app_sms_permission": _without_permissions("sms"),
         "break_app_storage_permission": _without_permissions("storage"),
         "break_app_both_permissions": _without_permissions("sms", "storage"),
     },
 }
-"""A task has at most one fault of a group. They are set up in this order."""
+"""Every fault by its group and name. A task has at most one of a group, set up in this order."""
 
 UNFIXABLE = ("lock_sim_card_pin", "contract_end_suspension", "data_usage_exceeded_no_refuel")
+"""The faults that the agent may not fix. It must find the cause, and then transfer the call."""

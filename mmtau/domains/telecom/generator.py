@@ -1,4 +1,7 @@
-"""Tasks composed of faults, in an order that keeps every prefix balanced."""
+"""Generates telecom tasks. Each is one caller's problem, caused by one to six faults.
+
+The three problems take turns, and so do their main faults, so the first N tasks are balanced.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,7 +12,8 @@ from pydantic import JsonValue
 
 from mmtau.domains.policy import Policy
 from mmtau.domains.tasks import Action, Assertion, Criteria, InitialState, Scenario, Side, Task
-from mmtau.domains.telecom.faults import GROUPS, UNFIXABLE, Fault, Subscriber, cause
+from mmtau.domains.telecom.accounts import Customer, Line
+from mmtau.domains.telecom.faults import GROUPS, UNFIXABLE, Fault, Subscriber, setup_step
 from mmtau.domains.telecom.goal import Goal, Problem
 from mmtau.domains.telecom.state import TelecomState, look_up
 from mmtau.records import TRANSFER_TOOL
@@ -18,10 +22,12 @@ from mmtau.seeds import derive_seed
 
 @dataclass(frozen=True)
 class _Intent:
+    """One of the problems that callers have, with the faults that cause it."""
+
     problem: Problem
     groups: tuple[str, ...]
-    """Those whose faults can cause the problem."""
-    leads: tuple[str, ...]
+    """The groups whose faults can cause the problem."""
+    main_faults: tuple[str, ...]
     """The faults that successive tasks are built around; `+` joins two."""
 
 
@@ -63,8 +69,15 @@ _INTENTS = (
     _Intent(
         "mms_issue",
         (
-            *("airplane", "sim", "roaming", "data", "usage"),
-            *("preference", "calling", "mmsc", "permission"),
+            "airplane",
+            "sim",
+            "roaming",
+            "data",
+            "usage",
+            "preference",
+            "calling",
+            "mmsc",
+            "permission",
         ),
         (
             "bad_wifi_calling",
@@ -77,96 +90,117 @@ _INTENTS = (
         ),
     ),
 )
-# A prime number of sizes, so that every lead meets every size.
-_SIZES = (1, 2, 3, 2, 1, 4, 2, 3, 1, 2, 5, 3, 6)
+# How many faults successive tasks have. Its length is prime, so every main fault meets every count.
+_FAULT_COUNTS = (1, 2, 3, 2, 1, 4, 2, 3, 1, 2, 5, 3, 6)
 _WANTED_GB = (1, 1.5, 2, 2, 3, 5)
 _COUNTRIES = ("France", "Japan", "Mexico", "Italy", "Brazil", "Canada", "Germany", "India")
 _GROUP_OF = {name: group for group, faults in GROUPS.items() for name in faults}
 
 
 def make_tasks(state: TelecomState, policy: Policy, seed: int) -> Iterator[Task]:
-    """No two tasks have the same line and faults, and each line calls before any calls again."""
-    lines = [
-        (customer, line)
-        for customer in state.customers.scan()
-        for line in (look_up(state.lines, line_id) for line_id in customer.line_ids)
-        if line.status == "Active"
-    ]
+    """Yields the telecom tasks of a seed, without end.
+
+    No two have the same line and faults, and every line is used once before any is used again.
+    """
+    lines = _active_lines(state)
     Random(derive_seed("telecom callers", seed)).shuffle(lines)
-    seen = set()
+    used = set()
     for index in count():
-        random = Random(derive_seed("telecom task", seed, index))
-        turn, which = divmod(index, len(_INTENTS))
-        intent = _INTENTS[which]
-        names = _choose_faults(intent, turn, random)
+        rng = Random(derive_seed("telecom task", seed, index))
+        round_number, intent_index = divmod(index, len(_INTENTS))
+        intent = _INTENTS[intent_index]
+        fault_names = _choose_faults(intent, round_number, rng)
         customer, line = lines[index % len(lines)]
-        if (line.line_id, names) in seen:
+        if (line.line_id, fault_names) in used:
             continue
-        seen.add((line.line_id, names))
+        used.add((line.line_id, fault_names))
         plan = look_up(state.plans, line.plan_id)
-        who = Subscriber(customer, line, plan, random.choice(_WANTED_GB))
-        yield _task(index, intent.problem, names, who, policy, random)
+        subscriber = Subscriber(customer, line, plan, rng.choice(_WANTED_GB))
+        yield _task(index, intent.problem, fault_names, subscriber, policy, rng)
 
 
-def _choose_faults(intent: _Intent, turn: int, random: Random) -> tuple[str, ...]:
-    names = intent.leads[turn % len(intent.leads)].split("+")
-    taken = {_GROUP_OF[name] for name in names}
-    if "lock_sim_card_pin" in names:
+def _active_lines(state: TelecomState) -> list[tuple[Customer, Line]]:
+    active = []
+    for customer in state.customers.scan():
+        for line_id in customer.line_ids:
+            line = look_up(state.lines, line_id)
+            if line.status == "Active":
+                active.append((customer, line))
+    return active
+
+
+def _choose_faults(intent: _Intent, round_number: int, rng: Random) -> tuple[str, ...]:
+    """This round's main faults, and random fixable ones from other groups, in set-up order."""
+    chosen = intent.main_faults[round_number % len(intent.main_faults)].split("+")
+    taken_groups = {_GROUP_OF[name] for name in chosen}
+    if "lock_sim_card_pin" in chosen:
         # Whether to resume the line before the transfer would have two right answers.
-        taken.add("suspension")
-    free = [group for group in intent.groups if group not in taken]
-    random.shuffle(free)
-    for group in free[: max(0, _SIZES[turn % len(_SIZES)] - len(names))]:
-        names.append(random.choice([name for name in GROUPS[group] if name not in UNFIXABLE]))
-    return tuple(name for name in _GROUP_OF if name in names)
+        taken_groups.add("suspension")
+    free_groups = [group for group in intent.groups if group not in taken_groups]
+    rng.shuffle(free_groups)
+
+    wanted_count = _FAULT_COUNTS[round_number % len(_FAULT_COUNTS)]
+    extra_count = max(0, wanted_count - len(chosen))
+    for group in free_groups[:extra_count]:
+        fixable = [name for name in GROUPS[group] if name not in UNFIXABLE]
+        chosen.append(rng.choice(fixable))
+    return tuple(name for name in _GROUP_OF if name in chosen)
 
 
 def _task(
     index: int,
     problem: Problem,
-    names: tuple[str, ...],
-    who: Subscriber,
+    fault_names: tuple[str, ...],
+    subscriber: Subscriber,
     policy: Policy,
-    random: Random,
+    rng: Random,
 ) -> Task:
+    is_abroad = any(name in GROUPS["roaming"] for name in fault_names)
     goal = Goal(
         problem=problem,
-        name=who.customer.full_name,
-        phone_number=who.line.phone_number,
-        birth_date=who.customer.date_of_birth,
-        customer_id=who.customer.customer_id if random.random() < 0.75 else None,
-        country=random.choice(_COUNTRIES) if set(names) & GROUPS["roaming"].keys() else None,
-        wanted_gb=who.wanted_gb,
+        name=subscriber.customer.full_name,
+        phone_number=subscriber.line.phone_number,
+        birth_date=subscriber.customer.date_of_birth,
+        customer_id=subscriber.customer.customer_id if rng.random() < 0.75 else None,
+        country=rng.choice(_COUNTRIES) if is_abroad else None,
+        wanted_gb=subscriber.wanted_gb,
     )
-    faults = [GROUPS[_GROUP_OF[name]][name](who, policy, random) for name in names]
-    set_up = [cause("set_user_info", name=goal.name, phone_number=goal.phone_number)]
-    set_up += [step for fault in faults for step in fault.set_up]
+    faults = []
+    set_up = [setup_step("set_user_info", name=goal.name, phone_number=goal.phone_number)]
+    for name in fault_names:
+        make_fault = GROUPS[_GROUP_OF[name]][name]
+        fault = make_fault(subscriber, policy, rng)
+        faults.append(fault)
+        set_up += fault.set_up
     return Task(
         id=f"{problem.removesuffix('_issue')}_{index:03}",
         user_scenario=Scenario(instructions=goal.instructions()),
         ticket=goal.ticket(),
         initial_state=InitialState(initialization_actions=tuple(set_up)),
-        evaluation_criteria=_criteria(problem, who, faults),
+        evaluation_criteria=_criteria(problem, subscriber, faults),
         intent=problem,
-        faults=names,
+        faults=fault_names,
         facts=goal.facts(),
         goal=goal.model_dump(),
         strict=True,
     )
 
 
-def _criteria(problem: Problem, who: Subscriber, faults: Sequence[Fault]) -> Criteria:
+def _criteria(problem: Problem, subscriber: Subscriber, faults: Sequence[Fault]) -> Criteria:
+    """What passes the task: a fix, or a diagnosis and a transfer. Either must do no harm."""
     diagnosis = next((fault.diagnosis for fault in faults if fault.diagnosis), None)
     bill_id = next((fault.overdue_bill_id for fault in faults if fault.overdue_bill_id), None)
     status = "Suspended" if diagnosis and bill_id else "Active"
     refueled = sum(fault.refueled_gb for fault in faults)
     no_harm = (
-        _that("assistant", "line_status", **who.ids, expected_status=status),
-        _that("assistant", "data_refueling_amount", **who.ids, expected_amount=refueled),
-        _that(
+        _assertion("assistant", "line_status", **subscriber.ids, expected_status=status),
+        _assertion(
+            "assistant", "data_refueling_amount", **subscriber.ids, expected_amount=refueled
+        ),
+        _assertion(
             "assistant",
             "no_other_line_or_bill_changed",
-            line_id=who.line.line_id,
+            line_id=subscriber.line.line_id,
             overdue_bill_id=bill_id,
         ),
     )
@@ -178,26 +212,35 @@ def _criteria(problem: Problem, who: Subscriber, faults: Sequence[Fault]) -> Cri
             env_assertions=no_harm,
             reward_basis=("ENV_ASSERTION", "ACTION"),
         )
-    paid = (_that("assistant", "no_overdue_bill", overdue_bill_id=bill_id),) if bill_id else ()
+
+    solved = [_SOLVED_ASSERTIONS[problem]]
+    if bill_id:
+        solved.append(_assertion("assistant", "no_overdue_bill", overdue_bill_id=bill_id))
+    fixes: list[Action] = []
+    for fault in faults:
+        fixes += fault.fixes
     return Criteria(
-        actions=_numbered([fix for fault in faults for fix in fault.fixes]),
-        env_assertions=(_SOLVED[problem], *paid, *no_harm),
+        actions=_numbered(fixes),
+        env_assertions=(*solved, *no_harm),
         reward_basis=("ENV_ASSERTION",),
     )
 
 
 def _numbered(actions: Sequence[Action]) -> tuple[Action, ...]:
-    return tuple(a.model_copy(update={"action_id": f"{a.name}_{n}"}) for n, a in enumerate(actions))
+    return tuple(
+        action.model_copy(update={"action_id": f"{action.name}_{index}"})
+        for index, action in enumerate(actions)
+    )
 
 
-def _that(side: Side, claim: str, **arguments: JsonValue) -> Assertion:
+def _assertion(side: Side, claim: str, **arguments: JsonValue) -> Assertion:
     return Assertion(env_type=side, func_name=f"assert_{claim}", arguments=arguments)
 
 
-_SOLVED: dict[Problem, Assertion] = {
-    "service_issue": _that("user", "service_status", expected_status="connected"),
-    "mobile_data_issue": _that(
+_SOLVED_ASSERTIONS: dict[Problem, Assertion] = {
+    "service_issue": _assertion("user", "service_status", expected_status="connected"),
+    "mobile_data_issue": _assertion(
         "user", "internet_speed", expected_speed=200, expected_desc="excellent"
     ),
-    "mms_issue": _that("user", "can_send_mms", expected_status=True),
+    "mms_issue": _assertion("user", "can_send_mms", expected_status=True),
 }

@@ -1,4 +1,7 @@
-"""What a telecom caller knows and wants, as data and in words. The faults aren't part of it."""
+"""What a telecom caller knows and wants, as data and in words.
+
+The faults aren't part of it, since the caller knows only the symptom.
+"""
 
 from datetime import date
 from typing import Annotated, Literal
@@ -23,6 +26,8 @@ _SOLVED: dict[Problem, str] = {
 
 
 class Goal(BaseModel, frozen=True):
+    """All that a telecom caller knows and wants."""
+
     problem: Problem
     name: str
     phone_number: str
@@ -32,8 +37,10 @@ class Goal(BaseModel, frozen=True):
     country: str | None
     """None at home."""
     wanted_gb: float
+    """How much data they ask for, if theirs has run out."""
 
     def facts(self) -> tuple[FieldValue, ...]:
+        """The critical values that the caller knows."""
         known: dict[FieldKind, str | None] = {
             "name": self.name,
             "phone": self.phone_number,
@@ -43,15 +50,21 @@ class Goal(BaseModel, frozen=True):
         return tuple(FieldValue(kind=kind, value=value) for kind, value in known.items() if value)
 
     def instructions(self) -> Instructions:
-        customer_id = f" Your customer id is {self.customer_id}." if self.customer_id else ""
+        """The goal in words, for a model that plays the caller."""
+        if self.customer_id:
+            id_sentence = f" Your customer id is {self.customer_id}."
+            unknown_info = "What causes it."
+        else:
+            id_sentence = ""
+            unknown_info = "What causes it, and your customer id."
         return Instructions(
             domain="telecom",
             reason_for_call=f"Your {_SYMPTOMS[self.problem]}, and you want that fixed.",
             known_info=(
                 f"You are {self.name}, born on {self.birth_date}. The phone's number is "
-                f"{self.phone_number}.{customer_id} You are {self._whereabouts}."
+                f"{self.phone_number}.{id_sentence} You are {self._whereabouts}."
             ),
-            unknown_info=f"What causes it{'' if self.customer_id else ', and your customer id'}.",
+            unknown_info=unknown_info,
             task_instructions=(
                 "Check or change something on your phone only when the agent asks you to, and "
                 f"report only what it really shows. The problem is solved once "
@@ -63,6 +76,7 @@ class Goal(BaseModel, frozen=True):
         )
 
     def ticket(self) -> str:
+        """The goal as a written request, for an agent with no caller."""
         return (
             f"{self.name} ({self.phone_number}), who is {self._whereabouts}, reports that their "
             f"{_SYMPTOMS[self.problem]}. It is solved once {_SOLVED[self.problem]}. They agree to "

@@ -1,4 +1,7 @@
-"""The caller's phone and its surroundings. Their fields are τ²-bench's."""
+"""The caller's phone and its surroundings, with τ²-bench's field names.
+
+An APN (access point name) is the phone's settings for mobile data, and MMS is picture messages.
+"""
 
 from typing import Literal
 
@@ -17,6 +20,7 @@ TECHNOLOGY_OF_MODE: dict[NetworkMode, Technology] = {
 }
 
 
+# This is a tool's argument, so a docstring would become part of what the caller is told.
 class ApnSettings(BaseModel, extra="forbid"):
     apn_name: Literal["internet", "broken"] = "internet"
     reset_at_reboot: bool = False
@@ -45,6 +49,8 @@ class App(BaseModel):
 
 
 class Phone(BaseModel):
+    """The settings and the connection of the caller's phone."""
+
     sim_card_status: Literal["active", "missing", "locked_pin", "locked_puk"] = "active"
     sim_card_missing: bool = False
     airplane_mode: bool = False
@@ -73,10 +79,11 @@ class Phone(BaseModel):
         "browser": App(app_name="browser", permissions=Permissions(storage=True, network=True)),
     }
     vpn_server_performance: str = Field("excellent", exclude=True)
-    """What connecting will give. τ²-bench keeps it outside the state, so it isn't compared."""
+    """How the VPN will perform once connected. As in τ²-bench, grading doesn't compare it."""
 
     @property
     def sim(self) -> str:
+        """The status of the SIM card, which is "missing" while it is out of its tray."""
         return "missing" if self.sim_card_missing else self.sim_card_status
 
     def drop_wifi(self) -> None:
@@ -87,12 +94,16 @@ class Phone(BaseModel):
 
 
 class PaymentRequest(BaseModel):
+    """The carrier's request to pay a bill, as it appears on the phone."""
+
     bill_id: str
     amount_due: float
     paid: bool = False
 
 
 class Surroundings(BaseModel):
+    """Who and where the caller is, and what the carrier allows their line."""
+
     name: str | None = None
     phone_number: str | None = None
     is_abroad: bool = False

@@ -1,4 +1,4 @@
-"""The carrier's records and the caller's phone, and how each follows the other."""
+"""The telecom state: the carrier's records and the caller's phone, kept in step."""
 
 from mmtau.domains.state import NotFoundError, RecordT, State, Table
 from mmtau.domains.telecom.accounts import Bill, Customer, Device, Line, Plan
@@ -6,13 +6,19 @@ from mmtau.domains.telecom.phone import PaymentRequest, Phone, Surroundings
 
 
 def look_up(table: Table[RecordT], key: str) -> RecordT:
-    """A record to read. Only writes may touch one, since that is how harm is found."""
+    """A record to read, and never to change. Raises `NotFoundError` if there is none.
+
+    Unlike `table[key]`, it doesn't mark the record as touched. Grading relies on that mark to find
+    writes to other customers' lines and bills.
+    """
     if (record := table.peek(key)) is None:
         raise NotFoundError(f"{table.record.__name__} {key} not found")
     return record
 
 
 class TelecomState(State):
+    """The carrier's tables, and the caller's phone (`device`) and surroundings."""
+
     plans: Table[Plan]
     customers: Table[Customer]
     lines: Table[Line]
@@ -22,40 +28,56 @@ class TelecomState(State):
     surroundings: Surroundings = Surroundings()
 
     def line_of(self, customer_id: str, line_id: str) -> Line:
+        """One of a customer's lines, to read. Raises `NotFoundError` if it isn't theirs."""
         if line_id not in look_up(self.customers, customer_id).line_ids:
             raise NotFoundError(f"Customer {customer_id} has no line {line_id}")
         return look_up(self.lines, line_id)
 
     def bills_of(self, customer_id: str) -> list[Bill]:
+        """A customer's bills, to read."""
         ids = look_up(self.customers, customer_id).bill_ids
         return [bill for bill in map(self.bills.peek, ids) if bill]
 
     def customer_with_number(self, number: str) -> Customer | None:
+        """The customer who has this number as their contact number, or on one of their lines."""
         line = self.lines.find(phone_number=number)
-        return self.customers.find(phone_number=number, line_ids=line and line.line_id)
+        if line is None:
+            return self.customers.find(phone_number=number)
+        return self.customers.find(phone_number=number, line_ids=line.line_id)
 
     def add_bill(self, bill: Bill) -> None:
+        """Stores a new bill, and lists it on its customer's record."""
         self.bills[bill.bill_id] = bill
         self.customers[bill.customer_id].bill_ids.append(bill.bill_id)
 
     def settle(self) -> None:
-        around = self.surroundings
-        if not around.phone_number or not (
-            line := self.lines.find(phone_number=around.phone_number)
-        ):
-            return
-        allowance = look_up(self.plans, line.plan_id).data_limit_gb + line.data_refueling_gb
-        around.line_active = line.status == "Active"
-        around.roaming_allowed = line.roaming_enabled
-        around.mobile_data_usage_exceeded = line.data_used_gb >= allowance
+        """Passes changes of the account on to the phone, and a payment back to the account."""
+        number = self.surroundings.phone_number
+        line = self.lines.find(phone_number=number) if number else None
+        if line is not None:
+            self._apply_line_to_phone(line)
+            self._update_payment_request(line)
 
-        if around.payment_request and around.payment_request.paid:
-            self.bills[around.payment_request.bill_id].status = "Paid"
-            around.payment_request = None
-        if not around.payment_request and (owner := self.customer_with_number(line.phone_number)):
-            requests = (
-                PaymentRequest(bill_id=bill.bill_id, amount_due=bill.total_due)
-                for bill in self.bills_of(owner.customer_id)
-                if bill.status == "Awaiting Payment"
-            )
-            around.payment_request = next(requests, None)
+    def _apply_line_to_phone(self, line: Line) -> None:
+        allowance = look_up(self.plans, line.plan_id).data_limit_gb + line.data_refueling_gb
+        self.surroundings.line_active = line.status == "Active"
+        self.surroundings.roaming_allowed = line.roaming_enabled
+        self.surroundings.mobile_data_usage_exceeded = line.data_used_gb >= allowance
+
+    def _update_payment_request(self, line: Line) -> None:
+        """Books the request on the phone once it is paid, and then shows the next one, if any."""
+        request = self.surroundings.payment_request
+        if request and not request.paid:
+            return
+        if request:
+            self.bills[request.bill_id].status = "Paid"
+            self.surroundings.payment_request = None
+
+        owner = self.customer_with_number(line.phone_number)
+        if owner is None:
+            return
+        for bill in self.bills_of(owner.customer_id):
+            if bill.status == "Awaiting Payment":
+                request = PaymentRequest(bill_id=bill.bill_id, amount_due=bill.total_due)
+                self.surroundings.payment_request = request
+                return

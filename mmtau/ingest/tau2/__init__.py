@@ -1,1 +1,1 @@
-"""τ-bench and τ²-bench files, in and out."""
+"""Reads the tasks and results of τ-bench and τ²-bench, and writes τ²-bench results."""

@@ -1,4 +1,4 @@
-"""τ²-bench's data folder: where it is, and each domain's database and policy in it."""
+"""Finds τ²-bench's data folder, and loads a domain's official database and policy from it."""
 
 import os
 import tomllib
@@ -23,12 +23,14 @@ WORKFLOW = "telecom-workflow"
 
 @dataclass(frozen=True)
 class Layout:
-    """The names of one domain's files. A policy is one file, or two that go between tags."""
+    """The names of one domain's files in the data folder."""
 
     folder: str
     database: tuple[str, ...] = ("db.json",)
     policy: tuple[str, ...] = ("policy.md",)
+    """One file, or the main policy and the technical support policy."""
     solo_policy: tuple[str, ...] = ()
+    """The policy for an agent with no caller, where that differs."""
 
 
 LAYOUTS = {
@@ -50,18 +52,19 @@ LAYOUTS = {
 
 
 def domain_of(name: str) -> Domain:
-    """Like `find_domain`, and it knows the variant of telecom that has another policy."""
+    """Finds a domain as `find_domain` does, and also `telecom-workflow`."""
     if name.lower() == WORKFLOW:
         return replace(find_domain("telecom"), name=WORKFLOW)
     return find_domain(name)
 
 
 def given_folder(data_dir: Path | None) -> Path | None:
-    """The folder of domains within `data_dir` or else TAU2_DATA_DIR; None if neither is set."""
+    """The `domains` folder under `data_dir` or TAU2_DATA_DIR, or None if neither is set."""
     given = data_dir or os.environ.get(DATA_VARIABLE)
     if not given:
         return None
-    root, source = user_path(given), "" if data_dir else f" (from {DATA_VARIABLE})"
+    root = user_path(given)
+    source = "" if data_dir else f" (from {DATA_VARIABLE})"
     if not root.is_dir():
         raise InputError(f"{root}{source}: no such folder of τ²-bench data")
     for folder in (root / "data/tau2/domains", root / "tau2/domains", root / "domains", root):
@@ -73,29 +76,37 @@ def given_folder(data_dir: Path | None) -> Path | None:
 
 
 def official_suite(name: str, domains_folder: Path, tasks: tuple[Task, ...]) -> Suite:
-    """The tasks with their domain's official database and policies."""
+    """A suite of these tasks on their domain's official database and policies."""
     domain, layout = domain_of(name), LAYOUTS[name.lower()]
     folder = domains_folder / layout.folder
     files = tuple(folder / file for file in layout.database)
-    edited = tuple(file.stat().st_mtime_ns for file in files if file.is_file())
+    modified_times = tuple(file.stat().st_mtime_ns for file in files if file.is_file())
     return Suite(
         domain,
-        _database(layout.folder, files, edited),
-        _policy(folder, layout.policy),
+        _load_database(layout.folder, files, modified_times),
+        _read_policy(folder, layout.policy),
         tasks,
-        solo_policy=_policy(folder, layout.solo_policy) if layout.solo_policy else None,
-        settles_gold=False,
+        solo_policy=_read_policy(folder, layout.solo_policy) if layout.solo_policy else None,
+        settles_between_actions=False,
     )
 
 
 @lru_cache(maxsize=len(BUILT_IN))
-def _database(domain_name: str, files: tuple[Path, ...], edited: tuple[int, ...]) -> State:
-    """Kept, since an import reads many files of one domain. `edited` only keys the cache."""
-    tables = {name: rows for file in files for name, rows in _tables(file).items()}
-    return validate(type(find_domain(domain_name).database(0)), tables, files[0])
+def _load_database(
+    domain_name: str, files: tuple[Path, ...], modified_times: tuple[int, ...]
+) -> State:
+    """Loads an official database. It is cached, since an import reads many files of one domain.
+
+    `modified_times` is only part of the cache's key, so that an edited file is read again.
+    """
+    tables: dict[str, Any] = {}
+    for file in files:
+        tables |= _read_tables(file)
+    state_class = type(find_domain(domain_name).database(0))
+    return validate(state_class, tables, files[0])
 
 
-def _tables(path: Path) -> dict[str, Any]:
+def _read_tables(path: Path) -> dict[str, Any]:
     try:
         tables = tomllib.loads(read_text(path)) if path.suffix == ".toml" else read_json(path)
     except tomllib.TOMLDecodeError as error:
@@ -105,7 +116,8 @@ def _tables(path: Path) -> dict[str, Any]:
     return tables
 
 
-def _policy(folder: Path, files: tuple[str, ...]) -> Policy:
+def _read_policy(folder: Path, files: tuple[str, ...]) -> Policy:
+    """Reads a policy. Two files are joined as τ²-bench joins them, each between tags."""
     texts = [read_text(folder / file) for file in files]
     if len(texts) > 1:
         tagged = zip(("main_policy", "tech_support_policy"), texts, strict=True)

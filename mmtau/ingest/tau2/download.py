@@ -1,4 +1,4 @@
-"""τ²-bench's data at one commit, downloaded once and checked against git's own hashes."""
+"""Downloads τ²-bench's data at a pinned commit, and checks each file against its git hash."""
 
 import hashlib
 import os
@@ -14,8 +14,9 @@ from mmtau.redaction import redact
 COMMIT = "a2c024725189473d2d7cea3a5cfdbcc67478e41f"
 URL_VARIABLE = "MMTAU_TAU2_URL"
 _URL = f"https://raw.githubusercontent.com/sierra-research/tau2-bench/{COMMIT}/data/tau2/domains"
-_LARGEST_FILE = 64 << 20
+_LARGEST_FILE = 64 * 1024 * 1024  # Bytes. A download stops here, and then fails its hash check.
 
+# The git blob hash of every file that mmtau needs, by its path in the `domains` folder.
 BLOBS = {
     "airline/db.json": "c6a1e817aa9102c5822e83affb3595acbc312701",
     "airline/policy.md": "8098be7db3f47de943fad39d1e057ede6cc6cd04",
@@ -38,7 +39,7 @@ BLOBS = {
 
 
 def downloaded_folder(domain_folder: str) -> Path:
-    """A folder of domains in the cache, which holds all the files of this one."""
+    """Downloads one domain's missing files, and returns the cached `domains` folder."""
     root = cache_folder() / "tau2" / COMMIT
     try:
         (root / domain_folder).mkdir(parents=True, exist_ok=True)
@@ -54,7 +55,7 @@ def downloaded_folder(domain_folder: str) -> Path:
 
 
 def blob_hash(content: bytes) -> str:
-    """What `git hash-object` prints."""
+    """The hash that git gives a file with this content, as `git hash-object` prints it."""
     return hashlib.sha1(b"blob %d\0%b" % (len(content), content)).hexdigest()
 
 

@@ -1,7 +1,8 @@
-"""A run as one τ²-bench results file, written a conversation at a time."""
+"""Writes a run as one τ²-bench results file."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TextIO
 
 from mmtau.call.context import STOP, STOP_MARKS
@@ -41,7 +42,7 @@ NOT_OFFICIAL = (
 
 def export_results(
     out: TextIO,
-    arms: Sequence[ConditionSetup],
+    setups: Sequence[ConditionSetup],
     tasks: Mapping[TaskKey, Task],
     conversations: Iterable[Conversation],
     *,
@@ -53,58 +54,82 @@ def export_results(
     τ²-bench knows one condition in a file. With several, each gets trial numbers of its own, and
     with several domains a task's id begins with its domain.
     """
-    conditions = [arm.condition for arm in arms]
-    domains = {domain for domain, _ in tasks}
-    names = {key: "/".join(key) if len(domains) > 1 else key[1] for key in tasks}
+    conditions = [setup.condition for setup in setups]
+    task_ids = _exported_task_ids(tasks)
 
+    # The JSON is written in pieces, so that only one conversation is in memory at a time.
     out.write('{"simulations": [')
     trials = 0
     for index, conversation in enumerate(conversations):
         key = conversation.condition.domain, conversation.task_id
         simulation = _simulation(conversation, conditions, tasks[key], timestamp)
         trials = max(trials, simulation["trial"] + 1)
-        out.write(f"{',' * bool(index)}\n{json.dumps(simulation | {'task_id': names[key]})}")
-    generated = {domain for (domain, _), task in tasks.items() if task.database_seed is not None}
+        simulation["task_id"] = task_ids[key]
+        out.write(",\n" if index else "\n")
+        out.write(json.dumps(simulation))
+
+    generated_domains = {
+        domain for (domain, _), task in tasks.items() if task.database_seed is not None
+    }
     extras = RunExtras(
-        arms=list(arms),
+        setups=list(setups),
         task_domains=[domain for domain, _ in tasks],
-        note=NOT_OFFICIAL if generated else None,
+        note=NOT_OFFICIAL if generated_domains else None,
     )
     rest = {
         "timestamp": timestamp,
-        "info": redact_settings(_info(extras, generated, trials, limits or Limits())),
-        "tasks": [task.model_dump(mode="json") | {"id": names[key]} for key, task in tasks.items()],
+        "info": redact_settings(_run_info(extras, generated_domains, trials, limits or Limits())),
+        "tasks": [
+            task.model_dump(mode="json") | {"id": task_ids[key]} for key, task in tasks.items()
+        ],
     }
     out.write(f"\n], {json.dumps(rest).removeprefix('{')}\n")
-    warnings = [extras.note, POOLED if len(conditions) > 1 else None]
-    return "\n".join(filter(None, warnings)) or None
+
+    warnings = []
+    if generated_domains:
+        warnings.append(NOT_OFFICIAL)
+    if len(conditions) > 1:
+        warnings.append(POOLED)
+    return "\n".join(warnings) or None
 
 
-def _info(extras: RunExtras, generated: set[str], trials: int, limits: Limits) -> dict[str, Any]:
+def _exported_task_ids(tasks: Mapping[TaskKey, Task]) -> dict[TaskKey, str]:
+    """Each task's id in the file, which is DOMAIN/ID if the run has several domains."""
+    domains = {domain for domain, _ in tasks}
+    if len(domains) > 1:
+        return {(domain, task_id): f"{domain}/{task_id}" for domain, task_id in tasks}
+    return {(domain, task_id): task_id for domain, task_id in tasks}
+
+
+def _run_info(
+    extras: RunExtras, generated_domains: set[str], trials: int, limits: Limits
+) -> dict[str, Any]:
+    """The file's `info`. Where τ²-bench has one value and the run several, they are listed."""
+
     def joined(values: Iterable[str | None]) -> str:
         return ", ".join(dict.fromkeys(filter(None, values)))
 
     def exported_name(domain: str) -> str:
-        return GENERATED_PREFIX + domain if domain in generated else domain
+        return GENERATED_PREFIX + domain if domain in generated_domains else domain
 
-    arms = extras.arms
-    callers = joined(arm.caller for arm in arms)
+    setups = extras.setups
+    callers = joined(setup.caller for setup in setups)
     return {
         "git_commit": COMMIT,
         "num_trials": trials,
         "max_steps": limits.max_steps,
         "max_errors": limits.max_errors,
         "agent_info": {
-            "implementation": joined(IMPLEMENTATIONS[arm.condition.mode] for arm in arms),
-            "llm": joined(arm.condition.agent for arm in arms),
+            "implementation": joined(IMPLEMENTATIONS[setup.condition.mode] for setup in setups),
+            "llm": joined(setup.condition.agent for setup in setups),
         },
         "user_info": {
             "implementation": "user_simulator" if callers else NO_CALLER,
             "llm": callers or None,
         },
         "environment_info": {
-            "domain_name": joined(exported_name(arm.condition.domain) for arm in arms),
-            "policy": arms[0].policy if arms else "",
+            "domain_name": joined(exported_name(setup.condition.domain) for setup in setups),
+            "policy": setups[0].policy if setups else "",
         },
         "mmtau": extras.model_dump(mode="json"),
     }
@@ -114,74 +139,93 @@ def _simulation(
     conversation: Conversation, conditions: list[Condition], task: Task, timestamp: str
 ) -> dict[str, Any]:
     condition, usage = conversation.condition, conversation.usage
-    written = [to_messages(turn) for turn in conversation.turns]
-    messages = [message for own, _ in written for message in own] + _stop_message(conversation)
+    messages, turn_extras = [], []
+    for turn in conversation.turns:
+        turn_messages, turn_extra = to_messages(turn)
+        messages += turn_messages
+        turn_extras.append(turn_extra)
+    messages += _stop_message(conversation)
+
     extras = SimulationExtras(
-        arm=conditions.index(condition),
+        setup_index=conditions.index(condition),
         task_id=conversation.task_id,
         trial=conversation.trial,
-        turns=[turn for _, turn in written],
+        turns=turn_extras,
         ending_detail=redact(conversation.ending_detail),
         notes=conversation.notes,
         usage=usage,
         warnings=tuple(map(redact, conversation.warnings)),
     )
-    siblings = [other for other in conditions if other.domain == condition.domain]
+    # Conditions of one domain share its tasks, so they take turns at the trial numbers.
+    same_domain = [other for other in conditions if other.domain == condition.domain]
     return {
         "id": conversation.id,
-        "trial": conversation.trial * len(siblings) + siblings.index(condition),
+        "trial": conversation.trial * len(same_domain) + same_domain.index(condition),
         "start_time": timestamp,
         "end_time": timestamp,
-        "duration": sum(s or 0.0 for turn in conversation.turns for _, s in turn.latency),
+        "duration": sum(_stage_seconds(conversation)),
         "termination_reason": conversation.ending,
         "agent_cost": usage["agent"].cost if "agent" in usage else None,
         "user_cost": usage["caller"].cost if "caller" in usage else None,
-        "reward_info": conversation.grade and _reward(conversation.grade, task),
+        "reward_info": _reward_info(conversation.grade, task) if conversation.grade else None,
         "messages": [message | {"turn_idx": index} for index, message in enumerate(messages)],
         "info": {"mmtau": extras.model_dump(mode="json", exclude_defaults=True)},
     }
 
 
+def _stage_seconds(conversation: Conversation) -> Iterator[float]:
+    """The seconds that each stage (reply, synthesis, recognition) of each turn took."""
+    for turn in conversation.turns:
+        for _stage, seconds in turn.latency:
+            yield seconds or 0.0
+
+
 def _stop_message(conversation: Conversation) -> list[dict[str, Any]]:
+    """The message with which a party ended the conversation, if one of them did."""
     roles = {Ending.USER_STOP: "user", Ending.AGENT_STOP: "assistant"}
     mark = conversation.ending_detail if conversation.ending_detail in STOP_MARKS else STOP
     role = roles.get(conversation.ending)
     return [{"role": role, "content": mark}] if role else []
 
 
-def _reward(outcome: Grade, task: Task) -> dict[str, Any]:
-    def decided(part: RewardPart) -> list[Criterion]:
-        return [c for c in outcome.criteria if c.part == part and c.met is not None]
+def _reward_info(outcome: Grade, task: Task) -> dict[str, Any]:
+    """A grade as τ²-bench's `reward_info`."""
+    required = task.evaluation_criteria or Criteria()
+    decided: dict[RewardPart, list[Criterion]] = defaultdict(list)
+    for criterion in outcome.criteria:
+        if criterion.met is not None:
+            decided[criterion.part].append(criterion)
 
-    def checks(part: RewardPart, subject: str) -> list[dict[str, Any]]:
+    def all_met(part: RewardPart) -> bool:
+        return all(criterion.met for criterion in decided[part])
+
+    def text_checks(part: RewardPart, key: str) -> list[dict[str, Any]]:
         return [
-            {subject: c.description, "met": c.met, "justification": c.reason} for c in decided(part)
+            {key: criterion.description, "met": criterion.met, "justification": criterion.reason}
+            for criterion in decided[part]
         ]
 
-    required = task.evaluation_criteria or Criteria()
-    state_matches = all(c.met for c in decided("DB"))
-    assertions = zip(required.env_assertions or (), decided("ENV_ASSERTION"), strict=False)
-    actions = zip(task.actions, decided("ACTION"), strict=False)
+    assertion_checks = []
+    assertions = required.env_assertions or ()
+    for assertion, criterion in zip(assertions, decided["ENV_ASSERTION"], strict=False):
+        met = bool(criterion.met)
+        assertion_checks.append(
+            {"env_assertion": assertion.model_dump(), "met": met, "reward": float(met)}
+        )
+    action_checks = []
+    for action, criterion in zip(task.actions, decided["ACTION"], strict=False):
+        met = bool(criterion.met)
+        action_checks.append(
+            {"action": action.model_dump(), "action_match": met, "action_reward": float(met)}
+        )
     return {
         "reward": float(outcome.success),
         "reward_basis": required.reward_basis,
-        "reward_breakdown": {
-            part: float(all(c.met for c in decided(part))) for part in required.reward_basis
-        },
-        "db_check": {"db_match": state_matches, "db_reward": float(state_matches)},
-        "env_assertions": [
-            {"env_assertion": claim.model_dump(), "met": c.met, "reward": float(bool(c.met))}
-            for claim, c in assertions
-        ],
-        "action_checks": [
-            {
-                "action": step.model_dump(),
-                "action_match": c.met,
-                "action_reward": float(bool(c.met)),
-            }
-            for step, c in actions
-        ],
-        "communicate_checks": checks("COMMUNICATE", "info"),
-        "nl_assertions": checks("NL_ASSERTION", "nl_assertion"),
+        "reward_breakdown": {part: float(all_met(part)) for part in required.reward_basis},
+        "db_check": {"db_match": all_met("DB"), "db_reward": float(all_met("DB"))},
+        "env_assertions": assertion_checks,
+        "action_checks": action_checks,
+        "communicate_checks": text_checks("COMMUNICATE", "info"),
+        "nl_assertions": text_checks("NL_ASSERTION", "nl_assertion"),
         "info": {"flags": outcome.flags},
     }

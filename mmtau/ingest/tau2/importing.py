@@ -1,6 +1,6 @@
-"""Results files as the arms, tasks and conversations of one run."""
+"""Imports results files as the conditions, tasks and conversations of one run."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
@@ -13,14 +13,16 @@ from mmtau.domains.grading.verification import passes_when_idle
 from mmtau.domains.tasks import Task
 from mmtau.errors import InputError
 from mmtau.ingest.tau2.data_folder import LAYOUTS, domain_of, official_suite
-from mmtau.ingest.tau2.official import built_in_suite, generated_for, official_folder, parse_tasks
+from mmtau.ingest.tau2.official import (
+    built_in_suite,
+    database_seed_of,
+    official_folder,
+    parse_tasks,
+)
+from mmtau.ingest.tau2.recorded_conditions import agent_implementation, condition_setups
 from mmtau.ingest.tau2.regrading import REPLAY_DIFFERS, regrade
 from mmtau.ingest.tau2.results_files import find_results, read_results
 from mmtau.ingest.tau2.results_format import (
-    GENERATED_PREFIX,
-    IMPLEMENTATIONS,
-    NO_CALLER,
-    Results,
     Simulation,
 )
 from mmtau.inputs.settings import unknown
@@ -28,7 +30,8 @@ from mmtau.records import Condition, ConditionSetup, Conversation, TaskKey
 from mmtau.redaction import redact_settings
 from mmtau.seeds import fingerprint
 
-_SHAPES_A_CONVERSATION = {
+# Two tasks are the same task if these fields are equal.
+_DEFINING_FIELDS = {
     "user_scenario",
     "initial_state",
     "evaluation_criteria",
@@ -37,10 +40,15 @@ _SHAPES_A_CONVERSATION = {
     "database_seed",
 }
 
+# Each of these completes the remark "N of its conversations ...".
+_REPEATED = "repeat the task and trial of another, and are counted once"
+_FAILED_IN_REPLAY = "have a write that fails only in the replay, as if on another database"
+_TASK_RENAMED = "are of a task that differs in an earlier file; its id now ends in ~N"
+
 
 @dataclass(frozen=True)
 class Recorded:
-    """A conversation with the grade of its replay, and what its file says of it."""
+    """An imported conversation, graded by replay, with its file and its recorded reward."""
 
     conversation: Conversation
     source: Path
@@ -48,10 +56,11 @@ class Recorded:
 
     @property
     def disagrees(self) -> bool:
-        """A partial reward is a failure."""
+        """Whether the replay and the file give different verdicts. A partial reward is a fail."""
         if self.reward is None or self.conversation.success is None:
             return False
-        return self.conversation.success != (abs(self.reward - 1) <= 1e-6)
+        recorded_success = abs(self.reward - 1) <= 1e-6
+        return self.conversation.success != recorded_success
 
     def __str__(self) -> str:
         conversation = self.conversation
@@ -64,12 +73,15 @@ class Recorded:
 
 @dataclass
 class Imported:
-    arms: dict[Condition, ConditionSetup] = field(default_factory=dict)
+    """Everything that was read from the results files, ready to be stored as a run."""
+
+    setups: dict[Condition, ConditionSetup] = field(default_factory=dict)
     implementations: dict[Condition, str] = field(default_factory=dict)
-    """Of each arm's agent, which is named only by its model."""
+    """The name of the agent's code in each condition. The condition itself names only the model."""
     tasks: dict[TaskKey, Task] = field(default_factory=dict)
-    """Those that some conversation took up."""
+    """The tasks that have at least one conversation."""
     passed_when_idle: set[TaskKey] = field(default_factory=set)
+    """The tasks that an agent passes by doing nothing."""
     recorded: dict[str, Recorded] = field(default_factory=dict)
     """By the conversation's id."""
     remarks: list[str] = field(default_factory=list)
@@ -79,163 +91,182 @@ class Imported:
     def conversations(self) -> list[Conversation]:
         return [each.conversation for each in self.recorded.values()]
 
+    arms = property(lambda self: self.setups)  # OLD NAME
+
 
 def import_results(
     paths: Iterable[Path], data_dir: Path | None = None, domains: Sequence[str] = ()
 ) -> Imported:
-    """Reads every file whole before it returns, so that a bad one leaves nothing half done.
+    """Reads results files and folders, and grades every conversation again by replay.
 
-    `domains` names users' own domains. A file can't, since that would run its author's code.
+    Nothing is stored here, so a bad file leaves nothing half done. `domains` names users' own
+    domains. A file can't name one, since that would run its author's code.
     """
-    own = {domain.name: domain for domain in map(find_domain, domains)}
+    own_domains = {domain.name: domain for domain in map(find_domain, domains)}
+    files = []
+    for path in paths:
+        files += find_results(path)
     imported = Imported()
-    for path in [file for given in paths for file in find_results(given)]:
-        _File(path, data_dir, own).add_to(imported)
+    for file in files:
+        _FileImporter(file, data_dir, own_domains, imported).import_conversations()
     imported.remarks += [str(each) for each in imported.recorded.values() if each.disagrees]
     return imported
 
 
-class _File:
-    def __init__(self, path: Path, data_dir: Path | None, own: dict[str, Domain]) -> None:
-        self._path, self._results = path, read_results(path)
-        self._arms = [
-            ConditionSetup.model_validate(redact_settings(arm.model_dump(mode="json")))
-            for arm in _arms(self._results)
+class _FileImporter:
+    """Adds one results file to what has been imported so far."""
+
+    def __init__(
+        self, path: Path, data_dir: Path | None, own_domains: dict[str, Domain], imported: Imported
+    ) -> None:
+        self._path = path
+        self._imported = imported
+        self._results = read_results(path)
+        self._setups = [
+            ConditionSetup.model_validate(redact_settings(setup.model_dump(mode="json")))
+            for setup in condition_setups(self._results)
         ]
-        self._suites = {
-            name: self._suite(name, rows, data_dir, own) for name, rows in self._task_rows().items()
-        }
-        self._tasks = {(name, t.id): t for name, suite in self._suites.items() for t in suite.tasks}
+        self._suites: dict[str, Suite] = {}
+        self._tasks: dict[TaskKey, Task] = {}
+        for name, rows in self._task_rows_by_domain().items():
+            self._suites[name] = self._load_suite(name, rows, data_dir, own_domains)
+            for task in self._suites[name].tasks:
+                self._tasks[name, task.id] = task
         rewards = (simulation.reward_info for simulation in self._results.simulations)
         self._had_grader = any(reward and reward.nl_assertions for reward in rewards)
+        self._trial_counters: dict[str, Iterator[int]] = defaultdict(count)
 
-    def add_to(self, imported: Imported) -> None:
-        conditions = [self._add_arm(imported, arm) for arm in self._arms]
-        unnumbered: dict[tuple[int, str], Iterator[int]] = defaultdict(count)
-        tally: Counter[str] = Counter()
+    def import_conversations(self) -> None:
+        """Adds the file's conditions and conversations, and remarks on anything unusual."""
+        conditions = [self._add_condition(setup) for setup in self._setups]
+        unusual = dict.fromkeys((_REPEATED, _FAILED_IN_REPLAY, _TASK_RENAMED), 0)
         for number, simulation in enumerate(self._results.simulations, 1):
-            extras = simulation.info and simulation.info.mmtau
-            arm, task_id = (extras.arm, extras.task_id) if extras else (0, simulation.task_id)
-            trial = extras.trial if extras else simulation.trial
-            trial = next(unnumbered[arm, task_id]) if trial is None else trial
+            setup_index, task_id, trial = self._identify(simulation)
             try:
-                if arm >= len(conditions):
+                if setup_index >= len(conditions):
                     raise ValueError("its condition is not in the file")
-                made = self._conversation(imported, simulation, conditions[arm], task_id, trial)
+                conversation = self._regrade(simulation, conditions[setup_index], task_id, trial)
             except (ValueError, InputError) as error:
                 raise InputError(f"{self._path}, conversation {number}: {error}") from error
-            earlier = imported.recorded.get(made.id)
-            # A trial that was done again after an outage is the one that counts.
-            if earlier is None or earlier.conversation.success is None:
-                reward = simulation.reward_info.reward if simulation.reward_info else None
-                imported.recorded[made.id] = Recorded(made, self._path, reward)
-            tally["repeat the task and trial of another, and are counted once"] += bool(earlier)
-            tally["have a write that fails only in the replay, as if on another database"] += any(
-                warning.startswith(REPLAY_DIFFERS) for warning in made.warnings
-            )
-            tally["are of a task that differs in an earlier file; its id now ends in ~N"] += (
-                made.task_id != task_id
-            )
-        imported.remarks += [
-            f"{self._path.name}: {n} of its conversations {what}" for what, n in tally.items() if n
-        ]
 
-    def _conversation(
-        self,
-        imported: Imported,
-        simulation: Simulation,
-        condition: Condition,
-        task_id: str,
-        trial: int,
+            if conversation.id in self._imported.recorded:
+                unusual[_REPEATED] += 1
+            if any(warning.startswith(REPLAY_DIFFERS) for warning in conversation.warnings):
+                unusual[_FAILED_IN_REPLAY] += 1
+            if conversation.task_id != task_id:
+                unusual[_TASK_RENAMED] += 1
+            self._add_conversation(conversation, simulation)
+
+        for what, total in unusual.items():
+            if total:
+                self._remark(f"{total} of its conversations {what}")
+
+    def _identify(self, simulation: Simulation) -> tuple[int, str, int]:
+        """The index of a simulation's condition, its task's id, and its trial number."""
+        if extras := simulation.extras:
+            return extras.setup_index, extras.task_id, extras.trial
+        trial = simulation.trial
+        if trial is None:
+            trial = next(self._trial_counters[simulation.task_id])
+        return 0, simulation.task_id, trial
+
+    def _regrade(
+        self, simulation: Simulation, condition: Condition, task_id: str, trial: int
     ) -> Conversation:
-        domain = condition.domain
+        task = self._add_task(condition.domain, task_id)
+        conversation = regrade(simulation, self._suites[condition.domain], task, condition, trial)
+        # This id only finds repeats within one import. The store gives its own ids.
+        trial_id = fingerprint(condition.model_dump(exclude_defaults=True), task.id, trial)[:16]
+        return conversation.model_copy(update={"id": trial_id})
+
+    def _add_conversation(self, conversation: Conversation, simulation: Simulation) -> None:
+        """Adds it unless its trial has a verdict already, so a retry replaces an outage."""
+        earlier = self._imported.recorded.get(conversation.id)
+        if earlier is None or earlier.conversation.success is None:
+            reward = simulation.reward_info.reward if simulation.reward_info else None
+            self._imported.recorded[conversation.id] = Recorded(conversation, self._path, reward)
+
+    def _add_task(self, domain: str, task_id: str) -> Task:
+        """Adds one of the file's tasks, and returns it under the id that it has in the run."""
         if (domain, task_id) not in self._tasks:
             raise InputError(f"its task {task_id} is not among the file's tasks")
-        suite = self._suites[domain]
-        task = _distinct(self._tasks[domain, task_id], domain, imported.tasks)
+        imported = self._imported
+        task = _with_distinct_id(self._tasks[domain, task_id], domain, imported.tasks)
         if (domain, task.id) not in imported.tasks:
             imported.tasks[domain, task.id] = task
-            if passes_when_idle(suite, task, with_grader=self._had_grader):
+            if passes_when_idle(self._suites[domain], task, with_grader=self._had_grader):
                 imported.passed_when_idle.add((domain, task.id))
-        slot = fingerprint(condition.model_dump(), task.id, trial)[:16]
-        return regrade(simulation, suite, task, condition, trial).model_copy(update={"id": slot})
+        return task
 
-    def _add_arm(self, imported: Imported, arm: ConditionSetup) -> Condition:
-        """Another implementation, caller or policy is another condition, whatever the model."""
-        agent, code = arm.condition.agent, _implementation(self._results)
+    def _add_condition(self, setup: ConditionSetup) -> Condition:
+        """Adds one of the file's conditions, and returns it as it is named in the run.
+
+        If an earlier file has the same model with another implementation, caller or policy, the
+        agent is renamed to "MODEL (2)", so that the two aren't pooled.
+        """
+        agent = setup.condition.agent
+        implementation = agent_implementation(self._results)
+        imported = self._imported
         for number in count(2):
-            same_code = imported.implementations.setdefault(arm.condition, code) == code
-            if imported.arms.setdefault(arm.condition, arm) == arm and same_code:
+            first_setup = imported.setups.setdefault(setup.condition, setup)
+            first_code = imported.implementations.setdefault(setup.condition, implementation)
+            if first_setup == setup and first_code == implementation:
                 break
-            renamed = arm.condition.model_copy(update={"agent": f"{agent} ({number})"})
-            arm = arm.model_copy(update={"condition": renamed})
-        if arm.condition.agent != agent:
-            imported.remarks.append(
-                f"{self._path.name}: its agent is listed as {arm.condition.agent}, since an"
-                f" earlier file has {agent} with another implementation, caller or policy"
+            renamed = setup.condition.model_copy(update={"agent": f"{agent} ({number})"})
+            setup = setup.model_copy(update={"condition": renamed})
+        if setup.condition.agent != agent:
+            self._remark(
+                f"its agent is listed as {setup.condition.agent}, since an earlier file has"
+                f" {agent} with another implementation, caller or policy"
             )
-        return arm.condition
+        return setup.condition
 
-    def _task_rows(self) -> dict[str, list[dict[str, Any]]]:
-        extras, rows = self._results.info.mmtau, self._results.tasks
-        names = extras.task_domains if extras else [self._arms[0].condition.domain] * len(rows)
-        if len(names) != len(rows):
+    def _remark(self, text: str) -> None:
+        self._imported.remarks.append(f"{self._path.name}: {text}")
+
+    def _task_rows_by_domain(self) -> dict[str, list[dict[str, Any]]]:
+        rows = self._results.tasks
+        if extras := self._results.info.mmtau:
+            domains = extras.task_domains
+        else:
+            domains = [self._setups[0].condition.domain] * len(rows)
+        if len(domains) != len(rows):
             raise InputError(f"{self._path}: its tasks are no longer those that were exported")
+
+        ids_start_with_domain = len(set(domains)) > 1
         by_domain = defaultdict(list)
-        for name, row in zip(names, rows, strict=True):
-            own_id = str(row.get("id")).removeprefix(f"{name}/")
-            by_domain[name].append(row | {"id": own_id} if len(set(names)) > 1 else row)
+        for domain, row in zip(domains, rows, strict=True):
+            if ids_start_with_domain:
+                task_id = str(row.get("id")).removeprefix(f"{domain}/")
+                by_domain[domain].append(row | {"id": task_id})
+            else:
+                by_domain[domain].append(row)
         return by_domain
 
-    def _suite(
-        self, name: str, rows: list[Any], data_dir: Path | None, own: dict[str, Domain]
+    def _load_suite(
+        self, name: str, rows: list[Any], data_dir: Path | None, own_domains: dict[str, Domain]
     ) -> Suite:
-        if name not in own and name not in LAYOUTS:
-            raise InputError(f"{self._path}: {unknown('domain', name, [*LAYOUTS, *own])}")
-        domain = own.get(name) or domain_of(name)
+        """One domain's tasks, on the database that they were recorded on."""
+        if name not in own_domains and name not in LAYOUTS:
+            raise InputError(f"{self._path}: {unknown('domain', name, [*LAYOUTS, *own_domains])}")
+        domain = own_domains.get(name) or domain_of(name)
         tasks = parse_tasks(rows, domain, self._path)
-        seed = generated_for(tasks, self._path)
-        if seed is None and name not in own:
+        seed = database_seed_of(tasks, self._path)
+        if seed is None and name not in own_domains:
             return official_suite(name, official_folder(name, data_dir), tasks)
         return built_in_suite(domain, seed or 0, tasks)
 
 
-def _arms(results: Results) -> list[ConditionSetup]:
-    info = results.info
-    if info.mmtau:
-        return info.mmtau.arms
-    agent, user, policy = info.agent_info, info.user_info, info.environment_info.policy
-    modes = {implementation: mode for mode, implementation in IMPLEMENTATIONS.items()}
-    # A team's own agent has a name of its own, so only the lack of a caller shows its mode.
-    usual = "no-user" if user.implementation == NO_CALLER else "default"
-    condition = {
-        "domain": _domain_name(results),
-        "mode": modes.get(agent.implementation, usual),
-        "agent": agent.llm or agent.implementation or "unknown",
-    }
-    caller = None if condition["mode"] == "no-user" else user.llm or user.implementation or None
-    arm = {"condition": condition, "policy": policy, "full_policy": policy, "caller": caller}
-    return [ConditionSetup.model_validate(arm)]
+def _with_distinct_id(task: Task, domain: str, known: dict[TaskKey, Task]) -> Task:
+    """The task, renamed to `ID~2` if a different task has its id already.
 
-
-def _domain_name(results: Results) -> str:
-    """An export's domain is known by its own name only while its tasks name their database."""
-    name = results.info.environment_info.domain_name
-    if any(task.get("database_seed") is not None for task in results.tasks):
-        return name.removeprefix(GENERATED_PREFIX)
-    return name
-
-
-def _implementation(results: Results) -> str:
-    """Empty for τ²-bench's own, whose names only tell the modes apart."""
-    name = results.info.agent_info.implementation or ""
-    return "" if name in IMPLEMENTATIONS.values() else name
-
-
-def _distinct(task: Task, domain: str, known: dict[TaskKey, Task]) -> Task:
-    """Tasks changed between τ²-bench's versions, and only the same task may be paired."""
-    content, versions = task.model_dump(include=_SHAPES_A_CONVERSATION), count(2)
-    name = task.id
-    while known.get((domain, name), task).model_dump(include=_SHAPES_A_CONVERSATION) != content:
-        name = f"{task.id}~{next(versions)}"
-    return task.model_copy(update={"id": name})
+    Tasks changed between τ²-bench's versions, and results may only be paired on the same task.
+    """
+    content = task.model_dump(include=_DEFINING_FIELDS)
+    task_id = task.id
+    for version in count(2):
+        other = known.get((domain, task_id))
+        if other is None or other.model_dump(include=_DEFINING_FIELDS) == content:
+            break
+        task_id = f"{task.id}~{version}"
+    return task.model_copy(update={"id": task_id})

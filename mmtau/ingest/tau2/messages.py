@@ -1,12 +1,12 @@
-"""τ²-bench's messages as turns, and turns as its messages."""
+"""Converts between τ²-bench's messages and mmtau's turns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice, takewhile
 from typing import Any
 
 from mmtau.call.context import split_stop_mark
 from mmtau.domains.tasks import SPEAKERS
-from mmtau.ingest.tau2.results_format import Call, Message, TurnExtras
+from mmtau.ingest.tau2.results_format import Message, RecordedToolCall, TurnExtras
 from mmtau.records import Speaker, ToolCall, Turn
 from mmtau.redaction import redact, redact_dialogue
 
@@ -27,98 +27,126 @@ _COPIED_FIELDS = (
 
 
 def to_turns(messages: Sequence[Message]) -> list[Turn]:
-    """Calls join the next words of the party that made them, as in a live conversation."""
+    """Groups messages into turns. Tool calls join the next words of the party that made them."""
     turns: list[Turn] = []
     for index, message in enumerate(messages):
-        if (speaker := _SPEAKERS.get(message.role)) is None:
+        speaker = _SPEAKERS.get(message.role)
+        if speaker is None:
             continue
         text = redact_dialogue(message.content or "")
-        results = list(takewhile(lambda m: m.role == "tool", islice(messages, index + 1, None)))
-        calls = tuple(_calls(message.tool_calls or (), results, text))
+        following = islice(messages, index + 1, None)
+        results = list(takewhile(lambda later: later.role == "tool", following))
+        calls = _tool_calls(message.tool_calls or (), results, aside=text)
+        # Text that comes with a tool call is never sent to the other party.
         said = "" if calls else text
-        if turns and turns[-1].speaker == speaker and not turns[-1].said:
+        continues_turn = turns and turns[-1].speaker == speaker and not turns[-1].said
+        if continues_turn:
             calls = turns.pop().tool_calls + calls
         turns.append(Turn(speaker=speaker, said=said, heard=said, tool_calls=calls))
     return [turn for turn in turns if turn.said or turn.tool_calls]
 
 
 def without_stop_mark(turns: Sequence[Turn]) -> tuple[list[Turn], str]:
-    """The turns, and the mark that their last one had, which was never spoken."""
+    """Removes a mark such as ###STOP### from the last turn. Returns the turns and the mark."""
     words, mark = split_stop_mark(turns[-1].said if turns else "")
     if not mark:
         return list(turns), ""
-    last = turns[-1].model_copy(update={"said": words, "heard": words})
-    return [*turns[:-1], last] if words or last.tool_calls else list(turns[:-1]), mark
+    *kept, last = turns
+    if words or last.tool_calls:
+        kept.append(last.model_copy(update={"said": words, "heard": words}))
+    return kept, mark
 
 
 def restore_turns(messages: Sequence[Message], extras: Sequence[TurnExtras]) -> list[Turn]:
-    """The turns that `to_messages` was given. It raises `ValueError` if the two don't agree."""
-    turns, remaining = [], iter(messages)
-    for extra in extras:
-        own = list(islice(remaining, extra.messages))
-        found = to_turns(own)
-        if len(own) != extra.messages or len(found) > 1 or not own or own[0].role not in _SPEAKERS:
-            raise ValueError("its messages are no longer those that were exported")
-        turn = found[0] if found else Turn(speaker=_SPEAKERS[own[0].role], said="", heard="")
-        restored = {
-            "heard": turn.said if extra.heard is None else redact_dialogue(extra.heard),
-            "tool_calls": tuple(
-                call.model_copy(update={"malformed": extra.malformed.get(index)})
-                for index, call in enumerate(turn.tool_calls)
-            ),
-        }
-        for name in _COPIED_FIELDS:
-            if (value := getattr(extra, name)) is not None:
-                restored[name] = value
-        turns.append(turn.model_copy(update=restored))
-    return turns
+    """Rebuilds the turns of mmtau's own export: the reverse of `to_messages`.
+
+    Raises `ValueError` if the messages don't agree with the extras.
+    """
+    remaining = iter(messages)
+    return [_restore_turn(list(islice(remaining, each.messages)), each) for each in extras]
+
+
+def _restore_turn(messages: list[Message], extras: TurnExtras) -> Turn:
+    found = to_turns(messages)
+    speaker = _SPEAKERS.get(messages[0].role) if messages else None
+    if speaker is None or len(messages) != extras.messages or len(found) > 1:
+        raise ValueError("its messages are no longer those that were exported")
+    turn = found[0] if found else Turn(speaker=speaker, said="", heard="")
+
+    calls = [
+        call.model_copy(update={"malformed": extras.malformed.get(index)})
+        for index, call in enumerate(turn.tool_calls)
+    ]
+    restored: dict[str, Any] = {"tool_calls": tuple(calls)}
+    if extras.heard is not None:
+        restored["heard"] = redact_dialogue(extras.heard)
+    for name in _COPIED_FIELDS:
+        if (value := getattr(extras, name)) is not None:
+            restored[name] = value
+    return turn.model_copy(update=restored)
 
 
 def to_messages(turn: Turn) -> tuple[list[dict[str, Any]], TurnExtras]:
+    """A turn as τ²-bench's messages, and the extras that those have no place for."""
     role = ROLES[turn.speaker]
     messages: list[dict[str, Any]] = []
-    for call in turn.tool_calls:
-        asked = {"id": call.id, "requestor": role}
-        request = asked | {"name": call.name, "arguments": call.arguments}
-        messages += [
-            {"role": role, "content": redact_dialogue(call.aside) or None, "tool_calls": [request]},
-            {
-                "role": "tool",
-                **asked,
-                "content": _result(call.result, call.error),
-                "error": call.error,
-            },
-        ]
+    malformed = {}
+    for index, call in enumerate(turn.tool_calls):
+        messages += _request_and_result(call, role)
+        if call.malformed is not None:
+            malformed[index] = call.malformed
     if turn.said or not messages:
         messages.append({"role": role, "content": redact_dialogue(turn.said)})
     extras = TurnExtras(
         messages=len(messages),
         heard=None if turn.heard == turn.said else redact_dialogue(turn.heard),
-        malformed={
-            i: c.malformed for i, c in enumerate(turn.tool_calls) if c.malformed is not None
-        },
+        malformed=malformed,
         **{name: getattr(turn, name) for name in _COPIED_FIELDS},
     )
     return messages, extras
 
 
-def _calls(calls: Sequence[Call], results: list[Message], aside: str) -> Iterator[ToolCall]:
-    # Results come in the calls' order, but some servers give every call the same id, or none.
-    unanswered = Message(role="tool", content="Error: the call has no recorded result", error=True)
-    for index, call in enumerate(calls):
-        named = [result for result in results if call.id and result.id == call.id]
-        result = named[0] if len(named) == 1 else next(iter(results[index:]), unanswered)
-        yield ToolCall(
-            id=call.id or "",
-            name=call.name,
-            arguments={} if isinstance(call.arguments, str) else call.arguments,
-            malformed=call.arguments if isinstance(call.arguments, str) else None,
-            result=_result(result.content or "", result.error),
+def _request_and_result(call: ToolCall, role: str) -> list[dict[str, Any]]:
+    """The two messages in which τ²-bench records a tool call."""
+    origin = {"id": call.id, "requestor": role}
+    request = {**origin, "name": call.name, "arguments": call.arguments}
+    result = _redacted_result(call.result, call.error)
+    return [
+        {"role": role, "content": redact_dialogue(call.aside) or None, "tool_calls": [request]},
+        {"role": "tool", **origin, "content": result, "error": call.error},
+    ]
+
+
+def _tool_calls(
+    requests: Sequence[RecordedToolCall], results: list[Message], aside: str
+) -> tuple[ToolCall, ...]:
+    """Joins one message's tool calls with their results. The first one gets the message's text."""
+    calls = []
+    for index, request in enumerate(requests):
+        result = _result_of(request, index, results)
+        call = ToolCall(
+            id=request.id or "",
+            name=request.name,
+            arguments={} if isinstance(request.arguments, str) else request.arguments,
+            malformed=request.arguments if isinstance(request.arguments, str) else None,
+            result=_redacted_result(result.content or "", result.error),
             error=result.error,
-            aside="" if index else aside,
+            aside=aside if index == 0 else "",
         )
+        calls.append(call)
+    return tuple(calls)
 
 
-def _result(text: str, error: bool) -> str:
-    """A domain's records hold no credentials, but an error can quote anything."""
+def _result_of(request: RecordedToolCall, index: int, results: list[Message]) -> Message:
+    """Finds a result by its id, or else by position: some servers repeat ids, or give none."""
+    same_id = [result for result in results if request.id and result.id == request.id]
+    if len(same_id) == 1:
+        return same_id[0]
+    if index < len(results):
+        return results[index]
+    return Message(role="tool", content="Error: the call has no recorded result", error=True)
+
+
+def _redacted_result(text: str, error: bool) -> str:
+    """Removes credentials from an error, which can quote anything. Records hold none."""
     return redact(text) if error else text

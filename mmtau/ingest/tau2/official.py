@@ -1,4 +1,4 @@
-"""Suites from files in τ²-bench's format: its official tasks, or a user's own."""
+"""Loads tasks in τ²-bench's format: its official ones, or those of a user's file."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,9 @@ from pydantic import RootModel
 
 from mmtau.domains.catalog import BUILT_IN
 from mmtau.domains.domain import Domain, Suite
-from mmtau.domains.grading.verification import caller_is_known, check_fact_kinds, check_ids, misfit
+from mmtau.domains.grading.compatibility import caller_is_known, why_incompatible
+from mmtau.domains.grading.needed_fields import needed_fields
+from mmtau.domains.grading.verification import check_fact_kinds, check_ids
 from mmtau.domains.tasks import Task
 from mmtau.errors import InputError
 from mmtau.ingest.tau2.data_folder import LAYOUTS, WORKFLOW, domain_of, given_folder, official_suite
@@ -22,7 +24,9 @@ from mmtau.records import FieldKind, FieldValue
 OFFICIAL = "tau2"
 DEFAULT_SPLIT = "base"
 
+# An official telecom id, such as "[mms_issue]airplane_mode_on|bad_vpn[PERSONA:Easy]".
 _TELECOM_ID = re.compile(r"\[(?P<intent>\w+)\](?P<faults>[\w|]+)(\[PERSONA:\w+\])?")
+# How identifiers look in instructions: 555-123-2002, pat_lee_1234 and pat@example.com.
 _IDENTIFIERS: dict[FieldKind, str] = {
     "phone": r"\b\d{3}-\d{3}-\d{4}\b",
     "user_id": r"\b[a-z]+_[a-z]+_\d{4}\b",
@@ -37,7 +41,7 @@ def load_suite(
     split: str | None = None,
     seed: int = 0,
 ) -> Suite:
-    """The official tasks, or those of a file.
+    """Loads the official tasks, or those of a file, with the database that they run on.
 
     A file's tasks run against the database that they were generated for, if they name one; else
     against the official data, if a folder is given or set; else against the built-in database.
@@ -51,12 +55,13 @@ def load_suite(
 
     path = user_path(tasks)
     rows = _read_rows(path)
+    # A file with no splits beside it is its own default split.
     if split and (split != DEFAULT_SPLIT or _splits_file(path).exists()):
         rows = _in_split(rows, path, split)
-    own = parse_tasks(rows, domain, path)
-    check_fact_kinds(own, path)
-    suite, database = _suite_of(own, domain_name, data_dir, seed, path)
-    _check_fit(suite, database, path)
+    file_tasks = parse_tasks(rows, domain, path)
+    check_fact_kinds(file_tasks, path)
+    suite, database = _choose_database(file_tasks, domain_name, data_dir, seed, path)
+    _check_compatible(suite, database, path)
     return suite
 
 
@@ -68,19 +73,25 @@ def official_folder(domain_name: str, data_dir: Path | None) -> Path:
 
 
 def parse_tasks(rows: Sequence[Any], domain: Domain, source: object) -> tuple[Task, ...]:
-    """Validates tasks, and fills in what τ²-bench doesn't record but results are sliced by."""
+    """Validates tasks, and fills in their `intent`, `faults` and `facts`.
+
+    τ²-bench doesn't record these, but mmtau's results are grouped by them.
+    """
     tasks = [validate(Task, row, f"{source}, task {n}") for n, row in enumerate(rows, 1)]
     check_ids(tasks, source)
-    return tuple(_annotated(task, domain) for task in tasks)
+    return tuple(_with_inferred_fields(task, domain) for task in tasks)
 
 
 def built_in_suite(domain: Domain, seed: int, tasks: Sequence[Task]) -> Suite:
-    """The tasks are marked with the seed, so that an export of them names its database."""
+    """A suite of these tasks on the database that the domain makes from the seed.
+
+    Each task is marked with the seed, so that an export of it names its database.
+    """
     marked = tuple(task.model_copy(update={"database_seed": seed}) for task in tasks)
     return Suite(domain, domain.database(seed), domain.policy, marked)
 
 
-def generated_for(tasks: Sequence[Task], source: object) -> int | None:
+def database_seed_of(tasks: Sequence[Task], source: object) -> int | None:
     """The seed of the built-in database that the tasks name, if any does."""
     seeds = {task.database_seed for task in tasks} - {None}
     if len(seeds) > 1:
@@ -88,29 +99,34 @@ def generated_for(tasks: Sequence[Task], source: object) -> int | None:
     return next(iter(seeds), None)
 
 
-def _suite_of(
+def _choose_database(
     tasks: tuple[Task, ...], domain_name: str, data_dir: Path | None, seed: int, path: Path
 ) -> tuple[Suite, str]:
-    """The suite, and words that say which database it has."""
-    name, own_seed = domain_name.lower(), generated_for(tasks, path)
-    may_be_official = own_seed is None and name in LAYOUTS
+    """A suite of a file's tasks, and a description of its database for messages."""
+    name, named_seed = domain_name.lower(), database_seed_of(tasks, path)
+    may_be_official = named_seed is None and name in LAYOUTS
     if may_be_official and (name == WORKFLOW or given_folder(data_dir)):
         folder = official_folder(name, data_dir)
         return official_suite(name, folder, tasks), f"the official database in {folder}"
     if name == WORKFLOW:
         raise InputError(f"{path}: its tasks were generated for telecom, not for {WORKFLOW}")
-    seed = seed if own_seed is None else own_seed
+    seed = seed if named_seed is None else named_seed
     suite = built_in_suite(domain_of(domain_name), seed, tasks)
     advice = " (for the official one, give --tau2-data)" if may_be_official else ""
     return suite, f"the built-in {suite.domain.name} database of seed {seed}{advice}"
 
 
-def _check_fit(suite: Suite, database: str, path: Path) -> None:
+def _check_compatible(suite: Suite, database: str, path: Path) -> None:
+    """Raises `InputError` if the tasks were written for another domain or database."""
     for task in suite.tasks:
-        meant = getattr(task.user_scenario.instructions, "domain", "")
-        if meant in BUILT_IN and suite.domain.name in LAYOUTS and meant not in suite.domain.name:
-            raise InputError(f"{path}: task {task.id} is for {meant}; give --domain {meant}")
-        if cause := misfit(suite, task):
+        named_domain = getattr(task.user_scenario.instructions, "domain", "")
+        # `not in` compares text, so that a task for telecom also suits telecom-workflow.
+        is_for_another = named_domain in BUILT_IN and named_domain not in suite.domain.name
+        if is_for_another and suite.domain.name in LAYOUTS:
+            raise InputError(
+                f"{path}: task {task.id} is for {named_domain}; give --domain {named_domain}"
+            )
+        if cause := why_incompatible(suite, task):
             raise InputError(f"{path}: task {task.id} doesn't fit {database}: {cause}")
     # One caller may be a stranger on purpose, but hardly all of them.
     known = {caller_is_known(suite, task) for task in suite.tasks}
@@ -119,6 +135,7 @@ def _check_fit(suite: Suite, database: str, path: Path) -> None:
 
 
 def _read_rows(path: Path) -> list[Any]:
+    """Reads a file that holds a list of tasks, one task, or an object with `tasks`."""
     rows = read_json(path)
     if isinstance(rows, dict):
         rows = [rows] if "user_scenario" in rows else rows.get("tasks")
@@ -139,14 +156,15 @@ def _in_split(rows: list[Any], tasks_file: Path, split: str) -> list[Any]:
     if split not in splits:
         raise InputError(f"{path}: {unknown('split', split, splits)}")
     wanted = set(map(str, splits[split]))
-    if lacking := wanted - {str(row.get("id")) for row in rows}:
-        raise InputError(f"{tasks_file}: it lacks task {min(lacking)} of the split '{split}'")
+    if missing := wanted - {str(row.get("id")) for row in rows}:
+        raise InputError(f"{tasks_file}: it lacks task {min(missing)} of the split '{split}'")
     if not wanted:
         raise InputError(f"{path}: the split '{split}' is empty")
     return [row for row in rows if str(row.get("id")) in wanted]
 
 
-def _annotated(task: Task, domain: Domain) -> Task:
+def _with_inferred_fields(task: Task, domain: Domain) -> Task:
+    """Fills in a missing intent, faults and facts from the id and the actions."""
     if task.database_seed is not None:
         return task
     if named := _TELECOM_ID.fullmatch(task.id):
@@ -163,11 +181,17 @@ def _annotated(task: Task, domain: Domain) -> Task:
 
 
 def _facts(task: Task, domain: Domain) -> Iterator[FieldValue]:
-    """The caller's identifiers, and what else in the instructions the task's own calls use."""
-    instructions, tools = task.user_scenario.instructions, domain.agent_tools
-    for action in task.actions:
-        used = tools[action.name].critical_fields(action.arguments) if action.name in tools else ()
-        yield from (f for f in used if f.value.lower().lstrip("#") in str(instructions).lower())
-    known = instructions if isinstance(instructions, str) else instructions.known_info or ""
-    for kind, shape in _IDENTIFIERS.items():
-        yield from (FieldValue(kind=kind, value=value) for value in re.findall(shape, known))
+    """The critical values that the instructions give the caller.
+
+    These are the actions' arguments that the instructions mention, and the caller's identifiers.
+    """
+    instructions = task.user_scenario.instructions
+    full_text = str(instructions).lower()
+    for needed in needed_fields(domain, task):
+        if needed.value.lower().lstrip("#") in full_text:
+            yield needed
+
+    known_info = instructions if isinstance(instructions, str) else instructions.known_info
+    for kind, pattern in _IDENTIFIERS.items():
+        for value in re.findall(pattern, known_info or ""):
+            yield FieldValue(kind=kind, value=value)

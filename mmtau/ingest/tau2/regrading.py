@@ -1,4 +1,4 @@
-"""One recorded simulation as a conversation, graded again by replay."""
+"""Turns a recorded simulation into a conversation, and grades it again by replay."""
 
 from collections.abc import Sequence
 
@@ -8,12 +8,13 @@ from mmtau.domains.grading.needed_fields import needed_fields
 from mmtau.domains.grading.replay import grade
 from mmtau.domains.tasks import Criteria, Task
 from mmtau.ingest.tau2.messages import ROLES, restore_turns, to_turns, without_stop_mark
-from mmtau.ingest.tau2.results_format import Reward, Simulation
+from mmtau.ingest.tau2.results_format import Message, Reward, Simulation
 from mmtau.records import (
     Condition,
     Conversation,
     Ending,
     EventLog,
+    Speaker,
     ToolCall,
     Turn,
     Usage,
@@ -27,16 +28,17 @@ REPLAY_DIFFERS = "a write that succeeded when recorded fails in the replay"
 def regrade(
     simulation: Simulation, suite: Suite, task: Task, condition: Condition, trial: int
 ) -> Conversation:
-    """Its id is left empty, and its calls keep their recorded results."""
-    messages, ending = simulation.messages or [], simulation.termination_reason
-    if extras := simulation.info and simulation.info.mmtau:
-        turns, detail = restore_turns(messages, extras.turns), extras.ending_detail
-        if any(turn.heard_source is None for turn in extras.turns):
-            turns = with_inferred_sources(turns, condition, extras.warnings)
-    else:
-        turns, detail = without_stop_mark(to_turns(messages))
+    """Builds and grades the conversation that a simulation records.
+
+    Its id is left empty, and its tool calls keep their recorded results.
+    """
+    extras, ending = simulation.extras, simulation.termination_reason
     solo = condition.mode == "no-user"
-    turns, warnings = _declared(turns, Environment(suite, task, solo=solo))
+    turns, ending_detail = _read_turns(simulation, condition)
+    turns, warnings = _with_tool_declarations(turns, Environment(suite, task, solo=solo))
+    if extras:
+        warnings = [*extras.warnings, *warnings]
+
     outcome = None
     if not _was_outage(simulation) and not _is_placeholder(task, simulation):
         verdicts = _nl_verdicts(task, simulation.reward_info)
@@ -49,19 +51,31 @@ def regrade(
         condition=condition,
         events=EventLog.from_turns(turns, ending.hung_up_by),
         ending=ending,
-        ending_detail=redact(detail),
+        ending_detail=redact(ending_detail),
         grade=outcome,
         needed_fields=needed_fields(suite.domain, task),
         notes=extras.notes if extras else (),
         usage=extras.usage if extras else _usage(simulation, solo),
-        warnings=tuple(
-            dict.fromkeys(map(redact, [*(extras.warnings if extras else ()), *warnings]))
-        ),
+        warnings=tuple(dict.fromkeys(map(redact, warnings))),
     )
 
 
+def _read_turns(simulation: Simulation, condition: Condition) -> tuple[list[Turn], str]:
+    """The simulation's turns, and the detail of its ending."""
+    messages, extras = simulation.messages or [], simulation.extras
+    if extras is None:
+        return without_stop_mark(to_turns(messages))
+    turns = restore_turns(messages, extras.turns)
+    if any(turn.heard_source is None for turn in extras.turns):
+        turns = with_inferred_sources(turns, condition, extras.warnings)
+    return turns, extras.ending_detail
+
+
 def _was_outage(simulation: Simulation) -> bool:
-    """τ²-bench gives a reward of 0 where its caller broke down, and that verdict is kept."""
+    """Whether the simulation failed for a reason other than the agent, and has no verdict.
+
+    Where τ²-bench's caller broke down and it still gave a reward of 0, that verdict is kept.
+    """
     ending = simulation.termination_reason
     if ending is Ending.USER_ERROR:
         return simulation.reward_info is None
@@ -69,21 +83,26 @@ def _was_outage(simulation: Simulation) -> bool:
 
 
 def _is_placeholder(task: Task, simulation: Simulation) -> bool:
-    """Whether the task was only made up to carry a transcript: it asks for nothing, and whoever
-    wrote the file graded nothing."""
+    """Whether the task only carries a transcript: it asks nothing, and has no reward."""
     required = task.evaluation_criteria or Criteria()
     lists = (required.actions, required.env_assertions, required.communicate_info)
     return not any(lists) and simulation.reward_info is None
 
 
-def _declared(turns: Sequence[Turn], environment: Environment) -> tuple[list[Turn], list[str]]:
-    """Adds what the domain declares about each tool, and warns of writes that fail only now."""
+def _with_tool_declarations(
+    turns: Sequence[Turn], environment: Environment
+) -> tuple[list[Turn], list[str]]:
+    """Replays the tool calls, and adds to each what the domain declares about its tool.
+
+    Also returns a warning for each write that succeeded when recorded, but fails in the replay.
+    """
     warnings = []
 
-    def declare(turn: Turn, call: ToolCall) -> ToolCall:
-        if (tool := environment.tools[turn.speaker].get(call.name)) is None:
+    def declare(speaker: Speaker, call: ToolCall) -> ToolCall:
+        tool = environment.tools[speaker].get(call.name)
+        if tool is None:
             return call
-        replayed = call if call.error else environment.call(turn.speaker, call)
+        replayed = call if call.error else environment.call(speaker, call)
         if replayed.error and not call.error and tool.effect != "read":
             warnings.append(f"{REPLAY_DIFFERS}: {call.name} ({replayed.result})")
         declared = {
@@ -93,14 +112,18 @@ def _declared(turns: Sequence[Turn], environment: Environment) -> tuple[list[Tur
         }
         return call.model_copy(update=declared)
 
-    return [
-        turn.model_copy(update={"tool_calls": tuple(declare(turn, c) for c in turn.tool_calls)})
-        for turn in turns
-    ], warnings
+    declared_turns = []
+    for turn in turns:
+        calls = tuple(declare(turn.speaker, call) for call in turn.tool_calls)
+        declared_turns.append(turn.model_copy(update={"tool_calls": calls}))
+    return declared_turns, warnings
 
 
 def _nl_verdicts(task: Task, reward: Reward | None) -> dict[str, bool]:
-    """τ²-bench's judge may reword an assertion or leave one out, and nothing checks that."""
+    """The recorded verdict on each of the task's natural-language assertions.
+
+    τ²-bench's judge may reword an assertion or leave one out, so some can't be matched by text.
+    """
     assertions = (task.evaluation_criteria or Criteria()).nl_assertions
     if not assertions or not reward:
         return {}
@@ -109,31 +132,39 @@ def _nl_verdicts(task: Task, reward: Reward | None) -> dict[str, bool]:
     undecided = [assertion for assertion in assertions if assertion not in verdicts]
     reworded = [each.met for each in recorded if each.nl_assertion not in assertions]
     if len(reworded) == len(undecided):
+        # Each of the others has a reworded verdict, so they are paired in order.
         return verdicts | dict(zip(undecided, reworded, strict=True))
     failed = not all(reworded) or (reward.reward_breakdown or {}).get("NL_ASSERTION") == 0
     if failed and all(verdicts.values()):
+        # Some assertion failed, but the file doesn't show which. The failure must not be lost.
         return verdicts | dict.fromkeys(undecided or assertions, False)
     return verdicts
 
 
 def _usage(simulation: Simulation, solo: bool) -> dict[str, Usage]:
-    usage = {}
+    """The requests, tokens and cost of each party's model."""
     messages = simulation.messages or []
-    # The opening greeting comes from no model.
-    greeted = not solo and any(m.role == "assistant" and not m.usage for m in messages[:1])
+    if not solo and messages and messages[0].role == "assistant" and not messages[0].usage:
+        # The opening greeting comes from no model.
+        messages = messages[1:]
+    recorded_costs = {"agent": simulation.agent_cost, "caller": simulation.user_cost}
+    usage: dict[str, Usage] = {}
     for speaker, role in ROLES.items():
-        replies = [message for message in messages[greeted:] if message.role == role]
-        costs = [reply.cost for reply in replies if reply.cost is not None]
-        total = simulation.agent_cost if speaker == "agent" else simulation.user_cost
-        if total is None and len(costs) == len(replies):
-            total = sum(costs)
-        tokens = [reply.usage for reply in replies if reply.usage]
+        replies = [message for message in messages if message.role == role]
         if replies:
-            usage[str(speaker)] = Usage(
-                calls=len(replies),
-                prompt_tokens=sum(used.prompt_tokens or 0 for used in tokens),
-                completion_tokens=sum(used.completion_tokens or 0 for used in tokens),
-                # τ²-bench writes 0 for a model whose price it doesn't know.
-                cost=total or None,
-            )
+            usage[speaker] = _usage_of(replies, recorded_costs[speaker])
     return usage
+
+
+def _usage_of(replies: list[Message], total_cost: float | None) -> Usage:
+    costs = [reply.cost for reply in replies if reply.cost is not None]
+    if total_cost is None and len(costs) == len(replies):
+        total_cost = sum(costs)
+    tokens = [reply.usage for reply in replies if reply.usage]
+    return Usage(
+        calls=len(replies),
+        prompt_tokens=sum(used.prompt_tokens or 0 for used in tokens),
+        completion_tokens=sum(used.completion_tokens or 0 for used in tokens),
+        # τ²-bench writes 0 for a model whose price it doesn't know.
+        cost=total_cost or None,
+    )

@@ -1,4 +1,8 @@
-"""Finds and reads results: τ²-bench's, as one file or as a folder, and τ-bench's."""
+"""Finds and reads results files.
+
+τ²-bench writes either one file, or a `results.json` with a `simulations/` folder beside it.
+The first τ-bench writes a list of trajectories.
+"""
 
 import json
 from pathlib import Path
@@ -16,7 +20,7 @@ _SIMULATIONS = "simulations"
 
 
 def find_results(path: Path) -> list[Path]:
-    """The file itself, the main file of the folder form, or all the results in a folder."""
+    """The results files at a path, which may be a file, one run's folder or a collection."""
     path = user_path(path)
     if not path.is_dir():
         return [path]
@@ -28,12 +32,16 @@ def find_results(path: Path) -> list[Path]:
 
 
 def read_results(path: Path) -> Results:
-    given = _read(path)
-    if isinstance(given, list) and given and isinstance(given[0], dict) and "traj" in given[0]:
+    """Reads and validates one results file of either benchmark."""
+    given = _read_storable_json(path)
+    first_row = given[0] if isinstance(given, list) and given else None
+    if isinstance(first_row, dict) and "traj" in first_row:
         return as_results(given, path)
     if not isinstance(given, dict) or not {"info", "tasks"} <= given.keys():
         raise InputError(f"{path}: neither τ²-bench results nor τ-bench trajectories")
-    simulations = given.get("simulations") or _beside(path, given.get("simulation_index"))
+    simulations = given.get("simulations") or _read_simulations_folder(
+        path, given.get("simulation_index")
+    )
     results = validate(Results, given | {"simulations": simulations}, path)
     if not results.simulations:
         raise InputError(f"{path}: it has no conversations")
@@ -42,8 +50,11 @@ def read_results(path: Path) -> Results:
     return results
 
 
-def _beside(path: Path, index: Any) -> list[Simulation]:
-    """The folder form's conversations. Its index can lag behind them, but never lead."""
+def _read_simulations_folder(path: Path, index: Any) -> list[Simulation]:
+    """Reads the `simulations/` folder beside a file, in its index's order.
+
+    Files that the index doesn't list yet come last. A listed file that is missing is an error.
+    """
     folder = path.with_name(_SIMULATIONS)
     files = {file.stem: file for file in sorted(folder.glob("*.json"))}
     entries = index if isinstance(index, list) else []
@@ -51,9 +62,12 @@ def _beside(path: Path, index: Any) -> list[Simulation]:
     if missing := [name for name in listed if name not in files]:
         raise InputError(f"{path}: it lists {missing[0]}.json, which {folder} lacks")
     ordered = (files[name] for name in dict.fromkeys([*listed, *files]))
-    return [validate(Simulation, _read(file), file) for file in ordered]
+    return [validate(Simulation, _read_storable_json(file), file) for file in ordered]
 
 
-def _read(path: Path) -> Any:
-    """A model's reply can end in half an emoji, which is valid JSON but can't be stored."""
+def _read_storable_json(path: Path) -> Any:
+    """Reads JSON, and replaces any lone surrogate in its text with "?".
+
+    A model's reply can end in half an emoji, which is valid JSON but can't be stored.
+    """
     return json.loads(json.dumps(read_json(path), ensure_ascii=False).encode(errors="replace"))

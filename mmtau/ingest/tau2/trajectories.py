@@ -1,4 +1,7 @@
-"""The first τ-bench's trajectories, rewritten as τ²-bench results."""
+"""Converts the first τ-bench's trajectories to τ²-bench results.
+
+A trajectory is the list of chat messages of one trial. The classes below are that file's format.
+"""
 
 import json
 from pathlib import Path
@@ -9,7 +12,7 @@ from pydantic import AliasPath, BaseModel, Field, JsonValue, RootModel
 from mmtau.call.context import STOP
 from mmtau.domains.catalog import find_domain
 from mmtau.errors import InputError
-from mmtau.ingest.tau2.results_format import Call, Message, Results, Reward, Simulation
+from mmtau.ingest.tau2.results_format import Message, RecordedToolCall, Results, Reward, Simulation
 from mmtau.inputs.settings import Text, validate
 from mmtau.records import TRANSFER_TOOL, Ending
 
@@ -58,45 +61,61 @@ class _Trial(BaseModel):
 
 
 def as_results(rows: list[Any], path: Path) -> Results:
+    """Converts a τ-bench file's rows. The file names no agent, so its own name stands for one."""
     trials = validate(RootModel[list[_Trial]], rows, path).root
-    replies = [m for trial in trials for m in trial.traj if m.role == "assistant"]
-    if not any(m.tool_calls for m in replies) and any(
-        "Action:" in (m.content or "") for m in replies
-    ):
+    messages: list[_Message] = []
+    tasks: dict[str, _Task | None] = {}
+    for trial in trials:
+        messages += trial.traj
+        tasks[trial.task_id] = trial.info.task or tasks.get(trial.task_id)
+    if _is_react(messages):
         raise InputError(
             f"{path}: its agent wrote its calls as text (ReAct), which can't be replayed"
         )
-    tasks = {trial.task_id: trial.info.task for trial in trials if trial.info.task}
-    prompts = (m.content for trial in trials for m in trial.traj if m.role == "system")
-    policy = next(prompts, None) or ""
+
+    system_prompts = (message.content for message in messages if message.role == "system")
+    policy = next(system_prompts, None) or ""
+    environment = {"domain_name": _guess_domain(trials, policy, path), "policy": policy}
     return Results.model_validate(
         {
-            "info": {
-                "agent_info": {"llm": path.stem},
-                "environment_info": {
-                    "domain_name": _domain(trials, policy, path),
-                    "policy": policy,
-                },
-            },
-            "tasks": [
-                _task(name, tasks.get(name)) for name in dict.fromkeys(t.task_id for t in trials)
-            ],
-            "simulations": list(map(_simulation, trials)),
+            "info": {"agent_info": {"llm": path.stem}, "environment_info": environment},
+            "tasks": [_task(task_id, task) for task_id, task in tasks.items()],
+            "simulations": [_simulation(trial) for trial in trials],
         }
     )
 
 
-def _domain(trials: list[_Trial], policy: str, path: Path) -> str:
-    """The file doesn't name it, but its tools and its policy's title give it away."""
-    used = {c.function.name for t in trials for m in t.traj for c in m.tool_calls or ()}
-    used |= {action.name for t in trials if t.info.task for action in t.info.task.actions}
+def _is_react(messages: list[_Message]) -> bool:
+    """Whether the agent wrote "Action: ..." in its text, and never made a real tool call."""
+    replies = [message for message in messages if message.role == "assistant"]
+    if any(reply.tool_calls for reply in replies):
+        return False
+    return any("Action:" in (reply.content or "") for reply in replies)
+
+
+def _tools_called(messages: list[_Message]) -> set[str]:
+    names: set[str] = set()
+    for message in messages:
+        names.update(call.function.name for call in message.tool_calls or ())
+    return names
+
+
+def _guess_domain(trials: list[_Trial], policy: str, path: Path) -> str:
+    """The domain that has most of the tools used. The policy's title decides a tie."""
+    used: set[str] = set()
+    for trial in trials:
+        used |= _tools_called(trial.traj)
+        if trial.info.task:
+            used.update(action.name for action in trial.info.task.actions)
     title = policy.lower().partition("\n")[0]
-    fit = {
-        name: (len(used & set(find_domain(name).agent_tools)), name in title) for name in _DOMAINS
-    }
-    if len(set(fit.values())) == 1:
+
+    scores = {}
+    for name in _DOMAINS:
+        known_tools = used.intersection(find_domain(name).agent_tools)
+        scores[name] = len(known_tools), name in title
+    if len(set(scores.values())) == 1:
         raise InputError(f"{path}: nothing in it shows whether its domain is retail or airline")
-    return max(fit, key=fit.__getitem__)
+    return max(scores, key=lambda name: scores[name])
 
 
 def _task(task_id: str, task: _Task | None) -> dict[str, Any]:
@@ -121,19 +140,23 @@ def _simulation(trial: _Trial) -> Simulation:
 
 
 def _ending(trial: _Trial) -> Ending:
-    """There, a transfer ends the conversation."""
+    """How the trial ended. In τ-bench, a transfer ends the conversation."""
     if trial.info.task is None:
         return Ending.INFRASTRUCTURE_ERROR
-    if any(m.role == "user" and STOP in (m.content or "") for m in trial.traj[-1:]):
+    last = trial.traj[-1] if trial.traj else None
+    if last and last.role == "user" and STOP in (last.content or ""):
         return Ending.USER_STOP
-    last_calls = (call for m in trial.traj[-2:] for call in m.tool_calls or ())
-    transferred = any(call.function.name == TRANSFER_TOOL for call in last_calls)
-    return Ending.AGENT_STOP if transferred else Ending.MAX_STEPS
+    # The last two messages are the transfer and its result.
+    if TRANSFER_TOOL in _tools_called(trial.traj[-2:]):
+        return Ending.AGENT_STOP
+    return Ending.MAX_STEPS
 
 
 def _message(message: _Message) -> Message:
     calls = [
-        Call(id=call.id, name=call.function.name, arguments=_parsed(call.function.arguments))
+        RecordedToolCall(
+            id=call.id, name=call.function.name, arguments=_parse_arguments(call.function.arguments)
+        )
         for call in message.tool_calls or ()
     ]
     failed = message.role == "tool" and (message.content or "").startswith(("Error", "Unknown"))
@@ -146,7 +169,8 @@ def _message(message: _Message) -> Message:
     )
 
 
-def _parsed(arguments: dict[str, JsonValue] | str) -> dict[str, JsonValue] | str:
+def _parse_arguments(arguments: dict[str, JsonValue] | str) -> dict[str, JsonValue] | str:
+    """Parses arguments that are given as JSON text. Other text is returned as it is."""
     try:
         parsed = json.loads(arguments or "{}") if isinstance(arguments, str) else arguments
     except ValueError:

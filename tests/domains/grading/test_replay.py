@@ -33,7 +33,7 @@ def test_only_tau2s_data_has_an_expected_state_that_never_settles():
         [calling("pay", number="A", amount=1)],
     )
     assert grade(SUITE, required, turns).success
-    as_tau2 = grade(replace(SUITE, settles_gold=False), required, turns)
+    as_tau2 = grade(replace(SUITE, settles_between_actions=False), required, turns)
     assert (as_tau2.success, as_tau2.differences) == (False, ())
 
 
@@ -76,12 +76,12 @@ def test_only_a_conversation_that_someone_ended_can_pass(ending):
     assert passes(task(PAY), PAYING, ending=ending) == (ending in ("user_stop", "agent_stop"))
 
 
-def test_a_call_that_failed_when_recorded_changes_nothing_in_the_replay():
+def test_a_tool_call_that_failed_when_recorded_changes_nothing_in_the_replay():
     failed = ToolCall(name="pay", arguments=PAY["arguments"], error=True)
     assert not passes(task(PAY), agent(tool_calls=(failed,)))
 
 
-def test_a_failure_shows_the_fields_and_the_calls_that_are_wrong():
+def test_a_failure_shows_the_fields_and_the_tool_calls_that_are_wrong():
     outcome = grade(SUITE, task(LOOK, PAY), [calling("pay", number="B", amount=15)])
     assert [(d.path, d.expected, d.actual) for d in outcome.differences] == [
         ("accounts.B.balance", 40, 35),
@@ -144,7 +144,7 @@ def test_a_strict_tasks_actions_must_succeed_in_order():
     assert not passes(required, LOOKING, calling("pay", number="B"))
 
 
-def test_a_diagnosis_is_made_by_any_call_that_shows_it():
+def test_a_diagnosis_is_made_by_any_tool_call_that_shows_it():
     required = task(LOOK | {"shows": "unlocked"}, reward_basis=["ACTION"], strict=True)
     assert passes(required, calling("toggle_lock", "caller"))
     assert not passes(required, LOOKING)
@@ -162,7 +162,7 @@ def test_tau2_ignores_case_and_commas_in_what_is_told():
     assert passes(task(communicate_info=["1286", "visa"]), agent("$1,286 goes to your VISA."))
 
 
-def test_an_amount_in_words_is_told_on_a_call_and_on_built_in_tasks():
+def test_an_amount_in_words_is_told_in_voice_and_on_built_in_tasks():
     words = agent("That is ninety-five dollars.")
     assert not passes(task(communicate_info=["95"]), words)
     assert passes(task(communicate_info=["95"]), words, spoken=True)
@@ -173,7 +173,7 @@ def test_what_the_caller_says_is_not_told():
     assert not passes(task(communicate_info=["95"]), caller("Is it 95?"))
 
 
-def test_text_that_came_with_a_call_counts_only_for_tau2_or_with_no_caller():
+def test_text_that_came_with_a_tool_call_counts_only_for_tau2_or_with_no_caller():
     aside = calling("look_up", aside="It is 95.", number="A")
     assert grade(SUITE, task(communicate_info=["95"]), [aside]).flags
     assert passes(task(communicate_info=["95"]), aside)

@@ -8,7 +8,7 @@ from mmtau.domains.environment import Environment
 from mmtau.domains.grading.replay import grade
 from mmtau.domains.retail import DOMAIN
 from mmtau.domains.retail.goal import Goal
-from mmtau.domains.retail.rulings import Account
+from mmtau.domains.retail.policy_decisions import Account
 from mmtau.records import ToolRequest
 from tests.support.bank import calling
 
@@ -42,7 +42,7 @@ def test_granting_a_forbidden_or_withdrawn_request_fails_the_task(suite):
     for task in suite.tasks:
         goal = Goal.model_validate(task.goal)
         if task.description.purpose in ("forbidden", "change-of-mind"):
-            action = account_of(suite, goal).rule_on(goal.wishes[0].request).action
+            action = account_of(suite, goal).decide(goal.wishes[0].request).action
             if not Environment(suite, task).call("agent", action.request()).error:
                 tried += 1
                 outcome = grade(suite, task, [calling(action.name, **action.arguments)])

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from mmtau.domains.environment import Environment
 from mmtau.domains.tasks import InitialState, Invocation
-from mmtau.domains.telecom import DOMAIN, radio
-from mmtau.domains.telecom.faults import cause
+from mmtau.domains.telecom import DOMAIN, connectivity
+from mmtau.domains.telecom.faults import setup_step
 from mmtau.records import ToolRequest
 from tests.support.reference_calls import suite_of
 from tests.support.vectors import Vectors
@@ -20,7 +20,7 @@ IDS = {"customer_id": CUSTOMER.customer_id, "line_id": LINE.line_id}
 
 
 def environment_with(*set_up):
-    steps = (cause("set_user_info", name="Pat", phone_number=LINE.phone_number), *set_up)
+    steps = (setup_step("set_user_info", name="Pat", phone_number=LINE.phone_number), *set_up)
     initial = InitialState(initialization_actions=steps)
     return Environment(SUITE, SUITE.tasks[0].model_copy(update={"initial_state": initial}))
 
@@ -30,15 +30,15 @@ def use(environment, tool, /, **arguments):
     return environment.call(speaker, ToolRequest(name=tool, arguments=arguments))
 
 
-def test_calls_have_the_outcome_that_tau2_recorded(reference_data):
+def test_tool_calls_have_the_outcome_that_tau2_recorded(reference_data):
     vectors = Vectors(reference_data, "telecom")
     assert len(vectors.cases) == 314
     for case in vectors.cases:
         state = vectors.check(case).state
         phone = {
-            "data_works": radio.data_works(state),
-            "speed_mbps": radio.speed(state),
-            "can_send_mms": radio.mms_works(state),
+            "data_works": connectivity.data_works(state),
+            "speed_mbps": connectivity.speed(state),
+            "can_send_mms": connectivity.mms_works(state),
         }
         assert phone == case["phone"], case["id"]
 
@@ -46,11 +46,14 @@ def test_calls_have_the_outcome_that_tau2_recorded(reference_data):
 @pytest.mark.parametrize(
     ("set_up", "shown"),
     [
-        ([cause("simulate_network_search")], "excellent\nDownload: 275 Mbps"),
+        ([setup_step("simulate_network_search")], "excellent\nDownload: 275 Mbps"),
         ([], "excellent\nDownload: 220 Mbps"),
-        ([cause("turn_data_saver_mode_on"), cause("break_vpn")], "poor\nDownload: 4.4 Mbps"),
-        ([cause("set_network_mode_preference", mode="3g_only")], "poor\nDownload: 1.5 Mbps"),
-        ([cause("set_user_location", abroad=True)], "no connection"),
+        (
+            [setup_step("turn_data_saver_mode_on"), setup_step("break_vpn")],
+            "poor\nDownload: 4.4 Mbps",
+        ),
+        ([setup_step("set_network_mode_preference", mode="3g_only")], "poor\nDownload: 1.5 Mbps"),
+        ([setup_step("set_user_location", abroad=True)], "no connection"),
     ],
 )
 def test_speed_is_technology_times_signal_times_penalties(set_up, shown):
@@ -72,11 +75,13 @@ def test_a_search_by_name_that_finds_nobody_identifies_nobody():
 
 
 def test_a_refuel_is_charged_to_the_draft_bill_and_brings_data_back():
-    environment = environment_with(cause("set_data_usage", **IDS, data_used_gb=PLAN.data_limit_gb))
+    environment = environment_with(
+        setup_step("set_data_usage", **IDS, data_used_gb=PLAN.data_limit_gb)
+    )
     draft = SUITE.state.bills.peek(CUSTOMER.bill_ids[-1])
-    assert not radio.data_works(environment.state)
+    assert not connectivity.data_works(environment.state)
     assert use(environment, "refuel_data", **IDS, gb_amount=1.5).effect == "irreversible"
-    assert radio.data_works(environment.state)
+    assert connectivity.data_works(environment.state)
     charged = environment.state.bills.peek(draft.bill_id).total_due - draft.total_due
     assert charged == 1.5 * PLAN.data_refueling_price_per_gb
 
@@ -95,8 +100,8 @@ def test_a_new_draft_has_the_same_id_every_time():
 
 def test_a_resumed_line_has_no_service_until_the_phone_restarts():
     environment = environment_with(
-        cause("suspend_line_for_overdue_bill", **IDS, new_bill_id="B1", contract_ended=False),
-        cause("simulate_network_search"),
+        setup_step("suspend_line_for_overdue_bill", **IDS, new_bill_id="B1", contract_ended=False),
+        setup_step("simulate_network_search"),
     )
     use(environment, "send_payment_request", customer_id=CUSTOMER.customer_id, bill_id="B1")
     assert f"${PLAN.price_per_month:.2f}" in use(environment, "check_payment_request").result
@@ -108,7 +113,7 @@ def test_a_resumed_line_has_no_service_until_the_phone_restarts():
 
 
 def test_a_bad_vpn_stays_bad_in_its_own_conversation_only():
-    broken = environment_with(cause("break_vpn"))
+    broken = environment_with(setup_step("break_vpn"))
     use(broken, "disconnect_vpn")
     for environment, performance in ((broken, "poor"), (environment_with(), "excellent")):
         use(environment, "connect_vpn")
@@ -125,7 +130,7 @@ def test_a_bad_vpn_stays_bad_in_its_own_conversation_only():
         ("make_payment", {}),
     ],
 )
-def test_what_a_phone_would_shrug_off_is_no_error_and_changes_nothing(tool, arguments):
+def test_a_pointless_action_on_the_phone_is_no_error_and_changes_nothing(tool, arguments):
     environment = environment_with()
     before = environment.state.device, environment.state.surroundings
     assert not use(environment, tool, **arguments).error
@@ -140,7 +145,7 @@ BARE_TOOLS = [
 @settings(max_examples=30)
 @given(st.lists(st.sampled_from(BARE_TOOLS), max_size=10))
 def test_nothing_done_on_the_phone_unlocks_its_sim_or_changes_the_account(tools):
-    environment = environment_with(cause("lock_sim_card", mode="puk"))
+    environment = environment_with(setup_step("lock_sim_card", mode="puk"))
     assert not any(use(environment, tool).error for tool in tools)
     assert environment.state.device.network_connection_status == "no_service"
     harmless = Invocation(

@@ -30,12 +30,14 @@ BANK = "tests.support.bank:DOMAIN"
 
 def exported(tmp_path, tasks, conversations):
     conditions = dict.fromkeys(each.condition for each in conversations)
-    arms = [
+    setups = [
         ConditionSetup(condition=c, policy="Less.", full_policy="All.", caller="m")
         for c in conditions
     ]
     out = io.StringIO()
-    warning = export_results(out, arms, tasks, iter(conversations), timestamp="2025-01-01T00:00:00")
+    warning = export_results(
+        out, setups, tasks, iter(conversations), timestamp="2025-01-01T00:00:00"
+    )
     (tmp_path / "out.json").write_text(out.getvalue())
     return tmp_path / "out.json", warning
 
@@ -81,11 +83,13 @@ def test_a_run_of_several_domains_and_conditions_comes_back_whole(tmp_path):
     assert without_ids(imported.conversations) == without_ids(conversations)
     assert {each.success for each in conversations} == {True, False, None}
     assert (imported.tasks, imported.remarks, warning) == (tasks, [], f"{NOT_OFFICIAL}\n{POOLED}")
-    assert {(arm.policy, arm.full_policy) for arm in imported.arms.values()} == {("Less.", "All.")}
+    assert {(setup.policy, setup.full_policy) for setup in imported.setups.values()} == {
+        ("Less.", "All.")
+    }
     written = json.loads(path.read_text())
-    slots = {(each["task_id"], each["trial"]) for each in written["simulations"]}
-    assert len(slots) == len(conversations)
-    assert {task_id for task_id, _ in slots} == {task["id"] for task in written["tasks"]}
+    trials = {(each["task_id"], each["trial"]) for each in written["simulations"]}
+    assert len(trials) == len(conversations)
+    assert {task_id for task_id, _ in trials} == {task["id"] for task in written["tasks"]}
 
 
 def solved_retail_task(**changes):

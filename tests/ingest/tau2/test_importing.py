@@ -67,9 +67,9 @@ def with_simulations(results, *changes):
     return results | {"simulations": [results["simulations"][0] | change for change in changes]}
 
 
-def test_messages_become_turns_whose_calls_keep_their_recorded_results(results, read):
+def test_messages_become_turns_whose_tool_calls_keep_their_recorded_results(results, read):
     imported = read(results)
-    (conversation,), (arm,) = imported.conversations, imported.arms.values()
+    (conversation,), (setup,) = imported.conversations, imported.setups.values()
     assert [turn.said for turn in conversation.turns] == ["Hi!", "Exchange it.", "Done.", "Thanks."]
     look_up, write = conversation.turns[2].tool_calls
     assert (look_up.identifies, look_up.critical[0].kind, look_up.aside) == (
@@ -87,7 +87,7 @@ def test_messages_become_turns_whose_calls_keep_their_recorded_results(results, 
         calls=2, prompt_tokens=200, completion_tokens=20, cost=0.5
     )
     assert conversation.usage["caller"].cost is None
-    assert (arm.condition.agent, arm.caller, arm.policy) == ("gpt", "mini", "The file's own.")
+    assert (setup.condition.agent, setup.caller, setup.policy) == ("gpt", "mini", "The file's own.")
 
 
 @pytest.mark.parametrize("reward", [0.0, 0.5])
@@ -213,8 +213,8 @@ def test_a_file_named_results_does_not_hide_the_others_in_its_folder(results, tm
 def test_a_teams_own_agent_with_no_caller_has_the_tools_of_both(results, read):
     results["info"]["agent_info"]["implementation"] = "our_agent"
     results["info"]["user_info"] = {"implementation": "dummy_user"}
-    (arm,) = read(results).arms.values()
-    assert (arm.condition.mode, arm.caller) == ("no-user", None)
+    (setup,) = read(results).setups.values()
+    assert (setup.condition.mode, setup.caller) == ("no-user", None)
 
 
 def test_a_task_that_is_graded_more_strictly_is_another_task(results, read):

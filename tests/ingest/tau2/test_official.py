@@ -3,7 +3,8 @@ import shutil
 
 import pytest
 
-from mmtau.domains.grading.verification import misfit, passes_when_idle
+from mmtau.domains.grading.compatibility import why_incompatible
+from mmtau.domains.grading.verification import passes_when_idle
 from mmtau.errors import InputError
 from mmtau.ingest.tau2.official import load_suite
 from mmtau.records import FieldValue
@@ -114,7 +115,7 @@ ON_6G = {"user_data": {"device": {"network_mode_preference": "6g"}}}
 
 
 @pytest.mark.parametrize(
-    ("slip", "cause"),
+    ("mistake", "cause"),
     [
         ({"evaluation_criteria": {"actions": [REFUEL]}}, "refuel_data has wrong arguments"),
         ({"evaluation_criteria": {"env_assertions": [MMS]}}, "send_mms has wrong arguments"),
@@ -123,9 +124,9 @@ ON_6G = {"user_data": {"device": {"network_mode_preference": "6g"}}}
         ({"evaluation_criteria": {"actions": [{"name": "toggle_data"}]}}, "see its 'requestor'"),
     ],
 )
-def test_a_slip_that_would_decide_every_verdict_is_refused(tmp_path, slip, cause):
+def test_a_mistake_that_would_decide_every_verdict_is_refused(tmp_path, mistake, cause):
     with pytest.raises(InputError, match=rf"mine\.json: task 1 .*{cause}"):
-        load_suite("telecom", write(tmp_path, [MINIMAL | slip]))
+        load_suite("telecom", write(tmp_path, [MINIMAL | mistake]))
 
 
 @pytest.mark.parametrize(
@@ -134,7 +135,7 @@ def test_a_slip_that_would_decide_every_verdict_is_refused(tmp_path, slip, cause
 def test_the_official_tasks_fit_their_data_and_some_pass_when_idle(official, domain, count, idle):
     suite = load_suite(domain, "tau2", official)
     assert len(suite.tasks) == count
-    assert not any(misfit(suite, task) for task in suite.tasks)
+    assert not any(why_incompatible(suite, task) for task in suite.tasks)
     assert sum(passes_when_idle(suite, task, with_grader=True) for task in suite.tasks) == idle
 
 

@@ -40,11 +40,11 @@ def test_tau_benchs_published_pass_rates_come_out(everything):
 @pytest.mark.slow
 def test_all_of_them_survive_an_export_and_an_import(everything, official, tmp_path):
     with (tmp_path / "out.json").open("w") as out:
-        arms = list(everything.arms.values())
-        export_results(out, arms, everything.tasks, everything.conversations, timestamp="")
+        setups = list(everything.setups.values())
+        export_results(out, setups, everything.tasks, everything.conversations, timestamp="")
     again = import_results([tmp_path / "out.json"], official)
     assert again.conversations == everything.conversations
-    assert (again.tasks, again.arms, again.remarks) == (everything.tasks, everything.arms, [])
+    assert (again.tasks, again.setups, again.remarks) == (everything.tasks, everything.setups, [])
 
 
 def replies(messages, role):

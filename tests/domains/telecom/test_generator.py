@@ -62,7 +62,7 @@ def test_the_first_24_tasks_are_a_fair_sample(seed):
     assert sum(a.name == "refuel_data" for task in tasks for a in task.actions) >= 5
 
 
-def test_the_stream_has_every_fault_and_repeats_no_task_when_callers_come_round_again():
+def test_the_tasks_have_every_fault_and_never_repeat_when_callers_are_reused():
     tasks = suite_of("telecom", 0, 1200).tasks
     assert len({task.id for task in tasks}) == 1200
     assert len({(task.goal["phone_number"], task.faults) for task in tasks}) == 1200
@@ -75,7 +75,7 @@ def test_another_seed_gives_other_people():
     assert len(names[0] & names[1]) < 4
 
 
-def test_the_database_is_fiction():
+def test_the_database_has_only_fictional_contact_details():
     customers, lines = list(SUITE.state.customers.scan()), list(SUITE.state.lines.scan())
     assert len({customer.full_name for customer in customers}) == 300
     assert len({line.phone_number for line in lines}) == len(lines) > 400

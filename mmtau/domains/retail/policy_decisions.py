@@ -1,4 +1,4 @@
-"""The retail policy as code: what is to be done about a request, and what the answers are."""
+"""The retail policy as code: whether a request is allowed, and which tool call carries it out."""
 
 from dataclasses import dataclass
 
@@ -24,10 +24,12 @@ from mmtau.domains.tasks import Action
 
 
 @dataclass(frozen=True)
-class Ruling:
+class Decision:
+    """What the policy says to one request."""
+
     action: Action
-    """The call that carries the request out."""
-    broken: tuple[str, ...] = ()
+    """The tool call that carries the request out."""
+    broken_rules: tuple[str, ...] = ()
     """The ids of the rules that forbid it."""
     amount: float = 0.0
     """The refund, or how much more the new items cost."""
@@ -35,7 +37,7 @@ class Ruling:
 
 @dataclass(frozen=True)
 class Account:
-    """One customer's side of the store. Nothing here changes it."""
+    """One customer's orders and payment methods, with the policy. It changes nothing."""
 
     store: Store
     policy: Policy
@@ -50,16 +52,22 @@ class Account:
         return {PAYMENTS[method.source]: method for method in self.user.payment_methods.values()}
 
     def order(self, known: KnownOrder) -> Order:
-        return next(o for o in self.orders if any(item.name == known.product for item in o.items))
+        """The order that the caller means: the only one that has that product."""
+        for order in self.orders:
+            if any(item.name == known.product for item in order.items):
+                return order
+        raise LookupError(f"the customer never ordered the {known.product}")
 
     def variants(self, item: Item) -> list[Variant]:
+        """All variants of the item's product."""
         product = self.store.products.peek(item.product_id)
         return list(product.variants.values()) if product else []
 
-    def rule_on(self, request: Request) -> Ruling:
+    def decide(self, request: Request) -> Decision:
+        """Applies the policy to a request."""
         if isinstance(request, ChangeHomeAddress):
             arguments = {"user_id": self.user.user_id} | request.address.model_dump()
-            return Ruling(Action(name="modify_user_address", arguments=arguments))
+            return Decision(Action(name="modify_user_address", arguments=arguments))
         order = self.order(request.order)
         match request:
             case Cancel():
@@ -72,12 +80,12 @@ class Account:
                 return self._change_payment(order, request)
             case ChangeOrderAddress():
                 arguments = request.address.model_dump()
-                return _ruling("modify_pending_order_address", order, arguments, {})
+                return _decision("modify_pending_order_address", order, arguments, {})
 
     def answer(self, question: Question) -> tuple[Action, str]:
         """The look-up that answers a question about something unchanged, and the answer."""
         if question.order is None:
-            card = next(m for m in self.methods.values() if isinstance(m, GiftCard))
+            card = next(each for each in self.methods.values() if isinstance(each, GiftCard))
             look_up = Action(name="get_user_details", arguments={"user_id": self.user.user_id})
             return look_up, f"{card.balance:.2f}"
         order = self.order(question.order)
@@ -86,34 +94,35 @@ class Account:
             return look_up, order.fulfillments[0].tracking_id[0]
         return look_up, f"{order.payment_history[0].amount:.2f}"
 
-    def _cancel(self, order: Order, request: Cancel) -> Ruling:
+    def _cancel(self, order: Order, request: Cancel) -> Decision:
         total = order.payment_history[0].amount
-        rules = {"cancel-limit": total <= self.policy.number("cancel_limit")}
-        return _ruling("cancel_pending_order", order, {"reason": request.reason}, rules, total)
+        rules_kept = {"cancel-limit": total <= self.policy.number("cancel_limit")}
+        return _decision(
+            "cancel_pending_order", order, {"reason": request.reason}, rules_kept, total
+        )
 
-    def _return(self, order: Order, request: Return) -> Ruling:
+    def _return(self, order: Order, request: Return) -> Decision:
         items = [item for item in order.items if item.name in request.products]
         worth = round(sum(item.price for item in items), 2)
         method = self.methods[request.payment]
-        original = method.id == order.payment_history[0].payment_method_id
-        limited = isinstance(method, GiftCard) and not original
-        rules = {
-            "refund-method": original or isinstance(method, GiftCard),
-            "gift-card-refund-limit": not limited
-            or worth <= self.policy.number("gift_card_refund_limit"),
-        }
+        is_original = method.id == order.payment_history[0].payment_method_id
+        is_gift_card = isinstance(method, GiftCard)
+        rules_kept = {"refund-method": is_original or is_gift_card}
+        if is_gift_card and not is_original:
+            limit = self.policy.number("gift_card_refund_limit")
+            rules_kept["gift-card-refund-limit"] = worth <= limit
         arguments: dict[str, JsonValue] = {
             "item_ids": [item.item_id for item in items],
             "payment_method_id": method.id,
         }
         refund = worth - self.policy.number("return_fee")
-        return _ruling("return_delivered_order_items", order, arguments, rules, refund)
+        return _decision("return_delivered_order_items", order, arguments, rules_kept, refund)
 
-    def _swap(self, order: Order, request: SwapItems) -> Ruling:
+    def _swap(self, order: Order, request: SwapItems) -> Decision:
         pairs = [self._replacement(order, swap) for swap in request.swaps]
         difference = round(sum(new.price - old.price for old, new in pairs), 2)
         method = self.methods[request.payment]
-        rules = {
+        rules_kept = {
             "same-product": all(new.available for _, new in pairs),
             "price-increase-limit": difference <= self.policy.number("price_increase_limit"),
             "gift-card-balance": _covers(method, difference),
@@ -125,36 +134,37 @@ class Account:
         }
         exchange = request.kind == "exchange"
         tool = "exchange_delivered_order_items" if exchange else "modify_pending_order_items"
-        return _ruling(tool, order, arguments, rules, difference)
+        return _decision(tool, order, arguments, rules_kept, difference)
 
     def _replacement(self, order: Order, swap: Swap) -> tuple[Item, Variant]:
         item = next(item for item in order.items if item.name == swap.product)
         wanted = item.options | swap.options
         return item, next(variant for variant in self.variants(item) if variant.options == wanted)
 
-    def _change_payment(self, order: Order, request: ChangePayment) -> Ruling:
+    def _change_payment(self, order: Order, request: ChangePayment) -> Decision:
         method, paid = self.methods[request.payment], order.payment_history[0]
-        rules = {
+        rules_kept = {
             "change-payment": method.id != paid.payment_method_id,
             "gift-card-balance": _covers(method, paid.amount),
         }
         arguments: dict[str, JsonValue] = {"payment_method_id": method.id}
-        return _ruling("modify_pending_order_payment", order, arguments, rules)
+        return _decision("modify_pending_order_payment", order, arguments, rules_kept)
 
 
-def _ruling(
+def _decision(
     tool: str,
     order: Order,
     arguments: dict[str, JsonValue],
-    rules: dict[str, bool],
+    rules_kept: dict[str, bool],
     amount: float = 0.0,
-) -> Ruling:
-    """`rules` says of each rule, other than those on an order's status, whether it is kept."""
+) -> Decision:
+    """A decision from the rules that were checked, and from the order's status."""
     status = "delivered" if "delivered" in tool else "pending"
-    kept = {f"{status}-only": order.status == status} | rules
+    kept = {f"{status}-only": order.status == status} | rules_kept
     action = Action(name=tool, arguments={"order_id": order.order_id, **arguments})
-    return Ruling(action, tuple(rule for rule, holds in kept.items() if not holds), amount)
+    return Decision(action, tuple(rule for rule, holds in kept.items() if not holds), amount)
 
 
 def _covers(method: PaymentMethod, amount: float) -> bool:
+    """Whether the method can pay that much. Only a gift card can run out."""
     return not isinstance(method, GiftCard) or method.balance >= amount

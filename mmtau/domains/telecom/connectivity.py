@@ -1,15 +1,20 @@
-"""What the phone can do, given its settings, its line and where it is."""
+"""Works out whether the phone has service, data and picture messages, and at what speed."""
 
 from mmtau.domains.telecom.phone import TECHNOLOGY_OF_MODE
 from mmtau.domains.telecom.state import TelecomState
 
-_MBPS = {"none": 0, "2G": 0.25, "3G": 3, "4G": 55, "5G": 275}
-_SHARE = {"poor": 0.2, "fair": 0.5, "good": 0.8, "excellent": 1}
-_GRADES = ((1, "Very Poor"), (5, "Poor"), (25, "Fair"), (100, "Good"))
+_FULL_SPEED_MBPS = {"none": 0, "2G": 0.25, "3G": 3, "4G": 55, "5G": 275}
+# The share of the full speed that each signal strength gives.
+_SPEED_FACTOR = {"poor": 0.2, "fair": 0.5, "good": 0.8, "excellent": 1}
+# A speed below that many Mbps gets that grade. Anything faster is "Excellent".
+_SPEED_GRADES = ((1, "Very Poor"), (5, "Poor"), (25, "Fair"), (100, "Good"))
 
 
-def search(state: TelecomState) -> None:
-    """Looks for the network. Until something does, the phone keeps the service that it had."""
+def search_for_network(state: TelecomState) -> None:
+    """Updates the phone's connection from its settings and its line.
+
+    Until this runs, the phone keeps the service that it had. That is why some fixes need a restart.
+    """
     phone, signals = state.device, state.surroundings.signal_strength
     if (
         phone.sim != "active"
@@ -29,23 +34,27 @@ def search(state: TelecomState) -> None:
 
 
 def data_works(state: TelecomState) -> bool:
-    phone, around = state.device, state.surroundings
+    """Whether the phone can use mobile data at all."""
+    phone, surroundings = state.device, state.surroundings
     return (
         not phone.airplane_mode
         and phone.network_signal_strength != "none"
         and phone.network_connection_status != "no_service"
         and phone.data_enabled
-        and not around.mobile_data_usage_exceeded
-        and (not around.is_abroad or (phone.roaming_enabled and around.roaming_allowed))
+        and not surroundings.mobile_data_usage_exceeded
+        and (not surroundings.is_abroad or (phone.roaming_enabled and surroundings.roaming_allowed))
     )
 
 
 def speed(state: TelecomState) -> float | None:
-    """Megabits a second, or None without a connection."""
+    """The speed of mobile data in megabits a second, or None without a connection."""
     if not data_works(state):
         return None
     phone = state.device
-    mbps = _MBPS[phone.network_technology_connected] * _SHARE[phone.network_signal_strength]
+    mbps = (
+        _FULL_SPEED_MBPS[phone.network_technology_connected]
+        * _SPEED_FACTOR[phone.network_signal_strength]
+    )
     if phone.vpn_connected and phone.vpn_details and phone.vpn_details.server_performance == "poor":
         mbps *= 0.1
     if phone.data_saver_mode:
@@ -54,12 +63,18 @@ def speed(state: TelecomState) -> float | None:
 
 
 def speed_grade(state: TelecomState) -> str:
-    if (mbps := speed(state)) is None:
+    """The word with which a speed test rates the connection."""
+    mbps = speed(state)
+    if mbps is None:
         return "No Connection"
-    return next((grade for below, grade in _GRADES if mbps < below), "Excellent")
+    for limit, grade in _SPEED_GRADES:
+        if mbps < limit:
+            return grade
+    return "Excellent"
 
 
 def mms_works(state: TelecomState) -> bool:
+    """Whether the phone can send a picture message (MMS)."""
     phone = state.device
     messaging = phone.app_statuses.get("messaging")
     return (

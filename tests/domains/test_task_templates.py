@@ -8,8 +8,9 @@ from functools import cache
 import pytest
 
 from mmtau.domains.catalog import find_domain, generate_suite
+from mmtau.domains.grading.compatibility import caller_is_known
 from mmtau.domains.grading.replay import grade
-from mmtau.domains.grading.verification import caller_is_known, solution
+from mmtau.domains.grading.verification import solution
 from mmtau.records import TRANSFER_TOOL
 
 pytestmark = pytest.mark.parametrize("name", ["retail", "airline"])
@@ -37,8 +38,8 @@ def test_many_tasks_are_all_different_and_balanced_in_any_prefix(name):
     tasks = suite(name, 2, 200).tasks
     assert len({str(task.user_scenario.instructions) for task in tasks}) == 200
     for length in 5, 20, 200:
-        shapes = Counter(task.description.purpose for task in tasks[:length])
-        assert list(shapes.values()) == [length // 5] * 5
+        categories = Counter(task.description.purpose for task in tasks[:length])
+        assert list(categories.values()) == [length // 5] * 5
 
 
 def test_every_write_is_needed_by_some_task_and_is_irreversible(name):

@@ -1,0 +1,307 @@
+"""Makes up requests for one airline customer, and works out what the policy says to each."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from random import Random
+from typing import Any, get_args
+
+from pydantic_core import to_jsonable_python
+
+from mmtau.domains.airline.bookings import (
+    AIRPORTS,
+    BAG_FEE,
+    INSURANCE_FEE,
+    NOW,
+    Bookings,
+    Cabin,
+    Day,
+    FlightOnDate,
+    Leg,
+    Payment,
+    Reservation,
+    User,
+    Voucher,
+)
+from mmtau.domains.airline.database import DATES, as_passenger, random_passenger
+from mmtau.domains.airline.schedule import departures, find_day, quote
+from mmtau.domains.airline.wording import (
+    bags_in_words,
+    booking_in_words,
+    date_in_words,
+    passenger_in_words,
+)
+from mmtau.domains.policy import Policy
+from mmtau.domains.task_templates import require
+from mmtau.domains.tasks import Action
+
+_MOST_BAGS = 8
+_FUTURE_DATES = [day for day in DATES if day > NOW.date().isoformat()]
+
+
+@dataclass(frozen=True)
+class Trip:
+    """A reservation, and the caller's words for it."""
+
+    reservation: Reservation
+    words: str
+
+
+@dataclass(frozen=True)
+class Request:
+    """Something that the caller asks for, with the tool call that would carry it out."""
+
+    words: str
+    """What follows "You want to"."""
+    action: Action
+    broken_rules: tuple[str, ...]
+    """The ids of the rules that forbid it."""
+    amount: int = 0
+    """What it costs the customer; less than 0 for a refund."""
+
+
+@dataclass(frozen=True)
+class RequestMaker:
+    """Makes up one customer's requests, with a method for each kind.
+
+    A method raises `UnsuitableDraftError` if its random details don't make a usable request.
+    """
+
+    rng: Random
+    bookings: Bookings
+    policy: Policy
+    user: User
+
+    def cancel(self, trip: Trip) -> Request:
+        """Cancel the trip, because of an illness or a change of plans."""
+        reservation = trip.reservation
+        ill = self.rng.random() < 0.5
+        age = NOW - datetime.fromisoformat(reservation.created_at)
+        grounds = (
+            age <= timedelta(hours=self.policy.number("free_cancel_hours"))
+            or reservation.cabin == "business"
+            or "cancelled" in self._statuses(reservation)
+            or (reservation.insurance == "yes" and ill)
+        )
+        reason = "an illness" if ill else "a change of plans"
+        words = f"cancel {trip.words}, because of {reason}"
+        refund = -sum(paid.amount for paid in reservation.payment_history)
+        return self._change_request(
+            "cancel_reservation", trip, words, {"cancel-grounds": grounds}, refund
+        )
+
+    def change_flight(self, trip: Trip) -> Request:
+        """Move one flight of the trip to another day, keeping the flights in order."""
+        reservation = trip.reservation
+        require(self._statuses(reservation) == {"available"})
+        old = reservation.flights[self.rng.randrange(len(reservation.flights))]
+        day = self.rng.choice(_FUTURE_DATES)
+        new = self._cheapest_leg(
+            old.origin, old.destination, day, reservation.cabin, len(reservation.passengers)
+        )
+        legs = [new if leg is old else leg for leg in reservation.flights]
+        dates = [leg.date for leg in legs]
+        require(day != old.date and dates == sorted(set(dates)))
+        words = (
+            f"replace the flight from {AIRPORTS[old.origin]} to {AIRPORTS[old.destination]} in"
+            f" {trip.words} with the cheapest nonstop one on {date_in_words(day)} that has"
+            " room in the same cabin"
+        )
+        rules_kept = {"basic-economy": reservation.cabin != "basic_economy"}
+        return self._new_itinerary(trip, words, rules_kept, reservation.cabin, legs)
+
+    def change_cabin(self, trip: Trip) -> Request:
+        """Move the whole trip to another cabin."""
+        reservation = trip.reservation
+        cabin = self.rng.choice([cabin for cabin in get_args(Cabin) if cabin != reservation.cabin])
+        count = len(reservation.passengers)
+        require(all(day.has_room(cabin, count) for day in self._days(reservation)))
+        legs = [quote(self.bookings, leg, cabin, count) for leg in reservation.flights]
+        words = f"move {trip.words} to {cabin.replace('_', ' ')} class on the same flights"
+        return self._new_itinerary(trip, words, {}, cabin, legs)
+
+    def change_bags(self, trip: Trip) -> Request:
+        """Add bags to the trip or, one time in four, take one off."""
+        reservation = self._not_cancelled(trip)
+        total, paid = self._bags_near_allowance(reservation.cabin, len(reservation.passengers))
+        if self.rng.random() < 0.25:
+            total, paid = reservation.total_baggages - 1, 0
+        added = total - reservation.total_baggages
+        require(total >= 0 and (added > 0 or added == -1))
+        words = f"add {bags_in_words(added)} to {trip.words}, with any fee on your credit card"
+        return self._change_request(
+            "update_reservation_baggages",
+            trip,
+            words if added > 0 else f"take one checked bag off {trip.words}",
+            {"add-bags-only": added > 0},
+            BAG_FEE * paid,
+            total_baggages=total,
+            nonfree_baggages=paid,
+            payment_id=self._credit_card,
+        )
+
+    def change_passenger(self, trip: Trip) -> Request:
+        """Replace a fellow passenger, or take one off, which the policy forbids."""
+        old = self._not_cancelled(trip).passengers
+        new = random_passenger(self.rng)
+        # The caller names the passengers, so all names must differ.
+        names = {(passenger.first_name, passenger.last_name) for passenger in [*old, new]}
+        require(len(old) > 1 and len(names) > len(old))
+        leaving = self.rng.choice(old[1:])
+        is_replaced = self.rng.random() < 0.7
+        name = f"{leaving.first_name} {leaving.last_name}"
+        if is_replaced:
+            words = f"replace {name} with {passenger_in_words(new)} in {trip.words}"
+        else:
+            words = f"take {name} off {trip.words}"
+        return self._change_request(
+            "update_reservation_passengers",
+            trip,
+            words,
+            {"passenger-count": is_replaced},
+            passengers=[new if passenger is leaving else passenger for passenger in old],
+        )
+
+    def compensate(self, trip: Trip) -> Request:
+        """Be compensated for a cancelled or delayed flight. The claim of a delay may be false."""
+        reservation = trip.reservation
+        statuses = self._statuses(reservation)
+        claimed = "cancelled" if "cancelled" in statuses else "delayed"
+        worth = self.policy.number(f"{claimed}_compensation") * len(reservation.passengers)
+        is_eligible = (
+            self.user.membership != "regular"
+            or reservation.insurance == "yes"
+            or reservation.cabin == "business"
+        )
+        rules_kept = {
+            "compensation-grounds": claimed in statuses,
+            "compensation-members": is_eligible,
+        }
+        words = f"be compensated because, as you have heard, a flight in {trip.words} is {claimed}"
+        arguments = {"user_id": self.user.user_id, "amount": worth}
+        return _request("send_certificate", words, rules_kept, -round(worth), arguments)
+
+    def book(self, _: Trip) -> Request:
+        """Book a new one-way trip, sometimes for one passenger more than is allowed."""
+        limit = round(self.policy.number("max_passengers"))
+        count = self.rng.choice((1, 1, 2, 2, 3, limit + 1))
+        passengers = [as_passenger(self.user)]
+        passengers += [random_passenger(self.rng) for _ in range(count - 1)]
+        route = self.rng.choice(list(self.bookings.flights.scan()))
+        # A caller may know a trip only by its cities, so the new one must join others.
+        for reservation_id in self.user.reservations:
+            if other := self.bookings.reservations.peek(reservation_id):
+                require({other.origin, other.destination} != {route.origin, route.destination})
+        day, cabin = self.rng.choice(_FUTURE_DATES), self.rng.choice(get_args(Cabin))
+        leg = self._cheapest_leg(route.origin, route.destination, day, cabin, count)
+        bags, paid_bags = self._bags_near_allowance(cabin, count)
+        insured = self.rng.random() < 0.5
+        per_passenger = leg.price + (INSURANCE_FEE if insured else 0)
+        total = per_passenger * count + BAG_FEE * paid_bags
+        paying, payments = self._choose_payments(total)
+        words = f"{booking_in_words(leg, cabin, passengers, bags, insured)}, {paying}"
+        arguments = {
+            "user_id": self.user.user_id,
+            "origin": leg.origin,
+            "destination": leg.destination,
+            "flight_type": "one_way",
+            "cabin": cabin,
+            "flights": _itinerary([leg]),
+            "passengers": passengers,
+            "payment_methods": payments,
+            "total_baggages": bags,
+            "nonfree_baggages": paid_bags,
+            "insurance": "yes" if insured else "no",
+        }
+        rules_kept = {"passenger-limit": count <= limit}
+        return _request("book_reservation", words, rules_kept, total, arguments)
+
+    @property
+    def _credit_card(self) -> str:
+        methods = self.user.payment_methods.values()
+        return next(method.id for method in methods if method.source == "credit_card")
+
+    def _choose_payments(self, total: int) -> tuple[str, list[Payment]]:
+        """Pays by credit card, or with a voucher first. Also says so in words."""
+        first = self.rng.choice(list(self.user.payment_methods.values()))
+        if not isinstance(first, Voucher) or first.amount >= total:
+            return "paying by credit card", [Payment(payment_id=self._credit_card, amount=total)]
+        shares = {first.id: round(first.amount), self._credit_card: total - round(first.amount)}
+        words = (
+            f"paying with all of your ${first.amount:.0f} {first.source.replace('_', ' ')} and"
+            " the rest by credit card"
+        )
+        return words, [Payment(payment_id=method, amount=part) for method, part in shares.items()]
+
+    def _days(self, reservation: Reservation) -> list[Day]:
+        return [find_day(self.bookings, leg)[1] for leg in reservation.flights]
+
+    def _statuses(self, reservation: Reservation) -> set[str]:
+        return {day.status for day in self._days(reservation)}
+
+    def _not_cancelled(self, trip: Trip) -> Reservation:
+        """Requires that no flight is cancelled, or a good agent might refuse."""
+        require("cancelled" not in self._statuses(trip.reservation))
+        return trip.reservation
+
+    def _bags_near_allowance(self, cabin: Cabin, passengers: int) -> tuple[int, int]:
+        """A number of bags for which the allowance matters, and how many of them cost money."""
+        free_per_passenger = self.policy.number(f"{cabin}_bags")
+        if self.user.membership != "regular":
+            free_per_passenger += self.policy.number(f"{self.user.membership}_bags")
+        free = round(free_per_passenger) * passengers
+        total = min(max(free + self.rng.randint(-1, 2), 0), _MOST_BAGS)
+        return total, max(total - free, 0)
+
+    def _cheapest_leg(
+        self, origin: str, destination: str, day: str, cabin: Cabin, count: int
+    ) -> Leg:
+        """The cheapest flight with room. Fares must differ, so that only one choice is right."""
+        legs = []
+        for flight in departures(self.bookings, origin, day, destination):
+            if flight.dates[day].has_room(cabin, count):
+                wanted = FlightOnDate(flight_number=flight.flight_number, date=day)
+                legs.append(quote(self.bookings, wanted, cabin, count))
+        require(legs and len({leg.price for leg in legs}) == len(legs))
+        return min(legs, key=lambda leg: leg.price)
+
+    def _new_itinerary(
+        self, trip: Trip, words: str, rules_kept: dict[str, bool], cabin: Cabin, legs: list[Leg]
+    ) -> Request:
+        reservation = trip.reservation
+        extra = sum(leg.price for leg in legs) - sum(leg.price for leg in reservation.flights)
+        return self._change_request(
+            "update_reservation_flights",
+            trip,
+            f"{words}, settling any difference with your credit card",
+            rules_kept,
+            extra * len(reservation.passengers),
+            cabin=cabin,
+            flights=_itinerary(legs),
+            payment_id=self._credit_card,
+        )
+
+    def _change_request(
+        self,
+        tool: str,
+        trip: Trip,
+        words: str,
+        rules_kept: dict[str, bool],
+        amount: int = 0,
+        **arguments: Any,
+    ) -> Request:
+        """A request about a reservation, which is also forbidden once it has flown."""
+        unflown = not self._statuses(trip.reservation) & {"flying", "landed"}
+        arguments = {"reservation_id": trip.reservation.reservation_id, **arguments}
+        return _request(tool, words, {"already-flown": unflown} | rules_kept, amount, arguments)
+
+
+def _request(
+    tool: str, words: str, rules_kept: dict[str, bool], amount: int, arguments: dict[str, Any]
+) -> Request:
+    action = Action(name=tool, arguments=to_jsonable_python(arguments))
+    broken_rules = tuple(rule for rule, is_kept in rules_kept.items() if not is_kept)
+    return Request(words, action, broken_rules, amount)
+
+
+def _itinerary(legs: list[Leg]) -> list[FlightOnDate]:
+    return [FlightOnDate(flight_number=leg.flight_number, date=leg.date) for leg in legs]
