@@ -1,6 +1,9 @@
 """Reads text and JSON files, however an editor saved them."""
 
 import json
+import logging
+import re
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +14,22 @@ from mmtau.inputs.characters import is_invisible, name_character
 
 MEGABYTE = 1 << 20
 
-# With more candidates, short Western text such as "Café" is taken for another alphabet.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# One legacy code page only. Given a second, detectors misread many short Windows-1252 files, such
+# as "It’s" or "£20".
+_WINDOWS_1252 = "cp1252"
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", _WINDOWS_1252]
+
+# A character that isn't ASCII, with what follows it in its word.
+_NON_ASCII = re.compile(r"[^\x00-\x7f]\S{0,5}")
+
+_log = logging.getLogger(__name__)
 
 
 def read_text(path: Path, max_bytes: int = 1024 * MEGABYTE, expected: str = "text") -> str:
-    """The file's text, with Unix line ends. `expected` names its format in error messages."""
+    """Reads a file as text with Unix line ends, and warns if the file isn't Unicode.
+
+    `expected` names the file's format in error messages.
+    """
     try:
         if path.stat().st_size > max_bytes:
             too_large = f"larger than the limit of {max_bytes // MEGABYTE} MB"
@@ -29,10 +42,31 @@ def read_text(path: Path, max_bytes: int = 1024 * MEGABYTE, expected: str = "tex
     decoded = charset_normalizer.from_bytes(
         raw, cp_isolation=_ENCODINGS, steps=1, chunk_size=0, preemptive_behaviour=False
     ).best()
-    if decoded is None or _is_binary(text := str(decoded)):
+    if decoded is None or _is_binary(str(decoded)):
         not_text = "not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8"
         raise InputError(f"{path}: {wrong_format(path, expected) or not_text}")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    text = str(decoded).replace("\r\n", "\n").replace("\r", "\n")
+    if decoded.encoding == _WINDOWS_1252:
+        _warn_of_code_page(path, text)
+    return text
+
+
+def _warn_of_code_page(path: Path, text: str) -> None:
+    """Shows a sample of the text, from which the user can tell whether it was read right."""
+    sample = _NON_ASCII.search(text)
+    if not sample:
+        return
+    line_number = text.count("\n", 0, sample.start()) + 1
+    _warn_once(
+        f"warning: {path} isn't valid UTF-8, so it was read as Windows-1252, which gives "
+        f"{sample[0]!r} in line {line_number}; if that is garbled, save the file as UTF-8"
+    )
+
+
+@cache
+def _warn_once(message: str) -> None:
+    """Logs a message only the first time, since one command may read a file several times."""
+    _log.warning(message)
 
 
 def _is_binary(text: str) -> bool:
@@ -49,18 +83,19 @@ def wrong_format(path: Path, expected: str) -> str | None:
 
 
 def read_json(path: Path) -> Any:
+    """Reads a JSON file. An error names the line and the cause."""
     text = read_text(path, expected="JSON")
     if not text.strip():
         raise InputError(f"{path}: the file is empty")
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
-        raise InputError(f"{path}, line {error.lineno}: {_json_fault(error)}") from error
+        raise InputError(f"{path}, line {error.lineno}: {_explain_json_error(error)}") from error
     except RecursionError as error:
         raise InputError(f"{path}: the JSON is nested too deeply") from error
 
 
-def _json_fault(error: json.JSONDecodeError) -> str:
+def _explain_json_error(error: json.JSONDecodeError) -> str:
     if error.pos >= len(error.doc.rstrip()) or error.msg.startswith("Unterminated"):
         return "the JSON is cut off"
     character = error.doc[error.pos]

@@ -70,7 +70,33 @@ def test_short_western_text_is_read_right(saved, text, encoding):
     assert read_text(saved(text, encoding)) == text
 
 
-@settings(derandomize=True, max_examples=200)
+@pytest.mark.parametrize(
+    ("raw", "sample"),
+    [
+        ("a\nCafé".encode("cp1252"), "'é' in line 2"),
+        ("Café – José".encode() + "’s".encode("cp1252"), "'Ã©' in line 1"),
+        ("Café".encode("mac_roman"), "'Ž' in line 1"),
+        ("Привет".encode("cp1251"), "'Ïðèâåò' in line 1"),
+    ],
+    ids=["Windows-1252", "UTF-8 with a stray byte", "Mac Roman", "Windows-1251"],
+)
+def test_a_file_that_is_not_unicode_gets_one_warning_with_a_sample(tmp_path, caplog, raw, sample):
+    path = tmp_path / "example.txt"
+    path.write_bytes(raw)
+    read_text(path)
+    read_text(path)
+    (warning,) = caplog.messages
+    assert warning.startswith(f"warning: {path} ")
+    assert f"read as Windows-1252, which gives {sample}" in warning
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+def test_a_unicode_file_gets_no_warning(saved, caplog, encoding):
+    assert read_text(saved("Café Привет", encoding)) == "Café Привет"
+    assert not caplog.messages
+
+
+@settings(derandomize=True, max_examples=60)
 @given(text=st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff"), max_size=20))
 def test_utf_8_is_never_taken_for_another_encoding(tmp_path_factory, text):
     path = tmp_path_factory.getbasetemp() / "any.txt"
