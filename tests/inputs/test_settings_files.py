@@ -1,4 +1,5 @@
 import gzip
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -135,6 +136,29 @@ def test_a_sentence_that_would_be_cut_at_an_order_number_is_refused(saved, text)
         read_yaml(saved(text))
 
 
+@pytest.mark.parametrize(
+    ("kept", "dropped"),
+    [
+        ("You call about order", "# W123"),
+        ("You press", "# and wait"),
+        ("Press", "# and wait"),
+        ("When asked, press", "#"),
+    ],
+)
+def test_a_sentence_that_is_cut_at_a_spaced_hash_gets_a_warning(saved, caplog, kept, dropped):
+    assert read_yaml(saved(f"a: 1\nnote: {kept} {dropped}\n"))["note"] == kept
+    assert f"line 2: YAML drops the line from '{dropped}' on" in caplog.text
+
+
+def test_the_shipped_files_are_read_with_no_warning(caplog):
+    root = Path(__file__).parents[2]
+    folders = ("audio", "configs", "examples", "judges", "metrics", "mmtau", "personas")
+    for folder in folders:
+        for path in (root / folder).rglob("*.yaml"):
+            read_yaml(path)
+    assert not caplog.messages
+
+
 def test_a_comment_that_may_be_text_gets_a_warning(saved, caplog):
     assert read_yaml(saved("note: You say #fail")) == {"note": "You say"}
     assert "line 1: YAML drops the line from '#fail' on" in caplog.text
@@ -145,7 +169,11 @@ def test_a_comment_that_may_be_text_gets_a_warning(saved, caplog):
     [
         ("note: 'Order #W123' #2nd", "Order #W123"),
         ("note: >-\n  Order #W123", "Order #W123"),
-        ("note: Two words # 3 would do", "Two words"),
+        ("note: Two words  # 3 would do", "Two words"),
+        ("note: 3  # few", 3),
+        ("note: 3 # few", 3),
+        ("note: text, voice # both", "text, voice"),
+        ("note: openai/gpt-5.4 # the best", "openai/gpt-5.4"),
         ("note: 3 #was5", 3),
         ("note: retail #telecom", "retail"),
         ("note: Two words\n#note: 3", "Two words"),
