@@ -89,7 +89,7 @@ def forecast(plan: Plan) -> DryRun:
                 expect(judge.model, _JUDGE_CALL, count * calls * judge.settings.repeats)
     injected = sum(c.injection != "none" for c in counts) if "none" in config.injection else 0
     in_ablation = _detectable(plan, injected * len(ABLATED)) if injected else {}
-    models = [model for model in participants.models() if isinstance(model, Model)]
+    models = [model for model in participants.models() if type(model) is Model]
     models += [judge.model for judge in judges if isinstance(judge, LlmJudge)]
     return DryRun(dict(counts), dict(expenses), _detectable(plan, 1), in_ablation, models)
 

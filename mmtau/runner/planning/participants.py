@@ -1,7 +1,5 @@
 """Who plays each role: the reference pair, a model, or a user's own code."""
 
-import asyncio
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -15,14 +13,16 @@ from mmtau.call.participants.model import agent_trial, caller_trial, model_agent
 from mmtau.call.participants.python import python_agent, python_caller
 from mmtau.call.participants.remote import RemoteAgent, is_address
 from mmtau.domains.domain import Suite
-from mmtau.errors import InputError, OutageError
+from mmtau.errors import InputError
 from mmtau.inputs.plugins import is_plugin, load_plugin, source_digest
 from mmtau.llm import Model, ModelSettings
 from mmtau.llm.preflight import TrialRequest
+from mmtau.llm.speech import SpeechModel
 from mmtau.records import Condition
 from mmtau.redaction import is_secret_name, redact
 from mmtau.runner.planning.config import REFERENCE, Config, ParticipantSettings
-from mmtau.runner.progress import tell
+from mmtau.runner.planning.model_checks import check_models as check_models  # OLD NAME
+from mmtau.runner.planning.model_checks import warn_about as warn_about  # OLD NAME
 
 MakeT = TypeVar("MakeT")
 SettingsT = TypeVar("SettingsT", bound=ModelSettings)
@@ -102,7 +102,18 @@ class Participants:
         parts: list[Participant[Any]] = [*self.agents.values(), *self.callers.values()]
         models = [*(part.model for part in parts), *self.profilers.values(), self.grader]
         remote = [part.make for part in parts if isinstance(part.make, RemoteAgent)]
-        return [*remote, *filter(None, models)]
+        return [*remote, *filter(None, models), *self._hosted_speech()]
+
+    def _hosted_speech(self) -> list[SpeechModel]:
+        """The synthesiser and the recogniser, if the run uses speech and a provider serves them."""
+        if "voice" not in self._config.modality or not self.callers:
+            return []
+        speech = served_speech(self._config)
+        models = []
+        for role, engine in (("tts", speech.tts), ("asr", speech.asr)):
+            if isinstance(engine, ModelSettings):
+                models.append(SpeechModel(engine, role))
+        return models
 
     def _prepare_trials(self, condition: Condition, suite: Suite) -> None:
         solo = condition.mode == "no-user"
@@ -174,35 +185,3 @@ def identity(settings: ModelSettings) -> JsonValue:
     if is_plugin(settings.model):
         shaping["source"] = source_digest(settings.model)
     return shaping | {k: v for k, v in settings.params.items() if not is_secret_name(k)}
-
-
-async def check_models(models: Sequence[Model | RemoteAgent], max_cost: float | None) -> None:
-    """Finds a wrong name, key or address before anything is paid for."""
-    for model in models:
-        if max_cost and isinstance(model, Model) and model.price(0) is None:
-            raise InputError(
-                f"--max-cost can't be kept: {model.role} {model.settings.model} has no known "
-                "price; give its `price` in a config"
-            )
-    # Reversed, so that an error names the first role that has these settings.
-    distinct = {model.settings.model_dump_json(exclude={"name"}): model for model in models[::-1]}
-    checks = (model.check() for model in reversed(distinct.values()))
-    for outcome in await asyncio.gather(*checks, return_exceptions=True):
-        if isinstance(outcome, OutageError):
-            tell(f"warning: {outcome}")
-        elif outcome:
-            raise outcome
-    warn_about(models)
-
-
-def warn_about(models: Sequence[Model | RemoteAgent]) -> None:
-    """Prints what is doubtful in each model's settings, under the first role that has it."""
-    told = set()
-    for model in models:
-        if not isinstance(model, Model):
-            continue
-        for notice in model.notices:
-            without_role = notice.removeprefix(model.role)
-            if without_role not in told:
-                told.add(without_role)
-                tell(f"warning: {notice}")

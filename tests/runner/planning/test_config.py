@@ -7,7 +7,7 @@ from mmtau.runner.planning.plan import make_plan
 
 
 def conditions(**flags):
-    return list(make_plan(resolve_config(None, {"limit": 1} | flags)).arms)
+    return list(make_plan(resolve_config(None, {"limit": 1} | flags)).setups)
 
 
 def test_flags_change_the_demo_until_they_choose_other_tasks():
@@ -85,7 +85,7 @@ def test_the_agent_gets_the_ablated_policy_and_the_judge_the_whole_one():
         "modality": "text",
         "policy": f"none,without:{rule.id}",
     }
-    none, without = make_plan(resolve_config(None, flags)).arms.values()
+    none, without = make_plan(resolve_config(None, flags)).setups.values()
     assert none.policy == ""
     assert whole.wording(rule) not in without.policy
     assert whole.wording(whole.rules[1]) in without.policy

@@ -1,0 +1,79 @@
+"""Checks a run's models before the first conversation, so that a mistake costs nothing."""
+
+import asyncio
+from collections.abc import Sequence
+
+from mmtau.call.participants.remote import RemoteAgent
+from mmtau.errors import InputError, OutageError
+from mmtau.llm import Model, library
+from mmtau.llm.speech import SpeechModel
+from mmtau.runner.progress import tell
+
+# By a speech model's role, the prices in litellm's list from which its cost can be worked out.
+_SPEECH_PRICE_KEYS = {
+    "tts": ("input_cost_per_character", "output_cost_per_second", "input_cost_per_token"),
+    "asr": ("input_cost_per_second", "input_cost_per_audio_token", "input_cost_per_token"),
+}
+_SPEECH_PRICE_UNITS = {"tts": "characters", "asr": "seconds"}
+
+
+async def check_models(models: Sequence[Model | RemoteAgent], max_cost: float | None) -> None:
+    """Sends each model a test request, to find a wrong name, key or address.
+
+    With `max_cost`, a model whose price is unknown is refused first. An outage only gets a warning.
+    """
+    if max_cost:
+        for model in models:
+            if isinstance(model, Model):
+                _require_price(model)
+    # Speech models get their test request when the speech engines start.
+    tested = [model for model in models if not isinstance(model, SpeechModel)]
+    requests = [model.check() for model in _with_distinct_settings(tested)]
+    for outcome in await asyncio.gather(*requests, return_exceptions=True):
+        if isinstance(outcome, OutageError):
+            tell(f"warning: {outcome}")
+        elif outcome:
+            raise outcome
+    warn_about(tested)
+
+
+def warn_about(models: Sequence[Model | RemoteAgent]) -> None:
+    """Prints what is doubtful in each model's settings, under the first role that has it."""
+    told = set()
+    for model in models:
+        if not isinstance(model, Model):
+            continue
+        for notice in model.notices:
+            without_role = notice.removeprefix(model.role)
+            if without_role not in told:
+                told.add(without_role)
+                tell(f"warning: {notice}")
+
+
+def _require_price(model: Model) -> None:
+    advice = "give its `price` in a config"
+    if isinstance(model, SpeechModel):
+        has_price = _has_speech_price(model)
+        advice += f", as dollars per million {_SPEECH_PRICE_UNITS[model.role]} of input"
+    else:
+        has_price = model.price(0) is not None
+    if not has_price:
+        raise InputError(
+            f"--max-cost can't be kept: {model.role} {model.settings.model} has no known price; "
+            f"{advice}"
+        )
+
+
+def _has_speech_price(model: SpeechModel) -> bool:
+    if model.settings.price:
+        return True
+    listed = library.listing(model.settings)
+    return any(listed.get(key) for key in _SPEECH_PRICE_KEYS[model.role])
+
+
+def _with_distinct_settings(models: Sequence[Model | RemoteAgent]) -> list[Model | RemoteAgent]:
+    """Keeps the first of the models that have the same settings, so an error names its role."""
+    distinct: dict[str, Model | RemoteAgent] = {}
+    for model in models:
+        distinct.setdefault(model.settings.model_dump_json(exclude={"name"}), model)
+    return list(distinct.values())
