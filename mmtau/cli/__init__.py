@@ -1,4 +1,7 @@
-"""The command line: it parses arguments and prints. Commands import what they need when run."""
+"""The command line, which only parses arguments and prints.
+
+Each command imports what it needs inside its function, so that `--help` starts quickly.
+"""
 
 import errno
 import os
@@ -8,10 +11,14 @@ from typing import Annotated
 
 import typer
 
-from mmtau.cli import agreement, build, exchange, reporting, running, speech, tasks
+from mmtau.cli import agreement, build, import_export, reporting, running, speech, tasks
+from mmtau.cli.exit_status import ExitStatus
+from mmtau.cli.factor_flags import CommandWithFactorFlags
 from mmtau.cli.output import prepare_streams
-from mmtau.cli.status import Status
 from mmtau.errors import InputError, OutageError
+
+# The disk is full, the quota is used up, or the file is too large.
+_NO_SPACE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -34,14 +41,14 @@ def mmtau(
         typer.echo(context.get_help())
 
 
-app.command()(running.run)
+app.command(cls=CommandWithFactorFlags)(running.run)
 app.command()(running.judge)
 app.command()(reporting.report)
 app.command()(agreement.agreement)
 app.command()(reporting.compare)
 app.command()(reporting.gate)
-app.command("import")(exchange.import_)
-app.command()(exchange.export)
+app.command("import")(import_export.import_)
+app.command()(import_export.export)
 app.add_typer(tasks.app, name="tasks")
 app.command()(speech.speak)
 app.command()(speech.transcribe)
@@ -49,31 +56,32 @@ app.add_typer(build.app, name="build")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Runs one command and returns its exit status. An expected failure prints one line."""
     prepare_streams()
     try:
-        status = app(arguments, prog_name="mmtau", standalone_mode=False) or Status.DONE
+        status = app(arguments, prog_name="mmtau", standalone_mode=False) or ExitStatus.DONE
         sys.stdout.flush()
     except typer.TyperException as error:
-        return _fail(error.format_message(), Status.BAD_INPUT)
+        return _fail(error.format_message(), ExitStatus.BAD_INPUT)
     except InputError as error:
-        return _fail(str(error), Status.BAD_INPUT)
+        return _fail(str(error), ExitStatus.BAD_INPUT)
     except OutageError as error:
-        return _fail(str(error), Status.INCOMPLETE)
+        return _fail(str(error), ExitStatus.INCOMPLETE)
     except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        if error.errno not in _NO_SPACE_ERRORS:
             raise
         what = error.filename or "the output"
-        return _fail(f"can't write {what}: {error.strerror}", Status.BAD_INPUT)
+        return _fail(f"can't write {what}: {error.strerror}", ExitStatus.BAD_INPUT)
     return status
 
 
-def _fail(message: str, status: Status) -> int:
+def _fail(message: str, status: ExitStatus) -> int:
     from mmtau.runner.progress import tell
 
     try:
         sys.stdout.flush()
     except OSError:
-        # Python would try again at exit, and end with its own message and status.
+        # Discard the output. Python would flush it again at exit, and print an error of its own.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     tell(f"error: {message}")
     return status

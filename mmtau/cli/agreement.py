@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+from mmtau.cli.exit_status import ExitStatus
 from mmtau.cli.options import AsJson, RunFolder, option
-from mmtau.cli.output import name_report
-from mmtau.cli.status import Status
+from mmtau.cli.output import print_report_path
 from mmtau.errors import InputError
 
 
@@ -36,10 +36,10 @@ def agreement(
     from mmtau.store import read_run
 
     if labels:
-        _take_labels(run, labels)
+        _store_labels(run, labels)
     if sheet:
-        _give_sheet(run, sheet, informative, random)
-        return Status.DONE
+        _write_blank_sheet(run, sheet, informative, random)
+        return ExitStatus.DONE
     with read_run(run) as store:
         found = assess_agreement(store, even_alone=True)
         if not found:
@@ -48,11 +48,12 @@ def agreement(
             print(found.model_dump_json(indent=2, ensure_ascii=True))
         else:
             print_agreement(found)
-        name_report(write_report(store, analyse(store), found), as_json=as_json)
-    return Status.DONE if found.complete else Status.INCOMPLETE
+        print_report_path(write_report(store, analyse(store), found), as_json=as_json)
+    return ExitStatus.DONE if found.complete else ExitStatus.INCOMPLETE
 
 
-def _take_labels(run: Path, sheets: list[Path]) -> None:
+def _store_labels(run: Path, sheets: list[Path]) -> None:
+    """Reads the sheets that people have filled in, and stores their labels in the run."""
     from mmtau.ingest.label_sheets import keep_sheets
     from mmtau.runner.progress import tell
     from mmtau.store import write_run
@@ -65,7 +66,8 @@ def _take_labels(run: Path, sheets: list[Path]) -> None:
             tell(f"Read {counted(count, 'label')} by {rater}{replaced}")
 
 
-def _give_sheet(run: Path, path: Path, informative: int, random: int) -> None:
+def _write_blank_sheet(run: Path, path: Path, informative: int, random: int) -> None:
+    """Writes a sheet for people to label, with up to that many conversations of each kind."""
     from mmtau.analysis.agreement.run_agreement import worth_labelling
     from mmtau.ingest.label_sheet_format import INFORMATIVE, RANDOM
     from mmtau.report.exports.label_sheet import write_sheet
@@ -74,9 +76,8 @@ def _give_sheet(run: Path, path: Path, informative: int, random: int) -> None:
 
     with read_run(run) as store:
         chosen = worth_labelling(store, informative, random)
-        samples = dict.fromkeys(chosen.random, RANDOM) | dict.fromkeys(
-            chosen.informative, INFORMATIVE
-        )
+        samples = dict.fromkeys(chosen.random, RANDOM)
+        samples |= dict.fromkeys(chosen.informative, INFORMATIVE)
         if not samples:
             raise InputError(f"{run} has no conversation to put on the sheet")
         write_sheet(store, samples, path)

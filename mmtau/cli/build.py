@@ -1,4 +1,4 @@
-"""`mmtau build`: the construction track, from kit to score."""
+"""`mmtau build`: the commands that make a kit, serve it to a developer, and score the result."""
 
 from collections.abc import Callable, Coroutine
 from importlib.util import find_spec
@@ -7,12 +7,13 @@ from typing import Annotated, Any
 
 import typer
 
-from mmtau.cli.options import ApiBase, AsJson, Concurrency, Judges, Listed, option
-from mmtau.cli.output import name_report
-from mmtau.cli.status import Status
-from mmtau.cli.stopping import finishes
+from mmtau.cli.exit_status import ExitStatus
+from mmtau.cli.interruption import run_until_interrupted
+from mmtau.cli.options import ApiBase, AsJson, Concurrency, Judges, Repeatable, option
+from mmtau.cli.output import print_report_path
 from mmtau.errors import missing_extra
 
+# What the `build` extra installs.
 _LIBRARIES = ("fastapi", "jsonschema", "pypdf", "reportlab", "xlsxwriter")
 
 app = typer.Typer(rich_markup_mode=None)
@@ -52,10 +53,11 @@ def kit(
     from mmtau.construction.kit import check_folders, kit_files, write_kit
     from mmtau.construction.terms import load_terms
 
-    folder = exam or Path(f"{out.resolve() if out.name in ('', '..') else out}-exam")
+    folder = exam or _default_exam_folder(out)
     check_folders(out, folder)
-    chosen = secrets.randbits(63) if seed is None else seed
-    drawn = draw_exam(domain.lower(), chosen, load_terms(terms), inherited=inherited)
+    if seed is None:
+        seed = secrets.randbits(63)
+    drawn = draw_exam(domain.lower(), seed, load_terms(terms), inherited=inherited)
     files = asyncio.run(_with_speech(lambda speech: kit_files(drawn, speech)))
     drawn.save(folder)
     write_kit(files, out)
@@ -76,16 +78,17 @@ def check(
     from mmtau.construction.kit import read_kit
     from mmtau.report.terminal.screen import Screen
 
-    held, files = load_exam(exam), read_kit(kit)
-    if problems := asyncio.run(_with_speech(lambda speech: check_kit(held, files, speech))):
+    loaded_exam = load_exam(exam)
+    files = read_kit(kit)
+    if problems := asyncio.run(_with_speech(lambda speech: check_kit(loaded_exam, files, speech))):
         Screen().bullets("The kit is not a fair one", problems)
-        return Status.GATE_FAILED
-    withheld = len(held.withheld)
+        return ExitStatus.GATE_FAILED
+    withheld = len(loaded_exam.withheld)
     print(
-        f"Checked: {len(held.rules) - withheld} rules can be read from the records, and {withheld} "
+        f"Checked: {len(loaded_exam.rules) - withheld} rules can be read from the records, and {withheld} "
         "learned from the client alone. No held-out task is in the kit."
     )
-    return Status.DONE
+    return ExitStatus.DONE
 
 
 @app.command()
@@ -108,14 +111,16 @@ def serve(
     from mmtau.inputs.settings import validate
     from mmtau.llm import Model, ModelSettings
 
-    held = load_exam(exam)
-    held = held.model_copy(update={"defects": {}}) if no_defects else held
-    named = {"model": client, "api_base": api_base}
-    model = Model(validate(ModelSettings, named), "client") if client else None
+    loaded_exam = load_exam(exam)
+    if no_defects:
+        loaded_exam = loaded_exam.model_copy(update={"defects": {}})
+    model = None
+    if client:
+        model = Model(validate(ModelSettings, {"model": client, "api_base": api_base}), "client")
     with open_ledger(exam) as ledger:
-        desk = Desk(held, exam, ledger, _given(caller=caller, api_base=api_base), model)
-        finishes(_serve(desk.app(), port, desk.token, model))
-    return Status.DONE
+        desk = Desk(loaded_exam, exam, ledger, _given(caller=caller, api_base=api_base), model)
+        run_until_interrupted(_serve(desk.app(), port, desk.token, model))
+    return ExitStatus.DONE
 
 
 @app.command()
@@ -123,7 +128,7 @@ def score(
     exam: ExamFolder,
     agent: Annotated[str, option("URL", "The submission's address.")],
     out: Annotated[Path, option("RUN", "The run's folder. An existing run is resumed.")],
-    modality: Annotated[Listed, option("NAMES", "text, voice. [default: both]")] = None,
+    modality: Annotated[Repeatable, option("NAMES", "text, voice. [default: both]")] = None,
     channel: Annotated[str | None, option("NAME", "A preset or a file. [default: phone]")] = None,
     trials: Annotated[int | None, option("K", "Conversations for each task and modality.")] = None,
     caller: Caller = None,
@@ -147,18 +152,19 @@ def score(
     from mmtau.store import read_run
     from mmtau.store.database import holds_run
 
-    held = load_exam(exam)
+    loaded_exam = load_exam(exam)
     settings = _given(modality=modality, channel=channel, trials=trials, caller=caller, judge=judge)
     settings |= _given(api_base=api_base, concurrency=concurrency)
     with open_ledger(exam) as ledger:
-        plan = plan_sitting(held, held.held_out, agent, out, settings, port=port)
-        finishes(execute_plan(plan, out))
+        plan = plan_sitting(loaded_exam, loaded_exam.held_out, agent, out, settings, port=port)
+        run_until_interrupted(execute_plan(plan, out))
     if not holds_run(out):
-        return Status.INCOMPLETE
+        return ExitStatus.INCOMPLETE
     with read_run(out) as store:
         if not store.condition_setups():
-            return Status.INCOMPLETE
-        result, analysis = assess(held, ledger, store), analyse(store)
+            return ExitStatus.INCOMPLETE
+        result = assess(loaded_exam, ledger, store)
+        analysis = analyse(store)
         save_findings(result, out)
         if as_json:
             print(result.model_dump_json(indent=2, ensure_ascii=True))
@@ -166,45 +172,62 @@ def score(
             print_summary(analysis)
             print()
             print_findings(result)
-        name_report(write_report(store, analysis), as_json=as_json)
+        print_report_path(write_report(store, analysis), as_json=as_json)
     if result.score is None:
         tell("The run is incomplete. The same command resumes it.")
-    return Status.INCOMPLETE if result.score is None else Status.DONE
+        return ExitStatus.INCOMPLETE
+    return ExitStatus.DONE
 
 
 @app.command()
 def reference(
     exam: ExamFolder,
     port: Port = 8200,
-    ignore: Annotated[Listed, option("NAME", "A defect or a withheld rule. Repeatable.")] = None,
+    ignore: Annotated[
+        Repeatable, option("NAME", "A defect or a withheld rule. Repeatable.")
+    ] = None,
     waste: Annotated[str | None, option("MODEL", "Call a model of the menu in each turn.")] = None,
 ) -> int:
     """Serve the reference submission, which knows the examiner's folder, until stopped."""
     from mmtau.construction.exam import load_exam
     from mmtau.construction.reference.submission import ReferenceSubmission
 
-    finishes(_serve(ReferenceSubmission(load_exam(exam), ignore or (), waste).app(), port))
-    return Status.DONE
+    submission = ReferenceSubmission(load_exam(exam), ignore or (), waste)
+    run_until_interrupted(_serve(submission.app(), port))
+    return ExitStatus.DONE
+
+
+def _default_exam_folder(kit_folder: Path) -> Path:
+    """`KIT-exam`, beside the kit's folder."""
+    # `.` and `..` have no name of their own to add to.
+    if kit_folder.name in ("", ".."):
+        kit_folder = kit_folder.resolve()
+    return Path(f"{kit_folder}-exam")
 
 
 def _given(**flags: object) -> dict[str, Any]:
+    """The flags that have a value."""
     return {name: value for name, value in flags.items() if value is not None}
 
 
 async def _with_speech(use: Callable[[Any], Coroutine[Any, Any, Any]]) -> Any:
+    """Awaits `use(speech)`, and then closes the speech engines."""
     from mmtau.audio.speech import Speech
 
     async with Speech(lazy=True) as speech:
         return await use(speech)
 
 
-async def _serve(served: Any, port: int, token: str | None = None, model: Any = None) -> None:
+async def _serve(web_app: Any, port: int, token: str | None = None, model: Any = None) -> None:
+    """Checks the model if there is one, prints the address, and serves until interrupted."""
     import asyncio
 
     from mmtau.construction.server import listening
 
     if model:
         await model.check()
-    async with listening(served, port) as address:
-        print(f"Address: {address}" + (f"\nToken: {token}" if token else ""), flush=True)
+    async with listening(web_app, port) as address:
+        print(f"Address: {address}", flush=True)
+        if token:
+            print(f"Token: {token}", flush=True)
         await asyncio.Event().wait()

@@ -1,4 +1,4 @@
-"""Arguments that mean the same in several commands."""
+"""The arguments and flags that several commands share, and helpers for reading them."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -7,19 +7,40 @@ import typer
 
 
 def option(metavar: str, meaning: str) -> Any:
+    """Declares a flag. `--help` shows `metavar` in place of its value, and then `meaning`."""
     return typer.Option(metavar=metavar, help=meaning)
 
 
-Listed = list[str] | None
+def flag_for(key: str) -> str:
+    """The flag that sets a config key: `--max-cost` for `max_cost`."""
+    return "--" + key.replace("_", "-")
+
+
+def given_flags(context: typer.Context, *excluded: str) -> dict[str, Any]:
+    """The values that the user gave on the command line, by config key."""
+    given = {}
+    for name, value in context.params.items():
+        # `is False`, since a seed of 0 equals False and was still given.
+        is_unset = value is False or value in (None, (), [])
+        if not is_unset and name not in excluded:
+            given[name] = value
+    return given
+
+
+Repeatable = list[str] | None
+"""The type of a flag that may be given several times."""
+
 RunFolder = Annotated[Path, typer.Argument(metavar="RUN", help="A run's folder.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Judges = Annotated[Listed, option("SPEC", "rules, a litellm model or file.py:name. Repeatable.")]
+Judges = Annotated[
+    Repeatable, option("SPEC", "rules, a litellm model or file.py:name. Repeatable.")
+]
 ApiBase = Annotated[str | None, option("URL", "The server of every model that names none.")]
 Concurrency = Annotated[int | None, option("N", "Conversations at once. [default: 16]")]
 MaxCost = Annotated[float | None, option("USD", "Stop before the run has cost more than this.")]
 Tau2Data = Annotated[Path | None, option("DIR", "τ²-bench's checkout or data folder.")]
 Domains = Annotated[
-    Listed, option("NAMES", "telecom, retail, airline or file.py:name. [default: telecom]")
+    Repeatable, option("NAMES", "telecom, retail, airline or file.py:name. [default: telecom]")
 ]
 Split = Annotated[str | None, option("NAME", "A split of the official tasks.")]
 Limit = Annotated[int | None, option("N", "Tasks for each domain.")]

@@ -1,4 +1,4 @@
-"""Standard output and error, whatever stands at their other end."""
+"""Makes standard output and error work the same for a terminal, a file and a pipe."""
 
 import io
 import sys
@@ -7,31 +7,33 @@ from typing import Any, TextIO
 
 
 def prepare_streams() -> None:
-    sys.stdout, sys.stderr = _dependable(sys.stdout), _dependable(sys.stderr)
+    """Sets up both streams so that neither the locale nor a closed pipe can fail a command."""
+    sys.stdout = _prepared(sys.stdout)
+    sys.stderr = _prepared(sys.stderr)
 
 
-def name_report(path: Path, *, as_json: bool = False) -> None:
-    """The last line of a summary, which is kept out of the way of JSON."""
+def print_report_path(path: Path, *, as_json: bool = False) -> None:
+    """Prints where the report is. After JSON, that goes to standard error."""
     print(f"\nReport: {path}", file=sys.stderr if as_json else sys.stdout, flush=True)
 
 
-def _dependable(stream: TextIO) -> TextIO:
-    """Whatever the locale, a file gets all of the text, and a terminal what it can show."""
+def _prepared(stream: TextIO) -> TextIO:
+    """A file or a pipe gets UTF-8. A terminal gets `?` for each character that it can't show."""
     if not isinstance(stream, io.TextIOWrapper) or stream not in (sys.__stdout__, sys.__stderr__):
         return stream
     if stream.isatty():
         stream.reconfigure(errors="replace")
         return stream
     return io.TextIOWrapper(
-        io.BufferedWriter(_Outlet(stream.fileno(), "w", closefd=False)),
+        io.BufferedWriter(_BrokenPipeIgnoringFile(stream.fileno(), "w", closefd=False)),
         encoding="utf-8",
         errors="replace",
         line_buffering=stream.line_buffering or stream.write_through,
     )
 
 
-class _Outlet(io.FileIO):
-    """A reader that leaves early, as `head` does, mustn't cost a report or change the status."""
+class _BrokenPipeIgnoringFile(io.FileIO):
+    """Discards output once its reader has left, as `head` does, so the command still finishes."""
 
     def write(self, data: Any) -> int:
         try:

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from mmtau.cli.options import AsJson, Listed, RunFolder, option
-from mmtau.cli.output import name_report
-from mmtau.cli.status import Status
+from mmtau.cli.exit_status import ExitStatus
+from mmtau.cli.options import AsJson, Repeatable, RunFolder, option
+from mmtau.cli.output import print_report_path
 
 Judge = Annotated[str | None, option("NAME", "Whose labels to use: a judge of the run, or panel.")]
 
@@ -42,10 +42,10 @@ def report(
         else:
             print_summary(analysis)
         agreement = assess_agreement(store)
-        name_report(write_report(store, analysis, agreement), as_json=as_json)
+        print_report_path(write_report(store, analysis, agreement), as_json=as_json)
         for path in write_excerpts(store, analysis, agreement, tables, figures):
             tell(f"Wrote {path}")
-    return Status.DONE if analysis.complete else Status.INCOMPLETE
+    return ExitStatus.DONE if analysis.complete else ExitStatus.INCOMPLETE
 
 
 def compare(
@@ -65,13 +65,13 @@ def compare(
         print(comparison.model_dump_json(indent=2, ensure_ascii=True))
     else:
         print_comparison(comparison, (str(before), str(after)))
-    return Status.DONE if comparison.complete else Status.INCOMPLETE
+    return ExitStatus.DONE if comparison.complete else ExitStatus.INCOMPLETE
 
 
 def gate(
     run: RunFolder,
     require: Annotated[
-        Listed,
+        Repeatable,
         option("RULE", "Such as 'mrs>=0.7' or 'mrs.low>=0.7 where channel=phone'. Repeatable."),
     ] = None,
     baseline: Annotated[Path | None, option("RUN", "Fail on a regression from this run.")] = None,
@@ -90,4 +90,4 @@ def gate(
         write_file(junit, [as_junit(result)])
     if markdown:
         write_file(markdown, [as_markdown(result)])
-    return Status.DONE if result.passed else Status.GATE_FAILED
+    return ExitStatus.DONE if result.passed else ExitStatus.GATE_FAILED

@@ -1,15 +1,13 @@
 """`mmtau tasks`: look at tasks, make more, and check that they are fair."""
 
 import json
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mmtau.cli.options import AsJson, Domains, Limit, Seed, Split, Tau2Data, option
-from mmtau.cli.running import given_flags
-from mmtau.cli.status import Status
+from mmtau.cli.exit_status import ExitStatus
+from mmtau.cli.options import AsJson, Domains, Limit, Seed, Split, Tau2Data, given_flags, option
 from mmtau.errors import InputError
 
 if TYPE_CHECKING:
@@ -32,8 +30,8 @@ def list_tasks(
     seed: Seed = None,
     as_json: AsJson = False,
 ) -> None:
-    """Print a line for each task. Tabs part its domain, id, intent, and faults or requests."""
-    chosen = list(_chosen(context))
+    """Print a line for each task. Its columns are domain, id, intent, and faults or requests."""
+    chosen = _chosen_tasks(context)
     if as_json:
         print(_as_json([task for _, task in chosen]))
         return
@@ -58,10 +56,11 @@ def show(
     """Show a task's instructions, set-up and criteria."""
     from mmtau.report.terminal.screen import Screen
 
-    chosen, screen = list(_chosen(context)), Screen()
+    chosen = _chosen_tasks(context)
     if as_json:
         print(_as_json([task for _, task in chosen]))
         return
+    screen = Screen()
     for suite, task in chosen:
         screen.paragraph(f"{suite.domain.name} task {task.id}", "bold")
         for title, lines in _sections(task).items():
@@ -79,7 +78,7 @@ def generate(
     """Write verified tasks as a file that --tasks takes."""
     from mmtau.report.files import write_file
 
-    chosen = list(_chosen(context))
+    chosen = _chosen_tasks(context)
     if len({suite.domain.name for suite, _ in chosen}) > 1:
         raise InputError("a file holds the tasks of one domain; give one --domain")
     text = _as_json([task for _, task in chosen])
@@ -106,23 +105,30 @@ def verify(
     """
     from mmtau.domains.grading.verification import problems
 
-    found = [(suite, task, problems(suite, task)) for suite, task in _chosen(context)]
-    for suite, task, causes in found:
-        for cause in causes:
-            _print_row(suite.domain.name, task.id, cause)
-    fair = sum(not causes for *_, causes in found)
-    print(f"{fair} of {len(found)} tasks are fair tests.")
-    if fair < len(found):
-        raise typer.Exit(Status.GATE_FAILED)
+    chosen = _chosen_tasks(context)
+    fair = 0
+    for suite, task in chosen:
+        found = problems(suite, task)
+        for problem in found:
+            _print_row(suite.domain.name, task.id, problem)
+        if not found:
+            fair += 1
+    print(f"{fair} of {len(chosen)} tasks are fair tests.")
+    if fair < len(chosen):
+        raise typer.Exit(ExitStatus.GATE_FAILED)
 
 
-def _chosen(context: typer.Context) -> Iterator[tuple["Suite", "Task"]]:
+def _chosen_tasks(context: typer.Context) -> list[tuple["Suite", "Task"]]:
+    """The tasks that the command's flags choose, each with its suite."""
     from mmtau.inputs.settings import validate
     from mmtau.runner.planning.config import Config
     from mmtau.runner.planning.suites import choose_suites
 
     config = validate(Config, given_flags(context, "as_json", "out"))
-    return ((suite, task) for suite in choose_suites(config).values() for task in suite.tasks)
+    chosen = []
+    for suite in choose_suites(config).values():
+        chosen += [(suite, task) for task in suite.tasks]
+    return chosen
 
 
 def _as_json(tasks: list["Task"]) -> str:
@@ -136,17 +142,18 @@ def _print_row(*cells: str) -> None:
 
 
 def _sections(task: "Task") -> dict[str, list[str]]:
+    """What `mmtau tasks show` prints of a task: the items under each heading."""
     from mmtau.domains.tasks import SPEAKERS, Criteria, InitialState
 
-    required = task.evaluation_criteria or Criteria(reward_basis=())
+    criteria = task.evaluation_criteria or Criteria(reward_basis=())
     set_up = (task.initial_state or InitialState()).initialization_actions or ()
-    told = f"{task.user_scenario.persona or ''}\n{task.user_scenario.instructions}"
+    instructions = f"{task.user_scenario.persona or ''}\n{task.user_scenario.instructions}"
     return {
-        "The caller is told": [line for line in told.splitlines() if line.strip()],
+        "The caller is told": [line for line in instructions.splitlines() if line.strip()],
         "Set-up": list(map(str, set_up)),
         "A solution": [f"{SPEAKERS[action.requestor]}: {action}" for action in task.actions],
-        "Must hold at the end": list(map(str, required.env_assertions or ())),
-        "Must be told": list(required.communicate_info or ()),
-        "Natural-language assertions": list(required.nl_assertions or ()),
-        "The reward counts": list(required.reward_basis),
+        "Must hold at the end": list(map(str, criteria.env_assertions or ())),
+        "Must be told": list(criteria.communicate_info or ()),
+        "Natural-language assertions": list(criteria.nl_assertions or ()),
+        "The reward counts": list(criteria.reward_basis),
     }

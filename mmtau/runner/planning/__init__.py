@@ -1,1 +1,1 @@
-"""Turns a config into a plan: conditions × tasks × trials."""
+"""Turns a config into a plan: which tasks are run, under which conditions, and by whom."""

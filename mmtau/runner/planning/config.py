@@ -1,9 +1,9 @@
-"""An experiment's settings, from a YAML file with flags on top."""
+"""An experiment's settings: the keys of a config, and how flags are put on top of them."""
 
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeVar, get_origin
 
 from pydantic import (
     AfterValidator,
@@ -12,6 +12,7 @@ from pydantic import (
     JsonValue,
     PositiveFloat,
     PositiveInt,
+    create_model,
     field_validator,
     model_validator,
 )
@@ -25,12 +26,13 @@ from mmtau.judges.settings import RULES, JudgeSettings
 from mmtau.llm import ModelSettings
 from mmtau.llm.settings import Address
 from mmtau.personas.injection import InjectionSettings
-from mmtau.records import Injection, Modality, Mode
+from mmtau.records import FACTORS, Condition, Modality, default_of
 from mmtau.redaction import MASK, redact_settings, register_secrets_in
 
 T = TypeVar("T")
 
 REFERENCE = "reference"
+"""The name of the built-in, rule-based agent."""
 
 OPERATIONAL = {"concurrency", "max_cost", "ray"}
 """Settings that belong to one command, and say nothing about the experiment."""
@@ -39,77 +41,118 @@ MAX_TRIALS = 1000
 MAX_REPEATS = 100
 MAX_WORKERS = 1024
 MAX_LIST = 1000
-"""The most values that one list of factors may have."""
+"""The most values that one list may have."""
 
-_CHOOSING_TASKS = {"domain", "tasks", "split", "task_id"}
+_KEYS_THAT_CHOOSE_TASKS = {"domain", "tasks", "split", "task_id"}
+_MERGED_SECTIONS = ("speech", "profiling", "limits")
+
+# A file's path, which a `:name` or an `@decibels` may follow.
 _FILE = re.compile(r"(?P<path>.+\.(?:py|ya?ml|json|md|onnx))(?:[:@][^/]*)?")
 
 
-def _listed(given: Any) -> Any:
+def _as_list(given: Any) -> Any:
     return given if isinstance(given, list | tuple) else [given]
 
 
-def _split(given: Any) -> Any:
-    parts = [
-        part.strip() if isinstance(part, str) else part
-        for item in _listed(given)
-        for part in (item.split(",") if isinstance(item, str) else [item])
-    ]
-    _at_most(MAX_LIST, len(parts), "values")
-    return parts
+def _split_at_commas(given: Any) -> list[Any]:
+    values = []
+    for item in _as_list(given):
+        if isinstance(item, str):
+            values += [part.strip() for part in item.split(",")]
+        else:
+            values.append(item)
+    _check_limit(MAX_LIST, len(values), "values")
+    return values
 
 
-def _at_most(limit: int, number: int, what: str) -> None:
+def _check_limit(limit: int, number: int, what: str) -> None:
     if number > limit:
         raise ValueError(f"the limit is {limit:,} {what}, not {number:,}")
 
 
-def _distinct(values: tuple[T, ...]) -> tuple[T, ...]:
+def _without_repeats(values: tuple[T, ...]) -> tuple[T, ...]:
+    # Not by way of a set, since a model's settings can't be hashed.
     return tuple(value for index, value in enumerate(values) if value not in values[:index])
 
 
-def _named(given: Any) -> Any:
+def _in_lower_case(given: Any) -> Any:
+    return given.lower() if isinstance(given, str) else given
+
+
+def _name_as_settings(given: Any) -> Any:
     return {"model": given} if isinstance(given, str) else given
 
 
-Many = Annotated[tuple[T, ...], BeforeValidator(_split), AfterValidator(_distinct)]
-Factor = Annotated[Many[T], Field(min_length=1)]
-Word = Annotated[
-    T, BeforeValidator(lambda given: given.lower() if isinstance(given, str) else given)
+ListOf = Annotated[
+    tuple[T, ...], BeforeValidator(_split_at_commas), AfterValidator(_without_repeats)
 ]
-Named = Annotated[T, BeforeValidator(_named)]
+"""A list, which may be written as one value, or as text with commas."""
+
+OneOrMore = Annotated[ListOf[T], Field(min_length=1)]
+AnyCase = Annotated[T, BeforeValidator(_in_lower_case)]
+
+NameOr = Annotated[T, BeforeValidator(_name_as_settings)]
+"""A model's settings, for which its name alone may stand."""
 
 
 class ParticipantSettings(ModelSettings):
-    """`model` is a litellm name, `reference`, or a Python object's name."""
+    """The settings of an agent or a caller.
+
+    `model` is a litellm name, `reference`, a Python object's name, or a remote agent's address.
+    """
 
     name: Text | None = None
     """What reports call it."""
 
 
-class Config(Settings):
-    domain: Factor[str] = ("telecom",)
+class _TaskKeys(Settings):
+    """The keys that say which tasks are run, and how often."""
+
+    domain: OneOrMore[str] = ("telecom",)
     tasks: str = "builtin"
     tau2_data: Path | None = None
     split: str | None = None
     limit: PositiveInt | None = None
-    task_id: Annotated[tuple[Text, ...], BeforeValidator(_listed)] = ()
+    task_id: Annotated[tuple[Text, ...], BeforeValidator(_as_list)] = ()
     trials: PositiveInt = 1
     seed: int = 0
 
-    modality: Factor[Word[Modality]] = ("text", "voice")
-    channel: Factor[str] = ("phone",)
-    snr: Many[float] = ()
-    persona: Factor[str] = ("none",)
-    injection: Factor[Word[Injection]] = ("none",)
-    mode: Factor[Word[Mode]] = ("default",)
-    policy: Factor[str] = ("full",)
-    agent: Factor[Named[ParticipantSettings]] = (ParticipantSettings(model=REFERENCE),)
 
-    caller: Named[ParticipantSettings] | None = None
-    judge: Factor[JudgeSettings] = (JudgeSettings(model=RULES),)
-    grader: Named[ModelSettings] | None = None
-    profiler: Named[ModelSettings] | None = None
+def _keys_of_factors() -> dict[str, Any]:
+    """The type and the default of each factor's key, which lists the values to try."""
+    keys = {}
+    for name in FACTORS:
+        if name in _TaskKeys.model_fields:
+            continue
+        value_type: Any = Condition.model_fields[name].annotation
+        if get_origin(value_type) is Literal:
+            value_type = AnyCase[value_type]
+        keys[name] = (OneOrMore[value_type], (default_of(name),))
+    return keys
+
+
+if TYPE_CHECKING:
+    # A type checker can't see generated keys, so it is told that each is a tuple.
+    class _FactorKeys(_TaskKeys):
+        def __getattr__(self, factor: str) -> tuple[Any, ...]: ...
+
+else:
+    _FactorKeys = create_model("_FactorKeys", __base__=_TaskKeys, **_keys_of_factors())
+
+
+class Config(_FactorKeys):
+    """All the settings of an experiment. Each factor in `FACTORS` is a key that holds a list."""
+
+    # Only the factors whose key has another type or default than the factor itself are named here.
+    modality: OneOrMore[AnyCase[Modality]] = ("text", "voice")
+    channel: OneOrMore[str] = ("phone",)
+    snr: ListOf[float] = ()
+    agent: OneOrMore[NameOr[ParticipantSettings]] = (ParticipantSettings(model=REFERENCE),)
+
+    caller: NameOr[ParticipantSettings] | None = None
+    judge: OneOrMore[JudgeSettings] = (JudgeSettings(model=RULES),)
+    grader: NameOr[ModelSettings] | None = None
+    profiler: NameOr[ModelSettings] | None = None
     api_base: Address | None = None
 
     two_way: bool = False
@@ -124,14 +167,14 @@ class Config(Settings):
 
     @model_validator(mode="after")
     def _within_limits(self) -> Self:
-        _at_most(MAX_TRIALS, self.trials, "trials")
-        _at_most(MAX_WORKERS, self.speech.workers or 0, "speech workers")
+        _check_limit(MAX_TRIALS, self.trials, "trials")
+        _check_limit(MAX_WORKERS, self.speech.workers or 0, "speech workers")
         for judge in self.judge:
-            _at_most(MAX_REPEATS, judge.repeats, "repeats of a judge")
+            _check_limit(MAX_REPEATS, judge.repeats, "repeats of a judge")
         return self
 
     def stored(self) -> dict[str, JsonValue]:
-        """What the run records of it."""
+        """The settings as a run stores them: without credentials or `OPERATIONAL` keys."""
         settings = redact_settings(self.model_dump(mode="json", exclude=OPERATIONAL))
         assert isinstance(settings, dict)
         return settings
@@ -141,11 +184,13 @@ class DryRunConfig(Config):
     """A config whose plan is only counted and priced, so its tasks needn't all be generated."""
 
 
-class _Written(Config):
+class _ConfigFile(Config):
+    """A config as it is written in a file, where `7,5` may be meant as a decimal."""
+
     @field_validator("snr", mode="before")
     @classmethod
-    def _no_decimal_comma(cls, given: Any) -> Any:
-        for entry in map(str, _listed(given)):
+    def _refuse_decimal_comma(cls, given: Any) -> Any:
+        for entry in map(str, _as_list(given)):
             if re.fullmatch(r"-?\d+,\d+", entry):
                 one, two = entry.replace(",", "."), entry.replace(",", ", ")
                 raise ValueError(f"write {one} for one level, or [{two}] for two, not {entry}")
@@ -155,41 +200,54 @@ class _Written(Config):
 def resolve_config(
     source: str | None, flags: Mapping[str, Any], stored: Mapping[str, Any] | None = None
 ) -> Config:
-    """Puts `flags` on top of the config named, or else of a run's stored one, or of the demo."""
+    """Puts `flags` on top of a base config.
+
+    The base is the file or preset that `source` names. With no source it is `stored`, the settings
+    of a run that is being resumed. With neither it is the demo.
+    """
     if source is None and stored:
         base = dict(stored)
     else:
-        path = find_preset("configs", source or "demo", "config")
-        written = read_settings(_Written, path).model_dump(mode="json", exclude_unset=True)
-        base = {key: _beside(path.parent, value, key) for key, value in written.items()}
-        if source is None and _CHOOSING_TASKS & flags.keys():
+        base = _read_config(find_preset("configs", source or "demo", "config"))
+        if source is None and _KEYS_THAT_CHOOSE_TASKS & flags.keys():
+            # The demo's limit is meant for the demo's tasks.
             del base["limit"]
-    config = validate(Config, _overlaid(base, flags))
+    config = validate(Config, _with_flags(base, flags))
     settings = config.model_dump(mode="json")
-    if lost := [key for key, value in settings.items() if MASK in str(value)]:
-        raise InputError(f"the run doesn't store the credential in '{lost[0]}': give it again")
+    for key, value in settings.items():
+        if MASK in str(value):
+            raise InputError(f"the run doesn't store the credential in '{key}': give it again")
     register_secrets_in(settings)
     return config
 
 
-def _overlaid(base: Mapping[str, Any], flags: Mapping[str, Any]) -> dict[str, Any]:
-    """The sections that hold plain settings are merged; anything else is replaced."""
+def _read_config(path: Path) -> dict[str, Any]:
+    """The keys that a config file sets."""
+    written = read_settings(_ConfigFile, path).model_dump(mode="json", exclude_unset=True)
+    return {key: _prefer_files_in(path.parent, value, key) for key, value in written.items()}
+
+
+def _with_flags(base: Mapping[str, Any], flags: Mapping[str, Any]) -> dict[str, Any]:
+    """Each flag replaces its key, except that a section such as `speech` is merged."""
     merged = {**base, **flags}
-    for section in ("speech", "profiling", "limits"):
+    for section in _MERGED_SECTIONS:
         if isinstance(base.get(section), dict) and isinstance(flags.get(section), dict):
             merged[section] = base[section] | flags[section]
     return merged
 
 
-def _beside(folder: Path, value: Any, key: str) -> Any:
-    """A file that a config names is looked for beside the config first."""
+def _prefer_files_in(folder: Path, value: Any, key: str) -> Any:
+    """Puts `folder` before each path in `value` that names a file there."""
     if isinstance(value, dict):
-        return {name: _beside(folder, item, name) for name, item in value.items()}
+        return {name: _prefer_files_in(folder, item, name) for name, item in value.items()}
     if isinstance(value, list):
-        return [_beside(folder, item, key) for item in value]
-    if isinstance(value, str):
-        named = _FILE.fullmatch(value)
-        path = named["path"] if named else value if key == "tau2_data" else None
-        if path and (folder / path).exists():
-            return str(folder / value)
-    return value
+        return [_prefer_files_in(folder, item, key) for item in value]
+    if not isinstance(value, str):
+        return value
+    if match := _FILE.fullmatch(value):
+        path = match["path"]
+    elif key == "tau2_data":
+        path = value
+    else:
+        return value
+    return str(folder / value) if (folder / path).exists() else value

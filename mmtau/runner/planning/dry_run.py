@@ -1,97 +1,155 @@
-"""What a plan would take, and what it could show, before anything is paid for."""
+"""Estimates what a plan would cost and how small a difference it could detect, for `--dry-run`."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from mmtau.judges.catalog import make_judge
 from mmtau.judges.llm import LlmJudge
 from mmtau.llm import Model
+from mmtau.llm.speech import SpeechModel
 from mmtau.metrics.definitions import ABLATED
 from mmtau.records import Condition
-from mmtau.runner.planning.participants import addressed
+from mmtau.runner.planning.participants import with_api_base
 from mmtau.runner.planning.plan import Plan
 from mmtau.stats.significance import smallest_detectable_difference
 
 
-class Load(NamedTuple):
-    """Of one role in one conversation."""
+class _TypicalUsage(NamedTuple):
+    """A number of requests to a model, and the tokens of them all."""
 
-    calls: float
+    requests: float
     prompt_tokens: int
     completion_tokens: int
 
 
-class Typical(NamedTuple):
-    agent: Load
-    caller: Load
+class _TypicalConversation(NamedTuple):
+    agent: _TypicalUsage
+    caller: _TypicalUsage
     caller_turns: float
 
 
 # Means of τ²-bench's published conversations with GPT-4.1 on both sides.
-_DUAL_CONTROL = Typical(Load(15.5, 117_500, 1_130), Load(22.2, 78_400, 620), caller_turns=11.4)
-_AGENT_CONTROL = Typical(Load(11.9, 60_600, 760), Load(7.2, 6_100, 260), caller_turns=7.2)
-# Rough sizes of one call: a prompt with the transcript, and a reply.
-_PROFILER_CALL, _JUDGE_CALL, _GRADER_CALL = (
-    Load(1, 1_200, 80),
-    Load(1, 7_000, 900),
-    Load(1, 5_000, 300),
+_WITH_CALLER_TOOLS = _TypicalConversation(
+    agent=_TypicalUsage(15.5, 117_500, 1_130),
+    caller=_TypicalUsage(22.2, 78_400, 620),
+    caller_turns=11.4,
 )
+_WITHOUT_CALLER_TOOLS = _TypicalConversation(
+    agent=_TypicalUsage(11.9, 60_600, 760),
+    caller=_TypicalUsage(7.2, 6_100, 260),
+    caller_turns=7.2,
+)
+# Rough sizes of one request: a prompt with the transcript, and a reply.
+_PROFILER_REQUEST = _TypicalUsage(1, 1_200, 80)
+_JUDGE_REQUEST = _TypicalUsage(1, 7_000, 900)
+_GRADER_REQUEST = _TypicalUsage(1, 5_000, 300)
 
 
 @dataclass
 class Expense:
+    """The expected number of requests to a model, and their cost."""
+
     calls: float = 0
     cost: float | None = 0
-    """None if the model's price is unknown."""
+    """US dollars, or None if the model's price is unknown."""
 
 
 @dataclass(frozen=True)
 class DryRun:
+    """What a plan is expected to take and to show."""
+
     conversations: dict[Condition, int]
     expenses: dict[str, Expense]
     """By role and model."""
     detectable: dict[str, float | None]
-    """By domain, the smallest difference in pass^1 between two conditions; None if none is."""
+    """By domain, the smallest difference in pass^1 that could be detected between two conditions.
+
+    It is None where the tasks are too few to detect any.
+    """
     detectable_in_ablation: dict[str, float | None]
-    """The same for an effect of injection, whose test is corrected; empty with no ablation."""
+    """The same for an effect of injection, whose test is corrected for multiple comparisons.
+
+    It is empty if the plan has no ablation.
+    """
     models: list[Model]
+    """The chat models that the run would use."""
 
 
-def forecast(plan: Plan) -> DryRun:
-    config, participants = plan.config, plan.participants
-    expenses: dict[str, Expense] = defaultdict(Expense)
-
-    def expect(model: Model | None, load: Load, times: float) -> None:
-        if model:
-            expense = expenses[f"{model.role} {model.settings.model}"]
-            price = model.price(load.prompt_tokens, load.completion_tokens)
-            expense.calls += load.calls * times
-            known = price is not None and expense.cost is not None
-            expense.cost = (expense.cost or 0) + (price or 0) * times if known else None
-
-    judges = [make_judge(addressed(settings, config.api_base)) for settings in config.judge]
+def dry_run(plan: Plan) -> DryRun:
+    """Estimates a plan from typical conversations. No request is sent."""
     counts = Counter(trial.condition for trial in plan.trials())
+    judges = _model_judges(plan)
+
+    expenses: dict[str, Expense] = defaultdict(Expense)
     for condition, count in counts.items():
-        suite = plan.suites[condition.domain]
-        typical = _DUAL_CONTROL if suite.domain.caller_tools else _AGENT_CONTROL
-        expect(participants.agents[condition.agent].model, typical.agent, count)
-        if condition.mode != "no-user":
-            expect(participants.callers[condition.agent].model, typical.caller, count)
-        if condition.injection == "dynamic":
-            profiles = typical.caller_turns // config.profiling.interval
-            expect(participants.profilers.get(condition.agent), _PROFILER_CALL, count * profiles)
-        asserted = sum(task.needs_grader for task in suite.tasks)
-        expect(participants.grader, _GRADER_CALL, asserted * config.trials)
-        for judge in judges:
-            if isinstance(judge, LlmJudge):
-                calls = 2 * typical.caller_turns + 2 if judge.settings.per_turn else 3
-                expect(judge.model, _JUDGE_CALL, count * calls * judge.settings.repeats)
-    injected = sum(c.injection != "none" for c in counts) if "none" in config.injection else 0
-    in_ablation = _detectable(plan, injected * len(ABLATED)) if injected else {}
-    models = [model for model in participants.models() if type(model) is Model]
-    models += [judge.model for judge in judges if isinstance(judge, LlmJudge)]
-    return DryRun(dict(counts), dict(expenses), _detectable(plan, 1), in_ablation, models)
+        for model, usage, times in _expected_usage(plan, condition, count, judges):
+            if model:
+                _add(expenses[f"{model.role} {model.settings.model}"], model, usage, times)
+
+    comparisons = _ablation_comparisons(plan, counts)
+    return DryRun(
+        conversations=dict(counts),
+        expenses=dict(expenses),
+        detectable=_detectable(plan, comparisons=1),
+        detectable_in_ablation=_detectable(plan, comparisons) if comparisons else {},
+        models=_chat_models(plan) + [judge.model for judge in judges],
+    )
+
+
+forecast = dry_run  # OLD NAME
+
+
+def _model_judges(plan: Plan) -> list[LlmJudge]:
+    config = plan.config
+    judges = [make_judge(with_api_base(settings, config.api_base)) for settings in config.judge]
+    return [judge for judge in judges if isinstance(judge, LlmJudge)]
+
+
+def _chat_models(plan: Plan) -> list[Model]:
+    models = [model for model in plan.participants.models() if isinstance(model, Model)]
+    return [model for model in models if not isinstance(model, SpeechModel)]
+
+
+def _expected_usage(
+    plan: Plan, condition: Condition, conversations: int, judges: list[LlmJudge]
+) -> Iterator[tuple[Model | None, _TypicalUsage, float]]:
+    """For each role in a condition: its model if it has one, a usage, and how often that recurs."""
+    participants = plan.participants
+    suite = plan.suites[condition.domain]
+    typical = _WITH_CALLER_TOOLS if suite.domain.caller_tools else _WITHOUT_CALLER_TOOLS
+
+    yield participants.agents[condition.agent].model, typical.agent, conversations
+    if caller := participants.caller_in(condition):
+        yield caller.model, typical.caller, conversations
+    if condition.injection == "dynamic":
+        profiles = typical.caller_turns // plan.config.profiling.interval
+        profiler = participants.profilers.get(condition.agent)
+        yield profiler, _PROFILER_REQUEST, conversations * profiles
+    tasks_to_grade = sum(task.needs_grader for task in suite.tasks)
+    yield participants.grader, _GRADER_REQUEST, tasks_to_grade * plan.config.trials
+    for judge in judges:
+        # Turn by turn, a judge gets a request for each turn of either side, and two more.
+        requests = 2 * typical.caller_turns + 2 if judge.settings.per_turn else 3
+        yield judge.model, _JUDGE_REQUEST, conversations * requests * judge.settings.repeats
+
+
+def _add(expense: Expense, model: Model, usage: _TypicalUsage, times: float) -> None:
+    expense.calls += usage.requests * times
+    price = model.price(usage.prompt_tokens, usage.completion_tokens)
+    if price is None or expense.cost is None:
+        expense.cost = None
+    else:
+        expense.cost += price * times
+
+
+def _ablation_comparisons(plan: Plan, counts: Mapping[Condition, int]) -> int:
+    """The ablation compares each injected condition with its uninjected one, on several metrics."""
+    if "none" not in plan.config.injection:
+        return 0
+    injected = sum(condition.injection != "none" for condition in counts)
+    return injected * len(ABLATED)
 
 
 def _detectable(plan: Plan, comparisons: int) -> dict[str, float | None]:

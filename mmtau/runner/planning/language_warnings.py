@@ -13,20 +13,25 @@ _CONSEQUENCE = (
 
 
 def language_warnings(
-    personas: Mapping[str, Persona], own_personas: Iterable[Task], caller_voice: str | None
+    personas: Mapping[str, Persona],
+    tasks_with_own_persona: Iterable[Task],
+    caller_voice: str | None,
 ) -> tuple[str, ...]:
-    """`own_personas` are the tasks whose own persona is used. `caller_voice` replaces any other."""
+    """Warns of each persona or voice that doesn't seem to be English.
+
+    `caller_voice`, if given, replaces the personas' own voices.
+    """
     findings = []
     if foreign_voice(caller_voice):
         findings.append(f"The callers' voice, {caller_voice}, is not an English one")
     for name, persona in personas.items():
-        texts = (persona.description, " ".join(persona.traits.remarks))
-        if sign := foreign_language(texts[0]) or foreign_language(texts[1]):
-            findings.append(f"The persona '{name}' {sign}")
+        remarks = " ".join(persona.traits.remarks)
+        if evidence := foreign_language(persona.description) or foreign_language(remarks):
+            findings.append(f"The persona '{name}' {evidence}")
         elif not caller_voice and foreign_voice(persona.voice):
             findings.append(f"The persona '{name}' has {persona.voice}, not an English voice")
-    for task in own_personas:
-        if sign := foreign_language(task.user_scenario.persona or ""):
-            findings.append(f"At least one task's persona (task {task.id}) {sign}")
+    for task in tasks_with_own_persona:
+        if evidence := foreign_language(task.user_scenario.persona or ""):
+            findings.append(f"At least one task's persona (task {task.id}) {evidence}")
             break
     return tuple(f"{finding}. {_CONSEQUENCE}" for finding in findings)

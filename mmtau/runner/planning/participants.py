@@ -1,4 +1,7 @@
-"""Who plays each role: the reference pair, a model, or a user's own code."""
+"""Builds a run's agents and callers from their settings.
+
+Each is one of the rule-based reference pair, a model, a user's Python code, or a remote agent.
+"""
 
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
@@ -28,26 +31,40 @@ MakeT = TypeVar("MakeT")
 SettingsT = TypeVar("SettingsT", bound=ModelSettings)
 
 SCRIPTED = "scripted"
+"""The name of the built-in, rule-based caller."""
 
 
 @dataclass(frozen=True)
 class Participant(Generic[MakeT]):
+    """An agent or a caller of a run."""
+
     name: str
     make: MakeT
+    """Makes a fresh instance for one conversation."""
     identity: JsonValue
-    """All that shapes how it acts. Where it is served, and how patiently it is called, don't."""
+    """The settings that affect its behaviour, compared on resume.
+
+    Addresses and timeouts are left out.
+    """
     model: Model | None = None
+    """The model behind it, if mmtau sends the requests."""
     metered: bool = False
-    """Whether its model calls go through a gateway of mmtau's."""
+    """Whether its own requests go through a gateway of mmtau's, which counts them."""
 
     @property
-    def is_foreign(self) -> bool:
-        """Whether it is a user's own code, whose model calls mmtau can't see."""
-        return not (self.model or self.metered) and self.identity not in (REFERENCE, SCRIPTED)
+    def has_unseen_usage(self) -> bool:
+        """Whether it is a user's own code, whose requests to models mmtau can't count."""
+        is_rule_based = self.identity in (REFERENCE, SCRIPTED)
+        return not (is_rule_based or self.model or self.metered)
+
+    is_foreign = has_unseen_usage  # OLD NAME
 
 
 class Participants:
-    """Callers and profilers default to the agent's model, so they are kept by the agent's name."""
+    """A run's agents and callers, and the models that profile callers and grade assertions.
+
+    `callers` and `profilers` are keyed by the agent's name, since they default to its model.
+    """
 
     def __init__(self, config: Config) -> None:
         self._config = config
@@ -61,68 +78,82 @@ class Participants:
                 raise InputError(f"two agents are called '{agent.name}'; give each a name")
             self.agents[agent.name] = agent
             if config.mode != ("no-user",):
-                if not (config.caller or agent.model or settings.model == REFERENCE):
-                    raise InputError(f"name a model with --caller, to talk to {agent.name}")
-                self.callers[agent.name] = self._caller(config.caller or settings)
-            if settings.listens and "dynamic" in config.injection and "voice" in config.modality:
-                raise InputError(
-                    f"dynamic injection needs the words that were heard, and {agent.name} listens "
-                    "for itself; use static injection, or leave out `listens`"
-                )
-            profiler = config.profiler or (settings if agent.model else None)
-            if profiler and "dynamic" in config.injection:
-                self.profilers[agent.name] = self._model(profiler, "profiler")
+                self._add_caller(agent, settings)
+            if "dynamic" in config.injection:
+                self._add_profiler(agent, settings)
 
-    def check_fit(self, condition: Condition, suite: Suite) -> None:
-        """Refuses a condition that is beyond the rule-based reference pair.
+    def caller_in(self, condition: Condition) -> Participant[MakeCaller] | None:
+        """The condition's caller. `no-user` mode has none."""
+        return None if condition.mode == "no-user" else self.callers[condition.agent]
 
-        Whether a model fits takes a request, which is prepared here and sent by `check_models`.
+    def prepare_for(self, condition: Condition, suite: Suite) -> None:
+        """Refuses a condition that a rule-based agent or caller can't handle.
+
+        Only a request can tell whether a model can. That request is prepared here, and
+        `check_models` sends it.
         """
-        self._prepare_trials(condition, suite)
-        is_reference = self.agents[condition.agent].make is reference.reference_agent
-        caller = None if condition.mode == "no-user" else self.callers[condition.agent]
-        if not is_reference and not (caller and caller.make is reference.scripted_caller):
+        self._prepare_test_requests(condition, suite)
+        caller = self.caller_in(condition)
+        if self.agents[condition.agent].make is reference.reference_agent:
+            who, flag = "reference agent", "--agent"
+            unsupported = _unsupported_tasks(condition, suite) or _unsupported_factor(condition)
+        elif caller and caller.make is reference.scripted_caller:
+            who, flag = "scripted caller", "--caller"
+            unsupported = _unsupported_tasks(condition, suite)
+        else:
             return
-        who, flag = (
-            ("reference agent", "--agent") if is_reference else ("scripted caller", "--caller")
-        )
-        beyond = {
-            f"the {condition.domain} domain": condition.domain not in reference.DOMAINS,
-            "official or prose tasks": any(task.goal is None for task in suite.tasks),
-            f"--mode {condition.mode}": is_reference and condition.mode != "default",
-            f"--policy {condition.policy}": is_reference and condition.policy != "full",
-        }
-        if what := next((what for what, applies in beyond.items() if applies), None):
+        if unsupported:
             raise InputError(
-                f"a model is needed for {what}, as the {who} is rule-based; name one with {flag}"
+                f"a model is needed for {unsupported}, as the {who} is rule-based; "
+                f"name one with {flag}"
             )
 
     def models(self) -> list[Model | RemoteAgent]:
-        """All that is called over a network."""
-        parts: list[Participant[Any]] = [*self.agents.values(), *self.callers.values()]
-        models = [*(part.model for part in parts), *self.profilers.values(), self.grader]
-        remote = [part.make for part in parts if isinstance(part.make, RemoteAgent)]
-        return [*remote, *filter(None, models), *self._hosted_speech()]
+        """Everything that conversations reach over a network. Remote agents come first."""
+        everyone: list[Participant[Any]] = [*self.agents.values(), *self.callers.values()]
+        remote = [each.make for each in everyone if isinstance(each.make, RemoteAgent)]
+        models = [each.model for each in everyone if each.model]
+        models += self.profilers.values()
+        if self.grader:
+            models.append(self.grader)
+        return [*remote, *models, *self._hosted_speech()]
 
     def _hosted_speech(self) -> list[SpeechModel]:
         """The synthesiser and the recogniser, if the run uses speech and a provider serves them."""
         if "voice" not in self._config.modality or not self.callers:
             return []
-        speech = served_speech(self._config)
+        speech = speech_with_api_base(self._config)
         models = []
         for role, engine in (("tts", speech.tts), ("asr", speech.asr)):
             if isinstance(engine, ModelSettings):
                 models.append(SpeechModel(engine, role))
         return models
 
-    def _prepare_trials(self, condition: Condition, suite: Suite) -> None:
+    def _add_caller(self, agent: Participant[MakeAgent], settings: ParticipantSettings) -> None:
+        """Adds the agent's caller, which by default has the agent's own `settings`."""
+        if not (self._config.caller or agent.model or settings.model == REFERENCE):
+            raise InputError(f"name a model with --caller, to talk to {agent.name}")
+        self.callers[agent.name] = self._caller(self._config.caller or settings)
+
+    def _add_profiler(self, agent: Participant[MakeAgent], settings: ParticipantSettings) -> None:
+        """Adds the model behind dynamic injection. Without one, rules profile the caller."""
+        if settings.listens and "voice" in self._config.modality:
+            raise InputError(
+                f"dynamic injection needs the words that were heard, and {agent.name} listens "
+                "for itself; use static injection, or leave out `listens`"
+            )
+        if self._config.profiler or agent.model:
+            self.profilers[agent.name] = self._model(self._config.profiler or settings, "profiler")
+
+    def _prepare_test_requests(self, condition: Condition, suite: Suite) -> None:
         solo = condition.mode == "no-user"
-        if agent := self.agents[condition.agent].model:
+        if agent_model := self.agents[condition.agent].model:
             policy = suite.solo_policy if solo and suite.solo_policy else suite.policy
-            text = policy.markdown() if condition.policy == "full" else ""
-            _keep_larger_trial(agent, agent_trial(suite.domain, text, solo=solo))
-        if not solo and (caller := self.callers[condition.agent].model):
-            _keep_larger_trial(caller, caller_trial(suite.domain))
+            policy_text = policy.markdown() if condition.policy == "full" else ""
+            _keep_larger_request(agent_model, agent_trial(suite.domain, policy_text, solo=solo))
+        caller = self.caller_in(condition)
+        if caller and caller.model:
+            _keep_larger_request(caller.model, caller_trial(suite.domain))
 
     def _agent(self, settings: ParticipantSettings) -> Participant[MakeAgent]:
         name = settings.name or redact(settings.model)
@@ -143,45 +174,73 @@ class Participants:
             return Participant(SCRIPTED, reference.scripted_caller, SCRIPTED)
         if is_address(settings.model):
             raise InputError("only an agent can be remote; a model's address goes in --api-base")
+        name = settings.name or settings.model
         if is_plugin(settings.model):
             make = python_caller(load_plugin(settings.model), settings)
-            return Participant(settings.name or settings.model, make, identity(settings))
+            return Participant(name, make, identity(settings))
         model = self._model(settings, "caller")
-        return Participant(
-            settings.name or settings.model, model_caller(model), identity(settings), model
-        )
+        return Participant(name, model_caller(model), identity(settings), model)
 
     def _model(self, settings: ModelSettings, role: str) -> Model:
-        return Model(addressed(settings, self._config.api_base), role)
+        return Model(with_api_base(settings, self._config.api_base), role)
 
 
-def _keep_larger_trial(model: Model, trial: TrialRequest) -> None:
-    if trial.size > model.trial.size:
-        model.trial = trial
+def _unsupported_tasks(condition: Condition, suite: Suite) -> str | None:
+    """Names the tasks, if they are of a kind that neither of the reference pair can handle."""
+    if condition.domain not in reference.DOMAINS:
+        return f"the {condition.domain} domain"
+    if any(task.goal is None for task in suite.tasks):
+        return "official or prose tasks"
+    return None
 
 
-def addressed(settings: SettingsT, api_base: str | None) -> SettingsT:
-    """`api_base` serves every role that has no address of its own."""
+def _unsupported_factor(condition: Condition) -> str | None:
+    """Names the flag, if any, that the reference agent can't follow."""
+    if condition.mode != "default":
+        return f"--mode {condition.mode}"
+    if condition.policy != "full":
+        return f"--policy {condition.policy}"
+    return None
+
+
+def _keep_larger_request(model: Model, request: TrialRequest) -> None:
+    """A model is tested only once, so it is tested with the largest request of any condition."""
+    if request.size > model.trial.size:
+        model.trial = request
+
+
+def with_api_base(settings: SettingsT, api_base: str | None) -> SettingsT:
+    """Gives the run's `api_base` to a model that has no address of its own."""
     return settings.model_copy(update={"api_base": settings.api_base or api_base})
 
 
-def served_speech(config: Config) -> SpeechSettings:
+def speech_with_api_base(config: Config) -> SpeechSettings:
     """The speech settings, in which each hosted engine is a model with its address."""
 
-    def served(choice: str | ModelSettings) -> str | ModelSettings:
-        if isinstance(choice, ModelSettings):
-            return addressed(choice, config.api_base)
-        return choice if is_local(choice) else served(ModelSettings(model=choice))
+    def resolve(engine: str | ModelSettings) -> str | ModelSettings:
+        if isinstance(engine, str):
+            if is_local(engine):
+                return engine
+            engine = ModelSettings(model=engine)
+        return with_api_base(engine, config.api_base)
 
     speech = config.speech
-    return speech.model_copy(update={"tts": served(speech.tts), "asr": served(speech.asr)})
+    return speech.model_copy(update={"tts": resolve(speech.tts), "asr": resolve(speech.asr)})
 
 
 def identity(settings: ModelSettings) -> JsonValue:
-    """Code that was edited is another participant, whose results must not be mixed in."""
-    shaping: dict[str, JsonValue] = {"model": settings.model}
+    """The settings that affect a model's or a plugin's behaviour, compared on resume.
+
+    A plugin's source is among them, so that the results of edited code aren't mixed in.
+    """
+    relevant: dict[str, JsonValue] = {"model": settings.model}
     if settings.listens:
-        shaping["listens"] = True
+        relevant["listens"] = True
     if is_plugin(settings.model):
-        shaping["source"] = source_digest(settings.model)
-    return shaping | {k: v for k, v in settings.params.items() if not is_secret_name(k)}
+        relevant["source"] = source_digest(settings.model)
+    params = {name: value for name, value in settings.params.items() if not is_secret_name(name)}
+    return relevant | params
+
+
+addressed = with_api_base  # OLD NAME
+served_speech = speech_with_api_base  # OLD NAME

@@ -1,134 +1,208 @@
-"""The plan of a run: conditions × tasks × trials."""
+"""The plan of a run: its conditions, its tasks, and all that is needed to run each trial."""
 
-import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
-from pathlib import Path
-from typing import TypeVar
 
-from mmtau.audio.effects.channel import Channel, load_channel
+from mmtau.audio.effects.channel import Channel
 from mmtau.domains.catalog import BUILT_IN, check_task_count
 from mmtau.domains.domain import Suite
 from mmtau.domains.tasks import Task
 from mmtau.errors import InputError
 from mmtau.personas.persona import Persona, load_persona
 from mmtau.records import Condition, ConditionSetup, Mode, TaskKey
+from mmtau.runner.planning.channels import ChannelAndSnr, load_channels
 from mmtau.runner.planning.config import Config
+from mmtau.runner.planning.crossing import count_conditions, cross, factor_values
 from mmtau.runner.planning.language_warnings import language_warnings
 from mmtau.runner.planning.participants import Participants
+from mmtau.runner.planning.preset_names import specs_by_name
 from mmtau.runner.planning.suites import choose_suites
 from mmtau.runner.progress import tell
 from mmtau.store.manifest import Trial
 from mmtau.wording import counted, some
 
-T = TypeVar("T")
-
-TASKS_OWN = "task"
-"""The persona that stands for whatever each task specifies."""
+TASKS_OWN_PERSONA = "task"
+"""The value of `persona` that stands for whatever persona each task specifies."""
 
 MAX_CONDITIONS = 1000
 MAX_CONVERSATIONS = 1_000_000
 
-Line = tuple[str | None, float | None]
-"""A condition's channel and SNR."""
-
 
 @dataclass(frozen=True)
 class Plan:
+    """A config, with everything that it names loaded and checked."""
+
     config: Config
     participants: Participants
     suites: dict[str, Suite]
+    """By domain name."""
     personas: dict[str, Persona]
-    channels: dict[Line, Channel]
+    channels: dict[ChannelAndSnr, Channel]
+    """Empty if no condition uses voice."""
     setups: dict[Condition, ConditionSetup]
+    """Every condition of the run, in order."""
     warnings: tuple[str, ...] = ()
     """Shown before the run, and kept with its remarks."""
 
     def trials(self) -> Iterator[Trial]:
-        """Each task meets every condition before the next begins, so a partial run is paired."""
-        for number, ((domain, _), task) in product(range(self.config.trials), self.tasks.items()):
-            for condition in self.setups:
-                # As in τ²-bench, a task with no known solution has no plan to give.
-                if condition.domain == domain and (task.actions or condition.mode != "oracle-plan"):
-                    yield Trial(condition, task.id, number)
+        """Every trial, in the order of running.
+
+        Each task meets every condition before the next task begins, so a partial run is paired.
+        """
+        for number in range(self.config.trials):
+            for (domain, _), task in self.tasks.items():
+                for condition in self.setups:
+                    if condition.domain == domain and _can_run(task, condition):
+                        yield Trial(condition, task.id, number)
 
     @cached_property
     def tasks(self) -> dict[TaskKey, Task]:
-        return {(name, t.id): t for name, suite in self.suites.items() for t in suite.tasks}
+        """The tasks of all domains, by domain and id."""
+        tasks = {}
+        for domain, suite in self.suites.items():
+            for task in suite.tasks:
+                tasks[domain, task.id] = task
+        return tasks
 
     def persona(self, trial: Trial) -> Persona:
-        if trial.condition.persona != TASKS_OWN:
+        """The persona of the trial's caller."""
+        if trial.condition.persona != TASKS_OWN_PERSONA:
             return self.personas[trial.condition.persona]
         scenario = self.tasks[trial.condition.domain, trial.task_id].user_scenario
         return Persona(description=(scenario.persona or "").strip())
 
 
 def make_plan(config: Config, suites: dict[str, Suite] | None = None) -> Plan:
-    """Checks all that can be checked without calling a model. `suites` replace the config's."""
-    conditions = _count_conditions(config)
-    if config.tasks == "builtin" and not config.task_id and set(config.domain) <= set(BUILT_IN):
-        # Known before the tasks are generated, which can take minutes.
-        check_task_count(config.limit or 0)
-        _check_size(conditions * (config.limit or 0) * config.trials)
-    personas = _by_name("persona", config.persona, _persona)
-    channels = _channels(config)
+    """Loads what the config names, and checks all that can be checked without a model.
+
+    `suites`, if given, replace the tasks that the config would choose.
+    """
+    values = factor_values(config)
+    _refuse_early_if_too_large(config, count_conditions(values))
+
+    personas = _load_personas(config)
+    channels = load_channels(config)
     participants = Participants(config)
     suites = suites or choose_suites(config)
-    arms = {}
-    for condition in _conditions(config, suites, personas, channels, participants.agents):
-        suite = suites[condition.domain]
-        arms[condition] = ConditionSetup(
-            condition=condition,
-            policy=_policy(suite, condition.mode, condition.policy),
-            full_policy=_policy(suite, condition.mode, "full"),
-            caller=None
-            if condition.mode == "no-user"
-            else participants.callers[condition.agent].name,
-            profile=personas[condition.persona].true_profile,
-        )
-        participants.check_fit(condition, suite)
-        _check_sense(condition, suite)
-    if not arms:
+    # The config gives files and settings, where a condition has the name of what was loaded.
+    values["domain"] = list(suites)
+    values["agent"] = list(participants.agents)
+    values["persona"] = list(personas)
+    values["channel"] = list(channels)
+    conditions = cross(values)
+    if not conditions:
         raise InputError("--mode no-user is text only: there is no caller to speak to")
-    used = {(condition.channel, condition.snr) for condition in arms}
-    channels = {line: channel for line, channel in channels.items() if line in used}
-    _check_size(sum(len(suites[condition.domain].tasks) for condition in arms) * config.trials)
-    warnings = _language_warnings(config, suites, personas) if channels else ()
-    warnings += _assertion_warnings(config, suites)
+
+    setups = {}
+    for condition in conditions:
+        suite = suites[condition.domain]
+        # `no-user` mode has the persona `none`, even if the config doesn't list it.
+        persona = personas.setdefault(condition.persona, Persona())
+        setups[condition] = _setup(condition, suite, persona, participants)
+        participants.prepare_for(condition, suite)
+        _refuse_if_impossible(condition, suite)
+    conversations_per_trial = sum(len(suites[condition.domain].tasks) for condition in conditions)
+    _check_conversation_count(conversations_per_trial * config.trials)
+
+    tasks = _all_tasks(suites)
+    warnings = _ungraded_assertion_warnings(config, tasks)
+    if any(condition.modality == "voice" for condition in conditions):
+        with_own_persona = tasks if TASKS_OWN_PERSONA in personas else []
+        caller_voice = config.speech.caller_voice
+        warnings = language_warnings(personas, with_own_persona, caller_voice) + warnings
+    else:
+        channels = {}
     for warning in warnings:
         tell(f"warning: {warning}")
-    return Plan(config, participants, suites, personas, channels, arms, warnings)
+    return Plan(config, participants, suites, personas, channels, setups, warnings)
 
 
-def _count_conditions(config: Config) -> int:
-    """How many conditions the lists cross into. Too many are refused before any file is read."""
-    lines = 1 if "text" in config.modality else 0
-    if "voice" in config.modality:
-        lines += sum(1 if "@" in entry else len(config.snr) or 1 for entry in config.channel)
-    with_caller = lines * len(config.persona) * len(config.injection)
-    in_all_modes = sum(1 if mode == "no-user" else with_caller for mode in config.mode)
-    count = len(config.domain) * len(config.agent) * len(config.policy) * in_all_modes
-    if count > MAX_CONDITIONS:
-        raise InputError(f"the limit is {MAX_CONDITIONS:,} conditions in a run, not {count:,}")
-    return count
+def _can_run(task: Task, condition: Condition) -> bool:
+    """As in τ²-bench, `oracle-plan` mode skips a task that has no known solution to give."""
+    return bool(task.actions) or condition.mode != "oracle-plan"
 
 
-def _check_size(conversations: int) -> None:
-    if conversations > MAX_CONVERSATIONS:
+def _refuse_early_if_too_large(config: Config, condition_count: int) -> None:
+    """Checks the limits before any file is read or any task generated, which can take minutes."""
+    if condition_count > MAX_CONDITIONS:
+        raise InputError(
+            f"the limit is {MAX_CONDITIONS:,} conditions in a run, not {condition_count:,}"
+        )
+    generates_tasks = config.tasks == "builtin" and set(config.domain) <= set(BUILT_IN)
+    if generates_tasks and config.limit and not config.task_id:
+        check_task_count(config.limit)
+        _check_conversation_count(condition_count * config.limit * config.trials)
+
+
+def _check_conversation_count(count: int) -> None:
+    if count > MAX_CONVERSATIONS:
         raise InputError(
             f"the limit is {MAX_CONVERSATIONS:,} conversations in a run (conditions × tasks × "
-            f"trials), not {conversations:,}"
+            f"trials), not {count:,}"
         )
 
 
-def _assertion_warnings(config: Config, suites: dict[str, Suite]) -> tuple[str, ...]:
-    """Warns of natural-language assertions that the user may expect to be graded in vain."""
+def _load_personas(config: Config) -> dict[str, Persona]:
+    personas = {}
+    for name, spec in specs_by_name("persona", config.persona).items():
+        personas[name] = Persona() if spec.lower() == TASKS_OWN_PERSONA else load_persona(spec)
+    return personas
+
+
+def _setup(
+    condition: Condition, suite: Suite, persona: Persona, participants: Participants
+) -> ConditionSetup:
+    caller = participants.caller_in(condition)
+    return ConditionSetup(
+        condition=condition,
+        policy=_policy_text(suite, condition.mode, condition.policy),
+        full_policy=_policy_text(suite, condition.mode, "full"),
+        caller=caller.name if caller else None,
+        profile=persona.true_profile,
+    )
+
+
+def _policy_text(suite: Suite, mode: Mode, choice: str) -> str:
+    """The policy as Markdown. `choice` is `full`, `none` or `without:RULE`."""
+    policy = suite.policy
+    if mode == "no-user" and suite.solo_policy:
+        policy = suite.solo_policy
+    if choice == "full":
+        return policy.markdown()
+    if choice == "none":
+        return ""
+    if choice.startswith("without:"):
+        return policy.without(choice.removeprefix("without:")).markdown()
+    raise InputError(f"unknown policy '{choice}'; choose from full, none, without:RULE")
+
+
+def _refuse_if_impossible(condition: Condition, suite: Suite) -> None:
+    """Refuses a condition that needs something which its persona or its tasks lack."""
+    if condition.persona == TASKS_OWN_PERSONA and condition.injection == "static":
+        raise InputError("static injection needs a persona's profile, which --persona task lacks")
+    if condition.mode == "no-user":
+        for task in suite.tasks:
+            if not task.ticket:
+                raise InputError(
+                    f"--mode no-user needs a ticket; {condition.domain} task {task.id} has none"
+                )
+    if condition.mode == "oracle-plan" and not any(task.actions for task in suite.tasks):
+        raise InputError(f"--mode oracle-plan needs actions; no {condition.domain} task has any")
+
+
+def _all_tasks(suites: dict[str, Suite]) -> list[Task]:
+    tasks: list[Task] = []
+    for suite in suites.values():
+        tasks += suite.tasks
+    return tasks
+
+
+def _ungraded_assertion_warnings(config: Config, tasks: list[Task]) -> tuple[str, ...]:
+    """Warns of natural-language assertions that don't count towards their task's grade."""
     # Official tasks have many such assertions by design.
     if config.tasks == "tau2" and not config.grader:
         return ()
-    tasks = [task for suite in suites.values() for task in suite.tasks]
     ids = [task.id for task in tasks if task.has_uncounted_assertions]
     if not ids:
         return ()
@@ -136,105 +210,3 @@ def _assertion_warnings(config: Config, suites: dict[str, Suite]) -> tuple[str, 
         f"The nl_assertions of {counted(len(ids), 'task')} ({some(ids)}) are never graded, since "
         "their reward_basis lacks NL_ASSERTION.",
     )
-
-
-def _language_warnings(
-    config: Config, suites: dict[str, Suite], personas: dict[str, Persona]
-) -> tuple[str, ...]:
-    tasks = [task for suite in suites.values() for task in suite.tasks]
-    with_own_persona = tasks if TASKS_OWN in personas else []
-    return language_warnings(personas, with_own_persona, config.speech.caller_voice)
-
-
-def _conditions(
-    config: Config,
-    domains: Iterable[str],
-    personas: dict[str, Persona],
-    channels: Iterable[Line],
-    agents: Iterable[str],
-) -> Iterator[Condition]:
-    lines = [(None, None)] if "text" in config.modality else []
-    spoken = list(channels) if "voice" in config.modality else []
-    factors = product(
-        domains, agents, config.mode, config.policy, personas, config.injection, [*lines, *spoken]
-    )
-    for domain, agent, mode, policy, persona, injection, (channel, snr) in factors:
-        if mode == "no-user":
-            if channel:
-                continue
-            persona, injection = "none", "none"
-            personas.setdefault(persona, Persona())
-        yield Condition(
-            domain=domain,
-            modality="voice" if channel else "text",
-            channel=channel,
-            snr=snr,
-            persona=persona,
-            injection=injection,
-            mode=mode,
-            policy=policy,
-            agent=agent,
-        )
-
-
-def _check_sense(condition: Condition, suite: Suite) -> None:
-    if condition.persona == TASKS_OWN and condition.injection == "static":
-        raise InputError("static injection needs a persona's profile, which --persona task lacks")
-    if condition.mode == "no-user" and (bare := [t.id for t in suite.tasks if not t.ticket]):
-        raise InputError(
-            f"--mode no-user needs a ticket; {condition.domain} task {bare[0]} has none"
-        )
-    if condition.mode == "oracle-plan" and not any(task.actions for task in suite.tasks):
-        raise InputError(f"--mode oracle-plan needs actions; no {condition.domain} task has any")
-
-
-def _policy(suite: Suite, mode: Mode, choice: str) -> str:
-    policy = suite.solo_policy if mode == "no-user" and suite.solo_policy else suite.policy
-    match choice.partition(":"):
-        case ("full", "", ""):
-            return policy.markdown()
-        case ("none", "", ""):
-            return ""
-        case ("without", ":", rule):
-            return policy.without(rule).markdown()
-    raise InputError(f"unknown policy '{choice}'; choose from full, none, without:RULE")
-
-
-def _persona(spec: str) -> Persona:
-    return Persona() if spec.lower() == TASKS_OWN else load_persona(spec)
-
-
-def _channels(config: Config) -> dict[Line, Channel]:
-    """Each channel at each SNR, except that `NAME@DB` has its own."""
-    wanted: list[tuple[str, float | None]] = []
-    for entry in config.channel:
-        spec, at, level = entry.rpartition("@")
-        if at and not Path(entry).exists():
-            wanted.append((spec, _decibels(level, entry)))
-        else:
-            wanted += [(entry, snr) for snr in config.snr or [None]]
-    specs = _by_name("channel", (spec for spec, _ in wanted), str)
-    return {(_name(spec), snr): load_channel(specs[_name(spec)], snr) for spec, snr in wanted}
-
-
-def _decibels(level: str, entry: str) -> float:
-    try:
-        decibels = float(level)
-    except ValueError:
-        decibels = math.nan
-    if not math.isfinite(decibels):
-        raise InputError(f"channel '{entry}': a number of decibels must follow the @")
-    return decibels
-
-
-def _by_name(what: str, specs: Iterable[str], load: Callable[[str], T]) -> dict[str, T]:
-    taken: dict[str, str] = {}
-    for spec in specs:
-        if (other := taken.setdefault(_name(spec), spec)).lower() != spec.lower():
-            raise InputError(f"the {what}s {other} and {spec} have the same name; rename the file")
-    return {name: load(spec) for name, spec in taken.items()}
-
-
-def _name(spec: str) -> str:
-    """A preset goes by its name, and a user's file by its stem."""
-    return Path(spec).stem.lower()

@@ -1,4 +1,4 @@
-"""The tasks that a config chooses."""
+"""Loads or generates the tasks that a config chooses, as one suite for each domain."""
 
 from dataclasses import replace
 from itertools import cycle
@@ -12,7 +12,10 @@ from mmtau.runner.planning.config import Config, DryRunConfig
 
 
 def choose_suites(config: Config) -> dict[str, Suite]:
-    """By domain name. A domain that has none of the tasks asked for by id is left out."""
+    """The suites by domain name, cut down to the config's `task_id` and `limit`.
+
+    A domain that has none of the tasks asked for by id is left out.
+    """
     suites: dict[str, Suite] = {}
     for spec in config.domain:
         suite = _whole_suite(spec, config)
@@ -20,12 +23,12 @@ def choose_suites(config: Config) -> dict[str, Suite]:
             raise InputError(f"two domains are named '{suite.domain.name}'")
         suites[suite.domain.name] = suite
 
-    known = dict.fromkeys(task.id for suite in suites.values() for task in suite.tasks)
-    if missing := [task_id for task_id in config.task_id if task_id not in known]:
-        raise InputError(unknown("task", missing[0], known))
+    _refuse_unknown_ids(config.task_id, suites)
     chosen = {}
     for name, suite in suites.items():
-        tasks = tuple(t for t in suite.tasks if not config.task_id or t.id in config.task_id)
+        tasks = suite.tasks
+        if config.task_id:
+            tasks = tuple(task for task in tasks if task.id in config.task_id)
         if tasks:
             chosen[name] = replace(suite, tasks=tasks[: config.limit])
     if not chosen:
@@ -33,7 +36,17 @@ def choose_suites(config: Config) -> dict[str, Suite]:
     return chosen
 
 
+def _refuse_unknown_ids(task_ids: tuple[str, ...], suites: dict[str, Suite]) -> None:
+    known: list[str] = []
+    for suite in suites.values():
+        known += [task.id for task in suite.tasks]
+    for task_id in task_ids:
+        if task_id not in known:
+            raise InputError(unknown("task", task_id, dict.fromkeys(known)))
+
+
 def _whole_suite(spec: str, config: Config) -> Suite:
+    """The tasks of one domain, before any are picked out."""
     if config.tasks != "builtin":
         return load_suite(spec, config.tasks, config.tau2_data, config.split, config.seed)
     if config.split:
@@ -41,7 +54,10 @@ def _whole_suite(spec: str, config: Config) -> Suite:
     domain = find_domain(spec)
     if isinstance(config, DryRunConfig) and spec.lower() in BUILT_IN and not config.task_id:
         return _stand_in_suite(domain, config.seed, config.limit or domain.default_task_count)
-    count = max(config.limit or 0, domain.default_task_count) if config.task_id else config.limit
+    count = config.limit
+    if config.task_id:
+        # A task that is asked for by id may come later than the limit.
+        count = max(config.limit or 0, domain.default_task_count)
     return generate_suite(domain, config.seed, count)
 
 

@@ -1,4 +1,4 @@
-"""Work that Ctrl-C and a scheduler's SIGTERM both stop cleanly."""
+"""Runs async work so that Ctrl-C and a job scheduler's SIGTERM both stop it cleanly."""
 
 import signal
 from collections.abc import Coroutine
@@ -6,13 +6,14 @@ from contextlib import suppress
 from typing import Any
 
 
-def finishes(work: Coroutine[Any, Any, None]) -> bool:
-    """Does the work, and tells whether it ended by itself."""
+def run_until_interrupted(work: Coroutine[Any, Any, None]) -> bool:
+    """Does the work. Returns True if it finished, and False if it was interrupted."""
     import asyncio
 
     async def stoppable() -> None:
         task = asyncio.create_task(work)
-        # Not by way of SIGINT, which a script's background jobs ignore. Windows has no handlers.
+        # The handler cancels the task itself: a script's background jobs would ignore a SIGINT.
+        # On Windows, the loop has no signal handlers.
         with suppress(NotImplementedError):
             task.get_loop().add_signal_handler(signal.SIGTERM, task.cancel)
         await task

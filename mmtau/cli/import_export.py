@@ -1,4 +1,4 @@
-"""`mmtau import` and `mmtau export`: runs from and for other tools."""
+"""`mmtau import` and `mmtau export`: move results between mmtau and other tools."""
 
 import sys
 from enum import StrEnum
@@ -7,11 +7,13 @@ from typing import Annotated
 
 import typer
 
-from mmtau.cli.options import Listed, RunFolder, Tau2Data, option
-from mmtau.cli.running import carry_out
+from mmtau.cli.options import Repeatable, RunFolder, Tau2Data, option
+from mmtau.cli.run_and_report import run_and_report
 
 
 class Format(StrEnum):
+    """The formats of `mmtau export`."""
+
     JSONL = "jsonl"
     CSV = "csv"
     TAU2 = "tau2"
@@ -25,19 +27,19 @@ def import_(
     out: Annotated[Path, option("RUN", "The folder of the new run.")],
     tau2_data: Tau2Data = None,
     domain: Annotated[
-        Listed, option("SPEC", "Your own file.py:name, if the files need it. Repeatable.")
+        Repeatable, option("SPEC", "Your own file.py:name, if the files need it. Repeatable.")
     ] = None,
 ) -> int:
     """Make a run of other tools' results, graded again by replay."""
     from mmtau.runner.execution import import_run
 
     work = import_run(files, out, tau2_data, domain or [])
-    return carry_out(work, out, "judge", {})
+    return run_and_report(work, out, "judge", {})
 
 
 def export(
     run: RunFolder,
-    form: Annotated[
+    file_format: Annotated[
         Format,
         typer.Option("--format", case_sensitive=False, help="tau2 is τ²-bench's results file."),
     ] = Format.JSONL,
@@ -50,17 +52,20 @@ def export(
     from mmtau.store import read_run
 
     with read_run(run) as store:
-        if form != Format.TAU2:
-            (write_csv if form == Format.CSV else write_jsonl)(store, sys.stdout)
+        if file_format == Format.JSONL:
+            write_jsonl(store, sys.stdout)
             return
-        about = store.manifest()
+        if file_format == Format.CSV:
+            write_csv(store, sys.stdout)
+            return
+        manifest = store.manifest()
         warning = export_results(
             sys.stdout,
             store.condition_setups(),
             store.tasks(),
             store.conversations(),
-            timestamp=about.created,
-            limits=Limits.model_validate(about.config.get("limits", {})),
+            timestamp=manifest.created,
+            limits=Limits.model_validate(manifest.config.get("limits", {})),
         )
     if warning:
         tell(warning)
