@@ -1,4 +1,4 @@
-# Does knowing the caller help? Who calls is crossed with what the agent is told of them.
+# Does knowing the caller help? Each persona is run with each way of telling the agent about it.
 domain: telecom
 limit: 24
 modality: [text, voice]

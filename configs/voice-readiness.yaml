@@ -3,5 +3,5 @@
 domain: telecom
 limit: 24
 modality: [text, voice]
-# From text down to the line, and then the line at falling signal-to-noise ratios.
+# From perfect audio down to a phone line, then that line with more and more noise.
 channel: [perfect, clean, phone, phone@10, phone@5, phone@0]

@@ -1,4 +1,4 @@
-"""The two failures that every layer can report, told apart by what the user should do next."""
+"""The two expected kinds of failure: wrong input, to be fixed, and an outage, to be retried."""
 
 
 class InputError(Exception):
@@ -10,4 +10,5 @@ class OutageError(Exception):
 
 
 def missing_extra(what: str, extra: str) -> InputError:
+    """The error for a feature whose optional dependencies (a pip extra) aren't installed."""
     return InputError(f"{what} needs the extra: in mmtau's folder, pip install '.[{extra}]'")

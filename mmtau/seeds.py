@@ -10,5 +10,5 @@ def fingerprint(*parts: object) -> str:
 
 
 def derive_seed(*parts: object) -> int:
-    """A 31-bit seed, the widest that every model provider accepts."""
+    """A seed that depends only on `parts`. It has 31 bits, the most that every provider accepts."""
     return int(fingerprint(*parts)[:8], 16) >> 1

@@ -84,8 +84,9 @@ def check(
         Screen().bullets("The kit is not a fair one", problems)
         return ExitStatus.GATE_FAILED
     withheld = len(loaded_exam.withheld)
+    readable = len(loaded_exam.rules) - withheld
     print(
-        f"Checked: {len(loaded_exam.rules) - withheld} rules can be read from the records, and {withheld} "
+        f"Checked: {readable} rules can be read from the records, and {withheld} "
         "learned from the client alone. No held-out task is in the kit."
     )
     return ExitStatus.DONE

@@ -18,7 +18,7 @@ _CONDITIONS_FILE = Path(__file__).parents[1] / "records" / "conditions.py"
 
 
 class CommandWithFactorFlags(TyperCommand):
-    """A command that has a flag for each factor, after those that its function declares.
+    """A command that has a flag for each factor, before those that its function declares.
 
     The function finds their values in its context's `params`. The flags are made on first use, so
     that `mmtau --help` and the other commands don't have to load the factors.
@@ -32,7 +32,7 @@ class CommandWithFactorFlags(TyperCommand):
     @cached_property
     def params(self) -> list[Any]:  # type: ignore[override]
         """All the command's arguments and flags."""
-        return [*self._declared_params, *_factor_flags()]
+        return [*_factor_flags(), *self._declared_params]
 
     def invoke(self, ctx: Any) -> Any:
         """Calls the command's function, with only the parameters that it declares."""

@@ -1,1 +1,1 @@
-"""The one place that reads what users write: text, YAML and JSON, presets, and their own code."""
+"""Reads what users write: text, YAML, JSON, spreadsheets, presets and their own Python code."""

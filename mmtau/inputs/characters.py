@@ -12,7 +12,7 @@ def is_invisible(character: str) -> bool:
 
 
 def name_character(character: str) -> str:
-    """For example, "a no-break space (U+00A0)"."""
+    """Names a character in words, such as "a no-break space (U+00A0)"."""
     name = _CONTROL_NAMES.get(character) or unicodedata.name(character, "control character").lower()
     article = "an" if name[0] in "aeiou" else "a"
     return f"{article} {name} (U+{ord(character):04X})"

@@ -1,4 +1,4 @@
-"""Paths as users write them."""
+"""Turns a path that a user wrote into the one to open."""
 
 import json
 import os
@@ -8,28 +8,34 @@ from pathlib import Path
 
 from platformdirs import user_cache_dir
 
-# An environment variable, because speech workers are separate processes that open files too.
-_REDIRECTS = "_MMTAU_PATH_REDIRECTS"
+# The redirects are kept in an environment variable, so that speech worker processes get them too.
+_REDIRECTS_VARIABLE = "_MMTAU_PATH_REDIRECTS"
 
 
 def user_path(written: str | Path) -> Path:
-    """With `~` expanded. As in a shell, the home of a user who doesn't exist stays as written."""
+    """Expands `~` in a path, and follows any redirect that `redirecting` has set for it.
+
+    As in a shell, the home of a user who doesn't exist stays as written.
+    """
     path = Path(os.path.expanduser(written))  # noqa: PTH111 - Path's own would raise.
-    return Path(json.loads(os.environ.get(_REDIRECTS, "{}")).get(str(path), path))
+    redirects = json.loads(os.environ.get(_REDIRECTS_VARIABLE, "{}"))
+    return Path(redirects.get(str(path), path))
 
 
 @contextmanager
-def redirecting(places: Mapping[str, Path]) -> Iterator[None]:
-    """Within the block, `user_path` turns each of these relative paths into its given place."""
-    if not places:
+def redirecting(redirects: Mapping[str, Path]) -> Iterator[None]:
+    """Makes `user_path` replace each of these relative paths with its target, within the block."""
+    if not redirects:
         yield
         return
-    os.environ[_REDIRECTS] = json.dumps({written: str(place) for written, place in places.items()})
+    targets = {written: str(target) for written, target in redirects.items()}
+    os.environ[_REDIRECTS_VARIABLE] = json.dumps(targets)
     try:
         yield
     finally:
-        os.environ.pop(_REDIRECTS, None)
+        os.environ.pop(_REDIRECTS_VARIABLE, None)
 
 
 def cache_folder() -> Path:
+    """Where mmtau keeps what it caches: `MMTAU_CACHE_DIR`, or the system's usual folder."""
     return user_path(os.environ.get("MMTAU_CACHE_DIR") or user_cache_dir("mmtau"))

@@ -1,4 +1,7 @@
-"""Users' own objects, named as `package.module:name` or `file.py:name`."""
+"""Loads plugins: users' own Python objects, such as an agent's class.
+
+A plugin is named by a *spec*: `package.module:name` or `file.py:name`.
+"""
 
 import hashlib
 import importlib
@@ -10,7 +13,6 @@ import sysconfig
 import traceback
 from contextlib import suppress
 from functools import cache
-from itertools import chain, count
 from numbers import Real
 from pathlib import Path
 from types import ModuleType
@@ -21,40 +23,58 @@ from pydantic import ValidationError
 from mmtau.errors import InputError
 from mmtau.inputs.paths import user_path
 from mmtau.inputs.settings import explain
-from mmtau.inputs.sibling_imports import importing_beside, neighbours_of
+from mmtau.inputs.sibling_imports import importing_siblings_of, siblings_of
 
+# A Python file or a dotted module name, then a colon and the name of an object in it.
 _SPEC = re.compile(r"(?P<source>.+\.py|[A-Za-z_]\w*(\.[A-Za-z_]\w*)*):(?P<name>[A-Za-z_]\w*)")
+
 IN_MEMORY: dict[str, object] = {}
-"""Live objects, by the specs that `name_objects` gave them."""
+"""The objects that were passed to `mmtau.run` directly, by the specs that they were given."""
 
 
 def is_plugin(spec: str) -> bool:
-    """Whether `spec` has the form of a Python object's name. `ollama/llama3:latest` hasn't."""
+    """Whether `spec` names a Python object, and not a model such as `ollama/llama3:latest`."""
     return _SPEC.fullmatch(spec) is not None
 
 
-def name_objects(value: Any) -> Any:
-    """Settings in which each live object is replaced by a spec that `load_plugin` knows."""
-    taken: dict[str, object] = {}
+def name_objects(settings: Any) -> Any:
+    """Replaces each Python object in some settings with a spec that `load_plugin` can load."""
+    objects: dict[str, object] = {}
+    with_specs = _with_specs(settings, objects)
+    IN_MEMORY.update(objects)
+    return with_specs
 
-    def named(given: Any) -> Any:
-        if isinstance(given, dict):
-            return {key: named(item) for key, item in given.items()}
-        if isinstance(given, list | tuple | range):
-            return [named(item) for item in given]
-        if given is None or isinstance(given, str | Real | Path):
-            return str(given) if isinstance(given, Path) else given
-        owner = given if hasattr(given, "__name__") else type(given)
-        first = f"{owner.__module__}:{owner.__name__.strip('<>')}"
-        specs = chain([first], (f"{first}_{number}" for number in count(2)))
-        return next(spec for spec in specs if taken.setdefault(spec, given) is given)
 
-    result = named(value)
-    IN_MEMORY.update(taken)
-    return result
+def _with_specs(value: Any, objects: dict[str, object]) -> Any:
+    """Does the replacing, and adds each object to `objects` under its spec."""
+    if isinstance(value, dict):
+        return {key: _with_specs(item, objects) for key, item in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [_with_specs(item, objects) for item in value]
+    if isinstance(value, Path):
+        return str(value)
+    if value is None or isinstance(value, str | Real):
+        return value
+    spec = _unused_spec(value, objects)
+    objects[spec] = value
+    return spec
+
+
+def _unused_spec(value: Any, objects: dict[str, object]) -> str:
+    """`module:name`, with `_2`, `_3` and so on if another object has that spec."""
+    named = value if hasattr(value, "__name__") else type(value)
+    # A lambda's name is `<lambda>`.
+    base = f"{named.__module__}:{named.__name__.strip('<>')}"
+    spec = base
+    number = 1
+    while objects.get(spec, value) is not value:
+        number += 1
+        spec = f"{base}_{number}"
+    return spec
 
 
 def load_plugin(spec: str) -> Any:
+    """Imports the object that `spec` names. Any failure is an `InputError`."""
     if spec in IN_MEMORY:
         return IN_MEMORY[spec]
     match = _SPEC.fullmatch(spec)
@@ -65,7 +85,8 @@ def load_plugin(spec: str) -> Any:
         raise InputError(f"{source}: no such file")
     try:
         if source.endswith(".py"):
-            module = _import_file(path := user_path(source).resolve(), _file_digest(path))
+            path = user_path(source).resolve()
+            module = _import_file(path, _file_digest(path))
         else:
             module = importlib.import_module(source)
     except InputError as error:
@@ -78,46 +99,57 @@ def load_plugin(spec: str) -> Any:
 
 
 def describe_failure(error: BaseException) -> str:
-    """An exception from a user's code in one line, with the place in that code where it arose."""
+    """Describes an exception from a user's code in one line, with where in that code it arose."""
     words = explain(error) if isinstance(error, ValidationError) else " ".join(str(error).split())
     description = f"{type(error).__name__}: {words}"
-    frames = [
-        each for each in traceback.extract_tb(error.__traceback__) if _is_users(each.filename)
-    ]
-    if not frames:
-        return description
-    return f"{description} ({Path(frames[-1].filename).name}, line {frames[-1].lineno})"
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if _is_user_file(frame.filename):
+            return f"{description} ({Path(frame.filename).name}, line {frame.lineno})"
+    return description
 
 
-def _is_users(file: str) -> bool:
+def _is_user_file(file: str) -> bool:
     """False for the files of mmtau, of Python and of installed libraries."""
-    libraries = (
-        str(Path(__file__).parents[1]),
-        sysconfig.get_path("stdlib"),
-        sysconfig.get_path("purelib"),
-    )
-    return not file.startswith("<") and not any(map(Path(file).is_relative_to, libraries))
+    if file.startswith("<"):
+        return False
+    mmtau_folder = Path(__file__).parents[1]
+    folders = (mmtau_folder, sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
+    return not any(Path(file).is_relative_to(folder) for folder in folders)
 
 
 def source_digest(spec: str) -> str:
-    """Changes with the plugin's file and its neighbours, or in a notebook with its functions."""
-    found, source = load_plugin(spec), spec.rpartition(":")[0]
+    """A digest of a plugin's code, which tells on resume whether the code was edited.
+
+    It covers the plugin's file and the modules that the file imports from its own folder. For an
+    object in a script or a notebook, it covers only the object's own functions.
+    """
+    plugin = load_plugin(spec)
+    source = spec.rpartition(":")[0]
     file = source if source.endswith(".py") else getattr(sys.modules.get(source), "__file__", None)
-    # A script also holds the call of `mmtau.run`, and an object of mmtau's class isn't its code.
+    # A script also holds the settings of the run, and mmtau's own files aren't the user's code.
     if file and source != "__main__" and not source.startswith("mmtau."):
         return _file_digest(user_path(file).resolve())
-    owner = found if inspect.isclass(found) else type(found)
-    written = ""
-    for member in (found, *(member for _, member in inspect.getmembers(owner))):
+    return _digest(_source_in_script(plugin).encode())
+
+
+def _source_in_script(plugin: object) -> str:
+    """The source of a function, or of an object's methods, if a script or notebook defines them."""
+    plugin_class = plugin if inspect.isclass(plugin) else type(plugin)
+    members = [member for _, member in inspect.getmembers(plugin_class)]
+    source = ""
+    for member in (plugin, *members):
         if inspect.isfunction(member) and member.__module__ == "__main__":
+            # Code that was typed at a prompt has no source.
             with suppress(OSError):
-                written += inspect.getsource(member)
-    return _digest(written.encode())
+                source += inspect.getsource(member)
+    return source
 
 
 def _file_digest(path: Path) -> str:
-    beside = (source for each in neighbours_of(path).values() for source in each.sources)
-    return _digest(b"\0".join([path.read_bytes(), *beside]))
+    sources = [path.read_bytes()]
+    for sibling in siblings_of(path).values():
+        sources += sibling.sources
+    return _digest(b"\0".join(sources))
 
 
 def _digest(content: bytes) -> str:
@@ -126,7 +158,7 @@ def _digest(content: bytes) -> str:
 
 @cache
 def _import_file(path: Path, digest: str) -> ModuleType:
-    """Once for each content, since a notebook outlives the edits of a file."""
+    """Imports a file, and again whenever its digest changes, as it can under a running notebook."""
     # Named by its content, so that what is pickled here can be read wherever the file is sent.
     spec = importlib.util.spec_from_file_location(f"{path.stem}_{digest}", path)
     assert spec is not None
@@ -134,6 +166,6 @@ def _import_file(path: Path, digest: str) -> ModuleType:
     module = importlib.util.module_from_spec(spec)
     # Dataclasses and pydantic look their module up by name while it is being imported.
     sys.modules[spec.name] = module
-    with importing_beside(path):
+    with importing_siblings_of(path):
         spec.loader.exec_module(module)
     return module

@@ -1,4 +1,4 @@
-"""The editable files that ship with mmtau, found by name or replaced by a path."""
+"""Finds presets: the YAML files that ship with mmtau, such as `personas/hard.yaml`."""
 
 from pathlib import Path
 
@@ -12,16 +12,21 @@ _ROOT = _PACKAGE / "presets" if (_PACKAGE / "presets").is_dir() else _PACKAGE.pa
 
 
 def preset_names(folder: str) -> list[str]:
+    """The names of the presets in a folder such as `personas`."""
     return sorted(path.stem for path in (_ROOT / folder).glob("*.yaml"))
 
 
 def find_preset(folder: str, name: str, what: str) -> Path:
-    """The shipped `folder/name.yaml`, or the user's own file if `name` is a path."""
+    """Finds the shipped `folder/name.yaml`, or the user's own file if `name` is a path.
+
+    `what` names the kind of file in error messages.
+    """
     if name.lower() in preset_names(folder):
         return _ROOT / folder / f"{name.lower()}.yaml"
     path = user_path(name)
     if path.is_file():
         return path
+    # A preset's path in a checkout, such as `configs/demo.yaml`, works from any folder.
     if path.parent == Path(folder) and (_ROOT / path).is_file():
         return _ROOT / path
     if path.suffix or len(path.parts) > 1:

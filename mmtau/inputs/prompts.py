@@ -1,4 +1,4 @@
-"""The prompts that ship with mmtau, as text files with `$blanks`."""
+"""Fills in the prompts that ship with mmtau, which are text files with `$placeholders`."""
 
 from functools import cache
 from pathlib import Path
@@ -6,6 +6,7 @@ from string import Template
 
 
 def prompt_from(path: Path, /, **values: object) -> str:
+    """The file's text, with each `$name` replaced by its value."""
     return _template(path).substitute(values)
 
 

@@ -1,4 +1,4 @@
-"""Typed settings, with errors that name the file, the key and the nearest valid one."""
+"""Validates settings. An error is one line that names the file, the key and the cause."""
 
 import difflib
 from collections.abc import Iterable
@@ -20,6 +20,9 @@ from mmtau.inputs.plain_yaml import WrittenNumber, read_yaml
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
+_MAX_CHOICES_SHOWN = 25
+_MAX_CHARACTERS_SHOWN = 60
+
 
 def _as_text(given: object) -> object:
     if isinstance(given, WrittenNumber):
@@ -28,7 +31,7 @@ def _as_text(given: object) -> object:
 
 
 Text = Annotated[str, BeforeValidator(_as_text)]
-"""People and older files write ids and required values as bare numbers."""
+"""Text that may be written as a bare number, as ids often are."""
 
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 """Text that isn't blank."""
@@ -41,23 +44,28 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
         return f"unknown {what} {name!r}, which has {character} in it"
     if nearest := difflib.get_close_matches(name.lower(), known, n=1):
         return f"unknown {what} '{name}'; did you mean '{nearest[0]}'?"
-    shown = ", ".join(known[:25]) + (", …" if len(known) > 25 else "")
+    shown = ", ".join(known[:_MAX_CHOICES_SHOWN])
+    if len(known) > _MAX_CHOICES_SHOWN:
+        shown += ", …"
     return f"unknown {what} '{name}'; choose from {shown}"
 
 
 class Settings(BaseModel):
-    """Values that a user writes. Keys ignore case, and may have `-` or a space for `_`."""
+    """The base class of settings that users write.
+
+    Keys ignore case, and may have `-` or a space for `_`.
+    """
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
     @model_validator(mode="before")
     @classmethod
-    def _known_keys(cls, given: Any) -> Any:
+    def _normalise_keys(cls, given: Any) -> Any:
         return cls.with_plain_keys(given) if isinstance(given, dict) else given
 
     @classmethod
     def with_plain_keys(cls, given: dict[Any, Any]) -> dict[str, Any]:
-        """The values under their fields' names. An unknown or repeated key is a ValueError."""
+        """Renames each key to its field's name. An unknown or repeated key is a ValueError."""
         values = {}
         for written, value in given.items():
             key = str(written).strip().lower().replace("-", "_").replace(" ", "_")
@@ -70,33 +78,42 @@ class Settings(BaseModel):
 
 
 def explain(error: ValidationError) -> str:
-    """The first problem, in one line."""
+    """Describes the first problem of a pydantic error in one line."""
     problem = error.errors()[0]
-    path = problem["loc"]
-    # The value itself is shown, which says more than its place in a list would.
-    if path and isinstance(path[-1], int) and not isinstance(problem["input"], dict | list):
-        path = path[:-1]
-    where = ".".join(map(str, path))
+    keys = problem["loc"]
+    # A wrong item of a list is shown by its value, which says more than its index would.
+    if keys and isinstance(keys[-1], int) and not isinstance(problem["input"], dict | list):
+        keys = keys[:-1]
+    where = ".".join(map(str, keys))
+
     if problem["type"] == "missing":
         return f"'{where}' is missing"
     if problem["type"] == "value_error":
         cause = problem["msg"].removeprefix("Value error, ")
+    elif problem["type"] == "model_type":
+        cause = f"should be keys and values, not {_describe_value(problem['input'])}"
     else:
         expected = problem["msg"].removeprefix("Input ")
-        if problem["type"] == "model_type":
-            expected = "should be keys and values"
-        given = problem["input"]
-        # A collection may hold a credential, and is too long to help anyway.
-        shown = f"a {type(given).__name__}" if isinstance(given, dict | list) else f"{given!r:.60}"
-        shown = "empty" if given is None else shown
-        cause = f"{expected[0].lower()}{expected[1:]}, not {shown}"
-        if isinstance(given, str) and (character := first_invisible(given[:60].replace("\n", ""))):
-            cause += f", which has {character} in it"
+        cause = f"{expected[0].lower()}{expected[1:]}, not {_describe_value(problem['input'])}"
     return f"{where}: {cause}" if where else cause
 
 
+def _describe_value(given: object) -> str:
+    if given is None:
+        return "empty"
+    if isinstance(given, dict | list):
+        # A collection may hold a credential, and is too long to help anyway.
+        return f"a {type(given).__name__}"
+    shown = repr(given)[:_MAX_CHARACTERS_SHOWN]
+    if isinstance(given, str):
+        start = given[:_MAX_CHARACTERS_SHOWN].replace("\n", "")
+        if character := first_invisible(start):
+            return f"{shown}, which has {character} in it"
+    return shown
+
+
 def validate(model: type[ModelT], given: object, source: object = None) -> ModelT:
-    """`given` as a `model`, or an error that begins with its `source`."""
+    """Converts `given` to `model`. An error's message begins with `source`, such as a path."""
     try:
         return model.model_validate(given)
     except ValidationError as error:
@@ -104,6 +121,7 @@ def validate(model: type[ModelT], given: object, source: object = None) -> Model
 
 
 def read_settings(model: type[ModelT], path: Path) -> ModelT:
+    """Reads a YAML file and converts it to `model`."""
     given = read_yaml(path)
     if given is None:
         raise InputError(f"{path}: the file is empty")

@@ -1,14 +1,14 @@
-"""The modules that a user's file imports from its own folder.
+"""Tracks the modules that a user's Python file imports from its own folder: its *siblings*.
 
-They are part of its code. Two versions of an agent often have them under the same names, and Python
-would give both whichever it met first.
+Siblings are part of the file's code, so an edit to one counts as an edit to the file. And two
+versions of an agent often have siblings of the same name, which Python would import only once.
 """
 
 import ast
 import importlib
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -16,37 +16,45 @@ from mmtau.errors import InputError
 
 
 @dataclass
-class Neighbour:
+class Sibling:
+    """A module or a package in the same folder as a user's file."""
+
     folder: Path
     sources: list[bytes]
-    late: bool = field(default=False, compare=False)
-    """Whether it is imported inside a function, and so perhaps after another has its name."""
+    """The content of each of its files."""
+    imported_late: bool = field(default=False, compare=False)
+    """Whether it is imported inside a function. By then another module may have its name."""
 
 
-_in_use: dict[str, Neighbour] = {}
-_folders: set[Path] = set()
+# The siblings that are importable at present, by name, and every folder that a file came from.
+_current_siblings: dict[str, Sibling] = {}
+_user_folders: set[Path] = set()
 
 
-def neighbours_of(path: Path) -> dict[str, Neighbour]:
-    """By name, with those that they import in turn."""
-    found: dict[str, Neighbour] = {}
+def siblings_of(path: Path) -> dict[str, Sibling]:
+    """The siblings that a file imports, and those that they import in turn, by name."""
+    found: dict[str, Sibling] = {}
     unread = [path.read_bytes()]
     while unread:
-        for name, late in _imports(unread.pop()):
-            if name not in found and (files := _files_of(path.parent, name)):
-                found[name] = Neighbour(path.parent, [file.read_bytes() for file in files])
+        for name, in_function in _imports(unread.pop()):
+            if name not in found:
+                files = _files_of(path.parent, name)
+                if not files:
+                    continue
+                found[name] = Sibling(path.parent, [file.read_bytes() for file in files])
                 unread += found[name].sources
-            if name in found:
-                found[name].late |= late
+            if in_function:
+                found[name].imported_late = True
     return dict(sorted(found.items()))
 
 
 @contextmanager
-def importing_beside(path: Path) -> Iterator[None]:
-    """As when the file is run as a script, its imports find its own neighbours first."""
-    _make_way(neighbours_of(path))
-    _refuse_hidden_twins(path.parent)
+def importing_siblings_of(path: Path) -> Iterator[None]:
+    """Makes imports find the file's siblings first, as when it is run as a script."""
+    _replace_current_siblings(siblings_of(path))
+    _refuse_untracked_clashes(path.parent)
     folder = str(path.parent)
+    # The folder stays at the end of the path afterwards, for imports inside functions.
     if folder not in sys.path:
         sys.path.append(folder)
     sys.path.insert(0, folder)
@@ -56,53 +64,78 @@ def importing_beside(path: Path) -> Iterator[None]:
         sys.path.remove(folder)
 
 
-def _make_way(neighbours: dict[str, Neighbour]) -> None:
-    """One module that differs is enough, since the others may hold on to it."""
-    rivals = {name: _in_use[name] for name in neighbours if name in _in_use}
-    for name, rival in rivals.items():
-        if rival.folder != neighbours[name].folder and (rival.late or neighbours[name].late):
+def _replace_current_siblings(siblings: dict[str, Sibling]) -> None:
+    """Unloads the earlier modules that have these siblings' names, so that these are imported."""
+    earlier = {name: _current_siblings[name] for name in siblings if name in _current_siblings}
+    for name, old in earlier.items():
+        new = siblings[name]
+        if old.folder != new.folder and (old.imported_late or new.imported_late):
             raise InputError(
-                f"{rival.folder} has a module '{name}' too; import it only at the top of a file, "
+                f"{old.folder} has a module '{name}' too; import it only at the top of a file, "
                 "or give each folder a command of its own"
             )
-    if any(rival != neighbours[name] for name, rival in rivals.items()):
-        for loaded in [each for each in sys.modules if each.partition(".")[0] in rivals]:
-            del sys.modules[loaded]
-    _in_use.update(neighbours)
+    # If one differs, all are unloaded, since the others may hold a reference to it.
+    if any(old != siblings[name] for name, old in earlier.items()):
+        for module_name in list(sys.modules):
+            if _top_package(module_name) in earlier:
+                del sys.modules[module_name]
+    _current_siblings.update(siblings)
     importlib.invalidate_caches()
 
 
-def _refuse_hidden_twins(folder: Path) -> None:
-    """Code that extends `sys.path` itself has modules which can't be told from its imports."""
-    _folders.add(folder)
-    for name, module in list(sys.modules.items()):
-        file = getattr(module, "__dict__", {}).get("__file__")
-        if not isinstance(file, str) or "." in name or name in (*_in_use, "mmtau"):
-            continue
-        home = Path(file).parent if file.endswith("__init__.py") else Path(file)
-        if home.stem != name or "site-packages" in home.parts:
-            continue
-        for other in _folders - {folder}:
-            if home.is_relative_to(other) and (folder / home.relative_to(other)).exists():
+def _refuse_untracked_clashes(folder: Path) -> None:
+    """Refuses a folder that has its own copy of a module already loaded from another user folder.
+
+    Code that extends `sys.path` itself imports modules that `siblings_of` can't find.
+    """
+    _user_folders.add(folder)
+    for loaded in _untracked_modules():
+        for other in _user_folders - {folder}:
+            if loaded.is_relative_to(other) and (folder / loaded.relative_to(other)).exists():
                 raise InputError(
-                    f"it would get {home} in place of its own; run each folder by itself"
+                    f"it would get {loaded} in place of its own; run each folder by itself"
                 )
 
 
+def _untracked_modules() -> Iterator[Path]:
+    """The file or folder of each loaded top-level module that is neither installed nor a sibling."""
+    for name, module in list(sys.modules.items()):
+        if "." in name or name == "mmtau" or name in _current_siblings:
+            continue
+        # Not `module.__file__`, which would make a lazy module load.
+        file = getattr(module, "__dict__", {}).get("__file__")
+        if not isinstance(file, str):
+            continue
+        location = Path(file).parent if file.endswith("__init__.py") else Path(file)
+        if location.stem == name and "site-packages" not in location.parts:
+            yield location
+
+
 def _imports(source: bytes) -> Iterator[tuple[str, bool]]:
-    # Importing the file will say what is wrong with it.
-    with suppress(SyntaxError, ValueError):
-        nodes = list(ast.walk(ast.parse(source)))
-        functions = (n for n in nodes if isinstance(n, ast.FunctionDef | ast.AsyncFunctionDef))
-        late = {node for function in functions for node in ast.walk(function)}
-        for node in nodes:
-            if isinstance(node, ast.Import):
-                yield from ((each.name.partition(".")[0], node in late) for each in node.names)
-            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-                yield node.module.partition(".")[0], node in late
+    """The top-level name of each absolute import, and whether the import is inside a function."""
+    try:
+        tree = ast.parse(source)
+    except (SyntaxError, ValueError):
+        # Importing the file will say what is wrong with it.
+        return
+    in_functions: set[ast.AST] = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            in_functions.update(ast.walk(node))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            for imported in node.names:
+                yield _top_package(imported.name), node in in_functions
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            yield _top_package(node.module), node in in_functions
+
+
+def _top_package(module_name: str) -> str:
+    return module_name.partition(".")[0]
 
 
 def _files_of(folder: Path, name: str) -> list[Path]:
+    """The Python files of the module or package `name`, if `folder` has one."""
     if name == "mmtau":
         return []
     module = folder / f"{name}.py"

@@ -1,9 +1,10 @@
-"""A table in CSV or xlsx, as spreadsheet programs really save it."""
+"""Reads a table from a CSV or xlsx file, as spreadsheet programs really save them."""
 
 import csv
 import io
 import zipfile
 from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,16 +12,18 @@ from mmtau.errors import InputError
 from mmtau.inputs.text import MEGABYTE, read_text, wrong_format
 
 MAX_BYTES = 100 * MEGABYTE
-"""Of a CSV file, or of a workbook once unpacked."""
+"""The size limit of a CSV file, or of a workbook once unpacked."""
 
 _DELIMITERS = ",;\t|"
-_ROWS_ABOVE_HEADER = 20
+_ROWS_SEARCHED_FOR_HEADER = 20
 
-Cells = tuple[int, list[str]]
+NumberedRow = tuple[int, list[str]]
 """A row's number, as the spreadsheet shows it, and its cells."""
 
 
 class Row(NamedTuple):
+    """One row of a table."""
+
     where: str
     """The file and the row, to begin a message with."""
     cells: dict[str, str]
@@ -28,42 +31,73 @@ class Row(NamedTuple):
 
 
 def plain_name(text: str) -> str:
+    """A column's name in one spelling: `Task ID` and `task-id` both become `task_id`."""
     return "_".join(text.lower().replace("-", " ").replace("_", " ").split())
 
 
 def read_rows(path: Path, required: Collection[str]) -> list[Row]:
-    """The rows below each header that has the required columns. Titles and blanks are passed."""
+    """Reads the rows of every sheet whose header has the required columns.
+
+    Title rows above the header, blank rows and repeats of the header are skipped.
+    """
+    tables = [_table(source, rows, required) for source, rows in _candidate_tables(path)]
+    if all(table is None for table in tables):
+        raise InputError(f"{path}: no header row with the columns {', '.join(required)}")
+    rows: list[Row] = []
+    for table in tables:
+        rows += table or []
+    return rows
+
+
+def _candidate_tables(path: Path) -> Iterator[tuple[str, Iterable[NumberedRow]]]:
+    """Each sheet of a workbook, or a CSV file split at each delimiter, with a name for messages."""
     if zipfile.is_zipfile(path):
-        found = [_table(f"{path}, {name}", rows, required) for name, rows in _worksheets(path)]
+        for title, rows in _worksheets(path):
+            yield f"{path}, {title}", rows
     elif path.suffix.lower() in (".xls", ".xlsx") and path.is_file():
         raise _not_a_workbook(path)
     else:
         text = read_text(path, MAX_BYTES, expected="CSV or xlsx")
-        found = [_table(str(path), _csv(path, text, mark), required) for mark in _DELIMITERS]
-    tables = [table for table in found if table is not None]
-    if not tables:
-        raise InputError(f"{path}: no header row with the columns {', '.join(required)}")
-    return [row for table in tables for row in table]
+        # The right delimiter is the one that gives the required header. `csv.Sniffer` would guess
+        # from the rows, which a title row or free text can mislead.
+        for delimiter in _DELIMITERS:
+            yield str(path), _csv_rows(path, text, delimiter)
 
 
-def _table(source: str, rows: Iterable[Cells], required: Collection[str]) -> list[Row] | None:
-    filled = ((n, cells) for n, cells in rows if any(cell.strip() for cell in cells))
-    for _, (_, cells) in zip(range(_ROWS_ABOVE_HEADER), filled, strict=False):
-        header = [plain_name(cell) for cell in cells]
-        if set(required) <= set(header):
-            break
-    else:
+def _table(source: str, rows: Iterable[NumberedRow], required: Collection[str]) -> list[Row] | None:
+    """The rows below the header, or None if there is no header with the required columns."""
+    remaining = _without_blank_rows(rows)
+    header = _read_to_header(remaining, required)
+    if header is None:
         return None
-    if repeated := [name for name in header if name and header.count(name) > 1]:
-        raise InputError(f"{source}: two columns are named '{repeated[0]}'")
-    return [
-        Row(f"{source}, row {number}", dict(zip(header, map(str.strip, cells), strict=False)))
-        for number, cells in filled
-        if [plain_name(cell) for cell in cells] != header
-    ]
+    for name in header:
+        if name and header.count(name) > 1:
+            raise InputError(f"{source}: two columns are named '{name}'")
+    table = []
+    for number, cells in remaining:
+        if [plain_name(cell) for cell in cells] == header:
+            continue
+        by_column = {name: cell.strip() for name, cell in zip(header, cells, strict=False)}
+        table.append(Row(f"{source}, row {number}", by_column))
+    return table
 
 
-def _csv(path: Path, text: str, delimiter: str) -> Iterator[Cells]:
+def _without_blank_rows(rows: Iterable[NumberedRow]) -> Iterator[NumberedRow]:
+    for number, cells in rows:
+        if any(cell.strip() for cell in cells):
+            yield number, cells
+
+
+def _read_to_header(rows: Iterator[NumberedRow], required: Collection[str]) -> list[str] | None:
+    """Uses up the rows as far as the header, and returns the names of its columns."""
+    for _, cells in islice(rows, _ROWS_SEARCHED_FOR_HEADER):
+        names = [plain_name(cell) for cell in cells]
+        if set(required) <= set(names):
+            return names
+    return None
+
+
+def _csv_rows(path: Path, text: str, delimiter: str) -> Iterator[NumberedRow]:
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     try:
@@ -72,19 +106,21 @@ def _csv(path: Path, text: str, delimiter: str) -> Iterator[Cells]:
         raise InputError(f"{path}, line {reader.line_num}: {error}") from error
 
 
-def _worksheets(path: Path) -> list[tuple[str, list[Cells]]]:
+def _worksheets(path: Path) -> list[tuple[str, list[NumberedRow]]]:
+    """The title and the rows of each sheet of a workbook."""
     import openpyxl
 
     with path.open("rb") as file:
         try:
-            if sum(part.file_size for part in zipfile.ZipFile(file).infolist()) > MAX_BYTES:
+            unpacked_size = sum(part.file_size for part in zipfile.ZipFile(file).infolist())
+            if unpacked_size > MAX_BYTES:
                 raise InputError(f"{path}: unpacks to over {MAX_BYTES // MEGABYTE} MB, the limit")
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
             sheets = []
             for sheet in book.worksheets:
                 # Some programs record a wrong size, which would hide the rows beyond it.
                 sheet.reset_dimensions()
-                rows = ([_shown(value) for value in row] for row in sheet.values)
+                rows = [_as_text(row) for row in sheet.values]
                 sheets.append((sheet.title, list(enumerate(rows, 1))))
         except (KeyError, ValueError, OSError, SyntaxError, zipfile.BadZipFile) as error:
             raise _not_a_workbook(path) from error
@@ -98,5 +134,5 @@ def _not_a_workbook(path: Path) -> InputError:
     return InputError(f"{path}: can't be read as a workbook; save it again as .xlsx or CSV")
 
 
-def _shown(value: object) -> str:
-    return "" if value is None else str(value)
+def _as_text(row: Iterable[object]) -> list[str]:
+    return ["" if value is None else str(value) for value in row]

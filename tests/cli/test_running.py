@@ -16,6 +16,7 @@ def _elsewhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.mark.slow
 def test_a_call_goes_through_real_speech_and_the_seed_repeats_it(tmp_path):
     command = ("run", "--limit", 1, "--no-cache", "--out")
     first = mmtau(*command, "a", "--concurrency", 1)
@@ -40,7 +41,7 @@ def test_the_reference_agent_is_lost_in_loud_noise():
 
 
 @pytest.mark.slow
-def test_two_way_sends_the_agent_through_the_line_too(tmp_path):
+def test_two_way_sends_the_agent_through_the_channel_too(tmp_path):
     (tmp_path / "both.yaml").write_text("two_way: true\nlimit: 1\nmodality: voice\nsnr: 5")
     mmtau("run", "both.yaml", "--out", "run")
     (voice,) = exported("run")
@@ -163,9 +164,10 @@ def test_a_reader_that_has_left_costs_neither_the_report_nor_the_status(tmp_path
     assert (tmp_path / "run" / "report.html").exists()
 
 
-def test_help_loads_nothing_heavy():
+@pytest.mark.parametrize("words", [["--help"], ["run", "--help"]], ids=" ".join)
+def test_help_loads_nothing_heavy(words):
     probe = (
-        "import sys; from mmtau.cli import main; main(['run', '--help']);"
+        f"import sys; from mmtau.cli import main; main({words});"
         "print(*sorted({'numpy', 'litellm', 'mmtau.records'} & sys.modules.keys()), end='!')"
     )
     shown = subprocess.run(

@@ -65,11 +65,11 @@ def test_in_a_script_only_the_objects_own_code_counts(tmp_path):
     assert digest("Hello", 1) == digest("Hello", 2) != digest("Bye", 1)
 
 
-def versions(tmp_path, source, neighbour):
+def versions(tmp_path, source, sibling):
     for name in ("v1", "v2"):
         (tmp_path / name).mkdir()
         (tmp_path / name / "mine.py").write_text(source)
-        (tmp_path / name / f"{neighbour}.py").write_text(f"words = '{name}'")
+        (tmp_path / name / f"{sibling}.py").write_text(f"words = '{name}'")
     return [f"{tmp_path}/{name}/mine.py:answer" for name in ("v1", "v2")]
 
 

@@ -1,1 +1,1 @@
-"""A run spread over the nodes of a Ray cluster, which share no disk."""
+"""Spreads a run over the nodes of a Ray cluster. The nodes needn't share a disk."""

@@ -1,4 +1,4 @@
-"""Hands conversations to the nodes. Their records and audio come back to be stored here."""
+"""Sends trials to the nodes of a Ray cluster. Records and audio come back to be stored here."""
 
 import asyncio
 import logging
@@ -25,68 +25,87 @@ from mmtau.wording import counted
 
 T = TypeVar("T")
 
-_RETRIES = 5
-"""Of a conversation whose worker died. One that kills every worker mustn't go round for ever."""
+_MAX_RETRIES = 5
+"""How often a trial is sent again after its worker died. The trial itself may be the cause."""
 
 
 @dataclass
-class _Member:
-    node: Any
+class _RemoteNode:
+    """The driver's handle on a `Node`."""
+
+    actor: Any
     cores: int
-    playing: int = 0
+    running_trials: int = 0
 
 
 @dataclass(frozen=True)
 class Cluster:
-    members: list[_Member]
+    """A trial runner that runs each trial on one of the cluster's nodes."""
+
+    nodes: list[_RemoteNode]
     versions: dict[str, str]
+    """The versions of the speech models and libraries, which are the same on every node."""
 
     async def play(self, trial: Trial) -> TrialResult:
-        member = min(self.members, key=lambda member: member.playing / member.cores)
-        member.playing += 1
+        """Runs a trial on the node that has the fewest running trials for each core."""
+        node = min(self.nodes, key=lambda node: node.running_trials / node.cores)
+        node.running_trials += 1
         try:
-            played: TrialResult = await _answer(member.node.play.remote(trial))
-            return played
+            result: TrialResult = await _result_of(node.actor.play.remote(trial))
+            return result
         finally:
-            member.playing -= 1
+            node.running_trials -= 1
 
 
 @asynccontextmanager
 async def ray_trial_runner(plan: Plan, address: str) -> AsyncIterator[Cluster]:
-    parcel = pack(plan)
+    """Starts a `Node` on each machine of the cluster, and stops them all after the block."""
+    bundle = pack(plan)
     async with AsyncExitStack() as stack:
         if not ray.is_initialized():
             _connect(address)
             stack.callback(ray.shutdown)
-        shipped, members = ray.put(parcel), []
+        shared_bundle = ray.put(bundle)
+        nodes = []
         for machine in ray.nodes():
-            if machine["Alive"] and (cores := int(machine["Resources"].get("CPU", 0))):
-                actor: Any = ray.remote(Node).options(
-                    # Ray places an actor that asks for nothing at random, whatever it prefers.
-                    num_cpus=0.01,
-                    max_restarts=-1,
-                    max_task_retries=_RETRIES,
-                    max_concurrency=plan.config.concurrency + 1,
-                    scheduling_strategy=NodeAffinitySchedulingStrategy(
-                        machine["NodeID"], soft=True
-                    ),
-                )
-                members.append(_Member(actor.remote(shipped, cores), cores))
-                stack.push_async_callback(_dismiss, members[-1].node)
-        if not members:
+            cores = int(machine["Resources"].get("CPU", 0)) if machine["Alive"] else 0
+            if cores:
+                actor = _actor_class(machine["NodeID"], plan).remote(shared_bundle, cores)
+                stack.push_async_callback(_stop_actor, actor)
+                nodes.append(_RemoteNode(actor, cores))
+        if not nodes:
             raise InputError(f"the Ray cluster at {address} has no node with a CPU")
-        versions = await asyncio.gather(*(_answer(m.node.versions.remote()) for m in members))
-        if any(found != versions[0] for found in versions):
-            raise InputError("the cluster's nodes have different speech models or libraries")
-        tell(f"Running on {counted(len(members), 'node')} of {address}")
-        yield Cluster(members, versions[0])
+        versions = await _common_versions(nodes)
+        tell(f"Running on {counted(len(nodes), 'node')} of {address}")
+        yield Cluster(nodes, versions)
+
+
+def _actor_class(machine_id: str, plan: Plan) -> Any:
+    """`Node` as a Ray actor that prefers one machine, and is restarted whenever it dies."""
+    return ray.remote(Node).options(
+        # Ray places an actor that asks for nothing at random, whatever it prefers.
+        num_cpus=0.01,
+        max_restarts=-1,
+        max_task_retries=_MAX_RETRIES,
+        max_concurrency=plan.config.concurrency + 1,
+        scheduling_strategy=NodeAffinitySchedulingStrategy(machine_id, soft=True),
+    )
+
+
+async def _common_versions(nodes: list[_RemoteNode]) -> dict[str, str]:
+    requests = [_result_of(node.actor.versions.remote()) for node in nodes]
+    versions: list[dict[str, str]] = await asyncio.gather(*requests)
+    if any(each != versions[0] for each in versions):
+        raise InputError("the cluster's nodes have different speech models or libraries")
+    return versions[0]
 
 
 def _connect(address: str) -> None:
+    """Joins the cluster at `HOST:PORT`, or the local one for `auto`."""
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     try:
         if address != "auto":
-            # Ray itself would keep trying for minutes.
+            # Try the address first, since Ray would keep retrying a wrong one for minutes.
             where = urlsplit(address if "//" in address else f"//{address}")
             if not where.port:
                 raise ValueError("give HOST:PORT or auto")
@@ -96,9 +115,10 @@ def _connect(address: str) -> None:
         raise InputError(f"can't join a Ray cluster at {address}: {error}") from error
 
 
-async def _answer(call: Awaitable[T]) -> T:
+async def _result_of(request: Awaitable[T]) -> T:
+    """Awaits a node's answer, and turns Ray's errors into mmtau's."""
     try:
-        return await call
+        return await request
     except RayTaskError as error:
         if isinstance(error.cause, InputError | OutageError):
             raise type(error.cause)(f"on a node: {error.cause}") from error
@@ -107,7 +127,7 @@ async def _answer(call: Awaitable[T]) -> T:
         raise OutageError(f"the Ray cluster failed: {str(error).splitlines()[0]}") from error
 
 
-async def _dismiss(node: Any) -> None:
+async def _stop_actor(actor: Any) -> None:
     with suppress(RayError, TimeoutError):
-        await asyncio.wait_for(node.close.remote(), timeout=10)
-    ray.kill(node)
+        await asyncio.wait_for(actor.close.remote(), timeout=10)
+    ray.kill(actor)

@@ -1,4 +1,4 @@
-"""What runs on each node: the same player as in a local run, with its own speech workers."""
+"""The Ray actor on each node. It has the trial runner of a local run, and its own speech workers."""
 
 import asyncio
 import os
@@ -12,29 +12,40 @@ from mmtau.store.manifest import Trial
 
 
 class Node:
-    """Ray makes it anew if its process dies, and sends again the calls that were lost."""
+    """Runs the trials that the driver sends it.
 
-    def __init__(self, parcel: PlanBundle, cores: int) -> None:
-        self._parcel, self._cores = parcel, cores
+    If its process dies, Ray starts another and sends the lost trials again.
+    """
+
+    def __init__(self, bundle: PlanBundle, cores: int) -> None:
+        self._bundle = bundle
+        self._cores = cores
         self._stack = AsyncExitStack()
         self._starting: asyncio.Task[TrialRunner] | None = None
 
     async def versions(self) -> dict[str, str]:
-        return (await self._player()).versions
+        """The versions of this node's speech models and libraries."""
+        runner = await self._trial_runner()
+        return runner.versions
 
     async def play(self, trial: Trial) -> TrialResult:
-        return await (await self._player()).play(trial)
+        """Runs one trial."""
+        runner = await self._trial_runner()
+        return await runner.play(trial)
 
     async def close(self) -> None:
+        """Stops the speech workers, and removes the user's files."""
         await self._stack.aclose()
 
-    async def _player(self) -> TrialRunner:
-        self._starting = self._starting or asyncio.create_task(self._start())
+    async def _trial_runner(self) -> TrialRunner:
+        """The first request starts it. The start goes on even if that request is cancelled."""
+        if self._starting is None:
+            self._starting = asyncio.create_task(self._start())
         return await asyncio.shield(self._starting)
 
     async def _start(self) -> TrialRunner:
         os.chdir(self._stack.enter_context(TemporaryDirectory(prefix="mmtau-")))
-        plan = unpack(self._parcel)
+        plan = unpack(self._bundle)
         speech = plan.config.speech
         speech = speech.model_copy(update={"workers": speech.workers or self._cores})
         plan = replace(plan, config=plan.config.model_copy(update={"speech": speech}))

@@ -1,4 +1,4 @@
-"""A plan, packed for a machine that has mmtau and none of the user's files."""
+"""Packs a plan for a machine that has mmtau, but none of the user's files."""
 
 import pickle
 from dataclasses import dataclass
@@ -12,89 +12,109 @@ from mmtau.errors import InputError
 from mmtau.inputs.paths import user_path
 from mmtau.inputs.plugins import IN_MEMORY, is_plugin, load_plugin
 from mmtau.inputs.text import MEGABYTE
+from mmtau.runner.planning.channels import ChannelAndSnr
 from mmtau.runner.planning.config import Config
 from mmtau.runner.planning.participants import Participants
 from mmtau.runner.planning.plan import Plan
 
 MAX_BYTES = 500 * MEGABYTE
 
-_BESIDE_CODE = (".py", ".md", ".yaml", ".yml", ".json")
+_SUFFIXES_SENT_WITH_CODE = (".py", ".md", ".yaml", ".yml", ".json")
 """What a Python file may import or read from its own folder."""
+
+_KEYS_THAT_NAME_CODE = ("domain", "agent", "caller", "speech")
 
 
 @dataclass(frozen=True)
 class PlanBundle:
+    """All that a node needs to rebuild a plan."""
+
     files: dict[str, bytes]
-    """By the paths that the settings below now name."""
+    """The user's files, by the paths that `config` and `channels` give them."""
     config: dict[str, Any]
-    channels: dict[tuple[str | None, float | None], Any]
+    channels: dict[ChannelAndSnr, Any]
     pickled: bytes
-    """It can be read only once the users' files that it refers to are imported."""
+    """The rest of the plan. The user's code must be imported before this is unpickled."""
 
 
 def pack(plan: Plan) -> PlanBundle:
+    """Bundles a plan with the Python files and noise recordings that it names."""
     config = plan.config.model_dump(mode="json")
-    # A file's path changes on the way, and an agent's name must not.
+    # An agent is named after its path, which changes below, so its name is fixed first.
     for settings, name in zip(config["agent"], plan.participants.agents, strict=True):
         settings["name"] = name
-    sent: set[Path] = set()
-    config |= {
-        key: _relocated(config[key], sent) for key in ("domain", "agent", "caller", "speech")
-    }
-    channels = {
-        line: _relocated(c.model_dump(mode="json"), sent) for line, c in plan.channels.items()
-    }
-    if sum(file.stat().st_size for file in sent) > MAX_BYTES:
-        largest = max(sent, key=lambda file: file.stat().st_size)
-        raise InputError(
-            f"over {MAX_BYTES // MEGABYTE} MB would be sent to each node, with {largest}"
-        )
-    live = {spec: found for spec, found in IN_MEMORY.items() if spec in str(config)}
+
+    files: set[Path] = set()
+    for key in _KEYS_THAT_NAME_CODE:
+        config[key] = _with_node_paths(config[key], files)
+    channels = {}
+    for channel_and_snr, channel in plan.channels.items():
+        channels[channel_and_snr] = _with_node_paths(channel.model_dump(mode="json"), files)
+    _check_size(files)
+
+    objects = {spec: each for spec, each in IN_MEMORY.items() if spec in str(config)}
     try:
-        pickled = cloudpickle.dumps((live, plan.suites, plan.personas, plan.setups))
+        pickled = cloudpickle.dumps((objects, plan.suites, plan.personas, plan.setups))
     except (TypeError, pickle.PicklingError) as error:
         raise InputError(
             f"an object can't be sent to the cluster ({error}); name its file"
         ) from error
-    return PlanBundle(
-        {_mirror(file): file.read_bytes() for file in sent}, config, channels, pickled
-    )
+    contents = {_node_path(file): file.read_bytes() for file in files}
+    return PlanBundle(contents, config, channels, pickled)
 
 
-def unpack(parcel: PlanBundle) -> Plan:
-    """Writes the files into the working directory."""
-    for name, content in parcel.files.items():
+def unpack(bundle: PlanBundle) -> Plan:
+    """Rebuilds the plan on a node. The user's files are written into the working directory."""
+    for name, content in bundle.files.items():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_bytes(content)
-    config = Config.model_validate(parcel.config)
+    config = Config.model_validate(bundle.config)
     for spec in config.domain:
-        if is_plugin(spec) and ".py:" in spec:
+        if _names_python_file(spec):
             load_plugin(spec)
-    live, suites, personas, arms = pickle.loads(parcel.pickled)
-    IN_MEMORY.update(live)
-    channels = {line: Channel.model_validate(given) for line, given in parcel.channels.items()}
-    return Plan(config, Participants(config), suites, personas, channels, arms)
+    objects, suites, personas, setups = pickle.loads(bundle.pickled)
+    IN_MEMORY.update(objects)
+    channels = {key: Channel.model_validate(given) for key, given in bundle.channels.items()}
+    return Plan(config, Participants(config), suites, personas, channels, setups)
 
 
-def _relocated(settings: Any, sent: set[Path], key: str = "") -> Any:
-    """Settings that name Python and noise files by their paths on a node. They join `sent`."""
-    if isinstance(settings, dict):
-        return {name: _relocated(item, sent, name) for name, item in settings.items()}
-    if isinstance(settings, list):
-        return [_relocated(item, sent, key) for item in settings]
-    if isinstance(settings, str) and key == "file":
-        noise = Path(settings)
-        sent.update(filter(Path.is_file, noise.glob("[!.]*")) if noise.is_dir() else [noise])
-        return _mirror(noise)
-    if isinstance(settings, str) and key != "name" and is_plugin(settings) and ".py:" in settings:
-        source, _, name = settings.rpartition(":")
-        code = user_path(source).resolve()
-        sent.update(
-            f for f in code.parent.glob("[!.]*") if f.suffix in _BESIDE_CODE and f.is_file()
+def _check_size(files: set[Path]) -> None:
+    if sum(file.stat().st_size for file in files) > MAX_BYTES:
+        largest = max(files, key=lambda file: file.stat().st_size)
+        raise InputError(
+            f"over {MAX_BYTES // MEGABYTE} MB would be sent to each node, with {largest}"
         )
-        return f"{_mirror(code)}:{name}"
-    return settings
 
 
-def _mirror(path: Path) -> str:
+def _with_node_paths(value: Any, files: set[Path], key: str = "") -> Any:
+    """Rewrites the paths of code and noise in some settings, and adds their files to `files`."""
+    if isinstance(value, dict):
+        return {name: _with_node_paths(item, files, name) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_with_node_paths(item, files, key) for item in value]
+    if not isinstance(value, str) or key == "name":
+        return value
+    if key == "file":
+        noise = Path(value)
+        files.update(_visible_files(noise) if noise.is_dir() else [noise])
+        return _node_path(noise)
+    if _names_python_file(value):
+        source, _, name = value.rpartition(":")
+        code = user_path(source).resolve()
+        beside = _visible_files(code.parent)
+        files.update(file for file in beside if file.suffix in _SUFFIXES_SENT_WITH_CODE)
+        return f"{_node_path(code)}:{name}"
+    return value
+
+
+def _names_python_file(spec: str) -> bool:
+    return is_plugin(spec) and ".py:" in spec
+
+
+def _visible_files(folder: Path) -> list[Path]:
+    return [path for path in folder.glob("[!.]*") if path.is_file()]
+
+
+def _node_path(path: Path) -> str:
+    """Where a file goes on a node: its absolute path, taken as a relative one."""
     return "/".join(path.parts[1:])

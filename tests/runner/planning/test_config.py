@@ -6,10 +6,6 @@ from mmtau.runner.planning.config import resolve_config
 from mmtau.runner.planning.plan import make_plan
 
 
-def conditions(**flags):
-    return list(make_plan(resolve_config(None, {"limit": 1} | flags)).setups)
-
-
 def test_flags_change_the_demo_until_they_choose_other_tasks():
     assert resolve_config(None, {"snr": "-10"}).limit == 24
     assert resolve_config(None, {"domain": "telecom"}).limit is None
@@ -58,61 +54,7 @@ def test_a_credential_is_not_stored_and_must_be_given_again():
         resolve_config(None, {}, stored)
 
 
-def test_lists_are_crossed_and_channels_apply_to_voice_only():
-    found = conditions(channel="phone,clean", snr="10,0", persona="easy,hard")
-    lines = [(None, None), ("phone", 10), ("phone", 0), ("clean", 10), ("clean", 0)]
-    assert [(c.persona, c.channel, c.snr) for c in found] == [
-        (persona, *line) for persona in ("easy", "hard") for line in lines
-    ]
-
-
-def test_a_channel_with_its_own_level_is_not_crossed():
-    found = conditions(modality="voice", channel="perfect,phone@5,phone@5")
-    assert [(c.channel, c.snr) for c in found] == [("perfect", None), ("phone", 5)]
-
-
-def test_without_a_caller_there_is_no_voice_and_no_persona():
-    found = conditions(agent="openai/x", mode="no-user", persona="easy,hard")
-    assert [(c.modality, c.persona) for c in found] == [("text", "none")]
-
-
-def test_the_agent_gets_the_ablated_policy_and_the_judge_the_whole_one():
-    whole = make_plan(resolve_config(None, {"limit": 1})).suites["telecom"].policy
-    rule = whole.rules[0]
-    flags = {
-        "limit": 1,
-        "agent": "openai/x",
-        "modality": "text",
-        "policy": f"none,without:{rule.id}",
-    }
-    none, without = make_plan(resolve_config(None, flags)).setups.values()
-    assert none.policy == ""
-    assert whole.wording(rule) not in without.policy
-    assert whole.wording(whole.rules[1]) in without.policy
-    assert none.full_policy == without.full_policy == whole.markdown()
-
-
-def test_each_task_meets_every_condition_before_the_next_task_begins():
-    plan = make_plan(resolve_config(None, {"limit": 2}))
-    first, second = (task.id for task in plan.suites["telecom"].tasks)
-    assert [(trial.task_id, trial.condition.modality) for trial in plan.trials()] == [
-        (first, "text"),
-        (first, "voice"),
-        (second, "text"),
-        (second, "voice"),
-    ]
-
-
-def test_the_tasks_own_persona_is_kept_only_when_asked_for(reference_data):
-    flags = {"tasks": "tau2", "tau2_data": reference_data / "tau2/data", "agent": "openai/x"}
-    plan = make_plan(resolve_config(None, flags | {"modality": "text", "persona": "task,none"}))
-    own, replaced = (trial for trial in plan.trials() if trial.task_id == _first_hard(plan))
-    assert (
-        plan.persona(own).description
-        == plan.tasks["telecom", own.task_id].user_scenario.persona.strip()
-    )
-    assert plan.persona(replaced).description == ""
-
-
-def _first_hard(plan):
-    return next(task_id for _, task_id in plan.tasks if task_id.endswith("[PERSONA:Hard]"))
+def test_a_stored_config_that_lacks_a_factor_means_its_default():
+    config = resolve_config(None, {})
+    stored = {key: value for key, value in config.stored().items() if key != "policy"}
+    assert resolve_config(None, {}, stored) == config

@@ -1,4 +1,4 @@
-"""Two Ray nodes on loopback."""
+"""Whole runs on a Ray cluster of two nodes, both on this machine."""
 
 import os
 import shutil
@@ -27,7 +27,7 @@ from wording import ANSWER
 class Agent:
     """The first to reply kills its own process. Each tells where it ran, and from which file."""
 
-    def __init__(self, seat):
+    def __init__(self, context):
         pass
 
     def reply(self, heard):
@@ -40,7 +40,7 @@ class Agent:
 
 
 class Caller:
-    def __init__(self, seat):
+    def __init__(self, context):
         pass
 
     def reply(self, heard):
@@ -80,7 +80,7 @@ def test_a_cluster_gives_the_transcripts_and_audio_of_a_local_run(address, tmp_p
 
 
 def test_users_files_are_sent_and_a_killed_worker_loses_nothing(address, tmp_path):
-    code = shutil.copytree(Path(__file__).parents[2] / "examples/clinic", tmp_path / "code")
+    code = shutil.copytree(Path(__file__).parents[3] / "examples/clinic", tmp_path / "code")
     (code / "own.py").write_text(AGENT.format(marker=str(tmp_path / "killed")))
     (code / "wording.py").write_text("ANSWER = 'Sorry.'")
     parts = ("--agent", code / "own.py:Agent", "--caller", code / "own.py:Caller")
