@@ -98,7 +98,7 @@ def _refuse_untracked_clashes(folder: Path) -> None:
 
 
 def _untracked_modules() -> Iterator[Path]:
-    """The file or folder of each loaded top-level module that is neither installed nor a sibling."""
+    """Where each loaded top-level module is, except for installed ones and known siblings."""
     for name, module in list(sys.modules.items()):
         if "." in name or name == "mmtau" or name in _current_siblings:
             continue

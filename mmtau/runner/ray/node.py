@@ -1,4 +1,4 @@
-"""The Ray actor on each node. It has the trial runner of a local run, and its own speech workers."""
+"""The Ray actor on each node. It has a local trial runner, with its own speech workers."""
 
 import asyncio
 import os
