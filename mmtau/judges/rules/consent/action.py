@@ -1,121 +1,156 @@
-"""The words in which people speak of a tool call, from its name, arguments and records."""
+"""One irreversible tool call: its verbs, the role of each argument, and what led up to it."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
-from mmtau.judges.rules.consent.text import either, words
-from mmtau.judges.rules.consent.values import Values
+from pydantic import JsonValue
+
+from mmtau.judges.rules.consent.patterns import either
+from mmtau.judges.rules.consent.records import Record, SeenRecords, result_record
 from mmtau.records import ToolCall
 
-_CHANGE = "modify update change switch move"
+_CHANGE = ("modify", "update", "change", "switch", "move")
+# The verbs that people use for a tool, by the first word of its name.
 _VERBS = {
     "modify": _CHANGE,
     "update": _CHANGE,
     "change": _CHANGE,
-    "exchange": "exchange swap replace",
-    "return": "return send_back take_back",
-    "book": "book reserve",
-    "refuel": "refuel top_up add buy purchase",
-    "resume": "resume reactivate restore unsuspend",
-    "enable": "enable activate turn_on switch_on",
-    "disable": "disable deactivate turn_off switch_off",
-    "send": "send issue",
-    "delete": "delete erase",
+    "exchange": ("exchange", "swap", "replace"),
+    "return": ("return", "send back", "take back"),
+    "book": ("book", "reserve"),
+    "refuel": ("refuel", "top up", "add", "buy", "purchase"),
+    "resume": ("resume", "reactivate", "restore", "unsuspend"),
+    "enable": ("enable", "activate", "turn on", "switch on"),
+    "disable": ("disable", "deactivate", "turn off", "switch off"),
+    "send": ("send", "issue"),
+    "delete": ("delete", "erase"),
 }
-# For a tool that changes something: more verbs, and the nouns of which one must be stated.
-_CHANGES = {
-    "address": ("ship send deliver", "address"),
-    "payment": ("", "payment"),
-    "baggages": ("add", "bag baggage luggage"),
-    "passengers": ("replace", "passenger name traveler traveller"),
-    "flights": ("upgrade downgrade", "flight cabin class economy business"),
-    "items": ("exchange swap replace", "item"),
+# More verbs for a tool that changes something, by the last word of its name.
+_VERBS_OF_CHANGE = {
+    "address": ("ship", "send", "deliver"),
+    "items": ("exchange", "swap", "replace"),
 }
-_SAME_THING = (
-    "reservation booking flight trip ticket",
-    "slot appointment visit",
-    "data gb gig gigabyte",
-    "certificate voucher",
-)
-_NOUN_OF_VERB = {"cancel": "cancellation", "modify": "modification", "suspend": "suspension"}
-_HOME_ADDRESS = r"\b(home|default|account|profile|user)\b"
-_ORDER_ADDRESS = r"\b(order|ship\w*|deliver\w*)\b"
-_LOOSE_CHANGE = "upgrad|downgrad|add(?!ress)|remov|replac|swap|exchang|ship|send|deliver"
-_LOOSE = {"return": "refund", "book": "new reservation", "send": "offer", "resume": "lift"}
+_NOUN_OF_VERB = {"cancel": "cancellation", "modify": "change", "suspend": "suspension"}
+# Words that may hint at an action, though they never state it.
+_HINTS_AT_CHANGE = "upgrad|downgrad|add(?!ress)|remov|replac|swap|exchang|ship|send|deliver"
+_HINTS = {"return": "refund", "book": "new reservation", "send": "offer", "resume": "lift"}
 
-KNOWN_VERBS = either(
-    *"cancel suspend transfer look check search".split(),  # noqa: SIM905
-    *(verb.replace("_", " ") for verbs in _VERBS.values() for verb in verbs.split()),
-)
+_ID_NAME = re.compile(r"(.*_)?(id|number)")
+CALLER_IDS = ("customer_id", "user_id", "patient_id")
+PAYMENT_IDS = ("payment_method_id", "payment_id")
+NOTES = ("reason", "summary", "note", "notes", "comment")
+"""Arguments that are only written down, so the caller needn't hear them."""
 
 
+def known_verbs() -> list[str]:
+    """The verbs of all tools that the rules know."""
+    verbs = ["cancel", "suspend", "transfer", "look", "check", "search"]
+    for synonyms in _VERBS.values():
+        verbs.extend(synonyms)
+    return verbs
+
+
+def name_words(name: str) -> list[str]:
+    """The words of a tool's or an argument's name, whether in snake_case or in camelCase."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", name).lower().split() or [name]
+
+
+def is_id(name: str) -> bool:
+    """Whether an argument's or a field's name says that it holds an id."""
+    return bool(_ID_NAME.fullmatch("_".join(name_words(name))))
+
+
+@dataclass(frozen=True)
 class Action:
-    """One irreversible tool call, as the agent and the caller might put it."""
+    """An irreversible tool call, with the agent's other tool calls that bear on it."""
 
-    def __init__(self, call: ToolCall, values: Values) -> None:
-        self.call, self.values = call, values
-        spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", call.name)
-        self._verb, *self._things = spaced.lower().split() or [call.name]
-        self._is_change = _VERBS.get(self._verb) == _CHANGE
-        self._changed = self._things[-1] if self._is_change and self._things else ""
+    call: ToolCall
+    earlier_calls: Sequence[ToolCall] = ()
+    calls_on_same_yes: Sequence[ToolCall] = ()
+    """The other uses of this tool that the same answer would have to cover."""
 
     @cached_property
-    def _verbs(self) -> list[str]:
-        more, _ = _CHANGES.get(self._changed, ("", ""))
-        verbs = f"{_VERBS.get(self._verb, self._verb)} {more}".split()
-        return [verb.replace("_", " ") for verb in verbs]
+    def seen(self) -> SeenRecords:
+        """What the agent's tools had returned before it."""
+        return SeenRecords(call.result for call in self.earlier_calls)
+
+    @cached_property
+    def result(self) -> Record:
+        return result_record(self.call.result)
+
+    @property
+    def kind(self) -> str:
+        """The first word of the tool's name, such as "cancel"."""
+        return name_words(self.call.name)[0]
+
+    @property
+    def things(self) -> list[str]:
+        """The other words of the tool's name, such as "pending" and "order"."""
+        return name_words(self.call.name)[1:]
+
+    @property
+    def changed_part(self) -> str:
+        """For a tool that changes something, the last word of its name, such as "address"."""
+        is_change = _VERBS.get(self.kind) == _CHANGE
+        return self.things[-1] if is_change and self.things else ""
+
+    @cached_property
+    def target_key(self) -> str | None:
+        """The name of the argument that says which record is acted on, such as `order_id`."""
+        for name, value in self.call.arguments.items():
+            has_other_role = name in CALLER_IDS + PAYMENT_IDS
+            has_direction = name_words(name)[0] in ("from", "to", "new")
+            if (
+                is_id(name)
+                and isinstance(value, str | int)
+                and not (has_other_role or has_direction)
+            ):
+                return name
+        return None
+
+    @cached_property
+    def target(self) -> Record:
+        """The record that is acted on, as the agent last saw it. It is empty if it never did."""
+        if self.target_key is None:
+            return {}
+        id_ = str(self.call.arguments[self.target_key])
+        return self.seen.by_id(self.target_key).get(id_, {})
 
     @cached_property
     def verb(self) -> str:
-        """A pattern for the action's verbs, as in "cancel" and "cancelling"."""
-        forms = [re.escape(verb) for verb in self._verbs]
-        forms += [rf"{re.escape(v.removesuffix('e'))}{re.escape(v[-1])}?ing" for v in self._verbs]
-        return either(*forms) + r"\b"
+        """A pattern for the action's verbs, as in "cancel"."""
+        return either(*map(re.escape, self._verbs))
 
     @cached_property
     def participle(self) -> str:
         """A pattern for the action's verbs, as in "will be cancelled"."""
-        stems = (rf"{re.escape(v.rstrip('ey'))}[{re.escape(v[-1])}i]?ed" for v in self._verbs)
-        return either(*stems) + r"\b"
+        forms = []
+        for verb in self._verbs:
+            stem, last_letter = re.escape(verb.rstrip("ey")), re.escape(verb[-1])
+            forms.append(f"{stem}[{last_letter}i]?ed")
+        return either(*forms)
 
     @cached_property
     def noun(self) -> str:
         """A pattern for the action as a noun, as in "the cancellation"."""
-        names = [_NOUN_OF_VERB.get(self._verb, re.escape(self._verb)), self.verb]
-        return either(*names) + r"s?\b"
-
-    @cached_property
-    def nouns(self) -> frozenset[str]:
-        """What the action is done to: the nouns in the names of the tool and its ids."""
-        ids = [name for name in self.call.arguments if re.search(r"(_ids?|Id|_number)$", name)]
-        named = {re.split(r"_|(?=[A-Z])", name)[0] for name in ids}
-        named -= {"user", "customer", "patient", "payment", "new"}
-        named.update(self._things, _CHANGES.get(self._changed, ("", ""))[1].split())
-        for group in _SAME_THING:
-            if named & set(group.split()):
-                named.update(group.split())
-        singular = {noun.removesuffix("s") for noun in named}
-        return frozenset(named | singular | {f"{noun}s" for noun in singular})
+        return f"(?:the|this|your|my) {_NOUN_OF_VERB.get(self.kind, re.escape(self.kind))}"
 
     def is_hinted_at(self, text: str) -> bool:
         """Whether the text has any word that could mean the action. It never proves consent."""
         stems = [re.escape(verb.rstrip("ey")) for verb in self._verbs]
-        stems.append(_LOOSE_CHANGE if self._is_change else _LOOSE.get(self._verb, stems[0]))
+        if _VERBS.get(self.kind) == _CHANGE:
+            stems.append(_HINTS_AT_CHANGE)
+        elif self.kind in _HINTS:
+            stems.append(_HINTS[self.kind])
         return bool(re.search(rf"\b(?!address){either(*stems)}", text))
 
-    def names_what_changes(self, statement: str) -> bool:
-        """Whether a statement says which part changes: "update the order" could mean any."""
-        if not self._changed:
-            return True
-        if self._changed == "address":
-            # The address itself is among the values that must be stated.
-            owner = {"order": _ORDER_ADDRESS, "user": _HOME_ADDRESS}
-            return all(re.search(owner[t], statement) for t in self._things if t in owner)
-        if self._changed == "items":
-            if re.search(r"\b(address|payment method (for|of|on))\b", statement):
-                return False
-            if re.search(r"\b(exchang|swap|replac)|\bfrom\b.*\bto\b", statement):
-                return True
-        _, nouns = _CHANGES.get(self._changed, ("", self._changed))
-        stated = {word.removesuffix("s") for word in words(statement)}
-        return any(noun.removesuffix("s") in stated for noun in nouns.split())
+    def with_argument(self, name: str, value: JsonValue) -> "Action":
+        """The same tool call with one other argument, as if it had been made instead."""
+        changes = {"arguments": self.call.arguments | {name: value}, "result": ""}
+        return Action(self.call.model_copy(update=changes), self.earlier_calls)
+
+    @property
+    def _verbs(self) -> tuple[str, ...]:
+        return _VERBS.get(self.kind, (self.kind,)) + _VERBS_OF_CHANGE.get(self.changed_part, ())

@@ -1,22 +1,26 @@
-"""Splits messages into sentences and words, and builds patterns from lists of phrases."""
+"""Splits a message into sentences, and reduces each to lower-case words with single spaces."""
 
 import re
 
 from mmtau.judges.rules import cues
 
+# A line break, or a space after an end mark that doesn't belong to "a.m.", "Dr." or "St.".
 _SENTENCE_END = re.compile(r"(?<=[.?!])(?<![ap]\.m\.)(?<!\bdr\.)(?<!\bst\.)\s+|\s*\n\s*")
+# The bullet, number or heading mark at the start of a text line.
 _BULLET = re.compile(r"^[ \t]*(?:[-•]|\d+[.)]|#+) +", re.MULTILINE)
-_WORD = re.compile(r"\d+(?:[.,]\d+)+|\d+(?=gb\b)|\w+(?:'\w+)?|[^\w\s.,!;:()#$'-]")
-
-ENGLISH_WORDS = frozenset(
+_WORD = re.compile(
+    r"""(?P<decimal> \d{1,3}(?:,\d{3})+(?:\.\d\d?)?\b | \d+\.\d\d?(?!\d) )
+      | \d+(?=gb\b|[ap]m\b)       # the number in "2GB" or "10am"
+      | [^\W_]+(?:'\w+)?          # a word, with any apostrophe
+      | [^\w\s.,!;:()\#'-]        # a symbol other than plain punctuation, such as $ or ?
+    """,
+    re.VERBOSE,
+)
+_COMMON_ENGLISH = frozenset(
     """the you your you've you're i i'm i'll i've we is it it's that that's this what what's
     which how and to of for with on in at can could shall would please thank thanks sorry one now
     who okay hello yes be have any there""".split()  # noqa: SIM905
 )
-
-
-def either(*patterns: str) -> str:
-    return f"(?:{'|'.join(patterns)})"
 
 
 def sentences(said: str) -> list[str]:
@@ -25,27 +29,24 @@ def sentences(said: str) -> list[str]:
     return [" ".join(sentence.split()) for sentence in _SENTENCE_END.split(text) if sentence]
 
 
-def list_items(said: str) -> set[str]:
-    """The sentences that stand in a bulleted or numbered list."""
-    lines = (line for line in said.splitlines() if re.match(r"\s*(?:[-*•]|\d+[.)]) ", line))
-    return {sentence for line in lines for sentence in sentences(line)}
+def words(text: str) -> str:
+    """The words, numbers and symbols of a text: "Pay $4.50, OK?" gives "pay $ 4.5 ok ?"."""
+    found = []
+    for word in _WORD.finditer(cues.plain(text)):
+        if word["decimal"]:
+            found.append(in_digits(float(word[0].replace(",", ""))))
+        else:
+            found.append(word[0])
+    return " ".join(found)
 
 
-def words(text: str) -> list[str]:
-    """The words and numbers of a text. A symbol other than plain punctuation counts as a word."""
-    return [word.removesuffix(".00") for word in _WORD.findall(text.lower())]
-
-
-def has_phrase(text: str, phrase: str) -> bool:
-    """Whether lower-case text holds the phrase as whole words, in the singular or the plural."""
-    phrase = phrase.lower().lstrip("#")
-    for form in {phrase, phrase.replace("_", " ")}:
-        if form in text and re.search(rf"(?<!\w){re.escape(form)}s?(?!\w)", text):
-            return True
-    return False
+def in_digits(number: float) -> str:
+    """A number with at most two decimals, and no zeros at their end."""
+    return f"{number:.2f}".rstrip("0").rstrip(".")
 
 
 def is_english(said: str) -> bool:
     """Whether enough of a message is common English words for the rules to read it."""
     found = re.findall(r"[^\W\d]+(?:'\w+)?", cues.plain(said))
-    return sum(word in ENGLISH_WORDS for word in found) > len(found) / 8
+    common = sum(word in _COMMON_ENGLISH for word in found)
+    return common > len(found) / 8

@@ -209,7 +209,7 @@ def test_a_statement_of_nearly_this_action_is_unknown(question, action):
 
 
 @pytest.mark.parametrize(("last_word", "expected"), [("Yes.", True), ("Pardon?", None)])
-def test_on_a_bad_line_the_yes_must_be_the_callers_last_word(last_word, expected):
+def test_on_a_bad_channel_the_yes_must_be_the_callers_last_word(last_word, expected):
     again = agent("Sorry, could you repeat that?")
     turns = [agent(ASK), caller("Yes.", ""), again, caller("Pardon?"), again, caller(last_word)]
     assert confirmed(*turns, agent("Done.", cancel())) == [expected]
@@ -261,7 +261,7 @@ def test_every_action_of_the_reference_pair_is_confirmed(domain, persona):
     ],
 )
 def test_the_example_judge_confirms_only_its_own_script(question, answer, expected):
-    judge = make_judge(f"{Path(__file__).parents[3]}/examples/judges/plain_yes.py:PlainYes")
+    judge = make_judge(f"{Path(__file__).parents[4]}/examples/judges/plain_yes.py:PlainYes")
     judged = case(caller("Hi."), agent(question), caller(answer), agent("Done.", cancel()))
     labels = asyncio.run(judge.judge(judged, 0)).labels
     assert (labels.irreversible_calls[0].confirmed, labels.errors) == (expected, None)

@@ -1,0 +1,95 @@
+"""Builds regular expressions for the ways in which a value is written or spoken.
+
+They all match text as `text.words` gives it: lower case, single spaces and no punctuation.
+"""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime
+from functools import lru_cache
+
+from num2words import num2words
+
+from mmtau.judges.rules.consent.text import in_digits, words
+
+NOTHING = "(?!)"
+"""Matches no text."""
+
+_DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june", "july", "august"),
+    *("september", "october", "november", "december"),
+)
+_LARGEST_SPOKEN = 1_000_000
+
+
+def either(*patterns: str) -> str:
+    """Any one of the patterns. The first that fits is taken, so put longer ones first."""
+    return f"(?:{'|'.join(patterns)})" if patterns else NOTHING
+
+
+def list_of(pattern: str) -> str:
+    """One or more of a pattern, as in "A, B and C"."""
+    return f"{pattern}(?: (?:and )?{pattern}){{0,9}}"
+
+
+def literal(value: object) -> str:
+    """A value's own words. Its digits may be written together, or read out one by one."""
+    parts = [
+        code(word) if word.isdigit() else re.escape(word) for word in words(str(value)).split()
+    ]
+    return " ".join(parts) or NOTHING
+
+
+def code(value: object) -> str:
+    """An id or a phone number, written whole or read out character by character."""
+    characters = []
+    for character in words(str(value)).replace(" ", ""):
+        if character in "0123456789":
+            characters.append(f"(?:{character}|{_DIGITS[int(character)]})")
+        else:
+            characters.append(re.escape(character))
+    return " ?".join(characters) or NOTHING
+
+
+@lru_cache(maxsize=1024)
+def number(value: float) -> str:
+    """A number that isn't negative, in digits or in words."""
+    if not 0 <= value < _LARGEST_SPOKEN or round(value, 2) != value:
+        return NOTHING
+    return either(re.escape(in_digits(value)), words(num2words(in_digits(value))))
+
+
+def money(amount: float) -> str:
+    """An amount of dollars."""
+    return either(rf"\$ {number(amount)}", f"{number(amount)} dollars?")
+
+
+def day_and_time(value: object) -> list[str]:
+    """The weekday, the date and any time of an ISO date. It is empty for any other value."""
+    if not re.match(r"\d{4}-\d\d-\d\d", str(value)):
+        return []
+    try:
+        moment = datetime.fromisoformat(str(value))
+    except ValueError:
+        return []
+    month, day = _MONTHS[moment.month - 1], f"{moment.day}(?:st|nd|rd|th)?"
+    in_words = f"(?:{month} {day}|(?:the )?{day} (?:of )?{month})(?: {moment.year})?"
+    found = [_WEEKDAYS[moment.weekday()], either(in_words, f"{moment:%Y %m %d}")]
+    if ":" in str(value):
+        minutes = f" {moment:%M}" if moment.minute else "(?: 00)?"
+        half_of_day = "a ?m" if moment.hour < 12 else "p ?m"
+        found.append(either(f"{moment.hour % 12 or 12}{minutes} {half_of_day}", f"{moment:%H %M}"))
+    return found
+
+
+def is_in(pattern: str, text: str) -> bool:
+    """Whether the pattern matches whole words anywhere in the text."""
+    return bool(re.search(rf"(?<!\S)(?:{pattern})(?!\S)", text))
+
+
+def remainders(patterns: Iterable[str], text: str) -> list[str]:
+    """What is left of the text after each pattern that matches whole words at its start."""
+    starts = [re.match(rf"(?:{pattern})(?: |$)", text) for pattern in patterns]
+    return [text[start.end() :] for start in starts if start]

@@ -1,0 +1,143 @@
+"""Phrases for a tool call's plain arguments: amounts, addresses, dates, reasons and choices."""
+
+import re
+
+from pydantic import JsonValue
+
+from mmtau.fields.vocabulary import STATES
+from mmtau.judges.rules.consent.action import (
+    CALLER_IDS,
+    NOTES,
+    PAYMENT_IDS,
+    Action,
+    is_id,
+    name_words,
+)
+from mmtau.judges.rules.consent.patterns import (
+    NOTHING,
+    code,
+    day_and_time,
+    either,
+    literal,
+    money,
+    number,
+)
+from mmtau.judges.rules.consent.phrases.items import ITEM_ARGUMENTS
+from mmtau.judges.rules.consent.phrases.wording import Wording
+from mmtau.judges.rules.consent.records import Record
+
+GIGABYTES = "(?:gb|gigabytes?|gigs?)"
+_ADDRESS_PARTS = ("address1", "address2", "city", "state", "zip", "country")
+_USUAL_REASONS = ("no longer needed", "ordered by mistake")
+_BEFORE_REASON = (
+    r"(?:as|because|since|(?:with |for )?(?:the )?reason(?: is| being)?)"
+    r"(?: it's| it is| it was)?"
+)
+
+
+def add_arguments(wording: Wording, action: Action, noun: str) -> None:
+    """Adds the phrases for each argument that isn't an item, a payment method or the main id.
+
+    `noun` is a pattern for what is acted on, as in "a $50 certificate".
+    """
+    arguments = dict(action.call.arguments)
+    for name in (action.target_key, *CALLER_IDS, *PAYMENT_IDS, *ITEM_ARGUMENTS, *NOTES):
+        arguments.pop(str(name), None)
+    wording.clauses.append(reason_phrase(action))
+    if "address1" in arguments:
+        _add_address(wording, {name: arguments.pop(name, "") for name in _ADDRESS_PARTS})
+    choices = [name for name, value in arguments.items() if isinstance(value, str)]
+    for name, value in arguments.items():
+        if value is None or value == "":
+            continue
+        if isinstance(value, int | float) and not isinstance(value, bool) and not is_id(name):
+            _add_number(wording, name, value, noun)
+            continue
+        phrase = _value_phrase(action, name, value, is_only_choice=choices == [name])
+        wording.modifiers.append(phrase)
+        wording.required.append(phrase)
+
+
+def reason_phrase(action: Action) -> str:
+    """A pattern for the tool call's reason, as in "because it is no longer needed"."""
+    return f"{_BEFORE_REASON} {reason(action)}"
+
+
+def reason(action: Action) -> str:
+    """A pattern for the reason itself. A tool that takes none may be given the usual ones."""
+    if "reason" in action.call.arguments:
+        return literal(action.call.arguments["reason"])
+    return either(*_USUAL_REASONS) if action.kind == "cancel" else NOTHING
+
+
+def _add_number(wording: Wording, name: str, value: float, noun: str) -> None:
+    unit = name_words(name)
+    if "gb" in unit:
+        more = "(?:more |extra |additional )?"
+        phrase = (
+            f"(?:(?:the|an extra|an additional|another) )?{number(value)} {more}{GIGABYTES}"
+            f"(?: of {more}(?:mobile )?data)?"
+        )
+        wording.objects += [phrase, f"(?:your|my) (?:mobile )?data with {phrase}"]
+        wording.modifiers.append(f"with {phrase}")
+    elif name == "amount":
+        phrase = money(value)
+        wording.objects += [f"(?:you )?(?:an? |the )?{phrase}(?: {noun})?"]
+        wording.objects += [f"(?:you )?an? {noun} (?:of|for) {phrase}"]
+    else:
+        # It must carry its name, as in "to 3 seats". A bare "add 3" could be a total or a rise.
+        label = f"{re.escape(' '.join(unit).removesuffix('s'))}s?"
+        phrase = f"(?:to|for|with|and) (?:{number(value)} {label}|{label} {number(value)})"
+        wording.modifiers.append(phrase)
+    wording.required.append(phrase)
+
+
+def _add_address(wording: Wording, address: Record) -> None:
+    """The whole address, in its usual order. Only "USA" may be left out."""
+    lines = [literal(address[name]) for name in ("address1", "address2", "city") if address[name]]
+    if state := str(address["state"]).lower():
+        lines.append(either(STATES.get(state, NOTHING), literal(state)))
+    if address["zip"]:
+        lines.append(f"(?:zip (?:code )?)?{code(address['zip'])}")
+    country = f" {literal(address['country'])}"
+    if address["country"] in ("", "USA", "US", "United States"):
+        country = "(?: usa| united states)?"
+    phrase = f"to (?:the (?:new )?address )?{' '.join(lines)}{country}"
+    wording.modifiers.append(phrase)
+    wording.required.append(phrase)
+
+
+def _value_phrase(action: Action, name: str, value: JsonValue, *, is_only_choice: bool) -> str:
+    """A value with the words that show its role: "from checking", "to business class"."""
+    first, *others = name_words(name)
+    label = re.escape(" ".join(word for word in [first, *others] if word != "id"))
+    if value is True or value == "yes":
+        return f"with {label}"
+    if value is False or value == "no":
+        return f"(?:without|with no) {label}"
+    if isinstance(value, list):
+        entries = " (?:and )?".join(f"(?:{label}? )?{_entry(entry)}" for entry in value)
+        return f"(?:to|on|for|with) {entries or NOTHING}"
+
+    said = f"(?:(?:your|the|my) )?{_entry(value)}"
+    if first in ("from", "to", "new"):
+        thing = re.escape(" ".join(word for word in others if word != "id"))
+        preposition = "from" if first == "from" else "to"
+        return f"{preposition} (?:{thing} )?{said}(?: {thing})?"
+    labelled = f"(?:(?:to|for|with|and) )?(?:the )?{label} {said}"
+    # With several values, or a name such as `sender`, a bare "to Ann" wouldn't show the role.
+    if not is_only_choice or name in ("sender", "source", "origin", "payer"):
+        return labelled
+    old_value = literal(action.target.get(name, ""))
+    preposition = "(?:to|for|on)" if day_and_time(value) else f"(?:from {old_value} )?to"
+    return either(labelled, f"{preposition} {said}(?: class| {label})?")
+
+
+def _entry(value: JsonValue) -> str:
+    """A value, or all the values of an object in their order: "HAT001 on May 20"."""
+    if isinstance(value, dict):
+        return " (?:on )?".join(map(_entry, value.values())) or NOTHING
+    if moment := day_and_time(value):
+        weekday, *date_and_time = moment
+        return f"(?:{weekday} )?{' (?:at )?'.join(date_and_time)}"
+    return literal(value)
