@@ -5,7 +5,6 @@ import re
 import string
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import get_args
 
 from mmtau import fields
 from mmtau.judges.case import Case
@@ -123,7 +122,7 @@ def covers(whole: FieldValue, used: FieldValue) -> bool:
 def _values_in(text: str) -> tuple[FieldValue, ...]:
     found = (
         FieldValue(kind=kind, value=value)
-        for kind in get_args(FieldKind)
+        for kind in fields.critical_kinds()
         for value in fields.find(kind, text)
     )
     return tuple(dict.fromkeys(found))
