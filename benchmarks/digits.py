@@ -1,4 +1,4 @@
-"""Counts the digit strings that survive the `phone` line, against OpenAI's own Whisper package.
+"""Counts the digit strings that survive the `phone` channel, against OpenAI's own Whisper package.
 
 python benchmarks/digits.py replies people noise --data DIR
 
@@ -28,7 +28,7 @@ from mmtau.audio.effects.channel import Channel, load_channel
 from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.sound import RATE, Samples, amplitude, decode, encode, read_audio, scaled
 from mmtau.audio.speech import Speech
-from mmtau.audio.workers.jobs import levelled
+from mmtau.audio.workers.jobs import encode_at_speech_level
 from mmtau.seeds import derive_seed
 
 MODEL = "openai/whisper-base"
@@ -37,10 +37,11 @@ ALLOWED_SHORTFALL = 2
 NUMBER_WORDS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
 
 Clips = list[tuple[str, Samples]]
-"""Each clip, after the digits that are said in it."""
+"""Pairs of the digits that are said, and the clip."""
 
 
 async def replies(count: int, seed: int) -> Clips:
+    """Synthesises random five-digit replies, and sends them through the phone channel."""
     rng = random.Random(seed)
     clips = []
     async with Speech(SpeechSettings(device="cpu", workers=1), lazy=True) as speech:
@@ -52,46 +53,50 @@ async def replies(count: int, seed: int) -> Clips:
 
 
 def people(data: Path, seed: int) -> Clips:
+    """Sends real people's recordings through the phone channel."""
     files = sorted((data / "speech" / "people").glob("*.flac"))
     if not files:
         sys.exit(f"There are no recordings in {data}/speech/people.")
     clips = []
     for index, file in enumerate(files):
-        dry = np.pad(decode(levelled(read_audio(file))), RATE // 5)
-        on_the_line = PHONE.apply(dry, derive_seed(seed, index), {})
-        clips.append((file.stem.rpartition("-")[2], decode(encode(on_the_line))))
+        clean = np.pad(decode(encode_at_speech_level(read_audio(file))), RATE // 5)
+        on_the_phone = PHONE.apply(clean, derive_seed(seed, index), {})
+        clips.append((file.stem.rpartition("-")[2], decode(encode(on_the_phone))))
     return clips
 
 
 async def noises(seed: int) -> list[tuple[str, Samples]]:
-    """Each kind of noise at five lengths, loud or quiet, both as it is and down the line."""
+    """Makes each kind of noise at five lengths, with and without the phone channel."""
     clips = [("silence", np.zeros(3 * RATE, np.float32))]
     kinds = ("white", "pink", "brown", "babble")
     async with Speech(SpeechSettings(device="cpu", workers=1), lazy=True) as speech:
-        for kind, seconds, on_the_line in product(kinds, (1, 2, 3, 5, 10), (False, True)):
-            draw = derive_seed(seed, len(clips))
-            clip = await noise_alone(speech, kind, seconds, draw)
+        for kind, seconds, on_the_phone in product(kinds, (1, 2, 3, 5, 10), (False, True)):
+            clip_seed = derive_seed(seed, len(clips))
+            clip = await noise_alone(speech, kind, seconds, clip_seed)
             clip = scaled(clip, amplitude(-15 if seconds % 2 else -30))
-            clips.append((kind, PHONE.apply(clip, draw, {}) if on_the_line else clip))
+            clips.append((kind, PHONE.apply(clip, clip_seed, {}) if on_the_phone else clip))
     return clips
 
 
 async def noise_alone(speech: Speech, kind: str, seconds: int, seed: int) -> Samples:
-    """A channel sets its noise against speech, so it gets a hum 60 dB below the noise."""
+    """Makes a clip of noise. A channel sets its noise against speech, so it gets a faint hum."""
     hum = 0.0001 * np.sin(np.arange(seconds * RATE) / 10)
     channel = Channel(effects=[{"noise": {"kind": kind, "snr": -60}}])
     return decode(await speech.pass_through(encode(hum), len(hum), channel, seed))
 
 
 def digits_in(text: str) -> str:
-    """Strict, and apart from mmtau's own field matcher: only numerals and the ten digits' names."""
+    """The digits in a transcript, as numerals or names. It doesn't use mmtau's own matcher."""
     text = text.lower()
     for digit, word in enumerate(NUMBER_WORDS):
         text = re.sub(rf"\b{word}\b", str(digit), text)
     return re.sub(r"\D", "", text)
 
 
-def compare(title: str, clips: Clips, recognizers: dict[str, Callable[[Samples], str]]) -> bool:
+def compare_recognizers(
+    title: str, clips: Clips, recognizers: dict[str, Callable[[Samples], str]]
+) -> bool:
+    """Prints how many strings each recogniser recovers. Returns whether mmtau's keeps up."""
     recovered = Counter()
     for digits, clip in clips:
         for name, transcribe in recognizers.items():
@@ -104,6 +109,7 @@ def compare(title: str, clips: Clips, recognizers: dict[str, Callable[[Samples],
 
 
 def is_silent_on(clips: list[tuple[str, Samples]], whisper: Whisper) -> bool:
+    """Prints how many clips of noise were given words. Returns whether none was."""
     total, with_words = Counter(), Counter()
     for kind, clip in clips:
         total[kind] += 1
@@ -134,9 +140,11 @@ def main() -> int:
     passed = []
     if "replies" in options.parts:
         clips = asyncio.run(replies(options.count, options.seed))
-        passed.append(compare("Five-digit replies", clips, recognizers))
+        passed.append(compare_recognizers("Five-digit replies", clips, recognizers))
     if "people" in options.parts:
-        passed.append(compare("Real people", people(options.data, options.seed), recognizers))
+        passed.append(
+            compare_recognizers("Real people", people(options.data, options.seed), recognizers)
+        )
     if "noise" in options.parts:
         passed.append(is_silent_on(asyncio.run(noises(options.seed)), whisper))
     return 0 if all(passed) else 1

@@ -1,7 +1,7 @@
 """Measures the speech chain. docs/audio.md explains the method.
 
 python benchmarks/speech.py short long --data DIR    recognisers, against openai-whisper
-python benchmarks/speech.py run                      the demo's voice arm, cold and warm
+python benchmarks/speech.py run                      the demo by voice, with and without a cache
 """
 
 import argparse
@@ -20,27 +20,27 @@ from pathlib import Path
 import numpy as np
 
 from mmtau.audio.asr import checkpoints
-from mmtau.audio.asr.conversion import converted
+from mmtau.audio.asr.conversion import ctranslate2_folder
 from mmtau.audio.asr.openai_whisper import OpenAIWhisper
 from mmtau.audio.asr.whisper import Whisper
 from mmtau.audio.effects.channel import load_channel
 from mmtau.audio.sound import RATE, Samples, decode, encode, resample
 from mmtau.audio.tts import piper
 from mmtau.audio.workers.hardware import usable_workers
-from mmtau.audio.workers.jobs import levelled
+from mmtau.audio.workers.jobs import encode_at_speech_level
 from mmtau.audio.workers.pool import WORKER_ENVIRONMENT
 from mmtau.fields import spoken_form, word_errors
 
 MODEL = "openai/whisper-base"
-LINES = {"clean": ("clean", None), "phone, 10 dB": ("phone", 10)}
+CHANNELS = {"clean": ("clean", None), "phone, 10 dB": ("phone", 10)}
 LONG_TURN_WORDS = 30
 
 
 def recognizers() -> dict[str, Callable[[Samples], str]]:
-    """The reference comes first. All have the same weights, one thread and the same allocator."""
+    """Loads the three recognisers, with the same weights and one thread each."""
     from faster_whisper import WhisperModel
 
-    folder = converted(checkpoints.fetch(MODEL))
+    folder = ctranslate2_folder(checkpoints.fetch(MODEL))
     files = {file.name: file.read_bytes() for file in folder.iterdir()}
     files["tokenizer.json"] = (checkpoints.fetch(MODEL).folder / "tokenizer.json").read_bytes()
     stock = WhisperModel(MODEL, "cpu", compute_type="int8", cpu_threads=1, files=files)
@@ -52,17 +52,22 @@ def recognizers() -> dict[str, Callable[[Samples], str]]:
 
 
 def long_turns(data: Path, count: int) -> list[str]:
+    """Samples long turns of the callers in τ²-bench's recorded conversations."""
     turns = set()
     for file in (data / "tau2" / "recorded").glob("*.json"):
-        if not file.name.startswith("v1-"):
-            talks = json.loads(file.read_bytes())["simulations"]
-            messages = (message for talk in talks for message in talk["messages"] or ())
-            turns |= {m.get("content") or "" for m in messages if m["role"] == "user"}
-    long = sorted(t for t in turns if len(t.split()) >= LONG_TURN_WORDS and "###" not in t)
-    return random.Random(0).sample(long, count)
+        if file.name.startswith("v1-"):
+            continue
+        for conversation in json.loads(file.read_bytes())["simulations"]:
+            for message in conversation["messages"] or ():
+                if message["role"] == "user":
+                    turns.add(message.get("content") or "")
+    # "###" marks a control word, such as ###STOP###.
+    long = [turn for turn in turns if len(turn.split()) >= LONG_TURN_WORDS and "###" not in turn]
+    return random.Random(0).sample(sorted(long), count)
 
 
 def compare_recognizers(title: str, texts: list[str]) -> None:
+    """Prints each recogniser's CPU time and word error rate (WER) on the texts."""
     engines = recognizers()
     voice = piper.Piper(piper.VOICES["caller"], "cpu")
     cpu = Counter()
@@ -73,30 +78,37 @@ def compare_recognizers(title: str, texts: list[str]) -> None:
         cpu[key] += time.process_time() - started
         return result
 
+    # Warm up, so that loading isn't timed.
     for transcribe in engines.values():
         transcribe(resample(*voice.synthesize("Good morning.", "", 1)))
     errors, seconds = defaultdict(lambda: np.zeros(2)), 0.0
     for seed, text in enumerate(texts):
         speech = timed("synthesis", voice.synthesize, spoken_form(text), "", 1)
-        dry = np.pad(decode(levelled(resample(*speech))), RATE // 5)
-        seconds += len(dry) / RATE
-        for line, setting in LINES.items():
-            clip = decode(encode(timed("line", load_channel(*setting).apply, dry, seed, {})))
+        clean = np.pad(decode(encode_at_speech_level(resample(*speech))), RATE // 5)
+        seconds += len(clean) / RATE
+        for channel, setting in CHANNELS.items():
+            degraded = timed("channel", load_channel(*setting).apply, clean, seed, {})
+            clip = decode(encode(degraded))
             for name, transcribe in engines.items():
-                heard = timed((line, name), transcribe, clip)
-                errors[line, name] += word_errors(text, heard)
-                print(f"{seed + 1}/{len(texts)} {line}, {name}: {heard}", file=sys.stderr)
+                heard = timed((channel, name), transcribe, clip)
+                errors[channel, name] += word_errors(text, heard)
+                print(f"{seed + 1}/{len(texts)} {channel}, {name}: {heard}", file=sys.stderr)
 
     count = len(texts)
     print(f"\n{title}: {count} turns of {seconds / count:.1f} s on average")
-    print(f"CPU s a turn: synthesis {cpu['synthesis'] / count:.2f}, line {cpu['line'] / count:.3f}")
-    print("\n| Line | Recogniser | CPU s a turn | Speed-up | WER % |\n|---|---|---|---|---|")
-    for (line, name), (wrong, words) in errors.items():
-        spent, ratio = cpu[line, name] / count, cpu[line, "openai-whisper"] / cpu[line, name]
-        print(f"| {line} | {name} | {spent:.2f} | {ratio:.1f} | {100 * wrong / words:.1f} |")
+    synthesis, effects = cpu["synthesis"] / count, cpu["channel"] / count
+    print(f"CPU s a turn: synthesis {synthesis:.2f}, channel {effects:.3f}")
+    print("\n| Channel | Recogniser | CPU s a turn | Speed-up | WER % |\n|---|---|---|---|---|")
+    for (channel, name), (wrong, words) in errors.items():
+        spent, ratio = (
+            cpu[channel, name] / count,
+            cpu[channel, "openai-whisper"] / cpu[channel, name],
+        )
+        print(f"| {channel} | {name} | {spent:.2f} | {ratio:.1f} | {100 * wrong / words:.1f} |")
 
 
 def compare_runs(limit: int | None) -> None:
+    """Times the demo by voice with an empty cache, then a full one, and compares transcripts."""
     cores = usable_workers("cpu")
     with tempfile.TemporaryDirectory() as folder:
         environment = os.environ | {"MMTAU_CACHE_DIR": f"{folder}/cache", "MMTAU_NO_CACHE": ""}
@@ -111,8 +123,10 @@ def compare_runs(limit: int | None) -> None:
             mmtau("run", "--modality", "voice", *tasks, "--out", f"{folder}/{name}")
             wall, cpu = time.perf_counter() - started, children_cpu() - spent
             rows = mmtau("export", f"{folder}/{name}", "--format", "jsonl").splitlines()
-            talks = {row["id"]: row["turns"] for row in map(json.loads, rows)}
-            return wall, cpu, {k: [(t["said"], t["heard"]) for t in v] for k, v in talks.items()}
+            transcripts = {}
+            for row in map(json.loads, rows):
+                transcripts[row["id"]] = [(turn["said"], turn["heard"]) for turn in row["turns"]]
+            return wall, cpu, transcripts
 
         (cold, cpu, first), (warm, _, second) = run("cold"), run("warm")
     turns = sum(map(len, first.values()))
@@ -139,7 +153,8 @@ def main() -> None:
     if set(options.parts) != {"run"}:
         if not options.data:
             parser.error("short and long need --data")
-        # These are read only when a process starts. The last keeps this folder off the path.
+        # Restart with the workers' settings, which are read only when a process starts.
+        # PYTHONSAFEPATH keeps this folder's scripts from hiding modules of the same name.
         wanted = WORKER_ENVIRONMENT | {"PYTHONSAFEPATH": "1"}
         if not wanted.items() <= os.environ.items():
             os.execve(sys.executable, [sys.executable, *sys.argv], os.environ | wanted)

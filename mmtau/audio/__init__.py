@@ -1,1 +1,1 @@
-"""The voice chain: synthesis, the channel's effects, and recognition."""
+"""Turns text into speech, adds a channel's effects, and recognises it. Start at speech.py."""

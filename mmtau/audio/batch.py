@@ -1,4 +1,4 @@
-"""Many lines or files through one half of the voice chain, in parallel and reported in order."""
+"""Speaks many text lines, or transcribes many files, for `mmtau speak` and `mmtau transcribe`."""
 
 import asyncio
 from collections import deque
@@ -18,7 +18,7 @@ from mmtau.seeds import derive_seed
 ItemT = TypeVar("ItemT")
 ResultT = TypeVar("ResultT")
 
-_AT_ONCE = 64
+_MAX_IN_PROGRESS = 64
 
 
 def speak_lines(
@@ -29,13 +29,17 @@ def speak_lines(
     seed: int,
     on_line: Callable[[int, Path | None], None],
 ) -> None:
-    """`on_line` gets each line's number and its file, or None if it had nothing to speak."""
+    """Writes each text line of `source` to a WAV file in `folder`, named by the line's number.
+
+    `on_line` is called in order with each line's number and its file, or None if the line had
+    nothing to speak.
+    """
     numbered = enumerate(read_text(source).split("\n"), start=1)
     lines = {number: line for number, line in numbered if line.strip()}
     if not lines:
         raise InputError(f"{source}: the file is empty")
     width = max(3, len(str(max(lines))))
-    with _writing(folder):
+    with _explain_write_errors(folder):
         folder.mkdir(parents=True, exist_ok=True)
 
     async def write(speech: Speech, number: int) -> tuple[int, Path | None]:
@@ -43,39 +47,42 @@ def speak_lines(
         if sent.audio is None:
             return number, None
         file = folder / f"{number:0{width}}.wav"
-        with _writing(file):
+        with _explain_write_errors(file):
             file.write_bytes(encode(decode(sent.audio), "WAV"))
         return number, file
 
-    asyncio.run(_in_order(settings, write, lines, lambda written: on_line(*written)))
+    asyncio.run(_run_in_order(settings, write, lines, lambda written: on_line(*written)))
 
 
 def transcribe_files(
     files: Sequence[Path], settings: SpeechSettings, on_text: Callable[[str], None]
 ) -> None:
-    # A bad file is named before any work is done, so the output is whole or absent.
+    """Recognises the speech in each file, and calls `on_text` with the transcripts in order."""
+    # Check every file first, so that a bad one stops the command before anything is printed.
     for file in files:
         read_audio(file)
 
     async def listen(speech: Speech, file: Path) -> str:
-        heard, _ = await speech.recognize(await asyncio.to_thread(lambda: encode(read_audio(file))))
+        audio = await asyncio.to_thread(lambda: encode(read_audio(file)))
+        heard, _ = await speech.recognize(audio)
         return heard
 
-    asyncio.run(_in_order(settings, listen, files, on_text))
+    asyncio.run(_run_in_order(settings, listen, files, on_text))
 
 
-async def _in_order(
+async def _run_in_order(
     settings: SpeechSettings,
     work: Callable[[Speech, ItemT], Awaitable[ResultT]],
     items: Iterable[ItemT],
     report: Callable[[ResultT], None],
 ) -> None:
+    """Runs `work` on several items at once, and reports the results in the items' order."""
     running = deque[asyncio.Future[ResultT]]()
     async with Speech(settings, lazy=True) as speech:
         try:
             for item in items:
                 running.append(asyncio.ensure_future(work(speech, item)))
-                if len(running) == _AT_ONCE:
+                if len(running) == _MAX_IN_PROGRESS:
                     report(await running.popleft())
             while running:
                 report(await running.popleft())
@@ -86,7 +93,7 @@ async def _in_order(
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
+def _explain_write_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Finished speech work on disk, shared by every run and process of this user."""
+"""The speech cache: results of speech jobs on disk, shared by all of a user's runs."""
 
 import logging
 import os
@@ -16,12 +16,13 @@ _log = logging.getLogger(__name__)
 _FAILURES = (OSError, sqlite3.Error, diskcache.Timeout)
 
 
-def turned_off() -> bool:
+def is_disabled_by_environment() -> bool:
+    """Whether MMTAU_NO_CACHE turns the cache off."""
     return os.environ.get("MMTAU_NO_CACHE", "").lower() not in ("", "0", "false", "no")
 
 
 class Cache:
-    """Bytes by key. Past the size limit, what was used least recently goes."""
+    """Stores bytes by key. Past the size limit, it drops the least recently used entries."""
 
     def __init__(self, megabytes: float) -> None:
         self._folder = cache_folder() / "speech"
@@ -31,7 +32,7 @@ class Cache:
                 str(self._folder),
                 size_limit=round(megabytes * MEGABYTE),
                 eviction_policy="least-recently-used",
-                # Inside SQLite, an entry is whole or absent, however a process ends.
+                # Keep every entry inside SQLite, so that a killed process leaves none half written.
                 disk_min_file_size=1 << 30,
             )
         except _FAILURES as error:
@@ -56,7 +57,7 @@ class Cache:
 
     @contextmanager
     def _best_effort(self) -> Iterator[None]:
-        """A full disk should cost time, not the run."""
+        """Ignores a failure of the cache, and warns once. A full disk shouldn't stop the run."""
         try:
             yield
         except _FAILURES as error:

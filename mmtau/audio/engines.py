@@ -1,4 +1,8 @@
-"""Speech engines: what one must do, how users name one, and how a worker loads it."""
+"""Finds and loads speech engines: synthesisers (text to speech) and recognisers.
+
+A `spec` is an engine's name as the user writes it. The `find_` functions check a spec and download
+its model. Worker processes then call the `load_` functions.
+"""
 
 import inspect
 import re
@@ -11,7 +15,7 @@ from typing import Any, Protocol
 
 from mmtau.audio import hub
 from mmtau.audio.asr import checkpoints, openai_whisper
-from mmtau.audio.asr.conversion import converted
+from mmtau.audio.asr.conversion import ctranslate2_folder
 from mmtau.audio.asr.whisper import Whisper
 from mmtau.audio.sound import Samples
 from mmtau.audio.tts import piper
@@ -24,24 +28,32 @@ SYNTHESIZERS = ("piper", "pyttsx3")
 RECOGNIZERS = ("whisper", "openai-whisper")
 
 _DEFAULT_WHISPER = "openai/whisper-base"
-_DECODING = "mmtau decoding 2"
+_DECODING_VERSION = "mmtau decoding 2"
 """Raise it when a change alters Whisper's transcripts, so that a resumed run remarks on it."""
 _EXTRAS = {"openai-whisper": "whisper", "pyttsx3": "pyttsx3"}
+"""The optional packages, each with the pip extra that installs it."""
 
 
 class Synthesizer(Protocol):
+    """An engine that turns text into speech."""
+
     def synthesize(self, text: str, voice: str, rate: float) -> tuple[Samples, int]:
-        """One sentence as mono samples, and their number a second. `rate` is 1 at normal pace."""
+        """Speaks one sentence. Returns mono samples and their sample rate.
+
+        `rate` is the pace of speech, and 1 is normal.
+        """
 
 
 class Recognizer(Protocol):
+    """An engine that turns speech into text."""
+
     def transcribe(self, samples: Samples) -> str:
-        """The words in mono samples at 16 kHz; empty if there are none."""
+        """Returns the words in mono samples at 16 kHz, or an empty string if there are none."""
 
 
 @dataclass(frozen=True)
-class Engine:
-    """All that a worker on any machine needs to load an engine, and that decides its output."""
+class EngineInfo:
+    """Identifies an engine exactly. Workers load the engine from it, and cache keys include it."""
 
     name: str
     model: str = ""
@@ -51,44 +63,51 @@ class Engine:
     libraries: str = ""
 
     def __str__(self) -> str:
-        details = ", ".join(filter(None, (self.weights, self.libraries, self.device)))
-        return f"{self.name} {self.model}".strip() + (f" ({details})" if details else "")
+        title = f"{self.name} {self.model}".strip()
+        details = [detail for detail in (self.weights, self.libraries, self.device) if detail]
+        if not details:
+            return title
+        return f"{title} ({', '.join(details)})"
 
 
-def find_synthesizer(spec: str, voice: str, device: str) -> Engine:
+def find_synthesizer(spec: str, voice: str, device: str) -> EngineInfo:
     """Checks that the engine can be used, and downloads its model."""
     if spec == "piper":
         weights = hub.digest(piper.fetch(voice))
-        return Engine(spec, voice, device, weights, versions("piper-tts", "onnxruntime"))
+        return EngineInfo(spec, voice, device, weights, versions("piper-tts", "onnxruntime"))
     if spec == "pyttsx3":
         libraries = versions("pyttsx3")
         SystemVoice().check(voice)
-        return Engine(spec, voice, libraries=f"{libraries} on {sys.platform}")
-    return _plugin(spec, "synthesize", unknown("synthesiser", spec, SYNTHESIZERS))
+        return EngineInfo(spec, voice, libraries=f"{libraries} on {sys.platform}")
+    return _find_plugin(spec, "synthesize", unknown("synthesiser", spec, SYNTHESIZERS))
 
 
-def find_recognizer(spec: str, device: str) -> Engine:
+def find_recognizer(spec: str, device: str) -> EngineInfo:
     """Checks that the engine can be used, and downloads its model."""
-    name, _, model = (f"whisper:{spec}" if _is_checkpoint(spec) else spec).partition(":")
+    if _is_checkpoint(spec):
+        name, model = "whisper", spec
+    else:
+        name, _, model = spec.partition(":")
     model = model or _DEFAULT_WHISPER
     if name == "whisper":
         checkpoint = checkpoints.fetch(model)
         libraries, files = versions("ctranslate2", "faster-whisper"), checkpoint.files
-        converted(checkpoint)
+        ctranslate2_folder(checkpoint)  # Convert it here, before the workers need it.
     elif name == "openai-whisper":
         libraries, files = versions("openai-whisper", "torch"), openai_whisper.fetch(model)
     else:
-        return _plugin(spec, "transcribe", unknown("recogniser", spec, RECOGNIZERS))
-    return Engine(name, model, device, hub.digest(files), f"{libraries}, {_DECODING}")
+        return _find_plugin(spec, "transcribe", unknown("recogniser", spec, RECOGNIZERS))
+    return EngineInfo(name, model, device, hub.digest(files), f"{libraries}, {_DECODING_VERSION}")
 
 
 def is_local(spec: str) -> bool:
-    """False of a litellm name, which is `provider/model`."""
+    """Whether the engine runs on this machine. A hosted one is named `provider/model`."""
     built_in = spec.partition(":")[0] in (*SYNTHESIZERS, *RECOGNIZERS)
     return built_in or "/" not in spec or is_plugin(spec) or _is_checkpoint(spec)
 
 
 def versions(*packages: str) -> str:
+    """Lists the packages with their installed versions. Raises InputError if one is missing."""
     try:
         return ", ".join(f"{package} {metadata.version(package)}" for package in packages)
     except metadata.PackageNotFoundError as error:
@@ -99,51 +118,56 @@ def versions(*packages: str) -> str:
 
 # Each loaded voice costs about 100 MB.
 @lru_cache(maxsize=4)
-def load_synthesizer(engine: Engine) -> Synthesizer:
+def load_synthesizer(engine: EngineInfo) -> Synthesizer:
+    """Loads a synthesiser into this process, and keeps it for later jobs."""
     _require_same(engine, find_synthesizer(engine.name, engine.model, engine.device))
     if engine.name == "piper":
         return piper.Piper(engine.model, engine.device)
-    synthesizer: Synthesizer = SystemVoice() if engine.name == "pyttsx3" else _instance(engine.name)
+    if engine.name == "pyttsx3":
+        return SystemVoice()
+    synthesizer: Synthesizer = _plugin_instance(engine.name)
     return synthesizer
 
 
 @lru_cache(maxsize=1)
-def load_recognizer(engine: Engine) -> Recognizer:
+def load_recognizer(engine: EngineInfo) -> Recognizer:
+    """Loads a recogniser into this process, and keeps it for later jobs."""
     spec = f"{engine.name}:{engine.model}" if engine.model else engine.name
     _require_same(engine, find_recognizer(spec, engine.device))
     if engine.name == "whisper":
         return Whisper(engine.model, engine.device)
     if engine.name == "openai-whisper":
         return openai_whisper.OpenAIWhisper(engine.model, engine.device)
-    recognizer: Recognizer = _instance(engine.name)
+    recognizer: Recognizer = _plugin_instance(engine.name)
     return recognizer
 
 
 def _is_checkpoint(spec: str) -> bool:
-    """A path, or one of OpenAI's open models, needs no `whisper:` before it."""
+    """Whether the spec is a path or one of OpenAI's open models, which need no `whisper:`."""
     is_path = spec.startswith((".", "/", "~")) or ("/" in spec and Path(spec).is_dir())
     is_open = re.fullmatch(f"openai/whisper-({checkpoints.SIZES})", spec) is not None
     return (is_path or is_open) and not is_plugin(spec)
 
 
-def _require_same(wanted: Engine, found: Engine) -> None:
-    """Another machine may hold other weights by the same name."""
+def _require_same(wanted: EngineInfo, found: EngineInfo) -> None:
+    """Refuses an engine that differs from the run's, as it may on another machine."""
     if found != wanted:
         raise InputError(f"the run uses {wanted}, but a speech worker has {found}")
 
 
-def _plugin(spec: str, method: str, refusal: str) -> Engine:
+def _find_plugin(spec: str, method: str, unknown_message: str) -> EngineInfo:
+    """Identifies a user's engine, `file.py:name` or `module:name`, which must have `method`."""
     if not is_plugin(spec):
-        raise InputError(refusal)
+        raise InputError(unknown_message)
     found = load_plugin(spec)
     if not callable(getattr(found, method, None)):
         raise InputError(f"{spec} should be a class or an object with a method `{method}`")
     source = spec.rpartition(":")[0]
     file = source if source.endswith(".py") else import_module(source).__file__
     digest = hub.digest([Path(file)]) if file else ""
-    return Engine(spec, weights=digest, libraries=str(getattr(found, "version", "")))
+    return EngineInfo(spec, weights=digest, libraries=str(getattr(found, "version", "")))
 
 
-def _instance(spec: str) -> Any:
+def _plugin_instance(spec: str) -> Any:
     found = load_plugin(spec)
     return found() if inspect.isclass(found) else found

@@ -1,4 +1,4 @@
-"""Model files from the Hugging Face hub. What was downloaded once needs no network again."""
+"""Downloads model files from the Hugging Face hub, and finds them again without the network."""
 
 import hashlib
 import re
@@ -20,30 +20,35 @@ def snapshots(repository: str) -> list[Path]:
 
 
 def list_files(repository: str) -> list[str]:
+    """Asks the hub for the names of a repository's files."""
     from huggingface_hub import list_repo_files
 
-    with _explained(repository):
+    with _explain_download_errors(repository):
         return list_repo_files(repository)
 
 
 def download(repository: str, files: Sequence[str]) -> Path:
-    """The folder that the files are then in. The hub's client draws the progress bars."""
+    """Downloads files from a repository, and returns the folder that their names are relative
+    to.
+    """
     from huggingface_hub import hf_hub_download
 
-    # Through a pipe, the client draws nothing.
+    # The hub's client shows its progress bars only at a terminal.
     print(f"Downloading {files[-1]} from {repository}", file=sys.stderr)
-    with _explained(f"{repository}/{files[-1]}"):
+    with _explain_download_errors(f"{repository}/{files[-1]}"):
         paths = [Path(hf_hub_download(repository, file)) for file in files]
-    return paths[-1].parents[files[-1].count("/")]
+    depth = files[-1].count("/")
+    return paths[-1].parents[depth]
 
 
 def digest(files: Sequence[Path]) -> str:
-    """A short name for the files' contents."""
+    """A short hash of the files' contents."""
     return fingerprint([_sha256(file) for file in files])[:16]
 
 
 def _sha256(file: Path) -> str:
     stored = file.resolve()
+    # The hub's cache names a large file by its SHA-256, which saves reading it.
     if stored.parent.name == "blobs" and re.fullmatch("[0-9a-f]{64}", stored.name):
         return stored.name
     try:
@@ -54,7 +59,7 @@ def _sha256(file: Path) -> str:
 
 
 @contextmanager
-def _explained(what: str) -> Iterator[None]:
+def _explain_download_errors(what: str) -> Iterator[None]:
     try:
         yield
     # The client's failures have no common class: it passes on those of its HTTP library.

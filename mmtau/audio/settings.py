@@ -1,4 +1,4 @@
-"""The `speech` section of an experiment."""
+"""The `speech` section of a config file."""
 
 from typing import Annotated, Any, Literal
 
@@ -9,13 +9,19 @@ from mmtau.llm import ModelSettings
 
 
 def _name_or_model(given: Any, _: ValidatorFunctionWrapHandler) -> str | ModelSettings:
-    """Left to itself, a union would complain that a mistyped mapping is no string."""
-    return given.strip() if isinstance(given, str) else ModelSettings.model_validate(given)
+    """Reads an engine's name, or a hosted model's settings.
+
+    Pydantic's own check of the union would report a typo in the settings as "not a string".
+    """
+    if isinstance(given, str):
+        return given.strip()
+    return ModelSettings.model_validate(given)
 
 
 EngineChoice = Annotated[str | ModelSettings, WrapValidator(_name_or_model)]
 
 
+# tts is the synthesiser (text to speech), and asr the recogniser (automatic speech recognition).
 class SpeechSettings(Settings):
     tts: EngineChoice = "piper"
     asr: EngineChoice = "whisper"

@@ -1,8 +1,6 @@
 """Takes text through speech: its spoken form, synthesis, the channel, and recognition."""
 
 import asyncio
-import re
-import textwrap
 import threading
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable, Sequence
@@ -15,44 +13,47 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from mmtau.audio.cache import Cache, turned_off
+from mmtau.audio.cache import Cache, is_disabled_by_environment
 from mmtau.audio.effects.channel import Channel, read_noise
 from mmtau.audio.effects.noise import BABBLE, BABBLE_SCRIPT, excerpt, mix_babble
-from mmtau.audio.engines import Engine, find_recognizer, find_synthesizer, is_local
+from mmtau.audio.engines import EngineInfo, find_recognizer, find_synthesizer, is_local
+from mmtau.audio.sentences import join_sentences, spoken_sentences
 from mmtau.audio.settings import SpeechSettings
-from mmtau.audio.sound import RATE, Samples, decode, encode
+from mmtau.audio.sound import RATE, Samples, encode
 from mmtau.audio.tts import piper
 from mmtau.audio.workers import hosted
-from mmtau.audio.workers.dispatch import Dispatcher
+from mmtau.audio.workers.dispatcher import Dispatcher
 from mmtau.audio.workers.hardware import choose_device, usable_workers
-from mmtau.audio.workers.jobs import Output, Passage, Recognition, Synthesis
+from mmtau.audio.workers.jobs import ChannelJob, JobResult, RecognitionJob, SynthesisJob
 from mmtau.audio.workers.pool import LocalPool
-from mmtau.fields import spoken_form
 from mmtau.llm import ModelSettings
 from mmtau.records import Speaker
 from mmtau.seeds import derive_seed
 
 T = TypeVar("T")
 
-_PAUSE = np.zeros(RATE // 5, np.float32)
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St)\.)(?<!\bMrs\.)\s+")
-# Characters. A synthesiser's memory grows with the square of a sentence's length.
-_LONGEST_SENTENCE = 400
-
 
 @dataclass(frozen=True)
 class Transmission:
+    """The result of sending one turn through speech."""
+
     heard: str
+    """The recogniser's transcript, or the speaker's own text if no recogniser was used."""
     audio: bytes | None = None
     """FLAC, as it left the channel. None if there was nothing to speak."""
     seconds: float = 0.0
+    """The length of the audio."""
     tts_seconds: float | None = None
-    """None if any of the work came from the cache; likewise below."""
+    """How long synthesis took. None if any of it came from the cache."""
     asr_seconds: float | None = None
+    """How long recognition took. None if it came from the cache."""
 
 
 class Speech:
-    """The voice chain, for use in `async with` by any number of conversations at once."""
+    """Synthesises, degrades and recognises speech, for any number of conversations at once.
+
+    Use it in `async with`, which opens the cache and stops the worker processes at the end.
+    """
 
     def __init__(
         self,
@@ -62,20 +63,24 @@ class Speech:
         channels: Iterable[Channel] = (),
         lazy: bool = False,
     ) -> None:
-        """The engines, `voices` and `channels` are downloaded and checked first, unless `lazy`."""
+        """On entry, it downloads and checks the engines, and the given voices and channels.
+
+        With `lazy`, each is left until it is first used.
+        """
         self._settings = settings or SpeechSettings()
         self._voices, self._channels = list(voices), list(channels)
         self._lazy = lazy
-        self._hosted_tts = _provider(self._settings.tts, "tts")
-        self._hosted_asr = _provider(self._settings.asr, "asr")
-        self._made: dict[str, Any] = {}
-        self._making = defaultdict[str, asyncio.Lock](asyncio.Lock)
+        self._hosted_tts = _hosted_engine(self._settings.tts, "tts")
+        self._hosted_asr = _hosted_engine(self._settings.asr, "asr")
+        # The engines and noise recordings found so far, by name.
+        self._resources: dict[str, Any] = {}
+        self._resource_locks = defaultdict[str, asyncio.Lock](asyncio.Lock)
 
     async def __aenter__(self) -> Self:
         settings, cache = self._settings, None
         self._device = await asyncio.to_thread(choose_device, settings.device)
         async with AsyncExitStack() as stack:
-            if settings.cache and not turned_off():
+            if settings.cache and not is_disabled_by_environment():
                 cache = await asyncio.to_thread(Cache, settings.cache_megabytes)
                 stack.callback(cache.close)
             pool = LocalPool(settings.workers or usable_workers(self._device))
@@ -84,7 +89,7 @@ class Speech:
             self._dispatcher = Dispatcher(pool, providers, cache)
             stack.push_async_callback(self._dispatcher.cancel)
             if not self._lazy:
-                await self._prepare()
+                await self._check_and_download()
             self._stack = stack.pop_all()
         return self
 
@@ -94,7 +99,8 @@ class Speech:
     @property
     def versions(self) -> dict[str, str]:
         """Each engine in use, with a digest of its weights and the versions of its libraries."""
-        return {name: str(made) for name, made in self._made.items() if isinstance(made, Engine)}
+        resources = self._resources.items()
+        return {name: str(engine) for name, engine in resources if isinstance(engine, EngineInfo)}
 
     async def transmit(
         self,
@@ -106,7 +112,11 @@ class Speech:
         voice: str | None = None,
         rate: float = 1.0,
     ) -> Transmission:
-        """Without a channel the text is only synthesised. `voice` and `rate` are a persona's."""
+        """Speaks the text, sends it through the channel, and recognises it.
+
+        Without a channel the text is only synthesised. `voice` and `rate` (the pace) are a
+        persona's, and the settings can override them.
+        """
         sent = await self.speak(text, channel, seed=seed, speaker=speaker, voice=voice, rate=rate)
         if channel is None:
             return sent
@@ -127,109 +137,132 @@ class Speech:
         voice: str | None = None,
         rate: float = 1.0,
     ) -> Transmission:
-        """The first half of `transmit`, which leaves the words as they were."""
-        voice = self._voice(speaker, voice)
+        """Speaks the text and sends it through the channel, like `transmit` without recognition."""
+        voice = self._choose_voice(speaker, voice)
         rate = 1.0 if self._settings.caller_voice else float(rate)
-        parts = await self._synthesize(
-            await self._synthesizer(voice), _sentences(text), voice, rate
-        )
-        if not any(part.content for part in parts):
+        engine = await self._synthesizer(voice)
+        sentences = await self._synthesize(engine, spoken_sentences(text), voice, rate)
+        recordings = [sentence.content for sentence in sentences]
+        if not any(recordings):
             return Transmission(text)
-        samples = await asyncio.to_thread(_join, parts)
+        samples = await asyncio.to_thread(join_sentences, recordings)
         audio = await asyncio.to_thread(encode, samples)
         if channel and channel.effects:
             audio = await self.pass_through(audio, len(samples), channel, seed)
-        times = [part.seconds for part in parts if part.seconds is not None]
-        seconds = sum(times) if len(times) == len(parts) else None
-        return Transmission(text, audio, len(samples) / RATE, seconds)
+        return Transmission(text, audio, len(samples) / RATE, _total_seconds(sentences))
 
     async def pass_through(self, audio: bytes, length: int, channel: Channel, seed: int) -> bytes:
-        """FLAC audio of `length` samples, as it leaves the channel."""
+        """Applies the channel's effects to FLAC audio that is `length` samples long."""
         rng = np.random.default_rng(derive_seed(seed, "excerpt"))
         excerpts = {}
         for name in channel.recordings:
             samples = excerpt(await self._recording(name), length, rng)
             excerpts[name] = await asyncio.to_thread(encode, samples)
-        return (await self._dispatcher.run(Passage(audio, channel, seed, excerpts))).content
+        result = await self._dispatcher.run(ChannelJob(audio, channel, seed, excerpts))
+        return result.content
 
     async def recognize(self, audio: bytes) -> tuple[str, float | None]:
-        """The words in FLAC audio, and the seconds that it took to find them."""
-        output = await self._dispatcher.run(Recognition(await self._recognizer(), audio))
+        """Returns the words in FLAC audio, and the seconds that it took (None if cached)."""
+        output = await self._dispatcher.run(RecognitionJob(await self._recognizer(), audio))
         return " ".join(output.content.decode().split()), output.seconds
 
-    async def _prepare(self) -> None:
-        callers = (self._voice("caller", voice) for voice in (None, *self._voices))
-        for voice in dict.fromkeys([*callers, self._voice("agent", None)]):
+    async def _check_and_download(self) -> None:
+        """Finds every engine and noise recording, and sends each hosted engine a test request."""
+        callers = (self._choose_voice("caller", voice) for voice in (None, *self._voices))
+        for voice in dict.fromkeys([*callers, self._choose_voice("agent", None)]):
             engine = await self._synthesizer(voice)
             if self._hosted_tts:
-                await self._hosted_tts.run(Synthesis(engine, "Hello.", voice, 1.0))
+                await self._hosted_tts.run(SynthesisJob(engine, "Hello.", voice, 1.0))
         engine = await self._recognizer()
         if self._hosted_asr:
-            await self._hosted_asr.run(Recognition(engine, encode(np.zeros(RATE))))
+            await self._hosted_asr.run(RecognitionJob(engine, encode(np.zeros(RATE))))
         for channel in self._channels:
             await asyncio.gather(*map(self._recording, channel.recordings))
 
-    def _voice(self, speaker: Speaker, of_persona: str | None) -> str:
+    def _choose_voice(self, speaker: Speaker, persona_voice: str | None) -> str:
+        """Returns the settings' voice, or else the persona's, or else the engine's default."""
         settings = self._settings
-        on_piper = settings.tts == "piper"
+        uses_piper = settings.tts == "piper"
         chosen = settings.agent_voice if speaker == "agent" else settings.caller_voice
         # A Piper voice means nothing to another engine.
-        if not chosen and of_persona and (on_piper or not piper.is_voice(of_persona)):
-            chosen = of_persona
+        if not chosen and persona_voice and (uses_piper or not piper.is_voice(persona_voice)):
+            chosen = persona_voice
         if chosen and chosen != "default":
             return chosen
-        defaults = piper.VOICES if on_piper else hosted.VOICES if self._hosted_tts else {}
-        return defaults.get(speaker, speaker)
+        if uses_piper:
+            return piper.VOICES.get(speaker, speaker)
+        if self._hosted_tts:
+            return hosted.VOICES.get(speaker, speaker)
+        return speaker
 
     async def _synthesize(
-        self, engine: Engine, sentences: Sequence[str], voice: str, rate: float
-    ) -> list[Output]:
-        """Sentence by sentence, because callers and agents repeat far more of them than turns."""
-        jobs = (Synthesis(engine, sentence, voice, rate) for sentence in sentences)
+        self, engine: EngineInfo, sentences: Sequence[str], voice: str, rate: float
+    ) -> list[JobResult]:
+        """Synthesises each sentence as its own job, since sentences recur more than turns do."""
+        jobs = (SynthesisJob(engine, sentence, voice, rate) for sentence in sentences)
         return await asyncio.gather(*map(self._dispatcher.run, jobs))
 
-    async def _synthesizer(self, voice: str) -> Engine:
+    async def _synthesizer(self, voice: str) -> EngineInfo:
         find = partial(find_synthesizer, str(self._settings.tts), voice, self._device)
         return await self._engine(f"tts {voice}", self._hosted_tts, find)
 
-    async def _recognizer(self) -> Engine:
+    async def _recognizer(self) -> EngineInfo:
         find = partial(find_recognizer, str(self._settings.asr), self._device)
         return await self._engine("asr", self._hosted_asr, find)
 
     async def _engine(
-        self, name: str, provider: hosted.Hosted | None, find: Callable[[], Engine]
-    ) -> Engine:
+        self, name: str, provider: hosted.HostedEngine | None, find: Callable[[], EngineInfo]
+    ) -> EngineInfo:
         if provider:
-            self._made[name] = provider.engine
-        return await self._once(name, partial(_in_background, find))
+            self._resources[name] = provider.engine
+        return await self._get_or_make(name, partial(_in_daemon_thread, find))
 
     async def _recording(self, name: str) -> Samples:
-        read = partial(asyncio.to_thread, read_noise, Path(name))
-        return await self._once(name, self._babble if name == BABBLE else read)
+        """Returns a noise recording: the built-in babble, or a user's file or folder."""
+        if name == BABBLE:
+            return await self._get_or_make(name, self._babble)
+        return await self._get_or_make(name, partial(asyncio.to_thread, read_noise, Path(name)))
 
     async def _babble(self) -> Samples:
-        """Always from Piper, so that the room stays the same when synthesisers are compared."""
-        lines, talks = BABBLE_SCRIPT.read_text("utf-8").splitlines(), []
+        """Synthesises the sound of a crowd talking.
+
+        It always uses Piper, so that the noise stays the same when synthesisers are compared.
+        """
+        script = BABBLE_SCRIPT.read_text("utf-8").splitlines()
+        talks = []
         for index, voice in enumerate(piper.VOICES.values()):
-            engine = await _in_background(partial(find_synthesizer, "piper", voice, self._device))
-            talks.append(_join(await self._synthesize(engine, lines[index::2], voice, 1.0)))
+            find = partial(find_synthesizer, "piper", voice, self._device)
+            engine = await _in_daemon_thread(find)
+            # The two voices read alternate sentences.
+            sentences = await self._synthesize(engine, script[index::2], voice, 1.0)
+            talks.append(join_sentences(sentence.content for sentence in sentences))
         return await asyncio.to_thread(mix_babble, talks)
 
-    async def _once(self, name: str, make: Callable[[], Awaitable[T]]) -> T:
-        async with self._making[name]:
-            if name not in self._made:
-                self._made[name] = await make()
-        made: T = self._made[name]
+    async def _get_or_make(self, name: str, make: Callable[[], Awaitable[T]]) -> T:
+        """Returns the named resource, which is made once however many conversations ask."""
+        async with self._resource_locks[name]:
+            if name not in self._resources:
+                self._resources[name] = await make()
+        made: T = self._resources[name]
         return made
 
 
-def _provider(choice: str | ModelSettings, role: str) -> hosted.Hosted | None:
+def _hosted_engine(choice: str | ModelSettings, role: str) -> hosted.HostedEngine | None:
+    """Returns the provider's engine that the settings name, or None if they name a local one."""
     if isinstance(choice, ModelSettings):
-        return hosted.Hosted(choice, role)
-    return None if is_local(choice) else hosted.Hosted(ModelSettings(model=choice), role)
+        return hosted.HostedEngine(choice, role)
+    if is_local(choice):
+        return None
+    return hosted.HostedEngine(ModelSettings(model=choice), role)
 
 
-def _in_background(download: Callable[[], T]) -> Awaitable[T]:
+def _total_seconds(results: Sequence[JobResult]) -> float | None:
+    """The time that the jobs took together, or None if any came from the cache."""
+    times = [result.seconds for result in results if result.seconds is not None]
+    return sum(times) if len(times) == len(results) else None
+
+
+def _in_daemon_thread(download: Callable[[], T]) -> Awaitable[T]:
     """Like `asyncio.to_thread`, except that Ctrl-C needn't wait for a long download to end."""
     future = Future[T]()
     future.set_running_or_notify_cancel()
@@ -242,13 +275,3 @@ def _in_background(download: Callable[[], T]) -> Awaitable[T]:
 
     threading.Thread(target=run, daemon=True).start()
     return asyncio.wrap_future(future)
-
-
-def _sentences(text: str) -> list[str]:
-    sentences = _SENTENCE_END.split(spoken_form(text))
-    return [piece for whole in sentences for piece in textwrap.wrap(whole, _LONGEST_SENTENCE)]
-
-
-def _join(sentences: Sequence[Output]) -> Samples:
-    spaced = (piece for sentence in sentences for piece in (decode(sentence.content), _PAUSE))
-    return np.concatenate([_PAUSE, *spaced])

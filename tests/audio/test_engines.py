@@ -5,7 +5,7 @@ import pytest
 
 from mmtau.audio.engines import find_recognizer, find_synthesizer, is_local
 from mmtau.audio.sound import encode
-from mmtau.audio.workers.jobs import Recognition, Synthesis, perform
+from mmtau.audio.workers.jobs import RecognitionJob, SynthesisJob, run_job
 from mmtau.errors import InputError
 from tests.support.speech import HUMMER, tone
 
@@ -74,7 +74,7 @@ def test_an_engine_that_is_not_installed_says_how_to_install_it(monkeypatch):
 def test_a_worker_refuses_weights_other_than_those_of_the_run():
     engine = replace(find_recognizer("whisper", "cpu"), weights="0123")
     with pytest.raises(InputError, match=r"the run uses .*0123.* but a speech worker has"):
-        perform(Recognition(engine, encode(tone())))
+        run_job(RecognitionJob(engine, encode(tone())))
 
 
 def test_a_plugin_that_breaks_its_protocol_is_named(tmp_path):
@@ -86,6 +86,6 @@ def test_a_plugin_that_breaks_its_protocol_is_named(tmp_path):
     )
     spec = f"{tmp_path}/odd.py:odd"
     with pytest.raises(InputError, match="odd should give text, not NoneType"):
-        perform(Recognition(find_recognizer(spec, "cpu"), encode(tone())))
+        run_job(RecognitionJob(find_recognizer(spec, "cpu"), encode(tone())))
     with pytest.raises(InputError, match="odd should give one channel"):
-        perform(Synthesis(find_synthesizer(spec, "any", "cpu"), "Hello.", "any", 1))
+        run_job(SynthesisJob(find_synthesizer(spec, "any", "cpu"), "Hello.", "any", 1))

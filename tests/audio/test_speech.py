@@ -12,7 +12,7 @@ from mmtau.audio.effects.channel import load_channel
 from mmtau.audio.engines import find_recognizer, versions
 from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.sound import RATE, active_level, decode
-from mmtau.audio.workers.jobs import Recognition, Synthesis
+from mmtau.audio.workers.jobs import RecognitionJob, SynthesisJob
 from mmtau.errors import InputError
 from mmtau.fields import mentions, word_errors
 from mmtau.inputs.settings import validate
@@ -23,8 +23,8 @@ CLEAN, PHONE = load_channel("clean"), load_channel("phone")
 humming = partial(with_speech, tts=HUMMER, asr=COUNTER)
 
 
-def sending(text="Hello there. Good morning.", channel=PHONE, seed=0, **how):
-    return lambda speech: speech.transmit(text, channel, seed=seed, **how)
+def sending(text="Hello there. Good morning.", channel=PHONE, seed=0, **options):
+    return lambda speech: speech.transmit(text, channel, seed=seed, **options)
 
 
 def untimed(sent):
@@ -32,16 +32,18 @@ def untimed(sent):
 
 
 def spoken(pool):
-    return [job for job in pool.jobs if isinstance(job, Synthesis)]
+    return [job for job in pool.jobs if isinstance(job, SynthesisJob)]
 
 
 class TestRealEngines:
+    @pytest.mark.slow
     def test_a_phone_number_crosses_a_phone_line_the_same_way_twice(self):
         say = sending("My phone number is 555-123-2002.")
         first, second = with_speech(say, cache=False), with_speech(say, cache=False)
         assert mentions("phone", "555-123-2002", first.heard)
         assert untimed(first) == untimed(second)
 
+    @pytest.mark.slow
     def test_loud_noise_destroys_it(self):
         sent = with_speech(sending("It is 555-123-2002.", load_channel("phone", -15)))
         assert not mentions("phone", "555-123-2002", sent.heard)
@@ -50,13 +52,16 @@ class TestRealEngines:
         ("text", "kind", "value"),
         [("My zip code is 02139.", "zip", "02139"), ("Order #W0089143.", "order_id", "#W0089143")],
     )
+    @pytest.mark.slow
     def test_leading_zeros_survive(self, text, kind, value):
         assert mentions(kind, value, with_speech(sending(text, CLEAN)).heard)
 
+    @pytest.mark.slow
     def test_another_way_to_write_a_number_is_no_word_error(self):
         said = "I paid ninety five dollars on the 21st at 10:00 AM."
         assert word_errors(said, with_speech(sending(said, CLEAN)).heard)[0] == 0
 
+    @pytest.mark.slow
     def test_markdown_is_spoken_without_its_marks(self):
         said = "1. **Restart** the phone\n\n| Plan | Price |\n|---|---|\n| Basic | $40 |"
         heard = with_speech(sending(said, CLEAN)).heard.lower()
@@ -71,6 +76,7 @@ class TestRealEngines:
         levels = [active_level(decode(sent.audio)) for sent in (caller, agent)]
         assert 20 * np.log10(levels) == pytest.approx([-26, -26], abs=0.3)
 
+    @pytest.mark.slow
     def test_babble_is_synthesised_speech_at_the_snr(self, tmp_path):
         (tmp_path / "crowd.yaml").write_text("effects: [{noise: {kind: babble, snr: 5}}]")
         pool, crowd = InlinePool(), load_channel(str(tmp_path / "crowd.yaml"))
@@ -78,6 +84,7 @@ class TestRealEngines:
         assert decibels(wet - dry) == pytest.approx(-26 - 5, abs=0.5)
         assert len({job.voice for job in spoken(pool) if job.engine.name == "piper"}) == 2
 
+    @pytest.mark.slow
     def test_an_unguarded_script_works_offline_and_without_torch(self, tmp_path, monkeypatch):
         with_speech(sending("Yes.", CLEAN), cache=False)
         monkeypatch.setenv("HF_HUB_OFFLINE", "1")
@@ -103,7 +110,7 @@ def test_what_cannot_be_spoken_is_not_heard(text):
 
 
 @pytest.mark.parametrize("channel", [None, load_channel("perfect")])
-def test_without_a_line_the_words_arrive_unharmed_and_are_still_spoken(channel):
+def test_without_a_lossy_channel_the_words_arrive_unharmed_and_are_still_spoken(channel):
     pool = InlinePool()
     sent = humming(sending("It is $15.", channel), pool)
     assert (sent.heard, sent.asr_seconds) == ("It is $15.", None)
@@ -163,7 +170,7 @@ def test_the_cache_forgets_an_engine_whose_source_changed(tmp_path):
         (tmp_path / "ears.py").write_text(f"from tests.support.speech import Counter  {remark}")
         pool = InlinePool()
         humming(sending(), pool, asr=f"{tmp_path}/ears.py:Counter")
-        asked.append(any(isinstance(job, Recognition) for job in pool.jobs))
+        asked.append(any(isinstance(job, RecognitionJob) for job in pool.jobs))
     assert asked == [True, False, True]
 
 
@@ -209,7 +216,7 @@ def test_a_cancelled_turn_does_not_cancel_the_work_that_it_shares():
 
 
 @pytest.mark.parametrize(
-    ("settings", "how", "expected"),
+    ("settings", "options", "expected"),
     [
         ({}, {"voice": "bass", "rate": 0.9}, ("bass", 0.9)),
         ({}, {"voice": "en_US-john-medium"}, ("caller", 1)),
@@ -219,9 +226,9 @@ def test_a_cancelled_turn_does_not_cancel_the_work_that_it_shares():
         ({"agent_voice": "tenor"}, {"speaker": "agent"}, ("tenor", 1)),
     ],
 )
-def test_settings_come_before_the_persona_in_choosing_a_voice(settings, how, expected):
+def test_settings_come_before_the_persona_in_choosing_a_voice(settings, options, expected):
     pool = InlinePool()
-    humming(sending("Hello.", None, **how), pool, **settings)
+    humming(sending("Hello.", None, **options), pool, **settings)
     assert [(job.voice, job.rate) for job in pool.jobs] == [expected]
 
 

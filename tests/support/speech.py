@@ -1,4 +1,4 @@
-"""Signals, engines and a pool for tests of the voice chain. Workers load the engines by name."""
+"""Test signals, fake speech engines, and a pool that runs jobs in the test's own process."""
 
 import asyncio
 import os
@@ -12,7 +12,7 @@ import numpy as np
 from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.sound import RATE
 from mmtau.audio.speech import Speech
-from mmtau.audio.workers.jobs import perform
+from mmtau.audio.workers.jobs import run_job
 
 HUMMER, COUNTER = f"{__file__}:Hummer", f"{__file__}:Counter"
 
@@ -26,21 +26,24 @@ def decibels(samples):
 
 
 class Hummer:
-    """Hums for a hundredth of a second a character, at a pitch that depends on the voice."""
+    """A fake synthesiser. It hums for 10 ms a character, at a pitch that depends on the voice."""
 
     def synthesize(self, text, voice, rate):
         return tone(300 + sum(voice.encode()) % 500, len(text) / 100 / rate, rate=8000), 8000
 
 
 class Counter:
-    """Reports what it was given."""
+    """A fake recogniser. Its transcript gives the number of samples and their sum."""
 
     def transcribe(self, samples):
         return f"{len(samples)} samples summing to {np.abs(samples).sum():.3f}"
 
 
-class Unruly:
-    """Does what the text says, as `verb path`, and hums for a tenth of a second."""
+class FaultySynthesizer:
+    """A fake synthesiser that dies, raises, prints or hangs on request.
+
+    The text is `verb path`. It writes its process id to the path, then does what the verb says.
+    """
 
     def synthesize(self, text, voice, rate):
         verb, _, path = text.partition(" ")
@@ -65,7 +68,7 @@ class InlinePool:
     async def run(self, job):
         self.jobs.append(job)
         await asyncio.sleep(0.01)
-        return perform(pickle.loads(pickle.dumps(job)))
+        return run_job(pickle.loads(pickle.dumps(job)))
 
     def close(self):
         pass

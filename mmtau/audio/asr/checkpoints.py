@@ -1,4 +1,4 @@
-"""Whisper checkpoints: where they are, and what they hold."""
+"""Finds, downloads and reads Whisper checkpoints: a model's weights, config and vocabulary."""
 
 import fnmatch
 import re
@@ -17,24 +17,28 @@ from mmtau.inputs.paths import user_path
 from mmtau.inputs.text import read_json
 
 SIZES = r"(tiny|base|small|medium)(\.en)?|large(-v[23](-turbo)?)?"
+"""A pattern for the names of OpenAI's models, such as `base.en` and `large-v3-turbo`."""
 
-_CTRANSLATE2 = "model.bin"
-# Each form that weights come in, with the files that can give its vocabulary.
-_FORMS = (
-    (_CTRANSLATE2, ("vocabulary.json",)),
-    (_CTRANSLATE2, ("vocabulary.txt",)),
-    *(
-        (weights, vocabulary)
-        for weights in ("model.safetensors", "model-*-of-*.safetensors", "pytorch_model.bin")
-        for vocabulary in (("tokenizer.json",), ("vocab.json", "added_tokens.json"))
-    ),
+_CTRANSLATE2_WEIGHTS = "model.bin"
+# The ways to store a checkpoint, in order of preference: its weights, and its vocabulary files.
+_LAYOUTS = (
+    (_CTRANSLATE2_WEIGHTS, ("vocabulary.json",)),
+    (_CTRANSLATE2_WEIGHTS, ("vocabulary.txt",)),
+    ("model.safetensors", ("tokenizer.json",)),
+    ("model.safetensors", ("vocab.json", "added_tokens.json")),
+    ("model-*-of-*.safetensors", ("tokenizer.json",)),
+    ("model-*-of-*.safetensors", ("vocab.json", "added_tokens.json")),
+    ("pytorch_model.bin", ("tokenizer.json",)),
+    ("pytorch_model.bin", ("vocab.json", "added_tokens.json")),
 )
 
 
 @dataclass(frozen=True)
 class Checkpoint:
+    """The files of one Whisper model, in Transformers or CTranslate2 form."""
+
     files: tuple[Path, ...]
-    """The configuration comes first."""
+    """config.json comes first, and the weights last."""
 
     @property
     def folder(self) -> Path:
@@ -42,7 +46,7 @@ class Checkpoint:
 
     @property
     def is_ctranslate2(self) -> bool:
-        return self.folder / _CTRANSLATE2 in self.files
+        return self.folder / _CTRANSLATE2_WEIGHTS in self.files
 
     @property
     def config(self) -> dict[str, Any]:
@@ -50,6 +54,7 @@ class Checkpoint:
         return written if isinstance(written, dict) else {}
 
     def vocabulary(self) -> list[str]:
+        """The tokens of a Transformers checkpoint, in the order of their ids."""
         if self.folder / "tokenizer.json" in self.files:
             tokenizer = read_json(self.folder / "tokenizer.json")
             ids = tokenizer["model"]["vocab"]
@@ -75,33 +80,45 @@ class Checkpoint:
 
 
 def fetch(model: str) -> Checkpoint:
-    """The checkpoint in a folder or a hub repository, or OpenAI's of a size such as `small`."""
+    """Finds a checkpoint, and downloads it if necessary.
+
+    `model` is a folder, a hub repository, or the size of one of OpenAI's models, such as `small`.
+    """
     folder = user_path(model)
     if folder.is_dir():
-        return _checked(model, folder, _choose([file.name for file in folder.iterdir()]))
+        return _make_checkpoint(
+            model, folder, _choose_files([file.name for file in folder.iterdir()])
+        )
     repository = f"openai/whisper-{model}" if re.fullmatch(SIZES, model) else model
     if not re.fullmatch(r"\w[\w.-]*/[\w.-]+", repository):
         raise InputError(f"{model}: no such folder, Whisper size or hub repository")
     for folder in hub.snapshots(repository):
-        if names := _choose([file.name for file in folder.iterdir() if file.is_file()]):
-            return _checked(model, folder, names)
-    if names := _choose(hub.list_files(repository)):
+        if names := _choose_files([file.name for file in folder.iterdir() if file.is_file()]):
+            return _make_checkpoint(model, folder, names)
+    if names := _choose_files(hub.list_files(repository)):
         folder = hub.download(repository, names)
-    return _checked(model, folder, names)
+    return _make_checkpoint(model, folder, names)
 
 
-def _choose(names: Sequence[str]) -> list[str]:
-    """The files to use, with the weights last; none unless they make a whole checkpoint."""
-    for pattern, vocabulary in _FORMS:
+def _choose_files(names: Sequence[str]) -> list[str]:
+    """Picks the files that make up a checkpoint. Returns none if there is no complete one."""
+    for pattern, vocabulary in _LAYOUTS:
         weights = sorted(fnmatch.filter(names, pattern))
-        shards = re.search(r"-of-(\d+)", weights[0]) if weights else None
-        whole = len(weights) == (int(shards[1]) if shards else 1)
-        if whole and {"config.json", *vocabulary} <= set(names):
+        if _is_complete(weights) and {"config.json", *vocabulary} <= set(names):
             return ["config.json", *vocabulary, *weights]
     return []
 
 
-def _checked(model: str, folder: Path, names: Sequence[str]) -> Checkpoint:
+def _is_complete(weights: Sequence[str]) -> bool:
+    """Whether every shard is there. Shards are named like model-00001-of-00002.safetensors."""
+    if not weights:
+        return False
+    shard_count = re.search(r"-of-(\d+)", weights[0])
+    expected = int(shard_count[1]) if shard_count else 1
+    return len(weights) == expected
+
+
+def _make_checkpoint(model: str, folder: Path, names: Sequence[str]) -> Checkpoint:
     if not names:
         raise InputError(f"{model}: no Whisper model in Transformers or CTranslate2 form is there")
     checkpoint = Checkpoint(tuple(folder / name for name in names))
@@ -111,6 +128,7 @@ def _checked(model: str, folder: Path, names: Sequence[str]) -> Checkpoint:
 
 
 def _float32(dtype: str, shape: list[int], data: bytes) -> Samples:
+    """Reads one tensor of a safetensors file as float32."""
     stored: Samples = np.frombuffer(data, {"BF16": "<u2", "F16": "<f2", "F32": "<f4"}[dtype])
     if dtype == "BF16":  # The upper half of a float32.
         stored = (stored.astype("<u4") << 16).view("<f4")

@@ -16,8 +16,12 @@ from mmtau.audio.sound import Samples
 from mmtau.errors import InputError
 
 
-def converted(checkpoint: Checkpoint) -> Path:
-    """A folder that CTranslate2 can load. It is made once, beside the hub's downloads."""
+def ctranslate2_folder(checkpoint: Checkpoint) -> Path:
+    """Returns a folder with the checkpoint in CTranslate2's form, converting it on first use.
+
+    The folder is in Hugging Face's cache. Its name is a hash of the checkpoint and of this file, so
+    any edit here causes a new conversion.
+    """
     from huggingface_hub.constants import HF_ASSETS_CACHE
 
     if checkpoint.is_ctranslate2:
@@ -28,15 +32,15 @@ def converted(checkpoint: Checkpoint) -> Path:
             target.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(target.with_suffix(".lock")):
                 if not target.is_dir():
-                    _convert_apart(checkpoint, target)
+                    _convert_in_subprocess(checkpoint, target)
         except OSError as error:
             cause = f"{error.strerror}; set HF_ASSETS_CACHE to another folder"
             raise InputError(f"{target.parent} can't be written: {cause}") from error
     return target
 
 
-def _convert_apart(checkpoint: Checkpoint, target: Path) -> None:
-    """In a process of its own, which gives back the memory of the full-size weights."""
+def _convert_in_subprocess(checkpoint: Checkpoint, target: Path) -> None:
+    """Converts in a subprocess, so that the memory of the full-size weights is freed afterwards."""
     with tempfile.TemporaryDirectory(dir=target.parent) as folder:
         draft = Path(folder, "model").absolute()
         command = [sys.executable, "-m", __name__, str(checkpoint.folder.absolute()), str(draft)]
@@ -50,7 +54,7 @@ def _convert_apart(checkpoint: Checkpoint, target: Path) -> None:
 
 def _convert(checkpoint: Checkpoint, target: Path) -> None:
     config, tensors = checkpoint.config, checkpoint.tensors()
-    # CTranslate2's converter imports torch wherever it finds it, and does as well without.
+    # Hide torch: CTranslate2's converter imports it if it can, but doesn't need it.
     sys.modules.setdefault("torch", None)  # type: ignore[arg-type]
     from ctranslate2.specs import WhisperSpec
 
@@ -60,11 +64,11 @@ def _convert(checkpoint: Checkpoint, target: Path) -> None:
         config["decoder_layers"],
         config["decoder_attention_heads"],
     )
-    _fill(spec, tensors)
+    _copy_weights(spec, tensors)
     vocabulary = checkpoint.vocabulary()
     spec.register_vocabulary(vocabulary)
-    # A transcript may not begin with a space alone, nor with its end.
-    spec.config.suppress_ids_begin = [vocabulary.index(t) for t in ("Ġ", "<|endoftext|>")]
+    # A transcript may not begin with a lone space ("Ġ" in the vocabulary) or with the end token.
+    spec.config.suppress_ids_begin = [vocabulary.index("Ġ"), vocabulary.index("<|endoftext|>")]
     spec.config.suppress_ids = spec.config.lang_ids = spec.config.alignment_heads = []
     spec.validate()
     spec.optimize(quantization="int8")
@@ -72,18 +76,21 @@ def _convert(checkpoint: Checkpoint, target: Path) -> None:
     spec.save(str(target))
 
 
-def _fill(spec: Any, tensors: Mapping[str, Samples]) -> None:
+def _copy_weights(spec: Any, tensors: Mapping[str, Samples]) -> None:
+    """Copies each Transformers tensor to its place in CTranslate2's description of the model."""
+
     def norm(part: Any, name: str) -> None:
         part.gamma, part.beta = tensors[f"{name}.weight"], tensors[f"{name}.bias"]
 
     def linear(part: Any, *names: str) -> None:
-        """Several layers are fused into one. Whisper's keys have no bias."""
+        """Fuses the named layers into one. A missing bias, as in attention keys, is zero."""
         weights = [tensors[f"{name}.weight"] for name in names]
         zeros = np.zeros(len(weights[0]), np.float32)
         part.weight = np.concatenate(weights)
         part.bias = np.concatenate([tensors.get(f"{name}.bias", zeros) for name in names])
 
     def attention(part: Any, name: str, *fused: str) -> None:
+        """Each of `fused` lists projections (q, k, v) that CTranslate2 keeps in one layer."""
         norm(part.layer_norm, f"{name}_layer_norm")
         for layer, group in zip(part.linear, (*fused, "out"), strict=True):
             linear(layer, *(f"{name}.{projection}_proj" for projection in group.split()))

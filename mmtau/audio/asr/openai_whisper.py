@@ -1,4 +1,7 @@
-"""OpenAI's own Whisper package, on PyTorch: the reference that the default is held to."""
+"""The `openai-whisper` recogniser: OpenAI's own package, on PyTorch.
+
+The benchmarks compare the default recogniser with it.
+"""
 
 import os
 import re
@@ -8,14 +11,14 @@ from typing import Any
 import numpy as np
 
 from mmtau.audio.asr import checkpoints
-from mmtau.audio.asr.detection import has_voice, is_invented
+from mmtau.audio.asr.voice_detection import has_voice, is_hallucination
 from mmtau.audio.sound import Samples
 from mmtau.errors import InputError
 from mmtau.inputs.paths import user_path
 from mmtau.inputs.settings import unknown
 
 # From the names of weights in Transformers to OpenAI's.
-_RENAMED = {
+_OPENAI_NAMES = {
     "layers": "blocks",
     "self_attn_layer_norm": "attn_ln",
     "self_attn": "attn",
@@ -36,7 +39,10 @@ _RENAMED = {
 
 
 def fetch(model: str) -> tuple[Path, ...]:
-    """The files of a hub repository or a folder; or one of OpenAI's checkpoints, or a `.pt`."""
+    """Returns the model's files, and downloads them if necessary.
+
+    `model` is a `.pt` file, a hub repository, a folder, or the name of one of OpenAI's checkpoints.
+    """
     if model.endswith(".pt"):
         return (user_path(model),)
     if "/" in model or Path(model).is_dir():
@@ -50,13 +56,15 @@ def fetch(model: str) -> tuple[Path, ...]:
         raise InputError(unknown("openai-whisper model", model, whisper.available_models()))
     folder = user_path(os.environ.get("XDG_CACHE_HOME", "~/.cache")) / "whisper"
     try:
-        # The public way to download a model also loads it.
+        # The package's public function for downloading a model would also load it.
         return (Path(whisper._download(whisper._MODELS[model], str(folder), False)),)
     except (OSError, RuntimeError) as error:
         raise InputError(f"openai-whisper's {model} can't be downloaded: {error}") from error
 
 
 class OpenAIWhisper:
+    """Recognises English speech with OpenAI's package, on one thread."""
+
     def __init__(self, model: str, device: str) -> None:
         import torch
         import whisper
@@ -77,7 +85,7 @@ class OpenAIWhisper:
         result = self._run(samples)
         text = str(result["text"]).strip()
         best = max((segment["avg_logprob"] for segment in result["segments"]), default=0)
-        return "" if is_invented(text, best, samples) else text
+        return "" if is_hallucination(text, best, samples) else text
 
     def transcribe_unfiltered(self, samples: Samples) -> str:
         """Exactly what OpenAI's package writes, for benchmarks."""
@@ -91,6 +99,7 @@ class OpenAIWhisper:
 
 
 def _from_transformers(checkpoint: checkpoints.Checkpoint) -> Any:
+    """Builds OpenAI's network from a checkpoint in Transformers form."""
     import torch
     from whisper.model import ModelDimensions, Whisper
 
@@ -109,12 +118,12 @@ def _from_transformers(checkpoint: checkpoints.Checkpoint) -> Any:
             n_text_layer=config["decoder_layers"],
         )
     )
-    old_name = re.compile(rf"\b({'|'.join(map(re.escape, _RENAMED))})\b")
-    network.load_state_dict(
-        {
-            old_name.sub(lambda found: _RENAMED[found[0]], name): torch.from_numpy(tensor)
-            for name, tensor in checkpoint.tensors().items()
-            if name != "proj_out.weight"
-        }
-    )
+    # Matches any of the Transformers names as a whole part of a tensor's dotted name.
+    old_name = re.compile(rf"\b({'|'.join(map(re.escape, _OPENAI_NAMES))})\b")
+    weights = {}
+    for name, tensor in checkpoint.tensors().items():
+        if name != "proj_out.weight":  # OpenAI's network uses the token embedding for this.
+            new_name = old_name.sub(lambda found: _OPENAI_NAMES[found[0]], name)
+            weights[new_name] = torch.from_numpy(tensor)
+    network.load_state_dict(weights)
     return network

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from mmtau.audio.asr.checkpoints import fetch
-from mmtau.audio.asr.conversion import converted
-from mmtau.audio.asr.detection import has_voice, is_invented, repeats
+from mmtau.audio.asr.conversion import ctranslate2_folder
+from mmtau.audio.asr.voice_detection import has_voice, is_hallucination, repeats_itself
 from mmtau.audio.sound import FRAME, RATE, Samples, frame_powers
 from mmtau.inputs.text import read_json, read_text
 
@@ -22,18 +22,18 @@ _FEATURES_A_SECOND = 100
 _SHORTEST_PIECE = 5 * RATE
 _LONGEST_PIECE = 15 * RATE
 _PAUSE_FRAMES = 10
-_SURE = -0.7
-"""A mean log probability. Clean sentences score about -0.2, and those that lose a digit less."""
+_CONFIDENT_LOG_PROBABILITY = -0.7
+"""A transcript with a lower mean is decoded again. Clean sentences score about -0.2."""
 _BEAMS = 5
 _FEWEST_CHARACTERS_A_SECOND = 5
 """Speech has about 14. With far fewer, Whisper may have written a recurring sentence only once."""
 _SHORTEST_TO_HALVE = 2 * RATE
 _FEWEST_RECURRING_WORDS = 6
 
-# Whisper writes these to annotate, as in "[music]". OpenAI's decoder bars the same.
+# Whisper uses these for annotations such as "[music]". OpenAI's decoder suppresses them too.
 _SYMBOLS = '"#()*+/:;<=>@[\\]^_`{|}~「」『』♩♪♫♬♭♮♯'
-_RUNS = "<< >> <<< >>> -- --- -( -[ (' (\" (( )) ((( ))) [[ ]] {{ }} ♪♪ ♪♪♪"
-_HALF_NOTES = ("âĻ", "ĠâĻ")  # How the vocabulary spells the bytes that begin ♪ and its kin.
+_SYMBOL_RUNS = "<< >> <<< >>> -- --- -( -[ (' (\" (( )) ((( ))) [[ ]] {{ }} ♪♪ ♪♪♪"
+_MUSIC_NOTE_PREFIXES = ("âĻ", "ĠâĻ")  # The tokens for the first bytes of ♪, ♫ and the like.
 
 
 @dataclass(frozen=True)
@@ -45,23 +45,26 @@ class _Transcript:
 
 
 class Whisper:
+    """Recognises English speech, on one thread. docs/audio.md lists the steps."""
+
     def __init__(self, model: str, device: str) -> None:
         import ctranslate2
         from faster_whisper.feature_extractor import FeatureExtractor
         from tokenizers.decoders import ByteLevel
 
-        folder = converted(fetch(model))
+        folder = ctranslate2_folder(fetch(model))
         precision = "int8" if device == "cpu" else "auto"
         self._model = ctranslate2.models.Whisper(
             str(folder), device, compute_type=precision, intra_threads=1
         )
         self._features = FeatureExtractor(self._model.n_mels)
-        self._spell = ByteLevel().decode
+        self._tokens_to_text = ByteLevel().decode
         language = ["<|en|>", "<|transcribe|>"] if self._model.is_multilingual else []
         self._prompt = ["<|startoftranscript|>", *language, "<|notimestamps|>"]
-        self._barred = self._barred_tokens(_vocabulary(folder))
+        self._suppressed = self._suppressed_tokens(_vocabulary(folder))
 
     def transcribe(self, samples: Samples) -> str:
+        """Returns the words in a clip of any length. Silence, noise and babble give none."""
         if len(samples) <= _WINDOW_SECONDS * RATE:
             text = self._transcribe_piece(samples)
             is_sparse = len(text) < _FEWEST_CHARACTERS_A_SECOND * len(samples) / RATE
@@ -74,19 +77,21 @@ class Whisper:
         return " ".join(text for text in texts if text)
 
     def _transcribe_piece(self, samples: Samples) -> str:
+        """Transcribes a clip that fits in Whisper's window."""
         if not has_voice(samples):
             return ""
         encoded = self._encode(samples)
         # Ten tokens a second is three times what even spelling takes.
         max_tokens = min(16 + 10 * len(samples) // RATE, 224)
         greedy = self._decode(encoded, max_tokens, beams=1)
-        if is_invented(greedy.text, greedy.log_probability, samples):
+        if is_hallucination(greedy.text, greedy.log_probability, samples):
             return ""
-        # Whisper loses count of a sentence that recurs, so each time is given a window of its own.
-        if greedy.is_finished and _recurs(greedy.text) and len(samples) >= _SHORTEST_TO_HALVE:
+        # Whisper loses count of a sentence that recurs, so cut the clip and read each part.
+        recurs = greedy.is_finished and _has_recurring_sentence(greedy.text)
+        if recurs and len(samples) >= _SHORTEST_TO_HALVE:
             cut = _quietest_moment(samples, len(samples) // 4, len(samples) * 3 // 4)
             return self._transcribe_pieces([samples[:cut], samples[cut:]])
-        if greedy.log_probability >= _SURE and not repeats(greedy.text):
+        if greedy.log_probability >= _CONFIDENT_LOG_PROBABILITY and not repeats_itself(greedy.text):
             return greedy.text
         # A beam search recovers digits that greedy decoding skips, and usually ends a loop.
         return self._decode(encoded, max_tokens, beams=_BEAMS).text
@@ -108,24 +113,29 @@ class Whisper:
             beam_size=beams,
             max_length=2 * max_tokens,  # Half of it is reserved for the prompt.
             return_scores=True,
-            suppress_tokens=self._barred,
+            suppress_tokens=self._suppressed,
         )
         tokens = result.sequences[0]
-        return _Transcript(self._spell(tokens).strip(), result.scores[0], len(tokens) < max_tokens)
+        return _Transcript(
+            self._tokens_to_text(tokens).strip(), result.scores[0], len(tokens) < max_tokens
+        )
 
-    def _barred_tokens(self, vocabulary: list[str]) -> list[int]:
-        annotations = {*_SYMBOLS, *_RUNS.split()}
-        barred = {" -", " '", *annotations, *(f" {mark}" for mark in annotations)}
+    def _suppressed_tokens(self, vocabulary: list[str]) -> list[int]:
+        """The ids of the tokens that Whisper may not write: annotations and control tokens."""
+        annotations = {*_SYMBOLS, *_SYMBOL_RUNS.split()}
+        suppressed = {" -", " '", *annotations, *(f" {mark}" for mark in annotations)}
         end = vocabulary.index("<|endoftext|>")
-        return [
-            index
-            for index, token in enumerate(vocabulary)
-            if index > end or token in _HALF_NOTES or self._spell([token]) in barred
-        ]
+        ids = []
+        for index, token in enumerate(vocabulary):
+            is_control = index > end
+            is_music = token in _MUSIC_NOTE_PREFIXES
+            if is_control or is_music or self._tokens_to_text([token]) in suppressed:
+                ids.append(index)
+        return ids
 
 
 def split_at_pauses(samples: Samples) -> list[Samples]:
-    """Pieces of 5 to 15 seconds, each cut at the quietest moment that those limits allow."""
+    """Cuts a long clip into pieces of 5 to 15 seconds, each at the quietest possible moment."""
     pieces = []
     while len(samples) > _LONGEST_PIECE:
         latest = min(_LONGEST_PIECE, len(samples) - _SHORTEST_PIECE)
@@ -141,10 +151,10 @@ def _quietest_moment(samples: Samples, start: int, end: int) -> int:
     return start + (int(powers.argmin()) + _PAUSE_FRAMES // 2) * FRAME
 
 
-def _recurs(text: str) -> bool:
+def _has_recurring_sentence(text: str) -> bool:
     """Whether a sentence comes again. Repeated digits and spelled letters don't count."""
-    words = re.findall(r"[^\W\d]{2,}", text)
-    return len(words) >= _FEWEST_RECURRING_WORDS and repeats(text)
+    words = re.findall(r"[^\W\d]{2,}", text)  # Two or more letters.
+    return len(words) >= _FEWEST_RECURRING_WORDS and repeats_itself(text)
 
 
 def _vocabulary(folder: Path) -> list[str]:

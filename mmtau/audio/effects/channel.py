@@ -9,9 +9,9 @@ from typing import Any, Self
 import numpy as np
 from pydantic import field_serializer, field_validator, model_validator
 
-from mmtau.audio.asr.decoding import FORMATS
-from mmtau.audio.effects.noise import MAX_SNR, Bursts, Interference, Noise
+from mmtau.audio.effects.noise import MAX_SNR, AddedSound, Bursts, Noise
 from mmtau.audio.effects.signal import G711, Band, Clip, Effect, Gain, Loss, Muffle, Opus, Reverb
+from mmtau.audio.file_formats import FORMATS
 from mmtau.audio.hub import digest
 from mmtau.audio.sound import Samples, active_level, read_audio
 from mmtau.errors import InputError
@@ -20,9 +20,11 @@ from mmtau.inputs.presets import find_preset
 from mmtau.inputs.settings import Settings, read_settings, unknown, validate
 from mmtau.seeds import derive_seed
 
-Step = Effect | Interference
+Step = Effect | AddedSound
+"""One item of a channel's `effects`: it either changes the signal or adds a sound to it."""
 
-_STEPS: dict[str, type[Step]] = {
+# Every kind of step. A channel file names one by its class name in lower case.
+_STEPS_BY_NAME: dict[str, type[Step]] = {
     step.__name__.lower(): step
     for step in (Reverb, Noise, Bursts, Muffle, Gain, Clip, Band, G711, Opus, Loss)
 }
@@ -30,6 +32,8 @@ _AUDIO_SUFFIXES = {".wav", ".flac", ".mp3", ".ogg", ".oga", ".opus", ".m4a", ".w
 
 
 class Channel(Settings):
+    """The contents of a channel file, such as audio/phone.yaml. Its effects apply in order."""
+
     description: str = ""
     perfect: bool = False
     """The listener gets the speaker's own words: they are spoken, but not recognised."""
@@ -47,7 +51,7 @@ class Channel(Settings):
         return [{_name(step): step.model_dump(exclude_none=True)} for step in steps]
 
     @model_validator(mode="after")
-    def _perfect_is_plain(self) -> Self:
+    def _check_perfect_has_no_effects(self) -> Self:
         if self.perfect and self.effects:
             raise ValueError("a perfect channel can't have effects")
         return self
@@ -62,24 +66,30 @@ class Channel(Settings):
         return [step for step in self.effects if isinstance(step, Noise)]
 
     def with_snr(self, snr: float) -> "Channel":
-        """The same channel with exactly that much background noise, its parts in proportion."""
+        """Returns a copy whose background noise has this signal-to-noise ratio (SNR), in dB.
+
+        Several noises keep their proportions. A channel with none gets pink noise.
+        """
         if not -MAX_SNR <= snr <= MAX_SNR:
             raise InputError(f"the SNR should be from -{MAX_SNR} to {MAX_SNR} dB, not {snr:g}")
         if self.perfect:
             raise InputError("a perfect channel mishears nothing, so it has no SNR; use 'clean'")
         steps = list(self.effects)
         if not self._noises:
-            in_room = 1 if steps and isinstance(steps[0], Reverb) else 0
-            steps.insert(in_room, Noise(kind="pink", snr=snr))
+            # Noise joins the speech in the room: after its echo, and before the phone line.
+            position = 1 if steps and isinstance(steps[0], Reverb) else 0
+            steps.insert(position, Noise(kind="pink", snr=snr))
             return self.model_copy(update={"effects": tuple(steps)})
-        total = -10 * math.log10(sum(10 ** (-noise.snr / 10) for noise in self._noises))
+        noise_power = sum(10 ** (-noise.snr / 10) for noise in self._noises)
+        combined_snr = -10 * math.log10(noise_power)
         for index, step in enumerate(steps):
             if isinstance(step, Noise):
-                level = round(step.snr - total + snr, 6)
-                steps[index] = step.model_copy(update={"snr": level, "spread": 0.0})
+                new_snr = round(step.snr - combined_snr + snr, 6)
+                steps[index] = step.model_copy(update={"snr": new_snr, "spread": 0.0})
         return self.model_copy(update={"effects": tuple(steps)})
 
     def apply(self, speech: Samples, seed: int, recordings: Mapping[str, Samples]) -> Samples:
+        """Returns the speech after all the effects. `recordings` holds the noises to play."""
         mixed = speech
         seen = Counter[str]()
         for index, step in enumerate(self.effects):
@@ -87,27 +97,27 @@ class Channel(Settings):
             seen[_name(step)] += 1
             step_seed = derive_seed(seed, _name(step), seen[_name(step)])
             rng = np.random.default_rng(step_seed)
-            if isinstance(step, Interference):
+            if isinstance(step, AddedSound):
                 mixed = mixed + active_level(speech) * step.render(len(mixed), rng, recordings)
                 continue
             mixed = step.apply(mixed, rng)
-            # Later noise is set against the speech alone, as it is by then.
-            if any(isinstance(later, Interference) for later in self.effects[index:]):
+            # A later noise takes its level from the speech alone, so keep that up to date too.
+            if any(isinstance(later, AddedSound) for later in self.effects[index:]):
                 speech = step.apply(speech, np.random.default_rng(step_seed))
         return mixed
 
 
 def load_channel(name_or_path: str, snr: float | None = None) -> Channel:
-    """A preset or a user's file. `snr` replaces the level of its background noise."""
+    """Loads a preset or a user's channel file. `snr` replaces the level of its noise."""
     path = find_preset("audio", name_or_path, "channel")
     channel = read_settings(Channel, path)
-    steps = tuple(_with_file_found(step, path) for step in channel.effects)
+    steps = tuple(_resolve_noise_file(step, path) for step in channel.effects)
     channel = channel.model_copy(update={"effects": steps})
     return channel if snr is None else channel.with_snr(snr)
 
 
 def read_noise(path: Path) -> Samples:
-    """A recording, or all those in a folder, end to end."""
+    """Reads a noise recording, or joins all the recordings in a folder."""
     samples = np.concatenate([read_audio(file) for file in _audio_files(path)])
     if not samples.any():
         raise InputError(f"{path}: the noise is silent")
@@ -117,12 +127,15 @@ def read_noise(path: Path) -> Samples:
 def _audio_files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    if files := sorted(f for f in path.glob("[!.]*") if f.suffix.lower() in _AUDIO_SUFFIXES):
-        return files
-    raise InputError(f"{path}: no {FORMATS} files in the folder")
+    visible = sorted(path.glob("[!.]*"))
+    files = [file for file in visible if file.suffix.lower() in _AUDIO_SUFFIXES]
+    if not files:
+        raise InputError(f"{path}: no {FORMATS} files in the folder")
+    return files
 
 
-def _with_file_found(step: Step, channel_file: Path) -> Step:
+def _resolve_noise_file(step: Step, channel_file: Path) -> Step:
+    """Gives a noise step the absolute path of its recording, and a hash of the contents."""
     if not isinstance(step, Noise) or step.file is None:
         return step
     path = (channel_file.parent / user_path(step.file)).resolve()
@@ -132,6 +145,7 @@ def _with_file_found(step: Step, channel_file: Path) -> Step:
 
 
 def _read_step(written: Any) -> Step:
+    """Reads one item of `effects`: a name, as in `band`, or a name with its settings."""
     if isinstance(written, Step):
         return written
     if isinstance(written, str):
@@ -139,8 +153,9 @@ def _read_step(written: Any) -> Step:
     if not isinstance(written, dict) or len(written) != 1:
         raise ValueError("each should be one name with its settings, like '- gain: {db: -6}'")
     [(name, settings)] = written.items()
-    if (step := _STEPS.get(str(name).lower())) is None:
-        raise ValueError(unknown("effect", str(name), _STEPS))
+    step = _STEPS_BY_NAME.get(str(name).lower())
+    if step is None:
+        raise ValueError(unknown("effect", str(name), _STEPS_BY_NAME))
     try:
         return validate(step, {} if settings is None else settings, name)
     except InputError as error:

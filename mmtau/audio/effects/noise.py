@@ -1,7 +1,11 @@
-"""Sounds that are added to speech, each at a level set against that speech."""
+"""Sounds that a channel adds to speech: steady noise and sudden bursts.
+
+Their level is a signal-to-noise ratio (SNR): the decibels by which the speech is louder.
+"""
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Literal, Self
 
@@ -24,22 +28,24 @@ BABBLE = "babble"
 BABBLE_SCRIPT = Path(__file__).with_name("babble.txt")
 MAX_SNR = 100
 
-# Power falls as frequency to this exponent.
+# The power of each colour of noise is proportional to 1 / frequency ** slope.
 _SLOPES = {"white": 0, "pink": 1, "brown": 2}
 # Without a floor, most of the power would be rumble that no microphone passes.
 _LOWEST_HERTZ = 100
-# A voice played slower or faster is a larger or a smaller person.
-_TALKER_SIZES = (0.88, 1.0, 1.12)
+# A voice that is played slower or faster sounds like a different person.
+_TALKER_SPEEDS = (0.88, 1.0, 1.12)
 
 
-class Interference(Settings):
+class AddedSound(Settings):
+    """The base class of the effects that add a sound to the speech."""
+
     @abstractmethod
     def render(self, length: int, rng: Generator, recordings: Mapping[str, Samples]) -> Samples:
-        """The sound to add to speech whose active level is 1."""
+        """Returns `length` samples of the sound, at the right level for speech whose level is 1."""
 
 
-class Noise(Interference):
-    """A steady background."""
+class Noise(AddedSound):
+    """Steady background noise: white, pink, brown, babble (a crowd), or a recording."""
 
     snr: float = Field(ge=-MAX_SNR, le=MAX_SNR)
     spread: float = Field(default=0, ge=0, le=60)
@@ -48,7 +54,7 @@ class Noise(Interference):
     file: str | None = None
     """A recording, or a folder of them, in place of a `kind`."""
     digest: str | None = None
-    """Of the file's contents, so that a run knows when they change. Filled in on loading."""
+    """A hash of the file's contents, so that a run notices a change. Filled in on loading."""
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
@@ -58,7 +64,7 @@ class Noise(Interference):
 
     @property
     def recording(self) -> str | None:
-        """The name of the recording that it plays, unless it is computed."""
+        """The name of the recording that it plays, or None for white, pink and brown noise."""
         return BABBLE if self.kind == BABBLE else self.file
 
     def render(self, length: int, rng: Generator, recordings: Mapping[str, Samples]) -> Samples:
@@ -66,16 +72,16 @@ class Noise(Interference):
         if self.recording:
             sound = np.resize(recordings[self.recording], length)
         else:
-            sound = _coloured(_SLOPES[str(self.kind)], length, rng)
+            sound = _coloured_noise(_SLOPES[str(self.kind)], length, rng)
         return scaled(sound, amplitude(-snr))
 
 
-class Bursts(Interference):
+class Bursts(AddedSound):
     """Sudden sounds that die away, such as a door or a dropped plate."""
 
     per_minute: float = Field(ge=0, le=600)
     snr: float = Field(ge=-MAX_SNR, le=MAX_SNR)
-    """Against the burst's level while it lasts."""
+    """Measured against the burst's level while it lasts."""
     spread: float = Field(default=0, ge=0, le=60)
     seconds: float = Field(default=0.5, ge=0.01, le=10)
 
@@ -84,28 +90,30 @@ class Bursts(Interference):
         sound = np.zeros(length + size)
         count = rng.poisson(self.per_minute * length / RATE / 60)
         for start in rng.integers(length, size=count):
-            burst = _coloured(_SLOPES["pink"], size, rng) * np.geomspace(1, amplitude(-30), size)
+            decay = np.geomspace(1, amplitude(-30), size)
+            burst = _coloured_noise(_SLOPES["pink"], size, rng) * decay
             snr = self.snr + rng.uniform(-self.spread, self.spread)
             sound[start : start + size] += scaled(burst, amplitude(-snr))
         return sound[:length]
 
 
 def mix_babble(talks: Sequence[Samples]) -> Samples:
-    """A crowd in which each talk is heard several times over, as if from different people."""
-    talkers = [resample(talk, RATE * size) for talk in talks for size in _TALKER_SIZES]
+    """Mixes recordings of talk into a crowd. Each plays at three speeds, from different starts."""
+    talkers = [resample(talk, RATE * speed) for talk, speed in product(talks, _TALKER_SPEEDS)]
     length = max(map(len, talkers))
-    crowd = [
-        np.roll(np.resize(scaled(talker, 1, active_level), length), i * length // len(talkers))
-        for i, talker in enumerate(talkers)
-    ]
+    crowd = []
+    for index, talker in enumerate(talkers):
+        looped = np.resize(scaled(talker, 1, active_level), length)
+        crowd.append(np.roll(looped, index * length // len(talkers)))
     return scaled(np.sum(crowd, axis=0), amplitude(-26))
 
 
 def excerpt(recording: Samples, length: int, rng: Generator) -> Samples:
-    """A stretch from a random start, looped if the recording runs out."""
-    return recording[(rng.integers(len(recording)) + np.arange(length)) % len(recording)]
+    """Takes `length` samples from a random start, looping if the recording runs out."""
+    start = rng.integers(len(recording))
+    return recording[(start + np.arange(length)) % len(recording)]
 
 
-def _coloured(slope: int, length: int, rng: Generator) -> Samples:
+def _coloured_noise(slope: int, length: int, rng: Generator) -> Samples:
     white = rng.standard_normal(length)
     return shape_spectrum(white, lambda hertz: np.maximum(hertz, _LOWEST_HERTZ) ** (-slope / 2))

@@ -1,4 +1,4 @@
-"""What a room, a handset or a network does to a signal. Each effect keeps the signal's length."""
+"""Effects that change a signal as a room, a handset or a network does."""
 
 import io
 from abc import abstractmethod
@@ -28,12 +28,15 @@ NARROWBAND = 8_000
 
 
 class Effect(Settings):
+    """The base class of the effects. A subclass's fields are its settings in a channel file."""
+
     @abstractmethod
-    def apply(self, samples: Samples, rng: Generator) -> Samples: ...
+    def apply(self, samples: Samples, rng: Generator) -> Samples:
+        """Returns the changed samples, of the same length. All randomness comes from `rng`."""
 
 
 class Reverb(Effect):
-    """A room, as Polack's model has it: the direct sound, then noise that dies away."""
+    """Adds a room's echo, by Polack's model: the direct sound, then a tail of decaying noise."""
 
     rt60: float = Field(ge=0.05, le=5)
     """Seconds in which the tail falls by 60 dB."""
@@ -44,9 +47,10 @@ class Reverb(Effect):
         seconds = np.arange(1, round(self.rt60 * RATE)) / RATE
         tail = rng.standard_normal(len(seconds)) * 10 ** (-3 * seconds / self.rt60)
         response = np.concatenate([[1.0], tail * amplitude(-self.direct) / np.linalg.norm(tail)])
+        # Convolve with the room's response, by an FFT whose size is a power of two.
         size = 1 << (len(samples) + len(response)).bit_length()
-        wet = np.fft.irfft(np.fft.rfft(samples, size) * np.fft.rfft(response, size), size)
-        return scaled(wet[: len(samples)], rms(samples))
+        echoed = np.fft.irfft(np.fft.rfft(samples, size) * np.fft.rfft(response, size), size)
+        return scaled(echoed[: len(samples)], rms(samples))
 
 
 class Band(Effect):
@@ -70,7 +74,7 @@ class Band(Effect):
 
 
 class Muffle(Effect):
-    """A hand or a scarf over the microphone, in some of the turns."""
+    """Cuts high frequencies in some of the turns, like a hand or a scarf over the microphone."""
 
     cutoff: float = Field(default=1500, gt=0, le=RATE / 2)
     probability: float = Field(default=1, ge=0, le=1)
@@ -82,6 +86,8 @@ class Muffle(Effect):
 
 
 class Gain(Effect):
+    """Makes the signal louder or quieter."""
+
     db: float = Field(default=0, ge=-60, le=60)
     spread: float = Field(default=0, ge=0, le=60)
     """Each turn's gain is drawn evenly from `db` ± `spread`."""
@@ -91,7 +97,7 @@ class Gain(Effect):
 
 
 class Clip(Effect):
-    """An overdriven microphone."""
+    """Cuts off the peaks, like an overdriven microphone."""
 
     headroom: float = Field(ge=-20, le=60)
     """Decibels above the active level at which peaks are cut off."""
@@ -102,7 +108,7 @@ class Clip(Effect):
 
 
 class Loss(Effect):
-    """Packets that never arrive, in runs: Gilbert's two-state model."""
+    """Silences runs of 20 ms packets, as a network that loses them does (Gilbert's model)."""
 
     rate: float = Field(ge=0, le=0.5)
     """The share of 20 ms packets that is lost."""
@@ -110,44 +116,47 @@ class Loss(Effect):
     """The mean number of packets lost in a row."""
 
     def apply(self, samples: Samples, rng: Generator) -> Samples:
-        recover = 1 / self.burst
-        fail = recover * self.rate / (1 - self.rate)
+        chance_to_recover = 1 / self.burst
+        chance_to_fail = chance_to_recover * self.rate / (1 - self.rate)
         lost = [rng.random() < self.rate]
         for draw in rng.random(len(samples) // FRAME):
-            lost.append(draw >= recover if lost[-1] else draw < fail)
+            if lost[-1]:
+                lost.append(draw >= chance_to_recover)
+            else:
+                lost.append(draw < chance_to_fail)
         return np.where(np.repeat(lost, FRAME)[: len(samples)], 0, samples)
 
 
 class G711(Effect):
-    """The landline codec: 8 kHz, eight companded bits."""
+    """Encodes and decodes with G.711, the landline codec: 8 kHz, and eight bits a sample."""
 
     law: Literal["mu", "a"] = "mu"
 
     def apply(self, samples: Samples, rng: Generator) -> Samples:
-        line = io.BytesIO()
+        encoded = io.BytesIO()
         subtype = "ULAW" if self.law == "mu" else "ALAW"
         sent = to_pcm(resample(samples, RATE, NARROWBAND))
-        soundfile.write(line, sent, NARROWBAND, subtype, format="WAV")
-        received, _ = soundfile.read(io.BytesIO(line.getvalue()))
+        soundfile.write(encoded, sent, NARROWBAND, subtype, format="WAV")
+        received, _ = soundfile.read(io.BytesIO(encoded.getvalue()))
         return fit(resample(received, NARROWBAND), len(samples))
 
 
 class Opus(Effect):
-    """The codec of calls over the internet, in its mode for speech."""
+    """Encodes and decodes with Opus, the codec of internet calls, in its mode for speech."""
 
     kbps: float = Field(default=16, ge=6, le=256)
 
     def apply(self, samples: Samples, rng: Generator) -> Samples:
         import av
 
-        line = io.BytesIO()
+        encoded = io.BytesIO()
         sent = av.AudioFrame.from_ndarray(to_pcm(samples)[None], format="s16", layout="mono")
         sent.sample_rate, sent.pts = RATE, 0
-        with av.open(line, "w", format="ogg") as container:
+        with av.open(encoded, "w", format="ogg") as container:
             options = {"application": "voip", "b": str(round(self.kbps * 1000))}
             stream = container.add_stream("libopus", RATE, options, layout="mono")
             container.mux([*stream.encode(sent), *stream.encode(None)])
-        received, rate = soundfile.read(io.BytesIO(line.getvalue()))
+        received, rate = soundfile.read(io.BytesIO(encoded.getvalue()))
         return fit(resample(received, rate), len(samples))
 
 

@@ -14,31 +14,40 @@ from mmtau.inputs.paths import user_path
 VOICES = {"caller": "en_US-ljspeech-medium", "agent": "en_US-john-medium"}
 
 _REPOSITORY = "rhasspy/piper-voices"
-_NAME = re.compile(r"(?P<locale>(?P<language>[a-z]+)_[A-Z]+)-(?P<speaker>\w+)-(?P<quality>\w+)")
+# Matches a name such as en_US-john-medium.
+_VOICE_NAME = re.compile(
+    r"(?P<locale>(?P<language>[a-z]+)_[A-Z]+)-(?P<speaker>\w+)-(?P<quality>\w+)"
+)
 
 
 def is_voice(name: str) -> bool:
-    return name.endswith(".onnx") or _NAME.fullmatch(name) is not None
+    """Whether the name looks like a Piper voice's."""
+    return name.endswith(".onnx") or _VOICE_NAME.fullmatch(name) is not None
 
 
 def fetch(voice: str) -> list[Path]:
-    """The voice's settings and its weights, downloaded if need be."""
+    """Returns the voice's settings file and weights file, and downloads them if necessary."""
     if voice.endswith(".onnx"):
-        files = [user_path(f"{voice}.json"), user_path(voice)]
-        if missing := [file for file in files if not file.is_file()]:
-            raise InputError(f"{missing[-1]}: no such file")
-        return files
-    if not (match := _NAME.fullmatch(voice)):
+        settings, weights = user_path(f"{voice}.json"), user_path(voice)
+        for file in (weights, settings):
+            if not file.is_file():
+                raise InputError(f"{file}: no such file")
+        return [settings, weights]
+    parts = _VOICE_NAME.fullmatch(voice)
+    if not parts:
         raise InputError(f"'{voice}' is no Piper voice like {VOICES['caller']}, nor an .onnx file")
-    weights = match.expand(r"\g<language>/\g<locale>/\g<speaker>/\g<quality>/\g<0>.onnx")
-    names = [f"{weights}.json", weights]
-    complete = (s for s in hub.snapshots(_REPOSITORY) if all((s / n).is_file() for n in names))
-    folder = next(complete, None) or hub.download(_REPOSITORY, names)
+    path = f"{parts['language']}/{parts['locale']}/{parts['speaker']}/{parts['quality']}/{voice}"
+    names = [f"{path}.onnx.json", f"{path}.onnx"]
+    for folder in hub.snapshots(_REPOSITORY):
+        files = [folder / name for name in names]
+        if all(file.is_file() for file in files):
+            return files
+    folder = hub.download(_REPOSITORY, names)
     return [folder / name for name in names]
 
 
 class Piper:
-    """One voice, with its randomness turned off so that a text always sounds the same."""
+    """Speaks in one Piper voice. Its randomness is off, so a text always sounds the same."""
 
     def __init__(self, voice: str, device: str) -> None:
         import onnxruntime

@@ -6,30 +6,32 @@ import time
 from pathlib import Path
 from typing import Any
 
-# pyttsx3 starts at 200, which is faster than people talk.
+# pyttsx3's default is 200, which is faster than people talk.
 _WORDS_A_MINUTE = 170
 _ESPEAK_VOICES = {"caller": "en-us", "agent": "en-us+f3"}
-_PATIENCE = 3
-_POLL = 0.02
+_FILE_TIMEOUT_SECONDS = 3
+_POLL_SECONDS = 0.02
 
 
 def _speak(text: str, file: Path, voice: str, rate: float) -> None:
     import pyttsx3
 
     engine = pyttsx3.init()
-    engine.setProperty("voice", _identify(voice, engine.getProperty("voices")))
+    engine.setProperty("voice", _voice_id(voice, engine.getProperty("voices")))
     engine.setProperty("rate", round(_WORDS_A_MINUTE * rate))
     engine.save_to_file(text, str(file))
     engine.runAndWait()
-    _await_file(file)
+    _wait_for_file(file)
 
 
-def _identify(voice: str, installed: list[Any]) -> str:
+def _voice_id(voice: str, installed: list[Any]) -> str:
+    """Finds the id of an installed voice. `caller` and `agent` stand for default voices."""
     if voice in _ESPEAK_VOICES and sys.platform == "linux":
         voice = _ESPEAK_VOICES[voice]
     elif voice in _ESPEAK_VOICES:
-        english = [v for v in installed if "en" in str(v.languages).lower()] or installed
-        return str(english[0 if voice == "caller" else -1].id)
+        english = [found for found in installed if "en" in str(found.languages).lower()]
+        candidates = english or installed
+        return str(candidates[0 if voice == "caller" else -1].id)
     name, plus, variant = voice.partition("+")
     for found in installed:
         if name.lower() in (found.id.lower(), found.id.lower().split("/")[-1], found.name.lower()):
@@ -37,14 +39,16 @@ def _identify(voice: str, installed: list[Any]) -> str:
     raise LookupError(voice)
 
 
-def _await_file(file: Path) -> None:
-    """Until it has stopped growing, or plainly isn't coming."""
-    deadline, size = time.monotonic() + _PATIENCE, 0
+def _wait_for_file(file: Path) -> None:
+    """Waits until the file has stopped growing, or is still empty after the timeout."""
+    deadline = time.monotonic() + _FILE_TIMEOUT_SECONDS
+    previous_size = 0
     while True:
-        before, size = size, file.stat().st_size if file.exists() else 0
-        if size == before and (size or time.monotonic() > deadline):
+        size = file.stat().st_size if file.exists() else 0
+        if size == previous_size and (size > 0 or time.monotonic() > deadline):
             return
-        time.sleep(_POLL)
+        previous_size = size
+        time.sleep(_POLL_SECONDS)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from tenacity import retry, retry_if_exception_type, stop_after_attempt
+
 from mmtau.audio.sound import RATE, Samples, read_audio
 from mmtau.errors import InputError, OutageError
 
@@ -17,25 +19,28 @@ _ATTEMPTS = 2
 
 
 class SystemVoice:
+    """Speaks with the operating system's synthesiser. `time_limit` is in seconds a sentence."""
+
     def __init__(self, time_limit: float = 30) -> None:
         self._time_limit = time_limit
 
     def synthesize(self, text: str, voice: str, rate: float) -> tuple[Samples, int]:
-        for _ in range(_ATTEMPTS):
-            outcome = self._attempt(text, voice, rate)
-            if not isinstance(outcome, str):
-                return outcome, RATE
-        raise OutageError(f"pyttsx3 {outcome}")
+        return self._speak_in_subprocess(text, voice, rate), RATE
 
     def check(self, voice: str) -> None:
+        """Speaks one word, and raises InputError if the engine or the voice doesn't work."""
         try:
             self.synthesize("Hello.", voice, 1)
         except OutageError as error:
-            hint = "; it needs espeak-ng: apt-get install espeak-ng" * (sys.platform == "linux")
-            raise InputError(f"{error}{hint}") from error
+            message = str(error)
+            if sys.platform == "linux":
+                message += "; it needs espeak-ng: apt-get install espeak-ng"
+            raise InputError(message) from error
 
-    def _attempt(self, text: str, voice: str, rate: float) -> Samples | str:
-        """The speech, or what went wrong."""
+    @retry(
+        retry=retry_if_exception_type(OutageError), stop=stop_after_attempt(_ATTEMPTS), reraise=True
+    )
+    def _speak_in_subprocess(self, text: str, voice: str, rate: float) -> Samples:
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "speech.wav")
             arguments = [str(file), voice, str(rate), str(self._time_limit)]
@@ -47,15 +52,18 @@ class SystemVoice:
                     timeout=self._time_limit,
                     check=False,
                 )
-            except subprocess.TimeoutExpired:
-                return f"didn't finish within {self._time_limit:g} s"
-            complaint = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-            if complaint.startswith("LookupError"):
+            except subprocess.TimeoutExpired as error:
+                raise OutageError(f"pyttsx3 didn't finish within {self._time_limit:g} s") from error
+            last_error = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            if last_error.startswith("LookupError"):
                 raise InputError(f"pyttsx3 has no voice '{voice}'")
             if done.returncode:
-                return f"failed: {complaint or f'status {done.returncode}'}"
+                cause = last_error or f"status {done.returncode}"
+                raise OutageError(f"pyttsx3 failed: {cause}")
             try:
                 samples = read_audio(file)
-            except InputError:
-                return "wrote no audio"
-        return samples if samples.any() else "wrote only silence"
+            except InputError as error:
+                raise OutageError("pyttsx3 wrote no audio") from error
+        if not samples.any():
+            raise OutageError("pyttsx3 wrote only silence")
+        return samples

@@ -1,4 +1,4 @@
-"""What this machine, or this container, can give to speech."""
+"""Chooses the device and the number of speech workers for this machine or container."""
 
 import ctypes
 import logging
@@ -12,29 +12,33 @@ from mmtau.errors import InputError
 
 _log = logging.getLogger(__name__)
 
-_WORKER_BYTES = 800 << 20
+_WORKER_BYTES = 800 << 20  # The memory to allow for one worker: 800 MB.
 # Each worker holds its own copy of the model on the GPU.
 _GPU_WORKERS = 4
 
 
 def usable_workers(device: str, cgroup: Path = Path("/sys/fs/cgroup")) -> int:
-    """One for each core that the process may use, as far as memory allows."""
+    """The number of workers to start: one for each usable core, as far as memory allows."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     limits = [cores or 1]
     if device == "cuda":
         limits.append(_GPU_WORKERS)
-    quota = _numbers(cgroup, "cpu.max")
-    quota = quota or _numbers(cgroup / "cpu", "cpu.cfs_quota_us", "cpu.cfs_period_us")
+    # A container's limits are in the files of cgroup version 2, or else of version 1.
+    quota = _read_limit(cgroup, "cpu.max")
+    quota = quota or _read_limit(cgroup / "cpu", "cpu.cfs_quota_us", "cpu.cfs_period_us")
     if quota:
-        limits.append(math.ceil(quota[0] / quota[1]))
-    memory = _numbers(cgroup, "memory.max") + _numbers(cgroup / "memory", "memory.limit_in_bytes")
+        cpu_time, period = quota
+        limits.append(math.ceil(cpu_time / period))
+    memory = _read_limit(cgroup, "memory.max")
+    memory += _read_limit(cgroup / "memory", "memory.limit_in_bytes")
     if hasattr(os, "sysconf"):
         memory.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
-    return max(1, min(limits + [size // _WORKER_BYTES for size in memory]))
+    limits += [size // _WORKER_BYTES for size in memory]
+    return max(1, min(limits))
 
 
 def choose_device(wanted: str) -> str:
-    """`cuda` or `cpu`. A GPU counts only if the library that CTranslate2 needs is there too."""
+    """Returns `cuda` or `cpu`. A GPU is used only if cuBLAS, which CTranslate2 needs, loads too."""
     if wanted == "cpu":
         return wanted
     import ctranslate2
@@ -44,7 +48,7 @@ def choose_device(wanted: str) -> str:
             raise InputError("the speech device is cuda, but no CUDA GPU is visible")
         return "cpu"
     library = "cublas64_12.dll" if sys.platform == "win32" else "libcublas.so.12"
-    if _loads(library):
+    if _can_load_library(library):
         return "cuda"
     variable = "PATH" if sys.platform == "win32" else "LD_LIBRARY_PATH"
     cause = (
@@ -57,8 +61,8 @@ def choose_device(wanted: str) -> str:
     return "cpu"
 
 
-def _numbers(folder: Path, *files: str) -> list[int]:
-    """Empty unless the files set a limit: they say `max` or -1 for none."""
+def _read_limit(folder: Path, *files: str) -> list[int]:
+    """Reads the numbers in cgroup files. Returns none if they set no limit (`max` or -1)."""
     with suppress(OSError):
         words = " ".join((folder / file).read_text() for file in files).split()
         if all(word.isdigit() for word in words):
@@ -66,7 +70,7 @@ def _numbers(folder: Path, *files: str) -> list[int]:
     return []
 
 
-def _loads(library: str) -> bool:
+def _can_load_library(library: str) -> bool:
     with suppress(OSError):
         ctypes.CDLL(library)
         return True

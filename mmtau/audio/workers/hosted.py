@@ -1,4 +1,4 @@
-"""Speech jobs that a provider does. They wait on the network, so they need no worker."""
+"""Runs speech jobs at a provider, such as OpenAI, and counts what they cost."""
 
 import asyncio
 import os
@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
-from mmtau.audio.engines import Engine
+from mmtau.audio.engines import EngineInfo
 from mmtau.audio.sound import RATE, decode, encode
-from mmtau.audio.workers.jobs import Output, Recognition, Synthesis, levelled
+from mmtau.audio.workers.jobs import JobResult, RecognitionJob, SynthesisJob, encode_at_speech_level
 from mmtau.errors import InputError
 from mmtau.llm import ModelSettings
 from mmtau.llm.speech import SpeechModel
@@ -18,7 +18,7 @@ from mmtau.redaction import redact_settings
 from mmtau.seeds import fingerprint
 
 VOICES = {"caller": "alloy", "agent": "onyx"}
-"""OpenAI's, which the servers that copy its API also take."""
+"""The default voices. They are OpenAI's, and servers that copy its API accept them too."""
 
 
 @dataclass
@@ -43,8 +43,8 @@ class UsageMeter:
 _current_meter = ContextVar[UsageMeter | None]("speech_usage_meter", default=None)
 
 
-class Hosted:
-    """A provider's synthesiser or recogniser."""
+class HostedEngine:
+    """A provider's synthesiser or recogniser. It only waits on the network, so needs no worker."""
 
     def __init__(self, settings: ModelSettings, role: str) -> None:
         self._model = SpeechModel(settings, role)
@@ -52,20 +52,21 @@ class Hosted:
         provider = settings.model.partition("/")[0].upper()
         addresses = [os.environ.get(f"{provider}_{name}") for name in ("API_BASE", "BASE_URL")]
         setup = redact_settings([settings.api_base, *addresses, settings.params])
-        self.engine = Engine("litellm", settings.model, weights=fingerprint(setup)[:16])
+        # The server and its parameters stand in for the weights, so each has its own cache keys.
+        self.engine = EngineInfo("litellm", settings.model, weights=fingerprint(setup)[:16])
 
-    async def run(self, job: Synthesis | Recognition) -> Output:
-        if isinstance(job, Recognition):
+    async def run(self, job: SynthesisJob | RecognitionJob) -> JobResult:
+        if isinstance(job, RecognitionJob):
             return await self._recognize(job)
         return await self._synthesize(job)
 
-    async def _recognize(self, job: Recognition) -> Output:
+    async def _recognize(self, job: RecognitionJob) -> JobResult:
         samples = await asyncio.to_thread(decode, job.audio)
         reply = await self._model.transcribe(await asyncio.to_thread(encode, samples, "WAV"))
         _charge(self._model.transcription_usage(reply, len(samples) / RATE))
-        return Output(reply.content.encode(errors="replace"), reply.latency)
+        return JobResult(reply.content.encode(errors="replace"), reply.latency)
 
-    async def _synthesize(self, job: Synthesis) -> Output:
+    async def _synthesize(self, job: SynthesisJob) -> JobResult:
         reply = await self._model.speak(job.text, job.voice, job.rate)
         try:
             samples = await asyncio.to_thread(decode, reply.content)
@@ -74,7 +75,7 @@ class Hosted:
                 f"tts: what {self.engine.model} sent is {error}; set response_format in its params"
             ) from error
         _charge(self._model.synthesis_usage(reply, job.text, len(samples) / RATE))
-        return Output(await asyncio.to_thread(levelled, samples), reply.latency)
+        return JobResult(await asyncio.to_thread(encode_at_speech_level, samples), reply.latency)
 
 
 def _charge(usage: Usage) -> None:

@@ -1,24 +1,23 @@
-"""The three kinds of speech work. A job is a plain value that holds all its input."""
+"""The three kinds of speech job: synthesis, a channel's effects, and recognition.
 
-import hashlib
+A job holds all its input, so it can be pickled for a worker and hashed for the cache. Its
+`prepare()` loads what it needs and returns the function that does the work, which is timed alone.
+"""
+
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 
-import mmtau.audio
-from mmtau.audio import hub
 from mmtau.audio.effects.channel import Channel
 from mmtau.audio.engines import (
-    Engine,
+    EngineInfo,
     Recognizer,
     Synthesizer,
     load_recognizer,
     load_synthesizer,
-    versions,
 )
 from mmtau.audio.sound import (
     Samples,
@@ -31,17 +30,16 @@ from mmtau.audio.sound import (
 )
 from mmtau.errors import InputError, OutageError
 from mmtau.redaction import redact
-from mmtau.seeds import fingerprint
 
 SPEECH_LEVEL = amplitude(-26)
 """The active level at which telephony tests play speech."""
 
 
 @dataclass(frozen=True)
-class Synthesis:
-    """A sentence, to FLAC."""
+class SynthesisJob:
+    """Speaks one sentence. The result is FLAC audio."""
 
-    engine: Engine
+    engine: EngineInfo
     text: str
     voice: str
     rate: float
@@ -53,12 +51,12 @@ class Synthesis:
         samples, rate = synthesizer.synthesize(self.text, self.voice, self.rate)
         if np.ndim(samples) != 1 or not np.isfinite(samples).all():
             raise InputError(f"{self.engine.name} should give one channel of finite samples")
-        return levelled(resample(samples, rate))
+        return encode_at_speech_level(resample(samples, rate))
 
 
 @dataclass(frozen=True)
-class Passage:
-    """FLAC, through a channel, to FLAC."""
+class ChannelJob:
+    """Applies a channel's effects to FLAC audio. The result is FLAC audio."""
 
     audio: bytes
     channel: Channel
@@ -71,10 +69,10 @@ class Passage:
 
 
 @dataclass(frozen=True)
-class Recognition:
-    """FLAC, to UTF-8 text."""
+class RecognitionJob:
+    """Transcribes FLAC audio. The result is UTF-8 text."""
 
-    engine: Engine
+    engine: EngineInfo
     audio: bytes
 
     def prepare(self) -> Callable[[], bytes]:
@@ -87,24 +85,30 @@ class Recognition:
         return text.encode()
 
 
-Job = Synthesis | Passage | Recognition
+Job = SynthesisJob | ChannelJob | RecognitionJob
 
 
 @dataclass(frozen=True)
-class Output:
+class JobResult:
+    """What a job produced: audio or text, as bytes."""
+
     content: bytes
     seconds: float | None = None
     """How long the work took, apart from queueing and loading. None if it came from the cache."""
 
 
-def perform(job: Job) -> Output:
-    """Does a job in this process, which keeps the models that it loads."""
-    name = "the channel" if isinstance(job, Passage) else job.engine.name
+def run_job(job: Job) -> JobResult:
+    """Runs a job in this process.
+
+    An engine that can't be loaded is an InputError. One that fails while it works is an
+    OutageError.
+    """
+    name = "the channel" if isinstance(job, ChannelJob) else job.engine.name
     work = None
     try:
         work = job.prepare()
         started = time.perf_counter()
-        return Output(work(), time.perf_counter() - started)
+        return JobResult(work(), time.perf_counter() - started)
     except (InputError, OutageError):
         raise
     except Exception as error:
@@ -114,37 +118,9 @@ def perform(job: Job) -> Output:
         raise OutageError(f"{name} failed: {cause}") from error
 
 
-def levelled(speech: Samples) -> bytes:
-    """Every engine and voice enters the channel equally loud."""
+def encode_at_speech_level(speech: Samples) -> bytes:
+    """Encodes speech as FLAC at the standard level, so that all voices are equally loud."""
     return encode(scaled(speech, SPEECH_LEVEL, active_level))
 
 
-def address(*parts: object) -> str:
-    """A key for the result of some work, from its whole input and the code that does it."""
-    return fingerprint(_code(), *map(_plain, parts))
-
-
-def _plain(value: object) -> object:
-    if isinstance(value, bytes):
-        return hashlib.sha256(value).hexdigest()
-    if isinstance(value, Job):
-        return _plain(vars(value))
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
-    return repr(value)
-
-
-def source_digest(package: Path) -> str:
-    """A digest of the names and contents of a package's code and data files, at any depth."""
-    digests = {}
-    for file in sorted(package.rglob("*")):
-        relative = file.relative_to(package)
-        if file.is_file() and "__pycache__" not in relative.parts and not file.name.startswith("."):
-            digests[relative.as_posix()] = hub.digest([file])
-    return fingerprint(digests)
-
-
-@cache
-def _code() -> str:
-    package = Path(mmtau.audio.__file__).parent
-    return fingerprint(source_digest(package), versions("av", "numpy", "soundfile", "soxr"))
+levelled = encode_at_speech_level  # OLD NAME

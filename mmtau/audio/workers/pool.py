@@ -1,6 +1,10 @@
-"""Speech workers on this machine: plain subprocesses that take pickled jobs through a pipe.
+"""Runs speech jobs in worker processes on this machine.
 
-Unlike `multiprocessing`, they never import the parent's `__main__`, so a script needs no guard.
+A worker is a subprocess that takes pickled jobs through a pipe. It never imports the parent's
+`__main__`, so a user's script needs no guard.
+
+The pools of `multiprocessing` and loky don't fit: there, one worker's death fails every job in
+progress, and a busy worker outlives a parent that is killed.
 """
 
 import asyncio
@@ -16,7 +20,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from mmtau.audio.workers.jobs import Job, Output, perform
+from mmtau.audio.workers.jobs import Job, JobResult, run_job
 from mmtau.errors import InputError, OutageError
 
 WORKER_ENVIRONMENT = {
@@ -34,7 +38,10 @@ _ATTEMPTS = 3
 
 
 class LocalPool:
-    """Workers start when there is work for them, so a run served by the cache starts none."""
+    """Up to `size` worker processes, each fed by a thread of its own.
+
+    A worker starts only when there is work for it, so a run that the cache serves starts none.
+    """
 
     def __init__(self, size: int) -> None:
         self._threads = ThreadPoolExecutor(size, "speech")
@@ -42,28 +49,30 @@ class LocalPool:
         self._lock = threading.Lock()
         self._closed = False
 
-    async def run(self, job: Job) -> Output:
+    async def run(self, job: Job) -> JobResult:
         return await asyncio.wrap_future(self._threads.submit(self._run, job))
 
     def close(self) -> None:
+        """Kills the workers. Jobs in progress end with an OutageError."""
         with self._lock:
             self._closed = True
             for worker in self._workers.values():
                 worker.kill()
         self._threads.shutdown(cancel_futures=True)
         for worker in self._workers.values():
-            _end(worker)
+            _stop_worker(worker)
 
-    def _run(self, job: Job) -> Output:
+    def _run(self, job: Job) -> JobResult:
+        """Sends the job to this thread's worker, and to a new one if that worker dies."""
         for _ in range(_ATTEMPTS):
-            worker = self._own_worker()
+            worker = self._worker_of_this_thread()
             assert worker.stdin is not None
             assert worker.stdout is not None
             try:
                 _send(job, worker.stdin)
-                answer: Output | Exception = pickle.load(worker.stdout)
+                answer: JobResult | Exception = pickle.load(worker.stdout)
             except (OSError, EOFError, pickle.UnpicklingError):
-                _end(worker)
+                _stop_worker(worker)
                 continue
             if isinstance(answer, Exception):
                 raise answer
@@ -73,29 +82,29 @@ class LocalPool:
             "if memory is short, set fewer speech workers"
         )
 
-    def _own_worker(self) -> subprocess.Popen[bytes]:
+    def _worker_of_this_thread(self) -> subprocess.Popen[bytes]:
         thread = threading.get_ident()
         with self._lock:
             if self._closed:
                 raise OutageError("the speech workers were stopped")
             if thread not in self._workers or self._workers[thread].returncode is not None:
-                self._workers[thread] = _start()
+                self._workers[thread] = _start_worker()
             return self._workers[thread]
 
 
-def _start() -> subprocess.Popen[bytes]:
+def _start_worker() -> subprocess.Popen[bytes]:
     imports = {"PYTHONPATH": os.pathsep.join(str(Path(entry).resolve()) for entry in sys.path)}
     return subprocess.Popen(
         [sys.executable, "-P", "-m", __name__],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env=os.environ | WORKER_ENVIRONMENT | imports,
-        # Out of the terminal's reach, even before the worker can ignore Ctrl-C.
+        # Keeps the terminal's Ctrl-C from reaching the worker, even while it starts.
         start_new_session=True,
     )
 
 
-def _end(worker: subprocess.Popen[bytes]) -> None:
+def _stop_worker(worker: subprocess.Popen[bytes]) -> None:
     with suppress(OSError), worker:
         worker.kill()
     worker.wait()
@@ -107,9 +116,10 @@ def _send(message: object, pipe: IO[bytes]) -> None:
 
 
 def _serve() -> None:
+    """The worker's main loop: reads jobs from standard input, and answers on standard output."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    # Engines print, and must not reach the pipes.
+    # An engine may print or read, so point standard input and output away from the pipes.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     jobs = queue.SimpleQueue[Job]()
@@ -119,13 +129,13 @@ def _serve() -> None:
             while True:
                 jobs.put(pickle.load(requests))
         finally:
-            # The pipe closes however the parent ends, and this thread sees it even in mid-job.
+            # The pipe closed, so the parent has ended. Exit even in the middle of a job.
             os._exit(0)
 
     threading.Thread(target=listen, daemon=True).start()
     while True:
         try:
-            _send(perform(jobs.get()), answers)
+            _send(run_job(jobs.get()), answers)
         except (InputError, OutageError) as error:
             _send(error, answers)
 

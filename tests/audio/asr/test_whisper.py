@@ -19,31 +19,36 @@ PHONE = load_channel("phone")
 DIGITS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
 
 
+def slow(value):
+    return pytest.param(value, marks=pytest.mark.slow)
+
+
 def digits_in(text):
     found = re.findall(rf"\d|{'|'.join(DIGITS)}", text.lower())
     return "".join(item if item.isdigit() else str(DIGITS.index(item)) for item in found)
 
 
+@pytest.mark.slow
 def test_a_brief_sentence_is_heard_once(whisper, say):
     sentence = "Wi-Fi calling is switched on."
     assert whisper.transcribe(say(sentence)) == sentence
 
 
-@pytest.mark.parametrize("digits", ["94580", "72296", "02139"])
+@pytest.mark.parametrize("digits", ["02139", slow("94580"), slow("72296")])
 def test_a_five_digit_reply_is_heard_whole_on_the_phone(whisper, say, digits):
     assert digits_in(whisper.transcribe(PHONE.apply(say(f"{digits}."), 0, {}))) == digits
 
 
-@pytest.mark.parametrize("name", ["george-5205093196", "jackson-7408135895"])
+@pytest.mark.parametrize("name", ["george-5205093196", slow("jackson-7408135895")])
 def test_a_real_persons_digits_are_kept(whisper, name):
     file = Path(os.environ.get("MMTAU_TEST_DATA", ""), "speech", "people", f"{name}.flac")
     if not file.exists():
         pytest.skip("needs MMTAU_TEST_DATA")
-    on_the_line = PHONE.apply(scaled(read_audio(file), 0.05, active_level), 0, {})
-    assert digits_in(whisper.transcribe(on_the_line)) == name.partition("-")[2]
+    on_the_phone = PHONE.apply(scaled(read_audio(file), 0.05, active_level), 0, {})
+    assert digits_in(whisper.transcribe(on_the_phone)) == name.partition("-")[2]
 
 
-@pytest.mark.parametrize("word", ["Yes.", "No."])
+@pytest.mark.parametrize("word", ["No.", slow("Yes.")])
 def test_one_word_is_not_taken_for_noise(whisper, say, word):
     assert word_errors(word, whisper.transcribe(say(word))) == (0, 1)
 
@@ -53,7 +58,7 @@ def test_silence_is_an_empty_transcript(whisper, length):
     assert whisper.transcribe(np.zeros(length)) == ""
 
 
-@pytest.mark.parametrize("kind", ["white", "pink", "brown", "babble"])
+@pytest.mark.parametrize("kind", ["white", "pink", "brown", slow("babble")])
 def test_loud_noise_and_babble_are_empty_transcripts(whisper, noise, kind):
     assert whisper.transcribe(noise(kind, seconds=3)) == ""
 
@@ -106,8 +111,8 @@ def test_the_pieces_fit_the_window_and_make_up_the_whole(length):
     assert np.array_equal(np.concatenate(pieces), samples)
 
 
-def test_the_barred_marks_are_those_that_openai_published_with_the_model(whisper):
+def test_the_suppressed_symbols_are_those_that_openai_published_with_the_model(whisper):
     config = checkpoints.fetch("base").config
     marks = {token for token in config["suppress_tokens"] if token < config["eos_token_id"]}
-    barred = {token for token in whisper._barred if token < config["eos_token_id"]}
-    assert barred == marks
+    suppressed = {token for token in whisper._suppressed if token < config["eos_token_id"]}
+    assert suppressed == marks

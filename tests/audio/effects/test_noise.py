@@ -6,8 +6,8 @@ from mmtau.audio.sound import FRAME, RATE
 from tests.support.speech import decibels, tone
 
 
-def render(interference, seconds, seed=0, **recordings):
-    return interference.render(round(seconds * RATE), np.random.default_rng(seed), recordings)
+def render(sound, seconds, seed=0, **recordings):
+    return sound.render(round(seconds * RATE), np.random.default_rng(seed), recordings)
 
 
 @pytest.mark.parametrize(("kind", "slope"), [("white", 0), ("pink", -3), ("brown", -6)])

@@ -33,6 +33,7 @@ def faulty_pyttsx3(tmp_path, monkeypatch):
 
 
 @needs_pyttsx3
+@pytest.mark.slow
 def test_the_real_engine_is_understood_call_after_call_in_two_voices():
     async def talk(speech):
         text, clean = "Thank you very much for your help.", load_channel("clean")

@@ -31,7 +31,7 @@ def test_workers_fit_the_affinity_and_the_container(tmp_path, monkeypatch, files
 
 def machine(monkeypatch, gpus, cublas):
     monkeypatch.setattr(ctranslate2, "get_cuda_device_count", lambda: gpus)
-    monkeypatch.setattr(hardware, "_loads", lambda _: cublas)
+    monkeypatch.setattr(hardware, "_can_load_library", lambda _: cublas)
 
 
 def test_a_gpu_is_used_when_there_is_one_unless_it_is_declined(monkeypatch):
@@ -39,10 +39,10 @@ def test_a_gpu_is_used_when_there_is_one_unless_it_is_declined(monkeypatch):
     assert [hardware.choose_device(wanted) for wanted in ("auto", "cpu")] == ["cuda", "cpu"]
 
 
-@pytest.mark.parametrize(("gpus", "lack"), [(0, "no CUDA GPU"), (1, "nvidia-cublas-cu12")])
-def test_a_gpu_that_cannot_be_used_is_an_error_if_it_was_asked_for(monkeypatch, gpus, lack):
+@pytest.mark.parametrize(("gpus", "cause"), [(0, "no CUDA GPU"), (1, "nvidia-cublas-cu12")])
+def test_a_gpu_that_cannot_be_used_is_an_error_if_it_was_asked_for(monkeypatch, gpus, cause):
     machine(monkeypatch, gpus, cublas=False)
-    with pytest.raises(InputError, match=lack):
+    with pytest.raises(InputError, match=cause):
         hardware.choose_device("cuda")
 
 

@@ -110,16 +110,20 @@ TURN = Turn(speaker="caller", said="Good morning.", heard="")
 
 def usages(conversations=1, **settings):
     async def talk(speech):
-        lines = [VoiceTransport(speech, PHONE, Persona(), False, 0) for _ in range(conversations)]
-        await asyncio.gather(*(line(TURN, 0) for line in lines))
-        return [line.usage for line in lines]
+        transports = [
+            VoiceTransport(speech, PHONE, Persona(), False, 0) for _ in range(conversations)
+        ]
+        await asyncio.gather(*(transport(TURN, 0) for transport in transports))
+        return [transport.usage for transport in transports]
 
     return with_speech(talk, **{"tts": HUMMER, "asr": COUNTER} | settings)
 
 
 def test_a_conversation_pays_for_hosted_speech_at_the_providers_prices():
-    with ModelServer([SOUND]) as mouth, ModelServer([WORDS]) as ears:
-        [usage] = usages(tts=mouth.settings("openai/tts-1"), asr=ears.settings("openai/whisper-1"))
+    with ModelServer([SOUND]) as tts_server, ModelServer([WORDS]) as asr_server:
+        [usage] = usages(
+            tts=tts_server.settings("openai/tts-1"), asr=asr_server.settings("openai/whisper-1")
+        )
     # OpenAI charges $15 for a million characters, and $0.006 for a minute.
     assert (usage.calls, usage.cost) == (2, pytest.approx(13 * 15e-6 + 0.9 * 0.006 / 60))
 
@@ -137,10 +141,10 @@ def test_an_unknown_price_is_not_taken_for_free(role, reply):
 
 
 def test_a_given_price_is_for_a_million_characters_or_seconds():
-    with ModelServer([SOUND]) as mouth, ModelServer([WORDS]) as ears:
+    with ModelServer([SOUND]) as tts_server, ModelServer([WORDS]) as asr_server:
         [usage] = usages(
-            tts=mouth.settings("openai/my-voice", price={"input": 10, "output": 100}),
-            asr=ears.settings("openai/my-ears", price={"input": 1000, "output": 0}),
+            tts=tts_server.settings("openai/my-voice", price={"input": 10, "output": 100}),
+            asr=asr_server.settings("openai/my-ears", price={"input": 1000, "output": 0}),
         )
     assert usage.cost == pytest.approx((13 * 10 + 0.5 * 100 + 0.9 * 1000) / 1e6)
 
@@ -159,12 +163,12 @@ def test_local_speech_is_free():
 
 def test_what_was_paid_before_an_outage_still_counts():
     async def talk(speech):
-        line = VoiceTransport(speech, PHONE, Persona(), False, 0)
+        transport = VoiceTransport(speech, PHONE, Persona(), False, 0)
         with pytest.raises(OutageError):
-            await line(TURN, 0)
-        return line.usage
+            await transport(TURN, 0)
+        return transport.usage
 
-    with ModelServer([SOUND]) as mouth, ModelServer([WORDS, failure(500)]) as ears:
-        asr = ears.settings("openai/whisper-1", retries=0)
-        usage = with_speech(talk, tts=mouth.settings("openai/tts-1"), asr=asr)
+    with ModelServer([SOUND]) as tts_server, ModelServer([WORDS, failure(500)]) as asr_server:
+        asr = asr_server.settings("openai/whisper-1", retries=0)
+        usage = with_speech(talk, tts=tts_server.settings("openai/tts-1"), asr=asr)
     assert usage.cost == pytest.approx(13 * 15e-6)

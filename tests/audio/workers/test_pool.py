@@ -10,16 +10,16 @@ from pathlib import Path
 import pytest
 
 from mmtau.audio.engines import find_synthesizer
-from mmtau.audio.workers.jobs import Synthesis
+from mmtau.audio.workers.jobs import SynthesisJob
 from mmtau.audio.workers.pool import LocalPool
 from mmtau.errors import OutageError
 from tests.support import speech
 
-UNRULY = f"{speech.__file__}:Unruly"
+FAULTY = f"{speech.__file__}:FaultySynthesizer"
 
 
 def job(verb, file):
-    return Synthesis(find_synthesizer(UNRULY, "any", "cpu"), f"{verb} {file}", "any", 1.0)
+    return SynthesisJob(find_synthesizer(FAULTY, "any", "cpu"), f"{verb} {file}", "any", 1.0)
 
 
 def until(condition):
@@ -58,7 +58,7 @@ def test_an_engine_may_print(pool, tmp_path):
 
 
 def test_an_engine_that_raises_is_an_outage_and_keeps_its_worker(pool, tmp_path):
-    with pytest.raises(OutageError, match="Unruly failed: RuntimeError: out of tune"):
+    with pytest.raises(OutageError, match="FaultySynthesizer failed: RuntimeError: out of tune"):
         asyncio.run(pool.run(job("raise", tmp_path / "before")))
     asyncio.run(pool.run(job("hum", tmp_path / "after")))
     assert pid_in(tmp_path / "before") == pid_in(tmp_path / "after")

@@ -1,7 +1,12 @@
 import numpy as np
 import pytest
 
-from mmtau.audio.asr.detection import has_voice, is_invented, repeats, voice_stands_out
+from mmtau.audio.asr.voice_detection import (
+    has_voice,
+    is_hallucination,
+    repeats_itself,
+    voice_stands_out,
+)
 from mmtau.audio.effects.channel import load_channel
 from mmtau.audio.sound import RATE
 from tests.support.speech import tone
@@ -19,7 +24,7 @@ from tests.support.speech import tone
     ],
 )
 def test_a_transcript_that_repeats_itself_is_noticed(text, expected):
-    assert repeats(text) is expected
+    assert repeats_itself(text) is expected
 
 
 @pytest.mark.parametrize("word", ["Yes.", "No."])
@@ -27,7 +32,7 @@ def test_a_transcript_that_repeats_itself_is_noticed(text, expected):
 def test_a_lone_word_is_kept_however_unsure_whisper_is(say, word, channel):
     clip = load_channel(channel).apply(say(word), 0, {})
     assert has_voice(clip)
-    assert not is_invented(word, -2.5, clip)
+    assert not is_hallucination(word, -2.5, clip)
 
 
 def test_a_very_quiet_recording_has_a_voice(say):
@@ -44,6 +49,6 @@ def test_one_word_in_a_long_wait_stands_out(say):
 
 def test_in_steady_sound_only_a_confident_transcript_is_kept(noise):
     steady = noise("pink", seconds=3)
-    assert not is_invented("9, 4, 5, 8, 0.", -0.16, steady)
-    assert is_invented("I'm sorry.", -1.5, steady)
-    assert is_invented("We are so close. " * 12, -0.3, steady)
+    assert not is_hallucination("9, 4, 5, 8, 0.", -0.16, steady)
+    assert is_hallucination("I'm sorry.", -1.5, steady)
+    assert is_hallucination("We are so close. " * 12, -0.3, steady)

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 FORMATS = "WAV, FLAC, MP3, Ogg, M4A or WebM"
-"""For messages."""
+"""The supported formats, as error messages name them."""
 
-# FFmpeg knows hundreds of formats, among them playlists that would open other files and addresses.
+# The only formats that FFmpeg may read. Its others include playlists, which open files and URLs.
 _DEMUXERS = "wav,w64,aiff,au,caf,nistsphere,flac,mp3,ogg,mov,aac,matroska"
 # Programs that stream a WAV file declare about 2 or 4 GB, since they don't know its size yet.
 _UNKNOWN_SIZE = 0x7FFF0000
@@ -22,7 +22,7 @@ _HIGHEST_RATE = 192_000
 
 
 def read_samples(audio: bytes, max_seconds: float | None) -> tuple[NDArray[np.float32], int]:
-    """A file's first audio track with its channels mixed, and its samples a second.
+    """Returns a file's first audio track, mixed to mono, and its sample rate.
 
     Raises ValueError, with the cause, for a file that is damaged, too long or not audio.
     """
@@ -57,9 +57,9 @@ def _decode_track(file: Any, max_seconds: float | None) -> tuple[NDArray[np.floa
 
 
 def _frames(file: Any) -> Iterator[Any]:
-    """Decoded frames. A bad packet is an error only if good ones follow it.
+    """Yields the decoded frames. A bad packet is an error only if good ones follow it.
 
-    FFmpeg finds a false packet at the end of some sound FLAC files, and in trailing tags.
+    FFmpeg reports a bad packet at the end of some valid FLAC files, and in trailing tags.
     """
     failure = None
     for packet in file.demux(audio=0):
@@ -99,6 +99,7 @@ def _declared_seconds(file: Any, audio: bytes) -> float:
 
 
 def _wav_is_cut_off(audio: bytes) -> bool:
+    # The samples follow the word "data" and a 4-byte size.
     start = audio.find(b"data") + 8
     declared = int.from_bytes(audio[start - 4 : start], "little")
     return len(audio) - start < declared < _UNKNOWN_SIZE

@@ -1,0 +1,32 @@
+"""Splits a turn into sentences for the synthesiser, and joins their audio again."""
+
+import re
+import textwrap
+from collections.abc import Iterable
+
+import numpy as np
+
+from mmtau.audio.sound import RATE, Samples, decode
+from mmtau.fields import spoken_form
+
+_PAUSE = np.zeros(RATE // 5, np.float32)
+# Space after . ! or ?, unless the full stop ends an initial or a title such as "Dr.".
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St)\.)(?<!\bMrs\.)\s+")
+# A synthesiser's memory grows with the square of a sentence's length.
+_MAX_SENTENCE_CHARACTERS = 400
+
+
+def spoken_sentences(text: str) -> list[str]:
+    """Returns the sentences of the text's spoken form. A very long one is cut between words."""
+    pieces = []
+    for sentence in _SENTENCE_END.split(spoken_form(text)):
+        pieces += textwrap.wrap(sentence, _MAX_SENTENCE_CHARACTERS)
+    return pieces
+
+
+def join_sentences(recordings: Iterable[bytes]) -> Samples:
+    """Joins the sentences' FLAC audio, with a pause of 0.2 s before, between and after them."""
+    pieces: list[Samples] = [_PAUSE]
+    for audio in recordings:
+        pieces += [decode(audio), _PAUSE]
+    return np.concatenate(pieces)
