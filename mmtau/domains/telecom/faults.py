@@ -1,4 +1,7 @@
-"""The faults that a telecom task can have: how each is set up, and how it is fixed."""
+"""The faults that a telecom task can have: how each is set up, and how it is fixed.
+
+`GROUPS`, at the end, lists them all. The functions above it build its entries.
+"""
 
 import datetime as dt
 from collections.abc import Callable

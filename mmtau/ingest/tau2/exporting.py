@@ -83,6 +83,7 @@ def export_results(
             task.model_dump(mode="json") | {"id": task_ids[key]} for key, task in tasks.items()
         ],
     }
+    # The outer object is open already, so the rest is written without its opening brace.
     out.write(f"\n], {json.dumps(rest).removeprefix('{')}\n")
 
     warnings = []
