@@ -50,3 +50,15 @@ STATE_LOOKALIKES = word_set("ok id hi in or me oh")
 INTERJECTIONS = word_set("great good fine perfect alright done understood cool")
 
 KEYPAD = word_set("press presses pressing dial dialing dialling hit tap enter key keys keypad")
+
+# Words that show a "one" to be a pronoun or part of a set phrase, and not a count.
+BEFORE_PRONOUN_ONE = word_set("which this that the a an no any every each another either your my")
+AFTER_IDLE_ONE = word_set("moment second sec another") | {
+    "more thing",
+    "more question",
+    "more moment",
+    "last thing",
+    "last question",
+    "of our",
+    "of my",
+}

@@ -26,16 +26,19 @@ def price_occurrences(price: str, tokens: Tokens) -> Iterator[Found]:
     """Where a known price is said. `It costs 15` is enough, but `a 15-year-old phone` isn't."""
     [wanted] = measures(tokenize(price))
     for amount in measures(tokens):
-        if amount.value != wanted.value:
-            continue
-        unit = _unit(tokens, amount)
-        currency = amount.currency or (BY_WORD[unit].name if unit in BY_WORD else None)
-        if currency:
-            fits = wanted.currency in (None, currency)
-        else:
-            fits = _may_be_price(tokens, amount, unit)
-        if fits:
+        if amount.value == wanted.value and can_be_price(tokens, amount, price):
             yield Found(as_money(amount.value), amount.first, amount.stop)
+
+
+def can_be_price(tokens: Tokens, amount: Amount, price: str) -> bool:
+    """Whether an amount is in the price's currency, or is a bare number that can be money."""
+    unit = _unit(tokens, amount)
+    currency = amount.currency
+    if not currency and unit in BY_WORD:
+        currency = BY_WORD[unit].name
+    if not currency:
+        return _may_be_price(tokens, amount, unit)
+    return all(wanted.currency in (None, currency) for wanted in measures(tokenize(price)))
 
 
 def _unit(tokens: Tokens, amount: Amount) -> str:
@@ -63,7 +66,8 @@ def _has_cents(amount: Amount) -> bool:
 def _has_label(tokens: Tokens, amount: Amount) -> bool:
     """Whether the number names something, as in `gate 15`, `iPhone 15` or `#15`."""
     before, number = tokens[amount.first - 1], tokens[amount.first]
-    if number.gap.endswith("#"):
+    is_day_of_month = (tokens[amount.first - 2].text, before.text) == ("on", "the")
+    if number.gap.endswith("#") or is_day_of_month:
         return True
     follows_word = before.kind == "word" and number.pause <= Pause.SPACE
     return follows_word and before.text not in cues.BEFORE_PRICE

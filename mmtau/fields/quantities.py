@@ -6,6 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
+from mmtau.fields import cues
 from mmtau.fields.currencies import BY_CENT, BY_CODE, BY_SIGN, BY_WORD, RUPEE, Currency, plain_price
 from mmtau.fields.dates import LAST_DAY, dates
 from mmtau.fields.fractions import FRACTION_SIGNS, fraction_after_whole, fraction_at
@@ -62,7 +63,30 @@ def measures(tokens: Tokens) -> Iterator[Amount]:
 
 def quantities(tokens: Tokens) -> Iterator[Found]:
     for amount in measures(tokens):
-        yield Found(f"{amount.value.normalize():f}", amount.first, amount.stop)
+        if not _is_one_as_a_word(tokens, amount):
+            yield Found(f"{amount.value.normalize():f}", amount.first, amount.stop)
+
+
+def _is_one_as_a_word(tokens: Tokens, amount: Amount) -> bool:
+    """Whether a `one` counts nothing, as in `one moment`, `which one` or `the cheaper one`."""
+    at = amount.first
+    if amount.value != 1 or amount.stop != at + 1:
+        return False
+    before, one, after = tokens[at - 1], tokens[at], tokens[at + 1]
+    next_two_words = f"{after.text} {tokens[at + 2].text}"
+    if after.pause <= Pause.SPACE and not cues.AFTER_IDLE_ONE.isdisjoint(
+        [after.text, next_two_words]
+    ):
+        return True
+    if after.text == "minute":
+        return one.pause >= Pause.COMMA or at == 0 or before.text in ("just", "me")
+    if not one.in_words or one.pause > Pause.SPACE:
+        return False
+    if before.text in cues.BEFORE_PRONOUN_ONE:
+        return before.text in ("no", "which") or not counts(tokens, at)
+    is_adjective = before.kind == "word" and before.text not in FUNCTION_WORDS
+    follows_adjective = is_adjective and tokens[at - 2].text in cues.BEFORE_PRONOUN_ONE
+    return follows_adjective and not counts(tokens, at)
 
 
 def is_range(low: str, high: str, unit: str = "") -> bool:

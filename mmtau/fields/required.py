@@ -1,13 +1,15 @@
 """Whether an agent told what a task requires: the whole value, in whatever form."""
 
 import re
+from decimal import Decimal
 
 from mmtau.fields.alignment import comparable_words
 from mmtau.fields.currencies import BY_SIGN
 from mmtau.fields.matching import Kind, is_exactly, mentions
-from mmtau.fields.quantities import amounts
+from mmtau.fields.money import can_be_price
+from mmtau.fields.quantities import Amount, amounts
 from mmtau.fields.spelling import occurrences, stands_alone
-from mmtau.fields.tokens import Pause, Tokens, content, tokenize
+from mmtau.fields.tokens import Found, Pause, Tokens, content, tokenize
 
 _NUMBER = re.compile(rf"[-+]?[{''.join(BY_SIGN)}]?(0|[1-9]\d*(,\d{{3}})*)(\.\d+)?")
 _KINDS: tuple[Kind, ...] = ("email", "date", "time", "money")
@@ -17,7 +19,7 @@ def tells(required: str, text: str) -> bool:
     """Whether an amount, a count, an id or some words are told whole."""
     required = required.strip()
     if _NUMBER.fullmatch(required):
-        return mentions("quantity", required, text) or _told_in_pieces(required, tokenize(text))
+        return _tells_number(required, text)
     if kind := next((kind for kind in _KINDS if is_exactly(kind, required)), None):
         return mentions(kind, required, text)
     if not content(required):
@@ -34,16 +36,30 @@ def tells(required: str, text: str) -> bool:
     return mentions("code", required, text)
 
 
-def _told_in_pieces(number: str, tokens: Tokens) -> bool:
-    """A number read out as `one two eight six`, or a price as `fifty-four oh four`."""
+def _tells_number(number: str, text: str) -> bool:
+    """Whether a number is told. With a currency sign, it must be told as money."""
+    is_price = any(sign in number for sign in BY_SIGN)
+    if mentions("money" if is_price else "quantity", number, text):
+        return True
+    tokens = tokenize(text)
+    for found in _said_in_pieces(number, tokens):
+        amount = Amount(Decimal(found.value), None, found.first, found.stop)
+        if not is_price or can_be_price(tokens, amount, number):
+            return True
+    return False
+
+
+def _said_in_pieces(number: str, tokens: Tokens) -> list[Found]:
+    """Finds a number read out as `one two eight six`, or a price as `fifty-four oh four`."""
     whole, _, cents = re.sub(r"[^\d.]", "", number).partition(".")
     if cents.strip("0"):
         digits, reads_so = whole + cents.ljust(2, "0"), _reads_as_price
     else:
         digits, reads_so = whole, _reads_as_digits
-    return len(digits) > 2 and any(
-        reads_so(tokens, first, stop) for _, first, stop in occurrences(digits, tokens)
-    )
+    if len(digits) <= 2:
+        return []
+    places = occurrences(digits, tokens)
+    return [found for found in places if reads_so(tokens, found.first, found.stop)]
 
 
 def _reads_as_price(tokens: Tokens, first: int, stop: int) -> bool:

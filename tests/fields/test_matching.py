@@ -296,3 +296,23 @@ def test_part_of_another_value_tells_nothing(required, text):
 )
 def test_a_price_that_is_written_in_pieces_is_one_amount(text, told, untold):
     assert [amount for amount in told + untold if tells(amount, text)] == told
+
+
+@pytest.mark.parametrize(
+    ("required", "told", "untold"),
+    [
+        ("$15", "It costs 15 a month.", "a 15-year-old phone"),
+        ("$15", "fifteen bucks", "in 15 days, with a 15% fee, for 15 GB"),
+        ("$15", "15 dollars", "15 euros"),
+        ("$15", "-$15.00", "It is due on the 15."),
+        ("$1286", "It is twelve eighty-six.", "twelve eighty-six points"),
+        ("€54.04", "fifty-four oh four", "fifty-four oh four dollars"),
+        ("1", "You get one free bag.", "One moment please"),
+        ("1", "That is one.", "Which one? The cheaper one? No one knows."),
+        ("1", "It takes one minute.", "Just one minute, and one more thing."),
+        ("1", "the one bag", "One of our agents has that one."),
+    ],
+)
+def test_a_price_must_be_told_as_money_and_a_count_as_a_count(required, told, untold):
+    assert tells(required, told)
+    assert not tells(required, untold)
