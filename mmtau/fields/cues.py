@@ -32,7 +32,15 @@ BEFORE_EMAIL = EMAIL | word_set(
 BEFORE_WEBSITE = word_set(
     """register online available shop visit apply buy bought pay paid book order login log sign up
     out more look see find found check track download subscribe enroll start sold free cheaper live
-    open back work works account website site page store form app details information only"""
+    open back work works account website site page store form app details information only
+    listed posted located hosted published offered provided described explained documented shown
+    displayed stored saved purchased ordered booked registered enrolled tracked managed updated
+    changed cancelled canceled checked viewed downloaded submitted completed processed handled
+    requested returned redeemed renewed activated created opened started placed priced advertised
+    accepted reached contacted looked tried worked shopped applied logged signed shopping booking
+    ordering looking working registering paying buying checking tracking starting waiting pending
+    selling streaming browsing trying applying accessible visible possible payable downloadable
+    viewable redeemable reachable unavailable"""
 )
 
 NAME_PARTICLES = word_set("van von der den de del della di da dos du la le bin ibn al el ter")

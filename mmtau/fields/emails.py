@@ -11,7 +11,6 @@ from mmtau.fields.vocabulary import FUNCTION_WORDS, SEPARATORS
 _EMAIL = re.compile(r"\w[\w.+'-]*@(?!www\.)[a-z\d-]+(\.[a-z\d-]+)*\.[a-z]{2,}")
 _DOMAIN_MARKS = {word: mark for word, mark in SEPARATORS.items() if mark in ".-"} | {"point": "."}
 _CLOCK = re.compile(r"[\d.]+[ap]\.m")  # "leaves at 8 a.m."
-_INFLECTED = re.compile(r"[a-z]{3,}(?:ed|ing|able|ible)")
 _WORDS_OF_CONTEXT = 8
 
 
@@ -55,11 +54,11 @@ def _is_website(tokens: Tokens, found: Found, at: int) -> bool:
     if before in cues.EMAIL or (before == "is" and tokens[found.first - 2].text in cues.EMAIL):
         return False
     is_sent_to = before == "to" and bool(context & cues.SENDING)
-    if not (opens_clause or is_sent_to or before in cues.BEFORE_EMAIL):
+    is_reached_on = before == "on" and tokens[found.first - 2].text in ("me", "us", "him", "her")
+    if not (opens_clause or is_sent_to or is_reached_on or before in cues.BEFORE_EMAIL):
         return True
     starts_as_prose = user[0].raw in ("I", "a", "A") and user[1].raw.islower()
-    is_inflected = any(_INFLECTED.fullmatch(token.raw) for token in user)
-    return starts_as_prose or is_inflected or not cues.BEFORE_WEBSITE.isdisjoint(words)
+    return starts_as_prose or not cues.BEFORE_WEBSITE.isdisjoint(words)
 
 
 def _written_email(tokens: Tokens, at: int) -> Found:

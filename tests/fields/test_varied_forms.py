@@ -249,3 +249,9 @@ def test_a_span_covers_the_fillers_within_a_value():
 )
 def test_a_range_or_a_price_in_pieces_tells_its_numbers(required, text):
     assert tells(required, text)
+
+
+@pytest.mark.parametrize("name", ["jared", "mohammed", "ahmed", "fleming", "sterling", "mable"])
+@pytest.mark.parametrize("lead", ["It's", "Sure,", "", "You can reach me on"])
+def test_a_name_that_ends_like_a_verb_is_still_an_email_address(lead, name):
+    assert find("email", f"{lead} {name} at example dot com") == [f"{name}@example.com"]
