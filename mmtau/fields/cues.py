@@ -10,6 +10,13 @@ BIRTH = word_set("born birth birthday birthdate dob")
 BEFORE_DATE = word_set("on by until till due since before after dated starting effective")
 RANGE_LINKS = word_set("to through thru")
 BEFORE_TIME = word_set("the at by around about until till before after for from")
+# The words between minutes and their hour: "ten past three", "ten till three".
+MINUTES_AFTER = word_set("past after")
+MINUTES_BEFORE = word_set("to till til before of")
+# Words before opening hours: "open ten till three".
+BEFORE_HOURS = word_set("from between open hours daily weekdays")
+
+VAGUE_COUNTS = word_set("few several couple many")
 
 # A number without a currency may be a price only between such words.
 BEFORE_PRICE = (FUNCTION_WORDS - {"am", "im", "id"}) | word_set(

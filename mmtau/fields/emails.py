@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 
 from mmtau.fields import cues
+from mmtau.fields.name_spelling import letter_runs, likeness, name_stop_before
 from mmtau.fields.spelling import LONGEST, is_hyphenated, is_plain_word, spelled_before
+from mmtau.fields.spelling_hints import spelling_hints
 from mmtau.fields.tokens import Found, Pause, Tokens
 from mmtau.fields.vocabulary import FUNCTION_WORDS, SEPARATORS
 
@@ -12,6 +14,8 @@ _EMAIL = re.compile(r"\w[\w.+'-]*@(?!www\.)[a-z\d-]+(\.[a-z\d-]+)*\.[a-z]{2,}")
 _DOMAIN_MARKS = {word: mark for word, mark in SEPARATORS.items() if mark in ".-"} | {"point": "."}
 _CLOCK = re.compile(r"[\d.]+[ap]\.m")  # "leaves at 8 a.m."
 _WORDS_OF_CONTEXT = 8
+_WORDS_BEFORE_HINT = 2  # "..., that's Sara with an H"
+_LIKENESS_OF_A_SPELLING = 0.5
 
 
 def emails(tokens: Tokens) -> Iterator[Found]:
@@ -19,7 +23,7 @@ def emails(tokens: Tokens) -> Iterator[Found]:
         if token.text != "at":
             continue
         if token.raw == "@" and not token.gap and not tokens[at + 1].gap:
-            found = _written_email(tokens, at)
+            found = _with_spoken_ends(tokens, _written_email(tokens, at))
         else:
             domain, stop = _domain(tokens, _domain_start(tokens, at))
             if "." not in domain or _CLOCK.match(domain):
@@ -28,8 +32,59 @@ def emails(tokens: Tokens) -> Iterator[Found]:
             found = Found(f"{user}@{domain}", first, stop)
             if token.raw.lower() == "at" and _is_website(tokens, found, at):
                 continue
-        if _EMAIL.fullmatch(found.value):
-            yield found
+        if _EMAIL.fullmatch(found.value) and not _is_ruled_out_by_hint(tokens, found):
+            yield _respelled(tokens, found)
+
+
+def _with_spoken_ends(tokens: Tokens, email: Found) -> Found:
+    """Extends a written address by what is said around it: `john dot smith@example.com dot au`."""
+    address, first, stop = email
+    mark_before = tokens[first - 1]
+    if (
+        mark_before.text in ("dot", "underscore", "dash", "hyphen")
+        and tokens[first].pause <= Pause.COMMA
+    ):
+        start_of_name, start = spelled_before(tokens, first)
+        if start_of_name[:1].isalnum():
+            address, first = start_of_name + address, start
+    if tokens[stop].text == "dot" and tokens[stop].pause <= Pause.COMMA:
+        end_of_domain, end = _domain(tokens, stop)
+        if _EMAIL.fullmatch(address + end_of_domain):
+            address, stop = address + end_of_domain, end
+    return Found(address, first, stop)
+
+
+def _is_ruled_out_by_hint(tokens: Tokens, email: Found) -> bool:
+    """Whether a hint after the address contradicts it: `sara at example.com, Sara with an H`."""
+    for hint in spelling_hints(tokens):
+        if email.stop <= hint.first <= email.stop + _WORDS_BEFORE_HINT:
+            return hint.value not in email.value.rpartition(".")[0]
+    return False
+
+
+def _respelled(tokens: Tokens, email: Found) -> Found:
+    """Corrects an address by a spelling that follows it: `anna at example.com, that's A-N-A`."""
+    for run in letter_runs(tokens):
+        if run.first >= email.stop and name_stop_before(tokens, run) <= email.stop:
+            return email._replace(value=_with_spelling(email.value, run.value))
+    return email
+
+
+def _with_spelling(address: str, letters: str) -> str:
+    """Puts spelled letters in place of the word of an address that they are most like."""
+    if letters in re.sub("[^a-z]", "", address) and not _is_one_letter_short(address, letters):
+        return address
+    words = list(re.finditer("[a-z]+", address))
+    nearest = max(words, key=lambda word: likeness(word[0], letters))
+    if likeness(nearest[0], letters) < _LIKENESS_OF_A_SPELLING:
+        return address
+    return address[: nearest.start()] + letters + address[nearest.end() :]
+
+
+def _is_one_letter_short(address: str, letters: str) -> bool:
+    """Whether the letters are a word less its last letter, as `A-N-N` is for `anne`."""
+    words = re.findall("[a-z]+", address)
+    return letters not in words and any(word[:-1] == letters for word in words)
 
 
 def _domain_start(tokens: Tokens, at: int) -> int:

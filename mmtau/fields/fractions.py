@@ -5,7 +5,7 @@ import unicodedata
 from fractions import Fraction
 
 from mmtau.fields.tokens import Pause, Tokens
-from mmtau.fields.vocabulary import DENOMINATORS
+from mmtau.fields.vocabulary import DENOMINATORS, MULTIPLIERS
 
 FRACTION_SIGNS = "¼½¾⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
 
@@ -26,6 +26,8 @@ def fraction_at(tokens: Tokens, at: int) -> tuple[Fraction, int] | None:
         return Fraction(unicodedata.numeric(token.text)).limit_denominator(8), at + 1
     if token.text == "half" and after.text in ("a", "an", "off", "price"):
         return Fraction(1, 2), at + 1 + (after.text in ("a", "an"))
+    if token.text in ("half", "quarter") and scale_after_fraction(tokens, at + 1):
+        return Fraction(1, DENOMINATORS[token.text]), at + 1
     if token.kind != "number":
         return None
     if after.kind == "number" and after.gap in ("/", "⁄"):
@@ -38,6 +40,18 @@ def fraction_at(tokens: Tokens, at: int) -> tuple[Fraction, int] | None:
         is_plural = after.raw.endswith("s")
         if is_plural == (token.text != "1"):
             return Fraction(int(token.text), denominator), at + 2
+    return None
+
+
+def scale_after_fraction(tokens: Tokens, at: int) -> tuple[int, int] | None:
+    """Reads the `a million` of `half a million` or `a quarter of a million`: its value and stop."""
+    if tokens[at].pause > Pause.SPACE:
+        return None
+    if tokens[at].text == "of":
+        at += 1
+    words = tokens[at].raw.lower().removeprefix("a ").split()
+    if tokens[at].in_words and all(word in MULTIPLIERS for word in words):
+        return int(tokens[at].text), at + 1
     return None
 
 

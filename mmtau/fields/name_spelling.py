@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from mmtau.fields import cues
 from mmtau.fields.scripts import plain_letters
 from mmtau.fields.spelling import letter
+from mmtau.fields.spelling_hints import spelling_hints
 from mmtau.fields.tokens import Found, Pause, Token, Tokens
 from mmtau.fields.vocabulary import FUNCTION_WORDS, SEPARATORS, word_set
 
@@ -93,17 +94,18 @@ def respell(tokens: Tokens, run: Found, words: list[str]) -> list[str] | None:
     if run.value in heard or run.value == whole or (is_cut_off and len(heard) > 1):
         return words
 
-    from rapidfuzz.distance import Indel, Levenshtein
+    from rapidfuzz.distance import Levenshtein
 
     def distance(word: str) -> tuple[int, bool]:
         return Levenshtein.distance(word, run.value), word[:1] != run.value[0]
 
     nearest = min([*heard, whole], key=distance)
-    likeness = Indel.normalized_similarity(nearest, run.value)
     links = {token.text for token in tokens[name_stop_before(tokens, run) : run.first]}
     is_announced = bool(links & cues.ANNOUNCES_SPELLING)
     starts_alike = len(run.value) > 2 and nearest[:1] == run.value[0]
-    if likeness < (_ALIKE_IF_ANNOUNCED if is_announced or starts_alike else _ALIKE):
+    if likeness(nearest, run.value) < (
+        _ALIKE_IF_ANNOUNCED if is_announced or starts_alike else _ALIKE
+    ):
         return None
     if nearest not in heard:
         return [part.title() for part in divide_spelling(tokens, run, heard)]
@@ -160,3 +162,31 @@ def written(tokens: Tokens, first: int, stop: int) -> str:
     for token in tokens[first:stop]:
         name += ("-" if token.gap == "-" else " ") + token.raw
     return name[1:].removesuffix("'s").removesuffix("’s")
+
+
+def hinted_words(tokens: Tokens) -> dict[str, str | None]:
+    """Maps each word of a name that a hint shows to be wrong to the right word, or to None.
+
+    `Shane Cole, Shayne with a Y` gives the right word. `Cole with a K` only rules `Cole` out.
+    """
+    wrong: dict[str, str | None] = {}
+    for hint in spelling_hints(tokens):
+        stop = (
+            hint.first - 1 if tokens[hint.first - 1].text in cues.ANNOUNCES_SPELLING else hint.first
+        )
+        first = _name_start(tokens, stop)
+        described = [token for token in tokens[first:stop] if hint.value in token.text]
+        if not described:
+            wrong |= dict.fromkeys(token.text for token in tokens[first:stop])
+        for right in described:
+            for earlier in filter(is_name, tokens[:first]):
+                if hint.value not in earlier.text and likeness(earlier.text, right.text) > _ALIKE:
+                    wrong[earlier.text] = right.raw
+    return wrong
+
+
+def likeness(word: str, other: str) -> float:
+    """How alike two words are, from 0 to 1."""
+    from rapidfuzz.distance import Indel
+
+    return Indel.normalized_similarity(word, other)

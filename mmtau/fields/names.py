@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from itertools import combinations
+from typing import NamedTuple
 
 from mmtau.fields import cues
 from mmtau.fields.name_spelling import (
     corrections,
     divide_spelling,
+    hinted_words,
     is_name,
     letter_runs,
     name_stop_before,
@@ -29,6 +31,22 @@ _TITLES = word_set("mr mrs ms miss dr")
 _MOST_WORDS = 6
 
 
+class LabelledName(NamedTuple):
+    """A name given in two labelled parts, as in `first name Mei, last name Li`."""
+
+    heard: list[str]
+    """Its words before any spelling corrected them."""
+    name: Found
+    words_in_first_name: int
+
+    def has_part(self, letters: str) -> bool:
+        """Whether the letters are the whole first name, the whole last name, or both."""
+        words = _words(self.name.value)
+        first_name = "".join(words[: self.words_in_first_name])
+        last_name = "".join(words[self.words_in_first_name :])
+        return letters in (first_name, last_name, first_name + last_name)
+
+
 def names(tokens: Tokens) -> list[Found]:
     """Names that are given as such.
 
@@ -49,7 +67,16 @@ def names(tokens: Tokens) -> list[Found]:
         if (is_partial or is_interrupted) and is_offered and is_new:
             settled.append(name)
     rest = [name for name in found if not any(_overlap(name, other) for other in settled)]
-    return sorted([*settled, *rest], key=lambda name: name.first)
+    in_order = sorted([*settled, *rest], key=lambda name: name.first)
+    return list(_apply_hints(in_order, hinted_words(tokens)))
+
+
+def _apply_hints(names: list[Found], hinted: dict[str, str | None]) -> Iterator[Found]:
+    """Corrects names by hints such as `with a Y`. A name that they only rule out is dropped."""
+    for name in names:
+        words = [hinted.get(plain_letters(word), word) for word in name.value.split()]
+        if None not in words:
+            yield name._replace(value=" ".join(filter(None, words)))
 
 
 def _said_names(tokens: Tokens) -> Iterator[Found]:
@@ -87,7 +114,7 @@ def _spelled_names(tokens: Tokens, said: list[Found]) -> Iterator[Found]:
             yield run._replace(value=" ".join(divide_spelling(tokens, run, heard)).title())
 
 
-def _labelled_name(tokens: Tokens) -> tuple[list[str], Found] | None:
+def _labelled_name(tokens: Tokens) -> LabelledName | None:
     """`First name Mei, last name Li`, in either order: its words as heard, and the name."""
     parts: dict[str, Found] = {}
     for at, token in enumerate(tokens):
@@ -106,7 +133,8 @@ def _labelled_name(tokens: Tokens) -> tuple[list[str], Found] | None:
         is_inside = first <= run.first and name_stop_before(tokens, run) <= stop
         if is_inside and (corrected := respell(tokens, run, words)):
             words, stop = corrected, max(stop, run.stop)
-    return heard, Found(" ".join(words), first, stop)
+    name = Found(" ".join(words), first, stop)
+    return LabelledName(heard, name, len(parts["first"].value.split()))
 
 
 def _labelled_part(tokens: Tokens, label: int) -> Found | None:
@@ -165,7 +193,10 @@ def _settled_names(tokens: Tokens) -> list[tuple[list[str], Found]]:
     labelled = _labelled_name(tokens)
     if not labelled:
         return corrected
-    return [labelled, *(pair for pair in corrected if not _overlap(pair[1], labelled[1]))]
+    return [
+        (labelled.heard, labelled.name),
+        *(pair for pair in corrected if not _overlap(pair[1], labelled[1])),
+    ]
 
 
 def _overlap(one: Found, other: Found) -> bool:
@@ -178,6 +209,20 @@ def _words(name: str) -> list[str]:
 
 def name_occurrences(name: str, tokens: Tokens) -> Iterator[Found]:
     """Where a name, or a first or last name, is said. It is given in lower case, with spaces."""
+    letters = name.replace(" ", "")
+    hinted = hinted_words(tokens)
+    labelled = _labelled_name(tokens)
+    is_ruled_out = not hinted.keys().isdisjoint(name.split())
+    for found in _places_of_name(name, tokens):
+        cuts_a_part = labelled and _overlap(found, labelled.name) and not labelled.has_part(letters)
+        if not cuts_a_part and not is_ruled_out:
+            yield found
+    if hinted and not any(occurrences(letters, tokens)):
+        yield from (found for found in names(tokens) if _is_part(letters, found.value))
+
+
+def _places_of_name(name: str, tokens: Tokens) -> Iterator[Found]:
+    """Yields the places where a name is said or spelled, unless a spelling overrules it."""
     letters = name.replace(" ", "")
     overruled: set[str] = set()
     for heard, settled in _settled_names(tokens):

@@ -9,14 +9,19 @@ from typing import NamedTuple
 from mmtau.fields import cues
 from mmtau.fields.currencies import BY_CENT, BY_CODE, BY_SIGN, BY_WORD, RUPEE, Currency, plain_price
 from mmtau.fields.dates import LAST_DAY, dates
-from mmtau.fields.fractions import FRACTION_SIGNS, fraction_after_whole, fraction_at
+from mmtau.fields.fractions import (
+    FRACTION_SIGNS,
+    fraction_after_whole,
+    fraction_at,
+    scale_after_fraction,
+)
 from mmtau.fields.spelling import counts
 from mmtau.fields.times import times
 from mmtau.fields.tokens import Found, Pause, Tokens
-from mmtau.fields.vocabulary import CARDINALS, FUNCTION_WORDS, UNITS
+from mmtau.fields.vocabulary import FUNCTION_WORDS, MULTIPLIERS, PRICE_SUFFIXES, UNITS
 
 _MOST_DIGITS = 24
-_STARTS_FRACTION = {"half", *FRACTION_SIGNS}
+_STARTS_FRACTION = {"half", "quarter", *FRACTION_SIGNS}
 # Plurals only: "two five dollar bills" are two bills.
 _UNITS_AFTER_PIECES = (
     {currency.plural for currency in BY_WORD.values()}
@@ -47,10 +52,38 @@ def amounts(tokens: Tokens) -> Iterator[Amount]:
             digits, stop = _number(tokens, at)
         else:
             continue
-        if len(digits) <= _MOST_DIGITS and _is_amount(tokens, at, stop, digits):
-            amount = _with_currency(tokens, Decimal(digits), at, stop)
+        if len(digits) > _MOST_DIGITS or _is_vague(tokens, at):
+            continue
+        multiplier, stop = _multiplier(tokens, at, stop, digits)
+        if _is_amount(tokens, at, stop, digits):
+            amount = _with_currency(tokens, Decimal(digits) * multiplier, at, stop)
             stop = amount.stop
             yield amount
+
+
+def _is_vague(tokens: Tokens, at: int) -> bool:
+    """Whether the number is the `hundred` of `a few hundred` or `a couple of hundred`."""
+    before = at - 2 if tokens[at - 1].text == "of" else at - 1
+    is_power_of_ten = re.fullmatch(r"100+", tokens[at].text) is not None
+    is_joined = tokens[at].pause <= Pause.SPACE
+    return tokens[before].text in cues.VAGUE_COUNTS and is_power_of_ten and is_joined
+
+
+def _multiplier(tokens: Tokens, first: int, stop: int, digits: str) -> tuple[int, int]:
+    """Reads what multiplies a number, as in `two dozen` or `$5K`: its value (or 1) and its stop."""
+    word = tokens[stop]
+    if word.pause > Pause.SPACE:
+        return 1, stop
+    if word.text in PRICE_SUFFIXES and not word.gap:
+        is_price = _currency_before(tokens, first) or _currency_after(tokens, stop + 1)
+        if is_price:
+            return MULTIPLIERS[PRICE_SUFFIXES[word.text]], stop + 1
+    is_adjective = word.text == "grand" and (word.raw != "grand" or counts(tokens, stop))
+    if word.text in MULTIPLIERS and not is_adjective:
+        return MULTIPLIERS[word.text], stop + 1
+    if "." in digits:
+        return scale_after_fraction(tokens, stop) or (1, stop)
+    return 1, stop
 
 
 def measures(tokens: Tokens) -> Iterator[Amount]:
@@ -236,8 +269,6 @@ def _is_amount(tokens: Tokens, at: int, stop: int, digits: str) -> bool:
 
 
 def _with_currency(tokens: Tokens, value: Decimal, first: int, stop: int) -> Amount:
-    if tokens[stop].kind == "word" and (scale := CARDINALS.get(tokens[stop].text)):
-        value, stop = value * scale, stop + 1
     if (tokens[first - 2].text, tokens[first - 1].text) == ("a", "dollar") and 10 <= value < 100:
         return Amount(1 + value / 100, "dollar", first - 2, stop + (tokens[stop].text in BY_CENT))
     currency = _currency_before(tokens, first)

@@ -6,7 +6,7 @@ from mmtau.fields import cues
 from mmtau.fields.currencies import BY_SIGN
 from mmtau.fields.spelling import counts
 from mmtau.fields.tokens import Found, Pause, Tokens
-from mmtau.fields.vocabulary import PARTS_OF_DAY
+from mmtau.fields.vocabulary import MONTH_NUMBERS, PARTS_OF_DAY
 
 _MINUTES = {"half": 30, "quarter": 15}
 _WORDS_OF_CONTEXT = 6
@@ -51,15 +51,40 @@ def _may_be_after_noon(tokens: Tokens, time: Found) -> bool:
 
 
 def _off_the_hour(tokens: Tokens, time: Found) -> Found:
-    """`Half past`, `ten past` or `quarter to` that time. `Ten to four` may be a range."""
-    part, link = tokens[time.first - 2], tokens[time.first - 1].text
-    minutes = int(part.text) if part.within(1, 59) else _MINUTES.get(part.text)
-    if not minutes or not (link == "past" or (link, part.text) == ("to", "quarter")):
+    """Moves a time by the words before it, such as `half past` or `twenty minutes to`."""
+    link = tokens[time.first - 1]
+    if link.text not in cues.MINUTES_AFTER and link.text not in cues.MINUTES_BEFORE:
         return time
-    total = (
-        60 * int(time.value[:2]) + int(time.value[3:]) + (minutes if link == "past" else -minutes)
+    names_minutes = tokens[time.first - 2].text in ("minute", "minutes", "min", "mins")
+    first = time.first - (3 if names_minutes else 2)
+    minutes = _MINUTES.get(tokens[first].text)
+    is_number = tokens[first].kind == "number" and tokens[first].within(1, 59)
+    if is_number and (names_minutes or _counts_minutes(tokens, first)):
+        minutes = int(tokens[first].text)
+    if not minutes or link.pause > Pause.SPACE:
+        return time
+    if link.text in cues.MINUTES_BEFORE:
+        minutes = -minutes
+    total = 60 * int(time.value[:2]) + int(time.value[3:]) + minutes
+    return Found(f"{total // 60 % 24:02}:{total % 60:02}", first, time.stop)
+
+
+def _counts_minutes(tokens: Tokens, at: int) -> bool:
+    """Whether a bare number is minutes, as in `ten till 3`. In `from ten till 3` it is an hour."""
+    before, number, link = tokens[at - 1], tokens[at], tokens[at + 1].text
+    if link == "past":
+        return True
+    ends_other_value = (
+        before.kind == "number" or before.text in BY_SIGN or before.text in MONTH_NUMBERS
     )
-    return Found(f"{total // 60 % 24:02}:{total % 60:02}", time.first - 2, time.stop)
+    if ends_other_value and number.pause <= Pause.SPACE:
+        return False
+    if number.text not in ("5", "10", "20", "25") or before.text in cues.BEFORE_HOURS:
+        return False
+    if link == "to":
+        # "Five to seven PM" is usually a range.
+        return int(number.text) > 12 or before.text == "at"
+    return number.in_words or link in ("till", "til")
 
 
 def _time(tokens: Tokens, first: int) -> Found | None:

@@ -114,3 +114,15 @@ FUNCTION_WORDS = word_set(
     thank thanks that thats the their them then there these they this to uh um under us was we well
     were what when where which who why with would yeah yes you your"""
 )
+
+# Words that multiply the number before them.
+MULTIPLIERS = {word: value for word, value in CARDINALS.items() if value >= 100} | {
+    "dozen": 12,
+    "grand": 1000,
+    "lakh": 10**5,
+    "lakhs": 10**5,
+    "crore": 10**7,
+    "crores": 10**7,
+}
+# The same in a price, as in $5K.
+PRICE_SUFFIXES = _pairs("k thousand, m million, b billion, bn billion")

@@ -255,3 +255,46 @@ def test_a_range_or_a_price_in_pieces_tells_its_numbers(required, text):
 @pytest.mark.parametrize("lead", ["It's", "Sure,", "", "You can reach me on"])
 def test_a_name_that_ends_like_a_verb_is_still_an_email_address(lead, name):
     assert find("email", f"{lead} {name} at example dot com") == [f"{name}@example.com"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "meant", "part"),
+    [
+        ("time", "ten minutes past 3 pm", "15:10", "15:00"),
+        ("time", "twenty minutes to 3 pm", "14:40", "15:00"),
+        ("time", "ten till 3 pm", "14:50", "15:00"),
+        ("time", "five of three pm", "14:55", "15:00"),
+        ("time", "a quarter after three pm", "15:15", "15:00"),
+        ("time", "open from ten till 3 pm", "15:00", "14:50"),
+        ("time", "It is $10 after 3 pm", "15:00", "15:10"),
+        ("money", "half a million dollars", "500000.00", "$1,000,000"),
+        ("money", "a quarter of a million dollars", "250000.00", "$1,000,000"),
+        ("money", "two and a half million dollars", "2500000.00", "$1,000,000"),
+        ("money", "a few hundred dollars", None, "$100"),
+        ("money", "several hundred dollars", None, "$100"),
+        ("money", "a couple of thousand dollars", None, "$1000"),
+        ("money", "$5K", "5000.00", "$5"),
+        ("money", "£1.5m", "1500000.00", "£1.50"),
+        ("quantity", "two dozen", "24", "2"),
+        ("quantity", "half a dozen", "6", "0.5"),
+        ("quantity", "15 grand", "15000", "15"),
+        ("email", "john dot smith@example.com", "john.smith@example.com", "smith@example.com"),
+        ("email", "It's jo underscore li@example.com", "jo_li@example.com", "li@example.com"),
+        ("email", "anna@example.com dot au", "anna@example.com.au", "anna@example.com"),
+        ("email", "anna at example.com, that's A-N-A", "ana@example.com", "anna@example.com"),
+        ("email", "anne@example.com, spelled A-N-N", "ann@example.com", "anne@example.com"),
+        ("email", "jo.li@example.com, that's L-I", "jo.li@example.com", "li@example.com"),
+        ("email", "sara at example.com, Sara with an H", None, "sara@example.com"),
+        ("name", "Shane Cole, Shayne with a Y", "Shayne Cole", "Shane Cole"),
+        ("name", "Shane Cole, Cole with a K", None, "Shane Cole"),
+        ("name", "Ana Cole, with two Ns", None, "Ana Cole"),
+        ("name", "Shayne Cole, with a Y", "Shayne Cole", "Shane Cole"),
+        ("name", "I'm Jo Cole with a T-Mobile plan", "Jo Cole", "Jo Colt"),
+        ("name", "first name Mei, last name Li Wang", "Mei Li Wang", "Mei Li"),
+        ("name", "first name Mary Jane, last name Cole", "Mary Jane Cole", "Jane Cole"),
+    ],
+)
+def test_the_words_around_a_value_can_change_it(kind, text, meant, part):
+    assert find(kind, text) == ([meant] if meant else [])
+    assert meant is None or mentions(kind, meant, text)
+    assert not mentions(kind, part, text)
