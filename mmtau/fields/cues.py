@@ -8,6 +8,13 @@ ASIDES = ("like", "you know", "let me see", "let's see", "let me check", "hold o
 
 BIRTH = word_set("born birth birthday birthdate dob")
 BEFORE_DATE = word_set("on by until till due since before after dated starting effective")
+VERBS_BEFORE_DATE = word_set(
+    """arrive arrives arrived arriving leave leaves leaving depart departs departed departing ship
+    ships shipped shipping returns returning start starts started begin begins end ends ended
+    delivered placed ordered booked scheduled renews"""
+)
+# Words that show the "1/2" before them to be a fraction.
+AFTER_FRACTION = word_set("of off price full inch inches hour hours mile miles cup day percent")
 RANGE_LINKS = word_set("to through thru")
 BEFORE_TIME = word_set("the at by around about until till before after for from")
 # The words between minutes and their hour: "ten past three", "ten till three".

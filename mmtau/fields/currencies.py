@@ -45,18 +45,24 @@ BY_WORD = (
 )
 BY_CENT = {word: c for c in (DOLLAR, POUND, RUPEE) for word in (c.cent, c.cents)}
 
+# The currencies of countries that write a thousand as 1.000.
+_POINT_FOR_THOUSANDS = ("EUR", "BRL", "TRY", "VND")
 _DECIMAL_COMMA = re.compile(r"(\d{1,3}(?:\.\d{3})+|\d+),(\d\d?)")
 _THOUSANDS_BY_POINTS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+")
 _DECIMAL_POINT = re.compile(r"(?:\d{1,3}(?:,\d{2,3})*,\d{3}|\d*)(?:\.\d+)?")
 
 
-def plain_price(written: str, sign_follows: bool) -> str | None:
+def plain_price(written: str, currency: Currency, sign_follows: bool) -> str | None:
     """A price's number as `1234.50`, from `1,234.50`, `1.234,50` or `1,23,450`; None if malformed.
 
-    `1.234` is a decimal in `$1.234`, and over a thousand in `1.234 €`, where the sign follows.
+    `1.234` is a decimal in `$1.234`, and over a thousand in `1.234 €`, where the sign follows,
+    and in `€1.234`.
     """
+    point_marks_thousands = sign_follows or currency.code in _POINT_FOR_THOUSANDS
     if match := _DECIMAL_COMMA.fullmatch(written):
         return f"{match[1].replace('.', '')}.{match[2]}"
-    if _THOUSANDS_BY_POINTS.fullmatch(written) and (sign_follows or written.count(".") > 1):
+    if _THOUSANDS_BY_POINTS.fullmatch(written) and (
+        point_marks_thousands or written.count(".") > 1
+    ):
         return written.replace(".", "")
     return written.replace(",", "") if _DECIMAL_POINT.fullmatch(written) else None

@@ -1,14 +1,14 @@
 """Dates, which mean the same in many forms."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 from mmtau.fields import cues
 from mmtau.fields.fractions import is_common
 from mmtau.fields.spelling import counts, stands_alone
 from mmtau.fields.tokens import Found, Pause, Tokens
-from mmtau.fields.vocabulary import MONTH_NUMBERS
+from mmtau.fields.vocabulary import MONTH_NUMBERS, UNITS, WEEKDAYS
 
 LAST_DAY = 31
 _WORDS_OF_CONTEXT = 5
@@ -148,10 +148,23 @@ def _starts_day_range(tokens: Tokens, first: int) -> bool:
     return not are_fractions and tokens[second + 2].gap != "/"
 
 
+def is_day_in_context(word_before: str, words_after: Sequence[str]) -> bool:
+    """Whether the words around a `3/4` show it to be a day. They are given in lower case."""
+    first, second, *_ = [*words_after, "", ""]
+    if first in cues.AFTER_FRACTION or first in UNITS:
+        return False
+    if word_before in cues.VERBS_BEFORE_DATE:
+        return first not in ("the", "a", "an", "your")  # "That leaves 1/2 the data."
+    is_weekday = WEEKDAYS.get(word_before, word_before) in WEEKDAYS.values()
+    time_follows = first == "at" and second.isdecimal()
+    return word_before in cues.BEFORE_DATE or is_weekday or time_follows
+
+
 def _month_and_day(tokens: Tokens, first: int) -> Found | None:
     """`On 5/10`, or an end of `6/15-6/20`. Alone, it may be a fraction."""
     month, day, after = tokens[first : first + 3]
-    has_cue = tokens[first - 1].text in cues.BEFORE_DATE and after.text != "of"
+    words_after = [after.text, tokens[first + 3].text] if after.pause <= Pause.SPACE else []
+    has_cue = is_day_in_context(tokens[first - 1].text, words_after)
     range_starts = (first, first - 2, first - 3)
     in_range = any(start >= 0 and _starts_day_range(tokens, start) for start in range_starts)
     if not has_cue and not in_range:

@@ -145,22 +145,39 @@ def _number(tokens: Tokens, at: int) -> tuple[str, int]:
 
 
 def _written_price(tokens: Tokens, at: int) -> tuple[str, int] | None:
-    """A price in another country's notation, such as `1.234,50 €` or `₹1,00,000`."""
+    """Reads a price in another country's notation, such as `1.234,50 €` or `₹1,00,000`."""
     written, stop = tokens[at].text, at + 1
+    currency = _currency_before(tokens, at)
+    has_spaces = False
     while tokens[stop].kind == "number" and len(written) < _MOST_DIGITS:
         gap = tokens[stop].gap
-        if gap in (" ", "\xa0", "\u202f") and len(tokens[stop].text) == 3 and at + 1 == stop:
-            gap = "" if len(written) <= 3 and not _currency_before(tokens, at) else gap
+        starts_groups = stop == at + 1 and len(written) <= 3
+        if (starts_groups or has_spaces) and _is_group_after_space(tokens, stop, bool(currency)):
+            gap, has_spaces = "", True
         if gap not in ("", ",", "."):
             break
-        written, stop = written + gap + tokens[stop].text, stop + 1
+        written += gap + tokens[stop].text
+        stop += 1
     sign_follows = tokens[stop].raw in BY_SIGN and bool(_currency_after(tokens, stop))
-    if stop == at + 1 or (not sign_follows and any(t.gap.isspace() for t in tokens[at + 1 : stop])):
+    if stop == at + 1 or (has_spaces and not (sign_follows or currency)):
         return None
-    if not (_currency_before(tokens, at) or _currency_after(tokens, stop)):
+    currency = currency or _currency_after(tokens, stop)
+    if not currency:
         return None
-    plain = plain_price(written, sign_follows)
+    plain = plain_price(written, currency, sign_follows)
     return (plain, stop) if plain else None
+
+
+def _is_group_after_space(tokens: Tokens, at: int, follows_sign: bool) -> bool:
+    """Whether a number is the `000` of `$1 000`. The `200` of `$15 200 minutes` is not."""
+    group, after = tokens[at], tokens[at + 1]
+    if group.gap not in (" ", "\xa0", "\u202f") or len(group.text) != 3:
+        return False
+    if not follows_sign:
+        return True
+    starts_phone_number = after.kind == "number" and after.gap == "-"
+    counts_something = counts(tokens, at) and not group.text.startswith("0")
+    return not (group.in_words or starts_phone_number or counts_something)
 
 
 def _said_in_pieces(tokens: Tokens, at: int) -> tuple[str, int] | None:

@@ -10,7 +10,14 @@ from mmtau.fields.spoken.basics import CLOSE, OPEN, apply, rules
 from mmtau.fields.spoken.layout import sentences
 
 # Before Unicode normalisation, which would make "2½" into "21⁄2" and "™" into "TM".
-_SIGNS = rules((rf"(?<=\d)(?=[{FRACTION_SIGNS}])", " "), ("[™℠]", ""))
+_SIGNS = rules(
+    (rf"(?<=\d)(?=[{FRACTION_SIGNS}])", " "),
+    ("[™℠]", ""),
+    (r"(?<=\d) ?m²", " square meters"),
+    (r"(?<=\d) ?ft²", " square feet"),
+    ("²", " squared"),
+    ("³", " cubed"),
+)
 _CHARACTERS = rules(
     ("[’‘]", "'"),
     ("[‐‑−]", "-"),

@@ -3,7 +3,7 @@
 import re
 
 from mmtau.fields import cues
-from mmtau.fields.dates import LAST_DAY, full_year
+from mmtau.fields.dates import LAST_DAY, full_year, is_day_in_context
 from mmtau.fields.fractions import is_common
 from mmtau.fields.spoken.basics import (
     Match,
@@ -62,9 +62,17 @@ def _date_with_short_year(match: Match) -> str:
 
 
 def _month_and_day(match: Match) -> str:
-    if int(match[2]) > 12 or not 1 <= int(match[3]) <= LAST_DAY or int(match[2]) == 0:
+    """Says `3/4` as a day, if the words around it show that it is one."""
+    month, day = match.groups()
+    if not (1 <= int(month) <= 12 and 1 <= int(day) <= LAST_DAY):
         return match[0]
-    return f"{match[1]} {_numeric_date(None, match[2], match[3], match)}"
+    before = match.string[max(0, match.start() - _CHARACTERS_OF_CONTEXT) : match.start()].lower()
+    after = match.string[match.end() : match.end() + _CHARACTERS_OF_CONTEXT].lower()
+    word_before = re.search(r"([a-z]+)[,:]? $", before)
+    words_after = re.findall(r"[a-z]+|\d+", after) if re.match(r" ?\w", after) else []
+    if is_day_in_context(word_before[1] if word_before else "", words_after):
+        return _numeric_date(None, month, day, match)
+    return match[0]
 
 
 def _numeric_days(match: Match) -> str:
@@ -79,6 +87,12 @@ def _numeric_days(match: Match) -> str:
 
 def _years(match: Match) -> str:
     return f"{match[1]} to {match[2]}" if match[1] < match[2] else match[0]
+
+
+def _decade(match: Match) -> str:
+    """Says `1990s` as `nineteen nineties`, and `'90s` as `nineties`."""
+    words = say_year(match[1]) if match[1] else in_words(int(match[2]))
+    return words.removesuffix("y") + "ies" if words.endswith("y") else words + "s"
 
 
 def _named_date(match: Match) -> str:
@@ -124,6 +138,7 @@ _WEEKDAY = "|".join(day.title() for day in (*WEEKDAYS, *WEEKDAYS.values()))
 
 WEEKDAY_RANGES = rules((rf"\b({_WEEKDAY})\.? ?[-–] ?({_WEEKDAY})\b", _weekdays))
 DATES_AND_TIMES = rules(
+    (r"\b(1[5-9]\d0|20\d0)'?s\b|(?:(?<!\w)'|(?<=[Tt]he ))([2-9]0)'?s\b", _decade),
     (r"(?<![\w/])(\d\d?)/(\d\d?)(?:[-–]| to )(\d\d?)/(\d\d?)\b(?!/)", _numeric_days),
     (r"(/\d{2,4}) ?[-–] ?(?=\d\d?/)", r"\1 to "),
     (r"(?<![\w-])(?<!\d )((?:19|20)\d\d)[-–]((?:19|20)\d\d)\b(?![- ]\d)", _years),
@@ -134,10 +149,7 @@ DATES_AND_TIMES = rules(
         lambda m: _numeric_date(m[3], m[1], m[2], m),
     ),
     (r"(?<![\w./$-])(\d\d?)([-/.])(\d\d?)\2(\d\d)\b(?![-/.]\d)", _date_with_short_year),
-    (
-        rf"(?i)\b({'|'.join(sorted(cues.BEFORE_DATE))}) (\d\d?)/(\d\d?)\b(?![/-]| of\b)",
-        _month_and_day,
-    ),
+    (r"(?<![^\s(])(\d\d?)/(\d\d?)\b(?![/-])", _month_and_day),
     (
         rf"\b(?P<month>{_MONTH})\.? {_DAYS}"
         rf"(?![-:.]\d| ?(?i:[ap]\.?m)\b| (?:{_MONTH})\b){_YEAR_OF_DAYS}",

@@ -60,6 +60,19 @@ def _foreign_phone(match: Match) -> str:
     return "plus " + mark_identifier(", ".join(map(say_digits, groups)))
 
 
+def _phone_with_letters(match: Match) -> str:
+    """Says `1-800-FLOWERS` as `one, eight hundred, flowers`."""
+    said = []
+    for piece in re.findall(r"\d+|[A-Z]+", match[0]):
+        if piece == "800":
+            said.append("eight hundred")
+        elif piece.isdecimal():
+            said.append(say_digits(piece))
+        else:
+            said.append(piece.lower())
+    return ", ".join(said)
+
+
 def _labelled_digits(match: Match) -> str:
     label = re.sub(r"(?i)^ext\b\.?", "extension", match[1])
     return label + mark_identifier(say_digits(match[2]))
@@ -83,6 +96,10 @@ WRITTEN_ADDRESSES = rules(
     (r"\b[^\W_]++(?:_++[^\W_]++)++", _snake_case),
 )
 PHONES_AND_CODES = rules(
+    (
+        r"(?<![\w-])(?:1-\d{3}|8\d\d)-(?=[\d-]*+[A-Z]{3})[A-Z\d][A-Z\d-]{5,10}[A-Z\d]\b",
+        _phone_with_letters,
+    ),
     (
         r"(?<![\w+])\+[2-9]\d*+(?:[ -]?\(\d++\)[ -]?\d++|[ .-]\d{2,}+|[ .-]\d(?=[ .-]\d)){0,6}",
         _foreign_phone,

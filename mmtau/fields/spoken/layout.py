@@ -11,11 +11,14 @@ URL = re.compile(r"\b(?i:https?://|www\.)[^\s<>\"”’`*|)\]]*[^\s<>\"”’`*|
 
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]++")
 _FENCE = re.compile(r"\s*+(?:```|~~~)\w*+\s*")
-_BLOCK_MARK = re.compile(r"\s*+(?:>\s?)*+\s*+(?:#{1,6}\s|[-*+•◦▪‣]\s++(?:\[[ xX]\]\s)?)?")
+_BLOCK_MARK = re.compile(
+    r"\s*+(?:>(?![=$€£\d])\s?)*+\s*+(?:#{1,6}\s|[-*+•◦▪‣]\s++(?:\[[ xX]\]\s)?)?"
+)
 _ITEM_NUMBER = re.compile(r"(\d{1,2})[.)]\s")
 _PLACES = {value: word.title() for word, value in ORDINALS.items()}
 _LINK = re.compile(r"!?\[([^\[\]]*+)\]\(([^()\s]*+)\)")
 _TAG = re.compile(r"</?(?:a|b|br|code|div|em|i|li|ol|p|span|strong|u|ul)(?:\s[^<>]*+)?/?>")
+_STRUCK_OUT = re.compile(r"~~[^~]++~~|<(s|del|strike)>[^<]*+</\1>")
 _EMPHASIS = re.compile(r"\*\*++|`++|~~|(?<![^\W_])_++|(?<!_)_++(?![^\W_])|\\(?=[^\w\s]|_)")
 
 
@@ -53,6 +56,7 @@ def _labelled(heading: str, cell: str) -> str:
 
 def _inline(text: str) -> str:
     text = _LINK.sub(lambda link: link[1] if link[1] in link[2] else f"{link[1]}, {link[2]},", text)
+    text = _STRUCK_OUT.sub("", text)
     text = _TAG.sub(" ", text).replace("\\_", "_")
     text = re.sub(r"&#?\w{2,8};", lambda entity: html.unescape(entity[0]), text)
     return _EMPHASIS.sub("", text).strip()

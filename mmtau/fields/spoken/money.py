@@ -7,11 +7,19 @@ from mmtau.fields.spoken.basics import (
     rules,
     say_amount,
 )
+from mmtau.fields.vocabulary import FUNCTION_WORDS, PRICE_SUFFIXES
 
-_SCALES = {"K": "thousand", "M": "million", "B": "billion", "BN": "billion"}
+_PERIODS = {
+    "mo": "month",
+    "mth": "month",
+    "yr": "year",
+    "wk": "week",
+    "hr": "hour",
+    "min": "minute",
+}
 # By the letters before a dollar sign.
 _OTHER_DOLLARS = {
-    letters: Currency("$", "", name, plural, cent, f"{cent}s")
+    letters: Currency("$", "BRL" if letters == "R" else "", name, plural, cent, f"{cent}s")
     for prefixes, name, plural, cent in (
         (("US",), "dollar", "dollars", "cent"),
         (("C", "CA"), "Canadian dollar", "Canadian dollars", "cent"),
@@ -27,8 +35,11 @@ _OTHER_DOLLARS = {
 _SIGN = f"[{''.join(BY_SIGN)}]"
 _CODE = "|".join(BY_CODE)
 _MINUS = r"(?P<minus>(?<!\S)-)?"
-_PRICE = r"(?P<number>\d++(?:[.,]\d++)*+|\.\d++)"
-_SPACED_PRICE = r"(?P<number>(?:\d{1,3} (?=\d{3}\b))?\d++(?:[.,]\d++)*+)"
+# The " 000" of "$1 000". The " 200" of "$15 200 minutes" counts something else.
+_NO_NOUN_FOLLOWS = rf"(?!-\d| (?!(?:{'|'.join(sorted(FUNCTION_WORDS))})\b)[A-Za-z]{{2}})"
+_SPACED_THOUSANDS = rf"\d{{1,3}}(?: 0\d\d\b| \d{{3}}\b{_NO_NOUN_FOLLOWS})++"
+_PRICE = rf"(?P<number>(?:{_SPACED_THOUSANDS}|\d++)(?:[.,]\d++)*+|\.\d++)"
+_SPACED_PRICE = r"(?P<number>(?:\d{1,3} (?=\d{3}\b)){0,4}\d++(?:[.,]\d++)*+)"
 _SCALE = r"(?P<scale>(?:[kKmMB]|bn)\b| (?:thousand|million|billion)\b)?"
 
 
@@ -36,13 +47,13 @@ def _price(match: Match) -> str:
     unit = match["unit"]
     currency = BY_SIGN.get(unit) or BY_WORD[unit.lower().rstrip(".")]
     sign_follows = unit in BY_SIGN and match.start("unit") > match.start("number")
-    number = plain_price(match["number"].replace(" ", ""), sign_follows)
+    currency = _OTHER_DOLLARS.get(match.groupdict().get("country") or "", currency)
+    number = plain_price(match["number"].replace(" ", ""), currency, sign_follows)
     if number is None:
         return f" {match['number']} {currency.plural} "
-    currency = _OTHER_DOLLARS.get(match.groupdict().get("country") or "", currency)
     minus = "minus " if match["minus"] else ""
     if scale := (match["scale"] or "").strip():
-        scale = _SCALES.get(scale.upper(), scale)
+        scale = PRICE_SUFFIXES.get(scale.lower(), scale)
         return f" {minus}{say_amount(number)} {scale} {currency.plural} "
     return f" {minus}{_units_and_cents(number, currency)} "
 
@@ -66,6 +77,8 @@ def _count(number: str, singular: str, plural: str) -> str:
 
 
 MONEY = rules(
+    (rf"(?<=[\d€¢Bk]) ?/ ?({'|'.join(_PERIODS)})\b", lambda m: f" per {_PERIODS[m[1]]}"),
+    (rf"({_SIGN}{NUMBER}) ?/ ?(?=[a-z]{{2}})", r"\1 per "),
     (rf"({_SIGN})-(?=\d)", r"-\1"),
     (rf"({_SIGN})({NUMBER}[kKmM]?)-{_SIGN}?(?=\d)", r"\1\2 to \1"),
     (rf"(?<![\w.,-])({NUMBER})-(?={NUMBER} ?(?:{_SIGN}|¢))", r"\1 to "),

@@ -31,6 +31,7 @@ _SAID_AS_WORDS = (FUNCTION_WORDS - {"id", "am", "us", "ok"}) | word_set(
 _SHORTHAND = {"e.g.": "for example", "i.e.": "that is", "w/o": "without", "w/": "with"}
 _SHORTHAND |= {"n/a": "not applicable", "24/7": "twenty-four seven", "and/or": "and or"}
 _SHORTHAND |= {"mr.": "Mister", "mrs.": "Missus", "vs.": "versus", "approx.": "approximately"}
+_COMPARISONS = {"<=": "at most", ">=": "at least", "!=": "is not", "≠": "is not"}
 _CHARACTER = rf"(?:[A-Z]|{'|'.join(CARDINALS)})"
 _MAYBE_ABBREVIATION = re.compile(rf"\b(?:{'|'.join(sorted(ABBREVIATED))})\b", re.IGNORECASE)
 
@@ -68,12 +69,23 @@ def _shouting(match: Match) -> str:
     return match[0].lower() if _SAID_AS_WORDS & set(match[0].lower().split()) else match[0]
 
 
+def _data_rate(match: Match) -> str:
+    """Says `Mb/s` in bits and `MB/s` in bytes."""
+    prefix, unit = match.groups()
+    size = {"k": "kilo", "m": "mega", "g": "giga"}[prefix.lower()]
+    return f" {size}{'bytes' if unit == 'B' else 'bits'} per second"
+
+
 SHORTHAND = rules(
     (
         rf"(?ai)(?<![\w/])(?:{'|'.join(map(re.escape, _SHORTHAND))})(?![\w/])",
         lambda m: _SHORTHAND[m[0].lower()],
     ),
     (r"\(s\)", "s"),
+    (r" ?(<=|>=|!=|≠) ?", lambda m: f" {_COMPARISONS[m[1]]} "),
+    (r"(?<= )([<>]) (?=[$€£]?\d)", r"\1"),
+    (r"(?<=\d)\^(?=\d)", " to the power of "),
+    (r"(?<![^\W\d])([kKMG])(b|bit|B)/s(?:ec)?\b", _data_rate),
     (r" ?(?:->|[⇒➔➡⟶]) ?", " to "),
     (r"(?<!\S)[~<>](?=[$€£]?\d)", lambda m: f"{SYMBOLS_BEFORE_NUMBERS[m[0]]} "),
 )
