@@ -3,21 +3,20 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from mmtau.fields import quantities
 from mmtau.fields.addresses import ABBREVIATED, written_out
-from mmtau.fields.currencies import BY_SIGN, BY_WORD
 from mmtau.fields.dates import dates
 from mmtau.fields.fractions import FRACTION_SIGNS
 from mmtau.fields.keypad import keys
 from mmtau.fields.scripts import split_unspaced
+from mmtau.fields.spoken import spoken_form
 from mmtau.fields.times import times
 from mmtau.fields.tokens import Tokens, content, tokenize
 from mmtau.fields.vocabulary import (
     ABBREVIATIONS,
-    MONTH_NUMBERS,
     MONTHS,
     SEPARATORS,
     STREET_WORDS,
@@ -44,18 +43,10 @@ _CONTRACTIONS = {
     "'d": "would",
 }
 _TAKE_IS = word_set("its thats whats theres heres hes shes")
-_ENDS_OF_RANGES = {
-    *WEEKDAYS,
-    *WEEKDAYS.values(),
-    *MONTH_NUMBERS,
-    *BY_WORD,
-    *BY_SIGN,
-    "am",
-    "pm",
-    "oclock",
-}
+_DASHES = ("-", "–")
+_WEEKDAYS = {*WEEKDAYS, *WEEKDAYS.values()}
 _STARTS_PHRASE = {"noon", "half", *FRACTION_SIGNS}
-_SPECIAL = {*_UNSAID, *_SAME_WORDS, *_TAKE_IS, "to"}
+_SPECIAL = {*_UNSAID, *_SAME_WORDS, *_TAKE_IS}
 
 Word = tuple[str, int, int]
 """A word, and the start and end of the characters that it comes from."""
@@ -70,18 +61,78 @@ class Mismatch(NamedTuple):
 
 
 def word_errors(said: str, heard: str) -> tuple[int, int]:
-    """The words substituted, dropped or added, and the words said. Each digit is a word."""
-    errors = sum(wrong.errors for wrong in word_alignment(said, heard))
+    """Returns the number of words substituted, dropped or added, and the number of words said.
+
+    Each digit is a word. The recogniser got the spoken form of `said`, and may write it down in
+    either way, so the errors are counted against whichever of the two gives fewer.
+    """
+    errors = _count(_mismatches(said, heard))
+    if errors:
+        errors = min(errors, _count(_mismatches(spoken_form(said), heard)))
     return errors, len(comparable_words(said))
 
 
 def word_alignment(said: str, heard: str) -> list[Mismatch]:
-    """Where the errors that `word_errors` counts lie in both texts."""
-    if said == heard:
+    """Returns where the errors that `word_errors` counts lie in both texts."""
+    against_written = _mismatches(said, heard)
+    if not against_written:
         return []
+    against_spoken = _mismatches(spoken_form(said), heard)
+    if _count(against_spoken) >= _count(against_written):
+        return list(against_written)
+    # Positions in the spoken form are of no use to the reader, so they only select mismatches.
+    return [mismatch for mismatch in against_written if _touches_any(mismatch, against_spoken)]
+
+
+def _count(mismatches: Sequence[Mismatch]) -> int:
+    return sum(mismatch.errors for mismatch in mismatches)
+
+
+def _touches_any(mismatch: Mismatch, others: Sequence[Mismatch]) -> bool:
+    """Whether a mismatch overlaps or adjoins one of the others in the heard text."""
+    start, end = mismatch.heard
+    return any(other.heard[0] <= end and start <= other.heard[1] for other in others)
+
+
+@lru_cache(maxsize=64)
+def _mismatches(said: str, heard: str) -> Sequence[Mismatch]:
+    if said == heard:
+        return ()
     # A recogniser may leave accents out, but "bán" heard as "bạn" is another word.
     accented = _accented(said).keys() & _accented(heard).keys()
-    return list(_align(_with_accents(said, accented), _with_accents(heard, accented)))
+    said_words = _with_accents(said, accented)
+    heard_words = _with_accents(heard, accented)
+    return tuple(_align(said_words, _read_dashes(heard, heard_words, said_words)))
+
+
+def _read_dashes(
+    heard: str, heard_words: Sequence[Word], said_words: Sequence[Word]
+) -> Sequence[Word]:
+    """Returns the heard words, with a dash read as `to` just where a `to` was said.
+
+    A recogniser writes `2-4` both for `two to four` and for the digits `two four`.
+    """
+    if "-" not in heard and "–" not in heard:
+        return heard_words
+    texts = [word[0] for word in said_words]
+    said_ranges = {
+        (texts[at - 1], texts[at + 1]) for at in range(1, len(texts) - 1) if texts[at] == "to"
+    }
+    said_pairs = set(pairwise(texts))
+    words: list[Word] = []
+    dash_looks_like_range = False
+    for word in heard_words:
+        text, start, end = word
+        if text == "to" and heard[start:end].strip() in _DASHES:
+            dash_looks_like_range = True
+            continue
+        if words and heard[words[-1][2] : start].strip() in _DASHES:
+            ends = (words[-1][0], text)
+            if ends in said_ranges or (dash_looks_like_range and ends not in said_pairs):
+                words.append(("to", words[-1][2], start))
+        words.append(word)
+        dash_looks_like_range = False
+    return words
 
 
 def _accented(text: str) -> dict[str, dict[int, str]]:
@@ -149,9 +200,11 @@ def comparable_words(text: str) -> Sequence[Word]:
     phrases = _phrases(tokens)
     words: list[Word] = []
     stop, spelling = 0, False
-    for at, (word, kind, raw, start, end, _, _) in enumerate(content(text)):
+    for at, (word, kind, raw, start, end, gap, _) in enumerate(content(text)):
         if at < stop:
             continue
+        if gap != " " and _follows_range_dash(tokens, at, at == stop and at in phrases):
+            words.append(("to", start - len(gap), start))
         place = written_out(tokens, at) if word in ABBREVIATED else None
         is_letter = len(word) == 1 and "a" <= word <= "z" and at not in phrases and not place
         if is_letter and spelling:
@@ -166,17 +219,25 @@ def comparable_words(text: str) -> Sequence[Word]:
             words += [(part, start, end) for part in parts]
         elif word not in _SPECIAL and raw.isalpha():
             words.append((word, start, end))
-        elif word not in _UNSAID and not _is_range(tokens, at):
+        elif word not in _UNSAID:
             words += [(part, start, end) for part in _parts(word, raw)]
         spelling = is_letter
     return sorted([*words, *keys(text)], key=lambda word: word[1])
 
 
-def _is_range(tokens: Tokens, at: int) -> bool:
-    """The `to` of `five to seven`, which may be written as a dash."""
-    ends = (tokens[at - 1], tokens[at + 1])
-    is_between = all(end.text.isdecimal() or end.text in _ENDS_OF_RANGES for end in ends)
-    return tokens[at].text == "to" and is_between
+def _follows_range_dash(tokens: Tokens, at: int, between_phrases: bool) -> bool:
+    """Whether the dash before a token is said as `to`, as in `5-7` and `Mon-Fri` but not `555-0196`."""
+    low, high, after = tokens[at - 1], tokens[at], tokens[at + 1]
+    if at == 0 or high.gap.strip() not in _DASHES:
+        return False
+    if between_phrases:
+        return True
+    if low.text.isdecimal() and high.text.isdecimal():
+        has_more_groups = low.gap in _DASHES or after.gap in _DASHES
+        if has_more_groups or low.in_words:
+            return False
+        return after.text in ("am", "pm") or quantities.is_range(low.text, high.text, after.text)
+    return low.text in _WEEKDAYS and high.text in _WEEKDAYS
 
 
 def _parts(word: str, raw: str) -> Sequence[str]:

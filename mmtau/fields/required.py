@@ -32,6 +32,8 @@ def tells(required: str, text: str) -> bool:
     if is_measure or re.search(r"\d\.\d", required):
         return _told_in_words(required, text)
     if " " in required:
+        if re.search(r"\d[-–]\d", required) and "to" in _words(required):
+            return _told_in_words(required, text)  # As an address, `5-7 days` would be `57 days`.
         return _told_in_words(required, text) or mentions("address", required, text)
     return mentions("code", required, text)
 
@@ -85,9 +87,13 @@ def _reads_as_digits(tokens: Tokens, first: int, stop: int) -> bool:
     return not any(amount.first <= first and stop <= amount.stop for amount in amounts(tokens))
 
 
+def _words(text: str) -> list[str]:
+    return [word for word, _, _ in comparable_words(text)]
+
+
 def _told_in_words(required: str, text: str) -> bool:
     """The same words in the same order, as in `64GB` and `sixty-four gigabytes`."""
-    wanted = [word for word, _, _ in comparable_words(required)]
+    wanted = _words(required)
     words = comparable_words(text)
     texts = [word for word, _, _ in words]
 

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mmtau.fields import word_alignment, word_errors
+from mmtau.fields import spoken_form, tells, word_alignment, word_errors
 
 
 @pytest.mark.parametrize(
@@ -86,3 +86,51 @@ def test_the_alignment_points_at_the_words_that_differ():
     said, heard = "My data costs $15, sadly.", "Well, my danger costs sixteen dollars."
     pairs = [(said[slice(*m.said)], heard[slice(*m.heard)]) for m in word_alignment(said, heard)]
     assert pairs == [("", "Well"), ("data", "danger"), ("$15", "sixteen dollars"), ("sadly", "")]
+
+
+@pytest.mark.parametrize(
+    ("said", "heard"),
+    [
+        ("The refund is $1.5M.", "The refund is $1.5 million."),
+        ("$5K", "$5,000"),
+        ("It is -$15.00", "It is minus $15."),
+        ("Option #1", "Option number 1"),
+        ("$184/person", "$184 per person"),
+        ("$10–15", "$10 to $15"),
+        ("from 2 to 4", "from 2-4"),
+        ("from 9 to 5", "from 9-5"),
+        ("Monday to Friday", "Monday-Friday"),
+        ("suite three five", "suite 3-5"),
+    ],
+)
+def test_writing_down_what_was_spoken_is_no_error(said, heard):
+    assert word_errors(said, heard)[0] == 0
+    assert word_alignment(said, heard) == []
+
+
+SHORT_FORMS = (
+    "$1.5M $5K -$15.00 #1 US$5 N/A $10–15 $5/mo <= 1/2 1990s e.g. 5-7 ~~no~~ OR 4G *67 3:05"
+)
+short_forms = st.sampled_from(SHORT_FORMS.split()) | st.text("aAI019 $#/-.,:%\n", max_size=6)
+
+
+@given(st.lists(short_forms, max_size=6).map(" ".join))
+def test_perfect_recognition_of_any_text_is_no_error(text):
+    assert word_errors(text, spoken_form(text))[0] == 0
+    assert word_alignment(text, spoken_form(text)) == []
+
+
+def test_a_real_error_beside_a_short_form_is_the_only_one_counted_and_marked():
+    said, heard = "Option #1 has more data", "Option number one has more danger"
+    [mismatch] = word_alignment(said, heard)
+    assert said[slice(*mismatch.said)] == "data"
+    assert word_errors(said, heard)[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("said", "heard"),
+    [("5-7 days", "57 days"), ("from 2 to 4", "from 24"), ("57 days", "5 to 7 days")],
+)
+def test_a_range_is_not_the_number_that_its_digits_make(said, heard):
+    assert word_errors(said, heard)[0] == 1
+    assert not tells(said, heard)
