@@ -226,7 +226,7 @@ def comparable_words(text: str) -> Sequence[Word]:
 
 
 def _follows_range_dash(tokens: Tokens, at: int, between_phrases: bool) -> bool:
-    """Whether the dash before a token is said as `to`, as in `5-7` and `Mon-Fri` but not `555-0196`."""
+    """Whether the dash before a token is said as `to`, as in `5-7` but not `555-0196`."""
     low, high, after = tokens[at - 1], tokens[at], tokens[at + 1]
     if at == 0 or high.gap.strip() not in _DASHES:
         return False

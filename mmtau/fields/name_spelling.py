@@ -45,6 +45,8 @@ def _is_letter(tokens: Tokens, at: int) -> bool:
     token = tokens[at]
     if not letter(token):
         return token.is_spelled
+    if token.raw == "a" and tokens[at - 1].text == "with":
+        return False  # "Shayne with a Y"
     after = tokens[at + 1]
     starts_clause = after.kind == "word" and after.gap == " " and not letter(after)
     is_word = token.text in ("i", "a") and starts_clause and token.pause > tokens[at - 1].pause

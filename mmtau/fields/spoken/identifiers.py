@@ -97,7 +97,7 @@ WRITTEN_ADDRESSES = rules(
 )
 PHONES_AND_CODES = rules(
     (
-        r"(?<![\w-])(?:1-\d{3}|8\d\d)-(?=[\d-]*+[A-Z]{3})[A-Z\d][A-Z\d-]{5,10}[A-Z\d]\b",
+        r"(?<![\w-])(?:1-\d{3}|8\d\d)-(?=[\d-]*+[A-Z]{2})[A-Z\d][A-Z\d-]{5,10}[A-Z\d]\b",
         _phone_with_letters,
     ),
     (
