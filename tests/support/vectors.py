@@ -33,7 +33,7 @@ class Vectors:
         task = self._tasks[case["task_id"]]
         environment = Environment(self.suite, task)
         start = environment.state
-        turns = [self._play(environment, call, case) for call in case["calls"]]
+        turns = [self._run_call(environment, start, call, case) for call in case["calls"]]
         names = _new_bill_names(start, environment.state)
         for turn, call in zip(turns, case["calls"], strict=True):
             if "returned" in call:
@@ -45,12 +45,11 @@ class Vectors:
         self._check_reward(case, grade(self.suite, task, turns), start)
         return environment
 
-    def _play(self, environment, call, case):
+    def _run_call(self, environment, start, call, case):
         speaker = SPEAKERS[call["requestor"]]
-        names = _new_bill_names(
-            Environment(self.suite, self._tasks[case["task_id"]]).state, environment.state
-        )
-        arguments = _renamed(json.dumps(call["arguments"]), {v: k for k, v in names.items()})
+        placeholders = _new_bill_names(start, environment.state)
+        bill_ids = {placeholder: bill_id for bill_id, placeholder in placeholders.items()}
+        arguments = _renamed(json.dumps(call["arguments"]), bill_ids)
         made = environment.call(
             speaker, ToolRequest(name=call["name"], arguments=json.loads(arguments))
         )
