@@ -12,54 +12,64 @@ MASK = "[redacted]"
 _SHORTEST_SECRET = 8
 """Shorter values, such as a local server's key `none`, would mask ordinary words."""
 _SHORTEST_KEY = 20
-"""A password such as `postgres` could also be a word of a conversation."""
+"""A secret this long is surely a key. A shorter one, such as `postgres`, could be a spoken word."""
 
 _SECRET_NAME = re.compile(
     r"(?:^|_)(?:(?:api|access|secret|private|auth)?(?:key|token)|secret|passw(?:or)?d|passphrase"
     r"|credentials?|authorization|cookie|jwt|api_?keys)(?:_id|_\d+)?$|^(?:x_)?auth$|._pwd$"
 )
+"""A snake_case name that ends in a word for a secret, such as `shop_api_key` or `db_password_2`."""
 _NOT_SECRET_NAME = re.compile(r"(?:cache_key|per_token|(?:^|_)(?:bos|eos|pad|stop|max)_token)$")
-_ASSIGNED = r"(?:api[-_ ]?key|(?:access|auth|api|session)[-_]?token|secret(?:[-_]access)?[-_]key)"
-_SHAPES = re.compile(
+"""Model parameters that only look like secrets, such as `prompt_cache_key` and `eos_token`."""
+
+_SECRET_SHAPES = re.compile(
     "|".join(
         [
+            # The user and password in a URL.
             r"(?<=://)[^\s/?#\"'<>]+(?=@)",
+            # A key with a provider's prefix, such as OpenAI's sk-.
             r"(?<![\w-])(?:sk|gsk|xai|pplx|nvapi|csk|r8|hf|gh[pousr]|github_pat)[-_]"
             r"(?=[\w-]*[\dA-Z*])[\w*-]{16,}",
-            r"\bAIza[\w-]{30,}",
-            r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b",
-            r"\bya29\.[\w.-]{20,}",
-            r"(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*",
+            r"\bAIza[\w-]{30,}",  # A Google API key.
+            r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b",  # An AWS access key.
+            r"\bya29\.[\w.-]{20,}",  # A Google OAuth token.
+            r"(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*",  # A JSON web token.
             r"-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*(?:-----END [A-Z ]*PRIVATE KEY-----)?",
         ]
     )
 )
-# The first group names the secret that follows it, and stays.
-_NAMED = re.compile(
+"""Secrets that can be recognised by their own form."""
+
+_KEY_LABEL = r"(?:api[-_ ]?key|(?:access|auth|api|session)[-_]?token|secret(?:[-_]access)?[-_]key)"
+_LABELLED_SECRETS = re.compile(
     "|".join(
         [
+            # In a URL's query: under a name for a secret, under `code`, or any long value.
             r"([?&](?:[\w-]*(?:key|token|secret|password|signature|credential)|sig|auth|jwt|pass|pwd)=)"
             r"[^\s&#\"'<>]+",
             r"([?&]code=)[^\s&#\"'<>]{8,}",
             r"([?&][\w-]+=)(?=[\w%+/=-]*\d)[\w%+/=-]{24,}",
+            # An Authorization header, or a bearer token without the header's name.
             r"(\bauthorization\\?[\"']?\s*[:=]\s*\\?[\"']?(?:bearer|basic|token) +)[\w.~+/=-]+",
             r"(\bbearer +)(?=[\w.~+/=-]*[\d_])[\w.~+/=-]{8,}",
-            rf"({_ASSIGNED}(?: provided)?\\?[\"']?\s*[:=]\s*\\?[\"']?)[\w.~+/=*-]{{7,}}[\w=]",
+            # An assignment, such as api_key="…" or "Incorrect API key provided: …".
+            rf"({_KEY_LABEL}(?: provided)?\\?[\"']?\s*[:=]\s*\\?[\"']?)[\w.~+/=*-]{{7,}}[\w=]",
         ]
     ),
     re.IGNORECASE,
 )
+"""Secrets that are recognised by a label before them. Each pattern's one group is the label."""
 
 _registered: set[str] = set()
 
 
 def register_secret(value: str) -> None:
-    """From now on `value` is masked wherever it appears, whatever it looks like."""
+    """Has `value` masked wherever it appears, whatever it looks like."""
     _registered.add(value.strip())
 
 
 def register_secrets_in(settings: JsonValue, *, secret: bool = False) -> None:
-    """Registers each value that `redact_settings` would mask for its name."""
+    """Registers every value that stands under a secret's name, such as `api_key`, at any depth."""
     if isinstance(settings, dict):
         for name, value in settings.items():
             register_secrets_in(value, secret=secret or is_secret_name(name))
@@ -72,24 +82,24 @@ def register_secrets_in(settings: JsonValue, *, secret: bool = False) -> None:
 
 @lru_cache(maxsize=4096)
 def is_secret_name(name: str) -> bool:
-    """True of `api_key`, `X-Auth-Token` and `clientSecret`; not of `max_tokens`."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[-. ]", "_", name).lower()
-    return bool(_SECRET_NAME.search(words)) and not _NOT_SECRET_NAME.search(words)
+    """Whether a name is that of a secret, as `api_key` and `X-Auth-Token` are."""
+    snake_case = re.sub(r"(?<=[a-z])(?=[A-Z])|[-. ]", "_", name).lower()
+    return bool(_SECRET_NAME.search(snake_case)) and not _NOT_SECRET_NAME.search(snake_case)
 
 
 def redact(text: str) -> str:
+    """Masks every known secret, and all that looks like one. Use it for errors and logs."""
     return _redact(text, _known_secrets())
 
 
 def redact_dialogue(text: str) -> str:
-    """Like `redact`, but a secret such as `password` or `12345678` may as well be what was said."""
-    secrets = _known_secrets()
-    keys = (s for s in secrets if len(s) >= _SHORTEST_KEY or not (s.isalpha() or s.isdigit()))
-    return _redact(text, keys)
+    """Like `redact`, but keeps a secret that anyone might say, such as `password` or `12345678`."""
+    secrets = [secret for secret in _known_secrets() if not _could_be_spoken(secret)]
+    return _redact(text, secrets)
 
 
 def mask_keys(text: str) -> str:
-    """For what was said and done, which must stay as it was unless it is certainly a key."""
+    """Masks only long, known secrets. Use it for transcripts, which must otherwise stay exact."""
     for secret in _known_secrets():
         if len(secret) >= _SHORTEST_KEY:
             text = text.replace(secret, MASK)
@@ -97,7 +107,7 @@ def mask_keys(text: str) -> str:
 
 
 def redact_settings(settings: JsonValue) -> JsonValue:
-    """A copy with nothing under a key-like name, and no credential inside any text."""
+    """A copy of the settings, with values under a secret's name masked and all text redacted."""
     secrets = _known_secrets()
 
     def clean(value: JsonValue) -> JsonValue:
@@ -116,11 +126,21 @@ def redact_settings(settings: JsonValue) -> JsonValue:
 def _redact(text: str, secrets: Iterable[str]) -> str:
     for secret in secrets:
         text = text.replace(secret, MASK)
-    text = _SHAPES.sub(MASK, text)
-    return _NAMED.sub(lambda found: found[found.lastindex or 0] + MASK, text)
+    text = _SECRET_SHAPES.sub(MASK, text)
+    return _LABELLED_SECRETS.sub(_label_and_mask, text)
+
+
+def _label_and_mask(match: re.Match[str]) -> str:
+    label = match[match.lastindex or 0]
+    return label + MASK
+
+
+def _could_be_spoken(secret: str) -> bool:
+    return len(secret) < _SHORTEST_KEY and (secret.isalpha() or secret.isdigit())
 
 
 def _known_secrets() -> list[str]:
-    """The longest first, since one may contain another."""
-    values = _registered | {os.environ[name].strip() for name in os.environ if is_secret_name(name)}
-    return sorted((v for v in values if len(v) >= _SHORTEST_SECRET), key=len, reverse=True)
+    """Registered and environment secrets, longest first, since one may contain another."""
+    in_environment = {os.environ[name].strip() for name in os.environ if is_secret_name(name)}
+    secrets = [value for value in _registered | in_environment if len(value) >= _SHORTEST_SECRET]
+    return sorted(secrets, key=len, reverse=True)

@@ -1,6 +1,10 @@
-"""The one place that calls litellm, which is imported only when a model is first used."""
+"""Requests to language and speech models. No other package calls litellm.
 
-from mmtau.llm.failures import ContextTooLongError, ModelError, UnusableReplyError
+Start with `Model`. litellm takes seconds to import, so it is loaded when a model is first used.
+"""
+
+from mmtau.llm import litellm_adapter as library  # OLD NAME
+from mmtau.llm.errors import ContextTooLongError, ModelError, RefusedError, UnusableReplyError
 from mmtau.llm.model import Model
 from mmtau.llm.replies import Message, Reply
 from mmtau.llm.settings import ModelSettings
@@ -12,7 +16,9 @@ __all__ = [
     "Model",
     "ModelError",
     "ModelSettings",
+    "RefusedError",
     "Reply",
     "Structured",
     "UnusableReplyError",
+    "library",  # OLD NAME
 ]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from mmtau.llm import library
+from mmtau.llm import litellm_adapter
 from mmtau.llm.settings import ModelSettings
 from mmtau.records import Usage
 
@@ -12,10 +12,10 @@ _ANTHROPIC_CACHE_WRITE = 1.25
 
 
 def full_price(settings: ModelSettings, prompt_tokens: int, completion_tokens: int) -> float | None:
-    """US dollars with nothing cached, or None if the price isn't known."""
-    if own := settings.price:
-        return (prompt_tokens * own.input + completion_tokens * own.output) / 1e6
-    listed = library.listing(settings)
+    """The cost of these tokens in US dollars with nothing cached, or None if it isn't known."""
+    if price := settings.price:
+        return (prompt_tokens * price.input + completion_tokens * price.output) / 1e6
+    listed = litellm_adapter.model_info(settings)
     input_price = listed.get("input_cost_per_token")
     if not input_price:
         return None
@@ -34,10 +34,11 @@ def usage_of(response: Any, settings: ModelSettings) -> Usage:
 
     # litellm gives a cost of 0 for many models whose price it doesn't know.
     cost = response._hidden_params.get("response_cost") or None
-    if (price := settings.price) and prompt + completion:
-        read_share, write_share = _cache_shares(settings)
-        read_price = _given_or(price.cached_input, price.input * read_share)
-        write_price = _given_or(price.cache_write, price.input * write_share)
+    price = settings.price
+    if price and prompt + completion > 0:
+        read_factor, write_factor = _cache_factors(settings)
+        read_price = _given_or(price.cached_input, price.input * read_factor)
+        write_price = _given_or(price.cache_write, price.input * write_factor)
         cost = (
             (prompt - cache_reads - cache_writes) * price.input
             + cache_reads * read_price
@@ -53,9 +54,9 @@ def usage_of(response: Any, settings: ModelSettings) -> Usage:
     )
 
 
-def _cache_shares(settings: ModelSettings) -> tuple[float, float]:
+def _cache_factors(settings: ModelSettings) -> tuple[float, float]:
     """What a cache read and a cache write cost, as multiples of the input price."""
-    listed = library.listing(settings)
+    listed = litellm_adapter.model_info(settings)
     if input_price := listed.get("input_cost_per_token"):
         read_price = listed.get("cache_read_input_token_cost") or input_price
         write_price = listed.get("cache_creation_input_token_cost") or input_price

@@ -4,7 +4,7 @@ import re
 from datetime import date, timedelta
 from typing import Any
 
-from mmtau.llm import library
+from mmtau.llm import litellm_adapter
 from mmtau.llm.settings import ModelSettings
 
 CACHE_POINTS = "cache_control_injection_points"
@@ -16,55 +16,62 @@ OLLAMA_CONTEXT = 32_768
 _OLLAMA = ("ollama", "ollama_chat")
 _HOSTS_OF_CLAUDE = ("azure_ai", "bedrock", "openrouter", "vertex_ai")
 _GEMINI_3_OR_LATER = re.compile(r"gemini-([3-9]|\d\d\b|[a-z-]+-latest)", re.IGNORECASE)
+"""Matches gemini-3 and up, and aliases such as gemini-flash-latest."""
 _RETIREMENT_NOTICE = timedelta(days=60)
 
 
-def default_params(settings: ModelSettings, *, continues: bool) -> dict[str, Any]:
-    """What is sent unless `params` says otherwise.
+def default_params(settings: ModelSettings, *, in_conversation: bool) -> dict[str, Any]:
+    """The parameters that are sent unless the user's `params` replace them.
 
-    `continues` is true in a conversation, where the next request will repeat these messages.
+    `in_conversation` means that the next request will repeat these messages.
     """
     params: dict[str, Any] = {}
+    # From version 3 on, Gemini may loop at a low temperature.
     if not _GEMINI_3_OR_LATER.search(settings.model):
         params["temperature"] = 0
-    if library.provider_of(settings) in _OLLAMA:
+    if litellm_adapter.provider_of(settings) in _OLLAMA:
         params["num_ctx"] = OLLAMA_CONTEXT
     if _caches_only_on_request(settings):
         params[CACHE_POINTS] = [{"location": "message", "role": "system"}]
         # Writing to the cache costs extra, so a question that is asked once isn't cached.
-        if continues:
+        if in_conversation:
             params[CACHE_POINTS].append({"location": "message", "index": -1})
     return params
 
 
 def context_size(settings: ModelSettings) -> int | None:
     """The most prompt tokens that the model takes, if that is known."""
-    if library.provider_of(settings) in _OLLAMA:
+    if litellm_adapter.provider_of(settings) in _OLLAMA:
         size = settings.params.get("num_ctx", OLLAMA_CONTEXT)
         return size if isinstance(size, int) else None
-    return library.listing(settings).get("max_input_tokens")
+    return litellm_adapter.model_info(settings).get("max_input_tokens")
 
 
-def cautions(settings: ModelSettings, *, has_tools: bool) -> list[str]:
-    """Settings that work but may distort the results. Each text follows the model's name."""
-    found = []
-    if has_tools and library.provider_of(settings) == "ollama":
+def setting_warnings(settings: ModelSettings, *, has_tools: bool) -> list[str]:
+    """Warnings about settings that work but may distort the results.
+
+    Each is the rest of a sentence that begins with the model's name.
+    """
+    warnings = []
+    if has_tools and litellm_adapter.provider_of(settings) == "ollama":
         name = settings.model.removeprefix("ollama/")
-        found.append(
+        warnings.append(
             f"only imitates tool calls, by asking for JSON; use ollama_chat/{name} for real ones"
         )
     temperature = settings.params.get("temperature")
     is_low = isinstance(temperature, int | float) and temperature < 1
     if is_low and _GEMINI_3_OR_LATER.search(settings.model):
-        found.append("may loop at a temperature below 1; leave 'temperature' out of params")
-    return found
+        warnings.append("may loop at a temperature below 1; leave 'temperature' out of params")
+    return warnings
 
 
 def retirement(settings: ModelSettings, today: date | None = None) -> str | None:
-    """Says so if litellm lists the model as retired, or as retiring within 60 days."""
+    """A warning if litellm lists the model as retired, or as retiring within 60 days."""
     today = today or date.today()
     try:
-        last_day = date.fromisoformat(library.listing(settings).get("deprecation_date") or "")
+        last_day = date.fromisoformat(
+            litellm_adapter.model_info(settings).get("deprecation_date") or ""
+        )
     except ValueError:
         return None
     if last_day <= today:
@@ -75,9 +82,12 @@ def retirement(settings: ModelSettings, today: date | None = None) -> str | None
 
 
 def _caches_only_on_request(settings: ModelSettings) -> bool:
-    """OpenAI, Gemini and vLLM cache a repeated prefix by themselves. Claude has to be asked."""
-    provider = library.provider_of(settings)
+    """Whether prompts must be marked for caching, as for Claude. Others cache by themselves."""
+    provider = litellm_adapter.provider_of(settings)
     if provider == "anthropic":
         return True
     is_claude = provider in _HOSTS_OF_CLAUDE and "claude" in settings.model.lower()
-    return is_claude and library.listing(settings).get("supports_prompt_caching") is not False
+    return (
+        is_claude
+        and litellm_adapter.model_info(settings).get("supports_prompt_caching") is not False
+    )

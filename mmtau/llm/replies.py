@@ -1,4 +1,4 @@
-"""A model's reply, with its reasoning set aside and its tool calls made safe to send back."""
+"""Reads a model's reply: its words without any reasoning, its tool calls and its audio."""
 
 import base64
 import json
@@ -13,19 +13,23 @@ from pydantic_core import from_json
 from mmtau.records import ToolRequest, Usage
 
 Message = dict[str, Any]
-"""In the form of OpenAI's chat completions."""
+"""A chat message, in the form of OpenAI's chat completions."""
 
 _TAG = r"(?:think|thinking|thought|reasoning)"
-_OPENS, _CLOSES = rf"(?:<{_TAG}>|\[THINK\])", rf"(?:</{_TAG}>|\[/THINK\])"
-_REASONING = re.compile(rf"{_OPENS}.*?(?:{_CLOSES}|\Z)", re.DOTALL | re.IGNORECASE)
-_REASONING_END = re.compile(_CLOSES, re.IGNORECASE)
-_UNREADABLE = "unreadable_call"
-# Gemini's own finish reasons, which litellm reports as a plain stop.
+_OPENING_TAG = rf"(?:<{_TAG}>|\[THINK\])"
+_CLOSING_TAG = rf"(?:</{_TAG}>|\[/THINK\])"
+_REASONING = re.compile(rf"{_OPENING_TAG}.*?(?:{_CLOSING_TAG}|\Z)", re.DOTALL | re.IGNORECASE)
+"""A block of reasoning. One that was cut off runs to the end of the text."""
+_REASONING_END = re.compile(_CLOSING_TAG, re.IGNORECASE)
+
+_UNREADABLE_TOOL = "unreadable_call"
+"""The tool name that is recorded for a tool call that couldn't be read."""
 BAD_TOOL_CALL_REASONS = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL")
+"""Gemini's finish reasons for a tool call that it couldn't read. litellm reports a plain stop."""
 
 
-class Offered(Protocol):
-    """A tool, as a model is told of it."""
+class ToolDescription(Protocol):
+    """What a model is told about a tool."""
 
     @property
     def name(self) -> str: ...
@@ -37,15 +41,20 @@ class Offered(Protocol):
 
 @dataclass(frozen=True)
 class Reply:
+    """One reply of a model."""
+
     text: str
-    """Without reasoning."""
+    """Its words, without any reasoning."""
     requests: tuple[ToolRequest, ...]
+    """The tool calls that it asks for."""
     message: Message
-    """For the next request. It keeps thinking blocks, signatures and ids as they came."""
+    """The reply as it goes into the next request, with its thinking blocks, signatures and ids."""
     usage: Usage = field(default_factory=Usage)
     warnings: tuple[str, ...] = ()
     cut_off: bool = False
+    """Whether it reached the token limit."""
     filtered: bool = False
+    """Whether a content filter stopped it, or the model refused."""
     audio: bytes | None = None
     waited: float = 0.0
     """Seconds in the queue and on failed attempts."""
@@ -56,36 +65,38 @@ class Reply:
 
 
 def read_reply(choice: dict[str, Any]) -> Reply:
-    # Half a surrogate pair is valid JSON, but can be neither sent back nor stored.
-    message = json.loads(json.dumps(choice["message"], ensure_ascii=False).encode(errors="replace"))
+    """Reads one of the `choices` of a litellm response."""
+    message = _without_lone_surrogates(choice["message"])
     reason = (choice.get("provider_specific_fields") or {}).get("native_finish_reason")
-    if reason in BAD_TOOL_CALL_REASONS and not message.get("tool_calls"):
-        message["tool_calls"] = [_unreadable_call(reason)]
-    calls = [
-        call | {"function": call.get("function", {})} for call in message.pop("tool_calls", ())
-    ]
-    requests = tuple(map(_request, calls))
-    if calls:
-        message["tool_calls"] = list(map(_sendable, calls, requests))
-    if extras := message.pop("provider_specific_fields", None):
+    tool_calls = message.pop("tool_calls", ())
+    if reason in BAD_TOOL_CALL_REASONS and not tool_calls:
+        tool_calls = [_unreadable_tool_call(reason)]
+    requests = tuple(_read_tool_call(tool_call) for tool_call in tool_calls)
+    if tool_calls:
+        message["tool_calls"] = list(map(_safe_to_send_back, tool_calls, requests))
+
+    extras = message.pop("provider_specific_fields", None) or {}
+    if extras:
         message["provider_specific_fields"] = extras
-        # litellm tucks these away, but OpenRouter wants them back where it put them.
-        if "reasoning_details" in extras:
-            message["reasoning_details"] = extras["reasoning_details"]
-    spoken = message.pop("audio", {})
-    refusal = message.get("refusal") or (extras or {}).get("refusal")
-    message["content"] = message.get("content") or spoken.get("transcript") or refusal
+    # litellm moves this field into the extras, but OpenRouter wants it back at the top.
+    if "reasoning_details" in extras:
+        message["reasoning_details"] = extras["reasoning_details"]
+
+    audio = message.pop("audio", {})
+    refusal = message.get("refusal") or extras.get("refusal")
+    message["content"] = message.get("content") or audio.get("transcript") or refusal
     return Reply(
         text=without_reasoning(message["content"] or ""),
         requests=requests,
         message=message,
         cut_off=choice.get("finish_reason") == "length",
         filtered=choice.get("finish_reason") == "content_filter" or bool(refusal),
-        audio=base64.b64decode(spoken["data"]) if spoken.get("data") else None,
+        audio=base64.b64decode(audio["data"]) if audio.get("data") else None,
     )
 
 
 def read_request(name: str, arguments: str, call_id: str = "") -> ToolRequest:
+    """Parses a tool call. Arguments that aren't a JSON object are kept as text in `malformed`."""
     if arguments.strip() in ("", "null"):
         return ToolRequest(name=name, id=call_id)
     try:
@@ -97,45 +108,62 @@ def read_request(name: str, arguments: str, call_id: str = "") -> ToolRequest:
 
 
 def audio_part(wav: bytes) -> Message:
-    """A part of a message's content."""
+    """WAV audio as one part of a message's content."""
     sound = {"data": base64.b64encode(wav).decode(), "format": "wav"}
     return {"type": "input_audio", "input_audio": sound}
 
 
-def garbled_call(cause: str) -> Reply:
-    """Stands for a tool call that the server itself couldn't read, so that it still counts."""
-    return read_reply({"message": {"role": "assistant", "tool_calls": [_unreadable_call(cause)]}})
+def unreadable_tool_call_reply(cause: str) -> Reply:
+    """A reply in place of a tool call that the server couldn't read, so that the error counts."""
+    message = {"role": "assistant", "tool_calls": [_unreadable_tool_call(cause)]}
+    return read_reply({"message": message})
 
 
 def empty_reply() -> Reply:
+    """A reply with no text and no tool call."""
     return read_reply({"message": {"role": "assistant"}})
 
 
 def without_reasoning(text: str) -> str:
-    """Some chat templates open the reasoning themselves, so that only its end is in the text."""
-    return _REASONING_END.split(_REASONING.sub("", text))[-1].strip()
+    """The text with any reasoning, such as `<think>…</think>`, removed."""
+    text = _REASONING.sub("", text)
+    # Some chat templates write the opening tag themselves, so only the closing one is in the text.
+    return _REASONING_END.split(text)[-1].strip()
 
 
 def fewest_tokens(messages: Sequence[Message], tools: Sequence[Message]) -> int:
-    """A count that no tokeniser falls below: English runs to about 4.5 characters a token."""
-    written = sum(len(m["content"]) for m in messages if isinstance(m.get("content"), str))
-    return (written + sum(len(tool["function"]["description"]) for tool in tools)) // 6
+    """A lower bound on the tokens in a prompt, at 6 characters a token. English has about 4.5."""
+    characters = sum(len(tool["function"]["description"]) for tool in tools)
+    for message in messages:
+        if isinstance(message.get("content"), str):
+            characters += len(message["content"])
+    return characters // 6
 
 
-def _unreadable_call(cause: str) -> dict[str, Any]:
-    return {"function": {"name": _UNREADABLE, "arguments": cause}}
+def _without_lone_surrogates(message: Message) -> Any:
+    """A copy of the message. Half a surrogate pair is valid JSON, but can't be sent or stored."""
+    return json.loads(json.dumps(message, ensure_ascii=False).encode(errors="replace"))
 
 
-def _request(call: dict[str, Any]) -> ToolRequest:
-    function = call["function"]
+def _unreadable_tool_call(cause: str) -> dict[str, Any]:
+    return {"function": {"name": _UNREADABLE_TOOL, "arguments": cause}}
+
+
+def _read_tool_call(tool_call: dict[str, Any]) -> ToolRequest:
+    function = tool_call.get("function", {})
+    name = function.get("name") or _UNREADABLE_TOOL
     # Nine letters and digits are the one form of id that every provider takes.
-    call_id = call.get("id") or uuid.uuid4().hex[:9]
-    return read_request(function.get("name") or _UNREADABLE, function.get("arguments", ""), call_id)
+    call_id = tool_call.get("id") or uuid.uuid4().hex[:9]
+    return read_request(name, function.get("arguments", ""), call_id)
 
 
-def _sendable(call: dict[str, Any], request: ToolRequest) -> dict[str, Any]:
-    """Providers reject a history with a bad name or broken JSON, though their model wrote it."""
-    function = call["function"] | {"name": re.sub(r"[^A-Za-z0-9_-]", "_", request.name)[:64]}
+def _safe_to_send_back(tool_call: dict[str, Any], request: ToolRequest) -> dict[str, Any]:
+    """The tool call with a valid name and valid JSON.
+
+    Providers reject a history that lacks these, even though their own model wrote it.
+    """
+    valid_name = re.sub(r"[^A-Za-z0-9_-]", "_", request.name)[:64]
+    function = tool_call.get("function", {}) | {"name": valid_name}
     if not request.arguments:
         function["arguments"] = json.dumps({})
-    return call | {"id": request.id, "type": "function", "function": function}
+    return tool_call | {"id": request.id, "type": "function", "function": function}

@@ -1,4 +1,4 @@
-"""Which model fills a role, where it is, and how it is called."""
+"""The settings of a model in a config: its name, address, key, parameters and price."""
 
 import re
 from typing import Annotated
@@ -30,8 +30,9 @@ _NOT_PARAMS = {
     "tools": "the domain has the tools",
     "stream": "replies are read whole",
 }
+"""Keys that are refused in `params`, each with what to tell the user."""
 _NUMBERS = ("temperature", "top_p", "top_k", "max_tokens", "max_completion_tokens", "seed")
-"""A provider would refuse text in these, and the run would go on without them."""
+"""Parameters that must be numbers. Text would be refused, and the run would go on without it."""
 
 
 def _address(url: str) -> str:
@@ -52,7 +53,7 @@ VariableName = Annotated[Words, AfterValidator(_variable_name)]
 
 
 class Price(Settings):
-    """US dollars for a million tokens."""
+    """A model's price, in US dollars for a million tokens."""
 
     input: NonNegativeFloat
     output: NonNegativeFloat
@@ -67,6 +68,8 @@ class Price(Settings):
 
 
 class ModelSettings(Settings):
+    """Which model to use in one role, such as the agent, and how to send it requests."""
+
     model: Words
     """A litellm name, such as `openai/gpt-5.4`."""
     api_base: Address | None = None
@@ -78,7 +81,7 @@ class ModelSettings(Settings):
     timeout: PositiveFloat = 180
     """Seconds for one attempt."""
     retries: NonNegativeInt = 10
-    """If one attempt in five fails, ten retries lose one call in 50 million."""
+    """Further attempts at a request. If one attempt in five fails, ten lose one in 50 million."""
     price: Price | None = None
     """Replaces the price in litellm's list."""
     listens: bool = False

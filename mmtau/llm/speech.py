@@ -1,13 +1,17 @@
 """Hosted speech models, with the same retries, limits and errors as chat models."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Any, Generic, TypeVar
 
 from mmtau.errors import InputError
-from mmtau.llm import library
-from mmtau.llm.failures import Failure
-from mmtau.llm.model import Model
+from mmtau.llm import litellm_adapter
+from mmtau.llm.failures.explanations import error_for
+from mmtau.llm.failures.failure import Failure
+from mmtau.llm.retries import NO_REPLY, Success, send_with_retries
+from mmtau.llm.settings import ModelSettings
 from mmtau.records import Usage
 
 ContentT = TypeVar("ContentT", str, bytes)
@@ -15,6 +19,8 @@ ContentT = TypeVar("ContentT", str, bytes)
 
 @dataclass(frozen=True)
 class SpeechReply(Generic[ContentT]):
+    """The result of one request: an audio file, or a transcript."""
+
     content: ContentT
     latency: float
     """The seconds that the successful attempt took."""
@@ -22,28 +28,34 @@ class SpeechReply(Generic[ContentT]):
     """US dollars by litellm's count, for a model that is billed by the token."""
 
 
-class SpeechModel(Model):
+class SpeechModel:
     """A hosted synthesiser or recogniser, and the price of its requests."""
 
-    _answered = False
+    def __init__(self, settings: ModelSettings, role: str) -> None:
+        self.settings = settings
+        self.role = role
+        self._has_answered = False
 
     async def speak(self, text: str, voice: str, rate: float) -> SpeechReply[bytes]:
-        """An audio file, in the format that the provider or `params` choose."""
+        """Synthesises an audio file, in the format that the provider or `params` choose."""
         self._refuse_ignored_address()
-        pace = {} if rate == 1 else {"speed": rate}
-        response, seconds = await self._call({"input": text, "voice": voice} | pace)
+        content: dict[str, Any] = {"input": text, "voice": voice}
+        if rate != 1:
+            content["speed"] = rate
+        response, seconds = await self._request(_send_speech, content)
         return SpeechReply(response.content, seconds, _litellm_cost(response))
 
     async def transcribe(self, wav: bytes) -> SpeechReply[str]:
-        request = {"file": ("turn.wav", wav, "audio/wav"), "language": "en"}
-        response, seconds = await self._call(request)
+        """Transcribes English speech."""
+        content = {"file": ("turn.wav", wav, "audio/wav"), "language": "en"}
+        response, seconds = await self._request(_send_transcription, content)
         return SpeechReply(response.text, seconds, _litellm_cost(response))
 
     def synthesis_usage(self, reply: SpeechReply[bytes], text: str, seconds: float) -> Usage:
-        """One request that turned `text` into that many seconds of audio."""
-        listed = library.listing(self.settings)
-        if own := self.settings.price:
-            return Usage(calls=1, cost=(len(text) * own.input + seconds * own.output) / 1e6)
+        """The usage of one request that turned `text` into that many seconds of audio."""
+        listed = litellm_adapter.model_info(self.settings)
+        if price := self.settings.price:
+            return Usage(calls=1, cost=(len(text) * price.input + seconds * price.output) / 1e6)
         if per_character := listed.get("input_cost_per_character"):
             return Usage(calls=1, cost=len(text) * per_character)
         if per_second := listed.get("output_cost_per_second"):
@@ -51,16 +63,16 @@ class SpeechModel(Model):
         return Usage(calls=1, cost=reply.token_cost)
 
     def transcription_usage(self, reply: SpeechReply[str], seconds: float) -> Usage:
-        """One request that transcribed that many seconds of audio."""
-        if own := self.settings.price:
-            cost = (seconds * own.input + len(reply.content) * own.output) / 1e6
+        """The usage of one request that transcribed that many seconds of audio."""
+        if price := self.settings.price:
+            cost = (seconds * price.input + len(reply.content) * price.output) / 1e6
             return Usage(calls=1, cost=cost)
-        if per_second := library.listing(self.settings).get("input_cost_per_second"):
+        if per_second := litellm_adapter.model_info(self.settings).get("input_cost_per_second"):
             return Usage(calls=1, cost=seconds * per_second)
         return Usage(calls=1, cost=reply.token_cost)
 
     def _refuse_ignored_address(self) -> None:
-        """litellm drops `api_base` for Gemini's voices, and would send the key to Google."""
+        """Refuses `api_base` for a Gemini voice: litellm drops it, and sends the key to Google."""
         settings = self.settings
         if not settings.api_base:
             return
@@ -74,25 +86,39 @@ class SpeechModel(Model):
                 "openai/NAME"
             )
 
-    async def _call(self, request: dict[str, Any]) -> Any:
+    @cached_property
+    def _connection(self) -> dict[str, Any]:
+        return litellm_adapter.connection_arguments(self.settings, self.role)
+
+    async def _request(
+        self, send: Callable[[dict[str, Any]], Awaitable[Any]], content: dict[str, Any]
+    ) -> Success:
         # The first use imports litellm, which takes seconds.
         connection = await asyncio.to_thread(lambda: self._connection)
-        wished = connection | request | self.settings.params
+        merged = connection | content | self.settings.params
+        arguments = {name: value for name, value in merged.items() if value is not None}
         # Until it has answered once, a refusal can only be a wrong setting.
-        checking = not self._answered
-        answer = await self._persist({k: v for k, v in wished.items() if v is not None}, checking)
-        if isinstance(answer, Failure):
-            raise self._error(answer, checking)
-        self._answered = True
-        return answer
+        checking = not self._has_answered
+        outcome = await send_with_retries(
+            partial(send, arguments), self.settings, checking=checking
+        )
+        if isinstance(outcome, Failure):
+            raise error_for(outcome, self.settings, self.role, checking=checking)
+        self._has_answered = True
+        return outcome
 
-    async def _send(self, request: dict[str, Any]) -> Any:
-        litellm, session = library.load_litellm(), await library.session()
-        if "file" in request:
-            response = await litellm.atranscription(**request, shared_session=session)
-            return None if response.text is None else response
-        response = await litellm.aspeech(**request, shared_session=session)
-        return response if response.content else None
+
+async def _send_speech(arguments: dict[str, Any]) -> Any:
+    session = await litellm_adapter.shared_session()
+    response = await litellm_adapter.load_litellm().aspeech(**arguments, shared_session=session)
+    return response if response.content else NO_REPLY
+
+
+async def _send_transcription(arguments: dict[str, Any]) -> Any:
+    session = await litellm_adapter.shared_session()
+    litellm = litellm_adapter.load_litellm()
+    response = await litellm.atranscription(**arguments, shared_session=session)
+    return NO_REPLY if response.text is None else response
 
 
 def _litellm_cost(response: Any) -> float | None:

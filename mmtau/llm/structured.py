@@ -14,75 +14,104 @@ from mmtau.llm.replies import Message, Reply
 from mmtau.records import Usage
 
 FormT = TypeVar("FormT", bound=BaseModel)
+"""A form: the pydantic class that an answer must fit."""
 
 _PROMPTS = Path(__file__).with_name("prompts")
 _OBJECT_START = re.compile(r'\{\s*["}]')
+"""A brace that opens a JSON object: a key or the closing brace follows it."""
 _STRING_OR_BRACE = re.compile(r'"(?:[^"\\]|\\.)*"|[{}]', re.DOTALL)
+"""A brace, or a whole JSON string, so that braces inside strings are skipped."""
 
 
 class Structured(NamedTuple, Generic[FormT]):
+    """A model's parsed answer, and what all the attempts to get it consumed."""
+
     value: FormT
     usage: Usage
 
 
-def with_form(messages: Sequence[Message], form: type[BaseModel]) -> list[Message]:
-    """The schema goes into the prompt as well, because many servers ignore or refuse it."""
-    demand = prompt_from(
-        _PROMPTS / "answer_in_json.txt", schema=json.dumps(form.model_json_schema())
-    )
+def with_schema(messages: Sequence[Message], form: type[BaseModel]) -> list[Message]:
+    """The messages, with the form's JSON schema added to the system prompt.
+
+    It is needed there because many servers ignore or refuse `response_format`.
+    """
+    schema = json.dumps(form.model_json_schema())
+    instruction = prompt_from(_PROMPTS / "answer_in_json.txt", schema=schema)
     first, *others = messages
     if first["role"] == "system":
-        return [first | {"content": f"{first['content']}\n\n{demand}"}, *others]
-    return [{"role": "system", "content": demand}, *messages]
+        return [first | {"content": f"{first['content']}\n\n{instruction}"}, *others]
+    return [{"role": "system", "content": instruction}, *messages]
 
 
 def correction(reply: Reply, reason: str) -> list[Message]:
+    """Two messages to append: the unusable reply, and a request to answer again."""
     return [
-        {"role": "assistant", "content": "\n".join(_written(reply)) or "(nothing)"},
+        {"role": "assistant", "content": "\n".join(_texts_in(reply)) or "(nothing)"},
         {"role": "user", "content": prompt_from(_PROMPTS / "answer_again.txt", reason=reason)},
     ]
 
 
 def parse(reply: Reply, form: type[FormT], validate: Callable[[FormT], object] | None) -> FormT:
-    """The last object that has any field of the form is the answer, and earlier ones drafts."""
+    """Reads the reply as `form`, or raises a `ValueError` that tells the model what is wrong."""
     if reply.cut_off:
         raise ValueError("it was cut off at the token limit, so be briefer")
-    found = [written for text in _written(reply) for written in _objects(text)]
-    if not found:
-        raise ValueError("it holds no JSON object")
-    fields = [field.alias or name for name, field in form.model_fields.items()]
-    answers = [written for written in found if any(f'"{name}"' in written for name in fields)]
+    field_names = [field.alias or name for name, field in form.model_fields.items()]
+    answer = _answer_in(reply, field_names)
     try:
-        given = json.loads((answers or found)[-1], strict=False)
+        given = json.loads(answer, strict=False)
     except (ValueError, RecursionError) as error:
         raise ValueError(f"its JSON is not valid: {error}") from error
-    if not given.keys() & fields:
-        raise ValueError(f"its object has none of the fields {', '.join(fields)}")
+    if not given.keys() & field_names:
+        raise ValueError(f"its object has none of the fields {', '.join(field_names)}")
     try:
         value = form.model_validate_json(json.dumps(given))
     except ValidationError as error:
         raise ValueError(explain(error)) from error
-    if validate and isinstance(reason := validate(value), str) and reason:
-        raise ValueError(reason)
+    objection = validate(value) if validate else None
+    if objection and isinstance(objection, str):
+        raise ValueError(objection)
     return value
 
 
-def _written(reply: Reply) -> list[str]:
+def _answer_in(reply: Reply, field_names: Sequence[str]) -> str:
+    """The last JSON object that has any of these fields. Earlier ones are taken for drafts."""
+    objects: list[str] = []
+    for text in _texts_in(reply):
+        objects += _json_objects(text)
+    if not objects:
+        raise ValueError("it holds no JSON object")
+    for candidate in reversed(objects):
+        if any(f'"{name}"' in candidate for name in field_names):
+            return candidate
+    return objects[-1]
+
+
+def _texts_in(reply: Reply) -> list[str]:
+    """The places where a model may put its answer: its text, and any tool call's arguments."""
     content = (reply.message.get("content") or "").strip()
-    # A bare object has no reasoning around it, though it may quote a tag.
-    text = content if content.startswith("{") and content.endswith("}") else reply.text
-    calls = (call.malformed or json.dumps(call.arguments) for call in reply.requests)
-    return [written for written in (text, *calls) if written]
+    # A bare object has no reasoning around it, so any reasoning tag in it is a quotation.
+    is_bare_object = content.startswith("{") and content.endswith("}")
+    texts = [content if is_bare_object else reply.text]
+    texts += [request.malformed or json.dumps(request.arguments) for request in reply.requests]
+    return [text for text in texts if text]
 
 
-def _objects(text: str) -> Iterator[str]:
-    """Outermost objects only, so that a part of a broken answer never passes for the whole."""
+def _json_objects(text: str) -> Iterator[str]:
+    """The outermost objects in the text. An inner one must not pass for the whole answer."""
     end = 0
-    while start := _OBJECT_START.search(text, end):
-        depth, end = 0, len(text)
-        for token in _STRING_OR_BRACE.finditer(text, start.start()):
-            depth += {"{": 1, "}": -1}.get(token[0], 0)
-            if depth == 0:
-                end = token.end()
-                break
-        yield text[start.start() : end]
+    while opening := _OBJECT_START.search(text, end):
+        end = _end_of_object(text, opening.start())
+        yield text[opening.start() : end]
+
+
+def _end_of_object(text: str, start: int) -> int:
+    """The index after the object's closing brace, or the text's length if it never closes."""
+    depth = 0
+    for token in _STRING_OR_BRACE.finditer(text, start):
+        if token[0] == "{":
+            depth += 1
+        elif token[0] == "}":
+            depth -= 1
+        if depth == 0:
+            return token.end()
+    return len(text)

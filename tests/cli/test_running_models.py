@@ -11,7 +11,7 @@ from tests.support.model_server import ModelServer, failure, tool_call
 KEY = "sk-test-0123456789abcdefXYZ"
 OWN = """import os
 class Own:
-    def __init__(self, seat):
+    def __init__(self, context):
         {made}
     def reply(self, heard):
         return {said}

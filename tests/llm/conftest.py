@@ -1,6 +1,6 @@
 import pytest
 
-from mmtau.llm import throttle
+from mmtau.llm import retries
 from tests.support.model_server import ModelServer
 
 
@@ -13,11 +13,11 @@ def server():
 @pytest.fixture
 def waits(monkeypatch):
     """The waits between attempts, which are noted and not waited."""
-    noted, backoff = [], throttle.backoff
+    noted, backoff = [], retries.backoff
 
     def note(*arguments, **named):
         noted.append(backoff(*arguments, **named))
         return 0
 
-    monkeypatch.setattr(throttle, "backoff", note)
+    monkeypatch.setattr(retries, "backoff", note)
     return noted

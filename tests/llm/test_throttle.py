@@ -3,7 +3,7 @@ import asyncio
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mmtau.llm.throttle import Throttle, backoff
+from mmtau.llm.throttle import Throttle
 
 
 async def room(throttle, wanted=50):
@@ -11,7 +11,7 @@ async def room(throttle, wanted=50):
     inside = []
 
     async def stay():
-        async with throttle.slot():
+        async with throttle.permit():
             inside.append(True)
             await asyncio.Event().wait()
 
@@ -24,15 +24,15 @@ async def room(throttle, wanted=50):
     return count
 
 
-def test_a_rate_limit_narrows_it_and_answers_widen_it_up_to_the_cap():
+def test_a_rate_limit_lowers_the_limit_and_answers_raise_it_up_to_the_cap():
     async def scenario():
         throttle = Throttle(4)
-        async with throttle.slot():
-            throttle.narrow()
+        async with throttle.permit():
+            throttle.lower_limit()
         rooms = [await room(throttle)]
         for answers in (8, 100):
             for _ in range(answers):
-                throttle.widen()
+                throttle.raise_limit()
             rooms.append(await room(throttle))
         return rooms
 
@@ -40,12 +40,12 @@ def test_a_rate_limit_narrows_it_and_answers_widen_it_up_to_the_cap():
 
 
 @given(st.lists(st.none() | st.integers(0, 6), min_size=1, max_size=12))
-def test_cancelling_at_any_moment_neither_loses_a_slot_nor_adds_one(moments):
+def test_cancelling_at_any_moment_neither_loses_a_permit_nor_adds_one(moments):
     async def scenario():
         throttle = Throttle(2)
 
         async def request():
-            async with throttle.slot():
+            async with throttle.permit():
                 await asyncio.sleep(0)
 
         tasks = [asyncio.create_task(request()) for _ in moments]
@@ -58,7 +58,3 @@ def test_cancelling_at_any_moment_neither_loses_a_slot_nor_adds_one(moments):
         return await room(throttle, 3)
 
     assert asyncio.run(scenario()) == 2
-
-
-def test_the_default_retries_outlast_a_limit_by_the_minute():
-    assert sum(backoff(n, rate_limited=True, retry_after=None) for n in range(1, 11)) > 60

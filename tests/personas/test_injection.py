@@ -147,7 +147,7 @@ def test_a_failure_is_recorded_and_the_last_note_stays(answers, cause, calls):
     assert (outcome.ending, outcome.usage["profiler"].calls) == ("user_stop", calls)
 
 
-def test_a_wrong_key_stops_the_run_rather_than_leaving_the_arm_without_notes():
+def test_a_wrong_key_stops_the_run_rather_than_leaving_the_condition_without_notes():
     with pytest.raises(InputError, match="no valid key"):
         run("dynamic", 3, [failure(401, "Incorrect API key provided")])
 

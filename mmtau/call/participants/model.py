@@ -1,4 +1,4 @@
-"""An agent and a caller played by models."""
+"""An agent and a caller whose turns a language model writes."""
 
 from functools import partial
 
@@ -12,17 +12,17 @@ from mmtau.call.context import (
 )
 from mmtau.call.participants.model_chat import ModelChat, call_opening
 from mmtau.call.participants.prompting import (
-    agent_briefing,
     agent_instructions,
     agent_note,
-    caller_briefing,
+    agent_system_prompt,
+    caller_system_prompt,
     prompt,
 )
 from mmtau.domains.domain import Domain
 from mmtau.domains.tools import ToolSpec
 from mmtau.errors import OutageError
 from mmtau.llm import Model, Reply
-from mmtau.llm.preflight import TrialRequest
+from mmtau.llm.preflight import CheckRequest
 from mmtau.records import Profile
 from mmtau.redaction import redact
 
@@ -39,37 +39,47 @@ DONE = ToolSpec(
         },
     },
 )
+"""The extra tool with which an agent that has no caller ends its work."""
 
 
 def model_agent(model: Model) -> MakeAgent:
+    """A factory that makes one agent on this model for each conversation."""
     return partial(_ModelAgent, model)
 
 
 def model_caller(model: Model) -> MakeCaller:
+    """A factory that makes one caller on this model for each conversation."""
     return partial(_ModelCaller, model)
 
 
-def agent_trial(domain: Domain, policy: str, *, solo: bool) -> TrialRequest:
-    """The start of an agent's first request in this domain, with its policy and tools."""
+def agent_check_request(domain: Domain, policy: str, *, solo: bool) -> CheckRequest:
+    """The request that checks an agent's model before a run, with the real policy and tools."""
     tools = [tool.spec for tool in domain.agent_tools.values()]
     opening = [{"role": "system", "content": agent_instructions(policy, solo=solo)}]
     if solo:
         callers_tools = [tool.spec for tool in domain.caller_tools.values()]
-        return TrialRequest(opening, [*tools, *callers_tools, DONE])
+        return CheckRequest(opening, [*tools, *callers_tools, DONE])
     greeting = {"role": "assistant", "content": "Hello."}
-    return TrialRequest([*opening, call_opening(), greeting], tools)
+    return CheckRequest([*opening, call_opening(), greeting], tools)
 
 
-def caller_trial(domain: Domain) -> TrialRequest:
-    return TrialRequest(tools=[tool.spec for tool in domain.caller_tools.values()])
+def caller_check_request(domain: Domain) -> CheckRequest:
+    """The request that checks a caller's model before a run, with the caller's tools."""
+    return CheckRequest(tools=[tool.spec for tool in domain.caller_tools.values()])
+
+
+agent_trial = agent_check_request  # OLD NAME
+caller_trial = caller_check_request  # OLD NAME
 
 
 class _ModelAgent:
+    """The agent in one conversation. In each turn it uses tools until it has words to say."""
+
     def __init__(self, model: Model, context: AgentContext) -> None:
         self._context = context
         self._model_name = model.settings.model
         tools = (*context.tools, DONE) if context.solo else context.tools
-        self._chat = ModelChat(model, context, "agent", agent_briefing(context), tools)
+        self._chat = ModelChat(model, context, "agent", agent_system_prompt(context), tools)
         self._last_note: Profile | None = None
         context.listens = model.settings.listens
 
@@ -79,14 +89,16 @@ class _ModelAgent:
         else:
             self._chat.hear(heard)
         if self._context.solo:
-            return await self._work()
+            return await self._work_alone()
         while (reply := await self._ask()).requests:
             self._chat.use_tools(reply)
         return Answer(reply.text, reply.audio)
 
     async def _ask(self) -> Reply:
+        """Gets the next reply. One that a content filter emptied is not the agent's failure."""
         # A note can arrive with the caller's turn, or with a tool call that identifies them.
-        if (note := self._context.note) and note != self._last_note:
+        note = self._context.note
+        if note and note != self._last_note:
             self._chat.add_note(agent_note(note))
             self._last_note = note
         for _ in range(_FILTERED_ATTEMPTS):
@@ -97,20 +109,26 @@ class _ModelAgent:
         blocked = f"was blocked by the provider's content filter, in {_FILTERED_ATTEMPTS} attempts"
         raise OutageError(redact(f"agent: {self._model_name} {blocked}"))
 
-    async def _work(self) -> str:
+    async def _work_alone(self) -> str:
+        """Works on a ticket with no caller, until the model calls the tool `done`."""
         while True:
             reply = await self._ask()
             if not reply.requests:
                 raise ParticipantError("it called no tool, though there is nobody to talk to")
-            if done := next((each for each in reply.requests if each.name == DONE.name), None):
-                answer = done.arguments.get("answer")
-                return reply.text if answer is None else f"{reply.text}\n{answer}"
+            for request in reply.requests:
+                if request.name == DONE.name:
+                    answer = request.arguments.get("answer")
+                    return reply.text if answer is None else f"{reply.text}\n{answer}"
             self._chat.use_tools(reply)
 
 
 class _ModelCaller:
+    """The caller in one conversation."""
+
     def __init__(self, model: Model, context: CallerContext) -> None:
-        self._chat = ModelChat(model, context, "caller", caller_briefing(context), context.tools)
+        self._chat = ModelChat(
+            model, context, "caller", caller_system_prompt(context), context.tools
+        )
 
     async def reply(self, heard: str) -> str:
         self._chat.hear(heard)
@@ -119,9 +137,9 @@ class _ModelCaller:
         return reply.text
 
     async def _usable_reply(self) -> Reply:
-        """The caller isn't under test, so an empty or filtered reply is asked for again."""
+        """Gets the next reply, and asks again if it is empty or filtered."""
         for attempt in range(_CALLER_ATTEMPTS):
-            if attempt:
+            if attempt > 0:
                 self._chat.forget_reply()
                 # At temperature 0, the very same request would get the very same reply.
                 self._chat.add_note(prompt("caller_again"))

@@ -17,12 +17,13 @@ from mmtau.call.participants.prompting import prompt, without_note_tags
 from mmtau.domains.tools import ToolSpec
 from mmtau.errors import InputError
 from mmtau.llm import ContextTooLongError, Message, Model, Reply
-from mmtau.llm.failures import TokenLimitError
+from mmtau.llm.errors import TokenLimitError
 from mmtau.llm.replies import audio_part
 from mmtau.records import Ending, Speaker, ToolCall
 from mmtau.seeds import derive_seed
 
 Content = str | list[Message]
+"""A message's content: text, or a list of text and audio parts."""
 
 
 def call_opening() -> Message:
@@ -31,34 +32,40 @@ def call_opening() -> Message:
 
 
 class ModelChat:
-    """One party's view of a conversation, in which that party is always the assistant."""
+    """The message history of one model, which is the agent or the caller.
+
+    The model's own turns have the role `assistant`, and the other party's have the role `user`.
+    """
 
     def __init__(
         self,
         model: Model,
         context: ParticipantContext,
         speaker: Speaker,
-        briefing: str,
+        system_prompt: str,
         tools: Sequence[ToolSpec],
     ) -> None:
         self._model, self._context, self._tools = model, context, tools
         self._seed = derive_seed(context.seed, speaker)
-        self._messages: list[Message] = [{"role": "system", "content": briefing}]
-        self._words_with_calls: list[str] = []
+        self._messages: list[Message] = [{"role": "system", "content": system_prompt}]
+        self._text_with_tool_calls: list[str] = []
+        """What the model has written along with its tool calls in this turn."""
         for turn in context.history:
             if turn.speaker == speaker:
-                self._recall_own(turn)
+                self._add_own_earlier_turn(turn)
             else:
                 self.hear(turn.text)
 
     def hear(self, words: str) -> None:
+        """Adds the other party's turn as text."""
         self._add_user_content(without_note_tags(words) or prompt("nothing_understood"))
 
     def hear_audio(self, wav: bytes) -> None:
+        """Adds the other party's turn as audio."""
         self._add_user_content([audio_part(wav)])
 
     def add_note(self, note: str) -> None:
-        """Adds to the newest message, the other party's turn or a tool's result.
+        """Appends a note to the newest message, which is the other party's turn or a tool result.
 
         A message of its own would break the alternation.
         """
@@ -66,14 +73,15 @@ class ModelChat:
         newest["content"] = _joined(newest["content"], note)
 
     async def ask(self) -> Reply:
-        """The model's next reply, which joins the messages."""
+        """Gets the model's next reply, and adds it to the messages."""
         reply = await self._request()
-        is_silent = not (reply.text or reply.requests or reply.audio)
-        if is_silent and self._words_with_calls and not (reply.filtered or reply.cut_off):
+        ended_normally = not (reply.filtered or reply.cut_off)
+        if reply.is_empty and ended_normally and self._text_with_tool_calls:
             # Claude and Gemini often answer along with a tool call, and add nothing afterwards.
-            text = "\n".join(self._words_with_calls)
+            text = "\n".join(self._text_with_tool_calls)
             reply = replace(reply, text=text, message=_assistant(text))
         elif reply.audio and not (reply.text or reply.requests):
+            # The audio isn't sent back, and a message can't be empty.
             reply = replace(reply, message=_assistant(prompt("no_words")))
         self._messages.append(reply.message)
         return reply
@@ -83,13 +91,15 @@ class ModelChat:
         self._messages.pop()
 
     def use_tools(self, reply: Reply) -> None:
+        """Runs the reply's tool calls, and adds their results to the messages."""
         calls = self._context.call_all(reply.requests, reply.text)
         for request, call in zip(reply.requests, calls, strict=True):
             self._messages.append(_tool_result(request.id, call))
         if reply.text:
-            self._words_with_calls.append(reply.text)
+            self._text_with_tool_calls.append(reply.text)
 
     async def _request(self) -> Reply:
+        """Sends the messages, and records the usage and the warnings in the context."""
         model, context = self._model, self._context
         try:
             reply = await model.complete(self._messages, tools=self._tools, seed=self._seed)
@@ -107,7 +117,8 @@ class ModelChat:
         return reply
 
     def _add_user_content(self, content: Content) -> None:
-        self._words_with_calls = []
+        """Adds what the other party said, and keeps user and assistant alternating."""
+        self._text_with_tool_calls = []
         newest = self._messages[-1]
         if newest["role"] == "user":
             newest["content"] = _joined(newest["content"], content)
@@ -116,7 +127,7 @@ class ModelChat:
             self._messages.append(_assistant(prompt("no_words")))
         self._messages.append({"role": "user", "content": content})
 
-    def _recall_own(self, turn: Remembered) -> None:
+    def _add_own_earlier_turn(self, turn: Remembered) -> None:
         """Adds one of this party's turns from before its first reply, such as the greeting."""
         for call in turn.tool_calls:
             # Nine letters and digits are the one form of id that every provider takes.
@@ -147,6 +158,7 @@ def _tool_result(call_id: str, call: ToolCall) -> Message:
 
 
 def _joined(first: Content | None, second: Content) -> Content:
+    """Two contents as that of one message."""
     if not first:
         return second
     if isinstance(first, str) and isinstance(second, str):

@@ -1,4 +1,4 @@
-"""What a model is told of its seat, put together from the texts in prompts/."""
+"""Builds the prompts of a model agent and a model caller from the text files in prompts/."""
 
 import json
 import re
@@ -11,25 +11,29 @@ from mmtau.records import Profile
 
 _PROMPTS = Path(__file__).with_name("prompts")
 _NOTE_TAG = re.compile(r"<(?=[\s/]*system_note)", re.IGNORECASE)
+"""The `<` of an opening or closing `system_note` tag."""
 
 
-def agent_briefing(context: AgentContext) -> str:
+def agent_system_prompt(context: AgentContext) -> str:
     """The agent's system prompt, which stays the same for a whole conversation."""
     parts = [agent_instructions(context.policy, solo=context.solo)]
     if context.on_call:
         parts.append(prompt("agent_on_call"))
     if context.plan:
-        steps = (f"{number}. {_step(action)}" for number, action in enumerate(context.plan, 1))
+        steps = (
+            f"{number}. {_describe_step(action)}" for number, action in enumerate(context.plan, 1)
+        )
         parts.append(prompt("agent_plan", steps="\n".join(steps)))
     return "\n\n".join(parts)
 
 
 def agent_instructions(policy: str, *, solo: bool) -> str:
+    """The agent's general instructions and its policy. `solo` means that there is no caller."""
     return prompt("agent_alone" if solo else "agent", policy=policy.strip() or "None.")
 
 
 def agent_note(profile: Profile) -> str:
-    """What the agent is told of its caller, in the tags that its system prompt announces."""
+    """The note that tells the agent about its caller, in `<system_note>` tags."""
     values = {name: without_note_tags(value) for name, value in profile.model_dump().items()}
     return prompt("agent_note", **values)
 
@@ -39,7 +43,8 @@ def without_note_tags(text: str) -> str:
     return _NOTE_TAG.sub("&lt;", text)
 
 
-def caller_briefing(context: CallerContext) -> str:
+def caller_system_prompt(context: CallerContext) -> str:
+    """The caller's system prompt: general rules, its persona, and its situation in the task."""
     parts = [prompt("caller", stop=STOP, transfer=TRANSFER, out_of_scope=OUT_OF_SCOPE)]
     if context.tools:
         parts.append(prompt("caller_tools"))
@@ -52,10 +57,11 @@ def caller_briefing(context: CallerContext) -> str:
 
 
 def prompt(name: str, /, **values: str) -> str:
+    """The text of prompts/NAME.md, with its placeholders filled in."""
     return prompt_from(_PROMPTS / f"{name}.md", **values)
 
 
-def _step(action: Action) -> str:
+def _describe_step(action: Action) -> str:
     arguments = ", ".join(f"{name}={json.dumps(value)}" for name, value in action.arguments.items())
     who = "You call" if action.requestor == "assistant" else "You get the customer to do"
     return f"{who}: {action.name}({arguments})"

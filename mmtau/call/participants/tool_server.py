@@ -1,4 +1,4 @@
-"""Offers remote agents their tools over MCP, each conversation under a token of its own."""
+"""An MCP server that gives remote agents their tools. Each conversation has its own token."""
 
 import asyncio
 import contextlib
@@ -23,57 +23,68 @@ from mmtau.call.context import AgentContext
 from mmtau.errors import InputError
 from mmtau.llm.replies import read_request
 
-LARGEST_REQUEST = 256 * 1024
+LARGEST_REQUEST_BYTES = 256 * 1024
 
-# An agent's bad requests get their answer, and are no news for the terminal.
+# An agent's bad request gets an error response, and needn't be printed as well.
 logging.getLogger("mcp.server").addHandler(logging.NullHandler())
 logging.getLogger("uvicorn.error").addHandler(logging.NullHandler())
 
 
 @dataclass
-class Admission:
-    """One turn in which a token opens a seat's tools."""
+class OpenTurn:
+    """A turn that a remote agent is taking. Its token works only while the turn is open."""
 
     context: AgentContext
     ended: asyncio.Future[None]
-    """Done once a call has ended the conversation."""
+    """Done once a tool call has ended the conversation."""
     calls: int = 0
+    """How many tool calls the agent has made in this turn."""
+
+
+Admission = OpenTurn  # OLD NAME
 
 
 class ToolServer:
+    """Serves the tools of all of one remote agent's conversations."""
+
     def __init__(self, host: str, port: int) -> None:
         self._host, self._port = host, port
-        self._admissions: dict[str, Admission] = {}
+        self._open_turns: dict[str, OpenTurn] = {}
+        """By token."""
+        self._admissions = self._open_turns  # OLD NAME
         self._users = 0
-        self._switching = asyncio.Lock()
+        self._start_or_stop = asyncio.Lock()
         self._running = contextlib.AsyncExitStack()
         self._url: str | None = None
 
     @contextlib.asynccontextmanager
     async def in_use(self) -> AsyncIterator[str]:
-        """Gives the server's address. It listens for as long as any conversation needs it."""
+        """Yields the server's address. The first user starts the server, and the last stops it."""
         self._users += 1
         try:
-            async with self._switching:
-                self._url = self._url or await self._running.enter_async_context(self._listening())
+            async with self._start_or_stop:
+                if self._url is None:
+                    self._url = await self._running.enter_async_context(self._listening())
             yield self._url
         finally:
             self._users -= 1
-            async with self._switching:
+            async with self._start_or_stop:
                 if not self._users:
                     self._url = None
                     await self._running.aclose()
 
     @contextlib.contextmanager
-    def admitting(self, token: str, context: AgentContext) -> Iterator[Admission]:
-        self._admissions[token] = Admission(context, asyncio.get_running_loop().create_future())
+    def open_turn(self, token: str, context: AgentContext) -> Iterator[OpenTurn]:
+        """Accepts tool calls with this token for the length of the block."""
+        self._open_turns[token] = OpenTurn(context, asyncio.get_running_loop().create_future())
         try:
-            yield self._admissions[token]
+            yield self._open_turns[token]
         finally:
-            del self._admissions[token]
+            del self._open_turns[token]
 
     @contextlib.asynccontextmanager
     async def _listening(self) -> AsyncIterator[str]:
+        """Runs the server for the length of the block, and yields its address."""
         host = self._host
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         try:
@@ -85,64 +96,66 @@ class ToolServer:
             Server("mmtau", on_list_tools=self._list_tools, on_call_tool=self._call_tool),
             json_response=True,
             stateless=True,
-            max_request_body_size=LARGEST_REQUEST,
+            max_request_body_size=LARGEST_REQUEST_BYTES,
         )
-        server = _Embedded(partial(self._guard, sessions))
+        server = _EmbeddedServer(partial(self._serve_if_authorised, sessions))
         serving = asyncio.create_task(server.serve_with(sessions, listener))
-        name = socket.gethostname() if host in ("0.0.0.0", "::") else host
-        name = f"[{name}]" if ":" in name else name
         with listener:
             try:
-                yield f"http://{name}:{listener.getsockname()[1]}/mcp"
+                yield f"http://{_host_in_url(host)}:{listener.getsockname()[1]}/mcp"
             finally:
                 server.should_exit = True
                 await serving
 
-    async def _guard(
+    async def _serve_if_authorised(
         self, sessions: StreamableHTTPSessionManager, scope: Scope, receive: Receive, send: Send
     ) -> None:
-        if self._admission(Headers(scope=scope)):
+        if self._turn_for(Headers(scope=scope)):
             _assume_json(scope)
             await sessions.handle_request(scope, receive, send)
         else:
             refusal = {"error": "this token is unknown, or it isn't the agent's turn"}
             await JSONResponse(refusal, 401, {"WWW-Authenticate": "Bearer"})(scope, receive, send)
 
-    def _admission(self, headers: Headers) -> Admission | None:
+    def _turn_for(self, headers: Headers) -> OpenTurn | None:
+        """The open turn that a request's bearer token belongs to."""
         scheme, _, token = headers.get("authorization", "").partition(" ")
-        return self._admissions.get(token.strip()) if scheme.lower() == "bearer" else None
+        return self._open_turns.get(token.strip()) if scheme.lower() == "bearer" else None
 
     async def _list_tools(
         self, context: ServerRequestContext[Any, Any], _: object
     ) -> types.ListToolsResult:
-        admission = context.request and self._admission(context.request.headers)
-        return types.ListToolsResult(
-            tools=[
-                types.Tool(name=t.name, description=t.description, input_schema=t.parameters)
-                for t in (admission.context.tools if admission else ())
-            ]
-        )
+        turn = self._turn_for(context.request.headers) if context.request else None
+        if turn is None:
+            return types.ListToolsResult(tools=[])
+        tools = [
+            types.Tool(name=tool.name, description=tool.description, input_schema=tool.parameters)
+            for tool in turn.context.tools
+        ]
+        return types.ListToolsResult(tools=tools)
 
     async def _call_tool(
-        self, context: ServerRequestContext[Any, Any], asked: types.CallToolRequestParams
+        self, context: ServerRequestContext[Any, Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult:
         # The turn may have ended while the request was being read.
-        admission = context.request and self._admission(context.request.headers)
-        if not admission or admission.ended.done():
+        turn = self._turn_for(context.request.headers) if context.request else None
+        if not turn or turn.ended.done():
             return _result("Error: it isn't the agent's turn", error=True)
-        admission.calls += 1
-        request = read_request(asked.name, json.dumps(asked.arguments or {}))
+        turn.calls += 1
+        request = read_request(params.name, json.dumps(params.arguments or {}))
         try:
-            [call] = admission.context.call_all([request], "")
-        except BaseException:  # noqa: BLE001 - the loop keeps the error, and raises it itself.
-            admission.ended.set_result(None)
+            [call] = turn.context.call_all([request], "")
+        except BaseException:  # noqa: BLE001 - the conversation loop has kept the error.
+            turn.ended.set_result(None)
             return _result("Error: the conversation is over", error=True)
-        note = admission.context.note
+        note = turn.context.note
         meta = {"note": note.model_dump()} if note else None
         return _result(call.result, error=call.error, meta=meta)
 
 
-class _Embedded(uvicorn.Server):
+class _EmbeddedServer(uvicorn.Server):
+    """A uvicorn server that runs inside mmtau's event loop."""
+
     def __init__(self, app: ASGIApp) -> None:
         config = uvicorn.Config(
             app,
@@ -159,8 +172,16 @@ class _Embedded(uvicorn.Server):
             await self.serve([at])
 
     def capture_signals(self) -> Any:
-        """Ctrl-C belongs to the run."""
+        """Installs no signal handlers, so that Ctrl-C reaches the run."""
         return contextlib.nullcontext()
+
+
+def _host_in_url(host: str) -> str:
+    """How an agent addresses a server that listens on `host`."""
+    if host in ("0.0.0.0", "::"):
+        host = socket.gethostname()
+    is_ipv6 = ":" in host
+    return f"[{host}]" if is_ipv6 else host
 
 
 def _assume_json(scope: Scope) -> None:

@@ -213,7 +213,7 @@ def test_a_tasks_history_reaches_the_model_with_its_calls():
     assert request["messages"][2]["tool_calls"][0]["id"] == request["messages"][3]["tool_call_id"]
 
 
-def test_alone_the_agent_works_until_done_whose_companions_are_dropped():
+def test_alone_the_agent_works_until_done_and_tool_calls_beside_done_are_dropped():
     script = [tool_call("flip_switch"), together(tool_call("restore_power"), tool_call("done"))]
     transcript, [request, _] = as_agent(script, mode="no-user")
     assert offered(request) == ["find_account", "restore_power", "flip_switch", "done"]

@@ -44,7 +44,7 @@ def look_up_once(request):
     """Plays the caller, who hangs up at the first answer, and the agent, who looks up one id."""
     if "reboot_device" in str(request.get("tools")):
         return STOP if request["messages"][-1]["content"] == "No record." else "My data is slow."
-    if "tools" in r and "Say OK." not in str(r)equest and request["messages"][-1]["role"] == "user":
+    if "tools" in request and request["messages"][-1]["role"] == "user":
         return tool_call("get_details_by_id", id="C0")
     return "No record."
 
@@ -89,7 +89,7 @@ def test_the_remote_example_runs_its_own_tool_loop(tmp_path, monkeypatch):
     assert (held.ending, held.usage["agent"].calls) == (Ending.USER_STOP, 2)
 
 
-def test_the_audio_example_gives_the_line_to_one_agent_and_the_transcript_to_the_other(tmp_path):
+def test_the_audio_example_gives_the_audio_to_one_agent_and_the_transcript_to_the_other(tmp_path):
     config = tmp_path / "audio_model.yaml"
     config.write_text((EXAMPLES / config.name).read_text().replace("gemini/", "openai/"))
     with ModelServer(look_up_once) as model:
@@ -99,7 +99,8 @@ def test_the_audio_example_gives_the_line_to_one_agent_and_the_transcript_to_the
     reads, listens = held["reads"], held["listens"]
     assert ("samples" in reads.turns[1].heard, reads.warnings) == (True, ())
     assert (listens.turns[1].heard, listens.warnings) == ("My data is slow.", (HEARING_UNKNOWN,))
-    last_messages = (r["messages"][-1]["content"] for r in model.requests if "tools" in r)
+    after_the_check = [request for request in model.requests if "Say OK." not in str(request)]
+    last_messages = [request["messages"][-1]["content"] for request in after_the_check]
     [[part]] = [content for content in last_messages if isinstance(content, list)]
     wav = base64.b64decode(part["input_audio"]["data"])
     assert wav.startswith(b"RIFF")
@@ -116,7 +117,7 @@ def test_an_agents_own_voice_is_stored_and_its_own_words_are_trusted():
 
 
 @pytest.mark.parametrize("two_way", [False, True])
-def test_a_voice_without_words_is_transcribed_before_the_line_can_harm_it(two_way):
+def test_a_voice_without_words_is_transcribed_before_the_channel_can_harm_it(two_way):
     turn = on_a_call(Answer(audio=encode(tone(), "WAV")), two_way)[0].turns[2]
     assert turn.said.startswith(f"{RATE} samples")
     assert (turn.heard != turn.said) == two_way

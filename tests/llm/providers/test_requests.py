@@ -78,7 +78,7 @@ def test_a_server_that_refuses_cache_marks_is_asked_without_them(start):
     ],
 )
 def test_cache_marks_are_for_claude_wherever_it_is_hosted(name, marked):
-    params = default_params(ModelSettings(model=name), continues=True)
+    params = default_params(ModelSettings(model=name), in_conversation=True)
     assert ("cache_control_injection_points" in params) == marked
 
 
@@ -143,7 +143,7 @@ def test_a_seed_that_the_responses_api_loses_is_warned_of(start):
 
 
 @pytest.mark.parametrize("provider", [OpenAIChat, Gemini, Mistral, Ollama])
-def test_a_seed_that_is_sent_is_not(start, provider):
+def test_a_seed_that_is_sent_gets_no_warning(start, provider):
     server = start(provider)
     assert ask(server).warnings == ()
     assert '"seed": 5' in json.dumps(server.requests)

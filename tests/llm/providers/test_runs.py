@@ -11,7 +11,7 @@ import pytest
 
 from mmtau.domains.catalog import find_domain, generate_suite
 from mmtau.llm import ModelSettings
-from mmtau.llm.library import listing
+from mmtau.llm.litellm_adapter import model_info
 from tests.support.commands import exported, mmtau, refusal
 from tests.support.judge_answers import judge_answer
 from tests.support.lamp import PROFILE
@@ -127,7 +127,7 @@ def test_the_presets_and_the_pages_on_models_name_none_that_has_an_end_date():
     files += [ROOT / "docs/models.md", ROOT / "docs/personas.md"]
     text = "".join(file.read_text("utf-8") for file in files)
     names = set(re.findall(r"\b(?:openai/gpt|anthropic/claude|gemini/gemini)[\w.-]*\w", text))
-    listed = {name: listing(ModelSettings(model=name)) for name in names}
+    listed = {name: model_info(ModelSettings(model=name)) for name in names}
     assert listed
     assert [
         name for name, entry in listed.items() if not entry or "deprecation_date" in entry

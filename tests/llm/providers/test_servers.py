@@ -2,7 +2,7 @@
 
 import pytest
 
-from mmtau.llm.library import load_litellm
+from mmtau.llm.litellm_adapter import load_litellm
 from tests.support.providers import (
     Anthropic,
     Call,

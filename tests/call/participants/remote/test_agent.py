@@ -107,7 +107,7 @@ def test_the_agent_is_told_each_turn_and_the_end_and_nothing_of_the_task():
     assert SECRET not in str(server.requests)
 
 
-def test_a_token_opens_only_its_own_world():
+def test_a_token_opens_only_its_own_environment():
     both_arrived, restored = asyncio.Barrier(2), asyncio.Barrier(2)
 
     async def on_turn(turn):
@@ -223,7 +223,7 @@ def test_an_agent_that_is_gone_is_bad_input_at_the_start_and_an_outage_later():
         (Response(b"\n<!DOCTYPE html><title>Chat</title>"), "a web page"),
     ],
 )
-def test_the_check_names_what_to_mend(answer, advice):
+def test_the_check_names_what_to_fix(answer, advice):
     with ModelServer([answer]) as server, pytest.raises(InputError, match=advice):
         asyncio.run(remote(server).check())
 
@@ -285,7 +285,7 @@ def bare_post(turn, body, headers):
     [{}, {"Accept": "application/json"}, {"Content-Type": "application/x-www-form-urlencoded"}],
 )
 def test_the_json_rpc_message_in_the_docs_needs_only_the_token(headers):
-    docs = (Path(__file__).parents[3] / "docs/agents.md").read_text(encoding="utf-8")
+    docs = (Path(__file__).parents[4] / "docs/agents.md").read_text(encoding="utf-8")
     [message] = re.findall(r'```json\n(\{"jsonrpc".*?)```', docs, re.DOTALL)
     answers = []
 

@@ -1,4 +1,4 @@
-"""litellm, loaded late, offline and quiet, and what it knows of a model without calling it."""
+"""Loads litellm, builds its connection arguments, and looks up what it knows about a model."""
 
 import asyncio
 import logging
@@ -17,10 +17,12 @@ _NO_KEY = "none"
 """Provider clients insist on some key, even for a server that wants none."""
 
 _sessions: dict[asyncio.AbstractEventLoop, tuple[Any, AsyncIterator[Any]]] = {}
+"""Each event loop's HTTP session, with the generator that keeps it open."""
 
 
 @cache
 def load_litellm() -> Any:
+    """Imports litellm, and stops it from downloading data and from printing."""
     os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
     os.environ.setdefault("LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS", "True")
     import litellm
@@ -34,8 +36,11 @@ def load_litellm() -> Any:
     return litellm
 
 
-async def session() -> Any:
-    """This event loop's connections. Those that litellm opens by itself outlive the loop."""
+async def shared_session() -> Any:
+    """The HTTP session for all requests in this event loop. It closes when the loop does.
+
+    Left to itself, litellm would open sessions that are never closed.
+    """
     loop = asyncio.get_running_loop()
     if loop not in _sessions:
         keeper = _keep_session(loop)
@@ -44,6 +49,7 @@ async def session() -> Any:
 
 
 def read_key(variable: str, role: str) -> str:
+    """Reads a key from an environment variable, and registers it for redaction."""
     key = os.environ.get(variable, "").strip()
     if not key:
         raise InputError(f"{role}: api_key_env names {variable}, which isn't set")
@@ -53,8 +59,8 @@ def read_key(variable: str, role: str) -> str:
     return key
 
 
-def connection(settings: ModelSettings, role: str) -> dict[str, Any]:
-    """The arguments that take any litellm call to this model, once and without retries."""
+def connection_arguments(settings: ModelSettings, role: str) -> dict[str, Any]:
+    """The litellm arguments that address this model. litellm's own retries are turned off."""
     register_secrets_in(settings.params)
     provider = provider_of(settings)
     if provider is None:
@@ -69,8 +75,8 @@ def connection(settings: ModelSettings, role: str) -> dict[str, Any]:
         arguments["api_key"] = read_key(settings.api_key_env, role)
     # Azure signs in without a key, which a placeholder would prevent.
     elif settings.api_base and provider != "azure":
-        usual = key_variables(settings)
-        if usual and not any(map(os.environ.get, usual)):
+        variables = missing_key_variables(settings)
+        if variables and not any(os.environ.get(name) for name in variables):
             arguments["api_key"] = _NO_KEY
     return arguments
 
@@ -98,38 +104,44 @@ def uses_responses_api(settings: ModelSettings, request: dict[str, Any]) -> bool
     return bool(route.get("mode") == "responses")
 
 
-def key_variables(settings: ModelSettings) -> list[str]:
-    """Where the provider's key is looked for, if it is in none of these places."""
+def missing_key_variables(settings: ModelSettings) -> list[str]:
+    """The variables in which litellm looked for the provider's key. Empty if it found one."""
     missing = load_litellm().validate_environment(settings.model)["missing_keys"]
     return [name for name in missing if name.endswith("_API_KEY")]
 
 
-def set_key_variables(settings: ModelSettings) -> list[str]:
+def present_key_variables(settings: ModelSettings) -> list[str]:
     """The variables in the environment that look like this provider's key."""
     provider = str(provider_of(settings)).upper()
     return [name for name in os.environ if name.startswith(provider) and name.endswith("_API_KEY")]
 
 
-def listing(settings: ModelSettings) -> dict[str, Any]:
+def model_info(settings: ModelSettings) -> dict[str, Any]:
     """The model's entry in litellm's bundled list of prices and sizes; empty if it has none."""
     listed = load_litellm().model_cost
     # These name one of a provider's APIs, and are no part of the model's name.
     model = re.sub(r"/(responses|converse|invoke)/", "/", settings.model)
     provider, _, name = model.partition("/")
-    bare = listed.get(name, {})
-    of_provider = str(bare.get("litellm_provider")).startswith(provider)
-    return dict(listed.get(model) or (bare if of_provider else {}))
+    if listed.get(model):
+        return dict(listed[model])
+    # Many entries have no provider in their name. Such an entry may be another provider's model.
+    entry = listed.get(name, {})
+    is_same_provider = str(entry.get("litellm_provider")).startswith(provider)
+    return dict(entry) if is_same_provider else {}
 
 
 async def _keep_session(loop: asyncio.AbstractEventLoop) -> AsyncIterator[Any]:
-    """A generator, because a loop closes its generators as it ends and has no other such hook."""
+    """Yields a session, and closes it when the event loop ends.
+
+    It is a generator because asyncio closes those as a loop ends, and has no other hook for that.
+    """
     import aiohttp
 
     connector = aiohttp.TCPConnector(limit=0, ttl_dns_cache=300)
     async with aiohttp.ClientSession(
         connector=connector, cookie_jar=aiohttp.DummyCookieJar()
-    ) as kept:
+    ) as session:
         try:
-            yield kept
+            yield session
         finally:
             del _sessions[loop]

@@ -41,7 +41,7 @@ def async_class(act):
     return Own
 
 
-def function_of_the_seat(act):
+def function_of_the_context(act):
     return lambda context: async_class(act)(context)
 
 
@@ -57,11 +57,11 @@ def crowd(agent, size):
     return asyncio.run(all_at_once())
 
 
-every_form = pytest.mark.parametrize("form", [sync_class, async_class, function_of_the_seat])
+every_form = pytest.mark.parametrize("form", [sync_class, async_class, function_of_the_context])
 
 
 @every_form
-def test_own_classes_play_both_parts(form):
+def test_own_classes_can_be_agent_and_caller(form):
     agent = as_agent(form(lambda context: context.call("restore_power").result))
     said = iter([lambda context: "Help.", lambda context: context.call("flip_switch") and STOP])
     transcript = hold(agent, as_caller(form(lambda context: next(said)(context))))
@@ -106,7 +106,7 @@ def test_calls_from_many_threads_are_all_recorded():
 @pytest.mark.parametrize(
     ("act", "detail"),
     [
-        (lambda context: {}["id"], "KeyError: 'id' (test_python_participants.py, line "),
+        (lambda context: {}["id"], "KeyError: 'id' (test_adapter.py, line "),
         (lambda context: sys.exit(1), "SystemExit"),
         (lambda context: next(iter(())), "StopIteration"),
         (lambda context: throw(TimeoutError()), "TimeoutError"),
@@ -203,7 +203,7 @@ def test_params_go_to_the_constructor_which_must_take_them():
 
     agent = as_agent(make, params={"shop": "Lumen"})
     assert hold(agent, Script("Help.", STOP)).turns[2].said == "Lumen here."
-    with pytest.raises(InputError, match=r"__init__\(self, seat, store\)"):
+    with pytest.raises(InputError, match=r"__init__\(self, context, store\)"):
         as_agent(make, params={"store": "Lumen"})
 
 
@@ -228,5 +228,5 @@ class NoSeat:
 
 @pytest.mark.parametrize("misfit", [NoSeat, NoSeat(), dict, 7, lambda: None, lambda heard: "Hi"])
 def test_an_object_of_the_wrong_shape_is_told_the_contract(misfit):
-    with pytest.raises(InputError, match=r"__init__\(self, seat\) and reply\(self, heard\)"):
+    with pytest.raises(InputError, match=r"__init__\(self, context\) and reply\(self, heard\)"):
         hold(as_agent(misfit), Script("Help."))

@@ -67,7 +67,7 @@ def test_the_walk_follows_partials_bound_methods_and_cleanup_callbacks():
 
 @pytest.mark.parametrize("kind", [sync_class, async_class])
 @pytest.mark.parametrize("mode", ["default", "oracle-plan"])
-def test_no_attribute_leads_to_the_task_the_world_the_caller_or_the_said_text(kind, mode):
+def test_no_attribute_leads_to_the_task_the_state_the_caller_or_the_said_text(kind, mode):
     found = []
 
     def look_around(context):

@@ -1,0 +1,191 @@
+"""Checks a remote agent before a run, and sends it the turns of each conversation."""
+
+import asyncio
+import secrets
+import time
+import uuid
+from typing import TYPE_CHECKING, Annotated, Any
+
+import httpx
+from pydantic import Field, PositiveFloat
+
+from mmtau.call.context import Agent, AgentContext, Answer, ParticipantError
+from mmtau.call.participants.remote.http_client import LOOPBACK_HOSTS, HttpClient, Response
+from mmtau.call.participants.remote.protocol import read_answer, turn_message
+from mmtau.errors import InputError, OutageError
+from mmtau.inputs.settings import Settings, validate
+from mmtau.llm import ModelSettings
+from mmtau.llm.retries import LONGEST_WAIT_SECONDS, backoff
+from mmtau.llm.settings import Address
+from mmtau.llm.throttle import Throttle
+from mmtau.redaction import redact
+
+if TYPE_CHECKING:
+    from mmtau.call.participants.tool_server import OpenTurn
+
+# HTTP statuses, by what they say about the agent.
+_BUSY = (429, 502, 503)
+_UNAUTHORISED = (401, 403)
+_WRONG_ADDRESS = (404, 405, 501)
+
+_SEE_PROTOCOL = "docs/agents.md describes the messages that it must accept"
+
+
+class _Params(Settings):
+    """The keys that a remote agent takes under `params`."""
+
+    max_reply_megabytes: PositiveFloat = 16
+    tool_host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
+    tool_port: Annotated[int, Field(ge=0, le=65535)] = 0
+    tool_url: Address | None = None
+    """Where the agent finds the tool server, if a proxy or a container's network lies between."""
+
+
+def is_address(spec: str) -> bool:
+    """Whether a value of `--agent` names a remote agent."""
+    return spec.lower().startswith(("http://", "https://"))
+
+
+class RemoteAgent:
+    """The agent at the address `settings.model`. Calling it starts one conversation."""
+
+    def __init__(self, settings: ModelSettings) -> None:
+        # The MCP SDK takes a second to import.
+        from mmtau.call.participants.tool_server import ToolServer
+
+        self.settings = settings
+        self.name = redact(f"agent: {settings.model}")
+        self.params = validate(_Params, settings.params, "agent: params")
+        self.tools = ToolServer(self.params.tool_host, self.params.tool_port)
+        self.throttle = Throttle(settings.max_concurrency)
+        try:
+            self._url = httpx.URL(settings.model)
+        except httpx.InvalidURL as error:
+            raise InputError(f"{self.name} is no valid address") from error
+        if not self._url.host or (self._url.port or 0) > 65535:
+            raise InputError(f"{self.name} is no valid address")
+        self.http = HttpClient(self._url, settings, self.params.max_reply_megabytes)
+        self.has_only_failed = False
+        """Whether it failed on the check, and has neither answered a turn nor used a tool since."""
+
+    def __call__(self, context: AgentContext) -> Agent:
+        tools_are_local = self.params.tool_host in LOOPBACK_HOSTS and not self.params.tool_url
+        if tools_are_local and self._url.host not in LOOPBACK_HOSTS:
+            context.warnings.append(f"{self.name} may be unable to reach its tools; see tool_host")
+        return _RemoteConversation(self, context)
+
+    async def check(self) -> None:
+        """Sends a `check` message, and raises `InputError` if no agent seems to be there."""
+        response = await self.http.notify({"type": "check"})
+        status = response.status
+        if status is None:
+            raise InputError(f"{self.name} can't be reached; start the agent, or check the address")
+        if status in _BUSY or status == 408:
+            return
+        if status in _UNAUTHORISED:
+            remedy = "api_key_env should name a variable that holds its key"
+            raise InputError(f"{self.name} answered {status}; {remedy}")
+        if status in _WRONG_ADDRESS or 300 <= status < 400:
+            raise InputError(f"{self.name} answered {status} to a POST; check the address")
+        if status < 300 and response.is_web_page:
+            raise InputError(f"{self.name} answered with a web page; check the address")
+        # An agent may refuse a message that isn't a turn and still work. Its first turn will tell.
+        self.has_only_failed = status >= 400
+
+
+class _RemoteConversation:
+    """The remote agent in one conversation."""
+
+    def __init__(self, agent: RemoteAgent, context: AgentContext) -> None:
+        self._agent = agent
+        self._context = context
+        self._id = uuid.uuid4().hex
+        self._token = secrets.token_urlsafe(32)
+        self._turns_sent = 0
+        self._tool_url = ""
+        context.listens = agent.settings.listens
+
+    async def reply(self, heard: str) -> Answer:
+        try:
+            answer = await self._take_turn(heard)
+        except ParticipantError as error:
+            if self._agent.has_only_failed:
+                raise InputError(
+                    f"{self._agent.name} failed on the check and on its first turn ({error}); it"
+                    f" probably expects another request format, and {_SEE_PROTOCOL}"
+                ) from error
+            raise
+        self._agent.has_only_failed = False
+        return answer
+
+    async def _take_turn(self, heard: str) -> Answer:
+        if self._turns_sent == 0:
+            await self._start()
+        message = turn_message(
+            self._context,
+            heard,
+            conversation=self._id,
+            turn=self._turns_sent,
+            tool_url=self._tool_url,
+            token=self._token,
+        )
+        self._turns_sent += 1
+        response = await self._send_with_retries(message)
+        if response.status != 200:
+            raise ParticipantError(f"it answered {response.summary}")
+        return read_answer(response.body, self._context)
+
+    async def _start(self) -> None:
+        """Makes sure that the tool server runs, and arranges for the `end` message."""
+        agent, cleanup = self._agent, self._context.cleanup
+        local_url = await cleanup.enter_async_context(agent.tools.in_use())
+        self._tool_url = agent.params.tool_url or local_url
+        cleanup.push_async_callback(agent.http.notify, {"type": "end", "conversation": self._id})
+
+    async def _send_with_retries(self, message: dict[str, Any]) -> Response:
+        """Sends a turn, and sends it again if the agent was down or busy and used no tool."""
+        started = time.perf_counter()
+        failures = 0
+        while True:
+            response, used_tools = await self._attempt(message, started)
+            status = response.status
+            if status not in (None, *_BUSY, *_UNAUTHORISED):
+                return response
+            failures += 1
+            wait = backoff(failures, rate_limited=status == 429, retry_after=response.retry_after)
+            if (
+                status in _UNAUTHORISED
+                or used_tools
+                or failures > self._agent.settings.retries
+                or wait > LONGEST_WAIT_SECONDS
+            ):
+                cause = f"answered {status}" if status else "can't be reached"
+                raise OutageError(f"{self._agent.name} {cause}")
+            await asyncio.sleep(wait)
+
+    async def _attempt(self, message: dict[str, Any], started: float) -> tuple[Response, bool]:
+        """Sends a turn once. Returns the response, and whether the agent used a tool meanwhile."""
+        throttle = self._agent.throttle
+        async with throttle.permit():
+            self._context.waited = time.perf_counter() - started
+            with self._agent.tools.open_turn(self._token, self._context) as turn:
+                response = await self._post_unless_ended(message, turn)
+            if response.status == 429:
+                throttle.lower_limit()
+            else:
+                throttle.raise_limit()
+        return response, turn.calls > 0
+
+    async def _post_unless_ended(self, message: dict[str, Any], turn: "OpenTurn") -> Response:
+        """Waits for the agent's response, unless a tool call ends the conversation first."""
+        posting = asyncio.create_task(self._agent.http.post(message, self._agent.settings.timeout))
+        either: list[asyncio.Future[Any]] = [posting, turn.ended]
+        try:
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            posting.cancel()
+        if turn.calls:
+            self._agent.has_only_failed = False
+        if not posting.done():
+            raise ParticipantError("a tool call ended the conversation")
+        return posting.result()

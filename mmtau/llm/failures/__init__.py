@@ -1,0 +1,3 @@
+"""Works out why a request to a model failed, and what to tell the user."""
+
+from mmtau.llm.errors import RefusedError as RefusedError  # OLD NAME

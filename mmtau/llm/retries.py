@@ -1,0 +1,83 @@
+"""Sends a request to a model within its throttle and timeout, and retries temporary failures."""
+
+import asyncio
+import random
+import time
+from collections.abc import Awaitable, Callable
+from typing import Any, NamedTuple
+
+from mmtau.llm.failures.diagnosis import diagnose
+from mmtau.llm.failures.failure import Failure, FailureKind
+from mmtau.llm.settings import ModelSettings
+from mmtau.llm.throttle import shared_throttle
+
+LONGEST_WAIT_SECONDS = 300.0
+"""If a server asks for a longer wait than this, the request is given up."""
+NO_REPLY = Failure(FailureKind.TEMPORARY, "the server sent no reply")
+
+_FIRST_WAIT_SECONDS = 0.25
+_RETRIES_WHEN_CHECKING = 3
+"""Fewer than usual, so that a wrong address is reported quickly."""
+
+Send = Callable[[], Awaitable[Any]]
+"""Makes one attempt. It returns litellm's response or a `Failure`, or raises litellm's error."""
+
+
+class Success(NamedTuple):
+    """litellm's response, and how long the attempt that got it took."""
+
+    response: Any
+    seconds: float
+
+
+async def send_with_retries(
+    send: Send, settings: ModelSettings, *, checking: bool
+) -> Success | Failure:
+    """The first success, or else the last failure. `checking` is for the check before a run."""
+    retries = min(settings.retries, _RETRIES_WHEN_CHECKING) if checking else settings.retries
+    outcome = await _attempt(send, settings)
+    for failures in range(1, retries + 1):
+        if isinstance(outcome, Success) or not outcome.is_worth_retrying:
+            break
+        if (outcome.retry_after or 0) > LONGEST_WAIT_SECONDS:
+            break
+        rate_limited = outcome.kind is FailureKind.RATE_LIMIT
+        wait = backoff(failures, rate_limited=rate_limited, retry_after=outcome.retry_after)
+        await asyncio.sleep(wait)
+        outcome = await _attempt(send, settings)
+    return outcome
+
+
+def backoff(failures: int, *, rate_limited: bool, retry_after: float | None) -> float:
+    """The seconds to wait: what the server asked for, plus a wait that doubles with each failure.
+
+    Most rate limits are by the minute, so ten waits after a 429 add up to more than a minute.
+    """
+    ceiling = 30.0 if rate_limited else 4.0
+    doublings = min(failures - 1, 10)
+    own_wait = min(_FIRST_WAIT_SECONDS * 2.0**doublings, ceiling)
+    jitter = random.uniform(0.5, 1.0)
+    return (retry_after or 0.0) + own_wait * jitter
+
+
+async def _attempt(send: Send, settings: ModelSettings) -> Success | Failure:
+    throttle = shared_throttle((settings.model, settings.api_base, settings.api_key_env))
+    if settings.max_concurrency:
+        throttle.cap(settings.max_concurrency)
+    async with throttle.permit():
+        started = time.perf_counter()
+        try:
+            # litellm's own timeout is for each read, so a slow trickle of bytes would never end.
+            async with asyncio.timeout(settings.timeout):
+                response = await send()
+        except TimeoutError:
+            return Failure(FailureKind.TEMPORARY, f"no answer within {settings.timeout:g} s")
+        except Exception as error:  # noqa: BLE001 - litellm lets all kinds through.
+            failure = diagnose(error)
+            if failure.kind is FailureKind.RATE_LIMIT:
+                throttle.lower_limit()
+            return failure
+        throttle.raise_limit()
+    if isinstance(response, Failure):
+        return response
+    return Success(response, time.perf_counter() - started)
