@@ -68,9 +68,7 @@ def test_a_new_factor_is_crossed_exported_and_reported(with_new_factor, tmp_path
     outputs = {
         "jsonl": [json.loads(line) for line in command("export", run).splitlines()],
         "csv": list(csv.DictReader(command("export", run, "--format", "csv").splitlines())),
-        "report": [
-            each["condition"] for each in json.loads(command("report", run, "--json"))["conditions"]
-        ],
+        "report": json.loads(command("report", run, "--json"))["conditions"],
     }
     for name, rows in outputs.items():
         assert {(row["modality"], row.get("pace")) for row in rows} == expected, name
@@ -85,7 +83,7 @@ def test_a_run_from_before_a_new_factor_resumes_with_it_as_a_keyword(with_new_fa
 import mmtau
 mmtau.run(out={str(run)!r}, limit=2)
 again = mmtau.run(out={str(run)!r}, pace="rushed")
-print([each["condition"]["pace"] for each in again.results["conditions"]], len(again.conversations))
+print([each["pace"] for each in again.results["conditions"]], len(again.conversations))
 """
     # The factor is for voice only, so the text condition keeps its default and its conversations.
     assert with_new_factor("-c", script) == "['steady'] 2\n"

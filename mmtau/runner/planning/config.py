@@ -127,7 +127,7 @@ def _keys_of_factors() -> dict[str, Any]:
         value_type: Any = Condition.model_fields[name].annotation
         if get_origin(value_type) is Literal:
             value_type = AnyCase[value_type]
-        keys[name] = (OneOrMore[value_type], (default_of(name),))
+        keys[name] = (OneOrMore[value_type], (default_of(name),))  # type: ignore[misc]
     return keys
 
 
