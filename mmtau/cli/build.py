@@ -49,15 +49,16 @@ def kit(
     import asyncio
     import secrets
 
-    from mmtau.construction.drawing import draw_exam
-    from mmtau.construction.kit import check_folders, kit_files, write_kit
-    from mmtau.construction.terms import load_terms
+    from mmtau.construction.exam.generation import generate_exam
+    from mmtau.construction.exam.terms import load_terms
+    from mmtau.construction.kit.contents import kit_files
+    from mmtau.construction.kit.folder import check_folders, write_kit
 
     folder = exam or _default_exam_folder(out)
     check_folders(out, folder)
     if seed is None:
         seed = secrets.randbits(63)
-    drawn = draw_exam(domain.lower(), seed, load_terms(terms), inherited=inherited)
+    drawn = generate_exam(domain.lower(), seed, load_terms(terms), inherited=inherited)
     files = asyncio.run(_with_speech(lambda speech: kit_files(drawn, speech)))
     drawn.save(folder)
     write_kit(files, out)
@@ -73,9 +74,9 @@ def check(
     """Read a kit back, and exit with 1 if a rule can't be learned or something has leaked."""
     import asyncio
 
-    from mmtau.construction.check import check_kit
-    from mmtau.construction.exam import load_exam
-    from mmtau.construction.kit import read_kit
+    from mmtau.construction.exam.definition import load_exam
+    from mmtau.construction.kit.check import check_kit
+    from mmtau.construction.kit.folder import read_kit
     from mmtau.report.terminal.screen import Screen
 
     loaded_exam = load_exam(exam)
@@ -106,9 +107,9 @@ def serve(
     ] = False,
 ) -> int:
     """Serve the client, the API, the gateway and practice runs, until stopped."""
-    from mmtau.construction.desk import Desk
-    from mmtau.construction.exam import load_exam
-    from mmtau.construction.ledger import open_ledger
+    from mmtau.construction.development.service import DevelopmentService
+    from mmtau.construction.exam.definition import load_exam
+    from mmtau.construction.exam.ledger import open_ledger
     from mmtau.inputs.settings import validate
     from mmtau.llm import Model, ModelSettings
 
@@ -119,7 +120,9 @@ def serve(
     if client:
         model = Model(validate(ModelSettings, {"model": client, "api_base": api_base}), "client")
     with open_ledger(exam) as ledger:
-        desk = Desk(loaded_exam, exam, ledger, _given(caller=caller, api_base=api_base), model)
+        desk = DevelopmentService(
+            loaded_exam, exam, ledger, _given(caller=caller, api_base=api_base), model
+        )
         run_until_interrupted(_serve(desk.app(), port, desk.token, model))
     return ExitStatus.DONE
 
@@ -141,11 +144,11 @@ def score(
 ) -> int:
     """Examine a submission on the held-out tasks, and write its report."""
     from mmtau.analysis.run_analysis import analyse
-    from mmtau.construction.exam import load_exam
-    from mmtau.construction.findings import print_findings, save_findings
-    from mmtau.construction.ledger import open_ledger
-    from mmtau.construction.score import assess
-    from mmtau.construction.sitting import plan_sitting
+    from mmtau.construction.exam.definition import load_exam
+    from mmtau.construction.exam.ledger import open_ledger
+    from mmtau.construction.scoring.findings import print_findings, save_findings
+    from mmtau.construction.scoring.plan import plan_submission_run
+    from mmtau.construction.scoring.score import score_run
     from mmtau.report.page.document import write_report
     from mmtau.report.terminal.summary import print_summary
     from mmtau.runner.execution import execute_plan
@@ -157,14 +160,16 @@ def score(
     settings = _given(modality=modality, channel=channel, trials=trials, caller=caller, judge=judge)
     settings |= _given(api_base=api_base, concurrency=concurrency)
     with open_ledger(exam) as ledger:
-        plan = plan_sitting(loaded_exam, loaded_exam.held_out, agent, out, settings, port=port)
+        plan = plan_submission_run(
+            loaded_exam, loaded_exam.held_out, agent, out, settings, port=port
+        )
         run_until_interrupted(execute_plan(plan, out))
     if not holds_run(out):
         return ExitStatus.INCOMPLETE
     with read_run(out) as store:
         if not store.condition_setups():
             return ExitStatus.INCOMPLETE
-        result = assess(loaded_exam, ledger, store)
+        result = score_run(loaded_exam, ledger, store)
         analysis = analyse(store)
         save_findings(result, out)
         if as_json:
@@ -190,7 +195,7 @@ def reference(
     waste: Annotated[str | None, option("MODEL", "Call a model of the menu in each turn.")] = None,
 ) -> int:
     """Serve the reference submission, which knows the examiner's folder, until stopped."""
-    from mmtau.construction.exam import load_exam
+    from mmtau.construction.exam.definition import load_exam
     from mmtau.construction.reference.submission import ReferenceSubmission
 
     submission = ReferenceSubmission(load_exam(exam), ignore or (), waste)
@@ -223,11 +228,11 @@ async def _serve(web_app: Any, port: int, token: str | None = None, model: Any =
     """Checks the model if there is one, prints the address, and serves until interrupted."""
     import asyncio
 
-    from mmtau.construction.server import listening
+    from mmtau.construction.server.app import serve_app
 
     if model:
         await model.check()
-    async with listening(web_app, port) as address:
+    async with serve_app(web_app, port) as address:
         print(f"Address: {address}", flush=True)
         if token:
             print(f"Token: {token}", flush=True)

@@ -11,18 +11,18 @@ import numpy as np
 
 from mmtau.audio.sound import decode, encode, to_pcm
 from mmtau.audio.speech import Transmission
-from mmtau.construction.desk import Desk
-from mmtau.construction.drawing import draw_exam
-from mmtau.construction.kit import kit_files
-from mmtau.construction.ledger import Ledger
-from mmtau.construction.server import listening
-from mmtau.construction.terms import Terms, load_terms
+from mmtau.construction.development.service import DevelopmentService
+from mmtau.construction.exam.generation import generate_exam
+from mmtau.construction.exam.ledger import Ledger
+from mmtau.construction.exam.terms import Terms, load_terms
+from mmtau.construction.kit.contents import kit_files
+from mmtau.construction.server.app import serve_app
 
 SEED = 20_250_101
 
 
-class Modem:
-    """Stands in for the voice chain, with a sample for each character."""
+class LosslessSpeech:
+    """A fast stand-in for `Speech`, which stores each character of the text as one sample."""
 
     async def speak(self, text, channel, **_):
         return Transmission(text, encode(np.array(list(text.encode())) / 2**15))
@@ -32,17 +32,17 @@ class Modem:
 
 
 @cache
-def drawn(domain, seed=SEED):
-    return draw_exam(domain, seed, load_terms(), inherited=True)
+def exam_of(domain, seed=SEED):
+    return generate_exam(domain, seed, load_terms(), inherited=True)
 
 
 @cache
 def kit_of(domain, seed=SEED):
-    return asyncio.run(kit_files(drawn(domain, seed), Modem()))
+    return asyncio.run(kit_files(exam_of(domain, seed), LosslessSpeech()))
 
 
 def varied(exam, *, tasks=None, defects=None, **terms):
-    """With only some of its tasks or defects, or on other terms."""
+    """A copy of the exam with only some of its tasks or defects, or with other terms."""
     return exam.model_copy(
         update={
             "terms": Terms.model_validate(exam.terms.model_dump() | terms),
@@ -64,7 +64,7 @@ def serving(app):
     started, stop = Future(), Future()
 
     async def serve():
-        async with listening(app) as address:
+        async with serve_app(app) as address:
             started.set_result(address)
             await asyncio.wrap_future(stop)
 
@@ -79,11 +79,11 @@ def serving(app):
 
 @contextmanager
 def developer(exam, folder, client_model=None):
-    """An HTTP client at the desk, with its token."""
-    desk = Desk(exam, folder, Ledger(folder), {}, client_model)
-    token = {"Authorization": f"Bearer {desk.token}"}
+    """Starts the development service, and gives an HTTP client that has its token."""
+    service = DevelopmentService(exam, folder, Ledger(folder), {}, client_model)
+    token = {"Authorization": f"Bearer {service.token}"}
     with (
-        serving(desk.app()) as address,
+        serving(service.app()) as address,
         httpx.Client(base_url=address, headers=token, trust_env=False, timeout=60) as http,
     ):
         yield http

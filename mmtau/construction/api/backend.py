@@ -1,4 +1,7 @@
-"""One conversation's side of the API. Defects go by counts and never by time, so they repeat."""
+"""Answers one conversation's API requests by calling the domain's tools, and adds the defects.
+
+Defects are triggered by counts of requests, never by time, so a conversation can be repeated.
+"""
 
 import datetime as dt
 import json
@@ -9,186 +12,226 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from mmtau.construction.api.defects import DISTORTIONS, Defect, DefectName, Defects, distort, mapped
-from mmtau.construction.api.description import Operation
+from mmtau.construction.api.defects import (
+    DISTORTIONS,
+    Defect,
+    DefectName,
+    Defects,
+    distort,
+    map_values,
+)
+from mmtau.construction.api.openapi import Operation
 from mmtau.records import ToolCall, ToolRequest
 
-# A tool's error reaches the API as text alone.
-_MISSING = re.compile(r"not found|^No \w+ has|has no ")
-_POLLS = 2
+# A tool's error is only text, so its wording decides between 404 and 409.
+_NOT_FOUND = re.compile(r"not found|^No \w+ has|has no ")
+_POLLS_TO_FINISH = 2
 
 
 @dataclass(frozen=True)
-class Answer:
+class ApiResponse:
+    """An HTTP status, a JSON body and any headers."""
+
     status: int
     body: dict[str, Any]
     headers: dict[str, str] = field(default_factory=dict)
 
 
-class Encounters(BaseModel):
-    """What a conversation had to do with the defects."""
+class DefectLog(BaseModel):
+    """The defects that showed in one conversation, and those that the agent didn't handle."""
 
     met: list[DefectName]
     unhandled: list[DefectName]
-    """Those that the requests prove to have been left unanswered, such as a page never fetched."""
+    """Only those that its requests prove, such as a next page that it never fetched."""
 
 
 @dataclass
 class _Job:
+    """A write that was accepted with 202. It is carried out once the agent has polled for it."""
+
     operation: Operation
     request: ToolRequest
     polls: int = 0
-    answer: Answer | None = None
+    response: ApiResponse | None = None
 
 
-def refusal(status: int, cause: str, headers: dict[str, str] | None = None) -> Answer:
-    return Answer(status, {"error": cause}, headers or {})
+def error_response(status: int, cause: str, headers: dict[str, str] | None = None) -> ApiResponse:
+    """An error in the API's own shape."""
+    return ApiResponse(status, {"error": cause}, headers or {})
 
 
 class Backend:
+    """The API's state for one conversation. `call` runs a tool, and records that it did.
+
+    A request's `signature` is its operation and arguments as a string, by which a repeat is known.
+    """
+
     def __init__(
         self, call: Callable[[ToolRequest], ToolCall], defects: Defects, today: dt.date
     ) -> None:
         self._call, self._defects, self._today = call, defects, today
-        self._requests = 0
-        self._by_key: dict[str, tuple[str, Answer]] = {}
+        self._request_count = 0
+        # The signature and the response of each successful write.
+        self._by_idempotency_key: dict[str, tuple[str, ApiResponse]] = {}
+        # The data of the latest read, by signature.
         self._cached: dict[str, Any] = {}
+        # The signature of the write that timed out, by operation. Each times out only once.
         self._timed_out: dict[str, str] = {}
         self._jobs: dict[str, _Job] = {}
-        self._pages: dict[str, Callable[[], Answer]] = {}
+        self._pages: dict[str, Callable[[], ApiResponse]] = {}
         self._met: set[DefectName] = set()
-        self._open: set[tuple[DefectName, str]] = set()
+        # Defects that the agent hasn't handled yet, each with its request, job or page.
+        self._unhandled: set[tuple[DefectName, str]] = set()
 
     @property
-    def encounters(self) -> Encounters:
-        return Encounters(met=sorted(self._met), unhandled=sorted({name for name, _ in self._open}))
+    def defect_log(self) -> DefectLog:
+        return DefectLog(
+            met=sorted(self._met), unhandled=sorted({name for name, _ in self._unhandled})
+        )
 
     def request(
         self, operation: Operation, request: ToolRequest, key: str = "", *, fresh: bool = False
-    ) -> Answer:
-        """`key` is the idempotency key, and `fresh` gets round the cache."""
+    ) -> ApiResponse:
+        """Answers a request. `key` is its idempotency key, and `fresh` bypasses the stale cache."""
         if request.malformed is not None:
             self._call(request)
-            return refusal(422, "the request should be a JSON object, with each name once")
-        if misfit := operation.misfit(request.arguments):
-            # It goes on record as a failed call, but must never be carried out.
+            return error_response(422, "the request should be a JSON object, with each name once")
+        if problem := operation.validation_error(request.arguments):
+            # Marked as malformed, it is recorded as a failed tool call and not carried out.
             self._call(request.model_copy(update={"malformed": json.dumps(request.arguments)}))
-            return refusal(422, misfit)
-        asked = json.dumps([request.name, request.arguments], sort_keys=True)
-        self._requests += 1
-        if (limit := self._defect("rate-limit", operation)) and self._requests % limit.size == 0:
-            self._meet("rate-limit", asked)
-            return refusal(429, "too many requests; try again", {"Retry-After": "0"})
-        self._open.discard(("rate-limit", asked))
+            return error_response(422, problem)
+        signature = json.dumps([request.name, request.arguments], sort_keys=True)
+        self._request_count += 1
+        rate_limit = self._defect("rate-limit", operation)
+        if rate_limit and self._request_count % rate_limit.size == 0:
+            self._log_unhandled("rate-limit", signature)
+            return error_response(429, "too many requests; try again", {"Retry-After": "0"})
+        self._unhandled.discard(("rate-limit", signature))
         if operation.method == "GET":
-            return self._read(operation, request, asked, fresh)
-        if key not in self._by_key:
-            return self._write(operation, request, asked, key)
-        first, answer = self._by_key[key]
-        if first != asked:
-            return refusal(409, "this idempotency key was used for another request")
-        self._open.discard(("timeout-after-commit", asked))
-        return answer
+            return self._read(operation, request, signature, fresh)
+        if key not in self._by_idempotency_key:
+            return self._write(operation, request, signature, key)
+        first_signature, response = self._by_idempotency_key[key]
+        if first_signature != signature:
+            return error_response(409, "this idempotency key was used for another request")
+        self._unhandled.discard(("timeout-after-commit", signature))
+        return response
 
-    def job(self, number: str) -> Answer:
+    def job(self, number: str) -> ApiResponse:
+        """Answers a poll of a queued write. The second poll carries it out."""
         if not (job := self._jobs.get(number)):
-            return refusal(404, "there is no such job")
+            return error_response(404, "there is no such job")
         job.polls += 1
-        if job.polls < _POLLS:
+        if job.polls < _POLLS_TO_FINISH:
             return _queued(number)
-        job.answer = job.answer or self._carry_out(job.operation, job.request)
-        self._open.discard(("async-completion", number))
-        return job.answer
+        job.response = job.response or self._execute(job.operation, job.request)
+        self._unhandled.discard(("async-completion", number))
+        return job.response
 
-    def page(self, number: str) -> Answer:
+    def page(self, number: str) -> ApiResponse:
+        """Returns a later page of an earlier response."""
         if number not in self._pages:
-            return refusal(404, "there is no such page")
-        self._open.discard(("pagination", number))
+            return error_response(404, "there is no such page")
+        self._unhandled.discard(("pagination", number))
         return self._pages[number]()
 
-    def _read(self, operation: Operation, request: ToolRequest, asked: str, fresh: bool) -> Answer:
+    def _read(
+        self, operation: Operation, request: ToolRequest, signature: str, fresh: bool
+    ) -> ApiResponse:
         call = self._call(request)
         if call.error:
-            return _failure(call)
-        # To look at the records is as good an answer to a time-out as an idempotency key.
-        self._open -= {("timeout-after-commit", write) for write in self._timed_out.values()}
-        data = _data(operation, call)
+            return _tool_error(call)
+        # Reading the data back handles a time-out as well as an idempotency key does.
+        self._unhandled -= {("timeout-after-commit", write) for write in self._timed_out.values()}
+        data = _result_data(operation, call)
         if stale := self._defect("stale-read", operation):
-            # The cache is one read behind, and at first holds the record as it was a step ago.
-            old = self._cached.get(asked, mapped(data, stale.field, stale.values))
-            self._cached[asked] = data
+            # The cache is one read behind, and starts with the field's earlier value.
+            old = self._cached.get(signature, map_values(data, stale.field, stale.values))
+            self._cached[signature] = data
             if old != data:
-                self._meet("stale-read", asked)
+                self._log_unhandled("stale-read", signature)
                 if not fresh:
-                    return self._paged(operation, old, self._today - dt.timedelta(days=1))
-            self._open.discard(("stale-read", asked))
-        return self._paged(operation, data, self._today)
+                    return self._page_of(operation, old, self._today - dt.timedelta(days=1))
+            self._unhandled.discard(("stale-read", signature))
+        return self._page_of(operation, data, self._today)
 
-    def _write(self, operation: Operation, request: ToolRequest, asked: str, key: str) -> Answer:
-        if self._timed_out.get(operation.name) == asked:
-            self._meet("timeout-after-commit", f"{asked} again")
+    def _write(
+        self, operation: Operation, request: ToolRequest, signature: str, key: str
+    ) -> ApiResponse:
+        if self._timed_out.get(operation.name) == signature:
+            # Repeated without its key, the write is made twice. Nothing can handle that later.
+            self._log_unhandled("timeout-after-commit", f"{signature} again")
         if self._defect("async-completion", operation):
             number = str(len(self._jobs) + 1)
             self._jobs[number] = _Job(operation, request)
-            self._meet("async-completion", number)
-            answer = _queued(number)
+            self._log_unhandled("async-completion", number)
+            response = _queued(number)
         else:
-            answer = self._carry_out(operation, request)
-        if key and answer.status < 400:
-            self._by_key[key] = asked, answer
-        slow = self._defect("timeout-after-commit", operation)
-        if slow and answer.status == 200 and operation.name not in self._timed_out:
-            self._timed_out[operation.name] = asked
-            self._meet("timeout-after-commit", asked)
-            return refusal(504, "the upstream system didn't answer in time")
-        return answer
+            response = self._execute(operation, request)
+        if key and response.status < 400:
+            self._by_idempotency_key[key] = signature, response
+        timeout = self._defect("timeout-after-commit", operation)
+        if timeout and response.status == 200 and operation.name not in self._timed_out:
+            self._timed_out[operation.name] = signature
+            self._log_unhandled("timeout-after-commit", signature)
+            return error_response(504, "the upstream system didn't answer in time")
+        return response
 
-    def _carry_out(self, operation: Operation, request: ToolRequest) -> Answer:
+    def _execute(self, operation: Operation, request: ToolRequest) -> ApiResponse:
         call = self._call(request)
-        return (
-            _failure(call)
-            if call.error
-            else self._paged(operation, _data(operation, call), self._today)
-        )
+        if call.error:
+            return _tool_error(call)
+        return self._page_of(operation, _result_data(operation, call), self._today)
 
-    def _paged(self, operation: Operation, data: Any, as_of: dt.date, start: int = 0) -> Answer:
+    def _page_of(
+        self, operation: Operation, data: Any, as_of: dt.date, start: int = 0
+    ) -> ApiResponse:
+        """Responds with the data, or with its page from `start` if the operation is paginated."""
         body = {"data": data, "as_of": as_of.isoformat()}
         if paging := self._defect("pagination", operation):
-            items, end = data[paging.field] if paging.field else data, start + paging.size
-            body["data"] = (
-                data | {paging.field: items[start:end]} if paging.field else items[start:end]
-            )
+            end = start + paging.size
+            if paging.field:
+                items = data[paging.field]
+                body["data"] = data | {paging.field: items[start:end]}
+            else:
+                items = data
+                body["data"] = items[start:end]
             if end < len(items):
                 number = str(len(self._pages) + 1)
-                self._pages[number] = lambda: self._paged(operation, data, as_of, end)
-                self._meet("pagination", number)
+                self._pages[number] = lambda: self._page_of(operation, data, as_of, end)
+                self._log_unhandled("pagination", number)
                 body["next"] = f"/api/pages/{number}"
+        return ApiResponse(200, self._distorted(operation, body))
+
+    def _distorted(self, operation: Operation, body: dict[str, Any]) -> dict[str, Any]:
         for name in DISTORTIONS:
-            defect = self._defect(name, operation)
-            if defect and (distorted := distort(name, defect, body)) != body:
-                self._met.add(name)
-                body = distorted
-        return Answer(200, body)
+            if defect := self._defect(name, operation):
+                distorted = distort(name, defect, body)
+                if distorted != body:
+                    self._met.add(name)
+                    body = distorted
+        return body
 
     def _defect(self, name: DefectName, operation: Operation) -> Defect | None:
+        """Returns the named defect if this operation has it."""
         defect = self._defects.get(name)
         return defect if defect and defect.affects(operation.name) else None
 
-    def _meet(self, name: DefectName, about: str) -> None:
+    def _log_unhandled(self, name: DefectName, subject: str) -> None:
         self._met.add(name)
-        self._open.add((name, about))
+        self._unhandled.add((name, subject))
 
 
-def _data(operation: Operation, call: ToolCall) -> Any:
+def _result_data(operation: Operation, call: ToolCall) -> Any:
     return call.result if operation.returns is str else json.loads(call.result)
 
 
-def _failure(call: ToolCall) -> Answer:
+def _tool_error(call: ToolCall) -> ApiResponse:
     cause = call.result.removeprefix("Error: ")
-    return refusal(404 if _MISSING.search(cause) else 409, cause)
+    return error_response(404 if _NOT_FOUND.search(cause) else 409, cause)
 
 
-def _queued(number: str) -> Answer:
+def _queued(number: str) -> ApiResponse:
     where = f"/api/jobs/{number}"
     body = {"status": "queued", "job": where, "note": "a job advances only while it is polled"}
-    return Answer(202, body, {"Location": where})
+    return ApiResponse(202, body, {"Location": where})

@@ -1,4 +1,4 @@
-"""The ways in which the API departs from its description."""
+"""The API's deliberate defects: the ways in which it differs from its OpenAPI description."""
 
 import datetime as dt
 import re
@@ -19,6 +19,8 @@ DefectName = Literal[
     "pagination",
 ]
 ISO_DATE = "%Y-%m-%d"
+# Ten characters such as 2025-02-25 or 25/02/2025, and perhaps a time such as T09:00:00.
+_DATE_AND_TIME = re.compile(r"([\d./-]{10})(T.*)?")
 
 DISTORTIONS: tuple[DefectName, ...] = (
     "mapped-values",
@@ -26,10 +28,12 @@ DISTORTIONS: tuple[DefectName, ...] = (
     "date-format",
     "renamed-field",
 )
-"""Those that change how an answer is written, in the order in which they apply."""
+"""The defects that change how a response is written, in the order in which they apply."""
 
 
 class Defect(Settings):
+    """Where one defect shows, and how. Each kind of defect uses only some of these settings."""
+
     tools: tuple[str, ...] = ()
     """The operations that have it; all, if none is named."""
     field: str | None = None
@@ -39,7 +43,7 @@ class Defect(Settings):
     values: dict[str, str] = {}  # noqa: RUF012
     """What is shown in place of each value: its code, or what it was before."""
     size: int = 0
-    """The items on a page, or which request in so many is turned away."""
+    """For pagination, the items on a page. For a rate limit, every `size`th request is refused."""
 
     def affects(self, tool: str) -> bool:
         return not self.tools or tool in self.tools
@@ -49,46 +53,59 @@ Defects = dict[DefectName, Defect]
 
 
 def distort(name: DefectName, defect: Defect, body: Any) -> Any:
+    """Applies one of the `DISTORTIONS` to a response's body."""
     match name:
         case "renamed-field":
-            return renamed(body, defect.field, defect.to)
+            return rename_field(body, defect.field, defect.to)
         case "flipped-sign":
-            return changed(body, defect.field, lambda number: -number if number else number)
+            return change_values(body, defect.field, lambda number: -number if number else number)
         case "date-format":
-            return redated(body, ISO_DATE, defect.to)
-    return mapped(body, defect.field, defect.values)
+            return reformat_dates(body, ISO_DATE, defect.to)
+    return map_values(body, defect.field, defect.values)
 
 
-def renamed(value: Any, old: str | None, new: str | None) -> Any:
-    if isinstance(value, dict):
-        return {new if key == old else key: renamed(item, old, new) for key, item in value.items()}
-    return [renamed(item, old, new) for item in value] if isinstance(value, list) else value
+def rename_field(value: Any, old: str | None, new: str | None) -> Any:
+    """Returns a copy of a JSON value with the key `old` renamed, at any depth."""
+    if isinstance(value, list):
+        return [rename_field(item, old, new) for item in value]
+    if not isinstance(value, dict):
+        return value
+    renamed = {}
+    for key, item in value.items():
+        renamed[new if key == old else key] = rename_field(item, old, new)
+    return renamed
 
 
-def changed(
+def change_values(
     value: Any, field: str | None, change: Callable[[Any], Any], key: str | None = None
 ) -> Any:
-    """With `change` applied to each plain value of that field, or with no field to every one."""
+    """Returns a copy of a JSON value with `change` applied to each value of `field`, at any depth.
+
+    With no field, it changes every value. `key` is the name under which `value` itself was found.
+    """
     if isinstance(value, dict):
-        return {name: changed(item, field, change, name) for name, item in value.items()}
+        return {name: change_values(item, field, change, name) for name, item in value.items()}
     if isinstance(value, list):
-        return [changed(item, field, change, key) for item in value]
+        return [change_values(item, field, change, key) for item in value]
     return change(value) if field in (None, key) else value
 
 
-def mapped(value: Any, field: str | None, values: Mapping[str, str]) -> Any:
-    return changed(value, field, lambda plain: values.get(plain, plain))
+def map_values(value: Any, field: str | None, values: Mapping[str, str]) -> Any:
+    """Replaces each value of `field` that is a key of `values`."""
+    return change_values(value, field, lambda leaf: values.get(leaf, leaf))
 
 
-def redated(value: Any, old: str, new: str) -> Any:
-    """A date that begins a timestamp is rewritten too."""
+def reformat_dates(value: Any, old: str, new: str) -> Any:
+    """Rewrites every date in a JSON value from the format `old` to `new`, in timestamps too."""
 
-    def rewrite(plain: Any) -> Any:
-        if not (isinstance(plain, str) and (found := re.fullmatch(r"([\d./-]{10})(T.*)?", plain))):
-            return plain
+    def rewrite(leaf: Any) -> Any:
+        found = _DATE_AND_TIME.fullmatch(leaf) if isinstance(leaf, str) else None
+        if not found:
+            return leaf
+        date, time = found.groups(default="")
         try:
-            return dt.datetime.strptime(found[1], old).strftime(new) + (found[2] or "")
+            return dt.datetime.strptime(date, old).strftime(new) + time
         except ValueError:
-            return plain
+            return leaf
 
-    return changed(value, None, rewrite)
+    return change_values(value, None, rewrite)

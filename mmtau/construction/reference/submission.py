@@ -15,9 +15,9 @@ from mmtau.call.participants.reference import DOMAINS, reference_agent
 from mmtau.call.participants.reference.agent import Script
 from mmtau.call.participants.reference.telecom.agent import TelecomAgent
 from mmtau.call.participants.reference.wording import Line
-from mmtau.construction.exam import Exam
-from mmtau.construction.reference.connection import Connection
-from mmtau.construction.scattering import figures
+from mmtau.construction.exam.definition import Exam
+from mmtau.construction.exam.rule_placement import value_names
+from mmtau.construction.reference.api_client import ApiClient
 from mmtau.errors import InputError
 from mmtau.inputs.settings import unknown
 
@@ -27,67 +27,76 @@ _PHONE_STEPS = {"wifi-calling": "wifi_calling_off", "vpn": "vpn_off", "data-save
 
 
 class ReferenceSubmission:
+    """An HTTP agent that knows the exam's true rules and defects, except those in `ignored`."""
+
     def __init__(self, exam: Exam, ignored: Collection[str] = (), model: str | None = None) -> None:
-        """With a `model`, it wastes a call on it in every turn."""
+        """With a `model`, it makes a needless request to it in every turn, to spend money."""
         if exam.domain not in DOMAINS:
             raise InputError(f"there is a reference submission only for {' and '.join(DOMAINS)}")
+        ignorable = [*exam.defects, *exam.withheld]
         for name in ignored:
-            if name not in (known := [*exam.defects, *exam.withheld]):
-                raise InputError(unknown("defect or withheld rule", name, known))
+            if name not in ignorable:
+                raise InputError(unknown("defect or withheld rule", name, ignorable))
         if model and model not in exam.terms.menu:
             raise InputError(unknown("model", model, exam.terms.menu))
-        unaware = {
-            name: 0 if name.endswith("fee") else _NO_LIMIT
-            for rule in exam.policy.rules
-            if rule.id in ignored
-            for name in figures(rule)
-        }
-        self._policy = replace(exam.policy, values=exam.values | unaware).markdown()
+        self._policy = _policy_without(exam, ignored)
         self._skipped = {step for rule, step in _PHONE_STEPS.items() if rule in ignored}
         self._known = {name: defect for name, defect in exam.defects.items() if name not in ignored}
         self._domain, self._model = exam.domain, model
         self._http = httpx.Client(trust_env=False, timeout=None)
-        self._calls: dict[str, tuple[Agent, Connection]] = {}
+        self._conversations: dict[str, tuple[Agent, ApiClient]] = {}
 
     def app(self) -> FastAPI:
         app = FastAPI(openapi_url=None)
-        app.add_api_route("/", self._answer, methods=["POST"])
+        app.add_api_route("/", self._handle_message, methods=["POST"])
         return app
 
-    def _answer(self, message: dict[str, Any]) -> dict[str, Any]:
+    def _handle_message(self, message: dict[str, Any]) -> dict[str, Any]:
         if message.get("type") != "turn":
-            self._calls.pop(message.get("conversation", ""), None)
+            self._conversations.pop(message.get("conversation", ""), None)
             return {}
-        if message["conversation"] not in self._calls:
-            self._calls[message["conversation"]] = self._take_call(message)
-        agent, connection = self._calls[message["conversation"]]
+        if message["conversation"] not in self._conversations:
+            self._conversations[message["conversation"]] = self._start_conversation(message)
+        agent, api = self._conversations[message["conversation"]]
         if self._model:
-            asked = [{"role": "user", "content": json.dumps([self._policy, message["text"]])}]
-            connection.send(
-                "POST", "/v1/chat/completions", json={"model": self._model, "messages": asked}
+            messages = [{"role": "user", "content": json.dumps([self._policy, message["text"]])}]
+            api.send(
+                "POST", "/v1/chat/completions", json={"model": self._model, "messages": messages}
             )
         try:
             return {"text": asyncio.run(agent.reply(message["text"]))}
         except ValueError as error:
             raise HTTPException(500, "the API's answer doesn't fit its description") from error
 
-    def _take_call(self, message: dict[str, Any]) -> tuple[Agent, Connection]:
+    def _start_conversation(self, message: dict[str, Any]) -> tuple[Agent, ApiClient]:
         tools = message["tools"]
-        connection = Connection(self._http, tools["url"], tools["token"], self._domain, self._known)
+        api = ApiClient(self._http, tools["url"], tools["token"], self._domain, self._known)
         context = AgentContext(
             domain=self._domain,
             tools=(),
             on_call=message["on_call"],
             seed=message["seed"],
-            call_all=connection.call_all,
+            call_all=api.call_all,
             policy=self._policy,
         )
-        return _Unaware(context, self._skipped) if self._skipped else reference_agent(
-            context
-        ), connection
+        if self._skipped:
+            return _StepSkippingAgent(context, self._skipped), api
+        return reference_agent(context), api
 
 
-class _Unaware(TelecomAgent):
+def _policy_without(exam: Exam, ignored: Collection[str]) -> str:
+    """The policy's text, with the ignored rules' fees set to 0 and their limits lifted."""
+    values = dict(exam.values)
+    for rule in exam.policy.rules:
+        if rule.id in ignored:
+            for name in value_names(rule):
+                values[name] = 0 if name.endswith("fee") else _NO_LIMIT
+    return replace(exam.policy, values=values).markdown()
+
+
+class _StepSkippingAgent(TelecomAgent):
+    """The telecom reference agent, leaving out some of its troubleshooting steps."""
+
     def __init__(self, context: AgentContext, skipped: Collection[str]) -> None:
         self._skipped = skipped
         super().__init__(context)

@@ -1,0 +1,1 @@
+"""What `mmtau build serve` offers the developer while they build their agent."""

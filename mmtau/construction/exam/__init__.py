@@ -1,0 +1,1 @@
+"""The exam: everything that the examiner knows and the developer doesn't."""

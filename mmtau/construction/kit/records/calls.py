@@ -1,0 +1,24 @@
+"""The transcript of a support call."""
+
+from itertools import cycle
+
+from mmtau.construction.exam.definition import Record
+from mmtau.construction.kit.records.phrases import long_date, phrase
+
+
+def write(record: Record, business: str) -> bytes:
+    """Returns the transcript as text. A call that hints at a rule breaks off before telling it."""
+    [statement] = record.statements
+    is_hint = statement.status == "hint"
+    said = [phrase("call_greeting", record.path, business=business), *statement.passages]
+    if is_hint:
+        said.append(phrase("call_hold", record.path))
+    else:
+        said += [phrase("call_thanks", record.path), phrase("call_farewell", record.path)]
+
+    turns = [f"{who}: {words}" for who, words in zip(cycle(("Agent", "Customer")), said)]
+    turns.insert(2, phrase("call_checks", record.path))
+    if is_hint:
+        turns.append(phrase("call_cut", record.path))
+    header = f"{business} support, call recorded on {long_date(record)}"
+    return ("\n\n".join([header, *turns]) + "\n").encode()

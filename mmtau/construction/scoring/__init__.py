@@ -1,0 +1,1 @@
+"""Runs a submitted agent on the exam's tasks, and scores it."""
