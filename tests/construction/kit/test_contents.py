@@ -34,4 +34,4 @@ def test_each_inherited_bug_changes_the_starter_and_leaves_it_a_program(bug):
 
 def test_the_menu_shows_prices_and_nothing_of_where_the_models_are():
     shown = json.loads(kit_of("retail")["menu.json"])
-    assert shown["models"]["gpt-4.1"] == {"input": 2, "output": 8}
+    assert shown["models"]["gpt-5.4"] == {"input": 2.5, "output": 15}
