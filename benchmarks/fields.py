@@ -1,4 +1,4 @@
-"""How often the field matcher agrees with people on whether a value came through a recogniser.
+"""Measures how often `mentions` agrees with people on whether a recogniser got a value right.
 
 The labels are those of ServiceNow's EVA (MIT). The matcher gets the value as its labeller wrote
 it and the whole transcript of the turn, never the labeller's excerpt of that transcript.
@@ -8,6 +8,7 @@ import argparse
 import json
 import os
 import re
+import string
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,8 +16,9 @@ from typing import NamedTuple
 
 from mmtau import fields
 
-# By a word in the label's type; the first that fits. Cities, airlines and the like are left out.
-KINDS: dict[str, fields.Kind] = {
+# Maps a word in a label's type to a kind of field; the first word that fits decides. Labels of
+# other types, such as cities and airlines, are left out.
+KINDS: dict[str, str] = {
     "airport_code": "code",
     "_code": "code",
     "confirmation": "code",
@@ -33,13 +35,16 @@ KINDS: dict[str, fields.Kind] = {
 
 
 class Entity(NamedTuple):
-    kind: fields.Kind
+    """A value that was spoken, its transcript, and whether a person found it there."""
+
+    kind: str
     value: str
     heard: str
     came_through: bool
 
 
 def entities(data: Path) -> Iterator[Entity]:
+    """Yields EVA's labelled values that are of a kind that mmtau knows."""
     for line in (data / "labels" / "eva-key-entities.jsonl").read_text("utf-8").splitlines():
         call = json.loads(line)
         for turn in call["labels"]:
@@ -53,6 +58,7 @@ def entities(data: Path) -> Iterator[Entity]:
 
 
 def outcome(entity: Entity) -> str:
+    """Compares the matcher's answer with the label."""
     accepted = fields.mentions(entity.kind, entity.value, entity.heard)
     if accepted == entity.came_through:
         return "agree"
@@ -60,18 +66,24 @@ def outcome(entity: Entity) -> str:
 
 
 def wrong_digits(data: Path) -> Iterator[bool]:
-    """For each true value with one digit changed, dropped or added: is it accepted?"""
+    """Yields whether each value with one wrong digit is accepted in a real transcript."""
     for line in (data / "speech" / "heard.jsonl").read_text("utf-8").splitlines():
         pair = json.loads(line)
         kind = "money" if pair["field_kind"] == "amount" else pair["field_kind"]
         value, heard = pair["value"], pair["heard"]
         if kind == "none" or not fields.mentions(kind, value, heard):
             continue
-        for at in (digit.start() for digit in re.finditer(r"\d", value)):
-            changes = {"", *"0123456789", *(digit + value[at] for digit in "0123456789")}
-            for wrong in {value[:at] + change + value[at + 1 :] for change in changes}:
-                if fields.normalize(kind, wrong) != fields.normalize(kind, value):
-                    yield fields.mentions(kind, wrong, heard)
+        for wrong in with_one_wrong_digit(value):
+            if fields.normalize(kind, wrong) != fields.normalize(kind, value):
+                yield fields.mentions(kind, wrong, heard)
+
+
+def with_one_wrong_digit(value: str) -> Iterator[str]:
+    """Yields the value with each digit dropped, changed, or preceded by another."""
+    for digit in re.finditer(r"\d", value):
+        with_added = [added + digit[0] for added in string.digits]
+        for replacement in ["", *string.digits, *with_added]:
+            yield value[: digit.start()] + replacement + value[digit.end() :]
 
 
 def main() -> None:

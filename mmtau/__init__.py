@@ -22,11 +22,13 @@ if TYPE_CHECKING:
     from mmtau.domains.tools import critical as critical
     from mmtau.errors import InputError as InputError
     from mmtau.errors import OutageError as OutageError
+    from mmtau.fields import PatternKind as PatternKind
     from mmtau.judges.case import Judgement as Judgement
     from mmtau.records import Labels as Labels
     from mmtau.records import Usage as Usage
 
-_HOMES = {
+# The module that defines each public name.
+_MODULES = {
     "run": "api",
     "load": "api",
     "compare": "api",
@@ -45,15 +47,16 @@ _HOMES = {
     "Task": "domains.tasks",
     "Toolkit": "domains.tools",
     "critical": "domains.tools",
+    "PatternKind": "fields",
 }
 
-__all__ = list(_HOMES)
+__all__ = list(_MODULES)
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module 'mmtau' has no attribute '{name}'")
-    return getattr(importlib.import_module(f"mmtau.{_HOMES[name]}"), name)
+    return getattr(importlib.import_module(f"mmtau.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -1,38 +1,49 @@
-"""Tools: typed functions of the state, whose docstrings are their schemas."""
+"""Makes tools from Python functions.
+
+A tool's first parameter is the domain's state. Its other parameters, its type hints and its
+docstring become the JSON schema that a participant is shown.
+"""
 
 import inspect
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, TypeVar, get_args, get_type_hints
+from typing import Any, TypeVar, get_type_hints
 
 import docstring_parser
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, create_model
 from pydantic_core import to_json
 
 from mmtau.domains.state import State, ToolError
-from mmtau.errors import InputError
+from mmtau.fields import PatternKind, check_critical_kind, register_kind
 from mmtau.inputs.settings import explain
-from mmtau.records import FieldKind, FieldValue
+from mmtau.records import Effect, FieldValue
 
-Effect = Literal["read", "write", "irreversible"]
 FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
 
-_KIND = "x-critical"
+# The keyword that holds an argument's kind of field in a JSON schema. Participants never see it.
+_KIND_KEYWORD = "x-critical"
 
 
-def critical(kind: FieldKind) -> Any:
-    """Marks an argument, or a field of one, as critical: `Annotated[str, critical("zip")]`."""
-    kinds = get_args(FieldKind)
-    if kind not in kinds:
-        raise InputError(f"critical({kind!r}): the kind must be one of {', '.join(kinds)}")
-    return Field(json_schema_extra={_KIND: kind})
+def critical(kind: str | PatternKind) -> Any:
+    """Marks a tool's argument, or a field of one, as a value that must be heard exactly.
+
+    Give the name of a built-in kind, as in `Annotated[str, critical("zip")]`, or your own kind, as
+    in `critical(PatternKind("rx_number", "RX-[0-9]{7}"))`.
+    """
+    if isinstance(kind, PatternKind):
+        register_kind(kind)
+        name = kind.name
+    else:
+        check_critical_kind(kind, where=f"critical({kind!r})")
+        name = kind
+    return Field(json_schema_extra={_KIND_KEYWORD: name})
 
 
 @dataclass(frozen=True)
 class ToolSpec:
-    """All that a participant knows of a tool."""
+    """The description of a tool that a participant is shown."""
 
     name: str
     description: str
@@ -42,23 +53,30 @@ class ToolSpec:
 
 @dataclass(frozen=True)
 class Tool:
+    """A function that a participant can call, with what the domain declares about it."""
+
     function: Callable[..., Any]
     effect: Effect
     identifies: bool
+    """Whether a result of it tells the agent who is calling."""
 
     @cached_property
     def spec(self) -> ToolSpec:
+        """The tool's name, description and parameters."""
         summary = docstring_parser.parse(self.function.__doc__ or "").description or ""
-        parameters = _without(_KIND, self._schema)
+        parameters = _without_keyword(_KIND_KEYWORD, self._schema)
         return ToolSpec(self.function.__name__, " ".join(summary.split()), parameters)
 
     def run(self, state: State, arguments: dict[str, JsonValue]) -> Any:
+        """Checks the arguments and calls the function."""
         return self.function(state, **self.checked(arguments))
 
     def checked(self, arguments: dict[str, JsonValue]) -> dict[str, Any]:
-        """The arguments as the function takes them, or a `ToolError` that says what is wrong."""
+        """Returns the arguments as the function takes them. Raises ToolError if they are wrong."""
         try:
-            return dict(self._arguments.model_validate_json(json.dumps(_whole_numbers(arguments))))
+            return dict(
+                self._argument_model.model_validate_json(json.dumps(_with_integers(arguments)))
+            )
         except ValidationError as error:
             problem = error.errors()[0]
             if problem["type"] == "extra_forbidden":
@@ -66,49 +84,54 @@ class Tool:
             raise ToolError(explain(error)) from error
 
     def critical_fields(self, arguments: dict[str, JsonValue]) -> tuple[FieldValue, ...]:
+        """Returns the values of the arguments that are marked with `critical`."""
         return tuple(_critical_fields(self._schema, arguments))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Without the cached model, which has no name to be pickled by."""
+        """Pickles the tool without its cached pydantic model, which can't be pickled."""
         return Tool, (self.function, self.effect, self.identifies)
 
     @cached_property
-    def _arguments(self) -> type[BaseModel]:
+    def _argument_model(self) -> type[BaseModel]:
+        """A pydantic model with a field for each parameter after the state."""
         hints = get_type_hints(self.function, include_extras=True)
-        documented = docstring_parser.parse(self.function.__doc__ or "").params
-        meanings = {p.arg_name: " ".join((p.description or "").split()) for p in documented}
+        descriptions = {}
+        for documented in docstring_parser.parse(self.function.__doc__ or "").params:
+            descriptions[documented.arg_name] = " ".join((documented.description or "").split())
         _state, *parameters = inspect.signature(self.function).parameters.values()
-        fields: dict[str, Any] = {
-            p.name: (
-                hints.get(p.name, Any),
-                Field(... if p.default is p.empty else p.default, description=meanings.get(p.name)),
-            )
-            for p in parameters
-        }
+        fields: dict[str, Any] = {}
+        for parameter in parameters:
+            default = ... if parameter.default is parameter.empty else parameter.default
+            field = Field(default, description=descriptions.get(parameter.name))
+            fields[parameter.name] = (hints.get(parameter.name, Any), field)
         config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
         return create_model(self.function.__name__, __config__=config, **fields)
 
     @cached_property
     def _schema(self) -> dict[str, Any]:
-        schema = self._arguments.model_json_schema()
-        return _without("title", _inlined(schema, schema.pop("$defs", {})))  # type: ignore[no-any-return]
+        schema = self._argument_model.model_json_schema()
+        definitions = schema.pop("$defs", {})
+        plain: dict[str, Any] = _without_keyword("title", _inline_references(schema, definitions))
+        return plain
 
 
 class Toolkit(dict[str, Tool]):
-    """One party's tools by name. Its methods are decorators that declare what a tool does."""
+    """The tools of one participant, by name. Its methods are decorators that add a tool."""
 
     def read(self, function: FunctionT) -> FunctionT:
+        """Adds a tool that changes nothing."""
         return self._add(function, "read")
 
     def identifies(self, function: FunctionT) -> FunctionT:
-        """A look-up that, when it finds something, tells the agent who is calling."""
+        """Adds a look-up that, when it finds something, tells the agent who is calling."""
         return self._add(function, "read", identifies=True)
 
     def write(self, function: FunctionT) -> FunctionT:
+        """Adds a tool that changes the state."""
         return self._add(function, "write")
 
     def irreversible(self, function: FunctionT) -> FunctionT:
-        """A write that the caller must have agreed to."""
+        """Adds a tool that changes the state, and that the caller must have agreed to."""
         return self._add(function, "irreversible")
 
     def _add(self, function: FunctionT, effect: Effect, identifies: bool = False) -> FunctionT:
@@ -117,51 +140,55 @@ class Toolkit(dict[str, Tool]):
 
 
 def render(result: object) -> str:
-    """A tool's result as its author reads it: text bare, anything else as JSON."""
+    """Returns a tool's result as a participant gets it: text as it is, anything else as JSON."""
     return result if isinstance(result, str) else to_json(result).decode()
 
 
-def _whole_numbers(value: Any) -> Any:
-    """JSON has one kind of number, so `2.0` must do where an integer is wanted."""
+def _with_integers(value: Any) -> Any:
+    """Turns whole floats into integers at any depth, since JSON doesn't tell `2.0` from `2`."""
     if isinstance(value, dict):
-        return {key: _whole_numbers(item) for key, item in value.items()}
+        return {key: _with_integers(item) for key, item in value.items()}
     if isinstance(value, list):
-        return [_whole_numbers(item) for item in value]
+        return [_with_integers(item) for item in value]
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def _inlined(schema: Any, definitions: dict[str, Any]) -> Any:
-    """Several providers can't follow `$ref`."""
+def _inline_references(schema: Any, definitions: dict[str, Any]) -> Any:
+    """Replaces each `$ref` by its definition, since several providers can't follow one."""
     if isinstance(schema, list):
-        return [_inlined(item, definitions) for item in schema]
+        return [_inline_references(item, definitions) for item in schema]
     if not isinstance(schema, dict):
         return schema
     referred = definitions[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else {}
     merged = referred | schema
-    return {key: _inlined(item, definitions) for key, item in merged.items() if key != "$ref"}
+    return {
+        key: _inline_references(item, definitions) for key, item in merged.items() if key != "$ref"
+    }
 
 
-def _without(keyword: str, schema: Any) -> Any:
+def _without_keyword(keyword: str, schema: Any) -> Any:
+    """Removes a keyword whose value is text from a JSON schema, at any depth."""
     if isinstance(schema, list):
-        return [_without(keyword, item) for item in schema]
+        return [_without_keyword(keyword, item) for item in schema]
     if not isinstance(schema, dict):
         return schema
     # A property may bear the keyword's name, but its value is then a schema and not text.
     return {
-        key: _without(keyword, item)
+        key: _without_keyword(keyword, item)
         for key, item in schema.items()
         if not (key == keyword and isinstance(item, str))
     }
 
 
 def _critical_fields(schema: dict[str, Any], value: JsonValue) -> Iterator[FieldValue]:
+    """Walks a value along with its schema, and yields the parts that are marked as critical."""
     if isinstance(value, dict):
         for name, member in schema.get("properties", {}).items():
             yield from _critical_fields(member, value.get(name))
     elif isinstance(value, list):
         for item in value:
             yield from _critical_fields(schema.get("items", {}), item)
-    elif _KIND in schema and value is not None and str(value).strip():
-        yield FieldValue(kind=schema[_KIND], value=str(value))
+    elif _KIND_KEYWORD in schema and value is not None and str(value).strip():
+        yield FieldValue(kind=schema[_KIND_KEYWORD], value=str(value))
     for option in schema.get("anyOf", ()):
         yield from _critical_fields(option, value)

@@ -1,17 +1,29 @@
-"""Values that must be exactly right: how they are spoken, found in speech, and compared."""
+"""Speaks, finds and compares fields: values that must be exactly right, such as a phone number.
+
+Each kind of field is one object in `kinds/`. The kinds share `text/`, which turns text into
+tokens, and `parsers/`, which read dates, amounts and the like from tokens. `spoken/` writes text
+out for a synthesiser. The English word lists are in `vocabulary.py` and `context_words.py`.
+"""
 
 from mmtau.fields.alignment import word_alignment, word_errors
-from mmtau.fields.matching import Kind, critical_kinds, find, mentions, normalize, spans
-from mmtau.fields.required import tells
+from mmtau.fields.kind import Kind
+from mmtau.fields.listenability import unlistenable
+from mmtau.fields.matching import find, mentions, normalize, spans
+from mmtau.fields.pattern_kind import PatternKind
+from mmtau.fields.registry import check_critical_kind, critical_kinds, kind_named, register_kind
+from mmtau.fields.required_values import tells
 from mmtau.fields.spoken import spoken_form
-from mmtau.fields.spoken.listenability import unlistenable
 
 __all__ = [
     "Kind",
+    "PatternKind",
+    "check_critical_kind",
     "critical_kinds",
     "find",
+    "kind_named",
     "mentions",
     "normalize",
+    "register_kind",
     "spans",
     "spoken_form",
     "tells",

@@ -1,4 +1,4 @@
-"""Currencies, and the ways in which an amount of money is written."""
+"""The currencies, and the notations in which the number of a price is written."""
 
 import re
 from typing import NamedTuple
@@ -37,26 +37,37 @@ CURRENCIES = (
 )
 BY_SIGN = {currency.sign: currency for currency in CURRENCIES if currency.sign}
 # TRY, RUB and PHP are more often words than codes.
-BY_CODE = {c.code: c for c in CURRENCIES if c.code not in ("TRY", "RUB", "PHP")}
+BY_CODE = {each.code: each for each in CURRENCIES if each.code not in ("TRY", "RUB", "PHP")}
 BY_WORD = (
-    {word: currency for currency in CURRENCIES for word in (currency.name, currency.plural)}
+    {currency.name: currency for currency in CURRENCIES}
+    | {currency.plural: currency for currency in CURRENCIES}
     | {code.lower(): currency for code, currency in BY_CODE.items()}
     | {"bucks": DOLLAR, "quid": POUND, "rs": RUPEE}
 )
-BY_CENT = {word: c for c in (DOLLAR, POUND, RUPEE) for word in (c.cent, c.cents)}
+BY_CENT = {
+    "cent": DOLLAR,
+    "cents": DOLLAR,
+    "penny": POUND,
+    "pence": POUND,
+    "paisa": RUPEE,
+    "paise": RUPEE,
+}
 
 # The currencies of countries that write a thousand as 1.000.
 _POINT_FOR_THOUSANDS = ("EUR", "BRL", "TRY", "VND")
+# 12,50 or 1.234,50
 _DECIMAL_COMMA = re.compile(r"(\d{1,3}(?:\.\d{3})+|\d+),(\d\d?)")
+# 1.234 or 1.234.567
 _THOUSANDS_BY_POINTS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+")
+# 1,234.50 or the Indian 1,23,450
 _DECIMAL_POINT = re.compile(r"(?:\d{1,3}(?:,\d{2,3})*,\d{3}|\d*)(?:\.\d+)?")
 
 
 def plain_price(written: str, currency: Currency, sign_follows: bool) -> str | None:
-    """A price's number as `1234.50`, from `1,234.50`, `1.234,50` or `1,23,450`; None if malformed.
+    """Rewrites `1,234.50` or `1.234,50` as `1234.50`. Returns None if the number is malformed.
 
-    `1.234` is a decimal in `$1.234`, and over a thousand in `1.234 €`, where the sign follows,
-    and in `€1.234`.
+    A lone point before three digits is a decimal point in `$1.234`. It marks thousands in `€1.234`,
+    and wherever the sign follows the number.
     """
     point_marks_thousands = sign_follows or currency.code in _POINT_FOR_THOUSANDS
     if match := _DECIMAL_COMMA.fullmatch(written):

@@ -1,7 +1,8 @@
-"""The English in which numbers, letters, units and addresses are said."""
+"""The English words for numbers, dates, letters, symbols, units and the parts of an address."""
 
 
 def word_set(words: str) -> frozenset[str]:
+    """Returns the set of the words in a string, which is shorter to write than a literal."""
     return frozenset(words.split())
 
 
@@ -10,7 +11,25 @@ def _listed(words: str) -> list[str]:
 
 
 def _pairs(entries: str) -> dict[str, str]:
+    """Turns `mon monday, tue tuesday` into a dictionary. A key is an entry's first word."""
     return dict(entry.strip().split(" ", 1) for entry in entries.split(","))
+
+
+def _month_numbers() -> dict[str, int]:
+    """Maps each month's name and its short forms to its number."""
+    numbers = {}
+    for number, name in enumerate(MONTHS, 1):
+        numbers[name.lower()] = number
+        numbers[name[:3].lower()] = number
+    return numbers | {"sept": 9}
+
+
+def _denominators() -> dict[str, int]:
+    denominators = {"half": 2, "halves": 2, "quarter": 4, "quarters": 4}
+    for word, value in ORDINALS.items():
+        if value in (3, 4, 5, 6, 8, 10, 16):
+            denominators |= {word: value, f"{word}s": value}
+    return denominators
 
 
 DIGITS = _listed("zero one two three four five six seven eight nine")
@@ -28,15 +47,24 @@ ORDINALS = {
     _IRREGULAR_ORDINALS.get(word, word.replace("ty", "tie") + "th"): value
     for word, value in CARDINALS.items()
 }
+# The words for the lower number of a common fraction.
+DENOMINATORS = _denominators()
+# Words that multiply the number before them.
+MULTIPLIERS = {word: value for word, value in CARDINALS.items() if value >= 100} | {
+    "dozen": 12,
+    "grand": 1000,
+    "lakh": 10**5,
+    "lakhs": 10**5,
+    "crore": 10**7,
+    "crores": 10**7,
+}
+# The same in a price, as in $5K.
+PRICE_SUFFIXES = _pairs("k thousand, m million, b billion, bn billion")
 
 MONTHS = _listed(
     "January February March April May June July August September October November December"
 )
-MONTH_NUMBERS = {
-    form: number
-    for number, name in enumerate(MONTHS, 1)
-    for form in (name.lower(), name[:3].lower())
-} | {"sept": 9}
+MONTH_NUMBERS = _month_numbers()
 WEEKDAYS = _pairs(
     """mon monday, tue tuesday, tues tuesday, wed wednesday, thu thursday, thur thursday,
     thurs thursday, fri friday, sat saturday, sun sunday"""
@@ -47,11 +75,13 @@ SPELLING_ALPHABET = word_set(
     """alpha alfa bravo charlie delta echo foxtrot golf hotel india juliet juliett kilo lima mike
     november oscar papa quebec romeo sierra tango uniform victor whiskey whisky xray yankee zulu"""
 )
+# How a recogniser may write a letter that was said by its name.
 LETTER_NAMES = _pairs(
     """ay a, bee b, be b, cee c, see c, sea c, dee d, ee e, ef f, eff f, gee g, aitch h, eye i,
     jay j, kay k, el l, ell l, em m, en n, oh o, pee p, pea p, cue q, queue q, ar r, are r, ess s,
     tee t, tea t, you u, vee v, ex x, why y, zee z, zed z"""
 )
+# The marks that are said within a code or an email address.
 SEPARATORS = _pairs(
     "underscore _, dot ., period ., dash -, hyphen -, plus +, slash /, apostrophe '"
 )
@@ -67,12 +97,6 @@ SYMBOLS = _pairs(
     ° degrees, ≈ about, ¢ cents, ± plus or minus, ≤ at most, ≥ at least"""
 )
 SYMBOLS_BEFORE_NUMBERS = _pairs("~ about, < less than, > more than")
-DENOMINATORS = {"half": 2, "halves": 2, "quarter": 4, "quarters": 4} | {
-    word + plural: value
-    for word, value in ORDINALS.items()
-    for plural in ("", "s")
-    if value in (3, 4, 5, 6, 8, 10, 16)
-}
 
 UNITS = _pairs(
     """kb kilobyte, mb megabyte, gb gigabyte, tb terabyte, kbps kilobits per second,
@@ -106,7 +130,8 @@ STATES = _pairs(
     pr puerto rico, gu guam, usa united states"""
 )
 
-# Never part of a name or an address, and never the thing that a number counts.
+# Common words that are never part of a name or an address, and never the thing that a number
+# counts.
 FUNCTION_WORDS = word_set(
     """about actually again also am and are as at be because been but by can correct could did
     does for from had has have hello her here heres hey hi him his how id if ill im in is isnt it
@@ -114,15 +139,3 @@ FUNCTION_WORDS = word_set(
     thank thanks that thats the their them then there these they this to uh um under us was we well
     were what when where which who why with would yeah yes you your"""
 )
-
-# Words that multiply the number before them.
-MULTIPLIERS = {word: value for word, value in CARDINALS.items() if value >= 100} | {
-    "dozen": 12,
-    "grand": 1000,
-    "lakh": 10**5,
-    "lakhs": 10**5,
-    "crore": 10**7,
-    "crores": 10**7,
-}
-# The same in a price, as in $5K.
-PRICE_SUFFIXES = _pairs("k thousand, m million, b billion, bn billion")

@@ -1,28 +1,20 @@
-"""Tool calls, and the critical fields in their arguments."""
+"""The record of a tool call, and of the critical fields in its arguments."""
 
 from typing import Literal
 
 from pydantic import BaseModel, JsonValue
 
 TRANSFER_TOOL = "transfer_to_human_agents"
+"""The name of the tool that hands the conversation to a person."""
 
 Effect = Literal["read", "write", "irreversible"]
-FieldKind = Literal[
-    "phone",
-    "customer_id",
-    "user_id",
-    "order_id",
-    "reservation_id",
-    "name",
-    "birth_date",
-    "address",
-    "zip",
-    "email",
-]
+"""What a tool does to the state. The caller must have agreed to an irreversible action."""
+FieldKind = str
+"""The name of a kind of field, such as "phone". A user's domain can add kinds of its own."""
 
 
 class FieldValue(BaseModel, frozen=True):
-    """A value that must be exactly right for a call to succeed, such as a phone number."""
+    """A value that must be exactly right for a tool call to succeed, such as a phone number."""
 
     kind: FieldKind
     value: str
@@ -44,7 +36,7 @@ class ToolCall(ToolRequest, frozen=True):
     result: str = ""
     error: bool = False
     aside: str = ""
-    """Text that came with the request. The other party never gets it."""
+    """Text that a model wrote along with the tool call. The other party never hears it."""
     effect: Effect = "read"
     identifies: bool = False
     """Whether the result told the agent who is calling."""

@@ -1,16 +1,21 @@
-"""Text as a person would say it on the phone, so that a synthesiser can't misread it."""
+"""Rewrites text as a person would say it on the phone, so that a synthesiser can't misread it."""
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 
-from mmtau.fields.fractions import FRACTION_SIGNS
-from mmtau.fields.spoken import datetimes, identifiers, money, numbers, words
-from mmtau.fields.spoken.basics import CLOSE, OPEN, apply, rules
-from mmtau.fields.spoken.layout import sentences
+from mmtau.fields.parsers.fractions import FRACTION_SIGNS
+from mmtau.fields.registry import built_in_kinds
+from mmtau.fields.rewriting import Rule, Rules, apply_rules
+from mmtau.fields.spoken.dates import WEEKDAY_RULES
+from mmtau.fields.spoken.identifiers import SNAKE_CASE_RULES, URL_RULES, say_keys
+from mmtau.fields.spoken.numbers import NUMBER_RULES
+from mmtau.fields.spoken.pronunciation import ID_END, ID_START
+from mmtau.fields.spoken.words import SHORTHAND_RULES, WORD_RULES, say_places
+from mmtau.fields.text.markdown import sentences
 
-# Before Unicode normalisation, which would make "2½" into "21⁄2" and "™" into "TM".
-_SIGNS = rules(
+# These run before Unicode normalisation, which would make "2½" into "21⁄2" and "™" into "TM".
+_SIGNS: Rules = (
     (rf"(?<=\d)(?=[{FRACTION_SIGNS}])", " "),
     ("[™℠]", ""),
     (r"(?<=\d) ?m²", " square meters"),
@@ -18,36 +23,47 @@ _SIGNS = rules(
     ("²", " squared"),
     ("³", " cubed"),
 )
-_CHARACTERS = rules(
+# Typographic characters become plain ones, and invisible ones are dropped.
+_CHARACTERS: Rules = (
     ("[’‘]", "'"),
     ("[‐‑−]", "-"),
     ("⁄", "/"),
-    (f"[\u00ad\u200b-\u200d\ufeff{OPEN}{CLOSE}]", ""),
+    (f"[\u00ad\u200b-\u200d\ufeff{ID_START}{ID_END}]", ""),
 )
-_BEFORE_NUMBERS = [*identifiers.WRITTEN_ADDRESSES, *words.SHORTHAND, *datetimes.WEEKDAY_RANGES]
-# From the most particular kind of number to the most general.
-_NUMBERS = [
-    *identifiers.PHONES_AND_CODES,
-    *datetimes.DATES_AND_TIMES,
-    *numbers.FRACTIONS,
-    *money.MONEY,
-    *numbers.NUMBERS,
-]
 
 
 @lru_cache(maxsize=256)
 def spoken_form(text: str) -> str:
-    """What a synthesiser should be given; empty if nothing is speakable."""
-    text = unicodedata.normalize("NFKC", apply(_SIGNS, text))
-    lines = [line for line in map(_say, sentences(text)) if line]
-    closed = [line if line[-1] in ".!?:;," else f"{line}." for line in lines[:-1]]
-    return " ".join(closed + lines[-1:])
+    """Returns the text to give a synthesiser, which is empty if nothing is speakable."""
+    text = unicodedata.normalize("NFKC", apply_rules(_SIGNS, text))
+    said = [sentence for sentence in map(_say, sentences(text)) if sentence]
+    for index, sentence in enumerate(said[:-1]):
+        if sentence[-1] not in ".!?:;,":
+            said[index] = f"{sentence}."
+    return " ".join(said)
 
 
-def _say(line: str) -> str:
-    line = apply(_BEFORE_NUMBERS, apply(_CHARACTERS, line))
-    line = identifiers.say_keys(words.say_places(line))
-    if re.search(r"\d", line):
-        line = apply(_NUMBERS, line)
-    line = apply(words.WORDS, line)
-    return line.strip() if any(map(str.isalnum, line)) else ""
+def _say(sentence: str) -> str:
+    """Rewrites one sentence, going from the most particular forms to the most general."""
+    sentence = apply_rules(_CHARACTERS, sentence)
+    sentence = apply_rules(URL_RULES, sentence)
+    sentence = apply_rules(_rules_of_kinds(spoken_first=True), sentence)
+    sentence = apply_rules(SNAKE_CASE_RULES, sentence)
+    sentence = apply_rules(SHORTHAND_RULES, sentence)
+    sentence = apply_rules(WEEKDAY_RULES, sentence)
+    sentence = say_keys(say_places(sentence))
+    if re.search(r"\d", sentence):
+        sentence = apply_rules(_rules_of_kinds(spoken_first=False), sentence)
+        sentence = apply_rules(NUMBER_RULES, sentence)
+    sentence = apply_rules(WORD_RULES, sentence)
+    return sentence.strip() if any(map(str.isalnum, sentence)) else ""
+
+
+@cache
+def _rules_of_kinds(spoken_first: bool) -> Rules:
+    """Collects the built-in kinds' speech rules. Users' kinds never change how text is said."""
+    collected: list[Rule] = []
+    for kind in built_in_kinds().values():
+        if kind.is_spoken_first == spoken_first:
+            collected += kind.speech_rules
+    return collected

@@ -1,18 +1,12 @@
-"""Saying abbreviations, capitals and symbols, and tidying the pauses."""
+"""Says abbreviations, capitals and symbols, and tidies the pauses."""
 
 import re
 
-from mmtau.fields.addresses import ABBREVIATED, written_out
-from mmtau.fields.scripts import is_mark
-from mmtau.fields.spoken.basics import (
-    CLOSE,
-    OPEN,
-    Match,
-    mark_identifier,
-    rules,
-    say_letters,
-)
-from mmtau.fields.tokens import content, tokenize
+from mmtau.fields.parsers.streets import ADDRESS_ABBREVIATIONS, expand_abbreviation
+from mmtau.fields.rewriting import Match, Rules
+from mmtau.fields.spoken.pronunciation import ID_END, ID_START, mark_identifier, say_letters
+from mmtau.fields.text.tokenizer import tokenize, tokens_without_edges
+from mmtau.fields.text.writing_systems import is_mark
 from mmtau.fields.vocabulary import (
     BEFORE_PLACE_NAME,
     CARDINALS,
@@ -24,6 +18,7 @@ from mmtau.fields.vocabulary import (
     word_set,
 )
 
+# Words that are said as words even in capitals.
 _SAID_AS_WORDS = (FUNCTION_WORDS - {"id", "am", "us", "ok"}) | word_set(
     """sim pin ram led all any bad do end fix get go new of off one out two too try use way why
     active always amoled before cancel change denied failed locked really refund return urgent"""
@@ -32,28 +27,31 @@ _SHORTHAND = {"e.g.": "for example", "i.e.": "that is", "w/o": "without", "w/": 
 _SHORTHAND |= {"n/a": "not applicable", "24/7": "twenty-four seven", "and/or": "and or"}
 _SHORTHAND |= {"mr.": "Mister", "mrs.": "Missus", "vs.": "versus", "approx.": "approximately"}
 _COMPARISONS = {"<=": "at most", ">=": "at least", "!=": "is not", "≠": "is not"}
+# A spelled letter or a number in words.
 _CHARACTER = rf"(?:[A-Z]|{'|'.join(CARDINALS)})"
-_MAYBE_ABBREVIATION = re.compile(rf"\b(?:{'|'.join(sorted(ABBREVIATED))})\b", re.IGNORECASE)
+_MAYBE_ABBREVIATION = re.compile(
+    rf"\b(?:{'|'.join(sorted(ADDRESS_ABBREVIATIONS))})\b", re.IGNORECASE
+)
 
 
-def say_places(line: str) -> str:
+def say_places(sentence: str) -> str:
     """Writes out the abbreviations of addresses, such as `N`, `St.` and `OR`."""
-    if not any(match[0][0].isupper() for match in _MAYBE_ABBREVIATION.finditer(line)):
-        return line
-    tokens = tokenize(line)
-    for at, token in reversed(list(enumerate(content(line)))):
-        if word := written_out(tokens, at):
-            rest = line[token.end :]
+    if not any(match[0][0].isupper() for match in _MAYBE_ABBREVIATION.finditer(sentence)):
+        return sentence
+    tokens = tokenize(sentence)
+    for at, token in reversed(list(enumerate(tokens_without_edges(sentence)))):
+        if word := expand_abbreviation(tokens, at):
+            rest = sentence[token.end :]
             # The stop of an abbreviation goes with it, unless it may end the sentence.
             leads = word in BEFORE_PLACE_NAME.values() or word in COMPASS_POINTS.values()
             if re.match(r"\.(?:,| [a-z\d])", rest) or (leads and re.match(r"\. ?\w", rest)):
                 rest = re.sub(r"^\.(?=\w)", " ", rest).removeprefix(".")
-            line = line[: token.start] + word.title() + rest
-    return line
+            sentence = sentence[: token.start] + word.title() + rest
+    return sentence
 
 
-def _capitals(match: Match) -> str:
-    """Initialisms and six-letter booking codes are spelled; a shouted word isn't."""
+def _say_capitals(match: Match) -> str:
+    """Spells initialisms and six-letter booking codes, and says other capitals as a word."""
     letters, plural = match[1], "'s" if match[2] else ""
     if letters in ("AM", "PM", "ID", "OK"):
         return match[0]
@@ -62,21 +60,25 @@ def _capitals(match: Match) -> str:
         return match[0].lower()
     if len(letters) > 4:
         return mark_identifier(say_letters(letters))
-    return (say_letters(letters) if "A" in letters[1:] else "-".join(letters)) + plural
+    # Hyphens are quicker than commas, but after one an A sounds like the article.
+    spelled = say_letters(letters) if "A" in letters[1:] else "-".join(letters)
+    return spelled + plural
 
 
-def _shouting(match: Match) -> str:
+def _say_shouted_words(match: Match) -> str:
+    """Puts a run of words in capitals into lower case, if it holds a common word."""
     return match[0].lower() if _SAID_AS_WORDS & set(match[0].lower().split()) else match[0]
 
 
-def _data_rate(match: Match) -> str:
+def _say_data_rate(match: Match) -> str:
     """Says `Mb/s` in bits and `MB/s` in bytes."""
     prefix, unit = match.groups()
     size = {"k": "kilo", "m": "mega", "g": "giga"}[prefix.lower()]
     return f" {size}{'bytes' if unit == 'B' else 'bits'} per second"
 
 
-SHORTHAND = rules(
+# These run before the rules for numbers.
+SHORTHAND_RULES: Rules = (
     (
         rf"(?ai)(?<![\w/])(?:{'|'.join(map(re.escape, _SHORTHAND))})(?![\w/])",
         lambda m: _SHORTHAND[m[0].lower()],
@@ -85,26 +87,30 @@ SHORTHAND = rules(
     (r" ?(<=|>=|!=|≠) ?", lambda m: f" {_COMPARISONS[m[1]]} "),
     (r"(?<= )([<>]) (?=[$€£]?\d)", r"\1"),
     (r"(?<=\d)\^(?=\d)", " to the power of "),
-    (r"(?<![^\W\d])([kKMG])(b|bit|B)/s(?:ec)?\b", _data_rate),
+    (r"(?<![^\W\d])([kKMG])(b|bit|B)/s(?:ec)?\b", _say_data_rate),
     (r" ?(?:->|[⇒➔➡⟶]) ?", " to "),
     (r"(?<!\S)[~<>](?=[$€£]?\d)", lambda m: f"{SYMBOLS_BEFORE_NUMBERS[m[0]]} "),
 )
-WORDS = rules(
+# These run last.
+WORD_RULES: Rules = (
     (r"\b[KMGT](?:B|bps)\b", lambda m: UNITS.get(m[0].lower(), m[0])),
-    (r"\b[A-Z]{2,}+(?: [A-Z]++\b){2,}+", _shouting),
-    (r"\b([A-Z]{2,}+)(s)?\b", _capitals),
+    (r"\b[A-Z]{2,}+(?: [A-Z]++\b){2,}+", _say_shouted_words),
+    (r"\b([A-Z]{2,}+)(s)?\b", _say_capitals),
+    # D-A-V-I-S needs commas for the sake of its A.
     (
         r"(?<![\w'-])[A-Z](?:[ -][A-Z](?![\w'])){2,}+",
         lambda m: say_letters(m[0][::2]) if "A" in m[0][1:] else m[0],
     ),
     (rf"[{''.join(SYMBOLS)}]", lambda m: f" {SYMBOLS[m[0]]} "),
+    # Slashes, dashes and brackets become pauses.
     (r"(?<=[\w\x03])/(?=[\w\x02])|[—–()\[\]]|(?<!\S)[-/]++(?!\S)", ", "),
-    # Python counts the vowel signs of many scripts as no letters.
-    (rf"[^\w\s.,;:!?'{OPEN}{CLOSE}-]", lambda m: m[0] if is_mark(m[0]) else " "),
+    # Other symbols are dropped. Vowel signs stay, although Python counts them as no letters.
+    (rf"[^\w\s.,;:!?'{ID_START}{ID_END}-]", lambda m: m[0] if is_mark(m[0]) else " "),
     # The pause between an identifier and more letters or digits must outlast those within it.
-    (rf"{CLOSE}[\s,]*+(?={OPEN}|(?!I[ ']){_CHARACTER}\b)", "; "),
-    (rf"\b((?!I\b){_CHARACTER})[\s,]++{OPEN}", r"\1; "),
-    (f"[{OPEN}{CLOSE}]", ""),
+    (rf"{ID_END}[\s,]*+(?={ID_START}|(?!I[ ']){_CHARACTER}\b)", "; "),
+    (rf"\b((?!I\b){_CHARACTER})[\s,]++{ID_START}", r"\1; "),
+    (f"[{ID_START}{ID_END}]", ""),
+    # Spare spaces and commas are removed.
     (r"\s++", " "),
     (r" (?=[.,;:!?])|^[ .,;:!?]++", ""),
     (r"(?<=[.,;:!?]),++|,++(?=[.;:!?]| ?$)", ""),

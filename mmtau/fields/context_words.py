@@ -1,0 +1,99 @@
+"""English words that show what the words around them are: `born` comes before a birth date."""
+
+from mmtau.fields.vocabulary import FUNCTION_WORDS, word_set
+
+HESITATIONS = word_set("um umm uhm uh uhh er err erm ah eh hm hmm")
+# Phrases that count as fillers only where commas set them off.
+ASIDES = ("like", "you know", "let me see", "let's see", "let me check", "hold on", "hang on")
+
+# Dates
+BIRTH = word_set("born birth birthday birthdate dob")
+BEFORE_DATE = word_set("on by until till due since before after dated starting effective")
+VERBS_BEFORE_DATE = word_set(
+    """arrive arrives arrived arriving leave leaves leaving depart departs departed departing ship
+    ships shipped shipping returns returning start starts started begin begins end ends ended
+    delivered placed ordered booked scheduled renews"""
+)
+# Words that show the "1/2" before them to be a fraction.
+AFTER_FRACTION = word_set("of off price full inch inches hour hours mile miles cup day percent")
+RANGE_LINKS = word_set("to through thru")
+
+# Times
+BEFORE_TIME = word_set("the at by around about until till before after for from")
+# The words between minutes and their hour: "ten past three", "ten till three".
+MINUTES_AFTER = word_set("past after")
+MINUTES_BEFORE = word_set("to till til before of")
+# Words before opening hours: "open ten till three".
+BEFORE_HOURS = word_set("from between open hours daily weekdays")
+
+# Amounts
+VAGUE_COUNTS = word_set("few several couple many")
+# Words that show a "one" to be a pronoun or part of a set phrase, and not a count.
+BEFORE_PRONOUN_ONE = word_set("which this that the a an no any every each another either your my")
+AFTER_ONE_IN_A_SET_PHRASE = word_set("moment second sec another") | {
+    "more thing",
+    "more question",
+    "more moment",
+    "last thing",
+    "last question",
+    "of our",
+    "of my",
+}
+# A number without a currency may be a price only between such words.
+BEFORE_PRICE = (FUNCTION_WORDS - {"am", "im", "id"}) | word_set(
+    """cost costs costing pay pays paid paying owe owes owed charge charges charged refund refunded
+    credit credited bill billed spend spent save saves saved price priced total totals fee fare
+    balance amount difference budget of over above below around roughly approximately only exactly
+    than between extra additional another plus minus worth within a an say said get got"""
+)
+AFTER_PRICE = (FUNCTION_WORDS - {"am"}) | word_set(
+    """each per a an total altogether fee charge refund credit voucher off back plus including max
+    maximum tops today instead before after apiece monthly"""
+)
+
+# Email addresses
+EMAIL = word_set("email emails mail address username")
+SENDING = EMAIL | word_set("send sent sending write forward change changed update updated receipt")
+BEFORE_EMAIL = EMAIL | word_set(
+    "is its thats be was use using try under with as at or and not yes yeah contact said have"
+)
+# Words before "at example.com" that show it to be a website. Verbs are listed in full, since names
+# such as Jared and Fleming end as verbs do.
+BEFORE_WEBSITE = word_set(
+    """register online available shop visit apply buy bought pay paid book order login log sign up
+    out more look see find found check track download subscribe enroll start sold free cheaper live
+    open back work works account website site page store form app details information only
+    listed posted located hosted published offered provided described explained documented shown
+    displayed stored saved purchased ordered booked registered enrolled tracked managed updated
+    changed cancelled canceled checked viewed downloaded submitted completed processed handled
+    requested returned redeemed renewed activated created opened started placed priced advertised
+    accepted reached contacted looked tried worked shopped applied logged signed shopping booking
+    ordering looking working registering paying buying checking tracking starting waiting pending
+    selling streaming browsing trying applying accessible visible possible payable downloadable
+    viewable redeemable reachable unavailable"""
+)
+
+# Names
+NAME_PARTICLES = word_set("van von der den de del della di da dos du la le bin ibn al el ter")
+FIRST_NAME_LABELS = word_set("first given")
+LAST_NAME_LABELS = word_set("last family")
+ANNOUNCES_SPELLING = word_set("spell spelled spelt spelling thats")
+# What may stand between a name and its spelling.
+BEFORE_SPELLING = ANNOUNCES_SPELLING | word_set(
+    "that which is its it name my the and no sorry but actually ill let me you first last with"
+)
+# Words that are often capitalised in a call, but are no names.
+NOT_NAMES = FUNCTION_WORDS | word_set(
+    "good morning afternoon evening mode data network service settings calling saver card"
+)
+TITLES = word_set("mr mrs ms miss dr")
+
+# Street addresses
+ROOMS = word_set("suite ste apartment apt unit")
+# State codes that are also words or abbreviations of something else.
+STATE_LOOKALIKES = word_set("ok id hi in or me oh")
+# Capitalised words before ", OK" that are no towns.
+INTERJECTIONS = word_set("great good fine perfect alright done understood cool")
+
+# Words that show a * or # to be a key of the phone.
+KEYPAD = word_set("press presses pressing dial dialing dialling hit tap enter key keys keypad")

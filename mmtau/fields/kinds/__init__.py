@@ -1,0 +1,1 @@
+"""The built-in kinds of field. Each module under this folder defines one, as `KIND`."""

@@ -1,0 +1,1 @@
+"""Kinds of field that a business gives out, such as order ids."""

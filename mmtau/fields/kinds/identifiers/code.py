@@ -1,0 +1,102 @@
+"""Codes of any shape, such as `HAT139`, `6086499569` or `gift_card_123`."""
+
+import re
+from collections.abc import Iterator
+
+from mmtau.fields.kind import Kind
+from mmtau.fields.parsers.codes import code_characters, is_ordinary_text
+from mmtau.fields.parsers.dates import dates
+from mmtau.fields.rewriting import Match
+from mmtau.fields.spoken.pronunciation import mark_identifier, say_digits
+from mmtau.fields.text.boundaries import runs_on, stands_alone
+from mmtau.fields.text.spelling import MOST_TOKENS_IN_A_CODE, letter
+from mmtau.fields.text.tokens import Found, Pause, Tokens
+from mmtau.fields.text.user_names import user_name_before
+from mmtau.fields.vocabulary import FUNCTION_WORDS
+
+# Shorter ones are more likely to be amounts or words such as "4G".
+_FEWEST_DIGITS = 5
+_FEWEST_CHARACTERS_WITH_LETTERS = 4
+
+# Labels whose number is said digit by digit: "PIN 2024", "card ending in 2024".
+_LABEL = (
+    r"(?:extension|ext\.?|code|pin|cvv|cvc|passcode|last (?:four|4)(?: digits)?)(?: is| are|:)?"
+)
+_ENDING_IN = r"(?:card|visa|mastercard|number|account) end(?:ing|s) (?:in|with)"
+_NO_MORE_DIGITS = r"\b(?![-.,:/]\d)"
+_SERVICE_NUMBER = r"(?<![^\s(])(?<!\d )(?:[2-9]11|988|999|112)\b(?![-.,:/ ]\d|%| ?[^\x00-\x7f])"
+
+
+def _say_labelled_digits(match: Match) -> str:
+    """Says the number after a label digit by digit."""
+    label = re.sub(r"(?i)^ext\b\.?", "extension", match[1])
+    return label + mark_identifier(say_digits(match[2]))
+
+
+def _say_service_number(match: Match) -> str:
+    """Says `911` digit by digit, unless it counts something, as in `911 points`."""
+    next_word = re.match(r" ([a-z]+)", match.string[match.end() :])
+    is_dialled = re.search(
+        r"(?i)\b(?:call|dial|text)\w* (?:\d{3},? (?:or )?){0,3}$", match.string[: match.start()]
+    )
+    is_count = next_word and next_word[1] not in FUNCTION_WORDS
+    if is_dialled or (match[0] == "911" and not is_count):
+        return mark_identifier(say_digits(match[0]))
+    return match[0]
+
+
+class Code(Kind):
+    """Any identifier that has a digit. It also stands in for a kind whose name is unknown."""
+
+    name = "code"
+    title = "Code"
+    order = 110
+    speech_rules = (
+        (rf"(?i)\b({_LABEL} )(\d{{3,}}+){_NO_MORE_DIGITS}", _say_labelled_digits),
+        (rf"(?i)\b({_ENDING_IN} )(\d{{3,4}}){_NO_MORE_DIGITS}", _say_labelled_digits),
+        (_SERVICE_NUMBER, _say_service_number),
+    )
+
+    def find(self, tokens: Tokens) -> Iterator[Found]:
+        starts_of_dates = {found.first for found in dates(tokens)}
+        stop = 0
+        for at, token in enumerate(tokens):
+            if at < stop or token.kind != "number":
+                continue
+            value, first = _letters_before(tokens, at)
+            stop = at + 1
+            while stop < at + MOST_TOKENS_IN_A_CODE and _extends_code(tokens, first, stop):
+                stop += 1
+            value += "".join(map(code_characters, tokens[at:stop])).upper()
+            is_time_or_decimal = any(part.gap in (":", ".") for part in tokens[at + 1 : stop])
+            if at in starts_of_dates or is_time_or_decimal or not _looks_like_code(value):
+                continue
+            if stands_alone(tokens, first, stop) and not is_ordinary_text(tokens, first, stop):
+                yield Found(value, first, stop)
+
+
+def _looks_like_code(value: str) -> bool:
+    shortest = _FEWEST_DIGITS if value.isdecimal() else _FEWEST_CHARACTERS_WITH_LETTERS
+    return len(value) >= shortest and value[0].isalnum()
+
+
+def _letters_before(tokens: Tokens, stop: int) -> tuple[str, int]:
+    """Returns the letters before a code's first digit, and the index at which they start."""
+    if tokens[stop - 1].text == "underscore":
+        return user_name_before(tokens, stop)
+    first = stop
+    while tokens[first - 1].raw.isupper() and first > stop - MOST_TOKENS_IN_A_CODE:
+        if tokens[first].pause > (Pause.COMMA if letter(tokens[first - 1]) else Pause.NONE):
+            break
+        first -= 1
+    return "".join(map(code_characters, tokens[first:stop])).upper(), first
+
+
+def _extends_code(tokens: Tokens, first: int, at: int) -> bool:
+    """Whether the token at `at` continues the code that starts at `first`."""
+    if letter(tokens[at]) and tokens[at].text not in ("i", "a"):
+        return tokens[at].pause <= Pause.COMMA
+    return bool(code_characters(tokens[at])) and runs_on(tokens, first, at)
+
+
+KIND = Code()

@@ -1,0 +1,1 @@
+"""Kinds of field that are compared as numbers: amounts, dates and times."""

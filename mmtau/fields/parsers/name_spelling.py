@@ -1,0 +1,181 @@
+"""Reads spelled names, and corrects a name by its spelling: `Shane Cole, that's S-H-A-Y-N-E`."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mmtau.fields import context_words
+from mmtau.fields.parsers.name_words import can_be_name, name_start, written_name
+from mmtau.fields.text.spelling import letter
+from mmtau.fields.text.spelling_hints import spelling_hints
+from mmtau.fields.text.tokens import Found, Pause, Tokens
+from mmtau.fields.text.writing_systems import plain_letters
+from mmtau.fields.vocabulary import FUNCTION_WORDS, SEPARATORS
+
+# The most words between a name and its spelling, as in "and my last name is spelled".
+_MOST_LINK_WORDS = 7
+# How alike letters and a word must be for the letters to be its spelling, from 0 to 1.
+_ALIKE_IF_ANNOUNCED = 0.25
+_ALIKE = 0.5
+
+
+class CorrectedName(NamedTuple):
+    """A name that the words after it confirm or correct."""
+
+    heard: list[str]
+    """Its words before the correction."""
+    name: Found
+
+
+def letter_runs(tokens: Tokens) -> Iterator[Found]:
+    """Yields each run of two or more spelled letters that isn't the start of a code."""
+    stop = 0
+    for first in range(len(tokens)):
+        if first < stop or not _is_letter(tokens, first):
+            continue
+        letters = []
+        stop = first
+        while _is_letter(tokens, stop):
+            token = tokens[stop]
+            if stop > first and token.pause == Pause.BREAK and token.gap != "; ":
+                break
+            letters.append(letter(token) or token.text)
+            stop += 1
+            if tokens[stop].text in ("apostrophe", "hyphen") and _is_letter(tokens, stop + 1):
+                stop += 1
+        in_code = tokens[stop].kind == "number" or tokens[stop].text in SEPARATORS
+        if len(letters) > 1 and not in_code:
+            yield Found("".join(letters), first, stop)
+
+
+def _is_letter(tokens: Tokens, at: int) -> bool:
+    """Whether a token is a spelled letter. An `I` or `a` that starts a clause is a word."""
+    token = tokens[at]
+    if not letter(token):
+        return token.is_spelled
+    if token.raw == "a" and tokens[at - 1].text == "with":
+        return False  # "Shayne with a Y"
+    after = tokens[at + 1]
+    starts_clause = after.kind == "word" and after.gap == " " and not letter(after)
+    is_word = token.text in ("i", "a") and starts_clause and token.pause > tokens[at - 1].pause
+    return not is_word
+
+
+def divide_spelling(tokens: Tokens, run: Found, heard: list[str]) -> list[str]:
+    """Splits a spelled name into words: as the name was said, or else at its longest pause."""
+    letters = run.value
+    if len(heard) > 1:
+        given, family = heard[0], heard[-1]
+        if letters in heard:
+            return heard
+        if len(letters) <= max(len(given), len(family)) + 1:
+            return [letters]
+        if letters.startswith(given) and len(letters) > len(given) + 1:
+            return [given, letters.removeprefix(given)]
+        if letters.endswith(family) and len(letters) > len(family) + 1:
+            return [letters.removesuffix(family), family]
+    pauses = [token.pause for token in tokens[run.first + 1 : run.stop]]
+    if len(pauses) == len(letters) - 1 and pauses.count(max(pauses)) == 1:
+        cut = pauses.index(max(pauses)) + 1
+        if 1 < cut < len(letters) - 1:
+            return [letters[:cut], letters[cut:]]
+    return [letters]
+
+
+def stop_of_spelled_word(tokens: Tokens, run: Found) -> int:
+    """Returns the stop of what a spelling spells, stepping back over words such as `that's`."""
+    at = run.first
+    while run.first - at < _MOST_LINK_WORDS and (
+        tokens[at - 1].text in context_words.BEFORE_SPELLING
+        or tokens[at - 1].raw.lower() == "first"
+    ):
+        at -= 1
+    return at
+
+
+def respell(tokens: Tokens, run: Found, words: list[str]) -> list[str] | None:
+    """Returns the words of a name as a spelling corrects them; None if it spells something else."""
+    after = tokens[run.stop]
+    breaks_off = after.pause <= Pause.SPACE and after.text not in FUNCTION_WORDS and len(words) > 1
+    if after.text == "at" or (breaks_off and after.text not in context_words.LAST_NAME_LABELS):
+        return None
+    heard = [plain_letters(word) for word in words]
+    whole = "".join(heard)
+    is_cut_off = whole.startswith(run.value) and len(heard[0]) < len(run.value) < len(whole) - 1
+    if run.value in heard or run.value == whole or (is_cut_off and len(heard) > 1):
+        return words
+
+    from rapidfuzz.distance import Levenshtein
+
+    def distance(word: str) -> tuple[int, bool]:
+        return Levenshtein.distance(word, run.value), word[:1] != run.value[0]
+
+    nearest = min([*heard, whole], key=distance)
+    links = {token.text for token in tokens[stop_of_spelled_word(tokens, run) : run.first]}
+    is_announced = bool(links & context_words.ANNOUNCES_SPELLING)
+    starts_alike = len(run.value) > 2 and nearest[:1] == run.value[0]
+    least_likeness = _ALIKE_IF_ANNOUNCED if is_announced or starts_alike else _ALIKE
+    if likeness(nearest, run.value) < least_likeness:
+        return None
+    if nearest not in heard:
+        return [part.title() for part in divide_spelling(tokens, run, heard)]
+    corrected = list(words)
+    corrected[heard.index(nearest)] = run.value.title()
+    return corrected
+
+
+def corrected_names(tokens: Tokens) -> list[CorrectedName]:
+    """Returns each name that a spelling follows."""
+    found: list[CorrectedName] = []
+    for run in letter_runs(tokens):
+        stop = stop_of_spelled_word(tokens, run)
+        continues = bool(found) and stop <= found[-1].name.stop
+        if continues:
+            heard, previous = found[-1]
+            first, words = previous.first, previous.value.split()
+        else:
+            first = name_start(tokens, stop)
+            heard = words = written_name(tokens, first, stop).split()
+        corrected = respell(tokens, run, words) if words else None
+        if not corrected:
+            continue
+        stop = run.stop
+        # "Shane, S-H-A-Y-N-E, Cole"
+        if len(corrected) == 1 and can_be_name(tokens[stop]) and tokens[stop].pause <= Pause.COMMA:
+            last_name = tokens[stop].raw
+            heard = [*heard, last_name]
+            corrected = [*corrected, last_name]
+            stop += 1
+        if continues:
+            found.pop()
+        found.append(CorrectedName(heard, Found(" ".join(corrected), first, stop)))
+    return found
+
+
+def hinted_words(tokens: Tokens) -> dict[str, str | None]:
+    """Maps each word of a name that a hint shows to be wrong to the right word, or to None.
+
+    `Shane Cole, Shayne with a Y` gives the right word. `Cole with a K` only rules `Cole` out.
+    """
+    wrong: dict[str, str | None] = {}
+    for hint in spelling_hints(tokens):
+        stop = (
+            hint.first - 1
+            if tokens[hint.first - 1].text in context_words.ANNOUNCES_SPELLING
+            else hint.first
+        )
+        first = name_start(tokens, stop)
+        described = [token for token in tokens[first:stop] if hint.value in token.text]
+        if not described:
+            wrong |= dict.fromkeys(token.text for token in tokens[first:stop])
+        for right in described:
+            for earlier in filter(can_be_name, tokens[:first]):
+                if hint.value not in earlier.text and likeness(earlier.text, right.text) > _ALIKE:
+                    wrong[earlier.text] = right.raw
+    return wrong
+
+
+def likeness(word: str, other: str) -> float:
+    """How alike two words are, from 0 to 1."""
+    from rapidfuzz.distance import Indel
+
+    return Indel.normalized_similarity(word, other)

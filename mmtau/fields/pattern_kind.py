@@ -1,0 +1,117 @@
+"""A kind of critical field that a user defines by a regular expression."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import combinations, product
+
+from mmtau.errors import InputError
+from mmtau.fields.kind import Kind
+from mmtau.fields.parsers.codes import code_characters, is_ordinary_text
+from mmtau.fields.text.boundaries import stands_alone
+from mmtau.fields.text.spelling import MOST_TOKENS_IN_A_CODE
+from mmtau.fields.text.tokens import Found, Pause, Token, Tokens
+from mmtau.fields.vocabulary import SEPARATORS
+
+_MARKS = "-_/.# "
+# These limits keep the search for the places of a spoken value's marks quick.
+_MOST_MARKS = 3
+_MOST_CHARACTERS = 24
+
+
+class PatternKind(Kind):
+    r"""Your own kind of critical field: a code of letters and digits that fits a pattern.
+
+    For example, `critical(PatternKind("rx_number", r"RX-\d{7}"))`. The pattern is a regular
+    expression for a whole value, as your tools take it. It is only used to find values. Two values
+    are equal if their letters and digits are, whatever their case, grouping or punctuation.
+    """
+
+    critical = True
+
+    def __init__(self, name: str, pattern: str) -> None:
+        if not isinstance(name, str) or not re.fullmatch(r"[a-z][a-z0-9_]*", name):
+            raise InputError(
+                f"PatternKind({name!r}): write the name in lower case, such as 'rx_number'"
+            )
+        try:
+            self._pattern = re.compile(pattern)
+        except (re.error, TypeError) as error:
+            raise InputError(
+                f"PatternKind({name!r}): the pattern is no regular expression ({error})"
+            ) from error
+        if self._pattern.fullmatch(""):
+            raise InputError(f"PatternKind({name!r}): the pattern must not match an empty value")
+        self.name = name
+        self.title = name.replace("_", " ").capitalize()
+
+    def find(self, tokens: Tokens) -> Iterator[Found]:
+        stop = 0
+        for first in range(len(tokens)):
+            if first >= stop and (found := self._longest_value(tokens, first)):
+                stop = found.stop
+                yield found
+
+    def _longest_value(self, tokens: Tokens, first: int) -> Found | None:
+        """Returns the longest whole value that starts at a token, written or spelled out."""
+        longest = None
+        as_written = ""
+        characters: str | None = ""
+        for stop in range(first + 1, min(first + MOST_TOKENS_IN_A_CODE, len(tokens))):
+            token = tokens[stop - 1]
+            if token.kind == "edge" or (as_written and token.pause == Pause.BREAK):
+                break
+            as_written += token.gap + token.raw if as_written else token.raw
+            characters = self._with_token(characters, token)
+            if characters is None and " " in as_written:
+                break
+            if self._pattern.fullmatch(as_written):
+                value: str | None = as_written
+            elif characters and token.text not in SEPARATORS and stands_alone(tokens, first, stop):
+                is_ordinary = is_ordinary_text(tokens, first, stop) and not self._names(
+                    tokens[first]
+                )
+                value = None if is_ordinary else _fit_to_pattern(self._pattern, characters)
+            else:
+                continue
+            if value and stands_alone(tokens, first, stop):
+                longest = Found(value, first, stop)
+        return longest
+
+    def _with_token(self, characters: str | None, token: Token) -> str | None:
+        """Adds a token to the characters of a spelled value. None if it can't be part of one."""
+        if characters is None:
+            return None
+        if token.text in SEPARATORS:
+            return characters or None
+        more = token.text if self._names(token) else code_characters(token)
+        return characters + more if more else None
+
+    def _names(self, token: Token) -> bool:
+        """Whether the pattern spells out a word, as `RX-...` does the `Rx` of a recogniser."""
+        words = re.findall(r"(?<!\\)[a-z]{2,}", self._pattern.pattern.lower())
+        return token.text in words
+
+
+@lru_cache(maxsize=1024)
+def _fit_to_pattern(pattern: re.Pattern[str], characters: str) -> str | None:
+    """Restores the case and marks that speech loses: `rx4471902` becomes `RX-4471902`."""
+    if len(characters) > _MOST_CHARACTERS:
+        return None
+    marks = [mark for mark in _MARKS if mark in pattern.pattern]
+    for candidate in _with_marks(characters, marks):
+        for cased in (candidate.upper(), candidate, candidate.title()):
+            if pattern.fullmatch(cased):
+                return cased
+    return None
+
+
+def _with_marks(characters: str, marks: list[str]) -> Iterator[str]:
+    """Yields the characters with marks put between them in every way, the fewest marks first."""
+    for count in range(_MOST_MARKS + 1):
+        for places in combinations(range(len(characters)), count):
+            for chosen in product(marks, repeat=count):
+                marked = list(characters)
+                for place, mark in zip(places, chosen, strict=True):
+                    marked[place] = mark + marked[place]
+                yield "".join(marked)

@@ -1,0 +1,54 @@
+"""Looks up kinds of field by name: the built-in ones, and those that users' domains add."""
+
+import pkgutil
+from functools import cache
+from importlib import import_module
+
+from mmtau.errors import InputError
+from mmtau.fields.kind import Kind
+
+_KINDS_PACKAGE = "mmtau.fields.kinds"
+_added_kinds: dict[str, Kind] = {}
+
+
+@cache
+def built_in_kinds() -> dict[str, Kind]:
+    """Returns the `KIND` of each module under `kinds/`, by name and in order."""
+    folders = import_module(_KINDS_PACKAGE).__path__
+    modules = pkgutil.walk_packages(folders, prefix=f"{_KINDS_PACKAGE}.")
+    kinds: list[Kind] = [import_module(module.name).KIND for module in modules if not module.ispkg]
+    kinds.sort(key=lambda kind: (kind.order, kind.name))
+    return {kind.name: kind for kind in kinds}
+
+
+def kind_named(name: str) -> Kind:
+    """Returns the kind of that name.
+
+    An unknown name gives the kind `code`, since a stored run may hold a user's kind whose domain
+    this process never loaded.
+    """
+    built_in = built_in_kinds()
+    return built_in.get(name) or _added_kinds.get(name) or built_in["code"]
+
+
+def critical_kinds() -> tuple[str, ...]:
+    """Returns the names of all kinds of critical field: the built-in ones, then the added ones."""
+    built_in = [kind.name for kind in built_in_kinds().values() if kind.critical]
+    return (*built_in, *sorted(_added_kinds))
+
+
+def register_kind(kind: Kind) -> None:
+    """Adds a user's kind. It replaces one of the same name, so that a domain can be reloaded."""
+    if kind.name not in built_in_kinds():
+        _added_kinds[kind.name] = kind
+    elif kind is not built_in_kinds()[kind.name]:
+        raise InputError(f"'{kind.name}' is a built-in kind of field; give yours another name")
+
+
+def check_critical_kind(name: str, where: str) -> None:
+    """Raises an InputError, which starts with `where`, unless the name is of a critical kind."""
+    if name not in critical_kinds():
+        raise InputError(
+            f"{where}: the kind must be one of {', '.join(critical_kinds())}; "
+            "to add your own, mark a tool's argument with critical(PatternKind(name, pattern))"
+        )

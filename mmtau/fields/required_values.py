@@ -1,0 +1,132 @@
+"""Checks that an agent told a value that its task requires: the whole value, in any form."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+
+from mmtau.fields.comparable_words import Word, comparable_words
+from mmtau.fields.currencies import BY_SIGN
+from mmtau.fields.matching import is_exactly, mentions
+from mmtau.fields.parsers.amounts import Amount, amounts
+from mmtau.fields.parsers.prices import can_be_price
+from mmtau.fields.text.boundaries import stands_alone
+from mmtau.fields.text.spelling import spelled_occurrences
+from mmtau.fields.text.tokenizer import tokenize, tokens_without_edges
+from mmtau.fields.text.tokens import Found, Pause, Tokens
+
+# A number as tasks write it, perhaps with a sign and a currency: 95, -$1,286.50.
+_NUMBER = re.compile(rf"[-+]?[{''.join(BY_SIGN)}]?(0|[1-9]\d*(,\d{{3}})*)(\.\d+)?")
+_KINDS_COMPARED_BY_MEANING = ("email", "date", "time", "money")
+
+
+def tells(required: str, text: str) -> bool:
+    """Whether the text tells an amount, a count, an id or some words whole."""
+    required = required.strip()
+    if _NUMBER.fullmatch(required):
+        return _tells_number(required, text)
+    for kind in _KINDS_COMPARED_BY_MEANING:
+        if is_exactly(kind, required):
+            return mentions(kind, required, text)
+    if not tokens_without_edges(required):
+        return required in text
+    if not re.search(r"\d", required):
+        # Matched like an address, words may be joined or abbreviated: "Master Card", "IL".
+        return mentions("address", required, text)
+    if _depends_on_punctuation(required):
+        return _told_in_words(required, text)
+    if " " in required:
+        return _told_in_words(required, text) or mentions("address", required, text)
+    return mentions("code", required, text)
+
+
+def _depends_on_punctuation(required: str) -> bool:
+    """Whether a value is a measure, a decimal or a range with its unit.
+
+    Codes and addresses ignore punctuation, so they would take `6.4 GB` for `64 GB`.
+    """
+    is_measure = re.fullmatch(r"\d+ ?[^\W\d]{2,}", required) and any(amounts(tokenize(required)))
+    is_decimal = re.search(r"\d\.\d", required)
+    is_range = " " in required and re.search(r"\d[-–]\d", required) and "to" in _words(required)
+    return bool(is_measure or is_decimal or is_range)
+
+
+def _tells_number(number: str, text: str) -> bool:
+    """Whether a number is told. With a currency sign, it must be told as money."""
+    is_price = any(sign in number for sign in BY_SIGN)
+    if mentions("money" if is_price else "quantity", number, text):
+        return True
+    tokens = tokenize(text)
+    for found in _said_in_pieces(number, tokens):
+        amount = Amount(Decimal(found.value), None, found.first, found.stop)
+        if not is_price or can_be_price(tokens, amount, number):
+            return True
+    return False
+
+
+def _said_in_pieces(number: str, tokens: Tokens) -> list[Found]:
+    """Finds a number read out as `one two eight six`, or a price as `fifty-four oh four`."""
+    whole, _, cents = re.sub(r"[^\d.]", "", number).partition(".")
+    if cents.strip("0"):
+        digits, reads_so = whole + cents.ljust(2, "0"), _reads_as_price
+    else:
+        digits, reads_so = whole, _reads_as_digits
+    if len(digits) <= 2:
+        return []
+    places = spelled_occurrences(digits, tokens)
+    return [found for found in places if reads_so(tokens, found.first, found.stop)]
+
+
+def _reads_as_price(tokens: Tokens, first: int, stop: int) -> bool:
+    """Whether the tokens are a price in words without its units: `fifty-four oh four`."""
+    in_words = stop - first > 1 and all(token.in_words for token in tokens[first:stop])
+    unbroken = all(token.gap == " " for token in tokens[first + 1 : stop])
+    ends_in_cents = len(tokens[stop - 1].text) == 2 or tokens[stop - 2].raw == "oh"
+    return in_words and unbroken and ends_in_cents and stands_alone(tokens, first, stop)
+
+
+def _reads_as_digits(tokens: Tokens, first: int, stop: int) -> bool:
+    """Whether the tokens are one number that was read out in groups of digits.
+
+    `3.27` is not, nor is the list `12, 86`, nor are the dollars of an amount that has cents too.
+    """
+    pieces = tokens[first:stop]
+    if any(piece.kind != "number" for piece in pieces):
+        return False
+    if any(piece.gap in (".", ":", "/") for piece in pieces[1:]):
+        return False
+    if tokens[first - 1].text == "underscore":
+        return tokens[stop].kind != "number"
+    is_short = sum(len(piece.text) for piece in pieces) < 5
+    has_comma = any(piece.pause > Pause.SPACE and len(piece.text) > 1 for piece in pieces[1:])
+    is_list = is_short and has_comma
+    if len(pieces) == 1 or is_list or not stands_alone(tokens, first, stop):
+        return False
+    return not any(amount.first <= first and stop <= amount.stop for amount in amounts(tokens))
+
+
+def _words(text: str) -> list[str]:
+    return [word for word, _, _ in comparable_words(text)]
+
+
+def _told_in_words(required: str, text: str) -> bool:
+    """Whether the text has the same words in the same order: `sixty-four gigabytes` for `64GB`."""
+    wanted = _words(required)
+    words = comparable_words(text)
+    texts = _words(text)
+    for first in range(len(words)):
+        stop = first + len(wanted)
+        if texts[first:stop] != wanted:
+            continue
+        if not _is_inside_a_value(words, first) and not _is_inside_a_value(words, stop):
+            return True
+    return False
+
+
+def _is_inside_a_value(words: Sequence[Word], at: int) -> bool:
+    """Whether the word at `at` continues the one before it, as each digit of `164` does."""
+    if not 0 < at < len(words):
+        return False
+    (left, _, left_end), (right, right_start, _) = words[at - 1], words[at]
+    are_numeric = all(word.isdecimal() or word == "point" for word in (left, right))
+    widest_gap = 1 if are_numeric else 0
+    return right_start - left_end <= widest_gap

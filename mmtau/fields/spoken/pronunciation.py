@@ -1,0 +1,72 @@
+"""Puts single numbers, letters and codes into words."""
+
+import re
+from functools import lru_cache
+
+from mmtau.fields.vocabulary import DIGITS
+
+_MARKS = {".": "dot", "_": "underscore", "-": "dash", "+": "plus", "@": "at", "/": "slash"}
+_MARKS |= {":": "colon", "?": "question mark", "=": "equals", "&": "and", "%": "percent"}
+_MARKS |= {"'": "apostrophe"}
+# Control characters that enclose a spelled identifier until the last rules set its pauses.
+ID_START, ID_END = "\x02", "\x03"
+# A number such as 15, 1,286 or 2.5.
+NUMBER = r"(?:\d{1,3}(?:,\d{3})++|\d++)(?:\.\d++)?"
+
+
+@lru_cache(maxsize=1024)
+def in_words(number: int, form: str = "cardinal") -> str:
+    """Returns a number in words. `form` is `cardinal`, `ordinal` or `year`."""
+    from num2words import num2words
+
+    words: str = num2words(number, to=form)
+    return words.replace(",", "").replace(" and ", " ").replace("oh-", "oh ")
+
+
+def say_digits(digits: str) -> str:
+    """Says digits one by one, in groups of three, of which the last may be of four or five."""
+    groups = re.findall(r"\d{4,5}$|\d{1,3}", digits)
+    return ", ".join(" ".join(DIGITS[int(digit)] for digit in group) for group in groups)
+
+
+def say_letters(letters: str) -> str:
+    """Says letters one by one. Without a comma after it, synthesisers take an A for the article."""
+    return ", ".join(letters.upper())
+
+
+def say_amount(number: str) -> str:
+    """Says a number as an amount: `2.5` is `two point five`."""
+    whole, _, fraction = number.replace(",", "").partition(".")
+    words = in_words(int(whole or 0)) if len(whole) < 15 else say_digits(whole)
+    return f"{words} point {say_digits(fraction).replace(',', '')}" if fraction else words
+
+
+def say_year(year: str) -> str:
+    """Says `1985` as `nineteen eighty-five`."""
+    return in_words(int(year), "year")
+
+
+def say_count(number: str, unit: str) -> str:
+    """Says an amount and its unit, in the plural where that is needed."""
+    words = say_amount(number)
+    invariable = unit.endswith(("second", "hertz", "feet"))
+    return f"{words} {unit}" if words == "one" or invariable else f"{words} {unit}s"
+
+
+def spell(text: str, keep_words: bool = False) -> str:
+    """Says a text character by character. With `keep_words`, what has a vowel stays a word."""
+    said = []
+    for piece in re.findall(r"\d+|[^\W\d_]+|.", text):
+        if piece.isdecimal():
+            said.append(say_digits(piece))
+        elif piece.isalpha():
+            is_word = keep_words and len(piece) > 1 and re.search("[aeiouy]", piece)
+            said.append(piece if is_word else say_letters(piece))
+        elif piece in _MARKS:
+            said.append(_MARKS[piece])
+    return ", ".join(said)
+
+
+def mark_identifier(identifier: str) -> str:
+    """Encloses a spelled identifier in marks, so that it can be set off from its neighbours."""
+    return f"{ID_START}{identifier}{ID_END}"

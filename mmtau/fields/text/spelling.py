@@ -1,0 +1,94 @@
+"""Reads a string of letters and digits from tokens, however it was grouped or spelled out."""
+
+from collections.abc import Callable, Iterator
+from itertools import product
+
+from mmtau.fields.text.tokenizer import tokenize
+from mmtau.fields.text.tokens import Found, Pause, Token, Tokens
+from mmtau.fields.vocabulary import LETTER_NAMES, SEPARATORS, SPELLING_ALPHABET
+
+Readings = Callable[[Tokens, int], set[str]]
+"""A function that returns all the strings that the token at an index may stand for."""
+
+MOST_TOKENS_IN_A_CODE = 64
+"""The most tokens in a code, or on one side of an email's `at`."""
+
+
+def letter(token: Token) -> str:
+    """Returns the letter that a token is or names (`M`, `Mike`), or else an empty string."""
+    single = len(token.text) == 1 and token.text.isalpha()
+    return token.text[0] if single or token.text in SPELLING_ALPHABET else ""
+
+
+def spelled_reading(token: Token) -> str:
+    """Returns the characters that a token stands for within a spelling: `see` is `c`."""
+    return letter(token) or LETTER_NAMES.get(token.text, token.text)
+
+
+def possible_readings(tokens: Tokens, at: int) -> set[str]:
+    """Returns all the strings that a token may stand for."""
+    token = tokens[at]
+    possible = {token.text, spelled_reading(token)}
+    if token.raw.endswith(("'s", "’s")):
+        possible.add(token.text[:-1])
+    return possible
+
+
+def plain_characters(value: str, *, read_spelling_alphabet: bool) -> str:
+    """Returns a value's letters and digits in lower case, without spaces or marks."""
+    characters = ""
+    for token in tokenize(value):
+        if token.text in SEPARATORS:
+            continue
+        if read_spelling_alphabet and letter(token):
+            characters += letter(token)
+        else:
+            characters += token.text
+    return characters
+
+
+def spelled_occurrences(
+    target: str, tokens: Tokens, read: Readings = possible_readings
+) -> Iterator[Found]:
+    """Yields every run of tokens that reads as the target, even within a longer value."""
+    initial = target[:1]
+    for first, token in enumerate(tokens):
+        if token.text[:1] == initial or LETTER_NAMES.get(token.text) == initial:
+            stop = _stop_of_target(target, tokens, first, read)
+            if stop:
+                yield Found(target, first, stop)
+
+
+def _stop_of_target(target: str, tokens: Tokens, first: int, read: Readings) -> int | None:
+    """Returns the stop of the tokens from `first` on that read as the target, or None."""
+    matched_lengths = {0}  # how much of the target each way of reading has matched so far
+    at = first
+    while matched_lengths and tokens[at].kind != "edge":
+        token = tokens[at]
+        if at > first and token.pause == Pause.BREAK:
+            break
+        possible = read(tokens, at)
+        if token.text in SEPARATORS and at > first:
+            possible.add("")
+        longer = set()
+        for length, piece in product(matched_lengths, possible):
+            if target.startswith(piece, length):
+                longer.add(length + len(piece))
+        matched_lengths = longer
+        at += 1
+        if len(target) in matched_lengths:
+            return at
+    return None
+
+
+def is_plain_word(token: Token) -> bool:
+    """Whether a token is an ordinary word, and not a letter, capitals or the name of a mark."""
+    return token.kind == "word" and token.raw[1:].islower() and token.text not in SEPARATORS
+
+
+def is_hyphenated(tokens: Tokens, at: int) -> bool:
+    """Whether a hyphen joins this word to the one before, as in `mary-jane` but not `M-I-A`."""
+    if tokens[at].gap not in ("-", "‐", "‑"):
+        return False
+    pair = (tokens[at - 1], tokens[at])
+    return all(is_plain_word(word) and word.text != "at" and not word.is_spelled for word in pair)

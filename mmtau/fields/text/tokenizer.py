@@ -1,0 +1,122 @@
+"""Splits text into tokens that are the same however its numbers and letters were written."""
+
+import re
+from functools import lru_cache
+
+from mmtau.fields import context_words
+from mmtau.fields.currencies import BY_SIGN
+from mmtau.fields.text.phrases import merge_phrases
+from mmtau.fields.text.tokens import EDGE, EDGE_TOKENS, Pause, Token, Tokens, TokenType
+from mmtau.fields.text.writing_systems import ANY_MARK, plain_letters, with_uniform_marks
+from mmtau.fields.vocabulary import CARDINALS, ORDINALS, SEPARATORS, SYMBOLS, SYMBOLS_BEFORE_NUMBERS
+
+# Letters, with any accents or vowel signs among them.
+_WORD = rf"[^\W\d_]++(?:{ANY_MARK}++[^\W\d_]*+)*+"
+_SIGNS = "".join(SYMBOLS | BY_SIGN).replace("_", "")
+# The groups are: plain, an ordinary English word (the quick and common case); word, any other
+# word; item, the number of a list item; ordinal, as in 21st; number; and symbol, such as $ or @.
+_TOKEN = re.compile(
+    rf"""(?P<plain>(?<!['’])[A-Za-z][a-z]*+(?=[ ,.?!])(?![ ]score\b))
+    |(?P<word>[xX]-[rR]ay\b|[uU]nder[ -]score\b|(?!(?<=\d['’])s\b){_WORD}(?:['’]{_WORD})*+)
+    |(?P<item>(?:(?<=\n)|(?<=\n[ ][ ])|^(?=1[.)][ ].*\n))\d{{1,2}}(?=[.)][ ]))
+    |(?P<ordinal>(?<![^\W_])\d{{1,3}}(?:st|nd|rd|th)\b)
+    |(?P<number>\d++)
+    |(?P<symbol>(?<=[^\W_])\\?_(?=[^\W_])|[{_SIGNS}]|(?<!\S)[~<>](?=[$€£]?\d))""",
+    re.VERBOSE,
+)
+# Markdown's marks, quotes and invisible characters, which make no pause.
+_DECORATION = re.compile(r"[*_`'“”‘’\\\u200b-\u200d\ufeff]")
+# Gaps that join the parts of one value, as in 555-123 or 1,286.
+_JOINERS = {"", "-", "--", "‐", "‑", "–", ".", ",", "/", ":", ")", ")-"}
+_NUMBER_WORDS = {*CARDINALS, *ORDINALS, "oh", "o"}
+_HESITATION = "|".join(sorted(context_words.HESITATIONS))
+_ASIDE = "|".join(context_words.ASIDES).replace("'", "['’]").replace(" ", "[ ]")
+_MARK = "|".join([*SEPARATORS, "at"])
+# A hesitation or an aside. "Er" and "Um" are names too, so a capitalised one, or one beside "dot",
+# needs a comma after it to be a filler.
+_FILLER = re.compile(
+    rf"""(?<![^\s…])(?:(?:{_HESITATION})(?![\w@'’]|[.-]\w|[ ](?:{_MARK})\b)
+    |(?:^|(?<=[.,?!…][ ]))(?:{_HESITATION.title()}|(?i:{_ASIDE}))(?=,|…|\.\.\.))""",
+    re.VERBOSE,
+)
+
+
+@lru_cache(maxsize=512)
+def tokenize(text: str) -> Tokens:
+    """Splits a text into tokens, followed by edge tokens. `Twenty five` is one token, `25`."""
+    return merge_phrases(_scan(text), text)
+
+
+@lru_cache(maxsize=512)
+def tokenize_without_fillers(text: str) -> Tokens:
+    """Like `tokenize`, but `202, um, 555` is two numbers with a comma between them."""
+    in_filler: set[int] = set()  # positions of characters
+    for filler in _FILLER.finditer(text):
+        in_filler.update(range(*filler.span()))
+    if not in_filler:
+        return tokenize(text)
+    kept: list[Token] = []
+    longest_pause = None
+    for token in _scan(text):
+        if token.kind != "edge" and token.start in in_filler:
+            longest_pause = max(token.pause, longest_pause or Pause.SPACE)
+        elif longest_pause is None or token.kind == "edge":
+            kept.append(token)
+        else:
+            gap = text[kept[-1].end if kept else 0 : token.start]
+            kept.append(token._replace(gap=gap, pause=max(longest_pause, token.pause)))
+            longest_pause = None
+    return merge_phrases(kept, text)
+
+
+def tokens_without_edges(text: str) -> Tokens:
+    """Returns a text's tokens without the edge tokens at the end."""
+    return tokenize(text)[:-EDGE_TOKENS]
+
+
+def may_have_digits(digits: str, text: str) -> bool:
+    """A quick test of whether a text could hold these digits, which saves tokenising most texts."""
+    if all(digit in text for digit in digits):
+        return True
+    # Words of the Latin alphabet, and digits of any other.
+    pieces = re.findall(r"[a-z]+|[^\D0-9]", text.lower())
+    return not _NUMBER_WORDS.isdisjoint(pieces) or not "".join(pieces).isascii()
+
+
+def _scan(text: str) -> list[Token]:
+    """Makes a token of each word, number and symbol."""
+    tokens = []
+    end = 0
+    # This loop takes most of the package's time, and tuple.__new__ is quicker than Token(...).
+    new_tuple, space = tuple.__new__, Pause.SPACE
+    for match in _TOKEN.finditer(with_uniform_marks(text)):
+        start, stop = match.span()
+        gap, raw, end = text[end:start], text[start:stop], stop
+        meaning = (raw.lower(), "word") if match.lastindex == 1 else _meaning(match.lastgroup, raw)
+        pause = space if gap == " " else _pause(gap)
+        tokens.append(new_tuple(Token, (*meaning, raw, start, end, gap, pause)))
+    return tokens + [EDGE] * EDGE_TOKENS
+
+
+@lru_cache(maxsize=2048)
+def _meaning(group: str, raw: str) -> tuple[str, TokenType]:
+    """Returns a token's standard text and its type, given the group of `_TOKEN` that matched."""
+    if group == "symbol":
+        return (SYMBOLS | SYMBOLS_BEFORE_NUMBERS).get(raw[-1], raw), "word"
+    if group == "word":
+        return plain_letters(raw) or raw, "word"
+    digits = "".join(str(int(digit)) for digit in raw.rstrip("stndrh"))
+    return digits, "number" if group == "number" else "ordinal"
+
+
+@lru_cache(maxsize=256)
+def _pause(gap: str) -> Pause:
+    gap = _DECORATION.sub("", gap)
+    marks = gap.strip(" \t\xa0\u202f")
+    if marks == gap and marks in _JOINERS:
+        return Pause.NONE
+    if marks in ("", ")") or gap == "- ":
+        return Pause.SPACE
+    if marks in (",", ".,", "-", "–", "—", "...", "…"):
+        return Pause.COMMA
+    return Pause.STOP if marks == "." else Pause.BREAK
