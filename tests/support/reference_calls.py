@@ -1,4 +1,4 @@
-"""Calls between the reference pair, in text or over a line whose faults the test chooses."""
+"""Calls between the reference pair, in text or over a channel whose faults the test chooses."""
 
 import asyncio
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from mmtau.domains.grading.replay import grade
 
 @cache
 def suite_of(name, seed=0, count=60):
-    """Not verified, which the domains' own tests see to."""
+    """A domain's first generated tasks. They aren't verified here: the domains' own tests do it."""
     domain = find_domain(name)
     state = domain.database(seed)
     tasks = islice(domain.tasks(state, domain.policy, seed), count)
@@ -28,6 +28,8 @@ def task_with(suite, *faults):
 
 @dataclass(frozen=True)
 class Call:
+    """A finished call and its grade."""
+
     transcript: Transcript
     success: bool
 
@@ -43,7 +45,7 @@ class Call:
 
 
 def call(suite, task, *, agent_hears=None, caller_hears=None, **setting):
-    """`agent_hears` and `caller_hears` turn what was said into what is heard."""
+    """Runs and grades one call. `agent_hears` and `caller_hears` turn said into heard text."""
 
     async def transport(turn, _index):
         hears = agent_hears if turn.speaker == "caller" else caller_hears
@@ -62,8 +64,14 @@ def call(suite, task, *, agent_hears=None, caller_hears=None, **setting):
 
 
 def mishearing(said, heard, times=1):
-    """A line that turns `said` into `heard`, the first few times that it comes up."""
-    left = iter(range(times))
-    return lambda text: (
-        text.replace(said, heard) if said in text and next(left, None) is not None else text
-    )
+    """A channel that turns `said` into `heard`, the first few times that it comes up."""
+    times_left = times
+
+    def channel(text):
+        nonlocal times_left
+        if said not in text or times_left <= 0:
+            return text
+        times_left -= 1
+        return text.replace(said, heard)
+
+    return channel

@@ -1,4 +1,7 @@
-"""The reference pair: a rule-based agent and a scripted caller, who know only what they hear."""
+"""The reference pair: a rule-based agent and a scripted caller, which need no model.
+
+Each knows only what it hears and what its tools return, so a misheard word can fail a call.
+"""
 
 from pydantic import ValidationError
 
@@ -14,9 +17,11 @@ _AGENTS: dict[str, MakeAgent] = {"telecom": TelecomAgent, "retail": RetailAgent}
 _CALLERS: dict[str, MakeCaller] = {"telecom": TelecomCaller, "retail": RetailCaller}
 
 DOMAINS = tuple(_AGENTS)
+"""The domains that the pair can handle."""
 
 
 def reference_agent(context: AgentContext) -> Agent:
+    """Makes the rule-based agent for one conversation."""
     if context.domain not in DOMAINS or context.solo:
         what = "working without a caller" if context.solo else f"the {context.domain} domain"
         raise InputError(f"{what} needs a model as agent: the reference agent can't do it")
@@ -24,6 +29,7 @@ def reference_agent(context: AgentContext) -> Agent:
 
 
 def scripted_caller(context: CallerContext) -> Caller:
+    """Makes the scripted caller for one conversation. It follows the task's structured goal."""
     if context.domain not in DOMAINS or context.goal is None:
         what = "a task in prose" if context.domain in DOMAINS else f"the {context.domain} domain"
         raise InputError(f"{what} needs a model as caller: the scripted caller can't do it")

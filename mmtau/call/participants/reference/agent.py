@@ -1,6 +1,7 @@
-"""How the reference agent holds a conversation, whatever it is about.
+"""The part of the reference agent that all domains share: asking, confirming and transferring.
 
-Its work is a script: a generator that yields what it says, and is sent what it hears.
+Its logic is written as generators, so that a call of many turns reads as straight-line code:
+`answer = yield from self.ask(...)` says a question and resumes once the caller has answered.
 """
 
 import datetime as dt
@@ -13,110 +14,129 @@ from pydantic import JsonValue, TypeAdapter
 
 from mmtau import fields
 from mmtau.call.context import AgentContext, ParticipantError
-from mmtau.call.participants.reference.wording import Line, Wording
+from mmtau.call.participants.reference.phrasebook import Phrase, Phrasebook
 from mmtau.records import TRANSFER_TOOL, FieldKind
 
 T = TypeVar("T")
-Script = Generator[str, str, T]
+Dialogue = Generator[str, str, T]
+"""A part of a call. It yields what the agent says, is sent what it hears, and returns a T."""
+Script = Dialogue  # OLD NAME
 
-_MISSES = 3
-_ASIDES = 5
+_MOST_MISSES = 3
+"""After this many answers to one question that it can't understand, the agent transfers."""
+_MOST_OBJECTIONS = 5
+"""How often it says something again for a caller who is confused, worried or annoyed."""
 
 
-class HandOver(Exception):  # noqa: N818
-    """Ends the script with a transfer. The reason is the key of the line that explains it."""
+class TransferToHuman(Exception):  # noqa: N818
+    """Raised to transfer the call. `reason` is the key of the phrase that explains why."""
 
     def __init__(self, reason: str) -> None:
         self.reason = reason
 
 
 class ReferenceAgent(ABC):
+    """A rule-based agent in one call. Each domain's subclass implements `handle_call`."""
+
     def __init__(self, context: AgentContext) -> None:
         self.context = context
-        self.wording = Wording(context.domain, "agent", context.seed)
+        self.phrasebook = Phrasebook(context.domain, "agent", context.seed)
         self.heard: list[str] = []
-        self._to_tell: list[Line] = []
-        self._script = self._take_call()
-        next(self._script)
+        """Each of the caller's turns so far, as the agent heard it."""
+        self._queued: list[Phrase] = []
+        self._dialogue = self._whole_call()
+        next(self._dialogue)
 
     async def reply(self, heard: str) -> str:
         self.heard.append(heard)
-        return self._script.send(heard)
+        return self._dialogue.send(heard)
 
     @abstractmethod
-    def serve(self) -> Script[None]:
-        """The call, from just after the caller's first words. It returns only if they stay on."""
+    def handle_call(self) -> Dialogue[None]:
+        """Handles the call after the caller's first words. If it returns, the agent transfers."""
 
     @property
-    def goes_slowly(self) -> bool:
+    def caller_is_novice(self) -> bool:
         """Whether the caller is thought to need plain words and one thing at a time."""
         return self.context.note is not None and self.context.note.technical_skill == "low"
 
     @property
     def hears_nothing(self) -> bool:
+        """Whether the caller's last two turns both came through empty."""
         return not any(self.heard[-2:])
 
     def values_heard(self, kind: FieldKind) -> list[str]:
-        """In the whole call, the latest first."""
-        each = (value for heard in self.heard[::-1] for value in fields.find(kind, heard)[::-1])
-        return list(dict.fromkeys(each))
+        """The values of this kind that were heard in the whole call, the latest first."""
+        values = []
+        for heard in self.heard:
+            values += fields.find(kind, heard)
+        return list(dict.fromkeys(reversed(values)))
 
-    def tell(self, key: str, /, **values: object) -> None:
-        """Has something said at the start of the next turn."""
-        self._to_tell.append(Line(key, **values))
+    def queue_phrase(self, key: str, /, **values: object) -> None:
+        """Has a phrase said at the start of the agent's next turn."""
+        self._queued.append(Phrase(key, **values))
 
     def sympathize(self) -> None:
         """Acknowledges a setback, if the caller is thought to take those badly."""
         if self.context.note and self.context.note.frustration == "high":
-            self.tell("sympathy")
+            self.queue_phrase("sympathy")
 
-    def say(self, *lines: Line) -> Script[str]:
-        """Speaks until the caller has taken it in, and returns their answer."""
-        lines, self._to_tell = (*self._to_tell, *lines), []
-        simply = self.goes_slowly
-        heard = yield self.wording.say(lines, simply=simply)
-        for _ in range(_ASIDES):
-            if not (asides := self.wording.hear("aside", heard)):
+    def say(self, *phrases: Phrase) -> Dialogue[str]:
+        """Says the phrases and returns the answer. If the caller objects, it says them again."""
+        phrases = (*self._queued, *phrases)
+        self._queued = []
+        simply = self.caller_is_novice
+        heard = yield self.phrasebook.render(phrases, simply=simply)
+        for _ in range(_MOST_OBJECTIONS):
+            objections = self.phrasebook.meanings_in("objection", heard)
+            if not objections:
                 break
-            simply |= "confused" in asides
-            heard = yield self.wording.say((Line(f"if_{asides[0]}"), *lines), simply=simply)
+            if "confused" in objections:
+                simply = True
+            response = Phrase(f"if_{objections[0]}")
+            heard = yield self.phrasebook.render((response, *phrases), simply=simply)
         return heard
 
-    def ask(self, understand: Callable[[str], T | None], *question: Line) -> Script[T]:
-        """Asks until the answer is understood, and gives the call up if it never is."""
+    def ask(self, parse: Callable[[str], T | None], *question: Phrase) -> Dialogue[T]:
+        """Asks a question, and returns what `parse` makes of the answer."""
         heard = yield from self.say(*question)
-        return (yield from self.make_out(understand, heard))
+        return (yield from self.understand_or_ask_again(parse, heard))
 
-    def make_out(self, understand: Callable[[str], T | None], heard: str) -> Script[T]:
+    def understand_or_ask_again(self, parse: Callable[[str], T | None], heard: str) -> Dialogue[T]:
+        """Parses an answer. While `parse` gives None, it asks again, and in the end transfers."""
         misses = 0
-        while (answer := understand(heard)) is None:
+        while (answer := parse(heard)) is None:
             misses += 1
-            if misses == _MISSES:
-                raise HandOver("cannot_hear")
+            if misses == _MOST_MISSES:
+                raise TransferToHuman("cannot_hear")
             self.sympathize()
-            heard = yield from self.say(Line("say_again"))
+            heard = yield from self.say(Phrase("say_again"))
         return answer
 
-    def confirm(self, *question: Line) -> Script[bool]:
-        return (yield from self.ask(self.first("yes_or_no"), *question)) == "yes"
+    def confirm(self, *question: Phrase) -> Dialogue[bool]:
+        """Asks a yes-or-no question, and returns whether the answer was yes."""
+        answer = yield from self.ask(self.first_meaning_parser("yes_or_no"), *question)
+        return answer == "yes"
 
-    def first(self, topic: str) -> Callable[[str], str | None]:
-        """A way to understand an answer: as the first of the topic's meanings in it."""
-        return lambda heard: next(iter(self.wording.hear(topic, heard)), None)
+    def first_meaning_parser(self, topic: str) -> Callable[[str], str | None]:
+        """A parser for `ask` that gives the first of the topic's meanings in an answer."""
+        return lambda heard: next(iter(self.phrasebook.meanings_in(topic, heard)), None)
 
-    def use(self, tool: str, /, **arguments: JsonValue) -> str:
-        """The result of a call that has no reason to fail."""
+    def use_tool(self, tool: str, /, **arguments: JsonValue) -> str:
+        """Returns the result of a tool call that should succeed, and transfers if it fails."""
         call = self.context.call(tool, **arguments)
         if call.error:
-            raise HandOver("cannot_do")
+            raise TransferToHuman("cannot_do")
         return call.result
 
-    def read(self, record: TypeAdapter[T], tool: str, /, **arguments: JsonValue) -> T:
-        return record.validate_json(self.use(tool, **arguments))
+    def read_record(self, record: TypeAdapter[T], tool: str, /, **arguments: JsonValue) -> T:
+        """Calls a tool, and parses its JSON result as `record`."""
+        return record.validate_json(self.use_tool(tool, **arguments))
 
     def policy_number(self, phrase: str) -> float:
-        """The number that the policy has where the phrase has `{}`."""
-        pattern = r"(\d+(?:\.\d+)?)".join(map(re.escape, phrase.split("{}")))
+        """Reads a number from the policy: "at most {} GB" finds the 2 in "at most 2 GB"."""
+        before, after = phrase.split("{}")
+        pattern = re.escape(before) + r"(\d+(?:\.\d+)?)" + re.escape(after)
         if found := re.search(pattern, self.context.policy):
             return float(found[1])
         raise ParticipantError(f"the policy doesn't say '{phrase.format('…')}'")
@@ -127,14 +147,16 @@ class ReferenceAgent(ABC):
             return dt.date.fromisoformat(found[1])
         raise ParticipantError("the policy doesn't say 'Today is …'")
 
-    def _take_call(self) -> Script[NoReturn]:
-        yield ""
+    def _whole_call(self) -> Dialogue[NoReturn]:
+        """Handles the call, and transfers it if the caller is still there after that."""
+        yield ""  # Waits for the caller's first words.
         try:
-            yield from self.serve()
+            yield from self.handle_call()
             reason = "cannot_do"
-        except HandOver as hand_over:
-            reason = hand_over.reason
-        self.context.call(TRANSFER_TOOL, summary=self.wording.say([Line(reason)], simply=False))
-        self.tell(reason)
+        except TransferToHuman as transfer:
+            reason = transfer.reason
+        summary = self.phrasebook.render([Phrase(reason)], simply=False)
+        self.context.call(TRANSFER_TOOL, summary=summary)
+        self.queue_phrase(reason)
         while True:
-            yield from self.say(Line("transfer"))
+            yield from self.say(Phrase("transfer"))

@@ -1,4 +1,5 @@
 # What the reference agent says and listens for in every domain.
+# phrasebook.py explains the sections.
 says:
   say_again:
     - Sorry, I didn't catch that. Could you say it again?
@@ -17,7 +18,7 @@ says:
 says_simply: {}
 
 hears:
-  aside:
+  objection:
     pardon: [pardon, didn't catch, repeat that, come again]
     confused: [don't understand, what does that mean, those words]
     worried: [is that safe, is it safe, will I lose, something goes wrong]

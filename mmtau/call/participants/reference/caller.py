@@ -1,87 +1,116 @@
-"""How the scripted caller holds a conversation, and how its persona shows."""
+"""The part of the scripted caller that all domains share: taking turns, and acting its persona."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from random import Random
 
 from mmtau.call.context import STOP, TRANSFER, CallerContext
-from mmtau.call.participants.reference.wording import Line, Wording
+from mmtau.call.participants.reference.phrasebook import Phrase, Phrasebook
 from mmtau.seeds import derive_seed
 
-_PARDONS = 3
+_MOST_MISSES = 3
+"""How many times in a row the caller asks the agent to repeat itself before hanging up."""
 
 
 def spell(name: str) -> str:
-    """Letter by letter: "El Paso" gives "E-L, P-A-S-O"."""
+    """Spells a name letter by letter: "El Paso" gives "E-L, P-A-S-O"."""
     return ", ".join("-".join(part.upper()) for part in name.split())
 
 
 class ScriptedCaller(ABC):
+    """A rule-based caller in one call. Each domain's subclass implements `opening` and `answer`."""
+
     def __init__(self, context: CallerContext) -> None:
         self.context = context
         self.traits = context.persona.traits
-        self.wording = Wording(context.domain, "caller", context.seed)
+        self.phrasebook = Phrasebook(context.domain, "caller", context.seed)
         self.setbacks = 0
-        self._turn = self._pardons = 0
-        self._last: Sequence[Line] = ()
-        self._remarks = list(self.traits.remarks)
+        """Failed tests, refusals and requests to repeat, since the last word of sympathy."""
+        self._turn = 0
+        self._misses = 0
+        self._last_said: Sequence[Phrase] = ()
+        self._unused_remarks = list(self.traits.remarks)
 
     async def reply(self, heard: str) -> str:
         self._turn += 1
-        random = Random(derive_seed("caller", self.context.seed, self._turn))
-        asked = self.wording.hear("request", heard)
+        rng = Random(derive_seed("caller", self.context.seed, self._turn))
+        asked = self.phrasebook.meanings_in("request", heard)
         if "transfer" in asked:
             return TRANSFER
         if self._turn == 1:
-            lines = [Line("vague_opening")] if self.traits.vague else self.opening()
-        elif objection := self._objection(asked, heard, random):
-            return self.wording.say([objection], simply=self.traits.terse)
+            phrases = [Phrase("vague_opening")] if self.traits.vague else self.opening()
+        elif objection := self._objection(asked, heard, rng):
+            return self._render([objection])
+        elif "say_again" in asked:
+            phrases = list(self._last_said)
         else:
-            lines = list(self._last) if "say_again" in asked else self.answer(asked, heard)
+            phrases = self.answer(asked, heard)
 
-        self._pardons = 0 if lines else self._pardons + 1
-        if Line("hang_up") in lines or self._pardons > _PARDONS:
+        if not phrases:
+            return self._ask_to_repeat()
+        self._misses = 0
+        if Phrase("hang_up") in phrases:
             return STOP
-        if not lines:
-            return self.wording.say([Line("pardon")], simply=self.traits.terse)
-        self._last = lines
-        words = self.wording.say(lines, simply=self.traits.terse)
+        self._last_said = phrases
+        words = self._render(phrases)
         # A remark beside a yes would leave a judge in doubt about the consent.
-        return words if Line("agree") in lines else words + self._remark(random)
+        return words if Phrase("agree") in phrases else words + self._remark(rng)
 
     @abstractmethod
-    def opening(self) -> list[Line]:
-        """Why they are calling."""
+    def opening(self) -> list[Phrase]:
+        """The caller's first words, which say why they are calling."""
 
     @abstractmethod
-    def answer(self, asked: Sequence[str], heard: str) -> list[Line]:
-        """Acts on what the agent asked for. No lines mean that it made no sense."""
+    def answer(self, asked: Sequence[str], heard: str) -> list[Phrase]:
+        """Acts on what the agent asked for, and answers. No phrases mean that it made no sense.
+
+        `asked` holds the meanings found in `heard`: keys under `hears: request` in caller.yaml.
+        """
 
     def count_steps(self, asked: Sequence[str]) -> int:
-        """How many things they have been told to do."""
+        """How many steps the agent has asked for in this turn."""
         return 0
 
     @staticmethod
-    def spelled(name: str) -> Line:
-        return Line("spelled_name", name=name, spelling=spell(name))
+    def spelled(name: str) -> Phrase:
+        """The phrase in which the caller gives their name and spells it."""
+        return Phrase("spelled_name", name=name, spelling=spell(name))
 
-    def _objection(self, asked: Sequence[str], heard: str, random: Random) -> Line | None:
-        """What keeps this persona from simply answering."""
-        traits, tone = self.traits, self.wording.hear("tone", heard)
-        self.setbacks = 0 if "sympathy" in tone else self.setbacks + ("say_again" in asked)
+    def _render(self, phrases: Sequence[Phrase]) -> str:
+        return self.phrasebook.render(phrases, simply=self.traits.terse)
+
+    def _ask_to_repeat(self) -> str:
+        """Answers a turn that made no sense, or hangs up after too many of them in a row."""
+        self._misses += 1
+        if self._misses > _MOST_MISSES:
+            return STOP
+        return self._render([Phrase("pardon")])
+
+    def _objection(self, asked: Sequence[str], heard: str, rng: Random) -> Phrase | None:
+        """What this persona says in place of an answer, if it is annoyed, confused or worried."""
+        traits = self.traits
+        tone = self.phrasebook.meanings_in("tone", heard)
+        if "sympathy" in tone:
+            self.setbacks = 0
+        elif "say_again" in asked:
+            self.setbacks += 1
+
         if traits.patience and self.setbacks >= traits.patience and "farewell" not in asked:
             self.setbacks = 0
-            return Line("annoyed")
+            return Phrase("annoyed")
         if traits.steps_at_once and self.count_steps(asked) > traits.steps_at_once:
-            return Line("overwhelmed")
-        if random.random() < traits.confusion and "jargon" in tone:
-            return Line("confused")
+            return Phrase("overwhelmed")
+        if rng.random() < traits.confusion and "jargon" in tone:
+            return Phrase("confused")
         if traits.worries and "risk" in tone and "reassurance" not in tone:
-            return Line("worried")
+            return Phrase("worried")
         return None
 
-    def _remark(self, random: Random) -> str:
-        if random.random() >= self.traits.remark_rate or not self.traits.remarks:
+    def _remark(self, rng: Random) -> str:
+        """Now and then one of the persona's remarks. None is repeated until all have been used."""
+        if rng.random() >= self.traits.remark_rate or not self.traits.remarks:
             return ""
-        self._remarks = self._remarks or list(self.traits.remarks)
-        return f" {self._remarks.pop(random.randrange(len(self._remarks)))}"
+        if not self._unused_remarks:
+            self._unused_remarks = list(self.traits.remarks)
+        remark = self._unused_remarks.pop(rng.randrange(len(self._unused_remarks)))
+        return f" {remark}"

@@ -1,4 +1,5 @@
 # What the scripted caller says and listens for in every domain.
+# phrasebook.py explains the sections.
 says:
   pardon: ["Sorry, could you repeat that?", "Pardon? I didn't catch that."]
   confused:

@@ -11,7 +11,7 @@ from mmtau.call.context import STOP
 from mmtau.call.strict_loop import converse
 from mmtau.errors import InputError, OutageError
 from mmtau.records import Ending
-from tests.call.participants.test_python import (
+from tests.call.participants.python.test_adapter import (
     as_agent,
     as_caller,
     async_class,

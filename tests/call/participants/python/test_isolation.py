@@ -13,7 +13,7 @@ from mmtau.domains.environment import Environment
 from mmtau.domains.state import State
 from mmtau.domains.tasks import Task
 from mmtau.records import Turn
-from tests.call.participants.test_python import as_agent, async_class, sync_class
+from tests.call.participants.python.test_adapter import as_agent, async_class, sync_class
 from tests.support.lamp import SECRET, Line, NoteOnceIdentified, Script, calls, hold, task
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")

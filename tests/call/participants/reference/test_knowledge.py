@@ -14,7 +14,15 @@ RECORDS = {"mmtau.domains.retail.store", "mmtau.domains.telecom.accounts"}
 """The shapes of what tools return."""
 GOALS = {"mmtau.domains.retail.goal", "mmtau.domains.telecom.goal", "mmtau.domains.people"}
 """The shapes of what a caller is told."""
-GENERAL = ("fields", "records", "errors", "seeds", "inputs", "dialogue.seats", "dialogue.reference")
+GENERAL = (
+    "fields",
+    "records",
+    "errors",
+    "seeds",
+    "inputs",
+    "call.context",
+    "call.participants.reference",
+)
 
 
 def forbidden_imports(source, shapes):

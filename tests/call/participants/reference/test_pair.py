@@ -96,20 +96,20 @@ def test_any_one_turn_can_be_lost(domain, deaf):
     task = suite.tasks[6]
     for lost in range(len(call(suite, task).said("caller"))):
         turns = iter(range(100))
-        line = {deaf: lambda said, turns=turns, lost=lost: "" if next(turns) == lost else said}
-        assert call(suite, task, **line).success, lost
+        channel = {deaf: lambda said, turns=turns, lost=lost: "" if next(turns) == lost else said}
+        assert call(suite, task, **channel).success, lost
 
 
 @settings(max_examples=40)
 @given(st.sampled_from(DOMAINS), st.integers(0, 59), st.integers(), st.floats(0.02, 0.5))
-def test_on_a_line_that_drops_words_every_call_still_comes_to_an_end(domain, index, seed, loss):
-    random = Random(seed)
+def test_on_a_channel_that_drops_words_every_call_still_comes_to_an_end(domain, index, seed, loss):
+    rng = Random(seed)
 
-    def line(said):
-        return " ".join(word for word in said.split() if random.random() > loss)
+    def channel(said):
+        return " ".join(word for word in said.split() if rng.random() > loss)
 
     suite = suite_of(domain)
-    outcome = call(suite, suite.tasks[index], agent_hears=line, caller_hears=line)
+    outcome = call(suite, suite.tasks[index], agent_hears=channel, caller_hears=channel)
     assert outcome.transcript.ending == Ending.USER_STOP
 
 

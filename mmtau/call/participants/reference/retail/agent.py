@@ -1,52 +1,68 @@
-"""The reference agent's way through a retail call: one matter at a time, by the policy."""
+"""The reference agent for retail."""
 
 from dataclasses import asdict
 
 from pydantic import JsonValue, TypeAdapter
 
 from mmtau.call.context import AgentContext
-from mmtau.call.participants.reference.agent import ReferenceAgent, Script
+from mmtau.call.participants.reference.agent import Dialogue, ReferenceAgent
+from mmtau.call.participants.reference.phrasebook import Phrase, as_list
 from mmtau.call.participants.reference.retail.identification import identify
-from mmtau.call.participants.reference.retail.matter import PAYMENTS, Correction, Matter, the
-from mmtau.call.participants.reference.wording import Line, listed
+from mmtau.call.participants.reference.retail.request_details import (
+    PAYMENT_NAMES,
+    Correction,
+    RequestDetails,
+    item_names,
+)
 from mmtau.domains.retail.store import GiftCard, Order, PaymentMethod, User
 
 _USER = TypeAdapter(User)
-_CORRECTIONS = 3
-_MATTERS = 12
+_MOST_CORRECTIONS = 3
+"""If the caller corrects the agent more often than this in a row, the call is transferred."""
+_MOST_REQUESTS = 12
 
 
 class _Refusal(Exception):  # noqa: N818
+    """Raised when the policy forbids a request. `rule` is the key of the phrase that says why."""
+
     def __init__(self, rule: str, /, **values: object) -> None:
-        self.rule, self.values = rule, values
+        self.rule = rule
+        self.values = values
 
 
 class RetailAgent(ReferenceAgent):
+    """Identifies the caller, and then handles their requests one at a time, by the policy."""
+
     def __init__(self, context: AgentContext) -> None:
         super().__init__(context)
         self._amounts: dict[str, float] = {}
         """By order id: the refund or price difference of what was done in this call."""
 
-    def serve(self) -> Script[None]:
-        understand = self.first("matter")
-        kind = understand(self.heard[0]) or (yield from self.ask(understand, Line("what_matter")))
+    def handle_call(self) -> Dialogue[None]:
+        parse_intent = self.first_meaning_parser("intent")
+        intent = parse_intent(self.heard[0])
+        if intent is None:
+            intent = yield from self.ask(parse_intent, Phrase("ask_intent"))
         request = self.heard[-1]
         user_id = yield from identify(self)
         corrections = 0
-        for _ in range(_MATTERS):
-            if kind == "nothing":
-                yield from self.say(Line("farewell"))
-            elif (yield from self._settle(kind, user_id, request)):
+        for _ in range(_MOST_REQUESTS):
+            if intent == "nothing":
+                yield from self.say(Phrase("farewell"))
+            elif (yield from self._handle_request(intent, user_id, request)):
                 corrections = 0
-                yield from self.say(Line("anything_else"))
-            elif (corrections := corrections + 1) > _CORRECTIONS:
-                return
-            kind = yield from self.make_out(understand, self.heard[-1])
+                yield from self.say(Phrase("anything_else"))
+            else:
+                corrections += 1
+                if corrections > _MOST_CORRECTIONS:
+                    return
+            intent = yield from self.understand_or_ask_again(parse_intent, self.heard[-1])
             request = self.heard[-1]
 
-    def _settle(self, kind: str, user_id: str, request: str) -> Script[bool]:
-        """Does, answers or refuses it. False if the caller asked for something else meanwhile."""
-        matter = Matter(self, self.read(_USER, "get_user_details", user_id=user_id), request)
+    def _handle_request(self, intent: str, user_id: str, request: str) -> Dialogue[bool]:
+        """Carries out, answers or refuses one request. False if the caller corrected it."""
+        user = self.read_record(_USER, "get_user_details", user_id=user_id)
+        details = RequestDetails(self, user, request)
         changes = {
             "cancel": self._cancel,
             "return": self._return,
@@ -56,37 +72,51 @@ class RetailAgent(ReferenceAgent):
             "change_home_address": self._change_home_address,
         }
         try:
-            yield from changes[kind](matter) if kind in changes else self._answer(kind, matter)
+            if intent in changes:
+                yield from changes[intent](details)
+            else:
+                yield from self._answer_question(intent, details)
         except _Refusal as refusal:
             self.sympathize()
-            self.tell(refusal.rule, **refusal.values)
+            self.queue_phrase(refusal.rule, **refusal.values)
         except Correction:
             return False
         return True
 
-    def _cancel(self, matter: Matter) -> Script[None]:
-        order = _in_status("pending", (yield from matter.order()))
-        total, limit = _total(order), self.policy_number("cost more than ${} in all")
+    def _cancel(self, details: RequestDetails) -> Dialogue[None]:
+        order = yield from details.order()
+        _require_status("pending", order)
+        total = _total(order)
+        limit = self.policy_number("cost more than ${} in all")
         if total > limit:
             raise _Refusal("over_cancel_limit", limit=limit)
-        reason = yield from matter.reason()
-        summary = Line("will_cancel", items=matter.name_for(order), reason=reason, amount=total)
-        yield from self._do(summary, "cancel_pending_order", order_id=order.order_id, reason=reason)
+        reason = yield from details.reason()
+        summary = Phrase("will_cancel", items=details.name_for(order), reason=reason, amount=total)
+        yield from self._confirm_and_do(
+            summary, "cancel_pending_order", order_id=order.order_id, reason=reason
+        )
         self._amounts[order.order_id] = total
 
-    def _return(self, matter: Matter) -> Script[None]:
-        order = _in_status("delivered", (yield from matter.order()))
-        items = yield from matter.items(order)
-        method = yield from matter.payment("ask_refund_method")
+    def _return(self, details: RequestDetails) -> Dialogue[None]:
+        order = yield from details.order()
+        _require_status("delivered", order)
+        items = yield from details.items(order)
+        method = yield from details.payment("ask_refund_method")
         worth = round(sum(item.price for item in items), 2)
         if method.id != order.payment_history[0].payment_method_id:
             if not isinstance(method, GiftCard):
                 raise _Refusal("not_refund_method")
-            if worth > (limit := self.policy_number("cost more than ${} together")):
+            limit = self.policy_number("cost more than ${} together")
+            if worth > limit:
                 raise _Refusal("over_gift_card_limit", limit=limit)
         refund = worth - self.policy_number("less a fee of ${}")
-        yield from self._do(
-            Line("will_return", items=the(items), amount=refund, method=PAYMENTS[method.source]),
+        yield from self._confirm_and_do(
+            Phrase(
+                "will_return",
+                items=item_names(items),
+                amount=refund,
+                method=PAYMENT_NAMES[method.source],
+            ),
             "return_delivered_order_items",
             order_id=order.order_id,
             item_ids=[item.item_id for item in items],
@@ -94,30 +124,35 @@ class RetailAgent(ReferenceAgent):
         )
         self._amounts[order.order_id] = refund
 
-    def _swap(self, matter: Matter) -> Script[None]:
-        order = yield from matter.order()
+    def _swap(self, details: RequestDetails) -> Dialogue[None]:
+        """Exchanges items of a delivered order, or changes those of a pending one."""
+        order = yield from details.order()
         delivered = order.status == "delivered"
-        items = yield from matter.items(order if delivered else _in_status("pending", order))
+        if not delivered:
+            _require_status("pending", order)
+        items = yield from details.items(order)
         variants, swaps = [], []
         for item in items:
-            variant = yield from matter.replacement(order, item)
-            options = listed(
-                v for name, v in variant.options.items() if v != item.options.get(name)
+            variant = yield from details.replacement(order, item)
+            options = as_list(
+                value for name, value in variant.options.items() if value != item.options.get(name)
             )
             if not variant.available:
                 raise _Refusal("not_available", product=item.name, options=options)
             variants.append(variant)
-            swaps.append(Line("swap", product=item.name, options=options))
+            swaps.append(Phrase("swap", product=item.name, options=options))
         extra = round(sum(new.price for new in variants) - sum(old.price for old in items), 2)
-        if extra > (limit := self.policy_number("cost over ${} more")):
+        limit = self.policy_number("cost over ${} more")
+        if extra > limit:
             raise _Refusal("over_increase_limit", limit=limit)
-        method = _covering(extra, (yield from matter.payment("ask_difference_method")))
-        yield from self._do(
-            Line(
+        method = yield from details.payment("ask_difference_method")
+        _require_funds(extra, method)
+        yield from self._confirm_and_do(
+            Phrase(
                 "will_swap_and_charge" if extra > 0 else "will_swap_and_refund",
-                swaps=listed(self.wording.say([swap], simply=False) for swap in swaps),
+                swaps=as_list(self.phrasebook.render([swap], simply=False) for swap in swaps),
                 amount=abs(extra),
-                method=PAYMENTS[method.source],
+                method=PAYMENT_NAMES[method.source],
             ),
             "exchange_delivered_order_items" if delivered else "modify_pending_order_items",
             order_id=order.order_id,
@@ -127,31 +162,34 @@ class RetailAgent(ReferenceAgent):
         )
         self._amounts[order.order_id] = abs(extra)
 
-    def _change_payment(self, matter: Matter) -> Script[None]:
-        order = _in_status("pending", (yield from matter.order()))
-        method = _covering(_total(order), (yield from matter.payment("ask_new_method")))
+    def _change_payment(self, details: RequestDetails) -> Dialogue[None]:
+        order = yield from details.order()
+        _require_status("pending", order)
+        method = yield from details.payment("ask_new_method")
+        _require_funds(_total(order), method)
         if method.id == order.payment_history[0].payment_method_id:
             raise _Refusal("same_method")
-        yield from self._do(
-            Line(
+        yield from self._confirm_and_do(
+            Phrase(
                 "will_change_payment",
                 order_id=order.order_id,
-                items=matter.name_for(order),
-                method=PAYMENTS[method.source],
+                items=details.name_for(order),
+                method=PAYMENT_NAMES[method.source],
             ),
             "modify_pending_order_payment",
             order_id=order.order_id,
             payment_method_id=method.id,
         )
 
-    def _change_order_address(self, matter: Matter) -> Script[None]:
-        order = _in_status("pending", (yield from matter.order()))
-        address = yield from matter.address()
-        yield from self._do(
-            Line(
+    def _change_order_address(self, details: RequestDetails) -> Dialogue[None]:
+        order = yield from details.order()
+        _require_status("pending", order)
+        address = yield from details.address()
+        yield from self._confirm_and_do(
+            Phrase(
                 "will_change_order_address",
                 order_id=order.order_id,
-                items=matter.name_for(order),
+                items=details.name_for(order),
                 address=address,
             ),
             "modify_pending_order_address",
@@ -159,50 +197,65 @@ class RetailAgent(ReferenceAgent):
             **asdict(address),
         )
 
-    def _change_home_address(self, matter: Matter) -> Script[None]:
-        address = yield from matter.address()
-        yield from self._do(
-            Line("will_change_home_address", address=address),
+    def _change_home_address(self, details: RequestDetails) -> Dialogue[None]:
+        address = yield from details.address()
+        yield from self._confirm_and_do(
+            Phrase("will_change_home_address", address=address),
             "modify_user_address",
-            user_id=matter.user.user_id,
+            user_id=details.user.user_id,
             **asdict(address),
         )
 
-    def _do(self, summary: Line, tool: str, /, **arguments: JsonValue) -> Script[None]:
-        if not (yield from self.confirm(summary, Line("go_ahead"))):
+    def _confirm_and_do(
+        self, summary: Phrase, tool: str, /, **arguments: JsonValue
+    ) -> Dialogue[None]:
+        """Reads the summary back, and calls the tool if the caller says yes."""
+        if not (yield from self.confirm(summary, Phrase("go_ahead"))):
             raise Correction
-        self.use(tool, **arguments)
-        self.tell("done")
+        self.use_tool(tool, **arguments)
+        self.queue_phrase("done")
 
-    def _answer(self, topic: str, matter: Matter) -> Script[None]:
+    def _answer_question(self, topic: str, details: RequestDetails) -> Dialogue[None]:
+        """Tells the caller a balance, a total, a tracking number or an amount from this call."""
         answer: float | str | None
         if topic == "gift_card_balance":
-            methods = matter.user.payment_methods.values()
-            answer = next((m.balance for m in methods if isinstance(m, GiftCard)), None)
+            answer = _gift_card_balance(details.user)
         else:
-            order = yield from matter.order()
-            tracking = (number for parcel in order.fulfillments for number in parcel.tracking_id)
-            on_record: dict[str, float | str | None] = {
-                "order_total": _total(order),
-                "tracking_number": next(tracking, None),
-            }
-            answer = on_record.get(topic, self._amounts.get(order.order_id))
+            order = yield from details.order()
+            if topic == "order_total":
+                answer = _total(order)
+            elif topic == "tracking_number":
+                answer = _tracking_number(order)
+            else:
+                answer = self._amounts.get(order.order_id)
         if answer is None:
             raise _Refusal("no_answer")
-        self.tell(f"tell_{topic}", answer=answer)
+        self.queue_phrase(f"tell_{topic}", answer=answer)
+
+
+def _gift_card_balance(user: User) -> float | None:
+    for method in user.payment_methods.values():
+        if isinstance(method, GiftCard):
+            return method.balance
+    return None
+
+
+def _tracking_number(order: Order) -> str | None:
+    for shipment in order.fulfillments:
+        if shipment.tracking_id:
+            return shipment.tracking_id[0]
+    return None
 
 
 def _total(order: Order) -> float:
     return order.payment_history[0].amount
 
 
-def _in_status(status: str, order: Order) -> Order:
+def _require_status(status: str, order: Order) -> None:
     if order.status != status:
         raise _Refusal(f"not_{status}")
-    return order
 
 
-def _covering(amount: float, method: PaymentMethod) -> PaymentMethod:
+def _require_funds(amount: float, method: PaymentMethod) -> None:
     if isinstance(method, GiftCard) and method.balance < amount:
         raise _Refusal("gift_card_too_low")
-    return method

@@ -1,5 +1,6 @@
+# What the reference agent says and listens for in retail. phrasebook.py explains the sections.
 says:
-  what_matter: Would you like to cancel, return, exchange or change something, or ask a question?
+  ask_intent: Would you like to cancel, return, exchange or change something, or ask a question?
   who: I can help with that. What's your email address, or your name and zip code?
   not_found: I can't find that account.
   not_all_heard: I didn't get all of that.
@@ -55,7 +56,7 @@ says_simply:
   go_ahead: It's quite safe. Shall I go ahead?
 
 hears:
-  matter:
+  intent:
     cancel: [cancel]
     return: [return, send back]
     swap: [exchange, swap, replace]

@@ -1,13 +1,13 @@
-"""The scripted caller in retail: it takes up its wishes and then its questions, one at a time."""
+"""The scripted caller for retail."""
 
 from collections.abc import Sequence
 
 from mmtau import fields
 from mmtau.call.context import CallerContext
 from mmtau.call.participants.reference.caller import ScriptedCaller, spell
-from mmtau.call.participants.reference.hearing import letters, spot_names
-from mmtau.call.participants.reference.retail.addresses import hear_town, state_name
-from mmtau.call.participants.reference.wording import Line, listed
+from mmtau.call.participants.reference.fuzzy_matching import find_names, letters_only
+from mmtau.call.participants.reference.phrasebook import Phrase, as_list
+from mmtau.call.participants.reference.retail.addresses import parse_town, state_name
 from mmtau.domains.people import Address
 from mmtau.domains.retail.goal import (
     Cancel,
@@ -24,132 +24,162 @@ from mmtau.domains.retail.goal import (
 
 
 class RetailCaller(ScriptedCaller):
+    """Asks for the changes in the task's goal, and then asks its questions, one at a time."""
+
     def __init__(self, context: CallerContext) -> None:
         super().__init__(context)
         goal = Goal.model_validate(context.goal)
         self._agenda: list[Wish | Question] = [*goal.wishes, *goal.questions]
+        """What is still to be asked for. The first is the current request."""
         self._agreed = False
+        """Whether the caller has said yes to the agent's summary of the current request."""
         self._misheard: set[str] = set()
         """The names in an address that the agent has read back wrongly."""
-        name, zip_code = Line("name", name=goal.name), Line("zip", zip=goal.zip)
-        email = Line("email", email=goal.email)
-        self._identity = {
+        name = Phrase("name", name=goal.name)
+        zip_code = Phrase("zip", zip=goal.zip)
+        email = Phrase("email", email=goal.email)
+        self._identity_answers = {
             "who": [email] if goal.identifies_by == "email" else [name, zip_code],
             "name_and_zip": [name, zip_code],
             "spelling_and_zip": [self.spelled(str(goal.name)), zip_code],
             "email": [email],
         }
 
-    def opening(self) -> list[Line]:
-        identity = self._identity["who"] if self.traits.volunteers else []
-        return [Line("hello"), *self._state(), *identity]
+    def opening(self) -> list[Phrase]:
+        identity = self._identity_answers["who"] if self.traits.volunteers else []
+        return [Phrase("hello"), *self._state_request(), *identity]
 
-    def answer(self, asked: Sequence[str], heard: str) -> list[Line]:
-        if way := next((request for request in asked if request in self._identity), None):
-            return self._identity[way][: 1 if way == "who" and self.traits.withholds else None]
+    def answer(self, asked: Sequence[str], heard: str) -> list[Phrase]:
         if not asked:
             return []
+        if identity := self._identify(asked):
+            return identity
         if not self._agenda:
-            return [Line("hang_up" if "farewell" in asked else "that_is_all")]
-        if "matter" in asked:
-            return self._state()
+            return [Phrase("hang_up" if "farewell" in asked else "that_is_all")]
+        if "intent" in asked:
+            return self._state_request()
         if "go_ahead" in asked:
-            return self._decide(asked, heard)
+            return self._answer_read_back(asked, heard)
         if self._move_on(asked):
-            return self._state() if self._agenda else [Line("that_is_all")]
-        details = _details(self._matter)
-        wanted = [line for request in asked for line in details.get(request, ())]
-        return wanted or [Line("wrong"), *self._state(in_full=True)]
+            return self._state_request() if self._agenda else [Phrase("that_is_all")]
+        return self._give_details(asked) or [Phrase("wrong"), *self._state_request(in_full=True)]
+
+    def _identify(self, asked: Sequence[str]) -> list[Phrase]:
+        """The answer to the agent's first question about who is calling, if it asked one."""
+        for question in asked:
+            if question == "who" and self.traits.withholds:
+                return self._identity_answers[question][:1]
+            if question in self._identity_answers:
+                return self._identity_answers[question]
+        return []
+
+    def _give_details(self, questions: Sequence[str]) -> list[Phrase]:
+        """The answers to those of the questions that apply to the current request."""
+        answers = _answers_about(self._current)
+        phrases: list[Phrase] = []
+        for question in questions:
+            phrases += answers.get(question, ())
+        return phrases
 
     @property
-    def _matter(self) -> Request | Question:
+    def _current(self) -> Request | Question:
         first = self._agenda[0]
         return first.request if isinstance(first, Wish) else first
 
-    def _state(self, *, in_full: bool = False) -> list[Line]:
-        matter = self._matter
-        order, details = getattr(matter, "order", None), _details(matter)
-        kind = matter.topic if isinstance(matter, Question) else matter.kind
-        lines = [Line(kind, product=order and order.product, products=_products(matter))]
+    def _state_request(self, *, in_full: bool = False) -> list[Phrase]:
+        """States the current request, with as many details as the persona gives unasked."""
+        request = self._current
+        order = getattr(request, "order", None)
+        key = request.topic if isinstance(request, Question) else request.kind
+        product = order.product if order else None
+        phrases = [Phrase(key, product=product, products=_products(request))]
         if in_full or not self.traits.withholds:
-            lines += details.get("options", ())
+            phrases += self._give_details(["options"])
             if order and order.order_id:
-                lines.append(Line("order_number", order_id=order.order_id))
+                phrases.append(Phrase("order_number", order_id=order.order_id))
         if in_full or self.traits.volunteers:
-            lines += [line for d in ("reason", "payment", "address") for line in details.get(d, ())]
-        return lines
+            phrases += self._give_details(["reason", "payment", "address"])
+        return phrases
 
-    def _decide(self, asked: Sequence[str], heard: str) -> list[Line]:
+    def _answer_read_back(self, asked: Sequence[str], heard: str) -> list[Phrase]:
+        """Says yes to the agent's summary, corrects it, or changes its mind if the goal says so."""
         wish = self._agenda[0]
-        if isinstance(wish, Question) or not _is_read_back(wish.request, asked, heard):
-            return [Line("wrong"), *self._state(in_full=True), *self._spellings(heard)]
+        if isinstance(wish, Question) or not _is_correct_read_back(wish.request, asked, heard):
+            return [Phrase("wrong"), *self._state_request(in_full=True), *self._spellings(heard)]
         if wish.second_thought:
             self._agenda[0] = Wish(request=wish.second_thought)
-            return [Line("changed_mind"), *self._state()]
+            return [Phrase("changed_mind"), *self._state_request()]
         self._agreed = True
-        return [Line("agree")]
+        return [Phrase("agree")]
 
-    def _spellings(self, read_back: str) -> list[Line]:
+    def _spellings(self, read_back: str) -> list[Phrase]:
         """Spells a street or city that is wrong for the second time, as repeating didn't help."""
-        matter, lines = self._matter, []
-        if not isinstance(matter, ChangeHomeAddress | ChangeOrderAddress):
+        request = self._current
+        phrases = []
+        if not isinstance(request, ChangeHomeAddress | ChangeOrderAddress):
             return []
-        for part, name in _wrong_names(matter.address, read_back).items():
+        for part, name in _wrong_names(request.address, read_back).items():
             if name in self._misheard:
-                lines.append(Line("spelling", part=part, spelling=spell(name)))
+                phrases.append(Phrase("spelling", part=part, spelling=spell(name)))
             self._misheard.add(name)
-        return lines
+        return phrases
 
     def _move_on(self, asked: Sequence[str]) -> bool:
-        """Strikes the first matter off, if the agent's words settled it."""
+        """Takes the current request off the agenda, if the agent has dealt with it or refused."""
         first = self._agenda[0]
         if "refused" in asked:
             self.setbacks += 1
-            fallback = first.fallback if isinstance(first, Wish) else None
-            self._agenda[:1] = [Wish(request=fallback)] if fallback else []
-        elif f"told_{first.topic}" in asked if isinstance(first, Question) else self._done(asked):
+            del self._agenda[0]
+            if isinstance(first, Wish) and first.fallback:
+                self._agenda.insert(0, Wish(request=first.fallback))
+        elif self._is_dealt_with(first, asked):
             del self._agenda[0]
         else:
             return False
         self._agreed = False
         return True
 
-    def _done(self, asked: Sequence[str]) -> bool:
+    def _is_dealt_with(self, item: Wish | Question, asked: Sequence[str]) -> bool:
+        if isinstance(item, Question):
+            return f"told_{item.topic}" in asked
         return self._agreed and ("done" in asked or "anything_else" in asked)
 
 
-def _products(matter: Request | Question) -> str | None:
-    if isinstance(matter, SwapItems):
-        return listed(f"the {swap.product}" for swap in matter.swaps)
-    return listed(f"the {p}" for p in matter.products) if isinstance(matter, Return) else None
+def _products(request: Request | Question) -> str | None:
+    """The products to be swapped or returned, as an English list."""
+    if isinstance(request, SwapItems):
+        return as_list(f"the {swap.product}" for swap in request.swaps)
+    if isinstance(request, Return):
+        return as_list(f"the {product}" for product in request.products)
+    return None
 
 
-def _details(matter: Request | Question) -> dict[str, list[Line]]:
-    """The answer to each question that the agent may ask about it."""
-    details = {}
-    if order := getattr(matter, "order", None):
-        details["order"] = [Line("order_with", product=order.product)]
+def _answers_about(request: Request | Question) -> dict[str, list[Phrase]]:
+    """The answer to each question that the agent may ask about a request."""
+    answers = {}
+    if order := getattr(request, "order", None):
+        answers["order"] = [Phrase("order_with", product=order.product)]
         if order.order_id:
-            details["order"].append(Line("order_number", order_id=order.order_id))
-    if products := _products(matter):
-        details["items"] = [Line("items", products=products)]
-    if isinstance(matter, Cancel):
-        details["reason"] = [Line(matter.reason)]
-    if isinstance(matter, Return | SwapItems | ChangePayment):
-        details["payment"] = [Line("payment", method=matter.payment)]
-    if isinstance(matter, SwapItems):
-        details["options"] = [
-            Line("options", product=swap.product, options=listed(swap.options.values()))
-            for swap in matter.swaps
+            answers["order"].append(Phrase("order_number", order_id=order.order_id))
+    if products := _products(request):
+        answers["items"] = [Phrase("items", products=products)]
+    if isinstance(request, Cancel):
+        answers["reason"] = [Phrase(request.reason)]
+    if isinstance(request, Return | SwapItems | ChangePayment):
+        answers["payment"] = [Phrase("payment", method=request.payment)]
+    if isinstance(request, SwapItems):
+        answers["options"] = [
+            Phrase("options", product=swap.product, options=as_list(swap.options.values()))
+            for swap in request.swaps
         ]
-    if isinstance(matter, ChangeHomeAddress | ChangeOrderAddress):
-        details["address"] = [Line("address", address=matter.address)]
-        city, state = matter.address.city, state_name(matter.address.state)
-        details["town"] = [Line("town", city=city, state=state, zip=matter.address.zip)]
-    return details
+    if isinstance(request, ChangeHomeAddress | ChangeOrderAddress):
+        answers["address"] = [Phrase("address", address=request.address)]
+        city, state = request.address.city, state_name(request.address.state)
+        answers["town"] = [Phrase("town", city=city, state=state, zip=request.address.zip)]
+    return answers
 
 
-def _is_read_back(request: Request, asked: Sequence[str], heard: str) -> bool:
+def _is_correct_read_back(request: Request, asked: Sequence[str], heard: str) -> bool:
     """Whether the agent's summary has this request's kind and all its details."""
     words = [] if isinstance(request, ChangeHomeAddress) else [request.order.product]
     match request:
@@ -158,31 +188,33 @@ def _is_read_back(request: Request, asked: Sequence[str], heard: str) -> bool:
         case Return():
             words += [*request.products, request.payment]
         case SwapItems():
-            words += [w for swap in request.swaps for w in (swap.product, *swap.options.values())]
+            for swap in request.swaps:
+                words += [swap.product, *swap.options.values()]
             words.append(request.payment)
         case ChangePayment():
             words.append(request.payment)
         case _ if not _has_address(request.address, heard):
             return False
     kind = "swap" if isinstance(request, SwapItems) else request.kind
-    return f"will_{kind}" in asked and set(spot_names(words, heard)) == set(words)
+    return f"will_{kind}" in asked and set(find_names(words, heard)) == set(words)
 
 
 def _has_address(address: Address, heard: str) -> bool:
-    town = hear_town(heard)
+    """Whether every part of the address was heard correctly."""
+    town = parse_town(heard)
     if not town or town[1:] != (address.state, address.zip) or _wrong_names(address, heard):
         return False
-    lines = filter(None, (address.address1, address.address2))
-    return all(fields.mentions("address", line, heard) for line in lines)
+    street_lines = [line for line in (address.address1, address.address2) if line]
+    return all(fields.mentions("address", line, heard) for line in street_lines)
 
 
 def _wrong_names(address: Address, heard: str) -> dict[str, str]:
     """The true names of the street and the city, where the agent read back others."""
     wrong = {}
     _number, *street_words = address.address1.split()
-    if street_words[1:] and not fields.mentions("address", " ".join(street_words), heard):
+    if len(street_words) > 1 and not fields.mentions("address", " ".join(street_words), heard):
         wrong["street"] = " ".join(street_words[:-1])
-    town = hear_town(heard)
-    if not town or letters(town[0]) != letters(address.city):
+    town = parse_town(heard)
+    if not town or letters_only(town[0]) != letters_only(address.city):
         wrong["city"] = address.city
     return wrong

@@ -1,3 +1,4 @@
+# What the scripted caller says and listens for in retail. phrasebook.py explains the sections.
 says:
   vague_opening: Hello. It's about something that I bought from you.
   hello: ["Hi.", "Hello."]
@@ -60,7 +61,7 @@ says_simply:
 
 hears:
   request:
-    matter: [or ask a question]
+    intent: [or ask a question]
     who: [email address or your name and zip]
     name_and_zip: [full name and zip]
     spelling_and_zip: [spell your name]

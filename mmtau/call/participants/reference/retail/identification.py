@@ -1,26 +1,31 @@
-"""Finding the caller's user id, by email address or by name and zip code."""
+"""How the reference agent finds a retail caller: by email address, or by name and zip code."""
 
 from collections.abc import Iterator
 from itertools import islice
 
 from mmtau import fields
-from mmtau.call.participants.reference.agent import HandOver, ReferenceAgent, Script
-from mmtau.call.participants.reference.wording import Line
+from mmtau.call.participants.reference.agent import Dialogue, ReferenceAgent, TransferToHuman
+from mmtau.call.participants.reference.phrasebook import Phrase
 from mmtau.records import ToolRequest
 
-_QUESTIONS = ("ask_name_and_zip", "ask_spelling_and_zip", "ask_email")
+_FOLLOW_UP_QUESTIONS = ("ask_name_and_zip", "ask_spelling_and_zip", "ask_email")
 _LOOK_UPS_A_TURN = 2
 
 
-def identify(agent: ReferenceAgent) -> Script[str]:
-    """Neither way needs a second check: a misheard address or pair is hardly ever someone's."""
+def identify(agent: ReferenceAgent) -> Dialogue[str]:
+    """Returns the caller's user id, or transfers the call if it can't be found.
+
+    No second fact is checked, because a misheard email address or name and zip code hardly ever
+    belongs to someone else.
+    """
     tried: list[ToolRequest] = []
-    for question in (None, "who", *_QUESTIONS):
-        if question in _QUESTIONS:
+    # The first try has no question, as the caller may have said who they are unasked.
+    for question in (None, "who", *_FOLLOW_UP_QUESTIONS):
+        if question in _FOLLOW_UP_QUESTIONS:
             agent.sympathize()
-            agent.tell("not_found" if tried else "not_all_heard")
+            agent.queue_phrase("not_found" if tried else "not_all_heard")
         if question:
-            yield from agent.say(Line(question))
+            yield from agent.say(Phrase(question))
         untried = (look_up for look_up in _look_ups(agent) if look_up not in tried)
         for look_up in islice(untried, _LOOK_UPS_A_TURN):
             tried.append(look_up)
@@ -28,17 +33,20 @@ def identify(agent: ReferenceAgent) -> Script[str]:
             if not call.error:
                 return call.result
         if agent.hears_nothing:
-            raise HandOver("cannot_hear")
-    raise HandOver("cannot_identify")
+            raise TransferToHuman("cannot_hear")
+    raise TransferToHuman("cannot_identify")
 
 
 def _look_ups(agent: ReferenceAgent) -> Iterator[ToolRequest]:
-    """The likeliest first. A name from one turn may go with a zip code from another."""
+    """The tool calls that might find the caller, the likeliest first."""
     for email in fields.find("email", agent.heard[-1]):
         yield ToolRequest(name="find_user_id_by_email", arguments={"email": email})
+    # A name from one turn may go with a zip code from another.
     for name in agent.values_heard("name"):
         first, _, last = name.partition(" ")
-        for zip_code in agent.values_heard("zip") if last else ():
+        if not last:
+            continue
+        for zip_code in agent.values_heard("zip"):
             yield ToolRequest(
                 name="find_user_id_by_name_zip",
                 arguments={"first_name": first, "last_name": last, "zip": zip_code},

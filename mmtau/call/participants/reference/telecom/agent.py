@@ -1,13 +1,13 @@
-"""The reference agent's way through a telecom call: the account first, and then the phone."""
+"""The reference agent for telecom."""
 
 from collections.abc import Sequence
 
 from pydantic import JsonValue, TypeAdapter
 
-from mmtau.call.participants.reference.agent import HandOver, ReferenceAgent, Script
-from mmtau.call.participants.reference.telecom.gigabytes import hear_gigabytes, say_gigabytes
+from mmtau.call.participants.reference.agent import Dialogue, ReferenceAgent, TransferToHuman
+from mmtau.call.participants.reference.phrasebook import Phrase
+from mmtau.call.participants.reference.telecom.gigabytes import parse_gigabytes, say_gigabytes
 from mmtau.call.participants.reference.telecom.identification import Account, Identification
-from mmtau.call.participants.reference.wording import Line
 from mmtau.domains.telecom.accounts import Bill, Plan
 
 _BILLS = TypeAdapter(list[Bill])
@@ -18,7 +18,7 @@ _CHECKS = {
     "mobile_data_issue": (["check_network"], ["check_saver", "check_vpn"]),
     "mms_issue": (["check_network"], ["check_wifi_calling", "check_apn", "check_permissions"]),
 }
-"""Rounds of things for the caller to look at."""
+"""For each problem, what the caller is asked to check, in groups that are asked for together."""
 _FIXES = {
     "check_network": ("airplane_off", "reseat_sim", "data_on", "prefer_5g"),
     "check_apn": ("reset_apn",),
@@ -27,129 +27,162 @@ _FIXES = {
     "check_wifi_calling": ("wifi_calling_off",),
     "check_permissions": ("grant_permissions",),
 }
-"""What each check can show to be needed."""
+"""For each check, the fixes that it can show to be needed."""
 _TRIES = 3
+"""How often the agent asks for a payment, or offers an amount of data."""
+_ROUNDS_ON_THE_PHONE = 2
 
 
 class TelecomAgent(ReferenceAgent):
+    """Identifies the caller, fixes what is wrong with the account, and then with the phone."""
+
     _account: Account
     _problem: str
-    _roaming_seen_to = False
+    _roaming_handled = False
 
-    def serve(self) -> Script[None]:
-        understand = self.first("problem")
-        self._problem = understand(self.heard[0]) or (
-            yield from self.ask(understand, Line("what_problem"))
-        )
+    def handle_call(self) -> Dialogue[None]:
+        parse_problem = self.first_meaning_parser("problem")
+        problem = parse_problem(self.heard[0])
+        if problem is None:
+            problem = yield from self.ask(parse_problem, Phrase("what_problem"))
+        self._problem = problem
         self._account = yield from Identification(self).run()
-        solved = yield from self._mend_account()
-        for _ in range(2):
-            if solved or (yield from self._mend_phone()):
-                yield from self.say(Line("solved"), Line("farewell"))
+        solved = yield from self._fix_account()
+        for _ in range(_ROUNDS_ON_THE_PHONE):
+            if not solved:
+                solved = yield from self._fix_phone()
+            if solved:
+                yield from self.say(Phrase("solved"), Phrase("farewell"))
                 # They are still there, so the problem or the test's result was misheard.
-                self._problem = yield from self.ask(understand, Line("what_problem"))
+                self._problem = yield from self.ask(parse_problem, Phrase("what_problem"))
                 solved = False
 
-    def _mend_account(self) -> Script[bool]:
-        """Lifts a suspension, refuels, and sees to roaming. True if that solved the problem."""
+    def _fix_account(self) -> Dialogue[bool]:
+        """Lifts a suspension, adds data and enables roaming. True if that solved the problem."""
         steps = []
         if self._account.line.status == "Suspended":
             yield from self._lift_suspension()
             steps.append("restart")
-        refueled = self._problem != "service_issue" and (yield from self._refuel_if_out())
-        if any(self.wording.hear("whereabouts", heard) for heard in self.heard):
-            steps.append(self._see_to_roaming())
-        return bool(steps or refueled) and (yield from self._works_after(steps))
+        refueled = False
+        if self._problem != "service_issue":
+            refueled = yield from self._refuel_if_out()
+        if any(self.phrasebook.meanings_in("whereabouts", heard) for heard in self.heard):
+            steps.append(self._enable_roaming())
+        if not steps and not refueled:
+            return False
+        return (yield from self._works_after(steps))
 
-    def _mend_phone(self) -> Script[bool]:
+    def _fix_phone(self) -> Dialogue[bool]:
+        """Has the caller check and fix their phone's settings. True if that solved the problem."""
         tested = False
         for checks in _CHECKS[self._problem]:
-            seen = yield from self._guide(checks)
-            if "sim_locked" in seen:
-                raise HandOver("sim_locked")
-            if fixes := [fix for check in checks for fix in _FIXES[check] if fix in seen]:
+            report = yield from self._guide(checks)
+            if "sim_locked" in report:
+                raise TransferToHuman("sim_locked")
+            fixes = []
+            for check in checks:
+                fixes += [fix for fix in _FIXES[check] if fix in report]
+            if fixes:
                 tested = True
                 if (yield from self._works_after(fixes)):
                     return True
-        may_be_abroad = self._problem != "service_issue" and not self._roaming_seen_to
-        if may_be_abroad and (yield from self.confirm(Line("ask_abroad"))):
-            return (yield from self._works_after([self._see_to_roaming()]))
-        return not tested and (yield from self._works_after([]))
+        may_be_abroad = self._problem != "service_issue" and not self._roaming_handled
+        if may_be_abroad and (yield from self.confirm(Phrase("ask_abroad"))):
+            return (yield from self._works_after([self._enable_roaming()]))
+        if tested:
+            return False
+        return (yield from self._works_after([]))
 
-    def _lift_suspension(self) -> Script[None]:
+    def _lift_suspension(self) -> Dialogue[None]:
+        """Gets the overdue bills paid and resumes the line, if the policy allows that."""
         today = self.today()
         ended = self._account.line.contract_end_date or today
         if (today - ended).days > self.policy_number("more than {} days ago"):
-            raise HandOver("contract_ended")
+            raise TransferToHuman("contract_ended")
         customer_id = self._account.customer.customer_id
         for _ in range(_TRIES):
-            bills = self.read(_BILLS, "get_bills_for_customer", customer_id=customer_id)
+            bills = self.read_record(_BILLS, "get_bills_for_customer", customer_id=customer_id)
             unpaid = [bill for bill in bills if bill.status in ("Overdue", "Awaiting Payment")]
             if not unpaid:
-                self.use("resume_line", **self._ids)
-                self.tell("resumed")
+                self.use_tool("resume_line", **self._ids)
+                self.queue_phrase("resumed")
                 return
             if unpaid[0].status == "Overdue":
-                self.use("send_payment_request", customer_id=customer_id, bill_id=unpaid[0].bill_id)
-                self.tell("overdue", amount=unpaid[0].total_due)
-            yield from self.say(Line("pay"))
-        raise HandOver("cannot_do")
+                self.use_tool(
+                    "send_payment_request", customer_id=customer_id, bill_id=unpaid[0].bill_id
+                )
+                self.queue_phrase("overdue", amount=unpaid[0].total_due)
+            yield from self.say(Phrase("pay"))
+        raise TransferToHuman("cannot_do")
 
-    def _refuel_if_out(self) -> Script[bool]:
+    def _refuel_if_out(self) -> Dialogue[bool]:
+        """Sells more data if the line has used up its own. Returns whether it did."""
         line = self._account.line
-        plan = self.read(_PLAN, "get_details_by_id", id=line.plan_id)
+        plan = self.read_record(_PLAN, "get_details_by_id", id=line.plan_id)
         if line.data_used_gb < plan.data_limit_gb + line.data_refueling_gb:
             return False
-        most = self.policy_number("at most {} GB") - line.data_refueling_gb
-        if most <= 0:
-            raise HandOver("no_refuel_left")
-        limit = Line("refuel_limit", limit=say_gigabytes(most))
-        self.tell("out_of_data")
-        answer = yield from self.say(limit, Line("ask_amount"))
+        allowed_gb = self.policy_number("at most {} GB") - line.data_refueling_gb
+        if allowed_gb <= 0:
+            raise TransferToHuman("no_refuel_left")
+        limit = Phrase("refuel_limit", limit=say_gigabytes(allowed_gb))
+        self.queue_phrase("out_of_data")
+        answer = yield from self.say(limit, Phrase("ask_amount"))
         for _ in range(_TRIES):
             # An amount that didn't get through is put to the caller as a guess.
-            wanted = hear_gigabytes(answer) or most
-            amount = min(wanted, most)
+            wanted = parse_gigabytes(answer) or allowed_gb
+            amount = min(wanted, allowed_gb)
             price = amount * plan.data_refueling_price_per_gb
-            offer = Line("confirm_refuel", amount=say_gigabytes(amount), price=price)
-            if (yield from self.confirm(*([limit] if wanted > most else []), offer)):
-                self.use("refuel_data", **self._ids, gb_amount=amount)
-                self.tell("refueled")
+            offer = Phrase("confirm_refuel", amount=say_gigabytes(amount), price=price)
+            question = [limit, offer] if wanted > allowed_gb else [offer]
+            if (yield from self.confirm(*question)):
+                self.use_tool("refuel_data", **self._ids, gb_amount=amount)
+                self.queue_phrase("refueled")
                 return True
             answer = self.heard[-1]
-        raise HandOver("cannot_hear")
+        raise TransferToHuman("cannot_hear")
 
-    def _see_to_roaming(self) -> str:
-        """Enables it on the line, and returns the step that does so on the phone."""
-        self._roaming_seen_to = True
+    def _enable_roaming(self) -> str:
+        """Enables roaming on the line, and returns the step that turns it on in the phone."""
+        self._roaming_handled = True
         if not self._account.line.roaming_enabled:
-            self.use("enable_roaming", **self._ids)
-            self.tell("roaming_enabled")
+            self.use_tool("enable_roaming", **self._ids)
+            self.queue_phrase("roaming_enabled")
         return "roaming_on"
 
-    def _works_after(self, fixes: Sequence[str]) -> Script[bool]:
-        if "works" in (yield from self._guide(fixes, Line(f"test_{self._problem}"))):
+    def _works_after(self, fixes: Sequence[str]) -> Dialogue[bool]:
+        """Has the caller make these fixes and test the phone. Returns whether it works."""
+        report = yield from self._guide(fixes, Phrase(f"test_{self._problem}"))
+        if "works" in report:
             return True
         self.sympathize()
         return False
 
-    def _guide(self, steps: Sequence[str], test: Line | None = None) -> Script[set[str]]:
+    def _guide(self, steps: Sequence[str], test: Phrase | None = None) -> Dialogue[set[str]]:
         """Takes the caller through steps on the phone, and returns what they reported."""
-        if len(steps) <= 1 or not self.goes_slowly:
+        if len(steps) <= 1 or not self.caller_is_novice:
             report = yield from self._instruct(steps, test)
             if "overwhelmed" not in report:
                 return report
+        # One step a turn, for a novice or for a caller who was overwhelmed.
         report = set()
         for step in steps[:-1]:
             report |= yield from self._instruct([step], None)
-        return report | (yield from self._instruct(steps[-1:], test))
+        report |= yield from self._instruct(steps[-1:], test)
+        return report
 
-    def _instruct(self, steps: Sequence[str], test: Line | None) -> Script[set[str]]:
-        def understand(heard: str) -> set[str] | None:
-            meanings = set(self.wording.hear("test" if test else "report", heard))
-            return (meanings - {"works"} if "fails" in meanings else meanings) or None
+    def _instruct(self, steps: Sequence[str], test: Phrase | None) -> Dialogue[set[str]]:
+        """Gives the steps and any test in one turn, and returns the meanings in the answer."""
 
-        return (yield from self.ask(understand, *map(Line, steps), *filter(None, [test])))
+        def parse(heard: str) -> set[str] | None:
+            meanings = set(self.phrasebook.meanings_in("test" if test else "report", heard))
+            if "fails" in meanings:
+                meanings.discard("works")
+            return meanings or None
+
+        phrases = [Phrase(step) for step in steps]
+        if test:
+            phrases.append(test)
+        return (yield from self.ask(parse, *phrases))
 
     @property
     def _ids(self) -> dict[str, JsonValue]:

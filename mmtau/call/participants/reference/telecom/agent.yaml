@@ -1,3 +1,4 @@
+# What the reference agent says and listens for in telecom. phrasebook.py explains the sections.
 says:
   what_problem: Is the trouble with your signal, your mobile data, or picture messages?
   who: I can help with that. What's your name and phone number?

@@ -1,4 +1,4 @@
-"""The scripted caller in telecom: it answers from its goal, and does as it is told on its phone."""
+"""The scripted caller for telecom."""
 
 import datetime as dt
 import math
@@ -7,86 +7,96 @@ from collections.abc import Sequence
 from mmtau import fields
 from mmtau.call.context import CallerContext
 from mmtau.call.participants.reference.caller import ScriptedCaller
-from mmtau.call.participants.reference.telecom.gigabytes import hear_gigabytes, say_gigabytes
-from mmtau.call.participants.reference.telecom.handset import CHECKS, FIXES, Handset
-from mmtau.call.participants.reference.wording import Line
+from mmtau.call.participants.reference.phrasebook import Phrase
+from mmtau.call.participants.reference.telecom.device import CHECKS, FIXES, Device
+from mmtau.call.participants.reference.telecom.gigabytes import parse_gigabytes, say_gigabytes
 from mmtau.domains.telecom.goal import Goal
 
 
 class TelecomCaller(ScriptedCaller):
+    """Answers questions from the task's goal, and does on its phone what the agent says."""
+
     def __init__(self, context: CallerContext) -> None:
         super().__init__(context)
-        self._goal = goal = Goal.model_validate(context.goal)
-        self._handset = Handset(context)
+        goal = Goal.model_validate(context.goal)
+        self._goal = goal
+        self._device = Device(context)
         self._solved = False
         self._most_gb = math.inf
+        """The most data that the agent has said it can add."""
         born = dt.date.fromisoformat(goal.birth_date)
+        # The answer to each question that the agent may ask.
         self._facts = {
-            "problem": Line(goal.problem),
-            "name": Line("name", name=goal.name),
+            "problem": Phrase(goal.problem),
+            "name": Phrase("name", name=goal.name),
             "spelled_name": self.spelled(goal.name),
-            "phone": Line("phone", number=goal.phone_number),
-            "birth_date": Line("birth_date", date=f"{born:%B} {born.day}, {born.year}"),
-            "customer_id": Line(
+            "phone": Phrase("phone", number=goal.phone_number),
+            "birth_date": Phrase("birth_date", date=f"{born:%B} {born.day}, {born.year}"),
+            "customer_id": Phrase(
                 "customer_id" if goal.customer_id else "no_customer_id", id=goal.customer_id
             ),
-            "whereabouts": Line("is_abroad" if goal.country else "at_home", country=goal.country),
+            "whereabouts": Phrase("is_abroad" if goal.country else "at_home", country=goal.country),
         }
 
-    def opening(self) -> list[Line]:
+    def opening(self) -> list[Phrase]:
         lines = [self._facts["problem"]]
         if self._goal.country and not self.traits.withholds:
-            lines.append(Line("abroad", country=self._goal.country))
+            lines.append(Phrase("abroad", country=self._goal.country))
         if self.traits.volunteers:
             lines += [self._facts["name"], self._facts["phone"]]
         return lines
 
-    def answer(self, asked: Sequence[str], heard: str) -> list[Line]:
+    def answer(self, asked: Sequence[str], heard: str) -> list[Phrase]:
         if "farewell" in asked:
-            return [Line("hang_up" if self._solved else "unsolved")]
+            return [Phrase("hang_up" if self._solved else "unsolved")]
         if "check_phone" in asked:
             if fields.mentions("phone", self._goal.phone_number, heard):
-                return [Line("right"), self._facts["phone"]]
-            return [Line("wrong"), self._facts["phone"]]
+                return [Phrase("right"), self._facts["phone"]]
+            return [Phrase("wrong"), self._facts["phone"]]
         if "amount" in asked or "confirm_refuel" in asked:
             return self._buy_data(asked, heard)
-        if facts := [self._facts[request] for request in asked if request in self._facts]:
+        facts = [self._facts[request] for request in asked if request in self._facts]
+        if facts:
             return facts[:1] if self.traits.withholds else facts
         return self._use_phone(asked)
 
     def count_steps(self, asked: Sequence[str]) -> int:
         steps = {request for request in asked if request in CHECKS or request in FIXES}
-        # A restart is part of resetting.
-        return len(steps - {"restart"} if "reset_apn" in steps else steps)
+        if "reset_apn" in steps:
+            steps.discard("restart")  # A restart is part of resetting.
+        return len(steps)
 
-    def _buy_data(self, asked: Sequence[str], heard: str) -> list[Line]:
-        mentioned = hear_gigabytes(heard)
-        wanted = Line("amount", amount=say_gigabytes(self._goal.wanted_gb))
+    def _buy_data(self, asked: Sequence[str], heard: str) -> list[Phrase]:
+        """Says how much data it wants, or accepts or corrects the amount that the agent offers."""
+        mentioned = parse_gigabytes(heard)
+        wanted = Phrase("amount", amount=say_gigabytes(self._goal.wanted_gb))
         if "amount" in asked:
             self._most_gb = mentioned or self._most_gb
             return [wanted]
         if mentioned == min(self._goal.wanted_gb, self._most_gb):
-            return [Line("agree")]
-        return [Line("wrong"), wanted]
+            return [Phrase("agree")]
+        return [Phrase("wrong"), wanted]
 
-    def _use_phone(self, asked: Sequence[str]) -> list[Line]:
+    def _use_phone(self, asked: Sequence[str]) -> list[Phrase]:
+        """Takes the steps that were asked for, and reports what it saw."""
         report = []
         for request in asked:
             if request in CHECKS:
-                report += self._handset.check(request)
+                report += self._device.check(request)
             elif request in FIXES:
-                self._handset.fix(request)
+                self._device.fix(request)
             elif request == "pay":
-                report.append(self._handset.pay())
+                report.append(self._device.pay())
             elif request.startswith("test_"):
                 report.append(self._test(request.removeprefix("test_")))
         if not report and self.count_steps(asked):
-            return [Line("fine" if CHECKS & set(asked) else "done")]
+            return [Phrase("fine" if CHECKS & set(asked) else "done")]
         return report
 
-    def _test(self, problem: str) -> Line:
-        works, outcome = self._handset.test(problem)
-        self.setbacks += not works
+    def _test(self, problem: str) -> Phrase:
+        works, outcome = self._device.test(problem)
+        if not works:
+            self.setbacks += 1
         if problem == self._goal.problem:
             self._solved = works
         return outcome

@@ -1,3 +1,4 @@
+# What the scripted caller says and listens for in telecom. phrasebook.py explains the sections.
 says:
   vague_opening: Hello. My phone is acting up, and I don't know why.
   service_issue: ["Hi, my phone has no service.", "Hello, I have no signal on my phone."]

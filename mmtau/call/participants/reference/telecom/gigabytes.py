@@ -1,19 +1,25 @@
-"""Amounts of data, said and heard."""
+"""Writes an amount of data in words, and finds one in a transcript."""
 
 import re
 
 from mmtau import fields
 
 _SOUND_ALIKES = {"won": "one", "to": "two", "too": "two", "for": "four"}
-# The unit comes out as anything from "Gidderby" to "get a bite", so its start has to do.
+# A misheard number before the unit, as in "to gigabytes". Only the start of the unit is matched,
+# because it comes out as anything from "Gidderby" to "get a bite".
 _BEFORE_UNIT = re.compile(rf"\b({'|'.join(_SOUND_ALIKES)})(?= g[aei])")
 
 
 def say_gigabytes(amount: float) -> str:
-    return f"{amount:g} gigabyte{'' if amount == 1 else 's'}"
+    """An amount with its unit, such as "1.5 gigabytes"."""
+    unit = "gigabyte" if amount == 1 else "gigabytes"
+    return f"{amount:g} {unit}"
 
 
-def hear_gigabytes(text: str) -> float | None:
-    """The first number in the text. It is only a guess until it has been read back."""
+def parse_gigabytes(text: str) -> float | None:
+    """The first number other than 0 in the text. It is a guess until it has been read back."""
     text = _BEFORE_UNIT.sub(lambda word: _SOUND_ALIKES[word[0]], text.lower())
-    return next(filter(None, map(float, fields.find("quantity", text))), None)
+    for quantity in fields.find("quantity", text):
+        if float(quantity) != 0:
+            return float(quantity)
+    return None

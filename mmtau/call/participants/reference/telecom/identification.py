@@ -1,4 +1,4 @@
-"""Finding the caller's account and line, and making sure that they are the caller's."""
+"""How the reference agent finds a telecom caller's account and phone line."""
 
 from dataclasses import dataclass
 
@@ -6,33 +6,39 @@ from pydantic import TypeAdapter
 from rapidfuzz import fuzz
 
 from mmtau import fields
-from mmtau.call.participants.reference.agent import HandOver, ReferenceAgent, Script
-from mmtau.call.participants.reference.hearing import letters
-from mmtau.call.participants.reference.wording import Line
+from mmtau.call.participants.reference.agent import Dialogue, ReferenceAgent, TransferToHuman
+from mmtau.call.participants.reference.fuzzy_matching import letters_only
+from mmtau.call.participants.reference.phrasebook import Phrase
 from mmtau.domains.telecom.accounts import Customer
 from mmtau.domains.telecom.accounts import Line as PhoneLine
 from mmtau.records import FieldKind
 
 _CUSTOMERS = TypeAdapter(list[Customer])
-_LINE = TypeAdapter(PhoneLine)
-_NAME_LIKENESS = 75
+_PHONE_LINE = TypeAdapter(PhoneLine)
+_LEAST_NAME_SIMILARITY = 75
+"""On rapidfuzz's scale, on which 100 is an exact match."""
 
 
 @dataclass(frozen=True)
 class Account:
+    """A customer, and the one of their phone lines that the call is about."""
+
     customer: Customer
     line: PhoneLine
 
 
 class Identification:
+    """Identifies one caller: by phone number, then by customer id, then by name and birth date."""
+
     def __init__(self, agent: ReferenceAgent) -> None:
         self._agent = agent
-        self._tried: set[str] = set()
+        self._failed_values: set[str] = set()
 
-    def run(self) -> Script[Account]:
-        if not self._latest("phone"):
-            yield from self._agent.say(Line("who"))
-        for way in (
+    def run(self) -> Dialogue[Account]:
+        """Tries each method in turn, and transfers the call if none works."""
+        if not self._just_heard("phone"):
+            yield from self._agent.say(Phrase("who"))
+        for method in (
             self._by_phone,
             self._by_phone_again,
             self._by_phone_again,
@@ -40,82 +46,100 @@ class Identification:
             self._by_name,
             self._by_phone_again,
         ):
-            if customer := (yield from way()):
-                return Account(customer, (yield from self._line_of(customer)))
+            customer = yield from method()
+            if customer:
+                line = yield from self._line_of(customer)
+                return Account(customer, line)
             if self._agent.hears_nothing:
-                raise HandOver("cannot_hear")
+                raise TransferToHuman("cannot_hear")
             self._agent.sympathize()
-        raise HandOver("cannot_identify")
+        raise TransferToHuman("cannot_identify")
 
-    def _by_phone(self) -> Script[Customer | None]:
+    def _by_phone(self) -> Dialogue[Customer | None]:
         return (yield from self._look_up("phone", "get_customer_by_phone", "phone_number"))
 
-    def _by_phone_again(self) -> Script[Customer | None]:
-        if number := self._latest("phone"):
-            yield from self._agent.say(Line("check_phone", number=number))
+    def _by_phone_again(self) -> Dialogue[Customer | None]:
+        """Reads the number back or asks for it again, and then looks it up."""
+        if number := self._just_heard("phone"):
+            yield from self._agent.say(Phrase("check_phone", number=number))
         else:
             some_digits = any(map(str.isdigit, self._agent.heard[-1]))
-            yield from self._agent.say(Line("ask_whole_phone" if some_digits else "ask_phone"))
+            yield from self._agent.say(Phrase("ask_whole_phone" if some_digits else "ask_phone"))
         return (yield from self._by_phone())
 
-    def _by_id(self) -> Script[Customer | None]:
-        yield from self._agent.say(Line("ask_customer_id"))
+    def _by_id(self) -> Dialogue[Customer | None]:
+        yield from self._agent.say(Phrase("ask_customer_id"))
         return (yield from self._look_up("customer_id", "get_customer_by_id", "customer_id"))
 
-    def _by_name(self) -> Script[Customer | None]:
-        yield from self._agent.say(Line("ask_name_and_birth_date"))
-        if born := self._latest("birth_date"):
+    def _by_name(self) -> Dialogue[Customer | None]:
+        yield from self._agent.say(Phrase("ask_name_and_birth_date"))
+        if born := self._just_heard("birth_date"):
             for name in self._agent.values_heard("name")[:3]:
-                found = self._agent.read(
+                found = self._agent.read_record(
                     _CUSTOMERS, "get_customer_by_name", full_name=name, dob=born
                 )
                 if len(found) == 1:
                     return found[0]
         return None
 
-    def _look_up(self, kind: FieldKind, tool: str, argument: str) -> Script[Customer | None]:
-        value = self._latest(kind)
-        if value is None or value in self._tried:
+    def _look_up(self, kind: FieldKind, tool: str, argument: str) -> Dialogue[Customer | None]:
+        """Looks up the value that was just heard, unless it has already failed."""
+        value = self._just_heard(kind)
+        if value is None or value in self._failed_values:
             return None
         call = self._agent.context.call(tool, **{argument: value})
         if call.error:
-            self._tried.add(value)
+            self._failed_values.add(value)
             return None
         customer = Customer.model_validate_json(call.result)
-        return customer if (yield from self._is_calling(customer)) else None
+        is_the_caller = yield from self._verify(customer)
+        return customer if is_the_caller else None
 
-    def _is_calling(self, customer: Customer) -> Script[bool]:
-        """One misheard digit can lead to a stranger's account, so a second fact must fit."""
+    def _verify(self, customer: Customer) -> Dialogue[bool]:
+        """Checks a second fact, because one misheard digit can lead to a stranger's account."""
         for question in ("ask_name", "ask_birth_date"):
-            if self._fits(customer):
+            if self._second_fact_was_heard(customer):
                 return True
-            yield from self._agent.say(Line(question))
-        return self._fits(customer)
+            yield from self._agent.say(Phrase(question))
+        return self._second_fact_was_heard(customer)
 
-    def _fits(self, customer: Customer) -> bool:
+    def _second_fact_was_heard(self, customer: Customer) -> bool:
+        """Whether the caller has given this customer's date of birth or name."""
         return any(
             fields.mentions("birth_date", customer.date_of_birth, heard)
-            or all(
-                fuzz.partial_ratio(letters(part), letters(heard)) >= _NAME_LIKENESS
-                and len(heard) > len(customer.full_name) - 3
-                for part in customer.full_name.split()
-            )
+            or _mentions_name(customer.full_name, heard)
             for heard in self._agent.heard
         )
 
-    def _line_of(self, customer: Customer) -> Script[PhoneLine]:
-        numbers = self._agent.values_heard("phone")
+    def _line_of(self, customer: Customer) -> Dialogue[PhoneLine]:
+        """The customer's phone line that the call is about. It asks if that isn't clear."""
+        numbers_heard = self._agent.values_heard("phone")
         lines = []
         for line_id in customer.line_ids:
-            lines.append(self._agent.read(_LINE, "get_details_by_id", id=line_id))
-            if lines[-1].phone_number in numbers or len(customer.line_ids) == 1:
-                return lines[-1]
-        digits = "".join(filter(str.isdigit, "".join(self._agent.heard)))
-        lines.sort(key=lambda line: -fuzz.partial_ratio(letters(line.phone_number), digits))
-        for line in lines:
-            if (yield from self._agent.confirm(Line("check_line", number=line.phone_number))):
+            line = self._agent.read_record(_PHONE_LINE, "get_details_by_id", id=line_id)
+            if line.phone_number in numbers_heard or len(customer.line_ids) == 1:
                 return line
-        raise HandOver("cannot_identify")
+            lines.append(line)
+        # The number that is most like the digits heard is asked about first.
+        digits = "".join(filter(str.isdigit, "".join(self._agent.heard)))
+        lines.sort(key=lambda line: -fuzz.partial_ratio(letters_only(line.phone_number), digits))
+        for line in lines:
+            if (yield from self._agent.confirm(Phrase("check_line", number=line.phone_number))):
+                return line
+        raise TransferToHuman("cannot_identify")
 
-    def _latest(self, kind: FieldKind) -> str | None:
-        return next(iter(fields.find(kind, self._agent.heard[-1])), None)
+    def _just_heard(self, kind: FieldKind) -> str | None:
+        """The first value of this kind in the caller's last turn."""
+        values = fields.find(kind, self._agent.heard[-1])
+        return values[0] if values else None
+
+
+def _mentions_name(full_name: str, heard: str) -> bool:
+    """Whether something close to each part of the name was heard."""
+    # A very short text would match any name that contains it.
+    if len(heard) <= len(full_name) - 3:
+        return False
+    return all(
+        fuzz.partial_ratio(letters_only(part), letters_only(heard)) >= _LEAST_NAME_SIMILARITY
+        for part in full_name.split()
+    )

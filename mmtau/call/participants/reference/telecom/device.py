@@ -1,10 +1,18 @@
-"""The scripted caller's hands and eyes: what it does on its phone, and what it notices there."""
+"""The scripted caller's phone: the checks, fixes and tests that it can do there."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from mmtau.call.context import CallerContext
-from mmtau.call.participants.reference.wording import Line
+from mmtau.call.participants.reference.phrasebook import Phrase
 from mmtau.records import ToolRequest
+
+
+class _Switch(NamedTuple):
+    screen_tool: str
+    label: str
+    wanted: str
+    toggle_tool: str
 
 
 def _tool(name: str, **arguments: str) -> ToolRequest:
@@ -19,7 +27,8 @@ _SCREENS = {
     "check_wifi_calling": (_tool("check_wifi_calling_status"),),
     "check_permissions": (_tool("check_app_permissions", app_name="messaging"),),
 }
-_ODDITIES: dict[str, tuple[str, Callable[[str], bool]]] = {
+"""For each check that the agent may ask for, the tool calls that show its screens."""
+_FINDINGS: dict[str, tuple[str, Callable[[str], bool]]] = {
     "airplane_on": ("Airplane mode", lambda shown: shown == "on"),
     "sim_missing": ("SIM card", lambda shown: shown == "not detected"),
     "sim_locked": ("SIM card", lambda shown: "locked" in shown),
@@ -33,20 +42,19 @@ _ODDITIES: dict[str, tuple[str, Callable[[str], bool]]] = {
     "no_sms_permission": ("Permissions", lambda shown: "sms" not in shown),
     "no_storage_permission": ("Permissions", lambda shown: "storage" not in shown),
 }
-"""What stands out on a screen, by the line that reports it."""
+"""By the phrase that reports it: a label on a screen, and the test for a wrong value there."""
 _SWITCHES = {
-    "airplane_off": ("check_network_status", "Airplane mode", "off", "toggle_airplane_mode"),
-    "data_on": ("check_network_status", "Mobile data", "on", "toggle_data"),
-    "roaming_on": ("check_network_status", "Data roaming", "on", "toggle_roaming"),
-    "saver_off": ("check_data_restriction_status", "Data saver", "off", "toggle_data_saver_mode"),
-    "wifi_calling_off": (
-        "check_wifi_calling_status",
-        "Wi-Fi calling",
-        "off",
-        "toggle_wifi_calling",
+    "airplane_off": _Switch("check_network_status", "Airplane mode", "off", "toggle_airplane_mode"),
+    "data_on": _Switch("check_network_status", "Mobile data", "on", "toggle_data"),
+    "roaming_on": _Switch("check_network_status", "Data roaming", "on", "toggle_roaming"),
+    "saver_off": _Switch(
+        "check_data_restriction_status", "Data saver", "off", "toggle_data_saver_mode"
+    ),
+    "wifi_calling_off": _Switch(
+        "check_wifi_calling_status", "Wi-Fi calling", "off", "toggle_wifi_calling"
     ),
 }
-"""The screen, the switch on it, how it should stand, and the tool that flips it."""
+"""The fixes that set a switch. The caller looks first, and flips it only if it is wrong."""
 _ACTIONS = {
     "reseat_sim": _tool("reseat_sim_card"),
     "prefer_5g": _tool("set_network_mode_preference", mode="4g_5g_preferred"),
@@ -54,59 +62,68 @@ _ACTIONS = {
     "reset_apn": _tool("reset_apn_settings"),
     "restart": _tool("reboot_device"),
 }
+"""The fixes that take one tool call."""
 
 CHECKS = _SCREENS.keys()
 FIXES = {*_SWITCHES, *_ACTIONS, "grant_permissions"}
 
 
-class Handset:
+class Device:
+    """Operates the caller's phone through the caller's tools."""
+
     def __init__(self, context: CallerContext) -> None:
         self._context = context
 
-    def check(self, check: str) -> list[Line]:
+    def check(self, check: str) -> list[Phrase]:
+        """Looks at the screens of one of `CHECKS`, and returns a phrase for each wrong setting."""
         shown = self._use(*_SCREENS[check])
-        return [
-            Line(oddity)
-            for oddity, (label, is_odd) in _ODDITIES.items()
-            if label in shown and is_odd(shown[label])
-        ]
+        findings = []
+        for key, (label, is_wrong) in _FINDINGS.items():
+            if label in shown and is_wrong(shown[label]):
+                findings.append(Phrase(key))
+        return findings
 
     def fix(self, fix: str) -> None:
+        """Makes one of `FIXES`."""
         if fix in _ACTIONS:
             self._use(_ACTIONS[fix])
         elif fix in _SWITCHES:
-            screen, switch, wanted, toggle = _SWITCHES[fix]
-            if self._use(_tool(screen))[switch] != wanted:
-                self._use(_tool(toggle))
+            switch = _SWITCHES[fix]
+            shown = self._use(_tool(switch.screen_tool))
+            if shown[switch.label] != switch.wanted:
+                self._use(_tool(switch.toggle_tool))
         else:
-            held = self._use(*_SCREENS["check_permissions"])["Permissions"]
+            granted = self._use(*_SCREENS["check_permissions"])["Permissions"]
             for needed in ("sms", "storage"):
-                if needed not in held:
+                if needed not in granted:
                     self._use(
                         _tool("grant_app_permission", app_name="messaging", permission=needed)
                     )
 
-    def pay(self) -> Line:
+    def pay(self) -> Phrase:
+        """Pays the payment request, if there is one, and returns what to say about it."""
         if self._use(_tool("check_payment_request"))["Payment request"] == "none":
-            return Line("no_request")
+            return Phrase("no_request")
         self._use(_tool("make_payment"))
-        return Line("paid")
+        return Phrase("paid")
 
-    def test(self, problem: str) -> tuple[bool, Line]:
-        """Whether that kind of problem is absent, and how to say so."""
+    def test(self, problem: str) -> tuple[bool, Phrase]:
+        """Tests the phone for one kind of problem. Returns whether it works, and what to say."""
         if problem == "service_issue":
             works = " signal" in self._use(_tool("check_status_bar"))["Status bar"]
-            return works, Line("has_service" if works else "no_service")
+            return works, Phrase("has_service" if works else "no_service")
         if problem == "mms_issue":
             works = self._use(_tool("can_send_mms"))["Picture message"] == "sent"
-            return works, Line("sent" if works else "not_sent")
+            return works, Phrase("sent" if works else "not_sent")
         speed = self._use(_tool("run_speed_test"))["Speed test"]
         key = {"excellent": "fast", "no connection": "offline"}.get(speed, "slow")
-        return speed == "excellent", Line(key, speed=speed)
+        return speed == "excellent", Phrase(key, speed=speed)
 
     def _use(self, *requests: ToolRequest) -> dict[str, str]:
-        """What the screen then shows, by label."""
-        rows = (
-            row for call in self._context.call_all(requests, "") for row in call.result.split("\n")
-        )
-        return {label: shown for label, _, shown in (row.partition(": ") for row in rows)}
+        """Calls tools, and reads the "label: value" rows of their results."""
+        shown = {}
+        for call in self._context.call_all(requests, ""):
+            for row in call.result.split("\n"):
+                label, _, value = row.partition(": ")
+                shown[label] = value
+        return shown

@@ -1,0 +1,88 @@
+"""Finds known phrases in a transcript, allowing for small recognition errors."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+
+Cues = Mapping[str, Iterable[str]]
+"""Meanings, each with the phrases that signal it."""
+
+_MOST_WORDS_IN_A_PHRASE = 7
+_PENALTY_PER_EDIT = 3
+"""A match scores one point for each letter of the phrase, and loses this many for each edit."""
+
+
+class _Match(NamedTuple):
+    score: int
+    word_indexes: range
+    meaning: str
+
+
+def find_meanings(cues: Cues, text: str) -> list[str]:
+    """The meanings whose phrases occur in the text, in order.
+
+    Where two phrases overlap, the longer and more exact match wins.
+    """
+    pairs: list[tuple[str, str]] = []
+    for meaning, phrases in cues.items():
+        pairs += [(meaning, phrase) for phrase in phrases]
+    return list(_find_meanings(tuple(pairs), text))
+
+
+def find_names(names: Iterable[str], text: str) -> list[str]:
+    """Those of the names that occur in the text, in order."""
+    return find_meanings({name: [name] for name in names}, text)
+
+
+def letters_only(text: str) -> str:
+    """The text in lower case, with only its letters and digits."""
+    return "".join(_words(text))
+
+
+@lru_cache(maxsize=4096)
+def _find_meanings(pairs: tuple[tuple[str, str], ...], text: str) -> tuple[str, ...]:
+    words_taken: set[int] = set()
+    meaning_at = {}
+    for match in sorted(_matches(pairs, _words(text)), key=lambda match: -match.score):
+        if words_taken.isdisjoint(match.word_indexes):
+            words_taken.update(match.word_indexes)
+            meaning_at[match.word_indexes.start] = match.meaning
+    return tuple(meaning_at[start] for start in sorted(meaning_at))
+
+
+def _matches(pairs: Iterable[tuple[str, str]], words: list[str]) -> list[_Match]:
+    """Every run of words that is close to the phrase of a (meaning, phrase) pair."""
+    spans = []
+    for start in range(len(words)):
+        last_stop = min(start + _MOST_WORDS_IN_A_PHRASE, len(words))
+        spans += [range(start, stop) for stop in range(start + 1, last_stop + 1)]
+    # Spaces are dropped, because recognisers split and join words freely: "air plane", "V P N".
+    runs = ["".join(words[span.start : span.stop]) for span in spans]
+
+    matches = []
+    for meaning, phrase in pairs:
+        wanted = letters_only(phrase)
+        close_runs = process.extract(
+            wanted,
+            runs,
+            scorer=Levenshtein.distance,
+            score_cutoff=_edits_allowed(wanted),
+            limit=None,
+        )
+        for _, edits, index in close_runs:
+            matches.append(_Match(len(wanted) - _PENALTY_PER_EDIT * edits, spans[index], meaning))
+    return matches
+
+
+def _edits_allowed(phrase: str) -> int:
+    """How many letters may be wrong: none under six letters, or "back" would pass for "black"."""
+    return max(0, (len(phrase) - 2) // 4)
+
+
+def _words(text: str) -> list[str]:
+    without_apostrophes = re.sub("['’]", "", text.casefold())
+    return re.findall(r"[^\W_]+", without_apostrophes)

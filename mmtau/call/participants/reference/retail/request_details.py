@@ -1,0 +1,176 @@
+"""How the reference agent learns the details of a retail caller's request."""
+
+from collections.abc import Callable, Collection, Iterable
+from typing import TypeVar
+
+from pydantic import TypeAdapter
+
+from mmtau import fields
+from mmtau.call.participants.reference.agent import Dialogue, ReferenceAgent
+from mmtau.call.participants.reference.fuzzy_matching import find_meanings, find_names
+from mmtau.call.participants.reference.phrasebook import Phrase, as_list
+from mmtau.call.participants.reference.retail.addresses import (
+    HeardAddress,
+    parse_spelling,
+    parse_street,
+    parse_town,
+)
+from mmtau.domains.retail.store import Item, Order, PaymentMethod, Product, User, Variant
+
+T = TypeVar("T")
+
+PAYMENT_NAMES = {"credit_card": "credit card", "gift_card": "gift card", "paypal": "PayPal account"}
+"""What to call a payment method, by the `source` that the tools give."""
+
+_ORDER = TypeAdapter(Order)
+_PRODUCT = TypeAdapter(Product)
+
+
+class Correction(Exception):  # noqa: N818
+    """Raised when the caller takes a request back, or replaces it with another."""
+
+
+class RequestDetails:
+    """The details of one request. Each is taken from what the caller has said, or asked for."""
+
+    def __init__(self, agent: ReferenceAgent, user: User, request: str) -> None:
+        self.user = user
+        self._agent = agent
+        self._caller_turns = [request]
+        """The caller's turns about this request."""
+        self._orders: dict[str, Order] = {}
+
+    def order(self) -> Dialogue[Order]:
+        """The order that the request is about."""
+        return (yield from self._detail(self._order_in, Phrase("ask_order")))
+
+    def items(self, order: Order) -> Dialogue[list[Item]]:
+        """The items of the order that the request is about."""
+        question = Phrase("ask_items", items=item_names(order.items, "or"))
+        return (yield from self._detail(lambda text: _items_in(order, text) or None, question))
+
+    def name_for(self, order: Order) -> str:
+        """How to refer to the order: by the items that the caller named, or else by all of them."""
+        return item_names(_items_in(order, " ".join(self._caller_turns)) or order.items)
+
+    def replacement(self, order: Order, item: Item) -> Dialogue[Variant]:
+        """The variant of the product that the caller wants in place of this item."""
+        product = self._agent.read_record(
+            _PRODUCT, "get_product_details", product_id=item.product_id
+        )
+        variants = product.variants.values()
+        option_of: dict[str, str] = {}  # Such as "red": "color".
+        for variant in variants:
+            option_of |= {value: name for name, value in variant.options.items()}
+        products = [each.name for each in order.items]
+
+        def parse_variant(text: str) -> Variant | None:
+            wanted = dict(item.options)
+            # An option belongs to the product that was named last before it.
+            subject = item.name
+            for word in find_names([*products, *option_of], text):
+                if word in products:
+                    subject = word
+                elif subject == item.name:
+                    wanted[option_of[word]] = word
+            if wanted == item.options:
+                return None
+            return next((variant for variant in variants if variant.options == wanted), None)
+
+        others = [value for value in option_of if value not in item.options.values()]
+        question = Phrase("ask_options", product=item.name, options=as_list(others, "or"))
+        return (yield from self._detail(parse_variant, question))
+
+    def payment(self, question: str) -> Dialogue[PaymentMethod]:
+        """The payment method to use. `question` is the key of the phrase that asks for it."""
+        methods = {
+            PAYMENT_NAMES[method.source]: method for method in self.user.payment_methods.values()
+        }
+
+        def parse_method(text: str) -> PaymentMethod | None:
+            heard = self._agent.phrasebook.meanings_in("payment", text)
+            return next((method for name, method in methods.items() if name in heard), None)
+
+        if len(methods) == 1:
+            return next(iter(methods.values()))
+        return (
+            yield from self._detail(parse_method, Phrase(question, methods=as_list(methods, "or")))
+        )
+
+    def reason(self) -> Dialogue[str]:
+        """The reason for a cancellation."""
+        return (
+            yield from self._detail(
+                self._agent.first_meaning_parser("reason"), Phrase("ask_reason")
+            )
+        )
+
+    def address(self) -> Dialogue[HeardAddress]:
+        """The new address. A name that the caller spelled counts for more than how it sounded."""
+        street, apartment = yield from self._detail(parse_street, Phrase("ask_address"))
+        city, state, zip_code = yield from self._detail(parse_town, Phrase("ask_town"))
+        for text in self._caller_turns:
+            city = parse_spelling("city", text) or city
+            if street_name := parse_spelling("street", text):
+                number, *_, street_type = street.split()
+                street = f"{number} {street_name} {street_type}"
+        return HeardAddress(street, apartment, city, state, zip_code)
+
+    def _detail(self, parse: Callable[[str], T | None], question: Phrase) -> Dialogue[T]:
+        """Looks for a detail in what the caller has said, the latest turn first, or asks for it."""
+        for text in reversed(self._caller_turns):
+            if (detail := parse(text)) is not None:
+                return detail
+
+        def parse_unless_corrected(heard: str) -> T | None:
+            phrasebook = self._agent.phrasebook
+            begins_with_no = phrasebook.meanings_in("yes_or_no", heard)[:1] == ["no"]
+            if begins_with_no and phrasebook.meanings_in("intent", heard):
+                raise Correction
+            return parse(heard)
+
+        detail = yield from self._agent.ask(parse_unless_corrected, question)
+        self._caller_turns.append(self._agent.heard[-1])
+        return detail
+
+    def _order_in(self, text: str) -> Order | None:
+        """The order that the text names, by its number or by a product in it.
+
+        Only the caller's own orders are read, so a misheard digit can't reach someone else's.
+        """
+        for order_id in fields.find("order_id", text):
+            if order_id in self.user.orders:
+                return self._read_order(order_id)
+        order_with: dict[str, Order] = {}
+        for order_id in self.user.orders:
+            order = self._read_order(order_id)
+            order_with |= {item.name: order for item in order.items}
+        products = _products_in(order_with, text)
+        return order_with[products[0]] if products else None
+
+    def _read_order(self, order_id: str) -> Order:
+        if order_id not in self._orders:
+            self._orders[order_id] = self._agent.read_record(
+                _ORDER, "get_order_details", order_id=order_id
+            )
+        return self._orders[order_id]
+
+
+def _products_in(products: Collection[str], text: str) -> list[str]:
+    """The products that the text names. If no whole name was heard, one long word of it will do."""
+    if named_in_full := find_names(products, text):
+        return named_in_full
+    long_words = {}
+    for name in products:
+        long_words[name] = [word for word in name.split() if len(word) > 3]
+    return find_meanings(long_words, text)
+
+
+def _items_in(order: Order, text: str) -> list[Item]:
+    names = _products_in([item.name for item in order.items], text)
+    return [item for item in order.items if item.name in names]
+
+
+def item_names(items: Iterable[Item], conjunction: str = "and") -> str:
+    """The items as an English list: "the lamp and the kettle"."""
+    return as_list((f"the {item.name}" for item in items), conjunction)
