@@ -54,14 +54,14 @@ def agreement(
 
 def _store_labels(run: Path, sheets: list[Path]) -> None:
     """Reads the sheets that people have filled in, and stores their labels in the run."""
-    from mmtau.ingest.label_sheets import keep_sheets
+    from mmtau.ingest.label_sheets import store_label_sheets
     from mmtau.runner.progress import tell
     from mmtau.store import write_run
     from mmtau.wording import counted
 
     with write_run(run, create=False) as store:
         earlier = {rater.name for rater in store.raters()}
-        for rater, count in keep_sheets(store, sheets).items():
+        for rater, count in store_label_sheets(store, sheets).items():
             replaced = ", in place of their earlier ones" if rater in earlier else ""
             tell(f"Read {counted(count, 'label')} by {rater}{replaced}")
 

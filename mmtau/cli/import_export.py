@@ -45,7 +45,7 @@ def export(
     ] = Format.JSONL,
 ) -> None:
     """Write a run's conversations to standard output."""
-    from mmtau.call.strict_loop import Limits
+    from mmtau.call.spec import Limits
     from mmtau.ingest.tau2.exporting import export_results
     from mmtau.report.exports.conversations import write_csv, write_jsonl
     from mmtau.runner.progress import tell

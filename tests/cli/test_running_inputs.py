@@ -7,7 +7,7 @@ import pytest
 
 from mmtau.runner.planning.config import resolve_config
 from mmtau.runner.planning.plan import make_plan
-from mmtau.runner.resume import adopt
+from mmtau.runner.resume import store_plan
 from mmtau.store import write_run
 from tests.support.commands import mmtau, refusal
 
@@ -68,6 +68,6 @@ def test_a_persona_with_another_language_gets_a_warning_in_voice_only(tmp_path, 
     assert mmtau(*command, "--modality", "text").err == ""
     plan = make_plan(resolve_config(None, {"persona": str(tmp_path / "rosa.yaml"), "limit": 1}))
     with write_run(tmp_path / "run") as store:
-        adopt(store, plan)
+        store_plan(store, plan)
         (remark,) = store.manifest().remarks
     assert "not the agent's loss" in remark

@@ -18,7 +18,7 @@ from pydantic import (
 )
 
 from mmtau.audio.settings import SpeechSettings
-from mmtau.call.strict_loop import Limits
+from mmtau.call.spec import Limits
 from mmtau.errors import InputError
 from mmtau.inputs.presets import find_preset
 from mmtau.inputs.settings import Settings, Text, read_settings, validate

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from mmtau.call.participants.remote import RemoteAgent
 from mmtau.errors import InputError, OutageError
-from mmtau.llm import Model, library
+from mmtau.llm import Model, litellm_adapter
 from mmtau.llm.speech import SpeechModel
 from mmtau.runner.progress import tell
 
@@ -67,7 +67,7 @@ def _require_price(model: Model) -> None:
 def _has_speech_price(model: SpeechModel) -> bool:
     if model.settings.price:
         return True
-    listed = library.listing(model.settings)
+    listed = litellm_adapter.listing(model.settings)
     return any(listed.get(key) for key in _SPEECH_PRICE_KEYS[model.role])
 
 

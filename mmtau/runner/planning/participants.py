@@ -12,14 +12,19 @@ from mmtau.audio.engines import is_local
 from mmtau.audio.settings import SpeechSettings
 from mmtau.call.context import MakeAgent, MakeCaller
 from mmtau.call.participants import reference
-from mmtau.call.participants.model import agent_trial, caller_trial, model_agent, model_caller
+from mmtau.call.participants.model import (
+    agent_check_request,
+    caller_check_request,
+    model_agent,
+    model_caller,
+)
 from mmtau.call.participants.python import python_agent, python_caller
 from mmtau.call.participants.remote import RemoteAgent, is_address
 from mmtau.domains.domain import Suite
 from mmtau.errors import InputError
 from mmtau.inputs.plugins import is_plugin, load_plugin, source_digest
 from mmtau.llm import Model, ModelSettings
-from mmtau.llm.preflight import TrialRequest
+from mmtau.llm.preflight import CheckRequest
 from mmtau.llm.speech import SpeechModel
 from mmtau.records import Condition
 from mmtau.redaction import is_secret_name, redact
@@ -92,7 +97,7 @@ class Participants:
         Only a request can tell whether a model can. That request is prepared here, and
         `check_models` sends it.
         """
-        self._prepare_test_requests(condition, suite)
+        self._prepare_check_requests(condition, suite)
         caller = self.caller_in(condition)
         if self.agents[condition.agent].make is reference.reference_agent:
             who, flag = "reference agent", "--agent"
@@ -145,15 +150,17 @@ class Participants:
         if self._config.profiler or agent.model:
             self.profilers[agent.name] = self._model(self._config.profiler or settings, "profiler")
 
-    def _prepare_test_requests(self, condition: Condition, suite: Suite) -> None:
+    def _prepare_check_requests(self, condition: Condition, suite: Suite) -> None:
         solo = condition.mode == "no-user"
         if agent_model := self.agents[condition.agent].model:
             policy = suite.solo_policy if solo and suite.solo_policy else suite.policy
             policy_text = policy.markdown() if condition.policy == "full" else ""
-            _keep_larger_request(agent_model, agent_trial(suite.domain, policy_text, solo=solo))
+            _keep_larger_request(
+                agent_model, agent_check_request(suite.domain, policy_text, solo=solo)
+            )
         caller = self.caller_in(condition)
         if caller and caller.model:
-            _keep_larger_request(caller.model, caller_trial(suite.domain))
+            _keep_larger_request(caller.model, caller_check_request(suite.domain))
 
     def _agent(self, settings: ParticipantSettings) -> Participant[MakeAgent]:
         name = settings.name or redact(settings.model)
@@ -203,10 +210,10 @@ def _unsupported_factor(condition: Condition) -> str | None:
     return None
 
 
-def _keep_larger_request(model: Model, request: TrialRequest) -> None:
+def _keep_larger_request(model: Model, request: CheckRequest) -> None:
     """A model is tested only once, so it is tested with the largest request of any condition."""
-    if request.size > model.trial.size:
-        model.trial = request
+    if request.size > model.check_request.size:
+        model.check_request = request
 
 
 def with_api_base(settings: SettingsT, api_base: str | None) -> SettingsT:
