@@ -126,8 +126,8 @@ def _keys_of_factors() -> dict[str, Any]:
             continue
         value_type: Any = Condition.model_fields[name].annotation
         if get_origin(value_type) is Literal:
-            value_type = AnyCase[value_type]
-        keys[name] = (OneOrMore[value_type], (default_of(name),))  # type: ignore[misc]
+            value_type = AnyCase[value_type]  # type: ignore[misc]
+        keys[name] = (OneOrMore[value_type], (default_of(name),))
     return keys
 
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from mmtau.judges.catalog import make_judge
 from mmtau.judges.llm import LlmJudge
 from mmtau.llm import Model
-from mmtau.llm.speech import SpeechModel
 from mmtau.metrics.definitions import ABLATED
 from mmtau.records import Condition
 from mmtau.runner.planning.participants import with_api_base
@@ -108,8 +107,7 @@ def _model_judges(plan: Plan) -> list[LlmJudge]:
 
 
 def _chat_models(plan: Plan) -> list[Model]:
-    models = [model for model in plan.participants.models() if isinstance(model, Model)]
-    return [model for model in models if not isinstance(model, SpeechModel)]
+    return [model for model in plan.participants.models() if isinstance(model, Model)]
 
 
 def _expected_usage(

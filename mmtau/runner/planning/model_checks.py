@@ -9,6 +9,9 @@ from mmtau.llm import Model, litellm_adapter
 from mmtau.llm.speech import SpeechModel
 from mmtau.runner.progress import tell
 
+Service = Model | SpeechModel | RemoteAgent
+"""Anything that a run reaches over a network."""
+
 # By a speech model's role, the prices in litellm's list from which its cost can be worked out.
 _SPEECH_PRICE_KEYS = {
     "tts": ("input_cost_per_character", "output_cost_per_second", "input_cost_per_token"),
@@ -17,14 +20,14 @@ _SPEECH_PRICE_KEYS = {
 _SPEECH_PRICE_UNITS = {"tts": "characters", "asr": "seconds"}
 
 
-async def check_models(models: Sequence[Model | RemoteAgent], max_cost: float | None) -> None:
+async def check_models(models: Sequence[Service], max_cost: float | None) -> None:
     """Sends each model a test request, to find a wrong name, key or address.
 
     With `max_cost`, a model whose price is unknown is refused first. An outage only gets a warning.
     """
     if max_cost:
         for model in models:
-            if isinstance(model, Model):
+            if isinstance(model, Model | SpeechModel):
                 _require_price(model)
     # Speech models get their test request when the speech engines start.
     tested = [model for model in models if not isinstance(model, SpeechModel)]
@@ -50,7 +53,7 @@ def warn_about(models: Sequence[Model | RemoteAgent]) -> None:
                 tell(f"warning: {notice}")
 
 
-def _require_price(model: Model) -> None:
+def _require_price(model: Model | SpeechModel) -> None:
     advice = "give its `price` in a config"
     if isinstance(model, SpeechModel):
         has_price = _has_speech_price(model)
@@ -67,7 +70,7 @@ def _require_price(model: Model) -> None:
 def _has_speech_price(model: SpeechModel) -> bool:
     if model.settings.price:
         return True
-    listed = litellm_adapter.listing(model.settings)
+    listed = litellm_adapter.model_info(model.settings)
     return any(listed.get(key) for key in _SPEECH_PRICE_KEYS[model.role])
 
 

@@ -29,6 +29,7 @@ from mmtau.llm.speech import SpeechModel
 from mmtau.records import Condition
 from mmtau.redaction import is_secret_name, redact
 from mmtau.runner.planning.config import REFERENCE, Config, ParticipantSettings
+from mmtau.runner.planning.model_checks import Service
 from mmtau.runner.planning.model_checks import check_models as check_models  # OLD NAME
 from mmtau.runner.planning.model_checks import warn_about as warn_about  # OLD NAME
 
@@ -113,7 +114,7 @@ class Participants:
                 f"name one with {flag}"
             )
 
-    def models(self) -> list[Model | RemoteAgent]:
+    def models(self) -> list[Service]:
         """Everything that conversations reach over a network. Remote agents come first."""
         everyone: list[Participant[Any]] = [*self.agents.values(), *self.callers.values()]
         remote = [each.make for each in everyone if isinstance(each.make, RemoteAgent)]
