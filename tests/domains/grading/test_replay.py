@@ -6,7 +6,7 @@ from mmtau.domains.catalog import find_domain, generate_suite
 from mmtau.domains.grading.replay import ONLY_ORDER, STATE_ALONE, grade
 from mmtau.domains.grading.verification import passes_when_idle, problems
 from mmtau.errors import InputError
-from mmtau.records import Ending, ToolCall
+from mmtau.records import Ending, FieldValue, ToolCall
 from tests.support.bank import DOMAIN, SUITE, action, calling, task
 from tests.support.conversations import agent, caller
 
@@ -223,6 +223,13 @@ def test_a_generator_may_not_make_an_unfair_task(unfair, problem):
 def test_a_generator_must_make_tasks_with_distinct_ids(made, cause):
     with pytest.raises(InputError, match=cause):
         generate_suite(replace(DOMAIN, tasks=lambda *_: made), seed=0)
+
+
+def test_a_generated_task_may_not_have_a_fact_of_an_unknown_kind():
+    facts = (FieldValue(kind="emial", value="pat@example.com"),)
+    misspelt = task(PAY).model_copy(update={"facts": facts})
+    with pytest.raises(InputError, match="unknown kind of fact 'emial'; did you mean 'email'"):
+        generate_suite(replace(DOMAIN, tasks=lambda *_: [misspelt]), seed=0)
 
 
 def test_a_domain_is_found_by_name_or_as_a_python_object():

@@ -100,6 +100,7 @@ MINIMAL = {"id": 1, "user_scenario": {"instructions": "Hi."}}
         ([MINIMAL | {"evaluation_criteria": {"env_assertions": [{"func_name": "x"}]}}], "function"),
         ([MINIMAL | {"id": seed, "database_seed": seed} for seed in (1, 2)], "different seeds"),
         ([MINIMAL | {"evaluation_criteria": {"action": []}}], "did you mean 'actions'"),
+        ([MINIMAL | {"facts": [{"kind": "emial", "value": "a@b.co"}]}], "did you mean 'email'"),
         ([MINIMAL | {"Evaluation Criteria": {}}], "did you mean 'evaluation_criteria'"),
     ],
 )
