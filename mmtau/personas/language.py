@@ -12,31 +12,53 @@ portuguese punjabi romanian russian serbian sinhala slovak slovenian somali span
 swahili swedish tagalog tamil telugu thai turkish ukrainian urdu vietnamese welsh yiddish yoruba
 zulu
 """
-_LANGUAGE = rf"(?P<language>{'|'.join(_LANGUAGES.split())})\b(?![ -]accent)"
-_VERB = (
-    r"(speak|talk|say|answer|repl|respond|convers|communicat|switch|slip|us(e|ing)\b|language)\w*"
+_NATIVE_NAMES = {
+    "español": "spanish",
+    "espanol": "spanish",
+    "castellano": "spanish",
+    "français": "french",
+    "francais": "french",
+    "deutsch": "german",
+    "italiano": "italian",
+    "português": "portuguese",
+    "portugues": "portuguese",
+    "nederlands": "dutch",
+    "polski": "polish",
+    "polsku": "polish",
+    "svenska": "swedish",
+    "türkçe": "turkish",
+    "tiếng việt": "vietnamese",
+}
+"""What some languages call themselves. Those in other scripts are recognised by the script."""
+_LANGUAGE_NAME = re.compile(rf"\b({'|'.join([*_LANGUAGES.split(), *_NATIVE_NAMES])})\b")
+
+# The text before or after a language's name, where the name doesn't mean that it is spoken.
+_ACCENT_AFTER = re.compile(r"(-\w+)?[ -]accent")  # "a French-Canadian accent"
+_ACCENT_BEFORE = re.compile(r"\baccent(:| is| sounds) (\w+ )?$")  # "your accent is Greek"
+_DENIAL_BEFORE = re.compile(  # "you don't speak any Spanish"
+    r"(\bno|(\bnot|\bnever|\bcannot|n't) (speak|know|understand|use)( any)?) $"
 )
-_NOT_DENIED = r"(?<!n't )(?<!not )(?<!never )"
-_SPEAKS = (
-    # "You speak only Spanish", "reply in French", but not "you speak with a Greek friend".
-    re.compile(rf"{_NOT_DENIED}\b{_VERB}:? ((?!(an?|the|your|no|not)\b)\w+ ){{0,3}}{_LANGUAGE}"),
-    re.compile(rf"{_NOT_DENIED}\b{_VERB} (\w+ ){{0,3}}in {_LANGUAGE}"),
-    re.compile(rf"\b{_LANGUAGE}[ -](speak|only\b)"),
-    re.compile(rf"\b(only|entirely|always|fluent) in {_LANGUAGE}"),
+_ARTICLE_BEFORE = re.compile(r"\ban? $")  # "a French café"
+_SPEECH_AFTER = re.compile(  # but "a Spanish speaker" counts
+    r"[ -](speak|only|language|conversation|call\b|answer|repl|respons|interpret|translat)"
 )
+_POLISH_AS_A_WORD = re.compile(r" (the|an?|your|his|her|their|my|it|them|up|off)\b")
+
 _NO_ENGLISH = re.compile(
     r"\bno english\b|(\bnot|n't|cannot) (speak|know|understand) (any )?english"
 )
 
-# Frequent in English, and not in its neighbours.
 _ENGLISH_WORDS = """
 the and you your you're are to of for with that this it it's not don't be have has who when what
 they she his my i'm very about but or from at by if can will would only always never often out
 caller customer speak speaks talk talks please just
 """
-_ENGLISH = frozenset(_ENGLISH_WORDS.split())
-_SHARED_WITH_NEIGHBOURS = frozenset(("a", "an", "in", "on", "is"))
-_WORDS_TO_TELL = 5
+_ONLY_ENGLISH = frozenset(_ENGLISH_WORDS.split())
+"""Words that are frequent in English, and not in other European languages."""
+_ALSO_ENGLISH = frozenset(("a", "an", "in", "on", "is"))
+"""Words that are frequent in English, and in some other languages too."""
+_FEWEST_WORDS = 5
+"""The language of a shorter text can't be told from its words."""
 _VOICE_LOCALE = re.compile(r"(?P<language>[a-z]{2,3})[_-][A-Z]{2}\b")
 
 
@@ -47,11 +69,16 @@ def foreign_voice(voice: str | None) -> bool:
 
 
 def foreign_language(text: str) -> str | None:
-    """How `text` shows that its speaker uses another language, such as "speaks Spanish"."""
+    """How a persona's description shows another language, such as "speaks Spanish", or None.
+
+    It only leads to a warning, so any language's name counts unless it clearly means something
+    else, such as an accent.
+    """
     text = " ".join(text.lower().replace("’", "'").split())
-    for pattern in _SPEAKS:
-        if match := pattern.search(text):
-            return f"speaks {match['language'].capitalize()}"
+    for mention in _LANGUAGE_NAME.finditer(text):
+        name = mention[0]
+        if not _means_something_else(name, text[: mention.start()], text[mention.end() :]):
+            return f"speaks {_NATIVE_NAMES.get(name, name).capitalize()}"
     if _NO_ENGLISH.search(text):
         return "doesn't speak English"
     if _is_written_in_another_language(text):
@@ -59,15 +86,29 @@ def foreign_language(text: str) -> str | None:
     return None
 
 
+def _means_something_else(name: str, before: str, after: str) -> bool:
+    """Whether a language's name is about an accent, is denied, or only describes a thing."""
+    if _ACCENT_AFTER.match(after) or _ACCENT_BEFORE.search(before):
+        return True
+    if _DENIAL_BEFORE.search(before):
+        return True
+    if name == "polish" and _POLISH_AS_A_WORD.match(after):
+        return True
+    return bool(_ARTICLE_BEFORE.search(before)) and not _SPEECH_AFTER.match(after)
+
+
 def _is_written_in_another_language(text: str) -> bool:
+    """Whether the text is mostly in another script, or lacks the common words of English."""
     letters = [character for character in text if character.isalpha()]
     if sum(not letter.isascii() for letter in letters) > len(letters) / 2:
         return True
     words = re.findall(r"[^\W\d]+(?:'\w+)?", text)
-    if len(words) < _WORDS_TO_TELL:
+    if len(words) < _FEWEST_WORDS:
         return "¿" in text or "¡" in text
-    # A list of adjectives has no such words either, so it takes a phrase of some length.
+    # An English list of adjectives lacks the common words too, so a longer phrase is needed.
     longest_phrase = max(len(phrase.split()) for phrase in re.split(r"[,;]", text))
-    english = sum(word in _ENGLISH for word in words) / len(words)
-    shared = sum(word in _SHARED_WITH_NEIGHBOURS for word in words) / len(words)
-    return longest_phrase >= _WORDS_TO_TELL - 1 and english < 0.08 and shared < 0.25
+    if longest_phrase < _FEWEST_WORDS - 1:
+        return False
+    share_only_english = sum(word in _ONLY_ENGLISH for word in words) / len(words)
+    share_also_english = sum(word in _ALSO_ENGLISH for word in words) / len(words)
+    return share_only_english < 0.08 and share_also_english < 0.25

@@ -9,6 +9,12 @@ from mmtau.personas.persona import load_persona
     "description",
     [
         "You speak only Spanish.",
+        "You only know Spanish.",
+        "You prefer Spanish.",
+        "Do the whole call in Spanish.",
+        "Habla español.",
+        "You are most at ease with Polish.",
+        "You have a Greek accent, and mostly use Greek.",
         "A Spanish-speaking caller.",
         "Always answer the agent in French.",
         "Your first language is Vietnamese, and you often switch to it.",
@@ -35,6 +41,8 @@ def test_another_language_is_noticed(description):
         "You speak with a Spanish accent.",
         "You call from a French café, and polish your shoes as you talk.",
         "You don't speak Spanish.",
+        "Your accent is Italian.",
+        "You have a strong French-Canadian accent.",
     ],
 )
 def test_english_is_not_taken_for_another_language(description):
