@@ -1,7 +1,7 @@
 """A remote agent with its own tool loop, on any model that has OpenAI's chat API.
 
-    python examples/agents/remote_agent.py --model gpt-4.1
-    mmtau run --agent http://127.0.0.1:8200 --caller openai/gpt-4.1
+    python examples/agents/remote_agent.py --model gpt-5.4
+    mmtau run --agent http://127.0.0.1:8200 --caller openai/gpt-5.4
 
 The model's key and address come from OPENAI_API_KEY and OPENAI_BASE_URL.
 """
@@ -25,6 +25,7 @@ class Agent:
         self.conversations = {}
 
     async def handle(self, request):
+        """Answers one of mmtau's messages: `check`, `turn` or `end`."""
         message = await request.json()
         if message["type"] == "turn":
             return JSONResponse(await self.take_turn(message))
@@ -33,6 +34,7 @@ class Agent:
         return JSONResponse({})
 
     async def take_turn(self, turn):
+        """Adds the caller's turn to the history, and connects to mmtau's tools over MCP."""
         policy = {"role": "system", "content": f"You are a support agent.\n\n{turn['policy']}"}
         messages = self.conversations.setdefault(turn["conversation"], [policy])
         messages.append({"role": "user", "content": content_of(turn)})
@@ -41,10 +43,11 @@ class Agent:
             httpx2.AsyncClient(headers=token) as http,
             Client(streamable_http_client(turn["tools"]["url"], http_client=http)) as tools,
         ):
-            return await self.work(messages, tools)
+            return await self.run_tool_loop(messages, tools)
 
-    async def work(self, messages, tools):
-        offered = [offer(tool) for tool in (await tools.list_tools()).tools]
+    async def run_tool_loop(self, messages, tools):
+        """Asks the model, and runs its tool calls, until it has words for the caller."""
+        offered = [openai_tool(tool) for tool in (await tools.list_tools()).tools]
         usage = {"calls": 0, "prompt_tokens": 0, "completion_tokens": 0}
         while True:
             response = await self.openai.chat.completions.create(
@@ -64,13 +67,14 @@ class Agent:
 
 
 def content_of(turn):
-    """With `listens: true` a call's turns are audio, which needs a model that takes it."""
+    """The caller's turn for the model. With `listens: true`, it is audio in a voice call."""
     if turn["audio"]:
         return [{"type": "input_audio", "input_audio": {"data": turn["audio"], "format": "wav"}}]
     return turn["text"] or "[Nothing could be understood.]"
 
 
-def offer(tool):
+def openai_tool(tool):
+    """An MCP tool in the form of OpenAI's `tools` parameter."""
     function = {"name": tool.name, "description": tool.description, "parameters": tool.input_schema}
     return {"type": "function", "function": function}
 
@@ -83,5 +87,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("--model", required=True)
     parser.add_argument("--port", type=int, default=8200)
-    given = parser.parse_args()
-    uvicorn.run(make_app(given.model), port=given.port, log_level="warning")
+    options = parser.parse_args()
+    uvicorn.run(make_app(options.model), port=options.port, log_level="warning")

@@ -1,1 +1,1 @@
-"""Who the caller is, and what the agent is told of it."""
+"""Personas, which set a caller's manner and voice, and what the agent is told about them."""

@@ -1,4 +1,4 @@
-"""What the agent is told of its caller: the true profile, or one inferred as the call goes on."""
+"""Persona injection: telling the agent who its caller is, from the persona or by inference."""
 
 from collections.abc import Sequence
 
@@ -13,6 +13,8 @@ from mmtau.seeds import derive_seed
 
 
 class InjectionSettings(Settings):
+    """How often, and from how much of the conversation, dynamic injection infers a profile."""
+
     interval: PositiveInt = 3
     """A profile is inferred after every so many of the caller's turns."""
     window: PositiveInt = 16
@@ -20,7 +22,10 @@ class InjectionSettings(Settings):
 
 
 class StaticInjector:
-    """Stands for a customer record, which the agent sees once it knows who is calling."""
+    """Gives the agent the persona's own profile once a look-up has identified the caller.
+
+    It stands for a customer record.
+    """
 
     usage = Usage()
 
@@ -35,17 +40,25 @@ class StaticInjector:
 
 
 class DynamicInjector:
-    """It is never given the persona, and sees the caller's words only as they were heard."""
+    """Infers a profile every few turns, from the caller's words as the agent heard them.
+
+    It is never given the persona.
+    """
 
     def __init__(self, settings: InjectionSettings, model: Model | None, seed: int) -> None:
-        self._settings, self._model, self._seed = settings, model, seed
+        self._settings = settings
+        self._model = model
+        self._seed = seed
         self.usage = Usage()
 
     async def before_reply(self, heard: Sequence[tuple[Speaker, str]]) -> PersonaNote | None:
+        """A new note if one is due. `heard` has the spoken messages so far, of both parties."""
         caller_turns = sum(speaker == "caller" for speaker, _ in heard)
-        if not caller_turns or caller_turns % self._settings.interval:
+        is_due = caller_turns > 0 and caller_turns % self._settings.interval == 0
+        if not is_due:
             return None
-        turn, window = len(heard), heard[-self._settings.window :]
+        turn = len(heard)
+        window = heard[-self._settings.window :]
         if self._model is None:
             words = [text for speaker, text in window if speaker == "caller"]
             return PersonaNote(turn=turn, profile=rule_profiler.infer(words))
@@ -69,16 +82,22 @@ def make_injector(
     model: Model | None,
     seed: int,
 ) -> StaticInjector | DynamicInjector | None:
-    """One conversation's injector. Without a model, profiles are inferred by rules."""
+    """Makes the injector for one conversation, or None if there is no injection.
+
+    Without a model, dynamic profiles are inferred by rules.
+    """
     if injection == "static":
         return StaticInjector(persona.profile or _profile_from(persona.description))
-    return DynamicInjector(settings, model, seed) if injection == "dynamic" else None
+    if injection == "dynamic":
+        return DynamicInjector(settings, model, seed)
+    return None
 
 
 def _profile_from(description: str) -> Profile:
-    """For a persona file that states none. No description gives a neutral one."""
+    """A profile for a persona that states none. An empty description gives a neutral one."""
     profile = rule_profiler.infer([description])
-    if not (description := " ".join(description.split())):
+    description = " ".join(description.split())
+    if not description:
         return profile
     advice = f'Suit a caller who was given this description of themselves: "{description}"'
     return profile.model_copy(update={"how_to_adapt": advice})

@@ -1,4 +1,4 @@
-"""A caller's manner and voice, which can be crossed with any task."""
+"""A persona, which is a caller's manner and voice, and how it is read from a YAML file."""
 
 from typing import Annotated, Any
 
@@ -15,14 +15,14 @@ Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class Traits(Settings):
-    """What the scripted caller acts on."""
+    """The behaviours that the scripted caller can act out. A model caller ignores them."""
 
     volunteers: bool = False
     """Says who they are, and all that a request needs, before being asked."""
     withholds: bool = False
-    """Leaves out whatever the agent's question didn't begin with."""
+    """Answers only the first part of a question, and offers no details unasked."""
     vague: bool = False
-    """Opens without saying what the matter is."""
+    """Opens without saying what the problem is."""
     terse: bool = False
     """Uses as few words as will do."""
     steps_at_once: PositiveInt | None = None
@@ -40,7 +40,7 @@ class Traits(Settings):
 
 
 class _WrittenProfile(Settings, Profile, frozen=True):
-    """A profile whose keys are checked like any other that a user writes."""
+    """A profile as a user writes it: unknown keys are refused, and levels may be in any case."""
 
     @field_validator(*_LEVELS, mode="before")
     @classmethod
@@ -49,6 +49,8 @@ class _WrittenProfile(Settings, Profile, frozen=True):
 
 
 class Persona(Settings):
+    """A caller's manner and voice. Any persona can be used with any task."""
+
     description: str = ""
     """What a model caller is told about itself."""
     traits: Traits = Traits()
@@ -56,12 +58,12 @@ class Persona(Settings):
     """What static injection gives the agent."""
     voice: Words | None = None
     rate: float = Field(1.0, ge=0.5, le=2)
-    """Of speech, as a multiple of the voice's own."""
+    """The speed of speech, as a multiple of the voice's own."""
 
     @field_validator("profile", mode="before")
     @classmethod
     def _completed(cls, given: Any, info: ValidationInfo) -> Any:
-        """Keys that the file leaves out are read from the description by rule."""
+        """Fills in the keys that the file leaves out, by applying rules to the description."""
         if not isinstance(given, dict):
             return given
         stated = _WrittenProfile.with_plain_keys(given)
@@ -73,6 +75,7 @@ class Persona(Settings):
         if "how_to_adapt" not in stated:
             levels = values["technical_skill"], values["frustration"]
             values["how_to_adapt"] = rule_profiler.advice_for(*levels)
+        # `true_profile` needs to know which keys were stated and which were guessed.
         return Profile.model_construct(_fields_set=set(stated), **values)
 
     @property
@@ -84,4 +87,5 @@ class Persona(Settings):
 
 
 def load_persona(name_or_path: str) -> Persona:
+    """Reads a built-in persona by its name, or a persona file by its path."""
     return read_settings(Persona, find_preset("personas", name_or_path, "persona"))

@@ -1,4 +1,4 @@
-"""A caller's profile, inferred from cues in everyday English."""
+"""Infers a caller's profile without a model, by counting cues in everyday English."""
 
 import re
 from collections.abc import Sequence
@@ -11,9 +11,11 @@ AgeGroup = Literal["young", "middle-aged", "senior"]
 
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
+    """A pattern that matches any of these, as whole words."""
     return re.compile(rf"\b(?:{'|'.join(patterns)})\b")
 
 
+# The cues for each level, matched against the text in lower case.
 _NOVICE = _any_of(
     r"(don't|do not|can't) (really |quite )?(understand|follow)|confus\w+|overwhelm\w*|i'm lost",
     r"what (does|do) (that|this|it|you)( \w+)? mean|what('s| is) an? \w+(?= *\?)",
@@ -57,19 +59,13 @@ _NO_ADVICE = "Nothing special is known of this caller, so talk as you usually wo
 
 
 def infer(messages: Sequence[str]) -> Profile:
-    """The messages are the caller's. Without a cue the profile is neutral."""
+    """Infers a profile from the caller's own messages. Without any cue, it is neutral."""
     text = "\n".join(messages).lower().replace("’", "'")
-
-    def count(cues: re.Pattern[str]) -> int:
-        return sum(1 for _ in cues.finditer(text))
-
-    lead = count(_EXPERT) - count(_NOVICE)
-    skill: Level = "medium" if lead == 0 else "high" if lead > 0 else "low"
-    heat = 2 * count(_ANGRY) + count(_IMPATIENT)
-    frustration: Level = "high" if heat > 1 else "medium" if heat else "low"
-    age = max(_AGES, key=lambda group: count(_AGES[group]))
+    skill = _technical_skill(text)
+    frustration = _frustration(text)
+    age = max(_AGES, key=lambda group: _count(_AGES[group], text))
     return Profile(
-        age_group=age if count(_AGES[age]) else "unknown",
+        age_group=age if _AGES[age].search(text) else "unknown",
         technical_skill=skill,
         frustration=frustration,
         how_to_adapt=advice_for(skill, frustration),
@@ -77,6 +73,25 @@ def infer(messages: Sequence[str]) -> Profile:
 
 
 def advice_for(skill: str, frustration: str) -> str:
-    """How to adapt to a caller with these levels."""
+    """The advice for the agent on how to talk to a caller with these levels."""
     advice = (_ADVICE.get(("skill", skill)), _ADVICE.get(("frustration", frustration)))
     return " ".join(filter(None, advice)) or _NO_ADVICE
+
+
+def _technical_skill(text: str) -> Level:
+    expert_cues, novice_cues = _count(_EXPERT, text), _count(_NOVICE, text)
+    if expert_cues == novice_cues:
+        return "medium"
+    return "high" if expert_cues > novice_cues else "low"
+
+
+def _frustration(text: str) -> Level:
+    """High after one sign of anger or two of impatience, and medium after one of impatience."""
+    impatient_cues = _count(_IMPATIENT, text)
+    if _ANGRY.search(text) or impatient_cues >= 2:
+        return "high"
+    return "medium" if impatient_cues else "low"
+
+
+def _count(cues: re.Pattern[str], text: str) -> int:
+    return len(cues.findall(text))
