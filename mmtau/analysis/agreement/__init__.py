@@ -1,1 +1,5 @@
-"""Whether judges can be trusted: against each other, people, known truth and the record."""
+"""Measures whether judges can be trusted.
+
+A *rater* is anyone who labels conversations: a judge, a person, or the known truth of planted
+conversations. Raters are compared with each other, and with what the record of a call proves.
+"""

@@ -1,10 +1,10 @@
-"""A judge's metrics, corrected by people's labels on a random sample.
+"""Corrects a judge's metrics for its bias, using people's labels on a random sample.
 
 This is prediction-powered inference (Angelopoulos et al., 2023): the judge's figure over all
 conversations, plus the paired difference between people and the judge over the sample.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from pydantic import BaseModel
@@ -21,8 +21,9 @@ from mmtau.stats.intervals import (
     rate_interval,
 )
 
-# Metrics of errors are missing: a person who lists no error may just not have looked for one.
-_LABELLED_ON = {
+# The metrics that can be corrected, each with the part of `Labels` that it is counted from.
+# Metrics of errors are left out: a person who lists no error may just not have looked for one.
+_PART_NEEDED = {
     "success": None,
     "cfa": "field_uses",
     "te": "agent_turns",
@@ -36,7 +37,7 @@ _LABELLED_ON = {
 
 
 class Observation(NamedTuple):
-    """One conversation's counts."""
+    """One conversation's counts for each metric, by the judge's labels and by people's."""
 
     task: Hashable
     by_judge: dict[str, Count]
@@ -45,60 +46,78 @@ class Observation(NamedTuple):
 
 
 class Corrected(BaseModel, frozen=True):
+    """A metric's corrected value, and the two estimates that it is made from."""
+
     corrected: Estimate
     judged: Estimate
     """The judge alone, on all conversations."""
     people: Estimate
     """People alone, on the sample."""
     sample: int
-    """Sampled conversations that people labelled in full for this metric."""
+    """How many sampled conversations people labelled in full for this metric."""
 
 
 def observe(conversation: Conversation, judge: Labels, people: Labels | None) -> Observation:
-    """People count for a metric only where they labelled all that it needs.
+    """Counts each metric in one conversation, by the judge's labels and by people's.
 
-    Were they to fill in just the labels that they disagree with, the sample would be biased.
+    People's labels count for a metric only if they labelled all that it needs. If they filled in
+    just the labels that they disagree with, the sample would be biased.
     """
-    judged = count_labels(conversation, judge)
-    labelled = count_labels(conversation, people) if people else {}
-    return Observation(
-        (conversation.condition.domain, conversation.task_id),
-        {name: judged[name] for name in _LABELLED_ON},
-        {
-            name: labelled[name]
-            for name, part in _LABELLED_ON.items()
-            if people and not labelled[name].unknown and _units(judge, part) <= _units(people, part)
-        },
-    )
+    judge_counts = count_labels(conversation, judge)
+    by_judge = {name: judge_counts[name] for name in _PART_NEEDED}
+    by_people = {}
+    if people:
+        people_counts = count_labels(conversation, people)
+        for name, part in _PART_NEEDED.items():
+            has_every_unit = _labelled_units(judge, part) <= _labelled_units(people, part)
+            if has_every_unit and not people_counts[name].unknown:
+                by_people[name] = people_counts[name]
+    task = (conversation.condition.domain, conversation.task_id)
+    return Observation(task, by_judge, by_people)
 
 
 def correct(observations: Sequence[Observation]) -> dict[str, Corrected]:
-    """For each metric that the sample defines. `pass_1` is the share of goals judged achieved."""
-    labelled = {name for each in observations for name in each.by_people}
-    found = {name: _correct(observations, name) for name in _LABELLED_ON if name in labelled}
-    return {"pass_1" if name == "success" else name: c for name, c in found.items() if c}
+    """Corrects each metric that the sample defines.
+
+    Here `pass_1` is the share of conversations whose goal was judged to be achieved.
+    """
+    corrections = {}
+    for name in _PART_NEEDED:
+        if correction := _correct_metric(observations, name):
+            corrections["pass_1" if name == "success" else name] = correction
+    return corrections
 
 
-def _correct(observations: Sequence[Observation], name: str) -> Corrected | None:
+def _correct_metric(observations: Sequence[Observation], name: str) -> Corrected | None:
     sample = [each for each in observations if name in each.by_people]
-    everywhere = Clusters.pooled((o.task, *o.by_judge[name][:2]) for o in observations)
-    by_judge = Clusters.pooled((o.task, *o.by_judge[name][:2]) for o in sample)
-    by_people = Clusters.pooled((o.task, *o.by_people[name][:2]) for o in sample)
-    if not by_judge.defined or not by_people.defined:
+    if not sample:
         return None
-    judged, bias = rate_interval(everywhere), rate_difference(by_judge, by_people)
-    # A sum beyond 0 or 1 is brought back first, or its interval could collapse to a point.
+    judge_on_all = _by_task((each.task, each.by_judge[name]) for each in observations)
+    judge_on_sample = _by_task((each.task, each.by_judge[name]) for each in sample)
+    people_on_sample = _by_task((each.task, each.by_people[name]) for each in sample)
+    if not judge_on_sample.defined or not people_on_sample.defined:
+        return None
+
+    judged = rate_interval(judge_on_all)
+    bias = rate_difference(judge_on_sample, people_on_sample)
+    # A sum beyond 0 or 1 is clipped first, or its interval could collapse to a point.
     value = min(max(judged.value + bias.value, 0), 1)
     low = value - combined_reach(judged.below, bias.below, 0)
     high = value + combined_reach(judged.above, bias.above, 0)
     interval = Interval(value, low, high).within(0, 1)
     return Corrected(
-        corrected=Estimate(**interval._asdict(), n=int(everywhere.totals.sum())),
-        judged=Estimate.of_clusters(everywhere),
-        people=Estimate.of_clusters(by_people),
+        corrected=Estimate(**interval._asdict(), n=int(judge_on_all.totals.sum())),
+        judged=Estimate.of_clusters(judge_on_all),
+        people=Estimate.of_clusters(people_on_sample),
         sample=len(sample),
     )
 
 
-def _units(labels: Labels, part: str | None) -> set[str]:
-    return {unit_of(label) for label in getattr(labels, part)} if part else set()
+def _by_task(counts: Iterable[tuple[Hashable, Count]]) -> Clusters:
+    return Clusters.pooled((task, count.hits, count.total) for task, count in counts)
+
+
+def _labelled_units(labels: Labels, part: str | None) -> set[str]:
+    if part is None:
+        return set()
+    return {unit_of(label) for label in getattr(labels, part)}

@@ -1,8 +1,12 @@
-"""Labels as a flat table, in which any two raters can be laid side by side."""
+"""Flattens a rater's labels into one dictionary, so that any two raters can be compared.
 
-from collections.abc import Iterator, Mapping, Sequence
+A *unit* is the thing that a label is about: a turn, a tool call, a critical field, or the whole
+conversation.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple
 
 from mmtau.judges.case import knowable
@@ -32,17 +36,16 @@ UNIT_LABELS = {
     "irreversible_calls": ("confirmed",),
     "field_uses": ("right",),
 }
+"""For each list in `Labels`, the labels that its items have."""
+
+_ERROR_LABELS = ("error", "error_source", "error_noticed", "error_repaired")
 CONVERSATION_LABELS = ("goal_achieved", "escalation", "caller_fault", "cause")
-LABELS = (
-    *(label for labels in UNIT_LABELS.values() for label in labels),
-    *("error", "error_source", "error_noticed", "error_repaired"),
-    *CONVERSATION_LABELS,
-)
+LABELS = (*chain(*UNIT_LABELS.values()), *_ERROR_LABELS, *CONVERSATION_LABELS)
 
 
 @dataclass(frozen=True)
 class Rated:
-    """A conversation, and what each rater made of it."""
+    """A conversation, with every rater's labels."""
 
     conversation: Conversation
     checks: Checks
@@ -52,51 +55,81 @@ class Rated:
     """Whether it is an attempt that ended in an outage before the run was resumed."""
 
     def by(self, rater: str) -> Labels | None:
-        return next(iter(self.labels.get(rater, ())), None)
+        """The rater's first judgement, if there is one."""
+        judgements = self.labels.get(rater)
+        return judgements[0] if judgements else None
+
+    def by_each(self, raters: Iterable[str]) -> list[Labels]:
+        """The first judgement of each of these raters who has one."""
+        return [self.labels[rater][0] for rater in raters if self.labels.get(rater)]
 
     def assessed_by(self, rater: str) -> Assessment:
+        """The conversation with that rater's labels alone."""
         return Assessment(conversation=self.conversation, checks=self.checks, labels=self.by(rater))
+
+
+class Panel(NamedTuple):
+    """A judge whose labels are the majority vote of other judges."""
+
+    name: str
+    members: Sequence[str]
 
 
 @dataclass(frozen=True)
 class Raters:
+    """The names of a run's raters, by their role."""
+
     judges: Sequence[str]
-    """The first is the one behind the headline figures."""
+    """The first is the one that the report's figures rest on."""
     people: Sequence[str] = ()
     """They may label as little as they like."""
     truth: str | None = None
-    panel: tuple[str, Sequence[str]] | None = None
-    """The judge that is only the majority of others, and those others."""
+    """The rater that holds the true labels of planted conversations."""
+    panel: Panel | None = None
     informed: Sequence[str] = ()
     """Judges that take the checkable labels from the record."""
 
     @property
     def names(self) -> list[str]:
-        return [*self.judges, *self.people, *([self.truth] if self.truth else [])]
+        names = [*self.judges, *self.people]
+        if self.truth:
+            names.append(self.truth)
+        return names
 
     @property
     def independent(self) -> list[str]:
-        return [name for name in self.names if not self.panel or name != self.panel[0]]
+        """Every rater but the panel."""
+        return [name for name in self.names if not self.panel or name != self.panel.name]
 
     @property
     def pairs(self) -> list[tuple[str, str]]:
-        """A panel agrees with its own members by construction."""
-        circular = [{self.panel[0], member} for member in self.panel[1]] if self.panel else []
-        return [pair for pair in combinations(self.names, 2) if set(pair) not in circular]
+        """The pairs to compare. A panel agrees with its members by construction, so not those."""
+        left_out = []
+        if self.panel:
+            left_out = [{self.panel.name, member} for member in self.panel.members]
+        return [pair for pair in combinations(self.names, 2) if set(pair) not in left_out]
 
 
 class Rating(NamedTuple):
+    """The value that a rater gave to one label of one unit."""
+
     value: Value
     turn: int | None
     evidence: str
 
 
-Sheet = dict[tuple[str, str], Rating]
-"""One rater's view of one conversation, by unit and label."""
+RatingKey = tuple[str, str]
+"""A unit and a label, such as ("turn 3", "necessary")."""
+
+FlatLabels = dict[RatingKey, Rating]
+"""One rater's labels of one conversation."""
 
 
 def unit_of(label: Label) -> str:
-    """The same for all raters, even if they spell a field differently or cite another use of it."""
+    """Names what a label is about, such as "turn 3".
+
+    All raters get the same name, even if they spell a field differently or cite another use of it.
+    """
     if isinstance(label, IrreversibleCallLabel):
         return f"call {label.turn}.{label.call}"
     if isinstance(label, FieldUseLabel):
@@ -104,38 +137,49 @@ def unit_of(label: Label) -> str:
     return f"turn {label.turn}"
 
 
-def flatten(labels: Labels, *, partial: bool = False) -> Sheet:
-    """Unknown labels are left out. Listing no error at a turn denies one, unless `partial`."""
-    sheet = dict(_errors(labels, partial=partial))
+def flatten(labels: Labels, *, partial: bool = False) -> FlatLabels:
+    """Every label that isn't unknown, by unit and name.
+
+    A turn at which no error is listed is rated as free of errors, unless the labels are `partial`.
+    """
+    flat = _flatten_errors(labels, partial=partial)
     for part, names in UNIT_LABELS.items():
         for label in getattr(labels, part):
             unit = unit_of(label)
             for name in names:
                 if (value := getattr(label, name)) is not None:
-                    sheet[unit, name] = Rating(value, label.turn, label.evidence)
+                    flat[unit, name] = Rating(value, label.turn, label.evidence)
     for name in CONVERSATION_LABELS:
         if (value := getattr(labels, name)) is not None:
-            sheet["conversation", name] = Rating(value, None, labels.evidence)
-    return sheet
+            flat["conversation", name] = Rating(value, None, labels.evidence)
+    return flat
 
 
-def sheets(rated: Rated, raters: Raters) -> dict[str, Sheet]:
-    """Of those who labelled the conversation."""
-    return {
-        name: flatten(knowable(labels, rated.conversation), partial=name in raters.people)
-        for name in raters.names
-        if (labels := rated.by(name))
-    }
+def flatten_by_rater(rated: Rated, raters: Raters) -> dict[str, FlatLabels]:
+    """The labels of each rater who labelled the conversation."""
+    by_rater = {}
+    for name in raters.names:
+        if labels := rated.by(name):
+            is_person = name in raters.people
+            by_rater[name] = flatten(knowable(labels, rated.conversation), partial=is_person)
+    return by_rater
 
 
-def proven(rated: Rated) -> Sheet:
-    """The labels that can be checked from the record."""
+def all_keys(flat_labels: Iterable[FlatLabels]) -> list[RatingKey]:
+    """Every key that any of them has, once, in the order in which they appear."""
+    return list(dict.fromkeys(chain.from_iterable(flat_labels)))
+
+
+def proven_labels(rated: Rated) -> FlatLabels:
+    """The labels that the record of the conversation proves, with no judge."""
     misheard = {hearing.turn for hearing in rated.checks.hearings if not hearing.right}
-    caller_turns = (
-        CallerTurnLabel(turn=index, effort=None, misheard=index in misheard)
-        for index, turn in enumerate(rated.conversation.turns)
-        if turn.speaker == "caller" and turn.said and (index in misheard or turn.said == turn.heard)
-    )
+    caller_turns = []
+    for index, turn in enumerate(rated.conversation.turns):
+        # Where words changed but no critical field did, only a judge can say if that mattered.
+        is_certain = index in misheard or turn.said == turn.heard
+        if turn.speaker == "caller" and turn.said and is_certain:
+            label = CallerTurnLabel(turn=index, effort=None, misheard=index in misheard)
+            caller_turns.append(label)
     labels = Labels(
         caller_turns=tuple(caller_turns),
         irreversible_calls=rated.checks.unprompted_calls,
@@ -145,12 +189,14 @@ def proven(rated: Rated) -> Sheet:
     return flatten(knowable(labels, rated.conversation), partial=True)
 
 
-def _errors(labels: Labels, *, partial: bool) -> Iterator[tuple[tuple[str, str], Rating]]:
-    """Of several errors at one turn, the first stands for them."""
+def _flatten_errors(labels: Labels, *, partial: bool) -> FlatLabels:
+    flat: FlatLabels = {}
     if labels.errors is None:
-        return
-    for turn in () if partial else (*labels.agent_turns, *labels.caller_turns):
-        yield (unit_of(turn), "error"), Rating(False, turn.turn, "")
+        return flat
+    if not partial:
+        for turn in (*labels.agent_turns, *labels.caller_turns):
+            flat[unit_of(turn), "error"] = Rating(False, turn.turn, "")
+    # Reversed, so that the first of several errors at one turn is the one that is kept.
     for error in reversed(labels.errors):
         values: dict[str, Value] = {
             "error": True,
@@ -159,4 +205,5 @@ def _errors(labels: Labels, *, partial: bool) -> Iterator[tuple[tuple[str, str],
             "error_repaired": error.repaired_at is not None,
         }
         for name, value in values.items():
-            yield (unit_of(error), name), Rating(value, error.turn, error.evidence)
+            flat[unit_of(error), name] = Rating(value, error.turn, error.evidence)
+    return flat

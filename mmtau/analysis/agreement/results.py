@@ -1,16 +1,21 @@
-"""Every figure of agreement, from one pass over the rated conversations."""
+"""Computes every figure of agreement, in one pass over the rated conversations."""
 
 import heapq
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Literal
 
 from pydantic import BaseModel
 
-from mmtau.analysis.agreement.disputes import Dispute, dispute
-from mmtau.analysis.agreement.judges import RECORD, Docket, JudgeRecord
-from mmtau.analysis.agreement.ratings import Rated, Raters, proven, sheets
-from mmtau.analysis.agreement.table import Columns, Numbering, PairAgreement, RatingTable
+from mmtau.analysis.agreement.disputes import Dispute, find_dispute
+from mmtau.analysis.agreement.judge_record import RECORD, JudgeCollector, JudgeRecord
+from mmtau.analysis.agreement.rating_table import (
+    LabelRatings,
+    Numbering,
+    PairAgreement,
+    RatingTable,
+)
+from mmtau.analysis.agreement.ratings import Rated, Raters, flatten_by_rater, proven_labels
 from mmtau.analysis.breakdown import Facts
 from mmtau.errors import InputError
 from mmtau.metrics.estimates import Estimator
@@ -20,33 +25,42 @@ from mmtau.records import TRANSFER_TOOL, Assessment, Conversation
 from mmtau.stats.agreement import krippendorff_alpha
 
 Aspect = Literal["escalation", "faults", "persona"]
+"""A way to slice a run. The number of faults and the persona are what makes a call difficult."""
+
+_SliceKey = tuple[Aspect, str | int]
 
 
-class Concordance(BaseModel, frozen=True):
+class RaterAgreement(BaseModel, frozen=True):
+    """How far the raters agree with each other on some conversations."""
+
     conversations: int
     pairs: tuple[PairAgreement, ...]
-    """For each label and each pair of raters who both gave it."""
+    """One for each label and each pair of raters who both gave it."""
     alpha: dict[str, float | None]
-    """Krippendorff's, by label, over all raters but a panel; None where ratings never vary."""
+    """Krippendorff's alpha by label, over all raters but a panel. None if ratings never vary."""
 
 
-class ConcordanceSlice(Concordance, frozen=True):
+class AgreementSlice(RaterAgreement, frozen=True):
+    """The raters' agreement on a part of the run, such as the calls that were transferred."""
+
     by: Aspect
-    """The number of faults and the persona are the two sides of difficulty."""
     value: str | int
 
 
-class Agreement(Concordance, frozen=True):
+class Agreement(RaterAgreement, frozen=True):
+    """All that `mmtau agreement` reports."""
+
     raters: tuple[str, ...]
     judges: tuple[JudgeRecord, ...]
     informed: tuple[str, ...]
     """Judges that take the checkable labels from the record, and so can't get them wrong."""
-    slices: tuple[ConcordanceSlice, ...]
+    slices: tuple[AgreementSlice, ...]
     disputed: int
+    """How many conversations the raters differ on."""
     disputes: tuple[Dispute, ...]
-    """The weightiest of them."""
+    """The most important of those."""
     complete: bool
-    """Every judge has judged every scored conversation."""
+    """Whether every judge has judged every scored conversation."""
 
 
 def measure_agreement(
@@ -60,93 +74,105 @@ def measure_agreement(
     most_disputes: int = 50,
     with_verdicts: bool = True,
 ) -> Agreement:
-    """Reads `conversations` once, in any order.
+    """Compares the raters, and measures each judge. Reads `conversations` once, in any order.
 
-    `sample` holds the ids of those that were drawn at random for people to label.
+    `sample` holds the ids of the conversations that were drawn at random for people to label.
     """
-    names = raters.names
-    if repeated := [name for name in names if names.count(name) > 1]:
-        raise InputError(f"two raters are named '{repeated[0]}'")
-    sample = frozenset(sample)
-    table, dockets = RatingTable([*names, RECORD]), [Docket(judge) for judge in raters.judges]
+    for name, count in Counter(raters.names).items():
+        if count > 1:
+            raise InputError(f"two raters are named '{name}'")
+    random_sample = frozenset(sample)
+    table = RatingTable([*raters.names, RECORD])
+    collectors = [JudgeCollector(judge) for judge in raters.judges]
     ids: list[str] = []
-    tasks_of: list[str] = []
-    slices: dict[tuple[Aspect, str | int], list[int]] = defaultdict(list)
+    task_ids: list[str] = []
+    finished: list[int] = []
+    slices: dict[_SliceKey, list[int]] = defaultdict(list)
     disputed = 0
     disputes: list[Dispute] = []
+
     for number, rated in enumerate(conversations):
         conversation = rated.conversation
         ids.append(conversation.id)
-        tasks_of.append(f"{conversation.condition.domain}/{conversation.task_id}")
-        people = [labels for person in raters.people if (labels := rated.by(person))]
-        kept = tally(
-            Assessment(conversation=conversation, checks=rated.checks), spoiled=rated.spoiled
-        )
-        for docket in dockets:
-            docket.add(number, rated, kept, people, sample)
-        if not kept.finished:
+        task_ids.append(f"{conversation.condition.domain}/{conversation.task_id}")
+        assessment = Assessment(conversation=conversation, checks=rated.checks)
+        unlabelled = tally(assessment, spoiled=rated.spoiled)
+        by_people = rated.by_each(raters.people)
+        for collector in collectors:
+            collector.add(number, rated, unlabelled, by_people, random_sample)
+        if not unlabelled.finished:
             continue
-        by_rater = sheets(rated, raters)
-        table.add(number, {**by_rater, RECORD: proven(rated)})
-        for key in _aspects(conversation, tasks or {}).items():
+        finished.append(number)
+        by_rater = flatten_by_rater(rated, raters)
+        table.add(number, {**by_rater, RECORD: proven_labels(rated)})
+        for key in _slices_of(conversation, tasks or {}):
             slices[key].append(number)
-        if found := dispute(conversation.id, by_rater):
+        if dispute := find_dispute(conversation.id, by_rater):
             disputed += 1
-            disputes = heapq.nsmallest(most_disputes, [*disputes, found], key=lambda d: d.rank)
+            disputes = heapq.nsmallest(most_disputes, [*disputes, dispute], key=Dispute.sort_key)
 
-    # Planted conversations use a few tasks as scenery, and differ in their fault and wording.
-    numbering = Numbering.of(ids, clusters=ids if raters.truth else tasks_of)
-    columns, renumber = table.columns(numbering), numbering.conversations
+    # Conversations on one task aren't independent. Planted ones are: they share a few tasks, but
+    # each has its own fault and wording.
+    numbering = Numbering.of(ids, clusters=ids if raters.truth else task_ids)
+    ratings = table.by_label(numbering)
     estimator = Estimator(scoring or load_scoring(), seed)
     judges = [
-        docket.record(dockets[0], columns, raters.truth, numbering, estimator, with_verdicts)
-        for docket in dockets
+        collector.record(collectors[0], ratings, raters.truth, numbering, estimator, with_verdicts)
+        for collector in collectors
     ]
-    aspects = [by for by, _ in slices]
-    scored = {number for found in slices.values() for number in renumber[found]}
+    overall = _compare_raters(ratings, raters, numbering.conversations[finished])
     return Agreement(
-        **dict(_concordance(columns, raters, scored)),
-        raters=tuple(names),
+        **dict(overall),
+        raters=tuple(raters.names),
         judges=tuple(judges),
         informed=tuple(raters.informed),
-        slices=tuple(
-            ConcordanceSlice(
-                **dict(_concordance(columns, raters, renumber[found])), by=by, value=value
-            )
-            for (by, value), found in sorted(slices.items())
-            if aspects.count(by) > 1 and len(names) > 1
-        ),
+        slices=_compare_in_slices(ratings, raters, slices, numbering),
         disputed=disputed,
         disputes=tuple(disputes),
         complete=all(judge.judged == judge.scored for judge in judges),
     )
 
 
-def _aspects(conversation: Conversation, tasks: Facts) -> dict[Aspect, str | int]:
-    calls = (call for turn in conversation.turns for call in turn.tool_calls)
-    transferred = any(call.name == TRANSFER_TOOL and not call.error for call in calls)
-    aspects: dict[Aspect, str | int] = {
-        "escalation": "transferred" if transferred else "not transferred",
-        "persona": conversation.condition.persona,
-    }
-    if facts := tasks.get((conversation.condition.domain, conversation.task_id)):
-        aspects["faults"] = facts.faults
-    return aspects
+def _slices_of(conversation: Conversation, tasks: Facts) -> list[_SliceKey]:
+    """The slices that a conversation belongs to."""
+    escalation = "not transferred"
+    for turn in conversation.turns:
+        if any(call.name == TRANSFER_TOOL and not call.error for call in turn.tool_calls):
+            escalation = "transferred"
+    condition = conversation.condition
+    keys: list[_SliceKey] = [("escalation", escalation), ("persona", condition.persona)]
+    if facts := tasks.get((condition.domain, conversation.task_id)):
+        keys.append(("faults", facts.faults))
+    return keys
 
 
-def _concordance(
-    table: Sequence[Columns], raters: Raters, conversations: Collection[int]
-) -> Concordance:
-    table = [columns.within(conversations) for columns in table]
-    found = (columns.pair(*pair) for columns in table for pair in raters.pairs)
-    pairs = tuple(pair for pair in found if pair)
-    shared = {pair.label for pair in pairs}
-    return Concordance(
-        conversations=len(conversations),
-        pairs=pairs,
-        alpha={
-            c.label: krippendorff_alpha(c.of(raters.independent))
-            for c in table
-            if c.label in shared
-        },
-    )
+def _compare_in_slices(
+    ratings: Sequence[LabelRatings],
+    raters: Raters,
+    slices: Mapping[_SliceKey, list[int]],
+    numbering: Numbering,
+) -> tuple[AgreementSlice, ...]:
+    """Compares the raters in each slice. An aspect with a single value is left out."""
+    if len(raters.names) < 2:
+        return ()
+    values_per_aspect = Counter(aspect for aspect, _ in slices)
+    compared = []
+    for (aspect, value), numbers in sorted(slices.items()):
+        if values_per_aspect[aspect] > 1:
+            agreement = _compare_raters(ratings, raters, numbering.conversations[numbers])
+            compared.append(AgreementSlice(**dict(agreement), by=aspect, value=value))
+    return tuple(compared)
+
+
+def _compare_raters(
+    ratings: Sequence[LabelRatings], raters: Raters, conversations: Collection[int]
+) -> RaterAgreement:
+    pairs: list[PairAgreement] = []
+    alpha = {}
+    for label_ratings in ratings:
+        chosen = label_ratings.within(conversations)
+        compared = [chosen.compare(first, second) for first, second in raters.pairs]
+        if any(compared):
+            pairs += filter(None, compared)
+            alpha[chosen.label] = krippendorff_alpha(chosen.codes_of(raters.independent))
+    return RaterAgreement(conversations=len(conversations), pairs=tuple(pairs), alpha=alpha)

@@ -1,63 +1,88 @@
-"""A run's raters side by side: its judges, their panel, people, and planted truth."""
+"""Reads the labels of a stored run's raters, and compares them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import chain, repeat
+from collections.abc import Iterator, Sequence
 
-from mmtau.analysis.agreement.disputes import Selection, choose_for_labelling
-from mmtau.analysis.agreement.ratings import Rated, Raters
+from mmtau.analysis.agreement.ratings import Panel, Rated, Raters
 from mmtau.analysis.agreement.results import Agreement, measure_agreement
+from mmtau.analysis.agreement.selection import Selection, choose_for_labelling
 from mmtau.analysis.judge_choice import choose_judge, panel_of
 from mmtau.analysis.run_analysis import joint_labels, scoring_of, task_facts
+from mmtau.records import Labels
 from mmtau.store import Store
-from mmtau.store.manifest import PANEL
+from mmtau.store.manifest import PANEL, Rater
 
 
 def assess_agreement(store: Store, *, even_alone: bool = False) -> Agreement | None:
-    """None where the rules are the only rater, unless `even_alone`."""
-    stored = store.raters()
-    if not stored or (not even_alone and [rater.kind for rater in stored] == ["rules"]):
+    """Measures the agreement of the run's raters.
+
+    Returns None if the run has no rater. So it does if the rules judge is the only one, unless
+    `even_alone` is set.
+    """
+    raters = store.raters()
+    only_rules = [rater.kind for rater in raters] == ["rules"]
+    if not raters or (only_rules and not even_alone):
         return None
+    random_sample: set[str] = set()
+    for rater in raters:
+        random_sample.update(rater.random_sample)
     return measure_agreement(
-        _rated(store),
-        _raters(store),
+        _read_conversations(store),
+        _read_raters(store),
         task_facts(store),
-        sample={id for rater in stored for id in rater.random_sample},
+        sample=random_sample,
         scoring=scoring_of(store),
         with_verdicts=store.manifest().gives_verdicts,
     )
 
 
 def worth_labelling(store: Store, informative: int, random: int) -> Selection:
+    """Chooses that many informative and random conversations for people to label."""
     return choose_for_labelling(
-        _rated(store), _raters(store), informative=informative, random=random
+        _read_conversations(store), _read_raters(store), informative=informative, random=random
     )
 
 
-def _raters(store: Store) -> Raters:
-    stored, headline = store.raters(), choose_judge(store)
-    judges = [rater.name for rater in store.judges()]
+def _read_raters(store: Store) -> Raters:
+    chosen = choose_judge(store)
+    judges = []
+    if chosen:
+        judges = [chosen, *(judge.name for judge in store.judges() if judge.name != chosen)]
+    panel = None
+    if chosen == PANEL:
+        panel = Panel(PANEL, [member.name for member in panel_of(store)])
+    raters = store.raters()
     return Raters(
-        judges=list(dict.fromkeys([headline, *judges] if headline else [])),
-        people=[rater.name for rater in stored if rater.kind == "person"],
-        truth=next((rater.name for rater in stored if rater.kind == "truth"), None),
-        panel=(PANEL, [rater.name for rater in panel_of(store)]) if headline == PANEL else None,
-        informed=[rater.name for rater in store.judges() if rater.kind == "rules"],
+        judges=judges,
+        people=[rater.name for rater in raters if rater.kind == "person"],
+        truth=next((rater.name for rater in raters if rater.kind == "truth"), None),
+        panel=panel,
+        informed=[judge.name for judge in store.judges() if judge.kind == "rules"],
     )
 
 
-def _rated(store: Store) -> Iterator[Rated]:
+def _read_conversations(store: Store) -> Iterator[Rated]:
+    """The run's conversations, and then the earlier attempts that ended in an outage."""
     raters = store.raters()
     panel = panel_of(store) if choose_judge(store) == PANEL else []
-    current = zip(store.assessments(), repeat(False))
-    for assessment, spoiled in chain(current, zip(store.spoiled_attempts(), repeat(True))):
-        given = {rater.name: store.labels(rater, assessment.conversation.id) for rater in raters}
-        by_rater = defaultdict(list)
-        for rater in raters:
-            first = rater.repeat_of or rater.name
-            # A repeat can't stand in for a first judgement that failed.
-            if given[first] and (labels := given[rater.name]):
-                by_rater[first].append(labels)
-        if joint := joint_labels([given[rater.name] for rater in panel]):
-            by_rater[PANEL].append(joint)
-        yield Rated(assessment.conversation, assessment.checks, dict(by_rater), spoiled)
+    for assessments, spoiled in ((store.assessments(), False), (store.spoiled_attempts(), True)):
+        for assessment in assessments:
+            labels = _read_labels(store, assessment.conversation.id, raters, panel)
+            yield Rated(assessment.conversation, assessment.checks, labels, spoiled)
+
+
+def _read_labels(
+    store: Store, conversation_id: str, raters: Sequence[Rater], panel: Sequence[Rater]
+) -> dict[str, list[Labels]]:
+    """Each rater's first judgement of a conversation, followed by its repeats."""
+    stored = {rater.name: store.labels(rater, conversation_id) for rater in raters}
+    by_rater = defaultdict(list)
+    for rater in raters:
+        original = rater.repeat_of or rater.name
+        labels = stored[rater.name]
+        # A repeat can't stand in for a first judgement that failed.
+        if labels and stored[original]:
+            by_rater[original].append(labels)
+    if majority := joint_labels([stored[member.name] for member in panel]):
+        by_rater[PANEL].append(majority)
+    return dict(by_rater)

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from mmtau.analysis.agreement.judges import JudgeRecord
+from mmtau.analysis.agreement.judge_record import JudgeRecord
+from mmtau.analysis.agreement.rating_table import PairAgreement
 from mmtau.analysis.agreement.ratings import Value
 from mmtau.analysis.agreement.results import Agreement
-from mmtau.analysis.agreement.table import PairAgreement
 from mmtau.metrics.definitions import HEADLINE, define
 from mmtau.report.naming import Naming, spaced
 from mmtau.report.numbers import (

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from mmtau.analysis.agreement.disputes import choose_for_labelling
 from mmtau.analysis.agreement.ratings import Rated, Raters, flatten
 from mmtau.analysis.agreement.results import measure_agreement
+from mmtau.analysis.agreement.selection import choose_for_labelling
 from mmtau.analysis.breakdown import TaskFacts
 from mmtau.errors import InputError
 from mmtau.records import HEARING_UNKNOWN, TRANSFER_TOOL, Checks, Labels, ToolCall
