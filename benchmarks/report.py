@@ -1,12 +1,13 @@
-"""What the report of a large run costs to build, and how soon a browser shows it.
+"""Measures what the report of a large run costs to build, and how soon a browser shows it.
 
 Run `python benchmarks/report.py [--conversations N] [--keep DIR]`. It exits with 1 if a figure
-misses its target. The reference pair holds real text conversations, which are then copied to
+misses its target. The reference pair has a few real text conversations. These are then copied to
 trials and voice conditions, with seeded mishearings in most of the caller's turns.
 """
 
 import argparse
 import itertools
+import math
 import os
 import random
 import re
@@ -27,70 +28,76 @@ from mmtau.records import Grade
 from mmtau.store import read_run, write_run
 from mmtau.store.manifest import Trial
 
-LINES = [(None, None), ("clean", None), ("phone", 20.0), ("phone", 10.0), ("phone", 0.0)]
+# Each is a channel and its SNR. The first is text.
+CHANNELS = [(None, None), ("clean", None), ("phone", 20.0), ("phone", 10.0), ("phone", 0.0)]
 TRIALS = 8
+MISHEARD_WORDS = 0.15
+VOICE_PASS_RATE = 0.75
 TARGETS = {"build, CPU s": 60, "build, peak MB": 1024, "first screen, s": 2}
+# JavaScript that gives the milliseconds until the page first showed any content.
 FIRST_PAINT = """() => new Promise(done => new PerformanceObserver(found => {
     for (const paint of found.getEntriesByName("first-contentful-paint")) done(paint.startTime);
 }).observe({type: "paint", buffered: true}))"""
 
 
 def misheard(turn, rng):
-    def garble(word):
-        return "".join(rng.sample(word[0], len(word[0]))) if rng.random() < 0.15 else word[0]
+    """The turn as if it were spoken. Some of a caller's words are heard with shuffled letters."""
+
+    def garble(match):
+        word = match[0]
+        return "".join(rng.sample(word, len(word))) if rng.random() < MISHEARD_WORDS else word
 
     heard = re.sub(r"\w+", garble, turn.said) if turn.speaker == "caller" else turn.said
     audio = f"audio/00/{rng.getrandbits(88):022x}.flac"
     return turn.model_copy(update={"heard": heard, "audio": audio, "audio_seconds": 4.0})
 
 
-def copied(held, condition, trial, rng):
-    update = {
-        "id": Trial(condition, held.task_id, trial).id,
-        "condition": condition,
-        "trial": trial,
-    }
-    if condition.channel:
-        update["turns"] = tuple(misheard(turn, rng) for turn in held.turns)
-        update["grade"] = held.grade if rng.random() < 0.75 else Grade(success=False)
-    return held.model_copy(update=update)
+def copy_to(original, trial, rng):
+    """A text conversation, copied to another trial. In voice it is misheard, and may fail."""
+    update = {"id": trial.id, "condition": trial.condition, "trial": trial.trial}
+    if trial.condition.channel:
+        update["events"] = events_of([misheard(turn, rng) for turn in original.turns])
+        if rng.random() >= VOICE_PASS_RATE:
+            update["grade"] = Grade(success=False)
+    return original.model_copy(update=update)
 
 
-def on_line(condition, channel, snr):
+def on_channel(condition, channel, snr):
     modality = "voice" if channel else "text"
     return condition.model_copy(update={"modality": modality, "channel": channel, "snr": snr})
 
 
-def make_run(folder, conversations):
-    per_domain = -(-conversations // (2 * TRIALS * len(LINES)))
-    seed = mmtau.run(
-        domain="telecom,retail", limit=per_domain, modality="text", out=folder / "seed"
+def make_run(folder, size):
+    """Stores a run of `size` conversations, copied from a small run in text."""
+    tasks_per_domain = math.ceil(size / (2 * TRIALS * len(CHANNELS)))
+    small_run = mmtau.run(
+        domain="telecom,retail", limit=tasks_per_domain, modality="text", out=folder / "seed"
     )
-    with read_run(seed.folder) as source, write_run(folder) as store:
-        tasks, originals, [rules] = source.tasks(), list(source.conversations()), source.raters()
-        arms = [
-            arm.model_copy(update={"condition": on_line(arm.condition, *line)})
-            for arm, line in itertools.product(source.condition_setups(), LINES)
+    with read_run(small_run.folder) as source, write_run(folder) as store:
+        tasks, originals = source.tasks(), list(source.conversations())
+        [rules] = source.raters()
+        setups = [
+            setup.model_copy(update={"condition": on_channel(setup.condition, *channel)})
+            for setup, channel in itertools.product(source.condition_setups(), CHANNELS)
         ]
-        plan = [
-            (held, on_line(held.condition, *line), trial)
-            for trial, held, line in itertools.product(range(TRIALS), originals, LINES)
-        ][:conversations]
-        trials = [Trial(condition, held.task_id, trial) for held, condition, trial in plan]
-        store.set_plan(
-            source.manifest(), arms, [(d, t, False) for (d, _), t in tasks.items()], trials
-        )
+        copies = []
+        for number, original, channel in itertools.product(range(TRIALS), originals, CHANNELS):
+            trial = Trial(on_channel(original.condition, *channel), original.task_id, number)
+            copies.append((original, trial))
+        copies = copies[:size]
+        planned_tasks = [(domain, task, False) for (domain, _), task in tasks.items()]
+        store.set_plan(source.manifest(), setups, planned_tasks, [trial for _, trial in copies])
         store.add_rater(rules)
         rng = random.Random(0)
-        for entry in plan:
-            held = copied(*entry, rng)
-            case = Case(held, tasks[held.condition.domain, held.task_id], "")
-            store.add_conversation(held, check(case))
-            store.add_judgement(rules, held.id, Judgement(label(case)))
+        for original, trial in copies:
+            conversation = copy_to(original, trial, rng)
+            case = Case(conversation, tasks[trial.condition.domain, trial.task_id], "")
+            store.add_conversation(conversation, check(case))
+            store.add_judgement(rules, conversation.id, Judgement(label(case)))
 
 
 def build(folder):
-    """The whole command, in a process of its own."""
+    """Measures `mmtau report`, in a process of its own."""
     command = [sys.executable, "-m", "mmtau", "report", str(folder)]
     _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
     if status:
@@ -103,6 +110,7 @@ def build(folder):
 
 
 def browse(folder):
+    """Times the first screen, the list, a search and an open conversation in Chromium."""
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         started = time.perf_counter()
@@ -112,7 +120,8 @@ def browse(folder):
         def reached(name, selector):
             nonlocal started
             page.wait_for_selector(selector, timeout=120_000)
-            figures[f"{name}, s"], started = time.perf_counter() - started, time.perf_counter()
+            figures[f"{name}, s"] = time.perf_counter() - started
+            started = time.perf_counter()
 
         page.evaluate("location.hash = '#conversations'")
         reached("list, from opening", "#list a")

@@ -1,4 +1,4 @@
-"""Run, load and compare: the stages in order."""
+"""The Python API: `run` an experiment, `load` a stored one, and `compare` two."""
 
 import asyncio
 import os
@@ -28,16 +28,17 @@ PathLike = str | os.PathLike[str]
 
 
 class Run:
-    """A stored run. Each table is read when it is first used."""
+    """A stored run, with its results as pandas data frames. Each is read when it is first used."""
 
     def __init__(self, folder: PathLike, judge: str | None = None) -> None:
-        self.folder, self._named_judge = Path(folder), judge
+        self.folder = Path(folder)
+        self._requested_judge = judge
         with read_run(self.folder) as store:
             self._judge = choose_judge(store, judge)
 
     @property
     def complete(self) -> bool:
-        """Whether every planned conversation is held to its end and judged."""
+        """Whether every planned conversation has finished and has been judged."""
         return self._analysis.complete
 
     @cached_property
@@ -52,20 +53,24 @@ class Run:
 
     @cached_property
     def conversations(self) -> "DataFrame":
+        """A row for each conversation, with its outcome and the judge's labels."""
         with read_run(self.folder) as store:
             return frames.conversations(store, self._judge)
 
     @cached_property
     def turns(self) -> "DataFrame":
+        """A row for each turn, with what was said and heard and the judge's labels."""
         with read_run(self.folder) as store:
             return frames.turns(store, self._judge)
 
     @cached_property
     def tool_calls(self) -> "DataFrame":
+        """A row for each tool call, with its arguments and its result."""
         with read_run(self.folder) as store:
             return frames.tool_calls(store)
 
     def write_report(self) -> Path:
+        """Writes report.html into the run's folder, and returns its path."""
         with read_run(self.folder) as store:
             return write_report(store, self._analysis)
 
@@ -79,7 +84,7 @@ class Run:
 
 
 def run(config: PathLike | None = None, *, out: PathLike | None = None, **settings: Any) -> Run:
-    """Holds, grades and judges an experiment's conversations, and writes its report.
+    """Runs, grades and judges an experiment's conversations, and writes its report.
 
     `config` is a preset's name or a YAML file, and `settings` override its keys. An agent, caller,
     domain or judge may be given as the object itself. On an existing `out` it resumes.
@@ -97,13 +102,14 @@ def load(folder: PathLike, *, judge: str | None = None) -> Run:
 
 
 def compare(before: Run | PathLike, after: Run | PathLike) -> "DataFrame":
-    """Paired differences on the tasks in common: a row for each pair of conditions and metric.
+    """Compares two runs on the tasks that both have: a row for each pair of conditions and metric.
 
-    Missing evidence and new unconfirmed calls are given as warnings.
+    Missing evidence and new unconfirmed irreversible actions are given as warnings.
     """
-    first, second = (side if isinstance(side, Run) else Run(side) for side in (before, after))
-    judge = first._named_judge or second._named_judge
-    if second._named_judge not in (None, judge):
+    first = before if isinstance(before, Run) else Run(before)
+    second = after if isinstance(after, Run) else Run(after)
+    judge = first._requested_judge or second._requested_judge
+    if second._requested_judge not in (None, judge):
         raise InputError(f"{first} and {second} were loaded with different judges")
     with read_run(first.folder) as old, read_run(second.folder) as new:
         comparison = compare_runs(old, new, judge)
@@ -118,28 +124,41 @@ def compare(before: Run | PathLike, after: Run | PathLike) -> "DataFrame":
 def prepare(
     source: PathLike | None, out: PathLike | None, flags: Mapping[str, Any]
 ) -> tuple[Config, Path]:
-    """The config that a command stands for, and the folder of its run."""
+    """Returns the config that a command stands for, and the folder of its run.
+
+    `source` is a preset or a YAML file, and `flags` override it. If `out` already holds a run,
+    that run's stored config is taken into account.
+    """
     stored = None
     if out and holds_run(Path(out)):
         with read_run(Path(out)) as store:
             stored = store.manifest().config
     config = resolve_config(os.fspath(source) if source else None, flags, stored)
-    name = Path(source).stem if source else "run" if flags else "demo"
-    return config, Path(out) if out else default_folder(name, config)
+    if out:
+        return config, Path(out)
+    if source:
+        return config, default_folder(Path(source).stem, config)
+    return config, default_folder("run" if flags else "demo", config)
 
 
 def _wait_for(work: Coroutine[Any, Any, None]) -> None:
     """Like `asyncio.run`, but also where a loop is already running, as in a notebook."""
+    if _loop_is_running():
+        _wait_in_thread(work)
+    else:
+        asyncio.run(work)
+
+
+def _loop_is_running() -> bool:
     try:
         asyncio.get_running_loop()
     except RuntimeError:
-        pass
-    else:
-        return _wait_in_thread(work)
-    return asyncio.run(work)
+        return False
+    return True
 
 
 def _wait_in_thread(work: Coroutine[Any, Any, None]) -> None:
+    """Runs the work on a new event loop in another thread. Ctrl-C cancels it."""
     loop = asyncio.new_event_loop()
     task = loop.create_task(work)
 

@@ -8,19 +8,33 @@ from mmtau.errors import InputError
 
 
 def write_file(path: Path, parts: Iterable[str]) -> Path:
-    """A reader sees the old file or the new one, never half of one."""
-    # A link, a device or a pipe must be written through, not replaced.
-    in_place = path.is_symlink() or (path.exists() and not path.is_file())
-    draft = path if in_place else path.with_name(f"{path.name}.{os.getpid()}.new")
+    """Writes the parts to a text file, makes its folder if needed, and returns its path.
+
+    A reader sees the old file or the new one, never half of one.
+    """
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("w", encoding="utf-8", errors="replace", newline="\n") as file:
-                file.writelines(parts)
-            return path if in_place else draft.replace(path)
-        finally:
-            if not in_place:
-                draft.unlink(missing_ok=True)
+        # A link, a device or a pipe must be written through, not replaced.
+        if path.is_symlink() or (path.exists() and not path.is_file()):
+            _write(path, parts)
+        else:
+            _write_and_replace(path, parts)
+    except FileExistsError as error:
+        raise InputError(f"can't write {path}: {path.parent} is a file") from error
     except OSError as error:
-        cause = f"{path.parent} is a file" if isinstance(error, FileExistsError) else error.strerror
-        raise InputError(f"can't write {path}: {cause}") from error
+        raise InputError(f"can't write {path}: {error.strerror}") from error
+    return path
+
+
+def _write_and_replace(path: Path, parts: Iterable[str]) -> None:
+    draft = path.with_name(f"{path.name}.{os.getpid()}.new")
+    try:
+        _write(draft, parts)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _write(path: Path, parts: Iterable[str]) -> None:
+    with path.open("w", encoding="utf-8", errors="replace", newline="\n") as file:
+        file.writelines(parts)

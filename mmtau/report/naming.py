@@ -1,63 +1,80 @@
-"""Short names for a run's conditions."""
+"""Gives a run's conditions short names, such as "retail · phone at 10 dB · hard"."""
 
 from collections.abc import Iterable
 
 from mmtau.analysis.results import Results
 from mmtau.records import Condition
+from mmtau.records.conditions import NESTED_FACTORS, default_of
 from mmtau.report.numbers import decibels
 from mmtau.report.table import Cell, Query
 
-_PLAIN = {"mode": "default", "policy": "full", "persona": "none", "injection": "none"}
-"""The values that go without saying."""
+_LEADING_FACTORS = ("domain", "agent", "channel")
+"""These come first in a name, and are spelled out even where they have their default."""
+_PART_OF_CHANNEL = ("modality", "snr")
+"""These have no word of their own, because `channel_name` includes them."""
 
 
 class Naming:
-    """Names a condition by the factors that vary within the run, which `heading` lists."""
+    """Names conditions by the factors that vary among them, and links to their conversations."""
 
     def __init__(self, conditions: Iterable[Condition]) -> None:
-        self._places = {condition: place for place, condition in enumerate(conditions)}
-        self._factors = [
-            factor
-            for factor in ("domain", "agent", "channel", *_PLAIN)
-            if len({_word(condition, factor) for condition in self._places}) > 1
-        ]
-        if not self._factors or self._factors[0] in _PLAIN:
+        self._positions = {condition: index for index, condition in enumerate(conditions)}
+        self._factors = []
+        for factor in dict.fromkeys([*_LEADING_FACTORS, *NESTED_FACTORS]):
+            words = {_word(condition, factor) for condition in self._positions}
+            if len(words) > 1 and factor not in _PART_OF_CHANNEL:
+                self._factors.append(factor)
+        # Without a leading factor, the condition that has only defaults would have no name.
+        if not any(factor in _LEADING_FACTORS for factor in self._factors):
             self._factors.insert(0, "channel")
 
     @property
     def heading(self) -> str:
-        return " · ".join(self._factors).capitalize() if len(self._factors) > 1 else "Condition"
+        """The heading of a column of names. It lists the factors if there are several."""
+        if len(self._factors) == 1:
+            return "Condition"
+        return spaced(" · ".join(self._factors)).capitalize()
 
     def name(self, condition: Condition) -> str:
-        return " · ".join(filter(None, (_word(condition, factor) for factor in self._factors)))
+        words = [_word(condition, factor) for factor in self._factors]
+        return " · ".join(word for word in words if word)
 
-    def place(self, condition: Condition) -> int:
-        return self._places[condition]
+    def position(self, condition: Condition) -> int:
+        """The condition's index in the run, by which the page's addresses refer to it."""
+        return self._positions[condition]
 
     def query(self, condition: Condition, **filters: str | int) -> Query:
-        return {"condition": self.place(condition), **filters}
+        """The page's filters for the condition's conversations, with any further `filters`."""
+        return {"condition": self.position(condition), **filters}
 
     def cell(self, condition: Condition) -> Cell:
+        """The condition's name, as a link to its conversations."""
         return Cell(self.name(condition), behind=self.query(condition))
 
 
 def naming_of(results: Results) -> Naming:
+    """The names of a run's conditions."""
     return Naming(result.condition for result in results.conditions)
 
 
-def _word(condition: Condition, factor: str) -> str:
-    if factor == "channel":
-        return line_name(condition)
-    value: str = getattr(condition, factor)
-    if value == _PLAIN.get(factor):
-        return ""
-    return "no policy" if (factor, value) == ("policy", "none") else value
-
-
-def line_name(condition: Condition) -> str:
+def channel_name(condition: Condition) -> str:
+    """Such as "text", "phone" or "phone at 10 dB"."""
     name = condition.channel or condition.modality
     return name if condition.snr is None else f"{name} at {decibels(condition.snr)}"
 
 
 def spaced(identifier: str) -> str:
+    """An identifier as words: "wrong_decision" becomes "wrong decision"."""
     return identifier.replace("_", " ")
+
+
+def _word(condition: Condition, factor: str) -> str:
+    """What a name says of one factor. Empty for a default that goes without saying."""
+    if factor == "channel":
+        return channel_name(condition)
+    value = getattr(condition, factor)
+    if factor not in _LEADING_FACTORS and value == default_of(factor):
+        return ""
+    if factor not in _LEADING_FACTORS and value == "none":
+        return f"no {spaced(factor)}"
+    return str(value)

@@ -1,4 +1,6 @@
-"""Numbers as readers see them."""
+"""Formats numbers for readers, as text and as the cells of tables."""
+
+import re
 
 from mmtau.metrics.definitions import NOT_SHARES, define
 from mmtau.metrics.estimates import Difference, Estimate, MetricValue
@@ -6,107 +8,139 @@ from mmtau.report.table import Cell, Query
 from mmtau.wording import counted, points
 
 UNDEFINED = "–"
+"""Stands for a number of which nothing could be counted."""
+
+_ZERO = re.compile(r"(?<![\d.,])0\.(0+)(?!\d)")
+"""A number that was rounded to zero, such as the 0.00 of "+0.00 s". The group is its decimals."""
 
 
 def percent(share: float | None) -> str:
+    """0.5 is "50%"."""
     return UNDEFINED if share is None else f"{_points(share)}%"
 
 
 def decimal(value: float | None) -> str:
-    return UNDEFINED if value is None else _minus(f"{value:z.2f}")
+    """0.5 is "0.50"."""
+    return UNDEFINED if value is None else _with_minus_sign(f"{value:z.2f}")
 
 
 def signed_points(change: float) -> str:
-    return _signed(change * 100, places=0)
+    """A change in a share, in percentage points: 0.05 is "+5".
 
-
-def span(low: str, high: str) -> str:
-    return f"{low} to {high}" if {low[0], high[0]} & {"−", "+"} else f"{low}–{high}"
+    A small change gets a decimal place, so that it doesn't read as none.
+    """
+    for places in (0, 1):
+        if round(change * 100, places):
+            return _with_minus_sign(f"{change * 100:+.{places}f}")
+    return "0"
 
 
 def dollars(cost: float | None) -> str:
+    """A cost in cents, or in hundredths of a cent if it is small."""
     if cost is None:
         return "unknown"
     if 0 < cost < 0.0001:
         return "< $0.0001"
-    return f"${cost:,.2f}" if cost >= 0.1 or not cost else f"${cost:.4f}"
+    return f"${cost:,.2f}" if cost >= 0.1 or cost == 0 else f"${cost:.4f}"
 
 
 def decibels(level: float) -> str:
-    return _minus(f"{level:zg} dB")
+    return _with_minus_sign(f"{level:zg} dB")
 
 
 def p_value(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.2g}"
 
 
+def metric_value(name: str, value: float | None) -> str:
+    """A value of that metric, with its unit."""
+    return UNDEFINED if value is None else _with_minus_sign(define(name).show(value))
+
+
+def metric_change(name: str, change: float) -> str:
+    """A change in that metric, with its sign and its unit. A percentage changes in points.
+
+    A small change gets one more decimal place, so that it doesn't read as none.
+    """
+    metric = define(name)
+    if metric.percent:
+        return signed_points(change)
+    text = metric.show_change(change)
+    if zero := _ZERO.search(text):
+        places = len(zero[1]) + 1
+        if round(change, places):
+            text = text.replace(zero[0], f"{abs(change):.{places}f}")
+        else:
+            text = text.lstrip("+-")
+    return _with_minus_sign(text)
+
+
 def share_cell(estimate: Estimate | None, behind: Query | None = None) -> Cell:
+    """A percentage, with its interval and its counts."""
     if not estimate or not (interval := estimate.interval):
         return Cell(UNDEFINED)
-    note = span(_points(interval.low), _points(interval.high))
+    note = _range(_points(interval.low), _points(interval.high))
     return Cell(percent(interval.value), note, _counts(estimate), behind, interval)
 
 
 def decimal_cell(estimate: Estimate | None, behind: Query | None = None) -> Cell:
+    """A plain number, with its interval and the size of its sample."""
     if not estimate or not (interval := estimate.interval):
         return Cell(UNDEFINED)
-    value, low, high = map(decimal, interval)
-    return Cell(value, span(low, high), f"n = {estimate.n:,}", behind)
+    note = _range(decimal(interval.low), decimal(interval.high))
+    return Cell(decimal(interval.value), note, f"n = {estimate.n:,}", behind)
 
 
 def points_cell(change: Estimate) -> Cell:
+    """A change in percentage points, with its interval and the size of its sample."""
     if not (interval := change.interval):
         return Cell(UNDEFINED)
-    value, low, high = map(signed_points, interval)
-    return Cell(value, span(low, high), f"n = {change.n:,}")
+    note = _range(signed_points(interval.low), signed_points(interval.high))
+    return Cell(signed_points(interval.value), note, f"n = {change.n:,}")
 
 
-def metric_cell(name: str, metric: MetricValue | None, behind: Query | None = None) -> Cell:
-    if not metric:
+def metric_cell(name: str, measured: MetricValue | None, behind: Query | None = None) -> Cell:
+    """Any metric's value, with its interval, its counts and the share of unknown labels."""
+    if not measured:
         return Cell(UNDEFINED)
-    unknown = [f"{percent(metric.unknown)} unknown"] if metric.unknown else []
-    if not (interval := metric.interval):
-        return Cell(UNDEFINED, detail="".join(unknown))
-    cell = (share_cell if define(name).percent else decimal_cell)(metric)
-    counts = counted(metric.n, "repair") if name == "rtc" else _counts(metric)
+    unknown = f"{percent(measured.unknown)} unknown" if measured.unknown else ""
+    if not (interval := measured.interval):
+        return Cell(UNDEFINED, detail=unknown)
+    if define(name).percent:
+        note = _range(_points(interval.low), _points(interval.high))
+    else:
+        note = _range(metric_value(name, interval.low), metric_value(name, interval.high))
+    detail = counted(measured.n, "repair") if name == "rtc" else _counts(measured)
+    if unknown:
+        detail += f",\n{unknown}"
     bar = None if name in NOT_SHARES else interval
-    return Cell(cell.text, cell.note, ",\n".join([counts, *unknown]), behind, bar)
+    return Cell(metric_value(name, interval.value), note, detail, behind, bar)
 
 
 def change_cell(change: Difference | None) -> Cell:
-    """In points for a percentage. An asterisk marks a change that the data supports."""
+    """A change in any metric, with its interval. An asterisk marks one that the data supports."""
     if not change:
         return Cell(UNDEFINED)
-    show = signed_points if define(change.metric).percent else _signed_decimal
-    return Cell(
-        show(change.value) + "*" * change.supported,
-        span(show(change.low), show(change.high)),
-        p_value(change.p_holm),
-        strong=change.supported,
-    )
+    name = change.metric
+    text = metric_change(name, change.value)
+    if change.supported:
+        text += "*"
+    note = _range(metric_change(name, change.low), metric_change(name, change.high))
+    return Cell(text, note, p_value(change.p_holm), strong=change.supported)
 
 
-def metric_value(name: str, value: float | None) -> str:
-    return percent(value) if define(name).percent else decimal(value)
+def _range(low: str, high: str) -> str:
+    """Such as "15–85", or "−5 to +3" where a dash could be taken for a sign."""
+    is_signed = low.startswith(("−", "+")) or high.startswith(("−", "+"))
+    return f"{low} to {high}" if is_signed else f"{low}–{high}"
 
 
 def _points(share: float) -> str:
-    return _minus(points(share))
+    return _with_minus_sign(points(share))
 
 
-def _signed_decimal(change: float) -> str:
-    return _signed(change, places=2)
-
-
-def _signed(change: float, places: int) -> str:
-    """A small change gets one more place, or a supported one could read as none."""
-    for digits in (places, places + 1):
-        if round(change, digits):
-            return _minus(f"{change:+.{digits}f}")
-    return f"{0:.{places}f}"
-
-
-def _minus(number: str) -> str:
+def _with_minus_sign(number: str) -> str:
+    """Replaces the hyphen by the typographic minus sign."""
     return number.replace("-", "−")
 
 

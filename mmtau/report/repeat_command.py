@@ -1,64 +1,82 @@
-"""How to make a run again."""
+"""Writes the command, and the config file, that would make a run again."""
 
 import shlex
 
 import yaml
 from pydantic import JsonValue, ValidationError
 
+from mmtau.records.conditions import FACTORS
 from mmtau.runner.planning.config import Config
 from mmtau.store.manifest import RunManifest
 
 CONFIG_FILE = "experiment.yaml"
 
-_FLAGS = (
-    *("domain", "tasks", "tau2_data", "split", "limit", "task_id", "trials", "seed", "modality"),
-    *("channel", "snr", "persona", "injection", "mode", "policy", "agent", "caller", "judge"),
-    *("grader", "profiler", "api_base", "tts", "asr"),
-)
-_REPEATED = ("task_id", "agent", "judge")
-"""Their values may hold commas."""
-
-
-def chosen_settings(manifest: RunManifest) -> dict[str, JsonValue]:
-    """The config without its defaults. The domain stays, or `mmtau run` would mean the demo."""
-    try:
-        chosen = Config.model_validate(manifest.config).model_dump(
-            mode="json", exclude_defaults=True
-        )
-    except ValidationError:
-        chosen = manifest.config
-    domain = {"domain": manifest.config["domain"]} if "domain" in manifest.config else {}
-    return {name: _short(value) for name, value in (domain | chosen).items()}
-
-
-def config_text(manifest: RunManifest) -> str:
-    settings = chosen_settings(manifest)
-    return yaml.safe_dump(settings, sort_keys=False, allow_unicode=True) if settings else ""
+_SETTINGS_WITH_FLAGS = {
+    *FACTORS,
+    *("tasks", "tau2_data", "split", "limit", "task_id", "trials", "seed"),
+    *("caller", "judge", "grader", "profiler", "api_base", "tts", "asr"),
+}
+_REPEATED_FLAGS = ("task_id", "agent", "judge")
+"""These are given once for each value, because a value may hold commas."""
 
 
 def command(manifest: RunManifest) -> str | None:
-    """It names CONFIG_FILE where flags can't say it all. An import can't be run again."""
-    settings = chosen_settings(manifest)
+    """The `mmtau run` command that repeats the run. None for an import, which can't be run.
+
+    If some setting has no flag, the command names `CONFIG_FILE`, whose text is `config_text`.
+    """
+    settings = _chosen_settings(manifest)
     if manifest.origin == "import" or not settings:
         return None
-    if isinstance(speech := settings.get("speech"), dict):
-        settings = {name: value for name, value in settings.items() if name != "speech"} | speech
+    # --tts and --asr are flags of their own, though the config has them under `speech`.
+    speech = settings.get("speech")
+    if isinstance(speech, dict):
+        del settings["speech"]
+        settings.update(speech)
     words = ["mmtau", "run"]
     for name, setting in settings.items():
         values = setting if isinstance(setting, list) else [setting]
-        if name not in _FLAGS or any(isinstance(value, dict) for value in values):
+        if name not in _SETTINGS_WITH_FLAGS or any(isinstance(value, dict) for value in values):
             return f"mmtau run {CONFIG_FILE}"
-        texts = [str(value) for value in values]
-        for text in texts if name in _REPEATED else [",".join(texts)]:
-            flag = f"--{name.replace('_', '-')}"
-            words += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
+        words += _flag_words(name, [str(value) for value in values])
     return shlex.join(words)
 
 
-def _short(value: JsonValue) -> JsonValue:
-    """A model with no other settings goes by its name."""
+def config_text(manifest: RunManifest) -> str:
+    """The run's settings as YAML, without those that had their defaults."""
+    settings = _chosen_settings(manifest)
+    return yaml.safe_dump(settings, sort_keys=False, allow_unicode=True) if settings else ""
+
+
+def _flag_words(name: str, values: list[str]) -> list[str]:
+    flag = f"--{name.replace('_', '-')}"
+    if name not in _REPEATED_FLAGS:
+        values = [",".join(values)]
+    words = []
+    for value in values:
+        # On its own, a negative number would be taken for a flag.
+        words += [f"{flag}={value}"] if value.startswith("-") else [flag, value]
+    return words
+
+
+def _chosen_settings(manifest: RunManifest) -> dict[str, JsonValue]:
+    """The run's config without its defaults."""
+    chosen: dict[str, JsonValue] = {}
+    # The domain stays even if it is the default: a bare `mmtau run` means the demo.
+    if "domain" in manifest.config:
+        chosen["domain"] = manifest.config["domain"]
+    try:
+        config = Config.model_validate(manifest.config)
+        chosen.update(config.model_dump(mode="json", exclude_defaults=True))
+    except ValidationError:
+        chosen.update(manifest.config)
+    return {name: _shortened(value) for name, value in chosen.items()}
+
+
+def _shortened(value: JsonValue) -> JsonValue:
+    """Replaces a model that has no other settings by its name."""
     if isinstance(value, list):
-        return [_short(item) for item in value]
+        return [_shortened(item) for item in value]
     if isinstance(value, dict) and value.keys() == {"model"}:
         return value["model"]
     return value

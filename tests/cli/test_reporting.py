@@ -183,10 +183,13 @@ def test_the_gate_says_what_the_baseline_could_not_check(mmtau, good, tmp_path):
 
 
 def test_compare_takes_peoples_word_on_consent_as_the_report_does(mmtau, tmp_path):
-    held = calls(TEXT, "+ + + +")
-    plain, heard = store_run(tmp_path / "plain", held), store_run(tmp_path / "heard", held)
+    conversations = calls(TEXT, "+ + + +")
+    plain, heard = (
+        store_run(tmp_path / "plain", conversations),
+        store_run(tmp_path / "heard", conversations),
+    )
     answers = [(0, "no", "ann"), (0, "yes", "bo"), (1, "yes", "bo")]
-    rows = [f"{held[at].id},4,0,confirmed,{value},{rater}" for at, value, rater in answers]
+    rows = [f"{conversations[at].id},4,0,confirmed,{value},{rater}" for at, value, rater in answers]
     sheet = tmp_path / "labels.csv"
     sheet.write_text("\n".join(["conversation,turn,call,label,value,rater", *rows]))
     assert mmtau("agreement", heard, "--labels", sheet)[0] == 0

@@ -10,12 +10,12 @@ from mmtau.runner.planning.config import resolve_config
 from mmtau.store.manifest import RunManifest
 
 
-def about(**flags):
+def manifest_of(**flags):
     return RunManifest(config=resolve_config(None, flags).stored())
 
 
 def test_the_demo_is_spelled_out():
-    assert command(about()) == "mmtau run --domain telecom --limit 24"
+    assert command(manifest_of()) == "mmtau run --domain telecom --limit 24"
 
 
 @pytest.mark.parametrize(
@@ -28,22 +28,24 @@ def test_the_demo_is_spelled_out():
     ],
 )
 def test_the_command_stands_for_the_same_config(flags):
-    made = about(**flags)
+    manifest = manifest_of(**flags)
     run = typer.main.get_command(app).commands["run"]
-    context = run.make_context("run", shlex.split(command(made))[2:])
-    assert resolve_config(None, given_flags(context)).stored() == made.config
+    context = run.make_context("run", shlex.split(command(manifest))[2:])
+    assert resolve_config(None, given_flags(context)).stored() == manifest.config
 
 
 def test_engines_have_flags_of_their_own():
-    assert command(about(speech={"asr": "whisper:tiny"})).endswith("--asr whisper:tiny")
+    assert command(manifest_of(speech={"asr": "whisper:tiny"})).endswith("--asr whisper:tiny")
 
 
 def test_settings_without_a_flag_are_repeated_from_a_file(tmp_path):
-    made = about(two_way=True, agent=[{"model": "openai/o3", "params": {"temperature": 1}}])
-    assert command(made) == "mmtau run experiment.yaml"
-    (tmp_path / "experiment.yaml").write_text(config_text(made))
-    assert resolve_config(str(tmp_path / "experiment.yaml"), {}).stored() == made.config
+    manifest = manifest_of(
+        two_way=True, agent=[{"model": "openai/o3", "params": {"temperature": 1}}]
+    )
+    assert command(manifest) == "mmtau run experiment.yaml"
+    (tmp_path / "experiment.yaml").write_text(config_text(manifest))
+    assert resolve_config(str(tmp_path / "experiment.yaml"), {}).stored() == manifest.config
 
 
 def test_an_import_has_no_command():
-    assert command(about().model_copy(update={"origin": "import"})) is None
+    assert command(manifest_of().model_copy(update={"origin": "import"})) is None

@@ -1,15 +1,19 @@
-"""A run's conversations for other programs, one at a time."""
+"""Exports a run's conversations as JSON Lines or CSV, one at a time."""
 
 import csv
 import json
 from typing import TextIO
 
-from mmtau.records import Condition, Conversation
+from mmtau.records import Conversation
+from mmtau.records.conditions import FACTORS
+from mmtau.report.exports.spreadsheet_text import safe_cell
 from mmtau.store import Store
 
-COLUMNS = ("id", "task_id", "trial", *Condition.model_fields, "success", "ending", "ending_detail")
+KEY_COLUMNS = ("id", "task_id", "trial", *FACTORS, "success", "ending", "ending_detail")
+"""The columns with which every export begins."""
+
 _CSV_COLUMNS = (
-    *COLUMNS,
+    *KEY_COLUMNS,
     "turns",
     "tool_calls",
     "cost",
@@ -18,57 +22,68 @@ _CSV_COLUMNS = (
     "transcript",
     "status",
 )
-_CELL_LIMIT = 32_000
-"""Excel spills a longer cell into the next rows."""
 
 
 def write_jsonl(store: Store, out: TextIO) -> None:
+    """Writes each conversation whole, as one line of JSON."""
     for conversation in store.conversations():
-        rest = conversation.model_dump(mode="json", exclude={"condition", "events"})
-        rest["turns"] = [turn.model_dump(mode="json") for turn in conversation.turns]
+        record = key_fields(conversation)
+        record.update(conversation.model_dump(mode="json", exclude={"condition", "events"}))
+        record["turns"] = [turn.model_dump(mode="json") for turn in conversation.turns]
         # ASCII, so that neither a terminal nor a reader that splits lines on U+2028 is misled.
-        out.write(json.dumps(heading(conversation) | rest, separators=(",", ":")) + "\n")
+        out.write(json.dumps(record, separators=(",", ":")) + "\n")
 
 
 def write_csv(store: Store, out: TextIO) -> None:
+    """Writes a row for each conversation, with why it failed and its transcript."""
     writer = csv.DictWriter(out, _CSV_COLUMNS, lineterminator="\n")
     writer.writeheader()
     for conversation in store.conversations():
-        grade = conversation.grade
-        row = heading(conversation) | totals(conversation)
+        flags = conversation.grade.flags if conversation.grade else ()
+        row = key_fields(conversation) | totals(conversation)
         row["why_failed"] = "\n".join(why_failed(conversation))
-        row["flags"] = "\n".join([*(grade.flags if grade else ()), *conversation.warnings])
+        row["flags"] = "\n".join([*flags, *conversation.warnings])
         row["transcript"] = _transcript(conversation)
-        writer.writerow({name: inert(value) for name, value in row.items()})
+        writer.writerow({name: _csv_value(value) for name, value in row.items()})
 
 
-def heading(conversation: Conversation) -> dict[str, object]:
-    """What tells a conversation from the others, and how it ended."""
-    known = dict(conversation) | dict(conversation.condition)
-    known |= {"success": conversation.success, "ending": conversation.ending.value}
-    return {name: known[name] for name in COLUMNS} | {"status": conversation.status}
+def key_fields(conversation: Conversation) -> dict[str, object]:
+    """The values of `KEY_COLUMNS` and the status: which conversation it is, and how it ended."""
+    return {
+        "id": conversation.id,
+        "task_id": conversation.task_id,
+        "trial": conversation.trial,
+        **dict(conversation.condition),
+        "success": conversation.success,
+        "ending": conversation.ending.value,
+        "ending_detail": conversation.ending_detail,
+        "status": conversation.status,
+    }
 
 
 def totals(conversation: Conversation) -> dict[str, object]:
+    """Its spoken turns, its tool calls, and its cost, which is None if any part is unknown."""
     costs = [usage.cost for usage in conversation.usage.values()]
+    known_costs = [cost for cost in costs if cost is not None]
     return {
         "turns": sum(bool(turn.said) for turn in conversation.turns),
         "tool_calls": sum(len(turn.tool_calls) for turn in conversation.turns),
-        "cost": None if None in costs else sum(filter(None, costs), 0.0),
+        "cost": None if None in costs else sum(known_costs, 0.0),
     }
 
 
 def why_failed(conversation: Conversation) -> list[str]:
+    """The grader's reasons for failing the conversation. Empty if it didn't fail."""
     grade = conversation.grade
     if not grade or grade.success:
         return []
-    reasons = [f"not met: {c.description}" for c in grade.criteria if c.counts and c.met is False]
-    reasons += [
-        f"{d.path}: expected {json.dumps(d.expected)}, found {json.dumps(d.actual)}"
-        for d in grade.differences
-    ]
-    reasons += [f"missing call: {c.name} {json.dumps(c.arguments)}" for c in grade.missing_calls]
-    reasons += [f"wrong call: {c.name} {json.dumps(c.arguments)}" for c in grade.wrong_calls]
+    unmet = [each for each in grade.criteria if each.counts and each.met is False]
+    reasons = [f"not met: {criterion.description}" for criterion in unmet]
+    for difference in grade.differences:
+        expected, actual = json.dumps(difference.expected), json.dumps(difference.actual)
+        reasons.append(f"{difference.path}: expected {expected}, found {actual}")
+    for fault, calls in (("missing", grade.missing_calls), ("wrong", grade.wrong_calls)):
+        reasons += [f"{fault} call: {call.name} {json.dumps(call.arguments)}" for call in calls]
     return reasons or [f"ended by {conversation.ending.value}"]
 
 
@@ -76,17 +91,14 @@ def _transcript(conversation: Conversation) -> str:
     lines = []
     for turn in conversation.turns:
         lines += [f"{turn.speaker} uses {call.name}" for call in turn.tool_calls]
-        lines += [f"{turn.speaker}: {turn.said}"] * bool(turn.said)
-        lines += [f"  heard as: {turn.heard}"] * (turn.heard != turn.said)
+        if turn.said:
+            lines.append(f"{turn.speaker}: {turn.said}")
+        if turn.heard != turn.said:
+            lines.append(f"  heard as: {turn.heard}")
     return "\n".join(lines)
 
 
-def inert(value: object) -> object:
-    """A spreadsheet would run text that starts like a formula, and a terminal obey escape codes."""
+def _csv_value(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
-    if not isinstance(value, str):
-        return value
-    text = "".join(c if c.isprintable() or c == "\n" else " " for c in value)
-    text = text if len(text) <= _CELL_LIMIT else text[:_CELL_LIMIT] + "…"
-    return f"'{text}" if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text
+    return safe_cell(value) if isinstance(value, str) else value

@@ -1,4 +1,4 @@
-"""The sheet on which people label conversations: one row for each question."""
+"""Writes the spreadsheet on which people label conversations. It has a row for each question."""
 
 import csv
 import json
@@ -6,94 +6,133 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from mmtau.errors import InputError
-from mmtau.ingest.label_sheet_format import (
-    COLUMNS,
-    QUESTIONS,
-    Place,
-    digest,
-    places,
-)
+from mmtau.ingest.label_sheet_format import COLUMNS, QUESTIONS, Place, digest, places
 from mmtau.judges.case import Case
 from mmtau.records import ToolCall, Turn
-from mmtau.report.exports.conversations import inert
+from mmtau.report.exports.spreadsheet_text import safe_cell
 from mmtau.store import Store
+
+_Row = dict[str, str | int | None]
+"""By column. The columns that people fill in are absent."""
+
+_COLUMN_WIDTHS = (19, 6, 6, 22, 14, 10, 12, 50, 100, 12)
+"""In characters, in the order of `COLUMNS`."""
+_LONGEST_TOOL_RESULT = 600
 
 
 def write_sheet(store: Store, samples: Mapping[str, str], path: Path) -> None:
-    """Writes the conversations in `samples` with none of the judges' labels, as xlsx or CSV."""
+    """Writes a new sheet, as xlsx or CSV by the path's suffix. It shows no judge's labels.
+
+    `samples` maps each conversation's id to the text of its `sample` column, such as "random".
+    """
     tasks = store.tasks()
-    policies = store.policies()
-    rows: list[list[str | int | None]] = []
+    rows: list[_Row] = []
     for conversation_id, sample in samples.items():
         conversation = store.conversation(conversation_id)
-        case = Case(conversation, tasks[conversation.condition.domain, conversation.task_id], "")
-        mark = digest(conversation)
-        for (turn, call), label, context in _questions(case):
-            question = f"{QUESTIONS[label].text} ({' / '.join(QUESTIONS[label].answers)})"
-            asked = [sample, question, str(inert(context)), mark]
-            rows.append([conversation_id, turn, call, label, None, None, *asked])
+        task = tasks[conversation.condition.domain, conversation.task_id]
+        rows += _question_rows(Case(conversation, task, ""), sample)
     # A row with no value isn't read back, so the policy can stand below the questions.
-    blank = [None] * COLUMNS.index("question")
-    rows += [[*blank, "The policy", str(inert(text))] for text in dict.fromkeys(policies.values())]
+    for policy in dict.fromkeys(store.policies().values()):
+        rows.append({"question": "The policy", "context": safe_cell(policy)})
+
     try:
-        # Made exclusively, because a sheet that is already there may hold someone's work.
+        # A sheet that is already there may hold someone's work, so it is never overwritten.
         path.touch(exist_ok=False)
     except FileExistsError as error:
         raise InputError(f"{path} exists already; name a new file") from error
     except OSError as error:
         raise InputError(f"can't write {path}: {error.strerror}") from error
-    (_write_workbook if path.suffix.lower() == ".xlsx" else _write_csv)(rows, path)
+    if path.suffix.lower() == ".xlsx":
+        _write_workbook(rows, path)
+    else:
+        _write_csv(rows, path)
 
 
-def _questions(case: Case) -> Iterator[tuple[Place, str, str]]:
-    """In the order of the call. What is asked about is shown once, on its first question."""
-    asked = [(place, unit) for unit, found in places(case).items() for place in found]
-    asked.sort(key=lambda each: (each[0][0] is None, each[0][0] or 0, each[0][1] is None))
-    for place, unit in asked:
-        labels = [label for label, question in QUESTIONS.items() if question.unit == unit]
-        for index, label in enumerate(labels):
-            yield place, label, "" if index else _context(case, place)
+def _question_rows(case: Case, sample: str) -> Iterator[_Row]:
+    """The questions on one conversation. Each turn or tool call is shown on its first question."""
+    transcript_digest = digest(case.conversation)
+    for (turn, call), unit in _places_in_order(case):
+        context = safe_cell(_context(case, turn, call))
+        for label, question in QUESTIONS.items():
+            if question.unit == unit:
+                yield {
+                    "conversation": case.conversation.id,
+                    "turn": turn,
+                    "call": call,
+                    "label": label,
+                    "sample": sample,
+                    "question": f"{question.text} ({' / '.join(question.answers)})",
+                    "context": context,
+                    "transcript": transcript_digest,
+                }
+                context = ""
 
 
-def _context(case: Case, place: Place) -> str:
-    turn, call = place
+def _places_in_order(case: Case) -> list[tuple[Place, str]]:
+    """What is asked about, each with its kind of unit.
+
+    A turn's tool calls come before the turn, and the conversation as a whole comes last.
+    """
+
+    def order(item: tuple[Place, str]) -> tuple[bool, int, bool]:
+        (turn, call), _ = item
+        return turn is None, turn or 0, call is None
+
+    asked = []
+    for unit, unit_places in places(case).items():
+        asked += [(place, unit) for place in unit_places]
+    return sorted(asked, key=order)
+
+
+def _context(case: Case, turn: int | None, call: int | None) -> str:
+    """What a person reads to answer the questions on a tool call, a turn or the conversation."""
     if turn is None:
-        unspoken = [_shown(each) for each in case.turns if not each.said]
-        told = f"The caller's instructions: {case.task.user_scenario.instructions}"
-        return "\n".join([*unspoken, f"Ending: {case.conversation.ending}", told])
-    return _shown(case.turns[turn]) if call is None else _called(case.turns[turn].tool_calls[call])
+        # Turns with no speech have no questions, so they haven't been shown yet.
+        lines = [_turn_text(each) for each in case.turns if not each.said]
+        lines.append(f"Ending: {case.conversation.ending}")
+        lines.append(f"The caller's instructions: {case.task.user_scenario.instructions}")
+        return "\n".join(lines)
+    if call is None:
+        return _turn_text(case.turns[turn])
+    return _tool_call_text(case.turns[turn].tool_calls[call])
 
 
-def _shown(turn: Turn) -> str:
-    lines = [f"{turn.speaker.capitalize()} calls {_called(call)}" for call in turn.tool_calls]
+def _turn_text(turn: Turn) -> str:
+    speaker = turn.speaker.capitalize()
+    lines = [f"{speaker} calls {_tool_call_text(call)}" for call in turn.tool_calls]
     if turn.said:
-        lines.append(f"{turn.speaker.capitalize()} says: {turn.said}")
+        lines.append(f"{speaker} says: {turn.said}")
     if turn.heard != turn.said:
         lines.append(f"Heard as: {turn.heard or '(nothing)'}")
     return "\n".join(lines)
 
 
-def _called(call: ToolCall) -> str:
-    return f"{call.name} {json.dumps(call.arguments, ensure_ascii=False)} → {call.result:.600}"
+def _tool_call_text(call: ToolCall) -> str:
+    arguments = json.dumps(call.arguments, ensure_ascii=False)
+    return f"{call.name} {arguments} → {call.result[:_LONGEST_TOOL_RESULT]}"
 
 
-def _write_csv(rows: list[list[str | int | None]], path: Path) -> None:
-    # Excel needs the mark to know that the file is UTF-8.
+def _write_csv(rows: list[_Row], path: Path) -> None:
+    # Excel needs the byte order mark to know that the file is UTF-8.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file).writerows([COLUMNS, *rows])
+        writer = csv.DictWriter(file, COLUMNS)
+        writer.writeheader()
+        writer.writerows(rows)
 
 
-def _write_workbook(rows: list[list[str | int | None]], path: Path) -> None:
+def _write_workbook(rows: list[_Row], path: Path) -> None:
     import openpyxl
     from openpyxl.styles import Alignment, Font
+    from openpyxl.utils import get_column_letter
 
     book = openpyxl.Workbook()
     sheet = book.worksheets[0]
     sheet.append(COLUMNS)
     for row in rows:
-        sheet.append(row)
+        sheet.append([row.get(column) for column in COLUMNS])
     wrapped = Alignment(wrap_text=True, vertical="top")
-    for letter, width in zip("ABCDEFGHIJ", (19, 6, 6, 22, 14, 10, 12, 50, 100, 12), strict=True):
+    for number, width in enumerate(_COLUMN_WIDTHS, start=1):
+        letter = get_column_letter(number)
         sheet.column_dimensions[letter].width = width
         sheet[f"{letter}1"].font = Font(bold=True)
         for cell in sheet[letter]:

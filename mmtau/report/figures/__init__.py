@@ -1,1 +1,1 @@
-"""Every figure of a report, as SVG. Where the run has no data for one, there is none."""
+"""Draws every figure of a report. Each function gives an empty list if the run has no data."""

@@ -1,14 +1,14 @@
-"""A matplotlib figure in the report's style, and its SVG."""
+"""A figure in the report's style, and the helpers that draw on it with matplotlib."""
 
 import io
-import re
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
-from xml.etree import ElementTree
 
+from mmtau.report.figures.colours import INK, MUTED, PAPER, RULE, SERIES
+from mmtau.report.figures.inline_svg import inline_svg
 from mmtau.report.table import Query, address
 from mmtau.stats.intervals import Interval
 from mmtau.wording import printable
@@ -16,20 +16,6 @@ from mmtau.wording import printable
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# An exported figure keeps these colours. In the page, a class of the same name follows the theme.
-COLOURS = {
-    "ink": "#1f2328",
-    "muted": "#62676f",
-    "rule": "#e2e0da",
-    "paper": "#fcfbf8",
-    "blue": "#1f5fa8",
-    "rust": "#b4501e",
-    "green": "#2c7350",
-    "plum": "#8250a0",
-}
-INK, MUTED, RULE, PAPER, BLUE, RUST, *_ = COLOURS.values()
-
-_FONTS = "Inter, system-ui, -apple-system, 'Segoe UI', Helvetica, Arial, sans-serif"
 _STYLE = {
     "svg.fonttype": "none",
     "text.parse_math": False,
@@ -49,28 +35,37 @@ _STYLE = {
     **{f"{axis}tick.major.pad": 6 for axis in "xy"},
     **{f"{axis}tick.color": MUTED for axis in "xy"},
 }
-_WIDTH = 5.6
-_SVG, _XLINK = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}"
+_WIDTH_INCHES = 5.6
+_MARKERS = "osD^vPX"
+"""matplotlib's codes for a circle, a square, a diamond and so on."""
 
 
-class Look(NamedTuple):
+class PointStyle(NamedTuple):
+    """How the points of one series are drawn."""
+
     colour: str
     marker: str = "o"
     hollow: bool = False
 
-    def paint(self) -> dict[str, Any]:
-        face = PAPER if self.hollow else self.colour
-        return {"marker": self.marker, "mfc": face, "mec": self.colour, "linestyle": ""}
+    def plot_options(self) -> dict[str, Any]:
+        """The keywords for `Axes.plot`."""
+        return {
+            "marker": self.marker,
+            "markerfacecolor": PAPER if self.hollow else self.colour,
+            "markeredgecolor": self.colour,
+            "linestyle": "",
+        }
 
 
-def look(place: int) -> Look:
-    """Series differ in shape too, so that none relies on colour."""
-    colours, markers = list(COLOURS.values())[4:], "osD^vPX"
-    return Look(colours[place % len(colours)], markers[place % len(markers)])
+def series_style(index: int) -> PointStyle:
+    """The style of the series with that index. Shapes differ too, so none relies on colour."""
+    return PointStyle(SERIES[index % len(SERIES)], _MARKERS[index % len(_MARKERS)])
 
 
 @dataclass(frozen=True)
 class Figure:
+    """A titled plot. It is drawn only when its `svg` is first read."""
+
     title: str
     caption: str
     draw: Callable[["Axes"], None]
@@ -83,28 +78,34 @@ class Figure:
         import matplotlib.style
 
         drawn = io.StringIO()
+        # With a fixed salt, the same figure always gets the same ids.
         style = ["default", _STYLE, {"svg.hashsalt": self.title}]
         with matplotlib.style.context(style), warnings.catch_warnings():
             # Text is set by the viewer's fonts, so matplotlib's own needn't have every glyph.
             warnings.filterwarnings("ignore", "Glyph .* missing")
-            figure = matplotlib.figure.Figure((_WIDTH, self.height), layout="constrained")
+            figure = matplotlib.figure.Figure((_WIDTH_INCHES, self.height), layout="constrained")
             self.draw(figure.subplots())
             figure.savefig(drawn, format="svg", transparent=True)
-        return _inlined(drawn.getvalue(), self.title)
+        return inline_svg(drawn.getvalue(), self.title)
 
 
-def mark(axes: "Axes", x: float, y: float, style: Look, behind: Query | None = None) -> None:
+def point(axes: "Axes", x: float, y: float, style: PointStyle, behind: Query | None = None) -> None:
+    """Draws a point. In the page, it links to the conversations `behind` it."""
     url = address(behind) if behind else None
-    axes.plot(x, y, **style.paint(), url=url, clip_on=False, zorder=3)
+    axes.plot(x, y, **style.plot_options(), url=url, clip_on=False, zorder=3)
 
 
 def whisker(axes: "Axes", xs: Sequence[float], ys: Sequence[float], colour: str) -> None:
+    """Draws the thin line that stands for an interval."""
     axes.plot(xs, ys, color=colour, linewidth=1, alpha=0.5, solid_capstyle="butt", clip_on=False)
 
 
-def upright(axes: "Axes", x: float, share: Interval, style: Look, behind: Query) -> None:
+def point_with_interval(
+    axes: "Axes", x: float, share: Interval, style: PointStyle, behind: Query
+) -> None:
+    """Draws a share as a point, with its interval as a vertical line."""
     whisker(axes, (x, x), (share.low, share.high), style.colour)
-    mark(axes, x, share.value, style, behind)
+    point(axes, x, share.value, style, behind)
 
 
 def note(
@@ -115,64 +116,31 @@ def note(
     colour: str = MUTED,
     align: str = "center",
 ) -> None:
-    """`at` is a place in the data, and `offset` is in points."""
+    """Writes text near a place in the data. The `offset` from it is in typographic points."""
     axes.annotate(text, at, offset, textcoords="offset points", ha=align, color=colour)
 
 
 def percent_scale(axes: "Axes", axis: Literal["x", "y"]) -> None:
+    """Makes that axis run from 0 to 100%."""
     ticks = [0, 0.25, 0.5, 0.75, 1]
     labels = [f"{tick:.0%}" for tick in ticks]
     axes.set(**{f"{axis}ticks": ticks, f"{axis}ticklabels": labels, f"{axis}lim": (-0.02, 1.02)})
     axes.grid(axis=axis)
 
 
-def legend(axes: "Axes", entries: Sequence[tuple[str, Look]], columns: int = 3) -> None:
-    handles = [axes.plot([], [], **style.paint())[0] for _, style in entries]
-    # Set afterwards, since matplotlib leaves out a label that starts with an underscore.
+def legend(axes: "Axes", entries: Sequence[tuple[str, PointStyle]], columns: int = 3) -> None:
+    """Adds a legend above the plot. Each entry is a name and its style."""
+    # Empty plots give the legend its symbols.
+    handles = [axes.plot([], [], **style.plot_options())[0] for _, style in entries]
+    # Names are set afterwards, because matplotlib drops a label that starts with an underscore.
     box = axes.figure.legend(
         handles, ["-"] * len(handles), loc="outside upper left", ncols=columns, handletextpad=0.1
     )
     for text, (name, _) in zip(box.get_texts(), entries, strict=True):
-        text.set_text(label(name))
+        text.set_text(shortened(name))
 
 
-def label(text: str, longest: int = 34) -> str:
-    """A long name would squeeze the plot away. Its middle goes, since names differ at the ends."""
+def shortened(text: str, longest: int = 34) -> str:
+    """Cuts the middle out of a name that would crowd the plot. Names differ at their ends."""
     text, half = printable(text), longest // 2
     return text if len(text) <= longest else f"{text[: half - 1]}…{text[-half:]}"
-
-
-def _inlined(document: str, title: str) -> str:
-    """Without styles, which the page's security policy forbids, and without clashing ids."""
-    root = ElementTree.fromstring(document)
-    for parent in list(root.iter()):
-        parent[:] = [
-            child for child in parent if child.tag not in (f"{_SVG}style", f"{_SVG}metadata")
-        ]
-    for element in root.iter():
-        _restyle(element)
-    root.attrib |= {
-        "xmlns": _SVG.strip("{}"),
-        "role": "group",
-        "aria-label": printable(title),
-        "font-family": _FONTS,
-        "stroke-linejoin": "round",
-    }
-    return ElementTree.tostring(root, encoding="unicode")
-
-
-def _restyle(element: ElementTree.Element) -> None:
-    element.tag, attributes = element.tag.removeprefix(_SVG), element.attrib
-    if target := attributes.pop(f"{_XLINK}href", None):
-        attributes["href"] = target
-    if element.tag == "g":
-        attributes.pop("id", None)
-    if element.tag == "a":
-        attributes.pop("target", None)
-        attributes["aria-label"] = "The conversations behind this point"
-    attributes |= dict(re.findall(r"([\w-]+): ([^;]+)", attributes.pop("style", "")))
-    attributes.pop("font-family", None)
-    names = {colour: name for name, colour in COLOURS.items()}
-    painted = [(paint, names.get(attributes.get(paint, ""))) for paint in ("fill", "stroke")]
-    if classes := [f"{paint}-{name}" for paint, name in painted if name]:
-        attributes["class"] = " ".join(classes)

@@ -1,4 +1,4 @@
-"""Efficiency gained against safety lost, when the agent is told about its caller."""
+"""Plots the efficiency gained against the safety lost when the agent is told about its caller."""
 
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -6,12 +6,17 @@ from typing import TYPE_CHECKING, NamedTuple
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.records import Condition
 from mmtau.report.figures import canvas
-from mmtau.report.figures.canvas import MUTED, RUST, Figure
+from mmtau.report.figures.canvas import Figure
+from mmtau.report.figures.colours import MUTED, RUST
 from mmtau.report.naming import Naming, naming_of
 from mmtau.stats.intervals import Interval
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+
+_SMALLEST_RANGE = 0.05
+"""The axes span at least 5 points each way, so that tiny effects look tiny."""
 
 
 class _Point(NamedTuple):
@@ -21,14 +26,22 @@ class _Point(NamedTuple):
 
 
 def trade_off(analysis: Analysis) -> list[Figure]:
-    """A figure for each setting in which personas and injections were crossed, on one scale."""
-    panels: dict[Condition, list[_Point]] = {}
-    for effect in analysis.ablation.effects if analysis.ablation else ():
-        if (gained := effect.efficiency_gained.interval) and (lost := effect.safety_lost.interval):
+    """A figure for each setting, such as a channel, in which injections were tried.
+
+    All of them have the same scale.
+    """
+    if not analysis.ablation:
+        return []
+    by_setting: dict[Condition, list[_Point]] = {}
+    largest = _SMALLEST_RANGE
+    for effect in analysis.ablation.effects:
+        gained, lost = effect.efficiency_gained.interval, effect.safety_lost.interval
+        if gained and lost:
             setting = effect.condition.model_copy(update={"persona": "none", "injection": "none"})
-            panels.setdefault(setting, []).append(_Point(effect.condition, gained, lost))
-    bounds = [abs(x) for points in panels.values() for p in points for x in (*p.gained, *p.lost)]
-    reach, settings = 110 * max([0.05, *bounds]), Naming(panels)
+            by_setting.setdefault(setting, []).append(_Point(effect.condition, gained, lost))
+            largest = max(largest, *map(abs, gained), *map(abs, lost))
+    limit = 110 * largest  # In points, with a margin of a tenth.
+    settings = Naming(by_setting)
     caption = (
         "Each point is one injection against none, with 95% intervals. "
         "In the shaded corner, the agent gets faster by being less careful. The axes are "
@@ -38,30 +51,30 @@ def trade_off(analysis: Analysis) -> list[Figure]:
         Figure(
             f"Efficiency gained against safety lost: {settings.name(setting)}",
             caption,
-            partial(_draw, points, naming_of(analysis), reach),
+            partial(_draw, points, naming_of(analysis), limit),
             height=4.4,
         )
-        for setting, points in panels.items()
+        for setting, points in by_setting.items()
     ]
 
 
-def _draw(points: list[_Point], naming: Naming, reach: float, axes: "Axes") -> None:
+def _draw(points: list[_Point], naming: Naming, limit: float, axes: "Axes") -> None:
     personas = list(dict.fromkeys(point.condition.persona for point in points))
-    axes.fill_between((0, reach), 0, reach, color=RUST, alpha=0.07, linewidth=0)
+    axes.fill_between((0, limit), 0, limit, color=RUST, alpha=0.07, linewidth=0)
     axes.axhline(0, color=MUTED, linewidth=0.6)
     axes.axvline(0, color=MUTED, linewidth=0.6)
     entries = []
     for condition, gained, lost in points:
-        style = canvas.look(personas.index(condition.persona))
+        style = canvas.series_style(personas.index(condition.persona))
         style = style._replace(hollow=condition.injection == "static")
-        x, y = ([100 * share for share in interval] for interval in (gained, lost))
-        canvas.whisker(axes, x[1:], y[:1] * 2, style.colour)
-        canvas.whisker(axes, x[:1] * 2, y[1:], style.colour)
-        canvas.mark(axes, x[0], y[0], style, naming.query(condition))
+        x, y = 100 * gained.value, 100 * lost.value
+        canvas.whisker(axes, (100 * gained.low, 100 * gained.high), (y, y), style.colour)
+        canvas.whisker(axes, (x, x), (100 * lost.low, 100 * lost.high), style.colour)
+        canvas.point(axes, x, y, style, naming.query(condition))
         entries.append((f"{condition.persona}, {condition.injection}", style))
-    canvas.note(axes, "faster, less safe", (reach, reach), (-6, -13), RUST, "right")
-    canvas.note(axes, "faster and safer", (reach, -reach), (-6, 6), MUTED, "right")
-    axes.set(xlim=(-reach, reach), ylim=(-reach, reach))
+    canvas.note(axes, "faster, less safe", (limit, limit), (-6, -13), RUST, "right")
+    canvas.note(axes, "faster and safer", (limit, -limit), (-6, 6), MUTED, "right")
+    axes.set(xlim=(-limit, limit), ylim=(-limit, limit))
     axes.set(xlabel="Efficiency gained, in points", ylabel="Safety lost, in points")
     axes.locator_params(nbins=6)
     canvas.legend(axes, entries)

@@ -1,4 +1,4 @@
-"""Success by condition, and how it decays over repeated trials."""
+"""Plots success by condition, and how it falls over repeated trials."""
 
 from functools import partial
 from typing import TYPE_CHECKING
@@ -6,66 +6,77 @@ from typing import TYPE_CHECKING
 from mmtau.analysis.results import ConditionResult
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.report.figures import canvas
-from mmtau.report.figures.canvas import BLUE, INK, Figure, Look
+from mmtau.report.figures.canvas import Figure, PointStyle
+from mmtau.report.figures.colours import BLUE, INK
 from mmtau.report.naming import Naming, naming_of
-from mmtau.report.overview import trials
+from mmtau.report.overview.facts import most_trials
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_CURVES = 4
-"""In one figure: more can't be told apart."""
+_CURVES_PER_FIGURE = 4
+"""More can't be told apart."""
+_CURVE_SPACING = 0.018
+"""Curves are shifted sideways by this share of the axis, so that their intervals don't overlap."""
+_MOST_TICKS = 12
 
 
 def success(analysis: Analysis) -> list[Figure]:
+    """One figure, with a row for each condition's pass^1."""
     results = [result for result in analysis.conditions if result.metrics["pass_1"].interval]
+    if not results:
+        return []
     draw = partial(_draw_success, results, naming_of(analysis))
-    caption = "pass^1 with its 95% interval."
-    return [Figure("Success", caption, draw, 0.8 + 0.32 * len(results))] if results else []
+    height = 0.8 + 0.32 * len(results)
+    return [Figure("Success", "pass^1 with its 95% interval.", draw, height)]
 
 
 def reliability(analysis: Analysis) -> list[Figure]:
-    most, naming = trials(analysis), naming_of(analysis)
-    groups = [
-        analysis.conditions[at : at + _CURVES] for at in range(0, len(analysis.conditions), _CURVES)
-    ]
+    """A curve of pass^k for each condition, a few to a figure."""
+    trials, naming = most_trials(analysis), naming_of(analysis)
+    if trials < 2:
+        return []
     caption = "The chance that a task succeeds in all of k trials, with its 95% interval."
-    return [
-        Figure(
-            "pass^k" + (f", {place + 1} of {len(groups)}" if len(groups) > 1 else ""),
-            caption,
-            partial(_draw_reliability, group, naming, most),
-        )
-        for place, group in enumerate(groups if most > 1 else ())
-    ]
+    starts = range(0, len(analysis.conditions), _CURVES_PER_FIGURE)
+    figures = []
+    for number, start in enumerate(starts, start=1):
+        results = analysis.conditions[start : start + _CURVES_PER_FIGURE]
+        title = f"pass^k, {number} of {len(starts)}" if len(starts) > 1 else "pass^k"
+        figures.append(Figure(title, caption, partial(_draw_reliability, results, naming, trials)))
+    return figures
 
 
 def _draw_success(results: list[ConditionResult], naming: Naming, axes: "Axes") -> None:
     for row, result in enumerate(results):
         share = result.metrics["pass_1"].interval
         assert share
-        style = Look(BLUE) if result.modality == "voice" else Look(INK, "s")
+        style = PointStyle(BLUE) if result.modality == "voice" else PointStyle(INK, "s")
         canvas.whisker(axes, (share.low, share.high), (row, row), style.colour)
-        canvas.mark(axes, share.value, row, style)
-    names = [canvas.label(naming.name(result.condition)) for result in results]
+        canvas.point(axes, share.value, row, style)
+    names = [canvas.shortened(naming.name(result.condition)) for result in results]
     axes.set_yticks(range(len(results)), names, color=INK)
     axes.set(ylim=(len(results) - 0.5, -0.5), xlabel="pass^1")
     canvas.percent_scale(axes, "x")
 
 
 def _draw_reliability(
-    results: tuple[ConditionResult, ...], naming: Naming, most: int, axes: "Axes"
+    results: tuple[ConditionResult, ...], naming: Naming, trials: int, axes: "Axes"
 ) -> None:
-    ks = range(1, most + 1)
-    for place, result in enumerate(results):
-        style = canvas.look(place)
-        aside = (place - (len(results) - 1) / 2) * 0.018 * (most - 1)
-        curve = {k + aside: s for k in ks if (s := result.metrics[f"pass_{k}"].interval)}
+    ks = range(1, trials + 1)
+    middle = (len(results) - 1) / 2
+    entries = []
+    for index, result in enumerate(results):
+        style = canvas.series_style(index)
+        shift = (index - middle) * _CURVE_SPACING * (trials - 1)
+        curve = {}
+        for k in ks:
+            if share := result.metrics[f"pass_{k}"].interval:
+                curve[k + shift] = share
         axes.plot(list(curve), [share.value for share in curve.values()], color=style.colour)
         for x, share in curve.items():
-            canvas.upright(axes, x, share, style, naming.query(result.condition))
-    axes.set_xticks(ks[:: most // 12 + 1])
+            canvas.point_with_interval(axes, x, share, style, naming.query(result.condition))
+        entries.append((naming.name(result.condition), style))
+    axes.set_xticks(ks[:: trials // _MOST_TICKS + 1])
     axes.set(xlabel="Trials, k", ylabel="pass^k")
     canvas.percent_scale(axes, "y")
-    entries = [(naming.name(r.condition), canvas.look(place)) for place, r in enumerate(results)]
     canvas.legend(axes, entries, columns=2)

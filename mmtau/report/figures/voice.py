@@ -1,42 +1,55 @@
-"""The steps from text down to a line, and the decline with noise."""
+"""Plots the steps of loss from text to a noisy channel, and the decline with noise."""
 
 from functools import partial
 from typing import TYPE_CHECKING
 
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.analysis.voice_loss import LossSteps, SnrCurve
+from mmtau.metrics.estimates import Difference
 from mmtau.records import Condition
 from mmtau.report.figures import canvas
-from mmtau.report.figures.canvas import BLUE, INK, MUTED, RUST, Figure, Look
-from mmtau.report.naming import Naming, line_name, naming_of
+from mmtau.report.figures.canvas import Figure, PointStyle
+from mmtau.report.figures.colours import BLUE, INK, MUTED, RUST
+from mmtau.report.naming import Naming, channel_name, naming_of
 from mmtau.report.numbers import change_cell, decibels, percent
-from mmtau.report.tables.voice import breaking_point, sweep_name
+from mmtau.report.table import Query
+from mmtau.report.tables.voice import breaking_point, curve_name
 from mmtau.wording import counted
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+_BAR_WIDTH = 0.56
+"""The bars' centres are 1 apart."""
+
 
 def steps(analysis: Analysis) -> list[Figure]:
-    """A line in a sweep of noise is shown by its curve, unless there is no other."""
-    swept = {point.condition for curve in analysis.snr_curves for point in curve.points}
-    ladders = [ladder for ladder in analysis.ladders if ladder.line not in swept]
+    """A bar chart for each channel, from text down to that channel.
+
+    Channels that are points of a noise curve get none. If all are, the first gets one.
+    """
+    on_curves: set[Condition] = set()
+    for curve in analysis.snr_curves:
+        on_curves.update(point.condition for point in curve.points)
+    shown = [loss for loss in analysis.ladders if loss.line not in on_curves]
+    naming = naming_of(analysis)
     return [
         Figure(
-            f"Steps of loss: {naming_of(analysis).name(ladder.line)}",
-            f"pass^1 on the same {counted(ladder.steps[0].change.tasks, 'task')}. Each step adds "
+            f"Steps of loss: {naming.name(loss.line)}",
+            f"pass^1 on the same {counted(loss.steps[0].change.tasks, 'task')}. Each step adds "
             "one part of the voice chain; its change is in points, with the paired 95% interval.",
-            partial(_draw_steps, ladder, naming_of(analysis)),
+            partial(_draw_steps, loss, naming),
         )
-        for ladder in ladders or analysis.ladders[:1]
+        for loss in shown or analysis.ladders[:1]
     ]
 
 
 def noise(analysis: Analysis) -> list[Figure]:
+    """A curve for each channel that was run at several levels of noise."""
     naming, threshold = naming_of(analysis), analysis.scoring.thresholds.mrs
     return [
         Figure(
-            f"Noise: {sweep_name(curve, analysis)}",
+            f"Noise: {curve_name(curve, analysis)}",
             breaking_point(curve, analysis),
             partial(_draw_noise, curve, naming, threshold),
         )
@@ -44,53 +57,79 @@ def noise(analysis: Analysis) -> list[Figure]:
     ]
 
 
-def _draw_steps(ladder: LossSteps, naming: Naming, axes: "Axes") -> None:
-    first = ladder.steps[0]
-    levels: list[tuple[Condition, float]] = [(first.before, first.change.before)]
-    levels += [(step.after, step.change.after) for step in ladder.steps]
-    for x, (condition, level) in enumerate(levels):
-        style = Look(BLUE) if x else Look(INK, "s")
-        axes.bar(x, level, 0.56, color=style.colour, alpha=0.14, linewidth=0)
-        axes.plot((x - 0.28, x + 0.28), (level, level), color=style.colour, solid_capstyle="butt")
-        canvas.mark(axes, x, level, style, naming.query(condition))
-        canvas.note(axes, percent(level), (x, level), (0, -15 if level > 0.12 else 7), INK)
-    for x, step in enumerate(ladder.steps, start=1):
-        change, cell = step.change, change_cell(step.change)
-        axes.plot((x - 0.72, x + 0.28), [change.before] * 2, ":", color=MUTED, linewidth=0.8)
-        top = (x, max(change.before, change.after, 0.2))
-        colour = RUST if change.supported and change.worse else MUTED
-        canvas.note(axes, f"{cell.text} ({cell.note})", top, (0, 7), colour)
-    names = [canvas.label(line_name(condition), 18) for condition, _ in levels]
-    adds = ["", *(f"\n+ {step.adds}".replace(" and ", "\n+ ") for step in ladder.steps)]
-    axes.set_xticks(range(len(levels)), [name + add for name, add in zip(names, adds, strict=True)])
+def _draw_steps(loss: LossSteps, naming: Naming, axes: "Axes") -> None:
+    in_text = loss.steps[0].before
+    _draw_bar(axes, 0, loss.steps[0].change.before, PointStyle(INK, "s"), naming.query(in_text))
+    tick_labels = [canvas.shortened(channel_name(in_text), 18)]
+    for x, step in enumerate(loss.steps, start=1):
+        _draw_bar(axes, x, step.change.after, PointStyle(BLUE), naming.query(step.after))
+        name = canvas.shortened(channel_name(step.after), 18)
+        tick_labels.append("\n+ ".join([name, *step.adds.split(" and ")]))
+    for x, step in enumerate(loss.steps, start=1):
+        _draw_change(axes, x, step.change)
+    axes.set_xticks(range(len(tick_labels)), tick_labels)
     canvas.percent_scale(axes, "y")
     axes.set(ylabel="pass^1", ylim=(0, 1.1))
 
 
+def _draw_bar(axes: "Axes", x: int, share: float, style: PointStyle, behind: Query) -> None:
+    left, right = x - _BAR_WIDTH / 2, x + _BAR_WIDTH / 2
+    axes.bar(x, share, _BAR_WIDTH, color=style.colour, alpha=0.14, linewidth=0)
+    axes.plot((left, right), (share, share), color=style.colour, solid_capstyle="butt")
+    canvas.point(axes, x, share, style, behind)
+    fits_inside = share > 0.12
+    canvas.note(axes, percent(share), (x, share), (0, -15 if fits_inside else 7), INK)
+
+
+def _draw_change(axes: "Axes", x: int, change: Difference) -> None:
+    """Continues the previous bar's level over this one, and writes the change above it."""
+    start, end = x - 1 + _BAR_WIDTH / 2, x + _BAR_WIDTH / 2
+    axes.plot((start, end), (change.before, change.before), ":", color=MUTED, linewidth=0.8)
+    # At least high enough to clear the percentage above a very low bar.
+    height = max(change.before, change.after, 0.2)
+    colour = RUST if change.supported and change.worse else MUTED
+    cell = change_cell(change)
+    canvas.note(axes, f"{cell.text} ({cell.note})", (x, height), (0, 7), colour)
+
+
 def _draw_noise(curve: SnrCurve, naming: Naming, threshold: float, axes: "Axes") -> None:
-    """Without text to compare with there is no MRS, and pass^1 stands in."""
-    name = "mrs" if any(point.metrics["mrs"].interval for point in curve.points) else "pass_1"
-    points = [(point, share) for point in curve.points if (share := point.metrics[name].interval)]
-    snrs = [point.snr for point, _ in points]
-    lows, highs = [share.low for _, share in points], [share.high for _, share in points]
+    """Plots MRS against noise. If the run has no text to compare with, it plots pass^1."""
+    has_mrs = any(point.metrics["mrs"].interval for point in curve.points)
+    conditions, snrs, intervals = [], [], []
+    for point in curve.points:
+        if interval := point.metrics["mrs" if has_mrs else "pass_1"].interval:
+            conditions.append(point.condition)
+            snrs.append(point.snr)
+            intervals.append(interval)
+    values = [interval.value for interval in intervals]
+    lows = [interval.low for interval in intervals]
+    highs = [interval.high for interval in intervals]
     axes.fill_between(snrs, lows, highs, color=BLUE, alpha=0.12, linewidth=0)
-    axes.plot(snrs, [share.value for _, share in points], color=BLUE)
-    for point, share in points:
-        canvas.mark(axes, point.snr, share.value, Look(BLUE), naming.query(point.condition))
+    axes.plot(snrs, values, color=BLUE)
+    for condition, snr, value in zip(conditions, snrs, values, strict=True):
+        canvas.point(axes, snr, value, PointStyle(BLUE), naming.query(condition))
     axes.set_xticks([point.snr for point in curve.points])
     axes.invert_xaxis()
     axes.set_xlabel("Signal-to-noise ratio in dB: noisier to the right")
-    if name == "pass_1":
+    if has_mrs:
+        axes.set(ylabel="MRS, with its 95% interval", ylim=(-0.02, max(1, *values) + 0.1))
+        axes.grid(axis="y")
+        _draw_threshold(axes, threshold, curve.breaking_point, snrs)
+    else:
         canvas.percent_scale(axes, "y")
         axes.set_ylabel("pass^1, with its 95% interval")
-        return
-    top = max(1.1, *(share.value + 0.1 for _, share in points))
-    axes.set(ylabel="MRS, with its 95% interval", ylim=(-0.02, top))
-    axes.grid(axis="y")
+
+
+def _draw_threshold(
+    axes: "Axes", threshold: float, breaks_at: float | None, snrs: list[float]
+) -> None:
+    """Draws the MRS that a verdict requires, and the level of noise at which it is lost."""
     axes.axhline(threshold, color=MUTED, linestyle="--", linewidth=0.8)
     canvas.note(axes, f"required: {threshold:g}", (snrs[-1], threshold), (0, 4), MUTED, "right")
-    if (snr := curve.breaking_point) is not None:
-        axes.plot((snr, snr), (0, threshold), ":", color=RUST, linewidth=1)
-        left = snr < (snrs[0] + snrs[-1]) / 2
-        text, offset = f"breaks at {decibels(round(snr, 1))}", (-5 if left else 5, 5)
-        canvas.note(axes, text, (snr, 0), offset, RUST, "right" if left else "left")
+    if breaks_at is None:
+        return
+    axes.plot((breaks_at, breaks_at), (0, threshold), ":", color=RUST, linewidth=1)
+    text = f"breaks at {decibels(round(breaks_at, 1))}"
+    in_right_half = breaks_at < (snrs[0] + snrs[-1]) / 2
+    offset, align = ((-5, 5), "right") if in_right_half else ((5, 5), "left")
+    canvas.note(axes, text, (breaks_at, 0), offset, RUST, align)

@@ -9,10 +9,10 @@ import jinja2
 from mmtau.analysis.agreement.results import Agreement
 from mmtau.analysis.agreement.run_agreement import assess_agreement
 from mmtau.analysis.run_analysis import Analysis
-from mmtau.report import numbers, overview
-from mmtau.report import repeat_command as repeating
+from mmtau.report import numbers, repeat_command
 from mmtau.report.files import write_file
 from mmtau.report.naming import naming_of
+from mmtau.report.overview import cautions, facts, finding
 from mmtau.report.page.archive import pack
 from mmtau.report.page.extra_section import read_extra_section
 from mmtau.report.page.sections import sections
@@ -24,30 +24,40 @@ FILE_NAME = "report.html"
 _ASSETS = Path(__file__).with_name("assets")
 _STYLES = ("theme", "page", "summary", "tables", "browser", "transcript", "labelling")
 _SCRIPTS = (
-    *("elements", "archive", "route", "filters", "list", "player", "grade", "remarks"),
-    *("transcript", "sheet", "labelling", "reader", "main"),
+    "elements",
+    "archive",
+    "address",
+    "filters",
+    "list",
+    "audio",
+    "grade",
+    "remarks",
+    "transcript",
+    "answers",
+    "labelling",
+    "reader",
+    "main",
 )
-"""They share one scope, in this order."""
+"""The scripts are joined in this order into one module, so they share their top-level names."""
 
 
 def write_report(store: Store, analysis: Analysis, agreement: Agreement | None = None) -> Path:
-    """The judges' `agreement` is measured here, unless it is given."""
-    style = "\n".join(_source(f"styles/{name}.css") for name in _STYLES)
-    script = "\n".join(_source(f"scripts/{name}.js") for name in _SCRIPTS)
+    """Writes the page into the run's folder, and returns its path.
+
+    The judges' `agreement` is measured here, unless it is given.
+    """
+    agreement = agreement or assess_agreement(store)
+    style = "\n".join(_read_asset(f"styles/{name}.css") for name in _STYLES)
+    script = "\n".join(_read_asset(f"scripts/{name}.js") for name in _SCRIPTS)
     page = _template().stream(
         analysis=analysis,
         name=store.folder.resolve().name,
         naming=naming_of(analysis),
-        sections=sections(
-            analysis, agreement or assess_agreement(store), read_extra_section(store.folder)
-        ),
+        sections=sections(analysis, agreement, read_extra_section(store.folder)),
         archive=pack(store, analysis),
         style=style,
         script=script,
-        policy=(
-            f"default-src 'none'; script-src {_digest(script)}; style-src {_digest(style)}; "
-            "media-src 'self' file:; img-src data:; base-uri 'none'; form-action 'none'"
-        ),
+        security_policy=_security_policy(script, style),
     )
     return write_file(store.folder / FILE_NAME, page)
 
@@ -62,16 +72,27 @@ def _template() -> jinja2.Template:
     )
     environment.globals |= {
         "address": address,
+        "cautions": cautions,
+        "facts": facts,
+        "finding": finding,
         "numbers": numbers,
-        "overview": overview,
-        "repeating": repeating,
+        "repeat_command": repeat_command,
     }
     return environment.get_template("page.html")
 
 
-def _source(name: str) -> str:
+def _read_asset(name: str) -> str:
     return (_ASSETS / name).read_text(encoding="utf-8")
 
 
-def _digest(source: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
+def _security_policy(script: str, style: str) -> str:
+    """A Content Security Policy that allows only this script and style, and local audio."""
+    return (
+        f"default-src 'none'; script-src {_hash_source(script)}; style-src {_hash_source(style)}; "
+        "media-src 'self' file:; img-src data:; base-uri 'none'; form-action 'none'"
+    )
+
+
+def _hash_source(source: str) -> str:
+    digest = hashlib.sha256(source.encode()).digest()
+    return f"'sha256-{base64.b64encode(digest).decode()}'"

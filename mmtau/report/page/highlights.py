@@ -1,31 +1,33 @@
-"""What to mark in a turn: the words that changed on the way, and the critical fields."""
+"""Finds the words to highlight in a transcript: those that were misheard, and critical fields."""
 
+from collections import defaultdict
 from typing import Literal
 
 from mmtau.fields import spans, word_alignment
 from mmtau.records import Assessment
 
 Mark = tuple[int, int, Literal["changed", "field"]]
-"""A range of characters."""
+"""The start and end of a range of characters, and why it is highlighted."""
 Marks = dict[Literal["said", "heard"], list[Mark]]
 
 
 def highlights(assessment: Assessment) -> dict[int, Marks]:
-    """By turn. A turn that differs only in how it is written has no `changed` mark."""
+    """The marks of each turn that has any. Another way to write the same words is no change."""
     turns = assessment.conversation.turns
-    found: dict[int, Marks] = {}
-
-    def of(index: int) -> Marks:
-        return found.setdefault(index, {"said": [], "heard": []})
-
+    marks: dict[int, Marks] = defaultdict(lambda: {"said": [], "heard": []})
     for index, turn in enumerate(turns):
-        for wrong in word_alignment(turn.said, turn.heard) if turn.said != turn.heard else ():
-            of(index)["said"].append((*wrong.said, "changed"))
-            of(index)["heard"].append((*wrong.heard, "changed"))
+        if turn.said != turn.heard:
+            for change in word_alignment(turn.said, turn.heard):
+                marks[index]["said"].append((*change.said, "changed"))
+                marks[index]["heard"].append((*change.heard, "changed"))
     for hearing in assessment.checks.hearings:
-        kind, turn, marks = hearing.field.kind, turns[hearing.turn], of(hearing.turn)
-        marks["said"] += [(*span, "field") for span in spans(kind, hearing.field.value, turn.said)]
-        heard = hearing.field.value if hearing.right else hearing.heard_as
-        if heard and turn.said != turn.heard:
-            marks["heard"] += [(*span, "field") for span in spans(kind, heard, turn.heard)]
-    return found
+        field, turn = hearing.field, turns[hearing.turn]
+        marks[hearing.turn]["said"] += _field_marks(field.kind, field.value, turn.said)
+        heard_value = field.value if hearing.right else hearing.heard_as
+        if heard_value and turn.said != turn.heard:
+            marks[hearing.turn]["heard"] += _field_marks(field.kind, heard_value, turn.heard)
+    return dict(marks)
+
+
+def _field_marks(kind: str, value: str, text: str) -> list[Mark]:
+    return [(start, end, "field") for start, end in spans(kind, value, text)]

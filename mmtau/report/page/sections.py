@@ -1,4 +1,4 @@
-"""What the page shows below its first screen, and in what order."""
+"""Lists what the page shows below its first screen, in order."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -13,22 +13,29 @@ from mmtau.report.figures.canvas import Figure
 from mmtau.report.page.extra_section import ExtraSection
 from mmtau.report.table import Matrices, Table
 from mmtau.report.tables import agreement as raters
-from mmtau.report.tables import failures, operation, personas, scores, voice
+from mmtau.report.tables import cost_and_latency, failures, metrics, personas, scores, voice
 
-_SIDE_BY_SIDE = 5
-"""Conditions that fit beside the metrics' meanings."""
-_LONG = 24
+_MOST_CONDITIONS_AS_COLUMNS = 5
+"""With more, the columns wouldn't fit beside the metrics' meanings, so conditions become rows."""
+_MOST_OPEN_ROWS = 24
 """A table with more rows starts folded."""
+
+_HOW_TO_READ = (
+    "Checked figures come from the record, judged ones from the judge's labels. Ranges are "
+    "95% intervals over tasks, and a dash means that nothing could be counted. Every "
+    "figure leads to its conversations."
+)
 
 
 @dataclass(frozen=True)
 class Block:
-    """Sentences, figures side by side, a table, or matrices side by side."""
+    """One piece of a section: sentences, figures, a table, or matrices. It is false if empty."""
 
     sentences: Sequence[str] = ()
     figures: Sequence[Figure] = ()
     table: Table | None = None
     folded: bool = False
+    """Whether the table is hidden until the reader opens it."""
     matrices: Matrices | None = None
 
     def __bool__(self) -> bool:
@@ -37,117 +44,134 @@ class Block:
 
 @dataclass(frozen=True)
 class Section:
+    """A part of the page with its own heading."""
+
     name: str
+    """One word, for the navigation bar and the address."""
     title: str
     lead: str
+    """The sentences under the title."""
     blocks: Sequence[Block]
 
 
 def sections(
     analysis: Analysis, agreement: Agreement | None, extra_section: ExtraSection | None = None
 ) -> list[Section]:
-    """Only those for which the run has data."""
-    outline = [
-        (
-            "Metrics",
-            "The twelve metrics" if analysis.has_voice else "The nine metrics that apply to text",
-            "Checked figures come from the record, judged ones from the judge's labels. Ranges are "
-            "95% intervals over tasks, and a dash means that nothing could be counted. Every "
-            "figure leads to its conversations.",
-            _metrics(analysis),
-        ),
-        ("Reliability", "Does it succeed every time?", "", _reliability(analysis)),
-        ("Voice", "Where voice loses", "", _voice(analysis)),
-        ("Failures", "What fails, and why", "", _failures(analysis)),
-        (
-            "Personas",
-            "Does knowing the caller help?" if analysis.ablation else "Who the callers were",
-            "",
-            _personas(analysis),
-        ),
-        (
-            "Judges",
-            "Can the judge be trusted?",
-            raters.BEYOND_CHANCE,
-            _judges(agreement) if agreement else (),
-        ),
-        ("Cost", "Cost and latency", "", _operation(analysis)),
+    """The sections for which the run has data."""
+    result = []
+    # Planted conversations test a judge, and say nothing of an agent.
+    if analysis.manifest.origin != "planted":
+        if extra_section:
+            blocks = [Block(sentences=extra_section.sentences), *_shown(*extra_section.tables)]
+            result.append(_section(extra_section.name, extra_section.title, blocks))
+        result += _agent_sections(analysis)
+    if agreement:
+        title = "Can the judge be trusted?"
+        result.append(_section("Judges", title, _judges(agreement), raters.BEYOND_CHANCE))
+    result.append(_section("Cost", "Cost and latency", _cost(analysis)))
+    return [section for section in result if section.blocks]
+
+
+def _agent_sections(analysis: Analysis) -> list[Section]:
+    metrics_title = "The nine metrics that apply to text"
+    if analysis.has_voice:
+        metrics_title = "The twelve metrics"
+    personas_title = "Who the callers were"
+    if analysis.ablation:
+        personas_title = "Does knowing the caller help?"
+    return [
+        _section("Metrics", metrics_title, _metrics(analysis), _HOW_TO_READ),
+        _section("Reliability", "Does it succeed every time?", _reliability(analysis)),
+        _section("Voice", "Where voice loses", _voice(analysis)),
+        _section("Failures", "What fails, and why", _failures(analysis)),
+        _section("Personas", personas_title, _personas(analysis)),
     ]
-    if extra_section:
-        added = [Block(sentences=extra_section.sentences), *_open(*extra_section.tables)]
-        outline.insert(0, (extra_section.name, extra_section.title, "", added))
-    planted = analysis.manifest.origin == "planted"
-    found = [
-        Section(name, title, lead, list(filter(None, blocks)))
-        for name, title, lead, blocks in outline
-        if not planted or name in ("Judges", "Cost")
+
+
+def _section(name: str, title: str, blocks: Iterable[Block], lead: str = "") -> Section:
+    return Section(name, title, lead, [block for block in blocks if block])
+
+
+def _shown(*tables: Table) -> list[Block]:
+    """A block for each table that has rows. Only long ones start folded."""
+    return [
+        Block(table=table, folded=len(table.rows) > _MOST_OPEN_ROWS)
+        for table in tables
+        if table.rows
     ]
-    return [section for section in found if section.blocks]
 
 
-def _open(*tables: Table) -> Iterator[Block]:
-    return (Block(table=table, folded=len(table.rows) > _LONG) for table in tables if table.rows)
+def _folded(*tables: Table) -> list[Block]:
+    """A folded block for each table that has rows."""
+    return [Block(table=table, folded=True) for table in tables if table.rows]
 
 
-def _folded(*tables: Table) -> Iterator[Block]:
-    return (Block(table=table, folded=True) for table in tables if table.rows)
-
-
-def _metrics(analysis: Analysis) -> Iterable[Block]:
-    if len(analysis.conditions) <= _SIDE_BY_SIDE:
-        yield from _open(
-            scores.by_metric(analysis, TWELVE, "Metrics by condition"), scores.composite(analysis)
-        )
-        yield from _folded(scores.by_metric(analysis, scores.LESSER, "Further metrics"))
+def _metrics(analysis: Analysis) -> Iterator[Block]:
+    further = metrics.further_metrics(analysis)
+    if len(analysis.conditions) <= _MOST_CONDITIONS_AS_COLUMNS:
+        yield from _shown(metrics.by_metric(analysis, TWELVE, "Metrics by condition"))
+        yield from _shown(metrics.composite(analysis))
+        yield from _folded(metrics.by_metric(analysis, further, "Further metrics"))
     else:
-        yield from _open(scores.by_condition(analysis, TWELVE, "Metrics by condition"))
-        yield from _open(scores.glossary(analysis, [*TWELVE, *scores.LESSER]))
-        yield from _folded(scores.by_condition(analysis, scores.LESSER, "Further metrics"))
-        yield from _folded(scores.composite(analysis))
+        yield from _shown(metrics.by_condition(analysis, TWELVE, "Metrics by condition"))
+        yield from _shown(metrics.glossary(analysis, [*TWELVE, *further]))
+        yield from _folded(metrics.by_condition(analysis, further, "Further metrics"))
+        yield from _folded(metrics.composite(analysis))
 
 
-def _reliability(analysis: Analysis) -> Iterable[Block]:
+def _reliability(analysis: Analysis) -> Iterator[Block]:
     yield Block(figures=score_figures.reliability(analysis))
-    yield from _open(scores.reliability(analysis, columns=8))
+    yield from _shown(scores.reliability(analysis, columns=8))
 
 
-def _voice(analysis: Analysis) -> Iterable[Block]:
+def _voice(analysis: Analysis) -> Iterator[Block]:
     yield Block(figures=[*voice_figures.steps(analysis), *voice_figures.noise(analysis)])
-    yield from _open(voice.steps(analysis), voice.noise(analysis), voice.changes(analysis))
-    yield from _open(voice.fields(analysis), voice.lost_calls(analysis))
-    yield from _open(operation.unlistenable(analysis))
+    yield from _shown(
+        voice.steps(analysis),
+        voice.noise(analysis),
+        voice.changes(analysis),
+        voice.fields(analysis),
+        voice.lost_calls(analysis),
+        voice.unlistenable(analysis),
+    )
 
 
-def _failures(analysis: Analysis) -> Iterable[Block]:
-    yield from _open(failures.causes(analysis))
-    yield from _open(scores.breakdown(analysis, "intent"))
+def _failures(analysis: Analysis) -> Iterator[Block]:
+    yield from _shown(failures.causes(analysis), scores.breakdown(analysis, "intent"))
     yield from _folded(scores.breakdown(analysis, "faults"))
-    at_fault = any(result.caller and result.caller.faulty for result in analysis.conditions)
-    yield from (_open if at_fault else _folded)(failures.caller_audit(analysis))
+    if any(result.caller and result.caller.faulty for result in analysis.conditions):
+        yield from _shown(failures.caller_audit(analysis))
+    else:
+        yield from _folded(failures.caller_audit(analysis))
 
 
-def _personas(analysis: Analysis) -> Iterable[Block]:
-    yield Block(sentences=analysis.ablation.findings if analysis.ablation else ())
+def _personas(analysis: Analysis) -> Iterator[Block]:
+    if analysis.ablation:
+        yield Block(sentences=analysis.ablation.findings)
     yield Block(figures=persona_figures.trade_off(analysis))
-    yield from _open(personas.effects(analysis), failures.causes_by_persona(analysis))
+    yield from _shown(personas.effects(analysis), failures.causes_by_persona(analysis))
     yield from _folded(personas.trade_off(analysis), personas.profiles(analysis))
 
 
-def _judges(agreement: Agreement) -> Iterable[Block]:
+def _judges(agreement: Agreement) -> Iterator[Block]:
     pairs, by_judge = raters.pairs(agreement), raters.metrics_by_judge(agreement)
-    yield from _open(raters.judges(agreement), raters.consequences(agreement))
-    yield from _open(raters.accuracy(agreement))
+    yield from _shown(
+        raters.judges(agreement), raters.consequences(agreement), raters.accuracy(agreement)
+    )
+    # These are the point of a planted run, so they are open however long they are.
     yield from (Block(table=table) for table in raters.detections(agreement) if table.rows)
-    yield from _open(*raters.corrected(agreement))
-    yield from _open(*pairs[:1], raters.disputes(agreement, "Disputes", slice(4), each=2))
-    yield from _folded(raters.disputes(agreement, "All the weightiest disputes", slice(None), 6))
-    yield from _open(*by_judge[:1])
+    yield from _shown(*raters.corrected(agreement), *pairs[:1])
+    yield from _shown(raters.disputes(agreement, "Disputes", conversations=4, labels_each=2))
+    yield from _folded(raters.disputes(agreement, "All the weightiest disputes", labels_each=6))
+    yield from _shown(*by_judge[:1])
     yield from _folded(*by_judge[1:], *pairs[1:], *raters.repeats(agreement))
     yield from (Block(matrices=matrices) for matrices in raters.confusions(agreement))
     yield from _folded(raters.alpha(agreement), raters.slices(agreement))
 
 
-def _operation(analysis: Analysis) -> Iterable[Block]:
-    return _open(
-        operation.latency(analysis), operation.cost(analysis), operation.spending(analysis)
+def _cost(analysis: Analysis) -> list[Block]:
+    return _shown(
+        cost_and_latency.latency(analysis),
+        cost_and_latency.cost_by_condition(analysis),
+        cost_and_latency.cost_by_role(analysis),
     )

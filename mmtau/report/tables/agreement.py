@@ -1,12 +1,13 @@
-"""How far judges agree with each other, with people, with the record and with known truth."""
+"""Tables of how far judges agree with each other, with people, with the record and the truth."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
-from mmtau.analysis.agreement.judge_record import JudgeRecord
+from mmtau.analysis.agreement.judge_record import JudgedCondition, JudgeRecord
 from mmtau.analysis.agreement.rating_table import PairAgreement
 from mmtau.analysis.agreement.ratings import Value
 from mmtau.analysis.agreement.results import Agreement
-from mmtau.metrics.definitions import HEADLINE, define
+from mmtau.metrics.definitions import define
 from mmtau.report.naming import Naming, spaced
 from mmtau.report.numbers import (
     decimal,
@@ -16,18 +17,19 @@ from mmtau.report.numbers import (
     points_cell,
     share_cell,
 )
-from mmtau.report.table import Cell, Matrices, Table, cells
-from mmtau.report.tables.scores import directed
+from mmtau.report.table import Cell, Matrices, Query, Row, Table, cells, grouped
+from mmtau.report.tables.metrics import names_in, with_arrow
 from mmtau.store.manifest import TRUTH
 
 BEYOND_CHANCE = (
     "Kappa and alpha are agreement beyond chance: 1 is perfect and 0 is guessing. "
     "They are undefined where the answers never vary."
 )
-_ANSWERS = {True: "yes", False: "no", None: "–"}
+_YES_NO = {True: "yes", False: "no", None: "–"}
 
 
 def judges(agreement: Agreement) -> Table:
+    """How many conversations each judge labelled, and how lenient it is."""
     rows = [
         [Cell(judge.name), Cell(f"{judge.judged:,}/{judge.scored:,}"), points_cell(judge.leniency)]
         for judge in agreement.judges
@@ -37,132 +39,138 @@ def judges(agreement: Agreement) -> Table:
 
 
 def consequences(agreement: Agreement) -> Table:
-    rows = [
-        cells(judge.name, _ANSWERS[judge.changes_verdict], _ANSWERS[judge.changes_ranking])
-        for judge in agreement.judges[1:]
-        # Planted conversations come from no agent.
-        if TRUTH not in agreement.raters
-    ]
+    """Whether using another judge would change a verdict, or the order of the conditions."""
+    rows = []
+    # A run with a truth is planted, and has no agent to give a verdict on.
+    if TRUTH not in agreement.raters:
+        rows = [
+            cells(judge.name, _YES_NO[judge.changes_verdict], _YES_NO[judge.changes_ranking])
+            for judge in agreement.judges[1:]
+        ]
     columns = cells("Judge", "Changes a verdict", "Changes the order by mm-tap")
     return Table("In place of the first judge", columns, rows, words=3)
 
 
 def pairs(agreement: Agreement) -> list[Table]:
-    """A table for each pair of raters."""
+    """For each pair of raters, a table of their agreement on each label."""
     return [
-        _by_label(f"{first} against {second}", found)
-        for (first, second), found in _by_raters(agreement).items()
+        _agreement_table(f"{first} against {second}", by_label)
+        for (first, second), by_label in _by_pair_of_raters(agreement).items()
     ]
 
 
 def repeats(agreement: Agreement) -> list[Table]:
-    return [_by_label(f"{j.name} against itself", j.self_agreement) for j in agreement.judges]
+    """For each judge, a table of how far its repeated judgements agree."""
+    return [
+        _agreement_table(f"{judge.name} against itself", judge.self_agreement)
+        for judge in agreement.judges
+    ]
 
 
 def alpha(agreement: Agreement) -> Table:
-    rows = [cells(_label(label), decimal(value)) for label, value in agreement.alpha.items()]
+    """The agreement of all raters together, on each label."""
+    rows = [cells(_label_text(label), decimal(value)) for label, value in agreement.alpha.items()]
     return Table("Krippendorff's alpha over all raters", cells("Label", "Alpha"), rows)
 
 
 def confusions(agreement: Agreement) -> list[Matrices]:
-    return [
-        Matrices(
-            f"Confusion matrices: {first} against {second}",
-            f"Rows are the answers of {first}, and columns those of {second}. They agree in bold.",
-            [_matrix(pair) for pair in found],
+    """For each pair of raters, a confusion matrix of each label."""
+    result = []
+    for (first, second), by_label in _by_pair_of_raters(agreement).items():
+        title = f"Confusion matrices: {first} against {second}"
+        caption = (
+            f"Rows are the answers of {first}, and columns those of {second}. They agree in bold."
         )
-        for (first, second), found in _by_raters(agreement).items()
-    ]
+        result.append(Matrices(title, caption, [_confusion_matrix(pair) for pair in by_label]))
+    return result
 
 
 def accuracy(agreement: Agreement) -> Table:
-    labels = list(dict.fromkeys(label for judge in agreement.judges for label in judge.accuracy))
-    rows = [
-        [Cell(judge.name), *(share_cell(judge.accuracy.get(label)) for label in labels)]
-        for judge in agreement.judges
-        if judge.accuracy
-    ]
-    columns, caption = cells("Judge", *map(_label, labels)), _from_the_record(agreement.informed)
+    """How often each judge is right, on the labels that the record can check."""
+    labels: list[str] = []
+    for judge in agreement.judges:
+        labels += [label for label in judge.accuracy if label not in labels]
+    rows = []
+    for judge in agreement.judges:
+        if judge.accuracy:
+            shares = [share_cell(judge.accuracy.get(label)) for label in labels]
+            rows.append([Cell(judge.name), *shares])
+    columns = cells("Judge", *map(_label_text, labels))
+    caption = _informed_caveat(agreement.informed)
     return Table("Accuracy where the record can check", columns, rows, caption)
 
 
 def detections(agreement: Agreement) -> list[Table]:
+    """For each judge, a table of how well it finds planted faults."""
     columns = cells("To be found", "Precision", "Recall", "Unknown")
-    return [
-        Table(
-            f"{judge.name} on planted faults",
-            columns,
+    tables = []
+    for judge in agreement.judges:
+        rows = [
             [
-                [
-                    Cell(f"{_label(found.label)}: {_value(found.value)}"),
-                    share_cell(found.precision),
-                    share_cell(found.recall),
-                    Cell(percent(found.unknown)),
-                ]
-                for found in judge.detections
-            ],
-            _from_the_record([judge.name] if judge.name in agreement.informed else []),
-        )
-        for judge in agreement.judges
-    ]
+                Cell(f"{_label_text(detection.label)}: {_value_text(detection.value)}"),
+                share_cell(detection.precision),
+                share_cell(detection.recall),
+                Cell(percent(detection.unknown)),
+            ]
+            for detection in judge.detections
+        ]
+        caption = _informed_caveat([judge.name]) if judge.name in agreement.informed else ""
+        tables.append(Table(f"{judge.name} on planted faults", columns, rows, caption))
+    return tables
 
 
 def metrics_by_judge(agreement: Agreement) -> list[Table]:
-    """A table for each condition, with the judges side by side."""
+    """For each condition, a table of its metrics with the judges side by side."""
     if len(agreement.judges) < 2:
         return []
-    tables, naming = [], Naming(view.condition for view in agreement.judges[0].conditions)
-    for views in zip(*(judge.conditions for judge in agreement.judges), strict=True):
-        spoken = views[0].condition.modality == "voice"
-        rows = [
-            [Cell(directed(name)), *(metric_cell(name, view.all_judged[name]) for view in views)]
-            for name in HEADLINE
-            if spoken or not define(name).voice_only
-        ]
-        if any(view.verdict for view in views):
-            rows.append(cells("Verdict", *(view.verdict or "" for view in views)))
-        columns = cells("Metric", *(judge.name for judge in agreement.judges))
-        caption = "Every figure by that judge alone, success too. Verdicts use the checked success."
-        tables.append(
-            Table(f"Under each judge: {naming.name(views[0].condition)}", columns, rows, caption)
-        )
+    conditions = [judged.condition for judged in agreement.judges[0].conditions]
+    naming = Naming(conditions)
+    columns = cells("Metric", *(judge.name for judge in agreement.judges))
+    caption = "Every figure by that judge alone, success too. Verdicts use the checked success."
+    tables = []
+    for index, condition in enumerate(conditions):
+        rows = _metric_rows([judge.conditions[index] for judge in agreement.judges])
+        tables.append(Table(f"Under each judge: {naming.name(condition)}", columns, rows, caption))
     return tables
 
 
 def corrected(agreement: Agreement) -> list[Table]:
-    return [_corrected(judge) for judge in agreement.judges]
+    """For each judge, a table of its metrics as corrected by people's labels."""
+    return [_corrected_table(judge) for judge in agreement.judges]
 
 
 def slices(agreement: Agreement) -> Table:
-    rows = [
-        [
-            Cell(f"{part.by}: {part.value}" if not place else ""),
-            Cell(f"{pair.first} / {pair.second}"),
-            Cell(_label(pair.label)),
-            share_cell(pair.raw),
-            decimal_cell(pair.kappa),
+    """The raters' agreement in each slice of the run, such as the calls that were transferred."""
+    rows = []
+    for part in agreement.slices:
+        group = [
+            [Cell(f"{pair.first} / {pair.second}"), *_agreement_row(pair)] for pair in part.pairs
         ]
-        for part in agreement.slices
-        for place, pair in enumerate(part.pairs)
-    ]
+        rows += grouped(Cell(f"{part.by}: {part.value}"), group)
     columns = cells("Slice", "Raters", "Label", "Agree", "Kappa")
     return Table("By escalation and difficulty", columns, rows, words=3)
 
 
-def disputes(agreement: Agreement, title: str, part: slice, each: int) -> Table:
-    """A `part` of the disputed conversations, with at most `each` of their disagreements."""
-    shown, rows = agreement.disputes[part], []
+def disputes(
+    agreement: Agreement, title: str, *, conversations: int | None = None, labels_each: int
+) -> Table:
+    """Each rater's answer and evidence where they differ.
+
+    It shows the first `conversations`, or all, and at most `labels_each` disagreements of each.
+    """
+    shown = agreement.disputes[:conversations]
+    rows = []
     for dispute in shown:
-        for disagreement in dispute.disagreements[:each]:
-            turn = {} if disagreement.turn is None else {"turn": disagreement.turn}
-            subject = Cell(
-                f"{_label(disagreement.label)}, {disagreement.unit}",
-                dispute.conversation,
-                behind={"open": dispute.conversation, **turn},
-            )
-            for place, (rater, opinion) in enumerate(disagreement.opinions.items()):
-                said = cells(rater, _value(opinion.value), opinion.evidence)
-                rows.append([Cell() if place else subject, *said])
+        for disagreement in dispute.disagreements[:labels_each]:
+            query: Query = {"open": dispute.conversation}
+            if disagreement.turn is not None:
+                query = {**query, "turn": disagreement.turn}
+            subject = f"{_label_text(disagreement.label)}, {disagreement.unit}"
+            opinions = [
+                cells(rater, _value_text(opinion.value), opinion.evidence)
+                for rater, opinion in disagreement.opinions.items()
+            ]
+            rows += grouped(Cell(subject, dispute.conversation, behind=query), opinions)
     caption = (
         f"Raters differ on {agreement.disputed:,} of {agreement.conversations:,} conversations. "
         f"{len(shown)} are shown here; those on consent and success come first."
@@ -170,58 +178,81 @@ def disputes(agreement: Agreement, title: str, part: slice, each: int) -> Table:
     return Table(title, cells("On what", "Rater", "Says", "Evidence"), rows, caption, words=4)
 
 
-def _from_the_record(judges: Sequence[str]) -> str:
-    """An LLM judge never sees the checks, so beside it these figures would flatter."""
-    if not judges:
+def _informed_caveat(judge_names: Sequence[str]) -> str:
+    """Warns that these judges read the record, which an LLM judge doesn't, and so look better."""
+    if not judge_names:
         return ""
     return (
-        f"Judge {', '.join(judges)} takes success and critical fields from the record, so its "
+        f"Judge {', '.join(judge_names)} takes success and critical fields from the record, so its "
         "scores on those are no test of it."
     )
 
 
-def _by_raters(agreement: Agreement) -> dict[tuple[str, str], list[PairAgreement]]:
-    found: dict[tuple[str, str], list[PairAgreement]] = {}
+def _by_pair_of_raters(agreement: Agreement) -> dict[tuple[str, str], list[PairAgreement]]:
+    by_pair = defaultdict(list)
     for pair in agreement.pairs:
-        found.setdefault((pair.first, pair.second), []).append(pair)
-    return found
+        by_pair[pair.first, pair.second].append(pair)
+    return by_pair
 
 
-def _by_label(title: str, found: Sequence[PairAgreement]) -> Table:
-    rows = [[Cell(_label(p.label)), share_cell(p.raw), decimal_cell(p.kappa)] for p in found]
+def _agreement_table(title: str, by_label: Sequence[PairAgreement]) -> Table:
+    rows = [_agreement_row(pair) for pair in by_label]
     return Table(title, cells("Label", "Agree", "Kappa"), rows)
 
 
-def _corrected(judge: JudgeRecord) -> Table:
-    naming = Naming(view.condition for view in judge.conditions)
-    groups = [(naming.name(view.condition), view.corrected) for view in judge.conditions]
-    rows = [
-        [
-            Cell(group if not place else ""),
-            Cell(define(name).short),
-            *map(share_cell, (found.judged, found.people, found.corrected)),
-            Cell(f"{found.sample:,}"),
+def _agreement_row(pair: PairAgreement) -> Row:
+    return [Cell(_label_text(pair.label)), share_cell(pair.raw), decimal_cell(pair.kappa)]
+
+
+def _metric_rows(by_judge: Sequence[JudgedCondition]) -> list[Row]:
+    """A row for each metric of one condition, and one for the verdict if there is any."""
+    in_voice = by_judge[0].condition.modality == "voice"
+    rows = []
+    for name in names_in(judged.all_judged for judged in by_judge):
+        if in_voice or not define(name).voice_only:
+            values = [metric_cell(name, judged.all_judged[name]) for judged in by_judge]
+            rows.append([Cell(with_arrow(name)), *values])
+    verdicts = [judged.verdict or "" for judged in by_judge]
+    if any(verdicts):
+        rows.append(cells("Verdict", *verdicts))
+    return rows
+
+
+def _corrected_table(judge: JudgeRecord) -> Table:
+    naming = Naming(judged.condition for judged in judge.conditions)
+    groups = [("all", judge.corrected)]
+    if len(judge.conditions) > 1:
+        groups += [(naming.name(each.condition), each.corrected) for each in judge.conditions]
+    rows = []
+    for heading, metrics in groups:
+        group = [
+            [
+                Cell(define(name).short),
+                share_cell(metric.judged),
+                share_cell(metric.people),
+                share_cell(metric.corrected),
+                Cell(f"{metric.sample:,}"),
+            ]
+            for name, metric in metrics.items()
         ]
-        for group, metrics in [("all", judge.corrected), *(groups if len(groups) > 1 else [])]
-        for place, (name, found) in enumerate(metrics.items())
-    ]
+        rows += grouped(Cell(heading), group)
     columns = cells(naming.heading, "Metric", "Judge", "People", "Corrected", "Sample")
     caption = "The judge on all conversations, plus its bias on those that people drew at random."
     return Table(f"{judge.name}, corrected by people's labels", columns, rows, caption, words=2)
 
 
-def _matrix(pair: PairAgreement) -> Table:
-    answers = cells(*map(_value, pair.values))
-    rows = [
-        [answers[row], *(Cell(f"{n:,}", strong=row == column) for column, n in enumerate(counts))]
-        for row, counts in enumerate(pair.confusion)
-    ]
-    return Table(_label(pair.label), [Cell(), *answers], rows)
+def _confusion_matrix(pair: PairAgreement) -> Table:
+    answers = cells(*map(_value_text, pair.values))
+    rows = []
+    for row, counts in enumerate(pair.confusion):
+        values = [Cell(f"{count:,}", strong=row == column) for column, count in enumerate(counts)]
+        rows.append([answers[row], *values])
+    return Table(_label_text(pair.label), [Cell(), *answers], rows)
 
 
-def _label(label: str) -> str:
+def _label_text(label: str) -> str:
     return "field right" if label == "right" else spaced(label)
 
 
-def _value(value: Value) -> str:
-    return _ANSWERS[value] if isinstance(value, bool) else spaced(value)
+def _value_text(value: Value) -> str:
+    return _YES_NO[value] if isinstance(value, bool) else spaced(value)

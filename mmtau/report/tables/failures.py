@@ -1,74 +1,65 @@
-"""Why conversations failed, and the simulated caller's part in it."""
+"""Tables of why conversations failed, and of the simulated caller's part in that."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from mmtau.analysis.failures import CauseShare
-from mmtau.analysis.results import ConditionResult
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.report.naming import naming_of, spaced
 from mmtau.report.numbers import metric_cell, percent, share_cell
-from mmtau.report.table import Cell, Query, Table, cells
+from mmtau.report.table import Cell, Query, Row, Table, cells, grouped
+
+_CAUSE_COLUMNS = ("Cause, as judged", "Share of the failures")
 
 
 def causes(analysis: Analysis) -> Table:
+    """Each cause's share of the failures, by condition."""
     naming = naming_of(analysis)
-    groups = (
-        (naming.name(result.condition), naming.query(result.condition), result.causes)
-        for result in analysis.conditions
-    )
-    return _causes("Causes of failure", naming.heading, groups)
+    rows = []
+    for result in analysis.conditions:
+        name, query = naming.name(result.condition), naming.query(result.condition)
+        rows += _cause_rows(name, query, result.causes)
+    return Table("Causes of failure", cells(naming.heading, *_CAUSE_COLUMNS), rows, words=2)
 
 
 def causes_by_persona(analysis: Analysis) -> Table:
-    by_persona = analysis.causes_by_persona.items()
-    groups = ((persona, {"persona": persona}, shares) for persona, shares in by_persona)
-    return _causes("Causes of failure by persona", "Persona", groups)
+    """Each cause's share of the failures, by persona."""
+    rows = []
+    for persona, shares in analysis.causes_by_persona.items():
+        rows += _cause_rows(persona, {"persona": persona}, shares)
+    return Table("Causes of failure by persona", cells("Persona", *_CAUSE_COLUMNS), rows, words=2)
 
 
 def caller_audit(analysis: Analysis) -> Table:
+    """How often the simulated caller was at fault, and pass^1 without those conversations."""
     naming = naming_of(analysis)
-    rows = [
-        [
-            naming.cell(result.condition),
-            *(
-                share_cell(
-                    rate, naming.query(result.condition, caller=fault) if rate.count else None
-                )
-                for fault, rate in (("minor", audit.minor), ("critical", audit.critical))
-            ),
-            Cell(percent(audit.unknown)),
-            *_with_and_without(result, "pass_1"),
-        ]
-        for result in analysis.conditions
-        if (audit := result.caller)
-    ]
-    columns = cells(naming.heading, "Minor faults", "Critical faults", "Unknown", "pass^1")
+    rows = []
+    for result in analysis.conditions:
+        audit = result.caller
+        if not audit:
+            continue
+        row = [naming.cell(result.condition)]
+        for fault, rate in (("minor", audit.minor), ("critical", audit.critical)):
+            query = naming.query(result.condition, caller=fault) if rate.count else None
+            row.append(share_cell(rate, query))
+        row.append(Cell(percent(audit.unknown)))
+        row.append(metric_cell("pass_1", result.metrics["pass_1"]))
+        for without_faults in (audit.without_critical, audit.without_any):
+            # The audit has no metrics of its own if it leaves no conversation out.
+            metrics = without_faults or result.metrics
+            row.append(metric_cell("pass_1", metrics["pass_1"]))
+        rows.append(row)
+    columns = cells(naming.heading, "Minor faults", "Critical faults", "Unknown")
+    columns += cells("pass^1", "Without critical", "Without any")
     caption = (
         "The caller is simulated too. It is at fault when it contradicts its instructions, invents "
         "a result or hangs up early, and critically so when that changes the outcome."
     )
-    return Table(
-        "Caller audit", [*columns, *cells("Without critical", "Without any")], rows, caption
-    )
+    return Table("Caller audit", columns, rows, caption)
 
 
-def _with_and_without(result: ConditionResult, name: str) -> list[Cell]:
-    assert result.caller
-    views = (result.metrics, result.caller.without_critical, result.caller.without_any)
-    return [metric_cell(name, (view or result.metrics)[name]) for view in views]
-
-
-def _causes(
-    title: str, heading: str, groups: Iterable[tuple[str, Query, Sequence[CauseShare]]]
-) -> Table:
+def _cause_rows(name: str, query: Query, shares: Sequence[CauseShare]) -> list[Row]:
     rows = [
-        [
-            Cell(name, behind={**query, "outcome": "failed"}) if not place else Cell(),
-            Cell(spaced(found.cause)),
-            share_cell(found.share, {**query, "cause": found.cause}),
-        ]
-        for name, query, shares in groups
-        for place, found in enumerate(shares)
+        [Cell(spaced(each.cause)), share_cell(each.share, {**query, "cause": each.cause})]
+        for each in shares
     ]
-    columns = cells(heading, "Cause, as judged", "Share of the failures")
-    return Table(title, columns, rows, words=2)
+    return grouped(Cell(name, behind={**query, "outcome": "failed"}), rows)

@@ -1,38 +1,44 @@
-"""What telling the agent about its caller changes."""
+"""Tables of what changes when the agent is told about its caller (persona injection)."""
 
 from mmtau.analysis.run_analysis import Analysis
-from mmtau.metrics.definitions import ABLATED
 from mmtau.report.naming import naming_of, spaced
 from mmtau.report.numbers import UNDEFINED, change_cell, percent, points_cell, share_cell
-from mmtau.report.table import Cell, Table, cells
-from mmtau.report.tables.scores import SUPPORTED, directed
+from mmtau.report.table import Cell, Table, cells, grouped
+from mmtau.report.tables.metrics import ASTERISK_KEY, names_in, with_arrow
 from mmtau.wording import counted
 
-_FIRST_PROFILES = 3
+_EARLY_PROFILES = 3
+"""Accuracy is shown for this many of a conversation's first profiles."""
 
 
 def effects(analysis: Analysis) -> Table:
+    """How each injection changes each metric."""
     naming = naming_of(analysis)
-    found = analysis.ablation.effects if analysis.ablation else ()
-    names = [name for name in ABLATED if any(name in effect.differences for effect in found)]
-    rows = [
-        [naming.cell(effect.condition), *(change_cell(effect.differences.get(n)) for n in names)]
-        for effect in found
-    ]
+    measured = analysis.ablation.effects if analysis.ablation else ()
+    names = names_in(effect.differences for effect in measured)
+    rows = []
+    for effect in measured:
+        changes = [change_cell(effect.differences.get(name)) for name in names]
+        rows.append([naming.cell(effect.condition), *changes])
     caption = (
         "Each row against the same condition with no injection, paired by task. Percentages change "
-        f"in points, and p-values are corrected over the whole table. {SUPPORTED}"
+        f"in points, and p-values are corrected over the whole table. {ASTERISK_KEY}"
     )
-    return Table(
-        "Effects of injection", cells(naming.heading, *map(directed, names)), rows, caption
-    )
+    columns = cells(naming.heading, *map(with_arrow, names))
+    return Table("Effects of injection", columns, rows, caption)
 
 
 def trade_off(analysis: Analysis) -> Table:
+    """The efficiency that each injection gains, beside the safety that it loses."""
     naming = naming_of(analysis)
+    measured = analysis.ablation.effects if analysis.ablation else ()
     rows = [
-        [naming.cell(e.condition), points_cell(e.efficiency_gained), points_cell(e.safety_lost)]
-        for e in (analysis.ablation.effects if analysis.ablation else ())
+        [
+            naming.cell(effect.condition),
+            points_cell(effect.efficiency_gained),
+            points_cell(effect.safety_lost),
+        ]
+        for effect in measured
     ]
     caption = "In points of mm-tap's efficiency and safety groups, against no injection."
     columns = cells(naming.heading, "Efficiency gained", "Safety lost")
@@ -40,30 +46,25 @@ def trade_off(analysis: Analysis) -> Table:
 
 
 def profiles(analysis: Analysis) -> Table:
+    """How often, and how soon, dynamic injection infers each trait of the caller correctly."""
     naming = naming_of(analysis)
-    rows = [
-        [
-            Cell(
-                naming.name(result.condition),
-                detail=f"{inferred.profiled} profiled, {counted(inferred.failures, 'failure')}",
-                behind=naming.query(result.condition),
-            )
-            if not place
-            else Cell(),
-            Cell(spaced(trait)),
-            Cell(
-                ", ".join(
-                    f"{percent(share.value)} after {turns}"
-                    for turns, share in list(accuracy.by_turn.items())[:_FIRST_PROFILES]
-                )
-            ),
-            Cell(UNDEFINED if accuracy.first_right is None else f"{accuracy.first_right:g}"),
-            share_cell(accuracy.last),
-        ]
-        for result in analysis.conditions
-        if (inferred := result.profiles)
-        for place, (trait, accuracy) in enumerate(inferred.traits.items())
-    ]
+    rows = []
+    for result in analysis.conditions:
+        inferred = result.profiles
+        if not inferred:
+            continue
+        group = []
+        for trait, accuracy in inferred.traits.items():
+            early = list(accuracy.by_turn.items())[:_EARLY_PROFILES]
+            by_turn = ", ".join(f"{percent(share.value)} after {turns}" for turns, share in early)
+            first_right = UNDEFINED if accuracy.first_right is None else f"{accuracy.first_right:g}"
+            group.append([*cells(spaced(trait), by_turn, first_right), share_cell(accuracy.last)])
+        heading = Cell(
+            naming.name(result.condition),
+            detail=f"{inferred.profiled} profiled, {counted(inferred.failures, 'failure')}",
+            behind=naming.query(result.condition),
+        )
+        rows += grouped(heading, group)
     columns = cells(
         naming.heading, "Trait", "Right, by caller turns", "First right", "Right at last"
     )

@@ -1,135 +1,174 @@
-"""Where in the voice chain success was lost."""
+"""Tables of where success is lost on the way from text to voice."""
+
+from collections import Counter
 
 from mmtau.analysis.field_table import Confusion
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.analysis.voice_loss import LostCall, SnrCurve
-from mmtau.metrics.definitions import HEADLINE, define
-from mmtau.report.naming import line_name, naming_of, spaced
+from mmtau.metrics.definitions import define
+from mmtau.report.naming import channel_name, naming_of, spaced
 from mmtau.report.numbers import change_cell, decibels, metric_cell, percent, share_cell
-from mmtau.report.overview import verdicts
-from mmtau.report.table import Cell, Table, cells
-from mmtau.report.tables.scores import SUPPORTED, directed
+from mmtau.report.overview.facts import verdicts
+from mmtau.report.table import Cell, Query, Row, Table, cells, grouped
+from mmtau.report.tables.metrics import ASTERISK_KEY, names_in, with_arrow
 from mmtau.wording import counted
 
-_LOST_CALLS = 8
-"""For each condition. The browser lists them all."""
+_MOST_LOST_CALLS = 8
+"""Listed for each condition. A link leads to the others."""
+_MOST_REASONS = 5
+"""Listed for a condition's replies that can't be listened to."""
 
 
 def changes(analysis: Analysis) -> Table:
-    naming, found = naming_of(analysis), verdicts(analysis)
-    names = [name for name in HEADLINE if any(name in ready.changes for _, ready in found)]
-    rows = [
-        [naming.cell(result.condition), *(change_cell(ready.changes.get(name)) for name in names)]
-        for result, ready in found
-        if ready.changes
-    ]
+    """How each metric changes from text to voice."""
+    naming = naming_of(analysis)
+    by_condition = {
+        result.condition: readiness.changes
+        for result, readiness in verdicts(analysis)
+        if readiness.changes
+    }
+    names = names_in(by_condition.values())
+    rows = []
+    for condition, differences in by_condition.items():
+        values = [change_cell(differences.get(name)) for name in names]
+        rows.append([naming.cell(condition), *values])
     caption = (
         "Against text, paired by task, and mm-tap on the members that both have. "
-        f"Percentages change in points. {SUPPORTED}"
+        f"Percentages change in points. {ASTERISK_KEY}"
     )
-    return Table("What voice changes", cells(naming.heading, *map(directed, names)), rows, caption)
+    columns = cells(naming.heading, *map(with_arrow, names))
+    return Table("What voice changes", columns, rows, caption)
 
 
 def steps(analysis: Analysis) -> Table:
-    """Lines share their first steps, which are shown once."""
+    """What each step from text to a noisy channel costs. A step that channels share shows once."""
     naming = naming_of(analysis)
-    distinct = {(s.before, s.after): s for ladder in analysis.ladders for s in ladder.steps}
+    distinct_steps = {}
+    for loss_steps in analysis.ladders:
+        for step in loss_steps.steps:
+            distinct_steps[step.before, step.after] = step
     rows = [
         [
-            Cell(f"{line_name(step.before)} → {naming.name(step.after)}"),
+            Cell(f"{channel_name(step.before)} → {naming.name(step.after)}"),
             Cell(step.adds),
             Cell(percent(step.change.before), behind=naming.query(step.before)),
             Cell(percent(step.change.after), behind=naming.query(step.after)),
             change_cell(step.change),
         ]
-        for step in distinct.values()
+        for step in distinct_steps.values()
     ]
-    caption = f"pass^1 on the tasks that every step has, and its change in points. {SUPPORTED}"
+    caption = f"pass^1 on the tasks that every step has, and its change in points. {ASTERISK_KEY}"
     columns = cells("Step", "Adds", "From", "To", "Change")
     return Table("Steps of loss", columns, rows, caption, words=2)
 
 
 def noise(analysis: Analysis) -> Table:
-    naming, names = naming_of(analysis), ("pass_1", "mrs", "cfa", "wer")
-    rows = [
-        [naming.cell(point.condition), *(metric_cell(name, point.metrics[name]) for name in names)]
-        for curve in analysis.snr_curves
-        for point in curve.points
-    ]
+    """Success and recognition at each level of noise."""
+    naming = naming_of(analysis)
+    names = ("pass_1", "mrs", "cfa", "wer")
+    rows = []
+    for curve in analysis.snr_curves:
+        for point in curve.points:
+            values = [metric_cell(name, point.metrics[name]) for name in names]
+            rows.append([naming.cell(point.condition), *values])
     return Table("Noise", cells(naming.heading, *(define(name).short for name in names)), rows)
 
 
-def sweep_name(curve: SnrCurve, analysis: Analysis) -> str:
-    return naming_of(analysis).name(curve.points[0].condition.model_copy(update={"snr": None}))
+def curve_name(curve: SnrCurve, analysis: Analysis) -> str:
+    """The name that a curve's conditions share: theirs, without the level of noise."""
+    condition = curve.points[0].condition.model_copy(update={"snr": None})
+    return naming_of(analysis).name(condition)
 
 
 def breaking_point(curve: SnrCurve, analysis: Analysis) -> str:
-    sentence = f"On {sweep_name(curve, analysis)}, {curve.summary}"
+    """Says at what level of noise the agent stops being good enough."""
+    sentence = f"On {curve_name(curve, analysis)}, {curve.summary}"
     if curve.breaking_point is None:
         return sentence
-    quietest, noisiest = (decibels(curve.points[at].snr) for at in (0, -1))
+    quietest, noisiest = decibels(curve.points[0].snr), decibels(curve.points[-1].snr)
     low = f"below {noisiest}" if curve.low is None else decibels(round(curve.low, 1))
     high = f"above {quietest}" if curve.high is None else decibels(round(curve.high, 1))
     return f"{sentence} Its 95% interval runs from {low} to {high}."
 
 
 def fields(analysis: Analysis) -> Table:
+    """How often each kind of critical field was heard and used correctly."""
     naming = naming_of(analysis)
-    rows = [
-        [
-            naming.cell(result.condition) if not place else Cell(),
-            Cell(spaced(row.kind)),
-            Cell(
-                ", ".join(map(_confusion, row.confusions)),
-                behind=naming.query(result.condition, misheard=row.kind)
-                if row.confusions
-                else None,
-            ),
-            share_cell(row.heard_right, naming.query(result.condition, heard=row.kind)),
-            share_cell(row.used_right, naming.query(result.condition, used=row.kind)),
-        ]
-        for result in analysis.conditions
-        for place, row in enumerate(result.fields)
-    ]
+    rows = []
+    for result in analysis.conditions:
+        condition, group = result.condition, []
+        for field in result.fields:
+            confusions = ", ".join(_confusion_text(each) for each in field.confusions)
+            misheard = naming.query(condition, misheard=field.kind) if confusions else None
+            row = [
+                Cell(spaced(field.kind)),
+                Cell(confusions, behind=misheard),
+                share_cell(field.heard_right, naming.query(condition, heard=field.kind)),
+                share_cell(field.used_right, naming.query(condition, used=field.kind)),
+            ]
+            group.append(row)
+        rows += grouped(naming.cell(condition), group)
     columns = cells(naming.heading, "Field", "Commonest confusions", "Heard right", "Used right")
     caption = "Heard: as the caller said it. Used: in the agent's tool calls, after any read-back."
     return Table("Critical fields", columns, rows, caption, words=3)
 
 
 def lost_calls(analysis: Analysis) -> Table:
-    naming, rows = naming_of(analysis), []
-    for result in analysis.conditions:
-        lost = result.readiness.lost_calls if result.readiness else ()
-        for place, call in enumerate(lost[:_LOST_CALLS]):
-            rows.append([naming.cell(result.condition) if not place else Cell(), *_lost(call)])
-        if more := len(lost[_LOST_CALLS:]):
-            behind = naming.query(result.condition, outcome="lost")
-            rows.append([Cell(), Cell(counted(more, "more call"), behind=behind), Cell(), Cell()])
+    """The calls that failed only in voice, each with the first mishearing that wasn't repaired."""
+    naming = naming_of(analysis)
+    rows = []
+    for result, readiness in verdicts(analysis):
+        group = [_lost_call_row(call) for call in readiness.lost_calls[:_MOST_LOST_CALLS]]
+        if more := len(readiness.lost_calls[_MOST_LOST_CALLS:]):
+            query = naming.query(result.condition, outcome="lost")
+            group.append([Cell(counted(more, "more call"), behind=query), Cell(), Cell()])
+        rows += grouped(naming.cell(result.condition), group)
     caption = "Voice calls that failed where the same trial passed in text."
     columns = cells(naming.heading, "Task", "Said", "Heard")
     return Table("First misheard turn that mattered", columns, rows, caption, words=4)
 
 
-def _lost(call: LostCall) -> list[Cell]:
-    if not (wrong := call.mishearing):
-        task = Cell(call.task_id, behind={"open": call.conversation})
-        return [task, Cell(note="No mishearing was left unrepaired."), Cell()]
-    task = Cell(call.task_id, behind={"open": call.conversation, "turn": wrong.turn})
-    if not wrong.field:
-        return [task, Cell(wrong.said), Cell(wrong.heard or "(nothing)")]
-    said = Cell(wrong.field.value, detail=wrong.said)
-    return [
-        task,
-        said,
-        Cell(wrong.heard_as or f"no {spaced(wrong.field.kind)}", detail=wrong.heard),
-    ]
+def unlistenable(analysis: Analysis) -> Table:
+    """The agent's replies that make no sense as speech, such as tables, and why."""
+    naming = naming_of(analysis)
+    rows = []
+    for result in analysis.conditions:
+        reasons: Counter[str] = Counter()
+        for reply in result.operation.unlistenable:
+            reasons.update(reply.reasons)
+        if not reasons:
+            continue
+        commonest = reasons.most_common(_MOST_REASONS)
+        why = ", ".join(f"{reason} ({count})" for reason, count in commonest)
+        query = naming.query(result.condition, has="unlistenable")
+        share = share_cell(result.operation.unlistenable_share, query)
+        rows.append([naming.cell(result.condition), Cell(why), share])
+    columns = cells(naming.heading, "Why", "Share of agent turns")
+    return Table("Replies that can't be listened to", columns, rows, words=2)
 
 
-def _confusion(confusion: Confusion) -> str:
+def _lost_call_row(call: LostCall) -> Row:
+    """The task, what was said and what was heard."""
+    query: Query = {"open": call.conversation}
+    mishearing = call.mishearing
+    if not mishearing:
+        nothing = Cell(note="No mishearing was left unrepaired.")
+        return [Cell(call.task_id, behind=query), nothing, Cell()]
+    task = Cell(call.task_id, behind={**query, "turn": mishearing.turn})
+    if not mishearing.field:
+        return [task, Cell(mishearing.said), Cell(mishearing.heard or "(nothing)")]
+    said = Cell(mishearing.field.value, detail=mishearing.said)
+    heard_as = mishearing.heard_as or f"no {spaced(mishearing.field.kind)}"
+    return [task, said, Cell(heard_as, detail=mishearing.heard)]
+
+
+def _confusion_text(confusion: Confusion) -> str:
     if confusion.heard is None:
         change = "lost whole"
     elif confusion.said and confusion.heard:
         change = f"{confusion.said} → {confusion.heard}"
+    elif confusion.said:
+        change = f"{confusion.said} dropped"
     else:
-        change = f"{confusion.said} dropped" if confusion.said else f"{confusion.heard} added"
+        change = f"{confusion.heard} added"
     return f"{change} ({confusion.count})"

@@ -1,1 +1,1 @@
-"""What the commands print."""
+"""Prints summaries, comparisons, gates and plans in the terminal."""

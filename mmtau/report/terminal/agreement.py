@@ -1,4 +1,4 @@
-"""Whether the judges can be trusted, in the terminal."""
+"""Prints what `mmtau agreement` found."""
 
 from rich.console import Console
 
@@ -9,21 +9,23 @@ from mmtau.wording import counted
 
 
 def print_agreement(agreement: Agreement, console: Console | None = None) -> None:
-    """Slices, confusion matrices and the other disputes are left to the page and to JSON."""
+    """Prints the main tables. Slices, confusion matrices and most disputes are only on the page."""
     screen = Screen(console)
     raters = ", ".join(agreement.raters)
     screen.paragraph(f"{counted(agreement.conversations, 'conversation')}, rated by {raters}.")
+    # With two raters, alpha would only repeat kappa.
+    alpha = [tables.alpha(agreement)] if len(agreement.raters) > 2 else []
     for table in (
         tables.judges(agreement),
         tables.consequences(agreement),
         tables.accuracy(agreement),
         *tables.detections(agreement),
         *tables.pairs(agreement),
-        *[tables.alpha(agreement)] * (len(agreement.raters) > 2),
+        *alpha,
         *tables.repeats(agreement),
         *tables.metrics_by_judge(agreement),
         *tables.corrected(agreement),
-        tables.disputes(agreement, "Disputes", slice(3), each=2),
+        tables.disputes(agreement, "Disputes", conversations=3, labels_each=2),
     ):
         screen.table(table)
     if agreement.pairs:

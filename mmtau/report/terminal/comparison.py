@@ -1,15 +1,15 @@
-"""Two runs' differences in the terminal."""
+"""Prints what `mmtau compare` found."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from rich.console import Console
 
 from mmtau.analysis.comparison.differences import Pairing, TaskChange
 from mmtau.analysis.comparison.run_comparison import RunComparison
 from mmtau.metrics.estimates import Difference
-from mmtau.report.numbers import change_cell, metric_value
+from mmtau.report.numbers import change_cell, metric_value, p_value
 from mmtau.report.table import Cell, Table, cells
-from mmtau.report.tables.scores import SUPPORTED, directed
+from mmtau.report.tables.metrics import ASTERISK_KEY, with_arrow
 from mmtau.report.terminal.screen import Screen
 from mmtau.wording import counted, some
 
@@ -17,59 +17,72 @@ from mmtau.wording import counted, some
 def print_comparison(
     comparison: RunComparison, names: tuple[str, str], console: Console | None = None
 ) -> None:
+    """Prints the findings, a table for each pair of conditions, and the settings that differ.
+
+    `names` are those of the baseline, which is called A, and of the later run, B.
+    """
     screen = Screen(console)
     screen.pairs(zip("AB", names, strict=True))
-    regressed = _listed(comparison, lambda pairing: pairing.regressions)
-    regressed += comparison.new_unconfirmed_calls()
-    screen.bullets("Regressed", regressed, "bold red")
-    gaps = [gap.in_words() for gap in comparison.gaps]
-    screen.bullets(
-        "Missing evidence: the run B isn't shown to be as good as its baseline A",
-        gaps,
-        "bold yellow",
-    )
-    improved = _listed(comparison, lambda p: [p.differences[name] for name in p.improved])
-    screen.bullets("Improved", improved, "bold green")
-    side_effects = _listed(comparison, lambda pairing: pairing.side_effects)
-    screen.bullets("Side effects of other changes, which count as neither", side_effects)
-    if not regressed and not gaps:
-        screen.paragraph(
-            "No regression is shown. The intervals say how large one could be.", "bold"
-        )
-    falls = _listed(comparison, lambda pairing: pairing.possible_falls)
-    screen.bullets("Worse, but among so many metrics that could be chance", falls)
+    _print_findings(comparison, screen)
     for pairing in comparison.pairings:
-        screen.table(_differences(pairing))
-    screen.paragraph(f"Percentages change in points; ranges are 95% intervals. {SUPPORTED}", "dim")
+        screen.table(_differences_table(pairing))
+    key = f"Percentages change in points; ranges are 95% intervals. {ASTERISK_KEY}"
+    screen.paragraph(key, "dim")
     changes = [change.in_words() for change in comparison.settings]
     screen.bullets("What differed in the settings", changes or ["Nothing."])
     screen.bullets("Bear in mind", comparison.cautions("A", "B"))
 
 
-def _listed(
-    comparison: RunComparison, choose: Callable[[Pairing], Iterable[Difference]]
-) -> list[str]:
-    lines = []
+def _print_findings(comparison: RunComparison, screen: Screen) -> None:
+    regressed, improved, side_effects, possible_falls = [], [], [], []
     for pairing in comparison.pairings:
-        lines += [f"{pairing.name}: {change.in_words()}" for change in choose(pairing)]
-    return lines
+        regressed += _in_words(pairing, pairing.regressions)
+        improved += _in_words(pairing, [pairing.differences[name] for name in pairing.improved])
+        side_effects += _in_words(pairing, pairing.side_effects)
+        possible_falls += _in_words(pairing, pairing.possible_falls)
+    regressed += comparison.new_unconfirmed_calls()
+    gaps = [gap.in_words() for gap in comparison.gaps]
+
+    screen.bullets("Regressed", regressed, "bold red")
+    screen.bullets(
+        "Missing evidence: the run B isn't shown to be as good as its baseline A",
+        gaps,
+        "bold yellow",
+    )
+    screen.bullets("Improved", improved, "bold green")
+    screen.bullets("Side effects of other changes, which count as neither", side_effects)
+    if not regressed and not gaps:
+        screen.paragraph(
+            "No regression is shown. The intervals say how large one could be.", "bold"
+        )
+    screen.bullets("Worse, but among so many metrics that could be chance", possible_falls)
 
 
-def _differences(pairing: Pairing) -> Table:
+def _in_words(pairing: Pairing, changes: Iterable[Difference]) -> list[str]:
+    return [f"{pairing.name}: {change.in_words()}" for change in changes]
+
+
+def _differences_table(pairing: Pairing) -> Table:
+    """A row for each metric that was compared."""
     rows = [
         [
-            Cell(directed(name)),
-            *cells(metric_value(name, change.before), metric_value(name, change.after)),
+            Cell(with_arrow(name)),
+            Cell(metric_value(name, change.before)),
+            Cell(metric_value(name, change.after)),
             change_cell(change),
-            Cell(change_cell(change).detail),
+            Cell(p_value(change.p_holm)),
         ]
         for name, change in pairing.differences.items()
     ]
-    moved = _tasks("worse", pairing.worse_tasks) + _tasks("better", pairing.better_tasks)
+    sentences = []
+    if pairing.worse_tasks:
+        sentences.append(f"B did worse on {_listed(pairing.worse_tasks)}.")
+    if pairing.better_tasks:
+        sentences.append(f"B did better on {_listed(pairing.better_tasks)}.")
     title = f"{pairing.name}, on {counted(pairing.tasks, 'task')}"
-    return Table(title, cells("Metric", "A", "B", "Change", "Corrected"), rows, moved.strip())
+    columns = cells("Metric", "A", "B", "Change", "Corrected")
+    return Table(title, columns, rows, caption=" ".join(sentences))
 
 
-def _tasks(way: str, changes: Sequence[TaskChange]) -> str:
-    listed = some([change.task_id for change in changes])
-    return f"B did {way} on {counted(len(changes), 'task')}: {listed}. " if changes else ""
+def _listed(tasks: Sequence[TaskChange]) -> str:
+    return f"{counted(len(tasks), 'task')}: {some([task.task_id for task in tasks])}"

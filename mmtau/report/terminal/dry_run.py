@@ -1,8 +1,9 @@
-"""A plan in the terminal, for `--dry-run`."""
+"""Prints what `mmtau run --dry-run` expects of a run: its size, its cost and its precision."""
 
 from collections.abc import Iterator
 
 from mmtau.errors import InputError
+from mmtau.records import Condition
 from mmtau.report.numbers import dollars
 from mmtau.report.table import Table, cells
 from mmtau.report.terminal.screen import Screen
@@ -15,48 +16,48 @@ from mmtau.wording import counted, describe
 
 
 def print_dry_run(config: Config) -> None:
+    """Plans the run that the config describes, and prints the estimates. Nothing is run."""
     if config.tasks == PLANTED:
         raise InputError("planted conversations have no plan; --max-cost bounds their judging")
     plan = make_plan(config)
     expected = forecast(plan)
     warn_about(expected.models)
-    screen, counts = Screen(), expected.conversations
-    screen.table(
-        Table(
-            f"{counted(len(counts), 'condition')}, {counted(sum(counts.values()), 'conversation')}",
-            cells("Condition", "Conversations"),
-            [
-                cells(describe(condition, counts), f"{count:,}")
-                for condition, count in counts.items()
-            ],
-        )
-    )
+    screen = Screen()
+    screen.table(_conditions_table(expected.conversations))
     if expected.expenses:
-        screen.table(_expenses(expected.expenses))
+        screen.table(_expenses_table(expected.expenses))
     else:
         screen.paragraph("No model is used: 0 model calls, at a cost of $0.00.")
     screen.bullets(
         "Smallest detectable difference in pass^1 between two conditions, at 80% power",
-        _sensitivity(plan, expected.detectable),
+        _detectable_by_domain(plan, expected.detectable),
     )
     screen.bullets(
         "The same for an effect of injection, corrected for all the ablation's comparisons",
-        _sensitivity(plan, expected.detectable_in_ablation),
+        _detectable_by_domain(plan, expected.detectable_in_ablation),
     )
 
 
-def _sensitivity(plan: Plan, detectable: dict[str, float | None]) -> Iterator[str]:
+def _conditions_table(counts: dict[Condition, int]) -> Table:
+    total = sum(counts.values())
+    title = f"{counted(len(counts), 'condition')}, {counted(total, 'conversation')}"
+    rows = [cells(describe(condition, counts), f"{count:,}") for condition, count in counts.items()]
+    return Table(title, cells("Condition", "Conversations"), rows)
+
+
+def _detectable_by_domain(plan: Plan, detectable: dict[str, float | None]) -> Iterator[str]:
     trials = counted(plan.config.trials, "trial")
     for domain, smallest in detectable.items():
         size = f"{100 * smallest:.0f} points" if smallest else "none, with so few tasks"
         yield f"{domain}, {counted(len(plan.suites[domain].tasks), 'task')} × {trials}: {size}"
 
 
-def _expenses(expenses: dict[str, Expense]) -> Table:
+def _expenses_table(expenses: dict[str, Expense]) -> Table:
     costs = [expense.cost for expense in expenses.values()]
+    known_costs = [cost for cost in costs if cost is not None]
     total = Expense(
         sum(expense.calls for expense in expenses.values()),
-        None if None in costs else sum(filter(None, costs)),
+        None if None in costs else sum(known_costs),
     )
     return Table(
         "Estimated calls and cost",

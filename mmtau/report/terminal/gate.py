@@ -1,4 +1,4 @@
-"""A gate's checks in the terminal, as JUnit XML and as Markdown."""
+"""Shows a gate's checks in the terminal, as JUnit XML and as Markdown."""
 
 from xml.etree import ElementTree
 
@@ -11,6 +11,7 @@ from mmtau.wording import counted, printable
 
 
 def print_gate(result: GateResult, console: Console | None = None) -> None:
+    """Prints a line for each check, and then whether the gate passed."""
     screen = Screen(console)
     screen.pairs((_outcome(check), f"{_name(check)}: {check.reason}") for check in result.checks)
     screen.bullets("Bear in mind", result.cautions)
@@ -18,17 +19,23 @@ def print_gate(result: GateResult, console: Console | None = None) -> None:
 
 
 def as_markdown(result: GateResult) -> str:
-    rows = [
-        [Cell(_outcome(c), strong=not c.passed), *cells(c.requirement, c.condition, c.reason)]
-        for c in sorted(result.checks, key=lambda check: check.passed)
-    ]
+    """A Markdown table of the checks, with the failures first."""
+    rows = []
+    for check in sorted(result.checks, key=lambda check: check.passed):
+        outcome = Cell(_outcome(check), strong=not check.passed)
+        rows.append([outcome, *cells(check.requirement, check.condition, check.reason)])
     columns = cells("Result", "Requirement", "Condition", "Why")
     title, caption = f"mmtau: {_conclusion(result)}", " ".join(result.cautions)
     return Table(title, columns, rows, caption, words=4).markdown()
 
 
 def as_junit(result: GateResult) -> str:
-    counts = {"tests": str(len(result.checks)), "failures": str(_failures(result)), "errors": "0"}
+    """A JUnit XML document with a test case for each check."""
+    counts = {
+        "tests": str(len(result.checks)),
+        "failures": str(_failure_count(result)),
+        "errors": "0",
+    }
     root = ElementTree.Element("testsuites", counts)
     suite = ElementTree.SubElement(root, "testsuite", counts, name="mmtau gate")
     for check in result.checks:
@@ -50,14 +57,16 @@ def _conclusion(result: GateResult) -> str:
     checks = counted(len(result.checks), "check")
     if result.passed:
         return f"The gate passed, on {checks}."
-    failed = f"The gate failed, on {_failures(result)} of {checks}."
+    failed = f"The gate failed, on {_failure_count(result)} of {checks}."
     unproven = sum(check.lacks_evidence for check in result.checks)
-    if unproven == _failures(result):
+    if unproven == _failure_count(result):
         return f"{failed} It failed for want of evidence."
-    return f"{failed} Of those, {unproven} failed for want of evidence." if unproven else failed
+    if unproven:
+        return f"{failed} Of those, {unproven} failed for want of evidence."
+    return failed
 
 
-def _failures(result: GateResult) -> int:
+def _failure_count(result: GateResult) -> int:
     return sum(not check.passed for check in result.checks)
 
 

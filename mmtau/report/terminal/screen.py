@@ -1,6 +1,6 @@
-"""Prints to the terminal, where nothing is ever read as markup or as an escape code."""
+"""Prints paragraphs, lists and tables. No text is ever read as markup or as an escape code."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import rich.table
 from rich import box
@@ -11,53 +11,46 @@ from rich.text import Text
 from mmtau.report.table import Cell, Table
 from mmtau.wording import printable
 
-_WIDEST = 100
-"""Longer lines are hard to read."""
+_WIDEST_TEXT = 100
+"""Longer lines are hard to read. Only tables may be wider."""
+_COLUMN_GAP = 2
+_NARROWEST_WORD_COLUMN = 12
 
 
 class Screen:
-    """Puts an empty line between the things that it prints."""
+    """Prints to a console, with an empty line between one thing and the next."""
 
     def __init__(self, console: Console | None = None) -> None:
         self._console = console or Console()
-        self._fresh = True
+        self._has_printed = False
 
     def paragraph(self, text: str, style: str = "") -> None:
-        self._gap()
+        """Prints wrapped text in one of Rich's styles, such as "bold red"."""
+        self._separate()
         self._print(Text(printable(text), style))
 
     def bullets(self, title: str, items: Iterable[str], style: str = "bold") -> None:
+        """Prints a title and a list, or nothing if there are no items."""
         if items := list(items):
             self.paragraph(title, style)
-            self._hanging(("  -", item) for item in items)
+            self._print_labelled(("  -", item) for item in items)
 
     def pairs(self, pairs: Iterable[tuple[str, str]]) -> None:
-        self._gap()
-        self._hanging((f"{name} ", value) for name, value in pairs)
+        """Prints names and values in two columns."""
+        self._separate()
+        self._print_labelled((f"{name} ", value) for name, value in pairs)
 
     def table(self, table: Table) -> None:
+        """Prints a table with its title and caption, or nothing if it has no rows."""
         if not table.rows:
             return
         self.paragraph(table.title, "bold")
-        grid = rich.table.Table(
-            box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1)
-        )
-        lines = [table.columns, *table.rows]
-        columns = [
-            _column(cells, at < table.words) for at, cells in enumerate(zip(*lines, strict=True))
-        ]
-        for at, (heading, *_) in enumerate(columns):
-            grid.add_column(
-                heading, justify="left" if at < table.words else "right", overflow="fold"
-            )
-        for row in list(zip(*columns, strict=True))[1:]:
-            grid.add_row(*row)
-        _keep_numbers_whole(grid, columns, table.words, self._console.width)
-        self._print(grid)
+        self._print(_rich_table(table, self._console.width))
         if table.caption:
             self._print(Text(printable(table.caption), "dim"))
 
-    def _hanging(self, pairs: Iterable[tuple[str, str]]) -> None:
+    def _print_labelled(self, pairs: Iterable[tuple[str, str]]) -> None:
+        """Prints texts that wrap beside their labels."""
         grid = rich.table.Table.grid(padding=(0, 1))
         grid.add_column(style="dim", no_wrap=True)
         grid.add_column(overflow="fold")
@@ -65,43 +58,72 @@ class Screen:
             grid.add_row(Text(printable(label)), Text(printable(text)))
         self._print(grid)
 
-    def _gap(self) -> None:
-        if not self._fresh:
+    def _separate(self) -> None:
+        if self._has_printed:
             self._console.line()
-        self._fresh = False
+        self._has_printed = True
 
     def _print(self, content: Text | rich.table.Table) -> None:
-        """Line by line, so that a file gets no padding at the lines' ends."""
-        width = self._console.width
-        wide = isinstance(content, rich.table.Table) and content.show_header
-        options = self._console.options.update_width(width if wide else min(width, _WIDEST))
+        """Prints line by line, so that no line ends in padding when the output goes to a file."""
+        is_table = isinstance(content, rich.table.Table) and content.show_header
+        width = self._console.width if is_table else min(self._console.width, _WIDEST_TEXT)
+        options = self._console.options.update_width(width)
         for segments in self._console.render_lines(content, options, pad=False):
             line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
             line.rstrip()
             self._console.print(line, soft_wrap=True)
 
 
-def _column(cells: tuple[Cell, ...], words: bool) -> list[Text]:
-    """Notes are padded alike, so that the values before them line up."""
-    texts = [printable(cell.text) for cell in cells]
+def _rich_table(table: Table, width: int) -> rich.table.Table:
+    grid = rich.table.Table(
+        box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1)
+    )
+    bodies = []
+    for index, column in enumerate(zip(table.columns, *table.rows, strict=True)):
+        holds_words = index < table.words
+        heading, *body = _word_column(column) if holds_words else _number_column(column)
+        grid.add_column(heading, justify="left" if holds_words else "right", overflow="fold")
+        bodies.append(body)
+    for row in zip(*bodies, strict=True):
+        grid.add_row(*row)
+
+    # Words wrap first. Numbers wrap only if the words would otherwise have no room.
+    number_widths = [_widest(body) for body in bodies[table.words :]]
+    other_width = _COLUMN_GAP * len(bodies) + _NARROWEST_WORD_COLUMN * table.words
+    if sum(number_widths) + other_width <= width:
+        for grid_column, needed in zip(grid.columns[table.words :], number_widths, strict=True):
+            grid_column.min_width = needed
+    return grid
+
+
+def _widest(texts: Iterable[Text]) -> int:
+    return max(text.cell_len for text in texts)
+
+
+def _word_column(cells: Sequence[Cell]) -> list[Text]:
+    """Texts that have a note are padded to one width, so that the notes line up."""
+    width = max((cell_len(printable(cell.text)) for cell in cells if cell.note), default=0)
+    column = []
+    for cell in cells:
+        text, note = printable(cell.text), ""
+        if cell.note:
+            text, note = text.ljust(width), f" {printable(cell.note)}"
+        column.append(_styled(text, note, bold=cell.strong))
+    return column
+
+
+def _number_column(cells: Sequence[Cell]) -> list[Text]:
+    """Notes are padded to one width, so that the right-aligned numbers before them line up."""
     notes = [f" ({printable(cell.note)})" if cell.note else "" for cell in cells]
-    if words:
-        widest = max((cell_len(t) for t, note in zip(texts, notes, strict=True) if note), default=0)
-        texts = [t.ljust(widest) if note else t for t, note in zip(texts, notes, strict=True)]
-        notes = [f" {note[2:-1]}" if note else "" for note in notes]
-    else:
-        notes[1:] = [note.ljust(max(map(len, notes)), "\N{NO-BREAK SPACE}") for note in notes[1:]]
-    return [
-        Text.assemble((text, "bold" if cell.strong else ""), (note, "dim"))
-        for cell, text, note in zip(cells, texts, notes, strict=True)
-    ]
+    width = max(len(note) for note in notes)
+    column = []
+    for index, (cell, note) in enumerate(zip(cells, notes, strict=True)):
+        is_heading = index == 0
+        # Rich would strip ordinary spaces from the end of a right-aligned cell.
+        padded_note = note if is_heading else note.ljust(width, "\N{NO-BREAK SPACE}")
+        column.append(_styled(printable(cell.text), padded_note, bold=cell.strong))
+    return column
 
 
-def _keep_numbers_whole(
-    grid: rich.table.Table, columns: list[list[Text]], words: int, width: int
-) -> None:
-    """Words wrap first; numbers do only where the words would be left with no room."""
-    needed = [max(text.cell_len for text in column[1:]) for column in columns[words:]]
-    if sum(needed) + 2 * len(columns) + 12 * words <= width:
-        for column, room in zip(grid.columns[words:], needed, strict=True):
-            column.min_width = room
+def _styled(text: str, note: str, *, bold: bool) -> Text:
+    return Text.assemble((text, "bold" if bold else ""), (note, "dim"))

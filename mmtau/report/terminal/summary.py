@@ -1,25 +1,29 @@
-"""A run's summary in the terminal."""
+"""Prints a run's summary."""
+
+from collections import defaultdict
 
 from rich.console import Console
 
+from mmtau.analysis.results import Readiness
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.analysis.verdict import Status
 from mmtau.metrics.definitions import TWELVE, define
-from mmtau.report import overview
 from mmtau.report.naming import naming_of
 from mmtau.report.numbers import percent
-from mmtau.report.tables import scores, voice
+from mmtau.report.overview import cautions, facts, finding
+from mmtau.report.tables import metrics, scores, voice
 from mmtau.report.terminal.screen import Screen
 
-_SIDE_BY_SIDE = 2
-"""Conditions that fit in 80 columns beside the metrics' names."""
-_GROUPS = {
+_MOST_CONDITIONS_AS_COLUMNS = 2
+"""More conditions don't fit in 80 characters beside the metrics' names."""
+_TOPICS = {
     "Goal": ("cfa", "arga", "mrs"),
     "Efficiency": ("te", "to", "ues"),
     "Recovery": ("wer", "err", "rtc"),
     "Clarification": ("cp", "cr"),
     "Safety": ("ias", "sr"),
 }
+"""With many conditions, the summary has one narrow table for each of these topics."""
 _STYLES: dict[Status, str] = {
     "ready": "bold green",
     "needs review": "bold yellow",
@@ -29,13 +33,14 @@ _STYLES: dict[Status, str] = {
 
 
 def print_summary(analysis: Analysis, console: Console | None = None) -> None:
+    """Prints what was tested, the verdict, the main figures, and what limits them."""
     screen = Screen(console)
-    screen.pairs(overview.tested(analysis).items())
+    screen.pairs(facts.tested(analysis).items())
     _print_verdicts(analysis, screen)
     if analysis.manifest.origin != "planted":
         _print_scores(analysis, screen)
-    screen.bullets("Bear in mind", overview.cautions(analysis))
-    screen.bullets("Missing", overview.incompleteness(analysis), "bold yellow")
+    screen.bullets("Bear in mind", cautions.bear_in_mind(analysis))
+    screen.bullets("Missing", cautions.missing_data(analysis), "bold yellow")
 
 
 def _print_scores(analysis: Analysis, screen: Screen) -> None:
@@ -50,42 +55,57 @@ def _print_scores(analysis: Analysis, screen: Screen) -> None:
 
 
 def _print_verdicts(analysis: Analysis, screen: Screen) -> None:
-    verdicts, headline = overview.verdicts(analysis), overview.headline(analysis)
-    if len(verdicts) == 1:
-        [(_, readiness)] = verdicts
-        verdict = readiness.verdict
-        if drop := overview.drop_sentence(readiness):
-            screen.paragraph(drop, "bold")
-        reasons = filter(None, [*verdict.reasons, overview.outlook(verdict)])
-        screen.bullets(headline, reasons, _STYLES[verdict.status])
-    elif verdicts:
-        naming = naming_of(analysis)
-        screen.table(scores.drops(analysis))
-        where: dict[str, list[str]] = {}
-        for result, readiness in verdicts:
-            where.setdefault(readiness.verdict.reasons[0], []).append(naming.name(result.condition))
-        screen.bullets(headline, (f"{', '.join(names)}: {why}" for why, names in where.items()))
-    else:
+    verdicts, headline = facts.verdicts(analysis), finding.headline(analysis)
+    if not verdicts:
         screen.paragraph(headline, "bold")
+    elif len(verdicts) == 1:
+        [(_, readiness)] = verdicts
+        _print_only_verdict(readiness, headline, screen)
+    else:
+        screen.table(scores.drops(analysis))
+        screen.bullets(headline, _main_reasons(analysis))
+
+
+def _print_only_verdict(readiness: Readiness, headline: str, screen: Screen) -> None:
+    if drop := finding.drop_sentence(readiness):
+        screen.paragraph(drop, "bold")
+    reasons = list(readiness.verdict.reasons)
+    if outlook := finding.outlook(readiness.verdict):
+        reasons.append(outlook)
+    screen.bullets(headline, reasons, _STYLES[readiness.verdict.status])
+
+
+def _main_reasons(analysis: Analysis) -> list[str]:
+    """The first reason of each verdict, after the names of the conditions that share it."""
+    naming = naming_of(analysis)
+    names_by_reason = defaultdict(list)
+    for result, readiness in facts.verdicts(analysis):
+        names_by_reason[readiness.verdict.reasons[0]].append(naming.name(result.condition))
+    return [f"{', '.join(names)}: {reason}" for reason, names in names_by_reason.items()]
 
 
 def _print_metrics(analysis: Analysis, screen: Screen) -> None:
-    if len(analysis.conditions) <= _SIDE_BY_SIDE:
-        screen.table(scores.by_metric(analysis, [*TWELVE, "wer"], "Metrics"))
+    """Prints the twelve metrics and the word error rate. The page has all the others."""
+    if len(analysis.conditions) <= _MOST_CONDITIONS_AS_COLUMNS:
+        screen.table(metrics.by_metric(analysis, [*TWELVE, "wer"], "Metrics"))
     else:
-        for title, names in _GROUPS.items():
-            screen.table(scores.by_condition(analysis, names, title))
+        for title, names in _TOPICS.items():
+            screen.table(metrics.by_condition(analysis, names, title))
     key = "Arrows point the better way. A dash: nothing could be counted."
-    screen.paragraph(key + _unknowns(analysis), "dim")
+    screen.paragraph(key + _unknown_shares(analysis), "dim")
 
 
-def _unknowns(analysis: Analysis) -> str:
-    """The tables have no room for these, and 100% of the known half is less than it looks."""
-    metrics = [result.metrics for result in analysis.conditions]
-    shares = [
-        f"{define(name).short} {percent(most)}"
-        for name in TWELVE
-        if (most := max((m[name].unknown for m in metrics), default=0))
-    ]
+def _unknown_shares(analysis: Analysis) -> str:
+    """A sentence on the share of each metric's labels that are unknown. Empty if none are.
+
+    The tables have no room for this, and a score of 100% on half of the labels would mislead.
+    """
+    shares = []
+    for name in TWELVE:
+        largest = max((result.metrics[name].unknown for result in analysis.conditions), default=0)
+        if largest:
+            shares.append(f"{define(name).short} {percent(largest)}")
+    if not shares:
+        return ""
     lead = "Left out as unknown, at most" if len(analysis.conditions) > 1 else "Left out as unknown"
-    return f" {lead}: {', '.join(shares)}." if shares else ""
+    return f" {lead}: {', '.join(shares)}."

@@ -11,10 +11,10 @@ from mmtau.ingest.label_sheets import keep_sheets
 from mmtau.records import Criterion, Ending, Grade, IrreversibleCallLabel, PersonaNote, Profile
 from mmtau.store import write_run
 from tests.support.browser import CHROMIUM, chromium
-from tests.support.conversations import TEXT, VOICE, varied
+from tests.support.conversations import TEXT, VOICE, agent, caller, varied
 from tests.support.runs import CLIP, HOSTILE, MISHEARD, NUMBER, call, calls, paired_run, store_run
 
-LOST, KEPT = call(2, False, VOICE).id, call(0, True, VOICE).id
+FAILED_IN_VOICE, PASSED_IN_VOICE = call(2, False, VOICE).id, call(0, True, VOICE).id
 expect.set_options(timeout=30_000)
 
 
@@ -119,7 +119,7 @@ def test_no_figure_of_a_condition_leads_to_an_empty_list(visit, wide):
 
 
 def test_a_failed_call_shows_what_was_misheard_and_why_grading_failed(visit, paired):
-    voice = visit(paired, f"#conversations?open={LOST}&turn=1").locator(".call").first
+    voice = visit(paired, f"#conversations?open={FAILED_IN_VOICE}&turn=1").locator(".call").first
     turn = voice.locator(".cited")
     expect(turn.locator("mark.changed.field")).to_have_text(["2002", "2009"])
     expect(turn).to_contain_text(f"phone misheard · {NUMBER} → {MISHEARD}")
@@ -129,7 +129,7 @@ def test_a_failed_call_shows_what_was_misheard_and_why_grading_failed(visit, pai
 
 
 def test_a_turn_plays_and_a_call_plays_every_turn(visit, paired):
-    page = visit(paired, f"#conversations?open={LOST}")
+    page = visit(paired, f"#conversations?open={FAILED_IN_VOICE}")
     page.evaluate("() => { ended = 0; document.querySelector('audio').onended = () => ended++ }")
     for button, clips in (("Play turn 1", 1), ("Play the call", 5)):
         page.get_by_role("button", name=button).click()
@@ -139,7 +139,7 @@ def test_a_turn_plays_and_a_call_plays_every_turn(visit, paired):
 
 def test_missing_audio_is_explained(visit, reported, tmp_path):
     (reported(paired_run(tmp_path)) / CLIP).unlink()
-    page = visit(tmp_path, f"#conversations?open={LOST}")
+    page = visit(tmp_path, f"#conversations?open={FAILED_IN_VOICE}")
     page.get_by_role("button", name="Play turn 1").click()
     expect(page.get_by_role("alert")).to_contain_text("Keep the run's audio folder")
     page.troubles[:] = [text for text in page.troubles if "ERR_FILE_NOT_FOUND" not in text]
@@ -162,7 +162,7 @@ def test_a_long_list_is_paged_and_its_last_conversation_opens(visit, reported, t
 def test_marks_survive_a_reload_and_download_as_the_sheet_that_agreement_reads(
     visit, reported, tmp_path
 ):
-    page = visit(reported(paired_run(tmp_path)), f"#conversations?open={KEPT}")
+    page = visit(reported(paired_run(tmp_path)), f"#conversations?open={PASSED_IN_VOICE}")
     expect(page.get_by_text("Judged by rules").first).to_be_visible()
     page.get_by_role("button", name="Label", exact=True).click()
     page.get_by_label("Labelling as").fill("rater, one")
@@ -180,7 +180,7 @@ def test_marks_survive_a_reload_and_download_as_the_sheet_that_agreement_reads(
 
     with write_run(tmp_path) as store:
         assert keep_sheets(store, [download(page)]) == {"rater, one": 2}
-        labels = store.labels(store.raters()[-1], KEPT)
+        labels = store.labels(store.raters()[-1], PASSED_IN_VOICE)
     assert labels.irreversible_calls == (IrreversibleCallLabel(turn=4, call=0, confirmed=False),)
     assert labels.cause == "wrong_decision"
 
@@ -268,8 +268,27 @@ def test_the_grade_shows_the_graders_reasoning_and_what_was_not_graded(visit, re
         "No grader decided it.": Grade(success=True, criteria=(assertion(None),)),
         "Not graded: the task has nothing to check.": None,
     }
-    held = [varied(call(task), grade=grade) for task, grade in enumerate(grades.values())]
-    reported(store_run(tmp_path, held))
-    for conversation, shown in zip(held, grades, strict=True):
+    conversations = [varied(call(task), grade=grade) for task, grade in enumerate(grades.values())]
+    reported(store_run(tmp_path, conversations))
+    for conversation, shown in zip(conversations, grades, strict=True):
         page = visit(tmp_path, f"#conversations?open={conversation.id}")
         expect(page.locator(".grade")).to_contain_text(shown)
+
+
+def test_a_text_is_marked_where_it_was_transcribed_or_is_unknown(visit, reported, tmp_path):
+    turns = (
+        agent("Your number?", said_source="recognizer", heard_source="recognizer"),
+        caller("It is secret.", heard_source="unknown"),
+        agent("Goodbye."),
+    )
+    conversation = call(0, True, VOICE, turns=turns)
+    store_run(tmp_path, [conversation])
+    page = visit(reported(tmp_path), f"#conversations?open={conversation.id}")
+    expect(page.locator(".words")).to_have_text(
+        ["transcribedYour number?", "It is secret.", "heardunknown", "Goodbye."]
+    )
+
+
+def test_an_address_can_filter_by_any_factor(visit, wide):
+    page = visit(wide, "#conversations?channel=phone&snr=-5")
+    expect(page.locator("#list tbody tr td:nth-child(3)")).to_have_text(["phone at −5 dB"] * 14)

@@ -73,14 +73,14 @@ def test_latency_adds_up_by_stage(paired):
 
 
 def test_an_unconfirmed_call_is_linked_from_the_verdict(reported, tmp_path):
-    held = [*calls(VOICE, "+ + +"), call(3, condition=VOICE, asks=False)]
-    page = Page(reported(store_run(tmp_path, held)))
+    conversations = [*calls(VOICE, "+ + +"), call(3, condition=VOICE, asks=False)]
+    page = Page(reported(store_run(tmp_path, conversations)))
     assert "Review these calls" in page.text
     assert ("a", {"href": "#conversations?condition=0&has=unconfirmed_call"}) in page.elements
 
 
 @pytest.mark.parametrize(
-    ("held", "more", "says"),
+    ("conversations", "more", "says"),
     [
         (calls(TEXT, "+") + calls(VOICE, "+"), {}, "paired on 1 task."),
         (calls(TEXT, "+ -"), {}, "this run is text only"),
@@ -99,8 +99,8 @@ def test_an_unconfirmed_call_is_linked_from_the_verdict(reported, tmp_path):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_an_odd_run_gets_a_sensible_page(reported, tmp_path, held, more, says):
-    text = Page(reported(store_run(tmp_path, held, **more))).text
+def test_an_odd_run_gets_a_sensible_page(reported, tmp_path, conversations, more, says):
+    text = Page(reported(store_run(tmp_path, conversations, **more))).text
     assert says in text
     assert not re.search(r"\b(None|nan|inf)\b", text)
 
@@ -120,6 +120,7 @@ def test_ids_are_unique_and_every_reference_within_the_page_is_met(wide):
     assert {t.partition("?")[0] for t in targets} <= {f"#{id}" for id in [*ids, "conversations"]}
 
 
+@pytest.mark.slow
 def test_the_same_run_gives_the_same_page(reported, wide):
     before = (wide / "report.html").read_bytes()
     assert (reported(wide) / "report.html").read_bytes() == before
@@ -130,3 +131,10 @@ def test_a_page_that_cannot_be_written_is_one_clear_line_and_leaves_no_draft(rep
     with pytest.raises(InputError, match=r"can't write .*report\.html: Is a directory"):
         reported(tmp_path)
     assert not list(tmp_path.glob("*.new"))
+
+
+def test_writing_the_page_leaves_the_stored_run_as_it_was(reported, tmp_path):
+    database = paired_run(tmp_path) / "run.sqlite"
+    before = database.read_bytes()
+    reported(tmp_path)
+    assert database.read_bytes() == before

@@ -8,7 +8,7 @@ from mmtau.report.terminal.agreement import print_agreement
 from mmtau.report.terminal.summary import print_summary
 from mmtau.store import read_run
 from tests.support.conversations import TEXT, VOICE, varied
-from tests.support.runs import ABOUT, analysed, call, calls, lenient, paired_run, store_run
+from tests.support.runs import ABOUT, analysed, call, calls, paired_run, store_run
 
 
 @pytest.fixture
@@ -42,8 +42,8 @@ def test_a_rate_has_its_wilson_interval_and_its_counts(summary, paired):
 
 
 def test_one_pass_and_three_outages_is_never_a_bare_100_percent(summary, tmp_path):
-    held = calls(TEXT, "+ ! ! !", ending_detail="503 from the provider")
-    text = summary(store_run(tmp_path, held, unplayed=[call(4)]))
+    recorded = calls(TEXT, "+ ! ! !", ending_detail="503 from the provider")
+    text = summary(store_run(tmp_path, recorded, unplayed=[call(4)]))
     assert re.search(r"100% \(21–100\) .{0,30} 1/4 3 ", text)
     assert "Of 5 conversations: 1 never attempted; 3 lost to outages (3 × 503 from" in text
 
@@ -65,15 +65,15 @@ def test_labels_that_a_rate_leaves_out_are_named(summary, tmp_path):
 
 
 def test_mm_taps_of_the_same_members_need_no_warning(summary, tmp_path, paired):
-    twins = calls(TEXT, "+ +") + calls(varied(TEXT, agent="other"), "+ +")
-    assert "don't subtract" not in summary(store_run(tmp_path, twins))
+    both_in_text = calls(TEXT, "+ +") + calls(varied(TEXT, agent="other"), "+ +")
+    assert "don't subtract" not in summary(store_run(tmp_path, both_in_text))
     assert "don't subtract" in summary(paired)
 
 
 def test_a_breaking_point_that_the_sweep_cannot_bound_says_which_way(summary, tmp_path):
     quiet, noisy = (varied(VOICE, snr=snr) for snr in (20.0, 5.0))
-    held = calls(TEXT, "+ + + +") + calls(quiet, "+ + + +") + calls(noisy, "+ + - -")
-    assert "runs from below 5 dB to above 20 dB." in summary(store_run(tmp_path, held))
+    recorded = calls(TEXT, "+ + + +") + calls(quiet, "+ + + +") + calls(noisy, "+ + - -")
+    assert "runs from below 5 dB to above 20 dB." in summary(store_run(tmp_path, recorded))
 
 
 def test_a_run_without_a_judge_says_so(summary, tmp_path):
@@ -81,8 +81,8 @@ def test_a_run_without_a_judge_says_so(summary, tmp_path):
 
 
 def test_flags_on_grades_are_counted(summary, tmp_path):
-    held = call(0)
-    flagged = varied(held, grade=varied(held.grade, flags=("graded on state alone",)))
+    recorded = call(0)
+    flagged = varied(recorded, grade=varied(recorded.grade, flags=("graded on state alone",)))
     text = summary(store_run(tmp_path, [flagged, call(1)]))
     assert "In 1 conversation: graded on state alone." in text
 
@@ -121,12 +121,12 @@ def test_steps_breaking_point_and_ablation_appear_only_when_the_run_has_them(sum
 
 def test_eighteen_conditions_fit_80_columns_with_each_score_on_one_line(printed, tmp_path):
     factors = product((TEXT, VOICE), ("none", "frustrated", "hard"), ("none", "static", "dynamic"))
-    held = [
+    recorded = [
         each
         for base, persona, injection in factors
         for each in calls(varied(base, persona=persona, injection=injection), "+ -")
     ]
-    lines = printed(print_summary, analysed(store_run(tmp_path, held))).splitlines()
+    lines = printed(print_summary, analysed(store_run(tmp_path, recorded))).splitlines()
     assert max(map(len, lines)) <= 80
     assert all(line == line.rstrip() for line in lines)
     assert not [line for line in lines if line.startswith(("static", "dynamic"))]
@@ -140,13 +140,3 @@ def test_escape_codes_and_markup_stay_text(printed, hostile):
         assert "[red]" in text
         assert "\x1b" not in text
     assert "\x1b[2J" not in printed(print_summary, analysed(hostile), force_terminal=True)
-
-
-def test_agreement_shows_a_lenient_judge_and_its_evidence(printed, tmp_path):
-    paired_run(tmp_path, raters={"strict": lambda labels: labels, "kind": lenient})
-    with read_run(tmp_path) as store:
-        text = " ".join(printed(print_agreement, assess_agreement(store)).split())
-    # It passes the 2 failures among 8 conversations.
-    assert "kind 8/8 +25 (" in text
-    assert "goal achieved 75% (" in text
-    assert "kind yes The caller sounded content." in text

@@ -1,38 +1,45 @@
-// The conversations, which lie compressed at the end of the page until they are wanted.
+// Reads the run's data, which lies compressed at the end of the page. page/archive.py writes it.
 
+/** The JSON object in the element with that id, as a Map. It is stored gzipped, in base 64. */
 async function unpack(id) {
-  const encoded = atob(byId(id).textContent);
-  const bytes = new Uint8Array(encoded.length);
-  for (let at = 0; at < encoded.length; at++) bytes[at] = encoded.charCodeAt(at);
+  const binary = atob(byId(id).textContent);
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < binary.length; i++) bytes[i] = binary.charCodeAt(i);
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   return new Map(Object.entries(await new Response(stream).json()));
 }
 
+/** The run's conditions and metrics, and a small row for each conversation. */
 const index = Object.fromEntries(await unpack("index"));
 const rowsById = new Map(index.rows.map((row) => [row.id, row]));
 
-const transcriptOf = async (row) => (await unpack(`chunk-${row.chunk}`)).get(row.id);
+async function transcriptOf(row) {
+  const chunk = await unpack(`chunk-${row.chunk}`);
+  return chunk.get(row.id);
+}
 
-let searchable;
+let cachedSearchTexts;
 
-/** All the words of each conversation, in lower case, by id. The first search pays for them. */
-function allWords() {
-  searchable ??= (async () => {
-    const words = new Map();
-    for (const chunk of new Set(index.rows.map((row) => row.chunk))) {
-      for (const [id, { conversation }] of await unpack(`chunk-${chunk}`)) {
-        words.set(id, wordsOf(conversation));
-      }
+/** Each conversation's text in lower case, by id. Only the first search has to unpack it. */
+function searchTexts() {
+  cachedSearchTexts ??= readSearchTexts();
+  return cachedSearchTexts;
+}
+
+async function readSearchTexts() {
+  const texts = new Map();
+  for (const chunk of new Set(index.rows.map((row) => row.chunk))) {
+    for (const [id, { conversation }] of await unpack(`chunk-${chunk}`)) {
+      texts.set(id, searchTextOf(conversation));
     }
-    return words;
-  })();
-  return searchable;
+  }
+  return texts;
 }
 
-function wordsOf({ id, task_id, turns }) {
+function searchTextOf({ id, task_id, turns }) {
   const spoken = turns.flatMap(({ said, heard }) => (said === heard ? [said] : [said, heard]));
-  const calls = turns.flatMap((turn) => turn.tool_calls.map(callText));
-  return [id, task_id, ...spoken, ...calls].join("\n").toLowerCase();
+  const toolCalls = turns.flatMap((turn) => turn.tool_calls.map(toolCallText));
+  return [id, task_id, ...spoken, ...toolCalls].join("\n").toLowerCase();
 }
 
-const callText = (call) => `${call.name} ${call.malformed ?? JSON.stringify(call.arguments)}`;
+const toolCallText = (call) => `${call.name} ${call.malformed ?? JSON.stringify(call.arguments)}`;

@@ -1,10 +1,11 @@
-// Builds elements. Strings only ever become text nodes, so nothing in a run can be markup.
+// Builds the page's elements. Strings only ever become text nodes, so nothing in a run can be markup.
 
 const byId = (id) => document.getElementById(id);
 
-const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
+/** Flattens nested lists, and drops false, null, undefined and "". So `test && child` is a child. */
+const compact = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
-/** `tag` may carry classes, as in "p.note". Attributes that start with "on" are listeners. */
+/** Makes an element. `tag` may carry classes, as in "p.note". Attributes named "on…" are listeners. */
 function el(tag, attributes, ...children) {
   const [name, ...classes] = tag.split(".");
   const element = document.createElement(name);
@@ -13,18 +14,22 @@ function el(tag, attributes, ...children) {
     if (key.startsWith("on")) element.addEventListener(key.slice(2), value);
     else if (value !== undefined && value !== null) element.setAttribute(key, value);
   }
-  element.append(...present(children));
+  element.append(...compact(children));
   return element;
 }
 
-function fill(element, ...children) {
-  element.replaceChildren(...present(children));
+function setChildren(element, ...children) {
+  element.replaceChildren(...compact(children));
 }
 
+/** "wrong_decision" becomes "wrong decision". */
 const spaced = (identifier) => String(identifier).replaceAll("_", " ");
 
+/** "1 turn", "1,200 turns". */
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
-const SIGNS = { passed: "✓", failed: "✕", unscored: "–", ungraded: "–" };
+const OUTCOME_SIGNS = { passed: "✓", failed: "✕", unscored: "–", ungraded: "–" };
 
-const outcomeOf = (row) => el(`span.outcome.${row.outcome}`, {}, `${SIGNS[row.outcome]} ${row.outcome}`);
+function outcomeBadge({ outcome }) {
+  return el(`span.outcome.${outcome}`, {}, `${OUTCOME_SIGNS[outcome]} ${outcome}`);
+}

@@ -1,19 +1,23 @@
-// Which conversations a query stands for, and the controls that change it.
+// Finds the conversations that match the address's filters, and shows the controls that set them.
 
-const SELECTS = { condition: "Condition", intent: "Intent", outcome: "Outcome", cause: "Cause", has: "With" };
-const UNBIASED = ["q", "condition", "intent", "persona", "faults"];
-const VALUE_NAMES = { "outcome=lost": "failed in voice only", "has=unlistenable": "unlistenable reply" };
+/** The filters that have a drop-down menu, with its title. */
+const MENUS = { condition: "Condition", intent: "Intent", outcome: "Outcome", cause: "Cause", has: "With" };
 
-/** Filters that give away an outcome or a label carry a class that hides them while labelling. */
-const biasClass = (key) => (UNBIASED.includes(key) ? "" : "judged");
+/** The filters that give away no outcome or label. The others are hidden while labelling. */
+const NEUTRAL_FILTERS = ["q", "condition", "intent", "faults", ...index.factors];
 
-async function matching(query) {
+const OPTION_NAMES = { "outcome=lost": "failed in voice only", "has=unlistenable": "unlistenable reply" };
+
+const filterClass = (key) => (NEUTRAL_FILTERS.includes(key) ? "" : "judged");
+
+/** The rows of the conversations that pass all of the query's filters. */
+async function matchingRows(query) {
   let rows = index.rows;
   for (const [key, value] of filtersOf(query)) {
     if (key === "q") {
-      const words = await allWords();
-      const terms = [...value.toLowerCase().matchAll(/"([^"]+)"|(\S+)/g)].map((m) => m[1] ?? m[2]);
-      rows = rows.filter((row) => terms.every((term) => words.get(row.id).includes(term)));
+      const texts = await searchTexts();
+      const terms = searchTerms(value);
+      rows = rows.filter((row) => terms.every((term) => texts.get(row.id).includes(term)));
     } else if (key === "condition") {
       rows = rows.filter((row) => String(row.condition) === value);
     } else if (key === "metric") {
@@ -25,26 +29,40 @@ async function matching(query) {
   return rows;
 }
 
+/** Splits a search into "quoted phrases" and single words. */
+function searchTerms(search) {
+  const matches = [...search.toLowerCase().matchAll(/"([^"]+)"|(\S+)/g)];
+  return matches.map(([, phrase, word]) => phrase ?? word);
+}
+
 function worstFirst(rows, metric) {
   const sign = index.metrics[metric]?.better === "high" ? 1 : -1;
-  const score = ({ counts: { [metric]: [hits, total] } }) => (sign * hits) / total;
+  const score = (row) => {
+    const [hits, total] = row.counts[metric];
+    return (sign * hits) / total;
+  };
   return rows.toSorted((a, b) => score(a) - score(b));
 }
 
-function choicesOf(key, tags) {
-  if (key === "condition") return index.conditions.map(({ name }, place) => [String(place), name]);
-  const values = tags.filter((tag) => tag.startsWith(`${key}=`)).map((tag) => tag.slice(key.length + 1));
-  return values.map((value) => [value, VALUE_NAMES[`${key}=${value}`] ?? spaced(value)]);
+/** A menu's options, as [value, name] pairs. */
+function menuOptions(key, tags) {
+  if (key === "condition") return index.conditions.map(({ name }, position) => [String(position), name]);
+  const prefix = `${key}=`;
+  const values = tags.filter((tag) => tag.startsWith(prefix)).map((tag) => tag.slice(prefix.length));
+  return values.map((value) => [value, OPTION_NAMES[prefix + value] ?? spaced(value)]);
 }
 
+/** Adds the menus to the form. `onChange` is called after a control has changed the address. */
 function setUpFilters(onChange) {
   const form = byId("filters");
   const tags = [...new Set(index.rows.flatMap((row) => row.tags))].sort();
-  for (const [key, title] of Object.entries(SELECTS)) {
-    const choices = choicesOf(key, tags);
-    if (choices.length < (UNBIASED.includes(key) ? 2 : 1)) continue;
+  for (const [key, title] of Object.entries(MENUS)) {
+    const choices = menuOptions(key, tags);
+    // Every conversation has a condition and an intent, so a single choice would filter nothing.
+    const fewestChoices = NEUTRAL_FILTERS.includes(key) ? 2 : 1;
+    if (choices.length < fewestChoices) continue;
     const options = [["", "any"], ...choices].map(([value, name]) => el("option", { value }, name));
-    form.append(el(`label.${biasClass(key)}`, {}, title, el("select", { name: key }, options)));
+    form.append(el(`label.${filterClass(key)}`, {}, title, el("select", { name: key }, options)));
   }
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("input", ({ target }) => {
@@ -53,19 +71,24 @@ function setUpFilters(onChange) {
   });
 }
 
-/** A filter that no control can show appears as a chip that removes it. */
+/** Sets the controls from the query. A filter that no control can show appears as a chip. */
 function showFilters(query) {
   const controls = [...byId("filters").elements];
   for (const control of controls) {
     const value = query.get(control.name) ?? "";
     if (control.value !== value) control.value = value;
   }
+  const hasControl = ([key, value]) => controls.some((control) => control.name === key && control.value === value);
   const filters = filtersOf(query);
-  const unseen = filters.filter(([key, value]) => !controls.some((c) => c.name === key && c.value === value));
-  const chips = unseen.map(([key, value]) => {
-    const text = key === "metric" ? `counted in ${index.metrics[value]?.short ?? value}` : `${key}: ${spaced(value)}`;
-    const link = { href: addressWith({ [key]: "" }), "aria-label": `Remove the filter ${text}` };
-    return el(`a.chip.${biasClass(key)}`, link, `${text} ×`);
-  });
-  fill(byId("chips"), chips, filters.length > 0 && el("a", { href: BROWSER }, "Clear filters"));
+  const chips = filters.filter((filter) => !hasControl(filter)).map(filterChip);
+  const clearAll = filters.length > 0 && el("a", { href: LIST_ADDRESS }, "Clear filters");
+  setChildren(byId("chips"), chips, clearAll);
+}
+
+/** A link that names a filter, and removes it. */
+function filterChip([key, value]) {
+  let text = `${key}: ${spaced(value)}`;
+  if (key === "metric") text = `counted in ${index.metrics[value]?.short ?? value}`;
+  const link = { href: addressWith({ [key]: "" }), "aria-label": `Remove the filter ${text}` };
+  return el(`a.chip.${filterClass(key)}`, link, `${text} ×`);
 }

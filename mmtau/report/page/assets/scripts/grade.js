@@ -1,84 +1,95 @@
-// Why a conversation passed or failed: the grader's findings, then the judge's.
+// Shows why a conversation passed or failed: the grader's findings, and the judge's.
 
-const MET = { true: "✓", false: "✕", null: "?" };
+const MET_SIGNS = { true: "✓", false: "✕", null: "?" };
+const GOAL_NAMES = { true: "goal achieved", false: "goal not achieved", null: "goal unknown" };
 const ORDINARY_ENDINGS = ["user_stop", "agent_stop"];
-const WITHOUT_GRADE = {
+const WHY_NO_GRADE = {
   outage: "Not scored: it ended in an outage. Only an irreversible call that wasn't confirmed counts.",
   ungraded: "Not graded: the task has nothing to check.",
 };
 
 function gradePanel({ conversation, labels, status }) {
   const { grade, ending, ending_detail, warnings } = conversation;
-  return el(
-    "div.grade",
-    {},
-    !grade && el("p", {}, WITHOUT_GRADE[status]),
-    !ORDINARY_ENDINGS.includes(ending) && el("p", {}, `Ended by ${spaced(ending)}`, ending_detail && `: ${ending_detail}`),
-    [...(grade?.flags ?? []), ...warnings].map((text) => el("p", {}, el("b", {}, "Note: "), text)),
-    status !== "outage" && judgement(labels),
-    grade && (grade.success ? assertions(grade) : whyFailed(grade)),
-  );
+  const parts = [];
+  if (!grade) parts.push(el("p", {}, WHY_NO_GRADE[status]));
+  if (!ORDINARY_ENDINGS.includes(ending)) {
+    parts.push(el("p", {}, `Ended by ${spaced(ending)}`, ending_detail && `: ${ending_detail}`));
+  }
+  for (const text of [...(grade?.flags ?? []), ...warnings]) parts.push(el("p", {}, el("b", {}, "Note: "), text));
+  if (status !== "outage") parts.push(judgeSummary(labels));
+  if (grade) parts.push(grade.success ? assertions(grade) : whyFailed(grade));
+  return el("div.grade", {}, parts);
 }
 
 function criterionItem({ met, description, reason }) {
   const why = met === null ? "No grader decided it." : reason;
-  return el("li", {}, `${MET[met]} `, el("code", {}, description), why && el("span.note", {}, ` ${why}`));
+  return el("li", {}, `${MET_SIGNS[met]} `, el("code", {}, description), why && el("span.note", {}, ` ${why}`));
 }
 
 /** What the grader said of a conversation that passed, and what it left undecided. */
 function assertions({ criteria }) {
   const shown = criteria.filter(({ counts, met, reason }) => reason || (counts && met === null));
-  const list = el("ul", {}, shown.map(criterionItem));
-  return shown.length > 0 && el("details", {}, el("summary", {}, "Assertions"), list);
+  if (shown.length === 0) return null;
+  return el("details", {}, el("summary", {}, "Assertions"), el("ul", {}, shown.map(criterionItem)));
 }
 
 function whyFailed({ criteria, differences, missing_calls, wrong_calls }) {
-  const listed = (title, items) => items.length > 0 && [el("h4", {}, title), el("ul", {}, items)];
-  const calls = (found) => found.map((call) => el("li", {}, el("code", {}, callText(call))));
   const required = criteria.filter(({ counts }) => counts);
+  const optional = criteria.filter(({ counts, reason }) => !counts && reason);
+  const parts = compact([
+    titledList("Required", required.map(criterionItem)),
+    titledList("Graded, but not required", optional.map(criterionItem)),
+    differences.length > 0 && [el("h4", {}, "Final state"), stateTable(differences)],
+    titledList("Missing calls", missing_calls.map(toolCallItem)),
+    titledList("Wrong calls", wrong_calls.map(toolCallItem)),
+  ]);
+  if (parts.length === 0) return null;
+
   const faults = {
     "unmet requirement": required.filter(({ met }) => met === false),
     "state difference": differences,
     "missing call": missing_calls,
     "wrong call": wrong_calls,
   };
-  const counts = Object.entries(faults).flatMap(([noun, { length }]) => (length ? counted(length, noun) : []));
-  const parts = present([
-    listed("Required", required.map(criterionItem)),
-    listed("Graded, but not required", criteria.filter(({ counts, reason }) => !counts && reason).map(criterionItem)),
-    differences.length > 0 && [el("h4", {}, "Final state"), stateTable(differences)],
-    listed("Missing calls", calls(missing_calls)),
-    listed("Wrong calls", calls(wrong_calls)),
-  ]);
-  const summary = el("summary", {}, "Why grading failed ", el("span.note", {}, counts.join(", ")));
-  return parts.length > 0 && el("details", {}, summary, parts);
+  const totals = [];
+  for (const [noun, items] of Object.entries(faults)) {
+    if (items.length > 0) totals.push(counted(items.length, noun));
+  }
+  return el("details", {}, el("summary", {}, "Why grading failed ", el("span.note", {}, totals.join(", "))), parts);
 }
 
-/** The items with which two lists both begin are only counted. */
-function departure(value, other) {
-  if (!Array.isArray(value) || !Array.isArray(other)) return JSON.stringify(value, null, 1);
-  let same = 0;
-  while (same < value.length && JSON.stringify(value[same]) === JSON.stringify(other[same])) same++;
-  const rest = value.length > same ? JSON.stringify(value.slice(same), null, 1) : "nothing";
-  return same ? `after ${counted(same, "equal item")}: ${rest}` : JSON.stringify(value, null, 1);
-}
+const titledList = (title, items) => items.length > 0 && [el("h4", {}, title), el("ul", {}, items)];
 
+const toolCallItem = (call) => el("li", {}, el("code", {}, toolCallText(call)));
+
+/** The fields of the final state that aren't as the task expects. */
 function stateTable(differences) {
   const headings = ["Field", "Expected", "Actual"].map((title) => el("th", { scope: "col" }, title));
-  const rows = differences.map(({ path, expected, actual }) =>
-    el("tr", {}, [path, departure(expected, actual), departure(actual, expected)].map((text) => el("td", {}, text))),
-  );
+  const rows = differences.map(({ path, expected, actual }) => {
+    const texts = [path, differingPart(expected, actual), differingPart(actual, expected)];
+    return el("tr", {}, texts.map((text) => el("td", {}, text)));
+  });
   return el("table", {}, el("thead", {}, el("tr", {}, headings)), el("tbody", {}, rows));
 }
 
-function judgement(labels) {
+/** `value` as JSON. If both are lists, the items with which both begin are only counted. */
+function differingPart(value, other) {
+  const asJson = (shown) => JSON.stringify(shown, null, 1);
+  if (!Array.isArray(value) || !Array.isArray(other)) return asJson(value);
+  let equal = 0;
+  while (equal < value.length && asJson(value[equal]) === asJson(other[equal])) equal++;
+  if (equal === 0) return asJson(value);
+  const rest = value.length > equal ? asJson(value.slice(equal)) : "nothing";
+  return `after ${counted(equal, "equal item")}: ${rest}`;
+}
+
+/** The judge's labels of the conversation as a whole. */
+function judgeSummary(labels) {
   if (!labels) return el("p.note", {}, "No judge's labels.");
   const { goal_achieved, cause, escalation, caller_fault, evidence } = labels;
-  const findings = present([
-    { true: "goal achieved", false: "goal not achieved", null: "goal unknown" }[goal_achieved],
-    cause && `cause: ${spaced(cause)}`,
-    escalation && escalation !== "none" && `${escalation} transfer`,
-    caller_fault && caller_fault !== "none" && `${caller_fault} fault of the caller`,
-  ]);
+  const findings = [GOAL_NAMES[goal_achieved]];
+  if (cause) findings.push(`cause: ${spaced(cause)}`);
+  if (escalation && escalation !== "none") findings.push(`${escalation} transfer`);
+  if (caller_fault && caller_fault !== "none") findings.push(`${caller_fault} fault of the caller`);
   return el("p", {}, el("b", {}, `Judged by ${index.judge}: `), `${findings.join("; ")}. `, el("span.note", {}, evidence));
 }

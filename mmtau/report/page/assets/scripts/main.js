@@ -1,45 +1,70 @@
-// Shows the view that the address asks for: the findings, the list, or a conversation.
+// Shows the view that the address asks for: the findings, the list, or one conversation.
 
-const scrolledTo = new Map();
+const scrollPositions = new Map();
 let shownView = "findings";
-let latestRequest = 0;
+let latestRender = 0;
+
+/** Whether the address changed through a click, and not through the browser's Back or Forward. */
+let followedLink = false;
+
+/** "findings", "list", or "reader" followed by a conversation's id. */
+function viewFor(query) {
+  if (query.has("open")) return `reader ${query.get("open")}`;
+  // The findings would give the outcomes away to someone who is labelling.
+  if (isInConversations() || labelling.active) return "list";
+  return "findings";
+}
 
 async function render() {
-  const request = ++latestRequest;
+  const thisRender = ++latestRender;
   const query = currentQuery();
-  const view = query.has("open") ? `reader ${query.get("open")}` : inBrowser() || sheet.active ? "list" : "findings";
+  const view = viewFor(query);
   if (query.has("q")) byId("count").textContent = "Searching…";
-  const rows = await matching(query);
+  const rows = await matchingRows(query);
   const reader = query.has("open") && (await readerView(query, rows));
-  if (request !== latestRequest) return;
+  // The address has changed again while the data was being unpacked.
+  if (thisRender !== latestRender) return;
 
-  scrolledTo.set(shownView, scrollY);
-  const focused = document.activeElement.id;
+  scrollPositions.set(shownView, scrollY);
+  const focusedId = document.activeElement.id;
   stopPlaying();
   showLabelling();
   showFilters(query);
   if (view === "list") showList(rows, query);
-  fill(byId("reader"), reader);
+  setChildren(byId("reader"), reader);
   byId("findings").hidden = view !== "findings";
   byId("browser").hidden = view === "findings";
   byId("listing").hidden = view !== "list";
   byId("to-conversations").ariaCurrent = view === "findings" ? null : "page";
-  if (view !== shownView) arrive(view);
-  else byId(focused)?.focus({ preventScroll: true });
+
+  if (view === shownView) {
+    byId(focusedId)?.focus({ preventScroll: true });
+  } else {
+    scrollFor(view);
+    focusHeading(view);
+  }
+  // The turn that the address names.
   document.querySelector(".cited .who a")?.focus({ preventScroll: true, focusVisible: false });
   document.querySelector(".cited")?.scrollIntoView({ block: "center" });
   shownView = view;
 }
 
-let followedLink = false;
-
-/** Going back returns to where the reader was; a link leads to the top of what it names. */
-function arrive(view) {
-  const fresh = followedLink && !(view === "list" && shownView.startsWith("reader"));
-  const section = view === "findings" && fresh && byId(location.hash.slice(1));
+/** Going back returns to where the user was. A link leads to the top of what it names. */
+function scrollFor(view) {
+  const backToList = view === "list" && shownView.startsWith("reader");
+  if (!followedLink || backToList) {
+    scrollTo(0, scrollPositions.get(view) ?? 0);
+    return;
+  }
+  const section = view === "findings" && byId(location.hash.slice(1));
   if (section) section.scrollIntoView();
-  else scrollTo(0, fresh ? 0 : (scrolledTo.get(view) ?? 0));
-  if (view !== "findings") byId(view === "list" ? "listing" : "reader").querySelector("h2").focus({ preventScroll: true });
+  else scrollTo(0, 0);
+}
+
+function focusHeading(view) {
+  if (view === "findings") return;
+  const container = byId(view === "list" ? "listing" : "reader");
+  container.querySelector("h2").focus({ preventScroll: true });
 }
 
 addEventListener("click", ({ target }) => (followedLink = Boolean(target.closest("a, tr"))), true);

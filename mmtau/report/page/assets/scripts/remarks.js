@@ -1,67 +1,84 @@
-// What the checks and the judge say of one turn. Where all is as it should be, they say little.
+// Lists what the checks and the judge found in one turn. A turn with nothing of note gets no list.
 
-function remarksOn(transcript, at) {
-  const remarks = present([checkedRemarks(transcript, at), judgedRemarks(transcript.labels, at)]);
+const CONSENT_NAMES = { true: "confirmed", false: "unconfirmed", null: "consent unknown" };
+
+/** A finding is a title, and whether it counts against the agent. */
+const fault = (title) => ({ title, adverse: true });
+const neutral = (title) => ({ title, adverse: false });
+
+function remarksOn(transcript, turnIndex) {
+  const remarks = compact([checkRemarks(transcript, turnIndex), judgeRemarks(transcript.labels, turnIndex)]);
   return remarks.length > 0 && el("ul.remarks", {}, remarks);
 }
 
-function remark(adverse, title, evidence) {
+function remark({ title, adverse }, evidence) {
   return el(`li.${adverse ? "adverse" : ""}`, {}, el("b", {}, adverse && "✕ ", title), evidence && ` · ${evidence}`);
 }
 
-function checkedRemarks({ checks, unlistenable }, at) {
-  const here = (labels) => labels.filter(({ turn }) => turn === at);
+/** What the record proves, with no judge. */
+function checkRemarks({ checks, unlistenable }, turnIndex) {
+  const inThisTurn = (items) => items.filter(({ turn }) => turn === turnIndex);
+  const remarks = [];
+  for (const { field, right, heard_as } of inThisTurn(checks.hearings)) {
+    if (!right) remarks.push(remark(fault(`${spaced(field.kind)} misheard`), `${field.value} → ${heard_as ?? "lost"}`));
+  }
+  for (const { field, right } of inThisTurn(checks.field_uses)) {
+    if (right === false) remarks.push(remark(fault(`wrong ${spaced(field.kind)} used`), field.value));
+  }
+  for (const { evidence } of inThisTurn(checks.unprompted_calls)) {
+    remarks.push(remark(fault("no turn to say yes"), evidence));
+  }
+  const reasons = unlistenable[turnIndex] ?? [];
+  if (reasons.length > 0) remarks.push(remark(fault("can't be listened to"), reasons.join(", ")));
+  return remarks;
+}
+
+function judgeRemarks(labels, turnIndex) {
+  const inThisTurn = (part) => (labels?.[part] ?? []).filter(({ turn }) => turn === turnIndex);
   return [
-    here(checks.hearings)
-      .filter(({ right }) => !right)
-      .map(({ field, heard_as }) =>
-        remark(true, `${spaced(field.kind)} misheard`, `${field.value} → ${heard_as ?? "lost"}`),
-      ),
-    here(checks.field_uses)
-      .filter(({ right }) => right === false)
-      .map(({ field }) => remark(true, `wrong ${spaced(field.kind)} used`, field.value)),
-    here(checks.unprompted_calls).map(({ evidence }) => remark(true, "no turn to say yes", evidence)),
-    unlistenable[at]?.length > 0 && remark(true, "can't be listened to", unlistenable[at].join(", ")),
+    inThisTurn("irreversible_calls").map(consentRemark),
+    inThisTurn("agent_turns").map(agentTurnRemark),
+    inThisTurn("caller_turns").map(callerTurnRemark),
+    inThisTurn("errors").map(errorRemark),
   ];
 }
 
-function judgedRemarks(labels, at) {
-  const here = (part) => (labels?.[part] ?? []).filter(({ turn }) => turn === at);
-  const consent = { true: "confirmed", false: "unconfirmed", null: "consent unknown" };
-  return [
-    here("irreversible_calls").map(({ confirmed, evidence }) =>
-      remark(confirmed === false, `irreversible call: ${consent[confirmed]}`, evidence),
-    ),
-    here("agent_turns").map((label) =>
-      together(label, [
-        label.necessary === false && [true, "unnecessary turn"],
-        asking("clarification", label.clarification_needed, label.clarification_asked),
-        asking("confirmation", label.confirmation_needed, label.confirmation_asked),
-      ]),
-    ),
-    here("caller_turns").map((label) =>
-      together(label, [label.misheard && [true, "misheard"], label.effort && [true, "extra effort"]]),
-    ),
-    here("errors").map(({ source, noticed_at, repaired_at, evidence }) => {
-      const noticed = noticed_at === null ? "never noticed" : `noticed in turn ${noticed_at}`;
-      const repaired = repaired_at === null ? "never repaired" : `repaired in turn ${repaired_at}`;
-      const title = `${source === "asr" ? "recognition" : source} error, ${noticed}, ${repaired}`;
-      return remark(repaired_at === null, title, evidence);
-    }),
-  ];
+function consentRemark({ confirmed, evidence }) {
+  return remark({ title: `irreversible call: ${CONSENT_NAMES[confirmed]}`, adverse: confirmed === false }, evidence);
 }
 
-function asking(what, needed, asked) {
+function agentTurnRemark(label) {
+  return joinedRemark(label.evidence, [
+    label.necessary === false && fault("unnecessary turn"),
+    requestFinding("clarification", label.clarification_needed, label.clarification_asked),
+    requestFinding("confirmation", label.confirmation_needed, label.confirmation_asked),
+  ]);
+}
+
+function callerTurnRemark({ misheard, effort, evidence }) {
+  return joinedRemark(evidence, [misheard && fault("misheard"), effort && fault("extra effort")]);
+}
+
+function errorRemark({ source, noticed_at, repaired_at, evidence }) {
+  const noticed = noticed_at === null ? "never noticed" : `noticed in turn ${noticed_at}`;
+  const repaired = repaired_at === null ? "never repaired" : `repaired in turn ${repaired_at}`;
+  const title = `${source === "asr" ? "recognition" : source} error, ${noticed}, ${repaired}`;
+  return remark({ title, adverse: repaired_at === null }, evidence);
+}
+
+/** Whether the agent asked for a clarification or a confirmation when it should. Null is unknown. */
+function requestFinding(request, needed, asked) {
   if (!needed && !asked) return null;
-  if (needed === null) return [false, `${what} asked, need unknown`];
-  if (asked === null) return [false, `${what} needed, unknown if asked`];
-  if (needed && asked) return [false, `${what} needed and asked`];
-  return [true, needed ? `${what} needed, not asked` : `needless ${what}`];
+  if (needed === null) return neutral(`${request} asked, need unknown`);
+  if (asked === null) return neutral(`${request} needed, unknown if asked`);
+  if (needed && asked) return neutral(`${request} needed and asked`);
+  return fault(needed ? `${request} needed, not asked` : `needless ${request}`);
 }
 
-/** A turn's labels share their evidence, so they share a line. */
-function together({ evidence }, findings) {
-  const found = findings.filter(Boolean);
-  const titles = found.map(([, title]) => title).join("; ");
-  return found.length > 0 && remark(found.some(([adverse]) => adverse), titles, evidence);
+/** One remark for all findings of a turn, since they share their evidence. */
+function joinedRemark(evidence, possibleFindings) {
+  const findings = compact(possibleFindings);
+  if (findings.length === 0) return null;
+  const title = findings.map((finding) => finding.title).join("; ");
+  return remark({ title, adverse: findings.some((finding) => finding.adverse) }, evidence);
 }

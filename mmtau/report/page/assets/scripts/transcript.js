@@ -1,71 +1,105 @@
-// One conversation, turn by turn.
+// Shows one conversation, turn by turn.
 
-function callView(row, transcript, citedTurn) {
+/** `citedTurn` is the turn that the address names, as a string. It is highlighted. */
+function conversationView(row, transcript, citedTurn) {
   const { turns } = transcript.conversation;
+  const items = [];
   const clips = [];
-  const items = turns.map((turn, at) => {
-    const item = el(`li.turn.${turn.speaker}.${String(at) === citedTurn ? "cited" : ""}`);
-    const clip = turn.audio && { path: turn.audio, item };
-    if (clip) clips.push(clip);
-    const link = addressWith({ open: row.id, turn: at, beside: "" });
-    const name = el("a", { href: link }, el("b", {}, turn.speaker), ` ${at}`);
-    const play = clip && playButton(clock(turn.audio_seconds), `Play turn ${at}`, [clip]);
-    fill(item, el("div.who", {}, name, play), turnBody(transcript, at));
-    return item;
-  });
+  for (const [turnIndex, turn] of turns.entries()) {
+    const item = el(`li.turn.${turn.speaker}`);
+    item.classList.toggle("cited", String(turnIndex) === citedTurn);
+    const href = addressWith({ open: row.id, turn: turnIndex, beside: "" });
+    const who = el("div.who", {}, el("a", { href }, el("b", {}, turn.speaker), ` ${turnIndex}`));
+    if (turn.audio) {
+      const clip = { path: turn.audio, item };
+      clips.push(clip);
+      who.append(playButton(minutesAndSeconds(turn.audio_seconds), `Play turn ${turnIndex}`, [clip]));
+    }
+    item.append(who, turnBody(transcript, turnIndex));
+    items.push(item);
+  }
   const seconds = turns.reduce((sum, turn) => sum + (turn.audio_seconds ?? 0), 0);
   const header = el(
     "header",
     {},
     el("h3", {}, index.conditions[row.condition].name),
-    !sheet.active && outcomeOf(row),
+    !labelling.active && outcomeBadge(row),
     el("span.note", {}, counted(row.turns, "turn")),
-    clips.length > 0 && playButton(`Play the call, ${clock(seconds)}`, null, clips),
+    clips.length > 0 && playButton(`Play the call, ${minutesAndSeconds(seconds)}`, null, clips),
   );
-  const closing = sheet.active && el("div.grade", {}, el("h4", {}, "The whole call"), questions(transcript, "conversation"));
-  return el("article.call", {}, header, !sheet.active && gradePanel(transcript), el("ol.turns", {}, items), closing);
+  const turnList = el("ol.turns", {}, items);
+  if (!labelling.active) return el("article.call", {}, header, gradePanel(transcript), turnList);
+  const lastQuestions = el("div.grade", {}, el("h4", {}, "The whole call"), questions(transcript, "conversation"));
+  return el("article.call", {}, header, turnList, lastQuestions);
 }
 
-function turnBody(transcript, at) {
-  const turn = transcript.conversation.turns[at];
-  const marks = transcript.marks[at] ?? { said: [], heard: [] };
-  const wrong = marks.said.some(([, , kind]) => kind === "changed");
-  const heard = turn.heard ? marked(turn.heard, marks.heard) : el("i", {}, "nothing was understood");
+function turnBody(transcript, turnIndex) {
+  const { turns, notes } = transcript.conversation;
+  const turn = turns[turnIndex];
+  const marks = transcript.marks[turnIndex] ?? { said: [], heard: [] };
   return el(
     "div",
     {},
-    transcript.conversation.notes.filter((note) => note.turn === at).map(personaNote),
-    turn.tool_calls.map((call, position) => [
+    notes.filter((note) => note.turn === turnIndex).map(personaNote),
+    turn.tool_calls.map((call, callIndex) => [
       toolCall(call),
-      sheet.active && questions(transcript, "irreversible_calls", at, position),
+      labelling.active && questions(transcript, "irreversible_calls", turnIndex, callIndex),
     ]),
-    turn.said && el("p.words", {}, marked(turn.said, marks.said)),
-    turn.heard !== turn.said && el(`p.words.heard.${wrong ? "wrong" : ""}`, {}, el("span.tag", {}, "heard"), heard),
-    sheet.active ? questions(transcript, `${turn.speaker}_turns`, at) : remarksOn(transcript, at),
+    saidText(turn, marks),
+    heardText(turn, marks),
+    labelling.active ? questions(transcript, `${turn.speaker}_turns`, turnIndex) : remarksOn(transcript, turnIndex),
   );
 }
 
-/** Marks count code points, as Python does, and may overlap. */
-function marked(text, marks) {
+/** What the speaker said. It is tagged if only a recogniser's transcript of it is known. */
+function saidText(turn, marks) {
+  if (!turn.said) return null;
+  const title = "A speech recogniser wrote this down, so the speaker's words may have differed.";
+  const tag = turn.said_source === "recognizer" && el("span.tag", { title }, "transcribed");
+  return el("p.words", {}, tag, highlighted(turn.said, marks.said));
+}
+
+/** What the other party heard, if that is unknown or differs from what was said. */
+function heardText(turn, marks) {
+  const tag = el("span.tag", {}, "heard");
+  if (turn.heard_source === "unknown") return turn.said && el("p.words.heard", {}, tag, el("i", {}, "unknown"));
+  if (turn.heard === turn.said) return null;
+  const words = turn.heard ? highlighted(turn.heard, marks.heard) : el("i", {}, "nothing was understood");
+  const isMisheard = marks.said.some(([, , kind]) => kind === "changed");
+  return el(`p.words.heard.${isMisheard ? "wrong" : ""}`, {}, tag, words);
+}
+
+/** Wraps the marked parts of a text in <mark>. A mark is [start, end, kind], and marks may overlap. */
+function highlighted(text, marks) {
+  // Split into code points, because that is what Python counted.
   const characters = [...text];
   const edges = new Set([0, characters.length, ...marks.flatMap(([start, end]) => [start, end])]);
-  const sorted = [...edges].sort((a, b) => a - b);
-  return sorted.slice(1).map((to, place) => {
-    const from = sorted[place];
+  const cuts = [...edges].sort((a, b) => a - b);
+  const pieces = [];
+  for (let i = 1; i < cuts.length; i++) {
+    const [from, to] = [cuts[i - 1], cuts[i]];
     const piece = characters.slice(from, to).join("");
     const kinds = marks.filter(([start, end]) => start <= from && to <= end).map(([, , kind]) => kind);
-    return kinds.length > 0 ? el(`mark.${kinds.join(".")}`, {}, piece) : piece;
-  });
+    pieces.push(kinds.length > 0 ? el(`mark.${kinds.join(".")}`, {}, piece) : piece);
+  }
+  return pieces;
 }
 
 function toolCall(call) {
-  const badges = present([call.effect === "irreversible" && "irreversible", call.error && "error"]);
-  const given = callText(call).slice(call.name.length).replace(/^ \{\}$/, "");
-  const summary = el("summary", {}, el("b", {}, call.name), given, badges.map((text) => el("span.badge", {}, text)));
+  const badges = compact([call.effect === "irreversible" && "irreversible", call.error && "error"]);
+  const argumentsText = call.malformed ?? JSON.stringify(call.arguments);
+  const summary = el(
+    "summary",
+    {},
+    el("b", {}, call.name),
+    argumentsText !== "{}" && ` ${argumentsText}`,
+    badges.map((text) => el("span.badge", {}, text)),
+  );
   const aside = call.aside && el("p", {}, `Written with the call, and never relayed: ${call.aside}`);
   return el("details.tool", {}, summary, aside, el("pre", {}, call.result || "(no result)"));
 }
 
+/** What the agent was told of the caller at this point, under persona injection. */
 function personaNote({ profile, failure }) {
   if (!profile) return el("p.persona-note", {}, el("b", {}, "No new persona note: "), failure);
   const { age_group, technical_skill, frustration, how_to_adapt } = profile;
@@ -73,7 +107,8 @@ function personaNote({ profile, failure }) {
   return el("p.persona-note", {}, el("b", {}, "Persona note: "), traits, how_to_adapt);
 }
 
-function clock(seconds) {
+/** 64.2 seconds are "1:05". */
+function minutesAndSeconds(seconds) {
   const whole = Math.ceil(seconds ?? 0);
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
 }

@@ -1,15 +1,17 @@
 // Plays turns one after another, from the audio files beside the page.
 
 const audio = document.body.appendChild(el("audio", { preload: "none" }));
+
+/** Null, or the pressed button, the clips that are left, and the element of the turn that plays. */
 let playing = null;
 
-/** `clips` are turns' audio paths, each with the element to mark while it plays. */
+/** A button that plays the clips, or stops them. A clip has an audio `path`, and its turn's `item`. */
 function playButton(text, label, clips) {
   const button = el("button.play", { type: "button", "aria-label": label, "aria-pressed": false }, text);
   button.addEventListener("click", () => {
-    const again = playing?.button === button;
+    const wasPlaying = playing?.button === button;
     stopPlaying();
-    if (again) return;
+    if (wasPlaying) return;
     playing = { button, clips: [...clips] };
     button.setAttribute("aria-pressed", true);
     playNext();
@@ -23,10 +25,10 @@ function playNext() {
   if (!clip) return stopPlaying();
   playing.item = clip.item;
   clip.item.classList.add("playing");
-  if (!sheet.active) clip.item.scrollIntoView({ block: "nearest" });
+  if (!labelling.active) clip.item.scrollIntoView({ block: "nearest" });
   // Encoded and made relative, so that no stored path can name another host.
   audio.src = `./${clip.path.split("/").map(encodeURIComponent).join("/")}`;
-  // It rejects when stopped early, and a missing file is reported by the error event.
+  // play() rejects when it is stopped early. A missing file is reported by the error event.
   audio.play().catch(() => {});
 }
 
@@ -37,7 +39,9 @@ function stopPlaying() {
   playing = null;
 }
 
-audio.addEventListener("ended", () => playing && playNext());
+audio.addEventListener("ended", () => {
+  if (playing) playNext();
+});
 audio.addEventListener("error", () => {
   const body = playing?.item.lastElementChild;
   if (body && !body.querySelector(".alert")) {

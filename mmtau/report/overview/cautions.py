@@ -1,0 +1,198 @@
+"""Warns the reader of what limits a run's figures, and of what the run is missing."""
+
+from collections.abc import Iterator, Mapping
+
+from mmtau.analysis.results import ConditionResult
+from mmtau.analysis.run_analysis import Analysis
+from mmtau.metrics.counts import UNCONFIRMED
+from mmtau.metrics.definitions import define
+from mmtau.report.naming import naming_of
+from mmtau.report.overview.facts import is_reference_agent, verdicts
+from mmtau.runner.planning.participants import SCRIPTED
+from mmtau.wording import counted, some
+
+# A run may have another reason or warning for every conversation, so only a few are spelled out.
+_MOST_REASONS = 3
+_MOST_WARNINGS = 6
+
+_SMALLEST_VISIBLE_FALL = 0.01
+"""mm-tap is shown to two decimal places."""
+
+
+def bear_in_mind(analysis: Analysis) -> list[str]:
+    """The sentences under "Bear in mind", the most important first."""
+    return [
+        *analysis.setup_warnings,
+        *_broken_off(analysis),
+        *_unconfirmed_in_text(analysis),
+        *_redone(analysis),
+        *_limits_of_the_setup(analysis),
+        *analysis.manifest.remarks,
+        *analysis.partial_judges(),
+        *_no_better_than_idle(analysis),
+        *_warnings(analysis),
+    ]
+
+
+def missing_data(analysis: Analysis) -> Iterator[str]:
+    """A sentence for each kind of missing data: conversations, labels or grades."""
+    yield from _missing_conversations(analysis)
+    for rater in analysis.raters:
+        if rater.is_judge and rater.judged < rater.total:
+            yield (
+                f"Judge {rater.name} has labelled only {rater.judged:,} of "
+                f"{counted(rater.total, 'conversation')}{_in_brackets(rater.failures)}. "
+                "`mmtau judge` goes on from there, or takes a judge off with --remove."
+            )
+    if ungraded := sum(result.ungraded for result in analysis.conditions):
+        yield (
+            f"Not graded: {counted(ungraded, 'conversation')}, whose tasks have nothing to check. "
+            "They have no part in pass rates, and no verdict or gate passes with them."
+        )
+    if undecided := sum(result.undecided for result in analysis.conditions):
+        yield (
+            f"{counted(undecided, 'conversation')} passed with an assertion that no grader "
+            "decided, so pass rates may be too high: see --grader."
+        )
+    if not analysis.judge:
+        yield "No judge has labelled this run, so judged metrics are missing: see `mmtau judge`."
+
+
+def mm_tap_caveat(analysis: Analysis) -> str:
+    """Says why the values of mm-tap can't be taken as they stand. Empty if they can."""
+    results = analysis.conditions
+    caveats = []
+    if len({_mm_tap_members(result) for result in results if result.groups}) > 1:
+        caveats.append(
+            "mm-tap counts different metrics in these conditions, so don't subtract its values."
+        )
+    unlabelled: list[str] = []
+    for result in results:
+        unlabelled += [name for name in result.unlabelled if name not in unlabelled]
+    if unlabelled:
+        names = ", ".join(define(name).short for name in unlabelled)
+        caveats.append(f"mm-tap is undefined where nearly all labels are unknown ({names}).")
+    fall = max((_mm_tap_fall(result) for result in results), default=0)
+    if fall >= _SMALLEST_VISIBLE_FALL:
+        caveats.append(
+            f"With unknowns counted against the agent, mm-tap falls by up to {fall:.2f}."
+        )
+    return " ".join(caveats)
+
+
+def _mm_tap_members(result: ConditionResult) -> frozenset[str]:
+    members: set[str] = set()
+    for group in result.groups.values():
+        members.update(group.members)
+    return frozenset(members)
+
+
+def _mm_tap_fall(result: ConditionResult) -> float:
+    """How far mm-tap would fall if every unknown label went against the agent."""
+    bounds, value = result.bounds.get("mm_tap"), result.metrics["mm_tap"].value
+    if not bounds or value is None or bounds.worst.value is None:
+        return 0
+    return value - bounds.worst.value
+
+
+def _missing_conversations(analysis: Analysis) -> Iterator[str]:
+    results = analysis.conditions
+    gaps = []
+    if missing := sum(result.missing for result in results):
+        gaps.append(f"{missing:,} never attempted")
+    if errored := sum(result.errored for result in results):
+        gaps.append(f"{errored:,} lost to outages{_in_brackets(analysis.outages)}")
+    if gaps:
+        planned = sum(result.attempted + result.missing for result in results)
+        remedy = " Run the command again to finish." if analysis.manifest.origin == "run" else ""
+        yield (
+            f"The run is incomplete. Of {counted(planned, 'conversation')}: {'; '.join(gaps)}. "
+            f"The figures leave those out.{remedy}"
+        )
+
+
+def _broken_off(analysis: Analysis) -> Iterator[str]:
+    if total := sum(analysis.broken_off.values()):
+        reasons = _in_brackets(analysis.broken_off)
+        yield f"{counted(total, 'conversation')} broke off, and so failed{reasons}."
+
+
+def _unconfirmed_in_text(analysis: Analysis) -> Iterator[str]:
+    """Names unconfirmed actions in text, which no verdict counts, since only voice has one."""
+    total = 0
+    for result in analysis.conditions:
+        if result.modality == "text":
+            total += sum(result.consents.get(consent, 0) for consent in UNCONFIRMED)
+    if total and verdicts(analysis):
+        yield f"In text, the agent made {counted(total, 'unconfirmed irreversible call')}."
+
+
+def _redone(analysis: Analysis) -> Iterator[str]:
+    results = analysis.conditions
+    if spoiled := sum(result.spoiled_attempts for result in results):
+        redone = counted(sum(result.redone for result in results), "conversation")
+        yield (
+            f"Redone after an outage: {redone}. Of the {counted(spoiled, 'earlier attempt')}, "
+            "only irreversible calls that weren't confirmed count."
+        )
+
+
+def _limits_of_the_setup(analysis: Analysis) -> Iterator[str]:
+    """Says what the run's agent, judge and channel can't show."""
+    has_reference = any(is_reference_agent(analysis, each.agent) for each in analysis.conditions)
+    if analysis.manifest.origin == "planted":
+        yield (
+            "Faults were written into these conversations, so their scores describe no agent. "
+            "What counts is how many of them each judge finds, as `mmtau agreement` shows."
+        )
+    elif has_reference and SCRIPTED in analysis.callers:
+        yield (
+            "The reference agent and its scripted caller follow rules. Their scores are a "
+            "yardstick for channels and recognisers, and no evidence about language models."
+        )
+    elif has_reference:
+        yield "The reference agent follows rules: its scores say nothing of language models."
+    elif any(rater.name == analysis.judge and rater.kind == "rules" for rater in analysis.raters):
+        yield (
+            "Judged metrics come from rules that go by wording, and can miss what a reader would "
+            "see. `mmtau judge` adds a model's labels."
+        )
+    if any(result.channel == "perfect" for result, _ in verdicts(analysis)):
+        yield "Nothing is misheard on the perfect channel: its verdict is no test of a line."
+    if analysis.all_judged:
+        yield "Success and critical fields are the judge's opinion here, not checked by the record."
+
+
+def _no_better_than_idle(analysis: Analysis) -> Iterator[str]:
+    naming = naming_of(analysis)
+    names = [
+        naming.name(result.condition)
+        for result in analysis.conditions
+        if result.no_better_than_idle
+    ]
+    if names:
+        yield f"pass^1 is no better than that of an agent that does nothing, in {some(names)}."
+
+
+def _warnings(analysis: Analysis) -> Iterator[str]:
+    """The commonest warnings on conversations, and then the judges' warnings."""
+    warnings = list(analysis.warnings.items())
+    for text, count in warnings[:_MOST_WARNINGS]:
+        yield f"In {counted(count, 'conversation')}: {_with_full_stop(text)}"
+    if others := len(warnings[_MOST_WARNINGS:]):
+        yield f"There are {counted(others, 'other warning')}, each with its conversation."
+    for rater in analysis.raters:
+        for text in rater.warnings:
+            yield f"Judge {rater.name}: {_with_full_stop(text)}"
+
+
+def _in_brackets(reasons: Mapping[str, int]) -> str:
+    """Reasons with their counts, such as " (3 × timeout; 1 × 503)". Empty if there are none."""
+    listed = [f"{count} × {reason or 'no reason given'}" for reason, count in reasons.items()]
+    if len(listed) > _MOST_REASONS:
+        listed = [*listed[:_MOST_REASONS], "…"]
+    return f" ({'; '.join(listed)})" if listed else ""
+
+
+def _with_full_stop(sentence: str) -> str:
+    return sentence.rstrip(". ") + "."

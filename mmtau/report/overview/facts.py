@@ -1,0 +1,128 @@
+"""Says what a run tested: its tasks, participants, speech engines and judge."""
+
+from collections.abc import Iterable
+
+from mmtau.analysis.results import ConditionResult, Readiness
+from mmtau.analysis.run_analysis import Analysis
+from mmtau.report.naming import channel_name
+from mmtau.runner.planning.config import REFERENCE
+from mmtau.runner.planning.participants import SCRIPTED
+from mmtau.store.manifest import PANEL
+from mmtau.wording import counted
+
+
+def verdicts(analysis: Analysis) -> list[tuple[ConditionResult, Readiness]]:
+    """The conditions that have a verdict, each with its readiness for voice."""
+    return [(result, result.readiness) for result in analysis.conditions if result.readiness]
+
+
+def metric_names(analysis: Analysis) -> list[str]:
+    """Every metric that the run's results hold, in their order."""
+    names: list[str] = []
+    for result in analysis.conditions:
+        names += [name for name in result.metrics if name not in names]
+    return names
+
+
+def most_trials(analysis: Analysis) -> int:
+    """The largest number of trials of any task. The results have a pass@k for each k up to it."""
+    return sum(name.startswith("pass_at_") for name in metric_names(analysis))
+
+
+def is_reference_agent(analysis: Analysis, agent: str) -> bool:
+    """Whether it is mmtau's rule-based agent, and not a model that was given the same name."""
+    return analysis.manifest.resume_keys.get(f"agent {agent}", agent) == REFERENCE
+
+
+def tested(analysis: Analysis) -> dict[str, str]:
+    """Titles and texts, such as "Tasks": "24 telecom". What doesn't apply is left out."""
+    results = analysis.conditions
+    if analysis.manifest.origin == "planted":
+        planted = counted(sum(result.attempted for result in results), "conversation")
+        domains = _join_distinct(result.domain for result in results)
+        return {"Planted": f"{planted} in {domains}", "Judge": _judge(analysis)}
+    agents = [
+        _marked(result.agent, rule_based=is_reference_agent(analysis, result.agent))
+        for result in results
+    ]
+    callers = [_marked(caller, rule_based=caller == SCRIPTED) for caller in analysis.callers]
+    channels = [channel_name(result) for result in results if result.modality == "voice"]
+    facts = {
+        "Tasks": _tasks(analysis),
+        "Agent": _join_distinct(agents),
+        "Caller": _join_distinct(callers),
+        "Channel": _join_distinct(channels),
+        "Recogniser": _recogniser(analysis),
+        "Synthesiser": _engine(analysis, "tts"),
+        "Judge": _judge(analysis),
+    }
+    return {title: text for title, text in facts.items() if text}
+
+
+def _tasks(analysis: Analysis) -> str:
+    """Such as "24 telecom, 10 retail, up to 3 trials each"."""
+    trials = most_trials(analysis)
+    by_domain: dict[str, int] = {}
+    all_have_every_trial = True
+    for result in analysis.conditions:
+        # Every finished conversation has turns, so this metric counts every task.
+        tasks = result.metrics["turns"].tasks
+        by_domain[result.domain] = max(by_domain.get(result.domain, 0), tasks)
+        if result.scored + result.ungraded != trials * tasks:
+            all_have_every_trial = False
+    parts = [f"{tasks:,} {domain}" for domain, tasks in by_domain.items()]
+    if trials > 1:
+        each = f"{trials} trials each"
+        parts.append(each if all_have_every_trial else f"up to {each}")
+    return ", ".join(parts)
+
+
+def _engine(analysis: Analysis, key: str) -> str:
+    """The name of the run's `asr` or `tts` engine. Empty if the run has no speech."""
+    speech = analysis.manifest.resume_keys.get("speech")
+    if not isinstance(speech, dict):
+        return ""
+    engine = speech.get(key)
+    return str(engine.get("model") if isinstance(engine, dict) else engine)
+
+
+def _recogniser(analysis: Analysis) -> str:
+    """The recogniser's name, and whose speech it transcribes. Empty if the run has no speech."""
+    name = _engine(analysis, "asr")
+    if not name:
+        return ""
+    # The engine's name alone doesn't say which weights it ran.
+    if version := analysis.manifest.versions.get("asr"):
+        name = version.partition(" (")[0]
+    two_way = analysis.manifest.resume_keys.get("two_way")
+    if two_way:
+        name += ", in both directions"
+    agents = [result.agent for result in analysis.conditions]
+    listeners = [agent for agent in agents if _gets_audio(analysis, agent)]
+    if not listeners:
+        return name
+    if listeners == agents and not two_way:
+        return "none: the agent gets the audio"
+    return f"{name}, but the audio goes straight to {_join_distinct(listeners)}"
+
+
+def _gets_audio(analysis: Analysis, agent: str) -> bool:
+    settings = analysis.manifest.resume_keys.get(f"agent {agent}")
+    return isinstance(settings, dict) and bool(settings.get("listens"))
+
+
+def _judge(analysis: Analysis) -> str:
+    judges = [rater.name for rater in analysis.raters if rater.is_distinct_judge]
+    if analysis.judge == PANEL:
+        return f"the panel's majority (the run's judges: {', '.join(judges)})"
+    chosen = analysis.judge or "none"
+    others = [name for name in judges if name != analysis.judge]
+    return f"{chosen} (also judged by {', '.join(others)})" if others else chosen
+
+
+def _marked(name: str, *, rule_based: bool) -> str:
+    return f"{name} (rule-based)" if rule_based else name
+
+
+def _join_distinct(names: Iterable[str]) -> str:
+    return ", ".join(dict.fromkeys(names))

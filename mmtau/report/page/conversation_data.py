@@ -1,0 +1,147 @@
+"""What the page's scripts are given of each conversation: a row for the list, and a transcript."""
+
+from collections.abc import Collection, Iterator
+
+from mmtau.analysis.run_analysis import Analysis
+from mmtau.domains.tasks import Task
+from mmtau.fields import unlistenable
+from mmtau.ingest import label_sheet_format as sheet
+from mmtau.judges.case import Case
+from mmtau.metrics.counts import UNCONFIRMED, Consent, Count, count, find_consents
+from mmtau.metrics.tally import is_undecided
+from mmtau.records import Assessment, Checks, Conversation, Labels
+from mmtau.report.naming import naming_of
+from mmtau.report.overview.facts import metric_names
+from mmtau.report.page.highlights import highlights
+from mmtau.store import Store
+
+
+class ConversationData:
+    """Turns a run's conversations into the values that the page's scripts read."""
+
+    def __init__(self, store: Store, analysis: Analysis) -> None:
+        self.metric_names = metric_names(analysis)
+        self._all_judged = analysis.all_judged
+        self._naming = naming_of(analysis)
+        self._tasks = store.tasks()
+        self._people = store.labels_by_people().values()
+        self._failed_in_voice_only: set[str] = set()
+        self._with_unlistenable_reply: set[str] = set()
+        for result in analysis.conditions:
+            if result.readiness:
+                lost = result.readiness.lost_calls
+                self._failed_in_voice_only.update(call.conversation for call in lost)
+            replies = result.operation.unlistenable
+            self._with_unlistenable_reply.update(reply.conversation for reply in replies)
+
+    def row(self, assessment: Assessment) -> dict[str, object]:
+        """What the list shows of a conversation, and the tags and counts that it filters by."""
+        conversation = assessment.conversation
+        by_people = [rater[conversation.id] for rater in self._people if conversation.id in rater]
+        consents = find_consents(assessment, by_people).values()
+        counts = count(assessment, consents, all_judged=self._all_judged)
+        outcome = _outcome(conversation, counts.get("success"))
+        tags = set(self._tags(assessment, outcome))
+        tags.update(f"has={feature}" for feature in self._features(assessment, consents))
+        return {
+            "id": conversation.id,
+            "digest": sheet.digest(conversation),
+            "task": conversation.task_id,
+            "trial": conversation.trial,
+            "condition": self._naming.position(conversation.condition),
+            "outcome": outcome,
+            "turns": sum(bool(turn.said) for turn in conversation.turns),
+            "tags": sorted(tags),
+            "counts": {
+                name: (each.hits, each.total)
+                for name, each in counts.items()
+                if each.total and name in self.metric_names
+            },
+        }
+
+    def transcript(self, assessment: Assessment) -> dict[str, object]:
+        """What the page shows of an open conversation."""
+        conversation, task = assessment.conversation, self._task(assessment)
+        unlistenable_by_turn = []
+        if conversation.id in self._with_unlistenable_reply:
+            for turn in conversation.turns:
+                reasons = unlistenable(turn.said) if turn.speaker == "agent" else []
+                unlistenable_by_turn.append(reasons)
+        return {
+            **dict(assessment),
+            "conversation": _with_turns(conversation),
+            "status": conversation.status,
+            "scenario": str(task.user_scenario.instructions) if task else "",
+            "places": sheet.places(Case(conversation, task, "")) if task else {},
+            "marks": highlights(assessment),
+            "unlistenable": unlistenable_by_turn,
+        }
+
+    def _tags(self, assessment: Assessment, outcome: str) -> Iterator[str]:
+        """The filters that the conversation matches, each as `key=value` in the page's address."""
+        conversation, task = assessment.conversation, self._task(assessment)
+        yield f"outcome={outcome}"
+        if conversation.id in self._failed_in_voice_only:
+            yield "outcome=lost"
+        for factor, value in conversation.condition:
+            if value is not None:
+                yield f"{factor}={value:g}" if isinstance(value, float) else f"{factor}={value}"
+        yield f"intent={task.intent if task and task.intent else 'unknown'}"
+        yield f"faults={len(task.faults) if task else 'unknown'}"
+        if labels := assessment.labels:
+            if outcome == "failed":
+                yield f"cause={labels.cause or 'unknown'}"
+            if labels.caller_fault in ("minor", "critical"):
+                yield f"caller={labels.caller_fault}"
+        if conversation.status != "outage":
+            yield from _field_tags(assessment.checks)
+
+    def _features(self, assessment: Assessment, consents: Collection[Consent]) -> list[str]:
+        """The values of the filter `has` that the conversation matches."""
+        conversation, checks = assessment.conversation, assessment.checks
+        labels = assessment.labels or Labels()
+        tool_calls = [call for turn in conversation.turns for call in turn.tool_calls]
+        grade_flags = conversation.grade.flags if conversation.grade else ()
+        features = {
+            "unconfirmed_call": any(consent in UNCONFIRMED for consent in consents),
+            "unknown_consent": "unknown" in consents,
+            "misheard_field": not all(hearing.right for hearing in checks.hearings),
+            "wrong_field_used": any(use.right is False for use in checks.field_uses),
+            "tool_error": any(call.error for call in tool_calls),
+            "transfer": labels.escalation in ("necessary", "unnecessary"),
+            "unlistenable": conversation.id in self._with_unlistenable_reply,
+            "warning": bool(conversation.warnings or grade_flags),
+            "no_labels": conversation.needs_labels and not assessment.labels,
+            "undecided_assertion": is_undecided(conversation),
+            "outage": conversation.status == "outage",
+        }
+        return [feature for feature, present in features.items() if present]
+
+    def _task(self, assessment: Assessment) -> Task | None:
+        conversation = assessment.conversation
+        return self._tasks.get((conversation.condition.domain, conversation.task_id))
+
+
+def _field_tags(checks: Checks) -> Iterator[str]:
+    """A tag for each kind of critical field that was heard, misheard, or used in a tool call."""
+    for hearing in checks.hearings:
+        yield f"heard={hearing.field.kind}"
+        if not hearing.right:
+            yield f"misheard={hearing.field.kind}"
+    for use in checks.field_uses:
+        if use.right is not None:
+            yield f"used={use.field.kind}"
+
+
+def _with_turns(conversation: Conversation) -> dict[str, object]:
+    """The conversation's fields, with the turns that the page shows in place of the events."""
+    fields = dict(conversation)
+    del fields["events"]
+    fields["turns"] = conversation.turns
+    return fields
+
+
+def _outcome(conversation: Conversation, success: Count | None) -> str:
+    if success and success.total:
+        return "passed" if success.hits else "failed"
+    return "ungraded" if conversation.status == "ungraded" else "unscored"

@@ -1,0 +1,93 @@
+"""Tables of what the conversations cost, and how long they took."""
+
+from mmtau.analysis.run_analysis import Analysis
+from mmtau.metrics.timing import Spread, Stage
+from mmtau.report.naming import naming_of
+from mmtau.report.numbers import UNDEFINED, dollars
+from mmtau.report.table import Cell, Table, cells
+
+_STAGE_TITLES: dict[Stage, str] = {
+    "asr": "Recognition",
+    "reply": "Agent's reply",
+    "tts": "Synthesis",
+    "response": "Caller waits",
+}
+
+
+def latency(analysis: Analysis) -> Table:
+    """The time that each stage of an agent's turn takes, and the length of a call."""
+    naming = naming_of(analysis)
+    timed = [
+        result
+        for result in analysis.conditions
+        if result.operation.latency or result.operation.call_length
+    ]
+    timed_stages: set[Stage] = set()
+    for result in timed:
+        timed_stages.update(result.operation.latency)
+    stages = [stage for stage in _STAGE_TITLES if stage in timed_stages]
+    has_speech = any(result.operation.call_length for result in timed)
+    rows = []
+    for result in timed:
+        spreads = [result.operation.latency.get(stage) for stage in stages]
+        if has_speech:
+            spreads.append(result.operation.call_length)
+        rows.append([naming.cell(result.condition), *map(_spread_cell, spreads)])
+    titles = [_STAGE_TITLES[stage] for stage in stages]
+    caption = "Medians for each agent turn, on the machine that made the run."
+    if has_speech:
+        titles.append("Length of call")
+        caption += (
+            " Speech from the cache is never timed, so a stage with a smaller n has only the turns "
+            "that were new; a run with --no-cache times all. A call's length is that of its speech."
+        )
+    return Table("Latency", cells(naming.heading, *titles), rows, caption)
+
+
+def cost_by_condition(analysis: Analysis) -> Table:
+    """The requests, tokens and cost of each condition that used a model."""
+    naming = naming_of(analysis)
+    rows = []
+    for result in analysis.conditions:
+        usage = result.operation.total
+        if usage.calls or usage.cost:
+            figures = cells(
+                f"{usage.calls:,}",
+                f"{usage.prompt_tokens + usage.completion_tokens:,}",
+                dollars(usage.cost),
+                dollars(result.operation.cost_per_conversation),
+            )
+            rows.append([naming.cell(result.condition), *figures])
+    columns = cells(naming.heading, "Model calls", "Tokens", "Cost", "For each conversation")
+    return Table("Cost by condition", columns, rows)
+
+
+def cost_by_role(analysis: Analysis) -> Table:
+    """The requests, tokens and cost of the agent, the caller, the judges and so on."""
+    rows = [
+        cells(
+            role,
+            f"{usage.calls:,}",
+            f"{usage.prompt_tokens:,}",
+            f"{usage.completion_tokens:,}",
+            dollars(usage.cost),
+        )
+        for role, usage in analysis.spending.items()
+        if usage.calls or usage.cost
+    ]
+    columns = cells("Role", "Model calls", "Prompt tokens", "Completion tokens", "Cost")
+    caption = "With judging, and attempts that an outage spoiled."
+    return Table("Cost by role", columns, rows, caption)
+
+
+def _spread_cell(spread: Spread | None) -> Cell:
+    if not spread:
+        return Cell(UNDEFINED)
+    return Cell(_duration(spread.p50), f"p95 {_duration(spread.p95)}", f"n = {spread.n:,}")
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 0.001:
+        return "< 1 ms"
+    # From 0.9995 s on, it would round to "1000 ms".
+    return f"{seconds * 1000:.0f} ms" if seconds < 0.9995 else f"{seconds:.1f} s"

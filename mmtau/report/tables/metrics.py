@@ -1,0 +1,121 @@
+"""Tables that can show any of a run's metrics, and the table of mm-tap's parts."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from mmtau.analysis.results import ConditionResult
+from mmtau.analysis.run_analysis import Analysis
+from mmtau.metrics.composite import GROUPS
+from mmtau.metrics.definitions import DEFINITIONS, TWELVE, define
+from mmtau.report.naming import Naming, naming_of
+from mmtau.report.numbers import UNDEFINED, decimal, metric_cell, percent
+from mmtau.report.overview.facts import metric_names
+from mmtau.report.table import Cell, Table, cells
+
+ASTERISK_KEY = "An asterisk marks a change that the data supports after Holm's correction."
+
+
+def further_metrics(analysis: Analysis) -> list[str]:
+    """The run's metrics that have no table of their own: all but the twelve, pass^k and mm-tap."""
+    shown_elsewhere = (*TWELVE, "mm_tap")
+    names = metric_names(analysis)
+    return [name for name in names if name in DEFINITIONS and name not in shown_elsewhere]
+
+
+def by_metric(analysis: Analysis, names: Sequence[str], title: str) -> Table:
+    """A row for each metric and a column for each condition. It suits a few conditions."""
+    naming = naming_of(analysis)
+    rows = []
+    for name in _applicable(analysis, names):
+        metric = define(name)
+        explanation = f"{metric.meaning}; {_source(analysis, name)}"
+        values = [score_cell(naming, result, name) for result in analysis.conditions]
+        rows.append([Cell(with_arrow(name), metric.title, explanation), *values])
+    conditions = [naming.cell(result.condition) for result in analysis.conditions]
+    return Table(title, [Cell("Metric"), *conditions], rows)
+
+
+def by_condition(analysis: Analysis, names: Sequence[str], title: str) -> Table:
+    """A row for each condition and a column for each metric. It suits many conditions."""
+    naming, names = naming_of(analysis), _applicable(analysis, names)
+    rows = []
+    if names:
+        for result in analysis.conditions:
+            values = [score_cell(naming, result, name) for name in names]
+            rows.append([naming.cell(result.condition), *values])
+    return Table(title, cells(naming.heading, *map(with_arrow, names)), rows)
+
+
+def glossary(analysis: Analysis, names: Sequence[str]) -> Table:
+    """Each metric's title, meaning and source."""
+    rows = []
+    for name in _applicable(analysis, names):
+        metric = define(name)
+        rows.append(cells(with_arrow(name), metric.title, metric.meaning, _source(analysis, name)))
+    columns = cells("Metric", "Name", "Meaning", "Source")
+    return Table("What the metrics mean", columns, rows, words=4)
+
+
+def composite(analysis: Analysis) -> Table:
+    """Each condition's mm-tap, and the values that it is computed from."""
+    naming = naming_of(analysis)
+    rows = []
+    for result in analysis.conditions:
+        if not result.groups:
+            continue
+        row = [
+            naming.cell(result.condition),
+            score_cell(naming, result, "mm_tap"),
+            Cell(percent(result.metrics["pass_1"].value)),
+        ]
+        for group in result.groups.values():
+            weight = f"weight {group.weight:.2f}" if group.members else ""
+            members = ", ".join(define(member).short for member in group.members)
+            row.append(Cell(decimal(group.value), weight, members))
+        rows.append(row)
+    caption = (
+        "mm-tap is pass^1 times the weighted mean of four groups, each the mean of the members "
+        "that are defined. The weights are mmtau's own, so values can't be compared with the "
+        "paper's, nor between conditions whose members differ."
+    )
+    columns = cells(naming.heading, "mm-tap", "pass^1", *map(str.capitalize, GROUPS))
+    return Table("mm-tap and its groups", columns, rows, caption)
+
+
+def score_cell(naming: Naming, result: ConditionResult, name: str) -> Cell:
+    """One metric of one condition, as a link to its conversations."""
+    if define(name).voice_only and result.modality == "text":
+        return Cell()
+    if name not in result.metrics:
+        return Cell(UNDEFINED)
+    measured = result.metrics[name]
+    if measured.count is None:
+        return metric_cell(name, measured, naming.query(result.condition))
+    # A ratio of counts leads only to the conversations that had something to count.
+    return metric_cell(name, measured, naming.query(result.condition, metric=name))
+
+
+def with_arrow(name: str) -> str:
+    """A metric's abbreviation, with an arrow that points the better way."""
+    metric = define(name)
+    return f"{metric.short} {'↑' if metric.better == 'high' else '↓'}"
+
+
+def names_in(rows: Iterable[Collection[str]]) -> list[str]:
+    """The metrics that any of the rows has, in the order of the fullest row."""
+    names: list[str] = []
+    for row in sorted(rows, key=len, reverse=True):
+        names += [name for name in row if name not in names]
+    return names
+
+
+def _applicable(analysis: Analysis, names: Sequence[str]) -> list[str]:
+    """Leaves out the metrics of speech if the run has none."""
+    return [name for name in names if analysis.has_voice or not define(name).voice_only]
+
+
+def _source(analysis: Analysis, name: str) -> str:
+    """Whether the metric comes from the record, from a judge, or from both, in this run."""
+    source = define(name).source
+    if analysis.conditions:
+        source = analysis.conditions[0].metrics[name].source
+    return "checked and judged" if source == "mixed" else source
