@@ -24,7 +24,7 @@ import mmtau
 from mmtau.judges.case import Case, Judgement
 from mmtau.judges.checks import check
 from mmtau.judges.rules import label
-from mmtau.records import Grade
+from mmtau.records import EventLog, Grade
 from mmtau.store import read_run, write_run
 from mmtau.store.manifest import Trial
 
@@ -54,9 +54,9 @@ def misheard(turn, rng):
 
 def copy_to(original, trial, rng):
     """A text conversation, copied to another trial. In voice it is misheard, and may fail."""
-    update = {"id": trial.id, "condition": trial.condition, "trial": trial.trial}
+    update = {"id": trial.id, "condition": trial.condition, "trial": trial.number}
     if trial.condition.channel:
-        update["events"] = events_of([misheard(turn, rng) for turn in original.turns])
+        update["events"] = EventLog.from_turns(misheard(turn, rng) for turn in original.turns)
         if rng.random() >= VOICE_PASS_RATE:
             update["grade"] = Grade(success=False)
     return original.model_copy(update=update)
