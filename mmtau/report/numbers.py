@@ -11,7 +11,7 @@ UNDEFINED = "–"
 """Stands for a number of which nothing could be counted."""
 
 _ZERO = re.compile(r"(?<![\d.,])0\.(0+)(?!\d)")
-"""A number that was rounded to zero, such as the 0.00 of "+0.00 s". The group is its decimals."""
+"""A number that was rounded to zero, such as the 0.00 of "0.00 s". The group is its decimals."""
 
 
 def percent(share: float | None) -> str:
@@ -65,14 +65,13 @@ def metric_change(name: str, change: float) -> str:
     metric = define(name)
     if metric.percent:
         return signed_points(change)
-    text = metric.show_change(change)
-    if zero := _ZERO.search(text):
+    size = metric.show_change(abs(change)).removeprefix("+")
+    if zero := _ZERO.search(size):
         places = len(zero[1]) + 1
-        if round(change, places):
-            text = text.replace(zero[0], f"{abs(change):.{places}f}")
-        else:
-            text = text.lstrip("+-")
-    return _with_minus_sign(text)
+        if round(change, places) == 0:
+            return size
+        size = size.replace(zero[0], f"{abs(change):.{places}f}")
+    return f"−{size}" if change < 0 else f"+{size}"
 
 
 def share_cell(estimate: Estimate | None, behind: Query | None = None) -> Cell:

@@ -5,7 +5,7 @@ import shlex
 import yaml
 from pydantic import JsonValue, ValidationError
 
-from mmtau.records.conditions import FACTORS
+from mmtau.records import FACTORS
 from mmtau.runner.planning.config import Config
 from mmtau.store.manifest import RunManifest
 

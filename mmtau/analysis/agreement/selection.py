@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from mmtau.analysis.agreement.disputes import find_dispute
 from mmtau.analysis.agreement.ratings import Rated, Raters, flatten_by_rater
-from mmtau.metrics.counts import Consent, find_consents
+from mmtau.metrics.consent import Consent, find_consents
 from mmtau.seeds import fingerprint
 from mmtau.wording import counted
 

@@ -4,8 +4,7 @@ import csv
 import json
 from typing import TextIO
 
-from mmtau.records import Conversation
-from mmtau.records.conditions import FACTORS
+from mmtau.records import FACTORS, Conversation
 from mmtau.report.exports.spreadsheet_text import safe_cell
 from mmtau.store import Store
 

@@ -8,8 +8,7 @@ from mmtau.analysis.comparison.differences import Comparison
 from mmtau.analysis.judge_choice import choose_judge
 from mmtau.analysis.run_analysis import Analysis, labelled
 from mmtau.metrics.estimates import Difference, MetricValue
-from mmtau.records import Conversation, Labels
-from mmtau.records.conditions import FACTORS
+from mmtau.records import FACTORS, Conversation, Labels
 from mmtau.report.exports.conversations import KEY_COLUMNS, key_fields, totals, why_failed
 from mmtau.store import Store
 

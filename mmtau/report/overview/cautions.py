@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from mmtau.analysis.results import ConditionResult
 from mmtau.analysis.run_analysis import Analysis
-from mmtau.metrics.counts import UNCONFIRMED
+from mmtau.metrics.consent import UNCONFIRMED
 from mmtau.metrics.definitions import define
 from mmtau.report.naming import naming_of
 from mmtau.report.overview.facts import is_reference_agent, verdicts

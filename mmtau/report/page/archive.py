@@ -11,8 +11,7 @@ from pydantic_core import to_json
 from mmtau.analysis.run_analysis import Analysis, labelled, labelled_spoiled
 from mmtau.ingest import label_sheet_format as sheet
 from mmtau.metrics.definitions import define
-from mmtau.records import Assessment
-from mmtau.records.conditions import FACTORS
+from mmtau.records import FACTORS, Assessment
 from mmtau.report.naming import naming_of
 from mmtau.report.page.conversation_data import ConversationData
 from mmtau.store import Store

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Sequence
 from mmtau.analysis.results import ConditionResult
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.metrics.composite import GROUPS
-from mmtau.metrics.definitions import DEFINITIONS, TWELVE, define
+from mmtau.metrics.definitions import TWELVE, define
 from mmtau.report.naming import Naming, naming_of
 from mmtau.report.numbers import UNDEFINED, decimal, metric_cell, percent
-from mmtau.report.overview.facts import metric_names
+from mmtau.report.overview.facts import metric_names, most_trials
 from mmtau.report.table import Cell, Table, cells
 
 ASTERISK_KEY = "An asterisk marks a change that the data supports after Holm's correction."
@@ -16,9 +16,10 @@ ASTERISK_KEY = "An asterisk marks a change that the data supports after Holm's c
 
 def further_metrics(analysis: Analysis) -> list[str]:
     """The run's metrics that have no table of their own: all but the twelve, pass^k and mm-tap."""
-    shown_elsewhere = (*TWELVE, "mm_tap")
-    names = metric_names(analysis)
-    return [name for name in names if name in DEFINITIONS and name not in shown_elsewhere]
+    shown_elsewhere = [*TWELVE, "mm_tap"]
+    for k in range(1, most_trials(analysis) + 1):
+        shown_elsewhere += [f"pass_{k}", f"pass_at_{k}"]
+    return [name for name in metric_names(analysis) if name not in shown_elsewhere]
 
 
 def by_metric(analysis: Analysis, names: Sequence[str], title: str) -> Table:

@@ -9,8 +9,8 @@ from mmtau.report.table import Table, cells
 from mmtau.report.terminal.screen import Screen
 from mmtau.runner.ingestion import PLANTED
 from mmtau.runner.planning.config import Config
-from mmtau.runner.planning.dry_run import Expense, forecast
-from mmtau.runner.planning.participants import warn_about
+from mmtau.runner.planning.dry_run import Expense, dry_run
+from mmtau.runner.planning.model_checks import warn_about
 from mmtau.runner.planning.plan import Plan, make_plan
 from mmtau.wording import counted, describe
 
@@ -20,7 +20,7 @@ def print_dry_run(config: Config) -> None:
     if config.tasks == PLANTED:
         raise InputError("planted conversations have no plan; --max-cost bounds their judging")
     plan = make_plan(config)
-    expected = forecast(plan)
+    expected = dry_run(plan)
     warn_about(expected.models)
     screen = Screen()
     screen.table(_conditions_table(expected.conversations))

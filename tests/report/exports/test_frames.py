@@ -1,6 +1,6 @@
 from mmtau.report.exports import frames
 from mmtau.store import read_run
-from tests.support.conversations import TEXT, agent, caller
+from tests.support.conversations import TEXT, agent, caller, varied
 from tests.support.runs import MISHEARD, analysed, call, calls, store_run
 
 
@@ -42,7 +42,7 @@ def test_a_run_with_nothing_in_it_still_has_its_columns(tmp_path):
 def test_a_turn_has_its_kind_its_times_and_the_sources_of_its_texts(tmp_path):
     cut_off = agent("Your number, pl", start_ms=0, end_ms=900, interrupted=True)
     answer = caller("Mm.", kind="backchannel", start_ms=700, end_ms=1000, heard_source="unknown")
-    with read_run(store_run(tmp_path, [call(0, turns=(cut_off, answer))])) as store:
+    with read_run(store_run(tmp_path, [varied(call(0), turns=(cut_off, answer))])) as store:
         turns = frames.turns(store)
     columns = ["kind", "start_ms", "end_ms", "interrupted", "said_source", "heard_source"]
     assert turns[columns].to_numpy().tolist() == [

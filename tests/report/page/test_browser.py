@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from mmtau.ingest.label_sheet_format import COLUMNS, QUESTIONS
-from mmtau.ingest.label_sheets import keep_sheets
+from mmtau.ingest.label_sheets import store_label_sheets
 from mmtau.records import Criterion, Ending, Grade, IrreversibleCallLabel, PersonaNote, Profile
 from mmtau.store import write_run
 from tests.support.browser import CHROMIUM, chromium
@@ -179,7 +179,7 @@ def test_marks_survive_a_reload_and_download_as_the_sheet_that_agreement_reads(
     ]
 
     with write_run(tmp_path) as store:
-        assert keep_sheets(store, [download(page)]) == {"rater, one": 2}
+        assert store_label_sheets(store, [download(page)]) == {"rater, one": 2}
         labels = store.labels(store.raters()[-1], PASSED_IN_VOICE)
     assert labels.irreversible_calls == (IrreversibleCallLabel(turn=4, call=0, confirmed=False),)
     assert labels.cause == "wrong_decision"
@@ -281,7 +281,7 @@ def test_a_text_is_marked_where_it_was_transcribed_or_is_unknown(visit, reported
         caller("It is secret.", heard_source="unknown"),
         agent("Goodbye."),
     )
-    conversation = call(0, True, VOICE, turns=turns)
+    conversation = varied(call(0, True, VOICE), turns=turns)
     store_run(tmp_path, [conversation])
     page = visit(reported(tmp_path), f"#conversations?open={conversation.id}")
     expect(page.locator(".words")).to_have_text(
