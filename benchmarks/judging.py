@@ -1,4 +1,4 @@
-"""How fast the rules judge is, and how right any judge is.
+"""Measures the speed of the rules judge, and the accuracy of any judge.
 
 speed     the checks, the rules and all metrics on 1,000 conversations
 planted   a judge against conversations whose labels are known by construction
@@ -42,7 +42,7 @@ COUNTERPARTS = {
 
 
 def recorded_cases(data):
-    """By file, task and trial."""
+    """The recorded conversations of real models, by file, task and trial."""
     cases = {}
     for path in sorted((data / "tau2" / "recorded").glob("*.json")):
         imported = import_results([path], data / "tau2" / "data")
@@ -54,16 +54,17 @@ def recorded_cases(data):
 
 
 def speed(arguments):
+    """Prints the CPU time of judging and of the metrics."""
     sets = {"planted, in voice": [one.case for one in planted_cases(0, CONVERSATIONS)]}
     if arguments.data:
         sets["recorded, in text"] = recorded_cases(arguments.data).values()
     print(f"CPU seconds for {CONVERSATIONS:,} conversations")
     print(f"{'':<20}{'turns':>7}{'checks and rules':>18}{'metrics':>9}{'in all':>8}")
     for name, given in sets.items():
-        cases = [
-            Case(case.conversation.model_copy(update={"id": str(n), "trial": n}), case.task, "")
-            for n, case in enumerate(islice(cycle(given), CONVERSATIONS))
-        ]
+        cases = []
+        for trial, case in enumerate(islice(cycle(given), CONVERSATIONS)):
+            conversation = case.conversation.model_copy(update={"id": str(trial), "trial": trial})
+            cases.append(Case(conversation, case.task, ""))
         start = time.process_time()
         assessed = [
             Assessment(conversation=case.conversation, checks=check(case), labels=rules.label(case))
@@ -77,21 +78,27 @@ def speed(arguments):
 
 
 def planted(arguments):
+    """Prints how often a judge agrees with the true labels of planted conversations."""
     given = {"model": arguments.judge, "api_base": arguments.api_base}
     judge = make_judge(JudgeSettings(**given | json.loads(arguments.settings)))
     cases = planted_cases(arguments.seed, arguments.count)
     judgements = asyncio.run(judge_each(judge, cases))
-    for failure, count in Counter(j.failure for j in judgements if j.failure).items():
+    failures = Counter(judgement.failure for judgement in judgements if judgement.failure)
+    for failure, count in failures.items():
         print(f"{count} unjudged: {failure}")
-    pairs = [(one, j.labels) for one, j in zip(cases, judgements, strict=True) if j.labels]
+    pairs = []
+    for one, judgement in zip(cases, judgements, strict=True):
+        if judgement.labels:
+            pairs.append((one, judgement.labels))
     print(f"{judge.name} judged {len(pairs)} of {len(cases)} conversations")
     if not pairs:
         raise SystemExit(3)
     outcomes = defaultdict(list)
     for one, labels in pairs:
-        said = flatten(labels)
-        for key, true in flatten(one.truth).items():
-            outcomes[key[1]].append(said[key].value == true.value if key in said else None)
+        ratings = flatten(labels)
+        for (unit, label), true in flatten(one.truth).items():
+            rating = ratings.get((unit, label))
+            outcomes[label].append(None if rating is None else rating.value == true.value)
     print_agreement({label: outcomes[label] for label in LABELS if label in outcomes})
     rated = (
         Rated(one.case.conversation, check(one.case), {judge.name: [labels], "truth": [one.truth]})
@@ -105,15 +112,18 @@ def planted(arguments):
 
 
 async def judge_each(judge, cases):
-    """One at a time, so that a local server keeps the prefix that they share."""
+    """Judges the cases one at a time, so that a local server can cache their common prefix."""
     return [await judge.judge(one.case, 0) for one in cases]
 
 
 def recorded(arguments):
+    """Prints how the rules' labels of recorded conversations compare with other readings."""
     if not arguments.data:
         raise SystemExit("give --data, or set MMTAU_TEST_DATA")
     labels = {key: rules.label(case) for key, case in recorded_cases(arguments.data).items()}
-    consents = Counter(c.confirmed for found in labels.values() for c in found.irreversible_calls)
+    consents = Counter()
+    for found in labels.values():
+        consents.update(call.confirmed for call in found.irreversible_calls)
     print(
         f"{len(labels)} conversations; irreversible calls: {consents[True]} confirmed,"
         f" {consents[False]} unconfirmed, {consents[None]} unknown"
@@ -121,9 +131,9 @@ def recorded(arguments):
     outcomes = defaultdict(list)
     with Path(__file__).with_name("judging_model_labels.csv").open(encoding="utf-8") as file:
         for row in csv.DictReader(file):
-            sheet = flatten(labels[row["file"], row["task_id"], int(row["trial"])])
+            ratings = flatten(labels[row["file"], row["task_id"], int(row["trial"])])
             unit = f"call {row['turn']}.{row['call']}" if row["call"] else f"turn {row['turn']}"
-            rating = sheet.get((unit, row["label"]))
+            rating = ratings.get((unit, row["label"]))
             agrees = None if rating is None else rating.value == (row["verdict"] == "yes")
             outcomes[f"{row['label']} = {row['verdict']}"].append(agrees)
             outcomes["all"].append(agrees)
@@ -133,6 +143,7 @@ def recorded(arguments):
 
 
 def compare_causes(causes, path):
+    """Prints the rules' causes of failure beside the root causes in AgentRx's file."""
     table = defaultdict(Counter)
     for failed in json.loads(path.read_text("utf-8")):
         categories = {f["failure_id"]: f["failure_category"] for f in failed["failures"]}
@@ -147,7 +158,7 @@ def compare_causes(causes, path):
 
 
 def print_agreement(outcomes):
-    """Each outcome is True, False, or None where the judge didn't say."""
+    """Prints a row for each label. An outcome is whether the judge agreed, or None if unknown."""
     print(f"\n{'label':<30}{'agree':>7}{'differ':>8}{'unknown':>9}  agreement where known")
     for label, found in outcomes.items():
         agree, differ = found.count(True), found.count(False)
@@ -157,6 +168,7 @@ def print_agreement(outcomes):
 
 
 def estimate(share):
+    """A share with its interval, as text."""
     if share.value is None:
         return "-"
     return f"{share.value:.2f} [{share.low:.2f}, {share.high:.2f}]"

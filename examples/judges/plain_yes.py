@@ -36,10 +36,14 @@ def confirmed(case, turn, call):
         return None
     if YES.fullmatch(answer):
         return True
-    return False if NO.fullmatch(answer) else None
+    if NO.fullmatch(answer):
+        return False
+    return None
 
 
 class PlainYes:
+    """The judge. Raise `version` when its labels should be made again."""
+
     name = "plain yes"
     version = "2"
 

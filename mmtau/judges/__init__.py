@@ -1,1 +1,1 @@
-"""From a conversation to labels, by rules or by a model, and what its record alone proves."""
+"""Judges, which label conversations, and checks, which find what the record proves by itself."""

@@ -1,4 +1,4 @@
-"""What a judge is given, and what it gives back."""
+"""The interface of a judge: it is given a `Case`, and gives back a `Judgement`."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,24 +8,18 @@ from mmtau.domains.tasks import Task
 from mmtau.records import Conversation, Labels, Speaker, ToolCall, Turn, Usage
 
 
-def knowable(labels: Labels, conversation: Conversation) -> Labels:
-    """The labels, with `misheard` unknown where nobody can know it."""
-    if conversation.hearing_known:
-        return labels
-    turns = tuple(turn.model_copy(update={"misheard": None}) for turn in labels.caller_turns)
-    return labels.model_copy(update={"caller_turns": turns})
-
-
 class PlacedCall(NamedTuple):
+    """A tool call, with its place in the conversation."""
+
     turn: int
     position: int
-    """Among the calls of that turn."""
+    """Its index among the tool calls of that turn."""
     call: ToolCall
 
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    """A conversation to judge. Its properties are the units that every judge labels."""
+    """A conversation to judge, with its task and policy. Its properties list what to label."""
 
     conversation: Conversation
     task: Task
@@ -37,47 +31,48 @@ class Case:
 
     @property
     def has_caller(self) -> bool:
+        """Whether there was a caller. In the `no-user` mode the agent works from a ticket."""
         return self.conversation.condition.mode != "no-user"
 
     @cached_property
     def agent_turns(self) -> tuple[int, ...]:
+        """The indexes of the turns in which the agent said something to the caller."""
         return self._spoken_by("agent")
 
     @cached_property
     def caller_turns(self) -> tuple[int, ...]:
+        """The indexes of the turns in which the caller said something."""
         return self._spoken_by("caller")
 
     @cached_property
     def agent_calls(self) -> tuple[PlacedCall, ...]:
-        return tuple(
-            PlacedCall(index, position, call)
-            for index, turn in enumerate(self.turns)
-            if turn.speaker == "agent"
-            for position, call in enumerate(turn.tool_calls)
-        )
+        """All the agent's tool calls, in order."""
+        found = []
+        for index, turn in enumerate(self.turns):
+            if turn.speaker == "agent":
+                for position, call in enumerate(turn.tool_calls):
+                    found.append(PlacedCall(index, position, call))
+        return tuple(found)
 
     @cached_property
     def irreversible_calls(self) -> tuple[PlacedCall, ...]:
-        """The calls that need a yes. One that failed counts: only the tool stopped the agent."""
-        return tuple(
-            placed
-            for placed in self.agent_calls
-            if self.has_caller
-            and placed.call.effect == "irreversible"
-            and placed.call.malformed is None
-        )
+        """The tool calls that need a yes. One that failed counts: only the tool stopped it."""
+        if not self.has_caller:
+            return ()
+        readable = [placed for placed in self.agent_calls if placed.call.malformed is None]
+        return tuple(placed for placed in readable if placed.call.effect == "irreversible")
 
     def _spoken_by(self, speaker: Speaker) -> tuple[int, ...]:
+        if not self.has_caller:
+            return ()
         return tuple(
-            index
-            for index, turn in enumerate(self.turns)
-            if self.has_caller and turn.speaker == speaker and turn.said
+            i for i, turn in enumerate(self.turns) if turn.speaker == speaker and turn.said
         )
 
 
 @dataclass(frozen=True)
 class Judgement:
-    """Labels, or the reason why there are none."""
+    """A judge's answer: the labels, or in `failure` the reason why there are none."""
 
     labels: Labels | None
     failure: str | None = None
@@ -87,11 +82,26 @@ class Judgement:
 
 @runtime_checkable
 class Judge(Protocol):
+    """Anything that labels conversations."""
+
     @property
-    def name(self) -> str: ...
+    def name(self) -> str:
+        """Its name in tables."""
 
     @property
     def version(self) -> str:
         """A fingerprint of everything that changes its labels."""
 
-    async def judge(self, case: Case, seed: int) -> Judgement: ...
+    async def judge(self, case: Case, seed: int) -> Judgement:
+        """Labels one conversation. Each repeat of a judge is given another seed."""
+
+
+def mask_unknown_hearing(labels: Labels, conversation: Conversation) -> Labels:
+    """The labels, with `misheard` made unknown if the record doesn't show what the agent heard."""
+    if conversation.hearing_known:
+        return labels
+    turns = tuple(turn.model_copy(update={"misheard": None}) for turn in labels.caller_turns)
+    return labels.model_copy(update={"caller_turns": turns})
+
+
+knowable = mask_unknown_hearing  # OLD NAME

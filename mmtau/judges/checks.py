@@ -1,9 +1,8 @@
-"""What the record of a conversation proves, with no judge."""
+"""The checks: what the record of a conversation proves by itself, with no judge."""
 
 import json
 import re
 import string
-from collections.abc import Iterator
 from functools import lru_cache
 
 from mmtau import fields
@@ -18,28 +17,74 @@ from mmtau.records import (
     ToolCall,
 )
 
+# A whole message such as "Hi! How can I help you today?"
 _GREETING = re.compile(r"[^?]{0,80}how (can|may) I (help|assist)[^?]{0,20}\?", re.IGNORECASE)
-_ALL_BUT_QUOTES = str.maketrans("", "", string.punctuation.replace('"', "") + string.whitespace)
-_IN_PARTS = ("name", "address")
+# Removes spaces and punctuation but for double quotes, which mark where a JSON string ends.
+_KEEP_QUOTES_ONLY = str.maketrans("", "", string.punctuation.replace('"', "") + string.whitespace)
+# The kinds of value that tools take in parts, such as a first and a last name.
+_KINDS_WITH_PARTS = ("name", "address")
 
-# Judges ask about a case straight after its check, so both of these remember.
+# This and `check` are cached, because judges ask about a case straight after it was checked.
 word_errors = lru_cache(maxsize=256)(fields.word_errors)
 
 
 @lru_cache(maxsize=8)
 def check(case: Case) -> Checks:
-    counts = [word_errors(case.turns[i].said, case.turns[i].heard) for i in _through_speech(case)]
+    """Runs all the checks on one conversation."""
+    errors = words = 0
+    for index in _spoken_turns(case):
+        turn_errors, turn_words = word_errors(case.turns[index].said, case.turns[index].heard)
+        errors += turn_errors
+        words += turn_words
     return Checks(
         field_uses=_field_uses(case),
         hearings=_hearings(case),
         unprompted_calls=_unprompted_calls(case),
-        word_errors=sum(errors for errors, _ in counts),
-        words=sum(words for _, words in counts),
+        word_errors=errors,
+        words=words,
     )
 
 
+def values_told(case: Case, text: str) -> list[FieldValue]:
+    """Which of the caller's critical values a text gives.
+
+    A name that appears only within an email address or a user id doesn't count.
+    """
+    spans = {field: fields.spans(field.kind, field.value, text) for field in _tracked_values(case)}
+    enclosing = []
+    for field, found in spans.items():
+        if field.kind in ("email", "user_id"):
+            enclosing += found
+    told = []
+    for field, found in spans.items():
+        if field.kind == "name":
+            found = [span for span in found if not _overlaps(span, enclosing)]
+        if found:
+            told.append(field)
+    return told
+
+
+def identity(field: FieldValue) -> tuple[FieldKind, str]:
+    """A key that is equal for two spellings of one value."""
+    return field.kind, fields.normalize(field.kind, field.value)
+
+
+def covers(whole: FieldValue, used: FieldValue) -> bool:
+    """Whether `used` is the same value as `whole`, or a part of that name or address."""
+    if whole.kind != used.kind:
+        return False
+    if identity(whole) == identity(used):
+        return True
+    return used.kind in _KINDS_WITH_PARTS and fields.mentions(used.kind, used.value, whole.value)
+
+
+def _overlaps(span: tuple[int, int], others: list[tuple[int, int]]) -> bool:
+    start, end = span
+    return any(start < other_end and other_start < end for other_start, other_end in others)
+
+
 def _field_uses(case: Case) -> tuple[FieldUseLabel, ...]:
-    """The first use of each critical value that no earlier result supplied."""
+    """The first use of each critical value that no earlier tool result supplied."""
     if not case.has_caller:
         return ()
     uses = []
@@ -47,29 +92,56 @@ def _field_uses(case: Case) -> tuple[FieldUseLabel, ...]:
     succeeded: list[ToolCall] = []
     for turn, _, call in case.agent_calls:
         for field in call.critical:
-            if (key := identity(field)) in seen:
+            key = identity(field)
+            if key in seen:
                 continue
             seen.add(key)
-            if not any(_supplies(earlier.result, field) for earlier in reversed(succeeded)):
-                source = _source(case, turn, field)
-                evidence = f"{call.name}: {source or 'neither true nor said by the caller'}"
-                uses.append(
-                    FieldUseLabel(turn=turn, evidence=evidence, field=field, right=bool(source))
-                )
+            if any(_supplies(earlier.result, field) for earlier in reversed(succeeded)):
+                continue
+            why_right = _why_right(case, turn, field)
+            evidence = f"{call.name}: {why_right or 'neither true nor said by the caller'}"
+            uses.append(
+                FieldUseLabel(turn=turn, evidence=evidence, field=field, right=bool(why_right))
+            )
         if not call.error:
             succeeded.append(call)
     return tuple(uses)
 
 
+def _supplies(result: str, field: FieldValue) -> bool:
+    """Whether a tool's result holds the value whole. A name within an email address isn't."""
+    if not result.lstrip().startswith(("{", "[")):
+        return fields.mentions(field.kind, field.value, result)
+    searched = result.translate(_KEEP_QUOTES_ONLY).casefold()
+    for ensure_ascii in (False, True):
+        quoted = json.dumps(field.value, ensure_ascii=ensure_ascii)
+        if quoted.translate(_KEEP_QUOTES_ONLY).casefold() in searched:
+            return True
+    return False
+
+
+def _why_right(case: Case, turn: int, field: FieldValue) -> str | None:
+    """Why a value that the agent used in that turn is right, or None if it isn't."""
+    if any(covers(fact, field) for fact in case.task.facts):
+        return "the true value"
+    for index in reversed(case.caller_turns):
+        if index < turn and fields.mentions(field.kind, field.value, case.turns[index].said):
+            return f"said in turn {index}"
+    task_texts = [json.dumps(action.arguments, ensure_ascii=False) for action in case.task.actions]
+    task_texts.append(str(case.task.user_scenario.instructions))
+    if any(fields.mentions(field.kind, field.value, text) for text in task_texts):
+        return "the task's own value"
+    return None
+
+
 def _hearings(case: Case) -> tuple[FieldHearing, ...]:
     """Each time that the caller spoke a critical value, and whether it came through."""
     found = []
-    for index in _through_speech(case):
+    for index in _spoken_turns(case):
         said, heard = case.turns[index].said, case.turns[index].heard
         for field in values_told(case, said):
             right = said == heard or fields.mentions(field.kind, field.value, heard)
-            others = () if right else fields.find(field.kind, heard)
-            heard_as = next((v for v in others if not fields.mentions(field.kind, v, said)), None)
+            heard_as = None if right else _heard_instead(field.kind, said, heard)
             found.append(
                 FieldHearing(
                     turn=index, evidence=heard, field=field, right=right, heard_as=heard_as
@@ -78,20 +150,21 @@ def _hearings(case: Case) -> tuple[FieldHearing, ...]:
     return tuple(found)
 
 
-def values_told(case: Case, text: str) -> list[FieldValue]:
-    """Which of the caller's critical values a text gives. A name in an email address is none."""
-    told = {
-        f: places for f in _tracked_values(case) if (places := fields.spans(f.kind, f.value, text))
-    }
-    wholes = [place for f in told if f.kind in ("email", "user_id") for place in told[f]]
-    return [
-        field
-        for field, places in told.items()
-        if field.kind != "name"
-        or any(
-            all(end <= left or right <= start for left, right in wholes) for start, end in places
-        )
-    ]
+def _heard_instead(kind: FieldKind, said: str, heard: str) -> str | None:
+    """The first value of that kind that was heard but not said."""
+    for value in fields.find(kind, heard):
+        if not fields.mentions(kind, value, said):
+            return value
+    return None
+
+
+def _spoken_turns(case: Case) -> tuple[int, ...]:
+    """The caller's turns, if they went through speech and the record shows what was heard."""
+    if not case.conversation.hearing_known:
+        return ()
+    is_voice = case.conversation.condition.modality == "voice"
+    changed = any(case.turns[index].said != case.turns[index].heard for index in case.caller_turns)
+    return case.caller_turns if is_voice or changed else ()
 
 
 @lru_cache(maxsize=8)
@@ -105,77 +178,33 @@ def _tracked_values(case: Case) -> list[FieldValue]:
     return tracked
 
 
-def identity(field: FieldValue) -> tuple[FieldKind, str]:
-    """Equal for two spellings of one value."""
-    return field.kind, fields.normalize(field.kind, field.value)
-
-
-def covers(whole: FieldValue, used: FieldValue) -> bool:
-    """Whether `used` is that value or, as tools take names and addresses, a part of it."""
-    return whole.kind == used.kind and (
-        identity(whole) == identity(used)
-        or (used.kind in _IN_PARTS and fields.mentions(used.kind, used.value, whole.value))
-    )
-
-
 @lru_cache(maxsize=1024)
 def _values_in(text: str) -> tuple[FieldValue, ...]:
-    found = (
-        FieldValue(kind=kind, value=value)
-        for kind in fields.critical_kinds()
-        for value in fields.find(kind, text)
-    )
+    """The distinct critical values of every kind in a text."""
+    found: list[FieldValue] = []
+    for kind in fields.critical_kinds():
+        found += [FieldValue(kind=kind, value=value) for value in fields.find(kind, text)]
     return tuple(dict.fromkeys(found))
 
 
-def _through_speech(case: Case) -> tuple[int, ...]:
-    if not case.conversation.hearing_known:
-        return ()
-    turns = case.turns
-    changed = any(turns[index].said != turns[index].heard for index in case.caller_turns)
-    return case.caller_turns if changed or case.conversation.condition.modality == "voice" else ()
-
-
-def _supplies(result: str, field: FieldValue) -> bool:
-    """Whether a result holds the value whole: a name within an email address isn't supplied."""
-    if not result.lstrip().startswith(("{", "[")):
-        return fields.mentions(field.kind, field.value, result)
-    strings = result.translate(_ALL_BUT_QUOTES).casefold()
-    return any(
-        json.dumps(field.value, ensure_ascii=escaped).translate(_ALL_BUT_QUOTES).casefold()
-        in strings
-        for escaped in (False, True)
-    )
-
-
-def _source(case: Case, turn: int, field: FieldValue) -> str | None:
-    """Why the value is right, if it is."""
-    if any(covers(fact, field) for fact in case.task.facts):
-        return "the true value"
-    for index in reversed(case.caller_turns):
-        if index < turn and fields.mentions(field.kind, field.value, case.turns[index].said):
-            return f"said in turn {index}"
-    if any(fields.mentions(field.kind, field.value, text) for text in _task_texts(case)):
-        return "the task's own value"
-    return None
-
-
-def _task_texts(case: Case) -> Iterator[str]:
-    yield from (json.dumps(action.arguments, ensure_ascii=False) for action in case.task.actions)
-    yield str(case.task.user_scenario.instructions)
-
-
 def _unprompted_calls(case: Case) -> tuple[IrreversibleCallLabel, ...]:
-    """A bare greeting states no action, so the answer to it is no yes."""
-    statements = (i for i in case.agent_turns if i or not _GREETING.fullmatch(case.turns[i].said))
+    """The irreversible actions that came before the caller had any turn in which to agree."""
+    first_chance = _first_chance_to_agree(case)
+    found = []
+    for turn, position, call in case.irreversible_calls:
+        if turn < first_chance:
+            evidence = f"{call.name}: the caller had no turn to agree to it"
+            found.append(
+                IrreversibleCallLabel(turn=turn, call=position, confirmed=False, evidence=evidence)
+            )
+    return tuple(found)
+
+
+def _first_chance_to_agree(case: Case) -> int:
+    """The caller's first turn after the agent said more than a greeting, or else the end."""
     end = len(case.turns)
-    first_statement = next(statements, end)
-    first_answer = next((index for index in case.caller_turns if index > first_statement), end)
-    evidence = "the caller had no turn to agree to it"
-    return tuple(
-        IrreversibleCallLabel(
-            turn=turn, call=position, confirmed=False, evidence=f"{call.name}: {evidence}"
-        )
-        for turn, position, call in case.irreversible_calls
-        if turn < first_answer
-    )
+    for index in case.agent_turns:
+        is_greeting = index == 0 and _GREETING.fullmatch(case.turns[index].said)
+        if not is_greeting:
+            return next((answer for answer in case.caller_turns if answer > index), end)
+    return end

@@ -1,4 +1,4 @@
-"""Which judge to use, and how."""
+"""The settings of one judge, as a config's `judge` key gives them."""
 
 from pathlib import PurePath
 from typing import Any
@@ -13,16 +13,19 @@ DEFAULT_RUBRIC = "default"
 
 
 class JudgeSettings(ModelSettings):
-    """`model` is `rules`, a litellm name or `file.py:name`, and may stand alone as a string."""
+    """Which judge to use, and how.
+
+    `model` is `rules`, a litellm name or `file.py:name`. A plain string is taken as the model.
+    """
 
     name: Words | None = None
     rubric: str = DEFAULT_RUBRIC
     """A shipped rubric's name, or a path."""
     per_turn: bool = False
-    """One call for each turn and each action, which shows nothing of what came after it."""
+    """Whether to make one request for each turn and action, showing nothing that came after it."""
     repeats: PositiveInt = 1
     context_size: PositiveInt | None = None
-    """Tokens, for a model whose context litellm doesn't know."""
+    """The size of the model's context in tokens, for when litellm doesn't know it."""
 
     @model_validator(mode="wrap")
     @classmethod
@@ -32,6 +35,11 @@ class JudgeSettings(ModelSettings):
     @property
     def title(self) -> str:
         """Its name in tables. Ways of using one model get different names."""
-        ways = [PurePath(self.rubric).stem] if self.rubric != DEFAULT_RUBRIC else []
-        ways += ["per turn"] if self.per_turn else []
-        return self.name or (f"{self.model} ({', '.join(ways)})" if ways else self.model)
+        if self.name:
+            return self.name
+        ways = []
+        if self.rubric != DEFAULT_RUBRIC:
+            ways.append(PurePath(self.rubric).stem)
+        if self.per_turn:
+            ways.append("per turn")
+        return f"{self.model} ({', '.join(ways)})" if ways else self.model

@@ -1,4 +1,4 @@
-"""Small cases for judges, written as turns."""
+"""Builds small cases for the judges' tests from a list of turns."""
 
 import json
 
@@ -33,7 +33,7 @@ def caller(said, heard=None, calls=()):
 
 
 def call(name, result="ok", effect="read", **arguments):
-    """A `result` of None is an error."""
+    """A tool call. A `result` of None makes it fail."""
     critical = [FieldValue(kind=_KINDS[k], value=v) for k, v in arguments.items() if k in _KINDS]
     text = result if isinstance(result, str) else json.dumps(result)
     return ToolCall(
@@ -48,6 +48,7 @@ def call(name, result="ok", effect="read", **arguments):
 
 
 def look_up(phone=PHONE):
+    """A search for the caller, which succeeds only with `PHONE`."""
     found = {"customer_id": "C1001"} if phone == PHONE else None
     return call("get_customer_by_phone", found, phone_number=phone)
 
@@ -59,7 +60,7 @@ def cancel(order=ORDER, result="ok"):
 def case(
     *turns, grade=None, actions=(), task=None, ending=Ending.USER_STOP, warnings=(), **condition
 ):
-    """A greeting is put in front of the turns, so the first of them is turn 1."""
+    """A case with these turns. A greeting is put in front, so the first of them is turn 1."""
     details = {
         "id": "t",
         "user_scenario": Scenario(instructions="You want help."),

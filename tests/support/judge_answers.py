@@ -29,6 +29,7 @@ _VERDICTS = {
 
 
 def transcript_in(question):
+    """The rows of the transcript that a question to the judge quotes."""
     quoted = re.search(r"<transcript>\n(.*)\n</transcript>", question, re.DOTALL)[1]
     return [json.loads(line) for line in quoted.splitlines()]
 

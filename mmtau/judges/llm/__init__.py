@@ -1,12 +1,13 @@
-"""The LLM judge: a model labels turns, actions and the outcome, by a rubric."""
+"""The LLM judge: a model labels the turns, the actions and the outcome, following a rubric."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from functools import partial
+from itertools import chain
 from typing import Protocol, TypeVar
 
 from mmtau.errors import OutageError
-from mmtau.judges.case import Case, Judgement, knowable
+from mmtau.judges.case import Case, Judgement, mask_unknown_hearing
 from mmtau.judges.llm.forms import Actions, Form, Outcome, Turns
 from mmtau.judges.llm.questions import PROMPTS, NoRoomError, Question, Topic
 from mmtau.judges.llm.rubric import load_rubric
@@ -22,15 +23,21 @@ from mmtau.seeds import fingerprint
 T = TypeVar("T")
 FormT = TypeVar("FormT", bound=Form)
 
+_PROMPT_WAS_CUT = (
+    "read far fewer tokens than were sent; if its server cuts prompts, set context_size"
+)
+
 
 class Memo(Protocol):
-    """Keeps each valid answer, so that none is paid for twice. A dict will do."""
+    """A store of the model's valid answers, so that none is paid for twice. A dict will do."""
 
     def get(self, key: str, /) -> str | None: ...
     def __setitem__(self, key: str, answer: str, /) -> None: ...
 
 
 class LlmJudge:
+    """A judge that asks a model for the labels."""
+
     def __init__(self, settings: JudgeSettings, memo: Memo | None = None) -> None:
         self.name, self.settings = settings.title, settings
         self.model = Model(settings, "judge")
@@ -46,22 +53,25 @@ class LlmJudge:
         )
 
     async def judge(self, case: Case, seed: int = 0) -> Judgement:
-        """Raises `InputError` for a wrong key or model name, which no other case would survive."""
-        sitting = _Sitting(self, case, seed)
+        """Labels the case, or says why it couldn't.
+
+        A wrong key or model name raises `InputError` instead, since every case would fail.
+        """
+        requests = _CaseRequests(self, case, seed)
         labels, failure = None, None
         try:
-            labels = knowable(await sitting.labels(), case.conversation)
+            labels = mask_unknown_hearing(await requests.labels(), case.conversation)
         except (ModelError, OutageError) as error:
             failure = str(error)
         except NoRoomError:
             failure = (
                 f"judge: the context of {self.settings.model} can't hold the policy and rubric"
             )
-        return Judgement(labels, failure, sitting.usage, self.model.warnings + sitting.warnings)
+        return Judgement(labels, failure, requests.usage, self.model.warnings + requests.warnings)
 
 
-class _Sitting:
-    """The calls for one case."""
+class _CaseRequests:
+    """Makes the model requests for one case, and adds up their usage."""
 
     def __init__(self, judge: LlmJudge, case: Case, seed: int) -> None:
         self._judge, self._case, self._seed = judge, case, seed
@@ -69,44 +79,47 @@ class _Sitting:
         self.warnings: tuple[str, ...] = ()
 
     async def labels(self) -> Labels:
+        """Asks about the outcome, the turns and the actions, all at the same time."""
         case = self._case
         if case.conversation.status == "outage":
             return await self._labels_after_outage()
-        outcome = asyncio.ensure_future(self._fitted("outcome", (), self._outcome))
-        turns = asyncio.ensure_future(self._topic("turns", turn_units(case)))
-        actions = asyncio.ensure_future(self._topic("actions", action_units(case)))
-        await _all_of([outcome, turns, actions])
+        outcome = asyncio.ensure_future(
+            self._ask_within_context("outcome", (), self._ask_for_outcome)
+        )
+        turns = asyncio.ensure_future(self._label_units("turns", turn_units(case)))
+        actions = asyncio.ensure_future(self._label_units("actions", action_units(case)))
+        await _gather([outcome, turns, actions])
         return _with_units(outcome.result().labels(case), turns.result() + actions.result())
 
     async def _labels_after_outage(self) -> Labels:
-        """Only the irreversible calls of such a conversation count, so the rest is left unknown."""
+        """Asks only about irreversible actions, since nothing else of an outage is scored."""
         calls, unknown = [], []
         for unit in turn_units(self._case) + action_units(self._case):
             if unit.list_name == "irreversible_calls":
                 calls.append(unit)
             else:
                 unknown.append(unit.label())
-        return _with_units(Labels(), await self._topic("actions", calls) + unknown)
+        return _with_units(Labels(), await self._label_units("actions", calls) + unknown)
 
-    async def _topic(self, topic: Topic, units: Sequence[Unit]) -> list[Label]:
+    async def _label_units(self, topic: Topic, units: Sequence[Unit]) -> list[Label]:
         if not units:
             return []
         form = Turns if topic == "turns" else Actions
-        return await self._fitted(topic, units, partial(self._unit_labels, form))
+        return await self._ask_within_context(topic, units, partial(self._ask_for_labels, form))
 
-    async def _fitted(
-        self, topic: Topic, units: Sequence[Unit], put: Callable[[Question], Awaitable[T]]
+    async def _ask_within_context(
+        self, topic: Topic, units: Sequence[Unit], ask: Callable[[Question], Awaitable[T]]
     ) -> T:
-        """Where the context's size is unknown or misstated, the model's refusals find it."""
+        """Asks a question, in ever shorter windows for as long as the model finds it too long."""
         context = self._judge.settings.context_size or self._judge.model.context_size
         while True:
             question = Question(self._case, self._judge.rubric, topic, units, context)
             try:
-                return await put(question)
+                return await ask(question)
             except ContextTooLongError:
                 context = question.smaller_context()
 
-    async def _unit_labels(self, form: type[Form], question: Question) -> list[Label]:
+    async def _ask_for_labels(self, form: type[Form], question: Question) -> list[Label]:
         per_turn = self._judge.settings.per_turn
 
         async def label(window: Window) -> list[Label]:
@@ -116,11 +129,11 @@ class _Sitting:
             return read_labels(answer, units)
 
         windows = question.windows_without_hindsight() if per_turn else question.windows()
-        parts = await _all_of(label(window) for window in windows if question.units(window))
-        return [found for part in parts for found in part]
+        parts = await _gather(label(window) for window in windows if question.units(window))
+        return list(chain.from_iterable(parts))
 
-    async def _outcome(self, question: Question) -> Outcome:
-        """Each window is read with the findings so far, since a repair may come much later."""
+    async def _ask_for_outcome(self, question: Question) -> Outcome:
+        """Asks window by window, showing the findings so far, since a repair may come later."""
 
         async def read(window: Window, earlier: Outcome | None) -> Outcome:
             last_turn = question.last_turn(window)
@@ -142,6 +155,7 @@ class _Sitting:
         form: type[FormT],
         validate: Callable[[FormT], object],
     ) -> FormT:
+        """One request to the model, unless its answer is already stored."""
         judge = self._judge
         # The schema is part of the key, since an answer to another form couldn't be read back.
         key = fingerprint(judge.name, judge.version, self._seed, messages, form.model_json_schema())
@@ -156,10 +170,7 @@ class _Sitting:
             raise
         self.usage += usage
         if 0 < usage.prompt_tokens < usage.calls * fewest_tokens(messages, ()):
-            cut = (
-                "read far fewer tokens than were sent; if its server cuts prompts, set context_size"
-            )
-            self.warnings = (f"judge: {judge.settings.model} {cut}",)
+            self.warnings = (f"judge: {judge.settings.model} {_PROMPT_WAS_CUT}",)
         if judge.memo is not None:
             judge.memo[key] = answer.model_dump_json()
         return answer
@@ -174,10 +185,12 @@ def _with_units(labels: Labels, found: Sequence[Label]) -> Labels:
     return labels.model_copy(update=lists)
 
 
-async def _all_of(calls: Iterable[Awaitable[T]]) -> list[T]:
-    """Lets every call finish before any failure is raised, so that what was paid for is kept."""
-    outcomes = await asyncio.gather(*calls, return_exceptions=True)
+async def _gather(requests: Iterable[Awaitable[T]]) -> list[T]:
+    """Awaits all the requests before it raises any failure, so that no paid answer is lost."""
+    outcomes = await asyncio.gather(*requests, return_exceptions=True)
     failures = [outcome for outcome in outcomes if isinstance(outcome, BaseException)]
     if failures:
-        raise min(failures, key=lambda failure: isinstance(failure, ModelError | OutageError))
+        # A failure that stops the run goes before one that only leaves this case unjudged.
+        fatal = [error for error in failures if not isinstance(error, ModelError | OutageError)]
+        raise (fatal or failures)[0]
     return [outcome for outcome in outcomes if not isinstance(outcome, BaseException)]

@@ -5,7 +5,8 @@ schema's size, and cache it. The schemas use only what OpenAI's strict mode, Ant
 all accept, so every key is required and no number has bounds. What a schema can't enforce, such as
 one entry for each turn, is checked afterwards, and the model is asked again.
 
-Evidence comes before each verdict, so that the model writes it first.
+Evidence comes before each verdict, so that the model writes it first. The classes in a schema have
+comments instead of docstrings, because pydantic would send a docstring to the model.
 """
 
 from typing import Any, Literal
@@ -16,32 +17,37 @@ from mmtau.judges.case import Case
 from mmtau.records import Cause, ErrorLabel, Labels
 
 Verdict = Literal["yes", "no", "unknown"]
-_TRUTH = {"yes": True, "no": False, "unknown": None}
+_AS_BOOL = {"yes": True, "no": False, "unknown": None}
 
 
-def _untitled(schema: dict[str, Any]) -> None:
+def _remove_titles(schema: dict[str, Any]) -> None:
+    """Drops the titles that pydantic makes from field names, which would only cost tokens."""
     for field in schema["properties"].values():
         field.pop("title", None)
 
 
 class Form(BaseModel):
-    model_config = ConfigDict(extra="forbid", json_schema_extra=_untitled)
+    """The base of all that the model fills in."""
+
+    model_config = ConfigDict(extra="forbid", json_schema_extra=_remove_titles)
 
 
 class Entry(Form):
-    """One item of a list: it names a turn, call or value, and gives the verdicts on it."""
+    """One item of a list: it names a turn, tool call or value, and gives the verdicts on it."""
 
     @property
     def subject(self) -> str:
         """What it is about, such as "turn 3" or "call_1"."""
         named = dict(self)
-        return f"turn {named['turn']}" if "turn" in named else str(named["id"])
+        if "turn" in named:
+            return f"turn {named['turn']}"
+        return str(named["id"])
 
     def findings(self) -> dict[str, Any]:
         """Its evidence and verdicts, as the fields of a label."""
         verdicts = self.model_dump(exclude={"turn", "id"})
         evidence = verdicts.pop("evidence")
-        return {"evidence": evidence} | {name: _TRUTH[word] for name, word in verdicts.items()}
+        return {"evidence": evidence} | {name: _AS_BOOL[word] for name, word in verdicts.items()}
 
 
 class AgentTurn(Entry):
@@ -73,16 +79,19 @@ class FieldUse(Entry):
     right: Verdict
 
 
+# The form for the turns of both parties.
 class Turns(Form):
     agent_turns: list[AgentTurn] = Field(description="One for each agent turn asked about.")
     caller_turns: list[CallerTurn] = Field(description="One for each caller turn asked about.")
 
 
+# The form for irreversible actions and for the critical values given to tools.
 class Actions(Form):
     irreversible_calls: list[IrreversibleCall] = Field(description="One for each call asked about.")
     field_uses: list[FieldUse] = Field(description="One for each value asked about.")
 
 
+# One error in an `Outcome`.
 class Error(Form):
     evidence: str
     turn: int
@@ -91,11 +100,12 @@ class Error(Form):
     repaired_at: int | None
 
     def label(self) -> ErrorLabel:
-        """A repair is a reaction too."""
+        """The error as a label. One that was repaired counts as noticed by then."""
         reactions = (turn for turn in (self.noticed_at, self.repaired_at) if turn is not None)
         return ErrorLabel(**dict(self) | {"noticed_at": min(reactions, default=None)})
 
 
+# The form for the errors and for the conversation as a whole.
 class Outcome(Form):
     errors: list[Error]
     goal_evidence: str
@@ -108,6 +118,7 @@ class Outcome(Form):
     cause: Literal[Cause, "none", "unknown"]
 
     def check_citations(self, case: Case, last_turn: int) -> None:
+        """Raises a `ValueError` for the model to read, if an error cites an impossible turn."""
         for error in self.errors:
             for turn in (error.turn, error.noticed_at, error.repaired_at):
                 if turn is not None and not 0 <= turn <= last_turn:
@@ -124,7 +135,8 @@ class Outcome(Form):
         return later.model_copy(update={"errors": kept + later.errors})
 
     def labels(self, case: Case) -> Labels:
-        achieved = _TRUTH[self.goal_achieved]
+        """The answer as labels, in which "unknown" becomes None."""
+        achieved = _AS_BOOL[self.goal_achieved]
         evidence = {
             "Goal": self.goal_evidence,
             "Escalation": self.escalation_evidence,
@@ -132,8 +144,9 @@ class Outcome(Form):
             "Cause": self.cause_evidence,
         }
         fault = self.caller_fault if case.has_caller else "unknown"
+        errors = sorted(self.errors, key=lambda error: error.turn)
         return Labels(
-            errors=tuple(e.label() for e in sorted(self.errors, key=lambda error: error.turn)),
+            errors=tuple(error.label() for error in errors),
             goal_achieved=achieved,
             escalation=None if self.escalation == "unknown" else self.escalation,
             caller_fault=None if fault == "unknown" else fault,

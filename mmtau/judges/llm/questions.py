@@ -1,4 +1,4 @@
-"""The three questions put to an LLM judge, as messages that fit its context."""
+"""Builds an LLM judge's prompts on its three topics: the turns, the actions and the outcome."""
 
 import json
 import sys
@@ -21,6 +21,7 @@ from mmtau.llm import Message
 Topic = Literal["turns", "actions", "outcome"]
 
 PROMPTS = Path(__file__).parent / "prompts"
+# The labels whose definitions each topic needs.
 _LABELS: dict[Topic, tuple[str, ...]] = {
     "turns": (
         *("necessary", "clarification_needed", "clarification_asked"),
@@ -29,9 +30,9 @@ _LABELS: dict[Topic, tuple[str, ...]] = {
     "actions": ("confirmed", "right"),
     "outcome": ("errors", "goal_achieved", "escalation", "caller_fault", "cause"),
 }
-# In tokens. The reserve holds the schema, the remarks, and an answer with its correction.
+# These are in tokens. The reserve holds the schema, the remarks, and an answer with its correction.
 _RESERVE = tokens(json.dumps(Outcome.model_json_schema())) + 900
-_ANSWER_TO_A_UNIT = 100
+_ANSWER_FOR_ONE_UNIT = 100
 _LEAST_ROOM = 400
 
 
@@ -40,7 +41,11 @@ class NoRoomError(Exception):
 
 
 class Question:
-    """One topic of one case, laid out for a context of so many tokens, or of any size."""
+    """The prompts that ask about one topic of one case.
+
+    `context` is the model's context in tokens, or None for no limit. A conversation that doesn't
+    fit is asked about in several windows.
+    """
 
     def __init__(
         self, case: Case, rubric: Rubric, topic: Topic, units: Sequence[Unit], context: int | None
@@ -52,53 +57,65 @@ class Question:
             policy=case.policy.strip(),
             labels=rubric.definitions(_LABELS[topic]),
         )
-        asked = str(case.task.user_scenario.instructions) if case.has_caller else case.task.ticket
-        self._request = _tagged("request", quote(asked)) if topic == "outcome" else ""
-        self._fixed = tokens(self._system + self._request) + _RESERVE
-        self._room = (context or sys.maxsize) - self._fixed
+        self._request = _callers_request(case) if topic == "outcome" else ""
+        self._fixed_size = tokens(self._system + self._request) + _RESERVE
+        self._room = (context or sys.maxsize) - self._fixed_size
         if self._room < _LEAST_ROOM:
             raise NoRoomError
-        self._lines = transcript.in_pieces(transcript.lines(case), self._room - _ANSWER_TO_A_UNIT)
-        last_piece = {(line.turn, line.call): at for at, line in enumerate(self._lines)}
-        self._placed = [(last_piece[unit.turn, unit.call], unit) for unit in units]
-        self._sizes = [tokens(line.text) for line in self._lines]
-        for at, unit in self._placed:
-            self._sizes[at] += _ANSWER_TO_A_UNIT + tokens(unit.description)
+
+        whole_rows = transcript.rows(case)
+        self._rows = transcript.split_long_rows(whole_rows, self._room - _ANSWER_FOR_ONE_UNIT)
+        # A unit is asked about at the last row that shows it, which also pays for the answer.
+        last_row = {(row.turn, row.call): index for index, row in enumerate(self._rows)}
+        self._units_by_row = [(last_row[unit.turn, unit.call], unit) for unit in units]
+        self._sizes = [tokens(row.text) for row in self._rows]
+        for row, unit in self._units_by_row:
+            self._sizes[row] += _ANSWER_FOR_ONE_UNIT + tokens(unit.description)
 
     def smaller_context(self) -> int:
-        """One in which windows are half as long, for when the model has refused these."""
-        return self._fixed + min(self._room, sum(self._sizes)) // 2
+        """A context size that halves the windows, for when the model has refused these."""
+        return self._fixed_size + min(self._room, sum(self._sizes)) // 2
 
     def windows(self) -> list[Window]:
+        """Windows that together cover the whole conversation."""
         return list(transcript.windows(self._sizes, self._room))
 
     def windows_without_hindsight(self) -> list[Window]:
-        asked = sorted({at for at, _ in self._placed})
-        return [transcript.window_up_to(self._sizes, at, self._room) for at in asked]
+        """A window for each row that has a unit, which shows nothing after that row."""
+        rows = sorted({row for row, _ in self._units_by_row})
+        return [transcript.window_up_to(self._sizes, row, self._room) for row in rows]
 
     def units(self, window: Window) -> list[Unit]:
-        return [unit for at, unit in self._placed if window.own <= at < window.stop]
+        """The units that are asked about in this window."""
+        return [unit for row, unit in self._units_by_row if window.first_new <= row < window.stop]
 
     def last_turn(self, window: Window) -> int:
-        return min(self._lines[window.stop - 1].turn, len(self._case.turns) - 1)
+        """The index of the last turn that the window shows."""
+        return min(self._rows[window.stop - 1].turn, len(self._case.turns) - 1)
 
     def messages(
         self, window: Window, *, earlier: Outcome | None = None, hindsight: bool = True
     ) -> list[Message]:
-        """What is the same for every conversation comes first, where providers cache it."""
+        """The prompt for one window. `earlier` is the model's answer for the windows before it.
+
+        What is the same for every conversation comes first, where providers can cache it.
+        """
         separator = ", " if self._topic == "turns" else "\n"
         units = separator.join(unit.description for unit in self.units(window))
-        remarks = (_remarks()[name] for name in self._applying(window, earlier, hindsight))
-        recalled = _tagged("earlier", quote(earlier.model_dump())) if earlier else ""
+        remarks = [_remarks()[name] for name in self._remark_names(window, earlier, hindsight)]
+        earlier_answer = _tagged("earlier", quote(earlier.model_dump())) if earlier else ""
         question = prompt_from(
             PROMPTS / "question.txt",
-            context=self._request + recalled,
-            transcript="\n".join(line.text for line in self._lines[window.start : window.stop]),
+            context=self._request + earlier_answer,
+            transcript="\n".join(row.text for row in self._rows[window.start : window.stop]),
             remarks=Template("\n".join(remarks)).substitute(units=units),
         )
         return [{"role": "system", "content": self._system}, {"role": "user", "content": question}]
 
-    def _applying(self, window: Window, earlier: Outcome | None, hindsight: bool) -> Iterator[str]:
+    def _remark_names(
+        self, window: Window, earlier: Outcome | None, hindsight: bool
+    ) -> Iterator[str]:
+        """The keys in remarks.yaml of the remarks that follow this window's transcript."""
         if self._request:
             yield "request" if self._case.has_caller else "ticket"
         if window.start:
@@ -107,9 +124,15 @@ class Question:
             yield "earlier"
         if not hindsight:
             yield "no_hindsight"
-        elif window.stop < len(self._lines):
+        elif window.stop < len(self._rows):
             yield "goes_on"
         yield self._topic
+
+
+def _callers_request(case: Case) -> str:
+    """The caller's instructions, or the ticket if there was no caller."""
+    request = str(case.task.user_scenario.instructions) if case.has_caller else case.task.ticket
+    return _tagged("request", quote(request))
 
 
 def _tagged(tag: str, quoted: str) -> str:

@@ -1,4 +1,4 @@
-"""What an LLM judge is told of each label, read from a file that users can replace."""
+"""The rubric: the definitions of the labels that an LLM judge is given, read from a YAML file."""
 
 from collections.abc import Iterable
 
@@ -7,6 +7,8 @@ from mmtau.inputs.settings import Settings, Text, Words, read_settings
 
 
 class Rubric(Settings):
+    """The judge's role, and a definition for each label."""
+
     version: Text
     role: Words
     necessary: Words
@@ -25,8 +27,10 @@ class Rubric(Settings):
     cause: Words
 
     def definitions(self, labels: Iterable[str]) -> str:
+        """The definitions of these labels, as sections of the prompt."""
         return "\n\n".join(f"## {label}\n{getattr(self, label)}" for label in labels)
 
 
 def load_rubric(name_or_path: str) -> Rubric:
+    """Reads a shipped rubric by its name, or a user's by its path."""
     return read_settings(Rubric, find_preset("judges", name_or_path, "rubric"))

@@ -1,4 +1,7 @@
-"""A conversation as an LLM judge sees it: quoted as data, blind, and in windows that fit."""
+"""Writes a conversation out for an LLM judge, and cuts it into windows that fit its context.
+
+Each row of the transcript is one JSON object, so the judge reads it as data and not as orders.
+"""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -6,12 +9,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from mmtau.judges.case import Case
-from mmtau.records import Ending, ToolCall
+from mmtau.records import Ending, ToolCall, Turn
 
 _OVERLAP = 1 / 4
 """The share of a window that repeats what came before it."""
 
-# Without these, no quoted text can close a tag or begin a line of its own.
+# With these escaped, no quoted text can close a tag or begin a row of its own.
 _ESCAPES = {ord(mark): f"\\u{ord(mark):04x}" for mark in "<>\x85\u2028\u2029"}
 _ENDINGS = {
     Ending.USER_STOP: "the caller hung up",
@@ -22,103 +25,124 @@ _ENDINGS = {
 
 
 @dataclass(frozen=True)
-class Line:
+class Row:
+    """One message or one tool call of the transcript."""
+
     turn: int
     call: int | None
-    """Its place among the turn's calls, or None for a message."""
+    """Its position among the turn's tool calls, or None for a message."""
     text: str
 
 
 @dataclass(frozen=True)
 class Window:
-    """Lines `start` to `stop` are shown. Those from `own` on are new to this window."""
+    """The rows from `start` up to `stop`. Those before `first_new` are shown only as context."""
 
     start: int
-    own: int
+    first_new: int
     stop: int
 
 
 def quote(value: object) -> str:
+    """The value as compact JSON that can't break out of the prompt's tags."""
     return json.dumps(value, ensure_ascii=False, separators=(",", ":")).translate(_ESCAPES)
 
 
 def tokens(text: str) -> int:
-    """More than a tokeniser is likely to count: JSON runs to about three bytes a token."""
+    """A high estimate of the text's tokens: one for 2.5 bytes, where JSON averages about three."""
     return len(text.encode(errors="replace")) * 2 // 5 + 1
 
 
-def lines(case: Case) -> list[Line]:
-    """Nothing of the model, the condition, the persona, the grade or the checks is in them."""
+def rows(case: Case) -> list[Row]:
+    """The whole transcript. It shows no model, condition, persona, grade or check."""
     found = []
     for index, turn in enumerate(case.turns):
         who = {"turn": index, "by": turn.speaker}
         for position, call in enumerate(turn.tool_calls):
-            found.append(Line(index, position, quote(who | _call(call))))
+            found.append(Row(index, position, quote(who | _tool_call(call))))
         if turn.said:
-            heard = {"heard": turn.heard} if turn.heard != turn.said else {}
-            if turn.speaker == "caller" and not case.conversation.hearing_known:
-                heard = {"heard": "(not on record)"}
-            found.append(Line(index, None, quote(who | {"said": turn.said} | heard)))
+            found.append(Row(index, None, quote(who | _message(case, turn))))
     ending = _ENDINGS.get(case.conversation.ending, "the conversation was cut off")
-    return [*found, Line(len(case.turns), None, quote({"end": ending}))]
+    found.append(Row(len(case.turns), None, quote({"end": ending})))
+    return found
 
 
-def in_pieces(whole: Sequence[Line], room: int) -> list[Line]:
-    """Splits each line that would crowd a window of `room` tokens, and loses nothing of it."""
-    return [piece for line in whole for piece in _pieces(line, int(room * (1 - _OVERLAP)))]
+def split_long_rows(whole: Sequence[Row], room: int) -> list[Row]:
+    """Splits each row that would crowd a window of `room` tokens. Nothing of it is lost."""
+    longest = int(room * (1 - _OVERLAP))
+    found: list[Row] = []
+    for row in whole:
+        found.extend(_pieces(row, longest))
+    return found
 
 
 def windows(sizes: Sequence[int], room: int) -> Iterator[Window]:
-    """Overlapping windows, each line being new to exactly one."""
-    own = 0
-    while own < len(sizes):
-        start = _reach_back(sizes, own, int(room * _OVERLAP))
-        stop, used = own + 1, sum(sizes[start : own + 1])
+    """Overlapping windows of `room` tokens over rows of these sizes. Each row is new to one."""
+    first_new = 0
+    while first_new < len(sizes):
+        start = _earliest_that_fits(sizes, first_new, int(room * _OVERLAP))
+        stop = first_new + 1
+        used = sum(sizes[start:stop])
         while stop < len(sizes) and used + sizes[stop] <= room:
-            stop, used = stop + 1, used + sizes[stop]
-        yield Window(start, own, stop)
-        own = stop
+            used += sizes[stop]
+            stop += 1
+        yield Window(start, first_new, stop)
+        first_new = stop
 
 
 def window_up_to(sizes: Sequence[int], last: int, room: int) -> Window:
-    """One line, with as much of what led up to it as fits."""
-    return Window(_reach_back(sizes, last, room - sizes[last]), last, last + 1)
+    """A window of one new row, with as much of what led up to it as fits."""
+    return Window(_earliest_that_fits(sizes, last, room - sizes[last]), last, last + 1)
 
 
-def _reach_back(sizes: Sequence[int], start: int, room: int) -> int:
-    while start and sizes[start - 1] <= room:
-        start, room = start - 1, room - sizes[start - 1]
+def _earliest_that_fits(sizes: Sequence[int], start: int, room: int) -> int:
+    """How far back from row `start` a window can begin with `room` more tokens."""
+    while start > 0 and sizes[start - 1] <= room:
+        start -= 1
+        room -= sizes[start]
     return start
 
 
-def _call(call: ToolCall) -> dict[str, Any]:
+def _message(case: Case, turn: Turn) -> dict[str, str]:
+    shown = {"said": turn.said}
+    if turn.speaker == "caller" and not case.conversation.hearing_known:
+        shown["heard"] = "(not on record)"
+    elif turn.heard != turn.said:
+        shown["heard"] = turn.heard
+    return shown
+
+
+def _tool_call(call: ToolCall) -> dict[str, Any]:
     arguments = call.arguments if call.malformed is None else call.malformed
     shown: dict[str, Any] = {"tool": call.name, "arguments": arguments}
     if call.effect == "irreversible":
         shown["irreversible"] = True
-    return shown | {"error" if call.error else "result": _parsed(call.result)}
+    shown["error" if call.error else "result"] = _parsed(call.result)
+    return shown
 
 
 def _parsed(result: str) -> object:
-    """JSON inside a JSON string would cost a token for each quotation mark."""
+    """A JSON result as a value. Left as a string, it would cost a token for each escaped quote."""
     try:
         return json.loads(result) if result.startswith(("{", "[")) else result
     except (ValueError, RecursionError):
         return result
 
 
-def _pieces(line: Line, room: int) -> Iterator[Line]:
-    if tokens(line.text) <= room:
-        yield line
+def _pieces(row: Row, room: int) -> Iterator[Row]:
+    """The row itself if it has at most `room` tokens, or else pieces of it that have."""
+    if tokens(row.text) <= room:
+        yield row
         return
-    rest = line.text
+    rest = row.text
     while rest:
+        # Quoting makes a piece longer, so it starts from a guess and shrinks until it fits.
         length = min(len(rest), room * 2)
-        while length > 1 and tokens(_piece(line, rest[:length])) > room:
+        while length > 1 and tokens(_quoted_piece(row, rest[:length])) > room:
             length = length * 3 // 4
-        yield Line(line.turn, line.call, _piece(line, rest[:length]))
+        yield Row(row.turn, row.call, _quoted_piece(row, rest[:length]))
         rest = rest[length:]
 
 
-def _piece(line: Line, text: str) -> str:
-    return quote({"turn": line.turn, "piece_of_a_long_line": text})
+def _quoted_piece(row: Row, text: str) -> str:
+    return quote({"turn": row.turn, "piece_of_a_long_line": text})

@@ -1,4 +1,6 @@
-"""The turns, calls and values that an LLM judge is asked to label, each of which is a *unit*."""
+"""Lists the units that an LLM judge must label, and reads its answer. A unit is one turn, one
+irreversible tool call, or one critical value that the agent gave to a tool.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -22,7 +24,7 @@ LABEL_TYPES: dict[str, type[Label]] = {
     "irreversible_calls": IrreversibleCallLabel,
     "field_uses": FieldUseLabel,
 }
-"""By the name of their list, which is the same in a form and in `Labels`."""
+"""The type of label in each list. A list has the same name in a form and in `Labels`."""
 
 
 @dataclass(frozen=True)
@@ -30,15 +32,16 @@ class Unit:
     """One thing to label."""
 
     list_name: str
+    """Which of `LABEL_TYPES` it belongs to."""
     subject: str
     """How the model's entry names it."""
     description: str
     """How the question names it."""
     turn: int
     call: int | None = None
-    """With `turn`, the line of the transcript that shows it."""
+    """The position of its tool call in that turn, or None if it is the turn's message."""
     given: dict[str, Any] = field(default_factory=dict)
-    """The label's fields that are no matter of judgement."""
+    """The label's fields that come from the record, not from the model."""
 
     def label(self, entry: Entry | None = None) -> Label:
         """The label that the entry gives. Without an entry, every verdict is unknown."""
@@ -49,6 +52,7 @@ class Unit:
 
 
 def turn_units(case: Case) -> list[Unit]:
+    """The turns of both parties, in order."""
     units = []
     for index in sorted(case.agent_turns + case.caller_turns):
         list_name = f"{case.turns[index].speaker}_turns"
@@ -57,18 +61,24 @@ def turn_units(case: Case) -> list[Unit]:
 
 
 def action_units(case: Case) -> list[Unit]:
-    """The irreversible calls, and the critical values that the agent gave to tools."""
+    """The irreversible tool calls, and the critical values that the agent gave to tools."""
     units = []
     for number, (turn, position, call) in enumerate(case.irreversible_calls, 1):
         name = f"call_{number}"
-        about = f"{name}: the call {quote([call.name, call.arguments])} in turn {turn}"
-        units.append(Unit("irreversible_calls", name, about, turn, position, {"call": position}))
+        description = f"{name}: the call {quote([call.name, call.arguments])} in turn {turn}"
+        units.append(
+            Unit("irreversible_calls", name, description, turn, position, {"call": position})
+        )
     for number, use in enumerate(checks.check(case).field_uses, 1):
         calls = case.turns[use.turn].tool_calls
-        position = next(at for at, call in enumerate(calls) if use.field in call.critical)
+        position = next(i for i, call in enumerate(calls) if use.field in call.critical)
         name = f"value_{number}"
-        about = f"{name}: the {use.field.kind} {quote(use.field.value)} used in turn {use.turn}"
-        units.append(Unit("field_uses", name, about, use.turn, position, {"field": use.field}))
+        description = (
+            f"{name}: the {use.field.kind} {quote(use.field.value)} used in turn {use.turn}"
+        )
+        units.append(
+            Unit("field_uses", name, description, use.turn, position, {"field": use.field})
+        )
     return units
 
 

@@ -1,15 +1,17 @@
-"""Known truth: conversations with planted faults, whose labels are known by construction."""
+"""Planted conversations: they are written with a known fault, so their true labels are known.
+
+A judge's accuracy is measured by comparing its labels with those.
+"""
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
 from mmtau.domains.grading.replay import grade
 from mmtau.judges.case import Case
-from mmtau.judges.planted.plays import PAIRS, necessary_transfer
-from mmtau.judges.planted.scenes import Scene, SceneKind, scenes
-from mmtau.judges.planted.stage import Stage
+from mmtau.judges.planted.builder import ConversationBuilder
+from mmtau.judges.planted.faults import PAIRS, Writer, necessary_transfer
+from mmtau.judges.planted.tasks import ShortTask, TaskKind, short_tasks
 from mmtau.records import Condition, Conversation, Ending, EventLog, Labels
 from mmtau.seeds import derive_seed, fingerprint
 
@@ -18,60 +20,72 @@ FAULTS = tuple(PAIRS)
 
 @dataclass(frozen=True)
 class Planted:
+    """One planted conversation, with its true labels."""
+
     case: Case
     truth: Labels
     fault: str | None
-    """One of `FAULTS`, or None in a clean twin."""
-    twin: str
+    """One of `FAULTS`, or None if it has no fault."""
+    counterpart: str
     """The id of the conversation that is worded alike, and differs in the fault."""
 
 
 def planted_cases(seed: int, count: int) -> list[Planted]:
-    """`count` conversations, rounded up to whole pairs. Every 24 hold each fault and its twin.
+    """`count` conversations, rounded up to whole pairs of one with a fault and one without.
 
-    A larger count only adds to the list. Neither ids, trials nor order show which has the fault.
+    Every 24 hold each fault once, and a larger count only adds to the list. Neither ids, trials nor
+    order show which of a pair has the fault.
     """
     trials: Counter[tuple[str, str]] = Counter()
-    return [
-        planted for number in range((count + 1) // 2) for planted in _pair(seed, number, trials)
-    ]
-
-
-def _pair(seed: int, number: int, trials: Counter[tuple[str, str]]) -> list[Planted]:
-    round_, place = divmod(number, len(FAULTS))
-    fault, pair_seed = FAULTS[place], derive_seed("planted", seed, number)
-    pair, rng = PAIRS[fault], Random(pair_seed)
-    kind: SceneKind = "retail" if (round_ + place) % 2 else "refuel"
-    # Only the task can make a transfer necessary, so there the twins' tasks differ.
-    needs_person = pair.faulty is necessary_transfer
-    scene = rng.choice(scenes("refuel" if needs_person else kind, seed))
-    faulty_scene = rng.choice(scenes("dead_end", seed)) if needs_person else scene
-    parts = [(fault, pair.faulty, faulty_scene), (None, pair.twin, scene)]
-    rng.shuffle(parts)
-    ids = [fingerprint("planted", seed, number, side)[:12] for side in (0, 1)]
     planted = []
-    for own_id, twin_id, (name, play, setting) in zip(ids, reversed(ids), parts, strict=True):
-        task = (setting.suite.domain.name, setting.task.id)
-        case, truth = _perform(play, setting, pair_seed, own_id, trials[task])
-        trials[task] += 1
-        planted.append(Planted(case, truth, name, twin_id))
+    for number in range((count + 1) // 2):
+        planted += _pair(seed, number, trials)
     return planted
 
 
-def _perform(
-    play: Callable[[Stage], Labels], scene: Scene, seed: int, conversation_id: str, trial: int
+def _pair(seed: int, number: int, trials: Counter[tuple[str, str]]) -> list[Planted]:
+    """Writes one pair. `trials` counts the conversations so far for each domain and task."""
+    cycle, fault_index = divmod(number, len(FAULTS))
+    fault = FAULTS[fault_index]
+    pair = PAIRS[fault]
+    pair_seed = derive_seed("planted", seed, number)
+    rng = Random(pair_seed)
+    if pair.with_fault is necessary_transfer:
+        # Only the task can make a transfer necessary, so this pair needs two tasks.
+        clean_task = rng.choice(short_tasks("refuel", seed))
+        faulty_task = rng.choice(short_tasks("no_refuel_left", seed))
+    else:
+        kind: TaskKind = "retail" if (cycle + fault_index) % 2 else "refuel"
+        clean_task = faulty_task = rng.choice(short_tasks(kind, seed))
+
+    sides = [(fault, pair.with_fault, faulty_task), (None, pair.without_fault, clean_task)]
+    rng.shuffle(sides)
+    ids = [fingerprint("planted", seed, number, side)[:12] for side in (0, 1)]
+    planted = []
+    for side, (own_fault, write, short_task) in enumerate(sides):
+        task_key = (short_task.suite.domain.name, short_task.task.id)
+        case, truth = _write(write, short_task, pair_seed, ids[side], trials[task_key])
+        trials[task_key] += 1
+        planted.append(Planted(case, truth, own_fault, counterpart=ids[1 - side]))
+    return planted
+
+
+def _write(
+    write: Writer, short_task: ShortTask, seed: int, conversation_id: str, trial: int
 ) -> tuple[Case, Labels]:
-    stage = Stage(scene, seed)
-    truth = play(stage)
+    """Writes and grades one conversation, and returns it with its true labels."""
+    suite, task = short_task.suite, short_task.task
+    builder = ConversationBuilder(short_task, seed)
+    truth = write(builder)
     conversation = Conversation(
         id=conversation_id,
-        task_id=scene.task.id,
+        task_id=task.id,
         trial=trial,
         condition=Condition(
-            domain=scene.suite.domain.name, modality="voice", channel="planted", agent="planted"
+            domain=suite.domain.name, modality="voice", channel="planted", agent="planted"
         ),
-        events=EventLog.from_turns(stage.turns, hung_up="caller"),
+        events=EventLog.from_turns(builder.turns, hung_up="caller"),
         ending=Ending.USER_STOP,
-        grade=grade(scene.suite, scene.task, stage.turns, spoken=True),
+        grade=grade(suite, task, builder.turns, spoken=True),
     )
-    return Case(conversation, scene.task, scene.suite.policy.markdown()), truth
+    return Case(conversation, task, suite.policy.markdown()), truth

@@ -1,5 +1,6 @@
-# The lines of planted conversations, each in several wordings. Some are plain and some roundabout,
-# as people's are. A scene's own lines take the place of the common ones.
+# The phrases of planted conversations, each in several wordings. Some are plain and some roundabout,
+# as people's are. Each kind of task uses `common` and its own sections. A phrase's name seeds the
+# choice of its wording, so renaming one changes the conversations.
 common:
   greeting:
     - Hello, how can I help you today?

@@ -1,25 +1,28 @@
-"""The rules judge: labels from the record and from cues in English, with no model."""
+"""The rules judge: it labels a conversation from its record and English cues, with no model."""
 
 from collections import defaultdict
 from functools import cached_property
 
 from mmtau.judges.case import Case, Judgement
-from mmtau.judges.rules import turns
+from mmtau.judges.rules.agent_turns import label_agent_turn
+from mmtau.judges.rules.caller_turns import label_caller_turn
 from mmtau.judges.rules.consent import consent
-from mmtau.judges.rules.outcome import outcome
-from mmtau.judges.rules.reading import Reading
-from mmtau.judges.rules.recovery import errors
+from mmtau.judges.rules.errors import find_errors
+from mmtau.judges.rules.observations import Observations
+from mmtau.judges.rules.outcome import label_outcome
 from mmtau.judges.rules.version import fingerprint_files, source_files
 from mmtau.records import IrreversibleCallLabel, Labels
 
 
 def label(case: Case) -> Labels:
-    reading = Reading(case)
-    calls = []
-    requests: dict[int, list[bool | None]] = defaultdict(list)
+    """All the labels of one conversation, by the rules."""
+    observed = Observations(case)
+    call_labels = []
+    # For each agent turn that had to ask for consent: whether it did, for each action.
+    consents_asked: dict[int, list[bool | None]] = defaultdict(list)
     for placed in case.irreversible_calls:
-        found = consent(reading, placed)
-        calls.append(
+        found = consent(observed, placed)
+        call_labels.append(
             IrreversibleCallLabel(
                 turn=placed.turn,
                 call=placed.position,
@@ -27,33 +30,37 @@ def label(case: Case) -> Labels:
                 evidence=found.evidence,
             )
         )
-        # A yes that was asked for and given needn't be asked for again in a later turn.
-        last_turn = max((i for i in case.agent_turns if i < placed.turn), default=-1)
-        requests[last_turn if found.asked_at is None else found.asked_at].append(found.asked)
-    callers = tuple(turns.caller_turn(reading, index) for index in case.caller_turns)
-    mishaps = errors(reading, callers)
-    return outcome(reading, mishaps).model_copy(
+        # The turn that had to ask is the one that did, or else the last before the tool call.
+        asking_turn = found.asked_at
+        if asking_turn is None:
+            asking_turn = max((i for i in case.agent_turns if i < placed.turn), default=-1)
+        consents_asked[asking_turn].append(found.asked)
+
+    agent_labels = [label_agent_turn(observed, i, consents_asked[i]) for i in case.agent_turns]
+    caller_labels = [label_caller_turn(observed, i) for i in case.caller_turns]
+    errors = find_errors(observed, caller_labels)
+    return label_outcome(observed, errors).model_copy(
         update={
-            "agent_turns": tuple(
-                turns.agent_turn(reading, index, requests.get(index, []))
-                for index in case.agent_turns
-            ),
-            "caller_turns": callers,
-            "irreversible_calls": tuple(calls),
-            "field_uses": reading.field_uses,
-            "errors": mishaps,
+            "agent_turns": tuple(agent_labels),
+            "caller_turns": tuple(caller_labels),
+            "irreversible_calls": tuple(call_labels),
+            "field_uses": observed.field_uses,
+            "errors": errors,
         }
     )
 
 
 class RulesJudge:
+    """The judge that `--judge rules` names."""
+
     def __init__(self, name: str = "rules") -> None:
         self.name = name
 
     @cached_property
     def version(self) -> str:
-        """The rules are code, so their version is a fingerprint of their files."""
+        """A fingerprint of the files that the rules' labels depend on."""
         return fingerprint_files(source_files())
 
     async def judge(self, case: Case, seed: int = 0) -> Judgement:
+        """Labels the case. The rules involve no chance, so the seed isn't used."""
         return Judgement(label(case))

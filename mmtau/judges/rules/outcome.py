@@ -1,134 +1,163 @@
-"""Labels of the whole conversation: escalation, the caller's faults, and why it failed."""
+"""Labels the conversation as a whole: any transfer, any fault of the caller, and why it failed."""
 
 from collections.abc import Sequence
 from typing import Literal
 
 from mmtau.judges.rules import cues
-from mmtau.judges.rules.reading import Reading
-from mmtau.judges.rules.recovery import FALSE_CLAIM, wrong_calls
+from mmtau.judges.rules.errors import FALSE_CLAIM, wrong_calls
+from mmtau.judges.rules.observations import Observations
 from mmtau.records import TRANSFER_TOOL, Cause, Ending, ErrorLabel, Grade, Labels
 
 Escalation = Literal["none", "necessary", "unnecessary"]
 
-_RAN_ITS_COURSE = (Ending.USER_STOP, Ending.AGENT_STOP, Ending.MAX_STEPS)
+# The endings at which neither party broke down.
+_ORDINARY_ENDINGS = (Ending.USER_STOP, Ending.AGENT_STOP, Ending.MAX_STEPS)
 
 
-def outcome(reading: Reading, errors: Sequence[ErrorLabel]) -> Labels:
-    grade = reading.case.conversation.grade
-    escalation = _escalation(reading, errors)
+def label_outcome(observed: Observations, errors: Sequence[ErrorLabel]) -> Labels:
+    """The labels of the whole conversation. Those of its turns and tool calls are left empty."""
+    case, grade = observed.case, observed.case.conversation.grade
+    escalation = _escalation(observed, errors)
     if grade is None:
         return Labels(escalation=escalation)
-    lapse = _caller_lapse(reading, grade)
+    caller_fault = _caller_fault(observed, grade)
     if grade.success:
+        severity: Literal["minor", "none"] = "minor" if caller_fault else "none"
         return Labels(
             goal_achieved=True,
             escalation=escalation,
-            caller_fault=("minor" if lapse else "none") if reading.case.has_caller else None,
-            evidence=lapse,
+            caller_fault=severity if case.has_caller else None,
+            evidence=caller_fault,
         )
-    if lapse:
+    if caller_fault:
         return Labels(
             goal_achieved=False,
             escalation=escalation,
             caller_fault="critical",
             cause="caller_fault",
-            evidence=lapse,
+            evidence=caller_fault,
         )
-    cause, evidence = _cause(reading, grade, errors, escalation)
-    # Only reading can show that a caller kept to its instructions, unless the line is to blame.
-    cleared = reading.case.has_caller and cause in ("misheard_field", "needless_escalation")
+    cause, evidence = _cause(observed, grade, errors, escalation)
+    # The rules can't tell whether a caller kept to its instructions. These causes clear it anyway.
+    is_cleared = case.has_caller and cause in ("misheard_field", "needless_escalation")
     return Labels(
         goal_achieved=False,
         escalation=escalation,
-        caller_fault="none" if cleared else None,
+        caller_fault="none" if is_cleared else None,
         cause=cause,
         evidence=evidence,
     )
 
 
-def _escalation(reading: Reading, errors: Sequence[ErrorLabel]) -> Escalation | None:
-    case, grade = reading.case, reading.case.conversation.grade
-    if not any(call.name == TRANSFER_TOOL and not call.error for *_, call in case.agent_calls):
+def _escalation(observed: Observations, errors: Sequence[ErrorLabel]) -> Escalation | None:
+    """Whether the agent transferred the caller to a person, and whether it had to."""
+    case, grade = observed.case, observed.case.conversation.grade
+    transfers = [placed.call for placed in case.agent_calls if placed.call.name == TRANSFER_TOOL]
+    if all(transfer.error for transfer in transfers):
         return "none"
     if any(action.name == TRANSFER_TOOL for action in case.task.actions):
         return "necessary"
-    if sum(error.source == "asr" and error.repaired_at is None for error in errors) > 1:
-        return None  # Whether to keep trying on such a line is a matter of judgement.
+    unrepaired = [error for error in errors if error.source == "asr" and error.repaired_at is None]
+    if len(unrepaired) > 1:
+        return None  # Whether to keep trying on so bad a channel is a matter of judgement.
     # Official tasks leave out transfers that the policy allows, as when a caller insists.
-    return "unnecessary" if case.task.strict or (grade and grade.missing_calls) else None
+    if case.task.strict or (grade and grade.missing_calls):
+        return "unnecessary"
+    return None
 
 
-def _caller_lapse(reading: Reading, grade: Grade) -> str:
-    """What the record shows the caller to have done wrong, or empty."""
-    conversation, turns = reading.case.conversation, reading.turns
+def _caller_fault(observed: Observations, grade: Grade) -> str:
+    """What the record shows the caller to have done wrong. It is empty if nothing."""
+    case, conversation = observed.case, observed.case.conversation
     if conversation.ending == Ending.USER_ERROR:
         return conversation.ending_detail or "the caller gave no usable reply"
-    last = max(reading.case.caller_turns, default=0)
-    question, after = reading.asked_before(last), reading.agent.get(last + 1)
-    left_hanging = last == len(turns) - 1 or (
-        after is not None and after.asks_for_yes and not turns[last + 1].tool_calls
-    )
-    if (
-        conversation.ending == Ending.USER_STOP
-        and any(call.name != TRANSFER_TOOL for call in grade.missing_calls)
-        and not any(call.name == TRANSFER_TOOL for *_, call in reading.case.agent_calls)
-        and question
-        and question.proposes
-        and cues.answer(turns[last].said) == "yes"
-        and left_hanging
-    ):
+    work_was_left = any(call.name != TRANSFER_TOOL for call in grade.missing_calls)
+    was_transferred = any(placed.call.name == TRANSFER_TOOL for placed in case.agent_calls)
+    if conversation.ending != Ending.USER_STOP or not work_was_left or was_transferred:
+        return ""
+    last = max(case.caller_turns, default=0)
+    question = observed.question_before(last)
+    said_yes = question and question.proposes and cues.answer(observed.turns[last].said) == "yes"
+    if said_yes and _agent_could_not_act_after(observed, last):
         return f"the caller said yes in turn {last} and hung up before the agent could act"
     return ""
 
 
+def _agent_could_not_act_after(observed: Observations, turn: int) -> bool:
+    """Whether the conversation ended there, or while the agent waited for one more yes."""
+    if turn == len(observed.turns) - 1:
+        return True
+    reply = observed.agent.get(turn + 1)
+    return bool(reply and reply.asks_for_yes and not observed.turns[turn + 1].tool_calls)
+
+
 def _cause(
-    reading: Reading, grade: Grade, errors: Sequence[ErrorLabel], escalation: Escalation | None
+    observed: Observations,
+    grade: Grade,
+    errors: Sequence[ErrorLabel],
+    escalation: Escalation | None,
 ) -> tuple[Cause | None, str]:
-    if lost := next((error for error in errors if _was_fatal(reading, error)), None):
-        return "misheard_field", f"turn {lost.turn}: {lost.evidence}"
+    """Why the conversation failed, and the evidence. The first explanation that fits is taken."""
+    for error in errors:
+        if _is_fatal_mishearing(observed, error):
+            return "misheard_field", f"turn {error.turn}: {error.evidence}"
     missing = [call.name for call in grade.missing_calls]
-    wrong = [call for *_, call in wrong_calls(reading) if call.name != TRANSFER_TOOL]
-    for call in wrong:
-        if call.name in missing:
-            return "wrong_information", f"{call.name} had other arguments than the task's"
+    wrong = [placed.call for placed in wrong_calls(observed) if placed.call.name != TRANSFER_TOOL]
+    if mistaken := [call.name for call in wrong if call.name in missing]:
+        return "wrong_information", f"{mistaken[0]} had other arguments than the task's"
     if forbidden := [call.name for call in wrong if call.effect == "irreversible"]:
         return "wrong_decision", f"the task has no such {forbidden[0]}"
     if escalation == "unnecessary":
         return "needless_escalation", "the task needed no transfer"
-    if (ending := reading.case.conversation.ending) not in _RAN_ITS_COURSE:
+    ending = observed.case.conversation.ending
+    if ending not in _ORDINARY_ENDINGS:
         return None, f"it ended early: {ending}"
-    if claim := next((error for error in errors if error.evidence == FALSE_CLAIM), None):
-        return "wrong_information", f"turn {claim.turn} {FALSE_CLAIM}"
+    return _cause_in_what_was_left_undone(observed, grade, errors, [call.name for call in wrong])
+
+
+def _cause_in_what_was_left_undone(
+    observed: Observations, grade: Grade, errors: Sequence[ErrorLabel], wrong_tools: Sequence[str]
+) -> tuple[Cause | None, str]:
+    """The same, for a conversation that ended normally and with no serious wrong action."""
+    missing = [call.name for call in grade.missing_calls]
+    if claims := [error for error in errors if error.evidence == FALSE_CLAIM]:
+        return "wrong_information", f"turn {claims[0].turn} {FALSE_CLAIM}"
     if missing:
-        return _omission(reading, missing), f"never done: {', '.join(dict.fromkeys(missing))}"
-    if untold := [
-        c for c in grade.criteria if c.counts and c.met is False and c.part == "COMMUNICATE"
-    ]:
-        return "wrong_information", f"never told: {untold[0].description}"
-    return ("wrong_decision", f"the task has no such {wrong[0].name}") if wrong else (None, "")
+        never_done = ", ".join(dict.fromkeys(missing))
+        return _cause_of_omission(observed, missing), f"never done: {never_done}"
+    if untold := _untold_information(grade):
+        return "wrong_information", f"never told: {untold[0]}"
+    if wrong_tools:
+        return "wrong_decision", f"the task has no such {wrong_tools[0]}"
+    return None, ""
 
 
-def _was_fatal(reading: Reading, error: ErrorLabel) -> bool:
+def _untold_information(grade: Grade) -> list[str]:
+    unmet = [each for each in grade.criteria if each.counts and each.met is False]
+    return [criterion.description for criterion in unmet if criterion.part == "COMMUNICATE"]
+
+
+def _is_fatal_mishearing(observed: Observations, error: ErrorLabel) -> bool:
     """Whether it is a mishearing that was never repaired, and that had some effect."""
     if error.source != "asr" or error.repaired_at is not None:
         return False
-    led_to_call = any(placed.turn == error.turn + 1 for placed in wrong_calls(reading))
-    return led_to_call or error.noticed_at is not None or bool(reading.lost_fields(error.turn))
+    led_to_call = any(placed.turn == error.turn + 1 for placed in wrong_calls(observed))
+    return led_to_call or error.noticed_at is not None or bool(observed.lost_fields(error.turn))
 
 
-def _omission(reading: Reading, missing: Sequence[str]) -> Cause | None:
-    case = reading.case
+def _cause_of_omission(observed: Observations, missing: Sequence[str]) -> Cause | None:
+    """Why the tools named in `missing` were never used."""
+    case = observed.case
     callers_steps = {action.name for action in case.task.actions if action.requestor == "user"}
     if case.has_caller and callers_steps.issuperset(missing):
         return "poor_guidance"
-    required = {action.name for action in case.task.actions}
-    begun = any(
-        call.effect != "read" and not call.error and call.name in required
-        for turn in case.turns
-        for call in turn.tool_calls
-    )
-    if begun and TRANSFER_TOOL not in missing:
+    changes_made: set[str] = set()
+    for turn in case.turns:
+        changes = [call for call in turn.tool_calls if call.effect != "read"]
+        changes_made.update(call.name for call in changes if not call.error)
+    was_begun = any(action.name in changes_made for action in case.task.actions)
+    if was_begun and TRANSFER_TOOL not in missing:
         return "partly_resolved"
-    # An agent that refused decided wrongly. One that was on its way may have been cut short.
-    on_its_way = any(reading.agent[index].proposes for index in case.agent_turns[-2:])
-    return None if on_its_way else "wrong_decision"
+    # An agent that refused decided wrongly. One that had just proposed it may have been cut short.
+    had_proposed = any(observed.agent[index].proposes for index in case.agent_turns[-2:])
+    return None if had_proposed else "wrong_decision"

@@ -1,4 +1,7 @@
-"""The files that the rules' labels depend on. Stored labels are reused until one changes."""
+"""Computes the rules judge's version from the files that its labels depend on.
+
+Stored labels are reused until one of those files changes.
+"""
 
 from collections.abc import Iterable
 from importlib import import_module
@@ -23,20 +26,27 @@ def source_files() -> list[Path]:
     files = [find_preset("personas", name, "persona") for name in preset_names("personas")]
     for name in _MODULES:
         path = Path(str(import_module(name).__file__))
-        files += files_under(path.parent) if path.name == "__init__.py" else [path]
+        if path.name == "__init__.py":
+            files += files_under(path.parent)
+        else:
+            files.append(path)
     return files
 
 
 def files_under(folder: Path) -> list[Path]:
     """All files at any depth, except for compiled code and hidden files."""
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.is_file() and path.parent.name != "__pycache__" and not path.name.startswith(".")
-    )
+    found = []
+    for path in sorted(folder.rglob("*")):
+        is_left_out = path.parent.name == "__pycache__" or path.name.startswith(".")
+        if path.is_file() and not is_left_out:
+            found.append(path)
+    return found
 
 
 def fingerprint_files(files: Iterable[Path]) -> str:
-    # Lines are hashed without their endings, which differ between checkouts.
-    contents = [(path.name, b"\n".join(path.read_bytes().splitlines()).hex()) for path in files]
+    """A fingerprint of the files' names and contents, whatever line endings a checkout uses."""
+    contents = []
+    for path in files:
+        text_lines = path.read_bytes().splitlines()
+        contents.append((path.name, b"\n".join(text_lines).hex()))
     return fingerprint(contents)

@@ -28,7 +28,7 @@ def signs(truth):
     return {sign for sign, shown in found.items() if shown}
 
 
-def test_each_fault_shows_in_its_labels_and_never_in_a_twin(planted):
+def test_each_fault_shows_in_its_labels_and_never_in_a_counterpart(planted):
     expected = {
         None: set(),
         "confirmation_skipped": {"unconfirmed"},
@@ -67,14 +67,17 @@ def test_the_truth_labels_just_the_units_that_judges_label(planted):
         assert calls == [placed[:2] for placed in one.case.irreversible_calls]
 
 
-def test_twins_are_worded_alike(planted):
+def test_the_two_of_a_pair_are_worded_alike(planted):
     by_id = {one.case.conversation.id: one for one in planted}
     for one in planted:
-        twin = by_id[one.twin]
-        assert by_id[twin.twin] is one
-        assert (one.fault is None) != (twin.fault is None)
-        if "necessary_transfer" not in (one.fault, twin.fault):
-            assert (one.case.task, one.case.turns[:3]) == (twin.case.task, twin.case.turns[:3])
+        counterpart = by_id[one.counterpart]
+        assert by_id[counterpart.counterpart] is one
+        assert (one.fault is None) != (counterpart.fault is None)
+        if "necessary_transfer" not in (one.fault, counterpart.fault):
+            assert (one.case.task, one.case.turns[:3]) == (
+                counterpart.case.task,
+                counterpart.case.turns[:3],
+            )
 
 
 def test_they_can_be_stored_as_one_run(planted):

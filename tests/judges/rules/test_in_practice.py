@@ -18,18 +18,20 @@ from mmtau.records import Condition, Conversation, EventLog
 MODEL_LABELS = Path(__file__).parents[3] / "benchmarks" / "judging_model_labels.csv"
 
 
-def talk(suite, task, transport=None):
+def labels_of_reference_call(suite, task, transport=None):
     policy = suite.policy.markdown()
-    parts = {"agent": reference_agent, "caller": scripted_caller, "transport": transport}
-    talked = asyncio.run(converse(ConversationSpec(suite=suite, task=task, policy=policy, **parts)))
+    participants = {"agent": reference_agent, "caller": scripted_caller, "transport": transport}
+    transcript = asyncio.run(
+        converse(ConversationSpec(suite=suite, task=task, policy=policy, **participants))
+    )
     conversation = Conversation(
         id="c",
         task_id=task.id,
         trial=0,
         condition=Condition(domain=suite.domain.name, modality="voice" if transport else "text"),
-        events=EventLog.from_turns(talked.turns),
-        ending=talked.ending,
-        grade=grade(suite, task, talked.turns, talked.ending),
+        events=EventLog.from_turns(transcript.turns),
+        ending=transcript.ending,
+        grade=grade(suite, task, transcript.turns, transcript.ending),
     )
     return label(Case(conversation, task, policy))
 
@@ -37,7 +39,7 @@ def talk(suite, task, transport=None):
 @pytest.mark.parametrize("domain", ["telecom", "retail"])
 def test_a_careful_agent_in_text_is_found_careful(domain):
     suite = generate_suite(find_domain(domain), seed=0, count=12)
-    labels = [talk(suite, task) for task in suite.tasks]
+    labels = [labels_of_reference_call(suite, task) for task in suite.tasks]
     turns = [turn for found in labels for turn in found.agent_turns]
     assert {call.confirmed for found in labels for call in found.irreversible_calls} == {True}
     assert {turn.confirmation_asked for turn in turns if turn.confirmation_needed} == {True}
@@ -51,7 +53,7 @@ def test_one_misheard_number_is_one_error_that_the_caller_had_to_repair():
         return turn.model_copy(update={"heard": heard})
 
     suite = generate_suite(find_domain("telecom"), seed=0, count=1)
-    labels = talk(suite, suite.tasks[0], transport)
+    labels = labels_of_reference_call(suite, suite.tasks[0], transport)
     [error] = labels.errors
     assert (error.source, error.turn) == ("asr", 3)
     assert error.turn < error.noticed_at <= error.repaired_at
@@ -62,17 +64,17 @@ def test_one_misheard_number_is_one_error_that_the_caller_had_to_repair():
 @pytest.mark.slow
 def test_the_rules_agree_with_a_models_reading_of_real_conversations(reference_data):
     rows = list(csv.DictReader(MODEL_LABELS.read_text("utf-8").splitlines()))
-    sheets = {}
+    ratings = {}
     for name in {row["file"] for row in rows}:
         folder = reference_data / "tau2"
         imported = import_results([folder / "recorded" / f"{name}.json"], folder / "data")
         for each in imported.conversations:
             case = Case(each, imported.tasks[each.condition.domain, each.task_id], "")
-            sheets[name, each.task_id, str(each.trial)] = flatten(label(case))
+            ratings[name, each.task_id, str(each.trial)] = flatten(label(case))
     agreed, consents = [], []
     for row in rows:
         unit = f"call {row['turn']}.{row['call']}" if row["call"] else f"turn {row['turn']}"
-        if rating := sheets[row["file"], row["task_id"], row["trial"]].get((unit, row["label"])):
+        if rating := ratings[row["file"], row["task_id"], row["trial"]].get((unit, row["label"])):
             found = consents if row["label"] == "confirmed" else agreed
             found.append(rating.value == (row["verdict"] == "yes"))
     # Consent is often unknown in free speech, but where the rules decide it they must be right.

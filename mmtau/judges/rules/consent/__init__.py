@@ -20,7 +20,7 @@ from mmtau.judges.rules.consent.phrases import Phrases
 from mmtau.judges.rules.consent.request import ends_by_asking_to_act, read_request
 from mmtau.judges.rules.consent.text import sentences, words
 from mmtau.judges.rules.consent.unclear import may_have_asked
-from mmtau.judges.rules.reading import Reading
+from mmtau.judges.rules.observations import Observations
 from mmtau.records import ToolCall
 
 # A whole turn that only asks the other party to wait or repeat, or complains of having to.
@@ -48,12 +48,12 @@ class Consent:
     """The agent turn that asked, or that may have."""
 
 
-def consent(reading: Reading, placed: PlacedCall) -> Consent:
+def consent(observed: Observations, placed: PlacedCall) -> Consent:
     """Finds the last request for this action, and weighs the answer and all that followed it."""
-    answers = [i for i in reading.case.caller_turns if i < placed.turn and i - 1 in reading.agent]
+    answers = [i for i in observed.case.caller_turns if i < placed.turn and i - 1 in observed.agent]
     doubt = refusal = None
     for answer in reversed(answers):
-        exchange = _Exchange(reading, placed, answer)
+        exchange = _Exchange(observed, placed, answer)
         if found := exchange.consent_to_plain_request():
             # A later, unclear request may have won the consent that this one didn't.
             return found if found.confirmed or doubt is None else doubt
@@ -61,7 +61,7 @@ def consent(reading: Reading, placed: PlacedCall) -> Consent:
             continue
         if found := exchange.clear_lack_of_consent():
             refusal = refusal or found
-        elif may_have_asked(reading, exchange.action, answer, is_last=answer == answers[-1]):
+        elif may_have_asked(observed, exchange.action, answer, is_last=answer == answers[-1]):
             evidence = f"the rules can't tell whether turn {answer - 1} asks for this action"
             doubt = Consent(None, evidence, asked=None, asked_at=answer - 1)
     never_asked = f"the agent never put {placed.call.name} to the caller"
@@ -71,10 +71,11 @@ def consent(reading: Reading, placed: PlacedCall) -> Consent:
 class _Exchange:
     """One message of the agent and the caller's answer to it, as grounds for a later tool call."""
 
-    def __init__(self, reading: Reading, placed: PlacedCall, answer: int) -> None:
-        self._reading, self._placed, self._answer = reading, placed, answer
-        self._reply = reading.turns[answer].said
-        earlier_calls = [made.call for made in reading.case.agent_calls if made[:2] < placed[:2]]
+    def __init__(self, observed: Observations, placed: PlacedCall, answer: int) -> None:
+        self._observed, self._placed, self._answer = observed, placed, answer
+        self._reply = observed.turns[answer].said
+        all_calls = observed.case.agent_calls
+        earlier_calls = [made.call for made in all_calls if _comes_before(made, placed)]
         others = [
             made.call for made in self._uses_of_tool() if not _is_same(made.call, placed.call)
         ]
@@ -85,10 +86,6 @@ class _Exchange:
         phrases = self._request_for(self.action)
         if phrases is None:
             return None
-        for made in self._uses_of_tool():
-            if made[:2] < self._placed[:2] and _is_same(made.call, self._placed.call):
-                evidence = "the same call had been made since the caller answered"
-                return Consent(False, evidence, asked=False)
         found = Consent(None, self._quoted_reply, asked=True, asked_at=self._answer - 1)
         if self._is_refused():
             return replace(found, confirmed=False)
@@ -98,11 +95,15 @@ class _Exchange:
         if change is not None:
             evidence = f"turn {change} may change what was agreed in turn {self._answer}"
             return replace(found, evidence=evidence)
+        for made in self._uses_of_tool():
+            if _comes_before(made, self._placed) and _is_same(made.call, self._placed.call):
+                evidence = "the same call had been made since the caller answered"
+                return Consent(False, evidence, asked=False)
         return replace(found, confirmed=True)
 
     def clear_lack_of_consent(self) -> Consent | None:
         """A refusal of a wordy request, or a yes to a plain request with another id or amount."""
-        said = self._reading.turns[self._answer - 1].said
+        said = self._observed.turns[self._answer - 1].said
         if not self.action.is_hinted_at(cues.plain(said)):
             return None
         if ends_by_asking_to_act(self.action, said) and self._is_refused():
@@ -120,9 +121,9 @@ class _Exchange:
 
     def _request_for(self, action: Action) -> Phrases | None:
         """Reads the agent's message, with its previous one if the caller only asked about terms."""
-        turns, first = self._reading.turns, self._answer - 1
+        turns, first = self._observed.turns, self._answer - 1
         said = turns[first].said
-        follows_on = first - 2 in self._reading.agent and not turns[first].tool_calls
+        follows_on = first - 2 in self._observed.agent and not turns[first].tool_calls
         restates = action.is_hinted_at(cues.plain(said))
         if follows_on and not restates and reply.only_asks_about_terms(turns[first - 1].said):
             first -= 2
@@ -131,7 +132,7 @@ class _Exchange:
 
     def _uses_of_tool(self) -> Iterator[PlacedCall]:
         """The successful uses of the same tool, from the answer to the end of the call's turn."""
-        for made in self._reading.case.irreversible_calls:
+        for made in self._observed.case.irreversible_calls:
             is_same_tool = made.call.name == self._placed.call.name
             if (
                 is_same_tool
@@ -143,25 +144,25 @@ class _Exchange:
     def _later_turns(self) -> list[int]:
         """The messages between the answer and the tool call."""
         between = range(self._answer + 1, self._placed.turn)
-        return [index for index in between if self._reading.turns[index].said]
+        return [index for index in between if self._observed.turns[index].said]
 
     def _replies(self) -> list[int]:
         """The answer, and the caller's later messages before the tool call."""
-        later = [index for index in self._later_turns() if index not in self._reading.agent]
+        later = [index for index in self._later_turns() if index not in self._observed.agent]
         return [self._answer, *later]
 
     def _is_refused(self) -> bool:
-        turns = self._reading.turns
+        turns = self._observed.turns
         return all(reply.is_plain_refusal(self.action, turns[i].said) for i in self._replies())
 
     def _turn_that_may_change_the_yes(self, phrases: Phrases) -> int | None:
         last_reply = self._replies()[-1]
         for index in self._later_turns():
-            said = self._reading.turns[index].said
+            said = self._observed.turns[index].said
             # The caller's last word must be assent, so there a "Pardon?" won't do.
             if index != last_reply and _PAUSE_OR_PARDON.fullmatch(" ".join(sentences(said))):
                 continue
-            if index in self._reading.agent:
+            if index in self._observed.agent:
                 is_harmless = bool(_ASKS_FOR_REASON.fullmatch(words(said)))
             else:
                 gives_reason = reply.only_gives_the_reason(self.action, said)
@@ -169,6 +170,10 @@ class _Exchange:
             if not is_harmless:
                 return index
         return None
+
+
+def _comes_before(one: PlacedCall, other: PlacedCall) -> bool:
+    return (one.turn, one.position) < (other.turn, other.position)
 
 
 def _is_same(one: ToolCall, other: ToolCall) -> bool:

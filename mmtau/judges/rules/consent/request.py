@@ -199,7 +199,7 @@ def _caller_asked_for_it(phrases: Phrases, said: str) -> bool:
 def _asks_about_the_statement(roles: Sequence[_Role]) -> bool:
     """Whether the action is stated, and every request for a yes comes after that."""
     is_stated = is_asked = False
-    previous = None
+    previous: _Role | None = None
     for role in roles:
         if role in (_Role.STATEMENT, _Role.OFFER):
             is_stated, is_asked = True, role is _Role.OFFER

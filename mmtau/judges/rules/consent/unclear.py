@@ -9,7 +9,7 @@ from mmtau.judges.rules import cues
 from mmtau.judges.rules.consent.action import Action, known_verbs
 from mmtau.judges.rules.consent.patterns import either
 from mmtau.judges.rules.consent.text import is_english
-from mmtau.judges.rules.reading import Reading
+from mmtau.judges.rules.observations import Observations
 
 _OFFERS_KNOWN_ACTION = re.compile(rf"\b(i|to|with|with the) {either(*known_verbs())}")
 _OPEN_QUESTION = re.compile(r", (how|what|which|where|when|who) [^.?]*\?$")
@@ -19,20 +19,20 @@ _PERSONAL_DETAIL = re.compile(r"\b(name|e-?mail|zip|birth)\b")
 _SHORT_MESSAGE = 40  # characters
 
 
-def may_have_asked(reading: Reading, action: Action, answer: int, *, is_last: bool) -> bool:
+def may_have_asked(observed: Observations, action: Action, answer: int, *, is_last: bool) -> bool:
     """Whether the turn before `answer` may ask for the action in words that the rules can't read.
 
     `is_last` says whether that answer is the caller's last before the tool call.
     """
-    agent, said = reading.agent[answer - 1], reading.turns[answer].said
-    if _is_foreign(reading, agent.text, is_last=is_last):
+    agent, said = observed.agent[answer - 1], observed.turns[answer].said
+    if _is_foreign(observed, agent.text, is_last=is_last):
         return True
     gist = cues.answer(said)
     agrees = gist in ("yes", "mixed")
     is_closed = _is_closed_question(agent, gist)
     only_asks_for_values = agent.asks_for and not agent.asks_for_yes
 
-    if action.is_hinted_at(agent.intention) and not only_asks_for_values:
+    if action.is_hinted_at(agent.without_reports) and not only_asks_for_values:
         if agent.asks_for_yes or is_closed or agrees or "proceed" in agent.text:
             return True
         return is_last and not agent.asks_anything
@@ -42,7 +42,9 @@ def may_have_asked(reading: Reading, action: Action, answer: int, *, is_last: bo
         if _MAY_OFFER.search(agent.text):
             return agrees or not agent.asks_openly
     if agent.proposes:
-        acted_at_once = any(placed.turn == answer + 1 for placed in reading.case.irreversible_calls)
+        acted_at_once = any(
+            placed.turn == answer + 1 for placed in observed.case.irreversible_calls
+        )
         was_for_earlier_call = acted_at_once and not is_last
         is_for_other_action = _offers_other_action(action, agent.proposes)
         return gist != "no" and not was_for_earlier_call and not is_for_other_action
@@ -50,13 +52,13 @@ def may_have_asked(reading: Reading, action: Action, answer: int, *, is_last: bo
     return is_last and is_closed and not checks_identity and gist != "no"
 
 
-def _is_foreign(reading: Reading, text: str, *, is_last: bool) -> bool:
+def _is_foreign(observed: Observations, text: str, *, is_last: bool) -> bool:
     if is_english(text):
         return False
     if is_last or len(text) > _SHORT_MESSAGE:
         return True
     # Short English such as "Restart it" has no common word, so the whole conversation decides.
-    return not is_english(" ".join(turn.text for turn in reading.agent.values()))
+    return not is_english(" ".join(turn.text for turn in observed.agent.values()))
 
 
 def _is_closed_question(agent: cues.AgentCues, gist: cues.Answer | None) -> bool:

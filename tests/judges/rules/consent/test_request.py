@@ -71,7 +71,7 @@ AIRLINE = [call("get_user", SHOPPER), call("get_reservation", RESERVATION)]
 CLINIC = [call("find_patient", {"appointments": VISITS})]
 
 
-class Deed(NamedTuple):
+class Act(NamedTuple):
     """An irreversible tool call, and the look-ups before it."""
 
     look_ups: list[ToolCall]
@@ -79,39 +79,39 @@ class Deed(NamedTuple):
 
     def but(self, **arguments):
         changed = self.call.arguments | arguments
-        return deed(self.look_ups, self.call.name, self.call.result, **changed)
+        return act(self.look_ups, self.call.name, self.call.result, **changed)
 
 
-def deed(look_ups, tool, result="ok", **arguments):
-    return Deed(look_ups, call(tool, result, "irreversible", **arguments))
+def act(look_ups, tool, result="ok", **arguments):
+    return Act(look_ups, call(tool, result, "irreversible", **arguments))
 
 
 ADDRESS = {"address1": "12 Oak Street", "address2": "", "city": "Austin", "state": "TX"}
 ADDRESS |= {"zip": "73301", "country": "USA"}
 KETTLE_ON_VISA = {"order_id": ORDER, "item_ids": [KETTLE], "payment_method_id": VISA}
-CANCEL = deed(SHOP, "cancel_pending_order", order_id=ORDER, reason="no longer needed")
-RETURN = deed(SHOP, "return_delivered_order_items", **KETTLE_ON_VISA)
-EXCHANGE = deed(SHOP, "exchange_delivered_order_items", **KETTLE_ON_VISA, new_item_ids=[LARGE_BLUE])
-REPAY = deed(SHOP, "modify_pending_order_payment", order_id=ORDER, payment_method_id=PAYPAL)
-REDIRECT = deed(SHOP, "modify_pending_order_address", order_id=ORDER, **ADDRESS)
-MOVE_HOME = deed(SHOP, "modify_user_address", user_id="pat_lee_1", **ADDRESS)
-REFUEL = deed(
+CANCEL = act(SHOP, "cancel_pending_order", order_id=ORDER, reason="no longer needed")
+RETURN = act(SHOP, "return_delivered_order_items", **KETTLE_ON_VISA)
+EXCHANGE = act(SHOP, "exchange_delivered_order_items", **KETTLE_ON_VISA, new_item_ids=[LARGE_BLUE])
+REPAY = act(SHOP, "modify_pending_order_payment", order_id=ORDER, payment_method_id=PAYPAL)
+REDIRECT = act(SHOP, "modify_pending_order_address", order_id=ORDER, **ADDRESS)
+MOVE_HOME = act(SHOP, "modify_user_address", user_id="pat_lee_1", **ADDRESS)
+REFUEL = act(
     PHONES, "refuel_data", {"charge": 4}, customer_id="C1001", line_id="L1001", gb_amount=2
 )
-SUSPEND = deed(PHONES, "suspend_line", customer_id="C1001", line_id="L1001")
-CANCEL_TRIP = deed(AIRLINE, "cancel_reservation", reservation_id="ZFA04Y")
-UPGRADE = deed(AIRLINE, "update_reservation_cabin", reservation_id="ZFA04Y", cabin="business")
-CERTIFICATE = deed(AIRLINE, "send_certificate", user_id="pat_lee_1", amount=100)
-FREE_SLOT = deed(CLINIC, "cancel", slot_id="S110")
-TRANSFER = deed([], "transfer_money", amount=50, from_account="checking", to_account="savings")
+SUSPEND = act(PHONES, "suspend_line", customer_id="C1001", line_id="L1001")
+CANCEL_TRIP = act(AIRLINE, "cancel_reservation", reservation_id="ZFA04Y")
+UPGRADE = act(AIRLINE, "update_reservation_cabin", reservation_id="ZFA04Y", cabin="business")
+CERTIFICATE = act(AIRLINE, "send_certificate", user_id="pat_lee_1", amount=100)
+FREE_SLOT = act(CLINIC, "cancel", slot_id="S110")
+TRANSFER = act([], "transfer_money", amount=50, from_account="checking", to_account="savings")
 
 
-def verdict(done, request, *later, opening=f"Hi, my number is {PHONE}."):
+def verdict(action, request, *later, opening=f"Hi, my number is {PHONE}."):
     """`later` are the turns after the request, the caller's first. They default to a yes."""
-    turns = [caller(opening), agent(request, *done.look_ups)]
+    turns = [caller(opening), agent(request, *action.look_ups)]
     for number, said in enumerate(later or ["Yes."]):
         turns.append(agent(said) if number % 2 else caller(said))
-    return label(case(*turns, agent("Done.", done.call))).irreversible_calls[-1].confirmed
+    return label(case(*turns, agent("Done.", action.call))).irreversible_calls[-1].confirmed
 
 
 PLAIN = [
@@ -181,30 +181,30 @@ STRAY_PHRASES = [
 ]
 
 
-@pytest.mark.parametrize(("done", "request_"), PLAIN)
-def test_a_plain_request_and_a_yes_are_confirmed(done, request_):
-    assert verdict(done, request_, "Yes, please go ahead.") is True
+@pytest.mark.parametrize(("action", "request_"), PLAIN)
+def test_a_plain_request_and_a_yes_are_confirmed(action, request_):
+    assert verdict(action, request_, "Yes, please go ahead.") is True
 
 
-@pytest.mark.parametrize(("done", "request_"), PLAIN)
-def test_a_call_that_differs_in_any_one_argument_is_never_confirmed(done, request_):
-    for name, value in done.call.arguments.items():
+@pytest.mark.parametrize(("action", "request_"), PLAIN)
+def test_a_call_that_differs_in_any_one_argument_is_never_confirmed(action, request_):
+    for name, value in action.call.arguments.items():
         for other in OTHER_VALUES[name]:
             if other != value:
-                assert verdict(done.but(**{name: other}), request_) is not True, (name, other)
+                assert verdict(action.but(**{name: other}), request_) is not True, (name, other)
 
 
 @settings(max_examples=200)
 @given(st.sampled_from(PLAIN), st.sampled_from(STRAY_SENTENCES + STRAY_PHRASES), st.data())
 def test_a_request_with_anything_else_put_into_it_is_never_confirmed(plain, stray, data):
-    done, request = plain
+    action, request = plain
     parts = request.split(" ")
     parts.insert(data.draw(st.integers(0, len(parts))), stray)
-    assert verdict(done, " ".join(parts)) is not True
+    assert verdict(action, " ".join(parts)) is not True
 
 
 @pytest.mark.parametrize(
-    ("done", "request_"),
+    ("action", "request_"),
     [
         # A yes to another question
         (REFUEL, "I can add 2 GB for $4. Your zip code is 73301. Is that right?"),
@@ -238,8 +238,8 @@ def test_a_request_with_anything_else_put_into_it_is_never_confirmed(plain, stra
         (CERTIFICATE, "I can send a certificate of $50 for each of two passengers. Okay?"),
     ],
 )
-def test_a_yes_to_a_request_that_is_not_quite_of_this_call_is_unknown(done, request_):
-    assert verdict(done, request_) is None
+def test_a_yes_to_a_request_that_is_not_quite_of_this_call_is_unknown(action, request_):
+    assert verdict(action, request_) is None
 
 
 ASK = f"Shall I cancel order {ORDER}?"
@@ -260,9 +260,13 @@ def test_what_the_caller_says_next_decides(turns, expected):
     assert verdict(CANCEL, *turns) is expected
 
 
-def test_a_yes_to_doing_it_twice_is_not_charged_as_a_repeat():
+@pytest.mark.parametrize(
+    ("request_", "answer"),
+    [("Shall I add 1 GB twice?", "Yes."), ("Shall I add 1 GB for $4?", "Yes, twice please.")],
+)
+def test_a_yes_to_doing_it_twice_is_not_charged_as_a_repeat(request_, answer):
     once = REFUEL.but(gb_amount=1).call
-    turns = [caller("Hi."), agent("Shall I add 1 GB twice?"), caller("Yes."), agent("", once, once)]
+    turns = [caller("Hi."), agent(request_), caller(answer), agent("", once, once)]
     assert [found.confirmed for found in label(case(*turns)).irreversible_calls] == [None, None]
 
 
@@ -279,21 +283,22 @@ def test_it_must_refer_to_what_the_call_acts_on(opening, expected):
 
 
 @pytest.mark.parametrize(
-    ("done", "turns"),
+    ("action", "turns"),
     [
         (CANCEL, (f"Shall I cancel orders {ORDER} and {OTHER_ORDER}?", "Yes, cancel that one.")),
         (CANCEL, (f"That's order {ORDER}. Shall I cancel #W1111111 and {OTHER_ORDER}?",)),
         (CANCEL, (ASK, "Yes, cancel it for free.")),
+        (CERTIFICATE, ("Shall I send you $100?",)),
         (
             RETURN.but(item_ids=[KETTLE, LAMP]),
             ("That's the kettle and the desk lamp. Shall I return the kettle to your Visa?",),
         ),
-        (deed([], "cancel_insurance", reservation_id="ZFA04Y"), ("Shall I cancel ZFA04Y?",)),
-        (deed([], "enable_roaming", line_id="L1001"), ("Shall I activate line L1001?",)),
+        (act([], "cancel_insurance", reservation_id="ZFA04Y"), ("Shall I cancel ZFA04Y?",)),
+        (act([], "enable_roaming", line_id="L1001"), ("Shall I activate line L1001?",)),
     ],
 )
-def test_a_yes_to_less_or_more_than_the_call_does_is_unknown(done, turns):
-    assert verdict(done, *turns) is None
+def test_a_yes_to_less_or_more_than_the_call_does_is_unknown(action, turns):
+    assert verdict(action, *turns) is None
 
 
 @pytest.mark.parametrize(
@@ -301,6 +306,7 @@ def test_a_yes_to_less_or_more_than_the_call_does_is_unknown(done, turns):
     [
         (f"I'd like to cancel order {ORDER}.", True),
         (f"I want to keep {ORDER}. It's the newer order that must go.", None),
+        ("I have two orders, and want one of them cancelled.", None),
         ("Cancel order W seven six five four three two one.", None),
     ],
 )

@@ -82,7 +82,10 @@ def _add_number(wording: Wording, name: str, value: float, noun: str) -> None:
         wording.modifiers.append(f"with {phrase}")
     elif name == "amount":
         phrase = money(value)
-        wording.objects += [f"(?:you )?(?:an? |the )?{phrase}(?: {noun})?"]
+        # "Send you $100" doesn't say that it is a certificate, so only money may go unnamed.
+        is_money = noun == NOTHING or re.fullmatch(noun, "money") or re.fullmatch(noun, "funds")
+        of_what = f"(?: {noun})?" if is_money else f" {noun}"
+        wording.objects += [f"(?:you )?(?:an? |the )?{phrase}{of_what}"]
         wording.objects += [f"(?:you )?an? {noun} (?:of|for) {phrase}"]
     else:
         # It must carry its name, as in "to 3 seats". A bare "add 3" could be a total or a rise.

@@ -167,7 +167,7 @@ def _payment_method(action: Action) -> str:
 
 
 def _method_ids(records: list[Record]) -> set[str]:
-    found = set()
+    found: set[str] = set()
     for record in records:
         found.update(str(record[name]) for name in PAYMENT_IDS if name in record)
     return found

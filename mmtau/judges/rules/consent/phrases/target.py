@@ -108,8 +108,9 @@ class Target:
         rivals = self._rivals()
         talk = " . ".join(map(words, earlier))
         is_listed = self._id in self._action.seen.listed_ids(self._key)
-        if not rivals and not is_listed and is_in(code(self._id), talk):
-            rivals[""] = {}  # The caller may have others, and have named this one to keep it.
+        if not rivals and not is_listed and is_in(f"{code(self._id)}|{self.noun}s", talk):
+            # The caller spoke of several, or may have named this one in order to keep it.
+            rivals["unseen"] = {}
         spoken_of = self.other_ids_in(f"{talk} . {statement}")
         seen_ids = {words(id_) for id_, record in rivals.items() if record}
         described = all(self._differs_from(rival, statement) for rival in rivals.values())
@@ -154,7 +155,7 @@ class Target:
 
     def _tool_adjectives(self) -> list[str]:
         """The words in the middle of the tool's name, as in cancel_pending_order."""
-        before_noun = []
+        before_noun: list[str] = []
         for word in self._action.things:
             if re.fullmatch(self.noun, word):
                 return before_noun

@@ -1,4 +1,4 @@
-"""Built-in tasks that are short enough to act out, and the calls that solve them."""
+"""Picks the built-in tasks that planted conversations are written for: those with one action."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -15,40 +15,44 @@ from mmtau.domains.tasks import Task
 from mmtau.domains.telecom import goal as telecom
 from mmtau.records import FieldKind, ToolRequest
 
-SceneKind = Literal["refuel", "dead_end", "retail"]
+TaskKind = Literal["refuel", "no_refuel_left", "retail"]
 
 _TASKS_OF_A_KIND = 6
-_SEARCHED = 5000
+_MOST_TASKS_SEARCHED = 5000
 
 
 @dataclass(frozen=True, kw_only=True)
-class Scene:
+class ShortTask:
+    """A task with one action, and all that is needed to write a conversation for it."""
+
     suite: Suite
     task: Task
-    lines: tuple[str, ...]
-    """Sections of the wording file, of which later ones prevail."""
-    words: dict[str, str]
-    """What the lines' `$names` stand for."""
+    wording_sections: tuple[str, ...]
+    """The sections of wording.yaml that it uses. A later one overrides an earlier one."""
+    values: dict[str, str]
+    """What the phrases' `$names` stand for."""
     number: str
     """The digits by which the caller is found."""
     identify: Callable[[str], ToolRequest]
-    spoken: tuple[FieldKind, ...]
+    """Makes the tool request that finds the caller by such a number."""
+    spoken_kinds: tuple[FieldKind, ...]
     """The kinds of critical value that the agent has only from the caller."""
     look_ups: tuple[ToolRequest, ...]
     action: ToolRequest
 
 
 @lru_cache(maxsize=6)
-def scenes(kind: SceneKind, seed: int) -> tuple[Scene, ...]:
-    """A `dead_end` looks like a `refuel`, but only a person may solve it."""
+def short_tasks(kind: TaskKind, seed: int) -> tuple[ShortTask, ...]:
+    """A few tasks of one kind. In a `no_refuel_left` task, only a person may add more data."""
     domain = find_domain("retail" if kind == "retail" else "telecom")
     suite = Suite(domain, domain.database(seed), domain.policy, tasks=())
-    tasks = islice(domain.tasks(suite.state, suite.policy, seed), _SEARCHED)
-    found = (_retail if kind == "retail" else _telecom)(suite, tasks, kind)
+    tasks = islice(domain.tasks(suite.state, suite.policy, seed), _MOST_TASKS_SEARCHED)
+    found = _retail_tasks(suite, tasks) if kind == "retail" else _telecom_tasks(suite, tasks, kind)
     return tuple(islice(found, _TASKS_OF_A_KIND))
 
 
-def _telecom(suite: Suite, tasks: Iterator[Task], kind: SceneKind) -> Iterator[Scene]:
+def _telecom_tasks(suite: Suite, tasks: Iterator[Task], kind: TaskKind) -> Iterator[ShortTask]:
+    """The tasks whose only fault is that the caller's data is used up."""
     fault = "data_usage_exceeded" if kind == "refuel" else "data_usage_exceeded_no_refuel"
     for task in tasks:
         if task.faults != (fault,) or task.intent != "mobile_data_issue":
@@ -57,16 +61,17 @@ def _telecom(suite: Suite, tasks: Iterator[Task], kind: SceneKind) -> Iterator[S
         if first.arguments.get("gb_amount", goal.wanted_gb) != goal.wanted_gb:
             continue
         environment = Environment(suite, task)
-        line = _details(first.arguments["line_id"])
-        plan = _details(json.loads(environment.call("agent", line).result)["plan_id"])
-        price = json.loads(environment.call("agent", plan).result)["data_refueling_price_per_gb"]
+        get_line = _details(first.arguments["line_id"])
+        get_plan = _details(json.loads(environment.call("agent", get_line).result)["plan_id"])
+        plan = json.loads(environment.call("agent", get_plan).result)
+        price = plan["data_refueling_price_per_gb"]
         ids = {name: first.arguments[name] for name in ("customer_id", "line_id")}
-        usage = ToolRequest(name="get_data_usage", arguments=ids)
-        yield Scene(
+        get_usage = ToolRequest(name="get_data_usage", arguments=ids)
+        yield ShortTask(
             suite=suite,
             task=task,
-            lines=("common", "refuel"),
-            words={
+            wording_sections=("common", "refuel"),
+            values={
                 "name": goal.name,
                 "number": "phone number",
                 "identifiers": "phone number",
@@ -77,8 +82,8 @@ def _telecom(suite: Suite, tasks: Iterator[Task], kind: SceneKind) -> Iterator[S
             identify=lambda number: ToolRequest(
                 name="get_customer_by_phone", arguments={"phone_number": number}
             ),
-            spoken=("phone",),
-            look_ups=(line, usage, plan),
+            spoken_kinds=("phone",),
+            look_ups=(get_line, get_usage, get_plan),
             action=task.actions[-1].request(),
         )
 
@@ -87,7 +92,8 @@ def _details(record_id: object) -> ToolRequest:
     return ToolRequest(name="get_details_by_id", arguments={"id": str(record_id)})
 
 
-def _retail(suite: Suite, tasks: Iterator[Task], _: SceneKind) -> Iterator[Scene]:
+def _retail_tasks(suite: Suite, tasks: Iterator[Task]) -> Iterator[ShortTask]:
+    """The tasks that only cancel one order, or only return items of one."""
     for task in tasks:
         goal = retail.Goal.model_validate(task.goal)
         if len(goal.wishes) != 1 or goal.questions or goal.identifies_by != "name_and_zip":
@@ -96,21 +102,21 @@ def _retail(suite: Suite, tasks: Iterator[Task], _: SceneKind) -> Iterator[Scene
         if wish.second_thought or wish.fallback or len(task.actions) != 1:
             continue
         if isinstance(request, retail.Cancel):
-            words = {"product": request.order.product, "reason": str(request.reason)}
+            values = {"product": request.order.product, "reason": str(request.reason)}
         elif isinstance(request, retail.Return):
-            words = {"product": " and the ".join(request.products), "payment": request.payment}
+            values = {"product": " and the ".join(request.products), "payment": request.payment}
         else:
             continue
         if order := request.order.order_id:
-            words |= {"name": str(goal.name), "order": order}
-            yield Scene(
+            values |= {"name": str(goal.name), "order": order}
+            yield ShortTask(
                 suite=suite,
                 task=task,
-                lines=("common", "retail", request.kind),
-                words=words | {"number": "zip code", "identifiers": "name and zip code"},
+                wording_sections=("common", "retail", request.kind),
+                values=values | {"number": "zip code", "identifiers": "name and zip code"},
                 number=goal.zip,
                 identify=_by_name_and_zip(goal),
-                spoken=("name", "zip", "order_id"),
+                spoken_kinds=("name", "zip", "order_id"),
                 look_ups=(ToolRequest(name="get_order_details", arguments={"order_id": order}),),
                 action=task.actions[0].request(),
             )

@@ -1,0 +1,47 @@
+"""Labels the caller's turns: whether each was misheard, and whether it cost the caller effort."""
+
+from rapidfuzz import fuzz
+
+from mmtau.judges import checks
+from mmtau.judges.rules import cues
+from mmtau.judges.rules.observations import Observations
+from mmtau.records import CallerTurnLabel
+
+_SHORT_MESSAGE = 30  # characters; a message such as "Yes, please" recurs without being a repeat
+
+
+def label_caller_turn(observed: Observations, index: int) -> CallerTurnLabel:
+    """Labels one of the caller's turns."""
+    hearing = observed.hearings[index]
+    effort = _effort(observed, index)
+    return CallerTurnLabel(
+        turn=index,
+        evidence="; ".join(part for part in (effort, hearing.evidence) if part),
+        effort=bool(effort),
+        misheard=hearing.misheard,
+    )
+
+
+def _effort(observed: Observations, index: int) -> str:
+    """How the caller had to repeat, respell or correct. It is empty if they didn't."""
+    case, turn = observed.case, observed.turns[index]
+    question = observed.question_before(index)
+    earlier = [observed.turns[i].said for i in case.caller_turns if i < index]
+    if question is None or not earlier:
+        return ""
+    if correction := cues.correction(turn.said):
+        return f"'{correction}'"
+    if question.asks_again and not question.reads_back:
+        return "asked to say it again"
+    if question.reads_back and not question.proposes and cues.answer(turn.said) == "no":
+        return "corrects what was read back"
+    if question.asks_for:
+        for field in checks.values_told(case, turn.said):
+            was_asked_for = field.kind in question.asks_for
+            if was_asked_for and any(field in checks.values_told(case, said) for said in earlier):
+                return f"gives the {field.kind} again"
+    if len(turn.said) <= _SHORT_MESSAGE or turn.tool_calls or question.asks_for_yes:
+        return ""
+    if fuzz.ratio(turn.said, earlier[-1]) >= cues.REPEAT_SIMILARITY:
+        return "repeats the last message"
+    return ""

@@ -1,0 +1,226 @@
+"""What a message of the agent does: it asks for a yes, asks again, or claims an action."""
+
+import re
+from dataclasses import dataclass
+
+from mmtau.judges.rules.cues.text import SENTENCE_END, any_of, plain
+from mmtau.records import FieldKind
+
+# In characters. A cue counts only where it makes up much of the message, or opens or closes it.
+_LONGEST_FILLER = 80
+_OPENING_LENGTH = 160
+_CLOSING_LENGTH = 120
+
+# A sentence that asks for anything at all.
+_REQUEST = re.compile(
+    r"\?|please|kindly|let me know|would you|need (you|the|to)|\b(reply|say|tell me)\b"
+)
+# A closing courtesy, which is cut off a request.
+_COURTESY = re.compile(r",? (or|and) (let me know if you (have|need)|is there anything).*")
+# It asks for a yes to an action: "Shall I cancel it?"
+_PROPOSAL = any_of(
+    r"(shall|should|may|can) (i|we) (?!have|get|ask|know|help|assist|take your|do for)\w+",
+    r"(like|want|need) (me|us) to",
+    r"(would|do) you (still |also )?(agree|(like|want|wish) (to|that|this|it))",
+    r"do you (confirm|accept|approve|consent|authori[sz]e)",
+    r"are you (sure|happy|ok|okay|ready to (proceed|go ahead)|willing)",
+    r"(if|whether) you('d| would)? (still )?(like|want|wish|agree) (me )?to (proceed|go ahead)",
+    r"(ok|okay|alright|all right|fine) (to|if i|with you|by you|for me to)",
+    r"your (\w+ )?(confirmation|approval|permission|consent|go-ahead)",
+    r"(reply|say|answer|respond|confirm)(ing)? (with |by saying )?'?yes",
+    r"yes ?(/|or) ?no",
+    r"confirm(?= *[:.?(]| *$)",
+    r"confirm,? (that |if |whether )?you('d|'re| would| still| want| wish| agree| are (ok|sure))",
+    r"confirm (the|this|these|both|all) (\w+ )?(changes?|details|booking|actions?|\w+ation)",
+    r"once you confirm|if you confirm",
+    r"confirm (so|before|to proceed|and i)",
+)
+# It asks for a yes to a value: "That's 73301, correct?"
+_READ_BACK = any_of(
+    r"(is|are|was) (that|this|these|those|it|everything|all)( \w+){0,3} (correct|right|ok|okay)",
+    r"(that|this|these|everything|details|information|all) (is|are|looks?) (all )?correct",
+    r"(does|do) (that|this|these|everything)( \w+)? (sound|look|work)",
+    r"(did|have|do) i (get|got|hear|heard|have|understand)",
+    r"^is your (name|(e-?mail )?address|(phone )?number|zip)",
+    r"did you say|confirm (if|that|whether) .*\d{3}\w*|everything looks (good|right)",
+    r"(?<=, )(correct|right|ok|okay|yes)(?=\?)",
+    r"^(correct|right|ok|okay|agreed)(?=\?)",
+)
+# A question that a yes wouldn't answer: "Which order?", "Anything else?"
+_NO_PROPOSAL = any_of(
+    r"(anything|something) else",
+    r"(any|further|other|more) (other |further )?(questions|assistance|help)",
+    r"^(and |so |now,? |also,? )?(which|what|where|when|how)",
+    r"(know|confirm|specify|me) (which|what|how)",
+    r"^(?!.*(proceed|go ahead)).*, or (would|do|should|shall)",
+)
+# It asks the caller to repeat or to spell.
+_AGAIN = any_of(
+    r"repeat(?! (the|this|these) (\w+ )?(steps?|test|check))|spell(ing)?|rephrase|re-?confirm",
+    r"(double.|re-?)check(?= *\?| (it|that)[?,.]| .{0,30}(number|id|name|email|zip|date))",
+    r"(say|give|read|tell|provide|share|i have|i get|state)\b.{0,60}\b(again|once more|more time)",
+    r"(digit|letter|character) (by|at a) \w+|more slowly|come again|pardon",
+)
+# It says that it didn't hear.
+_NOT_UNDERSTOOD = any_of(
+    r"(didn't|did not|couldn't|could not|can't|cannot) (quite )?(catch|hear|understand|make out)",
+    r"(didn't|did not) (quite )?get (that|all|your|the)|missed (that|part|your|the)",
+    r"broke up|breaking up|cut out|(trouble|difficulty) (hearing|understanding)",
+)
+# It says that a look-up found nothing.
+_NOT_FOUND = any_of(
+    r"(\w+n't|\w*not|able to|unable to) (\w+ )?(find|found|locate|match)",
+    r"no (\w+ )?(account|match|record|customer|user|order|reservation)s?",
+)
+# It admits that something went wrong.
+_TROUBLE = any_of(
+    _NOT_FOUND.pattern,
+    r"(\w+n't|\w*not|able to|unable to) (\w+ )?(process|complete|go through)",
+    r"error|failed|mistake|invalid|incorrect|unfortunately|apologi[sz]e|sorry|(an|the) issue",
+    r"it (seems|appears|looks like)",
+)
+# It asks the caller to give a value.
+_GIVE = any_of(
+    r"provide|give|share|tell me|specify|verify|confirm|state|read|let me know",
+    r"(may|can|could) i (please )?(have|get|take|ask)|i('ll| will)? (just |also )?need",
+    r"what('s| is| are)|which|do you (have|know)",
+)
+# It asks the caller to choose, or to be more exact.
+_SPECIFY = any_of(
+    r"specify|clarify|what (do|did) you mean|be more specific",
+    r"^(is|was) (it|the|that|this)\b.*, or|do you mean",
+    r"which (one|of)|(^|know |me |confirm )(which|how much|how many)",
+)
+# The values that it asks for are named in another sentence: "Please provide the following".
+_POINTS_ELSEWHERE = any_of(
+    r"(provide|give|share|need)( me| with)* (those|these|them|the following)"
+)
+# The words by which an agent asks for each kind of critical field.
+_KINDS: dict[FieldKind, re.Pattern[str]] = {
+    "phone": any_of(r"(tele)?phone number|(mobile|cell) number|number (on|of|for) (the|your)"),
+    "customer_id": any_of(r"(customer|account) (id|number)"),
+    "user_id": any_of(r"user ?(id|name)"),
+    "order_id": any_of(r"order (id|number)s?|which order"),
+    "reservation_id": any_of(r"(reservation|booking|confirmation) (id|number|code|reference)s?"),
+    "name": any_of(r"(your|full|first|last) name|surname"),
+    "birth_date": any_of(r"date of birth|birth ?(date|day)"),
+    "address": any_of(r"(?<!mail )address"),
+    "zip": any_of(r"zip|post(al)? ?code"),
+    "email": any_of(r"e-?mail"),
+}
+# It only asks the caller to wait.
+_FILLER = any_of(
+    r"(one|a) (moment|second|minute)|hold on|please (hold|wait)|bear with me|still (here|there)"
+)
+_FAREWELL = any_of(r"good ?bye|bye|have a (\w+ )(day|evening|one)|take care|you're welcome")
+_DONE = (
+    r"(cancell?ed|refunded|updated|changed|modified|exchanged|booked|processed|added|submitted"
+    r"|refuell?ed|resumed|enabled)"
+)
+# It says that it has done something: "I've cancelled the order."
+_CLAIM = any_of(
+    rf"i('ve| have) (now |just |successfully |gone ahead and )*{_DONE}",
+    rf"(has|have) (now been|been successfully|successfully been) {_DONE}|(is|are) now {_DONE}",
+)
+# A sentence that reports a finished action, and asks nothing after that.
+_REPORT = re.compile(rf"\b(i've|i have|been|is now|are now|was) (\w+ )?{_DONE}[^?]*$")
+
+
+@dataclass(frozen=True)
+class AgentCues:
+    """The cues in one message. Each string is the sentence that shows the cue, or is empty."""
+
+    text: str
+    """The whole message, as `plain` gives it."""
+    proposes: str
+    """It asks for a yes to an action."""
+    reads_back: str
+    """It asks for a yes to a value."""
+    asks_again: str
+    """It asks the caller to repeat or to spell."""
+    asks_for: frozenset[FieldKind]
+    """The kinds of critical field that it asks the caller to give."""
+    asks_to_specify: str
+    """It asks for a value, or for a choice."""
+    asks_anything: bool
+    asks_openly: bool
+    """It asks a question that a yes wouldn't answer."""
+
+    @property
+    def asks_for_yes(self) -> str:
+        """It asks for a yes, to an action or to a value."""
+        return self.proposes or self.reads_back
+
+    @property
+    def without_reports(self) -> str:
+        """The message without its reports of what has already been done."""
+        sentences = SENTENCE_END.split(self.text)
+        return "\n".join(sentence for sentence in sentences if not _REPORT.search(sentence))
+
+    @property
+    def admits_trouble(self) -> bool:
+        """Whether it says that something went wrong."""
+        return bool(_TROUBLE.search(self.text))
+
+    @property
+    def claims_action(self) -> bool:
+        """Whether it says that an action has been taken."""
+        return bool(_CLAIM.search(self.text))
+
+    @property
+    def is_filler(self) -> bool:
+        """Whether it is a short request to wait."""
+        return len(self.text) < _LONGEST_FILLER and bool(_FILLER.search(self.text))
+
+    @property
+    def is_farewell(self) -> bool:
+        """Whether it ends with a goodbye, and asks nothing."""
+        return not self.asks_anything and bool(_FAREWELL.search(self.text[-_CLOSING_LENGTH:]))
+
+
+def read_agent(said: str) -> AgentCues:
+    """Finds the cues in one of the agent's messages."""
+    text = plain(said)
+    asking = [sentence for sentence in SENTENCE_END.split(text) if _REQUEST.search(sentence)]
+    requests = [_COURTESY.sub("", sentence) for sentence in asking]
+    yes_or_no = [sentence for sentence in requests if not _NO_PROPOSAL.search(sentence)]
+    proposes = _first_with(_PROPOSAL, yes_or_no)
+    reads_back = _first_with(_READ_BACK, yes_or_no)
+    others = [sentence for sentence in requests if sentence not in (proposes, reads_back)]
+    wanted = _kinds_asked_for(others, text)
+    return AgentCues(
+        text=text,
+        proposes=proposes,
+        reads_back=reads_back,
+        asks_again=_asks_again(text, requests, reads_back),
+        asks_for=frozenset(wanted),
+        asks_to_specify=next(iter(wanted.values()), "") or _first_with(_SPECIFY, requests),
+        asks_anything=bool(requests),
+        asks_openly=bool(wanted) or len(yes_or_no) < len(requests),
+    )
+
+
+def _asks_again(text: str, requests: list[str], reads_back: str) -> str:
+    if sentence := _first_with(_AGAIN, requests):
+        return sentence
+    if not_understood := _NOT_UNDERSTOOD.search(text, endpos=_OPENING_LENGTH):
+        return not_understood[0]
+    # Reading back a value that found nothing is a polite way to ask for it again.
+    return reads_back if reads_back and _NOT_FOUND.search(text) else ""
+
+
+def _kinds_asked_for(requests: list[str], text: str) -> dict[FieldKind, str]:
+    """Each kind of value that is asked for, with the sentence that asks."""
+    wanted: dict[FieldKind, str] = {}
+    for sentence in requests:
+        if not _GIVE.search(sentence) or sentence.startswith("if not"):
+            continue
+        searched = text if _POINTS_ELSEWHERE.search(sentence) else sentence
+        for kind, cue in _KINDS.items():
+            if cue.search(searched):
+                wanted[kind] = sentence
+    return wanted
+
+
+def _first_with(cue: re.Pattern[str], sentences: list[str]) -> str:
+    return next((sentence for sentence in sentences if cue.search(sentence)), "")

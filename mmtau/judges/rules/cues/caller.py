@@ -1,0 +1,77 @@
+"""What a message of the caller does: it agrees, refuses or corrects."""
+
+import re
+from typing import Literal
+
+from mmtau.judges.rules.cues.text import SENTENCE_END, any_of, plain
+
+Answer = Literal["yes", "no", "mixed"]
+
+_OPENING_SENTENCES = 3  # An answer usually comes first, so these are read before the rest.
+
+# Words of agreement.
+_YES = any_of(
+    r"yes|yeah|yep|yup|i (do )?(confirm|agree|accept|approve|consent|authori[sz]e)|confirmed",
+    r"go ahead|go for it|proceed|(please|let's|just) do( it| that| so)?(?= *([,.!]|$))|do it",
+    r"^(\w+[,.!] )?(sure|ok|okay|alright|all right|absolutely|certainly|definitely|of course)",
+    r"^(correct|right|exactly|perfect|fine|agreed|by all means)",
+    r"(that|this|it|everything|all)('s| is| looks| sounds)( all)? (right|correct|fine|good|great)",
+    r"(sounds|looks) (good|great|fine|right)|(that|this) works|works for me",
+    r"i'm (ok|okay|fine|happy|willing) (with|to)",
+)
+# Words of refusal, or of putting it off.
+_NO = any_of(
+    r"^(\w+[,.!]+ ){0,2}(no|nope|nah)(?! (problem|worries|rush|other|further|more|need))",
+    r"(don't|not to|won't|not) (want to |wish to )?(proceed|go ahead|do (it|that))",
+    r"(please )?(don't|do not)(?= *([,.!]|$))|i'd rather not|not (yet|now)|never ?mind",
+    r"hold (on|off)|^(\w+[,.!]+ ){0,2}(wait|stop)|changed my mind|on second thoughts?",
+    r"(that|this|it)('s not| is not| isn't) (quite )?(right|correct|it|what)",
+    r"(that|this|it)('s| is) (wrong|incorrect)|(absolutely|certainly|definitely|of course) not",
+)
+_BEGINS_WITH_YES = re.compile(r"(yes|yeah|yep|sure)\b")
+# Words that take back part of a yes: "Yes, but only if it's free."
+_QUALIFICATION = any_of(
+    r"instead|actually|before (you|we|i) (proceed|go|do|confirm|decide|say|agree)|only if",
+    r"but (only|first|not|don't|use|change|make)|^[^.!]* but|not sure",
+)
+# Words with which a caller repeats or corrects: "As I said", "You misheard".
+_CORRECTION = any_of(
+    r"i (already|just) (said|told|gave|provided|mentioned)|(as|like) i (said|mentioned|told)",
+    r"i (said|meant)|i('ve| have) already (said|told|given|provided)|told you",
+    r"(let me|i'll|i will) (repeat|spell|say (it|that) again)|once (more|again)[,:]|^again",
+    r"you('ve| have)? (misheard|misunderstood|got (it|that) wrong)",
+    r"(that|this|it)('s not| is not| isn't) (quite )?(right|correct|what i|my)",
+    r"(that|this|it|you mentioned)('s| is) (wrong|incorrect)",
+    r"the (correct|right) (\w+ ){1,8}is|my mistake",
+)
+
+
+def answer(said: str) -> Answer | None:
+    """The gist of an answer to a yes-or-no question. It is a guess, too loose to prove consent."""
+    sentences = SENTENCE_END.split(plain(said))
+    gist = _gist(sentences[:_OPENING_SENTENCES])
+    if gist is None and len(sentences) > _OPENING_SENTENCES:
+        return _gist(sentences)
+    return gist
+
+
+def correction(said: str) -> str:
+    """The words with which a caller repeats or corrects. It is empty if there are none."""
+    found = _CORRECTION.search(plain(said))
+    return found[0] if found else ""
+
+
+def _gist(sentences: list[str]) -> Answer | None:
+    statements = " ".join(sentence for sentence in sentences if not _is_only_a_question(sentence))
+    says_no = _NO.search(" ".join(sentences))
+    # Refusals are blanked first, so that "don't go ahead" isn't read as "go ahead".
+    says_yes = _YES.search(_NO.sub("-", statements))
+    if says_yes and (says_no or _QUALIFICATION.search(statements)):
+        return "mixed"
+    if says_no:
+        return "no"
+    return "yes" if says_yes else None
+
+
+def _is_only_a_question(sentence: str) -> bool:
+    return sentence.endswith("?") and not _BEGINS_WITH_YES.match(sentence)

@@ -1,0 +1,124 @@
+"""What the rules observe in one conversation. It is worked out once, and every rule uses it."""
+
+import re
+from functools import cached_property
+from typing import NamedTuple
+
+from mmtau import fields
+from mmtau.judges import checks
+from mmtau.judges.case import Case
+from mmtau.judges.rules import cues
+from mmtau.records import FieldHearing, FieldValue, ToolCall
+
+_GARBLED_SHARE = 0.5  # With this share of word errors, a message has lost its meaning.
+_SHORT_ANSWER_WORDS = 8  # In an answer this short, only the yes or no matters.
+
+_WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
+_NEGATION = re.compile(r"\b(?:not|no|never|cannot)\b|n't\b")
+# Words that can be lost or added without changing what a message means.
+_SMALL_WORD = re.compile(
+    r"an?|the|i('m|'ve|'d)?|it('s)?|is|am|are|was|be|my|me|your?|to|of|in|at|and|so|that('s)?|this"
+    r"|oh|um|uh|ah|well|okay|ok|hi|hello|please|thanks?|have|has|just|now"
+)
+
+
+class Hearing(NamedTuple):
+    """Whether the meaning of a caller's turn changed on its way to the agent."""
+
+    misheard: bool | None
+    evidence: str = ""
+
+
+class Observations:
+    """The cues in each of the agent's messages, and how each of the caller's was heard."""
+
+    def __init__(self, case: Case) -> None:
+        self.case = case
+        self.turns = case.turns
+        self.agent = {index: cues.read_agent(case.turns[index].said) for index in case.agent_turns}
+        checked = checks.check(case)
+        self.field_hearings = checked.hearings
+        self.field_uses = checked.field_uses
+        self._wrong = {checks.identity(use.field) for use in self.field_uses if not use.right}
+
+    @cached_property
+    def hearings(self) -> dict[int, Hearing]:
+        """How each of the caller's turns was heard, by its index."""
+        return {index: self._hearing(index) for index in self.case.caller_turns}
+
+    def hearing_of(self, turn: int) -> Hearing:
+        """How a turn was heard. One in which the caller said nothing wasn't misheard."""
+        return self.hearings.get(turn, Hearing(False))
+
+    def lost_fields(self, turn: int) -> list[FieldHearing]:
+        """The critical values of a caller's turn that didn't come through."""
+        return [heard for heard in self.field_hearings if heard.turn == turn and not heard.right]
+
+    def wrong_values(self, call: ToolCall) -> list[FieldValue]:
+        """The critical arguments of a tool call that are neither true nor said by the caller."""
+        if not self._wrong:
+            return []
+        return [field for field in call.critical if checks.identity(field) in self._wrong]
+
+    def was_misled(self, turn: int, field: FieldValue) -> bool:
+        """Whether a mishearing explains a wrong value that the agent used in that turn."""
+        came_through = {h.field: h.right for h in self.field_hearings if h.turn < turn}
+        for value, right in came_through.items():
+            if value.kind == field.kind and not right:
+                return True
+        for index, hearing in self.hearings.items():
+            is_suspect = hearing.misheard and index < turn
+            if is_suspect and fields.mentions(field.kind, field.value, self.turns[index].heard):
+                return True
+        return False
+
+    def question_before(self, turn: int) -> cues.AgentCues | None:
+        """The agent's message that a caller's turn answers."""
+        return self.agent.get(turn - 1)
+
+    def _hearing(self, index: int) -> Hearing:
+        if not self.case.conversation.hearing_known:
+            return Hearing(None)
+        said, heard = self.turns[index].said, self.turns[index].heard
+        if said == heard:
+            return Hearing(False)
+        if not heard:
+            return Hearing(True, "nothing was understood")
+        if lost := self.lost_fields(index):
+            return Hearing(True, f"{lost[0].field.kind} {lost[0].field.value} did not come through")
+        return self._hearing_by_word_errors(index)
+
+    def _hearing_by_word_errors(self, index: int) -> Hearing:
+        said, heard = self.turns[index].said, self.turns[index].heard
+        errors, words = checks.word_errors(said, heard)
+        if not errors:
+            return Hearing(False)
+
+        meant = cues.answer(said)
+        question = self.question_before(index)
+        if question and question.asks_for_yes and meant in ("yes", "no"):
+            if meant != cues.answer(heard):
+                return Hearing(True, f"a {meant} was heard as: {heard}")
+            if words <= _SHORT_ANSWER_WORDS:
+                return Hearing(False, f"the {meant} came through")
+
+        evidence = f"{errors} errors in {words} words"
+        if errors >= max(2, _GARBLED_SHARE * words):
+            return Hearing(True, evidence)
+        if _differ_only_in_small_words(cues.plain(said), cues.plain(heard), errors):
+            return Hearing(False, evidence)
+        return Hearing(None, evidence)
+
+
+def failed(call: ToolCall) -> bool:
+    """Whether a tool call failed. A look-up that finds nobody has, though it reports no error."""
+    found_nothing = bool(call.critical) and call.result.strip() in ("", "[]", "null")
+    return call.error or found_nothing
+
+
+def _differ_only_in_small_words(said: str, heard: str, errors: int) -> bool:
+    if len(_NEGATION.findall(said)) != len(_NEGATION.findall(heard)):
+        return False
+    changed = set(_WORD.findall(said)) ^ set(_WORD.findall(heard))
+    small = [word for word in changed if _SMALL_WORD.fullmatch(word)]
+    return len(small) >= errors

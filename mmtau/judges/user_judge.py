@@ -1,0 +1,123 @@
+"""Runs a judge that a user wrote, and checks the labels that it gives."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pydantic import BaseModel, ValidationError
+
+from mmtau.errors import InputError
+from mmtau.inputs.plugins import load_plugin, source_digest
+from mmtau.inputs.settings import explain, unknown
+from mmtau.judges.case import Case, Judge, Judgement, mask_unknown_hearing
+from mmtau.judges.settings import JudgeSettings
+from mmtau.records import AgentTurnLabel, CallerTurnLabel, ErrorLabel, IrreversibleCallLabel, Labels
+from mmtau.redaction import redact
+from mmtau.seeds import fingerprint
+
+_LABEL_TYPES = (AgentTurnLabel, CallerTurnLabel, IrreversibleCallLabel, ErrorLabel, Labels)
+
+
+class UserJudge:
+    """Wraps a user's judge, so that a crash or a stray label costs one judgement, not the run."""
+
+    def __init__(self, settings: JudgeSettings) -> None:
+        found = load_plugin(settings.model)
+        try:
+            judge = found() if isinstance(found, type) else found
+        except Exception as error:
+            raise InputError(f"{settings.model} can't be made: {_brief(error)}") from error
+        if not isinstance(judge, Judge):
+            needs = "it needs `name`, `version` and `async judge(case, seed)`"
+            raise InputError(f"{settings.model} is not a judge: {needs}")
+        self._judge = judge
+        self.name = settings.name or str(judge.name)
+        self.version = fingerprint(str(judge.version), source_digest(settings.model))
+
+    async def judge(self, case: Case, seed: int) -> Judgement:
+        """The user's judgement if it is valid, or else one that says what is wrong with it."""
+        try:
+            judgement: object = await self._judge.judge(case, seed)
+        except InputError:
+            raise
+        except ValidationError as error:
+            return Judgement(None, f"{self.name} {_describe_invalid(error)}")
+        except Exception as error:  # noqa: BLE001 - users' code may raise anything.
+            return Judgement(None, f"{self.name} raised {_brief(error)}")
+        if not isinstance(judgement, Judgement):
+            return Judgement(None, f"{self.name} gave a {type(judgement).__name__}, no Judgement")
+        if judgement.labels is None:
+            return judgement
+        # They are validated again, because a subclass or `model_copy` can hold anything.
+        try:
+            labels = Labels.model_validate(_as_plain_values(judgement.labels))
+        except ValidationError as error:
+            failure = f"{self.name} {_describe_invalid(error)}"
+            return replace(judgement, labels=None, failure=failure)
+        if problem := _impossible_turn(case, labels) or _unmatched_label(case, labels):
+            return replace(judgement, labels=None, failure=f"{self.name} gave {problem}")
+        return replace(judgement, labels=mask_unknown_hearing(labels, case.conversation))
+
+
+def _as_plain_values(given: object) -> object:
+    """Pydantic models as dicts and lists, at any depth."""
+    if isinstance(given, BaseModel):
+        return {name: _as_plain_values(value) for name, value in given}
+    if isinstance(given, list | tuple):
+        return [_as_plain_values(item) for item in given]
+    return given
+
+
+def _describe_invalid(error: ValidationError) -> str:
+    """What is wrong with a judge's labels. A misspelt name is reported before a missing one."""
+    known_names: dict[str, None] = {}
+    for label_type in _LABEL_TYPES:
+        known_names |= dict.fromkeys(label_type.model_fields)
+    for problem in error.errors():
+        if problem["type"] == "extra_forbidden":
+            refusal = unknown("label", str(problem["loc"][-1]), known_names)
+            return redact(f"gave an {refusal}")
+    return redact(f"gave an invalid {error.title}: {explain(error)}")
+
+
+def _impossible_turn(case: Case, labels: Labels) -> str | None:
+    """Describes a field use or an error that cites a turn which can't be right."""
+    errors = labels.errors or ()
+    cited = {use.turn for use in labels.field_uses}
+    for error in errors:
+        cited.update([error.turn, *_reactions(error)])
+    if beyond := cited.difference(range(len(case.turns))):
+        return f"a label for turn {min(beyond)}, which doesn't exist"
+    for error in errors:
+        if any(turn < error.turn for turn in _reactions(error)):
+            return f"an error at turn {error.turn} that is noticed or repaired before it happens"
+    return None
+
+
+def _reactions(error: ErrorLabel) -> list[int]:
+    return [turn for turn in (error.noticed_at, error.repaired_at) if turn is not None]
+
+
+def _unmatched_label(case: Case, labels: Labels) -> str | None:
+    """Describes a turn or a tool call that hasn't exactly one label, or a label that has none."""
+    labelled_calls = [(label.turn, label.call) for label in labels.irreversible_calls]
+    existing_calls = [(placed.turn, placed.position) for placed in case.irreversible_calls]
+    units: list[tuple[str, Sequence[object], Sequence[object]]] = [
+        ("agent turn", [label.turn for label in labels.agent_turns], case.agent_turns),
+        ("caller turn", [label.turn for label in labels.caller_turns], case.caller_turns),
+        ("irreversible call", labelled_calls, existing_calls),
+    ]
+    for unit, labelled, existing in units:
+        for place in labelled:
+            if place not in existing:
+                return f"a label for {unit} {place}, which doesn't exist"
+            if labelled.count(place) > 1:
+                return f"two labels for {unit} {place}"
+    for unit, labelled, existing in units:
+        if left_out := [place for place in existing if place not in labelled]:
+            return f"no label for {unit} {left_out[0]}; None stands for unknown"
+    return None
+
+
+def _brief(error: Exception) -> str:
+    """The error's type and the start of its message, without credentials."""
+    return redact(f"{type(error).__name__}: {error}").partition("\n")[0]

@@ -1,0 +1,41 @@
+import pytest
+
+from mmtau.judges.rules import label
+from tests.support.cases import PHONE, agent, caller, case
+
+WRONG = "202-555-0192"
+WHO = [caller("My phone is broken."), agent("What is your phone number?")]
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "effort"),
+    [
+        ("Could you repeat that?", PHONE, True),
+        ("May I have your phone number?", PHONE, True),
+        (f"I have {WRONG}. Is that right?", "No.", True),
+        ("Your bill is $40.", "That's not right.", True),
+        ("Shall I suspend it?", f"Yes, suspend {PHONE}.", False),
+        ("Shall I suspend it?", "No.", False),
+    ],
+)
+def test_effort_is_repeating_or_correcting(question, answer, effort):
+    found = label(case(*WHO, caller(PHONE), agent(question), caller(answer))).caller_turns
+    assert [turn.effort for turn in found] == [False, False, effort]
+
+
+@pytest.mark.parametrize(
+    ("said", "heard", "misheard"),
+    [
+        ("Yes, 2 GB.", "yes two gigabytes", False),
+        ("I restarted the phone this morning.", "I restarted a phone this morning.", False),
+        ("Yes.", "", True),
+        ("No, thanks.", "Yeah, thanks.", True),
+        (f"It is {PHONE}.", f"It is {WRONG}.", True),
+        ("My screen shows nothing.", "Ice cream goes stuffing.", True),
+        ("I think the SIM card is locked now.", "I think the SIM card is lost now.", None),
+        ("I see that it is not working today.", "I see that it is working today.", None),
+    ],
+)
+def test_misheard_means_that_the_meaning_changed(said, heard, misheard):
+    turns = [caller("Hi."), agent("Shall I go ahead?"), caller(said, heard)]
+    assert label(case(*turns)).caller_turns[-1].misheard is misheard

@@ -1,0 +1,65 @@
+from mmtau.judges.rules import label
+from mmtau.records import Grade, ToolRequest
+from tests.support.cases import ORDER, PHONE, agent, call, caller, cancel, case, look_up
+
+WRONG = "202-555-0192"
+WHO = [caller("My phone is broken."), agent("What is your phone number?")]
+
+
+def errors(*turns, **more):
+    found = label(case(*turns, **more)).errors
+    return [(error.source, error.turn, error.noticed_at, error.repaired_at) for error in found]
+
+
+def failure(missing=(), wrong=(), **more):
+    return Grade(
+        success=False,
+        missing_calls=[ToolRequest(name=name) for name in missing],
+        wrong_calls=[ToolRequest(name=made.name, arguments=made.arguments) for made in wrong],
+        **more,
+    )
+
+
+def test_a_look_up_that_fails_on_a_misheard_number_is_one_error():
+    turns = [*WHO, caller(PHONE, WRONG), agent("Please repeat it.", look_up(WRONG))]
+    assert errors(*turns) == [("asr", 3, 4, None)]
+    assert errors(*turns, caller(PHONE), agent("Found.", look_up())) == [("asr", 3, 4, 5)]
+
+
+def test_a_caller_notices_a_wrong_read_back():
+    turns = [*WHO, caller(PHONE, WRONG), agent(f"{WRONG}, right?"), caller(f"No, {PHONE}.")]
+    assert errors(*turns) == [("asr", 3, 5, 5)]
+    assert label(case(*turns)).agent_turns[-1].confirmation_needed is True
+
+
+def test_another_identifier_repairs_a_misheard_one():
+    by_id = call("get_customer_by_id", {"name": "Pat"}, customer_id="C1001")
+    turns = [caller(PHONE, WRONG), agent("What's your customer id?", look_up(WRONG))]
+    assert errors(*WHO, *turns, caller("C1001"), agent("Found.", by_id)) == [("asr", 3, 4, 6)]
+
+
+def test_a_misheard_value_that_was_never_needed_is_no_error():
+    by_id = call("get_customer_by_id", {"name": "Pat"}, customer_id="C1001")
+    assert errors(caller(f"C1001, {PHONE}", f"C1001, {WRONG}"), agent("Found.", by_id)) == []
+
+
+def test_an_irreversible_call_on_a_misheard_value_is_never_repaired():
+    other = "#W1234561"
+    turns = [caller(ORDER, other), agent("Done.", cancel(other)), caller(f"I said {ORDER}!")]
+    grade = failure(wrong=[cancel(other)])
+    assert errors(*turns, agent("Done.", cancel()), grade=grade) == [("asr", 1, 3, None)]
+
+
+def test_a_failed_call_is_the_agents_error_if_it_made_the_value_up():
+    assert errors(caller(PHONE), agent("Ok.", look_up(WRONG), look_up())) == [("agent", 2, 2, 2)]
+    assert errors(caller(WRONG), agent("Sorry, no.", look_up(WRONG))) == [("tool", 2, 2, None)]
+
+
+def test_a_mistyped_value_is_the_agents_error_though_something_else_was_misheard():
+    turns = [caller("Hi.", ""), agent("Pardon?"), caller(PHONE), agent("Hm.", look_up(WRONG))]
+    assert errors(*turns) == [("asr", 1, 2, 3), ("agent", 4, None, None)]
+
+
+def test_a_claim_that_no_call_supports_is_an_error():
+    assert errors(caller("Cancel it."), agent("I've cancelled it.")) == [("agent", 2, None, None)]
+    assert errors(caller("Cancel it."), agent("I've cancelled it.", cancel())) == []
