@@ -9,7 +9,7 @@ from mmtau.fields.rewriting import Rules
 from mmtau.fields.text.boundaries import stands_alone
 from mmtau.fields.text.spelling import plain_characters, spelled_occurrences
 from mmtau.fields.text.tokenizer import tokenize, tokens_without_edges
-from mmtau.fields.text.tokens import Found, Tokens
+from mmtau.fields.text.tokens import Found, Pause, Tokens
 
 
 class Kind(ABC):
@@ -51,6 +51,20 @@ class Kind(ABC):
     def required_digits(self, normal_form: str) -> str:
         """Returns the digits that every form of a value has. Texts without them are skipped."""
         return re.sub(r"\D", "", normal_form)
+
+
+class CodeKind(Kind):
+    """A code of any shape, which may have several parts, such as `K1A 0B1`."""
+
+    def locate(self, value: str, normal_form: str, tokens: Tokens) -> Iterator[Found]:
+        yield from super().locate(value, normal_form, tokens)
+        if not value.isalnum():
+            yield from super().locate(value, normal_form, across_semicolons(tokens))
+
+
+def across_semicolons(tokens: Tokens) -> Tokens:
+    """Lets a value go on after a semicolon, which the spoken form puts between a code's parts."""
+    return [token._replace(pause=Pause.STOP) if token.gap == "; " else token for token in tokens]
 
 
 class ParsedKind(Kind):

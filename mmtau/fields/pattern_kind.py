@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import combinations, product
 
 from mmtau.errors import InputError
-from mmtau.fields.kind import Kind
+from mmtau.fields.kind import CodeKind, across_semicolons
 from mmtau.fields.parsers.codes import code_characters, is_ordinary_text
 from mmtau.fields.text.boundaries import stands_alone
 from mmtau.fields.text.spelling import MOST_TOKENS_IN_A_CODE
@@ -19,7 +19,7 @@ _MOST_MARKS = 3
 _MOST_CHARACTERS = 24
 
 
-class PatternKind(Kind):
+class PatternKind(CodeKind):
     r"""Your own kind of critical field: a code of letters and digits that fits a pattern.
 
     For example, `critical(PatternKind("rx_number", r"RX-\d{7}"))`. The pattern is a regular
@@ -46,9 +46,12 @@ class PatternKind(Kind):
         self.title = name.replace("_", " ").capitalize()
 
     def find(self, tokens: Tokens) -> Iterator[Found]:
+        joined = across_semicolons(tokens)
         stop = 0
         for first in range(len(tokens)):
-            if first >= stop and (found := self._longest_value(tokens, first)):
+            if first < stop:
+                continue
+            if found := self._longest_value(tokens, first) or self._longest_value(joined, first):
                 stop = found.stop
                 yield found
 

@@ -239,7 +239,7 @@ def test_a_recogniser_or_model_that_loops_is_survived(unit):
 
 def test_the_matcher_agrees_with_peoples_labels(reference_data):
     outcomes = [outcome(entity) for entity in entities(reference_data)]
-    assert outcomes.count("agree") / len(outcomes) >= 0.945
+    assert outcomes.count("agree") / len(outcomes) >= 0.949
 
 
 def test_no_real_transcript_is_accepted_for_a_value_with_a_wrong_digit(reference_data):

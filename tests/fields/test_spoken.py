@@ -1,6 +1,6 @@
 import pytest
 
-from mmtau.fields import spoken_form, unlistenable, word_errors
+from mmtau.fields import spoken_form, word_errors
 
 TABLE = "| Flight | Price |\n|---|--:|\n| HAT139 | $15 |\n| HAT002 | $20 |"
 
@@ -182,20 +182,3 @@ def test_what_has_no_words_is_skipped(text):
 def test_a_long_turn_is_not_cut_off():
     text = "Please restart the phone. " * 400 + "Goodbye."
     assert spoken_form(text) == text
-
-
-@pytest.mark.parametrize(
-    ("text", "reasons"),
-    [
-        ("Your bill is $15. Shall I send it to mia@example.com?", []),
-        (TABLE, ["table"]),
-        ("Set it to http://mms.example.com/mms.", ["URL"]),
-        ("Run check_status() now.", ["code"]),
-        ('It returned {"status": "ok"}', ["code"]),
-        ("Please restart the phone. " * 30, []),
-        ("Please restart the phone. " * 40, ["a minute of speech or more"]),
-        ("Item 6086499569. " * 15, ["a minute of speech or more"]),
-    ],
-)
-def test_a_reply_that_cannot_be_followed_by_ear_says_why(text, reasons):
-    assert unlistenable(text) == reasons

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mmtau.fields import context_words
 from mmtau.fields.parsers.name_words import can_be_name, name_start, written_name
 from mmtau.fields.text.spelling import letter
-from mmtau.fields.text.spelling_hints import spelling_hints
+from mmtau.fields.text.spelling_hints import fits_hint, spelling_hints
 from mmtau.fields.text.tokens import Found, Pause, Tokens
 from mmtau.fields.text.writing_systems import plain_letters
 from mmtau.fields.vocabulary import FUNCTION_WORDS, SEPARATORS
@@ -155,22 +155,24 @@ def hinted_words(tokens: Tokens) -> dict[str, str | None]:
     """Maps each word of a name that a hint shows to be wrong to the right word, or to None.
 
     `Shane Cole, Shayne with a Y` gives the right word. `Cole with a K` only rules `Cole` out.
+    A word that is also spelled in full is never wrong.
     """
     wrong: dict[str, str | None] = {}
     for hint in spelling_hints(tokens):
-        stop = (
-            hint.first - 1
-            if tokens[hint.first - 1].text in context_words.ANNOUNCES_SPELLING
-            else hint.first
-        )
+        is_announced = tokens[hint.first - 1].text in context_words.ANNOUNCES_SPELLING
+        stop = hint.first - 1 if is_announced else hint.first
         first = name_start(tokens, stop)
-        described = [token for token in tokens[first:stop] if hint.value in token.text]
+        described = [token for token in tokens[first:stop] if fits_hint(token.text, hint)]
         if not described:
             wrong |= dict.fromkeys(token.text for token in tokens[first:stop])
         for right in described:
             for earlier in filter(can_be_name, tokens[:first]):
-                if hint.value not in earlier.text and likeness(earlier.text, right.text) > _ALIKE:
+                is_alike = likeness(earlier.text, right.text) > _ALIKE
+                if is_alike and not fits_hint(earlier.text, hint):
                     wrong[earlier.text] = right.raw
+    if wrong:
+        for run in letter_runs(tokens):
+            wrong.pop(run.value, None)
     return wrong
 
 

@@ -19,6 +19,11 @@ def spelling_hints(tokens: Tokens) -> Iterator[Found]:
             yield Found(letters, first, stop)
 
 
+def fits_hint(word: str, hint: Found) -> bool:
+    """Whether a word has the hinted letter often enough. The `two Os` of Johansson are apart."""
+    return word.count(hint.value[0]) >= len(hint.value)
+
+
 def _hinted_letters(tokens: Tokens, at: int) -> tuple[str, int]:
     """Reads `a Y`, `double N` or `two Ns`. Returns the letters, empty if none, and their stop."""
     count, letter = tokens[at], tokens[at + 1]

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from mmtau.fields.kind import Kind
+from mmtau.fields.kind import CodeKind
 from mmtau.fields.parsers.codes import code_characters, is_ordinary_text
 from mmtau.fields.parsers.dates import dates
 from mmtau.fields.rewriting import Match
-from mmtau.fields.spoken.pronunciation import mark_identifier, say_digits
+from mmtau.fields.spoken.pronunciation import mark_identifier, say_digits, spell
 from mmtau.fields.text.boundaries import runs_on, stands_alone
 from mmtau.fields.text.spelling import MOST_TOKENS_IN_A_CODE, letter
 from mmtau.fields.text.tokens import Found, Pause, Tokens
@@ -23,8 +23,14 @@ _LABEL = (
     r"(?:extension|ext\.?|code|pin|cvv|cvc|passcode|last (?:four|4)(?: digits)?)(?: is| are|:)?"
 )
 _ENDING_IN = r"(?:card|visa|mastercard|number|account) end(?:ing|s) (?:in|with)"
+# INV-12-34 or AB1234/56, whose numbers are no range, date or fraction.
+_CODE_IN_PARTS = r"\b(?![AP]M\b)[A-Z]{1,5}(?:\d++(?:[-/]\d++)++|(?:[-/]\d++){2,}+)(?![\w:])"
 _NO_MORE_DIGITS = r"\b(?![-.,:/]\d)"
 _SERVICE_NUMBER = r"(?<![^\s(])(?<!\d )(?:[2-9]11|988|999|112)\b(?![-.,:/ ]\d|%| ?[^\x00-\x7f])"
+
+
+def _say_code(match: Match) -> str:
+    return mark_identifier(spell(match[0]))
 
 
 def _say_labelled_digits(match: Match) -> str:
@@ -45,13 +51,14 @@ def _say_service_number(match: Match) -> str:
     return match[0]
 
 
-class Code(Kind):
+class Code(CodeKind):
     """Any identifier that has a digit. It also stands in for a kind whose name is unknown."""
 
     name = "code"
     title = "Code"
     order = 110
     speech_rules = (
+        (_CODE_IN_PARTS, _say_code),
         (rf"(?i)\b({_LABEL} )(\d{{3,}}+){_NO_MORE_DIGITS}", _say_labelled_digits),
         (rf"(?i)\b({_ENDING_IN} )(\d{{3,4}}){_NO_MORE_DIGITS}", _say_labelled_digits),
         (_SERVICE_NUMBER, _say_service_number),

@@ -9,7 +9,7 @@ from mmtau.fields.parsers.name_spelling import letter_runs, likeness, stop_of_sp
 from mmtau.fields.rewriting import Match
 from mmtau.fields.spoken.pronunciation import mark_identifier, spell
 from mmtau.fields.text.spelling import MOST_TOKENS_IN_A_CODE, is_hyphenated, is_plain_word
-from mmtau.fields.text.spelling_hints import spelling_hints
+from mmtau.fields.text.spelling_hints import fits_hint, spelling_hints
 from mmtau.fields.text.tokens import Found, Pause, Tokens, skip_word
 from mmtau.fields.text.user_names import user_name_before
 from mmtau.fields.vocabulary import FUNCTION_WORDS, SEPARATORS
@@ -175,7 +175,8 @@ def _is_ruled_out_by_hint(tokens: Tokens, email: Found) -> bool:
     """Whether a hint after the address contradicts it: `sara at example.com, Sara with an H`."""
     for hint in spelling_hints(tokens):
         if email.stop <= hint.first <= email.stop + _WORDS_BEFORE_HINT:
-            return hint.value not in email.value.rpartition(".")[0]
+            name_and_host = email.value.rpartition(".")[0].split("@")
+            return not any(fits_hint(part, hint) for part in name_and_host)
     return False
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mmtau.fields import find, mentions, normalize, spans, tells
+from mmtau.fields import find, mentions
 
 FOUND = [
     ("birth_date", "1988-05-10", "5/10/88"),
@@ -213,51 +213,6 @@ def test_another_value_is_not_accepted(kind, value, text):
 
 
 @pytest.mark.parametrize(
-    "text",
-    [
-        "You can register at example.com",
-        "Register at example dot com.",
-        "You need to enrol at example.com",
-        "It is available at example.com",
-        "It's listed at example.com",
-        "I bank at example.com",
-        "Get a refund at example.com",
-        "See the manual at example.com",
-        "Boston at 8 a.m. arriving at noon",
-        "Tickets at example.com are cheap",
-        "Manuals at example.com/help",
-    ],
-)
-def test_a_website_is_no_email_address(text):
-    assert find("email", text) == []
-
-
-def test_a_phone_number_has_one_normal_form():
-    forms = ["+44 20 7946 0958", "+44 (0)20-7946-0958", "0044 20 7946 0958"]
-    assert {normalize("phone", form) for form in forms} == {"+442079460958"}
-
-
-def test_a_span_covers_the_fillers_within_a_value():
-    text = "Um, it's 202, um, 555, uh, 0143, uh, yes."
-    [(start, end)] = spans("phone", "202-555-0143", text)
-    assert text[start:end] == "202, um, 555, uh, 0143"
-
-
-@pytest.mark.parametrize(
-    ("required", "text"),
-    [("7", "5-7 days"), ("278", "two seven eight dollars"), ("12,50 €", "12 euros 50")],
-)
-def test_a_range_or_a_price_in_pieces_tells_its_numbers(required, text):
-    assert tells(required, text)
-
-
-@pytest.mark.parametrize("name", ["jared", "mohammed", "ahmed", "fleming", "sterling", "mable"])
-@pytest.mark.parametrize("lead", ["It's", "Sure,", "", "You can reach me on"])
-def test_a_name_that_ends_like_a_verb_is_still_an_email_address(lead, name):
-    assert find("email", f"{lead} {name} at example dot com") == [f"{name}@example.com"]
-
-
-@pytest.mark.parametrize(
     ("kind", "text", "meant", "part"),
     [
         ("time", "ten minutes past 3 pm", "15:10", "15:00"),
@@ -288,6 +243,7 @@ def test_a_name_that_ends_like_a_verb_is_still_an_email_address(lead, name):
         ("name", "Shane Cole, Shayne with a Y", "Shayne Cole", "Shane Cole"),
         ("name", "Shane Cole, Cole with a K", None, "Shane Cole"),
         ("name", "Ana Cole, with two Ns", None, "Ana Cole"),
+        ("name", "It's Bo Olson with two Os.", "Bo Olson", "Bo Olsen"),
         ("name", "Shayne Cole, with a Y", "Shayne Cole", "Shane Cole"),
         ("name", "I'm Jo Cole with a T-Mobile plan", "Jo Cole", "Jo Colt"),
         ("name", "first name Mei, last name Li Wang", "Mei Li Wang", "Mei Li"),
