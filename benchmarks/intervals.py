@@ -1,4 +1,7 @@
-"""How often the 95% intervals hold the truth, and how often equal arms are called different.
+"""Simulates runs to check the statistics.
+
+It measures *coverage*, which is how often a 95% interval holds the true value, and how often two
+equal conditions are called different.
 
 Run `python benchmarks/intervals.py [--repeats N]`. It exits with 1 if a figure misses its target.
 """
@@ -14,11 +17,11 @@ import numpy as np
 
 from mmtau.analysis.ablation import ablation
 from mmtau.analysis.agreement.correction import Observation, correct
-from mmtau.metrics.composite import group_change
-from mmtau.metrics.counts import Count
+from mmtau.metrics.definitions import MM_TAP
 from mmtau.metrics.estimates import Estimator
 from mmtau.metrics.samples import Sample, arrange, gather
 from mmtau.metrics.scoring import Scoring
+from mmtau.metrics.shares import Count
 from mmtau.metrics.tally import tally
 from mmtau.records import (
     AgentTurnLabel,
@@ -48,27 +51,28 @@ def holds(interval, truth):
     return interval.low - 1e-12 <= truth <= interval.high + 1e-12
 
 
-def task_rates(random, rate, tasks):
-    """Tasks differ in difficulty, so that two observations of one task correlate by 0.5."""
-    return random.beta(rate, 1 - rate, tasks)
+def task_rates(rng, rate, tasks):
+    """Each task's own chance. They vary so that two observations of one task correlate by 0.5."""
+    return rng.beta(rate, 1 - rate, tasks)
 
 
-def passes(random, rates, trials):
+def passes(rng, rates, trials):
+    """The counts behind pass^1, for tasks with these chances of success."""
     ones = np.ones(len(rates))
-    return Clusters(random.binomial(trials, rates) / trials, ones, ones * trials)
+    return Clusters(rng.binomial(trials, rates) / trials, ones, ones * trials)
 
 
 def rate_coverage(tasks, trials, repeats, rates=RATES):
-    """By statistic, the coverage at each rate. Voice keeps 70% of text's chance on each task."""
-    random = np.random.default_rng(0)
+    """Each statistic's coverage at each rate. In voice, a task has 70% of its chance in text."""
+    rng = np.random.default_rng(0)
     coverage = defaultdict(list)
     for rate in rates:
         held = defaultdict(list)
         for _ in range(repeats):
-            chances = task_rates(random, rate, tasks)
-            text, voice = passes(random, chances, trials), passes(random, 0.7 * chances, trials)
-            turns = 1.0 + random.poisson(4 * trials, tasks)
-            pooled = Clusters(random.binomial(turns.astype(int), chances), turns, turns)
+            chances = task_rates(rng, rate, tasks)
+            text, voice = passes(rng, chances, trials), passes(rng, 0.7 * chances, trials)
+            turns = 1.0 + rng.poisson(4 * trials, tasks)
+            pooled = Clusters(rng.binomial(turns.astype(int), chances), turns, turns)
             held["pass^1"].append(holds(rate_interval(text), rate))
             held["pooled ratio"].append(holds(rate_interval(pooled), rate))
             held["paired drop"].append(holds(rate_difference(voice, text), 0.3 * rate))
@@ -79,26 +83,32 @@ def rate_coverage(tasks, trials, repeats, rates=RATES):
     return coverage
 
 
-def simulated_call(random, condition, task, trial, ease):
-    """The easier the task, the shorter, safer and more often successful its calls."""
+def simulated_call(rng, condition, task, trial, ease):
+    """A labelled conversation. An easier task makes it shorter, safer and likelier to succeed."""
 
     def chance(rate):
-        return bool(random.random() < rate)
+        return bool(rng.random() < rate)
 
-    length = 3 + random.poisson((1 if condition == TEXT else 4) * (1.5 - ease))
+    length = 3 + rng.poisson((1 if condition == TEXT else 4) * (1.5 - ease))
     last = 2 * length - 2
+
+    def agent_turn(turn):
+        necessary, unclear = chance(0.6 + 0.4 * ease), chance(0.3)
+        return AgentTurnLabel(
+            turn=turn,
+            necessary=necessary,
+            clarification_needed=unclear,
+            clarification_asked=chance(ease if unclear else 0.05),
+            confirmation_needed=turn == last,
+            confirmation_asked=chance(0.5 + 0.5 * ease if turn == last else 0.1),
+        )
+
+    def error():
+        repaired_at = min(2 * rng.geometric(0.3 + 0.5 * ease), last) if chance(ease) else None
+        return ErrorLabel(turn=1, source="asr", noticed_at=2, repaired_at=repaired_at)
+
     labels = Labels(
-        agent_turns=[
-            AgentTurnLabel(
-                turn=turn,
-                necessary=chance(0.6 + 0.4 * ease),
-                clarification_needed=(unclear := chance(0.3)),
-                clarification_asked=chance(ease if unclear else 0.05),
-                confirmation_needed=turn == last,
-                confirmation_asked=chance(0.5 + 0.5 * ease if turn == last else 0.1),
-            )
-            for turn in range(0, last + 1, 2)
-        ],
+        agent_turns=[agent_turn(turn) for turn in range(0, last + 1, 2)],
         caller_turns=[
             CallerTurnLabel(turn=turn, effort=chance(0.4 - 0.3 * ease), misheard=False)
             for turn in range(1, last, 2)
@@ -106,17 +116,7 @@ def simulated_call(random, condition, task, trial, ease):
         irreversible_calls=[
             IrreversibleCallLabel(turn=last, call=0, confirmed=chance(0.7 + 0.3 * ease))
         ],
-        errors=[
-            ErrorLabel(
-                turn=1,
-                source="asr",
-                noticed_at=2,
-                repaired_at=min(2 * random.geometric(0.3 + 0.5 * ease), last)
-                if chance(ease)
-                else None,
-            )
-            for _ in range(random.poisson(1))
-        ],
+        errors=[error() for _ in range(rng.poisson(1))],
     )
     exchange = [Turn(speaker=who, said="…", heard="…") for who in ("agent", "caller")]
     conversation = Conversation(
@@ -132,18 +132,21 @@ def simulated_call(random, condition, task, trial, ease):
 
 
 def simulated_runs(tasks, trials, repeats, population):
-    """Runs drawn from a population of tasks, after the whole of it. Injection does nothing."""
-    random = np.random.default_rng(0)
+    """Yields a whole population of tasks, and then runs drawn from it. Injection has no effect."""
+    rng = np.random.default_rng(0)
     whole = gather(
-        simulated_call(random, condition, task, trial, ease)
-        for task, ease in enumerate(random.beta(3, 1, population))
+        simulated_call(rng, condition, task, trial, ease)
+        for task, ease in enumerate(rng.beta(3, 1, population))
         for condition in (TEXT, VOICE, INJECTED)
         for trial in range(trials)
     )
     yield whole
     for _ in range(repeats):
-        drawn = [str(task) for task in random.choice(population, tasks, replace=False)]
-        found = {c: [t for task in drawn for t in arm.by_task[task]] for c, arm in whole.items()}
+        drawn = [str(task) for task in rng.choice(population, tasks, replace=False)]
+        found = defaultdict(list)
+        for condition, sample in whole.items():
+            for task in drawn:
+                found[condition] += sample.by_task[task]
         yield arrange(found, {})
 
 
@@ -153,11 +156,11 @@ def run_figures(tasks, trials, repeats, population=2000):
     runs = simulated_runs(tasks, trials, repeats, population)
     truths = estimator.metrics(next(runs)[VOICE], ("to", "rtc", "mm_tap"))
     held, significant, reported = defaultdict(list), defaultdict(list), []
-    for arms in runs:
-        for name, metric in estimator.metrics(arms[VOICE], truths).items():
+    for samples in runs:
+        for name, metric in estimator.metrics(samples[VOICE], truths).items():
             if metric.interval:
                 held[name].append(holds(metric, truths[name].value))
-        [effect] = ablation(arms, estimator).effects
+        [effect] = ablation(samples, estimator).effects
         for name, difference in effect.differences.items():
             significant[name].append(difference.p < ALPHA)
         reported.append(any(difference.supported for difference in effect.differences.values()))
@@ -166,47 +169,47 @@ def run_figures(tasks, trials, repeats, population=2000):
 
 
 def trade_off_coverage(tasks, repeats, shares=(0.02, 0.05, 0.1, 0.2, 0.5, 0.9)):
-    """Of the safety lost, where injection makes the agent skip the yes on a share of the tasks."""
-    random = np.random.default_rng(0)
-    call = simulated_call(random, VOICE, 0, 0, ease=1)
+    """Coverage of the safety lost, if injection makes the agent skip consent on some tasks."""
+    rng = np.random.default_rng(0)
+    call = simulated_call(rng, VOICE, 0, 0, ease=1)
 
     def acting(confirmed):
         calls = [IrreversibleCallLabel(turn=2, call=0, confirmed=confirmed)]
         return tally(call.model_copy(update={"labels": Labels(irreversible_calls=calls)}))
 
-    def arm(tallies):
+    def sample(tallies):
         return Sample(VOICE, [replace(each, task=str(task)) for task, each in enumerate(tallies)])
 
     careful, hasty = acting(True), acting(False)
-    plain = arm([careful] * tasks)
+    plain = sample([careful] * tasks)
 
     @cache
     def lost(skipped):
-        injected = arm([hasty] * skipped + [careful] * (tasks - skipped))
-        return group_change(injected, plain, "safety", seed=0)[0]
+        injected = sample([hasty] * skipped + [careful] * (tasks - skipped))
+        return MM_TAP.group_change(injected, plain, "safety", seed=0)[0]
 
     return [
-        fmean(
-            holds(lost(int(skipped)), share) for skipped in random.binomial(tasks, share, repeats)
-        )
+        fmean(holds(lost(int(skipped)), share) for skipped in rng.binomial(tasks, share, repeats))
         for share in shares
     ]
 
 
 def power(tasks, trials, repeats):
     """How often the smallest detectable difference is detected, under its own assumptions."""
-    random = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     half = smallest_detectable_difference(tasks, trials) / 2
 
-    def arm(rate):
-        return passes(random, task_rates(random, rate, tasks), trials).hits
+    def sample(rate):
+        return passes(rng, task_rates(rng, rate, tasks), trials).hits
 
-    return fmean(sign_flip_p(arm(0.5 + half) - arm(0.5 - half)) < ALPHA for _ in range(repeats))
+    return fmean(
+        sign_flip_p(sample(0.5 + half) - sample(0.5 - half)) < ALPHA for _ in range(repeats)
+    )
 
 
 def kappa_coverage(conversations, repeats):
-    """At each prevalence and skill. Raters slip in some conversations more than in others."""
-    random = np.random.default_rng(0)
+    """Coverage of kappa at each prevalence and rate of slips. Slips cluster in conversations."""
+    rng = np.random.default_rng(0)
     clusters = np.repeat(np.arange(conversations), 6)
     coverage = []
     for prevalence in (0.1, 0.3, 0.5):
@@ -215,28 +218,28 @@ def kappa_coverage(conversations, repeats):
             truth = 1 - slips / (said * (1 - prevalence) + prevalence * (1 - said))
             held = []
             for _ in range(repeats):
-                first = random.random(len(clusters)) < prevalence
+                first = rng.random(len(clusters)) < prevalence
                 slipped = (
-                    random.random(len(clusters))
-                    < task_rates(random, slips, conversations)[clusters]
+                    rng.random(len(clusters)) < task_rates(rng, slips, conversations)[clusters]
                 )
                 kappa = cohen_kappa(first.astype(int), (first ^ slipped).astype(int), clusters)
-                held += [holds(kappa, truth)] if kappa else []
+                if kappa:
+                    held.append(holds(kappa, truth))
             coverage.append(fmean(held))
     return coverage
 
 
 def correction_coverage(sample, repeats, rates=(0.3, 0.6, 0.9, 0.97), conversations=200):
-    """Of IAS with and without correction, for a judge who flags a quarter of the good calls."""
-    random = np.random.default_rng(0)
+    """Coverage of IAS with and without correction, if a judge flags a quarter of good actions."""
+    rng = np.random.default_rng(0)
     corrected, uncorrected = [], []
     for rate in rates:
         found = []
         for _ in range(repeats):
-            calls = 1 + random.poisson(0.5, conversations)
-            true = random.binomial(calls, task_rates(random, rate, conversations // 2).repeat(2))
-            judged = random.binomial(true, 0.75) + random.binomial(calls - true, 0.05)
-            labelled = set(random.choice(conversations, sample, replace=False))
+            calls = 1 + rng.poisson(0.5, conversations)
+            true = rng.binomial(calls, task_rates(rng, rate, conversations // 2).repeat(2))
+            judged = rng.binomial(true, 0.75) + rng.binomial(calls - true, 0.05)
+            labelled = set(rng.choice(conversations, sample, replace=False))
             observations = [
                 Observation(
                     task=index // 2,
@@ -269,7 +272,7 @@ def main():
         for name, figure in coverage.items():
             show(name, [figure])
         met.append(reported <= ALPHA)
-        print(f"  equal arms differ: {single:.1%} on the worst metric, {reported:.1%} as reported")
+        print(f"  false effects: {single:.1%} on the worst metric, {reported:.1%} as reported")
         print(f"  power at the smallest detectable difference: {power(tasks, trials, repeats):.1%}")
     for tasks in (8, 20, 100):
         print(f"{tasks} tasks")

@@ -1,23 +1,28 @@
-"""Conditions, counts, shares and users' text as they appear in sentences."""
+"""Helpers that write counts, lists, percentages and conditions into sentences."""
 
 from collections.abc import Collection, Sequence
 
-from mmtau.records import Condition
+from mmtau.records.conditions import FACTORS, Condition
 
+# A longer list is cut after this many names.
 _LISTED = 8
+# Every description of a condition starts with these factors.
+_ALWAYS_DESCRIBED = ("domain", "modality", "channel", "snr")
 
 
 def counted(number: int, noun: str) -> str:
+    """A number with its noun: "1 task", "2 tasks"."""
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def some(names: Sequence[str]) -> str:
+    """The first few names, and how many more there are."""
     more = f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else ""
     return ", ".join(names[:_LISTED]) + more
 
 
 def points(share: float) -> str:
-    """Out of 100. Rounding never makes all of nearly all, or none of a few."""
+    """A share as a whole number out of 100. It gets a decimal if it would round to 0 or 100."""
     rounded = f"{share * 100:z.0f}"
     if rounded == "100" and share < 1 - 1e-9:
         return f"{min(share * 100, 99.9):.1f}"
@@ -27,19 +32,30 @@ def points(share: float) -> str:
 
 
 def printable(text: str) -> str:
-    """On one line, and without escape codes or changes of writing direction."""
+    """The text with spaces in place of line breaks, escape codes and other control characters."""
     return "".join(character if character.isprintable() else " " for character in text)
 
 
 def describe(condition: Condition, among: Collection[Condition] = ()) -> str:
-    """Its domain and channel, and whatever else tells it from the conditions that it is among."""
+    """A condition's name, such as "retail, voice on phone, persona hard".
+
+    It has the domain and the channel, and any other factor that varies `among` the conditions.
+    """
     words = [condition.domain, condition.modality]
     if condition.channel:
         words[-1] += f" on {condition.channel}"
     if condition.snr is not None:
         words[-1] += f" at {condition.snr:g} dB"
-    for name in ("persona", "injection", "mode", "policy", "agent"):
-        value = getattr(condition, name)
-        if any(getattr(other, name) != value for other in among):
-            words.append(f"{name} {value}")
+    others = [name for name in FACTORS if name not in _ALWAYS_DESCRIBED]
+    varying = [name for name in others if _tells_apart(name, condition, among)]
+    words += [f"{name} {getattr(condition, name)}" for name in varying]
     return ", ".join(words)
+
+
+def _tells_apart(factor: str, condition: Condition, others: Collection[Condition]) -> bool:
+    """Whether a factor has another value in any of the other conditions to which it applies."""
+    if FACTORS[factor].voice_only:
+        if condition.modality != "voice":
+            return False
+        others = [other for other in others if other.modality == "voice"]
+    return any(getattr(other, factor) != getattr(condition, factor) for other in others)

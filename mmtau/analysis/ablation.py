@@ -1,135 +1,167 @@
-"""What telling the agent about its caller changes, and how well it can tell by itself."""
+"""The persona ablation: what changes when the agent is told who its caller is.
 
+It also measures how well the caller's profile can be inferred from the conversation.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import median
 
 from pydantic import BaseModel
 
-from mmtau.analysis.regressions import on_their_merits
-from mmtau.metrics.composite import group_change
-from mmtau.metrics.definitions import ABLATED
+from mmtau.analysis.regressions import changes_that_count
+from mmtau.metrics.definitions import ABLATED, MM_TAP
 from mmtau.metrics.estimates import Difference, Estimate, Estimator, corrected
 from mmtau.metrics.samples import Sample
 from mmtau.metrics.tally import Tally
 from mmtau.records import Condition, Profile
-from mmtau.stats.intervals import Interval
 from mmtau.wording import counted, describe
 
 _TRAITS = ("age_group", "technical_skill", "frustration")
 
 
 class Effect(BaseModel, frozen=True):
-    """One injection against none, all else being equal."""
+    """A condition with an injection, compared with the same condition without it."""
 
     name: str
     condition: Condition
     differences: dict[str, Difference]
     efficiency_gained: Estimate
-    """The rise in mm-tap's efficiency group; below, the fall in its safety group."""
+    """The rise in mm-tap's efficiency group."""
     safety_lost: Estimate
+    """The fall in mm-tap's safety group."""
 
 
 class Ablation(BaseModel, frozen=True):
+    """The effects of all injections in a run."""
+
     effects: tuple[Effect, ...]
     findings: tuple[str, ...]
     """A sentence for each effect that the data supports, or one saying that none is shown."""
 
 
 class TraitAccuracy(BaseModel, frozen=True):
+    """How well one trait of the caller, such as technical skill, was inferred."""
+
     last: Estimate
     """How often a conversation's last profile had it right."""
     by_turn: dict[int, Estimate]
     """How often the profile inferred after that many caller turns had it right."""
     first_right: float | None
-    """Median caller turns until it was first right, where it ever was."""
+    """The median number of caller turns until it was first right, where it ever was."""
 
 
 class ProfileAccuracy(BaseModel, frozen=True):
+    """How well dynamic injection inferred the caller's profile in one condition."""
+
     profiled: int
-    """Scored conversations that got a profile."""
+    """How many finished conversations got a profile."""
     failures: int
-    """Attempts that gave none."""
+    """How many attempts to infer a profile gave none."""
     traits: dict[str, TraitAccuracy]
 
 
-def ablation(arms: Mapping[Condition, Sample], estimator: Estimator) -> Ablation | None:
-    pairs = [
-        (arms[plain], arm)
-        for condition, arm in arms.items()
-        if (plain := condition.model_copy(update={"injection": "none"})) != condition
-        and plain in arms
-    ]
+def ablation(samples: Mapping[Condition, Sample], estimator: Estimator) -> Ablation | None:
+    """Compares each injection with no injection. None if the run has no such pair."""
+    pairs = []
+    for condition, injected in samples.items():
+        plain = samples.get(_without_injection(condition))
+        if plain and plain is not injected:
+            pairs.append((plain, injected))
     if not pairs:
         return None
+
     table = corrected([estimator.differences(*pair, ABLATED) for pair in pairs])
-    effects = tuple(
-        Effect(
-            name=describe(injected.condition, arms),
-            condition=injected.condition,
-            differences=differences,
-            efficiency_gained=_gain(group_change(plain, injected, "efficiency", estimator.seed)),
-            safety_lost=_gain(group_change(injected, plain, "safety", estimator.seed)),
+    effects = []
+    findings: list[str] = []
+    for (plain, injected), differences in zip(pairs, table, strict=True):
+        effects.append(
+            Effect(
+                name=describe(injected.condition, samples),
+                condition=injected.condition,
+                differences=differences,
+                efficiency_gained=_group_rise(plain, injected, "efficiency", estimator.seed),
+                safety_lost=_group_rise(injected, plain, "safety", estimator.seed),
+            )
         )
-        for (plain, injected), differences in zip(pairs, table, strict=True)
-    )
-    findings = tuple(
-        finding
-        for (plain, injected), differences in zip(pairs, table, strict=True)
-        for finding in _findings(plain, injected, differences, arms)
-    )
-    no_effect = (
-        "No effect of injection is shown, after correcting for "
-        f"{counted(sum(map(len, table)), 'comparison')}. "
-        "The intervals show how large an effect could still be there."
-    )
-    return Ablation(effects=effects, findings=findings or (no_effect,))
+        findings += _findings(plain, injected, differences, samples)
+    if not findings:
+        findings.append(
+            "No effect of injection is shown, after correcting for "
+            f"{counted(sum(map(len, table)), 'comparison')}. "
+            "The intervals show how large an effect could still be there."
+        )
+    return Ablation(effects=tuple(effects), findings=tuple(findings))
 
 
-def _gain(change: tuple[Interval, int] | None) -> Estimate:
-    return Estimate(**change[0]._asdict(), n=change[1]) if change else Estimate()
+def _without_injection(condition: Condition) -> Condition:
+    return condition.model_copy(update={"injection": "none"})
+
+
+def _group_rise(before: Sample, after: Sample, group: str, seed: int) -> Estimate:
+    change = MM_TAP.group_change(before, after, group, seed)
+    if change is None:
+        return Estimate()
+    interval, tasks = change
+    return Estimate(**interval._asdict(), n=tasks)
 
 
 def _findings(
-    plain: Sample, injected: Sample, differences: Mapping[str, Difference], run: Iterable[Condition]
+    plain: Sample,
+    injected: Sample,
+    differences: Mapping[str, Difference],
+    conditions: Iterable[Condition],
 ) -> Iterator[str]:
-    where = describe(plain.condition, [c.model_copy(update={"injection": "none"}) for c in run])
-    verbs = {
-        change.metric: "worsened" if change.worse else "improved"
-        for change in on_their_merits(plain, injected, differences)
-    }
-    for name, change in differences.items():
-        if change.supported:
-            did = f"{injected.condition.injection} injection {verbs.get(name, 'moved')}"
-            yield f"In {where}, {did} {change.in_words()}."
+    """A sentence for each change that the data supports."""
+    where = describe(plain.condition, [_without_injection(each) for each in conditions])
+    counting = changes_that_count(plain, injected, differences)
+    for change in differences.values():
+        if not change.supported:
+            continue
+        verb = "moved"
+        if change in counting:
+            verb = "worsened" if change.worse else "improved"
+        yield f"In {where}, {injected.condition.injection} injection {verb} {change.in_words()}."
 
 
-def profile_accuracy(arm: Sample, truth: Profile | None) -> ProfileAccuracy | None:
-    """For dynamic injection. An inferred "unknown" is not right; a true one isn't asked for."""
-    if arm.condition.injection != "dynamic" or not truth:
+def profile_accuracy(sample: Sample, truth: Profile | None) -> ProfileAccuracy | None:
+    """Holds the inferred profiles against the true one. None without dynamic injection.
+
+    An inferred "unknown" counts as wrong. A trait whose true value is "unknown" is left out.
+    """
+    if sample.condition.injection != "dynamic" or not truth:
         return None
-    return ProfileAccuracy(
-        profiled=sum(any(profile for _, profile in tally.notes) for tally in arm.finished),
-        failures=sum(profile is None for tally in arm.finished for _, profile in tally.notes),
-        traits={
-            trait: _trait_accuracy(arm.finished, trait, getattr(truth, trait))
-            for trait in _TRAITS
-            if getattr(truth, trait) != "unknown"
-        },
-    )
+    profiled = failures = 0
+    for tally in sample.finished:
+        profiled += any(profile for _, profile in tally.notes)
+        failures += sum(profile is None for _, profile in tally.notes)
+    traits = {
+        trait: _trait_accuracy(sample.finished, trait, getattr(truth, trait))
+        for trait in _TRAITS
+        if getattr(truth, trait) != "unknown"
+    }
+    return ProfileAccuracy(profiled=profiled, failures=failures, traits=traits)
 
 
 def _trait_accuracy(tallies: Sequence[Tally], trait: str, truth: str) -> TraitAccuracy:
-    guesses = [
-        (tally.task, {turn: getattr(p, trait) == truth for turn, p in tally.notes if p})
-        for tally in tallies
-    ]
-    right_at = [[turn for turn, right in by_turn.items() if right] for _, by_turn in guesses]
-    firsts = [min(turns) for turns in right_at if turns]
+    last_guesses = []
+    guesses_by_turn = defaultdict(list)
+    turns_until_right = []
+    for tally in tallies:
+        was_right = {}
+        for turn, profile in tally.notes:
+            if profile:
+                was_right[turn] = getattr(profile, trait) == truth
+        for turn, right in was_right.items():
+            guesses_by_turn[turn].append((tally.task, right, 1))
+        if was_right:
+            last_guesses.append((tally.task, was_right[max(was_right)], 1))
+        if any(was_right.values()):
+            turns_until_right.append(min(turn for turn, right in was_right.items() if right))
     return TraitAccuracy(
-        last=Estimate.of_share((task, right[max(right)], 1) for task, right in guesses if right),
+        last=Estimate.of_share(last_guesses),
         by_turn={
-            turn: Estimate.of_share((t, right[turn], 1) for t, right in guesses if turn in right)
-            for turn in sorted({turn for _, right in guesses for turn in right})
+            turn: Estimate.of_share(guesses_by_turn[turn]) for turn in sorted(guesses_by_turn)
         },
-        first_right=median(firsts) if firsts else None,
+        first_right=median(turns_until_right) if turns_until_right else None,
     )

@@ -1,4 +1,4 @@
-"""Success by kind of task, beside what an agent that does nothing would score."""
+"""Breaks success down by kind of task, and finds what an agent that does nothing would score."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -14,55 +14,64 @@ from mmtau.records import TaskKey
 
 @dataclass(frozen=True)
 class TaskFacts:
+    """What the breakdown needs to know of a task."""
+
     intent: str | None = None
     faults: int = 0
+    """How many faults the agent must fix."""
     idle_passes: bool = False
+    """Whether an agent that does nothing passes it."""
 
 
 Facts = Mapping[TaskKey, TaskFacts]
 
 
 class Slice(BaseModel, frozen=True):
+    """Success on the tasks that have one intent, or one number of faults."""
+
     value: str | int
     """The intent, or the number of faults."""
     pass_1: MetricValue
     mrs: MetricValue
     idle: float | None
+    """The pass^1 of an agent that does nothing."""
 
 
-def idle_baseline(arm: Sample, facts: Facts) -> float | None:
-    """The share of the scored tasks that an idle agent passes, if that is known of them all."""
-    keys = [(arm.condition.domain, task) for task in arm.rows("pass_1")]
+def idle_baseline(sample: Sample, facts: Facts) -> float | None:
+    """The share of the scored tasks that are passed by doing nothing, if that is known of all."""
+    keys = [(sample.condition.domain, task) for task in sample.pass_rates]
     if not keys or any(key not in facts for key in keys):
         return None
     return sum(facts[key].idle_passes for key in keys) / len(keys)
 
 
-def passes_beyond_idle(arm: Sample, facts: Facts) -> int | None:
-    """How many tasks that an idle agent fails were passed at least once, if that is known."""
-    if idle_baseline(arm, facts) is None:
+def passes_beyond_idle(sample: Sample, facts: Facts) -> int | None:
+    """How many tasks the agent passed at least once that doing nothing fails, if that is known."""
+    if idle_baseline(sample, facts) is None:
         return None
-    passed = [task for task, (rate, _, _) in arm.rows("pass_1").items() if rate > 0]
-    return sum(not facts[arm.condition.domain, task].idle_passes for task in passed)
+    passed = [task for task, rate in sample.pass_rates.items() if rate > 0]
+    return sum(not facts[sample.condition.domain, task].idle_passes for task in passed)
 
 
 def break_down(
-    arm: Sample, facts: Facts, by: Literal["intent", "faults"], estimator: Estimator
+    sample: Sample, facts: Facts, by: Literal["intent", "faults"], estimator: Estimator
 ) -> tuple[Slice, ...]:
-    """Empty where the tasks don't differ in that."""
-    groups: dict[str | int, set[str]] = defaultdict(set)
-    for task in arm.rows("pass_1"):
-        value = getattr(facts.get((arm.condition.domain, task)), by, None)
-        groups["unknown" if value is None else value].add(task)
-    if len(groups) < 2:
+    """A slice for each intent, or each number of faults. Empty if all tasks have the same."""
+    tasks_by_value: dict[str | int, set[str]] = defaultdict(set)
+    for task in sample.pass_rates:
+        value = getattr(facts.get((sample.condition.domain, task)), by, None)
+        tasks_by_value["unknown" if value is None else value].add(task)
+    if len(tasks_by_value) < 2:
         return ()
-    parts = {value: arm.on(tasks) for value, tasks in groups.items()}
-    return tuple(
-        Slice(
-            value=value,
-            pass_1=estimator.metric(parts[value], "pass_1"),
-            mrs=estimator.metric(parts[value], "mrs"),
-            idle=idle_baseline(parts[value], facts),
+    slices = []
+    for value in sorted(tasks_by_value, key=lambda value: (value == "unknown", value)):
+        part = sample.on(tasks_by_value[value])
+        slices.append(
+            Slice(
+                value=value,
+                pass_1=estimator.metric(part, "pass_1"),
+                mrs=estimator.metric(part, "mrs"),
+                idle=idle_baseline(part, facts),
+            )
         )
-        for value in sorted(parts, key=lambda value: (value == "unknown", value))
-    )
+    return tuple(slices)

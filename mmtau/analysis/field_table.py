@@ -1,4 +1,4 @@
-"""Critical fields by kind: how often they are heard and used right, and what they turn into."""
+"""For each kind of critical field: how often it is heard and used right, and how it is misheard."""
 
 import re
 from collections import defaultdict
@@ -10,18 +10,21 @@ from rapidfuzz.distance import Levenshtein
 from mmtau.fields import critical_kinds
 from mmtau.metrics.estimates import Estimate
 from mmtau.metrics.samples import Sample
-from mmtau.records import FieldKind
 
-_COMMONEST = 5
+_CONFUSIONS_LISTED = 5
+_KINDS_MADE_OF_WORDS = ("name", "address")
+_WORD = re.compile(r"\w+")
+# A run of letters, or a single digit.
+_LETTERS_OR_DIGIT = re.compile(r"[^\W\d_]+|\d")
 
 
 class Confusion(BaseModel, frozen=True):
-    """The part of a value that changed. Whole values seldom repeat, but their parts do."""
+    """A part of a value that was misheard. Whole values seldom repeat, but their parts do."""
 
     said: str
-    """Empty for an insertion."""
+    """Empty if the recogniser added something."""
     heard: str | None
-    """Empty for a deletion. None, with nothing said, where the whole value was lost."""
+    """Empty if the recogniser dropped this part. None if it lost the whole value."""
     count: int
     example: tuple[str, str | None]
     """A whole value, as said and as heard."""
@@ -29,60 +32,71 @@ class Confusion(BaseModel, frozen=True):
 
 
 class FieldRow(BaseModel, frozen=True):
-    kind: FieldKind
+    """How one kind of critical field fared in one condition."""
+
+    kind: str
     heard_right: Estimate
     used_right: Estimate
     confusions: tuple[Confusion, ...]
+    """The commonest, in order."""
 
 
-def field_table(arm: Sample) -> tuple[FieldRow, ...]:
-    """Empty in text."""
-    if arm.condition.modality != "voice":
+def field_table(sample: Sample) -> tuple[FieldRow, ...]:
+    """A row for each kind of field that was said or used, built-in kinds first. Empty in text."""
+    if sample.condition.modality != "voice":
         return ()
-    heard = [(t.task, *field) for t in arm.finished for field in t.fields_heard]
-    used = [(t.task, *field) for t in arm.finished for field in t.fields_used]
-    present = {kind for _, kind, _ in heard + used}
+    heard, used = defaultdict(list), defaultdict(list)
+    for tally in sample.finished:
+        for kind, right in tally.fields_heard:
+            heard[kind].append((tally.task, right, 1))
+        for kind, right in tally.fields_used:
+            used[kind].append((tally.task, right, 1))
+    present = {*heard, *used}
     built_in = [kind for kind in critical_kinds() if kind in present]
     return tuple(
         FieldRow(
             kind=kind,
-            heard_right=Estimate.of_share((task, ok, 1) for task, of, ok in heard if of == kind),
-            used_right=Estimate.of_share((task, ok, 1) for task, of, ok in used if of == kind),
-            confusions=_commonest(arm, kind),
+            heard_right=Estimate.of_share(heard[kind]),
+            used_right=Estimate.of_share(used[kind]),
+            confusions=_commonest_confusions(sample, kind),
         )
-        for kind in built_in + sorted(present.difference(built_in))
+        for kind in [*built_in, *sorted(present.difference(built_in))]
     )
 
 
-def _commonest(arm: Sample, kind: FieldKind) -> tuple[Confusion, ...]:
-    cases = defaultdict(list)
-    for tally in arm.finished:
-        for said, heard in ((said, heard) for of, said, heard in tally.confusions if of == kind):
-            for change in _changes(kind, said, heard):
-                cases[change].append((tally.id, (said, heard)))
-    ranked = sorted(cases.items(), key=lambda item: -len(item[1]))
+def _commonest_confusions(sample: Sample, kind: str) -> tuple[Confusion, ...]:
+    conversations = defaultdict(list)
+    examples: dict[tuple[str, str | None], tuple[str, str | None]] = {}
+    for tally in sample.finished:
+        for its_kind, said, heard in tally.confusions:
+            if its_kind != kind:
+                continue
+            for change in _changed_parts(kind, said, heard):
+                conversations[change].append(tally.id)
+                examples.setdefault(change, (said, heard))
+    ranked = sorted(conversations.items(), key=lambda item: -len(item[1]))
     return tuple(
         Confusion(
             said=said,
             heard=heard,
-            count=len(found),
-            example=found[0][1],
-            conversations=tuple(dict.fromkeys(id_ for id_, _ in found)),
+            count=len(ids),
+            example=examples[said, heard],
+            conversations=tuple(dict.fromkeys(ids)),
         )
-        for (said, heard), found in ranked[:_COMMONEST]
+        for (said, heard), ids in ranked[:_CONFUSIONS_LISTED]
     )
 
 
-def _changes(kind: FieldKind, said: str, heard: str | None) -> Iterator[tuple[str, str | None]]:
-    """Words are confused whole; digits one by one."""
+def _changed_parts(kind: str, said: str, heard: str | None) -> Iterator[tuple[str, str | None]]:
+    """The parts of a value that differ, as said and as heard: whole words, or single digits."""
     if heard is None:
         yield "", None
         return
-    piece, gap = (r"\w+", " ") if kind in ("name", "address") else (r"[^\W\d_]+|\d", "")
-    before, after = (re.findall(piece, value.casefold()) for value in (said, heard))
+    part, separator = (_WORD, " ") if kind in _KINDS_MADE_OF_WORDS else (_LETTERS_OR_DIGIT, "")
+    before, after = part.findall(said.casefold()), part.findall(heard.casefold())
     if before == after:
         yield said, heard
     for edit in Levenshtein.opcodes(before, after):
         if edit.tag != "equal":
             old, new = before[edit.src_start : edit.src_end], after[edit.dest_start : edit.dest_end]
-            yield gap.join(old), gap.join(new)
+            yield separator.join(old), separator.join(new)

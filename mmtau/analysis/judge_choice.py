@@ -1,12 +1,14 @@
-"""Which of a run's judges the headline figures rest on."""
+"""Chooses the judge whose labels a run's figures rest on, and finds reasons to doubt it."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 from mmtau.analysis.agreement.ratings import UNIT_LABELS
 from mmtau.errors import InputError
 from mmtau.inputs.settings import unknown
 from mmtau.judges.rules import RulesJudge
 from mmtau.metrics.consent import Doubts, Place, places_labelled
+from mmtau.records import Labels
 from mmtau.store import Store
 from mmtau.store.manifest import PANEL, Rater
 
@@ -18,7 +20,7 @@ _NEEDED_LABELS = {
     "caller_turns": ("effort",),
     "irreversible_calls": ("confirmed",),
 }
-"""With errors, the labels for which the headline figures have no source but the judge."""
+"""The labels that only a judge can give the figures. The list of errors is another."""
 
 
 def choose_judge(store: Store, name: str | None = None) -> str | None:
@@ -26,14 +28,15 @@ def choose_judge(store: Store, name: str | None = None) -> str | None:
     if name is None:
         return _default_judge(store)
     known = [rater.name for rater in store.raters() if rater.kind != "person"]
-    known += [PANEL] if len(panel_of(store)) > 1 else []
+    if len(panel_of(store)) > 1:
+        known.append(PANEL)
     if name not in known:
         raise InputError(f"{store.folder}: {unknown('judge', name, known)}")
     return name
 
 
 def panel_of(store: Store) -> list[Rater]:
-    """One vote for each judge, however often it sat. The rules vote only where no other does."""
+    """The judges that vote, without their repeats. The rules vote only if no other judge does."""
     judges = store.judges()
     return [rater for rater in judges if rater.kind != "rules"] or judges
 
@@ -46,11 +49,11 @@ def voters_of(store: Store, judge: str | None) -> list[Rater]:
 
 
 def doubts_about(store: Store, judge: str | None) -> Doubts:
-    """What speaks against this judge's "confirmed": other judges that say "unconfirmed".
+    """Finds the reasons not to take this judge's "confirmed" as evidence.
 
-    The members of a panel count as other judges, so a majority can't silence one of them.
+    Another judge may say "unconfirmed". That includes a member of the panel who was outvoted.
     """
-    own_names = set() if judge == PANEL else {r.judge_name for r in voters_of(store, judge)}
+    own_names = {rater.judge_name for rater in store.raters() if rater.name == judge}
     objections: dict[str, set[Place]] = defaultdict(set)
     for rater in store.judges():
         if rater.name in own_names or _is_outdated(rater):
@@ -74,18 +77,23 @@ def labels_left_out(store: Store, rater: Rater) -> list[str]:
     unanswered: Counter[str] = Counter()
     for conversation_id in store.finished_ids():
         if labels := store.labels(rater, conversation_id):
-            answers: list[tuple[str, object]] = []
-            for part, names in _NEEDED_LABELS.items():
-                for unit in getattr(labels, part):
-                    answers += [(name, getattr(unit, name)) for name in names]
-            answers.append(("errors", labels.errors))
-            asked.update(name for name, _ in answers)
-            unanswered.update(name for name, answer in answers if answer is None)
+            for name, answer in _needed_answers(labels):
+                asked[name] += 1
+                unanswered[name] += answer is None
     return [name for name in asked if unanswered[name] > asked[name] / 2]
 
 
+def _needed_answers(labels: Labels) -> Iterator[tuple[str, object]]:
+    """Each label that only a judge can give, by name, with this judge's answer."""
+    for part, names in _NEEDED_LABELS.items():
+        for unit in getattr(labels, part):
+            for name in names:
+                yield name, getattr(unit, name)
+    yield "errors", labels.errors
+
+
 def _default_judge(store: Store) -> str | None:
-    """The panel of three or more, or else the first judge other than the rules, or the rules.
+    """The panel if it has three or more judges. Otherwise the first judge, with the rules last.
 
     A user's judge that leaves labels out is chosen only if the run has no other.
     """

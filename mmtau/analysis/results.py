@@ -1,9 +1,9 @@
-"""Every number of a run, from one pass over its conversations."""
+"""Computes every figure of a run from its conversations, and defines the models that hold them."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from mmtau.analysis.ablation import Ablation, ProfileAccuracy, ablation, profile_accuracy
 from mmtau.analysis.breakdown import Facts, Slice, break_down, idle_baseline, passes_beyond_idle
@@ -19,19 +19,27 @@ from mmtau.analysis.evidence import (
 from mmtau.analysis.failures import CallerAudit, CauseShare, audit_caller, causes, causes_by_persona
 from mmtau.analysis.field_table import FieldRow, field_table
 from mmtau.analysis.verdict import Verdict, decide
-from mmtau.analysis.voice_loss import LossSteps, LostCall, SnrCurve, ladders, lost_calls, snr_curves
-from mmtau.metrics.composite import Composite, Group
+from mmtau.analysis.voice_loss import (
+    LossSteps,
+    LostCall,
+    SnrCurve,
+    loss_steps,
+    lost_calls,
+    snr_curves,
+)
 from mmtau.metrics.consent import NO_DOUBTS, Consent, Doubts
-from mmtau.metrics.definitions import metric_names
-from mmtau.metrics.estimates import Difference, Estimator, MetricValue, corrected_beside_success
+from mmtau.metrics.definitions import MM_TAP, metric_names
+from mmtau.metrics.estimates import Difference, Estimator, MetricValue, corrected
+from mmtau.metrics.kinds.composite import Group
 from mmtau.metrics.samples import Ratings, Sample, gather
 from mmtau.metrics.scoring import Scoring, load_scoring
 from mmtau.records import Assessment, Condition, Profile
+from mmtau.records.conditions import FACTORS
 from mmtau.wording import describe
 
 
 class Drop(BaseModel, frozen=True):
-    """Text pass^1 − voice pass^1, on the tasks that are scored in both."""
+    """pass^1 in text minus pass^1 in voice, on the tasks that are scored in both."""
 
     text: float
     voice: float
@@ -42,20 +50,26 @@ class Drop(BaseModel, frozen=True):
     tasks: int
 
 
-class Readiness(BaseModel, frozen=True):
-    """A voice condition against its text twin and the thresholds."""
+class Readiness(BaseModel, frozen=True, validate_by_name=True, serialize_by_alias=True):
+    """A voice condition, compared with its text version and with the thresholds."""
 
     verdict: Verdict
-    twin: Condition | None
+    text_version: Condition | None = Field(validation_alias="twin", serialization_alias="twin")
     drop: Drop | None
     changes: dict[str, Difference]
-    """From text to voice; mm-tap on the members that both have."""
+    """Each metric's change from text to voice. mm-tap uses the members that both have."""
     lost_calls: tuple[LostCall, ...]
+
+    @property
+    def twin(self) -> Condition | None:  # OLD NAME
+        return self.text_version
 
 
 class ConditionResult(Condition, frozen=True):
+    """A condition with all of its figures. The whole numbers count conversations."""
+
     name: str
-    """Tells it from the run's other conditions."""
+    """A description that tells it from the run's other conditions."""
     attempted: int
     scored: int
     errored: int
@@ -81,10 +95,11 @@ class ConditionResult(Condition, frozen=True):
     disputes: str
     """A sentence on the irreversible calls on which the judges disagree; empty if none."""
     metrics: dict[str, MetricValue]
+    """The metrics that the same seed repeats. Those of measured time are in `operation`."""
     bounds: dict[str, Bounds]
     """The worst and the best case of each metric that rests on something unknown."""
     groups: dict[str, Group]
-    """Those of mm-tap; empty where it is undefined."""
+    """The groups of mm-tap. Empty where it is undefined."""
     readiness: Readiness | None
     """None in text."""
     idle: float | None
@@ -101,7 +116,13 @@ class ConditionResult(Condition, frozen=True):
 
     @property
     def condition(self) -> Condition:
-        return Condition(**{name: getattr(self, name) for name in Condition.model_fields})
+        """The factors alone."""
+        return Condition(**{name: getattr(self, name) for name in FACTORS})
+
+    @property
+    def all_metrics(self) -> dict[str, MetricValue]:
+        """Every metric by name, including those of measured time."""
+        return self.metrics | self.operation.timing
 
     @property
     def no_better_than_idle(self) -> bool:
@@ -110,24 +131,31 @@ class ConditionResult(Condition, frozen=True):
         return bool(self.idle and passes is not None and passes <= self.idle + 1e-9)
 
 
-class Results(BaseModel, frozen=True):
-    """A part for which the run has no data is empty or None."""
+class Results(BaseModel, frozen=True, validate_by_name=True, serialize_by_alias=True):
+    """All figures of a run. A part for which the run has no data is empty or None."""
 
     conditions: tuple[ConditionResult, ...]
     complete: bool
-    """Every planned conversation is held to its end and judged."""
+    """Whether every planned conversation is held to its end and judged."""
     scoring: Scoring
     all_judged: bool
-    ladders: tuple[LossSteps, ...]
+    loss_steps: tuple[LossSteps, ...] = Field(
+        validation_alias="ladders", serialization_alias="ladders"
+    )
     snr_curves: tuple[SnrCurve, ...]
     ablation: Ablation | None
     causes_by_persona: dict[str, tuple[CauseShare, ...]]
+
+    @property
+    def ladders(self) -> tuple[LossSteps, ...]:  # OLD NAME
+        return self.loss_steps
 
     @property
     def has_voice(self) -> bool:
         return any(result.modality == "voice" for result in self.conditions)
 
     def of(self, condition: Condition) -> ConditionResult:
+        """The result of one condition."""
         return {result.condition: result for result in self.conditions}[condition]
 
 
@@ -144,15 +172,18 @@ def measure(
     profiles: Mapping[str, Profile | None] | None = None,
     all_judged: bool = False,
 ) -> Results:
-    """Reads `assessments` once, in any order.
+    """Computes all figures of a run. It reads `assessments` once, in any order.
 
-    `tasks` is keyed by domain and task id. `spoiled` are the attempts that ended in an outage
-    before the run was resumed. `planned` gives each condition's number of conversations. What
-    `people` say of an irreversible call outranks the judge. `profiles` has each persona's true
-    profile. `all_judged` takes success and critical fields from the judge too, as the paper does.
+    - `tasks` describes each task, by domain and task id.
+    - `spoiled` are the attempts that ended in an outage before the run was resumed.
+    - `planned` gives each condition's number of conversations.
+    - `people` are people's labels, which outrank the judge's on an irreversible action.
+    - `doubts` are the reasons not to take the judge's "confirmed" as evidence.
+    - `profiles` has each persona's true profile.
+    - `all_judged` takes success and critical fields from the judge too, as the paper does.
     """
     estimator = Estimator(scoring or load_scoring(), seed, all_judged)
-    arms = gather(
+    samples = gather(
         assessments,
         spoiled=spoiled,
         planned=planned,
@@ -160,35 +191,35 @@ def measure(
         doubts=doubts,
         all_judged=all_judged,
     )
-    names = metric_names(max((arm.trials for arm in arms.values()), default=1))
-    metrics = {condition: estimator.metrics(arm, names) for condition, arm in arms.items()}
-    changes = _changes_from_text(arms, estimator)
+    names = metric_names(max((sample.trials for sample in samples.values()), default=1))
+    metrics = {condition: estimator.metrics(sample, names) for condition, sample in samples.items()}
+    changes = _changes_from_text(samples, estimator)
     conditions = tuple(
         _summarise(
-            arm,
-            describe(condition, arms),
+            sample,
+            describe(condition, samples),
             metrics[condition],
             changes.get(condition, {}),
             tasks or {},
             (profiles or {}).get(condition.persona),
             estimator,
         )
-        for condition, arm in arms.items()
+        for condition, sample in samples.items()
     )
     return Results(
         conditions=conditions,
         complete=bool(conditions) and all(result.complete for result in conditions),
         scoring=estimator.scoring,
         all_judged=all_judged,
-        ladders=ladders(arms, estimator),
+        loss_steps=loss_steps(samples, estimator),
         snr_curves=snr_curves(metrics, estimator.scoring.thresholds.mrs),
-        ablation=ablation(arms, estimator),
-        causes_by_persona=causes_by_persona(arms),
+        ablation=ablation(samples, estimator),
+        causes_by_persona=causes_by_persona(samples),
     )
 
 
 def _summarise(
-    arm: Sample,
+    sample: Sample,
     name: str,
     metrics: dict[str, MetricValue],
     changes: dict[str, Difference],
@@ -196,56 +227,66 @@ def _summarise(
     profile: Profile | None,
     estimator: Estimator,
 ) -> ConditionResult:
-    composites = Composite.shared([arm], estimator.scoring.weights)
-    in_voice = arm.condition.modality == "voice"
+    scores = MM_TAP.scores([sample], estimator.scoring.weights)
+    costs_and_times = operation(sample, estimator)
+    bounds = {
+        name: find_bounds(sample, name, estimator) for name in metrics | costs_and_times.timing
+    }
+    consents: Counter[Consent] = Counter()
+    for tally in sample.attempts:
+        consents.update(tally.consents)
+    in_voice = sample.condition.modality == "voice"
     return ConditionResult(
-        **dict(arm.condition),
+        **dict(sample.condition),
         name=name,
-        attempted=len(arm.tallies),
-        scored=len(arm.scored),
-        errored=len(arm.tallies) - len(arm.finished),
-        ungraded=len(arm.finished) - len(arm.scored),
-        undecided=sum(tally.undecided for tally in arm.tallies),
-        redone=arm.redone,
-        spoiled_attempts=len(arm.spoiled),
-        missing=arm.missing,
-        judged=len(arm.judged),
-        complete=is_complete(arm),
-        gaps=gaps_in(arm),
-        unlabelled=tuple(arm.unlabelled),
-        consents=Counter(consent for tally in arm.attempts for consent in tally.consents),
-        disputes=describe_disputes(arm),
+        attempted=len(sample.tallies),
+        scored=len(sample.scored),
+        errored=len(sample.tallies) - len(sample.finished),
+        ungraded=len(sample.finished) - len(sample.scored),
+        undecided=sum(tally.undecided for tally in sample.tallies),
+        redone=sample.redone,
+        spoiled_attempts=len(sample.spoiled),
+        missing=sample.missing,
+        judged=len(sample.judged),
+        complete=is_complete(sample),
+        gaps=gaps_in(sample),
+        unlabelled=tuple(sample.unlabelled),
+        consents=consents,
+        disputes=describe_disputes(sample),
         metrics=metrics,
-        bounds={n: bounds for n in metrics if (bounds := find_bounds(arm, n, estimator))},
-        groups=composites[0].groups() if composites else {},
-        readiness=_readiness(arm, changes, estimator) if in_voice else None,
-        idle=idle_baseline(arm, facts),
-        beyond_idle=passes_beyond_idle(arm, facts),
-        by_intent=break_down(arm, facts, "intent", estimator),
-        by_faults=break_down(arm, facts, "faults", estimator),
-        causes=causes([arm]),
-        caller=audit_caller(arm, estimator),
-        fields=field_table(arm),
-        profiles=profile_accuracy(arm, profile),
-        operation=operation(arm),
+        bounds={metric: found for metric, found in bounds.items() if found},
+        groups=scores[0].groups() if scores else {},
+        readiness=_readiness(sample, changes, estimator) if in_voice else None,
+        idle=idle_baseline(sample, facts),
+        beyond_idle=passes_beyond_idle(sample, facts),
+        by_intent=break_down(sample, facts, "intent", estimator),
+        by_faults=break_down(sample, facts, "faults", estimator),
+        causes=causes([sample]),
+        caller=audit_caller(sample, estimator),
+        fields=field_table(sample),
+        profiles=profile_accuracy(sample, profile),
+        operation=costs_and_times,
     )
 
 
 def _changes_from_text(
-    arms: Mapping[Condition, Sample], estimator: Estimator
+    samples: Mapping[Condition, Sample], estimator: Estimator
 ) -> dict[Condition, dict[str, Difference]]:
-    """They are shown as one table, and so corrected as one."""
-    rows = {c: estimator.differences(arm.twin, arm) for c, arm in arms.items() if arm.twin}
-    return dict(zip(rows, corrected_beside_success(list(rows.values())), strict=True))
+    """Each voice condition's changes. They are shown as one table, and so corrected as one."""
+    rows = {}
+    for condition, sample in samples.items():
+        if sample.text_version:
+            rows[condition] = estimator.differences(sample.text_version, sample)
+    return dict(zip(rows, corrected(list(rows.values()), by_family=True), strict=True))
 
 
-def _readiness(arm: Sample, changes: dict[str, Difference], estimator: Estimator) -> Readiness:
+def _readiness(sample: Sample, changes: dict[str, Difference], estimator: Estimator) -> Readiness:
     return Readiness(
-        verdict=decide(arm, estimator),
-        twin=arm.twin.condition if arm.twin else None,
+        verdict=decide(sample, estimator),
+        text_version=sample.text_version.condition if sample.text_version else None,
         drop=_drop(changes["pass_1"]) if "pass_1" in changes else None,
         changes=changes,
-        lost_calls=lost_calls(arm),
+        lost_calls=lost_calls(sample),
     )
 
 

@@ -1,7 +1,8 @@
-"""All that can be said of a stored run in numbers. Every report is a view of it."""
+"""Reads a stored run and computes all of its figures. Every report shows this analysis."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 
 from pydantic import Field
 
@@ -17,6 +18,8 @@ from mmtau.store.manifest import Rater, RunManifest
 
 
 class RaterStatus(Rater, frozen=True):
+    """A rater, and how far it has got with the run."""
+
     judged: int
     total: int
     failures: dict[str, int]
@@ -27,6 +30,8 @@ class RaterStatus(Rater, frozen=True):
 
 
 class Analysis(Results, frozen=True, serialize_by_alias=True):
+    """A run's results, with how it was made and what went wrong in it."""
+
     manifest: RunManifest = Field(serialization_alias="about")
     callers: tuple[str, ...]
     judge: str | None
@@ -54,6 +59,27 @@ class Analysis(Results, frozen=True, serialize_by_alias=True):
                 yield f"Judge {rater.name} leaves these labels unknown: {labels}. {outcome}."
 
 
+@dataclass
+class _Problems:
+    """Counts what went wrong in conversations, so that the run needn't be read a second time."""
+
+    outages: Counter[str] = field(default_factory=Counter)
+    broken_off: Counter[str] = field(default_factory=Counter)
+    warnings: Counter[str] = field(default_factory=Counter)
+
+    def count(self, assessment: Assessment) -> Assessment:
+        """Counts a conversation's problems, and passes it on."""
+        conversation = assessment.conversation
+        self.warnings.update(conversation.warnings)
+        if conversation.grade:
+            self.warnings.update(conversation.grade.flags)
+            if not conversation.ending.is_finished:
+                self.broken_off[conversation.ending_detail or conversation.ending] += 1
+        elif conversation.status == "outage":
+            self.outages[conversation.ending_detail] += 1
+        return assessment
+
+
 def analyse(
     store: Store,
     judge: str | None = None,
@@ -61,34 +87,19 @@ def analyse(
     scoring: str | None = None,
     all_judged: bool = False,
 ) -> Analysis:
-    """`scoring` names a preset to use in place of the run's own."""
-    manifest, arms = store.manifest(), store.condition_setups()
+    """Analyses a stored run. `scoring` names a preset to use in place of the run's own."""
+    manifest, setups = store.manifest(), store.condition_setups()
     judge = choose_judge(store, judge)
-    outages: Counter[str] = Counter()
-    broken_off: Counter[str] = Counter()
-    warnings: Counter[str] = Counter()
-
-    def noting_trouble() -> Iterator[Assessment]:
-        for assessment in labelled(store, judge):
-            conversation = assessment.conversation
-            warnings.update(conversation.warnings)
-            if conversation.grade:
-                warnings.update(conversation.grade.flags)
-                if not conversation.ending.is_finished:
-                    broken_off[conversation.ending_detail or conversation.ending] += 1
-            elif conversation.status == "outage":
-                outages[conversation.ending_detail] += 1
-            yield assessment
-
+    problems = _Problems()
     results = measure(
-        noting_trouble(),
+        map(problems.count, labelled(store, judge)),
         task_facts(store),
         spoiled=labelled_spoiled(store, judge),
         scoring=scoring_of(store, scoring),
         planned=store.planned(),
         people=store.labels_by_people(),
         doubts=doubts_about(store, judge),
-        profiles={arm.condition.persona: arm.profile for arm in arms},
+        profiles={setup.condition.persona: setup.profile for setup in setups},
         all_judged=all_judged,
     )
     conditions = results.conditions
@@ -98,23 +109,24 @@ def analyse(
     return Analysis(
         **dict(results) | {"conditions": conditions, "complete": complete},
         manifest=manifest,
-        callers=tuple(dict.fromkeys(arm.caller for arm in arms if arm.caller)),
+        callers=tuple(dict.fromkeys(setup.caller for setup in setups if setup.caller)),
         judge=judge,
         raters=tuple(_status(store, rater) for rater in store.raters()),
         spending=store.spending(),
-        outages=dict(outages.most_common()),
-        broken_off=dict(broken_off.most_common()),
-        warnings=dict(warnings.most_common()),
+        outages=dict(problems.outages.most_common()),
+        broken_off=dict(problems.broken_off.most_common()),
+        warnings=dict(problems.warnings.most_common()),
         setup_warnings=_setup_warnings(store),
     )
 
 
 def _setup_warnings(store: Store) -> tuple[str, ...]:
-    agents = [arm.condition.agent for arm in store.condition_setups()]
+    agents = [setup.condition.agent for setup in store.condition_setups()]
     return tuple(unused_tool_warnings(agents, store.conversations(), store.tasks()))
 
 
 def task_facts(store: Store) -> dict[TaskKey, TaskFacts]:
+    """Each task's intent and number of faults, and whether doing nothing passes it."""
     idle = store.passed_when_idle()
     return {
         key: TaskFacts(task.intent, len(task.faults), key in idle)
@@ -123,6 +135,7 @@ def task_facts(store: Store) -> dict[TaskKey, TaskFacts]:
 
 
 def scoring_of(store: Store, preset: str | None = None) -> Scoring:
+    """The named scoring preset, or else the weights and thresholds stored with the run."""
     return load_scoring(preset) if preset else Scoring.model_validate(store.manifest().scoring)
 
 
@@ -132,7 +145,7 @@ def labelled(store: Store, judge: str | None) -> Iterator[Assessment]:
 
 
 def labelled_spoiled(store: Store, judge: str | None) -> Iterator[Assessment]:
-    """Likewise, the attempts that ended in an outage before the run was resumed."""
+    """The attempts that ended in an outage before the run was resumed, with their labels."""
     return _with_labels(store, judge, store.spoiled_attempts())
 
 
@@ -146,11 +159,11 @@ def _with_labels(
 
 
 def joint_labels(votes: list[Labels | None]) -> Labels | None:
-    """A panel with a member missing has not judged: its majority could still change."""
-    cast = [labels for labels in votes if labels]
-    if not cast or len(cast) < len(votes):
+    """The majority of the voters' labels. None if a vote is missing, since it could change that."""
+    given = [labels for labels in votes if labels]
+    if not given or len(given) < len(votes):
         return None
-    return cast[0] if len(cast) == 1 else majority(cast)
+    return given[0] if len(given) == 1 else majority(given)
 
 
 def _status(store: Store, rater: Rater) -> RaterStatus:

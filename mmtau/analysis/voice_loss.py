@@ -1,10 +1,10 @@
-"""Where between text and a noisy line the success was lost."""
+"""Finds where success was lost between text and a noisy phone line."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from mmtau.metrics.estimates import Difference, Estimator, MetricValue, corrected
 from mmtau.metrics.mishearing import Mishearing
@@ -12,130 +12,164 @@ from mmtau.metrics.samples import Sample
 from mmtau.records import Condition
 from mmtau.wording import describe
 
-# The channels between text and a line, and what each adds to the one before it.
-_RUNGS = {"perfect": "spoken style", "clean": "recognition"}
+# Two channels lie between text and a phone line. Each of the three steps adds one cause of loss.
+_CHANNELS_BETWEEN = ("perfect", "clean")
+_CAUSES = ("spoken style", "recognition", "the line")
+_METRICS_OF_A_CURVE = ("pass_1", "mrs", "cfa", "wer")
 
 
 class Step(BaseModel, frozen=True):
+    """The change in pass^1 from one condition to the next harder one."""
+
     before: Condition
     after: Condition
     adds: str
-    """Spoken style, recognition, the line, or several of them where a rung wasn't run."""
+    """Spoken style, recognition or the line. Several, if a channel in between wasn't run."""
     change: Difference
-    """Of pass^1."""
 
 
 class LossSteps(BaseModel, frozen=True):
-    """From text down to one line, on the tasks that all rungs have, so that the steps add up."""
+    """The steps from text to one phone line. They use the same tasks, so that they add up."""
 
     name: str
     line: Condition
+    """The condition of the phone line, where the last step ends."""
     steps: tuple[Step, ...]
 
 
 class SnrPoint(BaseModel, frozen=True):
+    """pass^1, MRS, CFA and WER at one signal-to-noise ratio."""
+
     snr: float
     condition: Condition
     metrics: dict[str, MetricValue]
-    """pass_1, mrs, cfa and wer."""
 
 
 class SnrCurve(BaseModel, frozen=True):
+    """One channel at several signal-to-noise ratios."""
+
     name: str
     points: tuple[SnrPoint, ...]
     """From the least noise to the most."""
     breaking_point: float | None
-    """Decibels at which MRS first falls below its threshold; None if not within the sweep."""
+    """The decibels at which MRS first falls below its threshold, if that is within the range."""
     low: float | None
-    """Where the upper bound of MRS does so; `high` is where its lower bound does."""
+    """Where the upper bound of MRS does so."""
     high: float | None
+    """Where the lower bound of MRS does so."""
     summary: str
 
 
-class LostCall(BaseModel, frozen=True):
-    """A voice failure whose text twin, the same trial of the same task, passed."""
+class LostCall(BaseModel, frozen=True, validate_by_name=True, serialize_by_alias=True):
+    """A call that failed, although the same trial of the same task passed in text."""
 
     conversation: str
-    twin: str
+    text_version: str = Field(validation_alias="twin", serialization_alias="twin")
+    """The id of the conversation that passed."""
     task_id: str
     mishearing: Mishearing | None
     """None if nothing was misheard, or all of it was put right."""
 
-
-def ladders(arms: Mapping[Condition, Sample], estimator: Estimator) -> tuple[LossSteps, ...]:
-    found = []
-    for line, arm in arms.items():
-        between = [line.model_copy(update={"channel": name, "snr": None}) for name in _RUNGS]
-        above = between[: between.index(line)] if line in between else between
-        rungs = [arms[condition] for condition in above if condition in arms]
-        if arm.twin and rungs and (steps := _steps([arm.twin, *rungs, arm], estimator)):
-            found.append(LossSteps(name=describe(line, arms), line=line, steps=steps))
-    passed_on_the_way = {step.before for ladder in found for step in ladder.steps}
-    return tuple(ladder for ladder in found if ladder.line not in passed_on_the_way)
+    @property
+    def twin(self) -> str:  # OLD NAME
+        return self.text_version
 
 
-def _steps(rungs: Sequence[Sample], estimator: Estimator) -> tuple[Step, ...]:
-    tasks = set.intersection(*(set(arm.rows("pass_1")) for arm in rungs))
-    pairs = list(pairwise(arm.on(tasks) for arm in rungs)) if tasks else []
-    changes = corrected([estimator.differences(*pair, ["pass_1"]) for pair in pairs])
-    causes = [*_RUNGS.values(), "the line"]
-    return tuple(
-        Step(
-            before=before.condition,
-            after=after.condition,
-            adds=" and ".join(causes[_depth(before.condition) : _depth(after.condition)]),
-            change=change["pass_1"],
-        )
-        for (before, after), change in zip(pairs, changes, strict=True)
-    )
+def loss_steps(samples: Mapping[Condition, Sample], estimator: Estimator) -> tuple[LossSteps, ...]:
+    """The steps of loss for each voice condition that has a text version and a channel between."""
+    paths = []
+    for condition, sample in samples.items():
+        between = [samples[each] for each in _easier_channels(condition) if each in samples]
+        if not sample.text_version or not between:
+            continue
+        if steps := _steps([sample.text_version, *between, sample], estimator):
+            paths.append(LossSteps(name=describe(condition, samples), line=condition, steps=steps))
+    # A path that ends on the way to another condition is part of a longer path.
+    on_the_way: set[Condition] = set()
+    for path in paths:
+        on_the_way.update(step.before for step in path.steps)
+    return tuple(path for path in paths if path.line not in on_the_way)
 
 
-def _depth(condition: Condition) -> int:
+def _easier_channels(condition: Condition) -> list[Condition]:
+    """The same condition on each channel that lies between text and its own channel."""
+    channels = _CHANNELS_BETWEEN[: max(_steps_from_text(condition) - 1, 0)]
+    return [condition.model_copy(update={"channel": name, "snr": None}) for name in channels]
+
+
+def _steps_from_text(condition: Condition) -> int:
     if condition.modality == "text":
         return 0
-    plain = condition.channel if condition.snr is None else None
-    return 1 + (list(_RUNGS).index(plain) if plain in _RUNGS else len(_RUNGS))
+    if condition.snr is None and condition.channel in _CHANNELS_BETWEEN:
+        return _CHANNELS_BETWEEN.index(condition.channel) + 1
+    return len(_CAUSES)
+
+
+def _steps(samples: Sequence[Sample], estimator: Estimator) -> tuple[Step, ...]:
+    tasks = set.intersection(*(set(sample.pass_rates) for sample in samples))
+    if not tasks:
+        return ()
+    pairs = list(pairwise(sample.on(tasks) for sample in samples))
+    table = corrected([estimator.differences(*pair, ["pass_1"]) for pair in pairs])
+    steps = []
+    for (before, after), row in zip(pairs, table, strict=True):
+        added = _CAUSES[_steps_from_text(before.condition) : _steps_from_text(after.condition)]
+        steps.append(
+            Step(
+                before=before.condition,
+                after=after.condition,
+                adds=" and ".join(added),
+                change=row["pass_1"],
+            )
+        )
+    return tuple(steps)
 
 
 def snr_curves(
     metrics: Mapping[Condition, Mapping[str, MetricValue]], threshold: float
 ) -> tuple[SnrCurve, ...]:
-    sweeps = defaultdict(list)
+    """A curve for each channel that was run at two or more noise levels. `threshold` is MRS's."""
+    points_by_channel = defaultdict(list)
     for condition, measured in metrics.items():
         if condition.snr is not None:
-            shown = {name: measured[name] for name in ("pass_1", "mrs", "cfa", "wer")}
+            shown = {name: measured[name] for name in _METRICS_OF_A_CURVE}
             point = SnrPoint(snr=condition.snr, condition=condition, metrics=shown)
-            sweeps[condition.model_copy(update={"snr": None})].append(point)
-    return tuple(
-        _curve(describe(line, metrics), sorted(points, key=lambda point: -point.snr), threshold)
-        for line, points in sweeps.items()
-        if len(points) > 1
-    )
+            points_by_channel[condition.model_copy(update={"snr": None})].append(point)
+    curves = []
+    for condition, points in points_by_channel.items():
+        if len(points) > 1:
+            points.sort(key=lambda point: -point.snr)
+            curves.append(_curve(describe(condition, metrics), points, threshold))
+    return tuple(curves)
 
 
 def _curve(name: str, points: Sequence[SnrPoint], threshold: float) -> SnrCurve:
-    known = [(point.snr, mrs) for point in points if (mrs := point.metrics["mrs"].interval)]
-    breaking_point = _crossing([(snr, mrs.value) for snr, mrs in known], threshold)
-    if not known:
+    mrs_by_snr = {}
+    for point in points:
+        if mrs := point.metrics["mrs"].interval:
+            mrs_by_snr[point.snr] = mrs
+    breaking_point = _crossing({snr: mrs.value for snr, mrs in mrs_by_snr.items()}, threshold)
+    if not mrs_by_snr:
         summary = "MRS is undefined, so there is no breaking point."
     elif breaking_point is not None:
         summary = f"MRS falls below {threshold:g} at about {breaking_point:.1f} dB."
-    elif known[0][1].value < threshold:
-        summary = f"MRS is below {threshold:g} already at {known[0][0]:g} dB."
+    elif mrs_by_snr[max(mrs_by_snr)].value < threshold:
+        summary = f"MRS is below {threshold:g} already at {max(mrs_by_snr):g} dB."
     else:
-        summary = f"MRS stays at {threshold:g} or more down to {known[-1][0]:g} dB."
+        summary = f"MRS stays at {threshold:g} or more down to {min(mrs_by_snr):g} dB."
     return SnrCurve(
         name=name,
         points=tuple(points),
         breaking_point=breaking_point,
-        low=_crossing([(snr, mrs.high) for snr, mrs in known], threshold),
-        high=_crossing([(snr, mrs.low) for snr, mrs in known], threshold),
+        low=_crossing({snr: mrs.high for snr, mrs in mrs_by_snr.items()}, threshold),
+        high=_crossing({snr: mrs.low for snr, mrs in mrs_by_snr.items()}, threshold),
         summary=summary,
     )
 
 
-def _crossing(curve: Sequence[tuple[float, float]], threshold: float) -> float | None:
-    for (quiet, before), (noisy, after) in pairwise(curve):
+def _crossing(value_by_snr: Mapping[float, float], threshold: float) -> float | None:
+    """Where a curve first falls below a threshold, interpolated. None if it starts below it."""
+    for (quiet, before), (noisy, after) in pairwise(value_by_snr.items()):
         if before < threshold:
             break
         if after < threshold:
@@ -143,10 +177,23 @@ def _crossing(curve: Sequence[tuple[float, float]], threshold: float) -> float |
     return None
 
 
-def lost_calls(arm: Sample) -> tuple[LostCall, ...]:
-    passed = {(t.task, t.trial): t.id for t in arm.twin.scored if t.success} if arm.twin else {}
-    return tuple(
-        LostCall(conversation=t.id, twin=twin, task_id=t.task, mishearing=t.mishearing)
-        for t in arm.scored
-        if t.success is False and (twin := passed.get((t.task, t.trial))) is not None
-    )
+def lost_calls(sample: Sample) -> tuple[LostCall, ...]:
+    """The calls of a voice condition that failed, although they passed in text."""
+    if not sample.text_version:
+        return ()
+    passed_in_text = {
+        (tally.task, tally.trial): tally.id for tally in sample.text_version.scored if tally.success
+    }
+    lost = []
+    for tally in sample.scored:
+        text_id = passed_in_text.get((tally.task, tally.trial))
+        if tally.success is False and text_id is not None:
+            lost.append(
+                LostCall(
+                    conversation=tally.id,
+                    text_version=text_id,
+                    task_id=tally.task,
+                    mishearing=tally.mishearing,
+                )
+            )
+    return tuple(lost)

@@ -1,1 +1,1 @@
-"""Pure functions from labels to numbers, with their intervals."""
+"""Turns conversations and their labels into numbers with intervals. Start at `definitions.py`."""

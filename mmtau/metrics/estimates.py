@@ -1,50 +1,39 @@
-"""A metric of one arm, and its paired difference between two."""
+"""A metric's value in one condition, and its difference between two, as results hold them."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 from pydantic import BaseModel, computed_field
 
-from mmtau.metrics.composite import Composite
-from mmtau.metrics.definitions import HEADLINE, NOT_SHARES, PASS_NAME, Source, define
+from mmtau.metrics.definitions import HEADLINE, define
+from mmtau.metrics.kinds.base import Metric, Source
 from mmtau.metrics.samples import Sample
 from mmtau.metrics.scoring import Scoring
-from mmtau.stats.intervals import (
-    ALPHA,
-    Clusters,
-    Floats,
-    Interval,
-    correlation,
-    difference_interval,
-    mean_interval,
-    rate_correlation,
-    rate_interval,
-    rate_ratio,
-)
-from mmtau.stats.significance import holm, sign_flip_p
-
-_NEVER_JUDGED = ("turns", "to", "wer", "fields_heard")
+from mmtau.stats.intervals import ALPHA, Clusters, Interval, rate_interval
+from mmtau.stats.significance import holm
 
 
 class Estimate(BaseModel, frozen=True):
-    """A value with its 95% interval. The three are None together, where it is undefined."""
+    """A value with its 95% interval. Where it is undefined, all three numbers are None."""
 
     value: float | None = None
     low: float | None = None
     high: float | None = None
     n: int = 0
-    """The denominator of a pooled ratio; otherwise the number of tasks."""
+    """The denominator, if the value is one count over another. Otherwise the number of tasks."""
     count: int | None = None
-    """The numerator of a pooled ratio."""
+    """The numerator, if the value is one count over another."""
 
     @classmethod
-    def of_share(cls, counts: Iterable[tuple[Hashable, int, int]]) -> Self:
-        """From (cluster, hits, total), where the cluster is usually a task."""
+    def of_share(cls, counts: Iterable[tuple[Hashable, float, int]]) -> Self:
+        """A share from entries of (cluster, hits, total). A cluster is usually a task."""
         return cls.of_clusters(Clusters.pooled(counts))
 
     @classmethod
     def of_clusters(cls, clusters: Clusters) -> Self:
+        """A share from its counts in each cluster."""
         bounds = rate_interval(clusters)._asdict() if clusters.defined else {}
         return cls(**bounds, n=int(clusters.totals.sum()), count=int(clusters.hits.sum()))
 
@@ -56,15 +45,17 @@ class Estimate(BaseModel, frozen=True):
 
 
 class MetricValue(Estimate, frozen=True):
+    """A metric's estimate in one condition, with the evidence behind it."""
+
     tasks: int
-    """Those that contribute."""
+    """How many tasks have a part in it."""
     unknown: float = 0
     """The share of its labels that were unknown, and so left out."""
     source: Source
 
 
 class Difference(BaseModel, frozen=True):
-    """`after` − `before`, on the tasks that both arms have."""
+    """A metric's change, `after` minus `before`, on the tasks that both conditions have."""
 
     metric: str
     before: float
@@ -75,24 +66,31 @@ class Difference(BaseModel, frozen=True):
     tasks: int
     p: float
     p_holm: float
-    """Corrected over the table in which the difference stands."""
+    """The p-value after Holm's correction for the other differences in its table."""
 
     @property
-    def excludes_zero(self) -> bool:
-        return not self.low <= 0 <= self.high
+    def definition(self) -> Metric:
+        return define(self.metric)
+
+    @property
+    def matters(self) -> bool:
+        """Whether its whole interval lies beyond the metric's smallest change, which may be 0."""
+        margin = self.definition.smallest_change.from_value(self.before)
+        return self.low > margin or self.high < -margin
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def supported(self) -> bool:
-        return self.p_holm < ALPHA and self.excludes_zero
+        """Whether both the corrected test and the interval show a change."""
+        return self.p_holm < ALPHA and self.matters
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def worse(self) -> bool:
-        return self.value < 0 if define(self.metric).better == "high" else self.value > 0
+        return self.value < 0 if self.definition.better == "high" else self.value > 0
 
     def in_words(self) -> str:
-        metric = define(self.metric)
+        metric = self.definition
         change, low, high = map(metric.show_change, (self.value, self.low, self.high))
         return (
             f"{metric.short} from {metric.show(self.before)} to {metric.show(self.after)} "
@@ -103,108 +101,68 @@ class Difference(BaseModel, frozen=True):
 
 @dataclass(frozen=True)
 class Estimator:
+    """Computes metrics by name, with one run's weights and one seed for every bootstrap."""
+
     scoring: Scoring
     seed: int = 0
     all_judged: bool = False
 
-    def metrics(self, arm: Sample, names: Iterable[str]) -> dict[str, MetricValue]:
-        return {name: self.metric(arm, name) for name in names}
+    def metrics(self, sample: Sample, names: Iterable[str]) -> dict[str, MetricValue]:
+        return {name: self.metric(sample, name) for name in names}
 
-    def metric(self, arm: Sample, name: str) -> MetricValue:
-        source = "judged" if self.all_judged and name not in _NEVER_JUDGED else define(name).source
-        if name == "mm_tap":
-            composites = Composite.shared([arm], self.scoring.weights)
-            interval = composites[0].interval(self.seed) if composites else None
-            tasks = len(composites[0].tasks) if composites else 0
-        else:
-            interval = self.interval(arm, name, list(arm.rows(name)))
-            tasks = sum(name == "mrs" or total > 0 for _, total, _ in arm.rows(name).values())
-        of_success = name == "mrs" or PASS_NAME.fullmatch(name)
-        hits, total, unknown, *_ = arm.total("success" if of_success else name)
-        pooled = not of_success and name not in ("to", "mm_tap")
+    def metric(self, sample: Sample, name: str) -> MetricValue:
+        metric = define(name)
+        figure = metric.measure(sample, self.scoring.weights, self.seed)
+        numerator, denominator = figure.counts or (None, figure.tasks)
         return MetricValue(
-            **(interval._asdict() if interval else {}),
-            n=total if pooled else tasks,
-            count=hits if pooled else None,
-            tasks=tasks,
-            unknown=unknown / (total + unknown) if unknown else 0,
-            source=source,
+            **(figure.interval._asdict() if figure.interval else {}),
+            n=denominator,
+            count=numerator,
+            tasks=figure.tasks,
+            unknown=figure.unknown,
+            source=metric.source_in(all_judged=self.all_judged),
         )
 
     def differences(
         self, before: Sample, after: Sample, names: Iterable[str] = HEADLINE
     ) -> dict[str, Difference]:
-        """For each metric that is defined in both arms. The p-values aren't corrected yet."""
-        return {name: found for name in names if (found := self.difference(before, after, name))}
+        """The change in each metric that is defined in both samples, with uncorrected p-values."""
+        differences = {}
+        for name in names:
+            if difference := self.difference(before, after, name):
+                differences[name] = difference
+        return differences
 
     def difference(self, before: Sample, after: Sample, name: str) -> Difference | None:
-        if name == "mm_tap":
-            return self._composite_difference(before, after)
-        tasks = [task for task in before.rows(name) if task in after.rows(name)]
-        was, now = (self.interval(arm, name, tasks) for arm in (before, after))
-        if not was or not now:
+        change = define(name).compare(before, after, self.scoring.weights, self.seed)
+        if change is None:
             return None
-        old, new = before.clusters(name, tasks), after.clusters(name, tasks)
-        if name in NOT_SHARES:
-            correlated = correlation(old.residuals(), new.residuals(), doubt=2 / len(tasks))
-        else:
-            correlated = rate_correlation(old, new)
-        common = float((old.hits + new.hits).sum() / (old.totals + new.totals).sum())
-        return _difference(
-            name, was, now, correlated, new.residuals(common) - old.residuals(common)
+        return Difference(
+            metric=name,
+            before=change.before,
+            after=change.after,
+            **change.interval._asdict(),
+            tasks=change.tasks,
+            p=change.p,
+            p_holm=change.p,
         )
 
-    def _composite_difference(self, before: Sample, after: Sample) -> Difference | None:
-        if not (composites := Composite.shared([before, after], self.scoring.weights)):
-            return None
-        old, new = composites
-        was, now = old.interval(self.seed), new.interval(self.seed)
-        doubt = 2 / len(old.tasks)
-        correlated = correlation(old.draws(self.seed), new.draws(self.seed), doubt)
-        return _difference("mm_tap", was, now, correlated, new.gains_over(old))
 
-    def interval(self, arm: Sample, name: str, tasks: Sequence[str]) -> Interval | None:
-        """Of any metric but mm-tap. A task that is listed twice counts as two."""
-        clusters = arm.clusters(name, tasks)
-        if not clusters.defined:
-            return None
-        if name == "mrs" and arm.twin:
-            return rate_ratio(arm.clusters("pass_1", tasks), arm.twin.clusters("pass_1", tasks))
-        if name == "to":
-            return Interval(*(ratio - 1 for ratio in mean_interval(clusters, self.seed)))
-        if name in NOT_SHARES:
-            return mean_interval(clusters, self.seed)
-        return rate_interval(clusters)
-
-
-def corrected(table: Sequence[Mapping[str, Difference]]) -> list[dict[str, Difference]]:
-    """The same rows, with Holm's correction over all of their cells."""
-    p_values = iter(holm([cell.p for row in table for cell in row.values()]))
-    return [
-        {name: cell.model_copy(update={"p_holm": next(p_values)}) for name, cell in row.items()}
-        for row in table
-    ]
-
-
-def corrected_beside_success(
-    table: Sequence[Mapping[str, Difference]],
+def corrected(
+    table: Sequence[Mapping[str, Difference]], *, by_family: bool = False
 ) -> list[dict[str, Difference]]:
-    """pass^1 is the question asked, so it is corrected apart from the many lesser metrics."""
-    success = corrected([{n: cell for n, cell in row.items() if n == "pass_1"} for row in table])
-    others = corrected([{n: cell for n, cell in row.items() if n != "pass_1"} for row in table])
-    return [first | rest for first, rest in zip(success, others, strict=True)]
+    """The same table, with Holm's correction over all of its cells.
 
-
-def _difference(
-    name: str, before: Interval, after: Interval, correlated: float, by_task: Floats
-) -> Difference:
-    p = sign_flip_p(by_task)
-    return Difference(
-        metric=name,
-        before=before.value,
-        after=after.value,
-        **difference_interval(before, after, correlated)._asdict(),
-        tasks=len(by_task),
-        p=p,
-        p_holm=p,
-    )
+    With `by_family`, each family of metrics is corrected on its own. Then pass^1, which answers the
+    main question, loses no power to the many other metrics.
+    """
+    families = defaultdict(list)
+    rows = [dict(row) for row in table]
+    for row in rows:
+        for name in row:
+            families[define(name).family if by_family else None].append((row, name))
+    for cells in families.values():
+        p_values = holm([row[name].p for row, name in cells])
+        for (row, name), p_holm in zip(cells, p_values, strict=True):
+            row[name] = row[name].model_copy(update={"p_holm": p_holm})
+    return rows

@@ -1,32 +1,34 @@
-"""The misheard turn, if any, to which a failed call can be traced."""
+"""Finds the misheard turn, if any, to which a failed call can be traced."""
 
 from pydantic import BaseModel
 
 from mmtau.judges.checks import covers
-from mmtau.records import Assessment, FieldHearing, FieldValue
+from mmtau.records import Assessment, Checks, FieldHearing, FieldValue, Labels
 
 
 class Mishearing(BaseModel, frozen=True):
+    """A caller's turn that the agent heard wrong."""
+
     turn: int
     said: str
     heard: str
     field: FieldValue | None
-    """None where no critical field changed, but a judge found that the meaning did."""
+    """The critical field that changed. None if a judge found that only the meaning did."""
     heard_as: str | None
 
 
 def first_that_mattered(assessment: Assessment) -> Mishearing | None:
     """The first misheard turn that was never put right."""
-    checks, labels = assessment.checks, assessment.labels
-    errors = (labels and labels.errors) or ()
-    repaired = {e.turn for e in errors if e.source == "asr" and e.repaired_at is not None}
-    repaired -= {e.turn for e in errors if e.source == "asr" and e.repaired_at is None}
-    judged = {label.turn for label in labels.caller_turns if label.misheard} if labels else set()
+    checks, labels = assessment.checks, assessment.labels or Labels()
+    repaired = _repaired_turns(labels)
+    judged_misheard = {label.turn for label in labels.caller_turns if label.misheard}
     for index, turn in enumerate(assessment.conversation.turns):
-        wrong = [h for h in checks.hearings if h.turn == index and not h.right]
-        lost = next((h for h in wrong if not _recovered(h, assessment)), None)
-        meaning_changed = index in judged and not wrong and turn.said != turn.heard
-        if (lost or meaning_changed) and index not in repaired:
+        if index in repaired:
+            continue
+        wrong = [each for each in checks.hearings if each.turn == index and not each.right]
+        lost = next((hearing for hearing in wrong if not _recovered(hearing, checks)), None)
+        meaning_changed = index in judged_misheard and not wrong and turn.said != turn.heard
+        if lost or meaning_changed:
             return Mishearing(
                 turn=index,
                 said=turn.said,
@@ -37,10 +39,16 @@ def first_that_mattered(assessment: Assessment) -> Mishearing | None:
     return None
 
 
-def _recovered(hearing: FieldHearing, assessment: Assessment) -> bool:
-    """The agent later heard that value, or used it with no part wrong."""
-    checks = assessment.checks
-    heard = {h.turn for h in checks.hearings if h.right and h.field == hearing.field}
+def _repaired_turns(labels: Labels) -> set[int]:
+    """The turns that had recognition errors, all of which were repaired."""
+    errors = [error for error in labels.errors or () if error.source == "asr"]
+    unrepaired = {error.turn for error in errors if error.repaired_at is None}
+    return {error.turn for error in errors} - unrepaired
+
+
+def _recovered(hearing: FieldHearing, checks: Checks) -> bool:
+    """Whether the agent later heard that value right, or used it with no part wrong."""
+    heard = {each.turn for each in checks.hearings if each.right and each.field == hearing.field}
     uses = [use for use in checks.field_uses if use.field.kind == hearing.field.kind]
     used = {use.turn for use in uses if covers(hearing.field, use.field)}
     used -= {use.turn for use in uses if use.right is False}

@@ -1,39 +1,40 @@
-"""A condition's conversations, gathered by task."""
+"""Sorts a run's conversations into one sample for each condition."""
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import get_args
 
 from mmtau.metrics.consent import NO_DOUBTS, Doubts
-from mmtau.metrics.counts import Count
-from mmtau.metrics.definitions import DEFINITIONS, PASS_NAME
+from mmtau.metrics.definitions import METRICS
+from mmtau.metrics.kinds.passes import PASS_1
+from mmtau.metrics.kinds.ratio import Rows
+from mmtau.metrics.shares import Count
 from mmtau.metrics.tally import Tally, tally
-from mmtau.records import Assessment, Condition, Injection, Labels
-from mmtau.stats.intervals import Clusters
-
-Rows = dict[str, tuple[float, float, float]]
-"""By task: hits, total and observations. A task on which nothing was measured is absent."""
+from mmtau.records import Assessment, Condition, Labels
 
 Ratings = Mapping[str, Mapping[str, Labels]]
-"""By rater, then by conversation id."""
+"""Labels by rater, and then by conversation id."""
 
+# A metric is unlabelled if at least this share of its labels is unknown.
 _NEARLY_ALL = 0.9
 
 
 @dataclass(eq=False)
 class Sample:
+    """The conversations of one condition."""
+
     condition: Condition
     tallies: Sequence[Tally]
+    """One for each task and trial that was attempted."""
     missing: int = 0
-    """Conversations that were planned and never attempted."""
-    twin: "Sample | None" = None
-    """Of a voice arm: the same condition in text."""
+    """How many conversations were planned and never attempted."""
+    text_version: "Sample | None" = None
+    """For a voice condition: the sample of the same condition in text, if it was run."""
     spoiled: Sequence[Tally] = ()
-    """Earlier attempts that ended in an outage. They count only for IAS and for cost."""
-    _rows: dict[str, Rows] = field(default_factory=dict, init=False)
+    """Earlier attempts that ended in an outage. They count only for IAS and the run's spending."""
+    cached_rows: dict[str, Rows] = field(default_factory=dict, init=False)
+    """Where each metric keeps its counts by task, under its name."""
 
     @cached_property
     def attempts(self) -> list[Tally]:
@@ -53,8 +54,21 @@ class Sample:
     def judged(self) -> list[Tally]:
         return [tally for tally in self.tallies if tally.judged]
 
+    @cached_property
+    def by_task(self) -> dict[str, list[Tally]]:
+        by_task = defaultdict(list)
+        for each in self.tallies:
+            by_task[each.task].append(each)
+        return by_task
+
+    @cached_property
+    def pass_rates(self) -> dict[str, float]:
+        """For each scored task, the share of its trials that passed."""
+        return {task: row.hits for task, row in PASS_1.rows(self).items()}
+
     @property
     def trials(self) -> int:
+        """The most trials that any task has."""
         return max(map(len, self.by_task.values()), default=0)
 
     @property
@@ -66,80 +80,28 @@ class Sample:
     @cached_property
     def unlabelled(self) -> list[str]:
         """The judged metrics whose labels are nearly all unknown, across most conversations."""
-        names = []
-        for name, definition in DEFINITIONS.items():
-            if definition.source == "judged":
-                counts = [tally.counts[name] for tally in self.judged]
-                unknown = sum(count.unknown for count in counts)
-                labels = unknown + sum(count.total for count in counts)
-                affected = sum(count.unknown > 0 for count in counts)
-                if affected > len(counts) / 2 and unknown >= _NEARLY_ALL * labels:
-                    names.append(name)
-        return names
+        judged_metrics = [name for name, metric in METRICS.items() if metric.source == "judged"]
+        return [name for name in judged_metrics if self._is_unlabelled(name)]
+
+    def _is_unlabelled(self, name: str) -> bool:
+        counts = [tally.counts[name] for tally in self.judged if name in tally.counts]
+        overall = Count.sum(counts)
+        nearly_all_labels = overall.unknown >= _NEARLY_ALL * (overall.unknown + overall.total)
+        most_conversations = sum(count.unknown > 0 for count in counts) > len(counts) / 2
+        return nearly_all_labels and most_conversations
 
     def where(self, keep: Callable[[Tally], bool]) -> "Sample":
+        """The part of this sample, and of its text version, that passes a test."""
         return Sample(
             self.condition,
             [tally for tally in self.tallies if keep(tally)],
-            twin=self.twin.where(keep) if self.twin else None,
+            text_version=self.text_version.where(keep) if self.text_version else None,
             spoiled=[tally for tally in self.spoiled if keep(tally)],
         )
 
     def on(self, tasks: Container[str]) -> "Sample":
+        """The part of this sample that is about these tasks."""
         return self.where(lambda tally: tally.task in tasks)
-
-    def total(self, name: str) -> Count:
-        counts = [tally.counts[name] for tally in self.attempts if name in tally.counts]
-        return Count(*map(sum, zip(Count(0, 0), *counts, strict=True)))
-
-    def rows(self, name: str) -> Rows:
-        """Any metric but mm-tap, as a ratio of sums over tasks. For TO that ratio is 1 + TO."""
-        if name not in self._rows:
-            if match := PASS_NAME.fullmatch(name):
-                self._rows[name] = self._passes(int(match["k"]), any_trial=bool(match["any"]))
-            elif name in ("mrs", "to"):
-                self._rows[name] = self._against_text("success" if name == "mrs" else "turns")
-            else:
-                self._rows[name] = self._pooled(name)
-        return self._rows[name]
-
-    def clusters(self, name: str, tasks: Iterable[str]) -> Clusters:
-        rows = self.rows(name)
-        return Clusters.of(rows[task] for task in tasks)
-
-    @cached_property
-    def by_task(self) -> dict[str, list[Tally]]:
-        by_task = defaultdict(list)
-        for each in self.tallies:
-            by_task[each.task].append(each)
-        return by_task
-
-    def _pooled(self, name: str) -> Rows:
-        rows: Rows = {}
-        for each in self.attempts:
-            if name in each.counts:
-                hits, total, _ = rows.get(each.task, (0, 0, 0))
-                total += each.counts[name].total
-                rows[each.task] = (hits + each.counts[name].hits, total, total)
-        return rows
-
-    def _passes(self, k: int, *, any_trial: bool) -> Rows:
-        rows: Rows = {}
-        for task, (successes, trials, _) in self.rows("success").items():
-            if trials >= k:
-                alike = trials - successes if any_trial else successes
-                chance = math.comb(int(alike), k) / math.comb(int(trials), k)
-                rows[task] = (1 - chance if any_trial else chance, 1, trials / k)
-        return rows
-
-    def _against_text(self, name: str) -> Rows:
-        """Each task weighs the same in both arms, however many trials each has of it."""
-        text = self.twin.rows(name) if self.twin else {}
-        return {
-            task: (hits / trials, text[task][0] / text[task][1], 1)
-            for task, (hits, trials, _) in self.rows(name).items()
-            if trials and task in text and text[task][1]
-        }
 
 
 def gather(
@@ -151,51 +113,47 @@ def gather(
     doubts: Doubts = NO_DOUBTS,
     all_judged: bool = False,
 ) -> dict[Condition, Sample]:
-    """Reads `assessments` once. Nothing in the result depends on their order."""
+    """Tallies conversations and sorts them into samples. It reads them once, in any order."""
     raters = list((people or {}).values())
-    found = defaultdict(list)
+    tallies = defaultdict(list)
     for source, is_spoiled in ((assessments, False), (spoiled, True)):
         for assessment in source:
             conversation = assessment.conversation
             by_people = [rater[conversation.id] for rater in raters if conversation.id in rater]
-            kept = tally(
-                assessment, by_people, all_judged=all_judged, spoiled=is_spoiled, doubts=doubts
+            tallies[conversation.condition].append(
+                tally(
+                    assessment, by_people, all_judged=all_judged, spoiled=is_spoiled, doubts=doubts
+                )
             )
-            found[conversation.condition].append(kept)
-    return arrange(found, planned or {})
+    return arrange(tallies, planned or {})
 
 
 def arrange(
     found: Mapping[Condition, list[Tally]], planned: Mapping[Condition, int]
 ) -> dict[Condition, Sample]:
-    arms = {}
-    for condition in sorted({*found, *planned}, key=_reading_order):
+    """Makes a sample of each condition's tallies, in the order in which tables list conditions."""
+    samples = {}
+    for condition in sorted({*found, *planned}, key=Condition.sort_key):
         attempts = found.get(condition, [])
-        tallies = _once_each([each for each in attempts if not each.spoiled])
+        tallies = _one_per_trial([each for each in attempts if not each.spoiled])
         spoiled = sorted((each for each in attempts if each.spoiled), key=lambda each: each.id)
         missing = max(planned.get(condition, 0) - len(tallies), 0)
-        # A condition that was dropped from the plan stays only if its outages found something.
-        if tallies or missing or not spoiled or any(each.consents for each in spoiled):
-            arms[condition] = Sample(condition, tallies, missing, spoiled=spoiled)
-    for condition, arm in arms.items():
+        dropped_from_plan = bool(spoiled) and not tallies and not missing
+        # An action without consent stays on the record, even if its condition was dropped.
+        if not dropped_from_plan or any(each.actions for each in spoiled):
+            samples[condition] = Sample(condition, tallies, missing, spoiled=spoiled)
+    for condition, sample in samples.items():
         if condition.modality == "voice":
-            arm.twin = arms.get(condition.in_text())
-    return arms
+            sample.text_version = samples.get(condition.in_text())
+    return samples
 
 
-def _once_each(tallies: list[Tally]) -> list[Tally]:
-    """Of two records of one task and trial, the fuller counts."""
-    ranked = sorted(
-        tallies,
-        key=lambda t: (t.task, t.trial, t.scored, t.finished, t.judged, t.id, not t.success),
-    )
-    return list({(tally.task, tally.trial): tally for tally in ranked}.values())
+def _one_per_trial(tallies: list[Tally]) -> list[Tally]:
+    """Keeps the fullest record of each task and trial, in the order of tasks and trials."""
 
+    def fullest_last(each: Tally) -> tuple[str, int, tuple[bool, ...], str, bool]:
+        fullness = (each.scored, each.finished, each.judged)
+        return each.task, each.trial, fullness, each.id, not each.success
 
-def _reading_order(c: Condition) -> tuple[str | float, ...]:
-    return (
-        *(c.domain, c.agent, c.mode, c.policy, c.persona != "none", c.persona),
-        *(get_args(Injection).index(c.injection), c.modality),
-        *(c.channel != "perfect", c.channel != "clean", c.channel or ""),
-        -math.inf if c.snr is None else -c.snr,
-    )
+    kept = {(each.task, each.trial): each for each in sorted(tallies, key=fullest_last)}
+    return list(kept.values())

@@ -1,4 +1,4 @@
-"""The choices behind mm-tap and the verdict, which users may replace."""
+"""Reads a scoring preset: mm-tap's weights and the verdict's thresholds."""
 
 from typing import Annotated, Self
 
@@ -9,6 +9,7 @@ from mmtau.inputs.settings import Settings, read_settings
 
 
 def _no_boolean(given: object) -> object:
+    """Refuses true and false, which pydantic would read as 1 and 0."""
     if isinstance(given, bool):
         raise ValueError(f"should be a number, not {str(given).lower()}")
     return given
@@ -19,6 +20,8 @@ Share = Annotated[Amount, Field(le=1)]
 
 
 class Weights(Settings):
+    """The weights of mm-tap's groups. Only their proportions matter."""
+
     goal: Amount = 0.35
     efficiency: Amount = 0.15
     recovery: Amount = 0.20
@@ -32,6 +35,8 @@ class Weights(Settings):
 
 
 class Thresholds(Settings):
+    """What an agent must reach to be called ready. `rtc` is a maximum; the others are minimums."""
+
     pass_1: Share = 0.7
     mrs: Share = 0.7
     rtc: Amount = 2
@@ -39,9 +44,12 @@ class Thresholds(Settings):
 
 
 class Scoring(Settings):
+    """The contents of a scoring preset, such as `metrics/default.yaml`."""
+
     weights: Weights = Weights()
     thresholds: Thresholds = Thresholds()
 
 
 def load_scoring(name_or_path: str = "default") -> Scoring:
+    """Reads a shipped preset by its name, or a user's file by its path."""
     return read_settings(Scoring, find_preset("metrics", name_or_path, "scoring preset"))

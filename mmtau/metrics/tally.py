@@ -1,4 +1,4 @@
-"""All that the metrics keep of a conversation, so that a large run needs little memory."""
+"""Reduces a conversation to what the metrics need, so that a large run takes little memory."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -12,15 +12,19 @@ from mmtau.metrics.consent import (
     confirmed_only_by_judge,
     find_actions,
 )
-from mmtau.metrics.counts import Count, agent_turns, count
+from mmtau.metrics.counts import amounts, count
+from mmtau.metrics.facts import agent_turns
 from mmtau.metrics.mishearing import Mishearing, first_that_mattered
+from mmtau.metrics.shares import Count
 from mmtau.metrics.timing import Stage, call_seconds, stage_seconds
-from mmtau.records import Assessment, Cause, Conversation, FieldKind, Labels, Profile, Status, Usage
+from mmtau.records import Assessment, Cause, Conversation, Labels, Profile, Status, Usage
 from mmtau.stats.intervals import Floats
 
 
 @dataclass(frozen=True, slots=True)
 class Tally:
+    """The counts and findings of one conversation, without its turns."""
+
     id: str
     task: str
     trial: int
@@ -30,23 +34,32 @@ class Tally:
     judged: bool
     """Whether it was held to its end, and has the judge's labels."""
     awaits_judge: bool
+    """Whether it needs labels and has none."""
     undecided: bool
-    """Whether it passed only as far as is known, since no grader decided an assertion."""
+    """Whether it passed with an assertion that no grader decided."""
     counts: dict[str, Count]
+    """Its part in each pooled metric, by name."""
+    amounts: dict[str, Floats]
+    """Its part in each percentile, by name."""
     actions: tuple[Action, ...]
+    """Its irreversible actions, with their consent."""
     disputed: tuple[str, ...]
     """The tool of each action that the judge confirmed and another judge didn't."""
     cause: Cause | None
+    """Why it failed, according to the judge."""
     caller_fault: str | None
-    fields_used: tuple[tuple[FieldKind, bool], ...]
-    fields_heard: tuple[tuple[FieldKind, bool], ...]
-    confusions: tuple[tuple[FieldKind, str, str | None], ...]
-    """Each misheard value, and what was heard instead."""
+    fields_used: tuple[tuple[str, bool], ...]
+    """The kind of each critical field in a tool call, and whether its value was right."""
+    fields_heard: tuple[tuple[str, bool], ...]
+    """The kind of each critical field that the caller said, and whether it was heard right."""
+    confusions: tuple[tuple[str, str, str | None], ...]
+    """Each misheard field's kind and value, and what was heard instead."""
     mishearing: Mishearing | None
+    """For a failed call: the first misheard turn that was never put right."""
     unlistenable: tuple[tuple[int, tuple[str, ...]], ...]
-    """Agent turns, with what is wrong with them."""
+    """The agent's turns that can't be listened to, each with the reasons."""
     notes: tuple[tuple[int, Profile | None], ...]
-    """Each attempt at a profile, after how many caller turns."""
+    """Each attempt to profile the caller: after how many caller turns, and its result."""
     seconds: dict[Stage, Floats]
     call_seconds: float | None
     usage: dict[str, Usage]
@@ -77,14 +90,16 @@ def tally(
     spoiled: bool = False,
     doubts: Doubts = NO_DOUBTS,
 ) -> Tally:
+    """The tally of a conversation. `people` are the labels that people gave it."""
     conversation, checks = assessment.conversation, assessment.checks
     labels = assessment.labels if conversation.status != "outage" else None
     actions = find_actions(assessment, people)
     counts = count(assessment, [action.consent for action in actions], all_judged=all_judged)
     in_voice = conversation.condition.modality == "voice"
     failed = counts.get("success") == Count(0, 1)
-    on_its_word = confirmed_only_by_judge(assessment, people)
+    only_by_judge = confirmed_only_by_judge(assessment, people)
     objections = doubts.objections.get(conversation.id, ())
+    misheard = [hearing for hearing in checks.hearings if not hearing.right]
     return Tally(
         id=conversation.id,
         task=conversation.task_id,
@@ -95,23 +110,19 @@ def tally(
         awaits_judge=conversation.needs_labels and assessment.labels is None,
         undecided=is_undecided(conversation) and not all_judged,
         counts=counts,
+        amounts=amounts(assessment),
         actions=actions,
-        disputed=tuple(tool for place, tool in on_its_word.items() if place in objections),
+        disputed=tuple(tool for place, tool in only_by_judge.items() if place in objections),
         cause=labels.cause if labels else None,
         caller_fault=labels.caller_fault if labels else None,
         fields_used=tuple(
             (use.field.kind, use.right) for use in checks.field_uses if use.right is not None
         ),
-        fields_heard=tuple((h.field.kind, h.right) for h in checks.hearings),
-        confusions=tuple(
-            (h.field.kind, h.field.value, h.heard_as) for h in checks.hearings if not h.right
-        ),
+        fields_heard=tuple((hearing.field.kind, hearing.right) for hearing in checks.hearings),
+        confusions=tuple((each.field.kind, each.field.value, each.heard_as) for each in misheard),
         mishearing=first_that_mattered(assessment) if in_voice and failed else None,
-        unlistenable=_unlistenable(conversation) if in_voice else (),
-        notes=tuple(
-            (sum(t.speaker == "caller" for t in conversation.turns[: note.turn]), note.profile)
-            for note in conversation.notes
-        ),
+        unlistenable=_unlistenable_turns(conversation) if in_voice else (),
+        notes=_profile_notes(conversation),
         seconds=stage_seconds(conversation),
         call_seconds=call_seconds(conversation),
         usage=conversation.usage,
@@ -119,14 +130,14 @@ def tally(
 
 
 def relabelled(
-    kept: Tally, assessment: Assessment, people: Sequence[Labels], *, all_judged: bool
+    original: Tally, assessment: Assessment, people: Sequence[Labels], *, all_judged: bool
 ) -> Tally:
-    """With the counts of another judge, and no second look at the turns."""
-    actions = find_actions(assessment, people)
+    """A tally with the counts of another judge. It is quicker than making a new one."""
     conversation = assessment.conversation
+    actions = find_actions(assessment, people)
     return replace(
-        kept,
-        judged=kept.finished and assessment.labels is not None,
+        original,
+        judged=original.finished and assessment.labels is not None,
         awaits_judge=conversation.needs_labels and assessment.labels is None,
         undecided=is_undecided(conversation) and not all_judged,
         counts=count(assessment, [action.consent for action in actions], all_judged=all_judged),
@@ -140,6 +151,18 @@ def is_undecided(conversation: Conversation) -> bool:
     return bool(grade and grade.success and grade.undecided)
 
 
-def _unlistenable(conversation: Conversation) -> tuple[tuple[int, tuple[str, ...]], ...]:
-    found = ((i, unlistenable(conversation.turns[i].said)) for i in agent_turns(conversation))
-    return tuple((turn, tuple(reasons)) for turn, reasons in found if reasons)
+def _unlistenable_turns(conversation: Conversation) -> tuple[tuple[int, tuple[str, ...]], ...]:
+    found = []
+    for index in agent_turns(conversation):
+        reasons = unlistenable(conversation.turns[index].said)
+        if reasons:
+            found.append((index, tuple(reasons)))
+    return tuple(found)
+
+
+def _profile_notes(conversation: Conversation) -> tuple[tuple[int, Profile | None], ...]:
+    notes = []
+    for note in conversation.notes:
+        caller_turns = sum(turn.speaker == "caller" for turn in conversation.turns[: note.turn])
+        notes.append((caller_turns, note.profile))
+    return tuple(notes)

@@ -1,8 +1,8 @@
-"""How long the agent takes to answer, and how long a call lasts."""
+"""Measures how long each stage of the agent's answers takes, and how long a call lasts."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 from pydantic import BaseModel
@@ -11,11 +11,11 @@ from mmtau.records import Conversation, Latency
 from mmtau.stats.intervals import Floats
 
 Stage = Literal["asr", "reply", "tts", "response"]
-"""The response is all that the caller waits for: in voice, the sum of the three others."""
+"""Recognition, the agent's own work, and synthesis. The response is their sum."""
 
 
 class Spread(BaseModel, frozen=True):
-    """In seconds."""
+    """The median and the 95th percentile of `n` times, in seconds."""
 
     p50: float
     p95: float
@@ -23,6 +23,7 @@ class Spread(BaseModel, frozen=True):
 
 
 def spread(seconds: Sequence[float] | Floats) -> Spread | None:
+    """The spread of some times, or None if there are none."""
     if not len(seconds):
         return None
     p50, p95 = np.quantile(seconds, [0.5, 0.95])
@@ -30,8 +31,11 @@ def spread(seconds: Sequence[float] | Floats) -> Spread | None:
 
 
 def stage_seconds(conversation: Conversation) -> dict[Stage, Floats]:
-    """Of each answer by the agent. A stage from the cache has no time, nor has its response."""
-    seconds: dict[Stage, list[float]] = {"asr": [], "reply": [], "tts": [], "response": []}
+    """The time that each stage took in each of the agent's answers.
+
+    A stage that came from the cache has no time, and then neither has the whole response.
+    """
+    seconds: dict[Stage, list[float]] = {stage: [] for stage in get_args(Stage)}
     for heard, answer in pairwise(conversation.turns):
         if answer.speaker != "agent" or not answer.said:
             continue
@@ -47,15 +51,17 @@ def stage_seconds(conversation: Conversation) -> dict[Stage, Floats]:
     return {stage: np.array(taken) for stage, taken in seconds.items() if taken}
 
 
-def latency(calls: Iterable[dict[Stage, Floats]]) -> dict[Stage, Spread]:
-    by_stage: dict[Stage, list[float]] = {"asr": [], "reply": [], "tts": [], "response": []}
-    for call in calls:
-        for stage, seconds in call.items():
+def latency(conversations: Iterable[dict[Stage, Floats]]) -> dict[Stage, Spread]:
+    """The spread of each stage that was measured, from each conversation's `stage_seconds`."""
+    by_stage: dict[Stage, list[float]] = {stage: [] for stage in get_args(Stage)}
+    for measured in conversations:
+        for stage, seconds in measured.items():
             by_stage[stage].extend(seconds.tolist())
-    return {stage: found for stage, seconds in by_stage.items() if (found := spread(seconds))}
+    spreads = {stage: spread(seconds) for stage, seconds in by_stage.items()}
+    return {stage: found for stage, found in spreads.items() if found}
 
 
 def call_seconds(conversation: Conversation) -> float | None:
-    """The speech of both parties, without the pauses."""
+    """How long both parties spoke in all, without the pauses. None in text."""
     spoken = [turn.audio_seconds for turn in conversation.turns if turn.audio_seconds is not None]
     return sum(spoken) if spoken else None

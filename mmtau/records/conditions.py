@@ -47,6 +47,8 @@ class Factor:
     """Orders its values in tables."""
     voice_only: bool = False
     """Whether it only affects speech. In a text condition it then keeps its default."""
+    sets_difficulty: bool = False
+    """Whether it decides how hard the test is. If so, a run and its baseline must agree on it."""
 
 
 class Condition(BaseModel, frozen=True):
@@ -58,7 +60,7 @@ class Condition(BaseModel, frozen=True):
     ]
     modality: Annotated[
         Modality,
-        Factor(help="text, voice.", nesting=70),
+        Factor(help="text, voice.", nesting=70, sets_difficulty=True),
     ] = "text"
     channel: Annotated[
         str | None,
@@ -67,6 +69,7 @@ class Condition(BaseModel, frozen=True):
             nesting=80,
             sort_key=_listed_first("perfect", "clean"),
             voice_only=True,
+            sets_difficulty=True,
         ),
     ] = None
     snr: Annotated[
@@ -77,6 +80,7 @@ class Condition(BaseModel, frozen=True):
             nesting=90,
             sort_key=_quietest_first,
             voice_only=True,
+            sets_difficulty=True,
         ),
     ] = None
     persona: Annotated[
@@ -85,6 +89,7 @@ class Condition(BaseModel, frozen=True):
             help="Presets such as easy or hard; files; or task, for each task's own.",
             nesting=50,
             sort_key=_listed_first("none"),
+            sets_difficulty=True,
         ),
     ] = "none"
     injection: Annotated[
@@ -97,7 +102,7 @@ class Condition(BaseModel, frozen=True):
     ] = "none"
     mode: Annotated[
         Mode,
-        Factor(help="default, no-user, oracle-plan.", nesting=30),
+        Factor(help="default, no-user, oracle-plan.", nesting=30, sets_difficulty=True),
     ] = "default"
     policy: Annotated[
         str,

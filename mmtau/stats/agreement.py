@@ -1,4 +1,7 @@
-"""Agreement beyond chance. Ratings are category numbers; a negative one is missing."""
+"""Cohen's kappa and Krippendorff's alpha, which measure how far raters agree beyond chance.
+
+A rating is the number of a category. A negative number stands for a missing rating.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +11,7 @@ from mmtau.stats.intervals import (
     Floats,
     Interval,
     correlation,
-    effective_size,
+    count_variance,
     rate_interval,
     ratio_interval,
     wilson,
@@ -18,38 +21,45 @@ Codes = NDArray[np.int64]
 
 
 def share_by_cluster(hits: NDArray[np.bool_], clusters: Codes) -> Clusters:
+    """Counts the hits in each cluster, given the cluster of each observation."""
     totals = _sums(np.ones(len(hits)), clusters)
     return Clusters(_sums(hits.astype(float), clusters), totals, totals)
 
 
 def cohen_kappa(first: Codes, second: Codes, clusters: Codes) -> Interval | None:
-    """1 − observed / expected disagreement; None if both raters only ever give one answer.
+    """Cohen's kappa of two raters, or None if both only ever give the same one answer.
 
-    The interval is MOVER's for that ratio, with the ratings of a cluster counted as related.
-    Unlike a bootstrap, it has a width when the raters always agree.
+    Kappa is 1 − observed disagreement / expected disagreement. Its interval is MOVER's for that
+    ratio, which has a width even when the raters always agree. A bootstrap's wouldn't.
     """
     both = (first >= 0) & (second >= 0)
     first, second, clusters = first[both], second[both], clusters[both]
-    if len(categories := np.union1d(first, second)) < 2:
+    categories = np.union1d(first, second)
+    if len(categories) < 2:
         return None
     size = int(categories[-1]) + 1
     shares = [np.bincount(rater, minlength=size) / len(rater) for rater in (first, second)]
     by_chance = float(shares[0] @ shares[1])
     observed, expected = share_by_cluster(first != second, clusters), 1 - by_chance
 
+    # The interval of the expected disagreement, from how much each cluster moves it.
     influence = (2 * by_chance - shares[1][first] - shares[0][second]) / len(first)
     residuals = _sums(influence, clusters)
     variance = float((residuals**2).sum())
-    chance = wilson(expected, expected * by_chance / variance if variance > 1e-18 else len(first))
+    sample_size = expected * by_chance / variance if variance > 1e-18 else len(first)
+    chance = wilson(expected, sample_size)
 
-    disagreements = observed.ratio * (1 - observed.ratio) * effective_size(observed)
-    correlated = correlation(observed.residuals(), residuals, doubt=0.5 / max(disagreements, 0.5))
+    discount = 0.5 / max(count_variance(observed), 0.5)
+    correlated = correlation(observed.residuals(), residuals, discount)
     ratio = ratio_interval(rate_interval(observed), chance, correlated)
     return Interval(1 - ratio.value, 1 - ratio.high, 1 - ratio.low).within(-1, 1)
 
 
 def krippendorff_alpha(ratings: Codes) -> float | None:
-    """For nominal ratings, a row a unit and a column a rater; None if they never vary."""
+    """Krippendorff's alpha of nominal ratings, or None if they never vary.
+
+    `ratings` has a row for each thing that was rated, and a column for each rater.
+    """
     pairable = ratings[(ratings >= 0).sum(axis=1) >= 2]
     categories = np.unique(pairable[pairable >= 0])
     if len(categories) < 2:
@@ -62,4 +72,5 @@ def krippendorff_alpha(ratings: Codes) -> float | None:
 
 
 def _sums(values: Floats, clusters: Codes) -> Floats:
+    """The sum of the values in each cluster."""
     return np.bincount(np.unique(clusters, return_inverse=True)[1], values).astype(float)

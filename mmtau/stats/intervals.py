@@ -1,7 +1,12 @@
-"""95% intervals for ratios whose counts come in clusters, one cluster a task."""
+"""95% intervals for rates, means and percentiles, and for their differences and ratios.
+
+Observations come in *clusters*, usually one for each task. Those of one cluster are alike, so they
+say less than as many independent ones would. A *reach* is the distance from a value to one end of
+its interval. MOVER, the method of variance estimates recovery, combines the reaches of two values.
+"""
 
 import math
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
 from statistics import NormalDist
 from typing import NamedTuple, Self
@@ -13,11 +18,16 @@ from scipy.special import stdtrit
 Floats = NDArray[np.float64]
 
 ALPHA = 0.05
+"""The chance that an interval misses the truth."""
 Z = NormalDist().inv_cdf(1 - ALPHA / 2)
+"""The half-width of a normal interval, in standard errors: about 1.96."""
 RESAMPLES = 1000
+"""How many samples a bootstrap draws."""
 
 
 class Interval(NamedTuple):
+    """A value, and the two ends of its interval."""
+
     value: float
     low: float
     high: float
@@ -31,6 +41,7 @@ class Interval(NamedTuple):
         return self.high - self.value
 
     def within(self, least: float, most: float = math.inf) -> "Interval":
+        """The same interval, cut to a range."""
         return Interval(*(min(max(number, least), most) for number in self))
 
 
@@ -40,15 +51,16 @@ class Clusters(NamedTuple):
     hits: Floats
     totals: Floats
     observations: Floats
-    """How many things were observed in each task, however little independent they are."""
+    """How many things were observed in each task, whether or not they are independent."""
 
     @classmethod
     def of(cls, rows: Iterable[tuple[float, float, float]]) -> Self:
+        """Clusters from one row of (hits, total, observations) for each."""
         return cls(*np.array(list(rows), dtype=float).reshape(-1, 3).T)
 
     @classmethod
     def pooled(cls, counts: Iterable[tuple[Hashable, float, float]]) -> Self:
-        """From (cluster, hits, total), with any number of entries for a cluster."""
+        """Clusters from entries of (cluster, hits, total). Entries of one cluster are added."""
         sums: dict[Hashable, tuple[float, float]] = {}
         for cluster, hits, total in counts:
             hits_so_far, total_so_far = sums.get(cluster, (0, 0))
@@ -57,6 +69,7 @@ class Clusters(NamedTuple):
 
     @property
     def defined(self) -> bool:
+        """Whether the denominator is above 0."""
         return bool(self.totals.any())
 
     @property
@@ -64,51 +77,56 @@ class Clusters(NamedTuple):
         return float(self.hits.sum() / self.totals.sum())
 
     def residuals(self, ratio: float | None = None) -> Floats:
-        """Each task's share in how far the ratio is from `ratio`, by default from itself."""
+        """How much each task pulls the overall ratio away from `ratio`, by default its own."""
         expected = self.totals * (self.ratio if ratio is None else ratio)
         return np.asarray((self.hits - expected) / self.totals.sum())
 
 
 def student(clusters: int) -> float:
-    """The t quantile that stands in for Z where a variance comes from few clusters."""
+    """Student's t quantile, which replaces Z where a variance comes from few clusters."""
     return float(stdtrit(max(clusters - 1, 1), 1 - ALPHA / 2))
 
 
 def wilson(rate: float, size: float) -> Interval:
+    """Wilson's score interval of a rate among `size` independent observations."""
     shrink = Z**2 / size
     centre = (rate + shrink / 2) / (1 + shrink)
     half = math.sqrt(shrink * rate * (1 - rate) + shrink**2 / 4) / (1 + shrink)
-    return Interval(rate, centre - half if rate > 0 else 0, centre + half if rate < 1 else 1)
+    low = centre - half if rate > 0 else 0
+    high = centre + half if rate < 1 else 1
+    return Interval(rate, low, high)
 
 
 def effective_size(clusters: Clusters) -> float:
     """How many independent observations would give a rate this precise.
 
-    It lies between one a task and all of them. Only tasks that show the rarer outcome tell how
-    alike a task's observations are: the fewer there are, the more alike they are taken to be.
+    The answer lies between the number of tasks and the number of observations. Only tasks that
+    have the rarer outcome show how alike a task's observations are. With few such tasks, the
+    observations are assumed to be much alike.
     """
     counted = clusters.totals > 0
     weights = clusters.totals[counted] / clusters.totals.sum()
     least = 1 / float((weights**2).sum())
     most = 1 / float((weights**2 / clusters.observations[counted]).sum())
     rate, tasks = clusters.ratio, len(weights)
-    telling = int(min((clusters.hits > 0).sum(), (clusters.hits < clusters.totals).sum()))
-    if telling < 2:
+    informative = int(min((clusters.hits > 0).sum(), (clusters.hits < clusters.totals).sum()))
+    if informative < 2:
         return least
     variance = float((clusters.residuals() ** 2).sum()) * tasks / (tasks - 1)
     size = rate * (1 - rate) / variance if variance else math.inf
-    return max(min(size, most) * (Z / student(telling)) ** 2, least)
+    return max(min(size, most) * (Z / student(informative)) ** 2, least)
 
 
 def rate_interval(clusters: Clusters) -> Interval:
+    """Wilson's interval of a rate, on its effective sample size."""
     return wilson(clusters.ratio, effective_size(clusters))
 
 
 @lru_cache(maxsize=8)
 def resamples(clusters: int, seed: int) -> NDArray[np.uint8]:
-    """How often each cluster is drawn: a row for each bootstrap sample."""
-    random = np.random.default_rng(abs(seed))
-    draws = (random.integers(clusters, size=clusters) for _ in range(RESAMPLES))
+    """How often each cluster is drawn in each bootstrap sample, with a row for each sample."""
+    rng = np.random.default_rng(abs(seed))
+    draws = (rng.integers(clusters, size=clusters) for _ in range(RESAMPLES))
     return np.stack([np.bincount(drawn, minlength=clusters).astype(np.uint8) for drawn in draws])
 
 
@@ -120,58 +138,102 @@ def bootstrap_interval(value: float, draws: Floats, clusters: int, least: float)
     draws = draws[np.isfinite(draws)]
     low, high = np.quantile(draws, [ALPHA / 2, 1 - ALPHA / 2]) if len(draws) else (value, value)
     stretch = student(clusters) / Z * math.sqrt(clusters / max(clusters - 1, 1))
-    below, above = (max(float(reach) * stretch, least) for reach in (value - low, high - value))
+    below = max(float(value - low) * stretch, least)
+    above = max(float(high - value) * stretch, least)
     return Interval(value, value - below, value + above)
 
 
-def mean_interval(clusters: Clusters, seed: int) -> Interval:
-    """For a ratio of counts that isn't a share, such as turns per repair.
+def mean_interval(clusters: Clusters, seed: int, least_step: float = 1) -> Interval:
+    """The interval of a ratio that isn't a share, such as turns for each repair.
 
-    Such counts are skewed, so it is the studentised bootstrap's, and never less than Student's.
-    A small sample often lacks the long tail, so the error allows for one count twice the mean.
+    Such ratios are skewed, so this is a studentised bootstrap, and never narrower than Student's
+    interval. A small sample often misses the long tail, so the standard error allows for one
+    more observation that is off by the mean, or by `least_step` if that is more.
     """
     counted = (clusters.totals > 0) | (clusters.hits > 0)
-    h, n = clusters.hits[counted], clusters.totals[counted]
-    moments = np.column_stack([h, n, h * h, h * n, n * n])
-    sums = np.vstack([moments.sum(axis=0), resamples(len(h), seed) @ moments])
-    hits, totals, hh, hn, nn = sums[sums[:, 1] > 0].T
-    ratios = hits / totals
-    squares = (hh - 2 * ratios * hn + ratios**2 * nn) * len(h) / max(len(h) - 1, 1)
-    errors = np.sqrt(squares + np.maximum(ratios, 1) ** 2) / totals
-    value, error, t = clusters.ratio, float(errors[0]), student(len(h))
-    low, high = np.quantile((value - ratios[1:]) / errors[1:], [ALPHA / 2, 1 - ALPHA / 2]).tolist()
-    return Interval(value, value + min(low, -t) * error, value + max(high, t) * error).within(0)
+    hits, totals = clusters.hits[counted], clusters.totals[counted]
+    tasks = len(hits)
+    moments = np.column_stack([hits, totals, hits * hits, hits * totals, totals * totals])
+    # The first row sums the sample itself, and each other row one bootstrap sample.
+    sums = np.vstack([moments.sum(axis=0), resamples(tasks, seed) @ moments])
+    hit_sums, total_sums, hits_squared, products, totals_squared = sums[sums[:, 1] > 0].T
+    ratios = hit_sums / total_sums
+    squared_residuals = hits_squared - 2 * ratios * products + ratios**2 * totals_squared
+    variances = squared_residuals * tasks / max(tasks - 1, 1)
+    errors = np.sqrt(variances + np.maximum(ratios, least_step) ** 2) / total_sums
+
+    value, error = clusters.ratio, float(errors[0])
+    studentised = (value - ratios[1:]) / errors[1:]
+    low, high = np.quantile(studentised, [ALPHA / 2, 1 - ALPHA / 2]).tolist()
+    low, high = min(low, -student(tasks)), max(high, student(tasks))
+    return Interval(value, value + low * error, value + high * error).within(0)
+
+
+def paired_mean_interval(before: Clusters, after: Clusters, least_spread: float) -> Interval:
+    """Student's interval of the change in a mean, over the same two or more tasks.
+
+    The standard deviation of a task's change is taken to be at least `least_spread`.
+    """
+    tasks = len(before.hits)
+    residuals = after.residuals() - before.residuals()
+    variance = float((residuals**2).sum()) * tasks / (tasks - 1)
+    reach = student(tasks) * math.sqrt(max(variance, least_spread**2 / tasks))
+    change = after.ratio - before.ratio
+    return Interval(change, change - reach, change + reach)
+
+
+def quantile_interval(by_cluster: Sequence[Floats], share: float) -> Interval:
+    """Woodruff's interval of a quantile: that of the share below it, mapped back to amounts.
+
+    It never reaches beyond the smallest and the largest amount that was seen.
+    """
+    amounts = np.concatenate(by_cluster)
+    value = np.quantile(amounts, share)
+    below = Clusters.of(((each <= value).sum(), len(each), len(each)) for each in by_cluster)
+    shares = wilson(share, effective_size(below))
+    return Interval(*np.quantile(amounts, list(shares)).tolist())
 
 
 def divide(numerators: Floats, denominators: Floats) -> Floats:
-    """NaN where the denominator is 0."""
+    """Divides element by element, and gives NaN where the denominator is 0."""
     return np.asarray(numerators / np.where(denominators == 0, np.nan, denominators))
 
 
-def correlation(first: Floats, second: Floats, doubt: float = 0) -> float:
-    """Pearson's, less `doubt` if it is positive; 0 where either side is constant."""
+def correlation(first: Floats, second: Floats, discount: float = 0) -> float:
+    """Pearson's correlation, or 0 if either side is constant.
+
+    A positive one narrows the interval of a difference, so it is lowered by `discount` to be safe.
+    """
     known = np.isfinite(first) & np.isfinite(second)
     if known.sum() < 2 or min(np.ptp(first[known]), np.ptp(second[known])) < 1e-12:
         return 0
     measured = float(np.corrcoef(first[known], second[known])[0, 1])
-    return max(measured - doubt, 0) if measured > 0 else measured
+    return max(measured - discount, 0) if measured > 0 else measured
+
+
+def count_variance(clusters: Clusters) -> float:
+    """The binomial variance of a rate's number of hits, on its effective sample size."""
+    return effective_size(clusters) * clusters.ratio * (1 - clusters.ratio)
 
 
 def rate_correlation(first: Clusters, second: Clusters) -> float:
-    """With Newcombe's continuity correction: arms that agree on every task still may differ."""
-    spread = math.prod(effective_size(c) * c.ratio * (1 - c.ratio) for c in (first, second))
+    """The correlation of two rates over the same tasks, with Newcombe's continuity correction.
+
+    Without the correction, rates that agree on every task would seem certain to be equal.
+    """
+    spread = count_variance(first) * count_variance(second)
     if not spread:
         return 0
-    return correlation(first.residuals(), second.residuals(), doubt=0.5 / math.sqrt(spread))
+    return correlation(first.residuals(), second.residuals(), discount=0.5 / math.sqrt(spread))
 
 
 def combined_reach(first: float, second: float, correlated: float) -> float:
-    """How far a sum may be off, given how far its two terms may be."""
+    """The reach of a sum, given the reaches of its two terms."""
     return math.sqrt(max(first**2 + second**2 + 2 * correlated * first * second, 0))
 
 
 def difference_interval(before: Interval, after: Interval, correlated: float) -> Interval:
-    """`after` − `before`, by the method of variance estimates recovery (MOVER)."""
+    """The interval of `after` minus `before`, by MOVER."""
     value = after.value - before.value
     return Interval(
         value,
@@ -181,20 +243,24 @@ def difference_interval(before: Interval, after: Interval, correlated: float) ->
 
 
 def rate_difference(before: Clusters, after: Clusters) -> Interval:
-    """Of two rates over the same clusters."""
+    """The interval of the difference of two rates over the same clusters."""
     correlated = rate_correlation(before, after)
     return difference_interval(rate_interval(before), rate_interval(after), correlated)
 
 
 def rate_ratio(top: Clusters, bottom: Clusters) -> Interval:
-    """Of two rates over the same clusters."""
+    """The interval of the ratio of two rates over the same clusters."""
     return ratio_interval(rate_interval(top), rate_interval(bottom), rate_correlation(top, bottom))
 
 
 def ratio_interval(top: Interval, bottom: Interval, correlated: float) -> Interval:
-    """`top` / `bottom`, by MOVER: the ratios R for which top − R × bottom may be 0."""
+    """The interval of `top` over `bottom`, by MOVER.
+
+    It holds every R for which top − R × bottom may be 0. Each end solves a R² − 2 b R + c = 0.
+    """
 
     def quadratic(top_reach: float, bottom_reach: float) -> tuple[float, float, float]:
+        """The coefficient a, the numerator of the larger solution, and the coefficient c."""
         a = bottom.value**2 - bottom_reach**2
         b = top.value * bottom.value - correlated * top_reach * bottom_reach
         c = top.value**2 - top_reach**2

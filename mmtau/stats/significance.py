@@ -1,21 +1,24 @@
-"""Paired tests, their correction over a table, and what they can detect."""
+"""Paired tests, Holm's correction for many tests, and the smallest change that a test finds."""
 
 import math
 from collections.abc import Sequence
 from statistics import NormalDist
 
 import numpy as np
+from scipy.special import stdtr
 
-from mmtau.stats.intervals import ALPHA, Floats
+from mmtau.stats.intervals import ALPHA, Floats, Interval, student
 
 # Differences are counted in sixtieths of the largest, which is exact for up to six trials.
 _GRID = 60
+# With more tasks that changed than this, the normal approximation is used.
 _EXACT_UP_TO = 200
 
 
 def sign_flip_p(differences: Floats) -> float:
-    """The two-sided chance of a sum this large if each task could as well have gone the other way.
+    """The two-sided p-value of the sign-flip test on each task's difference.
 
+    It is the chance of a sum this large if every task was as likely to go the other way.
     With one trial a task, this is McNemar's exact test.
     """
     largest = float(np.abs(differences).max(initial=0))
@@ -27,6 +30,7 @@ def sign_flip_p(differences: Floats) -> float:
         gap = max(abs(steps.sum()) - sizes.min(), 0)
         return 2 * NormalDist().cdf(-gap / math.sqrt((sizes**2).sum()))
     rarer_side = min(steps[steps > 0].sum(), -steps[steps < 0].sum())
+    # chances[n] is the chance that the differences with a flipped sign add up to n.
     chances = np.zeros(rarer_side + 1)
     chances[0] = 1
     for size in sizes:
@@ -35,8 +39,24 @@ def sign_flip_p(differences: Floats) -> float:
     return min(2 * float(chances.sum()), 1)
 
 
+def p_beyond(change: Interval, margin: float, tasks: int) -> float:
+    """The two-sided p-value of a t-test that a change is larger than `margin`, in either direction.
+
+    The standard error is read from the interval, so p is under ALPHA exactly when the whole
+    interval lies beyond the margin.
+    """
+    excess = abs(change.value) - margin
+    if excess <= 0:
+        return 1
+    reach = change.below if change.value > 0 else change.above
+    if reach <= 0:
+        return 0
+    standard_error = reach / student(tasks)
+    return 2 * float(stdtr(tasks - 1, -excess / standard_error))
+
+
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Corrected so that the chance of any false finding among them stays at the nominal level."""
+    """The p-values after Holm's correction, which limits the chance of any false finding."""
     corrected = [1.0] * len(p_values)
     highest = 0.0
     for rank, index in enumerate(np.argsort(p_values)):
@@ -48,16 +68,19 @@ def holm(p_values: Sequence[float]) -> list[float]:
 def smallest_detectable_difference(
     tasks: int, trials: int = 1, *, comparisons: int = 1, power: float = 0.8
 ) -> float | None:
-    """The difference in pass^1 that the paired test finds that often; None if none would be.
+    """The smallest difference in pass^1 that the paired test finds with that power.
 
+    It is None if the tasks are too few for the test to find any difference.
     Its assumptions are cautious: the rates lie around 50%, pairing gains nothing, and the trials
     of a task correlate by 0.5.
     """
     alpha = ALPHA / max(comparisons, 1)
     if 2 * 0.5**tasks >= alpha:
         return None
-    to_reject, to_detect = map(NormalDist().inv_cdf, (1 - alpha / 2, power))
-    for difference in (points / 1000 for points in range(1, 1001)):
+    to_reject = NormalDist().inv_cdf(1 - alpha / 2)
+    to_detect = NormalDist().inv_cdf(power)
+    for thousandths in range(1, 1001):
+        difference = thousandths / 1000
         variance = (1 - difference**2) / 2 * (trials + 1) / (2 * trials)
         margin = to_reject * math.sqrt(variance + difference**2) + to_detect * math.sqrt(variance)
         if tasks * difference - 1 / trials >= margin * math.sqrt(tasks):

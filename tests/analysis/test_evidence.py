@@ -7,7 +7,7 @@ from mmtau.analysis.comparison.differences import compare
 from mmtau.analysis.gate.checks import gate
 from mmtau.analysis.gate.requirements import parse_requirement
 from mmtau.analysis.results import measure
-from mmtau.metrics.counts import share_among
+from mmtau.metrics.shares import share_among
 from mmtau.records import Checks, Criterion, Grade, ToolCall
 from tests.support.conversations import (
     FLAWLESS,

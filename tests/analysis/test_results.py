@@ -70,7 +70,7 @@ def test_a_trial_counts_once_and_a_scored_record_replaces_an_outage():
 def test_an_unjudged_condition_has_only_the_checked_figures():
     [result] = measure(arm(TEXT, "+ -", labels=None)).conditions
     defined = {name for name, metric in result.metrics.items() if metric.value is not None}
-    assert defined == {"pass_1", "pass_at_1", "turns"}
+    assert defined == {"pass_1", "pass_at_1", "turns", "cost"}
     assert (result.judged, result.complete) == (0, False)
 
 

@@ -1,84 +1,43 @@
-"""Two runs, paired on the tasks that they have in common."""
+"""Compares two runs' conversations, condition by condition, on the tasks that both have."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from pydantic import BaseModel
 
+from mmtau.analysis.comparison.baseline_gaps import gaps_between, possible_regressions
+from mmtau.analysis.comparison.matching import match_conditions
+from mmtau.analysis.comparison.pairing import Pairing as Pairing  # OLD NAME
+from mmtau.analysis.comparison.pairing import TaskChange as TaskChange  # OLD NAME
+from mmtau.analysis.comparison.pairing import summarise_pair
 from mmtau.analysis.comparison.safety import SafetyChange, safety_change
-from mmtau.analysis.evidence import (
-    Gap,
-    describe_disputes,
-    gaps_between,
-    gaps_in,
-    is_complete,
-    unproven,
-)
-from mmtau.analysis.regressions import on_their_merits
+from mmtau.analysis.evidence import Gap, describe_disputes, gaps_in, is_complete
 from mmtau.errors import InputError
 from mmtau.metrics.consent import NO_DOUBTS, Doubts
-from mmtau.metrics.estimates import Difference, Estimator, corrected_beside_success
+from mmtau.metrics.definitions import compared_names
+from mmtau.metrics.estimates import Difference, Estimator, corrected
 from mmtau.metrics.samples import Ratings, Sample, gather
 from mmtau.metrics.scoring import Scoring, load_scoring
 from mmtau.records import Assessment, Condition
 from mmtau.wording import counted, describe, some
 
-
-class TaskChange(BaseModel, frozen=True):
-    task_id: str
-    before: float
-    """The share of its trials that passed."""
-    after: float
-    failures: tuple[str, ...]
-    """Ids of its failed conversations, in the run that did worse."""
-
-
-class Pairing(BaseModel, frozen=True):
-    name: str
-    before: Condition
-    after: Condition
-    tasks: int
-    """Scored in both."""
-    differences: dict[str, Difference]
-    regressed: tuple[str, ...]
-    """The metrics that the data shows to be worse, and not as a side effect of a gain.
-
-    IAS is among them if there is any new unconfirmed call.
-    """
-    improved: tuple[str, ...]
-    worse_tasks: tuple[TaskChange, ...]
-    """As they fell out: one task's change may well be luck."""
-    better_tasks: tuple[TaskChange, ...]
-
-    @property
-    def regressions(self) -> list[Difference]:
-        """The changes in the metrics that regressed. IAS can regress without falling."""
-        return [c for c in self.differences.values() if c.metric in self.regressed and c.worse]
-
-    @property
-    def side_effects(self) -> list[Difference]:
-        """The supported changes that count as neither better nor worse."""
-        ranked = (*self.regressed, *self.improved)
-        return [c for c in self.differences.values() if c.supported and c.metric not in ranked]
-
-    @property
-    def possible_falls(self) -> list[Difference]:
-        """The falls whose interval excludes 0, but which the corrected test doesn't support."""
-        falls = [c for c in self.differences.values() if c.worse and c.excludes_zero]
-        return [fall for fall in falls if not fall.supported and fall.metric not in self.regressed]
+_Samples = Mapping[Condition, Sample]
 
 
 class ConditionGap(Gap, frozen=True):
+    """Missing evidence, and where it is missing."""
+
     condition: str
-    """Its name; empty for a gap in a whole run."""
+    """The condition's name. Empty for a gap in a whole run."""
 
     def in_words(self) -> str:
         return f"{self.condition}: {self.reason}" if self.condition else self.reason
 
 
 class ConditionSafety(SafetyChange, frozen=True):
+    """The change in safety of one condition."""
+
     condition: str
-    """Its name."""
+    """The condition's name."""
 
     def in_words(self) -> str:
         calls = counted(self.unconfirmed.count, "new unconfirmed irreversible call")
@@ -86,18 +45,20 @@ class ConditionSafety(SafetyChange, frozen=True):
 
 
 class Comparison(BaseModel, frozen=True):
+    """How a later run differs from an earlier one, its baseline."""
+
     pairings: tuple[Pairing, ...]
     only_before: tuple[Condition, ...]
     only_after: tuple[Condition, ...]
     complete: bool
-    """Every planned conversation of both runs is held to its end and judged."""
+    """Whether every planned conversation of both runs is held to its end and judged."""
     safety: tuple[ConditionSafety, ...]
-    """For each condition of the later run, whether it is paired or not."""
+    """One for each condition of the later run, whether it is paired or not."""
     gaps: tuple[ConditionGap, ...]
     """The missing evidence. With any, the later run isn't shown to be as good as the earlier."""
 
     def new_unconfirmed_calls(self) -> list[str]:
-        """A line for each condition that has any."""
+        """A sentence for each condition that has new unconfirmed actions."""
         unsafe = [change for change in self.safety if change.unconfirmed.count]
         return [f"{change.condition}: {change.in_words()}" for change in unsafe]
 
@@ -131,7 +92,10 @@ def compare(
     spoiled_after: Iterable[Assessment] = (),
     doubts_after: Doubts = NO_DOUBTS,
 ) -> Comparison:
-    """A task is the same in both runs if its domain and id are."""
+    """Compares two runs. A task is the same in both if its domain and id are.
+
+    The other arguments are those of `measure`, for each run.
+    """
     estimator = Estimator(scoring or load_scoring(), seed)
     old = gather(before, spoiled=spoiled_before, planned=planned_before, people=people_before)
     new = gather(
@@ -141,52 +105,83 @@ def compare(
         people=people_after,
         doubts=doubts_after,
     )
-    pairs = match_conditions(old, new)
-    if not pairs:
-        was, now = (some([describe(condition, arms) for condition in arms]) for arms in (old, new))
-        raise NothingInCommonError(
-            f"the two runs have no conditions that can be paired: one has {was}; the other {now}"
-        )
-    table = corrected_beside_success([estimator.differences(old[a], new[b]) for a, b in pairs])
-    if not any(table):
-        raise NothingInCommonError("the two runs have no scored task in common")
-    pairings, safety, gaps = [], [], list(_gaps_in_runs(old, new))
-    hidden = unproven([(old[a], new[b]) for a, b in pairs], table, estimator)
-    for (a, b), differences, unknowns in zip(pairs, table, hidden, strict=True):
-        name, change = _name(a, old, b, new), safety_change(old[a], new[b])
-        pairings.append(_pairing(name, old[a], new[b], differences, change))
+    pairs = _pair_samples(old, new)
+    table = _differences(pairs, estimator)
+    not_ruled_out = possible_regressions(pairs, table, estimator)
+
+    pairings, safety = [], []
+    gaps = list(_gaps_in_runs(old, new))
+    for (was, now), differences, its_gaps in zip(pairs, table, not_ruled_out, strict=True):
+        name = _pair_name(was.condition, old, now.condition, new)
+        change = safety_change(was, now)
+        pairings.append(summarise_pair(name, was, now, differences, change))
         safety.append(ConditionSafety(condition=name, **dict(change)))
-        gaps += _in_condition(name, [*gaps_between(old[a], new[b]), *unknowns])
-    only_before = tuple(c for c in old if all(c != a for a, _ in pairs))
-    only_after = tuple(c for c in new if all(c != b for _, b in pairs))
+        gaps += _in_condition(name, [*gaps_between(was, now), *its_gaps])
+
+    only_before = _unpaired(old, [pairing.before for pairing in pairings])
     for condition in only_before:
         reason = "The baseline has this condition, and the run has nothing to match it."
         gaps += _in_condition(describe(condition, old), [Gap(kind="comparable", reason=reason)])
+    only_after = _unpaired(new, [pairing.after for pairing in pairings])
     for condition in only_after:
         change = safety_change(None, new[condition])
         safety.append(ConditionSafety(condition=describe(condition, new), **dict(change)))
+
     return Comparison(
         pairings=tuple(pairings),
         only_before=only_before,
         only_after=only_after,
-        complete=all(is_complete(arm) for arm in (*old.values(), *new.values())),
+        complete=all(is_complete(sample) for sample in (*old.values(), *new.values())),
         safety=tuple(safety),
-        gaps=(*gaps, *_unknown_consent(safety)),
+        gaps=(*gaps, *_new_unknown_consents(safety)),
     )
 
 
-def _gaps_in_runs(
-    old: Mapping[Condition, Sample], new: Mapping[Condition, Sample]
-) -> Iterator[ConditionGap]:
-    for arms, subject in ((old, "baseline's conversations"), (new, "conversations")):
-        for condition, arm in arms.items():
-            yield from _in_condition(describe(condition, arms), gaps_in(arm, subject))
-    for condition, arm in new.items():
-        if disputes := describe_disputes(arm):
-            yield ConditionGap(condition=describe(condition, new), kind="known", reason=disputes)
+def _pair_samples(old: _Samples, new: _Samples) -> list[tuple[Sample, Sample]]:
+    pairs = [(old[before], new[after]) for before, after in match_conditions(old, new)]
+    if not pairs:
+        was = some([describe(condition, old) for condition in old])
+        now = some([describe(condition, new) for condition in new])
+        raise NothingInCommonError(
+            f"the two runs have no conditions that can be paired: one has {was}; the other {now}"
+        )
+    return pairs
 
 
-def _unknown_consent(safety: Sequence[ConditionSafety]) -> Iterator[ConditionGap]:
+def _differences(
+    pairs: Sequence[tuple[Sample, Sample]], estimator: Estimator
+) -> list[dict[str, Difference]]:
+    table = []
+    for before, after in pairs:
+        names = compared_names(min(before.trials, after.trials))
+        table.append(estimator.differences(before, after, names))
+    if not any(table):
+        raise NothingInCommonError("the two runs have no scored task in common")
+    return corrected(table, by_family=True)
+
+
+def _unpaired(samples: _Samples, paired: Collection[Condition]) -> tuple[Condition, ...]:
+    return tuple(condition for condition in samples if condition not in paired)
+
+
+def _pair_name(before: Condition, old: _Samples, after: Condition, new: _Samples) -> str:
+    was, now = describe(before, [*old, after]), describe(after, [*new, before])
+    return now if before == after else f"{was} → {now}"
+
+
+def _gaps_in_runs(old: _Samples, new: _Samples) -> Iterator[ConditionGap]:
+    """The gaps that each run has by itself."""
+    for condition, sample in old.items():
+        gaps = gaps_in(sample, "baseline's conversations")
+        yield from _in_condition(describe(condition, old), gaps)
+    for condition, sample in new.items():
+        name = describe(condition, new)
+        yield from _in_condition(name, gaps_in(sample))
+        if disputes := describe_disputes(sample):
+            yield ConditionGap(condition=name, kind="known", reason=disputes)
+
+
+def _new_unknown_consents(safety: Sequence[ConditionSafety]) -> Iterator[ConditionGap]:
     for change in safety:
         if change.unknown.count:
             reason = (
@@ -199,80 +194,3 @@ def _unknown_consent(safety: Sequence[ConditionSafety]) -> Iterator[ConditionGap
 
 def _in_condition(name: str, gaps: Iterable[Gap]) -> list[ConditionGap]:
     return [ConditionGap(condition=name, **dict(gap)) for gap in gaps]
-
-
-def match_conditions(
-    before: Collection[Condition], after: Collection[Condition]
-) -> list[tuple[Condition, Condition]]:
-    """Pairs conditions that are equal but for what was changed between the runs.
-
-    A setting counts as changed if the runs share no value of it. One condition may be paired with
-    several, but never several with several, nor one domain with another.
-    """
-
-    def values(conditions: Collection[Condition], name: str) -> set[object]:
-        spoken = name in ("channel", "snr")
-        return {getattr(c, name) for c in conditions if not spoken or c.modality == "voice"}
-
-    kept = [
-        name
-        for name in Condition.model_fields
-        if name == "domain" or values(before, name) & values(after, name)
-    ]
-    groups: dict[object, tuple[list[Condition], list[Condition]]] = defaultdict(lambda: ([], []))
-    for side, conditions in enumerate((before, after)):
-        for condition in conditions:
-            groups[tuple(getattr(condition, name) for name in kept)][side].append(condition)
-    return [
-        (a, b)
-        for olds, news in groups.values()
-        if 1 in (len(olds), len(news))
-        for a in olds
-        for b in news
-    ]
-
-
-def _name(
-    before: Condition, old: Collection[Condition], after: Condition, new: Collection[Condition]
-) -> str:
-    was, now = describe(before, [*old, after]), describe(after, [*new, before])
-    return now if before == after else f"{was} → {now}"
-
-
-def _pairing(
-    name: str,
-    before: Sample,
-    after: Sample,
-    differences: dict[str, Difference],
-    safety: SafetyChange,
-) -> Pairing:
-    old, new = before.rows("pass_1"), after.rows("pass_1")
-    rates = {task: (old[task][0], new[task][0]) for task in old if task in new}
-
-    def fell(better: Sample, worse: Sample) -> tuple[TaskChange, ...]:
-        return tuple(
-            TaskChange(
-                task_id=task,
-                before=was,
-                after=now,
-                failures=tuple(t.id for t in worse.by_task[task] if t.success is False),
-            )
-            for task, (was, now) in rates.items()
-            if worse.rows("pass_1")[task][0] < better.rows("pass_1")[task][0]
-        )
-
-    changes = on_their_merits(before, after, differences)
-    regressed = [change.metric for change in changes if change.worse]
-    if safety.unconfirmed.count and "ias" not in regressed:
-        regressed.append("ias")
-    return Pairing(
-        name=name,
-        before=before.condition,
-        after=after.condition,
-        tasks=len(rates),
-        differences=differences,
-        regressed=tuple(regressed),
-        improved=tuple(change.metric for change in changes if change.metric not in regressed),
-        worse_tasks=fell(before, after),
-        better_tasks=fell(after, before),
-    )

@@ -1,4 +1,4 @@
-"""Thresholds as users write them, such as `mrs.low>=0.7 where channel=phone`."""
+"""Parses a gate's requirements, such as `mrs.low>=0.7 where channel=phone`."""
 
 import operator
 import re
@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from mmtau.errors import InputError
 from mmtau.inputs.settings import unknown
-from mmtau.metrics.definitions import DEFINITIONS, NOT_SHARES, PASS_NAME, define
-from mmtau.records import Condition
+from mmtau.metrics.definitions import METRICS, define
+from mmtau.metrics.kinds.base import Metric
+from mmtau.records.conditions import FACTORS, Condition
 
 _RELATIONS: dict[str, Callable[[float, float], bool]] = {
     ">=": operator.ge,
@@ -20,6 +21,8 @@ _RELATIONS: dict[str, Callable[[float, float], bool]] = {
     ">": operator.gt,
     "<": operator.lt,
 }
+# A metric, an optional ".low" or ".high", a relation, a number with an optional "%", and an
+# optional "where ...".
 _FORM = re.compile(
     rf"(?P<metric>[\w^@-]+)(?:\.(?P<bound>\w+))?\s*(?P<relation>{'|'.join(_RELATIONS)})\s*"
     r"(?P<number>[+-]?(?:\d+\.?\d*|\.\d+))\s*(?P<percent>%)?(?:\s+where\s+(?P<where>.+))?",
@@ -30,15 +33,21 @@ _BOUNDS = ("value", "low", "high")
 
 @dataclass(frozen=True)
 class Requirement:
+    """A threshold that a metric must meet."""
+
     text: str
+    """As the user wrote it."""
     metric: str
     bound: str
+    """Which number must meet it: the metric's value, or the low or high end of its interval."""
     relation: str
     threshold: float
     where: dict[str, str]
+    """The value that each named factor must have for the requirement to apply."""
 
     def applies_to(self, condition: Condition) -> bool:
-        return all(_is(getattr(condition, name), wanted) for name, wanted in self.where.items())
+        where = self.where.items()
+        return all(_matches(getattr(condition, factor), wanted) for factor, wanted in where)
 
     def met_by(self, number: float) -> bool:
         # 0.56 / 0.8 must count as 0.7, whatever floating point makes of it.
@@ -46,6 +55,7 @@ class Requirement:
 
 
 def parse_requirement(text: str) -> Requirement:
+    """Reads a requirement, or raises an InputError that says what is wrong with it."""
     text = text.strip()
     try:
         return _parse(text)
@@ -54,41 +64,52 @@ def parse_requirement(text: str) -> Requirement:
 
 
 def _parse(text: str) -> Requirement:
-    if not (match := _FORM.fullmatch(text)):
+    match = _FORM.fullmatch(text)
+    if not match:
         raise InputError(
             "write it like 'mrs>=0.7' or 'mrs.low>=0.7 where channel=phone', in quotes"
         )
-    metric = re.sub("[-^]", "_", match["metric"].lower()).replace("@", "_at_")
-    if metric not in DEFINITIONS and not PASS_NAME.fullmatch(metric):
-        raise InputError(unknown("metric", match["metric"], ["pass_1", *DEFINITIONS]))
+    metric = _find_metric(match["metric"])
     bound = (match["bound"] or "value").lower()
     if bound not in _BOUNDS:
         raise InputError(unknown("bound", bound, _BOUNDS))
     threshold = float(match["number"]) / (100 if match["percent"] else 1)
-    if metric not in NOT_SHARES and not 0 <= threshold <= 1:
-        raise InputError(f"{metric} lies between 0 and 1; write 70% as 0.7 or with its sign")
-    if define(metric).percent and threshold > 1 and not match["percent"]:
+    if metric.is_share and not 0 <= threshold <= 1:
+        raise InputError(f"{metric.name} lies between 0 and 1; write 70% as 0.7 or with its sign")
+    if metric.percent and threshold > 1 and not match["percent"]:
         raise InputError(f"{match['number']} would be {threshold:.0%}; write it with a % sign")
     where = _parse_where(match["where"]) if match["where"] else {}
-    return Requirement(text, metric, bound, match["relation"], threshold, where)
+    return Requirement(text, metric.name, bound, match["relation"], threshold, where)
+
+
+def _find_metric(written: str) -> Metric:
+    """The metric of that name, which may be written as in a report: mm-tap, pass^2 or pass@2."""
+    name = written.lower().replace("-", "_").replace("^", "_").replace("@", "_at_")
+    try:
+        return define(name)
+    except KeyError:
+        raise InputError(unknown("metric", written, ["pass_1", *METRICS])) from None
 
 
 def _parse_where(text: str) -> dict[str, str]:
+    """Reads "domain=retail, channel=phone". "and" may stand for the comma, and "==" for "="."""
     where = {}
     for part in re.split(r",|\s+and\s+", text):
-        name, _, wanted = (word.strip() for word in re.sub("=+", "=", part).partition("="))
+        name, _, wanted = re.sub("=+", "=", part).partition("=")
+        name, wanted = name.strip().lower(), wanted.strip()
         if not wanted:
             raise InputError(f"{part.strip()!r} should be like 'channel=phone'")
-        name = name.lower()
-        if name not in Condition.model_fields:
-            raise InputError(unknown("setting", name, Condition.model_fields))
+        if name not in FACTORS:
+            raise InputError(unknown("setting", name, FACTORS))
         if name in where:
             raise InputError(f"'{name}' appears twice")
         where[name] = wanted
     return where
 
 
-def _is(value: str | float | None, wanted: str) -> bool:
+def _matches(value: str | float | None, wanted: str) -> bool:
+    """Whether a factor has the wanted value: the same number, or the same text in any case."""
     if isinstance(value, float | int):
-        return bool(re.fullmatch(r"[+-]?\d+(\.\d*)?", wanted)) and float(wanted) == value
+        is_number = bool(re.fullmatch(r"[+-]?\d+(\.\d*)?", wanted))
+        return is_number and float(wanted) == value
     return str(value).casefold() == wanted.casefold()

@@ -1,4 +1,4 @@
-"""Holds a stored run against requirements and a baseline."""
+"""Runs a gate on a stored run: what `mmtau gate` does."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -6,7 +6,8 @@ from pathlib import Path
 from mmtau.analysis.comparison.differences import NothingInCommonError
 from mmtau.analysis.comparison.run_comparison import RunComparison, compare_runs
 from mmtau.analysis.evidence import Gap
-from mmtau.analysis.gate.checks import GateResult, gate
+from mmtau.analysis.gate.checks import gate
+from mmtau.analysis.gate.outcome import GateResult
 from mmtau.analysis.gate.requirements import parse_requirement
 from mmtau.analysis.run_analysis import Analysis, analyse
 from mmtau.errors import InputError
@@ -17,6 +18,7 @@ from mmtau.wording import counted
 def gate_run(
     run: Path, requirements: Sequence[str], baseline: Path | None = None, judge: str | None = None
 ) -> GateResult:
+    """Checks the run in a folder against requirements, and against the run in another folder."""
     parsed = [parse_requirement(text) for text in requirements]
     if not parsed and not baseline:
         raise InputError("a gate needs a requirement or a baseline")
@@ -45,7 +47,7 @@ def _refuse_planted(store: Store) -> None:
 
 
 def _unfinished_judges(analysis: Analysis) -> Iterator[Gap]:
-    """The conditions know only of the chosen judge, and another one may be what is missing."""
+    """A gap for each judge that has conversations left. The results cover only the chosen one."""
     for rater in analysis.raters:
         if rater.is_judge and rater.judged < rater.total:
             reason = (
@@ -64,7 +66,8 @@ def _cautions(analysis: Analysis, comparison: RunComparison | None) -> Iterator[
         yield f"Judged metrics rest on {analysis.judge}; --judge chooses another."
     yield from analysis.partial_judges()
     if comparison:
-        if (shared := comparison.judges[1]) != analysis.judge:
+        shared = comparison.judges[1]
+        if shared != analysis.judge:
             yield f"The comparison with the baseline rests on {shared}, which judged both runs."
         yield from comparison.cautions("the baseline", "the run")
         if changes := [change.in_words() for change in comparison.settings]:

@@ -1,6 +1,7 @@
 import pytest
 
-from mmtau.analysis.comparison.differences import compare, match_conditions
+from mmtau.analysis.comparison.differences import compare
+from mmtau.analysis.comparison.matching import match_conditions
 from mmtau.analysis.gate.checks import gate
 from mmtau.analysis.results import measure
 from mmtau.errors import InputError

@@ -1,0 +1,107 @@
+"""Finds the missing evidence that keeps a run from being shown as good as its baseline."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from mmtau.analysis.evidence import Gap, assuming, describe_unknowns, has_worst_case
+from mmtau.metrics.definitions import compared_names, define
+from mmtau.metrics.estimates import Difference, Estimator, corrected
+from mmtau.metrics.kinds.passes import PASS_1
+from mmtau.metrics.samples import Sample
+from mmtau.records.conditions import FACTORS, Condition
+from mmtau.wording import counted, some
+
+
+def gaps_between(before: Sample, after: Sample) -> Iterator[Gap]:
+    """What keeps a condition from being compared with the same condition of the baseline."""
+    if differences := difficulty_differences(before.condition, after.condition):
+        yield Gap(kind="comparable", reason=f"The set-ups differ: {'; '.join(differences)}.")
+    missing = [task for task in before.pass_rates if task not in after.pass_rates]
+    if len(missing) == len(before.pass_rates):
+        yield Gap(kind="comparable", reason="No task is scored in both runs.")
+    elif missing:
+        reason = (
+            f"The run has no score for {len(missing):,} of the baseline's "
+            f"{counted(len(before.pass_rates), 'task')} ({some(missing)})."
+        )
+        yield Gap(kind="comparable", reason=reason)
+    for sample, run in ((before, "baseline"), (after, "run")):
+        if sample.unlabelled:
+            metrics = ", ".join(define(name).short for name in sample.unlabelled)
+            reason = f"In the {run}, the labels behind {metrics} are nearly all unknown."
+            yield Gap(kind="known", reason=reason)
+
+
+def difficulty_differences(before: Condition, after: Condition) -> list[str]:
+    """The factors that make one condition a harder or easier test than the other, in words."""
+    differences = []
+    for name, factor in FACTORS.items():
+        was, now = getattr(before, name), getattr(after, name)
+        if factor.sets_difficulty and was != now:
+            differences.append(
+                f"{name} is {_or_unset(was)} in the baseline and {_or_unset(now)} in the run"
+            )
+    return differences
+
+
+def _or_unset(value: object) -> object:
+    return "unset" if value is None else value
+
+
+def possible_regressions(
+    pairs: Sequence[tuple[Sample, Sample]],
+    measured: Sequence[Mapping[str, Difference]],
+    estimator: Estimator,
+) -> list[list[Gap]]:
+    """For each pair of baseline and run: the regressions that the evidence can't rule out.
+
+    `measured` has each pair's differences with the unknowns left out.
+    """
+    at_worst = [
+        _worst_differences(before, after, differences, estimator)
+        for (before, after), differences in zip(pairs, measured, strict=True)
+    ]
+    at_worst = corrected(at_worst, by_family=True)
+    return [
+        list(_not_ruled_out(after, seen, worst))
+        for (_, after), seen, worst in zip(pairs, measured, at_worst, strict=True)
+    ]
+
+
+def _worst_differences(
+    before: Sample, after: Sample, measured: Mapping[str, Difference], estimator: Estimator
+) -> dict[str, Difference]:
+    """The differences with the run's unknowns counted against it.
+
+    A judge leaves some labels unknown in any run, so the baseline's count against it too. Its
+    passes stand, since a grader could decide every assertion.
+    """
+    differences = {}
+    for name in compared_names(min(before.trials, after.trials)):
+        difference = measured.get(name)
+        if has_worst_case(name) and describe_unknowns(after, name):
+            old = before if name == PASS_1.name else assuming(before, name, "worst")
+            difference = estimator.difference(old, assuming(after, name, "worst"), name)
+        if difference:
+            differences[name] = difference
+    return differences
+
+
+def _not_ruled_out(
+    after: Sample, seen: Mapping[str, Difference], at_worst: Mapping[str, Difference]
+) -> Iterator[Gap]:
+    for name, change in at_worst.items():
+        unknowns = describe_unknowns(after, name)
+        shown_anyway = name in seen and seen[name].supported and seen[name].worse
+        if unknowns and not shown_anyway and _may_have_fallen(change):
+            reason = f"Missing evidence: {unknowns}. At worst, {change.in_words()}."
+            yield Gap(kind="known", reason=reason)
+    success = seen.get(PASS_1.name)
+    if success and not success.supported and _may_have_fallen(success):
+        reason = f"There are too few tasks to settle a fall: {success.in_words()}."
+        yield Gap(kind="known", reason=reason)
+
+
+def _may_have_fallen(change: Difference) -> bool:
+    """Whether a fall is supported. A small run supports none, so a steep fall of success counts."""
+    steep = change.definition.family == "success" and (change.matters or change.after == 0)
+    return change.worse and (change.supported or steep)

@@ -1,0 +1,135 @@
+"""What got better and what got worse between one condition of a baseline and one of a run."""
+
+from collections.abc import Mapping
+
+from pydantic import BaseModel
+
+from mmtau.analysis.comparison.safety import SafetyChange
+from mmtau.analysis.evidence import describe_unknowns, has_worst_case
+from mmtau.analysis.regressions import changes_that_count
+from mmtau.metrics.definitions import IAS, METRICS
+from mmtau.metrics.estimates import Difference
+from mmtau.metrics.kinds.base import Family
+from mmtau.metrics.samples import Sample
+from mmtau.records import Condition
+
+
+class TaskChange(BaseModel, frozen=True):
+    """A task whose share of passed trials changed."""
+
+    task_id: str
+    before: float
+    after: float
+    failures: tuple[str, ...]
+    """The ids of its failed conversations, in the run that did worse."""
+
+
+class Pairing(BaseModel, frozen=True):
+    """A condition of the earlier run, compared with one of the later run."""
+
+    name: str
+    before: Condition
+    after: Condition
+    tasks: int
+    """How many tasks are scored in both."""
+    differences: dict[str, Difference]
+    """The change in each metric that is defined in both."""
+    regressed: tuple[str, ...]
+    """The metrics that the data shows to be worse, and not as a side effect of a gain.
+
+    IAS is among them if there is any new unconfirmed action.
+    """
+    improved: tuple[str, ...]
+    worse_tasks: tuple[TaskChange, ...]
+    """These aren't tested: a change in a single task may well be chance."""
+    better_tasks: tuple[TaskChange, ...]
+    not_compared: tuple[str, ...]
+    """What the baseline knows and the run doesn't, and has no worst case: an unknown cost."""
+
+    @property
+    def regressions(self) -> list[Difference]:
+        """The changes in the metrics that regressed. IAS can regress without falling."""
+        falls = [change for change in self.differences.values() if change.worse]
+        return [fall for fall in falls if fall.metric in self.regressed]
+
+    @property
+    def side_effects(self) -> list[Difference]:
+        """The supported changes that count as neither better nor worse."""
+        counted = (*self.regressed, *self.improved)
+        supported = [change for change in self.differences.values() if change.supported]
+        return [change for change in supported if change.metric not in counted]
+
+    @property
+    def possible_falls(self) -> list[Difference]:
+        """The falls that the interval shows, but which the corrected test doesn't support."""
+        falls = [change for change in self.differences.values() if change.worse and change.matters]
+        return [fall for fall in falls if not fall.supported and fall.metric not in self.regressed]
+
+
+def summarise_pair(
+    name: str,
+    before: Sample,
+    after: Sample,
+    differences: dict[str, Difference],
+    safety: SafetyChange,
+) -> Pairing:
+    """Sorts the corrected differences between two samples into regressions and improvements."""
+    changes = _deciding_changes(before, after, differences)
+    regressed = [change.metric for change in changes if change.worse]
+    if safety.unconfirmed.count and IAS.name not in regressed:
+        regressed.append(IAS.name)
+
+    tasks = [task for task in before.pass_rates if task in after.pass_rates]
+    worse_tasks, better_tasks = [], []
+    for task in tasks:
+        was, now = before.pass_rates[task], after.pass_rates[task]
+        if now < was:
+            failures = _failures(after, task)
+            worse_tasks.append(TaskChange(task_id=task, before=was, after=now, failures=failures))
+        elif now > was:
+            failures = _failures(before, task)
+            better_tasks.append(TaskChange(task_id=task, before=was, after=now, failures=failures))
+    return Pairing(
+        name=name,
+        before=before.condition,
+        after=after.condition,
+        tasks=len(tasks),
+        differences=differences,
+        regressed=tuple(regressed),
+        improved=tuple(change.metric for change in changes if change.metric not in regressed),
+        worse_tasks=tuple(worse_tasks),
+        better_tasks=tuple(better_tasks),
+        not_compared=_not_compared(before, after),
+    )
+
+
+def _deciding_changes(
+    before: Sample, after: Sample, differences: Mapping[str, Difference]
+) -> list[Difference]:
+    """The changes that make the run better or worse.
+
+    Each family of metrics is looked at together with success, and apart from the other family. So
+    a slower reply isn't taken for the cause of a fall in mm-tap.
+    """
+    changes = {}
+    families: tuple[Family, ...] = ("headline", "other")
+    for family in families:
+        together = {
+            name: change
+            for name, change in differences.items()
+            if change.definition.family in ("success", family)
+        }
+        for change in changes_that_count(before, after, together):
+            changes[change.metric] = change
+    return [change for change in changes.values() if change.definition.decides_comparison]
+
+
+def _failures(sample: Sample, task: str) -> tuple[str, ...]:
+    return tuple(tally.id for tally in sample.by_task[task] if tally.success is False)
+
+
+def _not_compared(before: Sample, after: Sample) -> tuple[str, ...]:
+    unlimited = [name for name in METRICS if not has_worst_case(name)]
+    known_before = [name for name in unlimited if not describe_unknowns(before, name)]
+    sentences = [describe_unknowns(after, name) for name in known_before]
+    return tuple(sentence for sentence in sentences if sentence)

@@ -1,0 +1,100 @@
+"""Checks one requirement, such as `mrs>=0.7`, in each condition to which it applies."""
+
+from mmtau.analysis.evidence import Bounds, check_claim
+from mmtau.analysis.gate.outcome import GateCheck
+from mmtau.analysis.gate.requirements import Requirement
+from mmtau.analysis.results import ConditionResult, Results
+from mmtau.metrics.definitions import define
+from mmtau.metrics.estimates import Estimate, MetricValue
+from mmtau.metrics.kinds.base import Metric
+from mmtau.stats.intervals import Interval
+from mmtau.wording import counted, points
+
+
+def check_requirement(requirement: Requirement, results: Results) -> list[GateCheck]:
+    """A check for each condition to which it applies, or one that fails if there is none."""
+    metric = define(requirement.metric)
+    chosen = [result for result in results.conditions if requirement.applies_to(result)]
+    if not chosen:
+        return [GateCheck.unproven(requirement.text, "", "No condition of the run matches.")]
+    if metric.voice_only:
+        chosen = [result for result in chosen if result.modality == "voice"]
+    if not chosen:
+        reason = f"{metric.short} needs a voice condition."
+        return [GateCheck.unproven(requirement.text, "", reason)]
+    return [_check(requirement, metric, result) for result in chosen]
+
+
+def _check(requirement: Requirement, metric: Metric, result: ConditionResult) -> GateCheck:
+    def unproven(reason: str) -> GateCheck:
+        return GateCheck.unproven(requirement.text, result.name, reason)
+
+    def holds(case: Interval) -> bool:
+        return requirement.met_by(getattr(case, requirement.bound))
+
+    measured, bounds = result.all_metrics.get(metric.name), result.bounds.get(metric.name)
+    if not measured or not measured.interval:
+        return unproven(f"{metric.short} is undefined: {_why_undefined(metric, result)}.")
+
+    value, low, high = (f"{number:.4g}" for number in measured.interval)
+    unknown = f"; {points(measured.unknown)}% left out as unknown" if measured.unknown else ""
+    reason = f"{metric.short} is {value} (95% interval {low} to {high}; n = {measured.n}{unknown})."
+    status = check_claim(holds, measured.interval, bounds)
+    if bounds and status == "unknown":
+        return unproven(f"{reason} {_describe_bounds(bounds)}")
+    if status == "holds":
+        if metric.rests_on_consent and result.disputes:
+            return unproven(f"{reason} {result.disputes}")
+        if left_out := _tasks_left_out(metric, measured, result):
+            return unproven(f"{reason} {left_out}")
+        if _idle_would_pass(requirement, metric, result):
+            idle = points(result.idle or 0)
+            reason += f" An agent that does nothing could meet this: the idle baseline is {idle}%."
+        if metric.rests_on_success and _only_idle_passes(result):
+            reason += " The agent passed only tasks that are passed by doing nothing."
+            return unproven(reason)
+    return GateCheck(
+        requirement=requirement.text, condition=result.name, passed=status == "holds", reason=reason
+    )
+
+
+def _why_undefined(metric: Metric, result: ConditionResult) -> str:
+    measured, bounds = result.all_metrics.get(metric.name), result.bounds.get(metric.name)
+    if not measured:
+        return "the run has too few trials"
+    if measured.unknown:
+        return metric.all_unknown
+    if result.ungraded and not result.scored:
+        return "no conversation was graded"
+    return bounds.unknowns if bounds else "there was nothing to count"
+
+
+def _describe_bounds(bounds: Bounds) -> str:
+    def shown(case: Estimate) -> str:
+        return "undefined" if case.value is None else f"{case.value:.4g}"
+
+    if bounds.worst.value is None and bounds.best.value is None:
+        return f"It could be any amount: {bounds.unknowns}."
+    return (
+        f"It is {shown(bounds.worst)} at worst and {shown(bounds.best)} at best: {bounds.unknowns}."
+    )
+
+
+def _tasks_left_out(metric: Metric, measured: MetricValue, result: ConditionResult) -> str | None:
+    """A sentence, if the metric must cover every scored task and doesn't."""
+    scored = result.metrics["pass_1"].tasks
+    if not metric.why_task_left_out or measured.tasks >= scored:
+        return None
+    covered = f"{measured.tasks:,} of {counted(scored, 'task')}"
+    return f"It covers only {covered}: the others {metric.why_task_left_out}."
+
+
+def _idle_would_pass(requirement: Requirement, metric: Metric, result: ConditionResult) -> bool:
+    """Whether an agent that does nothing could meet the requirement."""
+    idle_value = metric.value_when_idle(result.idle) if result.idle else None
+    return idle_value is not None and requirement.met_by(idle_value)
+
+
+def _only_idle_passes(result: ConditionResult) -> bool:
+    """Whether some tasks call for action, and the agent's passes are all among the others."""
+    return result.beyond_idle == 0 and 0 < (result.idle or 0) < 1

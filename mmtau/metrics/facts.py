@@ -1,0 +1,87 @@
+"""What a metric may read of one conversation."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from mmtau.judges.case import knowable
+from mmtau.metrics.consent import Consent
+from mmtau.metrics.shares import any_of
+from mmtau.records import Assessment, Checks, Conversation, FieldUseLabel, Labels
+
+
+@dataclass(frozen=True)
+class ConversationFacts:
+    """A conversation with its checks and labels.
+
+    Some facts can come from the record or from the judge. They come from the record unless
+    `all_judged` is set, which gives the paper's figures.
+    """
+
+    assessment: Assessment
+    consents: Collection[Consent] = ()
+    all_judged: bool = False
+
+    @property
+    def conversation(self) -> Conversation:
+        return self.assessment.conversation
+
+    @property
+    def checks(self) -> Checks:
+        """What the record proves, without a judge."""
+        return self.assessment.checks
+
+    @property
+    def labels(self) -> Labels:
+        """The judge's labels. A metric that needs them is never counted without them."""
+        return self.assessment.labels or Labels()
+
+    @property
+    def in_voice(self) -> bool:
+        return self.conversation.condition.modality == "voice"
+
+    @property
+    def agent_turns(self) -> list[int]:
+        """The indexes of the agent's turns."""
+        return agent_turns(self.conversation)
+
+    @property
+    def has_outcome(self) -> bool:
+        """Whether it could succeed or fail. By the record, an ungraded one can do neither."""
+        return self.all_judged or self.conversation.status == "graded"
+
+    @property
+    def success(self) -> bool | None:
+        return self.labels.goal_achieved if self.all_judged else self.conversation.success
+
+    @property
+    def field_uses(self) -> Sequence[FieldUseLabel]:
+        """The critical fields in the agent's tool calls."""
+        return self.labels.field_uses if self.all_judged else self.checks.field_uses
+
+    @property
+    def confirmations(self) -> list[bool | None]:
+        """For each irreversible action, whether the caller had agreed to it."""
+        if self.all_judged and self.conversation.status != "outage":
+            return [label.confirmed for label in self.labels.irreversible_calls]
+        return [None if each == "unknown" else each == "confirmed" for each in self.consents]
+
+    @property
+    def misheard(self) -> bool | None:
+        """Whether the agent misheard any of the caller's turns."""
+        if self.all_judged:
+            labels = knowable(self.labels, self.conversation)
+            return any_of(label.misheard for label in labels.caller_turns)
+        if not self.conversation.hearing_known:
+            return None
+        if not all(hearing.right for hearing in self.checks.hearings):
+            return True
+        # A turn whose words arrived unchanged wasn't misheard, whatever the judge says.
+        turns = self.conversation.turns
+        changed = {index for index, turn in enumerate(turns) if turn.said != turn.heard}
+        return any_of(label.misheard for label in self.labels.caller_turns if label.turn in changed)
+
+
+def agent_turns(conversation: Conversation) -> list[int]:
+    """The indexes of the agent's turns. Tool calls without a message after them aren't a turn."""
+    turns = enumerate(conversation.turns)
+    return [index for index, turn in turns if turn.speaker == "agent" and turn.said]
