@@ -77,6 +77,7 @@ def test_part_of_another_value_tells_nothing(required, text):
         ("$1, 286 is due.", ["1286"], ["1", "286"]),
         ("It is $15, 200 minutes included.", ["15", "200"], ["15200"]),
         ("I can offer $100, 200 or 300.", ["100", "200"], ["100200"]),
+        ("It is $20 100% refundable, or $30 100GB.", ["20", "30"], ["20100", "30100"]),
         ("It is $20, 555-123-2002 is the number.", ["20"], ["20555"]),
         ("That is 45 dollars and 99.", ["45.99"], ["45", "99"]),
         ("forty-five dollars and ninety-nine", ["45.99"], ["45", "99"]),

@@ -27,7 +27,7 @@ _STARTS_FRACTION = {"half", "quarter", *FRACTION_SIGNS}
 
 
 class Amount(NamedTuple):
-    """A number that measures or counts something."""
+    """A number that measures or counts something, and the tokens that it covers."""
 
     value: Decimal
     currency: str | None
@@ -41,8 +41,9 @@ def amounts(tokens: Tokens) -> Iterator[Amount]:
     for at, token in enumerate(tokens):
         if at < stop or (token.kind != "number" and token.text not in _STARTS_FRACTION):
             continue
-        if fraction := fraction_at(tokens, at):
-            digits, stop = f"{fraction_as_decimal(fraction[0]):f}", fraction[1]
+        if fraction_and_stop := fraction_at(tokens, at):
+            fraction, stop = fraction_and_stop
+            digits = f"{fraction_as_decimal(fraction):f}"
         elif token.kind == "number":
             digits, stop = read_number(tokens, at)
         else:

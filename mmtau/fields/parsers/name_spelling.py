@@ -68,13 +68,14 @@ def divide_spelling(tokens: Tokens, run: Found, heard: list[str]) -> list[str]:
         if letters in heard:
             return heard
         if len(letters) <= max(len(given), len(family)) + 1:
-            return [letters]
+            return [letters]  # Too few for both words.
         if letters.startswith(given) and len(letters) > len(given) + 1:
             return [given, letters.removeprefix(given)]
         if letters.endswith(family) and len(letters) > len(family) + 1:
             return [letters.removesuffix(family), family]
     pauses = [token.pause for token in tokens[run.first + 1 : run.stop]]
-    if len(pauses) == len(letters) - 1 and pauses.count(max(pauses)) == 1:
+    each_token_is_a_letter = len(pauses) == len(letters) - 1
+    if each_token_is_a_letter and pauses.count(max(pauses)) == 1:
         cut = pauses.index(max(pauses)) + 1
         if 1 < cut < len(letters) - 1:
             return [letters[:cut], letters[cut:]]
@@ -95,11 +96,13 @@ def stop_of_spelled_word(tokens: Tokens, run: Found) -> int:
 def respell(tokens: Tokens, run: Found, words: list[str]) -> list[str] | None:
     """Returns the words of a name as a spelling corrects them; None if it spells something else."""
     after = tokens[run.stop]
+    # Letters that run into another word are a misheard spelling, and "at" starts an email's domain.
     breaks_off = after.pause <= Pause.SPACE and after.text not in FUNCTION_WORDS and len(words) > 1
     if after.text == "at" or (breaks_off and after.text not in context_words.LAST_NAME_LABELS):
         return None
     heard = [plain_letters(word) for word in words]
     whole = "".join(heard)
+    # A spelling that agrees with the name but stops within its last word corrects nothing.
     is_cut_off = whole.startswith(run.value) and len(heard[0]) < len(run.value) < len(whole) - 1
     if run.value in heard or run.value == whole or (is_cut_off and len(heard) > 1):
         return words
@@ -128,6 +131,7 @@ def corrected_names(tokens: Tokens) -> list[CorrectedName]:
     found: list[CorrectedName] = []
     for run in letter_runs(tokens):
         stop = stop_of_spelled_word(tokens, run)
+        # A second spelling may follow the first: "Shane Cole, S-H-A-Y-N-E, last name K-O-L-E".
         continues = bool(found) and stop <= found[-1].name.stop
         if continues:
             heard, previous = found[-1]
@@ -139,7 +143,7 @@ def corrected_names(tokens: Tokens) -> list[CorrectedName]:
         if not corrected:
             continue
         stop = run.stop
-        # "Shane, S-H-A-Y-N-E, Cole"
+        # The last name may follow the spelling: "Shane, S-H-A-Y-N-E, Cole".
         if len(corrected) == 1 and can_be_name(tokens[stop]) and tokens[stop].pause <= Pause.COMMA:
             last_name = tokens[stop].raw
             heard = [*heard, last_name]
@@ -162,10 +166,10 @@ def hinted_words(tokens: Tokens) -> dict[str, str | None]:
         is_announced = tokens[hint.first - 1].text in context_words.ANNOUNCES_SPELLING
         stop = hint.first - 1 if is_announced else hint.first
         first = name_start(tokens, stop)
-        described = [token for token in tokens[first:stop] if fits_hint(token.text, hint)]
-        if not described:
+        fitting = [token for token in tokens[first:stop] if fits_hint(token.text, hint)]
+        if not fitting:
             wrong |= dict.fromkeys(token.text for token in tokens[first:stop])
-        for right in described:
+        for right in fitting:
             for earlier in filter(can_be_name, tokens[:first]):
                 is_alike = likeness(earlier.text, right.text) > _ALIKE
                 if is_alike and not fits_hint(earlier.text, hint):
@@ -177,7 +181,7 @@ def hinted_words(tokens: Tokens) -> dict[str, str | None]:
 
 
 def likeness(word: str, other: str) -> float:
-    """How alike two words are, from 0 to 1."""
+    """Returns how alike two words are, from 0 to 1."""
     from rapidfuzz.distance import Indel
 
     return Indel.normalized_similarity(word, other)

@@ -136,7 +136,8 @@ def _is_group_after_space(tokens: Tokens, at: int, follows_sign: bool) -> bool:
         return True
     starts_phone_number = after.kind == "number" and after.gap == "-"
     is_count = counts_something(tokens, at) and not group.text.startswith("0")
-    return not (group.in_words or starts_phone_number or is_count)
+    has_unit_attached = after.kind == "word" and not after.gap  # "100GB", "100%"
+    return not (group.in_words or starts_phone_number or is_count or has_unit_attached)
 
 
 def _decimals_after_point(tokens: Tokens, stop: int) -> tuple[str, int]:

@@ -35,7 +35,7 @@ _SIGN = f"[{''.join(BY_SIGN)}]"
 _CODE = "|".join(BY_CODE)
 _MINUS = r"(?P<minus>(?<!\S)-)?"
 # The " 000" of "$1 000". The " 200" of "$15 200 minutes" counts something else.
-_NO_NOUN_FOLLOWS = rf"(?!-\d| (?!(?:{'|'.join(sorted(FUNCTION_WORDS))})\b)[A-Za-z]{{2}})"
+_NO_NOUN_FOLLOWS = rf"(?!%|-\d| (?!(?:{'|'.join(sorted(FUNCTION_WORDS))})\b)[A-Za-z]{{2}})"
 _SPACED_THOUSANDS = rf"\d{{1,3}}(?: 0\d\d\b| \d{{3}}\b{_NO_NOUN_FOLLOWS})++"
 # The number after a sign.
 _PRICE = rf"(?P<number>(?:{_SPACED_THOUSANDS}|\d++)(?:[.,]\d++)*+|\.\d++)"

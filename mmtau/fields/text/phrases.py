@@ -56,6 +56,7 @@ def _merge_phrase(tokens: Tokens, at: int, output: list[Token], text: str) -> in
         return first._replace(text=value, kind=kind, raw=text[first.start : end], end=end)
 
     is_scale = CARDINALS.get(token.text, 0) >= 100
+    # The "second" of "per second" and the "million" of "1.5 million" stay words.
     is_rate = (before.text, token.text) == ("per", "second")
     is_unit = is_rate or (is_scale and before.kind == "number")
     if (token.text in CARDINALS or token.text in ORDINALS) and not is_unit:
@@ -74,9 +75,9 @@ def _merge_phrase(tokens: Tokens, at: int, output: list[Token], text: str) -> in
     if example := _example_word(tokens, at, before):
         output[-1] = merged(before, example + 1, tokens[example].text[0], "word")
         return example + 1
-    output.append(
-        token._replace(text="0", kind="number") if _is_zero(tokens, at, before) else token
-    )
+    if _is_zero(tokens, at, before):
+        token = token._replace(text="0", kind="number")
+    output.append(token)
     return at + 1
 
 

@@ -56,7 +56,7 @@ def tokenize_without_fillers(text: str) -> Tokens:
     if not in_filler:
         return tokenize(text)
     kept: list[Token] = []
-    longest_pause = None
+    longest_pause = None  # around the fillers that were just skipped, if any
     for token in _scan(text):
         if token.kind != "edge" and token.start in in_filler:
             longest_pause = max(token.pause, longest_pause or Pause.SPACE)
@@ -111,6 +111,7 @@ def _meaning(group: str, raw: str) -> tuple[str, TokenType]:
 
 @lru_cache(maxsize=256)
 def _pause(gap: str) -> Pause:
+    """Returns the pause that the spaces and punctuation between two tokens make."""
     gap = _DECORATION.sub("", gap)
     marks = gap.strip(" \t\xa0\u202f")
     if marks == gap and marks in _JOINERS:
