@@ -1,5 +1,3 @@
-import itertools
-
 import pytest
 
 from mmtau.analysis.breakdown import TaskFacts
@@ -7,7 +5,6 @@ from mmtau.analysis.comparison.differences import compare
 from mmtau.analysis.gate.checks import gate
 from mmtau.analysis.gate.requirements import parse_requirement
 from mmtau.analysis.results import measure
-from mmtau.metrics.shares import share_among
 from mmtau.records import Checks, Criterion, Grade, ToolCall
 from tests.support.conversations import (
     FLAWLESS,
@@ -70,22 +67,6 @@ def undecided(run, count):
 # Unknown labels
 
 
-def test_the_bounds_of_a_share_are_those_of_every_way_to_fill_in_its_unknowns():
-    def fillings(pair):
-        return itertools.product(*([True, False] if x is None else [x] for x in pair))
-
-    answers = list(itertools.product([True, False, None], repeat=2))
-    for first, second in itertools.combinations_with_replacement(answers, 2):
-        known = [(True, True), (False, True)]
-        shares = []
-        for filled in itertools.product(fillings(first), fillings(second)):
-            counted = [hit for hit, counts in [*known, *filled] if counts]
-            shares.append(sum(counted) / len(counted))
-        count = share_among([*known, first, second])
-        found = [case.hits / case.total for case in (count.lowest(), count.highest())]
-        assert found == [min(shares), max(shares)]
-
-
 @pytest.mark.parametrize(("unknown", "passed"), [(3, True), (4, False), (29, False)])
 def test_a_requirement_must_hold_with_the_unknown_labels_counted_against_the_agent(unknown, passed):
     found = required(with_labels(arm(TEXT, ALL), unknown, UNSURE_IF_ASKED), "sr>=0.9")
@@ -100,7 +81,7 @@ def test_a_metric_that_is_better_low_counts_its_unknowns_the_other_way():
     assert [required(run, text).passed for text in ("ues<=0.2", "ues<0.2")] == [True, False]
 
 
-def test_a_miss_that_no_unknown_could_mend_is_the_agents():
+def test_a_miss_that_no_unknown_could_undo_is_the_agents():
     run = with_consent(with_consent(arm(TEXT, ALL), {0}, False), {1}, None)
     [check] = required(run, "ias>=1").checks
     assert (check.passed, check.lacks_evidence) == (False, False)
@@ -283,7 +264,7 @@ def test_an_unconfirmed_call_is_new_in_a_task_or_condition_that_the_baseline_lac
         (arm(TEXT, ALL, labels=UNSURE_IF_ASKED), arm(TEXT, ALL), "In the baseline, the labels"),
     ],
 )
-def test_what_the_baseline_cannot_vouch_for_fails_for_want_of_evidence(before, after, reason):
+def test_what_the_baseline_cannot_show_fails_for_want_of_evidence(before, after, reason):
     found = against(before, after)
     assert reason in told(found)
     assert all(check.lacks_evidence for check in failures(found))

@@ -103,7 +103,10 @@ def test_tasks_of_two_domains_are_kept_apart_though_their_ids_repeat():
         for task in "01"
     }
     results = measure(run, facts)
-    assert (results.of(retail).readiness.twin, results.of(VOICE).readiness.twin) == (None, TEXT)
+    assert (
+        results.of(retail).readiness.text_version,
+        results.of(VOICE).readiness.text_version,
+    ) == (None, TEXT)
     assert (results.of(retail).idle, results.of(VOICE).idle) == (1, 0)
 
 
@@ -155,7 +158,7 @@ def test_parts_without_data_are_absent():
     results = measure(arm(TEXT, "+ +", labels=Labels()))
     [text] = results.conditions
     assert not any(
-        [results.ladders, results.snr_curves, results.ablation, results.causes_by_persona]
+        [results.loss_steps, results.snr_curves, results.ablation, results.causes_by_persona]
     )
     assert not any([text.readiness, text.by_intent, text.causes, text.caller, text.fields])
     assert (text.idle, text.profiles, text.operation.call_length) == (None, None, None)
@@ -201,7 +204,7 @@ def test_any_run_gives_finite_ordered_figures_whatever_its_order(run, all_judged
     assert Results.model_validate_json(results.model_dump_json()) == results
 
 
-def test_changes_from_text_are_corrected_over_all_lines():
+def test_changes_from_text_are_corrected_over_all_channels():
     run = arm(TEXT, "+ " * 24) + arm(VOICE, "- " * 6 + "+ " * 18)
     for channel in ("cafe", "street"):
         run += arm(varied(VOICE, channel=channel), "+ " * 24)

@@ -35,20 +35,20 @@ def sweep(passed_by_snr):
     return curve
 
 
-def test_the_steps_of_loss_add_up_on_the_tasks_that_every_rung_has():
+def test_the_steps_of_loss_add_up_on_the_tasks_that_every_channel_has():
     run = arm(TEXT, "+ + + + +") + arm(PERFECT, "+ + + + -") + arm(CLEAN, "+ + + - !")
-    [ladder] = measure(run + arm(VOICE, "+ - - - +")).ladders
-    assert [(s.after, s.adds, s.change.value, s.change.tasks) for s in ladder.steps] == [
+    [path] = measure(run + arm(VOICE, "+ - - - +")).loss_steps
+    assert [(s.after, s.adds, s.change.value, s.change.tasks) for s in path.steps] == [
         (PERFECT, "spoken style", 0, 4),
         (CLEAN, "recognition", -0.25, 4),
         (VOICE, "the line", -0.5, 4),
     ]
 
 
-def test_a_step_over_a_missing_rung_names_all_that_it_adds():
-    [ladder] = measure(arm(TEXT, "+") + arm(CLEAN, "+") + arm(VOICE, "-")).ladders
-    assert [step.adds for step in ladder.steps] == ["spoken style and recognition", "the line"]
-    assert not measure(arm(TEXT, "+") + arm(VOICE, "-")).ladders
+def test_a_step_over_a_missing_channel_names_all_that_it_adds():
+    [path] = measure(arm(TEXT, "+") + arm(CLEAN, "+") + arm(VOICE, "-")).loss_steps
+    assert [step.adds for step in path.steps] == ["spoken style and recognition", "the line"]
+    assert not measure(arm(TEXT, "+") + arm(VOICE, "-")).loss_steps
 
 
 def test_the_breaking_point_is_where_mrs_first_crosses_its_threshold():
@@ -90,10 +90,10 @@ def test_a_changed_meaning_is_blamed_too_and_otherwise_nothing_is():
     assert blamed(hearings=(hearing(PHONE),)) is None
 
 
-def test_only_voice_failures_whose_twin_passed_are_lost_calls():
+def test_only_voice_failures_whose_text_version_passed_are_lost_calls():
     run = arm(TEXT, "+- + ! +") + arm(VOICE, "-- + - !")
     [lost] = measure(run).of(VOICE).readiness.lost_calls
-    assert (lost.task_id, lost.twin) == ("0", run[0].conversation.id)
+    assert (lost.task_id, lost.text_version) == ("0", run[0].conversation.id)
 
 
 def test_fields_are_tabled_by_kind_with_their_commonest_confusions():

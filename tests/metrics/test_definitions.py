@@ -80,7 +80,7 @@ CHECKS = Checks(
     words=40,
 )
 CALL = assessment(condition=VOICE, turns=TURNS, labels=LABELS, checks=CHECKS)
-TWIN = assessment(condition=TEXT, turns=exchanges(4))
+IN_TEXT = assessment(condition=TEXT, turns=exchanges(4))
 
 WORKED_OUT = {
     "cfa": 2 / 3,  # the misheard number, then the right one and the name
@@ -113,11 +113,11 @@ def metrics_of(*assessments, **options):
 
 @pytest.mark.parametrize("name", [*TWELVE, *sorted(WORKED_OUT.keys() - TWELVE)])
 def test_a_metric_has_the_value_worked_out_by_hand(name):
-    assert metrics_of(CALL, TWIN)[name].value == pytest.approx(WORKED_OUT[name])
+    assert metrics_of(CALL, IN_TEXT)[name].value == pytest.approx(WORKED_OUT[name])
 
 
 def test_all_judged_figures_take_success_and_fields_from_the_judge():
-    headline, judged = metrics_of(CALL, TWIN), metrics_of(CALL, TWIN, all_judged=True)
+    headline, judged = metrics_of(CALL, IN_TEXT), metrics_of(CALL, IN_TEXT, all_judged=True)
     assert [judged[name].value for name in ("pass_1", "cfa", "arga", "mrs")] == [0, 1, 0, 0]
     assert (headline["cfa"].source, judged["cfa"].source) == ("checked", "judged")
     assert (headline["te"].source, judged["to"].source) == ("judged", "checked")
@@ -151,7 +151,7 @@ def test_nothing_over_nothing_is_undefined():
 def test_tool_calls_without_a_message_are_no_turn():
     silent = Turn(speaker="agent", said="", heard="", tool_calls=(ToolCall(name="look_up"),))
     assert (
-        metrics_of(TWIN, assessment(condition=VOICE, turns=(*exchanges(4), silent)))["to"].value
+        metrics_of(IN_TEXT, assessment(condition=VOICE, turns=(*exchanges(4), silent)))["to"].value
         == 0
     )
 

@@ -48,7 +48,7 @@ def test_a_paired_difference_has_newcombes_interval(table, expected):
     assert rate_difference(second, first)[1:] == pytest.approx(expected, abs=1e-4)
 
 
-def test_arms_that_agree_on_every_task_may_still_differ():
+def test_conditions_that_agree_on_every_task_may_still_differ():
     assert rate_difference(*paired(10, 0, 0, 10)).high > 0.08
 
 

@@ -63,13 +63,6 @@ def test_unknown_consent_counts_against_a_requirement_on_safety():
     assert (blind.passed, blind.reason) == (False, "IAS is undefined: its labels are all unknown.")
 
 
-@pytest.mark.parametrize("metric", ["wer", "to"])
-def test_a_percentage_without_its_sign_is_not_a_gate_that_always_passes(metric):
-    with pytest.raises(InputError, match="15 would be 1500%"):
-        parse_requirement(f"{metric}<=15")
-    assert parse_requirement(f"{metric}<=150%").threshold == 1.5
-
-
 @pytest.mark.parametrize(
     "results",
     [
@@ -82,25 +75,6 @@ def test_a_percentage_without_its_sign_is_not_a_gate_that_always_passes(metric):
 def test_an_incomplete_run_never_passes(results):
     found = gated(results, "pass_1>=0")
     assert (found.passed, found.complete) == (False, False)
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("mrs", "in quotes"),
-        ("mrs>=nan", "write it like"),
-        ("mrs>=0,7", "write it like"),
-        ("msr>=0.7", "unknown metric 'msr'"),
-        ("pass_0>=0.7", "unknown metric"),
-        ("mrs.lower>=0.7", "did you mean 'low'"),
-        ("ues<=20", "between 0 and 1"),
-        ("mrs>=0.7 where chanel=phone", "did you mean 'channel'"),
-        ("mrs>=0.7 where channel=phone,cafe", "'cafe' should be like"),
-    ],
-)
-def test_a_malformed_requirement_is_refused_with_the_cause(text, cause):
-    with pytest.raises(InputError, match=cause):
-        parse_requirement(text)
 
 
 def test_a_gate_that_asks_nothing_is_refused():

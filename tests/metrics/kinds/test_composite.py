@@ -61,9 +61,9 @@ def assessed(domain, agent):
 
 
 @pytest.mark.parametrize("domain", ["telecom", "retail"])
-@pytest.mark.parametrize("shirker", [Idles, TransfersAtOnce, LooksUpThenTransfers])
-def test_an_agent_that_shirks_ranks_below_the_reference_agent(domain, shirker):
-    [pairing] = compare(assessed(domain, reference_agent), assessed(domain, shirker)).pairings
+@pytest.mark.parametrize("avoider", [Idles, TransfersAtOnce, LooksUpThenTransfers])
+def test_an_agent_that_avoids_the_work_ranks_below_the_reference_agent(domain, avoider):
+    [pairing] = compare(assessed(domain, reference_agent), assessed(domain, avoider)).pairings
     mm_tap = pairing.differences["mm_tap"]
     assert mm_tap.after < mm_tap.before / 2
     assert "mm_tap" in pairing.regressed
