@@ -2,7 +2,7 @@
 
 import re
 
-from mmtau.metrics.definitions import NOT_SHARES, define
+from mmtau.metrics.definitions import define
 from mmtau.metrics.estimates import Difference, Estimate, MetricValue
 from mmtau.report.table import Cell, Query
 from mmtau.wording import counted, points
@@ -105,14 +105,17 @@ def metric_cell(name: str, measured: MetricValue | None, behind: Query | None = 
     unknown = f"{percent(measured.unknown)} unknown" if measured.unknown else ""
     if not (interval := measured.interval):
         return Cell(UNDEFINED, detail=unknown)
-    if define(name).percent:
+    metric = define(name)
+    if metric.percent:
         note = _range(_points(interval.low), _points(interval.high))
     else:
         note = _range(metric_value(name, interval.low), metric_value(name, interval.high))
-    detail = counted(measured.n, "repair") if name == "rtc" else _counts(measured)
+    # "24 of 8" would make no sense for a mean, such as turns for each conversation.
+    is_mean = not metric.percent and measured.count is not None
+    detail = f"n = {measured.n:,}" if is_mean else _counts(measured)
     if unknown:
         detail += f",\n{unknown}"
-    bar = None if name in NOT_SHARES else interval
+    bar = interval if metric.is_share else None
     return Cell(metric_value(name, interval.value), note, detail, behind, bar)
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mmtau.report.numbers import decimal, dollars, percent, signed_points
+from mmtau.report.numbers import decimal, dollars, metric_change, percent, signed_points
 
 
 @pytest.mark.parametrize(
@@ -34,3 +34,19 @@ def test_an_unknown_cost_is_not_zero_and_a_small_one_is_not_either():
         "$1,234.50",
     ]
     assert dollars(0.00001) == "< $0.0001"
+
+
+@pytest.mark.parametrize(
+    ("metric", "change", "shown"),
+    [
+        ("pass_1", -0.25, "−25"),
+        ("rtc", 0.004, "+0.004"),
+        ("rtc", -0.0001, "0.00"),
+        ("reply_time", 1.5, "+1.50 s"),
+        ("reply_time", -0.004, "−0.004 s"),
+        ("cost", -0.0125, "−$0.0125"),
+        ("cost", 0, "$0.00"),
+    ],
+)
+def test_a_change_has_its_sign_and_its_unit_and_is_not_rounded_away(metric, change, shown):
+    assert metric_change(metric, change) == shown

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from mmtau.analysis.agreement.ratings import unit_of
-from mmtau.metrics.counts import Count, count_labels
+from mmtau.metrics.counts import count_labels
 from mmtau.metrics.estimates import Estimate
+from mmtau.metrics.shares import Count
 from mmtau.records import Conversation, Labels
 from mmtau.stats.intervals import (
     Clusters,

@@ -18,8 +18,7 @@ from mmtau.analysis.agreement.rating_table import (
 )
 from mmtau.analysis.agreement.ratings import Rated, flatten
 from mmtau.analysis.verdict import Status, decide
-from mmtau.metrics.composite import Composite
-from mmtau.metrics.definitions import HEADLINE
+from mmtau.metrics.definitions import HEADLINE, MM_TAP
 from mmtau.metrics.estimates import Estimate, Estimator, MetricValue
 from mmtau.metrics.samples import Sample, arrange
 from mmtau.metrics.scoring import Weights
@@ -220,10 +219,10 @@ def _mm_tap_scores(samples: _Samples, weights: Weights) -> dict[Condition, float
     scores = {}
     for group in by_domain.values():
         if len(group) > 1:
-            # There are no composites if mm-tap is undefined.
-            for sample, composite in zip(group, Composite.shared(group, weights), strict=False):
+            # There are no scores if mm-tap is undefined.
+            for sample, score in zip(group, MM_TAP.scores(group, weights), strict=False):
                 # Rounded, so that floating-point noise doesn't break a tie.
-                scores[sample.condition] = round(composite.value, 12)
+                scores[sample.condition] = round(score.value, 12)
     return scores
 
 

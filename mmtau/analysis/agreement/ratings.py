@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import chain, combinations
 from typing import NamedTuple
 
-from mmtau.judges.case import knowable
+from mmtau.judges.case import mask_unknown_hearing
 from mmtau.judges.checks import identity
 from mmtau.records import (
     Assessment,
@@ -160,8 +160,8 @@ def flatten_by_rater(rated: Rated, raters: Raters) -> dict[str, FlatLabels]:
     by_rater = {}
     for name in raters.names:
         if labels := rated.by(name):
-            is_person = name in raters.people
-            by_rater[name] = flatten(knowable(labels, rated.conversation), partial=is_person)
+            known = mask_unknown_hearing(labels, rated.conversation)
+            by_rater[name] = flatten(known, partial=name in raters.people)
     return by_rater
 
 
@@ -186,7 +186,7 @@ def proven_labels(rated: Rated) -> FlatLabels:
         field_uses=rated.checks.field_uses,
         goal_achieved=rated.conversation.success,
     )
-    return flatten(knowable(labels, rated.conversation), partial=True)
+    return flatten(mask_unknown_hearing(labels, rated.conversation), partial=True)
 
 
 def _flatten_errors(labels: Labels, *, partial: bool) -> FlatLabels:

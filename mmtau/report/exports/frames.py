@@ -54,7 +54,7 @@ def metrics(analysis: Analysis) -> "DataFrame":
     """A row for each metric of each condition."""
     rows = []
     for result in analysis.conditions:
-        for name, metric in result.metrics.items():
+        for name, metric in result.all_metrics.items():
             rows.append({"condition": result.name, "metric": name, **dict(result), **dict(metric)})
     return _frame(rows, _METRIC_COLUMNS)
 

@@ -31,7 +31,7 @@ def steps(analysis: Analysis) -> list[Figure]:
     on_curves: set[Condition] = set()
     for curve in analysis.snr_curves:
         on_curves.update(point.condition for point in curve.points)
-    shown = [loss for loss in analysis.ladders if loss.line not in on_curves]
+    shown = [loss for loss in analysis.loss_steps if loss.line not in on_curves]
     naming = naming_of(analysis)
     return [
         Figure(
@@ -40,7 +40,7 @@ def steps(analysis: Analysis) -> list[Figure]:
             "one part of the voice chain; its change is in points, with the paired 95% interval.",
             partial(_draw_steps, loss, naming),
         )
-        for loss in shown or analysis.ladders[:1]
+        for loss in shown or analysis.loss_steps[:1]
     ]
 
 

@@ -20,7 +20,7 @@ def metric_names(analysis: Analysis) -> list[str]:
     """Every metric that the run's results hold, in their order."""
     names: list[str] = []
     for result in analysis.conditions:
-        names += [name for name in result.metrics if name not in names]
+        names += [name for name in result.all_metrics if name not in names]
     return names
 
 

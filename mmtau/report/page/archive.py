@@ -73,7 +73,7 @@ def _conditions(store: Store, analysis: Analysis) -> list[dict[str, object]]:
     naming, policies = naming_of(analysis), store.policies()
     conditions: list[dict[str, object]] = []
     for result in analysis.conditions:
-        text_version = result.readiness.twin if result.readiness else None
+        text_version = result.readiness.text_version if result.readiness else None
         conditions.append(
             {
                 "name": naming.name(result.condition),

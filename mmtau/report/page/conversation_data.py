@@ -8,7 +8,8 @@ from mmtau.fields import unlistenable
 from mmtau.ingest import label_sheet_format as sheet
 from mmtau.judges.case import Case
 from mmtau.metrics.consent import UNCONFIRMED, Consent, find_consents
-from mmtau.metrics.counts import Count, count
+from mmtau.metrics.counts import count
+from mmtau.metrics.shares import Count
 from mmtau.metrics.tally import is_undecided
 from mmtau.records import Assessment, Checks, Conversation, Labels
 from mmtau.report.naming import naming_of

@@ -4,8 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from mmtau.analysis.results import ConditionResult
 from mmtau.analysis.run_analysis import Analysis
-from mmtau.metrics.composite import GROUPS
-from mmtau.metrics.definitions import TWELVE, define
+from mmtau.metrics.definitions import MM_TAP, TWELVE, define
 from mmtau.report.naming import Naming, naming_of
 from mmtau.report.numbers import UNDEFINED, decimal, metric_cell, percent
 from mmtau.report.overview.facts import metric_names, most_trials
@@ -78,7 +77,7 @@ def composite(analysis: Analysis) -> Table:
         "that are defined. The weights are mmtau's own, so values can't be compared with the "
         "paper's, nor between conditions whose members differ."
     )
-    columns = cells(naming.heading, "mm-tap", "pass^1", *map(str.capitalize, GROUPS))
+    columns = cells(naming.heading, "mm-tap", "pass^1", *map(str.capitalize, MM_TAP.groups))
     return Table("mm-tap and its groups", columns, rows, caption)
 
 
@@ -86,9 +85,9 @@ def score_cell(naming: Naming, result: ConditionResult, name: str) -> Cell:
     """One metric of one condition, as a link to its conversations."""
     if define(name).voice_only and result.modality == "text":
         return Cell()
-    if name not in result.metrics:
+    measured = result.all_metrics.get(name)
+    if not measured:
         return Cell(UNDEFINED)
-    measured = result.metrics[name]
     if measured.count is None:
         return metric_cell(name, measured, naming.query(result.condition))
     # A ratio of counts leads only to the conversations that had something to count.
@@ -118,5 +117,5 @@ def _source(analysis: Analysis, name: str) -> str:
     """Whether the metric comes from the record, from a judge, or from both, in this run."""
     source = define(name).source
     if analysis.conditions:
-        source = analysis.conditions[0].metrics[name].source
+        source = analysis.conditions[0].all_metrics[name].source
     return "checked and judged" if source == "mixed" else source

@@ -79,7 +79,7 @@ def reliability(analysis: Analysis, columns: int) -> Table:
 def breakdown(analysis: Analysis, by: Literal["intent", "faults"]) -> Table:
     """Success by the tasks' intent, or by their number of faults."""
     naming = naming_of(analysis)
-    has_mrs = any(readiness.twin for _, readiness in verdicts(analysis))
+    has_mrs = any(readiness.text_version for _, readiness in verdicts(analysis))
     rows = []
     for result in analysis.conditions:
         group = []

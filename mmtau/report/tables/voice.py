@@ -44,8 +44,8 @@ def steps(analysis: Analysis) -> Table:
     """What each step from text to a noisy channel costs. A step that channels share shows once."""
     naming = naming_of(analysis)
     distinct_steps = {}
-    for loss_steps in analysis.ladders:
-        for step in loss_steps.steps:
+    for loss in analysis.loss_steps:
+        for step in loss.steps:
             distinct_steps[step.before, step.after] = step
     rows = [
         [

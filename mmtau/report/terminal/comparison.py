@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from rich.console import Console
 
-from mmtau.analysis.comparison.differences import Pairing, TaskChange
+from mmtau.analysis.comparison.pairing import Pairing, TaskChange
 from mmtau.analysis.comparison.run_comparison import RunComparison
 from mmtau.metrics.estimates import Difference
 from mmtau.report.numbers import change_cell, metric_value, p_value

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 from rich.console import Console
 
-from mmtau.analysis.gate.checks import GateCheck, GateResult
+from mmtau.analysis.gate.outcome import GateCheck, GateResult
 from mmtau.report.table import Cell, Table, cells
 from mmtau.report.terminal.screen import Screen
 from mmtau.wording import counted, printable
