@@ -289,6 +289,12 @@ def test_a_text_is_marked_where_it_was_transcribed_or_is_unknown(visit, reported
     )
 
 
+def test_reply_time_has_its_unit_among_the_further_metrics(visit, paired):
+    page = visit(paired)
+    page.get_by_text("Further metrics").click()
+    expect(page.locator("#metrics tr", has_text="Reply time ↓")).to_contain_text("0.50 s")
+
+
 def test_an_address_can_filter_by_any_factor(visit, wide):
     page = visit(wide, "#conversations?channel=phone&snr=-5")
     expect(page.locator("#list tbody tr td:nth-child(3)")).to_have_text(["phone at −5 dB"] * 14)
