@@ -90,7 +90,9 @@ def read_request(action: Action, said: str, earlier: Sequence[str]) -> Phrases |
 
     `earlier` are the messages before it, of which the last is the caller's.
     """
-    if not action.is_hinted_at(words(said)):
+    # Building the phrases is slow, and most messages state no such action at all.
+    stated = f"(?:{_OFFER}|{_INTENT}) {_BEFORE_VERB}{action.verb}|will be {action.participle}"
+    if not is_in(f"{stated}|(?:with|process|confirm) {action.noun}", words(said)):
         return None
     phrases = Phrases(action, said)
     message = _split(said)
