@@ -46,14 +46,6 @@ class Model:
         self._client = ChatClient(settings, role)
 
     @property
-    def trial(self) -> CheckRequest:  # OLD NAME
-        return self.check_request
-
-    @trial.setter
-    def trial(self, request: CheckRequest) -> None:  # OLD NAME
-        self.check_request = request
-
-    @property
     def warnings(self) -> tuple[str, ...]:
         """What the requests so far have shown, such as a parameter that was refused."""
         return tuple(sorted(self._client.warnings))

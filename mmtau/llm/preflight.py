@@ -33,9 +33,6 @@ class CheckRequest:
         return len(str(self.opening)) + sum(len(tool.description) for tool in self.tools)
 
 
-TrialRequest = CheckRequest  # OLD NAME
-
-
 def _silence() -> bytes:
     """Half a second of silence, as 16-bit mono WAV at 16 kHz."""
     file = io.BytesIO()

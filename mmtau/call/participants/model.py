@@ -68,10 +68,6 @@ def caller_check_request(domain: Domain) -> CheckRequest:
     return CheckRequest(tools=[tool.spec for tool in domain.caller_tools.values()])
 
 
-agent_trial = agent_check_request  # OLD NAME
-caller_trial = caller_check_request  # OLD NAME
-
-
 class _ModelAgent:
     """The agent in one conversation. In each turn it uses tools until it has words to say."""
 

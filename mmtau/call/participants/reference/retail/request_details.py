@@ -93,17 +93,13 @@ class RequestDetails:
 
         if len(methods) == 1:
             return next(iter(methods.values()))
-        return (
-            yield from self._detail(parse_method, Phrase(question, methods=as_list(methods, "or")))
-        )
+        phrase = Phrase(question, methods=as_list(methods, "or"))
+        return (yield from self._detail(parse_method, phrase))
 
     def reason(self) -> Dialogue[str]:
         """The reason for a cancellation."""
-        return (
-            yield from self._detail(
-                self._agent.first_meaning_parser("reason"), Phrase("ask_reason")
-            )
-        )
+        parse_reason = self._agent.first_meaning_parser("reason")
+        return (yield from self._detail(parse_reason, Phrase("ask_reason")))
 
     def address(self) -> Dialogue[HeardAddress]:
         """The new address. A name that the caller spelled counts for more than how it sounded."""
