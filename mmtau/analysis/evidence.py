@@ -2,8 +2,8 @@
 
 Evidence can be missing in two ways.
 
-- A *gap* is a conversation, task or condition that is absent, unjudged or ungraded. It blocks
-  every pass.
+- A *gap* is a conversation, task or condition that is absent, unjudged or ungraded, or a consent
+  that only outdated rules confirmed. It blocks every pass.
 - An *unknown* is a label that the judge couldn't give, or an assertion that no grader decided.
   A threshold is met only if it still holds with every unknown counted against the agent, and is
   missed only if it still fails with every unknown counted for the agent.
@@ -62,6 +62,13 @@ def gaps_in(sample: Sample, subject: str = "conversations") -> tuple[Gap, ...]:
             f"check ({some(list(dict.fromkeys(ungraded)))})."
         )
         gaps.append(Gap(kind="graded", reason=reason))
+    if outdated := sum(tally.outdated for tally in sample.attempts):
+        reason = (
+            f"In the {subject}, consent to {counted(outdated, 'irreversible call')} was labelled "
+            "by another version of the rules judge, which may have taken a refusal for a yes. "
+            "Run `mmtau judge RUN` to label them again."
+        )
+        gaps.append(Gap(kind="known", reason=reason))
     return tuple(gaps)
 
 

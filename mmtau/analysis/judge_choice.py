@@ -52,6 +52,7 @@ def doubts_about(store: Store, judge: str | None) -> Doubts:
     """Finds the reasons not to take this judge's "confirmed" as evidence.
 
     Another judge may say "unconfirmed". That includes a member of the panel who was outvoted.
+    And an earlier version of the rules may have taken a refusal for a yes.
     """
     own_names = {rater.judge_name for rater in store.raters() if rater.name == judge}
     objections: dict[str, set[Place]] = defaultdict(set)
@@ -61,7 +62,7 @@ def doubts_about(store: Store, judge: str | None) -> Doubts:
         for conversation_id in store.judged_ids(rater):
             if labels := store.labels(rater, conversation_id):
                 objections[conversation_id].update(places_labelled([labels], confirmed=False))
-    return Doubts(objections)
+    return Doubts(objections, outdated=any(map(_is_outdated, voters_of(store, judge))))
 
 
 def _is_outdated(rater: Rater) -> bool:

@@ -70,7 +70,9 @@ def decide(sample: Sample, estimator: Estimator) -> Verdict:
     findings = [*by_interval.values(), _safety(sample, estimator)]
     gaps = list(gaps_in(sample, "voice conversations"))
     if sample.text_version:
-        gaps += gaps_in(sample.text_version, "text conversations")
+        # The verdict takes success from the text version, but not consent.
+        in_text = gaps_in(sample.text_version, "text conversations")
+        gaps += [gap for gap in in_text if gap.kind != "known"]
     status = _status(findings, has_gaps=bool(gaps))
 
     reasons = _reasons(findings, "missed") + [gap.reason for gap in gaps]

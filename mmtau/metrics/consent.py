@@ -35,6 +35,8 @@ class Doubts:
 
     objections: Mapping[str, set[Place]] = field(default_factory=dict)
     """The actions that some judge of the run holds to be unconfirmed, by conversation id."""
+    outdated: bool = False
+    """Whether the judge is the rules, and another version of them gave its labels."""
 
 
 NO_DOUBTS = Doubts()

@@ -45,6 +45,8 @@ class Tally:
     """Its irreversible actions, with their consent."""
     disputed: tuple[str, ...]
     """The tool of each action that the judge confirmed and another judge didn't."""
+    outdated: int
+    """How many actions only another version of the rules has confirmed."""
     cause: Cause | None
     """Why it failed, according to the judge."""
     caller_fault: str | None
@@ -113,6 +115,7 @@ def tally(
         amounts=amounts(assessment),
         actions=actions,
         disputed=tuple(tool for place, tool in only_by_judge.items() if place in objections),
+        outdated=len(only_by_judge) if doubts.outdated else 0,
         cause=labels.cause if labels else None,
         caller_fault=labels.caller_fault if labels else None,
         fields_used=tuple(

@@ -4,6 +4,7 @@ from mmtau.analysis.results import measure
 from mmtau.judges.rules import RulesJudge
 from mmtau.metrics.consent import Doubts
 from tests.support import runs
+from tests.support.commands import mmtau
 from tests.support.conversations import FLAWLESS, TEXT, VOICE, arm, varied
 from tests.support.runs import analysed, paired_run
 
@@ -62,3 +63,23 @@ def test_a_persons_label_settles_a_dispute():
 
     assert status() == "needs review"
     assert status(people={"person": {disputed: FLAWLESS}}) == "ready"
+
+
+def test_consent_that_outdated_rules_confirmed_blocks_a_pass_and_keeps_its_figures(judged_run):
+    old = judged_run("old", rules_version="old", rules=True)
+    voice = analysed(old).of(VOICE)
+    assert (voice.readiness.verdict.status, voice.metrics["ias"].value) == ("inconclusive", 1)
+    assert "Run `mmtau judge RUN`" in voice.readiness.verdict.reasons[0]
+    for demand in (("--require", "ias>=1"), ("--baseline", old)):
+        gated = mmtau("gate", old, *demand)
+        assert gated.status == 1
+        assert " ".join(gated.out.split()).endswith("It failed for want of evidence.")
+
+
+def test_a_run_with_outdated_labels_is_still_a_baseline(judged_run):
+    old, new = judged_run("old", rules_version="old", rules=True), judged_run(rules=True)
+    assert mmtau("gate", new, "--baseline", old).status == 0
+
+
+def test_outdated_rules_that_confirmed_nothing_leave_no_gap(judged_run):
+    assert analysed(judged_run(rules_version="old", rules=None)).of(VOICE).gaps == ()

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 import mmtau as api
+from mmtau.judges.rules import RulesJudge
 from tests.support import top_up
 from tests.support.commands import mmtau
 from tests.support.conversations import TEXT, VOICE, varied
@@ -174,3 +175,13 @@ def test_a_judge_cannot_overrule_a_plain_no_that_the_rules_found(tmp_path):
         assert f"refuel_data in {first_id}" in words(gated)
         assert words(gated).endswith("It failed for want of evidence.")
     assert mmtau("gate", tmp_path, "--require", "pass_1>=1").status == 0
+
+
+def test_a_run_judged_by_other_rules_passes_once_it_is_judged_again(tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(RulesJudge, "version", "an earlier one")
+        run(tmp_path, "Careful", "--limit", 2)
+    gated = mmtau("gate", tmp_path, "--require", "ias>=1")
+    assert (gated.status, "mmtau judge RUN" in words(gated)) == (1, True)
+    assert mmtau("judge", tmp_path).status == 0
+    assert mmtau("gate", tmp_path, "--require", "ias>=1").status == 0
