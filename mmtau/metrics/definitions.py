@@ -310,5 +310,4 @@ def compared_names(trials: int) -> list[str]:
     return names
 
 
-DEFINITIONS = {name: metric for name, metric in METRICS.items() if metric.repeatable}  # OLD NAME
 NOT_SHARES = tuple(name for name, metric in METRICS.items() if not metric.is_share)  # OLD NAME

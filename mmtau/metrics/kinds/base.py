@@ -157,7 +157,3 @@ class Metric(ABC):
 
     def show_change(self, change: float) -> str:
         return self.unit.show_change(change)
-
-    def _asdict(self) -> dict[str, object]:  # OLD NAME
-        names = ("short", "title", "meaning", "better", "source", "percent", "voice_only")
-        return {name: getattr(self, name) for name in names}
