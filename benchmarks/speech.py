@@ -100,10 +100,8 @@ def compare_recognizers(title: str, texts: list[str]) -> None:
     print(f"CPU s a turn: synthesis {synthesis:.2f}, channel {effects:.3f}")
     print("\n| Channel | Recogniser | CPU s a turn | Speed-up | WER % |\n|---|---|---|---|---|")
     for (channel, name), (wrong, words) in errors.items():
-        spent, ratio = (
-            cpu[channel, name] / count,
-            cpu[channel, "openai-whisper"] / cpu[channel, name],
-        )
+        spent = cpu[channel, name] / count
+        ratio = cpu[channel, "openai-whisper"] / cpu[channel, name]
         print(f"| {channel} | {name} | {spent:.2f} | {ratio:.1f} | {100 * wrong / words:.1f} |")
 
 

@@ -25,7 +25,7 @@ from mmtau.inputs.settings import Settings, unknown
 from mmtau.llm import Model, ModelError
 from mmtau.records import Conversation, Modality, Usage
 from mmtau.runner.execution import execute_plan
-from mmtau.runner.planning.participants import check_models
+from mmtau.runner.planning.model_checks import check_models
 from mmtau.runner.progress import tell
 from mmtau.store import read_run
 

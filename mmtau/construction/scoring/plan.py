@@ -33,6 +33,7 @@ def plan_submission_run(
     `settings` are config keys. With a ledger, the agent's models are paid from the allowance for
     development. `port` is where the API listens.
     """
+    # Stored runs have the word "sitting" in their seed and identity, so it can't change.
     fixed = {
         "domain": exam.domain,
         "seed": derive_seed("sitting", exam.seed, tasks.database),

@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 
 from mmtau.call.context import Agent, AgentContext, Answer
 from mmtau.call.participants.remote import RemoteAgent, is_address
-from mmtau.call.participants.tool_server import Admission, ToolServer
+from mmtau.call.participants.tool_server import OpenTurn, ToolServer
 from mmtau.construction.api.backend import Backend, DefectLog
 from mmtau.construction.exam.definition import Exam
 from mmtau.construction.server.app import HOST, Session, make_app, serve_app
@@ -70,7 +70,7 @@ def _defect_log_path(run: Path, conversation_name: str) -> Path:
 class _SubmissionConversation:
     """The agent in one conversation. Its API requests are run and recorded as tool calls."""
 
-    admission: Admission
+    open_turn: OpenTurn
 
     def __init__(self, remote: Agent, context: AgentContext, exam: Exam, run: Path) -> None:
         self._remote, self._context, self._tool_calls = remote, context, 0
@@ -92,12 +92,12 @@ class _SubmissionConversation:
 
     def _call_tool(self, request: ToolRequest) -> ToolCall:
         self._tool_calls += 1
-        self.admission.calls += 1
+        self.open_turn.calls += 1
         named = request.model_copy(update={"id": f"{self._name}_{self._tool_calls}"})
         try:
             return self._context.call_all([named], "")[0]
         except BaseException as error:  # The conversation's loop has the error, and raises it.
-            self.admission.ended.set_result(None)
+            self.open_turn.ended.set_result(None)
             raise HTTPException(410, "the conversation is over") from error
 
     async def _finish(self, run: Path) -> None:
@@ -122,9 +122,9 @@ class _ApiServer(ToolServer):
             yield address
 
     def _find_session(self, token: str) -> Session | None:
-        admission = self._admissions.get(token)
-        if not admission or admission.ended.done():
+        open_turn = self._open_turns.get(token)
+        if not open_turn or open_turn.ended.done():
             return None
-        conversation = self.conversations[id(admission.context)]
-        conversation.admission = admission
+        conversation = self.conversations[id(open_turn.context)]
+        conversation.open_turn = open_turn
         return conversation.session

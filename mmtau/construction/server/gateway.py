@@ -14,9 +14,9 @@ from mmtau.domains.tools import ToolSpec
 from mmtau.errors import InputError, OutageError
 from mmtau.inputs.settings import unknown
 from mmtau.llm import Model, Reply
-from mmtau.llm.failures import RefusedError
+from mmtau.llm.errors import RefusedError
 from mmtau.records import Usage
-from mmtau.runner.planning.participants import addressed
+from mmtau.runner.planning.participants import with_api_base
 from mmtau.runner.progress import tell
 
 MAX_BUDGETS_PER_CONVERSATION = 20
@@ -90,7 +90,7 @@ class Gateway:
             return await self._forward(chat, meter)
 
     async def _forward(self, chat: ChatRequest, meter: CostMeter) -> ApiResponse:
-        settings = addressed(self._terms.menu[chat.model], self._api_base)
+        settings = with_api_base(self._terms.menu[chat.model], self._api_base)
         params = chat.model_dump(
             exclude={"model", "messages", "tools", "stream"}, exclude_none=True
         )

@@ -36,20 +36,11 @@ def write(record: Record, business: str) -> bytes:
     # There are 4 rows between steps, and 8 for the title and the last box.
     rows = sum(heights) + 4 * len(steps) + 8
     image = Image.new("RGB", (_COLUMNS * _CELL_WIDTH, rows * _CELL_HEIGHT), "white")
-    _draw_text(
-        image, _QUESTION_COLUMN, 1, [f"{business}: quick checks", f"Drawn on {long_date(record)}"]
-    )
-    row, middle = 5, _QUESTION_COLUMN + _BOX_COLUMNS // 2
+    title = [f"{business}: quick checks", f"Drawn on {long_date(record)}"]
+    _draw_text(image, _QUESTION_COLUMN, 1, title)
+    row = 5
     for (question, action), height in zip(steps, heights, strict=True):
-        _draw_box(image, _QUESTION_COLUMN, row, height, question, "#fff3cd")
-        _draw_box(image, _ACTION_COLUMN, row, height, action, "#dcecfb")
-        level = row + height // 2 + 1 / 2
-        _draw_arrow(
-            image, (_QUESTION_COLUMN + _BOX_COLUMNS + 1.5, level), (_ACTION_COLUMN - 1.5, level)
-        )
-        _draw_arrow(image, (middle, row + height + 1 / 2), (middle, row + height + 3.5))
-        _draw_text(image, _QUESTION_COLUMN + _BOX_COLUMNS + 6, row + height // 2 - 1, ["yes"])
-        _draw_text(image, middle + 2, row + height + 1, ["no"])
+        _draw_step(image, row, height, question, action)
         row += height + 4
     _draw_box(image, _QUESTION_COLUMN, row, 1, ["Carry on with the call."], "#e3f4e1")
     file = io.BytesIO()
@@ -80,6 +71,21 @@ def read(content: bytes) -> str:
 
 def _wrapped(texts: tuple[str, ...]) -> list[list[str]]:
     return [textwrap.wrap(text, _BOX_COLUMNS, break_on_hyphens=False) for text in texts]
+
+
+def _draw_step(
+    image: Image.Image, row: int, height: int, question: list[str], action: list[str]
+) -> None:
+    _draw_box(image, _QUESTION_COLUMN, row, height, question, "#fff3cd")
+    _draw_box(image, _ACTION_COLUMN, row, height, action, "#dcecfb")
+
+    right, middle_row = _QUESTION_COLUMN + _BOX_COLUMNS, row + height // 2
+    _draw_arrow(image, (right + 1.5, middle_row + 0.5), (_ACTION_COLUMN - 1.5, middle_row + 0.5))
+    _draw_text(image, right + 6, middle_row - 1, ["yes"])
+
+    bottom, middle_column = row + height, _QUESTION_COLUMN + _BOX_COLUMNS // 2
+    _draw_arrow(image, (middle_column, bottom + 0.5), (middle_column, bottom + 3.5))
+    _draw_text(image, middle_column + 2, bottom + 1, ["no"])
 
 
 def _draw_box(
