@@ -16,6 +16,7 @@ from mmtau.construction.development import client
 from mmtau.construction.exam.definition import Exam
 from mmtau.construction.exam.ledger import Ledger, Question
 from mmtau.construction.scoring.plan import plan_submission_run
+from mmtau.construction.scoring.submission import Submission
 from mmtau.construction.server.app import Session, make_app, read_body, require_session, respond
 from mmtau.construction.server.gateway import CostMeter, Gateway
 from mmtau.domains.environment import Environment
@@ -113,6 +114,7 @@ class DevelopmentService:
                     exam, exam.samples, body.agent, run, settings, ledger=self._ledger
                 )
                 submission, *models = plan.participants.models()
+                assert isinstance(submission, Submission)
                 await submission.check()
             except InputError as error:
                 raise HTTPException(422, str(error)) from error

@@ -12,9 +12,9 @@ from starlette.exceptions import HTTPException
 
 from mmtau.call.context import Agent, AgentContext
 from mmtau.call.participants.reference import DOMAINS, reference_agent
-from mmtau.call.participants.reference.agent import Script
+from mmtau.call.participants.reference.agent import Dialogue
+from mmtau.call.participants.reference.phrasebook import Phrase
 from mmtau.call.participants.reference.telecom.agent import TelecomAgent
-from mmtau.call.participants.reference.wording import Line
 from mmtau.construction.exam.definition import Exam
 from mmtau.construction.exam.rule_placement import value_names
 from mmtau.construction.reference.api_client import ApiClient
@@ -101,5 +101,5 @@ class _StepSkippingAgent(TelecomAgent):
         self._skipped = skipped
         super().__init__(context)
 
-    def _guide(self, steps: Sequence[str], test: Line | None = None) -> Script[set[str]]:
+    def _guide(self, steps: Sequence[str], test: Phrase | None = None) -> Dialogue[set[str]]:
         return super()._guide([step for step in steps if step not in self._skipped], test)
