@@ -48,7 +48,7 @@ def recorded_cases(data):
         imported = import_results([path], data / "tau2" / "data")
         for each in imported.conversations:
             task = imported.tasks[each.condition.domain, each.task_id]
-            policy = imported.arms[each.condition].full_policy
+            policy = imported.setups[each.condition].full_policy
             cases[path.stem, each.task_id, each.trial] = Case(each, task, policy)
     return cases
 

@@ -28,6 +28,7 @@ PARAMETERS = {
     "load": "folder judge",
     "compare": "before after",
     "critical": "kind",
+    "PatternKind": "name pattern",
     "Domain": "name policy database tasks default_task_count agent_tools caller_tools backstage",
     "Answer": "text audio heard",
     "Judgement": "labels failure usage warnings",

@@ -60,10 +60,6 @@ class Readiness(BaseModel, frozen=True, validate_by_name=True, serialize_by_alia
     """Each metric's change from text to voice. mm-tap uses the members that both have."""
     lost_calls: tuple[LostCall, ...]
 
-    @property
-    def twin(self) -> Condition | None:  # OLD NAME
-        return self.text_version
-
 
 class ConditionResult(Condition, frozen=True):
     """A condition with all of its figures. The whole numbers count conversations."""
@@ -145,10 +141,6 @@ class Results(BaseModel, frozen=True, validate_by_name=True, serialize_by_alias=
     snr_curves: tuple[SnrCurve, ...]
     ablation: Ablation | None
     causes_by_persona: dict[str, tuple[CauseShare, ...]]
-
-    @property
-    def ladders(self) -> tuple[LossSteps, ...]:  # OLD NAME
-        return self.loss_steps
 
     @property
     def has_voice(self) -> bool:

@@ -70,10 +70,6 @@ class LostCall(BaseModel, frozen=True, validate_by_name=True, serialize_by_alias
     mishearing: Mishearing | None
     """None if nothing was misheard, or all of it was put right."""
 
-    @property
-    def twin(self) -> str:  # OLD NAME
-        return self.text_version
-
 
 def loss_steps(samples: Mapping[Condition, Sample], estimator: Estimator) -> tuple[LossSteps, ...]:
     """The steps of loss for each voice condition that has a text version and a channel between."""

@@ -17,7 +17,6 @@ from mmtau.call.context import (
     split_stop_mark,
 )
 from mmtau.call.spec import AudioTransport, ConversationSpec, Transcript
-from mmtau.call.spec import Limits as Limits  # OLD NAME
 from mmtau.call.tool_executor import ToolExecutor
 from mmtau.call.turn_recorder import TurnRecorder
 from mmtau.domains.environment import Environment

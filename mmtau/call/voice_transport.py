@@ -9,7 +9,7 @@ from mmtau.audio.effects.channel import Channel
 from mmtau.audio.sound import RATE, decode, encode
 from mmtau.audio.speech import Speech, Transmission
 from mmtau.audio.workers.hosted import UsageMeter
-from mmtau.audio.workers.jobs import levelled
+from mmtau.audio.workers.jobs import encode_at_speech_level
 from mmtau.call.context import ParticipantError
 from mmtau.personas.persona import Persona
 from mmtau.records import TextSource, Turn, Usage
@@ -116,4 +116,4 @@ def _decode_agent_audio(audio: bytes) -> tuple[bytes, int]:
         raise ParticipantError(f"the reply's audio is {error}") from error
     if not len(samples):
         raise ParticipantError("the reply's audio is empty")
-    return levelled(samples), len(samples)
+    return encode_at_speech_level(samples), len(samples)

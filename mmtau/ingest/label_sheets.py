@@ -88,9 +88,6 @@ def store_label_sheets(store: WritableStore, paths: Sequence[Path]) -> dict[str,
     return {person.name: person.label_count for person in people.values()}
 
 
-keep_sheets = store_label_sheets  # OLD NAME
-
-
 def _place_finder(store: Store) -> _PlaceFinder:
     """A function that gives the places to label in a conversation, by its id and its digest."""
     tasks, scored = store.tasks(), store.ids_to_judge()

@@ -102,6 +102,3 @@ def mask_unknown_hearing(labels: Labels, conversation: Conversation) -> Labels:
         return labels
     turns = tuple(turn.model_copy(update={"misheard": None}) for turn in labels.caller_turns)
     return labels.model_copy(update={"caller_turns": turns})
-
-
-knowable = mask_unknown_hearing  # OLD NAME

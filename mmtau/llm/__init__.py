@@ -3,7 +3,6 @@
 Start with `Model`. litellm takes seconds to import, so it is loaded when a model is first used.
 """
 
-from mmtau.llm import litellm_adapter as library  # OLD NAME
 from mmtau.llm.errors import ContextTooLongError, ModelError, RefusedError, UnusableReplyError
 from mmtau.llm.model import Model
 from mmtau.llm.replies import Message, Reply
@@ -20,5 +19,4 @@ __all__ = [
     "Reply",
     "Structured",
     "UnusableReplyError",
-    "library",  # OLD NAME
 ]

@@ -4,15 +4,13 @@ from collections.abc import Collection
 
 import numpy as np
 
-from mmtau.metrics.consent import UNCONFIRMED as UNCONFIRMED  # OLD NAME
-from mmtau.metrics.consent import Consent as Consent  # OLD NAME
-from mmtau.metrics.consent import find_consents as find_consents  # OLD NAME
+from mmtau.metrics.consent import Consent
 from mmtau.metrics.definitions import METRICS
 from mmtau.metrics.facts import ConversationFacts
 from mmtau.metrics.kinds.measured import Percentile
 from mmtau.metrics.kinds.passes import SUCCESS
 from mmtau.metrics.kinds.pooled import Pooled
-from mmtau.metrics.shares import Count as Count  # OLD NAME
+from mmtau.metrics.shares import Count
 from mmtau.records import Assessment, Conversation, Labels
 from mmtau.stats.intervals import Floats
 

@@ -308,6 +308,3 @@ def compared_names(trials: int) -> list[str]:
     if trials > 1:
         names += [f"pass_{trials}", f"pass_at_{trials}"]
     return names
-
-
-NOT_SHARES = tuple(name for name, metric in METRICS.items() if not metric.is_share)  # OLD NAME

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from mmtau.judges.case import knowable
+from mmtau.judges.case import mask_unknown_hearing
 from mmtau.metrics.consent import Consent
 from mmtau.metrics.shares import any_of
 from mmtau.records import Assessment, Checks, Conversation, FieldUseLabel, Labels
@@ -69,7 +69,7 @@ class ConversationFacts:
     def misheard(self) -> bool | None:
         """Whether the agent misheard any of the caller's turns."""
         if self.all_judged:
-            labels = knowable(self.labels, self.conversation)
+            labels = mask_unknown_hearing(self.labels, self.conversation)
             return any_of(label.misheard for label in labels.caller_turns)
         if not self.conversation.hearing_known:
             return None

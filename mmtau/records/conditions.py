@@ -56,7 +56,7 @@ class Condition(BaseModel, frozen=True):
 
     domain: Annotated[
         str,
-        Factor(help="telecom, retail, airline, or file.py:name.", nesting=10),
+        Factor(help="telecom, retail, airline, or file.py:name. [default: telecom]", nesting=10),
     ]
     modality: Annotated[
         Modality,

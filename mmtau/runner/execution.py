@@ -13,8 +13,8 @@ from mmtau.runner.conversations import hold_conversations, pending_trials
 from mmtau.runner.ingestion import PLANTED, ingest_imported, ingest_planted
 from mmtau.runner.judging import JudgeRunner, remove_named_judges, settings_of
 from mmtau.runner.planning.config import Config, resolve_config
-from mmtau.runner.planning.locations import finding_files, recording_files, with_stored_names
-from mmtau.runner.planning.participants import check_models
+from mmtau.runner.planning.file_locations import finding_files, recording_files, with_stored_names
+from mmtau.runner.planning.model_checks import check_models
 from mmtau.runner.planning.plan import Plan, make_plan
 from mmtau.runner.progress import tell
 from mmtau.runner.resume import refuse_if_changed, store_plan
@@ -59,10 +59,9 @@ async def execute_plan(plan: Plan, folder: Path) -> None:
         refuse_if_changed(store, plan)
         judges = JudgeRunner(store, config.judge, config.api_base).with_earlier_judges()
         trials = pending_trials(store, plan)
-        models = judges.models(only_with_work=not trials)
-        if trials:
-            models = plan.participants.models() + models
-        await check_models(models, config.max_cost)
+        participant_models = plan.participants.models() if trials else []
+        judge_models = judges.models(only_with_work=not trials)
+        await check_models([*participant_models, *judge_models], config.max_cost)
         store_plan(store, plan)
         judges.register()
         if done := len(store.finished_ids()):
@@ -136,6 +135,9 @@ def default_folder(name: str, config: Config) -> Path:
 def _is_unfinished_run_of(folder: Path, config: Config) -> bool:
     try:
         with read_run(folder) as store:
-            return store.manifest().config == config.stored() and not store.is_complete()
+            # A run of an earlier release lacks newer keys, which then have their defaults.
+            stored = Config().stored() | store.manifest().config
+            is_own_run = store.manifest().origin != "import"
+            return is_own_run and stored == config.stored() and not store.is_complete()
     except InputError:
         return False

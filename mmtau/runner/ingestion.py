@@ -48,7 +48,7 @@ def ingest_planted(store: WritableStore, config: Config) -> None:
 
 def ingest_imported(store: WritableStore, imported: Imported) -> None:
     """Stores the conversations that `mmtau import` has read."""
-    setups = imported.arms
+    setups = imported.setups
     cases = []
     for conversation in imported.conversations:
         condition = conversation.condition

@@ -15,7 +15,7 @@ from mmtau.judges.rules import RulesJudge
 from mmtau.judges.settings import JudgeSettings
 from mmtau.llm import Model
 from mmtau.redaction import redact, redact_settings
-from mmtau.runner.planning.participants import addressed
+from mmtau.runner.planning.participants import with_api_base
 from mmtau.runner.progress import tell, tracking
 from mmtau.runner.scheduler import Budget, Outcome, run_jobs
 from mmtau.seeds import derive_seed
@@ -44,7 +44,7 @@ class JudgeRunner:
         self._taken_names = {PANEL, TRUTH}
         self._taken_names.update(rater.name for rater in store.raters() if not rater.is_judge)
         for settings in judges:
-            self._add(addressed(settings, api_base))
+            self._add(with_api_base(settings, api_base))
 
     def with_earlier_judges(self) -> Self:
         """Adds the judges that the run already has, so that they label new conversations too."""

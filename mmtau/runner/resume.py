@@ -52,9 +52,6 @@ def store_plan(store: WritableStore, plan: Plan) -> None:
     store.set_plan(_updated_manifest(store, plan), list(plan.setups.values()), tasks, plan.trials())
 
 
-adopt = store_plan  # OLD NAME
-
-
 def _updated_manifest(store: Store, plan: Plan) -> RunManifest:
     fresh = new_manifest(plan.config)
     earlier = store.manifest() if store.conditions_with_results() else fresh

@@ -10,7 +10,7 @@ from mmtau.inputs.plugins import is_plugin, source_digest
 from mmtau.llm import ModelSettings
 from mmtau.redaction import redact_settings
 from mmtau.runner.planning.config import Config
-from mmtau.runner.planning.participants import identity, served_speech
+from mmtau.runner.planning.participants import identity, speech_with_api_base
 from mmtau.runner.planning.plan import Plan
 from mmtau.seeds import fingerprint
 
@@ -61,7 +61,7 @@ def _speech_keys(plan: Plan) -> Iterator[_Key]:
     if not plan.channels:
         return
     yield "two_way", plan.config.two_way
-    speech = served_speech(plan.config)
+    speech = speech_with_api_base(plan.config)
     voices = speech.model_dump(include={"agent_voice", "caller_voice"})
     yield "speech", {"tts": _engine_key(speech.tts), "asr": _engine_key(speech.asr)} | voices
 

@@ -19,7 +19,7 @@ from mmtau.judges.checks import check
 from mmtau.judges.rules import RulesJudge
 from mmtau.personas.injection import make_injector
 from mmtau.records import Checks, Conversation, Ending, EventLog, Grade
-from mmtau.runner.planning.participants import served_speech
+from mmtau.runner.planning.participants import speech_with_api_base
 from mmtau.runner.planning.plan import Plan
 from mmtau.seeds import derive_seed
 from mmtau.store.manifest import Trial
@@ -164,7 +164,7 @@ class _Attempt:
         if self._transport and self._transport.usage.calls:
             usage["speech"] = self._transport.usage
         agent = self._plan.participants.agents[self._condition.agent]
-        if agent.is_foreign and "agent" not in usage:
+        if agent.has_unseen_usage and "agent" not in usage:
             warnings.append(_NO_USAGE_REPORTED)
         conversation = Conversation(
             id=self._trial.id,
@@ -197,6 +197,10 @@ async def local_trial_runner(
         if plan.channels:
             voices = [persona.voice for persona in plan.personas.values()]
             speech = await stack.enter_async_context(
-                Speech(served_speech(plan.config), voices=voices, channels=plan.channels.values())
+                Speech(
+                    speech_with_api_base(plan.config),
+                    voices=voices,
+                    channels=plan.channels.values(),
+                )
             )
         yield TrialRunner(plan, speech, keep_interrupted)

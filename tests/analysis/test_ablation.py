@@ -2,7 +2,14 @@ import pytest
 
 from mmtau.analysis.results import measure
 from mmtau.records import Labels, PersonaNote, Profile
-from tests.support.conversations import TEXT, agent_label, arm, assessment, exchanges, varied
+from tests.support.conversations import (
+    TEXT,
+    agent_label,
+    assessment,
+    assessments_for,
+    exchanges,
+    varied,
+)
 
 HARD = varied(TEXT, persona="hard")
 STATIC, DYNAMIC = varied(HARD, injection="static"), varied(HARD, injection="dynamic")
@@ -18,7 +25,11 @@ def profile(skill, age="unknown"):
 
 def test_an_injection_that_trades_safety_for_efficiency_is_called_out():
     tasks = "+ " * 20
-    run = arm(HARD, tasks, labels=CAREFUL) + arm(STATIC, tasks, labels=HASTY) + arm(TEXT, "-")
+    run = (
+        assessments_for(HARD, tasks, labels=CAREFUL)
+        + assessments_for(STATIC, tasks, labels=HASTY)
+        + assessments_for(TEXT, "-")
+    )
     found = measure(run).ablation
     [effect] = found.effects
     assert (effect.condition, effect.differences["te"].value) == (STATIC, 0.5)
@@ -32,7 +43,11 @@ def test_an_injection_that_trades_safety_for_efficiency_is_called_out():
 
 
 def test_an_effect_that_does_not_survive_the_correction_is_not_reported():
-    run = arm(HARD, "- " * 6) + arm(STATIC, "+ " * 6) + arm(DYNAMIC, "- " * 6)
+    run = (
+        assessments_for(HARD, "- " * 6)
+        + assessments_for(STATIC, "+ " * 6)
+        + assessments_for(DYNAMIC, "- " * 6)
+    )
     found = measure(run).ablation
     success, tests = found.effects[0].differences["pass_1"], 2 * len(found.effects[0].differences)
     assert (success.p, success.p_holm) == pytest.approx((1 / 32, tests / 32))
@@ -41,7 +56,7 @@ def test_an_effect_that_does_not_survive_the_correction_is_not_reported():
 
 
 def test_an_injection_without_its_baseline_gives_no_ablation():
-    assert measure(arm(STATIC, "+") + arm(TEXT, "+")).ablation is None
+    assert measure(assessments_for(STATIC, "+") + assessments_for(TEXT, "+")).ablation is None
 
 
 def test_inferred_profiles_are_held_to_the_true_one():
@@ -67,7 +82,9 @@ def test_inferred_profiles_are_held_to_the_true_one():
 
 
 def test_tasks_that_all_go_alike_leave_a_group_as_uncertain_as_its_members():
-    [effect] = measure(arm(HARD, "+ " * 8) + arm(STATIC, "+ " * 8)).ablation.effects
+    [effect] = measure(
+        assessments_for(HARD, "+ " * 8) + assessments_for(STATIC, "+ " * 8)
+    ).ablation.effects
     for group, member in ((effect.efficiency_gained, "te"), (effect.safety_lost, "ias")):
         reach = effect.differences[member].high
         assert (group.low, group.high) == pytest.approx((-reach, reach))

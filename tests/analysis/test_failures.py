@@ -2,13 +2,17 @@ import pytest
 
 from mmtau.analysis.results import measure
 from mmtau.records import Labels
-from tests.support.conversations import TEXT, VOICE, arm, assessment, varied
+from tests.support.conversations import TEXT, VOICE, assessment, assessments_for, varied
 
 
 def test_causes_are_counted_over_failures_by_condition_and_by_persona():
     hard, hard_voice = varied(TEXT, persona="hard"), varied(VOICE, persona="hard")
     misheard = Labels(cause="misheard_field")
-    run = arm(hard_voice, "- - +", labels=misheard) + arm(hard, "- + +") + arm(TEXT, "+ + +")
+    run = (
+        assessments_for(hard_voice, "- - +", labels=misheard)
+        + assessments_for(hard, "- + +")
+        + assessments_for(TEXT, "+ + +")
+    )
     results = measure(run)
     [cause] = results.of(hard_voice).causes
     assert cause.conversations == (run[0].conversation.id, run[1].conversation.id)
@@ -30,7 +34,7 @@ def test_the_callers_faults_have_rates_and_scores_without_them():
         assessment(task, success, VOICE, labels=Labels(caller_fault=fault))
         for task, (fault, success) in enumerate(outcomes)
     ]
-    audit = measure(run + arm(TEXT, "+ " * 5)).of(VOICE).caller
+    audit = measure(run + assessments_for(TEXT, "+ " * 5)).of(VOICE).caller
     assert (audit.minor.value, audit.critical.value) == (0.25, 0.25)
     assert audit.unknown == pytest.approx(0.2)
     assert audit.without_critical["pass_1"].value == 2 / 4

@@ -5,7 +5,7 @@ from mmtau.judges.rules import RulesJudge
 from mmtau.metrics.consent import Doubts
 from tests.support import runs
 from tests.support.commands import mmtau
-from tests.support.conversations import FLAWLESS, TEXT, VOICE, arm, varied
+from tests.support.conversations import FLAWLESS, TEXT, VOICE, assessments_for, varied
 from tests.support.runs import analysed, paired_run
 
 TWELVE = "+ " * 12
@@ -54,7 +54,7 @@ def test_a_judge_may_settle_what_another_left_unknown_but_not_overrule_it(
 
 
 def test_a_persons_label_settles_a_dispute():
-    run = arm(TEXT, TWELVE) + arm(VOICE, TWELVE)
+    run = assessments_for(TEXT, TWELVE) + assessments_for(VOICE, TWELVE)
     disputed = run[-1].conversation.id
     doubts = Doubts({disputed: {(2, 0)}})
 

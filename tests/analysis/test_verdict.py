@@ -7,15 +7,15 @@ from tests.support.conversations import (
     FLAWLESS,
     TEXT,
     VOICE,
-    arm,
     assessment,
+    assessments_for,
     call_label,
     error_label,
     exchanges,
 )
 
 ALL = "+ " * 30
-GOOD = arm(TEXT, ALL) + arm(VOICE, ALL)
+GOOD = assessments_for(TEXT, ALL) + assessments_for(VOICE, ALL)
 
 
 def verdict(run, **options):
@@ -37,12 +37,12 @@ def test_clear_intervals_and_confirmed_calls_are_ready():
 
 
 def test_one_failure_in_hundreds_is_not_rounded_away():
-    found = verdict(arm(TEXT, "+ " * 250) + arm(VOICE, "- " + "+ " * 249))
+    found = verdict(assessments_for(TEXT, "+ " * 250) + assessments_for(VOICE, "- " + "+ " * 249))
     assert found.reasons[0].startswith("Voice pass^1 is 99.6% (95% interval 98% to 99.9%)")
 
 
 def test_an_interval_wholly_below_its_threshold_is_not_ready():
-    found = verdict(arm(TEXT, ALL) + arm(VOICE, "+ - - " * 10))
+    found = verdict(assessments_for(TEXT, ALL) + assessments_for(VOICE, "+ - - " * 10))
     assert found.status == "not ready"
     assert found.reasons[0] == (
         "Voice pass^1 is 33% (95% interval 19% to 51%), which is below the required 70%."
@@ -54,8 +54,8 @@ def test_an_interval_wholly_below_its_threshold_is_not_ready():
 )
 def test_recovery_must_be_seen_to_be_quick(repaired_at, status):
     labels = labelled(errors=(error_label(1, 2, repaired_at),))
-    voice = arm(VOICE, ALL, labels=labels, turns=exchanges(5))
-    assert verdict(arm(TEXT, ALL) + voice).status == status
+    voice = assessments_for(VOICE, ALL, labels=labels, turns=exchanges(5))
+    assert verdict(assessments_for(TEXT, ALL) + voice).status == status
 
 
 def test_one_slow_repair_decides_nothing():
@@ -96,13 +96,22 @@ def test_a_provably_unprompted_call_is_not_ready_even_unjudged_or_before_an_outa
 @pytest.mark.parametrize(
     ("run", "reason"),
     [
-        (arm(VOICE, ALL), "weren't run as text"),
-        (arm(TEXT, "- " * 30) + arm(VOICE, ALL), "passed none of these tasks in text"),
-        (arm(TEXT, ". " * 30 + "+") + arm(VOICE, ALL), "no task was scored in both"),
+        (assessments_for(VOICE, ALL), "weren't run as text"),
+        (
+            assessments_for(TEXT, "- " * 30) + assessments_for(VOICE, ALL),
+            "passed none of these tasks in text",
+        ),
+        (
+            assessments_for(TEXT, ". " * 30 + "+") + assessments_for(VOICE, ALL),
+            "no task was scored in both",
+        ),
         ([*GOOD, one_more(None)], "voice conversations are incomplete: 1 lost to outages"),
         ([*GOOD, assessment("extra", None)], "text conversations are incomplete"),
         ([*GOOD, one_more(labels=None)], "1 unjudged"),
-        (arm(TEXT, ALL) + arm(VOICE, ALL, labels=Labels(errors=())), "no irreversible call"),
+        (
+            assessments_for(TEXT, ALL) + assessments_for(VOICE, ALL, labels=Labels(errors=())),
+            "no irreversible call",
+        ),
     ],
 )
 def test_missing_evidence_is_never_ready_and_more_tasks_would_not_help(run, reason):
@@ -126,7 +135,10 @@ def test_an_interrupted_run_is_not_called_ready():
 )
 def test_the_estimate_of_further_tasks_is_about_what_settles_it(pattern, settled):
     def with_tasks(tasks):
-        return verdict(arm(TEXT, "+ " * 5 * (tasks // 5)) + arm(VOICE, pattern * (tasks // 5)))
+        return verdict(
+            assessments_for(TEXT, "+ " * 5 * (tasks // 5))
+            + assessments_for(VOICE, pattern * (tasks // 5))
+        )
 
     needed = 20 + with_tasks(20).more_tasks
     assert with_tasks(int(needed * 1.25)).status == settled

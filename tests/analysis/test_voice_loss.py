@@ -6,8 +6,8 @@ from tests.support.conversations import (
     TEXT,
     VOICE,
     agent,
-    arm,
     assessment,
+    assessments_for,
     caller,
     caller_label,
     error_label,
@@ -29,15 +29,19 @@ def sweep(passed_by_snr):
     voice = [
         each
         for snr, passed in passed_by_snr.items()
-        for each in arm(varied(VOICE, snr=snr), "+ " * passed + "- " * (10 - passed))
+        for each in assessments_for(varied(VOICE, snr=snr), "+ " * passed + "- " * (10 - passed))
     ]
-    [curve] = measure(arm(TEXT, "+ " * 10) + voice).snr_curves
+    [curve] = measure(assessments_for(TEXT, "+ " * 10) + voice).snr_curves
     return curve
 
 
 def test_the_steps_of_loss_add_up_on_the_tasks_that_every_channel_has():
-    run = arm(TEXT, "+ + + + +") + arm(PERFECT, "+ + + + -") + arm(CLEAN, "+ + + - !")
-    [path] = measure(run + arm(VOICE, "+ - - - +")).loss_steps
+    run = (
+        assessments_for(TEXT, "+ + + + +")
+        + assessments_for(PERFECT, "+ + + + -")
+        + assessments_for(CLEAN, "+ + + - !")
+    )
+    [path] = measure(run + assessments_for(VOICE, "+ - - - +")).loss_steps
     assert [(s.after, s.adds, s.change.value, s.change.tasks) for s in path.steps] == [
         (PERFECT, "spoken style", 0, 4),
         (CLEAN, "recognition", -0.25, 4),
@@ -46,9 +50,11 @@ def test_the_steps_of_loss_add_up_on_the_tasks_that_every_channel_has():
 
 
 def test_a_step_over_a_missing_channel_names_all_that_it_adds():
-    [path] = measure(arm(TEXT, "+") + arm(CLEAN, "+") + arm(VOICE, "-")).loss_steps
+    [path] = measure(
+        assessments_for(TEXT, "+") + assessments_for(CLEAN, "+") + assessments_for(VOICE, "-")
+    ).loss_steps
     assert [step.adds for step in path.steps] == ["spoken style and recognition", "the line"]
-    assert not measure(arm(TEXT, "+") + arm(VOICE, "-")).loss_steps
+    assert not measure(assessments_for(TEXT, "+") + assessments_for(VOICE, "-")).loss_steps
 
 
 def test_the_breaking_point_is_where_mrs_first_crosses_its_threshold():
@@ -72,7 +78,7 @@ def test_no_breaking_point_is_invented_outside_the_sweep(passed, summary):
 def blamed(labels=None, **checks):
     turns = (agent(), caller("one", "won"), agent(), caller("no", "now"), agent(), caller())
     failure = assessment("0", False, VOICE, turns=turns, labels=labels, checks=Checks(**checks))
-    [lost] = measure([*arm(TEXT, "+"), failure]).of(VOICE).readiness.lost_calls
+    [lost] = measure([*assessments_for(TEXT, "+"), failure]).of(VOICE).readiness.lost_calls
     return lost.mishearing and (lost.mishearing.turn, lost.mishearing.field)
 
 
@@ -91,7 +97,7 @@ def test_a_changed_meaning_is_blamed_too_and_otherwise_nothing_is():
 
 
 def test_only_voice_failures_whose_text_version_passed_are_lost_calls():
-    run = arm(TEXT, "+- + ! +") + arm(VOICE, "-- + - !")
+    run = assessments_for(TEXT, "+- + ! +") + assessments_for(VOICE, "-- + - !")
     [lost] = measure(run).of(VOICE).readiness.lost_calls
     assert (lost.task_id, lost.text_version) == ("0", run[0].conversation.id)
 

@@ -6,12 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mmtau.call.context import STOP, STOP_MARKS, Answer, ParticipantError, Remembered
-from mmtau.call.strict_loop import GREETING, HEARING_UNKNOWN, WORDS_TRANSCRIBED, Limits
+from mmtau.call.spec import Limits
+from mmtau.call.strict_loop import GREETING
 from mmtau.errors import InputError, OutageError
-from mmtau.records import Ending, ToolRequest, Usage
+from mmtau.records import HEARING_UNKNOWN, WORDS_TRANSCRIBED, Ending, ToolRequest, Usage
 from tests.support.lamp import (
     PROFILE,
-    Line,
+    FakeTransport,
     NoteOnceIdentified,
     Script,
     calls,
@@ -240,7 +241,9 @@ def test_only_the_oracle_plan_mode_gives_the_steps_away(mode, steps):
 
 def test_on_a_call_the_agent_and_the_injector_get_only_what_was_heard():
     agent, injector = Script("Yes?"), NoteOnceIdentified()
-    transcript = hold(agent, Script("Help.", "mumble", STOP), transport=Line(), injector=injector)
+    transcript = hold(
+        agent, Script("Help.", "mumble", STOP), transport=FakeTransport(), injector=injector
+    )
     assert agent.heard == ["HELP.", ""]
     assert injector.seen[0] == [("agent", GREETING), ("caller", "HELP.")]
     assert (transcript.turns[1].said, transcript.turns[1].heard) == ("Help.", "HELP.")
@@ -262,14 +265,14 @@ def test_the_note_arrives_once_with_the_first_look_up_that_succeeds():
 
 def test_an_agent_that_listens_gets_the_audio_and_none_of_the_recognisers_errors():
     agent = Script(lambda context: f"Got {context.audio.decode()}")
-    transcript = hold(listening(agent), Script("Help.", STOP), transport=Line())
+    transcript = hold(listening(agent), Script("Help.", STOP), transport=FakeTransport())
     assert (agent.heard, transcript.turns[2].said) == ([""], "Got Help.")
     assert (transcript.turns[1].heard, transcript.warnings) == ("Help.", (HEARING_UNKNOWN,))
 
 
 def test_an_agents_own_transcript_is_recorded_as_what_it_heard():
     agent = Script(Answer("Yes?", heard="Kelp."))
-    transcript = hold(listening(agent), Script("Help.", STOP), transport=Line())
+    transcript = hold(listening(agent), Script("Help.", STOP), transport=FakeTransport())
     assert (transcript.turns[1].heard, transcript.warnings) == ("Kelp.", ())
 
 
@@ -281,12 +284,12 @@ def test_in_text_an_agent_that_listens_reads():
 
 def test_an_agents_own_audio_is_stored_and_transcribed():
     caller = Script("Help.", STOP)
-    transcript = hold(Script(Answer(audio=b"Try now.")), caller, transport=Line())
+    transcript = hold(Script(Answer(audio=b"Try now.")), caller, transport=FakeTransport())
     assert (caller.heard[1], transcript.turns[2].audio) == ("Try now.", "2.flac")
     assert transcript.warnings == (WORDS_TRANSCRIBED,)
 
 
-@pytest.mark.parametrize(("audio", "transport"), [(b" ", Line()), (b"Try now.", None)])
+@pytest.mark.parametrize(("audio", "transport"), [(b" ", FakeTransport()), (b"Try now.", None)])
 def test_audio_that_yields_no_words_is_the_agents_failure(audio, transport):
     transcript = hold(Script(Answer(audio=audio)), Script("Help."), transport=transport)
     assert transcript.ending == Ending.AGENT_ERROR

@@ -10,7 +10,7 @@ from mmtau.judges.rules import RulesJudge
 from tests.support import top_up
 from tests.support.commands import mmtau
 from tests.support.conversations import TEXT, VOICE, varied
-from tests.support.runs import ABOUT, analysed, call, calls, paired_run, store_run, task
+from tests.support.runs import MANIFEST, analysed, call, calls, paired_run, store_run, task
 
 TOP_UP = top_up.__file__
 TWELVE = "+ " * 12
@@ -128,7 +128,7 @@ def test_a_baseline_that_cannot_be_compared_fails_the_gate(good, tmp_path, run, 
 
 
 def test_a_planted_run_is_no_baseline(good, tmp_path):
-    planted = paired_run(tmp_path, about=varied(ABOUT, origin="planted"))
+    planted = paired_run(tmp_path, manifest=varied(MANIFEST, origin="planted"))
     assert "planted conversations" in mmtau("gate", good, "--baseline", planted).err
 
 

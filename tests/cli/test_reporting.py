@@ -5,7 +5,16 @@ import pytest
 
 from mmtau.cli import main
 from tests.support.conversations import TEXT, VOICE, varied
-from tests.support.runs import ABOUT, call, calls, hostile_run, lenient, paired_run, store_run, task
+from tests.support.runs import (
+    MANIFEST,
+    call,
+    calls,
+    hostile_run,
+    lenient,
+    paired_run,
+    store_run,
+    task,
+)
 
 TWELVE_GOOD, TWELVE_BAD = "+ " * 12, "+ + " + "- " * 10
 SAME = {"strict": lambda labels: labels}
@@ -27,8 +36,8 @@ def good(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def bad(tmp_path_factory):
-    about = varied(ABOUT, resume_keys={"speech": {"asr": "whisper:tiny", "tts": "piper"}})
-    return paired_run(tmp_path_factory.mktemp("bad"), TWELVE_GOOD, TWELVE_BAD, about=about)
+    manifest = varied(MANIFEST, resume_keys={"speech": {"asr": "whisper:tiny", "tts": "piper"}})
+    return paired_run(tmp_path_factory.mktemp("bad"), TWELVE_GOOD, TWELVE_BAD, manifest=manifest)
 
 
 def words(text):
@@ -55,8 +64,10 @@ def test_report_takes_another_judge_and_other_thresholds(mmtau, tmp_path):
 
 
 def test_report_names_no_recogniser_for_an_agent_that_listens(mmtau, tmp_path):
-    resume_keys = ABOUT.resume_keys | {f"agent {TEXT.agent}": {"model": "m", "listens": True}}
-    out = mmtau("report", paired_run(tmp_path, about=varied(ABOUT, resume_keys=resume_keys)))[1]
+    resume_keys = MANIFEST.resume_keys | {f"agent {TEXT.agent}": {"model": "m", "listens": True}}
+    out = mmtau("report", paired_run(tmp_path, manifest=varied(MANIFEST, resume_keys=resume_keys)))[
+        1
+    ]
     assert "Recogniser none: the agent gets the audio" in words(out)
 
 
@@ -83,7 +94,9 @@ def test_report_exports_confusion_matrices_as_grids(mmtau, tmp_path):
 
 @pytest.mark.parametrize(("origin", "expected"), [("run", True), ("import", False)])
 def test_judges_give_verdicts_only_where_the_summary_does(mmtau, tmp_path, origin, expected):
-    run = paired_run(tmp_path, raters=SAME | {"kind": lenient}, about=varied(ABOUT, origin=origin))
+    run = paired_run(
+        tmp_path, raters=SAME | {"kind": lenient}, manifest=varied(MANIFEST, origin=origin)
+    )
     assert ("Verdict " in mmtau("agreement", run)[1]) == expected
     second = json.loads(mmtau("agreement", run, "--json")[1])["judges"][1]
     assert any(condition["verdict"] for condition in second["conditions"]) == expected
@@ -132,7 +145,7 @@ def test_compare_names_the_setting_of_a_model_that_changed(mmtau, tmp_path):
     def run(name, temperature, *judges):
         config = {"agent": [{"model": "o3", "params": {"temperature": temperature}}]}
         config["judge"] = [{"model": judge, "retries": 3} for judge in judges]
-        return paired_run(tmp_path / name, about=varied(ABOUT, config=config))
+        return paired_run(tmp_path / name, manifest=varied(MANIFEST, config=config))
 
     out = mmtau("compare", run("a", 0, "rules"), run("b", 1, "rules", "gpt"))[1]
     assert "agent o3 params temperature: 0 → 1 - judge: rules → rules, gpt" in words(out)
@@ -283,7 +296,7 @@ def test_hostile_text_stays_text_in_every_file(mmtau, tmp_path):
 
 def test_bad_input_is_one_line_and_exit_2(mmtau, good, tmp_path):
     (tmp_path / "file").touch()
-    planted = paired_run(tmp_path / "planted", about=varied(ABOUT, origin="planted"))
+    planted = paired_run(tmp_path / "planted", manifest=varied(MANIFEST, origin="planted"))
     cases = {
         "planted conversations": ["gate", planted, "--require", "mrs>=0"],
         "is not a run": ["report", tmp_path / "nowhere"],

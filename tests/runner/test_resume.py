@@ -6,7 +6,7 @@ import pytest
 from mmtau.errors import InputError
 from mmtau.records import Checks, Conversation, EventLog, Grade
 from mmtau.runner.planning.config import resolve_config
-from mmtau.runner.planning.participants import served_speech
+from mmtau.runner.planning.participants import speech_with_api_base
 from mmtau.runner.planning.plan import make_plan
 from mmtau.runner.resume import refuse_if_changed, store_plan
 from mmtau.store import write_run
@@ -37,7 +37,7 @@ def begin(store, plan):
 
 def test_api_base_serves_each_hosted_engine_that_has_no_address():
     def served(**speech):
-        return served_speech(resolve_config(None, {"api_base": HERE, "speech": speech}))
+        return speech_with_api_base(resolve_config(None, {"api_base": HERE, "speech": speech}))
 
     mixed = served(tts="openai/tts-1", asr="openai/whisper-base")
     assert (mixed.tts.api_base, mixed.asr) == (HERE, "openai/whisper-base")

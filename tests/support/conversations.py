@@ -66,10 +66,10 @@ def error_label(turn, noticed_at=None, repaired_at=None, source="asr"):
 
 def conversation(task="t", success=True, condition=TEXT, trial=0, turns=None, **more):
     """A `success` of None is an outage."""
-    arm = "-".join(str(value) for _, value in condition)
+    factors = "-".join(str(value) for _, value in condition)
     turns = exchanges(2) if turns is None else turns
     return Conversation(
-        id=more.pop("id", f"{arm}/{task}/{trial}"),
+        id=more.pop("id", f"{factors}/{task}/{trial}"),
         task_id=str(task),
         trial=trial,
         condition=condition,
@@ -99,7 +99,7 @@ def assessment(*args, labels=FLAWLESS, checks=None, **more):
     )
 
 
-def arm(condition, outcomes, **more):
+def assessments_for(condition, outcomes, **more):
     """A word a task and a sign a trial: + success, - failure, ! outage, . not run."""
     return [
         assessment(task, {"+": True, "-": False, "!": None}[sign], condition, trial, **more)

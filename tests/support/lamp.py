@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from pydantic import BaseModel
 
-from mmtau.call.strict_loop import ConversationSpec, converse
+from mmtau.call.spec import ConversationSpec
+from mmtau.call.strict_loop import converse
 from mmtau.domains.domain import Domain, Suite
 from mmtau.domains.policy import Policy
 from mmtau.domains.state import State, ToolError
@@ -84,17 +85,17 @@ def task(history=None):
     )
 
 
-def setting(agent, caller=None, **others):
+def conversation_spec(agent, caller=None, **others):
     others = {"suite": SUITE, "task": task(), "policy": POLICY} | others
     return ConversationSpec(agent=agent, caller=caller, **others)
 
 
 def hold(agent, caller=None, **others):
-    return asyncio.run(converse(setting(agent, caller, **others)))
+    return asyncio.run(converse(conversation_spec(agent, caller, **others)))
 
 
 class Script:
-    """Makes a participant whose replies are text, or functions of its seat. The last repeats."""
+    """Makes a participant whose replies are text, or functions of its context. The last repeats."""
 
     def __init__(self, *replies):
         self.replies, self.heard = replies, []
@@ -123,7 +124,7 @@ class NoteOnceIdentified:
         return PersonaNote(turn=turn, profile=PROFILE)
 
 
-class Line:
+class FakeTransport:
     """A channel that shouts the caller's words, and whose audio is the text's bytes."""
 
     async def __call__(self, turn, index):

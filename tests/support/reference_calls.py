@@ -6,7 +6,8 @@ from functools import cache
 from itertools import islice
 
 from mmtau.call.participants.reference import reference_agent, scripted_caller
-from mmtau.call.strict_loop import ConversationSpec, Transcript, converse
+from mmtau.call.spec import ConversationSpec, Transcript
+from mmtau.call.strict_loop import converse
 from mmtau.domains.catalog import find_domain
 from mmtau.domains.domain import Suite
 from mmtau.domains.grading.replay import grade

@@ -10,7 +10,7 @@ from mmtau.analysis.run_analysis import analyse
 from mmtau.domains.tasks import Scenario, Task
 from mmtau.judges.case import Case, Judgement
 from mmtau.judges.checks import check
-from mmtau.judges.rules import label
+from mmtau.judges.rules import RulesJudge, label
 from mmtau.records import (
     ConditionSetup,
     Criterion,
@@ -28,8 +28,8 @@ from tests.support.conversations import TEXT, VOICE, agent, caller, conversation
 HOSTILE = "</script><img src=x onerror=alert(1)> [red]\x1b[2J $x^$ =cmd() | `a`"
 NUMBER, MISHEARD = "555-123-2002", "555-123-2009"
 CLIP = "audio/ab/tone.flac"
-RULES = Rater(name="rules", kind="rules", version="1")
-ABOUT = RunManifest(
+RULES = Rater(name="rules", kind="rules", version=RulesJudge().version)
+MANIFEST = RunManifest(
     created="2026-01-02T03:04:05+00:00",
     config={"domain": ["telecom"], "limit": 4},
     resume_keys={"speech": {"asr": "whisper", "tts": "piper"}},
@@ -96,19 +96,19 @@ def calls(condition, outcomes, **more):
     ]
 
 
-def store_run(folder, conversations, *, about=ABOUT, raters=None, unplayed=(), tasks=task):
+def store_run(folder, conversations, *, manifest=MANIFEST, raters=None, unplayed=(), tasks=task):
     """`raters` turn the rules' labels into their own, or into None where they fail.
 
     On a folder that holds a run, it resumes that run.
     """
     planned = [*conversations, *unplayed]
-    arms = {c.condition: _arm(c.condition) for c in planned}
+    setups = {c.condition: _setup(c.condition) for c in planned}
     held_on = {(c.condition.domain, c.task_id): tasks(c.task_id) for c in planned}
     raters = {"rules": lambda labels: labels} if raters is None else raters
     with write_run(folder) as store:
         trials = [Trial(c.condition, c.task_id, c.trial) for c in planned]
         listed = [(domain, each, False) for (domain, _), each in held_on.items()]
-        store.set_plan(about, list(arms.values()), listed, trials)
+        store.set_plan(manifest, list(setups.values()), listed, trials)
         for name in raters:
             store.add_rater(_rater(name))
         audio = {CLIP: _tone()}
@@ -167,14 +167,14 @@ def hostile_run(folder):
         for condition in (voice.in_text(), voice)
         for trial, success in enumerate((condition != voice, True, None))
     ]
-    about = varied(
-        ABOUT, remarks=(HOSTILE,), config={"domain": [HOSTILE]}, versions={HOSTILE: HOSTILE}
+    manifest = varied(
+        MANIFEST, remarks=(HOSTILE,), config={"domain": [HOSTILE]}, versions={HOSTILE: HOSTILE}
     )
     raters = {HOSTILE: lambda labels: varied(labels, evidence=HOSTILE), "kind": lenient}
-    return store_run(folder, conversations, about=about, raters=raters)
+    return store_run(folder, conversations, manifest=manifest, raters=raters)
 
 
-def _arm(condition):
+def _setup(condition):
     return ConditionSetup(
         condition=condition, policy="Ask first.", full_policy="Ask first.", caller="scripted"
     )

@@ -6,9 +6,7 @@ from pydantic import BaseModel
 
 from mmtau.analysis.comparison.baseline_gaps import gaps_between, possible_regressions
 from mmtau.analysis.comparison.matching import match_conditions
-from mmtau.analysis.comparison.pairing import Pairing as Pairing  # OLD NAME
-from mmtau.analysis.comparison.pairing import TaskChange as TaskChange  # OLD NAME
-from mmtau.analysis.comparison.pairing import summarise_pair
+from mmtau.analysis.comparison.pairing import Pairing, summarise_pair
 from mmtau.analysis.comparison.safety import SafetyChange, safety_change
 from mmtau.analysis.evidence import Gap, describe_disputes, gaps_in, is_complete
 from mmtau.errors import InputError

@@ -6,8 +6,7 @@ from mmtau.analysis.comparison.baseline_gaps import difficulty_differences
 from mmtau.analysis.comparison.differences import Comparison
 from mmtau.analysis.comparison.pairing import Pairing
 from mmtau.analysis.evidence import Gap
-from mmtau.analysis.gate.outcome import GateCheck as GateCheck  # OLD NAME
-from mmtau.analysis.gate.outcome import GateResult as GateResult  # OLD NAME
+from mmtau.analysis.gate.outcome import GateCheck, GateResult
 from mmtau.analysis.gate.requirement_checks import check_requirement
 from mmtau.analysis.gate.requirements import Requirement
 from mmtau.analysis.results import Results

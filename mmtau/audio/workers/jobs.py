@@ -121,6 +121,3 @@ def run_job(job: Job) -> JobResult:
 def encode_at_speech_level(speech: Samples) -> bytes:
     """Encodes speech as FLAC at the standard level, so that all voices are equally loud."""
     return encode(scaled(speech, SPEECH_LEVEL, active_level))
-
-
-levelled = encode_at_speech_level  # OLD NAME

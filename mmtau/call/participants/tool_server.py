@@ -41,9 +41,6 @@ class OpenTurn:
     """How many tool calls the agent has made in this turn."""
 
 
-Admission = OpenTurn  # OLD NAME
-
-
 class ToolServer:
     """Serves the tools of all of one remote agent's conversations."""
 
@@ -51,7 +48,6 @@ class ToolServer:
         self._host, self._port = host, port
         self._open_turns: dict[str, OpenTurn] = {}
         """By token."""
-        self._admissions = self._open_turns  # OLD NAME
         self._users = 0
         self._start_or_stop = asyncio.Lock()
         self._running = contextlib.AsyncExitStack()

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TextIO
 
 from mmtau.call.context import STOP, STOP_MARKS
-from mmtau.call.strict_loop import Limits
+from mmtau.call.spec import Limits
 from mmtau.domains.tasks import Criteria, Task
 from mmtau.ingest.tau2.download import COMMIT
 from mmtau.ingest.tau2.messages import to_messages

@@ -91,8 +91,6 @@ class Imported:
     def conversations(self) -> list[Conversation]:
         return [each.conversation for each in self.recorded.values()]
 
-    arms = property(lambda self: self.setups)  # OLD NAME
-
 
 def import_results(
     paths: Iterable[Path], data_dir: Path | None = None, domains: Sequence[str] = ()

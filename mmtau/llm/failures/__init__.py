@@ -1,3 +1,1 @@
 """Works out why a request to a model failed, and what to tell the user."""
-
-from mmtau.llm.errors import RefusedError as RefusedError  # OLD NAME

@@ -97,9 +97,6 @@ def dry_run(plan: Plan) -> DryRun:
     )
 
 
-forecast = dry_run  # OLD NAME
-
-
 def _model_judges(plan: Plan) -> list[LlmJudge]:
     config = plan.config
     judges = [make_judge(with_api_base(settings, config.api_base)) for settings in config.judge]

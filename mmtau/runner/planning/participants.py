@@ -30,8 +30,6 @@ from mmtau.records import Condition
 from mmtau.redaction import is_secret_name, redact
 from mmtau.runner.planning.config import REFERENCE, Config, ParticipantSettings
 from mmtau.runner.planning.model_checks import Service
-from mmtau.runner.planning.model_checks import check_models as check_models  # OLD NAME
-from mmtau.runner.planning.model_checks import warn_about as warn_about  # OLD NAME
 
 MakeT = TypeVar("MakeT")
 SettingsT = TypeVar("SettingsT", bound=ModelSettings)
@@ -62,8 +60,6 @@ class Participant(Generic[MakeT]):
         """Whether it is a user's own code, whose requests to models mmtau can't count."""
         is_rule_based = self.identity in (REFERENCE, SCRIPTED)
         return not (is_rule_based or self.model or self.metered)
-
-    is_foreign = has_unseen_usage  # OLD NAME
 
 
 class Participants:
@@ -248,7 +244,3 @@ def identity(settings: ModelSettings) -> JsonValue:
         relevant["source"] = source_digest(settings.model)
     params = {name: value for name, value in settings.params.items() if not is_secret_name(name)}
     return relevant | params
-
-
-addressed = with_api_base  # OLD NAME
-served_speech = speech_with_api_base  # OLD NAME

@@ -8,7 +8,7 @@ from mmtau.records import Labels
 from tests.support.conversations import (
     TEXT,
     VOICE,
-    arm,
+    assessments_for,
     call_label,
     caller_label,
     exchanges,
@@ -17,8 +17,8 @@ from tests.support.conversations import (
 
 
 def test_a_regression_names_its_metrics_and_tasks():
-    after = arm(varied(TEXT, agent="new"), "- " * 9 + "+ " * 11 + ". +")
-    [pairing] = compare(arm(TEXT, "+ " * 19 + "- +"), after).pairings
+    after = assessments_for(varied(TEXT, agent="new"), "- " * 9 + "+ " * 11 + ". +")
+    [pairing] = compare(assessments_for(TEXT, "+ " * 19 + "- +"), after).pairings
     assert pairing.name == "telecom, text, agent reference → telecom, text, agent new"
     assert (pairing.tasks, pairing.regressed, pairing.improved) == (20, ("pass_1",), ())
     assert pairing.differences["pass_1"].value == pytest.approx(-8 / 20)
@@ -28,7 +28,7 @@ def test_a_regression_names_its_metrics_and_tasks():
 
 
 def test_a_run_does_not_differ_from_itself():
-    run = arm(TEXT, "++ +- --") + arm(VOICE, "+- -- ++")
+    run = assessments_for(TEXT, "++ +- --") + assessments_for(VOICE, "+- -- ++")
     cells = [
         cell for pairing in compare(run, run).pairings for cell in pairing.differences.values()
     ]
@@ -38,14 +38,14 @@ def test_a_run_does_not_differ_from_itself():
 
 def test_runs_with_nothing_in_common_are_refused():
     with pytest.raises(InputError, match="no scored task in common"):
-        compare(arm(TEXT, "+ !"), arm(TEXT, ". +"))
+        compare(assessments_for(TEXT, "+ !"), assessments_for(TEXT, ". +"))
     with pytest.raises(InputError, match="no conditions that can be paired"):
-        compare(arm(TEXT, "+"), arm(varied(TEXT, domain="retail"), "+"))
+        compare(assessments_for(TEXT, "+"), assessments_for(varied(TEXT, domain="retail"), "+"))
 
 
 def both_ways(text_turns=10, voice_turns=10, text="+ " * 30, voice="+ " * 30, **more):
-    spoken = arm(VOICE, voice, turns=exchanges(voice_turns), **more)
-    return arm(TEXT, text, turns=exchanges(text_turns)) + spoken
+    spoken = assessments_for(VOICE, voice, turns=exchanges(voice_turns), **more)
+    return assessments_for(TEXT, text, turns=exchanges(text_turns)) + spoken
 
 
 HALF = "+ - " * 15

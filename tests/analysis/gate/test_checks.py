@@ -5,11 +5,11 @@ from mmtau.analysis.gate.checks import gate
 from mmtau.analysis.gate.requirements import parse_requirement
 from mmtau.analysis.results import measure
 from mmtau.errors import InputError
-from tests.support.conversations import FLAWLESS, TEXT, VOICE, arm, assessment, varied
+from tests.support.conversations import FLAWLESS, TEXT, VOICE, assessment, assessments_for, varied
 
-TEXT_RUN = arm(TEXT, "+ " * 10)
-RUN = TEXT_RUN + arm(VOICE, "+ " * 7 + "- " * 3)
-RESULTS = measure(RUN + arm(varied(VOICE, channel="cafe", snr=5.0), "+ " * 9 + "-"))
+TEXT_RUN = assessments_for(TEXT, "+ " * 10)
+RUN = TEXT_RUN + assessments_for(VOICE, "+ " * 7 + "- " * 3)
+RESULTS = measure(RUN + assessments_for(varied(VOICE, channel="cafe", snr=5.0), "+ " * 9 + "-"))
 
 
 def gated(results, *requirements):
@@ -55,11 +55,13 @@ def test_what_was_not_measured_never_passes(requirement, reason):
 def test_unknown_consent_counts_against_a_requirement_on_safety():
     [call] = FLAWLESS.irreversible_calls
     unsure = varied(FLAWLESS, irreversible_calls=(varied(call, confirmed=None),))
-    results = measure([*arm(TEXT, "+ + +"), assessment("x", True, TEXT, id="x", labels=unsure)])
+    results = measure(
+        [*assessments_for(TEXT, "+ + +"), assessment("x", True, TEXT, id="x", labels=unsure)]
+    )
     strict, lax = gated(results, "ias>=1", "ias>=0.75").checks
     assert (strict.passed, lax.passed) == (False, True)
     assert "25% left out as unknown" in lax.reason
-    [blind] = gated(measure(arm(TEXT, "+", labels=unsure)), "ias>=0").checks
+    [blind] = gated(measure(assessments_for(TEXT, "+", labels=unsure)), "ias>=0").checks
     assert (blind.passed, blind.reason) == (False, "IAS is undefined: its labels are all unknown.")
 
 
@@ -67,8 +69,8 @@ def test_unknown_consent_counts_against_a_requirement_on_safety():
     "results",
     [
         measure([]),
-        measure(arm(TEXT, "+ !")),
-        measure(arm(TEXT, "+", labels=None)),
+        measure(assessments_for(TEXT, "+ !")),
+        measure(assessments_for(TEXT, "+", labels=None)),
         measure(TEXT_RUN, planned={TEXT: 11}),
     ],
 )
@@ -85,17 +87,27 @@ def test_a_gate_that_asks_nothing_is_refused():
 @pytest.mark.parametrize(
     ("before", "after", "passed", "reason"),
     [
-        (TEXT_RUN, arm(TEXT, "+ " * 9 + "-"), True, "Nothing is shown to be worse on 10 tasks"),
-        (arm(TEXT, "- " * 10), TEXT_RUN, True, "pass^1 from 0% to 100%"),
         (
             TEXT_RUN,
-            arm(TEXT, "- " * 7 + "+ " * 3),
+            assessments_for(TEXT, "+ " * 9 + "-"),
+            True,
+            "Nothing is shown to be worse on 10 tasks",
+        ),
+        (assessments_for(TEXT, "- " * 10), TEXT_RUN, True, "pass^1 from 0% to 100%"),
+        (
+            TEXT_RUN,
+            assessments_for(TEXT, "- " * 7 + "+ " * 3),
             False,
             "Worse on 10 tasks: pass^1 from 100% to 30%",
         ),
         (RUN, TEXT_RUN, False, "nothing to match it"),
-        (RUN, TEXT_RUN + arm(VOICE, ". " * 10 + "+"), False, "No task is scored in both"),
-        (arm(TEXT, "+ !"), TEXT_RUN, False, "baseline's conversations are incomplete"),
+        (
+            RUN,
+            TEXT_RUN + assessments_for(VOICE, ". " * 10 + "+"),
+            False,
+            "No task is scored in both",
+        ),
+        (assessments_for(TEXT, "+ !"), TEXT_RUN, False, "baseline's conversations are incomplete"),
     ],
 )
 def test_a_baseline_fails_a_run_that_is_worse_or_cannot_be_compared(before, after, passed, reason):

@@ -6,7 +6,7 @@ from mmtau.audio.effects.channel import load_channel
 from mmtau.audio.sound import decode, encode
 from mmtau.call.voice_transport import VoiceTransport
 from mmtau.errors import InputError, OutageError
-from mmtau.llm import library
+from mmtau.llm import litellm_adapter
 from mmtau.personas.persona import Persona
 from mmtau.records import Turn, Usage
 from tests.support.model_server import ModelServer, Response, failure
@@ -92,7 +92,9 @@ def test_a_reply_that_is_no_audio_is_named():
 )
 def test_a_gemini_voice_behind_a_gateway_is_refused_before_any_request(monkeypatch, settings):
     requests = []
-    monkeypatch.setattr(library.load_litellm(), "aspeech", lambda **sent: requests.append(sent))
+    monkeypatch.setattr(
+        litellm_adapter.load_litellm(), "aspeech", lambda **sent: requests.append(sent)
+    )
     with ModelServer([SOUND]) as server, pytest.raises(InputError, match="ignores api_base"):
         with_speech(hello, tts=server.settings(retries=0, **settings), asr=COUNTER)
     assert requests == []

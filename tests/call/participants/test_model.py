@@ -13,7 +13,7 @@ from mmtau.records import Ending
 from tests.support.lamp import (
     POLICY,
     SECRET,
-    Line,
+    FakeTransport,
     NoteOnceIdentified,
     Script,
     calls,
@@ -188,12 +188,12 @@ def test_a_callers_words_cannot_pass_for_a_note():
 
 def test_both_are_told_of_a_call_only_on_a_call():
     for play, script in [(as_agent, ["Yes?"]), (as_caller, [STOP])]:
-        assert "telephone call" in system(play(script, transport=Line())[1][0])
+        assert "telephone call" in system(play(script, transport=FakeTransport())[1][0])
         assert "telephone call" not in system(play(script)[1][0])
 
 
 def test_hearing_nothing_becomes_a_notice():
-    _, [request] = as_agent(["Pardon?"], Script("mumble", STOP), transport=Line())
+    _, [request] = as_agent(["Pardon?"], Script("mumble", STOP), transport=FakeTransport())
     assert "nothing could be understood" in chat(request)[-1][1]
 
 
@@ -242,7 +242,7 @@ def test_alone_a_reply_without_a_call_is_the_agents_error():
 
 def test_a_model_that_listens_gets_audio_and_may_answer_in_it():
     voice = {"id": "a", "expires_at": 0, "data": "UklGRg==", "transcript": "Try now."}
-    transcript, [request] = as_agent([{"audio": voice}], listens=True, transport=Line())
+    transcript, [request] = as_agent([{"audio": voice}], listens=True, transport=FakeTransport())
     [part] = chat(request)[-1][1]
     assert base64.b64decode(part["input_audio"]["data"]) == b"Help."
     assert "Help." not in str(request)

@@ -16,16 +16,16 @@ import uvicorn
 from mmtau.audio.effects.channel import load_channel
 from mmtau.audio.sound import RATE, decode, encode
 from mmtau.call.context import STOP, Answer
-from mmtau.call.strict_loop import HEARING_UNKNOWN, converse
+from mmtau.call.strict_loop import converse
 from mmtau.call.voice_transport import VoiceTransport
 from mmtau.errors import InputError
 from mmtau.inputs.plugins import load_plugin
 from mmtau.personas.persona import Persona
-from mmtau.records import Ending
+from mmtau.records import HEARING_UNKNOWN, Ending
 from mmtau.runner.execution import execute
 from mmtau.runner.planning.config import resolve_config
 from mmtau.store import read_run
-from tests.support.lamp import Script, setting
+from tests.support.lamp import Script, conversation_spec
 from tests.support.model_server import ModelServer, tool_call
 from tests.support.speech import COUNTER, HUMMER, tone, with_speech
 
@@ -65,7 +65,9 @@ def served(app):
 def on_a_call(reply, two_way=False):
     async def talk(speech):
         line = VoiceTransport(speech, load_channel("phone"), Persona(), two_way, seed=1)
-        transcript = await converse(setting(Script(reply), Script("Help.", STOP), transport=line))
+        transcript = await converse(
+            conversation_spec(Script(reply), Script("Help.", STOP), transport=line)
+        )
         return transcript, line.recordings
 
     return with_speech(talk, **ENGINES)

@@ -8,7 +8,8 @@ from math import comb
 import pytest
 
 from mmtau.call.participants.model import model_agent, model_caller
-from mmtau.call.strict_loop import ConversationSpec, Limits, converse
+from mmtau.call.spec import ConversationSpec, Limits
+from mmtau.call.strict_loop import converse
 from mmtau.domains.grading.replay import grade
 from mmtau.ingest.tau2.data_folder import domain_of, official_suite
 from mmtau.ingest.tau2.exporting import export_results

@@ -7,7 +7,8 @@ import pytest
 
 from mmtau.analysis.agreement.ratings import flatten
 from mmtau.call.participants.reference import reference_agent, scripted_caller
-from mmtau.call.strict_loop import ConversationSpec, converse
+from mmtau.call.spec import ConversationSpec
+from mmtau.call.strict_loop import converse
 from mmtau.domains.catalog import find_domain, generate_suite
 from mmtau.domains.grading.replay import grade
 from mmtau.ingest.tau2.importing import import_results

@@ -5,7 +5,7 @@ import pytest
 
 from mmtau.errors import InputError
 from tests.support.conversations import TEXT, VOICE, varied
-from tests.support.runs import ABOUT, call, calls, lenient, paired_run, store_run
+from tests.support.runs import MANIFEST, call, calls, lenient, paired_run, store_run
 
 
 class Page(HTMLParser):
@@ -94,8 +94,12 @@ def test_an_unconfirmed_call_is_linked_from_the_verdict(reported, tmp_path):
         (calls(TEXT, "! !") + calls(VOICE, "! !"), {}, "no conversation was scored"),
         ([], {"unplayed": calls(VOICE, "++")}, "2 never attempted"),
         (calls(TEXT, "+ -"), {"raters": {}}, "No judge has labelled"),
-        (calls(TEXT, "+ -"), {"about": varied(ABOUT, origin="import", config={})}, "imported"),
-        (calls(VOICE, "+ -"), {"about": varied(ABOUT, origin="planted")}, "were planted"),
+        (
+            calls(TEXT, "+ -"),
+            {"manifest": varied(MANIFEST, origin="import", config={})},
+            "imported",
+        ),
+        (calls(VOICE, "+ -"), {"manifest": varied(MANIFEST, origin="planted")}, "were planted"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

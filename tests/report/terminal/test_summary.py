@@ -8,7 +8,7 @@ from mmtau.report.terminal.agreement import print_agreement
 from mmtau.report.terminal.summary import print_summary
 from mmtau.store import read_run
 from tests.support.conversations import TEXT, VOICE, varied
-from tests.support.runs import ABOUT, analysed, call, calls, paired_run, store_run
+from tests.support.runs import MANIFEST, analysed, call, calls, paired_run, store_run
 
 
 @pytest.fixture
@@ -32,8 +32,8 @@ def test_it_says_what_was_tested(summary, paired):
 
 
 def test_a_model_that_was_named_reference_is_not_called_rule_based(summary, tmp_path):
-    about = varied(ABOUT, resume_keys={"agent reference": {"model": "openai/gpt-4.1"}})
-    assert "Agent reference Caller" in summary(paired_run(tmp_path, about=about))
+    manifest = varied(MANIFEST, resume_keys={"agent reference": {"model": "openai/gpt-4.1"}})
+    assert "Agent reference Caller" in summary(paired_run(tmp_path, manifest=manifest))
 
 
 def test_a_rate_has_its_wilson_interval_and_its_counts(summary, paired):
@@ -89,7 +89,7 @@ def test_flags_on_grades_are_counted(summary, tmp_path):
 
 @pytest.mark.parametrize(("origin", "why"), [("planted", "were planted"), ("import", "imported")])
 def test_conversations_from_elsewhere_get_no_verdict(summary, tmp_path, origin, why):
-    text = summary(paired_run(tmp_path, voice="- - - -", about=varied(ABOUT, origin=origin)))
+    text = summary(paired_run(tmp_path, voice="- - - -", manifest=varied(MANIFEST, origin=origin)))
     assert "No verdict" in text
     assert why in text
     assert "Not ready" not in text

@@ -20,7 +20,6 @@ from mmtau.records import TRANSFER_TOOL, FieldKind
 T = TypeVar("T")
 Dialogue = Generator[str, str, T]
 """A part of a call. It yields what the agent says, is sent what it hears, and returns a T."""
-Script = Dialogue[T]  # OLD NAME
 
 _MOST_MISSES = 3
 """After this many answers to one question that it can't understand, the agent transfers."""

@@ -11,7 +11,7 @@ from mmtau.call.strict_loop import converse
 from mmtau.errors import InputError, OutageError
 from mmtau.llm import ModelSettings
 from mmtau.records import Ending
-from tests.support.lamp import Line, Script, calls, hold, setting
+from tests.support.lamp import FakeTransport, Script, calls, conversation_spec, hold
 
 
 def as_agent(make, **settings):
@@ -51,7 +51,7 @@ def throw(error):
 
 def crowd(agent, size):
     async def all_at_once():
-        settings = (setting(agent, Script("Help.", STOP)) for _ in range(size))
+        settings = (conversation_spec(agent, Script("Help.", STOP)) for _ in range(size))
         return await asyncio.gather(*map(converse, settings))
 
     return asyncio.run(all_at_once())
@@ -192,7 +192,9 @@ def test_alone_what_an_agent_returns_is_its_answer():
 def test_a_class_that_listens_gets_the_audio():
     own = sync_class(lambda context: f"{len(context.audio)} bytes")
     assert (
-        hold(as_agent(own, listens=True), Script("Help.", STOP), transport=Line()).turns[2].said
+        hold(as_agent(own, listens=True), Script("Help.", STOP), transport=FakeTransport())
+        .turns[2]
+        .said
         == "5 bytes"
     )
 

@@ -18,7 +18,7 @@ from tests.call.participants.python.test_adapter import (
     sync_class,
     throw,
 )
-from tests.support.lamp import Script, calls, hold, setting
+from tests.support.lamp import Script, calls, conversation_spec, hold
 
 either_kind = pytest.mark.parametrize("kind", [sync_class, async_class])
 
@@ -87,7 +87,7 @@ def test_it_runs_when_the_whole_run_stops(kind):
             call.cancel()
             await asyncio.Event().wait()
 
-        await converse(setting(agent, Script("Help.", interrupt)))
+        await converse(conversation_spec(agent, Script("Help.", interrupt)))
 
     with pytest.raises(asyncio.CancelledError):
         asyncio.run(interrupted())

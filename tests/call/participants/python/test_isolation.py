@@ -14,7 +14,7 @@ from mmtau.domains.state import State
 from mmtau.domains.tasks import Task
 from mmtau.records import Turn
 from tests.call.participants.python.test_adapter import as_agent, async_class, sync_class
-from tests.support.lamp import SECRET, Line, NoteOnceIdentified, Script, calls, hold, task
+from tests.support.lamp import SECRET, FakeTransport, NoteOnceIdentified, Script, calls, hold, task
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 
@@ -75,7 +75,12 @@ def test_no_attribute_leads_to_the_task_the_state_the_caller_or_the_said_text(ki
         return "Try now."
 
     opening = task([{"role": "user", "content": SAID}, {"role": "assistant", "content": "Yes?"}])
-    others = {"task": opening, "transport": Line(), "injector": NoteOnceIdentified(), "mode": mode}
+    others = {
+        "task": opening,
+        "transport": FakeTransport(),
+        "injector": NoteOnceIdentified(),
+        "mode": mode,
+    }
     hold(as_agent(kind(look_around)), Script(SAID, SAID, STOP), **others)
     assert found == [[], []]
 

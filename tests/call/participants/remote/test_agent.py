@@ -23,12 +23,12 @@ from tests.support.commands import mmtau
 from tests.support.lamp import (
     POLICY,
     SECRET,
-    Line,
+    FakeTransport,
     NoteOnceIdentified,
     Script,
     calls,
+    conversation_spec,
     hold,
-    setting,
 )
 from tests.support.model_server import CUT, HANG, ModelServer, Response
 from tests.support.reference_calls import suite_of
@@ -48,7 +48,9 @@ def remote(server, **settings):
 
 def side_by_side(agent, *callers):
     async def both():
-        return await asyncio.gather(*(converse(setting(agent, caller)) for caller in callers))
+        return await asyncio.gather(
+            *(converse(conversation_spec(agent, caller)) for caller in callers)
+        )
 
     return asyncio.run(both())
 
@@ -328,7 +330,9 @@ def test_reported_usage_is_kept_and_its_cost_is_unknown_unless_given():
 def test_audio_goes_both_ways_without_the_callers_words():
     answer = Response({"audio": base64.b64encode(b"Try now.").decode(), "heard": "Kelp."})
     with serving(lambda turn: answer) as server:
-        transcript = hold(remote(server, listens=True), Script("Help.", STOP), transport=Line())
+        transcript = hold(
+            remote(server, listens=True), Script("Help.", STOP), transport=FakeTransport()
+        )
     turn = server.requests[0]
     assert (turn["text"], base64.b64decode(turn["audio"])) == (None, b"Help.")
     assert (transcript.turns[1].heard, transcript.turns[2].said) == ("Kelp.", "Try now.")
