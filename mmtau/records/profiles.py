@@ -1,4 +1,4 @@
-"""What an agent may be told about its caller."""
+"""Callers' profiles, and the notes in which an agent is given one."""
 
 from typing import Literal
 
@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 
 class Profile(BaseModel, frozen=True):
-    """A short description of a caller, and advice on how to treat them."""
+    """What an agent may be told about its caller."""
 
     age_group: Literal["young", "middle-aged", "senior", "unknown"]
     technical_skill: Literal["low", "medium", "high"]
