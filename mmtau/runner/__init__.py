@@ -1,1 +1,1 @@
-"""A run: its config, its plan, its execution and its store."""
+"""Runs an experiment: plans it from a config, runs the conversations, and has them judged."""

@@ -1,4 +1,4 @@
-"""The first stage of a run: holds the conversations that it still lacks, and stores them."""
+"""The first stage of a run: runs the trials that aren't finished yet, and stores the results."""
 
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
@@ -25,20 +25,20 @@ def pending_trials(store: WritableStore, plan: Plan) -> list[Trial]:
     return [trial for trial in plan.trials() if trial.id not in finished]
 
 
-async def hold_conversations(
+async def run_conversations(
     store: WritableStore, plan: Plan, trials: list[Trial], budget: Budget
 ) -> None:
     """Runs these trials within the budget, and stores each as it ends."""
 
-    def keep(result: TrialResult) -> None:
+    def store_result(result: TrialResult) -> None:
         store.add_conversation(result.conversation, result.checks, result.recordings)
 
-    async with _trial_runner(plan, keep) as runner:
+    async with _trial_runner(plan, store_result) as runner:
         store.add_versions({"mmtau": version("mmtau")} | runner.versions)
 
         async def run_trial(trial: Trial) -> Outcome:
             result = await runner.play(trial)
-            keep(result)
+            store_result(result)
             conversation = result.conversation
             cost = sum(conversation.usage.values(), Usage()).cost
             if conversation.status == "outage":
@@ -56,10 +56,12 @@ async def hold_conversations(
 def _trial_runner(
     plan: Plan, keep_interrupted: Callable[[TrialResult], None]
 ) -> "AbstractAsyncContextManager[TrialRunner | Cluster]":
+    """Returns a runner on this machine or, with `--ray`, on a Ray cluster."""
     if not plan.config.ray:
         return local_trial_runner(plan, keep_interrupted)
     if not find_spec("ray"):
         raise missing_extra("--ray", "ray")
+    # Imported here because Ray is an optional dependency.
     from mmtau.runner.ray.driver import ray_trial_runner
 
     return ray_trial_runner(plan, plan.config.ray)

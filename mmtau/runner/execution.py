@@ -1,4 +1,7 @@
-"""The commands that write to a run: run, judge and import. Each does only what is left to do."""
+"""Carries out the commands that write to a run: `run`, `judge` and `import`.
+
+Work that is already stored is skipped, so repeating `run` or `judge` resumes it.
+"""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -9,7 +12,7 @@ from mmtau.errors import InputError
 from mmtau.ingest.tau2.importing import import_results
 from mmtau.judges.settings import RULES
 from mmtau.records import Usage
-from mmtau.runner.conversations import hold_conversations, pending_trials
+from mmtau.runner.conversations import pending_trials, run_conversations
 from mmtau.runner.ingestion import PLANTED, ingest_imported, ingest_planted
 from mmtau.runner.judging import JudgeRunner, remove_named_judges, settings_of
 from mmtau.runner.planning.config import Config, resolve_config
@@ -24,10 +27,11 @@ from mmtau.wording import counted
 
 
 async def execute(config: Config, folder: Path, given: Mapping[str, Any] | None = None) -> None:
-    """Runs the experiment of a config in this folder, or resumes it there.
+    """Runs the experiment that a config describes in `folder`, or resumes it there.
 
-    `given` has the settings that came from this command, not from the stored run. Their paths are
-    relative to the current folder. By default, all settings are taken to be given.
+    `given` contains the settings that the user passed to this command, as opposed to those read
+    from the stored run. Paths in `given` are relative to the current folder. If it is None, every
+    setting counts as passed by the user.
     """
     given = config.stored() if given is None else given
     config = with_stored_names(config, folder)
@@ -44,6 +48,7 @@ async def execute(config: Config, folder: Path, given: Mapping[str, Any] | None 
 
 
 async def _execute_planted(config: Config, folder: Path) -> None:
+    """Runs `--tasks planted`: stores scripted conversations with known faults, and judges them."""
     check_task_count(config.limit or 0)
     with write_run(folder) as store:
         judges = JudgeRunner(store, config.judge, config.api_base).with_earlier_judges()
@@ -53,7 +58,7 @@ async def _execute_planted(config: Config, folder: Path) -> None:
 
 
 async def execute_plan(plan: Plan, folder: Path) -> None:
-    """Checks the models, holds the plan's missing conversations, and has them judged."""
+    """Checks that the models answer, runs the unfinished trials, and has the results judged."""
     config = plan.config
     with write_run(folder) as store:
         refuse_if_changed(store, plan)
@@ -67,21 +72,24 @@ async def execute_plan(plan: Plan, folder: Path) -> None:
         if done := len(store.finished_ids()):
             tell(f"Resuming {folder}: {counted(done, 'conversation')} done, {len(trials)} to go")
         if trials:
-            await hold_conversations(store, plan, trials, _budget(store, config))
+            await run_conversations(store, plan, trials, _budget(store, config))
         await _judge(store, judges, config)
 
 
 async def add_judges(folder: Path, flags: Mapping[str, Any]) -> None:
-    """Has the judges in `flags` label a run. If it names none, the run's own finish their work."""
+    """Has the judges in `flags` label a run.
+
+    If `flags` names no judge, the run's existing judges label whatever they haven't labelled yet.
+    """
     with read_run(folder) as stored:
-        own = [settings_of(judge) for judge in stored.judges()]
+        stored_judges = [settings_of(judge) for judge in stored.judges()]
         base: dict[str, Any] = {
             "api_base": stored.manifest().config.get("api_base"),
-            "judge": own or [RULES],
+            "judge": stored_judges or [RULES],
         }
     if "api_base" in flags:
         # A new address replaces the ones that the judges were stored with.
-        base["judge"] = [{**settings, "api_base": None} for settings in own] or [RULES]
+        base["judge"] = [{**settings, "api_base": None} for settings in stored_judges] or [RULES]
     config = resolve_config(None, flags, base)
     with (
         finding_files(folder, flags),
@@ -101,7 +109,7 @@ async def remove_judges(folder: Path, names: Sequence[str]) -> None:
 async def import_run(
     files: Sequence[Path], folder: Path, data_dir: Path | None, domains: Sequence[str]
 ) -> None:
-    """Makes a new run from τ-bench or τ²-bench results, and has the rules judge it."""
+    """Makes a new run from τ-bench or τ²-bench results, and labels it with the rules judge."""
     imported = import_results(files, data_dir, domains)
     config = Config()
     with write_run(folder) as store:
@@ -122,8 +130,11 @@ def _budget(store: WritableStore, config: Config) -> Budget:
 
 
 def default_folder(name: str, config: Config) -> Path:
-    """The folder for a run without `--out`: an unfinished run of the same config, or else
-    the first free `runs/NAME-N`."""
+    """Chooses the folder for a run that has no `--out`.
+
+    It tries `runs/NAME-1`, `runs/NAME-2` and so on, and returns the first that either doesn't exist
+    or contains an unfinished run of the same config.
+    """
     number = 1
     while True:
         folder = Path("runs", f"{name}-{number}")
@@ -135,9 +146,9 @@ def default_folder(name: str, config: Config) -> Path:
 def _is_unfinished_run_of(folder: Path, config: Config) -> bool:
     try:
         with read_run(folder) as store:
-            # A run of an earlier release lacks newer keys, which then have their defaults.
+            # A run stored by an earlier release lacks the newer keys, so fill in their defaults.
             stored = Config().stored() | store.manifest().config
-            is_own_run = store.manifest().origin != "import"
-            return is_own_run and stored == config.stored() and not store.is_complete()
+            not_imported = store.manifest().origin != "import"
+            return not_imported and stored == config.stored() and not store.is_complete()
     except InputError:
         return False

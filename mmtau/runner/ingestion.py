@@ -1,4 +1,4 @@
-"""Stores conversations that mmtau didn't hold itself: imported ones, and planted ones.
+"""Stores conversations that mmtau didn't run itself: imported ones and planted ones.
 
 A *planted* conversation is scripted with known faults, so that judges can be tested on it.
 """
@@ -23,7 +23,7 @@ _DEFAULT_PLANTED_COUNT = 96
 
 
 def ingest_planted(store: WritableStore, config: Config) -> None:
-    """Stores the planted conversations of the config's seed, with their true labels."""
+    """Generates planted conversations from the config's seed, and stores them and their labels."""
     planted = planted_cases(config.seed, config.limit or _DEFAULT_PLANTED_COUNT)
     if store.conditions_with_results():
         manifest = store.manifest()
@@ -65,7 +65,10 @@ def ingest(
     cases: Sequence[Case],
     passed_when_idle: Collection[TaskKey] = (),
 ) -> list[str]:
-    """Stores finished conversations in one transaction, and returns their new ids."""
+    """Stores finished conversations in one transaction, and returns their new ids.
+
+    `passed_when_idle` lists the tasks that an agent passes by doing nothing.
+    """
     trials = []
     tasks = {}
     for case in cases:

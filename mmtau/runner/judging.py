@@ -1,4 +1,8 @@
-"""The second stage of a run: each judge labels the conversations that it hasn't labelled yet."""
+"""The second stage of a run: each judge labels the conversations that it hasn't labelled yet.
+
+The store records each source of labels as a *rater*. A judge with `repeats: 2` labels the run twice
+and is stored as two raters, `NAME` and `NAME #2`.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -59,7 +63,10 @@ class JudgeRunner:
         return self
 
     def models(self, *, only_with_work: bool) -> list[Model]:
-        """The judges' models, for checking before the run."""
+        """Returns the models of the LLM judges, so that they can be tested before the run.
+
+        With `only_with_work`, a judge that has nothing left to label is left out.
+        """
         models = []
         for judge_pass in self._passes:
             if not isinstance(judge_pass.judge, LlmJudge):
@@ -74,6 +81,7 @@ class JudgeRunner:
             self._store.add_rater(judge_pass.rater)
 
     async def judge(self, concurrency: int, budget: Budget) -> None:
+        """Runs each pass over the conversations that it hasn't labelled yet."""
         for judge_pass in self._passes:
             if ids := self._unjudged_ids(judge_pass):
                 await self._run_pass(judge_pass, ids, concurrency, budget)
@@ -83,7 +91,8 @@ class JudgeRunner:
         if judge.name in self._taken_names:
             raise InputError(f"the name '{judge.name}' is taken; give that judge another name")
         self._taken_names.add(judge.name)
-        # Repeats that the run already has must go on too, or it could never be complete.
+        # Keep at least as many repeats as the run already has. A stored repeat that stopped
+        # labelling would leave the run incomplete for ever.
         earlier_repeats = sum(rater.repeat_of == judge.name for rater in self._store.raters())
         repeats = max(settings.repeats, 1 + earlier_repeats)
         settings = settings.model_copy(update={"repeats": repeats})
@@ -113,7 +122,7 @@ class JudgeRunner:
             return Outcome(judgement.usage.cost, outage=judgement.failure or "no labels")
 
         if isinstance(judge_pass.judge, RulesJudge):
-            # The rules are free, so they run even when the budget is spent.
+            # The rules judge costs nothing, so it runs even when the budget is spent.
             budget = Budget(limit=None, spent=0)
         with tracking(f"Judging ({rater.name})", len(ids)) as tracker:
             if stop_reason := await run_jobs(ids, judge_one, concurrency, budget, tracker):
@@ -123,17 +132,17 @@ class JudgeRunner:
 def settings_of(rater: Rater) -> dict[str, JsonValue]:
     """The settings from which a stored judge can be made again."""
     if rater.kind == "custom":
-        # It keeps the name that it has in the run, whatever its code says by now.
+        # A custom judge keeps its stored name, even if its code has been renamed since.
         return rater.settings | {"name": rater.name}
     return rater.settings
 
 
 def remove_named_judges(store: WritableStore, listed: Iterable[str]) -> None:
-    """Takes judges off a run. Their labels stay stored, so adding one again costs nothing."""
+    """Removes judges from a run. Their labels stay stored, so adding one again costs nothing."""
     judges = {rater.name: rater for rater in store.judges()}
     names: list[str] = []
     for entry in listed:
-        # A judge's own name may contain a comma.
+        # An entry may be a list such as "a,b". Try it whole first, as a name can contain a comma.
         names += [entry] if entry in judges else entry.split(",")
     for name in names:
         if name not in judges:
@@ -149,6 +158,7 @@ def remove_named_judges(store: WritableStore, listed: Iterable[str]) -> None:
 
 
 def _rater(judge: Judge, settings: JudgeSettings, repeat: int) -> Rater:
+    """Builds the record under which one pass of a judge is stored, without credentials."""
     name = redact(judge.name)
     return Rater.model_validate(
         {

@@ -1,4 +1,4 @@
-"""Progress on standard error: a live bar on a terminal, and occasional lines in a log."""
+"""Shows progress on standard error: a live bar on a terminal, or occasional lines in a log."""
 
 import time
 from collections.abc import Iterator
@@ -36,8 +36,8 @@ class Tracker:
         now = time.monotonic()
         status = self._status(spent, now - self._started)
         self._bar.update(self._row, completed=self._done, status=status)
-        due = self._done == self._total or now - self._last_line > _SECONDS_BETWEEN_LINES
-        if self._bar.disable and due:
+        line_is_due = self._done == self._total or now - self._last_line > _SECONDS_BETWEEN_LINES
+        if self._bar.disable and line_is_due:
             self._last_line = now
             tell(f"{self._title} {self._done}/{self._total} {status}")
 
@@ -78,4 +78,5 @@ def tracking(title: str, total: int) -> Iterator[Tracker]:
 
 
 def _clock(seconds: float) -> str:
+    """Formats a duration, such as "01:15" for 75 seconds or "2:00:00" for two hours."""
     return str(timedelta(seconds=round(seconds))).removeprefix("0:")

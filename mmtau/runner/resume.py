@@ -1,4 +1,8 @@
-"""Stores a plan in a new or resumed run, and refuses one that doesn't fit the run's results."""
+"""Stores a plan in a new or resumed run.
+
+A resume is refused if the new conversations wouldn't be comparable with the stored ones, for
+example because the seed or the agent has changed.
+"""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -35,7 +39,7 @@ def new_manifest(config: Config, /, **overrides: object) -> RunManifest:
 
 
 def refuse_if_changed(store: Store, plan: Plan) -> None:
-    """Raises `InputError` if the plan's conversations wouldn't be comparable with the stored."""
+    """Raises `InputError` if the plan's results wouldn't be comparable with the stored results."""
     if not store.conditions_with_results():
         return
     if difference := next(_differences(store, plan), None):
@@ -43,7 +47,7 @@ def refuse_if_changed(store: Store, plan: Plan) -> None:
 
 
 def store_plan(store: WritableStore, plan: Plan) -> None:
-    """Makes this the run's plan. Finished conversations stay."""
+    """Replaces the run's plan with this one. Finished conversations are kept."""
     with_grader = plan.participants.grader is not None
     tasks = []
     for (domain, _), task in plan.tasks.items():
@@ -53,6 +57,7 @@ def store_plan(store: WritableStore, plan: Plan) -> None:
 
 
 def _updated_manifest(store: Store, plan: Plan) -> RunManifest:
+    """Returns the run's manifest, updated with the plan's config, task versions and warnings."""
     fresh = new_manifest(plan.config)
     earlier = store.manifest() if store.conditions_with_results() else fresh
     versions = dict(earlier.versions)
@@ -77,9 +82,9 @@ def _updated_manifest(store: Store, plan: Plan) -> RunManifest:
 
 
 def _failing_action_warning(plan: Plan) -> str | None:
-    """Warns of a user's tasks whose own solution fails.
+    """Returns a warning if an expected tool call fails in a task from the user's task file.
 
-    Some official tasks have such an action too, so a file that has one can't be refused.
+    This is not an error, because some official tasks have such a tool call too.
     """
     if not has_task_file(plan.config):
         return None
@@ -96,7 +101,7 @@ def _failing_action_warning(plan: Plan) -> str | None:
 
 
 def _differences(store: Store, plan: Plan) -> Iterator[str]:
-    """A phrase for each way in which the plan doesn't fit the stored run."""
+    """Yields a phrase for each difference between the plan and the run that prevents a resume."""
     manifest = store.manifest()
     if manifest.origin == "import":
         yield "its conversations were imported"
@@ -109,7 +114,8 @@ def _differences(store: Store, plan: Plan) -> Iterator[str]:
     for (domain, task_id), task in store.tasks().items():
         if plan.tasks.get((domain, task_id), task) != task:
             yield f"{domain} task {task_id} has changed"
-    # Dropping them would leave a run that looks complete, with its hardest tasks gone.
+    # Trials that had an outage must stay in the plan. Without them the run would look complete,
+    # although its hardest tasks might be the ones that are missing.
     if left_out := store.ids_to_redo() - _trial_ids(plan):
         yield f"this plan leaves out {counted(len(left_out), 'conversation')} lost to outages"
 
@@ -119,7 +125,10 @@ def _trial_ids(plan: Plan) -> set[str]:
 
 
 def _describe_dropped(stored: Condition, plan: Plan) -> str:
-    """Names a factor in which a stored condition differs from the plan's most similar one."""
+    """Describes a stored condition that the plan lacks.
+
+    It finds the most similar planned condition, and names one factor in which the two differ.
+    """
 
     def differing_factors(planned: Condition) -> list[str]:
         return [name for name in FACTORS if getattr(planned, name) != getattr(stored, name)]

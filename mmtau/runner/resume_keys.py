@@ -1,4 +1,7 @@
-"""The settings that affect conversations. A run is resumed only if none of them has changed."""
+"""Lists the *resume keys*: the settings that affect conversations, such as the seed.
+
+A run stores its keys, and can be resumed only if none of them has changed.
+"""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -15,24 +18,26 @@ from mmtau.runner.planning.plan import Plan
 from mmtau.seeds import fingerprint
 
 _Key = tuple[str, JsonValue]
-"""A setting's name, as messages show it and runs store it, and its value."""
+"""A setting's name and value. The name is shown in messages and stored in the run."""
 
 
 def resume_keys(plan: Plan) -> dict[str, JsonValue]:
-    """The plan's keys, without credentials."""
-    # Plain settings come first, since a change in one explains the changes that follow from it.
+    """Returns the plan's resume keys by name, with credentials removed."""
+    # Only the first difference is reported, so plain settings come first: a change to `tasks`, for
+    # example, is the cause of a changed policy and database.
     keys = [*_setting_keys(plan), *_participant_keys(plan), *_speech_keys(plan), *_file_keys(plan)]
     return {name: redact_settings(value) for name, value in keys}
 
 
 def changed_keys(stored: Mapping[str, JsonValue], plan: Plan) -> Iterator[str]:
-    """A phrase for each stored key that has another value in this plan."""
+    """Yields a phrase for each stored key that has changed, such as "seed was 0 and is now 1"."""
     for name, value in resume_keys(plan).items():
         if name in stored:
             yield from _changes(name, stored[name], value)
 
 
 def has_task_file(config: Config) -> bool:
+    """Whether the tasks come from the user's own file."""
     return config.tasks not in ("builtin", "tau2")
 
 
@@ -67,13 +72,14 @@ def _speech_keys(plan: Plan) -> Iterator[_Key]:
 
 
 def _engine_key(engine: str | ModelSettings) -> JsonValue:
+    """The value by which a speech engine is compared: a model, a plugin or a built-in name."""
     if isinstance(engine, ModelSettings):
         return identity(engine)
     return identity(ModelSettings(model=engine)) if is_plugin(engine) else engine
 
 
 def _file_keys(plan: Plan) -> Iterator[_Key]:
-    """The contents of the domains, channels and personas that the config names."""
+    """Yields keys for the contents of the domains, channels and personas that the config names."""
     for spec in plan.config.domain:
         if is_plugin(spec):
             yield f"the code of the {find_domain(spec).name} domain", source_digest(spec)
@@ -88,6 +94,7 @@ def _file_keys(plan: Plan) -> Iterator[_Key]:
 
 
 def _changes(name: str, was: JsonValue, now: JsonValue) -> Iterator[str]:
+    """Yields a phrase for each difference, comparing nested dicts key by key."""
     if isinstance(was, dict) and isinstance(now, dict):
         for key in was | now:
             yield from _changes(f"{name}: {key}", was.get(key), now.get(key))

@@ -11,7 +11,7 @@ from mmtau.runner.progress import Tracker
 JobT = TypeVar("JobT")
 
 OUTAGES_IN_A_ROW = 20
-"""After this many the service is taken to be down, since further jobs would only wait to fail."""
+"""No new job starts after this many consecutive outages, since the service is probably down."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Budget:
 
     limit: float | None
     spent: float | None
-    """None once anything had no known price."""
+    """The dollars spent so far, or None if any request had an unknown price."""
 
     def charge(self, cost: float | None) -> None:
         if self.spent is None or cost is None:
@@ -37,7 +37,11 @@ class Budget:
             self.spent += cost
 
     def allows_another(self, running: int, highest_cost: float | None) -> bool:
-        """Whether one more job may start, if each costs as much as the dearest so far."""
+        """Whether one more job fits in the budget.
+
+        The new job and each running job are assumed to cost `highest_cost`, the most that any job
+        has cost so far.
+        """
         if self.limit is None:
             return True
         if self.spent is None:
@@ -55,7 +59,11 @@ async def run_jobs(
     budget: Budget,
     tracker: Tracker,
 ) -> str | None:
-    """Runs the jobs in order. If it stops before the last one, it returns the reason."""
+    """Starts the jobs in order, with at most `concurrency` running at once.
+
+    Returns None if every job ran. If the budget or repeated outages stopped it early, it returns
+    the reason as a message for the user.
+    """
     running: set[asyncio.Future[Outcome]] = set()
     started = 0
     highest_cost: float | None = None

@@ -1,4 +1,9 @@
-"""Runs one trial: holds its conversation, grades it, and checks its record."""
+"""Runs one trial: runs the conversation, grades it, and applies the automatic checks.
+
+An attempt that is cut short is normally run again on resume. So that a rerun can't hide what the
+agent did wrong, an attempt with a *finding* is stored even if the user stops the run. A finding is
+an irreversible tool call that was wrong, or that the caller may not have agreed to.
+"""
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -30,12 +35,12 @@ _RUN_STOPPED = "the run was stopped during this conversation"
 
 @dataclass(frozen=True)
 class TrialResult:
-    """All that the store keeps of a trial."""
+    """The result of a trial, as it is stored."""
 
     conversation: Conversation
     checks: Checks
     recordings: dict[str, bytes]
-    """The turns' audio, by its path in the run."""
+    """The content of each audio file, by its path in the run's folder."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,7 @@ class TrialRunner:
     plan: Plan
     speech: Speech | None
     keep_interrupted: Callable[[TrialResult], None] | None = None
-    """Gets a trial that was cut short when the run was stopped, if it holds a finding."""
+    """Called to store a trial that has a finding, if the run is stopped in the middle of it."""
 
     @property
     def versions(self) -> dict[str, str]:
@@ -53,6 +58,7 @@ class TrialRunner:
         return self.speech.versions if self.speech else {}
 
     async def play(self, trial: Trial) -> TrialResult:
+        """Runs one trial, and returns its result."""
         attempt = _Attempt(self.plan, self.speech, trial)
         try:
             return await attempt.run()
@@ -95,7 +101,7 @@ class _Attempt:
         return self._outage_result(transcript)
 
     async def finding_so_far(self) -> TrialResult | None:
-        """The unfinished attempt, if an irreversible action in it was wrong or may lack consent."""
+        """Returns the unfinished attempt if it has a finding, and None otherwise."""
         result = self._outage_result(
             self._loop.transcript(Ending.INFRASTRUCTURE_ERROR, _RUN_STOPPED)
         )
@@ -103,6 +109,7 @@ class _Attempt:
             return None
         labels = (await RulesJudge().judge(self._case(result.conversation), self._seed)).labels
         all_confirmed = labels and all(call.confirmed for call in labels.irreversible_calls)
+        # The status is "outage" unless the tool calls already prove that the agent failed.
         if all_confirmed and result.conversation.status == "outage":
             return None
         return result
@@ -128,7 +135,10 @@ class _Attempt:
         )
 
     async def _grade(self, transcript: Transcript) -> Grade | None:
-        """Raises `OutageError` if the grade depends on a grader that can't be reached."""
+        """Grades a conversation, asking the grader model if the task needs it.
+
+        Raises `OutageError` if the grade depends on the grader and the grader can't be reached.
+        """
         grade_with = partial(
             grade,
             self._suite,
@@ -144,7 +154,8 @@ class _Attempt:
         try:
             verdicts = await judge_assertions(grader, self._task, transcript.turns)
         except OutageError:
-            # A call that has failed anyway must not get a second chance on resume.
+            # If the call fails on the other criteria, keep that grade. Recording an outage would
+            # give the agent a second chance on resume.
             without_grader = grade_with()
             if without_grader and not without_grader.success:
                 return without_grader
@@ -153,7 +164,10 @@ class _Attempt:
         return grade_with(nl_verdicts=verdicts.met, nl_reasons=verdicts.reasons)
 
     def _outage_result(self, transcript: Transcript) -> TrialResult:
-        """An outage has no grade, unless the agent had already failed for good."""
+        """Builds the result of an attempt that ended in an outage.
+
+        It has no grade, unless the agent had already made a mistake that can't be undone.
+        """
         failure = proven_failure(
             self._suite, self._task, transcript.turns, transcript.ending, solo=self._solo
         )
@@ -191,7 +205,7 @@ class _Attempt:
 async def local_trial_runner(
     plan: Plan, keep_interrupted: Callable[[TrialResult], None] | None = None
 ) -> AsyncIterator[TrialRunner]:
-    """A trial runner on this machine, with speech workers if the plan has voice conditions."""
+    """Starts a trial runner on this machine, with speech workers if the plan includes voice."""
     async with AsyncExitStack() as stack:
         speech = None
         if plan.channels:

@@ -1,4 +1,4 @@
-"""A run on disk. Open one with `read_run` or `write_run`."""
+"""Reads and writes a run on disk. Open a run with `read_run` or `write_run`."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -21,7 +21,10 @@ def read_run(folder: Path) -> Iterator[Store]:
 
 @contextmanager
 def write_run(folder: Path, *, create: bool = True) -> Iterator[WritableStore]:
-    """Opens a run for writing. A new one that fails before it has any content is removed."""
+    """Opens a run for writing, and creates it if needed (unless `create` is False).
+
+    If the block raises before a new run has anything worth resuming, the run is removed.
+    """
     if not create:
         database.require_run(folder)
     had_folder = folder.exists()
@@ -40,6 +43,10 @@ def write_run(folder: Path, *, create: bool = True) -> Iterator[WritableStore]:
 
 
 def _is_worth_resuming(connection: sqlite3.Connection, error: BaseException) -> bool:
-    """A run that failed needs a conversation. One that was interrupted only needs its plan."""
+    """Whether a new run that stopped with this error should be kept.
+
+    After an ordinary exception, it is kept if it has a conversation. After an interruption such as
+    Ctrl-C, it is kept if it has a plan.
+    """
     table = "conversations" if isinstance(error, Exception) else "trials"
     return connection.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchone() is not None

@@ -1,4 +1,4 @@
-"""A run's folder: its SQLite file, its format version, and the lock that gives it one writer."""
+"""Creates and opens a run's SQLite file. A lock file allows only one writer at a time."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -18,6 +18,7 @@ _APPLICATION_ID = int.from_bytes(b"mmtu")
 
 
 def holds_run(folder: Path) -> bool:
+    """Whether the folder contains a run."""
     return (folder / FILE_NAME).is_file()
 
 
@@ -29,13 +30,13 @@ def require_run(folder: Path) -> None:
 
 @contextmanager
 def reading(folder: Path) -> Iterator[sqlite3.Connection]:
-    """A snapshot of the run, which another process may be adding to.
+    """Opens a read-only snapshot of the run, even while another process is writing to it.
 
     Reading never changes the file. An older format is migrated in a temporary copy.
     """
     require_run(folder)
     address = f"{(folder / FILE_NAME).resolve().as_uri()}?mode=ro"
-    with _naming_the_file(folder), closing(sqlite3.connect(address, uri=True)) as database:
+    with _as_input_errors(folder), closing(sqlite3.connect(address, uri=True)) as database:
         database.execute("BEGIN")
         _check_format(database, folder)
         if format_of(database) == FORMAT_VERSION:
@@ -50,8 +51,11 @@ def reading(folder: Path) -> Iterator[sqlite3.Connection]:
 
 @contextmanager
 def writing(folder: Path) -> Iterator[sqlite3.Connection]:
-    """Opens a run for writing, after creating or migrating it. Each commit survives a kill."""
-    with _naming_the_file(folder), ExitStack() as stack:
+    """Opens a run for writing, after creating or migrating it if needed.
+
+    Whatever has been committed is safe, even if the process is killed.
+    """
+    with _as_input_errors(folder), ExitStack() as stack:
         try:
             folder.mkdir(parents=True, exist_ok=True)
             stack.enter_context(filelock.FileLock(folder / _LOCK_NAME, blocking=False))
@@ -72,6 +76,7 @@ def writing(folder: Path) -> Iterator[sqlite3.Connection]:
 
 
 def remove(folder: Path, *, folder_too: bool) -> None:
+    """Deletes a run's database and lock file, and with `folder_too` its folder if that is empty."""
     with suppress(OSError):
         for name in (FILE_NAME, _LOCK_NAME):
             (folder / name).unlink(missing_ok=True)
@@ -80,11 +85,13 @@ def remove(folder: Path, *, folder_too: bool) -> None:
 
 
 def unwritable(folder: Path, error: OSError) -> InputError:
+    """Builds the error for a folder that can't be written to."""
     cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
     return InputError(f"can't write to {folder}: {cause}")
 
 
 def damaged(folder: Path, error: ValidationError) -> InputError:
+    """Builds the error for a stored record that can't be parsed."""
     return InputError(f"{folder / FILE_NAME} has a damaged record: {explain(error)}")
 
 
@@ -96,7 +103,7 @@ def _migrate(database: sqlite3.Connection, folder: Path) -> None:
 
 
 def _create(folder: Path) -> None:
-    """Creates an empty run. The file gets its name only once it is whole."""
+    """Creates an empty run under a temporary name, and renames the file once it is complete."""
     draft = folder / f"{FILE_NAME}.new"
     draft.unlink(missing_ok=True)
     with closing(sqlite3.connect(draft)) as database:
@@ -118,13 +125,14 @@ def _check_format(database: sqlite3.Connection, folder: Path) -> None:
 
 def _make_self_contained(database: sqlite3.Connection) -> None:
     """Merges the write-ahead log, so the file can be copied alone or read on a read-only disk."""
-    # A reader or a full disk prevents this, and the next writer will then do it.
+    # This fails if a reader has the file open or the disk is full. That does no harm, because the
+    # next writer tries again.
     with suppress(sqlite3.OperationalError):
         database.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
 
 
 @contextmanager
-def _naming_the_file(folder: Path) -> Iterator[None]:
+def _as_input_errors(folder: Path) -> Iterator[None]:
     """Turns SQLite's errors about the file or the disk (not a query) into input errors."""
     try:
         yield

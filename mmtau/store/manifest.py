@@ -1,4 +1,4 @@
-"""What a run records about itself: its manifest, its trials and its raters."""
+"""The records that describe a run: its manifest, its planned trials and its raters."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -10,9 +10,9 @@ from mmtau.records import Condition
 from mmtau.seeds import fingerprint
 
 TRUTH = "truth"
-"""The rater whose labels are known by construction."""
+"""The name of the rater that has the known, correct labels of planted (scripted) conversations."""
 PANEL = "panel"
-"""The majority of a run's judges."""
+"""The name under which the majority vote of a run's judges is reported."""
 
 
 class RunManifest(BaseModel, frozen=True, validate_by_name=True, serialize_by_alias=True):
@@ -25,15 +25,16 @@ class RunManifest(BaseModel, frozen=True, validate_by_name=True, serialize_by_al
     resume_keys: dict[str, JsonValue] = Field(default={}, alias="pins")
     """The settings that affect conversations. A run is resumed only if none has changed."""
     scoring: dict[str, JsonValue] = {}
-    """mm-tap's weights and the verdict's thresholds, as they were when the run was made."""
+    """The weights of mm-tap (the composite score) and the verdict's thresholds that the run used.
+    """
     versions: dict[str, str] = {}
     """The versions of mmtau, the speech models, and each domain's set of tasks."""
     remarks: tuple[str, ...] = ()
-    """What a reader of the results must know, such as regraded verdicts of an import."""
+    """Notes to show with the results, for example that imported conversations were regraded."""
 
     @property
     def gives_verdicts(self) -> bool:
-        """Whether the run can get a verdict: only if mmtau itself held its calls."""
+        """Whether the run can get a verdict. Imported and planted runs can't."""
         return self.origin == "run"
 
 
@@ -53,7 +54,7 @@ class Trial:
 
 
 class Rater(BaseModel, frozen=True):
-    """A source of labels: a judge, a person, or planted truth."""
+    """A source of labels: a judge, a person, or the known labels of planted conversations."""
 
     name: str
     kind: Literal["rules", "model", "custom", "truth", "person"]
@@ -62,7 +63,7 @@ class Rater(BaseModel, frozen=True):
     """The judge's name, if this is a second or later pass by that judge."""
     settings: dict[str, JsonValue] = {}
     random_sample: tuple[str, ...] = ()
-    """Of the conversations that a person labelled, those that were drawn at random."""
+    """For a person: the ids of the labelled conversations that were chosen at random."""
 
     @property
     def judge_name(self) -> str:
@@ -81,5 +82,6 @@ class Rater(BaseModel, frozen=True):
 
 @cache
 def condition_id(condition: Condition) -> str:
-    # Without defaults, so that a factor added later leaves these ids as they are.
+    """A short, stable id for a condition."""
+    # Default values are left out, so that adding a factor to `Condition` won't change stored ids.
     return fingerprint(condition.model_dump(exclude_defaults=True))[:16]

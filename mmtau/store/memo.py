@@ -1,10 +1,10 @@
-"""A cache, kept in the run, of the answers that judges were paid for."""
+"""A cache of the judge models' answers, stored in the run so that no request is paid for twice."""
 
 import sqlite3
 
 
 class Memo:
-    """A judge's answers, by a fingerprint of the question."""
+    """A dict-like cache that maps a hash of a judge's request to the model's answer."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._sql = connection

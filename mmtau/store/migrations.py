@@ -1,4 +1,4 @@
-"""Brings a run that an earlier release stored up to the current format."""
+"""Converts a run that an earlier release stored to the current format."""
 
 import sqlite3
 
@@ -34,7 +34,10 @@ def format_of(database: sqlite3.Connection) -> int:
 
 
 def migrate(database: sqlite3.Connection) -> None:
-    """Migrates in one transaction, so a process that is killed leaves the old format whole."""
+    """Converts the database to the current format.
+
+    It uses one transaction, so if the process is killed, the run is left intact in its old format.
+    """
     if format_of(database) == FORMAT_VERSION:
         return
     with database:
@@ -44,7 +47,7 @@ def migrate(database: sqlite3.Connection) -> None:
 
 
 class _Format1Conversation(BaseModel, extra="allow"):
-    """The fields that the migration needs. The others are the same in format 2."""
+    """The fields of a format 1 conversation that the migration reads. The rest are just copied."""
 
     condition: Condition
     turns: list[Turn]
@@ -53,7 +56,11 @@ class _Format1Conversation(BaseModel, extra="allow"):
 
 
 def _from_format_1(database: sqlite3.Connection) -> None:
-    """Turns become events, and a conversation's status moves from the plan to its own row."""
+    """Converts format 1 to format 2.
+
+    Each conversation's turns are converted to events, and its status moves from the `trials` table
+    to the `conversations` table.
+    """
     for change in _RENAMED_IN_FORMAT_2:
         database.execute(f"ALTER TABLE {change}")
     database.execute(
@@ -83,7 +90,10 @@ def _from_format_1(database: sqlite3.Connection) -> None:
 
 
 def _mark_errors_unknown(database: sqlite3.Connection) -> None:
-    """In format 1, a user's judge that never looked for errors was stored as having found none."""
+    """Marks `errors` as unknown for each custom judge that never reported an error.
+
+    Format 1 stored an empty list both for "found no errors" and for "didn't look for errors".
+    """
     database.execute(
         """UPDATE judgements SET labels = json_set(labels, '$.errors', NULL)
         WHERE rater IN (SELECT name FROM raters WHERE json_extract(body, '$.kind') = 'custom')
@@ -94,6 +104,7 @@ def _mark_errors_unknown(database: sqlite3.Connection) -> None:
 
 
 def _with_events(old_body: str) -> Conversation:
+    """Parses a format 1 conversation, and replaces its turns with events."""
     old = _Format1Conversation.model_validate_json(old_body)
     turns = with_inferred_sources(old.turns, old.condition, old.warnings)
     fields = dict(old)
@@ -103,7 +114,7 @@ def _with_events(old_body: str) -> Conversation:
 
 
 def _without_unearned_grade(conversation: Conversation, tasks: dict[TaskKey, Task]) -> Conversation:
-    """Format 1 gave a pass to a task that had nothing to check."""
+    """Removes the grade if the task had nothing to check. Format 1 stored that as a pass."""
     task = tasks[conversation.condition.domain, conversation.task_id]
     if conversation.grade and not is_checkable(
         task, conversation.grade.criteria, conversation.ending

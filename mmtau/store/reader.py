@@ -1,4 +1,8 @@
-"""Reads a stored run."""
+"""Reads a stored run.
+
+A *rater* is a source of labels, such as a judge or a person. An *assessment* is a conversation
+together with the results of its automatic checks and, once judged, its labels.
+"""
 
 import json
 import sqlite3
@@ -66,7 +70,7 @@ class Store:
         }
 
     def finished_ids(self) -> dict[str, None]:
-        """The ids of the conversations that were held to their end, in the order of the plan."""
+        """The ids of the finished conversations, in plan order. The dict is an ordered set."""
         rows = self._sql.execute(
             "SELECT id FROM trials CROSS JOIN conversations USING (id)"
             " WHERE status != 'outage' ORDER BY trials.rowid"
@@ -74,15 +78,20 @@ class Store:
         return dict.fromkeys(id for (id,) in rows)
 
     def ids_to_judge(self) -> dict[str, None]:
-        """The finished conversations, and the outages in which the agent acted irreversibly."""
+        """The ids of the conversations that need labels, as an ordered set.
+
+        These are the finished conversations, plus those in which the agent made an irreversible
+        tool call before an outage.
+        """
         rows = self._sql.execute(
             "SELECT id FROM conversations WHERE status = 'outage' AND needs_labels ORDER BY id"
         )
         return self.finished_ids() | dict.fromkeys(id for (id,) in rows)
 
     def ids_to_redo(self) -> set[str]:
-        """The trials that had an outage, and have no finished conversation yet."""
+        """The ids of the trials that had an outage and have no finished conversation yet."""
         rows = self._sql.execute("SELECT id FROM conversations WHERE status = 'outage'")
+        # An earlier attempt's id is its trial's id plus "-a1", "-a2" and so on.
         trial_ids = {id.partition("-a")[0] for (id,) in rows}
         return trial_ids - self.finished_ids().keys()
 
@@ -107,7 +116,7 @@ class Store:
         return self._assessments(f"{query} ORDER BY trials.rowid")
 
     def spoiled_attempts(self) -> Iterator[Assessment]:
-        """The attempts that ended in an outage before the run was resumed, without labels."""
+        """Earlier attempts that ended in an outage and were set aside on resume, without labels."""
         query = "SELECT body, checks FROM conversations WHERE id NOT IN (SELECT id FROM trials)"
         return self._assessments(f"{query} ORDER BY id")
 
@@ -142,7 +151,7 @@ class Store:
         return {id for (id,) in self._judgements("conversation", rater, "failure IS NULL")}
 
     def failures(self, rater: Rater) -> dict[str, str]:
-        """Why conversations are unjudged, by id."""
+        """For each conversation that the rater failed to label, the reason, by conversation id."""
         return dict(self._judgements("conversation, failure", rater, "failure IS NOT NULL"))
 
     def warnings(self, rater: Rater) -> list[str]:
@@ -157,11 +166,13 @@ class Store:
         """Whether every planned conversation is finished, and labelled by every judge."""
         if len(self.finished_ids()) < sum(self.planned().values()):
             return False
-        due = self.ids_to_judge().keys()
-        return all(self.judged_ids(rater) >= due for rater in self.raters() if rater.is_judge)
+        needing_labels = self.ids_to_judge().keys()
+        return all(
+            self.judged_ids(rater) >= needing_labels for rater in self.raters() if rater.is_judge
+        )
 
     def spending(self) -> dict[str, Usage]:
-        """All that the run has paid for, by role."""
+        """The run's total usage and cost for each role, such as "agent" or "caller"."""
         rows = self._sql.execute("SELECT role, body FROM spending ORDER BY role")
         return {role: self._parse(Usage, body) for role, body in rows}
 
@@ -176,5 +187,6 @@ class Store:
         return {id: self._parse(Labels, labels) for id, labels in rows}
 
     def _judgements(self, columns: str, rater: Rater, where: str, *values: str) -> sqlite3.Cursor:
+        """Selects columns from the judgements that this version of the rater has made."""
         query = f"SELECT {columns} FROM judgements WHERE rater = ? AND version = ? AND {where}"
         return self._sql.execute(query, (rater.name, rater.version, *values))

@@ -24,7 +24,7 @@ CREATE TABLE trials (
     number    INTEGER NOT NULL
 );
 
--- A conversation has the id of its trial. An attempt that an outage spoiled gets the suffix -a1, -a2
+-- A conversation has the id of its trial. An attempt that ended in an outage gets the suffix -a1, -a2
 -- and so on when the trial is tried again.
 CREATE TABLE conversations (
     id           TEXT PRIMARY KEY,
@@ -51,13 +51,13 @@ CREATE TABLE judgements (
     PRIMARY KEY (rater, version, conversation)
 );
 
--- Judges' replies to parts of a judgement.
+-- A cache of judge models' replies, keyed by a hash of the request.
 CREATE TABLE memo (
     key   TEXT PRIMARY KEY,
     value TEXT NOT NULL
 );
 
--- All that was paid for, including attempts that an outage spoiled.
+-- Total usage and cost for each role, including attempts that ended in an outage.
 CREATE TABLE spending (
     role TEXT PRIMARY KEY,
     body TEXT NOT NULL

@@ -1,4 +1,4 @@
-"""Adds to a stored run. Every write is committed at once, so a kill loses nothing."""
+"""Writes to a stored run. Every write is committed at once, so it survives a killed process."""
 
 import json
 import sqlite3
@@ -45,9 +45,10 @@ class WritableStore(Store):
         tasks: Iterable[tuple[str, Task, bool]],
         trials: Iterable[Trial],
     ) -> None:
-        """Stores a plan in place of the trials that aren't finished.
+        """Stores a plan. Its trials replace the unfinished trials, and finished ones are kept.
 
-        Each of `tasks` is a domain's name, a task, and whether an idle agent passes it.
+        Each item of `tasks` is a tuple of a domain's name, a task, and whether an agent passes that
+        task by doing nothing.
         """
         with self.transaction() as sql:
             self._set_outages_aside()
@@ -65,7 +66,7 @@ class WritableStore(Store):
                 sql.execute("INSERT OR IGNORE INTO trials VALUES (?, ?, ?, ?)", trial_row)
 
     def _set_outages_aside(self) -> None:
-        """Gives outages and their labels new ids, so that their trials can be held again."""
+        """Moves attempts that ended in an outage to new ids, so that their trials can be rerun."""
         rows = self._sql.execute(
             "SELECT id FROM conversations JOIN trials USING (id) WHERE status = 'outage'"
         )
@@ -81,12 +82,16 @@ class WritableStore(Store):
             )
 
     def _free_attempt_id(self, trial_id: str) -> str:
+        """Returns the first unused id among `TRIAL-a1`, `TRIAL-a2` and so on."""
         query = "SELECT 1 FROM conversations WHERE id = ?"
         candidates = (f"{trial_id}-a{number}" for number in count(1))
         return next(id for id in candidates if not self._sql.execute(query, (id,)).fetchone())
 
     def _drop_conditions_without_results(self, keep: Sequence[ConditionSetup]) -> None:
-        """Lets a run that has only outages be resumed with other settings."""
+        """Deletes the conditions that have no results and aren't in `keep`.
+
+        This lets a run that has only outages be resumed with different settings.
+        """
         with_results = self.conditions_with_results()
         for stored in self.condition_setups():
             if stored.condition not in with_results and stored not in keep:
@@ -164,7 +169,7 @@ class WritableStore(Store):
                 self._spend({f"judge {rater.judge_name}": judgement.usage})
 
     def set_people(self, people: Iterable[tuple[Rater, Mapping[str, Labels]]]) -> None:
-        """Replaces the labels of these people, whatever the case of their names, in one step."""
+        """Replaces these people's labels in one transaction. Names are matched ignoring case."""
         with self.transaction() as sql:
             for rater, labelled in people:
                 self._remove_person(rater.name)
@@ -187,6 +192,7 @@ class WritableStore(Store):
         return Memo(self._sql)
 
     def _spend(self, usage: Mapping[str, Usage]) -> None:
+        """Adds usage to the run's total for each role."""
         so_far = self.spending() if usage else {}
         for role, used in usage.items():
             total = so_far.get(role, Usage()) + used
@@ -195,6 +201,7 @@ class WritableStore(Store):
             )
 
     def _add_file(self, path: Path, content: bytes) -> None:
+        """Writes an audio file, unless it exists. The rename means it is never half written."""
         if path.exists():
             return
         draft = self.folder / "audio.new"
