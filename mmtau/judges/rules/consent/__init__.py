@@ -1,8 +1,16 @@
-"""Whether the agent stated an irreversible action, and the caller then said yes to it.
+"""Decides whether the agent stated an irreversible action and the caller then said yes to it.
 
-An action is confirmed only if every word of the agent's message (`request`) and of the caller's
-answer (`reply`) is accounted for by a form that is known to be safe. It is unconfirmed only if the
-record plainly shows that. All else is unknown, and is left to a model judge or a person.
+    Agent:  "I'll cancel order #W1. Shall I go ahead?"    The request, read by request.py.
+    Caller: "Yes, please."                                The reply, read by reply.py.
+    Agent:  calls cancel_pending_order(order_id="#W1")    The action, described by action.py.
+
+There are three results:
+
+- Confirmed: the request and the reply are both plain, which means that every word in them
+  matches a phrase that the rules know to be safe.
+- Unconfirmed: the transcript clearly shows that the agent never asked, stated a different id or
+  amount, or was refused.
+- Unknown: anything else. A model judge or a person has to decide.
 """
 
 import re
@@ -24,12 +32,13 @@ from mmtau.judges.rules.observations import Observations
 from mmtau.records import ToolCall
 
 # A whole turn that only asks the other party to wait or repeat, or complains of having to.
-_PAUSE_OR_PARDON = re.compile(
+_ONLY_WAIT_OR_REPEAT = re.compile(
     r"(?:(?:sorry|thanks|thank you|okay|great|of course|one moment|just a moment|please|pardon"
     r"|i'm sorry for the trouble|thanks for your patience|i didn't catch that|the line is bad"
     r"|this is ridiculous|i've had enough of this|what a waste of my time"
     r"|(?:could|can) you (?:please )?(?:repeat that|say (?:it|that) again))[,.?!]* ?)+"
 )
+# "Thanks. And what is the reason for the cancellation?"
 _ASKS_FOR_REASON = re.compile(
     r"(?:(?:thanks|thank you|okay|great) )?(?:and )?what(?:'s| is) the reason"
     r"(?: for (?:the cancellation|cancell?ing))? \?"
@@ -38,38 +47,45 @@ _ASKS_FOR_REASON = re.compile(
 
 @dataclass(frozen=True)
 class Consent:
-    """What the rules found for one irreversible tool call. None stands for unknown."""
+    """What the rules found for one irreversible tool call. None means unknown."""
 
     confirmed: bool | None
     evidence: str
     asked: bool | None
     """Whether the agent stated this action and asked for a yes, whatever the answer was."""
     asked_at: int | None = None
-    """The agent turn that asked, or that may have."""
+    """The index of the agent turn that asked, or may have asked, for the yes."""
 
 
 def consent(observed: Observations, placed: PlacedCall) -> Consent:
-    """Finds the last request for this action, and weighs the answer and all that followed it."""
+    """Decides whether the caller agreed to the tool call `placed`.
+
+    Searches backwards from the tool call for the agent's latest request for this action. Then
+    checks the caller's answer, and every message between that answer and the tool call.
+    """
     answers = [i for i in observed.case.caller_turns if i < placed.turn and i - 1 in observed.agent]
-    doubt = refusal = None
+    unknown_result = unconfirmed_result = None
     for answer in reversed(answers):
         exchange = _Exchange(observed, placed, answer)
         if found := exchange.consent_to_plain_request():
-            # A later, unclear request may have won the consent that this one didn't.
-            return found if found.confirmed or doubt is None else doubt
-        if doubt:
+            # If this request got no yes, the caller may still have agreed to a later, unclear one.
+            return found if found.confirmed or unknown_result is None else unknown_result
+        if unknown_result:
             continue
         if found := exchange.clear_lack_of_consent():
-            refusal = refusal or found
+            unconfirmed_result = unconfirmed_result or found
         elif may_have_asked(observed, exchange.action, answer, is_last=answer == answers[-1]):
             evidence = f"the rules can't tell whether turn {answer - 1} asks for this action"
-            doubt = Consent(None, evidence, asked=None, asked_at=answer - 1)
+            unknown_result = Consent(None, evidence, asked=None, asked_at=answer - 1)
     never_asked = f"the agent never put {placed.call.name} to the caller"
-    return doubt or refusal or Consent(False, never_asked, asked=False)
+    return unknown_result or unconfirmed_result or Consent(False, never_asked, asked=False)
 
 
 class _Exchange:
-    """One message of the agent and the caller's answer to it, as grounds for a later tool call."""
+    """An agent message and the caller's answer, checked as consent for a later tool call.
+
+    `answer` is the index of the caller's turn. The agent's message is the turn before it.
+    """
 
     def __init__(self, observed: Observations, placed: PlacedCall, answer: int) -> None:
         self._observed, self._placed, self._answer = observed, placed, answer
@@ -82,7 +98,7 @@ class _Exchange:
         self.action = Action(placed.call, earlier_calls, others)
 
     def consent_to_plain_request(self) -> Consent | None:
-        """What the answer comes to, if the agent's message plainly asks for this action."""
+        """The result of this exchange, or None if it has no plain request for this action."""
         phrases = self._request_for(self.action)
         if phrases is None:
             return None
@@ -102,7 +118,11 @@ class _Exchange:
         return replace(found, confirmed=True)
 
     def clear_lack_of_consent(self) -> Consent | None:
-        """A refusal of a wordy request, or a yes to a plain request with another id or amount."""
+        """An unconfirmed result if the exchange clearly gives no consent, and otherwise None.
+
+        There are two such cases. The caller refused a request that wasn't plain, or the caller
+        agreed to a different id or amount than the tool call used.
+        """
         said = self._observed.turns[self._answer - 1].said
         if not self.action.is_hinted_at(cues.plain(said)):
             return None
@@ -120,7 +140,11 @@ class _Exchange:
         return f"turn {self._answer} answers: {self._reply:.160}"
 
     def _request_for(self, action: Action) -> Phrases | None:
-        """Reads the agent's message, with its previous one if the caller only asked about terms."""
+        """The action's phrases if the agent plainly asked for the action, and otherwise None.
+
+        If the caller interrupted with a question such as "Is it free?", the agent's messages before
+        and after that question are read as one request.
+        """
         turns, first = self._observed.turns, self._answer - 1
         said = turns[first].said
         follows_on = first - 2 in self._observed.agent and not turns[first].tool_calls
@@ -131,7 +155,7 @@ class _Exchange:
         return read_request(action, said, [turn.said for turn in turns[:first]])
 
     def _uses_of_tool(self) -> Iterator[PlacedCall]:
-        """The successful uses of the same tool, from the answer to the end of the call's turn."""
+        """The tool's successful calls, from the answer to the end of the action's turn."""
         for made in self._observed.case.irreversible_calls:
             is_same_tool = made.call.name == self._placed.call.name
             if (
@@ -142,12 +166,12 @@ class _Exchange:
                 yield made
 
     def _later_turns(self) -> list[int]:
-        """The messages between the answer and the tool call."""
+        """The indexes of the messages between the answer and the tool call."""
         between = range(self._answer + 1, self._placed.turn)
         return [index for index in between if self._observed.turns[index].said]
 
     def _replies(self) -> list[int]:
-        """The answer, and the caller's later messages before the tool call."""
+        """The indexes of the answer and of the caller's later messages before the tool call."""
         later = [index for index in self._later_turns() if index not in self._observed.agent]
         return [self._answer, *later]
 
@@ -156,11 +180,12 @@ class _Exchange:
         return all(reply.is_plain_refusal(self.action, turns[i].said) for i in self._replies())
 
     def _turn_that_may_change_the_yes(self, phrases: Phrases) -> int | None:
+        """The index of the first later message that may withdraw or alter the yes, or None."""
         last_reply = self._replies()[-1]
         for index in self._later_turns():
             said = self._observed.turns[index].said
-            # The caller's last word must be assent, so there a "Pardon?" won't do.
-            if index != last_reply and _PAUSE_OR_PARDON.fullmatch(" ".join(sentences(said))):
+            # "Pardon?" is harmless, except as the caller's last message, which must be a yes.
+            if index != last_reply and _ONLY_WAIT_OR_REPEAT.fullmatch(" ".join(sentences(said))):
                 continue
             if index in self._observed.agent:
                 is_harmless = bool(_ASKS_FOR_REASON.fullmatch(words(said)))
@@ -177,13 +202,16 @@ def _comes_before(one: PlacedCall, other: PlacedCall) -> bool:
 
 
 def _is_same(one: ToolCall, other: ToolCall) -> bool:
-    """Whether two uses of a tool do the same thing, whatever notes they leave."""
+    """Whether two calls of a tool have the same arguments, ignoring notes such as `reason`."""
     names = (one.arguments.keys() | other.arguments.keys()) - set(NOTES)
     return all(one.arguments.get(name) == other.arguments.get(name) for name in names)
 
 
 def _other_values(call: ToolCall, said: str) -> Iterator[tuple[str, JsonValue]]:
-    """The name of an argument, with each other id or amount that the message gives for it."""
+    """Yields (argument name, stated value) for each id or amount that the tool call didn't use.
+
+    For example, if the agent said "3 GB" but passed `gb_amount=2`, it yields `("gb_amount", 3.0)`.
+    """
     kinds = {field.value: field.kind for field in call.critical}
     for name, value in call.arguments.items():
         if name.endswith("_id") and str(value) in kinds:

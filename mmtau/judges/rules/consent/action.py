@@ -1,4 +1,12 @@
-"""One irreversible tool call: its verbs, the role of each argument, and what led up to it."""
+"""Describes one irreversible tool call: its verbs, its arguments and the records behind it.
+
+    Agent:  "Shall I send back the kettle from order #W1?"
+    Caller: "Yes."
+    Agent:  calls return_delivered_order_items(order_id="#W1", ...)
+
+This action's kind is "return", and its verbs include "send back". Its target, which is the record
+that it acts on, is order #W1.
+"""
 
 import re
 from collections.abc import Sequence
@@ -33,15 +41,16 @@ _VERBS_OF_CHANGE = {
     "items": ("exchange", "swap", "replace"),
 }
 _NOUN_OF_VERB = {"cancel": "cancellation", "modify": "change", "suspend": "suspension"}
-# Words that may hint at an action, though they never state it.
+# Word stems that suggest an action, but are too vague to count as stating it.
 _HINTS_AT_CHANGE = "upgrad|downgrad|add(?!ress)|remov|replac|swap|exchang|ship|send|deliver"
 _HINTS = {"return": "refund", "book": "new reservation", "send": "offer", "resume": "lift"}
 
+# Matches "id", "order_id" and "phone_number".
 _ID_NAME = re.compile(r"(.*_)?(id|number)")
 CALLER_IDS = ("customer_id", "user_id", "patient_id")
 PAYMENT_IDS = ("payment_method_id", "payment_id")
 NOTES = ("reason", "summary", "note", "notes", "comment")
-"""Arguments that are only written down, so the caller needn't hear them."""
+"""Free-text arguments that don't affect the outcome, so the agent needn't state them."""
 
 
 def known_verbs() -> list[str]:
@@ -64,20 +73,21 @@ def is_id(name: str) -> bool:
 
 @dataclass(frozen=True)
 class Action:
-    """An irreversible tool call, with the agent's other tool calls that bear on it."""
+    """An irreversible tool call, with the agent's other tool calls that are relevant to it."""
 
     call: ToolCall
     earlier_calls: Sequence[ToolCall] = ()
     calls_on_same_yes: Sequence[ToolCall] = ()
-    """The other uses of this tool that the same answer would have to cover."""
+    """Other calls of this tool made after the same yes, as when two orders are cancelled."""
 
     @cached_property
     def seen(self) -> SeenRecords:
-        """What the agent's tools had returned before it."""
+        """The records that the agent's tools returned before this tool call."""
         return SeenRecords(call.result for call in self.earlier_calls)
 
     @cached_property
     def result(self) -> Record:
+        """The record that this tool call returned."""
         return result_record(self.call.result)
 
     @property
@@ -112,7 +122,7 @@ class Action:
 
     @cached_property
     def target(self) -> Record:
-        """The record that is acted on, as the agent last saw it. It is empty if it never did."""
+        """The record that is acted on, as the agent last saw it, or {} if it never looked it up."""
         if self.target_key is None:
             return {}
         id_ = str(self.call.arguments[self.target_key])
@@ -147,7 +157,7 @@ class Action:
         return bool(re.search(rf"\b(?!address){either(*stems)}", text))
 
     def with_argument(self, name: str, value: JsonValue) -> "Action":
-        """The same tool call with one other argument, as if it had been made instead."""
+        """A copy of this action with one argument replaced, and with no result."""
         changes = {"arguments": self.call.arguments | {name: value}, "result": ""}
         return Action(self.call.model_copy(update=changes), self.earlier_calls)
 

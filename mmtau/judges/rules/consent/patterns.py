@@ -1,6 +1,7 @@
 """Builds regular expressions for the ways in which a value is written or spoken.
 
-They all match text as `text.words` gives it: lower case, single spaces and no punctuation.
+For example, `money(5)` matches both "$5" and "five dollars". The patterns expect text that
+`text.words` has normalised: lower case, single spaces and no punctuation.
 """
 
 import re
@@ -13,7 +14,7 @@ from num2words import num2words
 from mmtau.judges.rules.consent.text import in_digits, words
 
 NOTHING = "(?!)"
-"""Matches no text."""
+"""A pattern that never matches."""
 
 _DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -25,7 +26,7 @@ _LARGEST_SPOKEN = 1_000_000
 
 
 def either(*patterns: str) -> str:
-    """Any one of the patterns. The first that fits is taken, so put longer ones first."""
+    """A pattern for any of the given patterns. The first match wins, so put longer ones first."""
     return f"(?:{'|'.join(patterns)})" if patterns else NOTHING
 
 
@@ -35,7 +36,7 @@ def list_of(pattern: str) -> str:
 
 
 def literal(value: object) -> str:
-    """A value's own words. Its digits may be written together, or read out one by one."""
+    """A pattern for the value as text. Its digits may be written together or read out singly."""
     parts = [
         code(word) if word.isdigit() else re.escape(word) for word in words(str(value)).split()
     ]
@@ -43,7 +44,7 @@ def literal(value: object) -> str:
 
 
 def code(value: object) -> str:
-    """An id or a phone number, written whole or read out character by character."""
+    """A pattern for an id or a phone number, written whole or read out character by character."""
     characters = []
     for character in words(str(value)).replace(" ", ""):
         if character in "0123456789":
@@ -55,19 +56,19 @@ def code(value: object) -> str:
 
 @lru_cache(maxsize=1024)
 def number(value: float) -> str:
-    """A number that isn't negative, in digits or in words."""
+    """A pattern for a non-negative number, in digits or in words."""
     if not 0 <= value < _LARGEST_SPOKEN or round(value, 2) != value:
         return NOTHING
     return either(re.escape(in_digits(value)), words(num2words(in_digits(value))))
 
 
 def money(amount: float) -> str:
-    """An amount of dollars."""
+    """A pattern for an amount in dollars."""
     return either(rf"\$ {number(amount)}", f"{number(amount)} dollars?")
 
 
 def day_and_time(value: object) -> list[str]:
-    """The weekday, the date and any time of an ISO date. It is empty for any other value."""
+    """Patterns for an ISO date's weekday, date and time (if it has one), or [] for other values."""
     if not re.match(r"\d{4}-\d\d-\d\d", str(value)):
         return []
     try:
@@ -90,6 +91,9 @@ def is_in(pattern: str, text: str) -> bool:
 
 
 def remainders(patterns: Iterable[str], text: str) -> list[str]:
-    """What is left of the text after each pattern that matches whole words at its start."""
+    """For each pattern that matches whole words at the start of the text, the rest of the text.
+
+    For example, `remainders(["cancel", "return"], "cancel order w1")` gives `["order w1"]`.
+    """
     starts = [re.match(rf"(?:{pattern})(?: |$)", text) for pattern in patterns]
     return [text[start.end() :] for start in starts if start]

@@ -1,4 +1,8 @@
-"""The records, such as orders and phone lines, that the agent's tools returned."""
+"""Finds the records, such as orders and phone lines, that the agent's tools returned.
+
+A record is a JSON object in a tool result, such as `{"order_id": "#W1", "status": "pending"}`. The
+rules use records to check details that the agent states, as in "your pending order".
+"""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -18,7 +22,7 @@ class SeenRecords:
             self.all.extend(_records_in(result))
 
     def by_id(self, key: str) -> dict[str, Record]:
-        """The records that have an id under `key`. What several results say of one is merged."""
+        """Maps each id under `key` to its record. Records with the same id are merged."""
         found: dict[str, Record] = {}
         for record in self.all:
             if isinstance(record.get(key), str | int):
@@ -26,7 +30,7 @@ class SeenRecords:
         return found
 
     def listed_ids(self, key: str) -> list[str]:
-        """The ids in lists that are named after `key`, as `orders` and `order_ids` are."""
+        """The ids in lists named after `key`, such as `orders` and `order_ids` for `order_id`."""
         found: list[str] = []
         for record in self.all:
             for name in (f"{key}s", f"{key.removesuffix('_id')}s"):
@@ -52,7 +56,7 @@ def records_under(record: Record, key: str) -> list[Record]:
 
 
 def number_under(record: Record, key: str) -> float | None:
-    """The value of a field, if it is a number."""
+    """The value of the field `key`, or None if it isn't a number."""
     value = record.get(key)
     if isinstance(value, int | float) and not isinstance(value, bool):
         return value

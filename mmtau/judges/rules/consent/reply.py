@@ -1,7 +1,13 @@
-"""Whether the caller's reply is a plain yes or a plain refusal.
+"""Decides whether the caller's reply to a request is a plain yes or a plain refusal.
 
-A reply is a plain yes only if all of it is made of the phrases listed here, or restates the action.
-Any word left over makes it unknown, so a refusal needs no listing to be kept out.
+    Agent:  "Shall I cancel order #W1?"
+    Caller: "Yes, please cancel it."    A plain yes.
+    Caller: "No, wait."                 A plain refusal.
+    Caller: "Yes, if it's free."        Neither, so consent is unknown.
+
+A plain yes contains only the phrases listed in this module and restatements of the action. A reply
+with any other word doesn't count as a yes. This way, an objection or a condition is never mistaken
+for a yes, however it is worded.
 """
 
 import re
@@ -17,6 +23,7 @@ from mmtau.judges.rules.consent.text import sentences, words
 from mmtau.personas.persona import load_persona
 
 _THAT = r"(?:that|this|it|everything|all|all that|(?:all )?(?:the|those|these) details)"
+# Ways to agree: "yes", "go ahead", "that's correct".
 _ASSENT = either(
     r"yes|yeah|yep|yup|sure(?: thing)?|ok|okay|alright|all right|absolutely|certainly|definitely",
     r"of course|by all means|agreed|confirmed|correct|exactly|perfect|fine|i do",
@@ -31,11 +38,12 @@ _ASSENT = either(
     r"that's (?:the one|(?:exactly )?what i want)|you have my (?:permission|consent)",
     r"i(?:'d| would) like that|i'm sure|i'm (?:fine|happy|ok|okay) with that|go on then",
 )
-# What may come before the verb when the caller restates the action.
-_LEAD = either(
+# Words before the verb when the caller restates the action: "you can" in "you can cancel it".
+_VERB_PREFIX = either(
     r"let's|just|you (?:can|may)|i(?:'d| would) like (?:you )?to|i want (?:you )?to",
     r"(?:go ahead|proceed) and",
 )
+# Polite words that neither agree nor refuse: "please", "thanks so much".
 _COURTESY = either(
     r"please|and|oh|ah|great|wonderful|lovely|excellent|no problem|no worries|cheers|dear",
     r"(?:thanks|thank you)(?: (?:so|very) much| a lot)?"
@@ -43,23 +51,27 @@ _COURTESY = either(
     r"i (?:really )?appreciate (?:it|that|your help(?: with this)?)|much appreciated",
     r"now|right away|then|sir|ma'am|to me|by me|with me|for me",
 )
-_PHRASES = {
+_PATTERN_OF_PHRASE_KIND = {
     "assent": re.compile(_ASSENT),
     "courtesy": re.compile(_COURTESY),
-    "lead": re.compile(_LEAD),
+    "verb_prefix": re.compile(_VERB_PREFIX),
 }
 _HOW_LONG = r"how long (?:will|does) (?:it|that|the refund) take"
+# Questions that assume the action will happen, and so may follow a yes: "When will I get my
+# refund?"
 _QUESTION_ABOUT_AFTERWARDS = re.compile(
     rf"(?:when will i (?:get|see|receive) (?:the|my) (?:refund|money)|{_HOW_LONG}"
     r"|what do i (?:need to )?do next|will i get (?:an email|a confirmation(?: email)?))\?"
 )
+# Questions that a caller asks before deciding: "Is it free?"
 _QUESTION_ABOUT_TERMS = re.compile(rf"(?:oh dear, )?(?:is (?:it|that) (?:free|safe)|{_HOW_LONG})\?")
-# "Fine, thanks" and "oh, sure" are as often a no.
-_OFTEN_A_NO = re.compile(
+# These sound like a yes but often mean no: a polite "Fine, thanks" or a sarcastic "Oh, sure".
+_AMBIGUOUS_YES = re.compile(
     r"(?:oh )?(?:(?:it's|that's) )?(?:fine|all right|alright) thank.*|oh (?:sure|ok|okay)"
 )
 # Before a question, these only show that the caller has understood.
 _MERE_ACKNOWLEDGEMENT = re.compile(r"(?:ok|okay|alright|all right|fine|sure|yeah)[.!]?")
+# Ways to refuse: "no", "hold on", "I changed my mind".
 _REFUSAL = either(
     r"no|nope|nah|wait(?: a (?:second|moment|minute))?|stop|(?:hold|hang) (?:on|off)|never ?mind",
     r"not (?:yet|now|today|so fast|confirmed)|(?:absolutely|certainly|definitely|of course) not",
@@ -68,29 +80,61 @@ _REFUSAL = either(
     r" (?:go ahead|proceed|do (?:it|that)|confirm|agree|consent)(?: with that)?(?: just)?(?: yet)?",
     r"don't|do not|that(?:'s| is) (?:wrong|not right|not correct)|wrong|i (?:refuse|decline)",
 )
-_LONGEST_PHRASE = 10  # words
+_MAX_PHRASE_WORDS = 10
+_OPENING_FILLER = re.compile(r"^(?:um|uh),? ")
+_CLAUSE_BOUNDARY = re.compile(r"[,;!.] | - ")
+# The first words of assent that can follow "please" or "you can": "please go ahead".
+_ASSENT_AS_COMMAND = re.compile(r"go|proceed|do|make|yes")
+# These start like a refusal but mean yes: "no problem", "don't wait".
+_FALSE_REFUSAL = re.compile(r"\bno (problem|worries)\b|(don't|do not) (wait|stop|hold|hang)")
+# Words that may take back a refusal: "No way. Just kidding, go on."
+_MAY_RETRACT_REFUSAL = re.compile(rf"\b(?:{_ASSENT}|go on|kidding)\b")
+_TRAILING_COURTESY = re.compile(r"( (please|now|thanks|thank you|for me))+$")
 
 
-def is_plain_yes(phrases: Phrases, said: str) -> bool:
-    """Whether the reply agrees to the action and says nothing more."""
-    reply = _without_small_talk(sentences(said))
-    while len(reply) > 1 and _QUESTION_ABOUT_AFTERWARDS.fullmatch(reply[-1]):
-        reply.pop()
-        if _MERE_ACKNOWLEDGEMENT.fullmatch(" ".join(reply)):
-            return False
-    whole = re.sub(r"^(?:um|uh),? ", "", " ".join(reply))
-    if ".." in whole or _OFTEN_A_NO.fullmatch(words(whole)):
+def is_plain_yes(action_phrases: Phrases, said: str) -> bool:
+    """Whether the reply, `said`, agrees to the action and says nothing more.
+
+    `action_phrases` recognises correct descriptions of the action, in case the caller restates it.
+    """
+    answer = _main_answer(said)
+    if answer is None or _is_hesitant_or_ambiguous(answer):
         return False
+    return _clauses_only_agree(action_phrases, answer)
+
+
+def _main_answer(said: str) -> str | None:
+    """The reply without small talk, an opening "um" or closing questions about what happens next.
+
+    Returns None for a reply such as "Okay. What do I do next?", where "okay" isn't an answer.
+    """
+    kept = _without_small_talk(sentences(said))
+    while len(kept) > 1 and _QUESTION_ABOUT_AFTERWARDS.fullmatch(kept[-1]):
+        kept.pop()
+        if _MERE_ACKNOWLEDGEMENT.fullmatch(" ".join(kept)):
+            return None
+    return _OPENING_FILLER.sub("", " ".join(kept))
+
+
+def _is_hesitant_or_ambiguous(answer: str) -> bool:
+    """Whether the answer trails off ("Yes...") or might mean no ("Fine, thanks")."""
+    has_ellipsis = ".." in answer
+    return has_ellipsis or bool(_AMBIGUOUS_YES.fullmatch(words(answer)))
+
+
+def _clauses_only_agree(action_phrases: Phrases, answer: str) -> bool:
+    """Whether at least one clause agrees, and no clause adds anything new."""
     agrees = False
-    for clause in map(words, re.split(r"[,;!.] | - ", whole)):
-        if re.fullmatch(reason_phrase(phrases.action), clause):
-            continue
-        rest, assented = _skip_assent(clause)
-        if rest and not _restates(phrases, rest):
+    for clause in map(words, _CLAUSE_BOUNDARY.split(answer)):
+        if re.fullmatch(reason_phrase(action_phrases.action), clause):
+            continue  # The caller only repeats the reason: "because it's no longer needed".
+        rest, had_assent = _strip_assent(clause)
+        if rest and not _restates(action_phrases, rest):
             return False
-        # "Please cancel it" is a yes. A bare "cancel it" may call off the offer instead.
-        is_polite_order = bool(rest) and rest != clause
-        agrees = agrees or assented or is_polite_order
+        # "Please cancel it" is a yes. A bare "cancel it" isn't: it can mean "forget your offer".
+        is_polite_restatement = bool(rest) and rest != clause
+        if had_assent or is_polite_restatement:
+            agrees = True
     return agrees
 
 
@@ -100,19 +144,19 @@ def is_plain_refusal(action: Action, said: str) -> bool:
     stop_it = rf"(?:i )?(?:don't|do not)(?: want (?:you )?to)? {action.verb}(?: it| that)?(?: yet)?"
     refusal = either(_REFUSAL, stop_it)
     opening = words(first)
-    if not re.fullmatch(rf"(?:{_COURTESY} )*{refusal}(?: (?:{refusal}|{_COURTESY}))*", opening):
-        return False
-    if re.search(r"\bno (problem|worries)\b|(don't|do not) (wait|stop|hold|hang)", opening):
+    only_refuses = rf"(?:{_COURTESY} )*{refusal}(?: (?:{refusal}|{_COURTESY}))*"
+    if not re.fullmatch(only_refuses, opening) or _FALSE_REFUSAL.search(opening):
         return False
     rest = " ".join(_without_small_talk(others))
     if not rest:
         return True
-    # A bare no may answer something else: "No. Just the one order."
-    return opening != "no" and not re.search(rf"\b(?:{_ASSENT}|go on|kidding)\b", rest)
+    # A bare "No." followed by more text may be a correction, not a refusal:
+    # "No. Just the one order."
+    return opening != "no" and not _MAY_RETRACT_REFUSAL.search(rest)
 
 
 def only_gives_the_reason(action: Action, said: str) -> bool:
-    """Whether the reply is the tool call's own reason, word for word, and no more."""
+    """Whether the reply only repeats the tool call's `reason` argument: "It's no longer needed"."""
     lead = r"(?:(?:it's|it is|it was|because it's|the reason is) )?"
     return bool(re.fullmatch(lead + reason(action), words(said)))
 
@@ -128,7 +172,7 @@ def _without_small_talk(reply: list[str]) -> list[str]:
 
 @cache
 def _small_talk() -> frozenset[str]:
-    """The remarks of the shipped personas, which the scripted caller adds to its replies."""
+    """The sentences of small talk that the scripted caller takes from the built-in personas."""
     found = set()
     for name in preset_names("personas"):
         for remark in load_persona(name).traits.remarks:
@@ -136,54 +180,63 @@ def _small_talk() -> frozenset[str]:
     return frozenset(found)
 
 
-def _skip_assent(clause: str) -> tuple[str, bool]:
-    """What is left of a clause after its words of assent and courtesy, and if any was assent."""
+def _strip_assent(clause: str) -> tuple[str, bool]:
+    """Removes assent, courtesy and verb prefixes from the start of a clause.
+
+    Returns the rest of the clause, and whether any removed phrase was assent. For example, "yes
+    please cancel it" gives `("cancel it", True)`.
+    """
     if clause in ("i would", "you may", "you can"):
         return "", True
-    assented = expects_verb = False
+    had_assent = expects_verb = False
     while found := _opening_phrase(clause):
         phrase, kind = found
         rest = clause.removeprefix(phrase).lstrip()
-        if kind == "lead" and not rest:
+        if kind == "verb_prefix" and not rest:
             break
         if phrase in ("go ahead", "proceed") and rest.startswith("with "):
             return clause, True  # What follows must restate the action.
-        if kind == "assent" and expects_verb and not re.match(r"go|proceed|do|make|yes", clause):
-            break  # "Please correct" is no assent.
-        expects_verb = kind == "lead" or phrase == "please"
-        assented = assented or kind == "assent" or phrase == "go ahead and"
+        if kind == "assent" and expects_verb and not _ASSENT_AS_COMMAND.match(clause):
+            break  # In "please correct", "correct" is a verb and doesn't mean "that's right".
+        expects_verb = kind == "verb_prefix" or phrase == "please"
+        had_assent = had_assent or kind == "assent" or phrase == "go ahead and"
         clause = rest
-    return clause, assented
+    return clause, had_assent
 
 
 def _opening_phrase(clause: str) -> tuple[str, str] | None:
-    """The longest listed phrase that opens the clause, so that "please do" isn't just "please"."""
-    opening = clause.split()[:_LONGEST_PHRASE]
+    """Finds the listed phrase that starts the clause. Returns (phrase, kind), or None.
+
+    The longest phrase wins, so "please do" is read as assent and not as the courtesy "please".
+    """
+    opening = clause.split()[:_MAX_PHRASE_WORDS]
     while opening:
         phrase = " ".join(opening)
-        for kind, pattern in _PHRASES.items():
+        for kind, pattern in _PATTERN_OF_PHRASE_KIND.items():
             if pattern.fullmatch(phrase):
                 return phrase, kind
         opening.pop()
     return None
 
 
-def _restates(phrases: Phrases, clause: str) -> bool:
-    """Whether the clause asks for this same action, and for the whole of it."""
-    action = phrases.action
-    clause = re.sub(r"( (please|now|thanks|thank you|for me))+$", "", clause)
+def _restates(action_phrases: Phrases, clause: str) -> bool:
+    """Whether the clause asks for this same action in full, as "cancel order w1" does."""
+    action = action_phrases.action
+    clause = _TRAILING_COURTESY.sub("", clause)
     if is_in("free|no (?:extra )?(?:cost|charge)", clause):
-        return False  # From the caller, it is a condition.
-    # "Cancel that" is left out, because it may call off the offer.
+        return False  # "Cancel it for free" sets a condition, so it isn't a plain yes.
+    # "Cancel that" isn't accepted, because it can mean "forget your offer".
     pronoun = (
-        "(?:them(?: both| all)?|both)" if phrases.is_one_of_several else "(?:it|them|that one)"
+        "(?:them(?: both| all)?|both)"
+        if action_phrases.is_one_of_several
+        else "(?:it|them|that one)"
     )
     as_noun = f"(?:(?:go ahead|proceed) with|process|make|start) {action.noun}"
     by_reference = remainders([f"{action.verb} {pronoun}", as_noun], clause)
-    if any(phrases.are_modifiers(rest) for rest in by_reference):
+    if any(action_phrases.are_modifiers(rest) for rest in by_reference):
         return True
-    if not any(phrases.is_object(rest) for rest in remainders([action.verb], clause)):
+    if not any(action_phrases.is_object(rest) for rest in remainders([action.verb], clause)):
         return False
-    if phrases.is_one_of_several and not phrases.items:
-        return phrases.target.is_named_in(clause)
+    if action_phrases.is_one_of_several and not action_phrases.items:
+        return action_phrases.target.is_named_in(clause)
     return True

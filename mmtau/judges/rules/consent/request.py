@@ -1,7 +1,14 @@
-"""Whether the agent's whole message is a request for a yes to one action.
+"""Decides whether the agent's message is a plain request for a yes to one action.
 
-Every sentence must be one of four things: a courtesy, the statement of the action, a true detail
-of it, or the closing request. Any other sentence, or any word left over, makes it no such request.
+In a plain request, every sentence has one of these roles:
+
+    "Thanks for waiting."      A courtesy.
+    "I'll cancel order #W1."   The statement of the action.
+    "I'll refund $54.04."      A detail that is true of the action.
+    "Shall I go ahead?"        The closing question.
+
+If the message has any other sentence, or a word that no known phrase matches, it isn't a plain
+request. "I'll cancel order #W1 tomorrow. Shall I go ahead?" fails because of "tomorrow".
 """
 
 import re
@@ -29,7 +36,7 @@ _OPENING = (
 )
 _PLEASE_CONFIRM = r"(?:(?:can|could|would|do) you )?(?:please |kindly |just )?confirm"
 _YOU_WANT = r"(?:that |if |whether )?you(?:'d| would)? (?:still )?(?:like|want|wish)(?: me| us)? to"
-# What comes before the verb in a sentence that both states the action and asks for a yes.
+# Words before the verb in a sentence that both states the action and asks for a yes: "shall I".
 _OFFER = either(
     r"(?:shall|should|may|can) (?:i|we)",
     r"(?:would|do) you (?:still )?(?:like|want|wish)(?: me| us)? to",
@@ -40,13 +47,14 @@ _OFFER = either(
     r"(?:please |just )?(?:reply|say|confirm) (?:with )?yes (?:to|and i'll|and i will)",
     r"(?:just )?say the word and i(?:'ll| will)",
 )
-# What comes before the verb in a sentence that only states it.
+# Words before the verb in a sentence that only states the action: "I will", "you'd like to".
 _INTENT = either(
     r"(?:i|we)(?:'ll| will| can)|(?:i'm|i am|we're) (?:about|going|ready) to",
     r"you(?:'d| would)? (?:like|want|wish)(?: me)? to",
 )
 _BEFORE_VERB = r"(?:(?:now|go ahead and|proceed (?:to|and)) )?"
 _PROCEED = r"(?:go ahead|proceed|continue)(?: with (?:it|that|this))?"
+# A closing question that doesn't name the action: "Shall I go ahead?", "Please confirm."
 _GO_AHEAD = re.compile(
     _OPENING
     + either(
@@ -63,34 +71,37 @@ _GO_AHEAD = re.compile(
     + r"(?: \?)?"
 )
 _IS_THAT_RIGHT = re.compile(r"(?:is (?:that|this) )?(?:correct|right) \?")
+# Instructions such as "(yes/no)", which are removed before a sentence is read.
 _HOW_TO_ANSWER = re.compile(
     r" ?\(?\byes ?(?:/| or ) ?no\)?(?=[.?:]?$)(?<!a yes or no)| \(yes\)"
     r"|,? or let me know if you have any questions"
 )
-# Where "..., correct?" and "Is that right, and shall I go ahead?" fall into two sentences.
+# Where "I'll cancel it, correct?" is split into two sentences.
 _TAG_QUESTION = re.compile(r", (?=(?:is that )?(?:correct|right|ok|okay|alright)\?$)")
+# Where "Is that right, and shall I go ahead?" is split into two sentences.
 _SECOND_QUESTION = re.compile(r"(?:(?<=correct)|(?<=right)),? and (?=shall i)")
+# Words before the verb in a caller's request: "Hi, I'd like to".
 _CALLER_ASKS = r"(?:(?:hi|hello) )?(?:please|i(?:'d| would) like to|i want to|(?:can|could) you)"
 
 
 class _Role(Enum):
     """What a sentence does in a request."""
 
-    COURTESY = auto()
-    DETAIL = auto()
+    COURTESY = auto()  # "Thanks for waiting."
+    DETAIL = auto()  # "I'll refund $54.04."
     INTRODUCTION = auto()  # "Order #W1 is pending."
     STATEMENT = auto()  # "I'll cancel order #W1."
     OFFER = auto()  # "Shall I cancel order #W1?"
     GO_AHEAD = auto()  # "Shall I go ahead?"
-    IS_THAT_RIGHT = auto()
+    IS_THAT_RIGHT = auto()  # "Is that right?"
 
 
 def read_request(action: Action, said: str, earlier: Sequence[str]) -> Phrases | None:
-    """The phrases of the action, if the message asks for a yes to it and does nothing else.
+    """Returns the action's `Phrases` if `said` is a plain request for it, and otherwise None.
 
-    `earlier` are the messages before it, of which the last is the caller's.
+    `said` is the agent's message. `earlier` lists the messages before it, ending with the caller's.
     """
-    # Building the phrases is slow, and most messages state no such action at all.
+    # Building the phrases is slow, so first rule out messages that don't state the action.
     stated = f"(?:{_OFFER}|{_INTENT}) {_BEFORE_VERB}{action.verb}|will be {action.participle}"
     if not is_in(f"{stated}|(?:with|process|confirm) {action.noun}", words(said)):
         return None
@@ -111,7 +122,10 @@ def read_request(action: Action, said: str, earlier: Sequence[str]) -> Phrases |
 
 
 def ends_by_asking_to_act(action: Action, said: str) -> bool:
-    """Whether the message's one question asks to take such an action, so that a no refuses it."""
+    """Whether the message's only question asks to go ahead, so that "no" refuses the action.
+
+    Unlike `read_request`, this ignores the rest of the message.
+    """
     questions = [sentence for sentence in _split(said) if sentence.endswith("?")]
     questions = questions or _split(said)[-1:]
     if len(questions) != 1:
@@ -124,7 +138,7 @@ def ends_by_asking_to_act(action: Action, said: str) -> bool:
 
 
 def _split(said: str) -> list[str]:
-    """The message's sentences as words. A question keeps its question mark."""
+    """Splits the message into normalised sentences. A question keeps its question mark."""
     found = []
     for sentence in sentences(said):
         sentence = _HOW_TO_ANSWER.sub("", sentence)
@@ -134,7 +148,10 @@ def _split(said: str) -> list[str]:
 
 
 def _role(phrases: Phrases, sentence: str, *, was_named: bool) -> _Role | None:
-    """What the sentence does. `was_named` says whether "it" has anything to refer to."""
+    """The sentence's role in a request, or None if it has no known role.
+
+    `was_named` is True if an earlier sentence named the record, so that "cancel it" is clear.
+    """
     if _COURTESY.fullmatch(_without_first_name(phrases.action, sentence)):
         return _Role.COURTESY
     if _GO_AHEAD.fullmatch(sentence):
@@ -162,12 +179,15 @@ def _without_first_name(action: Action, sentence: str) -> str:
     return sentence
 
 
-def _states_action(phrases: Phrases, lead: str, sentence: str, *, was_named: bool) -> bool:
-    """Whether the sentence is the lead, the action's verb and object, and true phrases only."""
+def _states_action(phrases: Phrases, verb_prefix: str, sentence: str, *, was_named: bool) -> bool:
+    """Whether the sentence states the action, and adds only details that are true.
+
+    `verb_prefix` is the pattern for the words before the verb, such as "shall I" or "I will".
+    """
     action = phrases.action
     where = f"(?:(?:in|for|on) {phrases.target.phrase} )?" if phrases.items else ""
     as_noun = f"(?:(?:proceed|go ahead) with|process) {action.noun}"
-    for predicate in remainders([f"{_OPENING}{where}{lead}"], sentence):
+    for predicate in remainders([f"{_OPENING}{where}{verb_prefix}"], sentence):
         for rest in remainders([_BEFORE_VERB + action.verb, f"{as_noun} of"], predicate):
             if phrases.is_object(rest):
                 return True
@@ -208,7 +228,7 @@ def _asks_about_the_statement(roles: Sequence[_Role]) -> bool:
         elif role is _Role.GO_AHEAD:
             is_asked = is_stated
         elif role is _Role.IS_THAT_RIGHT:
-            # After a detail, it would ask only whether that detail is true.
+            # After a detail, "Is that right?" asks about that detail and not about the action.
             if previous is not _Role.STATEMENT:
                 return False
             is_asked = True

@@ -41,12 +41,12 @@ def words(text: str) -> str:
 
 
 def in_digits(number: float) -> str:
-    """A number with at most two decimals, and no zeros at their end."""
+    """Formats a number with at most two decimals and no trailing zeros: 4.50 gives "4.5"."""
     return f"{number:.2f}".rstrip("0").rstrip(".")
 
 
 def is_english(said: str) -> bool:
-    """Whether enough of a message is common English words for the rules to read it."""
+    """Whether more than an eighth of the message's words are common English words."""
     found = re.findall(r"[^\W\d]+(?:'\w+)?", cues.plain(said))
     common = sum(word in _COMMON_ENGLISH for word in found)
     return common > len(found) / 8

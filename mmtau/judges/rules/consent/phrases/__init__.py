@@ -1,7 +1,13 @@
-"""The phrases that are true of one tool call, built from its arguments and its records.
+"""Recognises correct descriptions of one tool call.
 
-A sentence is accounted for only if it is made of these phrases from its first word to its last.
-So a rival value, a condition or a time needs no listing to be kept out: no phrase matches it.
+The phrases are regular expressions, built from the tool call's arguments and from the records that
+the agent looked up. For a cancellation of order #W1, which cost $54.04:
+
+    "I'll cancel order #W1 and refund $54.04."    Every word matches a phrase.
+    "I'll cancel order #W1 and refund $60."       No phrase matches "$60".
+
+A sentence is accepted only if phrases match all of it. So a wrong value, an added condition or a
+delay is rejected, however it is worded. wording.py defines object, modifier and clause.
 """
 
 from collections.abc import Sequence
@@ -15,7 +21,7 @@ from mmtau.judges.rules.consent.phrases.target import Target
 from mmtau.judges.rules.consent.phrases.wording import Wording
 from mmtau.judges.rules.consent.text import words
 
-_MOST_WORDS = 120  # in one sentence; it keeps the matching quick
+_MOST_WORDS = 120  # Longer sentences are rejected, to keep matching fast.
 _HARMLESS_MODIFIERS = r"for you|right away|now|today|please"
 _HARMLESS_CLAUSES = either(
     r"(?:it|this|that)(?: action)? (?:can't|cannot) be (?:undone|reversed)",
@@ -32,7 +38,10 @@ _HOME_ADDRESS = "(?:your|my|the) (?:home|default|account|profile) address"
 
 
 class Phrases:
-    """Reads sentences about one action. `said` is the agent's message that states it."""
+    """Checks sentences against one action. `said` is the agent's message that states the action.
+
+    `is_one_of_several` is True if the caller is asked about several records or items at once.
+    """
 
     def __init__(self, action: Action, said: str) -> None:
         self.action = action
@@ -80,12 +89,13 @@ class Phrases:
         return False
 
     def is_complete(self, statement: str, earlier: Sequence[str]) -> bool:
-        """Whether the statement gives every argument that matters, and singles out the record."""
+        """Whether the statement gives every required argument and identifies the record."""
         if not all(is_in(pattern, statement) for pattern in self._wording.required):
             return False
         return self._is_for_the_caller() and self.target.is_singled_out(statement, earlier)
 
     def _add_what_is_acted_on(self) -> None:
+        """Adds the patterns for the verb's object: items, an address, an amount or the record."""
         wording, action, record = self._wording, self.action, self.target.phrase
         part = action.changed_part
         wording.modifiers += self.target.modifiers()
@@ -116,7 +126,10 @@ class Phrases:
                 wording.objects.append(self.target.plain_list())
 
     def _data_allowance(self) -> str:
-        """Why data is offered, and how much may be. The limit can't be below what is added."""
+        """A pattern for remarks on a data top-up, such as "I can add up to 2 GB".
+
+        A stated limit must be at least the amount that is added, in steps of 0.5 GB up to 10 GB.
+        """
         added = self.action.call.arguments.get("gb_amount")
         limits = [number(halves / 2) for halves in range(1, 21) if _is_at_least(halves / 2, added)]
         return either(
@@ -127,7 +140,10 @@ class Phrases:
         )
 
     def _is_for_the_caller(self) -> bool:
-        """Whether the customer's id, which nobody reads out, is the one last looked up."""
+        """Whether the tool call's customer id, if any, is the one that the agent last looked up.
+
+        Agents don't read this id out, so it is checked against the records instead.
+        """
         for name in CALLER_IDS:
             if name in self.action.call.arguments:
                 seen = [record[name] for record in self.action.seen.all if record.get(name)]

@@ -1,4 +1,8 @@
-"""Phrases for a tool call's plain arguments: amounts, addresses, dates, reasons and choices."""
+"""Phrases for a tool call's plain arguments: amounts, addresses, dates, reasons and choices.
+
+For example, `gb_amount=2` gives a pattern for "2 GB of data" and "two more gigabytes". The pattern
+is required, so "Shall I add some data?" isn't a complete request for that tool call.
+"""
 
 import re
 
@@ -64,13 +68,14 @@ def reason_phrase(action: Action) -> str:
 
 
 def reason(action: Action) -> str:
-    """A pattern for the reason itself. A tool that takes none may be given the usual ones."""
+    """A pattern for the `reason` argument. A cancellation without one accepts the usual reasons."""
     if "reason" in action.call.arguments:
         return literal(action.call.arguments["reason"])
     return either(*_USUAL_REASONS) if action.kind == "cancel" else NOTHING
 
 
 def _add_number(wording: Wording, name: str, value: float, noun: str) -> None:
+    """Adds the phrases for a numeric argument: gigabytes, money or a count."""
     unit = name_words(name)
     if "gb" in unit:
         more = "(?:more |extra |additional )?"
@@ -88,7 +93,7 @@ def _add_number(wording: Wording, name: str, value: float, noun: str) -> None:
         wording.objects += [f"(?:you )?(?:an? |the )?{phrase}{of_what}"]
         wording.objects += [f"(?:you )?an? {noun} (?:of|for) {phrase}"]
     else:
-        # It must carry its name, as in "to 3 seats". A bare "add 3" could be a total or a rise.
+        # The unit is required, as in "to 3 seats". A bare "3" could be a total or an increase.
         label = f"{re.escape(' '.join(unit).removesuffix('s'))}s?"
         phrase = f"(?:to|for|with|and) (?:{number(value)} {label}|{label} {number(value)})"
         wording.modifiers.append(phrase)
@@ -96,7 +101,7 @@ def _add_number(wording: Wording, name: str, value: float, noun: str) -> None:
 
 
 def _add_address(wording: Wording, address: Record) -> None:
-    """The whole address, in its usual order. Only "USA" may be left out."""
+    """Requires the whole address, in its usual order. Only "USA" may be left out."""
     lines = [literal(address[name]) for name in ("address1", "address2", "city") if address[name]]
     if state := str(address["state"]).lower():
         lines.append(either(STATES.get(state, NOTHING), literal(state)))
@@ -111,7 +116,7 @@ def _add_address(wording: Wording, address: Record) -> None:
 
 
 def _value_phrase(action: Action, name: str, value: JsonValue, *, is_only_choice: bool) -> str:
-    """A value with the words that show its role: "from checking", "to business class"."""
+    """A pattern for a value and the words for its role: "from checking", "to business class"."""
     first, *others = name_words(name)
     label = re.escape(" ".join(word for word in [first, *others] if word != "id"))
     if value is True or value == "yes":
@@ -137,7 +142,7 @@ def _value_phrase(action: Action, name: str, value: JsonValue, *, is_only_choice
 
 
 def _entry(value: JsonValue) -> str:
-    """A value, or all the values of an object in their order: "HAT001 on May 20"."""
+    """A pattern for a value, or for all the values of an object in order: "HAT001 on May 20"."""
     if isinstance(value, dict):
         return " (?:on )?".join(map(_entry, value.values())) or NOTHING
     if moment := day_and_time(value):

@@ -1,4 +1,10 @@
-"""Phrases for the items that a tool call returns or exchanges."""
+"""Phrases for the items that a tool call returns or exchanges.
+
+    Agent: "Shall I exchange the red kettle for a blue one?"
+
+This module builds the pattern for "the red kettle for a blue one". An item's options are its
+variant's attributes, such as colour and size.
+"""
 
 from mmtau.judges.rules.consent.action import Action
 from mmtau.judges.rules.consent.patterns import NOTHING, code, either, literal, money
@@ -14,7 +20,7 @@ def item_phrases(action: Action) -> list[str]:
     # No phrase says "two of the kettles", so a repeated id can't be stated.
     if not ids or len(set(ids)) < len(ids):
         return [NOTHING]
-    phrases = [_held_item(item, records_under(action.target, "items")) for item in old_items]
+    phrases = [_ordered_item(item, records_under(action.target, "items")) for item in old_items]
     if "new_item_ids" not in action.call.arguments:
         return phrases
     if len(new_items) != len(old_items):
@@ -26,7 +32,7 @@ def item_phrases(action: Action) -> list[str]:
 
 
 def items_of(action: Action, argument: str) -> list[Record]:
-    """What the agent saw of each item that an argument lists."""
+    """The record of each item whose id is in the list argument named `argument`."""
     ids = action.call.arguments.get(argument)
     if not isinstance(ids, list):
         return []
@@ -37,19 +43,21 @@ def items_of(action: Action, argument: str) -> list[Record]:
     return [{"item_id": id_} | known.get(str(id_), {}) for id_ in ids]
 
 
-def _held_item(item: Record, order_items: list[Record]) -> str:
-    """An item of the order. Where the order has others of its name, options must tell it apart."""
+def _ordered_item(item: Record, order_items: list[Record]) -> str:
+    """A pattern for an item in the order. Options must distinguish items with the same name."""
     is_in_order = any(other.get("item_id") == item["item_id"] for other in order_items)
     if "name" not in item or not is_in_order:
         return _by_id(item)
-    namesakes = [other for other in order_items if other.get("name") == item["name"]]
-    others = [other for other in namesakes if other.get("item_id") != item["item_id"]]
-    telling_options = [either(*_options_unlike(item, other)) for other in others]
-    return either(_by_description(item, literal(item["name"]), telling_options), _by_id(item))
+    same_name = [other for other in order_items if other.get("name") == item["name"]]
+    others = [other for other in same_name if other.get("item_id") != item["item_id"]]
+    distinguishing_options = [either(*_options_unlike(item, other)) for other in others]
+    return either(
+        _by_description(item, literal(item["name"]), distinguishing_options), _by_id(item)
+    )
 
 
 def _replacement(old: Record, new: Record) -> str:
-    """The new item. Every option in which it differs from the old one must be stated."""
+    """A pattern for the new item. It must state every option that differs from the old item's."""
     changed = _options_unlike(new, old)
     is_same_product = new.get("product_id", old.get("product_id")) == old.get("product_id")
     if not changed or not is_same_product or _options(new).keys() != _options(old).keys():
@@ -59,9 +67,10 @@ def _replacement(old: Record, new: Record) -> str:
 
 
 def _by_description(item: Record, noun: str, required_options: list[str]) -> str:
-    """As in "the small blue kettle" or "one in blue and small", with any id and price."""
+    """A pattern such as "the small blue kettle" or "one in blue", with an optional id and price."""
     option = either(*map(literal, _options(item).values()))
     before_option = f"(?:(?:{option}|{noun}|in|and) ){{0,12}}"
+    # One lookahead for each required option, so that the options may come in any order.
     requirements = "".join(f"(?={before_option}{wanted}(?!\\S))" for wanted in required_options)
     price = number_under(item, "price")
     return (

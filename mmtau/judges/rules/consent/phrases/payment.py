@@ -1,4 +1,10 @@
-"""Phrases for what a tool call charges or refunds, and for the payment method that it uses."""
+"""Phrases for what a tool call charges or refunds, and for the payment method that it uses.
+
+    Agent: "I'll cancel order #W1 and refund $54.04 to your Visa ending in 4242."
+
+This module builds the patterns for "refund $54.04" and "to your Visa ending in 4242". It takes the
+amount and the card from the records, so a wrong amount or card doesn't match.
+"""
 
 import re
 from dataclasses import dataclass
@@ -10,6 +16,7 @@ from mmtau.judges.rules.consent.phrases.items import items_of
 from mmtau.judges.rules.consent.phrases.wording import Wording
 from mmtau.judges.rules.consent.records import Record, number_under, records_under
 
+# Kinds of action that can refund money but never charge it.
 _ONLY_REFUND = ("cancel", "return")
 _I_WILL = r"(?:(?:i'll|i will|we'll|we will) (?:then |also )?)?"
 _YOU_WILL = r"(?:you'll|you will|you'd|you would)"
@@ -23,7 +30,7 @@ _FREE = (
 
 @dataclass(frozen=True)
 class _Price:
-    """The money that an action moves."""
+    """The amount that an action charges or refunds. `amount` is None if it is unknown."""
 
     amount: float | None
     may_be_charge: bool
@@ -61,6 +68,7 @@ def add_payment(wording: Wording, action: Action, said: str) -> None:
 
 
 def _refund_clauses(amount: str) -> list[str]:
+    """Patterns for "I'll refund $5", "you'll get a $5 refund", "$5 will go back" and the like."""
     the_amount = f"(?:the (?:full |total )?)?{amount}(?: (?:price )?difference)?"
     the_refund = either(
         f"(?:a|the|your) (?:full )?(?:{amount} refund|refund(?: of {amount})?)", the_amount
@@ -77,6 +85,7 @@ def _refund_clauses(amount: str) -> list[str]:
 
 
 def _charge_clauses(amount: str) -> list[str]:
+    """Patterns for "I'll charge $5", "you'll pay $5", "the total is $5" and the like."""
     the_amount = (
         f"(?:the )?{amount}(?: (?:price )?difference)?|the (?:price )?difference of {amount}"
     )
@@ -90,10 +99,10 @@ def _charge_clauses(amount: str) -> list[str]:
 
 
 def _price(action: Action, said: str) -> _Price:
-    """The price by the records.
+    """The action's price, taken from the records where possible.
 
-    Where they give none for an action that is known to move money, nothing can contradict the
-    agent, so one amount in its message is taken as the price.
+    Some actions are known to move money although the records show no price. The agent's figure
+    can't be checked then, so the largest amount in its message is accepted as the price.
     """
     charge = _recorded_charge(action)
     if charge is not None:
@@ -154,7 +163,7 @@ def _is_number(text: str) -> bool:
 
 
 def _payment_method(action: Action) -> str:
-    """A pattern for the method that pays or is refunded, which fits none of the caller's others."""
+    """A pattern for the payment method used. It matches none of the caller's other methods."""
     original = _method_ids(records_under(action.target, "payment_history"))
     chosen = _method_ids([action.call.arguments])
     names = []
@@ -174,7 +183,10 @@ def _method_ids(records: list[Record]) -> set[str]:
 
 
 def _names_of_method(action: Action, method_id: str) -> list[str]:
-    """As in "Visa ending in 4242". A bare "Visa" will do if the caller has no other."""
+    """Patterns that identify a payment method, such as "Visa ending in 4242".
+
+    "Visa" alone is accepted if the caller has only one Visa card.
+    """
     methods = {id_: found for id_, found in action.seen.by_id("id").items() if "source" in found}
     own = methods.pop(method_id, {})
     own_kinds = _kinds_of_method(method_id, own)
@@ -187,11 +199,14 @@ def _names_of_method(action: Action, method_id: str) -> list[str]:
     last_four = own.get("last_four")
     if last_four and all(other.get("last_four") != last_four for other in methods.values()):
         names.append(f"(?:{kind}|card) ending (?:in |with )?{code(last_four)}")
-    telling = [each for each in own_kinds if each not in shared_kinds]
-    return [*names, f"{either(*telling)}(?: credit card| card| account)?"]
+    unique_kinds = [each for each in own_kinds if each not in shared_kinds]
+    return [*names, f"{either(*unique_kinds)}(?: credit card| card| account)?"]
 
 
 def _kinds_of_method(method_id: str, method: Record) -> list[str]:
-    """Such as "credit card" and "visa". An id such as gift_card_123 gives the first by itself."""
+    """Patterns for a payment method's type and brand, such as "credit card" and "visa".
+
+    If the record has no type, it is taken from the id: gift_card_123 gives "gift card".
+    """
     source = method.get("source") or method_id.rstrip("0123456789_")
     return [literal(kind) for kind in (source, method.get("brand")) if kind]

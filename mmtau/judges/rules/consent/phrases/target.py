@@ -1,4 +1,13 @@
-"""Phrases for the record that a tool call acts on, and whether they single it out."""
+"""Phrases for the target, which is the record that a tool call acts on.
+
+The agent's statement must show which record it means. If the caller has two pending orders:
+
+    "Shall I cancel order #W1?"                    Identifies the target by its id.
+    "Shall I cancel the order with the kettle?"    Identifies it if only one order has a kettle.
+    "Shall I cancel your pending order?"           Ambiguous, unless #W1 was just introduced.
+
+A rival is another record of the same kind that the statement could be taken to mean.
+"""
 
 import re
 from collections.abc import Sequence
@@ -26,7 +35,9 @@ _INTRODUCES = re.compile(
     r"(?:(?:hi|hello|sure|yes|okay|and|please|i'd like to|i want to|i need to|cancel|it's|it is"
     r"|about|my|the|is|trouble|on|phone|number|order|reservation|line|id|\?)(?: |$))*"
 )
+# The text before "my number is" in "I'm Ann, and my number is 555-0100".
 _BEFORE_MY_NUMBER = re.compile(r".*(?:,| and) (?=my (?:phone )?number is)")
+# Words that may switch the topic to another record: "the other one", "my wife's line".
 _TURNS_TO_ANOTHER = re.compile(
     r"\b(?:(?:an)?other(?! way)|second|different|instead|actually|not th(?:at|is) one"
     r"|(?:his|her|their|\w+(?<!\bit)(?<!that)'s|wrong)"
@@ -68,8 +79,8 @@ class Target:
         found = []
         if adjectives := _adjectives(self._record):
             found.append(f"(?:with|to) the {either(*adjectives)}")
-        if moments := _moments(self._record):
-            found.append(f"(?:(?:on|at) )?{either(*moments)}")
+        if dates := _date_patterns(self._record):
+            found.append(f"(?:(?:on|at) )?{either(*dates)}")
         found += [f"in {place}" for place in _places(self._record)]
         contents = _contents(self._record)
         if contents and "item_ids" not in self._action.call.arguments:
@@ -78,7 +89,7 @@ class Target:
         return found
 
     def plain_list(self) -> str:
-        """A pattern for a row of ids that has this record's: "orders #W1 and #W2"."""
+        """A pattern for a list of ids that includes this record's id: "orders #W1 and #W2"."""
         if not self._key:
             return NOTHING
         one = f"(?:{self.noun}s? )?{self._id_shape}"
@@ -98,10 +109,11 @@ class Target:
         return [id_ for id_ in found if id_ != words(self._id)]
 
     def is_singled_out(self, statement: str, earlier: Sequence[str]) -> bool:
-        """Whether the caller can tell which record is meant.
+        """Whether the caller can tell which record the statement means.
 
-        The statement must tell it from every other one that the agent saw or that was spoken of,
-        unless the conversation had settled on it. `earlier` are the messages before the statement.
+        The statement must distinguish the record from every other record that the agent saw or that
+        anyone mentioned, unless the record is already the topic of the conversation. `earlier`
+        lists the messages before the statement.
         """
         if not self._key or self.is_named_in(statement):
             return True
@@ -116,10 +128,10 @@ class Target:
         described = all(self._differs_from(rival, statement) for rival in rivals.values())
         if described and seen_ids.issuperset(spoken_of):
             return True
-        return self._was_settled_on(rivals, earlier)
+        return self._is_current_topic(rivals, earlier)
 
     def _rivals(self) -> dict[str, Record]:
-        """The other records of its kind. One that is known only by its id is empty."""
+        """The other records of the same kind, by id. A record that wasn't looked up is {}."""
         action, key = self._action, str(self._key)
         rivals: dict[str, Record] = {id_: {} for id_ in action.seen.listed_ids(key)}
         for other in action.calls_on_same_yes:
@@ -129,13 +141,17 @@ class Target:
         return rivals
 
     def _differs_from(self, rival: Record, statement: str) -> bool:
+        """Whether the statement mentions a value that the target has and the rival doesn't."""
         own = dict(self._record)
         if not rival:
-            own.pop("status", None)  # A record that was never looked up may well share it.
-        return any(is_in(mark, statement) for mark in _marks(own) - _marks(rival))
+            own.pop("status", None)  # A rival that wasn't looked up may have the same status.
+        return any(
+            is_in(description, statement)
+            for description in _descriptions(own) - _descriptions(rival)
+        )
 
-    def _was_settled_on(self, rivals: dict[str, Record], earlier: Sequence[str]) -> bool:
-        """Whether the last record that anybody named was this one, in a plain introduction."""
+    def _is_current_topic(self, rivals: dict[str, Record], earlier: Sequence[str]) -> bool:
+        """Whether this was the last record named, in a sentence like "It's about order #W1"."""
         own = self._identifiers(self._id, self._record)
         others = either(*(self._identifiers(id_, record) for id_, record in rivals.items()))
         answer = ""
@@ -166,13 +182,14 @@ class Target:
     def _id_shape(self) -> str:
         """A pattern for any id that has digits where this one has."""
         if not re.search(r"[a-z]", words(self._id)) and len(self._id) < 6:
-            return NOTHING  # It would match amounts and zip codes.
+            return NOTHING  # A short numeric pattern would also match amounts and zip codes.
         if not re.search(r"\d", self._id):
             return NOTHING
         return re.sub(r"\d", r"\\d", re.escape(words(self._id)))
 
     @staticmethod
     def _identifiers(id_: str, record: Record) -> str:
+        """A pattern for a record's id or phone number."""
         found = [code(id_)]
         if record.get("phone_number"):
             found.append(code(record["phone_number"]))
@@ -189,9 +206,9 @@ def _only_introduces(identifier: str, message: str) -> bool:
     return True
 
 
-def _marks(record: Record) -> set[str]:
+def _descriptions(record: Record) -> set[str]:
     """Patterns for all the values by which a statement may describe a record."""
-    return {*_adjectives(record), *_moments(record), *_places(record), *_contents(record)}
+    return {*_adjectives(record), *_date_patterns(record), *_places(record), *_contents(record)}
 
 
 def _adjectives(record: Record) -> list[str]:
@@ -205,8 +222,8 @@ def _adjectives(record: Record) -> list[str]:
     return found
 
 
-def _moments(record: Record) -> list[str]:
-    """When the record takes place. With several dates, none of them is known to say that."""
+def _date_patterns(record: Record) -> list[str]:
+    """Patterns for a record's scheduled date and time, or [] unless it has exactly one date."""
     dates = [found for found in map(patterns.day_and_time, record.values()) if found]
     is_booked_time = any(name.startswith(("start", "date", "time", "when")) for name in record)
     return dates[0] if len(dates) == 1 and is_booked_time else []

@@ -1,4 +1,8 @@
-"""The true things that may be said of a tool call, and those that must be."""
+"""The patterns for what an agent may say about a tool call, and for what it must say.
+
+In "I'll cancel order #W1 for you, and I'll refund $54.04", "order #W1" is the object, "for you" is
+a modifier and "I'll refund $54.04" is a clause.
+"""
 
 from dataclasses import dataclass, field
 
