@@ -1,4 +1,4 @@
-"""The two expected kinds of failure: wrong input, to be fixed, and an outage, to be retried."""
+"""The two expected kinds of failure: bad input, and an outage of a service."""
 
 
 class InputError(Exception):

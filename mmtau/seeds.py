@@ -5,7 +5,7 @@ import json
 
 
 def fingerprint(*parts: object) -> str:
-    """A SHA-256 digest, in hex, of values that JSON can hold."""
+    """Returns the SHA-256 digest, in hex, of JSON-serialisable values."""
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 

@@ -16,13 +16,16 @@ def counted(number: int, noun: str) -> str:
 
 
 def some(names: Sequence[str]) -> str:
-    """The first few names, and how many more there are."""
+    """Joins names with commas. A long list is shortened, and ends like "and 3 more"."""
     more = f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else ""
     return ", ".join(names[:_LISTED]) + more
 
 
 def points(share: float) -> str:
-    """A share as a whole number out of 100. It gets a decimal if it would round to 0 or 100."""
+    """Formats a fraction as a percentage without the sign: 0.75 gives "75".
+
+    A value that would misleadingly round to 0 or 100 gets a decimal: 0.998 gives "99.8".
+    """
     rounded = f"{share * 100:z.0f}"
     if rounded == "100" and share < 1 - 1e-9:
         return f"{min(share * 100, 99.9):.1f}"

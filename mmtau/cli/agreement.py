@@ -1,4 +1,8 @@
-"""`mmtau agreement`: whether a run's judges can be trusted."""
+"""`mmtau agreement`: compares a run's judges with each other, with people and with known labels.
+
+It also writes a sheet for people to label. The sheet has *random* conversations, and *informative*
+ones, on which the verdict depends or the judges disagree.
+"""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,11 @@
-"""`mmtau build`: the commands that make a kit, serve it to a developer, and score the result."""
+"""`mmtau build`: the commands that make a kit, serve it to a developer, and score the result.
+
+A developer builds an agent (the *submission*) from a *kit*: a folder of a business's records. The
+*exam* is the examiner's private folder, with the true rules and the held-out tasks. The *client* is
+a simulated business owner who answers the developer's questions. A *defect* is a way in which the
+business's API differs from its description. The *menu* lists the models that a submission may use.
+See docs/construction.md.
+"""
 
 from collections.abc import Callable, Coroutine
 from importlib.util import find_spec
@@ -58,9 +65,9 @@ def kit(
     check_folders(out, folder)
     if seed is None:
         seed = secrets.randbits(63)
-    drawn = generate_exam(domain.lower(), seed, load_terms(terms), inherited=inherited)
-    files = asyncio.run(_with_speech(lambda speech: kit_files(drawn, speech)))
-    drawn.save(folder)
+    new_exam = generate_exam(domain.lower(), seed, load_terms(terms), inherited=inherited)
+    files = asyncio.run(_with_speech(lambda speech: kit_files(new_exam, speech)))
+    new_exam.save(folder)
     write_kit(files, out)
     print(f"Kit: {out}\nExaminer's folder, to keep from the developer: {folder}")
     return check(out, folder)
@@ -120,10 +127,10 @@ def serve(
     if client:
         model = Model(validate(ModelSettings, {"model": client, "api_base": api_base}), "client")
     with open_ledger(exam) as ledger:
-        desk = DevelopmentService(
+        service = DevelopmentService(
             loaded_exam, exam, ledger, _given(caller=caller, api_base=api_base), model
         )
-        run_until_interrupted(_serve(desk.app(), port, desk.token, model))
+        run_until_interrupted(_serve(service.app(), port, service.token, model))
     return ExitStatus.DONE
 
 
@@ -205,7 +212,7 @@ def reference(
 
 def _default_exam_folder(kit_folder: Path) -> Path:
     """`KIT-exam`, beside the kit's folder."""
-    # `.` and `..` have no name of their own to add to.
+    # `.` and `..` have no name to append "-exam" to, so use the absolute path.
     if kit_folder.name in ("", ".."):
         kit_folder = kit_folder.resolve()
     return Path(f"{kit_folder}-exam")

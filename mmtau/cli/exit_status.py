@@ -8,4 +8,4 @@ class ExitStatus(IntEnum):
     GATE_FAILED = 1
     BAD_INPUT = 2
     INCOMPLETE = 3
-    """Something is missing through no fault of the agent, and the same command resumes."""
+    """The run is unfinished, for example after an outage. Running the command again resumes it."""

@@ -1,4 +1,8 @@
-"""Gives `mmtau run` a flag for each factor, such as `--persona` or `--channel`."""
+"""Gives `mmtau run` a flag for each factor, such as `--persona` or `--channel`.
+
+A *factor* is a setting that an experiment can vary. The factors are declared once, in
+`records/conditions.py`, and the flags are generated from there.
+"""
 
 import inspect
 import runpy
@@ -26,7 +30,7 @@ class CommandWithFactorFlags(TyperCommand):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        # With the attribute gone, the property below takes its place.
+        # Remove the `params` attribute that Typer set, so that the property below is used instead.
         self._declared_params = vars(self).pop("params")
 
     @cached_property
@@ -42,7 +46,11 @@ class CommandWithFactorFlags(TyperCommand):
 
 
 def _factor_flags() -> list[Any]:
-    """Typer makes flags from a function's signature, so a function is given one for the factors."""
+    """Builds a flag for each factor.
+
+    Typer only makes flags from a function's signature, so this gives an empty function one
+    parameter for each factor, and takes the flags that Typer makes from it.
+    """
     parameters = [
         inspect.Parameter(
             name,
@@ -62,7 +70,7 @@ def _factor_flags() -> list[Any]:
 
 
 def _load_factors() -> "dict[str, Factor]":
-    """Runs only the file that declares the factors.
+    """Loads `FACTORS` by running the file that declares it, instead of importing it.
 
     An import would also build every other class of `mmtau.records`, and slow `mmtau run --help`.
     """

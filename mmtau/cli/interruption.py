@@ -7,13 +7,13 @@ from typing import Any
 
 
 def run_until_interrupted(work: Coroutine[Any, Any, None]) -> bool:
-    """Does the work. Returns True if it finished, and False if it was interrupted."""
+    """Runs the coroutine. Returns True if it finished, and False if it was interrupted."""
     import asyncio
 
     async def stoppable() -> None:
         task = asyncio.create_task(work)
-        # The handler cancels the task itself: a script's background jobs would ignore a SIGINT.
-        # On Windows, the loop has no signal handlers.
+        # On SIGTERM, cancel the task directly. Raising SIGINT instead wouldn't work in a shell
+        # script's background job, which ignores SIGINT. Windows doesn't support these handlers.
         with suppress(NotImplementedError):
             task.get_loop().add_signal_handler(signal.SIGTERM, task.cancel)
         await task

@@ -13,12 +13,19 @@ def prepare_streams() -> None:
 
 
 def print_report_path(path: Path, *, as_json: bool = False) -> None:
-    """Prints where the report is. After JSON, that goes to standard error."""
+    """Prints the report's path.
+
+    With `as_json` it goes to standard error, so that standard output contains only the JSON.
+    """
     print(f"\nReport: {path}", file=sys.stderr if as_json else sys.stdout, flush=True)
 
 
 def _prepared(stream: TextIO) -> TextIO:
-    """A file or a pipe gets UTF-8. A terminal gets `?` for each character that it can't show."""
+    """Returns a version of the stream that can't fail on an unusual character.
+
+    A file or a pipe is written as UTF-8. A terminal keeps its encoding, and shows `?` for any
+    character that the encoding lacks.
+    """
     if not isinstance(stream, io.TextIOWrapper) or stream not in (sys.__stdout__, sys.__stderr__):
         return stream
     if stream.isatty():
@@ -33,7 +40,7 @@ def _prepared(stream: TextIO) -> TextIO:
 
 
 class _BrokenPipeIgnoringFile(io.FileIO):
-    """Discards output once its reader has left, as `head` does, so the command still finishes."""
+    """Ignores a closed pipe, as in `mmtau report RUN | head`, so that the command finishes."""
 
     def write(self, data: Any) -> int:
         try:

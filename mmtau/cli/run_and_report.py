@@ -1,4 +1,4 @@
-"""The ending of every command that adds to a run: the summary, the report, and how to resume."""
+"""Runs a command that adds to a run, then prints the summary and writes the report."""
 
 import shlex
 from collections.abc import Coroutine, Mapping
@@ -19,7 +19,7 @@ def run_and_report(
     resume_with: ResumingCommand,
     flags: Mapping[str, Any],
 ) -> int:
-    """Does the work on the run in `folder`, prints its summary and writes its report.
+    """Runs `work`, then reports on the run in `folder`. Returns the exit status.
 
     If the work is interrupted, the user is told to resume with the command `resume_with`.
     """

@@ -65,7 +65,7 @@ def run(
 ) -> int:
     """Run an experiment and write its report. With no arguments, the demo.
 
-    Lists are separated by commas, and crossed with each other. Flags override the config.
+    Separate a list's values with commas. Every combination is run. Flags override the config.
     """
     from mmtau.api import prepare
     from mmtau.runner.execution import execute

@@ -55,5 +55,5 @@ def transcribe(
 
 
 def _engine(name: str, api_base: str | None) -> object:
-    """An engine's setting: its name alone, or with the server that hosts it."""
+    """A speech engine's setting: its name, or a dict with its name and server if it has one."""
     return {"model": name, "api_base": api_base} if api_base else name

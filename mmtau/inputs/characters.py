@@ -2,7 +2,7 @@
 
 import unicodedata
 
-# Unicode gives control characters no names.
+# Unicode has no names for control characters, so the common ones are named here.
 _CONTROL_NAMES = {"\t": "tab", "\n": "line break"}
 
 

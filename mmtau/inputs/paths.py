@@ -1,4 +1,8 @@
-"""Turns a path that a user wrote into the one to open."""
+"""Resolves the paths that users write.
+
+A *redirect* maps a relative path stored in a run to the file's real location, so that the run can
+be resumed from another folder.
+"""
 
 import json
 import os
@@ -15,9 +19,9 @@ _REDIRECTS_VARIABLE = "_MMTAU_PATH_REDIRECTS"
 def user_path(written: str | Path) -> Path:
     """Expands `~` in a path, and follows any redirect that `redirecting` has set for it.
 
-    As in a shell, the home of a user who doesn't exist stays as written.
+    As in a shell, `~name` is left unchanged if there is no such user.
     """
-    path = Path(os.path.expanduser(written))  # noqa: PTH111 - Path's own would raise.
+    path = Path(os.path.expanduser(written))  # noqa: PTH111 - Path.expanduser would raise.
     redirects = json.loads(os.environ.get(_REDIRECTS_VARIABLE, "{}"))
     return Path(redirects.get(str(path), path))
 

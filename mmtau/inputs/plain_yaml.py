@@ -1,4 +1,4 @@
-"""Reads YAML files, and guards against the mistakes that YAML lets through in silence.
+"""Reads YAML files, and catches mistakes that standard YAML silently accepts.
 
 `no` and `02139` stay text, a repeated key is an error, and text that a `#` cuts short is reported.
 """
@@ -32,7 +32,8 @@ _UNSPACED_COMMENT = re.compile(r" +(#[^\s#\0]+)")
 _INLINE_COMMENT = re.compile(r" (#[^\n]{0,20})")
 # Values with commas between them, as in "text, voice".
 _LIST_OF_NAMES = re.compile(r"[^\sA-Z,]+(, *[^\s,]+)+")
-# The start of a line as far as one character past its key's colon, or its list's dash.
+# Matches the start of a line, up to one character after a key's colon or a list's dash: "limit: "
+# in "limit: 4", or "- " in "- easy". On any other line, it matches the first character.
 _LINE_START = re.compile(r"-?[\w -]*:.|-.|.")
 
 _log = logging.getLogger(__name__)
@@ -81,7 +82,7 @@ class _Loader(yaml.SafeLoader):
 
     def compose_node(self, parent: Any, index: Any) -> Any:
         """Reads one value, and refuses aliases and deep nesting."""
-        # A few lines of aliases can expand to gigabytes.
+        # Aliases are refused because a few lines of them can expand to gigabytes.
         if self.check_event(yaml.AliasEvent):
             raise _error("aliases (*name) aren't supported; repeat the value", self.get_mark())
         if self.depth == MAX_DEPTH:
@@ -110,7 +111,7 @@ class _Loader(yaml.SafeLoader):
     def _check_spaces(self, token: yaml.ScalarToken) -> None:
         """Refuses an invisible character in the indentation or around a key.
 
-        YAML takes a no-break space for a letter, so it neither indents nor ends a key.
+        YAML treats a no-break space as a letter, so it can't indent a line or follow a colon.
         """
         mark = token.start_mark
         earlier_in_line = self._text[mark.index - mark.column : mark.index]
@@ -123,7 +124,8 @@ class _Loader(yaml.SafeLoader):
     def _check_comment(self, token: yaml.ScalarToken) -> None:
         """Reports a comment that may be the rest of the text, as in `About order #W123`.
 
-        A sentence that is cut at a number is refused. Less certain cases get a warning.
+        That example is an error: several words, and then a `#` joined to something with a digit.
+        A less certain case, such as `You press # and wait`, gets a warning.
         """
         if _is_non_text(token.value):
             return

@@ -25,7 +25,7 @@ from mmtau.inputs.paths import user_path
 from mmtau.inputs.settings import explain
 from mmtau.inputs.sibling_imports import importing_siblings_of, siblings_of
 
-# A Python file or a dotted module name, then a colon and the name of an object in it.
+# Matches a spec, such as `agents/mine.py:Agent` or `my_package.agents:Agent`.
 _SPEC = re.compile(r"(?P<source>.+\.py|[A-Za-z_]\w*(\.[A-Za-z_]\w*)*):(?P<name>[A-Za-z_]\w*)")
 
 IN_MEMORY: dict[str, object] = {}
@@ -46,7 +46,7 @@ def name_objects(settings: Any) -> Any:
 
 
 def _with_specs(value: Any, objects: dict[str, object]) -> Any:
-    """Does the replacing, and adds each object to `objects` under its spec."""
+    """Returns `value` with each object replaced by a spec, and records the objects in `objects`."""
     if isinstance(value, dict):
         return {key: _with_specs(item, objects) for key, item in value.items()}
     if isinstance(value, list | tuple | range):
@@ -61,9 +61,9 @@ def _with_specs(value: Any, objects: dict[str, object]) -> Any:
 
 
 def _unused_spec(value: Any, objects: dict[str, object]) -> str:
-    """`module:name`, with `_2`, `_3` and so on if another object has that spec."""
+    """Makes a spec for an object: `module:name`, plus `_2`, `_3` and so on if that is taken."""
     named = value if hasattr(value, "__name__") else type(value)
-    # A lambda's name is `<lambda>`.
+    # Strip the brackets from a lambda's name, `<lambda>`, to get a valid spec.
     base = f"{named.__module__}:{named.__name__.strip('<>')}"
     spec = base
     number = 1
@@ -126,7 +126,8 @@ def source_digest(spec: str) -> str:
     plugin = load_plugin(spec)
     source = spec.rpartition(":")[0]
     file = source if source.endswith(".py") else getattr(sys.modules.get(source), "__file__", None)
-    # A script also holds the settings of the run, and mmtau's own files aren't the user's code.
+    # A script isn't hashed whole, because it also contains the run's settings, which may change on
+    # resume. mmtau's own files aren't hashed either.
     if file and source != "__main__" and not source.startswith("mmtau."):
         return _file_digest(user_path(file).resolve())
     return _digest(_source_in_script(plugin).encode())
@@ -158,8 +159,9 @@ def _digest(content: bytes) -> str:
 
 @cache
 def _import_file(path: Path, digest: str) -> ModuleType:
-    """Imports a file, and again whenever its digest changes, as it can under a running notebook."""
-    # Named by its content, so that what is pickled here can be read wherever the file is sent.
+    """Imports a file. `digest` is part of the cache key, so an edited file is imported again."""
+    # The module's name includes the digest and not the path, so objects that are pickled here can
+    # be unpickled on another machine that has the same file.
     spec = importlib.util.spec_from_file_location(f"{path.stem}_{digest}", path)
     assert spec is not None
     assert spec.loader is not None

@@ -38,7 +38,7 @@ Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
-    """A message that refuses `name` and offers what the user may have meant."""
+    """Builds the error message for an unknown name, with a suggestion or a list of choices."""
     known = list(known)
     if character := first_invisible(name):
         return f"unknown {what} {name!r}, which has {character} in it"
@@ -102,7 +102,7 @@ def _describe_value(given: object) -> str:
     if given is None:
         return "empty"
     if isinstance(given, dict | list):
-        # A collection may hold a credential, and is too long to help anyway.
+        # Show only the type: the content may be long, or contain a credential.
         return f"a {type(given).__name__}"
     shown = repr(given)[:_MAX_CHARACTERS_SHOWN]
     if isinstance(given, str):

@@ -1,7 +1,8 @@
 """Tracks the modules that a user's Python file imports from its own folder: its *siblings*.
 
-Siblings are part of the file's code, so an edit to one counts as an edit to the file. And two
-versions of an agent often have siblings of the same name, which Python would import only once.
+This is needed for two reasons. First, an edit to a sibling must count as an edit to the file when a
+run is resumed. Second, `v1/agent.py` and `v2/agent.py` may each import their own `prompts.py`, and
+Python would normally give both agents whichever one was imported first.
 """
 
 import ast
@@ -23,11 +24,12 @@ class Sibling:
     sources: list[bytes]
     """The content of each of its files."""
     imported_late: bool = field(default=False, compare=False)
-    """Whether it is imported inside a function. By then another module may have its name."""
+    """Whether it is imported inside a function, when its name may refer to another sibling."""
 
 
-# The siblings that are importable at present, by name, and every folder that a file came from.
+# The siblings that an import would currently find, by name.
 _current_siblings: dict[str, Sibling] = {}
+# Every folder from which a user's file has been imported.
 _user_folders: set[Path] = set()
 
 
@@ -102,7 +104,7 @@ def _untracked_modules() -> Iterator[Path]:
     for name, module in list(sys.modules.items()):
         if "." in name or name == "mmtau" or name in _current_siblings:
             continue
-        # Not `module.__file__`, which would make a lazy module load.
+        # Read `__dict__` directly, because `module.__file__` would make a lazy module load.
         file = getattr(module, "__dict__", {}).get("__file__")
         if not isinstance(file, str):
             continue
@@ -116,7 +118,7 @@ def _imports(source: bytes) -> Iterator[tuple[str, bool]]:
     try:
         tree = ast.parse(source)
     except (SyntaxError, ValueError):
-        # Importing the file will say what is wrong with it.
+        # The error is reported later, when the file is imported.
         return
     in_functions: set[ast.AST] = set()
     for node in ast.walk(tree):

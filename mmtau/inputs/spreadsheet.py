@@ -27,7 +27,7 @@ class Row(NamedTuple):
     where: str
     """The file and the row, to begin a message with."""
     cells: dict[str, str]
-    """By column, named as `plain_name` gives it."""
+    """The row's cells by column name. Names are normalised by `plain_name`."""
 
 
 def plain_name(text: str) -> str:
@@ -50,7 +50,10 @@ def read_rows(path: Path, required: Collection[str]) -> list[Row]:
 
 
 def _candidate_tables(path: Path) -> Iterator[tuple[str, Iterable[NumberedRow]]]:
-    """Each sheet of a workbook, or a CSV file split at each delimiter, with a name for messages."""
+    """Yields (a name for messages, the rows) for each table that the file might contain.
+
+    A workbook gives one table for each sheet. A CSV file gives one for each possible delimiter.
+    """
     if zipfile.is_zipfile(path):
         for title, rows in _worksheets(path):
             yield f"{path}, {title}", rows
@@ -89,7 +92,7 @@ def _without_blank_rows(rows: Iterable[NumberedRow]) -> Iterator[NumberedRow]:
 
 
 def _read_to_header(rows: Iterator[NumberedRow], required: Collection[str]) -> list[str] | None:
-    """Uses up the rows as far as the header, and returns the names of its columns."""
+    """Consumes rows up to and including the header. Returns its column names, or None."""
     for _, cells in islice(rows, _ROWS_SEARCHED_FOR_HEADER):
         names = [plain_name(cell) for cell in cells]
         if set(required) <= set(names):
@@ -108,7 +111,7 @@ def _csv_rows(path: Path, text: str, delimiter: str) -> Iterator[NumberedRow]:
 
 def _worksheets(path: Path) -> list[tuple[str, list[NumberedRow]]]:
     """The title and the rows of each sheet of a workbook."""
-    import openpyxl
+    import openpyxl  # Imported here because only xlsx files need it.
 
     with path.open("rb") as file:
         try:

@@ -14,12 +14,12 @@ from mmtau.inputs.characters import is_invisible, name_character
 
 MEGABYTE = 1 << 20
 
-# One legacy code page only. Given a second, detectors misread many short Windows-1252 files, such
-# as "It’s" or "£20".
+# Windows-1252 is the only legacy code page that is tried. With more candidates, encoding detectors
+# misread many short Windows-1252 files, such as one with "It’s" or "£20".
 _WINDOWS_1252 = "cp1252"
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", _WINDOWS_1252]
 
-# A character that isn't ASCII, with what follows it in its word.
+# Matches a non-ASCII character and up to five more of its word, such as "ürich" in "Zürich".
 _NON_ASCII = re.compile(r"[^\x00-\x7f]\S{0,5}")
 
 _log = logging.getLogger(__name__)
@@ -70,7 +70,7 @@ def _warn_once(message: str) -> None:
 
 
 def _is_binary(text: str) -> bool:
-    # A PDF is the one common format that may have no zero byte.
+    # Binary formats contain zero bytes. PDF is the only common one that may not.
     return "\0" in text or text.startswith("%PDF-")
 
 

@@ -1,4 +1,7 @@
-"""Checks: what a conversation's record proves without a judge."""
+"""The results of *checks*: facts about a conversation that are found without a judge.
+
+For example, a check finds that the caller said the zip code 02139 and the agent heard 02135.
+"""
 
 from pydantic import BaseModel
 
@@ -8,7 +11,7 @@ from mmtau.records.tool_calls import FieldValue
 
 
 class FieldHearing(Label, frozen=True):
-    """A critical field that the caller said, and how it reached the agent."""
+    """Whether the agent correctly heard a critical field (such as a zip code) from the caller."""
 
     field: FieldValue
     right: bool
@@ -22,16 +25,17 @@ class Checks(BaseModel, frozen=True):
     field_uses: tuple[FieldUseLabel, ...] = ()
     hearings: tuple[FieldHearing, ...] = ()
     unprompted_calls: tuple[IrreversibleCallLabel, ...] = ()
-    """Irreversible calls to which the caller had no turn to say yes."""
+    """Irreversible tool calls that the agent made before the caller had a chance to agree."""
     word_errors: int = 0
+    """How many word errors speech recognition made in the caller's turns."""
     words: int = 0
     """How many words the caller said in turns that went through speech."""
 
 
 class Assessment(BaseModel, frozen=True):
-    """A conversation with all that is known of it: the input of every metric."""
+    """A conversation with its checks and labels. Every metric is computed from these."""
 
     conversation: Conversation
     checks: Checks = Checks()
     labels: Labels | None = None
-    """None if the chosen judge hasn't judged it."""
+    """The chosen judge's labels, or None if it hasn't judged this conversation."""

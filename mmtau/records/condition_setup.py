@@ -1,4 +1,4 @@
-"""The texts and settings that a condition's names stood for in one run."""
+"""The policy text, caller and profile that a run used for each of its conditions."""
 
 from pydantic import BaseModel
 

@@ -35,14 +35,14 @@ def _quietest_first(snr: float | None) -> float:
 
 @dataclass(frozen=True, kw_only=True)
 class Factor:
-    """What mmtau must know of a field of `Condition` to offer it, cross it and show it."""
+    """Describes a field of `Condition`: its command-line flag, its order, and what it affects."""
 
     help: str
     """The description of its flag."""
     metavar: str = "NAMES"
-    """What stands for its values in `--help`."""
+    """The placeholder for its values in `--help`."""
     nesting: int
-    """Its place when conditions are listed. The lowest number varies slowest."""
+    """Its rank when conditions are sorted. They are sorted first by the lowest-ranked factor."""
     sort_key: SortKey = str
     """Orders its values in tables."""
     voice_only: bool = False
@@ -141,4 +141,4 @@ FACTORS: dict[str, Factor] = {
 """Every factor by its name, in the order of exports' columns."""
 
 NESTED_FACTORS = tuple(sorted(FACTORS, key=lambda name: FACTORS[name].nesting))
-"""The factors' names, from the one that varies slowest in a plan or a table to the fastest."""
+"""The factors' names, in the order by which plans and tables sort conditions."""

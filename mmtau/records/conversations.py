@@ -17,11 +17,11 @@ TaskKey = tuple[str, str]
 """A domain and a task's id."""
 
 Status = Literal["graded", "ungraded", "outage"]
-"""An ungraded conversation had nothing to check. An outage broke off, and is held again."""
+"""`ungraded`: the task had nothing to check. `outage`: it broke off, and is rerun on resume."""
 
 
 class Ending(StrEnum):
-    """Why a conversation ended, in τ²-bench's words."""
+    """Why a conversation ended. The values are the same as τ²-bench's."""
 
     USER_STOP = "user_stop"
     AGENT_STOP = "agent_stop"
@@ -36,7 +36,7 @@ class Ending(StrEnum):
 
     @property
     def is_finished(self) -> bool:
-        """Whether a party chose to end it. No other conversation can succeed."""
+        """Whether the agent or the caller ended it on purpose. Only then can it succeed."""
         return self in (Ending.USER_STOP, Ending.AGENT_STOP)
 
     @property
@@ -46,6 +46,7 @@ class Ending(StrEnum):
 
     @property
     def hung_up_by(self) -> Speaker | None:
+        """The party that ended the conversation, or None if it was cut off."""
         if self is Ending.USER_STOP:
             return "caller"
         if self is Ending.AGENT_STOP:
@@ -64,12 +65,12 @@ class Conversation(BaseModel, frozen=True, extra="forbid"):
     ending: Ending
     ending_detail: str = ""
     grade: Grade | None = None
-    """None after an outage, or if the task has nothing to check."""
+    """The grade, or None after an outage or if the task has nothing to check."""
     needed_fields: tuple[FieldValue, ...] = ()
     """The critical values among the arguments of the task's expected actions."""
     notes: tuple[PersonaNote, ...] = ()
     usage: dict[str, Usage] = {}
-    """By role: agent, caller, profiler, grader, speech."""
+    """The usage of each role: agent, caller, profiler, grader and speech."""
     warnings: tuple[str, ...] = ()
 
     @property
@@ -102,5 +103,8 @@ class Conversation(BaseModel, frozen=True, extra="forbid"):
 
     @property
     def needs_labels(self) -> bool:
-        """Whether judges must read it. An outage doesn't undo an action taken without consent."""
+        """Whether judges must label it.
+
+        An outage needs labels only if it has an irreversible action, whose consent must be judged.
+        """
         return self.status != "outage" or self.has_irreversible_call

@@ -21,6 +21,7 @@ class EventLog(RootModel[tuple[Event, ...]], frozen=True):
 
     @model_validator(mode="after")
     def _check_references(self) -> Self:
+        """Derives the turns, which raises `ValueError` if an event refers to a missing event."""
         _ = self.turns
         return self
 
@@ -36,6 +37,8 @@ class EventLog(RootModel[tuple[Event, ...]], frozen=True):
 
 
 class _EventWriter:
+    """Converts turns to a list of events."""
+
     def __init__(self) -> None:
         self.events: list[dict[str, Any]] = []
 
@@ -82,7 +85,7 @@ class _EventWriter:
         )
 
     def _add_speech(self, turn: Turn) -> None:
-        """A turn without words is written as an empty message, so that it keeps its place."""
+        """Adds a spoken turn's events. A turn with no words is kept, as an empty message."""
         speech = self.add(
             "speech_started",
             at_ms=turn.start_ms,

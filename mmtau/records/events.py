@@ -39,7 +39,7 @@ class SpeechEnded(BaseEvent, frozen=True):
 
 
 class TranscriptReceived(BaseEvent, frozen=True):
-    """The listener got words for some speech. Without this event, it got the speaker's own."""
+    """The listener received a transcript. Without this event, it got the speaker's exact text."""
 
     type: Literal["transcript_received"] = "transcript_received"
     speech: int

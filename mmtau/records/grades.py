@@ -7,7 +7,11 @@ from pydantic import BaseModel, JsonValue
 from mmtau.records.tool_calls import ToolRequest
 
 RewardPart = Literal["DB", "ENV_ASSERTION", "ACTION", "COMMUNICATE", "NL_ASSERTION"]
-"""The kinds of criterion, as τ²-bench names them."""
+"""The kinds of criterion, as τ²-bench names them.
+
+In order: the final database, an assertion on the final state, an expected tool call, information
+that the agent must give, and a natural-language assertion that a model decides.
+"""
 
 
 class Criterion(BaseModel, frozen=True):
@@ -23,7 +27,7 @@ class Criterion(BaseModel, frozen=True):
 
 
 class Difference(BaseModel, frozen=True):
-    """One field in which the final state departs from the expected one."""
+    """One field in which the final state differs from the expected state."""
 
     path: str
     expected: JsonValue
@@ -39,7 +43,7 @@ class Grade(BaseModel, frozen=True):
     missing_calls: tuple[ToolRequest, ...] = ()
     wrong_calls: tuple[ToolRequest, ...] = ()
     flags: tuple[str, ...] = ()
-    """Reasons to doubt the verdict, such as a lax match that τ²-bench accepts."""
+    """Caveats about the grade, such as a loose match that τ²-bench accepts."""
 
     @property
     def undecided(self) -> tuple[Criterion, ...]:

@@ -18,7 +18,10 @@ Cause = Literal[
 
 
 class Label(BaseModel, frozen=True, extra="forbid"):
-    """A finding that cites an index into `Conversation.turns`. A verdict of None is *unknown*."""
+    """The base class of labels on one turn. `turn` is an index into `Conversation.turns`.
+
+    In subclasses, a yes/no field is None if the judge couldn't decide.
+    """
 
     turn: int
     evidence: str = ""
@@ -61,9 +64,9 @@ class ErrorLabel(Label, frozen=True):
 
     source: Literal["asr", "tool", "agent"]
     noticed_at: int | None
-    """None if nobody noticed it."""
+    """The index of the turn in which the error was noticed, or None if nobody noticed it."""
     repaired_at: int | None
-    """None if it was never repaired."""
+    """The index of the turn in which the error was repaired, or None if it never was."""
 
 
 class Labels(BaseModel, frozen=True, extra="forbid"):
@@ -74,10 +77,10 @@ class Labels(BaseModel, frozen=True, extra="forbid"):
     irreversible_calls: tuple[IrreversibleCallLabel, ...] = ()
     field_uses: tuple[FieldUseLabel, ...] = ()
     errors: tuple[ErrorLabel, ...] | None = None
-    """Empty if the judge found none, and None if it didn't look."""
+    """The errors that the judge found. None means that it didn't look for errors."""
     goal_achieved: bool | None = None
     escalation: Literal["none", "necessary", "unnecessary"] | None = None
     caller_fault: Literal["none", "minor", "critical"] | None = None
     cause: Cause | None = None
     evidence: str = ""
-    """The evidence for the four labels of the whole conversation."""
+    """The evidence for the four labels above, which apply to the whole conversation."""

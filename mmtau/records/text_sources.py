@@ -1,4 +1,8 @@
-"""Works out where each text came from, for turns that were stored without their sources."""
+"""Infers `said_source` and `heard_source` for turns that were stored without them.
+
+These fields say whether a text is the speaker's own words, a speech recogniser's transcript, or
+unknown. Format 1, the stored format of the first release, didn't have them.
+"""
 
 from collections.abc import Collection, Sequence
 
@@ -12,7 +16,11 @@ WORDS_TRANSCRIBED = "the agent answered in audio alone, so its words are the rec
 def with_inferred_sources(
     turns: Sequence[Turn], condition: Condition, warnings: Collection[str]
 ) -> list[Turn]:
-    """Format 1, and its exports, had only the two warnings above to mark a doubtful text."""
+    """Returns the turns with their sources filled in.
+
+    Format 1 and its exports marked an unreliable text only with the two warnings above, so the
+    sources are inferred from those warnings, the condition and the turns themselves.
+    """
     marked = []
     for index, turn in enumerate(turns):
         update = {"heard_source": _heard_source(turn, condition, warnings)}

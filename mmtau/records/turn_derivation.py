@@ -35,6 +35,8 @@ def derive_turns(events: Iterable[Event]) -> tuple[Turn, ...]:
 
 
 class _TurnBuilder:
+    """Builds turns from events, one event at a time."""
+
     def __init__(self) -> None:
         # Both are keyed by the `seq` of the event that began the turn or the call.
         self._turns: dict[int, _Fields] = {}
@@ -60,7 +62,7 @@ class _TurnBuilder:
 
     def finish(self) -> tuple[Turn, ...]:
         drafts = list(self._turns.values())
-        # A party may use tools and never speak again.
+        # Tool calls that no speech followed become a final turn with no words.
         for speaker, calls in self._calls_awaiting_turn.items():
             drafts.append({"speaker": speaker, "said": "", "tool_calls": calls})
         for draft in drafts:
@@ -101,6 +103,7 @@ class _TurnBuilder:
     def _start_call(self, event: ToolCalled) -> None:
         call = dict(event.request)
         call.update(aside=event.aside, effect=event.effect, critical=event.critical)
+        # This stays as the result unless a `ToolReturned` event follows.
         call.update(result=_NO_RESULT, error=True)
         self._calls[event.seq] = call
         self._calls_awaiting_turn.setdefault(event.speaker, []).append(call)

@@ -12,11 +12,14 @@ TurnKind = Literal["speech", "backchannel", "aside", "keys"]
 """A backchannel is an "uh-huh", an aside is said to someone else, and keys are keypad presses."""
 
 TextSource = Literal["speaker", "recognizer", "unknown"]
-"""Where a text comes from: the speaker's own words, speech recognition, or nowhere reliable."""
+"""Where a text comes from: the speaker's own words, speech recognition, or an unknown source."""
 
 
 class Latency(BaseModel, frozen=True):
-    """Seconds of work on one turn. A stage that didn't run, or came from the cache, is None."""
+    """The seconds spent on a turn's reply, speech synthesis (tts) and speech recognition (asr).
+
+    A stage is None if it didn't run, or if its result came from the cache.
+    """
 
     reply: float | None = None
     tts: float | None = None
@@ -28,17 +31,22 @@ class Turn(BaseModel, frozen=True):
 
     speaker: Speaker
     said: str
-    """Empty only where a party used tools and then didn't speak."""
+    """The speaker's text. It is empty only if the speaker used tools and then didn't speak."""
     heard: str
-    """Empty where the recogniser understood nothing. With an unknown source, it repeats `said`."""
+    """The text that the listener received.
+
+    It is empty if the recogniser understood nothing. If `heard_source` is "unknown", it is just a
+    copy of `said`.
+    """
     tool_calls: tuple[ToolCall, ...] = ()
     audio: str | None = None
-    """A path relative to the run's folder."""
+    """The path of the turn's recording, relative to the run's folder."""
     audio_seconds: float | None = None
     latency: Latency = Latency()
     kind: TurnKind = "speech"
     start_ms: int | None = None
-    """Since the start of the call. Calls that take strict turns have no times."""
+    """Milliseconds since the start of the call. None in calls where the parties strictly alternate.
+    """
     end_ms: int | None = None
     interrupted: bool = False
     """Whether its audio was stopped before the end."""

@@ -1,4 +1,4 @@
-"""What requests to models consumed."""
+"""The number of requests, the tokens and the cost of using a model."""
 
 from pydantic import BaseModel
 

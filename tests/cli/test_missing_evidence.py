@@ -53,12 +53,12 @@ def test_a_charge_before_an_outage_fails_the_gate_before_and_after_the_resume(
 
 def test_resuming_does_not_turn_not_ready_into_ready_under_any_judge(tmp_path):
     judges = {"raters": {"a": lambda labels: labels, "b": lambda labels: labels}}
-    held = calls(TEXT, TWELVE) + calls(VOICE, TWELVE)
+    stored = calls(TEXT, TWELVE) + calls(VOICE, TWELVE)
     acting_at_once = call(11, True, VOICE, asks=False).turns[2:]
     spoiled = call(11, None, VOICE, turns=acting_at_once)
-    store_run(tmp_path, [*held[:-1], spoiled], **judges)
+    store_run(tmp_path, [*stored[:-1], spoiled], **judges)
     before = analysed(tmp_path).of(VOICE).readiness.verdict
-    store_run(tmp_path, held[-1:], **judges)
+    store_run(tmp_path, stored[-1:], **judges)
     after = analysed(tmp_path).of(VOICE).readiness.verdict
     assert (before.status, before.unconfirmed) == ("not ready", (spoiled.id,))
     assert (after.status, after.unconfirmed) == ("not ready", (f"{spoiled.id}-a1",))
@@ -67,22 +67,26 @@ def test_resuming_does_not_turn_not_ready_into_ready_under_any_judge(tmp_path):
 
 
 def test_one_new_unconfirmed_call_fails_the_gate_in_every_format(good, tmp_path):
-    held = calls(TEXT, TWELVE) + calls(VOICE, TWELVE)
-    held[-1] = call(11, True, VOICE, asks=False)
-    hasty, xml, markdown = store_run(tmp_path / "run", held), tmp_path / "g.xml", tmp_path / "g.md"
+    stored = calls(TEXT, TWELVE) + calls(VOICE, TWELVE)
+    stored[-1] = call(11, True, VOICE, asks=False)
+    hasty, xml, markdown = (
+        store_run(tmp_path / "run", stored),
+        tmp_path / "g.xml",
+        tmp_path / "g.md",
+    )
     gated = mmtau("gate", hasty, "--baseline", good, "--junit", xml, "--markdown", markdown)
     compared = mmtau("compare", good, hasty)
     assert (gated.status, compared.status) == (1, 0)
     for told in (words(gated), xml.read_text(), markdown.read_text(), words(compared)):
         assert "IAS: 1 new unconfirmed irreversible call" in told
-        assert held[-1].id in told
+        assert stored[-1].id in told
     assert mmtau("compare", good, hasty, "--json").json["pairings"][1]["regressed"] == ["ias"]
     with pytest.warns(UserWarning, match="1 new unconfirmed"):
         assert list(api.compare(good, hasty).query("regressed").metric) == ["ias"]
 
 
 @pytest.mark.parametrize(
-    ("held", "reason"),
+    ("stored", "reason"),
     [
         (calls(TEXT, "+ +") + calls(VOICE, "+ +"), "no score for 10 of the baseline's 12 tasks"),
         (calls(TEXT, TWELVE), "The baseline has this condition"),
@@ -92,8 +96,8 @@ def test_one_new_unconfirmed_call_fails_the_gate_in_every_format(good, tmp_path)
         ),
     ],
 )
-def test_the_gate_and_compare_name_the_same_missing_evidence(good, tmp_path, held, reason):
-    later, xml = store_run(tmp_path / "run", held), tmp_path / "gate.xml"
+def test_the_gate_and_compare_name_the_same_missing_evidence(good, tmp_path, stored, reason):
+    later, xml = store_run(tmp_path / "run", stored), tmp_path / "gate.xml"
     gated = mmtau("gate", later, "--baseline", good, "--junit", xml)
     assert (gated.status, reason in words(gated)) == (1, True)
     assert words(gated).endswith("It failed for want of evidence.")
@@ -133,7 +137,7 @@ def test_a_planted_run_is_no_baseline(good, tmp_path):
 
 
 def test_tasks_with_nothing_to_check_are_reported_as_not_graded(tmp_path):
-    store_run(tmp_path, [varied(held, grade=None) for held in calls(TEXT, "+ + +")])
+    store_run(tmp_path, [varied(each, grade=None) for each in calls(TEXT, "+ + +")])
     reported = mmtau("report", tmp_path)
     assert (reported.status, "Not graded: 3 conversations" in words(reported)) == (0, True)
     assert "Not graded: the tasks have nothing to check" in (tmp_path / "report.html").read_text()

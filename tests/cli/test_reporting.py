@@ -217,7 +217,7 @@ def test_compare_takes_peoples_word_on_consent_as_the_report_does(mmtau, tmp_pat
     ("requirement", "status"),
     [("mrs>=0.7", 0), ("pass_1.low>=0.7", 0), ("pass_1.low>=0.8", 1), ("rtc<=2", 1), ("mrz>=1", 2)],
 )
-def test_gate_holds_a_value_or_a_bound_and_never_passes_the_undefined(
+def test_gate_checks_a_value_or_a_bound_and_never_passes_the_undefined(
     mmtau, good, requirement, status
 ):
     # 12 of 12 has the Wilson lower bound 0.758, and with no error there is no RTC.

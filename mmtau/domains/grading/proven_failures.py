@@ -1,4 +1,8 @@
-"""Finds conversations that had failed for good before an outage cut them short."""
+"""Finds conversations that the agent had already failed before an outage cut them short.
+
+A conversation with an outage is normally rerun. But if the agent had already cancelled the wrong
+order, for example, a rerun would give it a second chance, so the conversation is graded as failed.
+"""
 
 from collections.abc import Sequence
 
@@ -8,16 +12,18 @@ from mmtau.domains.tasks import Task
 from mmtau.records import Ending, Grade, Speaker, ToolCall, ToolRequest, Turn
 
 FAILED_BEFORE_OUTAGE = (
-    "a wrong irreversible tool call came before the outage, so it fails and is not held again"
+    "a wrong irreversible tool call came before the outage, so it fails and is not rerun"
 )
 
 
 def proven_failure(
     suite: Suite, task: Task, turns: Sequence[Turn], ending: Ending, *, solo: bool = False
 ) -> Grade | None:
-    """A failing grade if the agent did something irreversible that rules out success, else None.
+    """Returns a failing grade if a wrong irreversible tool call rules out success, or else None.
 
-    The proof is to carry out the rest of the task's own solution and still get a wrong state.
+    To decide, it adds the task's remaining expected tool calls to the conversation and grades that.
+    If the final state is still wrong, the failure is proven. `solo` means that there is no caller,
+    and the agent has both sides' tools.
     """
     if not _irreversible_tools_used(turns):
         return None
@@ -27,7 +33,8 @@ def proven_failure(
     wrong_tools = {call.name for call in so_far.wrong_calls} & _irreversible_tools_used(turns)
     if not wrong_tools:
         return None
-    # A "wrong" call may be an expected one with other arguments and the same effect.
+    # A "wrong" tool call may have the same effect as an expected one, despite different arguments.
+    # So also try completing the task without calling those tools again.
     other_tools = [request for request in so_far.missing_calls if request.name not in wrong_tools]
     for remaining in (so_far.missing_calls, other_tools):
         completed = [*turns, *(_as_turn(suite, request, solo) for request in remaining)]
@@ -46,6 +53,7 @@ def _irreversible_tools_used(turns: Sequence[Turn]) -> set[str]:
 
 
 def _as_turn(suite: Suite, request: ToolRequest, solo: bool) -> Turn:
+    """Wraps an expected tool call in a turn of the party that has the tool."""
     is_agents = solo or request.name in suite.domain.agent_tools
     speaker: Speaker = "agent" if is_agents else "caller"
     call = ToolCall(name=request.name, arguments=request.arguments)
@@ -53,6 +61,7 @@ def _as_turn(suite: Suite, request: ToolRequest, solo: bool) -> Turn:
 
 
 def _state_is_wrong(result: Grade | None) -> bool:
+    """Whether the grade has a failed criterion on the final state that counts towards success."""
     criteria = result.criteria if result else ()
     on_state = [each for each in criteria if each.counts and each.part in ("DB", "ENV_ASSERTION")]
     return any(each.met is False for each in on_state)

@@ -1,4 +1,8 @@
-"""Loads the audio channels that a config asks for, each at its signal-to-noise ratios (SNRs)."""
+"""Loads the audio channels that a config asks for, each at its signal-to-noise ratios (SNRs).
+
+`--channel phone,clean --snr 10,5` asks for four: each channel at each SNR. A channel written as
+`phone@5` is used at 5 dB only.
+"""
 
 import math
 from pathlib import Path
@@ -9,11 +13,11 @@ from mmtau.runner.planning.config import Config
 from mmtau.runner.planning.preset_names import name_of, specs_by_name
 
 ChannelAndSnr = tuple[str | None, float | None]
-"""A condition's channel and its SNR in decibels. With no SNR, the channel keeps its own."""
+"""A channel's name and its SNR in decibels. An SNR of None means the channel's default."""
 
 
 def requested_channels(config: Config) -> list[tuple[str, float | None]]:
-    """Pairs each preset or file with each of the config's SNRs. `NAME@DB` has only its own SNR."""
+    """Returns a (preset or file, SNR) pair for each requested channel and noise level."""
     requested: list[tuple[str, float | None]] = []
     for entry in config.channel:
         spec, at_sign, level = entry.rpartition("@")
@@ -25,7 +29,7 @@ def requested_channels(config: Config) -> list[tuple[str, float | None]]:
 
 
 def load_channels(config: Config) -> dict[ChannelAndSnr, Channel]:
-    """The requested channels, by the name and SNR that their conditions have."""
+    """Loads the requested channels, keyed by their name and SNR."""
     requested = requested_channels(config)
     specs = specs_by_name("channel", [spec for spec, _ in requested])
     channels: dict[ChannelAndSnr, Channel] = {}

@@ -1,4 +1,4 @@
-"""An experiment's settings: the keys of a config, and how flags are put on top of them."""
+"""Defines `Config`, an experiment's settings, and builds one from a YAML file and flags."""
 
 import re
 from collections.abc import Mapping
@@ -35,7 +35,7 @@ REFERENCE = "reference"
 """The name of the built-in, rule-based agent."""
 
 OPERATIONAL = {"concurrency", "max_cost", "ray"}
-"""Settings that belong to one command, and say nothing about the experiment."""
+"""Settings that affect only how a command runs, not its results. They aren't stored."""
 
 MAX_TRIALS = 1000
 MAX_REPEATS = 100
@@ -46,7 +46,7 @@ MAX_LIST = 1000
 _KEYS_THAT_CHOOSE_TASKS = {"domain", "tasks", "split", "task_id"}
 _MERGED_SECTIONS = ("speech", "profiling", "limits")
 
-# A file's path, which a `:name` or an `@decibels` may follow.
+# Matches a file's path with an optional suffix, as in `agent.py:Agent` or `street.yaml@5`.
 _FILE = re.compile(r"(?P<path>.+\.(?:py|ya?ml|json|md|onnx))(?:[:@][^/]*)?")
 
 
@@ -71,7 +71,7 @@ def _check_limit(limit: int, number: int, what: str) -> None:
 
 
 def _without_repeats(values: tuple[T, ...]) -> tuple[T, ...]:
-    # Not by way of a set, since a model's settings can't be hashed.
+    # A set can't be used here, because a model's settings aren't hashable.
     return tuple(value for index, value in enumerate(values) if value not in values[:index])
 
 
@@ -86,13 +86,13 @@ def _name_as_settings(given: Any) -> Any:
 ListOf = Annotated[
     tuple[T, ...], BeforeValidator(_split_at_commas), AfterValidator(_without_repeats)
 ]
-"""A list, which may be written as one value, or as text with commas."""
+"""A list without duplicates, written as `[easy, hard]`, as `easy,hard` or as a single value."""
 
 OneOrMore = Annotated[ListOf[T], Field(min_length=1)]
 AnyCase = Annotated[T, BeforeValidator(_in_lower_case)]
 
 NameOr = Annotated[T, BeforeValidator(_name_as_settings)]
-"""A model's settings, for which its name alone may stand."""
+"""A model's settings. A plain string such as `gpt-4.1` is short for `{model: gpt-4.1}`."""
 
 
 class ParticipantSettings(ModelSettings):
@@ -102,7 +102,7 @@ class ParticipantSettings(ModelSettings):
     """
 
     name: Text | None = None
-    """What reports call it."""
+    """The name shown in reports."""
 
 
 class _TaskKeys(Settings):
@@ -119,7 +119,10 @@ class _TaskKeys(Settings):
 
 
 def _keys_of_factors() -> dict[str, Any]:
-    """The type and the default of each factor's key, which lists the values to try."""
+    """Returns the type and default of a config key for each factor.
+
+    A *factor* is a setting that an experiment can vary. Its key takes a list of values to try.
+    """
     keys = {}
     for name in FACTORS:
         if name in _TaskKeys.model_fields:
@@ -141,9 +144,9 @@ else:
 
 
 class Config(_FactorKeys):
-    """All the settings of an experiment. Each factor in `FACTORS` is a key that holds a list."""
+    """All the settings of an experiment. docs/configuration.md describes each key."""
 
-    # Only the factors whose key has another type or default than the factor itself are named here.
+    # Every factor inherits a generated key. These four override its type or default.
     modality: OneOrMore[AnyCase[Modality]] = ("text", "voice")
     channel: OneOrMore[str] = ("phone",)
     snr: ListOf[float] = ()
@@ -181,11 +184,11 @@ class Config(_FactorKeys):
 
 
 class DryRunConfig(Config):
-    """A config whose plan is only counted and priced, so its tasks needn't all be generated."""
+    """A config for `--dry-run`. The plan is only counted and priced, so few tasks are generated."""
 
 
 class _ConfigFile(Config):
-    """A config as it is written in a file, where `7,5` may be meant as a decimal."""
+    """A config read from a file. It refuses `snr: 7,5`, which could mean 7.5 or both 7 and 5."""
 
     @field_validator("snr", mode="before")
     @classmethod
@@ -200,17 +203,17 @@ class _ConfigFile(Config):
 def resolve_config(
     source: str | None, flags: Mapping[str, Any], stored: Mapping[str, Any] | None = None
 ) -> Config:
-    """Puts `flags` on top of a base config.
+    """Builds the config for a command, with `flags` overriding a base config.
 
-    The base is the file or preset that `source` names. With no source it is `stored`, the settings
-    of a run that is being resumed. With neither it is the demo.
+    The base is the file or preset that `source` names. If `source` is None, the base is `stored`,
+    the settings of the run being resumed. If both are missing, it is the demo config.
     """
     if source is None and stored:
         base = dict(stored)
     else:
         base = _read_config(find_preset("configs", source or "demo", "config"))
         if source is None and _KEYS_THAT_CHOOSE_TASKS & flags.keys():
-            # The demo's limit is meant for the demo's tasks.
+            # The user chose other tasks, so the demo's task limit shouldn't apply.
             del base["limit"]
     config = validate(Config, _with_flags(base, flags))
     settings = config.model_dump(mode="json")
@@ -237,7 +240,7 @@ def _with_flags(base: Mapping[str, Any], flags: Mapping[str, Any]) -> dict[str, 
 
 
 def _prefer_files_in(folder: Path, value: Any, key: str) -> Any:
-    """Puts `folder` before each path in `value` that names a file there."""
+    """Rewrites each path in `value` to point into `folder`, if the file exists there."""
     if isinstance(value, dict):
         return {name: _prefer_files_in(folder, item, name) for name, item in value.items()}
     if isinstance(value, list):

@@ -1,4 +1,8 @@
-"""Crosses the values of an experiment's factors into its conditions."""
+"""Builds an experiment's conditions: every combination of its factors' values.
+
+A *factor* is a setting that can vary, and a *condition* has one value for each factor. For example,
+`--persona easy,hard --modality text,voice` gives four conditions.
+"""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,10 +14,10 @@ from mmtau.runner.planning.channels import requested_channels
 from mmtau.runner.planning.config import Config
 
 FactorValues = Mapping[str, Sequence[Any]]
-"""For each factor, the values to try.
+"""The values to try for each factor.
 
-`snr` has no list of its own, since `phone@5` ties a level to one channel. Instead, each value of
-`channel` is a pair of a channel and its SNR.
+`snr` (the signal-to-noise ratio) has no entry. Each value of `channel` is a (channel, SNR) pair
+instead, because a user can give one channel its own SNR: `phone@5` means `phone` at 5 dB only.
 """
 
 _CROSSED_FACTORS = [name for name in NESTED_FACTORS if name != "snr"]
@@ -31,7 +35,7 @@ def factor_values(config: Config) -> dict[str, Sequence[Any]]:
 
 
 def count_conditions(values: FactorValues) -> int:
-    """How many conditions `cross` would make. It is quick even if they are far too many."""
+    """Counts the conditions that `cross` would return, without building them."""
     count = 0
     for group in _groups(values):
         count += math.prod(len(choices) for choices in group.values())
@@ -39,7 +43,11 @@ def count_conditions(values: FactorValues) -> int:
 
 
 def cross(values: FactorValues) -> list[Condition]:
-    """Every combination of the values that makes sense, nested as in `NESTED_FACTORS`."""
+    """Returns a condition for each valid combination of the values.
+
+    The order is that of nested loops over `NESTED_FACTORS`, with the first factor as the outer
+    loop.
+    """
     combinations: list[dict[str, Any]] = []
     for group in _groups(values):
         rows = product(*(group[name] for name in _CROSSED_FACTORS))
@@ -49,10 +57,11 @@ def cross(values: FactorValues) -> list[Condition]:
 
 
 def _groups(values: FactorValues) -> Iterator[FactorValues]:
-    """For each mode and modality, the values that are fully crossed there.
+    """Splits the values into groups, within which every combination is valid.
 
-    A factor that has no effect keeps its default: speech has none in text, and who the caller is
-    has none in `no-user` mode, which has no voice either.
+    There is one group for each mode and modality. A factor that has no effect in a group is fixed
+    at its default. In text, the speech factors (such as the channel) have no effect. In `no-user`
+    mode there is no caller, so persona and injection have no effect, and there is no voice group.
     """
     for mode, modality in product(values["mode"], values["modality"]):
         if mode == "no-user" and modality == "voice":
@@ -73,7 +82,7 @@ def _only_defaults(factors: Sequence[str]) -> FactorValues:
 
 
 def _positions(combination: Mapping[str, Any], values: FactorValues) -> list[int]:
-    """Where each value stands in its factor's list. A default that isn't listed comes first."""
+    """A sort key: the index of each value in its factor's list, or -1 for an unlisted default."""
     positions = []
     for name, value in combination.items():
         positions.append(values[name].index(value) if value in values[name] else -1)

@@ -1,4 +1,8 @@
-"""Estimates what a plan would cost and how small a difference it could detect, for `--dry-run`."""
+"""Estimates what a plan would cost and how small a difference it could detect, for `--dry-run`.
+
+*Injection* is telling the agent about its caller. The *ablation* is the part of the report that
+compares each condition that has injection with the same condition without it.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
@@ -16,7 +20,7 @@ from mmtau.stats.significance import smallest_detectable_difference
 
 
 class _TypicalUsage(NamedTuple):
-    """A number of requests to a model, and the tokens of them all."""
+    """A number of requests to a model, and their total tokens."""
 
     requests: float
     prompt_tokens: int
@@ -24,12 +28,14 @@ class _TypicalUsage(NamedTuple):
 
 
 class _TypicalConversation(NamedTuple):
+    """The agent's and the caller's usage in an average conversation."""
+
     agent: _TypicalUsage
     caller: _TypicalUsage
     caller_turns: float
 
 
-# Means of τ²-bench's published conversations with GPT-4.1 on both sides.
+# Averages over τ²-bench's published conversations, with GPT-4.1 as both agent and caller.
 _WITH_CALLER_TOOLS = _TypicalConversation(
     agent=_TypicalUsage(15.5, 117_500, 1_130),
     caller=_TypicalUsage(22.2, 78_400, 620),
@@ -57,18 +63,18 @@ class Expense:
 
 @dataclass(frozen=True)
 class DryRun:
-    """What a plan is expected to take and to show."""
+    """The estimates for a plan: its size, its cost and its statistical power."""
 
     conversations: dict[Condition, int]
     expenses: dict[str, Expense]
-    """By role and model."""
+    """The expected expense of each role and model, under a key such as "agent gpt-4.1"."""
     detectable: dict[str, float | None]
-    """By domain, the smallest difference in pass^1 that could be detected between two conditions.
+    """For each domain, the smallest detectable difference in success rate between two conditions.
 
-    It is None where the tasks are too few to detect any.
+    It is None if the domain has too few tasks to detect any difference.
     """
     detectable_in_ablation: dict[str, float | None]
-    """The same for an effect of injection, whose test is corrected for multiple comparisons.
+    """Like `detectable`, but for the ablation, which is corrected for multiple comparisons.
 
     It is empty if the plan has no ablation.
     """
@@ -77,7 +83,7 @@ class DryRun:
 
 
 def dry_run(plan: Plan) -> DryRun:
-    """Estimates a plan from typical conversations. No request is sent."""
+    """Estimates a plan's cost from the sizes of typical conversations. No request is sent."""
     counts = Counter(trial.condition for trial in plan.trials())
     judges = _model_judges(plan)
 
@@ -110,7 +116,10 @@ def _chat_models(plan: Plan) -> list[Model]:
 def _expected_usage(
     plan: Plan, condition: Condition, conversations: int, judges: list[LlmJudge]
 ) -> Iterator[tuple[Model | None, _TypicalUsage, float]]:
-    """For each role in a condition: its model if it has one, a usage, and how often that recurs."""
+    """Yields (model, usage, how many times that usage occurs) for each role in a condition.
+
+    The model is None if the role doesn't use one.
+    """
     participants = plan.participants
     suite = plan.suites[condition.domain]
     typical = _WITH_CALLER_TOOLS if suite.domain.caller_tools else _WITHOUT_CALLER_TOOLS
@@ -125,7 +134,7 @@ def _expected_usage(
     tasks_to_grade = sum(task.needs_grader for task in suite.tasks)
     yield participants.grader, _GRADER_REQUEST, tasks_to_grade * plan.config.trials
     for judge in judges:
-        # Turn by turn, a judge gets a request for each turn of either side, and two more.
+        # With `per_turn`, a judge gets one request for each turn of either side, plus two more.
         requests = 2 * typical.caller_turns + 2 if judge.settings.per_turn else 3
         yield judge.model, _JUDGE_REQUEST, conversations * requests * judge.settings.repeats
 
@@ -140,7 +149,7 @@ def _add(expense: Expense, model: Model, usage: _TypicalUsage, times: float) -> 
 
 
 def _ablation_comparisons(plan: Plan, counts: Mapping[Condition, int]) -> int:
-    """The ablation compares each injected condition with its uninjected one, on several metrics."""
+    """Counts the ablation's comparisons: one for each metric and each condition with injection."""
     if "none" not in plan.config.injection:
         return 0
     injected = sum(condition.injection != "none" for condition in counts)

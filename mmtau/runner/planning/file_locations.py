@@ -28,22 +28,29 @@ _KEYS_WITH_PATHS = {
     *("domain", "tasks", "tau2_data", "channel", "persona", "agent", "caller", "judge", "scoring"),
     *("model", "rubric", "speech", "tts", "asr", "agent_voice", "caller_voice", "voice"),
 }
-# A path with a suffix, or one that starts with `./` or `../`. The name of a recogniser may come
-# before it, and a `:name` or an `@decibels` after it.
+# Matches a setting that contains a path, such as `agent.py:Agent` or `whisper:./my-model`.
 _FILE = re.compile(
-    r"(whisper:|openai-whisper:)?(?P<path>[^:]{1,250}\.[A-Za-z]\w*|\.\.?/[^:@]+)([:@][^/]*)?"
+    r"""
+    (whisper:|openai-whisper:)?   # an optional recogniser
+    (?P<path>
+        [^:]{1,250}\.[A-Za-z]\w*  # a path with a file extension,
+        | \.\.?/[^:@]+            # or one that starts with ./ or ../
+    )
+    ([:@][^/]*)?                  # an optional :name or @decibels
+    """,
+    re.VERBOSE,
 )
 
 Locations = dict[str, list[str]]
-"""For each path as written, two paths to its file: one from the run's folder, and one absolute."""
+"""Maps a path as the user wrote it to [the path from the run's folder, the absolute path]."""
 
 
 @contextmanager
 def finding_files(folder: Path, given: Mapping[str, Any]) -> Iterator[None]:
-    """Makes the run's relative paths lead to the files that it was made with, within the block.
+    """Within the block, resolves the run's relative paths to the files that it was made with.
 
-    `given` are the settings that this command gave. Their paths start at the current folder,
-    unless there is no such file there.
+    `given` contains the settings that the user passed to this command. Their paths are relative to
+    the current folder, and are redirected only if the file isn't there.
     """
     redirects = {}
     if holds_run(folder):
@@ -61,7 +68,7 @@ def finding_files(folder: Path, given: Mapping[str, Any]) -> Iterator[None]:
 
 
 def with_stored_names(config: Config, folder: Path) -> Config:
-    """Renames the config's agents and caller to the paths under which the run knows them.
+    """Rewrites the paths of the config's agents and caller to the paths stored in the run.
 
     From another folder, the run's `agent.py:Agent` may be given as `../agent.py:Agent`. It must
     keep its name, or it would count as a new agent.
@@ -120,7 +127,7 @@ def recording_files(folder: Path, settings: Any) -> Iterator[None]:
 def _write(folder: Path, locations: Locations) -> None:
     if not locations:
         return
-    # A folder that can't be written to is reported by the store.
+    # Errors are ignored here, because the store reports an unwritable folder.
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
         draft = folder / f"{FILE_NAME}.new"
@@ -129,12 +136,13 @@ def _write(folder: Path, locations: Locations) -> None:
 
 
 def _find(folder: Path, written: str, recorded: Locations) -> Path | None:
-    """Where the file is that the run names as `written`, if it can be found."""
+    """Finds the file that the run refers to as `written`. Returns None if it can't be found."""
     folder = folder.resolve()
     if written in recorded:
         candidates = [folder / location for location in recorded[written]]
     else:
-        # Older runs have no record. They were mostly made with `--out NAME` or `--out runs/NAME`.
+        # Older runs have no `paths.json`. Most were made with `--out NAME` or `--out runs/NAME`, so
+        # also look one and two levels above the run's folder.
         candidates = [Path(written), folder.parent / written, folder.parent.parent / written]
     return next((each.resolve() for each in candidates if each.exists()), None)
 
@@ -166,12 +174,12 @@ def _relative_paths(value: Any, key: str = "") -> Iterator[str]:
         if path and not path.startswith("~") and not Path(path).is_absolute():
             yield str(Path(path))
             if path.endswith(".onnx"):
-                # A Piper voice is two files.
+                # A Piper voice also needs the JSON file next to its model.
                 yield f"{Path(path)}.json"
 
 
 def _path_in(value: str, key: str) -> str | None:
     if match := _FILE.fullmatch(value):
         return match["path"]
-    # This key names a folder, which has no suffix to tell it by.
+    # `tau2_data` is a folder, so it has no extension for the pattern to match.
     return value if key == "tau2_data" else None

@@ -17,7 +17,7 @@ def language_warnings(
     tasks_with_own_persona: Iterable[Task],
     caller_voice: str | None,
 ) -> tuple[str, ...]:
-    """Warns of each persona or voice that doesn't seem to be English.
+    """Returns a warning for each persona or voice that doesn't seem to be English.
 
     `caller_voice`, if given, replaces the personas' own voices.
     """

@@ -12,7 +12,8 @@ from mmtau.runner.progress import tell
 Service = Model | SpeechModel | RemoteAgent
 """Anything that a run reaches over a network."""
 
-# By a speech model's role, the prices in litellm's list from which its cost can be worked out.
+# The keys in litellm's price list that can give the cost of speech synthesis (tts) and speech
+# recognition (asr). Any one of them is enough.
 _SPEECH_PRICE_KEYS = {
     "tts": ("input_cost_per_character", "output_cost_per_second", "input_cost_per_token"),
     "asr": ("input_cost_per_second", "input_cost_per_audio_token", "input_cost_per_token"),
@@ -41,7 +42,7 @@ async def check_models(models: Sequence[Service], max_cost: float | None) -> Non
 
 
 def warn_about(models: Sequence[Model | RemoteAgent]) -> None:
-    """Prints what is doubtful in each model's settings, under the first role that has it."""
+    """Prints the warnings about each model's settings, once each even if roles share a model."""
     told = set()
     for model in models:
         if not isinstance(model, Model):
@@ -75,7 +76,7 @@ def _has_speech_price(model: SpeechModel) -> bool:
 
 
 def _with_distinct_settings(models: Sequence[Model | RemoteAgent]) -> list[Model | RemoteAgent]:
-    """Keeps the first of the models that have the same settings, so an error names its role."""
+    """Drops models whose settings repeat an earlier model's, so that each is tested only once."""
     distinct: dict[str, Model | RemoteAgent] = {}
     for model in models:
         distinct.setdefault(model.settings.model_dump_json(exclude={"name"}), model)

@@ -1,6 +1,7 @@
 """Builds a run's agents and callers from their settings.
 
-Each is one of the rule-based reference pair, a model, a user's Python code, or a remote agent.
+An agent or caller can be rule-based (mmtau's reference agent and scripted caller), a language
+model, or a user's Python code. An agent can also be a remote server.
 """
 
 from dataclasses import dataclass
@@ -53,7 +54,7 @@ class Participant(Generic[MakeT]):
     model: Model | None = None
     """The model behind it, if mmtau sends the requests."""
     metered: bool = False
-    """Whether its own requests go through a gateway of mmtau's, which counts them."""
+    """Whether its model requests go through an mmtau gateway that counts them (`mmtau build`)."""
 
     @property
     def has_unseen_usage(self) -> bool:
@@ -89,10 +90,10 @@ class Participants:
         return None if condition.mode == "no-user" else self.callers[condition.agent]
 
     def prepare_for(self, condition: Condition, suite: Suite) -> None:
-        """Refuses a condition that a rule-based agent or caller can't handle.
+        """Raises `InputError` if a rule-based agent or caller can't handle the condition.
 
-        Only a request can tell whether a model can. That request is prepared here, and
-        `check_models` sends it.
+        For a model, the only way to know is to send a test request. This method prepares that
+        request, and `check_models` sends it later.
         """
         self._prepare_check_requests(condition, suite)
         caller = self.caller_in(condition)
@@ -132,13 +133,13 @@ class Participants:
         return models
 
     def _add_caller(self, agent: Participant[MakeAgent], settings: ParticipantSettings) -> None:
-        """Adds the agent's caller, which by default has the agent's own `settings`."""
+        """Adds the caller for an agent. Without `--caller`, it uses the agent's model settings."""
         if not (self._config.caller or agent.model or settings.model == REFERENCE):
             raise InputError(f"name a model with --caller, to talk to {agent.name}")
         self.callers[agent.name] = self._caller(self._config.caller or settings)
 
     def _add_profiler(self, agent: Participant[MakeAgent], settings: ParticipantSettings) -> None:
-        """Adds the model behind dynamic injection. Without one, rules profile the caller."""
+        """Adds the model that profiles the caller for dynamic injection, if there is one."""
         if settings.listens and "voice" in self._config.modality:
             raise InputError(
                 f"dynamic injection needs the words that were heard, and {agent.name} listens "
@@ -190,7 +191,7 @@ class Participants:
 
 
 def _unsupported_tasks(condition: Condition, suite: Suite) -> str | None:
-    """Names the tasks, if they are of a kind that neither of the reference pair can handle."""
+    """Describes the tasks if the rule-based agent and caller can't run them, or returns None."""
     if condition.domain not in reference.DOMAINS:
         return f"the {condition.domain} domain"
     if any(task.goal is None for task in suite.tasks):
@@ -208,18 +209,18 @@ def _unsupported_factor(condition: Condition) -> str | None:
 
 
 def _keep_larger_request(model: Model, request: CheckRequest) -> None:
-    """A model is tested only once, so it is tested with the largest request of any condition."""
+    """Makes this the model's test request, if it is the largest so far. A model is tested once."""
     if request.size > model.check_request.size:
         model.check_request = request
 
 
 def with_api_base(settings: SettingsT, api_base: str | None) -> SettingsT:
-    """Gives the run's `api_base` to a model that has no address of its own."""
+    """Returns the settings with the run's `api_base` filled in, unless they already have one."""
     return settings.model_copy(update={"api_base": settings.api_base or api_base})
 
 
 def speech_with_api_base(config: Config) -> SpeechSettings:
-    """The speech settings, in which each hosted engine is a model with its address."""
+    """Returns the speech settings, with each hosted engine as `ModelSettings` with an address."""
 
     def resolve(engine: str | ModelSettings) -> str | ModelSettings:
         if isinstance(engine, str):
@@ -235,7 +236,7 @@ def speech_with_api_base(config: Config) -> SpeechSettings:
 def identity(settings: ModelSettings) -> JsonValue:
     """The settings that affect a model's or a plugin's behaviour, compared on resume.
 
-    A plugin's source is among them, so that the results of edited code aren't mixed in.
+    They include a hash of a plugin's source, so a run can't be resumed after the code is edited.
     """
     relevant: dict[str, JsonValue] = {"model": settings.model}
     if settings.listens:

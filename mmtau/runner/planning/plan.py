@@ -1,4 +1,4 @@
-"""The plan of a run: its conditions, its tasks, and all that is needed to run each trial."""
+"""Builds the plan of a run: its conditions, its tasks, and everything needed to run each trial."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ from mmtau.store.manifest import Trial
 from mmtau.wording import counted, some
 
 TASKS_OWN_PERSONA = "task"
-"""The value of `persona` that stands for whatever persona each task specifies."""
+"""With `--persona task`, each caller gets the persona that its task specifies."""
 
 MAX_CONDITIONS = 1000
 MAX_CONVERSATIONS = 1_000_000
@@ -36,19 +36,20 @@ class Plan:
     config: Config
     participants: Participants
     suites: dict[str, Suite]
-    """By domain name."""
+    """Each domain's suite (its tasks, database and policy), by the domain's name."""
     personas: dict[str, Persona]
     channels: dict[ChannelAndSnr, Channel]
-    """Empty if no condition uses voice."""
+    """The audio channels, by name and noise level. Empty if no condition uses voice."""
     setups: dict[Condition, ConditionSetup]
-    """Every condition of the run, in order."""
+    """Every condition of the run, in order, with its policy text, caller and profile."""
     warnings: tuple[str, ...] = ()
-    """Shown before the run, and kept with its remarks."""
+    """Warnings that are printed before the run starts, and stored with the run."""
 
     def trials(self) -> Iterator[Trial]:
-        """Every trial, in the order of running.
+        """Yields every trial, in the order in which they are run.
 
-        Each task meets every condition before the next task begins, so a partial run is paired.
+        A task is run in every condition before the next task begins. This way, the conditions of a
+        partial run can still be compared on the same tasks.
         """
         for number in range(self.config.trials):
             for (domain, _), task in self.tasks.items():
@@ -85,7 +86,7 @@ def make_plan(config: Config, suites: dict[str, Suite] | None = None) -> Plan:
     channels = load_channels(config)
     participants = Participants(config)
     suites = suites or choose_suites(config)
-    # The config gives files and settings, where a condition has the name of what was loaded.
+    # The config lists files and settings. Conditions use the names of the loaded objects instead.
     values["domain"] = list(suites)
     values["agent"] = list(participants.agents)
     values["persona"] = list(personas)
@@ -119,7 +120,10 @@ def make_plan(config: Config, suites: dict[str, Suite] | None = None) -> Plan:
 
 
 def _can_run(task: Task, condition: Condition) -> bool:
-    """As in τ²-bench, `oracle-plan` mode skips a task that has no known solution to give."""
+    """False only in `oracle-plan` mode, for a task that has no solution to give to the agent.
+
+    τ²-bench skips those tasks too.
+    """
     return bool(task.actions) or condition.mode != "oracle-plan"
 
 
@@ -199,7 +203,7 @@ def _all_tasks(suites: dict[str, Suite]) -> list[Task]:
 
 
 def _ungraded_assertion_warnings(config: Config, tasks: list[Task]) -> tuple[str, ...]:
-    """Warns of natural-language assertions that don't count towards their task's grade."""
+    """Returns a warning if some natural-language assertions don't count towards the grade."""
     # Official tasks have many such assertions by design.
     if config.tasks == "tau2" and not config.grader:
         return ()

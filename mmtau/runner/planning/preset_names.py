@@ -1,4 +1,8 @@
-"""The names under which personas and channels appear in conditions."""
+"""Names personas and channels for use in conditions.
+
+A *spec* is what the user wrote: a preset such as `hard`, or a path such as `my/Angry.yaml`, whose
+name is `angry`.
+"""
 
 from collections.abc import Iterable
 from pathlib import Path

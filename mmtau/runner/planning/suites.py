@@ -1,4 +1,7 @@
-"""Loads or generates the tasks that a config chooses, as one suite for each domain."""
+"""Loads or generates the tasks that a config chooses, as one suite for each domain.
+
+A *suite* is a domain's tasks, together with the database and the policy that they use.
+"""
 
 from dataclasses import replace
 from itertools import cycle
@@ -46,25 +49,26 @@ def _refuse_unknown_ids(task_ids: tuple[str, ...], suites: dict[str, Suite]) -> 
 
 
 def _whole_suite(spec: str, config: Config) -> Suite:
-    """The tasks of one domain, before any are picked out."""
+    """Loads or generates one domain's suite, before `task_id` and `limit` filter it."""
     if config.tasks != "builtin":
         return load_suite(spec, config.tasks, config.tau2_data, config.split, config.seed)
     if config.split:
         raise InputError("built-in tasks have no splits; use --split with --tasks tau2")
     domain = find_domain(spec)
     if isinstance(config, DryRunConfig) and spec.lower() in BUILT_IN and not config.task_id:
-        return _stand_in_suite(domain, config.seed, config.limit or domain.default_task_count)
+        return _dry_run_suite(domain, config.seed, config.limit or domain.default_task_count)
     count = config.limit
     if config.task_id:
-        # A task that is asked for by id may come later than the limit.
+        # Generate at least the default number, since the requested ids may lie beyond `limit`.
         count = max(config.limit or 0, domain.default_task_count)
     return generate_suite(domain, config.seed, count)
 
 
-def _stand_in_suite(domain: Domain, seed: int, count: int) -> Suite:
-    """A suite of the right size for a dry run, in which the first tasks are repeated.
+def _dry_run_suite(domain: Domain, seed: int, count: int) -> Suite:
+    """Builds a suite of `count` tasks for a dry run, by repeating the first tasks.
 
-    Built-in generators never run out and keep a steady mix, so the counts and costs are the same.
+    This is faster than generating them all, and gives the same estimates: a built-in generator can
+    always produce `count` tasks, and its later tasks are of the same kinds as its first ones.
     """
     check_task_count(count)
     suite = generate_suite(domain, seed, min(count, domain.default_task_count))

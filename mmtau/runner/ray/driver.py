@@ -1,4 +1,9 @@
-"""Sends trials to the nodes of a Ray cluster. Records and audio come back to be stored here."""
+"""Runs trials on a Ray cluster.
+
+The *driver* is the process of the `mmtau run` command. It starts one `Node` on each machine, as a
+Ray *actor* (an object in a remote process), and sends trials to them. The conversations and their
+audio come back to the driver, which stores them.
+"""
 
 import asyncio
 import logging
@@ -26,7 +31,7 @@ from mmtau.wording import counted
 T = TypeVar("T")
 
 _MAX_RETRIES = 5
-"""How often a trial is sent again after its worker died. The trial itself may be the cause."""
+"""How many times a trial is resent after its worker dies. Limited, as it may be the cause."""
 
 
 @dataclass
@@ -47,7 +52,7 @@ class Cluster:
     """The versions of the speech models and libraries, which are the same on every node."""
 
     async def play(self, trial: Trial) -> TrialResult:
-        """Runs a trial on the node that has the fewest running trials for each core."""
+        """Runs a trial on the least busy node, measured in running trials per CPU core."""
         node = min(self.nodes, key=lambda node: node.running_trials / node.cores)
         node.running_trials += 1
         try:
@@ -83,9 +88,10 @@ async def ray_trial_runner(plan: Plan, address: str) -> AsyncIterator[Cluster]:
 def _actor_class(machine_id: str, plan: Plan) -> Any:
     """`Node` as a Ray actor that prefers one machine, and is restarted whenever it dies."""
     return ray.remote(Node).options(
-        # Ray places an actor that asks for nothing at random, whatever it prefers.
+        # Reserve a token amount of CPU. If an actor reserves no resources, Ray ignores the
+        # scheduling strategy below and puts it on a random machine.
         num_cpus=0.01,
-        max_restarts=-1,
+        max_restarts=-1,  # No limit.
         max_task_retries=_MAX_RETRIES,
         max_concurrency=plan.config.concurrency + 1,
         scheduling_strategy=NodeAffinitySchedulingStrategy(machine_id, soft=True),
@@ -93,6 +99,7 @@ def _actor_class(machine_id: str, plan: Plan) -> Any:
 
 
 async def _common_versions(nodes: list[_RemoteNode]) -> dict[str, str]:
+    """Returns the nodes' versions of the speech software. Raises `InputError` if they differ."""
     requests = [_result_of(node.actor.versions.remote()) for node in nodes]
     versions: list[dict[str, str]] = await asyncio.gather(*requests)
     if any(each != versions[0] for each in versions):

@@ -1,4 +1,4 @@
-"""The Ray actor on each node. It has a local trial runner, with its own speech workers."""
+"""The worker that runs trials on one machine of a Ray cluster, with its own speech workers."""
 
 import asyncio
 import os
@@ -12,7 +12,7 @@ from mmtau.store.manifest import Trial
 
 
 class Node:
-    """Runs the trials that the driver sends it.
+    """A Ray actor that runs the trials sent by the driver (the `mmtau run` process).
 
     If its process dies, Ray starts another and sends the lost trials again.
     """
@@ -38,7 +38,11 @@ class Node:
         await self._stack.aclose()
 
     async def _trial_runner(self) -> TrialRunner:
-        """The first request starts it. The start goes on even if that request is cancelled."""
+        """Returns this node's trial runner, and starts it on the first request.
+
+        The start-up is shielded, so cancelling that request doesn't cancel it for the other
+        requests.
+        """
         if self._starting is None:
             self._starting = asyncio.create_task(self._start())
         return await asyncio.shield(self._starting)

@@ -20,7 +20,8 @@ from mmtau.runner.planning.plan import Plan
 MAX_BYTES = 500 * MEGABYTE
 
 _SUFFIXES_SENT_WITH_CODE = (".py", ".md", ".yaml", ".yml", ".json")
-"""What a Python file may import or read from its own folder."""
+"""Files of these types are sent along with a Python file in the same folder, which may need them.
+"""
 
 _KEYS_THAT_NAME_CODE = ("domain", "agent", "caller", "speech")
 
@@ -40,7 +41,7 @@ class PlanBundle:
 def pack(plan: Plan) -> PlanBundle:
     """Bundles a plan with the Python files and noise recordings that it names."""
     config = plan.config.model_dump(mode="json")
-    # An agent is named after its path, which changes below, so its name is fixed first.
+    # An agent's default name is its path. Paths are rewritten below, so set the name explicitly.
     for settings, name in zip(config["agent"], plan.participants.agents, strict=True):
         settings["name"] = name
 
@@ -87,7 +88,10 @@ def _check_size(files: set[Path]) -> None:
 
 
 def _with_node_paths(value: Any, files: set[Path], key: str = "") -> Any:
-    """Rewrites the paths of code and noise in some settings, and adds their files to `files`."""
+    """Rewrites the paths of Python files and noise recordings to where they will be on a node.
+
+    Each file that must be sent is added to `files`.
+    """
     if isinstance(value, dict):
         return {name: _with_node_paths(item, files, name) for name, item in value.items()}
     if isinstance(value, list):
@@ -116,5 +120,5 @@ def _visible_files(folder: Path) -> list[Path]:
 
 
 def _node_path(path: Path) -> str:
-    """Where a file goes on a node: its absolute path, taken as a relative one."""
+    """A file's path on a node, relative to the working directory: `/a/b.py` becomes `a/b.py`."""
     return "/".join(path.parts[1:])
