@@ -39,7 +39,7 @@ def test_a_repeated_line_meets_new_noise_at_the_given_snr(tmp_path):
     (tmp_path / "lines.txt").write_text("Hello there.\nHello there.\n")
     assert speak("--tts", HUMMER, "--channel", "clean", "--snr", "10") == 0
     first, second = (soundfile.read(f"out/00{line}.wav")[0] for line in (1, 2))
-    # The difference holds both noises and no speech, which is played at -26 dB.
+    # The difference contains both noises and no speech, which is played at -26 dB.
     assert decibels(first - second) == pytest.approx(-26 - 10 + 3, abs=0.5)
 
 

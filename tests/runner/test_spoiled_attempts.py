@@ -1,4 +1,4 @@
-"""What an attempt proved before its outage outlasts any number of resumes."""
+"""A mistake that the agent made before an outage still counts, however often the run is resumed."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""Runs in processes of their own, which are killed, starved of disk, and let down by servers."""
+"""A run survives a killed process, a full disk and a failing server."""
 
 import json
 import random
@@ -43,7 +43,7 @@ def wait_for_progress(process, folder, past):
 def test_a_run_killed_twenty_times_ends_as_an_unbroken_one(tmp_path):
     command, run = (*EXPERIMENT, 40, "--out"), tmp_path / "killed"
     rng, stored = random.Random(0), 0
-    # The run has 480 conversations and as many judgements; a negative mark is before its start.
+    # The run has 480 conversations and 480 judgements. A negative mark means before the run starts.
     for mark in sorted(rng.sample(range(-100, 800), 20)):
         process = start(*command, run)
         wait_for_progress(process, run, mark)
