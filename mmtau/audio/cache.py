@@ -57,7 +57,7 @@ class Cache:
 
     @contextmanager
     def _best_effort(self) -> Iterator[None]:
-        """Ignores a failure of the cache, and warns once. A full disk shouldn't stop the run."""
+        """Ignores cache errors after one warning, so that a full disk doesn't stop the run."""
         try:
             yield
         except _FAILURES as error:

@@ -1,7 +1,8 @@
 """Finds and loads speech engines: synthesisers (text to speech) and recognisers.
 
-A `spec` is an engine's name as the user writes it. The `find_` functions check a spec and download
-its model. Worker processes then call the `load_` functions.
+A `spec` is an engine's name as the user writes it, such as `piper` or `whisper:small`. The `find_`
+functions check a spec, and download and convert its model if necessary, which can take minutes.
+Worker processes then call the `load_` functions to load that model into memory.
 """
 
 import inspect
@@ -29,7 +30,10 @@ RECOGNIZERS = ("whisper", "openai-whisper")
 
 _DEFAULT_WHISPER = "openai/whisper-base"
 _DECODING_VERSION = "mmtau decoding 2"
-"""Raise it when a change alters Whisper's transcripts, so that a resumed run remarks on it."""
+"""Increase this number whenever a code change alters Whisper's transcripts.
+
+The report of a run that is resumed across the change then notes that the recogniser changed.
+"""
 _EXTRAS = {"openai-whisper": "whisper", "pyttsx3": "pyttsx3"}
 """The optional packages, each with the pip extra that installs it."""
 
@@ -61,6 +65,7 @@ class EngineInfo:
     weights: str = ""
     """A digest of the model's files, or of a plugin's source."""
     libraries: str = ""
+    """The libraries that run it, with their versions, or a plugin's `version`."""
 
     def __str__(self) -> str:
         title = f"{self.name} {self.model}".strip()
@@ -71,7 +76,11 @@ class EngineInfo:
 
 
 def find_synthesizer(spec: str, voice: str, device: str) -> EngineInfo:
-    """Checks that the engine can be used, and downloads its model."""
+    """Checks that a synthesiser can be used, and returns its EngineInfo.
+
+    A Piper voice is downloaded if it isn't cached yet. pyttsx3 is tested by speaking one word, and
+    a user's own engine is imported. Raises InputError if the engine can't be used.
+    """
     if spec == "piper":
         weights = hub.digest(piper.fetch(voice))
         return EngineInfo(spec, voice, device, weights, versions("piper-tts", "onnxruntime"))
@@ -83,7 +92,11 @@ def find_synthesizer(spec: str, voice: str, device: str) -> EngineInfo:
 
 
 def find_recognizer(spec: str, device: str) -> EngineInfo:
-    """Checks that the engine can be used, and downloads its model."""
+    """Checks that a recogniser can be used, and returns its EngineInfo.
+
+    The model is downloaded if it isn't cached yet. For `whisper`, it is also converted to
+    CTranslate2's format on first use. Raises InputError if the engine can't be used.
+    """
     if _is_checkpoint(spec):
         name, model = "whisper", spec
     else:
@@ -116,7 +129,7 @@ def versions(*packages: str) -> str:
         raise InputError(f"{error.name} isn't installed; pip install {error.name}") from error
 
 
-# Each loaded voice costs about 100 MB.
+# Only four voices are kept, because each takes about 100 MB of memory.
 @lru_cache(maxsize=4)
 def load_synthesizer(engine: EngineInfo) -> Synthesizer:
     """Loads a synthesiser into this process, and keeps it for later jobs."""
@@ -150,7 +163,7 @@ def _is_checkpoint(spec: str) -> bool:
 
 
 def _require_same(wanted: EngineInfo, found: EngineInfo) -> None:
-    """Refuses an engine that differs from the run's, as it may on another machine."""
+    """Raises InputError if this worker's engine differs from the one that the run uses."""
     if found != wanted:
         raise InputError(f"the run uses {wanted}, but a speech worker has {found}")
 

@@ -11,12 +11,14 @@ from numpy.typing import NDArray
 FORMATS = "WAV, FLAC, MP3, Ogg, M4A or WebM"
 """The supported formats, as error messages name them."""
 
-# The only formats that FFmpeg may read. Its others include playlists, which open files and URLs.
+# The only formats that FFmpeg may read. The rest are blocked because some, such as playlists, can
+# make it open other files and URLs.
 _DEMUXERS = "wav,w64,aiff,au,caf,nistsphere,flac,mp3,ogg,mov,aac,matroska"
-# Programs that stream a WAV file declare about 2 or 4 GB, since they don't know its size yet.
+# A WAV file that declares at least this size is not treated as cut off. Programs that stream WAV
+# declare about 2 or 4 GB, since they don't know the size yet.
 _UNKNOWN_SIZE = 0x7FFF0000
 _OGG_HEADER_BYTES = 27
-# A lossy encoder's padding counts in the declared length, but isn't decoded.
+# Lossy audio may be this much shorter than declared, because the encoder's padding isn't decoded.
 _PADDING_SECONDS = 0.25
 _HIGHEST_RATE = 192_000
 
@@ -74,7 +76,7 @@ def _frames(file: Any) -> Iterator[Any]:
 
 
 def _is_cut_off(file: Any, decoded_seconds: float, audio: bytes) -> bool:
-    """Whether the file declares more than it holds. FFmpeg reads what there is, with no error."""
+    """Whether the file has less audio than it declares. FFmpeg raises no error for that."""
     if file.format.name == "wav":
         return _wav_is_cut_off(audio)
     if file.format.name == "ogg":
@@ -106,7 +108,10 @@ def _wav_is_cut_off(audio: bytes) -> bool:
 
 
 def _ogg_is_cut_off(audio: bytes) -> bool:
-    """Whether the last page is incomplete. Its header ends in a count, then that many sizes."""
+    """Whether the file's last Ogg page is shorter than its header says.
+
+    The header ends with the number of segments, followed by one byte for each segment's size.
+    """
     page = audio[audio.rfind(b"OggS") :]
     if len(page) < _OGG_HEADER_BYTES:
         return True

@@ -12,7 +12,7 @@ from mmtau.seeds import fingerprint
 
 
 def snapshots(repository: str) -> list[Path]:
-    """The folders, newest first, that hold what has been downloaded from a repository."""
+    """Returns the local folders with files downloaded from a repository, newest first."""
     from huggingface_hub.constants import HF_HUB_CACHE
 
     root = Path(HF_HUB_CACHE, f"models--{repository.replace('/', '--')}", "snapshots")
@@ -28,12 +28,10 @@ def list_files(repository: str) -> list[str]:
 
 
 def download(repository: str, files: Sequence[str]) -> Path:
-    """Downloads files from a repository, and returns the folder that their names are relative
-    to.
-    """
+    """Downloads files from a repository, and returns the repository's local folder."""
     from huggingface_hub import hf_hub_download
 
-    # The hub's client shows its progress bars only at a terminal.
+    # Announce the download, because the hub's client shows progress only at a terminal.
     print(f"Downloading {files[-1]} from {repository}", file=sys.stderr)
     with _explain_download_errors(f"{repository}/{files[-1]}"):
         paths = [Path(hf_hub_download(repository, file)) for file in files]
@@ -62,7 +60,7 @@ def _sha256(file: Path) -> str:
 def _explain_download_errors(what: str) -> Iterator[None]:
     try:
         yield
-    # The client's failures have no common class: it passes on those of its HTTP library.
+    # Catch everything, because the client also raises its HTTP library's own exceptions.
     except Exception as error:
         status = getattr(getattr(error, "response", None), "status_code", None)
         if status in (401, 403, 404):

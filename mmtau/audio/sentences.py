@@ -12,7 +12,7 @@ from mmtau.fields import spoken_form
 _PAUSE = np.zeros(RATE // 5, np.float32)
 # Space after . ! or ?, unless the full stop ends an initial or a title such as "Dr.".
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St)\.)(?<!\bMrs\.)\s+")
-# A synthesiser's memory grows with the square of a sentence's length.
+# Longer sentences are cut, because a synthesiser's memory use grows with the square of the length.
 _MAX_SENTENCE_CHARACTERS = 400
 
 

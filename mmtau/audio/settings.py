@@ -27,9 +27,9 @@ class SpeechSettings(Settings):
     asr: EngineChoice = "whisper"
     agent_voice: str | None = None
     caller_voice: str | None = None
-    """Holds the caller's voice and pace fixed, whatever the persona says. May be `default`."""
+    """One voice, at normal pace, for every persona. `default` means the engine's own voice."""
     device: Literal["auto", "cpu", "cuda"] = "auto"
     workers: PositiveInt | None = None
-    """By default, one for each core."""
+    """The number of processes that run local engines. By default, one for each core."""
     cache: bool = True
     cache_megabytes: PositiveFloat = 2048

@@ -18,12 +18,12 @@ Samples = NDArray[np.floating[Any]]
 """Audio samples, each between -1 and 1."""
 
 RATE = 16_000
-"""Samples a second."""
+"""The sample rate, in hertz."""
 FRAME = RATE // 50
-"""The samples in 20 ms, which is the length of a voice packet."""
+"""The number of samples in 20 ms, which is the length of a voice packet."""
 
 _FULL_SCALE = 1 << 15  # The largest magnitude of a 16-bit sample.
-_PAUSE_MARGIN_DB = 15.9  # By ITU-T P.56, a frame this far below the speech level is a pause.
+_PAUSE_MARGIN_DB = 15.9  # A frame this far below the speech level is a pause (standard ITU-T P.56).
 
 
 def amplitude(decibels: float) -> float:
@@ -90,7 +90,7 @@ def to_pcm(samples: Samples) -> NDArray[np.int16]:
 
 
 def encode(samples: Samples, container: str = "FLAC") -> bytes:
-    """Returns the bytes of a 16-bit audio file. With no samples, FLAC gives no bytes."""
+    """Returns the bytes of a 16-bit audio file. FLAC with no samples is empty bytes."""
     file = io.BytesIO()
     soundfile.write(file, to_pcm(samples), RATE, format=container)
     return file.getvalue()

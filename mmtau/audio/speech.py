@@ -1,4 +1,4 @@
-"""Takes text through speech: its spoken form, synthesis, the channel, and recognition."""
+"""Runs the speech steps for a text: spoken form, synthesis, channel effects and recognition."""
 
 import asyncio
 import threading
@@ -63,9 +63,10 @@ class Speech:
         channels: Iterable[Channel] = (),
         lazy: bool = False,
     ) -> None:
-        """On entry, it downloads and checks the engines, and the given voices and channels.
+        """Stores the settings. Nothing is loaded until the `async with` block is entered.
 
-        With `lazy`, each is left until it is first used.
+        Entering it downloads and checks the engines, and the given voices and channels. With
+        `lazy`, each of these is instead prepared when it is first used.
         """
         self._settings = settings or SpeechSettings()
         self._voices, self._channels = list(voices), list(channels)
@@ -184,7 +185,7 @@ class Speech:
         settings = self._settings
         uses_piper = settings.tts == "piper"
         chosen = settings.agent_voice if speaker == "agent" else settings.caller_voice
-        # A Piper voice means nothing to another engine.
+        # A persona's Piper voice is ignored by other engines, which wouldn't know the name.
         if not chosen and persona_voice and (uses_piper or not piper.is_voice(persona_voice)):
             chosen = persona_voice
         if chosen and chosen != "default":
@@ -213,6 +214,7 @@ class Speech:
     async def _engine(
         self, name: str, provider: hosted.HostedEngine | None, find: Callable[[], EngineInfo]
     ) -> EngineInfo:
+        """Returns the hosted provider's EngineInfo, or calls `find` once for a local engine."""
         if provider:
             self._resources[name] = provider.engine
         return await self._get_or_make(name, partial(_in_daemon_thread, find))

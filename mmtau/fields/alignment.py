@@ -1,4 +1,8 @@
-"""Counts and locates the words that a recogniser got wrong, ignoring how it wrote them down."""
+"""Counts and locates the words that a recogniser got wrong.
+
+`said` is the speaker's text and `heard` is the transcript. Differences in notation alone, such as
+`$15` and `fifteen dollars`, are not errors.
+"""
 
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -12,7 +16,11 @@ from mmtau.fields.text.tokenizer import tokens_without_edges
 
 
 class Mismatch(NamedTuple):
-    """A run of words that differ, as ranges of characters. One of the two may be empty."""
+    """Consecutive words that differ between the two texts.
+
+    `said` and `heard` are (start, end) character positions in each text. One of the ranges is empty
+    if words were only dropped or only added.
+    """
 
     said: tuple[int, int]
     heard: tuple[int, int]
@@ -39,7 +47,8 @@ def word_alignment(said: str, heard: str) -> list[Mismatch]:
     against_spoken = _mismatches(spoken_form(said), heard)
     if _count(against_spoken) >= _count(against_written):
         return list(against_written)
-    # Positions in the spoken form are of no use to the reader, so they only select mismatches.
+    # The result must point into the written text, so keep those of its mismatches that the
+    # comparison with the spoken form found too.
     return [mismatch for mismatch in against_written if _touches_any(mismatch, against_spoken)]
 
 
@@ -55,9 +64,11 @@ def _touches_any(mismatch: Mismatch, others: Sequence[Mismatch]) -> bool:
 
 @lru_cache(maxsize=64)
 def _mismatches(said: str, heard: str) -> Sequence[Mismatch]:
+    """Compares two texts word by word, and returns the places where they differ."""
     if said == heard:
         return ()
-    # A recogniser may leave accents out, but "bán" heard as "bạn" is another word.
+    # A recogniser may leave accents out, so a word's accents are compared only if both texts write
+    # it with accents: "bán" heard as "bạn" is an error, but heard as "ban" is not.
     accented = _accented(said).keys() & _accented(heard).keys()
     said_words = _with_accents(said, accented)
     heard_words = _with_accents(heard, accented)
@@ -94,7 +105,10 @@ def _read_dashes(
 
 
 def _accented(text: str) -> dict[str, dict[int, str]]:
-    """Maps each Latin word that has accents somewhere in the text to its spellings by position."""
+    """Finds the Latin words that are written with accents.
+
+    Returns {plain word: {position: accented spelling}}, such as `{"cafe": {0: "café"}}`.
+    """
     if text.isascii():
         return {}
     spellings: dict[str, dict[int, str]] = {}
@@ -108,7 +122,7 @@ def _accented(text: str) -> dict[str, dict[int, str]]:
 
 
 def _with_accents(text: str, accented: set[str]) -> Sequence[Word]:
-    """Returns the text's comparable words, of which those in `accented` keep their accents."""
+    """Returns the text's comparable words, with accents restored on the words in `accented`."""
     words = comparable_words(text)
     if not accented:
         return words
@@ -147,11 +161,12 @@ def _align(said: Sequence[Word], heard: Sequence[Word]) -> Iterator[Mismatch]:
 
 
 def _joined(words: Sequence[str]) -> str:
+    """Joins words without spaces, after writing out their abbreviations."""
     return "".join(FULL_FORMS.get(word, word) for word in words).replace(" ", "")
 
 
 def _character_range(words: Sequence[Word], part: slice) -> tuple[int, int]:
-    """Returns the characters that some words cover. No words give an empty range."""
+    """Returns the start and end position of `words[part]`. They are equal if it is empty."""
     if part.stop > part.start:
         return words[part.start][1], words[part.stop - 1][2]
     end = words[part.start - 1][2] if part.start else 0

@@ -1,4 +1,8 @@
-"""Turns text into words that are the same for all ways of writing down the same speech."""
+"""Turns text into words that are the same for all ways of writing down the same speech.
+
+For example, `$15` and `fifteen dollars` both become the words `1`, `5` and `dollar`. Word errors
+are counted on these words.
+"""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -37,7 +41,7 @@ FULL_FORMS = (
     | {"cannot": "can not", "cant": "can not", "wont": "will not", "alright": "all right"}
 )
 # Names of punctuation marks, which a recogniser may write as a word or as the mark.
-_MARK_NAMES = {*SEPARATORS, "colon", "hash", "hashtag"} - {"plus", "period"}
+_PUNCTUATION_NAMES = {*SEPARATORS, "colon", "hash", "hashtag"} - {"plus", "period"}
 _CONTRACTIONS = {
     "n't": "not",
     "'m": "am",
@@ -50,8 +54,8 @@ _CONTRACTED_WITH_IS = word_set("its thats whats theres heres hes shes")
 _LETTERS = set(ascii_lowercase)
 _WEEKDAYS = {*WEEKDAYS, *WEEKDAYS.values()}
 _NUMERIC_WORDS = {"noon", "half", *FRACTION_SIGNS}
-# The words that can't be taken as they stand.
-_SPECIAL = {*_MARK_NAMES, *FULL_FORMS, *_CONTRACTED_WITH_IS}
+# The words that are dropped or written out before they are compared.
+_WORDS_TO_REWRITE = {*_PUNCTUATION_NAMES, *FULL_FORMS, *_CONTRACTED_WITH_IS}
 
 
 class _Phrase(NamedTuple):
@@ -99,7 +103,7 @@ def comparable_words(text: str) -> Sequence[Word]:
 
 
 def _words_of_token(tokens: Tokens, at: int) -> Sequence[str]:
-    """Returns the comparable words of a token that is no part of a date, time or amount."""
+    """Returns the comparable words of a token that is not part of a date, time or amount."""
     token = tokens[at]
     if token.kind != "word":
         return list(token.text)
@@ -107,9 +111,9 @@ def _words_of_token(tokens: Tokens, at: int) -> Sequence[str]:
         return place.split()
     if not token.text.isascii():
         return split_unspaced(token.text)
-    if token.text not in _SPECIAL and token.raw.isalpha():
+    if token.text not in _WORDS_TO_REWRITE and token.raw.isalpha():
         return [token.text]
-    if token.text in _MARK_NAMES:
+    if token.text in _PUNCTUATION_NAMES:
         return []
     return _expand(token.text, token.raw)
 
@@ -143,7 +147,10 @@ def _expand(word: str, raw: str) -> Sequence[str]:
 
 
 def _phrases(tokens: Tokens) -> dict[int, _Phrase]:
-    """Returns the dates, times and amounts, none overlapping another, by their first token."""
+    """Returns the dates, times and amounts, keyed by the index of their first token.
+
+    Where two overlap, a date is preferred to a time, and a time to an amount.
+    """
     if not any(token.text.isdecimal() or token.text in _NUMERIC_WORDS for token in tokens):
         return {}
     candidates = [
@@ -172,7 +179,7 @@ def _time_phrase(found: Found) -> _Phrase:
     words = list(str(hour % 12 or 12))
     if minute != "00":
         words += list(minute)
-    # 9:00 is also 9 AM, and 12:30 also 12:30 PM, so those hours get no half of the day.
+    # 9:00 is also 9 AM, and 12:30 also 12:30 PM, so "am" or "pm" is added only for other hours.
     if hour > 12:
         words.append("pm")
     elif hour == 0:

@@ -1,4 +1,8 @@
-"""English words that show what the words around them are: `born` comes before a birth date."""
+"""English words that help to identify a nearby value. For example, `born` signals a birth date.
+
+A list named `BEFORE_X` has words that typically come before an X, and `AFTER_X` has words that
+typically follow one.
+"""
 
 from mmtau.fields.vocabulary import FUNCTION_WORDS, word_set
 
@@ -39,7 +43,8 @@ AFTER_ONE_IN_A_SET_PHRASE = word_set("moment second sec another") | {
     "of our",
     "of my",
 }
-# A number without a currency may be a price only between such words.
+# A number without a currency can be a price only if it follows a word in BEFORE_PRICE and precedes
+# a word in AFTER_PRICE (or punctuation), as in "it costs 15 per month".
 BEFORE_PRICE = (FUNCTION_WORDS - {"am", "im", "id"}) | word_set(
     """cost costs costing pay pays paid paying owe owes owed charge charges charged refund refunded
     credit credited bill billed spend spent save saves saved price priced total totals fee fare
@@ -57,8 +62,8 @@ SENDING = EMAIL | word_set("send sent sending write forward change changed updat
 BEFORE_EMAIL = EMAIL | word_set(
     "is its thats be was use using try under with as at or and not yes yeah contact said have"
 )
-# Words before "at example.com" that show it to be a website. Verbs are listed in full, since names
-# such as Jared and Fleming end as verbs do.
+# Words before "at example.com" that show it to be a website. Each verb form is listed, because a
+# rule for the endings -ed and -ing would also match names such as Jared and Fleming.
 BEFORE_WEBSITE = word_set(
     """register online available shop visit apply buy bought pay paid book order login log sign up
     out more look see find found check track download subscribe enroll start sold free cheaper live
@@ -82,17 +87,17 @@ ANNOUNCES_SPELLING = word_set("spell spelled spelt spelling thats")
 BEFORE_SPELLING = ANNOUNCES_SPELLING | word_set(
     "that which is its it name my the and no sorry but actually ill let me you first last with"
 )
-# Words that are often capitalised in a call, but are no names.
+# Words that are often capitalised in a call, but are not names.
 NOT_NAMES = FUNCTION_WORDS | word_set(
     "good morning afternoon evening mode data network service settings calling saver card"
 )
 TITLES = word_set("mr mrs ms miss dr")
 
-# Street addresses
+# Words that come before the number of a room, as in "Suite 200".
 ROOMS = word_set("suite ste apartment apt unit")
 # State codes that are also words or abbreviations of something else.
 STATE_LOOKALIKES = word_set("ok id hi in or me oh")
-# Capitalised words before ", OK" that are no towns.
+# Capitalised words before ", OK" that are not towns.
 INTERJECTIONS = word_set("great good fine perfect alright done understood cool")
 
 # Words that show a * or # to be a key of the phone.

@@ -36,7 +36,7 @@ CURRENCIES = (
     Currency("", "CNY", "yuan", "yuan"),
 )
 BY_SIGN = {currency.sign: currency for currency in CURRENCIES if currency.sign}
-# TRY, RUB and PHP are more often words than codes.
+# TRY, RUB and PHP are left out, because they are more often ordinary words than currency codes.
 BY_CODE = {each.code: each for each in CURRENCIES if each.code not in ("TRY", "RUB", "PHP")}
 BY_WORD = (
     {currency.name: currency for currency in CURRENCIES}
@@ -44,6 +44,7 @@ BY_WORD = (
     | {code.lower(): currency for code, currency in BY_CODE.items()}
     | {"bucks": DOLLAR, "quid": POUND, "rs": RUPEE}
 )
+# The currency that each name of a hundredth part belongs to.
 BY_CENT = {
     "cent": DOLLAR,
     "cents": DOLLAR,
@@ -66,8 +67,8 @@ _DECIMAL_POINT = re.compile(r"(?:\d{1,3}(?:,\d{2,3})*,\d{3}|\d*)(?:\.\d+)?")
 def plain_price(written: str, currency: Currency, sign_follows: bool) -> str | None:
     """Rewrites `1,234.50` or `1.234,50` as `1234.50`. Returns None if the number is malformed.
 
-    A lone point before three digits is a decimal point in `$1.234`. It marks thousands in `€1.234`,
-    and wherever the sign follows the number.
+    A single point before three digits is a decimal point in `$1.234`. It separates thousands in
+    `€1.234`, and whenever the currency sign comes after the number (`sign_follows`).
     """
     point_marks_thousands = sign_follows or currency.code in _POINT_FOR_THOUSANDS
     if match := _DECIMAL_COMMA.fullmatch(written):

@@ -20,13 +20,14 @@ class FixedLengthKind(Kind):
     length: int
     """The number of its letters and digits."""
     pattern: str
-    """A regular expression for them, in lower case and without punctuation."""
+    """A regular expression for its letters and digits, in lower case and without punctuation."""
     first_letter: str = ""
     """The letter that all values start with, if there is one, in lower case."""
     prefix: str = ""
     """Punctuation that tools write before a value, such as `#`."""
 
     def find(self, tokens: Tokens) -> Iterator[Found]:
+        """Yields each identifier in the tokens, written as tools take it, such as `#W0089143`."""
         for first, token in enumerate(tokens):
             if is_plain_word(token) and token.text not in _LETTER_WORDS:
                 continue
@@ -43,13 +44,17 @@ class FixedLengthKind(Kind):
         return self._as_tools_take_it(characters) or characters
 
     def stop_after_suffix(self, tokens: Tokens, first: int, stop: int) -> int:
-        """Returns where a value stops. Override it if values have an optional ending."""
+        """Returns the index after the value's last token, including any optional suffix.
+
+        By default there is no suffix. `Zip` overrides this for the `-4307` of `19122-4307`.
+        """
         return stop
 
     def _read_characters(self, tokens: Tokens, first: int) -> tuple[str, int]:
-        """Reads letters and digits until there are enough. Returns them and their stop."""
+        """Reads `length` letters and digits. Returns them, and the index after the last one."""
         characters = code_characters(tokens[first])
-        # Recognisers write "see 1001", which only a known first letter makes safe to read.
+        # Recognisers write "see 1001" for C1001. A word is read as a letter only if the kind has a
+        # fixed first letter, since ordinary words would otherwise start false values.
         if self.first_letter and spelled_reading(tokens[first]) == self.first_letter:
             characters = self.first_letter
         if not characters or not characters.startswith(self.first_letter):
@@ -64,6 +69,7 @@ class FixedLengthKind(Kind):
         return characters, stop
 
     def _as_tools_take_it(self, characters: str) -> str | None:
+        """Returns the prefix and the characters in capitals, or None unless they fit `pattern`."""
         if re.fullmatch(self.pattern, characters):
             return self.prefix + characters.upper()
         return None

@@ -1,4 +1,8 @@
-"""The base classes of the kinds of field, such as phone numbers, names and dates."""
+"""The base classes of the kinds of field, such as phone numbers, names and dates.
+
+A value's *normal form* is the string that `normalize` returns, which is the same for all ways of
+writing that value. Tokens and `Found` are explained in `text/tokens.py`.
+"""
 
 import re
 from abc import ABC, abstractmethod
@@ -28,7 +32,7 @@ class Kind(ABC):
     order: int = 1000
     """Kinds are listed, and their speech rules applied, by this number and then by name."""
     speech_rules: Rules = ()
-    """How its values are said, where the general rules for numbers and codes won't do."""
+    """Rules for saying its values, needed only if the general rules would say them wrongly."""
     is_spoken_first: bool = False
     """Whether its speech rules run before those for words, and on text without digits too."""
 
@@ -37,19 +41,25 @@ class Kind(ABC):
         """Yields each value of this kind, written as tools take it."""
 
     def normalize(self, value: str) -> str:
-        """Returns a string that is equal for equal values. Nothing is repaired or cut off."""
+        """Returns the normal form: a string that is the same for all ways of writing a value.
+
+        A malformed value is not corrected or shortened, so an extra digit makes another value.
+        """
         # In a value with underscores, "mike" is a name and not the letter M.
         return plain_characters(value, read_spelling_alphabet="_" not in value)
 
     def locate(self, value: str, normal_form: str, tokens: Tokens) -> Iterable[Found]:
-        """Yields each place where the tokens carry a known value whole."""
+        """Yields each place where the tokens contain a known value, not as part of a longer one."""
         characters = re.sub(r"\W", "", normal_form).lower()
         for found in spelled_occurrences(characters, tokens):
             if stands_alone(tokens, found.first, found.stop):
                 yield found
 
     def required_digits(self, normal_form: str) -> str:
-        """Returns the digits that every form of a value has. Texts without them are skipped."""
+        """Returns the digits that any mention of the value must contain.
+
+        `mentions` uses them to skip a text quickly.
+        """
         return re.sub(r"\D", "", normal_form)
 
 
@@ -57,13 +67,17 @@ class CodeKind(Kind):
     """A code of any shape, which may have several parts, such as `K1A 0B1`."""
 
     def locate(self, value: str, normal_form: str, tokens: Tokens) -> Iterator[Found]:
+        """Yields each place where the code occurs. A semicolon may separate the code's parts."""
         yield from super().locate(value, normal_form, tokens)
         if not value.isalnum():
             yield from super().locate(value, normal_form, across_semicolons(tokens))
 
 
 def across_semicolons(tokens: Tokens) -> Tokens:
-    """Lets a value go on after a semicolon, which the spoken form puts between a code's parts."""
+    """Returns the tokens with semicolons treated as full stops, which a value can span.
+
+    A semicolon normally ends a value, but the spoken form puts one between a code's parts.
+    """
     return [token._replace(pause=Pause.STOP) if token.gap == "; " else token for token in tokens]
 
 
@@ -88,7 +102,7 @@ class ParsedKind(Kind):
         return (found for found in self.find(tokens) if found.value == normal_form)
 
     def required_digits(self, normal_form: str) -> str:
-        return ""  # "Noon" is 12:00.
+        return ""  # A mention may have no digits at all: "noon" is 12:00.
 
 
 @lru_cache(maxsize=1024)

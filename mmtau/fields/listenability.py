@@ -5,7 +5,7 @@ import re
 from mmtau.fields.text.markdown import URL, has_table
 
 _WORDS_IN_A_MINUTE = 150
-# Digits and the letters of an initialism take about as long as a word each.
+# Matches a word, a digit, or one capital of an initialism. Each takes about as long to say.
 _SPOKEN_WORD = re.compile(r"\d|[A-Z](?![a-z])|[^\W\d_]++(?:['’][a-z]++)?")
 # A code fence, a function call such as check_status(, or the start of a JSON object.
 _CODE = re.compile(r"```|~~~|\b[a-z]++(?:_[a-z]++)++\(|[{\[]\s*+\"\w++\"\s*+:")

@@ -18,12 +18,16 @@ def find(kind: str, text: str) -> list[str]:
 
 @lru_cache(maxsize=1024)
 def normalize(kind: str, value: str) -> str:
-    """Returns a string that is equal for equal values. Nothing is repaired or cut off."""
+    """Returns a string that is the same for all ways of writing a value.
+
+    A malformed value is not corrected or shortened. For example, a phone number with an extra digit
+    keeps that digit, and so differs from the right number.
+    """
     return kind_named(kind).normalize(value)
 
 
 def mentions(kind: str, value: str, text: str) -> bool:
-    """Whether the text carries exactly that value, however it is spelled or spoken."""
+    """Whether the text contains exactly that value, however it is spelled or spoken."""
     digits = kind_named(kind).required_digits(normalize(kind, value))
     if not may_have_digits(digits, text):
         return False
@@ -31,7 +35,7 @@ def mentions(kind: str, value: str, text: str) -> bool:
 
 
 def spans(kind: str, value: str, text: str) -> list[Span]:
-    """Returns the ranges of characters at which the text carries that value."""
+    """Returns the (start, end) character positions of each mention of that value in the text."""
     tokens = tokenize_without_fillers(text)
     places = _locate(kind, value, tokens)
     return sorted({(tokens[found.first].start, tokens[found.stop - 1].end) for found in places})
@@ -41,6 +45,7 @@ def is_exactly(kind: str, text: str) -> bool:
     """Whether the text is one value of that kind and nothing else."""
     tokens = tokenize_without_fillers(text)
     all_found = kind_named(kind).find(tokens)
+    # An "edge" token marks the end of the text.
     return any(found.first == 0 and tokens[found.stop].kind == "edge" for found in all_found)
 
 

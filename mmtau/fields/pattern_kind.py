@@ -13,9 +13,10 @@ from mmtau.fields.text.spelling import MOST_TOKENS_IN_A_CODE
 from mmtau.fields.text.tokens import Found, Pause, Token, Tokens
 from mmtau.fields.vocabulary import SEPARATORS
 
-_MARKS = "-_/.# "
-# These limits keep the search for the places of a spoken value's marks quick.
-_MOST_MARKS = 3
+# The characters that speech loses, and that `find` puts back to make a value fit its pattern.
+_PUNCTUATION = "-_/.# "
+# Every placement of the punctuation is tried, so these limits keep that search fast.
+_MOST_PUNCTUATION_MARKS = 3
 _MOST_CHARACTERS = 24
 
 
@@ -38,7 +39,7 @@ class PatternKind(CodeKind):
             self._pattern = re.compile(pattern)
         except (re.error, TypeError) as error:
             raise InputError(
-                f"PatternKind({name!r}): the pattern is no regular expression ({error})"
+                f"PatternKind({name!r}): the pattern is not a valid regular expression ({error})"
             ) from error
         if self._pattern.fullmatch(""):
             raise InputError(f"PatternKind({name!r}): the pattern must not match an empty value")
@@ -71,9 +72,8 @@ class PatternKind(CodeKind):
             if self._pattern.fullmatch(as_written):
                 value: str | None = as_written
             elif characters and token.text not in SEPARATORS and stands_alone(tokens, first, stop):
-                is_ordinary = is_ordinary_text(tokens, first, stop) and not self._names(
-                    tokens[first]
-                )
+                starts_like_pattern = self._is_word_of_pattern(tokens[first])
+                is_ordinary = is_ordinary_text(tokens, first, stop) and not starts_like_pattern
                 value = None if is_ordinary else _fit_to_pattern(self._pattern, characters)
             else:
                 continue
@@ -82,36 +82,42 @@ class PatternKind(CodeKind):
         return longest
 
     def _with_token(self, characters: str | None, token: Token) -> str | None:
-        """Adds a token to the characters of a spelled value. None if it can't be part of one."""
+        """Returns the characters read so far with the token's added.
+
+        Returns None if this token, or an earlier one, can't be part of a spelled value.
+        """
         if characters is None:
             return None
         if token.text in SEPARATORS:
             return characters or None
-        more = token.text if self._names(token) else code_characters(token)
+        more = token.text if self._is_word_of_pattern(token) else code_characters(token)
         return characters + more if more else None
 
-    def _names(self, token: Token) -> bool:
-        """Whether the pattern spells out a word, as `RX-...` does the `Rx` of a recogniser."""
+    def _is_word_of_pattern(self, token: Token) -> bool:
+        """Whether the token is a literal word in the pattern, as `Rx` is in `RX-...`."""
         words = re.findall(r"(?<!\\)[a-z]{2,}", self._pattern.pattern.lower())
         return token.text in words
 
 
 @lru_cache(maxsize=1024)
 def _fit_to_pattern(pattern: re.Pattern[str], characters: str) -> str | None:
-    """Restores the case and marks that speech loses: `rx4471902` becomes `RX-4471902`."""
+    """Restores the case and punctuation that speech loses: `rx4471902` becomes `RX-4471902`.
+
+    Returns None if the characters can't be made to fit the pattern.
+    """
     if len(characters) > _MOST_CHARACTERS:
         return None
-    marks = [mark for mark in _MARKS if mark in pattern.pattern]
-    for candidate in _with_marks(characters, marks):
+    marks = [mark for mark in _PUNCTUATION if mark in pattern.pattern]
+    for candidate in _with_punctuation(characters, marks):
         for cased in (candidate.upper(), candidate, candidate.title()):
             if pattern.fullmatch(cased):
                 return cased
     return None
 
 
-def _with_marks(characters: str, marks: list[str]) -> Iterator[str]:
-    """Yields the characters with marks put between them in every way, the fewest marks first."""
-    for count in range(_MOST_MARKS + 1):
+def _with_punctuation(characters: str, marks: list[str]) -> Iterator[str]:
+    """Yields the characters with punctuation inserted in every way, the fewest marks first."""
+    for count in range(_MOST_PUNCTUATION_MARKS + 1):
         for places in combinations(range(len(characters)), count):
             for chosen in product(marks, repeat=count):
                 marked = list(characters)

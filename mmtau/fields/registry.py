@@ -24,7 +24,7 @@ def built_in_kinds() -> dict[str, Kind]:
 def kind_named(name: str) -> Kind:
     """Returns the kind of that name.
 
-    An unknown name gives the kind `code`, since a stored run may hold a user's kind whose domain
+    An unknown name gives the kind `code`, since a stored run may contain a user's kind whose domain
     this process never loaded.
     """
     built_in = built_in_kinds()
@@ -46,7 +46,7 @@ def register_kind(kind: Kind) -> None:
 
 
 def check_critical_kind(name: str, where: str) -> None:
-    """Raises an InputError, which starts with `where`, unless the name is of a critical kind."""
+    """Raises InputError unless `name` is a critical kind. The message starts with `where`."""
     if name not in critical_kinds():
         raise InputError(
             f"{where}: the kind must be one of {', '.join(critical_kinds())}; "

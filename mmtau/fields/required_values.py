@@ -1,4 +1,4 @@
-"""Checks that an agent told a value that its task requires: the whole value, in any form."""
+"""Checks that an agent said a value that its task requires: the whole value, in any form."""
 
 import re
 from collections.abc import Sequence
@@ -20,7 +20,10 @@ _KINDS_COMPARED_BY_MEANING = ("email", "date", "time", "money")
 
 
 def tells(required: str, text: str) -> bool:
-    """Whether the text tells an amount, a count, an id or some words whole."""
+    """Whether the text says the required amount, count, id or words in full.
+
+    `ninety-five dollars` counts as saying `95`, but `100` doesn't count as saying `10`.
+    """
     required = required.strip()
     if _NUMBER.fullmatch(required):
         return _tells_number(required, text)
@@ -51,7 +54,7 @@ def _depends_on_punctuation(required: str) -> bool:
 
 
 def _tells_number(number: str, text: str) -> bool:
-    """Whether a number is told. With a currency sign, it must be told as money."""
+    """Whether the text says a number. A number with a currency sign must be said as money."""
     is_price = any(sign in number for sign in BY_SIGN)
     if mentions("money" if is_price else "quantity", number, text):
         return True
@@ -67,13 +70,13 @@ def _said_in_pieces(number: str, tokens: Tokens) -> list[Found]:
     """Finds a number read out as `one two eight six`, or a price as `fifty-four oh four`."""
     whole, _, cents = re.sub(r"[^\d.]", "", number).partition(".")
     if cents.strip("0"):
-        digits, reads_so = whole + cents.ljust(2, "0"), _reads_as_price
+        digits, is_valid_reading = whole + cents.ljust(2, "0"), _reads_as_price
     else:
-        digits, reads_so = whole, _reads_as_digits
+        digits, is_valid_reading = whole, _reads_as_digits
     if len(digits) <= 2:
         return []
     places = spelled_occurrences(digits, tokens)
-    return [found for found in places if reads_so(tokens, found.first, found.stop)]
+    return [found for found in places if is_valid_reading(tokens, found.first, found.stop)]
 
 
 def _reads_as_price(tokens: Tokens, first: int, stop: int) -> bool:
@@ -87,7 +90,7 @@ def _reads_as_price(tokens: Tokens, first: int, stop: int) -> bool:
 def _reads_as_digits(tokens: Tokens, first: int, stop: int) -> bool:
     """Whether the tokens are one number that was read out in groups of digits.
 
-    `3.27` is not, nor is the list `12, 86`, nor are the dollars of an amount that has cents too.
+    False for the decimal `3.27`, the list `12, 86`, and the dollars of an amount that has cents.
     """
     pieces = tokens[first:stop]
     if any(piece.kind != "number" for piece in pieces):

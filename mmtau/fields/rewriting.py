@@ -10,7 +10,10 @@ Rules = Sequence[Rule]
 
 
 def apply_rules(rules: Rules, text: str) -> str:
-    """Applies the rules in order. Digits that one rule puts into words are hidden from the rest."""
+    """Applies the rules in order, each to the result of the one before.
+
+    Order matters: once a rule has put digits into words, later rules can't match them.
+    """
     for pattern, replacement in rules:
         text = _compiled(pattern).sub(replacement, text)
     return text

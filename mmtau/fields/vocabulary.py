@@ -47,7 +47,7 @@ ORDINALS = {
     _IRREGULAR_ORDINALS.get(word, word.replace("ty", "tie") + "th"): value
     for word, value in CARDINALS.items()
 }
-# The words for the lower number of a common fraction.
+# The words for the denominator of a common fraction, such as "thirds".
 DENOMINATORS = _denominators()
 # Words that multiply the number before them.
 MULTIPLIERS = {word: value for word, value in CARDINALS.items() if value >= 100} | {
@@ -58,7 +58,7 @@ MULTIPLIERS = {word: value for word, value in CARDINALS.items() if value >= 100}
     "crore": 10**7,
     "crores": 10**7,
 }
-# The same in a price, as in $5K.
+# Letters that multiply a price, as in $5K.
 PRICE_SUFFIXES = _pairs("k thousand, m million, b billion, bn billion")
 
 MONTHS = _listed(
@@ -81,11 +81,11 @@ LETTER_NAMES = _pairs(
     jay j, kay k, el l, ell l, em m, en n, oh o, pee p, pea p, cue q, queue q, ar r, are r, ess s,
     tee t, tea t, you u, vee v, ex x, why y, zee z, zed z"""
 )
-# The marks that are said within a code or an email address.
+# The words for punctuation that are said within a code or an email address.
 SEPARATORS = _pairs(
     "underscore _, dot ., period ., dash -, hyphen -, plus +, slash /, apostrophe '"
 )
-TWO_WORD_MARKS = {
+TWO_WORD_PUNCTUATION = {
     ("full", "stop"): "period",
     ("at", "sign"): "at",
     ("at", "symbol"): "at",
@@ -114,6 +114,7 @@ STREET_WORDS = _pairs(
     hwy highway, pkwy parkway, cir circle, ter terrace, sq square, trl trail, plz plaza,
     fwy freeway, expy expressway, ste suite, apt apartment, bldg building"""
 )
+# Abbreviations that start a name, as in "St. Louis".
 BEFORE_PLACE_NAME = _pairs("st saint, dr doctor, mt mount, ft fort")
 COMPASS_POINTS = _pairs(
     "n north, s south, e east, w west, ne northeast, nw northwest, se southeast, sw southwest"

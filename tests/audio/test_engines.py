@@ -51,7 +51,7 @@ def test_a_wrong_recogniser_is_named(spec, cause):
     ("spec", "voice", "cause"),
     [
         ("pyper", "any", "did you mean 'piper'"),
-        ("piper", "alloy", "no Piper voice"),
+        ("piper", "alloy", "not a Piper voice"),
         ("piper", "mine.onnx", r"mine\.onnx: no such file"),
     ],
 )

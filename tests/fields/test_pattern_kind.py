@@ -43,7 +43,7 @@ def test_a_damaged_value_is_neither_found_nor_accepted(text):
     ("name", "pattern", "cause"),
     [
         ("Rx number", RX, "lower case"),
-        ("rx", "RX-(", "no regular expression"),
+        ("rx", "RX-(", "not a valid regular expression"),
         ("rx", ".*", "empty"),
     ],
 )

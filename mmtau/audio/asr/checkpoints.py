@@ -64,7 +64,8 @@ class Checkpoint:
             ids |= read_json(self.folder / "added_tokens.json")
         size = self.config["vocab_size"]
         tokens = sorted(ids, key=ids.get)[:size]
-        # Older tokenizers leave out the timestamps.
+        # Older tokenizers leave out the timestamp tokens, such as <|0.02|>, so add any missing
+        # ones.
         return tokens + [f"<|{step * 0.02:.2f}|>" for step in range(size - len(tokens))]
 
     def tensors(self) -> dict[str, Samples]:
@@ -101,7 +102,7 @@ def fetch(model: str) -> Checkpoint:
 
 
 def _choose_files(names: Sequence[str]) -> list[str]:
-    """Picks the files that make up a checkpoint. Returns none if there is no complete one."""
+    """Picks the files that make up a checkpoint. Returns an empty list if any are missing."""
     for pattern, vocabulary in _LAYOUTS:
         weights = sorted(fnmatch.filter(names, pattern))
         if _is_complete(weights) and {"config.json", *vocabulary} <= set(names):
@@ -130,7 +131,7 @@ def _make_checkpoint(model: str, folder: Path, names: Sequence[str]) -> Checkpoi
 def _float32(dtype: str, shape: list[int], data: bytes) -> Samples:
     """Reads one tensor of a safetensors file as float32."""
     stored: Samples = np.frombuffer(data, {"BF16": "<u2", "F16": "<f2", "F32": "<f4"}[dtype])
-    if dtype == "BF16":  # The upper half of a float32.
+    if dtype == "BF16":  # numpy has no bfloat16, which is the upper half of a float32.
         stored = (stored.astype("<u4") << 16).view("<f4")
     return stored.astype(np.float32, copy=False).reshape(shape)
 

@@ -1,6 +1,6 @@
 """The `openai-whisper` recogniser: OpenAI's own package, on PyTorch.
 
-The benchmarks compare the default recogniser with it.
+The benchmarks use it as the reference for the default recogniser.
 """
 
 import os
@@ -56,7 +56,7 @@ def fetch(model: str) -> tuple[Path, ...]:
         raise InputError(unknown("openai-whisper model", model, whisper.available_models()))
     folder = user_path(os.environ.get("XDG_CACHE_HOME", "~/.cache")) / "whisper"
     try:
-        # The package's public function for downloading a model would also load it.
+        # Uses a private function, because the public one would also load the model.
         return (Path(whisper._download(whisper._MODELS[model], str(folder), False)),)
     except (OSError, RuntimeError) as error:
         raise InputError(f"openai-whisper's {model} can't be downloaded: {error}") from error
@@ -79,7 +79,7 @@ class OpenAIWhisper:
         self._network = network.cuda() if self._on_gpu else network
 
     def transcribe(self, samples: Samples) -> str:
-        """The words in a clip. Silence, noise and babble give none."""
+        """Returns the words in a clip, or an empty string for silence, noise and babble."""
         if not has_voice(samples):
             return ""
         result = self._run(samples)
@@ -88,11 +88,11 @@ class OpenAIWhisper:
         return "" if is_hallucination(text, best, samples) else text
 
     def transcribe_unfiltered(self, samples: Samples) -> str:
-        """Exactly what OpenAI's package writes, for benchmarks."""
+        """Returns the package's own transcript, without the checks for a voice. For benchmarks."""
         return str(self._run(samples)["text"]).strip()
 
     def _run(self, samples: Samples) -> Any:
-        # Its fallback to higher temperatures is left out, because it samples at random.
+        # temperature=0 turns off the package's retries at higher temperatures, which are random.
         return self._network.transcribe(
             np.asarray(samples, np.float32), language="en", temperature=0, fp16=self._on_gpu
         )

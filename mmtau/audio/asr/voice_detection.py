@@ -1,7 +1,7 @@
-"""Tells speech from silence, noise and babble (a crowd), for which Whisper makes up words.
+"""Distinguishes speech from silence, noise and babble (the sound of a crowd talking).
 
-Whisper's own no-speech probability is no help: it is as high for a real person's digits as for
-babble.
+Whisper invents words for such audio. Its own no-speech probability can't filter them out, because
+it is as high for a real person's digits as for babble.
 """
 
 import re
@@ -21,21 +21,24 @@ from mmtau.audio.sound import (
     shape_spectrum,
 )
 
-_VAD_FRAME = 512  # The samples that Silero's voice activity detector (VAD) takes at a time.
+_VAD_FRAME = 512  # The number of samples that Silero's voice activity detector (VAD) takes at once.
 _VAD_LEVEL = amplitude(-26)
 _VAD_THRESHOLD = 0.35
-"""Silero's own threshold for silence. A word on a bad phone line may score only 0.5."""
+"""The score under which Silero itself assumes silence.
+
+A higher threshold would lose words on a bad phone line, which may score only 0.5.
+"""
 
 _VOICE_BAND_HERTZ = (150, 700)
 """The frequencies at which a voice is strongest."""
-_SYLLABLE_FRAMES = 10
+_SYLLABLE_FRAMES = 10  # The level is averaged over this many 20 ms frames, about one syllable.
 _STANDS_OUT_DB = 10
-"""Babble's level varies by less than this, and a voice 5 dB above the noise by more."""
+"""Babble's level varies by less than this, and that of a voice 5 dB above the noise by more."""
 _MIN_MEASURABLE_SECONDS = 0.75
 """A shorter clip may be one word with no pause around it, so its level needn't vary."""
 
 _GUESS_LOG_PROBABILITY = -0.85
-"""A transcript with a lower mean is a guess. Words made up for babble score up to about -1."""
+"""Below this mean log probability, a transcript is a guess. Babble scores up to about -1."""
 _MAX_COMPRESSION_RATIO = 2.4
 """A transcript that compresses better than this is a loop. The limit is OpenAI's."""
 _REPEATED_ENDING_WORDS = 4
@@ -48,19 +51,23 @@ def has_voice(samples: Samples) -> bool:
     if len(samples) < FRAME or not samples.any():
         return False
     whole_frames = fit(samples, (len(samples) // _VAD_FRAME + 1) * _VAD_FRAME)
-    # The detector misses quiet recordings.
+    # Scale to a standard level, because the detector misses quiet recordings.
     audible = scaled(whole_frames, _VAD_LEVEL, active_level).astype(np.float32)
     return bool(get_vad_model()(audible).max() >= _VAD_THRESHOLD)
 
 
 def is_hallucination(text: str, log_probability: float, samples: Samples) -> bool:
-    """Whether Whisper made the transcript up: it is a guess or a loop, and no voice stands out."""
+    """Whether Whisper probably invented the transcript.
+
+    True if the transcript has a low probability or repeats itself, and the audio's level is also
+    too steady to be one person talking.
+    """
     is_doubtful = log_probability < _GUESS_LOG_PROBABILITY or repeats_itself(text)
     return is_doubtful and not voice_stands_out(samples)
 
 
 def voice_stands_out(samples: Samples) -> bool:
-    """Whether the level rises and falls as one talker's does. A crowd's is steady."""
+    """Whether the level rises and falls like one person's speech. A crowd's level is steady."""
     if len(samples) < _MIN_MEASURABLE_SECONDS * RATE:
         return True
     low, high = _VOICE_BAND_HERTZ
@@ -72,7 +79,7 @@ def voice_stands_out(samples: Samples) -> bool:
 
 
 def repeats_itself(text: str) -> bool:
-    """Whether a transcript loops, or ends in words that it already had."""
+    """Whether a transcript loops, or its last few words also appear earlier in it."""
     is_loop = len(text) > _MAX_COMPRESSION_RATIO * len(zlib.compress(text.encode()))
     return is_loop or _has_repeated_ending(text)
 

@@ -19,14 +19,16 @@ from mmtau.inputs.text import read_json, read_text
 
 _WINDOW_SECONDS = 30
 _FEATURES_A_SECOND = 100
+# The lengths, in samples, of the pieces that a long clip is cut into.
 _SHORTEST_PIECE = 5 * RATE
 _LONGEST_PIECE = 15 * RATE
-_PAUSE_FRAMES = 10
+_PAUSE_FRAMES = 10  # A cut is made in the quietest stretch of this many 20 ms frames.
 _CONFIDENT_LOG_PROBABILITY = -0.7
-"""A transcript with a lower mean is decoded again. Clean sentences score about -0.2."""
+"""Below this mean log probability, a clip is decoded again. Clean sentences score about -0.2."""
 _BEAMS = 5
 _FEWEST_CHARACTERS_A_SECOND = 5
-"""Speech has about 14. With far fewer, Whisper may have written a recurring sentence only once."""
+"""Normal speech has about 14. Far fewer suggests that Whisper skipped a repeated sentence."""
+# A clip with a repeated sentence is cut in two only if it has this many samples and words.
 _SHORTEST_TO_HALVE = 2 * RATE
 _FEWEST_RECURRING_WORDS = 6
 
@@ -41,7 +43,7 @@ class _Transcript:
     text: str
     log_probability: float
     is_finished: bool
-    """False if it ran to the limit on tokens, as only a loop does."""
+    """False if decoding reached the token limit, which happens only when Whisper loops."""
 
 
 class Whisper:
@@ -81,12 +83,12 @@ class Whisper:
         if not has_voice(samples):
             return ""
         encoded = self._encode(samples)
-        # Ten tokens a second is three times what even spelling takes.
+        # The limit stops loops. Ten tokens a second is three times what even spelling needs.
         max_tokens = min(16 + 10 * len(samples) // RATE, 224)
         greedy = self._decode(encoded, max_tokens, beams=1)
         if is_hallucination(greedy.text, greedy.log_probability, samples):
             return ""
-        # Whisper loses count of a sentence that recurs, so cut the clip and read each part.
+        # Whisper miscounts a repeated sentence, so cut the clip and transcribe each part.
         recurs = greedy.is_finished and _has_recurring_sentence(greedy.text)
         if recurs and len(samples) >= _SHORTEST_TO_HALVE:
             cut = _quietest_moment(samples, len(samples) // 4, len(samples) * 3 // 4)
@@ -100,7 +102,7 @@ class Whisper:
         from ctranslate2 import StorageView
 
         width = _WINDOW_SECONDS * _FEATURES_A_SECOND
-        # The extractor adds one frame. OpenAI's decoder leaves it out, and pads with zeros.
+        # As OpenAI's decoder does, drop the extractor's extra last frame and pad with zeros.
         features = self._features(samples)[:, :-1]
         padded = np.zeros((1, len(features), width), np.float32)
         padded[0, :, : features.shape[1]] = features
@@ -152,7 +154,7 @@ def _quietest_moment(samples: Samples, start: int, end: int) -> int:
 
 
 def _has_recurring_sentence(text: str) -> bool:
-    """Whether a sentence comes again. Repeated digits and spelled letters don't count."""
+    """Whether a sentence is repeated. Repeated digits and spelled letters don't count."""
     words = re.findall(r"[^\W\d]{2,}", text)  # Two or more letters.
     return len(words) >= _FEWEST_RECURRING_WORDS and repeats_itself(text)
 

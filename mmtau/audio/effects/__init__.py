@@ -1,1 +1,1 @@
-"""What happens to speech between the speaker and the recogniser."""
+"""The effects that a channel applies to speech, such as noise, echo and phone codecs."""

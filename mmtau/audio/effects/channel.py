@@ -36,7 +36,7 @@ class Channel(Settings):
 
     description: str = ""
     perfect: bool = False
-    """The listener gets the speaker's own words: they are spoken, but not recognised."""
+    """If true, speech is synthesised but recognition is skipped: the listener gets the text."""
     effects: tuple[Step, ...] = ()
 
     @field_validator("effects", mode="plain")
@@ -89,11 +89,11 @@ class Channel(Settings):
         return self.model_copy(update={"effects": tuple(steps)})
 
     def apply(self, speech: Samples, seed: int, recordings: Mapping[str, Samples]) -> Samples:
-        """Returns the speech after all the effects. `recordings` holds the noises to play."""
+        """Returns the speech after all the effects. `recordings` has the noise audio by name."""
         mixed = speech
         seen = Counter[str]()
         for index, step in enumerate(self.effects):
-            # Seeded by name, so channels that share an effect share its random draws.
+            # Seed by the effect's name, so that it makes the same random draws in any channel.
             seen[_name(step)] += 1
             step_seed = derive_seed(seed, _name(step), seen[_name(step)])
             rng = np.random.default_rng(step_seed)
@@ -101,7 +101,7 @@ class Channel(Settings):
                 mixed = mixed + active_level(speech) * step.render(len(mixed), rng, recordings)
                 continue
             mixed = step.apply(mixed, rng)
-            # A later noise takes its level from the speech alone, so keep that up to date too.
+            # A later noise sets its level from the speech alone, so apply the effect to that too.
             if any(isinstance(later, AddedSound) for later in self.effects[index:]):
                 speech = step.apply(speech, np.random.default_rng(step_seed))
         return mixed

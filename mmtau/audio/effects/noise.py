@@ -30,9 +30,9 @@ MAX_SNR = 100
 
 # The power of each colour of noise is proportional to 1 / frequency ** slope.
 _SLOPES = {"white": 0, "pink": 1, "brown": 2}
-# Without a floor, most of the power would be rumble that no microphone passes.
+# Below this frequency the power stops rising, or most of it would be too low for a microphone.
 _LOWEST_HERTZ = 100
-# A voice that is played slower or faster sounds like a different person.
+# Babble plays each voice at these speeds, so that it sounds like three different people.
 _TALKER_SPEEDS = (0.88, 1.0, 1.12)
 
 
@@ -81,7 +81,7 @@ class Bursts(AddedSound):
 
     per_minute: float = Field(ge=0, le=600)
     snr: float = Field(ge=-MAX_SNR, le=MAX_SNR)
-    """Measured against the burst's level while it lasts."""
+    """The SNR during a burst, not averaged over the whole turn."""
     spread: float = Field(default=0, ge=0, le=60)
     seconds: float = Field(default=0.5, ge=0.01, le=10)
 

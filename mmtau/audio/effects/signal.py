@@ -24,7 +24,7 @@ from mmtau.audio.sound import (
 )
 from mmtau.inputs.settings import Settings
 
-NARROWBAND = 8_000
+NARROWBAND = 8_000  # The sample rate of a landline, in hertz.
 
 
 class Effect(Settings):
@@ -54,7 +54,7 @@ class Reverb(Effect):
 
 
 class Band(Effect):
-    """Passes only the frequencies between `low` and `high`, at which it is 3 dB down."""
+    """Keeps the frequencies between `low` and `high`, in hertz. The gain is -3 dB at both."""
 
     low: float = Field(default=300, gt=0)
     high: float = Field(default=3400, le=RATE / 2)
@@ -100,7 +100,7 @@ class Clip(Effect):
     """Cuts off the peaks, like an overdriven microphone."""
 
     headroom: float = Field(ge=-20, le=60)
-    """Decibels above the active level at which peaks are cut off."""
+    """Decibels above the level of the speech (without its pauses) at which peaks are cut off."""
 
     def apply(self, samples: Samples, rng: Generator) -> Samples:
         limit = active_level(samples) * amplitude(self.headroom)

@@ -21,7 +21,7 @@ _VOICE_NAME = re.compile(
 
 
 def is_voice(name: str) -> bool:
-    """Whether the name looks like a Piper voice's."""
+    """Whether the name looks like the name of a Piper voice."""
     return name.endswith(".onnx") or _VOICE_NAME.fullmatch(name) is not None
 
 
@@ -35,7 +35,7 @@ def fetch(voice: str) -> list[Path]:
         return [settings, weights]
     parts = _VOICE_NAME.fullmatch(voice)
     if not parts:
-        raise InputError(f"'{voice}' is no Piper voice like {VOICES['caller']}, nor an .onnx file")
+        raise InputError(f"'{voice}' is not a Piper voice like {VOICES['caller']} or an .onnx file")
     path = f"{parts['language']}/{parts['locale']}/{parts['speaker']}/{parts['quality']}/{voice}"
     names = [f"{path}.onnx.json", f"{path}.onnx"]
     for folder in hub.snapshots(_REPOSITORY):
@@ -56,7 +56,7 @@ class Piper:
         settings, weights = fetch(voice)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
-        # An arena for each voice would hold on to memory that the recogniser could use.
+        # Turned off because each voice's memory pool would keep memory that the recogniser needs.
         options.enable_cpu_mem_arena = False
         options.log_severity_level = 3
         providers: list[object] = ["CPUExecutionProvider"]
@@ -68,6 +68,7 @@ class Piper:
         )
 
     def synthesize(self, text: str, voice: str, rate: float) -> tuple[Samples, int]:
+        """Speaks one sentence in the loaded voice. Returns the samples and their sample rate."""
         from piper import SynthesisConfig
 
         config = self._voice.config

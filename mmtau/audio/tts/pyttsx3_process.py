@@ -25,7 +25,7 @@ def _speak(text: str, file: Path, voice: str, rate: float) -> None:
 
 
 def _voice_id(voice: str, installed: list[Any]) -> str:
-    """Finds the id of an installed voice. `caller` and `agent` stand for default voices."""
+    """Finds the id of an installed voice. `caller` and `agent` select the default voices."""
     if voice in _ESPEAK_VOICES and sys.platform == "linux":
         voice = _ESPEAK_VOICES[voice]
     elif voice in _ESPEAK_VOICES:
@@ -53,6 +53,6 @@ def _wait_for_file(file: Path) -> None:
 
 if __name__ == "__main__":
     target, chosen, pace, time_limit = sys.argv[1:]
-    # A hung process must end even if its parent is no longer there to end it.
+    # Exit after twice the time limit, in case pyttsx3 hangs and the parent process is gone.
     faulthandler.dump_traceback_later(2 * float(time_limit), exit=True)
     _speak(sys.stdin.buffer.read().decode(), Path(target), chosen, float(pace))

@@ -19,12 +19,13 @@ _ATTEMPTS = 2
 
 
 class SystemVoice:
-    """Speaks with the operating system's synthesiser. `time_limit` is in seconds a sentence."""
+    """Speaks with the operating system's synthesiser. `time_limit` is in seconds per sentence."""
 
     def __init__(self, time_limit: float = 30) -> None:
         self._time_limit = time_limit
 
     def synthesize(self, text: str, voice: str, rate: float) -> tuple[Samples, int]:
+        """Speaks one sentence. Returns the samples and their sample rate."""
         return self._speak_in_subprocess(text, voice, rate), RATE
 
     def check(self, voice: str) -> None:

@@ -11,6 +11,7 @@ from mmtau.audio.workers.hosted import HostedEngine
 from mmtau.audio.workers.jobs import ChannelJob, Job, JobResult, SynthesisJob
 from mmtau.audio.workers.pool import LocalPool
 
+# How many synthesised sentences are kept in memory when the cache is off.
 _REMEMBERED_SENTENCES = 512
 
 
@@ -26,11 +27,12 @@ class Dispatcher:
         self._remembered = deque[str]()
 
     async def run(self, job: Job) -> JobResult:
+        """Returns the job's result, from the cache if possible."""
         key = cache_key(job)
         if key not in self._tasks:
             self._tasks[key] = asyncio.create_task(self._from_cache_or_run(key, job))
             self._tasks[key].add_done_callback(partial(self._finish, key, job))
-        # One conversation's end mustn't cancel work that others wait for.
+        # Shielded, so that cancelling one conversation doesn't cancel a job that others wait for.
         return await asyncio.shield(self._tasks[key])
 
     async def cancel(self) -> None:

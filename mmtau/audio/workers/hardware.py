@@ -13,7 +13,7 @@ from mmtau.errors import InputError
 _log = logging.getLogger(__name__)
 
 _WORKER_BYTES = 800 << 20  # The memory to allow for one worker: 800 MB.
-# Each worker holds its own copy of the model on the GPU.
+# The most workers on a GPU, where each needs memory for its own copy of the model.
 _GPU_WORKERS = 4
 
 
@@ -62,7 +62,7 @@ def choose_device(wanted: str) -> str:
 
 
 def _read_limit(folder: Path, *files: str) -> list[int]:
-    """Reads the numbers in cgroup files. Returns none if they set no limit (`max` or -1)."""
+    """Reads the numbers in cgroup files. Returns [] if they set no limit (`max` or -1)."""
     with suppress(OSError):
         words = " ".join((folder / file).read_text() for file in files).split()
         if all(word.isdigit() for word in words):

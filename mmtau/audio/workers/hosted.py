@@ -18,7 +18,10 @@ from mmtau.redaction import redact_settings
 from mmtau.seeds import fingerprint
 
 VOICES = {"caller": "alloy", "agent": "onyx"}
-"""The default voices. They are OpenAI's, and servers that copy its API accept them too."""
+"""The default voices. They are OpenAI's, and litellm translates them to voices of Gemini.
+
+Servers that copy OpenAI's API accept them too.
+"""
 
 
 @dataclass
@@ -44,15 +47,15 @@ _current_meter = ContextVar[UsageMeter | None]("speech_usage_meter", default=Non
 
 
 class HostedEngine:
-    """A provider's synthesiser or recogniser. It only waits on the network, so needs no worker."""
+    """A provider's synthesiser or recogniser. It runs in this process, without a worker."""
 
     def __init__(self, settings: ModelSettings, role: str) -> None:
         self._model = SpeechModel(settings, role)
-        # litellm also takes the server's address from the environment.
+        # litellm may take the server's address from the environment, so include those variables.
         provider = settings.model.partition("/")[0].upper()
         addresses = [os.environ.get(f"{provider}_{name}") for name in ("API_BASE", "BASE_URL")]
         setup = redact_settings([settings.api_base, *addresses, settings.params])
-        # The server and its parameters stand in for the weights, so each has its own cache keys.
+        # The weights are unknown, so hash the server and parameters to keep cache keys distinct.
         self.engine = EngineInfo("litellm", settings.model, weights=fingerprint(setup)[:16])
 
     async def run(self, job: SynthesisJob | RecognitionJob) -> JobResult:

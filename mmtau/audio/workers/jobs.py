@@ -1,7 +1,8 @@
 """The three kinds of speech job: synthesis, a channel's effects, and recognition.
 
-A job holds all its input, so it can be pickled for a worker and hashed for the cache. Its
-`prepare()` loads what it needs and returns the function that does the work, which is timed alone.
+A job contains all its input, so it can be pickled for a worker and hashed for the cache. Its
+`prepare()` loads what it needs and returns the function that does the work. Only that function
+is timed.
 """
 
 import time
@@ -32,7 +33,7 @@ from mmtau.errors import InputError, OutageError
 from mmtau.redaction import redact
 
 SPEECH_LEVEL = amplitude(-26)
-"""The active level at which telephony tests play speech."""
+"""The standard level of speech in telephony tests: 26 dB below full scale, ignoring pauses."""
 
 
 @dataclass(frozen=True)
@@ -100,8 +101,7 @@ class JobResult:
 def run_job(job: Job) -> JobResult:
     """Runs a job in this process.
 
-    An engine that can't be loaded is an InputError. One that fails while it works is an
-    OutageError.
+    Raises InputError if the engine can't be loaded, and OutageError if it fails during the job.
     """
     name = "the channel" if isinstance(job, ChannelJob) else job.engine.name
     work = None

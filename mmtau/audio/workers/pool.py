@@ -1,10 +1,10 @@
 """Runs speech jobs in worker processes on this machine.
 
 A worker is a subprocess that takes pickled jobs through a pipe. It never imports the parent's
-`__main__`, so a user's script needs no guard.
+`__main__`, so a user's script needs no `if __name__ == "__main__"` guard.
 
-The pools of `multiprocessing` and loky don't fit: there, one worker's death fails every job in
-progress, and a busy worker outlives a parent that is killed.
+The pools of `multiprocessing` and loky aren't used because, in them, one worker's death fails every
+job in progress, and a busy worker outlives a parent that is killed.
 """
 
 import asyncio
@@ -24,11 +24,11 @@ from mmtau.audio.workers.jobs import Job, JobResult, run_job
 from mmtau.errors import InputError, OutageError
 
 WORKER_ENVIRONMENT = {
-    # On short clips, two workers of one thread do more than one of two.
+    # One thread each: on short clips, two one-thread workers are faster than one two-thread worker.
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
-    # Otherwise glibc hands every freed tensor back to the kernel, and faults it in again.
+    # Keep freed memory. Otherwise glibc returns each tensor's memory and slowly gets it again.
     "MALLOC_MMAP_MAX_": "0",
     "MALLOC_TRIM_THRESHOLD_": str(256 << 20),
     "MALLOC_ARENA_MAX": "1",
@@ -40,7 +40,7 @@ _ATTEMPTS = 3
 class LocalPool:
     """Up to `size` worker processes, each fed by a thread of its own.
 
-    A worker starts only when there is work for it, so a run that the cache serves starts none.
+    A worker starts only when there is work for it, so a fully cached run starts no workers.
     """
 
     def __init__(self, size: int) -> None:

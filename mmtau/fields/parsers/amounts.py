@@ -36,7 +36,7 @@ class Amount(NamedTuple):
 
 
 def amounts(tokens: Tokens) -> Iterator[Amount]:
-    """Yields the numbers that stand by themselves, and none from a code, `6/15/85` or `4:30`."""
+    """Yields each amount. Numbers within a code, `6/15/85` or `4:30` are skipped."""
     stop = 0
     for at, token in enumerate(tokens):
         if at < stop or (token.kind != "number" and token.text not in _STARTS_FRACTION):
@@ -76,7 +76,10 @@ def _is_vague(tokens: Tokens, at: int) -> bool:
 
 
 def _multiplier(tokens: Tokens, first: int, stop: int, digits: str) -> tuple[int, int]:
-    """Reads what multiplies a number, as in `two dozen` or `$5K`: its value (or 1) and its stop."""
+    """Reads a multiplier after a number, as in `two dozen` or `$5K`.
+
+    Returns its value and the index after it, or `(1, stop)` if there is none.
+    """
     word = tokens[stop]
     if word.pause > Pause.SPACE:
         return 1, stop
@@ -130,7 +133,8 @@ def _is_end_of_range(tokens: Tokens, at: int) -> bool:
 
 def is_range(low: str, high: str, unit: str = "") -> bool:
     """Whether two numbers with a dash between them are a range: `5-7` is, `555-0196` isn't."""
-    # The ends of a range are round numbers. A plural unit, as in "125-175 dollars", allows more.
+    # The ends of a range are usually round, so they may have only two significant digits. Three are
+    # allowed before a plural unit, as in "125-175 dollars".
     most_digits = 3 if unit.endswith("s") and unit not in FUNCTION_WORDS else 2
     for number in (low, high):
         significant = number.replace(".", "").strip("0")
@@ -140,7 +144,7 @@ def is_range(low: str, high: str, unit: str = "") -> bool:
 
 
 def _with_currency(tokens: Tokens, value: Decimal, first: int, stop: int) -> Amount:
-    """Makes an amount of a number, adding its currency and its cents if the text gives them."""
+    """Builds an Amount from a number, adding its currency and cents if the text gives them."""
     if (tokens[first - 2].text, tokens[first - 1].text) == ("a", "dollar") and 10 <= value < 100:
         # "A dollar fifteen" is $1.15.
         stop = skip_word(tokens, stop, *BY_CENT)
@@ -164,9 +168,10 @@ def _with_currency(tokens: Tokens, value: Decimal, first: int, stop: int) -> Amo
 
 
 def _cents(tokens: Tokens, first: int, stop: int, may_be_implied: bool) -> tuple[Decimal, int]:
-    """Reads the cents after the whole units from `first` to `stop`. Returns them and their stop.
+    """Reads the cents that follow the amount in `tokens[first:stop]`.
 
-    With `may_be_implied`, the word `cents` may be missing, as in `45 dollars 99`.
+    Returns their value and the index after them, or `(0, stop)` if there are none. With
+    `may_be_implied`, the word `cents` may be missing, as in `45 dollars 99`.
     """
     at = skip_word(tokens, stop, "and")
     cents = tokens[at]

@@ -1,4 +1,4 @@
-"""Tells the letters and digits of a code, such as `HAT139`, from ordinary text."""
+"""Distinguishes the letters and digits of a code, such as `HAT139`, from ordinary text."""
 
 import re
 
@@ -7,11 +7,11 @@ from mmtau.fields.text.spelling import letter
 from mmtau.fields.text.tokens import Token, Tokens
 from mmtau.fields.vocabulary import MONTH_NUMBERS, UNITS
 
-# 256GB
+# A number with a unit, such as 256GB.
 _MEASURE = re.compile(rf"\d{{1,3}}(?:{'|'.join(UNITS)})", re.IGNORECASE)
-# 4G/5G
+# A pair of mobile networks, such as 4G/5G.
 _NETWORKS = re.compile(r"\b[2-5]G\W+[2-5]G\b")
-# Capitals that follow or label a number, and are no part of it.
+# Capitals that follow or label a number, and are not part of it.
 _LABELS = {*UNITS, "am", "pm", "id", "est"}
 
 
@@ -26,7 +26,10 @@ def code_characters(token: Token) -> str:
 
 
 def is_ordinary_text(tokens: Tokens, first: int, stop: int) -> bool:
-    """Whether a run only looks like a code: `June 1, 2024`, `1000 GB`, `4G/5G`, `PLEASE HOLD`."""
+    """Whether `tokens[first:stop]` is ordinary text that only looks like a code.
+
+    Examples are `June 1, 2024`, `1000 GB`, `4G/5G` and `PLEASE HOLD`.
+    """
     inside = tokens[first:stop]
     written = inside[0].raw + "".join(token.gap + token.raw for token in inside[1:])
     in_date = tokens[first - 1].text in MONTH_NUMBERS and re.fullmatch(r"\d\d?,? \d{4}", written)

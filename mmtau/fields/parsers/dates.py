@@ -11,7 +11,7 @@ from mmtau.fields.text.tokens import Found, Pause, Tokens, skip_word
 from mmtau.fields.vocabulary import MONTH_NUMBERS, UNITS, WEEKDAYS
 
 LAST_DAY = 31
-# How far before a date a word such as "born" may stand.
+# How many words before a date are searched for a word such as "born".
 _WORDS_OF_CONTEXT = 5
 
 
@@ -46,6 +46,7 @@ def _date_range(tokens: Tokens, first: int) -> list[Found]:
     if last_day is None:
         return []
     month = first if month_is_first else skip_word(tokens, last_day + 1, "of")
+    # In lower case, "may" and "march" are taken for verbs.
     if tokens[month].text not in MONTH_NUMBERS or tokens[month].raw in ("may", "march"):
         return []
     stop = max(month, last_day) + 1
@@ -115,9 +116,9 @@ def _year(tokens: Tokens, first: int) -> Found | None:
     while len(digits) < 4 and tokens[stop].kind == "number" and tokens[stop].pause < Pause.BREAK:
         digits += tokens[stop].text
         stop += 1
-    inner = max([Pause.SPACE, *(token.pause for token in tokens[first + 1 : stop])])
+    inner_pause = max([Pause.SPACE, *(token.pause for token in tokens[first + 1 : stop])])
     after = tokens[stop]
-    runs_on = after.kind == "number" and after.pause <= inner and tokens[stop + 1].gap != ":"
+    runs_on = after.kind == "number" and after.pause <= inner_pause and tokens[stop + 1].gap != ":"
     has_clock = any(token.gap == ":" for token in tokens[first : stop + 1])
     is_year = re.fullmatch(r"(19|20)\d\d", digits) and not runs_on and not has_clock
     return Found(digits, first, stop) if is_year else None
@@ -135,8 +136,10 @@ def _short_year(tokens: Tokens, first: int, is_birth: bool) -> Found | None:
     runs_on = after.kind == "number" and after.pause <= max(token.pause, Pause.SPACE)
     if runs_on or (after.kind != "edge" and after.pause == Pause.NONE):
         return None
-    is_marked = token.gap.endswith(("'", "’")) or token.gap == tokens[first - 1].gap == "-"
-    if not is_marked:
+    has_apostrophe_or_dash = (
+        token.gap.endswith(("'", "’")) or token.gap == tokens[first - 1].gap == "-"
+    )
+    if not has_apostrophe_or_dash:
         cannot_be_day = digits[0] == "0" or int(digits) > LAST_DAY
         if not cannot_be_day or counts_something(tokens, stop - 1):
             return None
@@ -166,7 +169,11 @@ def _numeric_date(tokens: Tokens, first: int, is_birth: bool) -> Found | None:
 
 
 def _has_short_year(tokens: Tokens, first: int, is_birth: bool) -> bool:
-    """Whether three numbers are like `5/10/88`. With other marks, they may be a code."""
+    """Whether three numbers are a date with a two-digit year, such as `5/10/88`.
+
+    With dashes or points they could be a code, so they count only in a birth date or if the last
+    number is over 31.
+    """
     day, year = tokens[first + 1 : first + 3]
     after = tokens[first + 3]
     is_clock = year.gap == ":" or after.text in ("am", "pm") or tokens[first + 4].text == "m"
@@ -192,7 +199,7 @@ def _month_and_day(tokens: Tokens, first: int) -> Found | None:
 
 
 def is_day_in_context(word_before: str, words_after: Sequence[str]) -> bool:
-    """Whether the words around a `3/4` show it to be a day. They are given in lower case."""
+    """Whether the words around a `3/4` show that it is a date. Pass them in lower case."""
     first, second, *_ = [*words_after, "", ""]
     if first in context_words.AFTER_FRACTION or first in UNITS:
         return False
@@ -218,7 +225,7 @@ def _starts_day_range(tokens: Tokens, first: int) -> bool:
 
 
 def _valid_date(year: str, month: int, day: int, first: int, stop: int) -> Found | None:
-    """Returns the date as a found value, or None if there is no such day. A year of `-` is none."""
+    """Returns the date as a Found, or None if there is no such day. `year` is `-` if unknown."""
     try:
         date(2000 if year == "-" else int(year), month, day)  # 2000 has a February 29
     except ValueError:

@@ -11,7 +11,7 @@ FRACTION_SIGNS = "¼½¾⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
 
 
 def is_common_fraction(numerator: str, denominator: str) -> bool:
-    """Whether `3/4` is a fraction that people say. `12/27` and `05/10` are something else."""
+    """Whether two numbers are an everyday fraction, such as `3/4`, unlike `12/27` or `05/10`."""
     if not re.fullmatch(r"[1-9]\d?/[1-9]\d?", f"{numerator}/{denominator}"):
         return False
     top, bottom = int(numerator), int(denominator)
@@ -20,7 +20,7 @@ def is_common_fraction(numerator: str, denominator: str) -> bool:
 
 
 def fraction_at(tokens: Tokens, at: int) -> tuple[Fraction, int] | None:
-    """Reads `¾`, `3/4` or `three quarters`. Returns the fraction and its stop, or None."""
+    """Reads `¾`, `3/4` or `three quarters`. Returns the fraction and the next index, or None."""
     token, after = tokens[at], tokens[at + 1]
     if len(token.text) == 1 and token.text in FRACTION_SIGNS:
         return Fraction(unicodedata.numeric(token.text)).limit_denominator(8), at + 1
@@ -34,7 +34,7 @@ def fraction_at(tokens: Tokens, at: int) -> tuple[Fraction, int] | None:
         in_longer = "/" in (token.gap, tokens[at + 2].gap) or token.gap in (".", ":")
         if is_common_fraction(token.text, after.text) and not in_longer:
             return Fraction(int(token.text), int(after.text)), at + 2
-    # In lower case only: "one Fifth Avenue" is an address.
+    # The denominator must be in lower case, because "one Fifth Avenue" is an address.
     denominator = DENOMINATORS.get(after.raw) if token.in_words else None
     if denominator and after.pause <= Pause.SPACE and token.within(1, denominator - 1):
         is_plural = after.raw.endswith("s")
@@ -44,7 +44,10 @@ def fraction_at(tokens: Tokens, at: int) -> tuple[Fraction, int] | None:
 
 
 def scale_after_fraction(tokens: Tokens, at: int) -> tuple[int, int] | None:
-    """Reads the `a million` of `half a million` or `a quarter of a million`: its value and stop."""
+    """Reads the `a million` of `half a million` or `a quarter of a million`.
+
+    Returns its value and the index after it, or None if there is no such word.
+    """
     if tokens[at].pause > Pause.SPACE:
         return None
     if tokens[at].text == "of":
@@ -56,7 +59,10 @@ def scale_after_fraction(tokens: Tokens, at: int) -> tuple[int, int] | None:
 
 
 def fraction_after_whole(tokens: Tokens, at: int) -> tuple[Fraction, int] | None:
-    """Reads the fraction after the whole number in `2½`, `2 1/2` or `two and a half`."""
+    """Reads the fraction after the whole number in `2½`, `2 1/2` or `two and a half`.
+
+    Returns the fraction and the index after it, or None.
+    """
     if tokens[at].pause > Pause.SPACE:
         return None
     if tokens[at].text != "and":

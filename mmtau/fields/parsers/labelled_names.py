@@ -61,7 +61,7 @@ def _label(tokens: Tokens, at: int) -> str | None:
 
 def _labelled_part(tokens: Tokens, label: int) -> Found | None:
     """Reads the name in `Mei is my first name` or `first name Mei`."""
-    name = label - 4
+    name = label - 4  # the index of "Mei" in "Mei is my first name"
     is_before = name >= 0 and (tokens[name + 1].text, tokens[name + 2].text) == ("is", "my")
     if is_before and can_be_name(tokens[name]):
         first = name - 1 if is_hyphenated(tokens, name) else name
@@ -85,7 +85,8 @@ def _part_after(tokens: Tokens, label: int) -> Found | None:
     after = tokens[first + 1]
     ends_there = after.pause > Pause.SPACE or after.text in ("and", "last")
     is_word = token.kind == "word" and token.raw.islower() and token.text not in FUNCTION_WORDS
-    # A word in lower case is a name only if the text has no capitals: "My last name is missing".
+    # A word in lower case is a name only if the whole text is in lower case. Otherwise "My last
+    # name is missing" would give the name Missing.
     if is_word and (ends_there or after.raw == "first") and not _has_capitals(tokens):
         return Found(token.raw.title(), first, first + 1)
     return None

@@ -1,4 +1,8 @@
-"""Reads spelled names, and corrects a name by its spelling: `Shane Cole, that's S-H-A-Y-N-E`."""
+"""Reads spelled names, and corrects a name by its spelling: `Shane Cole, that's S-H-A-Y-N-E`.
+
+A *run* is a sequence of spelled letters. Its `value` is those letters joined, such as `shayne`. A
+*hint* gives only one letter, as in `Shayne with a Y`.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,9 +17,10 @@ from mmtau.fields.vocabulary import FUNCTION_WORDS, SEPARATORS
 
 # The most words between a name and its spelling, as in "and my last name is spelled".
 _MOST_LINK_WORDS = 7
-# How alike letters and a word must be for the letters to be its spelling, from 0 to 1.
-_ALIKE_IF_ANNOUNCED = 0.25
-_ALIKE = 0.5
+# How similar, from 0 to 1, spelled letters must be to a word to count as its spelling. Less is
+# needed if a word such as "spelled" announces them.
+_MIN_SIMILARITY_IF_ANNOUNCED = 0.25
+_MIN_SIMILARITY = 0.5
 
 
 class CorrectedName(NamedTuple):
@@ -83,7 +88,10 @@ def divide_spelling(tokens: Tokens, run: Found, heard: list[str]) -> list[str]:
 
 
 def stop_of_spelled_word(tokens: Tokens, run: Found) -> int:
-    """Returns the stop of what a spelling spells, stepping back over words such as `that's`."""
+    """Returns the index just after the word that a run of letters spells.
+
+    Linking words are skipped. In `Shane, that's S-H-A-Y-N-E`, it is the index after `Shane`.
+    """
     at = run.first
     while run.first - at < _MOST_LINK_WORDS and (
         tokens[at - 1].text in context_words.BEFORE_SPELLING
@@ -116,8 +124,10 @@ def respell(tokens: Tokens, run: Found, words: list[str]) -> list[str] | None:
     links = {token.text for token in tokens[stop_of_spelled_word(tokens, run) : run.first]}
     is_announced = bool(links & context_words.ANNOUNCES_SPELLING)
     starts_alike = len(run.value) > 2 and nearest[:1] == run.value[0]
-    least_likeness = _ALIKE_IF_ANNOUNCED if is_announced or starts_alike else _ALIKE
-    if likeness(nearest, run.value) < least_likeness:
+    min_similarity = (
+        _MIN_SIMILARITY_IF_ANNOUNCED if is_announced or starts_alike else _MIN_SIMILARITY
+    )
+    if similarity(nearest, run.value) < min_similarity:
         return None
     if nearest not in heard:
         return [part.title() for part in divide_spelling(tokens, run, heard)]
@@ -156,10 +166,10 @@ def corrected_names(tokens: Tokens) -> list[CorrectedName]:
 
 
 def hinted_words(tokens: Tokens) -> dict[str, str | None]:
-    """Maps each word of a name that a hint shows to be wrong to the right word, or to None.
+    """Returns the words of a name that a hint contradicts, each with its correction or None.
 
-    `Shane Cole, Shayne with a Y` gives the right word. `Cole with a K` only rules `Cole` out.
-    A word that is also spelled in full is never wrong.
+    `Shane Cole, Shayne with a Y` gives `{"shane": "Shayne"}`. `Cole with a K` gives `{"cole":
+    None}`. A word that is also spelled in full is left out.
     """
     wrong: dict[str, str | None] = {}
     for hint in spelling_hints(tokens):
@@ -171,7 +181,7 @@ def hinted_words(tokens: Tokens) -> dict[str, str | None]:
             wrong |= dict.fromkeys(token.text for token in tokens[first:stop])
         for right in fitting:
             for earlier in filter(can_be_name, tokens[:first]):
-                is_alike = likeness(earlier.text, right.text) > _ALIKE
+                is_alike = similarity(earlier.text, right.text) > _MIN_SIMILARITY
                 if is_alike and not fits_hint(earlier.text, hint):
                     wrong[earlier.text] = right.raw
     if wrong:
@@ -180,7 +190,7 @@ def hinted_words(tokens: Tokens) -> dict[str, str | None]:
     return wrong
 
 
-def likeness(word: str, other: str) -> float:
+def similarity(word: str, other: str) -> float:
     """Returns how alike two words are, from 0 to 1."""
     from rapidfuzz.distance import Indel
 

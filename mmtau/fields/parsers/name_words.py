@@ -13,15 +13,16 @@ _MOST_WORDS_BACKWARDS = 4
 
 
 def can_be_name(token: Token) -> bool:
-    """Whether a token is capitalised as a name is, and is no common word."""
+    """Whether a token is capitalised as a name is, and is not a common word."""
     capitalised = token.raw[:1].isupper() and not token.raw.isupper()
     return capitalised and token.kind == "word" and token.text not in context_words.NOT_NAMES
 
 
 def name_start(tokens: Tokens, stop: int) -> int:
-    """Returns where the name that ends at `stop` starts.
+    """Returns the index of the first word of the name that ends just before index `stop`.
 
-    A transcript in lower case shows no capitals, so there it is taken to have two words.
+    In a lower-case transcript, capitals can't show where a name starts, so at most two words are
+    taken.
     """
     in_lower_case = tokens[stop - 1].raw.islower()
     first = stop
@@ -43,7 +44,10 @@ def name_start(tokens: Tokens, stop: int) -> int:
 
 
 def name_stop(tokens: Tokens, first: int) -> int:
-    """Returns where the name at `first` stops, past hyphens and the `de la` of `Ana de la Cruz`."""
+    """Returns the index just after the name that starts at `first`.
+
+    The name includes hyphenated parts, and particles such as the `de la` of `Ana de la Cruz`.
+    """
     stop = at = first + 1
     while at - first < MOST_WORDS_IN_A_NAME and tokens[at].gap in (" ", "-"):
         is_label = tokens[at + 1].text == "name" or tokens[at].text == "surname"

@@ -1,6 +1,6 @@
 """Reads one number in any notation, such as `1,286.50`, `1.234,50 €` or `two point five`.
 
-Each `read_` function returns the number in plain digits, and the index at which it stops.
+Each `read_` function returns the number in plain digits, and the index of the token after it.
 """
 
 from decimal import Decimal
@@ -12,9 +12,11 @@ from mmtau.fields.text.boundaries import counts_something
 from mmtau.fields.text.tokens import Pause, Tokens
 from mmtau.fields.vocabulary import FUNCTION_WORDS, UNITS
 
-# A longer number is no amount. The limit keeps a looping recogniser's text quick to read.
+# A longer number is not treated as an amount. The limit keeps parsing fast when a recogniser
+# repeats digits endlessly.
 MOST_DIGITS = 24
-# Plurals only: "two five dollar bills" are two bills.
+# The units that can follow a number said in pieces, as in "two seven eight dollars". Only plurals
+# count, because "two five dollar bills" is not $25.
 _UNITS_AFTER_PIECES = (
     {currency.plural for currency in BY_WORD.values()}
     | {currency.cents for currency in BY_CENT.values()}
@@ -49,7 +51,10 @@ def read_decimal(tokens: Tokens, at: int) -> tuple[str, int]:
 
 
 def read_number_in_pieces(tokens: Tokens, at: int) -> tuple[str, int] | None:
-    """Reads `two seven eight dollars` or `two seventy-eight dollars`; None without such a unit."""
+    """Reads a number said in pieces: `two seven eight dollars`, `two seventy-eight dollars`.
+
+    Returns None unless a plural unit, such as `dollars`, follows the pieces.
+    """
     stop = at + 1
     while stop - at < MOST_DIGITS and tokens[stop].kind == "number":
         if tokens[stop].gap not in (" ", "-", ", "):
@@ -94,7 +99,10 @@ def currency_before(tokens: Tokens, first: int) -> Currency | None:
 
 
 def currency_after(tokens: Tokens, stop: int) -> Currency | None:
-    """Returns the currency of `5 euros` or `5 €`. In `5 $10 vouchers` the sign is the 10's."""
+    """Returns the currency after a number, as in `5 euros` or `5 €`, or None.
+
+    In `5 $10 vouchers` the sign belongs to the 10, so the 5 has no currency.
+    """
     unit, after = tokens[stop], tokens[stop + 1]
     if unit.pause > Pause.SPACE:
         return None

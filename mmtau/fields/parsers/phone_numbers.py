@@ -13,7 +13,7 @@ _EXIT_CODE = re.compile(r"011|00")
 
 @lru_cache(maxsize=1024)
 def standard_phone_number(digits: str, has_plus: bool) -> str | None:
-    """Returns the digits as `202-555-0143` or `+442079460958`, or None if they are no number."""
+    """Returns the digits as `202-555-0143` or `+442079460958`, or None if they are invalid."""
     if not digits.isdecimal():
         return None
     if len(digits) == AMERICAN_DIGITS:
@@ -36,7 +36,10 @@ def standard_phone_number(digits: str, has_plus: bool) -> str | None:
 
 @lru_cache(maxsize=256)
 def dialled_forms(number: str) -> tuple[str, ...]:
-    """Returns a number's bare digits and, for a foreign one, those that locals dial (020...)."""
+    """Returns the digit strings by which a number can be dialled.
+
+    For `+442079460958` they are `442079460958` and the national form, `02079460958`.
+    """
     digits = re.sub(r"\W", "", number)
     if not number.startswith("+"):
         return (digits,)
@@ -62,7 +65,7 @@ def _american(digits: str) -> str:
 
 
 def _international(digits: str) -> str | None:
-    """Returns the number as `+442079460958`, or None unless its country has that length."""
+    """Returns the number as `+442079460958`, or None if its length is wrong for its country."""
     import phonenumbers
 
     try:
@@ -71,7 +74,8 @@ def _international(digits: str) -> str | None:
         return None
     length = phonenumbers.is_possible_number_with_reason(number)
     national = phonenumbers.national_significant_number(number)
-    # The parser repairs much. Only the zero of "+44 (0)20" may be left out.
+    # The library silently corrects many mistakes, so check that it kept every digit. It may drop
+    # only the zero of "+44 (0)20".
     is_exact = digits in (f"{number.country_code}{national}", f"{number.country_code}0{national}")
     if is_exact and length == phonenumbers.ValidationResult.IS_POSSIBLE:
         return f"+{number.country_code}{national}"

@@ -9,7 +9,10 @@ from mmtau.fields.vocabulary import UNITS
 
 
 def can_be_price(tokens: Tokens, amount: Amount, price: str) -> bool:
-    """Whether an amount is in the price's currency, or is a bare number that can be money."""
+    """Whether an amount in the text can be a mention of `price`, judging by its unit alone.
+
+    It can if it is in the price's currency, or if it is a bare number that could be money.
+    """
     unit = _unit(tokens, amount)
     currency = amount.currency
     if not currency and unit in BY_WORD:
@@ -32,7 +35,7 @@ def _unit(tokens: Tokens, amount: Amount) -> str:
 
 
 def _bare_number_can_be_price(tokens: Tokens, amount: Amount, unit: str) -> bool:
-    """Whether a number without a currency, and with that word after it, can be money."""
+    """Whether a number without a currency can be money. `unit` is the word after it, if any."""
     if not unit or unit in context_words.AFTER_PRICE:
         return _has_cents(amount) or not _has_label(tokens, amount)
     is_measure = unit.endswith("s") or unit in (*UNITS, *UNITS.values(), "percent", "inch")

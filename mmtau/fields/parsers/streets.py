@@ -6,9 +6,10 @@ from mmtau.fields.text.tokens import Pause, Tokens
 from mmtau.fields.vocabulary import BEFORE_PLACE_NAME, COMPASS_POINTS, STATES, STREET_WORDS
 
 ADDRESS_ABBREVIATIONS = frozenset({*STREET_WORDS, *STATES, *COMPASS_POINTS, *BEFORE_PLACE_NAME})
-_INDOORS = {"suite", "apartment", "building"}
+# Words that give a place within an address, as in "Suite 200", and so don't end a street's name.
+_UNIT_WORDS = {"suite", "apartment", "building"}
 # The words that end a street's name.
-_STREETS = {*STREET_WORDS.values(), "way"} - _INDOORS
+_STREETS = {*STREET_WORDS.values(), "way"} - _UNIT_WORDS
 _MOST_WORDS_IN_A_STREET = 5
 
 
@@ -21,10 +22,10 @@ def expand_abbreviation(tokens: Tokens, at: int) -> str | None:
         return STATES[token.text]
     if is_compass_point(tokens, at):
         return COMPASS_POINTS[token.text]
-    if token.text in BEFORE_PLACE_NAME and _leads_a_name(tokens, at):
+    if token.text in BEFORE_PLACE_NAME and _starts_place_name(tokens, at):
         return BEFORE_PLACE_NAME[token.text]
     full = STREET_WORDS.get(token.text)
-    if full in _INDOORS:
+    if full in _UNIT_WORDS:
         return full if tokens[at + 1].kind == "number" and tokens[at + 1].gap else None
     if _ends_a_street(tokens, at) and (token.raw.istitle() or has_house_number(tokens, at)):
         return full
@@ -44,13 +45,14 @@ def is_state_code(tokens: Tokens, at: int) -> bool:
         return False
     number_follows = after.kind == "number" and after.pause <= Pause.COMMA
     if number_follows and len(after.text) == 5 and after.gap:
-        # Idaho's zip codes start with 83; any other number after ID is an id.
+        # Idaho's zip codes start with 83; before any other number, "ID" means "identifier".
         return code.text != "id" or after.text.startswith("83")
     if code.gap == " " or (after.kind != "edge" and after.pause == Pause.NONE):
         return False
     if after.pause > Pause.SPACE:
         return not (code.text == "id" and after.gap.startswith(":"))
     if code.text in context_words.STATE_LOOKALIKES:
+        # "OK" or "OR" is a state only if the sentence goes on, as in "Tulsa, OK to ...".
         return after.text in ("to", "and", "on", "at", "for", "is", "in") and after.raw.islower()
     return not number_follows
 
@@ -67,6 +69,7 @@ def is_compass_point(tokens: Tokens, at: int) -> bool:
     if (before.kind != "edge" and not token.gap) or (after.kind != "edge" and not after.gap):
         return False
     if token.gap == "." and before.text in COMPASS_POINTS:
+        # The second letter of "N.W." is a direction if the first is.
         return tokens[at - 2].text not in COMPASS_POINTS and is_compass_point(tokens, at - 1)
     if is_street_word(tokens, at - 1) and token.gap in (" ", ". "):
         return _ends_a_street(tokens, at - 1) and after.gap != "-"
@@ -80,12 +83,12 @@ def is_compass_point(tokens: Tokens, at: int) -> bool:
     return False
 
 
-def _leads_a_name(tokens: Tokens, at: int) -> bool:
+def _starts_place_name(tokens: Tokens, at: int) -> bool:
     """Whether a token is the `St.` of `St. Louis`, and not of `12 Elm St. Austin`."""
     after = tokens[at + 1]
     if not can_be_name(after) or after.gap not in (" ", ". "):
         return False
-    if STREET_WORDS.get(after.text, after.text) in _INDOORS or after.text in context_words.ROOMS:
+    if STREET_WORDS.get(after.text, after.text) in _UNIT_WORDS or after.text in context_words.ROOMS:
         return False
     if tokens[at - 1].text in COMPASS_POINTS or tokens[at].text not in STREET_WORDS:
         return True
@@ -104,7 +107,7 @@ def is_street_word(tokens: Tokens, at: int) -> bool:
 
 
 def street_start(tokens: Tokens, last: int) -> int:
-    """Returns the index at which a street's name starts, given that of its last word."""
+    """Returns the index of a street name's first word. `last` is the index of its last word."""
     first = last
     while last - first < _MOST_WORDS_IN_A_STREET and _is_in_street_name(tokens, first - 1):
         # A recogniser may put a comma before the last word: "Maple, Drive".
@@ -125,7 +128,7 @@ def _is_in_street_name(tokens: Tokens, at: int) -> bool:
 
 
 def _is_joined(tokens: Tokens, at: int) -> bool:
-    """Whether only a space, or the stop of an abbreviation, stands before the token."""
+    """Whether only a space, or an abbreviation's full stop, comes before the token."""
     before = tokens[at - 1].text
     is_abbreviation = before in COMPASS_POINTS or before in BEFORE_PLACE_NAME
     return tokens[at].pause <= Pause.SPACE or (is_abbreviation and tokens[at].gap == ". ")
@@ -137,9 +140,10 @@ def _continues_a_street(tokens: Tokens, at: int) -> bool:
 
 
 def _ends_a_street(tokens: Tokens, at: int) -> bool:
+    """Whether the token directly follows a word that can be part of a street's name."""
     return tokens[at].gap == " " and _is_in_street_name(tokens, at - 1)
 
 
 def has_house_number(tokens: Tokens, last: int) -> bool:
-    """Whether a number stands before the street whose last word is at `last`."""
+    """Whether a number comes before the street whose last word is at `last`."""
     return tokens[street_start(tokens, last) - 1].kind == "number"

@@ -13,7 +13,7 @@ _MINUTES = {"half": 30, "quarter": 15}
 
 
 def times(tokens: Tokens) -> Iterator[Found]:
-    """Yields each time as `16:45`. A time that names no half of the day is taken as it stands."""
+    """Yields each time as `16:45`. Without AM, PM or the like, `3:30` gives `03:30`."""
     stop = 0
     for at, token in enumerate(tokens):
         if at < stop:
@@ -26,7 +26,7 @@ def times(tokens: Tokens) -> Iterator[Found]:
 
 
 def _with_minutes_before(tokens: Tokens, time: Found) -> Found:
-    """Moves a time by the words before it, such as `half past` or `twenty minutes to`."""
+    """Adjusts a time by the words before it, such as `half past` or `twenty minutes to`."""
     link = tokens[time.first - 1]
     if (
         link.text not in context_words.MINUTES_AFTER
@@ -66,7 +66,7 @@ def _counts_minutes(tokens: Tokens, at: int) -> bool:
 
 
 def _time(tokens: Tokens, first: int) -> Found | None:
-    """Reads the time that starts at a number, or returns None if the number is no time."""
+    """Reads the time that starts at a number, or returns None if the number is not a time."""
     before = tokens[first - 1]
     follows_number = before.kind == "number" and tokens[first].pause <= Pause.SPACE
     is_written = tokens[first + 1].gap == ":" and not tokens[first].in_words
@@ -80,7 +80,7 @@ def _time(tokens: Tokens, first: int) -> Found | None:
     half, stop = half_of_day(tokens, stop)
     if is_clock and not half and not tokens[first].text.startswith("0"):
         half = _part_of_day_beside(tokens, first, stop)
-    # "Two tonight" counts something, so these words count only after what must be a time.
+    # "Tonight" is used only after a clear time, since "two tonight" may mean two people.
     if is_clock and not half and _is_at_night(tokens, stop):
         half = "pm" if 6 <= hour < 12 else "am"
     if not (half or is_clock) or not 0 <= hour < 24 or minute > 59:
@@ -91,9 +91,10 @@ def _time(tokens: Tokens, first: int) -> Found | None:
 
 
 def _hour_and_minute(tokens: Tokens, first: int) -> tuple[int, int, int, bool]:
-    """Reads an hour and its minutes. Also returns their stop, and whether they must be a time.
+    """Reads an hour and its minutes.
 
-    The hour is -1 if the digits can't be a time.
+    Returns the hour, the minute, the index after them, and whether their form alone shows a time
+    (as `4:45` does). The hour is -1 if the digits can't be a time.
     """
     head, tail = tokens[first : first + 2]
     if tail.is_number(gap=":") and len(head.text) <= 2 and len(tail.text) == 2:
@@ -104,7 +105,7 @@ def _hour_and_minute(tokens: Tokens, first: int) -> tuple[int, int, int, bool]:
     while len(digits) < 5 and tokens[stop].kind == "number" and tokens[stop].pause <= Pause.SPACE:
         digits += tokens[stop].text
         stop += 1
-    # "One two" may be twelve o'clock, but "two three" is no hour.
+    # "One two" may be twelve o'clock, but "two three" is not an hour.
     is_two_lone_digits = len(digits) == 2 and head.text not in (digits, "1")
     if len(digits) > 4 or is_two_lone_digits:
         return -1, 0, stop, False
@@ -138,7 +139,10 @@ def _is_at_night(tokens: Tokens, at: int) -> bool:
 
 
 def half_of_day(tokens: Tokens, at: int) -> tuple[str, int]:
-    """Reads `AM`, `p.m.` or `in the morning`. Returns `am`, `pm` or nothing, and its stop."""
+    """Reads `AM`, `p.m.` or `in the morning`.
+
+    Returns `am` or `pm` and the index after those words, or `("", at)` if there are none.
+    """
     one, two, three = (token.text for token in tokens[at : at + 3])
     if tokens[at].pause > Pause.SPACE:
         return "", at

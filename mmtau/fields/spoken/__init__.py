@@ -44,7 +44,7 @@ def spoken_form(text: str) -> str:
 
 
 def _say(sentence: str) -> str:
-    """Rewrites one sentence, going from the most particular forms to the most general."""
+    """Rewrites one sentence, going from the most specific rules to the most general."""
     sentence = apply_rules(_CHARACTERS, sentence)
     sentence = apply_rules(URL_RULES, sentence)
     sentence = apply_rules(_rules_of_kinds(spoken_first=True), sentence)

@@ -1,4 +1,8 @@
-"""Says dates, and ranges of days, years and hours."""
+"""Writes dates, and ranges of days, years and hours, as they are spoken.
+
+Each `_say_` function takes a match of one rule in `DATE_RULES` or `WEEKDAY_RULES` and returns its
+replacement. The comment above a rule shows what it matches.
+"""
 
 import re
 
@@ -11,8 +15,10 @@ from mmtau.fields.vocabulary import MONTH_NUMBERS, MONTHS, WEEKDAYS
 
 _MONTH = "|".join(name.title() for name in MONTH_NUMBERS)
 _WEEKDAY = "|".join(day.title() for day in (*WEEKDAYS, *WEEKDAYS.values()))
-# "pm" or "p.m.", with its first letter as a group. A last stop that ends the sentence is kept.
+# Matches "pm" or "p.m." and captures the first letter. A final full stop is not consumed if it also
+# ends the sentence.
 AM_OR_PM = r"[ ]?([ap])(?:m\b|\.m\b(?:\.(?![ ](?-i:[A-Z])|$))?)"
+# A day of the month: "5", "05" or "5th".
 _DAY = r"(0?[1-9]|[12]\d|3[01])(?:st|nd|rd|th)?\b"
 # An optional year after a day: ", 1985" or " '85".
 _YEAR = r"(?:,? ((?:19|20)\d\d|'\d\d)\b)?"
@@ -22,10 +28,10 @@ _DAYS = (
     r"(?P<last>[12]?\d|3[01])(?:st|nd|rd|th)?\b"
 )
 _YEAR_OF_DAYS = r"(?:,? (?P<year>(?:19|20)\d\d)\b)?"
-# Rules out the number before the month in "2 June 15" and "top 5 May deals".
-_NOT_A_MONTH = r"(?!\.? \d\d?\b|(?<=May) (?!at |and |to |or )[a-z])"
+# Placed after "<day> <month>", this rejects "2 June 15" (the day is 15) and "top 5 May deals".
+_NO_DAY_OR_NOUN_FOLLOWS = r"(?!\.? \d\d?\b|(?<=May) (?!at |and |to |or )[a-z])"
 _BIRTH = re.compile(rf"(?i)\b(?:{'|'.join(sorted(context_words.BIRTH))})\b")
-# How far from a date a word such as "born" may stand.
+# How many characters around a date are searched for a word such as "born".
 _CHARACTERS_OF_CONTEXT = 40
 
 
@@ -50,7 +56,7 @@ def _with_year(date: str, year: str | None, match: Match) -> str:
 
 
 def _say_numeric_date(year: str | None, month: str, day: str, match: Match) -> str:
-    """Says a date from its numbers, or leaves the match as it is if they are no date."""
+    """Says a date from its numbers, or leaves the match as it is if they are not a date."""
     if int(month) > 12:
         month, day = day, month
     if not (1 <= int(month) <= 12 and 1 <= int(day) <= LAST_DAY):
@@ -59,14 +65,14 @@ def _say_numeric_date(year: str | None, month: str, day: str, match: Match) -> s
 
 
 def _say_date_with_short_year(match: Match) -> str:
-    """Says `6/15/85`. `10-11-12` may be a code, so it needs a sign that it is a date."""
+    """Says `6/15/85`. `10-11-12` may be a code, so it needs other evidence of being a date."""
     month, mark, day, year = match.groups()
     is_date = mark == "/" or int(year) > LAST_DAY or _is_birth(match)
     return _say_numeric_date(year, month, day, match) if is_date else match[0]
 
 
 def _say_month_and_day(match: Match) -> str:
-    """Says `3/4` as a day, if the words around it show that it is one."""
+    """Says `3/4` as `March fourth`, if the words around it show that it is a date."""
     month, day = match.groups()
     if not (1 <= int(month) <= 12 and 1 <= int(day) <= LAST_DAY):
         return match[0]
@@ -162,7 +168,7 @@ DATE_RULES: Rules = (
     # 15-Jun-12
     (rf"(?<![\w-]){_DAY}-({_MONTH})-((?:19|20)?\d\d)\b", _say_day_then_month),
     # 15 June 1985
-    (rf"(?<![\w.,$:-]){_DAY} ({_MONTH})\b{_NOT_A_MONTH}{_YEAR}", _say_day_then_month),
+    (rf"(?<![\w.,$:-]){_DAY} ({_MONTH})\b{_NO_DAY_OR_NOUN_FOLLOWS}{_YEAR}", _say_day_then_month),
     # June 15, 1985
     (rf"\b({_MONTH})\.? {_DAY}(?![:.]\d){_YEAR}", _say_named_date),
 )

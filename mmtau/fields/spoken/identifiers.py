@@ -1,4 +1,4 @@
-"""Says web addresses, names with underscores, and the keys of a phone."""
+"""Writes web addresses, names with underscores and phone keys as they are spoken."""
 
 import re
 
@@ -13,7 +13,11 @@ def _say_url(match: Match) -> str:
 
 
 def _say_snake_case(match: Match) -> str:
-    """Spells a user id. `gift_card_123` keeps its words, and `toggle_data` is only words."""
+    """Says a name with underscores.
+
+    A user id is spelled letter by letter. `gift_card_123` is said as words, digits and
+    `underscore`. `toggle_data` becomes `toggle data`.
+    """
     if not re.search(r"\d$", match[0]):
         return match[0].replace("_", " ")
     is_user = re.fullmatch(r"[^_]+_[^_]+_\d{4}", match[0])
@@ -30,4 +34,5 @@ def say_keys(sentence: str) -> str:
 
 
 URL_RULES: Rules = ((URL.pattern, _say_url),)
+# Matches words joined by underscores, such as mei_li_8935.
 SNAKE_CASE_RULES: Rules = ((r"\b[^\W_]++(?:_++[^\W_]++)++", _say_snake_case),)

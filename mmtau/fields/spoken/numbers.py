@@ -1,4 +1,7 @@
-"""Says ranges, measures, codes and all other numbers that no kind of field has a rule for."""
+"""Writes ranges, measures, codes and other numbers as they are spoken.
+
+These rules run after those of the kinds of field, on whatever numbers are left.
+"""
 
 import re
 
@@ -32,7 +35,7 @@ def _say_digit_groups(match: Match) -> str:
 
 
 def _say_letters_and_digits(match: Match) -> str:
-    """Says letters mixed with digits. `5G` and `i5` stay a number and a letter; more is a code."""
+    """Says letters mixed with digits. `5G` becomes `5 G`, and longer ones are spelled out."""
     word = match[0]
     if re.fullmatch(r"[1-9]\d?[^\W\d_]|[^\W\d_][1-9]\d?", word):
         said = " ".join(re.findall(r"\d+|\D", word)).upper()
@@ -63,19 +66,26 @@ NUMBER_RULES: Rules = (
         r"(?<![\w.-])(\d++(?:\.\d++)?)-(\d++(?:\.\d++)?)(?![-.]\d)(?=%| ([a-zA-Z]+))",
         _say_range_with_unit,
     ),
+    # 72°F
     (r"(?<=\d) ?° ?([FC])\b", lambda m: " degrees " + {"F": "Fahrenheit", "C": "Celsius"}[m[1]]),
+    # 2 * 3
     (r"(?<=\d) \* (?=\d)", " times "),
     # 555-0196 or 1.2.3
     (r"(?<![\w.])\d++(?:(?:-\d++)++|(?:\.\d++){2,}+)(?!\.\d)", _say_digit_groups),
     (
-        # A measure, such as 2.5GB. Six capitals and digits, such as 1234GB, may be a booking code.
+        # A measure, such as 2.5GB. Six capitals and digits, such as 1234GB, are skipped because
+        # they may be a booking code.
         rf"(?<![\w.,])(?![A-Z\d]{{6}}\b)({NUMBER}) ?((?ai:{'|'.join(UNITS)}))\b",
         lambda m: say_count(m[1], UNITS[m[2].lower()]),
     ),
+    # 21st
     (r"\b(\d{1,3})(?:st|nd|rd|th)\b", lambda m: in_words(int(m[1]), "ordinal")),
+    # The sign of #5
     (r"# ?(?=\d)", " number "),
     # A word that has both letters and digits
     (r"\b(?=[^\W\d]*+\d)(?=\d*+[^\W\d])\w++", _say_letters_and_digits),
+    # The sign of -5
     (r"(?<!\S)-(?=\d)", "minus "),
+    # Any remaining number, such as 1,286 or .5
     (rf"{NUMBER}|(?<![\w.])\.\d++", _say_number),
 )

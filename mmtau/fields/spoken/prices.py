@@ -1,4 +1,4 @@
-"""Says amounts of money."""
+"""Writes amounts of money as they are spoken: `$1.50` is `one dollar and fifty cents`."""
 
 from mmtau.fields.currencies import BY_CODE, BY_SIGN, BY_WORD, Currency, plain_price
 from mmtau.fields.rewriting import Match, Rules
@@ -34,13 +34,15 @@ _PERIODS = {
 _SIGN = f"[{''.join(BY_SIGN)}]"
 _CODE = "|".join(BY_CODE)
 _MINUS = r"(?P<minus>(?<!\S)-)?"
-# The " 000" of "$1 000". The " 200" of "$15 200 minutes" counts something else.
+# Fails before a percent sign, more digits or a noun, as after the 200 of "$15 200 minutes".
 _NO_NOUN_FOLLOWS = rf"(?!%|-\d| (?!(?:{'|'.join(sorted(FUNCTION_WORDS))})\b)[A-Za-z]{{2}})"
+# A number whose thousands are separated by spaces, as in "$1 000".
 _SPACED_THOUSANDS = rf"\d{{1,3}}(?: 0\d\d\b| \d{{3}}\b{_NO_NOUN_FOLLOWS})++"
 # The number after a sign.
 _PRICE = rf"(?P<number>(?:{_SPACED_THOUSANDS}|\d++)(?:[.,]\d++)*+|\.\d++)"
 # The number before a sign, where a space always marks thousands: "1 200 €".
 _SPACED_PRICE = r"(?P<number>(?:\d{1,3} (?=\d{3}\b)){0,4}\d++(?:[.,]\d++)*+)"
+# An optional multiplier, as in "$5K" or "$5 million".
 _SCALE = r"(?P<scale>(?:[kKmMB]|bn)\b| (?:thousand|million|billion)\b)?"
 
 
@@ -69,7 +71,7 @@ def _say_units_and_cents(number: str, currency: Currency) -> str:
     if not cents.strip("0"):
         return units
     small = _say_with_unit(cents.ljust(2, "0"), currency.cent, currency.cents)
-    # "Fifty cents" alone would be taken for dollars.
+    # "Fifty cents" alone would be taken for US cents, so €0.50 is "zero euros and fifty cents".
     needs_units = whole.strip("0") or (currency.cent == "cent" and currency.sign != "$")
     return f"{units} and {small}" if needs_units else small
 

@@ -5,10 +5,24 @@ from functools import lru_cache
 
 from mmtau.fields.vocabulary import DIGITS
 
-_MARKS = {".": "dot", "_": "underscore", "-": "dash", "+": "plus", "@": "at", "/": "slash"}
-_MARKS |= {":": "colon", "?": "question mark", "=": "equals", "&": "and", "%": "percent"}
-_MARKS |= {"'": "apostrophe"}
-# Control characters that enclose a spelled identifier until the last rules set its pauses.
+_PUNCTUATION_NAMES = {
+    ".": "dot",
+    "_": "underscore",
+    "-": "dash",
+    "+": "plus",
+    "@": "at",
+    "/": "slash",
+}
+_PUNCTUATION_NAMES |= {
+    ":": "colon",
+    "?": "question mark",
+    "=": "equals",
+    "&": "and",
+    "%": "percent",
+}
+_PUNCTUATION_NAMES |= {"'": "apostrophe"}
+# Control characters that temporarily enclose a spelled identifier. The last rules in words.py use
+# them to put a pause around it, and then remove them.
 ID_START, ID_END = "\x02", "\x03"
 # A number such as 15, 1,286 or 2.5.
 NUMBER = r"(?:\d{1,3}(?:,\d{3})++|\d++)(?:\.\d++)?"
@@ -24,13 +38,13 @@ def in_words(number: int, form: str = "cardinal") -> str:
 
 
 def say_digits(digits: str) -> str:
-    """Says digits one by one, in groups of three, of which the last may be of four or five."""
+    """Says digits one by one, in groups of three. The last group may have four or five."""
     groups = re.findall(r"\d{4,5}$|\d{1,3}", digits)
     return ", ".join(" ".join(DIGITS[int(digit)] for digit in group) for group in groups)
 
 
 def say_letters(letters: str) -> str:
-    """Says letters one by one. Without a comma after it, synthesisers take an A for the article."""
+    """Says letters one by one, with commas so that an A isn't pronounced as the article."""
     return ", ".join(letters.upper())
 
 
@@ -54,7 +68,7 @@ def say_count(number: str, unit: str) -> str:
 
 
 def spell(text: str, keep_words: bool = False) -> str:
-    """Says a text character by character. With `keep_words`, what has a vowel stays a word."""
+    """Says a text character by character. With `keep_words`, words with a vowel stay whole."""
     said = []
     for piece in re.findall(r"\d+|[^\W\d_]+|.", text):
         if piece.isdecimal():
@@ -62,11 +76,11 @@ def spell(text: str, keep_words: bool = False) -> str:
         elif piece.isalpha():
             is_word = keep_words and len(piece) > 1 and re.search("[aeiouy]", piece)
             said.append(piece if is_word else say_letters(piece))
-        elif piece in _MARKS:
-            said.append(_MARKS[piece])
+        elif piece in _PUNCTUATION_NAMES:
+            said.append(_PUNCTUATION_NAMES[piece])
     return ", ".join(said)
 
 
 def mark_identifier(identifier: str) -> str:
-    """Encloses a spelled identifier in marks, so that it can be set off from its neighbours."""
+    """Wraps a spelled identifier in ID_START and ID_END, so that pauses can be put around it."""
     return f"{ID_START}{identifier}{ID_END}"

@@ -1,4 +1,4 @@
-"""Says abbreviations, capitals and symbols, and tidies the pauses."""
+"""Writes abbreviations, capitals and symbols as they are spoken, and tidies the punctuation."""
 
 import re
 
@@ -6,7 +6,7 @@ from mmtau.fields.parsers.streets import ADDRESS_ABBREVIATIONS, expand_abbreviat
 from mmtau.fields.rewriting import Match, Rules
 from mmtau.fields.spoken.pronunciation import ID_END, ID_START, mark_identifier, say_letters
 from mmtau.fields.text.tokenizer import tokenize, tokens_without_edges
-from mmtau.fields.text.writing_systems import is_mark
+from mmtau.fields.text.writing_systems import is_combining_mark
 from mmtau.fields.vocabulary import (
     BEFORE_PLACE_NAME,
     CARDINALS,
@@ -42,9 +42,9 @@ def say_places(sentence: str) -> str:
     for at, token in reversed(list(enumerate(tokens_without_edges(sentence)))):
         if word := expand_abbreviation(tokens, at):
             rest = sentence[token.end :]
-            # The stop of an abbreviation goes with it, unless it may end the sentence.
-            leads = word in BEFORE_PLACE_NAME.values() or word in COMPASS_POINTS.values()
-            if re.match(r"\.(?:,| [a-z\d])", rest) or (leads and re.match(r"\. ?\w", rest)):
+            # Remove the abbreviation's full stop, unless it may end the sentence.
+            precedes_name = word in BEFORE_PLACE_NAME.values() or word in COMPASS_POINTS.values()
+            if re.match(r"\.(?:,| [a-z\d])", rest) or (precedes_name and re.match(r"\. ?\w", rest)):
                 rest = re.sub(r"^\.(?=\w)", " ", rest).removeprefix(".")
             sentence = sentence[: token.start] + word.title() + rest
     return sentence
@@ -66,7 +66,7 @@ def _say_capitals(match: Match) -> str:
 
 
 def _say_shouted_words(match: Match) -> str:
-    """Puts a run of words in capitals into lower case, if it holds a common word."""
+    """Puts a run of words in capitals into lower case, if it contains a common word."""
     return match[0].lower() if _SAID_AS_WORDS & set(match[0].lower().split()) else match[0]
 
 
@@ -83,20 +83,28 @@ SHORTHAND_RULES: Rules = (
         rf"(?ai)(?<![\w/])(?:{'|'.join(map(re.escape, _SHORTHAND))})(?![\w/])",
         lambda m: _SHORTHAND[m[0].lower()],
     ),
+    # The ending of "item(s)"
     (r"\(s\)", "s"),
     (r" ?(<=|>=|!=|≠) ?", lambda m: f" {_COMPARISONS[m[1]]} "),
+    # "in < 5" becomes "in <5", which the last of these rules reads as "less than 5".
     (r"(?<= )([<>]) (?=[$€£]?\d)", r"\1"),
+    # 2^8
     (r"(?<=\d)\^(?=\d)", " to the power of "),
+    # Mb/s or MB/s
     (r"(?<![^\W\d])([kKMG])(b|bit|B)/s(?:ec)?\b", _say_data_rate),
     (r" ?(?:->|[⇒➔➡⟶]) ?", " to "),
+    # ~5, <$5 or >5
     (r"(?<!\S)[~<>](?=[$€£]?\d)", lambda m: f"{SYMBOLS_BEFORE_NUMBERS[m[0]]} "),
 )
 # These run last.
 WORD_RULES: Rules = (
+    # GB or Mbps without a number
     (r"\b[KMGT](?:B|bps)\b", lambda m: UNITS.get(m[0].lower(), m[0])),
+    # Three or more words in capitals: PLEASE DO NOT
     (r"\b[A-Z]{2,}+(?: [A-Z]++\b){2,}+", _say_shouted_words),
+    # One word in capitals: SMS or SIMs
     (r"\b([A-Z]{2,}+)(s)?\b", _say_capitals),
-    # D-A-V-I-S needs commas for the sake of its A.
+    # D-A-V-I-S gets commas, because an A after a hyphen is pronounced as the article.
     (
         r"(?<![\w'-])[A-Z](?:[ -][A-Z](?![\w'])){2,}+",
         lambda m: say_letters(m[0][::2]) if "A" in m[0][1:] else m[0],
@@ -104,9 +112,10 @@ WORD_RULES: Rules = (
     (rf"[{''.join(SYMBOLS)}]", lambda m: f" {SYMBOLS[m[0]]} "),
     # Slashes, dashes and brackets become pauses.
     (r"(?<=[\w\x03])/(?=[\w\x02])|[—–()\[\]]|(?<!\S)[-/]++(?!\S)", ", "),
-    # Other symbols are dropped. Vowel signs stay, although Python counts them as no letters.
-    (rf"[^\w\s.,;:!?'{ID_START}{ID_END}-]", lambda m: m[0] if is_mark(m[0]) else " "),
-    # The pause between an identifier and more letters or digits must outlast those within it.
+    # Other symbols are dropped. Accents and vowel signs are kept, though \w doesn't match them.
+    (rf"[^\w\s.,;:!?'{ID_START}{ID_END}-]", lambda m: m[0] if is_combining_mark(m[0]) else " "),
+    # A semicolon separates an identifier from neighbouring letters or digits. It makes a longer
+    # pause than the commas within the identifier.
     (rf"{ID_END}[\s,]*+(?={ID_START}|(?!I[ ']){_CHARACTER}\b)", "; "),
     (rf"\b((?!I\b){_CHARACTER})[\s,]++{ID_START}", r"\1; "),
     (f"[{ID_START}{ID_END}]", ""),

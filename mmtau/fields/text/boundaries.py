@@ -1,7 +1,9 @@
 """Decides whether a run of tokens is a whole value, or only a part of a longer one.
 
-`555-123-2002` is whole in `555-123-2002, 2 lines`, but not in `555-123-2002, 5`. A `step` of 1
-looks at what follows the run, and a `step` of -1 at what comes before it.
+A *run* is `tokens[first:stop]`. For example, `555-123-2002` is whole in `555-123-2002, 2 lines`,
+but not in `555-123-2002, 5`, where the 5 may be an extra digit.
+
+A `step` of 1 looks at what follows the run, and a `step` of -1 at what comes before it.
 """
 
 from itertools import takewhile
@@ -12,7 +14,7 @@ from mmtau.fields.text.spelling import letter, spelled_reading
 from mmtau.fields.text.tokens import Pause, Token, Tokens
 from mmtau.fields.vocabulary import FUNCTION_WORDS
 
-# This many characters, set off by a pause, are a value of their own and not stray digits.
+# A neighbour with at least this many characters is a separate value, and not extra digits.
 _WHOLE_IDENTIFIER = 5
 
 
@@ -48,9 +50,9 @@ def runs_on(tokens: Tokens, first: int, stop: int, step: int = 1) -> bool:
 
 
 def is_whole_address(tokens: Tokens, first: int, stop: int) -> bool:
-    """Whether a run is a whole address: neither of the numbers at its ends goes on.
+    """Whether a run is a whole address, with no extra digits before or after it.
 
-    Unlike in a code, the commas within an address say nothing about how digits are grouped.
+    Commas within an address are ignored here. In a code they would show how digits are grouped.
     """
     indexes = range(first, stop)
     if _number_runs_on(tokens, indexes, step=-1):
@@ -59,7 +61,10 @@ def is_whole_address(tokens: Tokens, first: int, stop: int) -> bool:
 
 
 def _number_runs_on(tokens: Tokens, inwards: range, step: int) -> bool:
-    """Whether a number at one end of a run goes on outside it. `inwards` starts at that end."""
+    """Whether a number at one end of a run continues outside the run.
+
+    `inwards` lists the run's indexes, starting from that end.
+    """
     digits = sorted(takewhile(lambda at: tokens[at].kind == "number", inwards))
     if not digits:
         return False
@@ -68,19 +73,19 @@ def _number_runs_on(tokens: Tokens, inwards: range, step: int) -> bool:
     if neighbour.kind != "number":
         return bool(letter(neighbour)) and not link.gap
     inner_pause = max([Pause.SPACE, *(tokens[digit].pause for digit in digits[1:])])
-    # "The new one, 943 Maple Drive" has no stray digit, and "1, 943 Maple Drive" has.
+    # "The new one, 943 Maple Drive" has no extra digit, but "1, 943 Maple Drive" does.
     may_be_stray = link.pause == Pause.COMMA and not neighbour.in_words
     is_close = link.pause <= inner_pause or may_be_stray
     return is_close and not _is_other_number(tokens, at, step, inner_pause, is_whole=True)
 
 
 def _token_with_gap(tokens: Tokens, at: int, step: int) -> Token:
-    """Returns the token whose gap lies between `at` and the run that it is beside."""
+    """Returns the token whose `gap` and `pause` separate the run from its neighbour at `at`."""
     return tokens[at if step > 0 else at + 1]
 
 
 def is_spelled_letter(tokens: Tokens, at: int, step: int) -> bool:
-    """Whether a token is a letter that is being spelled, which `I` and `a` often aren't."""
+    """Whether a token is a spelled letter, and not the word `I` or `a`."""
     token, after = tokens[at], tokens[at + 1]
     if token.text not in ("i", "a"):
         return len(token.text) == 1 and token.text.isalpha()
@@ -92,10 +97,10 @@ def is_spelled_letter(tokens: Tokens, at: int, step: int) -> bool:
 def _is_other_number(
     tokens: Tokens, at: int, step: int, inner_pause: Pause, is_whole: bool
 ) -> bool:
-    """Whether the number beside a run is a separate value, and not stray digits of the run.
+    """Whether the number beside a run is a separate value, and not extra digits of the run.
 
-    `inner` is the longest pause within the run. `is_whole` says that the run is long enough to be
-    a value by itself.
+    `inner_pause` is the longest pause within the run. `is_whole` says that the run is long enough
+    to be a value by itself.
     """
     pause = _token_with_gap(tokens, at, step).pause
     if pause <= inner_pause:
@@ -104,7 +109,7 @@ def _is_other_number(
         is_clock = tokens[at + 1].gap == ":"
         if is_clock or (pause > Pause.SPACE and counts_something(tokens, at)):
             return True
-    length = 0  # of the neighbouring value
+    length = 0  # the number of characters in the neighbouring value
     while (
         tokens[at].kind == "number"
         or letter(tokens[at])

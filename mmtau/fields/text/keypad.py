@@ -11,9 +11,17 @@ _INSTRUCTION = re.compile(
 )
 # A key alone, or in a code such as *67, *#06# or 1234#. "*1*" is emphasis and "#1" is a number.
 _KEYS = re.compile(
-    r"""(?<![^\s("'“‘`])
-    (?:[*\#]|\*\d++(?!\S*\*|[^*\n]*[^\s*]\*)|[*\#]{1,2}[\d*\#]*\d\#|\d++\#|(?<=[Dd]ial[ ])\#\d++)
-    (?![^\s.,;:!?)"'”’`])""",
+    r"""
+    (?<![^\s("'“‘`])                     # after a space, bracket or quote, or at the start
+    (?:
+        [*\#]                            # a key alone
+      | \*\d++(?!\S*\*|[^*\n]*[^\s*]\*)  # *67, unless a later star closes an emphasis
+      | [*\#]{1,2}[\d*\#]*\d\#           # *#06#
+      | \d++\#                           # 1234#
+      | (?<=[Dd]ial[ ])\#\d++            # dial #21
+    )
+    (?![^\s.,;:!?)"'”’`])                # before a space or punctuation, or at the end
+    """,
     re.VERBOSE,
 )
 

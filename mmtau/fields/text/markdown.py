@@ -7,51 +7,88 @@ from itertools import zip_longest
 
 from mmtau.fields.vocabulary import ORDINALS
 
-# A web address, without any punctuation that follows it.
-URL = re.compile(r"\b(?i:https?://|www\.)[^\s<>\"”’`*|)\]]*[^\s<>\"”’`*|)\].,;:!?']")
-
-# The |---|---| under a table's headings.
-_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]++")
-_FENCE = re.compile(r"\s*+(?:```|~~~)\w*+\s*")
-# The marks of a quote, heading, bullet or check box. ">=" and ">5" are comparisons.
-_BLOCK_MARK = re.compile(
-    r"\s*+(?:>(?![=$€£\d])\s?)*+\s*+(?:#{1,6}\s|[-*+•◦▪‣]\s++(?:\[[ xX]\]\s)?)?"
+# A web address, such as https://example.com/help, without any punctuation that follows it.
+URL = re.compile(
+    r"\b(?i:https?://|www\.)"  # the start
+    r"[^\s<>\"”’`*|)\]]*"  # anything up to a space, quote, bracket or Markdown symbol
+    r"[^\s<>\"”’`*|)\].,;:!?']"  # the last character, which can't be punctuation either
 )
+
+# The line under a table's headings, such as |---|:--:|. It needs at least one bar and one dash.
+_TABLE_DIVIDER = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]++")
+# A line that opens or closes a code block, such as ```python.
+_FENCE = re.compile(r"\s*+(?:```|~~~)\w*+\s*")
+# The Markdown at the start of a line, such as "> ", "## " or "- [x] ".
+_LINE_PREFIX = re.compile(
+    r"""
+    \s*+
+    (?:>(?![=$€£\d])\s?)*+    # quote markers, but not the comparisons >= and >5
+    \s*+
+    (?:
+        \#{1,6}\s             # a heading
+      | [-*+•◦▪‣]\s++         # or a bullet,
+        (?:\[[ xX]\]\s)?      # perhaps with a check box
+    )?
+    """,
+    re.VERBOSE,
+)
+# The number of a list item: "1. " or "1) ".
 _ITEM_NUMBER = re.compile(r"(\d{1,2})[.)]\s")
 _ORDINAL_WORDS = {value: word.title() for word, value in ORDINALS.items()}
-# [text](address)
-_LINK = re.compile(r"!?\[([^\[\]]*+)\]\(([^()\s]*+)\)")
+# A link or an image: [label](address) or ![label](address).
+_LINK = re.compile(r"!?\[(?P<label>[^\[\]]*+)\]\((?P<address>[^()\s]*+)\)")
+# A common HTML tag, such as <br/>, </b> or <a href="...">.
 _TAG = re.compile(r"</?(?:a|b|br|code|div|em|i|li|ol|p|span|strong|u|ul)(?:\s[^<>]*+)?/?>")
+# Struck-out text: ~~$20~~ or <del>$20</del>.
 _STRUCK_OUT = re.compile(r"~~[^~]++~~|<(s|del|strike)>[^<]*+</\1>")
-# The marks of bold, italics and code, and a backslash that escapes a mark.
-_EMPHASIS = re.compile(r"\*\*++|`++|~~|(?<![^\W_])_++|(?<!_)_++(?![^\W_])|\\(?=[^\w\s]|_)")
+# An HTML entity, such as &amp; or &#36;.
+_ENTITY = re.compile(r"&#?\w{2,8};")
+# Inline formatting characters, which are not read out.
+_EMPHASIS = re.compile(
+    r"""
+      \*\*++               # the stars of **bold**
+    | `++                  # the backticks of `code`
+    | ~~                   # an unpaired strike-out marker
+    | (?<![^\W_])_++       # underscores before a word, as in _italics_
+    | (?<!_)_++(?![^\W_])  # underscores after a word (those within user_id stay)
+    | \\(?=[^\w\s]|_)      # a backslash that escapes punctuation
+    """,
+    re.VERBOSE,
+)
 
 
 def has_table(text: str) -> bool:
-    """Whether a text holds a Markdown table."""
-    return any(_TABLE_RULE.fullmatch(line) for line in text.splitlines())
+    """Whether a text contains a Markdown table."""
+    return any(_TABLE_DIVIDER.fullmatch(line) for line in text.splitlines())
 
 
 def sentences(text: str) -> Iterator[str]:
     """Yields one sentence for each text line, list item or table row."""
     lines = [line for line in text.splitlines() if line.strip() and not _FENCE.fullmatch(line)]
     headings: list[str] = []
-    for line, next_line, line_after_next in zip_longest(lines, lines[1:], lines[2:], fillvalue=""):
-        if _TABLE_RULE.fullmatch(line):
+    for index, line in enumerate(lines):
+        if _TABLE_DIVIDER.fullmatch(line):
             continue
         if "|" not in line:
             headings = []
             yield _sentence(line, may_be_list_item=len(lines) > 1)
-        elif _TABLE_RULE.fullmatch(next_line) and "|" in line_after_next:
+        elif _is_heading_row(lines, index):
             headings = _cells(line)
         else:
             row = zip_longest(headings, _cells(line), fillvalue="")
             yield "; ".join(_with_heading(heading, cell) for heading, cell in row if cell)
 
 
+def _is_heading_row(lines: list[str], index: int) -> bool:
+    """Whether a table row has the headings: a divider and at least one more row follow it."""
+    if index + 2 >= len(lines):
+        return False
+    return bool(_TABLE_DIVIDER.fullmatch(lines[index + 1])) and "|" in lines[index + 2]
+
+
 def _sentence(line: str, may_be_list_item: bool) -> str:
-    """Returns a text line without its marks. The `1.` of a list becomes `First,`."""
-    line = _without_markup(_BLOCK_MARK.sub("", line, count=1))
+    """Returns a text line without its Markdown. The `1.` of a list becomes `First,`."""
+    line = _without_markup(_LINE_PREFIX.sub("", line, count=1))
     item = _ITEM_NUMBER.match(line)
     if may_be_list_item and item and int(item[1]) in _ORDINAL_WORDS:
         return f"{_ORDINAL_WORDS[int(item[1])]}, {line[item.end() :]}"
@@ -65,13 +102,22 @@ def _cells(row: str) -> list[str]:
 
 
 def _with_heading(heading: str, cell: str) -> str:
+    """Returns `Price: $5` for a cell under a heading, or only the cell if the heading is blank."""
     return f"{heading}: {cell}" if any(map(str.isalnum, heading)) else cell
+
+
+def _link_as_text(link: re.Match[str]) -> str:
+    """Returns a link's label and address, or only the label if it is part of the address."""
+    label, address = link["label"], link["address"]
+    if label in address:
+        return label
+    return f"{label}, {address},"
 
 
 def _without_markup(text: str) -> str:
     """Removes links' brackets, HTML tags, emphasis and struck-out words."""
-    text = _LINK.sub(lambda link: link[1] if link[1] in link[2] else f"{link[1]}, {link[2]},", text)
+    text = _LINK.sub(_link_as_text, text)
     text = _STRUCK_OUT.sub("", text)
     text = _TAG.sub(" ", text).replace("\\_", "_")
-    text = re.sub(r"&#?\w{2,8};", lambda entity: html.unescape(entity[0]), text)
+    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     return _EMPHASIS.sub("", text).strip()

@@ -9,7 +9,7 @@ from mmtau.fields.vocabulary import (
     ORDINALS,
     SEPARATORS,
     SPELLING_ALPHABET,
-    TWO_WORD_MARKS,
+    TWO_WORD_PUNCTUATION,
 )
 
 _REPEATS = {"double": 2, "triple": 3, "treble": 3, "quadruple": 4}
@@ -23,7 +23,7 @@ _KEY_WORDS = {
     "as",
     "for",
     "like",
-    *(first for first, _ in TWO_WORD_MARKS),
+    *(first for first, _ in TWO_WORD_PUNCTUATION),
 }
 
 
@@ -40,14 +40,14 @@ def merge_phrases(tokens: list[Token], text: str) -> Tokens:
 
 
 def _stands_apart(tokens: Tokens, at: int) -> bool:
-    """Whether a word stands apart from its neighbours. The `SIX` of `A2SIX9` is three letters."""
+    """Whether a word is separate from its neighbours, unlike the `SIX` of `A2SIX9`."""
     before, after = tokens[at - 1], tokens[at + 1]
     glued_on = before.kind != "edge" and not tokens[at].gap and before.raw not in BY_SIGN
     return not glued_on and (after.kind == "edge" or bool(after.gap) or after.raw == "%")
 
 
 def _merge_phrase(tokens: Tokens, at: int, output: list[Token], text: str) -> int:
-    """Appends the token for the phrase at `at` to `output`, and returns the phrase's stop."""
+    """Appends the token for the phrase at `at` to `output`, and returns the index after it."""
     token, after = tokens[at], tokens[at + 1]
     before = output[-1] if output else EDGE
 
@@ -69,7 +69,7 @@ def _merge_phrase(tokens: Tokens, at: int, output: list[Token], text: str) -> in
     if token.text in _REPEATS and after.pause <= Pause.SPACE and (said := _repeated(token, after)):
         output.append(merged(token, at + 2, said, "number" if said.isdecimal() else "word"))
         return at + 2
-    if after.gap == " " and (mark := TWO_WORD_MARKS.get((token.text, after.text))):
+    if after.gap == " " and (mark := TWO_WORD_PUNCTUATION.get((token.text, after.text))):
         output.append(merged(token, at + 2, mark, "word"))
         return at + 2
     if example := _example_word(tokens, at, before):
@@ -82,10 +82,10 @@ def _merge_phrase(tokens: Tokens, at: int, output: list[Token], text: str) -> in
 
 
 def _number_words(tokens: Tokens, first: int) -> tuple[int, int]:
-    """Reads the longest well-formed number in words. Returns its value and its stop."""
+    """Reads the longest well-formed number in words. Returns its value and the index after it."""
     total = 0  # the finished thousands, millions and so on
     group = 0  # the part below a thousand that is being read
-    room = 10**15  # the next small number must be below this: 10 after "twenty"
+    next_limit = 10**15  # the next small number must be below this: 10 after "twenty"
     last_scale = 10**15  # the next scale must be below this: no "million" after "thousand"
     stop = at = first
     while True:
@@ -95,16 +95,16 @@ def _number_words(tokens: Tokens, first: int) -> tuple[int, int]:
             break
         can_be_multiplied = group > 0 or stop == first
         if value < 100:
-            if stop > first and not _continues(tokens, at, value, room):
+            if stop > first and not _continues(tokens, at, value, next_limit):
                 break
             group += value
-            room = 10 if value >= 20 else 0
+            next_limit = 10 if value >= 20 else 0
         elif value == 100 and group < 100 and can_be_multiplied:
             group = (group or 1) * 100
-            room = 100
+            next_limit = 100
         elif 100 < value < last_scale and can_be_multiplied:
             total += (group or 1) * value
-            group, room, last_scale = 0, 1000, value
+            group, next_limit, last_scale = 0, 1000, value
         else:
             break
         stop = at = at + 1
@@ -117,19 +117,19 @@ def _number_words(tokens: Tokens, first: int) -> tuple[int, int]:
     return total + group, stop
 
 
-def _continues(tokens: Tokens, at: int, value: int, room: int) -> bool:
+def _continues(tokens: Tokens, at: int, value: int, next_limit: int) -> bool:
     """Whether a word below a hundred belongs to the number before it."""
     after = tokens[at + 1]
     following = CARDINALS.get(after.text, 100) if after.pause <= Pause.SPACE else 100
     # "Eight hundred five five five" is 800 555.
-    starts_digits = room >= 100 and value < 10 and following < 10
+    starts_digits = next_limit >= 100 and value < 10 and following < 10
     after_thousands = tokens[at - 1].text == "thousand" and tokens[at].pause == Pause.COMMA
     is_separate = after_thousands and after.text != "hundred"
-    return 0 < value < room and not starts_digits and not is_separate
+    return 0 < value < next_limit and not starts_digits and not is_separate
 
 
 def _repeated(repeat: Token, token: Token) -> str:
-    """Returns what `double five` or `triple N` stands for, or an empty string if nothing."""
+    """Returns what `double five` or `triple N` means (`55`, `nnn`), or else an empty string."""
     if repeat.text == "double" and token.text in ("u", "you"):
         return "w"
     is_letter_name = token.text in LETTER_NAMES and token.text not in FUNCTION_WORDS
@@ -147,8 +147,8 @@ def _example_word(tokens: Tokens, at: int, letter: Token) -> int | None:
         return None
     link, after = tokens[at].text, tokens[at + 1]
     if link == "as" and after.text == "in" and tokens[at + 2].kind == "word":
-        sure = len(letter.text) == 1 or tokens[at + 2].text[0] == LETTER_NAMES[letter.text]
-        return at + 2 if sure else None
+        is_certain = len(letter.text) == 1 or tokens[at + 2].text[0] == LETTER_NAMES[letter.text]
+        return at + 2 if is_certain else None
     example = at + 2 if (link, after.text) == ("like", "in") else at + 1
     if link not in ("for", "like", "as") or tokens[example].text[:1] != letter.text:
         return None
@@ -169,14 +169,19 @@ def _ends_example(after: Token) -> bool:
 
 
 def _is_zero(tokens: Tokens, at: int, before: Token) -> bool:
-    """Whether an `oh` stands among digits. A capital O may be the letter, as in `B five O D`."""
+    """Whether an `oh` or `o` is the digit zero, because it is next to other digits.
+
+    A capital O doesn't count, since it may be the letter, as in `B five O D`.
+    """
     if tokens[at].text != "oh" and tokens[at].raw != "o":
         return False
     after = tokens[at + 1]
     digit_after = after.kind == "number" or CARDINALS.get(after.text, 10) < 10 or after.text == "oh"
-    behind = tokens[at].pause if before.kind == "number" else Pause.BREAK
-    ahead = after.pause if digit_after else Pause.BREAK
+    pause_before = tokens[at].pause if before.kind == "number" else Pause.BREAK
+    pause_after = after.pause if digit_after else Pause.BREAK
     if tokens[at].raw == "o":
-        return max(behind, ahead) <= Pause.SPACE
-    state = tokens[at].raw == "OH" and before.kind != "number"
-    return not state and (min(behind, ahead) <= Pause.SPACE or max(behind, ahead) <= Pause.COMMA)
+        return max(pause_before, pause_after) <= Pause.SPACE
+    is_ohio = tokens[at].raw == "OH" and before.kind != "number"
+    is_beside_digit = min(pause_before, pause_after) <= Pause.SPACE
+    is_between_digits = max(pause_before, pause_after) <= Pause.COMMA
+    return not is_ohio and (is_beside_digit or is_between_digits)

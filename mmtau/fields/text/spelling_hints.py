@@ -13,19 +13,25 @@ def spelling_hints(tokens: Tokens) -> Iterator[Found]:
             continue
         letters, stop = _hinted_letters(tokens, first + 1)
         after = tokens[stop]
-        # "With a T-Mobile plan" is no hint.
+        # "With a T-Mobile plan" is not a hint.
         ends_there = after.pause > Pause.SPACE or after.text in FUNCTION_WORDS
         if letters and ends_there:
             yield Found(letters, first, stop)
 
 
 def fits_hint(word: str, hint: Found) -> bool:
-    """Whether a word has the hinted letter often enough. The `two Os` of Johansson are apart."""
+    """Whether a word has the hinted letter at least as often as the hint says.
+
+    The letters needn't be adjacent: `Johansson` fits `with two Os`.
+    """
     return word.count(hint.value[0]) >= len(hint.value)
 
 
 def _hinted_letters(tokens: Tokens, at: int) -> tuple[str, int]:
-    """Reads `a Y`, `double N` or `two Ns`. Returns the letters, empty if none, and their stop."""
+    """Reads `a Y`, `double N` or `two Ns`.
+
+    Returns the letters and the index after them, or `("", at)` if there is no hint.
+    """
     count, letter = tokens[at], tokens[at + 1]
     if count.is_spelled:
         return count.text, at + 1

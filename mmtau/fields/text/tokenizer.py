@@ -1,4 +1,8 @@
-"""Splits text into tokens that are the same however its numbers and letters were written."""
+"""Splits text into tokens that are the same however its numbers and letters were written.
+
+*Fillers* are hesitations such as `um` and asides such as `let me see`. *Edge tokens* are empty
+tokens that pad the end of the list (see `tokens.py`).
+"""
 
 import re
 from functools import lru_cache
@@ -7,36 +11,53 @@ from mmtau.fields import context_words
 from mmtau.fields.currencies import BY_SIGN
 from mmtau.fields.text.phrases import merge_phrases
 from mmtau.fields.text.tokens import EDGE, EDGE_TOKENS, Pause, Token, Tokens, TokenType
-from mmtau.fields.text.writing_systems import ANY_MARK, plain_letters, with_uniform_marks
+from mmtau.fields.text.writing_systems import (
+    ANY_COMBINING_MARK,
+    plain_letters,
+    with_uniform_combining_marks,
+)
 from mmtau.fields.vocabulary import CARDINALS, ORDINALS, SEPARATORS, SYMBOLS, SYMBOLS_BEFORE_NUMBERS
 
 # Letters, with any accents or vowel signs among them.
-_WORD = rf"[^\W\d_]++(?:{ANY_MARK}++[^\W\d_]*+)*+"
+_WORD = rf"[^\W\d_]++(?:{ANY_COMBINING_MARK}++[^\W\d_]*+)*+"
 _SIGNS = "".join(SYMBOLS | BY_SIGN).replace("_", "")
-# The groups are: plain, an ordinary English word (the quick and common case); word, any other
-# word; item, the number of a list item; ordinal, as in 21st; number; and symbol, such as $ or @.
+# One token. The name of the group that matched gives its type.
 _TOKEN = re.compile(
-    rf"""(?P<plain>(?<!['’])[A-Za-z][a-z]*+(?=[ ,.?!])(?![ ]score\b))
+    rf"""
+    # An ordinary English word. This is the common case, so it is tried first.
+    (?P<plain>(?<!['’])[A-Za-z][a-z]*+(?=[ ,.?!])(?![ ]score\b))
+    # Any other word: x-ray, under score, O'Neil or café, but not the s of 1990's.
     |(?P<word>[xX]-[rR]ay\b|[uU]nder[ -]score\b|(?!(?<=\d['’])s\b){_WORD}(?:['’]{_WORD})*+)
+    # The number of a list item, at the start of a line: the 2 of "2. Restart".
     |(?P<item>(?:(?<=\n)|(?<=\n[ ][ ])|^(?=1[.)][ ].*\n))\d{{1,2}}(?=[.)][ ]))
+    # An ordinal, such as 21st.
     |(?P<ordinal>(?<![^\W_])\d{{1,3}}(?:st|nd|rd|th)\b)
     |(?P<number>\d++)
-    |(?P<symbol>(?<=[^\W_])\\?_(?=[^\W_])|[{_SIGNS}]|(?<!\S)[~<>](?=[$€£]?\d))""",
+    # An underscore within a word, a sign such as $ or @, or the ~, < or > before a number.
+    |(?P<symbol>(?<=[^\W_])\\?_(?=[^\W_])|[{_SIGNS}]|(?<!\S)[~<>](?=[$€£]?\d))
+    """,
     re.VERBOSE,
 )
-# Markdown's marks, quotes and invisible characters, which make no pause.
+# Markdown symbols, quotes and invisible characters, which are ignored when a pause is measured.
 _DECORATION = re.compile(r"[*_`'“”‘’\\\u200b-\u200d\ufeff]")
 # Gaps that join the parts of one value, as in 555-123 or 1,286.
 _JOINERS = {"", "-", "--", "‐", "‑", "–", ".", ",", "/", ":", ")", ")-"}
 _NUMBER_WORDS = {*CARDINALS, *ORDINALS, "oh", "o"}
 _HESITATION = "|".join(sorted(context_words.HESITATIONS))
 _ASIDE = "|".join(context_words.ASIDES).replace("'", "['’]").replace(" ", "[ ]")
-_MARK = "|".join([*SEPARATORS, "at"])
+_PUNCTUATION_NAME = "|".join([*SEPARATORS, "at"])
 # A hesitation or an aside. "Er" and "Um" are names too, so a capitalised one, or one beside "dot",
 # needs a comma after it to be a filler.
 _FILLER = re.compile(
-    rf"""(?<![^\s…])(?:(?:{_HESITATION})(?![\w@'’]|[.-]\w|[ ](?:{_MARK})\b)
-    |(?:^|(?<=[.,?!…][ ]))(?:{_HESITATION.title()}|(?i:{_ASIDE}))(?=,|…|\.\.\.))""",
+    rf"""
+    (?<![^\s…])
+    (?:
+        # A hesitation in lower case, unless it is part of a word or an email address.
+        (?:{_HESITATION})(?![\w@'’]|[.-]\w|[ ](?:{_PUNCTUATION_NAME})\b)
+        # "Um" or "let me see", with punctuation on both sides.
+        |(?:^|(?<=[.,?!…][ ]))(?:{_HESITATION.title()}|(?i:{_ASIDE}))(?=,|…|\.\.\.)
+    )
+    """,
     re.VERBOSE,
 )
 
@@ -56,7 +77,7 @@ def tokenize_without_fillers(text: str) -> Tokens:
     if not in_filler:
         return tokenize(text)
     kept: list[Token] = []
-    longest_pause = None  # around the fillers that were just skipped, if any
+    longest_pause = None  # the longest pause before the fillers just skipped; None if none were
     for token in _scan(text):
         if token.kind != "edge" and token.start in in_filler:
             longest_pause = max(token.pause, longest_pause or Pause.SPACE)
@@ -75,7 +96,10 @@ def tokens_without_edges(text: str) -> Tokens:
 
 
 def may_have_digits(digits: str, text: str) -> bool:
-    """A quick test of whether a text could hold these digits, which saves tokenising most texts."""
+    """Returns False if the text can't contain these digits, as numerals or as words.
+
+    This quick check avoids tokenising most texts.
+    """
     if all(digit in text for digit in digits):
         return True
     # Words of the Latin alphabet, and digits of any other.
@@ -89,7 +113,7 @@ def _scan(text: str) -> list[Token]:
     end = 0
     # This loop takes most of the package's time, and tuple.__new__ is quicker than Token(...).
     new_tuple, space = tuple.__new__, Pause.SPACE
-    for match in _TOKEN.finditer(with_uniform_marks(text)):
+    for match in _TOKEN.finditer(with_uniform_combining_marks(text)):
         start, stop = match.span()
         gap, raw, end = text[end:start], text[start:stop], stop
         meaning = (raw.lower(), "word") if match.lastindex == 1 else _meaning(match.lastgroup, raw)
@@ -113,11 +137,11 @@ def _meaning(group: str, raw: str) -> tuple[str, TokenType]:
 def _pause(gap: str) -> Pause:
     """Returns the pause that the spaces and punctuation between two tokens make."""
     gap = _DECORATION.sub("", gap)
-    marks = gap.strip(" \t\xa0\u202f")
-    if marks == gap and marks in _JOINERS:
+    punctuation = gap.strip(" \t\xa0\u202f")
+    if punctuation == gap and punctuation in _JOINERS:
         return Pause.NONE
-    if marks in ("", ")") or gap == "- ":
+    if punctuation in ("", ")") or gap == "- ":
         return Pause.SPACE
-    if marks in (",", ".,", "-", "–", "—", "...", "…"):
+    if punctuation in (",", ".,", "-", "–", "—", "...", "…"):
         return Pause.COMMA
-    return Pause.STOP if marks == "." else Pause.BREAK
+    return Pause.STOP if punctuation == "." else Pause.BREAK

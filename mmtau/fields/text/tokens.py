@@ -2,6 +2,9 @@
 
 A run of tokens is given as in a slice: `first` is its first index, and `stop` the one after its
 last. A parameter named `at` is the index of one token.
+
+An *edge token* is an empty token of kind `"edge"`. A few of them pad the end of every list of
+tokens, so `kind == "edge"` means that an index is outside the text.
 """
 
 from collections.abc import Sequence
@@ -19,8 +22,9 @@ class Pause(IntEnum):
     SPACE = 1
     COMMA = 2
     STOP = 3
+    """A full stop."""
     BREAK = 4
-    """No value continues across it."""
+    """Any other punctuation, such as `?`, `;` or a new line. A value never spans it."""
 
 
 class Token(NamedTuple):
@@ -33,6 +37,7 @@ class Token(NamedTuple):
     """The token as it was written."""
     start: int
     end: int
+    """`start` and `end` are its character positions in the text."""
     gap: str
     """The spaces and punctuation between it and the token before."""
     pause: Pause
@@ -45,7 +50,7 @@ class Token(NamedTuple):
 
     @property
     def is_spelled(self) -> bool:
-        """Whether it stands for letters said as `double n` or `P for Peter`."""
+        """Whether it represents letters said as `double n` or `P for Peter`."""
         return self.kind == "word" and " " in self.raw and len(set(self.text)) == 1
 
     def is_number(self, gap: str) -> bool:
@@ -58,7 +63,7 @@ class Token(NamedTuple):
 
 
 class Found(NamedTuple):
-    """A value, and the tokens from `first` up to `stop` that carry it."""
+    """A value, and the tokens from `first` up to `stop` that contain it."""
 
     value: str
     first: int

@@ -1,4 +1,7 @@
-"""Reads a spoken user name backwards from its end, as in `M-E-I underscore Li` or `john dot li`."""
+"""Reads a spoken user name backwards from its end, as in `M-E-I underscore Li` or `john dot li`.
+
+A user name is the part of an email address before the `@`, or of a user id before its digits.
+"""
 
 import re
 
@@ -10,13 +13,13 @@ from mmtau.fields.vocabulary import FUNCTION_WORDS, SEPARATORS, SPELLING_ALPHABE
 def user_name_before(tokens: Tokens, stop: int) -> tuple[str, int]:
     """Returns the user name that ends at `stop`, and the index of its first token.
 
-    Between two marks there may be any letters and digits, but only one separate word.
+    Each part between dots or underscores may have any letters and digits, but only one word.
     """
     pieces: list[str] = []
-    has_letters = False  # since the last mark
+    has_letters = False  # whether the current part has letters yet
     at = stop - 1
     while at >= 0 and stop - at < MOST_TOKENS_IN_A_CODE and tokens[at + 1].pause < Pause.BREAK:
-        piece = _mark(tokens, at) or _piece(tokens, at)
+        piece = _punctuation(tokens, at) or _piece(tokens, at)
         if _is_before_the_name(tokens, at, piece, has_letters):
             break
         gap_after = tokens[at + 1].gap
@@ -24,7 +27,7 @@ def user_name_before(tokens: Tokens, stop: int) -> tuple[str, int]:
         if is_dot or is_hyphenated(tokens, at + 1):
             pieces.append(gap_after)
         pieces.append(piece)
-        has_letters = piece[0].isalpha() or (has_letters and not _mark(tokens, at))
+        has_letters = piece[0].isalpha() or (has_letters and not _punctuation(tokens, at))
         at -= 1
     user_name = "".join(reversed(pieces))
     return re.sub(r"\.+", ".", user_name), at + 1
@@ -43,8 +46,11 @@ def _is_before_the_name(tokens: Tokens, at: int, piece: str, has_letters: bool) 
     return ends_other_code and has_letters and after.pause > longest_inner_pause
 
 
-def _mark(tokens: Tokens, at: int) -> str:
-    """Returns the mark that a token names, if any. The `point` of `at this point` names none."""
+def _punctuation(tokens: Tokens, at: int) -> str:
+    """Returns the punctuation that a token names (`dot` is `.`), or else an empty string.
+
+    The `point` of `at this point` is an ordinary word.
+    """
     if tokens[at].text == "point" and at > 0 and tokens[at - 1].text not in FUNCTION_WORDS:
         return "."
     return SEPARATORS.get(tokens[at].text, "")
@@ -60,5 +66,5 @@ def _piece(tokens: Tokens, at: int) -> str:
 
 
 def _is_initial(tokens: Tokens, at: int) -> bool:
-    """Whether a token and the next are initials, as in `M.I.A.`, whose stops aren't dots."""
+    """Whether a token and the next are initials, as in `M.I.A.`, whose full stops are dropped."""
     return all(len(token.raw) == 1 and token.raw.isupper() for token in tokens[at : at + 2])

@@ -14,7 +14,7 @@ from mmtau.fields.text.tokens import Found, Pause, Tokens
 from mmtau.fields.text.user_names import user_name_before
 from mmtau.fields.vocabulary import FUNCTION_WORDS
 
-# Shorter ones are more likely to be amounts or words such as "4G".
+# The shortest codes. Anything shorter is more likely an amount or a word such as "4G".
 _FEWEST_DIGITS = 5
 _FEWEST_CHARACTERS_WITH_LETTERS = 4
 
@@ -23,10 +23,17 @@ _LABEL = (
     r"(?:extension|ext\.?|code|pin|cvv|cvc|passcode|last (?:four|4)(?: digits)?)(?: is| are|:)?"
 )
 _ENDING_IN = r"(?:card|visa|mastercard|number|account) end(?:ing|s) (?:in|with)"
-# INV-12-34 or AB1234/56, whose numbers are no range, date or fraction.
+# INV-12-34 or AB1234/56, whose numbers must not be read as a range, date or fraction.
 _CODE_IN_PARTS = r"\b(?![AP]M\b)[A-Z]{1,5}(?:\d++(?:[-/]\d++)++|(?:[-/]\d++){2,}+)(?![\w:])"
+# The end of a number that isn't the start of a longer form, such as "2024-05" or "123.45".
 _NO_MORE_DIGITS = r"\b(?![-.,:/]\d)"
-_SERVICE_NUMBER = r"(?<![^\s(])(?<!\d )(?:[2-9]11|988|999|112)\b(?![-.,:/ ]\d|%| ?[^\x00-\x7f])"
+# An emergency or service number on its own, such as 911, 411 or 112. It doesn't match next to other
+# digits, or before a percent sign or a symbol such as €.
+_SERVICE_NUMBER = (
+    r"(?<![^\s(])(?<!\d )"  # starts a word, and doesn't follow another number
+    r"(?:[2-9]11|988|999|112)\b"
+    r"(?![-.,:/ ]\d|%| ?[^\x00-\x7f])"  # no more digits or symbol after it
+)
 
 
 def _say_code(match: Match) -> str:
@@ -52,7 +59,7 @@ def _say_service_number(match: Match) -> str:
 
 
 class Code(CodeKind):
-    """Any identifier that has a digit. It also stands in for a kind whose name is unknown."""
+    """Any identifier that has a digit. Also used when a kind's name is unknown."""
 
     name = "code"
     title = "Code"
@@ -65,6 +72,7 @@ class Code(CodeKind):
     )
 
     def find(self, tokens: Tokens) -> Iterator[Found]:
+        """Yields each code, skipping dates, times, decimals and ordinary text."""
         starts_of_dates = {found.first for found in dates(tokens)}
         stop = 0
         for at, token in enumerate(tokens):

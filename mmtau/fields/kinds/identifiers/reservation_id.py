@@ -11,7 +11,8 @@ class ReservationId(FixedLengthKind):
     critical = True
     order = 50
     length = 6
-    pattern = r"(?!\d+$|hat\d+$)[a-z\d]+"  # HAT and three digits is a flight.
+    # Excludes values that are all digits, and flight numbers such as HAT139.
+    pattern = r"(?!\d+$|hat\d+$)[a-z\d]+"
 
 
 KIND = ReservationId()

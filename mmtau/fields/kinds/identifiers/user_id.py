@@ -19,6 +19,7 @@ class UserId(Kind):
     order = 30
 
     def find(self, tokens: Tokens) -> Iterator[Found]:
+        """Yields each user id, by reading backwards and forwards from its first digit."""
         for at, token in enumerate(tokens):
             if token.kind != "number" or tokens[at - 1].text != "underscore":
                 continue

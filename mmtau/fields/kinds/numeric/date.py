@@ -24,6 +24,7 @@ class Date(ParsedKind):
         return value if re.fullmatch(r"--\d\d-\d\d", value) else super().parse(value)
 
     def locate_well_formed(self, value: str, normal_form: str, tokens: Tokens) -> Iterator[Found]:
+        """Yields each date that equals the value. A value without a year matches any year."""
         ending = normal_form.removeprefix("-")
         return (found for found in dates(tokens) if found.value.endswith(ending))
 

@@ -12,7 +12,11 @@ from mmtau.fields.text.tokens import Found, Tokens
 
 
 class Money(ParsedKind):
-    """A price. `find` needs a currency, but a known price may be said without: `it costs 15`."""
+    """An amount of money.
+
+    `find` returns only amounts that have a currency. `locate` looks for a known amount, so it also
+    accepts a bare number, as in `it costs 15`.
+    """
 
     name = "money"
     title = "Amount of money"

@@ -13,6 +13,9 @@ from mmtau.fields.text.boundaries import counts_something
 from mmtau.fields.text.tokens import Found, Pause, Tokens
 from mmtau.fields.vocabulary import FUNCTION_WORDS
 
+# A fraction with an optional whole number, such as "3/4" or "1 1/2", but not part of "3/4/24".
+_FRACTION = r"(?<![\w.,:/$-])(?:(\d{1,3}) )?(\d\d?)/(\d\d?)\b(?!/|[.,]\d)"
+
 
 def _say_fraction(match: Match) -> str:
     """Says `3/4` as `three quarters`, and `1 1/2` as `one and a half`."""
@@ -39,9 +42,7 @@ class Quantity(ParsedKind):
     name = "quantity"
     title = "Quantity"
     order = 140
-    speech_rules = (
-        (r"(?<![\w.,:/$-])(?:(\d{1,3}) )?(\d\d?)/(\d\d?)\b(?!/|[.,]\d)", _say_fraction),
-    )
+    speech_rules = ((_FRACTION, _say_fraction),)
 
     def find(self, tokens: Tokens) -> Iterator[Found]:
         for amount in amounts_outside_dates(tokens):
@@ -50,17 +51,17 @@ class Quantity(ParsedKind):
 
 
 def _is_one_as_a_word(tokens: Tokens, amount: Amount) -> bool:
-    """Whether a `one` counts nothing, as in `one moment`, `which one` or `the cheaper one`."""
+    """Whether the word `one` is not a count, as in `one moment` or `the cheaper one`."""
     at = amount.first
     if amount.value != 1 or amount.stop != at + 1:
         return False
     before, one, after = tokens[at - 1], tokens[at], tokens[at + 1]
     next_two_words = f"{after.text} {tokens[at + 2].text}"
-    if after.pause <= Pause.SPACE and not context_words.AFTER_ONE_IN_A_SET_PHRASE.isdisjoint(
-        [after.text, next_two_words]
-    ):
+    starts_set_phrase = {after.text, next_two_words} & context_words.AFTER_ONE_IN_A_SET_PHRASE
+    if after.pause <= Pause.SPACE and starts_set_phrase:
         return True
     if after.text == "minute":
+        # "Just one minute" asks the caller to wait, while "it takes one minute" is a count.
         return one.pause >= Pause.COMMA or at == 0 or before.text in ("just", "me")
     if not one.in_words or one.pause > Pause.SPACE:
         return False

@@ -11,7 +11,7 @@ from mmtau.fields.spoken.pronunciation import in_words
 from mmtau.fields.text.tokens import Found, Tokens
 from mmtau.fields.vocabulary import DIGITS
 
-_WORDS_OF_CONTEXT = 6  # How far from a time a word such as "morning" may stand.
+_WORDS_OF_CONTEXT = 6  # How many words around a time are searched for "morning" and the like.
 
 
 def _say_time(match: Match) -> str:
@@ -31,7 +31,7 @@ def _say_time(match: Match) -> str:
 
 
 class Time(ParsedKind):
-    """A time on the 24-hour clock. `The 3 o'clock` carries both 03:00 and 15:00."""
+    """A time on the 24-hour clock. `The 3 o'clock` counts as a mention of both 03:00 and 15:00."""
 
     name = "time"
     title = "Time of day"
@@ -56,13 +56,13 @@ class Time(ParsedKind):
 
 
 def _may_be_after_noon(tokens: Tokens, time: Found) -> bool:
-    """Whether a time is said on the twelve-hour clock, with nothing near it that means morning."""
+    """Whether a time such as `at 3:30` can mean PM, because no nearby word says otherwise."""
     if tokens[time.first].text.startswith("0"):
         return False
     for at in range(max(0, time.first - _WORDS_OF_CONTEXT), time.stop + _WORDS_OF_CONTEXT):
-        if tokens[at].kind == "edge":
+        if tokens[at].kind == "edge":  # the end of the text
             break
-        is_am = half_of_day(tokens, at)[0] == "am" and tokens[at - 1].text != "i"
+        is_am = half_of_day(tokens, at)[0] == "am" and tokens[at - 1].text != "i"  # not "I am"
         if is_am or tokens[at].text in ("morning", "night", "tonight"):
             return False
     is_oclock = tokens[time.stop - 1].text in ("oclock", "clock")

@@ -47,8 +47,10 @@ class Address(Kind):
         return _address_forms(value)[0]
 
     def locate(self, value: str, normal_form: str, tokens: Tokens) -> Iterator[Found]:
+        """Yields each place where the address occurs, with or without its abbreviations."""
         for target in _address_forms(value):
             for found in spelled_occurrences(target, tokens, _address_readings):
+                # "12 Main Street NW" is a different address from "12 Main Street".
                 last = found.stop - 1
                 is_other_street = is_street_word(tokens, last) and _has_direction_after(
                     tokens, last
@@ -61,14 +63,15 @@ def _address_ending_at(tokens: Tokens, last: int) -> Found | None:
     """Reads an address backwards from a word such as `Street`. It needs a number and a name."""
     street_word = STREET_WORDS.get(tokens[last].text, tokens[last].text)
     if expand_abbreviation(tokens, last) not in (None, street_word):
-        return None  # The "St." of "St. Louis"
+        return None  # It has another meaning here, like the "St." of "St. Louis".
     first = first_of_name = street_start(tokens, last)
     # A comma separates a house number from a numbered street: "twenty, First Street".
     longest_pause = Pause.COMMA if tokens[first].kind == "ordinal" else Pause.SPACE
     while tokens[first - 1].kind == "number" and tokens[first].pause <= longest_pause:
         first -= 1
         longest_pause = Pause.SPACE
-    if not first < first_of_name < last:
+    has_number_and_name = first < first_of_name < last
+    if not has_number_and_name:
         return None
     house_number = "".join(token.text for token in tokens[first:first_of_name])
     street_name = [_as_in_address(tokens, at) for at in range(first_of_name, last)]
@@ -87,7 +90,10 @@ def _as_in_address(tokens: Tokens, at: int) -> str:
 
 
 def _has_direction_after(tokens: Tokens, last: int) -> bool:
-    """Whether the street is like `Main Street NW`. In `Main Street North Bend`, it is a town."""
+    """Whether a direction follows the street and belongs to it, as in `Main Street NW`.
+
+    The `North` of `Main Street North Bend` starts a town's name, so it doesn't count.
+    """
     direction, after = tokens[last + 1], tokens[last + 2]
     if direction.text in COMPASS_POINTS:
         return is_compass_point(tokens, last + 1)
@@ -96,10 +102,10 @@ def _has_direction_after(tokens: Tokens, last: int) -> bool:
 
 
 def _address_forms(address: str) -> list[str]:
-    """Returns the strings of characters that an address may be said as.
+    """Returns up to three ways of saying an address, in lower case and without spaces.
 
-    The first has all abbreviations written out. The second keeps states' codes. The third reads a
-    doubtful `St.` as `Saint`.
+    The first has all abbreviations written out. The second keeps state codes such as `TX`. The
+    third reads an ambiguous `St.` as `Saint`.
     """
     tokens = tokenize(address)
     in_full, with_codes, with_saints = "", "", ""
@@ -131,7 +137,7 @@ def _follows_house_number(tokens: Tokens, at: int) -> bool:
 
 
 def _address_readings(tokens: Tokens, at: int) -> set[str]:
-    """Returns all the strings that a token may stand for, with an abbreviation's meanings."""
+    """Returns all the strings that a token can mean, including an abbreviation's full forms."""
     word = tokens[at].text
     if _follows_house_number(tokens, at):
         return {_BOUNDARY + word}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mmtau.fields import context_words
 from mmtau.fields.kind import ParsedKind
-from mmtau.fields.parsers.name_spelling import letter_runs, likeness, stop_of_spelled_word
+from mmtau.fields.parsers.name_spelling import letter_runs, similarity, stop_of_spelled_word
 from mmtau.fields.rewriting import Match
 from mmtau.fields.spoken.pronunciation import mark_identifier, spell
 from mmtau.fields.text.spelling import MOST_TOKENS_IN_A_CODE, is_hyphenated, is_plain_word
@@ -14,13 +14,18 @@ from mmtau.fields.text.tokens import Found, Pause, Tokens, skip_word
 from mmtau.fields.text.user_names import user_name_before
 from mmtau.fields.vocabulary import FUNCTION_WORDS, SEPARATORS
 
+# A whole address in lower case, such as al.b2@example.com.
 _EMAIL = re.compile(r"\w[\w.+'-]*@(?!www\.)[a-z\d-]+(\.[a-z\d-]+)*\.[a-z]{2,}")
-_DOMAIN_MARKS = {word: mark for word, mark in SEPARATORS.items() if mark in ".-"} | {"point": "."}
-_CLOCK = re.compile(r"[\d.]+[ap]\.m")  # "leaves at 8 a.m."
-# How far before an address a word such as "send" may stand.
+# The words for the punctuation in a domain, such as "dot" and "dash".
+_DOMAIN_PUNCTUATION = {word: mark for word, mark in SEPARATORS.items() if mark in ".-"} | {
+    "point": "."
+}
+_CLOCK = re.compile(r"[\d.]+[ap]\.m")  # The "8 a.m." of "leaves at 8 a.m." is not a domain.
+# How many words before an address are searched for a word such as "send".
 _WORDS_OF_CONTEXT = 8
-_WORDS_BEFORE_HINT = 2  # "..., that's Sara with an H"
-_LIKENESS_OF_A_SPELLING = 0.5
+# The most words between an address and a hint, as in "..., that's Sara with an H".
+_WORDS_BEFORE_HINT = 2
+_MIN_SPELLING_SIMILARITY = 0.5
 # A written address within a text, in two groups: the user name and the domain.
 _WRITTEN = r"(?<![\w.+-])([\w.+-]++(?:'[\w.+-]++){0,3})@([\w-]++(?:\.[\w-]++)++)"
 
@@ -32,7 +37,7 @@ def _say_email(match: Match) -> str:
 
 
 class Email(ParsedKind):
-    """An email address. `Register at example.com` names a website, and is none."""
+    """An email address. A website, as in `register at example.com`, doesn't count."""
 
     name = "email"
     title = "Email address"
@@ -42,6 +47,7 @@ class Email(ParsedKind):
     is_spoken_first = True
 
     def find(self, tokens: Tokens) -> Iterator[Found]:
+        """Yields each address around an `@` or the word `at`, corrected by any spelling of it."""
         for at, token in enumerate(tokens):
             if token.text != "at":
                 continue
@@ -77,9 +83,9 @@ def _written_email(tokens: Tokens, at: int) -> Found:
 def _with_spoken_ends(tokens: Tokens, email: Found) -> Found:
     """Extends a written address by what is said around it: `john dot smith@example.com dot au`."""
     address, first, stop = email
-    mark_before = tokens[first - 1]
+    word_before = tokens[first - 1]
     if (
-        mark_before.text in ("dot", "underscore", "dash", "hyphen")
+        word_before.text in ("dot", "underscore", "dash", "hyphen")
         and tokens[first].pause <= Pause.COMMA
     ):
         start_of_name, start = user_name_before(tokens, first)
@@ -112,14 +118,16 @@ def _domain_start(tokens: Tokens, at: int) -> int:
 
 
 def _domain(tokens: Tokens, first: int) -> tuple[str, int]:
-    """Reads a spoken domain, such as `g mail dot com`. Returns it and its stop."""
+    """Reads a spoken domain, such as `g mail dot com`. Returns it and the index after it."""
     domain, stop = "", first
     while stop - first < MOST_TOKENS_IN_A_CODE and tokens[stop].pause < Pause.BREAK:
         token, before = tokens[stop], tokens[stop - 1]
-        at_mark = token.text in _DOMAIN_MARKS or before.text in _DOMAIN_MARKS
-        if token.gap == "/" or (token.text in SEPARATORS and token.text not in _DOMAIN_MARKS):
+        beside_punctuation = token.text in _DOMAIN_PUNCTUATION or before.text in _DOMAIN_PUNCTUATION
+        if token.gap == "/" or (token.text in SEPARATORS and token.text not in _DOMAIN_PUNCTUATION):
             break
-        if stop > first and not at_mark and token.pause > Pause.NONE:
+        if stop > first and not beside_punctuation and token.pause > Pause.NONE:
+            # Without a "dot" or "dash", a domain continues past a space only while it is being
+            # spelled, as in "g mail".
             ends_in_word = "." in domain and len(before.text) > 1
             spelled = 1 in (len(token.text), len(before.text)) or token.kind == "number"
             if not spelled or ends_in_word or token.text in FUNCTION_WORDS:
@@ -133,7 +141,7 @@ def _domain(tokens: Tokens, first: int) -> tuple[str, int]:
             break
         if stop > first and (token.gap == "." or is_hyphenated(tokens, stop)):
             domain += token.gap
-        domain += _DOMAIN_MARKS.get(token.text, token.text)
+        domain += _DOMAIN_PUNCTUATION.get(token.text, token.text)
         stop += 1
     return re.sub(r"\.+", ".", domain), stop
 
@@ -146,7 +154,7 @@ def _can_end_domain(tokens: Tokens, at: int) -> bool:
 
 
 def _is_website(tokens: Tokens, found: Found, at: int) -> bool:
-    """Whether this is like `You can register at example.com`, which names no email address."""
+    """Whether `X at example.com` refers to a website, as in `You can register at example.com`."""
     if tokens[found.stop].gap == "/" or tokens[found.stop].text in ("slash", "are", "were"):
         return True
     user = tokens[found.first : at]
@@ -193,14 +201,14 @@ def _with_spelling(address: str, letters: str) -> str:
     if letters in re.sub("[^a-z]", "", address) and not _is_one_letter_short(address, letters):
         return address
     words = list(re.finditer("[a-z]+", address))
-    nearest = max(words, key=lambda word: likeness(word[0], letters))
-    if likeness(nearest[0], letters) < _LIKENESS_OF_A_SPELLING:
+    nearest = max(words, key=lambda word: similarity(word[0], letters))
+    if similarity(nearest[0], letters) < _MIN_SPELLING_SIMILARITY:
         return address
     return address[: nearest.start()] + letters + address[nearest.end() :]
 
 
 def _is_one_letter_short(address: str, letters: str) -> bool:
-    """Whether the letters are a word less its last letter, as `A-N-N` is for `anne`."""
+    """Whether the letters spell a word without its last letter, as `A-N-N` does `anne`."""
     words = re.findall("[a-z]+", address)
     return letters not in words and any(word[:-1] == letters for word in words)
 

@@ -1,4 +1,8 @@
-"""People's names, said or spelled."""
+"""People's names, said or spelled.
+
+A *spelling* gives a name letter by letter (`S-H-A-Y-N-E`). A *hint* gives one letter (`Shayne with
+a Y`). A *labelled* name says which part is which (`first name Mei, last name Li`).
+"""
 
 from collections.abc import Iterable, Iterator
 from itertools import combinations
@@ -27,9 +31,11 @@ from mmtau.fields.text.tokens import Found, Pause, Tokens, overlap
 from mmtau.fields.text.writing_systems import plain_letters
 from mmtau.fields.vocabulary import FUNCTION_WORDS, MONTH_NUMBERS, word_set
 
-# Words after which a name of any length is expected, a full name is possible, or a spelling is.
+# Words that introduce a name of any length: "my name is Mei".
 _NAME_FOLLOWS = {("name", "is"), ("name", "was"), ("name", "of"), ("name",), ("names",)}
+# Words that introduce a name only if it has two words or more: "I'm Mei Li".
 _FULL_NAME_MAY_FOLLOW = word_set("is am im its under as for")
+# Words that introduce a spelling: "spelled M-E-I".
 _SPELLING_FOLLOWS = word_set("name spell spelled spelt")
 
 
@@ -42,22 +48,23 @@ class Name(Kind):
     order = 60
 
     def find(self, tokens: Tokens) -> list[Found]:
-        """Returns the names that are offered as names.
+        """Returns the names that the text introduces as names, as in `my name is Mei Li`.
 
-        A spelling of the first or last name corrects it. Where the whole name is spelled otherwise
-        than it was said, both are found, since a long spelling is often misheard too.
+        A spelling of the first or last name corrects that word. If the whole name is spelled
+        differently from how it was said, both versions are returned, because a long spelling is
+        often misheard too.
         """
         said = list(_said_names(tokens))
-        offered = [*said, *_spelled_names(tokens, said)]
+        candidates = [*said, *_spelled_names(tokens, said)]
         labelled = labelled_name(tokens)
         certain = [labelled.name] if labelled else []
         for corrected in corrected_names(tokens):
-            is_new = _overlaps_any(corrected.name, offered) and not _overlaps_any(
+            is_new = _overlaps_any(corrected.name, candidates) and not _overlaps_any(
                 corrected.name, certain
             )
             if is_new and _replaces_said_name(tokens, corrected, said):
                 certain.append(corrected.name)
-        others = [name for name in offered if not _overlaps_any(name, certain)]
+        others = [name for name in candidates if not _overlaps_any(name, certain)]
         in_order = sorted([*certain, *others], key=lambda name: name.first)
         return list(_apply_hints(in_order, hinted_words(tokens)))
 
@@ -67,6 +74,7 @@ class Name(Kind):
         return "".join(words) if is_spelled_out else " ".join(words)
 
     def locate(self, value: str, normal_form: str, tokens: Tokens) -> Iterator[Found]:
+        """Yields each place where a known name occurs, unless a hint or spelling contradicts it."""
         letters = normal_form.replace(" ", "")
         hinted = hinted_words(tokens)
         labelled = labelled_name(tokens)
@@ -85,7 +93,10 @@ def _overlaps_any(name: Found, others: Iterable[Found]) -> bool:
 
 
 def _replaces_said_name(tokens: Tokens, corrected: CorrectedName, said: list[Found]) -> bool:
-    """Whether a spelling covers just one word of a name, or stands between its words."""
+    """Whether a corrected name should replace the name as it was said.
+
+    It should if the spelling covers just one word of the name, or comes between its words.
+    """
     heard, name = corrected
     letters_spelled = sum(len(run.value) for run in letter_runs(tokens) if overlap(run, name))
     words = plain_words(name.value)
@@ -95,7 +106,10 @@ def _replaces_said_name(tokens: Tokens, corrected: CorrectedName, said: list[Fou
 
 
 def _apply_hints(names: list[Found], hinted: dict[str, str | None]) -> Iterator[Found]:
-    """Corrects names by hints such as `with a Y`. A name that they only rule out is dropped."""
+    """Corrects names by hints such as `with a Y`.
+
+    A name is dropped if a hint contradicts it without giving the right word.
+    """
     for name in names:
         words = [hinted.get(plain_letters(word), word) for word in name.value.split()]
         if None not in words:
@@ -103,7 +117,7 @@ def _apply_hints(names: list[Found], hinted: dict[str, str | None]) -> Iterator[
 
 
 def _said_names(tokens: Tokens) -> Iterator[Found]:
-    """Yields the capitalised words that are offered as a name: `I'm Mei Li`, `my name is Mei`."""
+    """Yields the capitalised words introduced as a name: `I'm Mei Li`, `my name is Mei`."""
     stop = 0
     has_found_one = False
     for first, token in enumerate(tokens):
@@ -116,9 +130,11 @@ def _said_names(tokens: Tokens) -> Iterator[Found]:
         opens_clause = start == 0 or tokens[start].pause >= Pause.COMMA
         closes_clause = tokens[stop].pause >= Pause.COMMA or tokens[stop].text in FUNCTION_WORDS
         is_whole_clause = opens_clause and closes_clause
-        is_offered = before[1] in _FULL_NAME_MAY_FOLLOW or (is_whole_clause and not has_found_one)
+        is_introduced = before[1] in _FULL_NAME_MAY_FOLLOW or (
+            is_whole_clause and not has_found_one
+        )
         is_date = tokens[stop - 1].text in MONTH_NUMBERS and tokens[stop].text.isdecimal()
-        if is_announced or (is_offered and stop - first > 1 and not is_date):
+        if is_announced or (is_introduced and stop - first > 1 and not is_date):
             has_found_one = True
             yield Found(written_name(tokens, first, stop), first, stop)
 
@@ -147,14 +163,14 @@ def _name_just_before(tokens: Tokens, run: Found, said: list[Found]) -> list[str
 def _places_of_name(name: str, tokens: Tokens) -> Iterator[Found]:
     """Yields the places where a name is said or spelled, unless a spelling overrules it."""
     letters = name.replace(" ", "")
-    as_they_stand = list(spelled_occurrences(letters, tokens))
+    literal_matches = list(spelled_occurrences(letters, tokens))
     overruled_words: set[str] = set()
     for heard, corrected in _labelled_or_corrected_names(tokens):
         overruled_words |= set(plain_words(" ".join(heard))) - set(plain_words(corrected.value))
-        if _is_part(letters, corrected.value) and not as_they_stand:
+        if _is_part(letters, corrected.value) and not literal_matches:
             yield corrected
     is_overruled = not overruled_words.isdisjoint([letters, *name.split()])
-    for found in as_they_stand:
+    for found in literal_matches:
         if _is_whole_name(tokens, found) and not (is_overruled and _is_in_words(tokens, found)):
             yield found
     # The name may be one part of a full name that was spelled.
@@ -166,7 +182,7 @@ def _places_of_name(name: str, tokens: Tokens) -> Iterator[Found]:
 
 
 def _labelled_or_corrected_names(tokens: Tokens) -> list[CorrectedName]:
-    """Returns the names that labels or a spelling put together."""
+    """Returns the names that were given in labelled parts or followed by a spelling."""
     corrected = corrected_names(tokens)
     labelled = labelled_name(tokens)
     if not labelled:
@@ -193,7 +209,7 @@ def _is_in_words(tokens: Tokens, found: Found) -> bool:
 
 
 def _is_whole_name(tokens: Tokens, found: Found) -> bool:
-    """Whether a name is whole, and no piece of `Mary-Jane`, of an id or of a longer spelling."""
+    """Whether a name is complete, and not part of `Mary-Jane`, an id or a longer spelling."""
     ends = (found.first, found.stop)
     if any(is_hyphenated(tokens, at) for at in ends):
         return False

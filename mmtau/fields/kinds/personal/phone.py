@@ -20,12 +20,18 @@ from mmtau.fields.text.tokens import Found, Pause, Tokens, overlap
 # The fewest digits of a number with a country code.
 _FEWEST_DIGITS = 8
 _MOST_DIGITS = 18
-_LOCAL_DIGITS = 6  # Every form of a number ends in the same six digits.
+# With or without its country code, a number ends in the same six digits.
+_LOCAL_DIGITS = 6
 
 # 1-800-FLOWERS
 _WITH_LETTERS = r"(?<![\w-])(?:1-\d{3}|8\d\d)-(?=[\d-]*+[A-Z]{2})[A-Z\d][A-Z\d-]{5,10}[A-Z\d]\b"
 # +44 (0)20 7946 0958
-_FOREIGN = r"(?<![\w+])\+[2-9]\d*+(?:[ -]?\(\d++\)[ -]?\d++|[ .-]\d{2,}+|[ .-]\d(?=[ .-]\d)){0,6}"
+_FOREIGN = (
+    r"(?<![\w+])\+[2-9]\d*+"  # a plus and a country code other than 1
+    r"(?:[ -]?\(\d++\)[ -]?\d++"  # then up to six groups: "(0)20",
+    r"|[ .-]\d{2,}+"  # two or more digits,
+    r"|[ .-]\d(?=[ .-]\d)){0,6}"  # or a single digit that isn't the last
+)
 # +1 (202) 555-0143
 _AMERICAN = r"(?<![\w.,$-])(\+1[ -]?)?\(?(\d{3})\)?[ .-]?(\d{3})[ .-](\d{4})\b(?!-\d)"
 
@@ -44,7 +50,7 @@ def _say_with_letters(match: Match) -> str:
 
 
 def _say_foreign(match: Match) -> str:
-    """Says a number in the groups that it was written in or, without any, in its country's."""
+    """Says a foreign number in its written groups, or in its country's usual groups if none."""
     written = match[0].replace("(0)", " ")
     if sum(map(str.isdecimal, written)) < _FEWEST_DIGITS:
         return match[0]
@@ -85,6 +91,7 @@ class Phone(Kind):
         return standard_phone_number(characters, has_plus) or characters
 
     def locate(self, value: str, normal_form: str, tokens: Tokens) -> Iterator[Found]:
+        """Yields each place where a known number occurs, with or without its country code."""
         tokens = _join_area_codes(tokens)
         whole_numbers = list(self.find(tokens))
         yield from (found for found in whole_numbers if found.value == normal_form)
@@ -103,7 +110,10 @@ class Phone(Kind):
 
 
 def _join_area_codes(tokens: Tokens) -> Tokens:
-    """Shortens the pause at the bracket of `+44 (0)20` or `+1 (202)`, which would end a value."""
+    """Returns the tokens with the bracket of `+44 (0)20` or `+1 (202)` treated as a space.
+
+    An opening bracket would otherwise end the number.
+    """
     joined = list(tokens)
     for at, token in enumerate(tokens):
         if token.gap in (" (", "(", "-(") and tokens[at - 2].text == "plus":
