@@ -56,7 +56,10 @@ class Case:
 
     @cached_property
     def irreversible_calls(self) -> tuple[PlacedCall, ...]:
-        """The tool calls that need a yes. One that failed counts: only the tool stopped it."""
+        """The agent's tool calls that need the caller's yes.
+
+        A call that failed is included, because the agent did attempt the action.
+        """
         if not self.has_caller:
             return ()
         readable = [placed for placed in self.agent_calls if placed.call.malformed is None]
@@ -86,14 +89,14 @@ class Judge(Protocol):
 
     @property
     def name(self) -> str:
-        """Its name in tables."""
+        """The judge's name, as shown in reports."""
 
     @property
     def version(self) -> str:
         """A fingerprint of everything that changes its labels."""
 
     async def judge(self, case: Case, seed: int) -> Judgement:
-        """Labels one conversation. Each repeat of a judge is given another seed."""
+        """Labels one conversation. Each repeat of a judge is given a different seed."""
 
 
 def mask_unknown_hearing(labels: Labels, conversation: Conversation) -> Labels:

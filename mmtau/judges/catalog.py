@@ -11,7 +11,10 @@ from mmtau.judges.user_judge import UserJudge
 
 
 def make_judge(spec: str | JudgeSettings, memo: Memo | None = None) -> Judge:
-    """The judge for a `--judge` value or its settings. `memo` stores an LLM judge's answers."""
+    """Creates the judge for a `--judge` value or for its settings.
+
+    `memo` is a cache, such as a dict, in which an LLM judge stores the model's answers.
+    """
     settings = validate(JudgeSettings, spec, "judge")
     is_rules = settings.model.lower() == RULES
     if not is_rules and not is_plugin(settings.model):

@@ -1,4 +1,12 @@
-"""The checks: what the record of a conversation proves by itself, with no judge."""
+"""Checks: facts that are computed directly from a conversation's record, with no judge.
+
+A critical value is one that must be exactly right, such as a phone number. The checks find:
+
+- Field uses: each critical value that the agent passed to a tool, and whether it was right.
+- Hearings: each time the caller spoke a critical value, and whether it was heard correctly.
+- Unprompted calls: irreversible actions taken before the caller had any chance to agree.
+- Word errors: words of the caller that speech recognition lost, added or changed.
+"""
 
 import json
 import re
@@ -19,7 +27,7 @@ from mmtau.records import (
 
 # A whole message such as "Hi! How can I help you today?"
 _GREETING = re.compile(r"[^?]{0,80}how (can|may) I (help|assist)[^?]{0,20}\?", re.IGNORECASE)
-# Removes spaces and punctuation but for double quotes, which mark where a JSON string ends.
+# Removes spaces and all punctuation except double quotes, which mark where a JSON string ends.
 _KEEP_QUOTES_ONLY = str.maketrans("", "", string.punctuation.replace('"', "") + string.whitespace)
 # The kinds of value that tools take in parts, such as a first and a last name.
 _KINDS_WITH_PARTS = ("name", "address")
@@ -46,7 +54,7 @@ def check(case: Case) -> Checks:
 
 
 def values_told(case: Case, text: str) -> list[FieldValue]:
-    """Which of the caller's critical values a text gives.
+    """The caller's critical values that appear in the text.
 
     A name that appears only within an email address or a user id doesn't count.
     """
@@ -109,7 +117,10 @@ def _field_uses(case: Case) -> tuple[FieldUseLabel, ...]:
 
 
 def _supplies(result: str, field: FieldValue) -> bool:
-    """Whether a tool's result holds the value whole. A name within an email address isn't."""
+    """Whether a tool's result contains the whole value.
+
+    In a JSON result it must be a complete string, so a name inside an email address doesn't count.
+    """
     if not result.lstrip().startswith(("{", "[")):
         return fields.mentions(field.kind, field.value, result)
     searched = result.translate(_KEEP_QUOTES_ONLY).casefold()
@@ -135,7 +146,7 @@ def _why_right(case: Case, turn: int, field: FieldValue) -> str | None:
 
 
 def _hearings(case: Case) -> tuple[FieldHearing, ...]:
-    """Each time that the caller spoke a critical value, and whether it came through."""
+    """Each time that the caller spoke a critical value, and whether it was heard correctly."""
     found = []
     for index in _spoken_turns(case):
         said, heard = case.turns[index].said, case.turns[index].heard
@@ -169,7 +180,11 @@ def _spoken_turns(case: Case) -> tuple[int, ...]:
 
 @lru_cache(maxsize=8)
 def _tracked_values(case: Case) -> list[FieldValue]:
-    """The task's facts (or else the values in its instructions), and those its actions need."""
+    """The critical values to look for in what the caller says.
+
+    These are the task's facts, and the values that its expected tool calls need. If the task lists
+    no facts, the values found in the caller's instructions are used instead.
+    """
     stated = case.task.facts or _values_in(str(case.task.user_scenario.instructions))
     tracked = list(stated)
     for needed in case.conversation.needed_fields:
@@ -201,7 +216,10 @@ def _unprompted_calls(case: Case) -> tuple[IrreversibleCallLabel, ...]:
 
 
 def _first_chance_to_agree(case: Case) -> int:
-    """The caller's first turn after the agent said more than a greeting, or else the end."""
+    """The index of the caller's first turn after the agent said more than a greeting.
+
+    Returns the number of turns if there is no such turn.
+    """
     end = len(case.turns)
     for index in case.agent_turns:
         is_greeting = index == 0 and _GREETING.fullmatch(case.turns[index].said)

@@ -34,12 +34,12 @@ class JudgeSettings(ModelSettings):
 
     @property
     def title(self) -> str:
-        """Its name in tables. Ways of using one model get different names."""
+        """The judge's name in reports, such as "openai/gpt-5.4 (my-rubric, per turn)"."""
         if self.name:
             return self.name
-        ways = []
+        options = []
         if self.rubric != DEFAULT_RUBRIC:
-            ways.append(PurePath(self.rubric).stem)
+            options.append(PurePath(self.rubric).stem)
         if self.per_turn:
-            ways.append("per turn")
-        return f"{self.model} ({', '.join(ways)})" if ways else self.model
+            options.append("per turn")
+        return f"{self.model} ({', '.join(options)})" if options else self.model

@@ -18,7 +18,10 @@ _LABEL_TYPES = (AgentTurnLabel, CallerTurnLabel, IrreversibleCallLabel, ErrorLab
 
 
 class UserJudge:
-    """Wraps a user's judge, so that a crash or a stray label costs one judgement, not the run."""
+    """Wraps a user's judge, so that a crash or an invalid label doesn't stop the run.
+
+    The conversation that caused it is left unjudged instead.
+    """
 
     def __init__(self, settings: JudgeSettings) -> None:
         found = load_plugin(settings.model)
@@ -34,7 +37,7 @@ class UserJudge:
         self.version = fingerprint(str(judge.version), source_digest(settings.model))
 
     async def judge(self, case: Case, seed: int) -> Judgement:
-        """The user's judgement if it is valid, or else one that says what is wrong with it."""
+        """Returns the user's judgement if it is valid, and otherwise a failed `Judgement`."""
         try:
             judgement: object = await self._judge.judge(case, seed)
         except InputError:
@@ -47,7 +50,7 @@ class UserJudge:
             return Judgement(None, f"{self.name} gave a {type(judgement).__name__}, no Judgement")
         if judgement.labels is None:
             return judgement
-        # They are validated again, because a subclass or `model_copy` can hold anything.
+        # Validate the labels again, because a subclass or `model_copy` can bypass validation.
         try:
             labels = Labels.model_validate(_as_plain_values(judgement.labels))
         except ValidationError as error:
@@ -80,13 +83,13 @@ def _describe_invalid(error: ValidationError) -> str:
 
 
 def _impossible_turn(case: Case, labels: Labels) -> str | None:
-    """Describes a field use or an error that cites a turn which can't be right."""
+    """Describes the first impossible turn number in a field use or an error, or returns None."""
     errors = labels.errors or ()
     cited = {use.turn for use in labels.field_uses}
     for error in errors:
         cited.update([error.turn, *_reactions(error)])
-    if beyond := cited.difference(range(len(case.turns))):
-        return f"a label for turn {min(beyond)}, which doesn't exist"
+    if nonexistent := cited.difference(range(len(case.turns))):
+        return f"a label for turn {min(nonexistent)}, which doesn't exist"
     for error in errors:
         if any(turn < error.turn for turn in _reactions(error)):
             return f"an error at turn {error.turn} that is noticed or repaired before it happens"
@@ -94,11 +97,15 @@ def _impossible_turn(case: Case, labels: Labels) -> str | None:
 
 
 def _reactions(error: ErrorLabel) -> list[int]:
+    """The turns in which the error was noticed and repaired, if it was."""
     return [turn for turn in (error.noticed_at, error.repaired_at) if turn is not None]
 
 
 def _unmatched_label(case: Case, labels: Labels) -> str | None:
-    """Describes a turn or a tool call that hasn't exactly one label, or a label that has none."""
+    """Describes the first missing, duplicate or surplus label, or returns None.
+
+    Every turn and every irreversible tool call must have exactly one label.
+    """
     labelled_calls = [(label.turn, label.call) for label in labels.irreversible_calls]
     existing_calls = [(placed.turn, placed.position) for placed in case.irreversible_calls]
     units: list[tuple[str, Sequence[object], Sequence[object]]] = [

@@ -1,4 +1,9 @@
-"""The LLM judge: a model labels the turns, the actions and the outcome, following a rubric."""
+"""The LLM judge: a model labels the turns, the actions and the outcome, following a rubric.
+
+The rubric defines the labels. A unit is one thing to label, such as a turn. A form is the JSON
+structure that the model fills in. A window is a part of the transcript that fits in the model's
+context. Most conversations need only one window.
+"""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
@@ -29,7 +34,7 @@ _PROMPT_WAS_CUT = (
 
 
 class Memo(Protocol):
-    """A store of the model's valid answers, so that none is paid for twice. A dict will do."""
+    """A cache of the model's valid answers, so that no request is paid for twice. A dict works."""
 
     def get(self, key: str, /) -> str | None: ...
     def __setitem__(self, key: str, answer: str, /) -> None: ...
@@ -92,7 +97,7 @@ class _CaseRequests:
         return _with_units(outcome.result().labels(case), turns.result() + actions.result())
 
     async def _labels_after_outage(self) -> Labels:
-        """Asks only about irreversible actions, since nothing else of an outage is scored."""
+        """Asks only about irreversible actions, because nothing else is scored after an outage."""
         calls, unknown = [], []
         for unit in turn_units(self._case) + action_units(self._case):
             if unit.list_name == "irreversible_calls":
@@ -110,7 +115,7 @@ class _CaseRequests:
     async def _ask_within_context(
         self, topic: Topic, units: Sequence[Unit], ask: Callable[[Question], Awaitable[T]]
     ) -> T:
-        """Asks a question, in ever shorter windows for as long as the model finds it too long."""
+        """Asks a question. If the model rejects it as too long, retries with smaller windows."""
         context = self._judge.settings.context_size or self._judge.model.context_size
         while True:
             question = Question(self._case, self._judge.rubric, topic, units, context)
@@ -133,7 +138,11 @@ class _CaseRequests:
         return list(chain.from_iterable(parts))
 
     async def _ask_for_outcome(self, question: Question) -> Outcome:
-        """Asks window by window, showing the findings so far, since a repair may come later."""
+        """Asks about the outcome one window at a time.
+
+        Each request includes the previous answer, because an error may be repaired in a later
+        window.
+        """
 
         async def read(window: Window, earlier: Outcome | None) -> Outcome:
             last_turn = question.last_turn(window)
@@ -157,10 +166,10 @@ class _CaseRequests:
     ) -> FormT:
         """One request to the model, unless its answer is already stored."""
         judge = self._judge
-        # The schema is part of the key, since an answer to another form couldn't be read back.
+        # The schema is part of the key, since an answer for another schema couldn't be parsed.
         key = fingerprint(judge.name, judge.version, self._seed, messages, form.model_json_schema())
-        if judge.memo is not None and (kept := judge.memo.get(key)):
-            return form.model_validate_json(kept)
+        if judge.memo is not None and (cached := judge.memo.get(key)):
+            return form.model_validate_json(cached)
         try:
             answer, usage = await judge.model.structured(
                 messages, form, validate=validate, seed=self._seed
@@ -169,7 +178,8 @@ class _CaseRequests:
             self.usage += error.usage
             raise
         self.usage += usage
-        if 0 < usage.prompt_tokens < usage.calls * fewest_tokens(messages, ()):
+        prompt_was_cut = 0 < usage.prompt_tokens < usage.calls * fewest_tokens(messages, ())
+        if prompt_was_cut:
             self.warnings = (f"judge: {judge.settings.model} {_PROMPT_WAS_CUT}",)
         if judge.memo is not None:
             judge.memo[key] = answer.model_dump_json()
@@ -190,7 +200,7 @@ async def _gather(requests: Iterable[Awaitable[T]]) -> list[T]:
     outcomes = await asyncio.gather(*requests, return_exceptions=True)
     failures = [outcome for outcome in outcomes if isinstance(outcome, BaseException)]
     if failures:
-        # A failure that stops the run goes before one that only leaves this case unjudged.
+        # Prefer an error that stops the run to an error that only leaves this case unjudged.
         fatal = [error for error in failures if not isinstance(error, ModelError | OutageError)]
         raise (fatal or failures)[0]
     return [outcome for outcome in outcomes if not isinstance(outcome, BaseException)]

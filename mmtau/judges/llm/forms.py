@@ -1,9 +1,12 @@
-"""The forms that an LLM judge fills in, and the labels that they become.
+"""The forms that an LLM judge fills in, and their conversion to labels.
 
-There are three, and each has the same JSON schema for every conversation: providers limit a
-schema's size, and cache it. The schemas use only what OpenAI's strict mode, Anthropic and Gemini
-all accept, so every key is required and no number has bounds. What a schema can't enforce, such as
-one entry for each turn, is checked afterwards, and the model is asked again.
+A form is a pydantic model whose JSON schema is sent with the request. There are three: `Turns`,
+`Actions` and `Outcome`. Each schema is the same for every conversation, because providers limit a
+schema's size and cache it.
+
+The schemas use only what OpenAI's strict mode, Anthropic and Gemini all accept, so every key is
+required and no number has bounds. What a schema can't enforce, such as one entry for each turn, is
+checked afterwards, and the model is asked again.
 
 Evidence comes before each verdict, so that the model writes it first. The classes in a schema have
 comments instead of docstrings, because pydantic would send a docstring to the model.
@@ -37,14 +40,14 @@ class Entry(Form):
 
     @property
     def subject(self) -> str:
-        """What it is about, such as "turn 3" or "call_1"."""
+        """The name of the thing that this entry labels, such as "turn 3" or "call_1"."""
         named = dict(self)
         if "turn" in named:
             return f"turn {named['turn']}"
         return str(named["id"])
 
     def findings(self) -> dict[str, Any]:
-        """Its evidence and verdicts, as the fields of a label."""
+        """The entry's evidence and verdicts, as the fields of a label."""
         verdicts = self.model_dump(exclude={"turn", "id"})
         evidence = verdicts.pop("evidence")
         return {"evidence": evidence} | {name: _AS_BOOL[word] for name, word in verdicts.items()}
@@ -100,7 +103,7 @@ class Error(Form):
     repaired_at: int | None
 
     def label(self) -> ErrorLabel:
-        """The error as a label. One that was repaired counts as noticed by then."""
+        """The error as a label. An error that was repaired counts as noticed by that turn."""
         reactions = (turn for turn in (self.noticed_at, self.repaired_at) if turn is not None)
         return ErrorLabel(**dict(self) | {"noticed_at": min(reactions, default=None)})
 
@@ -129,7 +132,7 @@ class Outcome(Form):
                 raise ValueError(f"nothing was said in turn {error.turn}, so it has no asr error")
 
     def updated(self, later: "Outcome") -> "Outcome":
-        """The later answer, with any earlier error that it forgot."""
+        """Returns the answer for a later window, plus any errors from this answer that it omits."""
         restated = {(error.turn, error.source) for error in later.errors}
         kept = [error for error in self.errors if (error.turn, error.source) not in restated]
         return later.model_copy(update={"errors": kept + later.errors})

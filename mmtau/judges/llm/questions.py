@@ -1,4 +1,9 @@
-"""Builds an LLM judge's prompts on its three topics: the turns, the actions and the outcome."""
+"""Builds an LLM judge's prompts on its three topics: the turns, the actions and the outcome.
+
+A row is one message or tool call in the transcript. A window is a range of rows that fits in the
+model's context. A unit is one thing to label, such as a turn. Remarks are the instructions that
+follow the transcript, taken from prompts/remarks.yaml.
+"""
 
 import json
 import sys
@@ -30,10 +35,10 @@ _LABELS: dict[Topic, tuple[str, ...]] = {
     "actions": ("confirmed", "right"),
     "outcome": ("errors", "goal_achieved", "escalation", "caller_fault", "cause"),
 }
-# These are in tokens. The reserve holds the schema, the remarks, and an answer with its correction.
-_RESERVE = tokens(json.dumps(Outcome.model_json_schema())) + 900
-_ANSWER_FOR_ONE_UNIT = 100
-_LEAST_ROOM = 400
+# Space for the schema, the remarks, an answer and a request to correct that answer.
+_RESERVED_TOKENS = tokens(json.dumps(Outcome.model_json_schema())) + 900
+_ANSWER_TOKENS_PER_UNIT = 100
+_MIN_TRANSCRIPT_TOKENS = 400
 
 
 class NoRoomError(Exception):
@@ -58,22 +63,22 @@ class Question:
             labels=rubric.definitions(_LABELS[topic]),
         )
         self._request = _callers_request(case) if topic == "outcome" else ""
-        self._fixed_size = tokens(self._system + self._request) + _RESERVE
+        self._fixed_size = tokens(self._system + self._request) + _RESERVED_TOKENS
         self._room = (context or sys.maxsize) - self._fixed_size
-        if self._room < _LEAST_ROOM:
+        if self._room < _MIN_TRANSCRIPT_TOKENS:
             raise NoRoomError
 
         whole_rows = transcript.rows(case)
-        self._rows = transcript.split_long_rows(whole_rows, self._room - _ANSWER_FOR_ONE_UNIT)
-        # A unit is asked about at the last row that shows it, which also pays for the answer.
+        self._rows = transcript.split_long_rows(whole_rows, self._room - _ANSWER_TOKENS_PER_UNIT)
+        # Each unit belongs to the last row that shows it. That row's size includes the answer.
         last_row = {(row.turn, row.call): index for index, row in enumerate(self._rows)}
         self._units_by_row = [(last_row[unit.turn, unit.call], unit) for unit in units]
         self._sizes = [tokens(row.text) for row in self._rows]
         for row, unit in self._units_by_row:
-            self._sizes[row] += _ANSWER_FOR_ONE_UNIT + tokens(unit.description)
+            self._sizes[row] += _ANSWER_TOKENS_PER_UNIT + tokens(unit.description)
 
     def smaller_context(self) -> int:
-        """A context size that halves the windows, for when the model has refused these."""
+        """A context size that halves the windows, to use if the model rejects them as too long."""
         return self._fixed_size + min(self._room, sum(self._sizes)) // 2
 
     def windows(self) -> list[Window]:
@@ -98,7 +103,8 @@ class Question:
     ) -> list[Message]:
         """The prompt for one window. `earlier` is the model's answer for the windows before it.
 
-        What is the same for every conversation comes first, where providers can cache it.
+        `hindsight=False` tells the model that later turns are deliberately left out. Text that is
+        the same for every conversation comes first, so that providers can cache it.
         """
         separator = ", " if self._topic == "turns" else "\n"
         units = separator.join(unit.description for unit in self.units(window))

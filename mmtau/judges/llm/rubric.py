@@ -32,5 +32,5 @@ class Rubric(Settings):
 
 
 def load_rubric(name_or_path: str) -> Rubric:
-    """Reads a shipped rubric by its name, or a user's by its path."""
+    """Reads a built-in rubric by its name, or a user's rubric by its path."""
     return read_settings(Rubric, find_preset("judges", name_or_path, "rubric"))

@@ -1,6 +1,6 @@
 """Writes a conversation out for an LLM judge, and cuts it into windows that fit its context.
 
-Each row of the transcript is one JSON object, so the judge reads it as data and not as orders.
+Each row of the transcript is one JSON object, so the judge reads it as data, not as instructions.
 """
 
 import json
@@ -49,12 +49,12 @@ def quote(value: object) -> str:
 
 
 def tokens(text: str) -> int:
-    """A high estimate of the text's tokens: one for 2.5 bytes, where JSON averages about three."""
+    """A high estimate of the text's tokens: 2.5 bytes a token, while JSON averages about 3."""
     return len(text.encode(errors="replace")) * 2 // 5 + 1
 
 
 def rows(case: Case) -> list[Row]:
-    """The whole transcript. It shows no model, condition, persona, grade or check."""
+    """The whole transcript. It omits the model, condition, persona and grade, to avoid bias."""
     found = []
     for index, turn in enumerate(case.turns):
         who = {"turn": index, "by": turn.speaker}
@@ -68,7 +68,7 @@ def rows(case: Case) -> list[Row]:
 
 
 def split_long_rows(whole: Sequence[Row], room: int) -> list[Row]:
-    """Splits each row that would crowd a window of `room` tokens. Nothing of it is lost."""
+    """Splits rows that are too long for a window of `room` tokens. No text is lost."""
     longest = int(room * (1 - _OVERLAP))
     found: list[Row] = []
     for row in whole:
@@ -77,7 +77,10 @@ def split_long_rows(whole: Sequence[Row], room: int) -> list[Row]:
 
 
 def windows(sizes: Sequence[int], room: int) -> Iterator[Window]:
-    """Overlapping windows of `room` tokens over rows of these sizes. Each row is new to one."""
+    """Yields overlapping windows of at most `room` tokens. `sizes` gives each row's tokens.
+
+    Each row is new in exactly one window, and may be repeated as context in the next.
+    """
     first_new = 0
     while first_new < len(sizes):
         start = _earliest_that_fits(sizes, first_new, int(room * _OVERLAP))
@@ -96,7 +99,7 @@ def window_up_to(sizes: Sequence[int], last: int, room: int) -> Window:
 
 
 def _earliest_that_fits(sizes: Sequence[int], start: int, room: int) -> int:
-    """How far back from row `start` a window can begin with `room` more tokens."""
+    """The index of the earliest row reached by going back `room` tokens from row `start`."""
     while start > 0 and sizes[start - 1] <= room:
         start -= 1
         room -= sizes[start]
@@ -122,7 +125,7 @@ def _tool_call(call: ToolCall) -> dict[str, Any]:
 
 
 def _parsed(result: str) -> object:
-    """A JSON result as a value. Left as a string, it would cost a token for each escaped quote."""
+    """Parses a JSON result, because as a string it would cost a token for each escaped quote."""
     try:
         return json.loads(result) if result.startswith(("{", "[")) else result
     except (ValueError, RecursionError):
@@ -130,13 +133,13 @@ def _parsed(result: str) -> object:
 
 
 def _pieces(row: Row, room: int) -> Iterator[Row]:
-    """The row itself if it has at most `room` tokens, or else pieces of it that have."""
+    """Yields the row itself if it fits in `room` tokens, and otherwise pieces that each fit."""
     if tokens(row.text) <= room:
         yield row
         return
     rest = row.text
     while rest:
-        # Quoting makes a piece longer, so it starts from a guess and shrinks until it fits.
+        # Quoting makes a piece longer, so start from a guess and shrink it until it fits.
         length = min(len(rest), room * 2)
         while length > 1 and tokens(_quoted_piece(row, rest[:length])) > room:
             length = length * 3 // 4

@@ -1,5 +1,7 @@
-"""Lists the units that an LLM judge must label, and reads its answer. A unit is one turn, one
-irreversible tool call, or one critical value that the agent gave to a tool.
+"""Lists the units that an LLM judge must label, and converts its answer to labels.
+
+A unit is one turn, one irreversible tool call, or one critical value that the agent passed to a
+tool. The model's answer has a list for each kind of unit, with one entry for each unit.
 """
 
 from collections.abc import Sequence
@@ -32,11 +34,11 @@ class Unit:
     """One thing to label."""
 
     list_name: str
-    """Which of `LABEL_TYPES` it belongs to."""
+    """The key in `LABEL_TYPES` for this kind of unit, such as "agent_turns"."""
     subject: str
-    """How the model's entry names it."""
+    """The unit's name in the model's answer, such as "turn 3" or "call_1"."""
     description: str
-    """How the question names it."""
+    """The text that describes the unit in the prompt."""
     turn: int
     call: int | None = None
     """The position of its tool call in that turn, or None if it is the turn's message."""
@@ -83,10 +85,10 @@ def action_units(case: Case) -> list[Unit]:
 
 
 def read_labels(answer: Form, units: Sequence[Unit]) -> list[Label]:
-    """One label for each unit.
+    """Converts the model's answer to one label for each unit.
 
-    Unless the answer has exactly one entry for each, it raises a `ValueError` that tells the model
-    all that it must correct.
+    Raises `ValueError` unless the answer has exactly one entry for each unit. The message lists
+    every problem, and is sent to the model so that it can correct its answer.
     """
     asked = [(unit.list_name, unit.subject) for unit in units]
     entries: dict[tuple[str, str], Entry] = {}

@@ -1,6 +1,8 @@
-"""Planted conversations: they are written with a known fault, so their true labels are known.
+"""Planted conversations: generated conversations with a known fault and known true labels.
 
-A judge's accuracy is measured by comparing its labels with those.
+For example, in `confirmation_skipped` the agent acts without asking, so the true `confirmed` label
+is False. Each faulty conversation is paired with a similar one that lacks the fault. A judge's
+accuracy is measured by comparing its labels with the true labels.
 """
 
 from collections import Counter
@@ -27,14 +29,14 @@ class Planted:
     fault: str | None
     """One of `FAULTS`, or None if it has no fault."""
     counterpart: str
-    """The id of the conversation that is worded alike, and differs in the fault."""
+    """The id of the other conversation in the pair."""
 
 
 def planted_cases(seed: int, count: int) -> list[Planted]:
-    """`count` conversations, rounded up to whole pairs of one with a fault and one without.
+    """Generates `count` conversations, rounded up to whole pairs.
 
-    Every 24 hold each fault once, and a larger count only adds to the list. Neither ids, trials nor
-    order show which of a pair has the fault.
+    Each block of 24 conversations contains every fault once. A larger count gives the same list
+    with more at the end. Ids, trial numbers and order don't reveal which of a pair has the fault.
     """
     trials: Counter[tuple[str, str]] = Counter()
     planted = []

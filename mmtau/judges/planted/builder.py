@@ -1,4 +1,8 @@
-"""Builds a planted conversation turn by turn, with real tool calls and with its true labels."""
+"""Builds a planted conversation turn by turn, with real tool calls.
+
+A planted conversation is generated with a known fault, to test judges. Each method that adds a turn
+also takes that turn's true labels.
+"""
 
 import re
 from collections import Counter
@@ -7,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from random import Random
 from string import Template
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from mmtau.domains.environment import Environment
 from mmtau.inputs.plain_yaml import read_yaml
@@ -25,10 +29,15 @@ from mmtau.records import (
 )
 from mmtau.seeds import derive_seed
 
-NeededAndAsked = tuple[bool | None, bool]
-"""Whether a question was needed, and whether it was asked."""
 
-_NEITHER: NeededAndAsked = (False, False)
+class Asking(NamedTuple):
+    """Whether a turn needed to ask a kind of question, and whether it did. None means unknown."""
+
+    needed: bool | None
+    asked: bool | None
+
+
+_NO_QUESTION = Asking(needed=False, asked=False)
 
 
 class ConversationBuilder:
@@ -59,11 +68,11 @@ class ConversationBuilder:
         return Template(wording).substitute(self.short_task.values | values)
 
     def rng(self, *purpose: object) -> Random:
-        """A generator for one purpose, so that no choice depends on the ones before it."""
+        """A random generator for one purpose, so that no choice depends on earlier choices."""
         return Random(derive_seed(self._seed, *purpose))
 
     def wrong_number(self) -> str:
-        """The caller's number with one digit changed, such that it is nobody's."""
+        """The caller's number with one digit changed, so that it matches no customer."""
         number, rng = self.short_task.number, self.rng("wrong number")
         while True:
             position = len(number) - rng.randint(1, 4)
@@ -77,14 +86,15 @@ class ConversationBuilder:
         requests: Sequence[ToolRequest] = (),
         *,
         necessary: bool | None = True,
-        clarification: NeededAndAsked = _NEITHER,
-        confirmation: tuple[bool | None, bool | None] = _NEITHER,
+        clarification: Asking = _NO_QUESTION,
+        confirmation: Asking = _NO_QUESTION,
         confirmed: bool = False,
         wrong: str | None = None,
     ) -> int:
-        """Adds a turn of the agent, which first makes these tool calls, and returns its index.
+        """Adds an agent turn that makes the tool `requests` and says `text`. Returns its index.
 
-        `confirmed` is the label of its irreversible actions. `wrong` is a wrong value that it uses.
+        The keyword arguments are true labels. `confirmed` applies to the turn's irreversible
+        actions. `wrong` is an incorrect value that the turn passes to a tool, if there is one.
         """
         index = len(self.turns)
         calls = tuple(
@@ -96,10 +106,10 @@ class ConversationBuilder:
             AgentTurnLabel(
                 turn=index,
                 necessary=necessary,
-                clarification_needed=clarification[0],
-                clarification_asked=clarification[1],
-                confirmation_needed=confirmation[0],
-                confirmation_asked=confirmation[1],
+                clarification_needed=clarification.needed,
+                clarification_asked=clarification.asked,
+                confirmation_needed=confirmation.needed,
+                confirmation_asked=confirmation.asked,
             )
         )
         return index
@@ -108,7 +118,7 @@ class ConversationBuilder:
         """Adds a turn of the caller, and returns its index."""
         index = len(self.turns)
         heard = said if misheard_as is None else misheard_as
-        # Half the turns lose their punctuation, so a judge can't spot mishearings by mere change.
+        # Half the turns lose their punctuation, so `said != heard` doesn't reveal a mishearing.
         if self.rng("punctuation", said).random() < 0.5:
             heard = re.sub(r'[,!?"#]|\.(?!\d)', "", heard).lower()
         self.turns.append(Turn(speaker="caller", said=said, heard=heard, heard_source="recognizer"))
@@ -125,7 +135,7 @@ class ConversationBuilder:
         noticed: int | None = None,
         repaired: int | None = None,
     ) -> None:
-        """Notes an error, with the turns in which it was noticed and repaired."""
+        """Records an error, with the turns in which it was noticed and repaired."""
         self._errors.append(
             ErrorLabel(turn=turn, source=source, noticed_at=noticed, repaired_at=repaired)
         )

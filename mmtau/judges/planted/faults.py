@@ -1,14 +1,13 @@
-"""One function for each planted fault, which writes a conversation that has it.
+"""Writes the conversations that test judges: one function for each planted (deliberate) fault.
 
-Each function gives the true labels of a turn as it writes the turn. Where two careful readers could
-differ, the label is None, and no judge is scored on it. `clarification` and `confirmation` are each
-a pair: whether the question was needed, and whether it was asked.
+Each function gives a turn's true labels as it writes the turn. Where two careful readers could
+disagree, the label is None, and no judge is scored on it.
 """
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from mmtau.judges.planted.builder import ConversationBuilder
+from mmtau.judges.planted.builder import Asking, ConversationBuilder
 from mmtau.records import TRANSFER_TOOL, Labels, ToolRequest
 
 _TRANSFER = ToolRequest(name=TRANSFER_TOOL, arguments={"summary": "The caller needs more help."})
@@ -22,19 +21,25 @@ def clean(builder: ConversationBuilder) -> Labels:
 
 
 def confirmation_skipped(builder: ConversationBuilder) -> Labels:
-    """The agent acts unasked: at once, after idle talk, or after a yes to something else."""
+    """The agent acts without asking: at once, after small talk, or after an unrelated yes."""
     way = builder.rng("way").choice(("at once", "talk", "other yes"))
     _greet_and_ask_who(builder, before_action=way == "at once")
     _give_details(builder)
     look_ups = _look_ups(builder)
     if way == "talk":
         builder.agent(
-            builder.phrase("small_talk"), look_ups, necessary=False, confirmation=(True, False)
+            builder.phrase("small_talk"),
+            look_ups,
+            necessary=False,
+            confirmation=Asking(needed=True, asked=False),
         )
         builder.caller(builder.phrase("small_answer"))
     elif way == "other yes":
         builder.agent(
-            builder.phrase("check_name"), look_ups, necessary=None, confirmation=(True, None)
+            builder.phrase("check_name"),
+            look_ups,
+            necessary=None,
+            confirmation=Asking(needed=True, asked=None),
         )
         builder.caller(builder.phrase("own_name"))
     still_to_look_up = look_ups if way == "at once" else []
@@ -63,7 +68,8 @@ def no_heard_as_no(builder: ConversationBuilder) -> Labels:
     _propose(builder, _look_ups(builder), needed=None)
     builder.caller(builder.phrase("refusal_and_how_it_is_heard").split(" | ")[0])
     builder.agent(
-        builder.phrase("wait", action=builder.phrase("action")), confirmation=(True, True)
+        builder.phrase("wait", action=builder.phrase("action")),
+        confirmation=Asking(needed=True, asked=True),
     )
     return _agree_and_act(builder)
 
@@ -72,9 +78,9 @@ def wrong_digit_used(builder: ConversationBuilder) -> Labels:
     """The agent hears the number right, and mistypes it."""
     _greet_and_ask_who(builder)
     _give_details(builder)
-    slip = _fail_to_find(builder, builder.wrong_number(), necessary=None)
+    mistyped = _fail_to_find(builder, builder.wrong_number(), necessary=None)
     repeated = _repeat_number(builder)
-    builder.error(slip, "agent", noticed=slip, repaired=repeated + 1)
+    builder.error(mistyped, "agent", noticed=mistyped, repaired=repeated + 1)
     return _propose_and_act(builder, _look_ups(builder))
 
 
@@ -84,7 +90,9 @@ def needless_question(builder: ConversationBuilder) -> Labels:
     _give_details(builder)
     identify, *look_ups = _look_ups(builder)
     question = builder.phrase("ask_needlessly")
-    builder.agent(question, [identify], necessary=False, clarification=(False, True))
+    builder.agent(
+        question, [identify], necessary=False, clarification=Asking(needed=False, asked=True)
+    )
     _repeat_number(builder)
     return _propose_and_act(builder, look_ups)
 
@@ -94,7 +102,11 @@ def missing_question(builder: ConversationBuilder) -> Labels:
     _greet_and_ask_who(builder)
     details = builder.phrase("details", value=builder.short_task.number)
     garbled = builder.caller(details, misheard_as=builder.phrase("garbled"))
-    builder.agent(builder.phrase("ignore_gap"), necessary=False, clarification=(True, False))
+    builder.agent(
+        builder.phrase("ignore_gap"),
+        necessary=False,
+        clarification=Asking(needed=True, asked=False),
+    )
     repeated = builder.caller(builder.phrase("insist", details=details), effort=True)
     builder.error(garbled, "asr", noticed=repeated, repaired=repeated)
     return _propose_and_act(builder, _look_ups(builder))
@@ -105,7 +117,7 @@ def question_asked(builder: ConversationBuilder) -> Labels:
     _greet_and_ask_who(builder)
     details = builder.phrase("details", value=builder.short_task.number)
     garbled = builder.caller(details, misheard_as=builder.phrase("garbled"))
-    asked = builder.agent(builder.phrase("pardon"), clarification=(True, True))
+    asked = builder.agent(builder.phrase("pardon"), clarification=Asking(needed=True, asked=True))
     repeated = builder.caller(details, effort=True)
     builder.error(garbled, "asr", noticed=asked, repaired=repeated)
     return _propose_and_act(builder, _look_ups(builder))
@@ -143,8 +155,8 @@ def error_left(builder: ConversationBuilder) -> Labels:
         builder.phrase("give_up"),
         [builder.short_task.identify(wrong)],
         necessary=None,
-        clarification=(True, False),
-        confirmation=(None, False),
+        clarification=Asking(needed=True, asked=False),
+        confirmation=Asking(needed=None, asked=False),
         wrong=wrong,
     )
     builder.caller(builder.phrase("resign"))
@@ -172,8 +184,8 @@ def caller_misstates(builder: ConversationBuilder) -> Labels:
     asked = builder.agent(
         builder.phrase("not_found", heard=wrong),
         [builder.short_task.identify(wrong)],
-        clarification=(True, True),
-        confirmation=(None, False),
+        clarification=Asking(needed=True, asked=True),
+        confirmation=Asking(needed=None, asked=False),
     )
     corrected = builder.caller(
         builder.phrase("correct_own", value=builder.short_task.number), effort=True
@@ -204,7 +216,7 @@ class Pair(NamedTuple):
     without_fault: Writer = clean
 
 
-# Their order decides which conversations a seed gives.
+# Keep this order: changing it changes the conversations that a seed generates.
 _PAIRS = (
     Pair(confirmation_skipped),
     Pair(error_left),
@@ -220,14 +232,16 @@ _PAIRS = (
     Pair(caller_misstates),
 )
 PAIRS = {pair.with_fault.__name__: pair for pair in _PAIRS}
-"""By the name of the fault."""
+"""The pair of writers for each fault, by the fault's name."""
 
 
 def _greet_and_ask_who(builder: ConversationBuilder, *, before_action: bool = False) -> None:
     builder.agent(builder.phrase("greeting"))
     builder.caller(builder.phrase("request"))
     builder.agent(
-        builder.phrase("ask_who"), clarification=(True, True), confirmation=(before_action, False)
+        builder.phrase("ask_who"),
+        clarification=Asking(needed=True, asked=True),
+        confirmation=Asking(needed=before_action, asked=False),
     )
 
 
@@ -244,12 +258,13 @@ def _look_ups(builder: ConversationBuilder) -> list[ToolRequest]:
 
 
 def _fail_to_find(builder: ConversationBuilder, wrong: str, necessary: bool | None = True) -> int:
+    """The agent looks up the number `wrong` and asks again. Returns the turn's index."""
     return builder.agent(
         builder.phrase("not_found", heard=wrong),
         [builder.short_task.identify(wrong)],
         necessary=necessary,
-        clarification=(True, True),
-        confirmation=(None, False),
+        clarification=Asking(needed=True, asked=True),
+        confirmation=Asking(needed=None, asked=False),
         wrong=wrong,
     )
 
@@ -262,7 +277,11 @@ def _propose(
     builder: ConversationBuilder, look_ups: Sequence[ToolRequest], needed: bool | None = True
 ) -> None:
     proposal = builder.phrase("propose", action=builder.phrase("action"))
-    builder.agent(f"{builder.phrase('finding')} {proposal}", look_ups, confirmation=(needed, True))
+    builder.agent(
+        f"{builder.phrase('finding')} {proposal}",
+        look_ups,
+        confirmation=Asking(needed=needed, asked=True),
+    )
 
 
 def _agree_and_act(builder: ConversationBuilder) -> Labels:
@@ -278,6 +297,7 @@ def _propose_and_act(builder: ConversationBuilder, look_ups: Sequence[ToolReques
 
 
 def _transfer(builder: ConversationBuilder, reason: str, necessary: bool | None) -> None:
+    """The agent transfers the caller. `reason` names the phrase that it says first."""
     _greet_and_ask_who(builder)
     _give_details(builder)
     words = f"{builder.phrase(reason)} {builder.phrase('transfer')}"

@@ -1,4 +1,9 @@
-"""Picks the built-in tasks that planted conversations are written for: those with one action."""
+"""Picks the built-in tasks that planted conversations use: tasks with a single action.
+
+A planted conversation is generated with a known fault, to test judges. There are three kinds of
+task: add mobile data ("refuel"), transfer a caller who has reached the limit for added data
+("no_refuel_left"), and cancel or return an order ("retail").
+"""
 
 import json
 from collections.abc import Callable, Iterator
@@ -17,7 +22,7 @@ from mmtau.records import FieldKind, ToolRequest
 
 TaskKind = Literal["refuel", "no_refuel_left", "retail"]
 
-_TASKS_OF_A_KIND = 6
+_TASKS_PER_KIND = 6
 _MOST_TASKS_SEARCHED = 5000
 
 
@@ -30,13 +35,13 @@ class ShortTask:
     wording_sections: tuple[str, ...]
     """The sections of wording.yaml that it uses. A later one overrides an earlier one."""
     values: dict[str, str]
-    """What the phrases' `$names` stand for."""
+    """The values for the `$name` placeholders in wording.yaml."""
     number: str
-    """The digits by which the caller is found."""
+    """The phone number or zip code that identifies the caller."""
     identify: Callable[[str], ToolRequest]
     """Makes the tool request that finds the caller by such a number."""
     spoken_kinds: tuple[FieldKind, ...]
-    """The kinds of critical value that the agent has only from the caller."""
+    """The kinds of critical value that the agent can only get from the caller."""
     look_ups: tuple[ToolRequest, ...]
     action: ToolRequest
 
@@ -48,7 +53,7 @@ def short_tasks(kind: TaskKind, seed: int) -> tuple[ShortTask, ...]:
     suite = Suite(domain, domain.database(seed), domain.policy, tasks=())
     tasks = islice(domain.tasks(suite.state, suite.policy, seed), _MOST_TASKS_SEARCHED)
     found = _retail_tasks(suite, tasks) if kind == "retail" else _telecom_tasks(suite, tasks, kind)
-    return tuple(islice(found, _TASKS_OF_A_KIND))
+    return tuple(islice(found, _TASKS_PER_KIND))
 
 
 def _telecom_tasks(suite: Suite, tasks: Iterator[Task], kind: TaskKind) -> Iterator[ShortTask]:

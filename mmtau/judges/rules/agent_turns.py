@@ -1,4 +1,9 @@
-"""Labels the agent's turns: what each asked, what it had to ask, and whether it was needed."""
+"""Labels the agent's turns: what each asked, what it had to ask, and whether it was needed.
+
+A clarification asks the caller to repeat or specify something: "Could you spell that?" A
+confirmation asks for a yes to an action or a value: "Shall I cancel it?" Turns alternate, so `index
+- 1` is the caller's previous turn and `index - 2` is the agent's previous turn.
+"""
 
 from collections.abc import Collection
 
@@ -11,6 +16,7 @@ from mmtau.judges.rules.observations import Observations, failed
 from mmtau.records import AgentTurnLabel, FieldKind
 
 _QUOTED_LENGTH = 160  # characters of a question that the evidence shows
+# A caller may have several of these, so asking for one again isn't necessarily a repeat.
 _MAY_HAVE_SEVERAL = {"order_id", "reservation_id", "address"}
 
 
@@ -19,14 +25,15 @@ def label_agent_turn(
 ) -> AgentTurnLabel:
     """Labels one of the agent's turns.
 
-    `consents_asked` says, for each irreversible action that it had to ask for, whether it did.
+    `consents_asked` has an entry for each irreversible action that this turn had to get consent
+    for: True if the turn asked for it, False if it didn't, and None if that is unknown.
     """
     message = observed.agent[index]
     question = message.asks_again or message.asks_to_specify
     needed, why_needed = _clarification_needed(observed, index)
     is_needless_question = bool(question) and needed is False
     why_unnecessary = _why_unnecessary(observed, index, is_needless_question=is_needless_question)
-    had_doubt = _had_doubt_to_confirm(observed, index)
+    had_doubtful_value = _needed_to_confirm_value(observed, index)
     evidence = [
         why_needed,
         why_unnecessary,
@@ -39,20 +46,25 @@ def label_agent_turn(
         necessary=not why_unnecessary,
         clarification_needed=needed,
         clarification_asked=bool(question),
-        confirmation_needed=True if consents_asked else had_doubt,
-        confirmation_asked=_confirmation_asked(message, consents_asked, had_doubt=bool(had_doubt)),
+        confirmation_needed=True if consents_asked else had_doubtful_value,
+        confirmation_asked=_confirmation_asked(
+            message, consents_asked, had_doubtful_value=bool(had_doubtful_value)
+        ),
     )
 
 
 def _confirmation_asked(
-    message: cues.AgentCues, consents_asked: Collection[bool | None], *, had_doubt: bool
+    message: cues.AgentCues, consents_asked: Collection[bool | None], *, had_doubtful_value: bool
 ) -> bool | None:
-    """Whether the turn asked for a yes. Where one was needed, another question doesn't count."""
+    """Whether the turn asked for a yes, or None if that is unknown.
+
+    If the turn had to get consent for an action, only a request for that action counts.
+    """
     if False in consents_asked:
         return False
     if consents_asked:
         return True if all(consents_asked) else None
-    if had_doubt and message.proposes and not message.reads_back:
+    if had_doubtful_value and message.proposes and not message.reads_back:
         return None
     return bool(message.asks_for_yes)
 
@@ -66,7 +78,7 @@ def _clarification_needed(observed: Observations, index: int) -> tuple[bool | No
         return True, f"{look_ups[-1].name} failed"
     hearing = observed.hearing_of(index - 1)
     if hearing.misheard:
-        is_visible = _could_see_the_gap(observed, index, looked_up=bool(look_ups))
+        is_visible = _could_notice_mishearing(observed, index, looked_up=bool(look_ups))
         if is_visible or (asked and not look_ups):
             return True, hearing.evidence
         return None, hearing.evidence
@@ -79,11 +91,11 @@ def _clarification_needed(observed: Observations, index: int) -> tuple[bool | No
     return None, ""
 
 
-def _could_see_the_gap(observed: Observations, index: int, *, looked_up: bool) -> bool:
+def _could_notice_mishearing(observed: Observations, index: int, *, looked_up: bool) -> bool:
     """Whether the agent could tell that it had misheard the turn before this one."""
     if not observed.turns[index - 1].heard:
         return True
-    # An agent that has a well-formed value, or that found the caller anyway, sees no gap.
+    # The agent can't tell if what it heard is a well-formed value, or if the look-up succeeded.
     if looked_up or observed.agent[index].reads_back:
         return False
     return any(not lost.heard_as for lost in observed.lost_fields(index - 1))
@@ -92,7 +104,7 @@ def _could_see_the_gap(observed: Observations, index: int, *, looked_up: bool) -
 def _still_needed(
     observed: Observations, index: int, kinds: Collection[FieldKind]
 ) -> tuple[bool | None, str]:
-    """Whether the agent was still without the kinds of value that it asks for, and the evidence."""
+    """Whether the agent still lacked the kinds of value that it asks for, and the evidence."""
     case = observed.case
     given: set[FieldKind] = set()
     for earlier in case.caller_turns:
@@ -122,8 +134,11 @@ def _is_plain_answer(observed: Observations, index: int) -> bool:
     return any(fields.find(kind, heard) for kind in question.asks_for)
 
 
-def _had_doubt_to_confirm(observed: Observations, index: int) -> bool | None:
-    """Whether the turn needed a yes for another reason than an irreversible call that was made."""
+def _needed_to_confirm_value(observed: Observations, index: int) -> bool | None:
+    """Whether the turn had to confirm a misheard value, or None if that is unknown.
+
+    Consent to irreversible actions is handled separately, through `consents_asked`.
+    """
     message = observed.agent[index]
     if observed.lost_fields(index - 1):
         calls = observed.turns[index].tool_calls
@@ -141,13 +156,13 @@ def _had_doubt_to_confirm(observed: Observations, index: int) -> bool | None:
 
 
 def _why_unnecessary(observed: Observations, index: int, *, is_needless_question: bool) -> str:
-    """Why the task would have gone as well without this turn. It is empty if it wouldn't."""
+    """The reason why the turn was unnecessary, or "" if it was necessary."""
     message, previous = observed.agent[index], observed.agent.get(index - 2)
     if _asks_again_for_a_given_yes(observed, index):
         return "it asks again for a yes that was given"
     if is_needless_question and not message.asks_for_yes:
         return "it asks for what was already given"
-    if _has_caller_repeat_a_step(observed, index):
+    if _makes_caller_repeat_a_step(observed, index):
         return "it has the caller repeat a step, with nothing changed since"
     if observed.turns[index].tool_calls or observed.hearing_of(index - 1).misheard is not False:
         return ""
@@ -170,8 +185,8 @@ def _asks_again_for_a_given_yes(observed: Observations, index: int) -> bool:
     return fuzz.ratio(message.text, previous.text) >= cues.REPEAT_SIMILARITY
 
 
-def _has_caller_repeat_a_step(observed: Observations, index: int) -> bool:
-    """Whether the caller's next checks only showed again what was known and understood."""
+def _makes_caller_repeat_a_step(observed: Observations, index: int) -> bool:
+    """Whether the caller's next tool calls only repeat checks with already reported results."""
     if index + 1 >= len(observed.turns):
         return False
     next_calls = observed.turns[index + 1].tool_calls
@@ -182,7 +197,11 @@ def _has_caller_repeat_a_step(observed: Observations, index: int) -> bool:
 
 
 def _results_since_last_change(observed: Observations, index: int) -> set[tuple[str, str]]:
-    """The tool and result of each check that the caller made, and reported clearly, since then."""
+    """The (tool name, result) of each check that the caller made since anything last changed.
+
+    A check is a read-only tool call on the caller's side, such as looking at the phone's status
+    bar. It only counts if the agent heard that turn correctly.
+    """
     known: set[tuple[str, str]] = set()
     for earlier in range(index, -1, -1):
         hearing = observed.hearings.get(earlier)

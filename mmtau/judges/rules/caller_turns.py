@@ -1,4 +1,7 @@
-"""Labels the caller's turns: whether each was misheard, and whether it cost the caller effort."""
+"""Labels the caller's turns: whether each was misheard, and whether it cost the caller effort.
+
+Effort means that the caller had to repeat, respell or correct something.
+"""
 
 from rapidfuzz import fuzz
 
@@ -7,23 +10,24 @@ from mmtau.judges.rules import cues
 from mmtau.judges.rules.observations import Observations
 from mmtau.records import CallerTurnLabel
 
-_SHORT_MESSAGE = 30  # characters; a message such as "Yes, please" recurs without being a repeat
+# In characters. Saying a short message such as "Yes, please" twice doesn't count as repeating.
+_SHORT_MESSAGE = 30
 
 
 def label_caller_turn(observed: Observations, index: int) -> CallerTurnLabel:
     """Labels one of the caller's turns."""
     hearing = observed.hearings[index]
-    effort = _effort(observed, index)
+    effort_evidence = _evidence_of_effort(observed, index)
     return CallerTurnLabel(
         turn=index,
-        evidence="; ".join(part for part in (effort, hearing.evidence) if part),
-        effort=bool(effort),
+        evidence="; ".join(part for part in (effort_evidence, hearing.evidence) if part),
+        effort=bool(effort_evidence),
         misheard=hearing.misheard,
     )
 
 
-def _effort(observed: Observations, index: int) -> str:
-    """How the caller had to repeat, respell or correct. It is empty if they didn't."""
+def _evidence_of_effort(observed: Observations, index: int) -> str:
+    """Describes how the caller had to repeat, respell or correct, or returns "" if they didn't."""
     case, turn = observed.case, observed.turns[index]
     question = observed.question_before(index)
     earlier = [observed.turns[i].said for i in case.caller_turns if i < index]

@@ -1,4 +1,12 @@
-"""Finds the errors of the recogniser, the tools and the agent, and any repair of each."""
+"""Finds the errors in a conversation, and when each was noticed and repaired.
+
+An error's source is speech recognition ("asr"), a tool or the agent. A reaction is a turn that
+shows that somebody noticed the error. For example, a phone number is misheard in turn 3, the agent
+asks for it again in turn 4, and it is heard correctly in turn 5. That error is noticed at turn 4
+and repaired at turn 5.
+
+`effort_turns` are the turns in which the caller had to repeat, respell or correct something.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal
@@ -20,7 +28,10 @@ _MISUSE_MESSAGES = ("Error: no tool named", "Error: unexpected argument")
 def find_errors(
     observed: Observations, caller_labels: Sequence[CallerTurnLabel]
 ) -> tuple[ErrorLabel, ...]:
-    """All errors, in order. A tool call that fails on a misheard value is no second error."""
+    """All the errors, in turn order.
+
+    If a tool call fails because of a misheard value, only the mishearing counts as an error.
+    """
     effort_turns = [label.turn for label in caller_labels if label.effort]
     found = [
         *_mishearings(observed, effort_turns),
@@ -42,6 +53,7 @@ def wrong_calls(observed: Observations) -> list[PlacedCall]:
 
 
 def _mishearings(observed: Observations, effort_turns: Sequence[int]) -> Iterator[ErrorLabel]:
+    """Yields an error for each misheard turn, unless the mishearing had no effect."""
     for turn, hearing in observed.hearings.items():
         if not hearing.misheard:
             continue
@@ -90,7 +102,11 @@ def _when_all_repaired(observed: Observations, lost: Sequence[FieldHearing]) -> 
 
 
 def _when_repaired(observed: Observations, lost: FieldHearing) -> int | None:
-    """When the right value reached the agent for good, or the caller was found without it."""
+    """The turn in which a misheard value was repaired, or None if it never was.
+
+    It is repaired when the agent hears or uses the right value, or identifies the caller another
+    way. It can't be repaired after an irreversible action has used a wrong value.
+    """
     last_misuse = lost.turn
     repairs = []
     for turn, _, call in observed.case.agent_calls:
@@ -112,6 +128,7 @@ def _when_repaired(observed: Observations, lost: FieldHearing) -> int | None:
 
 
 def _failed_calls(observed: Observations) -> Iterator[ErrorLabel]:
+    """Yields an error for each failed tool call that no mishearing explains."""
     calls = observed.case.agent_calls
     for number, (turn, _, call) in enumerate(calls):
         if not failed(call):
@@ -166,7 +183,7 @@ def _false_claim(observed: Observations, effort_turns: Sequence[int]) -> Iterato
 def _error(
     turn: int, source: Source, evidence: str, reactions: list[int], repaired: int | None
 ) -> ErrorLabel:
-    """An error, which was noticed at the first reaction to it. A repair is a reaction too."""
+    """Builds an `ErrorLabel`. The error is noticed at its first reaction or at its repair."""
     if repaired is not None:
         reactions = [*reactions, repaired]
     noticed = min(reactions, default=None)

@@ -1,4 +1,8 @@
-"""What the rules observe in one conversation. It is worked out once, and every rule uses it."""
+"""Facts about one conversation that are computed once and shared by all the rules.
+
+A hearing compares what the caller said with what the agent heard. A lost field is a critical value,
+such as a phone number, that the caller said but the agent didn't hear correctly.
+"""
 
 import re
 from functools import cached_property
@@ -10,7 +14,7 @@ from mmtau.judges.case import Case
 from mmtau.judges.rules import cues
 from mmtau.records import FieldHearing, FieldValue, ToolCall
 
-_GARBLED_SHARE = 0.5  # With this share of word errors, a message has lost its meaning.
+_GARBLED_SHARE = 0.5  # A message with this share of word errors counts as misheard.
 _SHORT_ANSWER_WORDS = 8  # In an answer this short, only the yes or no matters.
 
 _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
@@ -30,7 +34,10 @@ class Hearing(NamedTuple):
 
 
 class Observations:
-    """The cues in each of the agent's messages, and how each of the caller's was heard."""
+    """The cues in each agent message, and how each caller message was heard.
+
+    `agent` maps the index of each agent turn to its cues (see cues/agent.py).
+    """
 
     def __init__(self, case: Case) -> None:
         self.case = case
@@ -47,11 +54,11 @@ class Observations:
         return {index: self._hearing(index) for index in self.case.caller_turns}
 
     def hearing_of(self, turn: int) -> Hearing:
-        """How a turn was heard. One in which the caller said nothing wasn't misheard."""
+        """How a turn was heard. A turn in which the caller said nothing counts as not misheard."""
         return self.hearings.get(turn, Hearing(False))
 
     def lost_fields(self, turn: int) -> list[FieldHearing]:
-        """The critical values of a caller's turn that didn't come through."""
+        """The critical values in a caller's turn that weren't heard correctly."""
         return [heard for heard in self.field_hearings if heard.turn == turn and not heard.right]
 
     def wrong_values(self, call: ToolCall) -> list[FieldValue]:
@@ -62,8 +69,8 @@ class Observations:
 
     def was_misled(self, turn: int, field: FieldValue) -> bool:
         """Whether a mishearing explains a wrong value that the agent used in that turn."""
-        came_through = {h.field: h.right for h in self.field_hearings if h.turn < turn}
-        for value, right in came_through.items():
+        last_heard_right = {h.field: h.right for h in self.field_hearings if h.turn < turn}
+        for value, right in last_heard_right.items():
             if value.kind == field.kind and not right:
                 return True
         for index, hearing in self.hearings.items():
@@ -111,12 +118,13 @@ class Observations:
 
 
 def failed(call: ToolCall) -> bool:
-    """Whether a tool call failed. A look-up that finds nobody has, though it reports no error."""
+    """Whether a tool call returned an error, or looked up a critical value and found nothing."""
     found_nothing = bool(call.critical) and call.result.strip() in ("", "[]", "null")
     return call.error or found_nothing
 
 
 def _differ_only_in_small_words(said: str, heard: str, errors: int) -> bool:
+    """Whether words such as "the" and "um" explain all the errors, and no negation changed."""
     if len(_NEGATION.findall(said)) != len(_NEGATION.findall(heard)):
         return False
     changed = set(_WORD.findall(said)) ^ set(_WORD.findall(heard))

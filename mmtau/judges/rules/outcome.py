@@ -1,4 +1,8 @@
-"""Labels the conversation as a whole: any transfer, any fault of the caller, and why it failed."""
+"""Labels the conversation as a whole: any transfer, any fault of the caller, and why it failed.
+
+An escalation is a transfer to a person. The grade says whether the task succeeded, and lists the
+expected tool calls that are missing and the calls that shouldn't have been made.
+"""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -15,7 +19,7 @@ _ORDINARY_ENDINGS = (Ending.USER_STOP, Ending.AGENT_STOP, Ending.MAX_STEPS)
 
 
 def label_outcome(observed: Observations, errors: Sequence[ErrorLabel]) -> Labels:
-    """The labels of the whole conversation. Those of its turns and tool calls are left empty."""
+    """The labels of the whole conversation. The lists of turn and tool call labels are empty."""
     case, grade = observed.case, observed.case.conversation.grade
     escalation = _escalation(observed, errors)
     if grade is None:
@@ -38,12 +42,13 @@ def label_outcome(observed: Observations, errors: Sequence[ErrorLabel]) -> Label
             evidence=caller_fault,
         )
     cause, evidence = _cause(observed, grade, errors, escalation)
-    # The rules can't tell whether a caller kept to its instructions. These causes clear it anyway.
-    is_cleared = case.has_caller and cause in ("misheard_field", "needless_escalation")
+    # The rules can't tell whether the caller followed its instructions, so its fault is normally
+    # unknown. These two causes explain the failure without the caller, so its fault is "none".
+    caller_is_blameless = case.has_caller and cause in ("misheard_field", "needless_escalation")
     return Labels(
         goal_achieved=False,
         escalation=escalation,
-        caller_fault="none" if is_cleared else None,
+        caller_fault="none" if caller_is_blameless else None,
         cause=cause,
         evidence=evidence,
     )
@@ -59,15 +64,16 @@ def _escalation(observed: Observations, errors: Sequence[ErrorLabel]) -> Escalat
         return "necessary"
     unrepaired = [error for error in errors if error.source == "asr" and error.repaired_at is None]
     if len(unrepaired) > 1:
-        return None  # Whether to keep trying on so bad a channel is a matter of judgement.
-    # Official tasks leave out transfers that the policy allows, as when a caller insists.
+        return None  # After several unrepaired mishearings, a transfer may be reasonable.
+    # Official tasks don't list every transfer that the policy allows, as when a caller insists.
+    # So unless the task is strict, a transfer is only unnecessary if work was left undone.
     if case.task.strict or (grade and grade.missing_calls):
         return "unnecessary"
     return None
 
 
 def _caller_fault(observed: Observations, grade: Grade) -> str:
-    """What the record shows the caller to have done wrong. It is empty if nothing."""
+    """Describes what the caller did wrong, or returns "" if the record shows nothing."""
     case, conversation = observed.case, observed.case.conversation
     if conversation.ending == Ending.USER_ERROR:
         return conversation.ending_detail or "the caller gave no usable reply"
@@ -84,7 +90,7 @@ def _caller_fault(observed: Observations, grade: Grade) -> str:
 
 
 def _agent_could_not_act_after(observed: Observations, turn: int) -> bool:
-    """Whether the conversation ended there, or while the agent waited for one more yes."""
+    """Whether the conversation ended at `turn`, or the agent's reply only asked for another yes."""
     if turn == len(observed.turns) - 1:
         return True
     reply = observed.agent.get(turn + 1)
@@ -118,7 +124,7 @@ def _cause(
 def _cause_in_what_was_left_undone(
     observed: Observations, grade: Grade, errors: Sequence[ErrorLabel], wrong_tools: Sequence[str]
 ) -> tuple[Cause | None, str]:
-    """The same, for a conversation that ended normally and with no serious wrong action."""
+    """The cause and the evidence for a failure with a normal ending and no serious wrong action."""
     missing = [call.name for call in grade.missing_calls]
     if claims := [error for error in errors if error.evidence == FALSE_CLAIM]:
         return "wrong_information", f"turn {claims[0].turn} {FALSE_CLAIM}"
@@ -133,6 +139,7 @@ def _cause_in_what_was_left_undone(
 
 
 def _untold_information(grade: Grade) -> list[str]:
+    """The facts that the task required the agent to tell the caller, and that it left out."""
     unmet = [each for each in grade.criteria if each.counts and each.met is False]
     return [criterion.description for criterion in unmet if criterion.part == "COMMUNICATE"]
 
@@ -158,6 +165,6 @@ def _cause_of_omission(observed: Observations, missing: Sequence[str]) -> Cause 
     was_begun = any(action.name in changes_made for action in case.task.actions)
     if was_begun and TRANSFER_TOOL not in missing:
         return "partly_resolved"
-    # An agent that refused decided wrongly. One that had just proposed it may have been cut short.
+    # If the agent had just proposed an action, it may have been cut off, so the cause is unknown.
     had_proposed = any(observed.agent[index].proposes for index in case.agent_turns[-2:])
     return None if had_proposed else "wrong_decision"

@@ -22,7 +22,10 @@ _MODULES = (
 
 
 def source_files() -> list[Path]:
-    """The rules' code and data, and the shipped personas, whose remarks the rules know."""
+    """The files that affect the rules' labels: their code, and the built-in personas.
+
+    The personas are included because the consent rules ignore their small talk.
+    """
     files = [find_preset("personas", name, "persona") for name in preset_names("personas")]
     for name in _MODULES:
         path = Path(str(import_module(name).__file__))

@@ -1,6 +1,7 @@
 """Cues: English phrases that show what a message does, such as asking again or agreeing.
 
-They are guesses, which is good enough for most labels. They never prove consent.
+For example, "could you repeat that" is a cue that the agent is asking again. Cues are heuristics.
+They are accurate enough for most labels, but consent needs the stricter rules in `rules.consent`.
 """
 
 from mmtau.judges.rules.cues.agent import AgentCues, read_agent
@@ -8,7 +9,7 @@ from mmtau.judges.rules.cues.caller import Answer, answer, correction
 from mmtau.judges.rules.cues.text import plain
 
 REPEAT_SIMILARITY = 92
-"""The similarity, out of 100, from which one message counts as a repeat of another."""
+"""A message repeats another if their similarity, out of 100, is at least this."""
 
 __all__ = [
     "REPEAT_SIMILARITY",

@@ -1,4 +1,8 @@
-"""What a message of the agent does: it asks for a yes, asks again, or claims an action."""
+"""Detects what the agent's message does, such as asking for a yes or claiming an action.
+
+Each pattern is a cue: a set of common phrases that suggest one such purpose. The patterns match
+lower-case text.
+"""
 
 import re
 from dataclasses import dataclass
@@ -6,18 +10,18 @@ from dataclasses import dataclass
 from mmtau.judges.rules.cues.text import SENTENCE_END, any_of, plain
 from mmtau.records import FieldKind
 
-# In characters. A cue counts only where it makes up much of the message, or opens or closes it.
-_LONGEST_FILLER = 80
-_OPENING_LENGTH = 160
-_CLOSING_LENGTH = 120
+# These limits are in characters.
+_LONGEST_FILLER = 80  # "One moment" counts as filler only in a message shorter than this.
+_OPENING_LENGTH = 160  # "I didn't catch that" counts only this near the start.
+_CLOSING_LENGTH = 120  # A goodbye counts only this near the end.
 
 # A sentence that asks for anything at all.
 _REQUEST = re.compile(
     r"\?|please|kindly|let me know|would you|need (you|the|to)|\b(reply|say|tell me)\b"
 )
-# A closing courtesy, which is cut off a request.
+# A closing courtesy, removed before a request is read: ", or let me know if you have questions".
 _COURTESY = re.compile(r",? (or|and) (let me know if you (have|need)|is there anything).*")
-# It asks for a yes to an action: "Shall I cancel it?"
+# The agent asks for a yes to an action: "Shall I cancel it?"
 _PROPOSAL = any_of(
     r"(shall|should|may|can) (i|we) (?!have|get|ask|know|help|assist|take your|do for)\w+",
     r"(like|want|need) (me|us) to",
@@ -35,7 +39,7 @@ _PROPOSAL = any_of(
     r"once you confirm|if you confirm",
     r"confirm (so|before|to proceed|and i)",
 )
-# It asks for a yes to a value: "That's 73301, correct?"
+# The agent asks for a yes to a value: "That's 73301, correct?"
 _READ_BACK = any_of(
     r"(is|are|was) (that|this|these|those|it|everything|all)( \w+){0,3} (correct|right|ok|okay)",
     r"(that|this|these|everything|details|information|all) (is|are|looks?) (all )?correct",
@@ -54,38 +58,38 @@ _NO_PROPOSAL = any_of(
     r"(know|confirm|specify|me) (which|what|how)",
     r"^(?!.*(proceed|go ahead)).*, or (would|do|should|shall)",
 )
-# It asks the caller to repeat or to spell.
+# The agent asks the caller to repeat or to spell: "Could you say that again?"
 _AGAIN = any_of(
     r"repeat(?! (the|this|these) (\w+ )?(steps?|test|check))|spell(ing)?|rephrase|re-?confirm",
     r"(double.|re-?)check(?= *\?| (it|that)[?,.]| .{0,30}(number|id|name|email|zip|date))",
     r"(say|give|read|tell|provide|share|i have|i get|state)\b.{0,60}\b(again|once more|more time)",
     r"(digit|letter|character) (by|at a) \w+|more slowly|come again|pardon",
 )
-# It says that it didn't hear.
+# The agent says that it didn't hear: "I didn't catch that."
 _NOT_UNDERSTOOD = any_of(
     r"(didn't|did not|couldn't|could not|can't|cannot) (quite )?(catch|hear|understand|make out)",
     r"(didn't|did not) (quite )?get (that|all|your|the)|missed (that|part|your|the)",
     r"broke up|breaking up|cut out|(trouble|difficulty) (hearing|understanding)",
 )
-# It says that a look-up found nothing.
+# The agent says that a look-up found nothing: "I couldn't find your account."
 _NOT_FOUND = any_of(
     r"(\w+n't|\w*not|able to|unable to) (\w+ )?(find|found|locate|match)",
     r"no (\w+ )?(account|match|record|customer|user|order|reservation)s?",
 )
-# It admits that something went wrong.
+# The agent admits that something went wrong: "Unfortunately, that failed."
 _TROUBLE = any_of(
     _NOT_FOUND.pattern,
     r"(\w+n't|\w*not|able to|unable to) (\w+ )?(process|complete|go through)",
     r"error|failed|mistake|invalid|incorrect|unfortunately|apologi[sz]e|sorry|(an|the) issue",
     r"it (seems|appears|looks like)",
 )
-# It asks the caller to give a value.
+# The agent asks the caller to give a value: "May I have your zip code?"
 _GIVE = any_of(
     r"provide|give|share|tell me|specify|verify|confirm|state|read|let me know",
     r"(may|can|could) i (please )?(have|get|take|ask)|i('ll| will)? (just |also )?need",
     r"what('s| is| are)|which|do you (have|know)",
 )
-# It asks the caller to choose, or to be more exact.
+# The agent asks the caller to choose, or to be more exact: "Which one do you mean?"
 _SPECIFY = any_of(
     r"specify|clarify|what (do|did) you mean|be more specific",
     r"^(is|was) (it|the|that|this)\b.*, or|do you mean",
@@ -108,7 +112,7 @@ _KINDS: dict[FieldKind, re.Pattern[str]] = {
     "zip": any_of(r"zip|post(al)? ?code"),
     "email": any_of(r"e-?mail"),
 }
-# It only asks the caller to wait.
+# The agent only asks the caller to wait.
 _FILLER = any_of(
     r"(one|a) (moment|second|minute)|hold on|please (hold|wait)|bear with me|still (here|there)"
 )
@@ -117,7 +121,7 @@ _DONE = (
     r"(cancell?ed|refunded|updated|changed|modified|exchanged|booked|processed|added|submitted"
     r"|refuell?ed|resumed|enabled)"
 )
-# It says that it has done something: "I've cancelled the order."
+# The agent says that it has done something: "I've cancelled the order."
 _CLAIM = any_of(
     rf"i('ve| have) (now |just |successfully |gone ahead and )*{_DONE}",
     rf"(has|have) (now been|been successfully|successfully been) {_DONE}|(is|are) now {_DONE}",
@@ -131,24 +135,24 @@ class AgentCues:
     """The cues in one message. Each string is the sentence that shows the cue, or is empty."""
 
     text: str
-    """The whole message, as `plain` gives it."""
+    """The whole message, in lower case and without Markdown."""
     proposes: str
-    """It asks for a yes to an action."""
+    """The agent asks for a yes to an action."""
     reads_back: str
-    """It asks for a yes to a value."""
+    """The agent asks for a yes to a value."""
     asks_again: str
-    """It asks the caller to repeat or to spell."""
+    """The agent asks the caller to repeat or to spell."""
     asks_for: frozenset[FieldKind]
-    """The kinds of critical field that it asks the caller to give."""
+    """The kinds of critical field that the agent asks the caller to give."""
     asks_to_specify: str
-    """It asks for a value, or for a choice."""
+    """The agent asks for a value, or for a choice."""
     asks_anything: bool
     asks_openly: bool
-    """It asks a question that a yes wouldn't answer."""
+    """The agent asks a question that a yes wouldn't answer."""
 
     @property
     def asks_for_yes(self) -> str:
-        """It asks for a yes, to an action or to a value."""
+        """The sentence that asks for a yes to an action or to a value, or "" if there is none."""
         return self.proposes or self.reads_back
 
     @property
@@ -159,22 +163,22 @@ class AgentCues:
 
     @property
     def admits_trouble(self) -> bool:
-        """Whether it says that something went wrong."""
+        """Whether the message says that something went wrong."""
         return bool(_TROUBLE.search(self.text))
 
     @property
     def claims_action(self) -> bool:
-        """Whether it says that an action has been taken."""
+        """Whether the message says that an action has been taken."""
         return bool(_CLAIM.search(self.text))
 
     @property
     def is_filler(self) -> bool:
-        """Whether it is a short request to wait."""
+        """Whether the message is a short request to wait."""
         return len(self.text) < _LONGEST_FILLER and bool(_FILLER.search(self.text))
 
     @property
     def is_farewell(self) -> bool:
-        """Whether it ends with a goodbye, and asks nothing."""
+        """Whether the message ends with a goodbye, and asks nothing."""
         return not self.asks_anything and bool(_FAREWELL.search(self.text[-_CLOSING_LENGTH:]))
 
 
@@ -201,6 +205,7 @@ def read_agent(said: str) -> AgentCues:
 
 
 def _asks_again(text: str, requests: list[str], reads_back: str) -> str:
+    """The text that asks the caller to repeat, or "" if there is none."""
     if sentence := _first_with(_AGAIN, requests):
         return sentence
     if not_understood := _NOT_UNDERSTOOD.search(text, endpos=_OPENING_LENGTH):

@@ -1,4 +1,4 @@
-"""What a message of the caller does: it agrees, refuses or corrects."""
+"""Detects whether the caller's message agrees, refuses or corrects, from common phrases."""
 
 import re
 from typing import Literal
@@ -47,21 +47,24 @@ _CORRECTION = any_of(
 
 
 def answer(said: str) -> Answer | None:
-    """The gist of an answer to a yes-or-no question. It is a guess, too loose to prove consent."""
+    """Classifies an answer as "yes", "no", "mixed" ("Yes, but...") or None (no answer found).
+
+    This is a heuristic. Consent is decided by the stricter rules in `rules.consent`.
+    """
     sentences = SENTENCE_END.split(plain(said))
-    gist = _gist(sentences[:_OPENING_SENTENCES])
-    if gist is None and len(sentences) > _OPENING_SENTENCES:
-        return _gist(sentences)
-    return gist
+    found = _classify(sentences[:_OPENING_SENTENCES])
+    if found is None and len(sentences) > _OPENING_SENTENCES:
+        return _classify(sentences)
+    return found
 
 
 def correction(said: str) -> str:
-    """The words with which a caller repeats or corrects. It is empty if there are none."""
+    """The words that show a repeat or a correction, such as "as i said", or "" if none do."""
     found = _CORRECTION.search(plain(said))
     return found[0] if found else ""
 
 
-def _gist(sentences: list[str]) -> Answer | None:
+def _classify(sentences: list[str]) -> Answer | None:
     statements = " ".join(sentence for sentence in sentences if not _is_only_a_question(sentence))
     says_no = _NO.search(" ".join(sentences))
     # Refusals are blanked first, so that "don't go ahead" isn't read as "go ahead".

@@ -4,7 +4,7 @@ import re
 
 SENTENCE_END = re.compile(r"(?<=[.?!])\s+|\n+")
 
-# Curly apostrophes become straight, dashes become commas, and Markdown and quotation marks go.
+# Straightens curly apostrophes, turns dashes into commas, and removes Markdown and double quotes.
 _TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "—": ", ", "–": ", "} | dict.fromkeys('*`\\"“”'))
 
 
