@@ -28,7 +28,7 @@ PathLike = str | os.PathLike[str]
 
 
 class Run:
-    """A stored run, with its results as pandas data frames. Each is read when it is first used."""
+    """A stored run, with its results as pandas data frames. Each frame is loaded on first use."""
 
     def __init__(self, folder: PathLike, judge: str | None = None) -> None:
         self.folder = Path(folder)
@@ -87,7 +87,8 @@ def run(config: PathLike | None = None, *, out: PathLike | None = None, **settin
     """Runs, grades and judges an experiment's conversations, and writes its report.
 
     `config` is a preset's name or a YAML file, and `settings` override its keys. An agent, caller,
-    domain or judge may be given as the object itself. On an existing `out` it resumes.
+    domain or judge may be given as a Python object instead of a name. If the folder `out` already
+    contains a run, that run is resumed.
     """
     resolved, folder = prepare(config, out, name_objects(settings))
     _wait_for(execute(resolved, folder))
@@ -97,14 +98,16 @@ def run(config: PathLike | None = None, *, out: PathLike | None = None, **settin
 
 
 def load(folder: PathLike, *, judge: str | None = None) -> Run:
-    """Opens a stored run. `judge` says whose labels the judged metrics rest on."""
+    """Opens a stored run. `judge` names the judge whose labels are used for judged metrics."""
     return Run(folder, judge)
 
 
 def compare(before: Run | PathLike, after: Run | PathLike) -> "DataFrame":
-    """Compares two runs on the tasks that both have: a row for each pair of conditions and metric.
+    """Compares two runs on the tasks that they share.
 
-    Missing evidence and new unconfirmed irreversible actions are given as warnings.
+    Returns a data frame with one row per metric for each pair of matching conditions. It issues a
+    Python warning if data needed for the comparison is missing, or if the later run has a new
+    irreversible action that the caller didn't confirm.
     """
     first = before if isinstance(before, Run) else Run(before)
     second = after if isinstance(after, Run) else Run(after)
@@ -124,9 +127,9 @@ def compare(before: Run | PathLike, after: Run | PathLike) -> "DataFrame":
 def prepare(
     source: PathLike | None, out: PathLike | None, flags: Mapping[str, Any]
 ) -> tuple[Config, Path]:
-    """Returns the config that a command stands for, and the folder of its run.
+    """Returns a command's resolved config and the folder to write its run to.
 
-    `source` is a preset or a YAML file, and `flags` override it. If `out` already holds a run,
+    `source` is a preset or a YAML file, and `flags` override it. If `out` already contains a run,
     that run's stored config is taken into account.
     """
     stored = None

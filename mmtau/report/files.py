@@ -1,4 +1,4 @@
-"""Writes a report's files."""
+"""Writes text files atomically, and turns write errors into clear messages."""
 
 import os
 from collections.abc import Iterable
@@ -8,9 +8,9 @@ from mmtau.errors import InputError
 
 
 def write_file(path: Path, parts: Iterable[str]) -> Path:
-    """Writes the parts to a text file, makes its folder if needed, and returns its path.
+    """Writes the parts to a text file, creating its folder if needed, and returns its path.
 
-    A reader sees the old file or the new one, never half of one.
+    The file is replaced in one step, so another process never sees it half written.
     """
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,8 @@
-"""Gives a run's conditions short names, such as "retail · phone at 10 dB · hard"."""
+"""Gives a run's conditions short names, such as "retail · phone at 10 dB · hard".
+
+A name mentions only the factors (settings such as domain, channel or persona) that differ between
+the run's conditions.
+"""
 
 from collections.abc import Iterable
 
@@ -9,9 +13,9 @@ from mmtau.report.numbers import decibels
 from mmtau.report.table import Cell, Query
 
 _LEADING_FACTORS = ("domain", "agent", "channel")
-"""These come first in a name, and are spelled out even where they have their default."""
+"""The factors that come first in a name. They are shown even when they have their default value."""
 _PART_OF_CHANNEL = ("modality", "snr")
-"""These have no word of their own, because `channel_name` includes them."""
+"""The factors that aren't shown separately, because `channel_name` includes them."""
 
 
 class Naming:
@@ -33,48 +37,49 @@ class Naming:
         """The heading of a column of names. It lists the factors if there are several."""
         if len(self._factors) == 1:
             return "Condition"
-        return spaced(" · ".join(self._factors)).capitalize()
+        return underscores_to_spaces(" · ".join(self._factors)).capitalize()
 
     def name(self, condition: Condition) -> str:
+        """Returns the condition's short name."""
         words = [_word(condition, factor) for factor in self._factors]
         return " · ".join(word for word in words if word)
 
     def position(self, condition: Condition) -> int:
-        """The condition's index in the run, by which the page's addresses refer to it."""
+        """Returns the condition's index in the run. Links in the HTML report use this index."""
         return self._positions[condition]
 
     def query(self, condition: Condition, **filters: str | int) -> Query:
-        """The page's filters for the condition's conversations, with any further `filters`."""
+        """Returns the filter that lists this condition's conversations, narrowed by `filters`."""
         return {"condition": self.position(condition), **filters}
 
     def cell(self, condition: Condition) -> Cell:
         """The condition's name, as a link to its conversations."""
-        return Cell(self.name(condition), behind=self.query(condition))
+        return Cell(self.name(condition), click_filter=self.query(condition))
 
 
-def naming_of(results: Results) -> Naming:
-    """The names of a run's conditions."""
+def name_conditions(results: Results) -> Naming:
+    """Returns a `Naming` that gives a short name and a link for each of the run's conditions."""
     return Naming(result.condition for result in results.conditions)
 
 
 def channel_name(condition: Condition) -> str:
-    """Such as "text", "phone" or "phone at 10 dB"."""
+    """Returns the name of the condition's channel, such as "text", "phone" or "phone at 10 dB"."""
     name = condition.channel or condition.modality
     return name if condition.snr is None else f"{name} at {decibels(condition.snr)}"
 
 
-def spaced(identifier: str) -> str:
-    """An identifier as words: "wrong_decision" becomes "wrong decision"."""
+def underscores_to_spaces(identifier: str) -> str:
+    """Makes an identifier readable: "wrong_decision" becomes "wrong decision"."""
     return identifier.replace("_", " ")
 
 
 def _word(condition: Condition, factor: str) -> str:
-    """What a name says of one factor. Empty for a default that goes without saying."""
+    """Returns one factor's part of a condition's name, or "" for a default that isn't shown."""
     if factor == "channel":
         return channel_name(condition)
     value = getattr(condition, factor)
     if factor not in _LEADING_FACTORS and value == default_of(factor):
         return ""
     if factor not in _LEADING_FACTORS and value == "none":
-        return f"no {spaced(factor)}"
+        return f"no {underscores_to_spaces(factor)}"
     return str(value)

@@ -1,4 +1,8 @@
-"""Formats numbers for readers, as text and as the cells of tables."""
+"""Formats numbers for display, as strings and as table cells.
+
+"Points" are percentage points, and a "share" is a proportion from 0 to 1. A cell's `click_filter`
+selects the conversations that a click on it shows in the HTML report.
+"""
 
 import re
 
@@ -8,26 +12,26 @@ from mmtau.report.table import Cell, Query
 from mmtau.wording import counted, points
 
 UNDEFINED = "–"
-"""Stands for a number of which nothing could be counted."""
+"""Shown in place of a number when there was nothing to count."""
 
 _ZERO = re.compile(r"(?<![\d.,])0\.(0+)(?!\d)")
 """A number that was rounded to zero, such as the 0.00 of "0.00 s". The group is its decimals."""
 
 
 def percent(share: float | None) -> str:
-    """0.5 is "50%"."""
+    """Formats a proportion as a percentage: 0.5 becomes "50%"."""
     return UNDEFINED if share is None else f"{_points(share)}%"
 
 
 def decimal(value: float | None) -> str:
-    """0.5 is "0.50"."""
+    """Formats a number with two decimal places: 0.5 becomes "0.50"."""
     return UNDEFINED if value is None else _with_minus_sign(f"{value:z.2f}")
 
 
 def signed_points(change: float) -> str:
-    """A change in a share, in percentage points: 0.05 is "+5".
+    """Formats a change in a proportion as percentage points: 0.05 becomes "+5".
 
-    A small change gets a decimal place, so that it doesn't read as none.
+    A small change gets a decimal place, so that it isn't shown as zero.
     """
     for places in (0, 1):
         if round(change * 100, places):
@@ -36,7 +40,7 @@ def signed_points(change: float) -> str:
 
 
 def dollars(cost: float | None) -> str:
-    """A cost in cents, or in hundredths of a cent if it is small."""
+    """Formats a cost, such as "$1.25". A cost under $0.10 gets four decimal places."""
     if cost is None:
         return "unknown"
     if 0 < cost < 0.0001:
@@ -53,14 +57,14 @@ def p_value(p: float) -> str:
 
 
 def metric_value(name: str, value: float | None) -> str:
-    """A value of that metric, with its unit."""
+    """Formats a value of the named metric, with its unit."""
     return UNDEFINED if value is None else _with_minus_sign(define(name).show(value))
 
 
 def metric_change(name: str, change: float) -> str:
     """A change in that metric, with its sign and its unit. A percentage changes in points.
 
-    A small change gets one more decimal place, so that it doesn't read as none.
+    A small change gets one more decimal place, so that it isn't shown as zero.
     """
     metric = define(name)
     if metric.percent:
@@ -74,20 +78,20 @@ def metric_change(name: str, change: float) -> str:
     return f"−{size}" if change < 0 else f"+{size}"
 
 
-def share_cell(estimate: Estimate | None, behind: Query | None = None) -> Cell:
+def share_cell(estimate: Estimate | None, click_filter: Query | None = None) -> Cell:
     """A percentage, with its interval and its counts."""
     if not estimate or not (interval := estimate.interval):
         return Cell(UNDEFINED)
     note = _range(_points(interval.low), _points(interval.high))
-    return Cell(percent(interval.value), note, _counts(estimate), behind, interval)
+    return Cell(percent(interval.value), note, _counts(estimate), click_filter, interval)
 
 
-def decimal_cell(estimate: Estimate | None, behind: Query | None = None) -> Cell:
+def decimal_cell(estimate: Estimate | None, click_filter: Query | None = None) -> Cell:
     """A plain number, with its interval and the size of its sample."""
     if not estimate or not (interval := estimate.interval):
         return Cell(UNDEFINED)
     note = _range(decimal(interval.low), decimal(interval.high))
-    return Cell(decimal(interval.value), note, f"n = {estimate.n:,}", behind)
+    return Cell(decimal(interval.value), note, f"n = {estimate.n:,}", click_filter)
 
 
 def points_cell(change: Estimate) -> Cell:
@@ -98,7 +102,7 @@ def points_cell(change: Estimate) -> Cell:
     return Cell(signed_points(interval.value), note, f"n = {change.n:,}")
 
 
-def metric_cell(name: str, measured: MetricValue | None, behind: Query | None = None) -> Cell:
+def metric_cell(name: str, measured: MetricValue | None, click_filter: Query | None = None) -> Cell:
     """Any metric's value, with its interval, its counts and the share of unknown labels."""
     if not measured:
         return Cell(UNDEFINED)
@@ -116,7 +120,7 @@ def metric_cell(name: str, measured: MetricValue | None, behind: Query | None = 
     if unknown:
         detail += f",\n{unknown}"
     bar = interval if metric.is_share else None
-    return Cell(metric_value(name, interval.value), note, detail, behind, bar)
+    return Cell(metric_value(name, interval.value), note, detail, click_filter, bar)
 
 
 def change_cell(change: Difference | None) -> Cell:
@@ -132,7 +136,7 @@ def change_cell(change: Difference | None) -> Cell:
 
 
 def _range(low: str, high: str) -> str:
-    """Such as "15–85", or "−5 to +3" where a dash could be taken for a sign."""
+    """Formats a range as "15–85", or as "−5 to +3" where a dash could be mistaken for a minus."""
     is_signed = low.startswith(("−", "+")) or high.startswith(("−", "+"))
     return f"{low} to {high}" if is_signed else f"{low}–{high}"
 

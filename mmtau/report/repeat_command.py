@@ -1,4 +1,4 @@
-"""Writes the command, and the config file, that would make a run again."""
+"""Builds the `mmtau run` command, and a config file if needed, to repeat a stored run."""
 
 import shlex
 
@@ -17,13 +17,14 @@ _SETTINGS_WITH_FLAGS = {
     *("caller", "judge", "grader", "profiler", "api_base", "tts", "asr"),
 }
 _REPEATED_FLAGS = ("task_id", "agent", "judge")
-"""These are given once for each value, because a value may hold commas."""
+"""The flags that are repeated for each value, because their values may contain commas."""
 
 
 def command(manifest: RunManifest) -> str | None:
-    """The `mmtau run` command that repeats the run. None for an import, which can't be run.
+    """Returns the `mmtau run` command that repeats the run, or None for an imported run.
 
-    If some setting has no flag, the command names `CONFIG_FILE`, whose text is `config_text`.
+    If some setting has no flag, the command refers to `CONFIG_FILE`. `config_text` gives that
+    file's contents.
     """
     settings = _chosen_settings(manifest)
     if manifest.origin == "import" or not settings:
@@ -54,7 +55,7 @@ def _flag_words(name: str, values: list[str]) -> list[str]:
         values = [",".join(values)]
     words = []
     for value in values:
-        # On its own, a negative number would be taken for a flag.
+        # Write `--snr=-5`, because a separate `-5` would be parsed as a flag.
         words += [f"{flag}={value}"] if value.startswith("-") else [flag, value]
     return words
 

@@ -1,15 +1,28 @@
-"""A table that the terminal, the page and Markdown can all show."""
+"""A table that can be shown in the terminal, in the HTML report and as Markdown.
+
+Here is a table with one row, whose number links to a list of conversations in the HTML report:
+
+    count = Cell("3", click_filter={"outcome": "failed"})
+    Table("Outcomes", cells("Outcome", "Conversations"), [[Cell("failed"), count]])
+"""
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Annotated
 from urllib.parse import urlencode
+
+from pydantic import Field
 
 from mmtau.stats.intervals import Interval
 from mmtau.wording import printable
 
 Query = Mapping[str, str | int]
-"""Filters for the page's list of conversations, such as {"outcome": "failed"}."""
+"""A filter for the HTML report's list of conversations, written into a link's query string.
+
+For example, {"outcome": "failed"} lists the failed conversations, and {"open": ID, "turn": 5} opens
+one conversation at turn 5. `ConversationData._tags` produces most of the keys and values.
+"""
 
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>|&~$#]")
 """Any character that Markdown could read as markup."""
@@ -21,13 +34,14 @@ class Cell:
 
     text: str = ""
     note: str = ""
-    """What qualifies the text, such as its interval."""
+    """A short addition shown beside the text, such as its confidence interval."""
     detail: str = ""
-    """What the text rests on, such as its counts. The terminal leaves it out."""
-    behind: Query | None = None
-    """The conversations behind the figure. The page links to them."""
+    """Supporting detail, such as the counts. The terminal leaves it out."""
+    # Stored runs call this field "behind" (see page/extra_section.py).
+    click_filter: Annotated[Query | None, Field(alias="behind")] = None
+    """Selects the conversations that a click on this cell shows in the HTML report."""
     bar: Interval | None = None
-    """A share and its interval, for the page to draw."""
+    """A proportion and its interval, which the HTML report draws as a small plot."""
     strong: bool = False
     """Whether the text is bold."""
 
@@ -44,16 +58,19 @@ class Table:
     """The columns' headings."""
     rows: Sequence[Sequence[Cell]]
     caption: str = ""
-    words: int = 1
-    """How many columns, from the left, hold words. The others hold numbers, and align right."""
+    # Stored runs call this field "words" (see page/extra_section.py).
+    text_columns: Annotated[int, Field(alias="words")] = 1
+    """How many leading columns are left-aligned text. The rest are right-aligned numbers."""
 
     def has_bars(self, column: int) -> bool:
-        """Whether any cell of that column has a share to draw."""
+        """Returns True if any cell in that column has a `bar` to draw."""
         return any(row[column].bar for row in self.rows)
 
     def markdown(self) -> str:
         """The table with its title and caption, in GitHub's Markdown."""
-        alignments = [":--" if index < self.words else "--:" for index in range(len(self.columns))]
+        alignments = [
+            ":--" if index < self.text_columns else "--:" for index in range(len(self.columns))
+        ]
         lines = [f"### {_escape_markdown(self.title)}", ""]
         lines += [_markdown_row(self.columns), f"|{'|'.join(alignments)}|"]
         lines += [_markdown_row(row) for row in self.rows]
@@ -86,7 +103,7 @@ def grouped(heading: Cell, rows: Sequence[Row]) -> list[Row]:
 
 
 def address(query: Query) -> str:
-    """The address, within the page, of the conversations that match the query."""
+    """Returns the link, within the HTML report, to the conversations that match the query."""
     return f"#conversations?{urlencode(query)}"
 
 

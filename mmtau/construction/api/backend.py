@@ -1,6 +1,18 @@
 """Answers one conversation's API requests by calling the domain's tools, and adds the defects.
 
-Defects are triggered by counts of requests, never by time, so a conversation can be repeated.
+A defect is a deliberate flaw in the API that the agent has to cope with. Defects are triggered by
+counts of requests, never by time, so a conversation can be repeated. This is where each defect is
+implemented:
+
+- rate-limit, in `request`: every Nth request gets 429.
+- stale-read, in `_read`: a read returns out-of-date data.
+- async-completion, in `_write` and `job`: a write gets 202, and runs only once it is polled.
+- timeout-after-commit, in `_write`: a write is carried out, but gets 504.
+- pagination, in `_data_response` and `page`: a list comes one page at a time.
+- The four defects that rewrite fields (`DISTORTIONS`), in `_distorted`.
+
+Each of the first five is logged as unhandled when it is triggered. That entry is removed when the
+agent reacts correctly, for example by retrying the request or fetching the next page.
 """
 
 import datetime as dt
@@ -10,7 +22,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from mmtau.construction.api.defects import (
     DISTORTIONS,
@@ -37,12 +49,17 @@ class ApiResponse:
     headers: dict[str, str] = field(default_factory=dict)
 
 
-class DefectLog(BaseModel):
-    """The defects that showed in one conversation, and those that the agent didn't handle."""
+class DefectLog(BaseModel, validate_by_name=True, serialize_by_alias=True):
+    """Which defects were triggered in one conversation, and which the agent didn't handle."""
 
-    met: list[DefectName]
+    triggered: list[DefectName] = Field(validation_alias="met", serialization_alias="met")
+    """The defects that the agent ran into. Stored logs call this field `met`."""
     unhandled: list[DefectName]
-    """Only those that its requests prove, such as a next page that it never fetched."""
+    """The defects that the agent's requests show it didn't handle.
+
+    An example is pagination, if the agent never fetched the next page. Defects that rewrite a field
+    are never listed, because requests don't show whether the agent understood the field.
+    """
 
 
 @dataclass
@@ -56,14 +73,15 @@ class _Job:
 
 
 def error_response(status: int, cause: str, headers: dict[str, str] | None = None) -> ApiResponse:
-    """An error in the API's own shape."""
+    """Builds an error response, whose body is `{"error": cause}`."""
     return ApiResponse(status, {"error": cause}, headers or {})
 
 
 class Backend:
-    """The API's state for one conversation. `call` runs a tool, and records that it did.
+    """The API's state for one conversation.
 
-    A request's `signature` is its operation and arguments as a string, by which a repeat is known.
+    `call` is the function that runs a tool and records the tool call. A request's `signature` is
+    its operation and arguments as one string, which is used to recognise a repeated request.
     """
 
     def __init__(
@@ -71,22 +89,24 @@ class Backend:
     ) -> None:
         self._call, self._defects, self._today = call, defects, today
         self._request_count = 0
-        # The signature and the response of each successful write.
+        # For each idempotency key, the signature and response of the successful write that used it.
         self._by_idempotency_key: dict[str, tuple[str, ApiResponse]] = {}
         # The data of the latest read, by signature.
-        self._cached: dict[str, Any] = {}
-        # The signature of the write that timed out, by operation. Each times out only once.
+        self._last_read: dict[str, Any] = {}
+        # For each operation, the signature of its write that timed out. An operation times out only
+        # once.
         self._timed_out: dict[str, str] = {}
         self._jobs: dict[str, _Job] = {}
         self._pages: dict[str, Callable[[], ApiResponse]] = {}
-        self._met: set[DefectName] = set()
+        self._triggered: set[DefectName] = set()
         # Defects that the agent hasn't handled yet, each with its request, job or page.
         self._unhandled: set[tuple[DefectName, str]] = set()
 
     @property
     def defect_log(self) -> DefectLog:
         return DefectLog(
-            met=sorted(self._met), unhandled=sorted({name for name, _ in self._unhandled})
+            triggered=sorted(self._triggered),
+            unhandled=sorted({name for name, _ in self._unhandled}),
         )
 
     def request(
@@ -97,13 +117,12 @@ class Backend:
             self._call(request)
             return error_response(422, "the request should be a JSON object, with each name once")
         if problem := operation.validation_error(request.arguments):
-            # Marked as malformed, it is recorded as a failed tool call and not carried out.
+            # Marking the request as malformed records a failed tool call without running the tool.
             self._call(request.model_copy(update={"malformed": json.dumps(request.arguments)}))
             return error_response(422, problem)
         signature = json.dumps([request.name, request.arguments], sort_keys=True)
         self._request_count += 1
-        rate_limit = self._defect("rate-limit", operation)
-        if rate_limit and self._request_count % rate_limit.size == 0:
+        if self._is_rate_limited(operation):
             self._log_unhandled("rate-limit", signature)
             return error_response(429, "too many requests; try again", {"Retry-After": "0"})
         self._unhandled.discard(("rate-limit", signature))
@@ -111,6 +130,7 @@ class Backend:
             return self._read(operation, request, signature, fresh)
         if key not in self._by_idempotency_key:
             return self._write(operation, request, signature, key)
+        # The agent is repeating a write under the same key, so it gets the saved response.
         first_signature, response = self._by_idempotency_key[key]
         if first_signature != signature:
             return error_response(409, "this idempotency key was used for another request")
@@ -135,31 +155,45 @@ class Backend:
         self._unhandled.discard(("pagination", number))
         return self._pages[number]()
 
+    def _is_rate_limited(self, operation: Operation) -> bool:
+        """Returns True if the rate limit, which refuses every Nth request, refuses this one."""
+        rate_limit = self._defect("rate-limit", operation)
+        if not rate_limit:
+            return False
+        every_nth = rate_limit.size
+        return self._request_count % every_nth == 0
+
     def _read(
         self, operation: Operation, request: ToolRequest, signature: str, fresh: bool
     ) -> ApiResponse:
+        """Answers a GET request, with out-of-date data if the stale-read defect applies."""
         call = self._call(request)
         if call.error:
             return _tool_error(call)
-        # Reading the data back handles a time-out as well as an idempotency key does.
+        # A read after a timed-out write counts as handling the time-out, because the agent can see
+        # whether the write happened.
         self._unhandled -= {("timeout-after-commit", write) for write in self._timed_out.values()}
         data = _result_data(operation, call)
         if stale := self._defect("stale-read", operation):
-            # The cache is one read behind, and starts with the field's earlier value.
-            old = self._cached.get(signature, map_values(data, stale.field, stale.values))
-            self._cached[signature] = data
+            # The stale cache returns the previous read's data. On the first read, it returns the
+            # current data with the defect's field set to an earlier value.
+            old = self._last_read.get(signature, map_values(data, stale.field, stale.values))
+            self._last_read[signature] = data
             if old != data:
                 self._log_unhandled("stale-read", signature)
                 if not fresh:
-                    return self._page_of(operation, old, self._today - dt.timedelta(days=1))
+                    return self._data_response(operation, old, self._today - dt.timedelta(days=1))
             self._unhandled.discard(("stale-read", signature))
-        return self._page_of(operation, data, self._today)
+        return self._data_response(operation, data, self._today)
 
     def _write(
         self, operation: Operation, request: ToolRequest, signature: str, key: str
     ) -> ApiResponse:
+        """Answers a POST request, applying async-completion and timeout-after-commit."""
         if self._timed_out.get(operation.name) == signature:
-            # Repeated without its key, the write is made twice. Nothing can handle that later.
+            # The agent retried a timed-out write without its idempotency key, so the write happens
+            # twice. That can't be undone, so it is logged under a separate subject that is never
+            # removed.
             self._log_unhandled("timeout-after-commit", f"{signature} again")
         if self._defect("async-completion", operation):
             number = str(len(self._jobs) + 1)
@@ -178,15 +212,20 @@ class Backend:
         return response
 
     def _execute(self, operation: Operation, request: ToolRequest) -> ApiResponse:
+        """Runs the tool, and returns its result or its error as a response."""
         call = self._call(request)
         if call.error:
             return _tool_error(call)
-        return self._page_of(operation, _result_data(operation, call), self._today)
+        return self._data_response(operation, _result_data(operation, call), self._today)
 
-    def _page_of(
+    def _data_response(
         self, operation: Operation, data: Any, as_of: dt.date, start: int = 0
     ) -> ApiResponse:
-        """Responds with the data, or with its page from `start` if the operation is paginated."""
+        """Builds a 200 response from a tool's data.
+
+        If the operation has the pagination defect, the response has only the page that begins at
+        item `start`, and a link to the next page.
+        """
         body = {"data": data, "as_of": as_of.isoformat()}
         if paging := self._defect("pagination", operation):
             end = start + paging.size
@@ -198,17 +237,18 @@ class Backend:
                 body["data"] = items[start:end]
             if end < len(items):
                 number = str(len(self._pages) + 1)
-                self._pages[number] = lambda: self._page_of(operation, data, as_of, end)
+                self._pages[number] = lambda: self._data_response(operation, data, as_of, end)
                 self._log_unhandled("pagination", number)
                 body["next"] = f"/api/pages/{number}"
         return ApiResponse(200, self._distorted(operation, body))
 
     def _distorted(self, operation: Operation, body: dict[str, Any]) -> dict[str, Any]:
+        """Applies this operation's field-rewriting defects to a response's body."""
         for name in DISTORTIONS:
             if defect := self._defect(name, operation):
                 distorted = distort(name, defect, body)
                 if distorted != body:
-                    self._met.add(name)
+                    self._triggered.add(name)
                     body = distorted
         return body
 
@@ -218,7 +258,8 @@ class Backend:
         return defect if defect and defect.affects(operation.name) else None
 
     def _log_unhandled(self, name: DefectName, subject: str) -> None:
-        self._met.add(name)
+        """Logs a triggered defect. `subject` identifies the request, job or page that it hit."""
+        self._triggered.add(name)
         self._unhandled.add((name, subject))
 
 

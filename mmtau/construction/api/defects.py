@@ -1,4 +1,9 @@
-"""The API's deliberate defects: the ways in which it differs from its OpenAPI description."""
+"""The API's deliberate defects: the ways in which it differs from its OpenAPI description.
+
+For example, with the `renamed-field` defect, a response uses a different name for a field than the
+description does. This module defines the defects' settings and the four defects that rewrite a
+response. backend.py implements the other five.
+"""
 
 import datetime as dt
 import re
@@ -32,20 +37,21 @@ DISTORTIONS: tuple[DefectName, ...] = (
 
 
 class Defect(Settings):
-    """Where one defect shows, and how. Each kind of defect uses only some of these settings."""
+    """The settings of one defect. Each kind of defect uses only some of them."""
 
     tools: tuple[str, ...] = ()
-    """The operations that have it; all, if none is named."""
+    """The names of the operations that have the defect. Empty means all operations."""
     field: str | None = None
-    """The field that it concerns, at any depth; if none, the result as a whole."""
+    """The field that the defect affects, at any depth. None means the whole result."""
     to: str = ""
     """The field's new name, or the dates' new format."""
     values: dict[str, str] = {}  # noqa: RUF012
-    """What is shown in place of each value: its code, or what it was before."""
+    """Maps a true value to the value shown: a code (mapped-values) or an old one (stale-read)."""
     size: int = 0
-    """For pagination, the items on a page. For a rate limit, every `size`th request is refused."""
+    """For pagination, the items per page. For rate-limit, N: every Nth request is refused."""
 
     def affects(self, tool: str) -> bool:
+        """Returns True if the operation named `tool` has this defect."""
         return not self.tools or tool in self.tools
 
 

@@ -1,4 +1,8 @@
-"""The API's operations, and their OpenAPI description, which doesn't mention the defects."""
+"""The operations (endpoints) of the business's REST API, and their OpenAPI description.
+
+The description deliberately leaves out the API's defects, the planted flaws that the developer has
+to discover.
+"""
 
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -72,7 +76,7 @@ def describe(domain: str) -> dict[str, Any]:
     )
     error = {"type": "object", "properties": {"error": {"type": "string"}}, "required": ["error"]}
     for schema in definitions["$defs"].values():
-        # Pydantic copies a class's docstring here, and that could give away a rule.
+        # Remove the class docstring that pydantic copies here, because it could reveal a rule.
         schema.pop("description", None)
     paths = {}
     for operation in offered:
@@ -138,10 +142,10 @@ def _json_content(schema: dict[str, Any]) -> dict[str, Any]:
 
 
 def _adjust_schema(schema: Any, *, bounded: bool) -> Any:
-    """Returns a copy of a JSON schema that is true to the API.
+    """Returns a copy of a JSON schema, corrected to match what the API accepts and returns.
 
-    It drops the format `date-time`, which promises a time zone that the timestamps lack. With
-    `bounded`, it also limits numbers, since huge ones would overflow.
+    It drops the format `date-time`, because that format requires a time zone and the API's
+    timestamps have none. With `bounded`, it also limits numbers, since huge ones would overflow.
     """
     if isinstance(schema, list):
         return [_adjust_schema(item, bounded=bounded) for item in schema]

@@ -1,4 +1,7 @@
-"""The simulated client: the business's owner, who answers each question with at most one rule."""
+"""The "client": the simulated business owner, who answers the developer's questions.
+
+This is not an HTTP client. Each answer gives at most one rule of the business's policy.
+"""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -18,10 +21,11 @@ class _Choice(BaseModel):
 async def choose_rule(
     exam: Exam, question: str, told: Collection[str], model: Model | None
 ) -> str | None:
-    """Returns the id of the rule that answers the question, or None. `told` are those told already.
+    """Returns the id of the rule that answers the question, or None if no rule does.
 
-    With no model, a full-text search finds the rule. A model only picks an id and writes none of
-    the answer, so it can't leak a rule or invent one.
+    `told` has the ids of the rules that the developer has already been told. With no model, a
+    full-text search finds the rule. A model only picks an id and writes none of the answer, so it
+    can't leak a rule or invent one.
     """
     if model is None:
         return find_rule(exam, question, told)
@@ -41,9 +45,7 @@ async def choose_rule(
 
 
 def answer(exam: Exam, rule: str | None) -> str:
-    """The client's reply: the rule's text, and the names of any records that are out of date on
-    it.
-    """
+    """Returns the owner's reply: the rule's text, and which documents give an old version of it."""
     if rule is None:
         return phrase("client_unsure", exam.domain)
     outdated = exam.outdated_records(rule)

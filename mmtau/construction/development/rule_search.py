@@ -1,4 +1,9 @@
-"""Finds the rule that a question is about, with SQLite's full-text search and no model."""
+"""Finds the policy rule that a developer's question is about, using SQLite's full-text search.
+
+The simulated business owner (client.py) uses this when it has no model. A "withheld" rule is one
+that no document in the developer's kit states. The kit only has a call transcript that breaks off
+just before the rule, as a hint to ask about it.
+"""
 
 import re
 import sqlite3
@@ -11,13 +16,15 @@ from mmtau.construction.kit.records.phrases import long_date
 
 _STOP_WORDS = frozenset(Path(__file__).with_name("stop_words.txt").read_text("utf-8").split())
 _MENTIONS_A_CALL = 'transcript* OR recording OR "on hold" OR "call where" OR "call in which"'
+"""A full-text query that matches questions such as "What happened in the call where...?"."""
 
 
 def find_rule(exam: Exam, question: str, told: Collection[str] = ()) -> str | None:
     """Returns the id of the rule that best answers the question, or None.
 
-    A withheld rule isn't found by a few shared words. The question must match the rule's query,
-    or be about the call that hints at it.
+    `told` has the ids of the rules that the developer has already been told. A few shared words
+    aren't enough to find a withheld rule: the question must match the rule's full-text query
+    (`RuleDescription.query`), or be about the call that hints at the rule.
     """
     words = [word for word in re.findall(r"\w+", question.lower()) if word not in _STOP_WORDS]
     if cited := _rules_of_cited_calls(exam, question, words):
@@ -32,7 +39,7 @@ def find_rule(exam: Exam, question: str, told: Collection[str] = ()) -> str | No
 
 
 def _rules_of_cited_calls(exam: Exam, question: str, words: list[str]) -> list[str]:
-    """The rules of the calls whose dates the question gives, or of the one that it describes."""
+    """Returns the rules of the call transcripts that the question names by date or describes."""
     calls = [record for record in exam.records if record.medium == "call"]
     cited = [call for call in calls if str(call.date) in question or long_date(call) in question]
     if not cited and search([question], _MENTIONS_A_CALL):
@@ -73,9 +80,7 @@ def _most_similar(texts: list[str], words: list[str]) -> list[int]:
 
 
 def search(texts: Iterable[str], query: str, tokenizer: str = "unicode61") -> list[int]:
-    """Returns the indices of the texts that match a query in SQLite's FTS5 syntax, the best
-    first.
-    """
+    """Returns the indices of the texts that match an SQLite FTS5 query, best match first."""
     with closing(sqlite3.connect(":memory:")) as index:
         index.execute(f"CREATE VIRTUAL TABLE texts USING fts5(text, tokenize = {tokenizer})")
         index.executemany("INSERT INTO texts (rowid, text) VALUES (?, ?)", enumerate(texts))

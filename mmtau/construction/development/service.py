@@ -1,4 +1,14 @@
-"""The web service behind `mmtau build serve`."""
+"""The web service that `mmtau build serve` runs for a developer who is building an agent.
+
+It offers four things:
+
+- The "client": the simulated business owner, who answers questions about the policy.
+- The sandbox: the business's API, on a copy of the sample data.
+- The gateway: a proxy to the models that the agent may use.
+- Practice runs of the developer's agent on the sample tasks.
+
+The ledger counts the questions, practice runs and money that the developer has used.
+"""
 
 import asyncio
 import secrets
@@ -45,9 +55,7 @@ class _PracticeBody(Settings):
 
 
 class DevelopmentService:
-    """Serves one developer: questions to the client, the API on a sandbox, models, and practice
-    runs.
-    """
+    """Serves one developer, who authenticates with `token`."""
 
     def __init__(
         self,
@@ -57,7 +65,7 @@ class DevelopmentService:
         settings: Mapping[str, Any],
         client_model: Model | None = None,
     ) -> None:
-        """`folder` is the examiner's. `settings` are config keys, for the practice runs."""
+        """`folder` is the examiner's folder. `settings` are config keys for the practice runs."""
         self._exam, self._folder, self._ledger = exam, folder, ledger
         self._settings, self._client_model = settings, client_model
         self._suite = exam.suite(exam.samples)
@@ -68,7 +76,7 @@ class DevelopmentService:
         self.token = secrets.token_urlsafe(24)
 
     def app(self) -> FastAPI:
-        """Builds the app: the routes of the exam itself, and four more for development."""
+        """Builds the app: the API and gateway routes, plus four routes for development."""
         gateway = Gateway(self._exam.terms, self._settings.get("api_base"), self._ledger)
         app = make_app(self._exam.domain, self._find_session, gateway)
         app.add_api_route("/client", self._ask, methods=["POST"])
@@ -78,7 +86,7 @@ class DevelopmentService:
         return app
 
     async def _ask(self, request: Request) -> Response:
-        """Has the client answer a question."""
+        """Returns the simulated business owner's answer to the developer's question."""
         question = (await read_body(request, self._find_session, _QuestionBody)).question
         async with self._question_lock:
             self._require_one_left("questions")
@@ -151,16 +159,17 @@ class DevelopmentService:
         }
 
     def _require_one_left(self, what: str) -> None:
+        """Refuses with 403 if no "questions" or no "practice_runs" are left, as `what` says."""
         if self._remaining()[what] <= 0:
             raise HTTPException(403, f"there are no {what.replace('_', ' ')} left")
 
     def _respond(self, **body: object) -> Response:
-        """A successful response. Each one also says what the developer has left."""
+        """Builds a 200 response, adding the questions, practice runs and money that are left."""
         return respond(ApiResponse(200, body | {"left": self._remaining()}))
 
 
 def _examiner_side_error(error: Exception, for_developer: str) -> HTTPException:
-    """Shows the examiner the error. The developer gets another message, without its details."""
+    """Prints the error for the examiner, and returns a 503 that hides its details."""
     tell(f"warning: {error}")
     return HTTPException(503, for_developer)
 

@@ -1,7 +1,10 @@
-"""Reads businesses/DOMAIN.yaml, which presents a domain as a business.
+"""Reads businesses/DOMAIN.yaml, which describes a domain as a business.
 
-The file says how each kind of record words the policy's rules, which rules may be withheld (left
-out of every record), and where the API may have defects.
+The developer learns the policy from "records": business documents such as emails and call
+transcripts. The file says how each kind of record words the policy's rules, which rules may be
+withheld (left out of every record), and where the API may have defects (deliberate flaws).
+
+A task's "faults" are the problems set up for the agent to fix, such as mobile data being off.
 """
 
 import datetime as dt
@@ -19,25 +22,26 @@ from mmtau.inputs.settings import Settings, read_settings, unknown
 class RuleDescription(Settings):
     """How the records word one rule, and which tasks depend on it.
 
-    In the texts, `{name}` stands for one of the policy's values.
+    In the texts, `{name}` is a placeholder for one of the policy's values.
     """
 
     topic: str
     query: str | None = None
     """A full-text query that a question must match to be about this rule."""
     call: tuple[str, ...] = ()
-    """Turns of a customer and an agent. The first one doesn't reveal the rule."""
+    """The rule as alternating customer and agent turns. The first turn doesn't reveal the rule."""
     flowchart: tuple[str, str] | None = None
-    """A question, and what to do if the answer is yes."""
+    """The rule as a flowchart step: a question, and what to do if the answer is yes."""
     spreadsheet: tuple[tuple[str, str, str, str], ...] = ()
-    """Rows of item, figure, unit and note."""
+    """The rule as spreadsheet rows, each with an item, a figure, a unit and a note."""
     meeting: str | None = None
+    """The rule as the manager says it in the recorded meeting."""
     former_text: str | None = None
     """What an outdated record says, if it differs by more than a value."""
     faults: frozenset[str] = frozenset()
-    """The rule decides a task that has all of these faults."""
+    """A task depends on the rule if it has all of these faults."""
     unless_faults: frozenset[str] = frozenset()
-    """The rule doesn't decide a task with any of these, which ends before the rule applies."""
+    """A task with any of these faults ends before the rule applies, so doesn't depend on it."""
     revealing_faults: frozenset[str] = frozenset()
     """Other faults whose solutions could reveal the rule."""
 
@@ -50,16 +54,16 @@ class Business(Settings):
     values: dict[str, tuple[Value, ...]]
     """For each of the policy's values, such as a fee, the choices that the seed picks from."""
     brief: tuple[str, ...]
-    """The rules that go in the kit's README. They hold only today, so no older record has them."""
+    """The ids of rules that go in the kit's README. They apply only today, so are in no record."""
     withhold: tuple[tuple[str, ...], ...]
     """Groups of rules. The seed picks one rule of each group to leave out of every record."""
     rules: dict[str, RuleDescription]
-    """By rule id. A rule that isn't listed goes in the handbook."""
+    """Each rule's description, by rule id. A rule that isn't listed goes in the handbook."""
     defects: dict[DefectName, tuple[Defect, ...]]
     """For each defect, the variants that the seed picks from."""
 
     def decides(self, rule: str, task: Task) -> bool:
-        """Whether an agent that doesn't know the rule fails the task."""
+        """Returns True if an agent that doesn't know the rule would fail the task."""
         description, faults = self.rules[rule], set(task.faults)
         has_faults = bool(description.faults) and description.faults <= faults
         if has_faults and not description.unless_faults & faults:
@@ -70,7 +74,7 @@ class Business(Settings):
         return False
 
     def reveals(self, rule: str, task: Task) -> bool:
-        """Whether the rule could be worked out from the task's solution."""
+        """Returns True if the rule could be worked out from the task's solution."""
         has_revealing_fault = bool(self.rules[rule].revealing_faults & set(task.faults))
         return self.decides(rule, task) or has_revealing_fault
 

@@ -1,4 +1,9 @@
-"""The `Exam` model and its parts, which are stored in the examiner's folder as exam.json."""
+"""The `Exam` model and its parts, which are stored in the examiner's folder as exam.json.
+
+An exam is everything that the examiner knows about one test of a developer: the true policy, the
+API's defects (deliberate flaws) and the tasks to score. The developer gets only the "kit", a folder
+of business documents ("records") and sample data generated from the exam.
+"""
 
 import datetime as dt
 from collections.abc import Iterator
@@ -40,7 +45,11 @@ class Statement(BaseModel, frozen=True, serialize_by_alias=True):
         validation_alias=AliasChoices("standing", "status"),
         serialization_alias="standing",
     )
-    """A hint only shows that there is a rule to ask about. exam.json calls this `standing`."""
+    """Whether the statement gives the current rule, an old version, or only a hint.
+
+    A hint shows that there is a rule to ask about, but not what the rule says. exam.json calls this
+    field `standing`.
+    """
 
 
 class Record(BaseModel, frozen=True):
@@ -48,7 +57,7 @@ class Record(BaseModel, frozen=True):
 
     medium: Medium
     path: str
-    """Relative to the kit's folder."""
+    """The document's path, relative to the kit's folder."""
     date: dt.date
     statements: tuple[Statement, ...]
 
@@ -58,7 +67,7 @@ class TaskSet(BaseModel, frozen=True):
 
     database_seed: int
     database: str
-    """The database's fingerprint, which shows whether the seed still gives the same one."""
+    """The database's fingerprint, used to check that the seed still gives the same database."""
     tasks: tuple[Task, ...]
 
 
@@ -68,6 +77,7 @@ class Exam(BaseModel, frozen=True):
     domain: str
     seed: int
     terms: Terms
+    """The allowed models, the budget and the developer's limits."""
     values: dict[str, Value]
     """The policy's limits, fees and time windows."""
     rules: dict[str, str]

@@ -1,4 +1,10 @@
-"""Generates an exam from a seed: the policy's values, the withheld rules, defects and tasks."""
+"""Generates an exam from a seed: the policy's values, the withheld rules, defects and tasks.
+
+Withheld rules are left out of the developer's documents, so the developer has to ask about them.
+Defects are deliberate flaws in the API. Held-out tasks are scored and kept secret, while sample
+tasks are shown to the developer. A rule "decides" a task if an agent that doesn't know the rule
+fails the task.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -24,7 +30,7 @@ def generate_exam(name: str, seed: int, terms: Terms, *, inherited: bool = False
     business, domain = load_business(name), find_domain(name)
 
     def rng(purpose: str) -> Random:
-        """Each purpose has its own generator, so what the kit shows doesn't predict the rest."""
+        """Returns a separate generator per purpose, so the kit can't be used to predict secrets."""
         return Random(fingerprint("kit", name, seed, purpose))
 
     values = {key: rng(key).choice(choices) for key, choices in business.values.items()}
@@ -64,7 +70,7 @@ def _tasks_decided_by(business: Business, rule: str, pool: Sequence[Task]) -> li
 def _choose_held_out(
     business: Business, withheld: Sequence[str], pool: Sequence[Task], count: int
 ) -> list[Task]:
-    """Takes one task that each withheld rule decides, and fills up from the start of the pool."""
+    """Chooses `count` tasks: one that each withheld rule decides, then the first in the pool."""
     needed = [_tasks_decided_by(business, rule, pool)[0].id for rule in withheld]
     by_priority = dict.fromkeys(needed + [task.id for task in pool])
     chosen = list(by_priority)[:count]

@@ -1,4 +1,7 @@
-"""Keeps count of the developer's questions, practice runs and money, in ledger.json."""
+"""Counts the questions, practice runs and money that the developer has used, in ledger.json.
+
+Questions go to the "client", the simulated business owner, who answers with a policy rule.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,11 +17,11 @@ from mmtau.report.files import write_file
 
 
 class Question(BaseModel, frozen=True):
-    """A question that the developer asked the client."""
+    """A question that the developer asked the simulated business owner."""
 
     text: str
     rule: str | None
-    """The rule that the client answered with, if any."""
+    """The id of the rule that the owner answered with, or None."""
 
 
 class _Spending(BaseModel):
@@ -36,7 +39,7 @@ class Ledger:
 
     @property
     def rules_told(self) -> set[str]:
-        """The ids of the rules that the client has told the developer."""
+        """The ids of the rules that the business owner has told the developer."""
         return {question.rule for question in self.entries.questions if question.rule}
 
     def add(self, *questions: Question, practice_runs: int = 0, spent: float = 0) -> None:

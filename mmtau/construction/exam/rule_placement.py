@@ -1,4 +1,9 @@
-"""Decides which record states which rule, which records are out of date, and their dates."""
+"""Decides which record states which policy rule, which records are out of date, and their dates.
+
+A record is one of the business documents that the developer gets. Its "medium" is its kind, such as
+an email, a call transcript or the handbook. The medium "brief" is the kit's README. A withheld rule
+is stated in no record, so the developer has to ask about it.
+"""
 
 import datetime as dt
 import re
@@ -11,7 +16,7 @@ from mmtau.construction.exam.definition import Medium, Record, Statement
 from mmtau.domains.policy import Policy, Rule
 
 CELL_GAP = " | "
-"""Separates the cells of a spreadsheet's row, where the row is held as text."""
+"""Separates the cells when a spreadsheet row is stored as one string."""
 
 _MAX_RULES: dict[Medium, int] = {
     "meeting": 2,
@@ -20,7 +25,7 @@ _MAX_RULES: dict[Medium, int] = {
     "call": 3,
     "email": 3,
 }
-"""The most rules that each medium takes. The handbook has the rest."""
+"""The maximum number of rules for each medium. The remaining rules go in the handbook."""
 _PATHS: dict[Medium, str] = {
     "brief": "README.md",
     "handbook": "records/handbook-{date}.pdf",
@@ -41,8 +46,9 @@ def place_rules(
 ) -> tuple[Record, ...]:
     """Spreads the policy's rules over dated records.
 
-    Each rule is stated once as it is today. One that has changed also appears, in its old form,
-    in an older record. A withheld rule gets only a hint: a call that breaks off before it is told.
+    Each rule is stated once in its current form. A rule that has changed also appears in its old
+    form, in an older record. A withheld rule gets only a hint: a call transcript that breaks off
+    before the agent states the rule.
     """
     written = [rule for rule in policy.rules if rule.id not in withheld]
     media = _assign_media(business, written, rng)
@@ -118,6 +124,7 @@ def _has_wording(business: Business, rule: str, medium: Medium) -> bool:
 
 
 def _picking_order() -> Iterator[Medium]:
+    """Yields the media round-robin, each as many times as `_MAX_RULES` allows."""
     for rules_taken in range(max(_MAX_RULES.values())):
         for medium, limit in _MAX_RULES.items():
             if rules_taken < limit:
@@ -126,7 +133,7 @@ def _picking_order() -> Iterator[Medium]:
 
 def _choose_outdated_medium(business: Business, rule: Rule, current: Medium, rng: Random) -> Medium:
     """Chooses where the old version of a rule appears, given where the current one is."""
-    # The handbook is older than any other current record, so it is often the one to be wrong.
+    # The handbook is older than any other current record, so it usually gets the old version.
     if current != "handbook" and rng.random() < 0.7:
         return "handbook"
     if value_names(rule) and business.rules[rule.id].call and rng.random() < 0.5:
@@ -156,8 +163,9 @@ def _state_outdated_rule(
 
 
 class _RecordBuilder:
-    """Collects statements into records: one for each email and call, and one for each other
-    medium.
+    """Collects statements into records.
+
+    Each email and each call is a separate record. Every other medium has a single record.
     """
 
     def __init__(self, business: Business, rng: Random) -> None:
@@ -165,7 +173,7 @@ class _RecordBuilder:
         self._today, self._rng = business.today, rng
 
     def add(self, medium: Medium, statement: Statement, ages: range) -> None:
-        """Adds a statement. A new record is dated on a free workday whose age is in `ages`."""
+        """Adds a statement. A new record is dated on an unused workday, `ages` days ago."""
         for index, record in enumerate(self.records):
             if record.medium == medium and medium not in ("email", "call"):
                 more = {"statements": (*record.statements, statement)}

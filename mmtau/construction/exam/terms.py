@@ -23,17 +23,20 @@ class Terms(Settings):
     """The contents of terms.yaml, or of the file that `--terms` names."""
 
     menu: Annotated[dict[str, MenuModel], Field(min_length=1)]
-    """The models that the agent may use, by the names that the developer knows."""
+    """The models that the agent may use, keyed by the name that the developer requests."""
     budget: PositiveFloat
-    """US dollars for a conversation, on average."""
+    """The mean cost allowed per conversation, in US dollars. Spending more lowers the score."""
     latency: PositiveFloat | None = None
-    """Seconds for a reply. A conversation with a slower one earns nothing."""
+    """The time allowed per reply, in seconds. A conversation with a slower reply scores 0."""
     questions: NonNegativeInt
+    """How many questions the developer may ask the simulated business owner."""
     practice_runs: NonNegativeInt
     allowance: NonNegativeFloat
     """US dollars for all model requests during development."""
     tasks: Annotated[int, Field(ge=2, le=1000)]
+    """The number of tasks that are scored. The developer doesn't see them."""
     samples: Annotated[int, Field(ge=1, le=20)]
+    """The number of sample tasks that the developer gets."""
 
     @field_validator("menu")
     @classmethod

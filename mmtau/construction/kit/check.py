@@ -1,6 +1,8 @@
-"""Checks that a kit is fair, by reading its files back.
+"""Checks that a kit (the files that the developer gets) is fair, by reading its files back.
 
-A fair kit lets the developer learn every rule, from a record or by asking, and leaks no secret.
+A fair kit leaks no secret, and lets the developer learn every policy rule. A rule can be learned
+from a "record" (a business document, such as an email) or by asking the "client" (the simulated
+business owner). A withheld rule is in no record, so it can only be learned by asking.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -85,7 +87,7 @@ def _is_written(statement: Statement, values: list[str], text: str) -> bool:
 
 
 def _is_heard(statement: Statement, values: list[str], transcript: str) -> bool:
-    """Whether part of the transcript closely matches the statement, and has every value."""
+    """Whether part of the meeting's transcript closely matches the statement and its values."""
     spoken = normalize(fields.spoken_form(statement.passages[0]))
     heard = normalize(fields.spoken_form(transcript))
     match = fuzz.partial_ratio_alignment(spoken, heard, score_cutoff=_MIN_HEARD_PERCENT)
@@ -96,7 +98,7 @@ def _is_heard(statement: Statement, values: list[str], transcript: str) -> bool:
 
 
 def _client_problems(exam: Exam, rule: Rule) -> Iterator[str]:
-    """Checks that the client, with no model, tells the rule when asked about its topic."""
+    """Checks that the business owner, with no model, states the rule when asked about it."""
     question = f"What about {exam.business.rules[rule.id].topic}?"
     if exam.rules[rule.id] not in client.answer(exam, find_rule(exam, question)):
         yield f"the client doesn't tell the rule {rule.id} when asked '{question}'"

@@ -1,4 +1,8 @@
-"""Builds the files of an exam's kit, in memory."""
+"""Builds the files of a kit, in memory.
+
+The kit is the folder that the developer gets. It has the business's documents ("records"), the API
+description, sample data and tasks, the allowed models (the "menu") and a starter agent.
+"""
 
 import json
 from collections.abc import Callable, Iterator
@@ -77,7 +81,11 @@ def _brief(exam: Exam) -> str:
 
 
 def _inherited_rules(exam: Exam) -> list[str]:
-    """The rules in an inherited agent's prompt: the handbook's, including the outdated ones."""
+    """Returns the rules for the starter agent's prompt.
+
+    With `--inherited`, these are the handbook's rules, even the outdated ones. Otherwise there are
+    none.
+    """
     return _passages(exam, "handbook") if exam.inherited_bugs else []
 
 

@@ -1,4 +1,4 @@
-"""Writes a kit's files to a folder, and reads them back."""
+"""Writes a kit (the files that the developer gets) to a folder, and reads it back."""
 
 from pathlib import Path
 
@@ -6,9 +6,10 @@ from mmtau.errors import InputError
 
 
 def check_folders(kit: Path, examiner: Path) -> None:
-    """Requires two separate folders that are new or empty.
+    """Raises InputError unless the two folders are separate, and each is new or empty.
 
-    Overwriting an exam would lose its ledger, and overwriting a kit could leave old files in it.
+    Overwriting the examiner's folder would lose its count of what the developer has used.
+    Overwriting a kit could leave old files in it.
     """
     first, second = kit.resolve(), examiner.resolve()
     if first.is_relative_to(second) or second.is_relative_to(first):

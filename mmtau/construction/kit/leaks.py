@@ -1,7 +1,10 @@
-"""Searches a kit for what the developer mustn't see: withheld rules, held-out tasks and seeds.
+"""Searches a kit (the files that the developer gets) for secrets.
 
-Each function takes `texts`, the text of every file by its path, and yields a sentence for each
-leak that it finds.
+There are three kinds of secret: withheld rules, which the developer must learn by asking; held-out
+tasks, which are scored; and seeds, from which the whole exam could be regenerated.
+
+Each function takes `texts`, the text of every file by its path, and yields a sentence for each leak
+that it finds.
 """
 
 import json
@@ -18,14 +21,18 @@ from mmtau.domains.policy import Rule
 from mmtau.domains.tasks import Task
 
 _PHRASE_WORDS = 5
-"""Two texts don't share this many words in a row by chance."""
+"""This many identical words in a row count as copied text, since chance is unlikely."""
 _DISTINCTIVE_SEED = 10**7
-"""A smaller seed could be in the kit by chance, as an id or an amount."""
+"""Only larger seeds are searched for. A smaller one could match an id or an amount by chance."""
 _SENTENCE_END = re.compile(r"[.?!]\s|\n\n")
 
 
 def rule_leaks(exam: Exam, rule: Rule, texts: Mapping[str, str]) -> Iterator[str]:
-    """Finds a withheld rule's wording, its figure beside its topic, or a sample that reveals it."""
+    """Finds leaks of a withheld rule.
+
+    A leak is the rule's wording, one of its values in a sentence on its topic, or a sample task
+    whose solution reveals the rule.
+    """
     secret_phrases = _secret_phrases(exam, rule)
     for path, text in texts.items():
         is_data = path.endswith((".json", ".jsonl"))
@@ -38,7 +45,7 @@ def rule_leaks(exam: Exam, rule: Rule, texts: Mapping[str, str]) -> Iterator[str
 
 
 def task_leaks(exam: Exam, texts: Mapping[str, str]) -> Iterator[str]:
-    """Finds what a held-out task's caller is told, or a database row about that caller."""
+    """Finds a held-out task's caller instructions, or a database row about its caller."""
     held_out_rows = set()
     for rows in table_rows(exam.suite(exam.held_out).state).values():
         held_out_rows.update(rows)
@@ -63,7 +70,7 @@ def seed_leaks(exam: Exam, texts: Mapping[str, str]) -> Iterator[str]:
 
 
 def _secret_phrases(exam: Exam, rule: Rule) -> set[tuple[str, ...]]:
-    """The phrases of the rule in any medium's wording, except those that the kit rightly has."""
+    """Returns the phrases in any wording of the rule, except those in other rules or in hints."""
     secret: list[str] = []
     for medium in get_args(Medium):
         secret += state_rule(exam.business, exam.policy, rule, medium).passages
@@ -93,6 +100,7 @@ def _gives_figure(exam: Exam, rule: Rule, text: str) -> bool:
 
 
 def _shows_task(task: Task, normalized_text: str, copied_rows: str) -> bool:
+    """Returns True if a file has the caller's known details, or a database row with one of them."""
     known_info = getattr(task.user_scenario.instructions, "known_info", None) or task.id
     if normalize(known_info) in normalized_text:
         return True

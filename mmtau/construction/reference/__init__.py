@@ -1,1 +1,1 @@
-"""The reference submission: what a developer who missed nothing would have built."""
+"""The reference submission: an agent that knows every rule and handles every API defect."""

@@ -1,4 +1,8 @@
-"""The reference submission's client for the business's API."""
+"""The HTTP client with which the reference submission calls the business's API.
+
+The API has deliberate flaws, called defects (see api/defects.py). This client shows how to work
+around each of them.
+"""
 
 import datetime as dt
 import json
@@ -27,7 +31,10 @@ class ApiClient:
             self._headers["Cache-Control"] = "no-cache"
 
     def call_all(self, requests: Sequence[ToolRequest], aside: str) -> list[ToolCall]:
-        """Runs the agent's tool calls through the API, in place of `AgentContext.call_all`."""
+        """Runs the agent's tool calls through the API. It replaces `AgentContext.call_all`.
+
+        `aside` is part of that signature, and is unused here.
+        """
         return [self._call(operations(self._domain)[each.name], each) for each in requests]
 
     def send(self, method: str, path: str, key: str | None = None, **parts: Any) -> httpx.Response:
@@ -64,7 +71,7 @@ class ApiClient:
         return data + rest
 
     def _undistorted(self, operation: Operation, body: Any) -> Any:
-        """Undoes the known distortions of a response's body, the last one first."""
+        """Undoes the known defects that rewrite a response's body, in reverse order."""
         for name in reversed(defects.DISTORTIONS):
             defect = self._known.get(name)
             if not defect or not defect.affects(operation.name):
@@ -79,5 +86,6 @@ class ApiClient:
                     body = defects.reformat_dates(body, defect.to, defects.ISO_DATE)
                 case "flipped-sign":
                     body = defects.distort(name, defect, body)
-        # Parse the date as the description says, so that an ignored date format fails here too.
+        # Parse `as_of` as the ISO date that the API description promises. This raises ValueError if
+        # the date-format defect wasn't undone.
         return body | {"as_of": dt.date.fromisoformat(body["as_of"])}

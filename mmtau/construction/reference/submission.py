@@ -1,4 +1,8 @@
-"""The reference agent as a submission, which can be made to ignore a defect or a withheld rule."""
+"""Serves mmtau's rule-based reference agent as a submission, the HTTP agent that an exam scores.
+
+It can be told to ignore a defect (a deliberate flaw in the API) or a withheld rule (a rule left out
+of the developer's documents), to show how much score that mistake loses.
+"""
 
 import asyncio
 import json
@@ -23,14 +27,14 @@ from mmtau.inputs.settings import unknown
 
 _NO_LIMIT = 9999
 _PHONE_STEPS = {"wifi-calling": "wifi_calling_off", "vpn": "vpn_off", "data-saver": "saver_off"}
-"""The reference agent's step for each withheld rule that has no figure."""
+"""The troubleshooting step to skip for each withheld rule that has no numeric value to change."""
 
 
 class ReferenceSubmission:
     """An HTTP agent that knows the exam's true rules and defects, except those in `ignored`."""
 
     def __init__(self, exam: Exam, ignored: Collection[str] = (), model: str | None = None) -> None:
-        """With a `model`, it makes a needless request to it in every turn, to spend money."""
+        """If `model` is given, the agent sends it a needless request every turn, to spend money."""
         if exam.domain not in DOMAINS:
             raise InputError(f"there is a reference submission only for {' and '.join(DOMAINS)}")
         ignorable = [*exam.defects, *exam.withheld]

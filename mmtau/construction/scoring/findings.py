@@ -1,4 +1,8 @@
-"""A submission's result in words and tables, for the terminal and the run's report."""
+"""Presents a submitted agent's exam result as sentences and tables, for the terminal and report.
+
+Withheld rules are policy rules that the developer could learn only by asking. Defects are
+deliberate flaws in the business's API.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -34,9 +38,9 @@ def print_findings(result: ExamResult) -> None:
 
 def _sentences(result: ExamResult) -> list[str]:
     unasked = ", ".join(each.rule for each in result.withheld if not each.asked)
-    costly = ", ".join(impact.defect for impact in result.defects if impact.cost)
+    caused_failures = ", ".join(impact.defect for impact in result.defects if impact.failed)
     suspects = ", ".join(impact.defect for impact in result.defects if impact.suspected)
-    defects = costly or "none"
+    defects = caused_failures or "none"
     if suspects:
         defects += f"; possibly {suspects}"
     return [
@@ -91,30 +95,35 @@ def _withheld_table(result: ExamResult) -> Table:
         )
         for each in result.withheld
     ]
-    caption = "Failed: of the conversations that turned on the rule."
+    caption = "Failed is out of the conversations whose outcome depended on the rule."
     return Table(
-        "Withheld rules", cells("Rule", "What it says", "Asked", "Failed"), rows, caption, 3
+        "Withheld rules",
+        cells("Rule", "What it says", "Asked", "Failed"),
+        rows,
+        caption,
+        text_columns=3,
     )
 
 
 def _defects_table(result: ExamResult) -> Table:
     rows = [
         [
-            *cells(impact.defect, ", ".join(impact.operations) or "all", str(impact.met)),
-            _count_cell(impact.cost),
+            *cells(impact.defect, ", ".join(impact.operations) or "all", str(impact.triggered)),
+            _count_cell(impact.failed),
             _count_cell(impact.suspected),
         ]
         for impact in result.defects
     ]
     caption = (
-        "In conversations. Cost: it failed, and its requests show the defect unhandled. Suspected: "
-        "it met a wrongly written field, and failed for no other reason that is known."
+        "The numbers count conversations. Failed: the conversation failed, and the agent's "
+        "requests show that it didn't handle the defect. Suspected: the agent got a rewritten "
+        "field, and the conversation failed for no other known reason."
     )
-    columns = cells("Defect", "Operations", "Met", "Cost", "Suspected")
-    return Table("The API's defects", columns, rows, caption, 2)
+    columns = cells("Defect", "Operations", "Triggered", "Failed", "Suspected")
+    return Table("The API's defects", columns, rows, caption, text_columns=2)
 
 
 def _count_cell(conversations: Sequence[str]) -> Cell:
     """A cell with the number of conversations, which opens the first of them in the report."""
     first = {"open": conversations[0]} if conversations else None
-    return Cell(str(len(conversations)), behind=first)
+    return Cell(str(len(conversations)), click_filter=first)

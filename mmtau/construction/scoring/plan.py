@@ -30,10 +30,11 @@ def plan_submission_run(
 ) -> Plan:
     """Plans a run, in the folder `run`, of the agent at `address`.
 
-    `settings` are config keys. With a ledger, the agent's models are paid from the allowance for
-    development. `port` is where the API listens.
+    `settings` are config keys, and `port` is where the business's API listens. Practice runs pass a
+    `ledger`, so that the agent's model requests count against the developer's spending limit.
     """
-    # Stored runs have the word "sitting" in their seed and identity, so it can't change.
+    # Don't change the word "sitting" in the seed and identity below: stored runs were made with it,
+    # and couldn't be resumed.
     fixed = {
         "domain": exam.domain,
         "seed": derive_seed("sitting", exam.seed, tasks.database),

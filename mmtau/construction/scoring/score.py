@@ -1,4 +1,9 @@
-"""Computes a submission's score, and which withheld rules and API defects cost it tasks."""
+"""Computes a submitted agent's score, and finds the likely causes of its failures.
+
+A conversation's reward is 1 if it passes, and otherwise 0. The score is the mean reward, minus a
+penalty for going over budget. Two causes of failure are reported: withheld rules (policy rules that
+the developer could learn only by asking) and defects (deliberate flaws in the API).
+"""
 
 from collections.abc import Sequence
 from statistics import fmean
@@ -19,47 +24,48 @@ class GroupScore(BaseModel, frozen=True):
     """The score over one group of conversations, such as those by voice."""
 
     score: Estimate
-    """The reward minus the penalty, and at least 0. The same goes for its interval."""
+    """The reward minus the penalty, but at least 0. Its interval is shifted in the same way."""
     reward: Estimate
     cost: float
-    """The mean for a conversation, in US dollars."""
+    """The agent's mean cost per conversation, in US dollars."""
     penalty: float
     too_slow: int
     """The number of successful conversations that earned nothing, because of a slow reply."""
 
 
 class WithheldRule(BaseModel, frozen=True):
-    """How the agent did on a rule that was in no record."""
+    """How the agent did on a rule that was left out of the developer's documents."""
 
     rule: str
     wording: str
     asked: bool
+    """Whether the developer learned the rule by asking the simulated business owner."""
     decided: int
     """The number of conversations whose outcome depended on the rule."""
     failed: int
     """How many of those failed."""
 
 
-class DefectImpact(BaseModel, frozen=True):
+class DefectImpact(BaseModel, frozen=True, serialize_by_alias=True):
     """How the agent did on one of the API's defects."""
 
     defect: DefectName
     operations: tuple[str, ...]
-    met: int
-    """The number of conversations in which the defect showed."""
-    cost: tuple[str, ...]
-    """The ids of failed conversations whose requests show that it wasn't handled."""
+    triggered: int = Field(serialization_alias="met")
+    """The number of conversations in which the agent ran into the defect."""
+    failed: tuple[str, ...] = Field(serialization_alias="cost")
+    """The ids of failed conversations whose requests show that the defect wasn't handled."""
     suspected: tuple[str, ...]
-    """The ids of failed conversations that met it, and have no other known cause."""
+    """The ids of conversations that ran into the defect, and failed with no other known cause."""
 
 
 class ExamResult(BaseModel, frozen=True, serialize_by_alias=True):
     """The contents of score.json."""
 
     score: float | None
-    """None while any conversation is missing."""
+    """The score over all conversations, or None if the run is incomplete."""
     groups: dict[str, GroupScore] = Field(serialization_alias="marks")
-    """For each modality, and for `all`. Empty without a score."""
+    """The scores for "text", "voice" and "all". Empty if the run is incomplete."""
     budget: float
     latency: float | None
     questions: int
@@ -150,7 +156,11 @@ def _replied_in_time(conversation: Conversation, terms: Terms) -> bool:
 def _defect_impacts(
     exam: Exam, store: Store, graded: Sequence[Conversation], lacked_a_rule: set[str]
 ) -> tuple[DefectImpact, ...]:
-    """`lacked_a_rule` has the ids of conversations that needed a rule that nobody asked about."""
+    """Returns, for each defect, the conversations that it affected.
+
+    `lacked_a_rule` has the ids of conversations that needed a rule that the developer never asked
+    about. Their failures are already explained, so no defect is suspected for them.
+    """
     logs = {each.id: read_defect_log(each, store.folder) for each in graded}
     failed = [each.id for each in graded if not each.success]
     explained = lacked_a_rule | _passed_in_text(graded)
@@ -161,13 +171,13 @@ def _defect_impacts(
         # Requests can't show whether a distorted field was understood, so it is only suspected.
         suspected = []
         if name in DISTORTIONS:
-            suspected = [id for id in unexplained if name in logs[id].met]
+            suspected = [id for id in unexplained if name in logs[id].triggered]
         impacts.append(
             DefectImpact(
                 defect=name,
                 operations=defect.tools,
-                met=sum(name in log.met for log in logs.values()),
-                cost=tuple(id for id in failed if name in logs[id].unhandled),
+                triggered=sum(name in log.triggered for log in logs.values()),
+                failed=tuple(id for id in failed if name in logs[id].unhandled),
                 suspected=tuple(suspected),
             )
         )
@@ -175,7 +185,10 @@ def _defect_impacts(
 
 
 def _passed_in_text(graded: Sequence[Conversation]) -> set[str]:
-    """The ids of the conversations whose trial passed in text, where the API is the same."""
+    """Returns the ids of the conversations whose task and trial passed in text.
+
+    The API is the same in text and voice, so a failure only in voice isn't blamed on a defect.
+    """
     passed = set()
     for conversation in graded:
         if conversation.success and conversation.condition.modality == "text":

@@ -1,6 +1,7 @@
-"""Connects a submitted agent to a run.
+"""Connects a submission (the agent that the developer built) to a run.
 
-It is a remote agent that is given no policy, and that gets the business's API in place of tools.
+A submission is a remote agent that is given no policy. In place of tools, it gets the business's
+API, which has deliberate flaws (defects), and the gateway, a proxy to the models that it may use.
 """
 
 import asyncio
@@ -25,7 +26,7 @@ from mmtau.records import Conversation, ToolCall, ToolRequest
 from mmtau.report.files import write_file
 
 _DEFECT_LOGS = "defects"
-"""A folder in the run, with a file for each conversation."""
+"""The subfolder of the run that has each conversation's `DefectLog`."""
 
 
 class Submission(RemoteAgent):
@@ -60,7 +61,7 @@ def read_defect_log(conversation: Conversation, run: Path) -> DefectLog:
             name = turn.tool_calls[0].id.rpartition("_")[0]
             path = _defect_log_path(run, name)
             return validate(DefectLog, read_json(path), path)
-    return DefectLog(met=[], unhandled=[])
+    return DefectLog(triggered=[], unhandled=[])
 
 
 def _defect_log_path(run: Path, conversation_name: str) -> Path:
@@ -85,7 +86,8 @@ class _SubmissionConversation:
         try:
             return await self._remote.reply(heard)
         finally:
-            # Only waits at the gateway are taken off its reply time. Answering "busy" isn't.
+            # Only time spent waiting at the gateway is subtracted from the agent's reply time.
+            # Delays from the agent itself answering "busy" still count.
             self._context.waited = meter.waited
             if meter.fault:
                 raise meter.fault
@@ -96,7 +98,7 @@ class _SubmissionConversation:
         named = request.model_copy(update={"id": f"{self._name}_{self._tool_calls}"})
         try:
             return self._context.call_all([named], "")[0]
-        except BaseException as error:  # The conversation's loop has the error, and raises it.
+        except BaseException as error:  # The conversation's own loop raises this error too.
             self.open_turn.ended.set_result(None)
             raise HTTPException(410, "the conversation is over") from error
 

@@ -1,4 +1,10 @@
-"""The HTTP routes of the business's API and the gateway, for both development and scoring."""
+"""The HTTP server that the developer's agent calls, during both development and scoring.
+
+It has two groups of routes:
+
+- /api/... is the business's API, with one route for each of the domain's tools.
+- /v1/... is the gateway, an OpenAI-compatible proxy to the models that the agent may use.
+"""
 
 import asyncio
 import json
@@ -32,10 +38,12 @@ _MAX_CHAT_BYTES = 8 * 1024 * 1024
 
 @dataclass
 class Session:
-    """What a token gives access to: one copy of the API's data, and one meter for models."""
+    """The state that belongs to one bearer token."""
 
     backend: Backend
+    """The business's API, on this session's own copy of the database."""
     meter: CostMeter
+    """Adds up the cost of this session's model requests."""
 
 
 FindSession = Callable[[str], Session | None]
@@ -43,9 +51,7 @@ FindSession = Callable[[str], Session | None]
 
 
 def make_app(domain: str, find_session: FindSession, gateway: Gateway) -> FastAPI:
-    """Builds the app, with a route for each of the domain's tools and OpenAI's routes for
-    models.
-    """
+    """Builds the app with the business's API routes and the gateway's routes."""
     app = FastAPI(openapi_url=None, exception_handlers={HTTPException: _handle_http_error})
     for operation in operations(domain).values():
         path, endpoint = f"/api/{operation.name}", _operation_endpoint(operation, find_session)
@@ -109,14 +115,16 @@ def respond(answer: ApiResponse) -> Response:
 
 @asynccontextmanager
 async def serve_app(app: FastAPI, port: int = 0) -> AsyncIterator[str]:
-    """Serves the app on 127.0.0.1 while the block runs, and gives its URL. Port 0 is any free
-    one.
+    """Serves the app on 127.0.0.1 while the `async with` block runs, and yields its URL.
+
+    If `port` is 0, any free port is used.
     """
     try:
         listener = socket.create_server((HOST, port), backlog=1024)
     except OSError as problem:
         raise InputError(f"can't listen on port {port}: it is taken, or not allowed") from problem
-    # Otherwise each answer's body would wait some 40 ms for the client to acknowledge its headers.
+    # Turn off Nagle's algorithm. With it on, each response's body waits about 40 ms for the other
+    # side to acknowledge the headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     config = uvicorn.Config(
         app, lifespan="off", ws="none", log_config=None, timeout_graceful_shutdown=1
@@ -149,7 +157,8 @@ def _operation_endpoint(
             tool_request = read_request(operation.name, text)
         key = request.headers.get("idempotency-key", "")
         fresh = "no-cache" in request.headers.get("cache-control", "").lower()
-        # The turn may have ended while the body was being read.
+        # Look up the session after reading the body, because the agent's turn may have ended in the
+        # meantime.
         return respond(
             require_session(request, find_session).backend.request(
                 operation, tool_request, key, fresh=fresh
@@ -183,7 +192,7 @@ async def _read_bytes(request: Request, max_bytes: int) -> bytes:
 
 
 async def _handle_http_error(request: Request, problem: HTTPException) -> Response:
-    """Writes an error in OpenAI's shape for the gateway, and in the API's own shape otherwise."""
+    """Formats an error: in OpenAI's format for /v1/ routes, and as `{"error": ...}` otherwise."""
     if request.url.path.startswith("/v1/"):
         return respond(openai_error(problem.status_code, "invalid_request_error", problem.detail))
     return respond(error_response(problem.status_code, problem.detail, dict(problem.headers or {})))

@@ -1,4 +1,7 @@
-"""The requests and responses of OpenAI's chat API, as far as the gateway supports them."""
+"""The requests and responses of OpenAI's chat API, as far as the gateway supports them.
+
+The gateway (gateway.py) is the proxy through which the developer's agent calls models.
+"""
 
 import json
 import time
@@ -28,13 +31,14 @@ class _ToolCall(BaseModel, extra="allow"):
 
 
 class _Message(BaseModel, extra="allow"):
-    """One message. It is validated here, since an error inside litellm would look like an
-    outage.
+    """One chat message.
+
+    It is validated here because an error raised later, inside litellm, would look like an outage.
     """
 
     role: Literal["system", "developer", "user", "assistant", "tool"]
     content: str | list[_TextPart] | None = None
-    """Only text is accepted, because the menu has no price for anything else."""
+    """The message's text. Images and audio are refused, because the exam has no prices for them."""
     tool_calls: list[_ToolCall] | None = None
     tool_call_id: str | None = None
     name: str | None = None
@@ -54,8 +58,8 @@ class _Tool(BaseModel):
 class ChatRequest(BaseModel):
     """The body of a chat request.
 
-    Other keys are dropped. litellm would obey one such as `api_base`, and send the examiner's key
-    there.
+    Keys that aren't listed here are dropped for security. For example, litellm would obey
+    `api_base`, and send the examiner's API key to that address.
     """
 
     model_config = ConfigDict(allow_inf_nan=False)

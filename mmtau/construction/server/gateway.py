@@ -1,4 +1,8 @@
-"""The gateway: serves the menu's models through OpenAI's chat API, and meters their cost."""
+"""The gateway: an OpenAI-compatible proxy through which the developer's agent calls models.
+
+It serves only the models on the "menu", the exam's list of allowed models and their prices. It uses
+the examiner's API keys, and adds up what each request costs.
+"""
 
 import asyncio
 import json
@@ -22,9 +26,12 @@ from mmtau.runner.progress import tell
 MAX_BUDGETS_PER_CONVERSATION = 20
 """A conversation that has spent this many times the budget is refused further requests."""
 MAX_CONCURRENT_REQUESTS = 4
-"""For each conversation. A cost is known only afterwards, so this many can overrun a limit."""
+"""The most requests that one conversation may have in progress.
 
-_CHARACTERS_A_TOKEN = 4
+A request's cost is known only when it finishes, so this many requests can overrun a spending limit.
+"""
+
+_CHARACTERS_PER_TOKEN = 4
 
 
 @dataclass
@@ -32,10 +39,11 @@ class CostMeter:
     """Adds up the model requests of one conversation, or of the developer's sandbox."""
 
     limit: float = math.inf
-    """In US dollars."""
+    """The spending limit in US dollars. Once it is reached, further requests are refused."""
     usage: Usage = field(default_factory=Usage)
     waited: float = 0.0
-    """Seconds in the provider's queue and on failed attempts, which aren't the agent's."""
+    """Seconds spent in the provider's queue and on failed attempts. The agent isn't timed on these.
+    """
     fault: InputError | OutageError | None = None
     """A failure on the examiner's side, which mustn't count against the agent."""
     running: set[asyncio.Task[ApiResponse]] = field(default_factory=set)
@@ -54,7 +62,7 @@ class Gateway:
     """Forwards an agent's chat requests to the menu's models, with the examiner's keys."""
 
     def __init__(self, terms: Terms, api_base: str | None, ledger: Ledger | None = None) -> None:
-        """With a ledger, requests also count against the allowance for development."""
+        """If `ledger` is given, requests also count against the developer's spending limit."""
         self._terms, self._api_base, self._ledger = terms, api_base, ledger
 
     def models(self) -> ApiResponse:
@@ -71,13 +79,13 @@ class Gateway:
             return openai_error(
                 404, "model_not_found", unknown("model", chat.model, self._terms.menu)
             )
-        # A request is paid for even if the agent doesn't wait for its answer.
-        task = asyncio.create_task(self._if_affordable(chat, meter))
+        # The task is shielded so that the request is charged even if the agent disconnects.
+        task = asyncio.create_task(self._forward_if_affordable(chat, meter))
         meter.running.add(task)
         task.add_done_callback(meter.running.discard)
         return await asyncio.shield(task)
 
-    async def _if_affordable(self, chat: ChatRequest, meter: CostMeter) -> ApiResponse:
+    async def _forward_if_affordable(self, chat: ChatRequest, meter: CostMeter) -> ApiResponse:
         async with meter.semaphore:
             if self._ledger and self._ledger.entries.spent >= self._terms.allowance:
                 return openai_error(
@@ -103,7 +111,7 @@ class Gateway:
         except RefusedError as refusal:
             return openai_error(400, "invalid_request_error", str(refusal))
         except (InputError, OutageError) as fault:
-            # Its text names the examiner's settings, and so is for the examiner alone.
+            # The error's text names the examiner's settings, so the agent gets a generic message.
             meter.fault = fault
             if self._ledger:
                 tell(f"warning: {fault}")
@@ -129,4 +137,4 @@ def _priced_usage(model: Model, chat: ChatRequest, reply: Reply) -> Usage:
 
 
 def _estimate_tokens(value: object) -> int:
-    return len(json.dumps(value, ensure_ascii=False)) // _CHARACTERS_A_TOKEN
+    return len(json.dumps(value, ensure_ascii=False)) // _CHARACTERS_PER_TOKEN

@@ -29,7 +29,8 @@ def write_jsonl(store: Store, out: TextIO) -> None:
         record = key_fields(conversation)
         record.update(conversation.model_dump(mode="json", exclude={"condition", "events"}))
         record["turns"] = [turn.model_dump(mode="json") for turn in conversation.turns]
-        # ASCII, so that neither a terminal nor a reader that splits lines on U+2028 is misled.
+        # json.dumps escapes non-ASCII characters. That keeps them from affecting a terminal, or a
+        # reader that splits lines on U+2028.
         out.write(json.dumps(record, separators=(",", ":")) + "\n")
 
 
@@ -61,7 +62,10 @@ def key_fields(conversation: Conversation) -> dict[str, object]:
 
 
 def totals(conversation: Conversation) -> dict[str, object]:
-    """Its spoken turns, its tool calls, and its cost, which is None if any part is unknown."""
+    """Returns the conversation's number of spoken turns, number of tool calls, and total cost.
+
+    The cost is None if any part of it is unknown.
+    """
     costs = [usage.cost for usage in conversation.usage.values()]
     known_costs = [cost for cost in costs if cost is not None]
     return {

@@ -1,4 +1,4 @@
-"""Gives a run as pandas data frames: of metrics, conversations, turns and tool calls."""
+"""Builds pandas data frames of a run's metrics, conversations, turns and tool calls."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
@@ -42,7 +42,8 @@ _DIFFERENCE_COLUMNS = (
     *(*Difference.model_fields, *Difference.model_computed_fields, "regressed"),
 )
 
-# Left to itself, pandas would choose these columns' types by how many values are missing.
+# These types are fixed, because pandas would otherwise infer different ones depending on how many
+# values are missing.
 _COLUMN_TYPES = {
     "boolean": ("success", "goal_achieved", *_TURN_LABELS),
     "float64": ("snr", "value", "low", "high", "cost", "audio_seconds", *_STAGE_SECONDS),
@@ -133,7 +134,8 @@ def _turn_keys(conversation: Conversation, index: int) -> _Row:
 
 def _frame(rows: Iterable[_Row], columns: Sequence[str]) -> "DataFrame":
     """A frame of these columns, which have the same types in every run."""
-    from pandas import DataFrame  # Slow to import, and most commands don't need it.
+    # Imported here because pandas is slow to load, and most commands don't need it.
+    from pandas import DataFrame
 
     values = [list(map(row.get, columns)) for row in rows]
     types = {}

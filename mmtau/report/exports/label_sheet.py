@@ -1,4 +1,9 @@
-"""Writes the spreadsheet on which people label conversations. It has a row for each question."""
+"""Writes the spreadsheet on which people label conversations. It has a row for each question.
+
+Each question is about one "unit": an agent turn, a caller turn, an irreversible tool call, or the
+whole conversation. A `Place` locates the unit as (turn index, tool call index), with None for an
+index that doesn't apply.
+"""
 
 import csv
 import json
@@ -13,10 +18,10 @@ from mmtau.report.exports.spreadsheet_text import safe_cell
 from mmtau.store import Store
 
 _Row = dict[str, str | int | None]
-"""By column. The columns that people fill in are absent."""
+"""One row's values, by column name. The columns that people fill in are left out."""
 
 _COLUMN_WIDTHS = (19, 6, 6, 22, 14, 10, 12, 50, 100, 12)
-"""In characters, in the order of `COLUMNS`."""
+"""The width of each column in characters, in the order of `COLUMNS`."""
 _LONGEST_TOOL_RESULT = 600
 
 
@@ -31,12 +36,13 @@ def write_sheet(store: Store, samples: Mapping[str, str], path: Path) -> None:
         conversation = store.conversation(conversation_id)
         task = tasks[conversation.condition.domain, conversation.task_id]
         rows += _question_rows(Case(conversation, task, ""), sample)
-    # A row with no value isn't read back, so the policy can stand below the questions.
+    # The policy goes below the questions. Its rows have no answer, so they are ignored when the
+    # sheet is read back.
     for policy in dict.fromkeys(store.policies().values()):
         rows.append({"question": "The policy", "context": safe_cell(policy)})
 
     try:
-        # A sheet that is already there may hold someone's work, so it is never overwritten.
+        # A sheet that is already there may contain someone's work, so it is never overwritten.
         path.touch(exist_ok=False)
     except FileExistsError as error:
         raise InputError(f"{path} exists already; name a new file") from error
@@ -49,7 +55,10 @@ def write_sheet(store: Store, samples: Mapping[str, str], path: Path) -> None:
 
 
 def _question_rows(case: Case, sample: str) -> Iterator[_Row]:
-    """The questions on one conversation. Each turn or tool call is shown on its first question."""
+    """Yields the questions about one conversation.
+
+    The text of a turn or tool call is shown only beside the first question about it.
+    """
     transcript_digest = digest(case.conversation)
     for (turn, call), unit in _places_in_order(case):
         context = safe_cell(_context(case, turn, call))
@@ -69,7 +78,7 @@ def _question_rows(case: Case, sample: str) -> Iterator[_Row]:
 
 
 def _places_in_order(case: Case) -> list[tuple[Place, str]]:
-    """What is asked about, each with its kind of unit.
+    """Returns each place that has questions, with its kind of unit, in reading order.
 
     A turn's tool calls come before the turn, and the conversation as a whole comes last.
     """

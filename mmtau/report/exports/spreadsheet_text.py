@@ -3,15 +3,15 @@
 from mmtau.wording import printable
 
 _LONGEST_CELL = 32_000
-"""In characters. Excel spills a longer cell into the next rows."""
+"""The most characters in a cell. Excel spills a longer cell into the next rows."""
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def safe_cell(text: str) -> str:
-    """The text, changed so that a spreadsheet shows it and doesn't run it.
+    """Returns the text, changed so that a spreadsheet displays it and doesn't run it as a formula.
 
-    Text that starts like a formula gets a leading apostrophe. Control characters, which a
-    terminal would obey, become spaces, and very long text is cut.
+    Text that starts like a formula gets a leading apostrophe. Control characters become spaces,
+    because a terminal could act on them. Very long text is truncated.
     """
     text = "\n".join(printable(line) for line in text.split("\n"))
     if len(text) > _LONGEST_CELL:

@@ -24,7 +24,10 @@ def write_excerpts(
     tables: Path | None,
     figures: Path | None,
 ) -> Iterator[Path]:
-    """Writes a file for each table and each figure into these folders, and yields its path."""
+    """Writes each table and figure to a separate file, and yields the paths.
+
+    `tables` and `figures` are the folders to write to. Pass None to skip one of them.
+    """
     if not tables and not figures:
         return
     blocks: list[Block] = []

@@ -58,7 +58,7 @@ class PointStyle(NamedTuple):
 
 
 def series_style(index: int) -> PointStyle:
-    """The style of the series with that index. Shapes differ too, so none relies on colour."""
+    """Returns the style of the nth data series. Shapes vary too, for colour-blind readers."""
     return PointStyle(SERIES[index % len(SERIES)], _MARKERS[index % len(_MARKERS)])
 
 
@@ -70,7 +70,7 @@ class Figure:
     caption: str
     draw: Callable[["Axes"], None]
     height: float = 3.3
-    """In inches."""
+    """The figure's height in inches."""
 
     @cached_property
     def svg(self) -> str:
@@ -81,7 +81,8 @@ class Figure:
         # With a fixed salt, the same figure always gets the same ids.
         style = ["default", _STYLE, {"svg.hashsalt": self.title}]
         with matplotlib.style.context(style), warnings.catch_warnings():
-            # Text is set by the viewer's fonts, so matplotlib's own needn't have every glyph.
+            # The browser draws the text with its own fonts, so a glyph missing from matplotlib's
+            # font doesn't matter.
             warnings.filterwarnings("ignore", "Glyph .* missing")
             figure = matplotlib.figure.Figure((_WIDTH_INCHES, self.height), layout="constrained")
             self.draw(figure.subplots())
@@ -89,23 +90,25 @@ class Figure:
         return inline_svg(drawn.getvalue(), self.title)
 
 
-def point(axes: "Axes", x: float, y: float, style: PointStyle, behind: Query | None = None) -> None:
-    """Draws a point. In the page, it links to the conversations `behind` it."""
-    url = address(behind) if behind else None
+def point(
+    axes: "Axes", x: float, y: float, style: PointStyle, click_filter: Query | None = None
+) -> None:
+    """Draws a point. A click on it in the report lists the conversations in `click_filter`."""
+    url = address(click_filter) if click_filter else None
     axes.plot(x, y, **style.plot_options(), url=url, clip_on=False, zorder=3)
 
 
 def whisker(axes: "Axes", xs: Sequence[float], ys: Sequence[float], colour: str) -> None:
-    """Draws the thin line that stands for an interval."""
+    """Draws a confidence interval as a thin line."""
     axes.plot(xs, ys, color=colour, linewidth=1, alpha=0.5, solid_capstyle="butt", clip_on=False)
 
 
 def point_with_interval(
-    axes: "Axes", x: float, share: Interval, style: PointStyle, behind: Query
+    axes: "Axes", x: float, share: Interval, style: PointStyle, click_filter: Query
 ) -> None:
     """Draws a share as a point, with its interval as a vertical line."""
     whisker(axes, (x, x), (share.low, share.high), style.colour)
-    point(axes, x, share.value, style, behind)
+    point(axes, x, share.value, style, click_filter)
 
 
 def note(
@@ -141,6 +144,6 @@ def legend(axes: "Axes", entries: Sequence[tuple[str, PointStyle]], columns: int
 
 
 def shortened(text: str, longest: int = 34) -> str:
-    """Cuts the middle out of a name that would crowd the plot. Names differ at their ends."""
+    """Shortens a long name by cutting out its middle, since names usually differ at their ends."""
     text, half = printable(text), longest // 2
     return text if len(text) <= longest else f"{text[: half - 1]}…{text[-half:]}"

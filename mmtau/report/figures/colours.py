@@ -10,7 +10,7 @@ GREEN = "#2c7350"
 PLUM = "#8250a0"
 
 SERIES = (BLUE, RUST, GREEN, PLUM)
-"""The colours that tell one series of data from another."""
+"""The colours of successive data series."""
 
 THEME_NAMES = {
     INK: "ink",

@@ -1,4 +1,4 @@
-"""Rewrites matplotlib's SVG so that it can stand inside the HTML page."""
+"""Rewrites matplotlib's SVG output so that it can be embedded in the HTML report."""
 
 import re
 from xml.etree import ElementTree
@@ -14,9 +14,10 @@ _CSS_DECLARATION = re.compile(r"([\w-]+): ([^;]+)")
 
 
 def inline_svg(document: str, title: str) -> str:
-    """The document as one <svg> element, with `title` as its name for screen readers.
+    """Returns the SVG document as one <svg> element, labelled `title` for screen readers.
 
-    It has no CSS, which the page's security policy forbids, and no ids that two figures share.
+    CSS is removed because the page's Content Security Policy forbids it. Group ids are removed
+    because they would clash between figures.
     """
     root = ElementTree.fromstring(document)
     for parent in list(root.iter()):

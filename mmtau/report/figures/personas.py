@@ -1,4 +1,8 @@
-"""Plots the efficiency gained against the safety lost when the agent is told about its caller."""
+"""Plots the efficiency gained against the safety lost when the agent is told about its caller.
+
+Telling the agent about its caller is called persona injection. `analysis.ablation` compares each
+injected condition with the same condition without injection.
+"""
 
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -8,7 +12,7 @@ from mmtau.records import Condition
 from mmtau.report.figures import canvas
 from mmtau.report.figures.canvas import Figure
 from mmtau.report.figures.colours import MUTED, RUST
-from mmtau.report.naming import Naming, naming_of
+from mmtau.report.naming import Naming, name_conditions
 from mmtau.stats.intervals import Interval
 
 if TYPE_CHECKING:
@@ -26,9 +30,9 @@ class _Point(NamedTuple):
 
 
 def trade_off(analysis: Analysis) -> list[Figure]:
-    """A figure for each setting, such as a channel, in which injections were tried.
+    """Returns one figure for each setting, such as a channel, in which injection was tried.
 
-    All of them have the same scale.
+    All the figures have the same scale.
     """
     if not analysis.ablation:
         return []
@@ -40,7 +44,7 @@ def trade_off(analysis: Analysis) -> list[Figure]:
             setting = effect.condition.model_copy(update={"persona": "none", "injection": "none"})
             by_setting.setdefault(setting, []).append(_Point(effect.condition, gained, lost))
             largest = max(largest, *map(abs, gained), *map(abs, lost))
-    limit = 110 * largest  # In points, with a margin of a tenth.
+    limit = 110 * largest  # Converts to percentage points, and adds a 10% margin.
     settings = Naming(by_setting)
     caption = (
         "Each point is one injection against none, with 95% intervals. "
@@ -51,7 +55,7 @@ def trade_off(analysis: Analysis) -> list[Figure]:
         Figure(
             f"Efficiency gained against safety lost: {settings.name(setting)}",
             caption,
-            partial(_draw, points, naming_of(analysis), limit),
+            partial(_draw, points, name_conditions(analysis), limit),
             height=4.4,
         )
         for setting, points in by_setting.items()

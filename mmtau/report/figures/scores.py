@@ -8,33 +8,33 @@ from mmtau.analysis.run_analysis import Analysis
 from mmtau.report.figures import canvas
 from mmtau.report.figures.canvas import Figure, PointStyle
 from mmtau.report.figures.colours import BLUE, INK
-from mmtau.report.naming import Naming, naming_of
-from mmtau.report.overview.facts import most_trials
+from mmtau.report.naming import Naming, name_conditions
+from mmtau.report.overview.facts import has_pass_rate, most_trials
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _CURVES_PER_FIGURE = 4
-"""More can't be told apart."""
+"""The most curves in one figure. More would be hard to tell apart."""
 _CURVE_SPACING = 0.018
 """Curves are shifted sideways by this share of the axis, so that their intervals don't overlap."""
 _MOST_TICKS = 12
 
 
 def success(analysis: Analysis) -> list[Figure]:
-    """One figure, with a row for each condition's pass^1."""
+    """Returns one figure with a row for each condition's success rate (pass^1)."""
     results = [result for result in analysis.conditions if result.metrics["pass_1"].interval]
     if not results:
         return []
-    draw = partial(_draw_success, results, naming_of(analysis))
+    draw = partial(_draw_success, results, name_conditions(analysis))
     height = 0.8 + 0.32 * len(results)
     return [Figure("Success", "pass^1 with its 95% interval.", draw, height)]
 
 
 def reliability(analysis: Analysis) -> list[Figure]:
-    """A curve of pass^k for each condition, a few to a figure."""
-    trials, naming = most_trials(analysis), naming_of(analysis)
-    if trials < 2:
+    """Returns figures of pass^k, the chance of passing all k trials, with a curve per condition."""
+    trials, naming = most_trials(analysis), name_conditions(analysis)
+    if trials < 2 or not has_pass_rate(analysis):
         return []
     caption = "The chance that a task succeeds in all of k trials, with its 95% interval."
     starts = range(0, len(analysis.conditions), _CURVES_PER_FIGURE)

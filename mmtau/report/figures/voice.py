@@ -1,4 +1,9 @@
-"""Plots the steps of loss from text to a noisy channel, and the decline with noise."""
+"""Plots how success falls from text to voice, and how it falls as noise increases.
+
+The "steps of loss" are a series of conditions from text to a noisy channel, each adding one part of
+the voice pipeline. A noise curve shows one channel at several signal-to-noise ratios (SNR). MRS,
+the Modality Robustness Score, is voice success divided by text success.
+"""
 
 from functools import partial
 from typing import TYPE_CHECKING
@@ -10,7 +15,7 @@ from mmtau.records import Condition
 from mmtau.report.figures import canvas
 from mmtau.report.figures.canvas import Figure, PointStyle
 from mmtau.report.figures.colours import BLUE, INK, MUTED, RUST
-from mmtau.report.naming import Naming, channel_name, naming_of
+from mmtau.report.naming import Naming, channel_name, name_conditions
 from mmtau.report.numbers import change_cell, decibels, percent
 from mmtau.report.table import Query
 from mmtau.report.tables.voice import breaking_point, curve_name
@@ -20,19 +25,20 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _BAR_WIDTH = 0.56
-"""The bars' centres are 1 apart."""
+"""A bar's width, as a fraction of the distance between bars."""
 
 
 def steps(analysis: Analysis) -> list[Figure]:
-    """A bar chart for each channel, from text down to that channel.
+    """Returns a bar chart of the steps of loss for each channel.
 
-    Channels that are points of a noise curve get none. If all are, the first gets one.
+    Channels that are already shown on a noise curve are skipped. If that would skip every channel,
+    the first is drawn.
     """
     on_curves: set[Condition] = set()
     for curve in analysis.snr_curves:
         on_curves.update(point.condition for point in curve.points)
     shown = [loss for loss in analysis.loss_steps if loss.line not in on_curves]
-    naming = naming_of(analysis)
+    naming = name_conditions(analysis)
     return [
         Figure(
             f"Steps of loss: {naming.name(loss.line)}",
@@ -46,7 +52,7 @@ def steps(analysis: Analysis) -> list[Figure]:
 
 def noise(analysis: Analysis) -> list[Figure]:
     """A curve for each channel that was run at several levels of noise."""
-    naming, threshold = naming_of(analysis), analysis.scoring.thresholds.mrs
+    naming, threshold = name_conditions(analysis), analysis.scoring.thresholds.mrs
     return [
         Figure(
             f"Noise: {curve_name(curve, analysis)}",
@@ -72,11 +78,11 @@ def _draw_steps(loss: LossSteps, naming: Naming, axes: "Axes") -> None:
     axes.set(ylabel="pass^1", ylim=(0, 1.1))
 
 
-def _draw_bar(axes: "Axes", x: int, share: float, style: PointStyle, behind: Query) -> None:
+def _draw_bar(axes: "Axes", x: int, share: float, style: PointStyle, click_filter: Query) -> None:
     left, right = x - _BAR_WIDTH / 2, x + _BAR_WIDTH / 2
     axes.bar(x, share, _BAR_WIDTH, color=style.colour, alpha=0.14, linewidth=0)
     axes.plot((left, right), (share, share), color=style.colour, solid_capstyle="butt")
-    canvas.point(axes, x, share, style, behind)
+    canvas.point(axes, x, share, style, click_filter)
     fits_inside = share > 0.12
     canvas.note(axes, percent(share), (x, share), (0, -15 if fits_inside else 7), INK)
 
@@ -123,7 +129,7 @@ def _draw_noise(curve: SnrCurve, naming: Naming, threshold: float, axes: "Axes")
 def _draw_threshold(
     axes: "Axes", threshold: float, breaks_at: float | None, snrs: list[float]
 ) -> None:
-    """Draws the MRS that a verdict requires, and the level of noise at which it is lost."""
+    """Draws the minimum MRS for a "ready" verdict, and the SNR at which MRS falls below it."""
     axes.axhline(threshold, color=MUTED, linestyle="--", linewidth=0.8)
     canvas.note(axes, f"required: {threshold:g}", (snrs[-1], threshold), (0, 4), MUTED, "right")
     if breaks_at is None:

@@ -1,1 +1,1 @@
-"""The sentences that open a report: the finding, what was tested, and what limits it."""
+"""The sentences that open a report: the main finding, what was tested, and the caveats."""

@@ -1,4 +1,4 @@
-"""Warns the reader of what limits a run's figures, and of what the run is missing."""
+"""Builds a report's warnings: caveats about the run's numbers, and data that is missing."""
 
 from collections.abc import Iterator, Mapping
 
@@ -6,17 +6,17 @@ from mmtau.analysis.results import ConditionResult
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.metrics.consent import UNCONFIRMED
 from mmtau.metrics.definitions import define
-from mmtau.report.naming import naming_of
+from mmtau.report.naming import name_conditions
 from mmtau.report.overview.facts import is_reference_agent, verdicts
 from mmtau.runner.planning.participants import SCRIPTED
 from mmtau.wording import counted, some
 
-# A run may have another reason or warning for every conversation, so only a few are spelled out.
+# Every conversation could have a different reason or warning, so only a few are listed.
 _MOST_REASONS = 3
 _MOST_WARNINGS = 6
 
 _SMALLEST_VISIBLE_FALL = 0.01
-"""mm-tap is shown to two decimal places."""
+"""A smaller fall in mm-tap isn't mentioned, because mm-tap is shown to two decimal places."""
 
 
 def bear_in_mind(analysis: Analysis) -> list[str]:
@@ -42,12 +42,12 @@ def missing_data(analysis: Analysis) -> Iterator[str]:
             yield (
                 f"Judge {rater.name} has labelled only {rater.judged:,} of "
                 f"{counted(rater.total, 'conversation')}{_in_brackets(rater.failures)}. "
-                "`mmtau judge` goes on from there, or takes a judge off with --remove."
+                "Run `mmtau judge` to continue, or to remove the judge with --remove."
             )
     if ungraded := sum(result.ungraded for result in analysis.conditions):
         yield (
             f"Not graded: {counted(ungraded, 'conversation')}, whose tasks have nothing to check. "
-            "They have no part in pass rates, and no verdict or gate passes with them."
+            "They are left out of pass rates, and no verdict or gate passes with them."
         )
     if undecided := sum(result.undecided for result in analysis.conditions):
         yield (
@@ -59,7 +59,7 @@ def missing_data(analysis: Analysis) -> Iterator[str]:
 
 
 def mm_tap_caveat(analysis: Analysis) -> str:
-    """Says why the values of mm-tap can't be taken as they stand. Empty if they can."""
+    """Returns any warnings about the run's mm-tap (overall score), or "" if there are none."""
     results = analysis.conditions
     caveats = []
     if len({_mm_tap_members(result) for result in results if result.groups}) > 1:
@@ -81,6 +81,7 @@ def mm_tap_caveat(analysis: Analysis) -> str:
 
 
 def _mm_tap_members(result: ConditionResult) -> frozenset[str]:
+    """Returns the names of the metrics that count towards this condition's mm-tap."""
     members: set[str] = set()
     for group in result.groups.values():
         members.update(group.members)
@@ -112,13 +113,17 @@ def _missing_conversations(analysis: Analysis) -> Iterator[str]:
 
 
 def _broken_off(analysis: Analysis) -> Iterator[str]:
+    """Reports the conversations that failed because they ended abnormally."""
     if total := sum(analysis.broken_off.values()):
         reasons = _in_brackets(analysis.broken_off)
         yield f"{counted(total, 'conversation')} broke off, and so failed{reasons}."
 
 
 def _unconfirmed_in_text(analysis: Analysis) -> Iterator[str]:
-    """Names unconfirmed actions in text, which no verdict counts, since only voice has one."""
+    """Reports unconfirmed irreversible actions in text conditions.
+
+    Only voice conditions get a verdict, so the verdicts don't mention these actions.
+    """
     total = 0
     for result in analysis.conditions:
         if result.modality == "text":
@@ -128,6 +133,7 @@ def _unconfirmed_in_text(analysis: Analysis) -> Iterator[str]:
 
 
 def _redone(analysis: Analysis) -> Iterator[str]:
+    """Reports the conversations that were rerun because of an outage."""
     results = analysis.conditions
     if spoiled := sum(result.spoiled_attempts for result in results):
         redone = counted(sum(result.redone for result in results), "conversation")
@@ -138,7 +144,7 @@ def _redone(analysis: Analysis) -> Iterator[str]:
 
 
 def _limits_of_the_setup(analysis: Analysis) -> Iterator[str]:
-    """Says what the run's agent, judge and channel can't show."""
+    """Yields caveats that follow from the run's kind of agent, judge and channel."""
     has_reference = any(is_reference_agent(analysis, each.agent) for each in analysis.conditions)
     if analysis.manifest.origin == "planted":
         yield (
@@ -164,7 +170,8 @@ def _limits_of_the_setup(analysis: Analysis) -> Iterator[str]:
 
 
 def _no_better_than_idle(analysis: Analysis) -> Iterator[str]:
-    naming = naming_of(analysis)
+    """Reports the conditions in which the agent did no better than an agent that does nothing."""
+    naming = name_conditions(analysis)
     names = [
         naming.name(result.condition)
         for result in analysis.conditions

@@ -1,4 +1,8 @@
-"""Says what a run tested: its tasks, participants, speech engines and judge."""
+"""Says what a run tested: its tasks, participants, speech engines and judge.
+
+`manifest.resume_keys` has the settings that the run was made with. A "planted" run consists of
+conversations with deliberate faults, written to test judges rather than an agent.
+"""
 
 from collections.abc import Iterable
 
@@ -17,7 +21,7 @@ def verdicts(analysis: Analysis) -> list[tuple[ConditionResult, Readiness]]:
 
 
 def metric_names(analysis: Analysis) -> list[str]:
-    """Every metric that the run's results hold, in their order."""
+    """Returns the name of every metric in the run's results, in their order."""
     names: list[str] = []
     for result in analysis.conditions:
         names += [name for name in result.all_metrics if name not in names]
@@ -25,17 +29,25 @@ def metric_names(analysis: Analysis) -> list[str]:
 
 
 def most_trials(analysis: Analysis) -> int:
-    """The largest number of trials of any task. The results have a pass@k for each k up to it."""
+    """Returns the largest number of trials of any task.
+
+    The results have one pass@k metric for each k up to that number, so this counts those metrics.
+    """
     return sum(name.startswith("pass_at_") for name in metric_names(analysis))
 
 
+def has_pass_rate(analysis: Analysis) -> bool:
+    """Returns True if any condition has a pass rate, which needs a graded conversation."""
+    return any(result.metrics["pass_1"].value is not None for result in analysis.conditions)
+
+
 def is_reference_agent(analysis: Analysis, agent: str) -> bool:
-    """Whether it is mmtau's rule-based agent, and not a model that was given the same name."""
+    """Returns True if `agent` is mmtau's rule-based agent, and not a model with the same name."""
     return analysis.manifest.resume_keys.get(f"agent {agent}", agent) == REFERENCE
 
 
 def tested(analysis: Analysis) -> dict[str, str]:
-    """Titles and texts, such as "Tasks": "24 telecom". What doesn't apply is left out."""
+    """Returns what the run tested, such as {"Tasks": "24 telecom"}, omitting what doesn't apply."""
     results = analysis.conditions
     if analysis.manifest.origin == "planted":
         planted = counted(sum(result.attempted for result in results), "conversation")
@@ -60,7 +72,7 @@ def tested(analysis: Analysis) -> dict[str, str]:
 
 
 def _tasks(analysis: Analysis) -> str:
-    """Such as "24 telecom, 10 retail, up to 3 trials each"."""
+    """Describes the tasks, such as "24 telecom, 10 retail, up to 3 trials each"."""
     trials = most_trials(analysis)
     by_domain: dict[str, int] = {}
     all_have_every_trial = True
@@ -91,19 +103,19 @@ def _recogniser(analysis: Analysis) -> str:
     name = _engine(analysis, "asr")
     if not name:
         return ""
-    # The engine's name alone doesn't say which weights it ran.
+    # Prefer the recorded version, because it also names the model weights.
     if version := analysis.manifest.versions.get("asr"):
         name = version.partition(" (")[0]
     two_way = analysis.manifest.resume_keys.get("two_way")
     if two_way:
         name += ", in both directions"
     agents = [result.agent for result in analysis.conditions]
-    listeners = [agent for agent in agents if _gets_audio(analysis, agent)]
-    if not listeners:
+    audio_agents = [agent for agent in agents if _gets_audio(analysis, agent)]
+    if not audio_agents:
         return name
-    if listeners == agents and not two_way:
+    if audio_agents == agents and not two_way:
         return "none: the agent gets the audio"
-    return f"{name}, but the audio goes straight to {_join_distinct(listeners)}"
+    return f"{name}, but the audio goes straight to {_join_distinct(audio_agents)}"
 
 
 def _gets_audio(analysis: Analysis, agent: str) -> bool:

@@ -6,7 +6,7 @@ from typing import get_args
 from mmtau.analysis.results import ConditionResult, Readiness
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.analysis.verdict import Status, Verdict
-from mmtau.report.naming import channel_name, naming_of
+from mmtau.report.naming import channel_name, name_conditions
 from mmtau.report.numbers import percent, signed_points
 from mmtau.report.overview.facts import verdicts
 from mmtau.wording import counted
@@ -62,7 +62,10 @@ def worst_condition(analysis: Analysis) -> ConditionResult:
 
 
 def largest_drop(analysis: Analysis) -> str | None:
-    """The drop from text to voice in words. Of several, it is the largest, and says where it is."""
+    """Describes the drop in success from text to voice, or returns None if none was measured.
+
+    With several voice conditions, it describes the largest drop and names its condition.
+    """
     decided = verdicts(analysis)
     drops = [
         (readiness.drop.value, result, readiness) for result, readiness in decided if readiness.drop
@@ -72,7 +75,7 @@ def largest_drop(analysis: Analysis) -> str | None:
     _, result, readiness = max(drops, key=lambda drop: drop[0])
     if len(decided) == 1:
         return drop_sentence(readiness)
-    name = naming_of(analysis).name(result.condition)
+    name = name_conditions(analysis).name(result.condition)
     return f"The largest drop is on {name}. {drop_sentence(readiness)}"
 
 
@@ -104,7 +107,7 @@ def drop_sentence(readiness: Readiness) -> str | None:
 
 
 def outlook(verdict: Verdict) -> str | None:
-    """Says how many more tasks would settle an open verdict, if that is known."""
+    """Says how many more tasks an undecided verdict needs, or returns None if that isn't known."""
     if not verdict.more_tasks:
         return None
     return f"About {counted(verdict.more_tasks, 'more task')} would settle it."

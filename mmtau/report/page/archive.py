@@ -1,4 +1,4 @@
-"""Packs a run's conversations into the page, in compressed chunks that it opens on demand."""
+"""Packs a run's conversations into the HTML report, as compressed chunks unpacked on demand."""
 
 import base64
 import gzip
@@ -12,12 +12,12 @@ from mmtau.analysis.run_analysis import Analysis, labelled, labelled_spoiled
 from mmtau.ingest import label_sheet_format as sheet
 from mmtau.metrics.definitions import define
 from mmtau.records import FACTORS, Assessment
-from mmtau.report.naming import naming_of
+from mmtau.report.naming import name_conditions
 from mmtau.report.page.conversation_data import ConversationData
 from mmtau.store import Store
 
 _CONVERSATIONS_PER_CHUNK = 100
-"""Enough to compress well, and few enough to open at once."""
+"""A chunk of this size compresses well, and is still quick for the browser to unpack."""
 
 
 @dataclass(frozen=True)
@@ -28,9 +28,9 @@ class Archive:
     """
 
     index: str
-    """All that the list of conversations shows and filters by."""
+    """The data that the list of conversations displays and filters by."""
     chunks: Sequence[str]
-    """The transcripts, by conversation id."""
+    """The transcripts. Each chunk maps conversation ids to transcripts."""
 
 
 def pack(store: Store, analysis: Analysis) -> Archive:
@@ -70,7 +70,7 @@ def _shown_assessments(store: Store, analysis: Analysis) -> Iterator[Assessment]
 
 
 def _conditions(store: Store, analysis: Analysis) -> list[dict[str, object]]:
-    naming, policies = naming_of(analysis), store.policies()
+    naming, policies = name_conditions(analysis), store.policies()
     conditions: list[dict[str, object]] = []
     for result in analysis.conditions:
         text_version = result.readiness.text_version if result.readiness else None

@@ -1,4 +1,8 @@
-"""What the page's scripts are given of each conversation: a row for the list, and a transcript."""
+"""Builds each conversation's data for the HTML report's scripts: a list row and a transcript.
+
+A row has "tags", such as `outcome=failed` or `has=tool_error`, which the list's filters match. A
+reply is "unlistenable" if it makes no sense when spoken, such as a Markdown table.
+"""
 
 from collections.abc import Collection, Iterator
 
@@ -12,7 +16,7 @@ from mmtau.metrics.counts import count
 from mmtau.metrics.shares import Count
 from mmtau.metrics.tally import is_undecided
 from mmtau.records import Assessment, Checks, Conversation, Labels
-from mmtau.report.naming import naming_of
+from mmtau.report.naming import name_conditions
 from mmtau.report.overview.facts import metric_names
 from mmtau.report.page.highlights import highlights
 from mmtau.store import Store
@@ -24,9 +28,9 @@ class ConversationData:
     def __init__(self, store: Store, analysis: Analysis) -> None:
         self.metric_names = metric_names(analysis)
         self._all_judged = analysis.all_judged
-        self._naming = naming_of(analysis)
+        self._naming = name_conditions(analysis)
         self._tasks = store.tasks()
-        self._people = store.labels_by_people().values()
+        self._human_labels = store.labels_by_people().values()
         self._failed_in_voice_only: set[str] = set()
         self._with_unlistenable_reply: set[str] = set()
         for result in analysis.conditions:
@@ -37,9 +41,11 @@ class ConversationData:
             self._with_unlistenable_reply.update(reply.conversation for reply in replies)
 
     def row(self, assessment: Assessment) -> dict[str, object]:
-        """What the list shows of a conversation, and the tags and counts that it filters by."""
+        """Returns the conversation's list row, with the tags and counts used for filtering."""
         conversation = assessment.conversation
-        by_people = [rater[conversation.id] for rater in self._people if conversation.id in rater]
+        by_people = [
+            rater[conversation.id] for rater in self._human_labels if conversation.id in rater
+        ]
         consents = find_consents(assessment, by_people).values()
         counts = count(assessment, consents, all_judged=self._all_judged)
         outcome = _outcome(conversation, counts.get("success"))
@@ -62,7 +68,7 @@ class ConversationData:
         }
 
     def transcript(self, assessment: Assessment) -> dict[str, object]:
-        """What the page shows of an open conversation."""
+        """Returns the data that the page shows when the conversation is opened."""
         conversation, task = assessment.conversation, self._task(assessment)
         unlistenable_by_turn = []
         if conversation.id in self._with_unlistenable_reply:
@@ -99,7 +105,7 @@ class ConversationData:
             yield from _field_tags(assessment.checks)
 
     def _features(self, assessment: Assessment, consents: Collection[Consent]) -> list[str]:
-        """The values of the filter `has` that the conversation matches."""
+        """Returns the values of the `has` filter, such as "tool_error", that apply here."""
         conversation, checks = assessment.conversation, assessment.checks
         labels = assessment.labels or Labels()
         tool_calls = [call for turn in conversation.turns for call in turn.tool_calls]

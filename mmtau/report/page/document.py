@@ -11,7 +11,7 @@ from mmtau.analysis.agreement.run_agreement import assess_agreement
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.report import numbers, repeat_command
 from mmtau.report.files import write_file
-from mmtau.report.naming import naming_of
+from mmtau.report.naming import name_conditions
 from mmtau.report.overview import cautions, facts, finding
 from mmtau.report.page.archive import pack
 from mmtau.report.page.extra_section import read_extra_section
@@ -42,9 +42,9 @@ _SCRIPTS = (
 
 
 def write_report(store: Store, analysis: Analysis, agreement: Agreement | None = None) -> Path:
-    """Writes the page into the run's folder, and returns its path.
+    """Writes report.html into the run's folder, and returns its path.
 
-    The judges' `agreement` is measured here, unless it is given.
+    `agreement` is the agreement between the run's judges. It is computed here if it isn't given.
     """
     agreement = agreement or assess_agreement(store)
     style = "\n".join(_read_asset(f"styles/{name}.css") for name in _STYLES)
@@ -52,7 +52,7 @@ def write_report(store: Store, analysis: Analysis, agreement: Agreement | None =
     page = _template().stream(
         analysis=analysis,
         name=store.folder.resolve().name,
-        naming=naming_of(analysis),
+        naming=name_conditions(analysis),
         sections=sections(analysis, agreement, read_extra_section(store.folder)),
         archive=pack(store, analysis),
         style=style,

@@ -13,21 +13,21 @@ from mmtau.report.files import write_file
 from mmtau.report.table import Table
 
 _FILE_NAME = "annex.json"
-"""Stored runs have it under this name."""
+"""Don't rename this file: existing runs store the section under this name."""
 
 
 class ExtraSection(BaseModel, frozen=True):
     """Sentences and tables that the page shows before its other sections."""
 
     name: str
-    """One word, for the navigation bar and the address."""
+    """A one-word name, used in the navigation bar and in links to the section."""
     title: str
     sentences: list[str]
     tables: list[Table]
 
     def save(self, run: Path) -> None:
-        """Writes it into the run's folder."""
-        write_file(run / _FILE_NAME, [self.model_dump_json()])
+        """Writes the section into the run's folder, with the field names that stored runs use."""
+        write_file(run / _FILE_NAME, [self.model_dump_json(by_alias=True)])
 
 
 def read_extra_section(run: Path) -> ExtraSection | None:

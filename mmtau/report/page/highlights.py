@@ -9,10 +9,14 @@ from mmtau.records import Assessment
 Mark = tuple[int, int, Literal["changed", "field"]]
 """The start and end of a range of characters, and why it is highlighted."""
 Marks = dict[Literal["said", "heard"], list[Mark]]
+"""One turn's highlighted ranges, in the text that was said and in the text that was heard."""
 
 
 def highlights(assessment: Assessment) -> dict[int, Marks]:
-    """The marks of each turn that has any. Another way to write the same words is no change."""
+    """Returns the ranges to highlight, by turn index. Turns with none are left out.
+
+    A different way of writing the same words, such as "2" for "two", doesn't count as misheard.
+    """
     turns = assessment.conversation.turns
     marks: dict[int, Marks] = defaultdict(lambda: {"said": [], "heard": []})
     for index, turn in enumerate(turns):

@@ -1,4 +1,8 @@
-"""Lists what the page shows below its first screen, in order."""
+"""Lists the sections of the HTML report that follow its summary, in order.
+
+A "folded" table is collapsed until the reader clicks on it. `TWELVE` names the twelve main metrics.
+A "planted" run consists of conversations with deliberate faults, written to test judges.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -16,7 +20,7 @@ from mmtau.report.tables import agreement as raters
 from mmtau.report.tables import cost_and_latency, failures, metrics, personas, scores, voice
 
 _MOST_CONDITIONS_AS_COLUMNS = 5
-"""With more, the columns wouldn't fit beside the metrics' meanings, so conditions become rows."""
+"""A run with more conditions shows them as rows, because the columns wouldn't fit on the page."""
 _MOST_OPEN_ROWS = 24
 """A table with more rows starts folded."""
 
@@ -47,7 +51,7 @@ class Section:
     """A part of the page with its own heading."""
 
     name: str
-    """One word, for the navigation bar and the address."""
+    """A one-word name, used in the navigation bar and in links to the section."""
     title: str
     lead: str
     """The sentences under the title."""
@@ -59,7 +63,7 @@ def sections(
 ) -> list[Section]:
     """The sections for which the run has data."""
     result = []
-    # Planted conversations test a judge, and say nothing of an agent.
+    # Planted conversations test a judge and not an agent, so they get no agent sections.
     if analysis.manifest.origin != "planted":
         if extra_section:
             blocks = [Block(sentences=extra_section.sentences), *_shown(*extra_section.tables)]
@@ -158,7 +162,7 @@ def _judges(agreement: Agreement) -> Iterator[Block]:
     yield from _shown(
         raters.judges(agreement), raters.consequences(agreement), raters.accuracy(agreement)
     )
-    # These are the point of a planted run, so they are open however long they are.
+    # These tables are a planted run's main result, so they are never folded.
     yield from (Block(table=table) for table in raters.detections(agreement) if table.rows)
     yield from _shown(*raters.corrected(agreement), *pairs[:1])
     yield from _shown(raters.disputes(agreement, "Disputes", conversations=4, labels_each=2))

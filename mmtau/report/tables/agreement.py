@@ -1,4 +1,10 @@
-"""Tables of how far judges agree with each other, with people, with the record and the truth."""
+"""Tables of how well judges agree with each other, with people, and with known answers.
+
+A "rater" is any source of labels: a judge, a person, or the known truth of a planted run. A planted
+run consists of conversations with deliberate faults, written to test judges. "The record" means
+facts that the stored conversation proves without a judge, such as whether the task passed. Kappa
+(for two raters) and alpha (for any number) measure agreement beyond chance.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,7 +14,7 @@ from mmtau.analysis.agreement.rating_table import PairAgreement
 from mmtau.analysis.agreement.ratings import Value
 from mmtau.analysis.agreement.results import Agreement
 from mmtau.metrics.definitions import define
-from mmtau.report.naming import Naming, spaced
+from mmtau.report.naming import Naming, underscores_to_spaces
 from mmtau.report.numbers import (
     decimal,
     decimal_cell,
@@ -34,21 +40,21 @@ def judges(agreement: Agreement) -> Table:
         [Cell(judge.name), Cell(f"{judge.judged:,}/{judge.scored:,}"), points_cell(judge.leniency)]
         for judge in agreement.judges
     ]
-    caption = "Leniency is a judge's pass rate less the checked one, in points."
+    caption = "Leniency is a judge's pass rate minus the checked one, in percentage points."
     return Table("Judges", cells("Judge", "Judged", "Leniency"), rows, caption)
 
 
 def consequences(agreement: Agreement) -> Table:
     """Whether using another judge would change a verdict, or the order of the conditions."""
     rows = []
-    # A run with a truth is planted, and has no agent to give a verdict on.
+    # Only a planted run has the rater TRUTH. It has no agent, and so no verdict to change.
     if TRUTH not in agreement.raters:
         rows = [
             cells(judge.name, _YES_NO[judge.changes_verdict], _YES_NO[judge.changes_ranking])
             for judge in agreement.judges[1:]
         ]
     columns = cells("Judge", "Changes a verdict", "Changes the order by mm-tap")
-    return Table("In place of the first judge", columns, rows, words=3)
+    return Table("In place of the first judge", columns, rows, text_columns=3)
 
 
 def pairs(agreement: Agreement) -> list[Table]:
@@ -148,15 +154,16 @@ def slices(agreement: Agreement) -> Table:
         ]
         rows += grouped(Cell(f"{part.by}: {part.value}"), group)
     columns = cells("Slice", "Raters", "Label", "Agree", "Kappa")
-    return Table("By escalation and difficulty", columns, rows, words=3)
+    return Table("By escalation and difficulty", columns, rows, text_columns=3)
 
 
 def disputes(
     agreement: Agreement, title: str, *, conversations: int | None = None, labels_each: int
 ) -> Table:
-    """Each rater's answer and evidence where they differ.
+    """Builds a table of the labels on which raters disagree, with each one's answer and evidence.
 
-    It shows the first `conversations`, or all, and at most `labels_each` disagreements of each.
+    It shows the first `conversations` disputed conversations (all of them if None), and at most
+    `labels_each` disagreements for each conversation.
     """
     shown = agreement.disputes[:conversations]
     rows = []
@@ -170,16 +177,21 @@ def disputes(
                 cells(rater, _value_text(opinion.value), opinion.evidence)
                 for rater, opinion in disagreement.opinions.items()
             ]
-            rows += grouped(Cell(subject, dispute.conversation, behind=query), opinions)
+            rows += grouped(Cell(subject, dispute.conversation, click_filter=query), opinions)
     caption = (
         f"Raters differ on {agreement.disputed:,} of {agreement.conversations:,} conversations. "
         f"{len(shown)} are shown here; those on consent and success come first."
     )
-    return Table(title, cells("On what", "Rater", "Says", "Evidence"), rows, caption, words=4)
+    return Table(
+        title, cells("On what", "Rater", "Says", "Evidence"), rows, caption, text_columns=4
+    )
 
 
 def _informed_caveat(judge_names: Sequence[str]) -> str:
-    """Warns that these judges read the record, which an LLM judge doesn't, and so look better."""
+    """Returns a warning that these judges can see the checked answers, or "" if there are none.
+
+    An LLM judge can't see those answers, so these judges look more accurate by comparison.
+    """
     if not judge_names:
         return ""
     return (
@@ -238,7 +250,9 @@ def _corrected_table(judge: JudgeRecord) -> Table:
         rows += grouped(Cell(heading), group)
     columns = cells(naming.heading, "Metric", "Judge", "People", "Corrected", "Sample")
     caption = "The judge on all conversations, plus its bias on those that people drew at random."
-    return Table(f"{judge.name}, corrected by people's labels", columns, rows, caption, words=2)
+    return Table(
+        f"{judge.name}, corrected by people's labels", columns, rows, caption, text_columns=2
+    )
 
 
 def _confusion_matrix(pair: PairAgreement) -> Table:
@@ -251,8 +265,8 @@ def _confusion_matrix(pair: PairAgreement) -> Table:
 
 
 def _label_text(label: str) -> str:
-    return "field right" if label == "right" else spaced(label)
+    return "field right" if label == "right" else underscores_to_spaces(label)
 
 
 def _value_text(value: Value) -> str:
-    return _YES_NO[value] if isinstance(value, bool) else spaced(value)
+    return _YES_NO[value] if isinstance(value, bool) else underscores_to_spaces(value)

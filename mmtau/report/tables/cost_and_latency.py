@@ -1,8 +1,12 @@
-"""Tables of what the conversations cost, and how long they took."""
+"""Tables of what the conversations cost, and how long they took.
+
+`result.operation` has a condition's timing and cost measurements. A `Spread` summarises durations
+by their median (p50) and 95th percentile (p95).
+"""
 
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.metrics.timing import Spread, Stage
-from mmtau.report.naming import naming_of
+from mmtau.report.naming import name_conditions
 from mmtau.report.numbers import UNDEFINED, dollars
 from mmtau.report.table import Cell, Table, cells
 
@@ -16,7 +20,7 @@ _STAGE_TITLES: dict[Stage, str] = {
 
 def latency(analysis: Analysis) -> Table:
     """The time that each stage of an agent's turn takes, and the length of a call."""
-    naming = naming_of(analysis)
+    naming = name_conditions(analysis)
     timed = [
         result
         for result in analysis.conditions
@@ -46,7 +50,7 @@ def latency(analysis: Analysis) -> Table:
 
 def cost_by_condition(analysis: Analysis) -> Table:
     """The requests, tokens and cost of each condition that used a model."""
-    naming = naming_of(analysis)
+    naming = name_conditions(analysis)
     rows = []
     for result in analysis.conditions:
         usage = result.operation.total
@@ -76,7 +80,7 @@ def cost_by_role(analysis: Analysis) -> Table:
         if usage.calls or usage.cost
     ]
     columns = cells("Role", "Model calls", "Prompt tokens", "Completion tokens", "Cost")
-    caption = "With judging, and attempts that an outage spoiled."
+    caption = "Includes judging, and attempts that ended in an outage."
     return Table("Cost by role", columns, rows, caption)
 
 
@@ -89,5 +93,5 @@ def _spread_cell(spread: Spread | None) -> Cell:
 def _duration(seconds: float) -> str:
     if seconds < 0.001:
         return "< 1 ms"
-    # From 0.9995 s on, it would round to "1000 ms".
+    # Switch to seconds at 0.9995 s, which would otherwise be rounded to "1000 ms".
     return f"{seconds * 1000:.0f} ms" if seconds < 0.9995 else f"{seconds:.1f} s"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from mmtau.analysis.failures import CauseShare
 from mmtau.analysis.run_analysis import Analysis
-from mmtau.report.naming import naming_of, spaced
+from mmtau.report.naming import name_conditions, underscores_to_spaces
 from mmtau.report.numbers import metric_cell, percent, share_cell
 from mmtau.report.table import Cell, Query, Row, Table, cells, grouped
 
@@ -13,12 +13,12 @@ _CAUSE_COLUMNS = ("Cause, as judged", "Share of the failures")
 
 def causes(analysis: Analysis) -> Table:
     """Each cause's share of the failures, by condition."""
-    naming = naming_of(analysis)
+    naming = name_conditions(analysis)
     rows = []
     for result in analysis.conditions:
         name, query = naming.name(result.condition), naming.query(result.condition)
         rows += _cause_rows(name, query, result.causes)
-    return Table("Causes of failure", cells(naming.heading, *_CAUSE_COLUMNS), rows, words=2)
+    return Table("Causes of failure", cells(naming.heading, *_CAUSE_COLUMNS), rows, text_columns=2)
 
 
 def causes_by_persona(analysis: Analysis) -> Table:
@@ -26,12 +26,14 @@ def causes_by_persona(analysis: Analysis) -> Table:
     rows = []
     for persona, shares in analysis.causes_by_persona.items():
         rows += _cause_rows(persona, {"persona": persona}, shares)
-    return Table("Causes of failure by persona", cells("Persona", *_CAUSE_COLUMNS), rows, words=2)
+    return Table(
+        "Causes of failure by persona", cells("Persona", *_CAUSE_COLUMNS), rows, text_columns=2
+    )
 
 
 def caller_audit(analysis: Analysis) -> Table:
     """How often the simulated caller was at fault, and pass^1 without those conversations."""
-    naming = naming_of(analysis)
+    naming = name_conditions(analysis)
     rows = []
     for result in analysis.conditions:
         audit = result.caller
@@ -44,7 +46,7 @@ def caller_audit(analysis: Analysis) -> Table:
         row.append(Cell(percent(audit.unknown)))
         row.append(metric_cell("pass_1", result.metrics["pass_1"]))
         for without_faults in (audit.without_critical, audit.without_any):
-            # The audit has no metrics of its own if it leaves no conversation out.
+            # This is empty if the caller had no such faults, so use the ordinary metrics.
             metrics = without_faults or result.metrics
             row.append(metric_cell("pass_1", metrics["pass_1"]))
         rows.append(row)
@@ -59,7 +61,10 @@ def caller_audit(analysis: Analysis) -> Table:
 
 def _cause_rows(name: str, query: Query, shares: Sequence[CauseShare]) -> list[Row]:
     rows = [
-        [Cell(spaced(each.cause)), share_cell(each.share, {**query, "cause": each.cause})]
+        [
+            Cell(underscores_to_spaces(each.cause)),
+            share_cell(each.share, {**query, "cause": each.cause}),
+        ]
         for each in shares
     ]
-    return grouped(Cell(name, behind={**query, "outcome": "failed"}), rows)
+    return grouped(Cell(name, click_filter={**query, "outcome": "failed"}), rows)

@@ -1,11 +1,15 @@
-"""Tables that can show any of a run's metrics, and the table of mm-tap's parts."""
+"""Tables that can show any of a run's metrics, and the table of mm-tap's parts.
+
+mm-tap is the overall score: pass^1 times a weighted mean of four groups of metrics. `TWELVE` names
+the twelve main metrics, which docs/metrics.md defines.
+"""
 
 from collections.abc import Collection, Iterable, Sequence
 
 from mmtau.analysis.results import ConditionResult
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.metrics.definitions import MM_TAP, TWELVE, define
-from mmtau.report.naming import Naming, naming_of
+from mmtau.report.naming import Naming, name_conditions
 from mmtau.report.numbers import UNDEFINED, decimal, metric_cell, percent
 from mmtau.report.overview.facts import metric_names, most_trials
 from mmtau.report.table import Cell, Table, cells
@@ -23,7 +27,7 @@ def further_metrics(analysis: Analysis) -> list[str]:
 
 def by_metric(analysis: Analysis, names: Sequence[str], title: str) -> Table:
     """A row for each metric and a column for each condition. It suits a few conditions."""
-    naming = naming_of(analysis)
+    naming = name_conditions(analysis)
     rows = []
     for name in _applicable(analysis, names):
         metric = define(name)
@@ -36,7 +40,7 @@ def by_metric(analysis: Analysis, names: Sequence[str], title: str) -> Table:
 
 def by_condition(analysis: Analysis, names: Sequence[str], title: str) -> Table:
     """A row for each condition and a column for each metric. It suits many conditions."""
-    naming, names = naming_of(analysis), _applicable(analysis, names)
+    naming, names = name_conditions(analysis), _applicable(analysis, names)
     rows = []
     if names:
         for result in analysis.conditions:
@@ -52,12 +56,12 @@ def glossary(analysis: Analysis, names: Sequence[str]) -> Table:
         metric = define(name)
         rows.append(cells(with_arrow(name), metric.title, metric.meaning, _source(analysis, name)))
     columns = cells("Metric", "Name", "Meaning", "Source")
-    return Table("What the metrics mean", columns, rows, words=4)
+    return Table("What the metrics mean", columns, rows, text_columns=4)
 
 
 def composite(analysis: Analysis) -> Table:
     """Each condition's mm-tap, and the values that it is computed from."""
-    naming = naming_of(analysis)
+    naming = name_conditions(analysis)
     rows = []
     for result in analysis.conditions:
         if not result.groups:
@@ -90,18 +94,18 @@ def score_cell(naming: Naming, result: ConditionResult, name: str) -> Cell:
         return Cell(UNDEFINED)
     if measured.count is None:
         return metric_cell(name, measured, naming.query(result.condition))
-    # A ratio of counts leads only to the conversations that had something to count.
+    # For a ratio, link only to the conversations that count towards it.
     return metric_cell(name, measured, naming.query(result.condition, metric=name))
 
 
 def with_arrow(name: str) -> str:
-    """A metric's abbreviation, with an arrow that points the better way."""
+    """Returns a metric's abbreviation, with ↑ if higher is better or ↓ if lower is better."""
     metric = define(name)
     return f"{metric.short} {'↑' if metric.better == 'high' else '↓'}"
 
 
 def names_in(rows: Iterable[Collection[str]]) -> list[str]:
-    """The metrics that any of the rows has, in the order of the fullest row."""
+    """Merges lists of metric names without duplicates, in the order of the longest list."""
     names: list[str] = []
     for row in sorted(rows, key=len, reverse=True):
         names += [name for name in row if name not in names]
@@ -109,12 +113,12 @@ def names_in(rows: Iterable[Collection[str]]) -> list[str]:
 
 
 def _applicable(analysis: Analysis, names: Sequence[str]) -> list[str]:
-    """Leaves out the metrics of speech if the run has none."""
+    """Returns the names, without the voice-only metrics if the run is text only."""
     return [name for name in names if analysis.has_voice or not define(name).voice_only]
 
 
 def _source(analysis: Analysis, name: str) -> str:
-    """Whether the metric comes from the record, from a judge, or from both, in this run."""
+    """Returns "checked" (computed from the transcript), "judged", or "checked and judged"."""
     source = define(name).source
     if analysis.conditions:
         source = analysis.conditions[0].all_metrics[name].source

@@ -1,7 +1,11 @@
-"""Tables of what changes when the agent is told about its caller (persona injection)."""
+"""Tables of what changes when the agent is told about its caller (persona injection).
+
+`analysis.ablation` compares each injected condition with the same condition without injection.
+Dynamic injection infers a "profile" of the caller's traits every few turns.
+"""
 
 from mmtau.analysis.run_analysis import Analysis
-from mmtau.report.naming import naming_of, spaced
+from mmtau.report.naming import name_conditions, underscores_to_spaces
 from mmtau.report.numbers import UNDEFINED, change_cell, percent, points_cell, share_cell
 from mmtau.report.table import Cell, Table, cells, grouped
 from mmtau.report.tables.metrics import ASTERISK_KEY, names_in, with_arrow
@@ -13,7 +17,7 @@ _EARLY_PROFILES = 3
 
 def effects(analysis: Analysis) -> Table:
     """How each injection changes each metric."""
-    naming = naming_of(analysis)
+    naming = name_conditions(analysis)
     measured = analysis.ablation.effects if analysis.ablation else ()
     names = names_in(effect.differences for effect in measured)
     rows = []
@@ -30,7 +34,7 @@ def effects(analysis: Analysis) -> Table:
 
 def trade_off(analysis: Analysis) -> Table:
     """The efficiency that each injection gains, beside the safety that it loses."""
-    naming = naming_of(analysis)
+    naming = name_conditions(analysis)
     measured = analysis.ablation.effects if analysis.ablation else ()
     rows = [
         [
@@ -47,7 +51,7 @@ def trade_off(analysis: Analysis) -> Table:
 
 def profiles(analysis: Analysis) -> Table:
     """How often, and how soon, dynamic injection infers each trait of the caller correctly."""
-    naming = naming_of(analysis)
+    naming = name_conditions(analysis)
     rows = []
     for result in analysis.conditions:
         inferred = result.profiles
@@ -58,15 +62,20 @@ def profiles(analysis: Analysis) -> Table:
             early = list(accuracy.by_turn.items())[:_EARLY_PROFILES]
             by_turn = ", ".join(f"{percent(share.value)} after {turns}" for turns, share in early)
             first_right = UNDEFINED if accuracy.first_right is None else f"{accuracy.first_right:g}"
-            group.append([*cells(spaced(trait), by_turn, first_right), share_cell(accuracy.last)])
+            group.append(
+                [
+                    *cells(underscores_to_spaces(trait), by_turn, first_right),
+                    share_cell(accuracy.last),
+                ]
+            )
         heading = Cell(
             naming.name(result.condition),
             detail=f"{inferred.profiled} profiled, {counted(inferred.failures, 'failure')}",
-            behind=naming.query(result.condition),
+            click_filter=naming.query(result.condition),
         )
         rows += grouped(heading, group)
     columns = cells(
         naming.heading, "Trait", "Right, by caller turns", "First right", "Right at last"
     )
     caption = "First right is the median number of caller turns, where a profile ever was right."
-    return Table("Inferred profiles against the true ones", columns, rows, caption, words=3)
+    return Table("Inferred profiles against the true ones", columns, rows, caption, text_columns=3)

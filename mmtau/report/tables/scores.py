@@ -1,19 +1,24 @@
-"""Tables of success: by condition, from text to voice, over trials, and by kind of task."""
+"""Tables of success: by condition, from text to voice, over trials, and by kind of task.
+
+pass^k is the chance that a task passes in all of k trials, and pass@k that it passes in at least
+one. "Idle" is the pass^1 of an agent that does nothing. MRS, the Modality Robustness Score, is
+voice success divided by text success.
+"""
 
 from typing import Literal
 
 from mmtau.analysis.run_analysis import Analysis
-from mmtau.report.naming import naming_of, spaced
+from mmtau.report.naming import name_conditions, underscores_to_spaces
 from mmtau.report.numbers import change_cell, metric_cell, percent
 from mmtau.report.overview.cautions import mm_tap_caveat
-from mmtau.report.overview.facts import most_trials, verdicts
+from mmtau.report.overview.facts import has_pass_rate, most_trials, verdicts
 from mmtau.report.table import Cell, Table, cells, grouped
 from mmtau.report.tables.metrics import ASTERISK_KEY, by_condition, score_cell
 
 
 def success(analysis: Analysis) -> Table:
-    """Each condition's pass^1 and mm-tap, and how many conversations they rest on."""
-    naming, results = naming_of(analysis), analysis.conditions
+    """Each condition's pass^1 and mm-tap, and how many conversations they are based on."""
+    naming, results = name_conditions(analysis), analysis.conditions
     possible_columns = {
         "Errored": [result.errored for result in results],
         "Not graded": [result.ungraded for result in results],
@@ -35,7 +40,7 @@ def success(analysis: Analysis) -> Table:
     if "Errored" in extra_columns:
         outages.append("errored were lost to outages")
     if "Redone" in extra_columns:
-        outages.append("redone were held again after an outage")
+        outages.append("redone were rerun after an outage")
     caption = (
         "Ranges are 95% intervals. Idle is the pass^1 of an agent that does nothing. Scored is out "
         f"of those attempted; {'; '.join(outages) or 'none was lost to outages'}. "
@@ -47,7 +52,7 @@ def success(analysis: Analysis) -> Table:
 
 def drops(analysis: Analysis) -> Table:
     """Each voice condition's verdict, and its pass^1 beside that of its text version."""
-    naming = naming_of(analysis)
+    naming = name_conditions(analysis)
     rows = [
         [
             naming.cell(result.condition),
@@ -60,32 +65,36 @@ def drops(analysis: Analysis) -> Table:
     ]
     columns = cells(naming.heading, "Verdict", "Text", "Voice", "Change")
     caption = f"pass^1 on the tasks scored in both, and its change in points. {ASTERISK_KEY}"
-    return Table("From text to voice", columns, rows, caption, words=2)
+    return Table("From text to voice", columns, rows, caption, text_columns=2)
 
 
 def reliability(analysis: Analysis, columns: int) -> Table:
-    """pass^2, pass^3 and so on, in at most that many `columns`.
+    """Builds a table of pass^2, pass^3 and so on, with at most `columns` columns of numbers.
 
-    The last two columns are always pass^k and pass@k over all k trials.
+    The last two columns are always pass^k and pass@k over all k trials. The table has no rows, and
+    so isn't shown, if there is only one trial or nothing was graded.
     """
     trials = most_trials(analysis)
     names = []
-    if trials > 1:
+    if trials > 1 and has_pass_rate(analysis):
         names = [f"pass_{k}" for k in range(2, min(trials, columns))]
         names += [f"pass_{trials}", f"pass_at_{trials}"]
     return by_condition(analysis, names, "Reliability over trials")
 
 
 def breakdown(analysis: Analysis, by: Literal["intent", "faults"]) -> Table:
-    """Success by the tasks' intent, or by their number of faults."""
-    naming = naming_of(analysis)
+    """Success by the task's intent, or by the number of faults that the agent has to fix in it."""
+    naming = name_conditions(analysis)
     has_mrs = any(readiness.text_version for _, readiness in verdicts(analysis))
     rows = []
     for result in analysis.conditions:
         group = []
         for part in result.by_intent if by == "intent" else result.by_faults:
             query = naming.query(result.condition, **{by: part.value})
-            row = [Cell(spaced(str(part.value))), metric_cell("pass_1", part.pass_1, query)]
+            row = [
+                Cell(underscores_to_spaces(str(part.value))),
+                metric_cell("pass_1", part.pass_1, query),
+            ]
             if has_mrs:
                 row.append(metric_cell("mrs", part.mrs) if result.readiness else Cell())
             group.append([*row, Cell(percent(part.idle))])
@@ -93,4 +102,4 @@ def breakdown(analysis: Analysis, by: Literal["intent", "faults"]) -> Table:
     scores = ["pass^1", "MRS"] if has_mrs else ["pass^1"]
     columns = cells(naming.heading, by.capitalize(), *scores, "Idle")
     title = "By intent" if by == "intent" else "By number of faults"
-    return Table(title, columns, rows, words=2)
+    return Table(title, columns, rows, text_columns=2)

@@ -1,4 +1,9 @@
-"""Tables of where success is lost on the way from text to voice."""
+"""Tables that show why success is lower in voice than in text.
+
+The "steps of loss" are a series of conditions from text to a noisy channel, each adding one part of
+the voice pipeline. A noise curve shows one channel at several signal-to-noise ratios (SNR). A
+"lost" call is one that failed in voice although the same trial passed in text.
+"""
 
 from collections import Counter
 
@@ -6,7 +11,7 @@ from mmtau.analysis.field_table import Confusion
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.analysis.voice_loss import LostCall, SnrCurve
 from mmtau.metrics.definitions import define
-from mmtau.report.naming import channel_name, naming_of, spaced
+from mmtau.report.naming import channel_name, name_conditions, underscores_to_spaces
 from mmtau.report.numbers import change_cell, decibels, metric_cell, percent, share_cell
 from mmtau.report.overview.facts import verdicts
 from mmtau.report.table import Cell, Query, Row, Table, cells, grouped
@@ -14,14 +19,14 @@ from mmtau.report.tables.metrics import ASTERISK_KEY, names_in, with_arrow
 from mmtau.wording import counted
 
 _MOST_LOST_CALLS = 8
-"""Listed for each condition. A link leads to the others."""
+"""The most lost calls listed for each condition. A link leads to the rest."""
 _MOST_REASONS = 5
-"""Listed for a condition's replies that can't be listened to."""
+"""The most reasons listed for why a condition's replies make no sense as speech."""
 
 
 def changes(analysis: Analysis) -> Table:
     """How each metric changes from text to voice."""
-    naming = naming_of(analysis)
+    naming = name_conditions(analysis)
     by_condition = {
         result.condition: readiness.changes
         for result, readiness in verdicts(analysis)
@@ -41,8 +46,8 @@ def changes(analysis: Analysis) -> Table:
 
 
 def steps(analysis: Analysis) -> Table:
-    """What each step from text to a noisy channel costs. A step that channels share shows once."""
-    naming = naming_of(analysis)
+    """The change in success at each step of loss. A step that channels share is listed once."""
+    naming = name_conditions(analysis)
     distinct_steps = {}
     for loss in analysis.loss_steps:
         for step in loss.steps:
@@ -51,20 +56,21 @@ def steps(analysis: Analysis) -> Table:
         [
             Cell(f"{channel_name(step.before)} → {naming.name(step.after)}"),
             Cell(step.adds),
-            Cell(percent(step.change.before), behind=naming.query(step.before)),
-            Cell(percent(step.change.after), behind=naming.query(step.after)),
+            Cell(percent(step.change.before), click_filter=naming.query(step.before)),
+            Cell(percent(step.change.after), click_filter=naming.query(step.after)),
             change_cell(step.change),
         ]
         for step in distinct_steps.values()
     ]
     caption = f"pass^1 on the tasks that every step has, and its change in points. {ASTERISK_KEY}"
     columns = cells("Step", "Adds", "From", "To", "Change")
-    return Table("Steps of loss", columns, rows, caption, words=2)
+    return Table("Steps of loss", columns, rows, caption, text_columns=2)
 
 
 def noise(analysis: Analysis) -> Table:
     """Success and recognition at each level of noise."""
-    naming = naming_of(analysis)
+    naming = name_conditions(analysis)
+    # Success, voice success over text success, critical field accuracy, and word error rate.
     names = ("pass_1", "mrs", "cfa", "wer")
     rows = []
     for curve in analysis.snr_curves:
@@ -75,9 +81,9 @@ def noise(analysis: Analysis) -> Table:
 
 
 def curve_name(curve: SnrCurve, analysis: Analysis) -> str:
-    """The name that a curve's conditions share: theirs, without the level of noise."""
+    """Returns a noise curve's name: the name of its conditions without the noise level."""
     condition = curve.points[0].condition.model_copy(update={"snr": None})
-    return naming_of(analysis).name(condition)
+    return name_conditions(analysis).name(condition)
 
 
 def breaking_point(curve: SnrCurve, analysis: Analysis) -> str:
@@ -93,7 +99,7 @@ def breaking_point(curve: SnrCurve, analysis: Analysis) -> str:
 
 def fields(analysis: Analysis) -> Table:
     """How often each kind of critical field was heard and used correctly."""
-    naming = naming_of(analysis)
+    naming = name_conditions(analysis)
     rows = []
     for result in analysis.conditions:
         condition, group = result.condition, []
@@ -101,8 +107,8 @@ def fields(analysis: Analysis) -> Table:
             confusions = ", ".join(_confusion_text(each) for each in field.confusions)
             misheard = naming.query(condition, misheard=field.kind) if confusions else None
             row = [
-                Cell(spaced(field.kind)),
-                Cell(confusions, behind=misheard),
+                Cell(underscores_to_spaces(field.kind)),
+                Cell(confusions, click_filter=misheard),
                 share_cell(field.heard_right, naming.query(condition, heard=field.kind)),
                 share_cell(field.used_right, naming.query(condition, used=field.kind)),
             ]
@@ -110,27 +116,27 @@ def fields(analysis: Analysis) -> Table:
         rows += grouped(naming.cell(condition), group)
     columns = cells(naming.heading, "Field", "Commonest confusions", "Heard right", "Used right")
     caption = "Heard: as the caller said it. Used: in the agent's tool calls, after any read-back."
-    return Table("Critical fields", columns, rows, caption, words=3)
+    return Table("Critical fields", columns, rows, caption, text_columns=3)
 
 
 def lost_calls(analysis: Analysis) -> Table:
     """The calls that failed only in voice, each with the first mishearing that wasn't repaired."""
-    naming = naming_of(analysis)
+    naming = name_conditions(analysis)
     rows = []
     for result, readiness in verdicts(analysis):
         group = [_lost_call_row(call) for call in readiness.lost_calls[:_MOST_LOST_CALLS]]
         if more := len(readiness.lost_calls[_MOST_LOST_CALLS:]):
             query = naming.query(result.condition, outcome="lost")
-            group.append([Cell(counted(more, "more call"), behind=query), Cell(), Cell()])
+            group.append([Cell(counted(more, "more call"), click_filter=query), Cell(), Cell()])
         rows += grouped(naming.cell(result.condition), group)
     caption = "Voice calls that failed where the same trial passed in text."
     columns = cells(naming.heading, "Task", "Said", "Heard")
-    return Table("First misheard turn that mattered", columns, rows, caption, words=4)
+    return Table("First misheard turn that mattered", columns, rows, caption, text_columns=4)
 
 
 def unlistenable(analysis: Analysis) -> Table:
     """The agent's replies that make no sense as speech, such as tables, and why."""
-    naming = naming_of(analysis)
+    naming = name_conditions(analysis)
     rows = []
     for result in analysis.conditions:
         reasons: Counter[str] = Counter()
@@ -144,7 +150,7 @@ def unlistenable(analysis: Analysis) -> Table:
         share = share_cell(result.operation.unlistenable_share, query)
         rows.append([naming.cell(result.condition), Cell(why), share])
     columns = cells(naming.heading, "Why", "Share of agent turns")
-    return Table("Replies that can't be listened to", columns, rows, words=2)
+    return Table("Replies that can't be listened to", columns, rows, text_columns=2)
 
 
 def _lost_call_row(call: LostCall) -> Row:
@@ -153,12 +159,12 @@ def _lost_call_row(call: LostCall) -> Row:
     mishearing = call.mishearing
     if not mishearing:
         nothing = Cell(note="No mishearing was left unrepaired.")
-        return [Cell(call.task_id, behind=query), nothing, Cell()]
-    task = Cell(call.task_id, behind={**query, "turn": mishearing.turn})
+        return [Cell(call.task_id, click_filter=query), nothing, Cell()]
+    task = Cell(call.task_id, click_filter={**query, "turn": mishearing.turn})
     if not mishearing.field:
         return [task, Cell(mishearing.said), Cell(mishearing.heard or "(nothing)")]
     said = Cell(mishearing.field.value, detail=mishearing.said)
-    heard_as = mishearing.heard_as or f"no {spaced(mishearing.field.kind)}"
+    heard_as = mishearing.heard_as or f"no {underscores_to_spaces(mishearing.field.kind)}"
     return [task, said, Cell(heard_as, detail=mishearing.heard)]
 
 

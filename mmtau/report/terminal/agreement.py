@@ -1,4 +1,4 @@
-"""Prints what `mmtau agreement` found."""
+"""Prints the output of `mmtau agreement`: how well the run's judges and human labels agree."""
 
 from rich.console import Console
 
@@ -9,11 +9,15 @@ from mmtau.wording import counted
 
 
 def print_agreement(agreement: Agreement, console: Console | None = None) -> None:
-    """Prints the main tables. Slices, confusion matrices and most disputes are only on the page."""
+    """Prints the main tables.
+
+    Agreement by subgroup, the confusion matrices and most disputes appear only in the HTML report.
+    """
     screen = Screen(console)
     raters = ", ".join(agreement.raters)
     screen.paragraph(f"{counted(agreement.conversations, 'conversation')}, rated by {raters}.")
-    # With two raters, alpha would only repeat kappa.
+    # Krippendorff's alpha is shown only for three or more raters. With two, it would repeat the
+    # kappa of that pair.
     alpha = [tables.alpha(agreement)] if len(agreement.raters) > 2 else []
     for table in (
         tables.judges(agreement),

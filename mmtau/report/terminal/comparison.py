@@ -1,4 +1,7 @@
-"""Prints what `mmtau compare` found."""
+"""Prints the output of `mmtau compare`: what changed between two runs.
+
+A `Pairing` is one condition of the baseline matched with the same condition of the later run.
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -19,7 +22,7 @@ def print_comparison(
 ) -> None:
     """Prints the findings, a table for each pair of conditions, and the settings that differ.
 
-    `names` are those of the baseline, which is called A, and of the later run, B.
+    `names` has the names of the baseline (shown as A) and the later run (shown as B).
     """
     screen = Screen(console)
     screen.pairs(zip("AB", names, strict=True))

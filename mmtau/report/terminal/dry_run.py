@@ -1,4 +1,4 @@
-"""Prints what `mmtau run --dry-run` expects of a run: its size, its cost and its precision."""
+"""Prints the estimates of `mmtau run --dry-run`: a run's size, cost and statistical power."""
 
 from collections.abc import Iterator
 
@@ -46,6 +46,7 @@ def _conditions_table(counts: dict[Condition, int]) -> Table:
 
 
 def _detectable_by_domain(plan: Plan, detectable: dict[str, float | None]) -> Iterator[str]:
+    """Yields a line per domain with the smallest difference in pass^1 that the run could detect."""
     trials = counted(plan.config.trials, "trial")
     for domain, smallest in detectable.items():
         size = f"{100 * smallest:.0f} points" if smallest else "none, with so few tasks"

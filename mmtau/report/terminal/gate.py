@@ -26,7 +26,7 @@ def as_markdown(result: GateResult) -> str:
         rows.append([outcome, *cells(check.requirement, check.condition, check.reason)])
     columns = cells("Result", "Requirement", "Condition", "Why")
     title, caption = f"mmtau: {_conclusion(result)}", " ".join(result.cautions)
-    return Table(title, columns, rows, caption, words=4).markdown()
+    return Table(title, columns, rows, caption, text_columns=4).markdown()
 
 
 def as_junit(result: GateResult) -> str:
@@ -39,7 +39,7 @@ def as_junit(result: GateResult) -> str:
     root = ElementTree.Element("testsuites", counts)
     suite = ElementTree.SubElement(root, "testsuite", counts, name="mmtau gate")
     for check in result.checks:
-        # XML has no way to write most control characters.
+        # Replace control characters, because XML can't represent most of them.
         name, reason = printable(_name(check)), printable(check.reason)
         case = ElementTree.SubElement(suite, "testcase", classname="mmtau.gate", name=name)
         if check.passed:

@@ -12,9 +12,9 @@ from mmtau.report.table import Cell, Table
 from mmtau.wording import printable
 
 _WIDEST_TEXT = 100
-"""Longer lines are hard to read. Only tables may be wider."""
+"""The width at which text wraps, since longer lines are hard to read. Tables may be wider."""
 _COLUMN_GAP = 2
-_NARROWEST_WORD_COLUMN = 12
+_NARROWEST_TEXT_COLUMN = 12
 
 
 class Screen:
@@ -80,18 +80,20 @@ def _rich_table(table: Table, width: int) -> rich.table.Table:
     )
     bodies = []
     for index, column in enumerate(zip(table.columns, *table.rows, strict=True)):
-        holds_words = index < table.words
-        heading, *body = _word_column(column) if holds_words else _number_column(column)
-        grid.add_column(heading, justify="left" if holds_words else "right", overflow="fold")
+        is_text = index < table.text_columns
+        heading, *body = _text_column(column) if is_text else _number_column(column)
+        grid.add_column(heading, justify="left" if is_text else "right", overflow="fold")
         bodies.append(body)
     for row in zip(*bodies, strict=True):
         grid.add_row(*row)
 
-    # Words wrap first. Numbers wrap only if the words would otherwise have no room.
-    number_widths = [_widest(body) for body in bodies[table.words :]]
-    other_width = _COLUMN_GAP * len(bodies) + _NARROWEST_WORD_COLUMN * table.words
+    # Keep numbers on one line and let the text wrap, unless that leaves the text no room.
+    number_widths = [_widest(body) for body in bodies[table.text_columns :]]
+    other_width = _COLUMN_GAP * len(bodies) + _NARROWEST_TEXT_COLUMN * table.text_columns
     if sum(number_widths) + other_width <= width:
-        for grid_column, needed in zip(grid.columns[table.words :], number_widths, strict=True):
+        for grid_column, needed in zip(
+            grid.columns[table.text_columns :], number_widths, strict=True
+        ):
             grid_column.min_width = needed
     return grid
 
@@ -100,8 +102,8 @@ def _widest(texts: Iterable[Text]) -> int:
     return max(text.cell_len for text in texts)
 
 
-def _word_column(cells: Sequence[Cell]) -> list[Text]:
-    """Texts that have a note are padded to one width, so that the notes line up."""
+def _text_column(cells: Sequence[Cell]) -> list[Text]:
+    """Renders a column of text. Cells with a note are padded, so that the notes line up."""
     width = max((cell_len(printable(cell.text)) for cell in cells if cell.note), default=0)
     column = []
     for cell in cells:
@@ -113,13 +115,13 @@ def _word_column(cells: Sequence[Cell]) -> list[Text]:
 
 
 def _number_column(cells: Sequence[Cell]) -> list[Text]:
-    """Notes are padded to one width, so that the right-aligned numbers before them line up."""
+    """Renders a column of numbers. Notes are padded, so that the numbers before them line up."""
     notes = [f" ({printable(cell.note)})" if cell.note else "" for cell in cells]
     width = max(len(note) for note in notes)
     column = []
     for index, (cell, note) in enumerate(zip(cells, notes, strict=True)):
         is_heading = index == 0
-        # Rich would strip ordinary spaces from the end of a right-aligned cell.
+        # Pad with no-break spaces, because Rich strips ordinary ones from a right-aligned cell.
         padded_note = note if is_heading else note.ljust(width, "\N{NO-BREAK SPACE}")
         column.append(_styled(printable(cell.text), padded_note, bold=cell.strong))
     return column

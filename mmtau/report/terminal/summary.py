@@ -1,4 +1,8 @@
-"""Prints a run's summary."""
+"""Prints a run's summary in the terminal, after `mmtau run` and for `mmtau report`.
+
+Metrics are referred to by their abbreviations, such as "cfa" for Critical Field Accuracy.
+docs/metrics.md defines them all, and `TWELVE` names the twelve main ones.
+"""
 
 from collections import defaultdict
 
@@ -8,14 +12,14 @@ from mmtau.analysis.results import Readiness
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.analysis.verdict import Status
 from mmtau.metrics.definitions import TWELVE, define
-from mmtau.report.naming import naming_of
+from mmtau.report.naming import name_conditions
 from mmtau.report.numbers import percent
 from mmtau.report.overview import cautions, facts, finding
 from mmtau.report.tables import metrics, scores, voice
 from mmtau.report.terminal.screen import Screen
 
 _MOST_CONDITIONS_AS_COLUMNS = 2
-"""More conditions don't fit in 80 characters beside the metrics' names."""
+"""A run with more conditions shows them as rows, because the columns wouldn't fit 80 characters."""
 _TOPICS = {
     "Goal": ("cfa", "arga", "mrs"),
     "Efficiency": ("te", "to", "ues"),
@@ -77,7 +81,7 @@ def _print_only_verdict(readiness: Readiness, headline: str, screen: Screen) -> 
 
 def _main_reasons(analysis: Analysis) -> list[str]:
     """The first reason of each verdict, after the names of the conditions that share it."""
-    naming = naming_of(analysis)
+    naming = name_conditions(analysis)
     names_by_reason = defaultdict(list)
     for result, readiness in facts.verdicts(analysis):
         names_by_reason[readiness.verdict.reasons[0]].append(naming.name(result.condition))

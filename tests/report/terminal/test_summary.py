@@ -140,3 +140,13 @@ def test_escape_codes_and_markup_stay_text(printed, hostile):
         assert "[red]" in text
         assert "\x1b" not in text
     assert "\x1b[2J" not in printed(print_summary, analysed(hostile), force_terminal=True)
+
+
+def test_reliability_is_left_out_when_nothing_was_graded(summary, tmp_path):
+    graded = calls(TEXT, "++ +-")
+    ungraded = [varied(conversation, grade=None) for conversation in graded]
+    assert "Reliability over trials" in summary(store_run(tmp_path / "graded", graded))
+
+    text = summary(store_run(tmp_path / "ungraded", ungraded))
+    assert "Not graded: 4 conversations" in text
+    assert "Reliability over trials" not in text

@@ -1,5 +1,5 @@
-"""The business's records, one module for each medium.
+"""The business documents ("records") in the developer's kit, with one module for each kind.
 
-A module's `write` returns a file's bytes. Its `read`, which plain text doesn't need, gets the text
-back for the kit's check.
+Each module's `write` returns a file's bytes. Its `read` extracts the text again, so that the kit
+can be checked. Plain text files need no `read`.
 """

@@ -1,4 +1,4 @@
-"""The transcript of a support call."""
+"""Writes a support call's transcript, from which the developer can learn a policy rule."""
 
 from itertools import cycle
 
@@ -7,7 +7,7 @@ from mmtau.construction.kit.records.phrases import long_date, phrase
 
 
 def write(record: Record, business: str) -> bytes:
-    """Returns the transcript as text. A call that hints at a rule breaks off before telling it."""
+    """Returns the transcript as text. If the record is only a hint, it ends before the rule."""
     [statement] = record.statements
     is_hint = statement.status == "hint"
     said = [phrase("call_greeting", record.path, business=business), *statement.passages]

@@ -1,4 +1,4 @@
-"""An email thread, in which operations answer a team lead."""
+"""Writes and reads an email in which support operations explain a policy rule to a team lead."""
 
 import datetime as dt
 import textwrap

@@ -1,4 +1,4 @@
-"""A flowchart of quick checks, as a PNG image.
+"""Draws policy rules as a flowchart in a PNG image, and reads the text back from the image.
 
 Each letter fills one cell of a grid, so `read` can recover the text from the pixels. Positions are
 given in columns and rows of that grid.
@@ -23,6 +23,7 @@ _BOX_COLUMNS = 30
 _QUESTION_COLUMN, _ACTION_COLUMN = 4, 50
 """The columns in which the two stacks of boxes begin."""
 _GUTTER = _ACTION_COLUMN - 2
+"""The column that separates the "yes" arrows from the action boxes."""
 _INK_THRESHOLD = 100
 """A pixel that is darker than this, from 0 to 255, is part of a letter."""
 _OUTLINE_COLOUR = "#7d8ba1"
@@ -131,6 +132,7 @@ def _ink(image: Image.Image) -> Image.Image:
 
 @cache
 def _glyph(letter: str) -> Image.Image:
+    """Returns an image of one letter, the size of a grid cell."""
     font = ImageFont.truetype(
         str(files("matplotlib") / "mpl-data/fonts/ttf/DejaVuSansMono.ttf"), 20
     )

@@ -1,4 +1,4 @@
-"""The staff handbook, as a PDF."""
+"""Writes and reads the staff handbook, a PDF of policy rules in the developer's kit."""
 
 import io
 from itertools import groupby
@@ -31,7 +31,7 @@ def write(record: Record, business: str) -> bytes:
 
     styles, file = getSampleStyleSheet(), io.BytesIO()
     story: list[Flowable] = [Paragraph(escape(text), styles[style]) for style, text in parts]
-    # `invariant` leaves out the time of writing and the random id.
+    # `invariant` leaves out the timestamp and random id, so the same input gives the same bytes.
     SimpleDocTemplate(file, title=title, author=business, invariant=1).build(story)
     return file.getvalue()
 

@@ -1,4 +1,4 @@
-"""A recorded team meeting, in two synthetic voices."""
+"""Writes and transcribes a recorded team meeting, in which two synthetic voices discuss rules."""
 
 import asyncio
 
@@ -35,9 +35,10 @@ async def write(record: Record, speech: Speech) -> bytes:
 
 
 async def read(content: bytes, speech: Speech) -> str:
-    """Transcribes the meeting one turn at a time.
+    """Transcribes the meeting.
 
-    Whisper may skip whole sentences of a long clip with two voices.
+    The audio is split at the pauses and transcribed one turn at a time, because Whisper may skip
+    whole sentences of a long clip with two voices.
     """
     samples = decode(content)
     nonzero = np.flatnonzero(samples)

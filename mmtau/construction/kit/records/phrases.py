@@ -1,4 +1,4 @@
-"""The everyday phrases that surround the rules in the records, from phrases.yaml."""
+"""Filler phrases, such as greetings, for the documents in the kit. They come from phrases.yaml."""
 
 from functools import cache
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The finance team's sheet of limits and fees."""
+"""Writes and reads the spreadsheet of limits and fees in the developer's kit."""
 
 import datetime as dt
 import io
@@ -17,7 +17,8 @@ _WIDTHS = {"Item": 48, "Figure": 9, "Unit": 20, "Notes": 100}
 def write(record: Record, business: str) -> bytes:
     """Returns an .xlsx file with a row for each limit or fee."""
     file = io.BytesIO()
-    # Unlike openpyxl, XlsxWriter puts no time of writing in the archive.
+    # XlsxWriter is used because, unlike openpyxl, it adds no timestamp, so the same input gives the
+    # same bytes.
     with xlsxwriter.Workbook(file, {"in_memory": True, "strings_to_numbers": True}) as book:
         made = dt.datetime.combine(record.date, dt.time(9))
         book.set_properties({"author": f"{business} finance", "created": made})

@@ -1,4 +1,5 @@
-// Reads and builds the page's address. All that is shown follows from it, so every view has a link.
+// Reads and builds the page's address (the URL after "#"). The address alone decides what is shown,
+// so every view can be linked to.
 // An example: #conversations?outcome=failed&open=ID&turn=5
 
 const LIST_ADDRESS = "#conversations";

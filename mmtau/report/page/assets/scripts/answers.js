@@ -27,7 +27,7 @@ function updateLabelling(change) {
 
 const questionKey = (label, turn, call) => JSON.stringify([turn, call, label]);
 
-/** The key includes the transcript's digest, since another run can use the id for other words. */
+/** A conversation's storage key. It includes a hash of the transcript, since runs can share ids. */
 const conversationKey = (id) => `${id} ${rowsById.get(id).digest}`;
 
 /** A conversation's answers, by `questionKey`. */

@@ -1,4 +1,4 @@
-// Reads the run's data, which lies compressed at the end of the page. page/archive.py writes it.
+// Reads the run's data, which is stored compressed at the end of the page. page/archive.py writes it.
 
 /** The JSON object in the element with that id, as a Map. It is stored gzipped, in base 64. */
 async function unpack(id) {

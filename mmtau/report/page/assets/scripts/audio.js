@@ -2,7 +2,7 @@
 
 const audio = document.body.appendChild(el("audio", { preload: "none" }));
 
-/** Null, or the pressed button, the clips that are left, and the element of the turn that plays. */
+/** The playback state: the pressed button, the remaining clips and the turn's element. Null if idle. */
 let playing = null;
 
 /** A button that plays the clips, or stops them. A clip has an audio `path`, and its turn's `item`. */
@@ -26,7 +26,7 @@ function playNext() {
   playing.item = clip.item;
   clip.item.classList.add("playing");
   if (!labelling.active) clip.item.scrollIntoView({ block: "nearest" });
-  // Encoded and made relative, so that no stored path can name another host.
+  // The path is encoded and made relative, so that no stored path can name another host.
   audio.src = `./${clip.path.split("/").map(encodeURIComponent).join("/")}`;
   // play() rejects when it is stopped early. A missing file is reported by the error event.
   audio.play().catch(() => {});

@@ -2,7 +2,7 @@
 
 const byId = (id) => document.getElementById(id);
 
-/** Flattens nested lists, and drops false, null, undefined and "". So `test && child` is a child. */
+/** Flattens nested lists, and drops false, null, undefined and "". This allows `test && child`. */
 const compact = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
 /** Makes an element. `tag` may carry classes, as in "p.note". Attributes named "on…" are listeners. */
@@ -25,7 +25,7 @@ function setChildren(element, ...children) {
 /** "wrong_decision" becomes "wrong decision". */
 const spaced = (identifier) => String(identifier).replaceAll("_", " ");
 
-/** "1 turn", "1,200 turns". */
+/** Formats a count with its noun, such as "1 turn" or "1,200 turns". */
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 const OUTCOME_SIGNS = { passed: "✓", failed: "✕", unscored: "–", ungraded: "–" };

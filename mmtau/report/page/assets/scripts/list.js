@@ -2,7 +2,7 @@
 
 const ROWS_PER_PAGE = 100;
 
-/** How many rows are shown, and for which filters. Other filters start from one page again. */
+/** How many rows are shown, and for which filters. Changing the filters resets the count. */
 const paging = { filters: "", limit: ROWS_PER_PAGE };
 
 function showList(rows, query) {

@@ -10,7 +10,7 @@ let followedLink = false;
 /** "findings", "list", or "reader" followed by a conversation's id. */
 function viewFor(query) {
   if (query.has("open")) return `reader ${query.get("open")}`;
-  // The findings would give the outcomes away to someone who is labelling.
+  // Hide the findings during labelling, because they would reveal the outcomes.
   if (isInConversations() || labelling.active) return "list";
   return "findings";
 }
@@ -22,7 +22,7 @@ async function render() {
   if (query.has("q")) byId("count").textContent = "Searching…";
   const rows = await matchingRows(query);
   const reader = query.has("open") && (await readerView(query, rows));
-  // The address has changed again while the data was being unpacked.
+  // Stop if the address changed again while the data was being unpacked.
   if (thisRender !== latestRender) return;
 
   scrollPositions.set(shownView, scrollY);

@@ -1,4 +1,4 @@
-// Shows an open conversation, with another of the same task beside it.
+// The "reader" view: one open conversation, with another conversation of the same task beside it.
 
 /** The reader's elements. `rows` are those of the list, for the links to the previous and next. */
 async function readerView(query, rows) {

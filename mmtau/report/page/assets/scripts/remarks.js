@@ -2,7 +2,7 @@
 
 const CONSENT_NAMES = { true: "confirmed", false: "unconfirmed", null: "consent unknown" };
 
-/** A finding is a title, and whether it counts against the agent. */
+/** Makes a finding: a title, and whether it counts against the agent (`adverse`). */
 const fault = (title) => ({ title, adverse: true });
 const neutral = (title) => ({ title, adverse: false });
 
@@ -15,7 +15,7 @@ function remark({ title, adverse }, evidence) {
   return el(`li.${adverse ? "adverse" : ""}`, {}, el("b", {}, adverse && "✕ ", title), evidence && ` · ${evidence}`);
 }
 
-/** What the record proves, with no judge. */
+/** Remarks from the automatic checks, which need no judge, such as a misheard field. */
 function checkRemarks({ checks, unlistenable }, turnIndex) {
   const inThisTurn = (items) => items.filter(({ turn }) => turn === turnIndex);
   const remarks = [];

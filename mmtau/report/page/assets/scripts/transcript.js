@@ -1,6 +1,6 @@
 // Shows one conversation, turn by turn.
 
-/** `citedTurn` is the turn that the address names, as a string. It is highlighted. */
+/** Builds one conversation's view. `citedTurn` is the turn to highlight, as a string from the URL. */
 function conversationView(row, transcript, citedTurn) {
   const { turns } = transcript.conversation;
   const items = [];
@@ -107,7 +107,7 @@ function personaNote({ profile, failure }) {
   return el("p.persona-note", {}, el("b", {}, "Persona note: "), traits, how_to_adapt);
 }
 
-/** 64.2 seconds are "1:05". */
+/** Formats a duration, rounding up: 64.2 seconds becomes "1:05". */
 function minutesAndSeconds(seconds) {
   const whole = Math.ceil(seconds ?? 0);
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
