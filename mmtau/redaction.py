@@ -1,4 +1,9 @@
-"""Keeps credentials out of everything that is stored, logged or shown."""
+"""Keeps credentials out of everything that is stored, logged or shown.
+
+A *known secret* is a value that was passed to `register_secret`, or the value of an environment
+variable with a name such as `SHOP_API_KEY`. Other secrets are recognised by their format (`sk-…`)
+or by a label before them (`api_key=…`).
+"""
 
 import os
 import re
@@ -10,9 +15,9 @@ from pydantic import JsonValue
 MASK = "[redacted]"
 
 _SHORTEST_SECRET = 8
-"""Shorter values, such as a local server's key `none`, would mask ordinary words."""
+"""Known secrets shorter than this aren't masked, because a key like `none` is also a word."""
 _SHORTEST_KEY = 20
-"""A secret this long is surely a key. A shorter one, such as `postgres`, could be a spoken word."""
+"""A secret this long is masked even in speech. A shorter one, like `postgres`, may be a word."""
 
 _SECRET_NAME = re.compile(
     r"(?:^|_)(?:(?:api|access|secret|private|auth)?(?:key|token)|secret|passw(?:or)?d|passphrase"
@@ -38,13 +43,13 @@ _SECRET_SHAPES = re.compile(
         ]
     )
 )
-"""Secrets that can be recognised by their own form."""
+"""Secrets that can be recognised by their format alone."""
 
 _KEY_LABEL = r"(?:api[-_ ]?key|(?:access|auth|api|session)[-_]?token|secret(?:[-_]access)?[-_]key)"
 _LABELLED_SECRETS = re.compile(
     "|".join(
         [
-            # In a URL's query: under a name for a secret, under `code`, or any long value.
+            # In a URL's query: `?api_key=…`, `?code=…`, or any long value with a digit in it.
             r"([?&](?:[\w-]*(?:key|token|secret|password|signature|credential)|sig|auth|jwt|pass|pwd)=)"
             r"[^\s&#\"'<>]+",
             r"([?&]code=)[^\s&#\"'<>]{8,}",
@@ -64,12 +69,12 @@ _registered: set[str] = set()
 
 
 def register_secret(value: str) -> None:
-    """Has `value` masked wherever it appears, whatever it looks like."""
+    """Registers `value` as a known secret, so that it is masked wherever it appears."""
     _registered.add(value.strip())
 
 
 def register_secrets_in(settings: JsonValue, *, secret: bool = False) -> None:
-    """Registers every value that stands under a secret's name, such as `api_key`, at any depth."""
+    """Registers every value whose key is a secret's name, such as `api_key`, at any depth."""
     if isinstance(settings, dict):
         for name, value in settings.items():
             register_secrets_in(value, secret=secret or is_secret_name(name))
@@ -82,18 +87,18 @@ def register_secrets_in(settings: JsonValue, *, secret: bool = False) -> None:
 
 @lru_cache(maxsize=4096)
 def is_secret_name(name: str) -> bool:
-    """Whether a name is that of a secret, as `api_key` and `X-Auth-Token` are."""
+    """Whether a name suggests a secret value, as `api_key` and `X-Auth-Token` do."""
     snake_case = re.sub(r"(?<=[a-z])(?=[A-Z])|[-. ]", "_", name).lower()
     return bool(_SECRET_NAME.search(snake_case)) and not _NOT_SECRET_NAME.search(snake_case)
 
 
 def redact(text: str) -> str:
-    """Masks every known secret, and all that looks like one. Use it for errors and logs."""
+    """Masks known secrets, and anything that looks like a secret. Use it for errors and logs."""
     return _redact(text, _known_secrets())
 
 
 def redact_dialogue(text: str) -> str:
-    """Like `redact`, but keeps a secret that anyone might say, such as `password` or `12345678`."""
+    """Like `redact`, but keeps a secret that could be ordinary speech, such as `12345678`."""
     secrets = [secret for secret in _known_secrets() if not _could_be_spoken(secret)]
     return _redact(text, secrets)
 

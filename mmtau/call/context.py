@@ -1,4 +1,9 @@
-"""The interface of agents and callers: the context that each is given, and what it returns."""
+"""The interface of agents and callers: the context that each is given, and what it returns.
+
+A *participant* is the agent or the caller. A *stop mark* is a marker such as `###STOP###` that a
+caller puts in a reply to hang up. A *ticket* is the task as a written request, which the agent gets
+in the no-user mode, where there is no caller.
+"""
 
 import re
 from collections.abc import Callable, Sequence
@@ -22,7 +27,10 @@ _STOP_MARK = re.compile("|".join(STOP_MARKS))
 
 
 def split_stop_mark(text: str) -> tuple[str, str | None]:
-    """Splits a reply into its words and its stop mark, if it has one."""
+    """Returns a reply's words and its stop mark: "Bye. ###STOP###" gives ("Bye.", "###STOP###").
+
+    The second item is None if the reply has no stop mark.
+    """
     if not (mark := _STOP_MARK.search(text)):
         return text, None
     words = _STOP_MARK.sub("", text).strip()
@@ -33,30 +41,38 @@ def split_stop_mark(text: str) -> tuple[str, str | None]:
 
 @dataclass(frozen=True)
 class Answer:
-    """An agent's reply, where it is more than text."""
+    """An agent's reply that includes audio or a transcript. A plain reply is just a string."""
 
     text: str = ""
     audio: bytes | None = None
-    """Its own voice, as WAV, FLAC, MP3, Ogg, M4A or WebM. Without text, it is transcribed."""
+    """The agent's speech, as WAV, FLAC, MP3, Ogg, M4A or WebM.
+
+    It is transcribed if `text` is empty.
+    """
     heard: str | None = None
-    """What an agent that listens made of the caller's audio, if it can tell."""
+    """The agent's own transcript of the caller's audio, if it takes audio and can provide one."""
 
 
 class Agent(Protocol):
-    async def reply(self, heard: str) -> str | Answer:
-        """Uses any tools, then answers. `heard` is empty if nothing was understood.
+    """The customer-service agent in one conversation."""
 
-        With no caller it is called once, with the ticket, and returns any answer to it.
+    async def reply(self, heard: str) -> str | Answer:
+        """Makes any tool calls, then returns the reply. `heard` is empty if nothing was understood.
+
+        In the no-user mode it is called once, with the ticket, and returns what the customer must
+        be told.
         """
 
 
 class Caller(Protocol):
+    """The simulated customer in one conversation."""
+
     async def reply(self, heard: str) -> str:
-        """Uses any tools, then answers. A stop mark in the answer hangs up."""
+        """Makes any tool calls, then returns the reply. A stop mark in the reply hangs up."""
 
 
 class ParticipantError(Exception):
-    """A participant can't go on, through its own fault. It ends this conversation alone."""
+    """Raised when a participant fails through its own fault. It ends only this conversation."""
 
     def __init__(self, detail: str, ending: Ending | None = None) -> None:
         super().__init__(detail)
@@ -64,7 +80,10 @@ class ParticipantError(Exception):
 
 
 class ConversationOver(BaseException):
-    """Raised by a tool call that reaches a limit. Like cancellation, it is no `Exception`."""
+    """Raised when the conversation reaches its limit on steps or on failed tool calls.
+
+    It derives from `BaseException`, so that a participant's `except Exception` doesn't catch it.
+    """
 
     def __init__(self, ending: Ending, detail: str = "") -> None:
         super().__init__(detail)
@@ -73,7 +92,10 @@ class ConversationOver(BaseException):
 
 @dataclass(frozen=True)
 class Remembered:
-    """A turn from before a participant's first reply, as that participant knows it."""
+    """A turn from before a participant's first reply, such as the greeting.
+
+    For the other party's turns, `text` is what was heard and `tool_calls` is empty.
+    """
 
     speaker: Speaker
     text: str
@@ -82,35 +104,38 @@ class Remembered:
 
 @dataclass(kw_only=True)
 class ParticipantContext:
-    """All that a participant knows of its conversation, and its way to use tools."""
+    """What a participant knows about its conversation, and the functions that call its tools."""
 
     domain: str
     tools: tuple[ToolSpec, ...]
     on_call: bool
     """Whether this is a voice call."""
     seed: int
-    """The same for this task and trial under every condition."""
+    """A random seed. A given task and trial have the same seed under every condition."""
     call_all: Callable[[Sequence[ToolRequest], str], list[ToolCall]]
-    """Runs one message's requests in order, and records the text that came with them.
+    """`call_all(requests, text)` runs tool calls in order, and returns their results.
 
-    Past the conversation's limits it raises `ConversationOver`.
+    `text` is whatever the participant wrote along with the tool calls, and is recorded with them.
+    Raises `ConversationOver` when the conversation reaches a limit.
     """
     history: tuple[Remembered, ...] = ()
+    """The turns from before this participant's first reply."""
     usage: Usage = field(default_factory=Usage)
     warnings: list[str] = field(default_factory=list)
     waited: float = 0.0
-    """Seconds spent in queues and on failed attempts, which are no part of a reply's latency."""
+    """Seconds spent in queues and on failed attempts, which are subtracted from a reply's latency.
+    """
     cleanup: AsyncExitStack = field(default_factory=AsyncExitStack)
-    """Holds callbacks that run when the conversation is over, however it ends."""
+    """Callbacks that run when the conversation is over, however it ends."""
 
     def call(self, name: str, /, **arguments: JsonValue) -> ToolCall:
-        """Uses one tool."""
+        """Calls one tool, and returns the call with its result."""
         return self.call_all([ToolRequest(name=name, arguments=arguments)], "")[0]
 
 
 @dataclass(kw_only=True)
 class AgentContext(ParticipantContext):
-    """The agent's context."""
+    """What the agent knows about its conversation."""
 
     policy: str
     solo: bool = False
@@ -118,16 +143,19 @@ class AgentContext(ParticipantContext):
     plan: tuple[Action, ...] = ()
     """The steps that solve the task, in the oracle-plan mode only."""
     note: Profile | None = None
-    """What is known of the caller just now. It can change with any turn or tool call."""
+    """The caller's profile from persona injection, or None.
+
+    It can change on any turn or tool call.
+    """
     listens: bool = False
-    """Set by an agent, as it is made, to get `audio` in place of the words that were heard."""
+    """Whether the agent gets `audio` instead of a transcript. The agent sets this in `__init__`."""
     audio: bytes | None = None
-    """The caller's last turn as it came off the line, as 16 kHz WAV."""
+    """The caller's last turn after the channel's effects, as 16 kHz WAV. Set only if `listens`."""
 
 
 @dataclass(kw_only=True)
 class CallerContext(ParticipantContext):
-    """The caller's context."""
+    """What the caller knows about its conversation."""
 
     instructions: str
     goal: dict[str, JsonValue] | None

@@ -1,4 +1,4 @@
-"""What one conversation is set up with, and what it leaves behind."""
+"""The input of one conversation (`ConversationSpec`) and its output (`Transcript`)."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
@@ -14,12 +14,12 @@ from mmtau.personas.persona import Persona
 from mmtau.records import Ending, Mode, PersonaNote, Speaker, Turn, Usage
 
 Transport = Callable[[Turn, int], Awaitable[Turn]]
-"""Delivers a turn through speech. Given the turn and its index, it fills in what was heard."""
+"""Sends a turn through speech. Takes the turn and its index, and returns it with `heard` set."""
 
 
 @runtime_checkable
 class AudioTransport(Protocol):
-    """A `Transport` that also serves agents which take audio in, or answer with their own."""
+    """A `Transport` that also supports agents that take audio as input or reply with audio."""
 
     async def play(self, turn: Turn, index: int) -> tuple[Turn, bytes | None]:
         """Speaks the caller's turn without transcribing it. Returns the turn and its WAV."""
@@ -29,12 +29,15 @@ class AudioTransport(Protocol):
 
 
 class Injector(Protocol):
-    """Decides what the agent is told about its caller, and when."""
+    """Persona injection: decides what the agent is told about its caller, and when.
+
+    Each method returns a new note for the agent, or None if there is nothing new.
+    """
 
     usage: Usage
 
     async def before_reply(self, heard: Sequence[tuple[Speaker, str]]) -> PersonaNote | None:
-        """Called before each reply of the agent, with the messages so far as it knows them."""
+        """Called before each agent reply, with the messages so far as the agent heard them."""
 
     def on_identified(self, turn: int) -> PersonaNote | None:
         """Called once, when a tool first tells the agent who is calling."""
@@ -44,13 +47,16 @@ class Limits(Settings):
     """When a conversation is cut off: the `limits` section of a config."""
 
     max_steps: PositiveInt = 200
-    """Each message is a step, and so is each batch of tool results."""
+    """The limit on steps. Each message is one step, and so is each batch of tool results."""
     max_errors: PositiveInt = 10
     """How many tool calls may fail."""
     timeout: PositiveFloat | None = None
-    """Seconds for the whole conversation."""
+    """The time limit for the whole conversation, in seconds."""
     stop_at_once: bool = False
-    """Whether to follow τ²-bench, where the agent never gets words that come with a stop mark."""
+    """Whether the conversation ends as soon as the caller hangs up, as in τ²-bench.
+
+    By default, the agent gets one more turn if the caller said something while hanging up.
+    """
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,11 +68,11 @@ class ConversationSpec:
     policy: str
     agent: MakeAgent
     caller: MakeCaller | None
-    """None in the no-user mode, where the agent works on a ticket."""
+    """Creates the caller. None in the no-user mode, where the agent works on a written ticket."""
     persona: Persona = field(default_factory=Persona)
     mode: Mode = "default"
     transport: Transport | None = None
-    """None in a text conversation."""
+    """Sends each turn through speech. None in a text conversation."""
     injector: Injector | None = None
     limits: Limits = field(default_factory=Limits)
     seed: int = 0
@@ -82,4 +88,5 @@ class Transcript:
     """Why it ended, in words."""
     notes: tuple[PersonaNote, ...]
     usage: dict[str, Usage]
+    """The requests, tokens and cost for each role, such as "agent"."""
     warnings: tuple[str, ...]

@@ -1,4 +1,9 @@
-"""Holds one conversation with strict turn-taking: each party finishes before the other starts."""
+"""Runs one conversation with strict turn-taking: each party finishes before the other starts.
+
+The caller hangs up by putting a *stop mark*, such as `###STOP###`, in a reply. In the no-user mode
+(`solo`) there is no caller, and the agent gets the task as a written *ticket*. A *note* is what
+persona injection tells the agent about the caller.
+"""
 
 import asyncio
 import time
@@ -40,7 +45,7 @@ MAX_REPLY_CHARACTERS = 20_000  # Over twenty minutes of speech.
 
 
 async def converse(spec: ConversationSpec) -> Transcript:
-    """Holds a conversation to its end."""
+    """Runs a conversation to its end, and returns its transcript."""
     return await StrictLoop(spec).run()
 
 
@@ -71,6 +76,7 @@ class StrictLoop:
         )
 
     async def run(self) -> Transcript:
+        """Runs the conversation and the participants' cleanup, and returns the transcript."""
         async with self._agent_context.cleanup, self._caller_context.cleanup:
             ending, detail = await self._run_until_it_ends()
         # Once the caller has hung up, a failure in the agent's closing turn doesn't fail the task.
@@ -81,7 +87,7 @@ class StrictLoop:
         return self.transcript(ending, detail)
 
     def transcript(self, ending: Ending, detail: str) -> Transcript:
-        """All that has happened so far, with this ending."""
+        """Returns a transcript of the conversation so far, with the given ending."""
         self._recorder.finish_without_words()
         usage = {"agent": self._agent_context.usage, "caller": self._caller_context.usage}
         if self._spec.injector:
@@ -97,7 +103,7 @@ class StrictLoop:
         )
 
     async def _run_until_it_ends(self) -> tuple[Ending, str]:
-        """Returns the ending, and its cause in words."""
+        """Runs the conversation. Returns how it ended, and a description of the cause."""
         seconds = self._spec.limits.timeout
         deadline = asyncio.timeout(seconds)
         try:
@@ -127,7 +133,7 @@ class StrictLoop:
         self._tools.count_steps()
 
     async def _take_turns(self) -> None:
-        """Returns when the caller hangs up."""
+        """Alternates between the caller and the agent until the caller hangs up."""
         assert self._spec.caller is not None
         await self._play_opening()
         agent = self._spec.agent(self._agent_context)
@@ -155,18 +161,19 @@ class StrictLoop:
         """Records the turns that come before the participants' first replies."""
         recorder = self._recorder
         for message in _opening_messages(self._spec.task):
-            is_agents = message.role == "assistant"
-            recorder.switch_to("agent" if is_agents else "caller")
+            from_agent = message.role == "assistant"
+            recorder.switch_to("agent" if from_agent else "caller")
             if message.tool_calls:
                 requests = [ToolRequest(**past.model_dump()) for past in message.tool_calls]
                 self._tools.execute(requests, message.content or "")
             else:
                 await self._deliver(recorder.draft(message.content or ""))
-                recorder.switch_to("caller" if is_agents else "agent")
+                recorder.switch_to("caller" if from_agent else "agent")
         self._agent_context.history = recorder.history_for("agent")
         self._caller_context.history = recorder.history_for("caller")
 
     async def _agent_turn(self, agent: Agent) -> None:
+        """Gets the agent's reply, delivers it to the caller and records it."""
         recorder, context = self._recorder, self._agent_context
         recorder.switch_to("agent")
         await self._update_note()
@@ -189,7 +196,7 @@ class StrictLoop:
             raise ParticipantError(problem)
 
     async def _caller_turn(self, caller: Caller) -> str | None:
-        """Returns the stop mark, if the caller hung up."""
+        """Gets, delivers and records the caller's reply. Returns the stop mark if it hung up."""
         recorder = self._recorder
         recorder.switch_to("caller")
         _, turn = await self._get_reply(caller, self._caller_context, recorder.last_heard())
@@ -211,7 +218,7 @@ class StrictLoop:
     async def _get_reply(
         self, party: Agent | Caller, context: ParticipantContext, heard: str
     ) -> tuple[Answer, Turn]:
-        """Lets a party use tools and answer. The turn is returned, and not yet recorded."""
+        """Lets a party use tools and reply. Returns its answer and the turn, not yet recorded."""
         context.waited = 0.0
         started = time.perf_counter()
         with self._tools.enabled():
@@ -220,7 +227,7 @@ class StrictLoop:
         answer = Answer(reply) if isinstance(reply, str) else reply
         if max(len(answer.text), len(answer.heard or "")) > MAX_REPLY_CHARACTERS:
             raise ParticipantError(f"the reply was longer than {MAX_REPLY_CHARACTERS:,} characters")
-        # Half a surrogate pair is valid JSON, but can be neither spoken nor stored.
+        # Replace lone Unicode surrogates, which are valid in JSON but can't be spoken or stored.
         text = answer.text.encode(errors="replace").decode().strip()
         return answer, self._recorder.draft(text, seconds)
 
@@ -231,7 +238,7 @@ class StrictLoop:
         self._recorder.finish(turn)
 
     def _record_agents_hearing(self, heard: str | None) -> None:
-        """Puts a listening agent's own transcript into the caller's last turn."""
+        """Stores what an agent that takes audio says it heard in the caller's last turn."""
         if heard is None:
             self._warnings.append(HEARING_UNKNOWN)
             update = {"heard_source": "unknown"}
@@ -261,7 +268,7 @@ class StrictLoop:
     def _shared_context(self, environment: Environment, speaker: Speaker) -> dict[str, Any]:
         """The fields that the agent's and the caller's contexts both have."""
 
-        # Unlike a bound method, a closure has no attribute that leads to the task or the turns.
+        # A closure, because a bound method's `__self__` would expose the task to the participant.
         def call_all(requests: Sequence[ToolRequest], aside: str) -> list[ToolCall]:
             return self._tools.call_all(speaker, requests, aside)
 
@@ -275,7 +282,7 @@ class StrictLoop:
 
 
 def _opening_messages(task: Task) -> list[PastMessage]:
-    """The task's own earlier messages, or else the agent's greeting."""
+    """The messages that start the conversation: the task's history, or else the greeting."""
     history = task.initial_state.message_history if task.initial_state else None
     messages = [message for message in history or () if message.role in SPEAKERS]
     return messages or [PastMessage(role="assistant", content=GREETING)]

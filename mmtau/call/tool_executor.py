@@ -1,4 +1,8 @@
-"""Runs participants' tool calls, and enforces the limits on steps and errors."""
+"""Runs participants' tool calls, and enforces the limits on steps and errors.
+
+A *step* is one message or one batch of tool results. An *aside* is text that a participant wrote
+along with its tool calls.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,11 +14,11 @@ from mmtau.domains.environment import Environment
 from mmtau.records import Ending, Speaker, ToolCall, ToolRequest
 
 _STEPS_PER_BATCH = 2
-"""As in τ²-bench: one for the message with the tool calls, and one for their results."""
+"""As in τ²-bench, the message with the tool calls is one step and their results are another."""
 
 
 class ToolExecutor:
-    """Runs tool calls in the environment, and adds them to the turn that is under way."""
+    """Runs tool calls in the environment, and adds them to the current turn."""
 
     def __init__(
         self,
@@ -67,7 +71,7 @@ class ToolExecutor:
         return calls
 
     def execute(self, requests: Sequence[ToolRequest], aside: str) -> list[ToolCall]:
-        """Runs and records requests, free of the limits. `aside` is kept with the first."""
+        """Runs and records requests without checking the limits. The first call stores `aside`."""
         recorder = self._recorder
         calls = []
         for request in requests:
@@ -83,7 +87,7 @@ class ToolExecutor:
         return calls
 
     def count_steps(self, count: int = 1) -> None:
-        """Raises `ConversationOver` once a limit is reached."""
+        """Adds to the step count, and raises `ConversationOver` if a limit is reached."""
         self._steps += count
         if self._errors >= self._limits.max_errors:
             raise ConversationOver(Ending.TOO_MANY_ERRORS, f"{self._errors} tool calls failed")

@@ -5,7 +5,7 @@ from mmtau.records import Latency, Speaker, ToolCall, Turn
 
 
 class TurnRecorder:
-    """The finished turns, and the tool calls of the turn that is under way."""
+    """Keeps the finished turns, and the speaker and tool calls of the current turn."""
 
     def __init__(self) -> None:
         self.turns: list[Turn] = []
@@ -19,7 +19,7 @@ class TurnRecorder:
             self.speaker = speaker
 
     def draft(self, text: str, reply_seconds: float | None = None) -> Turn:
-        """The turn under way, if it ended with this text. It is not recorded yet."""
+        """Builds the current turn with this text, without recording it."""
         return Turn(
             speaker=self.speaker,
             said=text,
@@ -29,13 +29,13 @@ class TurnRecorder:
         )
 
     def finish(self, turn: Turn) -> None:
-        """Records the turn under way, unless it has neither words nor tool calls."""
+        """Records the current turn, unless it has neither words nor tool calls."""
         if turn.said or turn.tool_calls:
             self.turns.append(turn)
         self.tool_calls = []
 
     def finish_without_words(self) -> None:
-        """Records any tool calls that no message followed."""
+        """Ends the current turn with no text, so that its tool calls are still recorded."""
         self.finish(self.draft(""))
 
     def last_heard(self) -> str:
@@ -45,7 +45,7 @@ class TurnRecorder:
         """The turns so far as one party knows them: without the other party's tool calls."""
         turns = list(self.turns)
         if party == self.speaker:
-            # It gets the other party's last message as the argument of its first `reply`.
+            # Leave out the other party's last message, since it is passed to the first `reply`.
             if turns and turns[-1].speaker != party:
                 turns.pop()
             turns.append(self.draft(""))

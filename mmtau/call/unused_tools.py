@@ -9,9 +9,9 @@ from mmtau.records import Conversation, TaskKey
 def unused_tool_warnings(
     agents: Iterable[str], conversations: Iterable[Conversation], tasks: Mapping[TaskKey, Task]
 ) -> list[str]:
-    """A warning for each of these agents that used no tool at all, though its tasks needed one.
+    """Returns a warning for each agent that never used a tool, although its tasks needed one.
 
-    It stops reading conversations once every agent has used a tool, which is usually at once.
+    It stops reading conversations once every agent has used a tool, so it usually reads few.
     """
     times_needed = dict.fromkeys(agents, 0)
     for conversation in conversations:
@@ -27,11 +27,16 @@ def unused_tool_warnings(
 
 
 def _used_a_tool(conversation: Conversation, task: Task) -> bool:
-    """The tool calls in a task's own opening are recorded as the agent's, and don't count."""
+    """Whether the agent made a tool call itself.
+
+    Tool calls in the task's message history are also recorded as the agent's, so they are
+    subtracted.
+    """
     opening = task.initial_state.message_history if task.initial_state else None
-    given = sum(len(past.tool_calls or ()) for past in opening or () if past.role == "assistant")
-    made = sum(len(turn.tool_calls) for turn in conversation.turns if turn.speaker == "agent")
-    return made > given
+    agent_messages = [message for message in opening or () if message.role == "assistant"]
+    from_task = sum(len(message.tool_calls or ()) for message in agent_messages)
+    recorded = sum(len(turn.tool_calls) for turn in conversation.turns if turn.speaker == "agent")
+    return recorded > from_task
 
 
 def _needs_a_tool(task: Task) -> bool:

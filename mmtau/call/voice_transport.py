@@ -21,7 +21,7 @@ _MAX_AUDIO_SECONDS = 300
 
 @dataclass
 class VoiceTransport:
-    """The `AudioTransport` of one conversation. It collects the audio for the store."""
+    """Sends the turns of one voice call through speech, and collects their audio for storing."""
 
     speech: Speech
     channel: Channel
@@ -30,7 +30,10 @@ class VoiceTransport:
     """Whether the agent's speech goes through the channel too, and not only the caller's."""
     seed: int
     recordings: dict[str, bytes] = field(default_factory=dict)
-    """The turns' audio, by its path in the run. A path is a hash, so duplicates collapse."""
+    """The audio of the turns, keyed by its path in the run folder.
+
+    The path is a hash of the audio, so identical recordings are stored once.
+    """
     _meter: UsageMeter = field(default_factory=UsageMeter, init=False)
 
     @property
@@ -39,16 +42,19 @@ class VoiceTransport:
         return self._meter.usage
 
     async def __call__(self, turn: Turn, index: int) -> Turn:
+        """Synthesises a turn, applies the channel, and returns the turn with what was heard."""
         sent = await self._send(self.speech.transmit, turn, index)
         turn = turn.model_copy(update={"heard_source": self._heard_source(turn)})
         return self._with_transmission(turn, sent)
 
     async def play(self, turn: Turn, index: int) -> tuple[Turn, bytes | None]:
+        """Speaks the caller's turn without transcribing it. Returns the turn and its WAV audio."""
         sent = await self._send(self.speech.speak, turn, index)
         wav = await asyncio.to_thread(_as_wav, sent.audio) if sent.audio else None
         return self._with_transmission(turn, sent), wav
 
     async def receive(self, turn: Turn, index: int, audio: bytes) -> Turn:
+        """Attaches the agent's own audio to its turn, and transcribes it if there is no text."""
         audio, length = await asyncio.to_thread(_decode_agent_audio, audio)
         said, seconds = turn.said, None
         if not said:
@@ -65,10 +71,12 @@ class VoiceTransport:
         return self._with_transmission(turn.model_copy(update=update), sent)
 
     def _heard_source(self, turn: Turn) -> TextSource:
+        """Where the turn's `heard` text comes from: the recogniser, or the speaker's own words."""
         goes_through_channel = turn.speaker == "caller" or self.two_way
         return "recognizer" if goes_through_channel and not self.channel.perfect else "speaker"
 
     async def _recognize(self, audio: bytes) -> tuple[str, float | None]:
+        """Returns the transcript, and the seconds that recognition took, if known."""
         with self._meter.counting():
             return await self.speech.recognize(audio)
 
@@ -87,6 +95,7 @@ class VoiceTransport:
             )
 
     def _with_transmission(self, turn: Turn, sent: Transmission) -> Turn:
+        """Returns a copy of the turn with the heard text, the audio and the timings filled in."""
         timings = {"tts": sent.tts_seconds, "asr": sent.asr_seconds}
         return turn.model_copy(
             update={
@@ -109,7 +118,7 @@ def _as_wav(flac: bytes) -> bytes:
 
 
 def _decode_agent_audio(audio: bytes) -> tuple[bytes, int]:
-    """An agent's audio as FLAC at the level of synthesised speech, and its length in samples."""
+    """Returns the audio as FLAC at the volume of synthesised speech, and its length in samples."""
     try:
         samples = decode(audio, max_seconds=_MAX_AUDIO_SECONDS)
     except ValueError as error:

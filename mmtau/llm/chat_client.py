@@ -1,4 +1,8 @@
-"""Sends chat requests to one model, and learns which parameters that model refuses."""
+"""Sends chat requests to one model, and learns which parameters that model refuses.
+
+A *role* is what the model is used for, such as "agent" or "judge". `checking` is True for the
+request that checks a model before a run.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -24,7 +28,10 @@ Arguments = dict[str, Any]
 
 _SCHEMA_PARAMETER = "response_format"
 _REFUSALS_TO_DROP_A_SCHEMA = 3
-"""A refusal needn't name the schema, so only this many in a row prove that it is the cause."""
+"""After this many refusals in a row, a JSON schema is left out of all later requests.
+
+One refusal isn't enough, because servers often don't say that the schema was the cause.
+"""
 _TOKEN_LIMITS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "num_predict")
 _REPLIES_REPORTED_AS_ERRORS = (FailureKind.UNREADABLE_TOOL_CALL, FailureKind.EMPTY_REPLY)
 
@@ -38,7 +45,7 @@ class ChatClient:
         self.warnings: set[str] = set()
         self._refused_parameters: set[str] = set()
         self._schema_refusals: Counter[type[BaseModel]] = Counter()
-        self._inspected_shapes: set[tuple[bool, ...]] = set()
+        self._inspected_kinds: set[tuple[bool, ...]] = set()
 
     async def send(
         self,
@@ -49,10 +56,12 @@ class ChatClient:
         *,
         checking: bool,
     ) -> Success | Failure:
-        """Sends a request, and sends it again without each parameter that is refused.
+        """Sends a request.
 
-        A failure is returned only if it stands for a reply: an empty one, or an unreadable tool
-        call. Any other failure is raised as an error.
+        If the provider refuses a parameter, sends it again without that parameter.
+
+        Returns a `Failure` only if the model did reply but the server reported the reply as an
+        error: an empty reply, or an unreadable tool call. Any other failure raises an exception.
         """
         required = self._connection | {"messages": messages, "tools": tools or None}
         optional = self._optional_parameters(schema, seed)
@@ -69,7 +78,7 @@ class ChatClient:
             del optional[suspect]
             left_out.add(suspect)
 
-        # Only an answer without them proves that they were what the provider objected to.
+        # The request worked without these parameters, which confirms that they were the cause.
         for name in left_out:
             self._remember_refusal(name, schema)
         if schema and _SCHEMA_PARAMETER in optional:
@@ -89,7 +98,7 @@ class ChatClient:
         return providers.default_params(self._settings, in_conversation=False)
 
     def _optional_parameters(self, schema: type[BaseModel] | None, seed: int | None) -> Arguments:
-        """The defaults and the user's `params`, less those that the model is known to refuse."""
+        """The defaults and the user's `params`, without any that the model has refused."""
         defaults = self._question_defaults if schema else self._conversation_defaults
         parameters = defaults | {"seed": seed, _SCHEMA_PARAMETER: schema} | self._settings.params
         if schema and self._schema_refusals[schema] >= _REFUSALS_TO_DROP_A_SCHEMA:
@@ -118,9 +127,11 @@ class ChatClient:
             return
         name = limit_names[0]
         limit, context_size = request[name], failure.context_size
-        leaves_room = isinstance(limit, int) and context_size and 2 * limit <= context_size
-        if leaves_room and self._role == "judge":
-            return  # A judge answers a full context by reading the conversation in parts.
+        at_most_half_of_context = (
+            isinstance(limit, int) and context_size and 2 * limit <= context_size
+        )
+        if at_most_half_of_context and self._role == "judge":
+            return  # A judge handles a full context by reading the conversation in parts.
         if not failure.says_token_limit_is_too_large:
             unlimited = {key: value for key, value in request.items() if key not in _TOKEN_LIMITS}
             if isinstance(await self._send(unlimited, RequestLog(), checking), Failure):
@@ -129,14 +140,17 @@ class ChatClient:
         raise TokenLimitError(self._message(f"{problem}; change it in params, or leave it out"))
 
     async def _send_and_inspect(self, request: Arguments, checking: bool) -> Success | Failure:
-        """Sends a request. The first of each shape is checked for what litellm silently drops."""
+        """Sends a request, and checks whether litellm silently dropped its seed or its audio.
+
+        The check is made once for each kind of request: with or without tools, a seed and audio.
+        """
         log = RequestLog()
         outcome = await self._send(request, log, checking)
         has_tools = bool(request["tools"])
         has_seed = "seed" in request
         has_audio = ends_with_wav(request["messages"])
-        shape = (has_tools, has_seed, has_audio)
-        if shape in self._inspected_shapes:
+        request_kind = (has_tools, has_seed, has_audio)
+        if request_kind in self._inspected_kinds:
             return outcome
 
         if has_audio and log.lacks_audio:
@@ -151,7 +165,7 @@ class ChatClient:
         for warning in providers.setting_warnings(self._settings, has_tools=has_tools):
             self._warn(warning)
         if log.has_request or isinstance(outcome, Success):
-            self._inspected_shapes.add(shape)
+            self._inspected_kinds.add(request_kind)
         return outcome
 
     async def _send(self, request: Arguments, log: RequestLog, checking: bool) -> Success | Failure:
@@ -166,8 +180,8 @@ class ChatClient:
 
 
 async def _send_once(request: Arguments, log: RequestLog) -> Any:
-    """litellm's response, or a `Failure` if the provider gave no whole reply."""
-    # For some providers litellm edits the messages in place.
+    """Returns litellm's response, or a `Failure` if the reply is missing or incomplete."""
+    # Copy the messages, because litellm edits them in place for some providers.
     messages = [dict(message) for message in request["messages"]]
     response = await litellm_adapter.load_litellm().acompletion(
         **(request | {"messages": messages, "logger_fn": log.record}),
@@ -188,5 +202,5 @@ def _suspected_parameter(failure: Failure, parameters: Arguments) -> str | None:
         return named
     if providers.CACHE_POINTS in parameters and failure.mentions_caching:
         return providers.CACHE_POINTS
-    # Servers refuse a schema in many ways, often without naming it.
+    # Otherwise suspect the JSON schema, because servers often refuse it without naming it.
     return _SCHEMA_PARAMETER if _SCHEMA_PARAMETER in parameters else None

@@ -8,7 +8,7 @@ class ModelError(Exception):
     """A request got no usable answer."""
 
     usage = Usage()
-    """What the attempts consumed before they failed."""
+    """The tokens and cost of the failed attempts."""
 
 
 class UnavailableError(ModelError, OutageError):

@@ -14,7 +14,7 @@ from mmtau.llm.settings import ModelSettings
 from mmtau.redaction import register_secret, register_secrets_in
 
 _NO_KEY = "none"
-"""Provider clients insist on some key, even for a server that wants none."""
+"""A placeholder API key. Client libraries require a key even if the server doesn't."""
 
 _sessions: dict[asyncio.AbstractEventLoop, tuple[Any, AsyncIterator[Any]]] = {}
 """Each event loop's HTTP session, with the generator that keeps it open."""
@@ -39,7 +39,7 @@ def load_litellm() -> Any:
 async def shared_session() -> Any:
     """The HTTP session for all requests in this event loop. It closes when the loop does.
 
-    Left to itself, litellm would open sessions that are never closed.
+    Without it, litellm would open its own sessions and never close them.
     """
     loop = asyncio.get_running_loop()
     if loop not in _sessions:
@@ -60,7 +60,7 @@ def read_key(variable: str, role: str) -> str:
 
 
 def connection_arguments(settings: ModelSettings, role: str) -> dict[str, Any]:
-    """The litellm arguments that address this model. litellm's own retries are turned off."""
+    """The litellm arguments for connecting to this model. They turn litellm's own retries off."""
     register_secrets_in(settings.params)
     provider = provider_of(settings)
     if provider is None:
@@ -73,7 +73,7 @@ def connection_arguments(settings: ModelSettings, role: str) -> dict[str, Any]:
         arguments["api_base"] = settings.api_base
     if settings.api_key_env:
         arguments["api_key"] = read_key(settings.api_key_env, role)
-    # Azure signs in without a key, which a placeholder would prevent.
+    # Azure gets no placeholder key, because that would prevent its keyless sign-in.
     elif settings.api_base and provider != "azure":
         variables = missing_key_variables(settings)
         if variables and not any(os.environ.get(name) for name in variables):
@@ -82,7 +82,7 @@ def connection_arguments(settings: ModelSettings, role: str) -> dict[str, Any]:
 
 
 def provider_of(settings: ModelSettings) -> str | None:
-    """litellm's name for the model's provider, or None if it knows of none."""
+    """litellm's name for the model's provider, or None if litellm doesn't recognise the model."""
     litellm = load_litellm()
     named = settings.params.get("custom_llm_provider")
     try:
@@ -105,7 +105,7 @@ def uses_responses_api(settings: ModelSettings, request: dict[str, Any]) -> bool
 
 
 def missing_key_variables(settings: ModelSettings) -> list[str]:
-    """The variables in which litellm looked for the provider's key. Empty if it found one."""
+    """The environment variables that litellm expects the key in, or [] if it found a key."""
     missing = load_litellm().validate_environment(settings.model)["missing_keys"]
     return [name for name in missing if name.endswith("_API_KEY")]
 
@@ -119,12 +119,13 @@ def present_key_variables(settings: ModelSettings) -> list[str]:
 def model_info(settings: ModelSettings) -> dict[str, Any]:
     """The model's entry in litellm's bundled list of prices and sizes; empty if it has none."""
     listed = load_litellm().model_cost
-    # These name one of a provider's APIs, and are no part of the model's name.
+    # Remove the name of the provider's API: "bedrock/converse/NAME" is listed as "bedrock/NAME".
     model = re.sub(r"/(responses|converse|invoke)/", "/", settings.model)
     provider, _, name = model.partition("/")
     if listed.get(model):
         return dict(listed[model])
-    # Many entries have no provider in their name. Such an entry may be another provider's model.
+    # Many models are listed without a provider prefix. Use such an entry only if it belongs to
+    # the same provider.
     entry = listed.get(name, {})
     is_same_provider = str(entry.get("litellm_provider")).startswith(provider)
     return dict(entry) if is_same_provider else {}
@@ -133,7 +134,8 @@ def model_info(settings: ModelSettings) -> dict[str, Any]:
 async def _keep_session(loop: asyncio.AbstractEventLoop) -> AsyncIterator[Any]:
     """Yields a session, and closes it when the event loop ends.
 
-    It is a generator because asyncio closes those as a loop ends, and has no other hook for that.
+    This is an async generator because asyncio closes async generators when a loop shuts down, and
+    offers no other shutdown hook.
     """
     import aiohttp
 

@@ -30,7 +30,7 @@ from mmtau.records import Usage
 
 _STRUCTURED_ATTEMPTS = 3
 _SHORT_PROMPT_TOKENS = 500
-"""No server cuts a prompt this short."""
+"""Prompts up to this size aren't checked for truncation, since no server truncates them."""
 
 
 class Model:
@@ -47,12 +47,12 @@ class Model:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        """What the requests so far have shown, such as a parameter that was refused."""
+        """The warnings from the requests so far, such as that a parameter was refused."""
         return tuple(sorted(self._client.warnings))
 
     @property
     def notices(self) -> list[str]:
-        """What the user should know before a run, from the settings alone."""
+        """The warnings that follow from the settings alone, such as that the model is retired."""
         has_tools = bool(self.check_request.tools)
         notices = providers.setting_warnings(self.settings, has_tools=has_tools)
         if retirement := providers.retirement(self.settings):
@@ -61,7 +61,7 @@ class Model:
 
     @cached_property
     def context_size(self) -> int | None:
-        """The most prompt tokens that the model takes, if that is known."""
+        """The maximum number of prompt tokens that the model accepts, or None if it isn't known."""
         return providers.context_size(self.settings)
 
     def price(self, prompt_tokens: int, completion_tokens: int = 0) -> float | None:
@@ -90,7 +90,7 @@ class Model:
         definitions = [_tool_definition(tool) for tool in tools]
         outcome = await self._client.send(messages, definitions, schema, seed, checking=False)
         if isinstance(outcome, Failure):
-            return self._reply_reported_as(outcome)
+            return self._reply_from_failure(outcome)
 
         choice = outcome.response.choices[0]
         reply = read_reply(choice.model_dump(exclude_none=True, warnings=False))
@@ -111,9 +111,10 @@ class Model:
         validate: Callable[[FormT], object] | None = None,
         seed: int | None = None,
     ) -> Structured[FormT]:
-        """Gets a JSON answer that fits `form`, or raises `UnusableReplyError` after three tries.
+        """Asks for a JSON answer, and parses it as the pydantic class `form`.
 
-        `validate` refuses an answer by raising `ValueError` or by returning the reason as text.
+        `validate` can reject an answer by raising `ValueError` or by returning the reason as text.
+        After three unusable answers, this raises `UnusableReplyError`.
         """
         question = with_schema(messages, form)
         corrections: list[Message] = []
@@ -134,13 +135,13 @@ class Model:
             error.usage = usage
             raise
 
-    def _reply_reported_as(self, failure: Failure) -> Reply:
-        """The model's reply, where the server or litellm reported it as an error."""
+    def _reply_from_failure(self, failure: Failure) -> Reply:
+        """Builds the `Reply` for an empty reply or unreadable tool call that came as an error."""
         if failure.kind is FailureKind.EMPTY_REPLY:
             reply = empty_reply()
         else:
             reply = unreadable_tool_call_reply(failure.cause)
-        # An error carries no token counts.
+        # An error has no token counts, so only the request itself is counted.
         return replace(reply, usage=Usage(calls=1, cost=self.price(0)), warnings=self.warnings)
 
     def _message(self, what: str) -> str:

@@ -12,7 +12,7 @@ _QUESTION = "Say OK."
 
 @dataclass(frozen=True)
 class CheckRequest:
-    """A short request that starts like a role's real ones, with the same prompt and tools.
+    """A short request that has the same prompt and tools as the model's real requests.
 
     If the provider would refuse the real requests, it refuses this one before the run starts.
     """
@@ -21,7 +21,7 @@ class CheckRequest:
     tools: Sequence[ToolDescription] = ()
 
     def messages(self, *, with_audio: bool) -> list[Message]:
-        """The opening, and then a trivial question."""
+        """The messages to send: `opening`, followed by a trivial question."""
         content: str | list[Message] = _QUESTION
         if with_audio:
             content = [{"type": "text", "text": _QUESTION}, audio_part(_silence())]
@@ -29,7 +29,7 @@ class CheckRequest:
 
     @property
     def size(self) -> int:
-        """Roughly how many characters it has."""
+        """The approximate length of the request, in characters."""
         return len(str(self.opening)) + sum(len(tool.description) for tool in self.tools)
 
 
@@ -37,6 +37,8 @@ def _silence() -> bytes:
     """Half a second of silence, as 16-bit mono WAV at 16 kHz."""
     file = io.BytesIO()
     with wave.open(file, "wb") as sound:
-        sound.setparams((1, 2, 16_000, 0, "NONE", ""))
+        sound.setnchannels(1)
+        sound.setsampwidth(2)
+        sound.setframerate(16_000)
         sound.writeframes(bytes(16_000))
     return file.getvalue()

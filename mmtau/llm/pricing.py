@@ -1,4 +1,4 @@
-"""What a request costs, at the user's prices or at those in litellm's list."""
+"""Computes the cost of a request, from the user's prices or else from litellm's price list."""
 
 from typing import Any
 
@@ -6,7 +6,8 @@ from mmtau.llm import litellm_adapter
 from mmtau.llm.settings import ModelSettings
 from mmtau.records import Usage
 
-# Anthropic's multiples of the input price, for a model that litellm doesn't list.
+# The prices of a cache read and a cache write, as multiples of the input price. They are used for
+# Claude models that litellm doesn't list.
 _ANTHROPIC_CACHE_READ = 0.1
 _ANTHROPIC_CACHE_WRITE = 1.25
 
@@ -32,7 +33,7 @@ def usage_of(response: Any, settings: ModelSettings) -> Usage:
     cache_reads = min(getattr(details, "cached_tokens", 0) or 0, prompt)
     cache_writes = min(getattr(details, "cache_creation_tokens", 0) or 0, prompt - cache_reads)
 
-    # litellm gives a cost of 0 for many models whose price it doesn't know.
+    # Treat a cost of 0 as unknown, because litellm reports 0 for many models it has no price for.
     cost = response._hidden_params.get("response_cost") or None
     price = settings.price
     if price and prompt + completion > 0:

@@ -11,10 +11,14 @@ CACHE_POINTS = "cache_control_injection_points"
 """The litellm parameter that says where Anthropic's `cache_control` marks go."""
 
 OLLAMA_CONTEXT = 32_768
-"""Tokens. Ollama's own default can be 4,096, which is less than a policy and its tools."""
+"""The context size to ask Ollama for, in tokens.
+
+Ollama's default can be 4,096, which is too small for a policy and its tools.
+"""
 
 _OLLAMA = ("ollama", "ollama_chat")
 _HOSTS_OF_CLAUDE = ("azure_ai", "bedrock", "openrouter", "vertex_ai")
+"""The providers other than Anthropic that serve Claude models."""
 _GEMINI_3_OR_LATER = re.compile(r"gemini-([3-9]|\d\d\b|[a-z-]+-latest)", re.IGNORECASE)
 """Matches gemini-3 and up, and aliases such as gemini-flash-latest."""
 _RETIREMENT_NOTICE = timedelta(days=60)
@@ -23,10 +27,11 @@ _RETIREMENT_NOTICE = timedelta(days=60)
 def default_params(settings: ModelSettings, *, in_conversation: bool) -> dict[str, Any]:
     """The parameters that are sent unless the user's `params` replace them.
 
-    `in_conversation` means that the next request will repeat these messages.
+    `in_conversation` is True if the next request will repeat these messages, which makes them
+    worth caching.
     """
     params: dict[str, Any] = {}
-    # From version 3 on, Gemini may loop at a low temperature.
+    # Gemini 3 and later keep their default temperature, because a low one can make them loop.
     if not _GEMINI_3_OR_LATER.search(settings.model):
         params["temperature"] = 0
     if litellm_adapter.provider_of(settings) in _OLLAMA:
@@ -40,7 +45,7 @@ def default_params(settings: ModelSettings, *, in_conversation: bool) -> dict[st
 
 
 def context_size(settings: ModelSettings) -> int | None:
-    """The most prompt tokens that the model takes, if that is known."""
+    """The maximum number of prompt tokens that the model accepts, or None if it isn't known."""
     if litellm_adapter.provider_of(settings) in _OLLAMA:
         size = settings.params.get("num_ctx", OLLAMA_CONTEXT)
         return size if isinstance(size, int) else None
@@ -82,7 +87,7 @@ def retirement(settings: ModelSettings, today: date | None = None) -> str | None
 
 
 def _caches_only_on_request(settings: ModelSettings) -> bool:
-    """Whether prompts must be marked for caching, as for Claude. Others cache by themselves."""
+    """Whether the provider caches only prompts that are marked for caching, as with Claude."""
     provider = litellm_adapter.provider_of(settings)
     if provider == "anthropic":
         return True

@@ -19,13 +19,17 @@ _TAG = r"(?:think|thinking|thought|reasoning)"
 _OPENING_TAG = rf"(?:<{_TAG}>|\[THINK\])"
 _CLOSING_TAG = rf"(?:</{_TAG}>|\[/THINK\])"
 _REASONING = re.compile(rf"{_OPENING_TAG}.*?(?:{_CLOSING_TAG}|\Z)", re.DOTALL | re.IGNORECASE)
-"""A block of reasoning. One that was cut off runs to the end of the text."""
+"""A block of reasoning, such as `<think>…</think>`.
+
+An unclosed block runs to the end of the text.
+"""
 _REASONING_END = re.compile(_CLOSING_TAG, re.IGNORECASE)
 
 _UNREADABLE_TOOL = "unreadable_call"
 """The tool name that is recorded for a tool call that couldn't be read."""
 BAD_TOOL_CALL_REASONS = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL")
-"""Gemini's finish reasons for a tool call that it couldn't read. litellm reports a plain stop."""
+"""Gemini's finish reasons for a tool call that it couldn't parse. litellm turns them into "stop".
+"""
 
 
 class ToolDescription(Protocol):
@@ -44,20 +48,20 @@ class Reply:
     """One reply of a model."""
 
     text: str
-    """Its words, without any reasoning."""
+    """The reply's text, without any reasoning."""
     requests: tuple[ToolRequest, ...]
-    """The tool calls that it asks for."""
+    """The tool calls that the model asks for."""
     message: Message
     """The reply as it goes into the next request, with its thinking blocks, signatures and ids."""
     usage: Usage = field(default_factory=Usage)
     warnings: tuple[str, ...] = ()
     cut_off: bool = False
-    """Whether it reached the token limit."""
+    """Whether the reply was cut off at the token limit."""
     filtered: bool = False
     """Whether a content filter stopped it, or the model refused."""
     audio: bytes | None = None
     waited: float = 0.0
-    """Seconds in the queue and on failed attempts."""
+    """The seconds spent in the queue and on failed attempts."""
 
     @property
     def is_empty(self) -> bool:
@@ -114,7 +118,10 @@ def audio_part(wav: bytes) -> Message:
 
 
 def unreadable_tool_call_reply(cause: str) -> Reply:
-    """A reply in place of a tool call that the server couldn't read, so that the error counts."""
+    """Builds a reply for a tool call that the server couldn't parse.
+
+    The reply calls a tool that doesn't exist, so it is counted as a failed tool call.
+    """
     message = {"role": "assistant", "tool_calls": [_unreadable_tool_call(cause)]}
     return read_reply({"message": message})
 
@@ -141,7 +148,7 @@ def fewest_tokens(messages: Sequence[Message], tools: Sequence[Message]) -> int:
 
 
 def _without_lone_surrogates(message: Message) -> Any:
-    """A copy of the message. Half a surrogate pair is valid JSON, but can't be sent or stored."""
+    """Copies the message, replacing lone Unicode surrogates, which can't be sent or stored."""
     return json.loads(json.dumps(message, ensure_ascii=False).encode(errors="replace"))
 
 
@@ -152,15 +159,15 @@ def _unreadable_tool_call(cause: str) -> dict[str, Any]:
 def _read_tool_call(tool_call: dict[str, Any]) -> ToolRequest:
     function = tool_call.get("function", {})
     name = function.get("name") or _UNREADABLE_TOOL
-    # Nine letters and digits are the one form of id that every provider takes.
+    # Nine letters and digits is the only id format that every provider accepts.
     call_id = tool_call.get("id") or uuid.uuid4().hex[:9]
     return read_request(name, function.get("arguments", ""), call_id)
 
 
 def _safe_to_send_back(tool_call: dict[str, Any], request: ToolRequest) -> dict[str, Any]:
-    """The tool call with a valid name and valid JSON.
+    """Returns the tool call with a valid name and valid JSON arguments, for the next request.
 
-    Providers reject a history that lacks these, even though their own model wrote it.
+    Providers reject a history with an invalid tool call, even if their own model wrote it.
     """
     valid_name = re.sub(r"[^A-Za-z0-9_-]", "_", request.name)[:64]
     function = tool_call.get("function", {}) | {"name": valid_name}

@@ -1,4 +1,4 @@
-"""The raw request and response of one litellm call, which show what litellm hides."""
+"""Records the raw request and response of a litellm call, to detect what litellm changed."""
 
 import json
 import re
@@ -24,7 +24,7 @@ class RequestLog:
     """Keeps what litellm sent and received. Give `record` to litellm as its `logger_fn`.
 
     litellm silently drops a seed or audio that it can't pass on, and reports a missing or unknown
-    finish reason as "stop". The bodies are read only on demand, so keeping them costs no time.
+    finish reason as "stop". The bodies are parsed only when needed, so recording is cheap.
     """
 
     def __init__(self) -> None:
@@ -32,7 +32,7 @@ class RequestLog:
         self._response: object = None
 
     def record(self, details: dict[str, Any]) -> None:
-        """Takes the body from one of litellm's log events."""
+        """Stores the request or response body from one of litellm's log events."""
         event = details.get("log_event_type")
         if event == "pre_api_call":
             arguments = details.get("additional_args") or {}
@@ -58,9 +58,10 @@ class RequestLog:
 
     @property
     def finish_reason(self) -> str | None:
-        """The provider's own word for why the reply ended: "none" if it gave no reason.
+        """The provider's own code for why the reply ended, such as "end_turn".
 
-        The result is None if litellm logged no response, as for OpenAI's Responses API.
+        Returns the string "none" if the response has no finish reason. Returns None if litellm
+        logged no response, as happens with OpenAI's Responses API.
         """
         body = _as_text(self._response)
         if not body.lstrip().startswith("{"):
@@ -72,7 +73,7 @@ class RequestLog:
 
 
 def ends_with_wav(messages: Sequence[Message]) -> bool:
-    """Whether the newest message holds WAV audio."""
+    """Whether the newest message contains WAV audio."""
     content = messages[-1].get("content")
     if not isinstance(content, list):
         return False

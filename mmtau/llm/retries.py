@@ -1,4 +1,7 @@
-"""Sends a request to a model within its throttle and timeout, and retries temporary failures."""
+"""Sends a request to a model, and retries temporary failures.
+
+Each attempt has a timeout, and waits for the *throttle*, which limits concurrent requests.
+"""
 
 import asyncio
 import random
@@ -17,14 +20,14 @@ NO_REPLY = Failure(FailureKind.TEMPORARY, "the server sent no reply")
 
 _FIRST_WAIT_SECONDS = 0.25
 _RETRIES_WHEN_CHECKING = 3
-"""Fewer than usual, so that a wrong address is reported quickly."""
+"""The limit on retries for the check before a run. It is low so that a wrong URL fails quickly."""
 
 Send = Callable[[], Awaitable[Any]]
 """Makes one attempt. It returns litellm's response or a `Failure`, or raises litellm's error."""
 
 
 class Success(NamedTuple):
-    """litellm's response, and how long the attempt that got it took."""
+    """litellm's response, and the seconds that the successful attempt took."""
 
     response: Any
     seconds: float
@@ -33,7 +36,10 @@ class Success(NamedTuple):
 async def send_with_retries(
     send: Send, settings: ModelSettings, *, checking: bool
 ) -> Success | Failure:
-    """The first success, or else the last failure. `checking` is for the check before a run."""
+    """Calls `send` until it succeeds. Returns the success, or the last failure if it gives up.
+
+    `checking` is True for the request that checks a model before a run, which gets fewer retries.
+    """
     retries = min(settings.retries, _RETRIES_WHEN_CHECKING) if checking else settings.retries
     outcome = await _attempt(send, settings)
     for failures in range(1, retries + 1):
@@ -51,7 +57,8 @@ async def send_with_retries(
 def backoff(failures: int, *, rate_limited: bool, retry_after: float | None) -> float:
     """The seconds to wait: what the server asked for, plus a wait that doubles with each failure.
 
-    Most rate limits are by the minute, so ten waits after a 429 add up to more than a minute.
+    The ceiling is higher after a rate limit (429). Most rate limits reset every minute, so ten
+    waits must add up to more than a minute.
     """
     ceiling = 30.0 if rate_limited else 4.0
     doublings = min(failures - 1, 10)
@@ -72,7 +79,7 @@ async def _attempt(send: Send, settings: ModelSettings) -> Success | Failure:
                 response = await send()
         except TimeoutError:
             return Failure(FailureKind.TEMPORARY, f"no answer within {settings.timeout:g} s")
-        except Exception as error:  # noqa: BLE001 - litellm lets all kinds through.
+        except Exception as error:  # noqa: BLE001 - litellm can raise any exception type.
             failure = diagnose(error)
             if failure.kind is FailureKind.RATE_LIMIT:
                 throttle.lower_limit()

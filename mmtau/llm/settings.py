@@ -32,7 +32,11 @@ _NOT_PARAMS = {
 }
 """Keys that are refused in `params`, each with what to tell the user."""
 _NUMBERS = ("temperature", "top_p", "top_k", "max_tokens", "max_completion_tokens", "seed")
-"""Parameters that must be numbers. Text would be refused, and the run would go on without it."""
+"""Parameters that must be numbers.
+
+They are checked here because a provider would refuse a string, and the run would then continue
+without the parameter.
+"""
 
 
 def _address(url: str) -> str:
@@ -58,9 +62,9 @@ class Price(Settings):
     input: NonNegativeFloat
     output: NonNegativeFloat
     cached_input: NonNegativeFloat | None = None
-    """For tokens read from a cache. By default, `input` with the provider's usual discount."""
+    """The price of tokens read from a cache. Defaults to `input` with the provider's discount."""
     cache_write: NonNegativeFloat | None = None
-    """For tokens written to a cache. By default, `input` with the provider's usual surcharge."""
+    """The price of tokens written to a cache. Defaults to `input` with the provider's surcharge."""
 
     @model_serializer(mode="wrap")
     def _without_unset(self, serialize: SerializerFunctionWrapHandler) -> dict[str, float]:
@@ -76,12 +80,18 @@ class ModelSettings(Settings):
     api_key_env: VariableName | None = None
     """The environment variable that holds the key, if not the provider's usual one."""
     params: dict[str, JsonValue] = Field(default_factory=dict)
-    """Sent with each request, in place of mmtau's defaults. Null leaves one out."""
+    """Parameters sent with each request.
+
+    They override mmtau's defaults, and null removes a default.
+    """
     max_concurrency: PositiveInt | None = None
     timeout: PositiveFloat = 180
-    """Seconds for one attempt."""
+    """The time limit for one attempt, in seconds."""
     retries: NonNegativeInt = 10
-    """Further attempts at a request. If one attempt in five fails, ten lose one in 50 million."""
+    """How many times a failed request is retried.
+
+    If one attempt in five fails, ten retries leave only one request in 50 million unanswered.
+    """
     price: Price | None = None
     """Replaces the price in litellm's list."""
     listens: bool = False

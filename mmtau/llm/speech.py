@@ -25,7 +25,7 @@ class SpeechReply(Generic[ContentT]):
     latency: float
     """The seconds that the successful attempt took."""
     token_cost: float | None
-    """US dollars by litellm's count, for a model that is billed by the token."""
+    """The cost in US dollars that litellm reports, for a model that is billed by the token."""
 
 
 class SpeechModel:
@@ -72,7 +72,10 @@ class SpeechModel:
         return Usage(calls=1, cost=reply.token_cost)
 
     def _refuse_ignored_address(self) -> None:
-        """Refuses `api_base` for a Gemini voice: litellm drops it, and sends the key to Google."""
+        """Raises `InputError` if `api_base` is set for a Gemini voice.
+
+        litellm ignores `api_base` for these models, and would send the key to Google instead.
+        """
         settings = self.settings
         if not settings.api_base:
             return
@@ -93,11 +96,11 @@ class SpeechModel:
     async def _request(
         self, send: Callable[[dict[str, Any]], Awaitable[Any]], content: dict[str, Any]
     ) -> Success:
-        # The first use imports litellm, which takes seconds.
+        # Run in a thread, because the first use imports litellm, which takes seconds.
         connection = await asyncio.to_thread(lambda: self._connection)
         merged = connection | content | self.settings.params
         arguments = {name: value for name, value in merged.items() if value is not None}
-        # Until it has answered once, a refusal can only be a wrong setting.
+        # Until the model has answered once, treat a refusal as a wrong setting.
         checking = not self._has_answered
         outcome = await send_with_retries(
             partial(send, arguments), self.settings, checking=checking
@@ -122,5 +125,5 @@ async def _send_transcription(arguments: dict[str, Any]) -> Any:
 
 
 def _litellm_cost(response: Any) -> float | None:
-    # litellm says 0 of many models whose price it doesn't know.
+    # Treat a cost of 0 as unknown, because litellm reports 0 for many models it has no price for.
     return getattr(response, "_hidden_params", {}).get("response_cost") or None

@@ -1,4 +1,7 @@
-"""Finds the JSON object in a reply, or says what is wrong so that the model can try again."""
+"""Finds the JSON object in a reply, or says what is wrong so that the model can try again.
+
+A *form* is the pydantic class that the answer must match.
+"""
 
 import json
 import re
@@ -14,7 +17,7 @@ from mmtau.llm.replies import Message, Reply
 from mmtau.records import Usage
 
 FormT = TypeVar("FormT", bound=BaseModel)
-"""A form: the pydantic class that an answer must fit."""
+"""The pydantic class that an answer must match."""
 
 _PROMPTS = Path(__file__).with_name("prompts")
 _OBJECT_START = re.compile(r'\{\s*["}]')
@@ -24,7 +27,7 @@ _STRING_OR_BRACE = re.compile(r'"(?:[^"\\]|\\.)*"|[{}]', re.DOTALL)
 
 
 class Structured(NamedTuple, Generic[FormT]):
-    """A model's parsed answer, and what all the attempts to get it consumed."""
+    """A model's parsed answer, and the tokens and cost of all the attempts to get it."""
 
     value: FormT
     usage: Usage
@@ -74,7 +77,7 @@ def parse(reply: Reply, form: type[FormT], validate: Callable[[FormT], object] |
 
 
 def _answer_in(reply: Reply, field_names: Sequence[str]) -> str:
-    """The last JSON object that has any of these fields. Earlier ones are taken for drafts."""
+    """The last JSON object that has any of these fields. Earlier objects are treated as drafts."""
     objects: list[str] = []
     for text in _texts_in(reply):
         objects += _json_objects(text)
@@ -89,7 +92,8 @@ def _answer_in(reply: Reply, field_names: Sequence[str]) -> str:
 def _texts_in(reply: Reply) -> list[str]:
     """The places where a model may put its answer: its text, and any tool call's arguments."""
     content = (reply.message.get("content") or "").strip()
-    # A bare object has no reasoning around it, so any reasoning tag in it is a quotation.
+    # `reply.text` has `<think>` blocks removed. If the whole reply is a JSON object, such a tag is
+    # part of a string in it, so use the raw content instead.
     is_bare_object = content.startswith("{") and content.endswith("}")
     texts = [content if is_bare_object else reply.text]
     texts += [request.malformed or json.dumps(request.arguments) for request in reply.requests]
@@ -97,7 +101,7 @@ def _texts_in(reply: Reply) -> list[str]:
 
 
 def _json_objects(text: str) -> Iterator[str]:
-    """The outermost objects in the text. An inner one must not pass for the whole answer."""
+    """Yields the outermost JSON objects in the text, and not the objects nested inside them."""
     end = 0
     while opening := _OBJECT_START.search(text, end):
         end = _end_of_object(text, opening.start())

@@ -1,4 +1,4 @@
-"""Limits how many requests are in flight at once, and adapts the limit to rate limits."""
+"""Limits the number of concurrent requests, and lowers that limit when a server answers 429."""
 
 import asyncio
 import math
@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from weakref import WeakKeyDictionary
 
 _GROWTH_PER_ANSWER = 1 / 8
-"""A 429 lowers the limit by one and eight answers raise it by one, so a stray 429 costs little."""
+"""How much each answer raises the limit. Eight answers undo one 429 (Too Many Requests)."""
 
 
 class Throttle:
@@ -21,21 +21,21 @@ class Throttle:
         self._waiting: deque[asyncio.Future[None]] = deque()
 
     def cap(self, ceiling: int) -> None:
-        """Keeps the limit at or below `ceiling` for good."""
+        """Permanently keeps the limit at or below `ceiling`."""
         self._ceiling = min(self._ceiling, ceiling)
         self._limit = min(self._limit, ceiling)
 
     def raise_limit(self) -> None:
-        """Call this after an answer."""
+        """Raises the limit slightly. Call this after a request is answered."""
         self._limit = min(self._limit + _GROWTH_PER_ANSWER, self._ceiling)
 
     def lower_limit(self) -> None:
-        """Call this after a 429, while that request still holds its permit."""
+        """Lowers the limit by one. Call this after a 429, inside that request's `permit` block."""
         self._limit = max(1.0, min(self._limit, self._in_flight) - 1)
 
     @asynccontextmanager
     async def permit(self) -> AsyncIterator[None]:
-        """Waits until there is room for one more request, and holds that room for the block."""
+        """Waits until one more request is allowed, and counts it as in flight inside the block."""
         granted = asyncio.get_running_loop().create_future()
         self._waiting.append(granted)
         self._grant_permits()
@@ -43,7 +43,8 @@ class Throttle:
             await granted
             yield
         finally:
-            # This takes a request that still waits out of the queue, and leaves a granted one be.
+            # If the request is still waiting, this cancels it. If it got its permit, `cancel`
+            # does nothing, and the permit is released below.
             granted.cancel()
             if not granted.cancelled():
                 self._in_flight -= 1

@@ -1,4 +1,8 @@
-"""Persona injection: telling the agent who its caller is, from the persona or by inference."""
+"""Persona injection: telling the agent who its caller is, from the persona or by inference.
+
+A *profile* gives the caller's age group, technical skill and frustration, with advice for the
+agent. A *note* records the profile that the agent was given at some turn.
+"""
 
 from collections.abc import Sequence
 
@@ -16,15 +20,15 @@ class InjectionSettings(Settings):
     """How often, and from how much of the conversation, dynamic injection infers a profile."""
 
     interval: PositiveInt = 3
-    """A profile is inferred after every so many of the caller's turns."""
+    """The number of caller turns between one inferred profile and the next."""
     window: PositiveInt = 16
-    """It is inferred from this many of the latest spoken messages, of both parties."""
+    """How many of the latest messages, from both parties, a profile is inferred from."""
 
 
 class StaticInjector:
     """Gives the agent the persona's own profile once a look-up has identified the caller.
 
-    It stands for a customer record.
+    This simulates an agent that finds the profile in a customer record.
     """
 
     usage = Usage()
@@ -36,6 +40,7 @@ class StaticInjector:
         return None
 
     def on_identified(self, turn: int) -> PersonaNote:
+        """Returns the note. Called once, when a tool first tells the agent who is calling."""
         return PersonaNote(turn=turn, profile=self._profile)
 
 
@@ -52,7 +57,7 @@ class DynamicInjector:
         self.usage = Usage()
 
     async def before_reply(self, heard: Sequence[tuple[Speaker, str]]) -> PersonaNote | None:
-        """A new note if one is due. `heard` has the spoken messages so far, of both parties."""
+        """Returns a new note if one is due. `heard` has both parties' messages so far."""
         caller_turns = sum(speaker == "caller" for speaker, _ in heard)
         is_due = caller_turns > 0 and caller_turns % self._settings.interval == 0
         if not is_due:
@@ -94,7 +99,10 @@ def make_injector(
 
 
 def _profile_from(description: str) -> Profile:
-    """A profile for a persona that states none. An empty description gives a neutral one."""
+    """Builds a profile from a persona's description.
+
+    An empty description gives a neutral profile.
+    """
     profile = rule_profiler.infer([description])
     description = " ".join(description.split())
     if not description:

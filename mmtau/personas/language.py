@@ -1,4 +1,7 @@
-"""Tells whether a persona speaks a language other than English, for a warning before voice runs."""
+"""Detects personas that speak a language other than English.
+
+Voice runs warn about such personas, because the default speech engines are for English.
+"""
 
 import re
 from pathlib import PurePath
@@ -29,10 +32,11 @@ _NATIVE_NAMES = {
     "türkçe": "turkish",
     "tiếng việt": "vietnamese",
 }
-"""What some languages call themselves. Those in other scripts are recognised by the script."""
-_LANGUAGE_NAME = re.compile(rf"\b({'|'.join([*_LANGUAGES.split(), *_NATIVE_NAMES])})\b")
+"""Maps a language's own name to its English name. Non-Latin scripts are detected separately."""
+_ANY_LANGUAGE = "|".join([*_LANGUAGES.split(), *_NATIVE_NAMES])
+_LANGUAGE_NAME = re.compile(rf"\b({_ANY_LANGUAGE})\b")
 
-# The text before or after a language's name, where the name doesn't mean that it is spoken.
+# Text before or after a language's name which shows that the caller doesn't speak that language.
 _ACCENT_AFTER = re.compile(r"(-\w+)?[ -]accent")  # "a French-Canadian accent"
 _ACCENT_BEFORE = re.compile(r"\baccent(:| is| sounds) (\w+ )?$")  # "your accent is Greek"
 _DENIAL_BEFORE = re.compile(  # "you don't speak any Spanish"
@@ -42,9 +46,11 @@ _ARTICLE_BEFORE = re.compile(r"\ban? $")  # "a French café"
 _SPEECH_AFTER = re.compile(  # but "a Spanish speaker" counts
     r"[ -](speak|only|language|conversation|call\b|answer|repl|respons|interpret|translat)"
 )
-_POLISH_AS_A_WORD = re.compile(r" (the|an?|your|his|her|their|my|it|them|up|off)\b")
+_POLISH_AS_A_WORD = re.compile(  # "polish your shoes"
+    r" (the|an?|your|his|her|their|my|it|them|up|off)\b"
+)
 
-_NO_ENGLISH = re.compile(
+_NO_ENGLISH = re.compile(  # "you don't speak English"
     r"\bno english\b|(\bnot|n't|cannot) (speak|know|understand) (any )?english"
 )
 
@@ -57,9 +63,10 @@ _ONLY_ENGLISH = frozenset(_ENGLISH_WORDS.split())
 """Words that are frequent in English, and not in other European languages."""
 _ALSO_ENGLISH = frozenset(("a", "an", "in", "on", "is"))
 """Words that are frequent in English, and in some other languages too."""
-_FEWEST_WORDS = 5
-"""The language of a shorter text can't be told from its words."""
+_MIN_WORDS = 5
+"""A text needs this many words before its language is guessed from them."""
 _VOICE_LOCALE = re.compile(r"(?P<language>[a-z]{2,3})[_-][A-Z]{2}\b")
+"""The locale at the start of a voice's name, such as "es_ES" or "en-US"."""
 
 
 def foreign_voice(voice: str | None) -> bool:
@@ -69,10 +76,10 @@ def foreign_voice(voice: str | None) -> bool:
 
 
 def foreign_language(text: str) -> str | None:
-    """How a persona's description shows another language, such as "speaks Spanish", or None.
+    """Returns a phrase such as "speaks Spanish" if the text suggests another language, or None.
 
-    It only leads to a warning, so any language's name counts unless it clearly means something
-    else, such as an accent.
+    `text` is a persona's description. A false alarm only causes a warning, so any language's name
+    counts unless it clearly means something else, such as an accent.
     """
     text = " ".join(text.lower().replace("’", "'").split())
     for mention in _LANGUAGE_NAME.finditer(text):
@@ -87,7 +94,7 @@ def foreign_language(text: str) -> str | None:
 
 
 def _means_something_else(name: str, before: str, after: str) -> bool:
-    """Whether a language's name is about an accent, is denied, or only describes a thing."""
+    """Whether a language's name is used as in "a Greek accent", "no Greek" or "a Greek café"."""
     if _ACCENT_AFTER.match(after) or _ACCENT_BEFORE.search(before):
         return True
     if _DENIAL_BEFORE.search(before):
@@ -103,11 +110,11 @@ def _is_written_in_another_language(text: str) -> bool:
     if sum(not letter.isascii() for letter in letters) > len(letters) / 2:
         return True
     words = re.findall(r"[^\W\d]+(?:'\w+)?", text)
-    if len(words) < _FEWEST_WORDS:
+    if len(words) < _MIN_WORDS:
         return "¿" in text or "¡" in text
-    # An English list of adjectives lacks the common words too, so a longer phrase is needed.
+    # Skip lists such as "calm, polite, brief", which lack common words even in English.
     longest_phrase = max(len(phrase.split()) for phrase in re.split(r"[,;]", text))
-    if longest_phrase < _FEWEST_WORDS - 1:
+    if longest_phrase < _MIN_WORDS - 1:
         return False
     share_only_english = sum(word in _ONLY_ENGLISH for word in words) / len(words)
     share_also_english = sum(word in _ALSO_ENGLISH for word in words) / len(words)

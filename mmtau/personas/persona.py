@@ -1,4 +1,8 @@
-"""A persona, which is a caller's manner and voice, and how it is read from a YAML file."""
+"""A persona, which is a caller's manner and voice, and how it is read from a YAML file.
+
+A persona's *profile* describes the caller for the agent. It has three *levels* (age group,
+technical skill and frustration), and advice on how to adapt.
+"""
 
 from typing import Annotated, Any
 
@@ -26,15 +30,15 @@ class Traits(Settings):
     terse: bool = False
     """Uses as few words as will do."""
     steps_at_once: PositiveInt | None = None
-    """Given more instructions than this in one turn, follows none of them."""
+    """The most instructions that the caller follows in one turn. Given more, they follow none."""
     confusion: Share = 0
     """The chance of not understanding a turn that has jargon in it."""
     worries: bool = False
     """Won't take a step that sounds risky until told that it is safe."""
     patience: PositiveInt | None = None
-    """After this many setbacks with no word of sympathy, stops to complain."""
+    """The caller complains after this many setbacks, such as refusals, without any sympathy."""
     remarks: tuple[Words, ...] = ()
-    """Things that they add, which have no bearing on the task."""
+    """Small talk that the caller adds to answers. It has nothing to do with the task."""
     remark_rate: Share = 0.5
     """The share of turns that get a remark."""
 
@@ -57,12 +61,13 @@ class Persona(Settings):
     profile: Profile | None = None
     """What static injection gives the agent."""
     voice: Words | None = None
+    """The name of a voice of the speech synthesiser, or None for the default voice."""
     rate: float = Field(1.0, ge=0.5, le=2)
-    """The speed of speech, as a multiple of the voice's own."""
+    """The speed of speech, as a multiple of the voice's normal speed."""
 
     @field_validator("profile", mode="before")
     @classmethod
-    def _completed(cls, given: Any, info: ValidationInfo) -> Any:
+    def _fill_in_profile(cls, given: Any, info: ValidationInfo) -> Any:
         """Fills in the keys that the file leaves out, by applying rules to the description."""
         if not isinstance(given, dict):
             return given
@@ -80,7 +85,10 @@ class Persona(Settings):
 
     @property
     def true_profile(self) -> Profile | None:
-        """The profile that inferred ones are scored against. None unless it states every level."""
+        """The profile that inferred profiles are scored against.
+
+        It is None unless the persona states all three levels.
+        """
         if self.profile and self.profile.model_fields_set.issuperset(_LEVELS):
             return self.profile
         return None

@@ -1,4 +1,8 @@
-"""Infers a caller's profile without a model, by counting cues in everyday English."""
+"""Infers a caller's profile without a model, by counting cues in everyday English.
+
+A *profile* gives the caller's age group, technical skill and frustration, with advice for the
+agent. A *cue* is a telling phrase: "which button" suggests a novice, and "fed up" suggests anger.
+"""
 
 import re
 from collections.abc import Sequence
@@ -59,7 +63,7 @@ _NO_ADVICE = "Nothing special is known of this caller, so talk as you usually wo
 
 
 def infer(messages: Sequence[str]) -> Profile:
-    """Infers a profile from the caller's own messages. Without any cue, it is neutral."""
+    """Infers a profile from the caller's messages. With no cues, the profile is neutral."""
     text = "\n".join(messages).lower().replace("’", "'")
     skill = _technical_skill(text)
     frustration = _frustration(text)
@@ -86,7 +90,7 @@ def _technical_skill(text: str) -> Level:
 
 
 def _frustration(text: str) -> Level:
-    """High after one sign of anger or two of impatience, and medium after one of impatience."""
+    """One angry cue or two impatient cues give "high", and one impatient cue gives "medium"."""
     impatient_cues = _count(_IMPATIENT, text)
     if _ANGRY.search(text) or impatient_cues >= 2:
         return "high"

@@ -1,4 +1,8 @@
-"""An agent and a caller whose turns a language model writes."""
+"""An agent and a caller that are played by a language model.
+
+In the no-user mode (`solo`) there is no caller, and the agent works on a written ticket. A *note*
+is what persona injection tells the agent about the caller.
+"""
 
 from functools import partial
 
@@ -27,7 +31,9 @@ from mmtau.records import Profile
 from mmtau.redaction import redact
 
 _CALLER_ATTEMPTS = 3
+"""How many times the caller's model is asked if its reply is empty or filtered."""
 _FILTERED_ATTEMPTS = 3
+"""How many times the agent's model is asked if a content filter blocks its reply."""
 
 DONE = ToolSpec(
     "done",
@@ -43,12 +49,12 @@ DONE = ToolSpec(
 
 
 def model_agent(model: Model) -> MakeAgent:
-    """A factory that makes one agent on this model for each conversation."""
+    """Returns a factory that creates an agent with this model for each conversation."""
     return partial(_ModelAgent, model)
 
 
 def model_caller(model: Model) -> MakeCaller:
-    """A factory that makes one caller on this model for each conversation."""
+    """Returns a factory that creates a caller with this model for each conversation."""
     return partial(_ModelCaller, model)
 
 
@@ -69,7 +75,10 @@ def caller_check_request(domain: Domain) -> CheckRequest:
 
 
 class _ModelAgent:
-    """The agent in one conversation. In each turn it uses tools until it has words to say."""
+    """The agent in one conversation.
+
+    In each turn it calls tools until the model replies in words.
+    """
 
     def __init__(self, model: Model, context: AgentContext) -> None:
         self._context = context
@@ -91,7 +100,10 @@ class _ModelAgent:
         return Answer(reply.text, reply.audio)
 
     async def _ask(self) -> Reply:
-        """Gets the next reply. One that a content filter emptied is not the agent's failure."""
+        """Gets the model's next reply, and asks again if a content filter blocked it.
+
+        If every attempt is blocked, that is an outage and not the agent's failure.
+        """
         # A note can arrive with the caller's turn, or with a tool call that identifies them.
         note = self._context.note
         if note and note != self._last_note:
@@ -137,7 +149,7 @@ class _ModelCaller:
         for attempt in range(_CALLER_ATTEMPTS):
             if attempt > 0:
                 self._chat.forget_reply()
-                # At temperature 0, the very same request would get the very same reply.
+                # Change the request, since at temperature 0 it would get the same reply again.
                 self._chat.add_note(prompt("caller_again"))
             reply = await self._chat.ask()
             if (reply.text or reply.requests) and not reply.filtered:

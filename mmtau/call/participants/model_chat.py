@@ -1,6 +1,6 @@
-"""The messages that a model agent or caller is sent, kept in a form that every provider takes.
+"""The messages that a model agent or caller is sent, in a form that every provider accepts.
 
-Two rules hold:
+The messages follow two rules:
 
 - Messages are only ever appended. Claude refuses a thinking block if anything before it has
   changed, and prompt caches need an unchanged prefix too.
@@ -27,7 +27,10 @@ Content = str | list[Message]
 
 
 def call_opening() -> Message:
-    """The user message that comes before the words of a party who speaks first."""
+    """A placeholder user message, for when the model speaks first.
+
+    A user message must come first.
+    """
     return {"role": "user", "content": prompt("call_connected")}
 
 
@@ -65,9 +68,9 @@ class ModelChat:
         self._add_user_content([audio_part(wav)])
 
     def add_note(self, note: str) -> None:
-        """Appends a note to the newest message, which is the other party's turn or a tool result.
+        """Appends a note from mmtau to the newest message: the other party's turn or a tool result.
 
-        A message of its own would break the alternation.
+        Sending the note as a separate message would break the alternation of user and assistant.
         """
         newest = self._messages[-1]
         newest["content"] = _joined(newest["content"], note)
@@ -77,17 +80,21 @@ class ModelChat:
         reply = await self._request()
         ended_normally = not (reply.filtered or reply.cut_off)
         if reply.is_empty and ended_normally and self._text_with_tool_calls:
-            # Claude and Gemini often answer along with a tool call, and add nothing afterwards.
+            # Claude and Gemini often write their answer along with a tool call and add nothing
+            # afterwards, so use that earlier text as the reply.
             text = "\n".join(self._text_with_tool_calls)
             reply = replace(reply, text=text, message=_assistant(text))
         elif reply.audio and not (reply.text or reply.requests):
-            # The audio isn't sent back, and a message can't be empty.
+            # Use a placeholder, because the audio isn't sent back and a message can't be empty.
             reply = replace(reply, message=_assistant(prompt("no_words")))
         self._messages.append(reply.message)
         return reply
 
     def forget_reply(self) -> None:
-        """Takes back the reply that `ask` just gave, which no request has included yet."""
+        """Removes the reply that `ask` just added.
+
+        This is safe, as it hasn't been sent back yet.
+        """
         self._messages.pop()
 
     def use_tools(self, reply: Reply) -> None:
@@ -130,7 +137,7 @@ class ModelChat:
     def _add_own_earlier_turn(self, turn: Remembered) -> None:
         """Adds one of this party's turns from before its first reply, such as the greeting."""
         for call in turn.tool_calls:
-            # Nine letters and digits are the one form of id that every provider takes.
+            # Nine letters and digits is the only id format that every provider accepts.
             call_id = f"past{len(self._messages):05}"
             function = {"name": call.name, "arguments": json.dumps(call.arguments)}
             request = {"id": call_id, "type": "function", "function": function}
@@ -158,7 +165,7 @@ def _tool_result(call_id: str, call: ToolCall) -> Message:
 
 
 def _joined(first: Content | None, second: Content) -> Content:
-    """Two contents as that of one message."""
+    """Joins the contents of two messages into one."""
     if not first:
         return second
     if isinstance(first, str) and isinstance(second, str):

@@ -39,7 +39,7 @@ def agent_note(profile: Profile) -> str:
 
 
 def without_note_tags(text: str) -> str:
-    """Escapes a note's tags, so that nobody's words can pass for a note or end one."""
+    """Escapes `<system_note>` tags, so that the text can't imitate or close a note from mmtau."""
     return _NOTE_TAG.sub("&lt;", text)
 
 
@@ -62,6 +62,7 @@ def prompt(name: str, /, **values: str) -> str:
 
 
 def _describe_step(action: Action) -> str:
+    """One step of the task's solution as a line of the prompt: "You call: name(arguments)"."""
     arguments = ", ".join(f"{name}={json.dumps(value)}" for name, value in action.arguments.items())
     who = "You call" if action.requestor == "assistant" else "You get the customer to do"
     return f"{who}: {action.name}({arguments})"

@@ -1,4 +1,7 @@
-"""An MCP server that gives remote agents their tools. Each conversation has its own token."""
+"""A Model Context Protocol (MCP) server through which remote agents call their tools.
+
+Each conversation has its own bearer token, which is accepted only during the agent's turn.
+"""
 
 import asyncio
 import contextlib
@@ -25,7 +28,7 @@ from mmtau.llm.replies import read_request
 
 LARGEST_REQUEST_BYTES = 256 * 1024
 
-# An agent's bad request gets an error response, and needn't be printed as well.
+# Silence these loggers, because a bad request already gets an error response.
 logging.getLogger("mcp.server").addHandler(logging.NullHandler())
 logging.getLogger("uvicorn.error").addHandler(logging.NullHandler())
 
@@ -36,7 +39,7 @@ class OpenTurn:
 
     context: AgentContext
     ended: asyncio.Future[None]
-    """Done once a tool call has ended the conversation."""
+    """A future that completes when a tool call ends the conversation."""
     calls: int = 0
     """How many tool calls the agent has made in this turn."""
 
@@ -47,31 +50,34 @@ class ToolServer:
     def __init__(self, host: str, port: int) -> None:
         self._host, self._port = host, port
         self._open_turns: dict[str, OpenTurn] = {}
-        """By token."""
-        self._users = 0
+        """The turns in progress, keyed by their bearer token."""
+        self._active_conversations = 0
         self._start_or_stop = asyncio.Lock()
         self._running = contextlib.AsyncExitStack()
         self._url: str | None = None
 
     @contextlib.asynccontextmanager
     async def in_use(self) -> AsyncIterator[str]:
-        """Yields the server's address. The first user starts the server, and the last stops it."""
-        self._users += 1
+        """Keeps the server running inside the block, and yields its URL.
+
+        The first conversation to enter starts the server, and the last to leave stops it.
+        """
+        self._active_conversations += 1
         try:
             async with self._start_or_stop:
                 if self._url is None:
                     self._url = await self._running.enter_async_context(self._listening())
             yield self._url
         finally:
-            self._users -= 1
+            self._active_conversations -= 1
             async with self._start_or_stop:
-                if not self._users:
+                if not self._active_conversations:
                     self._url = None
                     await self._running.aclose()
 
     @contextlib.contextmanager
     def open_turn(self, token: str, context: AgentContext) -> Iterator[OpenTurn]:
-        """Accepts tool calls with this token for the length of the block."""
+        """Accepts tool calls with this token inside the block."""
         self._open_turns[token] = OpenTurn(context, asyncio.get_running_loop().create_future())
         try:
             yield self._open_turns[token]
@@ -80,7 +86,7 @@ class ToolServer:
 
     @contextlib.asynccontextmanager
     async def _listening(self) -> AsyncIterator[str]:
-        """Runs the server for the length of the block, and yields its address."""
+        """Runs the server inside the block, and yields its URL."""
         host = self._host
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         try:
@@ -107,7 +113,7 @@ class ToolServer:
         self, sessions: StreamableHTTPSessionManager, scope: Scope, receive: Receive, send: Send
     ) -> None:
         if self._turn_for(Headers(scope=scope)):
-            _assume_json(scope)
+            _add_json_headers(scope)
             await sessions.handle_request(scope, receive, send)
         else:
             refusal = {"error": "this token is unknown, or it isn't the agent's turn"}
@@ -141,7 +147,7 @@ class ToolServer:
         request = read_request(params.name, json.dumps(params.arguments or {}))
         try:
             [call] = turn.context.call_all([request], "")
-        except BaseException:  # noqa: BLE001 - the conversation loop has kept the error.
+        except BaseException:  # noqa: BLE001 - `ToolExecutor` raises it again later.
             turn.ended.set_result(None)
             return _result("Error: the conversation is over", error=True)
         note = turn.context.note
@@ -163,9 +169,11 @@ class _EmbeddedServer(uvicorn.Server):
         )
         super().__init__(config)
 
-    async def serve_with(self, sessions: StreamableHTTPSessionManager, at: socket.socket) -> None:
+    async def serve_with(
+        self, sessions: StreamableHTTPSessionManager, listener: socket.socket
+    ) -> None:
         async with sessions.run():
-            await self.serve([at])
+            await self.serve([listener])
 
     def capture_signals(self) -> Any:
         """Installs no signal handlers, so that Ctrl-C reaches the run."""
@@ -173,19 +181,19 @@ class _EmbeddedServer(uvicorn.Server):
 
 
 def _host_in_url(host: str) -> str:
-    """How an agent addresses a server that listens on `host`."""
+    """The host name to put in the URL of a server that listens on `host`."""
     if host in ("0.0.0.0", "::"):
         host = socket.gethostname()
     is_ipv6 = ":" in host
     return f"[{host}]" if is_ipv6 else host
 
 
-def _assume_json(scope: Scope) -> None:
+def _add_json_headers(scope: Scope) -> None:
     """Fills in the headers that MCP demands and that a plain HTTP client leaves out."""
     if scope["method"] == "POST":
         headers = MutableHeaders(scope=scope)
         headers.setdefault("accept", "application/json, text/event-stream")
-        # curl and urllib call any body a form unless they are told otherwise.
+        # Always overwritten, because curl and urllib label a body as form data by default.
         headers["content-type"] = "application/json"
 
 

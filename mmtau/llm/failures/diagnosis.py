@@ -1,4 +1,4 @@
-"""Classifies an exception from litellm, by its HTTP status and by the provider's words."""
+"""Classifies an exception from litellm, by its HTTP status and the text of its error message."""
 
 import re
 import ssl
@@ -13,9 +13,11 @@ _CONTEXT_FULL = (
     r"|(prompt|input) is too long|too many (input )?tokens|maximum model length"
     r"|input token count .{0,20}exceeds|max_tokens must be at least 1, got -"
 )
+"""The ways in which providers say that a prompt doesn't fit, such as "prompt is too long"."""
 _BLAMES_THE_PROMPT = r"\b(prompt|input|request(ed)?|(max_)?tokens|context_length_exceeded)\b"
+"""A word which shows that an error is about the request, such as "prompt" or "tokens"."""
 
-# Each rule is a kind, the HTTP statuses that it may come with, and the providers' words for it.
+# Each rule is (kind of failure, HTTP statuses it may come with, regex for the error message).
 # The first rule that matches decides. The status alone isn't enough, because local servers answer
 # 500 to almost anything.
 _RULES: list[tuple[FailureKind, tuple[int, ...], str]] = [
@@ -32,7 +34,7 @@ _RULES: list[tuple[FailureKind, tuple[int, ...], str]] = [
         r"spend(ing)?[ _](cap|limit)|billing[ _]hard[ _]limit|specified (\w+ )?API usage limits"
         r"|budget has been exceeded|key limit exceeded|quotaId\W+\w+PerDay|, limit: 0\b",
     ),
-    # A daily limit, or one that lifts only in hours.
+    # A limit that lasts for hours. RPD and TPD are requests and tokens per day.
     (
         FailureKind.OVER_QUOTA,
         (400, 429),
@@ -57,7 +59,7 @@ _RULES: list[tuple[FailureKind, tuple[int, ...], str]] = [
     # llama.cpp says this when parallel requests have filled the cache that they share.
     (FailureKind.TEMPORARY, (400, 500), r"context size has been exceeded"),
     (FailureKind.CONTEXT_TOO_LONG, _CLIENT_ERRORS, _CONTEXT_FULL),
-    # A server error may be about the server's own memory, so it must also blame the prompt.
+    # A server error may be about the server's own memory, so it must mention the prompt too.
     (FailureKind.CONTEXT_TOO_LONG, (500,), rf"^(?=.*{_BLAMES_THE_PROMPT}).*({_CONTEXT_FULL})"),
     (
         FailureKind.UNREADABLE_TOOL_CALL,
@@ -92,7 +94,7 @@ _RULES: list[tuple[FailureKind, tuple[int, ...], str]] = [
     (FailureKind.REJECTED, (500, 501), r"response_format|json_schema|grammar"),
 ]
 
-# For an error that no rule matches.
+# The fallback for an error that matches no rule.
 _KIND_BY_STATUS = {
     401: FailureKind.BAD_KEY,
     402: FailureKind.NO_CREDIT,
@@ -110,7 +112,7 @@ _LITELLM_PREFIXES = re.compile(r"^((litellm\.)?\w+Error: |\w+Exception ?[-:] )+"
 
 
 def diagnose(error: Exception) -> Failure:
-    """What an exception that litellm raised means."""
+    """Classifies an exception that litellm raised, and returns it as a `Failure`."""
     chain = _exception_chain(error)
     if failure := _connection_failure(chain):
         return failure
@@ -119,7 +121,7 @@ def diagnose(error: Exception) -> Failure:
     provider_text = " ".join([*_error_fields(chain), type(error).__name__, message])
     if "Traceback (most recent" in message:
         message = f"an unreadable response: {_on_one_line(chain[-1])}"
-    # Redacted before the last cut, which could leave a part of a key that is no longer recognised.
+    # Redact before shortening to 300 characters, because a key cut in half wouldn't be recognised.
     cause = redact(message[:5000])[:300]
 
     status = getattr(error, "status_code", None) or 500
@@ -150,11 +152,11 @@ def _error_fields(chain: list[BaseException]) -> list[str]:
 
 
 def _connection_failure(chain: list[BaseException]) -> Failure | None:
-    """The failure, if the request never reached the server."""
+    """Returns a `Failure` if the request never reached the server, and None otherwise."""
     for error in chain:
         if isinstance(error, ssl.SSLCertVerificationError) and hasattr(error, "verify_message"):
             return Failure(FailureKind.BAD_CERTIFICATE, error.verify_message)
-    # These are aiohttp's errors. They are matched by name, to spare importing it.
+    # These are aiohttp's errors. They are matched by name, to avoid importing aiohttp.
     if not any(type(error).__name__.startswith("ClientConnector") for error in chain):
         return None
     root_cause = chain[-1]

@@ -1,4 +1,7 @@
-"""Turns a failed request into an error that names the role, the cause and the remedy."""
+"""Turns a failed request into an error that names the role, the cause and the remedy.
+
+The *role* is what the model is used for, such as "agent" or "judge".
+"""
 
 from mmtau.errors import InputError
 from mmtau.llm import litellm_adapter, providers
@@ -14,17 +17,22 @@ def model_message(settings: ModelSettings, role: str, what: str) -> str:
 
 
 def error_for(failure: Failure, settings: ModelSettings, role: str, *, checking: bool) -> Exception:
-    """The error to raise: an `InputError` if a setting is wrong, and otherwise an outage.
+    """Returns the exception to raise for a failed request.
 
-    `checking` is true for the request that checks a model before a run. More kinds of failure
-    then count as a wrong setting.
+    - `InputError` if a setting or the account is at fault. This stops the run.
+    - `ContextTooLongError` if the prompt doesn't fit in the model's context window.
+    - `UnavailableError` if the failure is temporary, such as a rate limit.
+    - `RefusedError` if the provider refused the request for any other reason.
+
+    `checking` is True for the request that checks a model before a run. An unreachable server, a
+    prompt that is too long and a rejected request then count as wrong settings too.
     """
     if wrong_setting := _wrong_setting(failure.kind, settings, checking):
         problem, remedy = wrong_setting
         return InputError(model_message(settings, role, f"{problem} ({failure.cause}); {remedy}"))
     error: type[Exception]
     if failure.kind is FailureKind.CONTEXT_TOO_LONG:
-        error, problem = ContextTooLongError, "can't take so long a prompt"
+        error, problem = ContextTooLongError, "refused the prompt as too long"
     elif failure.is_worth_retrying:
         error, problem = UnavailableError, "is unavailable"
     elif failure.kind is FailureKind.FILTERED:
@@ -37,8 +45,8 @@ def error_for(failure: Failure, settings: ModelSettings, role: str, *, checking:
 def _wrong_setting(
     kind: FailureKind, settings: ModelSettings, checking: bool
 ) -> tuple[str, str] | None:
-    """The problem and its remedy, if every later request would fail in the same way."""
-    where = "model and api_base" if settings.api_base else "model"
+    """Returns (problem, remedy) if every later request would fail in the same way, or else None."""
+    settings_to_check = "model and api_base" if settings.api_base else "model"
     match kind:
         case FailureKind.BAD_KEY:
             variable = _key_variable(settings)
@@ -55,17 +63,17 @@ def _wrong_setting(
         case FailureKind.UNKNOWN_MODEL:
             retirement = providers.retirement(settings)
             hint = f"it {retirement}; " if retirement else ""
-            return "was not found", f"{hint}check {where}"
+            return "was not found", f"{hint}check {settings_to_check}"
         case FailureKind.NO_TOOL_SUPPORT:
             return "can't use tools", "choose another model"
         case FailureKind.UNREACHABLE if checking:
-            return "can't be reached", f"check {where}"
+            return "can't be reached", f"check {settings_to_check}"
         case FailureKind.CONTEXT_TOO_LONG if checking:
             remedy = "give it a larger context, or choose another model"
             return "has no room for its instructions and tools", remedy
         case FailureKind.REJECTED if checking:
             sent = "listens, params" if settings.listens else "params"
-            return "refused a trial request", f"check {sent}, {where}"
+            return "refused a trial request", f"check {sent}, {settings_to_check}"
     return None
 
 

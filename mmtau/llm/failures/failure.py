@@ -46,9 +46,9 @@ class Failure:
 
     kind: FailureKind
     cause: str
-    """One line for the user, with no credential in it."""
+    """A one-line description for the user, with credentials removed."""
     provider_text: str = ""
-    """All that the provider said. It may hold a credential, so search it but never show it."""
+    """The provider's full error text. It may contain a credential, so never show it."""
     retry_after: float | None = None
     """The seconds that the provider asked us to wait."""
 
@@ -57,7 +57,7 @@ class Failure:
         return self.kind in _WORTH_RETRYING
 
     def first_mentioned(self, parameters: Iterable[str]) -> str | None:
-        """The one of these parameters that the provider mentions first."""
+        """Returns the parameter that the error text mentions first, or None if it mentions none."""
         position_of = {}
         for name in parameters:
             if mention := re.search(rf"\b{re.escape(name)}\b", self.provider_text):
@@ -79,6 +79,6 @@ class Failure:
 
     @property
     def context_size(self) -> int | None:
-        """The model's context in tokens, if the provider states it."""
+        """The size of the model's context window in tokens, if the error text states it."""
         stated = _CONTEXT_SIZE.search(self.provider_text)
         return int(stated[1]) if stated else None

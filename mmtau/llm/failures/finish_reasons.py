@@ -1,4 +1,7 @@
-"""Tells a reply that the model ended from one that the provider broke off under status 200."""
+"""Detects replies that the provider aborted, even though it answered with HTTP status 200.
+
+A *finish reason* is the provider's code for why a reply ended, such as "stop" or "length".
+"""
 
 from typing import Any
 
@@ -10,7 +13,7 @@ _NORMAL_ENDS = {
     *("tool_calls", "tool_call", "tool_use", "function_call", "too_many_tool_calls"),
     *(reason.lower() for reason in BAD_TOOL_CALL_REASONS),
 }
-"""The providers' words, in lower case, for a reply that the model itself ended."""
+"""The finish reasons, in lower case, which mean that the model itself ended the reply."""
 _PROVIDER_FAULTS = {
     "abort",  # vLLM
     "error",  # OpenRouter, Cohere
@@ -20,14 +23,15 @@ _PROVIDER_FAULTS = {
     "network_error",  # Zhipu
     "other",  # Gemini
 }
-"""The providers' words, in lower case, for a reply that broke off. Its text may be partial."""
+"""The finish reasons, in lower case, which mean that the provider aborted the reply."""
 
 
 def provider_fault(choice: Any, log: RequestLog) -> str | None:
-    """Describes the provider's fault in one of litellm's choices. None means that there is none.
+    """Returns a description of the fault if the provider aborted this reply, or else None.
 
-    An empty reply needs the provider's word that the model ended it. A reply that reached the
-    token limit or was filtered passes, and `Reply.cut_off` or `Reply.filtered` marks it.
+    `choice` is an item of a litellm response's `choices`. An empty reply counts as aborted if its
+    finish reason is missing or unknown. A reply that reached the token limit or was filtered is not
+    a fault: `Reply.cut_off` and `Reply.filtered` report those cases.
     """
     extras = getattr(choice, "provider_specific_fields", None) or {}
     native_reason = extras.get("native_finish_reason")

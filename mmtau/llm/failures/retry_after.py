@@ -11,7 +11,7 @@ _WAIT_IN_TEXT = re.compile(
 )
 """The duration in Gemini's `"retryDelay": "37s"`, or in "Please try again in 1m30s"."""
 _AMOUNT_AND_UNIT = re.compile(r"(\d+(?:\.\d+)?) ?(ms|milli|h|m|s)")
-"""One part of a duration. A unit is known by its start, so "minutes" is read as "m"."""
+"""One part of a duration, such as "30s". Only a unit's start is matched: "minutes" gives "m"."""
 _SECONDS_IN = {"ms": 0.001, "milli": 0.001, "s": 1, "m": 60, "h": 3600}
 
 
@@ -27,7 +27,7 @@ def requested_wait(headers: Mapping[str, str], error_text: str) -> float | None:
 
 
 def read_retry_after(header: str | None) -> float | None:
-    """The seconds in a `Retry-After` header, which holds a number or a date."""
+    """The seconds to wait according to a `Retry-After` header, which is a number or a date."""
     if not header:
         return None
     if re.fullmatch(r"\d+(\.\d+)?", header.strip()):

@@ -29,17 +29,18 @@ from mmtau.records import ToolCall, ToolRequest
 _MMTAU_FOLDER = Path(__file__).parents[3]
 
 END_HOOK = "on_conversation_end"
+"""The name of the optional method that is called when the conversation is over."""
 END_HOOK_SECONDS = 10.0
 
 
 def python_agent(make: object, settings: ModelSettings) -> MakeAgent:
     """Wraps a user's agent: a class, or a function from the context to an object with `reply`."""
-    return partial(_Adapter, _checked(make, settings, "agent"))
+    return partial(_Adapter, _validate_user_code(make, settings, "agent"))
 
 
 def python_caller(make: object, settings: ModelSettings) -> MakeCaller:
     """Wraps a user's caller, which is written in the same way as an agent."""
-    return partial(_Adapter, _checked(make, settings, "caller"))
+    return partial(_Adapter, _validate_user_code(make, settings, "caller"))
 
 
 @dataclass(frozen=True)
@@ -52,8 +53,8 @@ class _UserCode:
     throttle: Throttle
 
 
-def _checked(make: object, settings: ModelSettings, role: str) -> _UserCode:
-    """Raises `InputError` unless `make` takes a context and the user's `params`."""
+def _validate_user_code(make: object, settings: ModelSettings, role: str) -> _UserCode:
+    """Wraps `make`, or raises `InputError` if it doesn't accept a context and `params`."""
     if not callable(make) or (inspect.isclass(make) and not hasattr(make, "reply")):
         raise _wrong_interface(settings, role)
     try:
@@ -81,6 +82,7 @@ class _Adapter:
         self._isolate(context)
 
     async def reply(self, heard: str) -> Any:
+        """Runs the user's `reply` within the timeout. Its errors become `ParticipantError`."""
         timeout = self._code.settings.timeout
         queued = time.perf_counter()
         async with self._code.throttle.permit():
@@ -96,9 +98,9 @@ class _Adapter:
         return self._checked_reply(outcome.result)
 
     def _isolate(self, context: ParticipantContext) -> None:
-        """Changes the context so that a user's code can reach nothing else through it."""
+        """Changes the context so that the user's code can't reach mmtau's internals through it."""
 
-        # Closures, because a bound method's `__self__` would lead here, and on to the event loop.
+        # Closures, because a bound method's `__self__` would expose this adapter and its loop.
         def call_all(requests: Sequence[ToolRequest], aside: str) -> list[ToolCall]:
             return deepcopy(self._call_from_any_thread(requests, aside))
 
@@ -107,7 +109,7 @@ class _Adapter:
 
         context.call_all = call_all
         context.cleanup.push_async_callback(end)
-        # Copies, so that editing them changes neither the record, the task nor the domain's tools.
+        # Copies, so that the user's code can't change the stored turns, the task or the tools.
         context.tools = deepcopy(context.tools)
         context.history = deepcopy(context.history)
         if isinstance(context, AgentContext):
@@ -115,6 +117,7 @@ class _Adapter:
             context.listens = self._code.settings.listens
 
     def _call_from_any_thread(self, requests: Sequence[ToolRequest], aside: str) -> list[ToolCall]:
+        """Runs tool calls on the event loop, whichever thread asks for them."""
         if threading.get_ident() == self._loop_thread_id:
             return self._call_all(requests, aside)
         calls: list[ToolCall] = run_on_loop(self._loop, partial(self._call_all, requests, aside))
@@ -127,7 +130,7 @@ class _Adapter:
         return await self._run(partial(reply, heard), on_loop=inspect.iscoroutinefunction(reply))
 
     async def _make_participant(self) -> Any:
-        """Makes the user's object. A failure stops the run, as it says nothing of its skill."""
+        """Creates the user's object. A failure is a set-up error, so it stops the whole run."""
         code = self._code
         make = partial(code.make, self._context, **deepcopy(code.settings.params))
         # A class whose `reply` is async is made on the event loop too.
@@ -175,7 +178,10 @@ class _Adapter:
             self._worker.stop()
 
     async def _wait_for_end_hook(self) -> None:
-        """Runs the end hook. One that fails or hangs leaves a warning, and keeps the grade."""
+        """Runs the end hook.
+
+        If it fails or hangs, this adds a warning and the grade is unaffected.
+        """
         seconds = min(END_HOOK_SECONDS, self._code.settings.timeout)
         outcome = await _run_within(seconds, self._run_end_hook)
         name = f"the {self._code.role}'s {END_HOOK}"
@@ -193,9 +199,9 @@ class _Adapter:
 
 
 async def _run_within(seconds: float, function: Callable[[], Awaitable[Any]]) -> Outcome | None:
-    """What the function returned or raised, or None if it took too long.
+    """Returns what the function returned or raised, or None if it timed out.
 
-    It runs as a task of its own, which can be left behind if it ignores being cancelled.
+    The function runs in a separate task, which can be abandoned if it ignores cancellation.
     """
 
     async def run() -> Outcome:
@@ -228,7 +234,7 @@ def _wrong_interface(settings: ModelSettings, role: str) -> InputError:
 
 
 def _describe(error: BaseException) -> str:
-    """The error on one line, with the place in the user's own file that led to it."""
+    """Describes the error on one line, with the line of the user's file that led to it."""
     message = " ".join(str(error).split())[:300]
     description = f"{type(error).__name__}: {message}"
     frames = traceback.extract_tb(error.__traceback__)

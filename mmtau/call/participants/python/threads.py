@@ -16,7 +16,9 @@ Job = Callable[[], Any]
 class Outcome:
     """What a job returned or raised.
 
-    An error is carried as a value, because futures and tasks treat some errors as their own.
+    The error is stored as a value because asyncio gives some exceptions a special meaning.
+    `CancelledError` cancels a task, `SystemExit` and `KeyboardInterrupt` stop the event loop, and
+    `StopIteration` can't be set on a future at all.
     """
 
     result: Any = None
@@ -32,7 +34,8 @@ class Outcome:
 class WorkerThread:
     """One thread that runs jobs in order. It starts with the first job.
 
-    An executor won't do, because Python would wait at exit for a thread that hangs.
+    This is a daemon thread and not a `ThreadPoolExecutor`, because Python waits for an executor's
+    threads at exit, and would never exit if the user's code hung.
     """
 
     def __init__(self) -> None:
@@ -41,12 +44,12 @@ class WorkerThread:
     async def run(self, job: Job, *, even_if_abandoned: bool = False) -> Any:
         """Runs the job in the thread, and returns its result.
 
-        A job is skipped if the wait for it was cancelled before its turn came, unless
-        `even_if_abandoned` is set.
+        If this coroutine is cancelled before the job starts, the job is skipped. Set
+        `even_if_abandoned` to run it anyway.
         """
         if self._jobs is None:
             self._jobs = SimpleQueue()
-            threading.Thread(target=_work_through, args=[self._jobs], daemon=True).start()
+            threading.Thread(target=_run_jobs_until_stopped, args=[self._jobs], daemon=True).start()
         future: Future[Outcome] = Future()
         run_job = _run_always if even_if_abandoned else _run_unless_cancelled
         self._jobs.put(partial(run_job, job, future))
@@ -54,19 +57,19 @@ class WorkerThread:
         return outcome.unwrap()
 
     def stop(self) -> None:
-        """Lets the thread end once it has run the jobs that it has."""
+        """Tells the thread to exit after it has run the jobs that are already queued."""
         if self._jobs:
             self._jobs.put(None)
 
 
 def run_on_loop(loop: asyncio.AbstractEventLoop, job: Job) -> Any:
-    """Runs the job on the event loop, and blocks this other thread until it has a result."""
+    """Runs the job on the event loop, and blocks the calling thread until it has a result."""
     future: Future[Outcome] = Future()
     loop.call_soon_threadsafe(_run_unless_cancelled, job, future)
     return future.result().unwrap()
 
 
-def _work_through(jobs: SimpleQueue[Job | None]) -> None:
+def _run_jobs_until_stopped(jobs: SimpleQueue[Job | None]) -> None:
     while job := jobs.get():
         job()
 

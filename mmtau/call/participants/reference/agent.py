@@ -2,6 +2,9 @@
 
 Its logic is written as generators, so that a call of many turns reads as straight-line code:
 `answer = yield from self.ask(...)` says a question and resumes once the caller has answered.
+
+The agent's wording is in agent.yaml. A `Phrase` names a sentence there by its key. A *topic* is a
+set of *meanings* that the agent listens for: the topic `yes_or_no` has the meanings `yes` and `no`.
 """
 
 import datetime as dt
@@ -19,12 +22,15 @@ from mmtau.records import TRANSFER_TOOL, FieldKind
 
 T = TypeVar("T")
 Dialogue = Generator[str, str, T]
-"""A part of a call. It yields what the agent says, is sent what it hears, and returns a T."""
+"""A generator for part of a call: it yields what the agent says, and is sent what it hears.
 
-_MOST_MISSES = 3
+Its return value, of type T, is what that part of the call found out.
+"""
+
+_MAX_MISSES = 3
 """After this many answers to one question that it can't understand, the agent transfers."""
-_MOST_OBJECTIONS = 5
-"""How often it says something again for a caller who is confused, worried or annoyed."""
+_MAX_OBJECTIONS = 5
+"""How many times the agent repeats itself for a caller who is confused, worried or annoyed."""
 
 
 class TransferToHuman(Exception):  # noqa: N818
@@ -61,7 +67,7 @@ class ReferenceAgent(ABC):
 
     @property
     def hears_nothing(self) -> bool:
-        """Whether the caller's last two turns both came through empty."""
+        """Whether no words were recognised in either of the caller's last two turns."""
         return not any(self.heard[-2:])
 
     def values_heard(self, kind: FieldKind) -> list[str]:
@@ -72,21 +78,21 @@ class ReferenceAgent(ABC):
         return list(dict.fromkeys(reversed(values)))
 
     def queue_phrase(self, key: str, /, **values: object) -> None:
-        """Has a phrase said at the start of the agent's next turn."""
+        """Queues a phrase to be said at the start of the agent's next turn."""
         self._queued.append(Phrase(key, **values))
 
     def sympathize(self) -> None:
-        """Acknowledges a setback, if the caller is thought to take those badly."""
+        """Queues a sympathetic phrase, if the caller's profile shows high frustration."""
         if self.context.note and self.context.note.frustration == "high":
             self.queue_phrase("sympathy")
 
     def say(self, *phrases: Phrase) -> Dialogue[str]:
-        """Says the phrases and returns the answer. If the caller objects, it says them again."""
+        """Says the phrases and returns the caller's answer. Repeats them if the caller objects."""
         phrases = (*self._queued, *phrases)
         self._queued = []
         simply = self.caller_is_novice
         heard = yield self.phrasebook.render(phrases, simply=simply)
-        for _ in range(_MOST_OBJECTIONS):
+        for _ in range(_MAX_OBJECTIONS):
             objections = self.phrasebook.meanings_in("objection", heard)
             if not objections:
                 break
@@ -97,16 +103,19 @@ class ReferenceAgent(ABC):
         return heard
 
     def ask(self, parse: Callable[[str], T | None], *question: Phrase) -> Dialogue[T]:
-        """Asks a question, and returns what `parse` makes of the answer."""
+        """Asks a question, and returns the answer as parsed by `parse`."""
         heard = yield from self.say(*question)
         return (yield from self.understand_or_ask_again(parse, heard))
 
     def understand_or_ask_again(self, parse: Callable[[str], T | None], heard: str) -> Dialogue[T]:
-        """Parses an answer. While `parse` gives None, it asks again, and in the end transfers."""
+        """Parses an answer, and asks again while `parse` returns None.
+
+        After `_MAX_MISSES` answers that can't be parsed, the call is transferred.
+        """
         misses = 0
         while (answer := parse(heard)) is None:
             misses += 1
-            if misses == _MOST_MISSES:
+            if misses == _MAX_MISSES:
                 raise TransferToHuman("cannot_hear")
             self.sympathize()
             heard = yield from self.say(Phrase("say_again"))
@@ -118,7 +127,7 @@ class ReferenceAgent(ABC):
         return answer == "yes"
 
     def first_meaning_parser(self, topic: str) -> Callable[[str], str | None]:
-        """A parser for `ask` that gives the first of the topic's meanings in an answer."""
+        """Returns a parser for `ask` that finds the first of the topic's meanings in an answer."""
         return lambda heard: next(iter(self.phrasebook.meanings_in(topic, heard)), None)
 
     def use_tool(self, tool: str, /, **arguments: JsonValue) -> str:
@@ -141,7 +150,7 @@ class ReferenceAgent(ABC):
         raise ParticipantError(f"the policy doesn't say '{phrase.format('…')}'")
 
     def today(self) -> dt.date:
-        """The date that the policy gives."""
+        """Today's date, as stated in the policy."""
         if found := re.search(r"Today is (\d{4}-\d\d-\d\d)", self.context.policy):
             return dt.date.fromisoformat(found[1])
         raise ParticipantError("the policy doesn't say 'Today is …'")

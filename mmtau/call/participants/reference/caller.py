@@ -1,4 +1,8 @@
-"""The part of the scripted caller that all domains share: taking turns, and acting its persona."""
+"""The part of the scripted caller that all domains share: taking turns, and acting its persona.
+
+The caller's wording is in caller.yaml. A `Phrase` names a sentence there by its key. A *meaning* is
+the key of something that the caller recognises in the agent's words, such as `say_again`.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -8,7 +12,7 @@ from mmtau.call.context import STOP, TRANSFER, CallerContext
 from mmtau.call.participants.reference.phrasebook import Phrase, Phrasebook
 from mmtau.seeds import derive_seed
 
-_MOST_MISSES = 3
+_MAX_MISSES = 3
 """How many times in a row the caller asks the agent to repeat itself before hanging up."""
 
 
@@ -25,13 +29,14 @@ class ScriptedCaller(ABC):
         self.traits = context.persona.traits
         self.phrasebook = Phrasebook(context.domain, "caller", context.seed)
         self.setbacks = 0
-        """Failed tests, refusals and requests to repeat, since the last word of sympathy."""
+        """The count of failed tests, refusals and requests to repeat. Sympathy resets it."""
         self._turn = 0
         self._misses = 0
         self._last_said: Sequence[Phrase] = ()
         self._unused_remarks = list(self.traits.remarks)
 
     async def reply(self, heard: str) -> str:
+        """Returns the caller's next turn, or a marker (`STOP` or `TRANSFER`) that ends the call."""
         self._turn += 1
         rng = Random(derive_seed("caller", self.context.seed, self._turn))
         asked = self.phrasebook.meanings_in("request", heard)
@@ -53,7 +58,7 @@ class ScriptedCaller(ABC):
             return STOP
         self._last_said = phrases
         words = self._render(phrases)
-        # A remark beside a yes would leave a judge in doubt about the consent.
+        # Add no remark to a yes, because a judge could then doubt that the caller consented.
         return words if Phrase("agree") in phrases else words + self._remark(rng)
 
     @abstractmethod
@@ -62,7 +67,7 @@ class ScriptedCaller(ABC):
 
     @abstractmethod
     def answer(self, asked: Sequence[str], heard: str) -> list[Phrase]:
-        """Acts on what the agent asked for, and answers. No phrases mean that it made no sense.
+        """Does what the agent asked, and returns the answer, or [] if nothing was understood.
 
         `asked` holds the meanings found in `heard`: keys under `hears: request` in caller.yaml.
         """
@@ -80,14 +85,14 @@ class ScriptedCaller(ABC):
         return self.phrasebook.render(phrases, simply=self.traits.terse)
 
     def _ask_to_repeat(self) -> str:
-        """Answers a turn that made no sense, or hangs up after too many of them in a row."""
+        """Asks the agent to repeat itself, or hangs up after too many such requests in a row."""
         self._misses += 1
-        if self._misses > _MOST_MISSES:
+        if self._misses > _MAX_MISSES:
             return STOP
         return self._render([Phrase("pardon")])
 
     def _objection(self, asked: Sequence[str], heard: str, rng: Random) -> Phrase | None:
-        """What this persona says in place of an answer, if it is annoyed, confused or worried."""
+        """What an annoyed, confused or worried caller says instead of answering, or None."""
         traits = self.traits
         tone = self.phrasebook.meanings_in("tone", heard)
         if "sympathy" in tone:
@@ -107,7 +112,10 @@ class ScriptedCaller(ABC):
         return None
 
     def _remark(self, rng: Random) -> str:
-        """Now and then one of the persona's remarks. None is repeated until all have been used."""
+        """Randomly returns one of the persona's remarks, or an empty string.
+
+        No remark is repeated until all have been used.
+        """
         if rng.random() >= self.traits.remark_rate or not self.traits.remarks:
             return ""
         if not self._unused_remarks:

@@ -1,4 +1,8 @@
-"""Finds known phrases in a transcript, allowing for small recognition errors."""
+"""Finds known phrases in a transcript, allowing for small recognition errors.
+
+A *meaning* is a key for several phrases that say the same, such as `yes` for "sure" and "go ahead".
+An *edit* is one letter that is added, dropped or changed.
+"""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -9,9 +13,9 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 Cues = Mapping[str, Iterable[str]]
-"""Meanings, each with the phrases that signal it."""
+"""Maps each meaning to the phrases that signal it, as in {"yes": ["sure", "go ahead"]}."""
 
-_MOST_WORDS_IN_A_PHRASE = 7
+_MAX_PHRASE_WORDS = 7
 _PENALTY_PER_EDIT = 3
 """A match scores one point for each letter of the phrase, and loses this many for each edit."""
 
@@ -34,7 +38,7 @@ def find_meanings(cues: Cues, text: str) -> list[str]:
 
 
 def find_names(names: Iterable[str], text: str) -> list[str]:
-    """Those of the names that occur in the text, in order."""
+    """Returns the given names that occur in the text, in the order in which they occur."""
     return find_meanings({name: [name] for name in names}, text)
 
 
@@ -45,6 +49,7 @@ def letters_only(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _find_meanings(pairs: tuple[tuple[str, str], ...], text: str) -> tuple[str, ...]:
+    """Keeps the best-scoring matches that don't overlap, and returns their meanings in order."""
     words_taken: set[int] = set()
     meaning_at = {}
     for match in sorted(_matches(pairs, _words(text)), key=lambda match: -match.score):
@@ -55,31 +60,34 @@ def _find_meanings(pairs: tuple[tuple[str, str], ...], text: str) -> tuple[str, 
 
 
 def _matches(pairs: Iterable[tuple[str, str]], words: list[str]) -> list[_Match]:
-    """Every run of words that is close to the phrase of a (meaning, phrase) pair."""
+    """Finds every sequence of words that is close to the phrase of a (meaning, phrase) pair."""
     spans = []
     for start in range(len(words)):
-        last_stop = min(start + _MOST_WORDS_IN_A_PHRASE, len(words))
+        last_stop = min(start + _MAX_PHRASE_WORDS, len(words))
         spans += [range(start, stop) for stop in range(start + 1, last_stop + 1)]
     # Spaces are dropped, because recognisers split and join words freely: "air plane", "V P N".
-    runs = ["".join(words[span.start : span.stop]) for span in spans]
+    candidates = ["".join(words[span.start : span.stop]) for span in spans]
 
     matches = []
     for meaning, phrase in pairs:
         wanted = letters_only(phrase)
-        close_runs = process.extract(
+        close_candidates = process.extract(
             wanted,
-            runs,
+            candidates,
             scorer=Levenshtein.distance,
             score_cutoff=_edits_allowed(wanted),
             limit=None,
         )
-        for _, edits, index in close_runs:
+        for _, edits, index in close_candidates:
             matches.append(_Match(len(wanted) - _PENALTY_PER_EDIT * edits, spans[index], meaning))
     return matches
 
 
 def _edits_allowed(phrase: str) -> int:
-    """How many letters may be wrong: none under six letters, or "back" would pass for "black"."""
+    """How many letters may be wrong in a match of this phrase.
+
+    A phrase of under six letters must match exactly, or else "back" would match "black".
+    """
     return max(0, (len(phrase) - 2) // 4)
 
 

@@ -1,4 +1,8 @@
-"""What the reference agent and the scripted caller say and listen for, read from YAML files."""
+"""What the reference agent and the scripted caller say and listen for, read from YAML files.
+
+A *phrase* is a sentence template with a key, such as `sympathy`. A *topic* is a set of *meanings*
+to listen for: the topic `yes_or_no` has the meanings `yes` and `no`.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -12,7 +16,7 @@ from mmtau.records import Speaker
 from mmtau.seeds import derive_seed
 
 Templates = dict[str, str | list[str]]
-"""By a phrase's key: its text, or several texts that say the same. Blanks are written `{name}`."""
+"""Maps a phrase's key to its text, or to several alternative texts. Blanks are written `{name}`."""
 
 
 @dataclass(init=False)
@@ -32,7 +36,8 @@ class _PhrasebookFile(Settings):
 
     says: Templates
     says_simply: Templates
-    """Replaces `says` when speaking simply: plain words for the agent, and few for the caller."""
+    """Simpler versions of texts in `says`: jargon-free for the agent, and shorter for the caller.
+    """
     hears: dict[str, dict[str, list[str]]]
     """For each topic, the possible meanings, each with the words that signal it."""
 
@@ -74,7 +79,7 @@ def as_list(things: Iterable[str], conjunction: str = "and") -> str:
 
 @cache
 def _read(domain: str, speaker: Speaker) -> _PhrasebookFile:
-    """The phrases that all domains share, with the domain's own on top."""
+    """Reads the phrasebook that all domains share, and merges the domain's phrasebook over it."""
     folder = Path(__file__).parent
     shared = read_settings(_PhrasebookFile, folder / f"{speaker}.yaml")
     own = read_settings(_PhrasebookFile, folder / domain / f"{speaker}.yaml")

@@ -1,4 +1,4 @@
-"""An agent behind an HTTP address, with its own tool loop. docs/agents.md has the protocol."""
+"""Agents that run as HTTP servers and call tools themselves. docs/agents.md has the protocol."""
 
 from mmtau.call.participants.remote.agent import RemoteAgent, is_address
 

@@ -1,4 +1,9 @@
-"""Checks a remote agent before a run, and sends it the turns of each conversation."""
+"""Checks a remote agent before a run, and sends it the turns of each conversation.
+
+A remote agent is an HTTP server. mmtau posts each turn to it, and the agent calls its tools on
+mmtau's tool server before it responds. The *check* is one message sent before the run, to catch a
+wrong URL or key early.
+"""
 
 import asyncio
 import secrets
@@ -27,6 +32,7 @@ if TYPE_CHECKING:
 _BUSY = (429, 502, 503)
 _UNAUTHORISED = (401, 403)
 _WRONG_ADDRESS = (404, 405, 501)
+_REQUEST_TIMEOUT = 408
 
 _SEE_PROTOCOL = "docs/agents.md describes the messages that it must accept"
 
@@ -38,7 +44,8 @@ class _Params(Settings):
     tool_host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
     tool_port: Annotated[int, Field(ge=0, le=65535)] = 0
     tool_url: Address | None = None
-    """Where the agent finds the tool server, if a proxy or a container's network lies between."""
+    """The tool server's URL as the agent sees it, if a proxy or a container network is in between.
+    """
 
 
 def is_address(spec: str) -> bool:
@@ -47,10 +54,10 @@ def is_address(spec: str) -> bool:
 
 
 class RemoteAgent:
-    """The agent at the address `settings.model`. Calling it starts one conversation."""
+    """The agent at the URL `settings.model`. Call this object to start a conversation with it."""
 
     def __init__(self, settings: ModelSettings) -> None:
-        # The MCP SDK takes a second to import.
+        # Imported here because its Model Context Protocol (MCP) library takes a second to load.
         from mmtau.call.participants.tool_server import ToolServer
 
         self.settings = settings
@@ -61,12 +68,15 @@ class RemoteAgent:
         try:
             self._url = httpx.URL(settings.model)
         except httpx.InvalidURL as error:
-            raise InputError(f"{self.name} is no valid address") from error
+            raise InputError(f"{self.name} is not a valid URL") from error
         if not self._url.host or (self._url.port or 0) > 65535:
-            raise InputError(f"{self.name} is no valid address")
+            raise InputError(f"{self.name} is not a valid URL")
         self.http = HttpClient(self._url, settings, self.params.max_reply_megabytes)
-        self.has_only_failed = False
-        """Whether it failed on the check, and has neither answered a turn nor used a tool since."""
+        self.suspect_wrong_protocol = False
+        """True if the agent failed the check, and hasn't answered a turn or used a tool since.
+
+        If a turn fails while this is True, the whole run stops.
+        """
 
     def __call__(self, context: AgentContext) -> Agent:
         tools_are_local = self.params.tool_host in LOOPBACK_HOSTS and not self.params.tool_url
@@ -80,7 +90,7 @@ class RemoteAgent:
         status = response.status
         if status is None:
             raise InputError(f"{self.name} can't be reached; start the agent, or check the address")
-        if status in _BUSY or status == 408:
+        if status in _BUSY or status == _REQUEST_TIMEOUT:
             return
         if status in _UNAUTHORISED:
             remedy = "api_key_env should name a variable that holds its key"
@@ -89,8 +99,8 @@ class RemoteAgent:
             raise InputError(f"{self.name} answered {status} to a POST; check the address")
         if status < 300 and response.is_web_page:
             raise InputError(f"{self.name} answered with a web page; check the address")
-        # An agent may refuse a message that isn't a turn and still work. Its first turn will tell.
-        self.has_only_failed = status >= 400
+        # An agent may reject the check and still handle turns, so wait for its first turn.
+        self.suspect_wrong_protocol = status >= 400
 
 
 class _RemoteConversation:
@@ -109,13 +119,13 @@ class _RemoteConversation:
         try:
             answer = await self._take_turn(heard)
         except ParticipantError as error:
-            if self._agent.has_only_failed:
+            if self._agent.suspect_wrong_protocol:
                 raise InputError(
                     f"{self._agent.name} failed on the check and on its first turn ({error}); it"
                     f" probably expects another request format, and {_SEE_PROTOCOL}"
                 ) from error
             raise
-        self._agent.has_only_failed = False
+        self._agent.suspect_wrong_protocol = False
         return answer
 
     async def _take_turn(self, heard: str) -> Answer:
@@ -136,29 +146,32 @@ class _RemoteConversation:
         return read_answer(response.body, self._context)
 
     async def _start(self) -> None:
-        """Makes sure that the tool server runs, and arranges for the `end` message."""
+        """Starts the tool server if needed, and schedules the `end` message for cleanup."""
         agent, cleanup = self._agent, self._context.cleanup
         local_url = await cleanup.enter_async_context(agent.tools.in_use())
         self._tool_url = agent.params.tool_url or local_url
         cleanup.push_async_callback(agent.http.notify, {"type": "end", "conversation": self._id})
 
     async def _send_with_retries(self, message: dict[str, Any]) -> Response:
-        """Sends a turn, and sends it again if the agent was down or busy and used no tool."""
+        """Sends a turn, and retries while the agent is down or busy.
+
+        Raises `OutageError` if the agent refuses the key, or if the turn can't be retried.
+        """
         started = time.perf_counter()
         failures = 0
         while True:
             response, used_tools = await self._attempt(message, started)
             status = response.status
-            if status not in (None, *_BUSY, *_UNAUTHORISED):
+            if status in _UNAUTHORISED:
+                raise OutageError(f"{self._agent.name} answered {status}")
+            is_down_or_busy = status is None or status in _BUSY
+            if not is_down_or_busy:
                 return response
             failures += 1
             wait = backoff(failures, rate_limited=status == 429, retry_after=response.retry_after)
-            if (
-                status in _UNAUTHORISED
-                or used_tools
-                or failures > self._agent.settings.retries
-                or wait > LONGEST_WAIT_SECONDS
-            ):
+            out_of_retries = failures > self._agent.settings.retries
+            # After a tool call, sending the turn again could repeat the action.
+            if used_tools or out_of_retries or wait > LONGEST_WAIT_SECONDS:
                 cause = f"answered {status}" if status else "can't be reached"
                 raise OutageError(f"{self._agent.name} {cause}")
             await asyncio.sleep(wait)
@@ -185,7 +198,7 @@ class _RemoteConversation:
         finally:
             posting.cancel()
         if turn.calls:
-            self._agent.has_only_failed = False
+            self._agent.suspect_wrong_protocol = False
         if not posting.done():
             raise ParticipantError("a tool call ended the conversation")
         return posting.result()

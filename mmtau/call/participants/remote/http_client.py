@@ -23,7 +23,7 @@ class Response:
     """The agent's HTTP response to one message."""
 
     status: int | None
-    """None if no connection was made, so that the agent can't have got the message."""
+    """The HTTP status, or None if no connection was made and the message wasn't delivered."""
     body: bytes = b""
     retry_after: float | None = None
 
@@ -76,8 +76,11 @@ class HttpClient:
         return Response(response.status_code, body, retry_after)
 
     def _new_client(self, seconds: float) -> httpx.AsyncClient:
-        """A client for one message. A reused connection that went stale would fail the agent."""
-        # Compression would get round the limit on size.
+        """Creates a client for one message.
+
+        Connections aren't reused, because the error from a stale one would be blamed on the agent.
+        """
+        # Ask for no compression, because a compressed reply could bypass the size limit.
         headers = {"Accept-Encoding": "identity"}
         if variable := self._settings.api_key_env:
             headers["Authorization"] = f"Bearer {read_key(variable, 'agent')}"

@@ -23,6 +23,8 @@ class _ReportedUsage(BaseModel):
 
 
 class _Reply(BaseModel):
+    """The JSON body with which the agent responds to a turn."""
+
     text: str | None = None
     audio: str | None = None
     heard: str | None = None
@@ -60,7 +62,7 @@ def read_answer(body: bytes, context: AgentContext) -> Answer:
         raise ParticipantError(f"the reply breaks the protocol: {explain(error)}") from error
     if reply.usage:
         context.usage += Usage(**reply.usage.model_dump())
-    # Many base64 encoders break their output into lines.
+    # Remove whitespace, because many base64 encoders break their output into lines.
     encoded_audio = "".join((reply.audio or "").split())
     try:
         audio = base64.b64decode(encoded_audio, validate=True)
@@ -70,6 +72,7 @@ def read_answer(body: bytes, context: AgentContext) -> Answer:
 
 
 def _opening_turn(turn: Remembered) -> dict[str, Any]:
+    """A turn from before the agent's first reply, such as the greeting, as JSON."""
     call_fields = {"name", "arguments", "result", "error"}
     tool_calls = [call.model_dump(include=call_fields) for call in turn.tool_calls]
     return {"speaker": turn.speaker, "text": turn.text, "tool_calls": tool_calls}

@@ -9,16 +9,24 @@ from dataclasses import dataclass
 from mmtau import fields
 from mmtau.fields.vocabulary import CARDINALS, STATES
 
-_CODES = {name: code.upper() for code, name in STATES.items()}
-# A state's name or code. A code counts only in capitals, since many are words too: "in", "or".
-_STATE = re.compile(rf"\b(?:(?i:{'|'.join(_CODES)})|{'|'.join(_CODES.values())})\b")
+_CODE_BY_STATE_NAME = {name: code.upper() for code, name in STATES.items()}
+_ANY_STATE_NAME = "|".join(_CODE_BY_STATE_NAME)
+_ANY_STATE_CODE = "|".join(_CODE_BY_STATE_NAME.values())
+_STATE = re.compile(rf"\b(?:(?i:{_ANY_STATE_NAME})|{_ANY_STATE_CODE})\b")
+"""A state's name in any case ("texas"), or its code in capitals ("TX").
+
+Codes must be in capitals because many of them are also words, such as "in" and "or".
+"""
 _APARTMENT = re.compile(r"\b(?:apartment|apt)\b\W*([^,.]*)", re.IGNORECASE)
 """What follows the word "apartment", up to a comma or a full stop."""
 _NOT_IN_A_CITY = re.compile(r"[,:;?!\d]|(?<!\b[SFM]t)\.")
 """Punctuation and digits, except for the dot in "St. Louis" or "Ft. Worth"."""
 _WORDS_BEFORE_A_CITY = {"is", "it's", "its", "that's", "in", "to", "at", "and", *CARDINALS}
+"""Words that can come just before a city's name, as in "it's Boston" or "apartment two Boston"."""
 _LETTERS = r"(?:[A-Za-z]\b[-,. ]*){3,}"
 """Three or more single letters, as in "M-I-A" or "M, I, A"."""
+_END_OF_SPELLING = r"(?:$|The )"
+"""The end of the text, or the start of the next sentence, as in "The street is spelled …"."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +51,10 @@ def state_name(code: str) -> str:
 
 
 def parse_street(text: str) -> tuple[str, str] | None:
-    """The street line and the apartment line of an address. The second may be empty."""
+    """Returns (street line, apartment line), or None if no street was heard.
+
+    The apartment line is empty if no apartment was heard.
+    """
     streets = fields.find("address", text)
     if not streets:
         return None
@@ -54,45 +65,53 @@ def parse_street(text: str) -> tuple[str, str] | None:
 
 
 def parse_town(text: str) -> tuple[str, str, str] | None:
-    """The city, the state's code and the zip code, if all three were heard in that order."""
-    # From the last, because a state's name may also be a city's: "Washington, Utah".
+    """Returns (city, state code, zip code) if all three were heard in that order, or else None."""
+    # Try the last state first, because a city can have a state's name: "Washington, Utah".
     for state in reversed(list(_STATE.finditer(text))):
         city = _city_at_end_of(text[: state.start()])
         zip_codes = fields.find("zip", text[state.end() :])
         if city and zip_codes:
-            return city, _CODES.get(state[0].lower(), state[0]), zip_codes[0]
+            return city, _CODE_BY_STATE_NAME.get(state[0].lower(), state[0]), zip_codes[0]
     return None
 
 
 def parse_spelling(part: str, text: str) -> str | None:
-    """The name that was spelled for a part: "the city is spelled E-L, P-A-S-O" gives "El Paso".
+    """Reads a spelled name: "The city is spelled E-L, P-A-S-O" gives "El Paso".
 
-    A spelling in which some letter was heard as a word is of no use, and gives None.
+    `part` is "city" or "street". Returns None if that part wasn't spelled, or if a letter was
+    misheard as a word, as in "B-O-S-T-the-N".
     """
-    found = re.search(rf"\b{part}(?: is|'s)? spel\w*\W+({_LETTERS})(?:$|The )", text)
+    introduction = rf"\b{part}(?: is|'s)? spel\w*\W+"  # "city is spelled ", "city's spelt "
+    found = re.search(rf"{introduction}({_LETTERS}){_END_OF_SPELLING}", text)
     if not found:
         return None
-    # Only hyphens show where a word ends.
-    words = re.findall(r"\w(?:-\w)*", found[1])
-    separator = " " if all("-" in word for word in words) else ""
-    return separator.join(words).replace("-", "").title()
+    # In "E-L, P-A-S-O", each hyphenated group of letters is a word. In "M, I, A, M, I" there is
+    # no way to tell where a word ends, so all the letters are joined into one word.
+    groups = re.findall(r"\w(?:-\w)*", found[1])
+    groups_are_words = all("-" in group for group in groups)
+    separator = " " if groups_are_words else ""
+    return separator.join(groups).replace("-", "").title()
 
 
 def _city_at_end_of(text: str) -> str:
-    """The last words of the text, back to a pause, the street, or a word that leads up to them."""
+    """Returns the city name that the text ends with: "I moved to El Paso," gives "El Paso".
+
+    It collects words backwards from the end. It stops at punctuation, a digit, the street address,
+    or a word such as "in" or "to".
+    """
     if streets := fields.find("address", text):
         street_ends = [end for _, end in fields.spans("address", streets[0], text)]
         text = text[max(street_ends, default=0) :]
     words = _NOT_IN_A_CITY.split(text.rstrip(" ,."))[-1].split()
     city_words: list[str] = []
     for word in reversed(words):
-        if _leads_up_to_a_city(word):
+        if _can_precede_city(word):
             break
         city_words.insert(0, word[0].upper() + word[1:])
     return " ".join(city_words)
 
 
-def _leads_up_to_a_city(word: str) -> bool:
+def _can_precede_city(word: str) -> bool:
     # Only the part after a hyphen counts, as in the apartment number "twenty-one".
     last_part = word.lower().replace("’", "'").rpartition("-")[2]
     return last_part in _WORDS_BEFORE_A_CITY

@@ -1,4 +1,8 @@
-"""The reference agent for retail."""
+"""The reference agent for retail.
+
+Its methods are generators: `yield from` says something and waits for the caller's answer (see
+../agent.py). An *intent* is the kind of request that the caller makes, such as "cancel".
+"""
 
 from dataclasses import asdict
 
@@ -17,9 +21,9 @@ from mmtau.call.participants.reference.retail.request_details import (
 from mmtau.domains.retail.store import GiftCard, Order, PaymentMethod, User
 
 _USER = TypeAdapter(User)
-_MOST_CORRECTIONS = 3
+_MAX_CORRECTIONS = 3
 """If the caller corrects the agent more often than this in a row, the call is transferred."""
-_MOST_REQUESTS = 12
+_MAX_REQUESTS = 12
 
 
 class _Refusal(Exception):  # noqa: N818
@@ -36,9 +40,11 @@ class RetailAgent(ReferenceAgent):
     def __init__(self, context: AgentContext) -> None:
         super().__init__(context)
         self._amounts: dict[str, float] = {}
-        """By order id: the refund or price difference of what was done in this call."""
+        """The refund or price difference for each order that was changed in this call, by order id.
+        """
 
     def handle_call(self) -> Dialogue[None]:
+        """Identifies the caller, then handles requests. Returning transfers the call to a human."""
         parse_intent = self.first_meaning_parser("intent")
         intent = parse_intent(self.heard[0])
         if intent is None:
@@ -46,7 +52,7 @@ class RetailAgent(ReferenceAgent):
         request = self.heard[-1]
         user_id = yield from identify(self)
         corrections = 0
-        for _ in range(_MOST_REQUESTS):
+        for _ in range(_MAX_REQUESTS):
             if intent == "nothing":
                 yield from self.say(Phrase("farewell"))
             elif (yield from self._handle_request(intent, user_id, request)):
@@ -54,13 +60,13 @@ class RetailAgent(ReferenceAgent):
                 yield from self.say(Phrase("anything_else"))
             else:
                 corrections += 1
-                if corrections > _MOST_CORRECTIONS:
+                if corrections > _MAX_CORRECTIONS:
                     return
             intent = yield from self.understand_or_ask_again(parse_intent, self.heard[-1])
             request = self.heard[-1]
 
     def _handle_request(self, intent: str, user_id: str, request: str) -> Dialogue[bool]:
-        """Carries out, answers or refuses one request. False if the caller corrected it."""
+        """Carries out, answers or refuses one request. Returns False if the caller corrected it."""
         user = self.read_record(_USER, "get_user_details", user_id=user_id)
         details = RequestDetails(self, user, request)
         changes = {
@@ -102,14 +108,14 @@ class RetailAgent(ReferenceAgent):
         _require_status("delivered", order)
         items = yield from details.items(order)
         method = yield from details.payment("ask_refund_method")
-        worth = round(sum(item.price for item in items), 2)
+        items_price = round(sum(item.price for item in items), 2)
         if method.id != order.payment_history[0].payment_method_id:
             if not isinstance(method, GiftCard):
                 raise _Refusal("not_refund_method")
             limit = self.policy_number("cost more than ${} together")
-            if worth > limit:
+            if items_price > limit:
                 raise _Refusal("over_gift_card_limit", limit=limit)
-        refund = worth - self.policy_number("less a fee of ${}")
+        refund = items_price - self.policy_number("less a fee of ${}")
         yield from self._confirm_and_do(
             Phrase(
                 "will_return",
@@ -141,17 +147,19 @@ class RetailAgent(ReferenceAgent):
                 raise _Refusal("not_available", product=item.name, options=options)
             variants.append(variant)
             swaps.append(Phrase("swap", product=item.name, options=options))
-        extra = round(sum(new.price for new in variants) - sum(old.price for old in items), 2)
+        price_increase = round(
+            sum(new.price for new in variants) - sum(old.price for old in items), 2
+        )
         limit = self.policy_number("cost over ${} more")
-        if extra > limit:
+        if price_increase > limit:
             raise _Refusal("over_increase_limit", limit=limit)
         method = yield from details.payment("ask_difference_method")
-        _require_funds(extra, method)
+        _require_funds(price_increase, method)
         yield from self._confirm_and_do(
             Phrase(
-                "will_swap_and_charge" if extra > 0 else "will_swap_and_refund",
+                "will_swap_and_charge" if price_increase > 0 else "will_swap_and_refund",
                 swaps=as_list(self.phrasebook.render([swap], simply=False) for swap in swaps),
-                amount=abs(extra),
+                amount=abs(price_increase),
                 method=PAYMENT_NAMES[method.source],
             ),
             "exchange_delivered_order_items" if delivered else "modify_pending_order_items",
@@ -160,7 +168,7 @@ class RetailAgent(ReferenceAgent):
             new_item_ids=[variant.item_id for variant in variants],
             payment_method_id=method.id,
         )
-        self._amounts[order.order_id] = abs(extra)
+        self._amounts[order.order_id] = abs(price_increase)
 
     def _change_payment(self, details: RequestDetails) -> Dialogue[None]:
         order = yield from details.order()

@@ -1,4 +1,9 @@
-"""The scripted caller for retail."""
+"""The scripted caller for retail.
+
+The task's goal lists *wishes*, which are changes to ask for, and questions. A *read-back* is the
+agent's summary of a change, which the caller must confirm. In this file, `asked` is the list of
+things that the caller recognised in the agent's last turn, such as "go_ahead" or "refused".
+"""
 
 from collections.abc import Sequence
 
@@ -30,7 +35,7 @@ class RetailCaller(ScriptedCaller):
         super().__init__(context)
         goal = Goal.model_validate(context.goal)
         self._agenda: list[Wish | Question] = [*goal.wishes, *goal.questions]
-        """What is still to be asked for. The first is the current request."""
+        """The wishes and questions that remain. The first item is the current request."""
         self._agreed = False
         """Whether the caller has said yes to the agent's summary of the current request."""
         self._misheard: set[str] = set()
@@ -46,10 +51,12 @@ class RetailCaller(ScriptedCaller):
         }
 
     def opening(self) -> list[Phrase]:
+        """Greets the agent and states the first request. Some personas also say who they are."""
         identity = self._identity_answers["who"] if self.traits.volunteers else []
         return [Phrase("hello"), *self._state_request(), *identity]
 
     def answer(self, asked: Sequence[str], heard: str) -> list[Phrase]:
+        """Returns the answer to the agent's turn, or [] if nothing in it was understood."""
         if not asked:
             return []
         if identity := self._identify(asked):
@@ -74,7 +81,7 @@ class RetailCaller(ScriptedCaller):
         return []
 
     def _give_details(self, questions: Sequence[str]) -> list[Phrase]:
-        """The answers to those of the questions that apply to the current request."""
+        """Answers each of the questions that applies to the current request."""
         answers = _answers_about(self._current)
         phrases: list[Phrase] = []
         for question in questions:
@@ -87,7 +94,10 @@ class RetailCaller(ScriptedCaller):
         return first.request if isinstance(first, Wish) else first
 
     def _state_request(self, *, in_full: bool = False) -> list[Phrase]:
-        """States the current request, with as many details as the persona gives unasked."""
+        """States the current request.
+
+        The persona decides how much detail, unless `in_full` is set.
+        """
         request = self._current
         order = getattr(request, "order", None)
         key = request.topic if isinstance(request, Question) else request.kind
@@ -113,7 +123,7 @@ class RetailCaller(ScriptedCaller):
         return [Phrase("agree")]
 
     def _spellings(self, read_back: str) -> list[Phrase]:
-        """Spells a street or city that is wrong for the second time, as repeating didn't help."""
+        """Spells out a street or city name that the agent has read back wrongly more than once."""
         request = self._current
         phrases = []
         if not isinstance(request, ChangeHomeAddress | ChangeOrderAddress):
@@ -125,7 +135,7 @@ class RetailCaller(ScriptedCaller):
         return phrases
 
     def _move_on(self, asked: Sequence[str]) -> bool:
-        """Takes the current request off the agenda, if the agent has dealt with it or refused."""
+        """Drops the current request and returns True, if the agent has completed or refused it."""
         first = self._agenda[0]
         if "refused" in asked:
             self.setbacks += 1
@@ -180,7 +190,7 @@ def _answers_about(request: Request | Question) -> dict[str, list[Phrase]]:
 
 
 def _is_correct_read_back(request: Request, asked: Sequence[str], heard: str) -> bool:
-    """Whether the agent's summary has this request's kind and all its details."""
+    """Whether the agent's summary names the right kind of change and all of its details."""
     words = [] if isinstance(request, ChangeHomeAddress) else [request.order.product]
     match request:
         case Cancel():
@@ -202,14 +212,20 @@ def _is_correct_read_back(request: Request, asked: Sequence[str], heard: str) ->
 def _has_address(address: Address, heard: str) -> bool:
     """Whether every part of the address was heard correctly."""
     town = parse_town(heard)
-    if not town or town[1:] != (address.state, address.zip) or _wrong_names(address, heard):
+    if not town:
+        return False
+    _city, state, zip_code = town
+    if state != address.state or zip_code != address.zip or _wrong_names(address, heard):
         return False
     street_lines = [line for line in (address.address1, address.address2) if line]
     return all(fields.mentions("address", line, heard) for line in street_lines)
 
 
 def _wrong_names(address: Address, heard: str) -> dict[str, str]:
-    """The true names of the street and the city, where the agent read back others."""
+    """Finds the names that the agent read back wrongly, and returns their correct values.
+
+    The keys are "street" and "city", as in {"city": "El Paso"}.
+    """
     wrong = {}
     _number, *street_words = address.address1.split()
     if len(street_words) > 1 and not fields.mentions("address", " ".join(street_words), heard):

@@ -9,17 +9,17 @@ from mmtau.call.participants.reference.phrasebook import Phrase
 from mmtau.records import ToolRequest
 
 _FOLLOW_UP_QUESTIONS = ("ask_name_and_zip", "ask_spelling_and_zip", "ask_email")
-_LOOK_UPS_A_TURN = 2
+_MAX_LOOK_UPS_PER_TURN = 2
 
 
 def identify(agent: ReferenceAgent) -> Dialogue[str]:
     """Returns the caller's user id, or transfers the call if it can't be found.
 
-    No second fact is checked, because a misheard email address or name and zip code hardly ever
-    belongs to someone else.
+    The agent doesn't ask for a second fact to verify the caller, because a misheard email address,
+    or name and zip code, hardly ever matches another customer.
     """
     tried: list[ToolRequest] = []
-    # The first try has no question, as the caller may have said who they are unasked.
+    # The first attempt asks nothing (None), since the caller may already have said who they are.
     for question in (None, "who", *_FOLLOW_UP_QUESTIONS):
         if question in _FOLLOW_UP_QUESTIONS:
             agent.sympathize()
@@ -27,7 +27,7 @@ def identify(agent: ReferenceAgent) -> Dialogue[str]:
         if question:
             yield from agent.say(Phrase(question))
         untried = (look_up for look_up in _look_ups(agent) if look_up not in tried)
-        for look_up in islice(untried, _LOOK_UPS_A_TURN):
+        for look_up in islice(untried, _MAX_LOOK_UPS_PER_TURN):
             tried.append(look_up)
             call = agent.context.call(look_up.name, **look_up.arguments)
             if not call.error:

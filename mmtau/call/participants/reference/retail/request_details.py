@@ -1,4 +1,8 @@
-"""How the reference agent learns the details of a retail caller's request."""
+"""How the reference agent learns the details of a retail caller's request.
+
+Methods that return a `Dialogue` are generators that may ask the caller a question. Call them with
+`yield from` (see ../agent.py).
+"""
 
 from collections.abc import Callable, Collection, Iterable
 from typing import TypeVar
@@ -59,25 +63,25 @@ class RequestDetails:
             _PRODUCT, "get_product_details", product_id=item.product_id
         )
         variants = product.variants.values()
-        option_of: dict[str, str] = {}  # Such as "red": "color".
+        option_name_by_value: dict[str, str] = {}  # For example, {"red": "color"}.
         for variant in variants:
-            option_of |= {value: name for name, value in variant.options.items()}
+            option_name_by_value |= {value: name for name, value in variant.options.items()}
         products = [each.name for each in order.items]
 
         def parse_variant(text: str) -> Variant | None:
             wanted = dict(item.options)
             # An option belongs to the product that was named last before it.
-            subject = item.name
-            for word in find_names([*products, *option_of], text):
+            last_named_product = item.name
+            for word in find_names([*products, *option_name_by_value], text):
                 if word in products:
-                    subject = word
-                elif subject == item.name:
-                    wanted[option_of[word]] = word
+                    last_named_product = word
+                elif last_named_product == item.name:
+                    wanted[option_name_by_value[word]] = word
             if wanted == item.options:
                 return None
             return next((variant for variant in variants if variant.options == wanted), None)
 
-        others = [value for value in option_of if value not in item.options.values()]
+        others = [value for value in option_name_by_value if value not in item.options.values()]
         question = Phrase("ask_options", product=item.name, options=as_list(others, "or"))
         return (yield from self._detail(parse_variant, question))
 
@@ -102,7 +106,7 @@ class RequestDetails:
         return (yield from self._detail(parse_reason, Phrase("ask_reason")))
 
     def address(self) -> Dialogue[HeardAddress]:
-        """The new address. A name that the caller spelled counts for more than how it sounded."""
+        """The new address. If the caller spelled the street or the city, the spelling is used."""
         street, apartment = yield from self._detail(parse_street, Phrase("ask_address"))
         city, state, zip_code = yield from self._detail(parse_town, Phrase("ask_town"))
         for text in self._caller_turns:
@@ -113,7 +117,7 @@ class RequestDetails:
         return HeardAddress(street, apartment, city, state, zip_code)
 
     def _detail(self, parse: Callable[[str], T | None], question: Phrase) -> Dialogue[T]:
-        """Looks for a detail in what the caller has said, the latest turn first, or asks for it."""
+        """Returns a detail from the caller's earlier turns (latest first), or else asks for it."""
         for text in reversed(self._caller_turns):
             if (detail := parse(text)) is not None:
                 return detail
@@ -137,12 +141,12 @@ class RequestDetails:
         for order_id in fields.find("order_id", text):
             if order_id in self.user.orders:
                 return self._read_order(order_id)
-        order_with: dict[str, Order] = {}
+        order_by_product: dict[str, Order] = {}
         for order_id in self.user.orders:
             order = self._read_order(order_id)
-            order_with |= {item.name: order for item in order.items}
-        products = _products_in(order_with, text)
-        return order_with[products[0]] if products else None
+            order_by_product |= {item.name: order for item in order.items}
+        products = _products_in(order_by_product, text)
+        return order_by_product[products[0]] if products else None
 
     def _read_order(self, order_id: str) -> Order:
         if order_id not in self._orders:
@@ -153,7 +157,10 @@ class RequestDetails:
 
 
 def _products_in(products: Collection[str], text: str) -> list[str]:
-    """The products that the text names. If no whole name was heard, one long word of it will do."""
+    """The products that the text names.
+
+    If no full product name was heard, any word of a name that has four or more letters counts.
+    """
     if named_in_full := find_names(products, text):
         return named_in_full
     long_words = {}

@@ -1,4 +1,11 @@
-"""The reference agent for telecom."""
+"""The reference agent for telecom.
+
+Its methods are generators: `yield from` says something and waits for the caller's answer (see
+../agent.py). Strings such as "check_apn" are keys of phrases in agent.yaml.
+
+To *refuel* is to buy extra mobile data. MMS is picture messaging, and the APN (access point name)
+is the phone's setting for reaching the carrier's data network.
+"""
 
 from collections.abc import Sequence
 
@@ -18,7 +25,7 @@ _CHECKS = {
     "mobile_data_issue": (["check_network"], ["check_saver", "check_vpn"]),
     "mms_issue": (["check_network"], ["check_wifi_calling", "check_apn", "check_permissions"]),
 }
-"""For each problem, what the caller is asked to check, in groups that are asked for together."""
+"""For each problem, the checks that the caller is asked to make. Each list is asked for at once."""
 _FIXES = {
     "check_network": ("airplane_off", "reseat_sim", "data_on", "prefer_5g"),
     "check_apn": ("reset_apn",),
@@ -27,20 +34,21 @@ _FIXES = {
     "check_wifi_calling": ("wifi_calling_off",),
     "check_permissions": ("grant_permissions",),
 }
-"""For each check, the fixes that it can show to be needed."""
-_TRIES = 3
-"""How often the agent asks for a payment, or offers an amount of data."""
-_ROUNDS_ON_THE_PHONE = 2
+"""For each check, the fixes that may be needed, depending on what the caller reports."""
+_MAX_ATTEMPTS = 3
+"""How many times the agent asks for a payment, or offers an amount of data."""
+_MAX_TROUBLESHOOTING_ROUNDS = 2
 
 
 class TelecomAgent(ReferenceAgent):
-    """Identifies the caller, fixes what is wrong with the account, and then with the phone."""
+    """Identifies the caller, fixes any account problems, and then troubleshoots the phone."""
 
     _account: Account
     _problem: str
     _roaming_handled = False
 
     def handle_call(self) -> Dialogue[None]:
+        """Works on the caller's problem. Returning transfers the call to a human."""
         parse_problem = self.first_meaning_parser("problem")
         problem = parse_problem(self.heard[0])
         if problem is None:
@@ -48,12 +56,12 @@ class TelecomAgent(ReferenceAgent):
         self._problem = problem
         self._account = yield from Identification(self).run()
         solved = yield from self._fix_account()
-        for _ in range(_ROUNDS_ON_THE_PHONE):
+        for _ in range(_MAX_TROUBLESHOOTING_ROUNDS):
             if not solved:
                 solved = yield from self._fix_phone()
             if solved:
                 yield from self.say(Phrase("solved"), Phrase("farewell"))
-                # They are still there, so the problem or the test's result was misheard.
+                # The caller didn't hang up, so the problem or the test result was misheard.
                 self._problem = yield from self.ask(parse_problem, Phrase("what_problem"))
                 solved = False
 
@@ -96,11 +104,11 @@ class TelecomAgent(ReferenceAgent):
     def _lift_suspension(self) -> Dialogue[None]:
         """Gets the overdue bills paid and resumes the line, if the policy allows that."""
         today = self.today()
-        ended = self._account.line.contract_end_date or today
-        if (today - ended).days > self.policy_number("more than {} days ago"):
+        contract_end = self._account.line.contract_end_date or today
+        if (today - contract_end).days > self.policy_number("more than {} days ago"):
             raise TransferToHuman("contract_ended")
         customer_id = self._account.customer.customer_id
-        for _ in range(_TRIES):
+        for _ in range(_MAX_ATTEMPTS):
             bills = self.read_record(_BILLS, "get_bills_for_customer", customer_id=customer_id)
             unpaid = [bill for bill in bills if bill.status in ("Overdue", "Awaiting Payment")]
             if not unpaid:
@@ -116,7 +124,7 @@ class TelecomAgent(ReferenceAgent):
         raise TransferToHuman("cannot_do")
 
     def _refuel_if_out(self) -> Dialogue[bool]:
-        """Sells more data if the line has used up its own. Returns whether it did."""
+        """Sells more data if the line has used up its allowance. Returns True if data was sold."""
         line = self._account.line
         plan = self.read_record(_PLAN, "get_details_by_id", id=line.plan_id)
         if line.data_used_gb < plan.data_limit_gb + line.data_refueling_gb:
@@ -127,8 +135,8 @@ class TelecomAgent(ReferenceAgent):
         limit = Phrase("refuel_limit", limit=say_gigabytes(allowed_gb))
         self.queue_phrase("out_of_data")
         answer = yield from self.say(limit, Phrase("ask_amount"))
-        for _ in range(_TRIES):
-            # An amount that didn't get through is put to the caller as a guess.
+        for _ in range(_MAX_ATTEMPTS):
+            # If no amount was understood, offer the maximum and let the caller correct it.
             wanted = parse_gigabytes(answer) or allowed_gb
             amount = min(wanted, allowed_gb)
             price = amount * plan.data_refueling_price_per_gb
@@ -186,5 +194,6 @@ class TelecomAgent(ReferenceAgent):
 
     @property
     def _ids(self) -> dict[str, JsonValue]:
+        """The customer id and the line id, as arguments for a tool."""
         account = self._account
         return {"customer_id": account.customer.customer_id, "line_id": account.line.line_id}

@@ -1,4 +1,8 @@
-"""The scripted caller for telecom."""
+"""The scripted caller for telecom.
+
+In this file, `asked` is the list of things that the caller recognised in the agent's last turn,
+such as "name" or "restart". They are keys in caller.yaml. To *refuel* is to buy extra mobile data.
+"""
 
 import datetime as dt
 import math
@@ -22,7 +26,7 @@ class TelecomCaller(ScriptedCaller):
         self._goal = goal
         self._device = Device(context)
         self._solved = False
-        self._most_gb = math.inf
+        self._max_gb = math.inf
         """The most data that the agent has said it can add."""
         born = dt.date.fromisoformat(goal.birth_date)
         # The answer to each question that the agent may ask.
@@ -39,6 +43,7 @@ class TelecomCaller(ScriptedCaller):
         }
 
     def opening(self) -> list[Phrase]:
+        """States the problem. Depending on the persona, it adds who and where the caller is."""
         lines = [self._facts["problem"]]
         if self._goal.country and not self.traits.withholds:
             lines.append(Phrase("abroad", country=self._goal.country))
@@ -47,6 +52,7 @@ class TelecomCaller(ScriptedCaller):
         return lines
 
     def answer(self, asked: Sequence[str], heard: str) -> list[Phrase]:
+        """Does what the agent asked, and returns the answer, or [] if nothing was understood."""
         if "farewell" in asked:
             return [Phrase("hang_up" if self._solved else "unsolved")]
         if "check_phone" in asked:
@@ -61,19 +67,20 @@ class TelecomCaller(ScriptedCaller):
         return self._use_phone(asked)
 
     def count_steps(self, asked: Sequence[str]) -> int:
+        """How many different checks and fixes the agent asked for in this turn."""
         steps = {request for request in asked if request in CHECKS or request in FIXES}
         if "reset_apn" in steps:
             steps.discard("restart")  # A restart is part of resetting.
         return len(steps)
 
     def _buy_data(self, asked: Sequence[str], heard: str) -> list[Phrase]:
-        """Says how much data it wants, or accepts or corrects the amount that the agent offers."""
+        """Says how much data the caller wants, or accepts or corrects the agent's offer."""
         mentioned = parse_gigabytes(heard)
         wanted = Phrase("amount", amount=say_gigabytes(self._goal.wanted_gb))
         if "amount" in asked:
-            self._most_gb = mentioned or self._most_gb
+            self._max_gb = mentioned or self._max_gb
             return [wanted]
-        if mentioned == min(self._goal.wanted_gb, self._most_gb):
+        if mentioned == min(self._goal.wanted_gb, self._max_gb):
             return [Phrase("agree")]
         return [Phrase("wrong"), wanted]
 
@@ -94,6 +101,7 @@ class TelecomCaller(ScriptedCaller):
         return report
 
     def _test(self, problem: str) -> Phrase:
+        """Tests whether the phone still has the problem, and returns what to say about it."""
         works, outcome = self._device.test(problem)
         if not works:
             self.setbacks += 1

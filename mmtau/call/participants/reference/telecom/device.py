@@ -1,4 +1,9 @@
-"""The scripted caller's phone: the checks, fixes and tests that it can do there."""
+"""The scripted caller's phone, and what the caller can do on it.
+
+A *check* looks at settings, a *fix* changes a setting, and a *test* tries whether service, mobile
+data or picture messaging (MMS) works. The APN (access point name) is the setting for reaching the
+carrier's data network, and the MMSC is the carrier's server for picture messages.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,6 +14,8 @@ from mmtau.records import ToolRequest
 
 
 class _Switch(NamedTuple):
+    """An on/off setting: the tool that shows it, its label, its right value, and its toggle."""
+
     screen_tool: str
     label: str
     wanted: str
@@ -42,7 +49,11 @@ _FINDINGS: dict[str, tuple[str, Callable[[str], bool]]] = {
     "no_sms_permission": ("Permissions", lambda shown: "sms" not in shown),
     "no_storage_permission": ("Permissions", lambda shown: "storage" not in shown),
 }
-"""By the phrase that reports it: a label on a screen, and the test for a wrong value there."""
+"""The wrong settings that a check can find.
+
+The key is the phrase that reports the setting. The value is the setting's label on the screen, and
+a function that returns True if the value shown is wrong.
+"""
 _SWITCHES = {
     "airplane_off": _Switch("check_network_status", "Airplane mode", "off", "toggle_airplane_mode"),
     "data_on": _Switch("check_network_status", "Mobile data", "on", "toggle_data"),
@@ -84,7 +95,7 @@ class Device:
         return findings
 
     def fix(self, fix: str) -> None:
-        """Makes one of `FIXES`."""
+        """Applies one of `FIXES` to the phone."""
         if fix in _ACTIONS:
             self._use(_ACTIONS[fix])
         elif fix in _SWITCHES:
@@ -120,7 +131,7 @@ class Device:
         return speed == "excellent", Phrase(key, speed=speed)
 
     def _use(self, *requests: ToolRequest) -> dict[str, str]:
-        """Calls tools, and reads the "label: value" rows of their results."""
+        """Calls tools, and returns the "label: value" rows of their results as a dictionary."""
         shown = {}
         for call in self._context.call_all(requests, ""):
             for row in call.result.split("\n"):

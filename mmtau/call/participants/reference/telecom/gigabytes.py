@@ -1,13 +1,14 @@
-"""Writes an amount of data in words, and finds one in a transcript."""
+"""Formats an amount of data for speech, and finds such an amount in a transcript."""
 
 import re
 
 from mmtau import fields
 
 _SOUND_ALIKES = {"won": "one", "to": "two", "too": "two", "for": "four"}
-# A misheard number before the unit, as in "to gigabytes". Only the start of the unit is matched,
-# because it comes out as anything from "Gidderby" to "get a bite".
-_BEFORE_UNIT = re.compile(rf"\b({'|'.join(_SOUND_ALIKES)})(?= g[aei])")
+_ANY_SOUND_ALIKE = "|".join(_SOUND_ALIKES)
+# Matches the "to" in "to gigabytes". Only the first two letters of the unit are checked, because
+# recognisers write "gigabytes" as anything from "Gidderby" to "get a bite".
+_MISHEARD_NUMBER = re.compile(rf"\b({_ANY_SOUND_ALIKE})(?= g[aei])")
 
 
 def say_gigabytes(amount: float) -> str:
@@ -17,8 +18,11 @@ def say_gigabytes(amount: float) -> str:
 
 
 def parse_gigabytes(text: str) -> float | None:
-    """The first number other than 0 in the text. It is a guess until it has been read back."""
-    text = _BEFORE_UNIT.sub(lambda word: _SOUND_ALIKES[word[0]], text.lower())
+    """Returns the first non-zero number in the text, or None.
+
+    The number may have been misheard, so confirm it with the caller before using it.
+    """
+    text = _MISHEARD_NUMBER.sub(lambda word: _SOUND_ALIKES[word[0]], text.lower())
     for quantity in fields.find("quantity", text):
         if float(quantity) != 0:
             return float(quantity)

@@ -1,4 +1,8 @@
-"""How the reference agent finds a telecom caller's account and phone line."""
+"""How the reference agent finds a telecom caller's account and phone line.
+
+Methods that return a `Dialogue` are generators that may ask the caller a question. Call them with
+`yield from` (see ../agent.py).
+"""
 
 from dataclasses import dataclass
 
@@ -15,13 +19,13 @@ from mmtau.records import FieldKind
 
 _CUSTOMERS = TypeAdapter(list[Customer])
 _PHONE_LINE = TypeAdapter(PhoneLine)
-_LEAST_NAME_SIMILARITY = 75
-"""On rapidfuzz's scale, on which 100 is an exact match."""
+_MIN_NAME_SIMILARITY = 75
+"""How similar a heard name must be to the account's name, from 0 to 100 (an exact match)."""
 
 
 @dataclass(frozen=True)
 class Account:
-    """A customer, and the one of their phone lines that the call is about."""
+    """A customer, and the phone line that the call is about."""
 
     customer: Customer
     line: PhoneLine
@@ -96,7 +100,10 @@ class Identification:
         return customer if is_the_caller else None
 
     def _verify(self, customer: Customer) -> Dialogue[bool]:
-        """Checks a second fact, because one misheard digit can lead to a stranger's account."""
+        """Returns True if the caller gives this customer's name or birth date.
+
+        The agent asks for them if needed, since a misheard digit can match the wrong account.
+        """
         for question in ("ask_name", "ask_birth_date"):
             if self._second_fact_was_heard(customer):
                 return True
@@ -112,7 +119,7 @@ class Identification:
         )
 
     def _line_of(self, customer: Customer) -> Dialogue[PhoneLine]:
-        """The customer's phone line that the call is about. It asks if that isn't clear."""
+        """Returns the phone line that the call is about, and asks if that isn't clear."""
         numbers_heard = self._agent.values_heard("phone")
         lines = []
         for line_id in customer.line_ids:
@@ -140,6 +147,6 @@ def _mentions_name(full_name: str, heard: str) -> bool:
     if len(heard) <= len(full_name) - 3:
         return False
     return all(
-        fuzz.partial_ratio(letters_only(part), letters_only(heard)) >= _LEAST_NAME_SIMILARITY
+        fuzz.partial_ratio(letters_only(part), letters_only(heard)) >= _MIN_NAME_SIMILARITY
         for part in full_name.split()
     )
