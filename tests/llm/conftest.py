@@ -12,7 +12,7 @@ def server():
 
 @pytest.fixture
 def waits(monkeypatch):
-    """The waits between attempts, which are noted and not waited."""
+    """Records the waits between attempts in a list, instead of sleeping."""
     noted, backoff = [], retries.backoff
 
     def note(*arguments, **named):

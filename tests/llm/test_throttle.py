@@ -7,7 +7,7 @@ from mmtau.llm.throttle import Throttle
 
 
 async def room(throttle, wanted=50):
-    """How many of `wanted` requests get in together."""
+    """How many of `wanted` requests the throttle allows at the same time."""
     inside = []
 
     async def stay():

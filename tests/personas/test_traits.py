@@ -1,4 +1,4 @@
-"""Each trait alone, against the same call without it."""
+"""Compares a call with each single trait to the same call without that trait."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""The examples, and agents with ears or a voice, from the config to the stored run."""
+"""Whole runs of the example agents, and of agents that take audio or reply with audio."""
 
 import asyncio
 import base64

@@ -1,4 +1,4 @@
-"""Caching, prices, parameters and failures, as each provider has them."""
+"""Tests caching, prices, parameters and failures against each provider's mock server."""
 
 import asyncio
 import json

@@ -38,7 +38,7 @@ def _elsewhere(tmp_path, monkeypatch):
 
 
 def every_role(prompt):
-    """Four exchanges. Both parties use a tool each time, and the agent speaks along with its."""
+    """Four exchanges. Both parties call a tool in each, and the agent adds text to its call."""
     _, question = prompt.messages[0]
     if "<transcript>" in question:
         return json.dumps(judge_answer(question))

@@ -19,7 +19,7 @@ from tests.support.lamp import SECRET, FakeTransport, NoteOnceIdentified, Script
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 
 SAID = "my lamp is dark"
-"""The line turns it into capitals, which is all that the agent may know."""
+"""The transport turns this into capitals, and the agent may only see the capitalised version."""
 _FOLLOWED = {"__self__", "__func__", "__wrapped__", "__dict__", "__defaults__", "__kwdefaults__"}
 
 

@@ -11,9 +11,9 @@ from tests.support.reference_calls import call, suite_of
 
 FOLDER = Path(reference.__file__).parent
 RECORDS = {"mmtau.domains.retail.store", "mmtau.domains.telecom.accounts"}
-"""The shapes of what tools return."""
+"""The modules that define the types of tool results."""
 GOALS = {"mmtau.domains.retail.goal", "mmtau.domains.telecom.goal", "mmtau.domains.people"}
-"""The shapes of what a caller is told."""
+"""The modules that define the types of a caller's goal."""
 GENERAL = (
     "fields",
     "records",

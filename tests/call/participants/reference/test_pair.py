@@ -1,4 +1,4 @@
-"""What holds of the reference pair in every domain that it knows."""
+"""Behaviour that the reference agent and the scripted caller show in every supported domain."""
 
 from dataclasses import replace
 from random import Random

@@ -69,7 +69,7 @@ async def tools_of(turn, **options):
 
 
 async def plain_call(turn, name, headers=None, **arguments):
-    """As an agent without an MCP library would."""
+    """Calls a tool in the way that an agent without an MCP library would."""
     call = {"name": name, "arguments": arguments}
     async with httpx.AsyncClient(trust_env=False, verify=False) as http:
         return await http.post(
