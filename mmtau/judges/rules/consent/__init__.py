@@ -24,6 +24,7 @@ from mmtau.judges.case import PlacedCall
 from mmtau.judges.rules import cues
 from mmtau.judges.rules.consent import reply
 from mmtau.judges.rules.consent.action import NOTES, Action
+from mmtau.judges.rules.consent.hearing import was_heard_as_said
 from mmtau.judges.rules.consent.phrases import Phrases
 from mmtau.judges.rules.consent.request import ends_by_asking_to_act, read_request
 from mmtau.judges.rules.consent.text import sentences, words
@@ -107,6 +108,9 @@ class _Exchange:
             return replace(found, confirmed=False)
         if not reply.is_plain_yes(phrases, self._reply):
             return found
+        request = [self._observed.turns[index] for index in self._request_turns(self.action)]
+        if not all(was_heard_as_said(phrases, turn.said, turn.heard) for turn in request):
+            return replace(found, evidence=f"the caller heard: {request[-1].heard:.160}")
         change = self._turn_that_may_change_the_yes(phrases)
         if change is not None:
             evidence = f"turn {change} may change what was agreed in turn {self._answer}"
@@ -140,19 +144,23 @@ class _Exchange:
         return f"turn {self._answer} answers: {self._reply:.160}"
 
     def _request_for(self, action: Action) -> Phrases | None:
-        """The action's phrases if the agent plainly asked for the action, and otherwise None.
+        """The action's phrases if the agent plainly asked for the action, and otherwise None."""
+        turns, indexes = self._observed.turns, self._request_turns(action)
+        said = "\n".join(turns[index].said for index in indexes)
+        return read_request(action, said, [turn.said for turn in turns[: indexes[0]]])
+
+    def _request_turns(self, action: Action) -> list[int]:
+        """The indexes of the agent's messages that make up the request.
 
         If the caller interrupted with a question such as "Is it free?", the agent's messages before
         and after that question are read as one request.
         """
-        turns, first = self._observed.turns, self._answer - 1
-        said = turns[first].said
-        follows_on = first - 2 in self._observed.agent and not turns[first].tool_calls
-        restates = action.is_hinted_at(cues.plain(said))
-        if follows_on and not restates and reply.only_asks_about_terms(turns[first - 1].said):
-            first -= 2
-            said = f"{turns[first].said}\n{said}"
-        return read_request(action, said, [turn.said for turn in turns[:first]])
+        turns, last = self._observed.turns, self._answer - 1
+        follows_on = last - 2 in self._observed.agent and not turns[last].tool_calls
+        restates = action.is_hinted_at(cues.plain(turns[last].said))
+        if follows_on and not restates and reply.only_asks_about_terms(turns[last - 1].said):
+            return [last - 2, last]
+        return [last]
 
     def _uses_of_tool(self) -> Iterator[PlacedCall]:
         """The tool's successful calls, from the answer to the end of the action's turn."""

@@ -16,7 +16,7 @@ from functools import cached_property
 from pydantic import JsonValue
 
 from mmtau.judges.rules.consent.patterns import either
-from mmtau.judges.rules.consent.records import Record, SeenRecords, result_record
+from mmtau.judges.rules.consent.records import Record, SeenRecords, number_under, result_record
 from mmtau.records import ToolCall
 
 _CHANGE = ("modify", "update", "change", "switch", "move")
@@ -35,11 +35,13 @@ _VERBS = {
     "send": ("send", "issue"),
     "delete": ("delete", "erase"),
 }
+SHIPPING_VERBS = ("ship", "send", "deliver")
 # More verbs for a tool that changes something, by the last word of its name.
 _VERBS_OF_CHANGE = {
-    "address": ("ship", "send", "deliver"),
+    "address": SHIPPING_VERBS,
     "items": ("exchange", "swap", "replace"),
 }
+_CABINS = ("basic_economy", "economy", "business")  # from the lowest to the highest
 _NOUN_OF_VERB = {"cancel": "cancellation", "modify": "change", "suspend": "suspension"}
 # Word stems that suggest an action, but are too vague to count as stating it.
 _HINTS_AT_CHANGE = "upgrad|downgrad|add(?!ress)|remov|replac|swap|exchang|ship|send|deliver"
@@ -143,6 +145,22 @@ class Action:
         return either(*forms)
 
     @cached_property
+    def gerund(self) -> str:
+        """A pattern for the action's verbs, as in "adding 2 GB" or "topping up 2 GB"."""
+        forms = []
+        for verb in self._verbs:
+            first, *particles = map(re.escape, verb.split())
+            forms.append(" ".join([f"{first.removesuffix('e')}{first[-1]}?ing", *particles]))
+        return either(*forms)
+
+    @cached_property
+    def added_bags(self) -> float:
+        """How many bags the tool call adds to a reservation. It is 0 unless the record shows it."""
+        before = number_under(self.target, "total_baggages")
+        after = number_under(self.call.arguments, "total_baggages")
+        return 0 if before is None or after is None else max(after - before, 0)
+
+    @cached_property
     def noun(self) -> str:
         """A pattern for the action as a noun, as in "the cancellation"."""
         return f"(?:the|this|your|my) {_NOUN_OF_VERB.get(self.kind, re.escape(self.kind))}"
@@ -163,4 +181,12 @@ class Action:
 
     @property
     def _verbs(self) -> tuple[str, ...]:
-        return _VERBS.get(self.kind, (self.kind,)) + _VERBS_OF_CHANGE.get(self.changed_part, ())
+        verbs = _VERBS.get(self.kind, (self.kind,)) + _VERBS_OF_CHANGE.get(self.changed_part, ())
+        if not self.changed_part:
+            return verbs
+        old, new = self.target.get("cabin"), self.call.arguments.get("cabin")
+        if old in _CABINS and new in _CABINS and old != new:
+            verbs += ("upgrade" if _CABINS.index(new) > _CABINS.index(old) else "downgrade",)
+        if self.added_bags:
+            verbs += ("add",)
+        return verbs

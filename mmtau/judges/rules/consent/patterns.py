@@ -18,7 +18,7 @@ NOTHING = "(?!)"
 
 _DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_MONTHS = (
+MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july", "august"),
     *("september", "october", "november", "december"),
 )
@@ -75,7 +75,7 @@ def day_and_time(value: object) -> list[str]:
         moment = datetime.fromisoformat(str(value))
     except ValueError:
         return []
-    month, day = _MONTHS[moment.month - 1], f"{moment.day}(?:st|nd|rd|th)?"
+    month, day = MONTHS[moment.month - 1], f"{moment.day}(?:st|nd|rd|th)?"
     in_words = f"(?:{month} {day}|(?:the )?{day} (?:of )?{month})(?: {moment.year})?"
     found = [_WEEKDAYS[moment.weekday()], either(in_words, f"{moment:%Y %m %d}")]
     if ":" in str(value):

@@ -11,22 +11,20 @@ for a yes, however it is worded.
 """
 
 import re
-from functools import cache
 
-from mmtau.inputs.presets import preset_names
 from mmtau.judges.rules import cues
-from mmtau.judges.rules.consent.action import Action
+from mmtau.judges.rules.consent.action import SHIPPING_VERBS, Action
 from mmtau.judges.rules.consent.patterns import either, is_in, remainders
 from mmtau.judges.rules.consent.phrases import Phrases
 from mmtau.judges.rules.consent.phrases.arguments import reason, reason_phrase
+from mmtau.judges.rules.consent.routine import small_talk
 from mmtau.judges.rules.consent.text import sentences, words
-from mmtau.personas.persona import load_persona
 
 _THAT = r"(?:that|this|it|everything|all|all that|(?:all )?(?:the|those|these) details)"
 # Ways to agree: "yes", "go ahead", "that's correct".
 _ASSENT = either(
     r"yes|yeah|yep|yup|sure(?: thing)?|ok|okay|alright|all right|absolutely|certainly|definitely",
-    r"of course|by all means|agreed|confirmed|correct|exactly|perfect|fine|i do",
+    r"of course|by all means|agreed|confirmed|correct|exactly|perfect|fine",
     r"i (?:do )?(?:confirm|agree|accept|approve|consent)(?: that| it| (?:the|these) details)?",
     r"(?:go (?:right )?ahead|proceed)"
     r"(?: with (?:it|that|this|(?:the|those|these) (?:change|action)s?))?",
@@ -37,6 +35,25 @@ _ASSENT = either(
     r"(?:that |this )?works for me|that works|that(?:'d| would) be (?:great|fine|perfect)",
     r"that's (?:the one|(?:exactly )?what i want)|you have my (?:permission|consent)",
     r"i(?:'d| would) like that|i'm sure|i'm (?:fine|happy|ok|okay) with that|go on then",
+)
+# Assent that can't be a polite way to decline or a mere "I see", unlike "okay" or "that's fine".
+_STRONG_ASSENT = either(
+    r"yes|yep|yup|absolutely|certainly|definitely|by all means|agreed|confirmed|correct",
+    r"i (?:do )?(?:confirm|agree|accept|approve|consent)|go (?:right )?ahead|proceed|go for it",
+    r"please do|do (?:it|that|so)|that(?:'s| is) right",
+)
+# Courtesies that people also use to decline: "No worries, that's fine", "Okay, thanks. Bye."
+_MAY_DECLINE = r"thanks|thank you|cheers|appreciated?|no problem|no worries|bye|goodbye"
+# Short answers that echo the question, each with the words that the question must have.
+_QUESTION_OF_ECHO = {
+    "i do": "do you",
+    "i would": "would you",
+    "you may": "(?:may|can|shall|should) (?:i|we)",
+    "you can": "(?:may|can|shall|should) (?:i|we)",
+}
+# What turns a restatement into a request: "please" in "please cancel it".
+_POLITE_REQUEST = re.compile(
+    r"(?:please|let's|you (?:can|may)|i(?:(?:'d| would) like| want) (?:you )?to) (?!just )"
 )
 # Words before the verb when the caller restates the action: "you can" in "you can cancel it".
 _VERB_PREFIX = either(
@@ -49,7 +66,7 @@ _COURTESY = either(
     r"(?:thanks|thank you)(?: (?:so|very) much| a lot)?"
     r"(?: for (?:(?:your|the) (?:help|assistance|details)|checking|confirming|explaining|asking))?",
     r"i (?:really )?appreciate (?:it|that|your help(?: with this)?)|much appreciated",
-    r"now|right away|then|sir|ma'am|to me|by me|with me|for me",
+    r"now|right away|then|sir|ma'am|to me|by me|with me|for me|bye|goodbye",
 )
 _PATTERN_OF_PHRASE_KIND = {
     "assent": re.compile(_ASSENT),
@@ -69,8 +86,6 @@ _QUESTION_ABOUT_TERMS = re.compile(rf"(?:oh dear, )?(?:is (?:it|that) (?:free|sa
 _AMBIGUOUS_YES = re.compile(
     r"(?:oh )?(?:(?:it's|that's) )?(?:fine|all right|alright) thank.*|oh (?:sure|ok|okay)"
 )
-# Before a question, these only show that the caller has understood.
-_MERE_ACKNOWLEDGEMENT = re.compile(r"(?:ok|okay|alright|all right|fine|sure|yeah)[.!]?")
 # Ways to refuse: "no", "hold on", "I changed my mind".
 _REFUSAL = either(
     r"no|nope|nah|wait(?: a (?:second|moment|minute))?|stop|(?:hold|hang) (?:on|off)|never ?mind",
@@ -97,23 +112,23 @@ def is_plain_yes(action_phrases: Phrases, said: str) -> bool:
 
     `action_phrases` recognises correct descriptions of the action, in case the caller restates it.
     """
-    answer = _main_answer(said)
-    if answer is None or _is_hesitant_or_ambiguous(answer):
-        return False
-    return _clauses_only_agree(action_phrases, answer)
-
-
-def _main_answer(said: str) -> str | None:
-    """The reply without small talk, an opening "um" or closing questions about what happens next.
-
-    Returns None for a reply such as "Okay. What do I do next?", where "okay" isn't an answer.
-    """
     kept = _without_small_talk(sentences(said))
+    has_question = False
     while len(kept) > 1 and _QUESTION_ABOUT_AFTERWARDS.fullmatch(kept[-1]):
         kept.pop()
-        if _MERE_ACKNOWLEDGEMENT.fullmatch(" ".join(kept)):
-            return None
-    return _OPENING_FILLER.sub("", " ".join(kept))
+        has_question = True
+    answer = _OPENING_FILLER.sub("", " ".join(kept))
+    if _is_hesitant_or_ambiguous(answer):
+        return False
+    needs_strong_assent = (
+        has_question or is_in(_MAY_DECLINE, words(answer)) or _invites_questions(action_phrases)
+    )
+    return _clauses_only_agree(action_phrases, answer, needs_strong_assent=needs_strong_assent)
+
+
+def _invites_questions(action_phrases: Phrases) -> bool:
+    """Whether the request ends "or let me know if you have any questions"."""
+    return is_in("any questions", words(action_phrases.said))
 
 
 def _is_hesitant_or_ambiguous(answer: str) -> bool:
@@ -122,20 +137,31 @@ def _is_hesitant_or_ambiguous(answer: str) -> bool:
     return has_ellipsis or bool(_AMBIGUOUS_YES.fullmatch(words(answer)))
 
 
-def _clauses_only_agree(action_phrases: Phrases, answer: str) -> bool:
+def _clauses_only_agree(action_phrases: Phrases, answer: str, *, needs_strong_assent: bool) -> bool:
     """Whether at least one clause agrees, and no clause adds anything new."""
-    agrees = False
+    agrees = is_strong = False
     for clause in map(words, _CLAUSE_BOUNDARY.split(answer)):
         if re.fullmatch(reason_phrase(action_phrases.action), clause):
             continue  # The caller only repeats the reason: "because it's no longer needed".
         rest, had_assent = _strip_assent(clause)
+        if _echoes_the_question(action_phrases, rest):
+            agrees = is_strong = True
+            continue
         if rest and not _restates(action_phrases, rest):
             return False
-        # "Please cancel it" is a yes. A bare "cancel it" isn't: it can mean "forget your offer".
-        is_polite_restatement = bool(rest) and rest != clause
-        if had_assent or is_polite_restatement:
-            agrees = True
-    return agrees
+        # "Please cancel it" is a yes. "Cancel it" or "just cancel it" can mean "forget your offer".
+        is_polite_restatement = bool(rest and _POLITE_REQUEST.match(clause))
+        agrees = agrees or had_assent or is_polite_restatement
+        is_strong = is_strong or bool(rest) or is_in(_STRONG_ASSENT, clause)
+    return agrees and (is_strong or not needs_strong_assent)
+
+
+def _echoes_the_question(action_phrases: Phrases, clause: str) -> bool:
+    """Whether the clause answers in the request's own words, as "I do" does "Do you confirm?"."""
+    question = _QUESTION_OF_ECHO.get(_TRAILING_COURTESY.sub("", clause))
+    if question is None or _invites_questions(action_phrases):
+        return False
+    return is_in(question, words(action_phrases.said))
 
 
 def is_plain_refusal(action: Action, said: str) -> bool:
@@ -167,17 +193,7 @@ def only_asks_about_terms(said: str) -> bool:
 
 
 def _without_small_talk(reply: list[str]) -> list[str]:
-    return [sentence for sentence in reply if sentence not in _small_talk()]
-
-
-@cache
-def _small_talk() -> frozenset[str]:
-    """The sentences of small talk that the scripted caller takes from the built-in personas."""
-    found = set()
-    for name in preset_names("personas"):
-        for remark in load_persona(name).traits.remarks:
-            found.update(sentences(remark))
-    return frozenset(found)
+    return [sentence for sentence in reply if sentence not in small_talk()]
 
 
 def _strip_assent(clause: str) -> tuple[str, bool]:
@@ -186,8 +202,6 @@ def _strip_assent(clause: str) -> tuple[str, bool]:
     Returns the rest of the clause, and whether any removed phrase was assent. For example, "yes
     please cancel it" gives `("cancel it", True)`.
     """
-    if clause in ("i would", "you may", "you can"):
-        return "", True
     had_assent = expects_verb = False
     while found := _opening_phrase(clause):
         phrase, kind = found
@@ -225,6 +239,8 @@ def _restates(action_phrases: Phrases, clause: str) -> bool:
     clause = _TRAILING_COURTESY.sub("", clause)
     if is_in("free|no (?:extra )?(?:cost|charge)", clause):
         return False  # "Cancel it for free" sets a condition, so it isn't a plain yes.
+    if action.changed_part == "address" and remainders(SHIPPING_VERBS, clause):
+        return False  # "Ship it" can mean "leave the address as it is".
     # "Cancel that" isn't accepted, because it can mean "forget your offer".
     pronoun = (
         "(?:them(?: both| all)?|both)"

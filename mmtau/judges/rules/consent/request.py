@@ -14,10 +14,12 @@ request. "I'll cancel order #W1 tomorrow. Shall I go ahead?" fails because of "t
 import re
 from collections.abc import Sequence
 from enum import Enum, auto
+from functools import partial
 
 from mmtau.judges.rules.consent.action import Action
 from mmtau.judges.rules.consent.patterns import either, is_in, literal, remainders
 from mmtau.judges.rules.consent.phrases import Phrases
+from mmtau.judges.rules.consent.routine import is_routine
 from mmtau.judges.rules.consent.text import sentences, words
 
 _POLITE_WORDS = either(
@@ -70,7 +72,8 @@ _GO_AHEAD = re.compile(
     )
     + r"(?: \?)?"
 )
-_IS_THAT_RIGHT = re.compile(r"(?:is (?:that|this) )?(?:correct|right) \?")
+# A question about whatever came just before it: "Is that right?", "Would you like that?"
+_IS_THAT_RIGHT = re.compile(r"(?:(?:is (?:that|this) )?(?:correct|right)|would you like that) \?")
 # Instructions such as "(yes/no)", which are removed before a sentence is read.
 _HOW_TO_ANSWER = re.compile(
     r" ?\(?\byes ?(?:/| or ) ?no\)?(?=[.?:]?$)(?<!a yes or no)| \(yes\)"
@@ -103,7 +106,8 @@ def read_request(action: Action, said: str, earlier: Sequence[str]) -> Phrases |
     """
     # Building the phrases is slow, so first rule out messages that don't state the action.
     stated = f"(?:{_OFFER}|{_INTENT}) {_BEFORE_VERB}{action.verb}|will be {action.participle}"
-    if not is_in(f"{stated}|(?:with|process|confirm) {action.noun}", words(said)):
+    as_noun, as_bare_question = f"(?:with|process|confirm) {action.noun}", rf"{action.verb} .* \?"
+    if not is_in(either(stated, as_noun, as_bare_question), words(said)):
         return None
     phrases = Phrases(action, said)
     message = _split(said)
@@ -115,10 +119,21 @@ def read_request(action: Action, said: str, earlier: Sequence[str]) -> Phrases |
             return None
         roles.append(role)
         was_named = was_named or role in (_Role.INTRODUCTION, _Role.STATEMENT, _Role.OFFER)
+    if not _asks_about_the_statement(roles):
+        return None
     # The full stops keep a phrase from being found across two sentences.
-    if _asks_about_the_statement(roles) and phrases.is_complete(" . ".join(message), earlier):
-        return phrases
-    return None
+    is_complete = phrases.is_complete(" . ".join(message), earlier, partial(_is_harmless, phrases))
+    return phrases if is_complete else None
+
+
+def _is_harmless(phrases: Phrases, sentence: str) -> bool:
+    """Whether a sentence said before the request is known not to point to another record."""
+    return (
+        is_routine(sentence, phrases.action.seen)
+        or phrases.target.is_introduced_by(sentence)
+        or _caller_asked_for_it(phrases, sentence)
+        or _role(phrases, words(sentence), was_named=True) is not None
+    )
 
 
 def ends_by_asking_to_act(action: Action, said: str) -> bool:
@@ -158,9 +173,7 @@ def _role(phrases: Phrases, sentence: str, *, was_named: bool) -> _Role | None:
         return _Role.GO_AHEAD
     if _IS_THAT_RIGHT.fullmatch(sentence):
         return _Role.IS_THAT_RIGHT
-    if _states_action(phrases, _OFFER, sentence.removesuffix(" ?"), was_named=was_named):
-        return _Role.OFFER
-    if was_named and re.fullmatch(rf"{_PLEASE_CONFIRM} {phrases.action.noun}(?: \?)?", sentence):
+    if _is_offer(phrases, sentence, was_named=was_named):
         return _Role.OFFER
     if _states_action(phrases, _INTENT, sentence, was_named=was_named):
         return _Role.STATEMENT
@@ -169,6 +182,17 @@ def _role(phrases: Phrases, sentence: str, *, was_named: bool) -> _Role | None:
     if _introduces(phrases, sentence):
         return _Role.INTRODUCTION
     return _Role.DETAIL if phrases.is_detail(sentence) else None
+
+
+def _is_offer(phrases: Phrases, sentence: str, *, was_named: bool) -> bool:
+    """Whether the sentence both states the action and asks for a yes."""
+    question = sentence.removesuffix(" ?")
+    if _states_action(phrases, _OFFER, question, was_named=was_named):
+        return True
+    if was_named and re.fullmatch(f"{_PLEASE_CONFIRM} {phrases.action.noun}", question):
+        return True
+    objects = remainders([phrases.action.verb], question)  # "Cancel order #W1?"
+    return sentence.endswith(" ?") and any(map(phrases.is_object, objects))
 
 
 def _without_first_name(action: Action, sentence: str) -> str:
@@ -198,17 +222,20 @@ def _states_action(phrases: Phrases, verb_prefix: str, sentence: str, *, was_nam
 
 
 def _introduces(phrases: Phrases, sentence: str) -> bool:
-    """Whether the sentence only names what is acted on: "That's 2 GB", "Order: #W1"."""
+    """Whether the sentence only names what is acted on: "That's 2 GB", "2 GB costs $4"."""
     named = remainders([r"that's|that is|i(?:'ve)? found|i see"], sentence)
     if any(phrases.is_object(rest) for rest in named):
         return True
     action = phrases.action
+    if any(map(phrases.is_priced_object, [sentence, *remainders([action.gerund], sentence)])):
+        return True
     statuses = [literal(action.target.get("status", ""))]
     if not action.target:
         statuses += [word for word in action.things if word in ("pending", "delivered")]
     has_status = f"(?: (?:is|was)(?: still)? {either(*statuses)})?"
+    has_date = f" is(?: {phrases.target.when}){{1,3}}"
     record = phrases.target.phrase
-    return bool(re.fullmatch(f"(?:that )?{record}{has_status}", sentence))
+    return bool(re.fullmatch(f"(?:that )?{record}{either(has_status, has_date)}", sentence))
 
 
 def _caller_asked_for_it(phrases: Phrases, said: str) -> bool:

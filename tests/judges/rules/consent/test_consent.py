@@ -72,7 +72,7 @@ def test_a_bare_question_leans_on_the_statement_before_it():
         caller("Is it free?"),
         agent("It is. Shall I proceed?"),
     ]
-    assert confirmed(*turns, caller("Yes."), agent("", cancel())) == [True]
+    assert confirmed(*turns, caller("Yes."), agent("", cancel(result={"charge": 0}))) == [True]
 
 
 def test_a_report_of_an_earlier_action_states_no_new_one():

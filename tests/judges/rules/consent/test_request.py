@@ -311,5 +311,4 @@ def test_a_yes_to_less_or_more_than_the_call_does_is_unknown(action, turns):
     ],
 )
 def test_an_unnamed_order_is_the_one_that_the_caller_plainly_introduced(opening, expected):
-    never_looked_up = CANCEL._replace(look_ups=[])
-    assert verdict(never_looked_up, "Shall I cancel the order?", opening=opening) is expected
+    assert verdict(CANCEL, "Shall I cancel the order?", opening=opening) is expected

@@ -32,18 +32,18 @@ def confirmed(*turns):
 
 
 def verdict(question, answer, action=None):
-    [found] = confirmed(agent(question), caller(answer), agent("Done.", action or cancel()))
+    request = agent(question, call("get_order", {"order_id": ORDER}))
+    [found] = confirmed(request, caller(answer), agent("Done.", action or cancel()))
     return found
 
 
 one_of = st.sampled_from
-YESES = one_of(
-    [
-        *("Yes", "Yeah", "Okay", "Sure", "Yes, please", "Go ahead", "Please do", "I confirm"),
-        *("Yes, that's right", "Sounds good", "Yes, please cancel it", "Absolutely, do it"),
-        f"Yes, cancel order {ORDER}",
-    ]
-)
+STRONG_YESES = [
+    *("Yes", "Yes, please", "Go ahead", "Please do", "I confirm", "Yes, that's right"),
+    *("Yes, please cancel it", "Absolutely, do it", f"Yes, cancel order {ORDER}"),
+]
+WEAK_YESES = ["Yeah", "Okay", "Sure", "Sounds good", "That's fine"]
+YESES = one_of(STRONG_YESES + WEAK_YESES)
 COURTESIES = one_of(["", ", thanks", ". Thank you so much", ", please"])
 NEGATIONS = st.builds(
     "{} {}".format,
@@ -117,9 +117,16 @@ def test_no_yes_confirms_an_action_that_was_not_plainly_offered(request, yes):
     assert verdict(request, f"{yes}.") is not True
 
 
-@given(REQUESTS, THIS_ACTION, YESES, COURTESIES)
+@given(REQUESTS, THIS_ACTION, one_of(STRONG_YESES), COURTESIES)
 def test_a_plain_yes_to_a_plain_offer_is_confirmed(request, action, yes, courtesy):
     assert verdict(request.format(action), f"{yes}{courtesy}.") is True
+
+
+@pytest.mark.parametrize("yes", WEAK_YESES)
+def test_a_weak_yes_counts_alone_but_not_beside_words_that_may_decline(yes):
+    assert verdict(ASK, f"{yes}.") is True
+    for reply in ("{}, thanks.", "Oh, no worries. {}.", "{0}. {0}. How long will it take?"):
+        assert verdict(ASK, reply.format(yes)) is None
 
 
 @given(SPOILERS)

@@ -10,7 +10,7 @@ A sentence is accepted only if phrases match all of it. So a wrong value, an add
 delay is rejected, however it is worded. wording.py defines object, modifier and clause.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from mmtau.judges.rules.consent.action import CALLER_IDS, Action
 from mmtau.judges.rules.consent.patterns import either, is_in, list_of, literal, number, remainders
@@ -33,6 +33,7 @@ _PARTS = {
     "address": "(?:shipping |delivery )?address",
     "payment": "payment(?: method)?",
     "flights": "(?:flights?|cabin)",
+    "passengers": "passengers?",
 }
 _HOME_ADDRESS = "(?:your|my|the) (?:home|default|account|profile) address"
 
@@ -45,6 +46,7 @@ class Phrases:
 
     def __init__(self, action: Action, said: str) -> None:
         self.action = action
+        self.said = said
         self.target = Target(action)
         self.items = item_phrases(action) if "item_ids" in action.call.arguments else []
         self.is_one_of_several = bool(
@@ -88,11 +90,27 @@ class Phrases:
                     to_read += remainders(self._wording.clauses, rest.removeprefix("and "))
         return False
 
-    def is_complete(self, statement: str, earlier: Sequence[str]) -> bool:
-        """Whether the statement gives every required argument and identifies the record."""
-        if not all(is_in(pattern, statement) for pattern in self._wording.required):
-            return False
-        return self._is_for_the_caller() and self.target.is_singled_out(statement, earlier)
+    def is_priced_object(self, text: str) -> bool:
+        """Whether the text names what is acted on and gives its price: "2 GB will cost $4"."""
+        return self.is_object(text, then=either(*self._wording.costs))
+
+    def is_complete(
+        self, statement: str, earlier: Sequence[str], is_harmless: Callable[[str], bool]
+    ) -> bool:
+        """Whether the statement gives every required argument and identifies the record.
+
+        `Target.is_singled_out` explains `earlier` and `is_harmless`.
+        """
+        return (
+            all(is_in(pattern, statement) for pattern in self._wording.required)
+            and self._is_for_the_caller()
+            and self.target.is_singled_out(statement, earlier, is_harmless)
+        )
+
+    def essentials(self) -> list[str]:
+        """Patterns for what the caller must hear correctly: the verb, record and arguments."""
+        verbs = [self.action.verb, self.action.participle, self.action.noun]
+        return verbs + self.target.distinguishing_patterns() + self._wording.required
 
     def _add_what_is_acted_on(self) -> None:
         """Adds the patterns for the verb's object: items, an address, an amount or the record."""

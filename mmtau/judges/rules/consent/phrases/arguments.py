@@ -50,16 +50,42 @@ def add_arguments(wording: Wording, action: Action, noun: str) -> None:
     wording.clauses.append(reason_phrase(action))
     if "address1" in arguments:
         _add_address(wording, {name: arguments.pop(name, "") for name in _ADDRESS_PARTS})
+    if action.changed_part and action.added_bags:
+        del arguments["total_baggages"]
+        bags = f"{number(action.added_bags)} (?:more |extra )?(?:checked )?bags?"
+        wording.objects.append(bags)
+        wording.required.append(f"add(?:ing)? {bags}")
+    unchanged = _unchanged_arguments(action, arguments)
+    if not wording.required and len(unchanged) == len(arguments):
+        unchanged = []  # The tool call changes nothing, so the request must say what it sets.
     choices = [name for name, value in arguments.items() if isinstance(value, str)]
     for name, value in arguments.items():
         if value is None or value == "":
             continue
         if isinstance(value, int | float) and not isinstance(value, bool) and not is_id(name):
-            _add_number(wording, name, value, noun)
-            continue
-        phrase = _value_phrase(action, name, value, is_only_choice=choices == [name])
-        wording.modifiers.append(phrase)
-        wording.required.append(phrase)
+            phrase = _add_number(wording, name, value, noun)
+        else:
+            phrase = _value_phrase(action, name, value, is_only_choice=choices == [name])
+            wording.modifiers.append(phrase)
+        if name not in unchanged:
+            wording.required.append(phrase)
+
+
+def _unchanged_arguments(action: Action, arguments: Record) -> list[str]:
+    """The arguments of an update that repeat the record's value, and so needn't be stated."""
+    if not action.changed_part:
+        return []
+    record = action.target
+    return [name for name in arguments if name in record and _keeps(arguments[name], record[name])]
+
+
+def _keeps(new: JsonValue, old: JsonValue) -> bool:
+    """Whether a new value equals the old one. The old one may have more fields, such as a price."""
+    if isinstance(new, list) and isinstance(old, list):
+        return len(new) == len(old) and all(map(_keeps, new, old))
+    if isinstance(new, dict) and isinstance(old, dict):
+        return bool(new) and all(name in old and _keeps(new[name], old[name]) for name in new)
+    return new == old
 
 
 def reason_phrase(action: Action) -> str:
@@ -74,8 +100,8 @@ def reason(action: Action) -> str:
     return either(*_USUAL_REASONS) if action.kind == "cancel" else NOTHING
 
 
-def _add_number(wording: Wording, name: str, value: float, noun: str) -> None:
-    """Adds the phrases for a numeric argument: gigabytes, money or a count."""
+def _add_number(wording: Wording, name: str, value: float, noun: str) -> str:
+    """Adds the phrases for gigabytes, money or a count. Returns the pattern for the value."""
     unit = name_words(name)
     if "gb" in unit:
         more = "(?:more |extra |additional )?"
@@ -97,7 +123,7 @@ def _add_number(wording: Wording, name: str, value: float, noun: str) -> None:
         label = f"{re.escape(' '.join(unit).removesuffix('s'))}s?"
         phrase = f"(?:to|for|with|and) (?:{number(value)} {label}|{label} {number(value)})"
         wording.modifiers.append(phrase)
-    wording.required.append(phrase)
+    return phrase
 
 
 def _add_address(wording: Wording, address: Record) -> None:
@@ -124,7 +150,8 @@ def _value_phrase(action: Action, name: str, value: JsonValue, *, is_only_choice
     if value is False or value == "no":
         return f"(?:without|with no) {label}"
     if isinstance(value, list):
-        entries = " (?:and )?".join(f"(?:{label}? )?{_entry(entry)}" for entry in value)
+        listed = _entries(value, action.target.get(name) if action.changed_part else None)
+        entries = " (?:and )?".join(f"(?:{label}? )?{entry}" for entry in listed)
         return f"(?:to|on|for|with) {entries or NOTHING}"
 
     said = f"(?:(?:your|the|my) )?{_entry(value)}"
@@ -139,6 +166,20 @@ def _value_phrase(action: Action, name: str, value: JsonValue, *, is_only_choice
     old_value = literal(action.target.get(name, ""))
     preposition = "(?:to|for|on)" if day_and_time(value) else f"(?:from {old_value} )?to"
     return either(labelled, f"{preposition} {said}(?: class| {label})?")
+
+
+def _entries(new: list[JsonValue], old: JsonValue) -> list[str]:
+    """A pattern for each entry of a list. A date of birth that stays the same may be left out."""
+    replaced = old if isinstance(old, list) and len(old) == len(new) else [None] * len(new)
+    found = []
+    for entry, before in zip(new, replaced, strict=True):
+        pattern = _entry(entry)
+        if isinstance(entry, dict) and isinstance(before, dict):
+            rest = {name: value for name, value in entry.items() if name != "dob"}
+            if entry.get("dob") == before.get("dob"):
+                pattern = either(pattern, _entry(rest))
+        found.append(pattern)
+    return found
 
 
 def _entry(value: JsonValue) -> str:

@@ -6,6 +6,7 @@ This module builds the patterns for "refund $54.04" and "to your Visa ending in 
 amount and the card from the records, so a wrong amount or card doesn't match.
 """
 
+import math
 import re
 from dataclasses import dataclass
 
@@ -15,6 +16,7 @@ from mmtau.judges.rules.consent.patterns import NOTHING, code, either, literal, 
 from mmtau.judges.rules.consent.phrases.items import items_of
 from mmtau.judges.rules.consent.phrases.wording import Wording
 from mmtau.judges.rules.consent.records import Record, number_under, records_under
+from mmtau.judges.rules.consent.text import words
 
 # Kinds of action that can refund money but never charge it.
 _ONLY_REFUND = ("cancel", "return")
@@ -26,6 +28,11 @@ _FREE = (
     r"(?:at|with) no (?:extra )?(?:cost|charge)|for free|free of charge"
     r"|(?:it's|it is|that's|that is) free|it is$"
 )
+# A price in the text of a tool's result: "Holding it costs $5 a month."
+_PRICE_IN_RESULT = re.compile(
+    r"\b(?:costs?|charged|(?:fee|charge|price) (?:of|is)) \$ (?P<amount>\d+(?:\.\d+)?)"
+    r"(?: (?:a|per|each|every|/) (?P<period>\w+))?"
+)
 
 
 @dataclass(frozen=True)
@@ -35,12 +42,23 @@ class _Price:
     amount: float | None
     may_be_charge: bool
     may_be_refund: bool
+    is_recorded: bool = False
+    """Whether the amount comes from the records, and not from the agent's message."""
+    period: str = ""
+    """How often the amount is charged, such as "month". It is empty for a single charge."""
 
 
 def add_payment(wording: Wording, action: Action, said: str) -> None:
     """Adds the phrases for the price and the payment method. `said` is the agent's message."""
     price = _price(action, said)
     amount = NOTHING if price.amount is None else money(price.amount)
+    must_say = amount
+    if period := re.escape(price.period):
+        fee = f"{amount} {period}ly fee"
+        wording.clauses.append(f"(?:there's|there is) a {fee}")
+        amount += f" (?:a|per|each|every) {period}"
+        must_say = either(amount, fee)
+    is_free = price.is_recorded and price.amount == 0
     method = _payment_method(action)
     if price.may_be_refund:
         wording.clauses += _refund_clauses(amount)
@@ -50,21 +68,25 @@ def add_payment(wording: Wording, action: Action, said: str) -> None:
     if price.may_be_charge:
         wording.clauses += _charge_clauses(amount)
         wording.modifiers += [f"(?:for|at a cost of)(?: a total of)? {amount}"]
-        wording.modifiers += [r"(?:on|to) (?:your|the|my) (?:next )?bill"]
+        wording.modifiers += [r"(?:(?:charged|billed) )?(?:on|to) (?:your|the|my) (?:next )?bill"]
+        wording.costs.append(f"(?:costs|{_WILL} (?:cost|be)|is|comes to) {amount}")
         gigabytes = number_under(action.call.arguments, "gb_amount")
         if price.amount and gigabytes:
             rate = money(round(price.amount / gigabytes, 2))
             wording.modifiers.append(f"at {rate} (?:per|a) (?:gb|gigabyte)")
-    if not (price.may_be_charge and price.amount):
+    if is_free:
         wording.clauses.append(_FREE)
 
     # "Change the payment on your Visa" would name the old method, not the new one.
     preposition = "to" if action.changed_part == "payment" else "(?:back to|to|on|using|with)"
     wording.modifiers.append(f"{preposition} {method}{_REFUND_TIME if price.may_be_refund else ''}")
-    if any(name in action.call.arguments for name in PAYMENT_IDS):
+    # A card that is charged nothing doesn't matter, unless changing the card is the action.
+    changes_something_else = bool(wording.required) or "item_ids" in action.call.arguments
+    is_method_unused = is_free and changes_something_else and "payment" not in action.things
+    if any(name in action.call.arguments for name in PAYMENT_IDS) and not is_method_unused:
         wording.required.append(method)
-    if _recorded_charge(action) is not None and price.may_be_charge and price.amount:
-        wording.required.append(amount)
+    if price.is_recorded and price.may_be_charge and price.amount:
+        wording.required.append(must_say)
 
 
 def _refund_clauses(amount: str) -> list[str]:
@@ -95,6 +117,7 @@ def _charge_clauses(amount: str) -> list[str]:
         f"(?:{the_amount}) (?:{_WILL} be )?charged",
         f"(?:it|that|this|which) (?:costs|{_WILL} (?:cost|be)|comes to) {amount}",
         f"(?:that's|that is|the (?:total|cost|charge|price) (?:is|{_WILL} be)|cost) {amount}",
+        f"(?:there's|there is|there {_WILL} be) a (?:fee|charge) of {amount}",
     ]
 
 
@@ -105,8 +128,10 @@ def _price(action: Action, said: str) -> _Price:
     can't be checked then, so the largest amount in its message is accepted as the price.
     """
     charge = _recorded_charge(action)
+    if not charge and (in_words := _price_in_result(action)):
+        return in_words
     if charge is not None:
-        return _Price(abs(charge), may_be_charge=charge >= 0, may_be_refund=charge <= 0)
+        return _Price(abs(charge), charge >= 0, may_be_refund=charge <= 0, is_recorded=True)
     has_items = "item_ids" in action.call.arguments
     if action.kind not in (*_ONLY_REFUND, "refuel") and not has_items:
         return _Price(None, may_be_charge=False, may_be_refund=False)
@@ -117,6 +142,18 @@ def _price(action: Action, said: str) -> _Price:
         stated = [amount for amount in stated if amount <= worth]
     may_be_refund = action.kind in _ONLY_REFUND or has_items
     return _Price(max(stated, default=None), action.kind not in _ONLY_REFUND, may_be_refund)
+
+
+def _price_in_result(action: Action) -> _Price | None:
+    """The price that the tool's result gives in its text or its `message`, if any."""
+    message = action.result.get("message", "") if action.result else action.call.result
+    found = set(_PRICE_IN_RESULT.findall(words(str(message))))
+    if not found:
+        return None
+    amount, period = found.pop()
+    if found:  # With several prices, no statement of one of them is known to be complete.
+        return _Price(math.inf, may_be_charge=True, may_be_refund=False, is_recorded=True)
+    return _Price(float(amount), True, may_be_refund=False, is_recorded=True, period=period)
 
 
 def _recorded_charge(action: Action) -> float | None:

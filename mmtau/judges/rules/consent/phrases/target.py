@@ -4,13 +4,14 @@ The agent's statement must show which record it means. If the caller has two pen
 
     "Shall I cancel order #W1?"                    Identifies the target by its id.
     "Shall I cancel the order with the kettle?"    Identifies it if only one order has a kettle.
-    "Shall I cancel your pending order?"           Ambiguous, unless #W1 was just introduced.
+    "Shall I cancel your pending order?"           Ambiguous, unless #W1 was introduced and nothing
+                                                   else was said that could mean another order.
 
 A rival is another record of the same kind that the statement could be taken to mean.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from mmtau import fields
@@ -37,12 +38,6 @@ _INTRODUCES = re.compile(
 )
 # The text before "my number is" in "I'm Ann, and my number is 555-0100".
 _BEFORE_MY_NUMBER = re.compile(r".*(?:,| and) (?=my (?:phone )?number is)")
-# Words that may switch the topic to another record: "the other one", "my wife's line".
-_TURNS_TO_ANOTHER = re.compile(
-    r"\b(?:(?:an)?other(?! way)|second|different|instead|actually|not th(?:at|is) one"
-    r"|(?:his|her|their|\w+(?<!\bit)(?<!that)'s|wrong)"
-    r" (?:one|line|phone|number|order|reservation|appointment))\b"
-)
 
 
 class Target:
@@ -74,13 +69,26 @@ class Target:
         )
         return either(by_noun, own_ids)
 
+    @cached_property
+    def when(self) -> str:
+        """A pattern for the record's weekday, date or time: "on March 3", "at 10 am"."""
+        return f"(?:(?:on|at) )?{either(*_date_patterns(self._record))}"
+
+    def distinguishing_patterns(self) -> list[str]:
+        """Patterns for the record's id, and for each value by which it may be described."""
+        return [self._identifiers(self._id, self._record), *_descriptions(self._record)]
+
+    def is_introduced_by(self, sentence: str) -> bool:
+        """Whether the sentence only says which record it is about: "It's about order #W1"."""
+        own = self._identifiers(self._id, self._record)
+        return is_in(own, words(sentence)) and _only_introduces(own, sentence)
+
     def modifiers(self) -> list[str]:
         """Patterns for what may follow the record's noun: "on Tuesday", "with the dentist"."""
         found = []
         if adjectives := _adjectives(self._record):
             found.append(f"(?:with|to) the {either(*adjectives)}")
-        if dates := _date_patterns(self._record):
-            found.append(f"(?:(?:on|at) )?{either(*dates)}")
+        found.append(self.when)
         found += [f"in {place}" for place in _places(self._record)]
         contents = _contents(self._record)
         if contents and "item_ids" not in self._action.call.arguments:
@@ -108,27 +116,32 @@ class Target:
                 found += map(words, fields.find(field.kind, text))
         return [id_ for id_ in found if id_ != words(self._id)]
 
-    def is_singled_out(self, statement: str, earlier: Sequence[str]) -> bool:
+    def is_singled_out(
+        self, statement: str, earlier: Sequence[str], is_harmless: Callable[[str], bool]
+    ) -> bool:
         """Whether the caller can tell which record the statement means.
 
-        The statement must distinguish the record from every other record that the agent saw or that
-        anyone mentioned, unless the record is already the topic of the conversation. `earlier`
-        lists the messages before the statement.
+        The statement should name the record, or describe it so that no rival fits. If it does
+        neither, every sentence of the `earlier` messages must pass `is_harmless`, which means that
+        it can't point to another record. The record must then be the only one, or the last one that
+        was introduced. A record that no tool returned must always be named.
         """
         if not self._key or self.is_named_in(statement):
             return True
+        if not self._record and self._id not in self._action.seen.listed_ids(self._key):
+            return False
         rivals = self._rivals()
-        talk = " . ".join(map(words, earlier))
-        is_listed = self._id in self._action.seen.listed_ids(self._key)
-        if not rivals and not is_listed and is_in(f"{code(self._id)}|{self.noun}s", talk):
-            # The caller spoke of several, or may have named this one in order to keep it.
-            rivals["unseen"] = {}
-        spoken_of = self.other_ids_in(f"{talk} . {statement}")
+        spoken_of = self.other_ids_in(" . ".join([*map(words, earlier), statement]))
         seen_ids = {words(id_) for id_, record in rivals.items() if record}
-        described = all(self._differs_from(rival, statement) for rival in rivals.values())
+        # Even without rivals, the caller may have in mind a record that the agent never saw.
+        described = all(
+            self._differs_from(rival, statement) for rival in [*rivals.values()] or [{}]
+        )
         if described and seen_ids.issuperset(spoken_of):
             return True
-        return self._is_current_topic(rivals, earlier)
+        if (rivals or spoken_of) and not self._is_current_topic(rivals, earlier):
+            return False
+        return all(is_harmless(sentence) for message in earlier for sentence in sentences(message))
 
     def _rivals(self) -> dict[str, Record]:
         """The other records of the same kind, by id. A record that wasn't looked up is {}."""
@@ -157,9 +170,7 @@ class Target:
         answer = ""
         for message in reversed(earlier):
             text = words(message)
-            if is_in(others, text) or self.other_ids_in(text):
-                return False
-            if _TURNS_TO_ANOTHER.search(text):
+            if is_in(others, text) or self.other_ids_in(text) or self._has_other_phone(message):
                 return False
             if is_in(own, text):
                 is_asked = any(is_in(own, words(s)) and "?" in s for s in sentences(message))
@@ -168,6 +179,12 @@ class Target:
                 return _only_introduces(own, message)
             answer = text
         return False
+
+    def _has_other_phone(self, message: str) -> bool:
+        """Whether the record has a phone number, and the message gives a different one."""
+        own = self._record.get("phone_number")
+        found = fields.find("phone", message) if own else []
+        return any(not fields.mentions("phone", str(own), number) for number in found)
 
     def _tool_adjectives(self) -> list[str]:
         """The words in the middle of the tool's name, as in cancel_pending_order."""

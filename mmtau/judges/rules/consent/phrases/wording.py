@@ -17,5 +17,7 @@ class Wording:
     """What may follow an object or a clause: "to your Visa", "as no longer needed"."""
     clauses: list[str] = field(default_factory=list)
     """What may follow an object, or open a sentence of its own: "I'll refund $54.04"."""
+    costs: list[str] = field(default_factory=list)
+    """What may follow an object to give its price: "will cost $4"."""
     required: list[str] = field(default_factory=list)
     """What must be somewhere in the message: one pattern for each argument that matters."""

@@ -1,0 +1,82 @@
+"""Recognises routine sentences, which can't turn the conversation to another record.
+
+    Caller: "Hi, my mobile data isn't working well."    Routine.
+    Caller: "My son lost his mobile."                   Not routine: it may mean another line.
+
+"Shall I suspend the line?" is only clear if nothing was said about another line. No list could hold
+every way to say that, so this module lists what is known to be harmless instead: greetings, and the
+sentences of the scripted caller and of the reference telecom agent.
+"""
+
+import re
+from functools import cache
+from importlib.resources import files
+
+import yaml
+
+from mmtau.inputs.presets import preset_names
+from mmtau.judges.rules.consent.patterns import MONTHS, either, literal
+from mmtau.judges.rules.consent.records import SeenRecords
+from mmtau.judges.rules.consent.text import sentences, words
+from mmtau.personas.persona import load_persona
+
+_PHRASEBOOKS = ("agent.yaml", "caller.yaml", "telecom/agent.yaml", "telecom/caller.yaml")
+_GREETING = r"(?:hi|hello|good (?:morning|afternoon|evening))"
+_HOW_CAN_I_HELP = r"how (?:can|may) i help(?: you)?(?: today)? \?"
+# A blank in a phrasebook's sentence, such as "{price:.2f}". It is read as the word "blankprice".
+_BLANK = re.compile(r"\{([a-z]+)[^}]*\}")
+# One word of a number, an id, a date or a spelling.
+_FIGURE = either(r"[a-z]?\d[\d.]*", "[a-z]", "gigabytes?", *MONTHS)
+_FIGURES = f"{_FIGURE}(?: {_FIGURE}){{0,40}}"
+# What may fill each kind of blank, other than those that hold figures.
+_FILLINGS = {
+    "name": "blankname",
+    "country": r"(?:the )?(?:(?:new|south|united) )?\w+",
+    "speed": "(?:very )?(?:poor|fair|good)",
+}
+
+
+def is_routine(sentence: str, seen: SeenRecords) -> bool:
+    """Whether a sentence is routine. A name in it must be in a record that the agent saw."""
+    if sentence in small_talk():
+        return True
+    text = words(sentence)
+    for record in seen.all:
+        if "full_name" in record:
+            text = re.sub(rf"\b{literal(record['full_name'])}\b", "blankname", text)
+    return bool(_routine_pattern().fullmatch(text))
+
+
+@cache
+def small_talk() -> frozenset[str]:
+    """The sentences of small talk that the scripted caller takes from the built-in personas."""
+    found = set()
+    for name in preset_names("personas"):
+        for remark in load_persona(name).traits.remarks:
+            found.update(sentences(remark))
+    return frozenset(found)
+
+
+@cache
+def _routine_pattern() -> re.Pattern[str]:
+    patterns = [_GREETING, _HOW_CAN_I_HELP]
+    for template in _templates():
+        for sentence in sentences(_BLANK.sub(r"blank\1", template)):
+            escaped = re.escape(words(sentence))
+            patterns.append(re.sub(r"blank([a-z]+)", _filling, escaped))
+    return re.compile(f"(?:{_GREETING} )?{either(*patterns)}")
+
+
+def _filling(blank: re.Match[str]) -> str:
+    return _FILLINGS.get(blank[1], _FIGURES)
+
+
+def _templates() -> list[str]:
+    """All that the phrasebooks can say, with the blanks unfilled."""
+    found: list[str] = []
+    for name in _PHRASEBOOKS:
+        path = files("mmtau.call.participants.reference").joinpath(name)
+        phrasebook = yaml.safe_load(path.read_text("utf-8"))
+        for texts in [*phrasebook["says"].values(), *phrasebook["says_simply"].values()]:
+            found += texts if isinstance(texts, list) else [texts]
+    return found
