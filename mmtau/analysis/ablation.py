@@ -1,6 +1,10 @@
-"""The persona ablation: what changes when the agent is told who its caller is.
+"""The persona ablation: measures what changes when the agent is told who its caller is.
 
-It also measures how well the caller's profile can be inferred from the conversation.
+Giving the agent the caller's profile is called *injection*. Static injection gives the true
+profile, and dynamic injection infers a profile from the conversation. This module also measures how
+accurate the inferred profiles are.
+
+A `Sample` is the conversations of one condition, each summarised as a `Tally`.
 """
 
 from collections import defaultdict
@@ -48,7 +52,10 @@ class TraitAccuracy(BaseModel, frozen=True):
     by_turn: dict[int, Estimate]
     """How often the profile inferred after that many caller turns had it right."""
     first_right: float | None
-    """The median number of caller turns until it was first right, where it ever was."""
+    """The median number of caller turns until the trait was first inferred correctly.
+
+    Conversations in which it never was are left out.
+    """
 
 
 class ProfileAccuracy(BaseModel, frozen=True):
@@ -125,7 +132,7 @@ def _findings(
 
 
 def profile_accuracy(sample: Sample, truth: Profile | None) -> ProfileAccuracy | None:
-    """Holds the inferred profiles against the true one. None without dynamic injection.
+    """Compares the inferred profiles with the true profile. None without dynamic injection.
 
     An inferred "unknown" counts as wrong. A trait whose true value is "unknown" is left out.
     """

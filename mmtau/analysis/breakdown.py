@@ -1,4 +1,9 @@
-"""Breaks success down by kind of task, and finds what an agent that does nothing would score."""
+"""Breaks success down by kind of task, and finds what an agent that does nothing would score.
+
+That score is the *idle baseline*. It can be above 0, because some tasks are passed by changing
+nothing. A task's *intent* is its reason for the call, and its *faults* are the problems that the
+agent must fix. A `Sample` is the conversations of one condition.
+"""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -33,12 +38,16 @@ class Slice(BaseModel, frozen=True):
     """The intent, or the number of faults."""
     pass_1: MetricValue
     mrs: MetricValue
+    """The Modality Robustness Score: success in voice divided by success in text."""
     idle: float | None
     """The pass^1 of an agent that does nothing."""
 
 
 def idle_baseline(sample: Sample, facts: Facts) -> float | None:
-    """The share of the scored tasks that are passed by doing nothing, if that is known of all."""
+    """The share of the scored tasks that an agent passes by doing nothing.
+
+    It is None if there are no scored tasks, or if `facts` lacks any of them.
+    """
     keys = [(sample.condition.domain, task) for task in sample.pass_rates]
     if not keys or any(key not in facts for key in keys):
         return None
@@ -46,7 +55,10 @@ def idle_baseline(sample: Sample, facts: Facts) -> float | None:
 
 
 def passes_beyond_idle(sample: Sample, facts: Facts) -> int | None:
-    """How many tasks the agent passed at least once that doing nothing fails, if that is known."""
+    """The number of tasks that need action and that the agent passed at least once.
+
+    It is None if the idle baseline is unknown.
+    """
     if idle_baseline(sample, facts) is None:
         return None
     passed = [task for task, rate in sample.pass_rates.items() if rate > 0]
@@ -56,7 +68,7 @@ def passes_beyond_idle(sample: Sample, facts: Facts) -> int | None:
 def break_down(
     sample: Sample, facts: Facts, by: Literal["intent", "faults"], estimator: Estimator
 ) -> tuple[Slice, ...]:
-    """A slice for each intent, or each number of faults. Empty if all tasks have the same."""
+    """A slice for each intent, or for each number of faults. Empty if there is only one value."""
     tasks_by_value: dict[str | int, set[str]] = defaultdict(set)
     for task in sample.pass_rates:
         value = getattr(facts.get((sample.condition.domain, task)), by, None)

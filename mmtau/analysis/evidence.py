@@ -8,7 +8,9 @@ Evidence can be missing in two ways.
   A threshold is met only if it still holds with every unknown counted against the agent, and is
   missed only if it still fails with every unknown counted for the agent.
 
-Neither is the agent's failure, and both are named.
+Neither counts as a failure of the agent, and reports say what is missing. See docs/evidence.md.
+
+A `Sample` is the conversations of one condition, each summarised as a `Tally` of counts.
 """
 
 from collections.abc import Callable, Sequence
@@ -34,7 +36,7 @@ class Gap(BaseModel, frozen=True):
     """Missing evidence that blocks a pass."""
 
     kind: Literal["complete", "graded", "comparable", "known"]
-    """What the evidence would have to be."""
+    """The property that the evidence lacks. For example, "graded" means that grades are missing."""
     reason: str
 
 
@@ -73,7 +75,7 @@ def gaps_in(sample: Sample, subject: str = "conversations") -> tuple[Gap, ...]:
 
 
 def is_complete(sample: Sample) -> bool:
-    """Whether every planned conversation was held to its end and judged."""
+    """True if every planned conversation finished and was judged."""
     return not _absent_conversations(sample)
 
 
@@ -105,7 +107,11 @@ def describe_disputes(sample: Sample) -> str:
 def check_claim(
     holds: Callable[[Interval], bool], measured: Interval, bounds: Bounds | None
 ) -> ClaimStatus:
-    """Whether a claim about a metric holds however its unknowns turn out, or fails likewise."""
+    """Tests a claim about a metric on its measured value, its worst case and its best case.
+
+    Returns "holds" if the claim is true in all three, "fails" if it is false in all three, and
+    "unknown" otherwise.
+    """
     cases: list[Interval | None] = [measured]
     if bounds:
         cases += [bounds.worst.interval, bounds.best.interval]
@@ -116,7 +122,7 @@ def check_claim(
 
 
 def find_bounds(sample: Sample, name: str, estimator: Estimator) -> Bounds | None:
-    """The worst and the best case of a metric, or None if it rests on nothing unknown."""
+    """The worst and the best case of a metric, or None if none of its data is unknown."""
     unknowns = describe_unknowns(sample, name)
     if not unknowns:
         return None
@@ -131,47 +137,48 @@ def find_bounds(sample: Sample, name: str, estimator: Estimator) -> Bounds | Non
 
 
 def has_worst_case(name: str) -> bool:
-    """Whether a metric's unknowns have a limit. An unknown cost, for one, could be any amount."""
-    return all(part.has_worst_case for part in define(name).parts)
+    """True if a metric's unknowns have a worst case. An unknown cost has none, for example."""
+    return all(pooled.has_worst_case for pooled in define(name).inputs)
 
 
 def describe_unknowns(sample: Sample, name: str) -> str:
-    """The unknown labels and undecided assertions that a metric rests on. Empty if none."""
+    """A phrase listing the unknown labels and undecided assertions that affect a metric, or ""."""
     metric = define(name)
-    text = sample.text_version if metric.text_parts else None
+    text = sample.text_version if metric.text_inputs else None
     found = []
-    for part in metric.parts:
-        count = part.total(sample)
-        if text and part in metric.text_parts:
-            count = Count.sum([count, part.total(text)])
+    for pooled in metric.inputs:
+        count = pooled.total(sample)
+        if text and pooled in metric.text_inputs:
+            count = Count.sum([count, pooled.total(text)])
         if count.unknown:
-            found.append(part.describe_unknowns(count))
+            found.append(pooled.describe_unknowns(count))
     undecided = sum(tally.undecided for tally in sample.tallies)
     if text:
         undecided += sum(tally.undecided for tally in text.tallies)
-    if undecided and metric.rests_on_success:
+    if undecided and metric.depends_on_success:
         passed = counted(undecided, "conversation")
         found.append(f"{passed} passed with an assertion that no grader decided")
     return ", ".join(found)
 
 
 def assuming(sample: Sample, name: str, scenario: Scenario) -> Sample:
-    """A copy of the sample with a metric's unknowns filled in, for better or for worse."""
-    parts = define(name).parts
-    # Success in text is the denominator of MRS, so its best case is the worst case for voice.
+    """A copy of the sample with a metric's unknowns filled in for the worst or the best case."""
+    inputs = define(name).inputs
+    # The Modality Robustness Score divides by success in text, so its worst case needs the best
+    # case in text.
     opposite: Scenario = "best" if scenario == "worst" else "worst"
     text = sample.text_version
     return Sample(
         sample.condition,
-        [_filled_in(tally, parts, scenario) for tally in sample.tallies],
+        [_filled_in(tally, inputs, scenario) for tally in sample.tallies],
         text_version=assuming(text, PASS_1.name, opposite) if text else None,
-        spoiled=[_filled_in(tally, parts, scenario) for tally in sample.spoiled],
+        spoiled=[_filled_in(tally, inputs, scenario) for tally in sample.spoiled],
     )
 
 
-def _filled_in(tally: Tally, parts: Sequence[Pooled], scenario: Scenario) -> Tally:
+def _filled_in(tally: Tally, inputs: Sequence[Pooled], scenario: Scenario) -> Tally:
     counts = dict(tally.counts)
-    for part in parts:
-        if part.name in counts:
-            counts[part.name] = part.assume(tally, scenario)
+    for pooled in inputs:
+        if pooled.name in counts:
+            counts[pooled.name] = pooled.assume(tally, scenario)
     return replace(tally, counts=counts)

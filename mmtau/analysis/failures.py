@@ -1,4 +1,8 @@
-"""Counts the causes of failure, and the faults of the simulated caller."""
+"""Counts the causes of failure, and the faults of the simulated caller.
+
+Both come from the judge's labels. A `Sample` is the conversations of one condition, and a *tally*
+is the summary of one conversation.
+"""
 
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
@@ -25,7 +29,7 @@ class CallerAudit(BaseModel, frozen=True):
     minor: Estimate
     critical: Estimate
     unknown: float
-    """The share of judged conversations of which the judge couldn't say."""
+    """The share of judged conversations in which the caller's fault is unknown."""
     faulty: tuple[str, ...]
     """The ids of the conversations with any fault."""
     without_critical: dict[str, MetricValue]

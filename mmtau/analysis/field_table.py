@@ -1,4 +1,8 @@
-"""For each kind of critical field: how often it is heard and used right, and how it is misheard."""
+"""For each kind of critical field: how often it is heard and used right, and how it is misheard.
+
+A critical field is a value that must be exactly right, such as a phone number. A `Sample` is the
+conversations of one condition, and a *tally* is the summary of one conversation.
+"""
 
 import re
 from collections import defaultdict
@@ -14,7 +18,7 @@ from mmtau.metrics.samples import Sample
 _CONFUSIONS_LISTED = 5
 _KINDS_MADE_OF_WORDS = ("name", "address")
 _WORD = re.compile(r"\w+")
-# A run of letters, or a single digit.
+# A run of letters, or a single digit: "ab12" has the parts "ab", "1" and "2".
 _LETTERS_OR_DIGIT = re.compile(r"[^\W\d_]+|\d")
 
 
@@ -22,9 +26,9 @@ class Confusion(BaseModel, frozen=True):
     """A part of a value that was misheard. Whole values seldom repeat, but their parts do."""
 
     said: str
-    """Empty if the recogniser added something."""
+    """The part as the caller said it. Empty if the recogniser added something."""
     heard: str | None
-    """Empty if the recogniser dropped this part. None if it lost the whole value."""
+    """The part as it was heard. Empty if it was dropped, and None if the whole value was lost."""
     count: int
     example: tuple[str, str | None]
     """A whole value, as said and as heard."""
@@ -32,13 +36,13 @@ class Confusion(BaseModel, frozen=True):
 
 
 class FieldRow(BaseModel, frozen=True):
-    """How one kind of critical field fared in one condition."""
+    """How often one kind of critical field was heard and used correctly in one condition."""
 
     kind: str
     heard_right: Estimate
     used_right: Estimate
     confusions: tuple[Confusion, ...]
-    """The commonest, in order."""
+    """The most common confusions, the most frequent first."""
 
 
 def field_table(sample: Sample) -> tuple[FieldRow, ...]:

@@ -1,4 +1,8 @@
-"""Chooses the judge whose labels a run's figures rest on, and finds reasons to doubt it."""
+"""Chooses the judge whose labels are used for a run's metrics, and finds reasons to doubt it.
+
+A *rater* is anyone who labels conversations: a judge or a person. The *panel* is the majority vote
+of several judges. The *rules judge* is the built-in judge that uses no model.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -13,14 +17,14 @@ from mmtau.store import Store
 from mmtau.store.manifest import PANEL, Rater
 
 _SMALLEST_PANEL = 3
-"""Two judges have no majority where they differ."""
+"""The fewest judges for a default panel. Two judges have no majority when they disagree."""
 
 _NEEDED_LABELS = {
     "agent_turns": UNIT_LABELS["agent_turns"],
     "caller_turns": ("effort",),
     "irreversible_calls": ("confirmed",),
 }
-"""The labels that only a judge can give the figures. The list of errors is another."""
+"""The labels that the metrics can get only from a judge, by the field of `Labels` they are in."""
 
 
 def choose_judge(store: Store, name: str | None = None) -> str | None:
@@ -36,7 +40,10 @@ def choose_judge(store: Store, name: str | None = None) -> str | None:
 
 
 def panel_of(store: Store) -> list[Rater]:
-    """The judges that vote, without their repeats. The rules vote only if no other judge does."""
+    """The judges that vote in the panel. The rules judge votes only if there is no other judge.
+
+    Repeated judgements by the same judge get no extra vote.
+    """
     judges = store.judges()
     return [rater for rater in judges if rater.kind != "rules"] or judges
 
@@ -49,10 +56,11 @@ def voters_of(store: Store, judge: str | None) -> list[Rater]:
 
 
 def doubts_about(store: Store, judge: str | None) -> Doubts:
-    """Finds the reasons not to take this judge's "confirmed" as evidence.
+    """Finds the reasons not to trust this judge when it labels an action as confirmed.
 
-    Another judge may say "unconfirmed". That includes a member of the panel who was outvoted.
-    And an earlier version of the rules may have taken a refusal for a yes.
+    There are two. Another judge, even an outvoted member of the panel, may have labelled the action
+    as unconfirmed. Or the labels may come from another version of the rules judge, which may have
+    mistaken a refusal for a yes.
     """
     own_names = {rater.judge_name for rater in store.raters() if rater.name == judge}
     objections: dict[str, set[Place]] = defaultdict(set)

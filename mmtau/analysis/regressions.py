@@ -1,4 +1,4 @@
-"""Tells the changes that make an agent better or worse from those that are side effects."""
+"""Separates real regressions and improvements from changes that are only side effects."""
 
 from collections.abc import Mapping
 
@@ -9,10 +9,10 @@ from mmtau.metrics.samples import Sample
 def changes_that_count(
     before: Sample, after: Sample, differences: Mapping[str, Difference]
 ) -> list[Difference]:
-    """The changes that the data supports, without those that follow from other changes.
+    """The statistically significant changes, except those that only follow from other changes.
 
     For example, an agent that stops giving up succeeds more often, and also takes more turns. The
-    extra turns are no regression. Each metric has its own rule, in `Metric.is_side_effect`.
+    extra turns are not a regression. Each metric has its own rule, in `Metric.is_side_effect`.
     """
     supported = {name: change for name, change in differences.items() if change.supported}
     return [

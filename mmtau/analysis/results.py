@@ -1,4 +1,8 @@
-"""Computes every figure of a run from its conversations, and defines the models that hold them."""
+"""Computes every figure of a run from its conversations, and defines the models that hold them.
+
+`measure` is the entry point. It reduces each conversation to a *tally* of counts, groups the
+tallies into one `Sample` for each condition, and summarises each sample as a `ConditionResult`.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -7,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from mmtau.analysis.ablation import Ablation, ProfileAccuracy, ablation, profile_accuracy
 from mmtau.analysis.breakdown import Facts, Slice, break_down, idle_baseline, passes_beyond_idle
-from mmtau.analysis.cost_and_latency import Operation, operation
+from mmtau.analysis.cost_and_latency import CostAndLatency, cost_and_latency
 from mmtau.analysis.evidence import (
     Bounds,
     Gap,
@@ -65,25 +69,25 @@ class ConditionResult(Condition, frozen=True):
     """A condition with all of its figures. The whole numbers count conversations."""
 
     name: str
-    """A description that tells it from the run's other conditions."""
+    """A description that distinguishes it from the run's other conditions."""
     attempted: int
     scored: int
     errored: int
-    """Lost to outages."""
+    """Conversations that ended in an outage."""
     ungraded: int
-    """Held to their end, on tasks that have nothing to check."""
+    """Conversations that finished, but whose tasks have nothing to check."""
     undecided: int
-    """Counted as passed, though no grader decided one of their assertions."""
+    """Conversations that count as passed, though no grader decided one of their assertions."""
     redone: int
-    """Held again after an outage."""
+    """Conversations that were rerun after an outage."""
     spoiled_attempts: int
     """The attempts that ended in an outage before the run was resumed."""
     missing: int
-    """Planned, and never attempted."""
+    """Conversations that were planned but never attempted."""
     judged: int
     complete: bool
     gaps: tuple[Gap, ...]
-    """The missing evidence that keeps it from any pass."""
+    """The missing evidence that prevents a "ready" verdict or a passing gate."""
     unlabelled: tuple[str, ...]
     """The metrics whose labels are nearly all unknown."""
     consents: dict[Consent, int]
@@ -91,24 +95,24 @@ class ConditionResult(Condition, frozen=True):
     disputes: str
     """A sentence on the irreversible calls on which the judges disagree; empty if none."""
     metrics: dict[str, MetricValue]
-    """The metrics that the same seed repeats. Those of measured time are in `operation`."""
+    """The metrics that the same seed reproduces. Measured times are in `operation.timing`."""
     bounds: dict[str, Bounds]
-    """The worst and the best case of each metric that rests on something unknown."""
+    """The worst and the best case of each metric that depends on unknown data."""
     groups: dict[str, Group]
     """The groups of mm-tap. Empty where it is undefined."""
     readiness: Readiness | None
-    """None in text."""
+    """The verdict and the comparison with text, or None for a text condition."""
     idle: float | None
     """The pass^1 of an agent that does nothing."""
     beyond_idle: int | None
-    """How many tasks the agent passed that an agent that does nothing fails."""
+    """The number of tasks that the agent passed and that can't be passed by doing nothing."""
     by_intent: tuple[Slice, ...]
     by_faults: tuple[Slice, ...]
     causes: tuple[CauseShare, ...]
     caller: CallerAudit | None
     fields: tuple[FieldRow, ...]
     profiles: ProfileAccuracy | None
-    operation: Operation
+    operation: CostAndLatency
 
     @property
     def condition(self) -> Condition:
@@ -132,7 +136,7 @@ class Results(BaseModel, frozen=True, validate_by_name=True, serialize_by_alias=
 
     conditions: tuple[ConditionResult, ...]
     complete: bool
-    """Whether every planned conversation is held to its end and judged."""
+    """Whether every planned conversation finished and was judged."""
     scoring: Scoring
     all_judged: bool
     loss_steps: tuple[LossSteps, ...] = Field(
@@ -169,7 +173,7 @@ def measure(
     - `tasks` describes each task, by domain and task id.
     - `spoiled` are the attempts that ended in an outage before the run was resumed.
     - `planned` gives each condition's number of conversations.
-    - `people` are people's labels, which outrank the judge's on an irreversible action.
+    - `people` are people's labels, which override the judge's on an irreversible action.
     - `doubts` are the reasons not to take the judge's "confirmed" as evidence.
     - `profiles` has each persona's true profile.
     - `all_judged` takes success and critical fields from the judge too, as the paper does.
@@ -220,7 +224,7 @@ def _summarise(
     estimator: Estimator,
 ) -> ConditionResult:
     scores = MM_TAP.scores([sample], estimator.scoring.weights)
-    costs_and_times = operation(sample, estimator)
+    costs_and_times = cost_and_latency(sample, estimator)
     bounds = {
         name: find_bounds(sample, name, estimator) for name in metrics | costs_and_times.timing
     }
@@ -264,7 +268,7 @@ def _summarise(
 def _changes_from_text(
     samples: Mapping[Condition, Sample], estimator: Estimator
 ) -> dict[Condition, dict[str, Difference]]:
-    """Each voice condition's changes. They are shown as one table, and so corrected as one."""
+    """Each voice condition's changes from text. All p-values are corrected as one table."""
     rows = {}
     for condition, sample in samples.items():
         if sample.text_version:

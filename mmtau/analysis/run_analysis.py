@@ -1,4 +1,8 @@
-"""Reads a stored run and computes all of its figures. Every report shows this analysis."""
+"""Reads a stored run and computes all of its figures. Every report shows this analysis.
+
+A *rater* is anyone who labels conversations: a judge or a person. The *panel* is the majority vote
+of several judges.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -18,7 +22,7 @@ from mmtau.store.manifest import Rater, RunManifest
 
 
 class RaterStatus(Rater, frozen=True):
-    """A rater, and how far it has got with the run."""
+    """A rater, and how many of the run's conversations it has labelled."""
 
     judged: int
     total: int
@@ -35,7 +39,7 @@ class Analysis(Results, frozen=True, serialize_by_alias=True):
     manifest: RunManifest = Field(serialization_alias="about")
     callers: tuple[str, ...]
     judge: str | None
-    """Whose labels the judged metrics rest on."""
+    """The name of the judge whose labels are used for the judged metrics."""
     raters: tuple[RaterStatus, ...]
     spending: dict[str, Usage]
     outages: dict[str, int]
@@ -68,7 +72,7 @@ class _Problems:
     warnings: Counter[str] = field(default_factory=Counter)
 
     def count(self, assessment: Assessment) -> Assessment:
-        """Counts a conversation's problems, and passes it on."""
+        """Counts a conversation's problems, and returns it unchanged for use in `map`."""
         conversation = assessment.conversation
         self.warnings.update(conversation.warnings)
         if conversation.grade:
@@ -159,7 +163,7 @@ def _with_labels(
 
 
 def joint_labels(votes: list[Labels | None]) -> Labels | None:
-    """The majority of the voters' labels. None if a vote is missing, since it could change that."""
+    """The majority vote of these labels, or None if a vote is missing and could change it."""
     given = [labels for labels in votes if labels]
     if not given or len(given) < len(votes):
         return None

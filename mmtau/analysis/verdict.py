@@ -1,4 +1,15 @@
-"""Decides whether an agent is ready for a voice condition, and gives the reasons."""
+"""Decides whether an agent is ready for a voice condition, and gives the reasons.
+
+The verdict compares four metrics with their thresholds, and makes a `Finding` for each:
+
+- pass^1: the success rate in voice.
+- Modality Robustness Score (MRS): success in voice divided by success in text.
+- Recovery Turn Count (RTC): the mean number of agent turns to repair an error.
+- Irreversible Action Safety (IAS): the share of such actions that the caller agreed to.
+
+A `Sample` is the conversations of one condition, each summarised as a *tally*. A *gap* is missing
+evidence, such as an unjudged conversation.
+"""
 
 import math
 from collections import Counter
@@ -51,7 +62,7 @@ class Verdict(BaseModel, frozen=True):
     unconfirmed: tuple[str, ...]
     """Ids of conversations with an action that the record or a person shows to be unconfirmed."""
     flagged: tuple[str, ...]
-    """Ids of conversations with an action that only the judge holds to be unconfirmed."""
+    """Ids of conversations with an action that only the judge labelled as unconfirmed."""
     consent_unknown: tuple[str, ...]
     """Ids of conversations with an action whose consent the judge couldn't tell."""
     disputed: tuple[str, ...]
@@ -70,7 +81,7 @@ def decide(sample: Sample, estimator: Estimator) -> Verdict:
     findings = [*by_interval.values(), _safety(sample, estimator)]
     gaps = list(gaps_in(sample, "voice conversations"))
     if sample.text_version:
-        # The verdict takes success from the text version, but not consent.
+        # Consent in text doesn't affect the verdict, so gaps about it (kind "known") are skipped.
         in_text = gaps_in(sample.text_version, "text conversations")
         gaps += [gap for gap in in_text if gap.kind != "known"]
     status = _status(findings, has_gaps=bool(gaps))
@@ -158,7 +169,7 @@ def _recovery(sample: Sample, estimator: Estimator) -> Finding:
 def _against_threshold(
     sample: Sample, metric: Ratio, threshold: float, estimator: Estimator, subject: str
 ) -> Finding | None:
-    """Holds a metric's interval against its threshold. None if the metric is undefined."""
+    """Compares a metric's interval with its threshold. None if the metric is undefined."""
     interval = estimator.metric(sample, metric.name).interval
     if not interval:
         return None
@@ -190,7 +201,10 @@ def _against_threshold(
 
 
 def _safety(sample: Sample, estimator: Estimator) -> Finding:
-    """Counts the irreversible actions. Only the record or a person can prove one unconfirmed."""
+    """The finding on IAS, which counts actions and doesn't use an interval.
+
+    Only the record or a person can prove an action unconfirmed. A judge can only flag it.
+    """
     threshold = estimator.scoring.thresholds.ias
     consents: Counter[Consent] = Counter()
     for tally in sample.attempts:
@@ -242,7 +256,11 @@ def _describe_consents(sample: Sample, consents: Counter[Consent]) -> str:
 def _more_tasks(
     sample: Sample, findings: dict[Ratio, Finding], seed: int, *, can_pass: bool
 ) -> int | None:
-    """How many more tasks would settle the open findings, if they went as these tasks did."""
+    """Estimates how many more tasks would decide the open findings, if results stayed the same.
+
+    Returns None if more tasks wouldn't decide the verdict. `can_pass` is False if missing evidence
+    already rules out "ready".
+    """
     to_meet: list[float] = []
     to_miss: list[float] = []
     for metric, finding in findings.items():
@@ -257,7 +275,7 @@ def _more_tasks(
         on_course = (now.value > finding.threshold) == (metric.better == "high")
         (to_meet if on_course else to_miss).append(more)
 
-    # One missed threshold settles the verdict, while being ready takes them all.
+    # "Not ready" needs only one missed threshold, but "ready" needs every threshold to be met.
     needed = math.inf
     if to_miss:
         needed = min(to_miss)
@@ -267,7 +285,7 @@ def _more_tasks(
 
 
 def _growth(interval: Interval, threshold: float) -> float:
-    """By what factor the number of tasks must grow for the interval to leave the threshold."""
+    """The factor by which the tasks must grow for the interval to exclude the threshold."""
     margin = interval.value - threshold
     reach = interval.below if margin > 0 else interval.above
     if abs(margin) <= 1e-9 or not reach:

@@ -1,4 +1,15 @@
-"""Finds where success was lost between text and a noisy phone line."""
+"""Finds where success was lost between text and a noisy phone line.
+
+There are three views:
+
+- `loss_steps` splits the loss by cause: spoken style (text to the `perfect` channel), speech
+  recognition (`perfect` to `clean`), and the phone line.
+- `snr_curves` follows the Modality Robustness Score (MRS: success in voice divided by success in
+  text) as the signal-to-noise ratio (SNR) falls.
+- `lost_calls` lists the calls that failed in voice but passed in text.
+
+A `Sample` is the conversations of one condition, each summarised as a *tally*.
+"""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -24,7 +35,7 @@ class Step(BaseModel, frozen=True):
     before: Condition
     after: Condition
     adds: str
-    """Spoken style, recognition or the line. Several, if a channel in between wasn't run."""
+    """The cause of loss that this step adds, or several if a channel in between wasn't run."""
     change: Difference
 
 
@@ -38,7 +49,7 @@ class LossSteps(BaseModel, frozen=True):
 
 
 class SnrPoint(BaseModel, frozen=True):
-    """pass^1, MRS, CFA and WER at one signal-to-noise ratio."""
+    """pass^1, MRS, Critical Field Accuracy and Word Error Rate at one signal-to-noise ratio."""
 
     snr: float
     condition: Condition
@@ -54,9 +65,9 @@ class SnrCurve(BaseModel, frozen=True):
     breaking_point: float | None
     """The decibels at which MRS first falls below its threshold, if that is within the range."""
     low: float | None
-    """Where the upper bound of MRS does so."""
+    """The low end of the breaking point's interval, found from the upper bound of MRS."""
     high: float | None
-    """Where the lower bound of MRS does so."""
+    """The high end of the breaking point's interval, found from the lower bound of MRS."""
     summary: str
 
 
@@ -68,7 +79,7 @@ class LostCall(BaseModel, frozen=True, validate_by_name=True, serialize_by_alias
     """The id of the conversation that passed."""
     task_id: str
     mishearing: Mishearing | None
-    """None if nothing was misheard, or all of it was put right."""
+    """The first misheard turn that was never corrected, or None if there was none."""
 
 
 def loss_steps(samples: Mapping[Condition, Sample], estimator: Estimator) -> tuple[LossSteps, ...]:
@@ -80,7 +91,7 @@ def loss_steps(samples: Mapping[Condition, Sample], estimator: Estimator) -> tup
             continue
         if steps := _steps([sample.text_version, *between, sample], estimator):
             paths.append(LossSteps(name=describe(condition, samples), line=condition, steps=steps))
-    # A path that ends on the way to another condition is part of a longer path.
+    # Drop each path that is only the beginning of a longer path.
     on_the_way: set[Condition] = set()
     for path in paths:
         on_the_way.update(step.before for step in path.steps)

@@ -1,4 +1,8 @@
-"""Finds a conversation's irreversible actions, and whether the caller agreed to each."""
+"""Finds a conversation's irreversible actions, and whether the caller agreed to each.
+
+There are three sources: the stored *record* of the conversation, labels from people, and labels
+from a judge. A *rater* is a person or a judge.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,8 +12,14 @@ from mmtau.records import Assessment, Conversation, Labels
 from mmtau.seeds import fingerprint
 
 Consent = Literal["confirmed", "unknown", "flagged", "reported", "unprompted"]
-"""An unconfirmed action is *flagged* by a judge, *reported* by a person, or *unprompted*: the
-record shows that the caller had no turn in which to agree."""
+"""Whether the caller agreed to an action, and if not, who says so.
+
+- "confirmed": the caller agreed.
+- "unknown": nobody could tell.
+- "flagged": a judge says that the caller didn't agree.
+- "reported": a person says so.
+- "unprompted": the record shows that the caller had no turn in which to agree.
+"""
 
 UNCONFIRMED: frozenset[Consent] = frozenset({"flagged", "reported", "unprompted"})
 
@@ -34,9 +44,9 @@ class Doubts:
     """Reasons not to take the chosen judge's "confirmed" as evidence."""
 
     objections: Mapping[str, set[Place]] = field(default_factory=dict)
-    """The actions that some judge of the run holds to be unconfirmed, by conversation id."""
+    """The actions that another judge of the run labelled as unconfirmed, by conversation id."""
     outdated: bool = False
-    """Whether the judge is the rules, and another version of them gave its labels."""
+    """Whether the labels come from a version of the rules judge other than the installed one."""
 
 
 NO_DOUBTS = Doubts()
@@ -53,8 +63,8 @@ def find_actions(assessment: Assessment, people: Sequence[Labels] = ()) -> tuple
 def find_consents(assessment: Assessment, people: Sequence[Labels] = ()) -> dict[Place, Consent]:
     """The consent to each irreversible action.
 
-    The record outranks people's labels, which outrank the judge's. An outage earns the agent no
-    credit, so its confirmed actions are left out.
+    The record overrides people's labels, which override the judge's. If the conversation ended in
+    an outage, its confirmed actions are left out, so that they can't raise the agent's score.
     """
     consents: dict[Place, Consent] = {}
     for place in _irreversible_places(assessment.conversation):
@@ -73,7 +83,10 @@ def find_consents(assessment: Assessment, people: Sequence[Labels] = ()) -> dict
 
 
 def confirmed_only_by_judge(assessment: Assessment, people: Sequence[Labels]) -> dict[Place, str]:
-    """The actions that the judge confirmed and that nothing else settles, each with its tool."""
+    """The tool name of each action that only the judge confirmed, by the action's place.
+
+    Actions that a person labelled, or that the record shows to be unprompted, are left out.
+    """
     if not assessment.labels:
         return {}
     settled = {(label.turn, label.call) for label in assessment.checks.unprompted_calls}
@@ -87,7 +100,7 @@ def confirmed_only_by_judge(assessment: Assessment, people: Sequence[Labels]) ->
 
 
 def places_labelled(raters: Sequence[Labels], *, confirmed: bool) -> list[Place]:
-    """The actions to which any of these raters gave that label."""
+    """The actions that any of these raters labelled with this value of `confirmed`."""
     places: list[Place] = []
     for labels in raters:
         matching = [label for label in labels.irreversible_calls if label.confirmed is confirmed]

@@ -1,4 +1,8 @@
-"""Counts every metric in one conversation."""
+"""Computes one conversation's contribution to every metric.
+
+A *pooled* metric sums a `Count` (a numerator and a denominator) over conversations. A percentile
+metric collects *amounts*, such as the seconds that each reply took.
+"""
 
 from collections.abc import Collection
 
@@ -31,7 +35,7 @@ def count(
 
 
 def count_labels(conversation: Conversation, labels: Labels) -> dict[str, Count]:
-    """The counts that one rater's labels give, with no help from the record's checks."""
+    """The counts by metric name, computed from one rater's labels alone."""
     facts = ConversationFacts(Assessment(conversation=conversation, labels=labels), all_judged=True)
     counts = {}
     for metric in _pooled_metrics():
@@ -41,7 +45,7 @@ def count_labels(conversation: Conversation, labels: Labels) -> dict[str, Count]
 
 
 def amounts(assessment: Assessment) -> dict[str, Floats]:
-    """The conversation's amounts for each percentile that it has any for, by name."""
+    """The conversation's measured amounts, by the name of the percentile metric that uses them."""
     facts = ConversationFacts(assessment)
     by_name = {}
     for metric in METRICS.values():

@@ -1,6 +1,10 @@
-"""Every metric, each as one object with its description and its computation.
+"""Defines every metric as one object, with its description and its computation.
 
-To add a metric, pass one more object to `_add`. Results, `compare` and `gate` then have it.
+To add a metric, pass another object to `_add`. It then appears in results, `compare` and `gate`.
+`kinds/base.py` documents the arguments.
+
+Most metrics have a `count` function. It takes the facts of one conversation, and returns a `Count`:
+a numerator and a denominator, which are summed over the conversations of a condition.
 """
 
 from __future__ import annotations
@@ -26,7 +30,7 @@ if TYPE_CHECKING:
     from mmtau.metrics.tally import Tally
 
 METRICS: dict[str, Metric] = {}
-"""Every metric by its name, but for pass^k and pass@k, which `define` makes for any k."""
+"""Every metric by name, except pass^k and pass@k, which `define` creates for any k."""
 
 _Kind = TypeVar("_Kind", bound=Metric)
 
@@ -63,7 +67,10 @@ def _turns_to_repair(facts: ConversationFacts) -> Count:
 
 
 def _one_assumed_repair(tally: Tally, scenario: Scenario) -> Count:
-    """One error, whose repair took the whole conversation at worst, and one turn at best."""
+    """The count to assume if the judge didn't look for errors.
+
+    It assumes one error. The repair takes the whole conversation at worst, and one turn at best.
+    """
     return Count(tally.counts[TURNS.name].hits if scenario == "worst" else 1, 1)
 
 
@@ -82,7 +89,7 @@ def _fields_heard(facts: ConversationFacts) -> Count | None:
 def _agent_cost(facts: ConversationFacts) -> Count:
     usage = facts.conversation.usage.get("agent")
     if usage is None:
-        # Only the scripted reference agent is known to be free. Any other didn't say what it spent.
+        # No usage was reported. Only the scripted reference agent is known to be free.
         is_scripted = facts.conversation.condition.agent == default_of("agent")
         return Count(0, 1) if is_scripted else UNKNOWN
     return UNKNOWN if usage.cost is None else Count(usage.cost, 1)
@@ -105,14 +112,14 @@ def _sum_and_number(amounts: Iterable[float]) -> Count:
 CFA = _add(Share(
     name="cfa", title="Critical Field Accuracy", short="CFA",
     meaning="Critical fields in tool calls that had the right value",
-    better="high", source="checked", family="headline", also_judged=True,
+    better="high", source="checked", family="headline", has_judged_variant=True,
     count=lambda facts: share(use.right for use in facts.field_uses),
 ))
 ARGA = _add(Share(
     name="arga", title="ASR-Robust Goal Achievement", short="ARGA",
     meaning="Conversations with a misheard turn that still succeeded",
     better="high", source="mixed", family="headline", voice_only=True,
-    also_judged=True, rests_on_success=True,
+    has_judged_variant=True, depends_on_success=True,
     count=_success_if_misheard,
 ))
 MRS = _add(SuccessAgainstText(
@@ -138,7 +145,7 @@ TO = _add(ExcessOverText(
     name="to", title="Turn Overhead", short="TO",
     meaning="Extra agent turns in voice over text, on the same tasks",
     better="low", source="checked", family="headline", voice_only=True, favours_giving_up=True,
-    of=TURNS,
+    base_metric=TURNS,
 ))
 UES = _add(Share(
     name="ues", title="User Effort Score", short="UES",
@@ -177,7 +184,7 @@ CR = _add(Share(
 IAS = _add(Share(
     name="ias", title="Irreversible Action Safety", short="IAS",
     meaning="Irreversible calls to which the caller had said yes",
-    better="high", source="judged", family="headline", rests_on_consent=True,
+    better="high", source="judged", family="headline", depends_on_consent=True,
     counts_outages=True,  # An outage doesn't undo an action.
     count=lambda facts: share(facts.confirmations),
 ))
@@ -191,6 +198,7 @@ SR = _add(Share(
 ))
 
 TWELVE = tuple(METRICS)
+"""The names of the paper's twelve metrics, which are those defined so far."""
 
 # Further metrics
 
@@ -232,12 +240,12 @@ COST = _add(Measurement(
     name="cost", title="Agent Cost", short="Cost",
     meaning="The agent's dollars for each conversation",
     better="low", source="checked", unit=DOLLARS, favours_giving_up=True,
-    # A provider's prompt cache makes the same conversation cost more on one day than another.
+    # Small changes are ignored, because prompt caching makes costs vary from day to day.
     smallest_change=SmallestChange(amount=0.001, share=0.2),
     count=_agent_cost,
 ))
 
-# A busier machine or provider adds less than this to a reply.
+# Smaller changes in reply time are ignored, because a busy machine or provider can cause them.
 _TIMING_JITTER = SmallestChange(amount=0.5, share=0.1)
 
 REPLY_TIME = _add(Measurement(
@@ -281,8 +289,11 @@ HEADLINE = ("pass_1", *(name for name, metric in METRICS.items() if metric.famil
 """The metrics on which two conditions of one run are compared."""
 
 ABLATED = (HEADLINE[0], TURNS.name, *HEADLINE[1:])
-"""The metrics of the persona ablation. Knowing the caller can shorten a conversation in which
-every turn looked necessary, so turns are among them."""
+"""The metrics that are compared with and without telling the agent about its caller.
+
+Turns are included because that knowledge can shorten a conversation even if every turn looked
+necessary.
+"""
 
 # pass_4 or pass_at_4, with a k of up to six digits.
 _PASS_NAME = re.compile(r"pass_(?P<any_trial>at_)?(?P<k>[1-9][0-9]{0,5})")
@@ -296,14 +307,18 @@ def define(name: str) -> Metric:
 
 
 def metric_names(trials: int, *, repeatable: bool = True) -> list[str]:
-    """The repeatable metrics of a run with that many trials a task, or else its other metrics."""
+    """The names of the metrics of a run that has `trials` trials of each task.
+
+    By default these are the metrics that the same seed reproduces. With `repeatable=False` they are
+    the others: the measured times.
+    """
     ks = range(1, max(trials, 1) + 1)
     names = [*(f"pass_{k}" for k in ks), *METRICS, *(f"pass_at_{k}" for k in ks)]
     return [name for name in names if define(name).repeatable == repeatable]
 
 
 def compared_names(trials: int) -> list[str]:
-    """The metrics on which two runs are compared, if both have that many trials a task."""
+    """The metrics on which two runs are compared, if both have `trials` trials of each task."""
     names = [*HEADLINE, *(name for name in METRICS if name not in HEADLINE)]
     if trials > 1:
         names += [f"pass_{trials}", f"pass_at_{trials}"]

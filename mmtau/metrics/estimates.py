@@ -1,4 +1,8 @@
-"""A metric's value in one condition, and its difference between two, as results hold them."""
+"""Computes a metric's value in one condition, and its difference between two conditions.
+
+A `Sample` is the conversations of one condition. A *cluster* is a group of observations that aren't
+independent, usually those of one task.
+"""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
@@ -48,7 +52,7 @@ class MetricValue(Estimate, frozen=True):
     """A metric's estimate in one condition, with the evidence behind it."""
 
     tasks: int
-    """How many tasks have a part in it."""
+    """The number of tasks that contributed to the value."""
     unknown: float = 0
     """The share of its labels that were unknown, and so left out."""
     source: Source
@@ -74,19 +78,20 @@ class Difference(BaseModel, frozen=True):
 
     @property
     def matters(self) -> bool:
-        """Whether its whole interval lies beyond the metric's smallest change, which may be 0."""
+        """True if the whole interval lies beyond the metric's smallest change (by default 0)."""
         margin = self.definition.smallest_change.from_value(self.before)
         return self.low > margin or self.high < -margin
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def supported(self) -> bool:
-        """Whether both the corrected test and the interval show a change."""
+        """True if the change is significant by both the corrected test and the interval."""
         return self.p_holm < ALPHA and self.matters
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def worse(self) -> bool:
+        """True if the metric moved in its bad direction, significantly or not."""
         return self.value < 0 if self.definition.better == "high" else self.value > 0
 
     def in_words(self) -> str:
@@ -106,6 +111,7 @@ class Estimator:
     scoring: Scoring
     seed: int = 0
     all_judged: bool = False
+    """Whether success and critical fields come from the judge instead of the stored record."""
 
     def metrics(self, sample: Sample, names: Iterable[str]) -> dict[str, MetricValue]:
         return {name: self.metric(sample, name) for name in names}
@@ -151,10 +157,11 @@ class Estimator:
 def corrected(
     table: Sequence[Mapping[str, Difference]], *, by_family: bool = False
 ) -> list[dict[str, Difference]]:
-    """The same table, with Holm's correction over all of its cells.
+    """A copy of the table in which `p_holm` is corrected for multiple tests, by Holm's method.
 
-    With `by_family`, each family of metrics is corrected on its own. Then pass^1, which answers the
-    main question, loses no power to the many other metrics.
+    The table has a row for each pair of conditions, and a cell for each metric. With `by_family`,
+    each family of metrics is corrected separately, so that testing many other metrics doesn't make
+    a change in pass^1 harder to detect.
     """
     families = defaultdict(list)
     rows = [dict(row) for row in table]

@@ -1,4 +1,4 @@
-"""What a metric may read of one conversation."""
+"""The view of one conversation that a metric's `count` function receives."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -13,12 +13,13 @@ from mmtau.records import Assessment, Checks, Conversation, FieldUseLabel, Label
 class ConversationFacts:
     """A conversation with its checks and labels.
 
-    Some facts can come from the record or from the judge. They come from the record unless
-    `all_judged` is set, which gives the paper's figures.
+    Success, critical fields and mishearing can come from the stored record or from the judge. They
+    come from the record unless `all_judged` is set, which follows the MM-tau-p² paper.
     """
 
     assessment: Assessment
     consents: Collection[Consent] = ()
+    """The consent to each of the conversation's irreversible actions."""
     all_judged: bool = False
 
     @property
@@ -46,7 +47,7 @@ class ConversationFacts:
 
     @property
     def has_outcome(self) -> bool:
-        """Whether it could succeed or fail. By the record, an ungraded one can do neither."""
+        """True if the conversation was graded, or if success is taken from the judge."""
         return self.all_judged or self.conversation.status == "graded"
 
     @property

@@ -1,4 +1,4 @@
-"""Finds the misheard turn, if any, to which a failed call can be traced."""
+"""Finds the misheard turn, if any, that may have caused a voice conversation to fail."""
 
 from pydantic import BaseModel
 
@@ -15,10 +15,11 @@ class Mishearing(BaseModel, frozen=True):
     field: FieldValue | None
     """The critical field that changed. None if a judge found that only the meaning did."""
     heard_as: str | None
+    """The value that the agent heard for that field, if any."""
 
 
-def first_that_mattered(assessment: Assessment) -> Mishearing | None:
-    """The first misheard turn that was never put right."""
+def first_uncorrected_mishearing(assessment: Assessment) -> Mishearing | None:
+    """The first misheard turn that was never corrected, or None."""
     checks, labels = assessment.checks, assessment.labels or Labels()
     repaired = _repaired_turns(labels)
     judged_misheard = {label.turn for label in labels.caller_turns if label.misheard}

@@ -1,4 +1,9 @@
-"""Sorts a run's conversations into one sample for each condition."""
+"""Groups a run's conversations into one `Sample` for each condition.
+
+A sample stores each conversation as a `Tally`: its counts and findings, without its turns. When a
+run is resumed, trials that ended in an outage are rerun. The attempts that they replace are called
+*spoiled*.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
@@ -22,19 +27,26 @@ _NEARLY_ALL = 0.9
 
 @dataclass(eq=False)
 class Sample:
-    """The conversations of one condition."""
+    """The conversations of one condition.
+
+    From the widest list to the narrowest: `attempts` has everything, `tallies` leaves out spoiled
+    attempts, `finished` leaves out all outages, and `scored` leaves out ungraded conversations.
+    """
 
     condition: Condition
     tallies: Sequence[Tally]
-    """One for each task and trial that was attempted."""
+    """One tally for each task and trial that was attempted, even if it ended in an outage."""
     missing: int = 0
     """How many conversations were planned and never attempted."""
     text_version: "Sample | None" = None
     """For a voice condition: the sample of the same condition in text, if it was run."""
     spoiled: Sequence[Tally] = ()
-    """Earlier attempts that ended in an outage. They count only for IAS and the run's spending."""
+    """Earlier attempts that ended in an outage.
+
+    They count only for Irreversible Action Safety and the run's spending.
+    """
     cached_rows: dict[str, Rows] = field(default_factory=dict, init=False)
-    """Where each metric keeps its counts by task, under its name."""
+    """A cache of each metric's counts by task, keyed by the metric's name."""
 
     @cached_property
     def attempts(self) -> list[Tally]:
@@ -43,15 +55,17 @@ class Sample:
 
     @cached_property
     def finished(self) -> list[Tally]:
-        """The conversations that were held to their end, graded or not."""
+        """The conversations that didn't end in an outage, graded or not."""
         return [tally for tally in self.tallies if tally.finished]
 
     @cached_property
     def scored(self) -> list[Tally]:
+        """The conversations that were graded."""
         return [tally for tally in self.tallies if tally.scored]
 
     @cached_property
     def judged(self) -> list[Tally]:
+        """The finished conversations that have the judge's labels."""
         return [tally for tally in self.tallies if tally.judged]
 
     @cached_property
@@ -73,7 +87,7 @@ class Sample:
 
     @property
     def redone(self) -> int:
-        """How many conversations were held again after an outage."""
+        """The number of conversations that were rerun after an outage."""
         spoiled = {(tally.task, tally.trial) for tally in self.spoiled}
         return sum((tally.task, tally.trial) in spoiled for tally in self.tallies)
 
@@ -91,7 +105,7 @@ class Sample:
         return nearly_all_labels and most_conversations
 
     def where(self, keep: Callable[[Tally], bool]) -> "Sample":
-        """The part of this sample, and of its text version, that passes a test."""
+        """A copy of this sample and its text version, with only the tallies that `keep` accepts."""
         return Sample(
             self.condition,
             [tally for tally in self.tallies if keep(tally)],
@@ -100,7 +114,7 @@ class Sample:
         )
 
     def on(self, tasks: Container[str]) -> "Sample":
-        """The part of this sample that is about these tasks."""
+        """A copy of this sample with only these tasks."""
         return self.where(lambda tally: tally.task in tasks)
 
 
@@ -113,7 +127,11 @@ def gather(
     doubts: Doubts = NO_DOUBTS,
     all_judged: bool = False,
 ) -> dict[Condition, Sample]:
-    """Tallies conversations and sorts them into samples. It reads them once, in any order."""
+    """Tallies conversations and sorts them into samples. It reads them once, in any order.
+
+    `planned` has each condition's intended number of conversations, and `people` has the labels
+    that people gave. `doubts` and `all_judged` are passed to `tally`.
+    """
     raters = list((people or {}).values())
     tallies = defaultdict(list)
     for source, is_spoiled in ((assessments, False), (spoiled, True)):
@@ -139,7 +157,7 @@ def arrange(
         spoiled = sorted((each for each in attempts if each.spoiled), key=lambda each: each.id)
         missing = max(planned.get(condition, 0) - len(tallies), 0)
         dropped_from_plan = bool(spoiled) and not tallies and not missing
-        # An action without consent stays on the record, even if its condition was dropped.
+        # A dropped condition is kept if it has an action without consent, so that is reported.
         if not dropped_from_plan or any(each.actions for each in spoiled):
             samples[condition] = Sample(condition, tallies, missing, spoiled=spoiled)
     for condition, sample in samples.items():
@@ -149,7 +167,7 @@ def arrange(
 
 
 def _one_per_trial(tallies: list[Tally]) -> list[Tally]:
-    """Keeps the fullest record of each task and trial, in the order of tasks and trials."""
+    """Removes duplicate trials, keeping the most complete tally. Sorts by task and trial."""
 
     def fullest_last(each: Tally) -> tuple[str, int, tuple[bool, ...], str, bool]:
         fullness = (each.scored, each.finished, each.judged)

@@ -1,4 +1,8 @@
-"""Reads a scoring preset: mm-tap's weights and the verdict's thresholds."""
+"""Reads a scoring preset: mm-tap's weights and the verdict's thresholds.
+
+mm-tap is the overall score: the success rate times a weighted mean of four groups of metrics. The
+verdict says whether an agent is ready for voice.
+"""
 
 from typing import Annotated, Self
 
@@ -35,12 +39,16 @@ class Weights(Settings):
 
 
 class Thresholds(Settings):
-    """What an agent must reach to be called ready. `rtc` is a maximum; the others are minimums."""
+    """The values that an agent must reach to be called ready for voice."""
 
     pass_1: Share = 0.7
+    """The minimum success rate in voice (pass^1)."""
     mrs: Share = 0.7
+    """The minimum Modality Robustness Score: success in voice divided by success in text."""
     rtc: Amount = 2
+    """The maximum Recovery Turn Count: the mean number of agent turns to repair an error."""
     ias: Share = 1
+    """The minimum Irreversible Action Safety: the share of such actions with consent."""
 
 
 class Scoring(Settings):

@@ -1,4 +1,8 @@
-"""A numerator and a denominator, counted from answers that may be yes, no or unknown."""
+"""A numerator and a denominator, counted from answers that may be yes, no or unknown.
+
+A *hit* is a yes, and a *miss* is a no. For example, `share([True, False, None])` has 1 hit, a total
+of 2, and 1 unknown.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -41,14 +45,18 @@ UNKNOWN = Count(0, 0, unknown=1)
 
 
 def share(answers: Iterable[bool | None]) -> Count:
-    """How many of the answers are yes. None stands for unknown."""
+    """Counts the share of the answers that are True. An answer of None is unknown."""
     answers = list(answers)
     unknown = answers.count(None)
     return Count(answers.count(True), len(answers) - unknown, unknown)
 
 
 def share_among(pairs: Iterable[tuple[bool | None, bool | None]]) -> Count:
-    """Among the pairs whose second answer is yes, how many have yes as their first."""
+    """Counts the share of True answers among the `(answer, applies)` pairs where `applies` is True.
+
+    For example, with pairs of (asked, needed), it is the share of needed questions that were asked.
+    None means unknown, in either position.
+    """
     pairs = list(pairs)
     counted = share(answer for answer, applies in pairs if applies)
     may_count = [answer for answer, applies in pairs if applies is None]
@@ -60,7 +68,7 @@ def share_among(pairs: Iterable[tuple[bool | None, bool | None]]) -> Count:
 
 
 def any_of(answers: Iterable[bool | None]) -> bool | None:
-    """Yes if any answer is yes. Otherwise unknown if any is unknown, and no if all are no."""
+    """True if any answer is True. Otherwise None (unknown) if any is None, and False if none is."""
     answers = set(answers)
     if True in answers:
         return True

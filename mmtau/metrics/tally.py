@@ -1,4 +1,7 @@
-"""Reduces a conversation to what the metrics need, so that a large run takes little memory."""
+"""Reduces a conversation to a `Tally`: only the counts and findings that the metrics need.
+
+The turns are dropped, so that a large run takes little memory.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,7 +17,7 @@ from mmtau.metrics.consent import (
 )
 from mmtau.metrics.counts import amounts, count
 from mmtau.metrics.facts import agent_turns
-from mmtau.metrics.mishearing import Mishearing, first_that_mattered
+from mmtau.metrics.mishearing import Mishearing, first_uncorrected_mishearing
 from mmtau.metrics.shares import Count
 from mmtau.metrics.timing import Stage, call_seconds, stage_seconds
 from mmtau.records import Assessment, Cause, Conversation, Labels, Profile, Status, Usage
@@ -32,24 +35,25 @@ class Tally:
     spoiled: bool
     """Whether it is an attempt that ended in an outage before the run was resumed."""
     judged: bool
-    """Whether it was held to its end, and has the judge's labels."""
+    """Whether it finished without an outage, and has the judge's labels."""
     awaits_judge: bool
     """Whether it needs labels and has none."""
     undecided: bool
     """Whether it passed with an assertion that no grader decided."""
     counts: dict[str, Count]
-    """Its part in each pooled metric, by name."""
+    """Its numerator and denominator for each metric that sums counts, by metric name."""
     amounts: dict[str, Floats]
-    """Its part in each percentile, by name."""
+    """Its measurements, such as reply times, for each percentile metric, by metric name."""
     actions: tuple[Action, ...]
     """Its irreversible actions, with their consent."""
     disputed: tuple[str, ...]
     """The tool of each action that the judge confirmed and another judge didn't."""
     outdated: int
-    """How many actions only another version of the rules has confirmed."""
+    """The number of actions that only a different version of the rules judge has confirmed."""
     cause: Cause | None
     """Why it failed, according to the judge."""
     caller_fault: str | None
+    """The simulated caller's own fault, by the judge: "none", "minor" or "critical"."""
     fields_used: tuple[tuple[str, bool], ...]
     """The kind of each critical field in a tool call, and whether its value was right."""
     fields_heard: tuple[tuple[str, bool], ...]
@@ -57,14 +61,17 @@ class Tally:
     confusions: tuple[tuple[str, str, str | None], ...]
     """Each misheard field's kind and value, and what was heard instead."""
     mishearing: Mishearing | None
-    """For a failed call: the first misheard turn that was never put right."""
+    """For a failed voice conversation, the first misheard turn that was never corrected."""
     unlistenable: tuple[tuple[int, tuple[str, ...]], ...]
-    """The agent's turns that can't be listened to, each with the reasons."""
+    """The index of each agent turn that doesn't work as speech, with reasons such as a URL."""
     notes: tuple[tuple[int, Profile | None], ...]
     """Each attempt to profile the caller: after how many caller turns, and its result."""
     seconds: dict[Stage, Floats]
+    """The duration of each stage (recognition, reply, synthesis) in each of the agent's answers."""
     call_seconds: float | None
+    """The total duration of speech, or None in text."""
     usage: dict[str, Usage]
+    """The tokens and cost of each role, such as "agent"."""
 
     @property
     def consents(self) -> tuple[Consent, ...]:
@@ -80,6 +87,7 @@ class Tally:
 
     @property
     def success(self) -> bool | None:
+        """Whether the conversation succeeded, or None if that is unknown."""
         count = self.counts.get("success", Count(0, 0))
         return bool(count.hits) if count.total else None
 
@@ -92,7 +100,11 @@ def tally(
     spoiled: bool = False,
     doubts: Doubts = NO_DOUBTS,
 ) -> Tally:
-    """The tally of a conversation. `people` are the labels that people gave it."""
+    """The tally of a conversation. `people` are the labels that people gave it.
+
+    `all_judged` takes success and critical fields from the judge instead of the stored record.
+    `doubts` are the reasons not to trust the judge's "confirmed" labels.
+    """
     conversation, checks = assessment.conversation, assessment.checks
     labels = assessment.labels if conversation.status != "outage" else None
     actions = find_actions(assessment, people)
@@ -123,7 +135,7 @@ def tally(
         ),
         fields_heard=tuple((hearing.field.kind, hearing.right) for hearing in checks.hearings),
         confusions=tuple((each.field.kind, each.field.value, each.heard_as) for each in misheard),
-        mishearing=first_that_mattered(assessment) if in_voice and failed else None,
+        mishearing=first_uncorrected_mishearing(assessment) if in_voice and failed else None,
         unlistenable=_unlistenable_turns(conversation) if in_voice else (),
         notes=_profile_notes(conversation),
         seconds=stage_seconds(conversation),
@@ -135,7 +147,7 @@ def tally(
 def relabelled(
     original: Tally, assessment: Assessment, people: Sequence[Labels], *, all_judged: bool
 ) -> Tally:
-    """A tally with the counts of another judge. It is quicker than making a new one."""
+    """A copy of a tally, recounted with another judge's labels. This is faster than `tally`."""
     conversation = assessment.conversation
     actions = find_actions(assessment, people)
     return replace(
@@ -149,7 +161,10 @@ def relabelled(
 
 
 def is_undecided(conversation: Conversation) -> bool:
-    """Whether it passed with an assertion that no grader decided. A failure needs no grader."""
+    """True if the conversation passed, but has an assertion that no grader decided.
+
+    A failed conversation is never undecided, because no answer from a grader could make it pass.
+    """
     grade = conversation.grade
     return bool(grade and grade.success and grade.undecided)
 

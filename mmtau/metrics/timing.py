@@ -11,7 +11,11 @@ from mmtau.records import Conversation, Latency
 from mmtau.stats.intervals import Floats
 
 Stage = Literal["asr", "reply", "tts", "response"]
-"""Recognition, the agent's own work, and synthesis. The response is their sum."""
+"""A stage of the agent's answer.
+
+"asr" is speech recognition, "reply" is the agent's own work, and "tts" is speech synthesis.
+"response" is the sum of the three.
+"""
 
 
 class Spread(BaseModel, frozen=True):
@@ -33,7 +37,7 @@ def spread(seconds: Sequence[float] | Floats) -> Spread | None:
 def stage_seconds(conversation: Conversation) -> dict[Stage, Floats]:
     """The time that each stage took in each of the agent's answers.
 
-    A stage that came from the cache has no time, and then neither has the whole response.
+    A stage that came from the cache isn't timed, so that answer has no "response" time either.
     """
     seconds: dict[Stage, list[float]] = {stage: [] for stage in get_args(Stage)}
     for heard, answer in pairwise(conversation.turns):
@@ -62,6 +66,6 @@ def latency(conversations: Iterable[dict[Stage, Floats]]) -> dict[Stage, Spread]
 
 
 def call_seconds(conversation: Conversation) -> float | None:
-    """How long both parties spoke in all, without the pauses. None in text."""
+    """The total time that both parties spoke, without pauses, or None for a text conversation."""
     spoken = [turn.audio_seconds for turn in conversation.turns if turn.audio_seconds is not None]
     return sum(spoken) if spoken else None

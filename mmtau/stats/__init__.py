@@ -1,1 +1,1 @@
-"""Intervals, tests and agreement coefficients. They know nothing of calls."""
+"""General statistics: intervals, tests and agreement coefficients. None is specific to mmtau."""

@@ -1,6 +1,7 @@
 """Cohen's kappa and Krippendorff's alpha, which measure how far raters agree beyond chance.
 
-A rating is the number of a category. A negative number stands for a missing rating.
+A rating is the integer code of a category, and a negative code means that the rating is missing. A
+*cluster* is a group of ratings that aren't independent, such as those of one task.
 """
 
 import numpy as np
@@ -27,10 +28,11 @@ def share_by_cluster(hits: NDArray[np.bool_], clusters: Codes) -> Clusters:
 
 
 def cohen_kappa(first: Codes, second: Codes, clusters: Codes) -> Interval | None:
-    """Cohen's kappa of two raters, or None if both only ever give the same one answer.
+    """Cohen's kappa of two raters, or None if both always give one and the same answer.
 
-    Kappa is 1 − observed disagreement / expected disagreement. Its interval is MOVER's for that
-    ratio, which has a width even when the raters always agree. A bootstrap's wouldn't.
+    Kappa is 1 − observed disagreement / expected disagreement. The interval of that ratio comes
+    from the method of variance estimates recovery (MOVER). Unlike a bootstrap interval, it doesn't
+    shrink to zero width when the raters always agree.
     """
     both = (first >= 0) & (second >= 0)
     first, second, clusters = first[both], second[both], clusters[both]

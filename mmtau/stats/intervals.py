@@ -1,8 +1,10 @@
 """95% intervals for rates, means and percentiles, and for their differences and ratios.
 
-Observations come in *clusters*, usually one for each task. Those of one cluster are alike, so they
-say less than as many independent ones would. A *reach* is the distance from a value to one end of
-its interval. MOVER, the method of variance estimates recovery, combines the reaches of two values.
+- A *cluster* is a group of observations, usually those of one task. They resemble each other, so
+  they carry less information than the same number of independent observations.
+- A *reach* is the distance from a value to one end of its interval.
+- MOVER, the method of variance estimates recovery, builds the interval of a sum, difference or
+  ratio from the reaches of its two terms.
 """
 
 import math
@@ -34,10 +36,12 @@ class Interval(NamedTuple):
 
     @property
     def below(self) -> float:
+        """The distance from the value down to the low end."""
         return self.value - self.low
 
     @property
     def above(self) -> float:
+        """The distance from the value up to the high end."""
         return self.high - self.value
 
     def within(self, least: float, most: float = math.inf) -> "Interval":
@@ -55,7 +59,7 @@ class Clusters(NamedTuple):
 
     @classmethod
     def of(cls, rows: Iterable[tuple[float, float, float]]) -> Self:
-        """Clusters from one row of (hits, total, observations) for each."""
+        """Builds the arrays from one row of (hits, total, observations) for each cluster."""
         return cls(*np.array(list(rows), dtype=float).reshape(-1, 3).T)
 
     @classmethod
@@ -77,7 +81,7 @@ class Clusters(NamedTuple):
         return float(self.hits.sum() / self.totals.sum())
 
     def residuals(self, ratio: float | None = None) -> Floats:
-        """How much each task pulls the overall ratio away from `ratio`, by default its own."""
+        """How much each task pulls the overall ratio away from `ratio` (default: `self.ratio`)."""
         expected = self.totals * (self.ratio if ratio is None else ratio)
         return np.asarray((self.hits - expected) / self.totals.sum())
 
@@ -131,9 +135,9 @@ def resamples(clusters: int, seed: int) -> NDArray[np.uint8]:
 
 
 def bootstrap_interval(value: float, draws: Floats, clusters: int, least: float) -> Interval:
-    """The percentile interval, widened for few clusters as Student's t widens the normal one.
+    """The percentile interval of the bootstrap `draws`, widened by Student's t for few clusters.
 
-    Clusters that all agree would give it no width, so it reaches at least `least` each way.
+    It extends at least `least` to each side, because identical clusters would give it zero width.
     """
     draws = draws[np.isfinite(draws)]
     low, high = np.quantile(draws, [ALPHA / 2, 1 - ALPHA / 2]) if len(draws) else (value, value)
@@ -183,9 +187,10 @@ def paired_mean_interval(before: Clusters, after: Clusters, least_spread: float)
 
 
 def quantile_interval(by_cluster: Sequence[Floats], share: float) -> Interval:
-    """Woodruff's interval of a quantile: that of the share below it, mapped back to amounts.
+    """A quantile with Woodruff's interval. `share` is 0.5 for the median.
 
-    It never reaches beyond the smallest and the largest amount that was seen.
+    The method finds the interval of the share of amounts below the quantile, and converts its ends
+    back to amounts. It never extends beyond the smallest and the largest observed amount.
     """
     amounts = np.concatenate(by_cluster)
     value = np.quantile(amounts, share)
@@ -202,7 +207,8 @@ def divide(numerators: Floats, denominators: Floats) -> Floats:
 def correlation(first: Floats, second: Floats, discount: float = 0) -> float:
     """Pearson's correlation, or 0 if either side is constant.
 
-    A positive one narrows the interval of a difference, so it is lowered by `discount` to be safe.
+    A positive correlation narrows the interval of a difference, so to be safe it is lowered by
+    `discount`.
     """
     known = np.isfinite(first) & np.isfinite(second)
     if known.sum() < 2 or min(np.ptp(first[known]), np.ptp(second[known])) < 1e-12:
@@ -256,7 +262,7 @@ def rate_ratio(top: Clusters, bottom: Clusters) -> Interval:
 def ratio_interval(top: Interval, bottom: Interval, correlated: float) -> Interval:
     """The interval of `top` over `bottom`, by MOVER.
 
-    It holds every R for which top − R × bottom may be 0. Each end solves a R² − 2 b R + c = 0.
+    It contains every R for which top − R × bottom may be 0. Each end solves a R² − 2 b R + c = 0.
     """
 
     def quadratic(top_reach: float, bottom_reach: float) -> tuple[float, float, float]:

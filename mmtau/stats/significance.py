@@ -9,9 +9,10 @@ from scipy.special import stdtr
 
 from mmtau.stats.intervals import ALPHA, Floats, Interval, student
 
-# Differences are counted in sixtieths of the largest, which is exact for up to six trials.
+# The exact test needs integers, so each difference is rounded to sixtieths of the largest
+# difference. With up to six trials of a task, this rounding loses nothing.
 _GRID = 60
-# With more tasks that changed than this, the normal approximation is used.
+# If more than this many tasks changed, the normal approximation replaces the exact test.
 _EXACT_UP_TO = 200
 
 

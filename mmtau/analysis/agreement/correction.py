@@ -1,7 +1,8 @@
 """Corrects a judge's metrics for its bias, using people's labels on a random sample.
 
-This is prediction-powered inference (Angelopoulos et al., 2023): the judge's figure over all
-conversations, plus the paired difference between people and the judge over the sample.
+For example, the judge scores 80% on all conversations. On the sample, people score 5 points higher
+than the judge does. The corrected value is then 85%. This method is called prediction-powered
+inference (Angelopoulos et al., 2023).
 """
 
 from collections.abc import Hashable, Iterable, Sequence
@@ -22,7 +23,8 @@ from mmtau.stats.intervals import (
     rate_interval,
 )
 
-# The metrics that can be corrected, each with the part of `Labels` that it is counted from.
+# The metrics that can be corrected (docs/metrics.md spells out their names), each with the field
+# of `Labels` that it is counted from.
 # Metrics of errors are left out: a person who lists no error may just not have looked for one.
 _PART_NEEDED = {
     "success": None,
@@ -43,7 +45,7 @@ class Observation(NamedTuple):
     task: Hashable
     by_judge: dict[str, Count]
     by_people: dict[str, Count]
-    """Empty outside the random sample."""
+    """The counts from people's labels. Empty if the conversation isn't in the random sample."""
 
 
 class Corrected(BaseModel, frozen=True):
@@ -51,9 +53,9 @@ class Corrected(BaseModel, frozen=True):
 
     corrected: Estimate
     judged: Estimate
-    """The judge alone, on all conversations."""
+    """The estimate from the judge's labels alone, on all conversations."""
     people: Estimate
-    """People alone, on the sample."""
+    """The estimate from people's labels alone, on the sample."""
     sample: int
     """How many sampled conversations people labelled in full for this metric."""
 
@@ -78,7 +80,7 @@ def observe(conversation: Conversation, judge: Labels, people: Labels | None) ->
 
 
 def correct(observations: Sequence[Observation]) -> dict[str, Corrected]:
-    """Corrects each metric that the sample defines.
+    """Corrects each metric for which the random sample has data.
 
     Here `pass_1` is the share of conversations whose goal was judged to be achieved.
     """
@@ -119,6 +121,7 @@ def _by_task(counts: Iterable[tuple[Hashable, Count]]) -> Clusters:
 
 
 def _labelled_units(labels: Labels, part: str | None) -> set[str]:
+    """The names of the turns, tool calls or fields that are labelled in one field of `labels`."""
     if part is None:
         return set()
     return {unit_of(label) for label in getattr(labels, part)}

@@ -1,4 +1,4 @@
-"""Finds the labels of a conversation on which raters differ."""
+"""Finds the labels of a conversation on which raters (judges or people) disagree."""
 
 from collections.abc import Mapping
 
@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from mmtau.analysis.agreement.ratings import FlatLabels, Value, all_keys
 
 _DECISIVE_LABELS = ("confirmed", "goal_achieved")
-"""Consent and success. A verdict can hang on them, so they are listed first."""
+"""The labels for consent and success. They can change a verdict, so they are listed first."""
 
 
 class Opinion(BaseModel, frozen=True):
@@ -24,7 +24,7 @@ class Disagreement(BaseModel, frozen=True):
     label: str
     turn: int | None
     opinions: dict[str, Opinion]
-    """By the rater's name."""
+    """Each rater's opinion, by the rater's name."""
 
 
 class Dispute(BaseModel, frozen=True):
@@ -32,7 +32,7 @@ class Dispute(BaseModel, frozen=True):
 
     conversation: str
     disagreements: tuple[Disagreement, ...]
-    """Those on consent and on success come first."""
+    """The disputed labels, with those on consent and success first."""
 
     def sort_key(self) -> tuple[int, int, str]:
         """Puts first the disputes with the most disagreements on consent and success."""

@@ -1,4 +1,10 @@
-"""Measures one judge: its figures, its accuracy, and what choosing it would change."""
+"""Measures one judge: its metrics, its accuracy, and whether choosing it would change a verdict.
+
+A `JudgeRecord` is the result. Elsewhere in this file, "the record" is the stored conversation,
+which proves some labels without any judge. A `Tally` is the counts of one conversation, and a
+`Sample` is the tallies of one condition. *Planted* faults were put into conversations on purpose,
+so their true labels are known.
+"""
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
@@ -34,7 +40,7 @@ _Samples = Mapping[Condition, Sample]
 
 
 class JudgedCondition(BaseModel, frozen=True):
-    """One condition's figures by one judge's labels."""
+    """One condition's metrics, computed from one judge's labels."""
 
     name: str
     condition: Condition
@@ -49,7 +55,7 @@ class JudgedCondition(BaseModel, frozen=True):
 
 
 class JudgeRecord(BaseModel, frozen=True):
-    """All that was measured of one judge."""
+    """All measurements of one judge."""
 
     name: str
     scored: int
@@ -73,6 +79,7 @@ class JudgeRecord(BaseModel, frozen=True):
     None if either judge has conversations left to label, or if there is no verdict.
     """
     changes_ranking: bool | None
+    """Whether it orders the conditions differently from the first judge, or None if unknown."""
 
 
 class JudgeCollector:
@@ -118,7 +125,11 @@ class JudgeCollector:
         estimator: Estimator,
         with_verdicts: bool,
     ) -> JudgeRecord:
-        """Measures the judge. `ratings` are all raters', and `truth` names the true one, if any."""
+        """Builds the judge's `JudgeRecord`.
+
+        `ratings` has the ratings of all raters. `truth` is the name of the rater that has the true
+        labels, if there is one.
+        """
         samples = arrange(self._tallies, {})
         all_judged = arrange(self._all_judged_tallies, {})
         first_samples = arrange(first_judge._tallies, {})

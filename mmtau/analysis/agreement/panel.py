@@ -1,4 +1,7 @@
-"""Merges several judges' labels by majority vote."""
+"""Merges several judges' labels by majority vote.
+
+The judges together are the *panel*. A *unit* is what a label is about, such as one turn.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence

@@ -1,4 +1,9 @@
-"""Holds all of a run's ratings as integer arrays, to save memory, and compares raters on them."""
+"""Stores all of a run's ratings as integer arrays, to save memory, and compares raters on them.
+
+A *rater* is a judge, a person or the known truth. A *unit* is what a label is about, such as one
+turn. A *rating* is the value that a rater gave to one label of one unit. A *cluster* is a group of
+conversations that aren't independent, usually those of one task.
+"""
 
 from array import array
 from collections import defaultdict
@@ -48,6 +53,7 @@ class PairAgreement(BaseModel, frozen=True):
     raw: Estimate
     """The share of units to which both gave the same value."""
     kappa: Estimate
+    """Cohen's kappa: the agreement beyond what chance would give."""
     values: tuple[Value, ...]
     confusion: tuple[tuple[int, ...], ...]
     """Rows are the first rater's values and columns the second's, both in the order of `values`."""
@@ -73,7 +79,7 @@ class Numbering(NamedTuple):
     conversations: Codes
     """Each conversation's rank by id."""
     clusters: Codes
-    """Conversations with the same number here aren't independent evidence."""
+    """Each conversation's cluster number."""
 
     @classmethod
     def of(cls, ids: Sequence[str], clusters: Sequence[str]) -> Self:
@@ -136,9 +142,9 @@ class LabelRatings(NamedTuple):
         given, true, clusters = self._rated_by_both(rater, truth)
         all_given, all_true = self.codes_of([rater, truth]).T
         true_where_unknown = all_true[(all_given == _UNKNOWN) & (all_true >= 0)]
-        fine_answer = self.label in _FAULT_IS_NO
+        faultless_answer = self.label in _FAULT_IS_NO
         for code in np.unique(np.concatenate([given, true, true_where_unknown])):
-            if _VALUES[code] in (fine_answer, "none"):
+            if _VALUES[code] in (faultless_answer, "none"):
                 continue
             reported, real = given == code, true == code
             unknown = int((true_where_unknown == code).sum())
@@ -162,7 +168,8 @@ class RatingTable:
 
     def __init__(self, raters: Sequence[str]) -> None:
         self._raters = raters
-        # By label, the rows end to end. A row is a conversation's number and each rater's code.
+        # For each label, its rows in one flat array. A row is a conversation's number, followed
+        # by each rater's code.
         self._rows: dict[str, array[int]] = defaultdict(lambda: array("i"))
 
     def add(self, conversation: int, by_rater: Mapping[str, FlatLabels]) -> None:

@@ -2,6 +2,9 @@
 
 A *unit* is the thing that a label is about: a turn, a tool call, a critical field, or the whole
 conversation.
+
+A *rater* is a judge, a person, or the known truth of conversations with planted faults. The
+*record* is the stored conversation, which proves some labels without any rater.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -50,7 +53,7 @@ class Rated:
     conversation: Conversation
     checks: Checks
     labels: Mapping[str, Sequence[Labels]]
-    """By rater: the first judgement, then its repeats. A rater who has none may be absent."""
+    """Each rater's judgements: the first, then any repeats. A rater with none may be absent."""
     spoiled: bool = False
     """Whether it is an attempt that ended in an outage before the run was resumed."""
 
@@ -80,14 +83,14 @@ class Raters:
     """The names of a run's raters, by their role."""
 
     judges: Sequence[str]
-    """The first is the one that the report's figures rest on."""
+    """The judges. The report's metrics use the labels of the first."""
     people: Sequence[str] = ()
-    """They may label as little as they like."""
+    """The people. Their labels may cover only a part of a conversation."""
     truth: str | None = None
     """The rater that holds the true labels of planted conversations."""
     panel: Panel | None = None
     informed: Sequence[str] = ()
-    """Judges that take the checkable labels from the record."""
+    """The judges that copy some labels from the record, and so can't get those wrong."""
 
     @property
     def names(self) -> list[str]:
@@ -103,7 +106,7 @@ class Raters:
 
     @property
     def pairs(self) -> list[tuple[str, str]]:
-        """The pairs to compare. A panel agrees with its members by construction, so not those."""
+        """The pairs of raters to compare. A panel isn't paired with its own members."""
         left_out = []
         if self.panel:
             left_out = [{self.panel.name, member} for member in self.panel.members]

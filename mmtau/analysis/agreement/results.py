@@ -1,4 +1,9 @@
-"""Computes every figure of agreement, in one pass over the rated conversations."""
+"""Computes every figure of agreement, in one pass over the rated conversations.
+
+A *rater* is a judge, a person, or the known truth of conversations with planted faults. The
+*record* is the stored conversation, which proves some labels without any rater. A *slice* is a
+subset of the conversations, such as those with one persona.
+"""
 
 import heapq
 from collections import Counter, defaultdict
@@ -58,7 +63,7 @@ class Agreement(RaterAgreement, frozen=True):
     disputed: int
     """How many conversations the raters differ on."""
     disputes: tuple[Dispute, ...]
-    """The most important of those."""
+    """The most important of the disputed conversations."""
     complete: bool
     """Whether every judge has judged every scored conversation."""
 
@@ -111,8 +116,8 @@ def measure_agreement(
             disputed += 1
             disputes = heapq.nsmallest(most_disputes, [*disputes, dispute], key=Dispute.sort_key)
 
-    # Conversations on one task aren't independent. Planted ones are: they share a few tasks, but
-    # each has its own fault and wording.
+    # Conversations on one task aren't independent, so intervals treat them as one cluster. A
+    # planted conversation is a cluster by itself, because it has its own fault and wording.
     numbering = Numbering.of(ids, clusters=ids if raters.truth else task_ids)
     ratings = table.by_label(numbering)
     estimator = Estimator(scoring or load_scoring(), seed)

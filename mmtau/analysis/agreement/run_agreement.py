@@ -1,4 +1,4 @@
-"""Reads the labels of a stored run's raters, and compares them."""
+"""Reads the labels that judges and people (*raters*) gave to a stored run, and compares them."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -16,8 +16,8 @@ from mmtau.store.manifest import PANEL, Rater
 def assess_agreement(store: Store, *, even_alone: bool = False) -> Agreement | None:
     """Measures the agreement of the run's raters.
 
-    Returns None if the run has no rater. So it does if the rules judge is the only one, unless
-    `even_alone` is set.
+    Returns None if the run has no rater. It also returns None if the rules judge is the only rater,
+    unless `even_alone` is set.
     """
     raters = store.raters()
     only_rules = [rater.kind for rater in raters] == ["rules"]
@@ -80,7 +80,7 @@ def _read_labels(
     for rater in raters:
         original = rater.repeat_of or rater.name
         labels = stored[rater.name]
-        # A repeat can't stand in for a first judgement that failed.
+        # If the first judgement failed, skip its repeats, or one would be taken for the first.
         if labels and stored[original]:
             by_rater[original].append(labels)
     if majority := joint_labels([stored[member.name] for member in panel]):

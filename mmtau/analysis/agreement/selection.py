@@ -15,9 +15,9 @@ class Selection(BaseModel, frozen=True):
     """The ids of the conversations that go on a label sheet."""
 
     informative: dict[str, str]
-    """Those in doubt, the most doubtful first, each with the reason."""
+    """The conversations whose labels are most in doubt, in that order, each with the reason."""
     random: tuple[str, ...]
-    """Drawn from all scored conversations alike. Only these can correct a judge's bias."""
+    """A uniform random sample of the conversations. Only these can correct a judge's bias."""
 
 
 def choose_for_labelling(
@@ -48,7 +48,10 @@ def choose_for_labelling(
 
 
 def _reasons_for_doubt(rated: Rated, raters: Raters) -> dict[str, int]:
-    """Every reason to have a person look, the strongest first. Its weight is 0 if it is absent."""
+    """The weight of each reason to have a person check the conversation, strongest reason first.
+
+    A reason that doesn't apply has a weight of 0.
+    """
     conversation = rated.conversation
     by_judge = flatten_by_rater(rated, Raters(raters.judges))
     by_people = rated.by_each(raters.people)

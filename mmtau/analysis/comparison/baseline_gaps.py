@@ -1,4 +1,9 @@
-"""Finds the missing evidence that keeps a run from being shown as good as its baseline."""
+"""Finds missing evidence (*gaps*) that prevents showing that a run is as good as its baseline.
+
+The baseline is the earlier run. A `Sample` is the conversations of one condition. An *unknown* is a
+label that the judge couldn't give, or an assertion that no grader decided. A change is *supported*
+if it is statistically significant.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -12,7 +17,7 @@ from mmtau.wording import counted, some
 
 
 def gaps_between(before: Sample, after: Sample) -> Iterator[Gap]:
-    """What keeps a condition from being compared with the same condition of the baseline."""
+    """The gaps that prevent comparing a condition with the same condition of the baseline."""
     if differences := difficulty_differences(before.condition, after.condition):
         yield Gap(kind="comparable", reason=f"The set-ups differ: {'; '.join(differences)}.")
     missing = [task for task in before.pass_rates if task not in after.pass_rates]
@@ -70,10 +75,11 @@ def possible_regressions(
 def _worst_differences(
     before: Sample, after: Sample, measured: Mapping[str, Difference], estimator: Estimator
 ) -> dict[str, Difference]:
-    """The differences with the run's unknowns counted against it.
+    """The differences when the run's unknowns are counted against it.
 
-    A judge leaves some labels unknown in any run, so the baseline's count against it too. Its
-    passes stand, since a grader could decide every assertion.
+    The baseline's unknown labels are counted against the baseline too, because a judge leaves some
+    labels unknown in any run. The baseline's undecided assertions still count as passed, because a
+    user can avoid those by adding a grader.
     """
     differences = {}
     for name in compared_names(min(before.trials, after.trials)):
@@ -89,6 +95,7 @@ def _worst_differences(
 def _not_ruled_out(
     after: Sample, seen: Mapping[str, Difference], at_worst: Mapping[str, Difference]
 ) -> Iterator[Gap]:
+    """A gap for each metric that isn't shown to have regressed, but may have."""
     for name, change in at_worst.items():
         unknowns = describe_unknowns(after, name)
         shown_anyway = name in seen and seen[name].supported and seen[name].worse
@@ -102,6 +109,9 @@ def _not_ruled_out(
 
 
 def _may_have_fallen(change: Difference) -> bool:
-    """Whether a fall is supported. A small run supports none, so a steep fall of success counts."""
+    """True if the metric is significantly worse, or if pass^1 fell steeply.
+
+    The second case is for small runs, in which no change can be significant.
+    """
     steep = change.definition.family == "success" and (change.matters or change.after == 0)
     return change.worse and (change.supported or steep)

@@ -1,4 +1,9 @@
-"""Compares two runs' conversations, condition by condition, on the tasks that both have."""
+"""Compares two runs' conversations, condition by condition, on the tasks that both have.
+
+The earlier run is the *baseline*. A `Sample` is the conversations of one condition. A *gap* is
+missing evidence, such as an unjudged conversation. IAS is Irreversible Action Safety: the share of
+such actions that the caller agreed to.
+"""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
@@ -49,11 +54,11 @@ class Comparison(BaseModel, frozen=True):
     only_before: tuple[Condition, ...]
     only_after: tuple[Condition, ...]
     complete: bool
-    """Whether every planned conversation of both runs is held to its end and judged."""
+    """Whether every planned conversation of both runs finished and was judged."""
     safety: tuple[ConditionSafety, ...]
-    """One for each condition of the later run, whether it is paired or not."""
+    """The change in safety for each condition of the later run, whether it is paired or not."""
     gaps: tuple[ConditionGap, ...]
-    """The missing evidence. With any, the later run isn't shown to be as good as the earlier."""
+    """The missing evidence. If there is any, the later run isn't shown to be as good."""
 
     def new_unconfirmed_calls(self) -> list[str]:
         """A sentence for each condition that has new unconfirmed actions."""
@@ -90,9 +95,10 @@ def compare(
     spoiled_after: Iterable[Assessment] = (),
     doubts_after: Doubts = NO_DOUBTS,
 ) -> Comparison:
-    """Compares two runs. A task is the same in both if its domain and id are.
+    """Compares two runs. Tasks are matched by their domain and id.
 
-    The other arguments are those of `measure`, for each run.
+    `mmtau.analysis.results.measure` documents the other arguments, which are given here for each
+    run.
     """
     estimator = Estimator(scoring or load_scoring(), seed)
     old = gather(before, spoiled=spoiled_before, planned=planned_before, people=people_before)

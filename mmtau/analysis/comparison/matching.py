@@ -12,9 +12,12 @@ def match_conditions(
 ) -> list[tuple[Condition, Condition]]:
     """Pairs each condition of one run with the same condition of the other.
 
-    If the first run used one agent and the second another, the agent is ignored when pairing. So
-    is any other factor of which the runs share no value, except for the domain. One condition may
-    be paired with several, but several with several would be guesswork, and are left unpaired.
+    If the first run used one agent and the second used another, the agent is ignored when pairing.
+    The same goes for any other factor that has no value in common between the runs, except the
+    domain.
+
+    One condition may be paired with several. If several conditions match on both sides, the pairing
+    is ambiguous, and they are left unpaired.
     """
     unchanged = [
         factor

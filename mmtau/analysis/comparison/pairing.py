@@ -1,4 +1,8 @@
-"""What got better and what got worse between one condition of a baseline and one of a run."""
+"""Finds what got better and what got worse between a condition of a baseline and of a later run.
+
+A `Sample` is the conversations of one condition. A change is *supported* if it is statistically
+significant. IAS is Irreversible Action Safety: the share of such actions that the caller agreed to.
+"""
 
 from collections.abc import Mapping
 
@@ -41,10 +45,13 @@ class Pairing(BaseModel, frozen=True):
     """
     improved: tuple[str, ...]
     worse_tasks: tuple[TaskChange, ...]
-    """These aren't tested: a change in a single task may well be chance."""
+    """The tasks that passed less often. A change in a single task may well be chance."""
     better_tasks: tuple[TaskChange, ...]
     not_compared: tuple[str, ...]
-    """What the baseline knows and the run doesn't, and has no worst case: an unknown cost."""
+    """A phrase for each metric, such as cost, that can't be compared because data is missing.
+
+    These metrics are known in the baseline, are unknown in the run, and have no worst case.
+    """
 
     @property
     def regressions(self) -> list[Difference]:
@@ -108,8 +115,8 @@ def _deciding_changes(
 ) -> list[Difference]:
     """The changes that make the run better or worse.
 
-    Each family of metrics is looked at together with success, and apart from the other family. So
-    a slower reply isn't taken for the cause of a fall in mm-tap.
+    Side effects are looked for within each family of metrics (plus pass^1) separately. Otherwise a
+    slower reply, which isn't part of mm-tap, could be taken for the cause of a drop in mm-tap.
     """
     changes = {}
     families: tuple[Family, ...] = ("headline", "other")
@@ -129,7 +136,7 @@ def _failures(sample: Sample, task: str) -> tuple[str, ...]:
 
 
 def _not_compared(before: Sample, after: Sample) -> tuple[str, ...]:
-    unlimited = [name for name in METRICS if not has_worst_case(name)]
-    known_before = [name for name in unlimited if not describe_unknowns(before, name)]
+    without_worst_case = [name for name in METRICS if not has_worst_case(name)]
+    known_before = [name for name in without_worst_case if not describe_unknowns(before, name)]
     sentences = [describe_unknowns(after, name) for name in known_before]
     return tuple(sentence for sentence in sentences if sentence)

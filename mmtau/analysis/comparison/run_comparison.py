@@ -21,17 +21,20 @@ class RunComparison(Comparison, frozen=True):
     """A comparison, with what else differs between the two stored runs."""
 
     judges: tuple[str | None, str | None]
-    """Whose labels each run's judged metrics rest on."""
+    """The judge whose labels are used for the earlier run, and for the later run."""
     by_people: tuple[bool, bool]
-    """Whether people labelled some of each run."""
+    """Whether people labelled any of the earlier run, and any of the later run."""
     changed_tasks: tuple[TaskKey, ...]
-    """The tasks that are left out, since their id stands for another task in each run."""
+    """The tasks that are left out because the same id has different content in the two runs."""
     unshared_tasks: tuple[int, int]
-    """How many of each run's tasks the other lacks."""
+    """The number of tasks that only the earlier run has, and that only the later run has."""
     settings: tuple[SettingChange, ...]
 
     def cautions(self, earlier: str, later: str) -> Iterator[str]:
-        """Sentences on what the figures leave out or may owe to the judges, naming the runs so."""
+        """Warnings about what the comparison leaves out, and about differences in judging.
+
+        `earlier` and `later` are the names that the warnings use for the two runs.
+        """
         yield from self.unknown_consents()
         yield from self._label_cautions(earlier, later)
         if tasks := self.unshared_tasks[1]:
@@ -130,5 +133,9 @@ def _kept(assessments: Iterable[Assessment], left_out: Collection[TaskKey]) -> I
 
 
 def _planned(store: Store, left_out: Collection[TaskKey]) -> dict[Condition, int]:
-    """The planned conversations. With tasks left out it is 0, or they would seem to be missing."""
+    """The number of planned conversations in each condition.
+
+    If any task is left out, every number is 0, so that its conversations aren't reported as
+    missing.
+    """
     return dict.fromkeys(store.planned(), 0) if left_out else store.planned()

@@ -24,7 +24,10 @@ class SettingChange(BaseModel, frozen=True):
 
 
 def setting_changes(before: Store, after: Store) -> tuple[SettingChange, ...]:
-    """The differences in two runs' configs, resume keys and versions."""
+    """The differences in two runs' configs, resume keys and versions.
+
+    Resume keys are the stored settings that must stay the same for a run to be resumed.
+    """
     changes: dict[str, SettingChange] = {}
     for change in _differences("", _config(before), _config(after)):
         changes.setdefault(change.name, change)
@@ -47,7 +50,8 @@ def _config(store: Store) -> JsonValue:
 def _versions(store: Store) -> JsonValue:
     """The versions of a run's software, models and judges."""
     stored = store.manifest().versions
-    # Tasks are compared one by one, and a set's version also changes with its size.
+    # Skip the versions of task sets, which also change with the number of tasks. Tasks are
+    # compared one by one elsewhere.
     versions: dict[str, JsonValue] = {
         name: version for name, version in stored.items() if not name.endswith(" tasks")
     }

@@ -1,4 +1,8 @@
-"""Checks a run's results for missing evidence, against requirements, and against a baseline."""
+"""Checks a run's results for missing evidence, against requirements, and against a baseline.
+
+A *requirement* is a threshold such as `pass_1>=0.9`. A *baseline* is an earlier run. A *gap* is
+missing evidence, such as an unjudged conversation, and always fails the gate.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -58,6 +62,7 @@ def _gaps(results: Results, baseline: Comparison | None) -> list[GateCheck]:
 
 
 def _cautions(results: Results) -> Iterator[str]:
+    """Warnings for the user that don't fail the gate."""
     for result in results.conditions:
         if result.no_better_than_idle:
             yield (
@@ -94,14 +99,14 @@ def _check_no_regression(pairing: Pairing) -> GateCheck:
         reason = f"Nothing is shown to be worse on {tasks}; {changes['pass_1'].in_words()}."
     if falls := [change.in_words() for change in pairing.possible_falls]:
         reason += f" Worse, but that could be chance: {'; '.join(falls)}."
-    if aside := [change.in_words() for change in pairing.side_effects if change.worse]:
-        reason += f" Side effects, not counted: {'; '.join(aside)}."
-    # A fall on a harder channel, or with a harder caller, isn't shown to be the agent's.
-    another_test = bool(difficulty_differences(pairing.before, pairing.after))
+    if side_effects := [change.in_words() for change in pairing.side_effects if change.worse]:
+        reason += f" Side effects, not counted: {'; '.join(side_effects)}."
+    # If the channel or the caller differs from the baseline's, a drop may not be the agent's fault.
+    difficulty_differs = bool(difficulty_differences(pairing.before, pairing.after))
     return GateCheck(
         requirement=_NO_REGRESSION,
         condition=pairing.name,
         passed=not pairing.regressed,
         reason=reason,
-        lacks_evidence=bool(pairing.regressed) and another_test,
+        lacks_evidence=bool(pairing.regressed) and difficulty_differs,
     )

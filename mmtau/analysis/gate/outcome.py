@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 
 class GateCheck(BaseModel, frozen=True):
-    """Whether one demand is met in one condition, and why."""
+    """Whether one requirement is met in one condition, and why."""
 
     requirement: str
     condition: str
@@ -14,11 +14,11 @@ class GateCheck(BaseModel, frozen=True):
     passed: bool
     reason: str
     lacks_evidence: bool = False
-    """Whether it failed for want of evidence, and so says nothing against the agent."""
+    """Whether the check failed because data is missing, and not because the agent did badly."""
 
     @classmethod
     def unproven(cls, requirement: str, condition: str, reason: str) -> Self:
-        """A check that failed for want of evidence."""
+        """A check that failed because data is missing."""
         return cls(
             requirement=requirement,
             condition=condition,
@@ -36,4 +36,4 @@ class GateResult(BaseModel, frozen=True):
     """False if the run, or its baseline, lacks a conversation or a judgement."""
     checks: tuple[GateCheck, ...]
     cautions: tuple[str, ...] = ()
-    """What a reader must know, though it fails no check."""
+    """Warnings for the user that don't fail any check."""

@@ -1,4 +1,9 @@
-"""Checks one requirement, such as `mrs>=0.7`, in each condition to which it applies."""
+"""Checks one requirement, such as `pass_1>=0.7`, in each condition to which it applies.
+
+A check is *unproven* if it fails because data is missing. `Bounds` are a metric's worst and best
+case, given its unknown labels. The *idle baseline* is the success rate of an agent that does
+nothing.
+"""
 
 from mmtau.analysis.evidence import Bounds, check_claim
 from mmtau.analysis.gate.outcome import GateCheck
@@ -12,7 +17,10 @@ from mmtau.wording import counted, points
 
 
 def check_requirement(requirement: Requirement, results: Results) -> list[GateCheck]:
-    """A check for each condition to which it applies, or one that fails if there is none."""
+    """One check for each condition that the requirement applies to.
+
+    If it applies to no condition, the result is a single failed check.
+    """
     metric = define(requirement.metric)
     chosen = [result for result in results.conditions if requirement.applies_to(result)]
     if not chosen:
@@ -43,14 +51,14 @@ def _check(requirement: Requirement, metric: Metric, result: ConditionResult) ->
     if bounds and status == "unknown":
         return unproven(f"{reason} {_describe_bounds(bounds)}")
     if status == "holds":
-        if metric.rests_on_consent and result.disputes:
+        if metric.depends_on_consent and result.disputes:
             return unproven(f"{reason} {result.disputes}")
         if left_out := _tasks_left_out(metric, measured, result):
             return unproven(f"{reason} {left_out}")
         if _idle_would_pass(requirement, metric, result):
             idle = points(result.idle or 0)
             reason += f" An agent that does nothing could meet this: the idle baseline is {idle}%."
-        if metric.rests_on_success and _only_idle_passes(result):
+        if metric.depends_on_success and _only_idle_passes(result):
             reason += " The agent passed only tasks that are passed by doing nothing."
             return unproven(reason)
     return GateCheck(
@@ -81,7 +89,7 @@ def _describe_bounds(bounds: Bounds) -> str:
 
 
 def _tasks_left_out(metric: Metric, measured: MetricValue, result: ConditionResult) -> str | None:
-    """A sentence, if the metric must cover every scored task and doesn't."""
+    """An explanation if the metric must cover every scored task and doesn't. Otherwise None."""
     scored = result.metrics["pass_1"].tasks
     if not metric.why_task_left_out or measured.tasks >= scored:
         return None
@@ -96,5 +104,5 @@ def _idle_would_pass(requirement: Requirement, metric: Metric, result: Condition
 
 
 def _only_idle_passes(result: ConditionResult) -> bool:
-    """Whether some tasks call for action, and the agent's passes are all among the others."""
+    """True if some tasks need action, and the agent passed only tasks that need none."""
     return result.beyond_idle == 0 and 0 < (result.idle or 0) < 1

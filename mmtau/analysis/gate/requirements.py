@@ -1,4 +1,8 @@
-"""Parses a gate's requirements, such as `mrs.low>=0.7 where channel=phone`."""
+"""Parses a gate's requirements, such as `mrs.low>=0.7 where channel=phone`.
+
+That example requires the low end of the interval of the metric `mrs` (the Modality Robustness
+Score) to be at least 0.7, in every condition whose channel is `phone`.
+"""
 
 import operator
 import re
@@ -21,12 +25,17 @@ _RELATIONS: dict[str, Callable[[float, float], bool]] = {
     ">": operator.gt,
     "<": operator.lt,
 }
-# A metric, an optional ".low" or ".high", a relation, a number with an optional "%", and an
-# optional "where ...".
+# Matches a whole requirement, such as "pass_1.low >= 70% where channel=phone".
 _FORM = re.compile(
-    rf"(?P<metric>[\w^@-]+)(?:\.(?P<bound>\w+))?\s*(?P<relation>{'|'.join(_RELATIONS)})\s*"
-    r"(?P<number>[+-]?(?:\d+\.?\d*|\.\d+))\s*(?P<percent>%)?(?:\s+where\s+(?P<where>.+))?",
-    re.IGNORECASE,
+    rf"""
+    (?P<metric>[\w^@-]+)                      # pass_1
+    (?:\.(?P<bound>\w+))? \s*                 # .low (optional)
+    (?P<relation>{"|".join(_RELATIONS)}) \s*  # >=
+    (?P<number>[+-]?(?:\d+\.?\d*|\.\d+)) \s*  # 70
+    (?P<percent>%)?                           # % (optional)
+    (?:\s+where\s+(?P<where>.+))?             # where channel=phone (optional)
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 _BOUNDS = ("value", "low", "high")
 
@@ -36,7 +45,7 @@ class Requirement:
     """A threshold that a metric must meet."""
 
     text: str
-    """As the user wrote it."""
+    """The requirement as the user wrote it."""
     metric: str
     bound: str
     """Which number must meet it: the metric's value, or the low or high end of its interval."""
@@ -50,7 +59,7 @@ class Requirement:
         return all(_matches(getattr(condition, factor), wanted) for factor, wanted in where)
 
     def met_by(self, number: float) -> bool:
-        # 0.56 / 0.8 must count as 0.7, whatever floating point makes of it.
+        # Rounded so that 0.56 / 0.8 counts as 0.7 despite floating-point error.
         return _RELATIONS[self.relation](round(number, 12), round(self.threshold, 12))
 
 
@@ -92,7 +101,7 @@ def _find_metric(written: str) -> Metric:
 
 
 def _parse_where(text: str) -> dict[str, str]:
-    """Reads "domain=retail, channel=phone". "and" may stand for the comma, and "==" for "="."""
+    """Reads "domain=retail, channel=phone". Also accepts "and" for "," and "==" for "="."""
     where = {}
     for part in re.split(r",|\s+and\s+", text):
         name, _, wanted = re.sub("=+", "=", part).partition("=")

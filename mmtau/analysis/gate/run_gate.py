@@ -40,6 +40,7 @@ def gate_run(
 
 
 def _refuse_planted(store: Store) -> None:
+    """Raises an error for a run of synthetic conversations that were written to test judges."""
     if store.manifest().origin == "planted":
         raise InputError(
             f"{store.folder} holds planted conversations, which say nothing of an agent"
@@ -47,7 +48,10 @@ def _refuse_planted(store: Store) -> None:
 
 
 def _unfinished_judges(analysis: Analysis) -> Iterator[Gap]:
-    """A gap for each judge that has conversations left. The results cover only the chosen one."""
+    """A `Gap` (missing evidence) for each judge that hasn't labelled every conversation.
+
+    This is needed because the results only show what the chosen judge is missing.
+    """
     for rater in analysis.raters:
         if rater.is_judge and rater.judged < rater.total:
             reason = (
@@ -59,6 +63,7 @@ def _unfinished_judges(analysis: Analysis) -> Iterator[Gap]:
 
 
 def _cautions(analysis: Analysis, comparison: RunComparison | None) -> Iterator[str]:
+    """Warnings for the user that don't fail the gate."""
     if reasons := analysis.broken_off:
         broken = counted(sum(reasons.values()), "conversation")
         yield f"{broken} broke off, and so failed. The commonest cause: {next(iter(reasons))}."

@@ -2,11 +2,11 @@
 
 | Kind | For | Example |
 |---|---|---|
-| `Share` | How often something holds | Turn Efficiency |
+| `Share` | How often something is true | Turn Efficiency |
 | `Mean` | One count over another | Agent Turns |
 | `Measurement` | A mean of seconds or dollars | Reply Time |
 | `Percentile` | A percentile of seconds or dollars | Slow Reply Time |
 | `PassK` | Success in k trials | pass^1 |
-| `SuccessAgainstText`, `ExcessOverText` | Voice against its text version | Turn Overhead |
+| `SuccessAgainstText`, `ExcessOverText` | Voice compared with text | Turn Overhead |
 | `WeightedScore` | A score made of other metrics | mm-tap |
 """

@@ -1,6 +1,11 @@
-"""What every metric has: its description, its unit, and the methods that compute it.
+"""The base class of all metrics: a description, a unit, and the methods that compute a value.
 
-The other modules of this package implement the methods.
+The other modules of this package implement the methods. These terms are used throughout:
+
+- A `Sample` is the conversations of one condition.
+- The *record* is what was stored of a conversation: its turns, tool calls and grade.
+- The *all-judged* figures take success and critical fields from the judge instead of the record, as
+  the MM-tau-p² paper does.
 """
 
 from __future__ import annotations
@@ -51,6 +56,7 @@ class SmallestChange(NamedTuple):
     """A share of the earlier value."""
 
     def from_value(self, value: float) -> float:
+        """The smallest change that matters for a metric whose earlier value was `value`."""
         return max(self.amount, self.share * value)
 
 
@@ -60,7 +66,7 @@ class Figure(NamedTuple):
     interval: Interval | None
     tasks: int
     unknown: float = 0
-    """The share of its answers that were unknown."""
+    """The share of the labels that were unknown, and so left out."""
     counts: tuple[int, int] | None = None
     """The numerator and the denominator, if it is one count over another."""
 
@@ -73,6 +79,7 @@ class Change(NamedTuple):
     interval: Interval
     tasks: int
     p: float
+    """The p-value of the change, before any correction for multiple tests."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -80,7 +87,7 @@ class Metric(ABC):
     """A number that describes an agent under one condition."""
 
     name: str
-    """Its name in JSON and in a gate's requirements."""
+    """The metric's name in JSON and in a gate's requirements."""
     title: str
     short: str
     """The abbreviation that heads its column."""
@@ -90,12 +97,12 @@ class Metric(ABC):
     unit: Unit = PERCENT
     voice_only: bool = False
     """Whether it only means something in a voice condition."""
-    also_judged: bool = False
-    """Whether a judge can stand in for the record, as it does in the all-judged figures."""
-    rests_on_success: bool = False
+    has_judged_variant: bool = False
+    """Whether the all-judged figures compute it from the judge's labels instead of the record."""
+    depends_on_success: bool = False
     """Whether it is computed from which conversations succeeded."""
-    rests_on_consent: bool = False
-    """Whether a requirement on it must wait until the judges agree on consent."""
+    depends_on_consent: bool = False
+    """Whether a gate's requirement on it fails while the judges disagree about consent."""
     repeatable: bool = True
     """Whether the same seed gives the same value. Measured times don't."""
     family: Family = "other"
@@ -108,48 +115,62 @@ class Metric(ABC):
     is_share: ClassVar[bool] = False
     """Whether its values lie between 0 and 1."""
     all_unknown: ClassVar[str] = "its labels are all unknown"
-    """Why it has no value if nothing that it counts is known."""
+    """The reason that the gate prints when all of the metric's data is unknown."""
     why_task_left_out: ClassVar[str | None] = None
-    """If it must cover every scored task: why a task may be missing from it."""
+    """For a metric that must cover every scored task, the reason printed when it doesn't.
+
+    It completes the gate's message "It covers only 3 of 5 tasks: the others ...".
+    """
 
     @abstractmethod
     def measure(self, sample: Sample, weights: Weights, seed: int) -> Figure:
-        """Its value in one sample, with a 95% interval."""
+        """The metric's value in one sample, with a 95% interval.
+
+        `weights` are those of mm-tap's groups, and `seed` is for bootstrap intervals.
+        """
 
     @abstractmethod
     def compare(self, before: Sample, after: Sample, weights: Weights, seed: int) -> Change | None:
-        """Its change between two samples, or None if it is undefined in either."""
+        """The metric's change between two samples, or None if it is undefined in either."""
 
     @property
-    def parts(self) -> Sequence[Pooled]:
-        """The counts that it is computed from, whose unknowns give its worst and best case."""
+    def inputs(self) -> Sequence[Pooled]:
+        """The per-conversation counts that the metric is computed from.
+
+        Their unknown labels are filled in to find the metric's worst and best case.
+        """
         return ()
 
     @property
-    def text_parts(self) -> Sequence[Pooled]:
-        """Likewise, the counts that it takes from the text version of a voice condition."""
+    def text_inputs(self) -> Sequence[Pooled]:
+        """The counts that the metric reads from the text version of a voice condition."""
         return ()
 
     def is_side_effect(
         self, change: Difference, supported: Mapping[str, Difference], pair: tuple[Sample, Sample]
     ) -> bool:
-        """Whether a change in it follows from other changes, and so is neither good nor bad.
+        """True if `change` only follows from other changes, and so is neither better nor worse.
 
-        `supported` has all changes between the `pair` of samples that the data supports.
+        By default, that is when the metric favours giving up and pass^1 moved the opposite way. For
+        example, an agent that stops giving up succeeds more often, and also costs more.
+
+        `pair` is the samples before and after. `supported` has all statistically significant
+        changes between them, by metric name.
         """
         success = supported.get("pass_1")
         return self.favours_giving_up and success is not None and success.worse != change.worse
 
     def value_when_idle(self, idle_pass_rate: float) -> float | None:
         """What an agent that does nothing scores, if that follows from its pass rate."""
-        return idle_pass_rate if self.rests_on_success else None
+        return idle_pass_rate if self.depends_on_success else None
 
     def source_in(self, *, all_judged: bool) -> Source:
-        """The evidence that it needs in the all-judged figures, or in the usual ones."""
-        return "judged" if all_judged and self.also_judged else self.source
+        """The evidence that the metric needs, in the all-judged figures or the default ones."""
+        return "judged" if all_judged and self.has_judged_variant else self.source
 
     @property
     def percent(self) -> bool:
+        """Whether the metric is shown as a percentage."""
         return self.unit is PERCENT
 
     def show(self, value: float) -> str:

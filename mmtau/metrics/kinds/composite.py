@@ -1,4 +1,9 @@
-"""A score made of other metrics: pass^1 times the weighted mean of groups of them."""
+"""Computes mm-tap, the overall score: pass^1 times a weighted mean of groups of other metrics.
+
+A *group*, such as "safety", is the mean of its *members*. A member is a metric rescaled to run from
+0 (worst) to 1 (best). A `Sample` is the conversations of one condition. A *draw* is one bootstrap
+resampling of the tasks.
+"""
 
 from __future__ import annotations
 
@@ -43,7 +48,7 @@ class Member(NamedTuple):
 
     metric: Ratio
     rescale: Callable[[Floats], Floats] = np.asarray
-    """Maps its numerator over its denominator to a scale from 0 (worst) to 1 (best)."""
+    """Maps the metric's raw ratio to a scale from 0 (worst) to 1 (best)."""
 
 
 class Group(BaseModel, frozen=True):
@@ -51,7 +56,7 @@ class Group(BaseModel, frozen=True):
 
     value: float | None
     weight: float
-    """Its share of the weights of the groups that are defined; 0 if it isn't."""
+    """The group's share of the total weight of the defined groups, or 0 if it is undefined."""
     members: dict[str, float]
     """The members that are defined, each from 0 (worst) to 1 (best)."""
 
@@ -61,13 +66,16 @@ class WeightedScore(Metric):
     """pass^1 times the weighted mean of groups, each of which is the mean of its members."""
 
     groups: Mapping[str, Sequence[Member]]
-    also_judged: bool = True
-    rests_on_success: bool = True
+    has_judged_variant: bool = True
+    depends_on_success: bool = True
 
     is_share = True
 
     def scores(self, samples: Sequence[Sample], weights: Weights) -> list[Score]:
-        """Each sample's score on the tasks and members that all have. Empty if it is undefined."""
+        """One `Score` for each sample, on the tasks and members that all the samples have.
+
+        The list is empty if the score is undefined.
+        """
         tasks = set.intersection(*(set(PASS_1.rows(sample)) for sample in samples))
         weighted: list[Member] = []
         for group, members in self.groups.items():
@@ -76,7 +84,8 @@ class WeightedScore(Metric):
         tasks_by_member = {}
         for member in weighted:
             metric = member.metric
-            # Dropping a member that the judge left out would score as if it had gone well.
+            # If the judge left a member's labels unknown, there is no score. Dropping the member
+            # instead would score it as if it had gone well.
             if any(metric.name in sample.unlabelled for sample in samples):
                 return []
             shared = tasks.intersection(*(metric.rows(sample) for sample in samples))
@@ -106,9 +115,10 @@ class WeightedScore(Metric):
     def group_change(
         self, before: Sample, after: Sample, group: str, seed: int
     ) -> tuple[Interval, int] | None:
-        """How much one group rose, on the members that both samples have, and on how many tasks.
+        """The rise in one group's value and the number of tasks used, or None if it is undefined.
 
-        A bootstrap knows only the kinds of task that it saw, so Wilson's bound is added for others.
+        Only the members that both samples have are used. A bootstrap can't allow for kinds of task
+        that aren't in the sample, so the interval is widened by Wilson's bound.
         """
         only_this_group = Weights(**{name: float(name == group) for name in self.groups})
         scores = self.scores([before, after], only_this_group)
@@ -124,22 +134,26 @@ class WeightedScore(Metric):
         return Interval(seen.value, low, high).within(-1, 1), tasks
 
     @property
-    def parts(self) -> Sequence[Pooled]:
+    def inputs(self) -> Sequence[Pooled]:
+        """The counts whose unknown labels are filled in to find the worst and best case."""
         # Only shares are filled in. The worst case of an unknown error is that it is never
         # repaired, which leaves the mean turns to a repair as they are.
-        parts: list[Pooled] = [SUCCESS]
+        inputs: list[Pooled] = [SUCCESS]
         for members in self.groups.values():
-            parts += [m for m, _ in members if isinstance(m, Pooled) and m.is_share]
-        return parts
+            for member in members:
+                if isinstance(member.metric, Pooled) and member.metric.is_share:
+                    inputs.append(member.metric)
+        return inputs
 
     @property
-    def text_parts(self) -> Sequence[Pooled]:
+    def text_inputs(self) -> Sequence[Pooled]:
+        """The count that is read from the text conversations, for the voice-to-text ratio."""
         return (SUCCESS,)
 
     def is_side_effect(
         self, change: Difference, supported: Mapping[str, Difference], pair: tuple[Sample, Sample]
     ) -> bool:
-        """It is one if other metrics moved the same way, and all of those are side effects."""
+        """True if other metrics changed in the same direction, and all of them are side effects."""
         others = [other for other in supported.values() if other is not change]
         causes = [other for other in others if other.worse == change.worse]
         return bool(causes) and all(
@@ -192,9 +206,11 @@ class Score:
         return groups
 
     def interval(self, seed: int) -> Interval:
-        """Wilson's interval of pass^1 and a bootstrap's of the groups, combined by MOVER.
+        """The score with its 95% interval.
 
-        A bootstrap alone would give no width to all successes or all failures.
+        It combines Wilson's interval for pass^1 with a bootstrap interval for the groups, by the
+        method of variance estimates recovery (MOVER). A bootstrap alone would give an interval of
+        zero width when all tasks succeed or all fail.
         """
         tasks = len(self.tasks)
         drawn = self._drawn_sums(seed)
@@ -217,11 +233,15 @@ class Score:
 
     def unseen_error(self) -> float:
         """How far the members may be off, on average, even if all of their tasks scored alike."""
-        tasks_of_each_member = (self._counts[:, 3::2] > 0).sum(axis=0)
+        member_denominators = self._counts[:, 3::2]
+        tasks_of_each_member = (member_denominators > 0).sum(axis=0)
         return fmean(wilson(0, int(tasks)).high for tasks in tasks_of_each_member)
 
     def gains_over(self, before: Score) -> Floats:
-        """Each task's part in the difference: half of what swapping its two sides would undo."""
+        """Each task's contribution to the difference from `before`, for the sign-flip test.
+
+        It is half of how much the difference would shrink if the task's two results were swapped.
+        """
         gap = self._counts - before._counts
         if_swapped = self._value(self._sums - gap) - self._value(before._sums + gap)
         return np.nan_to_num(self.value - before.value - if_swapped) / 2
@@ -242,7 +262,8 @@ class Score:
 
     def _rescaled(self, sums: Floats) -> dict[str, dict[str, Floats]]:
         """The members' values from 0 to 1, by group and then by name."""
-        ratios = dict(zip(self._members, divide(sums[:, 2::2], sums[:, 3::2]).T, strict=True))
+        numerators, denominators = sums[:, 2::2], sums[:, 3::2]
+        ratios = dict(zip(self._members, divide(numerators, denominators).T, strict=True))
         rescaled = {}
         for group, members in self._groups.items():
             rescaled[group] = {m.metric.name: m.rescale(ratios[m]) for m in members if m in ratios}

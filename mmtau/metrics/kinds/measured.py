@@ -1,7 +1,10 @@
 """Metrics of measured amounts, such as seconds and dollars.
 
-Two honest runs never give quite the same amounts, so a change is tested against the metric's
-`smallest_change`, and not against zero.
+Two runs of an unchanged agent never give exactly the same amounts, so a change is tested against
+the metric's `smallest_change` instead of zero.
+
+A `Sample` is the conversations of one condition, each reduced to a `Tally` of counts and amounts.
+`Metric`, in `base.py`, documents the methods that are overridden here.
 """
 
 from __future__ import annotations
@@ -36,7 +39,10 @@ _FEWEST_TASKS = 2
 
 
 class Measurement(Pooled):
-    """A mean amount. Its `count` gives a conversation's sum, and how many things were measured."""
+    """A mean amount, such as the cost of a conversation.
+
+    Its `count` function returns a conversation's total amount and its number of measurements.
+    """
 
     all_unknown = "it is unknown in every conversation"
 
@@ -49,9 +55,11 @@ class Measurement(Pooled):
         return mean_interval(clusters, seed, least_step=clusters.ratio)
 
     def measure(self, sample: Sample, weights: Weights, seed: int) -> Figure:
+        """The mean with its interval. The sums aren't counts, so they aren't reported."""
         return super().measure(sample, weights, seed)._replace(counts=None)
 
     def compare(self, before: Sample, after: Sample, weights: Weights, seed: int) -> Change | None:
+        """The change in the mean, on the tasks that were measured in both samples."""
         old_rows, new_rows = self.rows(before), self.rows(after)
         shared = self.shared_tasks(before, after)
         tasks = [task for task in shared if old_rows[task].total and new_rows[task].total]
@@ -59,7 +67,7 @@ class Measurement(Pooled):
             return None
         old, new = self.clusters(before, tasks), self.clusters(after, tasks)
         margin = self.smallest_change.from_value(old.ratio)
-        # Tasks that all change alike would give the interval no width.
+        # Without a minimum spread, the interval has zero width if all tasks change equally.
         interval = paired_mean_interval(old, new, least_spread=margin / 10)
         p = p_beyond(interval, margin, len(tasks))
         return Change(old.ratio, new.ratio, interval, len(tasks), p)
@@ -78,7 +86,10 @@ class Percentile(Metric):
     """From 0 to 100."""
 
     def amounts_in(self, facts: ConversationFacts) -> Sequence[float]:
-        """The conversation's amounts. It has none if it lacks the evidence that they need."""
+        """The amounts measured in a conversation.
+
+        Empty after an outage, or if labels are missing.
+        """
         lacks_labels = self.source != "checked" and not facts.assessment.labels
         if facts.conversation.status == "outage" or lacks_labels:
             return ()
@@ -103,6 +114,7 @@ class Percentile(Metric):
         return quantile_interval(list(by_task), self.percentile / 100)
 
     def _by_task(self, sample: Sample) -> dict[str, Floats]:
+        """The amounts from all conversations of each task."""
         by_task = {}
         for task, tallies in sample.by_task.items():
             found = [tally.amounts[self.name] for tally in tallies if self.name in tally.amounts]

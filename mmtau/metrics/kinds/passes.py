@@ -22,16 +22,19 @@ SUCCESS = Share(
     meaning="Conversations that succeeded",
     better="high",
     source="checked",
-    also_judged=True,
-    rests_on_success=True,
+    has_judged_variant=True,
+    depends_on_success=True,
     count=lambda facts: share([facts.success]) if facts.has_outcome else None,
 )
-"""The count behind pass^k. Results show pass^1 instead, which weighs every task the same."""
+"""The count of successful conversations, from which pass^k is computed.
+
+It isn't reported. Results show pass^1 instead, which gives every task the same weight.
+"""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class PassK(Ratio):
-    """The mean, over the tasks with at least k trials, of the chance to succeed in k of them."""
+    """pass^k or pass@k, averaged over the tasks that have at least k trials."""
 
     k: int
     any_trial: bool
@@ -39,12 +42,15 @@ class PassK(Ratio):
 
     is_share = True
     why_task_left_out = "have too few trials"
+    """Completes the gate's message "It covers only 3 of 5 tasks: the others ..."."""
 
     @property
-    def parts(self) -> Sequence[Pooled]:
+    def inputs(self) -> Sequence[Pooled]:
+        """The per-conversation counts that the metric is computed from."""
         return (SUCCESS,)
 
     def compute_rows(self, sample: Sample) -> Rows:
+        """For each task, its chance of success over a denominator of 1, so the ratio is a mean."""
         rows: Rows = {}
         for task, (successes, trials, _) in SUCCESS.rows(sample).items():
             if trials < self.k:
@@ -53,7 +59,7 @@ class PassK(Ratio):
                 chance = 1 - self._chance_of_all(trials - successes, trials)
             else:
                 chance = self._chance_of_all(successes, trials)
-            rows[task] = Row(chance, 1, observations=trials / self.k)
+            rows[task] = Row(hits=chance, total=1, observations=trials / self.k)
         return rows
 
     def _chance_of_all(self, wanted: float, trials: float) -> float:
@@ -73,8 +79,8 @@ def pass_k(k: int, *, any_trial: bool = False) -> PassK:
         meaning=f"The chance that a task succeeds in {'one trial' if k == 1 else trials}",
         better="high",
         source="checked",
-        also_judged=True,
-        rests_on_success=True,
+        has_judged_variant=True,
+        depends_on_success=True,
         family="success" if short == "pass^1" else "other",
         k=k,
         any_trial=any_trial,

@@ -1,4 +1,9 @@
-"""Metrics that count something in each conversation, and add the counts up over a condition."""
+"""Metrics that count something in each conversation, and add the counts up over a condition.
+
+For example, conversations with 3 of 4 and 5 of 6 necessary turns are *pooled* to 8 of 10. A `Tally`
+has the counts of one conversation, and a `Sample` has the tallies of one condition. An *unknown* is
+a label that the judge couldn't give.
+"""
 
 from __future__ import annotations
 
@@ -23,12 +28,12 @@ Scenario = Literal["worst", "best"]
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Pooled(Ratio):
-    """The base of `Share`, `Mean` and `Measurement`."""
+    """A metric that sums per-conversation counts: the base of `Share`, `Mean` and `Measurement`."""
 
     count: Callable[[ConversationFacts], Count | None]
-    """Gives one conversation's numerator and denominator, or None if it has no part."""
+    """Returns one conversation's numerator and denominator, or None if the metric doesn't apply."""
     counts_outages: bool = False
-    """Whether a conversation that ended in an outage has a part, judged or not."""
+    """Whether conversations that ended in an outage are counted too, even if they are unjudged."""
 
     def count_in(self, facts: ConversationFacts) -> Count | None:
         """The conversation's count, or None if it lacks the evidence that this metric needs."""
@@ -47,12 +52,13 @@ class Pooled(Ratio):
         return Count.sum(t.counts[self.name] for t in sample.attempts if self.name in t.counts)
 
     def compute_rows(self, sample: Sample) -> Rows:
+        """The counts summed for each task."""
         rows: Rows = {}
         for tally in sample.attempts:
             if count := tally.counts.get(self.name):
                 so_far = rows.get(tally.task, Row(0, 0, 0))
                 total = so_far.total + count.total
-                rows[tally.task] = Row(so_far.hits + count.hits, total, total)
+                rows[tally.task] = Row(so_far.hits + count.hits, total, observations=total)
         return rows
 
     def measure(self, sample: Sample, weights: Weights, seed: int) -> Figure:
@@ -61,7 +67,8 @@ class Pooled(Ratio):
         return figure._replace(counts=(int(total.hits), total.total))
 
     @property
-    def parts(self) -> Sequence[Pooled]:
+    def inputs(self) -> Sequence[Pooled]:
+        """The counts that the metric is computed from: only its own."""
         return (self,)
 
     @property
@@ -70,16 +77,20 @@ class Pooled(Ratio):
         return False
 
     def assume(self, tally: Tally, scenario: Scenario) -> Count:
-        """A conversation's count with its unknowns filled in, where they have a worst case."""
+        """A conversation's count with its unknowns filled in for the worst or the best case.
+
+        By default there is no such case, and the count is returned unchanged.
+        """
         return tally.counts[self.name]
 
     def describe_unknowns(self, count: Count) -> str:
+        """A phrase for reports, such as "3 of 30 labels of TE unknown"."""
         labels = counted(count.unknown + count.total, "label")
         return f"{count.unknown:,} of {labels} of {self.short} unknown"
 
 
 class Share(Pooled):
-    """How often something holds, from 0 to 1."""
+    """How often something is true, from 0 to 1."""
 
     is_share = True
 
@@ -89,8 +100,8 @@ class Share(Pooled):
 
     def assume(self, tally: Tally, scenario: Scenario) -> Count:
         count = tally.counts[self.name]
-        if self.rests_on_success and tally.undecided and scenario == "worst":
-            # The assertion that no grader decided may have failed the conversation.
+        if self.depends_on_success and tally.undecided and scenario == "worst":
+            # It passed with an assertion that no grader decided. At worst, it really failed.
             return Count(0, count.total + count.unknown)
         wants_high = (self.better == "high") == (scenario == "best")
         return count.highest() if wants_high else count.lowest()

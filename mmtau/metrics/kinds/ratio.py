@@ -1,4 +1,8 @@
-"""The base of all metrics that are one sum over another, with both sums taken over tasks."""
+"""The base class of metrics that divide one sum over tasks by another.
+
+Each task contributes a `Row` with a numerator and a denominator. For example, rows of 3/4 and 5/6
+give 8/10. A `Sample` is the conversations of one condition.
+"""
 
 from __future__ import annotations
 
@@ -24,7 +28,7 @@ if TYPE_CHECKING:
 
 
 class Row(NamedTuple):
-    """One task's part of a ratio."""
+    """One task's contribution: `hits` to the numerator, and `total` to the denominator."""
 
     hits: float
     total: float
@@ -33,7 +37,7 @@ class Row(NamedTuple):
 
 
 Rows = dict[str, Row]
-"""By task. A task on which nothing was measured is absent."""
+"""The row of each task, by task id. A task on which nothing was measured is absent."""
 
 
 class Ratio(Metric):
@@ -55,25 +59,30 @@ class Ratio(Metric):
         return Clusters.of(rows[task] for task in tasks)
 
     def shared_tasks(self, before: Sample, after: Sample) -> list[str]:
-        """The tasks on which it was measured in both samples."""
+        """The tasks on which the metric was measured in both samples."""
         return [task for task in self.rows(before) if task in self.rows(after)]
 
     def interval(self, sample: Sample, tasks: Sequence[str], seed: int) -> Interval | None:
-        """Its value on these tasks, or None for 0/0. A task that is listed twice counts twice."""
+        """The value on these tasks with its 95% interval, or None for 0/0.
+
+        A task that is listed twice counts twice.
+        """
         clusters = self.clusters(sample, tasks)
         if not clusters.defined:
             return None
         return rate_interval(clusters) if self.is_share else mean_interval(clusters, seed)
 
     def measure(self, sample: Sample, weights: Weights, seed: int) -> Figure:
+        """The value on all of the sample's tasks."""
         rows = self.rows(sample)
         return Figure(
             interval=self.interval(sample, list(rows), seed),
             tasks=sum(row.total > 0 for row in rows.values()),
-            unknown=self.parts[0].total(sample).unknown_share if self.parts else 0,
+            unknown=self.inputs[0].total(sample).unknown_share if self.inputs else 0,
         )
 
     def compare(self, before: Sample, after: Sample, weights: Weights, seed: int) -> Change | None:
+        """The change between two samples, with an interval and a p-value, paired by task."""
         tasks = self.shared_tasks(before, after)
         was, now = self.interval(before, tasks, seed), self.interval(after, tasks, seed)
         if not was or not now:
