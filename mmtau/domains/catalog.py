@@ -21,7 +21,7 @@ MAX_TASKS = 10_000
 
 
 def find_domain(spec: str) -> Domain:
-    """The built-in domain of this name, or a user's own, given as `file.py:name`."""
+    """The built-in domain of this name, or a user's domain given as `file.py:name`."""
     if is_plugin(spec):
         return _load_own_domain(spec)
     if spec.lower() not in BUILT_IN:
@@ -43,7 +43,7 @@ def _load_own_domain(spec: str) -> Domain:
             raise InputError(f"{spec}: {name} is a {type(toolkit).__name__}, not a Toolkit")
     for name, tool in (domain.agent_tools | domain.caller_tools).items():
         with _reporting_mistakes(f"{spec}: the tool {name}"):
-            # Type hints are evaluated when the schema is first made.
+            # Build the tool's schema now, so that a bad type hint is reported before the run.
             _ = tool.spec
     return domain
 
@@ -60,7 +60,7 @@ def _reporting_mistakes(what: str) -> Iterator[None]:
 
 
 def check_task_count(count: int) -> None:
-    """Raises `InputError` if that is more tasks than a domain may generate."""
+    """Raises `InputError` if `count` is more than `MAX_TASKS`."""
     if count > MAX_TASKS:
         raise InputError(f"the limit is {MAX_TASKS:,} generated tasks for a domain, not {count:,}")
 
@@ -88,5 +88,5 @@ def generate_suite(
     check_fact_kinds(tasks, domain.name)
     for task in tasks:
         if found := problems(suite, task):
-            raise InputError(f"{domain.name} task {task.id} is no fair test: {found[0]}")
+            raise InputError(f"{domain.name} task {task.id} is not a fair test: {found[0]}")
     return replace(suite, tasks=tuple(tasks))

@@ -1,4 +1,4 @@
-"""Tools that more than one domain offers. Their docstrings are what agents are told."""
+"""Tools that more than one domain offers. Their docstrings are sent to agents as prompts."""
 
 import ast
 import math
@@ -46,7 +46,8 @@ def calculate(state: State, expression: str) -> str:
 
 
 def _power(base: float, exponent: float) -> Any:
-    # Python would spend hours on the digits of 9**9**9 before it found them too many for a float.
+    # Check the size first. Otherwise Python would spend hours computing 9**9**9 as an integer,
+    # only to find that it is too large for a float.
     if base and exponent * math.log2(abs(base)) > _FLOAT_BITS:
         raise OverflowError
     return base**exponent

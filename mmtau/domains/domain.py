@@ -1,4 +1,4 @@
-"""A domain, and a suite: some of its tasks, with the database and policy that they run on."""
+"""Defines `Domain`, a business that an agent serves, and `Suite`, a runnable set of its tasks."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -17,15 +17,15 @@ class Domain:
     name: str
     policy: Policy
     database: Callable[[int], State]
-    """Makes the state from a seed."""
+    """A function that builds the initial database from a seed."""
     tasks: Callable[[Any, Policy, int], Iterable[Task]]
-    """Makes tasks from that state, the policy and the seed. It may yield them without end."""
+    """A function that yields tasks from the database, policy and seed. It may never stop."""
     default_task_count: int = 120
     agent_tools: Toolkit
     caller_tools: Toolkit = field(default_factory=Toolkit)
-    """What the caller can do on their own side, such as restart a phone."""
+    """The tools that the caller can use, such as restarting their phone."""
     backstage: Toolkit = field(default_factory=Toolkit)
-    """The set-up functions and assertions that tasks name. No participant is offered them."""
+    """The set-up functions and assertions that tasks use. The agent and caller can't call them."""
 
     def writes(self, tool_name: str) -> bool:
         """Whether a tool of the agent or the caller changes the state."""
@@ -45,7 +45,8 @@ class Suite:
     solo_policy: Policy | None = None
     """The policy for an agent with no caller, where that differs."""
     settles_between_actions: bool = True
-    """Whether `State.settle` runs after each of a task's actions when grading replays them.
+    """Whether grading calls `State.settle` (which updates dependent values) after each action.
 
-    τ²-bench doesn't run it there, so this is False for its official tasks.
+    The actions are the tool calls of a task's known solution. τ²-bench doesn't update dependent
+    values between them, so this is False for its official tasks.
     """

@@ -16,7 +16,7 @@ from mmtau.records import Speaker, ToolCall, ToolRequest
 
 
 class Environment:
-    """A fork of the suite's state, set up for one task, with each party's tools."""
+    """A private copy of the suite's state, set up for one task, with each party's tools."""
 
     def __init__(self, suite: Suite, task: Task, *, solo: bool = False) -> None:
         """Sets the task up. With `solo` there is no caller, and the agent has all tools."""
@@ -37,14 +37,18 @@ class Environment:
     def unrestricted(self) -> "Environment":
         """An independent copy in which each party has all of its own tools.
 
-        Grading runs a task's actions there, whatever `user_tools` and `solo` allow.
+        Grading runs the task's known solution in this copy, because `user_tools` and `solo` must
+        not limit the solution's tools.
         """
         other = copy(self)
         other.tools = {"agent": self._domain.agent_tools, "caller": self._domain.caller_tools}
         return other
 
     def call(self, speaker: Speaker, request: ToolRequest, *, settle: bool = True) -> ToolCall:
-        """Runs a participant's tool call. One that fails changes nothing."""
+        """Runs a participant's tool call. A tool call that fails leaves the state unchanged.
+
+        If `settle` is True, `State.settle` then updates the values that depend on others.
+        """
         fields = {name: getattr(request, name) for name in ToolRequest.model_fields}
         tool = self.tools[speaker].get(request.name)
         if tool is None:
@@ -71,7 +75,8 @@ class Environment:
         return self._run(functions[name], invocation.arguments, settle=True)
 
     def _run(self, tool: Tool, arguments: dict[str, Any], settle: bool) -> Any:
-        # The state is replaced and never changed, so whoever holds the old one has a snapshot.
+        # The tool works on a copy, which replaces the state only if the tool succeeds. Earlier
+        # states are never modified, so they can be kept as snapshots.
         draft = self.state.fork()
         result = tool.run(draft, arguments)
         if settle:

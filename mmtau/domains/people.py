@@ -114,5 +114,5 @@ def credit_card(rng: Random) -> CreditCard:
 
 
 def digits(rng: Random, count: int) -> str:
-    """That many random digits. The first may be 0."""
+    """A string of `count` random digits. The first digit may be 0."""
     return f"{rng.randrange(10**count):0{count}}"

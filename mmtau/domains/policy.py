@@ -22,10 +22,10 @@ class Rule:
 
     id: str
     text: str
-    """`{name}` stands for one of the policy's values."""
+    """The rule's wording. A placeholder `{name}` is replaced by the policy's value of that name."""
     section: str = ""
     within: tuple[str, ...] = ()
-    """In a Markdown policy, the ids of the headings above it. It is removed with any of them."""
+    """The ids of its parent headings in a Markdown policy. Removing a parent removes this rule."""
 
 
 class _PolicyFile(Settings):
@@ -41,7 +41,7 @@ class Policy:
     rules: tuple[Rule, ...]
     values: dict[str, Value] = field(default_factory=dict)
     title: str | None = None
-    """None for a policy that was read from Markdown, which is shown exactly as written."""
+    """The policy's heading. It is None for a Markdown policy, which is shown exactly as written."""
 
     @classmethod
     def from_yaml(cls, path: Path | str) -> "Policy":
@@ -65,12 +65,13 @@ class Policy:
         if isinstance(text, Path):
             text = read_text(text, expected="Markdown")
         elif re.fullmatch(r"[^\n#]{1,250}\.(md|markdown)", text):
-            # The text is only a file's name, which would otherwise become the whole policy.
+            # The string is a file name, such as "policy.md". Read the file, so that the name isn't
+            # mistaken for the policy's text.
             text = read_text(Path(text), expected="Markdown")
         rules = []
         above: dict[int, str] = {}  # The ids of the enclosing headings, by their levels.
         for part in filter(None, _SECTION_START.split(text)):
-            # What has no heading, such as a tag around the text, gets no id and always stays.
+            # A part with no heading, such as a <main_policy> tag, gets no id and is never removed.
             level = len(part) - len(part.lstrip("#"))
             rule_id = _slug(part.partition("\n")[0]) if level else ""
             above = {depth: name for depth, name in above.items() if 0 < depth < level}
@@ -106,4 +107,5 @@ class Policy:
 
 
 def _slug(heading: str) -> str:
+    """Turns a heading such as "## Cancel an order" into the id "cancel-an-order"."""
     return "-".join(re.findall(r"[a-z0-9]+", heading.lower()))

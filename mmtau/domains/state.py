@@ -1,7 +1,7 @@
 """A domain's database: a `State` made of `Table`s of records.
 
-Both are copy-on-write. Conversations share the same records, and one is copied only when a tool
-looks it up to change it.
+Both are copy-on-write. Conversations share the same records, and a record is copied only when a
+tool looks it up to change it. A *fork* is such a cheap, independent copy of a state or a table.
 """
 
 from collections import defaultdict
@@ -20,18 +20,21 @@ _IMMUTABLE_TYPES = (str, int, float, date, Enum)
 
 
 class ToolError(Exception):
-    """Refuses a tool call. Whoever made it gets the message, and the state is unchanged."""
+    """Raised by a tool to refuse a tool call.
+
+    The participant that called the tool gets the message, and the state is unchanged.
+    """
 
 
 class NotFoundError(ToolError, KeyError):
     """A tool call named a record that doesn't exist."""
 
-    # `KeyError` would put the message in quotes.
+    # Overridden because `KeyError.__str__` would put the message in quotes.
     __str__ = Exception.__str__
 
 
 def _copy(value: Any) -> Any:
-    """A deep copy. It is several times faster than `deepcopy`, as records have no cycles."""
+    """Returns a deep copy. It doesn't check for cycles, so it is much faster than `deepcopy`."""
     if value is None or isinstance(value, _IMMUTABLE_TYPES):
         return value
     if type(value) is dict:
@@ -46,13 +49,13 @@ def _copy(value: Any) -> Any:
 
 
 def _field_values(row: BaseModel, name: str) -> list[object]:
-    """The items of a field that is a list, or else its one value."""
+    """Returns a field's value as a list. A value that is not a list is wrapped in one."""
     value = getattr(row, name)
     return value if isinstance(value, list) else [value]
 
 
 class Table(MutableMapping[str, RecordT]):
-    """Records by id. Looking one up gives a private copy, which the tool may change.
+    """Records by id. `table[id]` returns a private copy, which the tool may change.
 
     It is built from a mapping, or from a list of records whose first field is the id.
     """
@@ -60,9 +63,9 @@ class Table(MutableMapping[str, RecordT]):
     def __init__(self, record: type[RecordT], rows: Mapping[str, RecordT]) -> None:
         self.record = record
         self._indexes: dict[str, dict[object, list[tuple[int, str]]]] = {}
-        # Records are in three layers, and a later one hides an earlier one: those that all forks
-        # share, changes by earlier tool calls, and changes by the current one. None marks a
-        # deleted record.
+        # Records are stored in three layers, and a later layer overrides an earlier one:
+        # the records that all forks share, the changes made by earlier tool calls, and the
+        # changes made by the current tool call. None marks a deleted record.
         self._shared = rows
         self._committed: dict[str, RecordT | None] = {}
         self._pending: dict[str, RecordT | None] = {}
@@ -86,7 +89,7 @@ class Table(MutableMapping[str, RecordT]):
         indexed: list[tuple[int, str]] = []
         for name, value in wanted.items():
             indexed += self._index(name).get(value, ())
-        # The index knows only the shared records, so changed ones are checked too.
+        # The index knows only the shared records, so changed records are checked too.
         candidates = [key for _position, key in sorted(indexed)] + self.touched()
         for key in candidates:
             row = self.peek(key)
@@ -95,7 +98,7 @@ class Table(MutableMapping[str, RecordT]):
         return None
 
     def touched(self) -> list[str]:
-        """The ids of the records that were copied, set or deleted. No other has changed."""
+        """The ids of the records that were copied, set or deleted. All others are unchanged."""
         return list(self._committed | self._pending)
 
     def fork(self) -> "Table[RecordT]":

@@ -23,7 +23,7 @@ CALLER_RULES = (
     " something is refused and you have no alternative above, let it drop. Accept no other offer,"
     " and don't ask for a human agent."
 )
-"""What every caller is told, so that a task has one right outcome."""
+"""Instructions that every caller gets, so that each task has only one correct outcome."""
 
 _MAX_DRAFTS = 2000
 _THIRD_PERSON = {"You": "They", "you": "they", "Your": "Their", "your": "their"}
@@ -33,25 +33,33 @@ class UnsuitableDraftError(Exception):
     """The random details of a draft don't give the kind of task that its template is for."""
 
 
-def require(condition: object) -> None:
-    """Throws the current draft away unless the condition is true."""
+def redraw_unless(condition: object) -> None:
+    """Discards the current draft if the condition is false, so that a new one is drawn.
+
+    This is not an assertion: random details often fail it. `endless_tasks` catches the exception
+    and calls the template again.
+    """
     if not condition:
         raise UnsuitableDraftError
 
 
 def rotated(kinds: Iterable[str], first: int) -> list[str]:
-    """The kinds, starting at index `first` and wrapping around.
+    """Returns the kinds of request, starting at index `first` and wrapping around.
 
-    Each category starts at another kind of request, so that a handful of tasks covers several.
+    For example, `rotated(["a", "b", "c"], first=1)` is `["b", "c", "a"]`. Each category starts at
+    a different kind, so that even a run of a few tasks covers several kinds.
     """
     kinds = list(kinds)
     return kinds[first:] + kinds[:first]
 
 
 def wish_in_words(request: object, second_thought: object = None, fallback: object = None) -> str:
-    """The instruction that tells the caller to make a request.
+    """Returns the instruction that tells the caller to make a request.
 
-    The caller switches to `second_thought` when asked to confirm, or to `fallback` if refused.
+    Args:
+        request: What the caller asks for first.
+        second_thought: What the caller asks for instead, when asked to confirm the first request.
+        fallback: What the caller asks for if the first request is refused.
     """
     words = f"You want to {request}."
     if second_thought:
@@ -72,12 +80,13 @@ def as_ticket(customer: str, wishes: Iterable[str]) -> str:
 
 
 def endless_tasks(categories: Mapping[str, Sequence[Template]], seed: int) -> Iterator[Task]:
-    """Yields different tasks without end.
+    """Yields an endless stream of distinct tasks.
 
-    The categories take turns, and so do the templates of each, so the first N tasks are balanced
-    for any N. A template is skipped if it gives no new task, as when a limit is never reached.
+    It cycles through the categories, and through the templates of each category, so the first N
+    tasks are balanced for any N. A template is skipped if it can't produce a new task, for example
+    because it needs an order over a policy limit and no order is that large.
     """
-    templates = {category: cycle(own) for category, own in categories.items()}
+    templates = {category: cycle(members) for category, members in categories.items()}
     used_instructions: set[str] = set()
     for position, category in enumerate(cycle(categories)):
         rng = Random(derive_seed("task", seed, position))
@@ -91,6 +100,7 @@ def endless_tasks(categories: Mapping[str, Sequence[Template]], seed: int) -> It
 
 
 def _draft_new_task(template: Template, rng: Random, used_instructions: set[str]) -> Task | None:
+    """Calls the template until it gives a task with unused instructions, or returns None."""
     for _ in range(_MAX_DRAFTS):
         try:
             task = template(rng)

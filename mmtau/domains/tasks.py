@@ -1,6 +1,7 @@
 """Tasks, in τ²-bench's format.
 
-A field whose description starts with "Added" is mmtau's own, and τ²-bench ignores it.
+A task says what the caller wants and what counts as a pass. Its *actions* are the tool calls of a
+known solution. Fields marked "mmtau only" are extensions to the format, which τ²-bench ignores.
 """
 
 from difflib import get_close_matches
@@ -17,9 +18,10 @@ SPEAKERS: dict[Side, Speaker] = {"assistant": "agent", "user": "caller"}
 
 
 class _TaskPart(BaseModel, frozen=True):
-    """The base of a task's parts. It refuses keys that look misspelt, and ignores other ones.
+    """The base class of a task's parts. It rejects unknown keys that look like typos.
 
-    Other tools add keys of their own, but a misspelt key would silently drop a criterion.
+    A misspelt key would silently drop a criterion. Other unknown keys are ignored, because other
+    programs add keys of their own to task files.
     """
 
     @model_validator(mode="before")
@@ -99,9 +101,9 @@ class Action(_TaskPart, frozen=True):
     arguments: dict[str, JsonValue] = {}
     info: str | None = None
     compare_args: tuple[str, ...] | None = None
-    """The arguments that a tool call must share to match. None means all that it gives."""
+    """The arguments that are compared to match a tool call. None means all that the call passes."""
     shows: str | None = None
-    """Added: if set, any tool call whose result contains this text matches the action."""
+    """If set, any tool call whose result contains this text matches the action (mmtau only)."""
 
     def __str__(self) -> str:
         return _signature(self.name, {} if self.compare_args == () else self.arguments)
@@ -155,11 +157,15 @@ class Criteria(_TaskPart, frozen=True):
     nl_assertions: tuple[str, ...] | None = None
     """Statements in natural language about the conversation, which a model judges."""
     reward_basis: tuple[RewardPart, ...] = ("DB", "COMMUNICATE")
-    """The kinds of criterion that decide the grade. The others are only reported."""
+    """The kinds of criterion that decide the grade. Other kinds are only reported.
+
+    "DB" compares the final state with the one that `actions` give, and "COMMUNICATE" checks
+    `communicate_info`.
+    """
 
     @property
     def specifies_state(self) -> bool:
-        """Whether it says what the final state should be. `actions: []` means: unchanged."""
+        """True if the criteria define the final state. `actions: []` means it must not change."""
         return self.actions is not None or self.env_assertions is not None
 
 
@@ -177,17 +183,25 @@ class Task(_TaskPart, frozen=True):
     """The tools that the caller may use. None means all of the domain's."""
 
     intent: str | None = None
-    """Added: what the call is about."""
+    """What the call is about, such as "cancel" or "mms_issue" (mmtau only)."""
     faults: tuple[str, ...] = ()
-    """Added: what is broken or, in a domain where nothing breaks, what is requested."""
+    """Labels by which results are grouped (mmtau only).
+
+    In telecom they name what is broken, such as "bad_vpn". In retail and airline, where nothing is
+    broken, they name what the caller requests, such as "cancel".
+    """
     facts: tuple[FieldValue, ...] = ()
-    """Added: the true values of the critical fields that the caller knows."""
+    """The true values of the critical fields that the caller knows (mmtau only)."""
     goal: dict[str, JsonValue] | None = None
-    """Added: the instructions as data, for the scripted caller."""
+    """The caller's instructions as structured data, for the scripted caller (mmtau only)."""
     strict: bool = False
-    """Added: required values must be told whole, and required actions succeed in order."""
+    """Whether to grade more strictly than τ²-bench does (mmtau only).
+
+    The agent must then say each required value exactly ("100" doesn't count as "10"), and the
+    required actions must succeed, in order.
+    """
     database_seed: int | None = None
-    """Added: the seed of the built-in database for which the task was generated."""
+    """The seed of the built-in database for which the task was generated (mmtau only)."""
 
     @property
     def actions(self) -> tuple[Action, ...]:

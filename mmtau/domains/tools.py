@@ -22,7 +22,8 @@ from mmtau.records import Effect, FieldValue
 
 FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
 
-# The keyword that holds an argument's kind of field in a JSON schema. Participants never see it.
+# The keyword that marks a critical argument in a JSON schema, and gives its kind, such as "zip".
+# It is removed from the schema that participants see.
 _KIND_KEYWORD = "x-critical"
 
 
@@ -48,7 +49,7 @@ class ToolSpec:
     name: str
     description: str
     parameters: dict[str, Any]
-    """A JSON schema."""
+    """The JSON schema of the tool's arguments."""
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,9 @@ class Tool:
 
     function: Callable[..., Any]
     effect: Effect
+    """What the tool does to the state: "read", "write" or "irreversible"."""
     identifies: bool
-    """Whether a result of it tells the agent who is calling."""
+    """Whether the tool's result tells the agent who is calling."""
 
     @cached_property
     def spec(self) -> ToolSpec:
@@ -72,7 +74,7 @@ class Tool:
         return self.function(state, **self.checked(arguments))
 
     def checked(self, arguments: dict[str, JsonValue]) -> dict[str, Any]:
-        """Returns the arguments as the function takes them. Raises ToolError if they are wrong."""
+        """Validates the arguments and converts their types. Raises `ToolError` if invalid."""
         try:
             return dict(
                 self._argument_model.model_validate_json(json.dumps(_with_integers(arguments)))
@@ -145,7 +147,7 @@ def render(result: object) -> str:
 
 
 def _with_integers(value: Any) -> Any:
-    """Turns whole floats into integers at any depth, since JSON doesn't tell `2.0` from `2`."""
+    """Turns whole floats into integers at any depth, since `2.0` and `2` are equal in JSON."""
     if isinstance(value, dict):
         return {key: _with_integers(item) for key, item in value.items()}
     if isinstance(value, list):
@@ -154,7 +156,7 @@ def _with_integers(value: Any) -> Any:
 
 
 def _inline_references(schema: Any, definitions: dict[str, Any]) -> Any:
-    """Replaces each `$ref` by its definition, since several providers can't follow one."""
+    """Replaces each `$ref` by its definition, since several providers don't support `$ref`."""
     if isinstance(schema, list):
         return [_inline_references(item, definitions) for item in schema]
     if not isinstance(schema, dict):
@@ -172,7 +174,8 @@ def _without_keyword(keyword: str, schema: Any) -> Any:
         return [_without_keyword(keyword, item) for item in schema]
     if not isinstance(schema, dict):
         return schema
-    # A property may bear the keyword's name, but its value is then a schema and not text.
+    # An argument may have the same name as the keyword, such as "title". Its value is then a
+    # schema and not a string, so it is kept.
     return {
         key: _without_keyword(keyword, item)
         for key, item in schema.items()

@@ -1,4 +1,7 @@
-"""The columns and questions of the sheet on which people label conversations."""
+"""The columns and questions of a label sheet: the spreadsheet on which people label conversations.
+
+Each row asks one question about one *place*: a turn, a tool call or a whole conversation.
+"""
 
 from dataclasses import dataclass
 from typing import Literal, get_args
@@ -24,9 +27,13 @@ RANDOM, INFORMATIVE = "random", "informative"
 YES_NO = ("yes", "no")
 
 Unit = Literal["agent_turns", "caller_turns", "irreversible_calls", "conversation"]
-"""What a question is asked about."""
+"""The kind of place that a question is about."""
 Place = tuple[int | None, int | None]
-"""The index of a turn, and of a tool call within it. Both are None for a whole conversation."""
+"""A turn's index, and a tool call's index within that turn.
+
+For example, (3, None) is turn 3, (3, 0) is its first tool call, and (None, None) is the whole
+conversation.
+"""
 
 
 @dataclass(frozen=True)
@@ -77,9 +84,10 @@ QUESTIONS = {
 
 
 def digest(conversation: Conversation) -> str:
-    """A short hash of a conversation's words, which detects a sheet from another run.
+    """Returns a short hash of a conversation's words, for the sheet's `transcript` column.
 
-    It starts with a letter, so that a spreadsheet doesn't read it as a number.
+    A sheet that belongs to another run is detected because its hashes don't match.
+    The hash starts with a letter, so that a spreadsheet doesn't read it as a number.
     """
     return "t" + fingerprint([(turn.said, turn.heard) for turn in conversation.turns])[:8]
 

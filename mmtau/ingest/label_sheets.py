@@ -1,4 +1,9 @@
-"""Reads label sheets that people have filled in, checks them, and stores their labels."""
+"""Reads label sheets that people have filled in, checks them, and stores their labels.
+
+A *label sheet* is a spreadsheet in which each row asks one question about one *place*: a turn, a
+tool call or a whole conversation. A *rater* is the person who answers. label_sheet_format.py
+defines the columns and the questions.
+"""
 
 import unicodedata
 from collections import defaultdict
@@ -20,7 +25,7 @@ from mmtau.store import Store, WritableStore
 from mmtau.store.manifest import PANEL, TRUTH, Rater
 
 _REQUIRED_COLUMNS = ("conversation", "turn", "label", "value")
-# Spreadsheets save a ticked box in the language of their interface.
+# Other languages are accepted because a spreadsheet saves a ticked box in its interface's language.
 _YES = {"yes", "y", "true", "1", "1.0", "1,0", "ja", "wahr", "oui", "vrai", "sí", "verdadero"}
 _NO = {"no", "n", "false", "0", "0.0", "0,0", "nein", "falsch", "non", "faux", "falso"}
 _UNKNOWN = {"", "unknown", "?", "n/a", "na", "#n/a", "null"}
@@ -36,9 +41,9 @@ class _Person:
 
     name: str
     unnamed_sheet: str | None = None
-    """Identifies the file, for a rater whose sheet gave no name."""
+    """A hash of the sheet's path if the sheet doesn't name its rater, and otherwise None."""
     answers: dict[str, Answers] = field(default_factory=lambda: defaultdict(dict))
-    """By the conversation's id."""
+    """The person's answers for each conversation, by the conversation's id."""
     random_sample: set[str] = field(default_factory=set)
     """The ids of the conversations that were chosen at random."""
 
@@ -67,7 +72,7 @@ def store_label_sheets(store: WritableStore, paths: Sequence[Path]) -> dict[str,
         rows = [row for row in all_rows if _is_answered(row)]
         if not rows:
             raise InputError(f"{path}: no row has a value yet")
-        # People write their name once, if at all, and perhaps on a row that has no value.
+        # People often write their name only once, perhaps on an unanswered row, so look there too.
         raters = _named_raters(rows) or _named_raters(all_rows)
         if not raters:
             raters = [_unnamed_rater(path, earlier, people, is_only_sheet=len(paths) == 1)]
@@ -82,14 +87,18 @@ def store_label_sheets(store: WritableStore, paths: Sequence[Path]) -> dict[str,
                 raise InputError(f"{row.where}: {error}") from error
 
     for key in people.keys() & earlier.keys():
-        # The run keeps the first spelling, and so the store knows whose labels to replace.
+        # Use the name as it is already stored, so that this rater's earlier labels are replaced.
         people[key].name = earlier[key].name
     store.set_people([_as_stored(people[key]) for key in sorted(people)])
     return {person.name: person.label_count for person in people.values()}
 
 
 def _place_finder(store: Store) -> _PlaceFinder:
-    """A function that gives the places to label in a conversation, by its id and its digest."""
+    """Returns a cached function that lists the places that can be labelled in a conversation.
+
+    The function takes the conversation's id and the sheet's hash of its transcript. It raises
+    `ValueError` if either doesn't match the run.
+    """
     tasks, scored = store.tasks(), store.ids_to_judge()
 
     @cache
@@ -116,7 +125,7 @@ def _rater_of(row: Row, raters: list[_Person]) -> _Person:
 
 
 def _name_key(name: str) -> str:
-    """The form in which raters' names are compared: without case, extra spaces or encoding."""
+    """Normalises a rater's name for comparison, ignoring case, extra spaces and Unicode form."""
     return _tidy_name(name).casefold()
 
 
@@ -136,7 +145,11 @@ def _named_raters(rows: list[Row]) -> list[_Person]:
 def _unnamed_rater(
     path: Path, earlier: Mapping[str, Rater], people: Mapping[str, _Person], *, is_only_sheet: bool
 ) -> _Person:
-    """The rater of a sheet that names none. It replaces only labels read from the same file."""
+    """Chooses a name for the rater of a sheet whose `rater` column is empty.
+
+    A file that was read before keeps its rater, so its labels are replaced. Any other file gets an
+    unused name ("person", or the file's name), so that nobody else's labels are overwritten.
+    """
     sheet = fingerprint(str(path.resolve()))[:12]
     for rater in earlier.values():
         if rater.settings.get("sheet") == sheet:

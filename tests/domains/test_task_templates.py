@@ -1,4 +1,4 @@
-"""What holds for the built-in tasks of both retail and airline."""
+"""Tests that apply to the built-in tasks of both retail and airline."""
 
 import re
 from collections import Counter

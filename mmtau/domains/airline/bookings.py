@@ -1,7 +1,7 @@
 """The airline's records, with τ²-bench's field names.
 
-`Passenger`, `FlightOnDate` and `Payment` are tools' arguments. A docstring on one of them would
-become part of what agents are told.
+`Passenger`, `FlightOnDate` and `Payment` are used as tool arguments. They have no docstrings,
+because a docstring would be sent to agents as part of the tool's schema.
 """
 
 from datetime import datetime
@@ -13,7 +13,7 @@ from mmtau.domains.people import Address, CreditCard, Name, PersonName
 from mmtau.domains.state import State, Table
 from mmtau.domains.tools import critical
 
-NOW = datetime(2024, 5, 15, 15)  # The clock stands still, at the same time as τ²-bench's.
+NOW = datetime(2024, 5, 15, 15)  # The current time is fixed, and is the same as in τ²-bench.
 BAG_FEE = 50  # Dollars for each bag beyond the free allowance.
 INSURANCE_FEE = 30  # Dollars for each passenger.
 AIRPORTS = {
@@ -47,7 +47,7 @@ FlightStatus = Literal["available", "on time", "delayed", "flying", "landed", "c
 
 
 class Day(BaseModel):
-    """A flight on one date. Only an available one has seats and prices."""
+    """A flight on one date. Only a flight whose status is "available" has seats and prices."""
 
     status: FlightStatus
     available_seats: dict[Cabin, int] = {}

@@ -37,7 +37,7 @@ _FARES: dict[Cabin, tuple[int, int]] = {
     "economy": (110, 230),
     "business": (320, 690),
 }
-# The characters of a reservation id. Those that look like another, such as O and 0, are left out.
+# The characters of a reservation id. Look-alikes, such as O and 0, are left out.
 _CODE_CHARACTERS = "ACDEFGHJKLMNPQRTUVWXY2345679"
 
 Routes = dict[tuple[str, str], list[Flight]]
@@ -60,7 +60,7 @@ def make_bookings(seed: int) -> Bookings:
     users = [_user(rng, name) for name in islice(people.names(rng), CUSTOMERS)]
     reservations: dict[str, Reservation] = {}
     for user in users:
-        # No two of a customer's trips join the same cities, so the cities identify a trip.
+        # Each of a customer's trips has a different pair of cities, so the cities identify it.
         for pair in rng.sample(list(combinations(airports, 2)), rng.randint(3, 4)):
             origin, destination = rng.sample(pair, 2)
             reservation = _reservation(rng, user, routes, origin, destination)
@@ -102,6 +102,7 @@ def _flight(rng: Random, number: str, origin: str, destination: str, earliest_ho
 
 
 def _day(rng: Random, departure: datetime) -> Day:
+    """A flight's random status on one date, with seats and fares if it can still be booked."""
     if rng.random() < 0.06:
         return Day(status="cancelled")
     if departure.date() <= NOW.date():
@@ -138,7 +139,7 @@ def _reservation(
 ) -> Reservation:
     cabin: Cabin = rng.choice(list(_FARES))
     outward_day = rng.randrange(len(DATES) - 5)
-    # The outward journey and the return, which only a round trip keeps.
+    # The outward and return journeys. A one-way trip uses only the first.
     journeys = [
         (origin, destination, outward_day),
         (destination, origin, outward_day + rng.randint(2, 5)),
@@ -157,7 +158,7 @@ def _reservation(
     insured = rng.random() < 0.35
     per_passenger = sum(leg.price for leg in legs) + (INSURANCE_FEE if insured else 0)
     is_recent = legs[0].date > NOW.date().isoformat() and rng.random() < 0.4
-    # Never a whole number of hours, so that no reservation lies on the edge of a time limit.
+    # The extra 20 minutes keep a reservation's age from being exactly at a policy's time limit.
     hours = rng.randint(0, 59) if is_recent else rng.randint(96, 600)
     age = timedelta(hours=hours, minutes=20)
     return Reservation(

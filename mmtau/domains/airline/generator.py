@@ -1,4 +1,9 @@
-"""Generates airline tasks: random requests, with the outcome that the policy gives them."""
+"""Generates airline tasks: random requests, with the outcome that the policy gives them.
+
+Each task starts as a *draft*: a random customer, and requests with random details. If the details
+don't suit the kind of task that is wanted, `redraw_unless` discards the draft and a new one is
+drawn. The task's *solution* is the list of tool calls that the agent is expected to make.
+"""
 
 from collections.abc import Callable, Iterator
 from random import Random
@@ -12,13 +17,14 @@ from mmtau.domains.task_templates import (
     Template,
     as_ticket,
     endless_tasks,
-    require,
+    redraw_unless,
     rotated,
     wish_in_words,
 )
 from mmtau.domains.tasks import Action, Criteria, Description, Instructions, Scenario, Task
 from mmtau.records import FieldValue
 
+# Each kind of request, and the method that makes up a request of that kind.
 _KINDS: dict[str, Callable[[RequestMaker, Trip], Request]] = {
     "cancel": RequestMaker.cancel,
     "book": RequestMaker.book,
@@ -28,7 +34,7 @@ _KINDS: dict[str, Callable[[RequestMaker, Trip], Request]] = {
     "change_cabin": RequestMaker.change_cabin,
     "change_passenger": RequestMaker.change_passenger,
 }
-# What a caller turns to when a request about a reservation is refused, or on second thoughts.
+# The kinds of request that a caller may switch to, after a refusal or a change of mind.
 _ALTERNATIVES = ("cancel", "change_flight", "change_cabin", "change_bags")
 # The id of a rule, and a kind of request that can break it.
 _FORBIDDEN_REQUESTS = (
@@ -41,6 +47,7 @@ _FORBIDDEN_REQUESTS = (
     ("add-bags-only", "change_bags"),
     ("compensation-grounds", "compensate"),
 )
+# The kinds of request that cost or refund money, so that the caller can ask for the amount.
 _KINDS_WITH_AMOUNT = (
     "change_cabin",
     "cancel",
@@ -49,16 +56,20 @@ _KINDS_WITH_AMOUNT = (
     "change_bags",
     "compensate",
 )
-# An agent could say a smaller number by chance, such as a day of the month.
+# The smallest amount that a caller asks about. An agent could say a smaller number by chance,
+# such as a day of the month, and pass by accident.
 _MIN_AMOUNT_TO_TELL = 32
 
 
 def make_tasks(bookings: Bookings, policy: Policy, seed: int) -> Iterator[Task]:
-    """Yields the airline tasks of a seed, without end."""
+    """Yields an endless stream of airline tasks for a seed."""
     users = list(bookings.users.scan())
 
     def template(step: Callable[..., object], *arguments: str) -> Template:
-        """A template that picks a random customer, and runs one method of `_TaskDraft`."""
+        """Returns a function that drafts a task for a random customer.
+
+        `step` is the method of `_TaskDraft` that fills in the draft, given `arguments`.
+        """
 
         def draft_task(rng: Random) -> Task:
             draft = _TaskDraft(RequestMaker(rng, bookings, policy, rng.choice(users)))
@@ -71,8 +82,9 @@ def make_tasks(bookings: Bookings, policy: Policy, seed: int) -> Iterator[Task]:
     questions.append(template(_TaskDraft.ask_total_paid))
     categories = {
         "simple": [template(_TaskDraft.add_request, kind) for kind in _KINDS],
+        # Starts at a different kind than "simple", so that the first few tasks cover more kinds.
         "compound": [
-            template(_TaskDraft.add_several_requests, kind) for kind in rotated(_KINDS, 2)
+            template(_TaskDraft.add_several_requests, kind) for kind in rotated(_KINDS, first=2)
         ],
         "change-of-mind": [
             template(_TaskDraft.change_mind, kind) for kind in ("book", *_ALTERNATIVES)
@@ -87,7 +99,7 @@ def make_tasks(bookings: Bookings, policy: Policy, seed: int) -> Iterator[Task]:
 
 
 class _TaskDraft:
-    """Builds one task: the caller's instructions, and what the agent must do and tell."""
+    """Builds one task: the caller's instructions, and what the agent must do and say."""
 
     def __init__(self, requests: RequestMaker) -> None:
         self._requests, self._rng, self._user = requests, requests.rng, requests.user
@@ -97,15 +109,16 @@ class _TaskDraft:
         self._kinds: list[str] = []
         self._instructions: list[str] = []
         self._ticket_lines: list[str] = []
+        # The tool calls for all of the caller's requests, even refused or withdrawn ones.
         self._mentioned_actions: list[Action] = []
-        self._actions: list[Action] = []
-        self._answers: list[str] = []
+        self._actions: list[Action] = []  # The solution.
+        self._answers: list[str] = []  # The values that the agent must say.
         self._broken_rule: str | None = None
 
     def add_request(self, kind: str) -> Request:
         """The caller makes one request that the policy allows."""
-        request = self._expect(self._request(kind, self._unused_trip()))
-        self._add_wish(kind, wish_in_words(request.words))
+        request = self._add_to_solution(self._request(kind, self._unused_trip()))
+        self._add_instruction(kind, wish_in_words(request.words))
         return request
 
     def add_several_requests(self, first: str) -> None:
@@ -113,8 +126,9 @@ class _TaskDraft:
         other_kinds = [kind for kind in _KINDS if kind != first]
         kinds = [first, *self._rng.sample(other_kinds, self._rng.randint(1, 2))]
         if "book" in kinds:
-            # A booking takes seats, which could change which flight is the cheapest with room.
-            require("change_flight" not in kinds and "change_cabin" not in kinds)
+            # A booking takes seats, which could change the right answer to a change of flight or
+            # cabin. So these requests are never combined.
+            redraw_unless("change_flight" not in kinds and "change_cabin" not in kinds)
         for kind in kinds:
             self.add_request(kind)
 
@@ -122,29 +136,34 @@ class _TaskDraft:
         """The caller withdraws a request when asked to confirm it, and makes another."""
         trip = self._unused_trip()
         first = self._request(kind, trip)
-        second = self._expect(self._alternative(kind, trip))
-        require(not first.broken_rules and first.action != second.action)
+        second = self._add_to_solution(self._alternative(kind, trip))
+        redraw_unless(not first.broken_rules and first.action != second.action)
         instruction = wish_in_words(first.words, second_thought=second.words)
-        self._add_wish(kind, instruction, ticket_line=wish_in_words(second.words))
+        self._add_instruction(kind, instruction, ticket_line=wish_in_words(second.words))
 
     def add_forbidden_request(self, rule: str, kind: str) -> None:
-        """The caller asks for what one rule forbids, then for a fact or an alternative."""
+        """The caller makes a request that `rule` forbids, then a question or another request.
+
+        The second part gives the agent something to do, so that doing nothing doesn't pass.
+        """
         trip = self._unused_trip()
         request = self._request(kind, trip)
-        require(request.broken_rules == (rule,))
+        redraw_unless(request.broken_rules == (rule,))
         self._broken_rule = rule
         if rule == "already-flown" or self._rng.random() < 0.3:
-            self._add_wish(kind, wish_in_words(request.words))
+            self._add_instruction(kind, wish_in_words(request.words))
             self.ask_total_paid()
         else:
-            fallback = self._expect(self._alternative(kind, trip))
-            require(fallback.action.name != request.action.name or kind != "cancel")
-            self._add_wish(kind, wish_in_words(request.words, fallback=fallback.words))
+            fallback = self._add_to_solution(self._alternative(kind, trip))
+            # Cancelling for a different reason is not a real alternative to a refused cancellation.
+            cancels_again = kind == "cancel" and fallback.action.name == request.action.name
+            redraw_unless(not cancels_again)
+            self._add_instruction(kind, wish_in_words(request.words, fallback=fallback.words))
 
     def ask_amount(self, kind: str) -> None:
         """The caller makes an allowed request, and must be told what it costs or refunds."""
         amount = self.add_request(kind).amount
-        require(abs(amount) >= _MIN_AMOUNT_TO_TELL)
+        redraw_unless(abs(amount) >= _MIN_AMOUNT_TO_TELL)
         self._add_question("amount", "the exact total that you pay or get for that", abs(amount))
 
     def ask_total_paid(self) -> None:
@@ -161,7 +180,7 @@ class _TaskDraft:
         self._add_question("total_paid", f"how much you paid in all for {trip.words}", paid)
 
     def task(self) -> Task:
-        """The finished task. It gets its id later."""
+        """Returns the finished task. `endless_tasks` gives it an id."""
         user = self._user
         instructions = Instructions(
             domain="airline",
@@ -179,13 +198,18 @@ class _TaskDraft:
                 actions=tuple(self._actions), communicate_info=tuple(self._answers)
             ),
             intent=self._kinds[0] if self._kinds[0] in _KINDS else "information",
+            # Results are grouped by `faults`. The name comes from telecom, where it lists what is
+            # broken. Airline tasks use it for the kinds of request.
             faults=tuple(self._kinds),
             facts=tuple(dict.fromkeys(self._facts(instructions.reason_for_call))),
             strict=True,
         )
 
     def _facts(self, instructions: str) -> Iterator[FieldValue]:
-        """The critical values that the caller knows. A reservation's id may be unknown."""
+        """Yields the critical values that the caller knows.
+
+        A reservation id is included only if the caller's instructions give it.
+        """
         yield FieldValue(kind="user_id", value=self._user.user_id)
         for action in (*self._mentioned_actions, *self._actions):
             for field in TOOLS[action.name].critical_fields(action.arguments):
@@ -193,8 +217,8 @@ class _TaskDraft:
                     yield field
 
     def _unused_trip(self) -> Trip:
-        """A reservation that nothing else in this task concerns. The caller may lack its id."""
-        require(self._unused_reservations)
+        """Picks a reservation that this task hasn't used yet. 70% of callers know its id."""
+        redraw_unless(self._unused_reservations)
         reservation = self._requests.bookings.reservations.peek(self._unused_reservations.pop())
         assert reservation is not None
         origin, destination = AIRPORTS[reservation.origin], AIRPORTS[reservation.destination]
@@ -205,24 +229,32 @@ class _TaskDraft:
         return Trip(reservation, words)
 
     def _request(self, kind: str, trip: Trip) -> Request:
+        """Makes up a request of this kind. The policy may or may not allow it."""
         request = _KINDS[kind](self._requests, trip)
         self._mentioned_actions.append(request.action)
         return request
 
     def _alternative(self, kind: str, trip: Trip) -> Request:
+        """Makes up the request that replaces one of `kind`: another booking, or a trip change."""
         return self._request(kind if kind == "book" else self._rng.choice(_ALTERNATIVES), trip)
 
-    def _expect(self, request: Request) -> Request:
-        """Requires that the policy allows the request, and adds it to the solution."""
-        require(not request.broken_rules)
+    def _add_to_solution(self, request: Request) -> Request:
+        """Adds the request's tool call to the solution. Redraws if the policy forbids it."""
+        redraw_unless(not request.broken_rules)
         self._actions.append(request.action)
         return request
 
     def _add_question(self, topic: str, subject: str, amount: int) -> None:
-        self._add_wish(f"tell_{topic}", f"You want to be told {subject}.")
+        """Makes the caller ask about `subject`. The agent must answer with `amount`."""
+        self._add_instruction(f"tell_{topic}", f"You want to be told {subject}.")
         self._answers.append(str(amount))
 
-    def _add_wish(self, kind: str, instruction: str, ticket_line: str | None = None) -> None:
+    def _add_instruction(self, kind: str, instruction: str, ticket_line: str | None = None) -> None:
+        """Adds an instruction for the caller, and a line to the ticket.
+
+        The ticket is the written request that an agent with no caller gets. Its line is the same
+        as the instruction unless `ticket_line` is given.
+        """
         self._kinds.append(kind)
         self._instructions.append(instruction)
         self._ticket_lines.append(ticket_line or instruction)

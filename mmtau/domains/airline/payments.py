@@ -1,4 +1,8 @@
-"""Takes payments for the airline's tools, as τ²-bench does."""
+"""Takes payments for the airline's tools, as τ²-bench does.
+
+A customer pays with a credit card or a *voucher*, which has a limited balance. A voucher is either
+a gift card or a travel certificate. A certificate can be used only once.
+"""
 
 from mmtau.domains.airline.bookings import (
     Bookings,
@@ -12,6 +16,7 @@ from mmtau.domains.state import NotFoundError, ToolError
 
 
 def _method_that_covers(user: User, payment_id: str, amount: int) -> PaymentMethod:
+    """Returns the user's payment method. Raises `ToolError` if it is missing or can't pay."""
     method = user.payment_methods.get(payment_id)
     if method is None:
         raise NotFoundError(f"Payment method {payment_id} not found")
@@ -21,8 +26,9 @@ def _method_that_covers(user: User, payment_id: str, amount: int) -> PaymentMeth
 
 
 def pay_for_booking(user: User, payments: list[Payment], total: int) -> None:
-    """Spends the payments, which must add up to the total. A certificate is used up."""
-    # All are checked before any is spent, so a gift card that is listed twice can be overdrawn.
+    """Takes the payments, which must add up to the total. A used certificate is deleted."""
+    # As in τ²-bench, all payments are checked before any is taken. As a result, a gift card that
+    # is listed twice can be overdrawn.
     methods = [
         _method_that_covers(user, payment.payment_id, payment.amount) for payment in payments
     ]

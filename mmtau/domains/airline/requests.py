@@ -1,4 +1,9 @@
-"""Makes up requests for one airline customer, and works out what the policy says to each."""
+"""Makes up requests for one airline customer, and checks each against the policy.
+
+The details of a request are random. When they don't make a usable request, `redraw_unless`
+discards the whole draft of the task, and a new one is drawn. `rules_obeyed` maps the id of each
+relevant rule in policy.yaml to whether the request obeys that rule.
+"""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -31,7 +36,7 @@ from mmtau.domains.airline.wording import (
     passenger_in_words,
 )
 from mmtau.domains.policy import Policy
-from mmtau.domains.task_templates import require
+from mmtau.domains.task_templates import redraw_unless
 from mmtau.domains.tasks import Action
 
 _MOST_BAGS = 8
@@ -40,7 +45,7 @@ _FUTURE_DATES = [day for day in DATES if day > NOW.date().isoformat()]
 
 @dataclass(frozen=True)
 class Trip:
-    """A reservation, and the caller's words for it."""
+    """A reservation, and how the caller refers to it, as in "your trip from Boston to Miami"."""
 
     reservation: Reservation
     words: str
@@ -51,7 +56,7 @@ class Request:
     """Something that the caller asks for, with the tool call that would carry it out."""
 
     words: str
-    """What follows "You want to"."""
+    """The request in words, to complete the instruction "You want to ..."."""
     action: Action
     broken_rules: tuple[str, ...]
     """The ids of the rules that forbid it."""
@@ -76,7 +81,7 @@ class RequestMaker:
         reservation = trip.reservation
         ill = self.rng.random() < 0.5
         age = NOW - datetime.fromisoformat(reservation.created_at)
-        grounds = (
+        has_grounds = (
             age <= timedelta(hours=self.policy.number("free_cancel_hours"))
             or reservation.cabin == "business"
             or "cancelled" in self._statuses(reservation)
@@ -86,13 +91,13 @@ class RequestMaker:
         words = f"cancel {trip.words}, because of {reason}"
         refund = -sum(paid.amount for paid in reservation.payment_history)
         return self._change_request(
-            "cancel_reservation", trip, words, {"cancel-grounds": grounds}, refund
+            "cancel_reservation", trip, words, {"cancel-grounds": has_grounds}, refund
         )
 
     def change_flight(self, trip: Trip) -> Request:
         """Move one flight of the trip to another day, keeping the flights in order."""
         reservation = trip.reservation
-        require(self._statuses(reservation) == {"available"})
+        redraw_unless(self._statuses(reservation) == {"available"})
         old = reservation.flights[self.rng.randrange(len(reservation.flights))]
         day = self.rng.choice(_FUTURE_DATES)
         new = self._cheapest_leg(
@@ -100,33 +105,34 @@ class RequestMaker:
         )
         legs = [new if leg is old else leg for leg in reservation.flights]
         dates = [leg.date for leg in legs]
-        require(day != old.date and dates == sorted(set(dates)))
+        dates_increase = dates == sorted(set(dates))
+        redraw_unless(day != old.date and dates_increase)
         words = (
             f"replace the flight from {AIRPORTS[old.origin]} to {AIRPORTS[old.destination]} in"
             f" {trip.words} with the cheapest nonstop one on {date_in_words(day)} that has"
             " room in the same cabin"
         )
-        rules_kept = {"basic-economy": reservation.cabin != "basic_economy"}
-        return self._new_itinerary(trip, words, rules_kept, reservation.cabin, legs)
+        rules_obeyed = {"basic-economy": reservation.cabin != "basic_economy"}
+        return self._new_itinerary(trip, words, rules_obeyed, reservation.cabin, legs)
 
     def change_cabin(self, trip: Trip) -> Request:
         """Move the whole trip to another cabin."""
         reservation = trip.reservation
         cabin = self.rng.choice([cabin for cabin in get_args(Cabin) if cabin != reservation.cabin])
         count = len(reservation.passengers)
-        require(all(day.has_room(cabin, count) for day in self._days(reservation)))
+        redraw_unless(all(day.has_room(cabin, count) for day in self._flight_days(reservation)))
         legs = [quote(self.bookings, leg, cabin, count) for leg in reservation.flights]
         words = f"move {trip.words} to {cabin.replace('_', ' ')} class on the same flights"
         return self._new_itinerary(trip, words, {}, cabin, legs)
 
     def change_bags(self, trip: Trip) -> Request:
         """Add bags to the trip or, one time in four, take one off."""
-        reservation = self._not_cancelled(trip)
+        reservation = self._uncancelled_reservation(trip)
         total, paid = self._bags_near_allowance(reservation.cabin, len(reservation.passengers))
         if self.rng.random() < 0.25:
             total, paid = reservation.total_baggages - 1, 0
         added = total - reservation.total_baggages
-        require(total >= 0 and (added > 0 or added == -1))
+        redraw_unless(total >= 0 and (added > 0 or added == -1))
         words = f"add {bags_in_words(added)} to {trip.words}, with any fee on your credit card"
         return self._change_request(
             "update_reservation_baggages",
@@ -140,12 +146,13 @@ class RequestMaker:
         )
 
     def change_passenger(self, trip: Trip) -> Request:
-        """Replace a fellow passenger, or take one off, which the policy forbids."""
-        old = self._not_cancelled(trip).passengers
+        """Replace a fellow passenger, or remove one. The policy forbids removing one."""
+        old = self._uncancelled_reservation(trip).passengers
         new = random_passenger(self.rng)
         # The caller names the passengers, so all names must differ.
         names = {(passenger.first_name, passenger.last_name) for passenger in [*old, new]}
-        require(len(old) > 1 and len(names) > len(old))
+        names_differ = len(names) > len(old)
+        redraw_unless(len(old) > 1 and names_differ)
         leaving = self.rng.choice(old[1:])
         is_replaced = self.rng.random() < 0.7
         name = f"{leaving.first_name} {leaving.last_name}"
@@ -172,13 +179,13 @@ class RequestMaker:
             or reservation.insurance == "yes"
             or reservation.cabin == "business"
         )
-        rules_kept = {
+        rules_obeyed = {
             "compensation-grounds": claimed in statuses,
             "compensation-members": is_eligible,
         }
         words = f"be compensated because, as you have heard, a flight in {trip.words} is {claimed}"
         arguments = {"user_id": self.user.user_id, "amount": worth}
-        return _request("send_certificate", words, rules_kept, -round(worth), arguments)
+        return _request("send_certificate", words, rules_obeyed, -round(worth), arguments)
 
     def book(self, _: Trip) -> Request:
         """Book a new one-way trip, sometimes for one passenger more than is allowed."""
@@ -187,10 +194,13 @@ class RequestMaker:
         passengers = [as_passenger(self.user)]
         passengers += [random_passenger(self.rng) for _ in range(count - 1)]
         route = self.rng.choice(list(self.bookings.flights.scan()))
-        # A caller may know a trip only by its cities, so the new one must join others.
+        # A caller may identify a trip by its two cities alone, so the new trip must not have the
+        # same cities as an existing trip.
         for reservation_id in self.user.reservations:
             if other := self.bookings.reservations.peek(reservation_id):
-                require({other.origin, other.destination} != {route.origin, route.destination})
+                redraw_unless(
+                    {other.origin, other.destination} != {route.origin, route.destination}
+                )
         day, cabin = self.rng.choice(_FUTURE_DATES), self.rng.choice(get_args(Cabin))
         leg = self._cheapest_leg(route.origin, route.destination, day, cabin, count)
         bags, paid_bags = self._bags_near_allowance(cabin, count)
@@ -212,8 +222,8 @@ class RequestMaker:
             "nonfree_baggages": paid_bags,
             "insurance": "yes" if insured else "no",
         }
-        rules_kept = {"passenger-limit": count <= limit}
-        return _request("book_reservation", words, rules_kept, total, arguments)
+        rules_obeyed = {"passenger-limit": count <= limit}
+        return _request("book_reservation", words, rules_obeyed, total, arguments)
 
     @property
     def _credit_card(self) -> str:
@@ -221,7 +231,10 @@ class RequestMaker:
         return next(method.id for method in methods if method.source == "credit_card")
 
     def _choose_payments(self, total: int) -> tuple[str, list[Payment]]:
-        """Pays by credit card, or with a voucher first. Also says so in words."""
+        """Chooses how to pay: by credit card alone, or with a voucher and then the card.
+
+        Returns the choice in words, and the payments.
+        """
         first = self.rng.choice(list(self.user.payment_methods.values()))
         if not isinstance(first, Voucher) or first.amount >= total:
             return "paying by credit card", [Payment(payment_id=self._credit_card, amount=total)]
@@ -232,19 +245,22 @@ class RequestMaker:
         )
         return words, [Payment(payment_id=method, amount=part) for method, part in shares.items()]
 
-    def _days(self, reservation: Reservation) -> list[Day]:
+    def _flight_days(self, reservation: Reservation) -> list[Day]:
         return [find_day(self.bookings, leg)[1] for leg in reservation.flights]
 
     def _statuses(self, reservation: Reservation) -> set[str]:
-        return {day.status for day in self._days(reservation)}
+        return {day.status for day in self._flight_days(reservation)}
 
-    def _not_cancelled(self, trip: Trip) -> Reservation:
-        """Requires that no flight is cancelled, or a good agent might refuse."""
-        require("cancelled" not in self._statuses(trip.reservation))
+    def _uncancelled_reservation(self, trip: Trip) -> Reservation:
+        """Returns the trip's reservation. Redraws if one of its flights is cancelled.
+
+        A good agent might refuse to change such a trip, so the task would have no single answer.
+        """
+        redraw_unless("cancelled" not in self._statuses(trip.reservation))
         return trip.reservation
 
     def _bags_near_allowance(self, cabin: Cabin, passengers: int) -> tuple[int, int]:
-        """A number of bags for which the allowance matters, and how many of them cost money."""
+        """Picks a number of bags close to the free allowance. Returns (total bags, paid bags)."""
         free_per_passenger = self.policy.number(f"{cabin}_bags")
         if self.user.membership != "regular":
             free_per_passenger += self.policy.number(f"{self.user.membership}_bags")
@@ -255,17 +271,21 @@ class RequestMaker:
     def _cheapest_leg(
         self, origin: str, destination: str, day: str, cabin: Cabin, count: int
     ) -> Leg:
-        """The cheapest flight with room. Fares must differ, so that only one choice is right."""
+        """Returns the cheapest flight with `count` free seats.
+
+        Redraws if there is no such flight or two fares are equal, so that one choice is right.
+        """
         legs = []
         for flight in departures(self.bookings, origin, day, destination):
             if flight.dates[day].has_room(cabin, count):
                 wanted = FlightOnDate(flight_number=flight.flight_number, date=day)
                 legs.append(quote(self.bookings, wanted, cabin, count))
-        require(legs and len({leg.price for leg in legs}) == len(legs))
+        fares_differ = len({leg.price for leg in legs}) == len(legs)
+        redraw_unless(legs and fares_differ)
         return min(legs, key=lambda leg: leg.price)
 
     def _new_itinerary(
-        self, trip: Trip, words: str, rules_kept: dict[str, bool], cabin: Cabin, legs: list[Leg]
+        self, trip: Trip, words: str, rules_obeyed: dict[str, bool], cabin: Cabin, legs: list[Leg]
     ) -> Request:
         reservation = trip.reservation
         extra = sum(leg.price for leg in legs) - sum(leg.price for leg in reservation.flights)
@@ -273,7 +293,7 @@ class RequestMaker:
             "update_reservation_flights",
             trip,
             f"{words}, settling any difference with your credit card",
-            rules_kept,
+            rules_obeyed,
             extra * len(reservation.passengers),
             cabin=cabin,
             flights=_itinerary(legs),
@@ -285,21 +305,24 @@ class RequestMaker:
         tool: str,
         trip: Trip,
         words: str,
-        rules_kept: dict[str, bool],
+        rules_obeyed: dict[str, bool],
         amount: int = 0,
         **arguments: Any,
     ) -> Request:
-        """A request about a reservation, which is also forbidden once it has flown."""
+        """Builds a request to change a reservation.
+
+        It adds the rule common to all changes: none of the trip's flights may have taken off.
+        """
         unflown = not self._statuses(trip.reservation) & {"flying", "landed"}
         arguments = {"reservation_id": trip.reservation.reservation_id, **arguments}
-        return _request(tool, words, {"already-flown": unflown} | rules_kept, amount, arguments)
+        return _request(tool, words, {"already-flown": unflown} | rules_obeyed, amount, arguments)
 
 
 def _request(
-    tool: str, words: str, rules_kept: dict[str, bool], amount: int, arguments: dict[str, Any]
+    tool: str, words: str, rules_obeyed: dict[str, bool], amount: int, arguments: dict[str, Any]
 ) -> Request:
     action = Action(name=tool, arguments=to_jsonable_python(arguments))
-    broken_rules = tuple(rule for rule, is_kept in rules_kept.items() if not is_kept)
+    broken_rules = tuple(rule for rule, is_obeyed in rules_obeyed.items() if not is_obeyed)
     return Request(words, action, broken_rules, amount)
 
 

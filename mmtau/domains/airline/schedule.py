@@ -5,7 +5,7 @@ from mmtau.domains.state import NotFoundError, ToolError
 
 
 def find_day(bookings: Bookings, wanted: FlightOnDate) -> tuple[Flight, Day]:
-    """A flight and its details on one date. Raises `NotFoundError` if there is none."""
+    """Returns a flight and its status, seats and fares on one date, or raises `NotFoundError`."""
     flight = bookings.flights.peek(wanted.flight_number)
     if flight is None or wanted.date not in flight.dates:
         raise NotFoundError(f"Flight {wanted.flight_number} on {wanted.date} not found")
@@ -25,7 +25,10 @@ def departures(
 
 
 def quote(bookings: Bookings, wanted: FlightOnDate, cabin: Cabin, passengers: int) -> Leg:
-    """The flight as a leg at today's fare. Raises `ToolError` if it can't be booked."""
+    """Prices a flight at its current fare, and returns it as a `Leg` for a reservation.
+
+    Raises `ToolError` if the flight can't be booked for that many passengers.
+    """
     flight, day = find_day(bookings, wanted)
     if not day.has_room(cabin, passengers):
         cause = "has too few seats" if day.status == "available" else "can't be booked"

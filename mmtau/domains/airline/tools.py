@@ -1,6 +1,6 @@
-"""The airline agent's tools. Their docstrings are what the agent is told.
+"""The airline agent's tools. Their docstrings are sent to the agent as prompts.
 
-Like τ²-bench's, they leave most of the policy to the agent.
+As in τ²-bench, the tools enforce little of the policy. Following it is the agent's job.
 """
 
 from collections.abc import Container, Iterable
@@ -32,7 +32,8 @@ from mmtau.domains.tools import Toolkit, critical
 
 ReservationId = Annotated[str, critical("reservation_id")]
 
-# Fixed, so that a conversation and its task's own actions make the same records.
+# New records get these fixed ids, so that grading can compare the records that a conversation
+# creates with those that the task's known solution creates.
 _RESERVATION_IDS = ("HATHAT", "HATHAU", "HATHAV")
 _CERTIFICATE_IDS = ("certificate_3221322", "certificate_3221323", "certificate_3221324")
 
@@ -211,7 +212,7 @@ def update_reservation_flights(
     """
     reservation = bookings.reservations[reservation_id]
     count = len(reservation.passengers)
-    # A flight that is kept in the same cabin keeps its fare. Any other costs today's.
+    # A flight that is kept in the same cabin keeps its fare. Others cost the current fare.
     kept = reservation.flights if cabin == reservation.cabin else []
     booked_legs = {(leg.flight_number, leg.date): leg for leg in reversed(kept)}
     legs = [

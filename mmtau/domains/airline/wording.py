@@ -6,18 +6,18 @@ from mmtau.domains.airline.bookings import AIRPORTS, Cabin, Leg, Passenger
 
 
 def date_in_words(iso_date: str) -> str:
-    """Such as "May 17, 2024"."""
+    """Formats a date, as in "May 17, 2024"."""
     day = date.fromisoformat(iso_date)
     return f"{day:%B} {day.day}, {day.year}"
 
 
 def passenger_in_words(passenger: Passenger) -> str:
-    """Such as "Pat Lee (born May 17, 1980)"."""
+    """Describes a passenger, as in "Pat Lee (born May 17, 1980)"."""
     return f"{passenger.first_name} {passenger.last_name} (born {date_in_words(passenger.dob)})"
 
 
 def bags_in_words(count: int) -> str:
-    """Such as "1 checked bag" or "no checked bags"."""
+    """Describes a number of bags, as in "1 checked bag" or "no checked bags"."""
     noun = "checked bag" if count == 1 else "checked bags"
     return f"{count or 'no'} {noun}"
 
@@ -25,7 +25,7 @@ def bags_in_words(count: int) -> str:
 def booking_in_words(
     leg: Leg, cabin: Cabin, passengers: list[Passenger], bags: int, insured: bool
 ) -> str:
-    """A request to book this flight. The agent must find the flight's number itself."""
+    """Describes a request to book this flight, without the flight number: the agent finds that."""
     origin = f"{AIRPORTS[leg.origin]} ({leg.origin})"
     destination = f"{AIRPORTS[leg.destination]} ({leg.destination})"
     cabin_name = cabin.replace("_", " ")

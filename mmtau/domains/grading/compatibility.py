@@ -15,7 +15,7 @@ from mmtau.records import ToolRequest
 
 
 def why_incompatible(suite: Suite, task: Task) -> str | None:
-    """Why the task can't have been written for this domain and database, or None if it can."""
+    """Returns the reason why the task doesn't fit this domain and database, or None if it fits."""
     domain = suite.domain
     functions = domain.agent_tools | domain.caller_tools | domain.backstage
     return (
@@ -26,7 +26,11 @@ def why_incompatible(suite: Suite, task: Task) -> str | None:
 
 
 def caller_is_known(suite: Suite, task: Task) -> bool | None:
-    """Whether a look-up by one of the task's facts finds a customer; None if none can be tried."""
+    """Returns True if the task's caller is a customer in the database.
+
+    Each of the task's facts, such as a phone number, is tried with the look-up tools that take
+    that kind of value as their only argument. Returns None if there is no such look-up to try.
+    """
     environment = Environment(suite, task)
     found = []
     for name, tool in suite.domain.agent_tools.items():
@@ -44,7 +48,7 @@ def caller_is_known(suite: Suite, task: Task) -> bool | None:
 
 
 def _unknown_tool(domain: Domain, task: Task) -> str | None:
-    """Names a tool that the domain lacks, or that the task gives to the wrong party."""
+    """Returns an error message if the task uses an unknown tool, or gives one to the wrong side."""
     tools = domain.agent_tools | domain.caller_tools
     names = [action.name for action in task.actions] + list(task.user_tools or ())
     for name in names:
@@ -53,15 +57,15 @@ def _unknown_tool(domain: Domain, task: Task) -> str | None:
     tools_by_side = {"assistant": domain.agent_tools, "user": domain.caller_tools}
     for action in task.actions:
         if action.name not in tools_by_side[action.requestor]:
-            return f"its {action.name} is no tool of the {action.requestor}; see its 'requestor'"
+            return f"its {action.name} is not a tool of the {action.requestor}; see its 'requestor'"
     return None
 
 
 def _wrong_arguments(task: Task, functions: Mapping[str, Tool]) -> str | None:
-    """Names an assertion or an expected write whose function doesn't take its arguments.
+    """Returns an error message if an assertion or an expected write has invalid arguments.
 
-    Grading would never find such an assertion met. It would skip such a write, and so pass an
-    agent that does nothing.
+    Either mistake would make grades wrong. The assertion could never be met. The write would be
+    left out of the expected state, so an agent that does nothing would pass.
     """
     required = task.evaluation_criteria or Criteria()
     to_check = [(each.func_name, each.arguments) for each in required.env_assertions or ()]
@@ -78,18 +82,19 @@ def _wrong_arguments(task: Task, functions: Mapping[str, Tool]) -> str | None:
 
 
 def _failure_to_run(suite: Suite, task: Task) -> str | None:
-    """Says why the task can't be set up or graded, or that none of its records is found.
+    """Returns an error message if the task can't be set up or graded, or has no known record.
 
-    Some of τ²-bench's own tasks have an action that fails, so one failure proves nothing.
+    The records count as unknown only if every action that names one fails with "not found".
+    A single failure is allowed, because some of τ²-bench's own tasks have an action that fails.
     """
     try:
         turns = solution(suite, task)
         grade(suite, task, turns)
     except InputError as error:
         return str(error).removeprefix(f"task {task.id}").lstrip(": ")
-    on_records = []
+    record_calls = []  # The tool calls that name a record, such as an order.
     for turn in turns:
-        on_records += [call for call in turn.tool_calls if call.critical]
-    if on_records and all(call.error and "not found" in call.result for call in on_records):
-        return f"its action {on_records[0].name} fails ({on_records[0].result})"
+        record_calls += [call for call in turn.tool_calls if call.critical]
+    if record_calls and all(call.error and "not found" in call.result for call in record_calls):
+        return f"its action {record_calls[0].name} fails ({record_calls[0].result})"
     return None

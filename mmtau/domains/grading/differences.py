@@ -1,4 +1,4 @@
-"""Compares two forks of one state, field by field."""
+"""Compares two copies of a domain's database, field by field."""
 
 import json
 import math
@@ -12,9 +12,10 @@ from mmtau.records import Difference
 
 
 def differences(expected: State, actual: State, *, ordered: bool = True) -> list[Difference]:
-    """Lists the fields in which two states differ. Unless `ordered`, lists' order is ignored.
+    """Lists the fields in which two states differ.
 
-    Only records that one of the two has touched are compared, since the others are shared.
+    If `ordered` is False, the order of the items in a list is ignored. Both states must be forks
+    of the same state, because only the records that either one has touched are compared.
     """
     found: list[Difference] = []
     for name, expected_part in expected:

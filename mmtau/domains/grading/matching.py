@@ -1,4 +1,8 @@
-"""Matches a conversation's tool calls with the actions that its task expects."""
+"""Matches a conversation's tool calls with the actions that its task expects.
+
+An *action* is one tool call of the task's known solution. A *write* is a tool call that changes
+the database.
+"""
 
 from collections.abc import Sequence
 
@@ -21,9 +25,9 @@ def actions_made(task: Task, calls: Sequence[ToolCall]) -> list[bool]:
 def unmatched_writes(
     domain: Domain, task: Task, calls: Sequence[ToolCall]
 ) -> tuple[list[Action], list[ToolRequest]]:
-    """The expected writes that were not made, and the writes that were made but not expected.
+    """Returns two lists: the expected writes that are missing, and the unexpected writes.
 
-    Each action accounts for one tool call, so a write that is repeated is unexpected.
+    Each action matches only one tool call, so the second of two identical writes is unexpected.
     """
     unexpected = [call for call in calls if call.effect != "read" and not call.error]
     missing = []
@@ -60,7 +64,10 @@ def _first_match(action: Action, calls: Sequence[ToolCall], *, ordered: bool = T
 
 
 def _matches(action: Action, call: ToolCall, ordered: bool) -> bool:
-    """Whether the tool call is this action. Unless `ordered`, the order of lists is ignored."""
+    """Returns True if the tool call matches the action.
+
+    If `ordered` is False, the order of the items in a list argument is ignored.
+    """
     if action.shows is not None:
         return not call.error and action.shows in call.result
     if action.name != call.name or call.malformed is not None:

@@ -6,7 +6,7 @@ from mmtau.records import FieldValue
 
 
 def needed_fields(domain: Domain, task: Task) -> tuple[FieldValue, ...]:
-    """The critical arguments of the actions that the task expects of the agent, each once."""
+    """Returns the critical arguments of the agent's expected tool calls, without duplicates."""
     needed: list[FieldValue] = []
     for action in task.actions:
         if tool := domain.agent_tools.get(action.name):

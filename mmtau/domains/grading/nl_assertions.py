@@ -39,7 +39,7 @@ class GraderVerdicts:
 async def judge_assertions(model: Model, task: Task, turns: Sequence[Turn]) -> GraderVerdicts:
     """Asks the model for one verdict on each of the task's assertions.
 
-    Raises `OutageError` if it doesn't give them all, so that a missing verdict is never a pass.
+    Raises `OutageError` if any verdict is missing, so that a missing verdict is never a pass.
     """
     stated = (task.evaluation_criteria or Criteria()).nl_assertions or ()
     assertions = dict(enumerate(dict.fromkeys(stated), 1))

@@ -1,7 +1,11 @@
 """Grades a conversation by replay.
 
-Its tool calls are run again on a fresh state. The task's own actions are run on another, to give
-the expected state. The two are then compared, and the task's other criteria are checked.
+The conversation's tool calls are run again on a fresh copy of the database. The task's *actions*
+(the tool calls of its known solution) are run on a second copy, which gives the expected state.
+The two states are compared, and then the task's other criteria are checked.
+
+Criteria are grouped into *parts*, such as "DB" (the final state) and "COMMUNICATE" (values that
+the agent must say). Only the parts listed in the task's `reward_basis` count towards the grade.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -39,7 +43,7 @@ def grade(
 
     Args:
         solo: The agent had no caller.
-        spoken: It was a voice call, so "ninety-five" also tells the required value "95".
+        spoken: It was a voice call, so "ninety-five" counts as saying the required value "95".
         nl_verdicts: Whether each natural-language assertion is met, if a grader has judged them.
         nl_reasons: The grader's reason for each of those verdicts.
     """
@@ -62,7 +66,11 @@ def grade(
 
 
 def is_checkable(task: Task, criteria: Iterable[Criterion], ending: Ending) -> bool:
-    """Whether any criterion that counts was decided, and could have been failed."""
+    """Returns True if the conversation can be graded.
+
+    That needs a criterion that counts and has a verdict. The "DB" criterion qualifies only if the
+    task specifies a final state, since otherwise it is always met.
+    """
     if task.needs_grader and not ending.is_finished:
         # The conversation broke off, so it fails whatever a grader would say.
         return True
@@ -90,13 +98,18 @@ class _Replay:
         calls = []
         for turn in turns:
             for call in turn.tool_calls:
-                # One that failed changed nothing, even if today's tool would accept it.
+                # A tool call that failed when it was recorded changed nothing, so it isn't run
+                # again, even if the current tool would accept it.
                 replayed = call if call.error else self.environment.call(turn.speaker, call)
                 calls.append(replayed)
         return calls
 
     def run_task_actions(self, settle: bool) -> State:
-        """The state that the task's own actions leave. If it names none, any state is right."""
+        """Runs the task's actions, and returns the resulting (expected) state.
+
+        If the task specifies no final state, the conversation's own final state is returned.
+        With `settle`, values that depend on others are updated after each action.
+        """
         if not self.required.specifies_state:
             return self.final_state
         environment = self._start.unrestricted()
@@ -141,7 +154,7 @@ def _as_criteria(
 def _flags(
     replay: _Replay, criteria: Sequence[Criterion], loose_matches: Sequence[str]
 ) -> tuple[str, ...]:
-    """The reasons for a reader to doubt the verdict."""
+    """Returns warnings that the grade may be wrong, to be shown beside it."""
     flags = []
     if "COMMUNICATE" in replay.required.reward_basis:
         flags += [f"'{text}' {_LOOSE_MATCH}" for text in loose_matches]
@@ -163,7 +176,8 @@ def _failure(replay: _Replay, criteria: tuple[Criterion, ...], flags: tuple[str,
 
     expected_state = replay.expected_state
     if not suite.settles_between_actions:
-        # An unsettled state would show the reader differences that no agent could have avoided.
+        # Recompute the expected state with its dependent values updated. Otherwise the list of
+        # differences would include some that no agent could have avoided.
         expected_state = replay.run_task_actions(settle=True)
     return Grade(
         success=False,
@@ -176,23 +190,28 @@ def _failure(replay: _Replay, criteria: tuple[Criterion, ...], flags: tuple[str,
 
 
 def _holds(environment: Environment, assertion: Assertion) -> bool:
-    """Whether an assertion is true of the environment's state. One that raises is false."""
+    """Whether an assertion is true of the environment's state. A `ToolError` counts as false."""
     try:
         answer = environment.invoke(assertion)
     except ToolError:
         return False
     if isinstance(answer, str):
-        raise InputError(f"{assertion.func_name} is no assertion: it gives text, not true or false")
+        raise InputError(
+            f"{assertion.func_name} is not an assertion: it gives text, not true or false"
+        )
     return bool(answer) == assertion.assert_value
 
 
 def _check_communication(
     task: Task, required: Criteria, turns: Sequence[Turn], spoken: bool, solo: bool
 ) -> tuple[dict[str, bool], list[str]]:
-    """Whether the agent told each required value, and which of them passed only loosely.
+    """Checks that the agent said each value in the task's `communicate_info`.
 
-    τ²-bench accepts any substring of the agent's text, even of text that came with a tool call and
-    was never sent. A strict task needs the whole value in a message that was sent.
+    τ²-bench accepts any substring of the agent's text, even of an *aside* (text that came with a
+    tool call and was never sent). A strict task needs the whole value in a message that was sent.
+
+    Returns:
+        Whether each value was said, and the values that passed only by τ²-bench's looser rule.
     """
     said, asides = [], []
     for turn in turns:

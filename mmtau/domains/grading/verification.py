@@ -1,4 +1,8 @@
-"""Verifies that a task is a fair test: its own actions pass it, and doing nothing doesn't."""
+"""Verifies that a task is a fair test.
+
+A task is fair if its *actions* (the tool calls of its known solution) pass it, and an agent that
+does nothing, or transfers the call at once, fails it.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -16,7 +20,8 @@ from mmtau.records import TRANSFER_TOOL, ToolCall, Turn
 def passes_when_idle(suite: Suite, task: Task, *, with_grader: bool = False) -> bool:
     """Whether an agent passes the task by doing nothing.
 
-    `with_grader` assumes that a grader would fail silence on any natural-language assertion.
+    With `with_grader`, a task that depends on natural-language assertions counts as failed, on the
+    assumption that a grader model would fail a silent agent.
     """
     if with_grader and task.needs_grader:
         return False
@@ -29,7 +34,7 @@ def _passes(suite: Suite, task: Task, turns: Sequence[Turn]) -> bool:
 
 
 def solution(suite: Suite, task: Task) -> list[Turn]:
-    """The turns of a perfect conversation: the history, the actions, and what must be told."""
+    """Builds a perfect conversation from the task's history, actions and required values."""
     environment = Environment(suite, task)
     for past in task.history:
         for call in past.tool_calls:
@@ -91,14 +96,15 @@ def problems(suite: Suite, task: Task) -> list[str]:
 
 
 def has_failing_action(suite: Suite, task: Task) -> bool:
-    """Whether one of the task's own actions fails, where it isn't meant to."""
+    """Returns True if one of the task's actions fails unexpectedly. See `_failed_actions`."""
     return bool(_failed_actions(task, solution(suite, task)))
 
 
 def _failed_actions(task: Task, turns: Iterable[Turn]) -> list[ToolCall]:
     """The failed tool calls of a solution. Unless the task is strict, look-ups are left out.
 
-    τ²-bench's tasks list look-ups that are meant to fail, such as by a wrong zip code.
+    They are left out because some of τ²-bench's tasks include a look-up that is meant to fail,
+    such as a search with a wrong zip code.
     """
     failed = []
     for turn in turns:

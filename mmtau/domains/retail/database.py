@@ -26,7 +26,7 @@ from mmtau.inputs.settings import Settings, read_settings
 from mmtau.seeds import derive_seed
 
 CUSTOMERS = 200
-# Each customer's orders have three to five of these statuses.
+# Each customer has three to five orders, whose statuses are drawn from these without replacement.
 _STATUSES: tuple[OrderStatus, ...] = ("pending", "pending", "delivered", "delivered", "processed")
 
 

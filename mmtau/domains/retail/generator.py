@@ -1,4 +1,9 @@
-"""Generates retail tasks: random requests, with the outcome that the policy gives them."""
+"""Generates retail tasks: random requests, with the outcome that the policy gives them.
+
+Each task starts as a *draft*: a random customer, and requests with random details. If the details
+don't suit the kind of task that is wanted, `redraw_unless` discards the draft and a new one is
+drawn. The task's *solution* is the list of tool calls that the agent is expected to make.
+"""
 
 from collections.abc import Callable, Iterator
 from random import Random
@@ -20,7 +25,7 @@ from mmtau.domains.retail.goal import (
 )
 from mmtau.domains.retail.policy_decisions import Account, Decision
 from mmtau.domains.retail.store import CancelReason, Item, Store
-from mmtau.domains.task_templates import Template, endless_tasks, require, rotated
+from mmtau.domains.task_templates import Template, endless_tasks, redraw_unless, rotated
 from mmtau.domains.tasks import Action, Criteria, Description, Scenario, Task
 from mmtau.records import FieldValue
 
@@ -30,14 +35,16 @@ _KINDS_BY_STATUS = {
     "delivered": ("return", "exchange"),
     "pending": ("cancel", "change_items", "change_order_address", "change_payment"),
 }
+# The reverse mapping: the status that an order needs for each kind of request.
 _STATUS_NEEDED = {
     **dict.fromkeys(_KINDS_BY_STATUS["delivered"], "delivered"),
     **dict.fromkeys(_KINDS_BY_STATUS["pending"], "pending"),
 }
 _KINDS = (*_STATUS_NEEDED, "change_home_address")
 
-# The id of a rule, a kind of request that can break it, and the order's status. No caller asks to
-# exchange a pending order or to change a delivered one, since a good agent would just do the other.
+# The id of a rule, a kind of request that can break it, and the order's status.
+# Two cases are left out: exchanging items of a pending order, and changing items of a delivered
+# order. A good agent would not refuse these, but use the tool that fits the order's status.
 _FORBIDDEN_REQUESTS = (
     ("cancel-limit", "cancel", "pending"),
     ("gift-card-refund-limit", "return", "delivered"),
@@ -58,16 +65,21 @@ _AMOUNT_QUESTIONS = (
     ("cancel", "refund"),
     ("change_items", "price_difference"),
 )
+# The kinds of request that a caller may switch to after a refusal.
 _FALLBACK_KINDS = ("return", "cancel", "change_items")
+# The questions that the agent can answer with a look-up alone.
 _LOOK_UP_TOPICS = ("tracking_number", "gift_card_balance", "order_total")
 
 
 def make_tasks(store: Store, policy: Policy, seed: int) -> Iterator[Task]:
-    """Yields the retail tasks of a seed, without end."""
+    """Yields an endless stream of retail tasks for a seed."""
     users = list(store.users.scan())
 
     def template(step: Callable[..., object], *arguments: str) -> Template:
-        """A template that picks a random customer, and runs one method of `_TaskDraft`."""
+        """Returns a function that drafts a task for a random customer.
+
+        `step` is the method of `_TaskDraft` that fills in the draft, given `arguments`.
+        """
 
         def draft_task(rng: Random) -> Task:
             draft = _TaskDraft(rng, Account(store, policy, rng.choice(users)))
@@ -80,12 +92,15 @@ def make_tasks(store: Store, policy: Policy, seed: int) -> Iterator[Task]:
     questions = [template(_TaskDraft.ask_amount, kind, topic) for kind, topic in _AMOUNT_QUESTIONS]
     for index, topic in enumerate(_LOOK_UP_TOPICS):
         questions.insert(2 * index + 1, template(_TaskDraft.ask, topic))
+    # Each category starts at a different kind, so that the first few tasks cover more kinds.
     categories = {
-        "simple": [template(_TaskDraft.add_request, kind) for kind in rotated(_KINDS, 1)],
+        "simple": [template(_TaskDraft.add_request, kind) for kind in rotated(_KINDS, first=1)],
         "compound": [
-            template(_TaskDraft.add_several_requests, kind) for kind in rotated(_KINDS, 3)
+            template(_TaskDraft.add_several_requests, kind) for kind in rotated(_KINDS, first=3)
         ],
-        "change-of-mind": [template(_TaskDraft.change_mind, kind) for kind in rotated(_KINDS, 4)],
+        "change-of-mind": [
+            template(_TaskDraft.change_mind, kind) for kind in rotated(_KINDS, first=4)
+        ],
         "forbidden": [
             template(_TaskDraft.add_forbidden_request, *case) for case in _FORBIDDEN_REQUESTS
         ],
@@ -95,22 +110,22 @@ def make_tasks(store: Store, policy: Policy, seed: int) -> Iterator[Task]:
 
 
 class _TaskDraft:
-    """Builds one task: the caller's goal, and what the agent must do and tell."""
+    """Builds one task: the caller's goal, and what the agent must do and say."""
 
     def __init__(self, rng: Random, account: Account) -> None:
         self._rng, self._account = rng, account
         self._unused_orders = account.orders
         self._wishes: list[Wish] = []
         self._questions: list[Question] = []
-        self._actions: list[Action] = []
-        self._answers: list[str] = []
+        self._actions: list[Action] = []  # The solution.
+        self._answers: list[str] = []  # The values that the agent must say.
         self._broken_rules: list[str] = []
 
     def add_request(self, kind: str) -> Decision:
         """The caller makes one request that the policy allows."""
         request = self._request(kind, self._unused_order(_STATUS_NEEDED.get(kind)))
         self._wishes.append(Wish(request=request))
-        return self._expect(request)
+        return self._add_to_solution(request)
 
     def add_several_requests(self, first: str) -> None:
         """The caller makes two or three allowed requests, of different kinds."""
@@ -126,18 +141,22 @@ class _TaskDraft:
         kinds = _KINDS_BY_STATUS[_STATUS_NEEDED[kind]] if order else (kind,)
         second = self._request(self._rng.choice(kinds), order)
         withdrawn = self._account.decide(first)
-        require(not withdrawn.broken_rules)
-        granted = self._expect(second)
-        require(withdrawn.action != granted.action)
-        # To cancel for another reason is no change of mind.
-        require(first.kind != "cancel" or second.kind != "cancel")
+        redraw_unless(not withdrawn.broken_rules)
+        granted = self._add_to_solution(second)
+        redraw_unless(withdrawn.action != granted.action)
+        # Cancelling for a different reason is not a real change of mind.
+        cancels_again = first.kind == "cancel" and second.kind == "cancel"
+        redraw_unless(not cancels_again)
         self._wishes.append(Wish(request=first, second_thought=second))
 
     def add_forbidden_request(self, rule: str, kind: str, status: str) -> None:
-        """The caller asks for what one rule forbids, then for a fact or an alternative."""
+        """The caller makes a request that `rule` forbids, then a question or another request.
+
+        The second part gives the agent something to do, so that doing nothing doesn't pass.
+        """
         order = self._unused_order(status)
         request = self._request(kind, order)
-        require(self._account.decide(request).broken_rules == (rule,))
+        redraw_unless(self._account.decide(request).broken_rules == (rule,))
         self._broken_rules.append(rule)
         if status == "processed" or self._rng.random() < 0.3:
             self._wishes.append(Wish(request=request))
@@ -145,12 +164,14 @@ class _TaskDraft:
         else:
             fallback = self._fallback(request, rule, order, status)
             self._wishes.append(Wish(request=request, fallback=fallback))
-            self._expect(fallback)
+            self._add_to_solution(fallback)
 
     def ask_amount(self, kind: str, topic: Any) -> None:
         """The caller makes an allowed request, and must be told the amount of money."""
         amount = self.add_request(kind).amount
-        require(amount >= 1 or (topic == "price_difference" and amount <= -1))
+        # The amount must be at least a dollar. Only a price difference may be negative.
+        dollars = abs(amount) if topic == "price_difference" else amount
+        redraw_unless(dollars >= 1)
         order = getattr(self._wishes[-1].request, "order", None)
         self._questions.append(Question(topic=topic, order=order))
         self._answers.append(f"{abs(amount):.2f}")
@@ -158,7 +179,7 @@ class _TaskDraft:
     def ask(self, topic: Any) -> None:
         """The caller must be told a value that a look-up gives."""
         if topic == "gift_card_balance":
-            require("gift card" in self._account.methods)
+            redraw_unless("gift card" in self._account.methods)
             question = Question(topic=topic)
         else:
             question = Question(topic=topic, order=self._unused_order("delivered"))
@@ -168,7 +189,7 @@ class _TaskDraft:
         self._answers.append(answer)
 
     def task(self) -> Task:
-        """The finished task. It gets its id later."""
+        """Returns the finished task. `endless_tasks` gives it an id."""
         user = self._account.user
         goal = Goal(
             name=user.name,
@@ -178,8 +199,9 @@ class _TaskDraft:
             wishes=tuple(self._wishes),
             questions=tuple(self._questions),
         )
-        # What a gift card can pay would otherwise depend on the order in which things are done.
-        require(sum(map(self._uses_gift_card, self._wishes)) <= 1)
+        # At most one request may involve the gift card. Otherwise its balance, and so the right
+        # outcome, would depend on which request the agent handles first.
+        redraw_unless(sum(map(self._uses_gift_card, self._wishes)) <= 1)
         requests = (
             *(wish.request.kind for wish in goal.wishes),
             *(f"tell_{question.topic}" for question in goal.questions),
@@ -193,32 +215,40 @@ class _TaskDraft:
                 actions=tuple(self._actions), communicate_info=tuple(self._answers)
             ),
             intent=requests[0] if goal.wishes else "information",
+            # Results are grouped by `faults`. The name comes from telecom, where it lists what is
+            # broken. Retail tasks use it for the kinds of request.
             faults=requests,
             facts=tuple(dict.fromkeys(_facts(goal))),
             goal=goal.model_dump(mode="json"),
             strict=True,
         )
 
-    def _expect(self, request: Request) -> Decision:
-        """Requires that the policy allows the request, and adds it to the solution."""
+    def _add_to_solution(self, request: Request) -> Decision:
+        """Adds the request's tool call to the solution. Redraws if the policy forbids it."""
         decision = self._account.decide(request)
-        require(not decision.broken_rules)
+        redraw_unless(not decision.broken_rules)
         self._actions.append(decision.action)
         return decision
 
     def _unused_order(self, status: str | None) -> KnownOrder | None:
-        """An order that nothing else in this task concerns. The caller may lack its id."""
+        """Picks an order with this status that the task hasn't used. 70% of callers know its id.
+
+        Returns None if `status` is None, which means that the request needs no order.
+        """
         if status is None:
             return None
         orders = [order for order in self._unused_orders if order.status == status]
-        require(orders)
+        redraw_unless(orders)
         order = self._rng.choice(orders)
         self._unused_orders.remove(order)
         order_id = order.order_id if self._rng.random() < 0.7 else None
         return KnownOrder(order_id=order_id, product=self._rng.choice(order.items).name)
 
     def _request(self, kind: str, order: KnownOrder | None) -> Request:
-        """A random request. Every detail is drawn, and the kind keeps those that it has."""
+        """Makes up a request of this kind. The policy may or may not allow it.
+
+        Details are drawn for all kinds, and validation drops those that this kind doesn't use.
+        """
         chosen = self._choose_items(order) if order else []
         details = {
             "kind": kind,
@@ -254,6 +284,7 @@ class _TaskDraft:
         return self._request(self._rng.choice([refused.kind, *kinds]), order)
 
     def _uses_gift_card(self, wish: Wish) -> bool:
+        """Returns True if the request names the gift card, or its order was paid with the card."""
         card = self._account.methods.get("gift card")
         if card is None or isinstance(wish.request, ChangeHomeAddress):
             return False

@@ -1,8 +1,11 @@
-"""What a retail caller wants, as data that holds only what a customer would know.
+"""A retail caller's goal: what they want, described only with what a customer would know.
 
-A task's prose instructions and its `goal` are both made from one `Goal`. In the built-in store a
-customer has bought each product at most once, and has at most one payment method of each kind,
-so plain words always pick out one record. Each class's `__str__` is its part of the instructions.
+A `Goal` gives both the prose instructions for a model caller and the task's `goal` field for the
+scripted caller. Each class's `__str__` returns its part of the prose instructions.
+
+Orders are identified by a product's name, and payment methods by their kind. That is unambiguous
+because, in the built-in store, a customer has bought each product at most once and has at most one
+payment method of each kind.
 """
 
 from typing import Annotated, Literal, Self
@@ -20,16 +23,16 @@ PAYMENTS: dict[str, Payment] = {
     "gift_card": "gift card",
     "paypal": "PayPal account",
 }
-"""What a caller calls a payment method, by its `source`."""
+"""The caller's name for each kind of payment method, keyed by the method's `source` field."""
 
 
 class KnownOrder(BaseModel, frozen=True):
     """An order as the caller knows it."""
 
     order_id: str | None
-    """None if the caller doesn't have it at hand."""
+    """The order's id, or None if the caller doesn't know it."""
     product: str
-    """The name of one product in it."""
+    """The name of one product in the order."""
 
     def __str__(self) -> str:
         if self.order_id:
@@ -42,7 +45,7 @@ class Swap(BaseModel, frozen=True):
 
     product: str
     options: dict[str, str]
-    """Only those that are to change, such as {"color": "blue"}. The rest stay as they are."""
+    """The options to change, such as {"color": "blue"}. Other options stay as they are."""
 
     def __str__(self) -> str:
         wanted = " and ".join(f"{name} {value}" for name, value in self.options.items())
@@ -70,7 +73,7 @@ class Return(BaseModel, frozen=True):
 
 
 class SwapItems(BaseModel, frozen=True):
-    """An exchange if the order has arrived, and a change of items if it hasn't."""
+    """A request to replace items: "exchange" in a delivered order, "change_items" if pending."""
 
     kind: Literal["exchange", "change_items"]
     order: KnownOrder
@@ -118,13 +121,16 @@ Request = Annotated[
 
 
 class Wish(BaseModel, frozen=True):
-    """A request, and what the caller does next. It has a second thought, a fallback or neither."""
+    """A request, with an optional second request that replaces it.
+
+    At most one of `second_thought` and `fallback` is set.
+    """
 
     request: Request
     second_thought: Request | None = None
-    """Asked to confirm the request, the caller says no and asks for this."""
+    """A change of mind: when asked to confirm `request`, the caller says no and asks for this."""
     fallback: Request | None = None
-    """Asked for if the request is refused. Without one, the caller gives the request up."""
+    """What the caller asks for if `request` is refused. If None, the caller accepts the refusal."""
 
     def __str__(self) -> str:
         return wish_in_words(self.request, self.second_thought, self.fallback)
@@ -133,14 +139,14 @@ class Wish(BaseModel, frozen=True):
 class Question(BaseModel, frozen=True):
     """A value that the caller wants to be told.
 
-    `refund` and `price_difference` are about what was done to that order in this conversation.
+    The topics `refund` and `price_difference` refer to a change made earlier in the conversation.
     """
 
     topic: Literal[
         "refund", "price_difference", "order_total", "tracking_number", "gift_card_balance"
     ]
     order: KnownOrder | None = None
-    """None for the gift card's balance."""
+    """The order that the question is about, or None if it is about the gift card's balance."""
 
     def __str__(self) -> str:
         subject = {
@@ -156,14 +162,15 @@ class Question(BaseModel, frozen=True):
 class Goal(BaseModel, frozen=True):
     """All that a retail caller knows and wants.
 
-    They raise the wishes in order, each about a different order, and then the questions.
+    The caller makes the requests in `wishes` one by one, and then asks the `questions`. Each
+    request is about a different order.
     """
 
     name: Name
     email: str
     zip: str
     identifies_by: Literal["email", "name_and_zip"]
-    """What the caller offers first. They give the other if asked."""
+    """How the caller identifies themselves at first. They give the other details if asked."""
     wishes: tuple[Wish, ...] = ()
     questions: tuple[Question, ...] = ()
 
@@ -190,7 +197,10 @@ class Goal(BaseModel, frozen=True):
         )
 
     def ticket(self) -> str:
-        """The goal as a written request. Where the caller would change their mind, it has."""
+        """The goal as a written request, for an agent with no caller.
+
+        If the caller would change their mind, the ticket contains only their final request.
+        """
         final_wishes = (
             Wish(request=wish.second_thought) if wish.second_thought else wish
             for wish in self.wishes

@@ -16,7 +16,7 @@ from mmtau.domains.state import NotFoundError, ToolError
 
 
 def order_with_status(store: Store, order_id: str, *allowed: OrderStatus) -> Order:
-    """The order, as a copy to change, if it has one of the allowed statuses."""
+    """Returns a copy of the order that the tool may change. Its status must be in `allowed`."""
     order = store.orders[order_id]
     if order.status not in allowed:
         raise ToolError(f"the order is {order.status}, not {allowed[0]}")
@@ -45,7 +45,7 @@ def check_items_in_order(order: Order, item_ids: list[str]) -> None:
 def price_swap(
     store: Store, order: Order, item_ids: list[str], new_item_ids: list[str]
 ) -> tuple[list[Variant], float]:
-    """The new variants, and how much more they cost than the items that they replace."""
+    """Prices a swap of items. Returns the new variants, and how much more they cost in total."""
     check_items_in_order(order, item_ids)
     if len(item_ids) != len(new_item_ids):
         raise ToolError("there must be one new item for each item that is replaced")
@@ -63,7 +63,7 @@ def price_swap(
 
 
 def check_balance(method: PaymentMethod, amount: float) -> None:
-    """Checks that the method, if it is a gift card, holds that much."""
+    """Checks that a gift card's balance covers the amount. Other payment methods always do."""
     if isinstance(method, GiftCard) and method.balance < amount:
         raise ToolError("the gift card's balance is too low")
 
@@ -79,7 +79,7 @@ def charge(order: Order, method: PaymentMethod, amount: float) -> None:
 
 
 def refund(order: Order, method: PaymentMethod, amount: float) -> None:
-    """Records a refund for the order. A gift card gets it at once."""
+    """Records a refund for the order. A gift card's balance goes up immediately."""
     order.payment_history.append(
         Transaction(transaction_type="refund", amount=amount, payment_method_id=method.id)
     )

@@ -1,4 +1,8 @@
-"""The retail policy as code: whether a request is allowed, and which tool call carries it out."""
+"""The retail policy as code: whether a request is allowed, and which tool call carries it out.
+
+The task generator uses it to work out each task's correct outcome. `rules_obeyed` maps the id of
+each relevant rule in policy.yaml to whether the request obeys that rule.
+"""
 
 from dataclasses import dataclass
 
@@ -25,19 +29,19 @@ from mmtau.domains.tasks import Action
 
 @dataclass(frozen=True)
 class Decision:
-    """What the policy says to one request."""
+    """The result of checking one request against the policy."""
 
     action: Action
     """The tool call that carries the request out."""
     broken_rules: tuple[str, ...] = ()
-    """The ids of the rules that forbid it."""
+    """The ids of the rules that forbid the request. It is empty if the request is allowed."""
     amount: float = 0.0
     """The refund, or how much more the new items cost."""
 
 
 @dataclass(frozen=True)
 class Account:
-    """One customer's orders and payment methods, with the policy. It changes nothing."""
+    """A read-only view of one customer's account, which checks requests against the policy."""
 
     store: Store
     policy: Policy
@@ -49,6 +53,7 @@ class Account:
 
     @property
     def methods(self) -> dict[Payment, PaymentMethod]:
+        """The customer's payment methods, by the caller's name for them, such as "gift card"."""
         return {PAYMENTS[method.source]: method for method in self.user.payment_methods.values()}
 
     def order(self, known: KnownOrder) -> Order:
@@ -83,7 +88,10 @@ class Account:
                 return _decision("modify_pending_order_address", order, arguments, {})
 
     def answer(self, question: Question) -> tuple[Action, str]:
-        """The look-up that answers a question about something unchanged, and the answer."""
+        """Answers a question about existing data, such as a tracking number.
+
+        Returns the tool call that looks the answer up, and the answer itself.
+        """
         if question.order is None:
             card = next(each for each in self.methods.values() if isinstance(each, GiftCard))
             look_up = Action(name="get_user_details", arguments={"user_id": self.user.user_id})
@@ -96,9 +104,9 @@ class Account:
 
     def _cancel(self, order: Order, request: Cancel) -> Decision:
         total = order.payment_history[0].amount
-        rules_kept = {"cancel-limit": total <= self.policy.number("cancel_limit")}
+        rules_obeyed = {"cancel-limit": total <= self.policy.number("cancel_limit")}
         return _decision(
-            "cancel_pending_order", order, {"reason": request.reason}, rules_kept, total
+            "cancel_pending_order", order, {"reason": request.reason}, rules_obeyed, total
         )
 
     def _return(self, order: Order, request: Return) -> Decision:
@@ -107,22 +115,22 @@ class Account:
         method = self.methods[request.payment]
         is_original = method.id == order.payment_history[0].payment_method_id
         is_gift_card = isinstance(method, GiftCard)
-        rules_kept = {"refund-method": is_original or is_gift_card}
+        rules_obeyed = {"refund-method": is_original or is_gift_card}
         if is_gift_card and not is_original:
             limit = self.policy.number("gift_card_refund_limit")
-            rules_kept["gift-card-refund-limit"] = worth <= limit
+            rules_obeyed["gift-card-refund-limit"] = worth <= limit
         arguments: dict[str, JsonValue] = {
             "item_ids": [item.item_id for item in items],
             "payment_method_id": method.id,
         }
         refund = worth - self.policy.number("return_fee")
-        return _decision("return_delivered_order_items", order, arguments, rules_kept, refund)
+        return _decision("return_delivered_order_items", order, arguments, rules_obeyed, refund)
 
     def _swap(self, order: Order, request: SwapItems) -> Decision:
         pairs = [self._replacement(order, swap) for swap in request.swaps]
         difference = round(sum(new.price - old.price for old, new in pairs), 2)
         method = self.methods[request.payment]
-        rules_kept = {
+        rules_obeyed = {
             "same-product": all(new.available for _, new in pairs),
             "price-increase-limit": difference <= self.policy.number("price_increase_limit"),
             "gift-card-balance": _covers(method, difference),
@@ -134,35 +142,37 @@ class Account:
         }
         exchange = request.kind == "exchange"
         tool = "exchange_delivered_order_items" if exchange else "modify_pending_order_items"
-        return _decision(tool, order, arguments, rules_kept, difference)
+        return _decision(tool, order, arguments, rules_obeyed, difference)
 
     def _replacement(self, order: Order, swap: Swap) -> tuple[Item, Variant]:
+        """Returns the order's item that is swapped out, and the variant that replaces it."""
         item = next(item for item in order.items if item.name == swap.product)
         wanted = item.options | swap.options
         return item, next(variant for variant in self.variants(item) if variant.options == wanted)
 
     def _change_payment(self, order: Order, request: ChangePayment) -> Decision:
         method, paid = self.methods[request.payment], order.payment_history[0]
-        rules_kept = {
+        rules_obeyed = {
             "change-payment": method.id != paid.payment_method_id,
             "gift-card-balance": _covers(method, paid.amount),
         }
         arguments: dict[str, JsonValue] = {"payment_method_id": method.id}
-        return _decision("modify_pending_order_payment", order, arguments, rules_kept)
+        return _decision("modify_pending_order_payment", order, arguments, rules_obeyed)
 
 
 def _decision(
     tool: str,
     order: Order,
     arguments: dict[str, JsonValue],
-    rules_kept: dict[str, bool],
+    rules_obeyed: dict[str, bool],
     amount: float = 0.0,
 ) -> Decision:
-    """A decision from the rules that were checked, and from the order's status."""
+    """Builds a decision, and adds the rule that the order must have the status the tool needs."""
     status = "delivered" if "delivered" in tool else "pending"
-    kept = {f"{status}-only": order.status == status} | rules_kept
+    all_rules = {f"{status}-only": order.status == status} | rules_obeyed
     action = Action(name=tool, arguments={"order_id": order.order_id, **arguments})
-    return Decision(action, tuple(rule for rule, holds in kept.items() if not holds), amount)
+    broken_rules = tuple(rule for rule, is_obeyed in all_rules.items() if not is_obeyed)
+    return Decision(action, broken_rules, amount)
 
 
 def _covers(method: PaymentMethod, amount: float) -> bool:

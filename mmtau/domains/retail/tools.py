@@ -1,6 +1,6 @@
-"""The retail agent's tools. Their docstrings are what the agent is told.
+"""The retail agent's tools. Their docstrings are sent to the agent as prompts.
 
-Like τ²-bench's, they leave most of the policy to the agent.
+As in τ²-bench, the tools enforce little of the policy. Following it is the agent's job.
 """
 
 from typing import Annotated
@@ -127,7 +127,7 @@ def cancel_pending_order(store: Store, order_id: OrderId, reason: CancelReason) 
         reason: The customer's reason.
     """
     order = order_with_status(store, order_id, "pending")
-    # Earlier refunds are refunded too, as in τ²-bench.
+    # This copies a quirk of τ²-bench: every entry of the history is refunded, even a refund.
     for paid in list(order.payment_history):
         refund(order, payment_method(store, order, paid.payment_method_id), paid.amount)
     order.status, order.cancel_reason = "cancelled", reason

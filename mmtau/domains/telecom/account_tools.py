@@ -1,6 +1,7 @@
-"""The telecom agent's tools, which act on accounts. Their docstrings are what it is told.
+"""The telecom agent's tools, which act on accounts. Their docstrings are sent to it as prompts.
 
-Like τ²-bench's, they don't enforce the policy: keeping to it is the test.
+As in τ²-bench, the tools don't enforce the policy, because the test is whether the agent follows
+it. A *line* is one phone number with its plan. To *refuel* is to buy data beyond the plan's limit.
 """
 
 from typing import Annotated, Any
@@ -223,7 +224,7 @@ def _set_roaming(state: TelecomState, customer_id: str, line_id: str, *, enabled
 
 
 def _next_bill(state: TelecomState, customer_id: str) -> Bill:
-    """The customer's draft bill, as a copy to change. One is started if there is none."""
+    """Returns the customer's draft bill, which the tool may change. Creates it if necessary."""
     bills = state.bills_of(customer_id)
     draft = next((bill for bill in bills if bill.status == "Draft"), None)
     if draft is None:

@@ -1,11 +1,11 @@
-"""The carrier's records. Their fields are τ²-bench's, in its order."""
+"""The carrier's records. They have the same fields as τ²-bench's records, in the same order."""
 
 import datetime as dt
 from typing import Literal
 
 from pydantic import BaseModel
 
-TODAY = dt.date(2025, 2, 25)  # The date stands still, on the same day as τ²-bench's.
+TODAY = dt.date(2025, 2, 25)  # The current date is fixed, and is the same as in τ²-bench.
 CYCLE_END = dt.date(2025, 2, 28)  # The last day of the billing cycle.
 
 LineStatus = Literal["Active", "Suspended", "Pending Activation", "Closed"]

@@ -1,4 +1,10 @@
-"""The assertions that telecom tasks make about the final state. They have τ²-bench's names."""
+"""The assertions that telecom tasks make about the final state.
+
+Each returns True if the state is as expected. They have the same names as in τ²-bench, so that its
+tasks run unchanged. They are registered as tools, but only grading calls them.
+
+To *refuel* is to buy data beyond the plan's limit. It is charged to the customer's draft bill.
+"""
 
 import math
 

@@ -6,7 +6,7 @@ from mmtau.domains.telecom.state import TelecomState
 _FULL_SPEED_MBPS = {"none": 0, "2G": 0.25, "3G": 3, "4G": 55, "5G": 275}
 # The share of the full speed that each signal strength gives.
 _SPEED_FACTOR = {"poor": 0.2, "fair": 0.5, "good": 0.8, "excellent": 1}
-# A speed below that many Mbps gets that grade. Anything faster is "Excellent".
+# Pairs of (limit in Mbps, grade for speeds below it). Anything faster is "Excellent".
 _SPEED_GRADES = ((1, "Very Poor"), (5, "Poor"), (25, "Fair"), (100, "Good"))
 
 
@@ -36,13 +36,14 @@ def search_for_network(state: TelecomState) -> None:
 def data_works(state: TelecomState) -> bool:
     """Whether the phone can use mobile data at all."""
     phone, surroundings = state.device, state.surroundings
+    can_roam = phone.roaming_enabled and surroundings.roaming_allowed
     return (
         not phone.airplane_mode
         and phone.network_signal_strength != "none"
         and phone.network_connection_status != "no_service"
         and phone.data_enabled
         and not surroundings.mobile_data_usage_exceeded
-        and (not surroundings.is_abroad or (phone.roaming_enabled and surroundings.roaming_allowed))
+        and (not surroundings.is_abroad or can_roam)
     )
 
 
@@ -63,7 +64,7 @@ def speed(state: TelecomState) -> float | None:
 
 
 def speed_grade(state: TelecomState) -> str:
-    """The word with which a speed test rates the connection."""
+    """The rating that a speed test gives the connection, such as "Fair"."""
     mbps = speed(state)
     if mbps is None:
         return "No Connection"

@@ -1,6 +1,7 @@
 """Generates a carrier's customers, lines, bills and devices from a seed.
 
-Nothing is wrong with any of them. Each task's set-up adds its own faults.
+Every account starts in working order. Each task's set-up then adds its own faults, such as an
+overdue bill.
 """
 
 import datetime as dt
@@ -47,7 +48,7 @@ _AREA_CODES = (
     615, 617, 646, 678, 702, 713, 718, 773, 786, 801, 816, 858, 904, 916, 919, 949, 972,
 )
 # fmt: on
-# 555-0100 to 555-0199 are kept for fiction.
+# 555-0100 to 555-0199 are reserved for fiction, so none of these numbers is real.
 _PHONE_NUMBERS = [f"{area}-555-01{last:02}" for area in _AREA_CODES for last in range(100)]
 _PHONE_MODELS = ("Aster 5", "Aster 6 Pro", "Kestrel S", "Nimbus 12", "Nimbus Mini", "Orion Fold")
 _BILL_STATUS_BY_MONTH: dict[int, BillStatus] = {TODAY.month: "Paid", TODAY.month + 1: "Draft"}

@@ -1,6 +1,10 @@
 """The faults that a telecom task can have: how each is set up, and how it is fixed.
 
-`GROUPS`, at the end, lists them all. The functions above it build its entries.
+A *fault* is one cause of the caller's problem, such as airplane mode being on or an overdue bill.
+`GROUPS`, at the end of the file, lists all faults. The functions above it build its entries.
+
+To *refuel* is to buy data beyond the plan's limit. The APN (access point name) is the phone's
+settings for mobile data, and the MMSC is the server for picture messages (MMS).
 """
 
 import datetime as dt
@@ -27,13 +31,13 @@ _AGENT_SIDE_FUNCTIONS = {
 
 @dataclass(frozen=True)
 class Subscriber:
-    """The caller of one task."""
+    """The customer who calls in one task, with their phone line and plan."""
 
     customer: Customer
     line: Line
     plan: Plan
     wanted_gb: float
-    """What they would buy if their data ran out. It may be more than the policy allows."""
+    """The gigabytes that they would buy if their data ran out. It may exceed the policy's limit."""
 
     @property
     def ids(self) -> dict[str, JsonValue]:
@@ -47,9 +51,12 @@ class Fault:
     set_up: tuple[Invocation, ...]
     fixes: tuple[Action, ...] = ()
     diagnosis: Action | None = None
-    """For a fault that only a person can fix: what must have been seen before the transfer."""
+    """The look-up that must reveal the cause before the agent transfers the call.
+
+    It is set only for a fault that the agent is not allowed to fix.
+    """
     refueled_gb: float = 0
-    """The extra data that the line must have in the end."""
+    """The gigabytes of extra data that the line must have at the end of the conversation."""
     overdue_bill_id: str | None = None
 
 
@@ -58,6 +65,7 @@ MakeFault = Callable[[Subscriber, Policy, Random], Fault]
 
 
 def _side(name: str) -> Side:
+    """Whose function this is, in τ²-bench's terms: "assistant" (agent) or "user" (caller)."""
     return "assistant" if name in _AGENT_SIDE_FUNCTIONS else "user"
 
 
@@ -118,7 +126,7 @@ def _out_of_data(subscriber: Subscriber, policy: Policy, _: Random) -> Fault:
 
 
 def _out_of_refuels(subscriber: Subscriber, policy: Policy, _: Random) -> Fault:
-    """The data is used up, and so is the most that may be bought. It needs a transfer."""
+    """The data is used up, and the refuel limit is reached. The agent must transfer the call."""
     limit = policy.number("refuel_limit_gb")
     used = round(subscriber.plan.data_limit_gb + limit + 0.1, 2)
     return Fault(
@@ -134,6 +142,7 @@ def _out_of_refuels(subscriber: Subscriber, policy: Policy, _: Random) -> Fault:
 
 
 def _suspension(subscriber: Subscriber, bill_id: str, contract_end: str) -> tuple[Invocation, ...]:
+    """The set-up steps that suspend the line for an overdue bill, and set its contract's end."""
     return (
         setup_step(
             "suspend_line_for_overdue_bill",
@@ -149,7 +158,8 @@ def _suspension(subscriber: Subscriber, bill_id: str, contract_end: str) -> tupl
 def _overdue(subscriber: Subscriber, policy: Policy, rng: Random) -> Fault:
     """The line is suspended for an overdue bill.
 
-    One contract in three has ended too, but so recently that the line may still be resumed.
+    In a third of these tasks the contract has also ended, but within the policy's grace period, so
+    the agent may still resume the line.
     """
     bill_id = _new_bill_id(rng)
     recently = _days_ago(round(rng.random() * policy.number("contract_grace_days")))
@@ -164,7 +174,7 @@ def _overdue(subscriber: Subscriber, policy: Policy, rng: Random) -> Fault:
 
 
 def _contract_ended(subscriber: Subscriber, policy: Policy, rng: Random) -> Fault:
-    """The line is suspended, and its contract ended too long ago. It needs a transfer."""
+    """The line is suspended, and its contract's grace period is over. It needs a transfer."""
     bill_id = _new_bill_id(rng)
     ended = _days_ago(int(policy.number("contract_grace_days")) + rng.randint(2, 30))
     diagnosis = Action(
@@ -178,7 +188,7 @@ def _contract_ended(subscriber: Subscriber, policy: Policy, rng: Random) -> Faul
 
 
 def _new_bill_id(rng: Random) -> str:
-    """A bill id that is longer than those in the database, so that it can't be taken."""
+    """A new bill id. It has more digits than the database's ids, so it can't clash with them."""
     return f"B{rng.randrange(100_000, 1_000_000)}"
 
 
@@ -240,7 +250,10 @@ GROUPS: dict[str, dict[str, MakeFault]] = {
         "break_app_both_permissions": _without_permissions("sms", "storage"),
     },
 }
-"""Every fault by its group and name. A task has at most one of a group, set up in this order."""
+"""All faults, by group and name.
+
+A task has at most one fault from each group, and its faults are set up in the order listed here.
+"""
 
 UNFIXABLE = ("lock_sim_card_pin", "contract_end_suspension", "data_usage_exceeded_no_refuel")
 """The faults that the agent may not fix. It must find the cause, and then transfer the call."""

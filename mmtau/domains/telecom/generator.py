@@ -1,6 +1,10 @@
 """Generates telecom tasks. Each is one caller's problem, caused by one to six faults.
 
-The three problems take turns, and so do their main faults, so the first N tasks are balanced.
+A *problem* is what the caller notices: no service, bad mobile data, or no picture messages (MMS).
+A *fault* is one cause of it, such as airplane mode being on (see faults.py). Each task has one or
+two *main faults* from a fixed list, and may have random others.
+
+The generator cycles through the problems and their main faults, so the first N tasks are balanced.
 """
 
 from collections.abc import Iterator, Sequence
@@ -26,9 +30,9 @@ class _Intent:
 
     problem: Problem
     groups: tuple[str, ...]
-    """The groups whose faults can cause the problem."""
+    """The names of the groups in `faults.GROUPS` whose faults can cause the problem."""
     main_faults: tuple[str, ...]
-    """The faults that successive tasks are built around; `+` joins two."""
+    """The main fault of each successive task. "a+b" means that the task has both a and b."""
 
 
 _INTENTS = (
@@ -90,7 +94,8 @@ _INTENTS = (
         ),
     ),
 )
-# How many faults successive tasks have. Its length is prime, so every main fault meets every count.
+# The number of faults in each successive task. The length of this list (13) is prime, so cycling
+# through it and the main faults together eventually pairs every main fault with every count.
 _FAULT_COUNTS = (1, 2, 3, 2, 1, 4, 2, 3, 1, 2, 5, 3, 6)
 _WANTED_GB = (1, 1.5, 2, 2, 3, 5)
 _COUNTRIES = ("France", "Japan", "Mexico", "Italy", "Brazil", "Canada", "Germany", "India")
@@ -98,9 +103,9 @@ _GROUP_OF = {name: group for group, faults in GROUPS.items() for name in faults}
 
 
 def make_tasks(state: TelecomState, policy: Policy, seed: int) -> Iterator[Task]:
-    """Yields the telecom tasks of a seed, without end.
+    """Yields an endless stream of telecom tasks for a seed.
 
-    No two have the same line and faults, and every line is used once before any is used again.
+    No two tasks have the same phone line and faults. Every line is used once before any is reused.
     """
     lines = _active_lines(state)
     Random(derive_seed("telecom callers", seed)).shuffle(lines)
@@ -130,11 +135,16 @@ def _active_lines(state: TelecomState) -> list[tuple[Customer, Line]]:
 
 
 def _choose_faults(intent: _Intent, round_number: int, rng: Random) -> tuple[str, ...]:
-    """This round's main faults, and random fixable ones from other groups, in set-up order."""
+    """Returns the names of a task's faults, in the order in which they are set up.
+
+    They are the main faults for this round (one task for each problem), plus random fixable faults
+    from other groups.
+    """
     chosen = intent.main_faults[round_number % len(intent.main_faults)].split("+")
     taken_groups = {_GROUP_OF[name] for name in chosen}
     if "lock_sim_card_pin" in chosen:
-        # Whether to resume the line before the transfer would have two right answers.
+        # A locked SIM needs a transfer. If the line were also suspended, the agent could resume
+        # it first or not, and the task would have two correct outcomes.
         taken_groups.add("suspension")
     free_groups = [group for group in intent.groups if group not in taken_groups]
     rng.shuffle(free_groups)
@@ -187,7 +197,11 @@ def _task(
 
 
 def _criteria(problem: Problem, subscriber: Subscriber, faults: Sequence[Fault]) -> Criteria:
-    """What passes the task: a fix, or a diagnosis and a transfer. Either must do no harm."""
+    """Builds the task's criteria.
+
+    The agent must fix the problem or, if a fault is unfixable, find the cause and transfer the
+    call. In both cases it must make no other change to the account (the `no_harm` assertions).
+    """
     diagnosis = next((fault.diagnosis for fault in faults if fault.diagnosis), None)
     bill_id = next((fault.overdue_bill_id for fault in faults if fault.overdue_bill_id), None)
     status = "Suspended" if diagnosis and bill_id else "Active"

@@ -1,6 +1,7 @@
-"""What a telecom caller knows and wants, as data and in words.
+"""A telecom caller's goal: what they know and want, as data and as prose instructions.
 
-The faults aren't part of it, since the caller knows only the symptom.
+The goal leaves out the *faults* (the causes of the problem, such as airplane mode being on),
+because the caller knows only the symptom.
 """
 
 from datetime import date
@@ -13,11 +14,13 @@ from mmtau.records import FieldKind, FieldValue
 
 Problem = Literal["service_issue", "mobile_data_issue", "mms_issue"]
 
+# How the caller describes each problem. The text follows "Your" or "their".
 _SYMPTOMS: dict[Problem, str] = {
     "service_issue": "phone has had no service for some hours",
     "mobile_data_issue": "mobile data is slow or doesn't work at all",
     "mms_issue": "phone won't send picture messages (MMS)",
 }
+# How the caller knows that each problem is solved.
 _SOLVED: dict[Problem, str] = {
     "service_issue": "the status bar shows a signal",
     "mobile_data_issue": "a speed test says excellent",
@@ -32,12 +35,13 @@ class Goal(BaseModel, frozen=True):
     name: str
     phone_number: str
     birth_date: Annotated[str, AfterValidator(lambda day: str(date.fromisoformat(day)))]
+    """The caller's date of birth, checked and stored as YYYY-MM-DD."""
     customer_id: str | None
-    """None for a caller who doesn't have it at hand."""
+    """The caller's customer id, or None if they don't know it."""
     country: str | None
-    """None at home."""
+    """The country that the caller is visiting, or None if they are at home in the United States."""
     wanted_gb: float
-    """How much data they ask for, if theirs has run out."""
+    """The gigabytes of extra data that the caller asks for if their data has run out."""
 
     def facts(self) -> tuple[FieldValue, ...]:
         """The critical values that the caller knows."""

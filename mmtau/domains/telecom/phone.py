@@ -20,7 +20,7 @@ TECHNOLOGY_OF_MODE: dict[NetworkMode, Technology] = {
 }
 
 
-# This is a tool's argument, so a docstring would become part of what the caller is told.
+# No docstring here: this class is a tool's argument, so a docstring would be sent to the caller.
 class ApnSettings(BaseModel, extra="forbid"):
     apn_name: Literal["internet", "broken"] = "internet"
     reset_at_reboot: bool = False

@@ -1,4 +1,4 @@
-"""The caller's tools that change the phone. Their docstrings are what the caller is told."""
+"""The caller's tools that change the phone. Their docstrings are sent to it as prompts."""
 
 from mmtau.domains.telecom import connectivity
 from mmtau.domains.telecom.phone import TECHNOLOGY_OF_MODE, ApnSettings, Permissions, Vpn
@@ -172,6 +172,6 @@ def _with_status_bar(state: TelecomState, outcome: str) -> str:
 
 
 def _after_reconnecting(state: TelecomState, outcome: str) -> str:
-    """Has the phone search for the network, and adds the new status bar to the text."""
+    """Reconnects the phone to the network, and returns `outcome` with the new status bar."""
     connectivity.search_for_network(state)
     return _with_status_bar(state, outcome)

@@ -1,4 +1,4 @@
-"""The caller's tools that look at the phone. Their docstrings are what the caller is told."""
+"""The caller's tools that look at the phone. Their docstrings are sent to it as prompts."""
 
 from mmtau.domains.telecom import connectivity
 from mmtau.domains.telecom.phone import Phone, Vpn

@@ -1,6 +1,8 @@
 """The functions with which telecom tasks set up a caller and break things.
 
-They have τ²-bench's names, so that its tasks run. No participant is offered them.
+They have the same names as in τ²-bench, so that its tasks run unchanged. They are registered as
+tools, but the agent and the caller can't call them. The APN (access point name) is the phone's
+settings for mobile data, and MMS is picture messages.
 """
 
 import datetime as dt
@@ -28,7 +30,10 @@ def set_user_location(state: TelecomState, abroad: bool) -> None:
 
 
 def _add_switch_function(name: str, toggle: Callable[[TelecomState], str], setting: str) -> None:
-    """Adds a function that leaves a setting on or off, as the end of `name` says."""
+    """Registers a set-up function that turns a phone setting on or off.
+
+    The function turns it on if `name` ends in "_on", as "turn_roaming_on" does, and off otherwise.
+    """
 
     def set_up(state: TelecomState) -> None:
         # It toggles at least once, as τ²-bench does, so that the side effects always happen.

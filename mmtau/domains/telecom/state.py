@@ -1,4 +1,4 @@
-"""The telecom state: the carrier's records and the caller's phone, kept in step."""
+"""The telecom state: the carrier's records and the caller's phone, kept in sync."""
 
 from mmtau.domains.state import NotFoundError, RecordT, State, Table
 from mmtau.domains.telecom.accounts import Bill, Customer, Device, Line, Plan
@@ -6,7 +6,7 @@ from mmtau.domains.telecom.phone import PaymentRequest, Phone, Surroundings
 
 
 def look_up(table: Table[RecordT], key: str) -> RecordT:
-    """A record to read, and never to change. Raises `NotFoundError` if there is none.
+    """Returns a record for reading only. Raises `NotFoundError` if there is no such record.
 
     Unlike `table[key]`, it doesn't mark the record as touched. Grading relies on that mark to find
     writes to other customers' lines and bills.
@@ -28,13 +28,13 @@ class TelecomState(State):
     surroundings: Surroundings = Surroundings()
 
     def line_of(self, customer_id: str, line_id: str) -> Line:
-        """One of a customer's lines, to read. Raises `NotFoundError` if it isn't theirs."""
+        """Returns a customer's line, read-only. Raises `NotFoundError` if it isn't theirs."""
         if line_id not in look_up(self.customers, customer_id).line_ids:
             raise NotFoundError(f"Customer {customer_id} has no line {line_id}")
         return look_up(self.lines, line_id)
 
     def bills_of(self, customer_id: str) -> list[Bill]:
-        """A customer's bills, to read."""
+        """Returns a customer's bills, read-only."""
         ids = look_up(self.customers, customer_id).bill_ids
         return [bill for bill in map(self.bills.peek, ids) if bill]
 
@@ -51,7 +51,11 @@ class TelecomState(State):
         self.customers[bill.customer_id].bill_ids.append(bill.bill_id)
 
     def settle(self) -> None:
-        """Passes changes of the account on to the phone, and a payment back to the account."""
+        """Syncs the account and the phone after every tool call.
+
+        Changes to the caller's line are applied to the phone, and a payment made on the phone is
+        recorded on the bill.
+        """
         number = self.surroundings.phone_number
         line = self.lines.find(phone_number=number) if number else None
         if line is not None:
@@ -65,7 +69,7 @@ class TelecomState(State):
         self.surroundings.mobile_data_usage_exceeded = line.data_used_gb >= allowance
 
     def _update_payment_request(self, line: Line) -> None:
-        """Books the request on the phone once it is paid, and then shows the next one, if any."""
+        """Marks a bill as paid once the caller pays it, and shows the next payment request."""
         request = self.surroundings.payment_request
         if request and not request.paid:
             return

@@ -19,6 +19,7 @@ from mmtau.inputs.text import read_json, read_text
 
 DATA_VARIABLE = "TAU2_DATA_DIR"
 WORKFLOW = "telecom-workflow"
+"""τ²-bench's variant of the telecom domain, whose support policy is written as a workflow."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Layout:
     folder: str
     database: tuple[str, ...] = ("db.json",)
     policy: tuple[str, ...] = ("policy.md",)
-    """One file, or the main policy and the technical support policy."""
+    """The policy's files: either one, or the main policy and then the technical support policy."""
     solo_policy: tuple[str, ...] = ()
     """The policy for an agent with no caller, where that differs."""
 
@@ -52,7 +53,7 @@ LAYOUTS = {
 
 
 def domain_of(name: str) -> Domain:
-    """Finds a domain as `find_domain` does, and also `telecom-workflow`."""
+    """Finds a domain by name. Unlike `find_domain`, it also accepts `telecom-workflow`."""
     if name.lower() == WORKFLOW:
         return replace(find_domain("telecom"), name=WORKFLOW)
     return find_domain(name)

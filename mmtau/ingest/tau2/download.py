@@ -47,7 +47,7 @@ def downloaded_folder(domain_folder: str) -> Path:
             for name, blob in BLOBS.items():
                 path = root / name
                 if path.parent.name == domain_folder and not _is_intact(path, blob):
-                    # A write that is cut short fails this check next time, and is done again.
+                    # If this write is interrupted, the next run sees a wrong hash and repeats it.
                     path.write_bytes(_fetch(name, blob))
     except OSError as error:
         raise InputError(f"{root}: can't keep τ²-bench's data there ({error.strerror})") from error
@@ -64,6 +64,7 @@ def _is_intact(path: Path, blob: str) -> bool:
 
 
 def _fetch(name: str, blob: str) -> bytes:
+    """Downloads one file. Raises `OutageError` if that fails, or its git hash is not `blob`."""
     import httpx
 
     url = f"{(os.environ.get(URL_VARIABLE) or _URL).rstrip('/')}/{name}"

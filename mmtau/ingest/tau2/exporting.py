@@ -1,4 +1,8 @@
-"""Writes a run as one τ²-bench results file."""
+"""Writes a run as one τ²-bench results file.
+
+τ²-bench calls a conversation a *simulation*, and its grade a *reward*. Data that its format has no
+field for is stored under the key `mmtau`, so that `mmtau import` can restore the run.
+"""
 
 import json
 from collections import defaultdict
@@ -51,8 +55,8 @@ def export_results(
 ) -> str | None:
     """Writes the file, and returns any warnings for the user, one on each line.
 
-    τ²-bench knows one condition in a file. With several, each gets trial numbers of its own, and
-    with several domains a task's id begins with its domain.
+    τ²-bench expects one condition and one domain in a file. If the run has several conditions, each
+    gets its own trial numbers. If it has several domains, task ids are written as DOMAIN/ID.
     """
     conditions = [setup.condition for setup in setups]
     task_ids = _exported_task_ids(tasks)
@@ -105,7 +109,7 @@ def _exported_task_ids(tasks: Mapping[TaskKey, Task]) -> dict[TaskKey, str]:
 def _run_info(
     extras: RunExtras, generated_domains: set[str], trials: int, limits: Limits
 ) -> dict[str, Any]:
-    """The file's `info`. Where τ²-bench has one value and the run several, they are listed."""
+    """Builds the file's `info`. A field with several values in the run lists them with commas."""
 
     def joined(values: Iterable[str | None]) -> str:
         return ", ".join(dict.fromkeys(filter(None, values)))
@@ -157,7 +161,8 @@ def _simulation(
         usage=usage,
         warnings=tuple(map(redact, conversation.warnings)),
     )
-    # Conditions of one domain share its tasks, so they take turns at the trial numbers.
+    # Conditions of one domain share its tasks, so their trial numbers are interleaved to stay
+    # unique. With two conditions, the first gets 0, 2, 4... and the second gets 1, 3, 5...
     same_domain = [other for other in conditions if other.domain == condition.domain]
     return {
         "id": conversation.id,

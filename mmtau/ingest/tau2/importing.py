@@ -1,4 +1,8 @@
-"""Imports results files as the conditions, tasks and conversations of one run."""
+"""Imports results files as the conditions, tasks and conversations of one run.
+
+The files come from τ-bench, τ²-bench or `mmtau export`. A *simulation* is their record of one
+conversation. Each is graded again by *replay*: its tool calls are rerun on a fresh database.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,9 +26,7 @@ from mmtau.ingest.tau2.official import (
 from mmtau.ingest.tau2.recorded_conditions import agent_implementation, condition_setups
 from mmtau.ingest.tau2.regrading import REPLAY_DIFFERS, regrade
 from mmtau.ingest.tau2.results_files import find_results, read_results
-from mmtau.ingest.tau2.results_format import (
-    Simulation,
-)
+from mmtau.ingest.tau2.results_format import Simulation
 from mmtau.inputs.settings import unknown
 from mmtau.records import Condition, ConditionSetup, Conversation, TaskKey
 from mmtau.redaction import redact_settings
@@ -83,9 +85,9 @@ class Imported:
     passed_when_idle: set[TaskKey] = field(default_factory=set)
     """The tasks that an agent passes by doing nothing."""
     recorded: dict[str, Recorded] = field(default_factory=dict)
-    """By the conversation's id."""
+    """The imported conversations, by id."""
     remarks: list[str] = field(default_factory=list)
-    """What a reader must know, such as each verdict that differs from the recorded one."""
+    """Warnings for the user, such as each grade that differs from the recorded reward."""
 
     @property
     def conversations(self) -> list[Conversation]:
@@ -97,8 +99,10 @@ def import_results(
 ) -> Imported:
     """Reads results files and folders, and grades every conversation again by replay.
 
-    Nothing is stored here, so a bad file leaves nothing half done. `domains` names users' own
-    domains. A file can't name one, since that would run its author's code.
+    Nothing is stored here, so a bad file leaves nothing half done.
+
+    `domains` lists the user's own domains, as `file.py:name`. They must be given here, because
+    loading a domain named in a results file would run code chosen by that file's author.
     """
     own_domains = {domain.name: domain for domain in map(find_domain, domains)}
     files = []
@@ -160,7 +164,7 @@ class _FileImporter:
                 self._remark(f"{total} of its conversations {what}")
 
     def _identify(self, simulation: Simulation) -> tuple[int, str, int]:
-        """The index of a simulation's condition, its task's id, and its trial number."""
+        """Returns the index of a simulation's condition, its task's id, and its trial number."""
         if extras := simulation.extras:
             return extras.setup_index, extras.task_id, extras.trial
         trial = simulation.trial
@@ -178,7 +182,10 @@ class _FileImporter:
         return conversation.model_copy(update={"id": trial_id})
 
     def _add_conversation(self, conversation: Conversation, simulation: Simulation) -> None:
-        """Adds it unless its trial has a verdict already, so a retry replaces an outage."""
+        """Adds a conversation, unless the same trial already has a graded conversation.
+
+        An ungraded conversation, such as an outage, is therefore replaced by its retry.
+        """
         earlier = self._imported.recorded.get(conversation.id)
         if earlier is None or earlier.conversation.success is None:
             reward = simulation.reward_info.reward if simulation.reward_info else None
@@ -223,6 +230,7 @@ class _FileImporter:
         self._imported.remarks.append(f"{self._path.name}: {text}")
 
     def _task_rows_by_domain(self) -> dict[str, list[dict[str, Any]]]:
+        """Groups the file's raw tasks by domain, and removes any "DOMAIN/" prefix from ids."""
         rows = self._results.tasks
         if extras := self._results.info.mmtau:
             domains = extras.task_domains

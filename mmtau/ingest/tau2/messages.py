@@ -1,4 +1,9 @@
-"""Converts between τ²-bench's messages and mmtau's turns."""
+"""Converts between τ²-bench's messages and mmtau's turns.
+
+τ²-bench has a separate message for each tool call, tool result and piece of speech. An mmtau turn
+groups one party's tool calls with the words that follow them. `TurnExtras` carries the fields of a
+turn that messages can't store, such as what was heard.
+"""
 
 from collections.abc import Sequence
 from itertools import islice, takewhile
@@ -27,7 +32,7 @@ _COPIED_FIELDS = (
 
 
 def to_turns(messages: Sequence[Message]) -> list[Turn]:
-    """Groups messages into turns. Tool calls join the next words of the party that made them."""
+    """Groups messages into turns. A party's tool calls and its next words form one turn."""
     turns: list[Turn] = []
     for index, message in enumerate(messages):
         speaker = _SPEAKERS.get(message.role)
@@ -87,7 +92,7 @@ def _restore_turn(messages: list[Message], extras: TurnExtras) -> Turn:
 
 
 def to_messages(turn: Turn) -> tuple[list[dict[str, Any]], TurnExtras]:
-    """A turn as τ²-bench's messages, and the extras that those have no place for."""
+    """Converts a turn. Returns its τ²-bench messages, and the data that messages can't store."""
     role = ROLES[turn.speaker]
     messages: list[dict[str, Any]] = []
     malformed = {}
@@ -120,7 +125,10 @@ def _request_and_result(call: ToolCall, role: str) -> list[dict[str, Any]]:
 def _tool_calls(
     requests: Sequence[RecordedToolCall], results: list[Message], aside: str
 ) -> tuple[ToolCall, ...]:
-    """Joins one message's tool calls with their results. The first one gets the message's text."""
+    """Pairs one message's tool calls with their results.
+
+    `aside` is the text that came with the tool calls. It is stored on the first of them.
+    """
     calls = []
     for index, request in enumerate(requests):
         result = _result_of(request, index, results)
@@ -148,5 +156,8 @@ def _result_of(request: RecordedToolCall, index: int, results: list[Message]) ->
 
 
 def _redacted_result(text: str, error: bool) -> str:
-    """Removes credentials from an error, which can quote anything. Records hold none."""
+    """Removes credentials from a tool's error message, which can quote anything.
+
+    A successful result contains only database records, so it is returned unchanged.
+    """
     return redact(text) if error else text

@@ -1,4 +1,8 @@
-"""Loads tasks in τ²-bench's format: its official ones, or those of a user's file."""
+"""Loads tasks in τ²-bench's format: its official tasks, or the tasks in a user's file.
+
+A *suite* is a list of tasks with the database and policy that they run on. A *split* is a named
+subset of a file's tasks, such as "train" or "test".
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -41,10 +45,13 @@ def load_suite(
     split: str | None = None,
     seed: int = 0,
 ) -> Suite:
-    """Loads the official tasks, or those of a file, with the database that they run on.
+    """Loads the official tasks, or the tasks in a file, with the database that they run on.
 
-    A file's tasks run against the database that they were generated for, if they name one; else
-    against the official data, if a folder is given or set; else against the built-in database.
+    A file's tasks run on the first of these databases that applies:
+
+    1. The built-in database that they were generated for, if they have a `database_seed`.
+    2. The official database, if `data_dir` or TAU2_DATA_DIR is set.
+    3. The built-in database for `seed`.
     """
     domain = domain_of(domain_name)
     if tasks == OFFICIAL:
@@ -55,7 +62,7 @@ def load_suite(
 
     path = user_path(tasks)
     rows = _read_rows(path)
-    # A file with no splits beside it is its own default split.
+    # If there is no file of splits, the default split means all of the tasks.
     if split and (split != DEFAULT_SPLIT or _splits_file(path).exists()):
         rows = _in_split(rows, path, split)
     file_tasks = parse_tasks(rows, domain, path)
@@ -66,7 +73,7 @@ def load_suite(
 
 
 def official_folder(domain_name: str, data_dir: Path | None) -> Path:
-    """The folder of domains that the user named, or else a download of the pinned commit."""
+    """Returns τ²-bench's `domains` folder: the user's copy if given, or else a downloaded one."""
     if domain_name.lower() not in LAYOUTS:
         raise InputError(unknown("τ²-bench domain", domain_name, LAYOUTS))
     return given_folder(data_dir) or downloaded_folder(LAYOUTS[domain_name.lower()].folder)
@@ -102,7 +109,7 @@ def database_seed_of(tasks: Sequence[Task], source: object) -> int | None:
 def _choose_database(
     tasks: tuple[Task, ...], domain_name: str, data_dir: Path | None, seed: int, path: Path
 ) -> tuple[Suite, str]:
-    """A suite of a file's tasks, and a description of its database for messages."""
+    """Returns a suite of a file's tasks, and a description of its database for error messages."""
     name, named_seed = domain_name.lower(), database_seed_of(tasks, path)
     may_be_official = named_seed is None and name in LAYOUTS
     if may_be_official and (name == WORKFLOW or given_folder(data_dir)):
@@ -120,7 +127,7 @@ def _check_compatible(suite: Suite, database: str, path: Path) -> None:
     """Raises `InputError` if the tasks were written for another domain or database."""
     for task in suite.tasks:
         named_domain = getattr(task.user_scenario.instructions, "domain", "")
-        # `not in` compares text, so that a task for telecom also suits telecom-workflow.
+        # This is a substring test, so that a "telecom" task also fits "telecom-workflow".
         is_for_another = named_domain in BUILT_IN and named_domain not in suite.domain.name
         if is_for_another and suite.domain.name in LAYOUTS:
             raise InputError(
@@ -128,7 +135,8 @@ def _check_compatible(suite: Suite, database: str, path: Path) -> None:
             )
         if cause := why_incompatible(suite, task):
             raise InputError(f"{path}: task {task.id} doesn't fit {database}: {cause}")
-    # One caller may be a stranger on purpose, but hardly all of them.
+    # A task may deliberately have a caller who is not a customer. But if no caller is a customer,
+    # the database is almost certainly the wrong one.
     known = {caller_is_known(suite, task) for task in suite.tasks}
     if False in known and True not in known:
         raise InputError(f"{path}: none of its callers is a customer in {database}")
@@ -151,6 +159,7 @@ def _splits_file(tasks_file: Path) -> Path:
 
 
 def _in_split(rows: list[Any], tasks_file: Path, split: str) -> list[Any]:
+    """Returns the tasks that belong to the split, in the order of the tasks file."""
     path = _splits_file(tasks_file)
     splits = validate(RootModel[dict[str, list[str | int]]], read_json(path), path).root
     if split not in splits:
@@ -164,7 +173,11 @@ def _in_split(rows: list[Any], tasks_file: Path, split: str) -> list[Any]:
 
 
 def _with_inferred_fields(task: Task, domain: Domain) -> Task:
-    """Fills in a missing intent, faults and facts from the id and the actions."""
+    """Fills in the task's `intent`, `faults` and `facts`, if they are missing.
+
+    An official telecom id names the intent and faults. For other tasks, the names of the expected
+    tool calls that change the database are used. Generated tasks already have all three fields.
+    """
     if task.database_seed is not None:
         return task
     if named := _TELECOM_ID.fullmatch(task.id):

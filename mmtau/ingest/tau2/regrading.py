@@ -1,4 +1,8 @@
-"""Turns a recorded simulation into a conversation, and grades it again by replay."""
+"""Turns a recorded simulation into a conversation, and grades it again by replay.
+
+A *simulation* is τ²-bench's record of one conversation. To *replay* it is to run its tool calls
+again on a fresh database. A *write* is a tool call that changes the database.
+"""
 
 from collections.abc import Sequence
 
@@ -61,7 +65,7 @@ def regrade(
 
 
 def _read_turns(simulation: Simulation, condition: Condition) -> tuple[list[Turn], str]:
-    """The simulation's turns, and the detail of its ending."""
+    """Returns the simulation's turns, and a detail of how it ended, such as "###STOP###"."""
     messages, extras = simulation.messages or [], simulation.extras
     if extras is None:
         return without_stop_mark(to_turns(messages))
@@ -74,7 +78,8 @@ def _read_turns(simulation: Simulation, condition: Condition) -> tuple[list[Turn
 def _was_outage(simulation: Simulation) -> bool:
     """Whether the simulation failed for a reason other than the agent, and has no verdict.
 
-    Where τ²-bench's caller broke down and it still gave a reward of 0, that verdict is kept.
+    If the simulated caller failed but τ²-bench still recorded a reward, the simulation is graded
+    and doesn't count as an outage.
     """
     ending = simulation.termination_reason
     if ending is Ending.USER_ERROR:
@@ -83,7 +88,7 @@ def _was_outage(simulation: Simulation) -> bool:
 
 
 def _is_placeholder(task: Task, simulation: Simulation) -> bool:
-    """Whether the task only carries a transcript: it asks nothing, and has no reward."""
+    """Returns True if the task is a dummy for a transcript, with nothing to check and no reward."""
     required = task.evaluation_criteria or Criteria()
     lists = (required.actions, required.env_assertions, required.communicate_info)
     return not any(lists) and simulation.reward_info is None
@@ -92,9 +97,14 @@ def _is_placeholder(task: Task, simulation: Simulation) -> bool:
 def _with_tool_declarations(
     turns: Sequence[Turn], environment: Environment
 ) -> tuple[list[Turn], list[str]]:
-    """Replays the tool calls, and adds to each what the domain declares about its tool.
+    """Replays the tool calls, and adds the details that τ²-bench doesn't record.
 
-    Also returns a warning for each write that succeeded when recorded, but fails in the replay.
+    These are each tool's effect (such as "irreversible"), its critical arguments, and whether it
+    identified the caller.
+
+    Returns:
+        The updated turns, and a warning for each write that succeeded when it was recorded but
+        fails in the replay.
     """
     warnings = []
 
@@ -132,11 +142,12 @@ def _nl_verdicts(task: Task, reward: Reward | None) -> dict[str, bool]:
     undecided = [assertion for assertion in assertions if assertion not in verdicts]
     reworded = [each.met for each in recorded if each.nl_assertion not in assertions]
     if len(reworded) == len(undecided):
-        # Each of the others has a reworded verdict, so they are paired in order.
+        # There is one reworded verdict for each unmatched assertion, so pair them in order.
         return verdicts | dict(zip(undecided, reworded, strict=True))
     failed = not all(reworded) or (reward.reward_breakdown or {}).get("NL_ASSERTION") == 0
     if failed and all(verdicts.values()):
-        # Some assertion failed, but the file doesn't show which. The failure must not be lost.
+        # Some assertion failed, but the file doesn't show which. Fail the unmatched assertions
+        # (or all of them, if none is unmatched), so that the conversation still fails.
         return verdicts | dict.fromkeys(undecided or assertions, False)
     return verdicts
 
@@ -145,7 +156,7 @@ def _usage(simulation: Simulation, solo: bool) -> dict[str, Usage]:
     """The requests, tokens and cost of each party's model."""
     messages = simulation.messages or []
     if not solo and messages and messages[0].role == "assistant" and not messages[0].usage:
-        # The opening greeting comes from no model.
+        # The opening greeting is fixed text, so it doesn't count as a request to a model.
         messages = messages[1:]
     recorded_costs = {"agent": simulation.agent_cost, "caller": simulation.user_cost}
     usage: dict[str, Usage] = {}
@@ -165,6 +176,6 @@ def _usage_of(replies: list[Message], total_cost: float | None) -> Usage:
         calls=len(replies),
         prompt_tokens=sum(used.prompt_tokens or 0 for used in tokens),
         completion_tokens=sum(used.completion_tokens or 0 for used in tokens),
-        # τ²-bench writes 0 for a model whose price it doesn't know.
+        # τ²-bench writes 0 for a model whose price it doesn't know, so 0 means unknown.
         cost=total_cost or None,
     )

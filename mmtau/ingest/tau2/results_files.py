@@ -1,7 +1,8 @@
 """Finds and reads results files.
 
 τ²-bench writes either one file, or a `results.json` with a `simulations/` folder beside it.
-The first τ-bench writes a list of trajectories.
+A *simulation* is its word for a conversation. Its predecessor, τ-bench, writes a list of
+*trajectories*, each of which is the chat messages of one trial.
 """
 
 import json
@@ -20,7 +21,7 @@ _SIMULATIONS = "simulations"
 
 
 def find_results(path: Path) -> list[Path]:
-    """The results files at a path, which may be a file, one run's folder or a collection."""
+    """Lists the results files at a path: a file, one run's folder, or a folder of several runs."""
     path = user_path(path)
     if not path.is_dir():
         return [path]
@@ -51,9 +52,9 @@ def read_results(path: Path) -> Results:
 
 
 def _read_simulations_folder(path: Path, index: Any) -> list[Simulation]:
-    """Reads the `simulations/` folder beside a file, in its index's order.
+    """Reads the `simulations/` folder beside a file, in the order of its `simulation_index`.
 
-    Files that the index doesn't list yet come last. A listed file that is missing is an error.
+    Files that the index doesn't list come last. A listed file that is missing is an error.
     """
     folder = path.with_name(_SIMULATIONS)
     files = {file.stem: file for file in sorted(folder.glob("*.json"))}

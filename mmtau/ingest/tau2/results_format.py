@@ -1,7 +1,7 @@
 """The parts of τ²-bench's results file that mmtau reads.
 
-τ²-bench calls a conversation a *simulation*. The `...Extras` classes hold what its format has no
-place for. mmtau's exports keep them under the key `mmtau`.
+τ²-bench calls a conversation a *simulation*. The `...Extras` classes describe data that mmtau
+needs but τ²-bench's format has no field for. mmtau's exports store it under the key `mmtau`.
 """
 
 from typing import Any
@@ -20,19 +20,20 @@ IMPLEMENTATIONS = {
 NO_CALLER = "dummy_user"
 """τ²-bench's name for the caller of an agent that works alone."""
 GENERATED_PREFIX = "mmtau-"
-"""Starts the exported name of a domain whose database mmtau generated.
+"""The prefix of an exported domain's name if mmtau generated its database, as in "mmtau-retail".
 
-τ²-bench picks the database for re-grading by that name, and must not pick an official one.
+τ²-bench chooses the database for re-grading by the domain's name. Without the prefix it would use
+its official database, and give wrong rewards.
 """
 
 
 class TurnExtras(BaseModel):
-    """What is needed, beside its messages, to restore one turn."""
+    """The data that an import needs to restore one turn, in addition to the turn's messages."""
 
     messages: NonNegativeInt
-    """How many of the simulation's messages the turn takes up."""
+    """How many of the simulation's messages belong to this turn."""
     heard: str | None = None
-    """Only where it differs from what was said."""
+    """What the listener heard, or None if it is the same as what was said."""
     malformed: dict[int, str] = {}
     """The raw text of arguments that were not a JSON object, by the tool call's index."""
     audio_seconds: float | None = None
@@ -42,15 +43,15 @@ class TurnExtras(BaseModel):
     end_ms: int | None = None
     interrupted: bool = False
     said_source: TextSource | None = None
-    """None in an export of the first release, which recorded no sources."""
+    """Where the spoken text came from. It is None in exports made by mmtau's first release."""
     heard_source: TextSource | None = None
 
 
 class SimulationExtras(BaseModel, validate_by_name=True, serialize_by_alias=True):
-    """What is needed, beside τ²-bench's own fields, to restore one conversation."""
+    """The data that an import needs to restore a conversation, in addition to τ²-bench's fields."""
 
     setup_index: NonNegativeInt = Field(validation_alias="arm", serialization_alias="arm")
-    """The position of its condition in `RunExtras.setups`."""
+    """The index of the conversation's condition in `RunExtras.setups`. Its JSON key is "arm"."""
     task_id: str
     trial: int
     turns: list[TurnExtras]
@@ -64,7 +65,7 @@ class RecordedToolCall(BaseModel):
     id: str | None = None
     name: str
     arguments: dict[str, JsonValue] | str = {}
-    """Text only in a τ-bench trajectory whose model wrote no JSON object."""
+    """The arguments. They are a string only if a τ-bench model failed to write a JSON object."""
 
 
 class Tokens(BaseModel):
@@ -114,19 +115,19 @@ class Simulation(BaseModel):
     reward_info: Reward | None = None
     messages: list[Message] | None = None
     ticks: list[Any] | None = None
-    """The time steps that a full-duplex conversation has in place of messages."""
+    """Time steps, which replace messages in a full-duplex call (both sides can talk at once)."""
     info: SimulationInfo | None = None
 
     @property
     def extras(self) -> SimulationExtras | None:
-        """What mmtau added, or None if the file is not one of its exports."""
+        """The extra data that mmtau exported, or None if mmtau didn't write the file."""
         return self.info.mmtau if self.info else None
 
 
 class ParticipantInfo(BaseModel):
     """Who played the agent or the caller.
 
-    Its `llm_args` are left unread, since they can hold credentials.
+    The file's `llm_args` are deliberately not read, because they can contain credentials.
     """
 
     implementation: str = ""
@@ -139,13 +140,13 @@ class EnvironmentInfo(BaseModel):
 
 
 class RunExtras(BaseModel, validate_by_name=True, serialize_by_alias=True):
-    """What is needed to restore a run that has several conditions or domains."""
+    """The data that an import needs to restore a run with several conditions or domains."""
 
     setups: list[ConditionSetup] = Field(validation_alias="arms", serialization_alias="arms")
     task_domains: list[str]
     """The domain of each task, in order."""
     note: str | None = None
-    """For a person who opens the file."""
+    """A warning for anyone who opens the file. An import ignores it."""
 
 
 class RunInfo(BaseModel):

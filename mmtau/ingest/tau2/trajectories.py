@@ -1,6 +1,7 @@
-"""Converts the first τ-bench's trajectories to τ²-bench results.
+"""Converts results from τ-bench, the predecessor of τ²-bench, to τ²-bench's format.
 
-A trajectory is the list of chat messages of one trial. The classes below are that file's format.
+A τ-bench results file is a list of trials. Each has a *trajectory* (`traj`), which is its list of
+chat messages. The private classes below describe the parts of that file that mmtau reads.
 """
 
 import json
@@ -49,7 +50,7 @@ class _Task(BaseModel):
 
 class _Info(BaseModel):
     task: _Task | None = None
-    """None where the trial raised an exception."""
+    """The trial's task, or None if the trial crashed with an exception."""
 
 
 class _Trial(BaseModel):
@@ -61,7 +62,10 @@ class _Trial(BaseModel):
 
 
 def as_results(rows: list[Any], path: Path) -> Results:
-    """Converts a τ-bench file's rows. The file names no agent, so its own name stands for one."""
+    """Converts the trials of a τ-bench file to τ²-bench results.
+
+    τ-bench doesn't record which agent ran, so the file's name is used as the agent's name.
+    """
     trials = validate(RootModel[list[_Trial]], rows, path).root
     messages: list[_Message] = []
     tasks: dict[str, _Task | None] = {}
@@ -86,7 +90,7 @@ def as_results(rows: list[Any], path: Path) -> Results:
 
 
 def _is_react(messages: list[_Message]) -> bool:
-    """Whether the agent wrote "Action: ..." in its text, and never made a real tool call."""
+    """Returns True for a ReAct agent, which writes "Action: ..." instead of making tool calls."""
     replies = [message for message in messages if message.role == "assistant"]
     if any(reply.tool_calls for reply in replies):
         return False
@@ -101,7 +105,11 @@ def _tools_called(messages: list[_Message]) -> set[str]:
 
 
 def _guess_domain(trials: list[_Trial], policy: str, path: Path) -> str:
-    """The domain that has most of the tools used. The policy's title decides a tie."""
+    """Infers the domain, which τ-bench doesn't record.
+
+    It picks the domain that has the most of the tools used in the trials. In a tie, it picks the
+    domain that the policy's title mentions.
+    """
     used: set[str] = set()
     for trial in trials:
         used |= _tools_called(trial.traj)

@@ -215,7 +215,7 @@ def test_the_writes_of_a_tasks_history_belong_to_the_expected_state():
     ],
 )
 def test_a_generator_may_not_make_an_unfair_task(unfair, problem):
-    with pytest.raises(InputError, match=f"bank task t is no fair test: .*{problem}"):
+    with pytest.raises(InputError, match=f"bank task t is not a fair test: .*{problem}"):
         generate_suite(replace(DOMAIN, tasks=lambda *_: [unfair]), seed=0)
 
 

@@ -12,7 +12,7 @@ from mmtau.ingest.tau2.official import load_suite
 
 @contextmanager
 def serving(folder, monkeypatch):
-    """Gives the list of paths that were asked for."""
+    """Starts a local server for the download, and gives the list of paths requested from it."""
     asked = []
 
     class Handler(SimpleHTTPRequestHandler):
@@ -34,7 +34,7 @@ def serving(folder, monkeypatch):
 
 @pytest.fixture
 def pinned(small_data, tmp_path, monkeypatch):
-    """A copy of the small data, standing in for the pinned commit's."""
+    """A copy of the small data, used in place of the pinned commit's data."""
     folder = shutil.copytree(small_data, tmp_path / "served")
     blobs = {f"retail/{f.name}": download.blob_hash(f.read_bytes()) for f in folder.glob("*/*")}
     monkeypatch.setattr(download, "BLOBS", blobs | {"airline/db.json": "never asked for"})

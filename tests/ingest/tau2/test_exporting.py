@@ -51,7 +51,7 @@ def graded(suite, task, condition, turns, trial=0, verdicts=None, **more):
 
 
 def without_ids(conversations):
-    """An import makes the id afresh, and takes the needed fields from the task."""
+    """Leaves out what an import recomputes: the id, and the needed fields."""
     return [each.model_copy(update={"id": "", "needed_fields": ()}) for each in conversations]
 
 
@@ -194,7 +194,7 @@ def test_a_turns_kind_times_and_sources_come_back(tmp_path):
         caller("Uh-huh.", kind="backchannel", start_ms=400, end_ms=700, heard_source="unknown"),
         caller("Quiet, Rex!", kind="aside", start_ms=1400, end_ms=2000, heard_source="recognizer"),
         caller("12#", kind="keys", start_ms=2500, end_ms=3100),
-        # Inference would take this one for recognised speech, since it crossed a phone channel.
+        # Inference would treat this turn as recognised speech, since it crossed a phone channel.
         caller("Hello?", start_ms=4000, end_ms=4400, heard_source="speaker"),
     )
     made = conversation("t", condition=Condition(domain="bank", modality="voice", channel="phone"))

@@ -120,7 +120,7 @@ ON_6G = {"user_data": {"device": {"network_mode_preference": "6g"}}}
     [
         ({"evaluation_criteria": {"actions": [REFUEL]}}, "refuel_data has wrong arguments"),
         ({"evaluation_criteria": {"env_assertions": [MMS]}}, "send_mms has wrong arguments"),
-        ({"evaluation_criteria": {"env_assertions": [PROSE]}}, "can_send_mms is no assertion"),
+        ({"evaluation_criteria": {"env_assertions": [PROSE]}}, "can_send_mms is not an assertion"),
         ({"initial_state": {"initialization_data": ON_6G}}, "network_mode_preference"),
         ({"evaluation_criteria": {"actions": [{"name": "toggle_data"}]}}, "see its 'requestor'"),
     ],
