@@ -8,14 +8,13 @@ an irreversible tool call that was wrong, or that the caller may not have agreed
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 
 from mmtau.audio.speech import Speech
 from mmtau.call.spec import ConversationSpec, Transcript
 from mmtau.call.strict_loop import StrictLoop
 from mmtau.call.voice_transport import VoiceTransport
 from mmtau.domains.grading.needed_fields import needed_fields
-from mmtau.domains.grading.nl_assertions import judge_assertions
+from mmtau.domains.grading.nl_assertions import GraderVerdicts, judge_assertions
 from mmtau.domains.grading.proven_failures import proven_failure
 from mmtau.domains.grading.replay import grade
 from mmtau.errors import OutageError
@@ -102,6 +101,8 @@ class _Attempt:
 
     async def finding_so_far(self) -> TrialResult | None:
         """Returns the unfinished attempt if it has a finding, and None otherwise."""
+        if failed := self._failure_before_stop():
+            return failed
         result = self._outage_result(
             self._loop.transcript(Ending.INFRASTRUCTURE_ERROR, _RUN_STOPPED)
         )
@@ -113,6 +114,16 @@ class _Attempt:
         if all_confirmed and result.conversation.status == "outage":
             return None
         return result
+
+    def _failure_before_stop(self) -> TrialResult | None:
+        """The attempt, if it had already ended in failure when the run was stopped."""
+        if self._loop.outcome is None:
+            return None
+        transcript = self._loop.transcript(*self._loop.outcome)
+        if transcript.ending.is_outage:
+            return None
+        result = self._grade_record(transcript)
+        return self._result(transcript, result) if result and not result.success else None
 
     def _spec(self) -> ConversationSpec:
         config, participants = self._plan.config, self._plan.participants
@@ -139,29 +150,35 @@ class _Attempt:
 
         Raises `OutageError` if the grade depends on the grader and the grader can't be reached.
         """
-        grade_with = partial(
-            grade,
+        grader = self._plan.participants.grader
+        if not (grader and self._task.needs_grader and transcript.ending.is_finished):
+            return self._grade_record(transcript)
+        try:
+            verdicts = await judge_assertions(grader, self._task, transcript.turns)
+        except OutageError:
+            # If the call fails on the other criteria, keep that grade. Recording an outage would
+            # give the agent a second chance on resume.
+            without_grader = self._grade_record(transcript)
+            if without_grader and not without_grader.success:
+                return without_grader
+            raise
+        transcript.usage["grader"] = verdicts.usage
+        return self._grade_record(transcript, verdicts)
+
+    def _grade_record(
+        self, transcript: Transcript, verdicts: GraderVerdicts | None = None
+    ) -> Grade | None:
+        """Grades by replaying the tool calls. Without `verdicts`, assertions stay undecided."""
+        return grade(
             self._suite,
             self._task,
             transcript.turns,
             transcript.ending,
             solo=self._solo,
             spoken=self._condition.modality == "voice",
+            nl_verdicts=verdicts.met if verdicts else None,
+            nl_reasons=verdicts.reasons if verdicts else {},
         )
-        grader = self._plan.participants.grader
-        if not (grader and self._task.needs_grader and transcript.ending.is_finished):
-            return grade_with()
-        try:
-            verdicts = await judge_assertions(grader, self._task, transcript.turns)
-        except OutageError:
-            # If the call fails on the other criteria, keep that grade. Recording an outage would
-            # give the agent a second chance on resume.
-            without_grader = grade_with()
-            if without_grader and not without_grader.success:
-                return without_grader
-            raise
-        transcript.usage["grader"] = verdicts.usage
-        return grade_with(nl_verdicts=verdicts.met, nl_reasons=verdicts.reasons)
 
     def _outage_result(self, transcript: Transcript) -> TrialResult:
         """Builds the result of an attempt that ended in an outage.

@@ -20,6 +20,9 @@ class Agent:
         mood = Path(__file__).with_name("mood.txt").read_text()
         if self.turns == 1:
             return "What is your phone number?"
+        if mood == "crash, then Ctrl-C":
+            self.crashed = True
+            raise ValueError("a bug")
         if mood == "charge, then Ctrl-C":
             self.context.call("refuel_data", customer_id="C1", line_id="L1", gb_amount=1)
             os.kill(os.getpid(), signal.SIGINT)
@@ -30,6 +33,11 @@ class Agent:
             raise OutageError("the backend is down")
         self.context.call("transfer_to_human_agents", summary="Help.")
         return "I am transferring you to a human agent."
+
+    async def on_conversation_end(self):
+        if hasattr(self, "crashed"):
+            os.kill(os.getpid(), signal.SIGINT)
+            await asyncio.sleep(0.2)
 """
 
 
@@ -94,3 +102,10 @@ def test_tasks_lost_to_outages_cannot_be_shed_by_resuming_with_fewer(attempt):
     attempt("charge")
     refused = attempt("calm", "--limit", 1, command=refusal)
     assert "leaves out 1 conversation lost to outages" in refused
+
+
+def test_stopping_the_run_just_after_the_agent_crashed_keeps_the_failure(attempt, tmp_path):
+    attempt("crash, then Ctrl-C", "--concurrency", 1)
+    attempt("calm")
+    endings = [row["ending"] for row in mmtau("export", tmp_path / "run").rows]
+    assert endings == ["agent_error", "user_stop"]

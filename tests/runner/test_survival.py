@@ -8,7 +8,6 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from functools import partial
 
 import pytest
 
@@ -64,11 +63,18 @@ def test_a_run_killed_twenty_times_ends_as_an_unbroken_one(tmp_path):
 
 @pytest.mark.parametrize(
     ("stop", "on_ctrl_c"),
-    [(signal.SIGINT, signal.SIG_DFL), (signal.SIGTERM, signal.SIG_IGN)],
-    ids=["at a terminal", "in a script's background"],
+    [
+        (signal.SIGINT, signal.SIG_DFL),
+        (signal.SIGTERM, signal.SIG_IGN),
+        (signal.SIGHUP, signal.SIG_DFL),
+    ],
+    ids=["at a terminal", "in a script's background", "when the terminal closes"],
 )
 def test_an_interrupted_run_stops_cleanly_and_says_how_to_resume(tmp_path, stop, on_ctrl_c):
-    inherit = partial(signal.signal, signal.SIGINT, on_ctrl_c)
+    def inherit():
+        signal.signal(signal.SIGINT, on_ctrl_c)
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
     process = start(*EXPERIMENT, 500, "--out", tmp_path, preexec_fn=inherit)
     wait_for_progress(process, tmp_path, 0)
     process.send_signal(stop)

@@ -31,7 +31,7 @@ def proven_failure(
     if so_far is None:
         return None
     wrong_tools = {call.name for call in so_far.wrong_calls} & _irreversible_tools_used(turns)
-    if not wrong_tools:
+    if not wrong_tools or _may_be_done_in_parts(so_far):
         return None
     # A "wrong" tool call may have the same effect as an expected one, despite different arguments.
     # So also try completing the task without calling those tools again.
@@ -41,6 +41,28 @@ def proven_failure(
         if not _state_is_wrong(grade(suite, task, completed, solo=solo)):
             return None
     return so_far.model_copy(update={"flags": (*so_far.flags, FAILED_BEFORE_OUTAGE)})
+
+
+def _may_be_done_in_parts(so_far: Grade) -> bool:
+    """Whether every wrong tool call could be one part of an expected one, as 1 GB is of 2 GB."""
+    for made in so_far.wrong_calls:
+        if not any(_is_part_of(made, expected) for expected in so_far.missing_calls):
+            return False
+    return True
+
+
+def _is_part_of(made: ToolRequest, expected: ToolRequest) -> bool:
+    """Whether two tool calls differ only in that `made` has smaller numbers."""
+    if made.name != expected.name:
+        return False
+    for name, whole in expected.arguments.items():
+        part = made.arguments.get(name)
+        if isinstance(part, int | float) and isinstance(whole, int | float):
+            if part > whole:
+                return False
+        elif part != whole:
+            return False
+    return True
 
 
 def _irreversible_tools_used(turns: Sequence[Turn]) -> set[str]:

@@ -22,7 +22,7 @@ def test_a_wrong_irreversible_action_fails_the_task_whatever_came_after_it():
 
 
 @pytest.mark.parametrize(
-    ("amount", "details"), [(10, {}), (11, {"error": True}), (11, {"effect": "write"})]
+    ("amount", "details"), [(10, {}), (4, {}), (11, {"error": True}), (11, {"effect": "write"})]
 )
 def test_an_attempt_that_could_still_have_passed_is_left_as_an_outage(amount, details):
     assert after_paying(amount, **details) is None
