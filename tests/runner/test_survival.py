@@ -70,6 +70,7 @@ def test_a_run_killed_twenty_times_ends_as_an_unbroken_one(tmp_path):
     ],
     ids=["at a terminal", "in a script's background", "when the terminal closes"],
 )
+@pytest.mark.slow
 def test_an_interrupted_run_stops_cleanly_and_says_how_to_resume(tmp_path, stop, on_ctrl_c):
     def inherit():
         signal.signal(signal.SIGINT, on_ctrl_c)
@@ -85,6 +86,7 @@ def test_an_interrupted_run_stops_cleanly_and_says_how_to_resume(tmp_path, stop,
     assert exported(tmp_path)
 
 
+@pytest.mark.slow
 def test_a_disk_that_takes_no_more_gives_one_line_and_a_run_that_goes_on(tmp_path):
     def limit_file_size():
         resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000))

@@ -24,6 +24,7 @@ def everything(recorded, official):
     return import_results([recorded], official)
 
 
+@pytest.mark.slow
 def test_replay_reproduces_every_recorded_verdict(everything):
     assert len({each.source for each in everything.recorded.values()}) == 13
     assert len(everything.recorded) == 589
@@ -31,6 +32,7 @@ def test_replay_reproduces_every_recorded_verdict(everything):
     assert not any(each.warnings for each in everything.conversations)
 
 
+@pytest.mark.slow
 def test_tau_benchs_published_pass_rates_come_out(everything):
     trials = [c for c in everything.conversations if c.condition.agent == "v1-airline-gpt4o"]
     wins = Counter(c.task_id for c in trials if c.success)
