@@ -62,6 +62,9 @@ class StrictLoop:
         self._notes: list[PersonaNote] = []
         self._warnings: list[str] = []
         self._stop_mark: str | None = None
+        self._agent_seconds = 0.0
+        self.outcome: tuple[Ending, str] | None = None
+        """The ending and its cause, from the moment that they are known."""
         self._agent_context = AgentContext(
             **self._shared_context(environment, "agent"),
             policy=spec.policy,
@@ -79,11 +82,12 @@ class StrictLoop:
         """Runs the conversation and the participants' cleanup, and returns the transcript."""
         async with self._agent_context.cleanup, self._caller_context.cleanup:
             ending, detail = await self._run_until_it_ends()
-        # Once the caller has hung up, a failure in the agent's closing turn doesn't fail the task.
-        if self._stop_mark and ending is not Ending.INFRASTRUCTURE_ERROR:
-            if ending is not Ending.USER_STOP:
-                self._warnings.append(f"the turn after the caller hung up failed: {detail}")
-            ending, detail = Ending.USER_STOP, self._stop_mark
+            # Once the caller has hung up, a failure in the closing turn doesn't fail the task.
+            if self._stop_mark and ending is not Ending.INFRASTRUCTURE_ERROR:
+                if ending is not Ending.USER_STOP:
+                    self._warnings.append(f"the turn after the caller hung up failed: {detail}")
+                ending, detail = Ending.USER_STOP, self._stop_mark
+            self.outcome = (ending, detail)
         return self.transcript(ending, detail)
 
     def transcript(self, ending: Ending, detail: str) -> Transcript:
@@ -124,7 +128,17 @@ class StrictLoop:
         except TimeoutError:
             if not deadline.expired():
                 raise
-            return Ending.TIMEOUT, f"the limit is {seconds:g} s"
+            assert seconds is not None
+            return self._timed_out(seconds)
+
+    def _timed_out(self, limit: float) -> tuple[Ending, str]:
+        """A timeout is the agent's failure only if the agent used most of the time."""
+        if self._agent_seconds > limit / 2:
+            return Ending.TIMEOUT, f"the limit is {limit:g} s"
+        return Ending.INFRASTRUCTURE_ERROR, (
+            f"the limit of {limit:g} s went mostly to the caller, speech and queues, not to the "
+            "agent; raise limits.timeout, or lower --concurrency"
+        )
 
     async def _work_on_ticket(self) -> None:
         agent = self._spec.agent(self._agent_context)
@@ -221,9 +235,13 @@ class StrictLoop:
         """Lets a party use tools and reply. Returns its answer and the turn, not yet recorded."""
         context.waited = 0.0
         started = time.perf_counter()
-        with self._tools.enabled():
-            reply = await party.reply(heard)
-        seconds = max(0.0, time.perf_counter() - started - context.waited)
+        try:
+            with self._tools.enabled():
+                reply = await party.reply(heard)
+        finally:
+            seconds = max(0.0, time.perf_counter() - started - context.waited)
+            if context is self._agent_context:
+                self._agent_seconds += seconds
         answer = Answer(reply) if isinstance(reply, str) else reply
         if max(len(answer.text), len(answer.heard or "")) > MAX_REPLY_CHARACTERS:
             raise ParticipantError(f"the reply was longer than {MAX_REPLY_CHARACTERS:,} characters")

@@ -16,6 +16,9 @@ def run_until_interrupted(work: Coroutine[Any, Any, None]) -> bool:
         # script's background job, which ignores SIGINT. Windows doesn't support these handlers.
         with suppress(NotImplementedError):
             task.get_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+            # A closed terminal sends SIGHUP. Under nohup it is ignored, and must stay so.
+            if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
+                task.get_loop().add_signal_handler(signal.SIGHUP, task.cancel)
         await task
 
     try:

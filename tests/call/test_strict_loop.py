@@ -17,7 +17,7 @@ from tests.support.lamp import (
     Script,
     calls,
     dialogue,
-    hold,
+    run_conversation,
     task,
 )
 
@@ -52,7 +52,7 @@ def listening(script):
 def test_each_party_acts_on_one_world_and_gets_only_the_others_words():
     agent = Script(using("restore_power", "Try the switch."))
     caller = Script("It is dark.", using("flip_switch", STOP))
-    transcript = hold(agent, caller)
+    transcript = run_conversation(agent, caller)
 
     assert dialogue(transcript) == [
         ("agent", GREETING),
@@ -67,19 +67,19 @@ def test_each_party_acts_on_one_world_and_gets_only_the_others_words():
 
 
 def test_the_other_sides_tool_is_an_error():
-    transcript = hold(Script(using("flip_switch", "Done.")), Script("Help.", STOP))
+    transcript = run_conversation(Script(using("flip_switch", "Done.")), Script("Help.", STOP))
     assert [(call.error, call.result[:7]) for call in calls(transcript)] == [(True, "Error: ")]
 
 
 @pytest.mark.parametrize("mark", STOP_MARKS)
 def test_a_bare_mark_hangs_up_with_no_further_turn(mark):
     agent = Script("Hello?")
-    transcript = hold(agent, Script(f"**{mark}**"))
+    transcript = run_conversation(agent, Script(f"**{mark}**"))
     assert (transcript.ending, transcript.detail, agent.heard) == (Ending.USER_STOP, mark, [])
 
 
 def test_the_agent_cannot_hang_up():
-    assert len(hold(Script(STOP), Script("One.", "Two.", STOP)).turns) == 5
+    assert len(run_conversation(Script(STOP), Script("One.", "Two.", STOP)).turns) == 5
 
 
 def test_a_mark_beside_a_tool_call_is_no_hang_up():
@@ -87,14 +87,16 @@ def test_a_mark_beside_a_tool_call_is_no_hang_up():
         return context.call_all([ToolRequest(name="flip_switch")], STOP) and "Still dark."
 
     agent = Script("I see.")
-    assert calls(hold(agent, Script(flip, STOP)))[0].aside == STOP
+    assert calls(run_conversation(agent, Script(flip, STOP)))[0].aside == STOP
     assert agent.heard == ["Still dark."]
 
 
 @pytest.mark.parametrize(("at_once", "done"), [(False, ["restore_power"]), (True, [])])
 def test_the_agent_may_act_on_the_words_that_come_with_a_mark(at_once, done):
     agent = Script(using("restore_power", "Done."))
-    transcript = hold(agent, Script(f"Yes, do it. {STOP}"), limits=Limits(stop_at_once=at_once))
+    transcript = run_conversation(
+        agent, Script(f"Yes, do it. {STOP}"), limits=Limits(stop_at_once=at_once)
+    )
     assert [call.name for call in calls(transcript)] == done
     assert transcript.turns[1].said == "Yes, do it."
     assert transcript.ending == Ending.USER_STOP
@@ -112,13 +114,15 @@ def test_the_agent_may_act_on_the_words_that_come_with_a_mark(at_once, done):
     ],
 )
 def test_nothing_that_the_agent_does_after_a_hang_up_changes_the_ending(last_reply):
-    transcript = hold(Script(last_reply), Script(f"Bye. {STOP}"), limits=Limits(timeout=0.3))
+    transcript = run_conversation(
+        Script(last_reply), Script(f"Bye. {STOP}"), limits=Limits(timeout=0.3)
+    )
     assert (transcript.ending, transcript.detail) == (Ending.USER_STOP, STOP)
     assert len(transcript.warnings) == (last_reply != "")
 
 
 def test_an_outage_after_a_hang_up_is_still_an_outage():
-    transcript = hold(Script(raising(OutageError("down"))), Script(f"Yes. {STOP}"))
+    transcript = run_conversation(Script(raising(OutageError("down"))), Script(f"Yes. {STOP}"))
     assert (transcript.ending, transcript.detail) == (Ending.INFRASTRUCTURE_ERROR, "down")
 
 
@@ -131,7 +135,9 @@ def test_a_message_is_a_step_and_so_is_each_batch_of_results(limit, batches):
         )
 
     caller = Script(*["Go on."] * len(batches), STOP)
-    transcript = hold(Script(*map(reply, batches)), caller, limits=Limits(max_steps=limit))
+    transcript = run_conversation(
+        Script(*map(reply, batches)), caller, limits=Limits(max_steps=limit)
+    )
 
     # As in τ²-bench, the limit overrides a stop that arrives on the last step.
     steps = 2 * len(batches) + 2 * sum(batches) + 1
@@ -140,7 +146,7 @@ def test_a_message_is_a_step_and_so_is_each_batch_of_results(limit, batches):
 
 def test_the_errors_of_both_sides_count_together():
     agent, caller = Script(using("nothing", "A.")), Script(using("nothing", "C."))
-    transcript = hold(agent, caller)
+    transcript = run_conversation(agent, caller)
     assert (transcript.ending, len(calls(transcript))) == (Ending.TOO_MANY_ERRORS, 10)
 
 
@@ -151,7 +157,7 @@ def test_a_limit_holds_even_if_the_participant_swallows_it():
                 context.call("nothing")
         return "All is well."
 
-    transcript = hold(Script(stubborn), Script("Help.", STOP))
+    transcript = run_conversation(Script(stubborn), Script("Help.", STOP))
     assert (transcript.ending, len(calls(transcript))) == (Ending.TOO_MANY_ERRORS, 10)
 
 
@@ -160,25 +166,25 @@ def test_the_time_limit_keeps_the_calls_already_made():
         context.call("restore_power")
         await asyncio.Event().wait()
 
-    transcript = hold(Script(stall), Script("Help."), limits=Limits(timeout=0.2))
+    transcript = run_conversation(Script(stall), Script("Help."), limits=Limits(timeout=0.2))
     assert (transcript.ending, len(calls(transcript))) == (Ending.TIMEOUT, 1)
 
 
 @pytest.mark.parametrize("reply", [" \n", "a" * 20_001])
 def test_an_empty_or_endless_reply_is_its_authors_failure(reply):
-    assert hold(Script(reply), Script("Help.")).ending == Ending.AGENT_ERROR
-    assert hold(Script("Yes?"), Script(reply)).ending == Ending.USER_ERROR
+    assert run_conversation(Script(reply), Script("Help.")).ending == Ending.AGENT_ERROR
+    assert run_conversation(Script("Yes?"), Script(reply)).ending == Ending.USER_ERROR
 
 
 def test_half_a_surrogate_pair_can_be_stored():
-    transcript = hold(Script("Hi \ud83d"), Script("Help.", STOP))
+    transcript = run_conversation(Script("Hi \ud83d"), Script("Help.", STOP))
     assert '"said":"Hi ?"' in transcript.turns[2].model_dump_json()
 
 
 @pytest.mark.parametrize("error", [InputError("bad key"), KeyError("a bug")])
 def test_a_wrong_setting_or_a_bug_is_not_scored_as_an_ending(error):
     with pytest.raises(type(error)):
-        hold(Script(raising(error)), Script("Help."))
+        run_conversation(Script(raising(error)), Script("Help."))
 
 
 def test_tools_are_shut_outside_their_owners_turn():
@@ -189,7 +195,7 @@ def test_tools_are_shut_outside_their_owners_turn():
             agent.context.call("restore_power")
         return STOP
 
-    assert calls(hold(agent, Script("Help.", meanwhile))) == []
+    assert calls(run_conversation(agent, Script("Help.", meanwhile))) == []
     with pytest.raises(ParticipantError, match="out of turn"):
         agent.context.call("restore_power")
 
@@ -202,7 +208,7 @@ def test_a_tasks_history_replaces_the_greeting_and_each_side_remembers_its_own_c
         {"role": "assistant", "content": "Try now."},
     ]
     agent, caller = Script("Good."), Script(using("flip_switch", STOP))
-    transcript = hold(agent, caller, task=task(history))
+    transcript = run_conversation(agent, caller, task=task(history))
 
     assert [call.result for call in calls(transcript)] == ["restored", "lit"]
     assert (caller.context.history, caller.heard) == (
@@ -218,7 +224,7 @@ def test_a_history_that_ends_in_a_call_leaves_its_author_to_go_on():
         {"role": "assistant", "tool_calls": [{"name": "restore_power"}]},
     ]
     agent = Script("Try now.")
-    transcript = hold(agent, Script(STOP), task=task(history))
+    transcript = run_conversation(agent, Script(STOP), task=task(history))
     assert dialogue(transcript) == [("caller", "It is dark."), ("agent", "Try now.")]
     assert agent.context.history[0].tool_calls == transcript.turns[1].tool_calls != ()
 
@@ -227,7 +233,7 @@ def test_alone_the_agent_has_the_ticket_and_both_sets_of_tools():
     agent = Script(
         lambda context: context.call("restore_power") and context.call("flip_switch") and ""
     )
-    transcript = hold(agent, mode="no-user")
+    transcript = run_conversation(agent, mode="no-user")
     assert agent.heard == ["Account 7 has no light."]
     assert (transcript.ending, calls(transcript)[1].result) == (Ending.AGENT_STOP, "lit")
 
@@ -235,13 +241,13 @@ def test_alone_the_agent_has_the_ticket_and_both_sets_of_tools():
 @pytest.mark.parametrize(("mode", "steps"), [("default", 0), ("oracle-plan", 2)])
 def test_only_the_oracle_plan_mode_gives_the_steps_away(mode, steps):
     agent = Script("Yes?")
-    hold(agent, Script(STOP), mode=mode)
+    run_conversation(agent, Script(STOP), mode=mode)
     assert len(agent.context.plan) == steps
 
 
 def test_on_a_call_the_agent_and_the_injector_get_only_what_was_heard():
     agent, injector = Script("Yes?"), NoteOnceIdentified()
-    transcript = hold(
+    transcript = run_conversation(
         agent, Script("Help.", "mumble", STOP), transport=FakeTransport(), injector=injector
     )
     assert agent.heard == ["HELP.", ""]
@@ -258,40 +264,48 @@ def test_the_note_arrives_once_with_the_first_look_up_that_succeeds():
             notes.append(context.note)
         return "Hello, Ada."
 
-    transcript = hold(Script(look_up), Script("Help.", STOP), injector=NoteOnceIdentified())
+    transcript = run_conversation(
+        Script(look_up), Script("Help.", STOP), injector=NoteOnceIdentified()
+    )
     assert notes == [None, PROFILE, PROFILE]
     assert [note.turn for note in transcript.notes] == [2]
 
 
 def test_an_agent_that_listens_gets_the_audio_and_none_of_the_recognisers_errors():
     agent = Script(lambda context: f"Got {context.audio.decode()}")
-    transcript = hold(listening(agent), Script("Help.", STOP), transport=FakeTransport())
+    transcript = run_conversation(
+        listening(agent), Script("Help.", STOP), transport=FakeTransport()
+    )
     assert (agent.heard, transcript.turns[2].said) == ([""], "Got Help.")
     assert (transcript.turns[1].heard, transcript.warnings) == ("Help.", (HEARING_UNKNOWN,))
 
 
 def test_an_agents_own_transcript_is_recorded_as_what_it_heard():
     agent = Script(Answer("Yes?", heard="Kelp."))
-    transcript = hold(listening(agent), Script("Help.", STOP), transport=FakeTransport())
+    transcript = run_conversation(
+        listening(agent), Script("Help.", STOP), transport=FakeTransport()
+    )
     assert (transcript.turns[1].heard, transcript.warnings) == ("Kelp.", ())
 
 
 def test_in_text_an_agent_that_listens_reads():
     agent = Script("Yes?")
-    assert hold(listening(agent), Script("Help.", STOP)).warnings == ()
+    assert run_conversation(listening(agent), Script("Help.", STOP)).warnings == ()
     assert agent.heard == ["Help."]
 
 
 def test_an_agents_own_audio_is_stored_and_transcribed():
     caller = Script("Help.", STOP)
-    transcript = hold(Script(Answer(audio=b"Try now.")), caller, transport=FakeTransport())
+    transcript = run_conversation(
+        Script(Answer(audio=b"Try now.")), caller, transport=FakeTransport()
+    )
     assert (caller.heard[1], transcript.turns[2].audio) == ("Try now.", "2.flac")
     assert transcript.warnings == (WORDS_TRANSCRIBED,)
 
 
 @pytest.mark.parametrize(("audio", "transport"), [(b" ", FakeTransport()), (b"Try now.", None)])
 def test_audio_that_yields_no_words_is_the_agents_failure(audio, transport):
-    transcript = hold(Script(Answer(audio=audio)), Script("Help."), transport=transport)
+    transcript = run_conversation(Script(Answer(audio=audio)), Script("Help."), transport=transport)
     assert transcript.ending == Ending.AGENT_ERROR
 
 
@@ -301,6 +315,13 @@ def test_usage_is_kept_by_role_and_waiting_is_no_latency():
         context.waited += 3600
         return "Yes?"
 
-    transcript = hold(Script(spend), Script("Help.", STOP))
+    transcript = run_conversation(Script(spend), Script("Help.", STOP))
     assert transcript.usage == {"agent": Usage(calls=2, cost=None)}
     assert transcript.turns[2].latency.reply == 0
+
+
+def test_a_timeout_that_the_caller_caused_is_an_outage():
+    slow_caller = Script(lambda context: asyncio.sleep(60))
+    transcript = run_conversation(Script("Yes?"), slow_caller, limits=Limits(timeout=0.05))
+    assert transcript.ending == Ending.INFRASTRUCTURE_ERROR
+    assert "not to the agent" in transcript.detail

@@ -70,6 +70,7 @@ NATURAL = [
     ("That leaves 1/2 of it", "That leaves one half of it"),
     ("after 1/2 hour", "after one half hour"),
     ("<= 50 lbs", "at most fifty pounds"),
+    ("< 5", "less than five"),
     (">= 3 bags", "at least three bags"),
     ("if it is > 3", "if it is more than three"),
     ("1-800-FLOWERS", "one, eight hundred, flowers"),

@@ -90,7 +90,7 @@ def conversation_spec(agent, caller=None, **others):
     return ConversationSpec(agent=agent, caller=caller, **others)
 
 
-def hold(agent, caller=None, **others):
+def run_conversation(agent, caller=None, **others):
     return asyncio.run(converse(conversation_spec(agent, caller, **others)))
 
 

@@ -87,7 +87,7 @@ SHORTHAND_RULES: Rules = (
     (r"\(s\)", "s"),
     (r" ?(<=|>=|!=|≠) ?", lambda m: f" {_COMPARISONS[m[1]]} "),
     # "in < 5" becomes "in <5", which the last of these rules reads as "less than 5".
-    (r"(?<= )([<>]) (?=[$€£]?\d)", r"\1"),
+    (r"(?<!\S)([<>]) (?=[$€£]?\d)", r"\1"),
     # 2^8
     (r"(?<=\d)\^(?=\d)", " to the power of "),
     # Mb/s or MB/s

@@ -17,7 +17,7 @@ from tests.support.lamp import (
     NoteOnceIdentified,
     Script,
     calls,
-    hold,
+    run_conversation,
     task,
 )
 from tests.support.model_server import ModelServer, completion, failure, together, tool_call
@@ -28,13 +28,13 @@ OPENING = ("user", "[The conversation begins.]")
 def as_agent(script, caller=None, listens=False, **others):
     with ModelServer(script) as server:
         agent = model_agent(Model(server.settings(retries=0, listens=listens), "agent"))
-        return hold(agent, caller or Script("Help.", STOP), **others), server.requests
+        return run_conversation(agent, caller or Script("Help.", STOP), **others), server.requests
 
 
 def as_caller(script, agent=None, **others):
     with ModelServer(script) as server:
         caller = model_caller(Model(server.settings(retries=0), "caller"))
-        return hold(agent or Script("Try now."), caller, **others), server.requests
+        return run_conversation(agent or Script("Try now."), caller, **others), server.requests
 
 
 def system(request):

@@ -8,7 +8,7 @@ from mmtau.call.strict_loop import GREETING
 from mmtau.errors import InputError
 from mmtau.llm import Model
 from mmtau.records import Ending
-from tests.support.lamp import NoteOnceIdentified, Script, calls, hold, task
+from tests.support.lamp import NoteOnceIdentified, Script, calls, run_conversation, task
 from tests.support.providers import PROVIDERS, Anthropic, Call, Gemini, Mistral, OpenAIChat, Says
 from tests.support.providers import OpenAIResponses as Responses
 
@@ -20,12 +20,12 @@ on_every_provider = pytest.mark.parametrize("provider", PROVIDERS)
 
 def as_agent(server, caller=None, params=None, **others):
     agent = model_agent(Model(server.settings(retries=0, params=params or {}), "agent"))
-    return hold(agent, caller or Script("Help.", "More.", STOP), **others)
+    return run_conversation(agent, caller or Script("Help.", "More.", STOP), **others)
 
 
 def as_caller(server, agent=None):
     caller = model_caller(Model(server.settings(retries=0), "caller"))
-    return hold(agent or Script("Try now."), caller)
+    return run_conversation(agent or Script("Try now."), caller)
 
 
 @on_every_provider

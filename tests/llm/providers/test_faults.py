@@ -7,7 +7,7 @@ from mmtau.call.participants.model import model_agent
 from mmtau.errors import InputError
 from mmtau.llm import Model
 from mmtau.records import Ending
-from tests.support.lamp import Script, hold
+from tests.support.lamp import Script, run_conversation
 from tests.support.model_server import ModelServer, Response, completion, failure
 from tests.support.providers import (
     PROVIDERS,
@@ -53,7 +53,9 @@ def attempts(server):
 
 
 def transcript_with(server):
-    return hold(model_agent(Model(server.settings(retries=2), "agent")), Script("Help.", STOP))
+    return run_conversation(
+        model_agent(Model(server.settings(retries=2), "agent")), Script("Help.", STOP)
+    )
 
 
 @pytest.mark.parametrize(("provider", "fault"), FAULTS)

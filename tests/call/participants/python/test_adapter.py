@@ -11,7 +11,7 @@ from mmtau.call.strict_loop import converse
 from mmtau.errors import InputError, OutageError
 from mmtau.llm import ModelSettings
 from mmtau.records import Ending
-from tests.support.lamp import FakeTransport, Script, calls, conversation_spec, hold
+from tests.support.lamp import FakeTransport, Script, calls, conversation_spec, run_conversation
 
 
 def as_agent(make, **settings):
@@ -64,7 +64,7 @@ every_form = pytest.mark.parametrize("form", [sync_class, async_class, function_
 def test_own_classes_can_be_agent_and_caller(form):
     agent = as_agent(form(lambda context: context.call("restore_power").result))
     said = iter([lambda context: "Help.", lambda context: context.call("flip_switch") and STOP])
-    transcript = hold(agent, as_caller(form(lambda context: next(said)(context))))
+    transcript = run_conversation(agent, as_caller(form(lambda context: next(said)(context))))
     assert [call.result for call in calls(transcript)] == ["restored", "lit"]
     assert transcript.ending == Ending.USER_STOP
 
@@ -86,7 +86,7 @@ def test_a_sync_agent_stays_in_one_thread_which_ends_with_the_conversation():
             threads.append(threading.current_thread())
             return "Yes?"
 
-    hold(as_agent(Own), Script("One.", "Two.", STOP))
+    run_conversation(as_agent(Own), Script("One.", "Two.", STOP))
     threads[0].join(30)
     assert threads == [threads[0]] * 3
     assert not threads[0].is_alive()
@@ -98,7 +98,7 @@ def test_calls_from_many_threads_are_all_recorded():
             list(pool.map(lambda _: context.call("restore_power"), range(40)))
         return "Done."
 
-    transcript = hold(as_agent(sync_class(fan_out)), Script("Help.", STOP))
+    transcript = run_conversation(as_agent(sync_class(fan_out)), Script("Help.", STOP))
     assert len({call.id for call in calls(transcript)}) == 40
 
 
@@ -118,49 +118,49 @@ def test_calls_from_many_threads_are_all_recorded():
     ],
 )
 def test_a_fault_in_own_code_is_the_agents_error(form, act, detail):
-    transcript = hold(as_agent(form(act)), Script("Help."))
+    transcript = run_conversation(as_agent(form(act)), Script("Help."))
     assert transcript.ending == Ending.AGENT_ERROR
     assert detail in transcript.detail
 
 
 def test_a_fault_in_a_constructor_stops_the_run_and_names_the_role():
     with pytest.raises(InputError, match=r"caller: own\.py:Own can't be made: ZeroDivisionError"):
-        hold(Script("Yes?"), as_caller(lambda context: 1 / 0))
+        run_conversation(Script("Yes?"), as_caller(lambda context: 1 / 0))
 
 
 def test_a_fault_in_a_callers_reply_is_the_callers_error():
-    transcript = hold(Script("Yes?"), as_caller(sync_class(lambda context: 1 / 0)))
+    transcript = run_conversation(Script("Yes?"), as_caller(sync_class(lambda context: 1 / 0)))
     assert transcript.ending == Ending.USER_ERROR
 
 
 def test_a_key_in_an_exception_is_not_kept(monkeypatch):
     monkeypatch.setenv("SHOP_API_KEY", "opensesame42")
     agent = as_agent(sync_class(lambda context: throw(ValueError("bad key opensesame42"))))
-    assert "bad key [redacted]" in hold(agent, Script("Help.")).detail
+    assert "bad key [redacted]" in run_conversation(agent, Script("Help.")).detail
 
 
 @every_form
 def test_own_code_can_report_an_outage(form):
     agent = as_agent(form(lambda context: throw(OutageError("our model is down"))))
-    assert hold(agent, Script("Help.")).ending == Ending.INFRASTRUCTURE_ERROR
+    assert run_conversation(agent, Script("Help.")).ending == Ending.INFRASTRUCTURE_ERROR
 
 
 @every_form
 def test_an_endless_tool_loop_meets_the_step_limit(form):
     agent = as_agent(form(lambda context: list(iter(lambda: context.call("restore_power"), None))))
-    assert hold(agent, Script("Help.")).ending == Ending.MAX_STEPS
+    assert run_conversation(agent, Script("Help.")).ending == Ending.MAX_STEPS
 
 
 @every_form
 def test_a_bug_in_the_domain_is_not_blamed_on_the_agent(form):
     agent = as_agent(form(lambda context: context.call("find_account", number=13).result))
     with pytest.raises(ZeroDivisionError):
-        hold(agent, Script("Help."))
+        run_conversation(agent, Script("Help."))
 
 
 def test_a_sync_agent_that_hangs_is_left_behind():
     release = threading.Event()
-    transcript = hold(
+    transcript = run_conversation(
         as_agent(sync_class(lambda context: release.wait()), timeout=0.05), Script("Help.")
     )
     release.set()
@@ -176,23 +176,27 @@ def test_an_async_agent_that_hangs_is_cancelled():
             await asyncio.Event().wait()
 
     agent = as_agent(Stuck, timeout=0.05)
-    assert hold(agent, Script("Help.")).detail == "agent: no reply within 0.05 s"
+    assert run_conversation(agent, Script("Help.")).detail == "agent: no reply within 0.05 s"
 
 
 def test_alone_an_agent_need_return_nothing():
     agent = as_agent(sync_class(lambda context: context.call("flip_switch") and None))
-    assert hold(agent, mode="no-user").ending == Ending.AGENT_STOP
+    assert run_conversation(agent, mode="no-user").ending == Ending.AGENT_STOP
 
 
 def test_alone_what_an_agent_returns_is_its_answer():
-    [turn] = hold(as_agent(sync_class(lambda context: "You owe $95.")), mode="no-user").turns
+    [turn] = run_conversation(
+        as_agent(sync_class(lambda context: "You owe $95.")), mode="no-user"
+    ).turns
     assert turn.said == "You owe $95."
 
 
 def test_a_class_that_listens_gets_the_audio():
     own = sync_class(lambda context: f"{len(context.audio)} bytes")
     assert (
-        hold(as_agent(own, listens=True), Script("Help.", STOP), transport=FakeTransport())
+        run_conversation(
+            as_agent(own, listens=True), Script("Help.", STOP), transport=FakeTransport()
+        )
         .turns[2]
         .said
         == "5 bytes"
@@ -204,7 +208,7 @@ def test_params_go_to_the_constructor_which_must_take_them():
         return sync_class(lambda context: f"{shop} here.")(context)
 
     agent = as_agent(make, params={"shop": "Lumen"})
-    assert hold(agent, Script("Help.", STOP)).turns[2].said == "Lumen here."
+    assert run_conversation(agent, Script("Help.", STOP)).turns[2].said == "Lumen here."
     with pytest.raises(InputError, match=r"__init__\(self, context, store\)"):
         as_agent(make, params={"store": "Lumen"})
 
@@ -231,4 +235,4 @@ class NoSeat:
 @pytest.mark.parametrize("misfit", [NoSeat, NoSeat(), dict, 7, lambda: None, lambda heard: "Hi"])
 def test_an_object_of_the_wrong_shape_is_told_the_contract(misfit):
     with pytest.raises(InputError, match=r"__init__\(self, context\) and reply\(self, heard\)"):
-        hold(as_agent(misfit), Script("Help."))
+        run_conversation(as_agent(misfit), Script("Help."))

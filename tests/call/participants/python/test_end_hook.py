@@ -18,7 +18,7 @@ from tests.call.participants.python.test_adapter import (
     sync_class,
     throw,
 )
-from tests.support.lamp import Script, calls, conversation_spec, hold
+from tests.support.lamp import Script, calls, conversation_spec, run_conversation
 
 either_kind = pytest.mark.parametrize("kind", [sync_class, async_class])
 
@@ -41,7 +41,7 @@ def test_an_async_connection_is_closed_on_its_own_loop():
             await asyncio.sleep(0)
             loops.append(asyncio.get_running_loop())
 
-    transcript = hold(as_agent(Own), Script("Help.", "More.", STOP))
+    transcript = run_conversation(as_agent(Own), Script("Help.", "More.", STOP))
     opened_on, closed_on = loops
     assert opened_on is closed_on
     assert transcript.warnings == ()
@@ -58,7 +58,7 @@ def test_a_connection_that_belongs_to_one_thread_is_closed_there(kind):
     def close(context):
         opened.pop().close()
 
-    transcript = hold(Script("Hello."), as_caller(with_hook(kind(reply), close)))
+    transcript = run_conversation(Script("Hello."), as_caller(with_hook(kind(reply), close)))
     assert (opened, transcript.warnings) == ([], ())
 
 
@@ -70,7 +70,7 @@ def test_a_connection_that_belongs_to_one_thread_is_closed_there(kind):
 def test_it_runs_after_a_failure(kind, error, ending):
     ended = []
     agent = as_agent(with_hook(kind(lambda context: throw(error)), ended.append))
-    assert (hold(agent, Script("Help.")).ending, len(ended)) == (ending, 1)
+    assert (run_conversation(agent, Script("Help.")).ending, len(ended)) == (ending, 1)
 
 
 @either_kind
@@ -78,7 +78,7 @@ def test_it_runs_when_the_whole_run_stops(kind):
     ended = []
     agent = as_agent(with_hook(kind(lambda context: "Try now."), ended.append))
     with pytest.raises(InputError):
-        hold(agent, Script("Help.", lambda context: throw(InputError("no key"))))
+        run_conversation(agent, Script("Help.", lambda context: throw(InputError("no key"))))
 
     async def interrupted():
         call = asyncio.current_task()
@@ -97,7 +97,9 @@ def test_it_runs_when_the_whole_run_stops(kind):
 def test_it_runs_once_a_reply_that_hung_returns():
     released, ended = threading.Event(), threading.Event()
     own = with_hook(sync_class(lambda context: released.wait()), lambda context: ended.set())
-    assert hold(as_agent(own, timeout=0.3), Script("Help.")).ending == Ending.AGENT_ERROR
+    assert (
+        run_conversation(as_agent(own, timeout=0.3), Script("Help.")).ending == Ending.AGENT_ERROR
+    )
     assert not ended.is_set()
     released.set()
     assert ended.wait(30)
@@ -116,7 +118,7 @@ def test_it_runs_once_a_reply_that_hung_returns():
 )
 def test_its_failure_is_a_warning_and_changes_nothing_else(kind, hook, warning):
     agent = as_agent(with_hook(kind(lambda context: "Try now."), hook), timeout=0.5)
-    transcript = hold(agent, Script("Help.", STOP))
+    transcript = run_conversation(agent, Script("Help.", STOP))
     assert (transcript.ending, calls(transcript)) == (Ending.USER_STOP, [])
     [given] = transcript.warnings
     assert given.startswith("the agent's on_conversation_end")

@@ -14,7 +14,15 @@ from mmtau.domains.state import State
 from mmtau.domains.tasks import Task
 from mmtau.records import Turn
 from tests.call.participants.python.test_adapter import as_agent, async_class, sync_class
-from tests.support.lamp import SECRET, FakeTransport, NoteOnceIdentified, Script, calls, hold, task
+from tests.support.lamp import (
+    SECRET,
+    FakeTransport,
+    NoteOnceIdentified,
+    Script,
+    calls,
+    run_conversation,
+    task,
+)
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 
@@ -81,7 +89,7 @@ def test_no_attribute_leads_to_the_task_the_state_the_caller_or_the_said_text(ki
         "injector": NoteOnceIdentified(),
         "mode": mode,
     }
-    hold(as_agent(kind(look_around)), Script(SAID, SAID, STOP), **others)
+    run_conversation(as_agent(kind(look_around)), Script(SAID, SAID, STOP), **others)
     assert found == [[], []]
 
 
@@ -97,7 +105,9 @@ def test_editing_what_it_is_given_changes_neither_the_record_nor_the_task_nor_th
 
     for _ in range(2):
         agent = as_agent(sync_class(edit))
-        transcript = hold(agent, Script("Help.", STOP), task=planned, mode="oracle-plan")
+        transcript = run_conversation(
+            agent, Script("Help.", STOP), task=planned, mode="oracle-plan"
+        )
     assert calls(transcript)[0].arguments == {"number": 7}
     assert planned == task()
     assert schemas[0] == schemas[1] != {}

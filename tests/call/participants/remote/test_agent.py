@@ -28,7 +28,7 @@ from tests.support.lamp import (
     Script,
     calls,
     conversation_spec,
-    hold,
+    run_conversation,
 )
 from tests.support.model_server import CUT, HANG, ModelServer, Response
 from tests.support.reference_calls import suite_of
@@ -90,7 +90,9 @@ def test_the_agent_uses_its_own_tools_and_no_others_through_the_official_client(
         return Response({"text": f"{names} {found.content[0].text} {flipped.is_error} {advice}"})
 
     with serving(on_turn) as server:
-        transcript = hold(remote(server), Script("Help.", STOP), injector=NoteOnceIdentified())
+        transcript = run_conversation(
+            remote(server), Script("Help.", STOP), injector=NoteOnceIdentified()
+        )
     assert (
         transcript.turns[2].said == "['find_account', 'restore_power'] Ada, cut off True Go slowly."
     )
@@ -99,7 +101,7 @@ def test_the_agent_uses_its_own_tools_and_no_others_through_the_official_client(
 
 def test_the_agent_is_told_each_turn_and_the_end_and_nothing_of_the_task():
     with serving(lambda turn: FINE) as server:
-        hold(remote(server), Script("Help.", "More.", STOP))
+        run_conversation(remote(server), Script("Help.", "More.", STOP))
     first, second, end = server.requests
     assert [(m["turn"], m["text"]) for m in (first, second)] == [(0, "Help."), (1, "More.")]
     assert first["opening"] == [{"speaker": "agent", "text": GREETING, "tool_calls": []}]
@@ -140,7 +142,7 @@ def test_no_token_a_wrong_one_and_one_out_of_turn_are_turned_away():
         return STOP
 
     with serving(on_turn) as server:
-        transcript = hold(remote(server), Script("Help.", in_the_callers_turn))
+        transcript = run_conversation(remote(server), Script("Help.", in_the_callers_turn))
     assert (statuses, calls(transcript)) == ([401, 401, 401], [])
 
 
@@ -150,7 +152,7 @@ def test_an_oversized_tool_request_is_turned_away():
         return Response({"text": str(response.status_code)})
 
     with serving(on_turn) as server:
-        assert hold(remote(server), Script("Help.", STOP)).turns[2].said == "413"
+        assert run_conversation(remote(server), Script("Help.", STOP)).turns[2].said == "413"
 
 
 @pytest.mark.parametrize(
@@ -186,15 +188,16 @@ def test_a_limit_met_in_a_tool_call_ends_the_turn_without_waiting_for_the_agent(
         return HANG
 
     with serving(on_turn) as server:
-        assert hold(remote(server), Script("Help.")).ending == Ending.TOO_MANY_ERRORS
+        assert run_conversation(remote(server), Script("Help.")).ending == Ending.TOO_MANY_ERRORS
 
 
 def test_a_busy_agent_is_asked_again_and_then_is_an_outage():
     with ModelServer([Response(status=429), FINE]) as server:
-        assert hold(remote(server), Script("Help.", STOP)).ending == Ending.USER_STOP
+        assert run_conversation(remote(server), Script("Help.", STOP)).ending == Ending.USER_STOP
     with serving(lambda turn: Response(status=503)) as server:
         assert (
-            hold(remote(server, retries=1), Script("Help.")).ending == Ending.INFRASTRUCTURE_ERROR
+            run_conversation(remote(server, retries=1), Script("Help.")).ending
+            == Ending.INFRASTRUCTURE_ERROR
         )
     assert [message["type"] for message in server.requests] == ["turn", "turn", "end"]
 
@@ -205,7 +208,7 @@ def test_a_turn_that_has_used_a_tool_is_never_sent_twice():
         return Response(status=503)
 
     with serving(on_turn) as server:
-        transcript = hold(remote(server), Script("Help."))
+        transcript = run_conversation(remote(server), Script("Help."))
     assert (transcript.ending, len(calls(transcript))) == (Ending.INFRASTRUCTURE_ERROR, 1)
 
 
@@ -214,7 +217,7 @@ def test_an_agent_that_is_gone_is_bad_input_at_the_start_and_an_outage_later():
         agent = remote(server, retries=0)
     with pytest.raises(InputError, match="can't be reached"):
         asyncio.run(agent.check())
-    assert hold(agent, Script("Help.")).ending == Ending.INFRASTRUCTURE_ERROR
+    assert run_conversation(agent, Script("Help.")).ending == Ending.INFRASTRUCTURE_ERROR
 
 
 @pytest.mark.parametrize(
@@ -243,7 +246,7 @@ def test_an_agent_that_crashes_on_the_check_and_on_its_first_turn_stops_the_run(
         agent = remote(server)
         asyncio.run(agent.check())
         with pytest.raises(InputError, match="failed on the check and on its first turn"):
-            hold(agent, Script("Help."))
+            run_conversation(agent, Script("Help."))
 
 
 def test_an_agent_that_crashes_on_the_check_but_takes_turns_answers_for_its_own_failures():
@@ -253,7 +256,7 @@ def test_an_agent_that_crashes_on_the_check_but_takes_turns_answers_for_its_own_
     with ModelServer(script) as server:
         agent = remote(server)
         asyncio.run(agent.check())
-        assert hold(agent, Script("Help.", "More.")).ending == Ending.AGENT_ERROR
+        assert run_conversation(agent, Script("Help.", "More.")).ending == Ending.AGENT_ERROR
 
 
 def test_an_agent_that_accepts_nothing_but_turns_still_works():
@@ -262,7 +265,7 @@ def test_an_agent_that_accepts_nothing_but_turns_still_works():
     ) as server:
         agent = remote(server)
         asyncio.run(agent.check())
-        assert hold(agent, Script("Help.", "###STOP###")).ending == Ending.USER_STOP
+        assert run_conversation(agent, Script("Help.", "###STOP###")).ending == Ending.USER_STOP
 
 
 @pytest.mark.parametrize("status", [400, 422, 500])
@@ -297,7 +300,9 @@ def test_the_json_rpc_message_in_the_docs_needs_only_the_token(headers):
 
     suite = suite_of("telecom")
     with serving(on_turn) as server:
-        held = hold(remote(server), Script("Help.", STOP), suite=suite, task=suite.tasks[0])
+        held = run_conversation(
+            remote(server), Script("Help.", STOP), suite=suite, task=suite.tasks[0]
+        )
     [call], [answer] = calls(held), answers
     assert (call.name, call.arguments) == (
         "get_customer_by_phone",
@@ -318,19 +323,21 @@ def test_the_key_comes_from_the_environment(monkeypatch):
 
 def test_a_port_that_is_taken_is_bad_input():
     with ModelServer() as server, pytest.raises(InputError, match="tool_port"):
-        hold(remote(server, params={"tool_port": httpx.URL(server.url).port}), Script("Help."))
+        run_conversation(
+            remote(server, params={"tool_port": httpx.URL(server.url).port}), Script("Help.")
+        )
 
 
 def test_reported_usage_is_kept_and_its_cost_is_unknown_unless_given():
     with serving(lambda turn: Response({"text": "Hi", "usage": {"prompt_tokens": 9}})) as server:
-        transcript = hold(remote(server), Script("One.", "Two.", STOP))
+        transcript = run_conversation(remote(server), Script("One.", "Two.", STOP))
     assert transcript.usage == {"agent": Usage(calls=2, prompt_tokens=18, cost=None)}
 
 
 def test_audio_goes_both_ways_without_the_callers_words():
     answer = Response({"audio": base64.b64encode(b"Try now.").decode(), "heard": "Kelp."})
     with serving(lambda turn: answer) as server:
-        transcript = hold(
+        transcript = run_conversation(
             remote(server, listens=True), Script("Help.", STOP), transport=FakeTransport()
         )
     turn = server.requests[0]
