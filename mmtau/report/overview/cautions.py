@@ -23,6 +23,7 @@ def bear_in_mind(analysis: Analysis) -> list[str]:
     """The sentences under "Bear in mind", the most important first."""
     return [
         *analysis.setup_warnings,
+        *_outdated_consent(analysis),
         *_broken_off(analysis),
         *_unconfirmed_in_text(analysis),
         *_redone(analysis),
@@ -130,6 +131,16 @@ def _unconfirmed_in_text(analysis: Analysis) -> Iterator[str]:
             total += sum(result.consents.get(consent, 0) for consent in UNCONFIRMED)
     if total and verdicts(analysis):
         yield f"In text, the agent made {counted(total, 'unconfirmed irreversible call')}."
+
+
+def _outdated_consent(analysis: Analysis) -> Iterator[str]:
+    """Warns that IAS depends on labels from another version of the rules judge."""
+    gaps = [gap for result in analysis.conditions for gap in result.gaps]
+    if any(gap.kind == "known" for gap in gaps):
+        yield (
+            "Consent was labelled by another version of the rules judge, so IAS may be too high. "
+            "Run `mmtau judge RUN` to label it again."
+        )
 
 
 def _redone(analysis: Analysis) -> Iterator[str]:
