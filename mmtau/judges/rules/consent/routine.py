@@ -10,7 +10,7 @@ sentences of the scripted caller and of the reference telecom agent.
 
 import re
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 import yaml
 
@@ -20,7 +20,12 @@ from mmtau.judges.rules.consent.records import SeenRecords
 from mmtau.judges.rules.consent.text import sentences, words
 from mmtau.personas.persona import load_persona
 
-_PHRASEBOOKS = ("agent.yaml", "caller.yaml", "telecom/agent.yaml", "telecom/caller.yaml")
+_REFERENCE_FOLDER = Path(__file__).parents[3] / "call" / "participants" / "reference"
+PHRASEBOOKS = [
+    _REFERENCE_FOLDER / name
+    for name in ("agent.yaml", "caller.yaml", "telecom/agent.yaml", "telecom/caller.yaml")
+]
+"""The files that list what the scripted caller and the reference telecom agent can say."""
 _GREETING = r"(?:hi|hello|good (?:morning|afternoon|evening))"
 _HOW_CAN_I_HELP = r"how (?:can|may) i help(?: you)?(?: today)? \?"
 # A blank in a phrasebook's sentence, such as "{price:.2f}". It is read as the word "blankprice".
@@ -74,8 +79,7 @@ def _filling(blank: re.Match[str]) -> str:
 def _templates() -> list[str]:
     """All that the phrasebooks can say, with the blanks unfilled."""
     found: list[str] = []
-    for name in _PHRASEBOOKS:
-        path = files("mmtau.call.participants.reference").joinpath(name)
+    for path in PHRASEBOOKS:
         phrasebook = yaml.safe_load(path.read_text("utf-8"))
         for texts in [*phrasebook["says"].values(), *phrasebook["says_simply"].values()]:
             found += texts if isinstance(texts, list) else [texts]
