@@ -15,7 +15,7 @@ from pydantic import BaseModel
 
 from mmtau.analysis.regressions import changes_that_count
 from mmtau.metrics.definitions import ABLATED, MM_TAP
-from mmtau.metrics.estimates import Difference, Estimate, Estimator, corrected
+from mmtau.metrics.estimates import Difference, Estimate, Estimator, correct_p_values
 from mmtau.metrics.samples import Sample
 from mmtau.metrics.tally import Tally
 from mmtau.records import Condition, Profile
@@ -78,7 +78,7 @@ def ablation(samples: Mapping[Condition, Sample], estimator: Estimator) -> Ablat
     if not pairs:
         return None
 
-    table = corrected([estimator.differences(*pair, ABLATED) for pair in pairs])
+    table = correct_p_values([estimator.differences(*pair, ABLATED) for pair in pairs])
     effects = []
     findings: list[str] = []
     for (plain, injected), differences in zip(pairs, table, strict=True):

@@ -27,7 +27,7 @@ from mmtau.metrics.samples import Sample
 from mmtau.metrics.shares import Count
 from mmtau.metrics.tally import Tally
 from mmtau.stats.intervals import Interval
-from mmtau.wording import counted, some
+from mmtau.wording import counted, short_list
 
 ClaimStatus = Literal["holds", "fails", "unknown"]
 
@@ -36,7 +36,13 @@ class Gap(BaseModel, frozen=True):
     """Missing evidence that blocks a pass."""
 
     kind: Literal["complete", "graded", "comparable", "known"]
-    """The property that the evidence lacks. For example, "graded" means that grades are missing."""
+    """The property that the evidence lacks. Read each value with "not" before it:
+
+    - "complete": conversations are missing.
+    - "graded": grades are missing.
+    - "comparable": the two runs differ in their set-up, conditions or tasks.
+    - "known": something, such as a caller's consent, is unknown or disputed.
+    """
     reason: str
 
 
@@ -59,9 +65,10 @@ def gaps_in(sample: Sample, subject: str = "conversations") -> tuple[Gap, ...]:
         reason = f"The {subject} are incomplete: {', '.join(absent)}."
         gaps.append(Gap(kind="complete", reason=reason))
     if ungraded := [tally.task for tally in sample.finished if not tally.scored]:
+        distinct_tasks = list(dict.fromkeys(ungraded))
         reason = (
             f"Not graded: {len(ungraded):,} of the {subject}, since their tasks have nothing to "
-            f"check ({some(list(dict.fromkeys(ungraded)))})."
+            f"check ({short_list(distinct_tasks)})."
         )
         gaps.append(Gap(kind="graded", reason=reason))
     if outdated := sum(tally.outdated for tally in sample.attempts):
@@ -70,6 +77,7 @@ def gaps_in(sample: Sample, subject: str = "conversations") -> tuple[Gap, ...]:
             "by another version of the rules judge, which may have taken a refusal for a yes. "
             "Run `mmtau judge RUN` to label them again."
         )
+        # The kind names what the evidence is not: "known" means that something is unknown.
         gaps.append(Gap(kind="known", reason=reason))
     return tuple(gaps)
 
@@ -97,7 +105,7 @@ def describe_disputes(sample: Sample) -> str:
         return ""
     return (
         f"The chosen judge confirmed {counted(len(calls), 'irreversible call')} that another judge "
-        f"holds to be unconfirmed ({some(calls)}). A person's label settles it."
+        f"holds to be unconfirmed ({short_list(calls)}). A person's label settles it."
     )
 
 

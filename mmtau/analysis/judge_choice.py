@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from mmtau.analysis.agreement.ratings import UNIT_LABELS
 from mmtau.errors import InputError
-from mmtau.inputs.settings import unknown
+from mmtau.inputs.settings import describe_unknown_name
 from mmtau.judges.rules import RulesJudge
 from mmtau.metrics.consent import Doubts, Place, places_labelled
 from mmtau.records import Labels
@@ -35,7 +35,7 @@ def choose_judge(store: Store, name: str | None = None) -> str | None:
     if len(panel_of(store)) > 1:
         known.append(PANEL)
     if name not in known:
-        raise InputError(f"{store.folder}: {unknown('judge', name, known)}")
+        raise InputError(f"{store.folder}: {describe_unknown_name('judge', name, known)}")
     return name
 
 

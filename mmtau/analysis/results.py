@@ -33,7 +33,7 @@ from mmtau.analysis.voice_loss import (
 )
 from mmtau.metrics.consent import NO_DOUBTS, Consent, Doubts
 from mmtau.metrics.definitions import MM_TAP, metric_names
-from mmtau.metrics.estimates import Difference, Estimator, MetricValue, corrected
+from mmtau.metrics.estimates import Difference, Estimator, MetricValue, correct_p_values
 from mmtau.metrics.kinds.composite import Group
 from mmtau.metrics.samples import Ratings, Sample, gather
 from mmtau.metrics.scoring import Scoring, load_scoring
@@ -273,7 +273,7 @@ def _changes_from_text(
     for condition, sample in samples.items():
         if sample.text_version:
             rows[condition] = estimator.differences(sample.text_version, sample)
-    return dict(zip(rows, corrected(list(rows.values()), by_family=True), strict=True))
+    return dict(zip(rows, correct_p_values(list(rows.values()), by_family=True), strict=True))
 
 
 def _readiness(sample: Sample, changes: dict[str, Difference], estimator: Estimator) -> Readiness:

@@ -113,6 +113,7 @@ def analyse(
     return Analysis(
         **dict(results) | {"conditions": conditions, "complete": complete},
         manifest=manifest,
+        # `dict.fromkeys` drops duplicates and keeps the order.
         callers=tuple(dict.fromkeys(setup.caller for setup in setups if setup.caller)),
         judge=judge,
         raters=tuple(_status(store, rater) for rater in store.raters()),

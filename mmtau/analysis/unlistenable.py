@@ -1,7 +1,7 @@
 """Reports the agent's replies that don't work as speech, such as those with a URL or a table.
 
-A `Sample` is the conversations of one condition. Each is stored as a `Tally`, a summary that
-already lists these replies. Conversations that ended in an outage are left out.
+A `Sample` is the conversations of one condition. It keeps a `Tally` for each conversation: a
+summary that already lists these replies. Conversations that ended in an outage are left out.
 """
 
 from pydantic import BaseModel
@@ -25,7 +25,9 @@ def unlistenable_share(sample: Sample) -> Estimate | None:
         return None
     counts = []
     for tally in sample.finished:
-        agent_turns = int(tally.counts[TURNS.name].hits)
+        # The metric is agent turns per conversation, so its numerator (`hits`) is the turn count.
+        turns_per_conversation = tally.counts[TURNS.name]
+        agent_turns = int(turns_per_conversation.hits)
         counts.append((tally.task, len(tally.unlistenable), agent_turns))
     return Estimate.of_share(counts)
 

@@ -81,7 +81,8 @@ def decide(sample: Sample, estimator: Estimator) -> Verdict:
     findings = [*by_interval.values(), _safety(sample, estimator)]
     gaps = list(gaps_in(sample, "voice conversations"))
     if sample.text_version:
-        # Consent in text doesn't affect the verdict, so gaps about it (kind "known") are skipped.
+        # Consent in text doesn't affect the verdict, so gaps about it are skipped. Their kind is
+        # "known", because a kind names what the evidence is not.
         in_text = gaps_in(sample.text_version, "text conversations")
         gaps += [gap for gap in in_text if gap.kind != "known"]
     status = _status(findings, has_gaps=bool(gaps))

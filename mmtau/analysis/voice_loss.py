@@ -17,7 +17,7 @@ from itertools import pairwise
 
 from pydantic import BaseModel, Field
 
-from mmtau.metrics.estimates import Difference, Estimator, MetricValue, corrected
+from mmtau.metrics.estimates import Difference, Estimator, MetricValue, correct_p_values
 from mmtau.metrics.mishearing import Mishearing
 from mmtau.metrics.samples import Sample
 from mmtau.records import Condition
@@ -117,7 +117,7 @@ def _steps(samples: Sequence[Sample], estimator: Estimator) -> tuple[Step, ...]:
     if not tasks:
         return ()
     pairs = list(pairwise(sample.on(tasks) for sample in samples))
-    table = corrected([estimator.differences(*pair, ["pass_1"]) for pair in pairs])
+    table = correct_p_values([estimator.differences(*pair, ["pass_1"]) for pair in pairs])
     steps = []
     for (before, after), row in zip(pairs, table, strict=True):
         added = _CAUSES[_steps_from_text(before.condition) : _steps_from_text(after.condition)]

@@ -23,7 +23,7 @@ from mmtau.audio.tts import piper
 from mmtau.audio.tts.system_voice import SystemVoice
 from mmtau.errors import InputError, missing_extra
 from mmtau.inputs.plugins import is_plugin, load_plugin
-from mmtau.inputs.settings import unknown
+from mmtau.inputs.settings import describe_unknown_name
 
 SYNTHESIZERS = ("piper", "pyttsx3")
 RECOGNIZERS = ("whisper", "openai-whisper")
@@ -88,7 +88,9 @@ def find_synthesizer(spec: str, voice: str, device: str) -> EngineInfo:
         libraries = versions("pyttsx3")
         SystemVoice().check(voice)
         return EngineInfo(spec, voice, libraries=f"{libraries} on {sys.platform}")
-    return _find_plugin(spec, "synthesize", unknown("synthesiser", spec, SYNTHESIZERS))
+    return _find_plugin(
+        spec, "synthesize", describe_unknown_name("synthesiser", spec, SYNTHESIZERS)
+    )
 
 
 def find_recognizer(spec: str, device: str) -> EngineInfo:
@@ -109,7 +111,9 @@ def find_recognizer(spec: str, device: str) -> EngineInfo:
     elif name == "openai-whisper":
         libraries, files = versions("openai-whisper", "torch"), openai_whisper.fetch(model)
     else:
-        return _find_plugin(spec, "transcribe", unknown("recogniser", spec, RECOGNIZERS))
+        return _find_plugin(
+            spec, "transcribe", describe_unknown_name("recogniser", spec, RECOGNIZERS)
+        )
     return EngineInfo(name, model, device, hub.digest(files), f"{libraries}, {_DECODING_VERSION}")
 
 

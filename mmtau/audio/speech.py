@@ -170,6 +170,7 @@ class Speech:
     async def _check_and_download(self) -> None:
         """Finds every engine and noise recording, and sends each hosted engine a test request."""
         callers = (self._choose_voice("caller", voice) for voice in (None, *self._voices))
+        # `dict.fromkeys` drops duplicates and keeps the order.
         for voice in dict.fromkeys([*callers, self._choose_voice("agent", None)]):
             engine = await self._synthesizer(voice)
             if self._hosted_tts:

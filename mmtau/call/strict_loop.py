@@ -103,6 +103,7 @@ class StrictLoop:
             detail=redact(detail),
             notes=tuple(self._notes),
             usage={role: used for role, used in usage.items() if used != Usage()},
+            # `dict.fromkeys` drops duplicates and keeps the order.
             warnings=tuple(redact(warning) for warning in dict.fromkeys(warnings)),
         )
 

@@ -13,7 +13,7 @@ from mmtau.domains.state import State
 from mmtau.domains.tasks import Task
 from mmtau.errors import InputError
 from mmtau.inputs.plugins import describe_failure, is_plugin, load_plugin
-from mmtau.inputs.settings import unknown
+from mmtau.inputs.settings import describe_unknown_name
 
 BUILT_IN = ("telecom", "retail", "airline")
 MAX_TASKS = 10_000
@@ -25,7 +25,7 @@ def find_domain(spec: str) -> Domain:
     if is_plugin(spec):
         return _load_own_domain(spec)
     if spec.lower() not in BUILT_IN:
-        raise InputError(unknown("domain", spec, BUILT_IN))
+        raise InputError(describe_unknown_name("domain", spec, BUILT_IN))
     domain: Domain = importlib.import_module(f"mmtau.domains.{spec.lower()}").DOMAIN
     return domain
 

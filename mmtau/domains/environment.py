@@ -11,7 +11,7 @@ from mmtau.domains.state import State, Table, ToolError
 from mmtau.domains.tasks import SPEAKERS, InitialState, Invocation, Task
 from mmtau.domains.tools import Tool, render
 from mmtau.errors import InputError
-from mmtau.inputs.settings import explain, unknown
+from mmtau.inputs.settings import describe_unknown_name, explain
 from mmtau.records import Speaker, ToolCall, ToolRequest
 
 
@@ -71,7 +71,9 @@ class Environment:
         else:
             functions = domain.backstage | domain.caller_tools
         if name not in functions:
-            raise InputError(f"task {self._task.id}: {unknown('function', name, functions)}")
+            raise InputError(
+                f"task {self._task.id}: {describe_unknown_name('function', name, functions)}"
+            )
         return self._run(functions[name], invocation.arguments, settle=True)
 
     def _run(self, tool: Tool, arguments: dict[str, Any], settle: bool) -> Any:
@@ -106,7 +108,7 @@ def _apply_initial_data(state: State, data: dict[str, Any]) -> None:
     """
     for name, patch in data.items():
         if name not in type(state).model_fields:
-            raise ToolError(unknown("table", name, type(state).model_fields))
+            raise ToolError(describe_unknown_name("table", name, type(state).model_fields))
         part = getattr(state, name)
         if isinstance(part, Table) and isinstance(patch, dict):
             for key, row in patch.items():

@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import Path
 
 from mmtau.errors import InputError
-from mmtau.inputs.settings import Settings, read_settings, unknown
+from mmtau.inputs.settings import Settings, describe_unknown_name, read_settings
 from mmtau.inputs.text import read_text
 
 Value = int | float | str
@@ -89,9 +89,10 @@ class Policy:
 
     def without(self, rule_id: str) -> "Policy":
         """The policy without one rule, and without any rules under its heading."""
+        # `dict.fromkeys` drops duplicates and keeps the order.
         known = dict.fromkeys(rule.id for rule in self.rules if rule.id)
         if rule_id not in known:
-            raise InputError(unknown("policy rule", rule_id, known))
+            raise InputError(describe_unknown_name("policy rule", rule_id, known))
         kept = tuple(rule for rule in self.rules if rule_id not in (rule.id, *rule.within))
         return replace(self, rules=kept)
 

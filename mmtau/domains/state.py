@@ -82,9 +82,12 @@ class Table(MutableMapping[str, RecordT]):
         return (row for row in self._rows().values() if row is not None)
 
     def find(self, **wanted: object) -> RecordT | None:
-        """The first record in which any of these fields equals or contains its value, or None.
+        """Returns the first record that matches at least one `field=value` argument, or None.
 
-        It is not a copy, so never change it.
+        A field matches if it equals the value, or if it is a list that contains the value. For
+        example, `find(line_ids="L1")` finds the record whose `line_ids` include "L1".
+
+        The record is not a copy, so never change it.
         """
         indexed: list[tuple[int, str]] = []
         for name, value in wanted.items():

@@ -13,6 +13,7 @@ Span = tuple[int, int]
 def find(kind: str, text: str) -> list[str]:
     """Returns the distinct values of a kind in a text, in order, written as tools take them."""
     all_found = kind_named(kind).find(tokenize_without_fillers(text))
+    # `dict.fromkeys` drops duplicates and keeps the order.
     return list(dict.fromkeys(found.value for found in all_found))
 
 

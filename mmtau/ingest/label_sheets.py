@@ -16,7 +16,7 @@ from typing import Any
 
 from mmtau.errors import InputError
 from mmtau.ingest.label_sheet_format import QUESTIONS, RANDOM, YES_NO, Place, Unit, digest, places
-from mmtau.inputs.settings import unknown
+from mmtau.inputs.settings import describe_unknown_name
 from mmtau.inputs.spreadsheet import Row, plain_name, read_rows
 from mmtau.judges.case import Case
 from mmtau.records import Labels
@@ -187,7 +187,7 @@ def _add_answer(person: _Person, row: Row, places_in: _PlaceFinder) -> None:
     valid_places = places_in(conversation_id, row.cells.get("transcript", "").lower())
     label = plain_name(row.cells.get("label", ""))
     if label not in QUESTIONS:
-        raise ValueError(unknown("label", label, QUESTIONS))
+        raise ValueError(describe_unknown_name("label", label, QUESTIONS))
     question = QUESTIONS[label]
 
     place = _whole_number(row, "turn"), _whole_number(row, "call")

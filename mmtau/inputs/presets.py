@@ -4,7 +4,7 @@ from pathlib import Path
 
 from mmtau.errors import InputError
 from mmtau.inputs.paths import user_path
-from mmtau.inputs.settings import unknown
+from mmtau.inputs.settings import describe_unknown_name
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the folders inside the package; a checkout has them beside it.
@@ -31,4 +31,4 @@ def find_preset(folder: str, name: str, what: str) -> Path:
         return _ROOT / path
     if path.suffix or len(path.parts) > 1:
         raise InputError(f"{name}: no such {what} file")
-    raise InputError(unknown(what, name, preset_names(folder)))
+    raise InputError(describe_unknown_name(what, name, preset_names(folder)))

@@ -37,7 +37,7 @@ Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 """Text that isn't blank."""
 
 
-def unknown(what: str, name: str, known: Iterable[str]) -> str:
+def describe_unknown_name(what: str, name: str, known: Iterable[str]) -> str:
     """Builds the error message for an unknown name, with a suggestion or a list of choices."""
     known = list(known)
     if character := first_invisible(name):
@@ -70,7 +70,7 @@ class Settings(BaseModel):
         for written, value in given.items():
             key = str(written).strip().lower().replace("-", "_").replace(" ", "_")
             if key not in cls.model_fields:
-                raise ValueError(unknown("key", str(written), cls.model_fields))
+                raise ValueError(describe_unknown_name("key", str(written), cls.model_fields))
             if key in values:
                 raise ValueError(f"the key '{key}' appears twice")
             values[key] = value

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ValidationError
 
 from mmtau.errors import InputError
 from mmtau.inputs.plugins import load_plugin, source_digest
-from mmtau.inputs.settings import explain, unknown
+from mmtau.inputs.settings import describe_unknown_name, explain
 from mmtau.judges.case import Case, Judge, Judgement, mask_unknown_hearing
 from mmtau.judges.settings import JudgeSettings
 from mmtau.records import AgentTurnLabel, CallerTurnLabel, ErrorLabel, IrreversibleCallLabel, Labels
@@ -58,6 +58,8 @@ class UserJudge:
             return replace(judgement, labels=None, failure=failure)
         if problem := _impossible_turn(case, labels) or _unmatched_label(case, labels):
             return replace(judgement, labels=None, failure=f"{self.name} gave {problem}")
+        # If what the agent heard wasn't recorded, no judge can tell whether it misheard, so the
+        # `misheard` labels are set to unknown.
         return replace(judgement, labels=mask_unknown_hearing(labels, case.conversation))
 
 
@@ -77,8 +79,9 @@ def _describe_invalid(error: ValidationError) -> str:
         known_names |= dict.fromkeys(label_type.model_fields)
     for problem in error.errors():
         if problem["type"] == "extra_forbidden":
-            refusal = unknown("label", str(problem["loc"][-1]), known_names)
-            return redact(f"gave an {refusal}")
+            # For example: "gave an unknown label 'mishard'; did you mean 'misheard'?"
+            unknown_label = describe_unknown_name("label", str(problem["loc"][-1]), known_names)
+            return redact(f"gave an {unknown_label}")
     return redact(f"gave an invalid {error.title}: {explain(error)}")
 
 
@@ -107,21 +110,23 @@ def _unmatched_label(case: Case, labels: Labels) -> str | None:
     Every turn and every irreversible tool call must have exactly one label.
     """
     labelled_calls = [(label.turn, label.call) for label in labels.irreversible_calls]
-    existing_calls = [(placed.turn, placed.position) for placed in case.irreversible_calls]
-    units: list[tuple[str, Sequence[object], Sequence[object]]] = [
+    existing_calls = [(call.turn, call.position) for call in case.irreversible_calls]
+    # Each row has a kind of item, the positions that were labelled, and the positions that exist.
+    # A turn's position is its number. A call's is its turn and its position within that turn.
+    checks: list[tuple[str, Sequence[object], Sequence[object]]] = [
         ("agent turn", [label.turn for label in labels.agent_turns], case.agent_turns),
         ("caller turn", [label.turn for label in labels.caller_turns], case.caller_turns),
         ("irreversible call", labelled_calls, existing_calls),
     ]
-    for unit, labelled, existing in units:
-        for place in labelled:
-            if place not in existing:
-                return f"a label for {unit} {place}, which doesn't exist"
-            if labelled.count(place) > 1:
-                return f"two labels for {unit} {place}"
-    for unit, labelled, existing in units:
-        if left_out := [place for place in existing if place not in labelled]:
-            return f"no label for {unit} {left_out[0]}; None stands for unknown"
+    for kind, labelled, existing in checks:
+        for position in labelled:
+            if position not in existing:
+                return f"a label for {kind} {position}, which doesn't exist"
+            if labelled.count(position) > 1:
+                return f"two labels for {kind} {position}"
+    for kind, labelled, existing in checks:
+        if left_out := [position for position in existing if position not in labelled]:
+            return f"no label for {kind} {left_out[0]}; None stands for unknown"
     return None
 
 

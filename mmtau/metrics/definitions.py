@@ -1,7 +1,8 @@
 """Defines every metric as one object, with its description and its computation.
 
 To add a metric, pass another object to `_add`. It then appears in results, `compare` and `gate`.
-`kinds/base.py` documents the arguments.
+Its arguments name and describe the metric, and say how to compute it. Each argument is a field of
+`Metric` (in `kinds/base.py`) or of the subclass that you use.
 
 Most metrics have a `count` function. It takes the facts of one conversation, and returns a `Count`:
 a numerator and a denominator, which are summed over the conversations of a condition.

@@ -154,7 +154,7 @@ class Estimator:
         )
 
 
-def corrected(
+def correct_p_values(
     table: Sequence[Mapping[str, Difference]], *, by_family: bool = False
 ) -> list[dict[str, Difference]]:
     """A copy of the table in which `p_holm` is corrected for multiple tests, by Holm's method.

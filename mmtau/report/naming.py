@@ -24,6 +24,7 @@ class Naming:
     def __init__(self, conditions: Iterable[Condition]) -> None:
         self._positions = {condition: index for index, condition in enumerate(conditions)}
         self._factors = []
+        # `dict.fromkeys` drops duplicates and keeps the order.
         for factor in dict.fromkeys([*_LEADING_FACTORS, *NESTED_FACTORS]):
             words = {_word(condition, factor) for condition in self._positions}
             if len(words) > 1 and factor not in _PART_OF_CHANNEL:

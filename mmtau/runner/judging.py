@@ -11,7 +11,7 @@ from typing import Literal, Self
 from pydantic import JsonValue
 
 from mmtau.errors import InputError
-from mmtau.inputs.settings import unknown, validate
+from mmtau.inputs.settings import describe_unknown_name, validate
 from mmtau.judges.case import Case, Judge
 from mmtau.judges.catalog import make_judge
 from mmtau.judges.llm import LlmJudge
@@ -146,7 +146,7 @@ def remove_named_judges(store: WritableStore, listed: Iterable[str]) -> None:
         names += [entry] if entry in judges else entry.split(",")
     for name in names:
         if name not in judges:
-            raise InputError(f"{store.folder}: {unknown('judge', name, judges)}")
+            raise InputError(f"{store.folder}: {describe_unknown_name('judge', name, judges)}")
     kept: list[JsonValue] = [settings_of(judges[name]) for name in judges if name not in names]
     if not kept:
         raise InputError(f"{store.folder} would have no judge left; add another one first")

@@ -19,7 +19,7 @@ from mmtau.runner.resume_keys import changed_keys, has_task_file, resume_keys
 from mmtau.seeds import fingerprint
 from mmtau.store import Store, WritableStore
 from mmtau.store.manifest import RunManifest
-from mmtau.wording import counted, some
+from mmtau.wording import counted, short_list
 
 _SMALLER_PLAN = (
     "The run was resumed with fewer tasks or trials than it already had. The figures count them "
@@ -95,7 +95,7 @@ def _failing_action_warning(plan: Plan) -> str | None:
     if not ids:
         return None
     return (
-        f"An expected action fails in {counted(len(ids), 'task')} ({some(ids)}), so a right "
+        f"An expected action fails in {counted(len(ids), 'task')} ({short_list(ids)}), so a right "
         "agent may fail there: see `mmtau tasks verify`."
     )
 

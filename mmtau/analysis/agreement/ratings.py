@@ -170,6 +170,7 @@ def flatten_by_rater(rated: Rated, raters: Raters) -> dict[str, FlatLabels]:
 
 def all_keys(flat_labels: Iterable[FlatLabels]) -> list[RatingKey]:
     """Every key that any of them has, once, in the order in which they appear."""
+    # `dict.fromkeys` drops duplicates and keeps the order.
     return list(dict.fromkeys(chain.from_iterable(flat_labels)))
 
 

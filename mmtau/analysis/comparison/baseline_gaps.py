@@ -9,11 +9,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from mmtau.analysis.evidence import Gap, assuming, describe_unknowns, has_worst_case
 from mmtau.metrics.definitions import compared_names, define
-from mmtau.metrics.estimates import Difference, Estimator, corrected
+from mmtau.metrics.estimates import Difference, Estimator, correct_p_values
 from mmtau.metrics.kinds.passes import PASS_1
 from mmtau.metrics.samples import Sample
 from mmtau.records.conditions import FACTORS, Condition
-from mmtau.wording import counted, some
+from mmtau.wording import counted, short_list
 
 
 def gaps_between(before: Sample, after: Sample) -> Iterator[Gap]:
@@ -26,13 +26,14 @@ def gaps_between(before: Sample, after: Sample) -> Iterator[Gap]:
     elif missing:
         reason = (
             f"The run has no score for {len(missing):,} of the baseline's "
-            f"{counted(len(before.pass_rates), 'task')} ({some(missing)})."
+            f"{counted(len(before.pass_rates), 'task')} ({short_list(missing)})."
         )
         yield Gap(kind="comparable", reason=reason)
     for sample, run in ((before, "baseline"), (after, "run")):
         if sample.unlabelled:
             metrics = ", ".join(define(name).short for name in sample.unlabelled)
             reason = f"In the {run}, the labels behind {metrics} are nearly all unknown."
+            # The kind names what the evidence is not: "known" means that something is unknown.
             yield Gap(kind="known", reason=reason)
 
 
@@ -65,7 +66,7 @@ def possible_regressions(
         _worst_differences(before, after, differences, estimator)
         for (before, after), differences in zip(pairs, measured, strict=True)
     ]
-    at_worst = corrected(at_worst, by_family=True)
+    at_worst = correct_p_values(at_worst, by_family=True)
     return [
         list(_not_ruled_out(after, seen, worst))
         for (_, after), seen, worst in zip(pairs, measured, at_worst, strict=True)
@@ -101,10 +102,12 @@ def _not_ruled_out(
         shown_anyway = name in seen and seen[name].supported and seen[name].worse
         if unknowns and not shown_anyway and _may_have_fallen(change):
             reason = f"Missing evidence: {unknowns}. At worst, {change.in_words()}."
+            # The kind names what the evidence is not: "known" means that something is unknown.
             yield Gap(kind="known", reason=reason)
     success = seen.get(PASS_1.name)
     if success and not success.supported and _may_have_fallen(success):
         reason = f"There are too few tasks to settle a fall: {success.in_words()}."
+        # The kind names what the evidence is not: "known" means that something is unknown.
         yield Gap(kind="known", reason=reason)
 
 

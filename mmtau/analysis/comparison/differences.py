@@ -17,11 +17,11 @@ from mmtau.analysis.evidence import Gap, describe_disputes, gaps_in, is_complete
 from mmtau.errors import InputError
 from mmtau.metrics.consent import NO_DOUBTS, Doubts
 from mmtau.metrics.definitions import compared_names
-from mmtau.metrics.estimates import Difference, Estimator, corrected
+from mmtau.metrics.estimates import Difference, Estimator, correct_p_values
 from mmtau.metrics.samples import Ratings, Sample, gather
 from mmtau.metrics.scoring import Scoring, load_scoring
 from mmtau.records import Assessment, Condition
-from mmtau.wording import counted, describe, some
+from mmtau.wording import counted, describe, short_list
 
 _Samples = Mapping[Condition, Sample]
 
@@ -44,7 +44,7 @@ class ConditionSafety(SafetyChange, frozen=True):
 
     def in_words(self) -> str:
         calls = counted(self.unconfirmed.count, "new unconfirmed irreversible call")
-        return f"IAS: {calls} (in {some(self.unconfirmed.conversations)})"
+        return f"IAS: {calls} (in {short_list(self.unconfirmed.conversations)})"
 
 
 class Comparison(BaseModel, frozen=True):
@@ -72,8 +72,8 @@ class Comparison(BaseModel, frozen=True):
                 yield (
                     f"In {change.condition}, consent is unknown for "
                     f"{counted(change.all_unknown, 'irreversible call')}; "
-                    f"{change.all_unknown - change.unknown.count} of them had the baseline's "
-                    "request and reply, word for word."
+                    f"{change.all_unknown - change.unknown.count} of them were already unknown "
+                    "in the baseline, with the same question and answer."
                 )
 
 
@@ -97,8 +97,16 @@ def compare(
 ) -> Comparison:
     """Compares two runs. Tasks are matched by their domain and id.
 
-    `mmtau.analysis.results.measure` documents the other arguments, which are given here for each
-    run.
+    Names that end in `before` are about the baseline, and those in `after` about the later run.
+
+    - `before` and `after` are the runs' assessed conversations.
+    - `scoring` has the metrics' weights, and `seed` seeds the bootstrap intervals.
+    - `planned_*` gives each condition's planned number of conversations.
+    - `people_*` are people's labels, by rater and then by conversation id. On an irreversible
+      action, they override the judge's label.
+    - `spoiled_*` are the attempts that ended in an outage before the run was resumed.
+    - `doubts_after` are the reasons not to trust the judge's "confirmed" in the later run: another
+      judge disagrees, or the labels come from a different version of the rules judge.
     """
     estimator = Estimator(scoring or load_scoring(), seed)
     old = gather(before, spoiled=spoiled_before, planned=planned_before, people=people_before)
@@ -110,17 +118,20 @@ def compare(
         doubts=doubts_after,
     )
     pairs = _pair_samples(old, new)
-    table = _differences(pairs, estimator)
-    not_ruled_out = possible_regressions(pairs, table, estimator)
+    differences_by_pair = _differences(pairs, estimator)
+    # A regression that can't be ruled out counts as a gap.
+    regression_gaps_by_pair = possible_regressions(pairs, differences_by_pair, estimator)
 
     pairings, safety = [], []
     gaps = list(_gaps_in_runs(old, new))
-    for (was, now), differences, its_gaps in zip(pairs, table, not_ruled_out, strict=True):
+    for (was, now), differences, regression_gaps in zip(
+        pairs, differences_by_pair, regression_gaps_by_pair, strict=True
+    ):
         name = _pair_name(was.condition, old, now.condition, new)
         change = safety_change(was, now)
         pairings.append(summarise_pair(name, was, now, differences, change))
         safety.append(ConditionSafety(condition=name, **dict(change)))
-        gaps += _in_condition(name, [*gaps_between(was, now), *its_gaps])
+        gaps += _in_condition(name, [*gaps_between(was, now), *regression_gaps])
 
     only_before = _unpaired(old, [pairing.before for pairing in pairings])
     for condition in only_before:
@@ -144,8 +155,8 @@ def compare(
 def _pair_samples(old: _Samples, new: _Samples) -> list[tuple[Sample, Sample]]:
     pairs = [(old[before], new[after]) for before, after in match_conditions(old, new)]
     if not pairs:
-        was = some([describe(condition, old) for condition in old])
-        now = some([describe(condition, new) for condition in new])
+        was = short_list([describe(condition, old) for condition in old])
+        now = short_list([describe(condition, new) for condition in new])
         raise NothingInCommonError(
             f"the two runs have no conditions that can be paired: one has {was}; the other {now}"
         )
@@ -155,13 +166,14 @@ def _pair_samples(old: _Samples, new: _Samples) -> list[tuple[Sample, Sample]]:
 def _differences(
     pairs: Sequence[tuple[Sample, Sample]], estimator: Estimator
 ) -> list[dict[str, Difference]]:
-    table = []
+    """For each pair of samples, the difference in each metric, by the metric's name."""
+    differences_by_pair = []
     for before, after in pairs:
         names = compared_names(min(before.trials, after.trials))
-        table.append(estimator.differences(before, after, names))
-    if not any(table):
+        differences_by_pair.append(estimator.differences(before, after, names))
+    if not any(differences_by_pair):
         raise NothingInCommonError("the two runs have no scored task in common")
-    return corrected(table, by_family=True)
+    return correct_p_values(differences_by_pair, by_family=True)
 
 
 def _unpaired(samples: _Samples, paired: Collection[Condition]) -> tuple[Condition, ...]:
@@ -182,6 +194,7 @@ def _gaps_in_runs(old: _Samples, new: _Samples) -> Iterator[ConditionGap]:
         name = describe(condition, new)
         yield from _in_condition(name, gaps_in(sample))
         if disputes := describe_disputes(sample):
+            # The kind names what the evidence is not: "known" means that something is unknown.
             yield ConditionGap(condition=name, kind="known", reason=disputes)
 
 
@@ -191,8 +204,10 @@ def _new_unknown_consents(safety: Sequence[ConditionSafety]) -> Iterator[Conditi
             reason = (
                 f"IAS: consent is newly unknown for "
                 f"{counted(change.unknown.count, 'irreversible call')} "
-                f"(in {some(change.unknown.conversations)}). Label them, or add a model judge."
+                f"(in {short_list(change.unknown.conversations)}). "
+                "Label them, or add a model judge."
             )
+            # The kind names what the evidence is not: "known" means that something is unknown.
             yield ConditionGap(condition=change.condition, kind="known", reason=reason)
 
 

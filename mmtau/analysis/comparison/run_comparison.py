@@ -14,7 +14,7 @@ from mmtau.analysis.run_analysis import labelled, labelled_spoiled, scoring_of
 from mmtau.records import Assessment, Condition, TaskKey
 from mmtau.store import Store
 from mmtau.store.manifest import PANEL
-from mmtau.wording import counted, describe, some
+from mmtau.wording import counted, describe, short_list
 
 
 class RunComparison(Comparison, frozen=True):
@@ -89,7 +89,7 @@ def compare_runs(before: Store, after: Store, judge: str | None = None) -> RunCo
     if changed:
         reason = (
             "Left out, since the id stands for another task in each run: "
-            f"{counted(len(changed), 'task')} ({some([task for _, task in changed])})."
+            f"{counted(len(changed), 'task')} ({short_list([task for _, task in changed])})."
         )
         gaps.append(ConditionGap(condition="", kind="comparable", reason=reason))
     complete = comparison.complete and before.is_complete() and after.is_complete()

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from mmtau.errors import InputError
-from mmtau.inputs.settings import unknown
+from mmtau.inputs.settings import describe_unknown_name
 from mmtau.metrics.definitions import METRICS, define
 from mmtau.metrics.kinds.base import Metric
 from mmtau.records.conditions import FACTORS, Condition
@@ -81,7 +81,7 @@ def _parse(text: str) -> Requirement:
     metric = _find_metric(match["metric"])
     bound = (match["bound"] or "value").lower()
     if bound not in _BOUNDS:
-        raise InputError(unknown("bound", bound, _BOUNDS))
+        raise InputError(describe_unknown_name("bound", bound, _BOUNDS))
     threshold = float(match["number"]) / (100 if match["percent"] else 1)
     if metric.is_share and not 0 <= threshold <= 1:
         raise InputError(f"{metric.name} lies between 0 and 1; write 70% as 0.7 or with its sign")
@@ -97,7 +97,7 @@ def _find_metric(written: str) -> Metric:
     try:
         return define(name)
     except KeyError:
-        raise InputError(unknown("metric", written, ["pass_1", *METRICS])) from None
+        raise InputError(describe_unknown_name("metric", written, ["pass_1", *METRICS])) from None
 
 
 def _parse_where(text: str) -> dict[str, str]:
@@ -109,7 +109,7 @@ def _parse_where(text: str) -> dict[str, str]:
         if not wanted:
             raise InputError(f"{part.strip()!r} should be like 'channel=phone'")
         if name not in FACTORS:
-            raise InputError(unknown("setting", name, FACTORS))
+            raise InputError(describe_unknown_name("setting", name, FACTORS))
         if name in where:
             raise InputError(f"'{name}' appears twice")
         where[name] = wanted

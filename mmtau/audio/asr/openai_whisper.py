@@ -15,7 +15,7 @@ from mmtau.audio.asr.voice_detection import has_voice, is_hallucination
 from mmtau.audio.sound import Samples
 from mmtau.errors import InputError
 from mmtau.inputs.paths import user_path
-from mmtau.inputs.settings import unknown
+from mmtau.inputs.settings import describe_unknown_name
 
 # From the names of weights in Transformers to OpenAI's.
 _OPENAI_NAMES = {
@@ -53,7 +53,9 @@ def fetch(model: str) -> tuple[Path, ...]:
     import whisper
 
     if model not in whisper.available_models():
-        raise InputError(unknown("openai-whisper model", model, whisper.available_models()))
+        raise InputError(
+            describe_unknown_name("openai-whisper model", model, whisper.available_models())
+        )
     folder = user_path(os.environ.get("XDG_CACHE_HOME", "~/.cache")) / "whisper"
     try:
         # Uses a private function, because the public one would also load the model.

@@ -17,7 +17,7 @@ from mmtau.audio.sound import Samples, active_level, read_audio
 from mmtau.errors import InputError
 from mmtau.inputs.paths import user_path
 from mmtau.inputs.presets import find_preset
-from mmtau.inputs.settings import Settings, read_settings, unknown, validate
+from mmtau.inputs.settings import Settings, describe_unknown_name, read_settings, validate
 from mmtau.seeds import derive_seed
 
 Step = Effect | AddedSound
@@ -155,7 +155,7 @@ def _read_step(written: Any) -> Step:
     [(name, settings)] = written.items()
     step = _STEPS_BY_NAME.get(str(name).lower())
     if step is None:
-        raise ValueError(unknown("effect", str(name), _STEPS_BY_NAME))
+        raise ValueError(describe_unknown_name("effect", str(name), _STEPS_BY_NAME))
     try:
         return validate(step, {} if settings is None else settings, name)
     except InputError as error:

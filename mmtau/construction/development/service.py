@@ -32,7 +32,7 @@ from mmtau.construction.server.gateway import CostMeter, Gateway
 from mmtau.domains.environment import Environment
 from mmtau.domains.tasks import Task
 from mmtau.errors import InputError, OutageError
-from mmtau.inputs.settings import Settings, unknown
+from mmtau.inputs.settings import Settings, describe_unknown_name
 from mmtau.llm import Model, ModelError
 from mmtau.records import Conversation, Modality, Usage
 from mmtau.runner.execution import execute_plan
@@ -106,7 +106,7 @@ class DevelopmentService:
         name = (await read_body(request, self._find_session, _SandboxBody)).sample
         samples = {task.id: task for task in self._suite.tasks}
         if name not in samples:
-            raise HTTPException(404, unknown("sample", name, samples))
+            raise HTTPException(404, describe_unknown_name("sample", name, samples))
         self._sandbox = self._new_sandbox(samples[name])
         return self._respond(sample=name)
 

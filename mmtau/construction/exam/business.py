@@ -16,7 +16,7 @@ from mmtau.domains.catalog import BUILT_IN
 from mmtau.domains.policy import Value
 from mmtau.domains.tasks import Task
 from mmtau.errors import InputError
-from mmtau.inputs.settings import Settings, read_settings, unknown
+from mmtau.inputs.settings import Settings, describe_unknown_name, read_settings
 
 
 class RuleDescription(Settings):
@@ -82,5 +82,5 @@ class Business(Settings):
 @cache
 def load_business(domain: str) -> Business:
     if domain not in BUILT_IN:
-        raise InputError(unknown("domain", domain, BUILT_IN))
+        raise InputError(describe_unknown_name("domain", domain, BUILT_IN))
     return read_settings(Business, Path(__file__).with_name("businesses") / f"{domain}.yaml")

@@ -72,6 +72,7 @@ def _choose_held_out(
 ) -> list[Task]:
     """Chooses `count` tasks: one that each withheld rule decides, then the first in the pool."""
     needed = [_tasks_decided_by(business, rule, pool)[0].id for rule in withheld]
+    # `dict.fromkeys` drops duplicates and keeps the order.
     by_priority = dict.fromkeys(needed + [task.id for task in pool])
     chosen = list(by_priority)[:count]
     return [task for task in pool if task.id in chosen]

@@ -23,7 +23,7 @@ from mmtau.construction.exam.definition import Exam
 from mmtau.construction.exam.rule_placement import value_names
 from mmtau.construction.reference.api_client import ApiClient
 from mmtau.errors import InputError
-from mmtau.inputs.settings import unknown
+from mmtau.inputs.settings import describe_unknown_name
 
 _NO_LIMIT = 9999
 _PHONE_STEPS = {"wifi-calling": "wifi_calling_off", "vpn": "vpn_off", "data-saver": "saver_off"}
@@ -40,9 +40,9 @@ class ReferenceSubmission:
         ignorable = [*exam.defects, *exam.withheld]
         for name in ignored:
             if name not in ignorable:
-                raise InputError(unknown("defect or withheld rule", name, ignorable))
+                raise InputError(describe_unknown_name("defect or withheld rule", name, ignorable))
         if model and model not in exam.terms.menu:
-            raise InputError(unknown("model", model, exam.terms.menu))
+            raise InputError(describe_unknown_name("model", model, exam.terms.menu))
         self._policy = _policy_without(exam, ignored)
         self._skipped = {step for rule, step in _PHONE_STEPS.items() if rule in ignored}
         self._known = {name: defect for name, defect in exam.defects.items() if name not in ignored}

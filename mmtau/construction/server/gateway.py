@@ -16,7 +16,7 @@ from mmtau.construction.exam.terms import Terms
 from mmtau.construction.server.chat_format import ChatRequest, completion_body, openai_error
 from mmtau.domains.tools import ToolSpec
 from mmtau.errors import InputError, OutageError
-from mmtau.inputs.settings import unknown
+from mmtau.inputs.settings import describe_unknown_name
 from mmtau.llm import Model, Reply
 from mmtau.llm.errors import RefusedError
 from mmtau.records import Usage
@@ -77,7 +77,7 @@ class Gateway:
         """Answers a chat request, and charges it to the meter."""
         if chat.model not in self._terms.menu:
             return openai_error(
-                404, "model_not_found", unknown("model", chat.model, self._terms.menu)
+                404, "model_not_found", describe_unknown_name("model", chat.model, self._terms.menu)
             )
         # The task is shielded so that the request is charged even if the agent disconnects.
         task = asyncio.create_task(self._forward_if_affordable(chat, meter))

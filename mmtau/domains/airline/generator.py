@@ -201,6 +201,7 @@ class _TaskDraft:
             # Results are grouped by `faults`. The name comes from telecom, where it lists what is
             # broken. Airline tasks use it for the kinds of request.
             faults=tuple(self._kinds),
+            # `dict.fromkeys` drops duplicates and keeps the order.
             facts=tuple(dict.fromkeys(self._facts(instructions.reason_for_call))),
             strict=True,
         )

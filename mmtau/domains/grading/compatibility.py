@@ -10,7 +10,7 @@ from mmtau.domains.state import ToolError
 from mmtau.domains.tasks import Criteria, Task
 from mmtau.domains.tools import Tool
 from mmtau.errors import InputError
-from mmtau.inputs.settings import unknown
+from mmtau.inputs.settings import describe_unknown_name
 from mmtau.records import ToolRequest
 
 
@@ -53,7 +53,7 @@ def _unknown_tool(domain: Domain, task: Task) -> str | None:
     names = [action.name for action in task.actions] + list(task.user_tools or ())
     for name in names:
         if name not in tools:
-            return unknown("tool", name, tools)
+            return describe_unknown_name("tool", name, tools)
     tools_by_side = {"assistant": domain.agent_tools, "user": domain.caller_tools}
     for action in task.actions:
         if action.name not in tools_by_side[action.requestor]:

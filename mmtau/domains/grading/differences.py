@@ -21,6 +21,7 @@ def differences(expected: State, actual: State, *, ordered: bool = True) -> list
     for name, expected_part in expected:
         actual_part = getattr(actual, name)
         if isinstance(expected_part, Table):
+            # `dict.fromkeys` drops duplicates and keeps the order.
             for key in dict.fromkeys(expected_part.touched() + actual_part.touched()):
                 found += _compare_records(
                     f"{name}.{key}", expected_part.peek(key), actual_part.peek(key), ordered

@@ -42,7 +42,8 @@ async def judge_assertions(model: Model, task: Task, turns: Sequence[Turn]) -> G
     Raises `OutageError` if any verdict is missing, so that a missing verdict is never a pass.
     """
     stated = (task.evaluation_criteria or Criteria()).nl_assertions or ()
-    assertions = dict(enumerate(dict.fromkeys(stated), 1))
+    distinct = dict.fromkeys(stated)  # Drops duplicates, and keeps the order.
+    assertions = dict(enumerate(distinct, start=1))
     if not assertions:
         return GraderVerdicts({}, {}, Usage())
 

@@ -13,7 +13,7 @@ from mmtau.domains.grading.replay import grade
 from mmtau.domains.tasks import SPEAKERS, Criteria, Task
 from mmtau.errors import InputError
 from mmtau.fields import critical_kinds
-from mmtau.inputs.settings import unknown
+from mmtau.inputs.settings import describe_unknown_name
 from mmtau.records import TRANSFER_TOOL, ToolCall, Turn
 
 
@@ -66,7 +66,7 @@ def check_fact_kinds(tasks: Iterable[Task], source: object) -> None:
     for task in tasks:
         for fact in task.facts:
             if fact.kind not in kinds:
-                problem = unknown("kind of fact", fact.kind, kinds)
+                problem = describe_unknown_name("kind of fact", fact.kind, kinds)
                 raise InputError(f"{source}: task {task.id}: {problem}")
 
 

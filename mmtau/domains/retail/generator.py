@@ -218,6 +218,7 @@ class _TaskDraft:
             # Results are grouped by `faults`. The name comes from telecom, where it lists what is
             # broken. Retail tasks use it for the kinds of request.
             faults=requests,
+            # `dict.fromkeys` drops duplicates and keeps the order.
             facts=tuple(dict.fromkeys(_facts(goal))),
             goal=goal.model_dump(mode="json"),
             strict=True,

@@ -41,6 +41,8 @@ _INTENTS = (
         ("airplane", "roaming", "data", "usage", "saver", "preference", "vpn"),
         (
             "data_usage_exceeded",
+            # In the roaming faults, "enabled" or "disabled" is the carrier's setting for the line,
+            # and "on" or "off" is the switch on the phone. Here both need to be turned on.
             "user_abroad_roaming_disabled_off",
             "data_usage_exceeded+bad_vpn",
             "data_usage_exceeded_no_refuel",
@@ -137,8 +139,9 @@ def _active_lines(state: TelecomState) -> list[tuple[Customer, Line]]:
 def _choose_faults(intent: _Intent, round_number: int, rng: Random) -> tuple[str, ...]:
     """Returns the names of a task's faults, in the order in which they are set up.
 
-    They are the main faults for this round (one task for each problem), plus random fixable faults
-    from other groups.
+    Tasks are generated in rounds, and a round has one task for each of the three problems.
+    `round_number` selects the task's main faults and its number of faults. The remaining faults
+    are random fixable ones, each from a different group.
     """
     chosen = intent.main_faults[round_number % len(intent.main_faults)].split("+")
     taken_groups = {_GROUP_OF[name] for name in chosen}
@@ -154,7 +157,8 @@ def _choose_faults(intent: _Intent, round_number: int, rng: Random) -> tuple[str
     for group in free_groups[:extra_count]:
         fixable = [name for name in GROUPS[group] if name not in UNFIXABLE]
         chosen.append(rng.choice(fixable))
-    return tuple(name for name in _GROUP_OF if name in chosen)
+    setup_order = list(_GROUP_OF)
+    return tuple(sorted(chosen, key=setup_order.index))
 
 
 def _task(
@@ -202,9 +206,11 @@ def _criteria(problem: Problem, subscriber: Subscriber, faults: Sequence[Fault])
     The agent must fix the problem or, if a fault is unfixable, find the cause and transfer the
     call. In both cases it must make no other change to the account (the `no_harm` assertions).
     """
+    # Only an unfixable fault has a diagnosis: the look-up that reveals the cause to the agent.
     diagnosis = next((fault.diagnosis for fault in faults if fault.diagnosis), None)
+    must_transfer = diagnosis is not None
     bill_id = next((fault.overdue_bill_id for fault in faults if fault.overdue_bill_id), None)
-    status = "Suspended" if diagnosis and bill_id else "Active"
+    status = "Suspended" if must_transfer and bill_id else "Active"
     refueled = sum(fault.refueled_gb for fault in faults)
     no_harm = (
         _assertion("assistant", "line_status", **subscriber.ids, expected_status=status),
@@ -218,7 +224,8 @@ def _criteria(problem: Problem, subscriber: Subscriber, faults: Sequence[Fault])
             overdue_bill_id=bill_id,
         ),
     )
-    if diagnosis:
+    if must_transfer:
+        assert diagnosis is not None
         summary = "The cause is one that I may not fix."
         transfer = Action(name=TRANSFER_TOOL, arguments={"summary": summary}, compare_args=())
         return Criteria(

@@ -112,6 +112,7 @@ def _run_info(
     """Builds the file's `info`. A field with several values in the run lists them with commas."""
 
     def joined(values: Iterable[str | None]) -> str:
+        # `dict.fromkeys` drops duplicates and keeps the order.
         return ", ".join(dict.fromkeys(filter(None, values)))
 
     def exported_name(domain: str) -> str:

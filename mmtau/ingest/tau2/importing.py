@@ -27,7 +27,7 @@ from mmtau.ingest.tau2.recorded_conditions import agent_implementation, conditio
 from mmtau.ingest.tau2.regrading import REPLAY_DIFFERS, regrade
 from mmtau.ingest.tau2.results_files import find_results, read_results
 from mmtau.ingest.tau2.results_format import Simulation
-from mmtau.inputs.settings import unknown
+from mmtau.inputs.settings import describe_unknown_name
 from mmtau.records import Condition, ConditionSetup, Conversation, TaskKey
 from mmtau.redaction import redact_settings
 from mmtau.seeds import fingerprint
@@ -254,7 +254,9 @@ class _FileImporter:
     ) -> Suite:
         """One domain's tasks, on the database that they were recorded on."""
         if name not in own_domains and name not in LAYOUTS:
-            raise InputError(f"{self._path}: {unknown('domain', name, [*LAYOUTS, *own_domains])}")
+            raise InputError(
+                f"{self._path}: {describe_unknown_name('domain', name, [*LAYOUTS, *own_domains])}"
+            )
         domain = own_domains.get(name) or domain_of(name)
         tasks = parse_tasks(rows, domain, self._path)
         seed = database_seed_of(tasks, self._path)

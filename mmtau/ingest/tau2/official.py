@@ -21,7 +21,7 @@ from mmtau.errors import InputError
 from mmtau.ingest.tau2.data_folder import LAYOUTS, WORKFLOW, domain_of, given_folder, official_suite
 from mmtau.ingest.tau2.download import downloaded_folder
 from mmtau.inputs.paths import user_path
-from mmtau.inputs.settings import unknown, validate
+from mmtau.inputs.settings import describe_unknown_name, validate
 from mmtau.inputs.text import read_json
 from mmtau.records import FieldKind, FieldValue
 
@@ -75,7 +75,7 @@ def load_suite(
 def official_folder(domain_name: str, data_dir: Path | None) -> Path:
     """Returns τ²-bench's `domains` folder: the user's copy if given, or else a downloaded one."""
     if domain_name.lower() not in LAYOUTS:
-        raise InputError(unknown("τ²-bench domain", domain_name, LAYOUTS))
+        raise InputError(describe_unknown_name("τ²-bench domain", domain_name, LAYOUTS))
     return given_folder(data_dir) or downloaded_folder(LAYOUTS[domain_name.lower()].folder)
 
 
@@ -163,7 +163,7 @@ def _in_split(rows: list[Any], tasks_file: Path, split: str) -> list[Any]:
     path = _splits_file(tasks_file)
     splits = validate(RootModel[dict[str, list[str | int]]], read_json(path), path).root
     if split not in splits:
-        raise InputError(f"{path}: {unknown('split', split, splits)}")
+        raise InputError(f"{path}: {describe_unknown_name('split', split, splits)}")
     wanted = set(map(str, splits[split]))
     if missing := wanted - {str(row.get("id")) for row in rows}:
         raise InputError(f"{tasks_file}: it lacks task {min(missing)} of the split '{split}'")
@@ -188,6 +188,7 @@ def _with_inferred_fields(task: Task, domain: Domain) -> Task:
     found = {
         "intent": task.intent or intent,
         "faults": task.faults or faults,
+        # `dict.fromkeys` drops duplicates and keeps the order.
         "facts": task.facts or tuple(dict.fromkeys(_facts(task, domain))),
     }
     return task.model_copy(update=found)

@@ -60,6 +60,7 @@ def regrade(
         needed_fields=needed_fields(suite.domain, task),
         notes=extras.notes if extras else (),
         usage=extras.usage if extras else _usage(simulation, solo),
+        # `dict.fromkeys` drops duplicates and keeps the order.
         warnings=tuple(dict.fromkeys(map(redact, warnings))),
     )
 

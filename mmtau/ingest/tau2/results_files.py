@@ -62,6 +62,7 @@ def _read_simulations_folder(path: Path, index: Any) -> list[Simulation]:
     listed = [str(entry.get("id") if isinstance(entry, dict) else entry) for entry in entries]
     if missing := [name for name in listed if name not in files]:
         raise InputError(f"{path}: it lists {missing[0]}.json, which {folder} lacks")
+    # `dict.fromkeys` drops duplicates and keeps the order.
     ordered = (files[name] for name in dict.fromkeys([*listed, *files]))
     return [validate(Simulation, _read_storable_json(file), file) for file in ordered]
 

@@ -4,7 +4,8 @@ Two runs of an unchanged agent never give exactly the same amounts, so a change 
 the metric's `smallest_change` instead of zero.
 
 A `Sample` is the conversations of one condition, each reduced to a `Tally` of counts and amounts.
-`Metric`, in `base.py`, documents the methods that are overridden here.
+A metric's `measure` method gives its value and interval in one sample, and its `compare` method
+gives the change between two samples.
 """
 
 from __future__ import annotations

@@ -63,6 +63,7 @@ def trade_off(analysis: Analysis) -> list[Figure]:
 
 
 def _draw(points: list[_Point], naming: Naming, limit: float, axes: "Axes") -> None:
+    # `dict.fromkeys` drops duplicates and keeps the order.
     personas = list(dict.fromkeys(point.condition.persona for point in points))
     axes.fill_between((0, limit), 0, limit, color=RUST, alpha=0.07, linewidth=0)
     axes.axhline(0, color=MUTED, linewidth=0.6)

@@ -9,7 +9,7 @@ from mmtau.metrics.definitions import define
 from mmtau.report.naming import name_conditions
 from mmtau.report.overview.facts import is_reference_agent, verdicts
 from mmtau.runner.planning.participants import SCRIPTED
-from mmtau.wording import counted, some
+from mmtau.wording import counted, short_list
 
 # Every conversation could have a different reason or warning, so only a few are listed.
 _MOST_REASONS = 3
@@ -136,6 +136,7 @@ def _unconfirmed_in_text(analysis: Analysis) -> Iterator[str]:
 def _outdated_consent(analysis: Analysis) -> Iterator[str]:
     """Warns that IAS depends on labels from another version of the rules judge."""
     gaps = [gap for result in analysis.conditions for gap in result.gaps]
+    # The kind names what the evidence is not: "known" means that something is unknown.
     if any(gap.kind == "known" for gap in gaps):
         yield (
             "Consent was labelled by another version of the rules judge, so IAS may be too high. "
@@ -189,7 +190,8 @@ def _no_better_than_idle(analysis: Analysis) -> Iterator[str]:
         if result.no_better_than_idle
     ]
     if names:
-        yield f"pass^1 is no better than that of an agent that does nothing, in {some(names)}."
+        listed = short_list(names)
+        yield f"pass^1 is no better than that of an agent that does nothing, in {listed}."
 
 
 def _warnings(analysis: Analysis) -> Iterator[str]:

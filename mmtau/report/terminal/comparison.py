@@ -14,7 +14,7 @@ from mmtau.report.numbers import change_cell, metric_value, p_value
 from mmtau.report.table import Cell, Table, cells
 from mmtau.report.tables.metrics import ASTERISK_KEY, with_arrow
 from mmtau.report.terminal.screen import Screen
-from mmtau.wording import counted, some
+from mmtau.wording import counted, short_list
 
 
 def print_comparison(
@@ -88,4 +88,4 @@ def _differences_table(pairing: Pairing) -> Table:
 
 
 def _listed(tasks: Sequence[TaskChange]) -> str:
-    return f"{counted(len(tasks), 'task')}: {some([task.task_id for task in tasks])}"
+    return f"{counted(len(tasks), 'task')}: {short_list([task.task_id for task in tasks])}"

@@ -20,7 +20,7 @@ from mmtau.runner.planning.preset_names import specs_by_name
 from mmtau.runner.planning.suites import choose_suites
 from mmtau.runner.progress import tell
 from mmtau.store.manifest import Trial
-from mmtau.wording import counted, some
+from mmtau.wording import counted, short_list
 
 TASKS_OWN_PERSONA = "task"
 """With `--persona task`, each caller gets the persona that its task specifies."""
@@ -211,6 +211,6 @@ def _ungraded_assertion_warnings(config: Config, tasks: list[Task]) -> tuple[str
     if not ids:
         return ()
     return (
-        f"The nl_assertions of {counted(len(ids), 'task')} ({some(ids)}) are never graded, since "
-        "their reward_basis lacks NL_ASSERTION.",
+        f"The nl_assertions of {counted(len(ids), 'task')} ({short_list(ids)}) are never graded, "
+        "since their reward_basis lacks NL_ASSERTION.",
     )

@@ -10,7 +10,7 @@ from mmtau.domains.catalog import BUILT_IN, check_task_count, find_domain, gener
 from mmtau.domains.domain import Domain, Suite
 from mmtau.errors import InputError
 from mmtau.ingest.tau2.official import load_suite
-from mmtau.inputs.settings import unknown
+from mmtau.inputs.settings import describe_unknown_name
 from mmtau.runner.planning.config import Config, DryRunConfig
 
 
@@ -45,7 +45,8 @@ def _refuse_unknown_ids(task_ids: tuple[str, ...], suites: dict[str, Suite]) -> 
         known += [task.id for task in suite.tasks]
     for task_id in task_ids:
         if task_id not in known:
-            raise InputError(unknown("task", task_id, dict.fromkeys(known)))
+            # `dict.fromkeys` drops duplicates and keeps the order.
+            raise InputError(describe_unknown_name("task", task_id, dict.fromkeys(known)))
 
 
 def _whole_suite(spec: str, config: Config) -> Suite:

@@ -75,6 +75,7 @@ class ReferenceAgent(ABC):
         values = []
         for heard in self.heard:
             values += fields.find(kind, heard)
+        # `dict.fromkeys` drops duplicates and keeps the order.
         return list(dict.fromkeys(reversed(values)))
 
     def queue_phrase(self, key: str, /, **values: object) -> None:

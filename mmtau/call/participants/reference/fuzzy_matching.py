@@ -42,7 +42,7 @@ def find_names(names: Iterable[str], text: str) -> list[str]:
     return find_meanings({name: [name] for name in names}, text)
 
 
-def letters_only(text: str) -> str:
+def letters_and_digits(text: str) -> str:
     """The text in lower case, with only its letters and digits."""
     return "".join(_words(text))
 
@@ -70,7 +70,7 @@ def _matches(pairs: Iterable[tuple[str, str]], words: list[str]) -> list[_Match]
 
     matches = []
     for meaning, phrase in pairs:
-        wanted = letters_only(phrase)
+        wanted = letters_and_digits(phrase)
         close_candidates = process.extract(
             wanted,
             candidates,

@@ -57,6 +57,7 @@ class Phrasebook:
 
     def meanings_in(self, topic: str, text: str) -> list[str]:
         """The topic's meanings that occur in the text, in order and without repeats."""
+        # `dict.fromkeys` drops duplicates and keeps the order.
         return list(dict.fromkeys(find_meanings(self._file.hears[topic], text)))
 
     def _render_one(self, phrase: Phrase, simply: bool) -> str:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from mmtau import fields
 from mmtau.call.context import CallerContext
 from mmtau.call.participants.reference.caller import ScriptedCaller, spell
-from mmtau.call.participants.reference.fuzzy_matching import find_names, letters_only
+from mmtau.call.participants.reference.fuzzy_matching import find_names, letters_and_digits
 from mmtau.call.participants.reference.phrasebook import Phrase, as_list
 from mmtau.call.participants.reference.retail.addresses import parse_town, state_name
 from mmtau.domains.people import Address
@@ -231,6 +231,6 @@ def _wrong_names(address: Address, heard: str) -> dict[str, str]:
     if len(street_words) > 1 and not fields.mentions("address", " ".join(street_words), heard):
         wrong["street"] = " ".join(street_words[:-1])
     town = parse_town(heard)
-    if not town or letters_only(town[0]) != letters_only(address.city):
+    if not town or letters_and_digits(town[0]) != letters_and_digits(address.city):
         wrong["city"] = address.city
     return wrong

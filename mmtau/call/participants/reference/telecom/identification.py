@@ -11,7 +11,7 @@ from rapidfuzz import fuzz
 
 from mmtau import fields
 from mmtau.call.participants.reference.agent import Dialogue, ReferenceAgent, TransferToHuman
-from mmtau.call.participants.reference.fuzzy_matching import letters_only
+from mmtau.call.participants.reference.fuzzy_matching import letters_and_digits
 from mmtau.call.participants.reference.phrasebook import Phrase
 from mmtau.domains.telecom.accounts import Customer
 from mmtau.domains.telecom.accounts import Line as PhoneLine
@@ -42,6 +42,8 @@ class Identification:
         """Tries each method in turn, and transfers the call if none works."""
         if not self._just_heard("phone"):
             yield from self._agent.say(Phrase("who"))
+        # `_by_phone_again` is listed once for each retry. A phone number is easily misheard, so it
+        # gets two retries before the other methods, and a last one before the call is transferred.
         for method in (
             self._by_phone,
             self._by_phone_again,
@@ -105,12 +107,12 @@ class Identification:
         The agent asks for them if needed, since a misheard digit can match the wrong account.
         """
         for question in ("ask_name", "ask_birth_date"):
-            if self._second_fact_was_heard(customer):
+            if self._heard_name_or_birth_date(customer):
                 return True
             yield from self._agent.say(Phrase(question))
-        return self._second_fact_was_heard(customer)
+        return self._heard_name_or_birth_date(customer)
 
-    def _second_fact_was_heard(self, customer: Customer) -> bool:
+    def _heard_name_or_birth_date(self, customer: Customer) -> bool:
         """Whether the caller has given this customer's date of birth or name."""
         return any(
             fields.mentions("birth_date", customer.date_of_birth, heard)
@@ -129,7 +131,9 @@ class Identification:
             lines.append(line)
         # The number that is most like the digits heard is asked about first.
         digits = "".join(filter(str.isdigit, "".join(self._agent.heard)))
-        lines.sort(key=lambda line: -fuzz.partial_ratio(letters_only(line.phone_number), digits))
+        lines.sort(
+            key=lambda line: -fuzz.partial_ratio(letters_and_digits(line.phone_number), digits)
+        )
         for line in lines:
             if (yield from self._agent.confirm(Phrase("check_line", number=line.phone_number))):
                 return line
@@ -147,6 +151,7 @@ def _mentions_name(full_name: str, heard: str) -> bool:
     if len(heard) <= len(full_name) - 3:
         return False
     return all(
-        fuzz.partial_ratio(letters_only(part), letters_only(heard)) >= _MIN_NAME_SIMILARITY
+        fuzz.partial_ratio(letters_and_digits(part), letters_and_digits(heard))
+        >= _MIN_NAME_SIMILARITY
         for part in full_name.split()
     )
