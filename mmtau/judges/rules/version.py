@@ -8,6 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 from mmtau.inputs.presets import find_preset, preset_names
+from mmtau.judges.rules.consent.routine import PHRASEBOOKS
 from mmtau.seeds import fingerprint
 
 _MODULES = (
@@ -27,6 +28,8 @@ def source_files() -> list[Path]:
     The personas are included because the consent rules ignore their small talk.
     """
     files = [find_preset("personas", name, "persona") for name in preset_names("personas")]
+    # The consent rules also know the reference pair's routine phrases.
+    files += PHRASEBOOKS
     for name in _MODULES:
         path = Path(str(import_module(name).__file__))
         if path.name == "__init__.py":
