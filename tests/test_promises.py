@@ -149,6 +149,7 @@ def test_the_functions_on_fields_keep_working():
     assert fields.unlistenable("See https://example.com/a/b.")
 
 
+@pytest.mark.slow
 def test_every_released_json_field_and_column_is_still_there(tmp_path):
     offered = interface.offered(tmp_path)
     released = json.loads((RELEASED / "interface.json").read_text())

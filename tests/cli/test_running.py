@@ -153,6 +153,7 @@ def test_output_is_utf8_in_any_locale(monkeypatch):
     [("run", *TEXT, "--out", "run"), ("gate", "run", "--require", "pass_1>=0"), ("export", "run")],
     ids=lambda command: command[0],
 )
+@pytest.mark.slow
 def test_a_reader_that_has_left_costs_neither_the_report_nor_the_status(tmp_path, command):
     if command[0] != "run":
         mmtau("run", *TEXT, "--out", "run")

@@ -15,6 +15,7 @@ def test_intervals_of_rates_drops_and_mrs_hold_the_truth(tasks, trials):
         assert min(by_rate) >= 0.88, name
 
 
+@pytest.mark.slow
 def test_bootstrapped_intervals_hold_and_equal_conditions_are_seldom_called_different():
     held, on_the_worst_metric, reported = intervals.run_figures(20, 2, repeats=60, population=200)
     assert min(held.values()) >= 0.88

@@ -30,6 +30,7 @@ def use(environment, tool, /, **arguments):
     return environment.call(speaker, ToolRequest(name=tool, arguments=arguments))
 
 
+@pytest.mark.slow
 def test_tool_calls_have_the_outcome_that_tau2_recorded(reference_data):
     vectors = Vectors(reference_data, "telecom")
     assert len(vectors.cases) == 314
