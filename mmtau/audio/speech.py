@@ -27,7 +27,7 @@ from mmtau.audio.workers.hardware import choose_device, usable_workers
 from mmtau.audio.workers.jobs import ChannelJob, JobResult, RecognitionJob, SynthesisJob
 from mmtau.audio.workers.pool import LocalPool
 from mmtau.llm import ModelSettings
-from mmtau.records import Speaker
+from mmtau.records import Party
 from mmtau.seeds import derive_seed
 
 T = TypeVar("T")
@@ -109,7 +109,7 @@ class Speech:
         channel: Channel | None,
         *,
         seed: int,
-        speaker: Speaker = "caller",
+        speaker: Party = "caller",
         voice: str | None = None,
         rate: float = 1.0,
     ) -> Transmission:
@@ -134,7 +134,7 @@ class Speech:
         channel: Channel | None,
         *,
         seed: int,
-        speaker: Speaker = "caller",
+        speaker: Party = "caller",
         voice: str | None = None,
         rate: float = 1.0,
     ) -> Transmission:
@@ -181,7 +181,7 @@ class Speech:
         for channel in self._channels:
             await asyncio.gather(*map(self._recording, channel.recordings))
 
-    def _choose_voice(self, speaker: Speaker, persona_voice: str | None) -> str:
+    def _choose_voice(self, speaker: Party, persona_voice: str | None) -> str:
         """Returns the settings' voice, or else the persona's, or else the engine's default."""
         settings = self._settings
         uses_piper = settings.tts == "piper"

@@ -16,7 +16,7 @@ from pydantic import JsonValue
 from mmtau.domains.tasks import Action
 from mmtau.domains.tools import ToolSpec
 from mmtau.personas.persona import Persona
-from mmtau.records import Ending, Profile, Speaker, ToolCall, ToolRequest, Usage
+from mmtau.records import Ending, Party, Profile, ToolCall, ToolRequest, Usage
 
 # A caller hangs up by putting one of these stop marks into its reply, as in τ²-bench.
 STOP = "###STOP###"
@@ -97,7 +97,7 @@ class Remembered:
     For the other party's turns, `text` is what was heard and `tool_calls` is empty.
     """
 
-    speaker: Speaker
+    speaker: Party
     text: str
     tool_calls: tuple[ToolCall, ...] = ()
 

@@ -11,7 +11,7 @@ from mmtau.domains.domain import Suite
 from mmtau.domains.tasks import Task
 from mmtau.inputs.settings import Settings
 from mmtau.personas.persona import Persona
-from mmtau.records import Ending, Mode, PersonaNote, Speaker, Turn, Usage
+from mmtau.records import Ending, Mode, Party, PersonaNote, Turn, Usage
 
 Transport = Callable[[Turn, int], Awaitable[Turn]]
 """Sends a turn through speech. Takes the turn and its index, and returns it with `heard` set."""
@@ -36,7 +36,7 @@ class Injector(Protocol):
 
     usage: Usage
 
-    async def before_reply(self, heard: Sequence[tuple[Speaker, str]]) -> PersonaNote | None:
+    async def before_reply(self, heard: Sequence[tuple[Party, str]]) -> PersonaNote | None:
         """Called before each agent reply, with the messages so far as the agent heard them."""
 
     def on_identified(self, turn: int) -> PersonaNote | None:

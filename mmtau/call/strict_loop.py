@@ -31,8 +31,8 @@ from mmtau.records import (
     HEARING_UNKNOWN,
     WORDS_TRANSCRIBED,
     Ending,
+    Party,
     PersonaNote,
-    Speaker,
     ToolCall,
     ToolRequest,
     Turn,
@@ -284,7 +284,7 @@ class StrictLoop:
             self._notes.append(note)
             self._agent_context.note = note.profile or self._agent_context.note
 
-    def _shared_context(self, environment: Environment, speaker: Speaker) -> dict[str, Any]:
+    def _shared_context(self, environment: Environment, speaker: Party) -> dict[str, Any]:
         """The fields that the agent's and the caller's contexts both have."""
 
         # A closure, because a bound method's `__self__` would expose the task to the participant.

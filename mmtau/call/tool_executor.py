@@ -11,7 +11,7 @@ from mmtau.call.context import ConversationOver, ParticipantError
 from mmtau.call.spec import Limits
 from mmtau.call.turn_recorder import TurnRecorder
 from mmtau.domains.environment import Environment
-from mmtau.records import Ending, Speaker, ToolCall, ToolRequest
+from mmtau.records import Ending, Party, ToolCall, ToolRequest
 
 _STEPS_PER_BATCH = 2
 """As in τ²-bench, the message with the tool calls is one step and their results are another."""
@@ -54,7 +54,7 @@ class ToolExecutor:
                 raise self._fatal_error
 
     def call_all(
-        self, speaker: Speaker, requests: Sequence[ToolRequest], aside: str
+        self, speaker: Party, requests: Sequence[ToolRequest], aside: str
     ) -> list[ToolCall]:
         """Runs a participant's requests, and counts them toward the limits."""
         if not self._enabled or speaker != self._recorder.speaker:

@@ -1,7 +1,7 @@
 """Collects the turns of a conversation in which the parties speak one at a time."""
 
 from mmtau.call.context import Remembered
-from mmtau.records import Latency, Speaker, ToolCall, Turn
+from mmtau.records import Latency, Party, ToolCall, Turn
 
 
 class TurnRecorder:
@@ -9,10 +9,10 @@ class TurnRecorder:
 
     def __init__(self) -> None:
         self.turns: list[Turn] = []
-        self.speaker: Speaker = "agent"
+        self.speaker: Party = "agent"
         self.tool_calls: list[ToolCall] = []
 
-    def switch_to(self, speaker: Speaker) -> None:
+    def switch_to(self, speaker: Party) -> None:
         """Makes it this party's turn."""
         if speaker != self.speaker:
             self.finish_without_words()
@@ -41,7 +41,7 @@ class TurnRecorder:
     def last_heard(self) -> str:
         return self.turns[-1].heard if self.turns else ""
 
-    def history_for(self, party: Speaker) -> tuple[Remembered, ...]:
+    def history_for(self, party: Party) -> tuple[Remembered, ...]:
         """The turns so far as one party knows them: without the other party's tool calls."""
         turns = list(self.turns)
         if party == self.speaker:

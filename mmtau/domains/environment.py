@@ -12,7 +12,7 @@ from mmtau.domains.tasks import SPEAKERS, InitialState, Invocation, Task
 from mmtau.domains.tools import Tool, render
 from mmtau.errors import InputError
 from mmtau.inputs.settings import describe_unknown_name, explain
-from mmtau.records import Speaker, ToolCall, ToolRequest
+from mmtau.records import Party, ToolCall, ToolRequest
 
 
 class Environment:
@@ -27,7 +27,7 @@ class Environment:
             for name, tool in suite.domain.caller_tools.items()
             if task.user_tools is None or name in task.user_tools
         }
-        self.tools: dict[Speaker, dict[str, Tool]]
+        self.tools: dict[Party, dict[str, Tool]]
         if solo:
             self.tools = {"agent": suite.domain.agent_tools | caller_tools, "caller": {}}
         else:
@@ -44,7 +44,7 @@ class Environment:
         other.tools = {"agent": self._domain.agent_tools, "caller": self._domain.caller_tools}
         return other
 
-    def call(self, speaker: Speaker, request: ToolRequest, *, settle: bool = True) -> ToolCall:
+    def call(self, speaker: Party, request: ToolRequest, *, settle: bool = True) -> ToolCall:
         """Runs a participant's tool call. A tool call that fails leaves the state unchanged.
 
         If `settle` is True, `State.settle` then updates the values that depend on others.

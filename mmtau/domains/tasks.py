@@ -10,11 +10,11 @@ from typing import Any, Literal
 from pydantic import BaseModel, JsonValue, model_validator
 
 from mmtau.inputs.settings import Text
-from mmtau.records import FieldValue, RewardPart, Speaker, ToolCall, ToolRequest, Turn
+from mmtau.records import FieldValue, Party, RewardPart, ToolCall, ToolRequest, Turn
 
 Side = Literal["assistant", "user"]
 """τ²-bench's words for the agent and the caller."""
-SPEAKERS: dict[Side, Speaker] = {"assistant": "agent", "user": "caller"}
+SPEAKERS: dict[Side, Party] = {"assistant": "agent", "user": "caller"}
 
 
 class _TaskPart(BaseModel, frozen=True):

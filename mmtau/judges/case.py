@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple, Protocol, runtime_checkable
 
 from mmtau.domains.tasks import Task
-from mmtau.records import Conversation, Labels, Speaker, ToolCall, Turn, Usage
+from mmtau.records import Conversation, Labels, Party, ToolCall, Turn, Usage
 
 
 class PlacedCall(NamedTuple):
@@ -65,7 +65,7 @@ class Case:
         readable = [placed for placed in self.agent_calls if placed.call.malformed is None]
         return tuple(placed for placed in readable if placed.call.effect == "irreversible")
 
-    def _spoken_by(self, speaker: Speaker) -> tuple[int, ...]:
+    def _spoken_by(self, speaker: Party) -> tuple[int, ...]:
         if not self.has_caller:
             return ()
         return tuple(

@@ -12,7 +12,7 @@ from mmtau.inputs.settings import Settings
 from mmtau.llm import Model, ModelError
 from mmtau.personas import model_profiler, rule_profiler
 from mmtau.personas.persona import Persona
-from mmtau.records import Injection, PersonaNote, Profile, Speaker, Usage
+from mmtau.records import Injection, Party, PersonaNote, Profile, Usage
 from mmtau.seeds import derive_seed
 
 
@@ -36,7 +36,7 @@ class StaticInjector:
     def __init__(self, profile: Profile) -> None:
         self._profile = profile
 
-    async def before_reply(self, heard: Sequence[tuple[Speaker, str]]) -> None:
+    async def before_reply(self, heard: Sequence[tuple[Party, str]]) -> None:
         return None
 
     def on_identified(self, turn: int) -> PersonaNote:
@@ -56,7 +56,7 @@ class DynamicInjector:
         self._seed = seed
         self.usage = Usage()
 
-    async def before_reply(self, heard: Sequence[tuple[Speaker, str]]) -> PersonaNote | None:
+    async def before_reply(self, heard: Sequence[tuple[Party, str]]) -> PersonaNote | None:
         """Returns a new note if one is due. `heard` has both parties' messages so far."""
         caller_turns = sum(speaker == "caller" for speaker, _ in heard)
         is_due = caller_turns > 0 and caller_turns % self._settings.interval == 0

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mmtau.inputs.prompts import prompt_from
 from mmtau.llm import Model, Structured
-from mmtau.records import Profile, Speaker
+from mmtau.records import Party, Profile
 
 _PROMPT = Path(__file__).with_name("profiler_prompt.md")
 # The limit on a profile's `how_to_adapt`. Longer advice could distract the agent from its policy.
@@ -14,7 +14,7 @@ _MAX_ADVICE_CHARACTERS = 600
 
 
 async def infer(
-    model: Model, messages: Sequence[tuple[Speaker, str]], seed: int
+    model: Model, messages: Sequence[tuple[Party, str]], seed: int
 ) -> Structured[Profile]:
     """Returns the caller's inferred profile, and the tokens and cost of the requests."""
     # Quote each message as JSON, so that its text can't imitate another speaker or the prompt.

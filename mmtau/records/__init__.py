@@ -12,7 +12,7 @@ from mmtau.records.conditions import (
     Mode,
     default_of,
 )
-from mmtau.records.conversations import Conversation, Ending, Status, TaskKey
+from mmtau.records.conversations import Conversation, DealtSpeaker, Ending, Status, TaskKey
 from mmtau.records.event_log import EventLog
 from mmtau.records.grades import Criterion, Difference, Grade, RewardPart
 from mmtau.records.labels import (
@@ -35,7 +35,7 @@ from mmtau.records.tool_calls import (
     ToolCall,
     ToolRequest,
 )
-from mmtau.records.turns import Latency, Speaker, TextSource, Turn, TurnKind
+from mmtau.records.turns import Latency, Party, TextSource, Turn, TurnKind
 from mmtau.records.usage import Usage
 
 __all__ = [
@@ -53,6 +53,7 @@ __all__ = [
     "ConditionSetup",
     "Conversation",
     "Criterion",
+    "DealtSpeaker",
     "Difference",
     "Effect",
     "Ending",
@@ -71,10 +72,10 @@ __all__ = [
     "Latency",
     "Modality",
     "Mode",
+    "Party",
     "PersonaNote",
     "Profile",
     "RewardPart",
-    "Speaker",
     "Status",
     "TaskKey",
     "TextSource",

@@ -116,6 +116,16 @@ class Condition(BaseModel, frozen=True):
             nesting=20,
         ),
     ] = "reference"
+    speakers: Annotated[
+        str,
+        Factor(
+            help="How callers sound: studio, mixed, accented, or files. [default: studio]",
+            nesting=75,
+            sort_key=_listed_first("studio", "mixed", "accented"),
+            voice_only=True,
+            sets_difficulty=True,
+        ),
+    ] = "studio"
 
     def in_text(self) -> "Condition":
         """The text version of this condition: the same, without speech."""

@@ -10,7 +10,7 @@ from mmtau.records.event_log import EventLog
 from mmtau.records.grades import Grade
 from mmtau.records.profiles import PersonaNote
 from mmtau.records.tool_calls import FieldValue
-from mmtau.records.turns import Speaker, Turn
+from mmtau.records.turns import Party, Turn
 from mmtau.records.usage import Usage
 
 TaskKey = tuple[str, str]
@@ -45,13 +45,21 @@ class Ending(StrEnum):
         return self in (Ending.INFRASTRUCTURE_ERROR, Ending.USER_ERROR)
 
     @property
-    def hung_up_by(self) -> Speaker | None:
+    def hung_up_by(self) -> Party | None:
         """The party that ended the conversation, or None if it was cut off."""
         if self is Ending.USER_STOP:
             return "caller"
         if self is Ending.AGENT_STOP:
             return "agent"
         return None
+
+
+class DealtSpeaker(BaseModel, frozen=True):
+    """Which member of the condition's speaker set was the caller."""
+
+    name: str
+    group: str
+    """The label by which results are broken down, such as "US women"."""
 
 
 class Conversation(BaseModel, frozen=True, extra="forbid"):
@@ -68,6 +76,8 @@ class Conversation(BaseModel, frozen=True, extra="forbid"):
     """The grade, or None after an outage or if the task has nothing to check."""
     needed_fields: tuple[FieldValue, ...] = ()
     """The critical values among the arguments of the task's expected actions."""
+    dealt_speaker: DealtSpeaker | None = None
+    """None in text, with the `studio` speaker set, and in imported conversations."""
     notes: tuple[PersonaNote, ...] = ()
     usage: dict[str, Usage] = {}
     """The usage of each role: agent, caller, profiler, grader and speech."""

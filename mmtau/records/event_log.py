@@ -9,7 +9,7 @@ from pydantic import RootModel, model_validator
 from mmtau.records.events import Event
 from mmtau.records.tool_calls import ToolCall, ToolRequest
 from mmtau.records.turn_derivation import derive_turns
-from mmtau.records.turns import Speaker, Turn
+from mmtau.records.turns import Party, Turn
 
 
 class EventLog(RootModel[tuple[Event, ...]], frozen=True):
@@ -26,7 +26,7 @@ class EventLog(RootModel[tuple[Event, ...]], frozen=True):
         return self
 
     @classmethod
-    def from_turns(cls, turns: Iterable[Turn], hung_up: Speaker | None = None) -> Self:
+    def from_turns(cls, turns: Iterable[Turn], hung_up: Party | None = None) -> Self:
         """The events of a conversation whose turns came one after the other, as in a transcript."""
         writer = _EventWriter()
         for turn in turns:
@@ -56,7 +56,7 @@ class _EventWriter:
         else:
             self._add_speech(turn)
 
-    def _add_tool_call(self, speaker: Speaker, call: ToolCall) -> None:
+    def _add_tool_call(self, speaker: Party, call: ToolCall) -> None:
         request = {name: getattr(call, name) for name in ToolRequest.model_fields}
         called = self.add(
             "tool_called",

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from mmtau.records.tool_calls import Effect, FieldValue, ToolRequest
-from mmtau.records.turns import Speaker, TextSource
+from mmtau.records.turns import Party, TextSource
 
 
 class BaseEvent(BaseModel, frozen=True):
@@ -19,7 +19,7 @@ class SpeechStarted(BaseEvent, frozen=True):
     """A party began to speak. In text, it began a message."""
 
     type: Literal["speech_started"] = "speech_started"
-    speaker: Speaker
+    speaker: Party
     kind: Literal["speech", "backchannel", "aside"] = "speech"
     reply_seconds: float | None = None
     """How long the party took to come up with the words."""
@@ -59,7 +59,7 @@ class ToolCalled(BaseEvent, frozen=True):
     """A party asked for a tool. The call belongs to that party's next turn."""
 
     type: Literal["tool_called"] = "tool_called"
-    speaker: Speaker
+    speaker: Party
     request: ToolRequest
     aside: str = ""
     effect: Effect = "read"
@@ -81,7 +81,7 @@ class KeysPressed(BaseEvent, frozen=True):
     """A party typed on the phone's keypad."""
 
     type: Literal["keys_pressed"] = "keys_pressed"
-    speaker: Speaker
+    speaker: Party
     keys: str
     duration_ms: int = 0
 
@@ -90,7 +90,7 @@ class HungUp(BaseEvent, frozen=True):
     """A party ended the call."""
 
     type: Literal["hung_up"] = "hung_up"
-    speaker: Speaker
+    speaker: Party
 
 
 Event = Annotated[

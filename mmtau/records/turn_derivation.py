@@ -13,7 +13,7 @@ from mmtau.records.events import (
     ToolReturned,
     TranscriptReceived,
 )
-from mmtau.records.turns import Speaker, Turn
+from mmtau.records.turns import Party, Turn
 
 _Fields = dict[str, Any]
 """The fields of a turn or a tool call, which later events fill in."""
@@ -41,7 +41,7 @@ class _TurnBuilder:
         # Both are keyed by the `seq` of the event that began the turn or the call.
         self._turns: dict[int, _Fields] = {}
         self._calls: dict[int, _Fields] = {}
-        self._calls_awaiting_turn: dict[Speaker, list[_Fields]] = {}
+        self._calls_awaiting_turn: dict[Party, list[_Fields]] = {}
 
     def add(self, event: Event) -> None:
         match event:

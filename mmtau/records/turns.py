@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from mmtau.records.tool_calls import ToolCall
 
-Speaker = Literal["agent", "caller"]
+Party = Literal["agent", "caller"]
 
 TurnKind = Literal["speech", "backchannel", "aside", "keys"]
 """A backchannel is an "uh-huh", an aside is said to someone else, and keys are keypad presses."""
@@ -29,7 +29,7 @@ class Latency(BaseModel, frozen=True):
 class Turn(BaseModel, frozen=True):
     """One party's tool calls and message. Turns are derived from a conversation's events."""
 
-    speaker: Speaker
+    speaker: Party
     said: str
     """The speaker's text. It is empty only if the speaker used tools and then didn't speak."""
     heard: str

@@ -19,7 +19,7 @@ from mmtau.errors import InputError
 from mmtau.llm import ContextTooLongError, Message, Model, Reply
 from mmtau.llm.errors import TokenLimitError
 from mmtau.llm.replies import audio_part
-from mmtau.records import Ending, Speaker, ToolCall
+from mmtau.records import Ending, Party, ToolCall
 from mmtau.seeds import derive_seed
 
 Content = str | list[Message]
@@ -44,7 +44,7 @@ class ModelChat:
         self,
         model: Model,
         context: ParticipantContext,
-        speaker: Speaker,
+        speaker: Party,
         system_prompt: str,
         tools: Sequence[ToolSpec],
     ) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from mmtau.domains.domain import Suite
 from mmtau.domains.grading.replay import grade
 from mmtau.domains.tasks import Task
-from mmtau.records import Ending, Grade, Speaker, ToolCall, ToolRequest, Turn
+from mmtau.records import Ending, Grade, Party, ToolCall, ToolRequest, Turn
 
 FAILED_BEFORE_OUTAGE = (
     "a wrong irreversible tool call came before the outage, so it fails and is not rerun"
@@ -77,7 +77,7 @@ def _irreversible_tools_used(turns: Sequence[Turn]) -> set[str]:
 def _as_turn(suite: Suite, request: ToolRequest, solo: bool) -> Turn:
     """Wraps an expected tool call in a turn of the party that has the tool."""
     is_agents = solo or request.name in suite.domain.agent_tools
-    speaker: Speaker = "agent" if is_agents else "caller"
+    speaker: Party = "agent" if is_agents else "caller"
     call = ToolCall(name=request.name, arguments=request.arguments)
     return Turn(speaker=speaker, said="", heard="", tool_calls=(call,))
 

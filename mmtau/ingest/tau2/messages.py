@@ -12,10 +12,10 @@ from typing import Any
 from mmtau.call.context import split_stop_mark
 from mmtau.domains.tasks import SPEAKERS
 from mmtau.ingest.tau2.results_format import Message, RecordedToolCall, TurnExtras
-from mmtau.records import Speaker, ToolCall, Turn
+from mmtau.records import Party, ToolCall, Turn
 from mmtau.redaction import redact, redact_dialogue
 
-ROLES: dict[Speaker, str] = {speaker: role for role, speaker in SPEAKERS.items()}
+ROLES: dict[Party, str] = {speaker: role for role, speaker in SPEAKERS.items()}
 
 _SPEAKERS = {role: speaker for speaker, role in ROLES.items()}
 # The fields that `Turn` and `TurnExtras` share, which an export and an import copy unchanged.

@@ -18,7 +18,7 @@ from mmtau.records import (
     Conversation,
     Ending,
     EventLog,
-    Speaker,
+    Party,
     ToolCall,
     Turn,
     Usage,
@@ -109,7 +109,7 @@ def _with_tool_declarations(
     """
     warnings = []
 
-    def declare(speaker: Speaker, call: ToolCall) -> ToolCall:
+    def declare(speaker: Party, call: ToolCall) -> ToolCall:
         tool = environment.tools[speaker].get(call.name)
         if tool is None:
             return call

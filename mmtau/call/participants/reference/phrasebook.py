@@ -12,7 +12,7 @@ from pathlib import Path
 
 from mmtau.call.participants.reference.fuzzy_matching import find_meanings
 from mmtau.inputs.settings import Settings, read_settings
-from mmtau.records import Speaker
+from mmtau.records import Party
 from mmtau.seeds import derive_seed
 
 Templates = dict[str, str | list[str]]
@@ -45,7 +45,7 @@ class _PhrasebookFile(Settings):
 class Phrasebook:
     """Turns phrases into text, and text into meanings, for one participant in one call."""
 
-    def __init__(self, domain: str, speaker: Speaker, seed: int) -> None:
+    def __init__(self, domain: str, speaker: Party, seed: int) -> None:
         self._file = _read(domain, speaker)
         self._seed = seed
         self._times_used: Counter[str] = Counter()
@@ -79,7 +79,7 @@ def as_list(things: Iterable[str], conjunction: str = "and") -> str:
 
 
 @cache
-def _read(domain: str, speaker: Speaker) -> _PhrasebookFile:
+def _read(domain: str, speaker: Party) -> _PhrasebookFile:
     """Reads the phrasebook that all domains share, and merges the domain's phrasebook over it."""
     folder = Path(__file__).parent
     shared = read_settings(_PhrasebookFile, folder / f"{speaker}.yaml")

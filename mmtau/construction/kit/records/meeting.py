@@ -8,12 +8,12 @@ from mmtau.audio.sound import RATE, decode, encode
 from mmtau.audio.speech import Speech
 from mmtau.construction.exam.definition import Record
 from mmtau.construction.kit.records.phrases import phrase
-from mmtau.records import Speaker
+from mmtau.records import Party
 
 _PAUSE = np.zeros(RATE // 2, np.float32)
 # The manager has the callers' voice, which the recogniser is known to follow well.
-_MANAGER: Speaker = "caller"
-_COLLEAGUE: Speaker = "agent"
+_MANAGER: Party = "caller"
+_COLLEAGUE: Party = "agent"
 
 
 async def write(record: Record, speech: Speech) -> bytes:
