@@ -1,0 +1,1 @@
+"""Speakers: the voices and habits that callers are given."""
