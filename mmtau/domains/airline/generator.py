@@ -9,19 +9,12 @@ from collections.abc import Callable, Iterator
 from random import Random
 
 from mmtau.domains.airline.bookings import AIRPORTS, Bookings
+from mmtau.domains.airline.goal import Goal, KnownTrip, Question, Wish
 from mmtau.domains.airline.requests import Request, RequestMaker, Trip
 from mmtau.domains.airline.tools import TOOLS
 from mmtau.domains.policy import Policy
-from mmtau.domains.task_templates import (
-    CALLER_RULES,
-    Template,
-    as_ticket,
-    endless_tasks,
-    redraw_unless,
-    rotated,
-    wish_in_words,
-)
-from mmtau.domains.tasks import Action, Criteria, Description, Instructions, Scenario, Task
+from mmtau.domains.task_templates import Template, endless_tasks, redraw_unless, rotated
+from mmtau.domains.tasks import Action, Criteria, Description, Scenario, Task
 from mmtau.records import FieldValue
 
 # Each kind of request, and the method that makes up a request of that kind.
@@ -61,8 +54,14 @@ _KINDS_WITH_AMOUNT = (
 _MIN_AMOUNT_TO_TELL = 32
 
 
-def make_tasks(bookings: Bookings, policy: Policy, seed: int) -> Iterator[Task]:
-    """Yields an endless stream of airline tasks for a seed."""
+def make_tasks(
+    bookings: Bookings, policy: Policy, seed: int, *, with_goals: bool = False
+) -> Iterator[Task]:
+    """Yields an endless stream of airline tasks for a seed.
+
+    `with_goals` fills in each task's `goal`, which the scripted caller needs. The built-in tasks
+    were released without it, and must not change.
+    """
     users = list(bookings.users.scan())
 
     def template(step: Callable[..., object], *arguments: str) -> Template:
@@ -74,7 +73,7 @@ def make_tasks(bookings: Bookings, policy: Policy, seed: int) -> Iterator[Task]:
         def draft_task(rng: Random) -> Task:
             draft = _TaskDraft(RequestMaker(rng, bookings, policy, rng.choice(users)))
             step(draft, *arguments)
-            return draft.task()
+            return draft.task(with_goal=with_goals)
 
         return draft_task
 
@@ -107,8 +106,8 @@ class _TaskDraft:
             self._user.reservations, len(self._user.reservations)
         )
         self._kinds: list[str] = []
-        self._instructions: list[str] = []
-        self._ticket_lines: list[str] = []
+        self._wishes: list[Wish] = []
+        self._questions: list[Question] = []
         # The tool calls for all of the caller's requests, even refused or withdrawn ones.
         self._mentioned_actions: list[Action] = []
         self._actions: list[Action] = []  # The solution.
@@ -118,7 +117,7 @@ class _TaskDraft:
     def add_request(self, kind: str) -> Request:
         """The caller makes one request that the policy allows."""
         request = self._add_to_solution(self._request(kind, self._unused_trip()))
-        self._add_instruction(kind, wish_in_words(request.words))
+        self._add_wish(kind, Wish(request=request.wanted))
         return request
 
     def add_several_requests(self, first: str) -> None:
@@ -138,8 +137,7 @@ class _TaskDraft:
         first = self._request(kind, trip)
         second = self._add_to_solution(self._alternative(kind, trip))
         redraw_unless(not first.broken_rules and first.action != second.action)
-        instruction = wish_in_words(first.words, second_thought=second.words)
-        self._add_instruction(kind, instruction, ticket_line=wish_in_words(second.words))
+        self._add_wish(kind, Wish(request=first.wanted, second_thought=second.wanted))
 
     def add_forbidden_request(self, rule: str, kind: str) -> None:
         """The caller makes a request that `rule` forbids, then a question or another request.
@@ -151,20 +149,20 @@ class _TaskDraft:
         redraw_unless(request.broken_rules == (rule,))
         self._broken_rule = rule
         if rule == "already-flown" or self._rng.random() < 0.3:
-            self._add_instruction(kind, wish_in_words(request.words))
+            self._add_wish(kind, Wish(request=request.wanted))
             self.ask_total_paid()
         else:
             fallback = self._add_to_solution(self._alternative(kind, trip))
             # Cancelling for a different reason is not a real alternative to a refused cancellation.
             cancels_again = kind == "cancel" and fallback.action.name == request.action.name
             redraw_unless(not cancels_again)
-            self._add_instruction(kind, wish_in_words(request.words, fallback=fallback.words))
+            self._add_wish(kind, Wish(request=request.wanted, fallback=fallback.wanted))
 
     def ask_amount(self, kind: str) -> None:
         """The caller makes an allowed request, and must be told what it costs or refunds."""
         amount = self.add_request(kind).amount
         redraw_unless(abs(amount) >= _MIN_AMOUNT_TO_TELL)
-        self._add_question("amount", "the exact total that you pay or get for that", abs(amount))
+        self._add_question(Question(), abs(amount))
 
     def ask_total_paid(self) -> None:
         """The caller must be told what they paid for a trip."""
@@ -177,23 +175,22 @@ class _TaskDraft:
             )
         )
         paid = sum(payment.amount for payment in reservation.payment_history)
-        self._add_question("total_paid", f"how much you paid in all for {trip.words}", paid)
+        self._add_question(Question(trip=trip.known), paid)
 
-    def task(self) -> Task:
+    def task(self, *, with_goal: bool) -> Task:
         """Returns the finished task. `endless_tasks` gives it an id."""
-        user = self._user
-        instructions = Instructions(
-            domain="airline",
-            reason_for_call="\n".join(self._instructions),
-            known_info=f"You are {user.name}, and your user id is {user.user_id}.",
-            unknown_info="Flight numbers, fares, and any reservation id not given above.",
-            task_instructions=CALLER_RULES,
+        goal = Goal(
+            name=self._user.name,
+            user_id=self._user.user_id,
+            wishes=tuple(self._wishes),
+            questions=tuple(self._questions),
         )
+        instructions = goal.instructions()
         return Task(
             id="",
             description=Description(relevant_policies=self._broken_rule),
             user_scenario=Scenario(instructions=instructions),
-            ticket=as_ticket(f"{user.name} (user id {user.user_id})", self._ticket_lines),
+            ticket=goal.ticket(),
             evaluation_criteria=Criteria(
                 actions=tuple(self._actions), communicate_info=tuple(self._answers)
             ),
@@ -203,6 +200,7 @@ class _TaskDraft:
             faults=tuple(self._kinds),
             # `dict.fromkeys` drops duplicates and keeps the order.
             facts=tuple(dict.fromkeys(self._facts(instructions.reason_for_call))),
+            goal=goal.model_dump(mode="json") if with_goal else None,
             strict=True,
         )
 
@@ -222,12 +220,13 @@ class _TaskDraft:
         redraw_unless(self._unused_reservations)
         reservation = self._requests.bookings.reservations.peek(self._unused_reservations.pop())
         assert reservation is not None
-        origin, destination = AIRPORTS[reservation.origin], AIRPORTS[reservation.destination]
-        words = f"your trip from {origin} to {destination}"
         knows_id = self._rng.random() < 0.7
-        if knows_id:
-            words = f"reservation {reservation.reservation_id} ({words})"
-        return Trip(reservation, words)
+        known = KnownTrip(
+            reservation_id=reservation.reservation_id if knows_id else None,
+            origin=AIRPORTS[reservation.origin],
+            destination=AIRPORTS[reservation.destination],
+        )
+        return Trip(reservation, known)
 
     def _request(self, kind: str, trip: Trip) -> Request:
         """Makes up a request of this kind. The policy may or may not allow it."""
@@ -245,17 +244,12 @@ class _TaskDraft:
         self._actions.append(request.action)
         return request
 
-    def _add_question(self, topic: str, subject: str, amount: int) -> None:
-        """Makes the caller ask about `subject`. The agent must answer with `amount`."""
-        self._add_instruction(f"tell_{topic}", f"You want to be told {subject}.")
-        self._answers.append(str(amount))
-
-    def _add_instruction(self, kind: str, instruction: str, ticket_line: str | None = None) -> None:
-        """Adds an instruction for the caller, and a line to the ticket.
-
-        The ticket is the written request that an agent with no caller gets. Its line is the same
-        as the instruction unless `ticket_line` is given.
-        """
+    def _add_wish(self, kind: str, wish: Wish) -> None:
         self._kinds.append(kind)
-        self._instructions.append(instruction)
-        self._ticket_lines.append(ticket_line or instruction)
+        self._wishes.append(wish)
+
+    def _add_question(self, question: Question, amount: int) -> None:
+        """Makes the caller ask the question. The agent must answer with `amount`."""
+        self._kinds.append(f"tell_{question.topic}")
+        self._questions.append(question)
+        self._answers.append(str(amount))

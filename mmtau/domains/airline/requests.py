@@ -6,12 +6,13 @@ relevant rule in policy.yaml to whether the request obeys that rule.
 """
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from random import Random
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 from pydantic_core import to_jsonable_python
 
+from mmtau.domains.airline import goal
 from mmtau.domains.airline.bookings import (
     AIRPORTS,
     BAG_FEE,
@@ -22,6 +23,7 @@ from mmtau.domains.airline.bookings import (
     Day,
     FlightOnDate,
     Leg,
+    Passenger,
     Payment,
     Reservation,
     User,
@@ -29,12 +31,7 @@ from mmtau.domains.airline.bookings import (
 )
 from mmtau.domains.airline.database import DATES, as_passenger, random_passenger
 from mmtau.domains.airline.schedule import departures, find_day, quote
-from mmtau.domains.airline.wording import (
-    bags_in_words,
-    booking_in_words,
-    date_in_words,
-    passenger_in_words,
-)
+from mmtau.domains.people import Name
 from mmtau.domains.policy import Policy
 from mmtau.domains.task_templates import redraw_unless
 from mmtau.domains.tasks import Action
@@ -45,18 +42,17 @@ _FUTURE_DATES = [day for day in DATES if day > NOW.date().isoformat()]
 
 @dataclass(frozen=True)
 class Trip:
-    """A reservation, and how the caller refers to it, as in "your trip from Boston to Miami"."""
+    """A reservation, and what the caller knows of it."""
 
     reservation: Reservation
-    words: str
+    known: goal.KnownTrip
 
 
 @dataclass(frozen=True)
 class Request:
     """Something that the caller asks for, with the tool call that would carry it out."""
 
-    words: str
-    """The request in words, to complete the instruction "You want to ..."."""
+    wanted: goal.Request
     action: Action
     broken_rules: tuple[str, ...]
     """The ids of the rules that forbid it."""
@@ -87,11 +83,10 @@ class RequestMaker:
             or "cancelled" in self._statuses(reservation)
             or (reservation.insurance == "yes" and ill)
         )
-        reason = "an illness" if ill else "a change of plans"
-        words = f"cancel {trip.words}, because of {reason}"
+        wanted = goal.Cancel(trip=trip.known, reason="an illness" if ill else "a change of plans")
         refund = -sum(paid.amount for paid in reservation.payment_history)
         return self._change_request(
-            "cancel_reservation", trip, words, {"cancel-grounds": has_grounds}, refund
+            "cancel_reservation", trip, wanted, {"cancel-grounds": has_grounds}, refund
         )
 
     def change_flight(self, trip: Trip) -> Request:
@@ -107,13 +102,14 @@ class RequestMaker:
         dates = [leg.date for leg in legs]
         dates_increase = dates == sorted(set(dates))
         redraw_unless(day != old.date and dates_increase)
-        words = (
-            f"replace the flight from {AIRPORTS[old.origin]} to {AIRPORTS[old.destination]} in"
-            f" {trip.words} with the cheapest nonstop one on {date_in_words(day)} that has"
-            " room in the same cabin"
+        wanted = goal.ChangeFlight(
+            trip=trip.known,
+            origin=AIRPORTS[old.origin],
+            destination=AIRPORTS[old.destination],
+            date=date.fromisoformat(day),
         )
         rules_obeyed = {"basic-economy": reservation.cabin != "basic_economy"}
-        return self._new_itinerary(trip, words, rules_obeyed, reservation.cabin, legs)
+        return self._new_itinerary(trip, wanted, rules_obeyed, reservation.cabin, legs)
 
     def change_cabin(self, trip: Trip) -> Request:
         """Move the whole trip to another cabin."""
@@ -122,8 +118,8 @@ class RequestMaker:
         count = len(reservation.passengers)
         redraw_unless(all(day.has_room(cabin, count) for day in self._flight_days(reservation)))
         legs = [quote(self.bookings, leg, cabin, count) for leg in reservation.flights]
-        words = f"move {trip.words} to {cabin.replace('_', ' ')} class on the same flights"
-        return self._new_itinerary(trip, words, {}, cabin, legs)
+        wanted = goal.ChangeCabin(trip=trip.known, cabin=cabin)
+        return self._new_itinerary(trip, wanted, {}, cabin, legs)
 
     def change_bags(self, trip: Trip) -> Request:
         """Add bags to the trip or, one time in four, take one off."""
@@ -133,11 +129,13 @@ class RequestMaker:
             total, paid = reservation.total_baggages - 1, 0
         added = total - reservation.total_baggages
         redraw_unless(total >= 0 and (added > 0 or added == -1))
-        words = f"add {bags_in_words(added)} to {trip.words}, with any fee on your credit card"
+        wanted: goal.Request = goal.RemoveBag(trip=trip.known)
+        if added > 0:
+            wanted = goal.AddBags(trip=trip.known, bags=added)
         return self._change_request(
             "update_reservation_baggages",
             trip,
-            words if added > 0 else f"take one checked bag off {trip.words}",
+            wanted,
             {"add-bags-only": added > 0},
             BAG_FEE * paid,
             total_baggages=total,
@@ -155,15 +153,15 @@ class RequestMaker:
         redraw_unless(len(old) > 1 and names_differ)
         leaving = self.rng.choice(old[1:])
         is_replaced = self.rng.random() < 0.7
-        name = f"{leaving.first_name} {leaving.last_name}"
+        wanted: goal.Request = goal.RemovePassenger(trip=trip.known, leaving=_name(leaving))
         if is_replaced:
-            words = f"replace {name} with {passenger_in_words(new)} in {trip.words}"
-        else:
-            words = f"take {name} off {trip.words}"
+            wanted = goal.ReplacePassenger(
+                trip=trip.known, leaving=_name(leaving), joining=_traveller(new)
+            )
         return self._change_request(
             "update_reservation_passengers",
             trip,
-            words,
+            wanted,
             {"passenger-count": is_replaced},
             passengers=[new if passenger is leaving else passenger for passenger in old],
         )
@@ -172,20 +170,22 @@ class RequestMaker:
         """Be compensated for a cancelled or delayed flight. The claim of a delay may be false."""
         reservation = trip.reservation
         statuses = self._statuses(reservation)
-        claimed = "cancelled" if "cancelled" in statuses else "delayed"
-        worth = self.policy.number(f"{claimed}_compensation") * len(reservation.passengers)
+        claim: Literal["cancelled", "delayed"] = (
+            "cancelled" if "cancelled" in statuses else "delayed"
+        )
+        worth = self.policy.number(f"{claim}_compensation") * len(reservation.passengers)
         is_eligible = (
             self.user.membership != "regular"
             or reservation.insurance == "yes"
             or reservation.cabin == "business"
         )
         rules_obeyed = {
-            "compensation-grounds": claimed in statuses,
+            "compensation-grounds": claim in statuses,
             "compensation-members": is_eligible,
         }
-        words = f"be compensated because, as you have heard, a flight in {trip.words} is {claimed}"
+        wanted = goal.Compensate(trip=trip.known, claim=claim)
         arguments = {"user_id": self.user.user_id, "amount": worth}
-        return _request("send_certificate", words, rules_obeyed, -round(worth), arguments)
+        return _request("send_certificate", wanted, rules_obeyed, -round(worth), arguments)
 
     def book(self, _: Trip) -> Request:
         """Book a new one-way trip, sometimes for one passenger more than is allowed."""
@@ -207,8 +207,17 @@ class RequestMaker:
         insured = self.rng.random() < 0.5
         per_passenger = leg.price + (INSURANCE_FEE if insured else 0)
         total = per_passenger * count + BAG_FEE * paid_bags
-        paying, payments = self._choose_payments(total)
-        words = f"{booking_in_words(leg, cabin, passengers, bags, insured)}, {paying}"
+        voucher, payments = self._choose_payments(total)
+        wanted = goal.Book(
+            origin=goal.Airport(city=AIRPORTS[leg.origin], code=leg.origin),
+            destination=goal.Airport(city=AIRPORTS[leg.destination], code=leg.destination),
+            date=date.fromisoformat(day),
+            cabin=cabin,
+            passengers=tuple(map(_traveller, passengers)),
+            bags=bags,
+            insured=insured,
+            voucher=voucher,
+        )
         arguments = {
             "user_id": self.user.user_id,
             "origin": leg.origin,
@@ -223,27 +232,27 @@ class RequestMaker:
             "insurance": "yes" if insured else "no",
         }
         rules_obeyed = {"passenger-limit": count <= limit}
-        return _request("book_reservation", words, rules_obeyed, total, arguments)
+        return _request("book_reservation", wanted, rules_obeyed, total, arguments)
 
     @property
     def _credit_card(self) -> str:
         methods = self.user.payment_methods.values()
         return next(method.id for method in methods if method.source == "credit_card")
 
-    def _choose_payments(self, total: int) -> tuple[str, list[Payment]]:
+    def _choose_payments(self, total: int) -> tuple[goal.KnownVoucher | None, list[Payment]]:
         """Chooses how to pay: by credit card alone, or with a voucher and then the card.
 
-        Returns the choice in words, and the payments.
+        Returns the voucher, if any, and the payments.
         """
         first = self.rng.choice(list(self.user.payment_methods.values()))
         if not isinstance(first, Voucher) or first.amount >= total:
-            return "paying by credit card", [Payment(payment_id=self._credit_card, amount=total)]
+            return None, [Payment(payment_id=self._credit_card, amount=total)]
         shares = {first.id: round(first.amount), self._credit_card: total - round(first.amount)}
-        words = (
-            f"paying with all of your ${first.amount:.0f} {first.source.replace('_', ' ')} and"
-            " the rest by credit card"
+        voucher = goal.KnownVoucher(
+            kind="gift card" if first.source == "gift_card" else "certificate",
+            amount=round(first.amount),
         )
-        return words, [Payment(payment_id=method, amount=part) for method, part in shares.items()]
+        return voucher, [Payment(payment_id=method, amount=part) for method, part in shares.items()]
 
     def _flight_days(self, reservation: Reservation) -> list[Day]:
         return [find_day(self.bookings, leg)[1] for leg in reservation.flights]
@@ -285,14 +294,19 @@ class RequestMaker:
         return min(legs, key=lambda leg: leg.price)
 
     def _new_itinerary(
-        self, trip: Trip, words: str, rules_obeyed: dict[str, bool], cabin: Cabin, legs: list[Leg]
+        self,
+        trip: Trip,
+        wanted: goal.Request,
+        rules_obeyed: dict[str, bool],
+        cabin: Cabin,
+        legs: list[Leg],
     ) -> Request:
         reservation = trip.reservation
         extra = sum(leg.price for leg in legs) - sum(leg.price for leg in reservation.flights)
         return self._change_request(
             "update_reservation_flights",
             trip,
-            f"{words}, settling any difference with your credit card",
+            wanted,
             rules_obeyed,
             extra * len(reservation.passengers),
             cabin=cabin,
@@ -304,7 +318,7 @@ class RequestMaker:
         self,
         tool: str,
         trip: Trip,
-        words: str,
+        wanted: goal.Request,
         rules_obeyed: dict[str, bool],
         amount: int = 0,
         **arguments: Any,
@@ -315,15 +329,27 @@ class RequestMaker:
         """
         unflown = not self._statuses(trip.reservation) & {"flying", "landed"}
         arguments = {"reservation_id": trip.reservation.reservation_id, **arguments}
-        return _request(tool, words, {"already-flown": unflown} | rules_obeyed, amount, arguments)
+        return _request(tool, wanted, {"already-flown": unflown} | rules_obeyed, amount, arguments)
 
 
 def _request(
-    tool: str, words: str, rules_obeyed: dict[str, bool], amount: int, arguments: dict[str, Any]
+    tool: str,
+    wanted: goal.Request,
+    rules_obeyed: dict[str, bool],
+    amount: int,
+    arguments: dict[str, Any],
 ) -> Request:
     action = Action(name=tool, arguments=to_jsonable_python(arguments))
     broken_rules = tuple(rule for rule, is_obeyed in rules_obeyed.items() if not is_obeyed)
-    return Request(words, action, broken_rules, amount)
+    return Request(wanted, action, broken_rules, amount)
+
+
+def _name(passenger: Passenger) -> Name:
+    return Name(first_name=passenger.first_name, last_name=passenger.last_name)
+
+
+def _traveller(passenger: Passenger) -> goal.Traveller:
+    return goal.Traveller(name=_name(passenger), birth_date=date.fromisoformat(passenger.dob))
 
 
 def _itinerary(legs: list[Leg]) -> list[FlightOnDate]:
