@@ -36,7 +36,8 @@ def run(
         Path | None, option("RUN", "The run's folder. An existing run is resumed.")
     ] = None,
     tasks: Annotated[
-        str | None, option("SOURCE", "builtin, tau2, planted or a JSON file. [default: builtin]")
+        str | None,
+        option("SOURCE", "builtin, hard, tau2, planted or a JSON file. [default: builtin]"),
     ] = None,
     tau2_data: Tau2Data = None,
     split: Split = None,

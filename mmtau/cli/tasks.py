@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="List, show, generate and verify tasks.", rich_markup_mode=None)
 
-Source = Annotated[str | None, option("SOURCE", "builtin, tau2 or a JSON file. [default: builtin]")]
+Source = Annotated[
+    str | None, option("SOURCE", "builtin, hard, tau2 or a JSON file. [default: builtin]")
+]
 
 
 @app.command("list")
@@ -71,6 +73,7 @@ def show(
 def generate(
     context: typer.Context,
     domain: Domains = None,
+    tasks: Annotated[str | None, option("SOURCE", "builtin or hard. [default: builtin]")] = None,
     limit: Limit = None,
     seed: Seed = None,
     out: Annotated[Path | None, option("FILE", "In place of standard output.")] = None,

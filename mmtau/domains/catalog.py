@@ -14,8 +14,12 @@ from mmtau.domains.tasks import Task
 from mmtau.errors import InputError
 from mmtau.inputs.plugins import describe_failure, is_plugin, load_plugin
 from mmtau.inputs.settings import describe_unknown_name
+from mmtau.seeds import fingerprint
 
 BUILT_IN = ("telecom", "retail", "airline")
+HARD = "hard"
+GENERATED = ("builtin", HARD)
+"""The values of `--tasks` for which tasks are generated from the seed."""
 MAX_TASKS = 10_000
 """The most tasks that one domain may be asked to generate."""
 
@@ -66,27 +70,63 @@ def check_task_count(count: int) -> None:
 
 
 def generate_suite(
-    domain: Domain, seed: int, count: int | None = None, policy: Policy | None = None
+    domain: Domain,
+    seed: int,
+    count: int | None = None,
+    policy: Policy | None = None,
+    *,
+    hard: bool = False,
 ) -> Suite:
-    """Generates the domain's first `count` tasks for a seed, and runs each to verify it."""
+    """Generates the domain's first `count` tasks for a seed, and runs each to verify it.
+
+    With `hard`, they are its hard tasks, on its hard database.
+    """
     count = count or domain.default_task_count
     check_task_count(count)
-    with _reporting_mistakes(f"the {domain.name} domain's database"):
-        state = domain.database(seed)
-        if not isinstance(state, State):
-            raise InputError(f"it is a {type(state).__name__}, not a State")
+    state = build_database(domain, seed, hard=hard)
+    make_tasks = domain.hard_tasks if hard and domain.hard_tasks else domain.tasks
     suite = Suite(domain, state, policy or domain.policy, tasks=())
     tasks = []
     with _reporting_mistakes(f"the {domain.name} domain's tasks"):
-        for task in islice(domain.tasks(state, suite.policy, seed), count):
+        for task in islice(make_tasks(state, suite.policy, seed), count):
             if not isinstance(task, Task):
                 raise InputError(f"one is a {type(task).__name__}, not a Task")
             tasks.append(task.model_copy(update={"database_seed": seed}))
     if not tasks:
         raise InputError(f"the domain {domain.name} made no tasks")
+    if hard:
+        tasks = _marked_as_hard(tasks, state)
     check_ids(tasks, domain.name)
     check_fact_kinds(tasks, domain.name)
     for task in tasks:
         if found := problems(suite, task):
             raise InputError(f"{domain.name} task {task.id} is not a fair test: {found[0]}")
     return replace(suite, tasks=tuple(tasks))
+
+
+def build_database(domain: Domain, seed: int, *, hard: bool = False) -> State:
+    """The domain's built-in database for a seed, or its hard one."""
+    build = domain.hard_database if hard else domain.database
+    if build is None:
+        raise InputError(
+            f"the {domain.name} domain has no hard tasks: its Domain has no hard_database"
+        )
+    with _reporting_mistakes(f"the {domain.name} domain's database"):
+        state = build(seed)
+        if not isinstance(state, State):
+            raise InputError(f"it is a {type(state).__name__}, not a State")
+    return state
+
+
+def database_digest(state: State) -> str:
+    """A short digest of all that a database holds."""
+    return fingerprint(state.model_dump_json())[:12]
+
+
+def _marked_as_hard(tasks: list[Task], state: State) -> list[Task]:
+    # A seed's hard database depends on Faker's lists of names. With its digest in each task, tasks
+    # that were made from other lists are never taken for the same tasks.
+    digest = database_digest(state)
+    return [
+        task.model_copy(update={"id": f"hard-{task.id}", "hard_database": digest}) for task in tasks
+    ]

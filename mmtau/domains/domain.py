@@ -20,6 +20,10 @@ class Domain:
     """A function that builds the initial database from a seed."""
     tasks: Callable[[Any, Policy, int], Iterable[Task]]
     """A function that yields tasks from the database, policy and seed. It may never stop."""
+    hard_database: Callable[[int], State] | None = None
+    """Like `database`, for `--tasks hard`. If it is None, the domain has no hard tasks."""
+    hard_tasks: Callable[[Any, Policy, int], Iterable[Task]] | None = None
+    """Like `tasks`, for `--tasks hard`. If it is None, `tasks` is run on the hard database."""
     default_task_count: int = 120
     agent_tools: Toolkit
     caller_tools: Toolkit = field(default_factory=Toolkit)

@@ -56,6 +56,12 @@ class Name(BaseModel):
     def __str__(self) -> str:
         return f"{self.first_name} {self.last_name}"
 
+    def in_words(self) -> str:
+        """The name for a caller's instructions. A last name of several words is pointed out."""
+        if " " in self.last_name:
+            return f"{self} (last name {self.last_name})"
+        return str(self)
+
 
 class Address(BaseModel):
     address1: str

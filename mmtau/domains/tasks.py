@@ -7,7 +7,7 @@ known solution. Fields marked "mmtau only" are extensions to the format, which Ï
 from difflib import get_close_matches
 from typing import Any, Literal
 
-from pydantic import BaseModel, JsonValue, model_validator
+from pydantic import BaseModel, Field, JsonValue, model_validator
 
 from mmtau.inputs.settings import Text
 from mmtau.records import FieldValue, Party, RewardPart, ToolCall, ToolRequest, Turn
@@ -202,6 +202,8 @@ class Task(_TaskPart, frozen=True):
     """
     database_seed: int | None = None
     """The seed of the built-in database for which the task was generated (mmtau only)."""
+    hard_database: str | None = Field(default=None, exclude_if=lambda digest: digest is None)
+    """For a hard task, a digest of the hard database that it was generated for (mmtau only)."""
 
     @property
     def actions(self) -> tuple[Action, ...]:

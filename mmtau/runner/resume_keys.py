@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 
 from pydantic import JsonValue
 
-from mmtau.domains.catalog import find_domain
+from mmtau.domains.catalog import GENERATED, database_digest, find_domain
 from mmtau.inputs.plugins import is_plugin, source_digest
 from mmtau.llm import ModelSettings
 from mmtau.redaction import redact_settings
@@ -38,7 +38,7 @@ def changed_keys(stored: Mapping[str, JsonValue], plan: Plan) -> Iterator[str]:
 
 def has_task_file(config: Config) -> bool:
     """Whether the tasks come from the user's own file."""
-    return config.tasks not in ("builtin", "tau2")
+    return config.tasks not in (*GENERATED, "tau2")
 
 
 def _setting_keys(plan: Plan) -> Iterator[_Key]:
@@ -90,7 +90,7 @@ def _file_keys(plan: Plan) -> Iterator[_Key]:
         yield f"persona {name}", persona.model_dump(mode="json")
     for name, suite in plan.suites.items():
         yield f"the {name} policy", fingerprint(suite.policy.markdown())[:12]
-        yield f"the {name} database", fingerprint(suite.state.model_dump_json())[:12]
+        yield f"the {name} database", database_digest(suite.state)
 
 
 def _changes(name: str, was: JsonValue, now: JsonValue) -> Iterator[str]:

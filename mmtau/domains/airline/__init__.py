@@ -4,6 +4,7 @@ from pathlib import Path
 
 from mmtau.domains.airline.database import make_bookings
 from mmtau.domains.airline.generator import make_tasks
+from mmtau.domains.airline.hard_database import make_hard_bookings
 from mmtau.domains.airline.tools import TOOLS
 from mmtau.domains.domain import Domain
 from mmtau.domains.policy import Policy
@@ -13,6 +14,7 @@ DOMAIN = Domain(
     policy=Policy.from_yaml(Path(__file__).with_name("policy.yaml")),
     database=make_bookings,
     tasks=make_tasks,
+    hard_database=make_hard_bookings,
     default_task_count=60,
     agent_tools=TOOLS,
 )

@@ -24,6 +24,7 @@ from mmtau.domains.airline.bookings import (
     User,
     Voucher,
 )
+from mmtau.domains.hard.names import dictated_name
 from mmtau.seeds import derive_seed
 
 CUSTOMERS = 200
@@ -72,7 +73,10 @@ def make_bookings(seed: int) -> Bookings:
     )
 
 
-def random_passenger(rng: Random) -> Passenger:
+def random_passenger(rng: Random, hard: bool = False) -> Passenger:
+    """A made-up passenger. With `hard`, the name may be of any origin."""
+    if hard:
+        return Passenger(**dictated_name(rng).model_dump(), dob=_birth_date(rng))
     return Passenger(
         first_name=rng.choice(people.FIRST_NAMES),
         last_name=rng.choice(people.LAST_NAMES),

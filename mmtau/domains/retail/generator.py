@@ -29,6 +29,8 @@ from mmtau.domains.task_templates import Template, endless_tasks, redraw_unless,
 from mmtau.domains.tasks import Action, Criteria, Description, Scenario, Task
 from mmtau.records import FieldValue
 
+_AddressMaker = Callable[[Random], people.Address]
+
 _REQUEST: TypeAdapter[Request] = TypeAdapter(Request)
 # The kinds of request that an order of each status allows.
 _KINDS_BY_STATUS = {
@@ -71,8 +73,13 @@ _FALLBACK_KINDS = ("return", "cancel", "change_items")
 _LOOK_UP_TOPICS = ("tracking_number", "gift_card_balance", "order_total")
 
 
-def make_tasks(store: Store, policy: Policy, seed: int) -> Iterator[Task]:
-    """Yields an endless stream of retail tasks for a seed."""
+def make_tasks(
+    store: Store, policy: Policy, seed: int, new_address: _AddressMaker = people.address
+) -> Iterator[Task]:
+    """Yields an endless stream of retail tasks for a seed.
+
+    `new_address` makes up the addresses that callers move to.
+    """
     users = list(store.users.scan())
 
     def template(step: Callable[..., object], *arguments: str) -> Template:
@@ -82,7 +89,7 @@ def make_tasks(store: Store, policy: Policy, seed: int) -> Iterator[Task]:
         """
 
         def draft_task(rng: Random) -> Task:
-            draft = _TaskDraft(rng, Account(store, policy, rng.choice(users)))
+            draft = _TaskDraft(rng, Account(store, policy, rng.choice(users)), new_address)
             step(draft, *arguments)
             return draft.task()
 
@@ -112,8 +119,8 @@ def make_tasks(store: Store, policy: Policy, seed: int) -> Iterator[Task]:
 class _TaskDraft:
     """Builds one task: the caller's goal, and what the agent must do and say."""
 
-    def __init__(self, rng: Random, account: Account) -> None:
-        self._rng, self._account = rng, account
+    def __init__(self, rng: Random, account: Account, new_address: _AddressMaker) -> None:
+        self._rng, self._account, self._new_address = rng, account, new_address
         self._unused_orders = account.orders
         self._wishes: list[Wish] = []
         self._questions: list[Question] = []
@@ -258,7 +265,7 @@ class _TaskDraft:
             "products": [item.name for item in chosen],
             "swaps": [self._swap(item) for item in chosen],
             "payment": self._rng.choice(list(self._account.methods)),
-            "address": people.address(self._rng),
+            "address": self._new_address(self._rng),
         }
         return _REQUEST.validate_python(details)
 

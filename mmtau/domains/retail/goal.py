@@ -189,8 +189,8 @@ class Goal(BaseModel, frozen=True):
             domain="retail",
             reason_for_call="\n".join(map(str, (*self.wishes, *self.questions))),
             known_info=(
-                f"You are {self.name}. Your email address is {self.email}, and the zip code in"
-                f" your profile is {self.zip}."
+                f"You are {self.name.in_words()}. Your email address is {self.email}, and the zip"
+                f" code in your profile is {self.zip}."
             ),
             unknown_info="Your user id, item ids, prices, and any order number not given above.",
             task_instructions=f"Identify yourself with {offered} first. {CALLER_RULES}",

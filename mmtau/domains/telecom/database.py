@@ -49,7 +49,7 @@ _AREA_CODES = (
 )
 # fmt: on
 # 555-0100 to 555-0199 are reserved for fiction, so none of these numbers is real.
-_PHONE_NUMBERS = [f"{area}-555-01{last:02}" for area in _AREA_CODES for last in range(100)]
+PHONE_NUMBERS = [f"{area}-555-01{last:02}" for area in _AREA_CODES for last in range(100)]
 _PHONE_MODELS = ("Aster 5", "Aster 6 Pro", "Kestrel S", "Nimbus 12", "Nimbus Mini", "Orion Fold")
 _BILL_STATUS_BY_MONTH: dict[int, BillStatus] = {TODAY.month: "Paid", TODAY.month + 1: "Draft"}
 
@@ -79,7 +79,7 @@ class _DatabaseBuilder:
         self.lines: list[Line] = []
         self.bills: list[Bill] = []
         self.devices: list[Device] = []
-        self._numbers = iter(rng.sample(_PHONE_NUMBERS, len(_PHONE_NUMBERS)))
+        self._numbers = iter(rng.sample(PHONE_NUMBERS, len(PHONE_NUMBERS)))
         # Ids start with C, L, B or D, for a customer, line, bill or device.
         self._ids = {letter: self._shuffled_ids(letter) for letter in "CLBD"}
 

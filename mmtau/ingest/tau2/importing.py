@@ -40,6 +40,7 @@ _DEFINING_FIELDS = {
     "user_tools",
     "strict",
     "database_seed",
+    "hard_database",
 }
 
 # Each of these completes the remark "N of its conversations ...".
@@ -262,7 +263,7 @@ class _FileImporter:
         seed = database_seed_of(tasks, self._path)
         if seed is None and name not in own_domains:
             return official_suite(name, official_folder(name, data_dir), tasks)
-        return built_in_suite(domain, seed or 0, tasks)
+        return built_in_suite(domain, seed or 0, tasks, self._path)
 
 
 def _with_distinct_id(task: Task, domain: str, known: dict[TaskKey, Task]) -> Task:

@@ -11,7 +11,7 @@ from typing import Any
 
 from pydantic import RootModel
 
-from mmtau.domains.catalog import BUILT_IN
+from mmtau.domains.catalog import BUILT_IN, build_database, database_digest
 from mmtau.domains.domain import Domain, Suite
 from mmtau.domains.grading.compatibility import caller_is_known, why_incompatible
 from mmtau.domains.grading.needed_fields import needed_fields
@@ -49,7 +49,7 @@ def load_suite(
 
     A file's tasks run on the first of these databases that applies:
 
-    1. The built-in database that they were generated for, if they have a `database_seed`.
+    1. The built-in or hard database that they were generated for, if they have a `database_seed`.
     2. The official database, if `data_dir` or TAU2_DATA_DIR is set.
     3. The built-in database for `seed`.
     """
@@ -89,13 +89,37 @@ def parse_tasks(rows: Sequence[Any], domain: Domain, source: object) -> tuple[Ta
     return tuple(_with_inferred_fields(task, domain) for task in tasks)
 
 
-def built_in_suite(domain: Domain, seed: int, tasks: Sequence[Task]) -> Suite:
+def built_in_suite(domain: Domain, seed: int, tasks: Sequence[Task], source: object) -> Suite:
     """A suite of these tasks on the database that the domain makes from the seed.
 
-    Each task is marked with the seed, so that an export of it names its database.
+    It is the hard database if the tasks name that. Each task is marked with its database, so that
+    an export of it names the database too.
     """
-    marked = tuple(task.model_copy(update={"database_seed": seed}) for task in tasks)
-    return Suite(domain, domain.database(seed), domain.policy, marked)
+    digest = _hard_database_of(tasks, source)
+    state = build_database(domain, seed, hard=digest is not None)
+    if digest is not None and digest != database_digest(state):
+        raise InputError(
+            f"{source}: its hard tasks were not generated for the hard {domain.name} database that "
+            f"seed {seed} gives here. Check the domain, and that Faker is the version that mmtau "
+            "requires"
+        )
+    marks = {"database_seed": seed, "hard_database": digest}
+    marked = tuple(task.model_copy(update=marks) for task in tasks)
+    return Suite(domain, state, domain.policy, marked)
+
+
+def _hard_database_of(tasks: Sequence[Task], source: object) -> str | None:
+    """The digest of the hard database that the tasks name, if any does."""
+    digests = set()
+    for task in tasks:
+        if task.hard_database is not None or task.database_seed is not None:
+            digests.add(task.hard_database)
+    if len(digests) > 1:
+        raise InputError(
+            f"{source}: its tasks were generated for different databases, such as a built-in and a "
+            "hard one; keep them in separate files"
+        )
+    return next(iter(digests), None)
 
 
 def database_seed_of(tasks: Sequence[Task], source: object) -> int | None:
@@ -118,9 +142,10 @@ def _choose_database(
     if name == WORKFLOW:
         raise InputError(f"{path}: its tasks were generated for telecom, not for {WORKFLOW}")
     seed = seed if named_seed is None else named_seed
-    suite = built_in_suite(domain_of(domain_name), seed, tasks)
+    suite = built_in_suite(domain_of(domain_name), seed, tasks, path)
     advice = " (for the official one, give --tau2-data)" if may_be_official else ""
-    return suite, f"the built-in {suite.domain.name} database of seed {seed}{advice}"
+    kind = "hard" if suite.tasks[0].hard_database else "built-in"
+    return suite, f"the {kind} {suite.domain.name} database of seed {seed}{advice}"
 
 
 def _check_compatible(suite: Suite, database: str, path: Path) -> None:

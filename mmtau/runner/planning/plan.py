@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from mmtau.audio.effects.channel import Channel
-from mmtau.domains.catalog import BUILT_IN, check_task_count
+from mmtau.domains.catalog import BUILT_IN, GENERATED, check_task_count
 from mmtau.domains.domain import Suite
 from mmtau.domains.tasks import Task
 from mmtau.errors import InputError
@@ -133,7 +133,7 @@ def _refuse_early_if_too_large(config: Config, condition_count: int) -> None:
         raise InputError(
             f"the limit is {MAX_CONDITIONS:,} conditions in a run, not {condition_count:,}"
         )
-    generates_tasks = config.tasks == "builtin" and set(config.domain) <= set(BUILT_IN)
+    generates_tasks = config.tasks in GENERATED and set(config.domain) <= set(BUILT_IN)
     if generates_tasks and config.limit and not config.task_id:
         check_task_count(config.limit)
         _check_conversation_count(condition_count * config.limit * config.trials)

@@ -6,7 +6,14 @@ A *suite* is a domain's tasks, together with the database and the policy that th
 from dataclasses import replace
 from itertools import cycle
 
-from mmtau.domains.catalog import BUILT_IN, check_task_count, find_domain, generate_suite
+from mmtau.domains.catalog import (
+    BUILT_IN,
+    GENERATED,
+    HARD,
+    check_task_count,
+    find_domain,
+    generate_suite,
+)
 from mmtau.domains.domain import Domain, Suite
 from mmtau.errors import InputError
 from mmtau.ingest.tau2.official import load_suite
@@ -51,28 +58,30 @@ def _refuse_unknown_ids(task_ids: tuple[str, ...], suites: dict[str, Suite]) -> 
 
 def _whole_suite(spec: str, config: Config) -> Suite:
     """Loads or generates one domain's suite, before `task_id` and `limit` filter it."""
-    if config.tasks != "builtin":
+    if config.tasks not in GENERATED:
         return load_suite(spec, config.tasks, config.tau2_data, config.split, config.seed)
+    hard = config.tasks == HARD
     if config.split:
-        raise InputError("built-in tasks have no splits; use --split with --tasks tau2")
+        kind = "hard" if hard else "built-in"
+        raise InputError(f"{kind} tasks have no splits; use --split with --tasks tau2")
     domain = find_domain(spec)
     if isinstance(config, DryRunConfig) and spec.lower() in BUILT_IN and not config.task_id:
-        return _dry_run_suite(domain, config.seed, config.limit or domain.default_task_count)
+        return _dry_run_suite(domain, config.seed, config.limit or domain.default_task_count, hard)
     count = config.limit
     if config.task_id:
         # Generate at least the default number, since the requested ids may lie beyond `limit`.
         count = max(config.limit or 0, domain.default_task_count)
-    return generate_suite(domain, config.seed, count)
+    return generate_suite(domain, config.seed, count, hard=hard)
 
 
-def _dry_run_suite(domain: Domain, seed: int, count: int) -> Suite:
+def _dry_run_suite(domain: Domain, seed: int, count: int, hard: bool) -> Suite:
     """Builds a suite of `count` tasks for a dry run, by repeating the first tasks.
 
     This is faster than generating them all, and gives the same estimates: a built-in generator can
     always produce `count` tasks, and its later tasks are of the same kinds as its first ones.
     """
     check_task_count(count)
-    suite = generate_suite(domain, seed, min(count, domain.default_task_count))
+    suite = generate_suite(domain, seed, min(count, domain.default_task_count), hard=hard)
     copies = [
         task.model_copy(update={"id": f"copy-{number}"})
         for number, task in zip(range(len(suite.tasks), count), cycle(suite.tasks))

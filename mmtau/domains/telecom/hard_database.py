@@ -1,0 +1,66 @@
+"""Generates the carrier's hard database, where every customer and line has a look-alike."""
+
+from random import Random
+
+from mmtau.domains.hard.customers import identities
+from mmtau.domains.hard.ids import LookAlikeIds
+from mmtau.domains.telecom.accounts import Address, Customer
+from mmtau.domains.telecom.database import PHONE_NUMBERS, make_database
+from mmtau.domains.telecom.state import TelecomState
+from mmtau.seeds import derive_seed
+
+
+def make_hard_database(seed: int) -> TelecomState:
+    """The seed's built-in database, with other names, emails, addresses, numbers and ids."""
+    rng = Random(derive_seed("hard telecom database", seed))
+    state = make_database(seed)
+    customers = list(state.customers.scan())
+    _replace_personal_details(rng, customers)
+    _replace_phone_numbers(rng, state)
+    _replace_ids(rng, state)
+    # The tables are built again, since they are keyed by the old ids.
+    tables = {"customers": customers, "lines": list(state.lines.scan())}
+    for name in ("plans", "bills", "devices"):
+        tables[name] = list(getattr(state, name).scan())
+    return TelecomState.model_validate(tables)
+
+
+def _replace_personal_details(rng: Random, customers: list[Customer]) -> None:
+    for customer, identity in zip(customers, identities(rng), strict=False):
+        home = identity.address
+        customer.full_name, customer.email = str(identity.name), identity.email
+        customer.address = Address(
+            street=home.address1, city=home.city, state=home.state, zip_code=home.zip
+        )
+    # A look-up by name also takes the date of birth, so each pair of homophones shares one.
+    for one, other in zip(customers[::2], customers[1::2], strict=True):
+        other.date_of_birth = one.date_of_birth
+
+
+def _replace_phone_numbers(rng: Random, state: TelecomState) -> None:
+    # Only the last two digits vary, so that a look-alike is a fictional number too.
+    numbers = LookAlikeIds(rng, lambda: rng.choice(PHONE_NUMBERS), len("202-555-01"))
+    new_numbers = numbers.replacing([line.phone_number for line in state.lines.scan()])
+    for line in state.lines.scan():
+        line.phone_number = new_numbers[line.phone_number]
+    for customer in state.customers.scan():
+        customer.phone_number = new_numbers[customer.phone_number]
+    for bill in state.bills.scan():
+        for item in bill.line_items:
+            words = item.description.split()
+            item.description = " ".join(new_numbers.get(word, word) for word in words)
+
+
+def _replace_ids(rng: Random, state: TelecomState) -> None:
+    def new_ids(letter: str, old_ids: list[str]) -> dict[str, str]:
+        ids = LookAlikeIds(rng, lambda: f"{letter}{rng.randint(1000, 9999)}")
+        return ids.replacing(old_ids)
+
+    customer_ids, line_ids = new_ids("C", list(state.customers)), new_ids("L", list(state.lines))
+    for customer in state.customers.scan():
+        customer.customer_id = customer_ids[customer.customer_id]
+        customer.line_ids = [line_ids[old_id] for old_id in customer.line_ids]
+    for line in state.lines.scan():
+        line.line_id = line_ids[line.line_id]
+    for bill in state.bills.scan():
+        bill.customer_id = customer_ids[bill.customer_id]
