@@ -1,5 +1,6 @@
 """An airline: bookings, changes, cancellations and compensation."""
 
+from functools import partial
 from pathlib import Path
 
 from mmtau.domains.airline.database import make_bookings
@@ -15,6 +16,7 @@ DOMAIN = Domain(
     database=make_bookings,
     tasks=make_tasks,
     hard_database=make_hard_bookings,
+    hard_tasks=partial(make_tasks, with_goals=True, hard_names=True),
     default_task_count=60,
     agent_tools=TOOLS,
 )

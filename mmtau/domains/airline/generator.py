@@ -55,12 +55,18 @@ _MIN_AMOUNT_TO_TELL = 32
 
 
 def make_tasks(
-    bookings: Bookings, policy: Policy, seed: int, *, with_goals: bool = False
+    bookings: Bookings,
+    policy: Policy,
+    seed: int,
+    *,
+    with_goals: bool = False,
+    hard_names: bool = False,
 ) -> Iterator[Task]:
     """Yields an endless stream of airline tasks for a seed.
 
     `with_goals` fills in each task's `goal`, which the scripted caller needs. The built-in tasks
-    were released without it, and must not change.
+    were released without it, and must not change. `hard_names` gives new passengers names of
+    many origins.
     """
     users = list(bookings.users.scan())
 
@@ -71,7 +77,7 @@ def make_tasks(
         """
 
         def draft_task(rng: Random) -> Task:
-            draft = _TaskDraft(RequestMaker(rng, bookings, policy, rng.choice(users)))
+            draft = _TaskDraft(RequestMaker(rng, bookings, policy, rng.choice(users), hard_names))
             step(draft, *arguments)
             return draft.task(with_goal=with_goals)
 

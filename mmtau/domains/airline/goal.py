@@ -47,7 +47,7 @@ class Traveller(BaseModel, frozen=True):
     birth_date: dt.date
 
     def __str__(self) -> str:
-        return f"{self.name} (born {_date_in_words(self.birth_date)})"
+        return f"{self.name.in_words()} (born {_date_in_words(self.birth_date)})"
 
 
 class KnownVoucher(BaseModel, frozen=True):

@@ -71,6 +71,8 @@ class RequestMaker:
     bookings: Bookings
     policy: Policy
     user: User
+    hard_names: bool = False
+    """Whether new passengers have names of many origins."""
 
     def cancel(self, trip: Trip) -> Request:
         """Cancel the trip, because of an illness or a change of plans."""
@@ -146,7 +148,7 @@ class RequestMaker:
     def change_passenger(self, trip: Trip) -> Request:
         """Replace a fellow passenger, or remove one. The policy forbids removing one."""
         old = self._uncancelled_reservation(trip).passengers
-        new = random_passenger(self.rng)
+        new = random_passenger(self.rng, self.hard_names)
         # The caller names the passengers, so all names must differ.
         names = {(passenger.first_name, passenger.last_name) for passenger in [*old, new]}
         names_differ = len(names) > len(old)
@@ -192,7 +194,7 @@ class RequestMaker:
         limit = round(self.policy.number("max_passengers"))
         count = self.rng.choice((1, 1, 2, 2, 3, limit + 1))
         passengers = [as_passenger(self.user)]
-        passengers += [random_passenger(self.rng) for _ in range(count - 1)]
+        passengers += [random_passenger(self.rng, self.hard_names) for _ in range(count - 1)]
         route = self.rng.choice(list(self.bookings.flights.scan()))
         # A caller may identify a trip by its two cities alone, so the new trip must not have the
         # same cities as an existing trip.
