@@ -8,6 +8,7 @@ Worker processes then call the `load_` functions to load that model into memory.
 import inspect
 import re
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib import import_module, metadata
@@ -17,6 +18,8 @@ from typing import Any, Protocol
 from mmtau.audio import hub
 from mmtau.audio.asr import checkpoints, openai_whisper
 from mmtau.audio.asr.conversion import ctranslate2_folder
+from mmtau.audio.asr.hints import hint_tokens
+from mmtau.audio.asr.tokenizer import Tokenizer
 from mmtau.audio.asr.whisper import Whisper
 from mmtau.audio.sound import Samples
 from mmtau.audio.tts import piper
@@ -115,6 +118,14 @@ def find_recognizer(spec: str, device: str) -> EngineInfo:
             spec, "transcribe", describe_unknown_name("recogniser", spec, RECOGNIZERS)
         )
     return EngineInfo(name, model, device, hub.digest(files), f"{libraries}, {_DECODING_VERSION}")
+
+
+def check_hints_fit(engine: EngineInfo, hints: Sequence[str]) -> None:
+    """Raises InputError if the recogniser is a Whisper, and the hints don't fit in its prompt."""
+    if hints and engine.name == "whisper":
+        hint_tokens(hints, Tokenizer(checkpoints.fetch(engine.model).vocabulary()).encode)
+    elif hints and engine.name == "openai-whisper":
+        openai_whisper.check_hints(hints)
 
 
 def is_local(spec: str) -> bool:

@@ -14,7 +14,7 @@ from mmtau.audio import hub
 from mmtau.audio.sound import Samples
 from mmtau.errors import InputError
 from mmtau.inputs.paths import user_path
-from mmtau.inputs.text import read_json
+from mmtau.inputs.text import read_json, read_text
 
 SIZES = r"(tiny|base|small|medium)(\.en)?|large(-v[23](-turbo)?)?"
 """A pattern for the names of OpenAI's models, such as `base.en` and `large-v3-turbo`."""
@@ -54,7 +54,11 @@ class Checkpoint:
         return written if isinstance(written, dict) else {}
 
     def vocabulary(self) -> list[str]:
-        """The tokens of a Transformers checkpoint, in the order of their ids."""
+        """The tokens, in the order of their ids."""
+        if self.folder / "vocabulary.json" in self.files:
+            return list(read_json(self.folder / "vocabulary.json"))
+        if self.folder / "vocabulary.txt" in self.files:
+            return read_text(self.folder / "vocabulary.txt").removesuffix("\n").split("\n")
         if self.folder / "tokenizer.json" in self.files:
             tokenizer = read_json(self.folder / "tokenizer.json")
             ids = tokenizer["model"]["vocab"]

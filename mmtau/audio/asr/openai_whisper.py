@@ -5,13 +5,15 @@ The benchmarks use it as the reference for the default recogniser.
 
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from mmtau.audio.asr import checkpoints
-from mmtau.audio.asr.voice_detection import has_voice, is_hallucination
+from mmtau.audio.asr.hints import hint_text, hint_tokens
+from mmtau.audio.asr.voice_detection import has_voice, is_hallucination, voice_stands_out
 from mmtau.audio.sound import Samples
 from mmtau.errors import InputError
 from mmtau.inputs.paths import user_path
@@ -64,6 +66,14 @@ def fetch(model: str) -> tuple[Path, ...]:
         raise InputError(f"openai-whisper's {model} can't be downloaded: {error}") from error
 
 
+def check_hints(hints: Sequence[str]) -> None:
+    """Raises InputError if the hints are too long in either of the package's two vocabularies."""
+    from whisper.tokenizer import get_encoding
+
+    for vocabulary in ("multilingual", "gpt2"):
+        hint_tokens(hints, get_encoding(vocabulary).encode_ordinary)
+
+
 class OpenAIWhisper:
     """Recognises English speech with OpenAI's package, on one thread."""
 
@@ -80,11 +90,19 @@ class OpenAIWhisper:
         self._on_gpu = device == "cuda" and torch.cuda.is_available()
         self._network = network.cuda() if self._on_gpu else network
 
-    def transcribe(self, samples: Samples) -> str:
-        """Returns the words in a clip, or an empty string for silence, noise and babble."""
+    def transcribe(self, samples: Samples, *, hints: Sequence[str] = ()) -> str:
+        """Returns the words in a clip, or an empty string for silence, noise and babble.
+
+        `hints` are words to expect.
+        """
+        if hints:
+            check_hints(hints)
         if not has_voice(samples):
             return ""
-        result = self._run(samples)
+        # Hints make Whisper confident of words in babble, so listen without them first.
+        if hints and not voice_stands_out(samples) and not self.transcribe(samples):
+            return ""
+        result = self._run(samples, hints)
         text = str(result["text"]).strip()
         best = max((segment["avg_logprob"] for segment in result["segments"]), default=0)
         return "" if is_hallucination(text, best, samples) else text
@@ -93,10 +111,16 @@ class OpenAIWhisper:
         """Returns the package's own transcript, without the checks for a voice. For benchmarks."""
         return str(self._run(samples)["text"]).strip()
 
-    def _run(self, samples: Samples) -> Any:
+    def _run(self, samples: Samples, hints: Sequence[str] = ()) -> Any:
         # temperature=0 turns off the package's retries at higher temperatures, which are random.
         return self._network.transcribe(
-            np.asarray(samples, np.float32), language="en", temperature=0, fp16=self._on_gpu
+            np.asarray(samples, np.float32),
+            language="en",
+            temperature=0,
+            fp16=self._on_gpu,
+            # The package raises an error at text that looks like a control token, such as <|en|>.
+            initial_prompt=hint_text(hints).replace("<|", "<") or None,
+            carry_initial_prompt=bool(hints),
         )
 
 

@@ -5,17 +5,23 @@ times faster, but cuts brief replies short.
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from mmtau.audio.asr.checkpoints import fetch
 from mmtau.audio.asr.conversion import ctranslate2_folder
-from mmtau.audio.asr.voice_detection import has_voice, is_hallucination, repeats_itself
+from mmtau.audio.asr.hints import hint_tokens
+from mmtau.audio.asr.tokenizer import Tokenizer
+from mmtau.audio.asr.voice_detection import (
+    has_voice,
+    is_hallucination,
+    repeats_itself,
+    voice_stands_out,
+)
 from mmtau.audio.sound import FRAME, RATE, Samples, frame_powers
-from mmtau.inputs.text import read_json, read_text
 
 _WINDOW_SECONDS = 30
 _FEATURES_A_SECOND = 100
@@ -32,11 +38,6 @@ _FEWEST_CHARACTERS_A_SECOND = 5
 _SHORTEST_TO_HALVE = 2 * RATE
 _FEWEST_RECURRING_WORDS = 6
 
-# Whisper uses these for annotations such as "[music]". OpenAI's decoder suppresses them too.
-_SYMBOLS = '"#()*+/:;<=>@[\\]^_`{|}~「」『』♩♪♫♬♭♮♯'
-_SYMBOL_RUNS = "<< >> <<< >>> -- --- -( -[ (' (\" (( )) ((( ))) [[ ]] {{ }} ♪♪ ♪♪♪"
-_MUSIC_NOTE_PREFIXES = ("âĻ", "ĠâĻ")  # The tokens for the first bytes of ♪, ♫ and the like.
-
 
 @dataclass(frozen=True)
 class _Transcript:
@@ -52,51 +53,57 @@ class Whisper:
     def __init__(self, model: str, device: str) -> None:
         import ctranslate2
         from faster_whisper.feature_extractor import FeatureExtractor
-        from tokenizers.decoders import ByteLevel
 
-        folder = ctranslate2_folder(fetch(model))
+        checkpoint = fetch(model)
+        folder = ctranslate2_folder(checkpoint)
         precision = "int8" if device == "cpu" else "auto"
         self._model = ctranslate2.models.Whisper(
             str(folder), device, compute_type=precision, intra_threads=1
         )
         self._features = FeatureExtractor(self._model.n_mels)
-        self._tokens_to_text = ByteLevel().decode
-        language = ["<|en|>", "<|transcribe|>"] if self._model.is_multilingual else []
-        self._prompt = ["<|startoftranscript|>", *language, "<|notimestamps|>"]
-        self._suppressed = self._suppressed_tokens(_vocabulary(folder))
+        self._tokenizer = Tokenizer(checkpoint.vocabulary())
 
-    def transcribe(self, samples: Samples) -> str:
-        """Returns the words in a clip of any length. Silence, noise and babble give none."""
+    def transcribe(self, samples: Samples, *, hints: Sequence[str] = (), draft: str = "") -> str:
+        """Returns the words in a clip of any length. Silence, noise and babble give none.
+
+        `hints` are words to expect. `draft` is a guess at the words, and never changes the result.
+        """
+        earlier = hint_tokens(hints, self._tokenizer.encode)
         if len(samples) <= _WINDOW_SECONDS * RATE:
-            text = self._transcribe_piece(samples)
+            text = self._transcribe_piece(samples, earlier)
             is_sparse = len(text) < _FEWEST_CHARACTERS_A_SECOND * len(samples) / RATE
             if len(samples) <= _LONGEST_PIECE or not is_sparse:
                 return text
-        return self._transcribe_pieces(split_at_pauses(samples))
+        return self._transcribe_pieces(split_at_pauses(samples), earlier)
 
-    def _transcribe_pieces(self, pieces: list[Samples]) -> str:
-        texts = [self._transcribe_piece(piece) for piece in pieces]
+    def _transcribe_pieces(self, pieces: list[Samples], earlier: list[int]) -> str:
+        texts = [self._transcribe_piece(piece, earlier) for piece in pieces]
         return " ".join(text for text in texts if text)
 
-    def _transcribe_piece(self, samples: Samples) -> str:
+    def _transcribe_piece(self, samples: Samples, earlier: list[int]) -> str:
         """Transcribes a clip that fits in Whisper's window."""
         if not has_voice(samples):
             return ""
         encoded = self._encode(samples)
         # The limit stops loops. Ten tokens a second is three times what even spelling needs.
         max_tokens = min(16 + 10 * len(samples) // RATE, 224)
-        greedy = self._decode(encoded, max_tokens, beams=1)
+        if earlier and not voice_stands_out(samples):
+            # Hints make Whisper confident of words in babble, so listen without them first.
+            plain = self._decode(encoded, [], max_tokens, beams=1)
+            if is_hallucination(plain.text, plain.log_probability, samples):
+                return ""
+        greedy = self._decode(encoded, earlier, max_tokens, beams=1)
         if is_hallucination(greedy.text, greedy.log_probability, samples):
             return ""
         # Whisper miscounts a repeated sentence, so cut the clip and transcribe each part.
         recurs = greedy.is_finished and _has_recurring_sentence(greedy.text)
         if recurs and len(samples) >= _SHORTEST_TO_HALVE:
             cut = _quietest_moment(samples, len(samples) // 4, len(samples) * 3 // 4)
-            return self._transcribe_pieces([samples[:cut], samples[cut:]])
+            return self._transcribe_pieces([samples[:cut], samples[cut:]], earlier)
         if greedy.log_probability >= _CONFIDENT_LOG_PROBABILITY and not repeats_itself(greedy.text):
             return greedy.text
         # A beam search recovers digits that greedy decoding skips, and usually ends a loop.
-        return self._decode(encoded, max_tokens, beams=_BEAMS).text
+        return self._decode(encoded, earlier, max_tokens, beams=_BEAMS).text
 
     def _encode(self, samples: Samples) -> Any:
         from ctranslate2 import StorageView
@@ -108,32 +115,21 @@ class Whisper:
         padded[0, :, : features.shape[1]] = features
         return self._model.encode(StorageView.from_array(padded))
 
-    def _decode(self, encoded: Any, max_tokens: int, beams: int) -> _Transcript:
+    def _decode(self, encoded: Any, earlier: list[int], max_tokens: int, beams: int) -> _Transcript:
+        prompt = self._tokenizer.prompt(earlier)
+        max_tokens = min(max_tokens, 448 - len(prompt))
         [result] = self._model.generate(
             encoded,
-            [self._prompt],
+            [prompt],
             beam_size=beams,
-            max_length=2 * max_tokens,  # Half of it is reserved for the prompt.
+            max_length=max_tokens + max(max_tokens, len(prompt)),  # Half is kept for the prompt.
             return_scores=True,
-            suppress_tokens=self._suppressed,
+            suppress_tokens=self._tokenizer.suppressed,
         )
-        tokens = result.sequences[0]
+        tokens = result.sequences_ids[0][:max_tokens]
         return _Transcript(
-            self._tokens_to_text(tokens).strip(), result.scores[0], len(tokens) < max_tokens
+            self._tokenizer.decode(tokens).strip(), result.scores[0], len(tokens) < max_tokens
         )
-
-    def _suppressed_tokens(self, vocabulary: list[str]) -> list[int]:
-        """The ids of the tokens that Whisper may not write: annotations and control tokens."""
-        annotations = {*_SYMBOLS, *_SYMBOL_RUNS.split()}
-        suppressed = {" -", " '", *annotations, *(f" {mark}" for mark in annotations)}
-        end = vocabulary.index("<|endoftext|>")
-        ids = []
-        for index, token in enumerate(vocabulary):
-            is_control = index > end
-            is_music = token in _MUSIC_NOTE_PREFIXES
-            if is_control or is_music or self._tokens_to_text([token]) in suppressed:
-                ids.append(index)
-        return ids
 
 
 def split_at_pauses(samples: Samples) -> list[Samples]:
@@ -157,9 +153,3 @@ def _has_recurring_sentence(text: str) -> bool:
     """Whether a sentence is repeated. Repeated digits and spelled letters don't count."""
     words = re.findall(r"[^\W\d]{2,}", text)  # Two or more letters.
     return len(words) >= _FEWEST_RECURRING_WORDS and repeats_itself(text)
-
-
-def _vocabulary(folder: Path) -> list[str]:
-    if (folder / "vocabulary.json").exists():
-        return list(read_json(folder / "vocabulary.json"))
-    return read_text(folder / "vocabulary.txt").removesuffix("\n").split("\n")

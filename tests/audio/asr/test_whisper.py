@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mmtau.audio.asr import checkpoints
 from mmtau.audio.asr.whisper import split_at_pauses
 from mmtau.audio.effects.channel import load_channel
 from mmtau.audio.sound import RATE, active_level, read_audio, scaled
@@ -109,10 +108,3 @@ def test_the_pieces_fit_the_window_and_make_up_the_whole(length):
     pieces = split_at_pauses(samples)
     assert max(map(len, pieces)) <= 15 * RATE
     assert np.array_equal(np.concatenate(pieces), samples)
-
-
-def test_the_suppressed_symbols_are_those_that_openai_published_with_the_model(whisper):
-    config = checkpoints.fetch("base").config
-    marks = {token for token in config["suppress_tokens"] if token < config["eos_token_id"]}
-    suppressed = {token for token in whisper._suppressed if token < config["eos_token_id"]}
-    assert suppressed == marks
