@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from mmtau.audio.effects.channel import Channel
+from mmtau.audio.recognizer_setup import Recognizers
 from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.sound import decode, encode, read_audio
 from mmtau.audio.speech import Speech
@@ -51,11 +52,15 @@ def speak_lines(
             file.write_bytes(encode(decode(sent.audio), "WAV"))
         return number, file
 
-    asyncio.run(_run_in_order(settings, write, lines, lambda written: on_line(*written)))
+    speech = Speech(settings, lazy=True)
+    asyncio.run(_run_in_order(speech, write, lines, lambda written: on_line(*written)))
 
 
 def transcribe_files(
-    files: Sequence[Path], settings: SpeechSettings, on_text: Callable[[str], None]
+    files: Sequence[Path],
+    settings: SpeechSettings,
+    on_text: Callable[[str], None],
+    recognizers: Recognizers | None = None,
 ) -> None:
     """Recognises the speech in each file, and calls `on_text` with the transcripts in order."""
     # Check every file first, so that a bad one stops the command before anything is printed.
@@ -67,18 +72,19 @@ def transcribe_files(
         heard, _ = await speech.recognize(audio)
         return heard
 
-    asyncio.run(_run_in_order(settings, listen, files, on_text))
+    speech = Speech(settings, recognizers=recognizers, lazy=True)
+    asyncio.run(_run_in_order(speech, listen, files, on_text))
 
 
 async def _run_in_order(
-    settings: SpeechSettings,
+    speech: Speech,
     work: Callable[[Speech, ItemT], Awaitable[ResultT]],
     items: Iterable[ItemT],
     report: Callable[[ResultT], None],
 ) -> None:
     """Runs `work` on several items at once, and reports the results in the items' order."""
     running = deque[asyncio.Future[ResultT]]()
-    async with Speech(settings, lazy=True) as speech:
+    async with speech:
         try:
             for item in items:
                 running.append(asyncio.ensure_future(work(speech, item)))

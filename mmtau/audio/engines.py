@@ -27,6 +27,7 @@ from mmtau.audio.tts.system_voice import SystemVoice
 from mmtau.errors import InputError, missing_extra
 from mmtau.inputs.plugins import is_plugin, load_plugin
 from mmtau.inputs.settings import describe_unknown_name
+from mmtau.llm import ModelSettings
 
 SYNTHESIZERS = ("piper", "pyttsx3")
 RECOGNIZERS = ("whisper", "openai-whisper")
@@ -55,7 +56,10 @@ class Recognizer(Protocol):
     """An engine that turns speech into text."""
 
     def transcribe(self, samples: Samples) -> str:
-        """Returns the words in mono samples at 16 kHz, or an empty string if there are none."""
+        """Returns the words in mono samples at 16 kHz, or an empty string if there are none.
+
+        An engine that takes a vocabulary also has a keyword parameter `hints`.
+        """
 
 
 @dataclass(frozen=True)
@@ -102,11 +106,7 @@ def find_recognizer(spec: str, device: str) -> EngineInfo:
     The model is downloaded if it isn't cached yet. For `whisper`, it is also converted to
     CTranslate2's format on first use. Raises InputError if the engine can't be used.
     """
-    if _is_checkpoint(spec):
-        name, model = "whisper", spec
-    else:
-        name, _, model = spec.partition(":")
-    model = model or _DEFAULT_WHISPER
+    name, model = _name_and_model(spec)
     if name == "whisper":
         checkpoint = checkpoints.fetch(model)
         libraries, files = versions("ctranslate2", "faster-whisper"), checkpoint.files
@@ -114,17 +114,33 @@ def find_recognizer(spec: str, device: str) -> EngineInfo:
     elif name == "openai-whisper":
         libraries, files = versions("openai-whisper", "torch"), openai_whisper.fetch(model)
     else:
-        return _find_plugin(
-            spec, "transcribe", describe_unknown_name("recogniser", spec, RECOGNIZERS)
-        )
+        return _find_recognizer_plugin(spec)
     return EngineInfo(name, model, device, hub.digest(files), f"{libraries}, {_DECODING_VERSION}")
 
 
-def check_hints_fit(engine: EngineInfo, hints: Sequence[str]) -> None:
-    """Raises InputError if the recogniser is a Whisper, and the hints don't fit in its prompt."""
-    if hints and engine.name == "whisper":
-        hint_tokens(hints, Tokenizer(checkpoints.fetch(engine.model).vocabulary()).encode)
-    elif hints and engine.name == "openai-whisper":
+def check_recognizer(spec: str) -> None:
+    """Raises InputError if a local recogniser is unknown or isn't installed. Downloads nothing."""
+    name, _ = _name_and_model(spec)
+    if name == "openai-whisper":
+        versions("openai-whisper")
+    elif name != "whisper":
+        _find_recognizer_plugin(spec)
+
+
+def takes_hints(spec: str) -> bool:
+    """Whether a local recogniser can be given words to expect."""
+    name, _ = _name_and_model(spec)
+    if name in RECOGNIZERS:
+        return True
+    return "hints" in inspect.signature(load_plugin(spec).transcribe).parameters
+
+
+def check_hints(spec: str, hints: Sequence[str]) -> None:
+    """Raises InputError if the hints are more than a local recogniser has room for."""
+    name, model = _name_and_model(spec)
+    if name == "whisper":
+        hint_tokens(hints, Tokenizer(checkpoints.fetch(model).vocabulary()).encode)
+    elif name == "openai-whisper":
         openai_whisper.check_hints(hints)
 
 
@@ -132,6 +148,15 @@ def is_local(spec: str) -> bool:
     """Whether the engine runs on this machine. A hosted one is named `provider/model`."""
     built_in = spec.partition(":")[0] in (*SYNTHESIZERS, *RECOGNIZERS)
     return built_in or "/" not in spec or is_plugin(spec) or _is_checkpoint(spec)
+
+
+def with_address(engine: str | ModelSettings, api_base: str | None) -> str | ModelSettings:
+    """Returns a hosted engine as `ModelSettings` with an address, and a local one unchanged."""
+    if isinstance(engine, str):
+        if is_local(engine):
+            return engine
+        engine = ModelSettings(model=engine)
+    return engine.model_copy(update={"api_base": engine.api_base or api_base})
 
 
 def versions(*packages: str) -> str:
@@ -157,7 +182,8 @@ def load_synthesizer(engine: EngineInfo) -> Synthesizer:
     return synthesizer
 
 
-@lru_cache(maxsize=1)
+# A run that compares recognisers uses them in turn, and shouldn't load one for each job.
+@lru_cache(maxsize=4)
 def load_recognizer(engine: EngineInfo) -> Recognizer:
     """Loads a recogniser into this process, and keeps it for later jobs."""
     spec = f"{engine.name}:{engine.model}" if engine.model else engine.name
@@ -168,6 +194,18 @@ def load_recognizer(engine: EngineInfo) -> Recognizer:
         return openai_whisper.OpenAIWhisper(engine.model, engine.device)
     recognizer: Recognizer = _plugin_instance(engine.name)
     return recognizer
+
+
+def _name_and_model(spec: str) -> tuple[str, str]:
+    """Splits a recogniser's spec, such as `whisper:small`, into its engine and its model."""
+    if _is_checkpoint(spec):
+        return "whisper", spec
+    name, _, model = spec.partition(":")
+    return name, model or _DEFAULT_WHISPER
+
+
+def _find_recognizer_plugin(spec: str) -> EngineInfo:
+    return _find_plugin(spec, "transcribe", describe_unknown_name("recogniser", spec, RECOGNIZERS))
 
 
 def _is_checkpoint(spec: str) -> bool:

@@ -17,6 +17,7 @@ from mmtau.audio.cache import Cache, is_disabled_by_environment
 from mmtau.audio.effects.channel import Channel, read_noise
 from mmtau.audio.effects.noise import BABBLE, BABBLE_SCRIPT, excerpt, mix_babble
 from mmtau.audio.engines import EngineInfo, find_recognizer, find_synthesizer, is_local
+from mmtau.audio.recognizer_setup import Recognizers, RecognizerSetup
 from mmtau.audio.sentences import join_sentences, spoken_sentences
 from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.sound import RATE, Samples, encode
@@ -61,18 +62,23 @@ class Speech:
         *,
         voices: Iterable[str | None] = (),
         channels: Iterable[Channel] = (),
+        recognizers: Recognizers | None = None,
         lazy: bool = False,
     ) -> None:
         """Stores the settings. Nothing is loaded until the `async with` block is entered.
 
         Entering it downloads and checks the engines, and the given voices and channels. With
-        `lazy`, each of these is instead prepared when it is first used.
+        `lazy`, each of these is instead prepared when it is first used. `recognizers`, if given,
+        replace the one in the settings.
         """
         self._settings = settings or SpeechSettings()
         self._voices, self._channels = list(voices), list(channels)
         self._lazy = lazy
         self._hosted_tts = _hosted_engine(self._settings.tts, "tts")
-        self._hosted_asr = _hosted_engine(self._settings.asr, "asr")
+        self._recognizers = recognizers or {None: RecognizerSetup(engine=self._settings.asr)}
+        self._hosted_asr = {
+            name: _hosted_engine(setup.engine, "asr") for name, setup in self._recognizers.items()
+        }
         # The engines and noise recordings found so far, by name.
         self._resources: dict[str, Any] = {}
         self._resource_locks = defaultdict[str, asyncio.Lock](asyncio.Lock)
@@ -86,7 +92,7 @@ class Speech:
                 stack.callback(cache.close)
             pool = LocalPool(settings.workers or usable_workers(self._device))
             stack.callback(pool.close)
-            providers = filter(None, (self._hosted_tts, self._hosted_asr))
+            providers = filter(None, (self._hosted_tts, *self._hosted_asr.values()))
             self._dispatcher = Dispatcher(pool, providers, cache)
             stack.push_async_callback(self._dispatcher.cancel)
             if not self._lazy:
@@ -112,11 +118,12 @@ class Speech:
         speaker: Party = "caller",
         voice: str | None = None,
         rate: float = 1.0,
+        recognizer: str | None = None,
     ) -> Transmission:
         """Speaks the text, sends it through the channel, and recognises it.
 
         Without a channel the text is only synthesised. `voice` and `rate` (the pace) are a
-        persona's, and the settings can override them.
+        persona's, and the settings can override them. `recognizer` names one of `recognizers`.
         """
         sent = await self.speak(text, channel, seed=seed, speaker=speaker, voice=voice, rate=rate)
         if channel is None:
@@ -125,7 +132,7 @@ class Speech:
             return replace(sent, heard="")
         if channel.perfect:
             return sent
-        heard, seconds = await self.recognize(sent.audio)
+        heard, seconds = await self.recognize(sent.audio, recognizer, speaker=speaker, said=text)
         return replace(sent, heard=heard, asr_seconds=seconds)
 
     async def speak(
@@ -162,9 +169,22 @@ class Speech:
         result = await self._dispatcher.run(ChannelJob(audio, channel, seed, excerpts))
         return result.content
 
-    async def recognize(self, audio: bytes) -> tuple[str, float | None]:
-        """Returns the words in FLAC audio, and the seconds that it took (None if cached)."""
-        output = await self._dispatcher.run(RecognitionJob(await self._recognizer(), audio))
+    async def recognize(
+        self,
+        audio: bytes,
+        recognizer: str | None = None,
+        *,
+        speaker: Party = "caller",
+        said: str = "",
+    ) -> tuple[str, float | None]:
+        """Returns the words in FLAC audio, and the seconds that it took (None if cached).
+
+        `said`, the speaker's text, can speed recognition up, but never changes its result.
+        """
+        # Hints are a setting of the agent's recogniser, so only the caller's speech gets them.
+        hints = self._recognizers[recognizer].hints if speaker == "caller" else ()
+        job = RecognitionJob(await self._recognizer(recognizer), audio, hints, draft=said)
+        output = await self._dispatcher.run(job)
         return " ".join(output.content.decode().split()), output.seconds
 
     async def _check_and_download(self) -> None:
@@ -175,9 +195,10 @@ class Speech:
             engine = await self._synthesizer(voice)
             if self._hosted_tts:
                 await self._hosted_tts.run(SynthesisJob(engine, "Hello.", voice, 1.0))
-        engine = await self._recognizer()
-        if self._hosted_asr:
-            await self._hosted_asr.run(RecognitionJob(engine, encode(np.zeros(RATE))))
+        for name, setup in self._recognizers.items():
+            engine = await self._recognizer(name)
+            if provider := self._hosted_asr[name]:
+                await provider.run(RecognitionJob(engine, encode(np.zeros(RATE)), setup.hints))
         for channel in self._channels:
             await asyncio.gather(*map(self._recording, channel.recordings))
 
@@ -208,9 +229,9 @@ class Speech:
         find = partial(find_synthesizer, str(self._settings.tts), voice, self._device)
         return await self._engine(f"tts {voice}", self._hosted_tts, find)
 
-    async def _recognizer(self) -> EngineInfo:
-        find = partial(find_recognizer, str(self._settings.asr), self._device)
-        return await self._engine("asr", self._hosted_asr, find)
+    async def _recognizer(self, name: str | None) -> EngineInfo:
+        find = partial(find_recognizer, str(self._recognizers[name].engine), self._device)
+        return await self._engine(f"asr {name}" if name else "asr", self._hosted_asr[name], find)
 
     async def _engine(
         self, name: str, provider: hosted.HostedEngine | None, find: Callable[[], EngineInfo]

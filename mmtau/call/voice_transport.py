@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 from mmtau.audio.effects.channel import Channel
 from mmtau.audio.sound import RATE, decode, encode
@@ -29,6 +30,8 @@ class VoiceTransport:
     two_way: bool
     """Whether the agent's speech goes through the channel too, and not only the caller's."""
     seed: int
+    recognizer: str | None = None
+    """The recogniser's name, in a run that has several."""
     recordings: dict[str, bytes] = field(default_factory=dict)
     """The audio of the turns, keyed by its path in the run folder.
 
@@ -43,7 +46,8 @@ class VoiceTransport:
 
     async def __call__(self, turn: Turn, index: int) -> Turn:
         """Synthesises a turn, applies the channel, and returns the turn with what was heard."""
-        sent = await self._send(self.speech.transmit, turn, index)
+        transmit = partial(self.speech.transmit, recognizer=self.recognizer)
+        sent = await self._send(transmit, turn, index)
         turn = turn.model_copy(update={"heard_source": self._heard_source(turn)})
         return self._with_transmission(turn, sent)
 
@@ -76,9 +80,9 @@ class VoiceTransport:
         return "recognizer" if goes_through_channel and not self.channel.perfect else "speaker"
 
     async def _recognize(self, audio: bytes) -> tuple[str, float | None]:
-        """Returns the transcript, and the seconds that recognition took, if known."""
+        """Transcribes the agent's audio. Also returns the seconds that it took, if known."""
         with self._meter.counting():
-            return await self.speech.recognize(audio)
+            return await self.speech.recognize(audio, self.recognizer, speaker="agent")
 
     async def _send(
         self, send: Callable[..., Awaitable[Transmission]], turn: Turn, index: int

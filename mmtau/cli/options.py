@@ -48,3 +48,4 @@ Seed = Annotated[int | None, option("N", "Decides the built-in database, its tas
 
 TTS = option("ENGINE", "piper, pyttsx3, a litellm model or file.py:name.")
 ASR = option("ENGINE", "whisper[:MODEL], openai-whisper[:MODEL], a litellm model or file.py:name.")
+ASR_HINTS = option("FILE", "Words and phrases for the recogniser to expect, one on each line.")

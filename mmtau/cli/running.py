@@ -7,7 +7,7 @@ import typer
 
 from mmtau.cli.exit_status import ExitStatus
 from mmtau.cli.options import (
-    ASR,
+    ASR_HINTS,
     TTS,
     ApiBase,
     Concurrency,
@@ -46,7 +46,7 @@ def run(
     trials: Annotated[int | None, option("K", "Conversations for each task and condition.")] = None,
     seed: Seed = None,
     tts: Annotated[str | None, TTS] = None,
-    asr: Annotated[str | None, ASR] = None,
+    asr_hints: Annotated[str | None, ASR_HINTS] = None,
     no_cache: Annotated[bool, typer.Option("--no-cache", help="Don't reuse speech.")] = False,
     caller: Annotated[
         str | None, option("SPEC", "A litellm model, file.py:name or scripted.")
@@ -73,8 +73,8 @@ def run(
     from mmtau.runner.planning.config import OPERATIONAL, DryRunConfig
 
     # These include the flags of the factors, which `CommandWithFactorFlags` adds.
-    flags = given_flags(context, "config", "out", "dry_run", "tts", "asr", "no_cache")
-    if speech := _speech_settings(tts, asr, no_cache):
+    flags = given_flags(context, "config", "out", "dry_run", "tts", "no_cache")
+    if speech := _speech_settings(tts, no_cache):
         flags["speech"] = speech
     resolved, folder = prepare(config, out, flags)
     # The settings that this command gave, as opposed to those that came from a stored run.
@@ -130,13 +130,11 @@ def judge(
     return run_and_report(add_judges(run, flags), run, "judge", flags)
 
 
-def _speech_settings(tts: str | None, asr: str | None, no_cache: bool) -> dict[str, Any]:
+def _speech_settings(tts: str | None, no_cache: bool) -> dict[str, Any]:
     """The keys of the config's `speech` section that these flags set."""
     speech: dict[str, Any] = {}
     if tts is not None:
         speech["tts"] = tts
-    if asr is not None:
-        speech["asr"] = asr
     if no_cache:
         speech["cache"] = False
     return speech

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from mmtau.cli.options import ASR, TTS, ApiBase, option
+from mmtau.cli.options import ASR, ASR_HINTS, TTS, ApiBase, option
 
 
 def speak(
@@ -42,16 +42,20 @@ def transcribe(
         list[Path], typer.Argument(metavar="FILE", help="WAV, FLAC, MP3, Ogg, M4A or WebM.")
     ],
     asr: Annotated[str, ASR] = "whisper",
+    asr_hints: Annotated[str | None, ASR_HINTS] = None,
     api_base: ApiBase = None,
 ) -> None:
     """Print what is said in each file, one line a file. Nothing is cached."""
     from mmtau.audio.batch import transcribe_files
+    from mmtau.audio.engines import with_address
+    from mmtau.audio.recognizer_setup import set_up_recognizers
     from mmtau.audio.settings import SpeechSettings
     from mmtau.inputs.settings import validate
     from mmtau.wording import printable
 
     settings = validate(SpeechSettings, {"asr": _engine(asr, api_base), "cache": False})
-    transcribe_files(files, settings, lambda heard: print(printable(heard), flush=True))
+    recognizers = set_up_recognizers({None: with_address(settings.asr, None)}, asr_hints)
+    transcribe_files(files, settings, lambda text: print(printable(text), flush=True), recognizers)
 
 
 def _engine(name: str, api_base: str | None) -> object:

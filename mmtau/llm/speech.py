@@ -45,9 +45,11 @@ class SpeechModel:
         response, seconds = await self._request(_send_speech, content)
         return SpeechReply(response.content, seconds, _litellm_cost(response))
 
-    async def transcribe(self, wav: bytes) -> SpeechReply[str]:
-        """Transcribes English speech."""
+    async def transcribe(self, wav: bytes, prompt: str = "") -> SpeechReply[str]:
+        """Transcribes English speech. `prompt` lists words that the model should expect."""
         content = {"file": ("turn.wav", wav, "audio/wav"), "language": "en"}
+        if prompt:
+            content["prompt"] = prompt
         response, seconds = await self._request(_send_transcription, content)
         return SpeechReply(response.text, seconds, _litellm_cost(response))
 
@@ -109,6 +111,18 @@ class SpeechModel:
             raise error_for(outcome, self.settings, self.role, checking=checking)
         self._has_answered = True
         return outcome
+
+
+def takes_prompt(settings: ModelSettings) -> bool:
+    """Whether litellm passes a prompt on to this recogniser. Some providers have none."""
+    litellm = litellm_adapter.load_litellm()
+    named = settings.params.get("custom_llm_provider")
+    try:
+        model, provider, *_ = litellm.get_llm_provider(settings.model, named, settings.api_base)
+        sent = litellm.utils.get_optional_params_transcription(model, provider, prompt="mmtau")
+    except litellm.BadRequestError:
+        return False
+    return "mmtau" in sent.values()
 
 
 async def _send_speech(arguments: dict[str, Any]) -> Any:

@@ -126,6 +126,17 @@ class Condition(BaseModel, frozen=True):
             sets_difficulty=True,
         ),
     ] = "studio"
+    asr: Annotated[
+        str | None,
+        Factor(
+            help="Recognisers: whisper[:MODEL], openai-whisper[:MODEL], litellm models or "
+            "file.py:name. [default: whisper]",
+            metavar="ENGINES",
+            nesting=72,
+            voice_only=True,
+        ),
+    ] = None
+    """The recogniser, in a run that compares several. None means the run's only recogniser."""
 
     def in_text(self) -> "Condition":
         """The text version of this condition: the same, without speech."""

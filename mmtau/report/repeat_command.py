@@ -14,7 +14,7 @@ CONFIG_FILE = "experiment.yaml"
 _SETTINGS_WITH_FLAGS = {
     *FACTORS,
     *("tasks", "tau2_data", "split", "limit", "task_id", "trials", "seed"),
-    *("caller", "judge", "grader", "profiler", "api_base", "tts", "asr"),
+    *("caller", "judge", "grader", "profiler", "api_base", "tts", "asr_hints"),
 }
 _REPEATED_FLAGS = ("task_id", "agent", "judge")
 """The flags that are repeated for each value, because their values may contain commas."""
@@ -33,6 +33,9 @@ def command(manifest: RunManifest) -> str | None:
     speech = settings.get("speech")
     if isinstance(speech, dict):
         del settings["speech"]
+        # Recognisers that are compared take the place of the one under `speech`.
+        if "asr" in settings:
+            speech.pop("asr", None)
         settings.update(speech)
     words = ["mmtau", "run"]
     for name, setting in settings.items():

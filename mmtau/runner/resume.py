@@ -135,6 +135,8 @@ def _describe_dropped(stored: Condition, plan: Plan) -> str:
 
     nearest = min(plan.setups, key=lambda planned: len(differing_factors(planned)))
     name = differing_factors(nearest)[0]
+    if name == "asr" and stored.asr is None:
+        return "it was made with one recogniser, and others can't be added to it"
     was = getattr(stored, name) or "unset"
     now = getattr(nearest, name) or "none"
     return f"it has conversations with {name} {was}, and this plan has {now}"

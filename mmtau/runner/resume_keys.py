@@ -17,6 +17,9 @@ from mmtau.runner.planning.participants import identity, speech_with_api_base
 from mmtau.runner.planning.plan import Plan
 from mmtau.seeds import fingerprint
 
+HINTS = "asr_hints"
+"""The key of a recogniser's hints. In a run with several recognisers, its name follows."""
+
 _Key = tuple[str, JsonValue]
 """A setting's name and value. The name is shown in messages and stored in the run."""
 
@@ -31,6 +34,9 @@ def resume_keys(plan: Plan) -> dict[str, JsonValue]:
 
 def changed_keys(stored: Mapping[str, JsonValue], plan: Plan) -> Iterator[str]:
     """Yields a phrase for each stored key that has changed, such as "seed was 0 and is now 1"."""
+    # A voice run that stores no hints for its only recogniser had none.
+    if "speech" in stored:
+        stored = {HINTS: [], **stored}
     for name, value in resume_keys(plan).items():
         if name in stored:
             yield from _changes(name, stored[name], value)
@@ -68,7 +74,13 @@ def _speech_keys(plan: Plan) -> Iterator[_Key]:
     yield "two_way", plan.config.two_way
     speech = speech_with_api_base(plan.config)
     voices = speech.model_dump(include={"agent_voice", "caller_voice"})
-    yield "speech", {"tts": _engine_key(speech.tts), "asr": _engine_key(speech.asr)} | voices
+    only_recognizer = _engine_key(speech.asr) if None in plan.recognizers else None
+    yield "speech", {"tts": _engine_key(speech.tts), "asr": only_recognizer} | voices
+    for name, recognizer in plan.recognizers.items():
+        suffix = f" {name}" if name else ""
+        if name:
+            yield f"asr{suffix}", _engine_key(recognizer.engine)
+        yield f"{HINTS}{suffix}", list(recognizer.hints)
 
 
 def _engine_key(engine: str | ModelSettings) -> JsonValue:

@@ -85,7 +85,7 @@ class _Attempt:
             assert speech is not None
             channel = plan.channels[condition.channel, condition.snr]
             self._transport = VoiceTransport(
-                speech, channel, self._persona, plan.config.two_way, self._seed
+                speech, channel, self._persona, plan.config.two_way, self._seed, condition.asr
             )
         self._loop = StrictLoop(self._spec())
 
@@ -232,6 +232,7 @@ async def local_trial_runner(
                     speech_with_api_base(plan.config),
                     voices=voices,
                     channels=plan.channels.values(),
+                    recognizers=plan.recognizers,
                 )
             )
         yield TrialRunner(plan, speech, keep_interrupted)

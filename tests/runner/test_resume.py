@@ -55,9 +55,9 @@ def test_a_hosted_engine_may_move_but_not_change(store):
 
 def test_an_edited_engine_is_refused(store, tmp_path):
     flags = {"speech": {"asr": f"{tmp_path}/ear.py:Ear"}}
-    (tmp_path / "ear.py").write_text("class Ear: sharp = True")
+    (tmp_path / "ear.py").write_text("class Ear: transcribe = print")
     begin(store, plan(**flags))
-    (tmp_path / "ear.py").write_text("class Ear: sharp = False")
+    (tmp_path / "ear.py").write_text("class Ear: transcribe = repr")
     with pytest.raises(InputError, match="speech: asr: source was"):
         refuse_if_changed(store, plan(**flags))
 

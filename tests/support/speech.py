@@ -15,6 +15,7 @@ from mmtau.audio.speech import Speech
 from mmtau.audio.workers.jobs import run_job
 
 HUMMER, COUNTER = f"{__file__}:Hummer", f"{__file__}:Counter"
+HINT_READER = f"{__file__}:HintReader"
 
 
 def tone(hertz=1000, seconds=1.0, peak=0.1, rate=RATE):
@@ -37,6 +38,13 @@ class Counter:
 
     def transcribe(self, samples):
         return f"{len(samples)} samples summing to {np.abs(samples).sum():.3f}"
+
+
+class HintReader:
+    """A fake recogniser that takes hints. Its transcript is the hints that it was given."""
+
+    def transcribe(self, samples, hints=()):
+        return " / ".join(hints) or "no hints"
 
 
 class FaultySynthesizer:

@@ -1,18 +1,21 @@
 """Makes the key under which a speech job's result is cached."""
 
 import hashlib
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import mmtau.audio
 from mmtau.audio import hub
 from mmtau.audio.engines import versions
-from mmtau.audio.workers.jobs import Job
+from mmtau.audio.workers.jobs import Job, RecognitionJob
 from mmtau.seeds import fingerprint
 
 
 def cache_key(job: Job) -> str:
     """A hash of the job's whole input, mmtau's audio code, and the audio libraries' versions."""
+    if isinstance(job, RecognitionJob):
+        job = replace(job, draft="")  # The transcript doesn't depend on it.
     return fingerprint(_code_digest(), _as_json(job))
 
 

@@ -65,7 +65,8 @@ class HostedEngine:
 
     async def _recognize(self, job: RecognitionJob) -> JobResult:
         samples = await asyncio.to_thread(decode, job.audio)
-        reply = await self._model.transcribe(await asyncio.to_thread(encode, samples, "WAV"))
+        wav = await asyncio.to_thread(encode, samples, "WAV")
+        reply = await self._model.transcribe(wav, prompt=", ".join(job.hints))
         _charge(self._model.transcription_usage(reply, len(samples) / RATE))
         return JobResult(reply.content.encode(errors="replace"), reply.latency)
 

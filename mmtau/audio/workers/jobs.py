@@ -9,9 +9,11 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
+from mmtau.audio.asr.whisper import Whisper
 from mmtau.audio.effects.channel import Channel
 from mmtau.audio.engines import (
     EngineInfo,
@@ -75,12 +77,21 @@ class RecognitionJob:
 
     engine: EngineInfo
     audio: bytes
+    hints: tuple[str, ...] = ()
+    draft: str = ""
+    """What was said, if known. It only saves work, and never changes the transcript."""
 
     def prepare(self) -> Callable[[], bytes]:
         return partial(self._listen, load_recognizer(self.engine))
 
     def _listen(self, recognizer: Recognizer) -> bytes:
-        text = recognizer.transcribe(decode(self.audio))
+        options: dict[str, Any] = {}
+        if self.hints:
+            options["hints"] = self.hints
+        # Only mmtau's own decoder gets the draft. Another engine could copy from it.
+        if type(recognizer) is Whisper:
+            options["draft"] = self.draft
+        text = recognizer.transcribe(decode(self.audio), **options)
         if not isinstance(text, str):
             raise InputError(f"{self.engine.name} should give text, not {type(text).__name__}")
         return text.encode()

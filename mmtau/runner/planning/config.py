@@ -17,7 +17,7 @@ from pydantic import (
     model_validator,
 )
 
-from mmtau.audio.settings import SpeechSettings
+from mmtau.audio.settings import EngineChoice, SpeechSettings
 from mmtau.call.spec import Limits
 from mmtau.errors import InputError
 from mmtau.inputs.presets import find_preset
@@ -77,6 +77,10 @@ def _without_repeats(values: tuple[T, ...]) -> tuple[T, ...]:
 
 def _in_lower_case(given: Any) -> Any:
     return given.lower() if isinstance(given, str) else given
+
+
+def _path_as_text(given: Any) -> Any:
+    return str(given) if isinstance(given, Path) else given
 
 
 def _name_as_settings(given: Any) -> Any:
@@ -146,11 +150,13 @@ else:
 class Config(_FactorKeys):
     """All the settings of an experiment. docs/configuration.md describes each key."""
 
-    # Every factor inherits a generated key. These four override its type or default.
+    # Every factor inherits a generated key. These five override its type or default.
     modality: OneOrMore[AnyCase[Modality]] = ("text", "voice")
     channel: OneOrMore[str] = ("phone",)
     snr: ListOf[float] = ()
     agent: OneOrMore[NameOr[ParticipantSettings]] = (ParticipantSettings(model=REFERENCE),)
+    asr: ListOf[EngineChoice] = ()
+    """The recognisers to compare. `resolve_config` moves a single one to `speech.asr`."""
 
     caller: NameOr[ParticipantSettings] | None = None
     judge: OneOrMore[JudgeSettings] = (JudgeSettings(model=RULES),)
@@ -159,6 +165,7 @@ class Config(_FactorKeys):
     api_base: Address | None = None
 
     two_way: bool = False
+    asr_hints: Annotated[Text, BeforeValidator(_path_as_text)] | None = None
     speech: SpeechSettings = SpeechSettings()
     profiling: InjectionSettings = InjectionSettings()
     limits: Limits = Limits()
@@ -215,7 +222,7 @@ def resolve_config(
         if source is None and _KEYS_THAT_CHOOSE_TASKS & flags.keys():
             # The user chose other tasks, so the demo's task limit shouldn't apply.
             del base["limit"]
-    config = validate(Config, _with_flags(base, flags))
+    config = _with_single_recognizer_in_speech(validate(Config, _with_flags(base, flags)))
     settings = config.model_dump(mode="json")
     for key, value in settings.items():
         if MASK in str(value):
@@ -236,7 +243,18 @@ def _with_flags(base: Mapping[str, Any], flags: Mapping[str, Any]) -> dict[str, 
     for section in _MERGED_SECTIONS:
         if isinstance(base.get(section), dict) and isinstance(flags.get(section), dict):
             merged[section] = base[section] | flags[section]
+    speech = flags.get("speech")
+    if isinstance(speech, dict) and "asr" in speech and "asr" not in flags:
+        merged.pop("asr", None)
     return merged
+
+
+def _with_single_recognizer_in_speech(config: Config) -> Config:
+    """Rewrites `asr: X` as `speech: {asr: X}`, so that both give the same conditions."""
+    if len(config.asr) != 1:
+        return config
+    speech = config.speech.model_copy(update={"asr": config.asr[0]})
+    return config.model_copy(update={"asr": (), "speech": speech})
 
 
 def _prefer_files_in(folder: Path, value: Any, key: str) -> Any:
@@ -247,10 +265,10 @@ def _prefer_files_in(folder: Path, value: Any, key: str) -> Any:
         return [_prefer_files_in(folder, item, key) for item in value]
     if not isinstance(value, str):
         return value
-    if match := _FILE.fullmatch(value):
-        path = match["path"]
-    elif key == "tau2_data":
+    if key in ("tau2_data", "asr_hints"):
         path = value
+    elif match := _FILE.fullmatch(value):
+        path = match["path"]
     else:
         return value
     return str(folder / value) if (folder / path).exists() else value

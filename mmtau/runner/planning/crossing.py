@@ -12,6 +12,7 @@ from typing import Any
 from mmtau.records import FACTORS, NESTED_FACTORS, Condition, default_of
 from mmtau.runner.planning.channels import requested_channels
 from mmtau.runner.planning.config import Config
+from mmtau.runner.planning.recognizers import recognizer_engines
 
 FactorValues = Mapping[str, Sequence[Any]]
 """The values to try for each factor.
@@ -31,6 +32,7 @@ def factor_values(config: Config) -> dict[str, Sequence[Any]]:
     # Text comes before voice, in whichever order they were given.
     values["modality"] = sorted(config.modality)
     values["channel"] = requested_channels(config)
+    values["asr"] = list(recognizer_engines(config))
     return values
 
 

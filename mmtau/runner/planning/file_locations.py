@@ -27,6 +27,7 @@ FILE_NAME = "paths.json"
 _KEYS_WITH_PATHS = {
     *("domain", "tasks", "tau2_data", "channel", "persona", "agent", "caller", "judge", "scoring"),
     *("model", "rubric", "speech", "tts", "asr", "agent_voice", "caller_voice", "voice"),
+    "asr_hints",
 }
 # Matches a setting that contains a path, such as `agent.py:Agent` or `whisper:./my-model`.
 _FILE = re.compile(
@@ -181,5 +182,5 @@ def _relative_paths(value: Any, key: str = "") -> Iterator[str]:
 def _path_in(value: str, key: str) -> str | None:
     if match := _FILE.fullmatch(value):
         return match["path"]
-    # `tau2_data` is a folder, so it has no extension for the pattern to match.
-    return value if key == "tau2_data" else None
+    # These are always paths, and may have no extension for the pattern to match.
+    return value if key in ("tau2_data", "asr_hints") else None

@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import JsonValue
 
-from mmtau.audio.engines import is_local
+from mmtau.audio.engines import with_address
 from mmtau.audio.settings import SpeechSettings
 from mmtau.call.context import MakeAgent, MakeCaller
 from mmtau.call.participants import reference
@@ -31,6 +31,7 @@ from mmtau.records import Condition
 from mmtau.redaction import is_secret_name, redact
 from mmtau.runner.planning.config import REFERENCE, Config, ParticipantSettings
 from mmtau.runner.planning.model_checks import Service
+from mmtau.runner.planning.recognizers import recognizer_engines
 
 MakeT = TypeVar("MakeT")
 SettingsT = TypeVar("SettingsT", bound=ModelSettings)
@@ -122,12 +123,13 @@ class Participants:
         return [*remote, *models, *self._hosted_speech()]
 
     def _hosted_speech(self) -> list[SpeechModel]:
-        """The synthesiser and the recogniser, if the run uses speech and a provider serves them."""
+        """The run's synthesiser and recognisers that a provider serves, if it uses speech."""
         if "voice" not in self._config.modality or not self.callers:
             return []
-        speech = speech_with_api_base(self._config)
+        engines = [("tts", speech_with_api_base(self._config).tts)]
+        engines += [("asr", engine) for engine in recognizer_engines(self._config).values()]
         models = []
-        for role, engine in (("tts", speech.tts), ("asr", speech.asr)):
+        for role, engine in engines:
             if isinstance(engine, ModelSettings):
                 models.append(SpeechModel(engine, role))
         return models
@@ -221,16 +223,9 @@ def with_api_base(settings: SettingsT, api_base: str | None) -> SettingsT:
 
 def speech_with_api_base(config: Config) -> SpeechSettings:
     """Returns the speech settings, with each hosted engine as `ModelSettings` with an address."""
-
-    def resolve(engine: str | ModelSettings) -> str | ModelSettings:
-        if isinstance(engine, str):
-            if is_local(engine):
-                return engine
-            engine = ModelSettings(model=engine)
-        return with_api_base(engine, config.api_base)
-
-    speech = config.speech
-    return speech.model_copy(update={"tts": resolve(speech.tts), "asr": resolve(speech.asr)})
+    tts = with_address(config.speech.tts, config.api_base)
+    asr = with_address(config.speech.asr, config.api_base)
+    return config.speech.model_copy(update={"tts": tts, "asr": asr})
 
 
 def identity(settings: ModelSettings) -> JsonValue:

@@ -1,10 +1,11 @@
 """Builds the plan of a run: its conditions, its tasks, and everything needed to run each trial."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from mmtau.audio.effects.channel import Channel
+from mmtau.audio.recognizer_setup import Recognizers, set_up_recognizers
 from mmtau.domains.catalog import BUILT_IN, GENERATED, check_task_count
 from mmtau.domains.domain import Suite
 from mmtau.domains.tasks import Task
@@ -17,6 +18,7 @@ from mmtau.runner.planning.crossing import count_conditions, cross, factor_value
 from mmtau.runner.planning.language_warnings import language_warnings
 from mmtau.runner.planning.participants import Participants
 from mmtau.runner.planning.preset_names import specs_by_name
+from mmtau.runner.planning.recognizers import hint_warnings, recognizer_engines
 from mmtau.runner.planning.suites import choose_suites
 from mmtau.runner.progress import tell
 from mmtau.store.manifest import Trial
@@ -44,6 +46,8 @@ class Plan:
     """Every condition of the run, in order, with its policy text, caller and profile."""
     warnings: tuple[str, ...] = ()
     """Warnings that are printed before the run starts, and stored with the run."""
+    recognizers: Recognizers = field(default_factory=dict)
+    """Empty if no condition uses voice."""
 
     def trials(self) -> Iterator[Trial]:
         """Yields every trial, in the order in which they are run.
@@ -84,6 +88,9 @@ def make_plan(config: Config, suites: dict[str, Suite] | None = None) -> Plan:
 
     personas = _load_personas(config)
     channels = load_channels(config)
+    recognizers: Recognizers = {}
+    if "voice" in config.modality:
+        recognizers = set_up_recognizers(recognizer_engines(config), config.asr_hints)
     participants = Participants(config)
     suites = suites or choose_suites(config)
     # The config lists files and settings. Conditions use the names of the loaded objects instead.
@@ -112,11 +119,12 @@ def make_plan(config: Config, suites: dict[str, Suite] | None = None) -> Plan:
         with_own_persona = tasks if TASKS_OWN_PERSONA in personas else []
         caller_voice = config.speech.caller_voice
         warnings = language_warnings(personas, with_own_persona, caller_voice) + warnings
+        warnings += hint_warnings(recognizers, suites.values())
     else:
-        channels = {}
+        channels, recognizers = {}, {}
     for warning in warnings:
         tell(f"warning: {warning}")
-    return Plan(config, participants, suites, personas, channels, setups, warnings)
+    return Plan(config, participants, suites, personas, channels, setups, warnings, recognizers)
 
 
 def _can_run(task: Task, condition: Condition) -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 from ray import cloudpickle
 
 from mmtau.audio.effects.channel import Channel
+from mmtau.audio.recognizer_setup import RecognizerSetup
 from mmtau.errors import InputError
 from mmtau.inputs.paths import user_path
 from mmtau.inputs.plugins import IN_MEMORY, is_plugin, load_plugin
@@ -34,6 +35,7 @@ class PlanBundle:
     """The user's files, by the paths that `config` and `channels` give them."""
     config: dict[str, Any]
     channels: dict[ChannelAndSnr, Any]
+    recognizers: dict[str | None, Any]
     pickled: bytes
     """The rest of the plan. The user's code must be imported before this is unpickled."""
 
@@ -42,8 +44,8 @@ def pack(plan: Plan) -> PlanBundle:
     """Bundles a plan with the Python files and noise recordings that it names."""
     config = plan.config.model_dump(mode="json")
     # An agent's default name is its path. Paths are rewritten below, so set the name explicitly.
-    for settings, name in zip(config["agent"], plan.participants.agents, strict=True):
-        settings["name"] = name
+    for settings, agent_name in zip(config["agent"], plan.participants.agents, strict=True):
+        settings["name"] = agent_name
 
     files: set[Path] = set()
     for key in _KEYS_THAT_NAME_CODE:
@@ -51,6 +53,9 @@ def pack(plan: Plan) -> PlanBundle:
     channels = {}
     for channel_and_snr, channel in plan.channels.items():
         channels[channel_and_snr] = _with_node_paths(channel.model_dump(mode="json"), files)
+    recognizers = {}
+    for name, recognizer in plan.recognizers.items():
+        recognizers[name] = _with_node_paths(recognizer.model_dump(mode="json"), files)
     _check_size(files)
 
     objects = {spec: each for spec, each in IN_MEMORY.items() if spec in str(config)}
@@ -61,7 +66,7 @@ def pack(plan: Plan) -> PlanBundle:
             f"an object can't be sent to the cluster ({error}); name its file"
         ) from error
     contents = {_node_path(file): file.read_bytes() for file in files}
-    return PlanBundle(contents, config, channels, pickled)
+    return PlanBundle(contents, config, channels, recognizers, pickled)
 
 
 def unpack(bundle: PlanBundle) -> Plan:
@@ -76,7 +81,9 @@ def unpack(bundle: PlanBundle) -> Plan:
     objects, suites, personas, setups = pickle.loads(bundle.pickled)
     IN_MEMORY.update(objects)
     channels = {key: Channel.model_validate(given) for key, given in bundle.channels.items()}
-    return Plan(config, Participants(config), suites, personas, channels, setups)
+    recognizers = {name: RecognizerSetup(**given) for name, given in bundle.recognizers.items()}
+    participants = Participants(config)
+    return Plan(config, participants, suites, personas, channels, setups, recognizers=recognizers)
 
 
 def _check_size(files: set[Path]) -> None:
@@ -96,7 +103,7 @@ def _with_node_paths(value: Any, files: set[Path], key: str = "") -> Any:
         return {name: _with_node_paths(item, files, name) for name, item in value.items()}
     if isinstance(value, list):
         return [_with_node_paths(item, files, key) for item in value]
-    if not isinstance(value, str) or key == "name":
+    if not isinstance(value, str) or key in ("name", "hints"):
         return value
     if key == "file":
         noise = Path(value)
