@@ -29,6 +29,8 @@ _OTHER_LISTS = {
 _FIRST_NAME = re.compile(r"[A-Z][a-z]{2,}(-[A-Z][a-z]+)?")
 _LAST_NAME = re.compile(r"([A-Za-z]{2,3} ){0,2}([OD]'|Ma?c)?[A-Z][a-z]+")
 _PLAIN_WORD = re.compile(r"(O')?[A-Z][a-z]+")
+# Real names that would be taken for ordinary words, as in "482 Seven Road".
+_ORDINARY_WORDS = {"Dash", "Dot", "Good", "Seven", "Were", "Zero"}
 
 
 @dataclass(frozen=True)
@@ -84,5 +86,6 @@ def _in_ascii(provider: type, list_names: list[str], pattern: re.Pattern[str]) -
     names: list[str] = []
     for list_name in list_names:
         names += getattr(provider, list_name)
-    # They are sorted because Faker builds some lists from sets, whose order varies by process.
-    return tuple(sorted(set(filter(pattern.fullmatch, map(anyascii, names)))))
+    fitting = set(filter(pattern.fullmatch, map(anyascii, names)))
+    # They are sorted because the order of a set varies by process.
+    return tuple(sorted(fitting - _ORDINARY_WORDS))

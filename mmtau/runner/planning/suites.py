@@ -16,6 +16,7 @@ from mmtau.domains.catalog import (
 )
 from mmtau.domains.domain import Domain, Suite
 from mmtau.errors import InputError
+from mmtau.ingest.tau2.data_folder import WORKFLOW
 from mmtau.ingest.tau2.official import load_suite
 from mmtau.inputs.settings import describe_unknown_name
 from mmtau.runner.planning.config import Config, DryRunConfig
@@ -64,6 +65,11 @@ def _whole_suite(spec: str, config: Config) -> Suite:
     if config.split:
         kind = "hard" if hard else "built-in"
         raise InputError(f"{kind} tasks have no splits; use --split with --tasks tau2")
+    if hard and (config.tau2_data or spec.lower() == WORKFLOW):
+        raise InputError(
+            "τ²-bench's official data has no hard tasks: they are generated for mmtau's own "
+            f"databases. Use --tasks hard with {', '.join(BUILT_IN)}, and without --tau2-data"
+        )
     domain = find_domain(spec)
     if isinstance(config, DryRunConfig) and spec.lower() in BUILT_IN and not config.task_id:
         return _dry_run_suite(domain, config.seed, config.limit or domain.default_task_count, hard)
