@@ -13,6 +13,7 @@ from mmtau.fields.pattern_kind import PatternKind
 from mmtau.fields.registry import check_critical_kind, critical_kinds, kind_named, register_kind
 from mmtau.fields.required_values import tells
 from mmtau.fields.spoken import spoken_form
+from mmtau.fields.text.disfluencies import without_disfluencies
 
 __all__ = [
     "Kind",
@@ -28,6 +29,7 @@ __all__ = [
     "spoken_form",
     "tells",
     "unlistenable",
+    "without_disfluencies",
     "word_alignment",
     "word_errors",
 ]

@@ -9,6 +9,12 @@ from mmtau.fields.vocabulary import FUNCTION_WORDS, word_set
 HESITATIONS = word_set("um umm uhm uh uhh er err erm ah eh hm hmm")
 # Phrases that count as fillers only where commas set them off.
 ASIDES = ("like", "you know", "let me see", "let's see", "let me check", "hold on", "hang on")
+# Words that mean the same when said twice. None is an answer, a negation, a name or a value.
+REPEATABLE = word_set(
+    """i i'm i've i'd i'll we we're it it's that that's this there there's they they're my the your
+    you could would should want need like have has had is was are am to and but so if
+    because just when what how why for with about think get got name number phone order email zip"""
+)
 
 # Dates
 BIRTH = word_set("born birth birthday birthdate dob")

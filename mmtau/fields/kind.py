@@ -35,6 +35,11 @@ class Kind(ABC):
     """Rules for saying its values, needed only if the general rules would say them wrongly."""
     is_spoken_first: bool = False
     """Whether its speech rules run before those for words, and on text without digits too."""
+    is_read_out: bool = True
+    """Whether its values are said character by character, so that one character can be corrected.
+
+    `1915, sorry, 22` is the zip code 19122, but never an amount of 19,122.
+    """
 
     @abstractmethod
     def find(self, tokens: Tokens) -> Iterable[Found]:
@@ -83,6 +88,8 @@ def across_semicolons(tokens: Tokens) -> Tokens:
 
 class ParsedKind(Kind):
     """A kind whose values are compared by meaning: `June 15, 1985` equals `1985-06-15`."""
+
+    is_read_out = False
 
     def parse(self, value: str) -> str | None:
         """Returns the value as tools take it, or None unless it is one well-formed value."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from mmtau.fields.registry import kind_named
+from mmtau.fields.text.disfluencies import Shortened, corrected
 from mmtau.fields.text.tokenizer import may_have_digits, tokenize_without_fillers
 from mmtau.fields.text.tokens import Found, Tokens
 
@@ -12,7 +13,7 @@ Span = tuple[int, int]
 
 def find(kind: str, text: str) -> list[str]:
     """Returns the distinct values of a kind in a text, in order, written as tools take them."""
-    all_found = kind_named(kind).find(tokenize_without_fillers(text))
+    all_found = kind_named(kind).find(tokenize_without_fillers(_as_meant(kind, text).text))
     # `dict.fromkeys` drops duplicates and keeps the order.
     return list(dict.fromkeys(found.value for found in all_found))
 
@@ -32,14 +33,17 @@ def mentions(kind: str, value: str, text: str) -> bool:
     digits = kind_named(kind).required_digits(normalize(kind, value))
     if not may_have_digits(digits, text):
         return False
-    return any(_locate(kind, value, tokenize_without_fillers(text)))
+    return any(_locate(kind, value, tokenize_without_fillers(_as_meant(kind, text).text)))
 
 
 def spans(kind: str, value: str, text: str) -> list[Span]:
     """Returns the (start, end) character positions of each mention of that value in the text."""
-    tokens = tokenize_without_fillers(text)
-    places = _locate(kind, value, tokens)
-    return sorted({(tokens[found.first].start, tokens[found.stop - 1].end) for found in places})
+    meant = _as_meant(kind, text)
+    tokens = tokenize_without_fillers(meant.text)
+    places = set()
+    for found in _locate(kind, value, tokens):
+        places.add(meant.in_original(tokens[found.first].start, tokens[found.stop - 1].end))
+    return sorted(places)
 
 
 def is_exactly(kind: str, text: str) -> bool:
@@ -48,6 +52,13 @@ def is_exactly(kind: str, text: str) -> bool:
     all_found = kind_named(kind).find(tokens)
     # An "edge" token marks the end of the text.
     return any(found.first == 0 and tokens[found.stop].kind == "edge" for found in all_found)
+
+
+def _as_meant(kind: str, text: str) -> Shortened:
+    """Returns the text after the speaker's own corrections, if they apply to this kind."""
+    if kind_named(kind).is_read_out:
+        return corrected(text)
+    return Shortened(text, range(len(text)))
 
 
 def _locate(kind: str, value: str, tokens: Tokens) -> Iterable[Found]:

@@ -176,7 +176,9 @@ def _is_zero(tokens: Tokens, at: int, before: Token) -> bool:
     if tokens[at].text != "oh" and tokens[at].raw != "o":
         return False
     after = tokens[at + 1]
-    digit_after = after.kind == "number" or CARDINALS.get(after.text, 10) < 10 or after.text == "oh"
+    # In "oh double five", the digit comes after the "double".
+    digit = tokens[at + 2] if after.text in _REPEATS else after
+    digit_after = digit.kind == "number" or CARDINALS.get(digit.text, 10) < 10 or digit.text == "oh"
     pause_before = tokens[at].pause if before.kind == "number" else Pause.BREAK
     pause_after = after.pause if digit_after else Pause.BREAK
     if tokens[at].raw == "o":

@@ -5,6 +5,7 @@ tokens that pad the end of the list (see `tokens.py`).
 """
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 from mmtau.fields import context_words
@@ -60,6 +61,7 @@ _FILLER = re.compile(
     """,
     re.VERBOSE,
 )
+_ANSWER_IN_SOUNDS = re.compile(r"\b(?:uh huh|uh uh|[mu]m hmm?)\b", re.IGNORECASE)
 
 
 @lru_cache(maxsize=512)
@@ -88,6 +90,15 @@ def tokenize_without_fillers(text: str) -> Tokens:
             kept.append(token._replace(gap=gap, pause=max(longest_pause, token.pause)))
             longest_pause = None
     return merge_phrases(kept, text)
+
+
+def hesitations(text: str) -> Iterator[tuple[int, int]]:
+    """Yields the start and end of each `um` or `uh`. The answers `uh huh` and `uh uh` are none."""
+    for filler in _FILLER.finditer(text):
+        start, end = filler.span()
+        is_answer = _ANSWER_IN_SOUNDS.search(text, max(0, start - 3), end + 4)
+        if filler[0].lower() in context_words.HESITATIONS and not is_answer:
+            yield start, end
 
 
 def tokens_without_edges(text: str) -> Tokens:

@@ -45,6 +45,7 @@ class Email(ParsedKind):
     order = 100
     speech_rules = ((_WRITTEN, _say_email),)
     is_spoken_first = True
+    is_read_out = True
 
     def find(self, tokens: Tokens) -> Iterator[Found]:
         """Yields each address around an `@` or the word `at`, corrected by any spelling of it."""

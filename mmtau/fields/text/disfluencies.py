@@ -1,0 +1,93 @@
+"""Removes disfluencies from a text: fillers, repeats, restarts and corrected slips."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple, Self
+
+from mmtau.fields.context_words import REPEATABLE
+from mmtau.fields.text.self_corrections import retracted_ranges
+from mmtau.fields.text.tokenizer import hesitations
+
+Range = tuple[int, int]
+
+_PUNCTUATION_AFTER_FILLER = re.compile(r"[,.…]*+ *+")
+# A lower-case word and a comma at the end of a text. The comma after an answer is kept.
+_COMMA_WITHIN_CLAUSE = re.compile(r"\b(?!(?:yes|yeah|no|nope|okay|sure|right)\b)[a-z]{2,}, $")
+_CHARACTERS_OF_CONTEXT = 30
+_WORD = "|".join(sorted(REPEATABLE)).replace("'", "['’]")
+# One to four words, and then the same ones again: "my, my" or "I want to... I want to".
+_SAID_TWICE = re.compile(
+    rf"""
+    (?<![\w'’-])(?<!\b[A-Z],[ ])(?<!\b[A-Z][ ])  # not within a word or a spelling
+    (?P<words>(?i:(?:{_WORD})(?:[ ](?:{_WORD})){{0,3}}))
+    (?:,|\.\.\.|…|\.|[ ]?[-–—])?[ ]
+    (?=(?i:(?P=words))(?![\w'’-]))
+    """,
+    re.VERBOSE,
+)
+
+
+class Shortened(NamedTuple):
+    """A text with parts removed, which remembers where its characters were in the original."""
+
+    text: str
+    positions: Sequence[int]
+
+    def without(self, ranges: Iterable[Range]) -> Self:
+        """Removes the ranges. A capital that started a sentence moves on to the next word."""
+        characters = list(self.text)
+        removed: set[int] = set()
+        for start, end in ranges:
+            removed.update(range(start, end))
+            if _passes_capital_on(self.text, start, end):
+                characters[end] = characters[end].upper()
+        if not removed:
+            return self
+        kept = [at for at in range(len(characters)) if at not in removed]
+        text = "".join(characters[at] for at in kept)
+        return self._replace(text=text, positions=[self.positions[at] for at in kept])
+
+    def in_original(self, start: int, end: int) -> Range:
+        """Returns the range of the original text that a range of this one comes from."""
+        original_end = self.positions[end - 1] + 1 if end else 0
+        return self.positions[start] if start < end else original_end, original_end
+
+
+def without_disfluencies(text: str) -> str:
+    """Returns the text as a fluent speaker would have said it.
+
+    `Um, my, my zip is 1915, sorry, 22` becomes `My zip is 19122`.
+    """
+    return fluent(text).text
+
+
+@lru_cache(maxsize=256)
+def fluent(text: str) -> Shortened:
+    """Like `without_disfluencies`, and with the characters' original positions."""
+    shortened = corrected(text)
+    shortened = shortened.without(_filler_ranges(shortened.text))
+    return shortened.without(match.span() for match in _SAID_TWICE.finditer(shortened.text))
+
+
+@lru_cache(maxsize=512)
+def corrected(text: str) -> Shortened:
+    """Returns the text without the digits and letters that its speaker took back."""
+    return Shortened(text, range(len(text))).without(retracted_ranges(text))
+
+
+def _filler_ranges(text: str) -> Iterator[Range]:
+    """Yields each "um" with the punctuation that it brought along."""
+    for start, end in hesitations(text):
+        punctuation = _PUNCTUATION_AFTER_FILLER.match(text, end)
+        yield start, punctuation.end() if punctuation else end
+        if _COMMA_WITHIN_CLAUSE.search(text, max(0, start - _CHARACTERS_OF_CONTEXT), start):
+            yield start - 2, start - 1
+
+
+def _passes_capital_on(text: str, start: int, end: int) -> bool:
+    """Whether the range starts a sentence, and a common word in lower case follows it."""
+    follows_stop = start == 0 or text[start - 2 : start] in (". ", "? ", "! ")
+    starts_sentence = follows_stop and text[start].isupper()
+    word = re.match(r"[a-z']+(?=[ ,.!?]|$)", text[end : end + _CHARACTERS_OF_CONTEXT])
+    return starts_sentence and word is not None and word[0] in {*REPEATABLE, "yes", "no"}
