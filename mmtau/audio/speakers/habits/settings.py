@@ -1,4 +1,4 @@
-"""A speaker's habits: how they hesitate, correct themselves, group digits and spell."""
+"""The settings of a speaker's habits, with the rates of ordinary speakers."""
 
 from typing import Literal
 
@@ -10,8 +10,7 @@ from mmtau.inputs.settings import Settings
 class Habits(Settings):
     """The `habits` of a speaker in a speakers file. All are off by default.
 
-    `with_habits(text, habits, seed)` in `delivery.py` applies them to a turn. The rates of ordinary
-    speakers, given below, weren't checked against the papers' text.
+    The rates of ordinary speakers, given below, weren't checked against the papers' text.
     """
 
     fillers: float = Field(default=0, ge=0, le=30)
