@@ -1,7 +1,8 @@
 """Counts and locates the words that a recogniser got wrong.
 
 `said` is the speaker's text and `heard` is the transcript. Differences in notation alone, such as
-`$15` and `fifteen dollars`, are not errors.
+`$15` and `fifteen dollars`, are not errors. Nor is it an error to leave out a disfluency: a filler,
+a repeated word or a slip that the speaker corrected.
 """
 
 import unicodedata
@@ -12,6 +13,7 @@ from typing import NamedTuple
 
 from mmtau.fields.comparable_words import DASHES, FULL_FORMS, Word, comparable_words
 from mmtau.fields.spoken import spoken_form
+from mmtau.fields.text.disfluencies import Shortened, fluent, without_fillers
 from mmtau.fields.text.tokenizer import tokens_without_edges
 
 
@@ -30,17 +32,59 @@ class Mismatch(NamedTuple):
 def word_errors(said: str, heard: str) -> tuple[int, int]:
     """Returns the number of words substituted, dropped or added, and the number of words said.
 
-    Each digit is a word. The recogniser got the spoken form of `said`, and may write it down in
-    either way, so the errors are counted against whichever of the two gives fewer.
+    Each digit is a word, and disfluencies are none.
     """
-    errors = _count(_mismatches(said, heard))
-    if errors:
-        errors = min(errors, _count(_mismatches(spoken_form(said), heard)))
-    return errors, len(comparable_words(said))
+    errors = min(_errors(one.text, other.text) for one, other in _versions(said, heard))
+    return errors, _length(fluent(said).text)
 
 
 def word_alignment(said: str, heard: str) -> list[Mismatch]:
     """Returns where the errors that `word_errors` counts lie in both texts."""
+    one, other = min(_versions(said, heard), key=lambda pair: _errors(pair[0].text, pair[1].text))
+    found = []
+    for mismatch in _located_errors(one.text, other.text):
+        in_said, in_heard = one.in_original(*mismatch.said), other.in_original(*mismatch.heard)
+        found.append(Mismatch(in_said, in_heard, mismatch.errors))
+    return found
+
+
+def _versions(said: str, heard: str) -> Iterator[tuple[Shortened, Shortened]]:
+    """Yields both texts as they are, then without fillers, and then without any disfluencies.
+
+    A recogniser may keep or drop each kind, so the pair with the fewest errors counts.
+    """
+    yield Shortened.whole(said), Shortened.whole(heard)
+    if said == heard or fluent(said).text == said:
+        return
+    unfilled_said, unfilled_heard = without_fillers(said), without_fillers(heard)
+    yield unfilled_said, unfilled_heard
+    fluent_said, fluent_heard = fluent(said), fluent(heard, is_transcript=True)
+    yield fluent_said, unfilled_heard
+    # A recogniser that loops, as in "I want I want I want", makes errors of its own.
+    if _words_removed(unfilled_heard, fluent_heard) <= _words_removed(unfilled_said, fluent_said):
+        yield fluent_said, fluent_heard
+
+
+def _words_removed(before: Shortened, after: Shortened) -> int:
+    return _length(before.text) - _length(after.text)
+
+
+def _length(text: str) -> int:
+    return len(comparable_words(text))
+
+
+def _errors(said: str, heard: str) -> int:
+    """Counts the errors against `said` or its spoken form, whichever gives fewer.
+
+    The recogniser got the spoken form, and may write it down in either way.
+    """
+    errors = _count(_mismatches(said, heard))
+    if errors:
+        errors = min(errors, _count(_mismatches(spoken_form(said), heard)))
+    return errors
+
+
+def _located_errors(said: str, heard: str) -> list[Mismatch]:
     against_written = _mismatches(said, heard)
     if not against_written:
         return []

@@ -58,7 +58,7 @@ def _as_meant(kind: str, text: str) -> Shortened:
     """Returns the text after the speaker's own corrections, if they apply to this kind."""
     if kind_named(kind).is_read_out:
         return corrected(text)
-    return Shortened(text, range(len(text)))
+    return Shortened.whole(text)
 
 
 def _locate(kind: str, value: str, tokens: Tokens) -> Iterable[Found]:

@@ -21,7 +21,7 @@ _SAID_TWICE = re.compile(
     rf"""
     (?<![\w'’-])(?<!\b[A-Z],[ ])(?<!\b[A-Z][ ])  # not within a word or a spelling
     (?P<words>(?i:(?:{_WORD})(?:[ ](?:{_WORD})){{0,3}}))
-    (?:,|\.\.\.|…|\.|[ ]?[-–—])?[ ]
+    (?:(?P<pause>,|\.\.\.|…|[ ]?[-–—])|\.)?[ ]
     (?=(?i:(?P=words))(?![\w'’-]))
     """,
     re.VERBOSE,
@@ -33,6 +33,10 @@ class Shortened(NamedTuple):
 
     text: str
     positions: Sequence[int]
+
+    @classmethod
+    def whole(cls, text: str) -> Self:
+        return cls(text, range(len(text)))
 
     def without(self, ranges: Iterable[Range]) -> Self:
         """Removes the ranges. A capital that started a sentence moves on to the next word."""
@@ -63,17 +67,28 @@ def without_disfluencies(text: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def fluent(text: str) -> Shortened:
-    """Like `without_disfluencies`, and with the characters' original positions."""
+def fluent(text: str, *, is_transcript: bool = False) -> Shortened:
+    """Like `without_disfluencies`, and with the characters' original positions.
+
+    A writer marks a repeat with a pause, unlike the "had had" of a fluent sentence. A recogniser
+    may not, so in a transcript every repeat counts.
+    """
     shortened = corrected(text)
     shortened = shortened.without(_filler_ranges(shortened.text))
-    return shortened.without(match.span() for match in _SAID_TWICE.finditer(shortened.text))
+    repeats = _SAID_TWICE.finditer(shortened.text)
+    return shortened.without(each.span() for each in repeats if each["pause"] or is_transcript)
+
+
+@lru_cache(maxsize=256)
+def without_fillers(text: str) -> Shortened:
+    """Returns the text without its "um" and "uh"."""
+    return Shortened.whole(text).without(_filler_ranges(text))
 
 
 @lru_cache(maxsize=512)
 def corrected(text: str) -> Shortened:
     """Returns the text without the digits and letters that its speaker took back."""
-    return Shortened(text, range(len(text))).without(retracted_ranges(text))
+    return Shortened.whole(text).without(retracted_ranges(text))
 
 
 def _filler_ranges(text: str) -> Iterator[Range]:
