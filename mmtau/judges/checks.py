@@ -41,7 +41,7 @@ def check(case: Case) -> Checks:
     """Runs all the checks on one conversation."""
     errors = words = 0
     for index in _spoken_turns(case):
-        turn_errors, turn_words = word_errors(case.turns[index].said, case.turns[index].heard)
+        turn_errors, turn_words = word_errors(case.turns[index].voiced, case.turns[index].heard)
         errors += turn_errors
         words += turn_words
     return Checks(
@@ -149,9 +149,10 @@ def _hearings(case: Case) -> tuple[FieldHearing, ...]:
     """Each time that the caller spoke a critical value, and whether it was heard correctly."""
     found = []
     for index in _spoken_turns(case):
-        said, heard = case.turns[index].said, case.turns[index].heard
+        turn = case.turns[index]
+        said, heard = turn.said, turn.heard
         for field in values_told(case, said):
-            right = said == heard or fields.mentions(field.kind, field.value, heard)
+            right = turn.voiced == heard or fields.mentions(field.kind, field.value, heard)
             heard_as = None if right else _heard_instead(field.kind, said, heard)
             found.append(
                 FieldHearing(
@@ -174,7 +175,8 @@ def _spoken_turns(case: Case) -> tuple[int, ...]:
     if not case.conversation.hearing_known:
         return ()
     is_voice = case.conversation.condition.modality == "voice"
-    changed = any(case.turns[index].said != case.turns[index].heard for index in case.caller_turns)
+    turns = [case.turns[index] for index in case.caller_turns]
+    changed = any(turn.voiced != turn.heard for turn in turns)
     return case.caller_turns if is_voice or changed else ()
 
 

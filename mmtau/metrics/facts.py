@@ -78,7 +78,7 @@ class ConversationFacts:
             return True
         # A turn whose words arrived unchanged wasn't misheard, whatever the judge says.
         turns = self.conversation.turns
-        changed = {index for index, turn in enumerate(turns) if turn.said != turn.heard}
+        changed = {index for index, turn in enumerate(turns) if turn.voiced != turn.heard}
         return any_of(label.misheard for label in self.labels.caller_turns if label.turn in changed)
 
 

@@ -11,6 +11,7 @@ class Mishearing(BaseModel, frozen=True):
 
     turn: int
     said: str
+    """What the caller said aloud."""
     heard: str
     field: FieldValue | None
     """The critical field that changed. None if a judge found that only the meaning did."""
@@ -28,11 +29,11 @@ def first_uncorrected_mishearing(assessment: Assessment) -> Mishearing | None:
             continue
         wrong = [each for each in checks.hearings if each.turn == index and not each.right]
         lost = next((hearing for hearing in wrong if not _recovered(hearing, checks)), None)
-        meaning_changed = index in judged_misheard and not wrong and turn.said != turn.heard
+        meaning_changed = index in judged_misheard and not wrong and turn.voiced != turn.heard
         if lost or meaning_changed:
             return Mishearing(
                 turn=index,
-                said=turn.said,
+                said=turn.voiced,
                 heard=turn.heard,
                 field=lost.field if lost else None,
                 heard_as=lost.heard_as if lost else None,

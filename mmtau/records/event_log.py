@@ -101,12 +101,13 @@ class _EventWriter:
             at_ms=turn.end_ms,
             speech=speech,
             text=turn.said,
+            spoken=turn.spoken,
             source=turn.said_source,
             audio=turn.audio,
             audio_seconds=turn.audio_seconds,
         )
-        arrived_as_said = turn.heard == turn.said and turn.heard_source == "speaker"
-        if not arrived_as_said or turn.latency.asr is not None:
+        arrived_unchanged = turn.heard == turn.voiced and turn.heard_source == "speaker"
+        if not arrived_unchanged or turn.latency.asr is not None:
             self.add(
                 "transcript_received",
                 speech=speech,

@@ -33,13 +33,15 @@ class SpeechEnded(BaseEvent, frozen=True):
     speech: int
     """The `seq` of the `SpeechStarted`."""
     text: str
+    spoken: str | None = None
+    """What was said aloud, if the speaker's habits made it differ from `text`."""
     source: TextSource = "speaker"
     audio: str | None = None
     audio_seconds: float | None = None
 
 
 class TranscriptReceived(BaseEvent, frozen=True):
-    """The listener received a transcript. Without this event, it got the speaker's exact text."""
+    """The listener received a transcript. Without this event, it got the exact words spoken."""
 
     type: Literal["transcript_received"] = "transcript_received"
     speech: int

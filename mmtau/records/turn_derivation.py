@@ -66,7 +66,8 @@ class _TurnBuilder:
         for speaker, calls in self._calls_awaiting_turn.items():
             drafts.append({"speaker": speaker, "said": "", "tool_calls": calls})
         for draft in drafts:
-            draft.setdefault("heard", draft["said"])
+            spoken = draft.get("spoken")
+            draft.setdefault("heard", draft["said"] if spoken is None else spoken)
         return tuple(Turn.model_validate(draft) for draft in drafts)
 
     def _start_speech(self, event: SpeechStarted) -> None:
@@ -83,6 +84,7 @@ class _TurnBuilder:
     def _end_speech(self, event: SpeechEnded) -> None:
         self._turns[event.speech].update(
             said=event.text,
+            spoken=event.spoken,
             said_source=event.source,
             end_ms=event.at_ms,
             audio=event.audio,

@@ -1,6 +1,6 @@
 """A turn: the tool calls that one party made, and then its message to the other."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import BaseModel
 
@@ -36,8 +36,10 @@ class Turn(BaseModel, frozen=True):
     """The text that the listener received.
 
     It is empty if the recogniser understood nothing. If `heard_source` is "unknown", it is just a
-    copy of `said`.
+    copy of `voiced`.
     """
+    spoken: str | None = None
+    """What was said aloud, if the speaker's habits made it differ from `said`: "um, my, my zip"."""
     tool_calls: tuple[ToolCall, ...] = ()
     audio: str | None = None
     """The path of the turn's recording, relative to the run's folder."""
@@ -52,3 +54,13 @@ class Turn(BaseModel, frozen=True):
     """Whether its audio was stopped before the end."""
     said_source: TextSource = "speaker"
     heard_source: TextSource = "speaker"
+
+    @property
+    def voiced(self) -> str:
+        """The words that were sent to the listener, which `heard` is to be compared with."""
+        return self.said if self.spoken is None else self.spoken
+
+    def spoken_as(self, words: str) -> Self:
+        """Returns a copy of the turn whose speaker says these words, and means the same."""
+        spoken = None if words == self.said else words
+        return self.model_copy(update={"spoken": spoken, "heard": words})

@@ -180,7 +180,7 @@ def proven_labels(rated: Rated) -> FlatLabels:
     caller_turns = []
     for index, turn in enumerate(rated.conversation.turns):
         # Where words changed but no critical field did, only a judge can say if that mattered.
-        is_certain = index in misheard or turn.said == turn.heard
+        is_certain = index in misheard or turn.voiced == turn.heard
         if turn.speaker == "caller" and turn.said and is_certain:
             label = CallerTurnLabel(turn=index, effort=None, misheard=index in misheard)
             caller_turns.append(label)

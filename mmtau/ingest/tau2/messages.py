@@ -83,6 +83,8 @@ def _restore_turn(messages: list[Message], extras: TurnExtras) -> Turn:
         for index, call in enumerate(turn.tool_calls)
     ]
     restored: dict[str, Any] = {"tool_calls": tuple(calls)}
+    if extras.spoken is not None:
+        turn = turn.spoken_as(redact_dialogue(extras.spoken))
     if extras.heard is not None:
         restored["heard"] = redact_dialogue(extras.heard)
     for name in _COPIED_FIELDS:
@@ -104,7 +106,8 @@ def to_messages(turn: Turn) -> tuple[list[dict[str, Any]], TurnExtras]:
         messages.append({"role": role, "content": redact_dialogue(turn.said)})
     extras = TurnExtras(
         messages=len(messages),
-        heard=None if turn.heard == turn.said else redact_dialogue(turn.heard),
+        spoken=turn.spoken and redact_dialogue(turn.spoken),
+        heard=None if turn.heard == turn.voiced else redact_dialogue(turn.heard),
         malformed=malformed,
         **{name: getattr(turn, name) for name in _COPIED_FIELDS},
     )

@@ -32,8 +32,10 @@ class TurnExtras(BaseModel):
 
     messages: NonNegativeInt
     """How many of the simulation's messages belong to this turn."""
+    spoken: str | None = None
+    """What was said aloud, or None if it is the same as the message."""
     heard: str | None = None
-    """What the listener heard, or None if it is the same as what was said."""
+    """What the listener heard, or None if it is the same as what was said aloud."""
     malformed: dict[int, str] = {}
     """The raw text of arguments that were not a JSON object, by the tool call's index."""
     audio_seconds: float | None = None

@@ -26,6 +26,8 @@ from mmtau.llm import Message
 Topic = Literal["turns", "actions", "outcome"]
 
 PROMPTS = Path(__file__).parent / "prompts"
+# Outside PROMPTS, which a judge's version covers, since calls without habits never get it.
+_ABOUT_HABITS = Path(__file__).parent / "about_habits.txt"
 # The labels whose definitions each topic needs.
 _LABELS: dict[Topic, tuple[str, ...]] = {
     "turns": (
@@ -62,6 +64,8 @@ class Question:
             policy=case.policy.strip(),
             labels=rubric.definitions(_LABELS[topic]),
         )
+        if any(turn.spoken for turn in case.turns):
+            self._system += f"\n\n{prompt_from(_ABOUT_HABITS)}"
         self._request = _callers_request(case) if topic == "outcome" else ""
         self._fixed_size = tokens(self._system + self._request) + _RESERVED_TOKENS
         self._room = (context or sys.maxsize) - self._fixed_size

@@ -108,9 +108,11 @@ def _earliest_that_fits(sizes: Sequence[int], start: int, room: int) -> int:
 
 def _message(case: Case, turn: Turn) -> dict[str, str]:
     shown = {"said": turn.said}
+    if turn.spoken:
+        shown["spoken"] = turn.spoken
     if turn.speaker == "caller" and not case.conversation.hearing_known:
         shown["heard"] = "(not on record)"
-    elif turn.heard != turn.said:
+    elif turn.heard != turn.voiced:
         shown["heard"] = turn.heard
     return shown
 

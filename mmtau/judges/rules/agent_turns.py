@@ -130,7 +130,7 @@ def _is_plain_answer(observed: Observations, index: int) -> bool:
         return False
     heard = observed.turns[index].heard
     if question.asks_for_yes:
-        return cues.answer(heard) in ("yes", "no")
+        return cues.answer(fields.without_disfluencies(heard)) in ("yes", "no")
     return any(fields.find(kind, heard) for kind in question.asks_for)
 
 

@@ -86,8 +86,8 @@ class Observations:
     def _hearing(self, index: int) -> Hearing:
         if not self.case.conversation.hearing_known:
             return Hearing(None)
-        said, heard = self.turns[index].said, self.turns[index].heard
-        if said == heard:
+        heard = self.turns[index].heard
+        if heard == self.turns[index].voiced:
             return Hearing(False)
         if not heard:
             return Hearing(True, "nothing was understood")
@@ -96,16 +96,17 @@ class Observations:
         return self._hearing_by_word_errors(index)
 
     def _hearing_by_word_errors(self, index: int) -> Hearing:
-        said, heard = self.turns[index].said, self.turns[index].heard
-        errors, words = checks.word_errors(said, heard)
+        turn = self.turns[index]
+        errors, words = checks.word_errors(turn.voiced, turn.heard)
         if not errors:
             return Hearing(False)
 
+        said, heard = map(fields.without_disfluencies, (turn.voiced, turn.heard))
         meant = cues.answer(said)
         question = self.question_before(index)
         if question and question.asks_for_yes and meant in ("yes", "no"):
             if meant != cues.answer(heard):
-                return Hearing(True, f"a {meant} was heard as: {heard}")
+                return Hearing(True, f"a {meant} was heard as: {turn.heard}")
             if words <= _SHORT_ANSWER_WORDS:
                 return Hearing(False, f"the {meant} came through")
 

@@ -96,7 +96,9 @@ def _transcript(conversation: Conversation) -> str:
         lines += [f"{turn.speaker} uses {call.name}" for call in turn.tool_calls]
         if turn.said:
             lines.append(f"{turn.speaker}: {turn.said}")
-        if turn.heard != turn.said:
+        if turn.spoken:
+            lines.append(f"  spoken as: {turn.spoken}")
+        if turn.heard != turn.voiced:
             lines.append(f"  heard as: {turn.heard}")
     return "\n".join(lines)
 

@@ -34,7 +34,7 @@ _TURN_COLUMNS = (
     *_TURN_KEYS,
     *("said", "heard", "tool_calls", "audio", "audio_seconds", *_STAGE_SECONDS),
     *(*_TURN_LABELS, "evidence"),
-    *("kind", "start_ms", "end_ms", "interrupted", "said_source", "heard_source"),
+    *("kind", "start_ms", "end_ms", "interrupted", "said_source", "heard_source", "spoken"),
 )
 _TOOL_CALL_COLUMNS = (*_TURN_KEYS, "call", "name", "arguments", "result", "error", "effect")
 _DIFFERENCE_COLUMNS = (

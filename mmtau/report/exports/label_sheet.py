@@ -111,7 +111,9 @@ def _turn_text(turn: Turn) -> str:
     lines = [f"{speaker} calls {_tool_call_text(call)}" for call in turn.tool_calls]
     if turn.said:
         lines.append(f"{speaker} says: {turn.said}")
-    if turn.heard != turn.said:
+    if turn.spoken:
+        lines.append(f"Spoken as: {turn.spoken}")
+    if turn.heard != turn.voiced:
         lines.append(f"Heard as: {turn.heard or '(nothing)'}")
     return "\n".join(lines)
 

@@ -9,7 +9,7 @@ from mmtau.records import Assessment
 Mark = tuple[int, int, Literal["changed", "field"]]
 """The start and end of a range of characters, and why it is highlighted."""
 Marks = dict[Literal["said", "heard"], list[Mark]]
-"""One turn's highlighted ranges, in the text that was said and in the text that was heard."""
+"""One turn's highlighted ranges, in the words said aloud and in the text that was heard."""
 
 
 def highlights(assessment: Assessment) -> dict[int, Marks]:
@@ -20,15 +20,15 @@ def highlights(assessment: Assessment) -> dict[int, Marks]:
     turns = assessment.conversation.turns
     marks: dict[int, Marks] = defaultdict(lambda: {"said": [], "heard": []})
     for index, turn in enumerate(turns):
-        if turn.said != turn.heard:
-            for change in word_alignment(turn.said, turn.heard):
+        if turn.voiced != turn.heard:
+            for change in word_alignment(turn.voiced, turn.heard):
                 marks[index]["said"].append((*change.said, "changed"))
                 marks[index]["heard"].append((*change.heard, "changed"))
     for hearing in assessment.checks.hearings:
         field, turn = hearing.field, turns[hearing.turn]
-        marks[hearing.turn]["said"] += _field_marks(field.kind, field.value, turn.said)
+        marks[hearing.turn]["said"] += _field_marks(field.kind, field.value, turn.voiced)
         heard_value = field.value if hearing.right else hearing.heard_as
-        if heard_value and turn.said != turn.heard:
+        if heard_value and turn.voiced != turn.heard:
             marks[hearing.turn]["heard"] += _field_marks(field.kind, heard_value, turn.heard)
     return dict(marks)
 

@@ -37,9 +37,9 @@ async function readSearchTexts() {
 }
 
 function searchTextOf({ id, task_id, turns }) {
-  const spoken = turns.flatMap(({ said, heard }) => (said === heard ? [said] : [said, heard]));
+  const texts = turns.flatMap(({ said, spoken, heard }) => [...new Set([said, spoken ?? said, heard])]);
   const toolCalls = turns.flatMap((turn) => turn.tool_calls.map(toolCallText));
-  return [id, task_id, ...spoken, ...toolCalls].join("\n").toLowerCase();
+  return [id, task_id, ...texts, ...toolCalls].join("\n").toLowerCase();
 }
 
 const toolCallText = (call) => `${call.name} ${call.malformed ?? JSON.stringify(call.arguments)}`;

@@ -46,6 +46,7 @@ function turnBody(transcript, turnIndex) {
       labelling.active && questions(transcript, "irreversible_calls", turnIndex, callIndex),
     ]),
     saidText(turn, marks),
+    spokenText(turn, marks),
     heardText(turn, marks),
     labelling.active ? questions(transcript, `${turn.speaker}_turns`, turnIndex) : remarksOn(transcript, turnIndex),
   );
@@ -56,14 +57,21 @@ function saidText(turn, marks) {
   if (!turn.said) return null;
   const title = "A speech recogniser wrote this down, so the speaker's words may have differed.";
   const tag = turn.said_source === "recognizer" && el("span.tag", { title }, "transcribed");
-  return el("p.words", {}, tag, highlighted(turn.said, marks.said));
+  return el("p.words", {}, tag, turn.spoken ? turn.said : highlighted(turn.said, marks.said));
+}
+
+/** What was said aloud, if the speaker's habits changed it. The marks then refer to this text. */
+function spokenText(turn, marks) {
+  if (!turn.spoken) return null;
+  const title = "The same message, with this speaker's hesitations and ways of saying numbers.";
+  return el("p.words.spoken", {}, el("span.tag", { title }, "spoken"), highlighted(turn.spoken, marks.said));
 }
 
 /** What the other party heard, if that is unknown or differs from what was said. */
 function heardText(turn, marks) {
   const tag = el("span.tag", {}, "heard");
   if (turn.heard_source === "unknown") return turn.said && el("p.words.heard", {}, tag, el("i", {}, "unknown"));
-  if (turn.heard === turn.said) return null;
+  if (turn.heard === (turn.spoken ?? turn.said)) return null;
   const words = turn.heard ? highlighted(turn.heard, marks.heard) : el("i", {}, "nothing was understood");
   const isMisheard = marks.said.some(([, , kind]) => kind === "changed");
   return el(`p.words.heard.${isMisheard ? "wrong" : ""}`, {}, tag, words);
