@@ -22,6 +22,8 @@ from mmtau.analysis.evidence import (
 )
 from mmtau.analysis.failures import CallerAudit, CauseShare, audit_caller, causes, causes_by_persona
 from mmtau.analysis.field_table import FieldRow, field_table
+from mmtau.analysis.speech.contrasts import Contrast, contrasts
+from mmtau.analysis.speech.speaker_groups import SpeakerGroups, speaker_groups
 from mmtau.analysis.verdict import Verdict, decide
 from mmtau.analysis.voice_loss import (
     LossSteps,
@@ -143,6 +145,9 @@ class Results(BaseModel, frozen=True, validate_by_name=True, serialize_by_alias=
         validation_alias="ladders", serialization_alias="ladders"
     )
     snr_curves: tuple[SnrCurve, ...]
+    speaker_groups: SpeakerGroups | None
+    contrasts: tuple[Contrast, ...]
+    """What each speaker set, and each recogniser, changes against the first."""
     ablation: Ablation | None
     causes_by_persona: dict[str, tuple[CauseShare, ...]]
 
@@ -209,6 +214,8 @@ def measure(
         all_judged=all_judged,
         loss_steps=loss_steps(samples, estimator),
         snr_curves=snr_curves(metrics, estimator.scoring.thresholds.mrs),
+        speaker_groups=speaker_groups(samples, estimator),
+        contrasts=contrasts(samples, estimator),
         ablation=ablation(samples, estimator),
         causes_by_persona=causes_by_persona(samples),
     )

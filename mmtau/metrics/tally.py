@@ -20,7 +20,16 @@ from mmtau.metrics.facts import agent_turns
 from mmtau.metrics.mishearing import Mishearing, first_uncorrected_mishearing
 from mmtau.metrics.shares import Count
 from mmtau.metrics.timing import Stage, call_seconds, stage_seconds
-from mmtau.records import Assessment, Cause, Conversation, Labels, Profile, Status, Usage
+from mmtau.records import (
+    Assessment,
+    Cause,
+    Conversation,
+    DealtSpeaker,
+    Labels,
+    Profile,
+    Status,
+    Usage,
+)
 from mmtau.stats.intervals import Floats
 
 
@@ -31,6 +40,7 @@ class Tally:
     id: str
     task: str
     trial: int
+    speaker: DealtSpeaker | None
     status: Status
     spoiled: bool
     """Whether it is an attempt that ended in an outage before the run was resumed."""
@@ -118,6 +128,7 @@ def tally(
         id=conversation.id,
         task=conversation.task_id,
         trial=conversation.trial,
+        speaker=conversation.dealt_speaker,
         status=conversation.status,
         spoiled=spoiled,
         judged=labels is not None,

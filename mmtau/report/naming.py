@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from mmtau.analysis.results import Results
 from mmtau.records import Condition
-from mmtau.records.conditions import NESTED_FACTORS, default_of
+from mmtau.records.conditions import FACTORS, NESTED_FACTORS, default_of
 from mmtau.report.numbers import decibels
 from mmtau.report.table import Cell, Query
 
@@ -26,12 +26,18 @@ class Naming:
         self._factors = []
         # `dict.fromkeys` drops duplicates and keeps the order.
         for factor in dict.fromkeys([*_LEADING_FACTORS, *NESTED_FACTORS]):
-            words = {_word(condition, factor) for condition in self._positions}
+            words = {_word(condition, factor) for condition in self._affected_by(factor)}
             if len(words) > 1 and factor not in _PART_OF_CHANNEL:
                 self._factors.append(factor)
         # Without a leading factor, the condition that has only defaults would have no name.
         if not any(factor in _LEADING_FACTORS for factor in self._factors):
             self._factors.insert(0, "channel")
+
+    def _affected_by(self, factor: str) -> list[Condition]:
+        """The conditions to which a factor applies. Text has no speakers, for example."""
+        if factor == "channel" or not FACTORS[factor].voice_only:
+            return list(self._positions)
+        return [condition for condition in self._positions if condition.modality == "voice"]
 
     @property
     def heading(self) -> str:
@@ -79,6 +85,8 @@ def _word(condition: Condition, factor: str) -> str:
     if factor == "channel":
         return channel_name(condition)
     value = getattr(condition, factor)
+    if factor == "speakers" and condition.modality == "voice":
+        return str(value)
     if factor not in _LEADING_FACTORS and value == default_of(factor):
         return ""
     if factor not in _LEADING_FACTORS and value == "none":

@@ -94,6 +94,8 @@ class ConversationData:
         for factor, value in conversation.condition:
             if value is not None:
                 yield f"{factor}={value:g}" if isinstance(value, float) else f"{factor}={value}"
+        if conversation.dealt_speaker:
+            yield f"speaker_group={conversation.dealt_speaker.group}"
         yield f"intent={task.intent if task and task.intent else 'unknown'}"
         yield f"faults={len(task.faults) if task else 'unknown'}"
         if labels := assessment.labels:

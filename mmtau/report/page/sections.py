@@ -17,7 +17,15 @@ from mmtau.report.figures.canvas import Figure
 from mmtau.report.page.extra_section import ExtraSection
 from mmtau.report.table import Matrices, Table
 from mmtau.report.tables import agreement as raters
-from mmtau.report.tables import cost_and_latency, failures, metrics, personas, scores, voice
+from mmtau.report.tables import (
+    cost_and_latency,
+    failures,
+    metrics,
+    personas,
+    scores,
+    speakers,
+    voice,
+)
 
 _MOST_CONDITIONS_AS_COLUMNS = 5
 """A run with more conditions shows them as rows, because the columns wouldn't fit on the page."""
@@ -87,6 +95,7 @@ def _agent_sections(analysis: Analysis) -> list[Section]:
         _section("Metrics", metrics_title, _metrics(analysis), _HOW_TO_READ),
         _section("Reliability", "Does it succeed every time?", _reliability(analysis)),
         _section("Voice", "Where voice loses", _voice(analysis)),
+        _section("Speech", "Who spoke, and what listened", _speech(analysis)),
         _section("Failures", "What fails, and why", _failures(analysis)),
         _section("Personas", personas_title, _personas(analysis)),
     ]
@@ -138,6 +147,11 @@ def _voice(analysis: Analysis) -> Iterator[Block]:
         voice.lost_calls(analysis),
         voice.unlistenable(analysis),
     )
+
+
+def _speech(analysis: Analysis) -> Iterator[Block]:
+    yield from _shown(*speakers.contrasts(analysis), *speakers.overall(analysis))
+    yield from _folded(*speakers.by_condition(analysis))
 
 
 def _failures(analysis: Analysis) -> Iterator[Block]:

@@ -15,7 +15,7 @@ from mmtau.metrics.definitions import TWELVE, define
 from mmtau.report.naming import name_conditions
 from mmtau.report.numbers import percent
 from mmtau.report.overview import cautions, facts, finding
-from mmtau.report.tables import metrics, scores, voice
+from mmtau.report.tables import metrics, scores, speakers, voice
 from mmtau.report.terminal.screen import Screen
 
 _MOST_CONDITIONS_AS_COLUMNS = 2
@@ -54,6 +54,8 @@ def _print_scores(analysis: Analysis, screen: Screen) -> None:
     screen.table(voice.steps(analysis))
     curves = analysis.snr_curves
     screen.bullets("Breaking point", (voice.breaking_point(curve, analysis) for curve in curves))
+    for table in (*speakers.contrasts(analysis), *speakers.overall(analysis)):
+        screen.table(table)
     if analysis.ablation:
         screen.bullets("Does knowing the caller help?", analysis.ablation.findings)
 

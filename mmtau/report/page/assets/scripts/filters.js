@@ -1,10 +1,17 @@
 // Finds the conversations that match the address's filters, and shows the controls that set them.
 
 /** The filters that have a drop-down menu, with its title. */
-const MENUS = { condition: "Condition", intent: "Intent", outcome: "Outcome", cause: "Cause", has: "With" };
+const MENUS = {
+  condition: "Condition",
+  speaker_group: "Speakers",
+  intent: "Intent",
+  outcome: "Outcome",
+  cause: "Cause",
+  has: "With",
+};
 
 /** The filters that give away no outcome or label. The others are hidden while labelling. */
-const NEUTRAL_FILTERS = ["q", "condition", "intent", "faults", ...index.factors];
+const NEUTRAL_FILTERS = ["q", "condition", "speaker_group", "intent", "faults", ...index.factors];
 
 const OPTION_NAMES = { "outcome=lost": "failed in voice only", "has=unlistenable": "unlistenable reply" };
 
@@ -19,7 +26,7 @@ async function matchingRows(query) {
       const terms = searchTerms(value);
       rows = rows.filter((row) => terms.every((term) => texts.get(row.id).includes(term)));
     } else if (key === "condition") {
-      rows = rows.filter((row) => String(row.condition) === value);
+      rows = rows.filter((row) => value.split(",").includes(String(row.condition)));
     } else if (key === "metric") {
       rows = worstFirst(rows.filter((row) => Object.hasOwn(row.counts, value)), value);
     } else {
@@ -89,6 +96,7 @@ function showFilters(query) {
 function filterChip([key, value]) {
   let text = `${key}: ${spaced(value)}`;
   if (key === "metric") text = `counted in ${index.metrics[value]?.short ?? value}`;
+  if (key === "condition") text = value.split(",").map((position) => index.conditions[position]?.name).join(" + ");
   const link = { href: addressWith({ [key]: "" }), "aria-label": `Remove the filter ${text}` };
   return el(`a.chip.${filterClass(key)}`, link, `${text} ×`);
 }

@@ -2,7 +2,7 @@
 
 /** Builds one conversation's view. `citedTurn` is the turn to highlight, as a string from the URL. */
 function conversationView(row, transcript, citedTurn) {
-  const { turns } = transcript.conversation;
+  const { turns, dealt_speaker: speaker } = transcript.conversation;
   const items = [];
   const clips = [];
   for (const [turnIndex, turn] of turns.entries()) {
@@ -25,6 +25,7 @@ function conversationView(row, transcript, citedTurn) {
     el("h3", {}, index.conditions[row.condition].name),
     !labelling.active && outcomeBadge(row),
     el("span.note", {}, counted(row.turns, "turn")),
+    speaker && el("span.note", {}, `Speaker: ${speaker.name} (${speaker.group})`),
     clips.length > 0 && playButton(`Play the call, ${minutesAndSeconds(seconds)}`, null, clips),
   );
   const turnList = el("ol.turns", {}, items);
