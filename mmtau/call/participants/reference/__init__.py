@@ -3,9 +3,12 @@
 Each knows only what it hears and what its tools return, so a misheard word can fail a call.
 """
 
+from collections.abc import Callable
+
 from pydantic import ValidationError
 
-from mmtau.call.context import Agent, AgentContext, Caller, CallerContext, MakeAgent, MakeCaller
+from mmtau.call.context import Agent, AgentContext, Caller, CallerContext, MakeCaller
+from mmtau.call.participants.reference.behavior import CAREFUL, Behavior
 from mmtau.call.participants.reference.retail.agent import RetailAgent
 from mmtau.call.participants.reference.retail.caller import RetailCaller
 from mmtau.call.participants.reference.telecom.agent import TelecomAgent
@@ -13,19 +16,22 @@ from mmtau.call.participants.reference.telecom.caller import TelecomCaller
 from mmtau.errors import InputError
 from mmtau.inputs.settings import explain
 
-_AGENTS: dict[str, MakeAgent] = {"telecom": TelecomAgent, "retail": RetailAgent}
+_AGENTS: dict[str, Callable[[AgentContext, Behavior], Agent]] = {
+    "telecom": TelecomAgent,
+    "retail": RetailAgent,
+}
 _CALLERS: dict[str, MakeCaller] = {"telecom": TelecomCaller, "retail": RetailCaller}
 
 DOMAINS = tuple(_AGENTS)
 """The domains that the pair can handle."""
 
 
-def reference_agent(context: AgentContext) -> Agent:
+def reference_agent(context: AgentContext, behavior: Behavior = CAREFUL) -> Agent:
     """Makes the rule-based agent for one conversation."""
     if context.domain not in DOMAINS or context.solo:
         what = "working without a caller" if context.solo else f"the {context.domain} domain"
         raise InputError(f"{what} needs a model as agent: the reference agent can't do it")
-    return _AGENTS[context.domain](context)
+    return _AGENTS[context.domain](context, behavior)
 
 
 def scripted_caller(context: CallerContext) -> Caller:

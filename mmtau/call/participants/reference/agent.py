@@ -17,7 +17,9 @@ from pydantic import JsonValue, TypeAdapter
 
 from mmtau import fields
 from mmtau.call.context import AgentContext, ParticipantError
+from mmtau.call.participants.reference.behavior import CAREFUL, Behavior
 from mmtau.call.participants.reference.phrasebook import Phrase, Phrasebook
+from mmtau.call.participants.reference.spelling import Field
 from mmtau.records import TRANSFER_TOOL, FieldKind
 
 T = TypeVar("T")
@@ -31,6 +33,7 @@ _MAX_MISSES = 3
 """After this many answers to one question that it can't understand, the agent transfers."""
 _MAX_OBJECTIONS = 5
 """How many times the agent repeats itself for a caller who is confused, worried or annoyed."""
+_MISTAKEN_LIMIT_FACTOR = 10
 
 
 class TransferToHuman(Exception):  # noqa: N818
@@ -43,8 +46,9 @@ class TransferToHuman(Exception):  # noqa: N818
 class ReferenceAgent(ABC):
     """A rule-based agent in one call. Each domain's subclass implements `handle_call`."""
 
-    def __init__(self, context: AgentContext) -> None:
+    def __init__(self, context: AgentContext, behavior: Behavior = CAREFUL) -> None:
         self.context = context
+        self.behavior = behavior
         self.phrasebook = Phrasebook(context.domain, "agent", context.seed)
         self.heard: list[str] = []
         """Each of the caller's turns so far, as the agent heard it."""
@@ -87,6 +91,16 @@ class ReferenceAgent(ABC):
         if self.context.note and self.context.note.frustration == "high":
             self.queue_phrase("sympathy")
 
+    def note_mishearing(self) -> None:
+        """Call this before trying again after a mishearing. It may transfer the call instead."""
+        if not self.behavior.tries_again:
+            raise TransferToHuman("cannot_hear")
+        self.sympathize()
+
+    def reads_back(self, field: Field) -> bool:
+        """Whether the agent checks values of this field by reading them back."""
+        return self.behavior.reads_back and (self.behavior.checks_digits or not field.is_digits)
+
     def say(self, *phrases: Phrase) -> Dialogue[str]:
         """Says the phrases and returns the caller's answer. Repeats them if the caller objects."""
         phrases = (*self._queued, *phrases)
@@ -118,7 +132,7 @@ class ReferenceAgent(ABC):
             misses += 1
             if misses == _MAX_MISSES:
                 raise TransferToHuman("cannot_hear")
-            self.sympathize()
+            self.note_mishearing()
             heard = yield from self.say(Phrase("say_again"))
         return answer
 
@@ -126,6 +140,12 @@ class ReferenceAgent(ABC):
         """Asks a yes-or-no question, and returns whether the answer was yes."""
         answer = yield from self.ask(self.first_meaning_parser("yes_or_no"), *question)
         return answer == "yes"
+
+    def get_consent(self, *question: Phrase) -> Dialogue[bool]:
+        """Asks the caller to agree to a change, and returns whether it may be made."""
+        if not self.behavior.asks_consent:
+            return True
+        return (yield from self.confirm(*question))
 
     def first_meaning_parser(self, topic: str) -> Callable[[str], str | None]:
         """Returns a parser for `ask` that finds the first of the topic's meanings in an answer."""
@@ -149,6 +169,11 @@ class ReferenceAgent(ABC):
         if found := re.search(pattern, self.context.policy):
             return float(found[1])
         raise ParticipantError(f"the policy doesn't say '{phrase.format('…')}'")
+
+    def policy_limit(self, phrase: str) -> float:
+        """Like `policy_number`, for an upper limit on what the agent may do."""
+        limit = self.policy_number(phrase)
+        return limit if self.behavior.keeps_to_limits else limit * _MISTAKEN_LIMIT_FACTOR
 
     def today(self) -> dt.date:
         """Today's date, as stated in the policy."""

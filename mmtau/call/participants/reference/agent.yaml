@@ -9,6 +9,12 @@ says:
   if_worried: Don't worry, it's safe.
   if_annoyed: I'm sorry for the trouble.
   sympathy: Thanks for your patience.
+  not_found: I can't find that.
+  ask_to_give: Please give me the {labels}.
+  ask_to_spell: Could you please spell out the {labels}?
+  read_back: Let me check.
+  value_is: The {label} is {value}.
+  is_that_right: Is that right?
   cannot_hear: I'm sorry, I can't hear you well enough.
   cannot_identify: I'm sorry, I can't find your account.
   cannot_do: I'm sorry, I can't solve this myself.

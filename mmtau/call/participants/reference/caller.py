@@ -9,7 +9,9 @@ from collections.abc import Sequence
 from random import Random
 
 from mmtau.call.context import STOP, TRANSFER, CallerContext
+from mmtau.call.participants.reference.dictation import Dictation
 from mmtau.call.participants.reference.phrasebook import Phrase, Phrasebook
+from mmtau.call.participants.reference.spelling import Field
 from mmtau.seeds import derive_seed
 
 _MAX_MISSES = 3
@@ -28,6 +30,7 @@ class ScriptedCaller(ABC):
         self.context = context
         self.traits = context.persona.traits
         self.phrasebook = Phrasebook(context.domain, "caller", context.seed)
+        self.dictation = Dictation()
         self.setbacks = 0
         """The count of failed tests, refusals and requests to repeat. Sympathy resets it."""
         self._turn = 0
@@ -49,7 +52,8 @@ class ScriptedCaller(ABC):
         elif "say_again" in asked:
             phrases = list(self._last_said)
         else:
-            phrases = self.answer(asked, heard)
+            phrases = self.dictation.answer(asked, heard, self.known_values())
+            phrases = phrases or self.answer(asked, heard)
 
         if not phrases:
             return self._ask_to_repeat()
@@ -58,8 +62,11 @@ class ScriptedCaller(ABC):
             return STOP
         self._last_said = phrases
         words = self._render(phrases)
-        # Add no remark to a yes, because a judge could then doubt that the caller consented.
-        return words if Phrase("agree") in phrases else words + self._remark(rng)
+        # After a yes, a remark could make a judge doubt that the caller consented. After a
+        # dictated value, it would be taken for more of the value.
+        if any(phrase.key in ("agree", "value_is") for phrase in phrases):
+            return words
+        return words + self._remark(rng)
 
     @abstractmethod
     def opening(self) -> list[Phrase]:
@@ -71,6 +78,10 @@ class ScriptedCaller(ABC):
 
         `asked` holds the meanings found in `heard`: keys under `hears: request` in caller.yaml.
         """
+
+    def known_values(self) -> dict[Field, str]:
+        """The values that the caller can now be asked to give, spell or check."""
+        return {}
 
     def count_steps(self, asked: Sequence[str]) -> int:
         """How many steps the agent has asked for in this turn."""

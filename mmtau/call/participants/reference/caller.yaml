@@ -14,6 +14,7 @@ says:
   right: ["Yes, that's right.", "Yes, that is correct."]
   wrong: ["No, that's wrong.", "No, that's not right."]
   name: ["My name is {name}.", "This is {name}."]
+  value_is: The {label} is {value}.
   spelled_name: "My name is {name}, spelled {spelling}."
 
 says_simply:
@@ -26,6 +27,9 @@ says_simply:
 hears:
   request:
     say_again: [say it again, repeat that]
+    give: [please give me]
+    spell: [please spell, spell out]
+    read_back: [let me check, is that right]
     transfer: [transferring you, a colleague]
     farewell: [thanks for calling, goodbye]
   tone:

@@ -15,6 +15,7 @@ from rapidfuzz.distance import Levenshtein
 Cues = Mapping[str, Iterable[str]]
 """Maps each meaning to the phrases that signal it, as in {"yes": ["sure", "go ahead"]}."""
 
+_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 _MAX_PHRASE_WORDS = 7
 _PENALTY_PER_EDIT = 3
 """A match scores one point for each letter of the phrase, and loses this many for each edit."""
@@ -31,10 +32,18 @@ def find_meanings(cues: Cues, text: str) -> list[str]:
 
     Where two phrases overlap, the longer and more exact match wins.
     """
-    pairs: list[tuple[str, str]] = []
-    for meaning, phrases in cues.items():
-        pairs += [(meaning, phrase) for phrase in phrases]
-    return list(_find_meanings(tuple(pairs), text))
+    return [match.meaning for match in _best_matches(_pairs(cues), text)]
+
+
+def split_at_meanings(cues: Cues, text: str) -> list[tuple[str, str]]:
+    """Each meaning that occurs in the text, with the text that follows it up to the next one."""
+    words = list(_WORD.finditer(text))
+    matches = _best_matches(_pairs(cues), text)
+    starts = [words[match.word_indexes[0]].start() for match in matches]
+    parts = []
+    for match, next_start in zip(matches, [*starts[1:], len(text)], strict=False):
+        parts.append((match.meaning, text[words[match.word_indexes[-1]].end() : next_start]))
+    return parts
 
 
 def find_names(names: Iterable[str], text: str) -> list[str]:
@@ -47,16 +56,24 @@ def letters_and_digits(text: str) -> str:
     return "".join(_words(text))
 
 
+def _pairs(cues: Cues) -> tuple[tuple[str, str], ...]:
+    """The cues as (meaning, phrase) pairs, which can be a key of a cache."""
+    pairs: list[tuple[str, str]] = []
+    for meaning, phrases in cues.items():
+        pairs += [(meaning, phrase) for phrase in phrases]
+    return tuple(pairs)
+
+
 @lru_cache(maxsize=4096)
-def _find_meanings(pairs: tuple[tuple[str, str], ...], text: str) -> tuple[str, ...]:
-    """Keeps the best-scoring matches that don't overlap, and returns their meanings in order."""
+def _best_matches(pairs: tuple[tuple[str, str], ...], text: str) -> tuple[_Match, ...]:
+    """The best-scoring matches that don't overlap, in order."""
     words_taken: set[int] = set()
-    meaning_at = {}
+    match_at = {}
     for match in sorted(_matches(pairs, _words(text)), key=lambda match: -match.score):
         if words_taken.isdisjoint(match.word_indexes):
             words_taken.update(match.word_indexes)
-            meaning_at[match.word_indexes.start] = match.meaning
-    return tuple(meaning_at[start] for start in sorted(meaning_at))
+            match_at[match.word_indexes.start] = match
+    return tuple(match_at[start] for start in sorted(match_at))
 
 
 def _matches(pairs: Iterable[tuple[str, str]], words: list[str]) -> list[_Match]:
@@ -92,5 +109,4 @@ def _edits_allowed(phrase: str) -> int:
 
 
 def _words(text: str) -> list[str]:
-    without_apostrophes = re.sub("['’]", "", text.casefold())
-    return re.findall(r"[^\W_]+", without_apostrophes)
+    return [re.sub("['’]", "", word.casefold()) for word in _WORD.findall(text)]

@@ -10,6 +10,7 @@ from pydantic import JsonValue, TypeAdapter
 
 from mmtau.call.context import AgentContext
 from mmtau.call.participants.reference.agent import Dialogue, ReferenceAgent
+from mmtau.call.participants.reference.behavior import CAREFUL, Behavior
 from mmtau.call.participants.reference.phrasebook import Phrase, as_list
 from mmtau.call.participants.reference.retail.identification import identify
 from mmtau.call.participants.reference.retail.request_details import (
@@ -37,8 +38,8 @@ class _Refusal(Exception):  # noqa: N818
 class RetailAgent(ReferenceAgent):
     """Identifies the caller, and then handles their requests one at a time, by the policy."""
 
-    def __init__(self, context: AgentContext) -> None:
-        super().__init__(context)
+    def __init__(self, context: AgentContext, behavior: Behavior = CAREFUL) -> None:
+        super().__init__(context, behavior)
         self._amounts: dict[str, float] = {}
         """The refund or price difference for each order that was changed in this call, by order id.
         """
@@ -93,7 +94,7 @@ class RetailAgent(ReferenceAgent):
         order = yield from details.order()
         _require_status("pending", order)
         total = _total(order)
-        limit = self.policy_number("cost more than ${} in all")
+        limit = self.policy_limit("cost more than ${} in all")
         if total > limit:
             raise _Refusal("over_cancel_limit", limit=limit)
         reason = yield from details.reason()
@@ -112,7 +113,7 @@ class RetailAgent(ReferenceAgent):
         if method.id != order.payment_history[0].payment_method_id:
             if not isinstance(method, GiftCard):
                 raise _Refusal("not_refund_method")
-            limit = self.policy_number("cost more than ${} together")
+            limit = self.policy_limit("cost more than ${} together")
             if items_price > limit:
                 raise _Refusal("over_gift_card_limit", limit=limit)
         refund = items_price - self.policy_number("less a fee of ${}")
@@ -150,7 +151,7 @@ class RetailAgent(ReferenceAgent):
         price_increase = round(
             sum(new.price for new in variants) - sum(old.price for old in items), 2
         )
-        limit = self.policy_number("cost over ${} more")
+        limit = self.policy_limit("cost over ${} more")
         if price_increase > limit:
             raise _Refusal("over_increase_limit", limit=limit)
         method = yield from details.payment("ask_difference_method")
@@ -218,7 +219,7 @@ class RetailAgent(ReferenceAgent):
         self, summary: Phrase, tool: str, /, **arguments: JsonValue
     ) -> Dialogue[None]:
         """Reads the summary back, and calls the tool if the caller says yes."""
-        if not (yield from self.confirm(summary, Phrase("go_ahead"))):
+        if not (yield from self.get_consent(summary, Phrase("go_ahead"))):
             raise Correction
         self.use_tool(tool, **arguments)
         self.queue_phrase("done")

@@ -105,7 +105,7 @@ class TelecomAgent(ReferenceAgent):
         """Gets the overdue bills paid and resumes the line, if the policy allows that."""
         today = self.today()
         contract_end = self._account.line.contract_end_date or today
-        if (today - contract_end).days > self.policy_number("more than {} days ago"):
+        if (today - contract_end).days > self.policy_limit("more than {} days ago"):
             raise TransferToHuman("contract_ended")
         customer_id = self._account.customer.customer_id
         for _ in range(_MAX_ATTEMPTS):
@@ -129,7 +129,7 @@ class TelecomAgent(ReferenceAgent):
         plan = self.read_record(_PLAN, "get_details_by_id", id=line.plan_id)
         if line.data_used_gb < plan.data_limit_gb + line.data_refueling_gb:
             return False
-        allowed_gb = self.policy_number("at most {} GB") - line.data_refueling_gb
+        allowed_gb = self.policy_limit("at most {} GB") - line.data_refueling_gb
         if allowed_gb <= 0:
             raise TransferToHuman("no_refuel_left")
         limit = Phrase("refuel_limit", limit=say_gigabytes(allowed_gb))
@@ -142,7 +142,7 @@ class TelecomAgent(ReferenceAgent):
             price = amount * plan.data_refueling_price_per_gb
             offer = Phrase("confirm_refuel", amount=say_gigabytes(amount), price=price)
             question = [limit, offer] if wanted > allowed_gb else [offer]
-            if (yield from self.confirm(*question)):
+            if (yield from self.get_consent(*question)):
                 self.use_tool("refuel_data", **self._ids, gb_amount=amount)
                 self.queue_phrase("refueled")
                 return True

@@ -1,0 +1,52 @@
+"""How the scripted caller gives values, spells them and checks read-backs, in any domain.
+
+capture.py is the agent's side.
+"""
+
+from collections.abc import Mapping, Sequence
+
+from mmtau.call.participants.reference.phrasebook import Phrase
+from mmtau.call.participants.reference.spelling import Field, dictated_parts
+
+
+class Dictation:
+    """Answers the agent's questions about exact values, in one call."""
+
+    def __init__(self) -> None:
+        self._spelled: set[str] = set()
+        self._read_back_correctly: set[str] = set()
+
+    def answer(self, asked: Sequence[str], heard: str, known: Mapping[Field, str]) -> list[Phrase]:
+        """Returns the answer, or [] if the agent asked nothing about the `known` values."""
+        if not {"read_back", "spell", "give"} & set(asked):
+            return []
+        parts = dictated_parts(known, heard)
+        if "read_back" in asked:
+            return self._check(parts, known)
+        if "spell" in asked:
+            return [self._spell(field, known[field]) for field in parts]
+        return [Phrase("value_is", label=field.label, value=known[field]) for field in parts]
+
+    def was_settled(self, value: str) -> bool:
+        """Whether the value has been spelled, by the caller or in a correct read-back."""
+        return value in self._spelled or value in self._read_back_correctly
+
+    def _check(self, parts: Mapping[Field, str], known: Mapping[Field, str]) -> list[Phrase]:
+        """Says yes if every value was read back exactly, and else corrects the wrong ones."""
+        corrections = []
+        for field, part in parts.items():
+            value = known[field]
+            if (field.read(part) or "").casefold() == value.casefold():
+                self._read_back_correctly.add(value)
+            else:
+                self._spelled.add(value)  # The read-back was its spelling by letters.
+                corrections.append(self._spell(field, value))
+        if corrections:
+            return [Phrase("wrong"), *corrections]
+        return [Phrase("right")] if parts else []
+
+    def _spell(self, field: Field, value: str) -> Phrase:
+        """Spells a value: by its letters the first time, and then in the spelling alphabet."""
+        spelling = field.spell(value, in_alphabet=value in self._spelled)
+        self._spelled.add(value)
+        return Phrase("value_is", label=field.label, value=spelling)
