@@ -11,6 +11,19 @@ from mmtau.errors import InputError
 from mmtau.seeds import fingerprint
 
 
+class UnreachableError(InputError):
+    """The hub couldn't be asked for a file, so the file may well exist."""
+
+
+def fetch(repository: str, files: Sequence[str]) -> list[Path]:
+    """Returns the local paths of a repository's files, and downloads them if necessary."""
+    for folder in snapshots(repository):
+        if all((folder / file).is_file() for file in files):
+            return [folder / file for file in files]
+    folder = download(repository, files)
+    return [folder / file for file in files]
+
+
 def snapshots(repository: str) -> list[Path]:
     """Returns the local folders with files downloaded from a repository, newest first."""
     from huggingface_hub.constants import HF_HUB_CACHE
@@ -62,8 +75,12 @@ def _explain_download_errors(what: str) -> Iterator[None]:
         yield
     # Catch everything, because the client also raises its HTTP library's own exceptions.
     except Exception as error:
-        status = getattr(getattr(error, "response", None), "status_code", None)
-        if status in (401, 403, 404):
+        # The client reports some refusals as a failure to connect, with the refusal as the cause.
+        if {_status(error), _status(error.__cause__)} & {401, 403, 404}:
             raise InputError(f"{what}: no such model on the hub, or it needs HF_TOKEN") from error
         cause = str(error).partition("\n")[0][:200] or type(error).__name__
-        raise InputError(f"{what} can't be downloaded: {cause}") from error
+        raise UnreachableError(f"{what} can't be downloaded: {cause}") from error
+
+
+def _status(error: BaseException | None) -> int | None:
+    return getattr(getattr(error, "response", None), "status_code", None)

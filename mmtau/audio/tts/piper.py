@@ -8,6 +8,7 @@ import numpy as np
 
 from mmtau.audio import hub
 from mmtau.audio.sound import Samples
+from mmtau.audio.tts.onnx_session import open_session
 from mmtau.errors import InputError
 from mmtau.inputs.paths import user_path
 
@@ -33,37 +34,34 @@ def fetch(voice: str) -> list[Path]:
             if not file.is_file():
                 raise InputError(f"{file}: no such file")
         return [settings, weights]
+    path = _path_on_hub(voice)
+    return hub.fetch(_REPOSITORY, [f"{path}.onnx.json", f"{path}.onnx"])
+
+
+def check(voice: str) -> None:
+    """Raises InputError if the voice doesn't exist. At most its small settings file is fetched."""
+    if voice.endswith(".onnx"):
+        fetch(voice)
+    else:
+        hub.fetch(_REPOSITORY, [f"{_path_on_hub(voice)}.onnx.json"])
+
+
+def _path_on_hub(voice: str) -> str:
     parts = _VOICE_NAME.fullmatch(voice)
     if not parts:
         raise InputError(f"'{voice}' is not a Piper voice like {VOICES['caller']} or an .onnx file")
-    path = f"{parts['language']}/{parts['locale']}/{parts['speaker']}/{parts['quality']}/{voice}"
-    names = [f"{path}.onnx.json", f"{path}.onnx"]
-    for folder in hub.snapshots(_REPOSITORY):
-        files = [folder / name for name in names]
-        if all(file.is_file() for file in files):
-            return files
-    folder = hub.download(_REPOSITORY, names)
-    return [folder / name for name in names]
+    return f"{parts['language']}/{parts['locale']}/{parts['speaker']}/{parts['quality']}/{voice}"
 
 
 class Piper:
     """Speaks in one Piper voice. Its randomness is off, so a text always sounds the same."""
 
     def __init__(self, voice: str, device: str) -> None:
-        import onnxruntime
         from piper import PiperConfig, PiperVoice
 
         settings, weights = fetch(voice)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        # Turned off because each voice's memory pool would keep memory that the recogniser needs.
-        options.enable_cpu_mem_arena = False
-        options.log_severity_level = 3
-        providers: list[object] = ["CPUExecutionProvider"]
-        if device == "cuda" and "CUDAExecutionProvider" in onnxruntime.get_available_providers():
-            providers.insert(0, ("CUDAExecutionProvider", {"cudnn_conv_algo_search": "HEURISTIC"}))
         self._voice = PiperVoice(
-            session=onnxruntime.InferenceSession(str(weights), options, providers),
+            session=open_session(weights, device),
             config=PiperConfig.from_dict(json.loads(settings.read_bytes())),
         )
 

@@ -1,0 +1,135 @@
+"""Kokoro, a synthesiser with one model and many voices."""
+
+import json
+import os
+import re
+import textwrap
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mmtau.audio import hub
+from mmtau.audio.sound import Samples, amplitude
+from mmtau.audio.tts.onnx_session import open_session
+from mmtau.errors import InputError
+from mmtau.inputs.paths import user_path
+from mmtau.inputs.settings import describe_unknown_name
+
+VOICES = {"caller": "af_heart", "agent": "am_michael"}
+FOLDER_VARIABLE = "MMTAU_KOKORO_VOICES"
+"""The environment variable that names a folder of voices, to use in place of the hub's."""
+
+_REPOSITORY = "onnx-community/Kokoro-82M-v1.0-ONNX"
+_SAMPLE_RATE = 24_000
+# Matches a name such as hf_alpha: a letter for the language, f or m, and a name.
+_VOICE_NAME = re.compile(r"[a-z][fm]_[a-z0-9]+")
+# A voice is a table of style vectors, with a row for each number of phonemes in a sentence.
+_STYLE_ROWS, _STYLE_SIZE = 510, 256
+_VOICE_BYTES = _STYLE_ROWS * _STYLE_SIZE * 4
+# Phonemes that espeak writes, and those that Kokoro's English has in their place.
+_NEAREST_PHONEMES = str.maketrans({"r": "ɹ", "x": "k", "ɬ": "l", "ʲ": "j"})
+_SILENCE_DB = -45
+_EDGE_SAMPLES = _SAMPLE_RATE // 20
+
+
+def is_voice(name: str) -> bool:
+    """Whether the name looks like the name of a Kokoro voice."""
+    return name.endswith(".bin") or _VOICE_NAME.fullmatch(name) is not None
+
+
+def fetch(voice: str) -> list[Path]:
+    """Returns the files of the voice and of the model, and downloads them if necessary."""
+    return [fetch_voice(voice), *_fetch_model()]
+
+
+def fetch_voice(voice: str) -> Path:
+    """Returns the voice's file, of half a megabyte, and downloads it if necessary."""
+    if voice.endswith(".bin"):
+        file = user_path(voice)
+    elif not is_voice(voice):
+        raise InputError(f"'{voice}' is not a Kokoro voice like {VOICES['caller']} or a .bin file")
+    elif folder := os.environ.get(FOLDER_VARIABLE):
+        file = _find_in_folder(voice, user_path(folder))
+    else:
+        file = _download_voice(voice)
+    if not file.is_file():
+        raise InputError(f"{file}: no such file")
+    if file.stat().st_size != _VOICE_BYTES:
+        raise InputError(f"{file} is not a Kokoro voice, which has {_VOICE_BYTES:,} bytes")
+    return file
+
+
+def _find_in_folder(voice: str, folder: Path) -> Path:
+    names = sorted(file.stem for file in folder.glob("*.bin"))
+    if not names:
+        raise InputError(f"{FOLDER_VARIABLE} should be a folder of .bin files, not {folder}")
+    if voice not in names:
+        raise InputError(f"{folder}: {describe_unknown_name('Kokoro voice', voice, names)}")
+    return folder / f"{voice}.bin"
+
+
+def _download_voice(voice: str) -> Path:
+    try:
+        return hub.fetch(_REPOSITORY, [f"voices/{voice}.bin"])[0]
+    except InputError as error:
+        advice = f"If you have {voice}.bin, set {FOLDER_VARIABLE} to its folder"
+        raise type(error)(f"{str(error).rstrip('.')}. {advice}") from error
+
+
+def _fetch_model() -> list[Path]:
+    return hub.fetch(_REPOSITORY, ["tokenizer.json", "onnx/model.onnx"])
+
+
+@cache
+def _load_model(device: str) -> tuple[Any, dict[str, int]]:
+    """Loads the model, once for all voices. Also returns the token of each phoneme."""
+    tokenizer, weights = _fetch_model()
+    return open_session(weights, device), json.loads(tokenizer.read_bytes())["model"]["vocab"]
+
+
+class Kokoro:
+    """Speaks English in one Kokoro voice, whichever language the voice was made for."""
+
+    def __init__(self, voice: str, device: str) -> None:
+        from piper.phonemize_espeak import EspeakPhonemizer
+
+        file = fetch_voice(voice)
+        self._styles = np.fromfile(file, "<f4").reshape(_STYLE_ROWS, 1, _STYLE_SIZE)
+        self._session, self._tokens = _load_model(device)
+        self._phonemizer = EspeakPhonemizer()
+        is_british = file.stem.startswith(("bf_", "bm_"))
+        self._dialect = "en" if is_british else "en-us"
+
+    def synthesize(self, text: str, voice: str, rate: float) -> tuple[Samples, int]:
+        """Speaks one sentence in the loaded voice. Returns the samples and their sample rate."""
+        # The model takes a limited number of phonemes, so a long text is cut between words.
+        parts = textwrap.wrap(self._phonemes(text), _STYLE_ROWS - 1)
+        sounds = [self._speak(part, rate) for part in parts]
+        return np.concatenate([np.zeros(0, np.float32), *sounds]), _SAMPLE_RATE
+
+    def _phonemes(self, text: str) -> str:
+        """The text's phonemes and punctuation, or nothing if it has nothing to pronounce."""
+        sentences = self._phonemizer.phonemize(self._dialect, text)
+        phonemes = " ".join(map("".join, sentences)).translate(_NEAREST_PHONEMES)
+        known = "".join(phoneme for phoneme in phonemes if phoneme in self._tokens)
+        return known if any(map(str.isalpha, known)) else ""
+
+    def _speak(self, phonemes: str, rate: float) -> Samples:
+        tokens = [self._tokens[phoneme] for phoneme in phonemes]
+        inputs = {
+            "input_ids": np.array([[0, *tokens, 0]], np.int64),
+            "style": self._styles[len(tokens)],
+            "speed": np.array([rate], np.float32),
+        }
+        return _without_silent_ends(self._session.run(None, inputs)[0].reshape(-1))
+
+
+def _without_silent_ends(samples: Samples) -> Samples:
+    """Cuts the long silences that Kokoro puts around a sentence, since mmtau adds its own."""
+    magnitudes = np.abs(samples)
+    audible = np.flatnonzero(magnitudes >= magnitudes.max() * amplitude(_SILENCE_DB))
+    if not len(audible):
+        return samples
+    return samples[max(0, audible[0] - _EDGE_SAMPLES) : audible[-1] + _EDGE_SAMPLES]
