@@ -10,7 +10,7 @@ import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib import import_module, metadata
 from pathlib import Path
 from typing import Any, Protocol
@@ -22,15 +22,18 @@ from mmtau.audio.asr.hints import hint_tokens
 from mmtau.audio.asr.tokenizer import Tokenizer
 from mmtau.audio.asr.whisper import Whisper
 from mmtau.audio.sound import Samples
-from mmtau.audio.tts import piper
+from mmtau.audio.tts import kokoro, piper
 from mmtau.audio.tts.system_voice import SystemVoice
 from mmtau.errors import InputError, missing_extra
 from mmtau.inputs.plugins import is_plugin, load_plugin
 from mmtau.inputs.settings import describe_unknown_name
 from mmtau.llm import ModelSettings
 
-SYNTHESIZERS = ("piper", "pyttsx3")
+SYNTHESIZERS = ("piper", "kokoro", "pyttsx3")
 RECOGNIZERS = ("whisper", "openai-whisper")
+
+MAX_LOADED_PIPER_VOICES = 16
+"""Each Piper voice is a model of its own, so a worker keeps only the most recently used."""
 
 _DEFAULT_WHISPER = "openai/whisper-base"
 _DECODING_VERSION = "mmtau decoding 2"
@@ -85,11 +88,11 @@ class EngineInfo:
 def find_synthesizer(spec: str, voice: str, device: str) -> EngineInfo:
     """Checks that a synthesiser can be used, and returns its EngineInfo.
 
-    A Piper voice is downloaded if it isn't cached yet. pyttsx3 is tested by speaking one word, and
+    A model is downloaded if it isn't cached yet. pyttsx3 is tested by speaking one word, and
     a user's own engine is imported. Raises InputError if the engine can't be used.
     """
-    if spec == "piper":
-        weights = hub.digest(piper.fetch(voice))
+    if spec in ("piper", "kokoro"):
+        weights = hub.digest(piper.fetch(voice) if spec == "piper" else kokoro.fetch(voice))
         return EngineInfo(spec, voice, device, weights, versions("piper-tts", "onnxruntime"))
     if spec == "pyttsx3":
         libraries = versions("pyttsx3")
@@ -98,6 +101,20 @@ def find_synthesizer(spec: str, voice: str, device: str) -> EngineInfo:
     return _find_plugin(
         spec, "synthesize", describe_unknown_name("synthesiser", spec, SYNTHESIZERS)
     )
+
+
+def check_synthesizer(spec: str, voice: str) -> None:
+    """Raises InputError if a local synthesiser or its voice is missing. Downloads no model."""
+    if spec == "piper":
+        if kokoro.is_voice(voice):
+            raise InputError(
+                f"'{voice}' is not a Piper voice; for one of Kokoro's, set tts: kokoro"
+            )
+        piper.check(voice)
+    elif spec == "kokoro":
+        kokoro.fetch_voice(voice)
+    else:
+        find_synthesizer(spec, voice, "cpu")
 
 
 def find_recognizer(spec: str, device: str) -> EngineInfo:
@@ -169,13 +186,23 @@ def versions(*packages: str) -> str:
         raise InputError(f"{error.name} isn't installed; pip install {error.name}") from error
 
 
-# Only four voices are kept, because each takes about 100 MB of memory.
-@lru_cache(maxsize=4)
 def load_synthesizer(engine: EngineInfo) -> Synthesizer:
     """Loads a synthesiser into this process, and keeps it for later jobs."""
+    return _load_piper(engine) if engine.name == "piper" else _load_other_synthesizer(engine)
+
+
+@lru_cache(maxsize=MAX_LOADED_PIPER_VOICES)
+def _load_piper(engine: EngineInfo) -> Synthesizer:
     _require_same(engine, find_synthesizer(engine.name, engine.model, engine.device))
-    if engine.name == "piper":
-        return piper.Piper(engine.model, engine.device)
+    return piper.Piper(engine.model, engine.device)
+
+
+# All are kept, since these engines' voices share one model.
+@cache
+def _load_other_synthesizer(engine: EngineInfo) -> Synthesizer:
+    _require_same(engine, find_synthesizer(engine.name, engine.model, engine.device))
+    if engine.name == "kokoro":
+        return kokoro.Kokoro(engine.model, engine.device)
     if engine.name == "pyttsx3":
         return SystemVoice()
     synthesizer: Synthesizer = _plugin_instance(engine.name)

@@ -17,11 +17,14 @@ from mmtau.audio.cache import Cache, is_disabled_by_environment
 from mmtau.audio.effects.channel import Channel, read_noise
 from mmtau.audio.effects.noise import BABBLE, BABBLE_SCRIPT, excerpt, mix_babble
 from mmtau.audio.engines import EngineInfo, find_recognizer, find_synthesizer, is_local
-from mmtau.audio.recognizer_setup import Recognizers, RecognizerSetup
+from mmtau.audio.recognizer_setup import Recognizers, RecognizerSetup, engine_name
 from mmtau.audio.sentences import join_sentences, spoken_sentences
-from mmtau.audio.settings import SpeechSettings
+from mmtau.audio.settings import EngineChoice, SpeechSettings
 from mmtau.audio.sound import RATE, Samples, encode
+from mmtau.audio.speakers.pace_and_pitch import with_pace_and_pitch
+from mmtau.audio.speakers.speaker import Speaker
 from mmtau.audio.tts import piper
+from mmtau.audio.tts.voices import Voice, callers_voice, voice_of_party, voice_of_speaker
 from mmtau.audio.workers import hosted
 from mmtau.audio.workers.dispatcher import Dispatcher
 from mmtau.audio.workers.hardware import choose_device, usable_workers
@@ -61,20 +64,25 @@ class Speech:
         settings: SpeechSettings | None = None,
         *,
         voices: Iterable[str | None] = (),
+        speakers: Iterable[Speaker] = (),
         channels: Iterable[Channel] = (),
         recognizers: Recognizers | None = None,
         lazy: bool = False,
     ) -> None:
         """Stores the settings. Nothing is loaded until the `async with` block is entered.
 
-        Entering it downloads and checks the engines, and the given voices and channels. With
-        `lazy`, each of these is instead prepared when it is first used. `recognizers`, if given,
-        replace the one in the settings.
+        Entering it downloads and checks the engines, and the given personas' voices, speakers
+        and channels. With `lazy`, each of these is instead prepared when it is first used.
+        `recognizers`, if given, replace the one in the settings.
         """
         self._settings = settings or SpeechSettings()
-        self._voices, self._channels = list(voices), list(channels)
+        self._voices = _voices_in_use(self._settings, voices, speakers)
+        self._channels = list(channels)
         self._lazy = lazy
-        self._hosted_tts = _hosted_engine(self._settings.tts, "tts")
+        self._hosted_tts: dict[str, hosted.HostedEngine | None] = {}
+        for voice in self._voices:
+            if repr(voice.engine) not in self._hosted_tts:
+                self._hosted_tts[repr(voice.engine)] = _hosted_engine(voice.engine, "tts")
         self._recognizers = recognizers or {None: RecognizerSetup(engine=self._settings.asr)}
         self._hosted_asr = {
             name: _hosted_engine(setup.engine, "asr") for name, setup in self._recognizers.items()
@@ -90,9 +98,10 @@ class Speech:
             if settings.cache and not is_disabled_by_environment():
                 cache = await asyncio.to_thread(Cache, settings.cache_megabytes)
                 stack.callback(cache.close)
-            pool = LocalPool(settings.workers or usable_workers(self._device))
+            engines = [engine_name(voice.engine) for voice in self._voices]
+            pool = LocalPool(settings.workers or usable_workers(self._device, engines=engines))
             stack.callback(pool.close)
-            providers = filter(None, (self._hosted_tts, *self._hosted_asr.values()))
+            providers = filter(None, (*self._hosted_tts.values(), *self._hosted_asr.values()))
             self._dispatcher = Dispatcher(pool, providers, cache)
             stack.push_async_callback(self._dispatcher.cancel)
             if not self._lazy:
@@ -118,14 +127,18 @@ class Speech:
         speaker: Party = "caller",
         voice: str | None = None,
         rate: float = 1.0,
+        as_speaker: Speaker | None = None,
         recognizer: str | None = None,
     ) -> Transmission:
         """Speaks the text, sends it through the channel, and recognises it.
 
         Without a channel the text is only synthesised. `voice` and `rate` (the pace) are a
-        persona's, and the settings can override them. `recognizer` names one of `recognizers`.
+        persona's, and the settings can override them. `as_speaker`, one of `speakers`, replaces
+        both; its habits aren't applied here. `recognizer` names one of `recognizers`.
         """
-        sent = await self.speak(text, channel, seed=seed, speaker=speaker, voice=voice, rate=rate)
+        sent = await self.speak(
+            text, channel, seed=seed, speaker=speaker, voice=voice, rate=rate, as_speaker=as_speaker
+        )
         if channel is None:
             return sent
         if sent.audio is None:
@@ -144,29 +157,42 @@ class Speech:
         speaker: Party = "caller",
         voice: str | None = None,
         rate: float = 1.0,
+        as_speaker: Speaker | None = None,
     ) -> Transmission:
         """Speaks the text and sends it through the channel, like `transmit` without recognition."""
-        voice = self._choose_voice(speaker, voice)
-        rate = 1.0 if self._settings.caller_voice else float(rate)
-        engine = await self._synthesizer(voice)
-        sentences = await self._synthesize(engine, spoken_sentences(text), voice, rate)
+        if as_speaker:
+            chosen, rate = voice_of_speaker(self._settings, as_speaker), 1.0
+        else:
+            chosen = voice_of_party(self._settings, speaker, voice)
+            rate = 1.0 if callers_voice(self._settings) else float(rate)
+        engine = await self._synthesizer(chosen)
+        sentences = await self._synthesize(engine, spoken_sentences(text), chosen.name, rate)
         recordings = [sentence.content for sentence in sentences]
         if not any(recordings):
             return Transmission(text)
         samples = await asyncio.to_thread(join_sentences, recordings)
+        level = 0.0
+        if as_speaker:
+            pace, pitch, level = as_speaker.pace, as_speaker.pitch, as_speaker.level
+            samples = await asyncio.to_thread(with_pace_and_pitch, samples, pace, pitch)
         audio = await asyncio.to_thread(encode, samples)
-        if channel and channel.effects:
-            audio = await self.pass_through(audio, len(samples), channel, seed)
+        if channel and (channel.effects or level):
+            audio = await self.pass_through(audio, len(samples), channel, seed, level)
         return Transmission(text, audio, len(samples) / RATE, _total_seconds(sentences))
 
-    async def pass_through(self, audio: bytes, length: int, channel: Channel, seed: int) -> bytes:
-        """Applies the channel's effects to FLAC audio that is `length` samples long."""
+    async def pass_through(
+        self, audio: bytes, length: int, channel: Channel, seed: int, level: float = 0.0
+    ) -> bytes:
+        """Applies the channel's effects to FLAC audio that is `length` samples long.
+
+        `level` is the decibels by which the speaker is louder than the standard level.
+        """
         rng = np.random.default_rng(derive_seed(seed, "excerpt"))
         excerpts = {}
         for name in channel.recordings:
             samples = excerpt(await self._recording(name), length, rng)
             excerpts[name] = await asyncio.to_thread(encode, samples)
-        result = await self._dispatcher.run(ChannelJob(audio, channel, seed, excerpts))
+        result = await self._dispatcher.run(ChannelJob(audio, channel, seed, excerpts, level))
         return result.content
 
     async def recognize(
@@ -189,34 +215,16 @@ class Speech:
 
     async def _check_and_download(self) -> None:
         """Finds every engine and noise recording, and sends each hosted engine a test request."""
-        callers = (self._choose_voice("caller", voice) for voice in (None, *self._voices))
-        # `dict.fromkeys` drops duplicates and keeps the order.
-        for voice in dict.fromkeys([*callers, self._choose_voice("agent", None)]):
+        for voice in self._voices:
             engine = await self._synthesizer(voice)
-            if self._hosted_tts:
-                await self._hosted_tts.run(SynthesisJob(engine, "Hello.", voice, 1.0))
+            if provider := self._hosted_tts[repr(voice.engine)]:
+                await provider.run(SynthesisJob(engine, "Hello.", voice.name, 1.0))
         for name, setup in self._recognizers.items():
             engine = await self._recognizer(name)
             if provider := self._hosted_asr[name]:
                 await provider.run(RecognitionJob(engine, encode(np.zeros(RATE)), setup.hints))
         for channel in self._channels:
             await asyncio.gather(*map(self._recording, channel.recordings))
-
-    def _choose_voice(self, speaker: Party, persona_voice: str | None) -> str:
-        """Returns the settings' voice, or else the persona's, or else the engine's default."""
-        settings = self._settings
-        uses_piper = settings.tts == "piper"
-        chosen = settings.agent_voice if speaker == "agent" else settings.caller_voice
-        # A persona's Piper voice is ignored by other engines, which wouldn't know the name.
-        if not chosen and persona_voice and (uses_piper or not piper.is_voice(persona_voice)):
-            chosen = persona_voice
-        if chosen and chosen != "default":
-            return chosen
-        if uses_piper:
-            return piper.VOICES.get(speaker, speaker)
-        if self._hosted_tts:
-            return hosted.VOICES.get(speaker, speaker)
-        return speaker
 
     async def _synthesize(
         self, engine: EngineInfo, sentences: Sequence[str], voice: str, rate: float
@@ -225,9 +233,13 @@ class Speech:
         jobs = (SynthesisJob(engine, sentence, voice, rate) for sentence in sentences)
         return await asyncio.gather(*map(self._dispatcher.run, jobs))
 
-    async def _synthesizer(self, voice: str) -> EngineInfo:
-        find = partial(find_synthesizer, str(self._settings.tts), voice, self._device)
-        return await self._engine(f"tts {voice}", self._hosted_tts, find)
+    async def _synthesizer(self, voice: Voice) -> EngineInfo:
+        find = partial(find_synthesizer, str(voice.engine), voice.name, self._device)
+        name = f"tts {voice.name}"
+        # Two engines may use the same name for a voice.
+        if voice.engine != voice_of_party(self._settings, "agent", None).engine:
+            name = f"tts {engine_name(voice.engine)} {voice.name}"
+        return await self._engine(name, self._hosted_tts[repr(voice.engine)], find)
 
     async def _recognizer(self, name: str | None) -> EngineInfo:
         find = partial(find_recognizer, str(self._recognizers[name].engine), self._device)
@@ -239,6 +251,7 @@ class Speech:
         """Returns the hosted provider's EngineInfo, or calls `find` once for a local engine."""
         if provider:
             self._resources[name] = provider.engine
+            return provider.engine
         return await self._get_or_make(name, partial(_in_daemon_thread, find))
 
     async def _recording(self, name: str) -> Samples:
@@ -271,7 +284,18 @@ class Speech:
         return made
 
 
-def _hosted_engine(choice: str | ModelSettings, role: str) -> hosted.HostedEngine | None:
+def _voices_in_use(
+    settings: SpeechSettings, persona_voices: Iterable[str | None], speakers: Iterable[Speaker]
+) -> list[Voice]:
+    """The voices of the callers, the agent and the speakers, each once."""
+    voices = [voice_of_party(settings, "caller", voice) for voice in (None, *persona_voices)]
+    voices.append(voice_of_party(settings, "agent", None))
+    voices += [voice_of_speaker(settings, speaker) for speaker in speakers]
+    # A set can't be used here, because a hosted engine's settings aren't hashable.
+    return [voice for index, voice in enumerate(voices) if voice not in voices[:index]]
+
+
+def _hosted_engine(choice: EngineChoice, role: str) -> hosted.HostedEngine | None:
     """Returns the provider's engine that the settings name, or None if they name a local one."""
     if isinstance(choice, ModelSettings):
         return hosted.HostedEngine(choice, role)

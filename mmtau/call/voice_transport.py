@@ -8,6 +8,8 @@ from functools import partial
 
 from mmtau.audio.effects.channel import Channel
 from mmtau.audio.sound import RATE, decode, encode
+from mmtau.audio.speakers.habits import with_habits
+from mmtau.audio.speakers.speaker import Speaker
 from mmtau.audio.speech import Speech, Transmission
 from mmtau.audio.workers.hosted import UsageMeter
 from mmtau.audio.workers.jobs import encode_at_speech_level
@@ -32,6 +34,8 @@ class VoiceTransport:
     seed: int
     recognizer: str | None = None
     """The recogniser's name, in a run that has several."""
+    speaker: Speaker | None = None
+    """How the caller sounds. Without one, the caller has the persona's voice and pace."""
     recordings: dict[str, bytes] = field(default_factory=dict)
     """The audio of the turns, keyed by its path in the run folder.
 
@@ -46,6 +50,7 @@ class VoiceTransport:
 
     async def __call__(self, turn: Turn, index: int) -> Turn:
         """Synthesises a turn, applies the channel, and returns the turn with what was heard."""
+        turn = self._with_habits(turn, index)
         transmit = partial(self.speech.transmit, recognizer=self.recognizer)
         sent = await self._send(transmit, turn, index)
         turn = turn.model_copy(update={"heard_source": self._heard_source(turn)})
@@ -53,6 +58,7 @@ class VoiceTransport:
 
     async def play(self, turn: Turn, index: int) -> tuple[Turn, bytes | None]:
         """Speaks the caller's turn without transcribing it. Returns the turn and its WAV audio."""
+        turn = self._with_habits(turn, index)
         sent = await self._send(self.speech.speak, turn, index)
         wav = await asyncio.to_thread(_as_wav, sent.audio) if sent.audio else None
         return self._with_transmission(turn, sent), wav
@@ -74,6 +80,13 @@ class VoiceTransport:
             update |= {"said_source": "recognizer", "heard_source": "recognizer"}
         return self._with_transmission(turn.model_copy(update=update), sent)
 
+    def _with_habits(self, turn: Turn, index: int) -> Turn:
+        """Returns a caller's turn with the words that its speaker says aloud."""
+        if turn.speaker != "caller" or not self.speaker:
+            return turn
+        seed = derive_seed(self.seed, index)
+        return turn.spoken_as(with_habits(turn.said, self.speaker.habits, seed))
+
     def _heard_source(self, turn: Turn) -> TextSource:
         """Where the turn's `heard` text comes from: the recogniser, or the speaker's own words."""
         goes_through_channel = turn.speaker == "caller" or self.two_way
@@ -90,12 +103,13 @@ class VoiceTransport:
         from_caller = turn.speaker == "caller"
         with self._meter.counting():
             return await send(
-                turn.said,
+                turn.voiced,
                 self.channel if from_caller or self.two_way else None,
                 seed=derive_seed(self.seed, index),
                 speaker=turn.speaker,
                 voice=self.persona.voice if from_caller else None,
                 rate=self.persona.rate if from_caller else 1.0,
+                as_speaker=self.speaker if from_caller else None,
             )
 
     def _with_transmission(self, turn: Turn, sent: Transmission) -> Turn:

@@ -1,5 +1,6 @@
 """Finds presets: the YAML files that ship with mmtau, such as `personas/hard.yaml`."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from mmtau.errors import InputError
@@ -16,10 +17,10 @@ def preset_names(folder: str) -> list[str]:
     return sorted(path.stem for path in (_ROOT / folder).glob("*.yaml"))
 
 
-def find_preset(folder: str, name: str, what: str) -> Path:
+def find_preset(folder: str, name: str, what: str, also_known: Iterable[str] = ()) -> Path:
     """Finds the shipped `folder/name.yaml`, or the user's own file if `name` is a path.
 
-    `what` names the kind of file in error messages.
+    `what` names the kind of file in error messages, which also suggest the `also_known` names.
     """
     if name.lower() in preset_names(folder):
         return _ROOT / folder / f"{name.lower()}.yaml"
@@ -31,4 +32,4 @@ def find_preset(folder: str, name: str, what: str) -> Path:
         return _ROOT / path
     if path.suffix or len(path.parts) > 1:
         raise InputError(f"{name}: no such {what} file")
-    raise InputError(describe_unknown_name(what, name, preset_names(folder)))
+    raise InputError(describe_unknown_name(what, name, [*also_known, *preset_names(folder)]))

@@ -5,9 +5,13 @@ A run stores its keys, and can be resumed only if none of them has changed.
 
 import json
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 from pydantic import JsonValue
 
+from mmtau.audio import hub
+from mmtau.audio.engines import RECOGNIZERS, SYNTHESIZERS
+from mmtau.audio.speakers.speaker import VOICE_FILE_SUFFIXES, Speaker
 from mmtau.domains.catalog import GENERATED, database_digest, find_domain
 from mmtau.inputs.plugins import is_plugin, source_digest
 from mmtau.llm import ModelSettings
@@ -81,13 +85,32 @@ def _speech_keys(plan: Plan) -> Iterator[_Key]:
         if name:
             yield f"asr{suffix}", _engine_key(recognizer.engine)
         yield f"{HINTS}{suffix}", list(recognizer.hints)
+    for name, speakers in plan.speaker_sets.items():
+        if speakers:
+            yield f"speaker set {name}", {each.name: _speaker_key(each) for each in speakers}
+
+
+def _speaker_key(speaker: Speaker) -> JsonValue:
+    """A speaker's settings. Files are compared by their contents, so they can be moved."""
+    key = speaker.model_dump(mode="json", exclude={"name"})
+    if isinstance(speaker.tts, str) and ".py:" in speaker.tts:
+        key["tts"] = f"{Path(speaker.tts).name} {source_digest(speaker.tts)}"
+    elif speaker.tts:
+        key["tts"] = _engine_key(speaker.tts)
+    if speaker.voice and speaker.voice.endswith(VOICE_FILE_SUFFIXES):
+        key["voice"] = hub.digest([Path(speaker.voice)])
+    return key
 
 
 def _engine_key(engine: str | ModelSettings) -> JsonValue:
     """The value by which a speech engine is compared: a model, a plugin or a built-in name."""
     if isinstance(engine, ModelSettings):
         return identity(engine)
-    return identity(ModelSettings(model=engine)) if is_plugin(engine) else engine
+    # A built-in engine with its voice or model, such as `kokoro:af_heart`, looks like a plugin.
+    is_built_in = engine.partition(":")[0].lower() in (*SYNTHESIZERS, *RECOGNIZERS)
+    if is_plugin(engine) and not is_built_in:
+        return identity(ModelSettings(model=engine))
+    return engine
 
 
 def _file_keys(plan: Plan) -> Iterator[_Key]:

@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
 
+from mmtau.audio.speakers.speaker import STUDIO
 from mmtau.audio.speech import Speech
 from mmtau.call.spec import ConversationSpec, Transcript
 from mmtau.call.strict_loop import StrictLoop
@@ -22,9 +23,10 @@ from mmtau.judges.case import Case
 from mmtau.judges.checks import check
 from mmtau.judges.rules import RulesJudge
 from mmtau.personas.injection import make_injector
-from mmtau.records import Checks, Conversation, Ending, EventLog, Grade
+from mmtau.records import Checks, Conversation, DealtSpeaker, Ending, EventLog, Grade
 from mmtau.runner.planning.participants import speech_with_api_base
 from mmtau.runner.planning.plan import Plan
+from mmtau.runner.planning.speaker_sets import all_speakers
 from mmtau.seeds import derive_seed
 from mmtau.store.manifest import Trial
 
@@ -80,12 +82,19 @@ class _Attempt:
         # The seed leaves out the condition, so that compared conditions get the same random draws.
         self._seed = derive_seed(plan.config.seed, self._task.id, trial.number)
         self._persona = plan.persona(trial)
+        self._speaker = plan.speaker(trial)
         self._transport = None
         if condition.modality == "voice":
             assert speech is not None
             channel = plan.channels[condition.channel, condition.snr]
             self._transport = VoiceTransport(
-                speech, channel, self._persona, plan.config.two_way, self._seed, condition.asr
+                speech,
+                channel,
+                self._persona,
+                plan.config.two_way,
+                self._seed,
+                recognizer=condition.asr,
+                speaker=self._speaker,
             )
         self._loop = StrictLoop(self._spec())
 
@@ -197,6 +206,9 @@ class _Attempt:
         agent = self._plan.participants.agents[self._condition.agent]
         if agent.has_unseen_usage and "agent" not in usage:
             warnings.append(_NO_USAGE_REPORTED)
+        dealt = None
+        if self._speaker:
+            dealt = DealtSpeaker(name=self._speaker.name, group=self._speaker.group)
         conversation = Conversation(
             id=self._trial.id,
             task_id=self._task.id,
@@ -207,6 +219,7 @@ class _Attempt:
             ending_detail=transcript.detail,
             grade=result,
             needed_fields=needed_fields(self._suite.domain, self._task),
+            dealt_speaker=dealt,
             notes=transcript.notes,
             usage=usage,
             warnings=tuple(warnings),
@@ -230,7 +243,8 @@ async def local_trial_runner(
             speech = await stack.enter_async_context(
                 Speech(
                     speech_with_api_base(plan.config),
-                    voices=voices,
+                    voices=voices if STUDIO in plan.speaker_sets else (),
+                    speakers=all_speakers(plan.speaker_sets),
                     channels=plan.channels.values(),
                     recognizers=plan.recognizers,
                 )

@@ -13,7 +13,7 @@ from mmtau.audio.effects.noise import MAX_SNR, AddedSound, Bursts, Noise
 from mmtau.audio.effects.signal import G711, Band, Clip, Effect, Gain, Loss, Muffle, Opus, Reverb
 from mmtau.audio.file_formats import FORMATS
 from mmtau.audio.hub import digest
-from mmtau.audio.sound import Samples, active_level, read_audio
+from mmtau.audio.sound import Samples, active_level, amplitude, read_audio
 from mmtau.errors import InputError
 from mmtau.inputs.paths import user_path
 from mmtau.inputs.presets import find_preset
@@ -88,9 +88,14 @@ class Channel(Settings):
                 steps[index] = step.model_copy(update={"snr": new_snr, "spread": 0.0})
         return self.model_copy(update={"effects": tuple(steps)})
 
-    def apply(self, speech: Samples, seed: int, recordings: Mapping[str, Samples]) -> Samples:
-        """Returns the speech after all the effects. `recordings` has the noise audio by name."""
-        mixed = speech
+    def apply(
+        self, speech: Samples, seed: int, recordings: Mapping[str, Samples], level: float = 0
+    ) -> Samples:
+        """Returns the speech after all the effects. `recordings` has the noise audio by name.
+
+        `level` makes the speaker louder by so many decibels. The noise stays as it was.
+        """
+        mixed = speech * amplitude(level)
         seen = Counter[str]()
         for index, step in enumerate(self.effects):
             # Seed by the effect's name, so that it makes the same random draws in any channel.

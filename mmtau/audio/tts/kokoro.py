@@ -83,22 +83,22 @@ def _fetch_model() -> list[Path]:
 
 
 @cache
-def _load_model(device: str) -> tuple[Any, dict[str, int]]:
-    """Loads the model, once for all voices. Also returns the token of each phoneme."""
+def _load_model(device: str) -> tuple[Any, Any, dict[str, int]]:
+    """Loads what all voices share: the model, the phonemiser, and the token of each phoneme."""
+    from piper.phonemize_espeak import EspeakPhonemizer
+
     tokenizer, weights = _fetch_model()
-    return open_session(weights, device), json.loads(tokenizer.read_bytes())["model"]["vocab"]
+    tokens = json.loads(tokenizer.read_bytes())["model"]["vocab"]
+    return open_session(weights, device), EspeakPhonemizer(), tokens
 
 
 class Kokoro:
     """Speaks English in one Kokoro voice, whichever language the voice was made for."""
 
     def __init__(self, voice: str, device: str) -> None:
-        from piper.phonemize_espeak import EspeakPhonemizer
-
         file = fetch_voice(voice)
         self._styles = np.fromfile(file, "<f4").reshape(_STYLE_ROWS, 1, _STYLE_SIZE)
-        self._session, self._tokens = _load_model(device)
-        self._phonemizer = EspeakPhonemizer()
+        self._session, self._phonemizer, self._tokens = _load_model(device)
         is_british = file.stem.startswith(("bf_", "bm_"))
         self._dialect = "en" if is_british else "en-us"
 

@@ -5,20 +5,31 @@ import logging
 import math
 import os
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from mmtau.audio.engines import MAX_LOADED_PIPER_VOICES
 from mmtau.errors import InputError
 
 _log = logging.getLogger(__name__)
 
-_WORKER_BYTES = 800 << 20  # The memory to allow for one worker: 800 MB.
+# The memory to allow for one worker, which includes a few Piper voices, and for more models.
+_WORKER_BYTES = 800 << 20
+_INCLUDED_PIPER_VOICES = 4
+_PIPER_VOICE_BYTES = 100 << 20
+_KOKORO_BYTES = 700 << 20
 # The most workers on a GPU, where each needs memory for its own copy of the model.
 _GPU_WORKERS = 4
 
 
-def usable_workers(device: str, cgroup: Path = Path("/sys/fs/cgroup")) -> int:
-    """The number of workers to start: one for each usable core, as far as memory allows."""
+def usable_workers(
+    device: str, cgroup: Path = Path("/sys/fs/cgroup"), *, engines: Iterable[str] = ()
+) -> int:
+    """The number of workers to start: one for each usable core, as far as memory allows.
+
+    `engines` has the synthesiser's name for each voice in use.
+    """
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     limits = [cores or 1]
     if device == "cuda":
@@ -33,8 +44,17 @@ def usable_workers(device: str, cgroup: Path = Path("/sys/fs/cgroup")) -> int:
     memory += _read_limit(cgroup / "memory", "memory.limit_in_bytes")
     if hasattr(os, "sysconf"):
         memory.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
-    limits += [size // _WORKER_BYTES for size in memory]
+    worker_bytes = _worker_bytes(list(engines))
+    limits += [size // worker_bytes for size in memory]
     return max(1, min(limits))
+
+
+def _worker_bytes(engines: list[str]) -> int:
+    piper_voices = min(engines.count("piper"), MAX_LOADED_PIPER_VOICES)
+    needed = _WORKER_BYTES + max(0, piper_voices - _INCLUDED_PIPER_VOICES) * _PIPER_VOICE_BYTES
+    if "kokoro" in engines:
+        needed += _KOKORO_BYTES
+    return needed
 
 
 def choose_device(wanted: str) -> str:

@@ -65,10 +65,15 @@ class ChannelJob:
     channel: Channel
     seed: int
     recordings: dict[str, bytes]
+    level: float = 0
+    """The decibels by which the speaker is louder than the standard level."""
 
     def prepare(self) -> Callable[[], bytes]:
         recordings = {name: decode(audio) for name, audio in self.recordings.items()}
-        return lambda: encode(self.channel.apply(decode(self.audio), self.seed, recordings))
+        return partial(self._apply, recordings)
+
+    def _apply(self, recordings: dict[str, Samples]) -> bytes:
+        return encode(self.channel.apply(decode(self.audio), self.seed, recordings, self.level))
 
 
 @dataclass(frozen=True)

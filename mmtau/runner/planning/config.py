@@ -47,7 +47,7 @@ _KEYS_THAT_CHOOSE_TASKS = {"domain", "tasks", "split", "task_id"}
 _MERGED_SECTIONS = ("speech", "profiling", "limits")
 
 # Matches a file's path with an optional suffix, as in `agent.py:Agent` or `street.yaml@5`.
-_FILE = re.compile(r"(?P<path>.+\.(?:py|ya?ml|json|md|onnx))(?:[:@][^/]*)?")
+_FILE = re.compile(r"(?P<path>.+\.(?:py|ya?ml|json|md|onnx|bin))(?:[:@][^/]*)?")
 
 
 def _as_list(given: Any) -> Any:

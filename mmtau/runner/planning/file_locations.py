@@ -27,12 +27,12 @@ FILE_NAME = "paths.json"
 _KEYS_WITH_PATHS = {
     *("domain", "tasks", "tau2_data", "channel", "persona", "agent", "caller", "judge", "scoring"),
     *("model", "rubric", "speech", "tts", "asr", "agent_voice", "caller_voice", "voice"),
-    "asr_hints",
+    *("asr_hints", "speakers"),
 }
 # Matches a setting that contains a path, such as `agent.py:Agent` or `whisper:./my-model`.
 _FILE = re.compile(
     r"""
-    (whisper:|openai-whisper:)?   # an optional recogniser
+    (whisper:|openai-whisper:|piper:|kokoro:)?  # an optional engine
     (?P<path>
         [^:]{1,250}\.[A-Za-z]\w*  # a path with a file extension,
         | \.\.?/[^:@]+            # or one that starts with ./ or ../

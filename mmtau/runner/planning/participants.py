@@ -4,6 +4,7 @@ An agent or caller can be rule-based (mmtau's reference agent and scripted calle
 model, or a user's Python code. An agent can also be a remote server.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -11,6 +12,7 @@ from pydantic import JsonValue
 
 from mmtau.audio.engines import with_address
 from mmtau.audio.settings import SpeechSettings
+from mmtau.audio.speakers.speaker import Speaker
 from mmtau.call.context import MakeAgent, MakeCaller
 from mmtau.call.participants import reference
 from mmtau.call.participants.model import (
@@ -70,8 +72,9 @@ class Participants:
     `callers` and `profilers` are keyed by the agent's name, since they default to its model.
     """
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, speakers: Sequence[Speaker] = ()) -> None:
         self._config = config
+        self._speakers = speakers
         self.agents: dict[str, Participant[MakeAgent]] = {}
         self.callers: dict[str, Participant[MakeCaller]] = {}
         self.profilers: dict[str, Model] = {}
@@ -123,10 +126,13 @@ class Participants:
         return [*remote, *models, *self._hosted_speech()]
 
     def _hosted_speech(self) -> list[SpeechModel]:
-        """The run's synthesiser and recognisers that a provider serves, if it uses speech."""
+        """The run's synthesisers and recognisers that a provider serves, if it uses speech."""
         if "voice" not in self._config.modality or not self.callers:
             return []
         engines = [("tts", speech_with_api_base(self._config).tts)]
+        for speaker in self._speakers:
+            if speaker.tts and ("tts", speaker.tts) not in engines:
+                engines.append(("tts", speaker.tts))
         engines += [("asr", engine) for engine in recognizer_engines(self._config).values()]
         models = []
         for role, engine in engines:

@@ -6,6 +6,8 @@ from functools import cached_property
 
 from mmtau.audio.effects.channel import Channel
 from mmtau.audio.recognizer_setup import Recognizers, set_up_recognizers
+from mmtau.audio.speakers.dealing import deal
+from mmtau.audio.speakers.speaker import Speaker
 from mmtau.domains.catalog import BUILT_IN, GENERATED, check_task_count
 from mmtau.domains.domain import Suite
 from mmtau.domains.tasks import Task
@@ -16,9 +18,16 @@ from mmtau.runner.planning.channels import ChannelAndSnr, load_channels
 from mmtau.runner.planning.config import Config
 from mmtau.runner.planning.crossing import count_conditions, cross, factor_values
 from mmtau.runner.planning.language_warnings import language_warnings
-from mmtau.runner.planning.participants import Participants
+from mmtau.runner.planning.participants import Participants, speech_with_api_base
 from mmtau.runner.planning.preset_names import specs_by_name
 from mmtau.runner.planning.recognizers import hint_warnings, recognizer_engines
+from mmtau.runner.planning.speaker_sets import (
+    SpeakerSets,
+    all_speakers,
+    check_voices,
+    load_speaker_sets,
+    overruled_voice_warnings,
+)
 from mmtau.runner.planning.suites import choose_suites
 from mmtau.runner.progress import tell
 from mmtau.store.manifest import Trial
@@ -47,6 +56,8 @@ class Plan:
     warnings: tuple[str, ...] = ()
     """Warnings that are printed before the run starts, and stored with the run."""
     recognizers: Recognizers = field(default_factory=dict)
+    """Empty if no condition uses voice."""
+    speaker_sets: SpeakerSets = field(default_factory=dict)
     """Empty if no condition uses voice."""
 
     def trials(self) -> Iterator[Trial]:
@@ -77,6 +88,15 @@ class Plan:
         scenario = self.tasks[trial.condition.domain, trial.task_id].user_scenario
         return Persona(description=(scenario.persona or "").strip())
 
+    def speaker(self, trial: Trial) -> Speaker | None:
+        """How the trial's caller sounds. None in text, and with the `studio` set."""
+        condition, config = trial.condition, self.config
+        speakers = self.speaker_sets.get(condition.speakers)
+        if not speakers:
+            return None
+        generated = config.tasks in GENERATED and condition.domain in BUILT_IN
+        return deal(speakers, config.seed, trial.task_id, trial.number, one_series=generated)
+
 
 def make_plan(config: Config, suites: dict[str, Suite] | None = None) -> Plan:
     """Loads what the config names, and checks all that can be checked without a model.
@@ -91,13 +111,15 @@ def make_plan(config: Config, suites: dict[str, Suite] | None = None) -> Plan:
     recognizers: Recognizers = {}
     if "voice" in config.modality:
         recognizers = set_up_recognizers(recognizer_engines(config), config.asr_hints)
-    participants = Participants(config)
+    speaker_sets = load_speaker_sets(config)
+    participants = Participants(config, all_speakers(speaker_sets))
     suites = suites or choose_suites(config)
     # The config lists files and settings. Conditions use the names of the loaded objects instead.
     values["domain"] = list(suites)
     values["agent"] = list(participants.agents)
     values["persona"] = list(personas)
     values["channel"] = list(channels)
+    values["speakers"] = list(speaker_sets)
     conditions = cross(values)
     if not conditions:
         raise InputError("--mode no-user is text only: there is no caller to speak to")
@@ -116,15 +138,28 @@ def make_plan(config: Config, suites: dict[str, Suite] | None = None) -> Plan:
     tasks = _all_tasks(suites)
     warnings = _ungraded_assertion_warnings(config, tasks)
     if any(condition.modality == "voice" for condition in conditions):
+        speech = speech_with_api_base(config)
+        check_voices(speech, speaker_sets, personas.values())
         with_own_persona = tasks if TASKS_OWN_PERSONA in personas else []
         caller_voice = config.speech.caller_voice
         warnings = language_warnings(personas, with_own_persona, caller_voice) + warnings
         warnings += hint_warnings(recognizers, suites.values())
+        warnings += overruled_voice_warnings(speech, speaker_sets)
     else:
-        channels, recognizers = {}, {}
+        channels, recognizers, speaker_sets = {}, {}, {}
     for warning in warnings:
         tell(f"warning: {warning}")
-    return Plan(config, participants, suites, personas, channels, setups, warnings, recognizers)
+    return Plan(
+        config,
+        participants,
+        suites,
+        personas,
+        channels,
+        setups,
+        warnings,
+        recognizers,
+        speaker_sets,
+    )
 
 
 def _can_run(task: Task, condition: Condition) -> bool:

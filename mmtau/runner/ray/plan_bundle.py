@@ -1,5 +1,6 @@
 """Packs a plan for a machine that has mmtau, but none of the user's files."""
 
+import os
 import pickle
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,7 @@ from ray import cloudpickle
 
 from mmtau.audio.effects.channel import Channel
 from mmtau.audio.recognizer_setup import RecognizerSetup
+from mmtau.audio.speakers.speaker import VOICE_FILE_SUFFIXES, Speaker
 from mmtau.errors import InputError
 from mmtau.inputs.paths import user_path
 from mmtau.inputs.plugins import IN_MEMORY, is_plugin, load_plugin
@@ -17,6 +19,7 @@ from mmtau.runner.planning.channels import ChannelAndSnr
 from mmtau.runner.planning.config import Config
 from mmtau.runner.planning.participants import Participants
 from mmtau.runner.planning.plan import Plan
+from mmtau.runner.planning.speaker_sets import all_speakers
 
 MAX_BYTES = 500 * MEGABYTE
 
@@ -36,12 +39,13 @@ class PlanBundle:
     config: dict[str, Any]
     channels: dict[ChannelAndSnr, Any]
     recognizers: dict[str | None, Any]
+    speaker_sets: dict[str, list[Any]]
     pickled: bytes
     """The rest of the plan. The user's code must be imported before this is unpickled."""
 
 
 def pack(plan: Plan) -> PlanBundle:
-    """Bundles a plan with the Python files and noise recordings that it names."""
+    """Bundles a plan with the Python files, noise recordings and voices that it names."""
     config = plan.config.model_dump(mode="json")
     # An agent's default name is its path. Paths are rewritten below, so set the name explicitly.
     for settings, agent_name in zip(config["agent"], plan.participants.agents, strict=True):
@@ -56,6 +60,10 @@ def pack(plan: Plan) -> PlanBundle:
     recognizers = {}
     for name, recognizer in plan.recognizers.items():
         recognizers[name] = _with_node_paths(recognizer.model_dump(mode="json"), files)
+    speaker_sets = {}
+    for name, speakers in plan.speaker_sets.items():
+        written = [speaker.model_dump(mode="json") for speaker in speakers]
+        speaker_sets[name] = _with_node_paths(written, files)
     _check_size(files)
 
     objects = {spec: each for spec, each in IN_MEMORY.items() if spec in str(config)}
@@ -66,7 +74,7 @@ def pack(plan: Plan) -> PlanBundle:
             f"an object can't be sent to the cluster ({error}); name its file"
         ) from error
     contents = {_node_path(file): file.read_bytes() for file in files}
-    return PlanBundle(contents, config, channels, recognizers, pickled)
+    return PlanBundle(contents, config, channels, recognizers, speaker_sets, pickled)
 
 
 def unpack(bundle: PlanBundle) -> Plan:
@@ -82,8 +90,13 @@ def unpack(bundle: PlanBundle) -> Plan:
     IN_MEMORY.update(objects)
     channels = {key: Channel.model_validate(given) for key, given in bundle.channels.items()}
     recognizers = {name: RecognizerSetup(**given) for name, given in bundle.recognizers.items()}
-    participants = Participants(config)
-    return Plan(config, participants, suites, personas, channels, setups, recognizers=recognizers)
+    speaker_sets = {}
+    for name, written in bundle.speaker_sets.items():
+        speaker_sets[name] = tuple(map(Speaker.model_validate, written))
+    participants = Participants(config, all_speakers(speaker_sets))
+    return Plan(
+        config, participants, suites, personas, channels, setups, (), recognizers, speaker_sets
+    )
 
 
 def _check_size(files: set[Path]) -> None:
@@ -95,7 +108,7 @@ def _check_size(files: set[Path]) -> None:
 
 
 def _with_node_paths(value: Any, files: set[Path], key: str = "") -> Any:
-    """Rewrites the paths of Python files and noise recordings to where they will be on a node.
+    """Rewrites the paths of Python files, noise recordings and voices to their paths on a node.
 
     Each file that must be sent is added to `files`.
     """
@@ -103,12 +116,17 @@ def _with_node_paths(value: Any, files: set[Path], key: str = "") -> Any:
         return {name: _with_node_paths(item, files, name) for name, item in value.items()}
     if isinstance(value, list):
         return [_with_node_paths(item, files, key) for item in value]
-    if not isinstance(value, str) or key in ("name", "hints"):
+    if not isinstance(value, str) or key in ("name", "group", "hints"):
         return value
     if key == "file":
         noise = Path(value)
         files.update(_visible_files(noise) if noise.is_dir() else [noise])
         return _node_path(noise)
+    if key == "voice" and value.endswith(VOICE_FILE_SUFFIXES):
+        voice = Path(os.path.normpath(value))
+        # A Piper voice also has a file of settings.
+        files.update(file for file in (voice, Path(f"{voice}.json")) if file.is_file())
+        return _node_path(voice)
     if _names_python_file(value):
         source, _, name = value.rpartition(":")
         code = user_path(source).resolve()

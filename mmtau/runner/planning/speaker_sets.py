@@ -1,0 +1,88 @@
+"""Loads a run's sets of speakers, and checks every voice that the run needs."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from mmtau.audio.engines import with_address
+from mmtau.audio.hub import UnreachableError
+from mmtau.audio.recognizer_setup import engine_name
+from mmtau.audio.settings import SpeechSettings
+from mmtau.audio.speakers.speaker import STUDIO, Speaker, load_speakers
+from mmtau.audio.tts.voices import Voice, callers_voice, voice_of_party, voice_of_speaker
+from mmtau.errors import InputError
+from mmtau.personas.persona import Persona
+from mmtau.runner.planning.config import Config
+from mmtau.runner.planning.preset_names import specs_by_name
+
+SpeakerSets = dict[str, tuple[Speaker, ...]]
+"""The speakers of each set, by the set's name. `studio` has none."""
+
+
+def load_speaker_sets(config: Config) -> SpeakerSets:
+    """Reads the sets that the config names, and gives their hosted engines the run's address."""
+    sets: SpeakerSets = {}
+    for name, spec in specs_by_name("speaker set", config.speakers).items():
+        sets[name] = tuple(_with_address(each, config.api_base) for each in load_speakers(spec))
+        if name == STUDIO and sets[name]:
+            raise InputError(f"{spec}: '{STUDIO}' is the name of the default set; rename the file")
+    return sets
+
+
+def all_speakers(sets: SpeakerSets) -> list[Speaker]:
+    return [speaker for speakers in sets.values() for speaker in speakers]
+
+
+def check_voices(settings: SpeechSettings, sets: SpeakerSets, personas: Iterable[Persona]) -> None:
+    """Raises InputError if a voice that the run needs is missing. No model is downloaded."""
+    voices = [voice_of_party(settings, "agent", None)]
+    if STUDIO in sets:
+        voices += [voice_of_party(settings, "caller", persona.voice) for persona in personas]
+    checked: list[Voice] = []
+    for voice in voices:
+        # An ordinary run can be priced without a network.
+        with suppress(UnreachableError):
+            _check_once(voice, checked)
+    for name, speakers in sets.items():
+        for speaker in speakers:
+            try:
+                _check_once(voice_of_speaker(settings, speaker), checked)
+            except InputError as error:
+                raise InputError(f"the speaker '{speaker.name}' of {name}: {error}") from error
+
+
+def overruled_voice_warnings(settings: SpeechSettings, sets: SpeakerSets) -> tuple[str, ...]:
+    """Warns of each set whose speakers don't all use the engine or the voice in the settings."""
+    chosen = voice_of_party(settings, "caller", None)
+    warnings = []
+    for name, speakers in sets.items():
+        voices = [voice_of_speaker(settings, speaker) for speaker in speakers]
+        if callers_voice(settings):
+            overruled = f"the callers' voice {chosen.name}"
+            count = sum(_label(voice) != _label(chosen) for voice in voices)
+        elif settings.tts != SpeechSettings().tts:
+            overruled = f"--tts {engine_name(chosen.engine)}"
+            count = sum(engine_name(voice.engine) != engine_name(chosen.engine) for voice in voices)
+        else:
+            continue
+        if count:
+            warnings.append(
+                f"In the speaker set {name}, {overruled} isn't used for {count} of {len(voices)} "
+                "speakers, who have voices of their own."
+            )
+    return tuple(warnings)
+
+
+def _label(voice: Voice) -> tuple[str, str]:
+    return engine_name(voice.engine), voice.name
+
+
+def _check_once(voice: Voice, checked: list[Voice]) -> None:
+    if voice not in checked:
+        voice.check()
+        checked.append(voice)
+
+
+def _with_address(speaker: Speaker, api_base: str | None) -> Speaker:
+    if speaker.tts is None:
+        return speaker
+    return speaker.model_copy(update={"tts": with_address(speaker.tts, api_base)})
