@@ -259,7 +259,7 @@ def _summarise(
         metrics=metrics,
         bounds={metric: found for metric, found in bounds.items() if found},
         groups=scores[0].groups() if scores else {},
-        readiness=_readiness(sample, changes, estimator) if in_voice else None,
+        readiness=_readiness(sample, changes, facts, estimator) if in_voice else None,
         idle=idle_baseline(sample, facts),
         beyond_idle=passes_beyond_idle(sample, facts),
         by_intent=break_down(sample, facts, "intent", estimator),
@@ -283,9 +283,11 @@ def _changes_from_text(
     return dict(zip(rows, correct_p_values(list(rows.values()), by_family=True), strict=True))
 
 
-def _readiness(sample: Sample, changes: dict[str, Difference], estimator: Estimator) -> Readiness:
+def _readiness(
+    sample: Sample, changes: dict[str, Difference], facts: Facts, estimator: Estimator
+) -> Readiness:
     return Readiness(
-        verdict=decide(sample, estimator),
+        verdict=decide(sample, estimator, facts),
         text_version=sample.text_version.condition if sample.text_version else None,
         drop=_drop(changes["pass_1"]) if "pass_1" in changes else None,
         changes=changes,

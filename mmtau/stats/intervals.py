@@ -11,13 +11,14 @@ import math
 from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
 from statistics import NormalDist
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtrit
+from scipy.special import ndtri, stdtrit
 
 Floats = NDArray[np.float64]
+Numbers = TypeVar("Numbers", float, Floats)
 
 ALPHA = 0.05
 """The chance that an interval misses the truth."""
@@ -86,19 +87,28 @@ class Clusters(NamedTuple):
         return np.asarray((self.hits - expected) / self.totals.sum())
 
 
-def student(clusters: int) -> float:
-    """Student's t quantile, which replaces Z where a variance comes from few clusters."""
-    return float(stdtrit(max(clusters - 1, 1), 1 - ALPHA / 2))
+def normal_quantile(alpha: float) -> float:
+    """The half-width of a normal interval, in standard errors: about 1.96 for `ALPHA`."""
+    return -float(ndtri(alpha / 2))
 
 
-def wilson(rate: float, size: float) -> Interval:
+def student(clusters: int, alpha: float = ALPHA) -> float:
+    """Student's t quantile, which replaces the normal one if a variance comes from few clusters."""
+    return float(stdtrit(max(clusters - 1, 1), 1 - alpha / 2))
+
+
+def wilson(rate: float, size: float, alpha: float = ALPHA) -> Interval:
     """Wilson's score interval of a rate among `size` independent observations."""
-    shrink = Z**2 / size
+    low, high = wilson_ends(rate, size, alpha)
+    return Interval(rate, low if rate > 0 else 0, high if rate < 1 else 1)
+
+
+def wilson_ends(rate: Numbers, size: Numbers, alpha: float) -> tuple[Numbers, Numbers]:
+    """The low and the high end of Wilson's interval, of one rate or of an array of rates."""
+    shrink = normal_quantile(alpha) ** 2 / size
     centre = (rate + shrink / 2) / (1 + shrink)
-    half = math.sqrt(shrink * rate * (1 - rate) + shrink**2 / 4) / (1 + shrink)
-    low = centre - half if rate > 0 else 0
-    high = centre + half if rate < 1 else 1
-    return Interval(rate, low, high)
+    half = (shrink * rate * (1 - rate) + shrink**2 / 4) ** 0.5 / (1 + shrink)
+    return centre - half, centre + half
 
 
 def effective_size(clusters: Clusters) -> float:

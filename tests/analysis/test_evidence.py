@@ -95,14 +95,13 @@ def test_the_worst_case_of_mm_tap_is_that_of_its_members():
     assert [required(run, f"mm_tap>={n}").passed for n in (0.85, 0.9)] == [True, False]
 
 
-def test_a_judge_that_does_not_look_for_errors_neither_raises_mm_tap_nor_clears_recovery():
+def test_a_judge_that_does_not_look_for_errors_has_no_mm_tap_and_the_verdict_says_so():
     seeing = assessments_for(VOICE, ALL, labels=varied(FLAWLESS, errors=(error_label(1),)))
     blind = assessments_for(VOICE, ALL, labels=varied(FLAWLESS, errors=None))
     assert measure(seeing).of(VOICE).metrics["mm_tap"].value < 0.8
     assert measure(blind).of(VOICE).metrics["mm_tap"].value is None
     found = verdict(assessments_for(TEXT, ALL) + blind)
-    assert found.status == "inconclusive"
-    assert found.reasons[0] == "RTC is unknown: the judge didn't look for errors."
+    assert found.notes == ("The judge didn't look for mistakes, so recovery wasn't measured.",)
 
 
 # Undecided assertions and ungraded conversations

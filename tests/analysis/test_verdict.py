@@ -1,5 +1,8 @@
+import re
+
 import pytest
 
+from mmtau.analysis.breakdown import TaskFacts
 from mmtau.analysis.results import measure
 from mmtau.metrics.scoring import Scoring, Thresholds
 from mmtau.records import Checks, Labels
@@ -33,34 +36,80 @@ def one_more(success=True, **more):
 def test_clear_intervals_and_confirmed_calls_are_ready():
     found = verdict(GOOD)
     assert (found.status, found.more_tasks) == ("ready", None)
-    assert "none was unconfirmed (IAS is at least 89%" in found.reasons[-1]
+    assert "none was unconfirmed (95% interval 89% to 100%" in found.reasons[-1]
 
 
 def test_one_failure_in_hundreds_is_not_rounded_away():
     found = verdict(assessments_for(TEXT, "+ " * 250) + assessments_for(VOICE, "- " + "+ " * 249))
-    assert found.reasons[0].startswith("Voice pass^1 is 99.6% (95% interval 98% to 99.9%)")
+    assert found.reasons[0].startswith("Success in voice is 99.6% (95% interval 98% to 99.9%)")
 
 
 def test_an_interval_wholly_below_its_threshold_is_not_ready():
     found = verdict(assessments_for(TEXT, ALL) + assessments_for(VOICE, "+ - - " * 10))
     assert found.status == "not ready"
     assert found.reasons[0] == (
-        "Voice pass^1 is 33% (95% interval 19% to 51%), which is below the required 70%."
+        "Success in voice is 33% (95% interval 19% to 51%), which is below the required 70%."
     )
 
 
 @pytest.mark.parametrize(
-    ("repaired_at", "status"), [(2, "ready"), (8, "not ready"), (None, "inconclusive")]
+    ("repaired_at", "status"), [(2, "ready"), (8, "not ready"), (None, "ready")]
 )
-def test_recovery_must_be_seen_to_be_quick(repaired_at, status):
+def test_recovery_blocks_only_when_it_is_shown_to_be_slow(repaired_at, status):
     labels = labelled(errors=(error_label(1, 2, repaired_at),))
     voice = assessments_for(VOICE, ALL, labels=labels, turns=exchanges(5))
     assert verdict(assessments_for(TEXT, ALL) + voice).status == status
 
 
-def test_one_slow_repair_decides_nothing():
+def test_one_slow_repair_is_a_note():
     slow = one_more(labels=labelled(errors=(error_label(1, 2, 8),)), turns=exchanges(5))
-    assert verdict([*GOOD, slow]).status == "inconclusive"
+    found = verdict([*GOOD, slow])
+    assert found.status == "ready"
+    assert "could be on either side of 2.00" in found.notes[0]
+
+
+def test_what_the_agent_never_had_to_do_is_a_note():
+    found = verdict(
+        assessments_for(TEXT, ALL) + assessments_for(VOICE, ALL, labels=Labels(errors=()))
+    )
+    assert found.status == "ready"
+    assert found.notes == (
+        "The agent never had to recover from a mistake, so recovery wasn't tested.",
+        "The agent made no irreversible call, so asking for consent wasn't tested.",
+    )
+    assert [(each.metric, each.side) for each in found.statements] == [
+        ("pass_1", "for"),
+        ("mrs", "for"),
+        ("rtc", "note"),
+        ("ias", "note"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("need_action", "outcomes", "status"),
+    [
+        (0, "+ " * 60, "inconclusive"),
+        (3, "- " * 3 + "+ " * 57, "inconclusive"),
+        (3, "+ - - - - " + "+ " * 55, "inconclusive"),
+        (3, "+ " * 60, "ready"),
+    ],
+)
+def test_an_agent_that_does_no_better_than_an_idle_one_is_never_ready(
+    need_action, outcomes, status
+):
+    tasks = {("telecom", str(n)): TaskFacts(idle_passes=n >= need_action) for n in range(60)}
+    found = verdict(assessments_for(TEXT, outcomes) + assessments_for(VOICE, outcomes), tasks=tasks)
+    assert found.status == status
+    assert status == "ready" or "An agent that does nothing" in found.reasons[0]
+
+
+@pytest.mark.parametrize("errors", [None, (), (error_label(1),), (error_label(1, 2, 2),)])
+@pytest.mark.parametrize("text", ["", ALL])
+def test_no_reason_or_note_has_an_abbreviation(errors, text):
+    voice = assessments_for(VOICE, ALL, labels=labelled(errors=errors))
+    repaired = one_more(labels=labelled(errors=(error_label(1, 2, 2),)))
+    for each in verdict([*assessments_for(TEXT, text), *voice, repaired]).statements:
+        assert not re.search(r"[A-Z]{2}|\^", f"{each.title} {each.text}")
 
 
 def test_a_call_that_a_judge_flagged_needs_review_and_is_linked():
@@ -108,10 +157,6 @@ def test_a_provably_unprompted_call_is_not_ready_even_unjudged_or_before_an_outa
         ([*GOOD, one_more(None)], "voice conversations are incomplete: 1 lost to outages"),
         ([*GOOD, assessment("extra", None)], "text conversations are incomplete"),
         ([*GOOD, one_more(labels=None)], "1 unjudged"),
-        (
-            assessments_for(TEXT, ALL) + assessments_for(VOICE, ALL, labels=Labels(errors=())),
-            "no irreversible call",
-        ),
     ],
 )
 def test_missing_evidence_is_never_ready_and_more_tasks_would_not_help(run, reason):
@@ -131,18 +176,20 @@ def test_an_interrupted_run_is_not_called_ready():
 
 
 @pytest.mark.parametrize(
-    ("pattern", "settled"), [("+ + + + - ", "ready"), ("+ + + - - ", "not ready")]
+    ("pattern", "settled"), [("+ + + + + + + - ", "ready"), ("+ - + - + - + - ", "not ready")]
 )
-def test_the_estimate_of_further_tasks_is_about_what_settles_it(pattern, settled):
+def test_the_estimate_of_further_tasks_settles_a_run_that_goes_on_alike(pattern, settled):
     def with_tasks(tasks):
-        return verdict(
-            assessments_for(TEXT, "+ " * 5 * (tasks // 5))
-            + assessments_for(VOICE, pattern * (tasks // 5))
-        )
+        voice = assessments_for(VOICE, pattern * (tasks // 8))
+        return verdict(assessments_for(TEXT, "+ " * len(voice)) + voice)
 
-    needed = 20 + with_tasks(20).more_tasks
-    assert with_tasks(int(needed * 1.25)).status == settled
-    assert with_tasks(needed // 2).status == "inconclusive"
+    assert with_tasks(16 + with_tasks(16).more_tasks).status == settled
+
+
+def test_a_rate_at_the_threshold_is_too_close_to_call():
+    voice = assessments_for(VOICE, ("+ " * 7 + "- " * 3) * 6)
+    found = verdict(assessments_for(TEXT, "+ " * 60) + voice)
+    assert (found.status, found.more_tasks, found.too_close) == ("inconclusive", None, True)
 
 
 def test_the_thresholds_are_the_users():

@@ -59,7 +59,7 @@ def test_report_takes_another_judge_and_other_thresholds(mmtau, tmp_path):
     (tmp_path / "easy.yaml").write_text("thresholds: {pass_1: 0.1}")
     flags = ["--judge", "kind", "--all-judged", "--scoring", tmp_path / "easy.yaml"]
     out = words(mmtau("report", run, *flags)[1])
-    assert "Voice pass^1 is 100% (95% interval 51% to 100%), which clears 10%." in out
+    assert "Success in voice is 100% (95% interval 51% to 100%), which clears 10%." in out
     assert "the judge's opinion here" in out
 
 

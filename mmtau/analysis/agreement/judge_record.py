@@ -23,6 +23,7 @@ from mmtau.analysis.agreement.rating_table import (
     compare_pair,
 )
 from mmtau.analysis.agreement.ratings import Rated, flatten
+from mmtau.analysis.breakdown import Facts
 from mmtau.analysis.verdict import Status, decide
 from mmtau.metrics.definitions import HEADLINE, MM_TAP
 from mmtau.metrics.estimates import Estimate, Estimator, MetricValue
@@ -124,6 +125,7 @@ class JudgeCollector:
         numbering: Numbering,
         estimator: Estimator,
         with_verdicts: bool,
+        facts: Facts,
     ) -> JudgeRecord:
         """Builds the judge's `JudgeRecord`.
 
@@ -137,12 +139,12 @@ class JudgeCollector:
         weights = estimator.scoring.weights
         scores = _mm_tap_scores(samples, weights)
         ranked = sorted(scores, key=lambda condition: (condition.domain, -scores[condition]))
-        verdicts = _verdicts(samples, estimator) if with_verdicts else {}
+        verdicts = _verdicts(samples, estimator, facts) if with_verdicts else {}
         changes_verdict = changes_ranking = None
         if _is_fully_judged(samples) and _is_fully_judged(first_samples):
             changes_ranking = _order_differs(scores, _mm_tap_scores(first_samples, weights))
             if verdicts:
-                changes_verdict = verdicts != _verdicts(first_samples, estimator)
+                changes_verdict = verdicts != _verdicts(first_samples, estimator, facts)
 
         detections: list[Detection] = []
         if truth:
@@ -213,9 +215,9 @@ def _leniency(graded: _Samples, judged: _Samples) -> Estimate:
     return Estimate(**difference._asdict(), n=len(by_grade))
 
 
-def _verdicts(samples: _Samples, estimator: Estimator) -> dict[Condition, Status]:
+def _verdicts(samples: _Samples, estimator: Estimator, facts: Facts) -> dict[Condition, Status]:
     return {
-        condition: decide(sample, estimator).status
+        condition: decide(sample, estimator, facts).status
         for condition, sample in samples.items()
         if condition.modality == "voice"
     }

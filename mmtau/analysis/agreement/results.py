@@ -122,7 +122,9 @@ def measure_agreement(
     ratings = table.by_label(numbering)
     estimator = Estimator(scoring or load_scoring(), seed)
     judges = [
-        collector.record(collectors[0], ratings, raters.truth, numbering, estimator, with_verdicts)
+        collector.record(
+            collectors[0], ratings, raters.truth, numbering, estimator, with_verdicts, tasks or {}
+        )
         for collector in collectors
     ]
     overall = _compare_raters(ratings, raters, numbering.conversations[finished])

@@ -9,6 +9,7 @@ from mmtau.analysis.verdict import Status, Verdict
 from mmtau.report.naming import channel_name, name_conditions
 from mmtau.report.numbers import percent, signed_points
 from mmtau.report.overview.facts import verdicts
+from mmtau.stats.forecast import MOST_TASKS
 from mmtau.wording import counted
 
 _BEST_TO_WORST: tuple[Status, ...] = get_args(Status)
@@ -108,9 +109,11 @@ def drop_sentence(readiness: Readiness) -> str | None:
 
 def outlook(verdict: Verdict) -> str | None:
     """Says how many more tasks an undecided verdict needs, or returns None if that isn't known."""
+    if verdict.too_close:
+        return f"It is too close to call: even {MOST_TASKS:,} more tasks might not settle it."
     if not verdict.more_tasks:
         return None
-    return f"About {counted(verdict.more_tasks, 'more task')} would settle it."
+    return f"About {counted(verdict.more_tasks, 'more task')} would settle it, four times in five."
 
 
 def _points(change: float) -> str:

@@ -75,7 +75,7 @@ def _print_verdicts(analysis: Analysis, screen: Screen) -> None:
 def _print_only_verdict(readiness: Readiness, headline: str, screen: Screen) -> None:
     if drop := finding.drop_sentence(readiness):
         screen.paragraph(drop, "bold")
-    reasons = list(readiness.verdict.reasons)
+    reasons = [*readiness.verdict.reasons, *readiness.verdict.notes]
     if outlook := finding.outlook(readiness.verdict):
         reasons.append(outlook)
     screen.bullets(headline, reasons, _STYLES[readiness.verdict.status])

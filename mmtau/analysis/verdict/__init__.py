@@ -1,0 +1,5 @@
+"""Whether an agent is ready for a voice condition, and why."""
+
+from mmtau.analysis.verdict.decision import Status, Verdict, decide
+
+__all__ = ["Status", "Verdict", "decide"]
