@@ -20,6 +20,8 @@ BUILT_IN = ("telecom", "retail", "airline")
 HARD = "hard"
 GENERATED = ("builtin", HARD)
 """The values of `--tasks` for which tasks are generated from the seed."""
+HARD_PREFIX = "hard-"
+"""How the id of every hard task begins."""
 MAX_TASKS = 10_000
 """The most tasks that one domain may be asked to generate."""
 
@@ -128,5 +130,6 @@ def _marked_as_hard(tasks: list[Task], state: State) -> list[Task]:
     # that were made from other lists are never taken for the same tasks.
     digest = database_digest(state)
     return [
-        task.model_copy(update={"id": f"hard-{task.id}", "hard_database": digest}) for task in tasks
+        task.model_copy(update={"id": HARD_PREFIX + task.id, "hard_database": digest})
+        for task in tasks
     ]

@@ -19,7 +19,7 @@ def make_hard_bookings(seed: int) -> Bookings:
     users = list(bookings.users.scan())
     reservations = {each.reservation_id: each for each in bookings.reservations.scan()}
     codes = LookAlikeIds(rng, lambda: "".join(rng.choices(_CODE_CHARACTERS, k=6)))
-    new_ids = codes.replacing(list(reservations))
+    new_ids = codes.replacing(user.reservations for user in users)
     for user, identity in zip(users, identities(rng), strict=False):
         user.user_id, user.name = identity.user_id, identity.name
         user.email, user.address = identity.email, identity.address

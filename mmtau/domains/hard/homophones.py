@@ -7,7 +7,7 @@ from random import Random
 
 from pydantic import RootModel
 
-from mmtau.domains.hard.names import random_name
+from mmtau.domains.hard.names import ORDINARY_WORDS, random_name
 from mmtau.domains.people import Name
 from mmtau.inputs.settings import read_settings
 
@@ -47,7 +47,7 @@ def homophone_names(rng: Random) -> tuple[Name, Name]:
 
 def _respellings(name: str) -> list[str]:
     respelled = [re.sub(pattern, other, name, count=1) for pattern, other in _RESPELLINGS]
-    return [each for each in respelled if each != name]
+    return [each for each in respelled if each != name and each not in ORDINARY_WORDS]
 
 
 @cache

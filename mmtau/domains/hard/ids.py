@@ -1,12 +1,12 @@
 """Gives records ids that are one mishearing apart, such as #W4821735 and #W4821739."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from random import Random
 
-# Characters whose spoken names are confused with each other. The letters follow Conrad (1964),
-# "Acoustic confusions in immediate memory", cited from memory and not checked against its text.
-# Five and nine are the pair for which radio operators say "fife" and "niner".
-_CONFUSABLE = ("BDPT", "MN", "FS", "59")
+# Characters whose spoken names are easily confused. Conrad (1964), "Acoustic confusions in
+# immediate memory", found this of letters that share a vowel, and radio operators say "fife" and
+# "niner" to keep five and nine apart. The groups themselves are the project's own choice.
+_CONFUSABLE = ("BDPTV", "MN", "FS", "59")
 # Thirteen and thirty, up to nineteen and ninety.
 _TEENS_AND_TENS = {f"1{digit}": f"{digit}0" for digit in range(3, 10)}
 _CONFUSABLE_ENDINGS = _TEENS_AND_TENS | {ten: teen for teen, ten in _TEENS_AND_TENS.items()}
@@ -38,18 +38,14 @@ class LookAlikeIds:
         self._rng, self._draw, self._prefix_length = rng, draw, prefix_length
         self._used: set[str] = set()
 
-    def replacing(self, old_ids: Sequence[str]) -> dict[str, str]:
+    def replacing(self, ids_by_customer: Iterable[Sequence[str]]) -> dict[str, str]:
         """Maps each of two or more old ids to a new one, which is a mishearing of another new one.
 
-        The first half is paired with the second half. So if each customer's records are listed
-        together, a record's look-alike belongs to another customer.
+        A customer's first two records are each other's look-alikes, so checking who owns a record
+        doesn't reveal every mishearing. The look-alikes of the rest belong to other customers.
         """
-        half = len(old_ids) // 2
-        groups = [[old_ids[at], old_ids[half + at]] for at in range(half)]
-        if len(old_ids) % 2:
-            groups[0].append(old_ids[-1])
         new_ids: dict[str, str] = {}
-        for group in groups:
+        for group in _look_alike_groups(ids_by_customer):
             new_ids.update(zip(group, self._alike(len(group)), strict=True))
         return new_ids
 
@@ -63,3 +59,21 @@ class LookAlikeIds:
                 ids = [first, *self._rng.sample(unused, count - 1)]
                 self._used.update(ids)
                 return ids
+
+
+def _look_alike_groups(ids_by_customer: Iterable[Sequence[str]]) -> list[list[str]]:
+    """Divides the ids into pairs. If their number is odd, the last pair takes a third."""
+    groups: list[list[str]] = []
+    rest: list[str] = []
+    for ids in ids_by_customer:
+        if len(ids) >= 2:
+            groups.append(list(ids[:2]))
+            rest += ids[2:]
+        else:
+            rest += ids
+    # A customer's ids are next to each other, so the two halves belong to different customers.
+    half = len(rest) // 2
+    groups += [[rest[at], rest[half + at]] for at in range(half)]
+    if len(rest) % 2:
+        groups[-1].append(rest[-1])
+    return groups

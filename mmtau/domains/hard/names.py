@@ -27,10 +27,12 @@ _OTHER_LISTS = {
 }
 # A first name is one word, so that a full name can be split in only one way.
 _FIRST_NAME = re.compile(r"[A-Z][a-z]{2,}(-[A-Z][a-z]+)?")
-_LAST_NAME = re.compile(r"([A-Za-z]{2,3} ){0,2}([OD]'|Ma?c)?[A-Z][a-z]+")
+_PARTICLE = "(?i:al|ben|da|de|del|den|der|di|du|el|la|le|ten|ter|van|von) "
+_LAST_NAME = re.compile(rf"({_PARTICLE}){{0,2}}([OD]'|Ma?c)?[A-Z][a-z]+")
 _PLAIN_WORD = re.compile(r"(O')?[A-Z][a-z]+")
-# Real names that would be taken for ordinary words, as in "482 Seven Road".
-_ORDINARY_WORDS = {"Dash", "Dot", "Good", "Seven", "Were", "Zero"}
+
+ORDINARY_WORDS = {"Dash", "Data", "Dot", "Good", "Has", "Or", "Seven", "Us", "Were", "Zero"}
+"""Names that are left out, since they would be taken for ordinary words: "482 Seven Road"."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,9 @@ def random_name(rng: Random) -> Name:
     origin = rng.choice(_origins())
     last_name = rng.choice(origin.last_names)
     if rng.random() < 0.25 and " " not in last_name:
-        last_name += rng.choice("- ") + plain_last_name(rng)
+        second = plain_last_name(rng)
+        if second != last_name:
+            last_name += rng.choice("- ") + second
     return Name(first_name=rng.choice(origin.first_names), last_name=last_name)
 
 
@@ -88,4 +92,4 @@ def _in_ascii(provider: type, list_names: list[str], pattern: re.Pattern[str]) -
         names += getattr(provider, list_name)
     fitting = set(filter(pattern.fullmatch, map(anyascii, names)))
     # They are sorted because the order of a set varies by process.
-    return tuple(sorted(fitting - _ORDINARY_WORDS))
+    return tuple(sorted(fitting - ORDINARY_WORDS))

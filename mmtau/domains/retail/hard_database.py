@@ -33,11 +33,11 @@ def make_hard_store(seed: int) -> Store:
 
 def _new_order_ids(rng: Random, orders: list[Order]) -> dict[str, str]:
     """Pairs orders of the same status, so that a tool that takes one also takes its look-alike."""
-    by_status = defaultdict(list)
+    by_status: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for order in orders:
-        by_status[order.status].append(order.order_id)
+        by_status[order.status][order.user_id].append(order.order_id)
     ids = LookAlikeIds(rng, lambda: f"#W{people.digits(rng, 7)}")
     new_ids: dict[str, str] = {}
-    for old_ids in by_status.values():
-        new_ids |= ids.replacing(old_ids)
+    for by_customer in by_status.values():
+        new_ids |= ids.replacing(by_customer.values())
     return new_ids

@@ -6,7 +6,7 @@ from mmtau.domains.hard.customers import identities
 from mmtau.domains.hard.ids import LookAlikeIds
 from mmtau.domains.telecom.accounts import Address, Customer
 from mmtau.domains.telecom.database import PHONE_NUMBERS, make_database
-from mmtau.domains.telecom.state import TelecomState
+from mmtau.domains.telecom.state import TelecomState, look_up
 from mmtau.seeds import derive_seed
 
 
@@ -17,12 +17,10 @@ def make_hard_database(seed: int) -> TelecomState:
     customers = list(state.customers.scan())
     _replace_personal_details(rng, customers)
     _replace_phone_numbers(rng, state)
-    _replace_ids(rng, state)
-    # The tables are built again, since they are keyed by the old ids.
-    tables = {"customers": customers, "lines": list(state.lines.scan())}
-    for name in ("plans", "bills", "devices"):
-        tables[name] = list(getattr(state, name).scan())
-    return TelecomState.model_validate(tables)
+    _replace_customer_ids(rng, state)
+    # The state is built again, since its table of customers is keyed by the old ids.
+    tables = ("plans", "customers", "lines", "bills", "devices")
+    return TelecomState.model_validate({name: list(getattr(state, name).scan()) for name in tables})
 
 
 def _replace_personal_details(rng: Random, customers: list[Customer]) -> None:
@@ -40,7 +38,11 @@ def _replace_personal_details(rng: Random, customers: list[Customer]) -> None:
 def _replace_phone_numbers(rng: Random, state: TelecomState) -> None:
     # Only the last two digits vary, so that a look-alike is a fictional number too.
     numbers = LookAlikeIds(rng, lambda: rng.choice(PHONE_NUMBERS), len("202-555-01"))
-    new_numbers = numbers.replacing([line.phone_number for line in state.lines.scan()])
+    old_numbers = []
+    for customer in state.customers.scan():
+        lines = [look_up(state.lines, line_id) for line_id in customer.line_ids]
+        old_numbers.append([line.phone_number for line in lines])
+    new_numbers = numbers.replacing(old_numbers)
     for line in state.lines.scan():
         line.phone_number = new_numbers[line.phone_number]
     for customer in state.customers.scan():
@@ -51,16 +53,10 @@ def _replace_phone_numbers(rng: Random, state: TelecomState) -> None:
             item.description = " ".join(new_numbers.get(word, word) for word in words)
 
 
-def _replace_ids(rng: Random, state: TelecomState) -> None:
-    def new_ids(letter: str, old_ids: list[str]) -> dict[str, str]:
-        ids = LookAlikeIds(rng, lambda: f"{letter}{rng.randint(1000, 9999)}")
-        return ids.replacing(old_ids)
-
-    customer_ids, line_ids = new_ids("C", list(state.customers)), new_ids("L", list(state.lines))
+def _replace_customer_ids(rng: Random, state: TelecomState) -> None:
+    ids = LookAlikeIds(rng, lambda: f"C{rng.randint(1000, 9999)}")
+    new_ids = ids.replacing([old_id] for old_id in state.customers)
     for customer in state.customers.scan():
-        customer.customer_id = customer_ids[customer.customer_id]
-        customer.line_ids = [line_ids[old_id] for old_id in customer.line_ids]
-    for line in state.lines.scan():
-        line.line_id = line_ids[line.line_id]
+        customer.customer_id = new_ids[customer.customer_id]
     for bill in state.bills.scan():
-        bill.customer_id = customer_ids[bill.customer_id]
+        bill.customer_id = new_ids[bill.customer_id]

@@ -10,6 +10,7 @@ from mmtau.domains.catalog import (
     BUILT_IN,
     GENERATED,
     HARD,
+    HARD_PREFIX,
     check_task_count,
     find_domain,
     generate_suite,
@@ -34,7 +35,7 @@ def choose_suites(config: Config) -> dict[str, Suite]:
             raise InputError(f"two domains are named '{suite.domain.name}'")
         suites[suite.domain.name] = suite
 
-    _refuse_unknown_ids(config.task_id, suites)
+    _refuse_unknown_ids(config, suites)
     chosen = {}
     for name, suite in suites.items():
         tasks = suite.tasks
@@ -47,14 +48,17 @@ def choose_suites(config: Config) -> dict[str, Suite]:
     return chosen
 
 
-def _refuse_unknown_ids(task_ids: tuple[str, ...], suites: dict[str, Suite]) -> None:
+def _refuse_unknown_ids(config: Config, suites: dict[str, Suite]) -> None:
     known: list[str] = []
     for suite in suites.values():
         known += [task.id for task in suite.tasks]
-    for task_id in task_ids:
-        if task_id not in known:
-            # `dict.fromkeys` drops duplicates and keeps the order.
-            raise InputError(describe_unknown_name("task", task_id, dict.fromkeys(known)))
+    for task_id in config.task_id:
+        if task_id in known:
+            continue
+        if task_id.startswith(HARD_PREFIX) and config.tasks == "builtin":
+            raise InputError(f"'{task_id}' is the id of a hard task; add --tasks hard")
+        # `dict.fromkeys` drops duplicates and keeps the order.
+        raise InputError(describe_unknown_name("task", task_id, dict.fromkeys(known)))
 
 
 def _whole_suite(spec: str, config: Config) -> Suite:
