@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
+from mmtau.analysis.comparison.baseline_flags import how_to_match
 from mmtau.analysis.comparison.differences import (
     Comparison,
     ConditionGap,
@@ -64,6 +65,20 @@ class RunComparison(Comparison, frozen=True):
 
 def compare_runs(before: Store, after: Store, judge: str | None = None) -> RunComparison:
     """Compares a run with an earlier one, using the later run's weights for both."""
+    advice = how_to_match(before, after)
+    try:
+        comparison = _compare_runs(before, after, judge)
+    except NothingInCommonError as error:
+        if not advice:
+            raise
+        raise NothingInCommonError(f"{error}. {advice}") from error
+    if not advice:
+        return comparison
+    gap = ConditionGap(condition="", kind="comparable", reason=advice)
+    return comparison.model_copy(update={"gaps": (*comparison.gaps, gap)})
+
+
+def _compare_runs(before: Store, after: Store, judge: str | None) -> RunComparison:
     old_tasks, new_tasks = before.tasks(), after.tasks()
     changed = tuple(key for key, task in old_tasks.items() if new_tasks.get(key, task) != task)
     if changed and len(changed) == len(old_tasks.keys() & new_tasks.keys()):

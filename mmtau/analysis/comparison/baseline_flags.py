@@ -1,0 +1,44 @@
+"""Finds the flags that give a run the tasks and speakers of its baseline, the earlier run."""
+
+import shlex
+from collections.abc import Iterator
+
+from mmtau.runner.planning.config import Config
+from mmtau.store import Store
+
+
+def how_to_match(before: Store, after: Store) -> str:
+    """A sentence that names the difference and the flags that undo it. Empty if there is none."""
+    if not (before.manifest().origin == after.manifest().origin == "run"):
+        return ""
+    differences, flags = [], []
+    for key in _keys_that_matter(before, after):
+        was, now = _values(before, key), _values(after, key)
+        if not set(was) <= set(now):
+            old, new = ",".join(was), ",".join(now)
+            differences.append(f"--{key} is {old} in the baseline and {new} in the run")
+            # Write `--seed=-5`, because a separate `-5` would be parsed as a flag.
+            flags += [f"--{key}={old}"] if old.startswith("-") else [f"--{key}", old]
+    if not flags:
+        return ""
+    return f"To match the baseline, run with `{shlex.join(flags)}` ({'; '.join(differences)})."
+
+
+def _keys_that_matter(before: Store, after: Store) -> Iterator[str]:
+    """The config keys that may explain a difference. A moved file, for example, makes none."""
+    new_tasks = after.tasks()
+    if any(new_tasks.get(key) != task for key, task in before.tasks().items()):
+        yield from ("tasks", "seed")
+    if not _speakers(before) <= _speakers(after):
+        yield "speakers"
+
+
+def _speakers(store: Store) -> set[str]:
+    return {condition.speakers for condition in store.planned() if condition.modality == "voice"}
+
+
+def _values(store: Store, key: str) -> list[str]:
+    """The values that a run gave to a config key. A run that lacks the key had its default."""
+    setting = store.manifest().config.get(key, Config.model_fields[key].default)
+    values = setting if isinstance(setting, list | tuple) else [setting]
+    return [str(value) for value in values]
