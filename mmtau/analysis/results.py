@@ -22,6 +22,7 @@ from mmtau.analysis.evidence import (
 )
 from mmtau.analysis.failures import CallerAudit, CauseShare, audit_caller, causes, causes_by_persona
 from mmtau.analysis.field_table import FieldRow, field_table
+from mmtau.analysis.scope.tested import Scope
 from mmtau.analysis.speech.contrasts import Contrast, contrasts
 from mmtau.analysis.speech.speaker_groups import SpeakerGroups, speaker_groups
 from mmtau.analysis.verdict import Verdict, decide
@@ -60,6 +61,8 @@ class Readiness(BaseModel, frozen=True, validate_by_name=True, serialize_by_alia
     """A voice condition, compared with its text version and with the thresholds."""
 
     verdict: Verdict
+    scope: Scope | None = None
+    """What the verdict was tested on. It is known only for a stored run."""
     text_version: Condition | None = Field(validation_alias="twin", serialization_alias="twin")
     drop: Drop | None
     changes: dict[str, Difference]
@@ -120,6 +123,12 @@ class ConditionResult(Condition, frozen=True):
     def condition(self) -> Condition:
         """The factors alone."""
         return Condition(**{name: getattr(self, name) for name in FACTORS})
+
+    @property
+    def finished_tasks(self) -> int:
+        """The number of tasks that have a finished conversation, graded or not."""
+        # Every finished conversation has turns, so this metric counts every task.
+        return self.metrics["turns"].tasks
 
     @property
     def all_metrics(self) -> dict[str, MetricValue]:

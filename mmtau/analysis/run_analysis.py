@@ -13,7 +13,8 @@ from pydantic import Field
 from mmtau.analysis.agreement.panel import majority
 from mmtau.analysis.breakdown import TaskFacts
 from mmtau.analysis.judge_choice import choose_judge, doubts_about, labels_left_out, voters_of
-from mmtau.analysis.results import Results, measure
+from mmtau.analysis.results import ConditionResult, Results, measure
+from mmtau.analysis.scope.tested import Scope, find_scope
 from mmtau.call.unused_tools import unused_tool_warnings
 from mmtau.metrics.scoring import Scoring, load_scoring
 from mmtau.records import Assessment, Labels, TaskKey, Usage
@@ -37,6 +38,8 @@ class Analysis(Results, frozen=True, serialize_by_alias=True):
     """A run's results, with how it was made and what went wrong in it."""
 
     manifest: RunManifest = Field(serialization_alias="about")
+    scope: Scope
+    """What the whole run was tested on. Each verdict has its own scope too."""
     callers: tuple[str, ...]
     judge: str | None
     """The name of the judge whose labels are used for the judged metrics."""
@@ -106,13 +109,12 @@ def analyse(
         profiles={setup.condition.persona: setup.profile for setup in setups},
         all_judged=all_judged,
     )
-    conditions = results.conditions
-    if not manifest.gives_verdicts:
-        conditions = tuple(each.model_copy(update={"readiness": None}) for each in conditions)
+    conditions = tuple(_with_scoped_verdict(each, manifest) for each in results.conditions)
     complete = results.complete and store.is_complete()
     return Analysis(
         **dict(results) | {"conditions": conditions, "complete": complete},
         manifest=manifest,
+        scope=scope_of(conditions, manifest),
         # `dict.fromkeys` drops duplicates and keeps the order.
         callers=tuple(dict.fromkeys(setup.caller for setup in setups if setup.caller)),
         judge=judge,
@@ -123,6 +125,19 @@ def analyse(
         warnings=dict(problems.warnings.most_common()),
         setup_warnings=_setup_warnings(store),
     )
+
+
+def scope_of(results: Iterable[ConditionResult], manifest: RunManifest) -> Scope:
+    """What these conditions of a run were tested on, and what they weren't."""
+    return find_scope({result.condition: result.finished_tasks for result in results}, manifest)
+
+
+def _with_scoped_verdict(result: ConditionResult, manifest: RunManifest) -> ConditionResult:
+    """The result with its verdict's scope, or without a verdict if the run can't get one."""
+    readiness = None
+    if result.readiness and manifest.gives_verdicts:
+        readiness = result.readiness.model_copy(update={"scope": scope_of([result], manifest)})
+    return result.model_copy(update={"readiness": readiness})
 
 
 def _setup_warnings(store: Store) -> tuple[str, ...]:

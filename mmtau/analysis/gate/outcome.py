@@ -4,6 +4,8 @@ from typing import Self
 
 from pydantic import BaseModel
 
+from mmtau.analysis.scope.tested import Scope
+
 
 class GateCheck(BaseModel, frozen=True):
     """Whether one requirement is met in one condition, and why."""
@@ -37,3 +39,5 @@ class GateResult(BaseModel, frozen=True):
     checks: tuple[GateCheck, ...]
     cautions: tuple[str, ...] = ()
     """Warnings for the user that don't fail any check."""
+    scope: Scope | None = None
+    """What the checked conditions were tested on. None if no condition was checked."""

@@ -9,7 +9,8 @@ from mmtau.analysis.evidence import Gap
 from mmtau.analysis.gate.checks import gate
 from mmtau.analysis.gate.outcome import GateResult
 from mmtau.analysis.gate.requirements import parse_requirement
-from mmtau.analysis.run_analysis import Analysis, analyse
+from mmtau.analysis.run_analysis import Analysis, analyse, scope_of
+from mmtau.analysis.scope.tested import Scope
 from mmtau.errors import InputError
 from mmtau.store import Store, read_run
 from mmtau.wording import counted
@@ -32,11 +33,24 @@ def gate_run(
                 try:
                     comparison = compare_runs(earlier, store, judge)
                 except NothingInCommonError as error:
-                    reason = f"The baseline checks nothing, since {error}."
+                    reason = f"The baseline checks nothing, since {str(error).rstrip('.')}."
                     gaps.append(Gap(kind="comparable", reason=reason))
     result = gate(analysis, parsed, comparison, [*gaps, *_unfinished_judges(analysis)])
     cautions = (*result.cautions, *_cautions(analysis, comparison))
-    return result.model_copy(update={"cautions": cautions})
+    scope = _scope(result, analysis, comparison)
+    return result.model_copy(update={"cautions": cautions, "scope": scope})
+
+
+def _scope(
+    result: GateResult, analysis: Analysis, comparison: RunComparison | None
+) -> Scope | None:
+    """The scope of the conditions that were checked, which `where` can narrow."""
+    names = {check.condition for check in result.checks}
+    paired = {pairing.after for pairing in comparison.pairings} if comparison else set()
+    checked = [
+        each for each in analysis.conditions if each.name in names or each.condition in paired
+    ]
+    return scope_of(checked, analysis.manifest) if checked else None
 
 
 def _refuse_planted(store: Store) -> None:

@@ -8,7 +8,9 @@ from collections.abc import Iterable
 
 from mmtau.analysis.results import ConditionResult, Readiness
 from mmtau.analysis.run_analysis import Analysis
+from mmtau.analysis.scope import stored_settings
 from mmtau.report.naming import channel_name
+from mmtau.report.overview import scope
 from mmtau.runner.planning.config import REFERENCE
 from mmtau.runner.planning.participants import SCRIPTED
 from mmtau.store.manifest import PANEL
@@ -61,66 +63,60 @@ def tested(analysis: Analysis) -> dict[str, str]:
     channels = [channel_name(result) for result in results if result.modality == "voice"]
     facts = {
         "Tasks": _tasks(analysis),
+        "Language": "English" if analysis.scope.language else "",
         "Agent": _join_distinct(agents),
         "Caller": _join_distinct(callers),
         "Channel": _join_distinct(channels),
+        "Speakers": _speakers(analysis),
         "Recogniser": _recogniser(analysis),
-        "Synthesiser": _engine(analysis, "tts"),
+        "Synthesiser": stored_settings.engine_name(analysis.manifest, "tts"),
         "Judge": _judge(analysis),
+        "Not tested": scope.not_tested(analysis.scope),
     }
     return {title: text for title, text in facts.items() if text}
 
 
 def _tasks(analysis: Analysis) -> str:
-    """Describes the tasks, such as "24 telecom, 10 retail, up to 3 trials each"."""
+    """Describes the tasks, such as "24 telecom (hard), up to 3 trials each"."""
     trials = most_trials(analysis)
     by_domain: dict[str, int] = {}
     all_have_every_trial = True
     for result in analysis.conditions:
-        # Every finished conversation has turns, so this metric counts every task.
-        tasks = result.metrics["turns"].tasks
+        tasks = result.finished_tasks
         by_domain[result.domain] = max(by_domain.get(result.domain, 0), tasks)
         if result.scored + result.ungraded != trials * tasks:
             all_have_every_trial = False
-    parts = [f"{tasks:,} {domain}" for domain, tasks in by_domain.items()]
+    kinds = {each.domain: f" ({scope.TASK_KINDS[each.kind]})" for each in analysis.scope.tasks}
+    parts = [f"{tasks:,} {domain}{kinds.get(domain, '')}" for domain, tasks in by_domain.items()]
     if trials > 1:
         each = f"{trials} trials each"
         parts.append(each if all_have_every_trial else f"up to {each}")
     return ", ".join(parts)
 
 
-def _engine(analysis: Analysis, key: str) -> str:
-    """The name of the run's `asr` or `tts` engine. Empty if the run has no speech."""
-    speech = analysis.manifest.resume_keys.get("speech")
-    if not isinstance(speech, dict):
-        return ""
-    engine = speech.get(key)
-    return str(engine.get("model") if isinstance(engine, dict) else engine)
+def _speakers(analysis: Analysis) -> str:
+    sets = ", ".join(analysis.scope.speakers)
+    return sets and f"{sets} (synthetic)"
 
 
 def _recogniser(analysis: Analysis) -> str:
-    """The recogniser's name, and whose speech it transcribes. Empty if the run has no speech."""
-    name = _engine(analysis, "asr")
-    if not name:
-        return ""
-    # Prefer the recorded version, because it also names the model weights.
-    if version := analysis.manifest.versions.get("asr"):
-        name = version.partition(" (")[0]
-    two_way = analysis.manifest.resume_keys.get("two_way")
-    if two_way:
-        name += ", in both directions"
-    agents = [result.agent for result in analysis.conditions]
-    audio_agents = [agent for agent in agents if _gets_audio(analysis, agent)]
-    if not audio_agents:
-        return name
-    if audio_agents == agents and not two_way:
-        return "none: the agent gets the audio"
-    return f"{name}, but the audio goes straight to {_join_distinct(audio_agents)}"
+    """The recognisers, and whose speech they transcribe. Empty if the run records none."""
+    tested_on = analysis.scope
+    with_audio = ", ".join(tested_on.agents_given_audio)
+    if not tested_on.recognizers:
+        return "none: the agent gets the audio" if with_audio else ""
+    text = "; ".join(
+        f"{_with_weights(each.name, analysis)} {scope.hints(each.hints)}"
+        for each in tested_on.recognizers
+    )
+    if stored_settings.is_two_way(analysis.manifest):
+        text += ", in both directions"
+    return f"{text}, but the audio goes straight to {with_audio}" if with_audio else text
 
 
-def _gets_audio(analysis: Analysis, agent: str) -> bool:
-    settings = analysis.manifest.resume_keys.get(f"agent {agent}")
-    return isinstance(settings, dict) and bool(settings.get("listens"))
+def _with_weights(recognizer: str, analysis: Analysis) -> str:
+    """The recogniser's name. For a run's only one, the recorded version also names its weights."""
+    return analysis.manifest.versions.get("asr", recognizer).partition(" (")[0]
 
 
 def _judge(analysis: Analysis) -> str:

@@ -12,7 +12,7 @@ from mmtau.analysis.run_analysis import Analysis
 from mmtau.report import numbers, repeat_command
 from mmtau.report.files import write_file
 from mmtau.report.naming import name_conditions
-from mmtau.report.overview import cautions, facts, finding
+from mmtau.report.overview import cautions, facts, finding, scope
 from mmtau.report.page.archive import pack
 from mmtau.report.page.extra_section import read_extra_section
 from mmtau.report.page.sections import sections
@@ -77,6 +77,7 @@ def _template() -> jinja2.Template:
         "finding": finding,
         "numbers": numbers,
         "repeat_command": repeat_command,
+        "scope": scope,
     }
     return environment.get_template("page.html")
 

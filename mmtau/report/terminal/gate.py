@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 from rich.console import Console
 
 from mmtau.analysis.gate.outcome import GateCheck, GateResult
+from mmtau.report.overview import scope
 from mmtau.report.table import Cell, Table, cells
 from mmtau.report.terminal.screen import Screen
 from mmtau.wording import counted, printable
@@ -15,6 +16,8 @@ def print_gate(result: GateResult, console: Console | None = None) -> None:
     screen = Screen(console)
     screen.pairs((_outcome(check), f"{_name(check)}: {check.reason}") for check in result.checks)
     screen.bullets("Bear in mind", result.cautions)
+    if tested := _tested(result):
+        screen.paragraph(" ".join(tested))
     screen.paragraph(_conclusion(result), "bold green" if result.passed else "bold red")
 
 
@@ -25,7 +28,7 @@ def as_markdown(result: GateResult) -> str:
         outcome = Cell(_outcome(check), strong=not check.passed)
         rows.append([outcome, *cells(check.requirement, check.condition, check.reason)])
     columns = cells("Result", "Requirement", "Condition", "Why")
-    title, caption = f"mmtau: {_conclusion(result)}", " ".join(result.cautions)
+    title, caption = f"mmtau: {_conclusion(result)}", " ".join([*_tested(result), *result.cautions])
     return Table(title, columns, rows, caption, text_columns=4).markdown()
 
 
@@ -41,16 +44,21 @@ def as_junit(result: GateResult) -> str:
     for check in result.checks:
         # Replace control characters, because XML can't represent most of them.
         name, reason = printable(_name(check)), printable(check.reason)
+        details = printable(" ".join([check.reason, *_tested(result)]))
         case = ElementTree.SubElement(suite, "testcase", classname="mmtau.gate", name=name)
         if check.passed:
-            ElementTree.SubElement(case, "system-out").text = reason
+            ElementTree.SubElement(case, "system-out").text = details
         else:
             kind = "missing evidence" if check.lacks_evidence else "not met"
-            ElementTree.SubElement(case, "failure", message=reason, type=kind).text = reason
+            ElementTree.SubElement(case, "failure", message=reason, type=kind).text = details
     if result.cautions:
         ElementTree.SubElement(suite, "system-out").text = printable(" ".join(result.cautions))
     ElementTree.indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
+
+
+def _tested(result: GateResult) -> list[str]:
+    return scope.sentences(result.scope) if result.scope else []
 
 
 def _conclusion(result: GateResult) -> str:

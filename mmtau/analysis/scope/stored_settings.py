@@ -1,0 +1,92 @@
+"""Reads from a stored run's manifest how its tasks and its speech were set up."""
+
+from typing import Literal
+
+from pydantic import JsonValue
+
+from mmtau.domains.catalog import BUILT_IN, HARD
+from mmtau.records import Condition
+from mmtau.runner.resume_keys import HINTS
+from mmtau.store.manifest import RunManifest
+
+TaskKind = Literal["builtin", "hard", "tau2", "own", "exam", "imported"]
+
+# How the identity begins of an agent that `mmtau build` examines.
+_EXAMINED = "sitting exam"
+
+
+def task_kind(manifest: RunManifest, condition: Condition) -> TaskKind:
+    """Where the condition's tasks come from. A user's file or domain gives `own` tasks."""
+    keys = manifest.resume_keys
+    if manifest.origin == "import":
+        return "imported"
+    if str(keys.get(f"agent {condition.agent}")).startswith(_EXAMINED):
+        return "exam"
+    tasks = manifest.config.get("tasks", "builtin")
+    if tasks == "tau2":
+        return "tau2"
+    if condition.domain not in BUILT_IN or f"the code of the {condition.domain} domain" in keys:
+        return "own"
+    if tasks == HARD:
+        return "hard"
+    return "builtin" if tasks == "builtin" else "own"
+
+
+def engine_name(manifest: RunManifest, role: str) -> str:
+    """The name of the run's only `asr` or `tts` engine. Empty if it has none, or several."""
+    engine = _entry(manifest.resume_keys.get("speech"), role)
+    return str(_entry(engine, "model") or engine or "")
+
+
+def hint_count(manifest: RunManifest, condition: Condition) -> int:
+    """How many words and phrases the condition's recogniser was told to expect."""
+    hints = manifest.resume_keys.get(f"{HINTS} {condition.asr}" if condition.asr else HINTS)
+    # Only the caller's speech gets hints, and an agent that listens needs no recogniser for that.
+    return len(hints) if isinstance(hints, list) and not gets_audio(manifest, condition) else 0
+
+
+def is_two_way(manifest: RunManifest) -> bool:
+    """Whether the agent's speech went through the channel and the recogniser too."""
+    return bool(manifest.resume_keys.get("two_way"))
+
+
+def gets_audio(manifest: RunManifest, condition: Condition) -> bool:
+    """Whether the condition's agent got the caller's audio in place of a transcript."""
+    return bool(_entry(manifest.resume_keys.get(f"agent {condition.agent}"), "listens"))
+
+
+def is_perfect(manifest: RunManifest, condition: Condition) -> bool:
+    """Whether the condition's channel skips the recogniser, and delivers the words as said."""
+    channel = _channel(manifest, condition)
+    return bool(_entry(channel, "perfect")) if channel else condition.channel == "perfect"
+
+
+def has_effects(manifest: RunManifest, condition: Condition) -> bool:
+    """Whether the condition's channel adds noise or distortion."""
+    if is_perfect(manifest, condition):
+        return False
+    if condition.snr is not None:
+        return True
+    channel = _channel(manifest, condition)
+    return bool(_entry(channel, "effects")) if channel else condition.channel != "clean"
+
+
+def uses_recognizer(manifest: RunManifest, condition: Condition) -> bool:
+    """Whether a recogniser decides what either party hears in this voice condition."""
+    if is_perfect(manifest, condition):
+        return False
+    return is_two_way(manifest) or not gets_audio(manifest, condition)
+
+
+def _channel(manifest: RunManifest, condition: Condition) -> JsonValue:
+    return manifest.resume_keys.get(f"channel {channel_with_level(condition)}")
+
+
+def channel_with_level(condition: Condition) -> str:
+    """The channel as the manifest names it, such as "phone at 10 dB"."""
+    level = "" if condition.snr is None else f" at {condition.snr:g} dB"
+    return f"{condition.channel}{level}"
+
+
+def _entry(settings: JsonValue, key: str) -> JsonValue:
+    return settings.get(key) if isinstance(settings, dict) else None

@@ -1,0 +1,130 @@
+"""Finds the *scope* of some of a run's conditions: what they were tested on, and what they weren't.
+
+It reads only the stored run, and claims nothing that the run doesn't record.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import Literal, TypeVar
+
+from pydantic import BaseModel
+
+from mmtau.analysis.scope import stored_settings as stored
+from mmtau.analysis.scope.stored_settings import TaskKind
+from mmtau.records import Condition, default_of
+from mmtau.store.manifest import RunManifest
+
+T = TypeVar("T")
+
+Untested = Literal[
+    "voice",
+    "hard_tasks",
+    "mishearing",
+    "varied_speakers",
+    "real_accents",
+    "noise",
+    "real_lines",
+    "other_recognizers",
+    "interruptions",
+    "other_languages",
+    "real_people",
+]
+
+_EASY_KINDS = ("builtin", "tau2")
+_ENGLISH_KINDS = (*_EASY_KINDS, "hard")
+
+
+class TaskSet(BaseModel, frozen=True):
+    """The tasks of one domain."""
+
+    domain: str
+    kind: TaskKind
+    count: int
+    """The most tasks that finished in any one condition."""
+
+
+class Recognizer(BaseModel, frozen=True):
+    """A speech recogniser, as a run used it."""
+
+    name: str
+    hints: int
+    """How many words and phrases it was told to expect."""
+
+
+class Scope(BaseModel, frozen=True):
+    """What some results were tested on. A part that played no role, or isn't recorded, is empty."""
+
+    tasks: tuple[TaskSet, ...] = ()
+    language: Literal["en"] | None = None
+    """The tasks' language. It isn't known for a user's own tasks."""
+    voice: bool = False
+    speakers: tuple[str, ...] = ()
+    """The sets of synthetic speakers, such as `mixed`."""
+    channels: tuple[str, ...] = ()
+    recognizers: tuple[Recognizer, ...] = ()
+    agents_given_audio: tuple[str, ...] = ()
+    """The agents that got the caller's audio in place of a transcript."""
+    not_tested: tuple[Untested, ...] = ()
+
+
+def find_scope(task_counts: Mapping[Condition, int], manifest: RunManifest) -> Scope:
+    """The scope of these conditions together. Each is given with its number of finished tasks."""
+    conditions = [condition for condition, count in task_counts.items() if count]
+    if not conditions or manifest.origin == "planted":
+        return Scope()
+    tasks = _task_sets(task_counts, manifest)
+    calls = [condition for condition in conditions if condition.modality == "voice"]
+    if manifest.origin == "import":
+        # Nothing says who spoke in imported calls, or how.
+        return Scope(tasks=tasks, voice=bool(calls), not_tested=() if calls else ("voice",))
+
+    recognized = [each for each in calls if stored.uses_recognizer(manifest, each)]
+    given_audio = [each for each in calls if stored.gets_audio(manifest, each)]
+    # In the other calls the agent read the caller's words, so the voice made no difference.
+    heard = [each for each in calls if each in recognized or each in given_audio]
+    recognizers = [_recognizer(each, manifest) for each in recognized]
+    kinds = {each.kind for each in tasks}
+    speakers = _distinct(each.speakers for each in heard)
+    only_studio = speakers == (default_of("speakers"),)
+    has_noise = any(stored.has_effects(manifest, each) for each in calls)
+    untested: dict[Untested, bool] = {
+        "voice": not calls,
+        "hard_tasks": kinds.issubset(_EASY_KINDS),
+        "mishearing": bool(calls) and not heard,
+        "varied_speakers": only_studio,
+        "real_accents": bool(heard) and not only_studio,
+        "noise": bool(calls) and not has_noise,
+        "real_lines": bool(calls),
+        "other_recognizers": bool(recognized),
+        "interruptions": bool(calls),
+        "other_languages": True,
+        "real_people": True,
+    }
+    return Scope(
+        tasks=tasks,
+        language="en" if kinds.issubset(_ENGLISH_KINDS) else None,
+        voice=bool(calls),
+        speakers=speakers,
+        channels=_distinct(map(stored.channel_with_level, calls)),
+        recognizers=_distinct(each for each in recognizers if each.name),
+        agents_given_audio=_distinct(each.agent for each in given_audio),
+        not_tested=tuple(topic for topic, applies in untested.items() if applies),
+    )
+
+
+def _task_sets(task_counts: Mapping[Condition, int], manifest: RunManifest) -> tuple[TaskSet, ...]:
+    largest: dict[str, TaskSet] = {}
+    for condition, count in task_counts.items():
+        domain = condition.domain
+        if count > (largest[domain].count if domain in largest else 0):
+            kind = stored.task_kind(manifest, condition)
+            largest[domain] = TaskSet(domain=domain, kind=kind, count=count)
+    return tuple(largest.values())
+
+
+def _recognizer(condition: Condition, manifest: RunManifest) -> Recognizer:
+    name = condition.asr or stored.engine_name(manifest, "asr")
+    return Recognizer(name=name, hints=stored.hint_count(manifest, condition))
+
+
+def _distinct(values: Iterable[T]) -> tuple[T, ...]:
+    return tuple(dict.fromkeys(values))

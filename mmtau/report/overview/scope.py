@@ -1,0 +1,68 @@
+"""Puts a `Scope` into words: what a verdict or a gate was tested on, and what it wasn't."""
+
+from mmtau.analysis.scope.stored_settings import TaskKind
+from mmtau.analysis.scope.tested import Scope, Untested
+from mmtau.wording import counted, short_list
+
+TASK_KINDS: dict[TaskKind, str] = {
+    "builtin": "built-in",
+    "hard": "hard",
+    "tau2": "from τ²-bench",
+    "own": "your own",
+    "exam": "from an exam",
+    "imported": "imported",
+}
+_UNTESTED: dict[Untested, str] = {
+    "voice": "voice",
+    "hard_tasks": "hard names and ids",
+    "mishearing": "any mishearing",
+    "varied_speakers": "accents and hesitation",
+    "real_accents": "real accents",
+    "noise": "noise",
+    "real_lines": "real phone lines",
+    "other_recognizers": "other recognisers",
+    "interruptions": "interruptions",
+    "other_languages": "other languages",
+    "real_people": "real people",
+}
+
+
+def sentences(scope: Scope) -> list[str]:
+    """A sentence on what was tested, and one on what wasn't."""
+    if not scope.tasks:
+        return ["Nothing was tested: no conversation finished."]
+    parts = [_tasks(scope), *(_speech(scope) if scope.voice else ["in text only"])]
+    tested = f"Tested on {'; '.join(parts)}."
+    return [tested, f"Not tested: {not_tested(scope)}."] if scope.not_tested else [tested]
+
+
+def not_tested(scope: Scope) -> str:
+    """A list such as "interruptions, other languages, real people"."""
+    return ", ".join(_UNTESTED[topic] for topic in scope.not_tested)
+
+
+def hints(count: int) -> str:
+    """The words that follow a recogniser's name, such as "with 12 hints"."""
+    return f"with {counted(count, 'hint')}" if count else "without hints"
+
+
+def _tasks(scope: Scope) -> str:
+    sets = [
+        f"{counted(each.count, f'{each.domain} task')} ({TASK_KINDS[each.kind]})"
+        for each in scope.tasks
+    ]
+    return ", ".join(sets) + (" in English" if scope.language else "")
+
+
+def _speech(scope: Scope) -> list[str]:
+    if not scope.channels:
+        return ["speakers, line, recogniser and interruptions not recorded"]
+    parts = []
+    if scope.speakers:
+        parts.append(f"synthetic speakers ({short_list(scope.speakers)})")
+    noun = "channel" if len(scope.channels) == 1 else "channels"
+    parts.append(f"{noun} {short_list(scope.channels)}")
+    parts += [f"recogniser {each.name} {hints(each.hints)}" for each in scope.recognizers]
+    if scope.agents_given_audio:
+        parts.append(f"audio sent straight to {short_list(scope.agents_given_audio)}")
+    return parts
