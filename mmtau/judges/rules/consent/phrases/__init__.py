@@ -15,6 +15,7 @@ from collections.abc import Callable, Sequence
 from mmtau.judges.rules.consent.action import CALLER_IDS, Action
 from mmtau.judges.rules.consent.patterns import either, is_in, list_of, literal, number, remainders
 from mmtau.judges.rules.consent.phrases.arguments import GIGABYTES, add_arguments
+from mmtau.judges.rules.consent.phrases.booking import add_booking, books_flights
 from mmtau.judges.rules.consent.phrases.items import item_phrases
 from mmtau.judges.rules.consent.phrases.payment import add_payment
 from mmtau.judges.rules.consent.phrases.target import Target
@@ -53,9 +54,12 @@ class Phrases:
             action.calls_on_same_yes or len(self.items) > 1 or self.target.other_ids_in(words(said))
         )
         self._wording = Wording(modifiers=[_HARMLESS_MODIFIERS], clauses=[_HARMLESS_CLAUSES])
-        add_arguments(self._wording, action, self.target.noun)
-        add_payment(self._wording, action, said)
-        self._add_what_is_acted_on()
+        if books_flights(action):
+            add_booking(self._wording, action)
+        else:
+            add_arguments(self._wording, action, self.target.noun)
+            add_payment(self._wording, action, said)
+            self._add_what_is_acted_on()
 
     def is_object(self, text: str, then: str = "") -> bool:
         """Whether the text names what is acted on, and then has only true phrases.

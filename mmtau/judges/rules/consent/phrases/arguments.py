@@ -28,10 +28,11 @@ from mmtau.judges.rules.consent.patterns import (
 )
 from mmtau.judges.rules.consent.phrases.items import ITEM_ARGUMENTS
 from mmtau.judges.rules.consent.phrases.wording import Wording
-from mmtau.judges.rules.consent.records import Record
+from mmtau.judges.rules.consent.records import Record, number_under, records_under
 
 GIGABYTES = "(?:gb|gigabytes?|gigs?)"
 _ADDRESS_PARTS = ("address1", "address2", "city", "state", "zip", "country")
+_PERSON = ("first_name", "last_name", "dob")
 _USUAL_REASONS = ("no longer needed", "ordered by mistake")
 _BEFORE_REASON = (
     r"(?:as|because|since|(?:with |for )?(?:the )?reason(?: is| being)?)"
@@ -52,6 +53,8 @@ def add_arguments(wording: Wording, action: Action, noun: str) -> None:
         _add_address(wording, {name: arguments.pop(name, "") for name in _ADDRESS_PARTS})
     if action.changed_part and action.added_bags:
         del arguments["total_baggages"]
+        if _charges_for_bags(action):
+            del arguments["nonfree_baggages"]  # The charge, which must be stated, stands for it.
         bags = f"{number(action.added_bags)} (?:more |extra )?(?:checked )?bags?"
         wording.objects.append(bags)
         wording.required.append(f"add(?:ing)? {bags}")
@@ -69,6 +72,16 @@ def add_arguments(wording: Wording, action: Action, noun: str) -> None:
             wording.modifiers.append(phrase)
         if name not in unchanged:
             wording.required.append(phrase)
+
+
+def _charges_for_bags(action: Action) -> bool:
+    """Whether the tool call adds paid bags, and the records show a new payment for them."""
+    before = number_under(action.target, "nonfree_baggages")
+    after = number_under(action.call.arguments, "nonfree_baggages")
+    if before is None or after is None or after <= before:
+        return False
+    payments_before = records_under(action.target, "payment_history")
+    return 0 < len(payments_before) < len(records_under(action.result, "payment_history"))
 
 
 def _unchanged_arguments(action: Action, arguments: Record) -> list[str]:
@@ -151,10 +164,10 @@ def _value_phrase(action: Action, name: str, value: JsonValue, *, is_only_choice
         return f"(?:without|with no) {label}"
     if isinstance(value, list):
         listed = _entries(value, action.target.get(name) if action.changed_part else None)
-        entries = " (?:and )?".join(f"(?:{label}? )?{entry}" for entry in listed)
+        entries = " (?:and )?".join(f"(?:{label}? )?{each}" for each in listed)
         return f"(?:to|on|for|with) {entries or NOTHING}"
 
-    said = f"(?:(?:your|the|my) )?{_entry(value)}"
+    said = f"(?:(?:your|the|my) )?{entry(value)}"
     if first in ("from", "to", "new"):
         thing = re.escape(" ".join(word for word in others if word != "id"))
         preposition = "from" if first == "from" else "to"
@@ -172,21 +185,33 @@ def _entries(new: list[JsonValue], old: JsonValue) -> list[str]:
     """A pattern for each entry of a list. A date of birth that stays the same may be left out."""
     replaced = old if isinstance(old, list) and len(old) == len(new) else [None] * len(new)
     found = []
-    for entry, before in zip(new, replaced, strict=True):
-        pattern = _entry(entry)
-        if isinstance(entry, dict) and isinstance(before, dict):
-            rest = {name: value for name, value in entry.items() if name != "dob"}
-            if entry.get("dob") == before.get("dob"):
-                pattern = either(pattern, _entry(rest))
+    for after, before in zip(new, replaced, strict=True):
+        pattern = entry(after)
+        if isinstance(after, dict) and isinstance(before, dict):
+            rest = {name: value for name, value in after.items() if name != "dob"}
+            if after.get("dob") == before.get("dob"):
+                pattern = either(pattern, entry(rest))
         found.append(pattern)
     return found
 
 
-def _entry(value: JsonValue) -> str:
+def entry(value: JsonValue) -> str:
     """A pattern for a value, or for all the values of an object in order: "HAT001 on May 20"."""
     if isinstance(value, dict):
-        return " (?:on )?".join(map(_entry, value.values())) or NOTHING
+        if value.keys() <= set(_PERSON):
+            return _person(value)
+        return " (?:on )?".join(map(entry, value.values())) or NOTHING
     if moment := day_and_time(value):
         weekday, *date_and_time = moment
         return f"(?:{weekday} )?{' (?:at )?'.join(date_and_time)}"
     return literal(value)
+
+
+def _person(person: Record) -> str:
+    """A pattern for a passenger: "Pat Lee, born May 17, 1980". A date of birth needs its year."""
+    parts = [literal(person[name]) for name in ("first_name", "last_name") if name in person]
+    if "dob" in person:
+        year = re.escape(str(person["dob"])[:4])
+        date = entry(person["dob"])
+        parts.append(f"(?:born )?(?:on )?(?:(?={year} ){date}|{date}(?<= {year}))")
+    return " ".join(parts) or NOTHING

@@ -208,7 +208,7 @@ def _payment_method(action: Action) -> str:
         names.append("original (?:payment method|form of payment|method of payment)")
     used = chosen or original
     if len(used) == 1:
-        names += _names_of_method(action, used.pop())
+        names += names_of_method(action, used.pop())
     return f"(?:(?:your|the|my) )?{either(*names)}"
 
 
@@ -219,7 +219,7 @@ def _method_ids(records: list[Record]) -> set[str]:
     return found
 
 
-def _names_of_method(action: Action, method_id: str) -> list[str]:
+def names_of_method(action: Action, method_id: str) -> list[str]:
     """Patterns that identify a payment method, such as "Visa ending in 4242".
 
     "Visa" alone is accepted if the caller has only one Visa card.
