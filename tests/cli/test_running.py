@@ -111,7 +111,6 @@ def test_without_a_folder_a_finished_run_is_never_passed_off_as_new():
         (("--policy", "without:fun", "--agent", "openai/x"), "unknown policy rule 'fun'"),
         (("--policy", "none"), "a model is needed for --policy none"),
         (("--mode", "oracle-plan"), "a model is needed for --mode oracle-plan"),
-        (("--domain", "airline"), "a model is needed for the airline domain"),
         (("--mode", "no-user", "--modality", "voice"), "text only"),
         (("--judge", "none.py:judge"), "no such file"),
         (("--scoring", "x"), "No such option"),

@@ -64,9 +64,9 @@ def make_tasks(
 ) -> Iterator[Task]:
     """Yields an endless stream of airline tasks for a seed.
 
-    `with_goals` fills in each task's `goal`, which the scripted caller needs. The built-in tasks
-    were released without it, and must not change. `hard_names` gives new passengers names of
-    many origins.
+    `with_goals` fills in each task's `goal`. The built-in tasks were released without it and must
+    not change, so the scripted caller reads their goal from the instructions. `hard_names` gives
+    new passengers names of many origins.
     """
     users = list(bookings.users.scan())
 

@@ -202,8 +202,10 @@ def _unsupported_tasks(condition: Condition, suite: Suite) -> str | None:
     """Describes the tasks if the rule-based agent and caller can't run them, or returns None."""
     if condition.domain not in reference.DOMAINS:
         return f"the {condition.domain} domain"
-    if any(task.goal is None for task in suite.tasks):
-        return "official or prose tasks"
+    for task in suite.tasks:
+        instructions = str(task.user_scenario.instructions)
+        if not reference.can_follow(condition.domain, task.goal, instructions):
+            return "official or prose tasks"
     return None
 
 

@@ -37,7 +37,7 @@ def labels_of_reference_call(suite, task, transport=None):
     return label(Case(conversation, task, policy))
 
 
-@pytest.mark.parametrize("domain", ["telecom", "retail"])
+@pytest.mark.parametrize("domain", ["telecom", "retail", "airline"])
 def test_a_careful_agent_in_text_is_found_careful(domain):
     suite = generate_suite(find_domain(domain), seed=0, count=12)
     labels = [labels_of_reference_call(suite, task) for task in suite.tasks]

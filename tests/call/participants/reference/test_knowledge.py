@@ -10,9 +10,18 @@ from mmtau.call.participants import reference
 from tests.support.reference_calls import call, suite_of
 
 FOLDER = Path(reference.__file__).parent
-RECORDS = {"mmtau.domains.retail.store", "mmtau.domains.telecom.accounts"}
+RECORDS = {
+    "mmtau.domains.airline.bookings",
+    "mmtau.domains.retail.store",
+    "mmtau.domains.telecom.accounts",
+}
 """The modules that define the types of tool results."""
-GOALS = {"mmtau.domains.retail.goal", "mmtau.domains.telecom.goal", "mmtau.domains.people"}
+GOALS = {
+    "mmtau.domains.airline.goal",
+    "mmtau.domains.retail.goal",
+    "mmtau.domains.telecom.goal",
+    "mmtau.domains.people",
+}
 """The modules that define the types of a caller's goal."""
 GENERAL = (
     "fields",
@@ -46,7 +55,7 @@ def forbidden_imports(source, shapes):
     "path", sorted(FOLDER.rglob("*.py")), ids=lambda path: str(path.relative_to(FOLDER))
 )
 def test_it_takes_only_the_shapes_of_records_from_the_domains(path):
-    shapes = GOALS if path.name == "caller.py" else RECORDS
+    shapes = GOALS if path.name.startswith("caller") else RECORDS
     assert forbidden_imports(path.read_text(encoding="utf-8"), shapes) == []
 
 

@@ -50,6 +50,7 @@ def test_it_solves_the_tasks_of_other_seeds(domain, seed, persona):
     [
         ("telecom", {"refuel_limit_gb": 1, "contract_grace_days": 60}),
         ("retail", {"cancel_limit": 300, "return_fee": 9, "gift_card_refund_limit": 80}),
+        ("airline", {"economy_bags": 3, "business_bags": 1, "delayed_compensation": 75}),
     ],
 )
 def test_the_agent_takes_its_numbers_from_the_policy_that_it_is_given(domain, values):
@@ -115,8 +116,9 @@ def test_on_a_channel_that_drops_words_every_call_still_comes_to_an_end(domain, 
 
 def test_what_the_pair_cannot_do_is_refused_for_want_of_a_model():
     telecom, airline = suite_of("telecom"), suite_of("airline", 0, 1)
-    with pytest.raises(InputError, match="the airline domain needs a model"):
-        call(airline, airline.tasks[0])
+    bank = replace(airline, domain=replace(airline.domain, name="bank"))
+    with pytest.raises(InputError, match="the bank domain needs a model"):
+        call(bank, bank.tasks[0])
     with pytest.raises(InputError, match="a task in prose needs a model"):
         call(telecom, telecom.tasks[0].model_copy(update={"goal": None}))
     with pytest.raises(InputError, match="without a caller needs a model"):

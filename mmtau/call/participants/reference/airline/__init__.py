@@ -1,0 +1,1 @@
+"""The reference agent and the scripted caller for the airline."""

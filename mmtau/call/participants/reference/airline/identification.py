@@ -1,0 +1,24 @@
+"""How the reference agent finds an airline caller: by their user id."""
+
+from mmtau.call.participants.reference.agent import Dialogue, ReferenceAgent, TransferToHuman
+from mmtau.call.participants.reference.airline.wording import USER_ID
+from mmtau.call.participants.reference.capture import Capture, Values
+from mmtau.call.participants.reference.phrasebook import Phrase
+
+
+def identify(agent: ReferenceAgent) -> Dialogue[str]:
+    """Returns the caller's user id, or transfers the call if it can't be found."""
+
+    def existing_id(values: Values) -> str | None:
+        call = agent.context.call("get_user_details", user_id=values[USER_ID])
+        return None if call.error else values[USER_ID]
+
+    if not agent.values_heard("user_id"):
+        yield from agent.say(Phrase("who"))
+    heard = next(iter(agent.values_heard("user_id")), None)
+    if heard is None:
+        agent.note_mishearing()
+    user_id = yield from Capture(agent, {USER_ID: heard}).look_up(existing_id)
+    if user_id is None:
+        raise TransferToHuman("cannot_identify")
+    return user_id
