@@ -21,6 +21,8 @@ from mmtau.runner.planning.participants import identity, speech_with_api_base
 from mmtau.runner.planning.plan import Plan
 from mmtau.seeds import fingerprint
 
+SPEAKER_SET = "speaker set"
+"""How the key of a set of speakers begins. The set's name follows."""
 HINTS = "asr_hints"
 """The key of a recogniser's hints. In a run with several recognisers, its name follows."""
 
@@ -87,7 +89,7 @@ def _speech_keys(plan: Plan) -> Iterator[_Key]:
         yield f"{HINTS}{suffix}", list(recognizer.hints)
     for name, speakers in plan.speaker_sets.items():
         if speakers:
-            yield f"speaker set {name}", {each.name: _speaker_key(each) for each in speakers}
+            yield f"{SPEAKER_SET} {name}", {each.name: _speaker_key(each) for each in speakers}
 
 
 def _speaker_key(speaker: Speaker) -> JsonValue:

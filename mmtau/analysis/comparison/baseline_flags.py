@@ -1,9 +1,10 @@
-"""Finds the flags that give a run the tasks and speakers of its baseline, the earlier run."""
+"""Finds where a run lacks the tasks or speakers of its baseline, and the flags that match them."""
 
 import shlex
 from collections.abc import Iterator
 
 from mmtau.runner.planning.config import Config
+from mmtau.runner.resume_keys import SPEAKER_SET
 from mmtau.store import Store
 
 
@@ -22,6 +23,15 @@ def how_to_match(before: Store, after: Store) -> str:
     if not flags:
         return ""
     return f"To match the baseline, run with `{shlex.join(flags)}` ({'; '.join(differences)})."
+
+
+def changed_speaker_sets(before: Store, after: Store) -> Iterator[str]:
+    """The names that stand for other speakers in each run, as they do after a file is edited."""
+    old, new = before.manifest().resume_keys, after.manifest().resume_keys
+    for name in sorted(_speakers(before) & _speakers(after)):
+        key = f"{SPEAKER_SET} {name}"
+        if old.get(key) != new.get(key):
+            yield name
 
 
 def _keys_that_matter(before: Store, after: Store) -> Iterator[str]:

@@ -1,0 +1,41 @@
+import pytest
+
+from mmtau.analysis.gate.run_gate import gate_run
+from tests.support.commands import refusal
+from tests.support.conversations import VOICE, varied
+from tests.support.runs import MANIFEST, call, store_run
+
+
+def run_with(folder, tasks="hard", speakers="mixed", pace=1.0):
+    keys = {} if speakers == "studio" else {f"speaker set {speakers}": {"ann": {"pace": pace}}}
+    manifest = varied(MANIFEST, config={"tasks": tasks, "speakers": [speakers]}, resume_keys=keys)
+    only_call = call(f"{tasks}-1", True, varied(VOICE, speakers=speakers))
+    return store_run(folder, [only_call], manifest=manifest)
+
+
+@pytest.fixture(scope="module")
+def baseline(tmp_path_factory):
+    return run_with(tmp_path_factory.mktemp("baseline"))
+
+
+def test_the_same_tasks_and_speakers_pass(baseline, tmp_path):
+    assert gate_run(run_with(tmp_path), [], baseline).passed
+
+
+@pytest.mark.parametrize(
+    ("easier", "advice"),
+    [
+        ({"speakers": "studio"}, "`--speakers mixed`"),
+        ({"tasks": "builtin"}, "`--tasks hard` (--tasks is hard in the baseline and builtin in"),
+        ({"pace": 0.5}, "The speaker set mixed has other speakers"),
+    ],
+)
+def test_a_gate_never_passes_on_easier_calls_than_its_baseline(baseline, tmp_path, easier, advice):
+    result = gate_run(run_with(tmp_path, **easier), [], baseline)
+    assert not result.passed
+    assert any(advice in check.reason and not check.passed for check in result.checks)
+
+
+def test_compare_names_the_flags_that_match_an_older_baseline(baseline, tmp_path):
+    older = store_run(tmp_path, [call(1, True, VOICE)])
+    assert "`--tasks builtin --speakers studio`" in refusal("compare", older, baseline)
