@@ -28,6 +28,7 @@ from mmtau.llm.settings import Address
 from mmtau.personas.injection import InjectionSettings
 from mmtau.records import FACTORS, Condition, Modality, default_of
 from mmtau.redaction import MASK, redact_settings, register_secrets_in
+from mmtau.runner.planning import readiness_preset
 
 T = TypeVar("T")
 
@@ -224,11 +225,19 @@ def resolve_config(
             del base["limit"]
     config = _with_single_recognizer_in_speech(validate(Config, _with_flags(base, flags)))
     settings = config.model_dump(mode="json")
+    if source and _is_preset(source, readiness_preset.NAME):
+        changes = readiness_preset.fallbacks(settings, flags, stored)
+        config = config.model_copy(update=changes)
     for key, value in settings.items():
         if MASK in str(value):
             raise InputError(f"the run doesn't store the credential in '{key}': give it again")
     register_secrets_in(settings)
     return config
+
+
+def _is_preset(source: str, name: str) -> bool:
+    """Whether `source` is the shipped config of this name, given by its name or by its path."""
+    return find_preset("configs", source, "config").samefile(find_preset("configs", name, "config"))
 
 
 def _read_config(path: Path) -> dict[str, Any]:
