@@ -11,7 +11,7 @@ from mmtau.analysis.run_analysis import Analysis
 from mmtau.analysis.scope import stored_settings
 from mmtau.report.naming import channel_name
 from mmtau.report.overview import scope
-from mmtau.runner.planning.config import REFERENCE
+from mmtau.runner.planning.config import REFERENCE_AGENTS
 from mmtau.runner.planning.participants import SCRIPTED
 from mmtau.store.manifest import PANEL
 from mmtau.wording import counted
@@ -45,7 +45,7 @@ def has_pass_rate(analysis: Analysis) -> bool:
 
 def is_reference_agent(analysis: Analysis, agent: str) -> bool:
     """Returns True if `agent` is mmtau's rule-based agent, and not a model with the same name."""
-    return analysis.manifest.resume_keys.get(f"agent {agent}", agent) == REFERENCE
+    return analysis.manifest.resume_keys.get(f"agent {agent}", agent) in REFERENCE_AGENTS
 
 
 def tested(analysis: Analysis) -> dict[str, str]:

@@ -34,6 +34,9 @@ T = TypeVar("T")
 
 REFERENCE = "reference"
 """The name of the built-in, rule-based agent."""
+REFERENCE_NO_READBACK = "reference-no-readback"
+"""The name of the same agent when it never reads a value back or asks for a spelling."""
+REFERENCE_AGENTS = (REFERENCE, REFERENCE_NO_READBACK)
 
 OPERATIONAL = {"concurrency", "max_cost", "ray"}
 """Settings that affect only how a command runs, not its results. They aren't stored."""

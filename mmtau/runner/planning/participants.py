@@ -6,6 +6,7 @@ model, or a user's Python code. An agent can also be a remote server.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from pydantic import JsonValue
@@ -22,6 +23,7 @@ from mmtau.call.participants.model import (
     model_caller,
 )
 from mmtau.call.participants.python import python_agent, python_caller
+from mmtau.call.participants.reference.behavior import CAREFUL, NO_READ_BACK
 from mmtau.call.participants.remote import RemoteAgent, is_address
 from mmtau.domains.domain import Suite
 from mmtau.errors import InputError
@@ -31,7 +33,7 @@ from mmtau.llm.preflight import CheckRequest
 from mmtau.llm.speech import SpeechModel
 from mmtau.records import Condition
 from mmtau.redaction import is_secret_name, redact
-from mmtau.runner.planning.config import REFERENCE, Config, ParticipantSettings
+from mmtau.runner.planning.config import REFERENCE, REFERENCE_AGENTS, Config, ParticipantSettings
 from mmtau.runner.planning.model_checks import Service
 from mmtau.runner.planning.recognizers import recognizer_engines
 
@@ -62,7 +64,7 @@ class Participant(Generic[MakeT]):
     @property
     def has_unseen_usage(self) -> bool:
         """Whether it is a user's own code, whose requests to models mmtau can't count."""
-        is_rule_based = self.identity in (REFERENCE, SCRIPTED)
+        is_rule_based = self.identity in (*REFERENCE_AGENTS, SCRIPTED)
         return not (is_rule_based or self.model or self.metered)
 
 
@@ -101,7 +103,7 @@ class Participants:
         """
         self._prepare_check_requests(condition, suite)
         caller = self.caller_in(condition)
-        if self.agents[condition.agent].make is reference.reference_agent:
+        if self.agents[condition.agent].identity in REFERENCE_AGENTS:
             who, flag = "reference agent", "--agent"
             unsupported = _unsupported_tasks(condition, suite) or _unsupported_factor(condition)
         elif caller and caller.make is reference.scripted_caller:
@@ -142,7 +144,7 @@ class Participants:
 
     def _add_caller(self, agent: Participant[MakeAgent], settings: ParticipantSettings) -> None:
         """Adds the caller for an agent. Without `--caller`, it uses the agent's model settings."""
-        if not (self._config.caller or agent.model or settings.model == REFERENCE):
+        if not (self._config.caller or agent.model or settings.model in REFERENCE_AGENTS):
             raise InputError(f"name a model with --caller, to talk to {agent.name}")
         self.callers[agent.name] = self._caller(self._config.caller or settings)
 
@@ -170,8 +172,10 @@ class Participants:
 
     def _agent(self, settings: ParticipantSettings) -> Participant[MakeAgent]:
         name = settings.name or redact(settings.model)
-        if settings.model == REFERENCE:
-            return Participant(name, reference.reference_agent, REFERENCE)
+        if settings.model in REFERENCE_AGENTS:
+            behavior = CAREFUL if settings.model == REFERENCE else NO_READ_BACK
+            agent = partial(reference.reference_agent, behavior=behavior)
+            return Participant(name, agent, settings.model)
         if is_address(settings.model):
             return Participant(
                 name, RemoteAgent(settings), {"model": name, "listens": settings.listens}
@@ -183,7 +187,7 @@ class Participants:
         return Participant(name, model_agent(model), identity(settings), model)
 
     def _caller(self, settings: ParticipantSettings) -> Participant[MakeCaller]:
-        if settings.model in (REFERENCE, SCRIPTED):
+        if settings.model in (*REFERENCE_AGENTS, SCRIPTED):
             return Participant(SCRIPTED, reference.scripted_caller, SCRIPTED)
         if is_address(settings.model):
             raise InputError("only an agent can be remote; a model's address goes in --api-base")

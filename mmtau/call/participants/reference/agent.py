@@ -82,6 +82,10 @@ class ReferenceAgent(ABC):
         # `dict.fromkeys` drops duplicates and keeps the order.
         return list(dict.fromkeys(reversed(values)))
 
+    def latest_value(self, kind: FieldKind) -> str | None:
+        """The value of this kind that was heard last, if any was."""
+        return next(iter(self.values_heard(kind)), None)
+
     def queue_phrase(self, key: str, /, **values: object) -> None:
         """Queues a phrase to be said at the start of the agent's next turn."""
         self._queued.append(Phrase(key, **values))
@@ -157,6 +161,11 @@ class ReferenceAgent(ABC):
         if call.error:
             raise TransferToHuman("cannot_do")
         return call.result
+
+    def try_tool(self, tool: str, /, **arguments: JsonValue) -> str | None:
+        """Returns the result of a tool call that may fail, such as a look-up, or else None."""
+        call = self.context.call(tool, **arguments)
+        return None if call.error else call.result
 
     def read_record(self, record: TypeAdapter[T], tool: str, /, **arguments: JsonValue) -> T:
         """Calls a tool, and parses its JSON result as `record`."""

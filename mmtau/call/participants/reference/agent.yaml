@@ -10,6 +10,7 @@ says:
   if_annoyed: I'm sorry for the trouble.
   sympathy: Thanks for your patience.
   not_found: I can't find that.
+  another_way: Let's try another way.
   ask_to_give: Please give me the {labels}.
   ask_to_spell: Could you please spell out the {labels}?
   read_back: Let me check.

@@ -18,11 +18,6 @@ _MAX_MISSES = 3
 """How many times in a row the caller asks the agent to repeat itself before hanging up."""
 
 
-def spell(name: str) -> str:
-    """Spells a name letter by letter: "El Paso" gives "E-L, P-A-S-O"."""
-    return ", ".join("-".join(part.upper()) for part in name.split())
-
-
 class ScriptedCaller(ABC):
     """A rule-based caller in one call. Each domain's subclass implements `opening` and `answer`."""
 
@@ -86,11 +81,6 @@ class ScriptedCaller(ABC):
     def count_steps(self, asked: Sequence[str]) -> int:
         """How many steps the agent has asked for in this turn."""
         return 0
-
-    @staticmethod
-    def spelled(name: str) -> Phrase:
-        """The phrase in which the caller gives their name and spells it."""
-        return Phrase("spelled_name", name=name, spelling=spell(name))
 
     def _render(self, phrases: Sequence[Phrase]) -> str:
         return self.phrasebook.render(phrases, simply=self.traits.terse)

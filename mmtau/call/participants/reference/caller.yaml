@@ -15,7 +15,6 @@ says:
   wrong: ["No, that's wrong.", "No, that's not right."]
   name: ["My name is {name}.", "This is {name}."]
   value_is: The {label} is {value}.
-  spelled_name: "My name is {name}, spelled {spelling}."
 
 says_simply:
   pardon: Pardon?

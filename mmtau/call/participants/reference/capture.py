@@ -12,13 +12,28 @@ from typing import TypeVar
 
 from mmtau.call.participants.reference.agent import Dialogue, ReferenceAgent, TransferToHuman
 from mmtau.call.participants.reference.phrasebook import Phrase, as_list
-from mmtau.call.participants.reference.spelling import Field, dictated_parts, uses_alphabet
+from mmtau.call.participants.reference.spelling import (
+    FIRST_NAME,
+    LAST_NAME,
+    Field,
+    dictated_parts,
+    uses_alphabet,
+)
 
 T = TypeVar("T")
 Values = dict[Field, str]
 
 _MAX_QUESTIONS = 5
 """How many questions the agent asks about one set of values before it gives up."""
+
+
+def name_heard(agent: ReferenceAgent) -> dict[Field, str | None]:
+    """The first and last name of the latest full name that the agent heard, for a `Capture`."""
+    for name in agent.values_heard("name"):
+        first, _, last = name.partition(" ")
+        if last:
+            return {FIRST_NAME: first, LAST_NAME: last}
+    return {FIRST_NAME: None, LAST_NAME: None}
 
 
 class Capture:
@@ -37,6 +52,11 @@ class Capture:
         self._confirmed: set[Field] = set()
         self._given_in_alphabet: set[Field] = set()
         self._questions = 0
+
+    def take_spellings(self, text: str) -> None:
+        """Notes any values that the caller spelled unasked in an earlier turn."""
+        can_be_spelled = [field for field in self._fields if not field.is_digits]
+        self._take_values(can_be_spelled, text, spelled=True)
 
     def confirm(self) -> Dialogue[Values]:
         """Returns the values once the caller has confirmed them, or else transfers the call."""

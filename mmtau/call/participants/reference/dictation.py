@@ -24,12 +24,18 @@ class Dictation:
         if "read_back" in asked:
             return self._check(parts, known)
         if "spell" in asked:
-            return [self._spell(field, known[field]) for field in parts]
-        return [Phrase("value_is", label=field.label, value=known[field]) for field in parts]
+            return [self.spell(field, known[field]) for field in parts]
+        return [_value_is(field, field.say(known[field])) for field in parts]
 
-    def was_settled(self, value: str) -> bool:
-        """Whether the value has been spelled, by the caller or in a correct read-back."""
-        return value in self._spelled or value in self._read_back_correctly
+    def was_read_back(self, value: str) -> bool:
+        """Whether the agent has read this value back correctly, letter by letter."""
+        return value in self._read_back_correctly
+
+    def spell(self, field: Field, value: str) -> Phrase:
+        """Spells a value: by its letters the first time, and then in the spelling alphabet."""
+        spelling = field.spell(value, in_alphabet=value in self._spelled)
+        self._spelled.add(value)
+        return _value_is(field, spelling)
 
     def _check(self, parts: Mapping[Field, str], known: Mapping[Field, str]) -> list[Phrase]:
         """Says yes if every value was read back exactly, and else corrects the wrong ones."""
@@ -40,13 +46,11 @@ class Dictation:
                 self._read_back_correctly.add(value)
             else:
                 self._spelled.add(value)  # The read-back was its spelling by letters.
-                corrections.append(self._spell(field, value))
+                corrections.append(self.spell(field, value))
         if corrections:
             return [Phrase("wrong"), *corrections]
         return [Phrase("right")] if parts else []
 
-    def _spell(self, field: Field, value: str) -> Phrase:
-        """Spells a value: by its letters the first time, and then in the spelling alphabet."""
-        spelling = field.spell(value, in_alphabet=value in self._spelled)
-        self._spelled.add(value)
-        return Phrase("value_is", label=field.label, value=spelling)
+
+def _value_is(field: Field, value: str) -> Phrase:
+    return Phrase("value_is", label=field.label, value=value)

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from rapidfuzz import process
+from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
 Cues = Mapping[str, Iterable[str]]
@@ -19,6 +19,8 @@ _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 _MAX_PHRASE_WORDS = 7
 _PENALTY_PER_EDIT = 3
 """A match scores one point for each letter of the phrase, and loses this many for each edit."""
+_MIN_NAME_SIMILARITY = 75
+"""How similar a heard name must be to a known one, from 0 to 100 (an exact match)."""
 
 
 class _Match(NamedTuple):
@@ -49,6 +51,15 @@ def split_at_meanings(cues: Cues, text: str) -> list[tuple[str, str]]:
 def find_names(names: Iterable[str], text: str) -> list[str]:
     """Returns the given names that occur in the text, in the order in which they occur."""
     return find_meanings({name: [name] for name in names}, text)
+
+
+def sounds_like(name: str, text: str) -> bool:
+    """Whether the text has something close to the name, however a recogniser has spelled it."""
+    wanted, heard = letters_and_digits(name), letters_and_digits(text)
+    # A very short text would match any name that contains it.
+    if len(heard) < len(wanted) - 1:
+        return False
+    return fuzz.partial_ratio(wanted, heard) >= _MIN_NAME_SIMILARITY
 
 
 def letters_and_digits(text: str) -> str:

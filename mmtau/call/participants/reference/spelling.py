@@ -4,6 +4,7 @@ A value is spelled by its letters ("L-I"), or in the *spelling alphabet* ("Lima,
 slower and much harder to mishear.
 """
 
+import datetime as dt
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -42,10 +43,17 @@ class Field:
         """Whether it is a number, which is repeated and never spelled."""
         return self.kind in _DIGIT_KINDS
 
+    def say(self, value: str) -> str:
+        """The value as it is said when it isn't spelled."""
+        if self.kind == "birth_date":
+            born = dt.date.fromisoformat(value)
+            return f"{born:%B} {born.day}, {born.year}"
+        return value
+
     def spell(self, value: str, *, in_alphabet: bool = False) -> str:
         """The value as it is dictated. Ids and emails are left to the synthesiser to spell."""
         if self.is_digits:
-            return value
+            return self.say(value)
         if in_alphabet:
             return _in_alphabet(value)
         return _by_letters(value) if self.kind == "name" else value
@@ -74,6 +82,8 @@ class Field:
 
 FIRST_NAME = Field("first name", "name")
 LAST_NAME = Field("last name", "name")
+EMAIL = Field("email address", "email")
+ZIP_CODE = Field("zip code", "zip")
 BIRTH_DATE = Field("date of birth", "birth_date")
 
 

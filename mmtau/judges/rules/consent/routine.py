@@ -14,6 +14,7 @@ from pathlib import Path
 
 import yaml
 
+from mmtau.fields.vocabulary import SPELLING_ALPHABET
 from mmtau.inputs.presets import preset_names
 from mmtau.judges.rules.consent.patterns import MONTHS, either, literal
 from mmtau.judges.rules.consent.records import SeenRecords
@@ -33,9 +34,16 @@ _BLANK = re.compile(r"\{([a-z]+)[^}]*\}")
 # One word of a number, an id, a date or a spelling.
 _FIGURE = either(r"[a-z]?\d[\d.]*", "[a-z]", "gigabytes?", *MONTHS)
 _FIGURES = f"{_FIGURE}(?: {_FIGURE}){{0,40}}"
+_LABEL = either("first name", "last name", "date of birth")
+_DICTATED_WORD = either(
+    _FIGURE, "space", "hyphen", "apostrophe", "x ray", *sorted(SPELLING_ALPHABET)
+)
 # What may fill each kind of blank, other than those that hold figures.
 _FILLINGS = {
     "name": "blankname",
+    "label": _LABEL,
+    "labels": f"{_LABEL}(?: (?:and )?{_LABEL})*",
+    "value": f"{_DICTATED_WORD}(?: {_DICTATED_WORD}){{0,40}}",
     "country": r"(?:the )?(?:(?:new|south|united) )?\w+",
     "speed": "(?:very )?(?:poor|fair|good)",
 }

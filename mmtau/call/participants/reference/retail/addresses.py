@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass
 
 from mmtau import fields
+from mmtau.call.participants.reference.spelling import Field
 from mmtau.fields.vocabulary import CARDINALS, STATES
 
 _CODE_BY_STATE_NAME = {name: code.upper() for code, name in STATES.items()}
@@ -23,10 +24,11 @@ _NOT_IN_A_CITY = re.compile(r"[,:;?!\d]|(?<!\b[SFM]t)\.")
 """Punctuation and digits, except for the dot in "St. Louis" or "Ft. Worth"."""
 _WORDS_BEFORE_A_CITY = {"is", "it's", "its", "that's", "in", "to", "at", "and", *CARDINALS}
 """Words that can come just before a city's name, as in "it's Boston" or "apartment two Boston"."""
-_LETTERS = r"(?:[A-Za-z]\b[-,. ]*){3,}"
-"""Three or more single letters, as in "M-I-A" or "M, I, A"."""
-_END_OF_SPELLING = r"(?:$|The )"
-"""The end of the text, or the start of the next sentence, as in "The street is spelled …"."""
+
+HOUSE_NUMBER = Field("house number", "quantity")
+STREET_NAME = Field("street name", "name")
+CITY = Field("city name", "name")
+NEW_ZIP_CODE = Field("new zip code", "zip")
 
 
 @dataclass(frozen=True)
@@ -75,22 +77,17 @@ def parse_town(text: str) -> tuple[str, str, str] | None:
     return None
 
 
-def parse_spelling(part: str, text: str) -> str | None:
-    """Reads a spelled name: "The city is spelled E-L, P-A-S-O" gives "El Paso".
+def split_street(line: str) -> tuple[str, str, str]:
+    """Splits "12 Old Mill Road" into ("12", "Old Mill", "Road"). The third part may be empty."""
+    number, _, street = line.partition(" ")
+    name, _, street_type = street.rpartition(" ")
+    return (number, name, street_type) if name else (number, street, "")
 
-    `part` is "city" or "street". Returns None if that part wasn't spelled, or if a letter was
-    misheard as a word, as in "B-O-S-T-the-N".
-    """
-    introduction = rf"\b{part}(?: is|'s)? spel\w*\W+"  # "city is spelled ", "city's spelt "
-    found = re.search(rf"{introduction}({_LETTERS}){_END_OF_SPELLING}", text)
-    if not found:
-        return None
-    # In "E-L, P-A-S-O", each hyphenated group of letters is a word. In "M, I, A, M, I" there is
-    # no way to tell where a word ends, so all the letters are joined into one word.
-    groups = re.findall(r"\w(?:-\w)*", found[1])
-    groups_are_words = all("-" in group for group in groups)
-    separator = " " if groups_are_words else ""
-    return separator.join(groups).replace("-", "").title()
+
+def exact_parts(street_line: str, city: str, zip_code: str) -> dict[Field, str]:
+    """The parts of an address that are read back one by one, since they could be anything."""
+    number, name, _ = split_street(street_line)
+    return {HOUSE_NUMBER: number, STREET_NAME: name, CITY: city, NEW_ZIP_CODE: zip_code}
 
 
 def _city_at_end_of(text: str) -> str:

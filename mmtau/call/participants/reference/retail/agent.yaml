@@ -2,11 +2,6 @@
 says:
   ask_intent: Would you like to cancel, return, exchange or change something, or ask a question?
   who: I can help with that. What's your email address, or your name and zip code?
-  not_found: I can't find that account.
-  not_all_heard: I didn't get all of that.
-  ask_name_and_zip: What's your full name and zip code?
-  ask_spelling_and_zip: Could you spell your name, and repeat your zip code?
-  ask_email: Let's try another way. What's your email address?
   anything_else: Is there anything else?
 
   ask_order: Which order is it? Give me its number, or something in it.

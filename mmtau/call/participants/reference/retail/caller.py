@@ -9,10 +9,17 @@ from collections.abc import Sequence
 
 from mmtau import fields
 from mmtau.call.context import CallerContext
-from mmtau.call.participants.reference.caller import ScriptedCaller, spell
-from mmtau.call.participants.reference.fuzzy_matching import find_names, letters_and_digits
+from mmtau.call.participants.reference.caller import ScriptedCaller
+from mmtau.call.participants.reference.fuzzy_matching import find_names, sounds_like
 from mmtau.call.participants.reference.phrasebook import Phrase, as_list
-from mmtau.call.participants.reference.retail.addresses import parse_town, state_name
+from mmtau.call.participants.reference.retail.addresses import (
+    exact_parts,
+    parse_street,
+    parse_town,
+    split_street,
+    state_name,
+)
+from mmtau.call.participants.reference.spelling import EMAIL, FIRST_NAME, LAST_NAME, ZIP_CODE, Field
 from mmtau.domains.people import Address
 from mmtau.domains.retail.goal import (
     Cancel,
@@ -38,29 +45,34 @@ class RetailCaller(ScriptedCaller):
         """The wishes and questions that remain. The first item is the current request."""
         self._agreed = False
         """Whether the caller has said yes to the agent's summary of the current request."""
-        self._misheard: set[str] = set()
-        """The names in an address that the agent has read back wrongly."""
-        name = Phrase("name", name=goal.name)
-        zip_code = Phrase("zip", zip=goal.zip)
-        email = Phrase("email", email=goal.email)
-        self._identity_answers = {
-            "who": [email] if goal.identifies_by == "email" else [name, zip_code],
-            "name_and_zip": [name, zip_code],
-            "spelling_and_zip": [self.spelled(str(goal.name)), zip_code],
-            "email": [email],
+        self._identity = [Phrase("name", name=goal.name), Phrase("zip", zip=goal.zip)]
+        if goal.identifies_by == "email":
+            self._identity = [Phrase("email", email=goal.email)]
+        self._personal_details = {
+            FIRST_NAME: goal.name.first_name,
+            LAST_NAME: goal.name.last_name,
+            ZIP_CODE: goal.zip,
+            EMAIL: goal.email,
         }
+
+    def known_values(self) -> dict[Field, str]:
+        """Who the caller is, and any new address in the current request."""
+        address = self._new_address
+        if not address:
+            return self._personal_details
+        return self._personal_details | exact_parts(address.address1, address.city, address.zip)
 
     def opening(self) -> list[Phrase]:
         """Greets the agent and states the first request. Some personas also say who they are."""
-        identity = self._identity_answers["who"] if self.traits.volunteers else []
+        identity = self._identity if self.traits.volunteers else []
         return [Phrase("hello"), *self._state_request(), *identity]
 
     def answer(self, asked: Sequence[str], heard: str) -> list[Phrase]:
         """Returns the answer to the agent's turn, or [] if nothing in it was understood."""
         if not asked:
             return []
-        if identity := self._identify(asked):
-            return identity
+        if "who" in asked:
+            return self._identity[:1] if self.traits.withholds else self._identity
         if not self._agenda:
             return [Phrase("hang_up" if "farewell" in asked else "that_is_all")]
         if "intent" in asked:
@@ -70,15 +82,6 @@ class RetailCaller(ScriptedCaller):
         if self._move_on(asked):
             return self._state_request() if self._agenda else [Phrase("that_is_all")]
         return self._give_details(asked) or [Phrase("wrong"), *self._state_request(in_full=True)]
-
-    def _identify(self, asked: Sequence[str]) -> list[Phrase]:
-        """The answer to the agent's first question about who is calling, if it asked one."""
-        for question in asked:
-            if question == "who" and self.traits.withholds:
-                return self._identity_answers[question][:1]
-            if question in self._identity_answers:
-                return self._identity_answers[question]
-        return []
 
     def _give_details(self, questions: Sequence[str]) -> list[Phrase]:
         """Answers each of the questions that applies to the current request."""
@@ -92,6 +95,13 @@ class RetailCaller(ScriptedCaller):
     def _current(self) -> Request | Question:
         first = self._agenda[0]
         return first.request if isinstance(first, Wish) else first
+
+    @property
+    def _new_address(self) -> Address | None:
+        """The address in the current request, if it has one."""
+        if self._agenda and isinstance(self._current, ChangeHomeAddress | ChangeOrderAddress):
+            return self._current.address
+        return None
 
     def _state_request(self, *, in_full: bool = False) -> list[Phrase]:
         """States the current request.
@@ -115,24 +125,35 @@ class RetailCaller(ScriptedCaller):
         """Says yes to the agent's summary, corrects it, or changes its mind if the goal says so."""
         wish = self._agenda[0]
         if isinstance(wish, Question) or not _is_correct_read_back(wish.request, asked, heard):
-            return [Phrase("wrong"), *self._state_request(in_full=True), *self._spellings(heard)]
+            return [Phrase("wrong"), *self._state_request(in_full=True)]
+        if objection := self._correct_address(heard):
+            return objection
         if wish.second_thought:
             self._agenda[0] = Wish(request=wish.second_thought)
             return [Phrase("changed_mind"), *self._state_request()]
         self._agreed = True
         return [Phrase("agree")]
 
-    def _spellings(self, read_back: str) -> list[Phrase]:
-        """Spells out a street or city name that the agent has read back wrongly more than once."""
-        request = self._current
-        phrases = []
-        if not isinstance(request, ChangeHomeAddress | ChangeOrderAddress):
+    def _correct_address(self, summary: str) -> list[Phrase]:
+        """The caller's objection to the address in the agent's summary, or [] if it sounds right.
+
+        A name that is only said can't be told from another that sounds like it.
+        """
+        address = self._new_address
+        if not address:
             return []
-        for part, name in _wrong_names(request.address, read_back).items():
-            if name in self._misheard:
-                phrases.append(Phrase("spelling", part=part, spelling=spell(name)))
-            self._misheard.add(name)
-        return phrases
+        is_right = _has_plain_parts(address, summary)
+        spellings = []
+        for field, value in exact_parts(address.address1, address.city, address.zip).items():
+            if self.dictation.was_read_back(value):
+                continue
+            if field.is_digits:
+                is_right = is_right and value in _numbers_in_address(summary)
+            elif not sounds_like(value, summary):
+                spellings.append(self.dictation.spell(field, value))
+        if is_right and not spellings:
+            return []
+        return [Phrase("wrong"), *self._state_request(in_full=True), *spellings]
 
     def _move_on(self, asked: Sequence[str]) -> bool:
         """Drops the current request and returns True, if the agent has completed or refused it."""
@@ -152,7 +173,7 @@ class RetailCaller(ScriptedCaller):
     def _is_dealt_with(self, item: Wish | Question, asked: Sequence[str]) -> bool:
         if isinstance(item, Question):
             return f"told_{item.topic}" in asked
-        return self._agreed and ("done" in asked or "anything_else" in asked)
+        return "done" in asked or (self._agreed and "anything_else" in asked)
 
 
 def _products(request: Request | Question) -> str | None:
@@ -190,7 +211,7 @@ def _answers_about(request: Request | Question) -> dict[str, list[Phrase]]:
 
 
 def _is_correct_read_back(request: Request, asked: Sequence[str], heard: str) -> bool:
-    """Whether the agent's summary names the right kind of change and all of its details."""
+    """Whether the agent's summary names the right change and its details, addresses apart."""
     words = [] if isinstance(request, ChangeHomeAddress) else [request.order.product]
     match request:
         case Cancel():
@@ -203,34 +224,24 @@ def _is_correct_read_back(request: Request, asked: Sequence[str], heard: str) ->
             words.append(request.payment)
         case ChangePayment():
             words.append(request.payment)
-        case _ if not _has_address(request.address, heard):
-            return False
     kind = "swap" if isinstance(request, SwapItems) else request.kind
     return f"will_{kind}" in asked and set(find_names(words, heard)) == set(words)
 
 
-def _has_address(address: Address, heard: str) -> bool:
-    """Whether every part of the address was heard correctly."""
+def _has_plain_parts(address: Address, heard: str) -> bool:
+    """Whether the state, any apartment and the type of street (such as "Road") were heard."""
+    _, _, street_type = split_street(address.address1)
     town = parse_town(heard)
-    if not town:
+    if not town or town[1] != address.state:
         return False
-    _city, state, zip_code = town
-    if state != address.state or zip_code != address.zip or _wrong_names(address, heard):
+    if address.address2 and not fields.mentions("address", address.address2, heard):
         return False
-    street_lines = [line for line in (address.address1, address.address2) if line]
-    return all(fields.mentions("address", line, heard) for line in street_lines)
+    return not street_type or bool(find_names([street_type], heard))
 
 
-def _wrong_names(address: Address, heard: str) -> dict[str, str]:
-    """Finds the names that the agent read back wrongly, and returns their correct values.
-
-    The keys are "street" and "city", as in {"city": "El Paso"}.
-    """
-    wrong = {}
-    _number, *street_words = address.address1.split()
-    if len(street_words) > 1 and not fields.mentions("address", " ".join(street_words), heard):
-        wrong["street"] = " ".join(street_words[:-1])
-    town = parse_town(heard)
-    if not town or letters_and_digits(town[0]) != letters_and_digits(address.city):
-        wrong["city"] = address.city
-    return wrong
+def _numbers_in_address(heard: str) -> list[str]:
+    """The house number and the zip code of the address in a text."""
+    numbers = fields.find("zip", heard)
+    if street := parse_street(heard):
+        numbers.append(split_street(street[0])[0])
+    return numbers

@@ -34,8 +34,7 @@ says:
   ordered by mistake: [I ordered it by mistake., It was a mistake.]
   payment: ["Use my {method}, please.", "My {method}, please."]
   address: ["The new address is {address}.", "It's {address}."]
-  town: ["It's {city}, {state}, zip code {zip}.", "The city is {city}, {state}, and the zip code is {zip}."]
-  spelling: The {part} is spelled {spelling}.
+  town: ["It's {city}, {state}, zip code {zip}.", "That's {city}, {state}, and the zip code is {zip}."]
 
 says_simply:
   vague_opening: It's about an order.
@@ -63,9 +62,6 @@ hears:
   request:
     intent: [or ask a question]
     who: [email address or your name and zip]
-    name_and_zip: [full name and zip]
-    spelling_and_zip: [spell your name]
-    email: [your email address]
     order: [which order]
     items: [which items]
     options: [how should the new]

@@ -11,13 +11,19 @@ from pydantic import TypeAdapter
 
 from mmtau import fields
 from mmtau.call.participants.reference.agent import Dialogue, ReferenceAgent
+from mmtau.call.participants.reference.capture import Capture
 from mmtau.call.participants.reference.fuzzy_matching import find_meanings, find_names
 from mmtau.call.participants.reference.phrasebook import Phrase, as_list
 from mmtau.call.participants.reference.retail.addresses import (
+    CITY,
+    HOUSE_NUMBER,
+    NEW_ZIP_CODE,
+    STREET_NAME,
     HeardAddress,
-    parse_spelling,
+    exact_parts,
     parse_street,
     parse_town,
+    split_street,
 )
 from mmtau.domains.retail.store import Item, Order, PaymentMethod, Product, User, Variant
 
@@ -106,15 +112,16 @@ class RequestDetails:
         return (yield from self._detail(parse_reason, Phrase("ask_reason")))
 
     def address(self) -> Dialogue[HeardAddress]:
-        """The new address. If the caller spelled the street or the city, the spelling is used."""
+        """The new address, once the caller has confirmed how it is written."""
         street, apartment = yield from self._detail(parse_street, Phrase("ask_address"))
         city, state, zip_code = yield from self._detail(parse_town, Phrase("ask_town"))
+        capture = Capture(self._agent, exact_parts(street, city, zip_code))
         for text in self._caller_turns:
-            city = parse_spelling("city", text) or city
-            if street_name := parse_spelling("street", text):
-                number, *_, street_type = street.split()
-                street = f"{number} {street_name} {street_type}"
-        return HeardAddress(street, apartment, city, state, zip_code)
+            capture.take_spellings(text)
+        parts = yield from capture.confirm()
+        _, _, street_type = split_street(street)
+        street = f"{parts[HOUSE_NUMBER]} {parts[STREET_NAME]} {street_type}".strip()
+        return HeardAddress(street, apartment, parts[CITY], state, parts[NEW_ZIP_CODE])
 
     def _detail(self, parse: Callable[[str], T | None], question: Phrase) -> Dialogue[T]:
         """Returns a detail from the caller's earlier turns (latest first), or else asks for it."""

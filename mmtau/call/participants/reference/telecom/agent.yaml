@@ -7,7 +7,6 @@ says:
   ask_name: And what's your full name?
   ask_birth_date: To be sure I have the right account, what's your date of birth?
   ask_customer_id: Let's try another way. What's your customer ID?
-  ask_name_and_birth_date: Let's try your name. Please spell your name, and give your date of birth.
   check_phone: I can't find you under {number}. Is that number right?
   check_line: Is the trouble on the number {number}?
   ask_abroad: Are you abroad at the moment?

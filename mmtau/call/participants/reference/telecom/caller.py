@@ -4,7 +4,6 @@ In this file, `asked` is the list of things that the caller recognised in the ag
 such as "name" or "restart". They are keys in caller.yaml. To *refuel* is to buy extra mobile data.
 """
 
-import datetime as dt
 import math
 from collections.abc import Sequence
 
@@ -12,6 +11,7 @@ from mmtau import fields
 from mmtau.call.context import CallerContext
 from mmtau.call.participants.reference.caller import ScriptedCaller
 from mmtau.call.participants.reference.phrasebook import Phrase
+from mmtau.call.participants.reference.spelling import BIRTH_DATE, FIRST_NAME, LAST_NAME, Field
 from mmtau.call.participants.reference.telecom.device import CHECKS, FIXES, Device
 from mmtau.call.participants.reference.telecom.gigabytes import parse_gigabytes, say_gigabytes
 from mmtau.domains.telecom.goal import Goal
@@ -28,19 +28,22 @@ class TelecomCaller(ScriptedCaller):
         self._solved = False
         self._max_gb = math.inf
         """The most data that the agent has said it can add."""
-        born = dt.date.fromisoformat(goal.birth_date)
         # The answer to each question that the agent may ask.
         self._facts = {
             "problem": Phrase(goal.problem),
             "name": Phrase("name", name=goal.name),
-            "spelled_name": self.spelled(goal.name),
             "phone": Phrase("phone", number=goal.phone_number),
-            "birth_date": Phrase("birth_date", date=f"{born:%B} {born.day}, {born.year}"),
+            "birth_date": Phrase("birth_date", date=BIRTH_DATE.say(goal.birth_date)),
             "customer_id": Phrase(
                 "customer_id" if goal.customer_id else "no_customer_id", id=goal.customer_id
             ),
             "whereabouts": Phrase("is_abroad" if goal.country else "at_home", country=goal.country),
         }
+
+    def known_values(self) -> dict[Field, str]:
+        """The caller's name and date of birth."""
+        first_name, _, last_name = self._goal.name.partition(" ")
+        return {FIRST_NAME: first_name, LAST_NAME: last_name, BIRTH_DATE: self._goal.birth_date}
 
     def opening(self) -> list[Phrase]:
         """States the problem. Depending on the persona, it adds who and where the caller is."""

@@ -67,7 +67,6 @@ hears:
   request:
     problem: [is the trouble with]
     name: [your name, your full name]
-    spelled_name: [spell your name]
     phone: [and phone number, your phone number]
     birth_date: [date of birth]
     customer_id: [customer ID]

@@ -11,16 +11,16 @@ from rapidfuzz import fuzz
 
 from mmtau import fields
 from mmtau.call.participants.reference.agent import Dialogue, ReferenceAgent, TransferToHuman
-from mmtau.call.participants.reference.fuzzy_matching import letters_and_digits
+from mmtau.call.participants.reference.capture import Capture, Values, name_heard
+from mmtau.call.participants.reference.fuzzy_matching import letters_and_digits, sounds_like
 from mmtau.call.participants.reference.phrasebook import Phrase
+from mmtau.call.participants.reference.spelling import BIRTH_DATE, FIRST_NAME, LAST_NAME
 from mmtau.domains.telecom.accounts import Customer
 from mmtau.domains.telecom.accounts import Line as PhoneLine
 from mmtau.records import FieldKind
 
 _CUSTOMERS = TypeAdapter(list[Customer])
 _PHONE_LINE = TypeAdapter(PhoneLine)
-_MIN_NAME_SIMILARITY = 75
-"""How similar a heard name must be to the account's name, from 0 to 100 (an exact match)."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,9 @@ class Identification:
                 return Account(customer, line)
             if self._agent.hears_nothing:
                 raise TransferToHuman("cannot_hear")
-            self._agent.sympathize()
+            # A caller who gave only their name has not been misheard.
+            if self._just_heard_digits():
+                self._agent.note_mishearing()
         raise TransferToHuman("cannot_identify")
 
     def _by_phone(self) -> Dialogue[Customer | None]:
@@ -66,11 +68,12 @@ class Identification:
 
     def _by_phone_again(self) -> Dialogue[Customer | None]:
         """Reads the number back or asks for it again, and then looks it up."""
-        if number := self._just_heard("phone"):
+        number = self._just_heard("phone")
+        if number and self._agent.behavior.reads_back and self._agent.behavior.checks_digits:
             yield from self._agent.say(Phrase("check_phone", number=number))
         else:
-            some_digits = any(map(str.isdigit, self._agent.heard[-1]))
-            yield from self._agent.say(Phrase("ask_whole_phone" if some_digits else "ask_phone"))
+            is_partial = not number and self._just_heard_digits()
+            yield from self._agent.say(Phrase("ask_whole_phone" if is_partial else "ask_phone"))
         return (yield from self._by_phone())
 
     def _by_id(self) -> Dialogue[Customer | None]:
@@ -78,26 +81,29 @@ class Identification:
         return (yield from self._look_up("customer_id", "get_customer_by_id", "customer_id"))
 
     def _by_name(self) -> Dialogue[Customer | None]:
-        yield from self._agent.say(Phrase("ask_name_and_birth_date"))
-        if born := self._just_heard("birth_date"):
-            for name in self._agent.values_heard("name")[:3]:
-                found = self._agent.read_record(
-                    _CUSTOMERS, "get_customer_by_name", full_name=name, dob=born
-                )
-                if len(found) == 1:
-                    return found[0]
-        return None
+        def find(values: Values) -> Customer | None:
+            found = self._agent.read_record(
+                _CUSTOMERS,
+                "get_customer_by_name",
+                full_name=f"{values[FIRST_NAME]} {values[LAST_NAME]}",
+                dob=values[BIRTH_DATE],
+            )
+            return found[0] if len(found) == 1 else None
+
+        self._agent.queue_phrase("another_way")
+        heard = name_heard(self._agent) | {BIRTH_DATE: self._agent.latest_value("birth_date")}
+        return (yield from Capture(self._agent, heard).look_up(find))
 
     def _look_up(self, kind: FieldKind, tool: str, argument: str) -> Dialogue[Customer | None]:
         """Looks up the value that was just heard, unless it has already failed."""
         value = self._just_heard(kind)
         if value is None or value in self._failed_values:
             return None
-        call = self._agent.context.call(tool, **{argument: value})
-        if call.error:
+        record = self._agent.try_tool(tool, **{argument: value})
+        if record is None:
             self._failed_values.add(value)
             return None
-        customer = Customer.model_validate_json(call.result)
+        customer = Customer.model_validate_json(record)
         is_the_caller = yield from self._verify(customer)
         return customer if is_the_caller else None
 
@@ -106,6 +112,8 @@ class Identification:
 
         The agent asks for them if needed, since a misheard digit can match the wrong account.
         """
+        if not self._agent.behavior.checks_digits:
+            return True
         for question in ("ask_name", "ask_birth_date"):
             if self._heard_name_or_birth_date(customer):
                 return True
@@ -116,7 +124,7 @@ class Identification:
         """Whether the caller has given this customer's date of birth or name."""
         return any(
             fields.mentions("birth_date", customer.date_of_birth, heard)
-            or _mentions_name(customer.full_name, heard)
+            or all(sounds_like(part, heard) for part in customer.full_name.split())
             for heard in self._agent.heard
         )
 
@@ -139,19 +147,10 @@ class Identification:
                 return line
         raise TransferToHuman("cannot_identify")
 
+    def _just_heard_digits(self) -> bool:
+        return any(map(str.isdigit, self._agent.heard[-1]))
+
     def _just_heard(self, kind: FieldKind) -> str | None:
         """The first value of this kind in the caller's last turn."""
         values = fields.find(kind, self._agent.heard[-1])
         return values[0] if values else None
-
-
-def _mentions_name(full_name: str, heard: str) -> bool:
-    """Whether something close to each part of the name was heard."""
-    # A very short text would match any name that contains it.
-    if len(heard) <= len(full_name) - 3:
-        return False
-    return all(
-        fuzz.partial_ratio(letters_and_digits(part), letters_and_digits(heard))
-        >= _MIN_NAME_SIMILARITY
-        for part in full_name.split()
-    )
