@@ -2,15 +2,19 @@
 
 import asyncio
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 
 from mmtau.call.participants.reference import reference_agent, scripted_caller
+from mmtau.call.participants.reference.behavior import Behavior
 from mmtau.call.spec import ConversationSpec, Transcript
 from mmtau.call.strict_loop import converse
 from mmtau.domains.catalog import find_domain
 from mmtau.domains.domain import Suite
 from mmtau.domains.grading.replay import grade
+from mmtau.judges.case import Case
+from mmtau.judges.rules import label
+from mmtau.records import Condition, Conversation, EventLog
 
 
 @cache
@@ -20,6 +24,20 @@ def suite_of(name, seed=0, count=60):
     state = domain.database(seed)
     tasks = islice(domain.tasks(state, domain.policy, seed), count)
     return Suite(domain, state, domain.policy, tuple(tasks))
+
+
+@cache
+def hard_suite_of(name, seed=0, count=20):
+    """A domain's first hard tasks, unverified too."""
+    domain = find_domain(name)
+    state = domain.hard_database(seed)
+    tasks = islice((domain.hard_tasks or domain.tasks)(state, domain.policy, seed), count)
+    return Suite(domain, state, domain.policy, tuple(tasks))
+
+
+def agent_with(**behavior):
+    """The reference agent with some of its habits switched off."""
+    return partial(reference_agent, behavior=Behavior(**behavior))
 
 
 def task_with(suite, *faults):
@@ -62,6 +80,22 @@ def call(suite, task, *, agent_hears=None, caller_hears=None, **setting):
         converse(ConversationSpec(suite=suite, task=task, **defaults | setting))
     )
     return Call(transcript, grade(suite, task, transcript.turns, transcript.ending).success)
+
+
+def consents(suite, task, outcome):
+    """Whether the rules judge finds that the caller agreed, for each irreversible tool call."""
+    turns, ending = outcome.transcript.turns, outcome.transcript.ending
+    conversation = Conversation(
+        id="c",
+        task_id=task.id,
+        trial=0,
+        condition=Condition(domain=suite.domain.name, modality="text"),
+        events=EventLog.from_turns(turns),
+        ending=ending,
+        grade=grade(suite, task, turns, ending),
+    )
+    labels = label(Case(conversation, task, suite.policy.markdown()))
+    return [used.confirmed for used in labels.irreversible_calls]
 
 
 def mishearing(said, heard, times=1):

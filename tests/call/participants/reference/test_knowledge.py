@@ -23,6 +23,8 @@ GOALS = {
     "mmtau.domains.people",
 }
 """The modules that define the types of a caller's goal."""
+SOURCES = ("mmtau", "faker")
+"""The packages from which generated names could be learned."""
 GENERAL = (
     "fields",
     "records",
@@ -39,8 +41,8 @@ def forbidden_imports(source, shapes):
     found = []
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import):
-            found += [alias.name for alias in node.names if alias.name.startswith("mmtau")]
-        elif isinstance(node, ast.ImportFrom) and node.module.startswith("mmtau"):
+            found += [alias.name for alias in node.names if alias.name.startswith(SOURCES)]
+        elif isinstance(node, ast.ImportFrom) and node.module.startswith(SOURCES):
             for alias in node.names:
                 name = f"{node.module}.{alias.name}"
                 value = getattr(importlib.import_module(node.module), alias.name, None)
@@ -66,6 +68,9 @@ def test_it_takes_only_the_shapes_of_records_from_the_domains(path):
         "from mmtau.domains.telecom.accounts import TODAY",
         "from mmtau.domains.retail import generator",
         "import mmtau.domains.people",
+        "from mmtau.domains.hard.homophones import homophone_names",
+        "import faker",
+        "from faker.providers.person import en_US",
     ],
 )
 def test_a_table_a_constant_or_a_generator_would_be_noticed(source):

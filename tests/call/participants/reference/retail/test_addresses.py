@@ -1,10 +1,6 @@
 import pytest
 
-from mmtau.call.participants.reference.retail.addresses import (
-    parse_spelling,
-    parse_street,
-    parse_town,
-)
+from mmtau.call.participants.reference.retail.addresses import parse_street, parse_town
 
 
 def test_an_address_is_heard_in_its_parts():
@@ -32,18 +28,3 @@ def test_an_address_is_heard_in_its_parts():
 )
 def test_a_town_is_what_was_heard_and_no_part_of_it_is_guessed(heard, town):
     assert parse_town(heard) == town
-
-
-@pytest.mark.parametrize(
-    ("heard", "name"),
-    [
-        ("The city is spelled E-L, P-A-S-O.", "El Paso"),
-        ("The street is spelled O-A-K. The city is spelled m-i-a-m-i", "Miami"),
-        ("The city's spelt M, I, A, M, I. The street is spelled O-A-K.", "Miami"),
-        ("The city is spelled B-O-S-T-the-N.", None),
-        ("The city is spelled DDTR-O-A-T.", None),
-        ("The street is spelled O-A-K.", None),
-    ],
-)
-def test_a_spelled_name_is_put_together_only_if_it_is_all_letters(heard, name):
-    assert parse_spelling("city", heard) == name

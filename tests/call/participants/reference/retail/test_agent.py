@@ -53,7 +53,7 @@ def test_the_caller_corrects_a_wrong_read_back_before_anything_changes():
     task = simple("change_home_address")
     street = task.goal["wishes"][0]["request"]["address"]["address1"]
     outcome = call(SUITE, task, agent_hears=mishearing(street, "1 Wrong Street"))
-    assert any("1 Wrong Street" in said for said in outcome.said("agent"))
+    assert any("W-R-O-N-G" in said for said in outcome.said("agent"))
     assert changes(outcome) == ["modify_user_address"]
     assert outcome.success
 
