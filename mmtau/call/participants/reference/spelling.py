@@ -13,6 +13,7 @@ from rapidfuzz import fuzz, process
 
 from mmtau import fields
 from mmtau.call.participants.reference.fuzzy_matching import split_at_meanings
+from mmtau.fields.text.disfluencies import corrected
 from mmtau.fields.text.spelling import spelled_reading
 from mmtau.fields.text.tokenizer import tokenize_without_fillers
 from mmtau.fields.text.tokens import Token
@@ -123,7 +124,9 @@ def _in_alphabet(value: str) -> str:
 
 
 def _tokens(text: str) -> list[Token]:
-    return [token for token in tokenize_without_fillers(text) if token.kind != "edge"]
+    """The words and numbers of a text, without hesitations and what the speaker took back."""
+    tokens = tokenize_without_fillers(corrected(text).text)
+    return [token for token in tokens if token.kind != "edge"]
 
 
 def _as_written(text: str) -> str:

@@ -1,6 +1,7 @@
 """Each habit that is switched off gives the reference agent one weakness, in every domain."""
 
 import re
+from itertools import count
 
 import pytest
 
@@ -11,19 +12,10 @@ from tests.support.reference_calls import agent_with, call, consents, mishearing
 each_domain = pytest.mark.parametrize("domain", DOMAINS)
 
 
-def first_number_misheard():
-    """A channel that gets the first three digits in a row wrong, once."""
-    has_misheard = False
-
-    def channel(said):
-        nonlocal has_misheard
-        digits = re.search(r"\d{3}", said)
-        if has_misheard or not digits:
-            return said
-        has_misheard = True
-        return said.replace(digits[0], "999", 1)
-
-    return channel
+def first_answer_misheard():
+    """A channel that gets every digit wrong in the turn that says who is calling."""
+    turns = count()
+    return lambda said: re.sub(r"\d", "9", said) if next(turns) == 1 else said
 
 
 def says(outcome, pattern):
@@ -43,8 +35,8 @@ def test_without_trying_again_one_mishearing_ends_the_call(domain):
     suite, agent = suite_of(domain), agent_with(tries_again=False)
     task = next(task for task in suite.tasks if task.goal.get("identifies_by") != "email")
     assert call(suite, task, agent=agent).success
-    assert call(suite, task, agent_hears=first_number_misheard()).success
-    outcome = call(suite, task, agent=agent, agent_hears=first_number_misheard())
+    assert call(suite, task, agent_hears=first_answer_misheard()).success
+    outcome = call(suite, task, agent=agent, agent_hears=first_answer_misheard())
     assert outcome.used(TRANSFER_TOOL)
     assert not outcome.success
 

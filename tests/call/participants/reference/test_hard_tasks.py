@@ -111,3 +111,17 @@ def test_a_telecom_caller_who_is_found_by_name_is_told_from_one_who_sounds_the_s
     looked_up = [used.arguments["full_name"] for used in outcome.used("get_customer_by_name")]
     assert [each.lower() for each in looked_up] == [other.lower(), name.lower()]
     assert outcome.success
+
+
+def test_a_number_that_could_be_the_callers_other_line_is_read_back():
+    suite = hard_suite_of("telecom", 0, 60)
+    for task in suite.tasks:
+        number = task.goal["phone_number"]
+        line_ids = suite.state.customer_with_number(number).line_ids
+        numbers = [suite.state.lines.peek(line_id).phone_number for line_id in line_ids]
+        alike = [other for other in numbers if other != number and other[:-2] == number[:-2]]
+        if alike and any("line_id" in action.arguments for action in task.actions):
+            break
+    assert call(suite, task, agent_hears=mishearing(number, alike[0])).success
+    careless = agent_with(reads_back=False)
+    assert not call(suite, task, agent=careless, agent_hears=mishearing(number, alike[0])).success

@@ -16,7 +16,7 @@ emails = st.from_regex(r"[a-z]{2,8}[._]?[a-z]{2,8}([1-9][0-9])?@example\.org", f
 
 def test_a_name_is_spelled_by_its_letters_or_in_the_spelling_alphabet():
     assert LAST_NAME.spell("O'Dea-Li") == "O, apostrophe, D-E-A, hyphen, L-I"
-    assert LAST_NAME.spell("De Wu", in_alphabet=True) == "Delta, Echo, space, Whisky, Uniform"
+    assert LAST_NAME.spell("De Wu", in_alphabet=True) == "Delta, Echo, space, Whiskey, Uniform"
 
 
 @settings(max_examples=40)

@@ -143,17 +143,21 @@ class RequestDetails:
     def _order_in(self, text: str) -> Order | None:
         """The order that the text names, by its number or by a product in it.
 
-        Only the caller's own orders are read, so a misheard digit can't reach someone else's.
+        Only the caller's own orders are read, so a misheard digit can't reach someone else's. If
+        the number and the product disagree, it is more likely the number that was misheard.
         """
+        by_number = None
         for order_id in fields.find("order_id", text):
             if order_id in self.user.orders:
-                return self._read_order(order_id)
+                by_number = self._read_order(order_id)
+        if by_number and (_items_in(by_number, text) or not self._agent.behavior.checks_digits):
+            return by_number
         order_by_product: dict[str, Order] = {}
         for order_id in self.user.orders:
             order = self._read_order(order_id)
             order_by_product |= {item.name: order for item in order.items}
         products = _products_in(order_by_product, text)
-        return order_by_product[products[0]] if products else None
+        return order_by_product[products[0]] if products else by_number
 
     def _read_order(self, order_id: str) -> Order:
         if order_id not in self._orders:

@@ -8,19 +8,23 @@ from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 from rapidfuzz import fuzz
+from rapidfuzz.distance import Hamming
 
 from mmtau import fields
 from mmtau.call.participants.reference.agent import Dialogue, ReferenceAgent, TransferToHuman
 from mmtau.call.participants.reference.capture import Capture, Values, name_heard
 from mmtau.call.participants.reference.fuzzy_matching import letters_and_digits, sounds_like
 from mmtau.call.participants.reference.phrasebook import Phrase
-from mmtau.call.participants.reference.spelling import BIRTH_DATE, FIRST_NAME, LAST_NAME
+from mmtau.call.participants.reference.spelling import BIRTH_DATE, FIRST_NAME, LAST_NAME, Field
 from mmtau.domains.telecom.accounts import Customer
 from mmtau.domains.telecom.accounts import Line as PhoneLine
 from mmtau.records import FieldKind
 
 _CUSTOMERS = TypeAdapter(list[Customer])
 _PHONE_LINE = TypeAdapter(PhoneLine)
+_PHONE_NUMBER = Field("phone number", "phone")
+_MAX_MISHEARD_DIGITS = 2
+"""How many digits one mishearing can change: "thirteen" for "thirty" changes two."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +73,7 @@ class Identification:
     def _by_phone_again(self) -> Dialogue[Customer | None]:
         """Reads the number back or asks for it again, and then looks it up."""
         number = self._just_heard("phone")
-        if number and self._agent.behavior.reads_back and self._agent.behavior.checks_digits:
+        if number and self._agent.reads_back(_PHONE_NUMBER):
             yield from self._agent.say(Phrase("check_phone", number=number))
         else:
             is_partial = not number and self._just_heard_digits()
@@ -130,13 +134,18 @@ class Identification:
 
     def _line_of(self, customer: Customer) -> Dialogue[PhoneLine]:
         """Returns the phone line that the call is about, and asks if that isn't clear."""
-        numbers_heard = self._agent.values_heard("phone")
-        lines = []
-        for line_id in customer.line_ids:
-            line = self._agent.read_record(_PHONE_LINE, "get_details_by_id", id=line_id)
-            if line.phone_number in numbers_heard or len(customer.line_ids) == 1:
+        lines = [
+            self._agent.read_record(_PHONE_LINE, "get_details_by_id", id=line_id)
+            for line_id in customer.line_ids
+        ]
+        if len(lines) == 1:
+            return lines[0]
+        for number in self._agent.values_heard("phone"):
+            line = next((line for line in lines if line.phone_number == number), None)
+            if line and not (
+                self._agent.reads_back(_PHONE_NUMBER) and _has_look_alike(line, lines)
+            ):
                 return line
-            lines.append(line)
         # The number that is most like the digits heard is asked about first.
         digits = "".join(filter(str.isdigit, "".join(self._agent.heard)))
         lines.sort(
@@ -154,3 +163,11 @@ class Identification:
         """The first value of this kind in the caller's last turn."""
         values = fields.find(kind, self._agent.heard[-1])
         return values[0] if values else None
+
+
+def _has_look_alike(line: PhoneLine, lines: list[PhoneLine]) -> bool:
+    """Whether another of the lines has a number that one mishearing would turn into this one's."""
+    return any(
+        0 < Hamming.distance(line.phone_number, other.phone_number) <= _MAX_MISHEARD_DIGITS
+        for other in lines
+    )
