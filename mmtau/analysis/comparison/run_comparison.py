@@ -84,7 +84,7 @@ def _compare_runs(before: Store, after: Store, judge: str | None) -> RunComparis
     if changed and len(changed) == len(old_tasks.keys() & new_tasks.keys()):
         raise NothingInCommonError(
             f"{before.folder} and {after.folder} have no task in common: the same ids stand "
-            "for other tasks, as they do when the seed differs"
+            "for other tasks, as they do when the seed differs or, for hard tasks, Faker's version"
         )
     judges = _judges(before, after, judge)
     people = before.labels_by_people(), after.labels_by_people()
