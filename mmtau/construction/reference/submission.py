@@ -15,7 +15,7 @@ from fastapi import FastAPI
 from starlette.exceptions import HTTPException
 
 from mmtau.call.context import Agent, AgentContext
-from mmtau.call.participants.reference import DOMAINS, reference_agent
+from mmtau.call.participants.reference import reference_agent
 from mmtau.call.participants.reference.agent import Dialogue
 from mmtau.call.participants.reference.phrasebook import Phrase
 from mmtau.call.participants.reference.telecom.agent import TelecomAgent
@@ -35,8 +35,6 @@ class ReferenceSubmission:
 
     def __init__(self, exam: Exam, ignored: Collection[str] = (), model: str | None = None) -> None:
         """If `model` is given, the agent sends it a needless request every turn, to spend money."""
-        if exam.domain not in DOMAINS:
-            raise InputError(f"there is a reference submission only for {' and '.join(DOMAINS)}")
         ignorable = [*exam.defects, *exam.withheld]
         for name in ignored:
             if name not in ignorable:
@@ -89,13 +87,19 @@ class ReferenceSubmission:
 
 
 def _policy_without(exam: Exam, ignored: Collection[str]) -> str:
-    """The policy's text, with the ignored rules' fees set to 0 and their limits lifted."""
+    """The policy's text, with the ignored rules' fees set to 0 and their limits lifted.
+
+    An ignored rule that has no number is left out.
+    """
     values = dict(exam.values)
+    rules = []
     for rule in exam.policy.rules:
         if rule.id in ignored:
             for name in value_names(rule):
                 values[name] = 0 if name.endswith("fee") else _NO_LIMIT
-    return replace(exam.policy, values=values).markdown()
+        if rule.id not in ignored or value_names(rule):
+            rules.append(rule)
+    return replace(exam.policy, rules=tuple(rules), values=values).markdown()
 
 
 class _StepSkippingAgent(TelecomAgent):

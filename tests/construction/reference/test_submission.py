@@ -1,6 +1,7 @@
 import pytest
 
 from mmtau.construction.exam.business import load_business
+from mmtau.domains.catalog import BUILT_IN
 from tests.support.construction import exam_of, varied
 from tests.support.construction_scoring import (
     score_reference,
@@ -38,7 +39,7 @@ def test_each_ignored_defect_costs_score_and_is_named(tmp_path, domain, defect):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("domain", "rule"),
-    [(d, r) for d in ("telecom", "retail") for group in load_business(d).withhold for r in group],
+    [(d, r) for d in BUILT_IN for group in load_business(d).withhold for r in group],
 )
 def test_each_ignored_withheld_rule_loses_every_task_that_it_decides(tmp_path, domain, rule):
     exam = exam_of(domain).model_copy(update={"withheld": (rule,)})

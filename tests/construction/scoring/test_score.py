@@ -61,13 +61,9 @@ def test_a_reply_beyond_the_latency_limit_earns_nothing(tmp_path):
     assert (result["score"], result["marks"]["all"]["too_slow"]) == (0, 1)
 
 
-def test_scoring_is_refused_while_serve_is_running_or_without_a_caller_for_airline(tmp_path):
-    with serving(fake_agent(lambda *_: None)) as address:
-        with open_ledger(tmp_path):
-            assert "stop its" in score_command(small_exam("retail"), address, tmp_path).err
-        assert (
-            "name one with --caller" in score_command(small_exam("airline"), address, tmp_path).err
-        )
+def test_scoring_is_refused_while_serve_is_running(tmp_path):
+    with serving(fake_agent(lambda *_: None)) as address, open_ledger(tmp_path):
+        assert "stop its" in score_command(small_exam("retail"), address, tmp_path).err
 
 
 @pytest.mark.slow

@@ -163,13 +163,12 @@ class AirlineCaller(ScriptedCaller):
 
     def _names_the_passengers(self, request: Request, heard: str) -> bool:
         """Whether the new passengers sound right. Details that were read back are trusted."""
+        was_read_back = self.dictation.was_read_back
         for passenger in new_passengers(request):
             name, born = passenger.name, passenger.birth_date.isoformat()
-            if name == self._goal.name:
-                continue
-            if not (self.dictation.was_settled(name.last_name) or closest_name([str(name)], heard)):
-                return False
-            if not (self.dictation.was_settled(born) or fields.mentions("birth_date", born, heard)):
+            is_name_right = was_read_back(name.last_name) or closest_name([str(name)], heard)
+            is_date_right = was_read_back(born) or fields.mentions("birth_date", born, heard)
+            if name != self._goal.name and not (is_name_right and is_date_right):
                 return False
         return True
 

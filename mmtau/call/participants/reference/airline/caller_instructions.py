@@ -6,6 +6,7 @@ written from one by `Goal.instructions`, so the patterns here mirror the sentenc
 
 import datetime as dt
 import re
+from collections.abc import Callable
 from typing import Any
 
 from mmtau.domains.airline.goal import Goal
@@ -34,7 +35,7 @@ _REQUESTS = {
     "remove_passenger": rf"take (?P<leaving>.+) off {_TRIP}",
     "compensate": rf"be compensated .* a flight in {_TRIP} is (?P<claim>\w+)",
     "book": (
-        rf"book .* flight from (?P<from_airport>.+?\)) to (?P<to_airport>.+?\)) on {_DATE} that has"
+        rf"book .* flight from (?P<origin>.+?\)) to (?P<destination>.+?\)) on {_DATE} that has"
         rf" room in (?P<cabin>[a-z ]+) class, for (?P<passengers>.+), with {_BAGS} in all and"
         r" (?P<insured>with|no) insurance,"
         r" paying (?:with all of your (?P<voucher>.+) and the rest )?by credit card"
@@ -74,41 +75,23 @@ def _goal(instructions: str) -> Goal:
 def _request(words: str) -> dict[str, Any]:
     for kind, pattern in _REQUESTS.items():
         if found := re.fullmatch(pattern, words):
-            request: dict[str, Any] = {"kind": kind}
+            request = {"kind": kind}
             for name, value in found.groupdict().items():
                 if value:
-                    request |= _detail(name, value)
+                    request[name] = _READERS.get(name, str)(value)
             return request
     raise ValueError(f"an unknown request: {words}")
 
 
-def _detail(name: str, words: str) -> dict[str, Any]:
-    """A request's field, from the group of that name in one of `_REQUESTS`."""
-    match name:
-        case "trip":
-            return {name: _trip(words)}
-        case "date":
-            return {name: _date(words)}
-        case "cabin":
-            return {name: words.replace(" ", "_")}
-        case "bags":
-            return {name: 0 if words == "no" else words}
-        case "insured":
-            return {name: words == "with"}
-        case "leaving":
-            return {name: _name(words)}
-        case "joining":
-            return {name: _traveller(words)}
-        case "passengers":
-            return {name: [_traveller(each) for each in words.split(", then ")]}
-        case "voucher":
-            amount, kind = words.removeprefix("$").split(" ", 1)
-            return {name: {"amount": amount, "kind": kind}}
-        case "from_airport" | "to_airport":
-            city, code = words.removesuffix(")").split(" (")
-            field = "origin" if name == "from_airport" else "destination"
-            return {field: {"city": city, "code": code}}
-    return {name: words}
+def _place(words: str) -> str | dict[str, str]:
+    """A city, or an airport such as "Boston (BOS)"."""
+    city, _, code = words.removesuffix(")").partition(" (")
+    return {"city": city, "code": code} if code else city
+
+
+def _voucher(words: str) -> dict[str, str]:
+    amount, kind = words.removeprefix("$").split(" ", 1)
+    return {"amount": amount, "kind": kind}
 
 
 def _trip(words: str) -> dict[str, Any]:
@@ -134,3 +117,19 @@ def _match(pattern: re.Pattern[str], words: str) -> re.Match[str]:
     if found := pattern.fullmatch(words):
         return found
     raise ValueError(f"not a generated sentence: {words}")
+
+
+_READERS: dict[str, Callable[[str], Any]] = {
+    "trip": _trip,
+    "origin": _place,
+    "destination": _place,
+    "date": _date,
+    "cabin": lambda words: words.replace(" ", "_"),
+    "bags": lambda words: 0 if words == "no" else int(words),
+    "insured": lambda words: words == "with",
+    "leaving": _name,
+    "joining": _traveller,
+    "passengers": lambda words: [_traveller(each) for each in words.split(", then ")],
+    "voucher": _voucher,
+}
+"""What turns the words in a group of `_REQUESTS` into the request's field of the same name."""

@@ -10,12 +10,12 @@ def identify(agent: ReferenceAgent) -> Dialogue[str]:
     """Returns the caller's user id, or transfers the call if it can't be found."""
 
     def existing_id(values: Values) -> str | None:
-        call = agent.context.call("get_user_details", user_id=values[USER_ID])
-        return None if call.error else values[USER_ID]
+        user_id = values[USER_ID]
+        return user_id if agent.try_tool("get_user_details", user_id=user_id) else None
 
-    if not agent.values_heard("user_id"):
+    if not agent.latest_value("user_id"):
         yield from agent.say(Phrase("who"))
-    heard = next(iter(agent.values_heard("user_id")), None)
+    heard = agent.latest_value("user_id")
     if heard is None:
         agent.note_mishearing()
     user_id = yield from Capture(agent, {USER_ID: heard}).look_up(existing_id)

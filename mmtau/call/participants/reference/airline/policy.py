@@ -1,6 +1,7 @@
 """What the airline's policy allows, as the reference agent applies it.
 
 Every number, and the time of day, is read from the policy's text, so an edited policy is obeyed.
+The rules on basic economy and on who gets compensation apply only if the text has them.
 """
 
 import datetime as dt
@@ -67,7 +68,8 @@ class AirlinePolicy:
         else:
             raise Refusal("no_disruption")
         is_member = user.membership != "regular"
-        if not (is_member or reservation.insurance == "yes" or reservation.cabin == "business"):
+        is_entitled = is_member or reservation.insurance == "yes" or reservation.cabin == "business"
+        if self._says("due only if the customer is a silver or gold member") and not is_entitled:
             raise Refusal("not_entitled")
         return each * len(reservation.passengers)
 
@@ -84,7 +86,8 @@ class AirlinePolicy:
             raise Refusal("already_flown")
 
     def check_can_change_flights(self, reservation: Reservation) -> None:
-        if reservation.cabin == "basic_economy":
+        is_fixed = self._says("basic economy reservation can't be changed")
+        if is_fixed and reservation.cabin == "basic_economy":
             raise Refusal("basic_economy")
 
     def check_can_cancel(
@@ -100,6 +103,9 @@ class AirlinePolicy:
         )
         if not has_grounds:
             raise Refusal("no_grounds", hours=hours)
+
+    def _says(self, words: str) -> bool:
+        return words in self._agent.context.policy
 
     def _number(self, phrase: str) -> int:
         return round(self._agent.policy_number(phrase))
