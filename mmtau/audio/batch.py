@@ -11,6 +11,9 @@ from mmtau.audio.effects.channel import Channel
 from mmtau.audio.recognizer_setup import Recognizers
 from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.sound import decode, encode, read_audio
+from mmtau.audio.speakers.dealing import deal
+from mmtau.audio.speakers.habits import with_habits
+from mmtau.audio.speakers.speaker import Speaker
 from mmtau.audio.speech import Speech
 from mmtau.errors import InputError
 from mmtau.inputs.text import read_text
@@ -29,11 +32,12 @@ def speak_lines(
     settings: SpeechSettings,
     seed: int,
     on_line: Callable[[int, Path | None], None],
+    speakers: Sequence[Speaker] = (),
 ) -> None:
     """Writes each text line of `source` to a WAV file in `folder`, named by the line's number.
 
     `on_line` is called in order with each line's number and its file, or None if the line had
-    nothing to speak.
+    nothing to speak. The lines are dealt among the `speakers`, if there are any.
     """
     numbered = enumerate(read_text(source).split("\n"), start=1)
     lines = {number: line for number, line in numbered if line.strip()}
@@ -44,7 +48,11 @@ def speak_lines(
         folder.mkdir(parents=True, exist_ok=True)
 
     async def write(speech: Speech, number: int) -> tuple[int, Path | None]:
-        sent = await speech.speak(lines[number], channel, seed=derive_seed(seed, number))
+        text, line_seed, speaker = lines[number], derive_seed(seed, number), None
+        if speakers:
+            speaker = deal(speakers, seed, str(number - 1), trial=0)
+            text = with_habits(text, speaker.habits, line_seed)
+        sent = await speech.speak(text, channel, seed=line_seed, as_speaker=speaker)
         if sent.audio is None:
             return number, None
         file = folder / f"{number:0{width}}.wav"
@@ -52,7 +60,7 @@ def speak_lines(
             file.write_bytes(encode(decode(sent.audio), "WAV"))
         return number, file
 
-    speech = Speech(settings, lazy=True)
+    speech = Speech(settings, speakers=speakers, lazy=True)
     asyncio.run(_run_in_order(speech, write, lines, lambda written: on_line(*written)))
 
 

@@ -17,7 +17,11 @@ def speak(
     ] = None,
     tts: Annotated[str, TTS] = "piper",
     voice: Annotated[str | None, option("NAME", "One of the engine's voices.")] = None,
-    seed: Annotated[int, option("N", "Decides the noise.")] = 0,
+    speakers: Annotated[
+        str, option("NAME", "A set of speakers, or a file. They take turns at the lines.")
+    ] = "studio",
+    speaker: Annotated[str | None, option("NAME", "One of the set, to speak every line.")] = None,
+    seed: Annotated[int, option("N", "Decides the noise, and who speaks how.")] = 0,
     api_base: ApiBase = None,
 ) -> None:
     """Speak a file's lines through a channel. Each makes a WAV file, named by its number."""
@@ -25,6 +29,12 @@ def speak(
     from mmtau.audio.effects.channel import load_channel
     from mmtau.audio.settings import SpeechSettings
     from mmtau.inputs.settings import validate
+    from mmtau.runner.planning.speaker_sets import (
+        check_speakers,
+        load_speaker_set,
+        only_speaker,
+        overruled_voice_warnings,
+    )
     from mmtau.runner.progress import tell
 
     def show(number: int, file: Path | None) -> None:
@@ -34,7 +44,13 @@ def speak(
             tell(f"Line {number} has nothing to speak, and was skipped.")
 
     settings = validate(SpeechSettings, {"tts": _engine(tts, api_base), "caller_voice": voice})
-    speak_lines(lines, out, load_channel(channel, snr), settings, seed, show)
+    chosen = load_speaker_set(speakers, api_base)
+    if speaker:
+        chosen = only_speaker(chosen, speaker)
+    check_speakers(settings, {speakers: chosen})
+    for warning in overruled_voice_warnings(settings, {speakers: chosen}):
+        tell(f"warning: {warning}")
+    speak_lines(lines, out, load_channel(channel, snr), settings, seed, show, chosen)
 
 
 def transcribe(

@@ -41,11 +41,11 @@ class SpeakerDefaults(Settings):
     """The synthesiser. None means the run's."""
     voice: Annotated[Text, Field(min_length=1)] | None = None
     """One of the synthesiser's voices. None means its default voice for callers."""
-    pace: float = Field(default=1, ge=0.5, le=2)
+    pace: float = Field(default=1.0, ge=0.5, le=2)
     """The speed of speech, as a multiple of the voice's own."""
-    pitch: float = Field(default=0, ge=-12, le=12)
+    pitch: float = Field(default=0.0, ge=-12, le=12)
     """Semitones above the voice's own pitch."""
-    level: float = Field(default=0, ge=-30, le=8)
+    level: float = Field(default=0.0, ge=-30, le=8)
     """Decibels above the standard level of speech. Any louder, and its peaks would be cut off."""
     habits: Habits = Habits()
 

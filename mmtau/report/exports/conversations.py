@@ -11,6 +11,8 @@ from mmtau.store import Store
 KEY_COLUMNS = ("id", "task_id", "trial", *FACTORS, "success", "ending", "ending_detail")
 """The columns with which every export begins."""
 
+SPEAKER_COLUMNS = ("speaker_name", "speaker_group")
+
 _CSV_COLUMNS = (
     *KEY_COLUMNS,
     "turns",
@@ -20,6 +22,7 @@ _CSV_COLUMNS = (
     "flags",
     "transcript",
     "status",
+    *SPEAKER_COLUMNS,
 )
 
 
@@ -40,7 +43,7 @@ def write_csv(store: Store, out: TextIO) -> None:
     writer.writeheader()
     for conversation in store.conversations():
         flags = conversation.grade.flags if conversation.grade else ()
-        row = key_fields(conversation) | totals(conversation)
+        row = key_fields(conversation) | totals(conversation) | speaker_fields(conversation)
         row["why_failed"] = "\n".join(why_failed(conversation))
         row["flags"] = "\n".join([*flags, *conversation.warnings])
         row["transcript"] = _transcript(conversation)
@@ -59,6 +62,14 @@ def key_fields(conversation: Conversation) -> dict[str, object]:
         "ending_detail": conversation.ending_detail,
         "status": conversation.status,
     }
+
+
+def speaker_fields(conversation: Conversation) -> dict[str, object]:
+    """The values of `SPEAKER_COLUMNS`. They are None if no speaker was dealt."""
+    speaker = conversation.dealt_speaker
+    if speaker is None:
+        return dict.fromkeys(SPEAKER_COLUMNS)
+    return {"speaker_name": speaker.name, "speaker_group": speaker.group}
 
 
 def totals(conversation: Conversation) -> dict[str, object]:

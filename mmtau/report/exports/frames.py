@@ -9,7 +9,14 @@ from mmtau.analysis.judge_choice import choose_judge
 from mmtau.analysis.run_analysis import Analysis, labelled
 from mmtau.metrics.estimates import Difference, MetricValue
 from mmtau.records import FACTORS, Conversation, Labels
-from mmtau.report.exports.conversations import KEY_COLUMNS, key_fields, totals, why_failed
+from mmtau.report.exports.conversations import (
+    KEY_COLUMNS,
+    SPEAKER_COLUMNS,
+    key_fields,
+    speaker_fields,
+    totals,
+    why_failed,
+)
 from mmtau.store import Store
 
 if TYPE_CHECKING:
@@ -28,7 +35,7 @@ _METRIC_COLUMNS = (
 _CONVERSATION_COLUMNS = (
     *KEY_COLUMNS,
     *("intent", "faults", "turns", "tool_calls", "cost", "word_errors", "words", "why_failed"),
-    *(*CONVERSATION_LABELS, "status"),
+    *(*CONVERSATION_LABELS, "status", *SPEAKER_COLUMNS),
 )
 _TURN_COLUMNS = (
     *_TURN_KEYS,
@@ -93,6 +100,7 @@ def _conversation_rows(store: Store, judge: str | None) -> Iterator[_Row]:
         yield {
             **key_fields(conversation),
             **totals(conversation),
+            **speaker_fields(conversation),
             **dict(assessment.labels or Labels()),
             "intent": task.intent if task else None,
             "faults": len(task.faults) if task else None,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from mmtau.audio.speakers.speaker import Speaker
 from mmtau.domains.tasks import Task
 from mmtau.personas.language import foreign_language, foreign_voice
 from mmtau.personas.persona import Persona
@@ -16,6 +17,7 @@ def language_warnings(
     personas: Mapping[str, Persona],
     tasks_with_own_persona: Iterable[Task],
     caller_voice: str | None,
+    speakers: Iterable[Speaker] = (),
 ) -> tuple[str, ...]:
     """Returns a warning for each persona or voice that doesn't seem to be English.
 
@@ -30,6 +32,9 @@ def language_warnings(
             findings.append(f"The persona '{name}' {evidence}")
         elif not caller_voice and foreign_voice(persona.voice):
             findings.append(f"The persona '{name}' has {persona.voice}, not an English voice")
+    for speaker in speakers:
+        if foreign_voice(speaker.voice):
+            findings.append(f"The speaker '{speaker.name}' doesn't have an English voice")
     for task in tasks_with_own_persona:
         if evidence := foreign_language(task.user_scenario.persona or ""):
             findings.append(f"At least one task's persona (task {task.id}) {evidence}")

@@ -8,6 +8,7 @@ from mmtau.audio.effects.channel import Channel
 from mmtau.audio.recognizer_setup import Recognizers, set_up_recognizers
 from mmtau.audio.speakers.dealing import deal
 from mmtau.audio.speakers.speaker import Speaker
+from mmtau.audio.tts.voices import callers_voice
 from mmtau.domains.catalog import BUILT_IN, GENERATED, check_task_count
 from mmtau.domains.domain import Suite
 from mmtau.domains.tasks import Task
@@ -112,7 +113,8 @@ def make_plan(config: Config, suites: dict[str, Suite] | None = None) -> Plan:
     if "voice" in config.modality:
         recognizers = set_up_recognizers(recognizer_engines(config), config.asr_hints)
     speaker_sets = load_speaker_sets(config)
-    participants = Participants(config, all_speakers(speaker_sets))
+    speakers = all_speakers(speaker_sets)
+    participants = Participants(config, speakers)
     suites = suites or choose_suites(config)
     # The config lists files and settings. Conditions use the names of the loaded objects instead.
     values["domain"] = list(suites)
@@ -141,8 +143,8 @@ def make_plan(config: Config, suites: dict[str, Suite] | None = None) -> Plan:
         speech = speech_with_api_base(config)
         check_voices(speech, speaker_sets, personas.values())
         with_own_persona = tasks if TASKS_OWN_PERSONA in personas else []
-        caller_voice = config.speech.caller_voice
-        warnings = language_warnings(personas, with_own_persona, caller_voice) + warnings
+        caller_voice = callers_voice(speech)
+        warnings = language_warnings(personas, with_own_persona, caller_voice, speakers) + warnings
         warnings += hint_warnings(recognizers, suites.values())
         warnings += overruled_voice_warnings(speech, speaker_sets)
     else:

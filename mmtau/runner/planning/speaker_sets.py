@@ -10,6 +10,7 @@ from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.speakers.speaker import STUDIO, Speaker, load_speakers
 from mmtau.audio.tts.voices import Voice, callers_voice, voice_of_party, voice_of_speaker
 from mmtau.errors import InputError
+from mmtau.inputs.settings import describe_unknown_name
 from mmtau.personas.persona import Persona
 from mmtau.runner.planning.config import Config
 from mmtau.runner.planning.preset_names import specs_by_name
@@ -19,13 +20,28 @@ SpeakerSets = dict[str, tuple[Speaker, ...]]
 
 
 def load_speaker_sets(config: Config) -> SpeakerSets:
-    """Reads the sets that the config names, and gives their hosted engines the run's address."""
+    """Reads the sets that the config names."""
     sets: SpeakerSets = {}
     for name, spec in specs_by_name("speaker set", config.speakers).items():
-        sets[name] = tuple(_with_address(each, config.api_base) for each in load_speakers(spec))
+        sets[name] = load_speaker_set(spec, config.api_base)
         if name == STUDIO and sets[name]:
             raise InputError(f"{spec}: '{STUDIO}' is the name of the default set; rename the file")
     return sets
+
+
+def load_speaker_set(spec: str, api_base: str | None) -> tuple[Speaker, ...]:
+    """Reads one set. Hosted engines without an address of their own get `api_base`."""
+    return tuple(_with_address(speaker, api_base) for speaker in load_speakers(spec))
+
+
+def only_speaker(speakers: tuple[Speaker, ...], name: str) -> tuple[Speaker]:
+    """Narrows a set to the speaker with this name."""
+    if not speakers:
+        raise InputError("--speaker needs the set that it is in, such as --speakers mixed")
+    for speaker in speakers:
+        if speaker.name.casefold() == name.casefold():
+            return (speaker,)
+    raise InputError(describe_unknown_name("speaker", name, [each.name for each in speakers]))
 
 
 def all_speakers(sets: SpeakerSets) -> list[Speaker]:
@@ -42,6 +58,12 @@ def check_voices(settings: SpeechSettings, sets: SpeakerSets, personas: Iterable
         # An ordinary run can be priced without a network.
         with suppress(UnreachableError):
             _check_once(voice, checked)
+    check_speakers(settings, sets)
+
+
+def check_speakers(settings: SpeechSettings, sets: SpeakerSets) -> None:
+    """Raises InputError, with the speaker's name, if a speaker's engine or voice is missing."""
+    checked: list[Voice] = []
     for name, speakers in sets.items():
         for speaker in speakers:
             try:
