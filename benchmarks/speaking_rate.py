@@ -1,4 +1,4 @@
-"""Measures how fast each speaker of a set talks, in words a minute, without pauses between sentences.
+"""Measures the words a minute of each speaker in a set, without the pauses between sentences.
 
 python benchmarks/speaking_rate.py mixed
 """

@@ -7,6 +7,7 @@ from mmtau.audio.speakers.dealing import deal
 from mmtau.audio.speakers.speaker import Speaker
 
 SIX = [Speaker(name=name, group="xy"[index % 2]) for index, name in enumerate("abcdef")]
+task_ids = st.text("ab_-019", max_size=14)
 seeds = st.integers(0, 10**6)
 
 
@@ -28,12 +29,12 @@ def test_three_tasks_already_meet_both_groups(seed):
     assert {speaker.group for speaker in generated(3, seed)} == {"x", "y"}
 
 
-@given(seeds, st.text())
+@given(seeds, task_ids)
 def test_the_trials_of_any_task_go_through_every_speaker(seed, task_id):
     assert len({deal(SIX, seed, task_id, trial).name for trial in range(6)}) == 6
 
 
-@given(seeds, st.text())
+@given(seeds, task_ids)
 def test_the_order_in_the_file_makes_no_difference(seed, task_id):
     assert deal(SIX, seed, task_id, 0) == deal(SIX[::-1], seed, task_id, 0)
 

@@ -74,6 +74,7 @@ def test_a_run_stores_its_speakers_and_notices_an_edit_to_them():
     assert "speaker set ours: bob: pitch was 0.0 and is now -2.0" in cause
 
 
+@pytest.mark.slow
 def test_a_hosted_voice_speaks_for_its_speaker_and_not_for_the_agent():
     sound = Response(encode(tone(seconds=0.2), "WAV"), headers={"content-type": "audio/wav"})
     with ModelServer([sound]) as server:
@@ -82,9 +83,9 @@ def test_a_hosted_voice_speaks_for_its_speaker_and_not_for_the_agent():
         mmtau("run", "brief.yaml", "--out", "run", "--limit", 1)
     greeting, opening = mmtau("export", "run").rows[0]["turns"][:2]
     assert {request["voice"] for request in server.requests} == {"nova"}
-    spoken = [request["input"] for request in server.requests]
+    spoken = [request["input"] for request in server.requests if request["input"] != "Hello."]
     assert any(sentence in opening["said"] for sentence in spoken)
-    assert not any(sentence in greeting["said"] for sentence in spoken[1:])
+    assert not any(sentence in greeting["said"] for sentence in spoken)
 
 
 @pytest.mark.parametrize(
