@@ -155,7 +155,7 @@ def _phrases(tokens: Tokens) -> dict[int, _Phrase]:
         return {}
     candidates = [
         *map(_date_phrase, dates(tokens)),
-        *map(_time_phrase, times(tokens)),
+        *(_time_phrase(time) for time in times(tokens) if not _ends_in_zeros(tokens, time)),
         *map(_amount_phrase, amounts(tokens)),
     ]
     phrases = {}
@@ -172,6 +172,12 @@ def _date_phrase(found: Found) -> _Phrase:
     year, month, day = found.value.rsplit("-", 2)
     words = [MONTHS[int(month) - 1].lower(), *day.lstrip("0"), *year.strip("-")]
     return _Phrase(words, found.first, found.stop)
+
+
+def _ends_in_zeros(tokens: Tokens, time: Found) -> bool:
+    """Whether the minutes are said as in `one oh oh`, which is the digits 100 and not 1:00."""
+    last = tokens[time.stop - 1]
+    return time.value.endswith("00") and last.text in ("0", "00") and not last.raw.isdecimal()
 
 
 def _time_phrase(found: Found) -> _Phrase:

@@ -5,15 +5,17 @@ from functools import lru_cache
 
 from mmtau.fields.registry import kind_named
 from mmtau.fields.text.disfluencies import Shortened, corrected
+from mmtau.fields.text.self_corrections import has_cue, without_replaced
 from mmtau.fields.text.tokenizer import may_have_digits, tokenize_without_fillers
-from mmtau.fields.text.tokens import Found, Tokens
+from mmtau.fields.text.tokens import Found
 
 Span = tuple[int, int]
 
 
 def find(kind: str, text: str) -> list[str]:
     """Returns the distinct values of a kind in a text, in order, written as tools take them."""
-    all_found = kind_named(kind).find(tokenize_without_fillers(_as_meant(kind, text).text))
+    text = _as_meant(kind, text).text
+    all_found = _still_standing(kind, kind_named(kind).find(tokenize_without_fillers(text)), text)
     # `dict.fromkeys` drops duplicates and keeps the order.
     return list(dict.fromkeys(found.value for found in all_found))
 
@@ -33,7 +35,7 @@ def mentions(kind: str, value: str, text: str) -> bool:
     digits = kind_named(kind).required_digits(normalize(kind, value))
     if not may_have_digits(digits, text):
         return False
-    return any(_locate(kind, value, tokenize_without_fillers(_as_meant(kind, text).text)))
+    return any(_locate(kind, value, _as_meant(kind, text).text))
 
 
 def spans(kind: str, value: str, text: str) -> list[Span]:
@@ -41,7 +43,7 @@ def spans(kind: str, value: str, text: str) -> list[Span]:
     meant = _as_meant(kind, text)
     tokens = tokenize_without_fillers(meant.text)
     places = set()
-    for found in _locate(kind, value, tokens):
+    for found in _locate(kind, value, meant.text):
         places.add(meant.in_original(tokens[found.first].start, tokens[found.stop - 1].end))
     return sorted(places)
 
@@ -61,6 +63,18 @@ def _as_meant(kind: str, text: str) -> Shortened:
     return Shortened.whole(text)
 
 
-def _locate(kind: str, value: str, tokens: Tokens) -> Iterable[Found]:
+def _locate(kind: str, value: str, text: str) -> Iterable[Found]:
     normal_form = normalize(kind, value)
-    return kind_named(kind).locate(value, normal_form, tokens) if normal_form else ()
+    if not normal_form:
+        return ()
+    located = kind_named(kind).locate(value, normal_form, tokenize_without_fillers(text))
+    return _still_standing(kind, located, text)
+
+
+def _still_standing(kind: str, candidates: Iterable[Found], text: str) -> Iterable[Found]:
+    """Leaves out the values that the speaker replaced with another at once."""
+    if not has_cue(text):
+        return candidates
+    its_kind = kind_named(kind)
+    all_found = its_kind.find(tokenize_without_fillers(text))
+    return without_replaced(candidates, all_found, text, by_any_number=not its_kind.is_read_out)

@@ -12,14 +12,16 @@ from mmtau.fields.text.tokenizer import hesitations
 Range = tuple[int, int]
 
 _PUNCTUATION_AFTER_FILLER = re.compile(r"[,.…]*+ *+")
-# A lower-case word and a comma at the end of a text. The comma after an answer is kept.
-_COMMA_WITHIN_CLAUSE = re.compile(r"\b(?!(?:yes|yeah|no|nope|okay|sure|right)\b)[a-z]{2,}, $")
 _CHARACTERS_OF_CONTEXT = 30
 _WORD = "|".join(sorted(REPEATABLE)).replace("'", "['’]")
+# A common word and a comma at the end of a text. The comma after an answer or a name is kept.
+_COMMA_WITHIN_CLAUSE = re.compile(
+    rf"\b(?!(?:yes|yeah|no|nope|okay|sure|right|I)\b)(?:[a-z]{{2,}}|(?i:{_WORD})), $"
+)
 # One to four words, and then the same ones again: "my, my" or "I want to... I want to".
 _SAID_TWICE = re.compile(
     rf"""
-    (?<![\w'’-])(?<!\b[A-Z],[ ])(?<!\b[A-Z][ ])  # not within a word or a spelling
+    (?<![\w'’-])(?<!\b[A-Z],[ ])(?<!\b[A-HJ-Z][ ])  # not within a word or a spelling
     (?P<words>(?i:(?:{_WORD})(?:[ ](?:{_WORD})){{0,3}}))
     (?:(?P<pause>,|\.\.\.|…|[ ]?[-–—])|\.)?[ ]
     (?=(?i:(?P=words))(?![\w'’-]))

@@ -176,9 +176,7 @@ def _is_zero(tokens: Tokens, at: int, before: Token) -> bool:
     if tokens[at].text != "oh" and tokens[at].raw != "o":
         return False
     after = tokens[at + 1]
-    # In "oh double five", the digit comes after the "double".
-    digit = tokens[at + 2] if after.text in _REPEATS else after
-    digit_after = digit.kind == "number" or CARDINALS.get(digit.text, 10) < 10 or digit.text == "oh"
+    digit_after = _starts_digits(tokens, at + 1, follows_number=before.kind == "number")
     pause_before = tokens[at].pause if before.kind == "number" else Pause.BREAK
     pause_after = after.pause if digit_after else Pause.BREAK
     if tokens[at].raw == "o":
@@ -187,3 +185,18 @@ def _is_zero(tokens: Tokens, at: int, before: Token) -> bool:
     is_beside_digit = min(pause_before, pause_after) <= Pause.SPACE
     is_between_digits = max(pause_before, pause_after) <= Pause.COMMA
     return not is_ohio and (is_beside_digit or is_between_digits)
+
+
+def _starts_digits(tokens: Tokens, at: int, *, follows_number: bool) -> bool:
+    """Whether digits are read out from here: `five`, `double five` or `fifty-one fifty`."""
+    token = tokens[at + 1] if tokens[at].text in _REPEATS else tokens[at]
+    value = CARDINALS.get(token.text, 100)
+    if token.kind == "number" or token.text == "oh" or value < 10:
+        return True
+    if value >= 100 or tokens[at].text in _REPEATS:
+        return False
+    # A pair needs other digits beside it, since "oh twenty dollars" is an exclamation.
+    after = tokens[_number_words(tokens, at)[1]]
+    if after.pause <= Pause.COMMA and after.text in (*CARDINALS, *_REPEATS, "oh"):
+        return True
+    return follows_number and after.pause > Pause.SPACE

@@ -6,25 +6,34 @@ has only one reading. It is decided on the characters, because a recogniser grou
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from mmtau.fields.currencies import BY_SIGN
 from mmtau.fields.text.boundaries import counts_something, is_spelled_letter
 from mmtau.fields.text.spelling import MOST_TOKENS_IN_A_CODE, letter
 from mmtau.fields.text.tokenizer import tokenize_without_fillers
-from mmtau.fields.text.tokens import Pause, Token, Tokens
+from mmtau.fields.text.tokens import Found, Pause, Token, Tokens
 from mmtau.fields.vocabulary import word_set
 
 _ONE_CUE = r"(?:no[, ]+)?(?:sorry|oops|excuse me|I meant?|no[, ]+wait)"
 _CUE = re.compile(rf"\b{_ONE_CUE}(?:[,. ]+{_ONE_CUE})?\b", re.IGNORECASE)
+# Between two whole values, more words show that the second replaces the first.
+_CUE_BETWEEN_VALUES = re.compile(
+    rf"\b(?:{_CUE.pattern}|no,|actually,|make that|or rather)(?:[, ]+(?:it|that)(?:['’]s| is))?",
+    re.IGNORECASE,
+)
 # With fewer digits, a number is more likely an amount: "150, sorry, 90" is not 1590.
 _FEWEST_DIGITS_OF_AN_IDENTIFIER = 5
 # This many digits after the cue are a whole value, such as a phone number.
 _DIGITS_OF_A_WHOLE_VALUE = 10
 # The fewest characters that show a speaker to have gone back: "one two four, sorry, one two three".
 _FEWEST_CHARACTERS_SAID_AGAIN = 3
-# After these, a number starts a new sentence: "19122. Sorry, two are missing."
-_VERBS = word_set("is are was were has have")
+# Before these, a number starts a new sentence: "19122. Sorry, two are missing."
+_PROSE = word_set("is are was were has have of or more other last sec second")
+
+
+def has_cue(text: str) -> bool:
+    return _CUE_BETWEEN_VALUES.search(text) is not None
 
 
 def retracted_ranges(text: str) -> Iterator[tuple[int, int]]:
@@ -37,13 +46,50 @@ def retracted_ranges(text: str) -> Iterator[tuple[int, int]]:
     for cue in cues:
         while tokens[ending_by].kind != "edge" and tokens[ending_by].end <= cue.start():
             ending_by += 1
-        after = ending_by
-        while tokens[after].kind != "edge" and tokens[after].start < cue.end():
-            after += 1
+        after = _first_from(tokens, ending_by, cue.end())
         is_one_line = "\n" not in text[tokens[ending_by - 1].end : tokens[after].start]
         if is_one_line and (count := _characters_retracted(tokens, ending_by - 1, after)):
             start = _start_of_last(tokens, ending_by - 1, count)
             yield start, _end_of_deletion(text, start, tokens[after])
+
+
+def without_replaced(
+    candidates: Iterable[Found], all_found: Iterable[Found], text: str, *, by_any_number: bool
+) -> Iterable[Found]:
+    """Leaves out the candidates that are replaced as a whole, like the $15 of `$15, sorry, $50`.
+
+    `all_found` are all the values of their kind in the text. With `by_any_number`, a bare number
+    replaces a value too, as in `fifteen dollars, sorry, fifty`.
+    """
+    tokens = tokenize_without_fillers(text)
+    starts_of_values = {found.first for found in all_found}
+    for found in candidates:
+        if _after_cue(_CUE_BETWEEN_VALUES, found, tokens, text) in starts_of_values:
+            continue
+        first = _after_cue(_CUE, found, tokens, text)
+        if not (by_any_number and first and _is_bare_number(tokens, first)):
+            yield found
+
+
+def _is_bare_number(tokens: Tokens, at: int) -> bool:
+    return tokens[at].kind in ("number", "ordinal") and not _starts_new_sentence(tokens, at, 1)
+
+
+def _after_cue(pattern: re.Pattern[str], found: Found, tokens: Tokens, text: str) -> int | None:
+    """The index of the token after a cue that follows the value in its sentence, if any does."""
+    cue = pattern.match(text, tokens[found.stop].start)
+    if cue is None:
+        return None
+    first = _first_from(tokens, found.stop, cue.end())
+    is_one_sentence = max(tokens[found.stop].pause, tokens[first].pause) <= Pause.COMMA
+    return first if is_one_sentence else None
+
+
+def _first_from(tokens: Tokens, at: int, position: int) -> int:
+    """Returns the index of the first token from `at` on that starts at or after the position."""
+    while tokens[at].kind != "edge" and tokens[at].start < position:
+        at += 1
+    return at
 
 
 def _characters_retracted(tokens: Tokens, last: int, first: int) -> int:
@@ -83,9 +129,10 @@ def _starts_new_sentence(tokens: Tokens, first: int, length: int) -> bool:
         return True
     if tokens[last].kind != "number" or tokens[last + 1].text in ("at", "dot", "underscore"):
         return False
-    is_subject = tokens[last + 1].text in _VERBS and tokens[last + 1].pause == Pause.SPACE
+    after = tokens[last + 1]
+    goes_on = after.pause == Pause.SPACE and (after.text in _PROSE or after.kind == "ordinal")
     is_short = sum(len(token.text) for token in tokens[first : last + 1]) <= 2
-    return counts_something(tokens, last) or (is_subject and is_short)
+    return counts_something(tokens, last) or (goes_on and is_short)
 
 
 def _run(tokens: Tokens, at: int, step: int) -> list[int]:

@@ -58,6 +58,8 @@ _FILLER = re.compile(
         # "Um" or "let me see", with punctuation on both sides.
         |(?:^|(?<=[.,?!…][ ]))(?:{_HESITATION.title()}|(?i:{_ASIDE}))(?=,|…|\.\.\.)
     )
+    # Between numerals, where a recogniser may write "202 Um 555" or "202-um-555".
+    |(?:(?<=\d[ -])|(?<=\d[,.][ ]))[Uu][mh](?=[,.]?[ -]\d)
     """,
     re.VERBOSE,
 )

@@ -10,7 +10,7 @@ from mmtau.fields.rewriting import Match
 from mmtau.fields.spoken.pronunciation import mark_identifier, say_digits, spell
 from mmtau.fields.text.boundaries import runs_on, stands_alone
 from mmtau.fields.text.spelling import MOST_TOKENS_IN_A_CODE, letter
-from mmtau.fields.text.tokens import Found, Pause, Tokens
+from mmtau.fields.text.tokens import Found, Pause, Token, Tokens
 from mmtau.fields.text.user_names import user_name_before
 from mmtau.fields.vocabulary import FUNCTION_WORDS
 
@@ -100,11 +100,16 @@ def _letters_before(tokens: Tokens, stop: int) -> tuple[str, int]:
     if tokens[stop - 1].text == "underscore":
         return user_name_before(tokens, stop)
     first = stop
-    while tokens[first - 1].raw.isupper() and first > stop - MOST_TOKENS_IN_A_CODE:
+    while _is_in_capitals(tokens[first - 1]) and first > stop - MOST_TOKENS_IN_A_CODE:
         if tokens[first].pause > (Pause.COMMA if letter(tokens[first - 1]) else Pause.NONE):
             break
         first -= 1
     return "".join(map(code_characters, tokens[first:stop])).upper(), first
+
+
+def _is_in_capitals(token: Token) -> bool:
+    """Whether a token is capitals such as `HAT`, or one with its example: `H as in Henry`."""
+    return token.raw.isupper() or re.match(r"[A-Z],? as in ", token.raw) is not None
 
 
 def _extends_code(tokens: Tokens, first: int, at: int) -> bool:
