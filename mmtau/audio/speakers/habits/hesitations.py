@@ -17,6 +17,8 @@ _NEGATION = re.compile(r"\b(?:no|not|never|cannot|nothing|neither|nor)\b|n['’]
 _END_OF_CLAUSE = re.compile(r"[,.;:!?\n]|$")
 # These can join the parts of a value, as in "ten to three", "B for boy" and "June the fifth".
 _LINKS = word_set("to and for with like the am about")
+# A label such as "last name" or "phone number" stays in one piece.
+_LABELS = word_set("name number phone order email zip")
 _BEFORE_A_VALUE = word_set("is it's that's")
 _ANSWERS = word_set("yes yeah no nope sure okay please thanks hi hello")
 
@@ -31,6 +33,7 @@ def with_hesitations(text: str, habits: Habits, rng: Random) -> str:
     free = list(range(len(words)))
     rng.shuffle(free)
     added: dict[int, str] = {}
+    taken: set[int] = set()
     # The habit with the fewest safe places chooses first.
     for rate, hesitate in (
         (habits.restarts, _restart),
@@ -41,12 +44,13 @@ def with_hesitations(text: str, habits: Habits, rng: Random) -> str:
         for at in free:
             if not wanted:
                 break
-            if at not in added and (hesitation := hesitate(words, at, rng)):
+            hesitation = hesitate(words, at, rng)
+            # Nothing else goes into the words that are said a second time.
+            covered = range(at, at + len(hesitation.split()))
+            if hesitation and taken.isdisjoint(covered):
                 added[at] = hesitation
+                taken.update(covered)
                 wanted -= 1
-                # Nothing else goes into the words that are said a second time.
-                for inside in range(at + 1, at + len(hesitation.split())):
-                    added.setdefault(inside, "")
     for at in sorted(added, reverse=True):
         text = _insert(text, words[at], added[at])
     return text
@@ -57,6 +61,8 @@ def _filler(words: Sequence[Word], at: int, rng: Random) -> str:
     first_character = words[at][0][0]
     opens_turn = at == 0 and first_character.isalpha()
     precedes_value = at > 0 and _plain(words[at - 1]) in _BEFORE_A_VALUE
+    if at > 0 and words[at - 1][0] == "I":
+        return ""  # In "I, um, think", the I sounds like a letter.
     if opens_turn or precedes_value or _is_safe_place(words, at):
         return f"{rng.choice(FILLERS)},"
     return ""
@@ -64,6 +70,8 @@ def _filler(words: Sequence[Word], at: int, rng: Random) -> str:
 
 def _repeat(words: Sequence[Word], at: int, rng: Random) -> str:
     """Returns the "my," of "my, my phone", or an empty string if the word can't be repeated."""
+    if words[at][0] == "I" and at > 0:
+        return ""  # After a code or a spelling, "I, I think" would add a letter to it.
     return f"{words[at][0]}," if _can_be_said_twice(words, at, 1) else ""
 
 
@@ -84,6 +92,8 @@ def _can_be_said_twice(words: Sequence[Word], at: int, count: int) -> bool:
         return False
     if any(_plain(word) not in REPEATABLE for word in words[at : at + count]):
         return False
+    if words[at + count - 1][0] == "I" and not words[at + count][0].islower():
+        return False  # It is a letter, as in "I A N".
     text, start = words[at].string, words[at].start()
     end = _END_OF_CLAUSE.search(text, start)
     return not _NEGATION.search(text[start : end.start() if end else None])
@@ -92,7 +102,7 @@ def _can_be_said_twice(words: Sequence[Word], at: int, count: int) -> bool:
 def _is_safe_place(words: Sequence[Word], at: int) -> bool:
     """Whether the word is a common one that is neither within a value nor after a negation."""
     word = _plain(words[at])
-    if word not in REPEATABLE:
+    if word not in REPEATABLE or word in _LABELS:
         return False
     if at == 0:
         return True
@@ -109,8 +119,6 @@ def _is_safe_place(words: Sequence[Word], at: int) -> bool:
 
 def _insert(text: str, word: Word, hesitation: str) -> str:
     """Puts a hesitation before a word, and moves the sentence's capital letter to it."""
-    if not hesitation:
-        return text
     before, rest = text[: word.start()], text[word.start() :]
     starts_sentence = before.rstrip()[-1:] in ("", ".", "!", "?") and rest[0].isupper()
     if starts_sentence:
