@@ -88,6 +88,7 @@ calls = st.builds(ToolCall, name=words, result=words, error=st.booleans(), aside
 turns = st.builds(
     Turn,
     said=words,
+    spoken=st.none() | words,
     heard=words,
     tool_calls=st.lists(calls, max_size=2),
     latency=st.builds(Latency, reply=seconds, tts=seconds, asr=seconds),

@@ -194,6 +194,8 @@ def test_a_turns_kind_times_and_sources_come_back(tmp_path):
         caller("Uh-huh.", kind="backchannel", start_ms=400, end_ms=700, heard_source="unknown"),
         caller("Quiet, Rex!", kind="aside", start_ms=1400, end_ms=2000, heard_source="recognizer"),
         caller("12#", kind="keys", start_ms=2500, end_ms=3100),
+        caller("Yes.", heard_source="recognizer").spoken_as("Um, yes."),
+        caller("No.", "Oh no.", spoken="Uh, no.", heard_source="recognizer"),
         # Inference would treat this turn as recognised speech, since it crossed a phone channel.
         caller("Hello?", start_ms=4000, end_ms=4400, heard_source="speaker"),
     )

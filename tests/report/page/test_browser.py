@@ -289,6 +289,20 @@ def test_a_text_is_marked_where_it_was_transcribed_or_is_unknown(visit, reported
     )
 
 
+def test_what_was_said_aloud_is_shown_and_compared_with_what_was_heard(visit, reported, tmp_path):
+    turns = (
+        caller("Yes.").spoken_as("Um, yes."),
+        agent("Which one?"),
+        caller("The lamp.", "The lamb.", spoken="The, the lamp."),
+    )
+    conversation = varied(call(0, True, VOICE), turns=turns)
+    store_run(tmp_path, [conversation])
+    page = visit(reported(tmp_path), f"#conversations?open={conversation.id}")
+    expect(page.locator(".words.spoken")).to_have_text(["spokenUm, yes.", "spokenThe, the lamp."])
+    expect(page.locator(".words.heard")).to_have_text(["heardThe lamb."])
+    expect(page.locator(".words mark.changed")).to_have_text(["lamp", "lamb"])
+
+
 def test_reply_time_has_its_unit_among_the_further_metrics(visit, paired):
     page = visit(paired)
     page.get_by_text("Further metrics").click()
