@@ -6,6 +6,7 @@ For example, a check finds that the caller said the zip code 02139 and the agent
 from pydantic import BaseModel
 
 from mmtau.records.conversations import Conversation
+from mmtau.records.experiments import Experiment
 from mmtau.records.labels import FieldUseLabel, IrreversibleCallLabel, Label, Labels
 from mmtau.records.tool_calls import FieldValue
 
@@ -39,3 +40,5 @@ class Assessment(BaseModel, frozen=True):
     checks: Checks = Checks()
     labels: Labels | None = None
     """The chosen judge's labels, or None if it hasn't judged this conversation."""
+    experiment: Experiment | None = None
+    """The replays that `mmtau explain` made of it, if any."""

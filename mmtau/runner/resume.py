@@ -42,8 +42,13 @@ def refuse_if_changed(store: Store, plan: Plan) -> None:
     """Raises `InputError` if the plan's results wouldn't be comparable with the stored results."""
     if not store.conditions_with_results():
         return
-    if difference := next(_differences(store, plan), None):
+    if difference := first_difference(store, plan):
         raise InputError(f"can't resume {store.folder}: {difference}; use another --out")
+
+
+def first_difference(store: Store, plan: Plan) -> str | None:
+    """Describes one way in which the plan differs from the run, or returns None if it doesn't."""
+    return next(_differences(store, plan), None)
 
 
 def store_plan(store: WritableStore, plan: Plan) -> None:

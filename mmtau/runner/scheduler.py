@@ -29,6 +29,8 @@ class Budget:
     limit: float | None
     spent: float | None
     """The dollars spent so far, or None if any request had an unknown price."""
+    highest_cost: float | None = None
+    """The most that one job has cost, or None until that is known."""
 
     def charge(self, cost: float | None) -> None:
         if self.spent is None or cost is None:
@@ -36,20 +38,19 @@ class Budget:
         else:
             self.spent += cost
 
-    def allows_another(self, running: int, highest_cost: float | None) -> bool:
+    def allows_another(self, running: int) -> bool:
         """Whether one more job fits in the budget.
 
-        The new job and each running job are assumed to cost `highest_cost`, the most that any job
-        has cost so far.
+        The new job and each running job are assumed to cost `highest_cost`.
         """
         if self.limit is None:
             return True
         if self.spent is None:
             raise InputError("--max-cost can't be kept: this run's cost is unknown")
-        if highest_cost is None:
+        if self.highest_cost is None:
             # The first job runs alone, to learn what one costs.
             return running == 0 and self.spent < self.limit
-        return self.spent + (running + 1) * highest_cost <= self.limit
+        return self.spent + (running + 1) * self.highest_cost <= self.limit
 
 
 async def run_jobs(
@@ -57,7 +58,7 @@ async def run_jobs(
     run_job: Callable[[JobT], Awaitable[Outcome]],
     concurrency: int,
     budget: Budget,
-    tracker: Tracker,
+    tracker: Tracker | None = None,
 ) -> str | None:
     """Starts the jobs in order, with at most `concurrency` running at once.
 
@@ -66,7 +67,6 @@ async def run_jobs(
     """
     running: set[asyncio.Future[Outcome]] = set()
     started = 0
-    highest_cost: float | None = None
     recent_outages: list[str] = []
 
     def may_start_another() -> bool:
@@ -74,7 +74,7 @@ async def run_jobs(
             started < len(jobs)
             and len(running) < concurrency
             and len(recent_outages) < OUTAGES_IN_A_ROW
-            and budget.allows_another(len(running), highest_cost)
+            and budget.allows_another(len(running))
         )
 
     try:
@@ -93,8 +93,9 @@ async def run_jobs(
                     recent_outages.append(outcome.outage)
                 else:
                     recent_outages.clear()
-                    highest_cost = max(highest_cost or 0, outcome.cost or 0)
-                tracker.advance(budget.spent, failed=bool(outcome.outage))
+                    budget.highest_cost = max(budget.highest_cost or 0, outcome.cost or 0)
+                if tracker:
+                    tracker.advance(budget.spent, failed=bool(outcome.outage))
     finally:
         for job in running:
             job.cancel()

@@ -23,6 +23,7 @@ from mmtau.records import (
     TaskKey,
     Usage,
 )
+from mmtau.records.experiments import Experiment
 from mmtau.store import database
 from mmtau.store.manifest import Rater, RunManifest, condition_id
 
@@ -121,11 +122,22 @@ class Store:
         return self._assessments(f"{query} ORDER BY id")
 
     def _assessments(self, query: str) -> Iterator[Assessment]:
+        experiments = self.experiments()
         for body, checks in self._sql.execute(query):
+            conversation = self._parse(Conversation, body)
             yield Assessment(
-                conversation=self._parse(Conversation, body),
+                conversation=conversation,
                 checks=self._parse(Checks, checks),
+                experiment=experiments.get(conversation.id),
             )
+
+    def experiments(self) -> dict[str, Experiment]:
+        """What `mmtau explain` has found, by the id of the failed call."""
+        has_table = self._sql.execute("SELECT 1 FROM sqlite_master WHERE name = 'experiments'")
+        if not has_table.fetchone():
+            return {}
+        rows = self._sql.execute("SELECT conversation, body FROM experiments")
+        return {id: self._parse(Experiment, body) for id, body in rows}
 
     def conversations(self) -> Iterator[Conversation]:
         return (assessment.conversation for assessment in self.assessments())

@@ -18,6 +18,7 @@ from mmtau.records import (
     Labels,
     Usage,
 )
+from mmtau.records.experiments import Experiment
 from mmtau.redaction import mask_keys, redact
 from mmtau.store import database
 from mmtau.store.manifest import Rater, RunManifest, Trial, condition_id
@@ -138,6 +139,18 @@ class WritableStore(Store):
                 ),
             )
             self._spend(conversation.usage)
+
+    def set_experiment(self, experiment: Experiment) -> None:
+        """Stores the replays of a failed call. Their cost isn't added to the run's spending."""
+        with self.transaction() as sql:
+            sql.execute(
+                "CREATE TABLE IF NOT EXISTS experiments"
+                " (conversation TEXT PRIMARY KEY, body TEXT NOT NULL)"
+            )
+            sql.execute(
+                "REPLACE INTO experiments VALUES (?, ?)",
+                (experiment.conversation, experiment.model_dump_json()),
+            )
 
     def add_rater(self, rater: Rater) -> None:
         with self.transaction() as sql:

@@ -1,0 +1,98 @@
+"""Chooses the failed calls to explain, and estimates what their replays will cost."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pydantic import PositiveFloat, PositiveInt
+
+from mmtau.errors import InputError
+from mmtau.inputs.settings import Settings
+from mmtau.records import Assessment, Conversation, Usage
+from mmtau.records.experiments import Experiment
+from mmtau.runner.explain.design import most_replays_left, start_experiment
+from mmtau.store import Store
+
+_USUAL_REPLAYS = 20
+"""About what a call needs if the first or second turn that is tested rescues it."""
+
+
+class ExplainSettings(Settings):
+    """The flags of `mmtau explain`."""
+
+    conversation: tuple[str, ...] = ()
+    limit: PositiveInt | None = None
+    from_history: bool = False
+    api_base: str | None = None
+    concurrency: PositiveInt = 16
+    max_cost: PositiveFloat | None = None
+
+
+@dataclass(frozen=True)
+class FailedCall:
+    """A failed voice call, and the experiment on it so far."""
+
+    conversation: Conversation
+    experiment: Experiment
+
+
+@dataclass(frozen=True)
+class CostEstimate:
+    """What the unfinished experiments will take."""
+
+    calls: int
+    usual_replays: int
+    most_replays: int
+    cost_of_replay: float | None
+    """The mean cost of the run's voice calls, which are no shorter than a replay, or None."""
+    highest_cost: float | None
+    """The cost of the run's most expensive voice call, or None if a price is unknown."""
+
+
+def failed_calls(store: Store, settings: ExplainSettings) -> list[FailedCall]:
+    """The chosen failed voice calls, with their stored experiments or new ones."""
+    manifest = store.manifest()
+    if manifest.origin != "run":
+        how = "imported" if manifest.origin == "import" else "scripted"
+        raise InputError(
+            f"can't replay {store.folder}: its conversations were {how}, so there is no agent to "
+            "run; `mmtau report` gives the likely causes"
+        )
+    failed = {}
+    for assessment in store.assessments():
+        conversation = assessment.conversation
+        if conversation.condition.modality == "voice" and conversation.success is False:
+            failed[conversation.id] = assessment
+    for wanted in settings.conversation:
+        if wanted not in failed:
+            raise InputError(f"{store.folder} has no failed voice call with the id '{wanted}'")
+    ids = list(dict.fromkeys(settings.conversation) or failed)[: settings.limit]
+    return [_with_experiment(failed[id], settings.from_history) for id in ids]
+
+
+def _with_experiment(assessment: Assessment, from_history: bool) -> FailedCall:
+    """Goes on with the stored experiment, unless it got stuck or was made in the other way."""
+    stored = assessment.experiment
+    if stored and stored.finding != "not_replayable" and stored.from_history >= from_history:
+        return FailedCall(assessment.conversation, stored)
+    experiment = start_experiment(assessment, from_history=from_history)
+    if stored:
+        experiment.usage = stored.usage
+    return FailedCall(assessment.conversation, experiment)
+
+
+def estimate_cost(store: Store, calls: Sequence[FailedCall]) -> CostEstimate:
+    """Estimates the cost of finishing these calls' experiments, from the run's own calls."""
+    left = [most_replays_left(call.experiment) for call in calls if not call.experiment.finding]
+    usages = []
+    for conversation in store.conversations():
+        if conversation.condition.modality == "voice":
+            usages.append(sum(conversation.usage.values(), Usage()))
+    total = sum(usages, Usage()).cost
+    is_priced = total is not None and usages
+    return CostEstimate(
+        calls=len(left),
+        usual_replays=sum(min(most, _USUAL_REPLAYS) for most in left),
+        most_replays=sum(left),
+        cost_of_replay=(total or 0) / len(usages) if is_priced else None,
+        highest_cost=max(usage.cost or 0 for usage in usages) if is_priced else None,
+    )
