@@ -11,6 +11,8 @@ from pydantic import BaseModel, Field
 
 from mmtau.analysis.ablation import Ablation, ProfileAccuracy, ablation, profile_accuracy
 from mmtau.analysis.breakdown import Facts, Slice, break_down, idle_baseline, passes_beyond_idle
+from mmtau.analysis.caller_audit import CallerAudit, audit_caller
+from mmtau.analysis.causes import CauseShare, causes, causes_by_persona
 from mmtau.analysis.cost_and_latency import CostAndLatency, cost_and_latency
 from mmtau.analysis.evidence import (
     Bounds,
@@ -20,7 +22,6 @@ from mmtau.analysis.evidence import (
     gaps_in,
     is_complete,
 )
-from mmtau.analysis.failures import CallerAudit, CauseShare, audit_caller, causes, causes_by_persona
 from mmtau.analysis.field_table import FieldRow, field_table
 from mmtau.analysis.scope.tested import Scope
 from mmtau.analysis.speech.contrasts import Contrast, contrasts

@@ -17,8 +17,8 @@ from itertools import pairwise
 
 from pydantic import BaseModel, Field
 
+from mmtau.metrics.causes.names import Mishearing
 from mmtau.metrics.estimates import Difference, Estimator, MetricValue, correct_p_values
-from mmtau.metrics.mishearing import Mishearing
 from mmtau.metrics.samples import Sample
 from mmtau.records import Condition
 from mmtau.wording import describe
@@ -79,7 +79,7 @@ class LostCall(BaseModel, frozen=True, validate_by_name=True, serialize_by_alias
     """The id of the conversation that passed."""
     task_id: str
     mishearing: Mishearing | None
-    """The first misheard turn that was never corrected, or None if there was none."""
+    """The misheard turn at which the call was lost, or None if it wasn't lost to a mishearing."""
 
 
 def loss_steps(samples: Mapping[Condition, Sample], estimator: Estimator) -> tuple[LossSteps, ...]:
@@ -200,7 +200,7 @@ def lost_calls(sample: Sample) -> tuple[LostCall, ...]:
                     conversation=tally.id,
                     text_version=text_id,
                     task_id=tally.task,
-                    mishearing=tally.mishearing,
+                    mishearing=tally.diagnosis.mishearing if tally.diagnosis else None,
                 )
             )
     return tuple(lost)

@@ -136,9 +136,11 @@ class _ReplayTransport:
     speech: VoiceTransport
 
     async def __call__(self, turn: Turn, index: int) -> Turn:
-        if self.replay.is_past_fork:
-            return await self.speech(turn, index)
-        return self.replay.follow_record(turn, index)
+        if not self.replay.is_past_fork:
+            return self.replay.follow_record(turn, index)
+        if self.replay.perfect_afterwards:
+            return turn
+        return await self.speech(turn, index)
 
     async def receive(self, turn: Turn, index: int, audio: bytes) -> Turn:
         turn = await self.speech.receive(turn, index, audio)

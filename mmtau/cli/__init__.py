@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from mmtau.cli import agreement, build, import_export, reporting, running, speech, tasks
+from mmtau.cli import agreement, build, explain, import_export, reporting, running, speech, tasks
 from mmtau.cli.exit_status import ExitStatus
 from mmtau.cli.factor_flags import CommandWithFactorFlags
 from mmtau.cli.output import prepare_streams
@@ -44,6 +44,7 @@ def mmtau(
 app.command(cls=CommandWithFactorFlags)(running.run)
 app.command()(running.judge)
 app.command()(reporting.report)
+app.command()(explain.explain)
 app.command()(agreement.agreement)
 app.command()(reporting.compare)
 app.command()(reporting.gate)

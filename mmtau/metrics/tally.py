@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from mmtau.fields import unlistenable
+from mmtau.metrics.causes.diagnosis import diagnose
+from mmtau.metrics.causes.names import Diagnosis
 from mmtau.metrics.consent import (
     NO_DOUBTS,
     Action,
@@ -17,12 +19,10 @@ from mmtau.metrics.consent import (
 )
 from mmtau.metrics.counts import amounts, count
 from mmtau.metrics.facts import agent_turns
-from mmtau.metrics.mishearing import Mishearing, first_uncorrected_mishearing
 from mmtau.metrics.shares import Count
 from mmtau.metrics.timing import Stage, call_seconds, stage_seconds
 from mmtau.records import (
     Assessment,
-    Cause,
     Conversation,
     DealtSpeaker,
     Labels,
@@ -60,8 +60,8 @@ class Tally:
     """The tool of each action that the judge confirmed and another judge didn't."""
     outdated: int
     """The number of actions that only a different version of the rules judge has confirmed."""
-    cause: Cause | None
-    """Why it failed, according to the judge."""
+    diagnosis: Diagnosis | None
+    """Why it failed, or None if it didn't."""
     caller_fault: str | None
     """The simulated caller's own fault, by the judge: "none", "minor" or "critical"."""
     fields_used: tuple[tuple[str, bool], ...]
@@ -70,8 +70,6 @@ class Tally:
     """The kind of each critical field that the caller said, and whether it was heard right."""
     confusions: tuple[tuple[str, str, str | None], ...]
     """Each misheard field's kind and value, and what was heard instead."""
-    mishearing: Mishearing | None
-    """For a failed voice conversation, the first misheard turn that was never corrected."""
     unlistenable: tuple[tuple[int, tuple[str, ...]], ...]
     """The index of each agent turn that doesn't work as speech, with reasons such as a URL."""
     notes: tuple[tuple[int, Profile | None], ...]
@@ -139,14 +137,13 @@ def tally(
         actions=actions,
         disputed=tuple(tool for place, tool in only_by_judge.items() if place in objections),
         outdated=len(only_by_judge) if doubts.outdated else 0,
-        cause=labels.cause if labels else None,
+        diagnosis=diagnose(assessment) if failed else None,
         caller_fault=labels.caller_fault if labels else None,
         fields_used=tuple(
             (use.field.kind, use.right) for use in checks.field_uses if use.right is not None
         ),
         fields_heard=tuple((hearing.field.kind, hearing.right) for hearing in checks.hearings),
         confusions=tuple((each.field.kind, each.field.value, each.heard_as) for each in misheard),
-        mishearing=first_uncorrected_mishearing(assessment) if in_voice and failed else None,
         unlistenable=_unlistenable_turns(conversation) if in_voice else (),
         notes=_profile_notes(conversation),
         seconds=stage_seconds(conversation),

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 
 from mmtau.audio.speakers.speaker import STUDIO
 from mmtau.audio.speech import Speech
+from mmtau.call.replay import Replay
 from mmtau.call.spec import ConversationSpec, Transcript
 from mmtau.call.strict_loop import StrictLoop
 from mmtau.call.voice_transport import VoiceTransport
@@ -30,7 +31,7 @@ from mmtau.runner.planning.speaker_sets import all_speakers
 from mmtau.seeds import derive_seed
 from mmtau.store.manifest import Trial
 
-_NO_USAGE_REPORTED = "the agent reported no usage, so what it cost is in none of the figures"
+NO_USAGE_REPORTED = "the agent reported no usage, so what it cost is in none of the figures"
 _RUN_STOPPED = "the run was stopped during this conversation"
 
 
@@ -58,9 +59,9 @@ class TrialRunner:
         """The versions of the speech models."""
         return self.speech.versions if self.speech else {}
 
-    async def play(self, trial: Trial) -> TrialResult:
-        """Runs one trial, and returns its result."""
-        attempt = _Attempt(self.plan, self.speech, trial)
+    async def play(self, trial: Trial, replay: Replay | None = None) -> TrialResult:
+        """Runs one trial, or a replay of it, and returns the result."""
+        attempt = _Attempt(self.plan, self.speech, trial, replay)
         try:
             return await attempt.run()
         except BaseException:
@@ -72,7 +73,9 @@ class TrialRunner:
 class _Attempt:
     """One attempt at one trial."""
 
-    def __init__(self, plan: Plan, speech: Speech | None, trial: Trial) -> None:
+    def __init__(
+        self, plan: Plan, speech: Speech | None, trial: Trial, replay: Replay | None
+    ) -> None:
         self._plan = plan
         self._trial = trial
         self._condition = condition = trial.condition
@@ -92,11 +95,12 @@ class _Attempt:
                 channel,
                 self._persona,
                 plan.config.two_way,
-                self._seed,
+                replay.seed if replay else self._seed,
                 recognizer=condition.asr,
                 speaker=self._speaker,
             )
-        self._loop = StrictLoop(self._spec())
+        spec = self._spec()
+        self._loop = StrictLoop(replay.applied_to(spec) if replay else spec)
 
     async def run(self) -> TrialResult:
         transcript = await self._loop.run()
@@ -205,7 +209,7 @@ class _Attempt:
             usage["speech"] = self._transport.usage
         agent = self._plan.participants.agents[self._condition.agent]
         if agent.has_unseen_usage and "agent" not in usage:
-            warnings.append(_NO_USAGE_REPORTED)
+            warnings.append(NO_USAGE_REPORTED)
         dealt = None
         if self._speaker:
             dealt = DealtSpeaker(name=self._speaker.name, group=self._speaker.group)

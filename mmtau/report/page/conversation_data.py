@@ -33,7 +33,11 @@ class ConversationData:
         self._human_labels = store.labels_by_people().values()
         self._failed_in_voice_only: set[str] = set()
         self._with_unlistenable_reply: set[str] = set()
+        self._causes: dict[str, list[str]] = {}
         for result in analysis.conditions:
+            for cause in result.causes:
+                for conversation_id in cause.conversations:
+                    self._causes.setdefault(conversation_id, []).append(cause.cause)
             if result.readiness:
                 lost = result.readiness.lost_calls
                 self._failed_in_voice_only.update(call.conversation for call in lost)
@@ -98,11 +102,10 @@ class ConversationData:
             yield f"speaker_group={conversation.dealt_speaker.group}"
         yield f"intent={task.intent if task and task.intent else 'unknown'}"
         yield f"faults={len(task.faults) if task else 'unknown'}"
-        if labels := assessment.labels:
-            if outcome == "failed":
-                yield f"cause={labels.cause or 'unknown'}"
-            if labels.caller_fault in ("minor", "critical"):
-                yield f"caller={labels.caller_fault}"
+        for cause in self._causes.get(conversation.id, ()):
+            yield f"cause={cause}"
+        if assessment.labels and assessment.labels.caller_fault in ("minor", "critical"):
+            yield f"caller={assessment.labels.caller_fault}"
         if conversation.status != "outage":
             yield from _field_tags(assessment.checks)
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from mmtau.analysis.failures import CauseShare
+from mmtau.analysis.causes import CauseShare
 from mmtau.analysis.run_analysis import Analysis
-from mmtau.report.naming import name_conditions, underscores_to_spaces
+from mmtau.report.naming import name_conditions
 from mmtau.report.numbers import metric_cell, percent, share_cell
 from mmtau.report.table import Cell, Query, Row, Table, cells, grouped
 
-_CAUSE_COLUMNS = ("Cause, as judged", "Share of the failures")
+_CAUSE_COLUMNS = ("Cause", "Share of the calls that went wrong")
 
 
 def causes(analysis: Analysis) -> Table:
@@ -62,9 +62,9 @@ def caller_audit(analysis: Analysis) -> Table:
 def _cause_rows(name: str, query: Query, shares: Sequence[CauseShare]) -> list[Row]:
     rows = [
         [
-            Cell(underscores_to_spaces(each.cause)),
+            Cell(each.title),
             share_cell(each.share, {**query, "cause": each.cause}),
         ]
         for each in shares
     ]
-    return grouped(Cell(name, click_filter={**query, "outcome": "failed"}), rows)
+    return grouped(Cell(name, click_filter=query), rows)

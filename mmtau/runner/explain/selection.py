@@ -10,6 +10,7 @@ from mmtau.inputs.settings import Settings
 from mmtau.records import Assessment, Conversation, Usage
 from mmtau.records.experiments import Experiment
 from mmtau.runner.explain.design import most_replays_left, start_experiment
+from mmtau.runner.trial_runner import NO_USAGE_REPORTED
 from mmtau.store import Store
 
 _USUAL_REPLAYS = 20
@@ -46,6 +47,8 @@ class CostEstimate:
     """The mean cost of the run's voice calls, which are no shorter than a replay, or None."""
     highest_cost: float | None
     """The cost of the run's most expensive voice call, or None if a price is unknown."""
+    has_uncounted_cost: bool
+    """Whether a user's own agent may spend money that it doesn't report."""
 
 
 def failed_calls(store: Store, settings: ExplainSettings) -> list[FailedCall]:
@@ -95,4 +98,5 @@ def estimate_cost(store: Store, calls: Sequence[FailedCall]) -> CostEstimate:
         most_replays=sum(left),
         cost_of_replay=(total or 0) / len(usages) if is_priced else None,
         highest_cost=max(usage.cost or 0 for usage in usages) if is_priced else None,
+        has_uncounted_cost=any(NO_USAGE_REPORTED in call.conversation.warnings for call in calls),
     )

@@ -1,0 +1,158 @@
+"""Groups the calls that went wrong by cause, and says what to try for each cause.
+
+A call *went wrong* if it failed, or if it has an irreversible action that the caller didn't agree
+to. It can do both, and then it has two causes.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import yaml
+from pydantic import BaseModel
+
+from mmtau.metrics.causes.names import CauseName, Diagnosis, Mishearing
+from mmtau.metrics.consent import UNCONFIRMED
+from mmtau.metrics.estimates import Estimate
+from mmtau.metrics.samples import Sample
+from mmtau.metrics.tally import Tally
+from mmtau.records import Condition, TaskKey
+
+
+class CauseShare(BaseModel, frozen=True):
+    """One cause, with the calls that it explains."""
+
+    cause: CauseName
+    calls: int
+    title: str
+    """What happened, as a clause in plain words."""
+    advice: str
+    proven: int
+    """In how many of the calls replays or the record prove it. In the others it is only likely."""
+    share: Estimate
+    """Its share of the calls that went wrong."""
+    conversations: tuple[str, ...]
+    mishearings: dict[str, Mishearing]
+    """The turn at which each call was lost, by its id, if the cause is one of hearing."""
+    tools: tuple[str, ...]
+    """The tools that were used wrongly or not used, the commonest first."""
+    in_text: str | None = None
+    """For "fails_in_text": the title of the commonest cause of the same tasks' failures in text."""
+
+
+@dataclass(frozen=True)
+class _Problem:
+    """One thing that went wrong in one call."""
+
+    task: TaskKey
+    conversation: str
+    diagnosis: Diagnosis
+    cause_in_text: CauseName | None = None
+
+
+def causes(samples: Iterable[Sample]) -> tuple[CauseShare, ...]:
+    """The causes in these conditions, the largest first."""
+    by_cause: dict[CauseName, list[_Problem]] = defaultdict(list)
+    task_of_call = {}
+    for sample in samples:
+        for problem in _problems(sample):
+            by_cause[problem.diagnosis.cause].append(problem)
+            task_of_call[problem.conversation] = problem.task
+    shares = [_summarise(cause, problems, task_of_call) for cause, problems in by_cause.items()]
+    return tuple(sorted(shares, key=_rank))
+
+
+def causes_by_persona(samples: Mapping[Condition, Sample]) -> dict[str, tuple[CauseShare, ...]]:
+    """The causes for each persona. Empty for a run with only one persona."""
+    by_persona: dict[str, list[Sample]] = {}
+    for condition, sample in samples.items():
+        by_persona.setdefault(condition.persona, []).append(sample)
+    if len(by_persona) < 2:
+        return {}
+    return {persona: causes(its_samples) for persona, its_samples in by_persona.items()}
+
+
+def _rank(share: CauseShare) -> tuple[int, bool, bool, str]:
+    """Among causes of equal size, safety comes first, and "unknown" last."""
+    return -share.calls, share.cause != "no_consent", share.cause == "unknown", share.cause
+
+
+def _problems(sample: Sample) -> Iterator[_Problem]:
+    in_text = _tasks_failed_in_text(sample)
+    for tally in sample.attempts:
+        task = (sample.condition.domain, tally.task)
+        if consent := _missing_consent(tally):
+            yield _Problem(task, tally.id, consent)
+        if tally.diagnosis is None or tally.spoiled:
+            continue
+        if tally.task in in_text and not tally.diagnosis.proven:
+            text_version = in_text[tally.task]
+            diagnosis = Diagnosis(cause="fails_in_text", tool=text_version.tool)
+            yield _Problem(task, tally.id, diagnosis, text_version.cause)
+        else:
+            yield _Problem(task, tally.id, tally.diagnosis)
+
+
+def _missing_consent(tally: Tally) -> Diagnosis | None:
+    unconfirmed = [action for action in tally.actions if action.consent in UNCONFIRMED]
+    if not unconfirmed:
+        return None
+    only_by_judge = all(action.consent == "flagged" for action in unconfirmed)
+    return Diagnosis(cause="no_consent", tool=unconfirmed[0].tool, proven=not only_by_judge)
+
+
+def _tasks_failed_in_text(sample: Sample) -> dict[str, Diagnosis]:
+    """The tasks that fail at least half of their trials in text, with one failure's diagnosis."""
+    if not sample.text_version:
+        return {}
+    failed: dict[str, Diagnosis] = {}
+    for tally in sample.text_version.scored:
+        if tally.diagnosis and sample.text_version.pass_rates[tally.task] <= 0.5:
+            failed.setdefault(tally.task, tally.diagnosis)
+    return failed
+
+
+def _summarise(
+    cause: CauseName, problems: list[_Problem], task_of_call: Mapping[str, TaskKey]
+) -> CauseShare:
+    ids = {problem.conversation: None for problem in problems}
+    mishearings = {}
+    tools: Counter[str] = Counter()
+    causes_in_text: Counter[CauseName] = Counter()
+    for problem in problems:
+        if problem.diagnosis.mishearing:
+            mishearings[problem.conversation] = problem.diagnosis.mishearing
+        if problem.diagnosis.tool:
+            tools[problem.diagnosis.tool] += 1
+        if problem.cause_in_text and problem.cause_in_text != "unknown":
+            causes_in_text[problem.cause_in_text] += 1
+    in_text = None
+    if causes_in_text:
+        commonest, _ = causes_in_text.most_common(1)[0]
+        in_text = title_of(commonest)
+    return CauseShare(
+        cause=cause,
+        calls=len(problems),
+        title=title_of(cause),
+        advice=_descriptions()[cause]["advice"],
+        proven=sum(problem.diagnosis.proven for problem in problems),
+        share=Estimate.of_share((task, id in ids, 1) for id, task in task_of_call.items()),
+        conversations=tuple(ids),
+        mishearings=mishearings,
+        tools=tuple(tool for tool, _ in tools.most_common()),
+        in_text=in_text,
+    )
+
+
+def title_of(cause: CauseName) -> str:
+    """What happened in a call with this cause, as a clause in plain words."""
+    return _descriptions()[cause]["title"]
+
+
+@cache
+def _descriptions() -> dict[str, dict[str, str]]:
+    text = Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8")
+    descriptions: dict[str, dict[str, str]] = yaml.safe_load(text)
+    return descriptions

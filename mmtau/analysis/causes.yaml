@@ -1,0 +1,61 @@
+# What each cause means, and what to try. `title` completes "6 calls: ...".
+
+unchecked_value:
+  title: it used a misheard value without reading it back
+  advice: Have it read each number, id and address back, and wait for a yes before it uses one.
+spelling:
+  title: a name or an email had to be spelled, and it didn't ask or didn't follow the spelling
+  advice: Have it ask callers to spell names and emails, trust the letters over the word, and spell them back.
+gave_up:
+  title: it gave up after one mishearing
+  advice: Have it ask again two or three times, in another way each time, before it transfers or ends a call.
+value_not_understood:
+  title: the transcript had the right value, but it didn't recognise the spoken form
+  advice: Have it accept values as a recogniser writes them, with spaces, commas, number words and hesitations.
+misheard_field:
+  title: a number, name or id didn't come through, though it asked again or read it back
+  advice: Try another recogniser (--asr A,B), or have it take the value in short pieces or find the caller another way.
+misheard_speech:
+  title: it couldn't make out an ordinary sentence, even when that was repeated
+  advice: Try another recogniser (--asr A,B) or give it your vocabulary (--asr-hints), and have the agent fall back on yes-or-no questions.
+misheard_request:
+  title: it misheard what the caller told it, and went on without checking
+  advice: Have it repeat what it understood before it acts, and give the recogniser your vocabulary (--asr-hints).
+caller_misheard:
+  title: the simulated caller misheard the agent, which may be no fault of the agent's
+  advice: Listen to these turns. If they are clear, run without two_way.
+
+no_consent:
+  title: it took an irreversible action without the caller's yes
+  advice: Have it state the action and its price, and call the tool only after a clear yes.
+fails_in_text:
+  title: it fails the same tasks in text, so voice isn't the cause
+  advice: Fix these in text first (--modality text), where it is cheaper. Start with its instructions and policy.
+agent_error:
+  title: it crashed, timed out or gave no reply
+  advice: Read how these calls ended. Check that it copes with an empty or garbled transcript.
+never_ended:
+  title: it went in circles until the limit on steps or on failed tool calls
+  advice: Have it try something else, or transfer the caller, when a step has failed three times.
+
+wrong_information:
+  title: it used a wrong argument or gave wrong information
+  advice: Compare its tool calls with the expected ones, which each call shows in the report.
+wrong_decision:
+  title: it made a decision that the policy doesn't allow
+  advice: Find the rule that it broke, and make that rule plainer in its instructions or enforce it in the tool.
+partly_resolved:
+  title: it did only part of what the caller asked
+  advice: Have it keep a list of the caller's requests, and go through the list before it ends the call.
+poor_guidance:
+  title: it didn't guide the caller through a step that only the caller can take
+  advice: Have it give one step at a time, and ask what happened before the next.
+needless_escalation:
+  title: it transferred a call that it could have finished
+  advice: Tell it when a transfer is allowed, and what to try first.
+caller_fault:
+  title: the simulated caller went wrong, which is no fault of the agent's
+  advice: Use a stronger model as the caller (--caller).
+unknown:
+  title: the record shows no clear cause
+  advice: Read these calls. For voice calls, `mmtau explain RUN` tests whether a mishearing decided them.

@@ -1,0 +1,1 @@
+"""Finds why one conversation failed. `diagnosis.diagnose` is the entry point."""

@@ -1,0 +1,107 @@
+"""Gives a failed conversation its one cause: from replays if there are any, or from the record."""
+
+from mmtau import fields
+from mmtau.metrics.causes.acted_on import (
+    unnoticed_mishearing,
+    wrong_detail_acted_on,
+    wrong_value_acted_on,
+)
+from mmtau.metrics.causes.call_record import CallRecord
+from mmtau.metrics.causes.names import CauseName, Diagnosis, HearingCause
+from mmtau.metrics.causes.stall import stall_of, stalled_on_mishearing
+from mmtau.records import Assessment, Ending
+
+_AGENT_BROKE_DOWN = (
+    Ending.AGENT_ERROR,
+    Ending.TIMEOUT,
+    Ending.CONTEXT_WINDOW_EXCEEDED,
+    Ending.UNEXPECTED_ERROR,
+)
+_WENT_IN_CIRCLES = (Ending.MAX_STEPS, Ending.TOO_MANY_ERRORS)
+_GARBLED_SHARE = 0.3
+"""The caller probably didn't follow a reply with this share of word errors."""
+
+
+def diagnose(assessment: Assessment) -> Diagnosis:
+    """Why a failed conversation failed."""
+    record, experiment = CallRecord(assessment), assessment.experiment
+    if experiment and experiment.decisive:
+        return _proven(record, experiment.decisive.turn)
+    if record.conversation.ending in _AGENT_BROKE_DOWN:
+        return Diagnosis(cause="agent_error")
+    if record.labels.caller_fault == "critical":
+        return Diagnosis(cause="caller_fault")
+    hearing_is_ruled_out = experiment and experiment.finding == "not_hearing"
+    if not hearing_is_ruled_out and (likely := likely_mishearing(record)):
+        return likely
+    return Diagnosis(cause=_cause_apart_from_hearing(record), tool=_first_tool_at_fault(record))
+
+
+def likely_mishearing(record: CallRecord) -> Diagnosis | None:
+    """The mishearing that most likely lost the call, or None if the record points to none."""
+    conversation = record.conversation
+    if conversation.condition.modality != "voice" or not conversation.hearing_known:
+        return None
+    # The strongest evidence comes first.
+    return (
+        wrong_value_acted_on(record)
+        or wrong_detail_acted_on(record)
+        or stalled_on_mishearing(record)
+        or unnoticed_mishearing(record)
+        or _caller_misheard(record)
+    )
+
+
+def _caller_misheard(record: CallRecord) -> Diagnosis | None:
+    """The diagnosis, if the call stalled after the caller got a garbled reply (with `two_way`)."""
+    for index in reversed(stall_of(record)):
+        reply = record.turns[max(index - 1, 0)]
+        errors, words = fields.word_errors(reply.voiced, reply.heard)
+        if reply.speaker == "agent" and errors > _GARBLED_SHARE * words:
+            return Diagnosis(cause="caller_misheard", mishearing=record.mishearing(index - 1))
+    return None
+
+
+def _proven(record: CallRecord, turn: int) -> Diagnosis:
+    """The diagnosis of a call that is rescued by repairing this turn."""
+    cause = _cause_at(record, turn)
+    return Diagnosis(cause=cause, mishearing=record.mishearing(turn), proven=True)
+
+
+def _cause_at(record: CallRecord, turn: int) -> CauseName:
+    if record.turns[turn].speaker == "agent":
+        return "caller_misheard"
+    if record.conversation.ending in _AGENT_BROKE_DOWN:
+        return "agent_error"
+    likely = likely_mishearing(record)
+    if likely and likely.mishearing:
+        stall = stall_of(record)
+        in_same_stall = turn in stall and likely.mishearing.turn in stall
+        if turn == likely.mishearing.turn or in_same_stall:
+            return likely.cause
+    return _cause_by_what_changed(record, turn)
+
+
+def _cause_by_what_changed(record: CallRecord, turn: int) -> HearingCause:
+    if record.lost_values(turn):
+        return "misheard_field"
+    if record.word_errors(turn):
+        return "misheard_request"
+    return "value_not_understood"
+
+
+def _cause_apart_from_hearing(record: CallRecord) -> CauseName:
+    cause = record.labels.cause
+    if cause == "misheard_field" and record.conversation.hearing_known:
+        # The record has been searched for such a mishearing already, and has none.
+        cause = None
+    if cause is None and record.conversation.ending in _WENT_IN_CIRCLES:
+        return "never_ended"
+    return cause or "unknown"
+
+
+def _first_tool_at_fault(record: CallRecord) -> str | None:
+    grade = record.conversation.grade
+    if grade is None:
+        return None
+    return next((call.name for call in (*grade.wrong_calls, *grade.missing_calls)), None)
