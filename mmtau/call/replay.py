@@ -49,7 +49,8 @@ class Replay:
 
     def applied_to(self, spec: ConversationSpec) -> ConversationSpec:
         """The conversation, changed so that it follows the record up to the fork."""
-        assert spec.caller and isinstance(spec.transport, VoiceTransport)
+        assert spec.caller is not None
+        assert isinstance(spec.transport, VoiceTransport)
         return replace(
             spec,
             agent=partial(self._make, "agent", spec.agent),

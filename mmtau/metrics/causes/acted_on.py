@@ -44,9 +44,8 @@ def _source_of(record: CallRecord, value: FieldValue, used_in: int) -> int | Non
 
 
 def _diagnose_wrong_value(record: CallRecord, value: FieldValue, source: int) -> Diagnosis:
-    lost = next(
-        (each for each in record.lost_values(source) if each.field.kind == value.kind), None
-    )
+    of_its_kind = [each for each in record.lost_values(source) if each.field.kind == value.kind]
+    lost = of_its_kind[0] if of_its_kind else None
     cause: HearingCause = "unchecked_value"
     if record.was_read_back(value, after=source, before=_point_of_no_return(record, source)):
         # A read-back can't tell Shane from Shayne. Only spelling can.

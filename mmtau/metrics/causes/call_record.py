@@ -109,9 +109,8 @@ class CallRecord:
         latest = 0
         for index, turn in enumerate(self.turns):
             for call in turn.tool_calls:
-                if not (
-                    call.name == TRANSFER_TOOL or failed(call) or self.wrong_values(index, call)
-                ):
+                went_wrong = failed(call) or self.wrong_values(index, call)
+                if call.name != TRANSFER_TOOL and not went_wrong:
                     latest = index
         return latest
 

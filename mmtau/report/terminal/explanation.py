@@ -65,9 +65,10 @@ def print_explanation(explanation: Explanation) -> None:
 
 def _headline(explanation: Explanation) -> str:
     counts = Counter(call.finding for call in explanation.calls)
-    parts = [
-        f"{counts[finding]} {words}" for finding, words in _FINDINGS.items() if counts[finding]
-    ]
+    parts = []
+    for finding, words in _FINDINGS.items():
+        if counts[finding]:
+            parts.append(f"{counts[finding]} {words}")
     return f"{counted(len(explanation.calls), 'failed call')}: {', '.join(parts)}."
 
 
