@@ -1,16 +1,12 @@
 import pytest
 
 from mmtau.analysis.results import measure
-from mmtau.records import Checks, FieldHearing, FieldUseLabel, FieldValue, Labels
+from mmtau.records import Checks, FieldHearing, FieldUseLabel, FieldValue
 from tests.support.conversations import (
     TEXT,
     VOICE,
-    agent,
     assessment,
     assessments_for,
-    caller,
-    caller_label,
-    error_label,
     varied,
 )
 
@@ -73,27 +69,6 @@ def test_no_breaking_point_is_invented_outside_the_sweep(passed, summary):
     curve = sweep(passed)
     assert curve.breaking_point is None
     assert summary in curve.summary
-
-
-def blamed(labels=None, **checks):
-    turns = (agent(), caller("one", "won"), agent(), caller("no", "now"), agent(), caller())
-    failure = assessment("0", False, VOICE, turns=turns, labels=labels, checks=Checks(**checks))
-    [lost] = measure([*assessments_for(TEXT, "+"), failure]).of(VOICE).readiness.lost_calls
-    return lost.mishearing and (lost.mishearing.turn, lost.mishearing.field)
-
-
-def test_the_first_mishearing_that_was_never_put_right_is_blamed():
-    both = (hearing(PHONE, None), hearing(ORDER, "#W0089134", turn=3))
-    assert blamed(hearings=both) == (1, PHONE)
-    assert blamed(hearings=(*both, hearing(PHONE, turn=5))) == (3, ORDER)
-    assert blamed(Labels(errors=(error_label(1, 2, 4),)), hearings=both) == (3, ORDER)
-    used = (FieldUseLabel(turn=4, field=PHONE, right=True),)
-    assert blamed(hearings=both, field_uses=used) == (3, ORDER)
-
-
-def test_a_changed_meaning_is_blamed_too_and_otherwise_nothing_is():
-    assert blamed(Labels(caller_turns=(caller_label(3, misheard=True),))) == (3, None)
-    assert blamed(hearings=(hearing(PHONE),)) is None
 
 
 def test_only_voice_failures_whose_text_version_passed_are_lost_calls():

@@ -75,11 +75,17 @@ def _cause_at(record: CallRecord, turn: int) -> CauseName:
         return "agent_error"
     likely = likely_mishearing(record)
     if likely and likely.mishearing:
-        stall = stall_of(record)
-        in_same_stall = turn in stall and likely.mishearing.turn in stall
-        if turn == likely.mishearing.turn or in_same_stall:
+        if _are_tries_at_one_thing(record, turn, likely.mishearing.turn):
             return likely.cause
     return _cause_by_what_changed(record, turn)
+
+
+def _are_tries_at_one_thing(record: CallRecord, one: int, other: int) -> bool:
+    """Whether two turns are the same, or are in the stall and both do or don't give a value."""
+    stall = stall_of(record)
+    with_values = {hearing.turn for hearing in record.hearings}
+    are_alike = (one in with_values) == (other in with_values)
+    return one == other or (one in stall and other in stall and are_alike)
 
 
 def _cause_by_what_changed(record: CallRecord, turn: int) -> HearingCause:
