@@ -72,4 +72,4 @@ def test_a_file_of_hard_tasks_runs_only_on_the_database_that_it_was_made_for(tmp
     ],
 )
 def test_a_request_for_hard_tasks_that_cannot_be_met_names_the_cause(flags, cause):
-    assert cause in refusal("run", *flags, "--agent", "openai/model", "--dry-run")
+    assert cause in refusal("run", *flags, "--agent", "reference", "--dry-run")
