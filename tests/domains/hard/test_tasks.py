@@ -112,8 +112,10 @@ def passengers_on_file(suite, task):
 
 def check_facts(suite):
     for task in suite.tasks:
-        told = str(task.user_scenario.instructions)
-        facts = [fact for fact in task.facts if fact.value not in passengers_on_file(suite, task)]
+        if task.description and task.description.relevant_policies == "passenger-count":
+            continue  # As in the built-in tasks, its facts include a passenger who is never named.
+        told, on_file = str(task.user_scenario.instructions), passengers_on_file(suite, task)
+        facts = [fact for fact in task.facts if fact.value not in on_file]
         assert facts
         for fact in facts:
             assert fields.mentions(fact.kind, fact.value, told), fact
