@@ -20,7 +20,7 @@ from pathlib import Path
 import numpy as np
 
 from mmtau.audio.asr import checkpoints
-from mmtau.audio.asr.conversion import ctranslate2_folder
+from mmtau.audio.asr.conversion import converted_folder
 from mmtau.audio.asr.openai_whisper import OpenAIWhisper
 from mmtau.audio.asr.whisper import Whisper
 from mmtau.audio.effects.channel import load_channel
@@ -34,21 +34,34 @@ from mmtau.fields import spoken_form, word_errors
 MODEL = "openai/whisper-base"
 CHANNELS = {"clean": ("clean", None), "phone, 10 dB": ("phone", 10)}
 LONG_TURN_WORDS = 30
+IN_A_RUN, WITHOUT_DRAFT = "mmtau run", "mmtau transcribe"
+
+Recognizer = Callable[[Samples, str], str]
+"""Transcribes a clip, given the text that was said."""
 
 
-def recognizers() -> dict[str, Callable[[Samples], str]]:
-    """Loads the three recognisers, with the same weights and one thread each."""
+def recognizers(with_faster_whisper: bool) -> dict[str, Recognizer]:
+    """Loads the recognisers, with the same weights and one thread each."""
+    reference, ours = OpenAIWhisper(MODEL, "cpu"), Whisper(MODEL, "cpu")
+    engines = {
+        "openai-whisper": lambda clip, said: reference.transcribe_unfiltered(clip),
+        IN_A_RUN: lambda clip, said: ours.transcribe(clip, draft=said),
+        WITHOUT_DRAFT: lambda clip, said: ours.transcribe(clip),
+    }
+    if with_faster_whisper:
+        engines["faster-whisper"] = load_faster_whisper()
+    return engines
+
+
+def load_faster_whisper() -> Recognizer:
     from faster_whisper import WhisperModel
 
-    folder = ctranslate2_folder(checkpoints.fetch(MODEL))
+    checkpoint = checkpoints.fetch(MODEL)
+    folder = converted_folder(checkpoint, "ctranslate2")
     files = {file.name: file.read_bytes() for file in folder.iterdir()}
-    files["tokenizer.json"] = (checkpoints.fetch(MODEL).folder / "tokenizer.json").read_bytes()
-    stock = WhisperModel(MODEL, "cpu", compute_type="int8", cpu_threads=1, files=files)
-    return {
-        "openai-whisper": OpenAIWhisper(MODEL, "cpu").transcribe_unfiltered,
-        "faster-whisper": lambda clip: "".join(s.text for s in stock.transcribe(clip, "en")[0]),
-        "mmtau": Whisper(MODEL, "cpu").transcribe,
-    }
+    files["tokenizer.json"] = (checkpoint.folder / "tokenizer.json").read_bytes()
+    model = WhisperModel(MODEL, "cpu", compute_type="int8", cpu_threads=1, files=files)
+    return lambda clip, said: "".join(part.text for part in model.transcribe(clip, "en")[0])
 
 
 def long_turns(data: Path, count: int) -> list[str]:
@@ -66,9 +79,8 @@ def long_turns(data: Path, count: int) -> list[str]:
     return random.Random(0).sample(sorted(long), count)
 
 
-def compare_recognizers(title: str, texts: list[str]) -> None:
+def compare_recognizers(title: str, texts: list[str], engines: dict[str, Recognizer]) -> None:
     """Prints each recogniser's CPU time and word error rate (WER) on the texts."""
-    engines = recognizers()
     voice = piper.Piper(piper.VOICES["caller"], "cpu")
     cpu = Counter()
 
@@ -80,8 +92,8 @@ def compare_recognizers(title: str, texts: list[str]) -> None:
 
     # Warm up, so that loading isn't timed.
     for transcribe in engines.values():
-        transcribe(resample(*voice.synthesize("Good morning.", "", 1)))
-    errors, seconds = defaultdict(lambda: np.zeros(2)), 0.0
+        transcribe(resample(*voice.synthesize("Good morning.", "", 1)), "Good morning.")
+    errors, seconds, changed = defaultdict(lambda: np.zeros(2)), 0.0, 0
     for seed, text in enumerate(texts):
         speech = timed("synthesis", voice.synthesize, spoken_form(text), "", 1)
         clean = np.pad(decode(encode_at_speech_level(resample(*speech))), RATE // 5)
@@ -89,15 +101,18 @@ def compare_recognizers(title: str, texts: list[str]) -> None:
         for channel, setting in CHANNELS.items():
             degraded = timed("channel", load_channel(*setting).apply, clean, seed, {})
             clip = decode(encode(degraded))
+            heard = {}
             for name, transcribe in engines.items():
-                heard = timed((channel, name), transcribe, clip)
-                errors[channel, name] += word_errors(text, heard)
-                print(f"{seed + 1}/{len(texts)} {channel}, {name}: {heard}", file=sys.stderr)
+                heard[name] = timed((channel, name), transcribe, clip, text)
+                errors[channel, name] += word_errors(text, heard[name])
+                print(f"{seed + 1}/{len(texts)} {channel}, {name}: {heard[name]}", file=sys.stderr)
+            changed += heard[IN_A_RUN] != heard[WITHOUT_DRAFT]
 
     count = len(texts)
     print(f"\n{title}: {count} turns of {seconds / count:.1f} s on average")
     synthesis, effects = cpu["synthesis"] / count, cpu["channel"] / count
     print(f"CPU s a turn: synthesis {synthesis:.2f}, channel {effects:.3f}")
+    print(f"Transcripts that the draft changed: {changed}")
     print("\n| Channel | Recogniser | CPU s a turn | Speed-up | WER % |\n|---|---|---|---|---|")
     for (channel, name), (wrong, words) in errors.items():
         spent = cpu[channel, name] / count
@@ -145,6 +160,8 @@ def main() -> None:
     )
     parser.add_argument("parts", nargs="+", choices=["short", "long", "run"])
     parser.add_argument("--data", type=Path, default=os.environ.get("MMTAU_TEST_DATA"))
+    parser.add_argument("--every", type=int, default=1, help="take one short turn in this many")
+    parser.add_argument("--faster-whisper", action="store_true", help="measure that package too")
     parser.add_argument("--turns", type=int, default=12, help="how many long turns")
     parser.add_argument("--limit", type=int, help="how many tasks in the run")
     options = parser.parse_args()
@@ -156,11 +173,12 @@ def main() -> None:
         wanted = WORKER_ENVIRONMENT | {"PYTHONSAFEPATH": "1"}
         if not wanted.items() <= os.environ.items():
             os.execve(sys.executable, [sys.executable, *sys.argv], os.environ | wanted)
+        engines = recognizers(options.faster_whisper)
     if "short" in options.parts:
         texts = (options.data / "speech" / "utterances.txt").read_text("utf-8").splitlines()
-        compare_recognizers("Short turns", texts)
+        compare_recognizers("Short turns", texts[:: options.every], engines)
     if "long" in options.parts:
-        compare_recognizers("Long turns", long_turns(options.data, options.turns))
+        compare_recognizers("Long turns", long_turns(options.data, options.turns), engines)
     if "run" in options.parts:
         compare_runs(options.limit)
 

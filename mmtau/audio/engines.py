@@ -17,7 +17,7 @@ from typing import Any, Protocol
 
 from mmtau.audio import hub
 from mmtau.audio.asr import checkpoints, openai_whisper
-from mmtau.audio.asr.conversion import ctranslate2_folder
+from mmtau.audio.asr.conversion import choose_runtime, converted_folder
 from mmtau.audio.asr.hints import hint_tokens
 from mmtau.audio.asr.tokenizer import Tokenizer
 from mmtau.audio.asr.whisper import Whisper
@@ -36,7 +36,7 @@ MAX_LOADED_PIPER_VOICES = 16
 """Each Piper voice is a model of its own, so a worker keeps only the most recently used."""
 
 _DEFAULT_WHISPER = "openai/whisper-base"
-_DECODING_VERSION = "mmtau decoding 2"
+_DECODING_VERSION = "mmtau decoding 3"
 """Increase this number whenever a code change alters Whisper's transcripts.
 
 The report of a run that is resumed across the change then notes that the recogniser changed.
@@ -120,14 +120,15 @@ def check_synthesizer(spec: str, voice: str) -> None:
 def find_recognizer(spec: str, device: str) -> EngineInfo:
     """Checks that a recogniser can be used, and returns its EngineInfo.
 
-    The model is downloaded if it isn't cached yet. For `whisper`, it is also converted to
-    CTranslate2's format on first use. Raises InputError if the engine can't be used.
+    The model is downloaded if it isn't cached yet. For `whisper`, it is also converted on
+    first use. Raises InputError if the engine can't be used.
     """
     name, model = _name_and_model(spec)
     if name == "whisper":
         checkpoint = checkpoints.fetch(model)
-        libraries, files = versions("ctranslate2", "faster-whisper"), checkpoint.files
-        ctranslate2_folder(checkpoint)  # Convert it here, before the workers need it.
+        runtime = choose_runtime(checkpoint, device)
+        libraries, files = versions(runtime, "faster-whisper"), checkpoint.files
+        converted_folder(checkpoint, runtime)  # Convert it here, before the workers need it.
     elif name == "openai-whisper":
         libraries, files = versions("openai-whisper", "torch"), openai_whisper.fetch(model)
     else:

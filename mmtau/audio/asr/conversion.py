@@ -1,117 +1,73 @@
-"""Converts a Transformers Whisper checkpoint to CTranslate2's int8 form, with numpy alone."""
+"""Converts a Whisper checkpoint, once, to the form that runs it, and keeps the result."""
 
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping
+from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Literal
 
-import numpy as np
 from filelock import FileLock
 
 from mmtau.audio import hub
 from mmtau.audio.asr.checkpoints import Checkpoint, fetch
-from mmtau.audio.sound import Samples
 from mmtau.errors import InputError
 
+Runtime = Literal["onnxruntime", "ctranslate2"]
+"""The library that runs a model."""
 
-def ctranslate2_folder(checkpoint: Checkpoint) -> Path:
-    """Returns a folder with the checkpoint in CTranslate2's form, converting it on first use.
+# The modules that write each form. The first has the function `export`.
+_EXPORTERS = {"onnxruntime": ("onnx_export", "onnx_graph"), "ctranslate2": ("ctranslate2_export",)}
 
-    The folder is in Hugging Face's cache. Its name is a hash of the checkpoint and of this file, so
-    any edit here causes a new conversion.
+
+def choose_runtime(checkpoint: Checkpoint, device: str) -> Runtime:
+    """onnxruntime is the faster on a CPU. A GPU, or a model in its own form, needs CTranslate2."""
+    return "onnxruntime" if device == "cpu" and not checkpoint.is_ctranslate2 else "ctranslate2"
+
+
+def converted_folder(checkpoint: Checkpoint, runtime: Runtime) -> Path:
+    """Returns a folder with the checkpoint in the runtime's form, converting it on first use.
+
+    The folder is in Hugging Face's cache. Its name is a hash of the checkpoint and of the code that
+    converts it, so any edit there causes a new conversion.
     """
     from huggingface_hub.constants import HF_ASSETS_CACHE
 
     if checkpoint.is_ctranslate2:
         return checkpoint.folder
-    target = Path(HF_ASSETS_CACHE, "mmtau", hub.digest([*checkpoint.files, Path(__file__)]))
+    code = [Path(__file__).with_stem(module) for module in _EXPORTERS[runtime]]
+    target = Path(HF_ASSETS_CACHE, "mmtau", hub.digest([*checkpoint.files, *code]))
     if not target.is_dir():
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(target.with_suffix(".lock")):
                 if not target.is_dir():
-                    _convert_in_subprocess(checkpoint, target)
+                    _convert_in_subprocess(checkpoint, runtime, target)
         except OSError as error:
             cause = f"{error.strerror}; set HF_ASSETS_CACHE to another folder"
             raise InputError(f"{target.parent} can't be written: {cause}") from error
     return target
 
 
-def _convert_in_subprocess(checkpoint: Checkpoint, target: Path) -> None:
+def _convert_in_subprocess(checkpoint: Checkpoint, runtime: Runtime, target: Path) -> None:
     """Converts in a subprocess, so that the memory of the full-size weights is freed afterwards."""
     with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-        draft = Path(folder, "model").absolute()
-        command = [sys.executable, "-m", __name__, str(checkpoint.folder.absolute()), str(draft)]
+        unfinished = Path(folder, "model").absolute()
+        unfinished.mkdir()
+        arguments = [runtime, str(checkpoint.folder.absolute()), str(unfinished)]
+        command = [sys.executable, "-m", __name__, *arguments]
         package_root = Path(__file__).parents[3]
         done = subprocess.run(command, cwd=package_root, capture_output=True, text=True)
         if done.returncode:
             cause = done.stderr.strip().rpartition("\n")[2] or "the converter was killed"
             raise InputError(f"{checkpoint.folder} can't be converted: {cause}")
-        draft.rename(target)
+        unfinished.rename(target)
 
 
-def _convert(checkpoint: Checkpoint, target: Path) -> None:
-    config, tensors = checkpoint.config, checkpoint.tensors()
-    # Hide torch: CTranslate2's converter imports it if it can, but doesn't need it.
-    sys.modules.setdefault("torch", None)  # type: ignore[arg-type]
-    from ctranslate2.specs import WhisperSpec
-
-    spec = WhisperSpec(
-        config["encoder_layers"],
-        config["encoder_attention_heads"],
-        config["decoder_layers"],
-        config["decoder_attention_heads"],
-    )
-    _copy_weights(spec, tensors)
-    vocabulary = checkpoint.vocabulary()
-    spec.register_vocabulary(vocabulary)
-    # A transcript may not begin with a lone space ("Ġ" in the vocabulary) or with the end token.
-    spec.config.suppress_ids_begin = [vocabulary.index("Ġ"), vocabulary.index("<|endoftext|>")]
-    spec.config.suppress_ids = spec.config.lang_ids = spec.config.alignment_heads = []
-    spec.validate()
-    spec.optimize(quantization="int8")
-    target.mkdir()
-    spec.save(str(target))
-
-
-def _copy_weights(spec: Any, tensors: Mapping[str, Samples]) -> None:
-    """Copies each Transformers tensor to its place in CTranslate2's description of the model."""
-
-    def norm(part: Any, name: str) -> None:
-        part.gamma, part.beta = tensors[f"{name}.weight"], tensors[f"{name}.bias"]
-
-    def linear(part: Any, *names: str) -> None:
-        """Fuses the named layers into one. A missing bias, as in attention keys, is zero."""
-        weights = [tensors[f"{name}.weight"] for name in names]
-        zeros = np.zeros(len(weights[0]), np.float32)
-        part.weight = np.concatenate(weights)
-        part.bias = np.concatenate([tensors.get(f"{name}.bias", zeros) for name in names])
-
-    def attention(part: Any, name: str, *fused: str) -> None:
-        """Each of `fused` lists projections (q, k, v) that CTranslate2 keeps in one layer."""
-        norm(part.layer_norm, f"{name}_layer_norm")
-        for layer, group in zip(part.linear, (*fused, "out"), strict=True):
-            linear(layer, *(f"{name}.{projection}_proj" for projection in group.split()))
-
-    for side in ("encoder", "decoder"):
-        stack = getattr(spec, side)
-        stack.position_encodings.encodings = tensors[f"{side}.embed_positions.weight"]
-        norm(stack.layer_norm, f"{side}.layer_norm")
-        for index, layer in enumerate(stack.layer):
-            name = f"{side}.layers.{index}"
-            attention(layer.self_attention, f"{name}.self_attn", "q k v")
-            if side == "decoder":
-                attention(layer.attention, f"{name}.encoder_attn", "q", "k v")
-            norm(layer.ffn.layer_norm, f"{name}.final_layer_norm")
-            linear(layer.ffn.linear_0, f"{name}.fc1")
-            linear(layer.ffn.linear_1, f"{name}.fc2")
-    linear(spec.encoder.conv1, "encoder.conv1")
-    linear(spec.encoder.conv2, "encoder.conv2")
-    spec.decoder.embeddings.weight = tensors["decoder.embed_tokens.weight"]
-    spec.decoder.projection.weight = tensors.get("proj_out.weight", spec.decoder.embeddings.weight)
+def _convert(runtime: str, source: str, target: str) -> None:
+    exporter = import_module(f"{__package__}.{_EXPORTERS[runtime][0]}")
+    exporter.export(fetch(source), Path(target))
 
 
 if __name__ == "__main__":
-    _convert(fetch(sys.argv[1]), Path(sys.argv[2]))
+    _convert(*sys.argv[1:])

@@ -52,6 +52,11 @@ class Tokenizer:
         annotations = sorted(self._ids[token] for token in banned if token in self._ids)
         return [*annotations, *range(self.end + 1, len(self._vocabulary))]
 
+    @property
+    def suppressed_at_start(self) -> list[int]:
+        """The tokens that a transcript may not begin with: a lone space, and the end."""
+        return [self._ids[b" "], self.end]
+
     def _control(self, name: str) -> int:
         return self._vocabulary.index(name, self.end)
 

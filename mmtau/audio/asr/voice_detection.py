@@ -22,6 +22,7 @@ from mmtau.audio.sound import (
 )
 
 _VAD_FRAME = 512  # The number of samples that Silero's voice activity detector (VAD) takes at once.
+_VAD_START = 24 * _VAD_FRAME
 _VAD_LEVEL = amplitude(-26)
 _VAD_THRESHOLD = 0.35
 """The score under which Silero itself assumes silence.
@@ -53,6 +54,11 @@ def has_voice(samples: Samples) -> bool:
     whole_frames = fit(samples, (len(samples) // _VAD_FRAME + 1) * _VAD_FRAME)
     # Scale to a standard level, because the detector misses quiet recordings.
     audible = scaled(whole_frames, _VAD_LEVEL, active_level).astype(np.float32)
+    # Most clips have a voice at the start, which saves listening to the rest. The detector
+    # overwrites the end of its input, so it gets a copy, and the last score is left out.
+    start_scores = get_vad_model()(audible[:_VAD_START].copy())[:-1]
+    if (start_scores >= _VAD_THRESHOLD).any():
+        return True
     return bool(get_vad_model()(audible).max() >= _VAD_THRESHOLD)
 
 

@@ -10,7 +10,7 @@ from safetensors.numpy import load_file, save_file
 
 from mmtau.audio import hub
 from mmtau.audio.asr import checkpoints
-from mmtau.audio.asr.conversion import ctranslate2_folder
+from mmtau.audio.asr.conversion import converted_folder
 from mmtau.audio.asr.whisper import Whisper
 from mmtau.errors import InputError
 
@@ -34,12 +34,12 @@ def stub(folder, *names, model_type="whisper"):
 @pytest.mark.slow
 def test_a_folder_in_ctranslate2_form_is_used_as_it_is(tmp_path, say):
     folder = tmp_path / "model"
-    shutil.copytree(ctranslate2_folder(checkpoints.fetch("base")), folder)
+    shutil.copytree(converted_folder(checkpoints.fetch("base"), "ctranslate2"), folder)
     # The published conversions list their vocabulary as text.
     tokens = json.loads((folder / "vocabulary.json").read_bytes())
     (folder / "vocabulary.json").unlink()
     (folder / "vocabulary.txt").write_text("".join(f"{token}\n" for token in tokens), "utf-8")
-    assert ctranslate2_folder(checkpoints.fetch(str(folder))) == folder
+    assert converted_folder(checkpoints.fetch(str(folder)), "ctranslate2") == folder
     assert Whisper(str(folder), "cpu").transcribe(say(SENTENCE)) == SENTENCE
 
 
@@ -54,7 +54,8 @@ def test_sharded_half_precision_weights_are_converted_once_by_racing_threads(tmp
         shard = {name: tensor.astype(np.float16) for name, tensor in tensors[index::2]}
         save_file(shard, tmp_path / f"model-0000{index + 1}-of-00002.safetensors")
     with ThreadPoolExecutor() as threads:
-        [folder] = set(threads.map(ctranslate2_folder, [checkpoints.fetch(str(tmp_path))] * 3))
+        racers = [checkpoints.fetch(str(tmp_path))] * 3
+        [folder] = set(threads.map(converted_folder, racers, ["onnxruntime"] * 3))
     assert [path for path in folder.parent.iterdir() if path.is_dir()] == [folder]
     assert folder.is_relative_to(assets)
     assert Whisper(str(tmp_path), "cpu").transcribe(say(SENTENCE)) == SENTENCE
@@ -76,8 +77,8 @@ def test_what_pytorch_saved_in_bfloat16_is_read(tmp_path, name):
 def test_damaged_weights_are_named_and_leave_no_model_behind(tmp_path, assets):
     folder = stub(tmp_path / "model", "tokenizer.json", "model.safetensors")
     with pytest.raises(InputError, match=r"model can't be converted: .*header"):
-        ctranslate2_folder(checkpoints.fetch(folder))
-    assert not list(assets.rglob("model.bin"))
+        converted_folder(checkpoints.fetch(folder), "onnxruntime")
+    assert not [path for path in (assets / "mmtau").iterdir() if path.is_dir()]
 
 
 @pytest.mark.parametrize(

@@ -47,9 +47,26 @@ def test_a_real_persons_digits_are_kept(whisper, name):
     assert digits_in(whisper.transcribe(on_the_phone)) == name.partition("-")[2]
 
 
-@pytest.mark.parametrize("word", ["No.", slow("Yes.")])
-def test_one_word_is_not_taken_for_noise(whisper, say, word):
-    assert word_errors(word, whisper.transcribe(say(word))) == (0, 1)
+@pytest.mark.parametrize("hints", [(), slow(("Mei Kovacs", "roaming"))])
+def test_no_draft_changes_a_transcript_even_where_it_is_misheard(whisper, say, hints):
+    said = "This is Siobhan Nguyen."
+    clip = load_channel("phone", 5).apply(say(said), 0, {})
+    heard = whisper.transcribe(clip, hints=hints)
+    assert heard
+    assert "Siobhan Nguyen" not in heard
+    drafts = [said, heard, f"{heard[:-2]}x, and more.", "<|endoftext|>[♪]\0 " * 500]
+    for draft in drafts:
+        assert whisper.transcribe(clip, hints=hints, draft=draft) == heard
+
+
+def test_a_draft_puts_no_words_in_noise(whisper, noise):
+    assert whisper.transcribe(noise("pink", seconds=2), draft=SENTENCE) == ""
+
+
+# openai-whisper, too, hears Piper's lone "No." as "Now".
+@pytest.mark.parametrize(("word", "readings"), [("No.", {"no", "now"}), ("Yes.", {"yes"})])
+def test_one_word_is_not_taken_for_noise(whisper, say, word, readings):
+    assert whisper.transcribe(say(word)).lower().strip(".!") in readings
 
 
 @pytest.mark.parametrize("length", [0, 1, 5 * RATE])
