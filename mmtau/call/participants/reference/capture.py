@@ -25,6 +25,8 @@ Values = dict[Field, str]
 
 _MAX_QUESTIONS = 5
 """How many questions the agent asks about one set of values before it gives up."""
+_MAX_REQUESTS_TO_SPELL = 2
+"""A caller who is asked a second time turns to the spelling alphabet."""
 
 
 def name_heard(agent: ReferenceAgent) -> dict[Field, str | None]:
@@ -75,7 +77,6 @@ class Capture:
         A record that is found may be somebody else's, so the values are read back then too.
         """
         results: dict[tuple[str, ...], T | None] = {}
-        has_asked_again = False
         while True:
             found = None
             if not self._missing:
@@ -92,12 +93,11 @@ class Capture:
 
             if self._missing:
                 yield from self._ask_for(self._missing)
-            elif self._unconfirmed and (found is not None or has_asked_again):
+            elif self._unconfirmed and (found is not None or not self._may_spell_better):
                 yield from self._read_back(self._unconfirmed)
             else:
                 self._agent.note_mishearing()
                 self._agent.queue_phrase("not_found")
-                has_asked_again = True
                 yield from self._ask_for(self._fields)
 
     @property
@@ -109,6 +109,11 @@ class Capture:
         """The fields that the agent still wants to read back."""
         unconfirmed = [field for field in self._fields if field not in self._confirmed]
         return [field for field in unconfirmed if self._agent.reads_back(field)]
+
+    @property
+    def _may_spell_better(self) -> bool:
+        """Whether asking again could help, which is quicker than reading everything back."""
+        return not self._given_in_alphabet and self._questions < _MAX_REQUESTS_TO_SPELL
 
     def _ask_for(self, wanted: Sequence[Field]) -> Dialogue[None]:
         """Asks for the values: spelled, unless they are numbers or the agent never asks that."""

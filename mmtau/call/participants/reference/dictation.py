@@ -33,7 +33,9 @@ class Dictation:
 
     def spell(self, field: Field, value: str) -> Phrase:
         """Spells a value: by its letters the first time, and then in the spelling alphabet."""
-        spelling = field.spell(value, in_alphabet=value in self._spelled)
+        # An id or an email address was spelled by its letters when it was first given.
+        letters_have_failed = value in self._spelled or field.kind != "name"
+        spelling = field.spell(value, in_alphabet=letters_have_failed)
         self._spelled.add(value)
         return _value_is(field, spelling)
 

@@ -8,26 +8,31 @@ import datetime as dt
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
-from rapidfuzz import fuzz, process
+from rapidfuzz import fuzz
 
 from mmtau import fields
 from mmtau.call.participants.reference.fuzzy_matching import split_at_meanings
 from mmtau.fields.text.disfluencies import corrected
 from mmtau.fields.text.spelling import spelled_reading
 from mmtau.fields.text.tokenizer import tokenize_without_fillers
-from mmtau.fields.text.tokens import Token
+from mmtau.fields.text.tokens import Pause, Token
 from mmtau.fields.vocabulary import SEPARATORS, SPELLING_ALPHABET
 from mmtau.records import FieldKind
 
-_WORD_FOR_LETTER = {word[0]: word.title() for word in sorted(SPELLING_ALPHABET, reverse=True)}
+_ALPHABET = sorted(SPELLING_ALPHABET)
+_WORD_FOR_LETTER = {word[0]: word.title() for word in reversed(_ALPHABET)}
 _WORD_FOR_LETTER |= {"a": "Alpha", "j": "Juliet", "x": "X-ray"}
 _WORD_FOR_MARK = {" ": "space", "-": "hyphen", "'": "apostrophe", ".": "dot", "_": "underscore"}
 _MARK_FOR_WORD = SEPARATORS | {"space": " "}
-_MIN_ALPHABET_SIMILARITY = 70
-"""How like a word of the spelling alphabet a word must be to count as it, from 0 to 100."""
+_SAME_INITIAL_BONUS = 10
+_MIN_ALPHABET_SIMILARITY = 50
+"""The least score, of about 100, at which a word may be a misheard word of the alphabet."""
 _DIGIT_KINDS = ("phone", "zip", "quantity", "order_id", "customer_id", "birth_date")
 _END_OF_READ_BACK = "is that right"
+_NEXT_STATEMENT = re.compile(r"[.,][^.,]*\bis\b")
+"""The start of another value whose label was misheard, as in ". Susit code is 33100"."""
 
 
 @dataclass(frozen=True)
@@ -97,13 +102,14 @@ def dictated_parts(wanted: Iterable[Field], text: str) -> dict[Field, str]:
     parts = {}
     for label, part in split_at_meanings(cues, text):
         if label in by_label:
-            parts[by_label[label]] = part
+            parts[by_label[label]] = _NEXT_STATEMENT.split(part)[0]
     return parts
 
 
 def uses_alphabet(text: str) -> bool:
     """Whether the text spells something in the spelling alphabet."""
-    return sum(token.text in SPELLING_ALPHABET for token in _tokens(text)) >= 2
+    # The words of a written id, such as mike_lima_4821, are names.
+    return len(text.split()) > 1 and _is_in_alphabet(_tokens(text))
 
 
 def _by_letters(name: str) -> str:
@@ -141,23 +147,49 @@ def _as_written(text: str) -> str:
 
 def _characters(tokens: Sequence[Token]) -> str:
     """The characters that the tokens stand for, in lower case."""
-    in_alphabet = sum(token.text in SPELLING_ALPHABET for token in tokens) >= 2
+    in_alphabet = _is_in_alphabet(tokens)
     characters = ""
-    for token in tokens:
+    for token in _with_split_words_joined(tokens):
         if token.text in _MARK_FOR_WORD:
             characters += _MARK_FOR_WORD[token.text]
         elif token.kind != "word" or token.is_spelled:
             characters += token.text
-        elif in_alphabet:
-            characters += _letter_of_alphabet_word(token.text)
+        elif in_alphabet and len(token.text) > 1:
+            characters += max(_ALPHABET, key=partial(_similarity, token.text))[0]
         else:
             characters += spelled_reading(token)
     return characters
 
 
-def _letter_of_alphabet_word(word: str) -> str:
-    """The letter that a word of the spelling alphabet stands for, even if it was misheard."""
-    nearest = process.extractOne(
-        word, sorted(SPELLING_ALPHABET), scorer=fuzz.ratio, score_cutoff=_MIN_ALPHABET_SIMILARITY
-    )
-    return nearest[0][0] if nearest else word[0]
+def _is_in_alphabet(tokens: Sequence[Token]) -> bool:
+    """Whether two tokens are words of the spelling alphabet, or all of them sound like such."""
+    words = [token.text for token in _with_split_words_joined(tokens)]
+    if sum(word in SPELLING_ALPHABET for word in words) >= 2:
+        return True
+    return len(words) >= 2 and all(map(_sounds_like_alphabet_word, words))
+
+
+def _sounds_like_alphabet_word(heard: str) -> bool:
+    if len(heard) < 4 or heard in _MARK_FOR_WORD:
+        return False
+    return any(_similarity(heard, word) >= _MIN_ALPHABET_SIMILARITY for word in _ALPHABET)
+
+
+def _similarity(heard: str, word: str) -> float:
+    """How like a word of the spelling alphabet another is. Its first sound is seldom misheard."""
+    return fuzz.ratio(heard, word) + _SAME_INITIAL_BONUS * (heard[0] == word[0])
+
+
+def _with_split_words_joined(tokens: Sequence[Token]) -> list[Token]:
+    """Joins the halves of a word of the alphabet that was written as two, such as "fox trot"."""
+    joined: list[Token] = []
+    for token in tokens:
+        before = joined[-1].text if joined and token.pause == Pause.SPACE else ""
+        whole = before + token.text
+        are_halves = 2 <= len(before) <= 3 and len(token.text) > 1
+        starts_word = any(word[:3] == whole[:3] for word in _ALPHABET)
+        if are_halves and starts_word and token.text not in SPELLING_ALPHABET:
+            joined[-1] = joined[-1]._replace(text=whole)
+        else:
+            joined.append(token)
+    return joined

@@ -36,10 +36,24 @@ def test_what_is_spelled_is_read_back_exactly(name, email, in_alphabet):
         "S, H, E, sorry, A, Y, N, E",
         "S as in Sam, H, A, Y, N as in Nancy, E",
         "Sarah, hotel, alfa, Yankee, November, eco.",
+        "Tiara, Hotel, Alphur. Yankees, November, Echo.",
     ],
 )
 def test_a_spelling_is_read_however_it_was_said_or_written_down(heard):
     assert FIRST_NAME.read(heard) == "Shayne"
+
+
+def test_a_short_name_is_read_though_no_word_of_the_alphabet_was_heard_exactly():
+    assert LAST_NAME.read("Lemus in deer.") == "Li"
+
+
+def test_names_in_a_written_email_address_are_not_taken_for_the_alphabet():
+    assert EMAIL.read(" mike.lima@example.com. ") == "mike.lima@example.com"
+
+
+def test_a_value_ends_where_another_starts_even_if_its_label_was_misheard():
+    parts = dictated_parts([LAST_NAME, ZIP_CODE], "The last name is L-I. Susit code is 33100.")
+    assert LAST_NAME.read(parts[LAST_NAME]) == "Li"
 
 
 def test_each_value_goes_with_the_label_before_it():
