@@ -239,13 +239,13 @@ def test_versions_name_each_model_and_its_libraries():
     found = with_speech(in_use)
     assert set(found) == {"asr", "tts en_US-ljspeech-medium", "tts en_US-john-medium"}
     assert "openai/whisper-base" in found["asr"]
-    assert "ctranslate2 4." in found["asr"]
+    assert "onnxruntime 1." in found["asr"]
 
 
 def test_the_recognisers_version_differs_from_the_first_releases_with_the_same_libraries():
     """A run that is resumed with another version carries a remark."""
     engine = find_recognizer("whisper", "cpu")
-    libraries = versions("ctranslate2", "faster-whisper")
+    libraries = versions("onnxruntime", "faster-whisper")
     assert str(engine) != f"whisper openai/whisper-base ({engine.weights}, {libraries}, cpu)"
     assert f"{libraries}, mmtau decoding " in str(engine)
 
