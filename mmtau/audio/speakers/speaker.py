@@ -1,5 +1,6 @@
 """A speaker, which is how one caller sounds, and how a set of speakers is read from a YAML file."""
 
+import unicodedata
 from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -23,10 +24,14 @@ _MAX_LABEL_CHARACTERS = 60
 
 
 def _tidy_label(written: str) -> str:
-    label = " ".join(written.split())
+    label = " ".join(unicodedata.normalize("NFC", written).split())
     if not 0 < len(label) <= _MAX_LABEL_CHARACTERS:
         raise ValueError(f"should have from 1 to {_MAX_LABEL_CHARACTERS} characters")
     return label
+
+
+def _in_lower_case(given: Any) -> Any:
+    return given.lower() if isinstance(given, str) else given
 
 
 Label = Annotated[Text, AfterValidator(_tidy_label)]
@@ -51,8 +56,10 @@ class SpeakerDefaults(Settings):
 
     @field_validator("habits", mode="before")
     @classmethod
-    def _empty_means_none(cls, given: Any) -> Any:
-        return {} if given is None else given
+    def _in_any_case(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return {} if given is None else given
+        return {key: _in_lower_case(value) for key, value in given.items()}
 
 
 class Speaker(SpeakerDefaults):
@@ -64,7 +71,7 @@ class Speaker(SpeakerDefaults):
 class _SpeakersFile(Settings):
     """The contents of a speakers file, such as audio/speakers/mixed.yaml."""
 
-    description: str = ""
+    description: Text | None = None
     defaults: SpeakerDefaults = SpeakerDefaults()
     speakers: tuple[Speaker, ...]
 

@@ -18,7 +18,7 @@ def load(tmp_path):
 
 def test_defaults_fill_in_the_keys_and_habits_that_a_speaker_leaves_out(load):
     ann, bob = load(
-        "defaults: {tts: kokoro, pace: 1.2, habits: {fillers: 3, zero: oh}}\n"
+        "defaults: {tts: kokoro, pace: 1.2, habits: {fillers: 3, zero: Oh}}\n"
         "speakers: [{name: ann}, {Name: bob, PACE: 1, habits: {fillers: 0}}]"
     )
     assert (ann.tts, ann.pace, ann.habits) == ("kokoro", 1.2, Habits(fillers=3, zero="oh"))

@@ -47,6 +47,8 @@ def test_a_text_too_long_for_the_model_is_spoken_whole_in_parts(monkeypatch):
     engine, parts = kokoro.Kokoro("af_heart", "cpu"), []
     # Speaking it would take a minute, so only what the model is given is checked.
     monkeypatch.setattr(engine, "_speak", lambda part, rate: parts.append(part) or np.ones(1))
-    engine.synthesize("seven " * 200, "", 1)
+    # A sentence has at most 400 characters, but spelled letters have many more phonemes.
+    engine.synthesize("X, " * 130, "", 1)
+    assert len(parts) > 1
     assert max(map(len, parts)) < 510
-    assert " ".join(parts).split() == ["sˈɛvən"] * 200
+    assert " ".join(parts).split() == ["ˈɛks,"] * 130
