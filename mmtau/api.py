@@ -16,6 +16,7 @@ from mmtau.errors import InputError
 from mmtau.inputs.plugins import name_objects
 from mmtau.report.exports import frames
 from mmtau.report.page.document import write_report
+from mmtau.report.terminal.looks import look_at_verdicts
 from mmtau.runner.execution import default_folder, execute
 from mmtau.runner.planning.config import Config, resolve_config
 from mmtau.store import read_run
@@ -91,7 +92,7 @@ def run(config: PathLike | None = None, *, out: PathLike | None = None, **settin
     contains a run, that run is resumed.
     """
     resolved, folder = prepare(config, out, name_objects(settings))
-    _wait_for(execute(resolved, folder))
+    _wait_for(execute(resolved, folder, look=look_at_verdicts))
     finished = Run(folder)
     finished.write_report()
     return finished

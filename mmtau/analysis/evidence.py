@@ -181,6 +181,7 @@ def assuming(sample: Sample, name: str, scenario: Scenario) -> Sample:
         [_filled_in(tally, inputs, scenario) for tally in sample.tallies],
         text_version=assuming(text, PASS_1.name, opposite) if text else None,
         spoiled=[_filled_in(tally, inputs, scenario) for tally in sample.spoiled],
+        looks=sample.looks,
     )
 
 

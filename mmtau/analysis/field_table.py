@@ -60,8 +60,8 @@ def field_table(sample: Sample) -> tuple[FieldRow, ...]:
     return tuple(
         FieldRow(
             kind=kind,
-            heard_right=Estimate.of_share(heard[kind]),
-            used_right=Estimate.of_share(used[kind]),
+            heard_right=Estimate.of_share(heard[kind], sample.alpha),
+            used_right=Estimate.of_share(used[kind], sample.alpha),
             confusions=_commonest_confusions(sample, kind),
         )
         for kind in [*built_in, *sorted(present.difference(built_in))]

@@ -43,6 +43,7 @@ from mmtau.metrics.samples import Ratings, Sample, gather
 from mmtau.metrics.scoring import Scoring, load_scoring
 from mmtau.records import Assessment, Condition, Profile
 from mmtau.records.conditions import FACTORS
+from mmtau.stats.sequential import Looks
 from mmtau.wording import describe
 
 
@@ -182,6 +183,7 @@ def measure(
     doubts: Doubts = NO_DOUBTS,
     profiles: Mapping[str, Profile | None] | None = None,
     all_judged: bool = False,
+    looks: Looks = (),
 ) -> Results:
     """Computes all figures of a run. It reads `assessments` once, in any order.
 
@@ -192,6 +194,7 @@ def measure(
     - `doubts` are the reasons not to take the judge's "confirmed" as evidence.
     - `profiles` has each persona's true profile.
     - `all_judged` takes success and critical fields from the judge too, as the paper does.
+    - `looks` are the numbers of tasks at which an `--until-decided` run looked at its verdicts.
     """
     estimator = Estimator(scoring or load_scoring(), seed, all_judged)
     samples = gather(
@@ -201,6 +204,7 @@ def measure(
         people=people,
         doubts=doubts,
         all_judged=all_judged,
+        looks=looks,
     )
     names = metric_names(max((sample.trials for sample in samples.values()), default=1))
     metrics = {condition: estimator.metrics(sample, names) for condition, sample in samples.items()}

@@ -108,6 +108,7 @@ def analyse(
         doubts=doubts_about(store, judge),
         profiles={setup.condition.persona: setup.profile for setup in setups},
         all_judged=all_judged,
+        looks=manifest.looks,
     )
     conditions = tuple(_with_scoped_verdict(each, manifest) for each in results.conditions)
     complete = results.complete and store.is_complete()

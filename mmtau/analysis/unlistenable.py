@@ -29,7 +29,7 @@ def unlistenable_share(sample: Sample) -> Estimate | None:
         turns_per_conversation = tally.counts[TURNS.name]
         agent_turns = int(turns_per_conversation.hits)
         counts.append((tally.task, len(tally.unlistenable), agent_turns))
-    return Estimate.of_share(counts)
+    return Estimate.of_share(counts, sample.alpha)
 
 
 def unlistenable_turns(sample: Sample) -> tuple[Unlistenable, ...]:

@@ -42,6 +42,13 @@ def run(
     tau2_data: Tau2Data = None,
     split: Split = None,
     limit: Limit = None,
+    until_decided: Annotated[
+        bool,
+        typer.Option(
+            "--until-decided",
+            help="Add tasks until the verdict is settled, up to --limit (by default 200).",
+        ),
+    ] = False,
     task_id: Annotated[Repeatable, option("ID", "Only this task. Repeatable.")] = None,
     trials: Annotated[int | None, option("K", "Conversations for each task and condition.")] = None,
     seed: Seed = None,
@@ -69,6 +76,7 @@ def run(
     Separate a list's values with commas. Every combination is run. Flags override the config.
     """
     from mmtau.api import prepare
+    from mmtau.report.terminal.looks import look_at_verdicts
     from mmtau.runner.execution import execute
     from mmtau.runner.planning.config import OPERATIONAL, DryRunConfig
 
@@ -89,7 +97,8 @@ def run(
             print_dry_run(DryRunConfig.model_construct(**dict(resolved)))
         return ExitStatus.DONE
     operational = resolved.model_dump(include=OPERATIONAL, exclude_defaults=True)
-    return run_and_report(execute(resolved, folder, given), folder, "run", operational)
+    work = execute(resolved, folder, given, look_at_verdicts)
+    return run_and_report(work, folder, "run", operational)
 
 
 def judge(

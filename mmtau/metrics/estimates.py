@@ -31,14 +31,14 @@ class Estimate(BaseModel, frozen=True):
     """The numerator, if the value is one count over another."""
 
     @classmethod
-    def of_share(cls, counts: Iterable[tuple[Hashable, float, int]]) -> Self:
+    def of_share(cls, counts: Iterable[tuple[Hashable, float, int]], alpha: float = ALPHA) -> Self:
         """A share from entries of (cluster, hits, total). A cluster is usually a task."""
-        return cls.of_clusters(Clusters.pooled(counts))
+        return cls.of_clusters(Clusters.pooled(counts), alpha)
 
     @classmethod
-    def of_clusters(cls, clusters: Clusters) -> Self:
+    def of_clusters(cls, clusters: Clusters, alpha: float = ALPHA) -> Self:
         """A share from its counts in each cluster."""
-        bounds = rate_interval(clusters)._asdict() if clusters.defined else {}
+        bounds = rate_interval(clusters, alpha)._asdict() if clusters.defined else {}
         return cls(**bounds, n=int(clusters.totals.sum()), count=int(clusters.hits.sum()))
 
     @property

@@ -17,6 +17,7 @@ from mmtau.metrics.kinds.ratio import Rows
 from mmtau.metrics.shares import Count
 from mmtau.metrics.tally import Tally, tally
 from mmtau.records import Assessment, Condition, Labels
+from mmtau.stats.sequential import Looks, alpha_at, looks_ending_at
 
 Ratings = Mapping[str, Mapping[str, Labels]]
 """Labels by rater, and then by conversation id."""
@@ -45,8 +46,15 @@ class Sample:
 
     They count only for Irreversible Action Safety and the run's spending.
     """
+    looks: Looks = ()
+    """Its number of tasks at each look, if tasks were added until the verdict was settled."""
     cached_rows: dict[str, Rows] = field(default_factory=dict, init=False)
     """A cache of each metric's counts by task, keyed by the metric's name."""
+
+    @property
+    def alpha(self) -> float:
+        """The `alpha` to compute its intervals with. Looks lower it, and so widen them."""
+        return alpha_at(self.looks)
 
     @cached_property
     def attempts(self) -> list[Tally]:
@@ -111,6 +119,7 @@ class Sample:
             [tally for tally in self.tallies if keep(tally)],
             text_version=self.text_version.where(keep) if self.text_version else None,
             spoiled=[tally for tally in self.spoiled if keep(tally)],
+            looks=self.looks,
         )
 
     def on(self, tasks: Container[str]) -> "Sample":
@@ -126,11 +135,12 @@ def gather(
     people: Ratings | None = None,
     doubts: Doubts = NO_DOUBTS,
     all_judged: bool = False,
+    looks: Looks = (),
 ) -> dict[Condition, Sample]:
     """Tallies conversations and sorts them into samples. It reads them once, in any order.
 
     `planned` has each condition's intended number of conversations, and `people` has the labels
-    that people gave. `doubts` and `all_judged` are passed to `tally`.
+    that people gave. `doubts` and `all_judged` are passed to `tally`, and `looks` to `arrange`.
     """
     raters = list((people or {}).values())
     tallies = defaultdict(list)
@@ -143,13 +153,16 @@ def gather(
                     assessment, by_people, all_judged=all_judged, spoiled=is_spoiled, doubts=doubts
                 )
             )
-    return arrange(tallies, planned or {})
+    return arrange(tallies, planned or {}, looks)
 
 
 def arrange(
-    found: Mapping[Condition, list[Tally]], planned: Mapping[Condition, int]
+    found: Mapping[Condition, list[Tally]], planned: Mapping[Condition, int], looks: Looks = ()
 ) -> dict[Condition, Sample]:
-    """Makes a sample of each condition's tallies, in the order in which tables list conditions."""
+    """Makes a sample of each condition's tallies, in the order in which tables list conditions.
+
+    `looks` are the numbers of tasks at which an `--until-decided` run looked at its verdicts.
+    """
     samples = {}
     for condition in sorted({*found, *planned}, key=Condition.sort_key):
         attempts = found.get(condition, [])
@@ -159,7 +172,8 @@ def arrange(
         dropped_from_plan = bool(spoiled) and not tallies and not missing
         # A dropped condition is kept if it has an action without consent, so that is reported.
         if not dropped_from_plan or any(each.actions for each in spoiled):
-            samples[condition] = Sample(condition, tallies, missing, spoiled=spoiled)
+            own = looks_ending_at(looks, len({each.task for each in tallies if each.scored}))
+            samples[condition] = Sample(condition, tallies, missing, spoiled=spoiled, looks=own)
     for condition, sample in samples.items():
         if condition.modality == "voice":
             sample.text_version = samples.get(condition.in_text())

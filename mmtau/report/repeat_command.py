@@ -38,6 +38,8 @@ def command(manifest: RunManifest) -> str | None:
             speech.pop("asr", None)
         settings.update(speech)
     words = ["mmtau", "run"]
+    if settings.pop("until_decided", False):
+        words.append("--until-decided")
     for name, setting in settings.items():
         values = setting if isinstance(setting, list) else [setting]
         if name not in _SETTINGS_WITH_FLAGS or any(isinstance(value, dict) for value in values):

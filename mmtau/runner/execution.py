@@ -4,6 +4,7 @@ Work that is already stored is skipped, so repeating `run` or `judge` resumes it
 """
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,19 +20,23 @@ from mmtau.runner.planning.config import Config, resolve_config
 from mmtau.runner.planning.file_locations import finding_files, recording_files, with_stored_names
 from mmtau.runner.planning.model_checks import check_models
 from mmtau.runner.planning.plan import Plan, make_plan
+from mmtau.runner.planning.stages import stages_of
 from mmtau.runner.progress import tell
 from mmtau.runner.resume import refuse_if_changed, store_plan
 from mmtau.runner.scheduler import Budget
+from mmtau.runner.until_decided import Look, run_until_decided
 from mmtau.store import WritableStore, read_run, write_run
 from mmtau.wording import counted
 
 
-async def execute(config: Config, folder: Path, given: Mapping[str, Any] | None = None) -> None:
+async def execute(
+    config: Config, folder: Path, given: Mapping[str, Any] | None = None, look: Look | None = None
+) -> None:
     """Runs the experiment that a config describes in `folder`, or resumes it there.
 
     `given` contains the settings that the user passed to this command, as opposed to those read
     from the stored run. Paths in `given` are relative to the current folder. If it is None, every
-    setting counts as passed by the user.
+    setting counts as passed by the user. A config with `until_decided` needs `look`.
     """
     given = config.stored() if given is None else given
     config = with_stored_names(config, folder)
@@ -44,7 +49,7 @@ async def execute(config: Config, folder: Path, given: Mapping[str, Any] | None 
         plan = make_plan(config)
         voices = [{"voice": persona.voice} for persona in plan.personas.values()]
         with recording_files(folder, [settings, *voices]):
-            await execute_plan(plan, folder)
+            await execute_plan(plan, folder, look)
 
 
 async def _execute_planted(config: Config, folder: Path) -> None:
@@ -57,23 +62,34 @@ async def _execute_planted(config: Config, folder: Path) -> None:
         await _judge(store, judges, config)
 
 
-async def execute_plan(plan: Plan, folder: Path) -> None:
+async def execute_plan(plan: Plan, folder: Path, look: Look | None = None) -> None:
     """Checks that the models answer, runs the unfinished trials, and has the results judged."""
     config = plan.config
     with write_run(folder) as store:
-        refuse_if_changed(store, plan)
+        stages = stages_of(plan, store) if config.until_decided else [plan]
+        refuse_if_changed(store, stages[0])
         judges = JudgeRunner(store, config.judge, config.api_base).with_earlier_judges()
-        trials = pending_trials(store, plan)
-        participant_models = plan.participants.models() if trials else []
-        judge_models = judges.models(only_with_work=not trials)
+        trials = pending_trials(store, stages[0])
+        may_run_trials = bool(trials) or len(stages) > 1
+        participant_models = plan.participants.models() if may_run_trials else []
+        judge_models = judges.models(only_with_work=not may_run_trials)
         await check_models([*participant_models, *judge_models], config.max_cost)
-        store_plan(store, plan)
-        judges.register()
         if done := len(store.finished_ids()):
             tell(f"Resuming {folder}: {counted(done, 'conversation')} done, {len(trials)} to go")
-        if trials:
-            await run_conversations(store, plan, trials, _budget(store, config))
-        await _judge(store, judges, config)
+        run_stage = partial(_run_and_judge, store, judges)
+        if config.until_decided:
+            assert look, "until_decided needs a way to look at the verdicts"
+            await run_until_decided(store, stages, run_stage, look)
+        else:
+            await run_stage(plan)
+
+
+async def _run_and_judge(store: WritableStore, judges: JudgeRunner, plan: Plan) -> None:
+    store_plan(store, plan)
+    judges.register()
+    if trials := pending_trials(store, plan):
+        await run_conversations(store, plan, trials, _budget(store, plan.config))
+    await _judge(store, judges, plan.config)
 
 
 async def add_judges(folder: Path, flags: Mapping[str, Any]) -> None:

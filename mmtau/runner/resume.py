@@ -17,6 +17,7 @@ from mmtau.runner.planning.plan import Plan
 from mmtau.runner.progress import tell
 from mmtau.runner.resume_keys import changed_keys, has_task_file, resume_keys
 from mmtau.seeds import fingerprint
+from mmtau.stats.sequential import Looks
 from mmtau.store import Store, WritableStore
 from mmtau.store.manifest import RunManifest
 from mmtau.wording import counted, short_list
@@ -81,9 +82,18 @@ def _updated_manifest(store: Store, plan: Plan) -> RunManifest:
         "scoring": fresh.scoring,
         "versions": versions,
         "remarks": tuple(dict.fromkeys(remarks)),
+        "looks": _looks(earlier.looks, plan),
         "resume_keys": earlier.resume_keys | resume_keys(plan),
     }
     return earlier.model_copy(update=update)
+
+
+def _looks(earlier: Looks, plan: Plan) -> Looks:
+    """The run's looks with this plan's. Once a run has looks, every extension of it is another."""
+    is_sequential = bool(earlier) or plan.config.until_decided
+    if is_sequential and plan.size > max(earlier, default=0):
+        return (*earlier, plan.size)
+    return earlier
 
 
 def _failing_action_warning(plan: Plan) -> str | None:

@@ -17,7 +17,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
-from mmtau.stats.intervals import ALPHA, Floats, normal_quantile, wilson_ends
+from mmtau.stats.intervals import Floats, normal_quantile, wilson_ends
+from mmtau.stats.sequential import Looks, alpha_at, looks_between
 
 MOST_TASKS = 1000
 """The most further tasks that are considered."""
@@ -49,12 +50,14 @@ def tasks_to_settle(
     least_rate: float,
     least_ratio: float,
     can_pass: bool = True,
+    looks: Looks = (),
 ) -> int | None:
     """How many more tasks settle the test four times in five, or None if `MOST_TASKS` wouldn't.
 
     `rates` has each task's rate and its baseline rate. The test is passed when the intervals show
     that the mean rate is at least `least_rate`, and at least `least_ratio` times the baseline's. It
     is failed when either is shown to be lower. Without `can_pass`, only failing settles it.
+    `looks` are those of a sequential sample, which goes on looking as it grows.
     """
     seen = Counter(rates)
     kinds = sorted({*seen, *_PRIOR})
@@ -65,7 +68,7 @@ def tasks_to_settle(
 
     for more in _round_numbers():
         counts = so_far + rng.multinomial(more, mixes)
-        alpha = ALPHA
+        alpha = alpha_at(looks + looks_between(looks[-1], looks[-1] + more) if looks else ())
         tested = _rate(counts, tested_rates, trials, alpha)
         baseline = _rate(counts, baseline_rates, trials, alpha)
         ratio_met, ratio_missed = _compare_ratio(counts, tested, baseline, least_ratio)

@@ -5,12 +5,13 @@
 - A *reach* is the distance from a value to one end of its interval.
 - MOVER, the method of variance estimates recovery, builds the interval of a sum, difference or
   ratio from the reaches of its two terms.
+- `alpha` is the chance that an interval misses the truth. It is below `ALPHA` for a sample that was
+  looked at as it grew: see `sequential`.
 """
 
 import math
 from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
-from statistics import NormalDist
 from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
@@ -22,8 +23,6 @@ Numbers = TypeVar("Numbers", float, Floats)
 
 ALPHA = 0.05
 """The chance that an interval misses the truth."""
-Z = NormalDist().inv_cdf(1 - ALPHA / 2)
-"""The half-width of a normal interval, in standard errors: about 1.96."""
 RESAMPLES = 1000
 """How many samples a bootstrap draws."""
 
@@ -111,7 +110,7 @@ def wilson_ends(rate: Numbers, size: Numbers, alpha: float) -> tuple[Numbers, Nu
     return centre - half, centre + half
 
 
-def effective_size(clusters: Clusters) -> float:
+def effective_size(clusters: Clusters, alpha: float = ALPHA) -> float:
     """How many independent observations would give a rate this precise.
 
     The answer lies between the number of tasks and the number of observations. Only tasks that
@@ -128,12 +127,12 @@ def effective_size(clusters: Clusters) -> float:
         return least
     variance = float((clusters.residuals() ** 2).sum()) * tasks / (tasks - 1)
     size = rate * (1 - rate) / variance if variance else math.inf
-    return max(min(size, most) * (Z / student(informative)) ** 2, least)
+    return max(min(size, most) * (normal_quantile(alpha) / student(informative, alpha)) ** 2, least)
 
 
-def rate_interval(clusters: Clusters) -> Interval:
+def rate_interval(clusters: Clusters, alpha: float = ALPHA) -> Interval:
     """Wilson's interval of a rate, on its effective sample size."""
-    return wilson(clusters.ratio, effective_size(clusters))
+    return wilson(clusters.ratio, effective_size(clusters, alpha), alpha)
 
 
 @lru_cache(maxsize=8)
@@ -144,20 +143,26 @@ def resamples(clusters: int, seed: int) -> NDArray[np.uint8]:
     return np.stack([np.bincount(drawn, minlength=clusters).astype(np.uint8) for drawn in draws])
 
 
-def bootstrap_interval(value: float, draws: Floats, clusters: int, least: float) -> Interval:
+def bootstrap_interval(
+    value: float, draws: Floats, clusters: int, least: float, alpha: float = ALPHA
+) -> Interval:
     """The percentile interval of the bootstrap `draws`, widened by Student's t for few clusters.
 
     It extends at least `least` to each side, because identical clusters would give it zero width.
+    A lower `alpha` widens it too, as the draws are too few to show the far tails.
     """
     draws = draws[np.isfinite(draws)]
     low, high = np.quantile(draws, [ALPHA / 2, 1 - ALPHA / 2]) if len(draws) else (value, value)
-    stretch = student(clusters) / Z * math.sqrt(clusters / max(clusters - 1, 1))
+    stretch = student(clusters, alpha) / normal_quantile(ALPHA)
+    stretch *= math.sqrt(clusters / max(clusters - 1, 1))
     below = max(float(value - low) * stretch, least)
     above = max(float(high - value) * stretch, least)
     return Interval(value, value - below, value + above)
 
 
-def mean_interval(clusters: Clusters, seed: int, least_step: float = 1) -> Interval:
+def mean_interval(
+    clusters: Clusters, seed: int, least_step: float = 1, alpha: float = ALPHA
+) -> Interval:
     """The interval of a ratio that isn't a share, such as turns for each repair.
 
     Such ratios are skewed, so this is a studentised bootstrap, and never narrower than Student's
@@ -178,12 +183,14 @@ def mean_interval(clusters: Clusters, seed: int, least_step: float = 1) -> Inter
 
     value, error = clusters.ratio, float(errors[0])
     studentised = (value - ratios[1:]) / errors[1:]
-    low, high = np.quantile(studentised, [ALPHA / 2, 1 - ALPHA / 2]).tolist()
-    low, high = min(low, -student(tasks)), max(high, student(tasks))
+    low, high = np.quantile(studentised, [alpha / 2, 1 - alpha / 2]).tolist()
+    low, high = min(low, -student(tasks, alpha)), max(high, student(tasks, alpha))
     return Interval(value, value + low * error, value + high * error).within(0)
 
 
-def paired_mean_interval(before: Clusters, after: Clusters, least_spread: float) -> Interval:
+def paired_mean_interval(
+    before: Clusters, after: Clusters, least_spread: float, alpha: float = ALPHA
+) -> Interval:
     """Student's interval of the change in a mean, over the same two or more tasks.
 
     The standard deviation of a task's change is taken to be at least `least_spread`.
@@ -191,12 +198,12 @@ def paired_mean_interval(before: Clusters, after: Clusters, least_spread: float)
     tasks = len(before.hits)
     residuals = after.residuals() - before.residuals()
     variance = float((residuals**2).sum()) * tasks / (tasks - 1)
-    reach = student(tasks) * math.sqrt(max(variance, least_spread**2 / tasks))
+    reach = student(tasks, alpha) * math.sqrt(max(variance, least_spread**2 / tasks))
     change = after.ratio - before.ratio
     return Interval(change, change - reach, change + reach)
 
 
-def quantile_interval(by_cluster: Sequence[Floats], share: float) -> Interval:
+def quantile_interval(by_cluster: Sequence[Floats], share: float, alpha: float = ALPHA) -> Interval:
     """A quantile with Woodruff's interval. `share` is 0.5 for the median.
 
     The method finds the interval of the share of amounts below the quantile, and converts its ends
@@ -205,7 +212,7 @@ def quantile_interval(by_cluster: Sequence[Floats], share: float) -> Interval:
     amounts = np.concatenate(by_cluster)
     value = np.quantile(amounts, share)
     below = Clusters.of(((each <= value).sum(), len(each), len(each)) for each in by_cluster)
-    shares = wilson(share, effective_size(below))
+    shares = wilson(share, effective_size(below, alpha), alpha)
     return Interval(*np.quantile(amounts, list(shares)).tolist())
 
 
@@ -264,9 +271,10 @@ def rate_difference(before: Clusters, after: Clusters) -> Interval:
     return difference_interval(rate_interval(before), rate_interval(after), correlated)
 
 
-def rate_ratio(top: Clusters, bottom: Clusters) -> Interval:
+def rate_ratio(top: Clusters, bottom: Clusters, alpha: float = ALPHA) -> Interval:
     """The interval of the ratio of two rates over the same clusters."""
-    return ratio_interval(rate_interval(top), rate_interval(bottom), rate_correlation(top, bottom))
+    correlated = rate_correlation(top, bottom)
+    return ratio_interval(rate_interval(top, alpha), rate_interval(bottom, alpha), correlated)
 
 
 def ratio_interval(top: Interval, bottom: Interval, correlated: float) -> Interval:

@@ -31,6 +31,11 @@ class RunManifest(BaseModel, frozen=True, validate_by_name=True, serialize_by_al
     """The versions of mmtau, the speech models, and each domain's set of tasks."""
     remarks: tuple[str, ...] = ()
     """Notes to show with the results, for example that imported conversations were regraded."""
+    looks: tuple[int, ...] = ()
+    """The tasks for each domain at each look, if tasks were added until the verdict was settled.
+
+    The run's intervals allow for these looks, however it is extended afterwards.
+    """
 
     @property
     def gives_verdicts(self) -> bool:

@@ -24,7 +24,7 @@ from mmtau.analysis.agreement.rating_table import (
 )
 from mmtau.analysis.agreement.ratings import Rated, flatten
 from mmtau.analysis.breakdown import Facts
-from mmtau.analysis.verdict import Status, decide
+from mmtau.analysis.verdict import Status, status_of
 from mmtau.metrics.definitions import HEADLINE, MM_TAP
 from mmtau.metrics.estimates import Estimate, Estimator, MetricValue
 from mmtau.metrics.samples import Sample, arrange
@@ -32,6 +32,7 @@ from mmtau.metrics.scoring import Weights
 from mmtau.metrics.tally import Tally, relabelled
 from mmtau.records import Condition, Labels
 from mmtau.stats.intervals import Clusters, rate_difference
+from mmtau.stats.sequential import Looks
 from mmtau.wording import describe
 
 RECORD = "\0record"
@@ -126,15 +127,16 @@ class JudgeCollector:
         estimator: Estimator,
         with_verdicts: bool,
         facts: Facts,
+        looks: Looks,
     ) -> JudgeRecord:
         """Builds the judge's `JudgeRecord`.
 
         `ratings` has the ratings of all raters. `truth` is the name of the rater that has the true
         labels, if there is one.
         """
-        samples = arrange(self._tallies, {})
-        all_judged = arrange(self._all_judged_tallies, {})
-        first_samples = arrange(first_judge._tallies, {})
+        samples = arrange(self._tallies, {}, looks)
+        all_judged = arrange(self._all_judged_tallies, {}, looks)
+        first_samples = arrange(first_judge._tallies, {}, looks)
 
         weights = estimator.scoring.weights
         scores = _mm_tap_scores(samples, weights)
@@ -217,7 +219,7 @@ def _leniency(graded: _Samples, judged: _Samples) -> Estimate:
 
 def _verdicts(samples: _Samples, estimator: Estimator, facts: Facts) -> dict[Condition, Status]:
     return {
-        condition: decide(sample, estimator, facts).status
+        condition: status_of(sample, estimator, facts)
         for condition, sample in samples.items()
         if condition.modality == "voice"
     }

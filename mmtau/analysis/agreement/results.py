@@ -28,6 +28,7 @@ from mmtau.metrics.scoring import Scoring, load_scoring
 from mmtau.metrics.tally import tally
 from mmtau.records import TRANSFER_TOOL, Assessment, Conversation
 from mmtau.stats.agreement import krippendorff_alpha
+from mmtau.stats.sequential import Looks
 
 Aspect = Literal["escalation", "faults", "persona"]
 """A way to slice a run. The number of faults and the persona are what makes a call difficult."""
@@ -78,6 +79,7 @@ def measure_agreement(
     seed: int = 0,
     most_disputes: int = 50,
     with_verdicts: bool = True,
+    looks: Looks = (),
 ) -> Agreement:
     """Compares the raters, and measures each judge. Reads `conversations` once, in any order.
 
@@ -123,7 +125,14 @@ def measure_agreement(
     estimator = Estimator(scoring or load_scoring(), seed)
     judges = [
         collector.record(
-            collectors[0], ratings, raters.truth, numbering, estimator, with_verdicts, tasks or {}
+            collectors[0],
+            ratings,
+            raters.truth,
+            numbering,
+            estimator,
+            with_verdicts,
+            tasks or {},
+            looks,
         )
         for collector in collectors
     ]

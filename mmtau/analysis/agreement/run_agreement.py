@@ -33,6 +33,7 @@ def assess_agreement(store: Store, *, even_alone: bool = False) -> Agreement | N
         sample=random_sample,
         scoring=scoring_of(store),
         with_verdicts=store.manifest().gives_verdicts,
+        looks=store.manifest().looks,
     )
 
 

@@ -21,6 +21,7 @@ from mmtau.metrics.estimates import Difference, Estimator, correct_p_values
 from mmtau.metrics.samples import Ratings, Sample, gather
 from mmtau.metrics.scoring import Scoring, load_scoring
 from mmtau.records import Assessment, Condition
+from mmtau.stats.sequential import Looks
 from mmtau.wording import counted, describe, short_list
 
 _Samples = Mapping[Condition, Sample]
@@ -94,6 +95,8 @@ def compare(
     spoiled_before: Iterable[Assessment] = (),
     spoiled_after: Iterable[Assessment] = (),
     doubts_after: Doubts = NO_DOUBTS,
+    looks_before: Looks = (),
+    looks_after: Looks = (),
 ) -> Comparison:
     """Compares two runs. Tasks are matched by their domain and id.
 
@@ -107,15 +110,23 @@ def compare(
     - `spoiled_*` are the attempts that ended in an outage before the run was resumed.
     - `doubts_after` are the reasons not to trust the judge's "confirmed" in the later run: another
       judge disagrees, or the labels come from a different version of the rules judge.
+    - `looks_*` are the numbers of tasks at which an `--until-decided` run looked at its verdicts.
     """
     estimator = Estimator(scoring or load_scoring(), seed)
-    old = gather(before, spoiled=spoiled_before, planned=planned_before, people=people_before)
+    old = gather(
+        before,
+        spoiled=spoiled_before,
+        planned=planned_before,
+        people=people_before,
+        looks=looks_before,
+    )
     new = gather(
         after,
         spoiled=spoiled_after,
         planned=planned_after,
         people=people_after,
         doubts=doubts_after,
+        looks=looks_after,
     )
     pairs = _pair_samples(old, new)
     differences_by_pair = _differences(pairs, estimator)

@@ -99,6 +99,8 @@ def _compare_runs(before: Store, after: Store, judge: str | None) -> RunComparis
         spoiled_before=_kept(labelled_spoiled(before, judges[0]), changed),
         spoiled_after=_kept(labelled_spoiled(after, judges[1]), changed),
         doubts_after=doubts_about(after, judges[1]),
+        looks_before=before.manifest().looks,
+        looks_after=after.manifest().looks,
     )
     gaps = list(comparison.gaps)
     if changed:

@@ -57,11 +57,7 @@ class Verdict(BaseModel, frozen=True):
 def decide(sample: Sample, estimator: Estimator, facts: Facts) -> Verdict:
     """The verdict on a voice condition, from its success, robustness, recovery and safety."""
     findings = find_all(sample, estimator)
-    statements = _gaps(sample) + [finding.statement for finding in findings]
-    # While success is in doubt anyway, more tasks may also part the agent from an idle one.
-    if _status(statements) in ("ready", "needs review"):
-        statements += _no_better_than_idle(sample, facts)
-    statements.sort(key=lambda statement: get_args(Side).index(statement.side))
+    statements = _statements(sample, findings, facts)
     status = _status(statements)
 
     more_tasks, too_close = None, False
@@ -81,6 +77,19 @@ def decide(sample: Sample, estimator: Estimator, facts: Facts) -> Verdict:
         more_tasks=more_tasks,
         too_close=too_close,
     )
+
+
+def status_of(sample: Sample, estimator: Estimator, facts: Facts) -> Status:
+    """The verdict's status alone. This is faster than `decide`, which may simulate more tasks."""
+    return _status(_statements(sample, find_all(sample, estimator), facts))
+
+
+def _statements(sample: Sample, findings: Sequence[Finding], facts: Facts) -> list[Statement]:
+    statements = _gaps(sample) + [finding.statement for finding in findings]
+    # While success is in doubt anyway, more tasks may also part the agent from an idle one.
+    if _status(statements) in ("ready", "needs review"):
+        statements += _no_better_than_idle(sample, facts)
+    return sorted(statements, key=lambda statement: get_args(Side).index(statement.side))
 
 
 def _status(statements: Sequence[Statement]) -> Status:
@@ -133,4 +142,5 @@ def _more_tasks(sample: Sample, estimator: Estimator, *, can_pass: bool) -> int 
         least_rate=thresholds.pass_1,
         least_ratio=thresholds.mrs,
         can_pass=can_pass,
+        looks=sample.looks,
     )

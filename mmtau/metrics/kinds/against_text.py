@@ -79,7 +79,9 @@ class SuccessAgainstText(_AgainstText):
         text = sample.text_version
         if not text or not self.clusters(sample, tasks).defined:
             return None
-        return rate_ratio(PASS_1.clusters(sample, tasks), PASS_1.clusters(text, tasks))
+        return rate_ratio(
+            PASS_1.clusters(sample, tasks), PASS_1.clusters(text, tasks), sample.alpha
+        )
 
     def measure(self, sample: Sample, weights: Weights, seed: int) -> Figure:
         # The base class counts only tasks with a denominator above 0. Here, tasks that failed in

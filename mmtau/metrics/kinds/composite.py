@@ -33,6 +33,7 @@ from mmtau.stats.intervals import (
     student,
     wilson,
 )
+from mmtau.stats.sequential import adjusted_p
 from mmtau.stats.significance import sign_flip_p
 
 if TYPE_CHECKING:
@@ -110,7 +111,8 @@ class WeightedScore(Metric):
         was, now = old.interval(seed), new.interval(seed)
         correlated = correlation(old.draws(seed), new.draws(seed), discount=2 / tasks)
         interval = difference_interval(was, now, correlated)
-        return Change(was.value, now.value, interval, tasks, sign_flip_p(new.gains_over(old)))
+        p = adjusted_p(sign_flip_p(new.gains_over(old)), min(before.alpha, after.alpha))
+        return Change(was.value, now.value, interval, tasks, p)
 
     def group_change(
         self, before: Sample, after: Sample, group: str, seed: int
@@ -127,7 +129,8 @@ class WeightedScore(Metric):
         old, new = scores
         tasks = len(old.tasks)
         draws = new.group_mean_draws(seed) - old.group_mean_draws(seed)
-        seen = bootstrap_interval(new.group_mean - old.group_mean, draws, tasks, least=0)
+        change, alpha = new.group_mean - old.group_mean, min(before.alpha, after.alpha)
+        seen = bootstrap_interval(change, draws, tasks, least=0, alpha=alpha)
         unseen = max(old.unseen_error(), new.unseen_error())
         low = seen.value - combined_reach(seen.below, unseen, 0)
         high = seen.value + combined_reach(seen.above, unseen, 0)
@@ -177,6 +180,7 @@ class Score:
         weights: Weights,
     ) -> None:
         self.tasks = tasks
+        self._alpha = sample.alpha
         self._members = list(tasks_by_member)
         self._groups = metric.groups
         self._weights = dict(weights)
@@ -215,9 +219,10 @@ class Score:
         tasks = len(self.tasks)
         drawn = self._drawn_sums(seed)
         drawn_means = self._group_mean(drawn)
-        passes = rate_interval(self._passes)
-        least = student(tasks) * _LEAST_TASK_ERROR / tasks
-        mean = bootstrap_interval(self.group_mean, drawn_means, tasks, least).within(0, 1)
+        passes = rate_interval(self._passes, self._alpha)
+        least = student(tasks, self._alpha) * _LEAST_TASK_ERROR / tasks
+        mean = bootstrap_interval(self.group_mean, drawn_means, tasks, least, self._alpha)
+        mean = mean.within(0, 1)
         correlated = correlation(_pass_rate(drawn), drawn_means)
         below = combined_reach(passes.below * mean.value, mean.below * passes.value, correlated)
         above = combined_reach(passes.above * mean.high, mean.above * passes.value, correlated)
@@ -235,7 +240,7 @@ class Score:
         """How far the members may be off, on average, even if all of their tasks scored alike."""
         member_denominators = self._counts[:, 3::2]
         tasks_of_each_member = (member_denominators > 0).sum(axis=0)
-        return fmean(wilson(0, int(tasks)).high for tasks in tasks_of_each_member)
+        return fmean(wilson(0, int(tasks), self._alpha).high for tasks in tasks_of_each_member)
 
     def gains_over(self, before: Score) -> Floats:
         """Each task's contribution to the difference from `before`, for the sign-flip test.

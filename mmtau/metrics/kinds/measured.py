@@ -53,7 +53,7 @@ class Measurement(Pooled):
             return None
         if not clusters.ratio:
             return Interval(0, 0, 0)
-        return mean_interval(clusters, seed, least_step=clusters.ratio)
+        return mean_interval(clusters, seed, least_step=clusters.ratio, alpha=sample.alpha)
 
     def measure(self, sample: Sample, weights: Weights, seed: int) -> Figure:
         """The mean with its interval. The sums aren't counts, so they aren't reported."""
@@ -69,7 +69,8 @@ class Measurement(Pooled):
         old, new = self.clusters(before, tasks), self.clusters(after, tasks)
         margin = self.smallest_change.from_value(old.ratio)
         # Without a minimum spread, the interval has zero width if all tasks change equally.
-        interval = paired_mean_interval(old, new, least_spread=margin / 10)
+        alpha = min(before.alpha, after.alpha)
+        interval = paired_mean_interval(old, new, least_spread=margin / 10, alpha=alpha)
         p = p_beyond(interval, margin, len(tasks))
         return Change(old.ratio, new.ratio, interval, len(tasks), p)
 
@@ -98,21 +99,23 @@ class Percentile(Metric):
 
     def measure(self, sample: Sample, weights: Weights, seed: int) -> Figure:
         by_task = self._by_task(sample)
-        return Figure(self._interval(by_task.values()) if by_task else None, len(by_task))
+        return Figure(
+            self._interval(by_task.values(), sample.alpha) if by_task else None, len(by_task)
+        )
 
     def compare(self, before: Sample, after: Sample, weights: Weights, seed: int) -> Change | None:
         old, new = self._by_task(before), self._by_task(after)
         tasks = [task for task in old if task in new]
         if len(tasks) < _FEWEST_TASKS:
             return None
-        was = self._interval(old[task] for task in tasks)
-        now = self._interval(new[task] for task in tasks)
+        was = self._interval((old[task] for task in tasks), before.alpha)
+        now = self._interval((new[task] for task in tasks), after.alpha)
         interval = difference_interval(was, now, correlated=0)
         p = p_beyond(interval, self.smallest_change.from_value(was.value), len(tasks))
         return Change(was.value, now.value, interval, len(tasks), p)
 
-    def _interval(self, by_task: Iterable[Floats]) -> Interval:
-        return quantile_interval(list(by_task), self.percentile / 100)
+    def _interval(self, by_task: Iterable[Floats], alpha: float) -> Interval:
+        return quantile_interval(list(by_task), self.percentile / 100, alpha)
 
     def _by_task(self, sample: Sample) -> dict[str, Floats]:
         """The amounts from all conversations of each task."""

@@ -21,6 +21,7 @@ from mmtau.stats.intervals import (
     rate_correlation,
     rate_interval,
 )
+from mmtau.stats.sequential import adjusted_p
 from mmtau.stats.significance import sign_flip_p
 
 if TYPE_CHECKING:
@@ -70,7 +71,9 @@ class Ratio(Metric):
         clusters = self.clusters(sample, tasks)
         if not clusters.defined:
             return None
-        return rate_interval(clusters) if self.is_share else mean_interval(clusters, seed)
+        if self.is_share:
+            return rate_interval(clusters, sample.alpha)
+        return mean_interval(clusters, seed, alpha=sample.alpha)
 
     def measure(self, sample: Sample, weights: Weights, seed: int) -> Figure:
         """The value on all of the sample's tasks."""
@@ -95,4 +98,5 @@ class Ratio(Metric):
         overall = float((old.hits + new.hits).sum() / (old.totals + new.totals).sum())
         change_by_task = new.residuals(overall) - old.residuals(overall)
         interval = difference_interval(was, now, correlated)
-        return Change(was.value, now.value, interval, len(tasks), sign_flip_p(change_by_task))
+        p = adjusted_p(sign_flip_p(change_by_task), min(before.alpha, after.alpha))
+        return Change(was.value, now.value, interval, len(tasks), p)

@@ -27,12 +27,22 @@ def bear_in_mind(analysis: Analysis) -> list[str]:
         *_broken_off(analysis),
         *_unconfirmed_in_text(analysis),
         *_redone(analysis),
+        *_looks(analysis),
         *_limits_of_the_setup(analysis),
         *analysis.manifest.remarks,
         *analysis.partial_judges(),
         *_no_better_than_idle(analysis),
         *_warnings(analysis),
     ]
+
+
+def _looks(analysis: Analysis) -> Iterator[str]:
+    if looks := analysis.manifest.looks:
+        sizes = ", ".join(f"{size:,}" for size in looks)
+        yield (
+            f"The run's size depended on its results, which were looked at after {sizes} tasks. "
+            "Its intervals are widened to allow for that."
+        )
 
 
 def missing_data(analysis: Analysis) -> Iterator[str]:

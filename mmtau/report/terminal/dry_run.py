@@ -12,6 +12,7 @@ from mmtau.runner.planning.config import Config
 from mmtau.runner.planning.dry_run import Expense, dry_run
 from mmtau.runner.planning.model_checks import warn_about
 from mmtau.runner.planning.plan import Plan, make_plan
+from mmtau.runner.planning.stages import stages_of
 from mmtau.wording import counted, describe
 
 
@@ -20,6 +21,8 @@ def print_dry_run(config: Config) -> None:
     if config.tasks == PLANTED:
         raise InputError("planted conversations have no plan; --max-cost bounds their judging")
     plan = make_plan(config)
+    stages = stages_of(plan) if config.until_decided else [plan]
+    plan = stages[-1]
     expected = dry_run(plan)
     warn_about(expected.models)
     screen = Screen()
@@ -28,6 +31,13 @@ def print_dry_run(config: Config) -> None:
         screen.table(_expenses_table(expected.expenses))
     else:
         screen.paragraph("No model is used: 0 model calls, at a cost of $0.00.")
+    if config.until_decided:
+        sizes = ", ".join(f"{stage.size:,}" for stage in stages)
+        screen.paragraph(
+            "That is the most that it could run and cost. It stops as soon as the verdict is "
+            f"settled, and looks at it after {sizes} tasks."
+        )
+        return
     screen.bullets(
         "Smallest detectable difference in pass^1 between two conditions, at 80% power",
         _detectable_by_domain(plan, expected.detectable),

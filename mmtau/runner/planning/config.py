@@ -41,6 +41,9 @@ REFERENCE_AGENTS = (REFERENCE, REFERENCE_NO_READBACK)
 OPERATIONAL = {"concurrency", "max_cost", "ray"}
 """Settings that affect only how a command runs, not its results. They aren't stored."""
 
+UNTIL_DECIDED_LIMIT = 200
+"""The most tasks for each domain that `until_decided` runs, if there is no `limit`."""
+
 MAX_TRIALS = 1000
 MAX_REPEATS = 100
 MAX_WORKERS = 1024
@@ -121,6 +124,7 @@ class _TaskKeys(Settings):
     tau2_data: Path | None = None
     split: str | None = None
     limit: PositiveInt | None = None
+    until_decided: bool = False
     task_id: Annotated[tuple[Text, ...], BeforeValidator(_as_list)] = ()
     trials: PositiveInt = 1
     seed: int = 0
@@ -187,6 +191,24 @@ class Config(_FactorKeys):
             _check_limit(MAX_REPEATS, judge.repeats, "repeats of a judge")
         return self
 
+    @model_validator(mode="after")
+    def _can_be_decided(self) -> Self:
+        if not self.until_decided:
+            return self
+        if self.tasks == "planted":
+            raise ValueError("--until-decided needs a verdict, and planted conversations get none")
+        if set(self.modality) != {"text", "voice"} or self.mode == ("no-user",):
+            raise ValueError(
+                "--until-decided needs a verdict, which compares a caller's voice with text: "
+                "use --modality text,voice, in a mode that has a caller"
+            )
+        return self
+
+    @property
+    def most_tasks(self) -> int | None:
+        """The most tasks for each domain, or None for all of them."""
+        return self.limit or (UNTIL_DECIDED_LIMIT if self.until_decided else None)
+
     def stored(self) -> dict[str, JsonValue]:
         """The settings as a run stores them: without credentials or `OPERATIONAL` keys."""
         settings = redact_settings(self.model_dump(mode="json", exclude=OPERATIONAL))
@@ -226,6 +248,9 @@ def resolve_config(
         if source is None and _KEYS_THAT_CHOOSE_TASKS & flags.keys():
             # The user chose other tasks, so the demo's task limit shouldn't apply.
             del base["limit"]
+    if source is None and flags.get("until_decided") and not base.get("until_decided"):
+        # The size of the demo, or of a stored run that is now to grow, is no limit for it.
+        base.pop("limit", None)
     config = _with_single_recognizer_in_speech(validate(Config, _with_flags(base, flags)))
     settings = config.model_dump(mode="json")
     if source and _is_preset(source, readiness_preset.NAME):

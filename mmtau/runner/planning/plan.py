@@ -82,6 +82,11 @@ class Plan:
                 tasks[domain, task.id] = task
         return tasks
 
+    @property
+    def size(self) -> int:
+        """The number of tasks in the domain that has the most."""
+        return max(len(suite.tasks) for suite in self.suites.values())
+
     def persona(self, trial: Trial) -> Persona:
         """The persona of the trial's caller."""
         if trial.condition.persona != TASKS_OWN_PERSONA:

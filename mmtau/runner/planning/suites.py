@@ -42,7 +42,9 @@ def choose_suites(config: Config) -> dict[str, Suite]:
         if config.task_id:
             tasks = tuple(task for task in tasks if task.id in config.task_id)
         if tasks:
-            chosen[name] = replace(suite, tasks=tasks[: config.limit])
+            # `until_decided` draws its tasks from the whole suite, and applies the limit itself.
+            limit = None if config.until_decided else config.limit
+            chosen[name] = replace(suite, tasks=tasks[:limit])
     if not chosen:
         raise InputError(f"{config.tasks}: there are no tasks to run")
     return chosen
@@ -75,12 +77,12 @@ def _whole_suite(spec: str, config: Config) -> Suite:
             f"databases. Use --tasks hard with {', '.join(BUILT_IN)}, and without --tau2-data"
         )
     domain = find_domain(spec)
+    count = config.most_tasks
     if isinstance(config, DryRunConfig) and spec.lower() in BUILT_IN and not config.task_id:
-        return _dry_run_suite(domain, config.seed, config.limit or domain.default_task_count, hard)
-    count = config.limit
+        return _dry_run_suite(domain, config.seed, count or domain.default_task_count, hard)
     if config.task_id:
         # Generate at least the default number, since the requested ids may lie beyond `limit`.
-        count = max(config.limit or 0, domain.default_task_count)
+        count = max(count or 0, domain.default_task_count)
     return generate_suite(domain, config.seed, count, hard=hard)
 
 
