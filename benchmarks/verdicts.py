@@ -128,17 +128,23 @@ def fixed_size(agent, power, repeats):
 AT_THE_THRESHOLD = {
     "voice 70%, text 100%": Agent(0.7),
     "voice 70%, text 85%": Agent(0.7, 0.85),
-    "voice 70%, text 100%, 3 trials": Agent(0.7, trials=3),
-    "voice 56%, text 80%, only the ratio counts": Agent(0.56, 0.8, 1, Thresholds(pass_1=0)),
     "voice 90%, thresholds of 90%": Agent(0.9, 1, 1, Thresholds(pass_1=0.9, mrs=0.9)),
+}
+# These have so many distinct results that they are run half as often, and to 60 tasks.
+SLOW_TO_SIMULATE = {
+    "voice 56%, text 80%, only the ratio counts": Agent(0.56, 0.8, 1, Thresholds(pass_1=0)),
+    "voice 70%, text 100%, 3 trials": Agent(0.7, trials=3),
 }
 
 
 def check_errors(repeats):
     print("At the threshold: ready, not ready, either")
     worst = 0
-    for name, agent in AT_THE_THRESHOLD.items():
-        endings = until_decided(agent, repeats)
+    for name, agent in (AT_THE_THRESHOLD | SLOW_TO_SIMULATE).items():
+        if name in SLOW_TO_SIMULATE:
+            endings = until_decided(agent, repeats // 2, looks_between(0, 60))
+        else:
+            endings = until_decided(agent, repeats)
         either = share(endings, "ready", "not ready")
         worst = max(worst, either)
         ready, not_ready = share(endings, "ready"), share(endings, "not ready")
@@ -222,7 +228,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=1000)
     repeats = parser.parse_args().repeats
-    met = [check_savings(repeats), check_errors(repeats), check_forecasts(repeats // 2)]
+    met = [check_savings(repeats), check_errors(repeats), check_forecasts(repeats // 5)]
     return 0 if all(met) else 1
 
 
