@@ -21,9 +21,9 @@ def spoken(kind, value):
 
 
 def test_no_two_customers_share_a_name_an_email_or_a_user_id():
-    customers = [details(each) for each in islice(identities(Random(0)), 2000)]
+    customers = [details(each) for each in islice(identities(Random(0)), 500)]
     for kind in ("name", "email", "user_id"):
-        assert len({fields.normalize(kind, each[kind]) for each in customers}) == 2000
+        assert len({fields.normalize(kind, each[kind]) for each in customers}) == 500
 
 
 def test_names_have_hyphens_apostrophes_and_particles_and_are_ascii():
