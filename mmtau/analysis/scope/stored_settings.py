@@ -6,7 +6,7 @@ from pydantic import JsonValue
 
 from mmtau.domains.catalog import BUILT_IN, HARD
 from mmtau.records import Condition
-from mmtau.runner.resume_keys import HINTS
+from mmtau.runner.resume_keys import HINTS, SPEAKER_SET
 from mmtau.store.manifest import RunManifest
 
 TaskKind = Literal["builtin", "hard", "tau2", "own", "exam", "imported"]
@@ -34,8 +34,16 @@ def task_kind(manifest: RunManifest, condition: Condition) -> TaskKind:
 
 def engine_name(manifest: RunManifest, role: str) -> str:
     """The name of the run's only `asr` or `tts` engine. Empty if it has none, or several."""
-    engine = _entry(manifest.resume_keys.get("speech"), role)
-    return str(_entry(engine, "model") or engine or "")
+    return _name_of(_entry(manifest.resume_keys.get("speech"), role))
+
+
+def synthesizers(manifest: RunManifest) -> list[str]:
+    """The run's `tts` engine, and those that its speakers have of their own."""
+    names = [engine_name(manifest, "tts")]
+    for key, speakers in manifest.resume_keys.items():
+        if key.startswith(SPEAKER_SET) and isinstance(speakers, dict):
+            names += [_name_of(_entry(speaker, "tts")) for speaker in speakers.values()]
+    return [name for name in dict.fromkeys(names) if name]
 
 
 def hint_count(manifest: RunManifest, condition: Condition) -> int:
@@ -86,6 +94,10 @@ def channel_with_level(condition: Condition) -> str:
     """The channel as the manifest names it, such as "phone at 10 dB"."""
     level = "" if condition.snr is None else f" at {condition.snr:g} dB"
     return f"{condition.channel}{level}"
+
+
+def _name_of(engine: JsonValue) -> str:
+    return str(_entry(engine, "model") or engine or "")
 
 
 def _entry(settings: JsonValue, key: str) -> JsonValue:

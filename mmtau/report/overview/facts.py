@@ -69,7 +69,7 @@ def tested(analysis: Analysis) -> dict[str, str]:
         "Channel": _join_distinct(channels),
         "Speakers": _speakers(analysis),
         "Recogniser": _recogniser(analysis),
-        "Synthesiser": stored_settings.engine_name(analysis.manifest, "tts"),
+        "Synthesiser": ", ".join(stored_settings.synthesizers(analysis.manifest)),
         "Judge": _judge(analysis),
         "Not tested": scope.not_tested(analysis.scope),
     }

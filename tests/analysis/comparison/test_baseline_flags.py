@@ -1,9 +1,9 @@
 import pytest
 
 from mmtau.analysis.gate.run_gate import gate_run
-from tests.support.commands import refusal
+from tests.support.commands import mmtau, refusal
 from tests.support.conversations import VOICE, varied
-from tests.support.runs import MANIFEST, call, store_run
+from tests.support.runs import MANIFEST, call, calls, store_run
 
 
 def run_with(folder, tasks="hard", speakers="mixed", pace=1.0):
@@ -39,3 +39,13 @@ def test_a_gate_never_passes_on_easier_calls_than_its_baseline(baseline, tmp_pat
 def test_compare_names_the_flags_that_match_an_older_baseline(baseline, tmp_path):
     older = store_run(tmp_path, [call(1, True, VOICE)])
     assert "`--tasks builtin --speakers studio`" in refusal("compare", older, baseline)
+
+
+def test_hints_are_a_fix_to_compare_and_not_another_test(tmp_path):
+    without = store_run(tmp_path / "a", calls(VOICE, "- " * 8))
+    hinted = varied(MANIFEST, config=MANIFEST.config | {"asr_hints": "words.txt"})
+    with_hints = store_run(tmp_path / "b", calls(VOICE, "+ " * 8), manifest=hinted)
+    compared = mmtau("compare", without, with_hints, "--json").json
+    assert compared["gaps"] == []
+    assert compared["pairings"][0]["differences"]["pass_1"]["value"] == 1
+    assert compared["settings"] == [{"name": "asr_hints", "before": None, "after": "words.txt"}]

@@ -8,7 +8,15 @@ from playwright.sync_api import expect
 
 from mmtau.ingest.label_sheet_format import COLUMNS, QUESTIONS
 from mmtau.ingest.label_sheets import store_label_sheets
-from mmtau.records import Criterion, Ending, Grade, IrreversibleCallLabel, PersonaNote, Profile
+from mmtau.records import (
+    Criterion,
+    DealtSpeaker,
+    Ending,
+    Grade,
+    IrreversibleCallLabel,
+    PersonaNote,
+    Profile,
+)
 from mmtau.store import write_run
 from tests.support.browser import CHROMIUM, chromium
 from tests.support.conversations import TEXT, VOICE, agent, caller, varied
@@ -312,3 +320,17 @@ def test_reply_time_has_its_unit_among_the_further_metrics(visit, paired):
 def test_an_address_can_filter_by_any_factor(visit, wide):
     page = visit(wide, "#conversations?channel=phone&snr=-5")
     expect(page.locator("#list tbody tr td:nth-child(3)")).to_have_text(["phone at −5 dB"] * 14)
+
+
+def test_a_speaker_groups_figure_leads_to_its_calls_on_every_channel(visit, reported, tmp_path):
+    recorded = []
+    for channel in ("clean", "phone"):
+        condition = varied(VOICE, channel=channel, speakers="mixed")
+        for number, group in enumerate(("Indian men", "US women")):
+            speaker = DealtSpeaker(name=f"voice {number}", group=group)
+            recorded.append(call(number, True, condition, dealt_speaker=speaker))
+    page = visit(reported(store_run(tmp_path, recorded)))
+    page.locator("a[href*=speaker_group]").first.click()
+    expect(tasks(page)).to_have_text(["0", "0"])
+    tasks(page).first.locator("a").click()
+    expect(page.locator("article.call header")).to_contain_text("Speaker: voice 0 (Indian men)")

@@ -5,7 +5,7 @@ import pytest
 from mmtau.records import DealtSpeaker
 from tests.support.commands import mmtau
 from tests.support.conversations import TEXT, VOICE, varied
-from tests.support.runs import calls, store_run
+from tests.support.runs import MANIFEST, calls, store_run
 
 
 @pytest.fixture(scope="module")
@@ -17,7 +17,11 @@ def run(tmp_path_factory):
     ]
     voice = calls(varied(VOICE, speakers="mixed"), "+ -")
     voice = [varied(call, dealt_speaker=who) for call, who in zip(voice, speakers, strict=True)]
-    return store_run(tmp_path_factory.mktemp("mixed"), calls(TEXT, "+ +") + voice)
+    keys = MANIFEST.resume_keys | {"speaker set mixed": {"ann": {}, "raj": {"tts": "kokoro"}}}
+    manifest = varied(MANIFEST, resume_keys=keys)
+    return store_run(
+        tmp_path_factory.mktemp("mixed"), calls(TEXT, "+ +") + voice, manifest=manifest
+    )
 
 
 def words(outcome):
@@ -30,6 +34,7 @@ def test_the_summary_has_each_group_beside_text_and_says_that_accents_are_synthe
     assert re.search(r"Indian 1 100% 0% \(0–79\) −100 ", text)
     assert "Synthetic accents aren't real ones" in text
     assert "Speakers mixed (synthetic)" in text
+    assert "Synthesiser piper, kokoro" in text
     assert "Not tested hard names and ids, real accents," in text
 
 
