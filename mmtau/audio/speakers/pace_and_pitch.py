@@ -39,9 +39,9 @@ def _with_tempo(samples: Samples, tempo: float) -> Samples:
     frame.sample_rate, frame.pts = RATE, 0
     graph.push(frame)
     graph.push(None)
-    pieces = [np.zeros(0, np.float32)]
+    pieces: list[Samples] = [np.zeros(0, np.float32)]
     while True:
         try:
-            pieces.append(graph.pull().to_ndarray().reshape(-1))
+            pieces.append(np.asarray(graph.pull().to_ndarray()[0], np.float32))
         except EOFError:
             return np.concatenate(pieces)
