@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Sequence
 
 import numpy as np
 
@@ -10,6 +10,8 @@ from mmtau.audio.sound import RATE, Samples, decode
 from mmtau.fields import spoken_form
 
 _PAUSE = np.zeros(RATE // 5, np.float32)
+# An assumption. It has to be longer than Piper's silence at a comma, which is up to 0.55 s.
+_HESITATION = np.zeros(RATE * 7 // 10, np.float32)
 # Space after . ! or ?, unless the full stop ends an initial or a title such as "Dr.".
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St)\.)(?<!\bMrs\.)\s+")
 # Longer sentences are cut, because a synthesiser's memory use grows with the square of the length.
@@ -24,9 +26,17 @@ def spoken_sentences(text: str) -> list[str]:
     return pieces
 
 
-def join_sentences(recordings: Iterable[bytes]) -> Samples:
-    """Joins the sentences' FLAC audio, with a pause of 0.2 s before, between and after them."""
+def hesitations_in(sentences: Sequence[str]) -> set[int]:
+    """Returns the indexes of the sentences that break off with "..." before the turn goes on."""
+    return {index for index, sentence in enumerate(sentences[:-1]) if sentence.endswith("...")}
+
+
+def join_sentences(recordings: Iterable[bytes], hesitations: Container[int] = ()) -> Samples:
+    """Joins the sentences' FLAC audio, with a pause of 0.2 s before, between and after them.
+
+    A longer silence follows the sentences whose indexes are in `hesitations`.
+    """
     pieces: list[Samples] = [_PAUSE]
-    for audio in recordings:
-        pieces += [decode(audio), _PAUSE]
+    for index, audio in enumerate(recordings):
+        pieces += [decode(audio), _HESITATION if index in hesitations else _PAUSE]
     return np.concatenate(pieces)

@@ -18,7 +18,7 @@ from mmtau.audio.effects.channel import Channel, read_noise
 from mmtau.audio.effects.noise import BABBLE, BABBLE_SCRIPT, excerpt, mix_babble
 from mmtau.audio.engines import EngineInfo, find_recognizer, find_synthesizer, is_local
 from mmtau.audio.recognizer_setup import Recognizers, RecognizerSetup, engine_name
-from mmtau.audio.sentences import join_sentences, spoken_sentences
+from mmtau.audio.sentences import hesitations_in, join_sentences, spoken_sentences
 from mmtau.audio.settings import EngineChoice, SpeechSettings
 from mmtau.audio.sound import RATE, Samples, encode
 from mmtau.audio.speakers.pace_and_pitch import with_pace_and_pitch
@@ -166,11 +166,13 @@ class Speech:
             chosen = voice_of_party(self._settings, speaker, voice)
             rate = 1.0 if callers_voice(self._settings) else float(rate)
         engine = await self._synthesizer(chosen)
-        sentences = await self._synthesize(engine, spoken_sentences(text), chosen.name, rate)
+        texts = spoken_sentences(text)
+        sentences = await self._synthesize(engine, texts, chosen.name, rate)
         recordings = [sentence.content for sentence in sentences]
         if not any(recordings):
             return Transmission(text)
-        samples = await asyncio.to_thread(join_sentences, recordings)
+        hesitations = hesitations_in(texts) if as_speaker else set()
+        samples = await asyncio.to_thread(join_sentences, recordings, hesitations)
         level = 0.0
         if as_speaker:
             pace, pitch, level = as_speaker.pace, as_speaker.pitch, as_speaker.level

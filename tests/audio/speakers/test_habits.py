@@ -1,16 +1,22 @@
 """A speaker's habits change how a turn is said, and never what it means."""
 
 import re
+from itertools import groupby
 from string import ascii_uppercase
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mmtau import fields
+from mmtau.audio.effects.channel import load_channel
+from mmtau.audio.sound import RATE, decode
 from mmtau.audio.speakers.habits import Habits, with_habits
+from mmtau.audio.speakers.speaker import Speaker
 from mmtau.judges.rules import cues
 from tests.fields.test_round_trips import VALUES, sentence
+from tests.support.speech import with_speech
 
 rates = st.sampled_from([0, 3, 30])
 any_habits = st.builds(
@@ -97,3 +103,16 @@ def test_an_answer_stays_the_same_answer(text, answer, habits, seed):
 def test_any_text_that_could_be_spoken_still_can(text, habits, seed):
     spoken = with_habits(text, habits, seed)
     assert bool(fields.spoken_form(spoken)) == bool(fields.spoken_form(text))
+
+
+@pytest.mark.slow
+def test_piper_is_silent_at_a_pause_and_whisper_still_gets_the_number():
+    spoken = with_habits("It is 202-555-0143.", Habits(pauses=1), seed=0)
+    speaker = Speaker(name="hesitant")
+    sent = with_speech(
+        lambda speech: speech.transmit(spoken, load_channel("clean"), seed=0, as_speaker=speaker)
+    )
+    is_quiet = np.abs(decode(sent.audio)) < 0.01
+    silences = [len(list(run)) / RATE for quiet, run in groupby(is_quiet) if quiet]
+    assert sum(seconds >= 0.7 for seconds in silences) == 2
+    assert fields.word_errors("It is 202-555-0143.", sent.heard)[0] == 0
