@@ -158,7 +158,7 @@ def _lost_call_row(call: LostCall) -> Row:
     query: Query = {"open": call.conversation}
     mishearing = call.mishearing
     if not mishearing:
-        nothing = Cell(note="No mishearing was left unrepaired.")
+        nothing = Cell(note="It wasn't lost to a mishearing.")
         return [Cell(call.task_id, click_filter=query), nothing, Cell()]
     task = Cell(call.task_id, click_filter={**query, "turn": mishearing.turn})
     if not mishearing.field:
