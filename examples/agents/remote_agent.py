@@ -35,8 +35,9 @@ class Agent:
 
     async def take_turn(self, turn):
         """Adds the caller's turn to the history, and connects to mmtau's tools over MCP."""
-        policy = {"role": "system", "content": f"You are a support agent.\n\n{turn['policy']}"}
-        messages = self.conversations.setdefault(turn["conversation"], [policy])
+        if turn["conversation"] not in self.conversations:
+            self.conversations[turn["conversation"]] = first_messages(turn)
+        messages = self.conversations[turn["conversation"]]
         messages.append({"role": "user", "content": content_of(turn)})
         token = {"Authorization": f"Bearer {turn['tools']['token']}"}
         async with (
@@ -64,6 +65,21 @@ class Agent:
                 arguments = json.loads(call.function.arguments or "{}")
                 [result] = (await tools.call_tool(call.function.name, arguments)).content
                 messages.append({"role": "tool", "tool_call_id": call.id, "content": result.text})
+
+
+def first_messages(turn):
+    """The policy, and the call so far. Reading it makes `mmtau explain --from-history` work."""
+    messages = [{"role": "system", "content": f"You are a support agent.\n\n{turn['policy']}"}]
+    for earlier in turn["opening"]:
+        for call in earlier["tool_calls"]:
+            call_id = f"call_{len(messages)}"
+            function = {"name": call["name"], "arguments": json.dumps(call["arguments"])}
+            request = {"id": call_id, "type": "function", "function": function}
+            messages.append({"role": "assistant", "tool_calls": [request]})
+            messages.append({"role": "tool", "tool_call_id": call_id, "content": call["result"]})
+        role = "assistant" if earlier["speaker"] == "agent" else "user"
+        messages.append({"role": role, "content": earlier["text"] or "[Nothing was understood.]"})
+    return messages
 
 
 def content_of(turn):

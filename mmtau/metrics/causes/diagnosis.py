@@ -74,9 +74,9 @@ def _cause_at(record: CallRecord, turn: int) -> CauseName:
     if record.conversation.ending in _AGENT_BROKE_DOWN:
         return "agent_error"
     likely = likely_mishearing(record)
-    if likely and likely.mishearing:
-        if _are_tries_at_one_thing(record, turn, likely.mishearing.turn):
-            return likely.cause
+    likely_turn = likely.mishearing.turn if likely and likely.mishearing else None
+    if likely and likely_turn is not None and _are_tries_at_one_thing(record, turn, likely_turn):
+        return likely.cause
     return _cause_by_what_changed(record, turn)
 
 

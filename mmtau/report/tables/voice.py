@@ -120,7 +120,7 @@ def fields(analysis: Analysis) -> Table:
 
 
 def lost_calls(analysis: Analysis) -> Table:
-    """The calls that failed only in voice, each with the first mishearing that wasn't repaired."""
+    """The calls that failed only in voice, each with the turn at which it was lost."""
     naming = name_conditions(analysis)
     rows = []
     for result, readiness in verdicts(analysis):
@@ -131,7 +131,7 @@ def lost_calls(analysis: Analysis) -> Table:
         rows += grouped(naming.cell(result.condition), group)
     caption = "Voice calls that failed where the same trial passed in text."
     columns = cells(naming.heading, "Task", "Said", "Heard")
-    return Table("First misheard turn that mattered", columns, rows, caption, text_columns=4)
+    return Table("The turn that lost each call", columns, rows, caption, text_columns=4)
 
 
 def unlistenable(analysis: Analysis) -> Table:
