@@ -32,7 +32,8 @@ def audit_caller(sample: Sample, estimator: Estimator) -> CallerAudit | None:
         return None
 
     def rate(fault: str) -> Estimate:
-        return Estimate.of_share((tally.task, tally.caller_fault == fault, 1) for tally in audited)
+        counts = ((tally.task, tally.caller_fault == fault, 1) for tally in audited)
+        return Estimate.of_share(counts, sample.alpha)
 
     def metrics_without(*faults: str) -> dict[str, MetricValue]:
         if not any(tally.caller_fault in faults for tally in audited):

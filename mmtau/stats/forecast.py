@@ -24,8 +24,9 @@ MOST_TASKS = 1000
 """The most further tasks that are considered."""
 
 _FUTURES = 1000
-# Four in five, with a margin for the simulation's own error.
-_SHARE_TO_SETTLE = 0.82
+# Four in five, with a margin: agents that are worth testing lie nearer the threshold than the prior
+# expects.
+_SHARE_TO_SETTLE = 0.85
 # Half a task of each extreme kind is added to the mix, since a small run may not have met them.
 # For either rate alone, this is the uniform prior.
 _PRIOR = {(0.0, 0.0): 0.5, (0.0, 1.0): 0.5, (1.0, 0.0): 0.5, (1.0, 1.0): 0.5}

@@ -40,5 +40,6 @@ def test_a_clear_case_is_settled_early(voice, status):
     assert np.mean([size for _, size in endings]) < 30
 
 
+@pytest.mark.slow
 def test_the_number_of_further_tasks_settles_four_runs_in_five():
     assert verdicts.share_held(verdicts.forecasts(12, repeats=100)) >= 0.75

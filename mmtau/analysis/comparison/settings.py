@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from pydantic import BaseModel, JsonValue
 
 from mmtau.analysis.judge_choice import panel_of
+from mmtau.runner.planning.config import Config
 from mmtau.store import Store
 from mmtau.store.manifest import PANEL
 
@@ -44,7 +45,9 @@ def setting_changes(before: Store, after: Store) -> tuple[SettingChange, ...]:
 
 def _config(store: Store) -> JsonValue:
     manifest = store.manifest()
-    return {"origin": manifest.origin, **manifest.config, "scoring": manifest.scoring}
+    # A run stored by an earlier release lacks the newer keys, which then had their defaults.
+    config = Config().stored() | manifest.config if manifest.config else {}
+    return {"origin": manifest.origin, **config, "scoring": manifest.scoring}
 
 
 def _versions(store: Store) -> JsonValue:

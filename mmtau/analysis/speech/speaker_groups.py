@@ -79,7 +79,7 @@ def _groups_in(samples: Sequence[Sample], estimator: Estimator) -> Iterator[Spea
                 names_by_group[speaker.group].add(speaker.name)
     for group, tallies in sorted(tallies_by_group.items()):
         # A task's calls on several channels count as its trials, so the task stays the unit.
-        calls = Sample(samples[0].condition, tallies)
+        calls = Sample(samples[0].condition, tallies, looks=samples[0].looks)
         yield SpeakerGroup(
             conditions=tuple(sample.condition for sample in samples),
             group=group,
