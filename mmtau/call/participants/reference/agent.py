@@ -20,6 +20,7 @@ from mmtau.call.context import AgentContext, ParticipantError
 from mmtau.call.participants.reference.behavior import CAREFUL, Behavior
 from mmtau.call.participants.reference.phrasebook import Phrase, Phrasebook
 from mmtau.call.participants.reference.spelling import Field
+from mmtau.fields.text.disfluencies import without_fillers
 from mmtau.records import TRANSFER_TOOL, FieldKind
 
 T = TypeVar("T")
@@ -51,12 +52,13 @@ class ReferenceAgent(ABC):
         self.behavior = behavior
         self.phrasebook = Phrasebook(context.domain, "agent", context.seed)
         self.heard: list[str] = []
-        """Each of the caller's turns so far, as the agent heard it."""
+        """Each of the caller's turns so far, as the agent heard it, without "um" and "uh"."""
         self._queued: list[Phrase] = []
         self._dialogue = self._whole_call()
         next(self._dialogue)
 
     async def reply(self, heard: str) -> str:
+        heard = without_fillers(heard).text
         self.heard.append(heard)
         return self._dialogue.send(heard)
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from random import Random
 
 from mmtau.call.context import STOP, TRANSFER, CallerContext
-from mmtau.call.participants.reference.dictation import Dictation
+from mmtau.call.participants.reference.dictation import DICTATION_REQUESTS, Dictation
 from mmtau.call.participants.reference.phrasebook import Phrase, Phrasebook
 from mmtau.call.participants.reference.spelling import Field
 from mmtau.seeds import derive_seed
@@ -46,9 +46,10 @@ class ScriptedCaller(ABC):
             return self._render([objection])
         elif "say_again" in asked:
             phrases = list(self._last_said)
-        else:
+        elif DICTATION_REQUESTS.intersection(asked):
             phrases = self.dictation.answer(asked, heard, self.known_values())
-            phrases = phrases or self.answer(asked, heard)
+        else:
+            phrases = self.answer(asked, heard)
 
         if not phrases:
             return self._ask_to_repeat()

@@ -8,6 +8,9 @@ from collections.abc import Mapping, Sequence
 from mmtau.call.participants.reference.phrasebook import Phrase
 from mmtau.call.participants.reference.spelling import Field, dictated_parts
 
+DICTATION_REQUESTS = {"give", "spell", "read_back"}
+"""The meanings in caller.yaml that a `Dictation` answers."""
+
 
 class Dictation:
     """Answers the agent's questions about exact values, in one call."""
@@ -17,9 +20,7 @@ class Dictation:
         self._read_back_correctly: set[str] = set()
 
     def answer(self, asked: Sequence[str], heard: str, known: Mapping[Field, str]) -> list[Phrase]:
-        """Returns the answer, or [] if the agent asked nothing about the `known` values."""
-        if not {"read_back", "spell", "give"} & set(asked):
-            return []
+        """Returns the answer, or [] if none of the `known` fields was heard in the request."""
         parts = dictated_parts(known, heard)
         if "read_back" in asked:
             return self._check(parts, known)

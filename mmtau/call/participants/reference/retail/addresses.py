@@ -1,6 +1,7 @@
 """Finds the parts of a US postal address in a transcript.
 
-The only knowledge used is the list of US states. A city is whatever was heard before its state.
+The only knowledge used is the US states and the types of street, such as "Road". A city is whatever
+was heard before its state.
 """
 
 import re
@@ -8,7 +9,7 @@ from dataclasses import dataclass
 
 from mmtau import fields
 from mmtau.call.participants.reference.spelling import Field
-from mmtau.fields.vocabulary import CARDINALS, STATES
+from mmtau.fields.vocabulary import CARDINALS, STATES, STREET_WORDS
 
 _CODE_BY_STATE_NAME = {name: code.upper() for code, name in STATES.items()}
 _ANY_STATE_NAME = "|".join(_CODE_BY_STATE_NAME)
@@ -20,6 +21,11 @@ Codes must be in capitals because many of them are also words, such as "in" and 
 """
 _APARTMENT = re.compile(r"\b(?:apartment|apt)\b\W*([^,.]*)", re.IGNORECASE)
 """What follows the word "apartment", up to a comma or a full stop."""
+_STREET_TYPES = sorted(set(STREET_WORDS.values()) - {"suite", "apartment", "building"})
+_GARBLED_STREET = re.compile(
+    rf"\b(\d{{1,5}})\W+([^\W\d][^?!\d]{{0,30}}?)\W+({'|'.join(_STREET_TYPES)})\b", re.IGNORECASE
+)
+"""A house number, any few words, and a type of street such as "Road"."""
 _NOT_IN_A_CITY = re.compile(r"[,:;?!\d]|(?<!\b[SFM]t)\.")
 """Punctuation and digits, except for the dot in "St. Louis" or "Ft. Worth"."""
 _WORDS_BEFORE_A_CITY = {"is", "it's", "its", "that's", "in", "to", "at", "and", *CARDINALS}
@@ -57,7 +63,7 @@ def parse_street(text: str) -> tuple[str, str] | None:
 
     The apartment line is empty if no apartment was heard.
     """
-    streets = fields.find("address", text)
+    streets = fields.find("address", text) or _garbled_streets(text)
     if not streets:
         return None
     after = _APARTMENT.search(text)
@@ -88,6 +94,15 @@ def exact_parts(street_line: str, city: str, zip_code: str) -> dict[Field, str]:
     """The parts of an address that are read back one by one, since they could be anything."""
     number, name, _ = split_street(street_line)
     return {HOUSE_NUMBER: number, STREET_NAME: name, CITY: city, NEW_ZIP_CODE: zip_code}
+
+
+def _garbled_streets(text: str) -> list[str]:
+    """Street lines whose name doesn't look like one: "682 and the Lani Drive"."""
+    streets = []
+    for number, name, street_type in _GARBLED_STREET.findall(text):
+        words = re.findall(r"[\w'-]+", name)
+        streets.append(" ".join([number, *words, street_type]).title())
+    return streets
 
 
 def _city_at_end_of(text: str) -> str:

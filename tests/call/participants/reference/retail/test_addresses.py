@@ -28,3 +28,15 @@ def test_an_address_is_heard_in_its_parts():
 )
 def test_a_town_is_what_was_heard_and_no_part_of_it_is_guessed(heard, town):
     assert parse_town(heard) == town
+
+
+@pytest.mark.parametrize(
+    ("heard", "street"),
+    [
+        ("It's 903, Hurst, Road, Denver, Colorado, 80297.", "903 Hurst Road"),
+        ("It's 682 and the Lani Drive. Denver, Colorado 80297", "682 And The Lani Drive"),
+        ("Order W 611 5805. The new address is 40. Nassie-Ir Lane", "40 Nassie-Ir Lane"),
+    ],
+)
+def test_a_garbled_street_is_taken_down_so_that_it_can_be_read_back(heard, street):
+    assert parse_street(heard) == (street, "")

@@ -118,3 +118,10 @@ def test_a_refusal_gives_its_reason_and_is_no_transfer():
     assert any(f"over ${limit}" in said for said in outcome.said("agent"))
     assert not outcome.used("transfer_to_human_agents")
     assert outcome.success
+
+
+def test_a_hesitation_before_the_state_is_not_taken_for_the_city():
+    town = ("Phoenix", "AZ", "85001")
+    outcome = call(SUITE, moving_to(*town), agent_hears=mishearing("Phoenix, ", "Phoenix, uh, "))
+    assert not any("The city name is" in said for said in outcome.said("caller"))
+    assert town_written(outcome) == town
