@@ -68,7 +68,8 @@ class Capture:
             if self._missing:
                 yield from self._ask_for(self._missing)
             else:
-                yield from self._read_back(self._unconfirmed)
+                # No record backs these values up, and part of a correction may have been lost.
+                yield from self._read_back(self._unconfirmed, needs_yes=True)
         return dict(self._values)
 
     def look_up(self, find: Callable[[Values], T | None]) -> Dialogue[T | None]:
@@ -125,8 +126,11 @@ class Capture:
         if not self._take_values(wanted, answer, spelled=wants_spelling):
             self._agent.note_mishearing()
 
-    def _read_back(self, wanted: Sequence[Field]) -> Dialogue[None]:
-        """Reads the values back, and takes the caller's yes or their corrections."""
+    def _read_back(self, wanted: Sequence[Field], *, needs_yes: bool = False) -> Dialogue[None]:
+        """Reads the values back, and takes the caller's yes or their corrections.
+
+        Correcting some values confirms the others, unless `needs_yes` is set.
+        """
         read = {field: self._values[field] for field in wanted}
         phrases = []
         for field, value in read.items():
@@ -135,7 +139,8 @@ class Capture:
         answer = yield from self._say(Phrase("read_back"), *phrases, Phrase("is_that_right"))
 
         corrected = self._take_values(wanted, answer, spelled=True)
-        if corrected or self._agent.first_meaning_parser("yes_or_no")(answer) == "yes":
+        is_yes = self._agent.first_meaning_parser("yes_or_no")(answer) == "yes"
+        if is_yes or (corrected and not needs_yes):
             self._confirmed |= set(wanted) - set(corrected)
         if self._unconfirmed:
             self._agent.note_mishearing()

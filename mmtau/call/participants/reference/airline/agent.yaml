@@ -26,6 +26,8 @@ says:
   check_booking: >-
     You want a new booking from {origin} to {destination} on {day}, in {cabin} class, for {count},
     with {bags} and {insurance}.
+  # "Is that right?" would tell the caller that a dictated value is being read back.
+  is_that_correct: Is that correct?
 
   will_book: >-
     I'll book {flights}, one way from {origin} to {destination}, in {cabin} class, for

@@ -166,7 +166,8 @@ class AirlineCaller(ScriptedCaller):
         was_read_back = self.dictation.was_read_back
         for passenger in new_passengers(request):
             name, born = passenger.name, passenger.birth_date.isoformat()
-            is_name_right = was_read_back(name.last_name) or closest_name([str(name)], heard)
+            is_name_settled = was_read_back(name.first_name) and was_read_back(name.last_name)
+            is_name_right = is_name_settled or closest_name([str(name)], heard)
             is_date_right = was_read_back(born) or fields.mentions("birth_date", born, heard)
             if name != self._goal.name and not (is_name_right and is_date_right):
                 return False

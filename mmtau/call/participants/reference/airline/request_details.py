@@ -48,7 +48,7 @@ class RequestDetails:
         behavior = self._agent.behavior
         if not behavior.reads_back or (has_digits and not behavior.checks_digits):
             return
-        if not (yield from self._agent.confirm(read_back, Phrase("is_that_right"))):
+        if not (yield from self._agent.confirm(read_back, Phrase("is_that_correct"))):
             self._agent.note_mishearing()
             raise Correction
 

@@ -83,6 +83,19 @@ def test_a_misheard_letter_in_a_new_passengers_name_is_put_right(suite):
     assert any(f"{letters}-X" in said for said in outcome.said("agent"))
 
 
+def test_a_name_whose_correction_was_cut_off_is_read_back_again(suite):
+    task = simple_task(suite, "change_passenger")
+    one_letter_too_many = mishearing("name is ", "name is X-")
+    is_cut_off = iter([True])
+
+    def channel(said):
+        if said.startswith("No, that's") and next(is_cut_off, False):
+            return said.split(" The last name")[0]
+        return one_letter_too_many(said)
+
+    assert call(suite, task, agent_hears=channel).success
+
+
 def test_a_misheard_year_of_birth_is_put_right(suite):
     task = simple_task(suite, "change_passenger")
     year = str(request_of(task).joining.birth_date.year)
