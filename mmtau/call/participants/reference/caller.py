@@ -48,6 +48,8 @@ class ScriptedCaller(ABC):
             phrases = list(self._last_said)
         elif DICTATION_REQUESTS.intersection(asked):
             phrases = self.dictation.answer(asked, heard, self.known_values())
+            # A domain may end a question of its own with "Is that right?" too.
+            phrases = phrases or self.answer(asked, heard)
         else:
             phrases = self.answer(asked, heard)
 

@@ -33,7 +33,7 @@ def test_without_reading_back_it_asks_for_no_spelling_even_when_it_mishears(doma
 @each_domain
 def test_without_trying_again_one_mishearing_ends_the_call(domain):
     suite, agent = suite_of(domain), agent_with(tries_again=False)
-    task = next(task for task in suite.tasks if task.goal.get("identifies_by") != "email")
+    task = suite.tasks[0]
     assert call(suite, task, agent=agent).success
     assert call(suite, task, agent_hears=first_answer_misheard()).success
     outcome = call(suite, task, agent=agent, agent_hears=first_answer_misheard())

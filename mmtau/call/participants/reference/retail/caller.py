@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from mmtau import fields
 from mmtau.call.context import CallerContext
 from mmtau.call.participants.reference.caller import ScriptedCaller
+from mmtau.call.participants.reference.dictation import DICTATION_REQUESTS
 from mmtau.call.participants.reference.fuzzy_matching import find_names, sounds_like
 from mmtau.call.participants.reference.phrasebook import Phrase, as_list
 from mmtau.call.participants.reference.retail.addresses import (
@@ -69,7 +70,7 @@ class RetailCaller(ScriptedCaller):
 
     def answer(self, asked: Sequence[str], heard: str) -> list[Phrase]:
         """Returns the answer to the agent's turn, or [] if nothing in it was understood."""
-        if not asked:
+        if DICTATION_REQUESTS.issuperset(asked):
             return []
         if "who" in asked:
             return self._identity[:1] if self.traits.withholds else self._identity
