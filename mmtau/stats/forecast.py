@@ -15,6 +15,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 from mmtau.stats.intervals import Floats, normal_quantile, wilson_ends
@@ -103,7 +104,9 @@ def _rate(counts: Floats, rates: Floats, trials: int, alpha: float) -> _Rate:
     return _Rate(value, *wilson_ends(value, size, alpha), deviations, size)
 
 
-def _compare_ratio(counts: Floats, top: _Rate, bottom: _Rate, least: float) -> tuple[Floats, ...]:
+def _compare_ratio(
+    counts: Floats, top: _Rate, bottom: _Rate, least: float
+) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     """In which futures `intervals.rate_ratio` lies wholly above `least`, and in which below.
 
     That is where the interval of top − least × bottom lies wholly above or below 0.
