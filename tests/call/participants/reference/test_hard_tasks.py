@@ -28,9 +28,7 @@ def assert_solved_with_consent(suite, **setting):
 @each_domain
 @pytest.mark.parametrize("reads_back", [True, False])
 def test_it_solves_hard_tasks_in_text_with_or_without_reading_back(domain, reads_back):
-    assert_solved_with_consent(
-        hard_suite_of(domain, 0, 6), agent=agent_with(reads_back=reads_back)
-    )
+    assert_solved_with_consent(hard_suite_of(domain, 0, 6), agent=agent_with(reads_back=reads_back))
 
 
 @pytest.mark.slow
