@@ -21,6 +21,13 @@ def short_list(names: Sequence[str]) -> str:
     return ", ".join(names[:_LISTED]) + more
 
 
+def listed(names: Sequence[str]) -> str:
+    """Joins names as a sentence does: "a, b and c"."""
+    if len(names) < 2:
+        return "".join(names)
+    return f"{', '.join(names[:-1])} and {names[-1]}"
+
+
 def points(share: float) -> str:
     """Formats a fraction as a percentage without the sign: 0.75 gives "75".
 

@@ -30,6 +30,9 @@ def agreement(
     random: Annotated[
         int, typer.Option(metavar="N", min=0, help="Random conversations on that sheet.")
     ] = 30,
+    details: Annotated[
+        bool, typer.Option("--details", help="Also print every table of statistics.")
+    ] = False,
     as_json: AsJson = False,
 ) -> int:
     """Compare judges with each other, people and known truth."""
@@ -51,7 +54,7 @@ def agreement(
         if as_json:
             print(found.model_dump_json(indent=2, ensure_ascii=True))
         else:
-            print_agreement(found)
+            print_agreement(found, details=details)
         print_report_path(write_report(store, analyse(store), found), as_json=as_json)
     return ExitStatus.DONE if found.complete else ExitStatus.INCOMPLETE
 

@@ -157,7 +157,10 @@ def test_planted_faults_score_the_rules_with_no_key(tmp_path):
     command = ("run", "judge-agreement", "--limit", 24, "--out", tmp_path / "run")
     shown = mmtau(*command)
     assert shown.status == 0
-    assert "takes success and critical fields from the record" in shown.out
+    assert len(shown.out.splitlines()) < 60
+    details = mmtau("agreement", tmp_path / "run", "--details").out
+    assert details.startswith("Going by planted faults, judge rules ")
+    assert "takes success and critical fields from the record" in " ".join(details.split())
     found = mmtau("agreement", tmp_path / "run", "--json").json
     assert (found["raters"], found["conversations"]) == (["rules", "truth"], 24)
     assert "confirmed" in {detection["label"] for detection in found["judges"][0]["detections"]}

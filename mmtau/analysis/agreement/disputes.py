@@ -40,6 +40,12 @@ class Dispute(BaseModel, frozen=True):
         return -decisive, -len(self.disagreements), self.conversation
 
 
+def can_differ(by_rater: Mapping[str, FlatLabels]) -> bool:
+    """Whether at least two raters answered the same question about the conversation."""
+    answers = sum(len(labels) for labels in by_rater.values())
+    return answers > len(all_keys(by_rater.values()))
+
+
 def find_dispute(conversation_id: str, by_rater: Mapping[str, FlatLabels]) -> Dispute | None:
     """The raters' disagreements on one conversation, or None if they have none."""
     disagreements = []

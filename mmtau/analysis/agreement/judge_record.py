@@ -22,7 +22,8 @@ from mmtau.analysis.agreement.rating_table import (
     RatingTable,
     compare_pair,
 )
-from mmtau.analysis.agreement.ratings import Rated, flatten
+from mmtau.analysis.agreement.ratings import RECORD, Rated, Raters, flatten
+from mmtau.analysis.agreement.trust import LabelTrust, measure_trust
 from mmtau.analysis.breakdown import Facts
 from mmtau.analysis.verdict import Status, status_of
 from mmtau.metrics.definitions import HEADLINE, MM_TAP
@@ -34,9 +35,6 @@ from mmtau.records import Condition, Labels
 from mmtau.stats.intervals import Clusters, rate_difference
 from mmtau.stats.sequential import Looks
 from mmtau.wording import describe
-
-RECORD = "\0record"
-"""The name under which the labels that the record proves are listed. No rater can have it."""
 
 _Samples = Mapping[Condition, Sample]
 
@@ -62,6 +60,8 @@ class JudgeRecord(BaseModel, frozen=True):
     name: str
     scored: int
     judged: int
+    trust: tuple[LabelTrust, ...]
+    """Whether it gives each label reliably, where there is a reference to compare with."""
     leniency: Estimate
     """Its pass rate minus the graded one, on the same conversations: 0.17 is 17 points."""
     accuracy: dict[str, Estimate]
@@ -122,18 +122,14 @@ class JudgeCollector:
         self,
         first_judge: "JudgeCollector",
         ratings: Sequence[LabelRatings],
-        truth: str | None,
+        raters: Raters,
         numbering: Numbering,
         estimator: Estimator,
         with_verdicts: bool,
         facts: Facts,
         looks: Looks,
     ) -> JudgeRecord:
-        """Builds the judge's `JudgeRecord`.
-
-        `ratings` has the ratings of all raters. `truth` is the name of the rater that has the true
-        labels, if there is one.
-        """
+        """Builds the judge's `JudgeRecord`. `ratings` has the ratings of all raters."""
         samples = arrange(self._tallies, {}, looks)
         all_judged = arrange(self._all_judged_tallies, {}, looks)
         first_samples = arrange(first_judge._tallies, {}, looks)
@@ -149,15 +145,16 @@ class JudgeCollector:
                 changes_verdict = verdicts != _verdicts(first_samples, estimator, facts)
 
         detections: list[Detection] = []
-        if truth:
+        if raters.truth:
             for label_ratings in ratings:
-                detections += label_ratings.detections(self.name, truth)
+                detections += label_ratings.detections(self.name, raters.truth)
         against_record = compare_pair(ratings, self.name, RECORD)
         against_itself = compare_pair(self._repeats.by_label(numbering), "first", "repeat")
         return JudgeRecord(
             name=self.name,
             scored=sum(len(sample.finished) for sample in samples.values()),
             judged=sum(len(sample.judged) for sample in samples.values()),
+            trust=tuple(measure_trust(ratings, self.name, raters)),
             leniency=_leniency(samples, all_judged),
             accuracy={pair.label: pair.raw for pair in against_record},
             self_agreement=tuple(against_itself),

@@ -28,9 +28,9 @@ _VALUES: tuple[Value, ...] = (
     *get_args(Cause),
 )
 _CODES = {value: code for code, value in enumerate(_VALUES)}
-_UNKNOWN = -1
+UNKNOWN = -1
 """The rater labelled the conversation, but left this label unknown."""
-_NOT_RATED = -2
+NOT_RATED = -2
 """The rater didn't label the conversation."""
 
 # For these labels a "no" is the fault. For the others, any value but "no" and "none" is one.
@@ -116,6 +116,11 @@ class LabelRatings(NamedTuple):
         """The columns of these raters."""
         return self.codes[:, [self.raters.index(rater) for rater in raters]]
 
+    def is_fault(self, codes: Codes) -> NDArray[np.bool_]:
+        """Which of these answers find something, such as a misheard turn or a needless one."""
+        faultless_answer = self.label in _FAULT_IS_NO
+        return (codes >= 0) & ~np.isin(codes, [_CODES[faultless_answer], _CODES["none"]])
+
     def compare(self, first: str, second: str) -> PairAgreement | None:
         """How far two raters agree, or None if they rated no unit in common."""
         by_first, by_second, clusters = self._rated_by_both(first, second)
@@ -131,7 +136,7 @@ class LabelRatings(NamedTuple):
             first=first,
             second=second,
             label=self.label,
-            raw=_share(by_first == by_second, clusters),
+            raw=share_of(by_first == by_second, clusters),
             kappa=Estimate(**(kappa._asdict() if kappa else {}), n=len(by_first)),
             values=tuple(_VALUES[code] for code in used_codes),
             confusion=tuple(confusion),
@@ -141,18 +146,16 @@ class LabelRatings(NamedTuple):
         """The rater's precision and recall, for each value of this label that is a fault."""
         given, true, clusters = self._rated_by_both(rater, truth)
         all_given, all_true = self.codes_of([rater, truth]).T
-        true_where_unknown = all_true[(all_given == _UNKNOWN) & (all_true >= 0)]
-        faultless_answer = self.label in _FAULT_IS_NO
-        for code in np.unique(np.concatenate([given, true, true_where_unknown])):
-            if _VALUES[code] in (faultless_answer, "none"):
-                continue
+        true_where_unknown = all_true[(all_given == UNKNOWN) & (all_true >= 0)]
+        codes = np.unique(np.concatenate([given, true, true_where_unknown]))
+        for code in codes[self.is_fault(codes)]:
             reported, real = given == code, true == code
             unknown = int((true_where_unknown == code).sum())
             yield Detection(
                 label=self.label,
                 value=_VALUES[code],
-                precision=_share(real[reported], clusters[reported]),
-                recall=_share(reported[real], clusters[real]),
+                precision=share_of(real[reported], clusters[reported]),
+                recall=share_of(reported[real], clusters[real]),
                 unknown=unknown / (unknown + int(real.sum())) if unknown else 0,
             )
 
@@ -200,9 +203,10 @@ def compare_pair(ratings: Iterable[LabelRatings], first: str, second: str) -> li
 
 def _code(labels: FlatLabels | None, key: RatingKey) -> int:
     if labels is None:
-        return _NOT_RATED
-    return _CODES[labels[key].value] if key in labels else _UNKNOWN
+        return NOT_RATED
+    return _CODES[labels[key].value] if key in labels else UNKNOWN
 
 
-def _share(hits: NDArray[np.bool_], clusters: Codes) -> Estimate:
+def share_of(hits: NDArray[np.bool_], clusters: Codes) -> Estimate:
+    """The share of hits, with an interval that allows for the clusters."""
     return Estimate.of_clusters(share_by_cluster(hits, clusters))

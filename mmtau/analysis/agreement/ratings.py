@@ -27,6 +27,9 @@ from mmtau.records import (
 
 Value = bool | str
 
+RECORD = "\0record"
+"""The name under which the labels that the record proves are listed. No rater can have it."""
+
 UNIT_LABELS = {
     "agent_turns": (
         "necessary",

@@ -12,15 +12,15 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from mmtau.analysis.agreement.disputes import Dispute, find_dispute
-from mmtau.analysis.agreement.judge_record import RECORD, JudgeCollector, JudgeRecord
+from mmtau.analysis.agreement.disputes import Dispute, can_differ, find_dispute
+from mmtau.analysis.agreement.judge_record import JudgeCollector, JudgeRecord
 from mmtau.analysis.agreement.rating_table import (
     LabelRatings,
     Numbering,
     PairAgreement,
     RatingTable,
 )
-from mmtau.analysis.agreement.ratings import Rated, Raters, flatten_by_rater, proven_labels
+from mmtau.analysis.agreement.ratings import RECORD, Rated, Raters, flatten_by_rater, proven_labels
 from mmtau.analysis.breakdown import Facts
 from mmtau.errors import InputError
 from mmtau.metrics.estimates import Estimator
@@ -61,12 +61,19 @@ class Agreement(RaterAgreement, frozen=True):
     informed: tuple[str, ...]
     """Judges that take the checkable labels from the record, and so can't get them wrong."""
     slices: tuple[AgreementSlice, ...]
+    compared: int
+    """On how many conversations two or more raters answered the same question."""
     disputed: int
-    """How many conversations the raters differ on."""
+    """How many of those the raters differ on."""
     disputes: tuple[Dispute, ...]
     """The most important of the disputed conversations."""
     complete: bool
     """Whether every judge has judged every scored conversation."""
+
+    @property
+    def has_reference(self) -> bool:
+        """Whether any rater is a person or the known truth."""
+        return len(self.raters) > len(self.judges)
 
 
 def measure_agreement(
@@ -95,7 +102,7 @@ def measure_agreement(
     task_ids: list[str] = []
     finished: list[int] = []
     slices: dict[_SliceKey, list[int]] = defaultdict(list)
-    disputed = 0
+    compared = disputed = 0
     disputes: list[Dispute] = []
 
     for number, rated in enumerate(conversations):
@@ -114,6 +121,7 @@ def measure_agreement(
         table.add(number, {**by_rater, RECORD: proven_labels(rated)})
         for key in _slices_of(conversation, tasks or {}):
             slices[key].append(number)
+        compared += can_differ(by_rater)
         if dispute := find_dispute(conversation.id, by_rater):
             disputed += 1
             disputes = heapq.nsmallest(most_disputes, [*disputes, dispute], key=Dispute.sort_key)
@@ -127,7 +135,7 @@ def measure_agreement(
         collector.record(
             collectors[0],
             ratings,
-            raters.truth,
+            raters,
             numbering,
             estimator,
             with_verdicts,
@@ -143,6 +151,7 @@ def measure_agreement(
         judges=tuple(judges),
         informed=tuple(raters.informed),
         slices=_compare_in_slices(ratings, raters, slices, numbering),
+        compared=compared,
         disputed=disputed,
         disputes=tuple(disputes),
         complete=all(judge.judged == judge.scored for judge in judges),

@@ -14,6 +14,7 @@ from mmtau.report.figures import personas as persona_figures
 from mmtau.report.figures import scores as score_figures
 from mmtau.report.figures import voice as voice_figures
 from mmtau.report.figures.canvas import Figure
+from mmtau.report.overview.judge_trust import further_findings, judge_finding
 from mmtau.report.page.extra_section import ExtraSection
 from mmtau.report.table import Matrices, Table
 from mmtau.report.tables import agreement as raters
@@ -79,7 +80,7 @@ def sections(
         result += _agent_sections(analysis)
     if agreement:
         title = "Can the judge be trusted?"
-        result.append(_section("Judges", title, _judges(agreement), raters.BEYOND_CHANCE))
+        result.append(_section("Judges", title, _judges(agreement), judge_finding(agreement)))
     result.append(_section("Cost", "Cost and latency", _cost(analysis)))
     return [section for section in result if section.blocks]
 
@@ -172,17 +173,22 @@ def _personas(analysis: Analysis) -> Iterator[Block]:
 
 
 def _judges(agreement: Agreement) -> Iterator[Block]:
-    pairs, by_judge = raters.pairs(agreement), raters.metrics_by_judge(agreement)
-    yield from _shown(
-        raters.judges(agreement), raters.consequences(agreement), raters.accuracy(agreement)
-    )
-    # These tables are a planted run's main result, so they are never folded.
-    yield from (Block(table=table) for table in raters.detections(agreement) if table.rows)
-    yield from _shown(*raters.corrected(agreement), *pairs[:1])
+    trust = raters.trust(agreement)
+    yield Block(sentences=further_findings(agreement))
+    yield from _shown(*trust[:1], *raters.corrected(agreement)[:1])
     yield from _shown(raters.disputes(agreement, "Disputes", conversations=4, labels_each=2))
-    yield from _folded(raters.disputes(agreement, "All the weightiest disputes", labels_each=6))
-    yield from _shown(*by_judge[:1])
-    yield from _folded(*by_judge[1:], *pairs[1:], *raters.repeats(agreement))
+    yield from _folded(
+        raters.disputes(agreement, "All the weightiest disputes", labels_each=6),
+        *trust[1:],
+        *raters.corrected(agreement)[1:],
+        raters.judges(agreement),
+        raters.consequences(agreement),
+        raters.accuracy(agreement),
+        *raters.detections(agreement),
+        *raters.metrics_by_judge(agreement),
+        *raters.pairs(agreement),
+        *raters.repeats(agreement),
+    )
     yield from (Block(matrices=matrices) for matrices in raters.confusions(agreement))
     yield from _folded(raters.alpha(agreement), raters.slices(agreement))
 

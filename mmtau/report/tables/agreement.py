@@ -13,9 +13,12 @@ from mmtau.analysis.agreement.judge_record import JudgedCondition, JudgeRecord
 from mmtau.analysis.agreement.rating_table import PairAgreement
 from mmtau.analysis.agreement.ratings import Value
 from mmtau.analysis.agreement.results import Agreement
+from mmtau.analysis.agreement.trust import BAR, Standing
 from mmtau.metrics.definitions import define
+from mmtau.metrics.estimates import Estimate
 from mmtau.report.naming import Naming, underscores_to_spaces
 from mmtau.report.numbers import (
+    UNDEFINED,
     decimal,
     decimal_cell,
     metric_cell,
@@ -23,15 +26,43 @@ from mmtau.report.numbers import (
     points_cell,
     share_cell,
 )
+from mmtau.report.overview.judge_trust import disputed_share
 from mmtau.report.table import Cell, Matrices, Query, Row, Table, cells, grouped
 from mmtau.report.tables.metrics import names_in, with_arrow
 from mmtau.store.manifest import TRUTH
 
-BEYOND_CHANCE = (
+_BEYOND_CHANCE = (
     "Kappa and alpha are agreement beyond chance: 1 is perfect and 0 is guessing. "
-    "They are undefined where the answers never vary."
+    "They are undefined where the answers never vary. "
+    "“Too few cases” means that kappa could be anything from guessing to good."
 )
 _YES_NO = {True: "yes", False: "no", None: "–"}
+_STANDINGS: dict[Standing, str] = {
+    "trusted": "yes",
+    "unreliable": "no",
+    "often_unknown": "often no answer",
+    "unproven": "too few cases",
+}
+_GOOD_KAPPA = 0.6
+
+
+def trust(agreement: Agreement) -> list[Table]:
+    """For each judge, a table of whether it can be trusted on each label, and the evidence."""
+    columns = cells("Label", "Trusted", "Cases found", "Findings right")
+    caption = (
+        "A case is something to be found, such as a misheard turn. Trust needs both shares shown "
+        f"to be at least {percent(BAR)}, and no unconfirmed action taken for confirmed."
+    )
+    tables = []
+    for judge in agreement.judges:
+        rows = []
+        for each in judge.trust:
+            standing = cells(_label_text(each.label), _STANDINGS[each.standing])
+            if each.found.n or each.right.n:
+                rows.append([*standing, _count_cell(each.found), _count_cell(each.right)])
+        title = f"What {judge.name} can be trusted on"
+        tables.append(Table(title, columns, rows, caption, text_columns=2))
+    return tables
 
 
 def judges(agreement: Agreement) -> Table:
@@ -76,7 +107,9 @@ def repeats(agreement: Agreement) -> list[Table]:
 def alpha(agreement: Agreement) -> Table:
     """The agreement of all raters together, on each label."""
     rows = [cells(_label_text(label), decimal(value)) for label, value in agreement.alpha.items()]
-    return Table("Krippendorff's alpha over all raters", cells("Label", "Alpha"), rows)
+    return Table(
+        "Krippendorff's alpha over all raters", cells("Label", "Alpha"), rows, _BEYOND_CHANCE
+    )
 
 
 def confusions(agreement: Agreement) -> list[Matrices]:
@@ -154,7 +187,7 @@ def slices(agreement: Agreement) -> Table:
         ]
         rows += grouped(Cell(f"{part.by}: {part.value}"), group)
     columns = cells("Slice", "Raters", "Label", "Agree", "Kappa")
-    return Table("By escalation and difficulty", columns, rows, text_columns=3)
+    return Table("By escalation and difficulty", columns, rows, _BEYOND_CHANCE, text_columns=3)
 
 
 def disputes(
@@ -179,8 +212,8 @@ def disputes(
             ]
             rows += grouped(Cell(subject, dispute.conversation, click_filter=query), opinions)
     caption = (
-        f"Raters differ on {agreement.disputed:,} of {agreement.conversations:,} conversations. "
-        f"{len(shown)} are shown here; those on consent and success come first."
+        f"{disputed_share(agreement)} The table shows {len(shown)}; "
+        "those on consent and success come first."
     )
     return Table(
         title, cells("On what", "Rater", "Says", "Evidence"), rows, caption, text_columns=4
@@ -209,11 +242,23 @@ def _by_pair_of_raters(agreement: Agreement) -> dict[tuple[str, str], list[PairA
 
 def _agreement_table(title: str, by_label: Sequence[PairAgreement]) -> Table:
     rows = [_agreement_row(pair) for pair in by_label]
-    return Table(title, cells("Label", "Agree", "Kappa"), rows)
+    return Table(title, cells("Label", "Agree", "Kappa"), rows, _BEYOND_CHANCE)
 
 
 def _agreement_row(pair: PairAgreement) -> Row:
-    return [Cell(_label_text(pair.label)), share_cell(pair.raw), decimal_cell(pair.kappa)]
+    return [Cell(_label_text(pair.label)), share_cell(pair.raw), _kappa_cell(pair.kappa)]
+
+
+def _kappa_cell(kappa: Estimate) -> Cell:
+    """Kappa and its interval, unless that interval runs from guessing to good agreement."""
+    interval = kappa.interval
+    if interval and interval.low <= 0 and interval.high >= _GOOD_KAPPA:
+        return Cell("too few cases", detail=f"n = {kappa.n:,}")
+    return decimal_cell(kappa)
+
+
+def _count_cell(share: Estimate) -> Cell:
+    return Cell(f"{share.count:,} of {share.n:,}" if share.n else UNDEFINED)
 
 
 def _metric_rows(by_judge: Sequence[JudgedCondition]) -> list[Row]:

@@ -1,21 +1,44 @@
-"""Prints the output of `mmtau agreement`: how well the run's judges and human labels agree."""
+"""Prints the output of `mmtau agreement`: whether the run's judges can be trusted."""
 
 from rich.console import Console
 
 from mmtau.analysis.agreement.results import Agreement
+from mmtau.report.overview.judge_trust import further_findings, judge_finding
 from mmtau.report.tables import agreement as tables
 from mmtau.report.terminal.screen import Screen
 from mmtau.wording import counted
 
 
-def print_agreement(agreement: Agreement, console: Console | None = None) -> None:
-    """Prints the main tables.
+def print_agreement(
+    agreement: Agreement, console: Console | None = None, *, details: bool = False
+) -> None:
+    """Prints the finding and its evidence. `details` adds the tables of statistics.
 
     Agreement by subgroup, the confusion matrices and most disputes appear only in the HTML report.
     """
     screen = Screen(console)
+    screen.paragraph(judge_finding(agreement), "bold")
+    for finding in further_findings(agreement):
+        screen.paragraph(finding)
     raters = ", ".join(agreement.raters)
     screen.paragraph(f"{counted(agreement.conversations, 'conversation')}, rated by {raters}.")
+    for table in tables.trust(agreement)[: None if details else 1]:
+        screen.table(table)
+    if details:
+        _print_details(agreement, screen)
+    else:
+        screen.paragraph(
+            "For agreement on each label, disputes, and metrics corrected by people's labels: "
+            "mmtau agreement RUN --details",
+            "dim",
+        )
+    if not agreement.has_reference:
+        screen.paragraph("To test a judge on these calls: mmtau agreement RUN --sheet labels.xlsx")
+    if not agreement.complete:
+        screen.paragraph("A judge has conversations left: see `mmtau judge`.", "bold yellow")
+
+
+def _print_details(agreement: Agreement, screen: Screen) -> None:
     # Krippendorff's alpha is shown only for three or more raters. With two, it would repeat the
     # kappa of that pair.
     alpha = [tables.alpha(agreement)] if len(agreement.raters) > 2 else []
@@ -33,8 +56,6 @@ def print_agreement(agreement: Agreement, console: Console | None = None) -> Non
     ):
         screen.table(table)
     if agreement.pairs:
-        screen.paragraph(f"Ranges are 95% intervals. {tables.BEYOND_CHANCE}", "dim")
+        screen.paragraph("Ranges are 95% intervals.", "dim")
     else:
         screen.paragraph("No two raters labelled the same thing. Add a judge, or give --labels.")
-    if not agreement.complete:
-        screen.paragraph("A judge has conversations left: see `mmtau judge`.", "bold yellow")
