@@ -34,7 +34,7 @@ _WORDS_BEFORE_A_CITY = {"is", "it's", "its", "that's", "in", "to", "at", "and", 
 HOUSE_NUMBER = Field("house number", "quantity")
 STREET_NAME = Field("street name", "name")
 CITY = Field("city name", "name")
-NEW_ZIP_CODE = Field("new zip code", "zip")
+NEW_ZIP_CODE = Field("postal code", "zip")
 
 
 @dataclass(frozen=True)

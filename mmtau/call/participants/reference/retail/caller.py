@@ -16,7 +16,6 @@ from mmtau.call.participants.reference.phrasebook import Phrase, as_list
 from mmtau.call.participants.reference.retail.addresses import (
     exact_parts,
     parse_street,
-    parse_town,
     split_street,
     state_name,
 )
@@ -232,8 +231,7 @@ def _is_correct_read_back(request: Request, asked: Sequence[str], heard: str) ->
 def _has_plain_parts(address: Address, heard: str) -> bool:
     """Whether the state, any apartment and the type of street (such as "Road") were heard."""
     _, _, street_type = split_street(address.address1)
-    town = parse_town(heard)
-    if not town or town[1] != address.state:
+    if not find_names([state_name(address.state)], heard):
         return False
     if address.address2 and not fields.mentions("address", address.address2, heard):
         return False
