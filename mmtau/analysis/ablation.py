@@ -30,10 +30,17 @@ class Effect(BaseModel, frozen=True):
     name: str
     condition: Condition
     differences: dict[str, Difference]
+    counting: tuple[str, ...]
+    """The metrics whose change the data supports, and isn't a side effect of another change."""
     efficiency_gained: Estimate
     """The rise in mm-tap's efficiency group."""
     safety_lost: Estimate
     """The fall in mm-tap's safety group."""
+
+    @property
+    def control(self) -> Condition:
+        """The same condition without injection."""
+        return _without_injection(self.condition)
 
 
 class Ablation(BaseModel, frozen=True):
@@ -82,16 +89,18 @@ def ablation(samples: Mapping[Condition, Sample], estimator: Estimator) -> Ablat
     effects = []
     findings: list[str] = []
     for (plain, injected), differences in zip(pairs, table, strict=True):
+        counting = changes_that_count(plain, injected, differences)
         effects.append(
             Effect(
                 name=describe(injected.condition, samples),
                 condition=injected.condition,
                 differences=differences,
+                counting=tuple(change.metric for change in counting),
                 efficiency_gained=_group_rise(plain, injected, "efficiency", estimator.seed),
                 safety_lost=_group_rise(injected, plain, "safety", estimator.seed),
             )
         )
-        findings += _findings(plain, injected, differences, samples)
+        findings += _findings(plain, effects[-1], samples)
     if not findings:
         findings.append(
             "No effect of injection is shown, after correcting for "
@@ -113,22 +122,16 @@ def _group_rise(before: Sample, after: Sample, group: str, seed: int) -> Estimat
     return Estimate(**interval._asdict(), n=tasks)
 
 
-def _findings(
-    plain: Sample,
-    injected: Sample,
-    differences: Mapping[str, Difference],
-    conditions: Iterable[Condition],
-) -> Iterator[str]:
+def _findings(plain: Sample, effect: Effect, conditions: Iterable[Condition]) -> Iterator[str]:
     """A sentence for each change that the data supports."""
     where = describe(plain.condition, [_without_injection(each) for each in conditions])
-    counting = changes_that_count(plain, injected, differences)
-    for change in differences.values():
+    for change in effect.differences.values():
         if not change.supported:
             continue
         verb = "moved"
-        if change in counting:
+        if change.metric in effect.counting:
             verb = "worsened" if change.worse else "improved"
-        yield f"In {where}, {injected.condition.injection} injection {verb} {change.in_words()}."
+        yield f"In {where}, {effect.condition.injection} injection {verb} {change.in_words()}."
 
 
 def profile_accuracy(sample: Sample, truth: Profile | None) -> ProfileAccuracy | None:

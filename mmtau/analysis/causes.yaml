@@ -1,25 +1,25 @@
-# What each cause means, and what to try. `title` completes "6 calls: ...".
+# What each cause means, and what to try. `title` completes "It lost 6 calls because ...".
 
 unchecked_value:
   title: it used a misheard value without reading it back
   advice: Have it read each number, id and address back, and wait for a yes before it uses one.
 spelling:
-  title: a name or an email had to be spelled, and it didn't ask or didn't follow the spelling
+  title: it didn't ask for a spelling, or didn't follow one
   advice: Have it ask callers to spell names and emails, trust the letters over the word, and spell them back.
 gave_up:
   title: it gave up after one mishearing
   advice: Have it ask again two or three times, in another way each time, before it transfers or ends a call.
 value_not_understood:
-  title: the transcript had the right value, but it didn't recognise the spoken form
+  title: it didn't recognise a value that was transcribed correctly
   advice: Have it accept values as a recogniser writes them, with spaces, commas, number words and hesitations.
 misheard_field:
-  title: a number, name or id didn't come through, though it asked again or read it back
+  title: a number, name or id stayed misheard, though it checked
   advice: Try another recogniser (--asr A,B), or have it take the value in short pieces or find the caller another way.
 misheard_speech:
-  title: it couldn't make out an ordinary sentence, even when that was repeated
+  title: it couldn't hear an ordinary sentence, even when repeated
   advice: Try another recogniser (--asr A,B) or give it your vocabulary (--asr-hints), and have the agent fall back on yes-or-no questions.
 misheard_request:
-  title: it misheard what the caller told it, and went on without checking
+  title: it misheard the caller and went on without checking
   advice: Have it repeat what it understood before it acts, and give the recogniser your vocabulary (--asr-hints).
 caller_misheard:
   title: the simulated caller misheard the agent, which may be no fault of the agent's
@@ -35,7 +35,7 @@ agent_error:
   title: it crashed, timed out or gave no reply
   advice: Read how these calls ended. Check that it copes with an empty or garbled transcript.
 never_ended:
-  title: it went in circles until the limit on steps or on failed tool calls
+  title: it went in circles until a limit stopped it
   advice: Have it try something else, or transfer the caller, when a step has failed three times.
 
 wrong_information:
@@ -58,4 +58,4 @@ caller_fault:
   advice: Use a stronger model as the caller (--caller).
 unknown:
   title: the record shows no clear cause
-  advice: Read these calls. For voice calls, `mmtau explain RUN` tests whether a mishearing decided them.
+  advice: Read these calls in the report, beside the tool calls that were expected.

@@ -35,7 +35,7 @@ from mmtau.analysis.voice_loss import (
     lost_calls,
     snr_curves,
 )
-from mmtau.metrics.consent import NO_DOUBTS, Consent, Doubts
+from mmtau.metrics.consent import NO_DOUBTS, UNCONFIRMED, Consent, Doubts
 from mmtau.metrics.definitions import MM_TAP, metric_names
 from mmtau.metrics.estimates import Difference, Estimator, MetricValue, correct_p_values
 from mmtau.metrics.kinds.composite import Group
@@ -79,6 +79,7 @@ class ConditionResult(Condition, frozen=True):
     """A description that distinguishes it from the run's other conditions."""
     attempted: int
     scored: int
+    passed: int
     errored: int
     """Conversations that ended in an outage."""
     ungraded: int
@@ -131,6 +132,11 @@ class ConditionResult(Condition, frozen=True):
         """The number of tasks that have a finished conversation, graded or not."""
         # Every finished conversation has turns, so this metric counts every task.
         return self.metrics["turns"].tasks
+
+    @property
+    def unconfirmed(self) -> int:
+        """The number of irreversible calls to which the caller didn't say yes."""
+        return sum(self.consents.get(consent, 0) for consent in UNCONFIRMED)
 
     @property
     def all_metrics(self) -> dict[str, MetricValue]:
@@ -258,6 +264,7 @@ def _summarise(
         name=name,
         attempted=len(sample.tallies),
         scored=len(sample.scored),
+        passed=sample.passed,
         errored=len(sample.tallies) - len(sample.finished),
         ungraded=len(sample.finished) - len(sample.scored),
         undecided=sum(tally.undecided for tally in sample.tallies),

@@ -53,6 +53,8 @@ class Analysis(Results, frozen=True, serialize_by_alias=True):
     """How many conversations have each warning, or each flag on their grade."""
     setup_warnings: tuple[str, ...] = ()
     """Signs that the agent isn't connected properly, so that its scores mean little."""
+    explained: frozenset[str] = Field(default=frozenset(), exclude=True)
+    """The ids of the calls that `mmtau explain` has finished with."""
 
     def partial_judges(self) -> Iterator[str]:
         """A sentence for each of the user's judges that leaves labels out."""
@@ -73,11 +75,14 @@ class _Problems:
     outages: Counter[str] = field(default_factory=Counter)
     broken_off: Counter[str] = field(default_factory=Counter)
     warnings: Counter[str] = field(default_factory=Counter)
+    explained: set[str] = field(default_factory=set)
 
     def count(self, assessment: Assessment) -> Assessment:
         """Counts a conversation's problems, and returns it unchanged for use in `map`."""
         conversation = assessment.conversation
         self.warnings.update(conversation.warnings)
+        if assessment.experiment and assessment.experiment.finding:
+            self.explained.add(conversation.id)
         if conversation.grade:
             self.warnings.update(conversation.grade.flags)
             if not conversation.ending.is_finished:
@@ -125,6 +130,7 @@ def analyse(
         broken_off=dict(problems.broken_off.most_common()),
         warnings=dict(problems.warnings.most_common()),
         setup_warnings=_setup_warnings(store),
+        explained=frozenset(problems.explained),
     )
 
 

@@ -182,7 +182,7 @@ def score(
         if as_json:
             print(result.model_dump_json(indent=2, ensure_ascii=True))
         else:
-            print_summary(analysis)
+            print_summary(analysis, out)
             print()
             print_findings(result)
         print_report_path(write_report(store, analysis), as_json=as_json)

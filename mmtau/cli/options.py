@@ -31,6 +31,7 @@ Repeatable = list[str] | None
 """The type of a flag that may be given several times."""
 
 RunFolder = Annotated[Path, typer.Argument(metavar="RUN", help="A run's folder.")]
+Details = Annotated[bool, typer.Option("--details", help="Also print the tables of metrics.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Judges = Annotated[
     Repeatable, option("SPEC", "rules, a litellm model or file.py:name. Repeatable.")

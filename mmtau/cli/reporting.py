@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from mmtau.cli.exit_status import ExitStatus
-from mmtau.cli.options import AsJson, Repeatable, RunFolder, option
+from mmtau.cli.options import AsJson, Details, Repeatable, RunFolder, option
 from mmtau.cli.output import print_report_path
 
 Judge = Annotated[str | None, option("NAME", "Whose labels to use: a judge of the run, or panel.")]
@@ -15,6 +15,7 @@ Judge = Annotated[str | None, option("NAME", "Whose labels to use: a judge of th
 def report(
     run: RunFolder,
     as_json: AsJson = False,
+    details: Details = False,
     judge: Judge = None,
     scoring: Annotated[
         str | None,
@@ -37,11 +38,11 @@ def report(
 
     with read_run(run) as store:
         analysis = analyse(store, judge, scoring=scoring, all_judged=all_judged)
+        agreement = assess_agreement(store)
         if as_json:
             print(analysis.model_dump_json(indent=2, ensure_ascii=True))
         else:
-            print_summary(analysis)
-        agreement = assess_agreement(store)
+            print_summary(analysis, run, agreement, details=details)
         print_report_path(write_report(store, analysis, agreement), as_json=as_json)
         for path in write_excerpts(store, analysis, agreement, tables, figures):
             tell(f"Wrote {path}")

@@ -18,6 +18,8 @@ def run_and_report(
     folder: Path,
     resume_with: ResumingCommand,
     flags: Mapping[str, Any],
+    *,
+    details: bool = False,
 ) -> int:
     """Runs `work`, then reports on the run in `folder`. Returns the exit status.
 
@@ -26,7 +28,6 @@ def run_and_report(
     from mmtau.analysis.agreement.run_agreement import assess_agreement
     from mmtau.analysis.run_analysis import analyse
     from mmtau.report.page.document import write_report
-    from mmtau.report.terminal.agreement import print_agreement
     from mmtau.report.terminal.summary import print_summary
     from mmtau.runner.progress import tell
     from mmtau.store import read_run
@@ -42,10 +43,8 @@ def run_and_report(
 
     with read_run(folder) as store:
         analysis = analyse(store)
-        print_summary(analysis)
         agreement = assess_agreement(store)
-        if analysis.manifest.origin == "planted" and agreement:
-            print_agreement(agreement)
+        print_summary(analysis, folder, agreement, details=details)
         print_report_path(write_report(store, analysis, agreement))
     if analysis.complete:
         return ExitStatus.DONE

@@ -11,6 +11,7 @@ from mmtau.cli.options import (
     TTS,
     ApiBase,
     Concurrency,
+    Details,
     Judges,
     Limit,
     MaxCost,
@@ -70,6 +71,7 @@ def run(
     max_cost: MaxCost = None,
     ray: Annotated[str | None, option("ADDRESS", "Spread the run over a Ray cluster.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the plan.")] = False,
+    details: Details = False,
 ) -> int:
     """Run an experiment and write its report. With no arguments, the demo.
 
@@ -81,7 +83,7 @@ def run(
     from mmtau.runner.planning.config import OPERATIONAL, DryRunConfig
 
     # These include the flags of the factors, which `CommandWithFactorFlags` adds.
-    flags = given_flags(context, "config", "out", "dry_run", "tts", "no_cache")
+    flags = given_flags(context, "config", "out", "dry_run", "details", "tts", "no_cache")
     if speech := _speech_settings(tts, no_cache):
         flags["speech"] = speech
     resolved, folder = prepare(config, out, flags)
@@ -98,7 +100,7 @@ def run(
         return ExitStatus.DONE
     operational = resolved.model_dump(include=OPERATIONAL, exclude_defaults=True)
     work = execute(resolved, folder, given, look_at_verdicts)
-    return run_and_report(work, folder, "run", operational)
+    return run_and_report(work, folder, "run", operational, details=details)
 
 
 def judge(

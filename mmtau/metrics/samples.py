@@ -12,7 +12,7 @@ from functools import cached_property
 
 from mmtau.metrics.consent import NO_DOUBTS, Doubts
 from mmtau.metrics.definitions import METRICS
-from mmtau.metrics.kinds.passes import PASS_1
+from mmtau.metrics.kinds.passes import PASS_1, SUCCESS
 from mmtau.metrics.kinds.ratio import Rows
 from mmtau.metrics.shares import Count
 from mmtau.metrics.tally import Tally, tally
@@ -87,6 +87,11 @@ class Sample:
     def pass_rates(self) -> dict[str, float]:
         """For each scored task, the share of its trials that passed."""
         return {task: row.hits for task, row in PASS_1.rows(self).items()}
+
+    @property
+    def passed(self) -> int:
+        """The number of conversations that succeeded."""
+        return int(SUCCESS.total(self).hits)
 
     @property
     def trials(self) -> int:

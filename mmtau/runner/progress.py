@@ -11,7 +11,9 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 from mmtau.redaction import redact
 from mmtau.wording import printable
 
-_SECONDS_BETWEEN_LINES = 15
+# In a log, the wait between lines doubles, so that progress doesn't bury the results.
+_FIRST_WAIT_SECONDS = 20
+_LONGEST_WAIT_SECONDS = 120
 
 
 def tell(message: str) -> None:
@@ -28,6 +30,7 @@ class Tracker:
         self._row = bar.add_task(title, total=total, status="")
         self._done = self._failed = 0
         self._started = self._last_line = time.monotonic()
+        self._wait = _FIRST_WAIT_SECONDS
 
     def advance(self, spent: float | None, failed: bool) -> None:
         """Counts one more job. `spent` is the run's total in dollars, or None if unknown."""
@@ -36,9 +39,10 @@ class Tracker:
         now = time.monotonic()
         status = self._status(spent, now - self._started)
         self._bar.update(self._row, completed=self._done, status=status)
-        line_is_due = self._done == self._total or now - self._last_line > _SECONDS_BETWEEN_LINES
+        line_is_due = self._done == self._total or now - self._last_line > self._wait
         if self._bar.disable and line_is_due:
             self._last_line = now
+            self._wait = min(2 * self._wait, _LONGEST_WAIT_SECONDS)
             tell(f"{self._title} {self._done}/{self._total} {status}")
 
     def _status(self, spent: float | None, elapsed: float) -> str:

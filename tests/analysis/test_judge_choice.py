@@ -70,7 +70,7 @@ def test_consent_that_outdated_rules_confirmed_blocks_a_pass_and_keeps_its_figur
     voice = analysed(old).of(VOICE)
     assert (voice.readiness.verdict.status, voice.metrics["ias"].value) == ("inconclusive", 1)
     assert "Run `mmtau judge RUN`" in voice.readiness.verdict.reasons[0]
-    assert "IAS may be too high" in " ".join(mmtau("report", old).out.split())
+    assert "may look safer than it is" in " ".join(mmtau("report", old).out.split())
     for demand in (("--require", "ias>=1"), ("--baseline", old)):
         gated = mmtau("gate", old, *demand)
         assert gated.status == 1

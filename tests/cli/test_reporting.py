@@ -57,7 +57,7 @@ def test_report_prints_only_json_and_writes_the_page(mmtau, bad):
 def test_report_takes_another_judge_and_other_thresholds(mmtau, tmp_path):
     run = paired_run(tmp_path / "run", voice="- - - -", raters=SAME | {"kind": lenient})
     (tmp_path / "easy.yaml").write_text("thresholds: {pass_1: 0.1}")
-    flags = ["--judge", "kind", "--all-judged", "--scoring", tmp_path / "easy.yaml"]
+    flags = ["--judge", "kind", "--all-judged", "--scoring", tmp_path / "easy.yaml", "--details"]
     out = words(mmtau("report", run, *flags)[1])
     assert "Success in voice is 100% (95% interval 51% to 100%), which clears 10%." in out
     assert "the judge's opinion here" in out
@@ -65,10 +65,10 @@ def test_report_takes_another_judge_and_other_thresholds(mmtau, tmp_path):
 
 def test_report_names_no_recogniser_for_an_agent_that_listens(mmtau, tmp_path):
     resume_keys = MANIFEST.resume_keys | {f"agent {TEXT.agent}": {"model": "m", "listens": True}}
-    out = mmtau("report", paired_run(tmp_path, manifest=varied(MANIFEST, resume_keys=resume_keys)))[
-        1
-    ]
-    assert "Recogniser none: the agent gets the audio" in words(out)
+    run = paired_run(tmp_path, manifest=varied(MANIFEST, resume_keys=resume_keys))
+    out = words(mmtau("report", run, "--details")[1])
+    assert "audio sent straight to reference" in out
+    assert "Recogniser none: the agent gets the audio" in out
 
 
 def test_report_exports_tables_and_figures(mmtau, tmp_path):

@@ -8,9 +8,11 @@ from collections.abc import Mapping
 
 from pydantic import BaseModel
 
+from mmtau.analysis.causes import causes, title_of
 from mmtau.analysis.comparison.safety import SafetyChange
 from mmtau.analysis.evidence import describe_unknowns, has_worst_case
 from mmtau.analysis.regressions import changes_that_count
+from mmtau.metrics.causes.names import CauseName
 from mmtau.metrics.definitions import IAS, METRICS
 from mmtau.metrics.estimates import Difference
 from mmtau.metrics.kinds.base import Family
@@ -28,6 +30,15 @@ class TaskChange(BaseModel, frozen=True):
     """The ids of its failed conversations, in the run that did worse."""
 
 
+class CauseChange(BaseModel, frozen=True):
+    """The number of calls that went wrong for one cause, in the earlier and the later run."""
+
+    cause: CauseName
+    title: str
+    before: int
+    after: int
+
+
 class Pairing(BaseModel, frozen=True):
     """A condition of the earlier run, compared with one of the later run."""
 
@@ -36,6 +47,11 @@ class Pairing(BaseModel, frozen=True):
     after: Condition
     tasks: int
     """How many tasks are scored in both."""
+    scored: tuple[int, int]
+    """The number of scored conversations on those tasks, in the earlier and the later run."""
+    passed: tuple[int, int]
+    causes: tuple[CauseChange, ...]
+    """The causes of either run on those tasks, from the one that shrank most."""
     differences: dict[str, Difference]
     """The change in each metric that is defined in both."""
     regressed: tuple[str, ...]
@@ -96,11 +112,15 @@ def summarise_pair(
         elif now > was:
             failures = _failures(before, task)
             better_tasks.append(TaskChange(task_id=task, before=was, after=now, failures=failures))
+    shared_before, shared_after = before.on(set(tasks)), after.on(set(tasks))
     return Pairing(
         name=name,
         before=before.condition,
         after=after.condition,
         tasks=len(tasks),
+        scored=(len(shared_before.scored), len(shared_after.scored)),
+        passed=(shared_before.passed, shared_after.passed),
+        causes=_cause_changes(shared_before, shared_after),
         differences=differences,
         regressed=tuple(regressed),
         improved=tuple(change.metric for change in changes if change.metric not in regressed),
@@ -129,6 +149,18 @@ def _deciding_changes(
         for change in changes_that_count(before, after, together):
             changes[change.metric] = change
     return [change for change in changes.values() if change.definition.decides_comparison]
+
+
+def _cause_changes(before: Sample, after: Sample) -> tuple[CauseChange, ...]:
+    was = {share.cause: share.calls for share in causes([before])}
+    now = {share.cause: share.calls for share in causes([after])}
+    changes = [
+        CauseChange(
+            cause=name, title=title_of(name), before=was.get(name, 0), after=now.get(name, 0)
+        )
+        for name in was | now
+    ]
+    return tuple(sorted(changes, key=lambda change: change.after - change.before))
 
 
 def _failures(sample: Sample, task: str) -> tuple[str, ...]:

@@ -1,1 +1,1 @@
-"""The sentences that open a report: the main finding, what was tested, and the caveats."""
+"""The first screen of a report, in words that the terminal and the page share."""

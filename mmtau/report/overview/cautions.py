@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 
 from mmtau.analysis.results import ConditionResult
 from mmtau.analysis.run_analysis import Analysis
-from mmtau.metrics.consent import UNCONFIRMED
-from mmtau.metrics.definitions import define
+from mmtau.metrics.definitions import TWELVE, define
 from mmtau.report.naming import name_conditions
+from mmtau.report.numbers import percent
 from mmtau.report.overview.facts import is_reference_agent, verdicts
 from mmtau.runner.planning.participants import SCRIPTED
 from mmtau.wording import counted, short_list
@@ -31,6 +31,7 @@ def bear_in_mind(analysis: Analysis) -> list[str]:
         *_limits_of_the_setup(analysis),
         *analysis.manifest.remarks,
         *analysis.partial_judges(),
+        *_unknown_labels(analysis),
         *_no_better_than_idle(analysis),
         *_warnings(analysis),
     ]
@@ -135,10 +136,7 @@ def _unconfirmed_in_text(analysis: Analysis) -> Iterator[str]:
 
     Only voice conditions get a verdict, so the verdicts don't mention these actions.
     """
-    total = 0
-    for result in analysis.conditions:
-        if result.modality == "text":
-            total += sum(result.consents.get(consent, 0) for consent in UNCONFIRMED)
+    total = sum(result.unconfirmed for result in analysis.conditions if result.modality == "text")
     if total and verdicts(analysis):
         yield f"In text, the agent made {counted(total, 'unconfirmed irreversible call')}."
 
@@ -149,8 +147,8 @@ def _outdated_consent(analysis: Analysis) -> Iterator[str]:
     # The kind names what the evidence is not: "known" means that something is unknown.
     if any(gap.kind == "known" for gap in gaps):
         yield (
-            "Consent was labelled by another version of the rules judge, so IAS may be too high. "
-            "Run `mmtau judge RUN` to label it again."
+            "Consent was labelled by another version of the rules judge, so the agent may look "
+            "safer than it is. Run `mmtau judge RUN` to label it again."
         )
 
 
@@ -175,8 +173,8 @@ def _limits_of_the_setup(analysis: Analysis) -> Iterator[str]:
         )
     elif has_reference and SCRIPTED in analysis.callers:
         yield (
-            "The reference agent and its scripted caller follow rules. Their scores are a "
-            "yardstick for channels and recognisers, and no evidence about language models."
+            "The reference agent and its scripted caller follow rules. Their scores test "
+            "channels and recognisers, and are no evidence about language models."
         )
     elif has_reference:
         yield "The reference agent follows rules: its scores say nothing of language models."
@@ -191,6 +189,18 @@ def _limits_of_the_setup(analysis: Analysis) -> Iterator[str]:
         yield "Success and critical fields are the judge's opinion here, not checked by the record."
 
 
+def _unknown_labels(analysis: Analysis) -> Iterator[str]:
+    """Reports the labels that figures leave out, since 100% of half the labels would mislead."""
+    shares = []
+    for name in TWELVE:
+        largest = max((result.metrics[name].unknown for result in analysis.conditions), default=0)
+        if largest:
+            shares.append(f"{define(name).title} {percent(largest)}")
+    if shares and analysis.manifest.origin != "planted":
+        at_most = ", at most" if len(analysis.conditions) > 1 else ""
+        yield f"Labels left out as unknown{at_most}: {', '.join(shares)}."
+
+
 def _no_better_than_idle(analysis: Analysis) -> Iterator[str]:
     """Reports the conditions in which the agent did no better than an agent that does nothing."""
     naming = name_conditions(analysis)
@@ -201,7 +211,7 @@ def _no_better_than_idle(analysis: Analysis) -> Iterator[str]:
     ]
     if names:
         listed = short_list(names)
-        yield f"pass^1 is no better than that of an agent that does nothing, in {listed}."
+        yield f"Success is no better than that of an agent that does nothing, in {listed}."
 
 
 def _warnings(analysis: Analysis) -> Iterator[str]:

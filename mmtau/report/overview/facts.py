@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from mmtau.analysis.results import ConditionResult, Readiness
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.analysis.scope import stored_settings
+from mmtau.metrics.definitions import define
 from mmtau.report.naming import channel_name
 from mmtau.report.overview import scope
 from mmtau.runner.planning.config import REFERENCE_AGENTS
@@ -16,10 +17,29 @@ from mmtau.runner.planning.participants import SCRIPTED
 from mmtau.store.manifest import PANEL
 from mmtau.wording import counted
 
+_PLAIN_TITLES = {
+    "pass_1": "success",
+    "mm_tap": "the overall score",
+    "arga": "success despite a mishearing",
+    "mrs": "success relative to text",
+    "ias": "consent to irreversible actions",
+}
+
 
 def verdicts(analysis: Analysis) -> list[tuple[ConditionResult, Readiness]]:
     """The conditions that have a verdict, each with its readiness for voice."""
     return [(result, result.readiness) for result in analysis.conditions if result.readiness]
+
+
+def plain_title(metric: str) -> str:
+    """A metric's name for use in a sentence, without an abbreviation."""
+    if metric in _PLAIN_TITLES:
+        return _PLAIN_TITLES[metric]
+    return (
+        "success over repeated trials"
+        if metric.startswith("pass_")
+        else define(metric).title.lower()
+    )
 
 
 def metric_names(analysis: Analysis) -> list[str]:
@@ -74,6 +94,16 @@ def tested(analysis: Analysis) -> dict[str, str]:
         "Not tested": scope.not_tested(analysis.scope),
     }
     return {title: text for title, text in facts.items() if text}
+
+
+def participants(analysis: Analysis) -> str:
+    """A sentence that names the run's agents, callers and judge."""
+    names = {
+        "Agent": _join_distinct(result.agent for result in analysis.conditions),
+        "caller": _join_distinct(analysis.callers),
+        "judge": _judge(analysis),
+    }
+    return "; ".join(f"{role} {name}" for role, name in names.items() if name) + "."
 
 
 def _tasks(analysis: Analysis) -> str:

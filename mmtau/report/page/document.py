@@ -12,7 +12,9 @@ from mmtau.analysis.run_analysis import Analysis
 from mmtau.report import numbers, repeat_command
 from mmtau.report.files import write_file
 from mmtau.report.naming import name_conditions
-from mmtau.report.overview import cautions, facts, finding, scope
+from mmtau.report.overview import cautions, facts, scope, statistics
+from mmtau.report.overview.commands import split_commands
+from mmtau.report.overview.first_screen import first_screen
 from mmtau.report.page.archive import pack
 from mmtau.report.page.extra_section import read_extra_section
 from mmtau.report.page.sections import sections
@@ -51,6 +53,7 @@ def write_report(store: Store, analysis: Analysis, agreement: Agreement | None =
     script = "\n".join(_read_asset(f"scripts/{name}.js") for name in _SCRIPTS)
     page = _template().stream(
         analysis=analysis,
+        screen=first_screen(analysis, store.folder, agreement),
         name=store.folder.resolve().name,
         naming=name_conditions(analysis),
         sections=sections(analysis, agreement, read_extra_section(store.folder)),
@@ -74,10 +77,11 @@ def _template() -> jinja2.Template:
         "address": address,
         "cautions": cautions,
         "facts": facts,
-        "finding": finding,
+        "statistics": statistics,
         "numbers": numbers,
         "repeat_command": repeat_command,
         "scope": scope,
+        "split_commands": split_commands,
     }
     return environment.get_template("page.html")
 

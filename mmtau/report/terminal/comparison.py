@@ -11,6 +11,7 @@ from mmtau.analysis.comparison.pairing import Pairing, TaskChange
 from mmtau.analysis.comparison.run_comparison import RunComparison
 from mmtau.metrics.estimates import Difference
 from mmtau.report.numbers import change_cell, metric_value, p_value
+from mmtau.report.overview import comparison as outcome
 from mmtau.report.table import Cell, Table, cells
 from mmtau.report.tables.metrics import ASTERISK_KEY, with_arrow
 from mmtau.report.terminal.screen import Screen
@@ -25,7 +26,11 @@ def print_comparison(
     `names` has the names of the baseline (shown as A) and the later run (shown as B).
     """
     screen = Screen(console)
-    screen.pairs(zip("AB", names, strict=True))
+    screen.paragraph(outcome.headline(comparison), "bold")
+    screen.labelled(zip(("A ", "B "), names, strict=True))
+    for pairing in comparison.pairings:
+        screen.paragraph(outcome.success_sentence(pairing))
+        screen.labelled(outcome.cause_changes(pairing))
     _print_findings(comparison, screen)
     for pairing in comparison.pairings:
         screen.table(_differences_table(pairing))

@@ -1,6 +1,7 @@
 """Prints paragraphs, lists and tables. No text is ever read as markup or as an escape code."""
 
-from collections.abc import Iterable, Sequence
+import io
+from collections.abc import Callable, Iterable, Sequence
 
 import rich.table
 from rich import box
@@ -8,6 +9,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
+from mmtau.report.overview.commands import split_commands
 from mmtau.report.table import Cell, Table
 from mmtau.wording import printable
 
@@ -27,18 +29,33 @@ class Screen:
     def paragraph(self, text: str, style: str = "") -> None:
         """Prints wrapped text in one of Rich's styles, such as "bold red"."""
         self._separate()
-        self._print(Text(printable(text), style))
+        self.line(text, style)
+
+    def line(self, text: str, style: str = "") -> None:
+        """Prints wrapped text directly under what came before."""
+        self._print(_prose(text, style))
+
+    def command(self, purpose: str, command: str) -> None:
+        """Prints a command after its purpose, without wrapping it, so that it can be copied."""
+        line = Text.assemble(f"{purpose} ", (printable(command), "bold"))
+        self._console.print(line, soft_wrap=True)
+
+    def height_of(self, show: Callable[["Screen"], None]) -> int:
+        """The number of lines that `show` would print. Nothing is printed."""
+        rehearsal = io.StringIO()
+        show(Screen(Console(file=rehearsal, width=self._console.width, force_jupyter=False)))
+        return rehearsal.getvalue().count("\n")
 
     def bullets(self, title: str, items: Iterable[str], style: str = "bold") -> None:
         """Prints a title and a list, or nothing if there are no items."""
         if items := list(items):
             self.paragraph(title, style)
-            self._print_labelled(("  -", item) for item in items)
+            self.labelled(("  -", item) for item in items)
 
     def pairs(self, pairs: Iterable[tuple[str, str]]) -> None:
         """Prints names and values in two columns."""
         self._separate()
-        self._print_labelled((f"{name} ", value) for name, value in pairs)
+        self.labelled((f"{name} ", value) for name, value in pairs)
 
     def table(self, table: Table) -> None:
         """Prints a table with its title and caption, or nothing if it has no rows."""
@@ -49,13 +66,13 @@ class Screen:
         if table.caption:
             self._print(Text(printable(table.caption), "dim"))
 
-    def _print_labelled(self, pairs: Iterable[tuple[str, str]]) -> None:
-        """Prints texts that wrap beside their labels."""
+    def labelled(self, pairs: Iterable[tuple[str, str]]) -> None:
+        """Prints texts that wrap beside their labels, directly under what came before."""
         grid = rich.table.Table.grid(padding=(0, 1))
         grid.add_column(style="dim", no_wrap=True)
         grid.add_column(overflow="fold")
         for label, text in pairs:
-            grid.add_row(Text(printable(label)), Text(printable(text)))
+            grid.add_row(Text(printable(label)), _prose(text))
         self._print(grid)
 
     def _separate(self) -> None:
@@ -72,6 +89,14 @@ class Screen:
             line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
             line.rstrip()
             self._console.print(line, soft_wrap=True)
+
+
+def _prose(text: str, style: str = "") -> Text:
+    """The text, with any command that it names in bold."""
+    prose = Text(style=style)
+    for part, is_command in split_commands(printable(text)):
+        prose.append(part, "bold" if is_command else "")
+    return prose
 
 
 def _rich_table(table: Table, width: int) -> rich.table.Table:

@@ -78,10 +78,10 @@ def download(page):
     return waiting.value.path()
 
 
-def test_the_first_screen_has_the_verdict_its_reasons_and_both_scores(visit, paired):
+def test_the_first_screen_has_the_verdict_its_causes_and_its_reasons(visit, paired):
     page = visit(paired)
     expect(page.locator("h1")).to_have_text("Inconclusive for voice on the phone channel.")
-    for part in (".standfirst", ".scoreboard", ".reasons", "aside"):
+    for part in (".standfirst", ".causes", ".reasons", "aside"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
 
 

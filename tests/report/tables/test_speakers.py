@@ -29,7 +29,7 @@ def words(outcome):
 
 
 def test_the_summary_has_each_group_beside_text_and_says_that_accents_are_synthetic(run):
-    text = words(mmtau("report", run))
+    text = words(mmtau("report", run, "--details"))
     # 0 of 1 has the Wilson interval 0% to 79.3%.
     assert re.search(r"Indian 1 100% 0% \(0–79\) −100 ", text)
     assert "Synthetic accents aren't real ones" in text

@@ -11,17 +11,21 @@ from tests.support.conversations import TEXT, VOICE, varied
 from tests.support.runs import MANIFEST, analysed, call, calls, paired_run, store_run
 
 
+def print_in_detail(folder, console):
+    print_summary(analysed(folder), folder, console=console, details=True)
+
+
 @pytest.fixture
 def summary(printed):
-    """With every run of spaces and line breaks as one space."""
-    return lambda folder, **ways: " ".join(printed(print_summary, analysed(folder, **ways)).split())
+    """The summary with its details, with every run of spaces and line breaks as one space."""
+    return lambda folder: " ".join(printed(print_in_detail, folder).split())
 
 
-def test_the_paired_drop_comes_before_the_verdict_and_the_metrics(summary, paired):
+def test_the_verdict_comes_before_the_paired_drop_and_the_metrics(summary, paired):
     text = summary(paired)
     drop = text.index("Voice loses 50 points of pass^1 (95% interval")
     assert "100% in text against 50% in voice, paired on 4 tasks." in text
-    assert drop < text.index("Inconclusive for voice on the phone channel.") < text.index("CFA")
+    assert text.index("Inconclusive for voice on the phone channel.") < drop < text.index("CFA")
 
 
 def test_it_says_what_was_tested(summary, paired):
@@ -61,7 +65,7 @@ def test_labels_that_a_rate_leaves_out_are_named(summary, tmp_path):
 
     # A successful call has three agent turns.
     text = summary(store_run(tmp_path, calls(TEXT, "+ +"), raters={"unsure": unsure}))
-    assert "Left out as unknown: TE 33%" in text
+    assert "Labels left out as unknown: Turn Efficiency 33%" in text
 
 
 def test_mm_taps_of_the_same_members_need_no_warning(summary, tmp_path, paired):
@@ -126,8 +130,9 @@ def test_eighteen_conditions_fit_80_columns_with_each_score_on_one_line(printed,
         for base, persona, injection in factors
         for each in calls(varied(base, persona=persona, injection=injection), "+ -")
     ]
-    lines = printed(print_summary, analysed(store_run(tmp_path, recorded))).splitlines()
-    assert max(map(len, lines)) <= 80
+    lines = printed(print_in_detail, store_run(tmp_path, recorded)).splitlines()
+    # The command is never wrapped, so that it can be copied.
+    assert max(len(line) for line in lines if "mmtau explain" not in line) <= 80
     assert all(line == line.rstrip() for line in lines)
     assert not [line for line in lines if line.startswith(("static", "dynamic"))]
     assert sum(bool(re.search(r"50% \(9–91\) .* 2/2$", line)) for line in lines) == 18
@@ -136,10 +141,10 @@ def test_eighteen_conditions_fit_80_columns_with_each_score_on_one_line(printed,
 def test_escape_codes_and_markup_stay_text(printed, hostile):
     with read_run(hostile) as store:
         agreement = assess_agreement(store)
-    for text in (printed(print_summary, analysed(hostile)), printed(print_agreement, agreement)):
+    for text in (printed(print_in_detail, hostile), printed(print_agreement, agreement)):
         assert "[red]" in text
         assert "\x1b" not in text
-    assert "\x1b[2J" not in printed(print_summary, analysed(hostile), force_terminal=True)
+    assert "\x1b[2J" not in printed(print_in_detail, hostile, force_terminal=True)
 
 
 def test_reliability_is_left_out_when_nothing_was_graded(summary, tmp_path):

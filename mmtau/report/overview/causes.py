@@ -1,0 +1,146 @@
+"""Puts a condition's causes into words, each with its calls, an example and what to try."""
+
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+from typing import get_args
+
+from mmtau.analysis.causes import CauseShare
+from mmtau.analysis.results import ConditionResult
+from mmtau.analysis.run_analysis import Analysis
+from mmtau.fields import spans, word_alignment
+from mmtau.metrics.causes.names import HearingCause, Mishearing
+from mmtau.report.naming import name_conditions
+from mmtau.report.table import Query
+from mmtau.wording import counted, short_list
+
+_QUOTED_CHARACTERS = 68
+"""A quotation of this length fits beside its label in 80 columns."""
+_CHARACTERS_BEFORE_CHANGE = 24
+_TESTED_BY_REPLAY = (*get_args(HearingCause), "never_ended", "unknown")
+
+
+@dataclass(frozen=True)
+class Example:
+    """A turn at which a call was lost. A long turn is cut to the part that was misheard."""
+
+    said: str
+    heard: str
+    link: Query
+
+
+@dataclass(frozen=True)
+class Cause:
+    """One cause, as the first screen shows it."""
+
+    calls: str
+    """Such as "6 calls"."""
+    certainty: str
+    """Such as "likely" or "2 proven". Empty if there is no cause to be certain of."""
+    title: str
+    example: Example | None
+    seen: str
+    """What the calls have in common, for a cause that has no misheard turn to show."""
+    advice: str
+    link: Query
+
+
+def describe_causes(analysis: Analysis, result: ConditionResult) -> list[Cause]:
+    """The causes in one condition, the largest first."""
+    naming = name_conditions(analysis)
+    return [
+        Cause(
+            calls=counted(share.calls, "call"),
+            certainty=_certainty(share),
+            title=share.title,
+            example=_example(share),
+            seen=_seen(share),
+            advice=share.advice,
+            link=naming.query(result.condition, cause=share.cause),
+        )
+        for share in result.causes
+    ]
+
+
+def largest_loss(result: ConditionResult) -> str:
+    """A sentence on the cause that lost the most calls, or "" if none is known."""
+    # A call can pass without the caller's consent, so that cause isn't a loss.
+    losses = [share for share in result.causes if share.cause != "no_consent"]
+    if not losses or losses[0].cause == "unknown":
+        return ""
+    largest = losses[0]
+    if largest.cause == "fails_in_text":
+        return f"Voice isn't to blame for {largest.calls:,}: the same tasks fail in text."
+    lost = "lost" if largest.proven == largest.calls else "likely lost"
+    return f"It {lost} {largest.calls:,} because {largest.title}."
+
+
+def explain_command(analysis: Analysis, result: ConditionResult, folder: Path) -> str:
+    """The command that could prove the condition's causes, or "" if replays can add nothing."""
+    if analysis.manifest.origin != "run" or result.modality != "voice":
+        return ""
+    if result.channel == "perfect":
+        return ""
+    for share in result.causes:
+        if share.cause in _TESTED_BY_REPLAY and set(share.conversations) - analysis.explained:
+            return shlex.join(["mmtau", "explain", str(folder)])
+    return ""
+
+
+def _certainty(share: CauseShare) -> str:
+    if share.cause == "unknown":
+        return ""
+    if share.proven == share.calls:
+        return "proven"
+    return f"{share.proven:,} proven" if share.proven else "likely"
+
+
+def _seen(share: CauseShare) -> str:
+    if share.mishearings:
+        return ""
+    sentences = []
+    if share.in_text:
+        sentences.append(f"In text, {share.in_text}.")
+    if share.tools:
+        sentences.append(f"Look at {short_list(share.tools[:3])}.")
+    return " ".join(sentences)
+
+
+def _example(share: CauseShare) -> Example | None:
+    """The shortest of the misheard turns in which something was heard."""
+    if not share.mishearings:
+        return None
+    conversation, mishearing = min(
+        share.mishearings.items(), key=lambda pair: (not pair[1].heard, len(pair[1].said))
+    )
+    in_said, in_heard = _position_of_change(mishearing)
+    return Example(
+        said=_excerpt(mishearing.said, in_said),
+        heard=_excerpt(mishearing.heard, in_heard) or "(nothing)",
+        link={"open": conversation, "turn": mishearing.turn},
+    )
+
+
+def _position_of_change(mishearing: Mishearing) -> tuple[int, int]:
+    """Where the change that mattered starts, in what was said and in what was heard."""
+    field_start = 0
+    if field := mishearing.field:
+        places = spans(field.kind, field.value, mishearing.said)
+        field_start = min((start for start, _ in places), default=0)
+    for change in word_alignment(mishearing.said, mishearing.heard):
+        if change.said[1] >= field_start:
+            return change.said[0], change.heard[0]
+    return field_start, field_start
+
+
+def _excerpt(text: str, position: int) -> str:
+    """The part of a text around a position, with an ellipsis where words are left out."""
+    if len(text) <= _QUOTED_CHARACTERS:
+        return text
+    start = min(position - _CHARACTERS_BEFORE_CHANGE, len(text) - _QUOTED_CHARACTERS + 1)
+    if start > 0:
+        next_word = text.find(" ", start - 1, position) + 1
+        text = "…" + text[next_word or start :]
+    if len(text) > _QUOTED_CHARACTERS:
+        text = text[:_QUOTED_CHARACTERS].rsplit(" ", 1)[0] + "…"
+    return text

@@ -1,0 +1,75 @@
+"""Gathers everything on a report's first screen. The terminal and the page only lay it out.
+
+Its sentences have no abbreviation of a metric.
+"""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from mmtau.analysis.agreement.results import Agreement
+from mmtau.analysis.results import ConditionResult
+from mmtau.analysis.run_analysis import Analysis
+from mmtau.analysis.verdict.findings import Statement
+from mmtau.report.overview import cautions, facts, scope
+from mmtau.report.overview.ablation import ablation_finding
+from mmtau.report.overview.causes import Cause, describe_causes, explain_command
+from mmtau.report.overview.outcome import (
+    Finding,
+    OtherCondition,
+    main_finding,
+    other_conditions,
+    worst_condition,
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class FirstScreen:
+    """What a team needs in order to act on a run."""
+
+    findings: list[Finding]
+    """The run's own finding first. In an ablation, the verdict follows it."""
+    missing: list[str]
+    tested: list[str]
+    """A short paragraph on what was tested, and one on what wasn't."""
+    cautions: list[str]
+    worst: ConditionResult | None = None
+    """The condition that the causes and the reasons are about."""
+    causes: list[Cause] = field(default_factory=list)
+    explain_command: str = ""
+    """The command that could prove the likely causes, or "" if it can add nothing."""
+    reasons: list[Statement] = field(default_factory=list)
+    """The verdict's reasons, the most important first, and then its notes."""
+    others: list[OtherCondition] = field(default_factory=list)
+
+
+def first_screen(analysis: Analysis, folder: Path, agreement: Agreement | None) -> FirstScreen:
+    """The first screen of the run in `folder`."""
+    missing, caveats = list(cautions.missing_data(analysis)), cautions.bear_in_mind(analysis)
+    if analysis.manifest.origin == "planted":
+        tested = [f"{title}: {text}." for title, text in facts.tested(analysis).items()]
+        findings = [_judges_finding(agreement)]
+        return FirstScreen(findings=findings, missing=missing, tested=tested, cautions=caveats)
+
+    worst = worst_condition(analysis)
+    findings = [main_finding(analysis, worst)]
+    if analysis.ablation:
+        findings.insert(0, ablation_finding(analysis, analysis.ablation))
+    tested = scope.sentences(analysis.scope)
+    if not worst:
+        return FirstScreen(findings=findings, missing=missing, tested=tested, cautions=caveats)
+    return FirstScreen(
+        findings=findings,
+        missing=missing,
+        tested=[f"{tested[0]} {facts.participants(analysis)}", *tested[1:]],
+        cautions=caveats,
+        worst=worst,
+        causes=describe_causes(analysis, worst),
+        explain_command=explain_command(analysis, worst, folder),
+        reasons=list(worst.readiness.verdict.statements) if worst.readiness else [],
+        others=other_conditions(analysis, worst),
+    )
+
+
+def _judges_finding(agreement: Agreement | None) -> Finding:
+    no_verdict = "No verdict: these conversations were planted to test judges, not an agent."
+    return Finding(no_verdict)
