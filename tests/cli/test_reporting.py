@@ -137,7 +137,7 @@ def test_compare_and_the_gate_name_a_fall_that_is_too_small_to_be_shown(mmtau, t
 
 def test_an_agent_that_fails_everything_is_not_called_level(mmtau, tmp_path):
     out = words(mmtau("report", paired_run(tmp_path, "- -", "- -"))[1])
-    assert "passed none of 2 tasks, even in text" in out
+    assert "0 of 2 calls, and none in text, so what voice costs it is unknown" in out
     assert "level" not in out
 
 

@@ -44,6 +44,12 @@ class Cause:
     advice: str
     link: Query
 
+    @property
+    def heading(self) -> str:
+        """Such as "6 calls, likely: it gave up after one mishearing"."""
+        certainty = f", {self.certainty}" if self.certainty else ""
+        return f"{self.calls}{certainty}: {self.title}"
+
 
 def describe_causes(analysis: Analysis, result: ConditionResult) -> list[Cause]:
     """The causes in one condition, the largest first."""

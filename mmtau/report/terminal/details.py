@@ -1,10 +1,13 @@
 """Prints what `--details` adds to a run's summary: its set-up, and the tables of its metrics."""
 
+from collections.abc import Iterator
+
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.metrics.definitions import FIELDS_HEARD, TWELVE, WER, define
 from mmtau.report.naming import name_conditions
 from mmtau.report.overview import facts, statistics
-from mmtau.report.tables import failures, metrics, scores, speakers, voice
+from mmtau.report.overview.causes import describe_causes
+from mmtau.report.tables import metrics, scores, speakers, voice
 from mmtau.report.terminal.screen import Screen
 
 # These limits keep a table within 80 characters.
@@ -19,7 +22,7 @@ def print_details(analysis: Analysis, screen: Screen) -> None:
     screen.table(scores.success(analysis))
     screen.table(scores.reliability(analysis, columns=4))
     _print_metrics(analysis, screen)
-    screen.table(failures.causes(analysis))
+    screen.bullets("Causes in each condition", _causes(analysis))
     screen.table(voice.steps(analysis))
     curves = analysis.snr_curves
     screen.bullets("Breaking point", (voice.breaking_point(curve, analysis) for curve in curves))
@@ -42,6 +45,13 @@ def _print_verdicts(analysis: Analysis, screen: Screen) -> None:
         verdict = readiness.verdict
         title = f"{naming.name(result.condition)}: {verdict.status}"
         screen.bullets(title, [*verdict.reasons, *verdict.notes])
+
+
+def _causes(analysis: Analysis) -> Iterator[str]:
+    naming = name_conditions(analysis)
+    for result in analysis.conditions:
+        for cause in describe_causes(analysis, result):
+            yield f"{naming.name(result.condition)}, {cause.heading}"
 
 
 def _print_metrics(analysis: Analysis, screen: Screen) -> None:

@@ -83,17 +83,12 @@ def _print_causes(summary: FirstScreen, in_full: int, screen: Screen) -> None:
         return
     screen.paragraph("What to fix, largest first", "bold")
     for cause in summary.causes[:in_full]:
-        screen.line(_heading(cause), "bold")
+        screen.line(cause.heading, "bold")
         screen.labelled(_evidence_and_advice(cause))
     for cause in summary.causes[in_full:]:
-        screen.line(_heading(cause))
+        screen.line(cause.heading)
     if summary.explain_command:
         screen.command("To prove a cause by replaying its calls:", summary.explain_command)
-
-
-def _heading(cause: Cause) -> str:
-    certainty = f", {cause.certainty}" if cause.certainty else ""
-    return f"{cause.calls}{certainty}: {cause.title}"
 
 
 def _evidence_and_advice(cause: Cause) -> list[tuple[str, str]]:

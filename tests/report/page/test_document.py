@@ -58,14 +58,15 @@ def test_a_confusion_matrix_is_a_grid(reported, tmp_path):
 
 def test_the_first_screen_explains_its_abbreviations_and_warns_of_unlike_mm_taps(paired):
     first_screen = Page(paired).text.partition("The twelve metrics")[0]
-    for words in ("pass^1 is the chance", "An irreversible call is", "don't subtract"):
+    for words in ("Success (pass^1) is the chance", "An irreversible call is", "don't subtract"):
         assert words in first_screen
 
 
 def test_of_many_verdicts_the_worst_shows_its_reasons(wide):
-    page = (wide / "report.html").read_text(encoding="utf-8")
-    opened = re.findall(r'<details class="fold" open>\s*<summary>([^<]*)', page)
-    assert opened == ["phone at −5 dB: why it is not ready"]
+    text = Page(wide).text
+    assert "Not ready for voice in very loud noise (phone at −5 dB)." in text
+    reasons = text.partition("Why this verdict")[2].partition("Other conditions")[0]
+    assert "below the required 70%" in reasons
 
 
 def test_latency_adds_up_by_stage(paired):
