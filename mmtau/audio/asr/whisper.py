@@ -1,7 +1,7 @@
 """Whisper, the default recogniser: the rules around the model that make a transcript reliable."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from mmtau.audio.asr.checkpoints import fetch
 from mmtau.audio.asr.draft import Draft
@@ -54,17 +54,18 @@ class Whisper:
         guesses = Draft(draft, self._tokenizer)
         if len(samples) <= _WINDOW_SECONDS * RATE:
             text = self._transcribe_piece(samples, earlier, guesses)
-            is_sparse = len(text) < _FEWEST_CHARACTERS_A_SECOND * len(samples) / RATE
-            if len(samples) <= _LONGEST_PIECE or not is_sparse:
+            if len(samples) <= _LONGEST_PIECE or not _is_sparse(text, samples):
                 return text
-        return self._transcribe_pieces(split_at_pauses(samples), earlier, guesses)
+        pieces = split_at_pauses(samples)
+        return _join(self._transcribe_piece(piece, earlier, guesses) for piece in pieces)
 
-    def _transcribe_pieces(self, pieces: list[Samples], earlier: list[int], draft: Draft) -> str:
-        texts = [self._transcribe_piece(piece, earlier, draft) for piece in pieces]
-        return " ".join(text for text in texts if text)
+    def _transcribe_piece(
+        self, samples: Samples, earlier: list[int], draft: Draft, *, may_repeat: bool = False
+    ) -> str:
+        """Transcribes a clip that fits in Whisper's window.
 
-    def _transcribe_piece(self, samples: Samples, earlier: list[int], draft: Draft) -> str:
-        """Transcribes a clip that fits in Whisper's window."""
+        `may_repeat` says that it was cut from a clip with a repeated sentence.
+        """
         if not has_voice(samples):
             return ""
         # As OpenAI's decoder does, drop the extractor's extra last frame.
@@ -85,9 +86,13 @@ class Whisper:
             return ""
         # Whisper miscounts a repeated sentence, so cut the clip and transcribe each part.
         recurs = len(greedy.tokens) < max_tokens and _has_recurring_sentence(text)
-        if recurs and len(samples) >= _SHORTEST_TO_HALVE:
+        skips_repeats = may_repeat and _is_sparse(text, samples)
+        if (recurs or skips_repeats) and len(samples) >= _SHORTEST_TO_HALVE:
             cut = _quietest_moment(samples, len(samples) // 4, len(samples) * 3 // 4)
-            return self._transcribe_pieces([samples[:cut], samples[cut:]], earlier, draft)
+            parts = samples[:cut], samples[cut:]
+            return _join(
+                self._transcribe_piece(part, earlier, draft, may_repeat=True) for part in parts
+            )
         if greedy.mean_log_probability >= _CONFIDENT_LOG_PROBABILITY and not repeats_itself(text):
             return text
         # A beam search recovers digits that greedy decoding skips, and usually ends a loop.
@@ -112,6 +117,14 @@ def _quietest_moment(samples: Samples, start: int, end: int) -> int:
     """The index of the middle of the quietest fifth of a second between two indices."""
     powers = frame_powers(samples[start:end], _PAUSE_FRAMES)
     return start + (int(powers.argmin()) + _PAUSE_FRAMES // 2) * FRAME
+
+
+def _join(texts: Iterable[str]) -> str:
+    return " ".join(text for text in texts if text)
+
+
+def _is_sparse(text: str, samples: Samples) -> bool:
+    return len(text) < _FEWEST_CHARACTERS_A_SECOND * len(samples) / RATE
 
 
 def _has_recurring_sentence(text: str) -> bool:
