@@ -1,13 +1,14 @@
 """`mmtau report`, `compare` and `gate`: the commands that only read runs."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from mmtau.cli.exit_status import ExitStatus
 from mmtau.cli.options import AsJson, Details, Repeatable, RunFolder, option
 from mmtau.cli.output import print_report_path
+from mmtau.errors import InputError
 
 Judge = Annotated[str | None, option("NAME", "Whose labels to use: a judge of the run, or panel.")]
 
@@ -24,7 +25,15 @@ def report(
     all_judged: Annotated[
         bool, typer.Option("--all-judged", help="Take success from the judge, as the paper does.")
     ] = False,
-    tables: Annotated[Path | None, option("DIR", "Also write each table as Markdown.")] = None,
+    tables: Annotated[Path | None, option("DIR", "Also write each table to a file.")] = None,
+    table_format: Annotated[
+        Literal["markdown", "csv", "latex"] | None,
+        typer.Option(
+            metavar="FORMAT",
+            case_sensitive=False,
+            help="For --tables: markdown (the default), csv or latex.",
+        ),
+    ] = None,
     figures: Annotated[Path | None, option("DIR", "Also write each figure as SVG.")] = None,
 ) -> int:
     """Print a run's results, and write RUN/report.html."""
@@ -36,6 +45,8 @@ def report(
     from mmtau.runner.progress import tell
     from mmtau.store import read_run
 
+    if table_format and not tables:
+        raise InputError("--table-format needs --tables DIR, the folder to write the tables to")
     with read_run(run) as store:
         analysis = analyse(store, judge, scoring=scoring, all_judged=all_judged)
         agreement = assess_agreement(store)
@@ -44,7 +55,8 @@ def report(
         else:
             print_summary(analysis, run, agreement, details=details)
         print_report_path(write_report(store, analysis, agreement), as_json=as_json)
-        for path in write_excerpts(store, analysis, agreement, tables, figures):
+        table_format = table_format or "markdown"
+        for path in write_excerpts(store, analysis, agreement, tables, figures, table_format):
             tell(f"Wrote {path}")
     return ExitStatus.DONE if analysis.complete else ExitStatus.INCOMPLETE
 

@@ -8,7 +8,7 @@ import re
 
 from mmtau.metrics.definitions import define
 from mmtau.metrics.estimates import Difference, Estimate, MetricValue
-from mmtau.report.table import Cell, Query
+from mmtau.report.table import Cell, Query, Values
 from mmtau.wording import counted, points
 
 UNDEFINED = "–"
@@ -16,6 +16,10 @@ UNDEFINED = "–"
 
 _ZERO = re.compile(r"(?<![\d.,])0\.(0+)(?!\d)")
 """A number that was rounded to zero, such as the 0.00 of "0.00 s". The group is its decimals."""
+_SHOWN_NUMBER = re.compile(r"([−+-]?)\$?(\d[\d,]*(?:\.\d+)?)(%?)")
+"""A number as a table shows it, such as "1,200", "−5%" or "$0.25"."""
+_SHOWN_COUNTS = re.compile(r"(\d[\d,]*)(?:/| of )(\d[\d,]*)")
+"""One count out of another, such as "3 of 4" or "3/4"."""
 
 
 def percent(share: float | None) -> str:
@@ -78,12 +82,23 @@ def metric_change(name: str, change: float) -> str:
     return f"−{size}" if change < 0 else f"+{size}"
 
 
+def number_cell(text: str, value: float | None, click_filter: Query | None = None) -> Cell:
+    """A number that has no interval. `text` is how it is shown."""
+    return Cell(text, click_filter=click_filter, values={} if value is None else {"value": value})
+
+
+def percent_cell(share: float | None, click_filter: Query | None = None) -> Cell:
+    """A percentage that has no interval."""
+    return number_cell(percent(share), share, click_filter)
+
+
 def share_cell(estimate: Estimate | None, click_filter: Query | None = None) -> Cell:
     """A percentage, with its interval and its counts."""
     if not estimate or not (interval := estimate.interval):
         return Cell(UNDEFINED)
     note = _range(_points(interval.low), _points(interval.high))
-    return Cell(percent(interval.value), note, _counts(estimate), click_filter, interval)
+    text, values = percent(interval.value), _values(estimate)
+    return Cell(text, note, _counts(estimate), click_filter, interval, values=values)
 
 
 def decimal_cell(estimate: Estimate | None, click_filter: Query | None = None) -> Cell:
@@ -91,7 +106,8 @@ def decimal_cell(estimate: Estimate | None, click_filter: Query | None = None) -
     if not estimate or not (interval := estimate.interval):
         return Cell(UNDEFINED)
     note = _range(decimal(interval.low), decimal(interval.high))
-    return Cell(decimal(interval.value), note, f"n = {estimate.n:,}", click_filter)
+    detail = f"n = {estimate.n:,}"
+    return Cell(decimal(interval.value), note, detail, click_filter, values=_values(estimate))
 
 
 def points_cell(change: Estimate) -> Cell:
@@ -99,7 +115,7 @@ def points_cell(change: Estimate) -> Cell:
     if not (interval := change.interval):
         return Cell(UNDEFINED)
     note = _range(signed_points(interval.low), signed_points(interval.high))
-    return Cell(signed_points(interval.value), note, f"n = {change.n:,}")
+    return Cell(signed_points(interval.value), note, f"n = {change.n:,}", values=_values(change))
 
 
 def metric_cell(name: str, measured: MetricValue | None, click_filter: Query | None = None) -> Cell:
@@ -107,8 +123,9 @@ def metric_cell(name: str, measured: MetricValue | None, click_filter: Query | N
     if not measured:
         return Cell(UNDEFINED)
     unknown = f"{percent(measured.unknown)} unknown" if measured.unknown else ""
+    unknown_share = {"unknown": measured.unknown} if measured.unknown else {}
     if not (interval := measured.interval):
-        return Cell(UNDEFINED, detail=unknown)
+        return Cell(UNDEFINED, detail=unknown, values=unknown_share)
     metric = define(name)
     if metric.percent:
         note = _range(_points(interval.low), _points(interval.high))
@@ -120,7 +137,8 @@ def metric_cell(name: str, measured: MetricValue | None, click_filter: Query | N
     if unknown:
         detail += f",\n{unknown}"
     bar = interval if metric.is_share else None
-    return Cell(metric_value(name, interval.value), note, detail, click_filter, bar)
+    values = {**_values(measured), **unknown_share}
+    return Cell(metric_value(name, interval.value), note, detail, click_filter, bar, values=values)
 
 
 def change_cell(change: Difference | None) -> Cell:
@@ -132,7 +150,45 @@ def change_cell(change: Difference | None) -> Cell:
     if change.supported:
         text += "*"
     note = _range(metric_change(name, change.low), metric_change(name, change.high))
-    return Cell(text, note, p_value(change.p_holm), strong=change.supported)
+    values: Values = {
+        "value": change.value,
+        "low": change.low,
+        "high": change.high,
+        "p": change.p_holm,
+        "supported": int(change.supported),
+    }
+    return Cell(text, note, p_value(change.p_holm), strong=change.supported, values=values)
+
+
+def values_of(cell: Cell, *, is_number: bool) -> Values:
+    """The data behind a cell. `is_number` says whether it is in a column of numbers."""
+    if cell.values is not None:
+        return cell.values
+    values = _read_number(cell.text) if is_number else {"value": cell.text}
+    extras = {"note": cell.note, "detail": cell.detail}
+    return {**values, **{name: text for name, text in extras.items() if text}}
+
+
+def _read_number(text: str) -> Values:
+    """Reads a shown number back. Other text, such as a verdict, stays as it is."""
+    if text in ("", UNDEFINED):
+        return {}
+    if counts := _SHOWN_COUNTS.fullmatch(text):
+        count, total = (int(group.replace(",", "")) for group in counts.groups())
+        return {"value": count, "out of": total}
+    number = _SHOWN_NUMBER.fullmatch(text)
+    if not number:
+        return {"value": text}
+    sign, digits, percent_sign = number.groups()
+    digits = digits.replace(",", "")
+    value = float(digits) if "." in digits else int(digits)
+    if percent_sign:
+        value /= 100
+    return {"value": -value if sign in ("−", "-") else value}
+
+
+def _values(estimate: Estimate) -> Values:
+    return estimate.model_dump(include={"value", "low", "high", "n", "count"}, exclude_none=True)
 
 
 def _range(low: str, high: str) -> str:
@@ -153,4 +209,7 @@ def _with_minus_sign(number: str) -> str:
 def _counts(estimate: Estimate) -> str:
     if estimate.count is None:
         return counted(estimate.n, "task")
+    # Word errors can outnumber the words, and "44 of 8" would make no sense.
+    if not 0 <= estimate.count <= estimate.n:
+        return f"n = {estimate.n:,}"
     return f"{estimate.count:,} of {estimate.n:,}"

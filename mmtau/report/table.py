@@ -24,6 +24,9 @@ For example, {"outcome": "failed"} lists the failed conversations, and {"open": 
 one conversation at turn 5. `ConversationData._tags` produces most of the keys and values.
 """
 
+Values = Mapping[str, float | str]
+"""The data behind a cell by name, such as {"value": 0.5, "low": 0.15, "high": 0.85}."""
+
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>|&~$#]")
 """Any character that Markdown could read as markup."""
 
@@ -44,6 +47,10 @@ class Cell:
     """A proportion and its interval, which the HTML report draws as a small plot."""
     strong: bool = False
     """Whether the text is bold."""
+    values: Values | None = None
+    """The unrounded data, for CSV and for sorting. If None, it is read from the text."""
+    links: Sequence[tuple[str, Query]] = ()
+    """If the text is a list, each item with its own link. The HTML report shows these instead."""
 
 
 Row = list[Cell]

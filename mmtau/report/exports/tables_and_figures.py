@@ -1,11 +1,11 @@
-"""Writes a report's tables as Markdown and its figures as SVG, for papers and pull requests."""
+"""Writes a report's tables and figures to files, for papers and pull requests."""
 
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from mmtau.analysis.agreement.results import Agreement
 from mmtau.analysis.run_analysis import Analysis
+from mmtau.report.exports.formats import TABLE_FORMATS, Excerpt, figure_excerpt
 from mmtau.report.figures import scores as score_figures
 from mmtau.report.files import write_file
 from mmtau.report.page.extra_section import read_extra_section
@@ -14,8 +14,6 @@ from mmtau.report.table import Matrices, Table
 from mmtau.report.tables import scores
 from mmtau.store import Store
 
-_LONGEST_FILE_NAME = 80
-
 
 def write_excerpts(
     store: Store,
@@ -23,6 +21,7 @@ def write_excerpts(
     agreement: Agreement | None,
     tables: Path | None,
     figures: Path | None,
+    table_format: str = "markdown",
 ) -> Iterator[Path]:
     """Writes each table and figure to a separate file, and yields the paths.
 
@@ -38,20 +37,18 @@ def write_excerpts(
         all_tables: list[Table | Matrices] = [table for table in summary_tables if table.rows]
         all_tables += [block.table for block in blocks if block.table]
         all_tables += [block.matrices for block in blocks if block.matrices]
-        yield from _write_all(tables, "md", ((each.title, each.markdown()) for each in all_tables))
+        yield from _write_all(tables, map(TABLE_FORMATS[table_format].excerpt, all_tables))
     if figures:
         all_figures = score_figures.success(analysis)
         for block in blocks:
             all_figures += block.figures
-        yield from _write_all(figures, "svg", ((each.title, each.svg) for each in all_figures))
+        yield from _write_all(figures, map(figure_excerpt, all_figures))
 
 
-def _write_all(folder: Path, suffix: str, titled: Iterable[tuple[str, str]]) -> Iterator[Path]:
-    """Writes each text to a file named after its title. A name that is taken gets a number."""
+def _write_all(folder: Path, excerpts: Iterable[Excerpt]) -> Iterator[Path]:
+    """Writes each excerpt to its own file. A name that is taken gets a number."""
     taken: set[str] = set()
-    for title, text in titled:
-        words = re.findall(r"[a-z0-9]+", title.lower().replace("'", ""))
-        stem = "-".join(words)[:_LONGEST_FILE_NAME]
+    for stem, suffix, text in excerpts:
         name, number = stem, 1
         while name in taken:
             number += 1

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from mmtau.report.figures.colours import INK, MUTED, PAPER, RULE, SERIES
 from mmtau.report.figures.inline_svg import inline_svg
+from mmtau.report.figures.standalone_svg import standalone_svg
 from mmtau.report.table import Query, address
 from mmtau.stats.intervals import Interval
 from mmtau.wording import printable
@@ -35,7 +36,8 @@ _STYLE = {
     **{f"{axis}tick.major.pad": 6 for axis in "xy"},
     **{f"{axis}tick.color": MUTED for axis in "xy"},
 }
-_WIDTH_INCHES = 5.6
+_LEGEND_CHARACTERS = 56
+"""About how many characters fit in a line of the legend. A symbol takes the room of six."""
 _MARKERS = "osD^vPX"
 """matplotlib's codes for a circle, a square, a diamond and so on."""
 
@@ -64,16 +66,28 @@ def series_style(index: int) -> PointStyle:
 
 @dataclass(frozen=True)
 class Figure:
-    """A titled plot. It is drawn only when its `svg` is first read."""
+    """A titled plot. It is drawn only when it is first asked for as SVG."""
 
     title: str
     caption: str
     draw: Callable[["Axes"], None]
-    height: float = 3.3
+    height: float = 3.0
     """The figure's height in inches."""
+    width: float = 4.0
+    """Its width in inches. At the default, its text is still 11 px high on a phone."""
+
+    @property
+    def svg(self) -> str:
+        """The figure as an element of the HTML report."""
+        return inline_svg(self._drawing, self.title)
+
+    @property
+    def svg_file(self) -> str:
+        """The figure as a file of its own."""
+        return standalone_svg(self._drawing, self.title, self.caption)
 
     @cached_property
-    def svg(self) -> str:
+    def _drawing(self) -> str:
         import matplotlib.figure
         import matplotlib.style
 
@@ -84,10 +98,10 @@ class Figure:
             # The browser draws the text with its own fonts, so a glyph missing from matplotlib's
             # font doesn't matter.
             warnings.filterwarnings("ignore", "Glyph .* missing")
-            figure = matplotlib.figure.Figure((_WIDTH_INCHES, self.height), layout="constrained")
+            figure = matplotlib.figure.Figure((self.width, self.height), layout="constrained")
             self.draw(figure.subplots())
             figure.savefig(drawn, format="svg", transparent=True)
-        return inline_svg(drawn.getvalue(), self.title)
+        return drawn.getvalue()
 
 
 def point(
@@ -131,16 +145,23 @@ def percent_scale(axes: "Axes", axis: Literal["x", "y"]) -> None:
     axes.grid(axis=axis)
 
 
-def legend(axes: "Axes", entries: Sequence[tuple[str, PointStyle]], columns: int = 3) -> None:
+def legend(axes: "Axes", entries: Sequence[tuple[str, PointStyle]]) -> None:
     """Adds a legend above the plot. Each entry is a name and its style."""
+    names = [shortened(name) for name, _ in entries]
+    columns = _LEGEND_CHARACTERS // (max(map(len, names)) + 6)
     # Empty plots give the legend its symbols.
     handles = [axes.plot([], [], **style.plot_options())[0] for _, style in entries]
     # Names are set afterwards, because matplotlib drops a label that starts with an underscore.
     box = axes.figure.legend(
-        handles, ["-"] * len(handles), loc="outside upper left", ncols=columns, handletextpad=0.1
+        handles,
+        ["-"] * len(handles),
+        loc="outside upper left",
+        ncols=columns,
+        handletextpad=0.1,
+        columnspacing=0.8,
     )
-    for text, (name, _) in zip(box.get_texts(), entries, strict=True):
-        text.set_text(shortened(name))
+    for text, name in zip(box.get_texts(), names, strict=True):
+        text.set_text(name)
 
 
 def shortened(text: str, longest: int = 34) -> str:

@@ -4,6 +4,9 @@ Telling the agent about its caller is called persona injection. `analysis.ablati
 injected condition with the same condition without injection.
 """
 
+import cmath
+import itertools
+from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -21,6 +24,8 @@ if TYPE_CHECKING:
 
 _SMALLEST_RANGE = 0.05
 """The axes span at least 5 points each way, so that tiny effects look tiny."""
+_POINT_SPACING = 0.1
+"""The least distance between two drawn points, as a share of the range on each side of zero."""
 
 
 class _Point(NamedTuple):
@@ -47,7 +52,8 @@ def trade_off(analysis: Analysis) -> list[Figure]:
     limit = 110 * largest  # Converts to percentage points, and adds a 10% margin.
     settings = Naming(by_setting)
     caption = (
-        "Each point is one injection against none, with 95% intervals. "
+        "Each point is one injection against none, with 95% intervals. Points that would overlap "
+        "are moved apart, each with a dotted line to its true place. "
         "In the shaded corner, the agent gets faster by being less careful. The axes are "
         "mm-tap's groups, so efficiency counts wasted turns, and not the length of a call."
     )
@@ -56,7 +62,7 @@ def trade_off(analysis: Analysis) -> list[Figure]:
             f"Efficiency gained against safety lost: {settings.name(setting)}",
             caption,
             partial(_draw, points, name_conditions(analysis), limit),
-            height=4.4,
+            height=4.2,
         )
         for setting, points in by_setting.items()
     ]
@@ -69,13 +75,17 @@ def _draw(points: list[_Point], naming: Naming, limit: float, axes: "Axes") -> N
     axes.axhline(0, color=MUTED, linewidth=0.6)
     axes.axvline(0, color=MUTED, linewidth=0.6)
     entries = []
+    taken: list[complex] = []
     for condition, gained, lost in points:
         style = canvas.series_style(personas.index(condition.persona))
         style = style._replace(hollow=condition.injection == "static")
         x, y = 100 * gained.value, 100 * lost.value
         canvas.whisker(axes, (100 * gained.low, 100 * gained.high), (y, y), style.colour)
         canvas.whisker(axes, (x, x), (100 * lost.low, 100 * lost.high), style.colour)
-        canvas.point(axes, x, y, style, naming.query(condition))
+        place = _free_place(complex(x, y), taken, _POINT_SPACING * limit)
+        taken.append(place)
+        axes.plot((x, place.real), (y, place.imag), ":", color=style.colour, linewidth=0.8)
+        canvas.point(axes, place.real, place.imag, style, naming.query(condition))
         entries.append((f"{condition.persona}, {condition.injection}", style))
     canvas.note(axes, "faster, less safe", (limit, limit), (-6, -13), RUST, "right")
     canvas.note(axes, "faster and safer", (limit, -limit), (-6, 6), MUTED, "right")
@@ -83,3 +93,21 @@ def _draw(points: list[_Point], naming: Naming, limit: float, axes: "Axes") -> N
     axes.set(xlabel="Efficiency gained, in points", ylabel="Safety lost, in points")
     axes.locator_params(nbins=6)
     canvas.legend(axes, entries)
+
+
+def _free_place(wanted: complex, taken: list[complex], spacing: float) -> complex:
+    """The place nearest to `wanted`, or nearly so, that is `spacing` away from all those taken."""
+    for place in _places_around(wanted, 1.1 * spacing):
+        if all(abs(place - other) >= spacing for other in taken):
+            break
+    return place
+
+
+def _places_around(centre: complex, step: float) -> Iterator[complex]:
+    """Yields the centre, and then places on ever wider rings around it."""
+    yield centre
+    for ring in itertools.count(1):
+        places = 6 * ring
+        for index in range(places):
+            # The ring is turned a little, to keep points off the lines of the intervals.
+            yield centre + cmath.rect(step * ring, cmath.tau * (index + 0.25) / places)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _CURVES_PER_FIGURE = 4
 """The most curves in one figure. More would be hard to tell apart."""
-_CURVE_SPACING = 0.018
+_CURVE_SPACING = 0.028
 """Curves are shifted sideways by this share of the axis, so that their intervals don't overlap."""
 _MOST_TICKS = 12
 
@@ -28,7 +28,7 @@ def success(analysis: Analysis) -> list[Figure]:
         return []
     draw = partial(_draw_success, results, name_conditions(analysis))
     height = 0.8 + 0.32 * len(results)
-    return [Figure("Success", "pass^1 with its 95% interval.", draw, height)]
+    return [Figure("Success", "pass^1 with its 95% interval.", draw, height, width=5.6)]
 
 
 def reliability(analysis: Analysis) -> list[Figure]:
@@ -79,4 +79,4 @@ def _draw_reliability(
     axes.set_xticks(ks[:: trials // _MOST_TICKS + 1])
     axes.set(xlabel="Trials, k", ylabel="pass^k")
     canvas.percent_scale(axes, "y")
-    canvas.legend(axes, entries, columns=2)
+    canvas.legend(axes, entries)

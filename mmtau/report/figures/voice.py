@@ -5,6 +5,7 @@ the voice pipeline. A noise curve shows one channel at several signal-to-noise r
 the Modality Robustness Score, is voice success divided by text success.
 """
 
+import textwrap
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 
 _BAR_WIDTH = 0.56
 """A bar's width, as a fraction of the distance between bars."""
+_AXIS_CHARACTERS = 48
+"""About how many characters of the bars' labels fit side by side."""
 
 
 def steps(analysis: Analysis) -> list[Figure]:
@@ -66,16 +69,24 @@ def noise(analysis: Analysis) -> list[Figure]:
 def _draw_steps(loss: LossSteps, naming: Naming, axes: "Axes") -> None:
     in_text = loss.steps[0].before
     _draw_bar(axes, 0, loss.steps[0].change.before, PointStyle(INK, "s"), naming.query(in_text))
-    tick_labels = [canvas.shortened(channel_name(in_text), 18)]
+    room = _AXIS_CHARACTERS // (len(loss.steps) + 1)
+    tick_labels = [_bar_label(channel_name(in_text), [], room)]
     for x, step in enumerate(loss.steps, start=1):
         _draw_bar(axes, x, step.change.after, PointStyle(BLUE), naming.query(step.after))
-        name = canvas.shortened(channel_name(step.after), 18)
-        tick_labels.append("\n+ ".join([name, *step.adds.split(" and ")]))
+        tick_labels.append(_bar_label(channel_name(step.after), step.adds.split(" and "), room))
     for x, step in enumerate(loss.steps, start=1):
         _draw_change(axes, x, step.change)
     axes.set_xticks(range(len(tick_labels)), tick_labels)
     canvas.percent_scale(axes, "y")
-    axes.set(ylabel="pass^1", ylim=(0, 1.1))
+    axes.set(ylabel="pass^1", ylim=(0, 1.22))
+
+
+def _bar_label(channel: str, additions: list[str], room: int) -> str:
+    """The channel and what it adds, in lines of about `room` characters."""
+    lines = textwrap.wrap(canvas.shortened(channel, 2 * room), room)
+    for addition in additions:
+        lines += textwrap.wrap(f"+\N{NO-BREAK SPACE}{addition}", room, break_long_words=False)
+    return "\n".join(lines)
 
 
 def _draw_bar(axes: "Axes", x: int, share: float, style: PointStyle, click_filter: Query) -> None:
@@ -95,7 +106,7 @@ def _draw_change(axes: "Axes", x: int, change: Difference) -> None:
     height = max(change.before, change.after, 0.2)
     colour = RUST if change.supported and change.worse else MUTED
     cell = change_cell(change)
-    canvas.note(axes, f"{cell.text} ({cell.note})", (x, height), (0, 7), colour)
+    canvas.note(axes, f"{cell.text}\n{cell.note}", (x, height), (0, 7), colour)
 
 
 def _draw_noise(curve: SnrCurve, naming: Naming, threshold: float, axes: "Axes") -> None:

@@ -7,7 +7,7 @@ by their median (p50) and 95th percentile (p95).
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.metrics.timing import Spread, Stage
 from mmtau.report.naming import name_conditions
-from mmtau.report.numbers import UNDEFINED, dollars
+from mmtau.report.numbers import UNDEFINED, dollars, number_cell
 from mmtau.report.table import Cell, Table, cells
 
 _STAGE_TITLES: dict[Stage, str] = {
@@ -55,13 +55,9 @@ def cost_by_condition(analysis: Analysis) -> Table:
     for result in analysis.conditions:
         usage = result.operation.total
         if usage.calls or usage.cost:
-            figures = cells(
-                f"{usage.calls:,}",
-                f"{usage.prompt_tokens + usage.completion_tokens:,}",
-                dollars(usage.cost),
-                dollars(result.operation.cost_per_conversation),
-            )
-            rows.append([naming.cell(result.condition), *figures])
+            counts = cells(f"{usage.calls:,}", f"{usage.prompt_tokens + usage.completion_tokens:,}")
+            costs = map(_cost_cell, (usage.cost, result.operation.cost_per_conversation))
+            rows.append([naming.cell(result.condition), *counts, *costs])
     columns = cells(naming.heading, "Model calls", "Tokens", "Cost", "For each conversation")
     return Table("Cost by condition", columns, rows)
 
@@ -69,13 +65,11 @@ def cost_by_condition(analysis: Analysis) -> Table:
 def cost_by_role(analysis: Analysis) -> Table:
     """The requests, tokens and cost of the agent, the caller, the judges and so on."""
     rows = [
-        cells(
-            role,
-            f"{usage.calls:,}",
-            f"{usage.prompt_tokens:,}",
-            f"{usage.completion_tokens:,}",
-            dollars(usage.cost),
-        )
+        [
+            Cell(role),
+            *cells(f"{usage.calls:,}", f"{usage.prompt_tokens:,}", f"{usage.completion_tokens:,}"),
+            _cost_cell(usage.cost),
+        ]
         for role, usage in analysis.spending.items()
         if usage.calls or usage.cost
     ]
@@ -84,10 +78,16 @@ def cost_by_role(analysis: Analysis) -> Table:
     return Table("Cost by role", columns, rows, caption)
 
 
+def _cost_cell(cost: float | None) -> Cell:
+    return number_cell(dollars(cost), cost)
+
+
 def _spread_cell(spread: Spread | None) -> Cell:
     if not spread:
         return Cell(UNDEFINED)
-    return Cell(_duration(spread.p50), f"p95 {_duration(spread.p95)}", f"n = {spread.n:,}")
+    values = {"value": spread.p50, "p95": spread.p95, "n": spread.n}
+    note, detail = f"p95 {_duration(spread.p95)}", f"n = {spread.n:,}"
+    return Cell(_duration(spread.p50), note, detail, values=values)
 
 
 def _duration(seconds: float) -> str:

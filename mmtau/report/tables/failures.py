@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from mmtau.analysis.causes import CauseShare
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.report.naming import name_conditions
-from mmtau.report.numbers import metric_cell, percent, share_cell
+from mmtau.report.numbers import metric_cell, percent_cell, share_cell
 from mmtau.report.table import Cell, Query, Row, Table, cells, grouped
 
 _CAUSE_COLUMNS = ("Cause", "Share of the calls that went wrong")
@@ -43,7 +43,7 @@ def caller_audit(analysis: Analysis) -> Table:
         for fault, rate in (("minor", audit.minor), ("critical", audit.critical)):
             query = naming.query(result.condition, caller=fault) if rate.count else None
             row.append(share_cell(rate, query))
-        row.append(Cell(percent(audit.unknown)))
+        row.append(percent_cell(audit.unknown))
         row.append(metric_cell("pass_1", result.metrics["pass_1"]))
         for without_faults in (audit.without_critical, audit.without_any):
             # This is empty if the caller had no such faults, so use the ordinary metrics.

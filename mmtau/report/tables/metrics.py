@@ -10,9 +10,9 @@ from mmtau.analysis.results import ConditionResult
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.metrics.definitions import MM_TAP, TWELVE, define
 from mmtau.report.naming import Naming, name_conditions
-from mmtau.report.numbers import UNDEFINED, decimal, metric_cell, percent
+from mmtau.report.numbers import UNDEFINED, decimal, metric_cell, percent_cell
 from mmtau.report.overview.facts import metric_names, most_trials
-from mmtau.report.table import Cell, Table, cells
+from mmtau.report.table import Cell, Table, Values, cells
 
 ASTERISK_KEY = "An asterisk marks a change that the data supports after Holm's correction."
 
@@ -69,12 +69,15 @@ def composite(analysis: Analysis) -> Table:
         row = [
             naming.cell(result.condition),
             score_cell(naming, result, "mm_tap"),
-            Cell(percent(result.metrics["pass_1"].value)),
+            percent_cell(result.metrics["pass_1"].value),
         ]
         for group in result.groups.values():
             weight = f"weight {group.weight:.2f}" if group.members else ""
             members = ", ".join(define(member).short for member in group.members)
-            row.append(Cell(decimal(group.value), weight, members))
+            values: Values = {}
+            if group.value is not None:
+                values = {"value": group.value, "weight": group.weight, "members": members}
+            row.append(Cell(decimal(group.value), weight, members, values=values))
         rows.append(row)
     caption = (
         "mm-tap is pass^1 times the weighted mean of four groups, each the mean of the members "

@@ -9,7 +9,7 @@ from typing import Literal
 
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.report.naming import name_conditions, underscores_to_spaces
-from mmtau.report.numbers import change_cell, metric_cell, percent
+from mmtau.report.numbers import change_cell, metric_cell, percent_cell
 from mmtau.report.overview.cautions import mm_tap_caveat
 from mmtau.report.overview.facts import has_pass_rate, most_trials, verdicts
 from mmtau.report.table import Cell, Table, cells, grouped
@@ -31,7 +31,7 @@ def success(analysis: Analysis) -> Table:
             naming.cell(result.condition),
             score_cell(naming, result, "pass_1"),
             score_cell(naming, result, "mm_tap"),
-            Cell(percent(result.idle)),
+            percent_cell(result.idle),
             Cell(f"{result.scored:,}/{result.attempted:,}"),
         ]
         row += [Cell(f"{counts[index]:,}") for counts in extra_columns.values()]
@@ -57,8 +57,8 @@ def drops(analysis: Analysis) -> Table:
         [
             naming.cell(result.condition),
             Cell(readiness.verdict.status),
-            Cell(percent(readiness.drop.text if readiness.drop else None)),
-            Cell(percent(readiness.drop.voice if readiness.drop else None)),
+            percent_cell(readiness.drop.text if readiness.drop else None),
+            percent_cell(readiness.drop.voice if readiness.drop else None),
             change_cell(readiness.changes.get("pass_1")),
         ]
         for result, readiness in verdicts(analysis)
@@ -97,7 +97,7 @@ def breakdown(analysis: Analysis, by: Literal["intent", "faults"]) -> Table:
             ]
             if has_mrs:
                 row.append(metric_cell("mrs", part.mrs) if result.readiness else Cell())
-            group.append([*row, Cell(percent(part.idle))])
+            group.append([*row, percent_cell(part.idle)])
         rows += grouped(naming.cell(result.condition), group)
     scores = ["pass^1", "MRS"] if has_mrs else ["pass^1"]
     columns = cells(naming.heading, by.capitalize(), *scores, "Idle")

@@ -7,7 +7,7 @@ from mmtau.analysis.run_analysis import Analysis
 from mmtau.analysis.speech.contrasts import CONTRASTED_METRICS
 from mmtau.analysis.speech.speaker_groups import ACCENT_NOTE, SpeakerGroup
 from mmtau.report.naming import Naming, channel_name, name_conditions
-from mmtau.report.numbers import change_cell, metric_cell, percent
+from mmtau.report.numbers import change_cell, metric_cell, percent, percent_cell
 from mmtau.report.table import Cell, Query, Row, Table, cells, grouped
 from mmtau.report.tables.metrics import ASTERISK_KEY
 
@@ -80,7 +80,7 @@ def _success_row(group: SpeakerGroup, naming: Naming) -> Row:
     if change and change.tasks < group.pass_1.tasks:
         # Some of its tasks have no score in text, so they are left out on both sides.
         voice = Cell(percent(change.after), f"{change.tasks} tasks", click_filter=query)
-    in_text = Cell(percent(change.before if change else None))
+    in_text = percent_cell(change.before if change else None)
     return [Cell(group.group), Cell(f"{group.calls:,}"), in_text, voice, change_cell(change)]
 
 

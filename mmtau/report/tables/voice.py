@@ -12,7 +12,13 @@ from mmtau.analysis.run_analysis import Analysis
 from mmtau.analysis.voice_loss import LostCall, SnrCurve
 from mmtau.metrics.definitions import define
 from mmtau.report.naming import channel_name, name_conditions, underscores_to_spaces
-from mmtau.report.numbers import change_cell, decibels, metric_cell, percent, share_cell
+from mmtau.report.numbers import (
+    change_cell,
+    decibels,
+    metric_cell,
+    percent_cell,
+    share_cell,
+)
 from mmtau.report.overview.facts import verdicts
 from mmtau.report.table import Cell, Query, Row, Table, cells, grouped
 from mmtau.report.tables.metrics import ASTERISK_KEY, names_in, with_arrow
@@ -56,8 +62,8 @@ def steps(analysis: Analysis) -> Table:
         [
             Cell(f"{channel_name(step.before)} → {naming.name(step.after)}"),
             Cell(step.adds),
-            Cell(percent(step.change.before), click_filter=naming.query(step.before)),
-            Cell(percent(step.change.after), click_filter=naming.query(step.after)),
+            percent_cell(step.change.before, naming.query(step.before)),
+            percent_cell(step.change.after, naming.query(step.after)),
             change_cell(step.change),
         ]
         for step in distinct_steps.values()
