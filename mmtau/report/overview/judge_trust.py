@@ -60,18 +60,13 @@ def disputed_share(agreement: Agreement) -> str:
 
 
 def _finding_on(judge: JudgeRecord, agreement: Agreement) -> str:
-    if not judge.trust and not agreement.has_reference:
-        return (
-            f"Nothing shows yet whether judge {judge.name} can be trusted: its labels haven't been "
-            "compared with a person's, or with planted faults."
-        )
     topics = _topics_by_standing(judge, is_informed=judge.name in agreement.informed)
     trusted, unreliable = topics["trusted"], topics["unreliable"]
     if not (trusted or unreliable or topics["often_unknown"]):
-        return (
-            f"It isn't known yet whether judge {judge.name} can be trusted: too few cases have "
-            "been checked to tell."
-        )
+        reason = "its labels haven't been compared with a person's, or with planted faults"
+        if agreement.has_reference:
+            reason = "too few cases have been checked to tell"
+        return f"It isn't known yet whether judge {judge.name} can be trusted: {reason}."
     clauses = []
     if unreliable:
         clauses.append(f"can't be trusted on {listed(unreliable)}")

@@ -31,7 +31,8 @@ def test_trust_is_given_only_on_what_was_tested():
 
 
 def test_judges_that_agree_prove_nothing():
-    assert finding(people=(), a="yn" * 30, b="yn" * 30).startswith("Nothing shows yet")
+    said = finding(people=(), a="yn" * 30, b="yn" * 30)
+    assert said.startswith(f"{NOT_KNOWN}: its labels haven't been compared with a person's")
 
 
 @pytest.mark.parametrize("answers", ["ynn", "y" * 60], ids=["few labels", "nothing to find"])
