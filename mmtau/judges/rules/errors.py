@@ -13,6 +13,7 @@ from typing import Literal
 
 from mmtau.judges import checks
 from mmtau.judges.case import PlacedCall
+from mmtau.judges.rules import understanding
 from mmtau.judges.rules.observations import Observations, failed
 from mmtau.records import CallerTurnLabel, ErrorLabel, FieldHearing, ToolCall
 
@@ -67,8 +68,13 @@ def _mishearings(observed: Observations, effort_turns: Sequence[int]) -> Iterato
                 continue  # The agent never needed the value, or knew what was meant.
             said_in = {h.turn for h in observed.field_hearings if h.field == lost[0].field}
             reactions += [index for index in effort_turns if index > turn and index in said_in]
+            understood = (understanding.value_was_understood(observed, value) for value in lost)
+            if not reactions and all(understood):
+                continue
         elif reactions:
-            repaired = _next_understood_turn(observed, turn)
+            repaired = understanding.when_sentence_got_through(observed, turn)
+        elif understanding.sentence_was_understood(observed, turn):
+            continue
         yield _error(turn, "asr", hearing.evidence, reactions, repaired)
 
 
@@ -78,16 +84,9 @@ def _agent_reacts(observed: Observations, turn: int) -> bool:
     if reply is None:
         return False
     lost_kinds = {lost.field.kind for lost in observed.lost_fields(turn)}
-    if reply.asks_again or reply.asks_for & lost_kinds:
+    if understanding.asks_once_more(observed, turn) or reply.asks_for & lost_kinds:
         return True
     return any(failed(call) for call in observed.turns[turn + 1].tool_calls)
-
-
-def _next_understood_turn(observed: Observations, turn: int) -> int | None:
-    for index, hearing in observed.hearings.items():
-        if index > turn and not hearing.misheard:
-            return index
-    return None
 
 
 def _when_all_repaired(observed: Observations, lost: Sequence[FieldHearing]) -> int | None:

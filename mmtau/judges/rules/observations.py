@@ -18,6 +18,8 @@ _GARBLED_SHARE = 0.5  # A message with this share of word errors counts as mishe
 _SHORT_ANSWER_WORDS = 8  # In an answer this short, only the yes or no matters.
 
 _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
+_WORD_OR_NUMBER = re.compile(rf"{_WORD.pattern}|\d+")
+_GOODBYES = ("bye", "goodbye")
 _NEGATION = re.compile(r"\b(?:not|no|never|cannot)\b|n't\b")
 # Words that can be lost or added without changing what a message means.
 _SMALL_WORD = re.compile(
@@ -42,6 +44,7 @@ class Observations:
     def __init__(self, case: Case) -> None:
         self.case = case
         self.turns = case.turns
+        self.passed = case.conversation.success is True
         self.agent = {index: cues.read_agent(case.turns[index].said) for index in case.agent_turns}
         checked = checks.check(case)
         self.field_hearings = checked.hearings
@@ -124,9 +127,20 @@ def failed(call: ToolCall) -> bool:
     return call.error or found_nothing
 
 
+def content_words(message: str) -> list[str]:
+    """The words and numbers that carry a message's meaning. A goodbye has none."""
+    words = _WORD_OR_NUMBER.findall(cues.plain(message))
+    return [word for word in words if not (_SMALL_WORD.fullmatch(word) or word in _GOODBYES)]
+
+
+def negations(text: str) -> int:
+    """How many words such as "not" and "never" a lower-case text has."""
+    return len(_NEGATION.findall(text))
+
+
 def _differ_only_in_small_words(said: str, heard: str, errors: int) -> bool:
     """Whether words such as "the" and "um" explain all the errors, and no negation changed."""
-    if len(_NEGATION.findall(said)) != len(_NEGATION.findall(heard)):
+    if negations(said) != negations(heard):
         return False
     changed = set(_WORD.findall(said)) ^ set(_WORD.findall(heard))
     small = [word for word in changed if _SMALL_WORD.fullmatch(word)]

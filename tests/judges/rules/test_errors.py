@@ -1,3 +1,5 @@
+import pytest
+
 from mmtau.judges.rules import label
 from mmtau.records import Grade, ToolRequest
 from tests.support.cases import ORDER, PHONE, agent, call, caller, cancel, case, look_up
@@ -63,3 +65,69 @@ def test_a_mistyped_value_is_the_agents_error_though_something_else_was_misheard
 def test_a_claim_that_no_call_supports_is_an_error():
     assert errors(caller("Cancel it."), agent("I've cancelled it.")) == [("agent", 2, None, None)]
     assert errors(caller("Cancel it."), agent("I've cancelled it.", cancel())) == []
+
+
+PASSED = Grade(success=True)
+BOOK = caller("I need a flight.")
+REQUEST = "My mobile data has stopped working since this morning."
+GARBLED = [caller(REQUEST, "Mime oh well they stop."), agent("Pardon?")]
+
+
+@pytest.mark.parametrize(
+    ("heard", "reply"),
+    [
+        ("My noble waiter has stopped walking since this warning.", "Pardon?"),
+        ("My noble waiter has stopped walking since this warning.", "I can't help with that."),
+        ("My mobile waiter has stopped working since this morning.", "Could you repeat that?"),
+    ],
+)
+def test_a_repeat_that_is_heard_as_nonsense_repairs_nothing(heard, reply):
+    turns = [*GARBLED, caller(REQUEST, heard), agent(reply)]
+    assert errors(*turns, grade=failure()) == [("asr", 1, 2, None)]
+
+
+def test_a_sentence_is_repaired_when_it_gets_through_and_not_when_the_caller_gives_up():
+    almost = caller(REQUEST, REQUEST.replace("morning", "warning"))
+    assert errors(*GARBLED, almost, agent("Let's see."), grade=failure()) == [("asr", 1, 2, 3)]
+    assert errors(*GARBLED, caller("Forget it."), grade=failure()) == [("asr", 1, 2, None)]
+
+
+def test_a_question_that_is_put_again_shows_that_the_answer_was_lost():
+    question, said = agent("Which cabin would you like?"), "Economy, please."
+    turns = [BOOK, question, caller(said, "A con of me, please."), question, caller(said)]
+    assert errors(*turns, grade=PASSED) == [("asr", 3, 4, 5)]
+
+
+@pytest.mark.parametrize("grade", [PASSED, failure()])
+def test_a_mishearing_is_no_error_if_the_reply_has_the_words_that_were_lost(grade):
+    bags = caller("4 bags, please.", "Forbags, please.")
+    assert errors(BOOK, agent("How many bags?"), bags, agent("Four bags it is."), grade=grade) == []
+
+
+def test_a_near_miss_that_nobody_noticed_is_an_error_only_if_the_call_failed():
+    insure = caller("Yes, I'd like the insurance.", "Yes, I'd like to be insured.")
+    turns = [BOOK, agent("Any extras?"), insure, agent("That comes to $614.")]
+    assert errors(*turns, grade=PASSED) == []
+    assert errors(*turns, grade=failure()) == [("asr", 3, None, None)]
+
+
+@pytest.mark.parametrize(
+    ("said", "heard"),
+    [
+        ("How long will the refund take?", "Hall on wither Ethan cake."),
+        ("How long will the refund take?", ""),
+        ("No, thanks.", "Go, thanks."),
+        ("Don't text me.", "Do next me."),
+    ],
+)
+def test_a_pass_does_not_excuse_a_lost_question_or_a_lost_refusal(said, heard):
+    turns = [BOOK, agent("Shall I text you a receipt?"), caller(said, heard), agent("Very well.")]
+    assert errors(*turns, grade=PASSED) == [("asr", 3, None, None)]
+
+
+def test_a_misheard_value_is_no_error_if_the_agent_works_it_out_or_passes_without_it():
+    turns = [*WHO, caller(PHONE, WRONG)]
+    assert errors(*turns, agent(f"I have you on {PHONE}."), grade=failure()) == []
+    assert errors(*turns, agent("Restart it."), grade=PASSED) == []
+    assert errors(*turns, agent("Restart it."), grade=failure()) == [("asr", 3, None, None)]
+    assert errors(*turns, agent(f"We'll ring {WRONG}."), grade=PASSED) == [("asr", 3, None, None)]
