@@ -1,7 +1,7 @@
 """Measures the speech chain. docs/audio.md explains the method.
 
 python benchmarks/speech.py short long --data DIR    recognisers, against openai-whisper
-python benchmarks/speech.py run                      the demo by voice, with and without a cache
+python benchmarks/speech.py run                      telecom by voice, with and without a cache
 """
 
 import argparse
@@ -121,7 +121,7 @@ def compare_recognizers(title: str, texts: list[str], engines: dict[str, Recogni
 
 
 def compare_runs(limit: int | None) -> None:
-    """Times the demo by voice with an empty cache, then a full one, and compares transcripts."""
+    """Times a voice run with an empty cache, then a full one, and compares transcripts."""
     cores = usable_workers("cpu")
     with tempfile.TemporaryDirectory() as folder:
         environment = os.environ | {"MMTAU_CACHE_DIR": f"{folder}/cache", "MMTAU_NO_CACHE": ""}

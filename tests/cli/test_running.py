@@ -18,7 +18,7 @@ def _elsewhere(tmp_path, monkeypatch):
 
 @pytest.mark.slow
 def test_a_call_goes_through_real_speech_and_the_seed_repeats_it(tmp_path):
-    command = ("run", "--limit", 1, "--no-cache", "--out")
+    command = ("run", "--domain", "telecom", "--limit", 1, "--no-cache", "--out")
     first = mmtau(*command, "a", "--concurrency", 1)
     assert first.status == 0
     assert "a/report.html" in first.out

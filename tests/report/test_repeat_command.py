@@ -15,12 +15,19 @@ def manifest_of(**flags):
 
 
 def test_the_demo_is_spelled_out():
-    assert command(manifest_of()) == "mmtau run --domain telecom --limit 24"
+    words = shlex.split(command(manifest_of()))
+    assert {"retail", "hard", "reference-no-readback", "reference"} <= set(words)
+
+
+def test_the_default_domain_is_named_so_that_the_command_is_not_the_demo():
+    manifest = manifest_of(domain="telecom", limit=24)
+    assert command(manifest) == "mmtau run --domain telecom --limit 24"
 
 
 @pytest.mark.parametrize(
     "flags",
     [
+        {},
         {"domain": "telecom"},
         {"domain": "retail,telecom", "snr": "-5,10", "trials": 3, "persona": "easy,hard"},
         {"task_id": ["[a]b|c,d", "it's"], "agent": ["openai/gpt-4.1", "my agent.py:make"]},

@@ -21,7 +21,7 @@ def store(tmp_path):
 
 
 def plan(**flags):
-    return make_plan(resolve_config(None, {"limit": 1} | flags))
+    return make_plan(resolve_config(None, {"domain": "telecom", "limit": 1} | flags))
 
 
 def begin(store, plan):

@@ -28,7 +28,7 @@ from mmtau.llm.settings import Address
 from mmtau.personas.injection import InjectionSettings
 from mmtau.records import FACTORS, Condition, Modality, default_of
 from mmtau.redaction import MASK, redact_settings, register_secrets_in
-from mmtau.runner.planning import readiness_preset
+from mmtau.runner.planning import demo, readiness_preset
 
 T = TypeVar("T")
 
@@ -40,6 +40,9 @@ REFERENCE_AGENTS = (REFERENCE, REFERENCE_NO_READBACK)
 
 OPERATIONAL = {"concurrency", "max_cost", "ray"}
 """Settings that affect only how a command runs, not its results. They aren't stored."""
+
+DEFAULT_LIMIT = 24
+"""The number of tasks in a run that has no config and doesn't choose its tasks."""
 
 UNTIL_DECIDED_LIMIT = 200
 """The most tasks for each domain that `until_decided` runs, if there is no `limit`."""
@@ -238,19 +241,9 @@ def resolve_config(
 ) -> Config:
     """Builds the config for a command, with `flags` overriding a base config.
 
-    The base is the file or preset that `source` names. If `source` is None, the base is `stored`,
-    the settings of the run being resumed. If both are missing, it is the demo config.
+    `source` names a file or a preset, and `stored` is the settings of the run being resumed.
     """
-    if source is None and stored:
-        base = dict(stored)
-    else:
-        base = _read_config(find_preset("configs", source or "demo", "config"))
-        if source is None and _KEYS_THAT_CHOOSE_TASKS & flags.keys():
-            # The user chose other tasks, so the demo's task limit shouldn't apply.
-            del base["limit"]
-    if source is None and flags.get("until_decided") and not base.get("until_decided"):
-        # The size of the demo, or of a stored run that is now to grow, is no limit for it.
-        base.pop("limit", None)
+    base = _base_settings(source, flags, stored)
     config = _with_single_recognizer_in_speech(validate(Config, _with_flags(base, flags)))
     settings = config.model_dump(mode="json")
     if source and _is_preset(source, readiness_preset.NAME):
@@ -261,6 +254,33 @@ def resolve_config(
             raise InputError(f"the run doesn't store the credential in '{key}': give it again")
     register_secrets_in(settings)
     return config
+
+
+def is_demo(
+    source: str | None, flags: Mapping[str, Any], stored: Mapping[str, Any] | None = None
+) -> bool:
+    """Whether a command takes its settings from the demo. See `resolve_config` for the terms."""
+    if source:
+        return _is_preset(source, demo.NAME)
+    return not stored and demo.accepts(flags)
+
+
+def _base_settings(
+    source: str | None, flags: Mapping[str, Any], stored: Mapping[str, Any] | None
+) -> dict[str, Any]:
+    """The settings that `flags` override: a config's, a stored run's, the demo's or defaults."""
+    if source or is_demo(source, flags, stored):
+        return _read_config(find_preset("configs", source or demo.NAME, "config"))
+    if stored:
+        base = dict(stored)
+    elif _KEYS_THAT_CHOOSE_TASKS & flags.keys():
+        base = {}
+    else:
+        base = {"limit": DEFAULT_LIMIT}
+    if flags.get("until_decided") and not base.get("until_decided"):
+        # The default size, or that of a stored run that is now to grow, is no limit for it.
+        base.pop("limit", None)
+    return base
 
 
 def _is_preset(source: str, name: str) -> bool:

@@ -2,13 +2,47 @@ import pytest
 
 from mmtau.errors import InputError
 from mmtau.inputs.presets import preset_names
-from mmtau.runner.planning.config import resolve_config
+from mmtau.runner.planning.config import Config, resolve_config
 from mmtau.runner.planning.plan import make_plan
 
 
-def test_flags_change_the_demo_until_they_choose_other_tasks():
-    assert resolve_config(None, {"snr": "-10"}).limit == 24
-    assert resolve_config(None, {"domain": "telecom"}).limit is None
+@pytest.mark.parametrize(
+    "flags", [{}, {"seed": 3, "limit": 2}, {"concurrency": 1, "speech": {"cache": False}}]
+)
+def test_flags_that_only_say_how_much_to_run_and_how_keep_the_demo(flags):
+    assert resolve_config(None, flags) == resolve_config("demo", flags)
+
+
+@pytest.mark.parametrize(
+    ("flags", "limit"),
+    [
+        ({"agent": "openai/gpt-4.1"}, 24),
+        ({"modality": "text"}, 24),
+        ({"snr": "-10", "seed": 3}, 24),
+        ({"trials": 2}, 24),
+        ({"speech": {"tts": "kokoro", "cache": False}}, 24),
+        ({"domain": "telecom"}, None),
+        ({"tasks": "hard"}, None),
+        ({"task_id": "7"}, None),
+        ({"until_decided": True}, None),
+    ],
+)
+def test_any_other_flag_starts_from_the_released_defaults(flags, limit):
+    released = {
+        "agent": "reference",
+        "domain": "telecom",
+        "tasks": "builtin",
+        "modality": ["text", "voice"],
+        "channel": "phone",
+        "limit": limit,
+    }
+    assert resolve_config(None, flags) == Config.model_validate(released | flags)
+
+
+def test_a_stored_run_is_never_turned_into_the_demo():
+    stored = resolve_config(None, {"domain": "airline"}).stored()
+    resumed = resolve_config(None, {"limit": 3}, stored)
+    assert resumed.stored() == stored | {"limit": 3}
 
 
 def test_flags_override_a_config_and_keep_the_rest_of_a_section(tmp_path):

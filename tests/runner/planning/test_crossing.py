@@ -4,7 +4,7 @@ from mmtau.runner.planning.plan import make_plan
 
 
 def conditions(**flags):
-    return list(make_plan(resolve_config(None, {"limit": 1} | flags)).setups)
+    return list(make_plan(resolve_config(None, {"domain": "telecom", "limit": 1} | flags)).setups)
 
 
 def test_lists_are_crossed_and_channels_apply_to_voice_only():

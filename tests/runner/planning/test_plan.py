@@ -3,7 +3,9 @@ from mmtau.runner.planning.plan import make_plan
 
 
 def test_the_agent_gets_the_ablated_policy_and_the_judge_the_whole_one():
-    whole = make_plan(resolve_config(None, {"limit": 1})).suites["telecom"].policy
+    whole = (
+        make_plan(resolve_config(None, {"domain": "telecom", "limit": 1})).suites["telecom"].policy
+    )
     rule = whole.rules[0]
     flags = {
         "limit": 1,
@@ -19,7 +21,7 @@ def test_the_agent_gets_the_ablated_policy_and_the_judge_the_whole_one():
 
 
 def test_each_task_meets_every_condition_before_the_next_task_begins():
-    plan = make_plan(resolve_config(None, {"limit": 2}))
+    plan = make_plan(resolve_config(None, {"domain": "telecom", "limit": 2}))
     first, second = (task.id for task in plan.suites["telecom"].tasks)
     assert [(trial.task_id, trial.condition.modality) for trial in plan.trials()] == [
         (first, "text"),

@@ -21,7 +21,7 @@ def _in_a_folder_with_hints(tmp_path, monkeypatch):
 
 
 def plan(**flags):
-    return make_plan(resolve_config(None, {"limit": 1} | flags))
+    return make_plan(resolve_config(None, {"domain": "telecom", "limit": 1} | flags))
 
 
 def run(*flags):
