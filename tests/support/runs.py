@@ -127,6 +127,13 @@ def paired_run(folder, text="+ + + +", voice="+ + - -", **more):
     return store_run(folder, calls(TEXT, text) + calls(VOICE, voice), **more)
 
 
+def noisy_run(folder):
+    """Twelve tasks that all pass in text and at 15 dB. At 0 dB, nine fail on a misheard digit."""
+    quiet, loud = (varied(VOICE, snr=snr) for snr in (15.0, 0.0))
+    recorded = calls(TEXT, "+ " * 12) + calls(quiet, "+ " * 12) + calls(loud, "+ + + " + "- " * 9)
+    return store_run(folder, recorded)
+
+
 def lenient(labels):
     return varied(labels, goal_achieved=True, cause=None, evidence="The caller sounded content.")
 

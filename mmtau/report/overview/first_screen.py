@@ -13,6 +13,7 @@ from mmtau.analysis.verdict.findings import Statement
 from mmtau.report.overview import cautions, facts, scope
 from mmtau.report.overview.ablation import ablation_finding
 from mmtau.report.overview.causes import Cause, describe_causes, explain_command
+from mmtau.report.overview.judge_trust import further_findings, judge_finding
 from mmtau.report.overview.outcome import (
     Finding,
     OtherCondition,
@@ -72,4 +73,8 @@ def first_screen(analysis: Analysis, folder: Path, agreement: Agreement | None) 
 
 def _judges_finding(agreement: Agreement | None) -> Finding:
     no_verdict = "No verdict: these conversations were planted to test judges, not an agent."
-    return Finding(no_verdict)
+    if not agreement:
+        return Finding(no_verdict)
+    first, stop, rest = judge_finding(agreement).partition(". ")
+    story = [rest, *further_findings(agreement), no_verdict]
+    return Finding(first + stop.strip(), " ".join(story).strip())

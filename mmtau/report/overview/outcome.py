@@ -78,8 +78,8 @@ def other_conditions(analysis: Analysis, worst: ConditionResult) -> list[OtherCo
     """A line for each condition that the main finding doesn't cover, from the worst."""
     naming = name_conditions(analysis)
     covered = [worst.condition]
-    if worst.readiness and worst.readiness.text_version:
-        covered.append(worst.readiness.text_version)
+    # A text version is told with its voice condition.
+    covered += [each.text_version for _, each in verdicts(analysis) if each.text_version]
     lines = []
     for result in sorted(analysis.conditions, key=_badness, reverse=True):
         if result.condition in covered:
@@ -87,7 +87,7 @@ def other_conditions(analysis: Analysis, worst: ConditionResult) -> list[OtherCo
         name = naming.name(result.condition)
         if result.snr is not None:
             name += f" ({noise.loudness(result.snr)})"
-        outcome = _outcome_in_brief(result, worst)
+        outcome = _outcome_in_brief(analysis, result, worst)
         lines.append(OtherCondition(result, name, outcome, naming.query(result.condition)))
     return lines
 
@@ -165,12 +165,16 @@ def _grounds(verdict: Verdict) -> Iterator[str]:
         yield outlook(verdict) or ""
 
 
-def _outcome_in_brief(result: ConditionResult, worst: ConditionResult) -> str:
+def _outcome_in_brief(analysis: Analysis, result: ConditionResult, worst: ConditionResult) -> str:
     outcome = f"finished {_count(result)}" if result.scored else "no call was scored"
     if result.unconfirmed:
         outcome += f", with {counted(result.unconfirmed, 'action')} unconfirmed"
     if not result.readiness or not worst.readiness:
         return f"{outcome}."
+    text_version = result.readiness.text_version
+    if text_version and text_version != worst.readiness.text_version:
+        text = analysis.of(text_version)
+        outcome += f" ({text.passed:,} of {text.scored:,} in text)"
     outcome = f"{result.readiness.verdict.status}; {outcome}"
     # A reason that the counts don't show is given in full, unless it has been given already.
     first = result.readiness.verdict.statements[0]

@@ -1,5 +1,6 @@
 """Prints a run's first screen in the terminal, after `mmtau run` and for `mmtau report`."""
 
+import shlex
 from functools import partial
 from pathlib import Path
 
@@ -40,16 +41,15 @@ def print_summary(
     screen, summary = Screen(console), first_screen(analysis, folder, agreement)
     if not details:
         _print(summary, _causes_that_fit(summary, screen), screen)
-        screen.line(
-            "For all the advice and the tables of metrics: `mmtau report RUN --details`", "dim"
-        )
+        command = shlex.join(["mmtau", "report", str(folder), "--details"])
+        screen.command("For details and tables:", command)
         return
     _print(summary, len(summary.causes), screen, details=True)
     if analysis.manifest.origin != "planted":
         print_details(analysis, screen)
     elif agreement:
         screen.line("")
-        print_agreement(agreement, console)
+        print_agreement(agreement, console, details=True)
 
 
 def _causes_that_fit(summary: FirstScreen, screen: Screen) -> int:
