@@ -12,11 +12,12 @@ from mmtau.fields import spans, word_alignment
 from mmtau.metrics.causes.names import HearingCause, Mishearing
 from mmtau.report.naming import name_conditions
 from mmtau.report.table import Query
-from mmtau.wording import counted, short_list
+from mmtau.wording import counted
 
 _QUOTED_CHARACTERS = 68
 """A quotation of this length fits beside its label in 80 columns."""
 _CHARACTERS_BEFORE_CHANGE = 24
+_MOST_TOOLS = 3
 _TESTED_BY_REPLAY = (*get_args(HearingCause), "never_ended", "unknown")
 
 
@@ -108,7 +109,8 @@ def _seen(share: CauseShare) -> str:
     if share.in_text:
         sentences.append(f"In text, {share.in_text}.")
     if share.tools:
-        sentences.append(f"Look at {short_list(share.tools[:3])}.")
+        tools = share.tools[:_MOST_TOOLS]
+        sentences.append(f"{'Tool' if len(tools) == 1 else 'Tools'} involved: {', '.join(tools)}.")
     return " ".join(sentences)
 
 

@@ -7,7 +7,7 @@ from mmtau.analysis.run_analysis import Analysis
 from mmtau.metrics.definitions import TWELVE, define
 from mmtau.report.naming import name_conditions
 from mmtau.report.numbers import percent
-from mmtau.report.overview.facts import is_reference_agent, verdicts
+from mmtau.report.overview.facts import is_reference_agent, plain_title, verdicts
 from mmtau.runner.planning.participants import SCRIPTED
 from mmtau.wording import counted, short_list
 
@@ -195,7 +195,7 @@ def _unknown_labels(analysis: Analysis) -> Iterator[str]:
     for name in TWELVE:
         largest = max((result.metrics[name].unknown for result in analysis.conditions), default=0)
         if largest:
-            shares.append(f"{define(name).title} {percent(largest)}")
+            shares.append(f"{plain_title(name)} {percent(largest)}")
     if shares and analysis.manifest.origin != "planted":
         at_most = ", at most" if len(analysis.conditions) > 1 else ""
         yield f"Labels left out as unknown{at_most}: {', '.join(shares)}."

@@ -8,7 +8,7 @@ from mmtau.wording import counted
 
 
 def drop_sentence(readiness: Readiness) -> str | None:
-    """Says how pass^1 changes from text to voice, if the condition was run in both."""
+    """Says how success changes from text to voice, if the condition was run in both."""
     drop = readiness.drop
     if not drop:
         return None
@@ -22,12 +22,12 @@ def drop_sentence(readiness: Readiness) -> str | None:
     interval = f"95% interval {_points(low)} to {_points(high)}"
     rates = f"{percent(drop.text)} in text against {percent(drop.voice)} in voice"
     if drop.value == 0:
-        change = f"is level with text in pass^1 ({interval} points)"
+        change = f"is level with text in success ({interval} points)"
     else:
         size = _points(abs(drop.value))
         verb = "gains" if is_gain else "loses"
         unit = "point" if size == "1" else "points"
-        change = f"{verb} {size} {unit} of pass^1 ({interval})"
+        change = f"{verb} {size} {unit} of success ({interval})"
     sentence = f"Voice {change}: {rates}, paired on {tasks}."
     if drop.value != 0 and drop.low <= 0 <= drop.high:
         sentence += " That could be chance."

@@ -23,7 +23,7 @@ def summary(printed):
 
 def test_the_verdict_comes_before_the_paired_drop_and_the_metrics(summary, paired):
     text = summary(paired)
-    drop = text.index("Voice loses 50 points of pass^1 (95% interval")
+    drop = text.index("Voice loses 50 points of success (95% interval")
     assert "100% in text against 50% in voice, paired on 4 tasks." in text
     assert text.index("Inconclusive for voice on the phone channel.") < drop < text.index("CFA")
 
@@ -65,7 +65,7 @@ def test_labels_that_a_rate_leaves_out_are_named(summary, tmp_path):
 
     # A successful call has three agent turns.
     text = summary(store_run(tmp_path, calls(TEXT, "+ +"), raters={"unsure": unsure}))
-    assert "Labels left out as unknown: Turn Efficiency 33%" in text
+    assert "Labels left out as unknown: turn efficiency 33%" in text
 
 
 def test_mm_taps_of_the_same_members_need_no_warning(summary, tmp_path, paired):
@@ -103,7 +103,7 @@ def test_conversations_from_elsewhere_get_no_verdict(summary, tmp_path, origin, 
 def test_equal_scores_keep_their_interval(summary, tmp_path):
     text = summary(paired_run(tmp_path, voice="+ + + +"))
     # 4 of 4 has the Wilson lower bound 51%, so either side could be 49 points below the other.
-    assert "Voice is level with text in pass^1 (95% interval −49 to 49 points)" in text
+    assert "Voice is level with text in success (95% interval −49 to 49 points)" in text
 
 
 def test_a_voice_score_above_the_text_one_is_a_gain(summary, tmp_path):
