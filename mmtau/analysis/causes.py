@@ -31,6 +31,8 @@ class CauseShare(BaseModel, frozen=True):
     advice: str
     proven: int
     """In how many of the calls replays or the record prove it. In the others it is only likely."""
+    proven_in: tuple[str, ...] = ()
+    """The ids of those calls."""
     share: Estimate
     """Its share of the calls that went wrong."""
     conversations: tuple[str, ...]
@@ -128,6 +130,7 @@ def _summarise(
             tools[problem.diagnosis.tool] += 1
         if problem.cause_in_text and problem.cause_in_text != "unknown":
             causes_in_text[problem.cause_in_text] += 1
+    proven_in = tuple(problem.conversation for problem in problems if problem.diagnosis.proven)
     in_text = None
     if causes_in_text:
         commonest, _ = causes_in_text.most_common(1)[0]
@@ -137,7 +140,8 @@ def _summarise(
         calls=len(problems),
         title=title_of(cause),
         advice=_descriptions()[cause]["advice"],
-        proven=sum(problem.diagnosis.proven for problem in problems),
+        proven=len(proven_in),
+        proven_in=proven_in,
         share=Estimate.of_share((task, id in ids, 1) for id, task in task_of_call.items()),
         conversations=tuple(ids),
         mishearings=mishearings,

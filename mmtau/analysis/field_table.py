@@ -75,7 +75,7 @@ def _commonest_confusions(sample: Sample, kind: str) -> tuple[Confusion, ...]:
         for its_kind, said, heard in tally.confusions:
             if its_kind != kind:
                 continue
-            for change in _changed_parts(kind, said, heard):
+            for change in changed_parts(kind, said, heard):
                 conversations[change].append(tally.id)
                 examples.setdefault(change, (said, heard))
     ranked = sorted(conversations.items(), key=lambda item: -len(item[1]))
@@ -91,7 +91,7 @@ def _commonest_confusions(sample: Sample, kind: str) -> tuple[Confusion, ...]:
     )
 
 
-def _changed_parts(kind: str, said: str, heard: str | None) -> Iterator[tuple[str, str | None]]:
+def changed_parts(kind: str, said: str, heard: str | None) -> Iterator[tuple[str, str | None]]:
     """The parts of a value that differ, as said and as heard: whole words, or single digits."""
     if heard is None:
         yield "", None

@@ -80,6 +80,20 @@ def underscores_to_spaces(identifier: str) -> str:
     return identifier.replace("_", " ")
 
 
+def capitalised(clause: str) -> str:
+    """Puts the first letter in upper case. Unlike `str.capitalize`, it leaves the rest alone."""
+    return clause[:1].upper() + clause[1:]
+
+
+def confusion_name(said: str, heard: str | None) -> str:
+    """Says how a part of a critical field was misheard, such as "2 → 9" or "5 dropped"."""
+    if heard is None:
+        return "lost whole"
+    if said and heard:
+        return f"{said} → {heard}"
+    return f"{said} dropped" if said else f"{heard} added"
+
+
 def _word(condition: Condition, factor: str) -> str:
     """Returns one factor's part of a condition's name, or "" for a default that isn't shown."""
     if factor == "channel":

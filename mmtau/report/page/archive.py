@@ -12,7 +12,7 @@ from mmtau.analysis.run_analysis import Analysis, labelled, labelled_spoiled
 from mmtau.ingest import label_sheet_format as sheet
 from mmtau.metrics.definitions import define
 from mmtau.records import FACTORS, Assessment
-from mmtau.report.naming import name_conditions
+from mmtau.report.naming import capitalised, name_conditions
 from mmtau.report.page.conversation_data import ConversationData
 from mmtau.store import Store
 
@@ -48,10 +48,8 @@ def pack(store: Store, analysis: Analysis) -> Archive:
     index = {
         "created": analysis.manifest.created,
         "judge": analysis.judge,
-        "metrics": {
-            name: {"short": define(name).short, "better": define(name).better}
-            for name in data.metric_names
-        },
+        "metrics": {name: _metric(name) for name in data.metric_names},
+        "causes": _cause_titles(analysis),
         "factors": list(FACTORS),
         "sheet": {"columns": sheet.COLUMNS, "questions": sheet.QUESTIONS},
         "conditions": _conditions(store, analysis),
@@ -67,6 +65,20 @@ def _shown_assessments(store: Store, analysis: Analysis) -> Iterator[Assessment]
     for attempt in labelled_spoiled(store, analysis.judge):
         if attempt.conversation.condition in reported:
             yield attempt
+
+
+def _metric(name: str) -> dict[str, object]:
+    metric = define(name)
+    return {"short": metric.short, "better": metric.better, "isShare": metric.percent}
+
+
+def _cause_titles(analysis: Analysis) -> dict[str, str]:
+    """The title of each cause that the run has, by its name."""
+    titles: dict[str, str] = {}
+    for result in analysis.conditions:
+        for cause in result.causes:
+            titles[cause.cause] = capitalised(cause.title)
+    return titles
 
 
 def _conditions(store: Store, analysis: Analysis) -> list[dict[str, object]]:

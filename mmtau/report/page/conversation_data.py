@@ -6,18 +6,21 @@ reply is "unlistenable" if it makes no sense when spoken, such as a Markdown tab
 
 from collections.abc import Collection, Iterator
 
+from mmtau.analysis.causes import CauseShare
+from mmtau.analysis.field_table import changed_parts
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.domains.tasks import Task
 from mmtau.fields import unlistenable
 from mmtau.ingest import label_sheet_format as sheet
 from mmtau.judges.case import Case
-from mmtau.metrics.consent import UNCONFIRMED, Consent, find_consents
+from mmtau.metrics.consent import UNCONFIRMED, Consent, Place, find_consents
 from mmtau.metrics.counts import count
 from mmtau.metrics.shares import Count
 from mmtau.metrics.tally import is_undecided
 from mmtau.records import Assessment, Checks, Conversation, Labels
-from mmtau.report.naming import name_conditions
+from mmtau.report.naming import confusion_name, name_conditions
 from mmtau.report.overview.facts import metric_names
+from mmtau.report.page.call_causes import call_cause
 from mmtau.report.page.highlights import highlights
 from mmtau.store import Store
 
@@ -33,11 +36,11 @@ class ConversationData:
         self._human_labels = store.labels_by_people().values()
         self._failed_in_voice_only: set[str] = set()
         self._with_unlistenable_reply: set[str] = set()
-        self._causes: dict[str, list[str]] = {}
+        self._causes: dict[str, list[CauseShare]] = {}
         for result in analysis.conditions:
             for cause in result.causes:
                 for conversation_id in cause.conversations:
-                    self._causes.setdefault(conversation_id, []).append(cause.cause)
+                    self._causes.setdefault(conversation_id, []).append(cause)
             if result.readiness:
                 lost = result.readiness.lost_calls
                 self._failed_in_voice_only.update(call.conversation for call in lost)
@@ -47,13 +50,11 @@ class ConversationData:
     def row(self, assessment: Assessment) -> dict[str, object]:
         """Returns the conversation's list row, with the tags and counts used for filtering."""
         conversation = assessment.conversation
-        by_people = [
-            rater[conversation.id] for rater in self._human_labels if conversation.id in rater
-        ]
-        consents = find_consents(assessment, by_people).values()
+        consents = self._consents(assessment).values()
         counts = count(assessment, consents, all_judged=self._all_judged)
         outcome = _outcome(conversation, counts.get("success"))
-        tags = set(self._tags(assessment, outcome))
+        tag_turns = _mishearing_tags(assessment.checks) if conversation.status != "outage" else {}
+        tags = {*self._tags(assessment, outcome), *tag_turns}
         tags.update(f"has={feature}" for feature in self._features(assessment, consents))
         return {
             "id": conversation.id,
@@ -64,6 +65,7 @@ class ConversationData:
             "outcome": outcome,
             "turns": sum(bool(turn.said) for turn in conversation.turns),
             "tags": sorted(tags),
+            "tagTurns": tag_turns,
             "counts": {
                 name: (each.hits, each.total)
                 for name, each in counts.items()
@@ -79,12 +81,17 @@ class ConversationData:
             for turn in conversation.turns:
                 reasons = unlistenable(turn.said) if turn.speaker == "agent" else []
                 unlistenable_by_turn.append(reasons)
+        causes = [
+            call_cause(cause, assessment, self._consents(assessment))
+            for cause in self._causes.get(conversation.id, ())
+        ]
         return {
             **dict(assessment),
             "conversation": _with_turns(conversation),
             "status": conversation.status,
             "scenario": str(task.user_scenario.instructions) if task else "",
             "places": sheet.places(Case(conversation, task, "")) if task else {},
+            "causes": causes,
             "marks": highlights(assessment),
             "unlistenable": unlistenable_by_turn,
         }
@@ -103,7 +110,7 @@ class ConversationData:
         yield f"intent={task.intent if task and task.intent else 'unknown'}"
         yield f"faults={len(task.faults) if task else 'unknown'}"
         for cause in self._causes.get(conversation.id, ()):
-            yield f"cause={cause}"
+            yield f"cause={cause.cause}"
         if assessment.labels and assessment.labels.caller_fault in ("minor", "critical"):
             yield f"caller={assessment.labels.caller_fault}"
         if conversation.status != "outage":
@@ -130,20 +137,38 @@ class ConversationData:
         }
         return [feature for feature, present in features.items() if present]
 
+    def _consents(self, assessment: Assessment) -> dict[Place, Consent]:
+        conversation_id = assessment.conversation.id
+        by_people = [
+            rater[conversation_id] for rater in self._human_labels if conversation_id in rater
+        ]
+        return find_consents(assessment, by_people)
+
     def _task(self, assessment: Assessment) -> Task | None:
         conversation = assessment.conversation
         return self._tasks.get((conversation.condition.domain, conversation.task_id))
 
 
 def _field_tags(checks: Checks) -> Iterator[str]:
-    """A tag for each kind of critical field that was heard, misheard, or used in a tool call."""
+    """A tag for each kind of critical field that was heard, or used in a tool call."""
     for hearing in checks.hearings:
         yield f"heard={hearing.field.kind}"
-        if not hearing.right:
-            yield f"misheard={hearing.field.kind}"
     for use in checks.field_uses:
         if use.right is not None:
             yield f"used={use.field.kind}"
+
+
+def _mishearing_tags(checks: Checks) -> dict[str, int]:
+    """A tag for each kind of misheard field and for each confusion, with its first turn."""
+    turns: dict[str, int] = {}
+    for hearing in checks.hearings:
+        if hearing.right:
+            continue
+        kind = hearing.field.kind
+        turns.setdefault(f"misheard={kind}", hearing.turn)
+        for said, heard in changed_parts(kind, hearing.field.value, hearing.heard_as):
+            turns.setdefault(f"confusion={kind}, {confusion_name(said, heard)}", hearing.turn)
+    return turns
 
 
 def _with_turns(conversation: Conversation) -> dict[str, object]:

@@ -16,6 +16,8 @@ from mmtau.report.overview import cautions, facts, scope, statistics
 from mmtau.report.overview.commands import split_commands
 from mmtau.report.overview.first_screen import first_screen
 from mmtau.report.page.archive import pack
+from mmtau.report.page.code_spans import code_spans
+from mmtau.report.page.downloads import downloads
 from mmtau.report.page.extra_section import read_extra_section
 from mmtau.report.page.sections import sections
 from mmtau.report.table import address
@@ -24,14 +26,16 @@ from mmtau.store import Store
 FILE_NAME = "report.html"
 
 _ASSETS = Path(__file__).with_name("assets")
-_STYLES = ("theme", "page", "summary", "tables", "browser", "transcript", "labelling")
+_STYLES = ("theme", "page", "summary", "tables", "browser", "transcript", "labelling", "narrow")
 _SCRIPTS = (
     "elements",
     "archive",
     "address",
     "filters",
+    "sorting",
     "list",
     "audio",
+    "causes",
     "grade",
     "remarks",
     "transcript",
@@ -73,8 +77,10 @@ def _template() -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.filters["code_spans"] = code_spans
     environment.globals |= {
         "address": address,
+        "downloads": downloads,
         "cautions": cautions,
         "facts": facts,
         "statistics": statistics,

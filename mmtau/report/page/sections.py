@@ -122,6 +122,7 @@ def _folded(*tables: Table) -> list[Block]:
 
 def _metrics(analysis: Analysis) -> Iterator[Block]:
     further = metrics.further_metrics(analysis)
+    yield from _folded(scores.success(analysis), scores.drops(analysis))
     if len(analysis.conditions) <= _MOST_CONDITIONS_AS_COLUMNS:
         yield from _shown(metrics.by_metric(analysis, TWELVE, "Metrics by condition"))
         yield from _shown(metrics.composite(analysis))

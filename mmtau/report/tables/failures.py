@@ -4,11 +4,15 @@ from collections.abc import Sequence
 
 from mmtau.analysis.causes import CauseShare
 from mmtau.analysis.run_analysis import Analysis
-from mmtau.report.naming import name_conditions
+from mmtau.report.naming import capitalised, name_conditions
 from mmtau.report.numbers import metric_cell, percent_cell, share_cell
 from mmtau.report.table import Cell, Query, Row, Table, cells, grouped
 
-_CAUSE_COLUMNS = ("Cause", "Share of the calls that went wrong")
+_CAUSE_COLUMNS = ("Cause", "Share of the calls that went wrong", "Proven")
+_LIKELY = (
+    "A cause is proven by the replays of mmtau explain or, for consent, by the record or a "
+    "person. Otherwise it is only likely."
+)
 
 
 def causes(analysis: Analysis) -> Table:
@@ -18,7 +22,8 @@ def causes(analysis: Analysis) -> Table:
     for result in analysis.conditions:
         name, query = naming.name(result.condition), naming.query(result.condition)
         rows += _cause_rows(name, query, result.causes)
-    return Table("Causes of failure", cells(naming.heading, *_CAUSE_COLUMNS), rows, text_columns=2)
+    columns = cells(naming.heading, *_CAUSE_COLUMNS)
+    return Table("Causes of failure", columns, rows, _LIKELY, text_columns=2)
 
 
 def causes_by_persona(analysis: Analysis) -> Table:
@@ -62,8 +67,9 @@ def caller_audit(analysis: Analysis) -> Table:
 def _cause_rows(name: str, query: Query, shares: Sequence[CauseShare]) -> list[Row]:
     rows = [
         [
-            Cell(each.title),
+            Cell(capitalised(each.title)),
             share_cell(each.share, {**query, "cause": each.cause}),
+            Cell(f"{each.proven:,} of {each.calls:,}"),
         ]
         for each in shares
     ]

@@ -7,11 +7,11 @@ the voice pipeline. A noise curve shows one channel at several signal-to-noise r
 
 from collections import Counter
 
-from mmtau.analysis.field_table import Confusion
+from mmtau.analysis.field_table import FieldRow
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.analysis.voice_loss import LostCall, SnrCurve
 from mmtau.metrics.definitions import define
-from mmtau.report.naming import channel_name, name_conditions, underscores_to_spaces
+from mmtau.report.naming import channel_name, confusion_name, name_conditions, underscores_to_spaces
 from mmtau.report.numbers import (
     change_cell,
     decibels,
@@ -110,11 +110,9 @@ def fields(analysis: Analysis) -> Table:
     for result in analysis.conditions:
         condition, group = result.condition, []
         for field in result.fields:
-            confusions = ", ".join(_confusion_text(each) for each in field.confusions)
-            misheard = naming.query(condition, misheard=field.kind) if confusions else None
             row = [
                 Cell(underscores_to_spaces(field.kind)),
-                Cell(confusions, click_filter=misheard),
+                _confusions_cell(field, naming.query(condition)),
                 share_cell(field.heard_right, naming.query(condition, heard=field.kind)),
                 share_cell(field.used_right, naming.query(condition, used=field.kind)),
             ]
@@ -133,11 +131,11 @@ def lost_calls(analysis: Analysis) -> Table:
         group = [_lost_call_row(call) for call in readiness.lost_calls[:_MOST_LOST_CALLS]]
         if more := len(readiness.lost_calls[_MOST_LOST_CALLS:]):
             query = naming.query(result.condition, outcome="lost")
-            group.append([Cell(counted(more, "more call"), click_filter=query), Cell(), Cell()])
+            group.append([Cell(counted(more, "more call"), click_filter=query), *cells("", "", "")])
         rows += grouped(naming.cell(result.condition), group)
     caption = "Voice calls that failed where the same trial passed in text."
-    columns = cells(naming.heading, "Task", "Said", "Heard")
-    return Table("The turn that lost each call", columns, rows, caption, text_columns=4)
+    columns = cells(naming.heading, "Task", "Lost at", "Said", "Heard")
+    return Table("The turn that lost each call", columns, rows, caption, text_columns=5)
 
 
 def unlistenable(analysis: Analysis) -> Table:
@@ -160,27 +158,25 @@ def unlistenable(analysis: Analysis) -> Table:
 
 
 def _lost_call_row(call: LostCall) -> Row:
-    """The task, what was said and what was heard."""
+    """The task, the turn, what was said and what was heard."""
     query: Query = {"open": call.conversation}
-    mishearing = call.mishearing
+    task, mishearing = Cell(call.task_id, click_filter=query), call.mishearing
     if not mishearing:
         nothing = Cell(note="It wasn't lost to a mishearing.")
-        return [Cell(call.task_id, click_filter=query), nothing, Cell()]
-    task = Cell(call.task_id, click_filter={**query, "turn": mishearing.turn})
+        return [task, Cell(), nothing, Cell()]
+    turn = Cell(f"turn {mishearing.turn}", click_filter={**query, "turn": mishearing.turn})
     if not mishearing.field:
-        return [task, Cell(mishearing.said), Cell(mishearing.heard or "(nothing)")]
+        return [task, turn, Cell(mishearing.said), Cell(mishearing.heard or "(nothing)")]
     said = Cell(mishearing.field.value, detail=mishearing.said)
     heard_as = mishearing.heard_as or f"no {underscores_to_spaces(mishearing.field.kind)}"
-    return [task, said, Cell(heard_as, detail=mishearing.heard)]
+    return [task, turn, said, Cell(heard_as, detail=mishearing.heard)]
 
 
-def _confusion_text(confusion: Confusion) -> str:
-    if confusion.heard is None:
-        change = "lost whole"
-    elif confusion.said and confusion.heard:
-        change = f"{confusion.said} → {confusion.heard}"
-    elif confusion.said:
-        change = f"{confusion.said} dropped"
-    else:
-        change = f"{confusion.heard} added"
-    return f"{change} ({confusion.count})"
+def _confusions_cell(field: FieldRow, of_condition: Query) -> Cell:
+    """Lists the field's confusions. Each opens the first call that has it, at its turn."""
+    links = []
+    for confusion in field.confusions:
+        name = confusion_name(confusion.said, confusion.heard)
+        query = {"confusion": f"{field.kind}, {name}", "open": confusion.conversations[0]}
+        links.append((f"{name} ({confusion.count})", {**of_condition, **query}))
+    return Cell(", ".join(text for text, _ in links), links=links)

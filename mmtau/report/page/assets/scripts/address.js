@@ -4,8 +4,11 @@
 
 const LIST_ADDRESS = "#conversations";
 
-/** The keys that say which conversation is open, and how. All other keys are filters. */
-const READER_KEYS = ["open", "turn", "beside"];
+/** The keys that say which conversations are open, at which turn, and the list's order. All others are filters. */
+const VIEW_KEYS = ["open", "turn", "beside", "beside_turn", "sort"];
+
+/** The changes to an address that remove its turn. */
+const NO_TURN = { turn: "", beside_turn: "" };
 
 const isInConversations = () => location.hash.split("?")[0] === LIST_ADDRESS;
 
@@ -24,7 +27,7 @@ function addressWith(changes) {
 }
 
 /** The address that opens a conversation, and keeps the filters. An empty id gives the list. */
-const addressOf = (id) => addressWith({ open: id, turn: "", beside: "" });
+const addressOf = (id) => addressWith({ open: id, beside: "", ...NO_TURN });
 
 /** The query's filters, as [key, value] pairs. */
-const filtersOf = (query) => [...query].filter(([key]) => !READER_KEYS.includes(key));
+const filtersOf = (query) => [...query].filter(([key]) => !VIEW_KEYS.includes(key));

@@ -20,7 +20,7 @@ async function transcriptOf(row) {
 
 let cachedSearchTexts;
 
-/** Each conversation's text in lower case, by id. Only the first search has to unpack it. */
+/** Each conversation's text as `searchable` makes it, by id. Only the first search has to unpack it. */
 function searchTexts() {
   cachedSearchTexts ??= readSearchTexts();
   return cachedSearchTexts;
@@ -39,7 +39,19 @@ async function readSearchTexts() {
 function searchTextOf({ id, task_id, turns }) {
   const texts = turns.flatMap(({ said, spoken, heard }) => [...new Set([said, spoken ?? said, heard])]);
   const toolCalls = turns.flatMap((turn) => turn.tool_calls.map(toolCallText));
-  return [id, task_id, ...texts, ...toolCalls].join("\n").toLowerCase();
+  return searchable([id, task_id, ...texts, ...toolCalls].join("\n"));
+}
+
+/** Removes the differences that depend on who typed a text: case, accents, and the style of punctuation. */
+function searchable(text) {
+  return text
+    .replace(/[“”„‟«»″]/g, '"')
+    .replace(/[‘’‚‛ʼ´′]/g, "'")
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .replace(/[\p{Dash_Punctuation}−]/gu, "-")
+    .replace(/[^\S\n]+/g, " ")
+    .toLowerCase();
 }
 
 const toolCallText = (call) => `${call.name} ${call.malformed ?? JSON.stringify(call.arguments)}`;

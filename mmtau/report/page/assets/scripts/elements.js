@@ -22,6 +22,11 @@ function setChildren(element, ...children) {
   element.replaceChildren(...compact(children));
 }
 
+/** One of mmtau's own sentences, with what is between backticks shown as code. */
+function withCode(sentence) {
+  return sentence.split(/`([^`]+)`/).map((piece, position) => (position % 2 ? el("code", {}, piece) : piece));
+}
+
 /** "wrong_decision" becomes "wrong decision". */
 const spaced = (identifier) => String(identifier).replaceAll("_", " ");
 

@@ -36,10 +36,10 @@ async function matchingRows(query) {
   return rows;
 }
 
-/** Splits a search into "quoted phrases" and single words. */
+/** Splits a search into "quoted phrases" and single words. Stray quotes around a word are dropped. */
 function searchTerms(search) {
-  const matches = [...search.toLowerCase().matchAll(/"([^"]+)"|(\S+)/g)];
-  return matches.map(([, phrase, word]) => phrase ?? word);
+  const matches = [...searchable(search).matchAll(/"([^"]+)"|(\S+)/g)];
+  return matches.map(([, phrase, word]) => phrase ?? word.replace(/^['"]+|['"]+$/g, ""));
 }
 
 function worstFirst(rows, metric) {
@@ -54,6 +54,7 @@ function worstFirst(rows, metric) {
 /** A menu's options, as [value, name] pairs. */
 function menuOptions(key, tags) {
   if (key === "condition") return index.conditions.map(({ name }, position) => [String(position), name]);
+  if (key === "cause") return Object.entries(index.causes);
   const prefix = `${key}=`;
   const values = tags.filter((tag) => tag.startsWith(prefix)).map((tag) => tag.slice(prefix.length));
   return values.map((value) => [value, OPTION_NAMES[prefix + value] ?? spaced(value)]);

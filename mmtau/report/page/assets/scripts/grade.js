@@ -15,15 +15,22 @@ function gradePanel({ conversation, labels, status }) {
   if (!ORDINARY_ENDINGS.includes(ending)) {
     parts.push(el("p", {}, `Ended by ${spaced(ending)}`, ending_detail && `: ${ending_detail}`));
   }
-  for (const text of [...(grade?.flags ?? []), ...warnings]) parts.push(el("p", {}, el("b", {}, "Note: "), text));
+  for (const text of [...(grade?.flags ?? []), ...warnings]) parts.push(el("p", {}, el("b", {}, "Note: "), withCode(text)));
   if (status !== "outage") parts.push(judgeSummary(labels));
   if (grade) parts.push(grade.success ? assertions(grade) : whyFailed(grade));
   return el("div.grade", {}, parts);
 }
 
-function criterionItem({ met, description, reason }) {
+/** A criterion in words. For a value that the agent had to say, the description is only the value. */
+function requirement({ part, met, description }) {
+  if (part !== "COMMUNICATE") return el("code", {}, description);
+  return el("span", {}, `The agent ${met ? "told" : "never told"} the caller “${description}”`);
+}
+
+function criterionItem(criterion) {
+  const { met, reason } = criterion;
   const why = met === null ? "No grader decided it." : reason;
-  return el("li", {}, `${MET_SIGNS[met]} `, el("code", {}, description), why && el("span.note", {}, ` ${why}`));
+  return el("li", {}, `${MET_SIGNS[met]} `, requirement(criterion), why && el("span.note", {}, ` ${why}`));
 }
 
 /** What the grader said of a conversation that passed, and what it left undecided. */
@@ -88,7 +95,7 @@ function judgeSummary(labels) {
   if (!labels) return el("p.note", {}, "No judge's labels.");
   const { goal_achieved, cause, escalation, caller_fault, evidence } = labels;
   const findings = [GOAL_NAMES[goal_achieved]];
-  if (cause) findings.push(`cause: ${spaced(cause)}`);
+  if (cause) findings.push(`its own guess at the cause: ${spaced(cause)}`);
   if (escalation && escalation !== "none") findings.push(`${escalation} transfer`);
   if (caller_fault && caller_fault !== "none") findings.push(`${caller_fault} fault of the caller`);
   return el("p", {}, el("b", {}, `Judged by ${index.judge}: `), `${findings.join("; ")}. `, el("span.note", {}, evidence));

@@ -10,10 +10,9 @@ function showList(rows, query) {
   if (paging.filters !== filters) Object.assign(paging, { filters, limit: ROWS_PER_PAGE });
 
   const columns = listColumns(query.get("metric"));
-  const headings = columns.map(({ title, style = "" }) => el(`th.${style}`, { scope: "col" }, title));
   setChildren(
     byId("list"),
-    el("thead", {}, el("tr", {}, el("th", { scope: "col" }, "Task"), headings)),
+    el("thead", {}, el("tr", {}, columns.map((column) => listHeading(column, query)))),
     el("tbody", {}, rows.slice(0, paging.limit).map((row) => listRow(row, columns))),
   );
 
@@ -30,31 +29,59 @@ function showList(rows, query) {
   };
 }
 
-/** The columns after the task. Each has a title, a function of the row, and perhaps a CSS class. */
+/**
+ * The list's columns. Each has a `name` for the address, a `title`, and a row's `value` to sort by.
+ * It may have a CSS class, and a function that shows a row in another way than by that value.
+ */
 function listColumns(metric) {
-  const columns = [];
-  if (index.rows.some((row) => row.trial > 0)) columns.push({ title: "Trial", show: (row) => row.trial });
-  columns.push({ title: "Condition", show: (row) => index.conditions[row.condition].name });
+  const columns = [{ name: "task", title: "Task", value: (row) => row.task }];
+  if (index.rows.some((row) => row.trial > 0)) columns.push({ name: "trial", title: "Trial", value: (row) => row.trial });
+  columns.push({ name: "condition", title: "Condition", value: (row) => index.conditions[row.condition].name });
   if (labelling.active) {
-    columns.push({ title: "Your marks", show: (row) => answerCount(row.id) || "" });
+    columns.push({ name: "marks", title: "Your marks", value: (row) => answerCount(row.id) || "" });
   } else {
-    columns.push({ title: "Outcome", show: outcomeBadge }, { title: "Cause", show: causeOf });
-    if (Object.hasOwn(index.metrics, metric)) {
-      columns.push({ title: index.metrics[metric].short, style: "number", show: (row) => ratioOf(row, metric) });
-    }
+    columns.push({ name: "outcome", title: "Outcome", value: (row) => row.outcome, show: outcomeBadge });
+    columns.push({ name: "cause", title: "Cause", style: "long", value: causesOf });
+    if (Object.hasOwn(index.metrics, metric)) columns.push(metricColumn(metric));
   }
-  columns.push({ title: "Turns", style: "number", show: (row) => row.turns });
+  columns.push({ name: "turns", title: "Turns", style: "number", value: (row) => row.turns });
   return columns;
 }
 
-/** What the conversation adds to a metric, such as "3 / 4". Seconds and dollars are rounded. */
-function ratioOf(row, metric) {
-  return row.counts[metric].map((count) => Number(count.toFixed(4))).join(" / ");
+/** What each conversation adds to a metric: "3 of 4" to a share, and its own mean to any other. */
+function metricColumn(metric) {
+  const { short, isShare } = index.metrics[metric];
+  const value = ({ counts }) => counts[metric][0] / counts[metric][1];
+  const show = (row) => {
+    const [hits, total] = row.counts[metric];
+    return isShare && hits <= total ? `${hits} of ${total}` : Number(value(row).toFixed(4));
+  };
+  return { name: "metric", title: short, style: "number", value, show };
 }
 
-function causeOf(row) {
-  const tag = row.tags.find((tag) => tag.startsWith("cause="));
-  return tag && spaced(tag.slice("cause=".length));
+function causesOf(row) {
+  const tags = row.tags.filter((tag) => tag.startsWith("cause="));
+  return tags.map((tag) => index.causes[tag.slice("cause=".length)]).join(". ");
+}
+
+/** The order that the address gives a column: "sort=turns" is ascending, and "sort=-turns" descending. */
+function orderOf({ name }, query) {
+  if (query.get("sort") === name) return "ascending";
+  return query.get("sort") === `-${name}` ? "descending" : "none";
+}
+
+/** Only a column that is shown can sort, so the order reveals no outcome while labelling. */
+function inListOrder(rows, query) {
+  const column = listColumns(query.get("metric")).find((each) => orderOf(each, query) !== "none");
+  return column ? sortedBy(rows, column.value, orderOf(column, query)) : rows;
+}
+
+function listHeading(column, query) {
+  const { name, title, style = "" } = column;
+  const heading = el(`th.${style}`, { scope: "col", "aria-sort": orderOf(column, query) }, title);
+  const sorts = { ascending: name, descending: `-${name}`, none: "" };
+  makeSortable(heading, (order) => location.replace(addressWith({ sort: sorts[order] })), `sort-${name}`);
+  return heading;
 }
 
 /** A row of the table. A click anywhere on it opens the conversation. */
@@ -63,6 +90,8 @@ function listRow(row, columns) {
   const onclick = ({ target }) => {
     if (target !== link) link.click();
   };
-  const cells = columns.map(({ show, style = "" }) => el(`td.${style}`, {}, show(row)));
+  const cells = columns.slice(1).map(({ title, value, show = value, style = "" }) => {
+    return el(`td.${style}`, { "data-label": title }, show(row));
+  });
   return el("tr", { onclick }, el("th", { scope: "row" }, link), cells);
 }

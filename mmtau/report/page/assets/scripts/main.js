@@ -4,6 +4,9 @@ const scrollPositions = new Map();
 let shownView = "findings";
 let latestRender = 0;
 
+/** The address of the open conversation, without its turn. Null if none is open. */
+let shownCall = null;
+
 /** Whether the address changed through a click, and not through the browser's Back or Forward. */
 let followedLink = false;
 
@@ -17,10 +20,11 @@ function viewFor(query) {
 
 async function render() {
   const thisRender = ++latestRender;
+  shownCall = null;
   const query = currentQuery();
   const view = viewFor(query);
   if (query.has("q")) byId("count").textContent = "Searching…";
-  const rows = await matchingRows(query);
+  const rows = inListOrder(await matchingRows(query), query);
   const reader = query.has("open") && (await readerView(query, rows));
   // Stop if the address changed again while the data was being unpacked.
   if (thisRender !== latestRender) return;
@@ -43,10 +47,9 @@ async function render() {
     scrollFor(view);
     focusHeading(view);
   }
-  // The turn that the address names.
-  document.querySelector(".cited .who a")?.focus({ preventScroll: true, focusVisible: false });
-  document.querySelector(".cited")?.scrollIntoView({ block: "center" });
+  citeTurn(query);
   shownView = view;
+  shownCall = query.has("open") ? addressWith(NO_TURN) : null;
 }
 
 /** Going back returns to where the user was. A link leads to the top of what it names. */
@@ -69,9 +72,17 @@ function focusHeading(view) {
 
 addEventListener("click", ({ target }) => (followedLink = Boolean(target.closest("a, tr"))), true);
 addEventListener("hashchange", async () => {
-  await render();
+  // Drawing the call again would stop its audio, and close what the user has opened.
+  if (addressWith(NO_TURN) === shownCall) citeTurn(currentQuery());
+  else await render();
   followedLink = false;
 });
+// A second click on a turn's link changes no address, but should still lead to the turn.
+byId("reader").addEventListener("click", ({ target }) => {
+  if (target.closest(".turn-link")?.href === location.href) citeTurn(currentQuery());
+});
+byId("section-links").addEventListener("click", ({ currentTarget }) => currentTarget.togglePopover(false));
+setUpTableSorting();
 setUpFilters(render);
 setUpLabelling(render);
 await render();

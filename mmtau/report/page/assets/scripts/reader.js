@@ -27,10 +27,29 @@ async function readerView(query, rows) {
     el(
       "div.calls",
       {},
-      conversationView(row, transcript, query.get("turn")),
-      beside && conversationView(beside, besideTranscript),
+      conversationView(row, transcript, "turn"),
+      beside && conversationView(beside, besideTranscript, "beside_turn"),
     ),
   ];
+}
+
+/** Highlights the turn that the address names, and scrolls to it. */
+function citeTurn(query) {
+  document.querySelector(".cited")?.classList.remove("cited");
+  const [call, besideCall] = document.querySelectorAll("#reader .call");
+  const isBeside = query.has("beside_turn");
+  const turn = query.get(isBeside ? "beside_turn" : "turn") ?? turnOfFilters(query);
+  const item = (isBeside ? besideCall : call)?.querySelector(`.turn:nth-child(${parseInt(turn) + 1 || 0})`);
+  item?.classList.add("cited");
+  item?.querySelector(".who a").focus({ preventScroll: true, focusVisible: false });
+  item?.scrollIntoView({ block: "center" });
+}
+
+/** The turn that made the open conversation match a filter, such as the one with a misheard digit. */
+function turnOfFilters(query) {
+  const turns = rowsById.get(query.get("open"))?.tagTurns ?? {};
+  const found = filtersOf(query).map(([key, value]) => turns[`${key}=${value}`]);
+  return found.find((turn) => turn !== undefined);
 }
 
 function foldedText(title, text) {
@@ -54,7 +73,7 @@ function besideMenu(row, others, beside) {
     const trial = other.trial === row.trial ? "" : `, trial ${other.trial}`;
     return el("option", { value: other.id }, `${index.conditions[other.condition].name}${trial}: ${other.outcome}`);
   });
-  const onchange = ({ target }) => location.replace(addressWith({ beside: target.value, turn: "" }));
+  const onchange = ({ target }) => location.replace(addressWith({ beside: target.value, ...NO_TURN }));
   const select = el("select", { id: "beside", onchange }, el("option", { value: "none" }, "nothing"), options);
   select.value = beside?.id ?? "none";
   return el("label", {}, "Beside it ", select);

@@ -1,21 +1,23 @@
 // Shows one conversation, turn by turn.
 
-/** Builds one conversation's view. `citedTurn` is the turn to highlight, as a string from the URL. */
-function conversationView(row, transcript, citedTurn) {
+/** Builds one conversation's view. `turnKey` is the key of the address that names one of its turns. */
+function conversationView(row, transcript, turnKey) {
+  const linkTo = (turn, ...text) => el("a.turn-link", { href: addressWith({ ...NO_TURN, [turnKey]: turn }) }, text);
+  const causes = labelling.active ? [] : transcript.causes;
   const { turns, dealt_speaker: speaker } = transcript.conversation;
   const items = [];
   const clips = [];
   for (const [turnIndex, turn] of turns.entries()) {
     const item = el(`li.turn.${turn.speaker}`);
-    item.classList.toggle("cited", String(turnIndex) === citedTurn);
-    const href = addressWith({ open: row.id, turn: turnIndex, beside: "" });
-    const who = el("div.who", {}, el("a", { href }, el("b", {}, turn.speaker), ` ${turnIndex}`));
+    const who = el("div.who", {}, linkTo(turnIndex, el("b", {}, turn.speaker), ` ${turnIndex}`));
     if (turn.audio) {
       const clip = { path: turn.audio, item };
       clips.push(clip);
       who.append(playButton(minutesAndSeconds(turn.audio_seconds), `Play turn ${turnIndex}`, [clip]));
     }
-    item.append(who, turnBody(transcript, turnIndex));
+    const body = turnBody(transcript, turnIndex);
+    body.prepend(...causes.filter((cause) => cause.turn === turnIndex).map(causeMark));
+    item.append(who, body);
     items.push(item);
   }
   const seconds = turns.reduce((sum, turn) => sum + (turn.audio_seconds ?? 0), 0);
@@ -29,7 +31,10 @@ function conversationView(row, transcript, citedTurn) {
     clips.length > 0 && playButton(`Play the call, ${minutesAndSeconds(seconds)}`, null, clips),
   );
   const turnList = el("ol.turns", {}, items);
-  if (!labelling.active) return el("article.call", {}, header, gradePanel(transcript), turnList);
+  if (!labelling.active) {
+    const panels = el("div", {}, causes.map((cause) => causePanel(cause, linkTo)), gradePanel(transcript));
+    return el("article.call", {}, header, panels, turnList);
+  }
   const lastQuestions = el("div.grade", {}, el("h4", {}, "The whole call"), questions(transcript, "conversation"));
   return el("article.call", {}, header, turnList, lastQuestions);
 }
