@@ -4,7 +4,7 @@ import csv
 import json
 from typing import TextIO
 
-from mmtau.records import FACTORS, Conversation
+from mmtau.records import FACTORS, Conversation, Criterion
 from mmtau.report.exports.spreadsheet_text import safe_cell
 from mmtau.store import Store
 
@@ -92,13 +92,19 @@ def why_failed(conversation: Conversation) -> list[str]:
     if not grade or grade.success:
         return []
     unmet = [each for each in grade.criteria if each.counts and each.met is False]
-    reasons = [f"not met: {criterion.description}" for criterion in unmet]
+    reasons = [_unmet_in_words(criterion) for criterion in unmet]
     for difference in grade.differences:
         expected, actual = json.dumps(difference.expected), json.dumps(difference.actual)
         reasons.append(f"{difference.path}: expected {expected}, found {actual}")
     for fault, calls in (("missing", grade.missing_calls), ("wrong", grade.wrong_calls)):
         reasons += [f"{fault} call: {call.name} {json.dumps(call.arguments)}" for call in calls]
     return reasons or [f"ended by {conversation.ending.value}"]
+
+
+def _unmet_in_words(criterion: Criterion) -> str:
+    # For a value that the agent had to say, the description is only the value.
+    fault = "never told the caller" if criterion.part == "COMMUNICATE" else "not met"
+    return f"{fault}: {criterion.description}"
 
 
 def _transcript(conversation: Conversation) -> str:

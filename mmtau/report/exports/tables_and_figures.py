@@ -33,8 +33,8 @@ def write_excerpts(
     for section in sections(analysis, agreement, read_extra_section(store.folder)):
         blocks += section.blocks
     if tables:
-        summary_tables = [scores.success(analysis), scores.drops(analysis)]
-        all_tables: list[Table | Matrices] = [table for table in summary_tables if table.rows]
+        success = scores.success(analysis)
+        all_tables: list[Table | Matrices] = [success] if success.rows else []
         all_tables += [block.table for block in blocks if block.table]
         all_tables += [block.matrices for block in blocks if block.matrices]
         yield from _write_all(tables, map(TABLE_FORMATS[table_format].excerpt, all_tables))

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 _SMALLEST_RANGE = 0.05
 """The axes span at least 5 points each way, so that tiny effects look tiny."""
-_POINT_SPACING = 0.1
+_POINT_SPACING = 0.12
 """The least distance between two drawn points, as a share of the range on each side of zero."""
 
 

@@ -16,11 +16,11 @@ from mmtau.report.overview import cautions, facts, scope, statistics
 from mmtau.report.overview.commands import split_commands
 from mmtau.report.overview.first_screen import first_screen
 from mmtau.report.page.archive import pack
-from mmtau.report.page.code_spans import code_spans
 from mmtau.report.page.downloads import downloads
 from mmtau.report.page.extra_section import read_extra_section
 from mmtau.report.page.sections import sections
 from mmtau.report.table import address
+from mmtau.report.tables import scores
 from mmtau.store import Store
 
 FILE_NAME = "report.html"
@@ -77,7 +77,6 @@ def _template() -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["code_spans"] = code_spans
     environment.globals |= {
         "address": address,
         "downloads": downloads,
@@ -88,6 +87,7 @@ def _template() -> jinja2.Template:
         "repeat_command": repeat_command,
         "scope": scope,
         "split_commands": split_commands,
+        "success_table": scores.success,
     }
     return environment.get_template("page.html")
 

@@ -122,7 +122,6 @@ def _folded(*tables: Table) -> list[Block]:
 
 def _metrics(analysis: Analysis) -> Iterator[Block]:
     further = metrics.further_metrics(analysis)
-    yield from _folded(scores.success(analysis), scores.drops(analysis))
     if len(analysis.conditions) <= _MOST_CONDITIONS_AS_COLUMNS:
         yield from _shown(metrics.by_metric(analysis, TWELVE, "Metrics by condition"))
         yield from _shown(metrics.composite(analysis))
@@ -149,6 +148,7 @@ def _voice(analysis: Analysis) -> Iterator[Block]:
         voice.lost_calls(analysis),
         voice.unlistenable(analysis),
     )
+    yield from _folded(scores.drops(analysis))
 
 
 def _speech(analysis: Analysis) -> Iterator[Block]:

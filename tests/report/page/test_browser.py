@@ -1,7 +1,6 @@
 """The page in a real browser, opened from disk."""
 
 import csv
-import os
 
 import pytest
 from playwright.sync_api import expect
@@ -18,49 +17,10 @@ from mmtau.records import (
     Profile,
 )
 from mmtau.store import write_run
-from tests.support.browser import CHROMIUM, chromium
 from tests.support.conversations import TEXT, VOICE, agent, caller, varied
 from tests.support.runs import CLIP, HOSTILE, MISHEARD, NUMBER, call, calls, paired_run, store_run
 
 FAILED_IN_VOICE, PASSED_IN_VOICE = call(2, False, VOICE).id, call(0, True, VOICE).id
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium isn't on the PATH")
-    with chromium() as running:
-        yield running
-
-
-@pytest.fixture(scope="module")
-def tab(browser):
-    """One for all tests, since a new one costs more than most of them."""
-    page = browser.new_page()
-    page.troubles = []
-    note = page.troubles.append
-    page.on("console", lambda message: note(message.text))
-    page.on("pageerror", lambda error: note(str(error)))
-    page.on("dialog", lambda dialog: (note(dialog.message), dialog.dismiss()))
-    page.on("request", lambda asked: asked.url.startswith(("file:", "blob:")) or note(asked.url))
-    return page
-
-
-@pytest.fixture
-def visit(tab):
-    """Fails the test on any console message, error, dialog or request beyond the disk."""
-
-    def go(folder, address=""):
-        tab.goto((folder / "report.html").as_uri() + address)
-        tab.locator("#filters select").first.wait_for(state="attached")
-        return tab
-
-    yield go
-    tab.evaluate("localStorage.clear()")
-    tab.goto("about:blank")
-    troubles, tab.troubles[:] = list(tab.troubles), []
-    assert troubles == []
 
 
 def tasks(page):

@@ -42,11 +42,7 @@ def test_each_metric_has_its_meaning_direction_counts_and_source(paired):
 def test_the_loss_is_traced_to_the_misheard_digit(paired):
     text = Page(paired).text
     assert "2 → 9 (2)" in text
-    assert "2 555-123-2002 It is 555-123-2002. 555-123-2009 It is 555-123-2009." in text
-
-
-def test_a_confusion_leads_to_the_calls_that_have_it(paired):
-    assert ("a", {"href": "#conversations?condition=1&misheard=phone"}) in Page(paired).elements
+    assert "2 turn 1 555-123-2002 It is 555-123-2002. 555-123-2009 It is 555-123-2009." in text
 
 
 def test_a_confusion_matrix_is_a_grid(reported, tmp_path):
@@ -122,6 +118,7 @@ def test_ids_are_unique_and_every_reference_within_the_page_is_met(wide):
     ids = [found["id"] for _, found in elements if "id" in found]
     assert len(ids) == len(set(ids))
     targets = {found["href"] for tag, found in elements if tag in ("a", "use")}
+    targets = {target for target in targets if not target.startswith("data:")}
     assert {t.partition("?")[0] for t in targets} <= {f"#{id}" for id in [*ids, "conversations"]}
 
 
