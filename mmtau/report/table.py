@@ -47,9 +47,10 @@ class Cell:
     """A proportion and its interval, which the HTML report draws as a small plot."""
     strong: bool = False
     """Whether the text is bold."""
-    values: Values | None = None
+    # Stored runs have neither of the next two fields.
+    values: Annotated[Values | None, Field(exclude=True)] = None
     """The unrounded data, for CSV and for sorting. If None, it is read from the text."""
-    links: Sequence[tuple[str, Query]] = ()
+    links: Annotated[Sequence[tuple[str, Query]], Field(exclude=True)] = ()
     """If the text is a list, each item with its own link. The HTML report shows these instead."""
 
 

@@ -83,6 +83,15 @@ def test_report_exports_tables_and_figures(mmtau, tmp_path):
     assert {"text", "phone"} <= {e.text for e in figure.iter("{http://www.w3.org/2000/svg}text")}
 
 
+def test_report_exports_tables_in_the_format_asked_for(mmtau, tmp_path):
+    run = paired_run(tmp_path / "run")
+    assert mmtau("report", run, "--tables", tmp_path / "out", "--table-format", "CSV")[0] == 0
+    assert {path.suffix for path in (tmp_path / "out").iterdir()} == {".csv"}
+    assert '"phone",0.5,0.15' in (tmp_path / "out" / "success.csv").read_text(encoding="utf-8")
+    status, _, error = mmtau("report", run, "--table-format", "latex")
+    assert (status, "needs --tables" in error) == (2, True)
+
+
 def test_report_exports_confusion_matrices_as_grids(mmtau, tmp_path):
     run = paired_run(tmp_path / "run", raters=SAME | {"kind": lenient})
     mmtau("report", run, "--tables", tmp_path)

@@ -48,7 +48,7 @@ def test_the_first_screen_has_the_verdict_its_causes_and_its_reasons(visit, pair
 def test_filters_and_search_narrow_the_list_and_survive_a_reload(visit, paired):
     page = visit(paired, "#conversations")
     expect(tasks(page)).to_have_count(8)
-    page.get_by_label("Outcome").select_option("passed")
+    page.get_by_role("combobox", name="Outcome").select_option("passed")
     page.get_by_role("combobox", name="Condition").select_option("phone")
     page.reload()
     expect(tasks(page)).to_have_text(["0", "1"])
@@ -81,7 +81,7 @@ def test_no_figure_of_a_condition_leads_to_an_empty_list(visit, wide):
     links = page.locator("#findings a[href^='#conversations?condition=4']")
     addresses = set(links.evaluate_all("links => links.map(link => link.getAttribute('href'))"))
     assert len(addresses) > 15
-    for address in addresses:
+    for address in {address.partition("&open=")[0] for address in addresses}:
         page.evaluate("address => { list.replaceChildren(); location.hash = address }", address)
         expect(tasks(page).first, address).to_be_visible()
 

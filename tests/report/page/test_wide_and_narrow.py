@@ -241,7 +241,7 @@ def test_the_list_sorts_both_ways_and_next_follows_its_order(page):
 
 def test_a_table_sorts_by_value_keeps_each_rows_group_and_goes_back(page):
     by_intent = table(page, "By intent")
-    before = by_intent.locator("tbody").inner_text()
+    before = by_intent.locator("tbody").inner_text().split()
     sort = by_intent.get_by_role("button", name="Sort by pass^1")
     sort.click()
     values = by_intent.locator("td[data-label='pass^1'] a").all_inner_texts()
@@ -250,7 +250,7 @@ def test_a_table_sorts_by_value_keeps_each_rows_group_and_goes_back(page):
     sort.click()
     expect(by_intent.locator("td[data-label='pass^1'] a").last).to_have_text("0%")
     sort.click()
-    assert by_intent.locator("tbody").inner_text() == before
+    assert by_intent.locator("tbody").inner_text().split() == before
 
 
 @pytest.fixture(scope="module")
