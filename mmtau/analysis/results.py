@@ -190,6 +190,7 @@ def measure(
     profiles: Mapping[str, Profile | None] | None = None,
     all_judged: bool = False,
     looks: Looks = (),
+    first_agent: str | None = None,
 ) -> Results:
     """Computes all figures of a run. It reads `assessments` once, in any order.
 
@@ -201,6 +202,7 @@ def measure(
     - `profiles` has each persona's true profile.
     - `all_judged` takes success and critical fields from the judge too, as the paper does.
     - `looks` are the numbers of tasks at which an `--until-decided` run looked at its verdicts.
+    - `first_agent` is the agent that the others are compared with.
     """
     estimator = Estimator(scoring or load_scoring(), seed, all_judged)
     samples = gather(
@@ -235,7 +237,7 @@ def measure(
         loss_steps=loss_steps(samples, estimator),
         snr_curves=snr_curves(metrics, estimator.scoring.thresholds.mrs),
         speaker_groups=speaker_groups(samples, estimator),
-        contrasts=contrasts(samples, estimator),
+        contrasts=contrasts(samples, estimator, first_agent),
         ablation=ablation(samples, estimator),
         causes_by_persona=causes_by_persona(samples),
     )

@@ -14,6 +14,7 @@ from mmtau.analysis.agreement.panel import majority
 from mmtau.analysis.breakdown import TaskFacts
 from mmtau.analysis.judge_choice import choose_judge, doubts_about, labels_left_out, voters_of
 from mmtau.analysis.results import ConditionResult, Results, measure
+from mmtau.analysis.scope import stored_settings
 from mmtau.analysis.scope.tested import Scope, find_scope
 from mmtau.call.unused_tools import unused_tool_warnings
 from mmtau.metrics.scoring import Scoring, load_scoring
@@ -114,6 +115,7 @@ def analyse(
         profiles={setup.condition.persona: setup.profile for setup in setups},
         all_judged=all_judged,
         looks=manifest.looks,
+        first_agent=stored_settings.first_agent(manifest),
     )
     conditions = tuple(_with_scoped_verdict(each, manifest) for each in results.conditions)
     complete = results.complete and store.is_complete()

@@ -37,6 +37,14 @@ def engine_name(manifest: RunManifest, role: str) -> str:
     return _name_of(_entry(manifest.resume_keys.get("speech"), role))
 
 
+def first_agent(manifest: RunManifest) -> str | None:
+    """The name of the agent that the user gave first, if the run recorded its agents."""
+    for key in manifest.resume_keys:
+        if key.startswith("agent "):
+            return key.removeprefix("agent ")
+    return None
+
+
 def synthesizers(manifest: RunManifest) -> list[str]:
     """The run's `tts` engine, and those that its speakers have of their own."""
     names = [engine_name(manifest, "tts")]

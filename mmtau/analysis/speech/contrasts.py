@@ -1,7 +1,7 @@
-"""Measures what one speaker set, or one recogniser, changes against another in the same run.
+"""Measures what one agent, speaker set or recogniser changes against another in the same run.
 
-A *contrast* compares two conditions that differ in one factor only, on the tasks that both have.
-A `Sample` is the conversations of one condition.
+A *contrast* compares two voice conditions that differ in one factor only, on the tasks that both
+have. A `Sample` is the conversations of one condition.
 """
 
 from collections import defaultdict
@@ -14,25 +14,29 @@ from mmtau.metrics.samples import Sample
 from mmtau.records import Condition
 
 CONTRASTED_METRICS = ("pass_1", "wer", "fields_heard")
-_FACTORS = ("speakers", "asr")
 
 
 class Contrast(BaseModel, frozen=True):
     """The changes from one condition to another that differs only in `factor`."""
 
     factor: str
-    """`speakers` or `asr`."""
+    """`agent`, `speakers` or `asr`."""
     before: Condition
     after: Condition
     changes: dict[str, Difference]
 
 
-def contrasts(samples: Mapping[Condition, Sample], estimator: Estimator) -> tuple[Contrast, ...]:
-    """Compares each speaker set, and each recogniser, with the first that tables list.
+def contrasts(
+    samples: Mapping[Condition, Sample], estimator: Estimator, first_agent: str | None = None
+) -> tuple[Contrast, ...]:
+    """Compares each agent, speaker set and recogniser with the first.
 
-    For speakers that is `studio`, if it was run.
+    That is `first_agent`, or else the first that tables list. For speakers it is `studio`, if run.
     """
-    pairs = [(factor, *pair) for factor in _FACTORS for pair in _pairs(samples, factor)]
+    first_agent_first = sorted(samples, key=lambda condition: condition.agent != first_agent)
+    pairs = [("agent", *pair) for pair in _pairs(first_agent_first, "agent")]
+    for factor in ("speakers", "asr"):
+        pairs += [(factor, *pair) for pair in _pairs(samples, factor)]
     table = [
         estimator.differences(samples[before], samples[after], CONTRASTED_METRICS)
         for _, before, after in pairs

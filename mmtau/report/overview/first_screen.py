@@ -12,6 +12,7 @@ from mmtau.analysis.run_analysis import Analysis
 from mmtau.analysis.verdict.findings import Statement
 from mmtau.report.overview import cautions, facts, scope
 from mmtau.report.overview.ablation import ablation_finding
+from mmtau.report.overview.agents import agent_findings
 from mmtau.report.overview.causes import Cause, describe_causes, explain_command
 from mmtau.report.overview.judge_trust import further_findings, judge_finding
 from mmtau.report.overview.outcome import (
@@ -28,7 +29,7 @@ class FirstScreen:
     """What a team needs in order to act on a run."""
 
     findings: list[Finding]
-    """The run's own finding first. In an ablation, the verdict follows it."""
+    """An ablation's finding, the verdict, and how other agents compare with the first."""
     missing: list[str]
     tested: list[str]
     """A short paragraph on what was tested, and one on what wasn't."""
@@ -52,7 +53,7 @@ def first_screen(analysis: Analysis, folder: Path, agreement: Agreement | None) 
         return FirstScreen(findings=findings, missing=missing, tested=tested, cautions=caveats)
 
     worst = worst_condition(analysis)
-    findings = [main_finding(analysis, worst)]
+    findings = [main_finding(analysis, worst), *agent_findings(analysis)]
     if analysis.ablation:
         findings.insert(0, ablation_finding(analysis, analysis.ablation))
     tested = scope.sentences(analysis.scope)

@@ -1,4 +1,4 @@
-"""Tables of speaker groups, and of what a speaker set or a recogniser changes."""
+"""Tables of speaker groups, and of what an agent, a speaker set or a recogniser changes."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -34,8 +34,9 @@ def by_condition(analysis: Analysis) -> list[Table]:
 
 
 def contrasts(analysis: Analysis) -> list[Table]:
-    """What each speaker set, and each recogniser, changes against the first."""
+    """What each agent, speaker set and recogniser changes against the first."""
     return [
+        _contrasts(analysis, "agent", "What the agent changes"),
         _contrasts(analysis, "speakers", "What the speakers change"),
         _contrasts(analysis, "asr", "What the recogniser changes"),
     ]

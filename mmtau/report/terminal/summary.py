@@ -102,5 +102,6 @@ def _evidence_and_advice(cause: Cause) -> list[tuple[str, str]]:
 
 def _reasons(summary: FirstScreen, *, details: bool) -> list[str]:
     """The verdict's reasons and notes. Checks that didn't decide it are shown only as details."""
-    beside_the_point = () if details else _NOT_DECIDING.get(summary.findings[-1].status, ())
+    status = next((finding.status for finding in summary.findings if finding.status), None)
+    beside_the_point = () if details else _NOT_DECIDING.get(status, ())
     return [each.text for each in summary.reasons if each.side not in beside_the_point]
