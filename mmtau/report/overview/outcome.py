@@ -117,7 +117,11 @@ def _where_verdict_holds(analysis: Analysis, worst: ConditionResult) -> str:
     name = name_conditions(analysis).name(worst.condition)
     if worst.snr is not None:
         return f"in {noise.loudness(worst.snr)} ({name})"
-    return f"on the {channel_name(worst)} channel" if len(decided) == 1 else f"on {name}"
+    if len(decided) == 1:
+        return f"on the {channel_name(worst)} channel"
+    if sum(result.agent == worst.agent for result, _ in decided) == 1:
+        return f"on the {channel_name(worst)} channel, with agent {worst.agent}"
+    return f"on {name}"
 
 
 def _story(analysis: Analysis, worst: ConditionResult, readiness: Readiness) -> Iterator[str]:
