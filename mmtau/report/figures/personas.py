@@ -14,7 +14,7 @@ from mmtau.analysis.run_analysis import Analysis
 from mmtau.records import Condition
 from mmtau.report.figures import canvas
 from mmtau.report.figures.canvas import Figure
-from mmtau.report.figures.colours import MUTED, RUST
+from mmtau.report.figures.colours import INK, MUTED, RUST
 from mmtau.report.naming import Naming, name_conditions
 from mmtau.stats.intervals import Interval
 
@@ -53,7 +53,7 @@ def trade_off(analysis: Analysis) -> list[Figure]:
     settings = Naming(by_setting)
     caption = (
         "Each point is one injection against none, with 95% intervals. Points that would overlap "
-        "are moved apart, each with a dotted line to its true place. "
+        "are moved apart, each with a dark line to its true place. "
         "In the shaded corner, the agent gets faster by being less careful. The axes are "
         "mm-tap's groups, so efficiency counts wasted turns, and not the length of a call."
     )
@@ -84,7 +84,7 @@ def _draw(points: list[_Point], naming: Naming, limit: float, axes: "Axes") -> N
         canvas.whisker(axes, (x, x), (100 * lost.low, 100 * lost.high), style.colour)
         place = _free_place(complex(x, y), taken, _POINT_SPACING * limit)
         taken.append(place)
-        axes.plot((x, place.real), (y, place.imag), ":", color=style.colour, linewidth=0.8)
+        axes.plot((x, place.real), (y, place.imag), color=INK, linewidth=0.8)
         canvas.point(axes, place.real, place.imag, style, naming.query(condition))
         entries.append((f"{condition.persona}, {condition.injection}", style))
     canvas.note(axes, "faster, less safe", (limit, limit), (-6, -13), RUST, "right")

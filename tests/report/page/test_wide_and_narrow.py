@@ -25,7 +25,7 @@ HASTY = call("hasty").id
 
 
 def conversations():
-    """Four tasks in text and on four lines, three odd calls, and six injections that change nothing."""
+    """Four tasks in text and on four lines, three odd calls, and six injections to no effect."""
     for task in (0, 1, 2, 10):
         speaker = DealtSpeaker(name="Asha", group=("Indian English", "US women")[task % 2])
         yield call(task)
