@@ -33,8 +33,8 @@ def as_csv(table: Table | Matrices) -> str:
     text = io.StringIO()
     # All text is quoted, so that a spreadsheet that splits at semicolons finds no formula in it.
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    for line in (headings, *rows):
-        writer.writerow(map(_for_spreadsheet, line))
+    writer.writerow(map(safe_cell, headings))
+    writer.writerows(map(_for_spreadsheet, row) for row in rows)
     return _BYTE_ORDER_MARK + text.getvalue()
 
 
