@@ -101,6 +101,8 @@ TITLES = word_set("mr mrs ms miss dr")
 
 # Words that come before the number of a room, as in "Suite 200".
 ROOMS = word_set("suite ste apartment apt unit")
+# Words that come before a letter which is a value by itself, as in "size L".
+LETTERED = word_set("size option plan gate seat type class zone terminal")
 # State codes that are also words or abbreviations of something else.
 STATE_LOOKALIKES = word_set("ok id hi in or me oh")
 # Capitalised words before ", OK" that are not towns.

@@ -75,6 +75,8 @@ SPELLING_ALPHABET = word_set(
     """alpha alfa bravo charlie delta echo foxtrot golf hotel india juliet juliett kilo lima mike
     november oscar papa quebec romeo sierra tango uniform victor whiskey whisky xray yankee zulu"""
 )
+# Those of its words that are seldom a name or an ordinary word, unlike "Mike" and "hotel".
+SPELLING_ONLY = word_set("alpha alfa bravo echo foxtrot tango whiskey whisky xray yankee zulu")
 # How a recogniser may write a letter that was said by its name.
 LETTER_NAMES = _pairs(
     """ay a, bee b, be b, cee c, see c, sea c, dee d, ee e, ef f, eff f, gee g, aitch h, eye i,

@@ -211,3 +211,28 @@ def test_spans_are_the_characters_that_carry_the_value():
     text = "It's C 1001, that's C as in cat, one double oh one. Not C1002."
     found = [text[start:end] for start, end in spans("customer_id", "C1001", text)]
     assert found == ["C 1001", "C as in cat, one double oh one"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "value", "whole", "with_extra_letter"),
+    [
+        ("code", "2275533", "Size L, 2275533", "Bravo, 2275533"),
+        ("code", "2275533", "It's L, I, N, 2275533", "It's B, 2275533"),
+        ("code", "2275533", "Mike, 2275533", "B as in boy, 2275533"),
+        ("zip", "19122", "Mike, one nine one, two two", "Bravo, one nine one, two two"),
+        ("reservation_id", "K7BM4Q", "Kilo, 7, Bravo, Mike, 4, Q", "Kilo, 7, B, M, 4, Q, Delta"),
+        (
+            "user_id",
+            "an_li_12",
+            "Alpha, N, underscore, LI_12",
+            "Delta, Alpha, N, underscore, LI_12",
+        ),
+        ("name", "Lee", "Lima, Echo, Echo", "Lima, Echo, Echo, Sierra"),
+        ("name", "Mike Lima", "Oscar, Mike Lima", "Mike, India, Kilo, Echo, Lima, Sierra"),
+    ],
+)
+def test_an_extra_letter_makes_another_value_in_the_spelling_alphabet_too(
+    kind, value, whole, with_extra_letter
+):
+    assert mentions(kind, value, whole)
+    assert not mentions(kind, value, with_extra_letter)

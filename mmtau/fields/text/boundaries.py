@@ -12,7 +12,7 @@ from mmtau.fields import context_words
 from mmtau.fields.currencies import BY_SIGN
 from mmtau.fields.text.spelling import letter, spelled_reading
 from mmtau.fields.text.tokens import Pause, Token, Tokens
-from mmtau.fields.vocabulary import FUNCTION_WORDS
+from mmtau.fields.vocabulary import FUNCTION_WORDS, SPELLING_ALPHABET, SPELLING_ONLY
 
 # A neighbour with at least this many characters is a separate value, and not extra digits.
 _WHOLE_IDENTIFIER = 5
@@ -46,7 +46,20 @@ def runs_on(tokens: Tokens, first: int, stop: int, step: int = 1) -> bool:
         return tokens[at + step].kind == "number"
     if link.pause == Pause.NONE and link.gap in ("", "-") and neighbour.raw.isalpha():
         return not link.gap or neighbour.raw.isupper() or len(neighbour.text) == 1
-    return link.pause <= inner_pause and is_spelled_letter(tokens, at, step)
+    if link.pause > inner_pause:
+        return False
+    return is_spelled_letter(tokens, at, step) or _names_a_letter(neighbour, tokens[first:stop])
+
+
+def _names_a_letter(neighbour: Token, run: Tokens) -> bool:
+    """Whether the word beside a run is a letter in the spelling alphabet.
+
+    `Mike` is an M in `Mike, Kilo, seven`, and a name in `Mike, one nine one two two`.
+    """
+    if neighbour.text in SPELLING_ONLY:
+        return True
+    run_uses_alphabet = len(run) > 2 and any(token.text in SPELLING_ALPHABET for token in run)
+    return run_uses_alphabet and neighbour.text in SPELLING_ALPHABET
 
 
 def is_whole_address(tokens: Tokens, first: int, stop: int) -> bool:

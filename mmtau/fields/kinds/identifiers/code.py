@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from mmtau.fields import context_words
 from mmtau.fields.kind import CodeKind
 from mmtau.fields.parsers.codes import code_characters, is_ordinary_text
 from mmtau.fields.parsers.dates import dates
@@ -12,7 +13,7 @@ from mmtau.fields.text.boundaries import runs_on, stands_alone
 from mmtau.fields.text.spelling import MOST_TOKENS_IN_A_CODE, letter
 from mmtau.fields.text.tokens import Found, Pause, Token, Tokens
 from mmtau.fields.text.user_names import user_name_before
-from mmtau.fields.vocabulary import FUNCTION_WORDS
+from mmtau.fields.vocabulary import FUNCTION_WORDS, SPELLING_ONLY
 
 # The shortest codes. Anything shorter is more likely an amount or a word such as "4G".
 _FEWEST_DIGITS = 5
@@ -89,6 +90,21 @@ class Code(CodeKind):
             if stands_alone(tokens, first, stop) and not is_ordinary_text(tokens, first, stop):
                 yield Found(value, first, stop)
 
+    def locate(self, value: str, normal_form: str, tokens: Tokens) -> Iterator[Found]:
+        """Yields each place where the code occurs. `B, 2275533` is not the code `2275533`."""
+        for found in super().locate(value, normal_form, tokens):
+            if not _follows_its_letter(tokens, found.first):
+                yield found
+
+
+def _follows_its_letter(tokens: Tokens, first: int) -> bool:
+    """Whether a number comes after a letter that isn't the end of a spelled name, or a size."""
+    before, earlier = tokens[first - 1], tokens[first - 2]
+    if tokens[first].kind != "number" or tokens[first].pause > Pause.COMMA:
+        return False
+    is_letter = bool(letter(before)) and _is_in_capitals(before) and before.raw != "I"
+    return is_letter and not letter(earlier) and earlier.text not in context_words.LETTERED
+
 
 def _looks_like_code(value: str) -> bool:
     shortest = _FEWEST_DIGITS if value.isdecimal() else _FEWEST_CHARACTERS_WITH_LETTERS
@@ -108,7 +124,9 @@ def _letters_before(tokens: Tokens, stop: int) -> tuple[str, int]:
 
 
 def _is_in_capitals(token: Token) -> bool:
-    """Whether a token is capitals such as `HAT`, or one with its example: `H as in Henry`."""
+    """Whether a token is capitals such as `HAT`, or stands for one: `Bravo`, `H as in Henry`."""
+    if token.text in SPELLING_ONLY:
+        return True
     return token.raw.isupper() or re.match(r"[A-Z],? as in ", token.raw) is not None
 
 

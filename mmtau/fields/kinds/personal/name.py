@@ -200,12 +200,12 @@ def _is_part(letters: str, name: str) -> bool:
 
 def _is_in_words(tokens: Tokens, found: Found) -> bool:
     """Whether a name was said in words, and not spelled."""
-    first, last = tokens[found.first], tokens[found.stop - 1]
-    return (
-        len(first.text) > 1
-        and len(last.text) > 1
-        and found.stop - found.first <= MOST_WORDS_IN_A_NAME
-    )
+    words = tokens[found.first : found.stop]
+    # "Lima, India" spells Li, but "Mike Lima" is a name.
+    is_in_alphabet = all(map(letter, words)) and (len(words) > 2 or len(words) == len(found.value))
+    if is_in_alphabet or len(words) > MOST_WORDS_IN_A_NAME:
+        return False
+    return len(words[0].text) > 1 and len(words[-1].text) > 1
 
 
 def _is_whole_name(tokens: Tokens, found: Found) -> bool:
