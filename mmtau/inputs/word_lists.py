@@ -1,6 +1,8 @@
 """Reads a list of words and phrases from a text file, however it was typed or exported."""
 
+import csv
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from mmtau.errors import InputError
@@ -11,23 +13,43 @@ MAX_ENTRIES = 10_000
 MAX_CHARACTERS = 100
 """The length of the longest entry."""
 
+_Line = tuple[int, str]
+"""A line's number and its text."""
+
 # A comma between digits, as in "1,000 minutes", doesn't separate entries.
 _SEPARATOR = re.compile(r"[;\t|]|(?<!\d),|,(?!\d)")
-# An order number such as "#W123" is not a comment.
-_COMMENT = re.compile(r"\s*#(?!\w*\d)")
+_NOT_ENTRIES = re.compile(
+    r"""
+    \s*\#(?!\w*\d)      # a comment, unlike the order number "#W123"
+    | \s*```            # the fence of a Markdown code block
+    | "?sep=.?"?\s*$    # Excel's note of the separator
+    | [^:]*:\s*$        # a heading, such as "Our products:"
+    """,
+    re.VERBOSE,
+)
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+")
 _WRAPPING = " \"'“”‘’[]"
+
+_HEADER = re.compile(
+    r"(?:asr[ _-])?(?:(?:hint|word|phrase|(?:key ?)?term|keyword)s?|vocabulary)", re.IGNORECASE
+)
+_LINES_SEARCHED_FOR_HEADER = 5
 
 
 def read_word_list(path: Path) -> tuple[str, ...]:
     """Returns the file's entries in order, without repeats.
 
-    Entries are separated by line ends, commas, semicolons or tabs. Quotes, bullets and lines that
-    start with `#` are dropped.
+    Entries are separated by line ends, commas, semicolons or tabs. Quotes, bullets, comments and
+    headings are dropped. If a header such as `Terms` is near the top, only its column is read.
     """
     text = read_text(path, MEGABYTE, expected="a list of words in plain text")
+    lines = [
+        (number, line)
+        for number, line in enumerate(text.split("\n"), start=1)
+        if _entries_in(line) and not _NOT_ENTRIES.match(line)
+    ]
     entries: dict[str, str] = {}
-    for number, line in enumerate(text.split("\n"), start=1):
+    for number, line in _below_header(path, lines):
         for entry in _entries_in(line):
             if len(entry) > MAX_CHARACTERS:
                 raise InputError(
@@ -42,13 +64,44 @@ def read_word_list(path: Path) -> tuple[str, ...]:
     return tuple(entries.values())
 
 
+def _below_header(path: Path, lines: list[_Line]) -> list[_Line]:
+    """The header's column, without the title above it. All the lines, if there is no header."""
+    # The last line is no header, since nothing is below it.
+    for index, (number, line) in enumerate(lines[:-1][:_LINES_SEARCHED_FOR_HEADER]):
+        names = [_tidy(cell) for cell in _SEPARATOR.split(line)]
+        columns = [at for at, name in enumerate(names) if _HEADER.fullmatch(name)]
+        if not columns:
+            continue
+        if index > 0 and not _is_set_apart(lines, index):
+            raise InputError(
+                f"{path}, line {number}: '{names[columns[0]]}' may be a header or an entry; if "
+                "a title is above it, delete the title, and otherwise move it to the last line"
+            )
+        below = lines[index + 1 :]
+        separator = _SEPARATOR.search(line)
+        return list(_column(below, columns[0], separator[0])) if separator else below
+    return lines
+
+
+def _is_set_apart(lines: list[_Line], index: int) -> bool:
+    """Whether an empty line comes before this one, as it does after a title."""
+    return lines[index][0] > lines[index - 1][0] + 1
+
+
+def _column(lines: list[_Line], column: int, separator: str) -> Iterator[_Line]:
+    csv.field_size_limit(max(csv.field_size_limit(), MEGABYTE))
+    for number, line in lines:
+        [cells] = csv.reader([line], delimiter=separator, skipinitialspace=True)
+        if column < len(cells):
+            yield number, cells[column]
+
+
 def _entries_in(line: str) -> list[str]:
-    if _COMMENT.match(line):
-        return []
-    entries = []
-    for cell in _SEPARATOR.split(_BULLET.sub("", line)):
-        spaced = " ".join(cell.split())
-        visible = "".join(character for character in spaced if not is_invisible(character))
-        if any(character.isalnum() for character in visible):
-            entries.append(visible.strip(_WRAPPING))
-    return entries
+    cells = map(_tidy, _SEPARATOR.split(_BULLET.sub("", line)))
+    return [cell for cell in cells if any(character.isalnum() for character in cell)]
+
+
+def _tidy(cell: str) -> str:
+    spaced = " ".join(cell.split())
+    visible = "".join(character for character in spaced if not is_invisible(character))
+    return visible.strip(_WRAPPING)
