@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterator
 
+from mmtau.analysis.scope import stored_settings as stored
 from mmtau.runner.planning.config import Config
 from mmtau.runner.resume_keys import SPEAKER_SET
 from mmtau.store import Store
@@ -25,13 +26,28 @@ def how_to_match(before: Store, after: Store) -> str:
     return f"To match the baseline, run with `{shlex.join(flags)}` ({'; '.join(differences)})."
 
 
-def changed_speaker_sets(before: Store, after: Store) -> Iterator[str]:
-    """The names that stand for other speakers in each run, as they do after a file is edited."""
-    old, new = before.manifest().resume_keys, after.manifest().resume_keys
+def changed_speakers(before: Store, after: Store) -> Iterator[str]:
+    """A sentence for each speaker set that both runs name, but whose callers sound different."""
+    old, new = before.manifest(), after.manifest()
     for name in sorted(_speakers(before) & _speakers(after)):
         key = f"{SPEAKER_SET} {name}"
-        if old.get(key) != new.get(key):
-            yield name
+        if old.resume_keys.get(key) != new.resume_keys.get(key):
+            yield (
+                f"The speaker set {name} has other speakers in the run than in the baseline. Give "
+                "--speakers the baseline's file, or make a new baseline."
+            )
+            continue
+        was, now = stored.callers_voice(old, name), stored.callers_voice(new, name)
+        if was and now and was != now and _hears_voices(after):
+            yield (
+                f"The {name} callers are voiced by {was} in the baseline and by {now} in the run. "
+                "Give the baseline's --tts and speech.caller_voice, or make a new baseline."
+            )
+
+
+def _hears_voices(store: Store) -> bool:
+    manifest = store.manifest()
+    return any(stored.is_heard(manifest, condition) for condition in store.planned())
 
 
 def _keys_that_matter(before: Store, after: Store) -> Iterator[str]:

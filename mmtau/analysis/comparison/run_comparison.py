@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
-from mmtau.analysis.comparison.baseline_flags import changed_speaker_sets, how_to_match
+from mmtau.analysis.comparison.baseline_flags import changed_speakers, how_to_match
 from mmtau.analysis.comparison.differences import (
     Comparison,
     ConditionGap,
@@ -109,11 +109,7 @@ def _compare_runs(before: Store, after: Store, judge: str | None) -> RunComparis
             f"{counted(len(changed), 'task')} ({short_list([task for _, task in changed])})."
         )
         gaps.append(ConditionGap(condition="", kind="comparable", reason=reason))
-    for name in changed_speaker_sets(before, after):
-        reason = (
-            f"The speaker set {name} has other speakers in the run than in the baseline. Give "
-            "--speakers the baseline's file, or make a new baseline."
-        )
+    for reason in changed_speakers(before, after):
         gaps.append(ConditionGap(condition="", kind="comparable", reason=reason))
     complete = comparison.complete and before.is_complete() and after.is_complete()
     if comparison.complete and not complete:

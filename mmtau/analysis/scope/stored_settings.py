@@ -1,5 +1,6 @@
 """Reads from a stored run's manifest how its tasks and its speech were set up."""
 
+from pathlib import Path
 from typing import Literal
 
 from pydantic import JsonValue
@@ -13,6 +14,7 @@ TaskKind = Literal["builtin", "hard", "tau2", "own", "exam", "imported"]
 
 # How the identity begins of an agent that `mmtau build` examines.
 _EXAMINED = "sitting exam"
+_HESITATIONS = ("fillers", "repeats", "restarts", "pauses", "corrections")
 
 
 def task_kind(manifest: RunManifest, condition: Condition) -> TaskKind:
@@ -54,6 +56,32 @@ def synthesizers(manifest: RunManifest) -> list[str]:
     return [name for name in dict.fromkeys(names) if name]
 
 
+def callers_voice(manifest: RunManifest, speaker_set: str) -> str:
+    """The run's `tts` engine and caller voice. Empty if each of the set's speakers has an engine.
+
+    Files are named without their folders, so that they can be moved.
+    """
+    speakers = _speakers(manifest, speaker_set)
+    if speakers and all(_entry(speaker, "tts") for speaker in speakers):
+        return ""
+    voice = _entry(manifest.resume_keys.get("speech"), "caller_voice") or ""
+    return f"{Path(engine_name(manifest, 'tts')).name} {Path(str(voice)).name}".strip()
+
+
+def hesitates(manifest: RunManifest, speaker_set: str) -> bool:
+    """Whether any of the set's speakers hesitates or makes slips. `studio` has no speakers."""
+    for speaker in _speakers(manifest, speaker_set):
+        habits = _entry(speaker, "habits")
+        if any(_entry(habits, name) for name in _HESITATIONS):
+            return True
+    return False
+
+
+def _speakers(manifest: RunManifest, speaker_set: str) -> list[JsonValue]:
+    speakers = manifest.resume_keys.get(f"{SPEAKER_SET} {speaker_set}")
+    return list(speakers.values()) if isinstance(speakers, dict) else []
+
+
 def hint_count(manifest: RunManifest, condition: Condition) -> int:
     """How many words and phrases the condition's recogniser was told to expect."""
     hints = manifest.resume_keys.get(f"{HINTS} {condition.asr}" if condition.asr else HINTS)
@@ -92,6 +120,13 @@ def uses_recognizer(manifest: RunManifest, condition: Condition) -> bool:
     if is_perfect(manifest, condition):
         return False
     return is_two_way(manifest) or not gets_audio(manifest, condition)
+
+
+def is_heard(manifest: RunManifest, condition: Condition) -> bool:
+    """Whether the caller's voice makes a difference. Otherwise the agent reads the words."""
+    if condition.modality != "voice":
+        return False
+    return uses_recognizer(manifest, condition) or gets_audio(manifest, condition)
 
 
 def _channel(manifest: RunManifest, condition: Condition) -> JsonValue:

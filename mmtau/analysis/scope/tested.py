@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from mmtau.analysis.scope import stored_settings as stored
 from mmtau.analysis.scope.stored_settings import TaskKind
-from mmtau.records import Condition, default_of
+from mmtau.records import Condition
 from mmtau.store.manifest import RunManifest
 
 T = TypeVar("T")
@@ -79,19 +79,18 @@ def find_scope(task_counts: Mapping[Condition, int], manifest: RunManifest) -> S
 
     recognized = [each for each in calls if stored.uses_recognizer(manifest, each)]
     given_audio = [each for each in calls if stored.gets_audio(manifest, each)]
-    # In the other calls the agent read the caller's words, so the voice made no difference.
-    heard = [each for each in calls if each in recognized or each in given_audio]
+    heard = [each for each in calls if stored.is_heard(manifest, each)]
     recognizers = [_recognizer(each, manifest) for each in recognized]
     kinds = {each.kind for each in tasks}
     speakers = _distinct(each.speakers for each in heard)
-    only_studio = speakers == (default_of("speakers"),)
+    has_hesitation = any(stored.hesitates(manifest, each.speakers) for each in calls)
     has_noise = any(stored.has_effects(manifest, each) for each in calls)
     untested: dict[Untested, bool] = {
         "voice": not calls,
         "hard_tasks": kinds.issubset(_EASY_KINDS),
         "mishearing": bool(calls) and not heard,
-        "varied_speakers": only_studio,
-        "real_accents": bool(heard) and not only_studio,
+        "varied_speakers": bool(calls) and not has_hesitation,
+        "real_accents": has_hesitation,
         "noise": bool(calls) and not has_noise,
         "real_lines": bool(calls),
         "other_recognizers": bool(recognized),

@@ -36,6 +36,38 @@ def test_a_gate_never_passes_on_easier_calls_than_its_baseline(baseline, tmp_pat
     assert any(advice in check.reason and not check.passed for check in result.checks)
 
 
+def voiced_by(folder, speech, speaker=None, channel="phone"):
+    keys = {"speech": {"tts": "piper", "asr": "whisper", "caller_voice": None} | speech}
+    condition = varied(VOICE, channel=channel)
+    if speaker:
+        keys["speaker set ours"] = {"ann": speaker}
+        condition = varied(condition, speakers="ours")
+    manifest = varied(MANIFEST, resume_keys=keys)
+    return store_run(folder, [call(1, True, condition)], manifest=manifest)
+
+
+@pytest.mark.parametrize(
+    ("speech", "setup", "passes"),
+    [
+        ({"tts": "kokoro:hf_alpha"}, {}, False),
+        ({"caller_voice": "en_GB-alba-medium"}, {}, False),
+        ({"tts": "kokoro"}, {"speaker": {"tts": None}}, False),
+        ({"tts": "kokoro"}, {"speaker": {"tts": "piper"}}, True),
+        ({"tts": "kokoro"}, {"channel": "perfect"}, True),
+        ({"agent_voice": "en_GB-alba-medium"}, {}, True),
+    ],
+)
+def test_a_gate_fails_if_the_agent_heard_another_voice(tmp_path, speech, setup, passes):
+    baseline = voiced_by(tmp_path / "a", speech, **setup)
+    assert gate_run(voiced_by(tmp_path / "b", {}, **setup), [], baseline).passed == passes
+
+
+def test_a_gate_repeats_the_warnings_that_its_run_began_with(tmp_path):
+    warning = "The tasks' callers have 2 hints among their own details."
+    run = store_run(tmp_path, calls(VOICE, "+"), manifest=varied(MANIFEST, remarks=(warning,)))
+    assert warning in gate_run(run, ["pass_1>=1"]).cautions
+
+
 def test_compare_names_the_flags_that_match_an_older_baseline(baseline, tmp_path):
     older = store_run(tmp_path, [call(1, True, VOICE)])
     assert "`--tasks builtin --speakers studio`" in refusal("compare", older, baseline)

@@ -5,6 +5,7 @@ from mmtau.store.manifest import RunManifest
 from tests.support.conversations import TEXT, VOICE, varied
 
 PERFECT = varied(VOICE, channel="perfect")
+MIXED = {"speaker set mixed": {"ann": {"habits": {"fillers": 2.5}}}}
 LISTENS = {"agent reference": {"model": "openai/gpt-audio", "listens": True}}
 
 
@@ -23,9 +24,16 @@ def test_a_run_that_stores_no_newer_key_had_easy_tasks_a_studio_voice_and_no_hin
 
 
 def test_hard_tasks_and_mixed_speakers_still_leave_real_accents_untested():
-    untested = scope(varied(VOICE, speakers="mixed"), config={"tasks": "hard"}).not_tested
+    mixed = varied(VOICE, speakers="mixed")
+    untested = scope(mixed, config={"tasks": "hard"}, keys=MIXED).not_tested
     assert "real_accents" in untested
     assert not {"hard_tasks", "varied_speakers", "noise"} & {*untested}
+
+
+def test_hesitation_is_untested_unless_some_speaker_hesitates():
+    fluent = {"speaker set ours": {"ann": {"pace": 1.2, "habits": {"fillers": 0, "zero": "oh"}}}}
+    assert "varied_speakers" in scope(varied(VOICE, speakers="ours"), keys=fluent).not_tested
+    assert "varied_speakers" in scope(PERFECT).not_tested
 
 
 def test_the_perfect_channel_tests_no_speaker_and_no_recogniser():
