@@ -138,11 +138,13 @@ def find_recognizer(spec: str, device: str) -> EngineInfo:
 
 def check_recognizer(spec: str) -> None:
     """Raises InputError if a local recogniser is unknown or isn't installed. Downloads nothing."""
-    name, _ = _name_and_model(spec)
+    name, model = _name_and_model(spec)
     if name == "openai-whisper":
         versions("openai-whisper")
     elif name != "whisper":
         _find_recognizer_plugin(spec)
+    elif not re.fullmatch(rf"{checkpoints.SIZES}|\w[\w.-]*/[\w.-]+", model):
+        checkpoints.fetch(model)  # It isn't on the hub, so it must be a folder.
 
 
 def takes_hints(spec: str) -> bool:

@@ -47,6 +47,8 @@ Split = Annotated[str | None, option("NAME", "A split of the official tasks.")]
 Limit = Annotated[int | None, option("N", "Tasks for each domain.")]
 Seed = Annotated[int | None, option("N", "Decides the built-in database, its tasks and all noise.")]
 
-TTS = option("ENGINE", "piper, kokoro[:VOICE], pyttsx3, a litellm model or file.py:name.")
+TTS = option(
+    "ENGINE", "piper, kokoro[:VOICE], pyttsx3, a litellm model or file.py:name. [default: piper]"
+)
 ASR = option("ENGINE", "whisper[:MODEL], openai-whisper[:MODEL], a litellm model or file.py:name.")
 ASR_HINTS = option("FILE", "Words and phrases for the recogniser to expect, one on each line.")

@@ -15,7 +15,7 @@ def speak(
     snr: Annotated[
         float | None, option("DB", "A noise level that replaces the channel's own.")
     ] = None,
-    tts: Annotated[str, TTS] = "piper",
+    tts: Annotated[str | None, TTS] = None,
     voice: Annotated[str | None, option("NAME", "One of the engine's voices.")] = None,
     speakers: Annotated[
         str, option("NAME", "A set of speakers, or a file. They take turns at the lines.")
@@ -43,7 +43,8 @@ def speak(
         else:
             tell(f"Line {number} has nothing to speak, and was skipped.")
 
-    settings = validate(SpeechSettings, {"tts": _engine(tts, api_base), "caller_voice": voice})
+    engine = {} if tts is None else {"tts": _engine(tts, api_base)}
+    settings = validate(SpeechSettings, {**engine, "caller_voice": voice})
     chosen = load_speaker_set(speakers, api_base)
     if speaker:
         chosen = only_speaker(chosen, speaker)

@@ -272,7 +272,7 @@ def _base_settings(
     if source or is_demo(source, flags, stored):
         return _read_config(find_preset("configs", source or demo.NAME, "config"))
     if stored:
-        base = dict(stored)
+        base = _without_default_synthesizer(stored)
     elif _KEYS_THAT_CHOOSE_TASKS & flags.keys():
         base = {}
     else:
@@ -281,6 +281,14 @@ def _base_settings(
         # The default size, or that of a stored run that is now to grow, is no limit for it.
         base.pop("limit", None)
     return base
+
+
+def _without_default_synthesizer(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """A run stores its defaults too. A default `tts` mustn't then look like the user's choice."""
+    speech = dict(stored.get("speech", {}))
+    if speech.get("tts") == SpeechSettings().tts:
+        del speech["tts"]
+    return {**stored, "speech": speech}
 
 
 def _is_preset(source: str, name: str) -> bool:

@@ -21,7 +21,12 @@ from mmtau.runner.planning.crossing import count_conditions, cross, factor_value
 from mmtau.runner.planning.language_warnings import language_warnings
 from mmtau.runner.planning.participants import Participants, speech_with_api_base
 from mmtau.runner.planning.preset_names import specs_by_name
-from mmtau.runner.planning.recognizers import hint_warnings, recognizer_engines
+from mmtau.runner.planning.recognizers import (
+    describe_hints,
+    hint_warnings,
+    recognizer_engines,
+    unused_recognizer_warnings,
+)
 from mmtau.runner.planning.speaker_sets import (
     SpeakerSets,
     all_speakers,
@@ -151,7 +156,10 @@ def make_plan(config: Config, suites: dict[str, Suite] | None = None) -> Plan:
         caller_voice = callers_voice(speech)
         warnings = language_warnings(personas, with_own_persona, caller_voice, speakers) + warnings
         warnings += hint_warnings(recognizers, suites.values())
-        warnings += overruled_voice_warnings(speech, speaker_sets)
+        warnings += unused_recognizer_warnings(config, channels.values())
+        warnings += overruled_voice_warnings(config.speech, speaker_sets)
+        if hints := describe_hints(recognizers):
+            tell(hints)
     else:
         channels, recognizers, speaker_sets = {}, {}, {}
     for warning in warnings:

@@ -1,8 +1,9 @@
-"""Names the recognisers of a run, and warns of hints that could mislead its user."""
+"""Names the recognisers of a run, and warns of those, and of hints, that could mislead its user."""
 
 import re
 from collections.abc import Iterable
 
+from mmtau.audio.effects.channel import Channel
 from mmtau.audio.engines import with_address
 from mmtau.audio.recognizer_setup import Recognizers, engine_name
 from mmtau.audio.settings import EngineChoice
@@ -30,9 +31,33 @@ def recognizer_engines(config: Config) -> dict[str | None, EngineChoice]:
     return engines
 
 
+def describe_hints(recognizers: Recognizers) -> str:
+    """A line that shows how the hints file was read, or an empty string if there are no hints."""
+    hints = _hints(recognizers)
+    return f"Read {counted(len(hints), 'hint')}: {short_list(hints)}." if hints else ""
+
+
+def unused_recognizer_warnings(config: Config, channels: Iterable[Channel]) -> tuple[str, ...]:
+    """Warns of hints, or of several recognisers, in a run that never transcribes a caller."""
+    is_perfect = all(channel.perfect for channel in channels)
+    if is_perfect:
+        reason = "a perfect channel skips the recogniser"
+    elif all(agent.listens for agent in config.agent):
+        reason = "an agent that listens gets the caller's audio"
+    else:
+        return ()
+    flags = []
+    # With `two_way`, a recogniser still hears the agent, though without hints.
+    if config.asr and (is_perfect or not config.two_way):
+        flags.append("--asr")
+    if config.asr_hints:
+        flags.append("--asr-hints")
+    return tuple(f"{flag} changes nothing, since {reason}." for flag in flags)
+
+
 def hint_warnings(recognizers: Recognizers, suites: Iterable[Suite]) -> tuple[str, ...]:
     """Warns of recognisers that go without the hints, and of hints that give a task away."""
-    hints = max((recognizer.hints for recognizer in recognizers.values()), key=len, default=())
+    hints = _hints(recognizers)
     if not hints:
         return ()
     warnings = []
@@ -47,6 +72,11 @@ def hint_warnings(recognizers: Recognizers, suites: Iterable[Suite]) -> tuple[st
             "are too good: a real recogniser doesn't know who will call."
         )
     return tuple(warnings)
+
+
+def _hints(recognizers: Recognizers) -> tuple[str, ...]:
+    """The run's hints. Every recogniser that takes hints has the same ones."""
+    return max((recognizer.hints for recognizer in recognizers.values()), key=len, default=())
 
 
 def _hints_among_task_values(hints: Iterable[str], suites: Iterable[Suite]) -> list[str]:

@@ -81,7 +81,7 @@ def overruled_voice_warnings(settings: SpeechSettings, sets: SpeakerSets) -> tup
         if callers_voice(settings):
             overruled = f"the callers' voice {chosen.name}"
             count = sum(_label(voice) != _label(chosen) for voice in voices)
-        elif settings.tts != SpeechSettings().tts:
+        elif "tts" in settings.model_fields_set:
             overruled = f"--tts {engine_name(chosen.engine)}"
             count = sum(engine_name(voice.engine) != engine_name(chosen.engine) for voice in voices)
         else:

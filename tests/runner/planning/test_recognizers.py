@@ -78,8 +78,9 @@ def test_a_hosted_recogniser_gets_the_hints_as_its_prompt():
 
 def test_a_run_is_not_resumed_with_other_hints(tmp_path):
     run("--asr", HINT_READER)
-    again = ("run", "--out", "run", "--asr-hints", "hints.txt")
-    assert 'asr_hints was [] and is now ["roaming", "airplane mode"]' in refusal(*again)
+    again = mmtau("run", "--out", "run", "--asr-hints", "hints.txt")
+    assert again.status == 2
+    assert 'asr_hints was [] and is now ["roaming", "airplane mode"]' in again.err
 
 
 def test_a_run_with_several_recognisers_is_resumed_with_one_more():
@@ -87,6 +88,23 @@ def test_a_run_with_several_recognisers_is_resumed_with_one_more():
     with ModelServer([Response({"text": "Hello."})]) as server:
         run("--asr", f"{HINT_READER},{COUNTER},openai/whisper-1", "--api-base", server.url)
     assert len(set(first_heard())) == 3
+
+
+def test_a_run_shows_how_its_hints_were_read(capsys):
+    plan(asr=HINT_READER, asr_hints="hints.txt")
+    assert "Read 2 hints: roaming, airplane mode." in capsys.readouterr().err
+
+
+def test_recognisers_and_hints_that_hear_no_caller_are_warned_of():
+    flags = {"asr": f"{HINT_READER},whisper", "asr_hints": "hints.txt"}
+    assert plan(channel="perfect,clean", **flags).warnings == ()
+    assert plan(channel="perfect", **flags).warnings == (
+        "--asr changes nothing, since a perfect channel skips the recogniser.",
+        "--asr-hints changes nothing, since a perfect channel skips the recogniser.",
+    )
+    listener = {"model": "openai/gpt-audio", "listens": True}
+    (warning,) = plan(agent=[listener], two_way=True, **flags).warnings
+    assert warning.startswith("--asr-hints changes nothing, since an agent that listens")
 
 
 def test_hints_taken_from_the_tasks_are_warned_of(tmp_path):
@@ -102,6 +120,7 @@ def test_hints_taken_from_the_tasks_are_warned_of(tmp_path):
     [
         (["--asr-hints", "lost.txt"], "lost.txt: No such file"),
         (["--asr", "whisper,wisper"], "unknown recogniser 'wisper'"),
+        (["--asr", "whisper,whisper:smal"], "smal: no such folder, Whisper size or hub"),
         (["--asr", COUNTER, "--asr-hints", "hints.txt"], "would change nothing"),
         (["--asr", "deepgram/nova-2", "--asr-hints", "hints.txt"], "would change nothing"),
     ],

@@ -8,6 +8,7 @@ import pytest
 from mmtau.audio.sound import encode
 from mmtau.runner.planning.config import resolve_config
 from mmtau.runner.planning.plan import make_plan
+from mmtau.runner.planning.speaker_sets import load_speaker_sets, overruled_voice_warnings
 from tests.support.commands import mmtau, refusal
 from tests.support.model_server import ModelServer, Response
 from tests.support.speech import HUMMER, InlinePool, tone
@@ -124,6 +125,17 @@ def test_a_voice_or_an_engine_that_speakers_overrule_is_warned_of():
     assert "the callers' voice low isn't used for 1 of 2 speakers" in warning
     (warning,) = plan(speakers="mixed").warnings
     assert f"--tts {HUMMER} isn't used for 12 of 12 speakers" in warning
+
+
+def test_the_default_engine_is_warned_of_only_if_the_user_chose_it():
+    speakers = f"speakers: [{{name: ann, tts: '{HUMMER}'}}]"
+    Path("ours.yaml").write_text(speakers)
+    chosen = resolve_config(None, {"speakers": "ours.yaml", "speech": {"tts": "piper"}})
+    sets = load_speaker_sets(chosen)
+    (warning,) = overruled_voice_warnings(chosen.speech, sets)
+    assert "--tts piper isn't used for 1 of 1 speakers" in warning
+    resumed = resolve_config(None, {}, resolve_config(None, {"speakers": "ours.yaml"}).stored())
+    assert overruled_voice_warnings(resumed.speech, sets) == ()
 
 
 @pytest.mark.slow
