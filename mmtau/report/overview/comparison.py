@@ -8,7 +8,8 @@ from mmtau.wording import counted, short_list
 
 def headline(comparison: RunComparison) -> str:
     """One sentence on whether the change worked. A regression or a gap is never left out of it."""
-    better, worse = [], []
+    better: list[str] = []
+    worse: list[str] = []
     for pairing in comparison.pairings:
         better += pairing.improved
         worse += pairing.regressed

@@ -68,6 +68,15 @@ def test_no_turn_is_named_for_an_agent_that_fails_at_random(make_run):
     assert turns.count(None) >= 0.9 * len(turns)
 
 
+def test_the_summary_offers_a_replay_until_the_cause_is_proven(make_run):
+    run = make_run("Agent", tasks=1)
+    before = mmtau("report", run).out
+    mmtau("explain", run)
+    after = mmtau("report", run).out
+    assert ("1 call, likely:" in before, "mmtau explain" in before) == (True, True)
+    assert ("1 call, proven:" in after, "mmtau explain" in after) == (True, False)
+
+
 def test_the_finding_proves_the_cause_and_changes_no_figure(make_run):
     run = make_run("Agent")
     before, conversations = mmtau("report", run, "--json").json, exported(run)
