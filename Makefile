@@ -16,7 +16,7 @@ test: .venv/.installed-dev
 test-slow: .venv/.installed-all
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile -m slow
 
-test-wheel: .venv/.installed-dev
+test-wheel:
 	PYTHON=$(PYTHON) .ci/test-wheel
 
 lint: .venv/.installed-dev
