@@ -1,23 +1,10 @@
 """The page's first screen in a real browser, opened from disk, on a laptop and on a phone."""
 
-import os
-
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import CHROMIUM, chromium
 from tests.support.commands import mmtau
 from tests.support.runs import MISHEARD, noisy_run, paired_run
-
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def tab():
-    if not CHROMIUM:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium isn't on the PATH")
-    with chromium() as browser:
-        yield browser.new_page()
 
 
 @pytest.fixture(scope="module")
@@ -28,12 +15,10 @@ def noisy(tmp_path_factory):
 
 
 @pytest.fixture(params=[(1280, 720), (390, 844)], ids=["laptop", "phone"])
-def page(request, tab, noisy):
+def page(request, tab, visit, noisy):
     width, height = request.param
     tab.set_viewport_size({"width": width, "height": height})
-    tab.goto("about:blank")
-    tab.goto((noisy / "report.html").as_uri())
-    return tab
+    return visit(noisy)
 
 
 def test_the_worst_condition_its_cause_and_the_advice_need_no_scrolling(page):
@@ -64,7 +49,7 @@ def test_a_cause_leads_to_its_calls_and_its_example_to_the_turn(page):
     expect(turn).to_be_in_viewport()
 
 
-def test_a_command_is_set_as_code_without_backticks(tab, reported, tmp_path):
-    tab.goto((reported(paired_run(tmp_path, raters={})) / "report.html").as_uri())
-    expect(tab.locator(".alert code")).to_have_text("mmtau judge")
-    expect(tab.locator("#summary")).not_to_contain_text("`")
+def test_a_command_is_set_as_code_without_backticks(visit, reported, tmp_path):
+    page = visit(reported(paired_run(tmp_path, raters={})))
+    expect(page.locator(".alert code")).to_have_text("mmtau judge")
+    expect(page.locator("#summary")).not_to_contain_text("`")
