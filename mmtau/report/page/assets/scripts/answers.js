@@ -1,28 +1,50 @@
-// Keeps a person's labels in the browser, and writes them as the CSV that `mmtau agreement` reads.
+// Keeps people's labels in the browser, and writes them as the CSV that `mmtau agreement` reads.
+// A "sheet" is one person's answers: {rater, answers}, with the answers by conversation.
 
 const STORAGE_KEY = `mmtau labels ${index.created}`;
 
-/** Whether labelling is switched on, the person's name, and their answers by conversation. */
-const labelling = { active: false, rater: "", answers: {} };
+/** Whether labelling is switched on in this tab, and under which name. */
+const labelling = { active: false, rater: "" };
+let sheets = [];
 let storageWorks = true;
 
-function loadLabelling() {
+/** Loads everybody's sheets, and returns the name that was used last. */
+function loadSheets() {
   try {
-    Object.assign(labelling, JSON.parse(localStorage.getItem(STORAGE_KEY)));
+    const stored = JSON.parse(localStorage.getItem(STORAGE_KEY)) ?? {};
+    const rater = stored.rater ?? "";
+    // A page of the first release stored one person's answers only.
+    sheets = stored.sheets ?? [{ rater, answers: stored.answers ?? {} }];
+    return rater;
+  } catch {
+    storageWorks = false;
+    return "";
+  }
+}
+
+/** Applies a change and saves it. It loads first, so that another tab's answers aren't lost. */
+function updateSheets(change) {
+  if (storageWorks) loadSheets();
+  change();
+  try {
+    localStorage.setItem(STORAGE_KEY, JSON.stringify({ rater: labelling.rater, sheets }));
   } catch {
     storageWorks = false;
   }
 }
 
-/** Applies a change and saves it. It loads first, so that another tab's answers aren't lost. */
-function updateLabelling(change) {
-  if (storageWorks) loadLabelling();
-  change();
-  try {
-    localStorage.setItem(STORAGE_KEY, JSON.stringify(labelling));
-  } catch {
-    storageWorks = false;
-  }
+/** Case and extra spaces don't matter in a name, as in `mmtau agreement`. */
+function isSameName(one, other) {
+  const key = (name) => name.trim().replace(/\s+/g, " ").toLowerCase();
+  return key(one) === key(other);
+}
+
+const findSheet = (rater) => sheets.find((sheet) => isSameName(sheet.rater, rater));
+
+/** That person's sheet, to write on. It is added if there is none. */
+function sheetOf(rater) {
+  if (!findSheet(rater)) sheets.push({ rater, answers: {} });
+  return findSheet(rater);
 }
 
 const questionKey = (label, turn, call) => JSON.stringify([turn, call, label]);
@@ -30,20 +52,41 @@ const questionKey = (label, turn, call) => JSON.stringify([turn, call, label]);
 /** A conversation's storage key. It includes a hash of the transcript, since runs can share ids. */
 const conversationKey = (id) => `${id} ${rowsById.get(id).digest}`;
 
-/** A conversation's answers, by `questionKey`. */
-const answersTo = (id) => labelling.answers[conversationKey(id)] ?? {};
+/** A person's answers on a conversation, by `questionKey`. */
+const answersTo = (id, rater = labelling.rater) => findSheet(rater)?.answers[conversationKey(id)] ?? {};
 
-const answerCount = (id) => Object.keys(answersTo(id)).length;
+const answerCount = (id, rater) => Object.keys(answersTo(id, rater)).length;
 
 const answeredRows = () => index.rows.filter((row) => answerCount(row.id) > 0);
 
+const markCount = (rater) => index.rows.reduce((sum, row) => sum + answerCount(row.id, rater), 0);
+
 /** Records an answer. Giving the same answer again takes it back. */
 function toggleAnswer(id, key, value) {
-  updateLabelling(() => {
+  updateSheets(() => {
     const answers = answersTo(id);
     if (answers[key] === value) delete answers[key];
     else answers[key] = value;
-    labelling.answers[conversationKey(id)] = answers;
+    sheetOf(labelling.rater).answers[conversationKey(id)] = answers;
+  });
+}
+
+/** Removes the present person's answers. Those on another run's conversations stay. */
+function clearAnswers() {
+  updateSheets(() => {
+    const { answers } = sheetOf(labelling.rater);
+    for (const row of index.rows) delete answers[conversationKey(row.id)];
+  });
+}
+
+/** Moves the answers that were given under no name to the present person, whose own answers stay. */
+function claimUnnamedAnswers() {
+  updateSheets(() => {
+    const [unnamed, own] = [sheetOf(""), sheetOf(labelling.rater)];
+    for (const [key, answers] of Object.entries(unnamed.answers)) {
+      own.answers[key] = { ...answers, ...own.answers[key] };
+    }
+    unnamed.answers = {};
   });
 }
 
@@ -69,7 +112,7 @@ async function answerRecords(row) {
       call,
       label,
       value,
-      rater: labelling.rater.trim(),
+      rater: labelling.rater,
       sample: "chosen",
       question: index.sheet.questions[label].text,
       context: call === null ? turns[turn]?.said : toolCallText(turns[turn].tool_calls[call]),

@@ -33,19 +33,47 @@ function questionRow(id, key, { text, answers }) {
   return el("div.question", { role: "group", "aria-label": text }, el("span", {}, text), el("span.answers", {}, buttons));
 }
 
+/** A listener that makes a change, and then draws the page again. */
+const andRender = (change) => (event) => {
+  change(event);
+  render();
+};
+
 function showProgress() {
-  const rows = answeredRows();
-  const total = rows.reduce((sum, row) => sum + answerCount(row.id), 0);
+  const total = markCount(labelling.rater);
   const warning = storageWorks ? "" : ". This browser can't keep them: download before you leave";
-  byId("marks").textContent = `${counted(total, "mark")} in ${counted(rows.length, "conversation")}${warning}`;
+  byId("marks").textContent = `${counted(total, "mark")} in ${counted(answeredRows().length, "conversation")}${warning}`;
   byId("download").disabled = total === 0;
+  byId("clear-marks").disabled = total === 0;
+  byId("confirm-clearing").hidden = true;
 }
 
 function showLabelling() {
   document.body.classList.toggle("labelling", labelling.active);
   byId("labelling-bar").hidden = !labelling.active;
-  byId("rater").value = labelling.rater;
+  if (!labelling.active) return;
+  if (byId("rater").value.trim() !== labelling.rater) byId("rater").value = labelling.rater;
   showProgress();
+  showOtherRaters();
+}
+
+/** Lists the marks that this browser keeps under other names, so that none seem to be lost. */
+function showOtherRaters() {
+  const others = sheets.filter(({ rater }) => !isSameName(rater, labelling.rater) && markCount(rater) > 0);
+  const button = (text, change) => el("button", { type: "button", onclick: andRender(change) }, text);
+  const buttons = others.map(({ rater }) => {
+    const marks = counted(markCount(rater), "mark");
+    if (!rater) return button(`Add the ${marks} with no name to mine`, claimUnnamedAnswers);
+    return button(`Switch to ${rater} (${marks})`, () => setRater(rater));
+  });
+  setChildren(byId("other-raters"), buttons);
+  byId("other-raters").hidden = buttons.length === 0;
+}
+
+/** Shows that person's own marks. The marks of the one before stay under their name. */
+function setRater(rater) {
+  updateSheets(() => (labelling.rater = rater));
+  rememberForReload();
 }
 
 async function downloadAnswers() {
@@ -53,20 +81,58 @@ async function downloadAnswers() {
   el("a", { href, download: "labels.csv" }).click();
 }
 
-/** Connects the controls. `onChange` is called when labelling is switched on or off. */
-function setUpLabelling(onChange) {
-  loadLabelling();
+function askBeforeClearing() {
+  const whose = labelling.rater ? `by ${labelling.rater}` : "with no name";
+  const marks = counted(markCount(labelling.rater), "mark");
+  byId("clearing-question").textContent = `Delete the ${marks} ${whose} from this browser? This can't be undone.`;
+  byId("confirm-clearing").hidden = false;
+  byId("keep-marks").focus();
+}
 
-  function setActive(active) {
-    updateLabelling(() => (labelling.active = active));
-    onChange();
-    if (active) byId("rater").focus();
-  }
+/**
+ * Makes labelling and the address agree. Labelling ends if the address leaves the conversations.
+ * Otherwise the filters that it hides are removed, since they would give outcomes away.
+ */
+function matchLabellingToAddress() {
+  if (!labelling.active) return;
+  if (!isInConversations()) return setActive(false);
+  const hidden = filtersOf(currentQuery()).filter(([key]) => !NEUTRAL_FILTERS.includes(key));
+  if (hidden.length === 0) return;
+  history.replaceState(null, "", addressWith(Object.fromEntries(hidden.map(([key]) => [key, ""]))));
+}
 
-  byId("browser").addEventListener("click", ({ target }) => {
-    if (target.matches(".start-labelling")) setActive(true);
+function setActive(active) {
+  labelling.active = active;
+  rememberForReload();
+}
+
+function rememberForReload() {
+  if (storageWorks) sessionStorage.setItem(STORAGE_KEY, JSON.stringify(labelling));
+}
+
+/** A reload goes on labelling. Any other visit starts with the report. */
+function resumeAfterReload() {
+  if (!storageWorks) return;
+  const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
+  if (isReload) Object.assign(labelling, JSON.parse(sessionStorage.getItem(STORAGE_KEY)));
+  else sessionStorage.removeItem(STORAGE_KEY);
+}
+
+/** Connects the controls. */
+function setUpLabelling() {
+  labelling.rater = loadSheets().trim();
+  resumeAfterReload();
+
+  byId("browser").addEventListener("click", async ({ target }) => {
+    if (!target.matches(".start-labelling")) return;
+    setActive(true);
+    await render();
+    if (!labelling.rater) byId("rater").focus();
   });
-  byId("stop-labelling").addEventListener("click", () => setActive(false));
-  byId("rater").addEventListener("input", ({ target }) => updateLabelling(() => (labelling.rater = target.value)));
+  byId("stop-labelling").addEventListener("click", andRender(() => setActive(false)));
+  byId("rater").addEventListener("input", andRender(({ target }) => setRater(target.value.trim())));
   byId("download").addEventListener("click", downloadAnswers);
+  byId("clear-marks").addEventListener("click", askBeforeClearing);
+  byId("keep-marks").addEventListener("click", showProgress);
+  byId("delete-marks").addEventListener("click", andRender(clearAnswers));
 }

@@ -13,13 +13,13 @@ let followedLink = false;
 /** "findings", "list", or "reader" followed by a conversation's id. */
 function viewFor(query) {
   if (query.has("open")) return `reader ${query.get("open")}`;
-  // Hide the findings during labelling, because they would reveal the outcomes.
-  if (isInConversations() || labelling.active) return "list";
+  if (isInConversations()) return "list";
   return "findings";
 }
 
 async function render() {
   const thisRender = ++latestRender;
+  matchLabellingToAddress();
   shownCall = null;
   const query = currentQuery();
   const view = viewFor(query);
@@ -84,5 +84,5 @@ byId("reader").addEventListener("click", ({ target }) => {
 byId("section-links").addEventListener("click", ({ currentTarget }) => currentTarget.togglePopover(false));
 setUpTableSorting();
 setUpFilters(render);
-setUpLabelling(render);
+setUpLabelling();
 await render();
