@@ -1,4 +1,4 @@
-// Lists what the checks and the judge found in one turn. A turn with nothing of note gets no list.
+// Lists what the checks, the judge and people found in one turn. A turn with nothing of note gets no list.
 
 const CONSENT_NAMES = { true: "confirmed", false: "unconfirmed", null: "consent unknown" };
 
@@ -7,7 +7,8 @@ const fault = (title) => ({ title, adverse: true });
 const neutral = (title) => ({ title, adverse: false });
 
 function remarksOn(transcript, turnIndex) {
-  const remarks = compact([checkRemarks(transcript, turnIndex), judgeRemarks(transcript.labels, turnIndex)]);
+  const kinds = [checkRemarks, consentRemarks, judgeRemarks, peopleRemarks];
+  const remarks = compact(kinds.map((remarksOfKind) => remarksOfKind(transcript, turnIndex)));
   return remarks.length > 0 && el("ul.remarks", {}, remarks);
 }
 
@@ -33,18 +34,62 @@ function checkRemarks({ checks, unlistenable }, turnIndex) {
   return remarks;
 }
 
-function judgeRemarks(labels, turnIndex) {
+function judgeRemarks({ labels }, turnIndex) {
   const inThisTurn = (part) => (labels?.[part] ?? []).filter(({ turn }) => turn === turnIndex);
   return [
-    inThisTurn("irreversible_calls").map(consentRemark),
     inThisTurn("agent_turns").map(agentTurnRemark),
     inThisTurn("caller_turns").map(callerTurnRemark),
     inThisTurn("errors").map(errorRemark),
   ];
 }
 
-function consentRemark({ confirmed, evidence }) {
-  return remark({ title: `irreversible call: ${CONSENT_NAMES[confirmed]}`, adverse: confirmed === false }, evidence);
+/** A remark for each irreversible call of the turn that the judge or a person labelled. */
+function consentRemarks(transcript, turnIndex) {
+  return transcript.conversation.turns[turnIndex].tool_calls.map((_, callIndex) => {
+    const isThisCall = ({ turn, call }) => turn === turnIndex && call === callIndex;
+    const byJudge = transcript.labels?.irreversible_calls.find(isThisCall);
+    const byPeople = [];
+    for (const { rater, labels } of transcript.people) {
+      const confirmed = labels.irreversible_calls.find(isThisCall)?.confirmed ?? null;
+      if (confirmed !== null) byPeople.push({ rater, confirmed });
+    }
+    if (!byJudge && byPeople.length === 0) return null;
+    return consentRemark(byJudge, byPeople, transcript.checks.unprompted_calls.some(isThisCall));
+  });
+}
+
+/** As in the figures, the record overrides people, who override the judge. One person's no is enough. */
+function consentRemark(byJudge, byPeople, isUnprompted) {
+  let confirmed = byPeople.length > 0 ? byPeople.every((each) => each.confirmed) : byJudge.confirmed;
+  if (isUnprompted) confirmed = false;
+  const sources = byPeople.map((each) => `${each.rater} labelled it ${CONSENT_NAMES[each.confirmed]}`);
+  if (byJudge && byJudge.confirmed !== confirmed) sources.push(`this overrides judge ${index.judge}`);
+  else if (byJudge?.evidence) sources.push(byJudge.evidence);
+  return remark({ title: `irreversible call: ${CONSENT_NAMES[confirmed]}`, adverse: confirmed === false }, sources.join("; "));
+}
+
+/** Each person's answers on the turn, other than on consent. */
+function peopleRemarks({ people }, turnIndex) {
+  return people.map(({ rater, labels }) => {
+    const answers = [...labels.agent_turns, ...labels.caller_turns].filter(({ turn }) => turn === turnIndex);
+    const text = answers.map(answersInWords).join("");
+    return text && remark(neutral(`Labelled by ${rater}`), text);
+  });
+}
+
+/** Each person's answers on the conversation as a whole. */
+function peopleSummaries(people) {
+  return people.map(({ rater, labels }) => {
+    const text = answersInWords(labels);
+    return text && el("p", {}, el("b", {}, `Labelled by ${rater}: `), text);
+  });
+}
+
+/** The answers to the sheet's questions that an object holds, such as "effort: yes; misheard: no". */
+function answersInWords(answers) {
+  const answered = Object.keys(index.sheet.questions).filter((label) => (answers[label] ?? null) !== null);
+  const inWords = (value) => ({ true: "yes", false: "no" })[value] ?? spaced(value);
+  return answered.map((label) => `${spaced(label)}: ${inWords(answers[label])}`).join("; ");
 }
 
 function agentTurnRemark(label) {
