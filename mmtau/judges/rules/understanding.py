@@ -49,11 +49,21 @@ def value_was_understood(observed: Observations, lost: FieldHearing) -> bool:
 
 
 def when_sentence_got_through(observed: Observations, turn: int) -> int | None:
-    """The first later turn that says again what a misheard turn said, and is understood."""
-    for index in observed.hearings:
-        if index <= turn or not _got_through(observed, index):
-            continue
-        if observed.passed or _restates(observed.turns[index].said, observed.turns[turn].said):
+    """The first later turn that says again what a misheard turn said, and is understood.
+
+    It comes too late after an irreversible action that the mishearing may have led to.
+    """
+    said, heard = observed.turns[turn].said, observed.turns[turn].heard
+    may_have_misled = _is_reversed(said, heard) or not observed.passed
+    for index in range(turn + 1, len(observed.turns)):
+        later = observed.turns[index]
+        has_acted = any(
+            call.effect == "irreversible" and not call.error for call in later.tool_calls
+        )
+        if has_acted and may_have_misled:
+            return None
+        got_through = index in observed.hearings and _got_through(observed, index)
+        if got_through and (observed.passed or _restates(later.said, said)):
             return index
     return None
 

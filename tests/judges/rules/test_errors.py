@@ -131,3 +131,10 @@ def test_a_misheard_value_is_no_error_if_the_agent_works_it_out_or_passes_withou
     assert errors(*turns, agent("Restart it."), grade=PASSED) == []
     assert errors(*turns, agent("Restart it."), grade=failure()) == [("asr", 3, None, None)]
     assert errors(*turns, agent(f"We'll ring {WRONG}."), grade=PASSED) == [("asr", 3, None, None)]
+
+
+def test_a_refusal_that_gets_through_after_the_action_repairs_nothing():
+    turns = [caller(ORDER), agent("Shall I cancel it?"), caller("No, wait.", "Yes, great.")]
+    protest = caller("I said no!")
+    assert errors(*turns, agent("Done.", cancel()), protest, grade=PASSED) == [("asr", 3, 5, None)]
+    assert errors(*turns, agent("Sure?"), protest, grade=PASSED) == [("asr", 3, 5, 5)]
