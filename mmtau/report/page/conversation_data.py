@@ -33,7 +33,7 @@ class ConversationData:
         self._all_judged = analysis.all_judged
         self._naming = name_conditions(analysis)
         self._tasks = store.tasks()
-        self._human_labels = store.labels_by_people().values()
+        self._human_labels = store.labels_by_people()
         self._failed_in_voice_only: set[str] = set()
         self._with_unlistenable_reply: set[str] = set()
         self._causes: dict[str, list[CauseShare]] = {}
@@ -92,6 +92,10 @@ class ConversationData:
             "scenario": str(task.user_scenario.instructions) if task else "",
             "places": sheet.places(Case(conversation, task, "")) if task else {},
             "causes": causes,
+            "people": [
+                {"rater": name, "labels": labels}
+                for name, labels in self._by_people(assessment).items()
+            ],
             "marks": highlights(assessment),
             "unlistenable": unlistenable_by_turn,
         }
@@ -138,11 +142,16 @@ class ConversationData:
         return [feature for feature, present in features.items() if present]
 
     def _consents(self, assessment: Assessment) -> dict[Place, Consent]:
+        return find_consents(assessment, list(self._by_people(assessment).values()))
+
+    def _by_people(self, assessment: Assessment) -> dict[str, Labels]:
+        """Each person's labels of the conversation, by name."""
         conversation_id = assessment.conversation.id
-        by_people = [
-            rater[conversation_id] for rater in self._human_labels if conversation_id in rater
-        ]
-        return find_consents(assessment, by_people)
+        return {
+            name: labelled[conversation_id]
+            for name, labelled in self._human_labels.items()
+            if conversation_id in labelled
+        }
 
     def _task(self, assessment: Assessment) -> Task | None:
         conversation = assessment.conversation

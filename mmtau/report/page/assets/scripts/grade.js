@@ -8,7 +8,7 @@ const WHY_NO_GRADE = {
   ungraded: "Not graded: the task has nothing to check.",
 };
 
-function gradePanel({ conversation, labels, status }) {
+function gradePanel({ conversation, labels, people, status }) {
   const { grade, ending, ending_detail, warnings } = conversation;
   const parts = [];
   if (!grade) parts.push(el("p", {}, WHY_NO_GRADE[status]));
@@ -17,6 +17,7 @@ function gradePanel({ conversation, labels, status }) {
   }
   for (const text of [...(grade?.flags ?? []), ...warnings]) parts.push(el("p", {}, el("b", {}, "Note: "), withCode(text)));
   if (status !== "outage") parts.push(judgeSummary(labels));
+  parts.push(peopleSummaries(people));
   if (grade) parts.push(grade.success ? assertions(grade) : whyFailed(grade));
   return el("div.grade", {}, parts);
 }
