@@ -8,10 +8,13 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from rapidfuzz import fuzz
+
 from mmtau import fields
 from mmtau.judges.checks import covers, identity
 from mmtau.judges.rules.observations import failed
 from mmtau.metrics.causes.names import Mishearing
+from mmtau.metrics.causes.untracked_names import hearings_of_untracked_names
 from mmtau.records import (
     TRANSFER_TOOL,
     Assessment,
@@ -24,6 +27,8 @@ from mmtau.records import (
 
 # "S-H-A-N-E", "S, H, A" or "S as in Sam".
 _SPELLING = re.compile(r"\b[a-z](?:[-,. ]+[a-z]\b){2,}|\b[a-z],? as in \w", re.IGNORECASE)
+_REPEAT_SIMILARITY = 80
+"""Two of the caller's turns that are this alike, out of 100, say the same thing."""
 
 
 class CallRecord:
@@ -32,7 +37,8 @@ class CallRecord:
     def __init__(self, assessment: Assessment) -> None:
         self.conversation = assessment.conversation
         self.turns = assessment.conversation.turns
-        self.hearings = assessment.checks.hearings
+        hearings = [*assessment.checks.hearings, *hearings_of_untracked_names(assessment)]
+        self.hearings = sorted(hearings, key=lambda hearing: hearing.turn)
         self.labels = assessment.labels or Labels()
         self._field_uses = assessment.checks.field_uses
         self.caller_turns = [
@@ -66,6 +72,13 @@ class CallRecord:
         """Whether this is an agent's turn that asks the caller to repeat or spell something."""
         labels = self.labels.agent_turns
         return any(label.clarification_asked for label in labels if label.turn == turn)
+
+    def gets_a_repeat(self, turn: int) -> bool:
+        """Whether the caller answers this turn by saying the same as before it."""
+        before, after = turn - 1, turn + 1
+        if before not in self.caller_turns or after not in self.caller_turns:
+            return False
+        return fuzz.ratio(self.turns[before].said, self.turns[after].said) >= _REPEAT_SIMILARITY
 
     def wrong_values(self, turn: int, call: ToolCall) -> list[FieldValue]:
         """The values in a tool call that the caller never said, and that aren't the task's."""

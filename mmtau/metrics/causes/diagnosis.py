@@ -10,6 +10,7 @@ from mmtau.metrics.causes.call_record import CallRecord
 from mmtau.metrics.causes.names import CauseName, Diagnosis, HearingCause
 from mmtau.metrics.causes.stall import stall_of, stalled_on_mishearing
 from mmtau.records import Assessment, Ending
+from mmtau.records.experiments import Experiment
 
 _AGENT_BROKE_DOWN = (
     Ending.AGENT_ERROR,
@@ -31,10 +32,14 @@ def diagnose(assessment: Assessment) -> Diagnosis:
         return Diagnosis(cause="agent_error")
     if record.labels.caller_fault == "critical":
         return Diagnosis(cause="caller_fault")
-    hearing_is_ruled_out = experiment and experiment.finding == "not_hearing"
-    if not hearing_is_ruled_out and (likely := likely_mishearing(record)):
+    if not _fails_with_perfect_hearing(experiment) and (likely := likely_mishearing(record)):
         return likely
     return Diagnosis(cause=_cause_apart_from_hearing(record), tool=_first_tool_at_fault(record))
+
+
+def _fails_with_perfect_hearing(experiment: Experiment | None) -> bool:
+    """Whether replays showed that. A call with nothing misheard isn't replayed at all."""
+    return bool(experiment and experiment.finding == "not_hearing" and experiment.heard_as_said)
 
 
 def likely_mishearing(record: CallRecord) -> Diagnosis | None:

@@ -56,7 +56,10 @@ def _gave_up_after(record: CallRecord, misheard: int, stall: list[int]) -> bool:
     if not record.conversation.ending.is_finished or misheard not in stall[-_LAST_TURNS:]:
         return False
     replies = range(misheard + 1, record.last_turn_that_counts)
-    return not any(record.asks_again(turn) for turn in replies)
+    if any(record.asks_again(turn) for turn in replies):
+        return False
+    # There may be no judge, or one that doesn't know the agent's words for asking again.
+    return not any(record.gets_a_repeat(turn) for turn in (misheard - 1, *replies))
 
 
 def _value_heard_and_ignored(record: CallRecord, stall: list[int]) -> FieldHearing | None:
@@ -83,11 +86,13 @@ def _is_used_wrongly_next(record: CallRecord, hearing: FieldHearing) -> bool:
 
 def _values_never_heard(record: CallRecord, stall: list[int]) -> list[FieldHearing]:
     """Each time in the stall that a value was lost and never came through afterwards."""
+    # A value that arrives only as the agent gives up comes too late.
+    in_time = [each for each in record.hearings if each.turn + 1 < record.last_turn_that_counts]
     lost = []
     for hearing in record.hearings:
         if hearing.turn not in stall or hearing.right or record.is_used_after(hearing):
             continue
-        later = [each for each in record.hearings if each.turn > hearing.turn and each.right]
+        later = [each for each in in_time if each.turn > hearing.turn and each.right]
         if not any(each.field == hearing.field for each in later):
             lost.append(hearing)
     return lost
@@ -110,6 +115,8 @@ def _why_values_stayed_lost(
 
 
 def _asked_for_spelling(record: CallRecord, stall: list[int]) -> bool:
+    if any(record.is_spelled(turn) for turn in stall):
+        return True
     turns = record.turns[max(stall[0] - 1, 0) : record.last_turn_that_counts]
     return any(turn.speaker == "agent" and "spell" in turn.said.lower() for turn in turns)
 

@@ -69,6 +69,28 @@ def test_a_name_that_is_never_spelled():
     assert blamed(*turns, task=NAMED) == ("spelling", 1)
 
 
+def test_a_name_that_arrives_only_as_the_agent_gives_up_is_no_ordinary_sentence():
+    turns = (NAME_MISHEARD, agent(AGAIN), NAME_MISHEARD, agent(AGAIN), caller("I am Shayne Cole."))
+    assert blamed(*turns, TRANSFER, task=NAMED) == ("spelling", 1)
+
+
+def test_a_spelling_can_be_asked_for_in_any_words():
+    lost = caller("It's S-H-A-Y-N-E C-O-L-E.", "")
+    turns = (NAME_MISHEARD, agent("One letter at a time?"), lost, TRANSFER)
+    assert blamed(*turns, task=NAMED) == ("misheard_field", 1)
+
+
+def test_an_agent_that_got_a_repeat_did_not_give_up_at_once():
+    heard_right = caller(GARBLED.said)
+    assert blamed(GARBLED, agent("Hm."), heard_right, TRANSFER)[0] != "gave_up"
+
+
+def test_a_value_that_was_heard_and_ignored_stays_the_cause_if_there_was_nothing_to_replay():
+    turns = (SAYS_PHONE, agent(AGAIN), SAYS_PHONE, TRANSFER)
+    not_replayed = Experiment(conversation="c", finding="not_hearing")
+    assert blamed(*turns, experiment=not_replayed) == ("value_not_understood", 1)
+
+
 def test_a_spelling_that_is_heard_and_ignored():
     spelled = caller("It's S-H-A-Y-N-E C-O-L-E.", "It's S H A Y N E, C O L E.")
     turns = (NAME_MISHEARD, agent(AGAIN), spelled, agent(AGAIN), spelled, TRANSFER)
@@ -102,14 +124,15 @@ def test_a_crash_is_its_own_cause():
 def test_replays_overrule_the_record():
     turns = (GARBLED, agent("Your number?"), PHONE_MISHEARD, not_found(), PHONE_MISHEARD, TRANSFER)
     rescued = Experiment(conversation="c", finding="one_turn", decisive=TurnTest(turn=1))
-    fails_anyway = Experiment(conversation="c", finding="not_hearing")
+    fails_anyway = Experiment(conversation="c", finding="not_hearing", heard_as_said=[False] * 4)
     assert blamed(*turns) == ("unchecked_value", 3)
     assert blamed(*turns, experiment=rescued) == ("misheard_request", 1)
     assert blamed(*turns, experiment=fails_anyway)[1] is None
 
 
-def test_the_likeliest_turn_is_tested_first_and_mere_punctuation_never():
+def test_the_likeliest_turn_is_tested_first_and_mere_punctuation_only_if_nothing_else_changed():
     harmless, same = caller("That is fine by me.", "That is wine by me."), caller("Yes.", "yes")
     done = agent("It is cancelled.", cancel(WRONG_ORDER))
     turns = (ORDER_MISHEARD, agent("Really?"), harmless, agent("Sure?"), same, done)
     assert suspect_turns(assessed(*turns)) == [1, 3]
+    assert suspect_turns(assessed(same, done)) == [1]
