@@ -8,7 +8,7 @@ A `Sample` is the conversations of one condition, each summarised as a `Tally`.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from statistics import median
 
 from pydantic import BaseModel
@@ -17,7 +17,6 @@ from mmtau.analysis.regressions import changes_that_count
 from mmtau.metrics.definitions import ABLATED, MM_TAP
 from mmtau.metrics.estimates import Difference, Estimate, Estimator, correct_p_values
 from mmtau.metrics.samples import Sample
-from mmtau.metrics.tally import Tally
 from mmtau.records import Condition, Profile
 from mmtau.wording import counted, describe
 
@@ -146,18 +145,18 @@ def profile_accuracy(sample: Sample, truth: Profile | None) -> ProfileAccuracy |
         profiled += any(profile for _, profile in tally.notes)
         failures += sum(profile is None for _, profile in tally.notes)
     traits = {
-        trait: _trait_accuracy(sample.finished, trait, getattr(truth, trait))
+        trait: _trait_accuracy(sample, trait, getattr(truth, trait))
         for trait in _TRAITS
         if getattr(truth, trait) != "unknown"
     }
     return ProfileAccuracy(profiled=profiled, failures=failures, traits=traits)
 
 
-def _trait_accuracy(tallies: Sequence[Tally], trait: str, truth: str) -> TraitAccuracy:
+def _trait_accuracy(sample: Sample, trait: str, truth: str) -> TraitAccuracy:
     last_guesses = []
     guesses_by_turn = defaultdict(list)
     turns_until_right = []
-    for tally in tallies:
+    for tally in sample.finished:
         was_right = {}
         for turn, profile in tally.notes:
             if profile:
@@ -169,9 +168,10 @@ def _trait_accuracy(tallies: Sequence[Tally], trait: str, truth: str) -> TraitAc
         if any(was_right.values()):
             turns_until_right.append(min(turn for turn, right in was_right.items() if right))
     return TraitAccuracy(
-        last=Estimate.of_share(last_guesses),
+        last=Estimate.of_share(last_guesses, sample.alpha),
         by_turn={
-            turn: Estimate.of_share(guesses_by_turn[turn]) for turn in sorted(guesses_by_turn)
+            turn: Estimate.of_share(guesses_by_turn[turn], sample.alpha)
+            for turn in sorted(guesses_by_turn)
         },
         first_right=median(turns_until_right) if turns_until_right else None,
     )

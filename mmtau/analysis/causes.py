@@ -19,6 +19,7 @@ from mmtau.metrics.estimates import Estimate
 from mmtau.metrics.samples import Sample
 from mmtau.metrics.tally import Tally
 from mmtau.records import Condition, TaskKey
+from mmtau.stats.intervals import ALPHA
 
 
 class CauseShare(BaseModel, frozen=True):
@@ -58,11 +59,13 @@ def causes(samples: Iterable[Sample]) -> tuple[CauseShare, ...]:
     """The causes in these conditions, the largest first."""
     by_cause: dict[CauseName, list[_Problem]] = defaultdict(list)
     task_of_call = {}
+    alpha = ALPHA
     for sample in samples:
+        alpha = min(alpha, sample.alpha)
         for problem in _problems(sample):
             by_cause[problem.diagnosis.cause].append(problem)
             task_of_call[problem.conversation] = problem.task
-    shares = [_summarise(cause, problems, task_of_call) for cause, problems in by_cause.items()]
+    shares = [_summarise(cause, found, task_of_call, alpha) for cause, found in by_cause.items()]
     return tuple(sorted(shares, key=_rank))
 
 
@@ -117,7 +120,7 @@ def _tasks_failed_in_text(sample: Sample) -> dict[str, Diagnosis]:
 
 
 def _summarise(
-    cause: CauseName, problems: list[_Problem], task_of_call: Mapping[str, TaskKey]
+    cause: CauseName, problems: list[_Problem], task_of_call: Mapping[str, TaskKey], alpha: float
 ) -> CauseShare:
     ids = {problem.conversation: None for problem in problems}
     mishearings = {}
@@ -131,6 +134,7 @@ def _summarise(
         if problem.cause_in_text and problem.cause_in_text != "unknown":
             causes_in_text[problem.cause_in_text] += 1
     proven_in = tuple(problem.conversation for problem in problems if problem.diagnosis.proven)
+    has_this_cause = [(task, id in ids, 1) for id, task in task_of_call.items()]
     in_text = None
     if causes_in_text:
         commonest, _ = causes_in_text.most_common(1)[0]
@@ -142,7 +146,7 @@ def _summarise(
         advice=_descriptions()[cause]["advice"],
         proven=len(proven_in),
         proven_in=proven_in,
-        share=Estimate.of_share((task, id in ids, 1) for id, task in task_of_call.items()),
+        share=Estimate.of_share(has_this_cause, alpha),
         conversations=tuple(ids),
         mishearings=mishearings,
         tools=tuple(tool for tool, _ in tools.most_common()),
