@@ -25,7 +25,7 @@ class Caller:
     def __init__(self, context):
         self.line = str(context.instructions).split()[-1]
 
-    def reply(self, heard):
+    async def reply(self, heard):
         return answer_to(heard, self.line)
 
 
@@ -63,6 +63,25 @@ class CoinToss(Agent):
 class Idle(Agent):
     def does_its_job(self):
         return False
+
+
+class Crashes(Agent):
+    def reply(self, heard):
+        if "wine" in heard and not self.heard:
+            raise ValueError("no such word")
+        return super().reply(heard)
+
+
+class LongWinded(Agent):
+    """Is thrown by a misheard first turn, and asks more questions than `explain` tests turns."""
+
+    def reply(self, heard):
+        self.heard.append(heard)
+        if len(self.heard) <= 13:
+            return "Which line is it?" if len(self.heard) == 1 else f"Question {len(self.heard)}?"
+        if "wine" not in self.heard[0]:
+            self.context.call("refuel_data", line_id=self.heard[1].split()[-1], gb=2)
+        return GOODBYE
 
 
 class Chatty(Agent):

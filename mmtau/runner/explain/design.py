@@ -10,7 +10,7 @@ An experiment has two stages:
 
 from dataclasses import dataclass
 
-from mmtau.metrics.causes.suspects import suspect_turns
+from mmtau.metrics.causes.suspects import changed_turns, suspect_turns
 from mmtau.records import Assessment, Conversation
 from mmtau.records.experiments import Experiment, TurnTest
 from mmtau.stats.paired_sequential import MAX_PAIRS, Decision, decide_pairs
@@ -20,6 +20,8 @@ FALSE_ALARM_RATE = 0.05
 MAX_TURNS = 10
 """The most turns that are tested in one call."""
 TRIES_HEARD_AS_SAID = 4
+"""A call that fails this many replays with nothing misheard wasn't lost to a mishearing."""
+_NO_TRANSCRIPT = "the agent listens to the audio itself, so there is no transcript to repair"
 
 
 @dataclass(frozen=True)
@@ -37,8 +39,8 @@ def start_experiment(assessment: Assessment, *, from_history: bool) -> Experimen
     """The experiment on a failed call, before any replay."""
     conversation = assessment.conversation
     experiment = Experiment(conversation=conversation.id, from_history=from_history)
-    if obstacle := _obstacle(conversation):
-        experiment.finding, experiment.obstacle = "not_replayable", obstacle
+    if not conversation.hearing_known:
+        experiment.finding, experiment.obstacle = "not_replayable", _NO_TRANSCRIPT
         return experiment
     turns = suspect_turns(assessment)
     experiment.tests = [TurnTest(turn=turn) for turn in turns[:MAX_TURNS]]
@@ -47,17 +49,10 @@ def start_experiment(assessment: Assessment, *, from_history: bool) -> Experimen
     return experiment
 
 
-def _obstacle(conversation: Conversation) -> str:
-    """Why the record rules out a replay, or "" if it doesn't."""
-    if not conversation.hearing_known:
-        return "the agent listens to the audio itself, so there is no transcript to repair"
-    return ""
-
-
-def next_replays(experiment: Experiment) -> list[NextReplay]:
+def next_replays(experiment: Experiment, conversation: Conversation) -> list[NextReplay]:
     """The replays that an unfinished experiment needs now. They can run at the same time."""
     if not any(experiment.heard_as_said):
-        first_turn = min(test.turn for test in experiment.tests)
+        first_turn = changed_turns(conversation)[0]
         return [NextReplay(first_turn, True, experiment.heard_as_said, perfect_afterwards=True)]
     test = next(test for test in experiment.tests if _decision(experiment, test) == "go on")
     # After an interruption, one half of a pair may be there already.

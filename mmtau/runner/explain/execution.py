@@ -5,10 +5,11 @@ The work goes in rounds. In each round, every unfinished experiment gets its nex
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mmtau.call.replay import Replay
+from mmtau.domains.domain import Suite
 from mmtau.errors import InputError
 from mmtau.records import Conversation, Party, Usage
 from mmtau.runner.explain.design import NextReplay, conclude, next_replays
@@ -23,6 +24,7 @@ from mmtau.runner.planning.config import resolve_config
 from mmtau.runner.planning.file_locations import finding_files
 from mmtau.runner.planning.model_checks import check_models
 from mmtau.runner.planning.plan import Plan, make_plan
+from mmtau.runner.planning.suites import choose_suites
 from mmtau.runner.progress import tell, tracking
 from mmtau.runner.resume import first_difference
 from mmtau.runner.scheduler import Budget, Outcome, run_jobs
@@ -59,10 +61,21 @@ async def explain_run(
 def _plan_of(store: Store, settings: ExplainSettings) -> Plan:
     """The run's own plan. Raises `InputError` if its agent or anything else has changed since."""
     flags = {"api_base": settings.api_base} if settings.api_base else {}
-    plan = make_plan(resolve_config(None, flags, store.manifest().config))
+    config = resolve_config(None, flags, store.manifest().config)
+    suites = {name: _with_stored_tasks(each, store) for name, each in choose_suites(config).items()}
+    plan = make_plan(config, suites)
     if difference := first_difference(store, plan):
         raise InputError(f"can't replay {store.folder}: {difference}")
     return plan
+
+
+def _with_stored_tasks(suite: Suite, store: Store) -> Suite:
+    """Adds the tasks that the run has and its config lacks, since it was resumed with fewer."""
+    tasks = {task.id: task for task in suite.tasks}
+    for (domain, task_id), task in store.tasks().items():
+        if domain == suite.domain.name:
+            tasks.setdefault(task_id, task)
+    return replace(suite, tasks=tuple(tasks.values()))
 
 
 @dataclass(frozen=True)
@@ -105,7 +118,7 @@ class _Replays:
         jobs = []
         for call in calls:
             self._rounds_without_result[call.conversation.id] += 1
-            for wanted in next_replays(call.experiment):
+            for wanted in next_replays(call.experiment, call.conversation):
                 jobs.append(_Job(call, wanted, self._replay_for(call, wanted)))
         return await run_jobs(jobs, self._run_job, self._concurrency, self._budget)
 

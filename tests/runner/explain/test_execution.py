@@ -14,6 +14,8 @@ from tests.support.speech import COUNTER, HUMMER, InlinePool
 def quick_speech(monkeypatch):
     interview.luck.seed(0)
     monkeypatch.setattr("mmtau.audio.speech.LocalPool", lambda size: InlinePool())
+    # Drawing the page's figures would take most of these tests' time.
+    monkeypatch.setattr("mmtau.report.page.document.write_report", lambda store, *_: store.folder)
 
 
 @pytest.fixture
@@ -49,11 +51,13 @@ def named_turns(run, *flags):
     return [call["rescue"] and call["rescue"]["turn"] for call in calls]
 
 
+@pytest.mark.slow
 def test_the_decisive_mishearing_is_named_among_harmless_ones(make_run):
     # Even a harmless turn's repair is mostly followed by a pass, since the line is then said anew.
-    turns = named_turns(make_run("Unreliable", tasks=30, line_errors=0.4))
+    run = make_run("Unreliable", tasks=30, line_errors=0.4)
+    turns = named_turns(run)
     lost_to_the_line = []
-    for call in exported(make_run("Unreliable", tasks=30, line_errors=0.4)):
+    for call in exported(run):
         if not call["success"]:
             turn = call["turns"][interview.LINE_TURN]
             lost_to_the_line.append(turn["said"] != turn["heard"])
@@ -62,6 +66,7 @@ def test_the_decisive_mishearing_is_named_among_harmless_ones(make_run):
     assert named.count(interview.LINE_TURN) >= 0.9 * len(named)
 
 
+@pytest.mark.slow
 def test_no_turn_is_named_for_an_agent_that_fails_at_random(make_run):
     turns = named_turns(make_run("CoinToss", tasks=24, line_errors=0))
     assert len(turns) >= 10
@@ -101,6 +106,23 @@ def test_a_call_that_fails_with_perfect_hearing_is_not_blamed_on_it(make_run):
     assert [(call["finding"], call["turns_tested"]) for call in calls] == [("not_hearing", 0)] * 2
 
 
+def test_the_turn_that_crashed_the_agent_is_named(make_run):
+    assert named_turns(make_run("Crashes", tasks=1, line_errors=0)) == [1]
+
+
+@pytest.mark.slow
+def test_hearing_is_not_ruled_out_by_a_replay_that_keeps_an_untested_mishearing(make_run):
+    (call,) = mmtau("explain", make_run("LongWinded", tasks=1, line_errors=0), "--json").json[
+        "calls"
+    ]
+    assert (call["finding"], call["heard_as_said"]["passed"]) == ("no_single_turn", 1)
+
+
+def test_a_run_that_was_resumed_with_fewer_tasks_is_explained_whole(make_run):
+    make_run("Agent", tasks=2)
+    assert named_turns(make_run("Agent", tasks=1)) == [interview.LINE_TURN] * 2
+
+
 def test_an_agent_that_does_not_repeat_itself_needs_the_history(make_run):
     run = make_run("Chatty", tasks=1)
     outcome = mmtau("explain", run)
@@ -118,6 +140,7 @@ def test_models_go_on_from_the_record_without_repeating_its_requests(model_run):
     assert replies.count("Which line is it?") == 1
 
 
+@pytest.mark.slow
 def test_it_stops_within_max_cost_and_resumes_without_paying_twice(model_run, tmp_path):
     run, server = model_run
     whole = mmtau("explain", shutil.copytree(run, tmp_path / "copy"), "--json").json
@@ -139,6 +162,7 @@ def test_a_dry_run_states_the_cost_and_spends_nothing(model_run):
         assert (store.experiments(), server.count) == ({}, requests)
 
 
+@pytest.mark.slow
 def test_an_outage_is_no_evidence(model_run):
     run, server = model_run
     server.script = lambda request: failure(503)
