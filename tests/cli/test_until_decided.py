@@ -39,9 +39,9 @@ def status(condition):
 
 
 def test_a_clear_failure_stops_at_the_first_look_and_every_reader_allows_for_it():
-    outcome = run("Deaf", "--until-decided")
+    outcome = run("Deaf", "--until-decided", "--limit", 20)
     assert outcome.status == 0
-    assert "up to 200 tasks" in outcome.err
+    assert "up to 20 tasks" in outcome.err
     # The first look spends 1%, and Wilson's 99% interval for 0 of 10 ends at 6.635 / 16.635.
     assert "0% success on 10 tasks (95% interval 0% to 40%): not ready" in outcome.err
     assert "Stopped after 10 tasks: the verdict is settled." in outcome.err
@@ -56,7 +56,7 @@ def test_a_clear_failure_stops_at_the_first_look_and_every_reader_allows_for_it(
 @pytest.mark.slow
 def test_it_goes_on_until_every_condition_is_settled():
     agents = [fuses.agent("Deaf"), fuses.agent("Flawless")]
-    finished = api.run("fuses.yaml", agent=agents, until_decided=True, limit=60, out="run")
+    finished = api.run("fuses.yaml", agent=agents, until_decided=True, limit=30, out="run")
     voices = [each for each in finished.results["conditions"] if each["modality"] == "voice"]
     assert [status(each) for each in voices] == ["not ready", "ready"]
     assert finished.results["about"]["looks"] == [10, 20]
@@ -98,7 +98,9 @@ def test_an_outage_and_the_budget_each_stop_it_and_it_resumes(tmp_path):
         # Each request costs $0.01, so a task costs $0.04 in text and voice together.
         model = {"model": "openai/scripted", "retries": 0, "price": {"input": 0, "output": 1000}}
         config = SETTINGS | {"speech": SPEECH, "agent": model, "api_base": server.url}
-        (tmp_path / "model.yaml").write_text(json.dumps(config | {"until_decided": True}))
+        (tmp_path / "model.yaml").write_text(
+            json.dumps(config | {"until_decided": True, "limit": 30})
+        )
         first = mmtau("run", "model.yaml", "--out", "run")
         down_after[0] = 1000
         second = mmtau("run", "--out", "run", "--max-cost", 0.7)
@@ -111,10 +113,10 @@ def test_an_outage_and_the_budget_each_stop_it_and_it_resumes(tmp_path):
 
 
 def test_a_dry_run_states_the_most_that_it_could_run():
-    shown = " ".join(run("Flawless", "--until-decided", "--limit", 50, "--dry-run").out.split())
-    assert "100 conversations" in shown
+    shown = " ".join(run("Flawless", "--until-decided", "--dry-run").out.split())
+    assert "400 conversations" in shown
     assert "the most that it could run and cost" in shown
-    assert "10, 20, 30, 40, 50 tasks" in shown
+    assert "10, 20, 30, 40, 60, 80, 120, 160, 200 tasks" in shown
 
 
 @pytest.mark.parametrize(
