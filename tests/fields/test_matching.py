@@ -19,6 +19,8 @@ HEARD = [
     ("customer_id", "C1001", "C as in Charlie, ten oh one"),
     ("customer_id", "C1001", "C1001, 555-123-2002"),
     ("order_id", "#W2378156", "My order number is W-2378-156."),
+    ("zip", "32245", "3, double, 2, 4, 5."),
+    ("zip", "32455", "3, 2, 4, double, 5"),
     ("order_id", "#W2378156", "hash double U2378156"),
     ("order_id", "#W2378156", "double you, 2, 3, 7, 8, 1, 5, 6."),
     ("order_id", "#W0089143", "Cancel order whiskey. 0-0-8-9143. I ordered it by mistake."),
@@ -236,3 +238,7 @@ def test_an_extra_letter_makes_another_value_in_the_spelling_alphabet_too(
 ):
     assert mentions(kind, value, whole)
     assert not mentions(kind, value, with_extra_letter)
+
+
+def test_double_before_a_comma_repeats_nothing_in_prose():
+    assert fields.find("money", "I was charged double, 5 dollars in all.") == ["5.00"]

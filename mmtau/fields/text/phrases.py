@@ -66,7 +66,7 @@ def _merge_phrase(tokens: Tokens, at: int, output: list[Token], text: str) -> in
         kind: TokenType = "ordinal" if tokens[stop - 1].text in ORDINALS else "number"
         output.append(merged(token, stop, str(value), kind))
         return stop
-    if token.text in _REPEATS and after.pause <= Pause.SPACE and (said := _repeated(token, after)):
+    if _starts_repeat(tokens, at, before) and (said := _repeated(token, after)):
         output.append(merged(token, at + 2, said, "number" if said.isdecimal() else "word"))
         return at + 2
     if after.gap == " " and (mark := TWO_WORD_PUNCTUATION.get((token.text, after.text))):
@@ -126,6 +126,20 @@ def _continues(tokens: Tokens, at: int, value: int, next_limit: int) -> bool:
     after_thousands = tokens[at - 1].text == "thousand" and tokens[at].pause == Pause.COMMA
     is_separate = after_thousands and after.text != "hundred"
     return 0 < value < next_limit and not starts_digits and not is_separate
+
+
+def _starts_repeat(tokens: Tokens, at: int, before: Token) -> bool:
+    """Whether the token is a word such as `double`, and applies to the next token.
+
+    A recogniser that puts a comma after every character also writes `3, double, 2, 4`.
+    """
+    token, after = tokens[at], tokens[at + 1]
+    if token.text not in _REPEATS:
+        return False
+    if after.pause <= Pause.SPACE:
+        return True
+    follows_character = len(before.text) == 1 and token.pause == after.pause == Pause.COMMA
+    return follows_character and len(after.raw) == 1 and tokens[at + 2].pause >= Pause.COMMA
 
 
 def _repeated(repeat: Token, token: Token) -> str:
