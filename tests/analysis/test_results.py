@@ -208,6 +208,7 @@ any_run = st.lists(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(any_run, st.booleans())
 @pytest.mark.filterwarnings("error")

@@ -106,7 +106,7 @@ def test_judges_give_verdicts_only_where_the_summary_does(mmtau, tmp_path, origi
     run = paired_run(
         tmp_path, raters=SAME | {"kind": lenient}, manifest=varied(MANIFEST, origin=origin)
     )
-    assert ("Verdict " in mmtau("agreement", run)[1]) == expected
+    assert ("Verdict " in mmtau("agreement", run, "--details")[1]) == expected
     second = json.loads(mmtau("agreement", run, "--json")[1])["judges"][1]
     assert any(condition["verdict"] for condition in second["conditions"]) == expected
     assert (second["changes_verdict"] is not None) == expected

@@ -61,7 +61,9 @@ def test_a_mistake_in_a_domain_is_one_line(tmp_path, mistake, cause):
 
 
 @pytest.mark.parametrize("text", ["description: You speak Spanish.", "voice: es_ES-davefx-medium"])
-def test_a_persona_with_another_language_gets_a_warning_in_voice_only(tmp_path, text):
+def test_a_persona_with_another_language_gets_a_warning_in_voice_only(tmp_path, monkeypatch, text):
+    # A plan checks that its voices exist, and this one needn't be downloaded.
+    monkeypatch.setattr("mmtau.audio.tts.piper.check", lambda voice: None)
     (tmp_path / "rosa.yaml").write_text(text)
     command = ("run", "--persona", tmp_path / "rosa.yaml", "--limit", 1, "--dry-run")
     assert "warning: The persona 'rosa'" in mmtau(*command).err
