@@ -78,9 +78,10 @@ def run(
     Separate a list's values with commas. Every combination is run. Flags override the config.
     """
     from mmtau.api import prepare
+    from mmtau.report.terminal import demo
     from mmtau.report.terminal.looks import look_at_verdicts
     from mmtau.runner.execution import execute
-    from mmtau.runner.planning.config import OPERATIONAL, DryRunConfig
+    from mmtau.runner.planning.config import OPERATIONAL, DryRunConfig, has_the_demos_agents
 
     # These include the flags of the factors, which `CommandWithFactorFlags` adds.
     flags = given_flags(context, "config", "out", "dry_run", "details", "tts", "no_cache")
@@ -100,7 +101,10 @@ def run(
         return ExitStatus.DONE
     operational = resolved.model_dump(include=OPERATIONAL, exclude_defaults=True)
     work = execute(resolved, folder, given, look_at_verdicts)
-    return run_and_report(work, folder, "run", operational, details=details)
+    status = run_and_report(work, folder, "run", operational, details=details)
+    if status == ExitStatus.DONE and has_the_demos_agents(resolved):
+        demo.print_ending(folder)
+    return status
 
 
 def judge(

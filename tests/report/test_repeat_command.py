@@ -16,7 +16,7 @@ def manifest_of(**flags):
 
 def test_the_demo_is_spelled_out():
     words = shlex.split(command(manifest_of()))
-    assert {"retail", "hard", "reference-no-readback", "reference"} <= set(words)
+    assert {"telecom", "reference-gives-up", "reference"} <= set(words)
 
 
 def test_the_default_domain_is_named_so_that_the_command_is_not_the_demo():

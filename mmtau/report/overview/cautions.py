@@ -7,7 +7,8 @@ from mmtau.analysis.run_analysis import Analysis
 from mmtau.metrics.definitions import TWELVE, define
 from mmtau.report.naming import name_conditions
 from mmtau.report.numbers import percent
-from mmtau.report.overview.facts import is_reference_agent, plain_title, verdicts
+from mmtau.report.overview.facts import is_reference_agent, plain_title, reference_name, verdicts
+from mmtau.runner.planning.config import REFERENCE_GIVES_UP, REFERENCE_NO_READBACK
 from mmtau.runner.planning.participants import SCRIPTED
 from mmtau.wording import counted, short_list
 
@@ -17,6 +18,11 @@ _MOST_WARNINGS = 6
 
 _SMALLEST_VISIBLE_FALL = 0.01
 """A smaller fall in mm-tap isn't mentioned, because mm-tap is shown to two decimal places."""
+
+_WEAKNESSES = {
+    REFERENCE_GIVES_UP: "it transfers the call at the first mishearing, and never asks again",
+    REFERENCE_NO_READBACK: "it never reads a value back or asks for a spelling",
+}
 
 
 def bear_in_mind(analysis: Analysis) -> list[str]:
@@ -28,6 +34,7 @@ def bear_in_mind(analysis: Analysis) -> list[str]:
         *_unconfirmed_in_text(analysis),
         *_redone(analysis),
         *_looks(analysis),
+        *_planted_weaknesses(analysis),
         *_limits_of_the_setup(analysis),
         *analysis.manifest.remarks,
         *analysis.partial_judges(),
@@ -161,6 +168,16 @@ def _redone(analysis: Analysis) -> Iterator[str]:
             f"Redone after an outage: {redone}. Of the {counted(spoiled, 'earlier attempt')}, "
             "only irreversible calls that weren't confirmed count."
         )
+
+
+def _planted_weaknesses(analysis: Analysis) -> Iterator[str]:
+    """Names the weakness of each built-in agent that was given one on purpose."""
+    for agent in sorted({result.agent for result in analysis.conditions}):
+        if weakness := _WEAKNESSES.get(reference_name(analysis, agent)):
+            yield (
+                f"{agent} is an example: the rule-based reference agent with one weakness put "
+                f"in on purpose, that {weakness}."
+            )
 
 
 def _limits_of_the_setup(analysis: Analysis) -> Iterator[str]:

@@ -65,7 +65,13 @@ def has_pass_rate(analysis: Analysis) -> bool:
 
 def is_reference_agent(analysis: Analysis, agent: str) -> bool:
     """Returns True if `agent` is mmtau's rule-based agent, and not a model with the same name."""
-    return analysis.manifest.resume_keys.get(f"agent {agent}", agent) in REFERENCE_AGENTS
+    return bool(reference_name(analysis, agent))
+
+
+def reference_name(analysis: Analysis, agent: str) -> str:
+    """Which rule-based agent this is, whatever the user named it, or "" if it is none of them."""
+    identity = analysis.manifest.resume_keys.get(f"agent {agent}", agent)
+    return str(identity) if identity in REFERENCE_AGENTS else ""
 
 
 def tested(analysis: Analysis) -> dict[str, str]:

@@ -36,7 +36,9 @@ REFERENCE = "reference"
 """The name of the built-in, rule-based agent."""
 REFERENCE_NO_READBACK = "reference-no-readback"
 """The name of the same agent when it never reads a value back or asks for a spelling."""
-REFERENCE_AGENTS = (REFERENCE, REFERENCE_NO_READBACK)
+REFERENCE_GIVES_UP = "reference-gives-up"
+"""The name of the same agent when it transfers the call at the first mishearing."""
+REFERENCE_AGENTS = (REFERENCE, REFERENCE_NO_READBACK, REFERENCE_GIVES_UP)
 
 OPERATIONAL = {"concurrency", "max_cost", "ray"}
 """Settings that affect only how a command runs, not its results. They aren't stored."""
@@ -256,20 +258,16 @@ def resolve_config(
     return config
 
 
-def is_demo(
-    source: str | None, flags: Mapping[str, Any], stored: Mapping[str, Any] | None = None
-) -> bool:
-    """Whether a command takes its settings from the demo. See `resolve_config` for the terms."""
-    if source:
-        return _is_preset(source, demo.NAME)
-    return not stored and demo.accepts(flags)
+def has_the_demos_agents(config: Config) -> bool:
+    """Whether the run compares the demo's two agents, so that the demo's words describe it."""
+    return config.agent == resolve_config(demo.NAME, {}).agent
 
 
 def _base_settings(
     source: str | None, flags: Mapping[str, Any], stored: Mapping[str, Any] | None
 ) -> dict[str, Any]:
     """The settings that `flags` override: a config's, a stored run's, the demo's or defaults."""
-    if source or is_demo(source, flags, stored):
+    if source or (not stored and demo.accepts(flags)):
         return _read_config(find_preset("configs", source or demo.NAME, "config"))
     if stored:
         base = _without_default_synthesizer(stored)

@@ -23,7 +23,7 @@ from mmtau.call.participants.model import (
     model_caller,
 )
 from mmtau.call.participants.python import python_agent, python_caller
-from mmtau.call.participants.reference.behavior import CAREFUL, NO_READ_BACK
+from mmtau.call.participants.reference.behavior import CAREFUL, GIVES_UP, NO_READ_BACK
 from mmtau.call.participants.remote import RemoteAgent, is_address
 from mmtau.domains.domain import Suite
 from mmtau.errors import InputError
@@ -33,12 +33,21 @@ from mmtau.llm.preflight import CheckRequest
 from mmtau.llm.speech import SpeechModel
 from mmtau.records import Condition
 from mmtau.redaction import is_secret_name, redact
-from mmtau.runner.planning.config import REFERENCE, REFERENCE_AGENTS, Config, ParticipantSettings
+from mmtau.runner.planning.config import (
+    REFERENCE,
+    REFERENCE_AGENTS,
+    REFERENCE_GIVES_UP,
+    REFERENCE_NO_READBACK,
+    Config,
+    ParticipantSettings,
+)
 from mmtau.runner.planning.model_checks import Service
 from mmtau.runner.planning.recognizers import recognizer_engines
 
 MakeT = TypeVar("MakeT")
 SettingsT = TypeVar("SettingsT", bound=ModelSettings)
+
+_BEHAVIORS = {REFERENCE: CAREFUL, REFERENCE_NO_READBACK: NO_READ_BACK, REFERENCE_GIVES_UP: GIVES_UP}
 
 SCRIPTED = "scripted"
 """The name of the built-in, rule-based caller."""
@@ -173,8 +182,7 @@ class Participants:
     def _agent(self, settings: ParticipantSettings) -> Participant[MakeAgent]:
         name = settings.name or redact(settings.model)
         if settings.model in REFERENCE_AGENTS:
-            behavior = CAREFUL if settings.model == REFERENCE else NO_READ_BACK
-            agent = partial(reference.reference_agent, behavior=behavior)
+            agent = partial(reference.reference_agent, behavior=_BEHAVIORS[settings.model])
             return Participant(name, agent, settings.model)
         if is_address(settings.model):
             return Participant(

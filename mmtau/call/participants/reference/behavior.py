@@ -23,3 +23,4 @@ class Behavior:
 
 CAREFUL = Behavior()
 NO_READ_BACK = Behavior(reads_back=False)
+GIVES_UP = Behavior(tries_again=False)

@@ -121,6 +121,9 @@ class Identification:
         for question in ("ask_name", "ask_birth_date"):
             if self._heard_name_or_birth_date(customer):
                 return True
+            # If the caller has given a name, then it was misheard, and to ask is to try again.
+            if not self._agent.behavior.tries_again and self._agent.values_heard("name"):
+                raise TransferToHuman("cannot_hear")
             yield from self._agent.say(Phrase(question))
         return self._heard_name_or_birth_date(customer)
 
