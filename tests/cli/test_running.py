@@ -32,6 +32,15 @@ def test_a_call_goes_through_real_speech_and_the_seed_repeats_it(tmp_path):
     assert exported("b") == [text, voice]
 
 
+def test_the_demo_names_its_planted_weakness_and_ends_with_what_to_type_next():
+    shown = mmtau("run", "demo", "--modality", "text", "--limit", 1, "--out", "run").out
+    assert "one weakness put in on purpose" in " ".join(shown.split())
+    explain, own_agent = shown.splitlines()[-2:]
+    assert explain.endswith("mmtau explain run --limit 1")
+    assert "mmtau run --agent " in own_agent
+    assert "demo" not in mmtau("run", "--modality", "text", "--limit", 1, "--out", "other").out
+
+
 @pytest.mark.slow
 def test_the_reference_agent_is_lost_in_loud_noise():
     mmtau("run", "--limit", 6, "--snr", -10, "--out", "run")

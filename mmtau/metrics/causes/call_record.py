@@ -121,9 +121,11 @@ class CallRecord:
         """The last turn in which either party used a tool rightly and with success, or else 0."""
         latest = 0
         for index, turn in enumerate(self.turns):
+            # A look-up in the turn that transfers the call didn't get the call any further.
+            if any(call.name == TRANSFER_TOOL for call in turn.tool_calls):
+                continue
             for call in turn.tool_calls:
-                went_wrong = failed(call) or self.wrong_values(index, call)
-                if call.name != TRANSFER_TOOL and not went_wrong:
+                if not (failed(call) or self.wrong_values(index, call)):
                     latest = index
         return latest
 

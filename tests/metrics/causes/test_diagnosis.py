@@ -52,6 +52,13 @@ def test_looking_up_one_misheard_number_after_another_is_unchecked_too():
     assert blamed(*turns) == ("unchecked_value", 1)
 
 
+def test_a_good_look_up_in_the_turn_that_transfers_does_not_get_past_a_mishearing():
+    number = f"My number is {PHONE}."
+    introduction = caller(f"I am Shayne Cole. {number}", f"I am chain gold. {number}")
+    gives_up = agent("I am transferring you.", look_up(PHONE), call(TRANSFER_TOOL))
+    assert blamed(introduction, gives_up, **NAMED) == ("gave_up", 1)
+
+
 def test_a_transfer_after_one_mishearing_is_giving_up():
     assert blamed(GARBLED, TRANSFER, caller("Bye.", "Buy.")) == ("gave_up", 1)
     gives_up = agent("I am transferring you.", look_up(WRONG_PHONE), call(TRANSFER_TOOL))

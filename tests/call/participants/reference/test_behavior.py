@@ -41,6 +41,17 @@ def test_without_trying_again_one_mishearing_ends_the_call(domain):
     assert not outcome.success
 
 
+def test_without_trying_again_a_misheard_name_is_not_asked_for_again():
+    suite, agent = suite_of("telecom"), agent_with(tries_again=False)
+    task = suite.tasks[0]
+
+    def wrong_name(said):
+        return re.sub(r"(name is|This is) [A-Z]\w+ [A-Z]\w+", r"\1 Xavier Quux", said)
+
+    assert call(suite, task, agent_hears=wrong_name).success
+    assert not call(suite, task, agent=agent, agent_hears=wrong_name).success
+
+
 @each_domain
 def test_without_asking_for_consent_the_judge_finds_none(domain):
     suite, agent = suite_of(domain), agent_with(asks_consent=False)
