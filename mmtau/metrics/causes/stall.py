@@ -107,7 +107,9 @@ def _why_values_stayed_lost(
     guesses = []
     for turn, call in record.agent_calls():
         if turn > lost[0].turn:
-            guesses += record.wrong_values(turn, call)
+            # Asking for a spelling is how a name is checked, and the agent has done that.
+            wrong = record.wrong_values(turn, call)
+            guesses += [value for value in wrong if not needs_spelling(value)]
     end = record.last_turn_that_counts
     if guesses and not any(record.was_read_back(each, stall[0], end) for each in guesses):
         return "unchecked_value"

@@ -37,7 +37,9 @@ def causes_of(tmp_path, monkeypatch):
     ],
 )
 def test_an_agents_own_weakness_is_named_first(causes_of, agent, weakness):
-    assert causes_of(agent)[0] == weakness
+    first, *others = causes_of(agent)
+    assert first == weakness
+    assert not {"unchecked_value", "spelling", "no_consent"} & set(others)
 
 
 @pytest.mark.slow
