@@ -241,4 +241,4 @@ def test_an_extra_letter_makes_another_value_in_the_spelling_alphabet_too(
 
 
 def test_double_before_a_comma_repeats_nothing_in_prose():
-    assert fields.find("money", "I was charged double, 5 dollars in all.") == ["5.00"]
+    assert find("money", "I was charged double, 5 dollars in all.") == ["5.00"]
