@@ -23,8 +23,9 @@ def stalled_on_mishearing(record: CallRecord) -> Diagnosis | None:
     """The diagnosis, if the call stalled on something that the agent didn't get."""
     stall = stall_of(record)
     misheard = [index for index in stall if _was_trouble(record, index)]
-    if len(misheard) == 1 and _gave_up_after(record, misheard[0], stall):
-        return Diagnosis(cause="gave_up", mishearing=record.mishearing(misheard[0]))
+    tries = _tries_at_last_thing(record, misheard)
+    if len(tries) == 1 and _gave_up_after(record, tries[0], stall):
+        return Diagnosis(cause="gave_up", mishearing=record.mishearing(tries[0]))
     if ignored := _value_heard_and_ignored(record, stall):
         is_spelling = record.is_spelled(ignored.turn) and needs_spelling(ignored.field)
         cause: HearingCause = "spelling" if is_spelling else "value_not_understood"
@@ -49,6 +50,17 @@ def _was_trouble(record: CallRecord, turn: int) -> bool:
 def _is_unclear(record: CallRecord, turn: int) -> bool:
     """Whether the judge couldn't tell if the turn's meaning came through."""
     return any(each.misheard is None for each in record.labels.caller_turns if each.turn == turn)
+
+
+def _tries_at_last_thing(record: CallRecord, misheard: list[int]) -> list[int]:
+    """The misheard turns that may be tries at what the last of them says.
+
+    A turn without a value, such as the caller's opening, is no try at giving one.
+    """
+    with_values = {hearing.turn for hearing in record.hearings}
+    if misheard and misheard[-1] in with_values:
+        return [turn for turn in misheard if turn in with_values]
+    return misheard
 
 
 def _gave_up_after(record: CallRecord, misheard: int, stall: list[int]) -> bool:

@@ -174,10 +174,7 @@ def _planted_weaknesses(analysis: Analysis) -> Iterator[str]:
     """Names the weakness of each built-in agent that was given one on purpose."""
     for agent in sorted({result.agent for result in analysis.conditions}):
         if weakness := _WEAKNESSES.get(reference_name(analysis, agent)):
-            yield (
-                f"{agent} is an example: the rule-based reference agent with one weakness put "
-                f"in on purpose, that {weakness}."
-            )
+            yield (f"{agent} is an example, with one weakness put in on purpose: {weakness}.")
 
 
 def _limits_of_the_setup(analysis: Analysis) -> Iterator[str]:

@@ -59,6 +59,11 @@ def test_a_good_look_up_in_the_turn_that_transfers_does_not_get_past_a_mishearin
     assert blamed(introduction, gives_up, **NAMED) == ("gave_up", 1)
 
 
+def test_a_misheard_opening_is_not_a_first_try_at_a_number():
+    asks = agent("What is your phone number?")
+    assert blamed(GARBLED, asks, PHONE_MISHEARD, TRANSFER) == ("gave_up", 3)
+
+
 def test_a_transfer_after_one_mishearing_is_giving_up():
     assert blamed(GARBLED, TRANSFER, caller("Bye.", "Buy.")) == ("gave_up", 1)
     gives_up = agent("I am transferring you.", look_up(WRONG_PHONE), call(TRANSFER_TOOL))
