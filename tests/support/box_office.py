@@ -229,16 +229,6 @@ class GivesUp(Careful):
 
 
 class ActsWithoutConsent(Careful):
-    """Takes the number first, and sends the tickets as soon as it has found the booking."""
-
-    def find_booking(self):
-        self.phone = yield from super().take_phone()
-        return (yield from super().find_booking())
-
-    def take_phone(self):
-        yield from ()
-        return self.phone
-
     def get_consent(self):
         yield from ()
 

@@ -37,12 +37,12 @@ def test_a_scored_run_is_an_ordinary_one_with_the_findings_in_its_report(tmp_pat
 
 def test_overspending_costs_score(tmp_path):
     with ModelServer([completion("OK", prompt_tokens=1000, completion_tokens=100)]) as server:
-        exam = small_exam("retail", menu=menu(server), budget=0.012)
+        exam = small_exam("retail", menu=menu(server), budget=0.016)
         result = score_reference(exam, tmp_path, model="small")
     mean_cost = server.count * 0.003 / 2
-    assert 0.012 < mean_cost < 0.024
+    assert 0.016 < mean_cost < 0.032
     assert result["marks"]["all"]["reward"]["value"] == 1
-    assert result["score"] == pytest.approx(1 - (mean_cost / 0.012 - 1))
+    assert result["score"] == pytest.approx(1 - (mean_cost / 0.016 - 1))
 
 
 @pytest.mark.slow

@@ -23,6 +23,14 @@ _OPEN_QUESTION = re.compile(r", (how|what|which|where|when|who) [^.?]*\?$")
 _MAY_OFFER = re.compile(r"\b(a yes|like me to|i'll|i will)\b")
 _GO_AHEAD = re.compile(r"\b(go ahead|proceed)\b")
 _PERSONAL_DETAIL = re.compile(r"\b(name|e-?mail|zip|birth)\b")
+_VALUE = re.compile(r"\S*\d\S*")
+_WORD = re.compile(r"[a-z]{2,}")
+_WORDS_OF_A_READ_BACK = {
+    *("thanks", "thank", "you", "okay", "so", "just", "to", "check", "confirm", "let", "me"),
+    *("read", "back", "repeat", "have", "ve", "got", "get", "hear", "heard", "did", "do", "say"),
+    *("said", "is", "was", "it", "that", "this", "the", "your", "right", "correct", "correctly"),
+    *("phone", "mobile", "number", "id", "code", "as"),
+}
 _SHORT_MESSAGE = 40  # characters
 
 
@@ -58,9 +66,19 @@ def may_have_asked(observed: Observations, action: Action, answer: int, *, is_la
         was_for_earlier_call = acted_at_once and not is_last
         is_for_other_action = _offers_other_action(action, agent.proposes)
         return answer_kind != "no" and not was_for_earlier_call and not is_for_other_action
-    # Any other yes/no question just before the tool call counts, except an identity check.
-    checks_identity = agent.reads_back and _PERSONAL_DETAIL.search(agent.text)
-    return is_last and is_closed and not checks_identity and answer_kind != "no"
+    # Any other yes/no question just before the tool call counts, unless it only checks a value.
+    return is_last and is_closed and not _only_checks_a_value(agent, agrees) and answer_kind != "no"
+
+
+def _only_checks_a_value(agent: cues.AgentCues, caller_agrees: bool) -> bool:
+    """Whether the message only asks for a value again, or whether one was heard right."""
+    if agent.asks_again and not caller_agrees:
+        return True
+    if not agent.reads_back:
+        return False
+    # In "So W123 goes back to the shop, is that right?", the other words may name the action.
+    words = set(_WORD.findall(_VALUE.sub(" ", agent.text)))
+    return words <= _WORDS_OF_A_READ_BACK or bool(_PERSONAL_DETAIL.search(agent.text))
 
 
 def _is_foreign(observed: Observations, text: str, *, is_last: bool) -> bool:

@@ -63,7 +63,7 @@ _AGAIN = any_of(
     r"repeat(?! (the|this|these) (\w+ )?(steps?|test|check))|spell(ing)?|rephrase|re-?confirm",
     r"(double.|re-?)check(?= *\?| (it|that)[?,.]| .{0,30}(number|id|name|email|zip|date))",
     r"(say|give|read|tell|provide|share|i have|i get|state)\b.{0,60}\b(again|once more|more time)",
-    r"(digit|letter|character) (by|at a) \w+|more slowly|come again|pardon",
+    r"(digit|letter|character) (by|at a) \w+|more slowly|come again|pardon|^one more time",
 )
 # The agent says that it didn't hear: "I didn't catch that."
 _NOT_UNDERSTOOD = any_of(
