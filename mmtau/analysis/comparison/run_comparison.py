@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 
 from mmtau.analysis.comparison.baseline_flags import changed_speakers, how_to_match
+from mmtau.analysis.comparison.channel_changes import dropped_two_way, edited_channels
 from mmtau.analysis.comparison.differences import (
     Comparison,
     ConditionGap,
@@ -109,8 +110,9 @@ def _compare_runs(before: Store, after: Store, judge: str | None) -> RunComparis
             f"{counted(len(changed), 'task')} ({short_list([task for _, task in changed])})."
         )
         gaps.append(ConditionGap(condition="", kind="comparable", reason=reason))
-    for reason in changed_speakers(before, after):
-        gaps.append(ConditionGap(condition="", kind="comparable", reason=reason))
+    for find_changes in (changed_speakers, edited_channels, dropped_two_way):
+        for reason in find_changes(before, after):
+            gaps.append(ConditionGap(condition="", kind="comparable", reason=reason))
     complete = comparison.complete and before.is_complete() and after.is_complete()
     if comparison.complete and not complete:
         # A judge other than the chosen one has conversations left.

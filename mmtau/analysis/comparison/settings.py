@@ -43,6 +43,11 @@ def setting_changes(before: Store, after: Store) -> tuple[SettingChange, ...]:
     return tuple(changes.values())
 
 
+def changes_between(before: JsonValue, after: JsonValue) -> list[SettingChange]:
+    """The innermost values that differ between two groups of settings."""
+    return list(_differences("", before, after))
+
+
 def _config(store: Store) -> JsonValue:
     manifest = store.manifest()
     # A run stored by an earlier release lacks the newer keys, which then had their defaults.

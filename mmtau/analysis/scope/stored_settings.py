@@ -101,7 +101,7 @@ def gets_audio(manifest: RunManifest, condition: Condition) -> bool:
 
 def is_perfect(manifest: RunManifest, condition: Condition) -> bool:
     """Whether the condition's channel skips the recogniser, and delivers the words as said."""
-    channel = _channel(manifest, condition)
+    channel = channel_settings(manifest, condition)
     return bool(_entry(channel, "perfect")) if channel else condition.channel == "perfect"
 
 
@@ -111,7 +111,7 @@ def has_effects(manifest: RunManifest, condition: Condition) -> bool:
         return False
     if condition.snr is not None:
         return True
-    channel = _channel(manifest, condition)
+    channel = channel_settings(manifest, condition)
     return bool(_entry(channel, "effects")) if channel else condition.channel != "clean"
 
 
@@ -129,7 +129,8 @@ def is_heard(manifest: RunManifest, condition: Condition) -> bool:
     return uses_recognizer(manifest, condition) or gets_audio(manifest, condition)
 
 
-def _channel(manifest: RunManifest, condition: Condition) -> JsonValue:
+def channel_settings(manifest: RunManifest, condition: Condition) -> JsonValue:
+    """The contents of the condition's channel file, or None if the run didn't record them."""
     return manifest.resume_keys.get(f"channel {channel_with_level(condition)}")
 
 
