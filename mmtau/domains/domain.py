@@ -24,6 +24,11 @@ class Domain:
     """Like `database`, for `--tasks hard`. If it is None, the domain has no hard tasks."""
     hard_tasks: Callable[[Any, Policy, int], Iterable[Task]] | None = None
     """Like `tasks`, for `--tasks hard`. If it is None, `tasks` is run on the hard database."""
+    caller_id: Callable[[Any, Task], str | None] | None = None
+    """A function that gives the id of a hard task's caller, from the database and the task.
+
+    With it, a hard task fails if the agent opened only other customers' accounts.
+    """
     default_task_count: int = 120
     agent_tools: Toolkit
     caller_tools: Toolkit = field(default_factory=Toolkit)

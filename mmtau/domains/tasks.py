@@ -212,6 +212,10 @@ class Task(_TaskPart, frozen=True):
             return ()
         return self.evaluation_criteria.actions or ()
 
+    def fact(self, kind: str) -> str | None:
+        """The value of its first fact of this kind, or None if it has none."""
+        return next((fact.value for fact in self.facts if fact.kind == kind), None)
+
     @property
     def needs_grader(self) -> bool:
         """Whether its reward depends on natural-language assertions, which a model must judge."""

@@ -23,7 +23,7 @@ class Criterion(BaseModel, frozen=True):
     counts: bool
     """Whether the task's reward depends on it."""
     reason: str = ""
-    """The grader's reasoning, if a model decided it."""
+    """Why it is met or not, if that needs saying. A grader model always gives a reason."""
 
 
 class Difference(BaseModel, frozen=True):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mmtau.domains.airline.database import make_bookings
 from mmtau.domains.airline.generator import make_tasks
-from mmtau.domains.airline.hard_database import make_hard_bookings
+from mmtau.domains.airline.hard_database import caller_id, make_hard_bookings
 from mmtau.domains.airline.tools import TOOLS
 from mmtau.domains.domain import Domain
 from mmtau.domains.policy import Policy
@@ -15,6 +15,7 @@ DOMAIN = Domain(
     policy=Policy.from_yaml(Path(__file__).with_name("policy.yaml")),
     database=make_bookings,
     tasks=make_tasks,
+    caller_id=caller_id,
     hard_database=make_hard_bookings,
     hard_tasks=partial(make_tasks, with_goals=True, hard_names=True),
     default_task_count=60,

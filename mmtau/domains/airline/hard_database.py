@@ -6,6 +6,7 @@ from mmtau.domains.airline.bookings import Bookings
 from mmtau.domains.airline.database import as_passenger, make_bookings, random_passenger
 from mmtau.domains.hard.customers import identities
 from mmtau.domains.hard.ids import LookAlikeIds
+from mmtau.domains.tasks import Task
 from mmtau.seeds import derive_seed
 
 # I, O, 0 and 1 are left out: a caller who says "oh" could mean the letter or the digit.
@@ -36,3 +37,9 @@ def make_hard_bookings(seed: int) -> Bookings:
             "reservations": list(reservations.values()),
         }
     )
+
+
+def caller_id(bookings: Bookings, task: Task) -> str | None:
+    """The caller's user id, if a customer has it."""
+    user = bookings.users.peek(task.fact("user_id") or "")
+    return user.user_id if user else None

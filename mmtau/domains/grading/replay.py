@@ -6,6 +6,7 @@ The two states are compared, and then the task's other criteria are checked.
 
 Criteria are grouped into *parts*, such as "DB" (the final state) and "COMMUNICATE" (values that
 the agent must say). Only the parts listed in the task's `reward_basis` count towards the grade.
+A hard task has one more criterion, which always counts: see `accounts`.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,6 +14,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from mmtau import fields
 from mmtau.domains.domain import Suite
 from mmtau.domains.environment import Environment
+from mmtau.domains.grading.accounts import check_account
 from mmtau.domains.grading.differences import differences
 from mmtau.domains.grading.matching import actions_made, unmatched_writes
 from mmtau.domains.state import State, ToolError
@@ -57,6 +59,8 @@ def grade(
     criteria = _as_criteria(findings, required, nl_reasons)
     if not is_checkable(task, criteria, ending):
         return None
+    if account := check_account(suite.domain, task, replay.initial_state, replay.calls):
+        criteria += (account,)
 
     flags = _flags(replay, criteria, loose_matches)
     has_unmet = any(each.counts and each.met is False for each in criteria)
@@ -88,6 +92,7 @@ class _Replay:
         self.suite, self.task, self.required = suite, task, required
         self.environment = Environment(suite, task, solo=solo)
         self._start = self.environment.unrestricted()
+        self.initial_state = self.environment.state
         self.calls = self._run_again(turns)
         self.final_state = self.environment.state
         self.expected_state = self.run_task_actions(settle=suite.settles_between_actions)

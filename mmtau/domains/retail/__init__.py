@@ -8,7 +8,7 @@ from mmtau.domains.hard.customers import hard_address
 from mmtau.domains.policy import Policy
 from mmtau.domains.retail.database import make_store
 from mmtau.domains.retail.generator import make_tasks
-from mmtau.domains.retail.hard_database import make_hard_store
+from mmtau.domains.retail.hard_database import caller_id, make_hard_store
 from mmtau.domains.retail.tools import TOOLS
 
 DOMAIN = Domain(
@@ -16,6 +16,7 @@ DOMAIN = Domain(
     policy=Policy.from_yaml(Path(__file__).with_name("policy.yaml")),
     database=make_store,
     tasks=make_tasks,
+    caller_id=caller_id,
     hard_database=make_hard_store,
     hard_tasks=partial(make_tasks, new_address=hard_address),
     agent_tools=TOOLS,

@@ -8,6 +8,7 @@ from mmtau.domains.hard.customers import identities
 from mmtau.domains.hard.ids import LookAlikeIds
 from mmtau.domains.retail.database import make_store
 from mmtau.domains.retail.store import Order, Store
+from mmtau.domains.tasks import Task
 from mmtau.seeds import derive_seed
 
 
@@ -29,6 +30,12 @@ def make_hard_store(seed: int) -> Store:
     return Store.model_validate(
         {"products": list(store.products.scan()), "users": users, "orders": list(orders.values())}
     )
+
+
+def caller_id(store: Store, task: Task) -> str | None:
+    """The id of the customer who has the caller's email address."""
+    user = store.users.find(email=task.fact("email"))
+    return user.user_id if user else None
 
 
 def _new_order_ids(rng: Random, orders: list[Order]) -> dict[str, str]:

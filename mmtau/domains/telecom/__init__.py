@@ -13,7 +13,7 @@ from mmtau.domains.telecom import (
 )
 from mmtau.domains.telecom.database import make_database
 from mmtau.domains.telecom.generator import make_tasks
-from mmtau.domains.telecom.hard_database import make_hard_database
+from mmtau.domains.telecom.hard_database import caller_id, make_hard_database
 from mmtau.domains.tools import Toolkit
 
 DOMAIN = Domain(
@@ -21,6 +21,7 @@ DOMAIN = Domain(
     policy=Policy.from_yaml(Path(__file__).with_name("policy.yaml")),
     database=make_database,
     tasks=make_tasks,
+    caller_id=caller_id,
     hard_database=make_hard_database,
     agent_tools=account_tools.TOOLS,
     caller_tools=Toolkit(phone_checks.TOOLS | phone_actions.TOOLS),

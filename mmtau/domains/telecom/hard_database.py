@@ -4,6 +4,7 @@ from random import Random
 
 from mmtau.domains.hard.customers import identities
 from mmtau.domains.hard.ids import LookAlikeIds
+from mmtau.domains.tasks import Task
 from mmtau.domains.telecom.accounts import Address, Customer
 from mmtau.domains.telecom.database import PHONE_NUMBERS, make_database
 from mmtau.domains.telecom.state import TelecomState, look_up
@@ -21,6 +22,12 @@ def make_hard_database(seed: int) -> TelecomState:
     # The state is built again, since its table of customers is keyed by the old ids.
     tables = ("plans", "customers", "lines", "bills", "devices")
     return TelecomState.model_validate({name: list(getattr(state, name).scan()) for name in tables})
+
+
+def caller_id(state: TelecomState, task: Task) -> str | None:
+    """The id of the customer who has the caller's phone number."""
+    customer = state.customer_with_number(task.fact("phone") or "")
+    return customer.customer_id if customer else None
 
 
 def _replace_personal_details(rng: Random, customers: list[Customer]) -> None:

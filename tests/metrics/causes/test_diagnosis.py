@@ -1,10 +1,19 @@
 import asyncio
 
+from mmtau.domains.grading.accounts import RIGHT_ACCOUNT
 from mmtau.judges.checks import check
 from mmtau.judges.rules import RulesJudge
 from mmtau.metrics.causes.diagnosis import diagnose
 from mmtau.metrics.causes.suspects import suspect_turns
-from mmtau.records import TRANSFER_TOOL, Assessment, Ending, FieldValue, Grade, ToolRequest
+from mmtau.records import (
+    TRANSFER_TOOL,
+    Assessment,
+    Criterion,
+    Ending,
+    FieldValue,
+    Grade,
+    ToolRequest,
+)
 from mmtau.records.experiments import Experiment, TurnTest
 from tests.support.cases import ORDER, PHONE, agent, call, caller, cancel, case, look_up
 
@@ -74,6 +83,23 @@ def test_a_field_that_the_call_got_past_is_not_blamed_for_a_sentence_that_stoppe
     found = agent("Thanks. What can I do for you?", look_up())
     turns = (PHONE_MISHEARD, not_found(), SAYS_PHONE, found, GARBLED, agent(AGAIN), GARBLED)
     assert blamed(*turns, TRANSFER) == ("misheard_speech", 5)
+
+
+def test_serving_the_look_alike_that_a_mishearing_found_is_a_fault_of_hearing():
+    unmet = Criterion(part="ACTION", description=RIGHT_ACCOUNT, met=False, counts=True)
+    grade = Grade(success=False, criteria=(unmet,))
+
+    def served(tool_call):
+        found = tool_call.model_copy(update={"error": False, "identifies": True, "result": "C2"})
+        return agent("Found you. Please restart your phone.", found), caller("It works, thanks.")
+
+    by_phone = served(look_up(WRONG_PHONE))
+    assert blamed(PHONE_MISHEARD, *by_phone, grade=grade) == ("unchecked_value", 1)
+    name = (FieldValue(kind="name", value="Shane Cole"),)
+    by_name = served(call("get_customer_by_name").model_copy(update={"critical": name}))
+    cause, turn = blamed(NAME_MISHEARD, *by_name, grade=grade, task=NAMED)
+    assert cause in ("unchecked_value", "spelling")
+    assert turn == 1
 
 
 def test_a_name_that_is_never_spelled():
