@@ -10,6 +10,8 @@ from mmtau import load
 from mmtau.store import read_run
 from tests.support.commands import mmtau, refusal
 
+pytestmark = pytest.mark.slow
+
 JUDGES = '''
 from mmtau.judges.case import Judgement
 from mmtau.judges.rules import label

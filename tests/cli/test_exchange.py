@@ -14,6 +14,7 @@ def _elsewhere(tmp_path, monkeypatch):
     monkeypatch.delenv("TAU2_DATA_DIR", raising=False)
 
 
+@pytest.mark.slow
 def test_a_run_comes_back_whole_from_its_export(tmp_path):
     flags = ("--domain", "telecom,retail", "--modality", "text", "--persona", "easy,hard")
     mmtau("run", *flags, "--limit", 3, "--seed", 7, "--out", "run")

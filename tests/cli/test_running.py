@@ -57,6 +57,7 @@ def test_two_way_sends_the_agent_through_the_channel_too(tmp_path):
     assert any(t["heard"] != t["said"] for t in voice["turns"] if t["speaker"] == "agent")
 
 
+@pytest.mark.slow
 def test_adding_trials_tasks_and_conditions_gives_what_one_command_would():
     more = ("--limit", 3, "--trials", 2, "--persona", "none,hard")
     mmtau("run", *TEXT, "--out", "grown")
@@ -185,6 +186,7 @@ def test_help_loads_nothing_heavy(words):
     assert shown.stdout.endswith("\n!")
 
 
+@pytest.mark.slow
 def test_an_ablation_finds_that_knowing_a_novice_shortens_the_call():
     flags = ("--persona", "hard", "--injection", "none,static", "--modality", "text", "--limit", 16)
     mmtau("run", *flags, "--out", "run")

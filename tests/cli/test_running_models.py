@@ -8,6 +8,8 @@ from mmtau.domains.catalog import find_domain, generate_suite
 from tests.support.commands import brief_call, exported, mmtau, refusal
 from tests.support.model_server import ModelServer, failure, tool_call
 
+pytestmark = pytest.mark.slow
+
 KEY = "sk-test-0123456789abcdefXYZ"
 OWN = """import os
 class Own:

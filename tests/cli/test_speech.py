@@ -19,6 +19,7 @@ def speak(*flags):
     return main(["speak", "--lines", "lines.txt", "--out", "out", *flags])
 
 
+@pytest.mark.slow
 def test_what_speak_wrote_is_transcribed_in_order_from_any_format(tmp_path, capsys):
     (tmp_path / "lines.txt").write_text("Thank you very much.\r\n\r\n👍\r\nIt is $15.", "utf-16")
     assert speak("--channel", "clean") == 0

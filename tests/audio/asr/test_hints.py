@@ -24,8 +24,7 @@ def test_noise_does_not_come_back_as_the_hints(whisper, noise, kind):
 
 
 def test_hints_that_do_not_fit_in_the_prompt_are_refused():
-    engine = find_recognizer("whisper", "cpu")
     # Each takes two tokens: the word, and the comma or full stop after it.
-    check_hints(engine, ["order"] * 111)
+    check_hints("whisper", ["order"] * 111)
     with pytest.raises(InputError, match=r"take 224 tokens.*at most 223; keep about 111 of"):
-        check_hints(engine, ["order"] * 112)
+        check_hints("whisper", ["order"] * 112)

@@ -7,6 +7,8 @@ from mmtau.construction.exam.business import load_business
 from mmtau.domains.catalog import BUILT_IN
 from tests.support.construction import exam_of
 
+pytestmark = pytest.mark.slow
+
 
 def withholding_all(domain):
     """An exam that withholds every rule that any seed could."""

@@ -11,6 +11,8 @@ from mmtau.construction.kit.records import emails, flowchart, handbook, meeting,
 from mmtau.domains.catalog import BUILT_IN, find_domain
 from tests.support.construction import SEED, LosslessSpeech, exam_of, kit_of
 
+pytestmark = pytest.mark.slow
+
 
 def problems(changes, domain="retail", exam=None):
     files = {path: data for path, data in (kit_of(domain) | changes).items() if data is not None}
@@ -34,7 +36,6 @@ def test_a_kit_has_every_medium_and_passes_its_check(domain):
     assert problems({}, domain) == []
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("domain", BUILT_IN)
 @pytest.mark.parametrize("seed", range(4))
 def test_other_seeds_make_fair_kits_too(domain, seed):
@@ -66,7 +67,6 @@ def test_a_recogniser_that_loses_its_way_in_a_long_clip_still_follows_the_meetin
     assert asyncio.run(check_kit(exam_of("retail"), kit_of("retail"), Forgetful())) == []
 
 
-@pytest.mark.slow
 def test_the_check_finds_one_wrong_figure_in_the_meeting():
     exam = exam_of("telecom")
     record = next(record for record in exam.records if record.medium == "meeting")

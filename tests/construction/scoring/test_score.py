@@ -20,6 +20,7 @@ def test_the_penalty_is_the_share_by_which_the_budget_is_exceeded(cost, expected
     assert penalty(cost, budget=0.05) == pytest.approx(expected)
 
 
+@pytest.mark.slow
 def test_a_scored_run_is_an_ordinary_one_with_the_findings_in_its_report(tmp_path):
     exam = small_exam("telecom", 3)
     asked, unasked = exam.withheld

@@ -27,6 +27,8 @@ from tests.support.providers import (
     Says,
 )
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[3]
 TASK = generate_suite(find_domain("telecom"), 0, 1).tasks[0]
 ONE_CALL = ("--modality", "text", "--limit", 1, "--out", "run")
@@ -140,7 +142,6 @@ def run_in_a_new_process(*arguments, **environment):
     return subprocess.run(command, env=variables, capture_output=True, text=True, check=False)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("provider", [OpenAIResponses, Anthropic])
 def test_litellm_adds_nothing_to_what_a_run_prints(start, provider):
     finished = run_in_a_new_process(config(start(provider, every_role)), *ONE_CALL)
@@ -148,7 +149,6 @@ def test_litellm_adds_nothing_to_what_a_run_prints(start, provider):
     assert not re.search("Warning|Unclosed|Traceback|never awaited", finished.stderr)
 
 
-@pytest.mark.slow
 def test_a_certificate_is_trusted_once_ssl_cert_file_names_it(start, self_signed, tmp_path):
     server = start(ModelServer, ["###STOP###"], tls=self_signed)
     flags = ("--agent", "openai/any", "--api-base", server.url, *ONE_CALL)

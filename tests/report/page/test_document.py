@@ -26,6 +26,7 @@ class Page(HTMLParser):
             self._words.append(data)
 
 
+@pytest.mark.slow
 def test_a_section_appears_only_when_the_run_has_its_data(paired, wide):
     assert Page(paired).sections == ["summary", "metrics", "voice", "failures", "cost", "settings"]
     more = set(Page(wide).sections) - set(Page(paired).sections)

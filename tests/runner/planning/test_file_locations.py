@@ -7,6 +7,8 @@ from mmtau import run
 from mmtau.store import read_run
 from tests.support.commands import mmtau
 
+pytestmark = pytest.mark.slow
+
 AGENT = """
 class Agent:
     def __init__(self, context):
