@@ -7,16 +7,17 @@ Its methods are generators: `yield from` says something and waits for the caller
 from collections.abc import Callable
 
 from mmtau.call.context import AgentContext
-from mmtau.call.participants.reference.agent import Dialogue, ReferenceAgent
+from mmtau.call.participants.reference.agent import Dialogue
 from mmtau.call.participants.reference.airline import changes
 from mmtau.call.participants.reference.airline.booking import book
 from mmtau.call.participants.reference.airline.identification import identify
 from mmtau.call.participants.reference.airline.lookups import Lookups
 from mmtau.call.participants.reference.airline.policy import Refusal
 from mmtau.call.participants.reference.airline.proposal import Proposal
-from mmtau.call.participants.reference.airline.request_details import Correction, RequestDetails
+from mmtau.call.participants.reference.airline.request_details import RequestDetails
 from mmtau.call.participants.reference.behavior import CAREFUL, Behavior
 from mmtau.call.participants.reference.phrasebook import Phrase
+from mmtau.call.participants.reference.requests import Correction, RequestTakingAgent
 
 _PROPOSALS: dict[str, Callable[[RequestDetails], Dialogue[Proposal]]] = {
     "book": book,
@@ -30,13 +31,12 @@ _PROPOSALS: dict[str, Callable[[RequestDetails], Dialogue[Proposal]]] = {
     "compensate": changes.compensate,
 }
 """For each intent but the questions, the function that works out what to do."""
-_MAX_CORRECTIONS = 4
-"""If the caller corrects the agent more often than this in a row, the call is transferred."""
-_MAX_REQUESTS = 12
 
 
-class AirlineAgent(ReferenceAgent):
+class AirlineAgent(RequestTakingAgent):
     """Identifies the caller, and then handles their requests one at a time, by the policy."""
+
+    max_corrections = 4
 
     def __init__(self, context: AgentContext, behavior: Behavior = CAREFUL) -> None:
         super().__init__(context, behavior)
@@ -44,30 +44,10 @@ class AirlineAgent(ReferenceAgent):
         self._last_amount: int | None = None
         """What the latest change in this call cost the customer."""
 
-    def handle_call(self) -> Dialogue[None]:
-        """Identifies the caller, then handles requests. Returning transfers the call to a human."""
-        parse_intent = self.first_meaning_parser("intent")
-        intent = parse_intent(self.heard[0])
-        if intent is None:
-            intent = yield from self.ask(parse_intent, Phrase("ask_intent"))
-        request = self.heard[-1]
-        user_id = yield from identify(self)
-        corrections = 0
-        for _ in range(_MAX_REQUESTS):
-            if intent == "nothing":
-                yield from self.say(Phrase("farewell"))
-            elif (yield from self._handle_request(intent, user_id, request)):
-                corrections = 0
-                yield from self.say(Phrase("anything_else"))
-            else:
-                corrections += 1
-                if corrections > _MAX_CORRECTIONS:
-                    return
-            intent = yield from self.understand_or_ask_again(parse_intent, self.heard[-1])
-            request = self.heard[-1]
+    def identify_caller(self) -> Dialogue[str]:
+        return identify(self)
 
-    def _handle_request(self, intent: str, user_id: str, request: str) -> Dialogue[bool]:
-        """Carries out, answers or refuses one request. Returns False if the caller corrected it."""
+    def handle_request(self, intent: str, user_id: str, request: str) -> Dialogue[bool]:
         details = RequestDetails(self, self._lookups, user_id, request)
         try:
             if intent == "amount":

@@ -17,14 +17,11 @@ from mmtau.call.participants.reference.airline.proposal import say_name
 from mmtau.call.participants.reference.capture import Capture
 from mmtau.call.participants.reference.fuzzy_matching import find_names
 from mmtau.call.participants.reference.phrasebook import Phrase, as_list
+from mmtau.call.participants.reference.requests import Correction, ask_for_detail
 from mmtau.call.participants.reference.spelling import BIRTH_DATE, FIRST_NAME, LAST_NAME
 from mmtau.domains.airline.bookings import Cabin, Leg, Passenger, PaymentMethod, Reservation
 
 T = TypeVar("T")
-
-
-class Correction(Exception):  # noqa: N818
-    """Raised when the caller takes a request back, or replaces it with another."""
 
 
 class RequestDetails:
@@ -161,15 +158,7 @@ class RequestDetails:
 
     def _ask(self, parse: Callable[[str], T | None], question: Phrase) -> Dialogue[T]:
         """Asks for a detail. Raises `Correction` if the caller answers with another request."""
-
-        def parse_unless_corrected(heard: str) -> T | None:
-            phrasebook = self._agent.phrasebook
-            begins_with_no = phrasebook.meanings_in("yes_or_no", heard)[:1] == ["no"]
-            if begins_with_no and phrasebook.meanings_in("intent", heard):
-                raise Correction
-            return parse(heard)
-
-        detail = yield from self._agent.ask(parse_unless_corrected, question)
+        detail = yield from ask_for_detail(self._agent, parse, question)
         self._caller_turns.append(self._agent.heard[-1])
         return detail
 

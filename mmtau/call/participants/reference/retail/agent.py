@@ -9,22 +9,19 @@ from dataclasses import asdict
 from pydantic import JsonValue, TypeAdapter
 
 from mmtau.call.context import AgentContext
-from mmtau.call.participants.reference.agent import Dialogue, ReferenceAgent
+from mmtau.call.participants.reference.agent import Dialogue
 from mmtau.call.participants.reference.behavior import CAREFUL, Behavior
 from mmtau.call.participants.reference.phrasebook import Phrase, as_list
+from mmtau.call.participants.reference.requests import Correction, RequestTakingAgent
 from mmtau.call.participants.reference.retail.identification import identify
 from mmtau.call.participants.reference.retail.request_details import (
     PAYMENT_NAMES,
-    Correction,
     RequestDetails,
     item_names,
 )
 from mmtau.domains.retail.store import GiftCard, Order, PaymentMethod, User
 
 _USER = TypeAdapter(User)
-_MAX_CORRECTIONS = 3
-"""If the caller corrects the agent more often than this in a row, the call is transferred."""
-_MAX_REQUESTS = 12
 
 
 class _Refusal(Exception):  # noqa: N818
@@ -35,8 +32,10 @@ class _Refusal(Exception):  # noqa: N818
         self.values = values
 
 
-class RetailAgent(ReferenceAgent):
+class RetailAgent(RequestTakingAgent):
     """Identifies the caller, and then handles their requests one at a time, by the policy."""
+
+    max_corrections = 3
 
     def __init__(self, context: AgentContext, behavior: Behavior = CAREFUL) -> None:
         super().__init__(context, behavior)
@@ -44,30 +43,10 @@ class RetailAgent(ReferenceAgent):
         """The refund or price difference for each order that was changed in this call, by order id.
         """
 
-    def handle_call(self) -> Dialogue[None]:
-        """Identifies the caller, then handles requests. Returning transfers the call to a human."""
-        parse_intent = self.first_meaning_parser("intent")
-        intent = parse_intent(self.heard[0])
-        if intent is None:
-            intent = yield from self.ask(parse_intent, Phrase("ask_intent"))
-        request = self.heard[-1]
-        user_id = yield from identify(self)
-        corrections = 0
-        for _ in range(_MAX_REQUESTS):
-            if intent == "nothing":
-                yield from self.say(Phrase("farewell"))
-            elif (yield from self._handle_request(intent, user_id, request)):
-                corrections = 0
-                yield from self.say(Phrase("anything_else"))
-            else:
-                corrections += 1
-                if corrections > _MAX_CORRECTIONS:
-                    return
-            intent = yield from self.understand_or_ask_again(parse_intent, self.heard[-1])
-            request = self.heard[-1]
+    def identify_caller(self) -> Dialogue[str]:
+        return identify(self)
 
-    def _handle_request(self, intent: str, user_id: str, request: str) -> Dialogue[bool]:
-        """Carries out, answers or refuses one request. Returns False if the caller corrected it."""
+    def handle_request(self, intent: str, user_id: str, request: str) -> Dialogue[bool]:
         user = self.read_record(_USER, "get_user_details", user_id=user_id)
         details = RequestDetails(self, user, request)
         changes = {

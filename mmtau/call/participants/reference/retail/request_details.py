@@ -14,6 +14,7 @@ from mmtau.call.participants.reference.agent import Dialogue, ReferenceAgent
 from mmtau.call.participants.reference.capture import Capture
 from mmtau.call.participants.reference.fuzzy_matching import find_meanings, find_names
 from mmtau.call.participants.reference.phrasebook import Phrase, as_list
+from mmtau.call.participants.reference.requests import ask_for_detail
 from mmtau.call.participants.reference.retail.addresses import (
     CITY,
     HOUSE_NUMBER,
@@ -34,10 +35,6 @@ PAYMENT_NAMES = {"credit_card": "credit card", "gift_card": "gift card", "paypal
 
 _ORDER = TypeAdapter(Order)
 _PRODUCT = TypeAdapter(Product)
-
-
-class Correction(Exception):  # noqa: N818
-    """Raised when the caller takes a request back, or replaces it with another."""
 
 
 class RequestDetails:
@@ -128,15 +125,7 @@ class RequestDetails:
         for text in reversed(self._caller_turns):
             if (detail := parse(text)) is not None:
                 return detail
-
-        def parse_unless_corrected(heard: str) -> T | None:
-            phrasebook = self._agent.phrasebook
-            begins_with_no = phrasebook.meanings_in("yes_or_no", heard)[:1] == ["no"]
-            if begins_with_no and phrasebook.meanings_in("intent", heard):
-                raise Correction
-            return parse(heard)
-
-        detail = yield from self._agent.ask(parse_unless_corrected, question)
+        detail = yield from ask_for_detail(self._agent, parse, question)
         self._caller_turns.append(self._agent.heard[-1])
         return detail
 
