@@ -104,7 +104,8 @@ def _when_repaired(observed: Observations, lost: FieldHearing) -> int | None:
     """The turn in which a misheard value was repaired, or None if it never was.
 
     It is repaired when the agent hears or uses the right value, or identifies the caller another
-    way. It can't be repaired after an irreversible action has used a wrong value.
+    way and goes on without it. It can't be repaired after an irreversible action has used a wrong
+    value.
     """
     last_misuse = lost.turn
     repairs = []
@@ -118,12 +119,22 @@ def _when_repaired(observed: Observations, lost: FieldHearing) -> int | None:
             last_misuse = turn
         if failed(call) or wrong_values:
             continue
-        found_anyway = call.identifies and lost.field.kind in _IDENTIFIERS
-        if found_anyway or any(checks.covers(lost.field, field) for field in call.critical):
+        if any(checks.covers(lost.field, field) for field in call.critical):
             repairs.append(turn)
+        elif call.identifies and lost.field.kind in _IDENTIFIERS:
+            repairs += _turns_that_do_without(observed, lost, since=turn)
     heard_right = [h.turn for h in observed.field_hearings if h.field == lost.field and h.right]
     repairs += [turn for turn in heard_right if turn > last_misuse]
     return min(repairs, default=None)
+
+
+def _turns_that_do_without(observed: Observations, lost: FieldHearing, since: int) -> list[int]:
+    """The agent's turns, from `since` on, that don't ask for the value or say it can't hear."""
+    return [
+        turn
+        for turn, reply in observed.agent.items()
+        if turn >= since and not reply.asks_again and lost.field.kind not in reply.asks_for
+    ]
 
 
 def _failed_calls(observed: Observations) -> Iterator[ErrorLabel]:

@@ -40,6 +40,15 @@ def test_another_identifier_repairs_a_misheard_one():
     assert errors(*WHO, *turns, caller("C1001"), agent("Found.", by_id)) == [("asr", 3, 4, 6)]
 
 
+def test_finding_the_account_repairs_nothing_while_the_agent_still_wants_the_value():
+    by_id = call("get_customer_by_id", {"name": "Pat"}, customer_id="C1001")
+    misheard = caller(f"C1001, {PHONE}", f"C1001, {WRONG}")
+    gives_up = agent("I can't hear you well enough. I'm transferring you.", by_id)
+    assert errors(misheard, gives_up) == [("asr", 1, 2, None)]
+    asks = agent("What is your phone number?", by_id)
+    assert errors(misheard, asks, caller("Why?"), agent("Never mind.")) == [("asr", 1, 2, 4)]
+
+
 def test_a_misheard_value_that_was_never_needed_is_no_error():
     by_id = call("get_customer_by_id", {"name": "Pat"}, customer_id="C1001")
     assert errors(caller(f"C1001, {PHONE}", f"C1001, {WRONG}"), agent("Found.", by_id)) == []
