@@ -5,8 +5,8 @@ from typing import Any
 
 NAME = "demo"
 
-# These say how much of the demo to run, and how. Any other key describes another experiment.
-_KEYS = {"seed", "limit", "concurrency", "max_cost", "ray"}
+# These only say how to run the demo. Any other key, even `limit`, describes another experiment.
+_KEYS = {"seed", "concurrency", "max_cost", "ray"}
 _SPEECH_KEYS = {"cache", "cache_megabytes", "workers", "device"}
 
 

@@ -6,10 +6,8 @@ from mmtau.runner.planning.config import Config, resolve_config
 from mmtau.runner.planning.plan import make_plan
 
 
-@pytest.mark.parametrize(
-    "flags", [{}, {"seed": 3, "limit": 2}, {"concurrency": 1, "speech": {"cache": False}}]
-)
-def test_flags_that_only_say_how_much_to_run_and_how_keep_the_demo(flags):
+@pytest.mark.parametrize("flags", [{}, {"seed": 3}, {"concurrency": 1, "speech": {"cache": False}}])
+def test_flags_that_only_say_how_to_run_it_keep_the_demo(flags):
     assert resolve_config(None, flags) == resolve_config("demo", flags)
 
 
@@ -20,6 +18,7 @@ def test_flags_that_only_say_how_much_to_run_and_how_keep_the_demo(flags):
         ({"modality": "text"}, 24),
         ({"snr": "-10", "seed": 3}, 24),
         ({"trials": 2}, 24),
+        ({"limit": 1}, 1),
         ({"speech": {"tts": "kokoro", "cache": False}}, 24),
         ({"domain": "telecom"}, None),
         ({"tasks": "hard"}, None),
