@@ -85,15 +85,15 @@ def _rank(share: CauseShare) -> tuple[int, bool, bool, str]:
 
 
 def _problems(sample: Sample) -> Iterator[_Problem]:
-    in_text = _tasks_failed_in_text(sample)
+    in_text = _failures_shared_with_text(sample)
     for tally in sample.attempts:
         task = (sample.condition.domain, tally.task)
         if consent := _missing_consent(tally):
             yield _Problem(task, tally.id, consent)
         if tally.diagnosis is None or tally.spoiled:
             continue
-        if tally.task in in_text and not tally.diagnosis.proven:
-            text_version = in_text[tally.task]
+        if in_text.get(tally.task) and not tally.diagnosis.proven:
+            text_version = in_text[tally.task].pop(0)
             diagnosis = Diagnosis(cause="fails_in_text", tool=text_version.tool)
             yield _Problem(task, tally.id, diagnosis, text_version.cause)
         else:
@@ -108,14 +108,17 @@ def _missing_consent(tally: Tally) -> Diagnosis | None:
     return Diagnosis(cause="no_consent", tool=unconfirmed[0].tool, proven=not only_by_judge)
 
 
-def _tasks_failed_in_text(sample: Sample) -> dict[str, Diagnosis]:
-    """The tasks that fail at least half of their trials in text, with one failure's diagnosis."""
+def _failures_shared_with_text(sample: Sample) -> dict[str, list[Diagnosis]]:
+    """The failures in text of each task that fails at least half of its trials there.
+
+    Each accounts for one failure in voice. Any further failures are what voice added.
+    """
     if not sample.text_version:
         return {}
-    failed: dict[str, Diagnosis] = {}
+    failed: dict[str, list[Diagnosis]] = defaultdict(list)
     for tally in sample.text_version.scored:
         if tally.diagnosis and sample.text_version.pass_rates[tally.task] <= 0.5:
-            failed.setdefault(tally.task, tally.diagnosis)
+            failed[tally.task].append(tally.diagnosis)
     return failed
 
 

@@ -44,6 +44,11 @@ def test_a_task_that_fails_in_text_too_is_not_blamed_on_voice():
     assert causes[0].in_text == title_of("wrong_decision")
 
 
+def test_text_accounts_for_no_more_failures_than_it_has():
+    run = assessments_for(TEXT, "-+ -+") + assessments_for(VOICE, "-- +-")
+    assert counts(measure(run).of(VOICE).causes) == [("fails_in_text", 2), ("unknown", 1)]
+
+
 def test_one_slip_in_text_among_several_trials_does_not_excuse_voice():
     run = assessments_for(TEXT, "-++") + assessments_for(VOICE, "---")
     assert counts(measure(run).of(VOICE).causes) == [("unknown", 3)]
