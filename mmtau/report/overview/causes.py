@@ -77,7 +77,7 @@ def largest_loss(result: ConditionResult) -> str:
         return ""
     largest = losses[0]
     if largest.cause == "fails_in_text":
-        return f"Voice isn't to blame for {largest.calls:,}: the same tasks fail in text."
+        return f"Voice likely isn't to blame for {largest.calls:,}: the same tasks fail in text."
     lost = "lost" if largest.proven == largest.calls else "likely lost"
     return f"It {lost} {largest.calls:,} because {largest.title}."
 
@@ -115,12 +115,16 @@ def _seen(share: CauseShare) -> str:
 
 
 def _example(share: CauseShare) -> Example | None:
-    """The shortest of the misheard turns in which something was heard."""
+    """The shortest misheard turn, if possible one that is proven and wasn't heard as silence."""
     if not share.mishearings:
         return None
-    conversation, mishearing = min(
-        share.mishearings.items(), key=lambda pair: (not pair[1].heard, len(pair[1].said))
-    )
+
+    def rank(conversation: str) -> tuple[bool, bool, int]:
+        turn = share.mishearings[conversation]
+        return conversation not in share.proven_in, not turn.heard, len(turn.said)
+
+    conversation = min(share.mishearings, key=rank)
+    mishearing = share.mishearings[conversation]
     in_said, in_heard = _position_of_change(mishearing)
     return Example(
         said=_excerpt(mishearing.said, in_said),

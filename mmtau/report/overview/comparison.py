@@ -1,5 +1,7 @@
 """Says in plain words whether a later run, B, does better than its baseline, A."""
 
+from collections.abc import Sequence
+
 from mmtau.analysis.comparison.pairing import Pairing
 from mmtau.analysis.comparison.run_comparison import RunComparison
 from mmtau.report.overview.facts import plain_title
@@ -23,10 +25,34 @@ def headline(comparison: RunComparison) -> str:
     if comparison.gaps:
         return "B isn't shown to be as good as A: evidence is missing."
     if "pass_1" in better:
-        return "The change worked: B finishes more calls than A."
+        return _more_calls(comparison.pairings)
     if better:
         return f"B is better than A in {_titles(better)}, but isn't shown to finish more calls."
     return "B isn't shown to be better or worse than A."
+
+
+def _more_calls(pairings: Sequence[Pairing]) -> str:
+    """The headline for a rise in success. It says where, unless the rise holds for all of voice."""
+    gained = [each for each in pairings if "pass_1" in each.improved]
+    # Text often has nothing left to gain, so it is enough that it didn't fall.
+    doubtful = [
+        each
+        for each in pairings
+        if each not in gained and (each.after.modality == "voice" or _finishes_fewer(each))
+    ]
+    if not doubtful:
+        return "The change worked: B finishes more calls than A."
+    where, elsewhere = (_names(group) for group in (gained, doubtful))
+    return f"B finishes more calls than A in {where}, but isn't shown to in {elsewhere}."
+
+
+def _finishes_fewer(pairing: Pairing) -> bool:
+    change = pairing.differences.get("pass_1")
+    return change is not None and change.value < 0
+
+
+def _names(pairings: Sequence[Pairing]) -> str:
+    return pairings[0].name if len(pairings) == 1 else f"{len(pairings)} conditions"
 
 
 def success_sentence(pairing: Pairing) -> str:

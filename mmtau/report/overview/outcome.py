@@ -54,9 +54,12 @@ def worst_condition(analysis: Analysis) -> ConditionResult | None:
 
 def _badness(result: ConditionResult) -> tuple[int, bool, float, int, float]:
     status = _BEST_TO_WORST.index(result.readiness.verdict.status) if result.readiness else 0
-    failure_rate = 1 - result.passed / result.scored if result.scored else 0
     word_errors = result.metrics["wer"].value or 0
-    return status, bool(result.scored), failure_rate, result.unconfirmed, word_errors
+    return status, bool(result.scored), _failure_rate(result), result.unconfirmed, word_errors
+
+
+def _failure_rate(result: ConditionResult) -> float:
+    return 1 - result.passed / result.scored if result.scored else 0
 
 
 def main_finding(analysis: Analysis, worst: ConditionResult | None) -> Finding:
@@ -131,6 +134,8 @@ def _story(analysis: Analysis, worst: ConditionResult, readiness: Readiness) -> 
     yield largest_loss(worst)
     yield _without_consent(worst)
     yield from _grounds(readiness.verdict)
+    if readiness.verdict.status == "ready":
+        yield from _trouble_in_text(analysis, worst)
     yield _idle(worst)
     if worst.snr is not None:
         yield noise.sentence(worst.snr)
@@ -155,6 +160,20 @@ def _cost_of_voice(analysis: Analysis, worst: ConditionResult, readiness: Readin
     could_be_chance = drop.value != 0 and drop.low <= 0 <= drop.high
     doubt = " (a gap that could be chance)" if could_be_chance else ""
     return f"{sentence}, against {in_text} in text{doubt}."
+
+
+def _trouble_in_text(analysis: Analysis, worst: ConditionResult) -> Iterator[str]:
+    """What a reader of "ready" must know about text conditions, which get no verdict."""
+    in_text = [result for result in analysis.conditions if result.modality == "text"]
+    if unconfirmed := sum(result.unconfirmed for result in in_text):
+        actions = counted(unconfirmed, "irreversible action")
+        yield f"But in text, {actions} lacked the caller's yes."
+    versions = [readiness.text_version for _, readiness in verdicts(analysis)]
+    text_only = [result for result in in_text if result.condition not in versions]
+    weakest = max(text_only, key=_failure_rate, default=None)
+    if weakest and _failure_rate(weakest) > _failure_rate(worst):
+        name = name_conditions(analysis).name(weakest.condition)
+        yield f"It did worse in {name}, which wasn't tested by voice: {_count(weakest)}."
 
 
 def _grounds(verdict: Verdict) -> Iterator[str]:

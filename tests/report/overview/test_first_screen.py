@@ -103,7 +103,7 @@ def test_many_causes_give_way_to_the_length_but_all_are_named(printed, paired, m
 
 def test_a_failure_that_text_shows_too_is_not_blamed_on_voice(show, tmp_path):
     text = words(show(paired_run(tmp_path, text="+ - - -", voice="+ - - -")))
-    assert "Voice isn't to blame for 3: the same tasks fail in text." in text
+    assert "Voice likely isn't to blame for 3: the same tasks fail in text." in text
     assert "Heard" not in text
     assert "mmtau explain" not in text
 
@@ -131,6 +131,24 @@ def test_a_cause_is_only_likely_until_it_is_proven(paired, proven, said):
     share = voice.causes[0].model_copy(update={"proven": proven})
     [cause] = describe_causes(analysis, voice.model_copy(update={"causes": (share,)}))
     assert cause.heading.startswith(f"2 calls, {said}: ")
+
+
+def test_the_example_of_a_partly_proven_cause_is_a_proven_call(paired):
+    analysis = analysed(paired)
+    voice = analysis.of(VOICE)
+    last = voice.causes[0].conversations[-1]
+    share = voice.causes[0].model_copy(update={"proven": 1, "proven_in": (last,)})
+    [cause] = describe_causes(analysis, voice.model_copy(update={"causes": (share,)}))
+    assert cause.example.link["open"] == last
+
+
+def test_ready_is_followed_at_once_by_what_went_wrong_in_text(tmp_path):
+    passes = "+ " * 12
+    recorded = calls(TEXT, passes, asks=False) + calls(VOICE, passes) + calls(HARD, "+ - -")
+    [verdict] = first_screen(analysed(store_run(tmp_path, recorded)), tmp_path, None).findings
+    assert verdict.status == "ready"
+    assert "But in text, 12 irreversible actions lacked the caller's yes." in verdict.story
+    assert "worse in text · hard, which wasn't tested by voice: 1 of 3 calls." in verdict.story
 
 
 @pytest.mark.parametrize("before", [0, 3, 15, 29])
@@ -237,3 +255,11 @@ def test_a_gain_is_not_called_a_fix_if_it_is_unsafe_unfinished_or_small(compared
     text = compared(broken, slightly_better)
     assert text.startswith("B isn't shown to be better or worse than A.")
     assert "That could be chance." in text
+
+
+def test_a_gain_in_text_alone_is_not_called_a_fix(compared, tmp_path):
+    before = paired_run(tmp_path / "a", text="- " * 8, voice="+ + - - - - - -")
+    after = paired_run(tmp_path / "b", text="+ " * 8, voice="+ - - - - - - -")
+    assert compared(before, after).startswith(
+        "B finishes more calls than A in telecom, text, but isn't shown to in telecom, voice"
+    )
