@@ -11,6 +11,7 @@ from functools import cached_property
 from rapidfuzz import fuzz
 
 from mmtau import fields
+from mmtau.fields.vocabulary import SPELLING_ALPHABET
 from mmtau.judges.checks import covers, identity
 from mmtau.judges.rules.observations import failed
 from mmtau.metrics.causes.names import Mishearing
@@ -27,6 +28,8 @@ from mmtau.records import (
 
 # "S-H-A-N-E", "S, H, A" or "S as in Sam".
 _SPELLING = re.compile(r"\b[a-z](?:[-,. ]+[a-z]\b){2,}|\b[a-z],? as in \w", re.IGNORECASE)
+_FEWEST_SPELLED = 3
+_FEW_ERRORS = 0.25
 _REPEAT_SIMILARITY = 80
 """Two of the caller's turns that are this alike, out of 100, say the same thing."""
 
@@ -66,7 +69,15 @@ class CallRecord:
         return judged or not self.turns[turn].heard or bool(self.lost_values(turn))
 
     def is_spelled(self, turn: int) -> bool:
-        return bool(_SPELLING.search(self.turns[turn].said))
+        """Whether the caller spelled something, in letters or in the spelling alphabet."""
+        said = self.turns[turn].said
+        alphabet_words = SPELLING_ALPHABET & set(re.findall(r"[a-z]+", said.lower()))
+        return bool(_SPELLING.search(said)) or len(alphabet_words) >= _FEWEST_SPELLED
+
+    def is_nearly_whole(self, turn: int) -> bool:
+        """Whether so few words of the turn changed that a person could still follow a spelling."""
+        errors, words = fields.word_errors(self.turns[turn].voiced, self.turns[turn].heard)
+        return errors <= _FEW_ERRORS * words
 
     def asks_again(self, turn: int) -> bool:
         """Whether this is an agent's turn that asks the caller to repeat or spell something."""

@@ -116,6 +116,9 @@ def _why_values_stayed_lost(
     names = [hearing for hearing in lost if needs_spelling(hearing.field)]
     if names and not _asked_for_spelling(record, stall):
         return "spelling"
+    # "Alphur" for "Alpha" loses the value by the strict matcher, but not for a listener.
+    if any(record.is_spelled(each.turn) and record.is_nearly_whole(each.turn) for each in names):
+        return "spelling"
     guesses = []
     for turn, call in record.agent_calls():
         if turn > lost[0].turn:

@@ -1,5 +1,7 @@
 import asyncio
 
+import pytest
+
 from mmtau.domains.grading.accounts import RIGHT_ACCOUNT
 from mmtau.judges.checks import check
 from mmtau.judges.rules import RulesJudge
@@ -133,6 +135,19 @@ def test_a_spelling_that_is_heard_and_ignored():
     spelled = caller("It's S-H-A-Y-N-E C-O-L-E.", "It's S H A Y N E, C O L E.")
     turns = (NAME_MISHEARD, agent(AGAIN), spelled, agent(AGAIN), spelled, TRANSFER)
     assert blamed(*turns, task=NAMED) == ("spelling", 3)
+
+
+@pytest.mark.parametrize(
+    ("heard", "cause"),
+    [
+        ("It's Sierra, Hotel, Alphur, Yankee, November, Echo, Cole.", "spelling"),
+        ("It's a rare old tell of a young key member.", "misheard_field"),
+    ],
+)
+def test_a_spelling_is_blamed_on_the_line_only_if_it_could_not_be_followed(heard, cause):
+    spelled = caller("It's Sierra, Hotel, Alpha, Yankee, November, Echo, Cole.", heard)
+    turns = (NAME_MISHEARD, agent(AGAIN), spelled, agent(AGAIN), spelled, TRANSFER)
+    assert blamed(*turns, task=NAMED)[0] == cause
 
 
 def test_a_value_that_is_heard_in_a_form_that_the_agent_cannot_read():
