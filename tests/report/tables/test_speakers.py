@@ -35,7 +35,7 @@ def test_the_summary_has_each_group_beside_text_and_says_that_accents_are_synthe
     assert "Synthetic accents aren't real ones" in text
     assert "Speakers mixed (synthetic)" in text
     assert "Synthesiser piper, kokoro" in text
-    assert "Not tested hard names and ids, real accents," in text
+    assert "Not tested: hard names and ids, real accents," in text
 
 
 def test_a_gate_names_only_what_it_checked(run):
