@@ -7,9 +7,9 @@ from mmtau.records import Condition
 from mmtau.report.numbers import dollars
 from mmtau.report.table import Table, cells
 from mmtau.report.terminal.screen import Screen
+from mmtau.runner.dry_run import Expense, dry_run
 from mmtau.runner.ingestion import PLANTED
 from mmtau.runner.planning.config import Config
-from mmtau.runner.planning.dry_run import Expense, dry_run
 from mmtau.runner.planning.model_checks import warn_about
 from mmtau.runner.planning.plan import Plan, make_plan
 from mmtau.runner.planning.stages import stages_of

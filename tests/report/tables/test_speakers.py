@@ -17,7 +17,9 @@ def run(tmp_path_factory):
     ]
     voice = calls(varied(VOICE, speakers="mixed"), "+ -")
     voice = [varied(call, dealt_speaker=who) for call, who in zip(voice, speakers, strict=True)]
-    keys = MANIFEST.resume_keys | {"speaker set mixed": {"ann": {}, "raj": {"tts": "kokoro"}}}
+    keys = MANIFEST.resume_keys | {
+        "speaker set mixed": {"ann": {"habits": {"fillers": 2}}, "raj": {"tts": "kokoro"}}
+    }
     manifest = varied(MANIFEST, resume_keys=keys)
     return store_run(
         tmp_path_factory.mktemp("mixed"), calls(TEXT, "+ +") + voice, manifest=manifest
@@ -35,7 +37,7 @@ def test_the_summary_has_each_group_beside_text_and_says_that_accents_are_synthe
     assert "Synthetic accents aren't real ones" in text
     assert "Speakers mixed (synthetic)" in text
     assert "Synthesiser piper, kokoro" in text
-    assert "Not tested: hard names and ids, real accents," in text
+    assert "Not tested hard names and ids, real accents," in text
 
 
 def test_a_gate_names_only_what_it_checked(run):
