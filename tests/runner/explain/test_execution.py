@@ -9,6 +9,9 @@ from tests.support.model_server import ModelServer, failure
 from tests.support.runs import paired_run
 from tests.support.speech import COUNTER, HUMMER, InlinePool
 
+# One call at a time, so that each gets the same draws of `luck` in every run.
+IN_ORDER = ("--concurrency", 1)
+
 
 @pytest.fixture(autouse=True)
 def quick_speech(monkeypatch):
@@ -23,11 +26,13 @@ def make_run(tmp_path, monkeypatch):
     def make(agent, *flags, tasks=2, line_errors=1.0):
         interview.mishear(monkeypatch, line_errors)
         if agent:
-            agent = agent if ":" in agent else f"{interview.__file__}:{agent}"
+            # By its file's path the module would be loaded anew, with `luck` unseeded.
+            agent = agent if ":" in agent else f"{interview.__name__}:{agent}"
             flags += ("--agent", agent, "--caller", f"{interview.__file__}:Caller")
         outcome = mmtau(
             *("run", *flags, "--out", tmp_path / "run", "--limit", tasks, "--modality", "voice"),
             *("--domain", f"{top_up.__file__}:top_up", "--tts", HUMMER, "--asr", COUNTER),
+            *IN_ORDER,
         )
         assert outcome.status == 0, outcome.err
         return tmp_path / "run"
@@ -47,7 +52,7 @@ def model_run(make_run, tmp_path):
 
 
 def named_turns(run, *flags):
-    calls = mmtau("explain", run, "--json", *flags).json["calls"]
+    calls = mmtau("explain", run, "--json", *IN_ORDER, *flags).json["calls"]
     return [call["rescue"] and call["rescue"]["turn"] for call in calls]
 
 
