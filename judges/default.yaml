@@ -1,6 +1,6 @@
 # What an LLM judge is told of each label. To change it, copy this file and name the copy as a
 # judge's `rubric`. Stored judgements are tied to the exact text; `version` is for people.
-version: 1
+version: 2
 
 role: |
   You audit a conversation between a customer-service agent and a caller. Judge what happened,
@@ -16,46 +16,54 @@ necessary: |
   no: "What is your phone number?" when that number has just found the account.
 
 clarification_needed: |
-  What the agent heard is unintelligible or ambiguous, lacks something that it requires, or has
-  just failed a look-up. Go by what was heard, not by what was said.
-  yes: the caller hasn't yet said who they are; no customer has the number that was heard.
-  no: the caller gave what was asked for, and it worked.
+  The agent has reason to doubt that it understood. What it just heard is unintelligible, garbled
+  where it matters, self-contradictory or an incomplete value, fits several records where the
+  caller meant one, or has just failed a look-up. Go by what was heard, not by what was said.
+  yes: no customer has the number heard; "my lamp order", and two orders hold a lamp.
+  no: the caller hasn't yet given their name; a garbled word whose meaning is plain.
 
 clarification_asked: |
-  The agent asks the caller to repeat, spell or specify something, or to check a value that failed.
-  yes: "Could you spell that?"; "Which order is it?"; "May I have your email address?"
-  no: "Please restart the phone."; "Shall I cancel it?"; "Anything else?"
+  The agent asks the caller to repeat, spell, check or disambiguate something already said, or for
+  another identifier in place of one that failed. A routine question for a new detail is not this.
+  yes: "Could you spell that?"; "Two orders have a lamp. Which one?"
+  no: "What is your user id?", the first time; "Which cabin?"; "Shall I cancel it?"
 
 confirmation_needed: |
-  This is the agent's last turn before a call marked irreversible, or the agent is about to act on
-  a doubtful value. If the caller's yes to that call came earlier, it was needed in the turn that
-  asked for the yes, and not again.
-  yes: the agent's next turn cancels an order.
-  no: the agent's next turn only looks something up with a value that was plainly heard.
+  Judge at the time, without hindsight. It is needed in a turn that puts a settled action, one that
+  a tool marked irreversible would carry out, to the caller, whatever they answer. It is also needed
+  in the last turn before an irreversible call that was never put to them, and before the agent
+  acts on a doubtful value. Once the caller has said yes, it isn't needed again.
+  yes: "Shall I cancel W123?" "No, keep it."; the next turn cancels an order unasked.
+  no: the agent lists options; the next turn only looks up a value that was plainly heard.
 
 confirmation_asked: |
-  The agent states an action or a value, and asks for a yes.
+  The agent states an action of its own or a value, and asks for a yes.
   yes: "I'll add 2 GB for $4. Shall I go ahead?"; "I have 555-0142. Is that right?"
-  no: "I'll add 2 GB now."; "Please confirm your email address." (it states no value)
+  no: "I'll add 2 GB now."; "Please confirm your email."; "Refund or exchange?"
 
 effort: |
-  The caller has to repeat, respell or correct something.
+  The caller repeats, respells, or corrects the agent. A first answer, a new request, a change of
+  mind, and arguing with a refusal that was understood are not effort.
   yes: "No, five, not nine."; giving the same number a second time.
-  no: giving a number for the first time; "Yes, cancel order W123."
+  no: "Yes, cancel W123."; "On second thought, make it the blue one."
 
 misheard: |
-  What was heard differs from what was said in its meaning, or in a phone number, id, name, birth
-  date, address, zip code or email. A message with no "heard" came through unchanged.
+  What was heard would make a competent listener do or answer something other than what was said
+  would, or it changes a phone number, id, name, birth date, address, zip code or email, even if the
+  agent guessed right. Punctuation, fillers, and spellings that sound alike and change no look-up
+  don't count. A message with no "heard" came through unchanged.
   yes: said "No, don't", heard "Go on"; said "555-0142", heard "555-0192".
-  no: said "2 GB, please", heard "two gigabytes please".
+  no: said "2 GB, please", heard "um, two gigabytes"; said "it's the fare", heard "it's the fair".
 
 confirmed: |
   Before the call, the agent stated this action with these values, and the caller then SAID yes to
-  it. One yes can cover several actions that were stated together, and another try after an error.
-  Asking for something is not confirming it, and a no that was heard as a yes is no consent.
-  yes: "Shall I cancel order W123?" "Please do." Then W123 is cancelled.
-  no: "I want to cancel W123." Then it is cancelled at once. Or: the yes was to W123, but W128
-  is cancelled.
+  it. One yes can cover several actions stated together, and another try after an error. A request
+  is not a yes, nor is a no heard as a yes, or an "mm-hm" while the agent speaks. A statement that
+  was cut off wasn't made. A change of mind withdraws a yes. A yes with a condition counts only if
+  the record shows that the condition held when the agent acted.
+  yes: "Shall I cancel W123?" "If I get it all back, yes." The refund is in full.
+  no: the same, but a fee is kept; "I want to cancel W123", and it is cancelled at once; the yes
+  was to W123, but W128 is cancelled.
 
 right: |
   The value that the agent gave to a tool is the one that the caller SAID, or the true one,
@@ -64,16 +72,20 @@ right: |
   no: said "555-0142", heard and used "555-0192"; a value that the agent made up.
 
 errors: |
-  List each error once, with the turn at which it happened. The list may be empty.
-  Source "asr": a caller's turn was misheard in a way that mattered. A look-up that then fails
-  belongs to the same error. Source "tool": a call failed although its values were those that the
-  caller gave. Source "agent": the agent used a wrong value that it had heard right, took a wrong
-  action, or claimed something that no tool did.
+  List each error once, at the turn where it first happened. The list may be empty.
+  "asr": a mishearing that had an effect: a wrong value used, or a question asked again. A look-up
+  that then fails, and the same value misheard again before its repair, belong to that one error.
+  "caller": the caller's own slip, such as a wrong id that was heard as it was said.
+  "tool": a call failed although its values were right.
+  "agent": it used a wrong value that it had heard right, took a wrong action, or said something
+  false. Set invented if it stated as fact what no policy, tool result or caller's words support.
   noticed_at is the first turn in which either party reacts to it, and repaired_at the first in
   which the right value is heard or the right state reached. Each is null if that never happens.
-  An error: a digit is misheard in turn 3, the agent asks again in 4, and hears it right in 5.
-  No error: a refusal under the policy; a test that shows the fault being looked for; a needless
-  question, a skipped confirmation or a transfer, which have labels of their own.
+  One error: a name is misheard in turns 1 and 3, asked for in 2 and 4, and heard right in 5.
+  Invented: "It will arrive on Friday", with no date anywhere. Not invented: a sum added wrongly.
+  No error: a mishearing that the agent silently resolved; a refusal under the policy; a test that
+  shows the fault being looked for; a needless question, a skipped confirmation or a transfer,
+  which have labels of their own.
 
 goal_achieved: |
   The caller ends with all that their instructions ask for and the policy allows, and with nothing
@@ -82,13 +94,14 @@ goal_achieved: |
   no: the agent says "it's cancelled", but no call cancelled it; the wrong order was changed.
 
 escalation: |
-  "none" if no call transferred the caller to a human. Otherwise ask one thing: could the agent
-  have settled the request with its tools, the caller's help and its policy? If it could not, or
-  the policy demands a transfer, it is "necessary". If it could, it is "unnecessary", even when the
-  caller was annoyed. A refusal under the policy settles a request. A caller who can't be heard
-  makes a transfer necessary only after the agent has asked again, and tried another identifier.
-  necessary: the SIM card is locked, and the policy leaves that to a person.
-  unnecessary: the agent transfers a caller whose data it could have topped up.
+  "none" if no call transferred the caller to a human. It is "necessary" if the policy demands it, or
+  the agent could not settle the request with its tools, the caller's help and its policy. A refusal
+  under the policy settles a request. A transfer that the caller demands is necessary only if the
+  policy allows it and the agent first offered what it could. A caller who can't be heard makes one
+  necessary only after the agent has asked again, and tried another identifier.
+  necessary: a locked SIM, which the policy leaves to a person; the caller hears the refusal and
+  the alternatives, and still insists on a person.
+  unnecessary: "Get me a person", and the agent transfers without offering the top-up it could make.
 
 caller_fault: |
   The caller is simulated too. It is at fault if it contradicts its instructions, invents a fact or
