@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Tests start many processes, and each would compile mmtau anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: install install-all demo test test-slow test-wheel lint clean
 
@@ -40,6 +42,7 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,build]'
 	@touch $@ .venv/.installed
 
+# Little of torch and Ray is ever imported, so compiling all of them isn't worth its minutes.
 .venv/.installed-all: .venv/.installed-dev
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[ray,whisper,pyttsx3]'
+	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable '.[ray,whisper,pyttsx3]'
 	@touch $@
