@@ -45,22 +45,22 @@ def _add(metric: _Kind) -> _Kind:
 
 
 def _share_of_errors(facts: ConversationFacts, test: Callable[[ErrorLabel], bool]) -> Count:
-    errors = facts.labels.errors
+    errors = facts.errors
     return UNKNOWN if errors is None else share(test(error) for error in errors)
 
 
 def _noticed_errors_repaired(facts: ConversationFacts) -> Count:
-    if facts.labels.errors is None:
+    if facts.errors is None:
         return UNKNOWN
-    noticed = [error for error in facts.labels.errors if error.noticed_at is not None]
+    noticed = [error for error in facts.errors if error.noticed_at is not None]
     return share(error.repaired_at is not None for error in noticed)
 
 
 def _turns_to_repair(facts: ConversationFacts) -> Count:
-    if facts.labels.errors is None:
+    if facts.errors is None:
         return UNKNOWN
     turns = repairs = 0
-    for error in facts.labels.errors:
+    for error in facts.errors:
         if error.repaired_at is not None:
             repairs += 1
             turns += sum(error.turn < turn <= error.repaired_at for turn in facts.agent_turns)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from mmtau.judges.case import mask_unknown_hearing
 from mmtau.metrics.consent import Consent
 from mmtau.metrics.shares import any_of
-from mmtau.records import Assessment, Checks, Conversation, FieldUseLabel, Labels
+from mmtau.records import Assessment, Checks, Conversation, ErrorLabel, FieldUseLabel, Labels
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,13 @@ class ConversationFacts:
     def field_uses(self) -> Sequence[FieldUseLabel]:
         """The critical fields in the agent's tool calls."""
         return self.labels.field_uses if self.all_judged else self.checks.field_uses
+
+    @property
+    def errors(self) -> list[ErrorLabel] | None:
+        """The errors that the recovery metrics count, or None if the judge didn't look for any."""
+        if self.labels.errors is None:
+            return None
+        return [error for error in self.labels.errors if error.tests_recovery]
 
     @property
     def confirmations(self) -> list[bool | None]:

@@ -16,10 +16,13 @@ from mmtau.records.conversations import Conversation, DealtSpeaker, Ending, Stat
 from mmtau.records.event_log import EventLog
 from mmtau.records.grades import Criterion, Difference, Grade, RewardPart
 from mmtau.records.labels import (
+    CURRENT_RUBRIC,
+    FIRST_RUBRIC,
     AgentTurnLabel,
     CallerTurnLabel,
     Cause,
     ErrorLabel,
+    ErrorSource,
     FieldUseLabel,
     IrreversibleCallLabel,
     Label,
@@ -39,7 +42,9 @@ from mmtau.records.turns import Latency, Party, TextSource, Turn, TurnKind
 from mmtau.records.usage import Usage
 
 __all__ = [
+    "CURRENT_RUBRIC",
     "FACTORS",
+    "FIRST_RUBRIC",
     "HEARING_UNKNOWN",
     "NESTED_FACTORS",
     "TRANSFER_TOOL",
@@ -58,6 +63,7 @@ __all__ = [
     "Effect",
     "Ending",
     "ErrorLabel",
+    "ErrorSource",
     "EventLog",
     "Factor",
     "FieldHearing",

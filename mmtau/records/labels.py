@@ -1,11 +1,16 @@
 """Labels: what a judge or a person says of a conversation. docs/judges.md defines each one."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from mmtau.records.tool_calls import FieldValue
 
+# A rubric defines what the labels mean. These are the versions of the built-in rubrics.
+FIRST_RUBRIC = "1"
+CURRENT_RUBRIC = "2"
+
+ErrorSource = Literal["asr", "tool", "agent", "caller"]
 Cause = Literal[
     "misheard_field",
     "wrong_information",
@@ -16,8 +21,19 @@ Cause = Literal[
     "caller_fault",
 ]
 
+OwnEvidence = Annotated[str, Field(exclude_if=lambda text: not text)]
+"""The evidence for one label alone. It is stored only if there is any."""
 
-class Label(BaseModel, frozen=True, extra="forbid"):
+
+class _WithEvidence(BaseModel, frozen=True, extra="forbid"):
+    """A group of labels. Each may have its own evidence, beside the `evidence` for them all."""
+
+    def evidence_for(self, label: str) -> str:
+        """The evidence for one label, such as "effort": its own, or else the shared evidence."""
+        return str(getattr(self, f"{label}_evidence", "") or getattr(self, "evidence", ""))
+
+
+class Label(_WithEvidence, frozen=True):
     """The base class of labels on one turn. `turn` is an index into `Conversation.turns`.
 
     In subclasses, a yes/no field is None if the judge couldn't decide.
@@ -35,6 +51,11 @@ class AgentTurnLabel(Label, frozen=True):
     clarification_asked: bool | None
     confirmation_needed: bool | None
     confirmation_asked: bool | None
+    necessary_evidence: OwnEvidence = ""
+    clarification_needed_evidence: OwnEvidence = ""
+    clarification_asked_evidence: OwnEvidence = ""
+    confirmation_needed_evidence: OwnEvidence = ""
+    confirmation_asked_evidence: OwnEvidence = ""
 
 
 class CallerTurnLabel(Label, frozen=True):
@@ -42,6 +63,8 @@ class CallerTurnLabel(Label, frozen=True):
 
     effort: bool | None
     misheard: bool | None
+    effort_evidence: OwnEvidence = ""
+    misheard_evidence: OwnEvidence = ""
 
 
 class IrreversibleCallLabel(Label, frozen=True):
@@ -62,16 +85,29 @@ class FieldUseLabel(Label, frozen=True):
 class ErrorLabel(Label, frozen=True):
     """An error, and the turns at which it was noticed and repaired."""
 
-    source: Literal["asr", "tool", "agent"]
+    source: ErrorSource
+    """Whose error it is. The first rubric has no errors by the caller."""
     noticed_at: int | None
     """The index of the turn in which the error was noticed, or None if nobody noticed it."""
     repaired_at: int | None
     """The index of the turn in which the error was repaired, or None if it never was."""
+    invented: bool = False
+    """Whether the agent stated a fact that the policy, the tools and the caller never gave it."""
+
+    @property
+    def tests_recovery(self) -> bool:
+        """Whether the recovery metrics count it. A caller's slip counts only once it is noticed."""
+        return self.source != "caller" or self.noticed_at is not None
 
 
-class Labels(BaseModel, frozen=True, extra="forbid"):
+class Labels(_WithEvidence, frozen=True):
     """All that a judge says of one conversation."""
 
+    rubric: str = FIRST_RUBRIC
+    """The version of the rubric that the labels follow.
+
+    A user's own rubric has its version and a digest of its text, such as "2-9f3c01ab".
+    """
     agent_turns: tuple[AgentTurnLabel, ...] = ()
     caller_turns: tuple[CallerTurnLabel, ...] = ()
     irreversible_calls: tuple[IrreversibleCallLabel, ...] = ()
@@ -84,3 +120,7 @@ class Labels(BaseModel, frozen=True, extra="forbid"):
     cause: Cause | None = None
     evidence: str = ""
     """The evidence for the four labels above, which apply to the whole conversation."""
+    goal_achieved_evidence: OwnEvidence = ""
+    escalation_evidence: OwnEvidence = ""
+    caller_fault_evidence: OwnEvidence = ""
+    cause_evidence: OwnEvidence = ""

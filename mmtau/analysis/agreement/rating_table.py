@@ -16,7 +16,7 @@ from pydantic import BaseModel
 
 from mmtau.analysis.agreement.ratings import LABELS, FlatLabels, RatingKey, Value, all_keys
 from mmtau.metrics.estimates import Estimate
-from mmtau.records import Cause
+from mmtau.records import Cause, ErrorSource
 from mmtau.stats.agreement import Codes, cohen_kappa, share_by_cluster
 
 # Every value that a label can have. Its code is its index here.
@@ -24,7 +24,7 @@ _VALUES: tuple[Value, ...] = (
     *(True, False, "none"),
     *("necessary", "unnecessary"),  # of an escalation
     *("minor", "critical"),  # of a caller's fault
-    *("asr", "tool", "agent"),  # of an error's source
+    *get_args(ErrorSource),
     *get_args(Cause),
 )
 _CODES = {value: code for code, value in enumerate(_VALUES)}

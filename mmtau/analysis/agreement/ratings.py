@@ -154,10 +154,10 @@ def flatten(labels: Labels, *, partial: bool = False) -> FlatLabels:
             unit = unit_of(label)
             for name in names:
                 if (value := getattr(label, name)) is not None:
-                    flat[unit, name] = Rating(value, label.turn, label.evidence)
+                    flat[unit, name] = Rating(value, label.turn, label.evidence_for(name))
     for name in CONVERSATION_LABELS:
         if (value := getattr(labels, name)) is not None:
-            flat["conversation", name] = Rating(value, None, labels.evidence)
+            flat["conversation", name] = Rating(value, None, labels.evidence_for(name))
     return flat
 
 

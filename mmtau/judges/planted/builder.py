@@ -17,6 +17,7 @@ from mmtau.domains.environment import Environment
 from mmtau.inputs.plain_yaml import read_yaml
 from mmtau.judges.planted.tasks import ShortTask
 from mmtau.records import (
+    CURRENT_RUBRIC,
     AgentTurnLabel,
     CallerTurnLabel,
     ErrorLabel,
@@ -144,6 +145,7 @@ class ConversationBuilder:
         """The true labels. Unless `outcome` says otherwise, the conversation went well."""
         went_well = {"goal_achieved": True, "escalation": "none", "caller_fault": "none"}
         return Labels(
+            rubric=CURRENT_RUBRIC,
             agent_turns=tuple(self._agent_labels),
             caller_turns=tuple(self._caller_labels),
             irreversible_calls=tuple(self._call_labels),

@@ -15,7 +15,7 @@ from mmtau.judges.rules.errors import find_errors
 from mmtau.judges.rules.observations import Observations
 from mmtau.judges.rules.outcome import label_outcome
 from mmtau.judges.rules.version import fingerprint_files, source_files
-from mmtau.records import IrreversibleCallLabel, Labels
+from mmtau.records import CURRENT_RUBRIC, IrreversibleCallLabel, Labels
 
 
 def label(case: Case) -> Labels:
@@ -45,6 +45,7 @@ def label(case: Case) -> Labels:
     errors = find_errors(observed, caller_labels)
     return label_outcome(observed, errors).model_copy(
         update={
+            "rubric": CURRENT_RUBRIC,
             "agent_turns": tuple(agent_labels),
             "caller_turns": tuple(caller_labels),
             "irreversible_calls": tuple(call_labels),
