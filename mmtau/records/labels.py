@@ -21,7 +21,7 @@ Cause = Literal[
     "caller_fault",
 ]
 
-OwnEvidence = Annotated[str, Field(exclude_if=lambda text: not text)]
+OwnEvidence = Annotated[str | None, Field(exclude_if=lambda text: not text)]
 """The evidence for one label alone. It is stored only if there is any."""
 
 
@@ -51,11 +51,11 @@ class AgentTurnLabel(Label, frozen=True):
     clarification_asked: bool | None
     confirmation_needed: bool | None
     confirmation_asked: bool | None
-    necessary_evidence: OwnEvidence = ""
-    clarification_needed_evidence: OwnEvidence = ""
-    clarification_asked_evidence: OwnEvidence = ""
-    confirmation_needed_evidence: OwnEvidence = ""
-    confirmation_asked_evidence: OwnEvidence = ""
+    necessary_evidence: OwnEvidence = None
+    clarification_needed_evidence: OwnEvidence = None
+    clarification_asked_evidence: OwnEvidence = None
+    confirmation_needed_evidence: OwnEvidence = None
+    confirmation_asked_evidence: OwnEvidence = None
 
 
 class CallerTurnLabel(Label, frozen=True):
@@ -63,8 +63,8 @@ class CallerTurnLabel(Label, frozen=True):
 
     effort: bool | None
     misheard: bool | None
-    effort_evidence: OwnEvidence = ""
-    misheard_evidence: OwnEvidence = ""
+    effort_evidence: OwnEvidence = None
+    misheard_evidence: OwnEvidence = None
 
 
 class IrreversibleCallLabel(Label, frozen=True):
@@ -120,7 +120,7 @@ class Labels(_WithEvidence, frozen=True):
     cause: Cause | None = None
     evidence: str = ""
     """The evidence for the four labels above, which apply to the whole conversation."""
-    goal_achieved_evidence: OwnEvidence = ""
-    escalation_evidence: OwnEvidence = ""
-    caller_fault_evidence: OwnEvidence = ""
-    cause_evidence: OwnEvidence = ""
+    goal_achieved_evidence: OwnEvidence = None
+    escalation_evidence: OwnEvidence = None
+    caller_fault_evidence: OwnEvidence = None
+    cause_evidence: OwnEvidence = None
