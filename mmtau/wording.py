@@ -58,7 +58,9 @@ def describe(condition: Condition, among: Collection[Condition] = ()) -> str:
         words[-1] += f" at {condition.snr:g} dB"
     others = [name for name in FACTORS if name not in _ALWAYS_DESCRIBED]
     varying = [name for name in others if _tells_apart(name, condition, among)]
-    words += [f"{name} {getattr(condition, name)}" for name in varying]
+    for name in varying:
+        if (value := getattr(condition, name)) is not None:
+            words.append(f"{name.replace('_', '-')} {value}")
     return ", ".join(words)
 
 

@@ -10,9 +10,10 @@ from mmtau.records.conditions import (
     Injection,
     Modality,
     Mode,
+    TurnTaking,
     default_of,
 )
-from mmtau.records.conversations import Conversation, DealtSpeaker, Ending, Status, TaskKey
+from mmtau.records.conversations import Conversation, DealtSpeaker, Delays, Ending, Status, TaskKey
 from mmtau.records.event_log import EventLog
 from mmtau.records.grades import Criterion, Difference, Grade, RewardPart
 from mmtau.records.labels import (
@@ -59,6 +60,7 @@ __all__ = [
     "Conversation",
     "Criterion",
     "DealtSpeaker",
+    "Delays",
     "Difference",
     "Effect",
     "Ending",
@@ -89,6 +91,7 @@ __all__ = [
     "ToolRequest",
     "Turn",
     "TurnKind",
+    "TurnTaking",
     "Usage",
     "default_of",
     "with_inferred_sources",

@@ -17,3 +17,5 @@ class ConditionSetup(BaseModel, frozen=True):
     caller: str | None = None
     profile: Profile | None = None
     """The persona's true profile."""
+    cascade: dict[str, int | str] | None = None
+    """All the cascade's settings, swept or not. None if the condition has no cascade."""

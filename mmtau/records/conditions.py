@@ -15,6 +15,7 @@ from pydantic import BaseModel
 Modality = Literal["text", "voice"]
 Injection = Literal["none", "static", "dynamic"]
 Mode = Literal["default", "no-user", "oracle-plan"]
+TurnTaking = Literal["strict", "duplex"]
 
 SortKey = Callable[[Any], Any]
 
@@ -31,6 +32,19 @@ def _listed_first(*values: str) -> SortKey:
 
 def _quietest_first(snr: float | None) -> float:
     return -math.inf if snr is None else -snr
+
+
+def _parse_cascade(label: str | None) -> dict[str, int | str]:
+    settings: dict[str, int | str] = {}
+    for assignment in (label or "").split():
+        name, _, value = assignment.partition("=")
+        settings[name] = int(value) if value.isdecimal() else value
+    return settings
+
+
+def _shortest_first(label: str | None) -> list[tuple[str, float]]:
+    settings = _parse_cascade(label).items()
+    return [(name, value if isinstance(value, int) else math.inf) for name, value in settings]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -137,6 +151,32 @@ class Condition(BaseModel, frozen=True):
         ),
     ] = None
     """The recogniser, in a run that compares several. None means the run's only recogniser."""
+    turn_taking: Annotated[
+        TurnTaking,
+        Factor(
+            help="strict, or duplex, in which both sides can talk at once. [default: strict]",
+            nesting=95,
+            sort_key=_listed_first(*get_args(TurnTaking)),
+            voice_only=True,
+            sets_difficulty=True,
+        ),
+    ] = "strict"
+    cascade: Annotated[
+        str | None,
+        Factor(
+            help="A duplex agent's timing, such as end_of_turn_ms=300,700. Repeatable.",
+            metavar="NAME=MS,...",
+            nesting=97,
+            sort_key=_shortest_first,
+            voice_only=True,
+        ),
+    ] = None
+    """The cascade's swept settings, such as "end_of_turn_ms=300". None if none is swept."""
+
+    @property
+    def cascade_settings(self) -> dict[str, int | str]:
+        """The cascade's swept settings, by name."""
+        return _parse_cascade(self.cascade)
 
     def in_text(self) -> "Condition":
         """The text version of this condition: the same, without speech."""

@@ -19,6 +19,9 @@ TaskKey = tuple[str, str]
 Status = Literal["graded", "ungraded", "outage"]
 """`ungraded`: the task had nothing to check. `outage`: it broke off, and is rerun on resume."""
 
+Delays = Literal["set", "measured"]
+"""`set`: the config gave them, on a virtual clock. `measured`: the agent's own time is real."""
+
 
 class Ending(StrEnum):
     """Why a conversation ended. The values are the same as τ²-bench's."""
@@ -78,6 +81,10 @@ class Conversation(BaseModel, frozen=True, extra="forbid"):
     """The critical values among the arguments of the task's expected actions."""
     dealt_speaker: DealtSpeaker | None = None
     """None in text, with the `studio` speaker set, and in imported conversations."""
+    recording: str | None = None
+    """The path of a full-duplex call in stereo: the caller on the left, the agent on the right."""
+    delays: Delays | None = None
+    """Where the agent's delays come from. None if the events have no times."""
     notes: tuple[PersonaNote, ...] = ()
     usage: dict[str, Usage] = {}
     """The usage of each role: agent, caller, profiler, grader and speech."""

@@ -91,11 +91,12 @@ class _EventWriter:
             at_ms=turn.start_ms,
             speaker=turn.speaker,
             kind=turn.kind,
+            is_prompt=turn.is_prompt,
             reply_seconds=turn.latency.reply,
             tts_seconds=turn.latency.tts,
         )
         if turn.interrupted:
-            self.add("playback_cleared", at_ms=turn.end_ms, speech=speech)
+            self.add("playback_cleared", at_ms=turn.end_ms, speech=speech, unplayed=turn.unplayed)
         self.add(
             "speech_ended",
             at_ms=turn.end_ms,

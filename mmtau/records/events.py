@@ -16,18 +16,20 @@ class BaseEvent(BaseModel, frozen=True):
 
 
 class SpeechStarted(BaseEvent, frozen=True):
-    """A party began to speak. In text, it began a message."""
+    """A party made its first audible sound. In text, it began a message."""
 
     type: Literal["speech_started"] = "speech_started"
     speaker: Party
     kind: Literal["speech", "backchannel", "aside"] = "speech"
+    is_prompt: bool = False
+    """Whether the caller spoke only because the agent was silent: "Hello?"."""
     reply_seconds: float | None = None
     """How long the party took to come up with the words."""
     tts_seconds: float | None = None
 
 
 class SpeechEnded(BaseEvent, frozen=True):
-    """A party stopped speaking. `text` is what it had said by then."""
+    """A party made its last audible sound. `text` is only what had been played by then."""
 
     type: Literal["speech_ended"] = "speech_ended"
     speech: int
@@ -41,7 +43,10 @@ class SpeechEnded(BaseEvent, frozen=True):
 
 
 class TranscriptReceived(BaseEvent, frozen=True):
-    """The listener received a transcript. Without this event, it got the exact words spoken."""
+    """The listener received a transcript. Without this event, it got the exact words spoken.
+
+    A speech has several transcripts if the listener took a pause in it for the end.
+    """
 
     type: Literal["transcript_received"] = "transcript_received"
     speech: int
@@ -55,10 +60,16 @@ class PlaybackCleared(BaseEvent, frozen=True):
 
     type: Literal["playback_cleared"] = "playback_cleared"
     speech: int
+    unplayed: str = ""
+    """The text that was dropped."""
 
 
 class ToolCalled(BaseEvent, frozen=True):
-    """A party asked for a tool. The call belongs to that party's next turn."""
+    """A party asked for a tool.
+
+    The call belongs to that party's next turn. If the other party takes a turn or uses a tool
+    first, it belongs to a turn with no words, so that the turns keep the order of events.
+    """
 
     type: Literal["tool_called"] = "tool_called"
     speaker: Party

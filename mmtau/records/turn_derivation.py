@@ -38,6 +38,7 @@ class _TurnBuilder:
     """Builds turns from events, one event at a time."""
 
     def __init__(self) -> None:
+        self._drafts: list[_Fields] = []
         # Both are keyed by the `seq` of the event that began the turn or the call.
         self._turns: dict[int, _Fields] = {}
         self._calls: dict[int, _Fields] = {}
@@ -52,7 +53,7 @@ class _TurnBuilder:
             case TranscriptReceived():
                 self._add_transcript(event)
             case PlaybackCleared():
-                self._turns[event.speech]["interrupted"] = True
+                self._turns[event.speech].update(interrupted=True, unplayed=event.unplayed)
             case KeysPressed():
                 self._press_keys(event)
             case ToolCalled():
@@ -61,24 +62,32 @@ class _TurnBuilder:
                 self._end_call(event)
 
     def finish(self) -> tuple[Turn, ...]:
-        drafts = list(self._turns.values())
-        # Tool calls that no speech followed become a final turn with no words.
-        for speaker, calls in self._calls_awaiting_turn.items():
-            drafts.append({"speaker": speaker, "said": "", "tool_calls": calls})
-        for draft in drafts:
+        self._add_wordless_turns()
+        for draft in self._drafts:
             spoken = draft.get("spoken")
             draft.setdefault("heard", draft["said"] if spoken is None else spoken)
-        return tuple(Turn.model_validate(draft) for draft in drafts)
+        return tuple(Turn.model_validate(draft) for draft in self._drafts)
+
+    def _add_wordless_turns(self, *, but_for: Party | None = None) -> None:
+        """Gives tool calls that no speech followed a turn of their own."""
+        for speaker in list(self._calls_awaiting_turn):
+            if speaker != but_for:
+                calls = self._calls_awaiting_turn.pop(speaker)
+                self._drafts.append({"speaker": speaker, "said": "", "tool_calls": calls})
 
     def _start_speech(self, event: SpeechStarted) -> None:
         turn = self._start_turn(event, event.kind)
         turn["latency"] = {"reply": event.reply_seconds, "tts": event.tts_seconds}
+        turn["is_prompt"] = event.is_prompt
 
     def _start_turn(self, event: SpeechStarted | KeysPressed, kind: str) -> _Fields:
         turn: _Fields = {"speaker": event.speaker, "kind": kind, "said": "", "latency": {}}
         turn["start_ms"] = event.at_ms
+        if kind in ("speech", "keys"):
+            self._add_wordless_turns(but_for=event.speaker)
         turn["tool_calls"] = self._calls_awaiting_turn.pop(event.speaker, [])
         self._turns[event.seq] = turn
+        self._drafts.append(turn)
         return turn
 
     def _end_speech(self, event: SpeechEnded) -> None:
@@ -93,8 +102,10 @@ class _TurnBuilder:
 
     def _add_transcript(self, event: TranscriptReceived) -> None:
         turn = self._turns[event.speech]
-        turn.update(heard=event.text, heard_source=event.source)
-        turn["latency"]["asr"] = event.asr_seconds
+        heard = " ".join(filter(None, [turn.get("heard"), event.text]))
+        turn.update(heard=heard, heard_source=event.source)
+        if event.asr_seconds is not None:
+            turn["latency"]["asr"] = turn["latency"].get("asr", 0.0) + event.asr_seconds
 
     def _press_keys(self, event: KeysPressed) -> None:
         turn = self._start_turn(event, "keys")
@@ -103,6 +114,7 @@ class _TurnBuilder:
             turn["end_ms"] = event.at_ms + event.duration_ms
 
     def _start_call(self, event: ToolCalled) -> None:
+        self._add_wordless_turns(but_for=event.speaker)
         call = dict(event.request)
         call.update(aside=event.aside, effect=event.effect, critical=event.critical)
         # This stays as the result unless a `ToolReturned` event follows.

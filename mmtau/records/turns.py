@@ -52,6 +52,10 @@ class Turn(BaseModel, frozen=True):
     end_ms: int | None = None
     interrupted: bool = False
     """Whether its audio was stopped before the end."""
+    unplayed: str = ""
+    """The rest of an interrupted turn's text, which nobody heard."""
+    is_prompt: bool = False
+    """Whether the caller spoke only because the agent was silent: "Hello?"."""
     said_source: TextSource = "speaker"
     heard_source: TextSource = "speaker"
 

@@ -16,7 +16,7 @@ _SETTINGS_WITH_FLAGS = {
     *("tasks", "tau2_data", "split", "limit", "task_id", "trials", "seed"),
     *("caller", "judge", "grader", "profiler", "api_base", "tts", "asr_hints"),
 }
-_REPEATED_FLAGS = ("task_id", "agent", "judge")
+_REPEATED_FLAGS = ("task_id", "agent", "judge", "cascade")
 """The flags that are repeated for each value, because their values may contain commas."""
 
 
@@ -40,6 +40,9 @@ def command(manifest: RunManifest) -> str | None:
     words = ["mmtau", "run"]
     if settings.pop("until_decided", False):
         words.append("--until-decided")
+    cascade = settings.pop("cascade", {})
+    if isinstance(cascade, dict) and cascade:
+        settings["cascade"] = [_assignment(name, values) for name, values in cascade.items()]
     for name, setting in settings.items():
         values = setting if isinstance(setting, list) else [setting]
         if name not in _SETTINGS_WITH_FLAGS or any(isinstance(value, dict) for value in values):
@@ -52,6 +55,11 @@ def config_text(manifest: RunManifest) -> str:
     """The run's settings as YAML, without those that had their defaults."""
     settings = _chosen_settings(manifest)
     return yaml.safe_dump(settings, sort_keys=False, allow_unicode=True) if settings else ""
+
+
+def _assignment(name: str, values: JsonValue) -> str:
+    listed = values if isinstance(values, list) else [values]
+    return f"{name}={','.join(map(str, listed))}"
 
 
 def _flag_words(name: str, values: list[str]) -> list[str]:

@@ -78,6 +78,8 @@ def _speech_keys(plan: Plan) -> Iterator[_Key]:
     if not plan.channels:
         return
     yield "two_way", plan.config.two_way
+    if any(setup.cascade for setup in plan.setups.values()):
+        yield "cascade", dict(plan.config.cascade.fixed)
     speech = speech_with_api_base(plan.config)
     voices = speech.model_dump(include={"agent_voice", "caller_voice"})
     only_recognizer = _engine_key(speech.asr) if None in plan.recognizers else None

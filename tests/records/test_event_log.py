@@ -63,6 +63,32 @@ def test_a_tool_call_joins_its_partys_next_turn_even_past_a_backchannel():
     assert answer.tool_calls == (ToolCall(name="look_up", result="found"),)
 
 
+def test_a_tool_call_stays_before_a_yes_that_came_after_it():
+    turns = log(
+        called("agent", "charge"),
+        started("caller", 100),
+        ended(1, 300, "Yes."),
+        started("agent", 900),
+        ended(3, 1500, "Done."),
+    ).turns
+    assert [(turn.said, len(turn.tool_calls)) for turn in turns] == [
+        ("", 1),
+        ("Yes.", 0),
+        ("Done.", 0),
+    ]
+
+
+def test_the_transcripts_of_one_speech_are_joined():
+    (turn,) = log(
+        started("caller", 0),
+        {"type": "transcript_received", "speech": 0, "text": "Five five"},
+        ended(0, 3000, "Five five, one two."),
+        {"type": "transcript_received", "speech": 0, "text": ""},
+        {"type": "transcript_received", "speech": 0, "text": "one too."},
+    ).turns
+    assert turn.heard == "Five five one too."
+
+
 def test_a_tool_call_that_never_returned_is_kept_as_a_failed_one():
     (turn,) = log(called("agent", "charge")).turns
     assert (turn.said, turn.tool_calls[0].name, turn.tool_calls[0].error) == ("", "charge", True)

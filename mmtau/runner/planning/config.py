@@ -18,6 +18,7 @@ from pydantic import (
 )
 
 from mmtau.audio.settings import EngineChoice, SpeechSettings
+from mmtau.call.endpoints.cascade.settings import CascadeSweep
 from mmtau.call.spec import Limits
 from mmtau.errors import InputError
 from mmtau.inputs.presets import find_preset
@@ -163,13 +164,14 @@ else:
 class Config(_FactorKeys):
     """All the settings of an experiment. docs/configuration.md describes each key."""
 
-    # Every factor inherits a generated key. These five override its type or default.
+    # Every factor inherits a generated key. These six override its type or default.
     modality: OneOrMore[AnyCase[Modality]] = ("text", "voice")
     channel: OneOrMore[str] = ("phone",)
     snr: ListOf[float] = ()
     agent: OneOrMore[NameOr[ParticipantSettings]] = (ParticipantSettings(model=REFERENCE),)
     asr: ListOf[EngineChoice] = ()
     """The recognisers to compare. `resolve_config` moves a single one to `speech.asr`."""
+    cascade: CascadeSweep = CascadeSweep()
 
     caller: NameOr[ParticipantSettings] | None = None
     judge: OneOrMore[JudgeSettings] = (JudgeSettings(model=RULES),)
@@ -207,6 +209,12 @@ class Config(_FactorKeys):
                 "--until-decided needs a verdict, which compares a caller's voice with text: "
                 "use --modality text,voice, in a mode that has a caller"
             )
+        return self
+
+    @model_validator(mode="after")
+    def _cascade_is_used(self) -> Self:
+        if self.cascade.root and "duplex" not in self.turn_taking:
+            raise ValueError("the cascade's settings need --turn-taking duplex")
         return self
 
     @property
@@ -306,6 +314,9 @@ def _with_flags(base: Mapping[str, Any], flags: Mapping[str, Any]) -> dict[str, 
     for section in _MERGED_SECTIONS:
         if isinstance(base.get(section), dict) and isinstance(flags.get(section), dict):
             merged[section] = base[section] | flags[section]
+    if "cascade" in base and "cascade" in flags:
+        given = validate(CascadeSweep, flags["cascade"], "cascade")
+        merged["cascade"] = base["cascade"] | given.root
     speech = flags.get("speech")
     if isinstance(speech, dict) and "asr" in speech and "asr" not in flags:
         merged.pop("asr", None)

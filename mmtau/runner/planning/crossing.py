@@ -33,6 +33,7 @@ def factor_values(config: Config) -> dict[str, Sequence[Any]]:
     values["modality"] = sorted(config.modality)
     values["channel"] = requested_channels(config)
     values["asr"] = list(recognizer_engines(config))
+    values["cascade"] = config.cascade.labels()
     return values
 
 
@@ -64,20 +65,24 @@ def _groups(values: FactorValues) -> Iterator[FactorValues]:
     There is one group for each mode and modality. A factor that has no effect in a group is fixed
     at its default. In text, the speech factors (such as the channel) have no effect. In `no-user`
     mode there is no caller, so persona and injection have no effect, and there is no voice group.
+    Voice has a group for each kind of turn-taking, since only `duplex` has a cascade.
     """
     for mode, modality in product(values["mode"], values["modality"]):
         if mode == "no-user" and modality == "voice":
             continue
         group = {**values, "mode": [mode], "modality": [modality]}
-        if modality == "text":
-            group |= _only_defaults(_SPEECH_FACTORS)
         if mode == "no-user":
             group |= _only_defaults(_CALLER_FACTORS)
-        yield group
+        if modality == "text":
+            yield group | _only_defaults(_SPEECH_FACTORS)
+            continue
+        for turn_taking in values["turn_taking"]:
+            cascades = values["cascade"] if turn_taking == "duplex" else [None]
+            yield group | {"turn_taking": [turn_taking], "cascade": cascades}
 
 
-def _only_defaults(factors: Sequence[str]) -> FactorValues:
-    defaults = {name: [default_of(name)] for name in factors}
+def _only_defaults(factors: Sequence[str]) -> dict[str, Sequence[Any]]:
+    defaults: dict[str, Sequence[Any]] = {name: [default_of(name)] for name in factors}
     if "channel" in defaults:
         defaults["channel"] = [(default_of("channel"), default_of("snr"))]
     return defaults

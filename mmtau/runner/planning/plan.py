@@ -141,7 +141,7 @@ def make_plan(config: Config, suites: dict[str, Suite] | None = None) -> Plan:
         suite = suites[condition.domain]
         # `no-user` mode has the persona `none`, even if the config doesn't list it.
         persona = personas.setdefault(condition.persona, Persona())
-        setups[condition] = _setup(condition, suite, persona, participants)
+        setups[condition] = _setup(condition, config, suite, persona, participants)
         participants.prepare_for(condition, suite)
         _refuse_if_impossible(condition, suite)
     conversations_per_trial = sum(len(suites[condition.domain].tasks) for condition in conditions)
@@ -213,15 +213,19 @@ def _load_personas(config: Config) -> dict[str, Persona]:
 
 
 def _setup(
-    condition: Condition, suite: Suite, persona: Persona, participants: Participants
+    condition: Condition, config: Config, suite: Suite, persona: Persona, participants: Participants
 ) -> ConditionSetup:
     caller = participants.caller_in(condition)
+    cascade = None
+    if condition.turn_taking == "duplex":
+        cascade = config.cascade.fixed | condition.cascade_settings
     return ConditionSetup(
         condition=condition,
         policy=_policy_text(suite, condition.mode, condition.policy),
         full_policy=_policy_text(suite, condition.mode, "full"),
         caller=caller.name if caller else None,
         profile=persona.true_profile,
+        cascade=cascade,
     )
 
 
