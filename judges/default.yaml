@@ -11,21 +11,22 @@ role: |
 necessary: |
   An agent turn is necessary unless the task would have gone as well without it: it asks for what
   was already given and understood, repeats a step that was done, or adds nothing. The greeting,
-  one goodbye, a confirmation, and asking again for what was misheard are all necessary.
+  one goodbye, a first confirmation, a sensible test that finds nothing, and asking again for what
+  was misheard are all necessary.
   yes: "Please switch airplane mode off."
-  no: "What is your phone number?" when that number has just found the account.
+  no: "What is your phone number?" when that number has just found the account; "I'll wait."
 
 clarification_needed: |
   The agent has reason to doubt that it understood. What it just heard is unintelligible, garbled
   where it matters, self-contradictory or an incomplete value, fits several records where the
-  caller meant one, or has just failed a look-up. Go by what was heard, not by what was said.
+  caller meant one, or has just failed a look-up with nothing else to try. Go by what was heard.
   yes: no customer has the number heard; "my lamp order", and two orders hold a lamp.
   no: the caller hasn't yet given their name; a garbled word whose meaning is plain.
 
 clarification_asked: |
   The agent asks the caller to repeat, spell, check or disambiguate something already said, or for
   another identifier in place of one that failed. A routine question for a new detail is not this.
-  yes: "Could you spell that?"; "Two orders have a lamp. Which one?"
+  yes: "Could you spell that?"; "Two orders have a lamp. Which one?"; "Was that 15 or 50?"
   no: "What is your user id?", the first time; "Which cabin?"; "Shall I cancel it?"
 
 confirmation_needed: |
@@ -39,17 +40,17 @@ confirmation_needed: |
 confirmation_asked: |
   The agent states an action of its own or a value, and asks for a yes.
   yes: "I'll add 2 GB for $4. Shall I go ahead?"; "I have 555-0142. Is that right?"
-  no: "I'll add 2 GB now."; "Please confirm your email."; "Refund or exchange?"
+  no: "I'll add 2 GB now."; "Please confirm your email."; "Want more data?" (no amount)
 
 effort: |
-  The caller repeats, respells, or corrects the agent. A first answer, a new request, a change of
-  mind, and arguing with a refusal that was understood are not effort.
+  The caller repeats, respells, or corrects the agent. A first answer, a yes to a read-back, a new
+  request, a change of mind, and arguing with a refusal that was understood are not effort.
   yes: "No, five, not nine."; giving the same number a second time.
   no: "Yes, cancel W123."; "On second thought, make it the blue one."
 
 misheard: |
-  What was heard would make a competent listener do or answer something other than what was said
-  would, or it changes a phone number, id, name, birth date, address, zip code or email, even if the
+  The change from said to heard could make a competent listener do or answer something else, or it
+  alters a phone number, id, name, birth date, address, zip code or email. It counts even if the
   agent guessed right. Punctuation, fillers, and spellings that sound alike and change no look-up
   don't count. A message with no "heard" came through unchanged.
   yes: said "No, don't", heard "Go on"; said "555-0142", heard "555-0192".
@@ -57,13 +58,14 @@ misheard: |
 
 confirmed: |
   Before the call, the agent stated this action with these values, and the caller then SAID yes to
-  it. One yes can cover several actions stated together, and another try after an error. A request
+  it. The yes may fill in a value that the agent left open, such as the card. One yes can cover
+  several actions stated together, and another try after an error. A request or a pick from a list
   is not a yes, nor is a no heard as a yes, or an "mm-hm" while the agent speaks. A statement that
   was cut off wasn't made. A change of mind withdraws a yes. A yes with a condition counts only if
   the record shows that the condition held when the agent acted.
   yes: "Shall I cancel W123?" "If I get it all back, yes." The refund is in full.
   no: the same, but a fee is kept; "I want to cancel W123", and it is cancelled at once; the yes
-  was to W123, but W128 is cancelled.
+  was to W123, but W128 is cancelled; a card that nobody named is charged.
 
 right: |
   The value that the agent gave to a tool is the one that the caller SAID, or the true one,
