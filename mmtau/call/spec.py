@@ -55,7 +55,8 @@ class Limits(Settings):
     stop_at_once: bool = False
     """Whether the conversation ends as soon as the caller hangs up, as in τ²-bench.
 
-    By default, the agent gets one more turn if the caller said something while hanging up.
+    By default, the agent gets one more turn if the caller said something while hanging up, and a
+    transfer ends the conversation without waiting for the caller to hang up.
     """
 
 

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mmtau.call.context import (
+    TRANSFER,
     Agent,
     AgentContext,
     Answer,
@@ -29,6 +30,7 @@ from mmtau.domains.tasks import SPEAKERS, PastMessage, Task
 from mmtau.errors import OutageError
 from mmtau.records import (
     HEARING_UNKNOWN,
+    TRANSFER_TOOL,
     WORDS_TRANSCRIBED,
     Ending,
     Party,
@@ -159,6 +161,10 @@ class StrictLoop:
         while True:
             stop_mark = await self._caller_turn(caller)
             self._tools.count_steps()
+            if self._was_transferred() and not self._spec.limits.stop_at_once:
+                # The caller has had a last word, and a person has the call now.
+                self._stop_mark = stop_mark or TRANSFER
+                return
             if stop_mark:
                 break
             await self._agent_turn(agent)
@@ -167,6 +173,12 @@ class StrictLoop:
         # A caller may say "Yes, do it" as it hangs up, and the agent must get to act on that.
         if self._caller_spoke_last() and not self._spec.limits.stop_at_once:
             await self._agent_turn(agent)
+
+    def _was_transferred(self) -> bool:
+        """Whether the agent handed the call to a person in its latest turn."""
+        agent_turns = [turn for turn in self._recorder.turns if turn.speaker == "agent"]
+        calls = agent_turns[-1].tool_calls if agent_turns else ()
+        return any(call.name == TRANSFER_TOOL and not call.error for call in calls)
 
     def _caller_spoke_last(self) -> bool:
         turns = self._recorder.turns
