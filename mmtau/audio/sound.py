@@ -21,6 +21,8 @@ RATE = 16_000
 """The sample rate, in hertz."""
 FRAME = RATE // 50
 """The number of samples in 20 ms, which is the length of a voice packet."""
+SPEECH_LEVEL = 10 ** (-26 / 20)
+"""The standard level of speech in telephony tests: 26 dB below full scale, ignoring pauses."""
 
 _FULL_SCALE = 1 << 15  # The largest magnitude of a 16-bit sample.
 _PAUSE_MARGIN_DB = 15.9  # A frame this far below the speech level is a pause (standard ITU-T P.56).

@@ -215,6 +215,10 @@ class Speech:
         output = await self._dispatcher.run(job)
         return " ".join(output.content.decode().split()), output.seconds
 
+    async def noise_recordings(self, channel: Channel) -> dict[str, Samples]:
+        """Returns the whole recordings that the channel plays as noise, by name."""
+        return {name: await self._recording(name) for name in channel.recordings}
+
     async def _check_and_download(self) -> None:
         """Finds every engine and noise recording, and sends each hosted engine a test request."""
         for voice in self._voices:

@@ -12,6 +12,7 @@ import numpy as np
 from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.sound import RATE
 from mmtau.audio.speech import Speech
+from mmtau.audio.streaming.frames import to_frames
 from mmtau.audio.workers.jobs import run_job
 
 HUMMER, COUNTER = f"{__file__}:Hummer", f"{__file__}:Counter"
@@ -24,6 +25,11 @@ def tone(hertz=1000, seconds=1.0, peak=0.1, rate=RATE):
 
 def decibels(samples):
     return 10 * np.log10(np.mean(np.square(samples)))
+
+
+def streamed(stream, samples):
+    """What a stream gives for the samples, when it gets them frame by frame."""
+    return np.concatenate([stream(frame) for frame in to_frames(samples)])
 
 
 class Hummer:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, Self
 
@@ -96,11 +96,7 @@ class Channel(Settings):
         `level` makes the speaker louder by so many decibels. The noise stays as it was.
         """
         mixed = speech * amplitude(level)
-        seen = Counter[str]()
-        for index, step in enumerate(self.effects):
-            # Seed by the effect's name, so that it makes the same random draws in any channel.
-            seen[_name(step)] += 1
-            step_seed = derive_seed(seed, _name(step), seen[_name(step)])
+        for index, (step, step_seed) in enumerate(self.seeded_steps(seed)):
             rng = np.random.default_rng(step_seed)
             if isinstance(step, AddedSound):
                 mixed = mixed + active_level(speech) * step.render(len(mixed), rng, recordings)
@@ -110,6 +106,14 @@ class Channel(Settings):
             if any(isinstance(later, AddedSound) for later in self.effects[index:]):
                 speech = step.apply(speech, np.random.default_rng(step_seed))
         return mixed
+
+    def seeded_steps(self, seed: int) -> Iterator[tuple[Step, int]]:
+        """Yields each effect with its own seed."""
+        seen = Counter[str]()
+        for step in self.effects:
+            # Seed by the effect's name, so that it makes the same random draws in any channel.
+            seen[_name(step)] += 1
+            yield step, derive_seed(seed, _name(step), seen[_name(step)])
 
 
 def load_channel(name_or_path: str, snr: float | None = None) -> Channel:

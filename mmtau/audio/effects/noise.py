@@ -5,6 +5,7 @@ Their level is a signal-to-noise ratio (SNR): the decibels by which the speech i
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Literal, Self
@@ -68,12 +69,16 @@ class Noise(AddedSound):
         return BABBLE if self.kind == BABBLE else self.file
 
     def render(self, length: int, rng: Generator, recordings: Mapping[str, Samples]) -> Samples:
-        snr = self.snr + rng.uniform(-self.spread, self.spread)
+        level = self.draw_level(rng)
         if self.recording:
             sound = np.resize(recordings[self.recording], length)
         else:
-            sound = _coloured_noise(_SLOPES[str(self.kind)], length, rng)
-        return scaled(sound, amplitude(-snr))
+            sound = coloured_noise(str(self.kind), length, rng)
+        return scaled(sound, level)
+
+    def draw_level(self, rng: Generator) -> float:
+        """Draws the RMS level of the noise in one turn, for speech whose level is 1."""
+        return amplitude(-(self.snr + rng.uniform(-self.spread, self.spread)))
 
 
 class Bursts(AddedSound):
@@ -90,11 +95,15 @@ class Bursts(AddedSound):
         sound = np.zeros(length + size)
         count = rng.poisson(self.per_minute * length / RATE / 60)
         for start in rng.integers(length, size=count):
-            decay = np.geomspace(1, amplitude(-30), size)
-            burst = _coloured_noise(_SLOPES["pink"], size, rng) * decay
-            snr = self.snr + rng.uniform(-self.spread, self.spread)
-            sound[start : start + size] += scaled(burst, amplitude(-snr))
+            sound[start : start + size] += self.draw_burst(rng)
         return sound[:length]
+
+    def draw_burst(self, rng: Generator) -> Samples:
+        """Draws one burst, at the right level for speech whose level is 1."""
+        size = round(self.seconds * RATE)
+        burst = coloured_noise("pink", size, rng) * np.geomspace(1, amplitude(-30), size)
+        snr = self.snr + rng.uniform(-self.spread, self.spread)
+        return scaled(burst, amplitude(-snr))
 
 
 def mix_babble(talks: Sequence[Samples]) -> Samples:
@@ -114,6 +123,11 @@ def excerpt(recording: Samples, length: int, rng: Generator) -> Samples:
     return recording[(start + np.arange(length)) % len(recording)]
 
 
-def _coloured_noise(slope: int, length: int, rng: Generator) -> Samples:
-    white = rng.standard_normal(length)
-    return shape_spectrum(white, lambda hertz: np.maximum(hertz, _LOWEST_HERTZ) ** (-slope / 2))
+def coloured_noise(colour: str, length: int, rng: Generator) -> Samples:
+    """Draws white, pink or brown noise, at no particular level."""
+    return shape_spectrum(rng.standard_normal(length), partial(colour_gain, colour))
+
+
+def colour_gain(colour: str, hertz: Samples) -> Samples:
+    """The gain of the filter that gives white noise this colour."""
+    return np.maximum(hertz, _LOWEST_HERTZ) ** (-_SLOPES[colour] / 2)

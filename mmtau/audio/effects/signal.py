@@ -2,11 +2,14 @@
 
 import io
 from abc import abstractmethod
+from collections.abc import Iterator
+from itertools import islice
 from typing import Literal, Self
 
 import numpy as np
 import soundfile
 from numpy.random import Generator
+from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
 from mmtau.audio.sound import (
@@ -44,13 +47,17 @@ class Reverb(Effect):
     """Decibels by which the direct sound exceeds the tail."""
 
     def apply(self, samples: Samples, rng: Generator) -> Samples:
-        seconds = np.arange(1, round(self.rt60 * RATE)) / RATE
-        tail = rng.standard_normal(len(seconds)) * 10 ** (-3 * seconds / self.rt60)
-        response = np.concatenate([[1.0], tail * amplitude(-self.direct) / np.linalg.norm(tail)])
+        response = self.draw_response(rng)
         # Convolve with the room's response, by an FFT whose size is a power of two.
         size = 1 << (len(samples) + len(response)).bit_length()
         echoed = np.fft.irfft(np.fft.rfft(samples, size) * np.fft.rfft(response, size), size)
         return scaled(echoed[: len(samples)], rms(samples))
+
+    def draw_response(self, rng: Generator) -> Samples:
+        """Draws a room's impulse response: what a microphone in it records of one click."""
+        seconds = np.arange(1, round(self.rt60 * RATE)) / RATE
+        tail = rng.standard_normal(len(seconds)) * 10 ** (-3 * seconds / self.rt60)
+        return np.concatenate([[1.0], tail * amplitude(-self.direct) / np.linalg.norm(tail)])
 
 
 class Band(Effect):
@@ -66,11 +73,11 @@ class Band(Effect):
         return self
 
     def apply(self, samples: Samples, rng: Generator) -> Samples:
-        def gain(hertz: Samples) -> Samples:
-            below = self.low / np.maximum(hertz, 1)
-            return _butterworth(below, order=4) * _butterworth(hertz / self.high, order=12)
+        return shape_spectrum(samples, self.gain)
 
-        return shape_spectrum(samples, gain)
+    def gain(self, hertz: Samples) -> Samples:
+        below = self.low / np.maximum(hertz, 1)
+        return butterworth(below, order=4) * butterworth(hertz / self.high, order=12)
 
 
 class Muffle(Effect):
@@ -80,9 +87,13 @@ class Muffle(Effect):
     probability: float = Field(default=1, ge=0, le=1)
 
     def apply(self, samples: Samples, rng: Generator) -> Samples:
-        if rng.random() >= self.probability:
-            return samples
-        return shape_spectrum(samples, lambda hertz: _butterworth(hertz / self.cutoff, order=4))
+        return shape_spectrum(samples, self.gain) if self.draw_is_muffled(rng) else samples
+
+    def draw_is_muffled(self, rng: Generator) -> bool:
+        return rng.random() < self.probability
+
+    def gain(self, hertz: Samples) -> Samples:
+        return butterworth(hertz / self.cutoff, order=4)
 
 
 class Gain(Effect):
@@ -93,7 +104,10 @@ class Gain(Effect):
     """Each turn's gain is drawn evenly from `db` ± `spread`."""
 
     def apply(self, samples: Samples, rng: Generator) -> Samples:
-        return samples * amplitude(self.db + rng.uniform(-self.spread, self.spread))
+        return samples * self.draw_factor(rng)
+
+    def draw_factor(self, rng: Generator) -> float:
+        return amplitude(self.db + rng.uniform(-self.spread, self.spread))
 
 
 class Clip(Effect):
@@ -116,15 +130,18 @@ class Loss(Effect):
     """The mean number of packets lost in a row."""
 
     def apply(self, samples: Samples, rng: Generator) -> Samples:
+        lost = list(islice(self.draw_losses(rng), len(samples) // FRAME + 1))
+        return np.where(np.repeat(lost, FRAME)[: len(samples)], 0, samples)
+
+    def draw_losses(self, rng: Generator) -> Iterator[bool]:
+        """Yields, for one packet after another, whether it is lost."""
         chance_to_recover = 1 / self.burst
         chance_to_fail = chance_to_recover * self.rate / (1 - self.rate)
-        lost = [rng.random() < self.rate]
-        for draw in rng.random(len(samples) // FRAME):
-            if lost[-1]:
-                lost.append(draw >= chance_to_recover)
-            else:
-                lost.append(draw < chance_to_fail)
-        return np.where(np.repeat(lost, FRAME)[: len(samples)], 0, samples)
+        is_lost = rng.random() < self.rate
+        while True:
+            yield is_lost
+            draw = rng.random()
+            is_lost = draw >= chance_to_recover if is_lost else draw < chance_to_fail
 
 
 class G711(Effect):
@@ -133,18 +150,26 @@ class G711(Effect):
     law: Literal["mu", "a"] = "mu"
 
     def apply(self, samples: Samples, rng: Generator) -> Samples:
+        received = self.quantize(to_pcm(resample(samples, RATE, NARROWBAND)))
+        return fit(resample(received, NARROWBAND), len(samples))
+
+    def quantize(self, pcm: NDArray[np.int16]) -> Samples:
+        """Encodes each 16-bit sample in eight bits, and decodes it again."""
         encoded = io.BytesIO()
         subtype = "ULAW" if self.law == "mu" else "ALAW"
-        sent = to_pcm(resample(samples, RATE, NARROWBAND))
-        soundfile.write(encoded, sent, NARROWBAND, subtype, format="WAV")
-        received, _ = soundfile.read(io.BytesIO(encoded.getvalue()))
-        return fit(resample(received, NARROWBAND), len(samples))
+        soundfile.write(encoded, pcm, NARROWBAND, subtype, format="WAV")
+        received: Samples = soundfile.read(io.BytesIO(encoded.getvalue()))[0]
+        return received
 
 
 class Opus(Effect):
     """Encodes and decodes with Opus, the codec of internet calls, in its mode for speech."""
 
     kbps: float = Field(default=16, ge=6, le=256)
+
+    @property
+    def encoder_options(self) -> dict[str, str]:
+        return {"application": "voip", "b": str(round(self.kbps * 1000))}
 
     def apply(self, samples: Samples, rng: Generator) -> Samples:
         import av
@@ -153,13 +178,12 @@ class Opus(Effect):
         sent = av.AudioFrame.from_ndarray(to_pcm(samples)[None], format="s16", layout="mono")
         sent.sample_rate, sent.pts = RATE, 0
         with av.open(encoded, "w", format="ogg") as container:
-            options = {"application": "voip", "b": str(round(self.kbps * 1000))}
-            stream = container.add_stream("libopus", RATE, options, layout="mono")
+            stream = container.add_stream("libopus", RATE, self.encoder_options, layout="mono")
             container.mux([*stream.encode(sent), *stream.encode(None)])
         received, rate = soundfile.read(io.BytesIO(encoded.getvalue()))
         return fit(resample(received, rate), len(samples))
 
 
-def _butterworth(ratio: Samples, order: int) -> Samples:
+def butterworth(ratio: Samples, order: int) -> Samples:
     """The gain of a low-pass filter, at frequencies given as multiples of its cutoff."""
     return 1 / np.sqrt(1 + ratio ** (2 * order))

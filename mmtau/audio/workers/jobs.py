@@ -23,9 +23,9 @@ from mmtau.audio.engines import (
     load_synthesizer,
 )
 from mmtau.audio.sound import (
+    SPEECH_LEVEL,
     Samples,
     active_level,
-    amplitude,
     decode,
     encode,
     resample,
@@ -33,9 +33,6 @@ from mmtau.audio.sound import (
 )
 from mmtau.errors import InputError, OutageError
 from mmtau.redaction import redact
-
-SPEECH_LEVEL = amplitude(-26)
-"""The standard level of speech in telephony tests: 26 dB below full scale, ignoring pauses."""
 
 
 @dataclass(frozen=True)
