@@ -18,6 +18,7 @@ profile:
   age_group: senior
   technical_skill: low
   frustration: low
+  anxiety: high
   how_to_adapt: Use plain words, give one step at a time, and say when a step is safe.
 voice: en_US-ljspeech-medium
 rate: 0.9

@@ -17,10 +17,8 @@ from mmtau.analysis.regressions import changes_that_count
 from mmtau.metrics.definitions import ABLATED, MM_TAP
 from mmtau.metrics.estimates import Difference, Estimate, Estimator, correct_p_values
 from mmtau.metrics.samples import Sample
-from mmtau.records import Condition, Profile
+from mmtau.records import PROFILE_TRAITS, Condition, Profile
 from mmtau.wording import counted, describe
-
-_TRAITS = ("age_group", "technical_skill", "frustration")
 
 
 class Effect(BaseModel, frozen=True):
@@ -146,7 +144,7 @@ def profile_accuracy(sample: Sample, truth: Profile | None) -> ProfileAccuracy |
         failures += sum(profile is None for _, profile in tally.notes)
     traits = {
         trait: _trait_accuracy(sample, trait, getattr(truth, trait))
-        for trait in _TRAITS
+        for trait in PROFILE_TRAITS
         if getattr(truth, trait) != "unknown"
     }
     return ProfileAccuracy(profiled=profiled, failures=failures, traits=traits)

@@ -53,7 +53,12 @@ class Instructions(_TaskPart, frozen=True):
             "What you don't know": self.unknown_info,
             "How to act": self.task_instructions,
         }
-        return "\n\n".join(f"{title}: {text.strip()}" for title, text in parts.items() if text)
+        sections = []
+        for title, text in parts.items():
+            # Some official tasks fill an empty part with a placeholder, such as ".".
+            if text and any(character.isalnum() for character in text):
+                sections.append(f"{title}: {text.strip()}")
+        return "\n\n".join(sections)
 
 
 class Scenario(_TaskPart, frozen=True):

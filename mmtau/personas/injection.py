@@ -1,7 +1,7 @@
 """Persona injection: telling the agent who its caller is, from the persona or by inference.
 
-A *profile* gives the caller's age group, technical skill and frustration, with advice for the
-agent. A *note* records the profile that the agent was given at some turn.
+A *profile* gives the caller's age group, technical skill, frustration and anxiety, with advice for
+the agent. A *note* records the profile that the agent was given at some turn.
 """
 
 from collections.abc import Sequence
@@ -11,7 +11,8 @@ from pydantic import PositiveInt
 from mmtau.inputs.settings import Settings
 from mmtau.llm import Model, ModelError
 from mmtau.personas import model_profiler, rule_profiler
-from mmtau.personas.persona import Persona
+from mmtau.personas.persona import Persona, guessed_profile
+from mmtau.personas.stated_age import age_group_in_call
 from mmtau.records import Injection, Party, PersonaNote, Profile, Usage
 from mmtau.seeds import derive_seed
 
@@ -22,7 +23,10 @@ class InjectionSettings(Settings):
     interval: PositiveInt = 3
     """The number of caller turns between one inferred profile and the next."""
     window: PositiveInt = 16
-    """How many of the latest messages, from both parties, a profile is inferred from."""
+    """How many of the latest messages, from both parties, a profile is inferred from.
+
+    The caller's opening message is always added to them.
+    """
 
 
 class StaticInjector:
@@ -63,21 +67,33 @@ class DynamicInjector:
         if not is_due:
             return None
         turn = len(heard)
-        window = heard[-self._settings.window :]
-        if self._model is None:
-            words = [text for speaker, text in window if speaker == "caller"]
-            return PersonaNote(turn=turn, profile=rule_profiler.infer(words))
         try:
-            seed = derive_seed(self._seed, "profiler", turn)
-            profile, usage = await model_profiler.infer(self._model, window, seed)
+            profile = await self._guess(_window(heard, self._settings.window), turn)
         except ModelError as error:
             self.usage += error.usage
             return PersonaNote(turn=turn, failure=str(error))
+        # A stated age stays true, so it is looked for in the whole call.
+        profile = profile.model_copy(update={"age_group": age_group_in_call(heard)})
+        return PersonaNote(turn=turn, profile=profile.as_guessed())
+
+    async def _guess(self, window: Sequence[tuple[Party, str]], turn: int) -> Profile:
+        if self._model is None:
+            return rule_profiler.infer([text for speaker, text in window if speaker == "caller"])
+        seed = derive_seed(self._seed, "profiler", turn)
+        profile, usage = await model_profiler.infer(self._model, window, seed)
         self.usage += usage
-        return PersonaNote(turn=turn, profile=profile)
+        return profile
 
     def on_identified(self, turn: int) -> None:
         return None
+
+
+def _window(heard: Sequence[tuple[Party, str]], size: int) -> list[tuple[Party, str]]:
+    """The latest messages, after the caller's opening one if that is no longer among them."""
+    for speaker, text in heard[:-size]:
+        if speaker == "caller" and text:
+            return [(speaker, text), *heard[-size:]]
+    return list(heard[-size:])
 
 
 def make_injector(
@@ -101,9 +117,9 @@ def make_injector(
 def _profile_from(description: str) -> Profile:
     """Builds a profile from a persona's description.
 
-    An empty description gives a neutral profile.
+    With an empty description, every trait is unknown.
     """
-    profile = rule_profiler.infer([description])
+    profile = guessed_profile(description)
     description = " ".join(description.split())
     if not description:
         return profile

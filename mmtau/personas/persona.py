@@ -1,7 +1,7 @@
 """A persona, which is a caller's manner and voice, and how it is read from a YAML file.
 
-A persona's *profile* describes the caller for the agent. It has three *levels* (age group,
-technical skill and frustration), and advice on how to adapt.
+A persona's *profile* describes the caller for the agent. It has four *levels* (age group,
+technical skill, frustration and anxiety), and advice on how to adapt.
 """
 
 from typing import Annotated, Any
@@ -11,9 +11,10 @@ from pydantic import Field, PositiveInt, ValidationInfo, field_validator
 from mmtau.inputs.presets import find_preset
 from mmtau.inputs.settings import Settings, Words, read_settings
 from mmtau.personas import rule_profiler
-from mmtau.records import Profile
+from mmtau.personas.stated_age import age_group_in_description
+from mmtau.records import PROFILE_TRAITS, AgeGroup, Profile, TraitLevel
 
-_LEVELS = ("age_group", "technical_skill", "frustration")
+_LEVELS_OF_A_TRUE_PROFILE = ("age_group", "technical_skill", "frustration")
 
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -43,10 +44,16 @@ class Traits(Settings):
     """The share of turns that get a remark."""
 
 
-class _WrittenProfile(Settings, Profile, frozen=True):
+class _WrittenProfile(Settings):
     """A profile as a user writes it: unknown keys are refused, and levels may be in any case."""
 
-    @field_validator(*_LEVELS, mode="before")
+    age_group: AgeGroup = "unknown"
+    technical_skill: TraitLevel = "unknown"
+    frustration: TraitLevel = "unknown"
+    anxiety: TraitLevel = "unknown"
+    how_to_adapt: str = ""
+
+    @field_validator(*PROFILE_TRAITS, mode="before")
     @classmethod
     def _in_any_case(cls, level: Any) -> Any:
         return level.lower() if isinstance(level, str) else level
@@ -75,23 +82,33 @@ class Persona(Settings):
         stated = {key: value for key, value in stated.items() if value is not None}
         if not stated:
             return None
-        guessed = rule_profiler.infer([info.data.get("description", "")])
-        values = dict(_WrittenProfile.model_validate(dict(guessed) | stated))
+        stated = _WrittenProfile.model_validate(stated).model_dump(exclude_unset=True)
+        guessed = guessed_profile(info.data.get("description", ""))
+        if stated.keys() >= set(_LEVELS_OF_A_TRUE_PROFILE):
+            # A true profile holds no guesses, so its anxiety is unknown unless it is stated.
+            guessed = guessed_profile("")
+        values = dict(guessed) | stated
+        values["guesses"] = tuple(name for name in guessed.guesses if name not in stated)
         if "how_to_adapt" not in stated:
-            levels = values["technical_skill"], values["frustration"]
-            values["how_to_adapt"] = rule_profiler.advice_for(*levels)
-        # `true_profile` needs to know which keys were stated and which were guessed.
+            values["how_to_adapt"] = rule_profiler.advice_for(Profile(**values))
+        # `true_profile` needs to know which keys were stated.
         return Profile.model_construct(_fields_set=set(stated), **values)
 
     @property
     def true_profile(self) -> Profile | None:
         """The profile that inferred profiles are scored against.
 
-        It is None unless the persona states all three levels.
+        It is None unless the persona states age group, technical skill and frustration.
         """
-        if self.profile and self.profile.model_fields_set.issuperset(_LEVELS):
+        if self.profile and self.profile.model_fields_set.issuperset(_LEVELS_OF_A_TRUE_PROFILE):
             return self.profile
         return None
+
+
+def guessed_profile(description: str) -> Profile:
+    """Guesses a profile from a persona's description. An age that it states is no guess."""
+    profile = rule_profiler.infer([description])
+    return profile.model_copy(update={"age_group": age_group_in_description(description)})
 
 
 def load_persona(name_or_path: str) -> Persona:

@@ -29,7 +29,7 @@ from mmtau.records.labels import (
     Label,
     Labels,
 )
-from mmtau.records.profiles import PersonaNote, Profile
+from mmtau.records.profiles import PROFILE_TRAITS, AgeGroup, PersonaNote, Profile, TraitLevel
 from mmtau.records.text_sources import HEARING_UNKNOWN, WORDS_TRANSCRIBED, with_inferred_sources
 from mmtau.records.tool_calls import (
     TRANSFER_TOOL,
@@ -48,8 +48,10 @@ __all__ = [
     "FIRST_RUBRIC",
     "HEARING_UNKNOWN",
     "NESTED_FACTORS",
+    "PROFILE_TRAITS",
     "TRANSFER_TOOL",
     "WORDS_TRANSCRIBED",
+    "AgeGroup",
     "AgentTurnLabel",
     "Assessment",
     "CallerTurnLabel",
@@ -89,6 +91,7 @@ __all__ = [
     "TextSource",
     "ToolCall",
     "ToolRequest",
+    "TraitLevel",
     "Turn",
     "TurnKind",
     "TurnTaking",

@@ -126,7 +126,11 @@ def _file_keys(plan: Plan) -> Iterator[_Key]:
         level = "" if snr is None else f" at {snr:g} dB"
         yield f"channel {name}{level}", channel.model_dump(mode="json")
     for name, persona in plan.personas.items():
-        yield f"persona {name}", persona.model_dump(mode="json")
+        # Anxiety has its own key, so that a run that was stored without it still resumes.
+        settings = persona.model_dump(mode="json", exclude={"profile": {"anxiety", "guesses"}})
+        yield f"persona {name}", settings
+        if persona.profile:
+            yield f"the anxiety of persona {name}", persona.profile.anxiety
     for name, suite in plan.suites.items():
         yield f"the {name} policy", fingerprint(suite.policy.markdown())[:12]
         yield f"the {name} database", database_digest(suite.state)

@@ -1,5 +1,6 @@
 """A model agent and its profiler on one scripted server, through the real loop."""
 
+import asyncio
 import json
 import re
 from dataclasses import dataclass
@@ -100,10 +101,10 @@ def test_a_profile_is_inferred_after_every_third_turn_of_the_caller(dynamic):
     assert [note.turn for note in dynamic.notes] == [6, 12, 18]
 
 
-def test_the_profiler_sees_the_last_16_spoken_messages_and_no_tool_results(dynamic):
-    assert [len(window(request)) for request in dynamic.to_profiler] == [6, 12, 16]
+def test_the_profiler_sees_the_opening_and_the_last_16_spoken_messages_and_no_tool_results(dynamic):
+    assert [len(window(request)) for request in dynamic.to_profiler] == [6, 12, 17]
     expected = [message for n in range(2, 10) for message in (f"reply {n - 1}", f"heard {n}")]
-    assert window(dynamic.to_profiler[-1]) == expected
+    assert window(dynamic.to_profiler[-1]) == ["heard 1", *expected]
     assert TASK.goal["name"] not in json.dumps(dynamic.to_profiler)
 
 
@@ -126,7 +127,7 @@ def test_interval_and_window_are_settings():
     outcome = run("dynamic", 5, [inferred("x")] * 2, interval=2, window=3)
     assert list(map(window, outcome.to_profiler)) == [
         ["heard 1", "reply 1", "heard 2"],
-        ["heard 3", "reply 3", "heard 4"],
+        ["heard 1", "heard 3", "reply 3", "heard 4"],
     ]
 
 
@@ -168,12 +169,44 @@ def test_under_static_the_profile_comes_as_soon_as_a_look_up_succeeds():
 
 def test_static_says_of_no_persona_that_nothing_is_known():
     (note,) = run("static", 2, persona=Persona()).notes
-    assert (note.profile.age_group, note.profile.technical_skill) == ("unknown", "medium")
+    assert (note.profile.age_group, note.profile.technical_skill) == ("unknown", "unknown")
     assert note.profile.how_to_adapt.startswith("Nothing special is known")
 
 
 def test_static_passes_on_the_description_of_a_persona_that_has_no_profile():
-    persona = Persona(description="You are retired,\nand phones confuse you.")
+    persona = Persona(description="You are 70,\nand phones confuse you.")
     (note,) = run("static", 2, persona=persona).notes
     assert (note.profile.age_group, note.profile.technical_skill) == ("senior", "low")
-    assert "You are retired, and phones confuse you." in note.profile.how_to_adapt
+    assert "You are 70, and phones confuse you." in note.profile.how_to_adapt
+    assert note.profile.guesses == ("technical_skill",)
+
+
+def test_inferred_traits_are_given_as_guesses_and_unknown_ones_are_left_out(dynamic):
+    assert re.search("Guesses.*?: technical skill: medium; frustration: low.", dynamic.prompts[-1])
+    assert not re.search("Known:|age group|anxiety", dynamic.prompts[-1])
+
+
+def test_a_personas_own_profile_is_given_as_fact():
+    prompt = run("static", 2).prompts[-1]
+    assert "Known: age group: senior; technical skill: low; frustration: high." in prompt
+    assert "Guesses" not in prompt
+
+
+@pytest.mark.parametrize(
+    ("advice", "kept"),
+    [
+        ("She sounds elderly. Go slowly.", "Go slowly."),
+        ("Reassure this older caller.", "Say when a step is safe."),
+    ],
+)
+def test_a_models_guess_at_an_age_never_reaches_the_agent(advice, kept):
+    levels = {"technical_skill": "unknown", "frustration": "unknown", "anxiety": "medium"}
+    answer = json.dumps(levels | {"age_group": "senior", "how_to_adapt": advice})
+    (note,) = run("dynamic", 3, [answer]).notes
+    assert (note.profile.known_traits, note.profile.how_to_adapt) == ({"anxiety": "medium"}, kept)
+
+
+def test_a_stated_age_is_remembered_after_it_has_left_the_window():
+    injector = make_injector("dynamic", Persona(), InjectionSettings(window=1), None, 0)
+    heard = [("caller", "Hello."), ("caller", "I'm 72."), ("caller", "Yes.")]
+    assert asyncio.run(injector.before_reply(heard)).profile.age_group == "senior"

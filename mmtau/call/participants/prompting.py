@@ -34,8 +34,19 @@ def agent_instructions(policy: str, *, solo: bool) -> str:
 
 def agent_note(profile: Profile) -> str:
     """The note that tells the agent about its caller, in `<system_note>` tags."""
-    values = {name: without_note_tags(value) for name, value in profile.model_dump().items()}
-    return prompt("agent_note", **values)
+    facts: list[str] = []
+    guesses: list[str] = []
+    for name, value in profile.known_traits.items():
+        group = guesses if name in profile.guesses else facts
+        group.append(f"{name.replace('_', ' ')}: {value}")
+    lines = []
+    if facts:
+        lines.append(prompt("agent_note_facts", traits="; ".join(facts)))
+    if guesses:
+        lines.append(prompt("agent_note_guesses", traits="; ".join(guesses)))
+    if advice := without_note_tags(profile.how_to_adapt.strip()):
+        lines.append(f"{'What may help' if guesses else 'How to adapt'}: {advice}")
+    return prompt("agent_note", findings="\n".join(lines) or "Nothing is known.")
 
 
 def without_note_tags(text: str) -> str:
@@ -50,8 +61,8 @@ def caller_system_prompt(context: CallerContext) -> str:
         parts.append(prompt("caller_tools"))
     if context.on_call:
         parts.append(prompt("caller_on_call"))
-    if context.persona.description:
-        parts.append(prompt("caller_persona", description=context.persona.description.strip()))
+    if description := context.persona.description.strip():
+        parts.append(prompt("caller_persona", description=description))
     parts.append(prompt("caller_situation", instructions=context.instructions.strip()))
     return "\n\n".join(parts)
 

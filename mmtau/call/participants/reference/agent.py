@@ -72,6 +72,11 @@ class ReferenceAgent(ABC):
         return self.context.note is not None and self.context.note.technical_skill == "low"
 
     @property
+    def caller_is_anxious(self) -> bool:
+        """Whether the caller is thought to need telling when a step is safe."""
+        return self.context.note is not None and self.context.note.anxiety in ("medium", "high")
+
+    @property
     def hears_nothing(self) -> bool:
         """Whether no words were recognised in either of the caller's last two turns."""
         return not any(self.heard[-2:])
@@ -111,7 +116,7 @@ class ReferenceAgent(ABC):
         """Says the phrases and returns the caller's answer. Repeats them if the caller objects."""
         phrases = (*self._queued, *phrases)
         self._queued = []
-        simply = self.caller_is_novice
+        simply = self.caller_is_novice or self.caller_is_anxious
         heard = yield self.phrasebook.render(phrases, simply=simply)
         for _ in range(_MAX_OBJECTIONS):
             objections = self.phrasebook.meanings_in("objection", heard)

@@ -116,9 +116,18 @@ function toolCall(call) {
 /** What the agent was told of the caller at this point, under persona injection. */
 function personaNote({ profile, failure }) {
   if (!profile) return el("p.persona-note", {}, el("b", {}, "No new persona note: "), failure);
-  const { age_group, technical_skill, frustration, how_to_adapt } = profile;
-  const traits = `age ${age_group}, ${technical_skill} skill, ${frustration} frustration. `;
-  return el("p.persona-note", {}, el("b", {}, "Persona note: "), traits, how_to_adapt);
+  const { guesses = [], how_to_adapt } = profile;
+  const words = {
+    age_group: `age ${profile.age_group}`,
+    technical_skill: `${profile.technical_skill} skill`,
+    frustration: `${profile.frustration} frustration`,
+    anxiety: `${profile.anxiety} anxiety`,
+  };
+  const traits = Object.keys(words)
+    .filter((name) => (profile[name] ?? "unknown") !== "unknown")
+    .map((name) => words[name] + (guesses.includes(name) ? " (a guess)" : ""));
+  const known = traits.length ? `${traits.join(", ")}. ` : "";
+  return el("p.persona-note", {}, el("b", {}, "Persona note: "), known, how_to_adapt);
 }
 
 /** Formats a duration, rounding up: 64.2 seconds becomes "1:05". */
