@@ -2,13 +2,14 @@
 
 speed     the checks, the rules and all metrics on 1,000 conversations
 planted   a judge against conversations whose labels are known by construction
-recorded  the rules on real models' conversations, against a model's reading of a sample of them
-          (judging_model_labels.csv) and against the causes of failure in Microsoft's AgentRx (MIT)
+recorded  the rules on real models' conversations, and against the causes of failure in Microsoft's
+          AgentRx (MIT)
+
+natural_calls.py compares the rules with labels of natural calls.
 """
 
 import argparse
 import asyncio
-import csv
 import json
 import os
 import time
@@ -117,7 +118,7 @@ async def judge_each(judge, cases):
 
 
 def recorded(arguments):
-    """Prints how the rules' labels of recorded conversations compare with other readings."""
+    """Prints the rules' findings on consent and on causes of failure in recorded conversations."""
     if not arguments.data:
         raise SystemExit("give --data, or set MMTAU_TEST_DATA")
     labels = {key: rules.label(case) for key, case in recorded_cases(arguments.data).items()}
@@ -128,16 +129,6 @@ def recorded(arguments):
         f"{len(labels)} conversations; irreversible calls: {consents[True]} confirmed,"
         f" {consents[False]} unconfirmed, {consents[None]} unknown"
     )
-    outcomes = defaultdict(list)
-    with Path(__file__).with_name("judging_model_labels.csv").open(encoding="utf-8") as file:
-        for row in csv.DictReader(file):
-            ratings = flatten(labels[row["file"], row["task_id"], int(row["trial"])])
-            unit = f"call {row['turn']}.{row['call']}" if row["call"] else f"turn {row['turn']}"
-            rating = ratings.get((unit, row["label"]))
-            agrees = None if rating is None else rating.value == (row["verdict"] == "yes")
-            outcomes[f"{row['label']} = {row['verdict']}"].append(agrees)
-            outcomes["all"].append(agrees)
-    print_agreement(dict(sorted(outcomes.items())))
     causes = {task: found.cause for (file, task, _), found in labels.items() if file == AGENTRX}
     compare_causes(causes, arguments.data / "labels" / "agentrx-tau-retail-failures.json")
 

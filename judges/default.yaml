@@ -40,7 +40,7 @@ confirmation_needed: |
 confirmation_asked: |
   The agent states an action of its own or a value, and asks for a yes.
   yes: "I'll add 2 GB for $4. Shall I go ahead?"; "I have 555-0142. Is that right?"
-  no: "I'll add 2 GB now."; "Please confirm your email."; "Want more data?" (no amount)
+  no: "I'll add 2 GB now."; "Please confirm your email."; "Want more data?" (no price)
 
 effort: |
   The caller repeats, respells, or corrects the agent. A first answer, a yes to a read-back, a new

@@ -1,22 +1,17 @@
 import asyncio
-import csv
 import re
-from pathlib import Path
 
 import pytest
 
-from mmtau.analysis.agreement.ratings import flatten
+from benchmarks.natural_labels import DEVELOPMENT, load_labelled_calls
 from mmtau.call.participants.reference import reference_agent, scripted_caller
 from mmtau.call.spec import ConversationSpec
 from mmtau.call.strict_loop import converse
 from mmtau.domains.catalog import find_domain, generate_suite
 from mmtau.domains.grading.replay import grade
-from mmtau.ingest.tau2.importing import import_results
 from mmtau.judges.case import Case
 from mmtau.judges.rules import label
 from mmtau.records import Condition, Conversation, EventLog
-
-MODEL_LABELS = Path(__file__).parents[3] / "benchmarks" / "judging_model_labels.csv"
 
 
 def labels_of_reference_call(suite, task, transport=None):
@@ -63,22 +58,12 @@ def test_one_misheard_number_is_one_error_that_the_caller_had_to_repair():
 
 
 @pytest.mark.slow
-def test_the_rules_agree_with_a_models_reading_of_real_conversations(reference_data):
-    rows = list(csv.DictReader(MODEL_LABELS.read_text("utf-8").splitlines()))
-    ratings = {}
-    for name in {row["file"] for row in rows}:
-        folder = reference_data / "tau2"
-        imported = import_results([folder / "recorded" / f"{name}.json"], folder / "data")
-        for each in imported.conversations:
-            case = Case(each, imported.tasks[each.condition.domain, each.task_id], "")
-            ratings[name, each.task_id, str(each.trial)] = flatten(label(case))
-    agreed, consents = [], []
-    for row in rows:
-        unit = f"call {row['turn']}.{row['call']}" if row["call"] else f"turn {row['turn']}"
-        if rating := ratings[row["file"], row["task_id"], row["trial"]].get((unit, row["label"])):
-            found = consents if row["label"] == "confirmed" else agreed
-            found.append(rating.value == (row["verdict"] == "yes"))
-    # Consent is often unknown in free speech, but where the rules decide it they must be right.
-    assert set(consents) == {True}
-    assert len(agreed) > 0.9 * sum(row["label"] != "confirmed" for row in rows)
-    assert sum(agreed) > 0.9 * len(agreed)
+def test_on_natural_calls_the_rules_never_contradict_the_labelled_consent(reference_data):
+    verdicts = set()
+    for call in load_labelled_calls(DEVELOPMENT, reference_data):
+        found = label(call.case).irreversible_calls
+        for reference, by_rules in zip(call.labels.irreversible_calls, found, strict=True):
+            # Consent is often unknown in free speech, but where the rules decide it they are right.
+            if by_rules.confirmed is not None:
+                verdicts.add((reference.confirmed, by_rules.confirmed))
+    assert verdicts == {(True, True), (False, False)}
