@@ -14,6 +14,7 @@ labelled, because the record proves them.
 
 import shutil
 import tempfile
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -83,12 +84,19 @@ class CallerTurn(BaseModel, extra="forbid"):
         )
 
 
-def load_labelled_calls(labels_file: Path, data: Path) -> list[LabelledCall]:
-    """The calls of a labels file. `data` is the folder that holds `runs/` and `tau2/`."""
+def load_labelled_calls(
+    labels_file: Path, data: Path, sources: Container[str] | None = None
+) -> list[LabelledCall]:
+    """The calls of a labels file. `data` is the folder that holds `runs/` and `tau2/`.
+
+    Each recorded file takes seconds to import, so `sources` can name the only ones to read.
+    """
     calls = []
     document = yaml.safe_load(labels_file.read_text("utf-8"))
     for entry in document["calls"]:
         source = entry["source"]
+        if sources is not None and source not in sources:
+            continue
         if source == STRONG_MODEL:
             case = stored_cases(data / "runs" / source)[entry["id"]]
         else:

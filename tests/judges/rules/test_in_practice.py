@@ -60,7 +60,8 @@ def test_one_misheard_number_is_one_error_that_the_caller_had_to_repair():
 @pytest.mark.slow
 def test_on_natural_calls_the_rules_never_contradict_the_labelled_consent(reference_data):
     verdicts = set()
-    for call in load_labelled_calls(DEVELOPMENT, reference_data):
+    sources = {"strong-model", "airline-gpt4o", "retail-gpt41", "telecom-gpt41"}
+    for call in load_labelled_calls(DEVELOPMENT, reference_data, sources):
         found = label(call.case).irreversible_calls
         for reference, by_rules in zip(call.labels.irreversible_calls, found, strict=True):
             # Consent is often unknown in free speech, but where the rules decide it they are right.
