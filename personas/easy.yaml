@@ -14,3 +14,8 @@ profile:
   frustration: low
   how_to_adapt: Be brief. Use technical terms, and give several steps at once.
 voice: en_US-bryce-medium
+turn_taking:  # For duplex calls. These values are assumptions.
+  reply_after_ms: 800
+  interrupts: 0.4
+  pauses: 0.1
+  keypad: 0.9

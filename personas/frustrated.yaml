@@ -16,3 +16,11 @@ profile:
   how_to_adapt: Acknowledge the trouble, above all after a setback, and get to the point.
 voice: en_US-norman-medium
 rate: 1.1
+turn_taking:  # For duplex calls. These values are assumptions.
+  reply_after_ms: 800
+  interrupts: 0.8
+  listens_ms: 8000
+  backchannels_per_minute: 0
+  yield_after_ms: 3000
+  prompt_after_ms: 3500
+  prompts: 2

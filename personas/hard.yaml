@@ -22,3 +22,12 @@ profile:
   how_to_adapt: Use plain words, give one step at a time, and say when a step is safe.
 voice: en_US-ljspeech-medium
 rate: 0.9
+turn_taking:  # For duplex calls. These values are assumptions.
+  reply_after_ms: 1800
+  interrupts: 0.05
+  backchannels_per_minute: 10
+  coughs_per_minute: 1
+  pauses: 0.6
+  yield_after_ms: 400
+  prompt_after_ms: 8000
+  keypad: 0.1

@@ -17,3 +17,10 @@ profile:
   frustration: low
   how_to_adapt: Stay friendly, ask closed questions, and steer back to the task.
 voice: en_US-kristin-medium
+turn_taking:  # For duplex calls. These values are assumptions.
+  backchannels_per_minute: 15
+  asides_per_minute: 1.5
+  pauses: 0.4
+  yield_after_ms: 2500
+  prompts: 5
+  keypad: 0.2

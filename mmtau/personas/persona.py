@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, PositiveInt, ValidationInfo, field_validator
 
+from mmtau.audio.speakers.turn_taking import TurnTaking
 from mmtau.inputs.presets import find_preset
 from mmtau.inputs.settings import Settings, Words, read_settings
 from mmtau.personas import rule_profiler
@@ -71,6 +72,8 @@ class Persona(Settings):
     """The name of a voice of the speech synthesiser, or None for the default voice."""
     rate: float = Field(1.0, ge=0.5, le=2)
     """The speed of speech, as a multiple of the voice's normal speed."""
+    turn_taking: TurnTaking = TurnTaking()
+    """When the caller talks in a duplex call, whether a model or a script chooses the words."""
 
     @field_validator("profile", mode="before")
     @classmethod

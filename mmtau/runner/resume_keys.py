@@ -35,6 +35,7 @@ def resume_keys(plan: Plan) -> dict[str, JsonValue]:
     # Only the first difference is reported, so plain settings come first: a change to `tasks`, for
     # example, is the cause of a changed policy and database.
     keys = [*_setting_keys(plan), *_participant_keys(plan), *_speech_keys(plan), *_file_keys(plan)]
+    keys += _turn_taking_keys(plan)
     return {name: redact_settings(value) for name, value in keys}
 
 
@@ -96,7 +97,7 @@ def _speech_keys(plan: Plan) -> Iterator[_Key]:
 
 def _speaker_key(speaker: Speaker) -> JsonValue:
     """A speaker's settings. Files are compared by their contents, so they can be moved."""
-    key = speaker.model_dump(mode="json", exclude={"name"})
+    key = speaker.model_dump(mode="json", exclude={"name", "turn_taking"})
     if isinstance(speaker.tts, str) and ".py:" in speaker.tts:
         key["tts"] = f"{Path(speaker.tts).name} {source_digest(speaker.tts)}"
     elif speaker.tts:
@@ -128,12 +129,24 @@ def _file_keys(plan: Plan) -> Iterator[_Key]:
     for name, persona in plan.personas.items():
         # Anxiety has its own key, so that a run that was stored without it still resumes.
         settings = persona.model_dump(mode="json", exclude={"profile": {"anxiety", "guesses"}})
+        del settings["turn_taking"]
         yield f"persona {name}", settings
         if persona.profile:
             yield f"the anxiety of persona {name}", persona.profile.anxiety
     for name, suite in plan.suites.items():
         yield f"the {name} policy", fingerprint(suite.policy.markdown())[:12]
         yield f"the {name} database", database_digest(suite.state)
+
+
+def _turn_taking_keys(plan: Plan) -> Iterator[_Key]:
+    """Yields the callers' turn-taking habits, which affect only duplex calls."""
+    if not any(condition.turn_taking == "duplex" for condition in plan.setups):
+        return
+    for name, persona in plan.personas.items():
+        yield f"the turn-taking of persona {name}", dict(persona.turn_taking)
+    for name, speakers in plan.speaker_sets.items():
+        habits: JsonValue = {each.name: each.turn_taking.model_dump() for each in speakers}
+        yield f"the turn-taking of the speakers in {name}", habits
 
 
 def _changes(name: str, was: JsonValue, now: JsonValue) -> Iterator[str]:

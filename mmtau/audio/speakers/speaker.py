@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from mmtau.audio.settings import EngineChoice
 from mmtau.audio.speakers.habits import Habits
+from mmtau.audio.speakers.turn_taking import TurnTaking
 from mmtau.inputs.paths import user_path
 from mmtau.inputs.presets import find_preset
 from mmtau.inputs.settings import Settings, Text, read_settings
@@ -53,6 +54,8 @@ class SpeakerDefaults(Settings):
     level: float = Field(default=0.0, ge=-30, le=8)
     """Decibels above the standard level of speech. Any louder, and its peaks would be cut off."""
     habits: Habits = Habits()
+    turn_taking: TurnTaking = TurnTaking()
+    """For duplex calls. The keys that are given replace the persona's."""
 
     @field_validator("habits", mode="before")
     @classmethod
@@ -114,6 +117,7 @@ def _with_defaults(speaker: Speaker, defaults: SpeakerDefaults) -> Speaker:
     """Fills in the keys, and the single habits, that the speaker leaves out."""
     merged = defaults.model_dump(exclude_unset=True) | speaker.model_dump(exclude_unset=True)
     merged["habits"] = defaults.habits.model_dump() | speaker.habits.model_dump(exclude_unset=True)
+    merged["turn_taking"] = defaults.turn_taking.overridden_by(speaker.turn_taking)
     return Speaker.model_validate(merged)
 
 

@@ -1,0 +1,141 @@
+"""Decides, moment by moment, what the caller does.
+
+Every random draw is made from the call's seed and the number of the caller's turn. So a habit
+falls in the same turn whatever the channel, the agent or its speed.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from random import Random
+
+from mmtau.audio.speakers.turn_taking import TurnTaking
+from mmtau.call.caller_habits.questions import has_question, is_amid_statement, split_unfinished
+from mmtau.seeds import derive_seed
+
+_MS_PER_MINUTE = 60_000
+_BACKCHANNEL_GAP_MS = 3000  # As in τ-Voice.
+# From hearing enough to cutting in. People leave about 200 ms between turns, and take 600 ms to
+# plan a word (Levinson and Torreira 2015).
+_REACTION_MS = (200, 600)
+
+
+class Action(Enum):
+    WAIT = auto()
+    REPLY = auto()
+    INTERRUPT = auto()
+    BACKCHANNEL = auto()
+    COUGH = auto()
+    ASIDE = auto()
+    PROMPT = auto()
+    HANG_UP = auto()
+
+
+@dataclass(frozen=True)
+class Hearing:
+    """All that the caller knows of the agent at one moment."""
+
+    words: str = ""
+    """The words that have been played, and that the caller hasn't answered yet."""
+    talking_ms: int = 0
+    """How long the agent's current speech has lasted, or 0 if it is silent."""
+    silence_ms: int = 0
+    """How long it is since the agent talked, or the caller took a turn or prompted."""
+
+
+class Listener:
+    """The caller, from the end of one of their turns to the start of the next.
+
+    `can_answer` says whether the caller could answer the start of a turn without the rest.
+    """
+
+    def __init__(
+        self,
+        habits: TurnTaking,
+        seed: int,
+        turn: int,
+        can_answer: Callable[[str], bool] = lambda words: True,
+    ) -> None:
+        def rng(habit: str) -> Random:
+            return Random(derive_seed(seed, "turn-taking", turn, habit))
+
+        self._habits, self._can_answer = habits, can_answer
+        self._is_ready_to_interrupt = rng("interrupts").random() < habits.interrupts
+        self._reaction_ms = rng("reaction").uniform(*_REACTION_MS)
+        self._interrupt_at_ms = math.inf
+        self._words_considered = ""
+        self._backchannels = _RandomTimes(
+            habits.backchannels_per_minute, rng("backchannels"), _BACKCHANNEL_GAP_MS
+        )
+        self._coughs = _RandomTimes(habits.coughs_per_minute, rng("coughs"))
+        self._asides = _RandomTimes(habits.asides_per_minute, rng("asides"))
+        self._prompts = 0
+
+    def decide(self, listened_ms: int, agent: Hearing) -> Action:
+        """What to do now. Ask whenever the caller is silent; `listened_ms` starts at 0."""
+        if agent.talking_ms:
+            action = self._while_agent_talks(listened_ms, agent)
+        elif agent.words:
+            # A caller who is about to answer does nothing else.
+            return Action.REPLY if agent.silence_ms >= self._habits.reply_after_ms else Action.WAIT
+        else:
+            action = self._while_agent_is_silent(agent)
+        if action is not Action.WAIT:
+            return action
+        if self._coughs.take_if_due(listened_ms):
+            return Action.COUGH
+        return Action.ASIDE if self._asides.take_if_due(listened_ms) else Action.WAIT
+
+    def _while_agent_talks(self, listened_ms: int, agent: Hearing) -> Action:
+        if self._is_ready_to_interrupt and agent.words != self._words_considered:
+            self._words_considered = agent.words
+            if self._has_heard_enough(agent):
+                self._interrupt_at_ms = listened_ms + self._reaction_ms
+                self._is_ready_to_interrupt = False
+        if listened_ms >= self._interrupt_at_ms:
+            return Action.INTERRUPT
+        if self._backchannels.is_due(agent.talking_ms) and is_amid_statement(agent.words):
+            self._backchannels.take_if_due(agent.talking_ms)
+            return Action.BACKCHANNEL
+        return Action.WAIT
+
+    def _has_heard_enough(self, agent: Hearing) -> bool:
+        sentences, unfinished = split_unfinished(agent.words)
+        is_at_sentence_end = bool(sentences) and not unfinished
+        is_tired = agent.talking_ms >= self._habits.listens_ms and is_at_sentence_end
+        return (is_tired or has_question(agent.words)) and self._can_answer(agent.words)
+
+    def _while_agent_is_silent(self, agent: Hearing) -> Action:
+        if agent.silence_ms < self._habits.prompt_after_ms:
+            return Action.WAIT
+        if self._prompts == self._habits.prompts:
+            return Action.HANG_UP
+        self._prompts += 1
+        return Action.PROMPT
+
+
+def yields(habits: TurnTaking, overlap_ms: int, *, caller_cut_in: bool) -> bool:
+    """Whether the caller stops, now that both have been talking for `overlap_ms`."""
+    return overlap_ms >= (habits.hold_ms if caller_cut_in else habits.yield_after_ms)
+
+
+class _RandomTimes:
+    """The times of something that happens at random (a Poisson process), with a least gap."""
+
+    def __init__(self, per_minute: float, rng: Random, gap_ms: int = 0) -> None:
+        self._per_ms, self._rng, self._gap_ms = per_minute / _MS_PER_MINUTE, rng, gap_ms
+        self._due_ms = self._draw_wait()
+
+    def is_due(self, now_ms: int) -> bool:
+        return now_ms >= self._due_ms
+
+    def take_if_due(self, now_ms: int) -> bool:
+        """Whether it is time. If so, the next time is drawn."""
+        if not self.is_due(now_ms):
+            return False
+        self._due_ms = now_ms + self._draw_wait()
+        return True
+
+    def _draw_wait(self) -> float:
+        return self._gap_ms + self._rng.expovariate(self._per_ms) if self._per_ms else math.inf
