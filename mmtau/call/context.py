@@ -102,6 +102,15 @@ class Remembered:
     tool_calls: tuple[ToolCall, ...] = ()
 
 
+@dataclass(frozen=True)
+class Interruption:
+    """How much of a reply was played before the other party cut it off."""
+
+    played: str
+    """What the other party heard. It is empty if they spoke again before the reply began."""
+    unplayed: str
+
+
 @dataclass(kw_only=True)
 class ParticipantContext:
     """What a participant knows about its conversation, and the functions that call its tools."""
@@ -120,6 +129,11 @@ class ParticipantContext:
     """
     history: tuple[Remembered, ...] = ()
     """The turns from before this participant's first reply."""
+    duplex: bool = False
+    """Whether both parties can talk at once. An agent's empty reply is then silence, not an error.
+    """
+    interruption: Interruption | None = None
+    """Set during `reply` if this participant's previous reply was cut off."""
     usage: Usage = field(default_factory=Usage)
     warnings: list[str] = field(default_factory=list)
     waited: float = 0.0

@@ -2,16 +2,16 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol, runtime_checkable
+from typing import Annotated, Protocol, runtime_checkable
 
-from pydantic import PositiveFloat, PositiveInt
+from pydantic import Field, PositiveFloat, PositiveInt
 
 from mmtau.call.context import MakeAgent, MakeCaller
 from mmtau.domains.domain import Suite
 from mmtau.domains.tasks import Task
 from mmtau.inputs.settings import Settings
 from mmtau.personas.persona import Persona
-from mmtau.records import Ending, Mode, Party, PersonaNote, Turn, Usage
+from mmtau.records import Delays, Ending, EventLog, Mode, Party, PersonaNote, ToolCall, Turn, Usage
 
 Transport = Callable[[Turn, int], Awaitable[Turn]]
 """Sends a turn through speech. Takes the turn and its index, and returns it with `heard` set."""
@@ -43,6 +43,19 @@ class Injector(Protocol):
         """Called once, when a tool first tells the agent who is calling."""
 
 
+class Recorder(Protocol):
+    """Keeps a conversation's record. Strict and duplex conversations each have their own kind."""
+
+    @property
+    def turn_index(self) -> int:
+        """The index of the turn that is being prepared."""
+
+    def new_call_id(self) -> str:
+        """An id for a tool call that came without one."""
+
+    def add_tool_call(self, speaker: Party, call: ToolCall) -> None: ...
+
+
 class Limits(Settings):
     """When a conversation is cut off: the `limits` section of a config."""
 
@@ -52,6 +65,8 @@ class Limits(Settings):
     """How many tool calls may fail."""
     timeout: PositiveFloat | None = None
     """The time limit for the whole conversation, in seconds."""
+    max_call_seconds: Annotated[float, Field(gt=0, le=7200)] = 1200
+    """How long a duplex call may last on its own clock. The default is τ-Voice's."""
     stop_at_once: bool = False
     """Whether the conversation ends as soon as the caller hangs up, as in τ²-bench.
 
@@ -91,3 +106,11 @@ class Transcript:
     usage: dict[str, Usage]
     """The requests, tokens and cost for each role, such as "agent"."""
     warnings: tuple[str, ...]
+    timed_events: EventLog | None = None
+    """A duplex call's events, from which its turns were derived."""
+    recording: str | None = None
+    delays: Delays | None = None
+
+    @property
+    def events(self) -> EventLog:
+        return self.timed_events or EventLog.from_turns(self.turns, self.ending.hung_up_by)

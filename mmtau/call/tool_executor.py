@@ -4,26 +4,26 @@ A *step* is one message or one batch of tool results. An *aside* is text that a 
 along with its tool calls.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from mmtau.call.context import ConversationOver, ParticipantError
-from mmtau.call.spec import Limits
-from mmtau.call.turn_recorder import TurnRecorder
+from mmtau.call.spec import Limits, Recorder
 from mmtau.domains.environment import Environment
-from mmtau.records import Ending, Party, ToolCall, ToolRequest
+from mmtau.records import TRANSFER_TOOL, Ending, Party, ToolCall, ToolRequest
 
 _STEPS_PER_BATCH = 2
 """As in τ²-bench, the message with the tool calls is one step and their results are another."""
 
 
 class ToolExecutor:
-    """Runs tool calls in the environment, and adds them to the current turn."""
+    """Runs tool calls in the environment, and records them."""
 
     def __init__(
         self,
         environment: Environment,
-        recorder: TurnRecorder,
+        recorder: Recorder,
         limits: Limits,
         on_identified: Callable[[], None],
     ) -> None:
@@ -35,21 +35,25 @@ class ToolExecutor:
         self._identified = False
         self._steps = 0
         self._errors = 0
-        self._enabled = False
+        self._enabled: set[Party] = set()
         self._fatal_error: BaseException | None = None
+        self.batches = Counter[Party]()
+        """How many times each party has asked for tools."""
+        self.has_transferred = False
+        """Whether the agent has handed the call to a person."""
 
     @contextmanager
-    def enabled(self) -> Iterator[None]:
-        """Lets the current speaker use tools inside the block.
+    def enabled(self, speaker: Party) -> Iterator[None]:
+        """Lets a party use tools inside the block.
 
         If a tool call ended the conversation, the block raises that error even where the
         participant caught it.
         """
-        self._enabled = True
+        self._enabled.add(speaker)
         try:
             yield
         finally:
-            self._enabled = False
+            self._enabled.discard(speaker)
             if self._fatal_error:
                 raise self._fatal_error
 
@@ -57,12 +61,14 @@ class ToolExecutor:
         self, speaker: Party, requests: Sequence[ToolRequest], aside: str
     ) -> list[ToolCall]:
         """Runs a participant's requests, and counts them toward the limits."""
-        if not self._enabled or speaker != self._recorder.speaker:
+        if speaker not in self._enabled:
             raise ParticipantError(f"the {speaker} used a tool out of turn")
         if self._fatal_error:
             raise self._fatal_error
         try:
-            calls = self.execute(requests, aside)
+            calls = self.execute(speaker, requests, aside)
+            self.batches[speaker] += 1
+            self.has_transferred |= speaker == "agent" and any(map(_is_transfer, calls))
             self._errors += sum(call.error for call in calls)
             self.count_steps(_STEPS_PER_BATCH)
         except BaseException as error:
@@ -70,18 +76,19 @@ class ToolExecutor:
             raise
         return calls
 
-    def execute(self, requests: Sequence[ToolRequest], aside: str) -> list[ToolCall]:
+    def execute(
+        self, speaker: Party, requests: Sequence[ToolRequest], aside: str
+    ) -> list[ToolCall]:
         """Runs and records requests without checking the limits. The first call stores `aside`."""
-        recorder = self._recorder
         calls = []
         for request in requests:
-            call = self._environment.call(recorder.speaker, request)
-            call_id = request.id or f"call_{len(recorder.turns)}_{len(recorder.tool_calls)}"
+            call = self._environment.call(speaker, request)
+            call_id = request.id or self._recorder.new_call_id()
             call = call.model_copy(update={"id": call_id, "aside": aside})
             aside = ""
             calls.append(call)
-            recorder.tool_calls.append(call)
-            if call.identifies and recorder.speaker == "agent" and not self._identified:
+            self._recorder.add_tool_call(speaker, call)
+            if call.identifies and speaker == "agent" and not self._identified:
                 self._identified = True
                 self._on_identified()
         return calls
@@ -93,3 +100,7 @@ class ToolExecutor:
             raise ConversationOver(Ending.TOO_MANY_ERRORS, f"{self._errors} tool calls failed")
         if self._steps >= self._limits.max_steps:
             raise ConversationOver(Ending.MAX_STEPS, f"the limit is {self._limits.max_steps} steps")
+
+
+def _is_transfer(call: ToolCall) -> bool:
+    return call.name == TRANSFER_TOOL and not call.error

@@ -12,6 +12,17 @@ class TurnRecorder:
         self.speaker: Party = "agent"
         self.tool_calls: list[ToolCall] = []
 
+    @property
+    def turn_index(self) -> int:
+        return len(self.turns)
+
+    def new_call_id(self) -> str:
+        return f"call_{len(self.turns)}_{len(self.tool_calls)}"
+
+    def add_tool_call(self, speaker: Party, call: ToolCall) -> None:
+        assert speaker == self.speaker
+        self.tool_calls.append(call)
+
     def switch_to(self, speaker: Party) -> None:
         """Makes it this party's turn."""
         if speaker != self.speaker:

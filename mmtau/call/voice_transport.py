@@ -1,4 +1,7 @@
-"""Delivers a voice call's turns: synthesis, the channel's effects, and recognition."""
+"""A voice call's speech: synthesis, the channel's effects, and recognition.
+
+A strict call sends a whole turn through all three at once. A duplex call uses them one by one.
+"""
 
 import asyncio
 import hashlib
@@ -7,15 +10,17 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from mmtau.audio.effects.channel import Channel
-from mmtau.audio.sound import RATE, decode, encode
+from mmtau.audio.sound import RATE, Samples, decode, encode
 from mmtau.audio.speakers.habits import with_habits
 from mmtau.audio.speakers.speaker import Speaker
 from mmtau.audio.speech import Speech, Transmission
+from mmtau.audio.streaming.channel import ChannelStream
+from mmtau.audio.streaming.frames import trimmed
 from mmtau.audio.workers.hosted import UsageMeter
 from mmtau.audio.workers.jobs import encode_at_speech_level
 from mmtau.call.context import ParticipantError
 from mmtau.personas.persona import Persona
-from mmtau.records import TextSource, Turn, Usage
+from mmtau.records import Party, TextSource, Turn, Usage
 from mmtau.seeds import derive_seed
 
 _MAX_AUDIO_SECONDS = 300
@@ -80,17 +85,59 @@ class VoiceTransport:
             update |= {"said_source": "recognizer", "heard_source": "recognizer"}
         return self._with_transmission(turn.model_copy(update=update), sent)
 
+    async def synthesize(self, speaker: Party, text: str) -> Samples:
+        """Speaks a text in a party's voice, with no channel and no silence at either end."""
+        sent = await self._speak(self.speech.speak, speaker, text, None, self.seed)
+        return await asyncio.to_thread(_as_clip, sent.audio or b"")
+
+    async def decode_agents_audio(self, audio: bytes) -> Samples:
+        """Returns an agent's own audio as a clip like those of `synthesize`."""
+        flac, _ = await asyncio.to_thread(_decode_agent_audio, audio)
+        return await asyncio.to_thread(_as_clip, flac)
+
+    async def open_channel(self, speaker: Party) -> ChannelStream | None:
+        """The channel's effects on this party's frames, or None if there are none."""
+        if not self.is_recognized(speaker):
+            return None
+        level = self.speaker.level if self.speaker and speaker == "caller" else 0.0
+        noises = await self.speech.noise_recordings(self.channel)
+        seed = derive_seed(self.seed, speaker)
+        return await asyncio.to_thread(ChannelStream, self.channel, seed, noises, level)
+
+    async def transcribe(self, speaker: Party, samples: Samples, said: str = "") -> str:
+        """Returns the words in a party's audio. `said` only speeds this up."""
+        audio = await asyncio.to_thread(encode, samples)
+        with self._meter.counting():
+            heard, _ = await self.speech.recognize(
+                audio, self.recognizer, speaker=speaker, said=said
+            )
+        return heard
+
+    def is_recognized(self, speaker: Party) -> bool:
+        """Whether the other party gets this party's words from the recogniser, or exactly."""
+        return (speaker == "caller" or self.two_way) and not self.channel.perfect
+
+    def with_habits(self, text: str, index: int) -> str:
+        """The words that the caller says aloud for the text of the turn with this index."""
+        if not self.speaker:
+            return text
+        return with_habits(text, self.speaker.habits, derive_seed(self.seed, index))
+
+    def add_recording(self, audio: bytes) -> str:
+        """Keeps FLAC audio for storing, and returns its path."""
+        digest = hashlib.sha256(audio).hexdigest()
+        path = f"audio/{digest[:2]}/{digest[2:24]}.flac"
+        self.recordings[path] = audio
+        return path
+
     def _with_habits(self, turn: Turn, index: int) -> Turn:
-        """Returns a caller's turn with the words that its speaker says aloud."""
-        if turn.speaker != "caller" or not self.speaker:
+        if turn.speaker != "caller":
             return turn
-        seed = derive_seed(self.seed, index)
-        return turn.spoken_as(with_habits(turn.said, self.speaker.habits, seed))
+        return turn.spoken_as(self.with_habits(turn.said, index))
 
     def _heard_source(self, turn: Turn) -> TextSource:
         """Where the turn's `heard` text comes from: the recogniser, or the speaker's own words."""
-        goes_through_channel = turn.speaker == "caller" or self.two_way
-        return "recognizer" if goes_through_channel and not self.channel.perfect else "speaker"
+        return "recognizer" if self.is_recognized(turn.speaker) else "speaker"
 
     async def _recognize(self, audio: bytes) -> tuple[str, float | None]:
         """Transcribes the agent's audio. Also returns the seconds that it took, if known."""
@@ -100,13 +147,25 @@ class VoiceTransport:
     async def _send(
         self, send: Callable[..., Awaitable[Transmission]], turn: Turn, index: int
     ) -> Transmission:
-        from_caller = turn.speaker == "caller"
+        channel = self.channel if turn.speaker == "caller" or self.two_way else None
+        seed = derive_seed(self.seed, index)
+        return await self._speak(send, turn.speaker, turn.voiced, channel, seed)
+
+    async def _speak(
+        self,
+        send: Callable[..., Awaitable[Transmission]],
+        speaker: Party,
+        text: str,
+        channel: Channel | None,
+        seed: int,
+    ) -> Transmission:
+        from_caller = speaker == "caller"
         with self._meter.counting():
             return await send(
-                turn.voiced,
-                self.channel if from_caller or self.two_way else None,
-                seed=derive_seed(self.seed, index),
-                speaker=turn.speaker,
+                text,
+                channel,
+                seed=seed,
+                speaker=speaker,
                 voice=self.persona.voice if from_caller else None,
                 rate=self.persona.rate if from_caller else 1.0,
                 as_speaker=self.speaker if from_caller else None,
@@ -118,17 +177,15 @@ class VoiceTransport:
         return turn.model_copy(
             update={
                 "heard": sent.heard,
-                "audio": self._add_recording(sent.audio) if sent.audio else None,
+                "audio": self.add_recording(sent.audio) if sent.audio else None,
                 "audio_seconds": sent.seconds,
                 "latency": turn.latency.model_copy(update=timings),
             }
         )
 
-    def _add_recording(self, audio: bytes) -> str:
-        digest = hashlib.sha256(audio).hexdigest()
-        path = f"audio/{digest[:2]}/{digest[2:24]}.flac"
-        self.recordings[path] = audio
-        return path
+
+def _as_clip(flac: bytes) -> Samples:
+    return trimmed(decode(flac))
 
 
 def _as_wav(flac: bytes) -> bytes:

@@ -58,7 +58,7 @@ def _setting_keys(plan: Plan) -> Iterator[_Key]:
     config, grader = plan.config, plan.participants.grader
     yield "seed", config.seed
     yield "tasks", "a file" if has_task_file(config) else config.tasks
-    yield "limits", config.limits.model_dump()
+    yield "limits", config.limits.model_dump(exclude={"max_call_seconds"})
     yield "grader", identity(grader.settings) if grader else None
 
 
@@ -81,6 +81,7 @@ def _speech_keys(plan: Plan) -> Iterator[_Key]:
     yield "two_way", plan.config.two_way
     if any(setup.cascade for setup in plan.setups.values()):
         yield "cascade", dict(plan.config.cascade.fixed)
+        yield "limits: max_call_seconds", plan.config.limits.max_call_seconds
     speech = speech_with_api_base(plan.config)
     voices = speech.model_dump(include={"agent_voice", "caller_voice"})
     only_recognizer = _engine_key(speech.asr) if None in plan.recognizers else None

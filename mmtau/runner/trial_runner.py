@@ -8,9 +8,13 @@ an irreversible tool call that was wrong, or that the caller may not have agreed
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 
 from mmtau.audio.speakers.speaker import STUDIO
 from mmtau.audio.speech import Speech
+from mmtau.call.duplex.loop import DuplexLoop
+from mmtau.call.endpoints.cascade.endpoint import Cascade
+from mmtau.call.endpoints.cascade.settings import CascadeSettings
 from mmtau.call.replay import Replay
 from mmtau.call.spec import ConversationSpec, Transcript
 from mmtau.call.strict_loop import StrictLoop
@@ -24,7 +28,7 @@ from mmtau.judges.case import Case
 from mmtau.judges.checks import check
 from mmtau.judges.rules import RulesJudge
 from mmtau.personas.injection import make_injector
-from mmtau.records import Checks, Conversation, DealtSpeaker, Ending, EventLog, Grade
+from mmtau.records import Checks, Conversation, DealtSpeaker, Ending, Grade
 from mmtau.runner.planning.participants import speech_with_api_base
 from mmtau.runner.planning.plan import Plan
 from mmtau.runner.planning.speaker_sets import all_speakers
@@ -99,8 +103,14 @@ class _Attempt:
                 recognizer=condition.asr,
                 speaker=self._speaker,
             )
+        self._loop = self._make_loop(replay)
+
+    def _make_loop(self, replay: Replay | None) -> StrictLoop | DuplexLoop:
         spec = self._spec()
-        self._loop = StrictLoop(replay.applied_to(spec) if replay else spec)
+        if self._condition.turn_taking == "strict":
+            return StrictLoop(replay.applied_to(spec) if replay else spec)
+        settings = CascadeSettings.model_validate(self._plan.setups[self._condition].cascade)
+        return DuplexLoop(spec, partial(Cascade, settings))
 
     async def run(self) -> TrialResult:
         transcript = await self._loop.run()
@@ -130,9 +140,9 @@ class _Attempt:
 
     def _failure_before_stop(self) -> TrialResult | None:
         """The attempt, if it had already ended in failure when the run was stopped."""
-        if self._loop.outcome is None:
+        if self._loop.session.outcome is None:
             return None
-        transcript = self._loop.transcript(*self._loop.outcome)
+        transcript = self._loop.transcript(*self._loop.session.outcome)
         if transcript.ending.is_outage:
             return None
         result = self._grade_record(transcript)
@@ -218,12 +228,14 @@ class _Attempt:
             task_id=self._task.id,
             trial=self._trial.number,
             condition=self._condition,
-            events=EventLog.from_turns(transcript.turns, transcript.ending.hung_up_by),
+            events=transcript.events,
             ending=transcript.ending,
             ending_detail=transcript.detail,
             grade=result,
             needed_fields=needed_fields(self._suite.domain, self._task),
             dealt_speaker=dealt,
+            recording=transcript.recording,
+            delays=transcript.delays,
             notes=transcript.notes,
             usage=usage,
             warnings=tuple(warnings),

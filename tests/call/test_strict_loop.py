@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mmtau.call.context import STOP, STOP_MARKS, Answer, ParticipantError, Remembered
+from mmtau.call.session import GREETING
 from mmtau.call.spec import Limits
-from mmtau.call.strict_loop import GREETING
 from mmtau.errors import InputError, OutageError
 from mmtau.records import HEARING_UNKNOWN, WORDS_TRANSCRIBED, Ending, ToolRequest, Usage
 from tests.support.lamp import (

@@ -5,7 +5,7 @@ import pytest
 
 from mmtau.call.context import STOP
 from mmtau.call.participants.model import model_agent, model_caller
-from mmtau.call.strict_loop import GREETING
+from mmtau.call.session import GREETING
 from mmtau.errors import InputError
 from mmtau.llm import Model
 from mmtau.personas.persona import Persona
