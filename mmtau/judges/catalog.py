@@ -21,6 +21,8 @@ def make_judge(spec: str | JudgeSettings, memo: Memo | None = None) -> Judge:
         return LlmJudge(settings, memo)
     if settings.per_turn or settings.rubric != DEFAULT_RUBRIC:
         raise InputError(f"judge {settings.model}: 'rubric' and 'per_turn' are only for a model")
+    if settings.outcome_apart:
+        raise InputError(f"judge {settings.model}: 'outcome_apart' is only for a model")
     if is_rules:
         return RulesJudge(settings.name or RULES)
     return UserJudge(settings)

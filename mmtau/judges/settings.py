@@ -3,13 +3,14 @@
 from pathlib import PurePath
 from typing import Any
 
-from pydantic import PositiveInt, model_validator
+from pydantic import Field, PositiveInt, model_validator
 
 from mmtau.inputs.settings import Words
 from mmtau.llm import ModelSettings
 
 RULES = "rules"
 DEFAULT_RUBRIC = "default"
+FIRST_RUBRIC_NAME = "v1"
 
 
 class JudgeSettings(ModelSettings):
@@ -23,6 +24,8 @@ class JudgeSettings(ModelSettings):
     """A shipped rubric's name, or a path."""
     per_turn: bool = False
     """Whether to make one request for each turn and action, showing nothing that came after it."""
+    outcome_apart: bool = Field(default=False, exclude_if=lambda apart: not apart)
+    """Whether the outcome gets its own request, the only one with the caller's instructions."""
     repeats: PositiveInt = 1
     context_size: PositiveInt | None = None
     """The size of the model's context in tokens, for when litellm doesn't know it."""
@@ -42,4 +45,6 @@ class JudgeSettings(ModelSettings):
             options.append(PurePath(self.rubric).stem)
         if self.per_turn:
             options.append("per turn")
+        if self.outcome_apart:
+            options.append("outcome apart")
         return f"{self.model} ({', '.join(options)})" if options else self.model

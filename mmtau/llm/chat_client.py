@@ -17,6 +17,7 @@ from mmtau.llm.errors import TokenLimitError
 from mmtau.llm.failures.explanations import error_for, model_message
 from mmtau.llm.failures.failure import Failure, FailureKind
 from mmtau.llm.failures.finish_reasons import provider_fault
+from mmtau.llm.providers import TOKEN_LIMITS
 from mmtau.llm.replies import Message
 from mmtau.llm.request_log import RequestLog, ends_with_wav
 from mmtau.llm.retries import NO_REPLY, Success, send_with_retries
@@ -32,7 +33,6 @@ _REFUSALS_TO_DROP_A_SCHEMA = 3
 
 One refusal isn't enough, because servers often don't say that the schema was the cause.
 """
-_TOKEN_LIMITS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "num_predict")
 _REPLIES_REPORTED_AS_ERRORS = (FailureKind.UNREADABLE_TOOL_CALL, FailureKind.EMPTY_REPLY)
 
 
@@ -72,7 +72,7 @@ class ChatClient:
             if isinstance(outcome, Success) or outcome.kind in _REPLIES_REPORTED_AS_ERRORS:
                 break
             suspect = _suspected_parameter(outcome, optional)
-            if suspect is None or suspect in _TOKEN_LIMITS:
+            if suspect is None or suspect in TOKEN_LIMITS:
                 await self._raise_if_token_limit_is_the_cause(outcome, request, checking)
                 raise error_for(outcome, self._settings, self._role, checking=checking)
             del optional[suspect]
@@ -121,7 +121,7 @@ class ChatClient:
 
         Going on without the limit would change what is measured and what it costs.
         """
-        limit_names = [name for name in _TOKEN_LIMITS if name in request]
+        limit_names = [name for name in TOKEN_LIMITS if name in request]
         could_be_cause = failure.kind is FailureKind.CONTEXT_TOO_LONG or failure.rejects_token_limit
         if not limit_names or not could_be_cause:
             return
@@ -133,7 +133,7 @@ class ChatClient:
         if at_most_half_of_context and self._role == "judge":
             return  # A judge handles a full context by reading the conversation in parts.
         if not failure.says_token_limit_is_too_large:
-            unlimited = {key: value for key, value in request.items() if key not in _TOKEN_LIMITS}
+            unlimited = {key: value for key, value in request.items() if key not in TOKEN_LIMITS}
             if isinstance(await self._send(unlimited, RequestLog(), checking), Failure):
                 return  # It fails without the limit too.
         problem = f"refused {name} of {limit} ({failure.cause})"
@@ -183,6 +183,8 @@ async def _send_once(request: Arguments, log: RequestLog) -> Any:
     """Returns litellm's response, or a `Failure` if the reply is missing or incomplete."""
     # Copy the messages, because litellm edits them in place for some providers.
     messages = [dict(message) for message in request["messages"]]
+    if providers.CACHE_POINTS not in request:
+        messages = [providers.without_cache_marks(message) for message in messages]
     response = await litellm_adapter.load_litellm().acompletion(
         **(request | {"messages": messages, "logger_fn": log.record}),
         shared_session=await litellm_adapter.shared_session(),

@@ -29,3 +29,7 @@ class TokenLimitError(RefusedError):
 
 class UnusableReplyError(ModelError):
     """The model answered each time it was asked, but never in the form that was wanted."""
+
+
+class CutOffError(UnusableReplyError):
+    """The last of those answers was cut off at the limit on a reply's tokens."""

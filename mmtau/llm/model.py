@@ -11,7 +11,7 @@ from pydantic_core import from_json, to_json
 from mmtau.errors import InputError
 from mmtau.llm import pricing, providers
 from mmtau.llm.chat_client import ChatClient
-from mmtau.llm.errors import ModelError, TokenLimitError, UnusableReplyError
+from mmtau.llm.errors import CutOffError, ModelError, TokenLimitError, UnusableReplyError
 from mmtau.llm.failures.explanations import model_message
 from mmtau.llm.failures.failure import Failure, FailureKind
 from mmtau.llm.preflight import CheckRequest
@@ -128,7 +128,8 @@ class Model:
                 except ValueError as error:
                     reason = str(error)
                 corrections += correction(reply, reason)
-            raise UnusableReplyError(self._message(f"gave no usable answer: {reason}"))
+            error_type = CutOffError if reply.cut_off else UnusableReplyError
+            raise error_type(self._message(f"gave no usable answer: {reason}"))
         except TokenLimitError as error:
             raise InputError(str(error)) from error
         except ModelError as error:

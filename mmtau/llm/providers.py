@@ -1,14 +1,19 @@
 """The default parameters that each provider needs, and warnings about a choice of model."""
 
 import re
+from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import Any
 
 from mmtau.llm import litellm_adapter
+from mmtau.llm.replies import Message
 from mmtau.llm.settings import ModelSettings
 
 CACHE_POINTS = "cache_control_injection_points"
 """The litellm parameter that says where Anthropic's `cache_control` marks go."""
+
+TOKEN_LIMITS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "num_predict")
+"""The parameters that limit the length of a reply."""
 
 OLLAMA_CONTEXT = 32_768
 """The context size to ask Ollama for, in tokens.
@@ -42,6 +47,34 @@ def default_params(settings: ModelSettings, *, in_conversation: bool) -> dict[st
         if in_conversation:
             params[CACHE_POINTS].append({"location": "message", "index": -1})
     return params
+
+
+def with_cached_prefix(prefix: Sequence[str], rest: str) -> Message:
+    """A user's message, marked for caching up to `rest`.
+
+    Each text in `prefix` is a block of its own, because Claude finds an earlier request's shorter
+    prefix only if that ends where a block does.
+    """
+    blocks: list[dict[str, Any]] = [{"type": "text", "text": text} for text in (*prefix, rest)]
+    blocks[-2]["cache_control"] = {"type": "ephemeral"}
+    return {"role": "user", "content": blocks}
+
+
+def without_cache_marks(message: Message) -> Message:
+    """Turns a message from `with_cached_prefix` into plain text, which every server accepts."""
+    content = message.get("content")
+    if isinstance(content, list) and any("cache_control" in block for block in content):
+        return message | {"content": "".join(block["text"] for block in content)}
+    return message
+
+
+def output_limit(settings: ModelSettings) -> int | None:
+    """The most tokens that a reply can have, or None if it isn't known."""
+    for name in TOKEN_LIMITS:
+        limit = settings.params.get(name)
+        if isinstance(limit, int) and limit > 0:
+            return limit
+    return litellm_adapter.model_info(settings).get("max_output_tokens")
 
 
 def context_size(settings: ModelSettings) -> int | None:

@@ -142,8 +142,11 @@ def fewest_tokens(messages: Sequence[Message], tools: Sequence[Message]) -> int:
     """A lower bound on the tokens in a prompt, at 6 characters a token. English has about 4.5."""
     characters = sum(len(tool["function"]["description"]) for tool in tools)
     for message in messages:
-        if isinstance(message.get("content"), str):
-            characters += len(message["content"])
+        content = message.get("content") or ""
+        if isinstance(content, str):
+            characters += len(content)
+        else:
+            characters += sum(len(part.get("text", "")) for part in content)
     return characters // 6
 
 

@@ -38,7 +38,7 @@ def with_schema(messages: Sequence[Message], form: type[BaseModel]) -> list[Mess
 
     It is needed there because many servers ignore or refuse `response_format`.
     """
-    schema = json.dumps(form.model_json_schema())
+    schema = json.dumps(form.model_json_schema(), separators=(",", ":"))
     instruction = prompt_from(_PROMPTS / "answer_in_json.txt", schema=schema)
     first, *others = messages
     if first["role"] == "system":

@@ -21,8 +21,8 @@ Cause = Literal[
     "caller_fault",
 ]
 
-OwnEvidence = Annotated[str | None, Field(exclude_if=lambda text: not text)]
-"""The evidence for one label alone. It is stored only if there is any."""
+OwnEvidence = Annotated[str | None, Field(exclude_if=lambda text: text is None)]
+"""The evidence for one label alone, or None if it shares its evidence with other labels."""
 
 
 class _WithEvidence(BaseModel, frozen=True, extra="forbid"):
@@ -30,7 +30,9 @@ class _WithEvidence(BaseModel, frozen=True, extra="forbid"):
 
     def evidence_for(self, label: str) -> str:
         """The evidence for one label, such as "effort": its own, or else the shared evidence."""
-        return str(getattr(self, f"{label}_evidence", "") or getattr(self, "evidence", ""))
+        fields = vars(self)
+        own = fields.get(f"{label}_evidence")
+        return str(fields["evidence"] if own is None else own)
 
 
 class Label(_WithEvidence, frozen=True):

@@ -3,17 +3,7 @@
 import json
 import re
 
-OUTCOME = {
-    "errors": [],
-    "goal_evidence": "it was cancelled",
-    "goal_achieved": "yes",
-    "escalation_evidence": "",
-    "escalation": "none",
-    "caller_evidence": "",
-    "caller_fault": "none",
-    "cause_evidence": "",
-    "cause": "none",
-}
+OUTCOME = {"goal_achieved": "yes", "escalation": "none", "caller_fault": "none", "cause": "none"}
 _VERDICTS = {
     "agent": [
         "necessary",
@@ -34,24 +24,37 @@ def transcript_in(question):
     return [json.loads(line) for line in quoted.splitlines()]
 
 
-def judge_answer(question, verdict="yes", **outcome):
+def finding(label, verdict):
+    return {"evidence": f"seen for {label}", "verdict": verdict}
+
+
+def judge_answer(question, verdict="yes", errors=(), **outcome):
     """A whole answer to the judge's question, which is the text of its first user message."""
 
     def entry(kind, **name):
-        return name | {"evidence": "seen"} | dict.fromkeys(_VERDICTS[kind], verdict)
+        return name | {label: finding(label, verdict) for label in _VERDICTS[kind]}
 
     remarks = question.rpartition("</transcript>")[2]
+    answer = {"agent_turns": [], "caller_turns": []}
     if asked := re.search(r"Label each of these turns: ([\d, ]+)", remarks):
         speakers = {line["turn"]: line["by"] for line in transcript_in(question) if "by" in line}
-        answer = {"agent_turns": [], "caller_turns": []}
         for turn in map(int, asked[1].split(",")):
             answer[f"{speakers[turn]}_turns"].append(entry(speakers[turn], turn=turn))
-        return answer
-    if "Label each of these:" in remarks:
-        calls = re.findall(r"^call_\d+", remarks, re.MULTILINE)
-        values = re.findall(r"^value_\d+", remarks, re.MULTILINE)
-        return {
-            "irreversible_calls": [entry("call", id=name) for name in calls],
-            "field_uses": [entry("value", id=name) for name in values],
-        }
-    return OUTCOME | outcome
+    for list_name, kind in (("irreversible_calls", "call"), ("field_uses", "value")):
+        names = re.findall(rf"^{kind}_\d+", remarks, re.MULTILINE)
+        answer[list_name] = [entry(kind, id=name) for name in names]
+    answer["outcome"] = None
+    if "List the errors" in remarks:
+        findings = {label: finding(label, value) for label, value in (OUTCOME | outcome).items()}
+        answer["outcome"] = {"errors": list(errors), **findings}
+    return answer
+
+
+def answer_to(request, verdict="yes", **outcome):
+    """The answer to an OpenAI-style request, with only the parts that its schema has."""
+    whole = judge_answer(request["messages"][1]["content"], verdict, **outcome)
+    return {name: whole[name] for name in schema_in(request)["properties"]}
+
+
+def schema_in(request):
+    return request["response_format"]["json_schema"]["schema"]

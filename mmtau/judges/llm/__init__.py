@@ -1,36 +1,32 @@
 """The LLM judge: a model labels the turns, the actions and the outcome, following a rubric.
 
-The rubric defines the labels. A unit is one thing to label, such as a turn. A form is the JSON
-structure that the model fills in. A window is a part of the transcript that fits in the model's
-context. Most conversations need only one window.
+The rubric defines the labels. A unit is one thing to label, such as a turn. A topic is the turns,
+the actions or the outcome. Most conversations take one request, which covers all three topics.
 """
 
-import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Sequence
-from functools import partial
-from itertools import chain
-from typing import Protocol, TypeVar
+from collections.abc import Sequence
+from typing import Protocol
 
 from mmtau.errors import OutageError
 from mmtau.judges.case import Case, Judgement, mask_unknown_hearing
-from mmtau.judges.llm.forms import Actions, Form, Outcome, Turns
-from mmtau.judges.llm.questions import PROMPTS, NoRoomError, Question, Topic
+from mmtau.judges.llm.forms import Answer, Outcome, Topic
+from mmtau.judges.llm.questions import Limits, NoRoomError, Question, Request
 from mmtau.judges.llm.rubric import load_rubric
-from mmtau.judges.llm.transcript import Window
 from mmtau.judges.llm.units import LABEL_TYPES, Unit, action_units, read_labels, turn_units
+from mmtau.judges.llm.version import version_of
 from mmtau.judges.settings import JudgeSettings
-from mmtau.llm import ContextTooLongError, Message, Model, ModelError
+from mmtau.llm import ContextTooLongError, Model, ModelError
+from mmtau.llm.errors import CutOffError
+from mmtau.llm.providers import output_limit
 from mmtau.llm.replies import fewest_tokens
 from mmtau.records import Label, Labels, Usage
-from mmtau.redaction import redact_settings
 from mmtau.seeds import fingerprint
-
-T = TypeVar("T")
-FormT = TypeVar("FormT", bound=Form)
 
 _PROMPT_WAS_CUT = (
     "read far fewer tokens than were sent; if its server cuts prompts, set context_size"
 )
+_LONGEST_ANSWER = 10_000
+"""In tokens. A longer answer could outlast a request's timeout."""
 
 
 class Memo(Protocol):
@@ -47,15 +43,15 @@ class LlmJudge:
         self.name, self.settings = settings.title, settings
         self.model = Model(settings, "judge")
         self.rubric = load_rubric(settings.rubric)
+        self.rubric_id = self.rubric.id
         self.memo = memo
-        self.version = fingerprint(
-            self.rubric.model_dump(),
-            [path.read_text(encoding="utf-8") for path in sorted(PROMPTS.iterdir())],
-            settings.model,
-            redact_settings(dict(settings.params)),
-            settings.per_turn,
-            settings.context_size,
-        )
+        self.version = version_of(settings, self.rubric)
+
+    @property
+    def limits(self) -> Limits:
+        """The sizes of request that the model is known to accept."""
+        answer = min(output_limit(self.settings) or _LONGEST_ANSWER, _LONGEST_ANSWER)
+        return Limits(self.settings.context_size or self.model.context_size, answer)
 
     async def judge(self, case: Case, seed: int = 0) -> Judgement:
         """Labels the case, or says why it couldn't.
@@ -76,103 +72,125 @@ class LlmJudge:
 
 
 class _CaseRequests:
-    """Makes the model requests for one case, and adds up their usage."""
+    """Makes the model requests for one case, and adds up their usage.
+
+    They are sent one after another, so that each can read the prefix that the last one cached.
+    """
 
     def __init__(self, judge: LlmJudge, case: Case, seed: int) -> None:
         self._judge, self._case, self._seed = judge, case, seed
+        self._limits = judge.limits
+        self._units: dict[Topic, list[Unit]] = {
+            "turns": turn_units(case),
+            "actions": action_units(case),
+            "outcome": [],
+        }
+        self._unit_labels: list[Label] = []
+        self._outcome: Outcome | None = None
         self.usage = Usage()
         self.warnings: tuple[str, ...] = ()
 
     async def labels(self) -> Labels:
-        """Asks about the outcome, the turns and the actions, all at the same time."""
-        case = self._case
-        if case.conversation.status == "outage":
-            return await self._labels_after_outage()
-        outcome = asyncio.ensure_future(
-            self._ask_within_context("outcome", (), self._ask_for_outcome)
-        )
-        turns = asyncio.ensure_future(self._label_units("turns", turn_units(case)))
-        actions = asyncio.ensure_future(self._label_units("actions", action_units(case)))
-        await _gather([outcome, turns, actions])
-        return _with_units(outcome.result().labels(case), turns.result() + actions.result())
+        """Asks about everything that the case is scored on."""
+        if self._case.conversation.status == "outage":
+            self._keep_only_irreversible_calls()
+            await self._ask_about("actions")
+        elif not self._case.has_caller:
+            await self._ask_about("outcome")
+        elif self._judge.settings.per_turn:
+            await self._ask_about("turns")
+            await self._ask_about("actions")
+            await self._ask_about("outcome")
+        else:
+            await self._ask_about("turns", "actions", "outcome")
+        labels = self._outcome.labels(self._case) if self._outcome else Labels()
+        lists = _by_list(self._unit_labels)
+        return labels.model_copy(update={"rubric": self._judge.rubric_id, **lists})
 
-    async def _labels_after_outage(self) -> Labels:
-        """Asks only about irreversible actions, because nothing else is scored after an outage."""
-        calls, unknown = [], []
-        for unit in turn_units(self._case) + action_units(self._case):
+    def _keep_only_irreversible_calls(self) -> None:
+        """Labels all other units as unknown, because nothing else is scored after an outage."""
+        calls = []
+        for unit in self._units["turns"] + self._units["actions"]:
             if unit.list_name == "irreversible_calls":
                 calls.append(unit)
             else:
-                unknown.append(unit.label())
-        return _with_units(Labels(), await self._label_units("actions", calls) + unknown)
+                self._unit_labels.append(unit.label())
+        self._units["actions"] = calls
 
-    async def _label_units(self, topic: Topic, units: Sequence[Unit]) -> list[Label]:
-        if not units:
-            return []
-        form = Turns if topic == "turns" else Actions
-        return await self._ask_within_context(topic, units, partial(self._ask_for_labels, form))
+    async def _ask_about(self, *topics: Topic) -> None:
+        """Asks about these topics together, or one by one if the context is too small for that."""
+        try:
+            await self._ask_within_limits(topics)
+        except NoRoomError:
+            if len(topics) == 1:
+                raise
+            for topic in topics:
+                await self._ask_within_limits((topic,))
 
-    async def _ask_within_context(
-        self, topic: Topic, units: Sequence[Unit], ask: Callable[[Question], Awaitable[T]]
-    ) -> T:
-        """Asks a question. If the model rejects it as too long, retries with smaller windows."""
-        context = self._judge.settings.context_size or self._judge.model.context_size
+    async def _ask_within_limits(self, topics: tuple[Topic, ...]) -> None:
+        """Asks a question. If a prompt or an answer is too long, asks again in smaller parts."""
+        units = [unit for topic in topics for unit in self._units[topic]]
+        limits = self._limits
         while True:
-            question = Question(self._case, self._judge.rubric, topic, units, context)
+            question = Question(self._case, self._judge.rubric, topics, units, limits)
             try:
-                return await ask(question)
+                return await self._ask(question, self._requests_of(question, topics))
             except ContextTooLongError:
-                context = question.smaller_context()
+                limits = question.with_smaller_context()
+            except CutOffError:
+                shorter = question.with_shorter_answers()
+                if shorter is None or self._judge.settings.per_turn:
+                    raise
+                limits = shorter
 
-    async def _ask_for_labels(self, form: type[Form], question: Question) -> list[Label]:
-        per_turn = self._judge.settings.per_turn
+    def _requests_of(self, question: Question, topics: Sequence[Topic]) -> list[Request]:
+        settings = self._judge.settings
+        if settings.per_turn and "outcome" not in topics:
+            return question.requests_without_hindsight()
+        return question.requests(outcome_apart=settings.outcome_apart)
 
-        async def label(window: Window) -> list[Label]:
-            units = question.units(window)
-            messages = question.messages(window, hindsight=not per_turn)
-            answer = await self._ask(messages, form, lambda given: read_labels(given, units))
-            return read_labels(answer, units)
+    async def _ask(self, question: Question, requests: Sequence[Request]) -> None:
+        """Sends the requests, and keeps their labels once all are answered.
 
-        windows = question.windows_without_hindsight() if per_turn else question.windows()
-        parts = await _gather(label(window) for window in windows if question.units(window))
-        return list(chain.from_iterable(parts))
-
-    async def _ask_for_outcome(self, question: Question) -> Outcome:
-        """Asks about the outcome one window at a time.
-
-        Each request includes the previous answer, because an error may be repaired in a later
-        window.
+        Each request about the outcome includes the previous answer, because an error may be
+        repaired in a later window.
         """
+        unit_labels: list[Label] = []
+        outcome: Outcome | None = None
+        for request in requests:
+            answer = await self._answer(question, request, outcome)
+            found, latest = self._read(answer, question, request)
+            unit_labels += found
+            if latest:
+                outcome = outcome.updated(latest) if outcome else latest
+        self._unit_labels += unit_labels
+        self._outcome = outcome or self._outcome
 
-        async def read(window: Window, earlier: Outcome | None) -> Outcome:
-            last_turn = question.last_turn(window)
-            return await self._ask(
-                question.messages(window, earlier=earlier),
-                Outcome,
-                lambda answer: answer.check_citations(self._case, last_turn),
-            )
+    def _read(
+        self, answer: Answer, question: Question, request: Request
+    ) -> tuple[list[Label], Outcome | None]:
+        """The answer's labels and outcome. Raises `ValueError` if it doesn't fit the request."""
+        labels = read_labels(answer, request.units)
+        if not request.asks_outcome:
+            return labels, None
+        return labels, answer.checked_outcome(self._case, question.last_turn(request.window))
 
-        first, *later = question.windows()
-        outcome = await read(first, None)
-        for window in later:
-            outcome = outcome.updated(await read(window, outcome))
-        return outcome
-
-    async def _ask(
-        self,
-        messages: list[Message],
-        form: type[FormT],
-        validate: Callable[[FormT], object],
-    ) -> FormT:
+    async def _answer(
+        self, question: Question, request: Request, earlier: Outcome | None
+    ) -> Answer:
         """One request to the model, unless its answer is already stored."""
-        judge = self._judge
+        judge, form = self._judge, question.form
+        messages = question.messages(request, earlier)
         # The schema is part of the key, since an answer for another schema couldn't be parsed.
         key = fingerprint(judge.name, judge.version, self._seed, messages, form.model_json_schema())
         if judge.memo is not None and (cached := judge.memo.get(key)):
             return form.model_validate_json(cached)
         try:
             answer, usage = await judge.model.structured(
-                messages, form, validate=validate, seed=self._seed
+                messages,
+                form,
+                validate=lambda given: self._read(given, question, request),
+                seed=self._seed,
             )
         except ModelError as error:
             self.usage += error.usage
@@ -186,21 +204,10 @@ class _CaseRequests:
         return answer
 
 
-def _with_units(labels: Labels, found: Sequence[Label]) -> Labels:
-    """Adds the labels of turns, calls and values, each to its list and in the order of turns."""
+def _by_list(found: Sequence[Label]) -> dict[str, tuple[Label, ...]]:
+    """The labels of turns, calls and values, each in its list of `Labels` and in order of turns."""
     in_order = sorted(found, key=lambda label: label.turn)
     lists = {}
     for list_name, label_type in LABEL_TYPES.items():
         lists[list_name] = tuple(label for label in in_order if isinstance(label, label_type))
-    return labels.model_copy(update=lists)
-
-
-async def _gather(requests: Iterable[Awaitable[T]]) -> list[T]:
-    """Awaits all the requests before it raises any failure, so that no paid answer is lost."""
-    outcomes = await asyncio.gather(*requests, return_exceptions=True)
-    failures = [outcome for outcome in outcomes if isinstance(outcome, BaseException)]
-    if failures:
-        # Prefer an error that stops the run to an error that only leaves this case unjudged.
-        fatal = [error for error in failures if not isinstance(error, ModelError | OutageError)]
-        raise (fatal or failures)[0]
-    return [outcome for outcome in outcomes if not isinstance(outcome, BaseException)]
+    return lists

@@ -10,7 +10,7 @@ from typing import Any
 
 from mmtau.judges import checks
 from mmtau.judges.case import Case
-from mmtau.judges.llm.forms import Entry, Form
+from mmtau.judges.llm.forms import Answer, Entry
 from mmtau.judges.llm.transcript import quote
 from mmtau.records import (
     AgentTurnLabel,
@@ -28,6 +28,13 @@ LABEL_TYPES: dict[str, type[Label]] = {
 }
 """The type of label in each list. A list has the same name in a form and in `Labels`."""
 
+_ANSWER_TOKENS = {
+    "agent_turns": 180,
+    "caller_turns": 80,
+    "irreversible_calls": 60,
+    "field_uses": 60,
+}
+
 
 @dataclass(frozen=True)
 class Unit:
@@ -44,6 +51,15 @@ class Unit:
     """The position of its tool call in that turn, or None if it is the turn's message."""
     given: dict[str, Any] = field(default_factory=dict)
     """The label's fields that come from the record, not from the model."""
+
+    @property
+    def is_turn(self) -> bool:
+        return self.call is None
+
+    @property
+    def answer_tokens(self) -> int:
+        """A high estimate of the tokens in the model's entry for this unit."""
+        return _ANSWER_TOKENS[self.list_name]
 
     def label(self, entry: Entry | None = None) -> Label:
         """The label that the entry gives. Without an entry, every verdict is unknown."""
@@ -67,7 +83,7 @@ def action_units(case: Case) -> list[Unit]:
     units = []
     for number, (turn, position, call) in enumerate(case.irreversible_calls, 1):
         name = f"call_{number}"
-        description = f"{name}: the call {quote([call.name, call.arguments])} in turn {turn}"
+        description = f"{name}: {quote(call.name)}, tool call {position + 1} of turn {turn}"
         units.append(
             Unit("irreversible_calls", name, description, turn, position, {"call": position})
         )
@@ -84,7 +100,7 @@ def action_units(case: Case) -> list[Unit]:
     return units
 
 
-def read_labels(answer: Form, units: Sequence[Unit]) -> list[Label]:
+def read_labels(answer: Answer, units: Sequence[Unit]) -> list[Label]:
     """Converts the model's answer to one label for each unit.
 
     Raises `ValueError` unless the answer has exactly one entry for each unit. The message lists
@@ -93,8 +109,8 @@ def read_labels(answer: Form, units: Sequence[Unit]) -> list[Label]:
     asked = [(unit.list_name, unit.subject) for unit in units]
     entries: dict[tuple[str, str], Entry] = {}
     problems = []
-    for list_name, listed in answer:
-        for entry in listed:
+    for list_name in LABEL_TYPES:
+        for entry in getattr(answer, list_name, ()):
             key = (list_name, entry.subject)
             if key not in asked:
                 problems.append(f"{entry.subject} doesn't belong in {list_name}")

@@ -2,12 +2,15 @@
 turns: "Label each of these turns: $units."
 actions: "Label each of these:\n$units"
 outcome: List the errors, and label the conversation as a whole.
-request: <request> holds what the caller was told to want and do. The agent never saw it.
+no_outcome: Leave outcome null.
+request: >-
+  <request> holds the caller's instructions. The agent never saw them, so use them only for
+  goal_achieved, caller_fault and cause.
 ticket: There was no caller. <request> holds the ticket that the agent worked from.
 starts_late: The conversation is long, and its beginning is not shown here.
 goes_on: The conversation goes on after this part, so judge it as it stands so far.
 earlier: >-
-  <earlier> holds your own answer for the part before this one. Bring it up to date, so that it
+  <earlier> holds your own outcome for the part before this one. Bring it up to date, so that it
   covers the conversation from its start.
 no_hindsight: >-
   You are not shown what came next. A confirmation is needed if an irreversible action, or acting
