@@ -4,8 +4,8 @@
 
 Both versions judge the same calls through litellm, against a server on loopback that answers by the
 schema it is sent. Tokens are counted with cl100k_base, and include that schema. "No cache" is all
-that was sent. "Prefix cache" is what is left after OpenAI's rule: the longest prefix that an earlier
-request also had is cached, in steps of 128 tokens, if it has at least 1,024.
+that was sent. "Prefix cache" is what is left after OpenAI's rule: the longest prefix that an
+earlier request also had is cached, in steps of 128 tokens, if it has at least 1,024.
 """
 
 import argparse
@@ -51,7 +51,7 @@ def recorded_cases(data, calls_per_file):
 
 
 def send_requests(arguments):
-    """Judges each set of calls with the mmtau that is on the path. The model's name is the set's."""
+    """Judges each set of calls with the mmtau that is on the path. The set names the model."""
     sets = {
         "strong-model": strong_model_cases(arguments.data),
         "recorded": recorded_cases(arguments.data, arguments.calls),

@@ -9,6 +9,8 @@ from mmtau.inputs.settings import Words
 from mmtau.llm import ModelSettings
 
 RULES = "rules"
+AUTO = "auto"
+"""Stands for the rules, and also for a model if the run has one."""
 DEFAULT_RUBRIC = "default"
 FIRST_RUBRIC_NAME = "v1"
 
@@ -16,7 +18,7 @@ FIRST_RUBRIC_NAME = "v1"
 class JudgeSettings(ModelSettings):
     """Which judge to use, and how.
 
-    `model` is `rules`, a litellm name or `file.py:name`. A plain string is taken as the model.
+    `model` is `rules`, `auto`, a litellm name or `file.py:name`. A plain string is the model.
     """
 
     name: Words | None = None
@@ -34,6 +36,10 @@ class JudgeSettings(ModelSettings):
     @classmethod
     def _from_spec(cls, given: Any, handler: Any) -> Any:
         return handler({"model": given} if isinstance(given, str) else given)
+
+    @property
+    def is_auto(self) -> bool:
+        return self.model.lower() == AUTO
 
     @property
     def title(self) -> str:

@@ -110,13 +110,15 @@ class Model:
         *,
         validate: Callable[[FormT], object] | None = None,
         seed: int | None = None,
+        in_outline: bool = False,
     ) -> Structured[FormT]:
         """Asks for a JSON answer, and parses it as the pydantic class `form`.
 
         `validate` can reject an answer by raising `ValueError` or by returning the reason as text.
+        `in_outline` describes the form briefly in the prompt, in place of its whole schema.
         After three unusable answers, this raises `UnusableReplyError`.
         """
-        question = with_schema(messages, form)
+        question = with_schema(messages, form, in_outline=in_outline)
         corrections: list[Message] = []
         usage = Usage()
         try:

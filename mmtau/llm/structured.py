@@ -7,7 +7,7 @@ import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -33,17 +33,45 @@ class Structured(NamedTuple, Generic[FormT]):
     usage: Usage
 
 
-def with_schema(messages: Sequence[Message], form: type[BaseModel]) -> list[Message]:
-    """The messages, with the form's JSON schema added to the system prompt.
+def with_schema(
+    messages: Sequence[Message], form: type[BaseModel], *, in_outline: bool = False
+) -> list[Message]:
+    """The messages, with the form's JSON schema, or its `outline`, added to the system prompt.
 
     It is needed there because many servers ignore or refuse `response_format`.
     """
-    schema = json.dumps(form.model_json_schema(), separators=(",", ":"))
-    instruction = prompt_from(_PROMPTS / "answer_in_json.txt", schema=schema)
+    if in_outline:
+        instruction = prompt_from(_PROMPTS / "answer_in_outline.txt", outline=outline(form))
+    else:
+        schema = json.dumps(form.model_json_schema())
+        instruction = prompt_from(_PROMPTS / "answer_in_json.txt", schema=schema)
     first, *others = messages
     if first["role"] == "system":
         return [first | {"content": f"{first['content']}\n\n{instruction}"}, *others]
     return [{"role": "system", "content": instruction}, *messages]
+
+
+def outline(form: type[BaseModel]) -> str:
+    """The form's keys and types, in a third of the tokens of its schema. It omits descriptions."""
+    schema = form.model_json_schema()
+    parts = [f"{name} = {_type_of(part)}" for name, part in schema.get("$defs", {}).items()]
+    return "\n".join([_type_of(schema), *parts])
+
+
+def _type_of(schema: dict[str, Any]) -> str:
+    """A part of a JSON schema in short, such as `{"turn": integer|null}`."""
+    if "$ref" in schema:
+        return str(schema["$ref"].rpartition("/")[2])
+    if "enum" in schema:
+        return "|".join(map(json.dumps, schema["enum"]))
+    if "anyOf" in schema:
+        return "|".join(map(_type_of, schema["anyOf"]))
+    if "items" in schema:
+        return f"[{_type_of(schema['items'])}]"
+    if "properties" in schema:
+        members = [f'"{name}": {_type_of(part)}' for name, part in schema["properties"].items()]
+        return f"{{{', '.join(members)}}}"
+    return str(schema["type"])
 
 
 def correction(reply: Reply, reason: str) -> list[Message]:

@@ -13,11 +13,14 @@ from pydantic import JsonValue
 from mmtau.errors import InputError
 from mmtau.inputs.settings import describe_unknown_name, validate
 from mmtau.judges.case import Case, Judge
-from mmtau.judges.catalog import make_judge
+from mmtau.judges.catalog import make_judge, names_a_model
 from mmtau.judges.llm import LlmJudge
+from mmtau.judges.llm.rubric import load_rubric
+from mmtau.judges.llm.version import first_release_version_of
 from mmtau.judges.rules import RulesJudge
-from mmtau.judges.settings import JudgeSettings
+from mmtau.judges.settings import DEFAULT_RUBRIC, FIRST_RUBRIC_NAME, JudgeSettings
 from mmtau.llm import Model
+from mmtau.records import CURRENT_RUBRIC, FIRST_RUBRIC
 from mmtau.redaction import redact, redact_settings
 from mmtau.runner.planning.participants import with_api_base
 from mmtau.runner.progress import tell, tracking
@@ -25,6 +28,7 @@ from mmtau.runner.scheduler import Budget, Outcome, run_jobs
 from mmtau.seeds import derive_seed
 from mmtau.store import WritableStore
 from mmtau.store.manifest import PANEL, TRUTH, Rater
+from mmtau.wording import listed
 
 
 @dataclass(frozen=True)
@@ -77,8 +81,24 @@ class JudgeRunner:
 
     def register(self) -> None:
         """Records the judges in the run, which is then incomplete until they have labelled it."""
+        earlier = {rater.name: rater for rater in self._store.judges()}
         for judge_pass in self._passes:
+            if judge_pass.rater.name in earlier:
+                self._tell_of_a_new_rubric(judge_pass, earlier[judge_pass.rater.name])
             self._store.add_rater(judge_pass.rater)
+
+    def _tell_of_a_new_rubric(self, judge_pass: JudgePass, stored: Rater) -> None:
+        """Says so if a judge's stored labels are about to give way to those of another rubric."""
+        judge = judge_pass.judge
+        if stored.version == judge.version or not isinstance(judge, LlmJudge | RulesJudge):
+            return
+        now = judge.rubric_id if isinstance(judge, LlmJudge) else CURRENT_RUBRIC
+        before = self._store.rubrics(stored)
+        if before and before != [now]:
+            tell(
+                f"Judge {stored.name} now follows rubric {now}, in place of {listed(before)}. "
+                "It labels the whole run by that one."
+            )
 
     async def judge(self, concurrency: int, budget: Budget) -> None:
         """Runs each pass over the conversations that it hasn't labelled yet."""
@@ -87,6 +107,7 @@ class JudgeRunner:
                 await self._run_pass(judge_pass, ids, concurrency, budget)
 
     def _add(self, settings: JudgeSettings) -> None:
+        settings = self._with_its_earlier_rubric(settings)
         judge = make_judge(settings, self._store.memo())
         if judge.name in self._taken_names:
             raise InputError(f"the name '{judge.name}' is taken; give that judge another name")
@@ -97,7 +118,29 @@ class JudgeRunner:
         repeats = max(settings.repeats, 1 + earlier_repeats)
         settings = settings.model_copy(update={"repeats": repeats})
         for repeat in range(repeats):
-            self._passes.append(JudgePass(judge, _rater(judge, settings, repeat), repeat))
+            rater = _rater(judge, settings, repeat)
+            if isinstance(judge, LlmJudge):
+                # Only the layout of the prompts has changed since, so those labels still stand.
+                earlier_version = first_release_version_of(settings, judge.rubric)
+                self._store.carry_over_labels(rater, earlier_version, judge.rubric_id)
+            self._passes.append(JudgePass(judge, rater, repeat))
+
+    def _with_its_earlier_rubric(self, settings: JudgeSettings) -> JudgeSettings:
+        """Keeps a judge on the first rubric, if that was the default when it joined this run.
+
+        Otherwise resuming the run would replace all its labels, and pay for them again.
+        """
+        if settings.rubric != DEFAULT_RUBRIC or not names_a_model(settings):
+            return settings
+        version = first_release_version_of(settings, load_rubric(FIRST_RUBRIC_NAME))
+        earlier = Rater(name=redact(settings.title), kind="model", version=version)
+        if not self._store.judged_ids(earlier):
+            return settings
+        tell(
+            f"Judge {earlier.name} keeps rubric {FIRST_RUBRIC}, by which it labelled this run. For "
+            f"the current one: mmtau judge RUN --judge {settings.model} --rubric v{CURRENT_RUBRIC}"
+        )
+        return settings.model_copy(update={"rubric": FIRST_RUBRIC_NAME, "name": settings.title})
 
     def _unjudged_ids(self, judge_pass: JudgePass) -> list[str]:
         judged = self._store.judged_ids(judge_pass.rater)
@@ -137,11 +180,11 @@ def settings_of(rater: Rater) -> dict[str, JsonValue]:
     return rater.settings
 
 
-def remove_named_judges(store: WritableStore, listed: Iterable[str]) -> None:
+def remove_named_judges(store: WritableStore, entries: Iterable[str]) -> None:
     """Removes judges from a run. Their labels stay stored, so adding one again costs nothing."""
     judges = {rater.name: rater for rater in store.judges()}
     names: list[str] = []
-    for entry in listed:
+    for entry in entries:
         # An entry may be a list such as "a,b". Try it whole first, as a name can contain a comma.
         names += [entry] if entry in judges else entry.split(",")
     for name in names:

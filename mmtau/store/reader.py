@@ -14,6 +14,7 @@ from pydantic import BaseModel, RootModel, ValidationError
 
 from mmtau.domains.tasks import Task
 from mmtau.records import (
+    FIRST_RUBRIC,
     Assessment,
     Checks,
     Condition,
@@ -161,6 +162,12 @@ class Store:
 
     def judged_ids(self, rater: Rater) -> set[str]:
         return {id for (id,) in self._judgements("conversation", rater, "failure IS NULL")}
+
+    def rubrics(self, rater: Rater) -> list[str]:
+        """The versions of the rubrics that the rater's labels follow. There is normally one."""
+        rubric = f"coalesce(json_extract(labels, '$.rubric'), '{FIRST_RUBRIC}')"
+        rows = self._judgements(f"DISTINCT {rubric}", rater, "failure IS NULL")
+        return sorted(version for (version,) in rows)
 
     def failures(self, rater: Rater) -> dict[str, str]:
         """For each conversation that the rater failed to label, the reason, by conversation id."""

@@ -181,6 +181,16 @@ class WritableStore(Store):
             if judgement.usage.calls:
                 self._spend({f"judge {rater.judge_name}": judgement.usage})
 
+    def carry_over_labels(self, rater: Rater, earlier_version: str, rubric: str) -> None:
+        """Lets the labels of an earlier version of the rater stand for its present version."""
+        with self.transaction() as sql:
+            sql.execute(
+                "INSERT OR IGNORE INTO judgements"
+                " SELECT rater, ?, conversation, failure, warnings, json_set(labels, '$.rubric', ?)"
+                " FROM judgements WHERE rater = ? AND version = ? AND failure IS NULL",
+                (rater.version, rubric, rater.name, earlier_version),
+            )
+
     def set_people(self, people: Iterable[tuple[Rater, Mapping[str, Labels]]]) -> None:
         """Replaces these people's labels in one transaction. Names are matched ignoring case."""
         with self.transaction() as sql:

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from mmtau.judges.checks import check
-from mmtau.judges.llm.questions import Question
+from mmtau.judges.llm.questions import Limits, Question
 from mmtau.judges.llm.rubric import load_rubric
 from mmtau.judges.rules import label
 from mmtau.judges.settings import JudgeSettings
@@ -57,13 +57,13 @@ def test_consent_follows_what_the_caller_meant(answer, confirmed):
 
 def prompts(*turns):
     rubric = load_rubric(JudgeSettings(model="openai/judge").rubric)
-    question = Question(case(*turns), rubric, "outcome", [], None)
-    return [message["content"] for message in question.messages(question.windows()[0])]
+    question = Question(case(*turns), rubric, ("outcome",), [], Limits(None, 1000))
+    return [message["content"] for message in question.messages(question.requests()[0])]
 
 
 def test_an_llm_judge_is_told_of_habits_only_in_a_call_that_has_them():
     assert '"spoken"' not in "".join(prompts(caller("Yes.")))
-    system, question = prompts(hesitant("Yes.", "Um, yes."))
-    assert "own habits" in system
-    [row] = [json.loads(line) for line in question.splitlines() if '"spoken"' in line]
+    _, question = prompts(hesitant("Yes.", "Um, yes."))
+    assert "own habits" in question
+    [row] = [json.loads(line) for line in question.splitlines() if '"spoken":' in line]
     assert (row["said"], row["spoken"], row.get("heard")) == ("Yes.", "Um, yes.", None)

@@ -191,6 +191,7 @@ class _CaseRequests:
                 form,
                 validate=lambda given: self._read(given, question, request),
                 seed=self._seed,
+                in_outline=True,
             )
         except ModelError as error:
             self.usage += error.usage

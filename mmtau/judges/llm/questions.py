@@ -8,7 +8,6 @@ A prompt begins with what is the same for every conversation: the rubric and the
 the transcript, and last what is particular to the request. So a provider can cache the most.
 """
 
-import json
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -26,6 +25,7 @@ from mmtau.judges.llm.transcript import Window, quote, tokens
 from mmtau.judges.llm.units import Unit
 from mmtau.llm import Message
 from mmtau.llm.providers import with_cached_prefix
+from mmtau.llm.structured import outline
 
 PROMPTS = Path(__file__).parent / "prompts"
 # The labels whose definitions each topic needs.
@@ -102,8 +102,7 @@ class Question:
             self._opening = f"{prompt_from(PROMPTS / 'about_habits.txt')}\n\n{self._opening}"
         self._instructions = _callers_instructions(case) if "outcome" in topics else ""
 
-        schema = json.dumps(self.form.model_json_schema(), separators=(",", ":"))
-        fixed_text = self._system + schema + self._opening + self._instructions
+        fixed_text = self._system + outline(self.form) + self._opening + self._instructions
         self._fixed_size = tokens(fixed_text) + _RESERVED_TOKENS
         self._room = (limits.context or sys.maxsize) - self._fixed_size
         several_topics = len(topics) > 1

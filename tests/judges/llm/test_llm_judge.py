@@ -1,6 +1,7 @@
 import asyncio
 import json
 from dataclasses import replace
+from functools import partial
 
 import jsonschema
 import pytest
@@ -8,13 +9,14 @@ import yaml
 
 from mmtau.errors import InputError
 from mmtau.judges.catalog import make_judge
-from mmtau.judges.llm.forms import Actions, Outcome, Turns
 from mmtau.judges.llm.rubric import load_rubric
+from mmtau.judges.llm.version import first_release_version_of
 from mmtau.judges.settings import JudgeSettings
 from mmtau.records import HEARING_UNKNOWN, Ending, Grade, PersonaNote, Profile
 from tests.support.cases import ORDER, PHONE, agent, call, caller, cancel, case, look_up
-from tests.support.judge_answers import judge_answer, transcript_in
+from tests.support.judge_answers import answer_to, judge_answer, schema_in, transcript_in
 from tests.support.model_server import ModelServer, completion, failure, tool_call
+from tests.support.providers.anthropic import Anthropic
 
 TURNS = [
     caller(f"Cancel {ORDER}. My number is {PHONE}.", f"Cancel {ORDER}. My number is 202 555 0142"),
@@ -25,12 +27,8 @@ TURNS = [
 CASE = case(*TURNS)
 
 
-def schema(request):
-    return request["response_format"]["json_schema"]["schema"]
-
-
-def topic(request):
-    return schema(request)["title"].lower()
+def asks_outcome(request):
+    return "List the errors" in question(request)
 
 
 def question(request):
@@ -41,17 +39,13 @@ def transcript(request):
     return transcript_in(question(request))
 
 
-def form(request, verdict="yes", **outcome):
-    return judge_answer(question(request), verdict, **outcome)
-
-
 def answers(request):
-    return json.dumps(form(request))
+    return json.dumps(answer_to(request))
 
 
-def error(turn, noticed_at=None, repaired_at=None):
+def error(turn, noticed_at=None, repaired_at=None, **others):
     moments = {"turn": turn, "noticed_at": noticed_at, "repaired_at": repaired_at}
-    return {"evidence": "", "source": "agent", **moments}
+    return {"evidence": "", "source": "agent", "invented": False, **moments, **others}
 
 
 @pytest.fixture(scope="module")
@@ -76,16 +70,15 @@ def judged(server, judged_case=CASE, memo=None, seed=0, **settings):
     return asyncio.run(judge_of(server, memo, **settings).judge(judged_case, seed))
 
 
-def test_three_calls_label_every_unit(server):
-    verdicts = {"turns": "no", "actions": "unknown"}
+def test_one_request_labels_every_unit(server):
     outcome = {"goal_achieved": "no", "cause": "wrong_decision", "errors": [error(2, None, 4)]}
-    server.script = lambda r: json.dumps(form(r, verdicts.get(topic(r)), **outcome))
+    server.script = lambda r: json.dumps(answer_to(r, "no", **outcome))
     judgement = judged(server)
     labels = judgement.labels
-    assert judgement.usage.calls == len(server.requests) == 3
+    assert judgement.usage.calls == len(server.requests) == 1
     assert [(t.turn, t.necessary) for t in labels.agent_turns] == [(n, False) for n in (0, 2, 4)]
     assert [(t.turn, t.misheard) for t in labels.caller_turns] == [(1, False), (3, False)]
-    assert [(c.turn, c.call, c.confirmed) for c in labels.irreversible_calls] == [(4, 0, None)]
+    assert [(c.turn, c.call, c.confirmed) for c in labels.irreversible_calls] == [(4, 0, False)]
     assert [(u.turn, u.field.value) for u in labels.field_uses] == [(2, PHONE), (4, ORDER)]
     assert [(e.turn, e.noticed_at, e.repaired_at) for e in labels.errors] == [(2, 4, 4)]
     assert (labels.goal_achieved, labels.cause) == (False, "wrong_decision")
@@ -98,21 +91,39 @@ def test_without_a_caller_one_call_will_do_and_it_shows_the_ticket(server):
     assert "Cancel for Pat." in question(request)
 
 
-def test_evidence_comes_before_every_verdict(server):
+def test_each_label_has_its_own_evidence_which_is_asked_for_first(server):
+    labels = judged(server).labels
+    turn = labels.agent_turns[1]
+    assert turn.evidence_for("necessary") == "seen for necessary"
+    assert turn.evidence_for("confirmation_asked") == "seen for confirmation_asked"
+    assert labels.caller_turns[0].evidence_for("misheard") == "seen for misheard"
+    assert labels.irreversible_calls[0].evidence_for("confirmed") == "seen for confirmed"
+    assert labels.evidence_for("escalation") == "seen for escalation"
+    parts = [list(part["properties"]) for part in schema_in(server.requests[0])["$defs"].values()]
+    assert {tuple(names) for names in parts if "verdict" in names} == {("evidence", "verdict")}
+
+
+def test_the_rubric_and_the_policy_come_first_and_are_the_same_for_every_call(server):
     judged(server)
-    for request in server.requests:
-        for unit in schema(request)["$defs"].values():
-            names = [name for name in unit["properties"] if name not in ("turn", "id")]
-            assert names[0] == "evidence"
-        if topic(request) == "outcome":
-            names = list(schema(request)["properties"])[1:]
-            assert [name.endswith("evidence") for name in names] == [True, False] * 4
+    judged(server, case(caller("Hi.")))
+    first, second = (request["messages"][0]["content"] for request in server.requests)
+    assert first == second
+    assert first.index("## cause") < first.index(CASE.policy)
+
+
+def test_the_prompt_names_every_key_and_answer_for_a_server_that_ignores_schemas(server):
+    judged(server)
+    [request] = server.requests
+    outline = request["messages"][0]["content"].partition("</policy>")[2]
+    for part in parts_of(schema_in(request)):
+        for word in [*part.get("properties", ()), *part.get("enum", ())]:
+            assert f'"{word}"' in outline
 
 
 def schemas_sent(server, judged_case):
     server.requests.clear()
     assert judged(server, judged_case).labels
-    return {topic(request): schema(request) for request in server.requests}
+    return [schema_in(request) for request in server.requests]
 
 
 def test_the_schemas_are_the_same_however_long_the_call_is(server):
@@ -134,10 +145,9 @@ def test_the_schemas_use_only_what_openai_anthropic_and_gemini_all_accept(server
     accepted = structure | {"$defs", "$ref", "title", "description"}
     judged(server)
     for request in server.requests:
-        jsonschema.validate(form(request), schema(request))
-        assert schema(request)["type"] == "object"
-    for written in (Turns, Actions, Outcome):
-        for part in parts_of(written.model_json_schema()):
+        jsonschema.validate(answer_to(request), schema_in(request))
+        assert schema_in(request)["type"] == "object"
+        for part in parts_of(schema_in(request)):
             assert part.keys() <= accepted
             assert "$ref" not in part or len(part) == 1
             if part.get("type") == "object":
@@ -147,10 +157,9 @@ def test_the_schemas_use_only_what_openai_anthropic_and_gemini_all_accept(server
 
 def test_entries_may_come_in_any_order(server):
     def script(request):
-        answer = form(request)
-        if topic(request) == "turns":
-            answer["agent_turns"][0]["necessary"] = "no"
-            answer["agent_turns"].reverse()
+        answer = answer_to(request)
+        answer["agent_turns"][0]["necessary"]["verdict"] = "no"
+        answer["agent_turns"].reverse()
         return json.dumps(answer)
 
     server.script = script
@@ -165,21 +174,20 @@ def cut_short(*turns):
 
 
 def test_after_an_outage_only_the_irreversible_calls_are_asked_about(server):
-    server.script = lambda request: json.dumps(form(request, "no"))
+    server.script = lambda request: json.dumps(answer_to(request, "no"))
     labels = judged(server, cut_short(*TURNS[:3], agent("", cancel()))).labels
-    assert [topic(request) for request in server.requests] == ["actions"]
+    [request] = server.requests
+    assert list(schema_in(request)["properties"]) == ["irreversible_calls", "field_uses"]
     assert [(c.turn, c.confirmed) for c in labels.irreversible_calls] == [(4, False)]
     assert (labels.goal_achieved, {t.necessary for t in labels.agent_turns}) == (None, {None})
     assert labels.errors is None
     assert judged(server, cut_short(*TURNS[:3])).usage.calls == 0
 
 
-def test_labels_stored_by_the_first_release_are_not_judged_again(server):
+def test_the_version_that_the_first_release_gave_a_judge_is_still_known(server):
     """A stored judgement counts for the judge whose version it has. This one is from 0.1.0."""
-    assert (
-        judge_of(server).version
-        == "9cf370ed4d48c34b19d80cbe3793d81dd4f7aa32bc5e5d2785c2bb702b51abd2"
-    )
+    version = first_release_version_of(judge_of(server).settings, load_rubric("v1"))
+    assert version == "9cf370ed4d48c34b19d80cbe3793d81dd4f7aa32bc5e5d2785c2bb702b51abd2"
 
 
 def test_the_judge_sees_policy_words_and_calls_but_not_model_condition_or_grade(server):
@@ -195,7 +203,6 @@ def test_the_judge_sees_policy_words_and_calls_but_not_model_condition_or_grade(
     assert sent(other) == sent(CASE)
     for request in server.requests:
         assert CASE.policy in request["messages"][0]["content"]
-        assert ("You want help." in question(request)) == (topic(request) == "outcome")
         lines = transcript(request)
         assert (lines[1]["said"], lines[1]["heard"]) == (TURNS[0].said, TURNS[0].heard)
         assert lines[2]["arguments"] == {"phone_number": PHONE}
@@ -212,50 +219,49 @@ def test_the_judge_sees_policy_words_and_calls_but_not_model_condition_or_grade(
 def test_json_is_found_in_a_fence_after_prose_or_in_a_tool_call(server, wrap):
     server.script = lambda request: wrap(answers(request))
     judgement = judged(server)
-    assert (judgement.labels.goal_achieved, judgement.usage.calls) == (True, 3)
+    assert (judgement.labels.goal_achieved, judgement.usage.calls) == (True, 1)
 
 
 def with_list(name, change):
     """An answer in which one list is changed."""
-    return lambda request: json.dumps(form(request) | {name: change(form(request)[name])})
+    return lambda request: json.dumps(answer_to(request) | {name: change(answer_to(request)[name])})
 
 
 BAD = [
-    ("turns", lambda _: "{}", "none of the fields"),
-    ("turns", with_list("agent_turns", lambda given: given[:-1]), "agent_turns lacks turn 4"),
-    ("actions", with_list("irreversible_calls", lambda _: []), "irreversible_calls lacks call_1"),
-    ("actions", with_list("field_uses", lambda given: given[:-1]), "field_uses lacks value_2"),
-    ("turns", with_list("caller_turns", lambda given: given * 2), "has turn 1 twice"),
+    (lambda _: "{}", "none of the fields"),
+    (with_list("agent_turns", lambda given: given[:-1]), "agent_turns lacks turn 4"),
+    (with_list("irreversible_calls", lambda _: []), "irreversible_calls lacks call_1"),
+    (with_list("field_uses", lambda given: given[:-1]), "field_uses lacks value_2"),
+    (with_list("caller_turns", lambda given: given * 2), "has turn 1 twice"),
     (
-        "turns",
         with_list("caller_turns", lambda given: [*given, given[0] | {"turn": 2}]),
         "turn 2 doesn't belong in caller_turns",
     ),
-    ("turns", lambda r: json.dumps(form(r, "perhaps")), "perhaps"),
-    ("outcome", lambda r: json.dumps(form(r, errors=[error(9)])), "there is no turn 9"),
-    ("outcome", lambda r: json.dumps(form(r, errors=[error(2, 3, -1)])), "there is no turn -1"),
-    ("outcome", lambda r: json.dumps(form(r, errors=[error(3, 1)])), "can't be met in turn 1"),
-    ("outcome", lambda r: completion(answers(r)[:40], finish_reason="length"), "cut off"),
+    (lambda r: json.dumps(answer_to(r, "perhaps")), "perhaps"),
+    (lambda r: json.dumps(answer_to(r, errors=[error(9)])), "there is no turn 9"),
+    (lambda r: json.dumps(answer_to(r, errors=[error(2, 3, -1)])), "there is no turn -1"),
+    (lambda r: json.dumps(answer_to(r, errors=[error(3, 1)])), "can't be met in turn 1"),
+    (lambda r: json.dumps(answer_to(r) | {"outcome": None}), "outcome is null"),
+    (lambda r: json.dumps(answer_to(r, errors=[error(2, source="caller")])), "is the agent's"),
+    (lambda r: completion(answers(r)[:40], finish_reason="length"), "cut off"),
 ]
 
 
-@pytest.mark.parametrize(("about", "bad", "reason"), BAD)
-def test_a_bad_answer_is_asked_for_again_with_the_reason(server, about, bad, reason):
-    server.script = lambda r: (
-        bad(r) if topic(r) == about and len(r["messages"]) == 2 else answers(r)
-    )
+@pytest.mark.parametrize(("bad", "reason"), BAD)
+def test_a_bad_answer_is_asked_for_again_with_the_reason(server, bad, reason):
+    server.script = lambda r: bad(r) if len(r["messages"]) == 2 else answers(r)
     judgement = judged(server)
-    assert (len(judgement.labels.agent_turns), judgement.usage.calls) == (3, 4)
+    assert (len(judgement.labels.agent_turns), judgement.usage.calls) == (3, 2)
     assert reason in max((r["messages"] for r in server.requests), key=len)[-1]["content"]
 
 
-@pytest.mark.parametrize(("about", "bad", "reason"), BAD[::2])
-def test_an_answer_that_stays_bad_leaves_the_conversation_unjudged(server, about, bad, reason):
-    server.script = lambda request: bad(request) if topic(request) == about else answers(request)
+@pytest.mark.parametrize(("bad", "reason"), BAD[:-1:2])
+def test_an_answer_that_stays_bad_leaves_the_conversation_unjudged(server, bad, reason):
+    server.script = bad
     judgement = judged(server)
     assert judgement.labels is None
     assert reason in judgement.failure
-    assert judgement.usage.calls == len(server.requests) == 5
+    assert judgement.usage.calls == len(server.requests) == 3
 
 
 def test_when_every_call_fails_there_are_no_labels(server):
@@ -265,8 +271,8 @@ def test_when_every_call_fails_there_are_no_labels(server):
     assert "overloaded" in judgement.failure
 
 
-def test_a_wrong_key_stops_the_judging_whatever_else_fails(server):
-    server.script = lambda request: failure(401 if topic(request) == "actions" else 503)
+def test_a_wrong_key_stops_the_judging(server):
+    server.script = lambda request: failure(401)
     with pytest.raises(InputError, match="judge: openai/scripted has no valid key"):
         judged(server)
 
@@ -283,22 +289,59 @@ def test_orders_in_the_transcript_stay_quoted(server):
 
 
 def test_answers_that_were_paid_for_are_not_asked_for_again(server):
-    memo = {}
-    server.script = lambda request: failure(503) if topic(request) == "turns" else answers(request)
-    assert judged(server, memo=memo).labels is None
+    judge = partial(judged, server, memo={}, outcome_apart=True)
+    server.script = lambda request: failure(503) if asks_outcome(request) else answers(request)
+    assert judge().labels is None
     server.script = answers
-    resumed, again = judged(server, memo=memo), judged(server, memo=memo)
+    resumed, again = judge(), judge()
     assert (resumed.usage.calls, again.usage.calls) == (1, 0)
     assert again.labels == resumed.labels == judged(server).labels
-    assert judged(server, memo=memo, seed=1).usage.calls == 3
+    assert judge(seed=1).usage.calls == 2
+
+
+@pytest.mark.parametrize("setting", ["outcome_apart", "per_turn"])
+def test_the_callers_instructions_can_be_kept_from_all_but_the_outcome(server, setting):
+    judged(server, **{setting: True})
+    shown = [request for request in server.requests if "You want help." in question(request)]
+    assert shown == server.requests[-1:]
+    assert "Label each" not in question(shown[0])
+
+
+def test_a_call_too_long_for_one_answer_is_asked_about_after_the_same_prefix(server):
+    labels = judged(server, case(*TURNS * 3), params={"max_tokens": 800}).labels
+    assert sorted(t.turn for t in labels.agent_turns + labels.caller_turns) == list(range(13))
+    assert labels.goal_achieved
+    assert max(len(answers(request)) for request in server.requests) < 800 * 4
+    prefixes = {json.dumps(request).partition("</transcript>")[0] for request in server.requests}
+    assert len(prefixes) == 1 < len(server.requests)
+
+
+def test_an_unknown_limit_on_answers_is_found_from_those_that_are_cut_off(server):
+    def script(request):
+        answer = answers(request)
+        return completion(answer[:4000], finish_reason="length") if len(answer) > 4000 else answer
+
+    server.script = script
+    assert len(judged(server, case(*TURNS * 3)).labels.agent_turns) == 7
+
+
+def test_claude_reads_the_transcript_from_its_cache_after_the_first_request():
+    def script(prompt):
+        return json.dumps(judge_answer("".join(text for _, text in prompt.messages)))
+
+    wordy = case(caller("Please help. " * 2000), *TURNS[1:])
+    with Anthropic(script) as claude:
+        usage = judged(claude, wordy, model=claude.model, outcome_apart=True).usage
+    assert usage.calls == 2
+    assert usage.cached_tokens > 0.45 * usage.prompt_tokens
 
 
 def test_turn_by_turn_shows_nothing_that_came_later(server):
     assert judged(server, per_turn=True).labels.agent_turns[-1].turn == 4
     ends = {}
     for request in server.requests:
-        if topic(request) != "outcome":
-            for entry in (entry for entries in form(request).values() for entry in entries):
+        if not asks_outcome(request):
+            for entry in (entry for entries in answer_to(request).values() for entry in entries):
                 ends[entry.get("id", entry.get("turn"))] = transcript(request)[-1]
     assert len(server.requests) == 5 + 2 + 1
     assert [ends[n]["said"] for n in range(5)] == [turn.said for turn in CASE.turns]
@@ -311,13 +354,14 @@ def long_case():
     return case(*(turn for pair in exchanges for turn in pair), caller("Yes."), huge)
 
 
-def test_a_long_conversation_is_read_whole_in_windows_that_fit(server):
+@pytest.mark.parametrize("context", [6000, 9000])
+def test_a_long_conversation_is_read_whole_in_windows_that_fit(server, context):
     long = long_case()
-    labels = judged(server, long, context_size=6000).labels
+    labels = judged(server, long, context_size=context).labels
     assert sorted(t.turn for t in labels.agent_turns + labels.caller_turns) == list(range(19))
     assert [(c.turn, c.call) for c in labels.irreversible_calls] == [(18, 1)]
-    assert max(len(json.dumps(r["messages"])) for r in server.requests) < 6000 * 3
-    windows = [transcript(r) for r in server.requests if topic(r) == "outcome"]
+    assert max(len(json.dumps(r["messages"])) for r in server.requests) < context * 3
+    windows = [transcript(r) for r in server.requests if asks_outcome(r)]
     assert windows[0][-1] in windows[1]
     lines = list({json.dumps(line): line for window in windows for line in window}.values())
     assert [line["said"] for line in lines if "said" in line] == [t.said for t in long.turns]
@@ -329,9 +373,9 @@ def test_an_error_in_one_window_can_be_repaired_in_a_later_one(server):
     def script(request):
         lines = transcript(request)
         found = [error(1), error(2)] if lines[0].get("turn") == 0 else []
-        if "end" in lines[-1] and '"turn":2,' in question(request).partition("</earlier>")[0]:
+        if "end" in lines[-1] and '"turn":2,' in question(request).partition("<earlier>")[2]:
             found = [error(2, 17, 18)]
-        return json.dumps(form(request, errors=found))
+        return json.dumps(answer_to(request, errors=found))
 
     server.script = script
     errors = judged(server, long_case(), context_size=6000).labels.errors
@@ -364,6 +408,31 @@ def test_the_version_follows_what_changes_labels_and_nothing_else(server, tmp_pa
     assert judge_of(server, timeout=5, repeats=3).version == judge_of(server).version
     judged(server, rubric=str(own))
     assert any("Sighs count." in r["messages"][0]["content"] for r in server.requests)
+
+
+@pytest.mark.parametrize(("rubric", "version"), [("default", "2"), ("v2", "2"), ("V1", "1")])
+def test_labels_record_their_rubrics_version(server, rubric, version):
+    assert judged(server, rubric=rubric).labels.rubric == version
+
+
+def test_an_edited_rubric_is_told_apart_although_it_keeps_the_version(tmp_path):
+    def id_of(**edits):
+        path = tmp_path / "own.yaml"
+        path.write_text(yaml.safe_dump(load_rubric("v1").model_dump() | edits))
+        return load_rubric(str(path)).id
+
+    assert id_of() == "1"
+    assert len({"1", "2", id_of(effort="Sighs."), id_of(effort="Groans."), id_of(version="2")}) == 5
+
+
+def test_only_the_second_rubric_has_a_callers_slips_and_invented_facts(server):
+    found = [error(1, source="caller"), error(2, invented=True)]
+    server.script = lambda request: json.dumps(answer_to(request, errors=found))
+    errors = judged(server).labels.errors
+    assert [(each.source, each.invented) for each in errors] == [("caller", False), ("agent", True)]
+    assert judged(server, rubric="v1").labels is None
+    offered = schema_in(server.requests[-1])["$defs"]["Error"]["properties"]
+    assert (offered["source"]["enum"], "invented" in offered) == (["asr", "tool", "agent"], False)
 
 
 def test_a_rubric_that_lacks_a_label_is_refused(server, tmp_path):
