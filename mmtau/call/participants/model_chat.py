@@ -2,8 +2,8 @@
 
 The messages follow two rules:
 
-- Messages are only ever appended. Claude refuses a thinking block if anything before it has
-  changed, and prompt caches need an unchanged prefix too.
+- A message never changes once it has been sent. Claude refuses a thinking block if anything before
+  it has changed, and prompt caches need an unchanged prefix too.
 - A user message comes first, user and assistant then alternate, and no message is empty. Mistral's
   and Gemma's chat templates and Amazon Bedrock refuse anything else.
 """
@@ -57,11 +57,19 @@ class ModelChat:
             if turn.speaker == speaker:
                 self._add_own_earlier_turn(turn)
             else:
-                self.hear(turn.text)
+                self._add_user_content(_as_heard(turn.text))
 
     def hear(self, words: str) -> None:
-        """Adds the other party's turn as text."""
-        self._add_user_content(without_note_tags(words) or prompt("nothing_understood"))
+        """Adds the other party's turn as text. If that cut a reply off, the reply is shortened."""
+        interruption = self._context.interruption
+        wrote_more = bool(self._text_with_tool_calls)
+        if interruption and self._messages[-1]["role"] == "assistant":
+            # The reply hasn't been sent back yet. Its thinking blocks go too, as they led to more.
+            self._messages[-1] = _assistant(interruption.played or prompt("no_words"))
+        self._add_user_content(_as_heard(words))
+        if interruption and wrote_more:
+            # Text that came with tool calls has been sent back, so it can only be corrected.
+            self.add_note(prompt("reply_cut_off", played=without_note_tags(interruption.played)))
 
     def hear_audio(self, wav: bytes) -> None:
         """Adds the other party's turn as audio."""
@@ -84,8 +92,8 @@ class ModelChat:
             # afterwards, so use that earlier text as the reply.
             text = "\n".join(self._text_with_tool_calls)
             reply = replace(reply, text=text, message=_assistant(text))
-        elif reply.audio and not (reply.text or reply.requests):
-            # Use a placeholder, because the audio isn't sent back and a message can't be empty.
+        elif not (reply.text or reply.requests):
+            # Use a placeholder, because audio isn't sent back and a message can't be empty.
             reply = replace(reply, message=_assistant(prompt("no_words")))
         self._messages.append(reply.message)
         return reply
@@ -154,6 +162,10 @@ class ModelChat:
         if self._messages[-1]["role"] != "assistant":
             self._messages.append(_assistant(None))
         return self._messages[-1]
+
+
+def _as_heard(words: str) -> str:
+    return without_note_tags(words) or prompt("nothing_understood")
 
 
 def _assistant(text: str | None) -> Message:

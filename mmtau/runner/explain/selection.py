@@ -1,6 +1,6 @@
 """Chooses the failed calls to explain, and estimates what their replays will cost."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from pydantic import PositiveFloat, PositiveInt
@@ -10,11 +10,17 @@ from mmtau.inputs.settings import Settings
 from mmtau.records import Assessment, Conversation, Usage
 from mmtau.records.experiments import Experiment
 from mmtau.runner.explain.design import most_replays_left, start_experiment
+from mmtau.runner.progress import tell
 from mmtau.runner.trial_runner import NO_USAGE_REPORTED
 from mmtau.store import Store
+from mmtau.wording import counted
 
 _USUAL_REPLAYS = 20
 """About what a call needs if the first or second turn that is tested rescues it."""
+_DUPLEX_CANT_BE_REPLAYED = (
+    "duplex calls can't be replayed turn by turn, since their turns overlap; `mmtau report` gives "
+    "the likely causes"
+)
 
 
 class ExplainSettings(Settings):
@@ -65,11 +71,28 @@ def failed_calls(store: Store, settings: ExplainSettings) -> list[FailedCall]:
         conversation = assessment.conversation
         if conversation.condition.modality == "voice" and conversation.success is False:
             failed[conversation.id] = assessment
+    _leave_out_duplex_calls(failed, settings.conversation)
     for wanted in settings.conversation:
         if wanted not in failed:
             raise InputError(f"{store.folder} has no failed voice call with the id '{wanted}'")
     ids = list(dict.fromkeys(settings.conversation) or failed)[: settings.limit]
     return [_with_experiment(failed[id], settings.from_history) for id in ids]
+
+
+def _leave_out_duplex_calls(failed: dict[str, Assessment], wanted: Collection[str]) -> None:
+    """Removes the duplex calls. Raises `InputError` if one is wanted, or no others have failed."""
+    duplex = []
+    for id, assessment in failed.items():
+        if assessment.conversation.condition.turn_taking == "duplex":
+            duplex.append(id)
+    if not duplex:
+        return
+    if len(duplex) == len(failed) or any(id in wanted for id in duplex):
+        raise InputError(_DUPLEX_CANT_BE_REPLAYED)
+    if not wanted:
+        tell(f"Leaving out {counted(len(duplex), 'failed call')}: {_DUPLEX_CANT_BE_REPLAYED}.")
+    for id in duplex:
+        del failed[id]
 
 
 def _with_experiment(assessment: Assessment, from_history: bool) -> FailedCall:

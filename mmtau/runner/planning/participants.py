@@ -15,6 +15,7 @@ from mmtau.audio.engines import with_address
 from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.speakers.speaker import Speaker
 from mmtau.call.context import MakeAgent, MakeCaller
+from mmtau.call.endpoints.cascade.endpoint import CANNOT_LISTEN
 from mmtau.call.participants import reference
 from mmtau.call.participants.model import (
     agent_check_request,
@@ -94,6 +95,8 @@ class Participants:
             agent = self._agent(settings)
             if agent.name in self.agents:
                 raise InputError(f"two agents are called '{agent.name}'; give each a name")
+            if settings.listens and "duplex" in config.turn_taking and "voice" in config.modality:
+                raise InputError(f"{agent.name}: {CANNOT_LISTEN}")
             self.agents[agent.name] = agent
             if config.mode != ("no-user",):
                 self._add_caller(agent, settings)

@@ -9,6 +9,7 @@ from mmtau.audio.recognizer_setup import Recognizers, set_up_recognizers
 from mmtau.audio.speakers.dealing import deal
 from mmtau.audio.speakers.speaker import Speaker
 from mmtau.audio.tts.voices import callers_voice
+from mmtau.call.strict_loop import earlier_messages
 from mmtau.domains.catalog import BUILT_IN, GENERATED, check_task_count
 from mmtau.domains.domain import Suite
 from mmtau.domains.tasks import Task
@@ -41,6 +42,8 @@ from mmtau.wording import counted, short_list
 
 TASKS_OWN_PERSONA = "task"
 """With `--persona task`, each caller gets the persona that its task specifies."""
+
+_DUPLEX_UNUSED = "Duplex turn-taking wasn't tested: it needs voice, and a mode that has a caller."
 
 MAX_CONDITIONS = 1000
 MAX_CONVERSATIONS = 1_000_000
@@ -162,6 +165,8 @@ def make_plan(config: Config, suites: dict[str, Suite] | None = None) -> Plan:
             tell(hints)
     else:
         channels, recognizers, speaker_sets = {}, {}, {}
+        if "duplex" in config.turn_taking:
+            warnings += (_DUPLEX_UNUSED,)
     for warning in warnings:
         tell(f"warning: {warning}")
     return Plan(
@@ -252,6 +257,13 @@ def _refuse_if_impossible(condition: Condition, suite: Suite) -> None:
             if not task.ticket:
                 raise InputError(
                     f"--mode no-user needs a ticket; {condition.domain} task {task.id} has none"
+                )
+    if condition.turn_taking == "duplex":
+        for task in suite.tasks:
+            if earlier_messages(task):
+                raise InputError(
+                    f"a duplex call starts at the greeting, but {condition.domain} task {task.id} "
+                    "has a message_history; leave the task out, or use --turn-taking strict"
                 )
     if condition.mode == "oracle-plan" and not any(task.actions for task in suite.tasks):
         raise InputError(f"--mode oracle-plan needs actions; no {condition.domain} task has any")

@@ -4,6 +4,7 @@ Each knows only what it hears and what its tools return, so a misheard word can 
 """
 
 from collections.abc import Callable
+from functools import partial
 
 from pydantic import ValidationError
 
@@ -12,6 +13,7 @@ from mmtau.call.participants.reference.airline.agent import AirlineAgent
 from mmtau.call.participants.reference.airline.caller import AirlineCaller
 from mmtau.call.participants.reference.airline.caller_instructions import read_goal
 from mmtau.call.participants.reference.behavior import CAREFUL, Behavior
+from mmtau.call.participants.reference.interruptions import Interruptible
 from mmtau.call.participants.reference.retail.agent import RetailAgent
 from mmtau.call.participants.reference.retail.caller import RetailCaller
 from mmtau.call.participants.reference.telecom.agent import TelecomAgent
@@ -46,7 +48,8 @@ def reference_agent(context: AgentContext, behavior: Behavior = CAREFUL) -> Agen
     if context.domain not in DOMAINS or context.solo:
         what = "working without a caller" if context.solo else f"the {context.domain} domain"
         raise InputError(f"{what} needs a model as agent: the reference agent can't do it")
-    return _AGENTS[context.domain](context, behavior)
+    make = partial(_AGENTS[context.domain], context, behavior)
+    return Interruptible(make, context) if context.duplex else make()
 
 
 def scripted_caller(context: CallerContext) -> Caller:

@@ -2,6 +2,7 @@
 
 import base64
 import codecs
+from dataclasses import asdict
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, ValidationError
@@ -47,6 +48,8 @@ def turn_message(
         "policy": context.policy,
         "on_call": context.on_call,
         "solo": context.solo,
+        "duplex": context.duplex,
+        "interruption": asdict(context.interruption) if context.interruption else None,
         "seed": context.seed,
         "note": context.note.model_dump() if context.note else None,
         "plan": [step.model_dump(include=step_fields) for step in context.plan],
