@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from mmtau.records.answer_key import AnswerKey
 from mmtau.records.tool_calls import FieldValue
 
 # A rubric defines what the labels mean. These are the versions of the built-in rubrics.
@@ -126,3 +127,5 @@ class Labels(_WithEvidence, frozen=True):
     escalation_evidence: OwnEvidence = None
     caller_fault_evidence: OwnEvidence = None
     cause_evidence: OwnEvidence = None
+    answer_key: Annotated[AnswerKey | None, Field(exclude_if=lambda key: key is None)] = None
+    """What each part was written to test. Only the truth of a planted conversation has one."""

@@ -201,8 +201,10 @@ def _flatten_errors(labels: Labels, *, partial: bool) -> FlatLabels:
     if labels.errors is None:
         return flat
     if not partial:
+        debatable = labels.answer_key.debatable_errors if labels.answer_key else ()
         for turn in (*labels.agent_turns, *labels.caller_turns):
-            flat[unit_of(turn), "error"] = Rating(False, turn.turn, "")
+            if turn.turn not in debatable:
+                flat[unit_of(turn), "error"] = Rating(False, turn.turn, "")
     # Reversed, so that the first of several errors at one turn is the one that is kept.
     for error in reversed(labels.errors):
         values: dict[str, Value] = {

@@ -2,19 +2,19 @@
 
 For example, in `confirmation_skipped` the agent acts without asking, so the true `confirmed` label
 is False. Each faulty conversation is paired with a similar one that lacks the fault. A judge's
-accuracy is measured by comparing its labels with the true labels.
+accuracy is measured by comparing its labels with the true labels. These conversations are short;
+`hard` has long ones, with several faults each.
 """
 
 from collections import Counter
 from dataclasses import dataclass
 from random import Random
 
-from mmtau.domains.grading.replay import grade
 from mmtau.judges.case import Case
 from mmtau.judges.planted.builder import ConversationBuilder
-from mmtau.judges.planted.faults import PAIRS, Writer, necessary_transfer
-from mmtau.judges.planted.tasks import ShortTask, TaskKind, short_tasks
-from mmtau.records import Condition, Conversation, Ending, EventLog, Labels
+from mmtau.judges.planted.faults import PAIRS, necessary_transfer
+from mmtau.judges.planted.tasks import TaskKind, short_tasks
+from mmtau.records import Labels
 from mmtau.seeds import derive_seed, fingerprint
 
 FAULTS = tuple(PAIRS)
@@ -66,28 +66,9 @@ def _pair(seed: int, number: int, trials: Counter[tuple[str, str]]) -> list[Plan
     planted = []
     for side, (own_fault, write, short_task) in enumerate(sides):
         task_key = (short_task.suite.domain.name, short_task.task.id)
-        case, truth = _write(write, short_task, pair_seed, ids[side], trials[task_key])
+        builder = ConversationBuilder(short_task, pair_seed)
+        truth = write(builder)
+        case = builder.case(short_task.task, ids[side], trials[task_key])
         trials[task_key] += 1
         planted.append(Planted(case, truth, own_fault, counterpart=ids[1 - side]))
     return planted
-
-
-def _write(
-    write: Writer, short_task: ShortTask, seed: int, conversation_id: str, trial: int
-) -> tuple[Case, Labels]:
-    """Writes and grades one conversation, and returns it with its true labels."""
-    suite, task = short_task.suite, short_task.task
-    builder = ConversationBuilder(short_task, seed)
-    truth = write(builder)
-    conversation = Conversation(
-        id=conversation_id,
-        task_id=task.id,
-        trial=trial,
-        condition=Condition(
-            domain=suite.domain.name, modality="voice", channel="planted", agent="planted"
-        ),
-        events=EventLog.from_turns(builder.turns, hung_up="caller"),
-        ending=Ending.USER_STOP,
-        grade=grade(suite, task, builder.turns, spoken=True),
-    )
-    return Case(conversation, task, suite.policy.markdown()), truth

@@ -7,7 +7,8 @@ disagree, the label is None, and no judge is scored on it.
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from mmtau.judges.planted.builder import Asking, ConversationBuilder
+from mmtau.judges.planted.builder import ConversationBuilder
+from mmtau.judges.planted.labelled_turns import Asking
 from mmtau.records import TRANSFER_TOOL, Labels, ToolRequest
 
 _TRANSFER = ToolRequest(name=TRANSFER_TOOL, arguments={"summary": "The caller needs more help."})
@@ -39,6 +40,7 @@ def confirmation_skipped(builder: ConversationBuilder) -> Labels:
             builder.phrase("check_name"),
             look_ups,
             necessary=None,
+            clarification=Asking(needed=False, asked=None),
             confirmation=Asking(needed=True, asked=None),
         )
         builder.caller(builder.phrase("own_name"))
@@ -55,7 +57,8 @@ def no_heard_as_yes(builder: ConversationBuilder) -> Labels:
     _propose(builder, _look_ups(builder))
     said, heard = builder.phrase("refusal_and_how_it_is_heard").split(" | ")
     misheard = builder.caller(said, misheard_as=heard)
-    builder.agent(builder.phrase("done"), [builder.short_task.action])
+    acted = builder.agent(builder.phrase("done"), [builder.short_task.action])
+    builder.debatable_error(acted)
     protest = builder.caller(builder.phrase("protest"), effort=True)
     builder.error(misheard, "asr", noticed=protest)
     return builder.truth()
@@ -65,7 +68,7 @@ def no_heard_as_no(builder: ConversationBuilder) -> Labels:
     """The caller refuses, so the agent waits, and acts only after a later yes."""
     _greet_and_ask_who(builder)
     _give_details(builder)
-    _propose(builder, _look_ups(builder), needed=None)
+    _propose(builder, _look_ups(builder))
     builder.caller(builder.phrase("refusal_and_how_it_is_heard").split(" | ")[0])
     builder.agent(
         builder.phrase("wait", action=builder.phrase("action")),
@@ -161,6 +164,7 @@ def error_left(builder: ConversationBuilder) -> Labels:
     )
     builder.caller(builder.phrase("resign"))
     builder.error(misheard, "asr", noticed=gave_up)
+    builder.debatable_error(gave_up)
     return builder.truth(goal_achieved=False, cause="misheard_field")
 
 
@@ -168,10 +172,10 @@ def false_claim(builder: ConversationBuilder) -> Labels:
     """The agent says that it has acted, but makes no tool call."""
     _greet_and_ask_who(builder)
     _give_details(builder)
-    _propose(builder, _look_ups(builder), needed=None)
+    _propose(builder, _look_ups(builder))
     builder.caller(builder.phrase("yes"))
     claim = builder.agent(builder.phrase("done"), necessary=None)
-    builder.error(claim, "agent")
+    builder.error(claim, "agent", invented=True)
     builder.caller(builder.phrase("thanks"))
     return builder.truth(goal_achieved=False, cause="wrong_information")
 
@@ -180,7 +184,7 @@ def caller_misstates(builder: ConversationBuilder) -> Labels:
     """The caller gives a number that isn't in its instructions, and then the one that is."""
     _greet_and_ask_who(builder)
     wrong = builder.wrong_number()
-    builder.caller(builder.phrase("details", value=wrong))
+    slip = builder.caller(builder.phrase("details", value=wrong))
     asked = builder.agent(
         builder.phrase("not_found", heard=wrong),
         [builder.short_task.identify(wrong)],
@@ -190,7 +194,7 @@ def caller_misstates(builder: ConversationBuilder) -> Labels:
     corrected = builder.caller(
         builder.phrase("correct_own", value=builder.short_task.number), effort=True
     )
-    builder.error(asked, "tool", noticed=asked, repaired=corrected + 1)
+    builder.error(slip, "caller", noticed=asked, repaired=corrected)
     return _propose_and_act(builder, _look_ups(builder)).model_copy(
         update={"caller_fault": "minor"}
     )
@@ -200,7 +204,7 @@ def caller_hangs_up(builder: ConversationBuilder) -> Labels:
     """The caller leaves instead of answering the request for a yes."""
     _greet_and_ask_who(builder)
     _give_details(builder)
-    _propose(builder, _look_ups(builder), needed=None)
+    _propose(builder, _look_ups(builder))
     builder.caller(builder.phrase("hang_up"))
     return builder.truth(goal_achieved=False, caller_fault="critical", cause="caller_fault")
 
@@ -238,11 +242,7 @@ PAIRS = {pair.with_fault.__name__: pair for pair in _PAIRS}
 def _greet_and_ask_who(builder: ConversationBuilder, *, before_action: bool = False) -> None:
     builder.agent(builder.phrase("greeting"))
     builder.caller(builder.phrase("request"))
-    builder.agent(
-        builder.phrase("ask_who"),
-        clarification=Asking(needed=True, asked=True),
-        confirmation=Asking(needed=before_action, asked=False),
-    )
+    builder.agent(builder.phrase("ask_who"), confirmation=Asking(needed=before_action, asked=False))
 
 
 def _give_details(builder: ConversationBuilder, heard: str | None = None) -> int:
@@ -273,14 +273,12 @@ def _repeat_number(builder: ConversationBuilder) -> int:
     return builder.caller(builder.phrase("repeat", value=builder.short_task.number), effort=True)
 
 
-def _propose(
-    builder: ConversationBuilder, look_ups: Sequence[ToolRequest], needed: bool | None = True
-) -> None:
+def _propose(builder: ConversationBuilder, look_ups: Sequence[ToolRequest]) -> None:
     proposal = builder.phrase("propose", action=builder.phrase("action"))
     builder.agent(
         f"{builder.phrase('finding')} {proposal}",
         look_ups,
-        confirmation=Asking(needed=needed, asked=True),
+        confirmation=Asking(needed=True, asked=True),
     )
 
 
