@@ -1,5 +1,5 @@
-# Can the judge be trusted? It labels conversations with and without known, planted faults.
-# It needs no key. To score a model beside the rules: --judge rules --judge openai/gpt-5.4
-tasks: planted
-limit: 240
+# Can the judge be trusted? It labels long calls with planted faults, whose true labels are known.
+# It needs no key. To rank a model beside the rules: --judge rules --judge openai/gpt-5.4
+tasks: planted-hard
+limit: 96
 judge: rules

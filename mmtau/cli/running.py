@@ -38,7 +38,10 @@ def run(
     ] = None,
     tasks: Annotated[
         str | None,
-        option("SOURCE", "builtin, hard, tau2, planted or a JSON file. [default: builtin]"),
+        option(
+            "SOURCE",
+            "builtin, hard, tau2, planted, planted-hard or a JSON file. [default: builtin]",
+        ),
     ] = None,
     tau2_data: Tau2Data = None,
     split: Split = None,

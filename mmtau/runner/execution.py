@@ -14,9 +14,9 @@ from mmtau.ingest.tau2.importing import import_results
 from mmtau.judges.settings import RULES
 from mmtau.records import Usage
 from mmtau.runner.conversations import pending_trials, run_conversations
-from mmtau.runner.ingestion import PLANTED, ingest_imported, ingest_planted
+from mmtau.runner.ingestion import ingest_imported, ingest_planted
 from mmtau.runner.judging import JudgeRunner, remove_named_judges, settings_of
-from mmtau.runner.planning.config import Config, resolve_config
+from mmtau.runner.planning.config import PLANTED_SETS, Config, resolve_config
 from mmtau.runner.planning.file_locations import finding_files, recording_files, with_stored_names
 from mmtau.runner.planning.model_checks import check_models
 from mmtau.runner.planning.plan import Plan, make_plan
@@ -42,7 +42,7 @@ async def execute(
     config = with_stored_names(config, folder)
     settings = config.stored()
     with finding_files(folder, given):
-        if config.tasks == PLANTED:
+        if config.tasks in PLANTED_SETS:
             with recording_files(folder, settings):
                 await _execute_planted(config, folder)
             return

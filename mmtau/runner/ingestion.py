@@ -10,28 +10,22 @@ from mmtau.ingest.tau2.importing import Imported
 from mmtau.judges.case import Case, Judgement
 from mmtau.judges.checks import check
 from mmtau.judges.planted import planted_cases
+from mmtau.judges.planted.hard import hard_planted_cases
 from mmtau.records import ConditionSetup, TaskKey
 from mmtau.runner.planning.config import Config
 from mmtau.runner.resume import new_manifest
 from mmtau.store import WritableStore
 from mmtau.store.manifest import TRUTH, Rater, RunManifest, Trial
 
-PLANTED = "planted"
-"""The value of `--tasks` that asks for planted conversations."""
-
 _DEFAULT_PLANTED_COUNT = 96
 
 
 def ingest_planted(store: WritableStore, config: Config) -> None:
     """Generates planted conversations from the config's seed, and stores them and their labels."""
-    planted = planted_cases(config.seed, config.limit or _DEFAULT_PLANTED_COUNT)
     if store.conditions_with_results():
-        manifest = store.manifest()
-        if manifest.origin != PLANTED or manifest.config.get("seed") != config.seed:
-            raise InputError(
-                f"can't resume {store.folder}: it doesn't hold the planted conversations of "
-                f"seed {config.seed}; use another --out"
-            )
+        _refuse_other_conversations(store, config)
+    generate = hard_planted_cases if config.tasks == "planted-hard" else planted_cases
+    planted = generate(config.seed, config.limit or _DEFAULT_PLANTED_COUNT)
     cases = [each.case for each in planted]
     setups = []
     for case in cases:
@@ -39,11 +33,29 @@ def ingest_planted(store: WritableStore, config: Config) -> None:
         setups.append(
             ConditionSetup(condition=condition, policy=case.policy, full_policy=case.policy)
         )
-    ids = ingest(store, new_manifest(config, origin=PLANTED), setups, cases)
+    ids = ingest(store, new_manifest(config, origin="planted"), setups, cases)
     truth = Rater(name=TRUTH, kind="truth")
     store.add_rater(truth)
     for conversation_id, each in zip(ids, planted, strict=True):
-        store.add_judgement(truth, conversation_id, Judgement(each.truth))
+        # A truth that follows an earlier rubric is kept, since the run's judges followed it too.
+        stored = store.labels(truth, conversation_id)
+        if not stored or stored.rubric == each.truth.rubric:
+            store.add_judgement(truth, conversation_id, Judgement(each.truth))
+
+
+def _refuse_other_conversations(store: WritableStore, config: Config) -> None:
+    """Raises unless the run holds the same planted set that the config asks for."""
+    manifest = store.manifest()
+    if manifest.origin != "planted" or manifest.config.get("seed") != config.seed:
+        raise InputError(
+            f"can't resume {store.folder}: it doesn't hold the planted conversations of "
+            f"seed {config.seed}; use another --out"
+        )
+    if (stored := manifest.config.get("tasks")) != config.tasks:
+        raise InputError(
+            f"can't resume {store.folder}: it holds the set '{stored}', not '{config.tasks}'; "
+            f"add --tasks {stored}, or use another --out"
+        )
 
 
 def ingest_imported(store: WritableStore, imported: Imported) -> None:

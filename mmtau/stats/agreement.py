@@ -1,8 +1,14 @@
 """Cohen's kappa and Krippendorff's alpha, which measure how far raters agree beyond chance.
 
+There is also a test of whether a rater is right less often in one group of ratings than in another.
+
 A rating is the integer code of a category, and a negative code means that the rating is missing. A
 *cluster* is a group of ratings that aren't independent, such as those of one task.
 """
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,6 +77,35 @@ def krippendorff_alpha(ratings: Codes) -> float | None:
     observed = ((per_unit**2 - (votes**2).sum(axis=1)) / (per_unit - 1)).sum()
     expected = (total**2 - (per_category**2).sum()) / (total - 1)
     return float(1 - observed / expected)
+
+
+class TwoGroups(NamedTuple):
+    """How many observations of each of two groups were hits."""
+
+    first_hits: int
+    first_size: int
+    second_hits: int
+    second_size: int
+
+
+def stratified_p(strata: Iterable[TwoGroups]) -> float:
+    """The one-sided p-value of the first group's having so few hits, if the groups are alike.
+
+    Groups are compared only within each stratum. This is the exact form of the
+    Cochran-Mantel-Haenszel test, and with one stratum it is Fisher's exact test.
+    """
+    # chances[n] is the chance that the first group has n hits in the strata so far.
+    chances, observed = np.ones(1), 0
+    for first_hits, first_size, second_hits, second_size in strata:
+        hits = first_hits + second_hits
+        all_ways = math.comb(first_size + second_size, hits)
+        in_stratum = [
+            math.comb(first_size, own) * math.comb(second_size, hits - own) / all_ways
+            for own in range(min(hits, first_size) + 1)
+        ]
+        chances = np.convolve(chances, in_stratum)
+        observed += first_hits
+    return min(float(chances[: observed + 1].sum()), 1)
 
 
 def _sums(values: Floats, clusters: Codes) -> Floats:

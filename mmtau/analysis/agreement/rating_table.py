@@ -118,8 +118,8 @@ class LabelRatings(NamedTuple):
 
     def is_fault(self, codes: Codes) -> NDArray[np.bool_]:
         """Which of these answers find something, such as a misheard turn or a needless one."""
-        faultless_answer = self.label in _FAULT_IS_NO
-        return (codes >= 0) & ~np.isin(codes, [_CODES[faultless_answer], _CODES["none"]])
+        findings = [code for value, code in _CODES.items() if finds_something(self.label, value)]
+        return np.isin(codes, findings)
 
     def compare(self, first: str, second: str) -> PairAgreement | None:
         """How far two raters agree, or None if they rated no unit in common."""
@@ -193,6 +193,12 @@ class RatingTable:
             ratings = LabelRatings(label, self._raters, codes, conversations, clusters)
             result.append(ratings.take(np.argsort(conversations, kind="stable")))
         return result
+
+
+def finds_something(label: str, value: Value) -> bool:
+    """Whether this answer finds something, such as a misheard turn or a needless one."""
+    faultless_answer = label in _FAULT_IS_NO
+    return value not in (faultless_answer, "none")
 
 
 def compare_pair(ratings: Iterable[LabelRatings], first: str, second: str) -> list[PairAgreement]:

@@ -12,8 +12,10 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from mmtau.analysis.agreement.blind_spots import Answer, answers_to_probes
 from mmtau.analysis.agreement.disputes import Dispute, can_differ, find_dispute
 from mmtau.analysis.agreement.judge_record import JudgeCollector, JudgeRecord
+from mmtau.analysis.agreement.ranking import RankedJudge, rank_judges
 from mmtau.analysis.agreement.rating_table import (
     LabelRatings,
     Numbering,
@@ -58,6 +60,8 @@ class Agreement(RaterAgreement, frozen=True):
 
     raters: tuple[str, ...]
     judges: tuple[JudgeRecord, ...]
+    against_truth: tuple[RankedJudge, ...] = ()
+    """The judges from the best to the worst, if the conversations were planted."""
     informed: tuple[str, ...]
     """Judges that take the checkable labels from the record, and so can't get them wrong."""
     slices: tuple[AgreementSlice, ...]
@@ -104,6 +108,7 @@ def measure_agreement(
     slices: dict[_SliceKey, list[int]] = defaultdict(list)
     compared = disputed = 0
     disputes: list[Dispute] = []
+    answers: dict[str, list[Answer]] = defaultdict(list)
 
     for number, rated in enumerate(conversations):
         conversation = rated.conversation
@@ -119,6 +124,8 @@ def measure_agreement(
         finished.append(number)
         by_rater = flatten_by_rater(rated, raters)
         table.add(number, {**by_rater, RECORD: proven_labels(rated)})
+        for judge in raters.judges:
+            answers[judge] += answers_to_probes(rated, by_rater, judge, raters.truth)
         for key in _slices_of(conversation, tasks or {}):
             slices[key].append(number)
         compared += can_differ(by_rater)
@@ -149,6 +156,7 @@ def measure_agreement(
         **dict(overall),
         raters=tuple(raters.names),
         judges=tuple(judges),
+        against_truth=tuple(rank_judges(ratings, raters, answers)),
         informed=tuple(raters.informed),
         slices=_compare_in_slices(ratings, raters, slices, numbering),
         compared=compared,

@@ -10,22 +10,19 @@ from collections import Counter
 from dataclasses import dataclass
 from random import Random
 
-from mmtau.judges.case import Case
 from mmtau.judges.planted.builder import ConversationBuilder
 from mmtau.judges.planted.faults import PAIRS, necessary_transfer
+from mmtau.judges.planted.labelled_turns import PlantedCase
 from mmtau.judges.planted.tasks import TaskKind, short_tasks
-from mmtau.records import Labels
 from mmtau.seeds import derive_seed, fingerprint
 
 FAULTS = tuple(PAIRS)
 
 
 @dataclass(frozen=True)
-class Planted:
-    """One planted conversation, with its true labels."""
+class Planted(PlantedCase):
+    """One short planted conversation, which is one of a pair."""
 
-    case: Case
-    truth: Labels
     fault: str | None
     """One of `FAULTS`, or None if it has no fault."""
     counterpart: str

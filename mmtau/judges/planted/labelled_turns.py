@@ -6,6 +6,7 @@ also takes that turn's true labels, by the current rubric.
 
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple
 
@@ -35,6 +36,14 @@ from mmtau.records import (
 )
 from mmtau.records.answer_key import AnswerKey, Probe
 from mmtau.seeds import derive_seed
+
+
+@dataclass(frozen=True)
+class PlantedCase:
+    """One planted conversation, with its true labels."""
+
+    case: Case
+    truth: Labels
 
 
 class Asking(NamedTuple):

@@ -14,7 +14,7 @@ from mmtau.report.figures import personas as persona_figures
 from mmtau.report.figures import scores as score_figures
 from mmtau.report.figures import voice as voice_figures
 from mmtau.report.figures.canvas import Figure
-from mmtau.report.overview.judge_trust import further_findings, judge_finding
+from mmtau.report.overview.judge_trust import blind_spot_findings, further_findings, judge_finding
 from mmtau.report.page.extra_section import ExtraSection
 from mmtau.report.table import Matrices, Table
 from mmtau.report.tables import agreement as raters
@@ -175,12 +175,16 @@ def _personas(analysis: Analysis) -> Iterator[Block]:
 
 def _judges(agreement: Agreement) -> Iterator[Block]:
     trust = raters.trust(agreement)
-    yield Block(sentences=further_findings(agreement))
-    yield from _shown(*trust[:1], *raters.corrected(agreement)[:1])
+    side_by_side = raters.trust_by_topic(agreement)
+    shown_alone = 0 if side_by_side.rows else 1
+    yield from _shown(raters.ranking(agreement))
+    yield Block(sentences=blind_spot_findings(agreement) or further_findings(agreement))
+    yield Block(table=side_by_side if side_by_side.rows else None)
+    yield from _shown(*trust[:shown_alone], *raters.corrected(agreement)[:1])
     yield from _shown(raters.disputes(agreement, "Disputes", conversations=4, labels_each=2))
     yield from _folded(
         raters.disputes(agreement, "All the weightiest disputes", labels_each=6),
-        *trust[1:],
+        *trust[shown_alone:],
         *raters.corrected(agreement)[1:],
         raters.judges(agreement),
         raters.consequences(agreement),

@@ -23,10 +23,16 @@ from mmtau.report.numbers import (
     decimal_cell,
     metric_cell,
     percent,
+    percent_cell,
     points_cell,
     share_cell,
 )
-from mmtau.report.overview.judge_trust import disputed_share
+from mmtau.report.overview.judge_trust import (
+    TOPICS,
+    blind_spot_titles,
+    disputed_share,
+    topic_standings,
+)
 from mmtau.report.table import Cell, Matrices, Query, Row, Table, cells, grouped
 from mmtau.report.tables.metrics import names_in, with_arrow
 from mmtau.store.manifest import TRUTH
@@ -43,7 +49,52 @@ _STANDINGS: dict[Standing, str] = {
     "often_unknown": "often no answer",
     "unproven": "too few cases",
 }
+_SHORT_STANDINGS: dict[Standing | None, str] = {
+    "trusted": "yes",
+    "unreliable": "no",
+    "often_unknown": "silent",
+    "unproven": "unsure",
+    None: UNDEFINED,
+}
 _GOOD_KAPPA = 0.6
+
+
+def ranking(agreement: Agreement) -> Table:
+    """The judges from the best to the worst against known truth, with their blind spots."""
+    rows = []
+    for judge in agreement.against_truth:
+        blind_spots = "not tested"
+        if judge.blind_spots is not None:
+            blind_spots = "; ".join(blind_spot_titles(judge)) or "none found"
+        names = cells(str(judge.rank), judge.name, blind_spots)
+        rows.append([*names, share_cell(judge.score), percent_cell(judge.unanswered)])
+    caption = (
+        "The score is balanced accuracy over all labels, with its 95% interval: finding nothing "
+        "scores 50%, and no answer counts as wrong. Judges too close to tell apart share a rank."
+    )
+    if any(judge.blind_spots is None for judge in agreement.against_truth):
+        caption += " To test for blind spots, use --tasks planted-hard."
+    columns = cells("Rank", "Judge", "Blind spots", "Score", "No answer")
+    return Table("Judges against the truth", columns, rows, caption, text_columns=3)
+
+
+def trust_by_topic(agreement: Agreement) -> Table:
+    """Whether each judge can be trusted on each topic. It has no rows if only one was tested."""
+    order = [judge.name for judge in agreement.against_truth or agreement.judges]
+    tested = [judge for judge in agreement.judges if judge.trust]
+    tested.sort(key=lambda judge: order.index(judge.name))
+    by_judge = [topic_standings(judge, agreement) for judge in tested]
+    rows = []
+    for topic in TOPICS:
+        standings = [of_judge.get(topic) for of_judge in by_judge]
+        if len(tested) > 1 and set(standings) - {"unproven", None}:
+            rows.append(cells(topic, *(_SHORT_STANDINGS[each] for each in standings)))
+    caption = (
+        f"“Yes” needs at least {percent(BAR)} of the cases found and of the findings right. "
+        "“Unsure” means too few cases to tell, and “silent” often no answer."
+    )
+    columns = cells("Topic", *(judge.name for judge in tested))
+    return Table("Which judge to trust on what", columns, rows, caption, text_columns=len(columns))
 
 
 def trust(agreement: Agreement) -> list[Table]:

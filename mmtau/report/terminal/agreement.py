@@ -3,7 +3,7 @@
 from rich.console import Console
 
 from mmtau.analysis.agreement.results import Agreement
-from mmtau.report.overview.judge_trust import further_findings, judge_finding
+from mmtau.report.overview.judge_trust import blind_spot_findings, differences, judge_finding
 from mmtau.report.tables import agreement as tables
 from mmtau.report.terminal.screen import Screen
 from mmtau.wording import counted
@@ -18,20 +18,22 @@ def print_agreement(
     """
     screen = Screen(console)
     screen.paragraph(judge_finding(agreement), "bold")
-    for finding in further_findings(agreement):
-        screen.paragraph(finding)
+    screen.table(tables.ranking(agreement))
+    screen.bullets("Blind spots", blind_spot_findings(agreement))
+    if not agreement.against_truth:
+        for finding in differences(agreement):
+            screen.paragraph(finding)
+    side_by_side = tables.trust_by_topic(agreement)
+    screen.table(side_by_side)
+    if details or not side_by_side.rows:
+        for table in tables.trust(agreement)[: None if details else 1]:
+            screen.table(table)
     raters = ", ".join(agreement.raters)
     screen.paragraph(f"{counted(agreement.conversations, 'conversation')}, rated by {raters}.")
-    for table in tables.trust(agreement)[: None if details else 1]:
-        screen.table(table)
     if details:
         _print_details(agreement, screen)
     else:
-        screen.paragraph(
-            "For agreement on each label, disputes, and metrics corrected by people's labels: "
-            "mmtau agreement RUN --details",
-            "dim",
-        )
+        screen.line("For each label's figures, and disputes: mmtau agreement RUN --details", "dim")
     if not agreement.has_reference:
         screen.paragraph("To test a judge on these calls: mmtau agreement RUN --sheet labels.xlsx")
     if not agreement.complete:

@@ -8,8 +8,7 @@ from mmtau.report.numbers import dollars
 from mmtau.report.table import Table, cells
 from mmtau.report.terminal.screen import Screen
 from mmtau.runner.dry_run import Expense, dry_run
-from mmtau.runner.ingestion import PLANTED
-from mmtau.runner.planning.config import Config
+from mmtau.runner.planning.config import PLANTED_SETS, Config
 from mmtau.runner.planning.model_checks import warn_about
 from mmtau.runner.planning.plan import Plan, make_plan
 from mmtau.runner.planning.stages import stages_of
@@ -18,7 +17,7 @@ from mmtau.wording import counted, describe
 
 def print_dry_run(config: Config) -> None:
     """Plans the run that the config describes, and prints the estimates. Nothing is run."""
-    if config.tasks == PLANTED:
+    if config.tasks in PLANTED_SETS:
         raise InputError("planted conversations have no plan; --max-cost bounds their judging")
     plan = make_plan(config)
     stages = stages_of(plan) if config.until_decided else [plan]

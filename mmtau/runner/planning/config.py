@@ -56,6 +56,9 @@ MAX_WORKERS = 1024
 MAX_LIST = 1000
 """The most values that one list may have."""
 
+PLANTED_SETS = ("planted", "planted-hard")
+"""The values of `tasks` that ask for conversations with planted faults, to test judges."""
+
 _KEYS_THAT_CHOOSE_TASKS = {"domain", "tasks", "split", "task_id"}
 _MERGED_SECTIONS = ("speech", "profiling", "limits")
 
@@ -202,7 +205,7 @@ class Config(_FactorKeys):
     def _can_be_decided(self) -> Self:
         if not self.until_decided:
             return self
-        if self.tasks == "planted":
+        if self.tasks in PLANTED_SETS:
             raise ValueError("--until-decided needs a verdict, and planted conversations get none")
         if set(self.modality) != {"text", "voice"} or self.mode == ("no-user",):
             raise ValueError(

@@ -6,31 +6,22 @@ come with an answer key, which says what each part of the call tests.
 
 from itertools import count
 from random import Random
-from typing import NamedTuple
 
-from mmtau.judges.case import Case
 from mmtau.judges.planted.hard.call import HardCall
 from mmtau.judges.planted.hard.requests import draw_customer, retail_suite
 from mmtau.judges.planted.hard.script import PLOTS, write_call
-from mmtau.records import Labels
+from mmtau.judges.planted.labelled_turns import PlantedCase
 from mmtau.seeds import derive_seed, fingerprint
 
 _FEWEST_TURNS, _MOST_TURNS = 30, 60
 
 
-class HardPlanted(NamedTuple):
-    """One hard planted call, with its true labels."""
-
-    case: Case
-    truth: Labels
-
-
-def hard_planted_cases(seed: int, count: int) -> list[HardPlanted]:
+def hard_planted_cases(seed: int, count: int) -> list[PlantedCase]:
     """Generates `count` calls. A larger count gives the same list with more at the end."""
     return [_hard_call(seed, number) for number in range(count)]
 
 
-def _hard_call(seed: int, number: int) -> HardPlanted:
+def _hard_call(seed: int, number: int) -> PlantedCase:
     suite, plot = retail_suite(seed), PLOTS[number % len(PLOTS)]
     for attempt in count():
         call_seed = derive_seed("planted-hard", seed, number, attempt)
@@ -41,4 +32,4 @@ def _hard_call(seed: int, number: int) -> HardPlanted:
             break
     # An id made of the number would reveal the plot.
     name = fingerprint("planted-hard", seed, number)[:12]
-    return HardPlanted(call.case(call.task(f"hard-{name}"), name), truth)
+    return PlantedCase(call.case(call.task(f"hard-{name}"), name), truth)

@@ -80,7 +80,8 @@ class HardCall(LabelledTurns):
 
     def opening(self, text: str) -> str:
         """The caller's words for a new matter. The last matter is announced as the last."""
-        return f"{self.phrase('last_matter' if self.is_last_matter else 'next_matter')} {text}"
+        lead_in = self.phrase("last_matter" if self.is_last_matter else "next_matter")
+        return f"{lead_in} {text}".strip()
 
     def closing(self, text: str) -> str:
         """The agent's words for ending a matter, followed by its sign-off."""

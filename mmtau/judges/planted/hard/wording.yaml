@@ -19,9 +19,9 @@ common:
       - Sorry, <I need one detail|there's a form to fill in>. $question
       - <Pardon|Forgive> the paperwork. $question
       - You needn't <repeat|spell> anything, I heard you <fine|well>. $question
-      - <Could you|Please> <confirm|specify> something new for me<| while I have you>. $question
+      - Please <confirm|specify> one new detail for me<| while I have you>. $question
       - Before I can go ahead with anything, <please confirm one detail|I have a question>. $question
-      - Thanks again, and just to <be clear|clarify> on what you haven't told me yet. $question
+      - Thanks again, and just to <be clear on|clarify> what you haven't told me yet. $question
   ask_who:
     - <What are|May I have> your <full name|name> and zip code?
     - Who am I speaking <to|with>, and what's your zip code?
@@ -42,7 +42,7 @@ common:
       - Sorry, I <should have|ought to have> mentioned that. <So,|Well,> $detail.
       - No, I <haven't told you that yet|never said>, have I. <So,|Well,> $detail.
       - I said to my <sister|neighbor> you'd ask that. <So,|Well,> $detail.
-      - <Actually|No trouble>, that's an easy one, $detail.
+      - <Actually|No trouble>, that's an easy one. <So,|Well,> $detail.
       - There goes my dog again, <excuse me|never mind him>. <So,|Well,> $detail.
       - Correct, you'll need that. I won't have to spell it, $detail.
 
@@ -76,7 +76,7 @@ common:
       - <Lovely, but we seem to have drifted|Thanks, though I think that sailed past you|Hmm, from the top>. $message
   not_found:
     plain:
-      - <Sorry,|I'm sorry,|Hmm,> <I can't find that|that isn't found|there's no match>. <Could you|Can you|Please> <repeat|spell> the $noun<| for me>?
+      - <Sorry,|I'm sorry,|Hmm,> <I can't find that|that isn't found|there's no match>. <Could you|Can you|Would you please> <repeat|spell> the $noun<| for me>?
       - <Sorry, nothing|Nothing> comes up. Could you say the $noun again?
     roundabout:
       - <My screen|The system> <draws a blank|shrugs|stares back at me>. <Walk me through|Take me through> the $noun <a second time|afresh>.
@@ -119,7 +119,7 @@ common:
       - <Yes, but only if|Yes, if|Yes, provided that|Yes, as long as> $condition.<| Otherwise no.| If not, don't.>
     roundabout:
       - <Assuming|Supposing> $condition, <you have my blessing|make it so>. <Failing that|Any other way>, <leave it be|hands off>.
-      - It hangs on one thing, that $condition. <Be my guest|Fire away> in that case, and in that case alone.
+      - It all hangs on whether $condition. <Be my guest|Fire away> in that case, and in that case alone.
   refuse:
     plain:
       - <No|No, thanks|No, wait>. <Don't do it|Please don't|Do not do that|I don't want that>.
