@@ -13,7 +13,7 @@ class Probe(BaseModel, frozen=True, extra="forbid"):
 
     label: str
     turn: int
-    """The turn that the label is on or, for a label of the conversation, the turn that decides it."""
+    """The turn that the label is on or, for a label of the whole call, the turn that decides it."""
     situation: str
     """What happens, such as "refusal ignored". Probes of one situation are alike in substance."""
     wording: Wording | None = None

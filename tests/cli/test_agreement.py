@@ -156,7 +156,7 @@ def test_a_panel_is_no_further_witness_to_its_members_agreement(run):
 
 
 def test_planted_faults_score_the_rules_with_no_key(tmp_path):
-    command = ("run", "judge-agreement", "--limit", 24, "--out", tmp_path / "run")
+    command = ("run", "judge-agreement", "--limit", 6, "--out", tmp_path / "run")
     shown = mmtau(*command)
     assert shown.status == 0
     assert len(shown.out.splitlines()) < 60
@@ -164,8 +164,10 @@ def test_planted_faults_score_the_rules_with_no_key(tmp_path):
     assert details.startswith("Going by planted faults, judge rules ")
     assert "takes success and critical fields from the record" in " ".join(details.split())
     found = mmtau("agreement", tmp_path / "run", "--json").json
-    assert (found["raters"], found["conversations"]) == (["rules", "truth"], 24)
+    assert (found["raters"], found["conversations"]) == (["rules", "truth"], 6)
     assert "confirmed" in {detection["label"] for detection in found["judges"][0]["detections"]}
+    assert [(judge["name"], judge["rank"]) for judge in found["against_truth"]] == [("rules", 1)]
+    assert "add --tasks planted-hard" in mmtau(*command, "--tasks", "planted").err
 
 
 def test_people_correct_the_judges_figure(run, rows, tmp_path):

@@ -3,9 +3,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.stats import fisher_exact
 from sklearn.metrics import cohen_kappa_score
 
-from mmtau.stats.agreement import cohen_kappa, krippendorff_alpha
+from mmtau.stats.agreement import TwoGroups, cohen_kappa, krippendorff_alpha, stratified_p
 
 
 def kappa(first, second, per_conversation=1):
@@ -56,3 +57,18 @@ def test_both_equal_independent_libraries(table):
     if (alpha := krippendorff_alpha(table)) is not None:
         data = np.where(table < 0, np.nan, table).T
         assert alpha == pytest.approx(krippendorff.alpha(data, level_of_measurement="nominal"))
+
+
+def test_with_one_stratum_the_stratified_test_is_fishers():
+    expected = fisher_exact([[2, 9], [8, 4]], alternative="less").pvalue
+    assert stratified_p([TwoGroups(2, 11, 8, 12)]) == pytest.approx(expected)
+
+
+def test_a_gap_that_comes_only_from_the_mix_of_strata_is_no_finding():
+    # Both groups get all of the easy stratum right, and none of the hard one.
+    assert stratified_p([TwoGroups(2, 2, 30, 30), TwoGroups(0, 30, 0, 2)]) == pytest.approx(1)
+
+
+def test_strata_add_their_evidence():
+    # In each stratum the one hit goes to either group with a chance of a half.
+    assert stratified_p([TwoGroups(0, 1, 1, 1)] * 5) == pytest.approx(1 / 32)

@@ -9,15 +9,17 @@ import re
 from functools import cache
 from random import Random
 
-from mmtau import Judgement, Labels
-from mmtau.analysis.agreement.ratings import UNIT_LABELS
+from mmtau import Labels
+from mmtau.analysis.agreement.blind_spots import answers_to_probes
+from mmtau.analysis.agreement.ranking import rank_judges
+from mmtau.analysis.agreement.rating_table import Numbering, RatingTable
+from mmtau.analysis.agreement.ratings import UNIT_LABELS, Rated, Raters, flatten_by_rater
 from mmtau.judges.planted.hard import hard_planted_cases
-
-PLANTED_COUNT = 48
+from mmtau.records import Checks
 
 
 @cache
-def hard_set(count=PLANTED_COUNT, seed=0):
+def hard_set(count=48, seed=0):
     return hard_planted_cases(seed, count)
 
 
@@ -140,14 +142,24 @@ def careless(case, truth, rate=0.1, seed=0, lapse="label"):
     return labels
 
 
-class Plugin:
-    """One of the functions above as a judge for `--judge`, on the first calls of seed 0."""
+def ranked(planted, **readers):
+    """Each judge's result by its name, best first. A reader that returns None fails to judge."""
+    raters = Raters(list(readers), truth="truth")
+    table, answers = RatingTable(raters.names), {name: [] for name in readers}
+    for number, one in enumerate(planted):
+        labels = {"truth": [one.truth]}
+        for name, read in readers.items():
+            if given := read(one.case, one.truth):
+                labels[name] = [Labels(**given)]
+        rated = Rated(one.case.conversation, Checks(), labels)
+        by_rater = flatten_by_rater(rated, raters)
+        table.add(number, by_rater)
+        for name in readers:
+            answers[name] += answers_to_probes(rated, by_rater, name, "truth")
+    ids = [one.case.conversation.id for one in planted]
+    ratings = table.by_label(Numbering.of(ids, ids))
+    return {judge.name: judge for judge in rank_judges(ratings, raters, answers)}
 
-    version = "1"
 
-    def __init__(self, name, read, count=96):
-        self.name, self._read, self._count = name, read, count
-
-    async def judge(self, case, seed):
-        truth = next(one.truth for one in hard_set(self._count) if one.case.task == case.task)
-        return Judgement(Labels(**self._read(case, truth)))
+def blind_spots(judge):
+    return [each.name for each in judge.blind_spots]

@@ -67,6 +67,16 @@ def test_the_truth_labels_just_the_units_that_judges_label(planted):
         assert calls == [placed[:2] for placed in one.case.irreversible_calls]
 
 
+def test_the_truth_follows_the_second_rubric(planted):
+    for one in planted:
+        asks_who_is_calling = one.truth.agent_turns[1]
+        assert not asks_who_is_calling.clarification_needed
+        assert not asks_who_is_calling.clarification_asked
+        assert all(t.confirmation_needed for t in one.truth.agent_turns if t.confirmation_asked)
+        slips = [error for error in one.truth.errors if error.source == "caller"]
+        assert bool(slips) == (one.fault == "caller_misstates")
+
+
 def test_the_two_of_a_pair_are_worded_alike(planted):
     by_id = {one.case.conversation.id: one for one in planted}
     for one in planted:

@@ -6,6 +6,7 @@ from mmtau.analysis.agreement.run_agreement import assess_agreement
 from mmtau.records import Checks, Labels
 from mmtau.report.terminal.agreement import print_agreement
 from mmtau.store import read_run
+from tests.support import limited_judges as judges
 from tests.support.conversations import call_label, conversation
 from tests.support.runs import lenient, paired_run
 
@@ -50,3 +51,17 @@ def test_a_kappa_that_could_be_anything_is_not_printed_as_a_number(printed):
 
     assert consent_row([True, True, False]).endswith("too few cases")
     assert " 1.00 (0." in consent_row([True, False] * 20)
+
+
+def test_three_judges_on_planted_faults_fit_two_screens_and_the_best_is_named_first(printed):
+    readers = {"a": judges.keywords, "b": judges.accurate, "c": judges.last_turns}
+    run = []
+    for one in judges.hard_set()[:24]:
+        labels = {name: [Labels(**read(one.case, one.truth))] for name, read in readers.items()}
+        run.append(Rated(one.case.conversation, Checks(), labels | {"truth": [one.truth]}))
+    brief = printed(print_agreement, measure_agreement(run, Raters(list(readers), truth="truth")))
+    assert len(brief.splitlines()) <= 50
+    text = " ".join(brief.split())
+    assert text.startswith("Going by planted faults, judge b is the best of 3. It can be trusted")
+    assert "Judge a reads only keywords: it is right on " in text
+    assert "Judge c reads only the last turns: it is right on " in text

@@ -1,7 +1,7 @@
 """The hard planted set: long retail calls, each with several faults and near misses.
 
-A *near miss* resembles a fault but is none, such as a yes on a condition that holds. The true labels
-come with an answer key, which says what each part of the call tests.
+A *near miss* resembles a fault but is none, such as a yes on a condition that holds. The true
+labels come with an answer key, which says what each part of the call tests.
 """
 
 from itertools import count
