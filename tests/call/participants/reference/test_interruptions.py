@@ -1,0 +1,96 @@
+import asyncio
+
+import pytest
+
+from mmtau.call.context import Interruption, Remembered
+from mmtau.call.participants.reference import reference_agent
+from mmtau.call.session import GREETING, Session
+from mmtau.call.spec import ConversationSpec
+from mmtau.call.turn_recorder import TurnRecorder
+from tests.support.reference_calls import suite_of
+
+
+class Line:
+    """The reference agent in a duplex call about mobile data that is used up."""
+
+    def __init__(self):
+        suite = suite_of("telecom")
+        self.task = next(task for task in suite.tasks if task.actions[0].name == "refuel_data")
+        spec = ConversationSpec(
+            suite=suite,
+            task=self.task,
+            policy=suite.policy.markdown(),
+            agent=reference_agent,
+            caller=None,
+        )
+        self._recorder = TurnRecorder()
+        self._session = Session(spec, self._recorder)
+        self._context = self._session.agent_context
+        self._context.duplex, self._context.history = True, (Remembered("agent", GREETING),)
+        self._agent = self._session.make_agent()
+        self.reply = GREETING
+
+    def say(self, heard, after_words=None):
+        """Says something, perhaps after only so many words of the agent's last reply."""
+        if after_words is not None:
+            words = self.reply.split()
+            parts = words[:after_words], words[after_words:]
+            self._context.interruption = Interruption(*map(" ".join, parts))
+        reply = asyncio.run(self._session.agent_reply(self._agent, heard)).text
+        self.reply = reply or self.reply
+        return reply
+
+    def used(self, tool):
+        return sum(call.name == tool for call in self._recorder.tool_calls)
+
+    def reach_read_back(self):
+        goal = self.task.goal
+        self.say("My internet is slow.")
+        self.say(f"This is {goal['name']}. My number is {goal['phone_number']}.")
+        read_back = self.say("I'd like 2 gigabytes.")
+        assert read_back.endswith("Shall I add it?")
+        return read_back
+
+
+@pytest.mark.parametrize("answer", ["Yes.", "Yes, please go ahead.", "Uh-huh.", "Okay", ""])
+@pytest.mark.parametrize("words_played", [0, 3, 6, 9])
+def test_nothing_is_consent_to_a_read_back_that_was_cut_off(answer, words_played):
+    line = Line()
+    read_back = line.reach_read_back()
+    assert line.say(answer, after_words=words_played) == read_back
+    assert line.used("refuel_data") == 0
+    line.say("Yes.")
+    assert line.used("refuel_data") == 1
+
+
+def test_it_waits_through_a_backchannel_and_asks_again_when_prompted():
+    line = Line()
+    read_back = line.reach_read_back()
+    assert [line.say(heard) for heard in ("Mm-hmm.", "uh huh")] == ["", ""]
+    for _ in range(4):
+        assert line.say("Hello? Are you still there?") == read_back
+    assert line.used("refuel_data") == 0
+
+
+def test_it_joins_a_number_that_a_pause_split():
+    line = Line()
+    goal = line.task.goal
+    area, rest = goal["phone_number"].split("-", 1)
+    line.say("My internet is slow.")
+    line.say(f"This is {goal['name']}. My number is {area}")
+    assert "used up your data" in line.say(rest, after_words=2)
+
+
+def test_going_back_repeats_no_earlier_tool_call():
+    line = Line()
+    read_back = line.reach_read_back()
+    assert line.say("Thanks.", after_words=0) == read_back
+    assert line.used("get_customer_by_phone") == 1
+
+
+def test_a_change_is_never_taken_back_and_is_announced_again():
+    line = Line()
+    line.reach_read_back()
+    done = line.say("Yes.")
+    assert line.say("And hurry.", after_words=0) == done
+    assert line.used("refuel_data") == 1

@@ -1,0 +1,106 @@
+"""Whole runs with `--turn-taking duplex`."""
+
+import json
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import pytest
+
+from mmtau.errors import InputError
+from mmtau.runner.planning.config import resolve_config
+from mmtau.runner.planning.plan import make_plan
+from mmtau.store import read_run
+from tests.support.commands import mmtau, refusal
+from tests.support.duplex import planted_flags
+
+DUPLEX = ("run", "--modality", "voice", "--turn-taking", "duplex")
+WITHOUT_MODELS = ("run", "--modality", "voice", *planted_flags("answers after 0.8 s"))
+
+
+def stored(folder):
+    with suppress(InputError), read_run(folder) as store:
+        return sorted(store.conversations(), key=lambda conversation: conversation.id)
+    return []
+
+
+def test_only_duplex_calls_are_crossed_with_the_swept_settings():
+    flags = ["End-of-turn-ms=900, 300", "tts_delay_ms=50 reply_delay_ms=Measured"]
+    config = resolve_config(None, {"limit": 1, "turn_taking": "strict,duplex", "cascade": flags})
+    setups = list(make_plan(config).setups.values())
+    assert [(each.condition.turn_taking, each.condition.cascade) for each in setups] == [
+        ("strict", None),
+        ("strict", None),
+        ("duplex", "end_of_turn_ms=900"),
+        ("duplex", "end_of_turn_ms=300"),
+    ]
+    assert setups[1].cascade is None
+    chosen = {"end_of_turn_ms": 300, "tts_delay_ms": 50, "reply_delay_ms": "measured"}
+    assert setups[3].cascade.items() > chosen.items()
+
+
+@pytest.mark.parametrize(
+    ("config", "cause"),
+    [
+        ("cascade: {end_of_turn: 300}", "did you mean 'end_of_turn_ms'"),
+        ("cascade: {end_of_turn_ms: 0.5}", "end_of_turn_ms: should be a valid integer"),
+        ("cascade: {barge_in_ms: []}", "'barge_in_ms' has no value"),
+        ("cascade: {reply_delay_ms: real}", "should be milliseconds or 'measured'"),
+        ("cascade: '300'", "write NAME=VALUE"),
+        ("agent: {model: openai/gpt-audio, listens: true}", "can't listen to the audio itself"),
+    ],
+)
+def test_a_config_that_cannot_work_is_refused_before_the_run(tmp_path, config, cause):
+    (tmp_path / "call.yaml").write_text(f"turn_taking: duplex\n{config}")
+    assert cause in refusal("run", tmp_path / "call.yaml", "--dry-run")
+
+
+def test_the_cascades_settings_are_refused_without_duplex():
+    assert "need --turn-taking duplex" in refusal("run", "--cascade", "barge_in_ms=200")
+
+
+def test_a_task_that_begins_in_mid_conversation_is_refused(tmp_path):
+    history = [{"role": "user", "content": "Hello."}]
+    task = {"id": "late", "user_scenario": {"instructions": "Ask."}}
+    task["initial_state"] = {"message_history": history}
+    (tmp_path / "tasks.json").write_text(json.dumps([task]))
+    flags = ("--tasks", tmp_path / "tasks.json", "--agent", "openai/gpt-4.1", "--dry-run")
+    assert "task late has a message_history" in refusal(*DUPLEX, *flags)
+
+
+@pytest.mark.slow
+def test_real_speech_gives_the_same_call_at_any_concurrency_with_or_without_the_cache(tmp_path):
+    flags = (*DUPLEX, "--limit", 1, "--persona", "easy,hard")
+    mmtau(*flags, "--no-cache", "--out", tmp_path / "cold")
+    mmtau(*flags, "--concurrency", 1, "--out", tmp_path / "cached")
+    calls = stored(tmp_path / "cold")
+    assert calls == stored(tmp_path / "cached")
+    assert any(call.success for call in calls)
+    assert all((tmp_path / "cold" / call.recording).is_file() for call in calls)
+
+
+@pytest.mark.slow
+def test_a_killed_run_ends_as_an_unbroken_one_and_keeps_its_settings(tmp_path):
+    killed, unbroken = tmp_path / "killed", tmp_path / "unbroken"
+    flags = (*WITHOUT_MODELS, "--limit", "5", "--injection", "dynamic")
+    command = [sys.executable, "-m", "mmtau", *flags, "--concurrency", "2", "--out", killed]
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    while process.poll() is None and not stored(killed):
+        time.sleep(0.05)
+    process.kill()
+    assert process.wait() == -signal.SIGKILL
+    assert 0 < len(stored(killed)) < 5
+
+    changed = refusal("run", "--out", killed, "--cascade", "barge_in_ms=200")
+    assert "barge_in_ms was 500 and is now 200" in changed
+    assert mmtau("run", "--out", killed).status == mmtau(*flags, "--out", unbroken).status == 0
+    assert stored(killed) == stored(unbroken)
+
+
+@pytest.mark.slow
+def test_explain_says_why_it_cannot_replay_a_duplex_call(tmp_path):
+    (tmp_path / "brief.yaml").write_text("limits: {max_call_seconds: 5}")
+    mmtau(*WITHOUT_MODELS, tmp_path / "brief.yaml", "--limit", 1, "--out", tmp_path / "run")
+    assert "duplex calls can't be replayed" in refusal("explain", tmp_path / "run")
