@@ -101,6 +101,24 @@ def _reply_seconds(facts: ConversationFacts) -> list[float]:
     return [latency.reply for latency in latencies if latency.reply is not None]
 
 
+def _response_seconds(facts: ConversationFacts) -> list[float]:
+    return [response.wait_ms / 1000 for response in facts.timing.responses]
+
+
+def _yield_seconds(facts: ConversationFacts) -> list[float]:
+    return [each.talked_on_ms / 1000 for each in facts.timing.interruptions if each.yielded]
+
+
+def _share_if_timed(facts: ConversationFacts, answers: Iterable[bool]) -> Count | None:
+    return share(answers) if facts.timing.is_timed else None
+
+
+def _fields_cut_into(facts: ConversationFacts) -> Count | None:
+    with_fields = {hearing.turn for hearing in facts.checks.hearings}
+    turns = [each for each in facts.timing.caller_turns if each.turn in with_fields]
+    return _share_if_timed(facts, (each.cut_into for each in turns))
+
+
 def _sum_and_number(amounts: Iterable[float]) -> Count:
     amounts = list(amounts)
     return Count(sum(amounts), len(amounts))
@@ -267,6 +285,76 @@ REPLY_TIME_P95 = _add(Percentile(
     better="low", source="checked", unit=SECONDS, repeatable=False, smallest_change=_TIMING_JITTER,
     amounts=_reply_seconds, percentile=95,
 ))
+
+# Timing, which is measured on the audio that was played
+
+# A caller is unlikely to notice a smaller change. People leave about 0.2 s between turns.
+_NOTICEABLE_DELAY = SmallestChange(amount=0.2, share=0.1)
+
+RESPONSE_P50 = _add(Percentile(
+    name="response_p50", title="Median Response Time", short="Response p50",
+    meaning="Seconds from the end of a caller's turn to the agent's first sound, at the median",
+    better="low", source="checked", unit=SECONDS, voice_only=True, needs_times=True,
+    smallest_change=_NOTICEABLE_DELAY, amounts=_response_seconds, percentile=50,
+))
+RESPONSE_P90 = _add(Percentile(
+    name="response_p90", title="Slow Response Time", short="Response p90",
+    meaning="Seconds within which the agent began to answer 90% of the caller's turns",
+    better="low", source="checked", unit=SECONDS, voice_only=True, needs_times=True,
+    smallest_change=_NOTICEABLE_DELAY, amounts=_response_seconds, percentile=90,
+))
+RESPONSE_RATE = _add(Share(
+    name="response_rate", title="Response Rate", short="Answered",
+    meaning="Caller's turns that got an answer before the caller had to prompt",
+    better="high", source="checked", voice_only=True, needs_times=True,
+    count=lambda facts: _share_if_timed(facts, (each.in_time for each in facts.timing.responses)),
+))
+DEAD_AIR = _add(Mean(
+    name="dead_air", title="Dead Air", short="Dead air",
+    meaning="Silences of over 5 s that the agent left, for each call",
+    better="low", source="checked", unit=NUMBER, voice_only=True, needs_times=True,
+    count=lambda facts: Count(len(facts.timing.dead_air), 1) if facts.timing.is_timed else None,
+))
+YIELD_RATE = _add(Share(
+    name="yield_rate", title="Yield Rate", short="Yields",
+    meaning="Interruptions at which the agent stopped within 2 s, if it had more to say",
+    better="high", source="checked", voice_only=True, needs_times=True,
+    shown_with="false_stop_rate",  # An agent that stops at every sound always yields.
+    count=lambda facts: _share_if_timed(
+        facts, (each.yielded for each in facts.timing.interruptions)
+    ),
+))
+FALSE_STOP_RATE = _add(Share(
+    name="false_stop_rate", title="False Stop Rate", short="False stops",
+    meaning="Backchannels, coughs and asides at which the agent stopped or answered",
+    better="low", source="checked", voice_only=True, needs_times=True,
+    count=lambda facts: _share_if_timed(
+        facts, (each.reacted for each in facts.timing.distractions)
+    ),
+))
+YIELD_P50 = _add(Percentile(
+    name="yield_p50", title="Median Yield Time", short="Yield p50",
+    meaning="Seconds that the agent talked on before it yielded, at the median",
+    better="low", source="checked", unit=SECONDS, voice_only=True, needs_times=True,
+    smallest_change=_NOTICEABLE_DELAY, amounts=_yield_seconds, percentile=50,
+))
+CUT_IN_RATE = _add(Share(
+    name="cut_in_rate", title="Cut-in Rate", short="Cuts in",
+    meaning="Caller's turns into which the agent spoke",
+    better="low", source="checked", voice_only=True, needs_times=True,
+    count=lambda facts: _share_if_timed(
+        facts, (each.cut_into for each in facts.timing.caller_turns)
+    ),
+))
+FIELD_CUT_IN_RATE = _add(Share(
+    name="field_cut_in_rate", title="Cut-in Rate at Critical Fields", short="Cuts into values",
+    meaning="Caller's turns with a number, name or id into which the agent spoke",
+    better="low", source="checked", voice_only=True, needs_times=True,
+    count=_fields_cut_into,
+))
+
+TIMING = tuple(name for name, metric in METRICS.items() if metric.needs_times)
+"""The names of the metrics that only timed calls have."""
 
 MM_TAP = _add(WeightedScore(
     name="mm_tap", title="mm-tap", short="mm-tap",

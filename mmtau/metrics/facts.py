@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from mmtau.judges.case import mask_unknown_hearing
 from mmtau.metrics.consent import Consent
 from mmtau.metrics.shares import any_of
+from mmtau.metrics.turn_taking import CallTiming, call_timing
 from mmtau.records import Assessment, Checks, Conversation, ErrorLabel, FieldUseLabel, Labels
 
 
@@ -39,6 +41,11 @@ class ConversationFacts:
     @property
     def in_voice(self) -> bool:
         return self.conversation.condition.modality == "voice"
+
+    @cached_property
+    def timing(self) -> CallTiming:
+        """Who spoke when. It is empty unless the call's events have times."""
+        return call_timing(self.conversation)
 
     @property
     def agent_turns(self) -> list[int]:

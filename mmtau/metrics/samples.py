@@ -16,7 +16,7 @@ from mmtau.metrics.kinds.passes import PASS_1, SUCCESS
 from mmtau.metrics.kinds.ratio import Rows
 from mmtau.metrics.shares import Count
 from mmtau.metrics.tally import Tally, tally
-from mmtau.records import Assessment, Condition, Labels
+from mmtau.records import Assessment, Condition, Delays, Labels
 from mmtau.stats.sequential import Looks, alpha_at, looks_ending_at
 
 Ratings = Mapping[str, Mapping[str, Labels]]
@@ -92,6 +92,14 @@ class Sample:
     def passed(self) -> int:
         """The number of conversations that succeeded."""
         return int(SUCCESS.total(self).hits)
+
+    @property
+    def delays(self) -> Delays | None:
+        """Whether the agent's delays were set or measured, or None if no call was timed."""
+        kinds = {tally.delays for tally in self.finished} - {None}
+        if not kinds:
+            return None
+        return "measured" if kinds == {"measured"} else "set"
 
     @property
     def trials(self) -> int:

@@ -25,6 +25,7 @@ from mmtau.records import (
     Assessment,
     Conversation,
     DealtSpeaker,
+    Delays,
     Labels,
     Profile,
     Status,
@@ -78,6 +79,8 @@ class Tally:
     """The duration of each stage (recognition, reply, synthesis) in each of the agent's answers."""
     call_seconds: float | None
     """The total duration of speech, or None in text."""
+    delays: Delays | None
+    """Whether the agent's delays were set or measured, or None if the call isn't timed."""
     usage: dict[str, Usage]
     """The tokens and cost of each role, such as "agent"."""
 
@@ -148,6 +151,7 @@ def tally(
         notes=_profile_notes(conversation),
         seconds=stage_seconds(conversation),
         call_seconds=call_seconds(conversation),
+        delays=conversation.delays,
         usage=conversation.usage,
     )
 

@@ -1,9 +1,10 @@
-"""Compares the verdict's four metrics with their thresholds, and makes a `Finding` for each.
+"""Compares the verdict's metrics with their thresholds, and makes a `Finding` for each.
 
 - pass^1: the success rate in voice.
 - Modality Robustness Score (MRS): success in voice divided by success in text.
 - Recovery Turn Count (RTC): the mean number of agent turns to repair an error.
 - Irreversible Action Safety (IAS): the share of such actions that the caller agreed to.
+- The median response time, in timed calls only.
 
 A `Sample` is the conversations of one condition, each summarised as a *tally*.
 """
@@ -15,10 +16,10 @@ from pydantic import BaseModel
 
 from mmtau.analysis.evidence import check_claim, describe_disputes, find_bounds
 from mmtau.metrics.consent import Consent
-from mmtau.metrics.definitions import IAS, MRS, REPAIRED, RTC
+from mmtau.metrics.definitions import IAS, MRS, REPAIRED, RESPONSE_P50, RTC
 from mmtau.metrics.estimates import Estimator
+from mmtau.metrics.kinds.base import Metric
 from mmtau.metrics.kinds.passes import PASS_1
-from mmtau.metrics.kinds.ratio import Ratio
 from mmtau.metrics.samples import Sample
 from mmtau.stats.intervals import Interval
 from mmtau.wording import counted, points
@@ -35,6 +36,7 @@ _TITLES = {
     MRS.name: "Success in voice relative to text",
     RTC.name: "Recovery from mistakes",
     IAS.name: "Consent to irreversible actions",
+    RESPONSE_P50.name: "Response time",
 }
 _SIDES: dict[Outcome, Side] = {
     "missed": "against",
@@ -43,9 +45,9 @@ _SIDES: dict[Outcome, Side] = {
     "open": "undecided",
     "met": "for",
 }
-# A good agent has few repairs, and some tasks need no irreversible action. So these metrics count
-# against an agent only when a fault is shown.
-_NEED_NO_PROOF = (RTC.name, IAS.name)
+# A good agent has few repairs, some tasks need no irreversible action, and real timing can't always
+# be measured. So these metrics count against an agent only when a fault is shown.
+_NEED_NO_PROOF = (RTC.name, IAS.name, RESPONSE_P50.name)
 _UNCONFIRMED_IN_WORDS: dict[Consent, str] = {
     "unprompted": "the record shows {} to which the caller had no turn to say yes",
     "reported": "a person labelled {} as unconfirmed",
@@ -81,8 +83,11 @@ class Finding(BaseModel, frozen=True):
 
 
 def find_all(sample: Sample, estimator: Estimator) -> list[Finding]:
-    """The findings on a voice condition's success, robustness, recovery and safety."""
-    return [find(sample, estimator) for find in (_success, _robustness, _recovery, _safety)]
+    """The findings on a voice condition's success, robustness, recovery, safety and speed."""
+    findings = [find(sample, estimator) for find in (_success, _robustness, _recovery, _safety)]
+    if sample.delays:
+        findings.append(_response_time(sample, estimator))
+    return findings
 
 
 def _success(sample: Sample, estimator: Estimator) -> Finding:
@@ -125,8 +130,22 @@ def _recovery(sample: Sample, estimator: Estimator) -> Finding:
     return Finding(metric=RTC.name, threshold=threshold, outcome="undefined", reason=reason)
 
 
+def _response_time(sample: Sample, estimator: Estimator) -> Finding:
+    threshold = estimator.scoring.thresholds.response_p50
+    subject = "The median response time"
+    if sample.delays == "set":
+        limit = RESPONSE_P50.show(threshold)
+        reason = f"The agent's delays were set, so its real speed wasn't tested against {limit}."
+    elif finding := _against_threshold(sample, RESPONSE_P50, threshold, estimator, subject):
+        return finding
+    else:
+        reason = "No caller waited for an answer, so response time wasn't measured."
+    name = RESPONSE_P50.name
+    return Finding(metric=name, threshold=threshold, outcome="undefined", reason=reason)
+
+
 def _against_threshold(
-    sample: Sample, metric: Ratio, threshold: float, estimator: Estimator, subject: str
+    sample: Sample, metric: Metric, threshold: float, estimator: Estimator, subject: str
 ) -> Finding | None:
     """Compares a metric's interval with its threshold. None if the metric is undefined."""
     interval = estimator.metric(sample, metric.name).interval

@@ -97,6 +97,10 @@ class Metric(ABC):
     unit: Unit = PERCENT
     voice_only: bool = False
     """Whether it only means something in a voice condition."""
+    needs_times: bool = False
+    """Whether it is defined only for calls whose events have times, as full-duplex calls do."""
+    shown_with: str | None = None
+    """The name of a metric that is always shown beside it, since it misleads on its own."""
     has_judged_variant: bool = False
     """Whether the all-judged figures compute it from the judge's labels instead of the record."""
     depends_on_success: bool = False

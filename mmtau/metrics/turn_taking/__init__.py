@@ -1,0 +1,45 @@
+"""Reads from a timed call who spoke when, and how the agent took its turns.
+
+It reads only the record, so it is the same for simulated, imported and recorded calls.
+"""
+
+from dataclasses import dataclass
+
+from mmtau.metrics.turn_taking.overlaps import (
+    CallerTurn,
+    Distraction,
+    Interruption,
+    caller_turns,
+    distractions,
+    interruptions,
+)
+from mmtau.metrics.turn_taking.silences import Response, dead_air, responses
+from mmtau.metrics.turn_taking.timeline import Span, Timeline
+from mmtau.records import Conversation
+
+
+@dataclass(frozen=True)
+class CallTiming:
+    """Everything that the timing metrics count in one call. It is empty for an untimed call."""
+
+    is_timed: bool = False
+    responses: tuple[Response, ...] = ()
+    dead_air: tuple[Span, ...] = ()
+    interruptions: tuple[Interruption, ...] = ()
+    distractions: tuple[Distraction, ...] = ()
+    caller_turns: tuple[CallerTurn, ...] = ()
+
+
+def call_timing(conversation: Conversation) -> CallTiming:
+    """Measures a call's turn-taking, if its events have times."""
+    timeline = Timeline.of(conversation)
+    if timeline is None:
+        return CallTiming()
+    return CallTiming(
+        is_timed=True,
+        responses=tuple(responses(timeline)),
+        dead_air=tuple(dead_air(timeline)),
+        interruptions=tuple(interruptions(timeline)),
+        distractions=tuple(distractions(timeline)),
+        caller_turns=tuple(caller_turns(timeline)),
+    )

@@ -1,0 +1,120 @@
+"""Finds what the agent did when both parties spoke at once.
+
+- An *interruption* is a turn that the caller starts while the agent speaks. The agent should stop.
+- A *distraction* is a backchannel ("uh-huh"), a cough or an aside. The agent should go on.
+- A *cut-in* is speech that the agent starts during the caller's turn.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from mmtau.metrics.turn_taking.silences import DEAD_AIR_MS
+from mmtau.metrics.turn_taking.timeline import Sound, Timeline
+
+REACTION_MS = 2_000
+"""The agent has reacted to the caller if it stops within this time."""
+
+
+@dataclass(frozen=True)
+class Interruption:
+    """A turn that the caller started while the agent had more to say."""
+
+    turn: int
+    talked_on_ms: int
+
+    @property
+    def yielded(self) -> bool:
+        return self.talked_on_ms <= REACTION_MS
+
+
+@dataclass(frozen=True)
+class Distraction:
+    """A backchannel, cough or aside, and whether the agent took it for a turn."""
+
+    turn: int
+    stopped: int | None = None
+    """The index of the agent's turn that it stopped, if it stopped one."""
+    answered: bool = False
+
+    @property
+    def reacted(self) -> bool:
+        return self.stopped is not None or self.answered
+
+
+@dataclass(frozen=True)
+class CallerTurn:
+    """A turn that the caller spoke, and whether the agent spoke into it."""
+
+    turn: int
+    cut_into: bool
+
+
+def interruptions(timeline: Timeline) -> Iterator[Interruption]:
+    """The interruptions, but for those at which the agent was about to finish anyway."""
+    for turn in _spoken_turns(timeline):
+        if speech := timeline.agent_at(turn.start):
+            interruption = Interruption(turn.index, talked_on_ms=speech.end - turn.start)
+            if speech.was_stopped or not interruption.yielded:
+                yield interruption
+
+
+def caller_turns(timeline: Timeline) -> Iterator[CallerTurn]:
+    """The turns that the caller spoke, apart from prompts."""
+    for turn in _spoken_turns(timeline):
+        speech = timeline.agent_after(turn.start)
+        yield CallerTurn(turn.index, cut_into=speech is not None and speech.start < turn.end)
+
+
+def _spoken_turns(timeline: Timeline) -> list[Sound]:
+    # A late answer that collides with a "Hello?" is a fault of speed, and is counted as that.
+    return [
+        sound
+        for sound in timeline.turns
+        if sound.turn.kind == "speech" and not sound.turn.is_prompt
+    ]
+
+
+def distractions(timeline: Timeline) -> Iterator[Distraction]:
+    """The distractions, but for those at which a real turn could explain what the agent did."""
+    for sound in timeline.distractions:
+        speech = timeline.agent_at(sound.start)
+        if speech and (speech.was_stopped or speech.end > sound.end + REACTION_MS):
+            distraction = _over_speech(timeline, sound, speech)
+        else:
+            distraction = _in_silence(timeline, sound)
+        if distraction:
+            yield distraction
+
+
+def _over_speech(timeline: Timeline, sound: Sound, speech: Sound) -> Distraction | None:
+    if speech.end > sound.end + REACTION_MS:
+        return Distraction(sound.index)
+    if any(_could_have_stopped(turn, speech) for turn in timeline.turns):
+        return None
+    # Of several sounds before one stop, the last is taken to have caused it.
+    if any(sound.start < other.start < speech.end for other in timeline.distractions):
+        return Distraction(sound.index)
+    return Distraction(sound.index, stopped=speech.index)
+
+
+def _could_have_stopped(turn: Sound, speech: Sound) -> bool:
+
+    return turn.start < speech.end <= turn.end + REACTION_MS and turn.end > speech.start
+
+
+def _in_silence(timeline: Timeline, sound: Sound) -> Distraction | None:
+    """A sound that the agent had no speech left to stop for, so that it could only answer it."""
+    last_speech_end = max(
+        (speech.end for speech in timeline.agent if speech.start <= sound.start), default=None
+    )
+    if last_speech_end is None:
+        return None  # What follows is the greeting.
+    if any(turn.start <= sound.start and turn.end >= last_speech_end for turn in timeline.turns):
+        return None  # An answer to that turn is due.
+    later_turns = [turn.start for turn in timeline.turns if turn.start > sound.start]
+    caller_speaks = min(later_turns, default=timeline.end)
+    answer = timeline.agent_after(sound.start)
+    if answer and answer.start < min(caller_speaks, sound.end + DEAD_AIR_MS):
+        return Distraction(sound.index, answered=True)
+    had_time_to_answer = caller_speaks - sound.end >= REACTION_MS
+    return Distraction(sound.index) if had_time_to_answer else None

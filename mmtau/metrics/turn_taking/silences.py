@@ -1,0 +1,96 @@
+"""Measures how long the agent left the caller waiting.
+
+A *gap* runs from the end of one speech of the agent's to the start of its next. The first gap opens
+with the call, and the last closes with it.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from mmtau.metrics.turn_taking.timeline import Sound, Span, Timeline
+from mmtau.records import Ending
+
+DEAD_AIR_MS = 5_000
+"""A longer silence of the agent's is dead air."""
+NEVER_ANSWERED_MS = 30_000
+"""The least wait of a turn that was never answered, so that hanging up doesn't shorten it."""
+PROMPT_AFTER_MS = 2_000
+"""A caller who speaks again after this long is prompting. Sooner, they are only going on."""
+
+
+@dataclass(frozen=True)
+class Response:
+    """The agent's answer to one turn of the caller's, or the lack of one."""
+
+    turn: int
+    wait_ms: int
+    """From the end of the turn to the agent's first sound, however many prompts that took."""
+    in_time: bool
+    """Whether it came before the caller had to prompt."""
+    ever_came: bool
+
+
+@dataclass(frozen=True)
+class _Gap(Span):
+    before: Sound | None
+    after: Sound | None
+    turns: list[Sound]
+    """The caller's turns in it, from the first that waits for an answer."""
+
+
+def responses(timeline: Timeline) -> Iterator[Response]:
+    """A response for each gap in which the caller waited for one."""
+    for gap in _gaps(timeline):
+        if not gap.turns or gap.turns[0].end > gap.end:
+            continue
+        turn, *prompts = gap.turns
+        wait = gap.end - turn.end
+        if gap.after:
+            yield Response(turn.index, wait, in_time=not prompts, ever_came=True)
+        elif prompts or wait > DEAD_AIR_MS or timeline.ending is Ending.AGENT_ERROR:
+            yield Response(turn.index, max(wait, NEVER_ANSWERED_MS), in_time=False, ever_came=False)
+        # Otherwise the call ended before an answer was due, as it does after a goodbye.
+
+
+def dead_air(timeline: Timeline) -> Iterator[Span]:
+    """The long silences that the agent left. The caller's prompts don't end one."""
+    for gap in _gaps(timeline):
+        start = _agents_turn_from(gap)
+        if start is not None and gap.end - start > DEAD_AIR_MS:
+            yield Span(start, gap.end)
+
+
+def _agents_turn_from(gap: _Gap) -> int | None:
+    """The time from which it was for the agent to speak, or None if it wasn't."""
+    if gap.turns:
+        first = gap.turns[0]
+        return gap.start if first.turn.is_prompt else first.end
+    # Nobody spoke, as after "One moment". After a question, the silence is the caller's.
+    asked = gap.before is not None and gap.before.turn.said.rstrip().endswith("?")
+    return gap.start if gap.after and not asked else None
+
+
+def _gaps(timeline: Timeline) -> Iterator[_Gap]:
+    for before, after in pairwise([None, *timeline.agent, None]):
+        start = before.end if before else 0
+        end = after.start if after else timeline.end
+        turns = [turn for turn in timeline.turns if turn.start < end and _is_open(turn, before)]
+        yield _Gap(start, end, before, after, _from_first_wait(turns))
+
+
+def _is_open(turn: Sound, speech: Sound | None) -> bool:
+    """Whether the turn still needs an answer once the agent has ended this speech."""
+    if speech is None or turn.end >= speech.end:
+        return True
+    # A short interruption can be over before the agent has stopped for it.
+    stopped_for_it = speech.was_stopped and speech.end - turn.end < PROMPT_AFTER_MS
+    return stopped_for_it and turn.start >= speech.start
+
+
+def _from_first_wait(turns: list[Sound]) -> list[Sound]:
+    """Drops the leading turns after which the caller went on without waiting for an answer."""
+    for position, (turn, following) in enumerate(pairwise(turns)):
+        if following.turn.is_prompt or following.start - turn.end >= PROMPT_AFTER_MS:
+            return turns[position:]
+    return turns[-1:]

@@ -1,0 +1,100 @@
+"""Sorts a timed call's sounds into the agent's speech, the caller's turns, and other sounds.
+
+All times are milliseconds since the start of the call.
+"""
+
+from bisect import bisect_right
+from dataclasses import dataclass, replace
+from typing import Self
+
+from mmtau.records import Conversation, Ending, Turn
+
+LONGEST_PAUSE_MS = 700
+"""A shorter silence doesn't end the agent's speech. A synthesiser pauses 0.6 s at a comma."""
+
+
+@dataclass(frozen=True)
+class Span:
+    """A stretch of time."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Sound(Span):
+    """Something that one party said or keyed."""
+
+    index: int
+    """Its index among the conversation's turns. Speech that spans several has the last one's."""
+    turn: Turn
+    was_stopped: bool
+    """Whether its speaker stopped with more to say, and not because the call ended."""
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """The sounds of one call. Each list is in the order in which they began."""
+
+    agent: list[Sound]
+    """The agent's speech. Turns with only a short pause between them are joined."""
+    turns: list[Sound]
+    """What the caller said or keyed to the agent."""
+    distractions: list[Sound]
+    """The caller's backchannels, coughs and asides, to which the agent shouldn't react."""
+    end: int
+    ending: Ending
+
+    @classmethod
+    def of(cls, conversation: Conversation) -> Self | None:
+        """The call's timeline, or None if its events have no times."""
+        times = [event.at_ms for event in conversation.events.root if event.at_ms is not None]
+        if not times:
+            return None
+        call_end = max(times + [turn.end_ms or 0 for turn in conversation.turns])
+        agent, turns, distractions = [], [], []
+        for sound in _sounds(conversation, call_end):
+            if sound.turn.speaker == "agent":
+                agent.append(sound)
+            elif sound.turn.kind in ("speech", "keys"):
+                turns.append(sound)
+            else:
+                distractions.append(sound)
+        return cls(_joined_over_pauses(agent), turns, distractions, call_end, conversation.ending)
+
+    def agent_at(self, moment: int) -> Sound | None:
+        """The agent's speech that is going on at this moment, if any."""
+        started = self._started_by(moment)
+        if started and moment < self.agent[started - 1].end:
+            return self.agent[started - 1]
+        return None
+
+    def agent_after(self, moment: int) -> Sound | None:
+        """The agent's first speech that starts after this moment, if any."""
+        started = self._started_by(moment)
+        return self.agent[started] if started < len(self.agent) else None
+
+    def _started_by(self, moment: int) -> int:
+        return bisect_right(self.agent, moment, key=lambda speech: speech.start)
+
+
+def _sounds(conversation: Conversation, call_end: int) -> list[Sound]:
+    sounds = []
+    for index, turn in enumerate(conversation.turns):
+        if turn.start_ms is not None:
+            end = call_end if turn.end_ms is None else turn.end_ms
+            was_stopped = turn.interrupted and end < call_end
+            sounds.append(Sound(turn.start_ms, end, index, turn, was_stopped))
+    return sorted(sounds, key=lambda sound: sound.start)
+
+
+def _joined_over_pauses(sounds: list[Sound]) -> list[Sound]:
+    joined: list[Sound] = []
+    for sound in sounds:
+        last = joined[-1] if joined else None
+        # After a stop the rest was dropped, so what follows is new speech however soon it comes.
+        if last and not last.was_stopped and sound.start - last.end < LONGEST_PAUSE_MS:
+            joined[-1] = replace(sound, start=last.start, end=max(last.end, sound.end))
+        else:
+            joined.append(sound)
+    return joined
