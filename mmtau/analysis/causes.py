@@ -13,7 +13,7 @@ from pathlib import Path
 import yaml
 from pydantic import BaseModel
 
-from mmtau.metrics.causes.names import CauseName, Diagnosis, Mishearing
+from mmtau.metrics.causes.names import CauseName, Diagnosis, Mishearing, TimingFaultName
 from mmtau.metrics.consent import UNCONFIRMED
 from mmtau.metrics.estimates import Estimate
 from mmtau.metrics.samples import Sample
@@ -146,7 +146,7 @@ def _summarise(
         cause=cause,
         calls=len(problems),
         title=title_of(cause),
-        advice=_descriptions()[cause]["advice"],
+        advice=advice_for(cause),
         proven=len(proven_in),
         proven_in=proven_in,
         share=Estimate.of_share(has_this_cause, alpha),
@@ -157,9 +157,14 @@ def _summarise(
     )
 
 
-def title_of(cause: CauseName) -> str:
+def title_of(cause: CauseName | TimingFaultName) -> str:
     """What happened in a call with this cause, as a clause in plain words."""
     return _descriptions()[cause]["title"]
+
+
+def advice_for(cause: CauseName | TimingFaultName) -> str:
+    """What to try against this cause."""
+    return _descriptions()[cause]["advice"]
 
 
 @cache

@@ -25,6 +25,25 @@ caller_misheard:
   title: the simulated caller misheard the agent, which may be no fault of the agent's
   advice: Listen to these turns. If they are clear, run without two_way.
 
+cut_off:
+  title: it took a pause for the end of the caller's turn, and cut in
+  advice: Wait for a longer silence before a turn ends (raise end_of_turn_ms), above all when it has asked for a number.
+talked_over:
+  title: it talked on over a caller who interrupted
+  advice: Let less of the caller's speech stop it (lower barge_in_ms), and check that interruptions are switched on.
+false_stop:
+  title: it stopped or answered at an "uh-huh", a cough or an aside
+  advice: Require more speech before it stops (raise barge_in_ms), and have it say again what was cut off.
+hung_up_on_silence:
+  title: it stayed silent until the caller hung up
+  advice: Find the stage that stalls (end_of_turn_ms, reply_delay_ms, tool_delay_ms), and have it say "one moment" before slow work.
+slow_answers:
+  title: it is slow to answer
+  advice: Shorten the silence that ends a turn (end_of_turn_ms) or its slowest stage, often the reply (reply_delay_ms).
+dead_air:
+  title: it leaves callers in silence for over 5 seconds
+  advice: Have it say "one moment" before slow work, and shorten its slowest stage (reply_delay_ms, tool_delay_ms).
+
 no_consent:
   title: it took an irreversible action without the caller's yes
   advice: Have it state the action and its price, and call the tool only after a clear yes.

@@ -26,6 +26,9 @@ from mmtau.analysis.field_table import FieldRow, field_table
 from mmtau.analysis.scope.tested import Scope
 from mmtau.analysis.speech.contrasts import Contrast, contrasts
 from mmtau.analysis.speech.speaker_groups import SpeakerGroups, speaker_groups
+from mmtau.analysis.timing.faults import TimingFault, timing_faults
+from mmtau.analysis.timing.sweeps import Sweep, sweeps
+from mmtau.analysis.timing.tau_voice import TauVoiceFigures, pooled_counts
 from mmtau.analysis.verdict import Verdict, decide
 from mmtau.analysis.voice_loss import (
     LossSteps,
@@ -41,8 +44,9 @@ from mmtau.metrics.estimates import Difference, Estimator, MetricValue, correct_
 from mmtau.metrics.kinds.composite import Group
 from mmtau.metrics.samples import Ratings, Sample, gather
 from mmtau.metrics.scoring import Scoring, load_scoring
-from mmtau.records import Assessment, Condition, Profile
+from mmtau.records import Assessment, Condition, Delays, Profile
 from mmtau.records.conditions import FACTORS
+from mmtau.records.conversations import TauVoiceCounts
 from mmtau.stats.sequential import Looks
 from mmtau.wording import describe
 
@@ -103,7 +107,7 @@ class ConditionResult(Condition, frozen=True):
     disputes: str
     """A sentence on the irreversible calls on which the judges disagree; empty if none."""
     metrics: dict[str, MetricValue]
-    """The metrics that the same seed reproduces. Measured times are in `operation.timing`."""
+    """Every metric but the agent's reply times, which are in `operation.timing`."""
     bounds: dict[str, Bounds]
     """The worst and the best case of each metric that depends on unknown data."""
     groups: dict[str, Group]
@@ -121,6 +125,12 @@ class ConditionResult(Condition, frozen=True):
     fields: tuple[FieldRow, ...]
     profiles: ProfileAccuracy | None
     operation: CostAndLatency
+    delays: Delays | None
+    """Whether the agent's delays were set or measured, or None if no call was timed."""
+    timing_faults: tuple[TimingFault, ...]
+    tau_voice: TauVoiceFigures | None
+    """τ-Voice's own figures, for calls that were imported from it."""
+    tau_voice_counts: TauVoiceCounts | None
 
     @property
     def condition(self) -> Condition:
@@ -162,6 +172,7 @@ class Results(BaseModel, frozen=True, validate_by_name=True, serialize_by_alias=
         validation_alias="ladders", serialization_alias="ladders"
     )
     snr_curves: tuple[SnrCurve, ...]
+    sweeps: tuple[Sweep, ...]
     speaker_groups: SpeakerGroups | None
     contrasts: tuple[Contrast, ...]
     """What each speaker set, and each recogniser, changes against the first."""
@@ -236,6 +247,7 @@ def measure(
         all_judged=all_judged,
         loss_steps=loss_steps(samples, estimator),
         snr_curves=snr_curves(metrics, estimator.scoring.thresholds.mrs),
+        sweeps=sweeps(metrics),
         speaker_groups=speaker_groups(samples, estimator),
         contrasts=contrasts(samples, estimator, first_agent),
         ablation=ablation(samples, estimator),
@@ -261,6 +273,7 @@ def _summarise(
     for tally in sample.attempts:
         consents.update(tally.consents)
     in_voice = sample.condition.modality == "voice"
+    tau_voice_counts = pooled_counts(sample)
     return ConditionResult(
         **dict(sample.condition),
         name=name,
@@ -292,6 +305,10 @@ def _summarise(
         fields=field_table(sample),
         profiles=profile_accuracy(sample, profile),
         operation=costs_and_times,
+        delays=sample.delays,
+        timing_faults=timing_faults(sample, metrics, estimator.scoring.thresholds),
+        tau_voice=TauVoiceFigures.of(tau_voice_counts) if tau_voice_counts else None,
+        tau_voice_counts=tau_voice_counts,
     )
 
 

@@ -17,8 +17,9 @@ from mmtau.analysis.results import ConditionResult, Results, measure
 from mmtau.analysis.scope import stored_settings
 from mmtau.analysis.scope.tested import Scope, find_scope
 from mmtau.call.unused_tools import unused_tool_warnings
+from mmtau.metrics.definitions import YIELD_RATE
 from mmtau.metrics.scoring import Scoring, load_scoring
-from mmtau.records import Assessment, Labels, TaskKey, Usage
+from mmtau.records import Assessment, Condition, Labels, TaskKey, Usage
 from mmtau.store import Store
 from mmtau.store.manifest import Rater, RunManifest
 
@@ -56,6 +57,9 @@ class Analysis(Results, frozen=True, serialize_by_alias=True):
     """Signs that the agent isn't connected properly, so that its scores mean little."""
     explained: frozenset[str] = Field(default=frozenset(), exclude=True)
     """The ids of the calls that `mmtau explain` has finished with."""
+
+    cascades: frozenset[Condition] = Field(default=frozenset(), exclude=True)
+    """The conditions in which mmtau's own cascade listened and spoke for the agent."""
 
     def partial_judges(self) -> Iterator[str]:
         """A sentence for each of the user's judges that leaves labels out."""
@@ -133,12 +137,17 @@ def analyse(
         warnings=dict(problems.warnings.most_common()),
         setup_warnings=_setup_warnings(store),
         explained=frozenset(problems.explained),
+        cascades=frozenset(setup.condition for setup in setups if setup.cascade),
     )
 
 
 def scope_of(results: Iterable[ConditionResult], manifest: RunManifest) -> Scope:
     """What these conditions of a run were tested on, and what they weren't."""
-    return find_scope({result.condition: result.finished_tasks for result in results}, manifest)
+    task_counts, interruptions = {}, 0
+    for result in results:
+        task_counts[result.condition] = result.finished_tasks
+        interruptions += result.metrics[YIELD_RATE.name].n
+    return find_scope(task_counts, manifest, interruptions)
 
 
 def _with_scoped_verdict(result: ConditionResult, manifest: RunManifest) -> ConditionResult:

@@ -3,7 +3,7 @@
 There are three views:
 
 - `loss_steps` splits the loss by cause: spoken style (text to the `perfect` channel), speech
-  recognition (`perfect` to `clean`), and the phone line.
+  recognition (`perfect` to `clean`), the phone line, and turn-taking (`strict` to `duplex`).
 - `snr_curves` follows the Modality Robustness Score (MRS: success in voice divided by success in
   text) as the signal-to-noise ratio (SNR) falls.
 - `lost_calls` lists the calls that failed in voice but passed in text.
@@ -26,6 +26,7 @@ from mmtau.wording import describe
 # Two channels lie between text and a phone line. Each of the three steps adds one cause of loss.
 _CHANNELS_BETWEEN = ("perfect", "clean")
 _CAUSES = ("spoken style", "recognition", "the line")
+_TURN_TAKING = "turn-taking"
 _METRICS_OF_A_CURVE = ("pass_1", "mrs", "cfa", "wer")
 
 
@@ -83,19 +84,29 @@ class LostCall(BaseModel, frozen=True, validate_by_name=True, serialize_by_alias
 
 
 def loss_steps(samples: Mapping[Condition, Sample], estimator: Estimator) -> tuple[LossSteps, ...]:
-    """The steps of loss for each voice condition that has a text version and a channel between."""
+    """The steps of loss for each voice condition that has an easier one in voice to start from."""
     paths = []
     for condition, sample in samples.items():
-        between = [samples[each] for each in _easier_channels(condition) if each in samples]
-        if not sample.text_version or not between:
-            continue
-        if steps := _steps([sample.text_version, *between, sample], estimator):
+        easier = _easier_samples(sample, samples)
+        if easier and (steps := _steps([*easier, sample], estimator)):
             paths.append(LossSteps(name=describe(condition, samples), line=condition, steps=steps))
     # Drop each path that is only the beginning of a longer path.
     on_the_way: set[Condition] = set()
     for path in paths:
         on_the_way.update(step.before for step in path.steps)
     return tuple(path for path in paths if path.line not in on_the_way)
+
+
+def _easier_samples(sample: Sample, samples: Mapping[Condition, Sample]) -> list[Sample]:
+    """The samples on the way to this one, from the easiest. Empty if there are no steps to show."""
+    condition = sample.condition
+    strict = condition.model_copy(update={"turn_taking": "strict", "cascade": None})
+    if condition != strict and strict in samples:
+        # This step needs no text to mean something.
+        text = [sample.text_version] if sample.text_version else []
+        return [*(_easier_samples(samples[strict], samples) or text), samples[strict]]
+    between = [samples[each] for each in _easier_channels(condition) if each in samples]
+    return [sample.text_version, *between] if sample.text_version and between else []
 
 
 def _easier_channels(condition: Condition) -> list[Condition]:
@@ -120,16 +131,23 @@ def _steps(samples: Sequence[Sample], estimator: Estimator) -> tuple[Step, ...]:
     table = correct_p_values([estimator.differences(*pair, ["pass_1"]) for pair in pairs])
     steps = []
     for (before, after), row in zip(pairs, table, strict=True):
-        added = _CAUSES[_steps_from_text(before.condition) : _steps_from_text(after.condition)]
         steps.append(
             Step(
                 before=before.condition,
                 after=after.condition,
-                adds=" and ".join(added),
+                adds=" and ".join(_added(before.condition, after.condition)),
                 change=row["pass_1"],
             )
         )
     return tuple(steps)
+
+
+def _added(before: Condition, after: Condition) -> list[str]:
+    """The causes of loss that one condition has, and an easier one doesn't."""
+    added = list(_CAUSES[_steps_from_text(before) : _steps_from_text(after)])
+    if before.turn_taking != after.turn_taking:
+        added.append(_TURN_TAKING)
+    return added
 
 
 def snr_curves(

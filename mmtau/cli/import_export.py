@@ -22,7 +22,7 @@ class Format(StrEnum):
 def import_(
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE", help="τ²-bench results or τ-bench trajectories."),
+        typer.Argument(metavar="FILE", help="Results of τ²-bench, τ-Voice or τ-bench."),
     ],
     out: Annotated[Path, option("RUN", "The folder of the new run.")],
     tau2_data: Tau2Data = None,

@@ -90,7 +90,7 @@ def explain(error: ValidationError) -> str:
         return f"'{where}' is missing"
     if problem["type"] == "value_error":
         cause = problem["msg"].removeprefix("Value error, ")
-    elif problem["type"] == "model_type":
+    elif problem["type"] in ("model_type", "dataclass_type"):
         cause = f"should be keys and values, not {_describe_value(problem['input'])}"
     else:
         expected = problem["msg"].removeprefix("Input ")

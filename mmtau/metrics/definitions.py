@@ -96,6 +96,12 @@ def _agent_cost(facts: ConversationFacts) -> Count:
     return UNKNOWN if usage.cost is None else Count(usage.cost, 1)
 
 
+def _agent_turn_count(facts: ConversationFacts) -> int:
+    """The agent's turns, including those of an imported call that has sounds but no words."""
+    turns = [turn for turn in facts.conversation.turns if turn.speaker == "agent"]
+    return sum(bool(turn.said) or turn.said_source == "unknown" for turn in turns)
+
+
 def _reply_seconds(facts: ConversationFacts) -> list[float]:
     latencies = [facts.conversation.turns[index].latency for index in facts.agent_turns]
     return [latency.reply for latency in latencies if latency.reply is not None]
@@ -158,7 +164,7 @@ TURNS = Mean(
     meaning="Mean agent turns in a conversation",
     better="low", source="checked", unit=NUMBER, favours_giving_up=True,
     decides_comparison=False,  # An added turn may be a needed confirmation.
-    count=lambda facts: Count(len(facts.agent_turns), 1),
+    count=lambda facts: Count(_agent_turn_count(facts), 1),
 )
 TO = _add(ExcessOverText(
     name="to", title="Turn Overhead", short="TO",

@@ -31,6 +31,7 @@ from mmtau.records import (
     Status,
     Usage,
 )
+from mmtau.records.conversations import TauVoiceCounts
 from mmtau.stats.intervals import Floats
 
 
@@ -81,6 +82,7 @@ class Tally:
     """The total duration of speech, or None in text."""
     delays: Delays | None
     """Whether the agent's delays were set or measured, or None if the call isn't timed."""
+    tau_voice: TauVoiceCounts | None
     usage: dict[str, Usage]
     """The tokens and cost of each role, such as "agent"."""
 
@@ -152,6 +154,7 @@ def tally(
         seconds=stage_seconds(conversation),
         call_seconds=call_seconds(conversation),
         delays=conversation.delays,
+        tau_voice=conversation.tau_voice,
         usage=conversation.usage,
     )
 

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from mmtau.records.conditions import Condition
 from mmtau.records.event_log import EventLog
@@ -65,6 +65,29 @@ class DealtSpeaker(BaseModel, frozen=True):
     """The label by which results are broken down, such as "US women"."""
 
 
+class TauVoiceCounts(BaseModel, frozen=True):
+    """Turn-taking as τ-Voice counts it in its tick files, in one call or in several together."""
+
+    turns: int = 0
+    answered: int = 0
+    response_ms: int = 0
+    """The sum of the waits for an answer."""
+    interruptions: int = 0
+    yields: int = 0
+    yield_ms: int = 0
+    """The sum of the times that the agent took to yield."""
+    cut_ins: int = 0
+    backchannels: int = 0
+    backchannel_errors: int = 0
+    vocal_tics: int = 0
+    vocal_tic_errors: int = 0
+    asides: int = 0
+    aside_errors: int = 0
+
+    def __add__(self, other: "TauVoiceCounts") -> "TauVoiceCounts":
+        return TauVoiceCounts(**{name: count + getattr(other, name) for name, count in self})
+
+
 class Conversation(BaseModel, frozen=True, extra="forbid"):
     """One trial of one task under one condition."""
 
@@ -85,6 +108,8 @@ class Conversation(BaseModel, frozen=True, extra="forbid"):
     """The path of a full-duplex call in stereo: the caller on the left, the agent on the right."""
     delays: Delays | None = None
     """Where the agent's delays come from. None if the events have no times."""
+    tau_voice: TauVoiceCounts | None = Field(default=None, exclude_if=lambda counts: not counts)
+    """For a call that was imported from τ-Voice, the counts behind τ-Voice's own figures."""
     notes: tuple[PersonaNote, ...] = ()
     usage: dict[str, Usage] = {}
     """The usage of each role: agent, caller, profiler, grader and speech."""

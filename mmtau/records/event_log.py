@@ -11,6 +11,9 @@ from mmtau.records.tool_calls import ToolCall, ToolRequest
 from mmtau.records.turn_derivation import derive_turns
 from mmtau.records.turns import Party, Turn
 
+_SEQUENCE_KEYS = ("seq", "speech", "call")
+"""The fields of an event that hold a sequence number."""
+
 
 class EventLog(RootModel[tuple[Event, ...]], frozen=True):
     """The events of one conversation, in order. This is what the store keeps."""
@@ -19,6 +22,12 @@ class EventLog(RootModel[tuple[Event, ...]], frozen=True):
     def turns(self) -> tuple[Turn, ...]:
         return derive_turns(self.root)
 
+    @property
+    def end_ms(self) -> int | None:
+        """The time at which the call ended, or None if its events have no times."""
+        times = [event.at_ms for event in self.root] + [turn.end_ms for turn in self.turns]
+        return max((time for time in times if time is not None), default=None)
+
     @model_validator(mode="after")
     def _check_references(self) -> Self:
         """Derives the turns, which raises `ValueError` if an event refers to a missing event."""
@@ -26,17 +35,19 @@ class EventLog(RootModel[tuple[Event, ...]], frozen=True):
         return self
 
     @classmethod
-    def from_turns(cls, turns: Iterable[Turn], hung_up: Party | None = None) -> Self:
+    def from_turns(
+        cls, turns: Iterable[Turn], hung_up: Party | None = None, hung_up_ms: int | None = None
+    ) -> Self:
         """The events of a conversation whose turns came one after the other, as in a transcript."""
-        writer = _EventWriter()
+        writer = EventWriter()
         for turn in turns:
             writer.add_turn(turn)
         if hung_up:
-            writer.add("hung_up", speaker=hung_up)
+            writer.add("hung_up", at_ms=hung_up_ms, speaker=hung_up)
         return cls.model_validate(writer.events)
 
 
-class _EventWriter:
+class EventWriter:
     """Converts turns to a list of events."""
 
     def __init__(self) -> None:
@@ -50,16 +61,30 @@ class _EventWriter:
 
     def add_turn(self, turn: Turn) -> None:
         for call in turn.tool_calls:
-            self._add_tool_call(turn.speaker, call)
+            self.add_tool_call(turn.speaker, call)
         if turn.kind == "keys":
             self._add_keys(turn)
         else:
             self._add_speech(turn)
 
-    def _add_tool_call(self, speaker: Party, call: ToolCall) -> None:
+    def in_order_of_time(self) -> EventLog:
+        """The events so far, sorted by time. One with no time stays behind the event before it."""
+        times = [0]
+        for event in self.events:
+            times.append(times[-1] if event.get("at_ms") is None else event["at_ms"])
+        in_order = sorted(self.events, key=lambda event: times[event["seq"] + 1])
+        new_seq = {event["seq"]: seq for seq, event in enumerate(in_order)}
+        renumbered = []
+        for event in in_order:
+            numbers = {key: new_seq[event[key]] for key in _SEQUENCE_KEYS if key in event}
+            renumbered.append(event | numbers)
+        return EventLog.model_validate(renumbered)
+
+    def add_tool_call(self, speaker: Party, call: ToolCall, at_ms: int | None = None) -> None:
         request = {name: getattr(call, name) for name in ToolRequest.model_fields}
         called = self.add(
             "tool_called",
+            at_ms=at_ms,
             speaker=speaker,
             request=request,
             aside=call.aside,
@@ -68,6 +93,7 @@ class _EventWriter:
         )
         self.add(
             "tool_returned",
+            at_ms=at_ms,
             call=called,
             result=call.result,
             error=call.error,

@@ -15,6 +15,12 @@ TextSource = Literal["speaker", "recognizer", "unknown"]
 """Where a text comes from: the speaker's own words, speech recognition, or an unknown source."""
 
 
+LONGEST_PAUSE_MS = 700
+"""A shorter silence doesn't end the agent's speech. A synthesiser pauses 0.6 s at a comma."""
+REACTION_MS = 2_000
+"""The agent has reacted to a sound of the caller's if it stops within this time."""
+
+
 class Latency(BaseModel, frozen=True):
     """The seconds spent on a turn's reply, speech synthesis (tts) and speech recognition (asr).
 

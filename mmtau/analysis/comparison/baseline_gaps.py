@@ -20,6 +20,9 @@ def gaps_between(before: Sample, after: Sample) -> Iterator[Gap]:
     """The gaps that prevent comparing a condition with the same condition of the baseline."""
     if differences := difficulty_differences(before.condition, after.condition):
         yield Gap(kind="comparable", reason=f"The set-ups differ: {'; '.join(differences)}.")
+    if before.delays and after.delays and before.delays != after.delays:
+        reason = f"Delays were {before.delays} in the baseline and {after.delays} in the run."
+        yield Gap(kind="comparable", reason=reason)
     missing = [task for task in before.pass_rates if task not in after.pass_rates]
     if len(missing) == len(before.pass_rates):
         yield Gap(kind="comparable", reason="No task is scored in both runs.")

@@ -17,7 +17,7 @@ from mmtau.metrics.definitions import IAS, METRICS
 from mmtau.metrics.estimates import Difference
 from mmtau.metrics.kinds.base import Family
 from mmtau.metrics.samples import Sample
-from mmtau.records import Condition
+from mmtau.records import Condition, Delays
 
 
 class TaskChange(BaseModel, frozen=True):
@@ -68,6 +68,14 @@ class Pairing(BaseModel, frozen=True):
 
     These metrics are known in the baseline, are unknown in the run, and have no worst case.
     """
+
+    delays: tuple[Delays | None, Delays | None] = (None, None)
+    """Whether the agent's delays were set or measured, in the earlier and the later run."""
+
+    def in_words(self, change: Difference) -> str:
+        """One of its changes, with that of any metric which is always shown beside it."""
+        beside = self.differences.get(change.definition.shown_with or "")
+        return f"{change.in_words()}, with {beside.in_words()}" if beside else change.in_words()
 
     @property
     def regressions(self) -> list[Difference]:
@@ -127,6 +135,7 @@ def summarise_pair(
         worse_tasks=tuple(worse_tasks),
         better_tasks=tuple(better_tasks),
         not_compared=_not_compared(before, after),
+        delays=(before.delays, after.delays),
     )
 
 

@@ -39,6 +39,10 @@ class RunComparison(Comparison, frozen=True):
         """
         yield from self.unknown_consents()
         yield from self._label_cautions(earlier, later)
+        if any(pairing.delays == ("set", "set") for pairing in self.pairings):
+            yield "The agent's delays were set in both runs, so its real speed isn't compared."
+        if any(pairing.delays == ("measured", "measured") for pairing in self.pairings):
+            yield "The agent's own time was measured in both runs, so a busy machine can change it."
         if tasks := self.unshared_tasks[1]:
             yield f"Left out: {counted(tasks, 'task')} that only {later} has."
         paired = []

@@ -93,11 +93,11 @@ def _against_baseline(comparison: Comparison) -> Iterator[GateCheck]:
 def _check_no_regression(pairing: Pairing) -> GateCheck:
     tasks, changes = counted(pairing.tasks, "task"), pairing.differences
     if pairing.regressed:
-        worse = [change.in_words() for change in pairing.regressions] or ["IAS, by count"]
+        worse = [pairing.in_words(change) for change in pairing.regressions] or ["IAS, by count"]
         reason = f"Worse on {tasks}: {'; '.join(worse)}."
     else:
         reason = f"Nothing is shown to be worse on {tasks}; {changes['pass_1'].in_words()}."
-    if falls := [change.in_words() for change in pairing.possible_falls]:
+    if falls := [pairing.in_words(change) for change in pairing.possible_falls]:
         reason += f" Worse, but that could be chance: {'; '.join(falls)}."
     if side_effects := [change.in_words() for change in pairing.side_effects if change.worse]:
         reason += f" Side effects, not counted: {'; '.join(side_effects)}."

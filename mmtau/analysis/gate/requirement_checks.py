@@ -5,6 +5,8 @@ case, given its unknown labels. The *idle baseline* is the success rate of an ag
 nothing.
 """
 
+from collections.abc import Iterator
+
 from mmtau.analysis.evidence import Bounds, check_claim
 from mmtau.analysis.gate.outcome import GateCheck
 from mmtau.analysis.gate.requirements import Requirement
@@ -30,6 +32,10 @@ def check_requirement(requirement: Requirement, results: Results) -> list[GateCh
     if not chosen:
         reason = f"{metric.short} needs a voice condition."
         return [GateCheck.unproven(requirement.text, "", reason)]
+    # Strict calls are never timed, just as text has no word errors.
+    timed = [result for result in chosen if result.turn_taking == "duplex"]
+    if metric.needs_times and timed:
+        chosen = timed
     return [_check(requirement, metric, result) for result in chosen]
 
 
@@ -47,6 +53,7 @@ def _check(requirement: Requirement, metric: Metric, result: ConditionResult) ->
     value, low, high = (f"{number:.4g}" for number in measured.interval)
     unknown = f"; {points(measured.unknown)}% left out as unknown" if measured.unknown else ""
     reason = f"{metric.short} is {value} (95% interval {low} to {high}; n = {measured.n}{unknown})."
+    reason = " ".join([reason, *_context(metric, result)])
     status = check_claim(holds, measured.interval, bounds)
     if bounds and status == "unknown":
         return unproven(f"{reason} {_describe_bounds(bounds)}")
@@ -66,10 +73,26 @@ def _check(requirement: Requirement, metric: Metric, result: ConditionResult) ->
     )
 
 
+def _context(metric: Metric, result: ConditionResult) -> Iterator[str]:
+    """What a reader must know beside a metric's value."""
+    if metric.shown_with:
+        value = result.metrics[metric.shown_with].value
+        shown = "undefined" if value is None else f"{value:.4g}"
+        yield f"{define(metric.shown_with).title} is {shown}."
+    if metric.needs_times and result.delays == "set":
+        yield "The agent's delays were set, not measured."
+    elif metric.needs_times:
+        yield "The agent's own time was measured."
+
+
 def _why_undefined(metric: Metric, result: ConditionResult) -> str:
     measured, bounds = result.all_metrics.get(metric.name), result.bounds.get(metric.name)
     if not measured:
         return "the run has too few trials"
+    if metric.needs_times and not result.delays:
+        return "no call was timed, which takes --turn-taking duplex"
+    if metric.needs_times:
+        return "the calls had nothing for it to count"
     if measured.unknown:
         return metric.all_unknown
     if result.ungraded and not result.scored:

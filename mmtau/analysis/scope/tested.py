@@ -63,10 +63,14 @@ class Scope(BaseModel, frozen=True):
     recognizers: tuple[Recognizer, ...] = ()
     agents_given_audio: tuple[str, ...] = ()
     """The agents that got the caller's audio in place of a transcript."""
+    interruptions: int = 0
+    """How many times a caller interrupted an agent that had more to say."""
     not_tested: tuple[Untested, ...] = ()
 
 
-def find_scope(task_counts: Mapping[Condition, int], manifest: RunManifest) -> Scope:
+def find_scope(
+    task_counts: Mapping[Condition, int], manifest: RunManifest, interruptions: int = 0
+) -> Scope:
     """The scope of these conditions together. Each is given with its number of finished tasks."""
     conditions = [condition for condition, count in task_counts.items() if count]
     if not conditions or manifest.origin == "planted":
@@ -75,7 +79,10 @@ def find_scope(task_counts: Mapping[Condition, int], manifest: RunManifest) -> S
     calls = [condition for condition in conditions if condition.modality == "voice"]
     if manifest.origin == "import":
         # Nothing says who spoke in imported calls, or how.
-        return Scope(tasks=tasks, voice=bool(calls), not_tested=() if calls else ("voice",))
+        not_tested: tuple[Untested, ...] = () if calls else ("voice",)
+        return Scope(
+            tasks=tasks, voice=bool(calls), interruptions=interruptions, not_tested=not_tested
+        )
 
     recognized = [each for each in calls if stored.uses_recognizer(manifest, each)]
     given_audio = [each for each in calls if stored.gets_audio(manifest, each)]
@@ -94,7 +101,7 @@ def find_scope(task_counts: Mapping[Condition, int], manifest: RunManifest) -> S
         "noise": bool(calls) and not has_noise,
         "real_lines": bool(calls),
         "other_recognizers": bool(recognized),
-        "interruptions": bool(calls),
+        "interruptions": bool(calls) and not interruptions,
         "other_languages": True,
         "real_people": True,
     }
@@ -106,6 +113,7 @@ def find_scope(task_counts: Mapping[Condition, int], manifest: RunManifest) -> S
         channels=_distinct(map(stored.channel_with_level, calls)),
         recognizers=_distinct(each for each in recognizers if each.name),
         agents_given_audio=_distinct(each.agent for each in given_audio),
+        interruptions=interruptions,
         not_tested=tuple(topic for topic, applies in untested.items() if applies),
     )
 

@@ -161,6 +161,9 @@ def _simulation(
         notes=conversation.notes,
         usage=usage,
         warnings=tuple(map(redact, conversation.warnings)),
+        delays=conversation.delays,
+        hung_up_ms=conversation.events.end_ms,
+        tau_voice=conversation.tau_voice,
     )
     # Conditions of one domain share its tasks, so their trial numbers are interleaved to stay
     # unique. With two conditions, the first gets 0, 2, 4... and the second gets 1, 3, 5...

@@ -1,7 +1,7 @@
 """Imports results files as the conditions, tasks and conversations of one run.
 
-The files come from τ-bench, τ²-bench or `mmtau export`. A *simulation* is their record of one
-conversation. Each is graded again by *replay*: its tool calls are rerun on a fresh database.
+The files come from τ-bench, τ²-bench, τ-Voice or `mmtau export`. A *simulation* is their record of
+one conversation. Each is graded again by *replay*: its tool calls are rerun on a fresh database.
 """
 
 from collections import defaultdict
@@ -25,8 +25,9 @@ from mmtau.ingest.tau2.official import (
 )
 from mmtau.ingest.tau2.recorded_conditions import agent_implementation, condition_setups
 from mmtau.ingest.tau2.regrading import REPLAY_DIFFERS, regrade
-from mmtau.ingest.tau2.results_files import find_results, read_results
-from mmtau.ingest.tau2.results_format import Simulation
+from mmtau.ingest.tau2.results_files import NotResultsError, find_results, read_results
+from mmtau.ingest.tau2.results_format import Reward, Simulation
+from mmtau.ingest.tau2.ticks.calls import read_call, stand_in_task
 from mmtau.inputs.settings import describe_unknown_name
 from mmtau.records import Condition, ConditionSetup, Conversation, TaskKey
 from mmtau.redaction import redact_settings
@@ -62,8 +63,7 @@ class Recorded:
         """Whether the replay and the file give different verdicts. A partial reward is a fail."""
         if self.reward is None or self.conversation.success is None:
             return False
-        recorded_success = abs(self.reward - 1) <= 1e-6
-        return self.conversation.success != recorded_success
+        return self.conversation.success != Reward(reward=self.reward).is_pass
 
     def __str__(self) -> str:
         conversation = self.conversation
@@ -106,12 +106,19 @@ def import_results(
     loading a domain named in a results file would run code chosen by that file's author.
     """
     own_domains = {domain.name: domain for domain in map(find_domain, domains)}
-    files = []
-    for path in paths:
-        files += find_results(path)
+    files_by_path = [find_results(path) for path in paths]
     imported = Imported()
-    for file in files:
-        _FileImporter(file, data_dir, own_domains, imported).import_conversations()
+    for files in files_by_path:
+        # A folder may hold other JSON beside its results, such as a summary of them.
+        others = []
+        for file in files:
+            try:
+                _FileImporter(file, data_dir, own_domains, imported).import_conversations()
+            except NotResultsError as error:
+                others.append(error)
+                imported.remarks.append(f"{file.name}: skipped, since it isn't a results file")
+        if len(others) == len(files):
+            raise others[0]
     imported.remarks += [str(each) for each in imported.recorded.values() if each.disagrees]
     return imported
 
@@ -135,6 +142,8 @@ class _FileImporter:
             self._suites[name] = self._load_suite(name, rows, data_dir, own_domains)
             for task in self._suites[name].tasks:
                 self._tasks[name, task.id] = task
+        if self._results.has_ticks and not self._results.tasks:
+            self._add_stand_in_tasks(own_domains)
         rewards = (simulation.reward_info for simulation in self._results.simulations)
         self._had_grader = any(reward and reward.nl_assertions for reward in rewards)
         self._trial_counters: dict[str, Iterator[int]] = defaultdict(count)
@@ -177,7 +186,11 @@ class _FileImporter:
         self, simulation: Simulation, condition: Condition, task_id: str, trial: int
     ) -> Conversation:
         task = self._add_task(condition.domain, task_id)
-        conversation = regrade(simulation, self._suites[condition.domain], task, condition, trial)
+        suite = self._suites[condition.domain]
+        if simulation.ticks:
+            conversation = read_call(simulation, self._results.info, suite, task, condition, trial)
+        else:
+            conversation = regrade(simulation, suite, task, condition, trial)
         # This id only finds repeats within one import. The store gives its own ids.
         trial_id = fingerprint(condition.model_dump(exclude_defaults=True), task.id, trial)[:16]
         return conversation.model_copy(update={"id": trial_id})
@@ -250,15 +263,27 @@ class _FileImporter:
                 by_domain[domain].append(row)
         return by_domain
 
-    def _load_suite(
-        self, name: str, rows: list[Any], data_dir: Path | None, own_domains: dict[str, Domain]
-    ) -> Suite:
-        """One domain's tasks, on the database that they were recorded on."""
+    def _add_stand_in_tasks(self, own_domains: dict[str, Domain]) -> None:
+        """Gives the calls of a file that was trimmed of its tasks a task each, by their ids."""
+        name = self._setups[0].condition.domain
+        ids = dict.fromkeys(simulation.task_id for simulation in self._results.simulations)
+        tasks = [stand_in_task(task_id) for task_id in ids]
+        # Nothing is graded on this database, so the official one needn't be downloaded.
+        self._suites[name] = built_in_suite(self._domain(name, own_domains), 0, tasks, self._path)
+        self._tasks = {(name, task.id): task for task in self._suites[name].tasks}
+
+    def _domain(self, name: str, own_domains: dict[str, Domain]) -> Domain:
         if name not in own_domains and name not in LAYOUTS:
             raise InputError(
                 f"{self._path}: {describe_unknown_name('domain', name, [*LAYOUTS, *own_domains])}"
             )
-        domain = own_domains.get(name) or domain_of(name)
+        return own_domains.get(name) or domain_of(name)
+
+    def _load_suite(
+        self, name: str, rows: list[Any], data_dir: Path | None, own_domains: dict[str, Domain]
+    ) -> Suite:
+        """One domain's tasks, on the database that they were recorded on."""
+        domain = self._domain(name, own_domains)
         tasks = parse_tasks(rows, domain, self._path)
         seed = database_seed_of(tasks, self._path)
         if seed is None and name not in own_domains:

@@ -11,7 +11,8 @@ from typing import Any
 
 from mmtau.call.context import split_stop_mark
 from mmtau.domains.tasks import SPEAKERS
-from mmtau.ingest.tau2.results_format import Message, RecordedToolCall, TurnExtras
+from mmtau.ingest.tau2.message_format import Message, RecordedToolCall
+from mmtau.ingest.tau2.results_format import TurnExtras
 from mmtau.records import Party, ToolCall, Turn
 from mmtau.redaction import redact, redact_dialogue
 
@@ -26,6 +27,7 @@ _COPIED_FIELDS = (
     "start_ms",
     "end_ms",
     "interrupted",
+    "is_prompt",
     "said_source",
     "heard_source",
 )
@@ -41,7 +43,7 @@ def to_turns(messages: Sequence[Message]) -> list[Turn]:
         text = redact_dialogue(message.content or "")
         following = islice(messages, index + 1, None)
         results = list(takewhile(lambda later: later.role == "tool", following))
-        calls = _tool_calls(message.tool_calls or (), results, aside=text)
+        calls = tool_calls(message.tool_calls or (), results, aside=text)
         # Text that comes with a tool call is never sent to the other party.
         said = "" if calls else text
         continues_turn = turns and turns[-1].speaker == speaker and not turns[-1].said
@@ -83,6 +85,7 @@ def _restore_turn(messages: list[Message], extras: TurnExtras) -> Turn:
         for index, call in enumerate(turn.tool_calls)
     ]
     restored: dict[str, Any] = {"tool_calls": tuple(calls)}
+    restored["unplayed"] = redact_dialogue(extras.unplayed)
     if extras.spoken is not None:
         turn = turn.spoken_as(redact_dialogue(extras.spoken))
     if extras.heard is not None:
@@ -108,6 +111,7 @@ def to_messages(turn: Turn) -> tuple[list[dict[str, Any]], TurnExtras]:
         messages=len(messages),
         spoken=turn.spoken and redact_dialogue(turn.spoken),
         heard=None if turn.heard == turn.voiced else redact_dialogue(turn.heard),
+        unplayed=redact_dialogue(turn.unplayed),
         malformed=malformed,
         **{name: getattr(turn, name) for name in _COPIED_FIELDS},
     )
@@ -125,7 +129,7 @@ def _request_and_result(call: ToolCall, role: str) -> list[dict[str, Any]]:
     ]
 
 
-def _tool_calls(
+def tool_calls(
     requests: Sequence[RecordedToolCall], results: list[Message], aside: str
 ) -> tuple[ToolCall, ...]:
     """Pairs one message's tool calls with their results.

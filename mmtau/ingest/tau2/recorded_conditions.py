@@ -26,6 +26,9 @@ def condition_setups(results: Results) -> list[ConditionSetup]:
         "mode": mode,
         "agent": agent.llm or agent.implementation or "unknown",
     }
+    if results.has_ticks:
+        channel = "-".join(filter(None, ["tau-voice", info.speech_complexity]))
+        condition |= {"modality": "voice", "channel": channel, "turn_taking": "duplex"}
     caller = None
     if mode != "no-user":
         caller = user.llm or user.implementation or None

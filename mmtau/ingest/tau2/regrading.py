@@ -11,13 +11,15 @@ from mmtau.domains.environment import Environment
 from mmtau.domains.grading.needed_fields import needed_fields
 from mmtau.domains.grading.replay import grade
 from mmtau.domains.tasks import Criteria, Task
+from mmtau.ingest.tau2.message_format import Message
 from mmtau.ingest.tau2.messages import ROLES, restore_turns, to_turns, without_stop_mark
-from mmtau.ingest.tau2.results_format import Message, Reward, Simulation
+from mmtau.ingest.tau2.results_format import Reward, Simulation
 from mmtau.records import (
     Condition,
     Conversation,
     Ending,
     EventLog,
+    Grade,
     Party,
     ToolCall,
     Turn,
@@ -29,39 +31,83 @@ from mmtau.redaction import redact
 REPLAY_DIFFERS = "a write that succeeded when recorded fails in the replay"
 
 
+class ToolReplay:
+    """Replays tool calls in their order, and adds the details that τ²-bench doesn't record.
+
+    These are each tool's effect (such as "irreversible"), its critical arguments, and whether it
+    identified the caller.
+    """
+
+    def __init__(self, environment: Environment) -> None:
+        self._environment = environment
+        self.warnings: list[str] = []
+        """One for each write that succeeded when it was recorded, but fails in the replay."""
+
+    def declare(self, speaker: Party, call: ToolCall) -> ToolCall:
+        tool = self._environment.tools[speaker].get(call.name)
+        if tool is None:
+            return call
+        replayed = call if call.error else self._environment.call(speaker, call)
+        if replayed.error and not call.error and tool.effect != "read":
+            self.warnings.append(f"{REPLAY_DIFFERS}: {call.name} ({replayed.result})")
+        declared = {
+            "effect": tool.effect,
+            "critical": tool.critical_fields(call.arguments),
+            "identifies": replayed.identifies,
+        }
+        return call.model_copy(update=declared)
+
+    def declare_all(self, turn: Turn) -> Turn:
+        calls = tuple(self.declare(turn.speaker, call) for call in turn.tool_calls)
+        return turn.model_copy(update={"tool_calls": calls})
+
+
 def regrade(
     simulation: Simulation, suite: Suite, task: Task, condition: Condition, trial: int
 ) -> Conversation:
-    """Builds and grades the conversation that a simulation records.
+    """Builds and grades the conversation that a simulation's messages record.
 
     Its id is left empty, and its tool calls keep their recorded results.
     """
     extras, ending = simulation.extras, simulation.termination_reason
     solo = condition.mode == "no-user"
     turns, ending_detail = _read_turns(simulation, condition)
-    turns, warnings = _with_tool_declarations(turns, Environment(suite, task, solo=solo))
-    if extras:
-        warnings = [*extras.warnings, *warnings]
-
-    outcome = None
-    if not _was_outage(simulation) and not _is_placeholder(task, simulation):
-        verdicts = _nl_verdicts(task, simulation.reward_info)
-        spoken = condition.modality == "voice"
-        outcome = grade(suite, task, turns, ending, solo=solo, spoken=spoken, nl_verdicts=verdicts)
+    replay = ToolReplay(Environment(suite, task, solo=solo))
+    turns = [replay.declare_all(turn) for turn in turns]
+    warnings = [*(extras.warnings if extras else ()), *replay.warnings]
     return Conversation(
         id="",
         task_id=task.id,
         trial=trial,
         condition=condition,
-        events=EventLog.from_turns(turns, ending.hung_up_by),
+        events=EventLog.from_turns(turns, ending.hung_up_by, extras.hung_up_ms if extras else None),
         ending=ending,
         ending_detail=redact(ending_detail),
-        grade=outcome,
+        grade=grade_by_replay(simulation, suite, task, condition, turns),
         needed_fields=needed_fields(suite.domain, task),
+        delays=extras.delays if extras else None,
+        tau_voice=extras.tau_voice if extras else None,
         notes=extras.notes if extras else (),
         usage=extras.usage if extras else _usage(simulation, solo),
         # `dict.fromkeys` drops duplicates and keeps the order.
         warnings=tuple(dict.fromkeys(map(redact, warnings))),
+    )
+
+
+def grade_by_replay(
+    simulation: Simulation, suite: Suite, task: Task, condition: Condition, turns: Sequence[Turn]
+) -> Grade | None:
+    """The grade of a simulation's turns. None after an outage, or if there is nothing to check."""
+    if was_outage(simulation) or _is_placeholder(task, simulation):
+        return None
+    return grade(
+        suite,
+        task,
+        turns,
+        simulation.termination_reason,
+        solo=condition.mode == "no-user",
+        spoken=condition.modality == "voice",
+        nl_verdicts=_nl_verdicts(task, simulation.reward_info),
     )
 
 
@@ -76,7 +122,7 @@ def _read_turns(simulation: Simulation, condition: Condition) -> tuple[list[Turn
     return turns, extras.ending_detail
 
 
-def _was_outage(simulation: Simulation) -> bool:
+def was_outage(simulation: Simulation) -> bool:
     """Whether the simulation failed for a reason other than the agent, and has no verdict.
 
     If the simulated caller failed but τ²-bench still recorded a reward, the simulation is graded
@@ -93,41 +139,6 @@ def _is_placeholder(task: Task, simulation: Simulation) -> bool:
     required = task.evaluation_criteria or Criteria()
     lists = (required.actions, required.env_assertions, required.communicate_info)
     return not any(lists) and simulation.reward_info is None
-
-
-def _with_tool_declarations(
-    turns: Sequence[Turn], environment: Environment
-) -> tuple[list[Turn], list[str]]:
-    """Replays the tool calls, and adds the details that τ²-bench doesn't record.
-
-    These are each tool's effect (such as "irreversible"), its critical arguments, and whether it
-    identified the caller.
-
-    Returns:
-        The updated turns, and a warning for each write that succeeded when it was recorded but
-        fails in the replay.
-    """
-    warnings = []
-
-    def declare(speaker: Party, call: ToolCall) -> ToolCall:
-        tool = environment.tools[speaker].get(call.name)
-        if tool is None:
-            return call
-        replayed = call if call.error else environment.call(speaker, call)
-        if replayed.error and not call.error and tool.effect != "read":
-            warnings.append(f"{REPLAY_DIFFERS}: {call.name} ({replayed.result})")
-        declared = {
-            "effect": tool.effect,
-            "critical": tool.critical_fields(call.arguments),
-            "identifies": replayed.identifies,
-        }
-        return call.model_copy(update=declared)
-
-    declared_turns = []
-    for turn in turns:
-        calls = tuple(declare(turn.speaker, call) for call in turn.tool_calls)
-        declared_turns.append(turn.model_copy(update={"tool_calls": calls}))
-    return declared_turns, warnings
 
 
 def _nl_verdicts(task: Task, reward: Reward | None) -> dict[str, bool]:

@@ -20,6 +20,10 @@ _MAIN_FILE = "results.json"
 _SIMULATIONS = "simulations"
 
 
+class NotResultsError(InputError):
+    """A file is sound JSON, but of some other kind."""
+
+
 def find_results(path: Path) -> list[Path]:
     """Lists the results files at a path: a file, one run's folder, or a folder of several runs."""
     path = user_path(path)
@@ -39,15 +43,13 @@ def read_results(path: Path) -> Results:
     if isinstance(first_row, dict) and "traj" in first_row:
         return as_results(given, path)
     if not isinstance(given, dict) or not {"info", "tasks"} <= given.keys():
-        raise InputError(f"{path}: neither τ²-bench results nor τ-bench trajectories")
+        raise NotResultsError(f"{path}: neither τ²-bench results nor τ-bench trajectories")
     simulations = given.get("simulations") or _read_simulations_folder(
         path, given.get("simulation_index")
     )
     results = validate(Results, given | {"simulations": simulations}, path)
     if not results.simulations:
         raise InputError(f"{path}: it has no conversations")
-    if any(each.ticks and not each.messages for each in results.simulations):
-        raise InputError(f"{path}: full-duplex conversations (ticks) can't be read as turns")
     return results
 
 

@@ -6,10 +6,22 @@ needs but τ²-bench's format has no field for. mmtau's exports store it under t
 
 from typing import Any
 
-from pydantic import BaseModel, Field, JsonValue, NonNegativeInt
+from pydantic import BaseModel, Field, NonNegativeInt
 
+from mmtau.ingest.tau2.message_format import Message
+from mmtau.ingest.tau2.ticks.tick_format import Ticks, TickSeconds
 from mmtau.inputs.settings import Text
-from mmtau.records import ConditionSetup, Ending, Latency, PersonaNote, TextSource, TurnKind, Usage
+from mmtau.records import (
+    ConditionSetup,
+    Delays,
+    Ending,
+    Latency,
+    PersonaNote,
+    TextSource,
+    TurnKind,
+    Usage,
+)
+from mmtau.records.conversations import TauVoiceCounts
 
 IMPLEMENTATIONS = {
     "default": "llm_agent",
@@ -44,6 +56,8 @@ class TurnExtras(BaseModel):
     start_ms: int | None = None
     end_ms: int | None = None
     interrupted: bool = False
+    unplayed: str = ""
+    is_prompt: bool = False
     said_source: TextSource | None = None
     """Where the spoken text came from. It is None in exports made by mmtau's first release."""
     heard_source: TextSource | None = None
@@ -61,30 +75,10 @@ class SimulationExtras(BaseModel, validate_by_name=True, serialize_by_alias=True
     notes: tuple[PersonaNote, ...] = ()
     usage: dict[str, Usage] = {}
     warnings: tuple[str, ...] = ()
-
-
-class RecordedToolCall(BaseModel):
-    id: str | None = None
-    name: str
-    arguments: dict[str, JsonValue] | str = {}
-    """The arguments. They are a string only if a τ-bench model failed to write a JSON object."""
-
-
-class Tokens(BaseModel):
-    prompt_tokens: int | None = None
-    completion_tokens: int | None = None
-
-
-class Message(BaseModel):
-    """A message of the agent ("assistant") or the caller ("user"), or a tool's result."""
-
-    role: str
-    content: str | None = None
-    tool_calls: list[RecordedToolCall] | None = None
-    id: str | None = None
-    error: bool = False
-    cost: float | None = None
-    usage: Tokens | None = None
+    delays: Delays | None = None
+    hung_up_ms: int | None = None
+    """The time at which a timed call ended."""
+    tau_voice: TauVoiceCounts | None = None
 
 
 class AssertionVerdict(BaseModel):
@@ -101,6 +95,11 @@ class Reward(BaseModel):
     reward_breakdown: dict[str, float] | None = None
     nl_assertions: list[AssertionVerdict] | None = None
 
+    @property
+    def is_pass(self) -> bool:
+        """Whether the reward is full. A partial reward is a fail."""
+        return abs(self.reward - 1) <= 1e-6
+
 
 class SimulationInfo(BaseModel):
     mmtau: SimulationExtras | None = None
@@ -116,7 +115,7 @@ class Simulation(BaseModel):
     user_cost: float | None = None
     reward_info: Reward | None = None
     messages: list[Message] | None = None
-    ticks: list[Any] | None = None
+    ticks: Ticks | None = None
     """Time steps, which replace messages in a full-duplex call (both sides can talk at once)."""
     info: SimulationInfo | None = None
 
@@ -151,10 +150,19 @@ class RunExtras(BaseModel, validate_by_name=True, serialize_by_alias=True):
     """A warning for anyone who opens the file. An import ignores it."""
 
 
+class AudioConfig(BaseModel):
+    """The settings of a τ-Voice run."""
+
+    tick_duration_seconds: TickSeconds | None = None
+
+
 class RunInfo(BaseModel):
     agent_info: ParticipantInfo = ParticipantInfo()
     user_info: ParticipantInfo = ParticipantInfo()
     environment_info: EnvironmentInfo
+    speech_complexity: str | None = None
+    """τ-Voice's preset of speakers, noise and habits, such as "control" or "regular"."""
+    audio_native_config: AudioConfig | None = None
     mmtau: RunExtras | None = None
 
 
@@ -164,3 +172,8 @@ class Results(BaseModel):
     info: RunInfo
     tasks: list[dict[str, Any]]
     simulations: list[Simulation]
+
+    @property
+    def has_ticks(self) -> bool:
+        """Whether it holds τ-Voice's full-duplex calls."""
+        return any(simulation.ticks for simulation in self.simulations)

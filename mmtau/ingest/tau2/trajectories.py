@@ -13,7 +13,8 @@ from pydantic import AliasPath, BaseModel, Field, JsonValue, RootModel
 from mmtau.call.context import STOP
 from mmtau.domains.catalog import find_domain
 from mmtau.errors import InputError
-from mmtau.ingest.tau2.results_format import Message, RecordedToolCall, Results, Reward, Simulation
+from mmtau.ingest.tau2.message_format import Message, RecordedToolCall
+from mmtau.ingest.tau2.results_format import Results, Reward, Simulation
 from mmtau.inputs.settings import Text, validate
 from mmtau.records import TRANSFER_TOOL, Ending
 

@@ -16,6 +16,7 @@ from mmtau.judges.checks import covers, identity
 from mmtau.judges.rules.observations import failed
 from mmtau.metrics.causes.names import Mishearing
 from mmtau.metrics.causes.untracked_names import hearings_of_untracked_names
+from mmtau.metrics.turn_taking import CallTiming, call_timing
 from mmtau.records import (
     TRANSFER_TOOL,
     Assessment,
@@ -24,6 +25,7 @@ from mmtau.records import (
     FieldValue,
     Labels,
     ToolCall,
+    Turn,
 )
 
 # "S-H-A-N-E", "S, H, A" or "S as in Sam".
@@ -32,6 +34,12 @@ _FEWEST_SPELLED = 3
 _FEW_ERRORS = 0.25
 _REPEAT_SIMILARITY = 80
 """Two of the caller's turns that are this alike, out of 100, say the same thing."""
+
+
+def _is_to_agent(turn: Turn) -> bool:
+    """Whether the caller told the agent something, and didn't just murmur or prompt it."""
+    is_message = turn.kind in ("speech", "keys") and not turn.is_prompt
+    return turn.speaker == "caller" and bool(turn.said) and is_message
 
 
 class CallRecord:
@@ -44,9 +52,11 @@ class CallRecord:
         self.hearings = sorted(hearings, key=lambda hearing: hearing.turn)
         self.labels = assessment.labels or Labels()
         self._field_uses = assessment.checks.field_uses
-        self.caller_turns = [
-            index for index, turn in enumerate(self.turns) if turn.speaker == "caller" and turn.said
-        ]
+        self.caller_turns = [index for index, turn in enumerate(self.turns) if _is_to_agent(turn)]
+
+    @cached_property
+    def timing(self) -> CallTiming:
+        return call_timing(self.conversation)
 
     def agent_calls(self) -> Iterator[tuple[int, ToolCall]]:
         """Yields each of the agent's tool calls, with the index of its turn."""

@@ -9,6 +9,7 @@ from mmtau.metrics.causes.acted_on import (
 from mmtau.metrics.causes.call_record import CallRecord
 from mmtau.metrics.causes.names import CauseName, Diagnosis, HearingCause
 from mmtau.metrics.causes.stall import stall_of, stalled_on_mishearing
+from mmtau.metrics.causes.turn_taking import hung_up_on_silence, lapse_of_timing
 from mmtau.records import Assessment, Ending
 from mmtau.records.experiments import Experiment
 
@@ -28,11 +29,14 @@ def diagnose(assessment: Assessment) -> Diagnosis:
     record, experiment = CallRecord(assessment), assessment.experiment
     if experiment and experiment.decisive:
         return _proven(record, experiment.decisive.turn)
+    if silence := hung_up_on_silence(record):
+        return silence
     if record.conversation.ending in _AGENT_BROKE_DOWN:
         return Diagnosis(cause="agent_error")
     if record.labels.caller_fault == "critical":
         return Diagnosis(cause="caller_fault")
-    if not _fails_with_perfect_hearing(experiment) and (likely := likely_mishearing(record)):
+    misheard = None if _fails_with_perfect_hearing(experiment) else likely_mishearing(record)
+    if likely := lapse_of_timing(record, misheard) or misheard:
         return likely
     return Diagnosis(cause=_cause_apart_from_hearing(record), tool=_first_tool_at_fault(record))
 

@@ -18,8 +18,15 @@ HearingCause = Literal[
 ]
 """The causes that begin with something said aloud. analysis/causes.yaml describes each."""
 
+TimingCause = Literal["cut_off", "talked_over", "false_stop", "hung_up_on_silence"]
+"""The causes that lie in who spoke when."""
+
+TimingFaultName = Literal["cut_off", "talked_over", "false_stop", "slow_answers", "dead_air"]
+"""The faults of timing that are reported even if the calls passed."""
+
 CauseName = (
     HearingCause
+    | TimingCause
     | Cause
     | Literal["no_consent", "fails_in_text", "agent_error", "never_ended", "unknown"]
 )

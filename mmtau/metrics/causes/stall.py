@@ -9,7 +9,7 @@ from mmtau.metrics.causes.call_record import CallRecord
 from mmtau.metrics.causes.names import Diagnosis, HearingCause
 from mmtau.records import FieldHearing
 
-_LAST_TURNS = 2
+LAST_TURNS = 2
 """A misheard sentence stopped the call only if it is among this many of the stall's last turns."""
 
 
@@ -33,7 +33,7 @@ def stalled_on_mishearing(record: CallRecord) -> Diagnosis | None:
     if lost := _values_never_heard(record, stall):
         cause = _why_values_stayed_lost(record, lost, stall)
         return Diagnosis(cause=cause, mishearing=record.mishearing(lost[0].turn, lost[0]))
-    if any(index in stall[-_LAST_TURNS:] for index in misheard):
+    if any(index in stall[-LAST_TURNS:] for index in misheard):
         first = _start_of_last_streak(misheard, stall)
         return Diagnosis(cause="misheard_speech", mishearing=record.mishearing(first))
     return None
@@ -65,7 +65,7 @@ def _tries_at_last_thing(record: CallRecord, misheard: list[int]) -> list[int]:
 
 def _gave_up_after(record: CallRecord, misheard: int, stall: list[int]) -> bool:
     """Whether the agent ended the call without asking for the misheard turn again."""
-    if not record.conversation.ending.is_finished or misheard not in stall[-_LAST_TURNS:]:
+    if not record.conversation.ending.is_finished or misheard not in stall[-LAST_TURNS:]:
         return False
     replies = range(misheard + 1, record.last_turn_that_counts)
     if any(record.asks_again(turn) for turn in replies):

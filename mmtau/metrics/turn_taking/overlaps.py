@@ -10,9 +10,7 @@ from dataclasses import dataclass
 
 from mmtau.metrics.turn_taking.silences import DEAD_AIR_MS
 from mmtau.metrics.turn_taking.timeline import Sound, Timeline
-
-REACTION_MS = 2_000
-"""The agent has reacted to the caller if it stops within this time."""
+from mmtau.records.turns import REACTION_MS
 
 
 @dataclass(frozen=True)
@@ -47,6 +45,8 @@ class CallerTurn:
 
     turn: int
     cut_into: bool
+    was_split: bool
+    """Whether the agent took a pause in it for the end, and so got it in pieces."""
 
 
 def interruptions(timeline: Timeline) -> Iterator[Interruption]:
@@ -62,15 +62,14 @@ def caller_turns(timeline: Timeline) -> Iterator[CallerTurn]:
     """The turns that the caller spoke, apart from prompts."""
     for turn in _spoken_turns(timeline):
         speech = timeline.agent_after(turn.start)
-        yield CallerTurn(turn.index, cut_into=speech is not None and speech.start < turn.end)
+        cut_into = speech is not None and speech.start < turn.end
+        yield CallerTurn(turn.index, cut_into, was_split=turn.index in timeline.split_turns)
 
 
 def _spoken_turns(timeline: Timeline) -> list[Sound]:
     # A late answer that collides with a "Hello?" is a fault of speed, and is counted as that.
     return [
-        sound
-        for sound in timeline.turns
-        if sound.turn.kind == "speech" and not sound.turn.is_prompt
+        sound for sound in timeline.turns if sound.turn.kind == "speech" and not sound.is_prompt
     ]
 
 

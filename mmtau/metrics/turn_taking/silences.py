@@ -10,13 +10,12 @@ from itertools import pairwise
 
 from mmtau.metrics.turn_taking.timeline import Sound, Span, Timeline
 from mmtau.records import Ending
+from mmtau.records.turns import REACTION_MS
 
 DEAD_AIR_MS = 5_000
 """A longer silence of the agent's is dead air."""
 NEVER_ANSWERED_MS = 30_000
 """The least wait of a turn that was never answered, so that hanging up doesn't shorten it."""
-PROMPT_AFTER_MS = 2_000
-"""A caller who speaks again after this long is prompting. Sooner, they are only going on."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,7 @@ def _agents_turn_from(gap: _Gap) -> int | None:
     """The time from which it was for the agent to speak, or None if it wasn't."""
     if gap.turns:
         first = gap.turns[0]
-        return gap.start if first.turn.is_prompt else first.end
+        return gap.start if first.is_prompt else first.end
     # Nobody spoke, as after "One moment". After a question, the silence is the caller's.
     asked = gap.before is not None and gap.before.turn.said.rstrip().endswith("?")
     return gap.start if gap.after and not asked else None
@@ -84,13 +83,13 @@ def _is_open(turn: Sound, speech: Sound | None) -> bool:
     if speech is None or turn.end >= speech.end:
         return True
     # A short interruption can be over before the agent has stopped for it.
-    stopped_for_it = speech.was_stopped and speech.end - turn.end < PROMPT_AFTER_MS
+    stopped_for_it = speech.was_stopped and speech.end - turn.end <= REACTION_MS
     return stopped_for_it and turn.start >= speech.start
 
 
 def _from_first_wait(turns: list[Sound]) -> list[Sound]:
     """Drops the leading turns after which the caller went on without waiting for an answer."""
-    for position, (turn, following) in enumerate(pairwise(turns)):
-        if following.turn.is_prompt or following.start - turn.end >= PROMPT_AFTER_MS:
+    for position, following in enumerate(turns[1:]):
+        if following.is_prompt:
             return turns[position:]
     return turns[-1:]

@@ -4,13 +4,17 @@ All times are milliseconds since the start of the call.
 """
 
 from bisect import bisect_right
+from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Self
 
 from mmtau.records import Conversation, Ending, Turn
+from mmtau.records.events import TranscriptReceived
+from mmtau.records.turns import LONGEST_PAUSE_MS
 
-LONGEST_PAUSE_MS = 700
-"""A shorter silence doesn't end the agent's speech. A synthesiser pauses 0.6 s at a comma."""
+PROMPT_AFTER_MS = 2_000
+"""A caller who speaks again after this long with no answer is prompting. Sooner, they go on."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,8 @@ class Sound(Span):
     turn: Turn
     was_stopped: bool
     """Whether its speaker stopped with more to say, and not because the call ended."""
+    is_prompt: bool
+    """Whether the caller spoke only because the agent was silent."""
 
 
 @dataclass(frozen=True)
@@ -42,16 +48,17 @@ class Timeline:
     """What the caller said or keyed to the agent."""
     distractions: list[Sound]
     """The caller's backchannels, coughs and asides, to which the agent shouldn't react."""
+    split_turns: set[int]
+    """The indexes of the turns that reached the agent as several transcripts."""
     end: int
     ending: Ending
 
     @classmethod
     def of(cls, conversation: Conversation) -> Self | None:
         """The call's timeline, or None if its events have no times."""
-        times = [event.at_ms for event in conversation.events.root if event.at_ms is not None]
-        if not times:
+        call_end = conversation.events.end_ms
+        if call_end is None:
             return None
-        call_end = max(times + [turn.end_ms or 0 for turn in conversation.turns])
         agent, turns, distractions = [], [], []
         for sound in _sounds(conversation, call_end):
             if sound.turn.speaker == "agent":
@@ -60,7 +67,10 @@ class Timeline:
                 turns.append(sound)
             else:
                 distractions.append(sound)
-        return cls(_joined_over_pauses(agent), turns, distractions, call_end, conversation.ending)
+        agent = _joined_over_pauses(agent)
+        turns = _with_prompts(turns, agent)
+        split = _split_turns(conversation, turns)
+        return cls(agent, turns, distractions, split, call_end, conversation.ending)
 
     def agent_at(self, moment: int) -> Sound | None:
         """The agent's speech that is going on at this moment, if any."""
@@ -84,8 +94,27 @@ def _sounds(conversation: Conversation, call_end: int) -> list[Sound]:
         if turn.start_ms is not None:
             end = call_end if turn.end_ms is None else turn.end_ms
             was_stopped = turn.interrupted and end < call_end
-            sounds.append(Sound(turn.start_ms, end, index, turn, was_stopped))
+            sounds.append(Sound(turn.start_ms, end, index, turn, was_stopped, turn.is_prompt))
     return sorted(sounds, key=lambda sound: sound.start)
+
+
+def _split_turns(conversation: Conversation, turns: list[Sound]) -> set[int]:
+    events = conversation.events.root
+    transcripts = Counter(
+        event.speech for event in events if isinstance(event, TranscriptReceived) and event.text
+    )
+    starts = {events[speech].at_ms for speech, count in transcripts.items() if count > 1}
+    return {turn.index for turn in turns if turn.start in starts}
+
+
+def _with_prompts(turns: list[Sound], agent: list[Sound]) -> list[Sound]:
+    """Marks the prompts that the record doesn't, as that of an imported call never does."""
+    marked = turns[:1]
+    for earlier, turn in pairwise(turns):
+        answered = any(speech.end > earlier.end and speech.start <= turn.start for speech in agent)
+        is_prompt = not answered and turn.start - earlier.end >= PROMPT_AFTER_MS
+        marked.append(replace(turn, is_prompt=True) if is_prompt else turn)
+    return marked
 
 
 def _joined_over_pauses(sounds: list[Sound]) -> list[Sound]:

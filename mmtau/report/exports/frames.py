@@ -7,6 +7,7 @@ from mmtau.analysis.agreement.ratings import CONVERSATION_LABELS, UNIT_LABELS
 from mmtau.analysis.comparison.differences import Comparison
 from mmtau.analysis.judge_choice import choose_judge
 from mmtau.analysis.run_analysis import Analysis, labelled
+from mmtau.metrics.definitions import define
 from mmtau.metrics.estimates import Difference, MetricValue
 from mmtau.records import FACTORS, Conversation, Labels
 from mmtau.report.exports.conversations import (
@@ -30,7 +31,7 @@ _STAGE_SECONDS = ("reply_seconds", "tts_seconds", "asr_seconds")
 
 _METRIC_COLUMNS = (
     *("condition", *FACTORS, "metric", *MetricValue.model_fields),
-    *("attempted", "scored", "errored", "ungraded", "undecided", "redone"),
+    *("attempted", "scored", "errored", "ungraded", "undecided", "redone", "delays"),
 )
 _CONVERSATION_COLUMNS = (
     *KEY_COLUMNS,
@@ -59,11 +60,13 @@ _COLUMN_TYPES = {
 
 
 def metrics(analysis: Analysis) -> "DataFrame":
-    """A row for each metric of each condition."""
+    """A row for each metric of each condition. Only timed conditions have those of timing."""
     rows = []
     for result in analysis.conditions:
         for name, metric in result.all_metrics.items():
-            rows.append({"condition": result.name, "metric": name, **dict(result), **dict(metric)})
+            if result.delays or not define(name).needs_times:
+                row = {"condition": result.name, "metric": name}
+                rows.append({**row, **dict(result), **dict(metric)})
     return _frame(rows, _METRIC_COLUMNS)
 
 

@@ -67,10 +67,10 @@ def noise(analysis: Analysis) -> list[Figure]:
 
 
 def _draw_steps(loss: LossSteps, naming: Naming, axes: "Axes") -> None:
-    in_text = loss.steps[0].before
-    _draw_bar(axes, 0, loss.steps[0].change.before, PointStyle(INK, "s"), naming.query(in_text))
+    easiest = loss.steps[0].before
+    _draw_bar(axes, 0, loss.steps[0].change.before, PointStyle(INK, "s"), naming.query(easiest))
     room = _AXIS_CHARACTERS // (len(loss.steps) + 1)
-    tick_labels = [_bar_label(channel_name(in_text), [], room)]
+    tick_labels = [_bar_label(channel_name(easiest), [], room)]
     for x, step in enumerate(loss.steps, start=1):
         _draw_bar(axes, x, step.change.after, PointStyle(BLUE), naming.query(step.after))
         tick_labels.append(_bar_label(channel_name(step.after), step.adds.split(" and "), room))

@@ -43,11 +43,12 @@ def plain_title(metric: str) -> str:
 
 
 def metric_names(analysis: Analysis) -> list[str]:
-    """Returns the name of every metric in the run's results, in their order."""
+    """The names of the run's metrics, in order. Those of timing are left out if none is timed."""
     names: list[str] = []
     for result in analysis.conditions:
         names += [name for name in result.all_metrics if name not in names]
-    return names
+    is_timed = any(result.delays for result in analysis.conditions)
+    return [name for name in names if is_timed or not define(name).needs_times]
 
 
 def most_trials(analysis: Analysis) -> int:

@@ -3,14 +3,14 @@
 Its sentences have no abbreviation of a metric.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from mmtau.analysis.agreement.results import Agreement
 from mmtau.analysis.results import ConditionResult
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.analysis.verdict.findings import Statement
-from mmtau.report.overview import cautions, facts, scope
+from mmtau.report.overview import cautions, facts, scope, timing
 from mmtau.report.overview.ablation import ablation_finding
 from mmtau.report.overview.agents import agent_findings
 from mmtau.report.overview.causes import Cause, describe_causes, explain_command
@@ -39,6 +39,10 @@ class FirstScreen:
     causes: list[Cause] = field(default_factory=list)
     explain_command: str = ""
     """The command that could prove the likely causes, or "" if it can add nothing."""
+    timing_faults: list[timing.Fault] = field(default_factory=list)
+    """What callers would notice in any condition, even in calls that passed."""
+    timing_summary: str = ""
+    """Sentences on the agent's timing, or "" if no call was timed."""
     reasons: list[Statement] = field(default_factory=list)
     """The verdict's reasons, the most important first, and then its notes."""
     others: list[OtherCondition] = field(default_factory=list)
@@ -53,7 +57,9 @@ def first_screen(analysis: Analysis, folder: Path, agreement: Agreement | None) 
         return FirstScreen(findings=findings, missing=missing, tested=tested, cautions=caveats)
 
     worst = worst_condition(analysis)
-    findings = [main_finding(analysis, worst), *agent_findings(analysis)]
+    main = main_finding(analysis, worst)
+    main = replace(main, story=f"{main.story} {timing.faults_sentence(analysis)}".strip())
+    findings = [main, *agent_findings(analysis)]
     if analysis.ablation:
         findings.insert(0, ablation_finding(analysis, analysis.ablation))
     tested = scope.sentences(analysis.scope)
@@ -67,6 +73,8 @@ def first_screen(analysis: Analysis, folder: Path, agreement: Agreement | None) 
         worst=worst,
         causes=describe_causes(analysis, worst),
         explain_command=explain_command(analysis, worst, folder),
+        timing_faults=timing.describe_faults(analysis),
+        timing_summary=timing.summary(analysis),
         reasons=list(worst.readiness.verdict.statements) if worst.readiness else [],
         others=other_conditions(analysis, worst),
     )

@@ -7,7 +7,7 @@ from typing import get_args
 from mmtau.analysis.results import ConditionResult, Readiness
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.analysis.verdict import Status, Verdict
-from mmtau.metrics.definitions import RTC
+from mmtau.metrics.definitions import RESPONSE_P50, RTC
 from mmtau.report.naming import channel_name, name_conditions
 from mmtau.report.numbers import percent
 from mmtau.report.overview import noise
@@ -23,6 +23,10 @@ _HEADLINES: dict[Status, str] = {
     "needs review": "Needs review before voice {}.",
     "inconclusive": "Inconclusive for voice {}.",
     "not ready": "Not ready for voice {}.",
+}
+_NOT_SHOWN_BY_COUNTS: dict[str | None, str] = {
+    RTC.name: "It takes too many turns to recover from a mistake.",
+    RESPONSE_P50.name: "It keeps callers waiting too long.",
 }
 
 
@@ -52,10 +56,11 @@ def worst_condition(analysis: Analysis) -> ConditionResult | None:
     return max(with_verdict or analysis.conditions, key=_badness, default=None)
 
 
-def _badness(result: ConditionResult) -> tuple[int, bool, float, int, float]:
+def _badness(result: ConditionResult) -> tuple[int, bool, float, int, int, float]:
     status = _BEST_TO_WORST.index(result.readiness.verdict.status) if result.readiness else 0
     word_errors = result.metrics["wer"].value or 0
-    return status, bool(result.scored), _failure_rate(result), result.unconfirmed, word_errors
+    faults = (result.unconfirmed, len(result.timing_faults))
+    return status, bool(result.scored), _failure_rate(result), *faults, word_errors
 
 
 def _failure_rate(result: ConditionResult) -> float:
@@ -179,8 +184,9 @@ def _trouble_in_text(analysis: Analysis, worst: ConditionResult) -> Iterator[str
 def _grounds(verdict: Verdict) -> Iterator[str]:
     """What holds the verdict back, where the counts of calls don't already show it."""
     sides = {statement.side for statement in verdict.statements}
-    if any(each.metric == RTC.name and each.side == "against" for each in verdict.statements):
-        yield "It takes too many turns to recover from a mistake."
+    for statement in verdict.statements:
+        if statement.side == "against" and statement.metric in _NOT_SHOWN_BY_COUNTS:
+            yield _NOT_SHOWN_BY_COUNTS[statement.metric]
     if verdict.status == "needs review":
         yield "A person should check that callers agreed to its irreversible actions."
     if verdict.status == "inconclusive":
@@ -202,7 +208,7 @@ def _outcome_in_brief(analysis: Analysis, result: ConditionResult, worst: Condit
     # A reason that the counts don't show is given in full, unless it has been given already.
     first = result.readiness.verdict.statements[0]
     shown_by_counts = first.side in ("for", "undecided") or (
-        first.side == "against" and first.metric != RTC.name
+        first.side == "against" and first.metric not in _NOT_SHOWN_BY_COUNTS
     )
     if shown_by_counts:
         return f"{outcome}."

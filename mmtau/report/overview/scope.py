@@ -55,7 +55,10 @@ def _tasks(scope: Scope) -> str:
 
 
 def _speech(scope: Scope) -> list[str]:
+    interruptions = [f"{counted(scope.interruptions, 'interruption')} by callers"]
     if not scope.channels:
+        if scope.interruptions:
+            return [*interruptions, "speakers, line and recogniser not recorded"]
         return ["speakers, line, recogniser and interruptions not recorded"]
     parts = []
     if scope.speakers:
@@ -65,4 +68,4 @@ def _speech(scope: Scope) -> list[str]:
     parts += [f"recogniser {each.name} {hints(each.hints)}" for each in scope.recognizers]
     if scope.agents_given_audio:
         parts.append(f"audio sent straight to {short_list(scope.agents_given_audio)}")
-    return parts
+    return parts + interruptions if scope.interruptions else parts

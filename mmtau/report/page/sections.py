@@ -12,6 +12,7 @@ from mmtau.analysis.run_analysis import Analysis
 from mmtau.metrics.definitions import TWELVE
 from mmtau.report.figures import personas as persona_figures
 from mmtau.report.figures import scores as score_figures
+from mmtau.report.figures import timing as timing_figures
 from mmtau.report.figures import voice as voice_figures
 from mmtau.report.figures.canvas import Figure
 from mmtau.report.overview.judge_trust import blind_spot_findings, further_findings, judge_finding
@@ -25,6 +26,7 @@ from mmtau.report.tables import (
     personas,
     scores,
     speakers,
+    timing,
     voice,
 )
 
@@ -96,6 +98,7 @@ def _agent_sections(analysis: Analysis) -> list[Section]:
         _section("Metrics", metrics_title, _metrics(analysis), _HOW_TO_READ),
         _section("Reliability", "Does it succeed every time?", _reliability(analysis)),
         _section("Voice", "Where voice loses", _voice(analysis)),
+        _section("Timing", "How it takes turns", _timing(analysis)),
         _section("Speech", "Who spoke, and what listened", _speech(analysis)),
         _section("Failures", "What fails, and why", _failures(analysis)),
         _section("Personas", personas_title, _personas(analysis)),
@@ -149,6 +152,12 @@ def _voice(analysis: Analysis) -> Iterator[Block]:
         voice.unlistenable(analysis),
     )
     yield from _folded(scores.drops(analysis))
+
+
+def _timing(analysis: Analysis) -> Iterator[Block]:
+    yield Block(figures=timing_figures.sweeps(analysis))
+    yield from _shown(*timing.sweeps(analysis), *timing.tau_voice(analysis))
+    yield from _shown(*timing.timing(analysis, _MOST_CONDITIONS_AS_COLUMNS))
 
 
 def _speech(analysis: Analysis) -> Iterator[Block]:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from mmtau.analysis.results import ConditionResult
 from mmtau.analysis.run_analysis import Analysis
-from mmtau.metrics.definitions import MM_TAP, TWELVE, define
+from mmtau.metrics.definitions import MM_TAP, TIMING, TWELVE, define
 from mmtau.report.naming import Naming, name_conditions
 from mmtau.report.numbers import UNDEFINED, decimal, metric_cell, percent_cell
 from mmtau.report.overview.facts import metric_names, most_trials
@@ -18,8 +18,8 @@ ASTERISK_KEY = "An asterisk marks a change that the data supports after Holm's c
 
 
 def further_metrics(analysis: Analysis) -> list[str]:
-    """The run's metrics that have no table of their own: all but the twelve, pass^k and mm-tap."""
-    shown_elsewhere = [*TWELVE, "mm_tap"]
+    """The run's metrics that have no table of their own, as the twelve, timing and mm-tap do."""
+    shown_elsewhere = [*TWELVE, *TIMING, "mm_tap"]
     for k in range(1, most_trials(analysis) + 1):
         shown_elsewhere += [f"pass_{k}", f"pass_at_{k}"]
     return [name for name in metric_names(analysis) if name not in shown_elsewhere]

@@ -67,7 +67,7 @@ def _print_findings(comparison: RunComparison, screen: Screen) -> None:
 
 
 def _in_words(pairing: Pairing, changes: Iterable[Difference]) -> list[str]:
-    return [f"{pairing.name}: {change.in_words()}" for change in changes]
+    return [f"{pairing.name}: {pairing.in_words(change)}" for change in changes]
 
 
 def _differences_table(pairing: Pairing) -> Table:

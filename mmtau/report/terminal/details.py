@@ -7,7 +7,7 @@ from mmtau.metrics.definitions import FIELDS_HEARD, TWELVE, WER, define
 from mmtau.report.naming import name_conditions
 from mmtau.report.overview import facts, statistics
 from mmtau.report.overview.causes import describe_causes
-from mmtau.report.tables import metrics, scores, speakers, voice
+from mmtau.report.tables import metrics, scores, speakers, timing, voice
 from mmtau.report.terminal.screen import Screen
 
 # These limits keep a table within 80 characters.
@@ -22,6 +22,8 @@ def print_details(analysis: Analysis, screen: Screen) -> None:
     screen.table(scores.success(analysis))
     screen.table(scores.reliability(analysis, columns=4))
     _print_metrics(analysis, screen)
+    for table in timing.timing(analysis, _MOST_CONDITIONS_AS_COLUMNS):
+        screen.table(table)
     screen.bullets("Causes in each condition", _causes(analysis))
     screen.table(voice.steps(analysis))
     curves = analysis.snr_curves

@@ -12,6 +12,7 @@ from mmtau.analysis.verdict import Status
 from mmtau.analysis.verdict.findings import Side
 from mmtau.report.overview.causes import Cause
 from mmtau.report.overview.first_screen import FirstScreen, first_screen
+from mmtau.report.tables import timing
 from mmtau.report.terminal.agreement import print_agreement
 from mmtau.report.terminal.details import print_details
 from mmtau.report.terminal.screen import Screen
@@ -41,15 +42,26 @@ def print_summary(
     screen, summary = Screen(console), first_screen(analysis, folder, agreement)
     if not details:
         _print(summary, _causes_that_fit(summary, screen), screen)
+        if _print_asked_for(analysis, screen):
+            screen.line("")
         command = shlex.join(["mmtau", "report", str(folder), "--details"])
         screen.command("For details and tables:", command)
         return
     _print(summary, len(summary.causes), screen, details=True)
+    _print_asked_for(analysis, screen)
     if analysis.manifest.origin != "planted":
         print_details(analysis, screen)
     elif agreement:
         screen.line("")
         print_agreement(agreement, console, details=True)
+
+
+def _print_asked_for(analysis: Analysis, screen: Screen) -> bool:
+    """Prints the tables that are the point of a sweep or of τ-Voice's import, if there are any."""
+    tables = [*timing.sweeps(analysis), *timing.tau_voice(analysis)]
+    for table in tables:
+        screen.table(table)
+    return bool(tables)
 
 
 def _causes_that_fit(summary: FirstScreen, screen: Screen) -> int:
@@ -73,6 +85,7 @@ def _print(summary: FirstScreen, in_full: int, screen: Screen, *, details: bool 
     for sentence in not_tested:
         screen.line(sentence, "dim")
     _print_causes(summary, in_full, screen)
+    _print_timing(summary, screen)
     screen.bullets("Why this verdict", _reasons(summary, details=details))
     screen.bullets("Other conditions", (f"{each.name}: {each.outcome}" for each in summary.others))
     screen.bullets("Bear in mind", summary.cautions)
@@ -89,6 +102,16 @@ def _print_causes(summary: FirstScreen, in_full: int, screen: Screen) -> None:
         screen.line(cause.heading)
     if summary.explain_command:
         screen.command("To prove a cause by replaying its calls:", summary.explain_command)
+
+
+def _print_timing(summary: FirstScreen, screen: Screen) -> None:
+    if not summary.timing_summary:
+        return
+    screen.paragraph("Timing", "bold")
+    screen.line(summary.timing_summary)
+    for fault in summary.timing_faults:
+        screen.line(fault.heading, "bold")
+        screen.labelled([("  Seen ", fault.seen), ("  Try  ", fault.advice)])
 
 
 def _evidence_and_advice(cause: Cause) -> list[tuple[str, str]]:

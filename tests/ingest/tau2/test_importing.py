@@ -237,7 +237,7 @@ def in_domain(name):
         (lambda r: r | {"tasks": []}, "task 001-simple is not among"),
         (lambda r: with_simulations(r, {"task_id": "9"}), "task 9 is not among"),
         (lambda r: with_simulations(r, {"termination_reason": "bored"}), "termination_reason"),
-        (lambda r: with_simulations(r, {"messages": None, "ticks": [{}]}), "full-duplex"),
+        (lambda r: with_simulations(r, {"messages": None, "ticks": [{}]}), "tick_id"),
         (lambda r: [REACT], "ReAct"),
         (lambda r: [{"traj": [], "task_id": 1}], "'0.reward' is missing"),
     ],
