@@ -65,7 +65,7 @@ class Timeline:
                 agent.append(sound)
             elif sound.turn.kind in ("speech", "keys"):
                 turns.append(sound)
-            else:
+            elif not _is_line_noise(sound.turn):
                 distractions.append(sound)
         agent = _joined_over_pauses(agent)
         turns = _with_prompts(turns, agent)
@@ -88,12 +88,17 @@ class Timeline:
         return bisect_right(self.agent, moment, key=lambda speech: speech.start)
 
 
+def _is_line_noise(turn: Turn) -> bool:
+    """Noise is recorded only where the agent took it for words, so it would bias a rate."""
+    return not turn.said and turn.said_source == "speaker"
+
+
 def _sounds(conversation: Conversation, call_end: int) -> list[Sound]:
     sounds = []
     for index, turn in enumerate(conversation.turns):
         if turn.start_ms is not None:
             end = call_end if turn.end_ms is None else turn.end_ms
-            was_stopped = turn.interrupted and end < call_end
+            was_stopped = turn.interrupted and call_end - end >= LONGEST_PAUSE_MS
             sounds.append(Sound(turn.start_ms, end, index, turn, was_stopped, turn.is_prompt))
     return sorted(sounds, key=lambda sound: sound.start)
 

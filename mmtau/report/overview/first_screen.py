@@ -22,6 +22,8 @@ from mmtau.report.overview.outcome import (
     other_conditions,
     worst_condition,
 )
+from mmtau.report.table import Table
+from mmtau.report.tables.timing import sweeps, tau_voice
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +48,8 @@ class FirstScreen:
     reasons: list[Statement] = field(default_factory=list)
     """The verdict's reasons, the most important first, and then its notes."""
     others: list[OtherCondition] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+    """The tables that are the point of a run: those of its sweeps, or of τ-Voice's figures."""
 
 
 def first_screen(analysis: Analysis, folder: Path, agreement: Agreement | None) -> FirstScreen:
@@ -77,6 +81,7 @@ def first_screen(analysis: Analysis, folder: Path, agreement: Agreement | None) 
         timing_summary=timing.summary(analysis),
         reasons=list(worst.readiness.verdict.statements) if worst.readiness else [],
         others=other_conditions(analysis, worst),
+        tables=[*sweeps(analysis), *tau_voice(analysis)],
     )
 
 

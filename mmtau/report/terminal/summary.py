@@ -12,7 +12,6 @@ from mmtau.analysis.verdict import Status
 from mmtau.analysis.verdict.findings import Side
 from mmtau.report.overview.causes import Cause
 from mmtau.report.overview.first_screen import FirstScreen, first_screen
-from mmtau.report.tables import timing
 from mmtau.report.terminal.agreement import print_agreement
 from mmtau.report.terminal.details import print_details
 from mmtau.report.terminal.screen import Screen
@@ -42,26 +41,19 @@ def print_summary(
     screen, summary = Screen(console), first_screen(analysis, folder, agreement)
     if not details:
         _print(summary, _causes_that_fit(summary, screen), screen)
-        if _print_asked_for(analysis, screen):
-            screen.line("")
+        for table in summary.tables:
+            screen.table(table)
         command = shlex.join(["mmtau", "report", str(folder), "--details"])
         screen.command("For details and tables:", command)
         return
     _print(summary, len(summary.causes), screen, details=True)
-    _print_asked_for(analysis, screen)
+    for table in summary.tables:
+        screen.table(table)
     if analysis.manifest.origin != "planted":
         print_details(analysis, screen)
     elif agreement:
         screen.line("")
         print_agreement(agreement, console, details=True)
-
-
-def _print_asked_for(analysis: Analysis, screen: Screen) -> bool:
-    """Prints the tables that are the point of a sweep or of τ-Voice's import, if there are any."""
-    tables = [*timing.sweeps(analysis), *timing.tau_voice(analysis)]
-    for table in tables:
-        screen.table(table)
-    return bool(tables)
 
 
 def _causes_that_fit(summary: FirstScreen, screen: Screen) -> int:
