@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 
+from mmtau.domains.data_versions import FIRST_DATA_VERSION, LATEST_DATA_VERSION
 from mmtau.domains.domain import Domain, Suite
 from mmtau.domains.grading.verification import check_fact_kinds, check_ids, problems
 from mmtau.domains.policy import Policy
@@ -78,6 +79,7 @@ def generate_suite(
     policy: Policy | None = None,
     *,
     hard: bool = False,
+    data_version: int = LATEST_DATA_VERSION,
 ) -> Suite:
     """Generates the domain's first `count` tasks for a seed, and runs each to verify it.
 
@@ -85,7 +87,7 @@ def generate_suite(
     """
     count = count or domain.default_task_count
     check_task_count(count)
-    state = build_database(domain, seed, hard=hard)
+    state = build_database(domain, seed, hard=hard, data_version=data_version)
     make_tasks = domain.hard_tasks if hard and domain.hard_tasks else domain.tasks
     suite = Suite(domain, state, policy or domain.policy, tasks=())
     tasks = []
@@ -96,6 +98,9 @@ def generate_suite(
             tasks.append(task.model_copy(update={"database_seed": seed}))
     if not tasks:
         raise InputError(f"the domain {domain.name} made no tasks")
+    if domain.corrections and data_version > FIRST_DATA_VERSION:
+        corrected = [domain.corrections.task(state, task) for task in tasks]
+        tasks = [task.model_copy(update={"data_version": data_version}) for task in corrected]
     if hard:
         tasks = _marked_as_hard(tasks, state)
     check_ids(tasks, domain.name)
@@ -106,7 +111,7 @@ def generate_suite(
     return replace(suite, tasks=tuple(tasks))
 
 
-def build_database(domain: Domain, seed: int, *, hard: bool = False) -> State:
+def build_database(domain: Domain, seed: int, *, hard: bool = False, data_version: int) -> State:
     """The domain's built-in database for a seed, or its hard one."""
     build = domain.hard_database if hard else domain.database
     if build is None:
@@ -117,6 +122,8 @@ def build_database(domain: Domain, seed: int, *, hard: bool = False) -> State:
         state = build(seed)
         if not isinstance(state, State):
             raise InputError(f"it is a {type(state).__name__}, not a State")
+    if domain.corrections and domain.corrections.database and data_version > FIRST_DATA_VERSION:
+        return domain.corrections.database(state)
     return state
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from mmtau.domains.data_versions import Corrections
 from mmtau.domains.policy import Policy
 from mmtau.domains.state import State
 from mmtau.domains.tasks import Task
@@ -29,6 +30,8 @@ class Domain:
 
     With it, a hard task fails if the agent opened only other customers' accounts.
     """
+    corrections: Corrections | None = None
+    """For a built-in domain, what turns its generated data into the latest version."""
     default_task_count: int = 120
     agent_tools: Toolkit
     caller_tools: Toolkit = field(default_factory=Toolkit)

@@ -209,6 +209,8 @@ class Task(_TaskPart, frozen=True):
     """The seed of the built-in database for which the task was generated (mmtau only)."""
     hard_database: str | None = Field(default=None, exclude_if=lambda digest: digest is None)
     """For a hard task, a digest of the hard database that it was generated for (mmtau only)."""
+    data_version: Literal[1, 2] = Field(default=1, exclude_if=lambda version: version == 1)
+    """The version of the built-in data that the task was generated in (mmtau only)."""
 
     @property
     def actions(self) -> tuple[Action, ...]:

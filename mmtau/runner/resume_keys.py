@@ -13,6 +13,7 @@ from mmtau.audio import hub
 from mmtau.audio.engines import RECOGNIZERS, SYNTHESIZERS
 from mmtau.audio.speakers.speaker import VOICE_FILE_SUFFIXES, Speaker
 from mmtau.domains.catalog import GENERATED, database_digest, find_domain
+from mmtau.domains.data_versions import FIRST_DATA_VERSION
 from mmtau.inputs.plugins import is_plugin, source_digest
 from mmtau.llm import ModelSettings
 from mmtau.redaction import redact_settings
@@ -23,6 +24,8 @@ from mmtau.seeds import fingerprint
 
 SPEAKER_SET = "speaker set"
 """How the key of a set of speakers begins. The set's name follows."""
+DATA_VERSION = "data_version"
+"""The key of the version of the built-in data. A run that lacks it has the first version."""
 HINTS = "asr_hints"
 """The key of a recogniser's hints. In a run with several recognisers, its name follows."""
 
@@ -41,6 +44,7 @@ def resume_keys(plan: Plan) -> dict[str, JsonValue]:
 
 def changed_keys(stored: Mapping[str, JsonValue], plan: Plan) -> Iterator[str]:
     """Yields a phrase for each stored key that has changed, such as "seed was 0 and is now 1"."""
+    stored = {DATA_VERSION: FIRST_DATA_VERSION, **stored}
     # A voice run that stores no hints for its only recogniser had none.
     if "speech" in stored:
         stored = {HINTS: [], **stored}
@@ -59,6 +63,7 @@ def _setting_keys(plan: Plan) -> Iterator[_Key]:
     yield "seed", config.seed
     yield "tasks", "a file" if has_task_file(config) else config.tasks
     yield "limits", config.limits.model_dump(exclude={"max_call_seconds"})
+    yield DATA_VERSION, max(task.data_version for task in plan.tasks.values())
     yield "grader", identity(grader.settings) if grader else None
 
 

@@ -14,7 +14,7 @@ from mmtau.domains.catalog import find_domain, generate_suite
         ("airline", 7, "727fc17c9bee6d9e"),
     ],
 )
-def test_the_built_in_database_and_tasks_of_a_seed_never_change(domain, seed, digest):
-    suite = generate_suite(find_domain(domain), seed, 20)
+def test_the_first_version_of_a_seeds_database_and_tasks_never_changes(domain, seed, digest):
+    suite = generate_suite(find_domain(domain), seed, 20, data_version=1)
     text = "\n".join(each.model_dump_json() for each in (suite.state, *suite.tasks))
     assert sha256(text.encode()).hexdigest().startswith(digest)

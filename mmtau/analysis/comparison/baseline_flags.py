@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterator
 
 from mmtau.analysis.scope import stored_settings as stored
+from mmtau.domains.data_versions import is_same_task
 from mmtau.runner.planning.config import Config
 from mmtau.runner.resume_keys import SPEAKER_SET
 from mmtau.store import Store
@@ -53,8 +54,10 @@ def _hears_voices(store: Store) -> bool:
 def _keys_that_matter(before: Store, after: Store) -> Iterator[str]:
     """The config keys that may explain a difference. A moved file, for example, makes none."""
     new_tasks = after.tasks()
-    if any(new_tasks.get(key) != task for key, task in before.tasks().items()):
-        yield from ("tasks", "seed")
+    for key, task in before.tasks().items():
+        if key not in new_tasks or not is_same_task(task, new_tasks[key]):
+            yield from ("tasks", "seed")
+            break
     if not _speakers(before) <= _speakers(after):
         yield "speakers"
 

@@ -13,6 +13,7 @@ from mmtau.analysis.comparison.differences import (
 from mmtau.analysis.comparison.settings import SettingChange, setting_changes
 from mmtau.analysis.judge_choice import choose_judge, doubts_about, panel_of
 from mmtau.analysis.run_analysis import labelled, labelled_spoiled, scoring_of
+from mmtau.domains.data_versions import is_same_task
 from mmtau.records import Assessment, Condition, TaskKey
 from mmtau.store import Store
 from mmtau.store.manifest import PANEL
@@ -85,7 +86,9 @@ def compare_runs(before: Store, after: Store, judge: str | None = None) -> RunCo
 
 def _compare_runs(before: Store, after: Store, judge: str | None) -> RunComparison:
     old_tasks, new_tasks = before.tasks(), after.tasks()
-    changed = tuple(key for key, task in old_tasks.items() if new_tasks.get(key, task) != task)
+    changed = tuple(
+        key for key, task in old_tasks.items() if not is_same_task(task, new_tasks.get(key, task))
+    )
     if changed and len(changed) == len(old_tasks.keys() & new_tasks.keys()):
         raise NothingInCommonError(
             f"{before.folder} and {after.folder} have no task in common: the same ids stand "

@@ -6,7 +6,9 @@ from collections.abc import Iterator, Mapping
 from pydantic import BaseModel, JsonValue
 
 from mmtau.analysis.judge_choice import panel_of
+from mmtau.domains.data_versions import FIRST_DATA_VERSION
 from mmtau.runner.planning.config import Config
+from mmtau.runner.resume_keys import DATA_VERSION
 from mmtau.store import Store
 from mmtau.store.manifest import PANEL
 
@@ -52,6 +54,9 @@ def _config(store: Store) -> JsonValue:
     manifest = store.manifest()
     # A run stored by an earlier release lacks the newer keys, which then had their defaults.
     config = Config().stored() | manifest.config if manifest.config else {}
+    if config:
+        # The version that its tasks had counts. The config has one even if it uses other tasks.
+        config[DATA_VERSION] = manifest.resume_keys.get(DATA_VERSION, FIRST_DATA_VERSION)
     return {"origin": manifest.origin, **config, "scoring": manifest.scoring}
 
 

@@ -8,6 +8,7 @@ fails the task.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 from mmtau.construction.exam.business import Business, load_business
@@ -16,6 +17,7 @@ from mmtau.construction.exam.rule_placement import place_rules
 from mmtau.construction.exam.terms import Terms
 from mmtau.construction.kit.starter import inherited_bugs
 from mmtau.domains.catalog import find_domain, generate_suite
+from mmtau.domains.data_versions import FIRST_DATA_VERSION
 from mmtau.domains.domain import Suite
 from mmtau.domains.tasks import Task
 from mmtau.seeds import derive_seed, fingerprint
@@ -36,15 +38,17 @@ def generate_exam(name: str, seed: int, terms: Terms, *, inherited: bool = False
     values = {key: rng(key).choice(choices) for key, choices in business.values.items()}
     policy = replace(domain.policy, values=domain.policy.values | values)
 
+    # Kits keep the first version of the data, so that a seed always gives the same kit.
+    make_pool = partial(generate_suite, domain, data_version=FIRST_DATA_VERSION)
     pool_size = max(terms.tasks, _POOL_SIZE)
-    pool = generate_suite(domain, derive_seed("held out", seed), pool_size, policy)
+    pool = make_pool(derive_seed("held out", seed), pool_size, policy)
     withheld = []
     for index, group in enumerate(business.withhold):
         candidates = [rule for rule in group if _tasks_decided_by(business, rule, pool.tasks)]
         withheld.append(rng(f"withheld {index}").choice(candidates))
     held_out = _choose_held_out(business, withheld, pool.tasks, terms.tasks)
 
-    sample_pool = generate_suite(domain, derive_seed("samples", seed), _POOL_SIZE, policy)
+    sample_pool = make_pool(derive_seed("samples", seed), _POOL_SIZE, policy)
     samples = _choose_samples(business, withheld, sample_pool.tasks, terms.samples)
 
     bug_count = _INHERITED_BUGS if inherited else 0

@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from mmtau.domains.airline.corrections import CORRECTIONS
 from mmtau.domains.airline.database import make_bookings
 from mmtau.domains.airline.generator import make_tasks
 from mmtau.domains.airline.hard_database import caller_id, make_hard_bookings
@@ -15,6 +16,7 @@ DOMAIN = Domain(
     policy=Policy.from_yaml(Path(__file__).with_name("policy.yaml")),
     database=make_bookings,
     tasks=make_tasks,
+    corrections=CORRECTIONS,
     caller_id=caller_id,
     hard_database=make_hard_bookings,
     hard_tasks=partial(make_tasks, with_goals=True, hard_names=True),

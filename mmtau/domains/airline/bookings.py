@@ -137,3 +137,5 @@ class Bookings(State):
     flights: Table[Flight]
     users: Table[User]
     reservations: Table[Reservation]
+    varied_ids: bool = Field(default=False, exclude_if=lambda varied: not varied)
+    """Whether new records get ids that vary by customer, in place of τ²-bench's fixed ids."""

@@ -84,6 +84,10 @@ def random_passenger(rng: Random, hard: bool = False) -> Passenger:
     )
 
 
+def random_reservation_id(rng: Random) -> str:
+    return "".join(rng.choices(_CODE_CHARACTERS, k=6))
+
+
 def as_passenger(user: User) -> Passenger:
     """The customer as a passenger on their own reservation."""
     return Passenger(**user.name.model_dump(), dob=user.dob)
@@ -166,7 +170,7 @@ def _reservation(
     hours = rng.randint(0, 59) if is_recent else rng.randint(96, 600)
     age = timedelta(hours=hours, minutes=20)
     return Reservation(
-        reservation_id="".join(rng.choices(_CODE_CHARACTERS, k=6)),
+        reservation_id=random_reservation_id(rng),
         user_id=user.user_id,
         origin=origin,
         destination=destination,

@@ -3,7 +3,6 @@
 As in τ²-bench, the tools enforce little of the policy. Following it is the agent's job.
 """
 
-from collections.abc import Container, Iterable
 from typing import Annotated, Any
 
 from mmtau.domains import common_tools
@@ -24,6 +23,7 @@ from mmtau.domains.airline.bookings import (
     User,
     Voucher,
 )
+from mmtau.domains.airline.new_ids import new_certificate_id, new_reservation_id
 from mmtau.domains.airline.payments import charge_for_change, pay_for_booking
 from mmtau.domains.airline.schedule import departures, find_day, quote
 from mmtau.domains.people import UserId
@@ -31,11 +31,6 @@ from mmtau.domains.state import ToolError
 from mmtau.domains.tools import Toolkit, critical
 
 ReservationId = Annotated[str, critical("reservation_id")]
-
-# New records get these fixed ids, so that grading can compare the records that a conversation
-# creates with those that the task's known solution creates.
-_RESERVATION_IDS = ("HATHAT", "HATHAU", "HATHAV")
-_CERTIFICATE_IDS = ("certificate_3221322", "certificate_3221323", "certificate_3221324")
 
 TOOLS = Toolkit()
 TOOLS.read(common_tools.calculate)
@@ -159,7 +154,7 @@ def book_reservation(
         day = bookings.flights[leg.flight_number].dates[leg.date]
         day.available_seats[cabin] -= len(passengers)
     reservation = Reservation(
-        reservation_id=_first_unused_id(_RESERVATION_IDS, bookings.reservations, "reservations"),
+        reservation_id=new_reservation_id(bookings, user),
         user_id=user_id,
         origin=origin,
         destination=destination,
@@ -274,19 +269,12 @@ def send_certificate(bookings: Bookings, user_id: UserId, amount: float) -> str:
         user_id: Such as 'pat_lee_1234'.
         amount: Its worth in dollars.
     """
-    methods = bookings.users[user_id].payment_methods
-    new_id = _first_unused_id(_CERTIFICATE_IDS, methods, "certificates")
-    methods[new_id] = Voucher(source="certificate", id=new_id, amount=amount)
+    user = bookings.users[user_id]
+    new_id = new_certificate_id(bookings, user)
+    user.payment_methods[new_id] = Voucher(source="certificate", id=new_id, amount=amount)
     return f"{user_id} now has {new_id}, worth ${amount:.2f}"
 
 
 def _offer(flight: Flight, date: str) -> dict[str, Any]:
     """A flight with its seats and fares on one date, as a search shows it."""
     return flight.model_dump(exclude={"dates"}) | {"date": date} | flight.dates[date].model_dump()
-
-
-def _first_unused_id(ids: Iterable[str], used: Container[str], what: str) -> str:
-    for candidate in ids:
-        if candidate not in used:
-            return candidate
-    raise ToolError(f"no more {what} can be made in this call")

@@ -11,6 +11,7 @@ from mmtau.domains.telecom import (
     phone_checks,
     setup_functions,
 )
+from mmtau.domains.telecom.corrections import CORRECTIONS
 from mmtau.domains.telecom.database import make_database
 from mmtau.domains.telecom.generator import make_tasks
 from mmtau.domains.telecom.hard_database import caller_id, make_hard_database
@@ -21,6 +22,7 @@ DOMAIN = Domain(
     policy=Policy.from_yaml(Path(__file__).with_name("policy.yaml")),
     database=make_database,
     tasks=make_tasks,
+    corrections=CORRECTIONS,
     caller_id=caller_id,
     hard_database=make_hard_database,
     agent_tools=account_tools.TOOLS,

@@ -19,7 +19,7 @@ def search_for_network(state: TelecomState) -> None:
     if (
         phone.sim != "active"
         or phone.airplane_mode
-        or phone.active_apn_settings.apn_name == "broken"
+        or phone.active_apn_settings.apn_name != "internet"
         or not state.surroundings.line_active
     ):
         phone.network_connection_status = "no_service"

@@ -26,6 +26,7 @@ _AGENT_SIDE_FUNCTIONS = {
     "set_contract_end_date",
     "set_data_usage",
     "suspend_line_for_overdue_bill",
+    "suspend_line_for_unpaid_bill",
 }
 
 

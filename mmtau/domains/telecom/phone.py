@@ -3,14 +3,16 @@
 An APN (access point name) is the phone's settings for mobile data, and MMS is picture messages.
 """
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, WithJsonSchema
 
 Signal = Literal["none", "poor", "fair", "good", "excellent"]
 Technology = Literal["none", "2G", "3G", "4G", "5G"]
 Connection = Literal["connected", "searching", "no_service", "emergency_only"]
 NetworkMode = Literal["4g_5g_preferred", "4g_only", "3g_only", "2g_only"]
+ApnName = Literal["internet", "broken", "prepaid"]
+"""Only "internet" works. "broken" is τ²-bench's wrong name, and "prepaid" is the built-in one."""
 
 TECHNOLOGY_OF_MODE: dict[NetworkMode, Technology] = {
     "4g_5g_preferred": "5G",
@@ -22,7 +24,8 @@ TECHNOLOGY_OF_MODE: dict[NetworkMode, Technology] = {
 
 # No docstring here: this class is a tool's argument, so a docstring would be sent to the caller.
 class ApnSettings(BaseModel, extra="forbid"):
-    apn_name: Literal["internet", "broken"] = "internet"
+    # The schema lists no names, since they would give a fault away.
+    apn_name: Annotated[ApnName, WithJsonSchema({"type": "string"})] = "internet"
     reset_at_reboot: bool = False
     mms_apn: str | None = "mms"
     mmsc_url: str | None = "http://mms.carrier.com/mms/wapenc"

@@ -1,6 +1,6 @@
 """The functions with which telecom tasks set up a caller and break things.
 
-They have the same names as in τ²-bench, so that its tasks run unchanged. They are registered as
+They include τ²-bench's, by the same names, so that its tasks run unchanged. They are registered as
 tools, but the agent and the caller can't call them. The APN (access point name) is the phone's
 settings for mobile data, and MMS is picture messages.
 """
@@ -12,7 +12,7 @@ from typing import Literal
 from mmtau.domains.state import ToolError
 from mmtau.domains.telecom import account_tools, connectivity, phone_actions
 from mmtau.domains.telecom.accounts import TODAY, LineItem, monthly_bill
-from mmtau.domains.telecom.phone import Permissions
+from mmtau.domains.telecom.phone import ApnName, Permissions
 from mmtau.domains.telecom.state import TelecomState, look_up
 from mmtau.domains.tools import Toolkit
 
@@ -78,7 +78,12 @@ def lock_sim_card(state: TelecomState, mode: Literal["pin", "puk"]) -> None:
 
 @TOOLS.write
 def break_apn_settings(state: TelecomState) -> None:
-    state.device.active_apn_settings.apn_name = "broken"
+    set_apn_name(state, "broken")
+
+
+@TOOLS.write
+def set_apn_name(state: TelecomState, name: ApnName) -> None:
+    state.device.active_apn_settings.apn_name = name
     connectivity.search_for_network(state)
 
 
@@ -141,3 +146,12 @@ def suspend_line_for_overdue_bill(
     state.add_bill(bill)
     if contract_ended:
         line.contract_end_date = bill.period_end
+
+
+@TOOLS.write
+def suspend_line_for_unpaid_bill(
+    state: TelecomState, customer_id: str, line_id: str, bill_id: str
+) -> None:
+    """Makes one of the customer's own bills overdue, where τ²-bench's function adds a new one."""
+    account_tools.suspend_line(state, customer_id, line_id, reason="overdue bill")
+    state.bills[bill_id].status = "Overdue"

@@ -42,6 +42,7 @@ _DEFINING_FIELDS = {
     "strict",
     "database_seed",
     "hard_database",
+    "data_version",
 }
 
 # Each of these completes the remark "N of its conversations ...".

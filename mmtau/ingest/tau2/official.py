@@ -12,6 +12,7 @@ from typing import Any
 from pydantic import RootModel
 
 from mmtau.domains.catalog import BUILT_IN, build_database, database_digest
+from mmtau.domains.data_versions import FIRST_DATA_VERSION
 from mmtau.domains.domain import Domain, Suite
 from mmtau.domains.grading.compatibility import caller_is_known, why_incompatible
 from mmtau.domains.grading.needed_fields import needed_fields
@@ -96,14 +97,15 @@ def built_in_suite(domain: Domain, seed: int, tasks: Sequence[Task], source: obj
     an export of it names the database too.
     """
     digest = _hard_database_of(tasks, source)
-    state = build_database(domain, seed, hard=digest is not None)
+    data_version = _data_version_of(tasks, source)
+    state = build_database(domain, seed, hard=digest is not None, data_version=data_version)
     if digest is not None and digest != database_digest(state):
         raise InputError(
             f"{source}: its hard tasks were not generated for the hard {domain.name} database that "
             f"seed {seed} gives here. Check the domain, and that Faker is the version that mmtau "
             "requires"
         )
-    marks = {"database_seed": seed, "hard_database": digest}
+    marks = {"database_seed": seed, "hard_database": digest, "data_version": data_version}
     marked = tuple(task.model_copy(update=marks) for task in tasks)
     return Suite(domain, state, domain.policy, marked)
 
@@ -120,6 +122,17 @@ def _hard_database_of(tasks: Sequence[Task], source: object) -> str | None:
             "hard one; keep them in separate files"
         )
     return next(iter(digests), None)
+
+
+def _data_version_of(tasks: Sequence[Task], source: object) -> int:
+    """The version of the built-in data that the tasks were generated in."""
+    versions = {task.data_version for task in tasks if task.database_seed is not None}
+    if len(versions) > 1:
+        raise InputError(
+            f"{source}: its tasks were generated in different versions of the built-in data "
+            "(data_version); keep them in separate files"
+        )
+    return next(iter(versions), FIRST_DATA_VERSION)
 
 
 def database_seed_of(tasks: Sequence[Task], source: object) -> int | None:

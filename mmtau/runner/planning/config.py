@@ -20,6 +20,7 @@ from pydantic import (
 from mmtau.audio.settings import EngineChoice, SpeechSettings
 from mmtau.call.endpoints.cascade.settings import CascadeSweep
 from mmtau.call.spec import Limits
+from mmtau.domains.data_versions import FIRST_DATA_VERSION, LATEST_DATA_VERSION
 from mmtau.errors import InputError
 from mmtau.inputs.presets import find_preset
 from mmtau.inputs.settings import Settings, Text, read_settings, validate
@@ -137,6 +138,9 @@ class _TaskKeys(Settings):
     task_id: Annotated[tuple[Text, ...], BeforeValidator(_as_list)] = ()
     trials: PositiveInt = 1
     seed: int = 0
+    data_version: Annotated[int, Field(ge=FIRST_DATA_VERSION, le=LATEST_DATA_VERSION)] = (
+        LATEST_DATA_VERSION
+    )
 
 
 def _keys_of_factors() -> dict[str, Any]:
@@ -257,6 +261,9 @@ def resolve_config(
     `source` names a file or a preset, and `stored` is the settings of the run being resumed.
     """
     base = _base_settings(source, flags, stored)
+    if stored:
+        # A run goes on with the data that it began with. One that names no version has the first.
+        base.setdefault("data_version", stored.get("data_version", FIRST_DATA_VERSION))
     config = _with_single_recognizer_in_speech(validate(Config, _with_flags(base, flags)))
     settings = config.model_dump(mode="json")
     if source and _is_preset(source, readiness_preset.NAME):

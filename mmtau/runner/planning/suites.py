@@ -83,7 +83,7 @@ def _whole_suite(spec: str, config: Config) -> Suite:
     if config.task_id:
         # Generate at least the default number, since the requested ids may lie beyond `limit`.
         count = max(count or 0, domain.default_task_count)
-    return generate_suite(domain, config.seed, count, hard=hard)
+    return generate_suite(domain, config.seed, count, hard=hard, data_version=config.data_version)
 
 
 def _dry_run_suite(domain: Domain, seed: int, count: int, hard: bool) -> Suite:

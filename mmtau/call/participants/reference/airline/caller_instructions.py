@@ -12,6 +12,7 @@ from typing import Any
 from mmtau.domains.airline.goal import Goal
 
 _IDENTITY = re.compile(r"What you know: You are (?P<name>.+), and your user id is (?P<id>\S+)\.")
+_KNOWN_CARD = re.compile(r" Your \w+ credit card ends in \d{4}\.")
 _REASONS = re.compile(r"Why you are calling: (.+?)\n\n", re.DOTALL)
 _WISH = re.compile(
     r"You want to (?P<request>.+?)\."
@@ -49,6 +50,8 @@ def read_goal(instructions: str) -> Goal | None:
     """The goal that gives exactly these instructions, or None if they were written another way."""
     if len(instructions) > _MAX_LENGTH:
         return None
+    # The card's digits are no part of the goal.
+    instructions = _KNOWN_CARD.sub("", instructions)
     try:
         goal = _goal(instructions)
     except ValueError:

@@ -87,7 +87,7 @@ hears:
     saver_off: [data saver, saver]
     vpn_off: [VPN, connected]
     wifi_calling_off: [Wi-Fi, calling]
-    reset_apn: [APN, access point, broken, not set, MMSC]
+    reset_apn: [APN, access point, broken, prepaid, not set, MMSC]
     grant_permissions: [permission, storage, SMS]
   test:
     overwhelmed: [too much at once, one thing at a time, slow down]

@@ -23,6 +23,7 @@ says:
   vpn_on: [A VPN is connected., The VPN is connected.]
   wifi_calling_on: [Wi-Fi calling is on., Wi-Fi calling is switched on.]
   apn_broken: [The APN name says broken., The access point says broken.]
+  apn_prepaid: [The APN name says prepaid., The access point says prepaid.]
   mmsc_missing: [The MMSC address is not set., "In the access point, one address is not set."]
   no_sms_permission: The app has no SMS permission.
   no_storage_permission: The app has no storage permission.

@@ -45,6 +45,7 @@ _FINDINGS: dict[str, tuple[str, Callable[[str], bool]]] = {
     "vpn_on": ("VPN", lambda shown: shown == "connected"),
     "wifi_calling_on": ("Wi-Fi calling", lambda shown: shown == "on"),
     "apn_broken": ("APN name", lambda shown: shown == "broken"),
+    "apn_prepaid": ("APN name", lambda shown: shown == "prepaid"),
     "mmsc_missing": ("MMSC URL", lambda shown: shown == "not set"),
     "no_sms_permission": ("Permissions", lambda shown: "sms" not in shown),
     "no_storage_permission": ("Permissions", lambda shown: "storage" not in shown),
