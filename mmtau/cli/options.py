@@ -45,6 +45,7 @@ Domains = Annotated[
 ]
 Split = Annotated[str | None, option("NAME", "A split of the official tasks.")]
 Limit = Annotated[int | None, option("N", "Tasks for each domain.")]
+DataVersion = Annotated[int | None, option("N", "Of the built-in data: 1 or 2. [default: 2]")]
 Seed = Annotated[int | None, option("N", "Decides the built-in database, its tasks and all noise.")]
 
 TTS = option(

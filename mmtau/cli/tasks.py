@@ -7,7 +7,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mmtau.cli.exit_status import ExitStatus
-from mmtau.cli.options import AsJson, Domains, Limit, Seed, Split, Tau2Data, given_flags, option
+from mmtau.cli.options import (
+    AsJson,
+    DataVersion,
+    Domains,
+    Limit,
+    Seed,
+    Split,
+    Tau2Data,
+    given_flags,
+    option,
+)
 from mmtau.errors import InputError
 
 if TYPE_CHECKING:
@@ -30,6 +40,7 @@ def list_tasks(
     split: Split = None,
     limit: Limit = None,
     seed: Seed = None,
+    data_version: DataVersion = None,
     as_json: AsJson = False,
 ) -> None:
     """Print a line for each task. Its columns are domain, id, intent, and faults or requests."""
@@ -53,6 +64,7 @@ def show(
     split: Split = None,
     limit: Limit = None,
     seed: Seed = None,
+    data_version: DataVersion = None,
     as_json: AsJson = False,
 ) -> None:
     """Show a task's instructions, set-up and criteria."""
@@ -76,6 +88,7 @@ def generate(
     tasks: Annotated[str | None, option("SOURCE", "builtin or hard. [default: builtin]")] = None,
     limit: Limit = None,
     seed: Seed = None,
+    data_version: DataVersion = None,
     out: Annotated[Path | None, option("FILE", "In place of standard output.")] = None,
 ) -> None:
     """Write verified tasks as a file that --tasks takes."""
@@ -100,6 +113,7 @@ def verify(
     split: Split = None,
     limit: Limit = None,
     seed: Seed = None,
+    data_version: DataVersion = None,
 ) -> None:
     """Check that each task is a fair test.
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from mmtau.inputs.prompts import prompt_from
 from mmtau.llm import Model, Structured
@@ -28,7 +28,8 @@ _ABOUT_AGE = re.compile(
 class CallerManner(BaseModel):
     technical_skill: TraitLevel
     frustration: TraitLevel
-    anxiety: TraitLevel = "unknown"
+    # A factory keeps `default` out of the JSON schema, where some providers refuse it.
+    anxiety: TraitLevel = Field(default_factory=lambda: "unknown")
     how_to_adapt: str
 
 

@@ -5,6 +5,8 @@ import shlex
 import yaml
 from pydantic import JsonValue, ValidationError
 
+from mmtau.domains.catalog import BUILT_IN, GENERATED
+from mmtau.domains.data_versions import FIRST_DATA_VERSION
 from mmtau.records import FACTORS
 from mmtau.runner.planning.config import Config
 from mmtau.store.manifest import RunManifest
@@ -13,7 +15,7 @@ CONFIG_FILE = "experiment.yaml"
 
 _SETTINGS_WITH_FLAGS = {
     *FACTORS,
-    *("tasks", "tau2_data", "split", "limit", "task_id", "trials", "seed"),
+    *("tasks", "tau2_data", "split", "limit", "task_id", "trials", "seed", "data_version"),
     *("caller", "judge", "grader", "profiler", "api_base", "tts", "asr_hints"),
 }
 _REPEATED_FLAGS = ("task_id", "agent", "judge", "cascade")
@@ -84,7 +86,16 @@ def _chosen_settings(manifest: RunManifest) -> dict[str, JsonValue]:
         chosen.update(config.model_dump(mode="json", exclude_defaults=True))
     except ValidationError:
         chosen.update(manifest.config)
+    if _has_unnamed_first_data(manifest):
+        chosen["data_version"] = FIRST_DATA_VERSION
     return {name: _shortened(value) for name, value in chosen.items()}
+
+
+def _has_unnamed_first_data(manifest: RunManifest) -> bool:
+    """Whether the run has built-in tasks, and was stored before their data had versions."""
+    has_built_in_domain = any(f"{name} tasks" in manifest.versions for name in BUILT_IN)
+    is_generated = manifest.config.get("tasks") in GENERATED
+    return has_built_in_domain and is_generated and "data_version" not in manifest.config
 
 
 def _shortened(value: JsonValue) -> JsonValue:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from importlib.metadata import version
 
+from mmtau.call.participants.prompting import PROMPTS_VERSION
 from mmtau.domains.grading.verification import has_failing_action, passes_when_idle
 from mmtau.errors import InputError
 from mmtau.metrics.scoring import load_scoring
@@ -25,6 +26,10 @@ from mmtau.wording import counted, short_list
 _SMALLER_PLAN = (
     "The run was resumed with fewer tasks or trials than it already had. The figures count them "
     "all, and its command repeats only a part."
+)
+_OTHER_PROMPTS = (
+    "The run was begun with other prompts for the agent, the caller and the profiler, so its "
+    "earlier and later conversations may differ. For like conversations, make a new run."
 )
 
 
@@ -67,6 +72,8 @@ def _updated_manifest(store: Store, plan: Plan) -> RunManifest:
     fresh = new_manifest(plan.config)
     earlier = store.manifest() if store.conditions_with_results() else fresh
     versions = dict(earlier.versions)
+    if earlier is fresh:
+        versions["prompts"] = PROMPTS_VERSION
     for name, suite in plan.suites.items():
         task_texts = [task.model_dump_json() for task in suite.tasks]
         versions[f"{name} tasks"] = fingerprint(*task_texts)[:12]
@@ -74,7 +81,7 @@ def _updated_manifest(store: Store, plan: Plan) -> RunManifest:
     remarks += plan.warnings
     if store.finished_ids().keys() - _trial_ids(plan):
         remarks.append(_SMALLER_PLAN)
-    if warning := _failing_action_warning(plan):
+    for warning in filter(None, (_failing_action_warning(plan), _prompts_warning(store, plan))):
         tell(f"warning: {warning}")
         remarks.append(warning)
     update = {
@@ -94,6 +101,20 @@ def _looks(earlier: Looks, plan: Plan) -> Looks:
     if is_sequential and plan.size > max(earlier, default=0):
         return (*earlier, plan.size)
     return earlier
+
+
+def _uses_prompts(plan: Plan) -> bool:
+    """Whether a model takes part, or a profiler's rules stand in for one."""
+    is_profiled = any(condition.injection == "dynamic" for condition in plan.setups)
+    return is_profiled or bool(plan.participants.models())
+
+
+def _prompts_warning(store: Store, plan: Plan) -> str | None:
+    """Returns a warning if the plan adds conversations to a run that had other prompts."""
+    has_new_trials = bool(_trial_ids(plan) - store.finished_ids().keys())
+    if not (store.conditions_with_results() and has_new_trials and _uses_prompts(plan)):
+        return None
+    return None if store.manifest().versions.get("prompts") == PROMPTS_VERSION else _OTHER_PROMPTS
 
 
 def _failing_action_warning(plan: Plan) -> str | None:

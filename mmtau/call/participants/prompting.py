@@ -9,6 +9,9 @@ from mmtau.domains.tasks import Action
 from mmtau.inputs.prompts import prompt_from
 from mmtau.records import Profile
 
+PROMPTS_VERSION = "2"
+"""Stored with a run. Raise it when the agent's, the caller's or the profiler's prompts change."""
+
 _PROMPTS = Path(__file__).with_name("prompts")
 _NOTE_TAG = re.compile(r"<(?=[\s/]*system_note)", re.IGNORECASE)
 """The `<` of an opening or closing `system_note` tag."""

@@ -138,9 +138,7 @@ class _TaskKeys(Settings):
     task_id: Annotated[tuple[Text, ...], BeforeValidator(_as_list)] = ()
     trials: PositiveInt = 1
     seed: int = 0
-    data_version: Annotated[int, Field(ge=FIRST_DATA_VERSION, le=LATEST_DATA_VERSION)] = (
-        LATEST_DATA_VERSION
-    )
+    data_version: int = Field(LATEST_DATA_VERSION, ge=FIRST_DATA_VERSION, le=LATEST_DATA_VERSION)
 
 
 def _keys_of_factors() -> dict[str, Any]:
