@@ -15,6 +15,7 @@ from mmtau.analysis.judge_choice import choose_judge, doubts_about, panel_of
 from mmtau.analysis.run_analysis import labelled, labelled_spoiled, scoring_of
 from mmtau.domains.data_versions import is_same_task
 from mmtau.records import Assessment, Condition, TaskKey
+from mmtau.runner.resume_keys import DATA_VERSION
 from mmtau.store import Store
 from mmtau.store.manifest import PANEL
 from mmtau.wording import counted, describe, short_list
@@ -44,6 +45,13 @@ class RunComparison(Comparison, frozen=True):
             yield "The agent's delays were set in both runs, so its real speed isn't compared."
         if any(pairing.delays == ("measured", "measured") for pairing in self.pairings):
             yield "The agent's own time was measured in both runs, so a busy machine can change it."
+        for change in self.settings:
+            if change.name == DATA_VERSION:
+                yield (
+                    f"{earlier.capitalize()} used version {change.before} of the built-in data and "
+                    f"{later} version {change.after}, so details of their tasks differ. "
+                    "--data-version chooses it."
+                )
         if tasks := self.unshared_tasks[1]:
             yield f"Left out: {counted(tasks, 'task')} that only {later} has."
         paired = []

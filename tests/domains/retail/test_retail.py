@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -25,7 +26,10 @@ def account_of(suite, goal):
 
 def test_the_instructions_are_the_goal_in_words(suite):
     for task in suite.tasks:
-        assert Goal.model_validate(task.goal).instructions() == task.user_scenario.instructions
+        without_card = re.sub(
+            r" Your \w+ credit card ends in \d{4}\.", "", str(task.user_scenario.instructions)
+        )
+        assert str(Goal.model_validate(task.goal).instructions()) == without_card
 
 
 def test_plain_words_pick_out_one_customer_order_and_payment_method(suite):
