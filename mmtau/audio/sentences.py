@@ -2,7 +2,8 @@
 
 import re
 import textwrap
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import repeat
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from mmtau.fields import spoken_form
 
 _PAUSE = np.zeros(RATE // 5, np.float32)
 # An assumption. It has to be longer than Piper's silence at a comma, which is up to 0.55 s.
-_HESITATION = np.zeros(RATE * 7 // 10, np.float32)
+_HESITATION_SECONDS = 0.7
 # Space after . ! or ?, unless the full stop ends an initial or a title such as "Dr.".
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St)\.)(?<!\bMrs\.)\s+")
 # Longer sentences are cut, because a synthesiser's memory use grows with the square of the length.
@@ -31,12 +32,20 @@ def hesitations_in(sentences: Sequence[str]) -> set[int]:
     return {index for index, sentence in enumerate(sentences[:-1]) if sentence.endswith("...")}
 
 
-def join_sentences(recordings: Iterable[bytes], hesitations: Container[int] = ()) -> Samples:
+def join_sentences(
+    recordings: Iterable[bytes],
+    hesitations: Container[int] = (),
+    hesitation_seconds: Iterator[float] | None = None,
+) -> Samples:
     """Joins the sentences' FLAC audio, with a pause of 0.2 s before, between and after them.
 
     A longer silence follows the sentences whose indexes are in `hesitations`.
     """
+    hesitation_seconds = hesitation_seconds or repeat(_HESITATION_SECONDS)
     pieces: list[Samples] = [_PAUSE]
     for index, audio in enumerate(recordings):
-        pieces += [decode(audio), _HESITATION if index in hesitations else _PAUSE]
+        silence = _PAUSE
+        if index in hesitations:
+            silence = np.zeros(round(next(hesitation_seconds) * RATE), np.float32)
+        pieces += [decode(audio), silence]
     return np.concatenate(pieces)

@@ -3,7 +3,7 @@
 import asyncio
 import threading
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, replace
@@ -158,8 +158,12 @@ class Speech:
         voice: str | None = None,
         rate: float = 1.0,
         as_speaker: Speaker | None = None,
+        pauses: Iterator[float] | None = None,
     ) -> Transmission:
-        """Speaks the text and sends it through the channel, like `transmit` without recognition."""
+        """Speaks the text and sends it through the channel, like `transmit` without recognition.
+
+        `pauses` gives the seconds of silence after each "...", in place of the usual length.
+        """
         if as_speaker:
             chosen, rate = voice_of_speaker(self._settings, as_speaker), 1.0
         else:
@@ -171,8 +175,8 @@ class Speech:
         recordings = [sentence.content for sentence in sentences]
         if not any(recordings):
             return Transmission(text)
-        hesitations = hesitations_in(texts) if as_speaker else set()
-        samples = await asyncio.to_thread(join_sentences, recordings, hesitations)
+        hesitations = hesitations_in(texts) if as_speaker or pauses else set()
+        samples = await asyncio.to_thread(join_sentences, recordings, hesitations, pauses)
         level = 0.0
         if as_speaker:
             pace, pitch, level = as_speaker.pace, as_speaker.pitch, as_speaker.level

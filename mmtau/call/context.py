@@ -175,6 +175,8 @@ class CallerContext(ParticipantContext):
     goal: dict[str, JsonValue] | None
     """The instructions as data, for the scripted caller."""
     persona: Persona
+    heard_only_part: bool = False
+    """Whether `heard` stops short, because the caller is cutting in or the agent broke off."""
 
 
 MakeAgent = Callable[[AgentContext], Agent]

@@ -5,14 +5,15 @@ A strict call sends a whole turn through all three at once. A duplex call uses t
 
 import asyncio
 import hashlib
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
 from mmtau.audio.effects.channel import Channel
 from mmtau.audio.sound import RATE, Samples, decode, encode
-from mmtau.audio.speakers.habits import with_habits
+from mmtau.audio.speakers.habits import Habits, with_habits
 from mmtau.audio.speakers.speaker import Speaker
+from mmtau.audio.speakers.turn_taking import TurnTaking
 from mmtau.audio.speech import Speech, Transmission
 from mmtau.audio.streaming.channel import ChannelStream
 from mmtau.audio.streaming.frames import trimmed
@@ -53,6 +54,12 @@ class VoiceTransport:
         """What this conversation's hosted speech has cost. Local and cached speech are free."""
         return self._meter.usage
 
+    @property
+    def turn_taking(self) -> TurnTaking:
+        """The persona's habits in a duplex call, with those that the speaker replaces."""
+        habits = self.persona.turn_taking
+        return habits.overridden_by(self.speaker.turn_taking) if self.speaker else habits
+
     async def __call__(self, turn: Turn, index: int) -> Turn:
         """Synthesises a turn, applies the channel, and returns the turn with what was heard."""
         turn = self._with_habits(turn, index)
@@ -85,9 +92,13 @@ class VoiceTransport:
             update |= {"said_source": "recognizer", "heard_source": "recognizer"}
         return self._with_transmission(turn.model_copy(update=update), sent)
 
-    async def synthesize(self, speaker: Party, text: str) -> Samples:
+    async def synthesize(
+        self, speaker: Party, text: str, pauses: Iterator[float] | None = None
+    ) -> Samples:
         """Speaks a text in a party's voice, with no channel and no silence at either end."""
-        sent = await self._speak(self.speech.speak, speaker, text, None, self.seed)
+        sent = await self._speak(
+            partial(self.speech.speak, pauses=pauses), speaker, text, None, self.seed
+        )
         return await asyncio.to_thread(_as_clip, sent.audio or b"")
 
     async def decode_agents_audio(self, audio: bytes) -> Samples:
@@ -117,11 +128,14 @@ class VoiceTransport:
         """Whether the other party gets this party's words from the recogniser, or exactly."""
         return (speaker == "caller" or self.two_way) and not self.channel.perfect
 
-    def with_habits(self, text: str, index: int) -> str:
-        """The words that the caller says aloud for the text of the turn with this index."""
-        if not self.speaker:
-            return text
-        return with_habits(text, self.speaker.habits, derive_seed(self.seed, index))
+    def with_habits(self, text: str, index: int, pauses: float = 0) -> str:
+        """The words that the caller says aloud for the text of the turn with this index.
+
+        `pauses` is the chance of a pause within a number, unless the speaker has that habit.
+        """
+        habits = self.speaker.habits if self.speaker else Habits()
+        habits = habits.model_copy(update={"pauses": habits.pauses or pauses})
+        return with_habits(text, habits, derive_seed(self.seed, index))
 
     def add_recording(self, audio: bytes) -> str:
         """Keeps FLAC audio for storing, and returns its path."""

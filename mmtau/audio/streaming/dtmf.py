@@ -45,7 +45,8 @@ class KeyDetector:
     """Takes one frame after another, and returns each key once, 40 to 60 ms after its start."""
 
     def __init__(self) -> None:
-        self._held: str | None = None
+        self.held: str | None = None
+        """The key that is down."""
         self._latest: str | None = None
         self._frames_in_a_row = 0
 
@@ -54,9 +55,9 @@ class KeyDetector:
         self._frames_in_a_row = self._frames_in_a_row + 1 if key == self._latest else 1
         self._latest = key
         needed = _FRAMES_TO_PRESS if key else _FRAMES_TO_RELEASE
-        if key == self._held or self._frames_in_a_row < needed:
+        if key == self.held or self._frames_in_a_row < needed:
             return None
-        self._held = key
+        self.held = key
         return key
 
 

@@ -4,6 +4,9 @@ import re
 
 from mmtau.fields.vocabulary import word_set
 
+MAX_KEYS = 200
+"""The most keys in one reply, which take a minute to press."""
+
 _MARK = re.compile(r"\[\s*keypad\s*:([\d*#\s().,-]*)\]", re.IGNORECASE | re.ASCII)
 _INVITATION = re.compile(
     r"""

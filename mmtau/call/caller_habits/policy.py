@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import partial
 from random import Random
 
 from mmtau.audio.speakers.turn_taking import TurnTaking
@@ -19,6 +20,8 @@ _BACKCHANNEL_GAP_MS = 3000  # As in τ-Voice.
 # From hearing enough to cutting in. People leave about 200 ms between turns, and take 600 ms to
 # plan a word (Levinson and Torreira 2015).
 _REACTION_MS = (200, 600)
+# An agent that may go on by itself gets this much longer. An assumption.
+_WAIT_TO_GO_ON_MS = 2000
 
 
 class Action(Enum):
@@ -41,7 +44,9 @@ class Hearing:
     talking_ms: int = 0
     """How long the agent's current speech has lasted, or 0 if it is silent."""
     silence_ms: int = 0
-    """How long it is since the agent talked, or the caller took a turn or prompted."""
+    """How long neither party has made a sound."""
+    may_go_on: bool = False
+    """Whether the silent agent broke off, or has yet to react to an answer that it talked over."""
 
 
 class Listener:
@@ -57,9 +62,7 @@ class Listener:
         turn: int,
         can_answer: Callable[[str], bool] = lambda words: True,
     ) -> None:
-        def rng(habit: str) -> Random:
-            return Random(derive_seed(seed, "turn-taking", turn, habit))
-
+        rng = partial(rng_for, seed, turn)
         self._habits, self._can_answer = habits, can_answer
         self._is_ready_to_interrupt = rng("interrupts").random() < habits.interrupts
         self._reaction_ms = rng("reaction").uniform(*_REACTION_MS)
@@ -70,7 +73,8 @@ class Listener:
         )
         self._coughs = _RandomTimes(habits.coughs_per_minute, rng("coughs"))
         self._asides = _RandomTimes(habits.asides_per_minute, rng("asides"))
-        self._prompts = 0
+        self.prompts = 0
+        """How many times the caller has prompted the agent."""
 
     def decide(self, listened_ms: int, agent: Hearing) -> Action:
         """What to do now. Ask whenever the caller is silent; `listened_ms` starts at 0."""
@@ -78,7 +82,8 @@ class Listener:
             action = self._while_agent_talks(listened_ms, agent)
         elif agent.words:
             # A caller who is about to answer does nothing else.
-            return Action.REPLY if agent.silence_ms >= self._habits.reply_after_ms else Action.WAIT
+            wait_ms = self._habits.reply_after_ms + agent.may_go_on * _WAIT_TO_GO_ON_MS
+            return Action.REPLY if agent.silence_ms >= wait_ms else Action.WAIT
         else:
             action = self._while_agent_is_silent(agent)
         if action is not Action.WAIT:
@@ -109,10 +114,15 @@ class Listener:
     def _while_agent_is_silent(self, agent: Hearing) -> Action:
         if agent.silence_ms < self._habits.prompt_after_ms:
             return Action.WAIT
-        if self._prompts == self._habits.prompts:
+        if self.prompts == self._habits.prompts:
             return Action.HANG_UP
-        self._prompts += 1
+        self.prompts += 1
         return Action.PROMPT
+
+
+def rng_for(seed: int, turn: int, habit: str) -> Random:
+    """The source of one habit's draws in one of the caller's turns."""
+    return Random(derive_seed(seed, "turn-taking", turn, habit))
 
 
 def yields(habits: TurnTaking, overlap_ms: int, *, caller_cut_in: bool) -> bool:

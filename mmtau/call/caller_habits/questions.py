@@ -1,6 +1,7 @@
-"""Recognises questions in the part of an agent's turn that has been played so far."""
+"""Recognises questions and statements in as much of an agent's turn as has been played."""
 
 import re
+from itertools import pairwise
 
 from mmtau.fields.vocabulary import word_set
 
@@ -50,6 +51,22 @@ def is_amid_statement(played: str) -> bool:
     if "?" in sentences or len(clauses[-1]) < 2:
         return False
     return not any(words[0] in _QUESTION_WORDS | _AUXILIARIES for words in clauses if words)
+
+
+def statements_in(played: str) -> str:
+    """The whole sentences that aren't questions."""
+    whole, _ = split_unfinished(played)
+    return " ".join(sentence for sentence in _sentences(whole) if "?" not in sentence[-3:])
+
+
+def without_what_recurs(earlier: str, later: str) -> str:
+    """The sentences of `earlier`, whole or not, that `later` doesn't say again."""
+    return " ".join(sentence for sentence in _sentences(earlier) if sentence not in later)
+
+
+def _sentences(text: str) -> list[str]:
+    ends = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
+    return [text[start:end].strip() for start, end in pairwise(ends) if text[start:end].strip()]
 
 
 def _words(clause: str) -> list[str]:

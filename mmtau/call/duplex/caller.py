@@ -1,43 +1,42 @@
-"""The caller's end of a full-duplex call. It decides when to speak; a model or script says what."""
+"""The caller's end of a full-duplex call.
 
-from dataclasses import replace
+Its habits (`mmtau.call.caller_habits`) decide when it talks, and a model or a script says what.
+"""
 
-import numpy as np
+from functools import partial
+from random import Random
 
 from mmtau.audio.sound import Samples
+from mmtau.audio.streaming.cough import cough
+from mmtau.audio.streaming.dtmf import key_tones
+from mmtau.audio.streaming.frames import FRAME_MS
+from mmtau.call.caller_habits import phrases
+from mmtau.call.caller_habits.keypad import MAX_KEYS, split_keys, with_number_keyed
+from mmtau.call.caller_habits.policy import Action, Listener, rng_for, yields
 from mmtau.call.context import TRANSFER, ConversationOver, split_stop_mark
 from mmtau.call.duplex.call import Call
+from mmtau.call.duplex.caller_hearing import CallerHearing
 from mmtau.call.duplex.clock import Job
 from mmtau.call.duplex.player import Playback
 from mmtau.call.duplex.utterance import Utterance
-from mmtau.records import Ending
-from mmtau.records.events import TranscriptReceived
+from mmtau.records import Ending, TurnKind
+from mmtau.wording import counted
 
-# These three are τ-Voice's.
-WAIT_MS = 1000
-"""The agent's silence after which the caller answers."""
-PROMPT_AFTER_MS = 5000
-"""The silence after which it prompts an agent that hasn't answered."""
-YIELD_AFTER_MS = 1000
-"""How long it talks on when the agent cuts in."""
-
-PROMPTS = ("Hello?", "Hello, are you there?", "Are you still there?")
-"""If none of these gets an answer, the caller hangs up."""
+_WAIT_FOR_LAST_ANSWER_MS = 5000
 
 
 class CallerSide:
-    """A caller that waits for its turn, prompts a silent agent, and in the end hangs up."""
+    """Plays the caller's turns, and the sounds that it makes in between."""
 
     def __init__(self, call: Call) -> None:
         self._call, self._session = call, call.session
+        self._habits = call.speech.turn_taking
         self._caller = call.session.make_caller()
+        self._hearing = CallerHearing(call)
         self._is_busy = False
-        self._replies = 0
-        self._prompts = 0
-        self._agents_last_speech: Playback | None = None
-        self._agents_frames: list[Samples] = []
-        self._unanswered: list[str] = []
-        """What the caller has heard from the agent since its own last turn."""
+        self._turns = 0
+        self._keys_to_press = ""
+        self._start_listening()
 
     def speak(self) -> Samples:
         """Returns the caller's frame that starts now."""
@@ -45,17 +44,45 @@ class CallerSide:
 
     def hear(self, frame: Samples) -> None:
         """Takes the agent's frame that has just ended, and decides what to do next."""
-        self._follow_agent(frame)
+        self._hearing.follow(frame)
         if self._is_busy:
             return
         if own := self._call.caller.current:
-            self._yield_if_talked_over(own)
+            self._mind_overlap(own)
+        elif self._keys_to_press:
+            self._press_keys()
         elif self._session.stop_mark:
             self._hang_up_when_done()
-        elif self._unanswered and self._call.silence_ms >= WAIT_MS:
-            self._start(self._reply)
-        elif self._call.silence_ms >= PROMPT_AFTER_MS:
-            self._start(self._prompt)
+        else:
+            self._listened_ms += FRAME_MS
+            self._act(self._listener.decide(self._listened_ms, self._hearing.now()))
+
+    def _start_listening(self) -> None:
+        # Only the scripted caller can say whether it has understood enough to answer.
+        can_answer = getattr(self._caller, "can_answer", lambda words: True)
+        self._listener = Listener(self._habits, self._session.spec.seed, self._turns, can_answer)
+        self._listened_ms = 0
+        self._sounds_rng = self._rng("sounds")
+
+    def _rng(self, habit: str) -> Random:
+        return rng_for(self._session.spec.seed, self._turns, habit)
+
+    def _act(self, action: Action) -> None:
+        match action:
+            case Action.REPLY | Action.INTERRUPT:
+                self._start(self._reply)
+            case Action.BACKCHANNEL:
+                words = self._sounds_rng.choice(phrases.BACKCHANNELS)
+                self._start(partial(self._remark, words, "backchannel"))
+            case Action.ASIDE:
+                self._start(partial(self._remark, self._sounds_rng.choice(phrases.ASIDES), "aside"))
+            case Action.COUGH:
+                clip = cough(self._sounds_rng.getrandbits(32))
+                self._call.caller.play(Utterance(phrases.COUGH, clip, spoken="", kind="aside"))
+            case Action.PROMPT:
+                self._start(self._prompt)
+            case Action.HANG_UP:
+                self._start(self._give_up)
 
     def _start(self, job: Job) -> None:
         """Starts slow work. The caller makes no other decision until it is done."""
@@ -67,69 +94,73 @@ class CallerSide:
         self._is_busy = True
         self._call.clock.soon(work)
 
-    def _follow_agent(self, frame: Samples) -> None:
-        agent = self._call.agent
-        has_ended = agent.last is not self._agents_last_speech
-        if self._call.speech.is_recognized("agent") and (agent.current or has_ended):
-            self._agents_frames.append(frame)
-        if agent.last and has_ended:
-            speech, frames = agent.last, self._agents_frames
-            self._agents_last_speech, self._agents_frames = speech, []
-            # Someone who is still talking doesn't take in what was said over them.
-            own = self._call.caller.current
-            if not (own and own.utterance.kind == "speech"):
-                self._call.clock.soon(lambda: self._understand(speech, frames))
-
-    async def _understand(self, speech: Playback, frames: list[Samples]) -> None:
-        """Takes in what was played of the agent's speech. With `two_way` it may be misheard."""
-        if not speech.said:
-            return
-        heard = speech.said
-        if frames:
-            heard = await self._call.speech.transcribe("agent", np.concatenate(frames), speech.said)
-            self._call.recorder.add(TranscriptReceived, speech=speech.speech, text=heard)
-        self._unanswered.append(heard)
-        self._prompts = 0
-
-    def _yield_if_talked_over(self, own: Playback) -> None:
+    def _mind_overlap(self, own: Playback) -> None:
+        """Stops the caller's turn if the agent has talked over it for long enough."""
         agents = self._call.agent.current
-        if agents is None or agents.start_ms < own.start_ms:
+        # Remarks, keys and the caller's last words always play to their end.
+        can_stop = own.utterance.is_turn and own.utterance.kind == "speech"
+        if agents is None or not can_stop or self._session.stop_mark:
             return
-        is_own_turn = not (own.utterance.is_prompt or self._session.stop_mark)
-        if is_own_turn and self._call.clock.now_ms - agents.start_ms >= YIELD_AFTER_MS:
+        overlap_ms = self._call.clock.now_ms - max(agents.start_ms, own.start_ms)
+        caller_cut_in = agents.start_ms < own.start_ms
+        if yields(self._habits, overlap_ms, caller_cut_in=caller_cut_in):
             self._session.caller_context.interruption = self._call.caller.stop()
+            self._keys_to_press = ""
 
     async def _reply(self) -> None:
         session = self._session
-        heard, self._unanswered = " ".join(self._unanswered).strip(), []
+        heard, is_partial = await self._hearing.take()
+        session.caller_context.heard_only_part = is_partial
         reply = await session.caller_reply(self._caller, heard)
-        words, stop_mark = split_stop_mark(reply.text)
-        # The number that the turn has in a strict call, so that both get the same habits.
-        spoken = self._call.speech.with_habits(words, index=2 * self._replies + 1)
-        self._replies += 1
         session.tools.count_steps()
-        session.stop_mark = stop_mark or (TRANSFER if session.ends_by_transfer else None)
+        words, stop_mark = split_stop_mark(reply.text)
+        # Hanging up on half a turn would fail an agent that had no chance to finish it.
+        if not is_partial:
+            session.stop_mark = stop_mark or (TRANSFER if session.ends_by_transfer else None)
+        if self._rng("keypad").random() < self._habits.keypad:
+            words = with_number_keyed(words, heard)
+        words, self._keys_to_press = split_keys(words)
+        if len(self._keys_to_press) > MAX_KEYS:
+            raise ConversationOver(Ending.USER_ERROR, f"caller: it pressed over {MAX_KEYS} keys")
         if words:
-            self._call.caller.play(await self._synthesize(words, spoken))
+            self._call.caller.play(await self._turn(words))
+        self._turns += 1
+        self._start_listening()
+
+    async def _turn(self, words: str) -> Utterance:
+        """The words as the caller says them, with any fillers, slips and pauses."""
+        speech = self._call.speech
+        # The number that the turn has in a strict call, so that both get the same habits.
+        spoken = speech.with_habits(words, 2 * self._turns + 1, pauses=self._habits.pauses)
+        pauses = phrases.pause_seconds(self._habits, self._rng("pauses"))
+        clip = await speech.synthesize("caller", spoken, pauses)
+        return Utterance(words, clip, spoken=None if spoken == words else spoken)
+
+    def _press_keys(self) -> None:
+        keys, self._keys_to_press = self._keys_to_press, ""
+        self._call.caller.play(Utterance(keys, key_tones(keys), kind="keys"))
+
+    async def _remark(self, words: str, kind: TurnKind) -> None:
+        clip = await self._call.speech.synthesize("caller", words)
+        self._call.caller.play(Utterance(words, clip, kind=kind))
 
     async def _prompt(self) -> None:
-        if self._prompts == len(PROMPTS):
-            self._call.hang_up("caller")
-            detail = f"the agent stayed silent, and the caller hung up after {len(PROMPTS)} prompts"
-            raise ConversationOver(Ending.TIMEOUT, detail)
-        words = PROMPTS[self._prompts]
-        self._prompts += 1
-        self._call.caller.play(replace(await self._synthesize(words, words), is_prompt=True))
+        words = phrases.PROMPTS[(self._listener.prompts - 1) % len(phrases.PROMPTS)]
+        clip = await self._call.speech.synthesize("caller", words)
+        self._call.caller.play(Utterance(words, clip, is_prompt=True))
+
+    async def _give_up(self) -> None:
+        self._call.hang_up("caller")
+        prompts = counted(self._habits.prompts, "prompt")
+        detail = f"the agent stayed silent, and the caller hung up after {prompts}"
+        raise ConversationOver(Ending.TIMEOUT, detail)
 
     def _hang_up_when_done(self) -> None:
         """Hangs up, but first lets the agent act on last words such as "Yes, do it"."""
         call, session = self._call, self._session
-        spoke_last = call.caller.last_sound_ms > call.agent.last_sound_ms
+        last = call.caller.last
+        spoke_last = last and last.utterance.is_turn and last.end_ms > call.agent.last_sound_ms
         waits = not (session.spec.limits.stop_at_once or session.ends_by_transfer)
-        awaits_answer = spoke_last and call.silence_ms < PROMPT_AFTER_MS
+        awaits_answer = spoke_last and call.silence_ms < _WAIT_FOR_LAST_ANSWER_MS
         if not (waits and (call.agent.current or awaits_answer)):
             call.hang_up("caller")
-
-    async def _synthesize(self, words: str, spoken: str) -> Utterance:
-        clip = await self._call.speech.synthesize("caller", spoken)
-        return Utterance(words, clip, spoken=None if spoken == words else spoken)

@@ -1,6 +1,7 @@
 """Plays one party's utterances frame by frame, and records what was played."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from mmtau.call.duplex.clock import VirtualClock
 from mmtau.call.duplex.recorder import EventRecorder
 from mmtau.call.duplex.utterance import Utterance
 from mmtau.records import Party
-from mmtau.records.events import PlaybackCleared, SpeechEnded, SpeechStarted
+from mmtau.records.events import KeysPressed, PlaybackCleared, SpeechEnded, SpeechStarted
 
 
 @dataclass(eq=False)
@@ -20,12 +21,13 @@ class Playback:
 
     utterance: Utterance
     speech: int
-    """The `seq` of its `SpeechStarted`."""
+    """The `seq` of its `SpeechStarted` or `KeysPressed`."""
     start_ms: int
     end_ms: int
     """When its last sound so far ended."""
     said: str = ""
     """The text that was played. It is set when the playback ends."""
+    was_cleared: bool = False
 
     def words_between(self, from_ms: int, to_ms: int) -> str:
         """The words that were played between these times of the call."""
@@ -57,15 +59,8 @@ class Player:
         assert self.current is None
         if not utterance.duration_ms:
             return
-        speech = self._recorder.add(
-            SpeechStarted,
-            speaker=self._speaker,
-            kind=utterance.kind,
-            is_prompt=utterance.is_prompt,
-            reply_seconds=utterance.reply_seconds,
-        )
         now = self._clock.now_ms
-        self.current = Playback(utterance, speech, start_ms=now, end_ms=now)
+        self.current = Playback(utterance, self._record_start(utterance), start_ms=now, end_ms=now)
         self._next_frame = 0
 
     def next_frame(self) -> Samples:
@@ -89,12 +84,27 @@ class Player:
         if playback is None:
             return None
         played, unplayed = playback.utterance.split(playback.end_ms - playback.start_ms)
+        playback.was_cleared = True
         self._end(playback, played)
         self._recorder.add(PlaybackCleared, speech=playback.speech, unplayed=unplayed)
         return Interruption(played, unplayed)
 
+    def _record_start(self, utterance: Utterance) -> int:
+        add = partial(self._recorder.add, speaker=self._speaker)
+        if utterance.kind == "keys":
+            return add(KeysPressed, keys=utterance.text, duration_ms=utterance.duration_ms)
+        return add(
+            SpeechStarted,
+            kind=utterance.kind,
+            is_prompt=utterance.is_prompt,
+            reply_seconds=utterance.reply_seconds,
+        )
+
     def _end(self, playback: Playback, said: str, spoken: str | None = None) -> None:
         playback.said = said
+        self.current, self.last = None, playback
+        if playback.utterance.kind == "keys":
+            return
         self._recorder.add(
             SpeechEnded,
             at_ms=playback.end_ms,
@@ -104,4 +114,3 @@ class Player:
             source=playback.utterance.source,
             audio_seconds=(playback.end_ms - playback.start_ms) / 1000,
         )
-        self.current, self.last = None, playback

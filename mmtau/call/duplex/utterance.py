@@ -32,6 +32,11 @@ class Utterance:
         return len(self.clip) // FRAME * FRAME_MS
 
     @property
+    def is_turn(self) -> bool:
+        """Whether it is a reply, as opposed to a backchannel, an aside or a prompt."""
+        return self.kind in ("speech", "keys") and not self.is_prompt
+
+    @property
     def voiced(self) -> str:
         return self.text if self.spoken is None else self.spoken
 

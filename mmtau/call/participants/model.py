@@ -134,12 +134,17 @@ class _ModelCaller:
     """The caller in one conversation."""
 
     def __init__(self, model: Model, context: CallerContext) -> None:
+        self._context = context
         self._chat = ModelChat(
             model, context, "caller", caller_system_prompt(context), context.tools
         )
 
     async def reply(self, heard: str) -> str:
         self._chat.hear(heard)
+        if cut := self._context.interruption:
+            self._chat.add_note(prompt("caller_talked_over", unplayed=cut.unplayed))
+        if self._context.heard_only_part:
+            self._chat.add_note(prompt("caller_heard_part"))
         while (reply := await self._usable_reply()).requests:
             self._chat.use_tools(reply)
         return reply.text

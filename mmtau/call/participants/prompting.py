@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 
+from mmtau.call.caller_habits.keypad import keypad_text
 from mmtau.call.context import OUT_OF_SCOPE, STOP, TRANSFER, AgentContext, CallerContext
 from mmtau.domains.tasks import Action
 from mmtau.inputs.prompts import prompt_from
@@ -64,6 +65,8 @@ def caller_system_prompt(context: CallerContext) -> str:
         parts.append(prompt("caller_tools"))
     if context.on_call:
         parts.append(prompt("caller_on_call"))
+    if context.duplex:
+        parts.append(prompt("caller_keypad", example=keypad_text("1234#")))
     if description := context.persona.description.strip():
         parts.append(prompt("caller_persona", description=description))
     parts.append(prompt("caller_situation", instructions=context.instructions.strip()))

@@ -1,11 +1,11 @@
 """Endpointing: finding where each of the caller's turns begins and ends in a stream of frames."""
 
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mmtau.audio.sound import Samples
+from mmtau.audio.sound import FRAME, Samples
 from mmtau.audio.streaming.frames import FRAME_MS
 
 # The recogniser also gets this much audio on either side, since a detector misses soft edges.
@@ -23,6 +23,11 @@ class Segment:
     voice_ms: int
     """Its length without its pauses."""
     samples: Samples
+
+    def until(self, end_ms: int) -> "Segment":
+        """The part of it before this time."""
+        frames = _PADDING_FRAMES + (end_ms - self.start_ms) // FRAME_MS
+        return replace(self, end_ms=end_ms, samples=self.samples[: frames * FRAME])
 
 
 class Endpointer:

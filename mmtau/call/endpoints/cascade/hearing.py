@@ -3,7 +3,9 @@
 from collections.abc import Callable
 
 from mmtau.audio.sound import Samples
+from mmtau.audio.streaming.dtmf import GAP_MS, KeyDetector
 from mmtau.audio.streaming.vad import VoiceDetector
+from mmtau.call.caller_habits.keypad import keypad_text
 from mmtau.call.duplex.call import Call
 from mmtau.call.duplex.player import Playback
 from mmtau.call.endpoints.cascade.endpointing import MAX_SEGMENT_MS, Segment
@@ -26,18 +28,44 @@ class Hearing:
         self._detect: Callable[[Samples], bool] = self._caller_made_a_sound
         if not self._is_perfect:
             self._detect = VoiceDetector()
+        self._detect_key = KeyDetector()
+        self.keys = ""
+        """The keys whose tones have been detected, and that no transcript has yet."""
         self._recent: list[Playback] = []
         self._unheard: set[int] = set()
         """The caller's speeches that have no transcript, by their `seq`."""
 
     def has_voice(self, frame: Samples) -> bool:
-        """Takes every frame in turn, and says whether it has a voice."""
+        """Takes every frame in turn, and says whether it has a voice or the tones of a key."""
         self._follow_caller()
+        latest = self._recent[-1] if self._recent else None
+        # Keys are listened for only while some are pressed, so speech is never taken for one.
+        if latest and latest.utterance.kind == "keys" and self._is_pressing(latest):
+            self.keys += self._detect_key(frame) or ""
+            return self._detect_key.held is not None
         return self._detect(frame)
 
     async def transcribe(self, segment: Segment) -> str:
-        """Returns the segment's words, and records them with the caller's speech."""
+        """Returns the segment's words and keys, and records them with the caller's speech."""
         overlapping = [each for each in self._recent if _overlap_ms(each, segment) > 0]
+        spoken = [each for each in overlapping if each.utterance.kind != "keys"]
+        keyed = [each for each in overlapping if each.utterance.kind == "keys"]
+        if not keyed:
+            return await self._words(segment, spoken)
+        words = ""
+        if spoken:
+            words = await self._words(segment.until(keyed[0].start_ms), spoken)
+        keys, self.keys = self.keys, ""
+        self._record(keyed[-1].speech, keys)
+        return f"{words} {keypad_text(keys) if keys else ''}".strip()
+
+    def finish(self) -> None:
+        """Records that the agent got no words from the speech that was never transcribed."""
+        self._follow_caller()
+        for speech in sorted(self._unheard):
+            self._record(speech, "")
+
+    async def _words(self, segment: Segment, overlapping: list[Playback]) -> str:
         said = [each.words_between(segment.start_ms, segment.end_ms) for each in overlapping]
         if self._is_perfect:
             for playback, words in zip(overlapping, said, strict=True):
@@ -51,11 +79,9 @@ class Hearing:
             self._record(self._record_noise(segment), heard)
         return heard
 
-    def finish(self) -> None:
-        """Records that the agent got no words from the speech that was never transcribed."""
-        self._follow_caller()
-        for speech in sorted(self._unheard):
-            self._record(speech, "")
+    def _is_pressing(self, keys: Playback) -> bool:
+        """Whether the tones are still playing, or could still be on their way."""
+        return self._call.clock.now_ms <= keys.end_ms + GAP_MS
 
     def _follow_caller(self) -> None:
         latest = self._call.caller.current or self._call.caller.last

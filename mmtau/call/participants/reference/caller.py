@@ -21,6 +21,9 @@ _MAX_MISSES = 3
 class ScriptedCaller(ABC):
     """A rule-based caller in one call. Each domain's subclass implements `opening` and `answer`."""
 
+    answers_early: frozenset[str] = frozenset()
+    """The questions that the caller can answer before hearing the rest of the agent's turn."""
+
     def __init__(self, context: CallerContext) -> None:
         self.context = context
         self.traits = context.persona.traits
@@ -40,6 +43,9 @@ class ScriptedCaller(ABC):
         asked = self.phrasebook.meanings_in("request", heard)
         if "transfer" in asked:
             return TRANSFER
+        if self._turn > 1 and self.context.heard_only_part and not self.can_answer(heard):
+            # Missing the end of a turn is no reason to object or to give up.
+            return self._say_again() or self._render([Phrase("pardon")])
         if self._turn == 1:
             phrases = [Phrase("vague_opening")] if self.traits.vague else self.opening()
         elif objection := self._objection(asked, heard, rng):
@@ -54,7 +60,7 @@ class ScriptedCaller(ABC):
             phrases = self.answer(asked, heard)
 
         if not phrases:
-            return self._ask_to_repeat()
+            return self._say_again() or self._ask_to_repeat()
         self._misses = 0
         if Phrase("hang_up") in phrases:
             return STOP
@@ -65,6 +71,11 @@ class ScriptedCaller(ABC):
         if any(phrase.key in ("agree", "value_is") for phrase in phrases):
             return words
         return words + self._remark(rng)
+
+    def can_answer(self, start_of_turn: str) -> bool:
+        """Whether these words are a question whose answer doesn't depend on what follows."""
+        asked = self.phrasebook.meanings_in("request", start_of_turn)
+        return bool(asked) and self.answers_early.issuperset(asked)
 
     @abstractmethod
     def opening(self) -> list[Phrase]:
@@ -87,6 +98,10 @@ class ScriptedCaller(ABC):
 
     def _render(self, phrases: Sequence[Phrase]) -> str:
         return self.phrasebook.render(phrases, simply=self.traits.terse)
+
+    def _say_again(self) -> str:
+        """The caller's last turn again if the agent talked over it, or else an empty string."""
+        return self._render(self._last_said) if self.context.interruption else ""
 
     def _ask_to_repeat(self) -> str:
         """Asks the agent to repeat itself, or hangs up after too many such requests in a row."""

@@ -42,6 +42,8 @@ _FURTHER_DETAILS = ("passenger_count", "bags", "insurance", "reason", "payment")
 class AirlineCaller(ScriptedCaller):
     """Asks for the changes in the task's goal, and then asks its questions, one at a time."""
 
+    answers_early = frozenset({"trip", "leg", "route", "cabin", "payment"})
+
     def __init__(self, context: CallerContext) -> None:
         super().__init__(context)
         self._goal = Goal.model_validate(context.goal or read_goal(context.instructions))

@@ -38,6 +38,8 @@ from mmtau.domains.retail.goal import (
 class RetailCaller(ScriptedCaller):
     """Asks for the changes in the task's goal, and then asks its questions, one at a time."""
 
+    answers_early = frozenset({"order", "items", "options", "payment"})
+
     def __init__(self, context: CallerContext) -> None:
         super().__init__(context)
         goal = Goal.model_validate(context.goal)
