@@ -75,7 +75,9 @@ class Cascade:
             self._hearing.finish()
 
     def _is_barge_in(self, voice_ms: int) -> bool:
-        return voice_ms > 0 and voice_ms >= self._settings.barge_in_ms
+        """Whether the caller has talked for long enough. One key is enough too."""
+        has_keys = self._hearing is not None and bool(self._hearing.keys)
+        return has_keys or (voice_ms > 0 and voice_ms >= self._settings.barge_in_ms)
 
     def _give_way(self) -> None:
         """Stops the agent's speech, or drops the reply that it is preparing."""
