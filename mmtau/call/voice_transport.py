@@ -134,8 +134,7 @@ class VoiceTransport:
         `pauses` is the chance of a pause within a number, unless the speaker has that habit.
         """
         habits = self.speaker.habits if self.speaker else Habits()
-        habits = habits.model_copy(update={"pauses": habits.pauses or pauses})
-        return with_habits(text, habits, derive_seed(self.seed, index))
+        return with_habits(text, habits, derive_seed(self.seed, index), pauses)
 
     def add_recording(self, audio: bytes) -> str:
         """Keeps FLAC audio for storing, and returns its path."""

@@ -28,9 +28,9 @@ class TurnTaking(Settings):
     asides_per_minute: _PerMinute = 0.35
     """Remarks to someone in the room. τ-Voice has 0.7 of both; the even split is an assumption."""
     pauses: _Chance = 0.25
-    """The chance of a silence at each boundary within a number or a spelling. An assumption."""
-    pause_ms: Annotated[int, Field(ge=200, le=10_000)] = 800
-    """The median length of such a silence. An assumption."""
+    """The chance of a silence between the groups of a number. An assumption."""
+    pause_ms: Annotated[int, Field(ge=200, le=10_000)] = 700
+    """The median length of a silence within a turn. An assumption, as in a strict call."""
     yield_after_ms: _Milliseconds = 1000
     """How long the caller talks on over an agent that cut in."""
     hold_ms: _Milliseconds = 5000

@@ -18,7 +18,7 @@ ASIDES = (
     "Put the kettle on, would you?",
 )
 
-# An assumption. At a median of 800 ms, nine pauses in ten last from 380 to 1,700 ms.
+# An assumption. At a median of 700 ms, nine pauses in ten last from 330 to 1,470 ms.
 _PAUSE_SIGMA = 0.45
 _LONGEST_PAUSE = 3
 

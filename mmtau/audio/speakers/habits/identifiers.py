@@ -40,6 +40,12 @@ class Identifier:
     is_before_another: bool
     """Whether other letters or digits are next to it, from which a semicolon must set it off."""
 
+    @property
+    def is_number(self) -> bool:
+        """Whether it is mostly digits, as a phone number or an order's id is."""
+        characters = "".join(self.groups)
+        return 2 * sum(map(str.isdecimal, characters)) > len(characters)
+
 
 def find_identifiers(text: str) -> list[Identifier]:
     """Returns the identifiers in the text, in order. Amounts, dates and times are none."""
