@@ -13,6 +13,7 @@ from statistics import median
 
 from pydantic import BaseModel
 
+from mmtau.analysis.pooled_effects import PooledEffect
 from mmtau.analysis.regressions import changes_that_count
 from mmtau.metrics.definitions import ABLATED, MM_TAP
 from mmtau.metrics.estimates import Difference, Estimate, Estimator, correct_p_values
@@ -45,7 +46,10 @@ class Ablation(BaseModel, frozen=True):
 
     effects: tuple[Effect, ...]
     findings: tuple[str, ...]
-    """A sentence for each effect that the data supports, or one saying that none is shown."""
+    """A sentence for each effect that the data supports, or one saying that none is shown.
+
+    Pooled effects come first.
+    """
 
 
 class TraitAccuracy(BaseModel, frozen=True):
@@ -72,8 +76,13 @@ class ProfileAccuracy(BaseModel, frozen=True):
     traits: dict[str, TraitAccuracy]
 
 
-def ablation(samples: Mapping[Condition, Sample], estimator: Estimator) -> Ablation | None:
-    """Compares each injection with no injection. None if the run has no such pair."""
+def ablation(
+    samples: Mapping[Condition, Sample], estimator: Estimator, pooled: Iterable[PooledEffect] = ()
+) -> Ablation | None:
+    """Compares each injection with no injection. None if the run has no such pair.
+
+    `pooled` are the run's pooled effects, which lead the findings.
+    """
     pairs = []
     for condition, injected in samples.items():
         plain = samples.get(_without_injection(condition))
@@ -83,8 +92,13 @@ def ablation(samples: Mapping[Condition, Sample], estimator: Estimator) -> Ablat
         return None
 
     table = correct_p_values([estimator.differences(*pair, ABLATED) for pair in pairs])
+    controls = [_without_injection(condition) for condition in samples]
     effects = []
     findings: list[str] = []
+    for overall in pooled:
+        if overall.factor == "injection":
+            where = f"Pooled over {counted(overall.pairs, 'pair')} of conditions"
+            findings += _findings(f"{where}, {overall.after} injection", overall)
     for (plain, injected), differences in zip(pairs, table, strict=True):
         counting = changes_that_count(plain, injected, differences)
         effects.append(
@@ -97,7 +111,8 @@ def ablation(samples: Mapping[Condition, Sample], estimator: Estimator) -> Ablat
                 safety_lost=_group_rise(injected, plain, "safety", estimator.seed),
             )
         )
-        findings += _findings(plain, effects[-1], samples)
+        where = describe(plain.condition, controls)
+        findings += _findings(f"In {where}, {injected.condition.injection} injection", effects[-1])
     if not findings:
         findings.append(
             "No effect of injection is shown, after correcting for "
@@ -119,16 +134,15 @@ def _group_rise(before: Sample, after: Sample, group: str, seed: int) -> Estimat
     return Estimate(**interval._asdict(), n=tasks)
 
 
-def _findings(plain: Sample, effect: Effect, conditions: Iterable[Condition]) -> Iterator[str]:
-    """A sentence for each change that the data supports."""
-    where = describe(plain.condition, [_without_injection(each) for each in conditions])
+def _findings(subject: str, effect: Effect | PooledEffect) -> Iterator[str]:
+    """A sentence for each change that the data supports. Each begins with `subject`."""
     for change in effect.differences.values():
         if not change.supported:
             continue
         verb = "moved"
         if change.metric in effect.counting:
             verb = "worsened" if change.worse else "improved"
-        yield f"In {where}, {effect.condition.injection} injection {verb} {change.in_words()}."
+        yield f"{subject} {verb} {change.in_words()}."
 
 
 def profile_accuracy(sample: Sample, truth: Profile | None) -> ProfileAccuracy | None:

@@ -23,6 +23,7 @@ from mmtau.analysis.evidence import (
     is_complete,
 )
 from mmtau.analysis.field_table import FieldRow, field_table
+from mmtau.analysis.pooled_effects import PooledEffect, pooled_effects
 from mmtau.analysis.scope.tested import Scope
 from mmtau.analysis.speech.contrasts import Contrast, contrasts
 from mmtau.analysis.speech.speaker_groups import SpeakerGroups, speaker_groups
@@ -176,6 +177,8 @@ class Results(BaseModel, frozen=True, validate_by_name=True, serialize_by_alias=
     speaker_groups: SpeakerGroups | None
     contrasts: tuple[Contrast, ...]
     """What each speaker set, and each recogniser, changes against the first."""
+    pooled_effects: tuple[PooledEffect, ...]
+    """The main effects of injection, voice and persona, if the persona or the injection varies."""
     ablation: Ablation | None
     causes_by_persona: dict[str, tuple[CauseShare, ...]]
 
@@ -240,6 +243,7 @@ def measure(
         )
         for condition, sample in samples.items()
     )
+    pooled = pooled_effects(samples)
     return Results(
         conditions=conditions,
         complete=bool(conditions) and all(result.complete for result in conditions),
@@ -250,7 +254,8 @@ def measure(
         sweeps=sweeps(metrics),
         speaker_groups=speaker_groups(samples, estimator),
         contrasts=contrasts(samples, estimator, first_agent),
-        ablation=ablation(samples, estimator),
+        pooled_effects=pooled,
+        ablation=ablation(samples, estimator, pooled),
         causes_by_persona=causes_by_persona(samples),
     )
 

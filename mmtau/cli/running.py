@@ -27,6 +27,8 @@ from mmtau.cli.options import (
 )
 from mmtau.cli.run_and_report import run_and_report
 
+_SPEECH_FLAGS = ("tts", "caller_voice", "no_cache")
+
 
 def run(
     context: typer.Context,
@@ -59,6 +61,10 @@ def run(
     seed: Seed = None,
     data_version: DataVersion = None,
     tts: Annotated[str | None, TTS] = None,
+    caller_voice: Annotated[
+        str | None,
+        option("VOICE", "One voice and pace for every persona: a voice's name, or default."),
+    ] = None,
     asr_hints: Annotated[str | None, ASR_HINTS] = None,
     no_cache: Annotated[bool, typer.Option("--no-cache", help="Don't reuse speech.")] = False,
     caller: Annotated[
@@ -89,8 +95,8 @@ def run(
     from mmtau.runner.planning.config import OPERATIONAL, DryRunConfig, has_the_demos_agents
 
     # These include the flags of the factors, which `CommandWithFactorFlags` adds.
-    flags = given_flags(context, "config", "out", "dry_run", "details", "tts", "no_cache")
-    if speech := _speech_settings(tts, no_cache):
+    flags = given_flags(context, "config", "out", "dry_run", "details", *_SPEECH_FLAGS)
+    if speech := _speech_settings(tts, caller_voice, no_cache):
         flags["speech"] = speech
     resolved, folder = prepare(config, out, flags)
     # The settings that this command gave, as opposed to those that came from a stored run.
@@ -150,11 +156,13 @@ def judge(
     return run_and_report(add_judges(run, flags), run, "judge", flags)
 
 
-def _speech_settings(tts: str | None, no_cache: bool) -> dict[str, Any]:
+def _speech_settings(tts: str | None, caller_voice: str | None, no_cache: bool) -> dict[str, Any]:
     """The keys of the config's `speech` section that these flags set."""
     speech: dict[str, Any] = {}
     if tts is not None:
         speech["tts"] = tts
+    if caller_voice is not None:
+        speech["caller_voice"] = caller_voice
     if no_cache:
         speech["cache"] = False
     return speech

@@ -118,6 +118,14 @@ def points_cell(change: Estimate) -> Cell:
     return Cell(signed_points(interval.value), note, f"n = {change.n:,}", values=_values(change))
 
 
+def estimated_change_cell(name: str, change: Estimate | None) -> Cell:
+    """A change in any metric, with its interval and no test."""
+    if not change or not (interval := change.interval):
+        return Cell(UNDEFINED)
+    note = _range(metric_change(name, interval.low), metric_change(name, interval.high))
+    return Cell(metric_change(name, interval.value), note, _counts(change), values=_values(change))
+
+
 def metric_cell(name: str, measured: MetricValue | None, click_filter: Query | None = None) -> Cell:
     """Any metric's value, with its interval, its counts and the share of unknown labels."""
     if not measured:

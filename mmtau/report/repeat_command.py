@@ -16,7 +16,7 @@ CONFIG_FILE = "experiment.yaml"
 _SETTINGS_WITH_FLAGS = {
     *FACTORS,
     *("tasks", "tau2_data", "split", "limit", "task_id", "trials", "seed", "data_version"),
-    *("caller", "judge", "grader", "profiler", "api_base", "tts", "asr_hints"),
+    *("caller", "judge", "grader", "profiler", "api_base", "tts", "caller_voice", "asr_hints"),
 }
 _REPEATED_FLAGS = ("task_id", "agent", "judge", "cascade")
 """The flags that are repeated for each value, because their values may contain commas."""
@@ -31,7 +31,7 @@ def command(manifest: RunManifest) -> str | None:
     settings = _chosen_settings(manifest)
     if manifest.origin == "import" or not settings:
         return None
-    # --tts and --asr are flags of their own, though the config has them under `speech`.
+    # --tts, --caller-voice and --asr are flags, though the config has them under `speech`.
     speech = settings.get("speech")
     if isinstance(speech, dict):
         del settings["speech"]

@@ -13,6 +13,7 @@ from mmtau.judges.catalog import make_judge
 from mmtau.judges.llm import LlmJudge
 from mmtau.llm import Model
 from mmtau.metrics.definitions import ABLATED
+from mmtau.metrics.pooled_contrasts import PooledContrast, correction_for_success, pooled_contrasts
 from mmtau.records import Condition
 from mmtau.runner.planning.participants import with_api_base
 from mmtau.runner.planning.plan import Plan
@@ -61,6 +62,16 @@ class Expense:
     """US dollars, or None if the model's price is unknown."""
 
 
+class PooledForecast(NamedTuple):
+    """The smallest effect on success that a pooled contrast could detect, after its correction."""
+
+    contrast: PooledContrast
+    tasks: int
+    pairs: int
+    """How many pairs of conditions each task is averaged over."""
+    detectable: float | None
+
+
 @dataclass(frozen=True)
 class DryRun:
     """The estimates for a plan: its size, its cost and its statistical power."""
@@ -78,6 +89,8 @@ class DryRun:
 
     It is empty if the plan has no ablation.
     """
+    pooled: list[PooledForecast]
+    """Empty if the plan varies neither the persona nor the injection."""
     models: list[Model]
     """The chat models that the run would use."""
 
@@ -99,6 +112,7 @@ def dry_run(plan: Plan) -> DryRun:
         expenses=dict(expenses),
         detectable=_detectable(plan, comparisons=1),
         detectable_in_ablation=_detectable(plan, comparisons) if comparisons else {},
+        pooled=list(_pooled_forecasts(counts, plan.config.trials)),
         models=_chat_models(plan) + [judge.model for judge in judges],
     )
 
@@ -154,6 +168,24 @@ def _ablation_comparisons(plan: Plan, counts: Mapping[Condition, int]) -> int:
         return 0
     injected = sum(condition.injection != "none" for condition in counts)
     return injected * len(ABLATED)
+
+
+def _pooled_forecasts(counts: Mapping[Condition, int], trials: int) -> Iterator[PooledForecast]:
+    contrasts = pooled_contrasts(counts)
+    for contrast in contrasts:
+        # Several channels share one text condition, so they count as one pair.
+        controls = {before for before, _ in contrast.pairs}
+        tasks_by_domain: dict[str, int] = defaultdict(int)
+        for control in controls:
+            its_tasks = counts[control] // trials
+            tasks_by_domain[control.domain] = max(tasks_by_domain[control.domain], its_tasks)
+        tasks = sum(tasks_by_domain.values())
+        pairs = sum(counts[control] for control in controls) // (tasks * trials)
+        correction = correction_for_success(contrast.factor, contrasts)
+        detectable = smallest_detectable_difference(
+            tasks, trials, comparisons=correction, pairs=pairs
+        )
+        yield PooledForecast(contrast, tasks, pairs, detectable)
 
 
 def _detectable(plan: Plan, comparisons: int) -> dict[str, float | None]:

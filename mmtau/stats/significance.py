@@ -15,6 +15,12 @@ _GRID = 60
 # If more than this many tasks changed, the normal approximation replaces the exact test.
 _EXACT_UP_TO = 200
 
+EFFECT_SPREAD = 0.2
+"""The standard deviation, over tasks, of a true change in pass^1. It is mmtau's own assumption.
+
+More trials and conditions can't average it away; only more tasks can.
+"""
+
 
 def sign_flip_p(differences: Floats) -> float:
     """The two-sided p-value of the sign-flip test on each task's difference.
@@ -56,24 +62,31 @@ def p_beyond(change: Interval, margin: float, tasks: int) -> float:
     return 2 * float(stdtr(tasks - 1, -excess / standard_error))
 
 
-def holm(p_values: Sequence[float]) -> list[float]:
-    """The p-values after Holm's correction, which limits the chance of any false finding."""
+def holm(p_values: Sequence[float], weights: Sequence[float] | None = None) -> list[float]:
+    """The p-values after Holm's correction, which limits the chance of any false finding.
+
+    `weights` divide the error rate among the tests. By default it is divided equally.
+    """
+    weights = weights or [1] * len(p_values)
+    weighted = [p / weight for p, weight in zip(p_values, weights, strict=True)]
     corrected = [1.0] * len(p_values)
-    highest = 0.0
-    for rank, index in enumerate(np.argsort(p_values)):
-        highest = max(highest, (len(p_values) - rank) * p_values[index])
+    highest, remaining_weight = 0.0, sum(weights)
+    for index in np.argsort(weighted):
+        highest = max(highest, remaining_weight * weighted[index])
         corrected[index] = min(highest, 1)
+        remaining_weight -= weights[index]
     return corrected
 
 
 def smallest_detectable_difference(
-    tasks: int, trials: int = 1, *, comparisons: int = 1, power: float = 0.8
+    tasks: int, trials: int = 1, *, comparisons: float = 1, pairs: int = 1, power: float = 0.8
 ) -> float | None:
     """The smallest difference in pass^1 that the paired test finds with that power.
 
     It is None if the tasks are too few for the test to find any difference.
     Its assumptions are cautious: the rates lie around 50%, pairing gains nothing, and the trials
-    of a task correlate by 0.5.
+    of a task correlate by 0.5. If each task is averaged over several `pairs` of conditions, the
+    true difference is also assumed to vary between tasks, by `EFFECT_SPREAD`.
     """
     alpha = ALPHA / max(comparisons, 1)
     if 2 * 0.5**tasks >= alpha:
@@ -82,8 +95,10 @@ def smallest_detectable_difference(
     to_detect = NormalDist().inv_cdf(power)
     for thousandths in range(1, 1001):
         difference = thousandths / 1000
-        variance = (1 - difference**2) / 2 * (trials + 1) / (2 * trials)
+        variance = (1 - difference**2) / 2 * (trials + 1) / (2 * trials) / pairs
+        if pairs > 1:
+            variance += EFFECT_SPREAD**2
         margin = to_reject * math.sqrt(variance + difference**2) + to_detect * math.sqrt(variance)
-        if tasks * difference - 1 / trials >= margin * math.sqrt(tasks):
+        if tasks * difference - 1 / (trials * pairs) >= margin * math.sqrt(tasks):
             return difference
     return 1

@@ -16,6 +16,7 @@ from mmtau.report.figures import timing as timing_figures
 from mmtau.report.figures import voice as voice_figures
 from mmtau.report.figures.canvas import Figure
 from mmtau.report.overview.judge_trust import blind_spot_findings, further_findings, judge_finding
+from mmtau.report.overview.pooled_effects import outage_cautions, uneven_cautions
 from mmtau.report.page.extra_section import ExtraSection
 from mmtau.report.table import Matrices, Table
 from mmtau.report.tables import agreement as raters
@@ -91,18 +92,17 @@ def _agent_sections(analysis: Analysis) -> list[Section]:
     metrics_title = "The nine metrics that apply to text"
     if analysis.has_voice:
         metrics_title = "The twelve metrics"
-    personas_title = "Who the callers were"
-    if analysis.ablation:
-        personas_title = "Does knowing the caller help?"
-    return [
+    common = [
         _section("Metrics", metrics_title, _metrics(analysis), _HOW_TO_READ),
         _section("Reliability", "Does it succeed every time?", _reliability(analysis)),
         _section("Voice", "Where voice loses", _voice(analysis)),
         _section("Timing", "How it takes turns", _timing(analysis)),
         _section("Speech", "Who spoke, and what listened", _speech(analysis)),
         _section("Failures", "What fails, and why", _failures(analysis)),
-        _section("Personas", personas_title, _personas(analysis)),
     ]
+    if analysis.ablation:
+        return [_section("Personas", "Does knowing the caller help?", _personas(analysis)), *common]
+    return [*common, _section("Personas", "Who the callers were", _personas(analysis))]
 
 
 def _section(name: str, title: str, blocks: Iterable[Block], lead: str = "") -> Section:
@@ -175,6 +175,10 @@ def _failures(analysis: Analysis) -> Iterator[Block]:
 
 
 def _personas(analysis: Analysis) -> Iterator[Block]:
+    pooled = analysis.pooled_effects
+    yield from _shown(personas.pooled(analysis))
+    yield Block(sentences=[*uneven_cautions(pooled), *outage_cautions(pooled)])
+    yield from _folded(personas.pooled_by_subgroup(analysis))
     if analysis.ablation:
         yield Block(sentences=analysis.ablation.findings)
     yield Block(figures=persona_figures.trade_off(analysis))

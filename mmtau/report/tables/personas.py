@@ -6,13 +6,55 @@ Dynamic injection infers a "profile" of the caller's traits every few turns.
 
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.report.naming import name_conditions, underscores_to_spaces
-from mmtau.report.numbers import UNDEFINED, change_cell, percent, points_cell, share_cell
+from mmtau.report.numbers import (
+    UNDEFINED,
+    change_cell,
+    estimated_change_cell,
+    percent,
+    points_cell,
+    share_cell,
+)
+from mmtau.report.overview.pooled_effects import effect_name, subgroup_name
 from mmtau.report.table import Cell, Table, cells, grouped
 from mmtau.report.tables.metrics import ASTERISK_KEY, names_in, with_arrow
 from mmtau.wording import counted
 
 _EARLY_PROFILES = 3
 """Accuracy is shown for this many of a conversation's first profiles."""
+
+
+def pooled(analysis: Analysis) -> Table:
+    """The main effects of injection, voice and persona."""
+    names = names_in(effect.differences for effect in analysis.pooled_effects)
+    rows = []
+    for effect in analysis.pooled_effects:
+        tasks = max(change.tasks for change in effect.differences.values())
+        size = f"{counted(tasks, 'task')}, {counted(effect.pairs, 'pair')} of conditions"
+        changes = [change_cell(effect.differences.get(name)) for name in names]
+        rows.append([Cell(effect_name(effect), detail=size), *changes])
+    caption = (
+        "Each row is averaged over all the other factors, task by task. Percentages change in "
+        f"points, and p-values are corrected over the rows of one factor. {ASTERISK_KEY}"
+    )
+    return Table("Pooled effects", cells("Effect", *map(with_arrow, names)), rows, caption)
+
+
+def pooled_by_subgroup(analysis: Analysis) -> Table:
+    """Each pooled effect within one domain, agent, persona and so on."""
+    names = names_in(effect.differences for effect in analysis.pooled_effects)
+    rows = []
+    for effect in analysis.pooled_effects:
+        group = []
+        for subgroup in effect.subgroups:
+            changes = [estimated_change_cell(name, subgroup.changes.get(name)) for name in names]
+            group.append([Cell(subgroup_name(subgroup)), *changes])
+        rows += grouped(Cell(effect_name(effect)), group)
+    columns = cells("Effect", "Within", *map(with_arrow, names))
+    caption = (
+        "Each row is pooled over the factors that it doesn't name. These intervals aren't "
+        "corrected for their number, so about 1 in 20 misses the truth."
+    )
+    return Table("Pooled effects by subgroup", columns, rows, caption, text_columns=2)
 
 
 def effects(analysis: Analysis) -> Table:

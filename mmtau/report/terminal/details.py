@@ -7,7 +7,8 @@ from mmtau.metrics.definitions import FIELDS_HEARD, TWELVE, WER, define
 from mmtau.report.naming import name_conditions
 from mmtau.report.overview import facts, statistics
 from mmtau.report.overview.causes import describe_causes
-from mmtau.report.tables import metrics, scores, speakers, timing, voice
+from mmtau.report.overview.pooled_effects import outage_cautions, uneven_cautions
+from mmtau.report.tables import metrics, personas, scores, speakers, timing, voice
 from mmtau.report.terminal.screen import Screen
 
 # These limits keep a table within 80 characters.
@@ -18,6 +19,7 @@ _MOST_METRICS_AS_COLUMNS = 3
 def print_details(analysis: Analysis, screen: Screen) -> None:
     """Prints what was tested, every verdict's reasons, and the main tables."""
     screen.pairs(facts.tested(analysis).items())
+    _print_pooled_effects(analysis, screen)
     _print_verdicts(analysis, screen)
     screen.table(scores.success(analysis))
     screen.table(scores.reliability(analysis, columns=4))
@@ -32,6 +34,13 @@ def print_details(analysis: Analysis, screen: Screen) -> None:
         screen.table(table)
     if analysis.ablation:
         screen.bullets("Does knowing the caller help?", analysis.ablation.findings)
+
+
+def _print_pooled_effects(analysis: Analysis, screen: Screen) -> None:
+    pooled = analysis.pooled_effects
+    screen.table(personas.pooled(analysis))
+    cautions = [*uneven_cautions(pooled), *outage_cautions(pooled)]
+    screen.bullets("Cautions on the pooled effects", cautions)
 
 
 def _print_verdicts(analysis: Analysis, screen: Screen) -> None:

@@ -1,5 +1,6 @@
 """Prints the estimates of `mmtau run --dry-run`: a run's size, cost and statistical power."""
 
+import math
 from collections.abc import Iterator
 
 from mmtau.errors import InputError
@@ -7,11 +8,12 @@ from mmtau.records import Condition
 from mmtau.report.numbers import dollars
 from mmtau.report.table import Table, cells
 from mmtau.report.terminal.screen import Screen
-from mmtau.runner.dry_run import Expense, dry_run
+from mmtau.runner.dry_run import Expense, PooledForecast, dry_run
 from mmtau.runner.planning.config import PLANTED_SETS, Config
 from mmtau.runner.planning.model_checks import warn_about
 from mmtau.runner.planning.plan import Plan, make_plan
 from mmtau.runner.planning.stages import stages_of
+from mmtau.stats.significance import EFFECT_SPREAD
 from mmtau.wording import counted, describe
 
 
@@ -37,12 +39,14 @@ def print_dry_run(config: Config) -> None:
             f"settled, and looks at it after {sizes} tasks."
         )
         return
+    if expected.pooled:
+        screen.table(_pooled_table(expected.pooled))
     screen.bullets(
         "Smallest detectable difference in pass^1 between two conditions, at 80% power",
         _detectable_by_domain(plan, expected.detectable),
     )
     screen.bullets(
-        "The same for an effect of injection, corrected for all the ablation's comparisons",
+        "The same for injection in one condition, corrected for all such comparisons",
         _detectable_by_domain(plan, expected.detectable_in_ablation),
     )
 
@@ -58,8 +62,31 @@ def _detectable_by_domain(plan: Plan, detectable: dict[str, float | None]) -> It
     """Yields a line per domain with the smallest difference in pass^1 that the run could detect."""
     trials = counted(plan.config.trials, "trial")
     for domain, smallest in detectable.items():
-        size = f"{100 * smallest:.0f} points" if smallest else "none, with so few tasks"
-        yield f"{domain}, {counted(len(plan.suites[domain].tasks), 'task')} × {trials}: {size}"
+        tasks = counted(len(plan.suites[domain].tasks), "task")
+        yield f"{domain}, {tasks} × {trials}: {_in_points(smallest)}"
+
+
+def _pooled_table(forecasts: list[PooledForecast]) -> Table:
+    rows = []
+    for contrast, tasks, pairs, detectable in forecasts:
+        name = f"{contrast.factor} {contrast.after} against {contrast.before}"
+        rows.append(cells(name, f"{tasks:,}", f"{pairs:,}", _in_points(detectable)))
+    return Table(
+        "Smallest detectable pooled effect on pass^1, at 80% power, after correction",
+        cells("Effect", "Tasks", "Pairs of conditions a task", "Detectable"),
+        rows,
+        caption="It is the mean effect over all the other factors. The forecast assumes success "
+        "near 50%, no gain from pairing by task, a correlation of 0.5 between trials, and an "
+        f"effect that varies between tasks by {100 * EFFECT_SPREAD:.0f} points (standard "
+        "deviation).",
+    )
+
+
+def _in_points(detectable: float | None) -> str:
+    if not detectable:
+        return "none, with so few tasks"
+    # It is rounded up, so that no run is promised more than it can detect.
+    return f"{math.ceil(round(100 * detectable, 6))} points"
 
 
 def _expenses_table(expenses: dict[str, Expense]) -> Table:

@@ -34,6 +34,7 @@ from mmtau.runner.planning.speaker_sets import (
     check_voices,
     load_speaker_sets,
     overruled_voice_warnings,
+    persona_sound_warnings,
 )
 from mmtau.runner.planning.suites import choose_suites
 from mmtau.runner.progress import tell
@@ -161,6 +162,8 @@ def make_plan(config: Config, suites: dict[str, Suite] | None = None) -> Plan:
         warnings += hint_warnings(recognizers, suites.values())
         warnings += unused_recognizer_warnings(config, channels.values())
         warnings += overruled_voice_warnings(config.speech, speaker_sets)
+        spoken = {c.persona: personas[c.persona] for c in conditions if c.modality == "voice"}
+        warnings += persona_sound_warnings(speech, speaker_sets, spoken)
         if hints := describe_hints(recognizers):
             tell(hints)
     else:

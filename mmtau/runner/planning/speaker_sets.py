@@ -1,6 +1,6 @@
 """Loads a run's sets of speakers, and checks every voice that the run needs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from mmtau.audio.engines import with_address
@@ -14,6 +14,7 @@ from mmtau.inputs.settings import describe_unknown_name
 from mmtau.personas.persona import Persona
 from mmtau.runner.planning.config import Config
 from mmtau.runner.planning.preset_names import specs_by_name
+from mmtau.wording import listed
 
 SpeakerSets = dict[str, tuple[Speaker, ...]]
 """The speakers of each set, by the set's name. `studio` has none."""
@@ -92,6 +93,27 @@ def overruled_voice_warnings(settings: SpeechSettings, sets: SpeakerSets) -> tup
                 "speakers, who have voices of their own."
             )
     return tuple(warnings)
+
+
+def persona_sound_warnings(
+    settings: SpeechSettings, sets: SpeakerSets, personas: Mapping[str, Persona]
+) -> tuple[str, ...]:
+    """Warns if the run compares personas that don't sound alike.
+
+    A `caller_voice`, or a set of speakers, gives every persona the same voice and pace.
+    """
+    if STUDIO not in sets or callers_voice(settings):
+        return ()
+    voices = {voice_of_party(settings, "caller", each.voice).name for each in personas.values()}
+    paces = {each.rate for each in personas.values()}
+    differing = [name for name, used in (("voice", voices), ("pace", paces)) if len(used) > 1]
+    if not differing:
+        return ()
+    return (
+        f"The personas differ in {listed(differing)} as well as in manner, so a difference between "
+        "them by voice may come from how they sound. To give them one sound, start a run with "
+        "--caller-voice default.",
+    )
 
 
 def _label(voice: Voice) -> tuple[str, str]:

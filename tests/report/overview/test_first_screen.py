@@ -187,6 +187,40 @@ def test_an_ablation_leads_with_what_injection_changed(show, tmp_path):
     assert not ABBREVIATION.search(text.replace(str(tmp_path), ""))
 
 
+def _two_personas(easy, hard):
+    """Each persona's outcomes without and with static injection."""
+    recorded = []
+    for persona, (without, told) in {"easy": easy, "hard": hard}.items():
+        recorded += calls(varied(TEXT, persona=persona), without)
+        recorded += calls(varied(TEXT, persona=persona, injection="static"), told)
+    return recorded
+
+
+def test_an_ablation_leads_with_the_pooled_effect_and_says_where_it_is_uneven(show, tmp_path):
+    recorded = _two_personas(easy=("+ " * 12, "+ " * 12), hard=("- " * 12, "+ " * 12))
+    text = words(show(store_run(tmp_path, recorded)))
+    assert text.startswith(
+        "Knowing the caller helped. With the caller's true profile, pooled over 2 pairs of "
+        "conditions, success improved from 50% to 100% (95% interval +"
+    )
+    assert "on success is uneven: 0 points with persona easy, but +100 points with" in text
+    assert "success changed by −50 points for persona hard against easy." in text
+    assert not ABBREVIATION.search(text.replace(str(tmp_path), ""))
+
+    mmtau("report", tmp_path, "--tables", tmp_path / "tables")
+    assert "| static injection against none (12 tasks, 2 pairs of conditions) | **+50\\*** (" in (
+        tmp_path / "tables/pooled-effects.md"
+    ).read_text("utf-8")
+
+
+def test_harm_in_one_pair_is_not_hidden_by_pooling(show, tmp_path):
+    recorded = _two_personas(easy=("+ " * 12, "- " * 12), hard=("- " * 12, "+ " * 12))
+    text = words(show(store_run(tmp_path, recorded)))
+    assert text.startswith("Knowing the caller helped in some ways, and hurt in others.")
+    assert "success stayed at 50%" in text
+    assert "success worsened from 100% to 0%" in text
+
+
 def test_an_ablation_too_small_to_show_an_effect_still_counts_unconfirmed_actions(show, tmp_path):
     told = calls(varied(HARD, injection="static"), "+ + -", asks=False)
     text = words(show(store_run(tmp_path, calls(HARD, "+ + -") + told)))

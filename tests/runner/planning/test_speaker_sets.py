@@ -127,6 +127,26 @@ def test_a_voice_or_an_engine_that_speakers_overrule_is_warned_of():
     assert f"--tts {HUMMER} isn't used for 12 of 12 speakers" in warning
 
 
+def test_a_run_that_compares_personas_is_told_if_they_sound_different():
+    Path("slow.yaml").write_text("rate: 0.8")
+    Path("deep.yaml").write_text("voice: low")
+
+    def warnings(personas, speakers="studio", **flags):
+        return plan(persona=personas, speakers=speakers, **flags).warnings
+
+    assert "differ in pace as well as in manner" in warnings("none,slow.yaml")[0]
+    assert "differ in voice and pace as well" in warnings("deep.yaml,slow.yaml")[0]
+    assert warnings("slow.yaml") == ()
+    assert warnings("none,slow.yaml", modality="text") == ()
+    assert warnings("none,slow.yaml", speakers="ours.yaml") == ()
+
+
+def test_one_flag_gives_all_personas_one_sound():
+    command = ("run", "brief.yaml", "--speakers", "studio", "--persona", "easy,hard", "--dry-run")
+    assert "--caller-voice default" in mmtau(*command).err
+    assert "warning" not in mmtau(*command, "--caller-voice", "default").err
+
+
 def test_the_default_engine_is_warned_of_only_if_the_user_chose_it():
     speakers = f"speakers: [{{name: ann, tts: '{HUMMER}'}}]"
     Path("ours.yaml").write_text(speakers)
