@@ -9,7 +9,7 @@ from mmtau.metrics.causes.acted_on import (
 from mmtau.metrics.causes.call_record import CallRecord
 from mmtau.metrics.causes.names import CauseName, Diagnosis, HearingCause
 from mmtau.metrics.causes.stall import stall_of, stalled_on_mishearing
-from mmtau.metrics.causes.turn_taking import hung_up_on_silence, lapse_of_timing
+from mmtau.metrics.causes.turn_taking import lapse_of_timing, stuck_at_the_end
 from mmtau.records import Assessment, Ending
 from mmtau.records.experiments import Experiment
 
@@ -29,9 +29,9 @@ def diagnose(assessment: Assessment) -> Diagnosis:
     record, experiment = CallRecord(assessment), assessment.experiment
     if experiment and experiment.decisive:
         return _proven(record, experiment.decisive.turn)
-    if silence := hung_up_on_silence(record):
-        return silence
-    if record.conversation.ending in _AGENT_BROKE_DOWN:
+    if stuck := stuck_at_the_end(record):
+        return stuck
+    if record.conversation.ending in _AGENT_BROKE_DOWN and not _ran_out_of_time(record):
         return Diagnosis(cause="agent_error")
     if record.labels.caller_fault == "critical":
         return Diagnosis(cause="caller_fault")
@@ -39,6 +39,11 @@ def diagnose(assessment: Assessment) -> Diagnosis:
     if likely := lapse_of_timing(record, misheard) or misheard:
         return likely
     return Diagnosis(cause=_cause_apart_from_hearing(record), tool=_first_tool_at_fault(record))
+
+
+def _ran_out_of_time(record: CallRecord) -> bool:
+    """Whether a timed call went on until the limit on its length."""
+    return record.timing.is_timed and record.conversation.ending is Ending.TIMEOUT
 
 
 def _fails_with_perfect_hearing(experiment: Experiment | None) -> bool:
@@ -110,7 +115,8 @@ def _cause_apart_from_hearing(record: CallRecord) -> CauseName:
     if cause == "misheard_field" and record.conversation.hearing_known:
         # The record has been searched for such a mishearing already, and has none.
         cause = None
-    if cause is None and record.conversation.ending in _WENT_IN_CIRCLES:
+    reached_limit = record.conversation.ending in _WENT_IN_CIRCLES or _ran_out_of_time(record)
+    if cause is None and reached_limit:
         return "never_ended"
     return cause or "unknown"
 

@@ -11,13 +11,17 @@ from mmtau.metrics.causes.stall import LAST_TURNS, stall_of
 from mmtau.records import Ending
 
 
-def hung_up_on_silence(record: CallRecord) -> Diagnosis | None:
-    """The diagnosis, if the call ended in dead air."""
+def stuck_at_the_end(record: CallRecord) -> Diagnosis | None:
+    """The diagnosis, if the call ended in dead air, or in a speech that nothing could stop."""
     conversation = record.conversation
     if conversation.ending in (Ending.AGENT_STOP, Ending.AGENT_ERROR):
         return None
     if any(silence.end == conversation.events.end_ms for silence in record.timing.dead_air):
         return Diagnosis(cause="hung_up_on_silence")
+    if not conversation.ending.is_finished and record.timing.interruptions:
+        last = record.timing.interruptions[-1]
+        if not last.yielded and last.until_the_end:
+            return Diagnosis(cause="talked_over")
     return None
 
 

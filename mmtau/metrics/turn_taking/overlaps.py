@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from mmtau.metrics.turn_taking.silences import DEAD_AIR_MS
 from mmtau.metrics.turn_taking.timeline import Sound, Timeline
-from mmtau.records.turns import REACTION_MS
+from mmtau.records.turns import LONGEST_PAUSE_MS, REACTION_MS
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,8 @@ class Interruption:
 
     turn: int
     talked_on_ms: int
+    until_the_end: bool
+    """Whether the agent talked on until the call ended."""
 
     @property
     def yielded(self) -> bool:
@@ -53,7 +55,8 @@ def interruptions(timeline: Timeline) -> Iterator[Interruption]:
     """The interruptions, but for those at which the agent was about to finish anyway."""
     for turn in _spoken_turns(timeline):
         if speech := timeline.agent_at(turn.start):
-            interruption = Interruption(turn.index, talked_on_ms=speech.end - turn.start)
+            until_the_end = timeline.end - speech.end < LONGEST_PAUSE_MS
+            interruption = Interruption(turn.index, speech.end - turn.start, until_the_end)
             if speech.was_stopped or not interruption.yielded:
                 yield interruption
 

@@ -86,7 +86,7 @@ def explain_command(analysis: Analysis, result: ConditionResult, folder: Path) -
     """The command that could prove the condition's causes, or "" if replays can add nothing."""
     if analysis.manifest.origin != "run" or result.modality != "voice":
         return ""
-    if result.channel == "perfect":
+    if result.channel == "perfect" or result.turn_taking == "duplex":
         return ""
     for share in result.causes:
         if share.cause in _TESTED_BY_REPLAY and set(share.conversations) - analysis.explained:
