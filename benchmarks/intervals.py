@@ -11,7 +11,7 @@ import sys
 from collections import defaultdict
 from dataclasses import replace
 from functools import cache
-from statistics import fmean
+from statistics import NormalDist, fmean
 
 import numpy as np
 
@@ -38,7 +38,14 @@ from mmtau.records import (
     Turn,
 )
 from mmtau.stats.agreement import cohen_kappa
-from mmtau.stats.intervals import ALPHA, Clusters, rate_difference, rate_interval, rate_ratio
+from mmtau.stats.intervals import (
+    ALPHA,
+    Clusters,
+    quantile_interval,
+    rate_difference,
+    rate_interval,
+    rate_ratio,
+)
 from mmtau.stats.significance import sign_flip_p, smallest_detectable_difference
 
 RATES = np.arange(1, 20) / 20
@@ -80,6 +87,22 @@ def rate_coverage(tasks, trials, repeats, rates=RATES):
                 held["MRS"].append(holds(rate_ratio(voice, text), 0.7))
         for name, outcomes in held.items():
             coverage[name].append(fmean(outcomes))
+    return coverage
+
+
+def quantile_coverage(tasks, share, repeats):
+    """Coverage of a quantile of log-normal times, when those of a task are more or less alike."""
+    rng = np.random.default_rng(0)
+    truth = np.exp(NormalDist(sigma=0.5).inv_cdf(share))
+    coverage = []
+    for correlation in (0, 0.3, 0.7):
+        held = []
+        for _ in range(repeats):
+            of_tasks = rng.normal(0, 0.5 * correlation**0.5, tasks)
+            within = 0.5 * (1 - correlation) ** 0.5
+            times = [rng.lognormal(mean, within, rng.integers(2, 15)) for mean in of_tasks]
+            held.append(holds(quantile_interval(times, share), truth))
+        coverage.append(fmean(held))
     return coverage
 
 
@@ -277,6 +300,10 @@ def main():
     for tasks in (8, 20, 100):
         print(f"{tasks} tasks")
         show("safety lost", trade_off_coverage(tasks, repeats))
+    for tasks in (5, 20, 100):
+        print(f"times of {tasks} tasks")
+        for share in (0.5, 0.9):
+            show(f"p{share * 100:g}", quantile_coverage(tasks, share, repeats), target=tasks > 5)
     for conversations in (20, 100):
         print(f"{conversations} labelled conversations")
         show("kappa", kappa_coverage(conversations, repeats))

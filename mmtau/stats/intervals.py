@@ -210,10 +210,16 @@ def quantile_interval(by_cluster: Sequence[Floats], share: float, alpha: float =
     back to amounts. It never extends beyond the smallest and the largest observed amount.
     """
     amounts = np.concatenate(by_cluster)
-    value = np.quantile(amounts, share)
-    below = Clusters.of(((each <= value).sum(), len(each), len(each)) for each in by_cluster)
-    shares = wilson(share, effective_size(below, alpha), alpha)
-    return Interval(*np.quantile(amounts, list(shares)).tolist())
+    value, median = np.quantile(amounts, [share, 0.5]).tolist()
+
+    def size_at(limit: float) -> float:
+        below = ((np.sum(each <= limit), len(each), len(each)) for each in by_cluster)
+        return effective_size(Clusters.of(below), alpha)
+
+    # A tail has too few amounts to show how alike those of a cluster are, and the median has more.
+    shares = wilson(share, min(size_at(value), size_at(median)), alpha)
+    low, high = np.quantile(amounts, [shares.low, shares.high], method="weibull").tolist()
+    return Interval(value, min(low, value), max(high, value))
 
 
 def divide(numerators: Floats, denominators: Floats) -> Floats:

@@ -12,11 +12,11 @@ from mmtau.records import Ending
 
 
 def stuck_at_the_end(record: CallRecord) -> Diagnosis | None:
-    """The diagnosis, if the call ended in dead air, or in a speech that nothing could stop."""
+    """The diagnosis, if the call ended in silence, or in a speech that nothing could stop."""
     conversation = record.conversation
     if conversation.ending in (Ending.AGENT_STOP, Ending.AGENT_ERROR):
         return None
-    if any(silence.end == conversation.events.end_ms for silence in record.timing.dead_air):
+    if record.timing.ended_in_silence:
         return Diagnosis(cause="hung_up_on_silence")
     if not conversation.ending.is_finished and record.timing.interruptions:
         last = record.timing.interruptions[-1]

@@ -28,6 +28,8 @@ class CallTiming:
     interruptions: tuple[Interruption, ...] = ()
     distractions: tuple[Distraction, ...] = ()
     caller_turns: tuple[CallerTurn, ...] = ()
+    ended_in_silence: bool = False
+    """Whether the caller was still waiting for the agent when the call ended."""
 
 
 def call_timing(conversation: Conversation) -> CallTiming:
@@ -35,10 +37,13 @@ def call_timing(conversation: Conversation) -> CallTiming:
     timeline = Timeline.of(conversation)
     if timeline is None:
         return CallTiming()
+    waits, silences = tuple(responses(timeline)), tuple(dead_air(timeline))
+    never_answered = not all(response.ever_came for response in waits)
     return CallTiming(
         is_timed=True,
-        responses=tuple(responses(timeline)),
-        dead_air=tuple(dead_air(timeline)),
+        responses=waits,
+        dead_air=silences,
+        ended_in_silence=never_answered or any(each.end == timeline.end for each in silences),
         interruptions=tuple(interruptions(timeline)),
         distractions=tuple(distractions(timeline)),
         caller_turns=tuple(caller_turns(timeline)),

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from mmtau.metrics.turn_taking.timeline import Sound, Span, Timeline
-from mmtau.records import Ending
 from mmtau.records.turns import REACTION_MS
 
 DEAD_AIR_MS = 5_000
@@ -47,7 +46,7 @@ def responses(timeline: Timeline) -> Iterator[Response]:
         wait = gap.end - turn.end
         if gap.after:
             yield Response(turn.index, wait, in_time=not prompts, ever_came=True)
-        elif prompts or wait > DEAD_AIR_MS or timeline.ending is Ending.AGENT_ERROR:
+        elif prompts or wait > DEAD_AIR_MS or timeline.caller_gave_up or timeline.agent_broke_down:
             yield Response(turn.index, max(wait, NEVER_ANSWERED_MS), in_time=False, ever_came=False)
         # Otherwise the call ended before an answer was due, as it does after a goodbye.
 

@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import Self
 
 from mmtau.records import Conversation, Ending, Turn
-from mmtau.records.events import TranscriptReceived
+from mmtau.records.events import HungUp, TranscriptReceived
 from mmtau.records.turns import LONGEST_PAUSE_MS
 
 PROMPT_AFTER_MS = 2_000
@@ -51,7 +51,9 @@ class Timeline:
     split_turns: set[int]
     """The indexes of the turns that reached the agent as several transcripts."""
     end: int
-    ending: Ending
+    agent_broke_down: bool
+    caller_gave_up: bool
+    """Whether the caller hung up before the call was finished."""
 
     @classmethod
     def of(cls, conversation: Conversation) -> Self | None:
@@ -69,8 +71,15 @@ class Timeline:
                 distractions.append(sound)
         agent = _joined_over_pauses(agent)
         turns = _with_prompts(turns, agent)
-        split = _split_turns(conversation, turns)
-        return cls(agent, turns, distractions, split, call_end, conversation.ending)
+        return cls(
+            agent=agent,
+            turns=turns,
+            distractions=distractions,
+            split_turns=_split_turns(conversation, turns),
+            end=call_end,
+            agent_broke_down=conversation.ending is Ending.AGENT_ERROR,
+            caller_gave_up=_caller_gave_up(conversation),
+        )
 
     def agent_at(self, moment: int) -> Sound | None:
         """The agent's speech that is going on at this moment, if any."""
@@ -86,6 +95,11 @@ class Timeline:
 
     def _started_by(self, moment: int) -> int:
         return bisect_right(self.agent, moment, key=lambda speech: speech.start)
+
+
+def _caller_gave_up(conversation: Conversation) -> bool:
+    hung_up = [event.speaker for event in conversation.events.root if isinstance(event, HungUp)]
+    return "caller" in hung_up and not conversation.ending.is_finished
 
 
 def _is_line_noise(turn: Turn) -> bool:
