@@ -98,7 +98,8 @@ def _is_claimed(answer: Answer) -> bool | None:
 
 
 def _is_near_miss(answer: Answer) -> bool | None:
-    return answer.probe.near_miss if answer.given is not None else None
+    overlooks_transfer = answer.given == "none" and not answer.is_right
+    return None if answer.given is None or overlooks_transfer else answer.probe.near_miss
 
 
 def _same_situation(answer: Answer) -> Hashable:

@@ -29,7 +29,10 @@ class RankedJudge(BaseModel, frozen=True):
 
     name: str
     rank: int
-    """One more than the number of judges that are better beyond chance. Judges can share a rank."""
+    """One more than the number of judges that are better beyond chance, so judges can share one.
+
+    It is never better than the rank of a judge with a higher score.
+    """
     score: Estimate
     unanswered: float
     """The part of the score that it lost by giving no answer."""
@@ -47,21 +50,23 @@ def rank_judges(
     if not rows.weights.any():
         return []
     earned = {judge: rows.by_conversation(rows.is_right(judge)) for judge in raters.judges}
-    ranked = []
-    for judge, own in earned.items():
-        better = sum(_is_better(other, own) for other in earned.values())
+    panel = raters.panel.name if raters.panel else None
+    # A panel comes after a judge that does as well alone.
+    order = sorted(earned, key=lambda judge: (-round(earned[judge].sum(), 9), judge == panel))
+    ranked, rank = [], 1
+    for judge in order:
+        better = sum(_is_better(other, earned[judge]) for other in earned.values())
+        rank = max(rank, 1 + better)
         ranked.append(
             RankedJudge(
                 name=judge,
-                rank=1 + better,
-                score=rows.score(own),
+                rank=rank,
+                score=rows.score(earned[judge]),
                 unanswered=float(rows.by_conversation(rows.is_unanswered(judge)).sum()),
                 blind_spots=tuple(find_blind_spots(answers[judge])) if answers[judge] else None,
             )
         )
-    # A panel comes after a judge that does as well alone.
-    panel = raters.panel.name if raters.panel else None
-    return sorted(ranked, key=lambda each: (-round(each.score.value or 0, 9), each.name == panel))
+    return ranked
 
 
 def _is_better(first: Floats, second: Floats) -> bool:

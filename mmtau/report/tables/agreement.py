@@ -72,7 +72,9 @@ def ranking(agreement: Agreement) -> Table:
         "The score is balanced accuracy over all labels, with its 95% interval: finding nothing "
         "scores 50%, and no answer counts as wrong. Judges too close to tell apart share a rank."
     )
-    if any(judge.blind_spots is None for judge in agreement.against_truth):
+    if agreement.informed:
+        caption += f" Judge {', '.join(agreement.informed)} takes success from the record."
+    if all(judge.blind_spots is None for judge in agreement.against_truth):
         caption += " To test for blind spots, use --tasks planted-hard."
     columns = cells("Rank", "Judge", "Blind spots", "Score", "No answer")
     return Table("Judges against the truth", columns, rows, caption, text_columns=3)

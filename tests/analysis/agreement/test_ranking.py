@@ -10,11 +10,16 @@ def failing_on_failed_calls(case, truth):
     return judges.accurate(case, truth) if truth.goal_achieved else None
 
 
+def finding_nothing(case, truth):
+    return judges.last_turns(case, truth, window=0) | {"goal_achieved": True, "escalation": "none"}
+
+
 @pytest.fixture(scope="module")
 def results():
     return ranked(
         hard_set(),
         timid=judges.timid,
+        idle=finding_nothing,
         failing=failing_on_failed_calls,
         keywords=judges.keywords,
         last_turns=judges.last_turns,
@@ -40,6 +45,7 @@ def test_the_accurate_judge_ranks_first_alone(results):
         ("accurate", []),
         ("careless", []),
         ("failing", []),
+        ("idle", []),
     ],
 )
 def test_just_the_blind_spot_that_a_judge_has_is_named(results, judge, expected):
