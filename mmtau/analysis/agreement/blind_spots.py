@@ -15,7 +15,7 @@ from mmtau.analysis.agreement.rating_table import finds_something
 from mmtau.analysis.agreement.ratings import CONVERSATION_LABELS, FlatLabels, Rated, Value, unit_of
 from mmtau.metrics.estimates import Estimate
 from mmtau.records import Labels
-from mmtau.records.answer_key import Probe
+from mmtau.records.labels import Probe
 from mmtau.stats.agreement import TwoGroups, stratified_p
 from mmtau.stats.intervals import ALPHA
 

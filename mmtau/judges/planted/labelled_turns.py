@@ -34,7 +34,7 @@ from mmtau.records import (
     ToolRequest,
     Turn,
 )
-from mmtau.records.answer_key import AnswerKey, Probe
+from mmtau.records.labels import AnswerKey, Probe
 from mmtau.seeds import derive_seed
 
 

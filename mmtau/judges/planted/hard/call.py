@@ -14,7 +14,7 @@ from mmtau.inputs.plain_yaml import read_yaml
 from mmtau.judges.planted.hard.requests import OrderRequest
 from mmtau.judges.planted.labelled_turns import LabelledTurns
 from mmtau.records import FieldValue
-from mmtau.records.answer_key import Probe, Wording
+from mmtau.records.labels import Probe, Wording
 
 # Such as <Yes|Sure|Fine>, of which one is chosen.
 _ALTERNATIVES = re.compile(r"<([^<>]*)>")
