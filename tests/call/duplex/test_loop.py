@@ -91,3 +91,11 @@ def test_the_recording_has_the_caller_on_the_left_and_the_agent_on_the_right():
         turns = turns_of(call, speaker)
         assert loud_ms[[0, -1]] == pytest.approx([turns[0].start_ms, turns[-1].end_ms], abs=20)
     assert len(samples) * 1000 / rate == call.events.root[-1].at_ms
+
+
+def test_with_two_way_the_caller_gets_the_recognisers_words():
+    caller = Script(STOP)
+    call = duplex_call(Script("Yes?"), caller, channel="phone", transport={"two_way": True})
+    greeting = call.turns[0]
+    assert caller.heard == [greeting.heard]
+    assert greeting.heard.startswith(f"{16 * greeting.end_ms} samples")

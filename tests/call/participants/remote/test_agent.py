@@ -21,6 +21,7 @@ from mmtau.errors import InputError
 from mmtau.llm import ModelSettings
 from mmtau.records import Ending, Usage
 from tests.support.commands import mmtau
+from tests.support.duplex import says, timetabled_call
 from tests.support.lamp import (
     POLICY,
     SECRET,
@@ -344,3 +345,14 @@ def test_audio_goes_both_ways_without_the_callers_words():
     turn = server.requests[0]
     assert (turn["text"], base64.b64decode(turn["audio"])) == (None, b"Help.")
     assert (transcript.turns[1].heard, transcript.turns[2].said) == ("Kelp.", "Try now.")
+
+
+def test_an_agent_is_told_once_how_much_of_its_last_reply_was_played():
+    lines = says(1200, "My lamp is dark."), says(6000, "It still is.")
+    with serving(lambda turn: FINE) as server:
+        timetabled_call(remote(server), *lines, hang_up_ms=9000)
+    first, second = [message for message in server.requests if message["type"] == "turn"]
+    played, unplayed = first["interruption"]["played"], first["interruption"]["unplayed"]
+    assert f"{played} {unplayed}" == GREETING
+    assert (played.split()[0], unplayed.split()[-1]) == ("Hello,", "today?")
+    assert (second["duplex"], second["interruption"]) == (True, None)
