@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, JsonValue
 
 from mmtau.inputs.prompts import prompt_from
 from mmtau.llm import Model, Structured
@@ -23,13 +23,17 @@ _ABOUT_AGE = re.compile(
 )
 
 
+def _drop_default(schema: dict[str, JsonValue]) -> None:
+    """Some providers refuse a JSON schema that has a `default`."""
+    del schema["default"]
+
+
 # What the model is asked for. It has no age, since a model would guess one from manner. A
 # docstring here would be sent to the model.
 class CallerManner(BaseModel):
     technical_skill: TraitLevel
     frustration: TraitLevel
-    # A factory keeps `default` out of the JSON schema, where some providers refuse it.
-    anxiety: TraitLevel = Field(default_factory=lambda: "unknown")
+    anxiety: TraitLevel = Field("unknown", json_schema_extra=_drop_default)
     how_to_adapt: str
 
 
