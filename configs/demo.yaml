@@ -7,3 +7,5 @@ tasks: hard
 limit: 12
 modality: [text, voice]
 channel: cafe
+# The rules, and also a model if the run has one. --judge rules leaves the model out.
+judge: auto

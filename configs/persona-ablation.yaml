@@ -8,3 +8,5 @@ injection: [none, static, dynamic]
 speech:
   # One voice for all, so that a persona's effect is that of its manner alone.
   caller_voice: default
+# The rules, and also a model if the run has one. --judge rules leaves the model out.
+judge: auto

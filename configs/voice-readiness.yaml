@@ -8,3 +8,5 @@ modality: [text, voice]
 speakers: mixed
 # From perfect audio down to a phone line, then that line with more and more noise.
 channel: [perfect, clean, phone, phone@10, phone@5, phone@0]
+# The rules, and also a model if the run has one. --judge rules leaves the model out.
+judge: auto

@@ -5,7 +5,7 @@ of several judges. The *rules judge* is the built-in judge that uses no model.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from mmtau.analysis.agreement.ratings import UNIT_LABELS
 from mmtau.errors import InputError
@@ -13,6 +13,7 @@ from mmtau.inputs.settings import describe_unknown_name
 from mmtau.judges.rules import RulesJudge
 from mmtau.metrics.consent import Doubts, Place, places_labelled
 from mmtau.records import Labels
+from mmtau.records.labels import joint_rubric
 from mmtau.store import Store
 from mmtau.store.manifest import PANEL, Rater
 
@@ -53,6 +54,21 @@ def voters_of(store: Store, judge: str | None) -> list[Rater]:
     if judge == PANEL:
         return panel_of(store)
     return [rater for rater in store.raters() if rater.name == judge]
+
+
+def rubric_of(store: Store, judge: str | None) -> str | None:
+    """The version of the rubric that a rater's labels follow, or None if it has no labels.
+
+    A panel whose members follow different rubrics has them all, as in "1+2".
+    """
+    rubrics = {rubric for rater in voters_of(store, judge) for rubric in store.rubrics(rater)}
+    return joint_rubric(rubrics) or None
+
+
+def describe_rubrics(raters_by_rubric: Mapping[str, Sequence[str]]) -> str:
+    """A sentence that says which raters follow which rubric, for a run that has several."""
+    groups = [f"{version}: {', '.join(names)}" for version, names in raters_by_rubric.items()]
+    return f"The run's labels follow different rubrics ({'; '.join(groups)})."
 
 
 def doubts_about(store: Store, judge: str | None) -> Doubts:
@@ -104,12 +120,14 @@ def _needed_answers(labels: Labels) -> Iterator[tuple[str, object]]:
 def _default_judge(store: Store) -> str | None:
     """The panel if it has three or more judges. Otherwise the first judge, with the rules last.
 
-    A user's judge that leaves labels out is chosen only if the run has no other.
+    A user's judge that leaves labels out is chosen only if the run has no other. The panel isn't
+    chosen if its members follow different rubrics, since their votes answer different questions.
     """
     voters = panel_of(store)
     thorough = [rater for rater in store.judges() if not labels_left_out(store, rater)]
     thorough_voters = [rater for rater in voters if rater in thorough]
-    if thorough_voters and len(voters) >= _SMALLEST_PANEL:
+    rubrics = {rubric for rater in voters for rubric in store.rubrics(rater)}
+    if thorough_voters and len(voters) >= _SMALLEST_PANEL and len(rubrics) <= 1:
         return PANEL
     candidates = thorough_voters or thorough or voters
     return candidates[0].name if candidates else None

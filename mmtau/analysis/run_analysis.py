@@ -7,21 +7,32 @@ of several judges.
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Literal
 
 from pydantic import Field
 
 from mmtau.analysis.agreement.panel import majority
 from mmtau.analysis.breakdown import TaskFacts
-from mmtau.analysis.judge_choice import choose_judge, doubts_about, labels_left_out, voters_of
+from mmtau.analysis.judge_choice import (
+    choose_judge,
+    describe_rubrics,
+    doubts_about,
+    labels_left_out,
+    rubric_of,
+    voters_of,
+)
 from mmtau.analysis.results import ConditionResult, Results, measure
 from mmtau.analysis.scope import stored_settings
 from mmtau.analysis.scope.tested import Scope, find_scope
 from mmtau.call.unused_tools import unused_tool_warnings
 from mmtau.metrics.definitions import YIELD_RATE
 from mmtau.metrics.scoring import Scoring, load_scoring
-from mmtau.records import Assessment, Condition, Labels, TaskKey, Usage
+from mmtau.records import CURRENT_RUBRIC, Assessment, Condition, Labels, TaskKey, Usage
 from mmtau.store import Store
 from mmtau.store.manifest import Rater, RunManifest
+
+Source = Literal["record", "rules", "model", "custom", "truth", "person"]
+"""Where a figure comes from: the conversation's record, or the labels of that kind of rater."""
 
 
 class RaterStatus(Rater, frozen=True):
@@ -29,6 +40,8 @@ class RaterStatus(Rater, frozen=True):
 
     judged: int
     total: int
+    rubrics: tuple[str, ...] = ()
+    """The versions of the rubrics that its labels follow. There is normally one."""
     failures: dict[str, int]
     """How many conversations are unjudged, by reason."""
     warnings: tuple[str, ...]
@@ -45,6 +58,12 @@ class Analysis(Results, frozen=True, serialize_by_alias=True):
     callers: tuple[str, ...]
     judge: str | None
     """The name of the judge whose labels are used for the judged metrics."""
+    rubric: str | None = None
+    """The version of the rubric that those labels follow."""
+    sources: dict[str, tuple[Source, ...]] = {}
+    """For each metric, where its figures come from: the record, or which kind of judge."""
+    invented_facts: int | None = None
+    """How many facts the judge found that the agent made up. None if it isn't asked for them."""
     raters: tuple[RaterStatus, ...]
     spending: dict[str, Usage]
     outages: dict[str, int]
@@ -60,6 +79,25 @@ class Analysis(Results, frozen=True, serialize_by_alias=True):
 
     cascades: frozenset[Condition] = Field(default=frozenset(), exclude=True)
     """The conditions in which mmtau's own cascade listened and spoke for the agent."""
+
+    @property
+    def raters_by_rubric(self) -> dict[str, list[str]]:
+        """The names of the judges and people whose labels follow each rubric, by its version."""
+        names: dict[str, list[str]] = {}
+        for rater in self.raters:
+            for version in () if rater.repeat_of else rater.rubrics:
+                names.setdefault(version, []).append(rater.name)
+        return dict(sorted(names.items()))
+
+    def mixed_rubrics(self) -> Iterator[str]:
+        """A sentence on the rubrics, if the run's labels follow several."""
+        if len(self.raters_by_rubric) < 2:
+            return
+        if "+" in (self.rubric or ""):
+            outcome = f"The figures of {self.judge} mix them"
+        else:
+            outcome = f"The judged figures follow rubric {self.rubric}"
+        yield f"{describe_rubrics(self.raters_by_rubric)} {outcome}."
 
     def partial_judges(self) -> Iterator[str]:
         """A sentence for each of the user's judges that leaves labels out."""
@@ -81,11 +119,14 @@ class _Problems:
     broken_off: Counter[str] = field(default_factory=Counter)
     warnings: Counter[str] = field(default_factory=Counter)
     explained: set[str] = field(default_factory=set)
+    invented_facts: int = 0
 
     def count(self, assessment: Assessment) -> Assessment:
         """Counts a conversation's problems, and returns it unchanged for use in `map`."""
         conversation = assessment.conversation
         self.warnings.update(conversation.warnings)
+        if assessment.labels and assessment.labels.errors:
+            self.invented_facts += sum(error.invented for error in assessment.labels.errors)
         if assessment.experiment and assessment.experiment.finding:
             self.explained.add(conversation.id)
         if conversation.grade:
@@ -123,6 +164,11 @@ def analyse(
     )
     conditions = tuple(_with_scoped_verdict(each, manifest) for each in results.conditions)
     complete = results.complete and store.is_complete()
+    rubric, kinds = rubric_of(store, judge), _kinds_of(store, judge)
+    looked_for_inventions = problems.invented_facts or (kinds, rubric) == (
+        ("model",),
+        CURRENT_RUBRIC,
+    )
     return Analysis(
         **dict(results) | {"conditions": conditions, "complete": complete},
         manifest=manifest,
@@ -130,6 +176,9 @@ def analyse(
         # `dict.fromkeys` drops duplicates and keeps the order.
         callers=tuple(dict.fromkeys(setup.caller for setup in setups if setup.caller)),
         judge=judge,
+        rubric=rubric,
+        sources=_sources(conditions, kinds),
+        invented_facts=problems.invented_facts if looked_for_inventions else None,
         raters=tuple(_status(store, rater) for rater in store.raters()),
         spending=store.spending(),
         outages=dict(problems.outages.most_common()),
@@ -139,6 +188,25 @@ def analyse(
         explained=frozenset(problems.explained),
         cascades=frozenset(setup.condition for setup in setups if setup.cascade),
     )
+
+
+def _kinds_of(store: Store, judge: str | None) -> tuple[Source, ...]:
+    """The kinds of judge behind a name. A panel may have several."""
+    return tuple(sorted({rater.kind for rater in voters_of(store, judge)}))
+
+
+def _sources(
+    results: Iterable[ConditionResult], judge_kinds: tuple[Source, ...]
+) -> dict[str, tuple[Source, ...]]:
+    by_source: dict[str, tuple[Source, ...]] = {
+        "checked": ("record",),
+        "judged": judge_kinds,
+        "mixed": ("record", *judge_kinds),
+    }
+    sources = {}
+    for result in results:
+        sources |= {name: by_source[value.source] for name, value in result.all_metrics.items()}
+    return sources
 
 
 def scope_of(results: Iterable[ConditionResult], manifest: RunManifest) -> Scope:
@@ -210,6 +278,7 @@ def _status(store: Store, rater: Rater) -> RaterStatus:
         **dict(rater),
         judged=len(due & store.judged_ids(rater)),
         total=len(due),
+        rubrics=tuple(store.rubrics(rater)),
         failures=dict(Counter(store.failures(rater).values()).most_common()),
         warnings=tuple(store.warnings(rater)),
         left_out=tuple(labels_left_out(store, rater)),

@@ -5,7 +5,7 @@ ones, on which the verdict depends or the judges disagree.
 """
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,6 +13,9 @@ from mmtau.cli.exit_status import ExitStatus
 from mmtau.cli.options import AsJson, RunFolder, option
 from mmtau.cli.output import print_report_path
 from mmtau.errors import InputError
+
+if TYPE_CHECKING:
+    from mmtau.store import Store
 
 
 def agreement(
@@ -61,6 +64,7 @@ def agreement(
 
 def _store_labels(run: Path, sheets: list[Path]) -> None:
     """Reads the sheets that people have filled in, and stores their labels in the run."""
+    from mmtau.analysis.judge_choice import rubric_of
     from mmtau.ingest.label_sheets import store_label_sheets
     from mmtau.runner.progress import tell
     from mmtau.store import write_run
@@ -68,9 +72,18 @@ def _store_labels(run: Path, sheets: list[Path]) -> None:
 
     with write_run(run, create=False) as store:
         earlier = {rater.name for rater in store.raters()}
-        for rater, count in store_label_sheets(store, sheets).items():
+        for rater, count in store_label_sheets(store, sheets, _rubric_of_the_judge(store)).items():
             replaced = ", in place of their earlier ones" if rater in earlier else ""
-            tell(f"Read {counted(count, 'label')} by {rater}{replaced}")
+            rubric = rubric_of(store, rater)
+            tell(f"Read {counted(count, 'label')} by {rater}{replaced}, under rubric {rubric}")
+
+
+def _rubric_of_the_judge(store: "Store") -> str:
+    """The rubric that people should label by, so that their labels can correct the judge's."""
+    from mmtau.analysis.judge_choice import choose_judge, rubric_of
+    from mmtau.records import CURRENT_RUBRIC
+
+    return rubric_of(store, choose_judge(store)) or CURRENT_RUBRIC
 
 
 def _write_blank_sheet(run: Path, path: Path, informative: int, random: int) -> None:
@@ -87,7 +100,7 @@ def _write_blank_sheet(run: Path, path: Path, informative: int, random: int) -> 
         samples |= dict.fromkeys(chosen.informative, INFORMATIVE)
         if not samples:
             raise InputError(f"{run} has no conversation to put on the sheet")
-        write_sheet(store, samples, path)
+        write_sheet(store, samples, path, _rubric_of_the_judge(store))
     tell(
         f"Wrote {path}: {len(chosen.random)} random and {len(chosen.informative)} informative "
         f"conversations. Fill in `value`, then: mmtau agreement {run} --labels {path}"

@@ -5,6 +5,7 @@ tool call or a whole conversation. A *rater* is the person who answers. label_sh
 defines the columns and the questions.
 """
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -19,7 +20,7 @@ from mmtau.ingest.label_sheet_format import QUESTIONS, RANDOM, YES_NO, Place, Un
 from mmtau.inputs.settings import describe_unknown_name
 from mmtau.inputs.spreadsheet import Row, plain_name, read_rows
 from mmtau.judges.case import Case
-from mmtau.records import Labels
+from mmtau.records import CURRENT_RUBRIC, FIRST_RUBRIC, Labels
 from mmtau.seeds import fingerprint
 from mmtau.store import Store, WritableStore
 from mmtau.store.manifest import PANEL, TRUTH, Rater
@@ -30,8 +31,17 @@ _YES = {"yes", "y", "true", "1", "1.0", "1,0", "ja", "wahr", "oui", "vrai", "sí
 _NO = {"no", "n", "false", "0", "0.0", "0,0", "nein", "falsch", "non", "faux", "falso"}
 _UNKNOWN = {"", "unknown", "?", "n/a", "na", "#n/a", "null"}
 
-Answers = dict[tuple[Place, str], bool | str]
-"""One person's answers about one conversation, by place and label."""
+
+@dataclass
+class _Answers:
+    """One person's answers about one conversation."""
+
+    rubric: str
+    values: dict[tuple[Place, str], bool | str] = field(default_factory=dict)
+    """The answers, by place and label."""
+    evidence: dict[tuple[Place, str], str] = field(default_factory=dict)
+
+
 _PlaceFinder = Callable[[str, str], dict[Unit, list[Place]]]
 
 
@@ -42,20 +52,22 @@ class _Person:
     name: str
     unnamed_sheet: str | None = None
     """A hash of the sheet's path if the sheet doesn't name its rater, and otherwise None."""
-    answers: dict[str, Answers] = field(default_factory=lambda: defaultdict(dict))
+    answers: dict[str, _Answers] = field(default_factory=dict)
     """The person's answers for each conversation, by the conversation's id."""
     random_sample: set[str] = field(default_factory=set)
     """The ids of the conversations that were chosen at random."""
 
     @property
     def label_count(self) -> int:
-        return sum(len(answers) for answers in self.answers.values())
+        return sum(len(answers.values) for answers in self.answers.values())
 
 
-def store_label_sheets(store: WritableStore, paths: Sequence[Path]) -> dict[str, int]:
+def store_label_sheets(
+    store: WritableStore, paths: Sequence[Path], rubric: str = CURRENT_RUBRIC
+) -> dict[str, int]:
     """Stores the sheets' labels, in place of any that the same raters gave before.
 
-    Returns how many labels each rater gave.
+    `rubric` is assumed for a sheet that was made by hand and names none. Returns how many labels each rater gave.
     """
     earlier: dict[str, Rater] = {}
     judge_names = {PANEL, TRUTH}
@@ -76,13 +88,14 @@ def store_label_sheets(store: WritableStore, paths: Sequence[Path]) -> dict[str,
         raters = _named_raters(rows) or _named_raters(all_rows)
         if not raters:
             raters = [_unnamed_rater(path, earlier, people, is_only_sheet=len(paths) == 1)]
+        sheets_rubric = _rubric_of_sheet(all_rows, rubric)
         for row in rows:
             try:
                 rater = _rater_of(row, raters)
                 if _name_key(rater.name) in judge_names:
                     raise ValueError(f"the rater '{rater.name}' has the name of a judge")
                 person = people.setdefault(_name_key(rater.name), rater)
-                _add_answer(person, row, places_in)
+                _add_answer(person, row, _rubric_in(row) or sheets_rubric, places_in)
             except ValueError as error:
                 raise InputError(f"{row.where}: {error}") from error
 
@@ -113,6 +126,23 @@ def _place_finder(store: Store) -> _PlaceFinder:
         )
 
     return places_in
+
+
+def _rubric_of_sheet(rows: list[Row], assumed: str) -> str:
+    """The rubric for the rows that name none."""
+    if named := next(filter(None, map(_rubric_in, rows)), None):
+        return named
+    # mmtau wrote sheets with questions and no rubric only while it had a single rubric.
+    return FIRST_RUBRIC if any(row.cells.get("question") for row in rows) else assumed
+
+
+def _rubric_in(row: Row) -> str:
+    """The row's rubric, or "". A built-in one may be written as 2, v2 or 2.0."""
+    cell = row.cells.get("rubric", "").strip()
+    for version in (FIRST_RUBRIC, CURRENT_RUBRIC):
+        if re.fullmatch(rf"v?{version}([.,]0+)?", cell, re.IGNORECASE):
+            return version
+    return cell
 
 
 def _rater_of(row: Row, raters: list[_Person]) -> _Person:
@@ -181,7 +211,7 @@ def _is_answered(row: Row) -> bool:
     return value not in _UNKNOWN and (label, value) != ("cause", "none")
 
 
-def _add_answer(person: _Person, row: Row, places_in: _PlaceFinder) -> None:
+def _add_answer(person: _Person, row: Row, rubric: str, places_in: _PlaceFinder) -> None:
     """Adds the row's answer to the person's. Raises `ValueError` if the row is not valid."""
     conversation_id = row.cells.get("conversation", "").lower()
     valid_places = places_in(conversation_id, row.cells.get("transcript", "").lower())
@@ -196,8 +226,15 @@ def _add_answer(person: _Person, row: Row, places_in: _PlaceFinder) -> None:
         raise ValueError(f"'{label}' doesn't apply where turn is {turn} and call is {call}")
 
     answer = _parse_answer(row.cells["value"], question.answers)
-    first_answer = person.answers[conversation_id].setdefault((place, label), answer)
-    if first_answer != answer:
+    answers = person.answers.setdefault(conversation_id, _Answers(rubric))
+    if answers.rubric != rubric:
+        raise ValueError(
+            f"the rubric is {rubric:.40}, but {answers.rubric:.40} in an earlier row of this "
+            "conversation"
+        )
+    if evidence := row.cells.get("evidence"):
+        answers.evidence[place, label] = evidence
+    if answers.values.setdefault((place, label), answer) != answer:
         raise ValueError(f"an earlier row gives '{label}' another value; name each row's rater")
     if plain_name(row.cells.get("sample", "")) == RANDOM:
         person.random_sample.add(conversation_id)
@@ -225,14 +262,19 @@ def _parse_answer(cell: str, answers: tuple[str, ...]) -> bool | str:
     return value
 
 
-def _to_labels(answers: Answers) -> Labels:
+def _to_labels(answers: _Answers) -> Labels:
     """One person's answers as `Labels`. A question that they left empty is unknown."""
     units: dict[tuple[Unit, Place], dict[str, Any]] = defaultdict(dict)
-    for (place, label), answer in answers.items():
-        units[QUESTIONS[label].unit, place][label] = answer
+    for (place, label), answer in answers.values.items():
+        unit = QUESTIONS[label].unit
+        units[unit, place][label] = answer
+        if evidence := answers.evidence.get((place, label)):
+            # A tool call has a single label, so its evidence needs no name.
+            key = "evidence" if unit == "irreversible_calls" else f"{label}_evidence"
+            units[unit, place][key] = evidence
     parts: dict[str, Any] = units.pop(("conversation", (None, None)), {})
     for (unit, (turn, call)), given in sorted(units.items()):
         blank = {label: None for label, question in QUESTIONS.items() if question.unit == unit}
         place_keys = {"turn": turn} if call is None else {"turn": turn, "call": call}
         parts.setdefault(unit, []).append(place_keys | blank | given)
-    return Labels.model_validate(parts)
+    return Labels.model_validate(parts | {"rubric": answers.rubric})

@@ -412,9 +412,12 @@ def metric_names(trials: int, *, repeatable: bool = True) -> list[str]:
     return [name for name in names if define(name).repeatable == repeatable]
 
 
-def compared_names(trials: int) -> list[str]:
-    """The metrics on which two runs are compared, if both have `trials` trials of each task."""
+def compared_names(trials: int, *, only_checked: bool = False) -> list[str]:
+    """The metrics on which two runs are compared, if both have `trials` trials of each task.
+
+    `only_checked` leaves out the metrics that rest on a judge.
+    """
     names = [*HEADLINE, *(name for name in METRICS if name not in HEADLINE)]
     if trials > 1:
         names += [f"pass_{trials}", f"pass_at_{trials}"]
-    return names
+    return [name for name in names if not only_checked or define(name).source == "checked"]

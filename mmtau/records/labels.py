@@ -1,5 +1,6 @@
 """Labels: what a judge or a person says of a conversation. docs/judges.md defines each one."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
@@ -156,3 +157,8 @@ class Labels(_WithEvidence, frozen=True):
     cause_evidence: OwnEvidence = None
     answer_key: Annotated[AnswerKey | None, Field(exclude_if=lambda key: key is None)] = None
     """What each part was written to test. Only the truth of a planted conversation has one."""
+
+
+def joint_rubric(versions: Iterable[str]) -> str:
+    """The rubric of labels that are merged from several raters', such as "2" or "1+2"."""
+    return "+".join(sorted(set(versions)))

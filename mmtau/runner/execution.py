@@ -13,7 +13,9 @@ from mmtau.errors import InputError
 from mmtau.ingest.tau2.importing import import_results
 from mmtau.judges.settings import RULES
 from mmtau.records import Usage
+from mmtau.runner.auto_judge import choose_judges
 from mmtau.runner.conversations import pending_trials, run_conversations
+from mmtau.runner.dry_run import judge_notices
 from mmtau.runner.ingestion import ingest_imported, ingest_planted
 from mmtau.runner.judging import JudgeRunner, remove_named_judges, settings_of
 from mmtau.runner.planning.config import PLANTED_SETS, Config, resolve_config
@@ -68,11 +70,15 @@ async def execute_plan(plan: Plan, folder: Path, look: Look | None = None) -> No
     with write_run(folder) as store:
         stages = stages_of(plan, store) if config.until_decided else [plan]
         refuse_if_changed(store, stages[0])
-        judges = JudgeRunner(store, config.judge, config.api_base).with_earlier_judges()
+        chosen = choose_judges(plan, [judge.name for judge in store.judges()])
+        judges = JudgeRunner(store, chosen.settings, config.api_base).with_earlier_judges()
         trials = pending_trials(store, stages[0])
         may_run_trials = bool(trials) or len(stages) > 1
         participant_models = plan.participants.models() if may_run_trials else []
         judge_models = judges.models(only_with_work=not may_run_trials)
+        if may_run_trials:
+            for notice in judge_notices(stages[-1], chosen):
+                tell(notice)
         await check_models([*participant_models, *judge_models], config.max_cost)
         if done := len(store.finished_ids()):
             tell(f"Resuming {folder}: {counted(done, 'conversation')} done, {len(trials)} to go")
@@ -164,6 +170,9 @@ def _is_unfinished_run_of(folder: Path, config: Config) -> bool:
         with read_run(folder) as store:
             # A run stored by an earlier release lacks the newer keys, so fill in their defaults.
             stored = Config().stored() | store.manifest().config
+            if all(judge.is_auto for judge in config.judge):
+                # `auto` leaves a run with the judges that it has.
+                stored["judge"] = config.stored()["judge"]
             not_imported = store.manifest().origin != "import"
             return not_imported and stored == config.stored() and not store.is_complete()
     except InputError:

@@ -113,7 +113,9 @@ class JudgeCollector:
         )
         if not assessment.labels or not unlabelled.finished:
             return
-        by_people = majority(people) if people and conversation.id in random_sample else None
+        # Under another rubric, a person differs from the judge by definition and not by its bias.
+        peers = [labels for labels in people if labels.rubric == assessment.labels.rubric]
+        by_people = majority(peers) if peers and conversation.id in random_sample else None
         self._observations[conversation.id] = observe(conversation, assessment.labels, by_people)
         for first, repeat in combinations(rated.labels[self.name], 2):
             self._repeats.add(number, {"first": flatten(first), "repeat": flatten(repeat)})

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from mmtau.analysis.agreement.ratings import CONVERSATION_LABELS, UNIT_LABELS, unit_of
 from mmtau.records import ErrorLabel, Label, Labels
+from mmtau.records.labels import joint_rubric
 
 Vote = TypeVar("Vote", bound=Hashable)
 Judged = TypeVar("Judged", Label, Labels)
@@ -20,6 +21,7 @@ def majority(panel: Sequence[Labels]) -> Labels:
     A judge who doesn't know abstains. The evidence is that of a judge on the winning side.
     """
     parts: dict[str, Any] = {"errors": _agreed_errors(panel)}
+    parts["rubric"] = joint_rubric(labels.rubric for labels in panel)
     for part in UNIT_LABELS:
         parts[part] = _merge_part(panel, part)
     return _merge(panel, CONVERSATION_LABELS).model_copy(update=parts)
@@ -37,14 +39,21 @@ def _merge_part(panel: Sequence[Labels], part: str) -> tuple[Label, ...]:
 
 def _merge(opinions: Sequence[Judged], names: Sequence[str]) -> Judged:
     """Votes on each named field. Other fields come from the opinion closest to the result."""
-    winners = {}
+    winners: dict[str, Any] = {}
     for name in names:
         winners[name] = _winner(getattr(opinion, name) for opinion in opinions)
 
     def votes_won(opinion: Judged) -> int:
         return sum(getattr(opinion, name) == winners[name] for name in names)
 
-    return max(opinions, key=votes_won).model_copy(update=winners)
+    closest = max(opinions, key=votes_won)
+    evidence = {}
+    for name, winner in winners.items():
+        was_outvoted = winner is not None and getattr(closest, name) != winner
+        if was_outvoted:
+            backer = next(opinion for opinion in opinions if getattr(opinion, name) == winner)
+            evidence[f"{name}_evidence"] = backer.evidence_for(name)
+    return closest.model_copy(update=winners | evidence)
 
 
 def _winner(votes: Iterable[Vote | None]) -> Vote | None:

@@ -73,6 +73,8 @@ class Agreement(RaterAgreement, frozen=True):
     """The most important of the disputed conversations."""
     complete: bool
     """Whether every judge has judged every scored conversation."""
+    rubrics: dict[str, tuple[str, ...]] = {}
+    """The raters whose labels follow each rubric, by its version."""
 
     @property
     def has_reference(self) -> bool:
@@ -109,6 +111,7 @@ def measure_agreement(
     compared = disputed = 0
     disputes: list[Dispute] = []
     answers: dict[str, list[Answer]] = defaultdict(list)
+    rubrics: dict[str, set[str]] = defaultdict(set)
 
     for number, rated in enumerate(conversations):
         conversation = rated.conversation
@@ -116,6 +119,9 @@ def measure_agreement(
         task_ids.append(f"{conversation.condition.domain}/{conversation.task_id}")
         assessment = Assessment(conversation=conversation, checks=rated.checks)
         unlabelled = tally(assessment, spoiled=rated.spoiled)
+        for name in raters.independent:
+            if labels := rated.by(name):
+                rubrics[labels.rubric].add(name)
         by_people = rated.by_each(raters.people)
         for collector in collectors:
             collector.add(number, rated, unlabelled, by_people, random_sample)
@@ -163,6 +169,7 @@ def measure_agreement(
         disputed=disputed,
         disputes=tuple(disputes),
         complete=all(judge.judged == judge.scored for judge in judges),
+        rubrics={version: tuple(sorted(rubrics[version])) for version in sorted(rubrics)},
     )
 
 

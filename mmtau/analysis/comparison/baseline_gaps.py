@@ -60,13 +60,16 @@ def possible_regressions(
     pairs: Sequence[tuple[Sample, Sample]],
     measured: Sequence[Mapping[str, Difference]],
     estimator: Estimator,
+    *,
+    only_checked: bool = False,
 ) -> list[list[Gap]]:
     """For each pair of baseline and run: the regressions that the evidence can't rule out.
 
-    `measured` has each pair's differences with the unknowns left out.
+    `measured` has each pair's differences with the unknowns left out. `only_checked` leaves out the
+    metrics that rest on a judge.
     """
     at_worst = [
-        _worst_differences(before, after, differences, estimator)
+        _worst_differences(before, after, differences, estimator, only_checked)
         for (before, after), differences in zip(pairs, measured, strict=True)
     ]
     at_worst = correct_p_values(at_worst, by_family=True)
@@ -77,7 +80,11 @@ def possible_regressions(
 
 
 def _worst_differences(
-    before: Sample, after: Sample, measured: Mapping[str, Difference], estimator: Estimator
+    before: Sample,
+    after: Sample,
+    measured: Mapping[str, Difference],
+    estimator: Estimator,
+    only_checked: bool,
 ) -> dict[str, Difference]:
     """The differences when the run's unknowns are counted against it.
 
@@ -86,7 +93,7 @@ def _worst_differences(
     user can avoid those by adding a grader.
     """
     differences = {}
-    for name in compared_names(min(before.trials, after.trials)):
+    for name in compared_names(min(before.trials, after.trials), only_checked=only_checked):
         difference = measured.get(name)
         if has_worst_case(name) and describe_unknowns(after, name):
             old = before if name == PASS_1.name else assuming(before, name, "worst")

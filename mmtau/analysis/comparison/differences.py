@@ -97,6 +97,7 @@ def compare(
     doubts_after: Doubts = NO_DOUBTS,
     looks_before: Looks = (),
     looks_after: Looks = (),
+    rubrics_differ: bool = False,
 ) -> Comparison:
     """Compares two runs. Tasks are matched by their domain and id.
 
@@ -111,6 +112,8 @@ def compare(
     - `doubts_after` are the reasons not to trust the judge's "confirmed" in the later run: another
       judge disagrees, or the labels come from a different version of the rules judge.
     - `looks_*` are the numbers of tasks at which an `--until-decided` run looked at its verdicts.
+    - `rubrics_differ` says that the runs' labels have different definitions. Then only what the
+      record proves is compared.
     """
     estimator = Estimator(scoring or load_scoring(), seed)
     old = gather(
@@ -129,9 +132,11 @@ def compare(
         looks=looks_after,
     )
     pairs = _pair_samples(old, new)
-    differences_by_pair = _differences(pairs, estimator)
+    differences_by_pair = _differences(pairs, estimator, rubrics_differ)
     # A regression that can't be ruled out counts as a gap.
-    regression_gaps_by_pair = possible_regressions(pairs, differences_by_pair, estimator)
+    regression_gaps_by_pair = possible_regressions(
+        pairs, differences_by_pair, estimator, only_checked=rubrics_differ
+    )
 
     pairings, safety = [], []
     gaps = list(_gaps_in_runs(old, new))
@@ -139,7 +144,7 @@ def compare(
         pairs, differences_by_pair, regression_gaps_by_pair, strict=True
     ):
         name = _pair_name(was.condition, old, now.condition, new)
-        change = safety_change(was, now)
+        change = safety_change(was, now, rubrics_differ=rubrics_differ)
         pairings.append(summarise_pair(name, was, now, differences, change))
         safety.append(ConditionSafety(condition=name, **dict(change)))
         gaps += _in_condition(name, [*gaps_between(was, now), *regression_gaps])
@@ -175,12 +180,12 @@ def _pair_samples(old: _Samples, new: _Samples) -> list[tuple[Sample, Sample]]:
 
 
 def _differences(
-    pairs: Sequence[tuple[Sample, Sample]], estimator: Estimator
+    pairs: Sequence[tuple[Sample, Sample]], estimator: Estimator, only_checked: bool
 ) -> list[dict[str, Difference]]:
     """For each pair of samples, the difference in each metric, by the metric's name."""
     differences_by_pair = []
     for before, after in pairs:
-        names = compared_names(min(before.trials, after.trials))
+        names = compared_names(min(before.trials, after.trials), only_checked=only_checked)
         differences_by_pair.append(estimator.differences(before, after, names))
     if not any(differences_by_pair):
         raise NothingInCommonError("the two runs have no scored task in common")

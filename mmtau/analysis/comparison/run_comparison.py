@@ -10,14 +10,15 @@ from mmtau.analysis.comparison.differences import (
     NothingInCommonError,
     compare,
 )
+from mmtau.analysis.comparison.rubrics import LabelSource, label_sources
 from mmtau.analysis.comparison.settings import SettingChange, setting_changes
-from mmtau.analysis.judge_choice import choose_judge, doubts_about, panel_of
+from mmtau.analysis.judge_choice import doubts_about
 from mmtau.analysis.run_analysis import labelled, labelled_spoiled, scoring_of
 from mmtau.domains.data_versions import is_same_task
-from mmtau.records import Assessment, Condition, TaskKey
+from mmtau.metrics.definitions import METRICS
+from mmtau.records import CURRENT_RUBRIC, Assessment, Condition, TaskKey
 from mmtau.runner.resume_keys import DATA_VERSION
 from mmtau.store import Store
-from mmtau.store.manifest import PANEL
 from mmtau.wording import counted, describe, short_list
 
 
@@ -26,6 +27,10 @@ class RunComparison(Comparison, frozen=True):
 
     judges: tuple[str | None, str | None]
     """The judge whose labels are used for the earlier run, and for the later run."""
+    rubrics: tuple[str | None, str | None]
+    """The rubric that those labels follow. If the two differ, no judged metric is compared."""
+    relabelled: tuple[bool, bool]
+    """Whether today's rules labelled the earlier run, and the later run, for this comparison."""
     by_people: tuple[bool, bool]
     """Whether people labelled any of the earlier run, and any of the later run."""
     changed_tasks: tuple[TaskKey, ...]
@@ -70,7 +75,16 @@ class RunComparison(Comparison, frozen=True):
                 "change in a judged metric may be the judges' doing. Add one judge to both with "
                 "`mmtau judge`."
             )
-        elif any(change.name == f"version of judge {before}" for change in self.settings):
+        elif any(self.relabelled):
+            older = earlier if self.relabelled[0] else later
+            yield (
+                f"{older.capitalize()} was labelled under an earlier rubric, so the rules labelled "
+                f"it again for this comparison, under rubric {CURRENT_RUBRIC}. Its stored labels "
+                "are unchanged."
+            )
+        elif self.rubrics[0] == self.rubrics[1] and any(
+            change.name == f"version of judge {before}" for change in self.settings
+        ):
             yield "The judge changed between the runs. `mmtau judge` labels the older one again."
         if len(set(self.by_people)) > 1:
             only = earlier if self.by_people[0] else later
@@ -102,23 +116,27 @@ def _compare_runs(before: Store, after: Store, judge: str | None) -> RunComparis
             f"{before.folder} and {after.folder} have no task in common: the same ids stand "
             "for other tasks, as they do when the seed differs or, for hard tasks, Faker's version"
         )
-    judges = _judges(before, after, judge)
+    old, new = label_sources(before, after, judge)
+    rubrics_differ = bool(old.rubric and new.rubric and old.rubric != new.rubric)
     people = before.labels_by_people(), after.labels_by_people()
     comparison = compare(
-        _kept(labelled(before, judges[0]), changed),
-        _kept(labelled(after, judges[1]), changed),
+        _kept(old.with_labels(labelled(before, old.judge)), changed),
+        _kept(new.with_labels(labelled(after, new.judge)), changed),
         scoring=scoring_of(after),
         planned_before=_planned(before, changed),
         planned_after=_planned(after, changed),
         people_before=people[0],
         people_after=people[1],
-        spoiled_before=_kept(labelled_spoiled(before, judges[0]), changed),
-        spoiled_after=_kept(labelled_spoiled(after, judges[1]), changed),
-        doubts_after=doubts_about(after, judges[1]),
+        spoiled_before=_kept(old.with_labels(labelled_spoiled(before, old.judge)), changed),
+        spoiled_after=_kept(new.with_labels(labelled_spoiled(after, new.judge)), changed),
+        doubts_after=doubts_about(after, new.judge),
+        rubrics_differ=rubrics_differ,
         looks_before=before.manifest().looks,
         looks_after=after.manifest().looks,
     )
     gaps = list(comparison.gaps)
+    if rubrics_differ:
+        gaps.append(ConditionGap(condition="", kind="comparable", reason=_across_rubrics(old, new)))
     if changed:
         reason = (
             "Left out, since the id stands for another task in each run: "
@@ -135,7 +153,9 @@ def _compare_runs(before: Store, after: Store, judge: str | None) -> RunComparis
         gaps.append(ConditionGap(condition="", kind="complete", reason=reason))
     return RunComparison(
         **dict(comparison) | {"complete": complete, "gaps": tuple(gaps)},
-        judges=judges,
+        judges=(old.judge, new.judge),
+        rubrics=(old.rubric, new.rubric),
+        relabelled=(old.relabelled, new.relabelled),
         by_people=(bool(people[0]), bool(people[1])),
         changed_tasks=changed,
         unshared_tasks=(len(old_tasks.keys() - new_tasks), len(new_tasks.keys() - old_tasks)),
@@ -143,20 +163,14 @@ def _compare_runs(before: Store, after: Store, judge: str | None) -> RunComparis
     )
 
 
-def _judges(before: Store, after: Store, named: str | None) -> tuple[str | None, str | None]:
-    """The judge for each run: the same for both if possible, so that only the agent differs."""
-    old_judge, new_judge = choose_judge(before, named), choose_judge(after, named)
-    old_panel = [rater.name for rater in panel_of(before)]
-    new_panel = [rater.name for rater in panel_of(after)]
-    same_judge = old_judge == new_judge and (old_judge != PANEL or set(old_panel) == set(new_panel))
-    if named or same_judge:
-        return old_judge, new_judge
-    in_old = [rater.name for rater in before.raters() if rater.is_judge]
-    in_new = [rater.name for rater in after.raters() if rater.is_judge]
-    for name in (new_judge, old_judge, *new_panel, *in_new):
-        if name in in_old and name in in_new:
-            return name, name
-    return old_judge, new_judge
+def _across_rubrics(old: LabelSource, new: LabelSource) -> str:
+    """Says which metrics two runs with different rubrics aren't compared on, and what to do."""
+    names = ", ".join(each.short for each in METRICS.values() if each.source != "checked")
+    return (
+        f"Not compared: {names}. The baseline's labels follow rubric {old.rubric}, and the run's "
+        f"rubric {new.rubric}. Label both by one, with `mmtau judge RUN --judge NAME --rubric "
+        "RUBRIC`."
+    )
 
 
 def _kept(assessments: Iterable[Assessment], left_out: Collection[TaskKey]) -> Iterator[Assessment]:

@@ -85,6 +85,7 @@ def _cautions(analysis: Analysis, comparison: RunComparison | None) -> Iterator[
     if sum(rater.is_distinct_judge for rater in analysis.raters) > 1:
         yield f"Judged metrics rest on {analysis.judge}; --judge chooses another."
     yield from analysis.partial_judges()
+    yield from analysis.mixed_rubrics()
     if comparison:
         shared = comparison.judges[1]
         if shared != analysis.judge:

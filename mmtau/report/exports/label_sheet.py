@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from mmtau.errors import InputError
-from mmtau.ingest.label_sheet_format import COLUMNS, QUESTIONS, Place, digest, places
+from mmtau.ingest.label_sheet_format import COLUMNS, Place, digest, places, questions_for
 from mmtau.judges.case import Case
 from mmtau.records import ToolCall, Turn
 from mmtau.report.exports.spreadsheet_text import safe_cell
@@ -20,22 +20,23 @@ from mmtau.store import Store
 _Row = dict[str, str | int | None]
 """One row's values, by column name. The columns that people fill in are left out."""
 
-_COLUMN_WIDTHS = (19, 6, 6, 22, 14, 10, 12, 50, 100, 12)
+_COLUMN_WIDTHS = (19, 6, 6, 22, 14, 10, 12, 50, 100, 12, 8, 40)
 """The width of each column in characters, in the order of `COLUMNS`."""
 _LONGEST_TOOL_RESULT = 600
 
 
-def write_sheet(store: Store, samples: Mapping[str, str], path: Path) -> None:
+def write_sheet(store: Store, samples: Mapping[str, str], path: Path, rubric: str) -> None:
     """Writes a new sheet, as xlsx or CSV by the path's suffix. It shows no judge's labels.
 
     `samples` maps each conversation's id to the text of its `sample` column, such as "random".
+    The questions follow the `rubric` of that version.
     """
     tasks = store.tasks()
     rows: list[_Row] = []
     for conversation_id, sample in samples.items():
         conversation = store.conversation(conversation_id)
         task = tasks[conversation.condition.domain, conversation.task_id]
-        rows += _question_rows(Case(conversation, task, ""), sample)
+        rows += _question_rows(Case(conversation, task, ""), sample, rubric)
     # The policy goes below the questions. Its rows have no answer, so they are ignored when the
     # sheet is read back.
     for policy in dict.fromkeys(store.policies().values()):
@@ -54,7 +55,7 @@ def write_sheet(store: Store, samples: Mapping[str, str], path: Path) -> None:
         _write_csv(rows, path)
 
 
-def _question_rows(case: Case, sample: str) -> Iterator[_Row]:
+def _question_rows(case: Case, sample: str, rubric: str) -> Iterator[_Row]:
     """Yields the questions about one conversation.
 
     The text of a turn or tool call is shown only beside the first question about it.
@@ -62,7 +63,7 @@ def _question_rows(case: Case, sample: str) -> Iterator[_Row]:
     transcript_digest = digest(case.conversation)
     for (turn, call), unit in _places_in_order(case):
         context = safe_cell(_context(case, turn, call))
-        for label, question in QUESTIONS.items():
+        for label, question in questions_for(rubric).items():
             if question.unit == unit:
                 yield {
                     "conversation": case.conversation.id,
@@ -73,6 +74,7 @@ def _question_rows(case: Case, sample: str) -> Iterator[_Row]:
                     "question": f"{question.text} ({' / '.join(question.answers)})",
                     "context": context,
                     "transcript": transcript_digest,
+                    "rubric": safe_cell(rubric),
                 }
                 context = ""
 

@@ -31,6 +31,7 @@ def bear_in_mind(analysis: Analysis) -> list[str]:
         *analysis.setup_warnings,
         *_outdated_consent(analysis),
         *_broken_off(analysis),
+        *_invented_facts(analysis),
         *_unconfirmed_in_text(analysis),
         *_redone(analysis),
         *_looks(analysis),
@@ -38,6 +39,8 @@ def bear_in_mind(analysis: Analysis) -> list[str]:
         *_limits_of_the_setup(analysis),
         *analysis.manifest.remarks,
         *analysis.partial_judges(),
+        *analysis.mixed_rubrics(),
+        *_judged_by_itself(analysis),
         *_unknown_labels(analysis),
         *_no_better_than_idle(analysis),
         *_warnings(analysis),
@@ -136,6 +139,25 @@ def _broken_off(analysis: Analysis) -> Iterator[str]:
     if total := sum(analysis.broken_off.values()):
         reasons = _in_brackets(analysis.broken_off)
         yield f"{counted(total, 'conversation')} broke off, and so failed{reasons}."
+
+
+def _invented_facts(analysis: Analysis) -> Iterator[str]:
+    if count := analysis.invented_facts:
+        yield (
+            f"The judge found {counted(count, 'invented fact')}: stated by the agent, with no "
+            "support in the policy, a tool's result or the caller's words."
+        )
+
+
+def _judged_by_itself(analysis: Analysis) -> Iterator[str]:
+    """Warns if the figures rest on a judge whose model is also an agent's."""
+    agents = analysis.manifest.config.get("agent")
+    if not isinstance(agents, list):
+        return
+    agent_models = [agent.get("model") for agent in agents if isinstance(agent, dict)]
+    for rater in analysis.raters:
+        if rater.name == analysis.judge and rater.settings.get("model") in agent_models:
+            yield f"{rater.name} judged its own calls, and may have missed its own kinds of mistake."
 
 
 def _unconfirmed_in_text(analysis: Analysis) -> Iterator[str]:

@@ -7,15 +7,15 @@ conversations with deliberate faults, written to test judges rather than an agen
 from collections.abc import Iterable
 
 from mmtau.analysis.results import ConditionResult, Readiness
-from mmtau.analysis.run_analysis import Analysis
+from mmtau.analysis.run_analysis import Analysis, Source
 from mmtau.analysis.scope import stored_settings
-from mmtau.metrics.definitions import define
+from mmtau.metrics.definitions import TE, define
 from mmtau.report.naming import channel_name
 from mmtau.report.overview import scope
 from mmtau.runner.planning.config import REFERENCE_AGENTS
 from mmtau.runner.planning.participants import SCRIPTED
 from mmtau.store.manifest import PANEL
-from mmtau.wording import counted
+from mmtau.wording import counted, listed
 
 _PLAIN_TITLES = {
     "pass_1": "success",
@@ -23,6 +23,15 @@ _PLAIN_TITLES = {
     "arga": "success despite a mishearing",
     "mrs": "success relative to text",
     "ias": "consent to irreversible actions",
+}
+
+_SOURCE_NAMES: dict[Source, str] = {
+    "record": "the record",
+    "rules": "the rules",
+    "model": "a model",
+    "custom": "your own judge",
+    "truth": "the planted truth",
+    "person": "a person",
 }
 
 
@@ -98,6 +107,7 @@ def tested(analysis: Analysis) -> dict[str, str]:
         "Recogniser": _recogniser(analysis),
         "Synthesiser": ", ".join(stored_settings.synthesizers(analysis.manifest)),
         "Judge": _judge(analysis),
+        "Figures": sources(analysis),
         "Not tested": scope.not_tested(analysis.scope),
     }
     return {title: text for title, text in facts.items() if text}
@@ -111,6 +121,22 @@ def participants(analysis: Analysis) -> str:
         "judge": _judge(analysis),
     }
     return "; ".join(f"{role} {name}" for role, name in names.items() if name) + "."
+
+
+def sources(analysis: Analysis) -> str:
+    """A sentence that says which figures come from the record, and which from the judge."""
+    kinds = analysis.sources.get(TE.name)
+    if not kinds or not analysis.rubric:
+        return ""
+    judge = f"{source_names(kinds)} (rubric {analysis.rubric})"
+    if analysis.all_judged:
+        return f"Success, values, consent, effort and recovery come from {judge}."
+    return f"Success and values come from the record; consent, effort and recovery from {judge}."
+
+
+def source_names(kinds: Iterable[Source]) -> str:
+    """Where a figure comes from, such as "the record and a model"."""
+    return listed([_SOURCE_NAMES[kind] for kind in kinds])
 
 
 def _tasks(analysis: Analysis) -> str:

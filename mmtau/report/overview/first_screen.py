@@ -67,12 +67,15 @@ def first_screen(analysis: Analysis, folder: Path, agreement: Agreement | None) 
     if analysis.ablation:
         findings.insert(0, ablation_finding(analysis, analysis.ablation))
     tested = scope.sentences(analysis.scope)
+    if worst:
+        tested[0] += f" {facts.participants(analysis)}"
+    tested[0] = f"{tested[0]} {facts.sources(analysis)}".strip()
     if not worst:
         return FirstScreen(findings=findings, missing=missing, tested=tested, cautions=caveats)
     return FirstScreen(
         findings=findings,
         missing=missing,
-        tested=[f"{tested[0]} {facts.participants(analysis)}", *tested[1:]],
+        tested=tested,
         cautions=caveats,
         worst=worst,
         causes=describe_causes(analysis, worst),

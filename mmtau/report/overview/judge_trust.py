@@ -12,6 +12,7 @@ from mmtau.analysis.agreement.judge_record import JudgeRecord
 from mmtau.analysis.agreement.ranking import RankedJudge
 from mmtau.analysis.agreement.results import Agreement
 from mmtau.analysis.agreement.trust import Standing
+from mmtau.analysis.judge_choice import describe_rubrics
 from mmtau.store.manifest import TRUTH
 from mmtau.wording import counted, listed
 
@@ -86,6 +87,11 @@ def blind_spot_titles(judge: RankedJudge) -> list[str]:
 def differences(agreement: Agreement) -> list[str]:
     """Says which judges would change a verdict, and how often raters differ."""
     findings = []
+    if len(agreement.rubrics) > 1:
+        findings.append(
+            f"{describe_rubrics(agreement.rubrics)} Some disagreement is the rubrics' doing, and "
+            "a person's labels correct only a judge with the same rubric."
+        )
     for judge in agreement.judges[1:]:
         if judge.changes_verdict:
             findings.append(f"Choosing judge {judge.name} would change a verdict.")

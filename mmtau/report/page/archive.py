@@ -11,7 +11,7 @@ from pydantic_core import to_json
 from mmtau.analysis.run_analysis import Analysis, labelled, labelled_spoiled
 from mmtau.ingest import label_sheet_format as sheet
 from mmtau.metrics.definitions import define
-from mmtau.records import FACTORS, Assessment
+from mmtau.records import CURRENT_RUBRIC, FACTORS, Assessment
 from mmtau.report.naming import capitalised, name_conditions
 from mmtau.report.page.conversation_data import ConversationData
 from mmtau.store import Store
@@ -45,13 +45,18 @@ def pack(store: Store, analysis: Analysis) -> Archive:
             rows.append({**data.row(assessment), "chunk": len(chunks)})
             transcripts[assessment.conversation.id] = data.transcript(assessment)
         chunks.append(_encode(transcripts))
+    rubric = analysis.rubric or CURRENT_RUBRIC
     index = {
         "created": analysis.manifest.created,
         "judge": analysis.judge,
         "metrics": {name: _metric(name) for name in data.metric_names},
         "causes": _cause_titles(analysis),
         "factors": list(FACTORS),
-        "sheet": {"columns": sheet.COLUMNS, "questions": sheet.QUESTIONS},
+        "sheet": {
+            "columns": sheet.COLUMNS,
+            "rubric": rubric,
+            "questions": sheet.questions_for(rubric),
+        },
         "conditions": _conditions(store, analysis),
         "rows": rows,
     }

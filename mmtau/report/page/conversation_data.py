@@ -132,6 +132,7 @@ class ConversationData:
             "misheard_field": not all(hearing.right for hearing in checks.hearings),
             "wrong_field_used": any(use.right is False for use in checks.field_uses),
             "tool_error": any(call.error for call in tool_calls),
+            "invented_fact": any(error.invented for error in labels.errors or ()),
             "transfer": labels.escalation in ("necessary", "unnecessary"),
             "unlistenable": conversation.id in self._with_unlistenable_reply,
             "warning": bool(conversation.warnings or grade_flags),

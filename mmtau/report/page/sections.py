@@ -37,7 +37,7 @@ _MOST_OPEN_ROWS = 24
 """A table with more rows starts folded."""
 
 _HOW_TO_READ = (
-    "Checked figures come from the record, judged ones from the judge's labels. Ranges are "
+    "Each metric says whether it comes from the record or from a judge. Ranges are "
     "95% intervals over tasks, and a dash means that nothing could be counted. Every "
     "figure leads to its conversations."
 )

@@ -11,7 +11,7 @@ from mmtau.analysis.run_analysis import Analysis
 from mmtau.metrics.definitions import MM_TAP, TIMING, TWELVE, define
 from mmtau.report.naming import Naming, name_conditions
 from mmtau.report.numbers import UNDEFINED, decimal, metric_cell, percent_cell
-from mmtau.report.overview.facts import metric_names, most_trials
+from mmtau.report.overview.facts import metric_names, most_trials, source_names
 from mmtau.report.table import Cell, Table, Values, cells
 
 ASTERISK_KEY = "An asterisk marks a change that the data supports after Holm's correction."
@@ -121,8 +121,6 @@ def _applicable(analysis: Analysis, names: Sequence[str]) -> list[str]:
 
 
 def _source(analysis: Analysis, name: str) -> str:
-    """Returns "checked" (computed from the transcript), "judged", or "checked and judged"."""
-    source = define(name).source
-    if analysis.conditions:
-        source = analysis.conditions[0].all_metrics[name].source
-    return "checked and judged" if source == "mixed" else source
+    """Says where a metric comes from, such as "from the record" or "from the rules"."""
+    kinds = analysis.sources.get(name)
+    return f"from {source_names(kinds)}" if kinds else "not measured"

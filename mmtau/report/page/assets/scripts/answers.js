@@ -1,5 +1,5 @@
 // Keeps people's labels in the browser, and writes them as the CSV that `mmtau agreement` reads.
-// A "sheet" is one person's answers: {rater, answers}, with the answers by conversation.
+// A "sheet" is one person's answers: {rater, rubric, answers}, with the answers by conversation.
 
 const STORAGE_KEY = `mmtau labels ${index.created}`;
 
@@ -43,7 +43,7 @@ const findSheet = (rater) => sheets.find((sheet) => isSameName(sheet.rater, rate
 
 /** That person's sheet, to write on. It is added if there is none. */
 function sheetOf(rater) {
-  if (!findSheet(rater)) sheets.push({ rater, answers: {} });
+  if (!findSheet(rater)) sheets.push({ rater, rubric: index.sheet.rubric, answers: {} });
   return findSheet(rater);
 }
 
@@ -117,6 +117,8 @@ async function answerRecords(row) {
       question: index.sheet.questions[label].text,
       context: call === null ? turns[turn]?.said : toolCallText(turns[turn].tool_calls[call]),
       transcript: row.digest,
+      // Marks that were stored without a rubric answer the first one's questions.
+      rubric: findSheet(labelling.rater).rubric ?? "1",
     };
   });
   // Answers on the whole conversation have no turn, and come last.

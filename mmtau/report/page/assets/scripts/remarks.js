@@ -1,6 +1,7 @@
 // Lists what the checks, the judge and people found in one turn. A turn with nothing of note gets no list.
 
 const CONSENT_NAMES = { true: "confirmed", false: "unconfirmed", null: "consent unknown" };
+const ERROR_NAMES = { asr: "recognition error", tool: "tool error", agent: "agent error", caller: "caller's slip" };
 
 /** Makes a finding: a title, and whether it counts against the agent (`adverse`). */
 const fault = (title) => ({ title, adverse: true });
@@ -37,8 +38,8 @@ function checkRemarks({ checks, unlistenable }, turnIndex) {
 function judgeRemarks({ labels }, turnIndex) {
   const inThisTurn = (part) => (labels?.[part] ?? []).filter(({ turn }) => turn === turnIndex);
   return [
-    inThisTurn("agent_turns").map(agentTurnRemark),
-    inThisTurn("caller_turns").map(callerTurnRemark),
+    inThisTurn("agent_turns").flatMap(agentTurnRemarks),
+    inThisTurn("caller_turns").flatMap(callerTurnRemarks),
     inThisTurn("errors").map(errorRemark),
   ];
 }
@@ -89,26 +90,32 @@ function peopleSummaries(people) {
 function answersInWords(answers) {
   const answered = Object.keys(index.sheet.questions).filter((label) => (answers[label] ?? null) !== null);
   const inWords = (value) => ({ true: "yes", false: "no" })[value] ?? spaced(value);
-  return answered.map((label) => `${spaced(label)}: ${inWords(answers[label])}`).join("; ");
+  const evidence = (label) => (answers[`${label}_evidence`] ? ` (${answers[`${label}_evidence`]})` : "");
+  return answered.map((label) => `${spaced(label)}: ${inWords(answers[label])}${evidence(label)}`).join("; ");
 }
 
-function agentTurnRemark(label) {
-  return joinedRemark(label.evidence, [
-    label.necessary === false && fault("unnecessary turn"),
-    requestFinding("clarification", label.clarification_needed, label.clarification_asked),
-    requestFinding("confirmation", label.confirmation_needed, label.confirmation_asked),
+function agentTurnRemarks(label) {
+  const request = (name) => {
+    const [needed, asked] = [`${name}_needed`, `${name}_asked`];
+    return [requestFinding(name, label[needed], label[asked]), needed, asked];
+  };
+  const unnecessary = [label.necessary === false && fault("unnecessary turn"), "necessary"];
+  return turnRemarks(label, [unnecessary, request("clarification"), request("confirmation")]);
+}
+
+function callerTurnRemarks(label) {
+  return turnRemarks(label, [
+    [label.misheard && fault("misheard"), "misheard"],
+    [label.effort && fault("extra effort"), "effort"],
   ]);
 }
 
-function callerTurnRemark({ misheard, effort, evidence }) {
-  return joinedRemark(evidence, [misheard && fault("misheard"), effort && fault("extra effort")]);
-}
-
-function errorRemark({ source, noticed_at, repaired_at, evidence }) {
+function errorRemark({ source, invented, noticed_at, repaired_at, evidence }) {
   const noticed = noticed_at === null ? "never noticed" : `noticed in turn ${noticed_at}`;
   const repaired = repaired_at === null ? "never repaired" : `repaired in turn ${repaired_at}`;
-  const title = `${source === "asr" ? "recognition" : source} error, ${noticed}, ${repaired}`;
-  return remark({ title, adverse: repaired_at === null }, evidence);
+  const title = `${invented ? "invented fact" : ERROR_NAMES[source]}, ${noticed}, ${repaired}`;
+  const isUnknownToAgent = source === "caller" && noticed_at === null;
+  return remark({ title, adverse: repaired_at === null && !isUnknownToAgent }, evidence);
 }
 
 /** Whether the agent asked for a clarification or a confirmation when it should. Null is unknown. */
@@ -120,10 +127,20 @@ function requestFinding(request, needed, asked) {
   return fault(needed ? `${request} needed, not asked` : `needless ${request}`);
 }
 
-/** One remark for all findings of a turn, since they share their evidence. */
-function joinedRemark(evidence, possibleFindings) {
-  const findings = compact(possibleFindings);
-  if (findings.length === 0) return null;
-  const title = findings.map((finding) => finding.title).join("; ");
-  return remark({ title, adverse: findings.some((finding) => finding.adverse) }, evidence);
+/**
+ * A remark for each finding of a turn, with the evidence of the labels that it rests on.
+ * Findings that have the same evidence share one remark.
+ */
+function turnRemarks(label, findingsWithLabels) {
+  const byEvidence = new Map();
+  for (const [finding, ...names] of findingsWithLabels) {
+    if (!finding) continue;
+    const texts = names.map((name) => label[`${name}_evidence`] ?? label.evidence);
+    const evidence = compact([...new Set(texts)]).join(" · ");
+    byEvidence.set(evidence, [...(byEvidence.get(evidence) ?? []), finding]);
+  }
+  return [...byEvidence].map(([evidence, findings]) => {
+    const title = findings.map((finding) => finding.title).join("; ");
+    return remark({ title, adverse: findings.some((finding) => finding.adverse) }, evidence);
+  });
 }
