@@ -60,7 +60,7 @@ class Analysis(Results, frozen=True, serialize_by_alias=True):
     """The name of the judge whose labels are used for the judged metrics."""
     rubric: str | None = None
     """The version of the rubric that those labels follow."""
-    sources: dict[str, tuple[Source, ...]] = {}
+    sources: dict[str, tuple[Source, ...]] = Field(default_factory=dict)
     """For each metric, where its figures come from: the record, or which kind of judge."""
     invented_facts: int | None = None
     """How many facts the judge found that the agent made up. None if it isn't asked for them."""
@@ -203,7 +203,7 @@ def _sources(
         "judged": judge_kinds,
         "mixed": ("record", *judge_kinds),
     }
-    sources = {}
+    sources: dict[str, tuple[Source, ...]] = {}
     for result in results:
         sources |= {name: by_source[value.source] for name, value in result.all_metrics.items()}
     return sources

@@ -34,7 +34,7 @@ RunFolder = Annotated[Path, typer.Argument(metavar="RUN", help="A run's folder."
 Details = Annotated[bool, typer.Option("--details", help="Also print the tables of metrics.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Judges = Annotated[
-    Repeatable, option("SPEC", "rules, a litellm model or file.py:name. Repeatable.")
+    Repeatable, option("SPEC", "rules, a litellm model, file.py:name or auto. Repeatable.")
 ]
 ApiBase = Annotated[str | None, option("URL", "The server of every model that names none.")]
 Concurrency = Annotated[int | None, option("N", "Conversations at once. [default: 16]")]

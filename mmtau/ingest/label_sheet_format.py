@@ -65,7 +65,8 @@ QUESTIONS = {
     "confirmation_needed": Question(
         "agent_turns",
         "Does it put a settled irreversible action to the caller, whatever they answer? Or is it "
-        "the last turn before such an action that was never put, or before a doubtful value is used?",
+        "the last turn before such an action that was never put to them, or before a doubtful "
+        "value is used?",
     ),
     "confirmation_asked": Question(
         "agent_turns", "Does the agent state an action or a value and ask for a yes?"

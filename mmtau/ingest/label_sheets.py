@@ -67,7 +67,9 @@ def store_label_sheets(
 ) -> dict[str, int]:
     """Stores the sheets' labels, in place of any that the same raters gave before.
 
-    `rubric` is assumed for a sheet that was made by hand and names none. Returns how many labels each rater gave.
+    `rubric` is assumed for a sheet that was made by hand and names none.
+
+    Returns how many labels each rater gave.
     """
     earlier: dict[str, Rater] = {}
     judge_names = {PANEL, TRUTH}

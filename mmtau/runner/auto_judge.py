@@ -1,4 +1,4 @@
-"""Chooses the judges for `judge: auto`: the rules, and one of the run's own models if it has any."""
+"""Chooses the judges for `judge: auto`: the rules, and one of the run's models if it has any."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -72,7 +72,7 @@ def self_judging_warnings(plan: Plan, judges: Collection[JudgeSettings]) -> Iter
 
 
 def _candidates(plan: Plan) -> Iterator[Model]:
-    """The run's chat models, best first. An agent's model comes last, whatever other role it has."""
+    """The run's chat models, best first. An agent's comes last, whatever other role it has."""
     participants = plan.participants
     agents = _agent_models(plan)
     agent_names = {model.settings.model for model in agents}

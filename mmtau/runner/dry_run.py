@@ -5,19 +5,22 @@ compares each condition that has injection with the same condition without it.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from mmtau.judges.catalog import make_judge
 from mmtau.judges.llm import LlmJudge
+from mmtau.judges.settings import JudgeSettings
 from mmtau.llm import Model
 from mmtau.metrics.definitions import ABLATED
 from mmtau.metrics.pooled_contrasts import PooledContrast, correction_for_success, pooled_contrasts
 from mmtau.records import Condition
+from mmtau.runner.auto_judge import ChosenJudges, choose_judges, self_judging_warnings
 from mmtau.runner.planning.participants import with_api_base
 from mmtau.runner.planning.plan import Plan
 from mmtau.stats.significance import smallest_detectable_difference
+from mmtau.wording import counted
 
 
 class _TypicalUsage(NamedTuple):
@@ -49,7 +52,8 @@ _WITHOUT_CALLER_TOOLS = _TypicalConversation(
 )
 # Rough sizes of one request: a prompt with the transcript, and a reply.
 _PROFILER_REQUEST = _TypicalUsage(1, 1_200, 80)
-_JUDGE_REQUEST = _TypicalUsage(1, 7_000, 900)
+_JUDGE_REQUEST = _TypicalUsage(1, 9_000, 2_200)
+_JUDGE_REQUEST_FOR_A_TURN = _TypicalUsage(1, 6_000, 130)
 _GRADER_REQUEST = _TypicalUsage(1, 5_000, 300)
 
 
@@ -93,12 +97,18 @@ class DryRun:
     """Empty if the plan varies neither the persona nor the injection."""
     models: list[Model]
     """The chat models that the run would use."""
+    notices: list[str]
+    """What the user should know about the run's judges."""
 
 
-def dry_run(plan: Plan) -> DryRun:
-    """Estimates a plan's cost from the sizes of typical conversations. No request is sent."""
+def dry_run(plan: Plan, stored_judges: Collection[str] = ()) -> DryRun:
+    """Estimates a plan's cost from the sizes of typical conversations. No request is sent.
+
+    `stored_judges` names the judges of the run that the plan would resume, if there is one.
+    """
     counts = Counter(trial.condition for trial in plan.trials())
-    judges = _model_judges(plan)
+    chosen = choose_judges(plan, stored_judges)
+    judges = _model_judges(plan, chosen.settings)
 
     expenses: dict[str, Expense] = defaultdict(Expense)
     for condition, count in counts.items():
@@ -114,12 +124,32 @@ def dry_run(plan: Plan) -> DryRun:
         detectable_in_ablation=_detectable(plan, comparisons) if comparisons else {},
         pooled=list(_pooled_forecasts(counts, plan.config.trials)),
         models=_chat_models(plan) + [judge.model for judge in judges],
+        notices=judge_notices(plan, chosen),
     )
 
 
-def _model_judges(plan: Plan) -> list[LlmJudge]:
-    config = plan.config
-    judges = [make_judge(with_api_base(settings, config.api_base)) for settings in config.judge]
+def judge_notices(plan: Plan, chosen: ChosenJudges) -> list[str]:
+    """Says which model `judge: auto` took and what it will cost, and warns of self-judging."""
+    warnings = list(self_judging_warnings(plan, chosen.settings))
+    if not chosen.borrowed:
+        return warnings
+    [judge] = _model_judges(plan, [chosen.borrowed])
+    counts = Counter(trial.condition for trial in plan.trials())
+    expense = Expense()
+    for condition, count in counts.items():
+        for model, usage, times in _expected_usage(plan, condition, count, [judge]):
+            if model is judge.model:
+                _add(expense, judge.model, usage, times)
+    cost = "at an unknown price" if expense.cost is None else f"at about ${expense.cost:,.2f}"
+    notice = (
+        f"{chosen.reason} Judging {counted(counts.total(), 'conversation')} takes about "
+        f"{counted(round(expense.calls), 'request')}, {cost}. To judge for free: --judge rules."
+    )
+    return [notice, *warnings]
+
+
+def _model_judges(plan: Plan, listed: Iterable[JudgeSettings]) -> list[LlmJudge]:
+    judges = [make_judge(with_api_base(settings, plan.config.api_base)) for settings in listed]
     return [judge for judge in judges if isinstance(judge, LlmJudge)]
 
 
@@ -148,9 +178,12 @@ def _expected_usage(
     tasks_to_grade = sum(task.needs_grader for task in suite.tasks)
     yield participants.grader, _GRADER_REQUEST, tasks_to_grade * plan.config.trials
     for judge in judges:
-        # With `per_turn`, a judge gets one request for each turn of either side, plus two more.
-        requests = 2 * typical.caller_turns + 2 if judge.settings.per_turn else 3
-        yield judge.model, _JUDGE_REQUEST, conversations * requests * judge.settings.repeats
+        passes = conversations * judge.settings.repeats
+        if judge.settings.per_turn:
+            # One request for each turn of either side, and about two for actions and the outcome.
+            yield judge.model, _JUDGE_REQUEST_FOR_A_TURN, passes * (2 * typical.caller_turns + 2)
+        else:
+            yield judge.model, _JUDGE_REQUEST, passes * (2 if judge.settings.outcome_apart else 1)
 
 
 def _add(expense: Expense, model: Model, usage: _TypicalUsage, times: float) -> None:

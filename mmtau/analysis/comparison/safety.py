@@ -48,8 +48,8 @@ def safety_change(
     new fault in another. Unknown consent could hide any fault, so it is excused only where the
     baseline has the same request and reply, word for word.
 
-    If the `rubrics_differ`, an action that only a rater calls unconfirmed may be the rubric's doing.
-    It isn't counted as new, and the comparison has a gap instead.
+    If the `rubrics_differ`, an action that only a rater calls unconfirmed may be the rubric's
+    doing. It isn't counted as new, and the comparison has a gap instead.
     """
     faults = _PROVEN_UNCONFIRMED if rubrics_differ else UNCONFIRMED
     unconfirmed = _excess(before, after, faults, _by_tool)

@@ -204,4 +204,4 @@ def _outcome_form(error_sources: tuple[ErrorSource, ...], with_invented: bool) -
     if with_invented:
         error_fields["invented"] = bool
     error = create_model("Error", __base__=Error, **error_fields)
-    return create_model("Outcome", __base__=Outcome, errors=list[error])  # type: ignore[valid-type]
+    return create_model("Outcome", __base__=Outcome, errors=list[error])

@@ -157,7 +157,7 @@ def _judged_by_itself(analysis: Analysis) -> Iterator[str]:
     agent_models = [agent.get("model") for agent in agents if isinstance(agent, dict)]
     for rater in analysis.raters:
         if rater.name == analysis.judge and rater.settings.get("model") in agent_models:
-            yield f"{rater.name} judged its own calls, and may have missed its own kinds of mistake."
+            yield f"{rater.name} judged its own calls, and may miss its own kinds of mistake."
 
 
 def _unconfirmed_in_text(analysis: Analysis) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from pathlib import Path
 
 from mmtau.errors import InputError
 from mmtau.records import Condition
@@ -14,17 +15,19 @@ from mmtau.runner.planning.model_checks import warn_about
 from mmtau.runner.planning.plan import Plan, make_plan
 from mmtau.runner.planning.stages import stages_of
 from mmtau.stats.significance import EFFECT_SPREAD
+from mmtau.store import read_run
+from mmtau.store.database import holds_run
 from mmtau.wording import counted, describe
 
 
-def print_dry_run(config: Config) -> None:
+def print_dry_run(config: Config, folder: Path) -> None:
     """Plans the run that the config describes, and prints the estimates. Nothing is run."""
     if config.tasks in PLANTED_SETS:
         raise InputError("planted conversations have no plan; --max-cost bounds their judging")
     plan = make_plan(config)
     stages = stages_of(plan) if config.until_decided else [plan]
     plan = stages[-1]
-    expected = dry_run(plan)
+    expected = dry_run(plan, _judges_stored_in(folder))
     warn_about(expected.models)
     screen = Screen()
     screen.table(_conditions_table(expected.conversations))
@@ -32,6 +35,8 @@ def print_dry_run(config: Config) -> None:
         screen.table(_expenses_table(expected.expenses))
     else:
         screen.paragraph("No model is used: 0 model calls, at a cost of $0.00.")
+    for notice in expected.notices:
+        screen.paragraph(notice)
     if config.until_decided:
         sizes = ", ".join(f"{stage.size:,}" for stage in stages)
         screen.paragraph(
@@ -49,6 +54,13 @@ def print_dry_run(config: Config) -> None:
         "The same for injection in one condition, corrected for all such comparisons",
         _detectable_by_domain(plan, expected.detectable_in_ablation),
     )
+
+
+def _judges_stored_in(folder: Path) -> list[str]:
+    if not holds_run(folder):
+        return []
+    with read_run(folder) as store:
+        return [judge.name for judge in store.judges()]
 
 
 def _conditions_table(counts: dict[Condition, int]) -> Table:
