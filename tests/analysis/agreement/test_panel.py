@@ -68,3 +68,18 @@ def test_a_judge_that_does_not_look_for_errors_has_no_vote_on_them():
     seeing, blind = Labels(errors=(error_label(1),)), Labels()
     assert majority([seeing, blind, blind]).errors == seeing.errors
     assert majority([blind, blind]).errors is None
+
+
+def test_a_label_on_which_the_closest_judge_was_outvoted_has_anothers_evidence():
+    def opinion(who, goal, escalation, fault):
+        return Labels(goal_achieved=goal, escalation=escalation, caller_fault=fault, evidence=who)
+
+    panel = majority(
+        [
+            opinion("first", False, "none", "none"),
+            opinion("second", True, "necessary", "none"),
+            opinion("third", True, "none", "minor"),
+        ]
+    )
+    assert (panel.goal_achieved, panel.evidence_for("goal_achieved")) == (True, "second")
+    assert panel.evidence_for("escalation") == "first"

@@ -11,6 +11,7 @@ from mmtau.records import (
     Criterion,
     DealtSpeaker,
     Ending,
+    ErrorLabel,
     Grade,
     IrreversibleCallLabel,
     PersonaNote,
@@ -294,3 +295,19 @@ def test_a_speaker_groups_figure_leads_to_its_calls_on_every_channel(visit, repo
     expect(tasks(page)).to_have_text(["0", "0"])
     tasks(page).first.locator("a").click()
     expect(page.locator("article.call header")).to_contain_text("Speaker: voice 0 (Indian men)")
+
+
+def test_each_finding_is_shown_with_its_own_evidence(visit, reported, tmp_path):
+    def judge(labels):
+        own = {"effort_evidence": "says it twice", "misheard_evidence": "a digit changed"}
+        turn = varied(labels.caller_turns[0], effort=True, misheard=True, **own)
+        invented = ErrorLabel(
+            turn=2, source="agent", noticed_at=None, repaired_at=None, invented=True
+        )
+        return varied(labels, caller_turns=(turn,), errors=(invented,))
+
+    only = call(0, True, TEXT)
+    run = reported(store_run(tmp_path, [only], raters={"model": judge}))
+    page = visit(run, f"#conversations?open={only.id}")
+    for remark in ("misheard · a digit changed", "extra effort · says it twice", "invented fact"):
+        expect(page.locator(".remarks li", has_text=remark)).to_have_count(1)
