@@ -98,9 +98,7 @@ def measure_agreement(
 
     `sample` holds the ids of the conversations that were drawn at random for people to label.
     """
-    for name, count in Counter(raters.names).items():
-        if count > 1:
-            raise InputError(f"two raters are named '{name}'")
+    _refuse_shared_names(raters)
     random_sample = frozenset(sample)
     table = RatingTable([*raters.names, RECORD])
     collectors = [JudgeCollector(judge) for judge in raters.judges]
@@ -171,6 +169,12 @@ def measure_agreement(
         complete=all(judge.judged == judge.scored for judge in judges),
         rubrics={version: tuple(sorted(rubrics[version])) for version in sorted(rubrics)},
     )
+
+
+def _refuse_shared_names(raters: Raters) -> None:
+    for name, count in Counter(raters.names).items():
+        if count > 1:
+            raise InputError(f"two raters are named '{name}'")
 
 
 def _slices_of(conversation: Conversation, tasks: Facts) -> list[_SliceKey]:

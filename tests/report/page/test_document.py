@@ -36,7 +36,7 @@ def test_a_section_appears_only_when_the_run_has_its_data(paired, wide):
 def test_each_metric_has_its_meaning_direction_counts_and_source(paired):
     assert (
         "CFA ↑ Critical Field Accuracy Critical fields in tool calls that had the right value; "
-        "checked 100% 51–100 4 of 4 50% 15–85 2 of 4"
+        "from the record 100% 51–100 4 of 4 50% 15–85 2 of 4"
     ) in Page(paired).text
 
 
