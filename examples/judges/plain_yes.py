@@ -54,6 +54,7 @@ class PlainYes:
         ]
         # It doesn't look for errors, so it leaves `errors` out: an empty list would mean none.
         labels = mmtau.Labels(
+            rubric="2",
             agent_turns=[{"turn": turn, **AGENT_UNKNOWN} for turn in case.agent_turns],
             caller_turns=[{"turn": turn, **CALLER_UNKNOWN} for turn in case.caller_turns],
             irreversible_calls=calls,
