@@ -59,7 +59,9 @@ class CallerHearing:
         """What the caller knows of the agent at this moment."""
         if self._speech:
             playback = self._speech.playback
-            return Hearing(self._played(playback), self._call.clock.now_ms - playback.start_ms)
+            # A speech that the caller has already cut into is heard out.
+            words = "" if self._speech.answered else self._played(playback)
+            return Hearing(words, self._call.clock.now_ms - playback.start_ms)
         silence_ms = 0 if self._is_transcribing else self._call.silence_ms
         return Hearing(self._unanswered, 0, silence_ms, self._was_cut_off or self._was_answered)
 

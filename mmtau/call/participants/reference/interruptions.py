@@ -7,6 +7,7 @@ stands between them and the call, and passes on only the turns of which that is 
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from mmtau.call.context import Agent, AgentContext, Interruption
 from mmtau.call.participants.reference.phrasebook import Phrasebook
@@ -46,6 +47,7 @@ class Interruptible:
 
     async def reply(self, heard: str) -> str:
         interruption = self._context.interruption
+        heard = self._without_side_talk(heard)
         if _PROMPT.fullmatch(heard):
             return self._last_reply
         if _BACKCHANNEL.fullmatch(heard):
@@ -61,6 +63,12 @@ class Interruptible:
         self._exchanges.append(_Exchange(heard, self._context.note))
         self._last_reply = await self._ask_agent(heard)
         return self._last_reply
+
+    def _without_side_talk(self, heard: str) -> str:
+        """Leaves out the sentences that were said to someone else."""
+        sentences = re.split(r"(?<=[.!?])\s+", heard)
+        is_side_talk = partial(self._phrasebook.meanings_in, "side_talk")
+        return " ".join(sentence for sentence in sentences if not is_side_talk(sentence))
 
     def _must_be_heard_whole(self, interruption: Interruption, heard: str) -> bool:
         """Whether the caller missed a figure, or is saying yes or no to only a part."""

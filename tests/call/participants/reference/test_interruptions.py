@@ -1,9 +1,11 @@
 import asyncio
+import re
 
 import pytest
 
+from mmtau.call.caller_habits.phrases import ASIDES
 from mmtau.call.context import Interruption, Remembered
-from mmtau.call.participants.reference import reference_agent
+from mmtau.call.participants.reference import reference_agent, scripted_caller
 from mmtau.call.session import GREETING, Session
 from mmtau.call.spec import ConversationSpec
 from mmtau.call.turn_recorder import TurnRecorder
@@ -94,3 +96,43 @@ def test_a_change_is_never_taken_back_and_is_announced_again():
     done = line.say("Yes.")
     assert line.say("And hurry.", after_words=0) == done
     assert line.used("refuel_data") == 1
+
+
+@pytest.mark.parametrize("aside", ASIDES)
+def test_talk_to_someone_else_is_no_answer(aside):
+    line = Line()
+    question = line.say("My internet is slow.")
+    assert line.say(aside) == ""
+    assert line.say(aside, after_words=8) == question
+
+
+def scripted():
+    """A scripted retail caller that has stated its request, and a function that talks to it."""
+    suite = suite_of("retail")
+    task = next(task for task in suite.tasks if task.actions[0].name.startswith("return"))
+    spec = ConversationSpec(suite=suite, task=task, policy="", agent=None, caller=scripted_caller)
+    session = Session(spec, TurnRecorder())
+    caller = session.make_caller()
+
+    def answer(heard, *, is_partial=False, interruption=None):
+        session.caller_context.heard_only_part = is_partial
+        session.caller_context.interruption = interruption
+        return asyncio.run(session.caller_reply(caller, heard)).text
+
+    answer(GREETING)
+    return answer
+
+
+def test_the_scripted_caller_neither_agrees_nor_objects_nor_leaves_at_half_a_proposal():
+    answer = scripted()
+    for _ in range(6):
+        assert re.search("Pardon|repeat that", answer("I'll return the", is_partial=True))
+
+
+def test_the_scripted_caller_answers_a_question_whose_choices_were_cut_off():
+    assert "please" in scripted()("Which payment method should get the refund:", is_partial=True)
+
+
+def test_the_scripted_caller_says_again_what_was_talked_over():
+    talked_over = Interruption("Hi.", "I'd like to return it.")
+    assert re.search("return|send back", scripted()("One moment.", interruption=talked_over))
