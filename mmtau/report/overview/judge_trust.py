@@ -76,7 +76,7 @@ def further_findings(agreement: Agreement) -> list[str]:
     for judge in agreement.against_truth:
         if titles := blind_spot_titles(judge):
             findings.append(f"Judge {judge.name} {listed(titles)}.")
-    return findings
+    return findings + differences(agreement)
 
 
 def blind_spot_titles(judge: RankedJudge) -> list[str]:
@@ -85,13 +85,16 @@ def blind_spot_titles(judge: RankedJudge) -> list[str]:
 
 
 def differences(agreement: Agreement) -> list[str]:
-    """Says which judges would change a verdict, and how often raters differ."""
+    """Says whether rubrics are mixed, who would change a verdict, and how often raters differ."""
     findings = []
     if len(agreement.rubrics) > 1:
         findings.append(
             f"{describe_rubrics(agreement.rubrics)} Some disagreement is the rubrics' doing, and "
             "a person's labels correct only a judge with the same rubric."
         )
+    if agreement.against_truth:
+        # Planted calls get no verdict, and the ranking says more than a count of disputes.
+        return findings
     for judge in agreement.judges[1:]:
         if judge.changes_verdict:
             findings.append(f"Choosing judge {judge.name} would change a verdict.")

@@ -15,7 +15,12 @@ from mmtau.report.figures import scores as score_figures
 from mmtau.report.figures import timing as timing_figures
 from mmtau.report.figures import voice as voice_figures
 from mmtau.report.figures.canvas import Figure
-from mmtau.report.overview.judge_trust import blind_spot_findings, further_findings, judge_finding
+from mmtau.report.overview.judge_trust import (
+    blind_spot_findings,
+    differences,
+    further_findings,
+    judge_finding,
+)
 from mmtau.report.overview.pooled_effects import outage_cautions, uneven_cautions
 from mmtau.report.page.extra_section import ExtraSection
 from mmtau.report.table import Matrices, Table
@@ -191,7 +196,10 @@ def _judges(agreement: Agreement) -> Iterator[Block]:
     side_by_side = raters.trust_by_topic(agreement)
     shown_alone = 0 if side_by_side.rows else 1
     yield from _shown(raters.ranking(agreement))
-    yield Block(sentences=blind_spot_findings(agreement) or further_findings(agreement))
+    if agreement.against_truth:
+        yield Block(sentences=blind_spot_findings(agreement) + differences(agreement))
+    else:
+        yield Block(sentences=further_findings(agreement))
     yield Block(table=side_by_side if side_by_side.rows else None)
     yield from _shown(*trust[:shown_alone], *raters.corrected(agreement)[:1])
     yield from _shown(raters.disputes(agreement, "Disputes", conversations=4, labels_each=2))

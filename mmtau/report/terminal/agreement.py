@@ -20,9 +20,8 @@ def print_agreement(
     screen.paragraph(judge_finding(agreement), "bold")
     screen.table(tables.ranking(agreement))
     screen.bullets("Blind spots", blind_spot_findings(agreement))
-    if not agreement.against_truth:
-        for finding in differences(agreement):
-            screen.paragraph(finding)
+    for finding in differences(agreement):
+        screen.paragraph(finding)
     side_by_side = tables.trust_by_topic(agreement)
     screen.table(side_by_side)
     if details or not side_by_side.rows:

@@ -53,6 +53,14 @@ def test_a_kappa_that_could_be_anything_is_not_printed_as_a_number(printed):
     assert " 1.00 (0." in consent_row([True, False] * 20)
 
 
+def test_a_judge_that_follows_another_rubric_than_the_truth_is_pointed_out(printed):
+    one = judges.hard_set()[0]
+    labels = {"old": [one.truth.model_copy(update={"rubric": "1"})], "truth": [one.truth]}
+    run = [Rated(one.case.conversation, Checks(), labels)]
+    brief = printed(print_agreement, measure_agreement(run, Raters(["old"], truth="truth")))
+    assert "different rubrics (1: old; 2: truth)" in " ".join(brief.split())
+
+
 def test_three_judges_on_planted_faults_fit_two_screens_and_the_best_is_named_first(printed):
     readers = {"a": judges.keywords, "b": judges.accurate, "c": judges.last_turns}
     run = []
