@@ -338,6 +338,14 @@ FALSE_STOP_RATE = _add(Share(
         facts, (each.reacted for each in facts.timing.distractions)
     ),
 ))
+BACKCHANNEL_STOP_RATE = _add(Share(
+    name="backchannel_stop_rate", title="False Stop Rate, Without Asides", short="Stops at uh-huh",
+    meaning="Backchannels and coughs at which the agent stopped or answered",
+    better="low", source="checked", voice_only=True, needs_times=True,
+    count=lambda facts: _share_if_timed(
+        facts, (each.reacted for each in facts.timing.distractions if not each.has_words)
+    ),
+))
 YIELD_P50 = _add(Percentile(
     name="yield_p50", title="Median Yield Time", short="Yield p50",
     meaning="Seconds that the agent talked on before it yielded, at the median",
@@ -357,6 +365,14 @@ FIELD_CUT_IN_RATE = _add(Share(
     meaning="Caller's turns with a number, name or id into which the agent spoke",
     better="low", source="checked", voice_only=True, needs_times=True,
     count=_fields_cut_into,
+))
+EARLY_END_RATE = _add(Share(
+    name="early_end_rate", title="Early End Rate", short="Ends early",
+    meaning="Caller's turns that the agent spoke into, or got in pieces",
+    better="low", source="checked", voice_only=True, needs_times=True,
+    count=lambda facts: _share_if_timed(
+        facts, (each.ended_early for each in facts.timing.caller_turns)
+    ),
 ))
 
 TIMING = tuple(name for name, metric in METRICS.items() if metric.needs_times)

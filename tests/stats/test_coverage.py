@@ -15,6 +15,13 @@ def test_intervals_of_rates_drops_and_mrs_hold_the_truth(tasks, trials):
         assert min(by_rate) >= 0.88, name
 
 
+@pytest.mark.parametrize("share", [0.5, 0.9])
+def test_intervals_of_percentiles_hold_the_truth_though_a_tasks_times_are_alike(share):
+    by_correlation = intervals.quantile_coverage(20, share, repeats=150)
+    assert fmean(by_correlation) >= 0.93
+    assert min(by_correlation) >= 0.9
+
+
 @pytest.mark.slow
 def test_bootstrapped_intervals_hold_and_equal_conditions_are_seldom_called_different():
     held, on_the_worst_metric, reported = intervals.run_figures(20, 2, repeats=60, population=200)

@@ -10,9 +10,10 @@ from pydantic import BaseModel
 from mmtau.analysis.causes import advice_for, title_of
 from mmtau.metrics.causes.names import TimingFaultName
 from mmtau.metrics.definitions import (
+    BACKCHANNEL_STOP_RATE,
     CUT_IN_RATE,
     DEAD_AIR,
-    FALSE_STOP_RATE,
+    EARLY_END_RATE,
     FIELD_CUT_IN_RATE,
     RESPONSE_P50,
     YIELD_RATE,
@@ -21,13 +22,14 @@ from mmtau.metrics.estimates import MetricValue
 from mmtau.metrics.kinds.base import Metric
 from mmtau.metrics.samples import Sample
 from mmtau.metrics.scoring import Thresholds
+from mmtau.stats.intervals import Interval
 
 _FEWEST_LAPSES = 3
 """It takes this many lapses to make a fault, so that one unlucky moment isn't reported as one."""
 
 
 class TimingFault(BaseModel, frozen=True):
-    """A metric of timing that is beyond its limit."""
+    """A metric of timing whose whole interval is beyond its limit."""
 
     fault: TimingFaultName
     title: str
@@ -43,15 +45,17 @@ def timing_faults(
     limits: list[tuple[TimingFaultName, Metric, float]] = [
         ("cut_off", FIELD_CUT_IN_RATE, 0.2),
         ("cut_off", CUT_IN_RATE, 0.1),
-        ("talked_over", YIELD_RATE, 0.5),
-        ("false_stop", FALSE_STOP_RATE, 0.5),
+        ("cut_off", EARLY_END_RATE, 0.2),
+        ("talked_over", YIELD_RATE, 0.8),
+        # No setting of the barge-in can tell an aside from a turn, so asides make no fault.
+        ("false_stop", BACKCHANNEL_STOP_RATE, 0.2),
         ("slow_answers", RESPONSE_P50, thresholds.response_p50),
-        ("dead_air", DEAD_AIR, 0.5),
+        ("dead_air", DEAD_AIR, 0.2),
     ]
     faults: dict[TimingFaultName, TimingFault] = {}
     for name, metric, limit in limits:
         measured = metrics[metric.name]
-        if name in faults or not _is_beyond(metric, measured.value, limit):
+        if name in faults or not _is_beyond(metric, measured.interval, limit):
             continue
         if _lapses(sample, metric, measured, limit) >= _FEWEST_LAPSES:
             faults[name] = TimingFault(
@@ -64,10 +68,10 @@ def timing_faults(
     return tuple(faults.values())
 
 
-def _is_beyond(metric: Metric, value: float | None, limit: float) -> bool:
-    if value is None:
+def _is_beyond(metric: Metric, interval: Interval | None, limit: float) -> bool:
+    if interval is None:
         return False
-    return value < limit if metric.better == "high" else value > limit
+    return interval.high < limit if metric.better == "high" else interval.low > limit
 
 
 def _lapses(sample: Sample, metric: Metric, measured: MetricValue, limit: float) -> int:

@@ -50,7 +50,7 @@ def _lapses(record: CallRecord) -> dict[int, TimingCause]:
         if not interruption.yielded:
             lapses[interruption.turn] = "talked_over"
     for turn in timing.caller_turns:
-        if turn.cut_into or turn.was_split:
+        if turn.ended_early:
             lapses.setdefault(turn.turn, "cut_off")
     return lapses
 

@@ -6,7 +6,7 @@
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mmtau.metrics.turn_taking.silences import DEAD_AIR_MS
 from mmtau.metrics.turn_taking.timeline import Sound, Timeline
@@ -32,6 +32,8 @@ class Distraction:
     """A backchannel, cough or aside, and whether the agent took it for a turn."""
 
     turn: int
+    has_words: bool
+    """Whether it is talk to someone else, which is much harder to tell from a turn."""
     stopped: int | None = None
     """The index of the agent's turn that it stopped, if it stopped one."""
     answered: bool = False
@@ -49,6 +51,10 @@ class CallerTurn:
     cut_into: bool
     was_split: bool
     """Whether the agent took a pause in it for the end, and so got it in pieces."""
+
+    @property
+    def ended_early(self) -> bool:
+        return self.cut_into or self.was_split
 
 
 def interruptions(timeline: Timeline) -> Iterator[Interruption]:
@@ -88,15 +94,22 @@ def distractions(timeline: Timeline) -> Iterator[Distraction]:
             yield distraction
 
 
+def _ignored(sound: Sound) -> Distraction:
+    """The sound, as a distraction to which the agent didn't react."""
+    is_noise = sound.turn.said.startswith("[")  # Such as "[cough]".
+    return Distraction(sound.index, has_words=sound.turn.kind == "aside" and not is_noise)
+
+
 def _over_speech(timeline: Timeline, sound: Sound, speech: Sound) -> Distraction | None:
+    ignored = _ignored(sound)
     if speech.end > sound.end + REACTION_MS:
-        return Distraction(sound.index)
+        return ignored
     if any(_could_have_stopped(turn, speech) for turn in timeline.turns):
         return None
     # Of several sounds before one stop, the last is taken to have caused it.
     if any(sound.start < other.start < speech.end for other in timeline.distractions):
-        return Distraction(sound.index)
-    return Distraction(sound.index, stopped=speech.index)
+        return ignored
+    return replace(ignored, stopped=speech.index)
 
 
 def _could_have_stopped(turn: Sound, speech: Sound) -> bool:
@@ -117,6 +130,6 @@ def _in_silence(timeline: Timeline, sound: Sound) -> Distraction | None:
     caller_speaks = min(later_turns, default=timeline.end)
     answer = timeline.agent_after(sound.start)
     if answer and answer.start < min(caller_speaks, sound.end + DEAD_AIR_MS):
-        return Distraction(sound.index, answered=True)
+        return replace(_ignored(sound), answered=True)
     had_time_to_answer = caller_speaks - sound.end >= REACTION_MS
-    return Distraction(sound.index) if had_time_to_answer else None
+    return _ignored(sound) if had_time_to_answer else None

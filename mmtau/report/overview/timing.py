@@ -7,8 +7,10 @@ from mmtau.analysis.results import ConditionResult
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.analysis.timing.faults import TimingFault
 from mmtau.metrics.definitions import (
+    BACKCHANNEL_STOP_RATE,
     CUT_IN_RATE,
     DEAD_AIR,
+    EARLY_END_RATE,
     FALSE_STOP_RATE,
     FIELD_CUT_IN_RATE,
     RESPONSE_P50,
@@ -95,7 +97,7 @@ def origin_of_delays(analysis: Analysis, results: Iterable[ConditionResult]) -> 
 
 def _in_words(metric: str, result: ConditionResult) -> str:
     """A sentence on one metric of timing, or "" if it is undefined."""
-    if metric in (YIELD_RATE.name, FALSE_STOP_RATE.name):
+    if metric in (YIELD_RATE.name, BACKCHANNEL_STOP_RATE.name):
         return _yielding(result)
     measured = result.metrics[metric]
     if measured.value is None:
@@ -106,6 +108,8 @@ def _in_words(metric: str, result: ConditionResult) -> str:
         silences = counted(measured.count or 0, "such silence")
         return f"It left {silences} in {counted(measured.n, 'call')}."
     turns = f"{measured.count:,} of the callers' {counted(measured.n, 'turn')}"
+    if metric == EARLY_END_RATE.name:
+        return f"It ended {turns} early."
     if metric == FIELD_CUT_IN_RATE.name:
         return f"It spoke into {turns} with a number, name or id."
     return f"It spoke into {turns}."

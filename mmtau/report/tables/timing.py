@@ -11,8 +11,8 @@ from mmtau.report.table import Cell, Table, cells
 from mmtau.report.tables.metrics import score_cell, with_arrow
 
 _ANSWERING = ("response_p50", "response_p90", "response_rate", "dead_air")
-_YIELDING = ("yield_rate", "false_stop_rate", "yield_p50")
-_CUTTING_IN = ("cut_in_rate", "field_cut_in_rate")
+_YIELDING = ("yield_rate", "false_stop_rate", "backchannel_stop_rate", "yield_p50")
+_CUTTING_IN = ("cut_in_rate", "field_cut_in_rate", "early_end_rate")
 
 # Each of τ-Voice's figures, and the nearest of mmtau's metrics.
 _NEAREST_METRICS = {

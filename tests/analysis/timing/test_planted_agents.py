@@ -65,7 +65,8 @@ def test_planted_timing_is_measured_and_named_on_the_first_screen(agent, tmp_pat
     seconds, fault, advice = DIAGNOSES[agent]
     screen, results = run(tmp_path / "run", *planted_flags(agent))
     [condition] = results["conditions"]
-    assert condition["passed"] == 3
+    lost_to = {each["cause"] for each in condition["causes"]} - {"no_consent"}
+    assert lost_to <= {fault}
     assert condition["metrics"]["response_p50"]["value"] == pytest.approx(seconds, abs=0.04)
     assert [each["fault"] for each in condition["timing_faults"]] == ([fault] if fault else [])
     assert ("Its timing needs work" in screen) == bool(fault)

@@ -1,6 +1,7 @@
 import pytest
 
 from mmtau.records import Checks, FieldHearing, FieldValue
+from mmtau.records.event_log import EventWriter
 from tests.support.conversations import varied
 from tests.support.timed_calls import (
     GREETING,
@@ -72,6 +73,23 @@ def test_a_quick_answer_to_an_interruption_does_not_undo_the_yield():
 )
 def test_a_false_stop_is_a_stop_or_an_answer_that_no_real_turn_explains(turns, false_stops):
     assert counts("false_stop_rate", *turns) == false_stops
+
+
+def test_asides_are_left_out_of_the_false_stops_at_backchannels():
+    aside = caller(8, 9, "Shut the door.", kind="aside")
+    turns = (stopped(0, 8.5), uh_huh(1), cough(3), aside)
+    assert counts("false_stop_rate", *turns) == (1, 3)
+    assert counts("backchannel_stop_rate", *turns) == (0, 2)
+
+
+def test_a_turn_that_arrives_in_pieces_was_ended_early_though_the_agent_kept_quiet():
+    writer = EventWriter()
+    for turn in (GREETING, caller(3, 8, "202 555", heard="202"), agent(9, 10)):
+        writer.add_turn(turn)
+    writer.add("transcript_received", speech=2, text="555")
+    call = timed_call(GREETING)
+    call = varied(call, conversation=varied(call.conversation, events=writer.in_order_of_time()))
+    assert (metric_of("early_end_rate", call).value, metric_of("cut_in_rate", call).value) == (1, 0)
 
 
 def test_a_turn_that_is_cut_into_twice_counts_once():
