@@ -110,6 +110,8 @@ class Transcript:
     """A duplex call's events, from which its turns were derived."""
     recording: str | None = None
     delays: Delays | None = None
+    tools_seen: bool = True
+    """False if the agent acts on its own backend and doesn't report its tool calls."""
 
     @property
     def events(self) -> EventLog:

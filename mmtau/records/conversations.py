@@ -102,6 +102,8 @@ class Conversation(BaseModel, frozen=True, extra="forbid"):
     """The grade, or None after an outage or if the task has nothing to check."""
     needed_fields: tuple[FieldValue, ...] = ()
     """The critical values among the arguments of the task's expected actions."""
+    tools_seen: bool = Field(default=True, exclude_if=lambda seen: seen)
+    """False if the agent acts on its own backend and doesn't report its tool calls."""
     dealt_speaker: DealtSpeaker | None = None
     """None in text, with the `studio` speaker set, and in imported conversations."""
     recording: str | None = None

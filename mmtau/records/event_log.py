@@ -90,6 +90,7 @@ class EventWriter:
             aside=call.aside,
             effect=call.effect,
             critical=call.critical,
+            reported=call.reported,
         )
         self.add(
             "tool_returned",

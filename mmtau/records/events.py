@@ -77,6 +77,7 @@ class ToolCalled(BaseEvent, frozen=True):
     aside: str = ""
     effect: Effect = "read"
     critical: tuple[FieldValue, ...] = ()
+    reported: bool = Field(default=False, exclude_if=lambda reported: not reported)
 
 
 class ToolReturned(BaseEvent, frozen=True):

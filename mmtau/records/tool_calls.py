@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, JsonValue
+from pydantic import BaseModel, Field, JsonValue
 
 TRANSFER_TOOL = "transfer_to_human_agents"
 """The name of the tool that hands the conversation to a person."""
@@ -42,3 +42,5 @@ class ToolCall(ToolRequest, frozen=True):
     """Whether the result told the agent who is calling."""
     critical: tuple[FieldValue, ...] = ()
     """The arguments that must be exactly right."""
+    reported: bool = Field(default=False, exclude_if=lambda reported: not reported)
+    """Whether the agent ran it on its own backend, so that mmtau has only the agent's word."""

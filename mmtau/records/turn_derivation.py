@@ -117,6 +117,7 @@ class _TurnBuilder:
         self._add_wordless_turns(but_for=event.speaker)
         call = dict(event.request)
         call.update(aside=event.aside, effect=event.effect, critical=event.critical)
+        call.update(reported=event.reported)
         # This stays as the result unless a `ToolReturned` event follows.
         call.update(result=_NO_RESULT, error=True)
         self._calls[event.seq] = call

@@ -233,6 +233,7 @@ class _Attempt:
             ending_detail=transcript.detail,
             grade=result,
             needed_fields=needed_fields(self._suite.domain, self._task),
+            tools_seen=transcript.tools_seen,
             dealt_speaker=dealt,
             recording=transcript.recording,
             delays=transcript.delays,

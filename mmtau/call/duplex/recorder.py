@@ -44,6 +44,7 @@ class EventRecorder:
             aside=call.aside,
             effect=call.effect,
             critical=call.critical,
+            reported=call.reported,
         )
         self.add(
             ToolReturned,
