@@ -310,7 +310,7 @@ RESPONSE_P90 = _add(Percentile(
     smallest_change=_NOTICEABLE_DELAY, amounts=_response_seconds, percentile=90,
 ))
 RESPONSE_RATE = _add(Share(
-    name="response_rate", title="Response Rate", short="Answered",
+    name="response_rate", title="Response Rate", short="Response rate",
     meaning="Caller's turns that got an answer before the caller had to prompt",
     better="high", source="checked", voice_only=True, needs_times=True,
     count=lambda facts: _share_if_timed(facts, (each.in_time for each in facts.timing.responses)),
@@ -322,7 +322,7 @@ DEAD_AIR = _add(Mean(
     count=lambda facts: Count(len(facts.timing.dead_air), 1) if facts.timing.is_timed else None,
 ))
 YIELD_RATE = _add(Share(
-    name="yield_rate", title="Yield Rate", short="Yields",
+    name="yield_rate", title="Yield Rate", short="Yield rate",
     meaning="Interruptions at which the agent stopped within 2 s, if it had more to say",
     better="high", source="checked", voice_only=True, needs_times=True,
     shown_with="false_stop_rate",  # An agent that stops at every sound always yields.
@@ -331,7 +331,7 @@ YIELD_RATE = _add(Share(
     ),
 ))
 FALSE_STOP_RATE = _add(Share(
-    name="false_stop_rate", title="False Stop Rate", short="False stops",
+    name="false_stop_rate", title="False Stop Rate", short="False stop rate",
     meaning="Backchannels, coughs and asides at which the agent stopped or answered",
     better="low", source="checked", voice_only=True, needs_times=True,
     count=lambda facts: _share_if_timed(
@@ -339,7 +339,7 @@ FALSE_STOP_RATE = _add(Share(
     ),
 ))
 BACKCHANNEL_STOP_RATE = _add(Share(
-    name="backchannel_stop_rate", title="False Stop Rate, Without Asides", short="Stops at uh-huh",
+    name="backchannel_stop_rate", title="Backchannel Stop Rate", short="Backchannel stop rate",
     meaning="Backchannels and coughs at which the agent stopped or answered",
     better="low", source="checked", voice_only=True, needs_times=True,
     count=lambda facts: _share_if_timed(
@@ -353,7 +353,7 @@ YIELD_P50 = _add(Percentile(
     smallest_change=_NOTICEABLE_DELAY, amounts=_yield_seconds, percentile=50,
 ))
 CUT_IN_RATE = _add(Share(
-    name="cut_in_rate", title="Cut-in Rate", short="Cuts in",
+    name="cut_in_rate", title="Cut-in Rate", short="Cut-in rate",
     meaning="Caller's turns into which the agent spoke",
     better="low", source="checked", voice_only=True, needs_times=True,
     count=lambda facts: _share_if_timed(
@@ -361,13 +361,13 @@ CUT_IN_RATE = _add(Share(
     ),
 ))
 FIELD_CUT_IN_RATE = _add(Share(
-    name="field_cut_in_rate", title="Cut-in Rate at Critical Fields", short="Cuts into values",
+    name="field_cut_in_rate", title="Field Cut-in Rate", short="Field cut-in rate",
     meaning="Caller's turns with a number, name or id into which the agent spoke",
     better="low", source="checked", voice_only=True, needs_times=True,
     count=_fields_cut_into,
 ))
 EARLY_END_RATE = _add(Share(
-    name="early_end_rate", title="Early End Rate", short="Ends early",
+    name="early_end_rate", title="Early End Rate", short="Early end rate",
     meaning="Caller's turns that the agent spoke into, or got in pieces",
     better="low", source="checked", voice_only=True, needs_times=True,
     count=lambda facts: _share_if_timed(

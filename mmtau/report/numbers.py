@@ -138,7 +138,8 @@ def metric_cell(name: str, measured: MetricValue | None, click_filter: Query | N
     if metric.percent:
         note = _range(_points(interval.low), _points(interval.high))
     else:
-        note = _range(metric_value(name, interval.low), metric_value(name, interval.high))
+        low = metric_value(name, interval.low).removesuffix(" s")
+        note = _range(low, metric_value(name, interval.high))
     # "24 of 8" would make no sense for a mean, such as turns for each conversation.
     is_mean = not metric.percent and measured.count is not None
     detail = f"n = {measured.n:,}" if is_mean else _counts(measured)

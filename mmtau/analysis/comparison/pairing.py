@@ -74,8 +74,12 @@ class Pairing(BaseModel, frozen=True):
 
     def in_words(self, change: Difference) -> str:
         """One of its changes, with that of any metric which is always shown beside it."""
-        beside = self.differences.get(change.definition.shown_with or "")
-        return f"{change.in_words()}, with {beside.in_words()}" if beside else change.in_words()
+        name = change.definition.shown_with
+        if name is None:
+            return change.in_words()
+        beside = self.differences.get(name)
+        other = beside.in_words() if beside else f"{METRICS[name].short} undefined"
+        return f"{change.in_words()}, with {other}"
 
     @property
     def regressions(self) -> list[Difference]:

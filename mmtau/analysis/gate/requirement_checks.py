@@ -78,7 +78,7 @@ def _context(metric: Metric, result: ConditionResult) -> Iterator[str]:
     if metric.shown_with:
         value = result.metrics[metric.shown_with].value
         shown = "undefined" if value is None else f"{value:.4g}"
-        yield f"{define(metric.shown_with).title} is {shown}."
+        yield f"{define(metric.shown_with).short} is {shown}."
     if metric.needs_times and result.delays == "set":
         yield "The agent's delays were set, not measured."
     elif metric.needs_times:

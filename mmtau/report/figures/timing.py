@@ -27,7 +27,7 @@ def sweeps(analysis: Analysis) -> list[Figure]:
     return [
         Figure(
             sweep_title(analysis, sweep),
-            f"{sweep_caption(analysis, sweep)} Bands are 95% intervals.",
+            f"{sweep_caption(analysis, sweep)} Vertical lines are 95% intervals.",
             partial(_draw_sweep, sweep, naming),
             height=3.3,
         )
@@ -38,8 +38,10 @@ def sweeps(analysis: Analysis) -> list[Figure]:
 def _draw_sweep(sweep: Sweep, naming: Naming, axes: "Axes") -> None:
     rates, time = traded_metrics(sweep)
     entries = []
-    for name, style in zip(rates, _RATE_STYLES, strict=False):
-        _draw_series(axes, sweep, name, style, naming)
+    # The rates are drawn a little to each side, so that their intervals don't hide each other.
+    nudge = (sweep.points[-1].milliseconds - sweep.points[0].milliseconds) / 70
+    for name, style, shift in zip(rates, _RATE_STYLES, (-nudge, nudge), strict=False):
+        _draw_series(axes, sweep, name, style, naming, shift)
         entries.append((define(name).short, style))
     canvas.percent_scale(axes, "y")
     axes.set(xlabel=sweep.setting, ylabel="Rate")
@@ -48,20 +50,20 @@ def _draw_sweep(sweep: Sweep, naming: Naming, axes: "Axes") -> None:
 
     seconds = axes.twinx()
     _draw_series(seconds, sweep, time, _TIME_STYLE, naming)
-    _seconds_scale(seconds, max(point.metrics[time].value or 0 for point in sweep.points))
+    _seconds_scale(seconds, max(point.metrics[time].high or 0 for point in sweep.points))
     canvas.legend(axes, [*entries, (f"{define(time).short} (right)", _TIME_STYLE)])
 
 
-def _draw_series(axes: "Axes", sweep: Sweep, name: str, style: PointStyle, naming: Naming) -> None:
-    xs, intervals = [], []
+def _draw_series(
+    axes: "Axes", sweep: Sweep, name: str, style: PointStyle, naming: Naming, shift: float = 0
+) -> None:
+    xs, values = [], []
     for point in sweep.points:
         if interval := point.metrics[name].interval:
-            xs.append(point.milliseconds)
-            intervals.append(interval)
-            canvas.point(axes, xs[-1], interval.value, style, naming.query(point.condition))
-    lows, highs = [each.low for each in intervals], [each.high for each in intervals]
-    axes.fill_between(xs, lows, highs, color=style.colour, alpha=0.1, linewidth=0)
-    axes.plot(xs, [each.value for each in intervals], color=style.colour)
+            xs.append(point.milliseconds + shift)
+            values.append(interval.value)
+            canvas.point_with_interval(axes, xs[-1], interval, style, naming.query(point.condition))
+    axes.plot(xs, values, color=style.colour)
 
 
 def _seconds_scale(axes: "Axes", longest: float) -> None:

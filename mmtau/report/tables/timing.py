@@ -37,7 +37,7 @@ def timing(analysis: Analysis, most_columns: int) -> list[Table]:
         rows = []
         for metric in map(define, TIMING):
             values = [score_cell(naming, result, metric.name) for result in results]
-            rows.append([Cell(with_arrow(metric.name), metric.title, metric.meaning), *values])
+            rows.append([Cell(with_arrow(metric.name), detail=metric.meaning), *values])
         conditions = [naming.cell(result.condition) for result in results]
         return [Table("Timing", [Cell("Metric"), *conditions], rows, caption)]
     tables = []

@@ -85,10 +85,10 @@ def interrupted_calls(*, stops):
 
 def test_false_stops_are_given_wherever_the_yield_rate_is():
     [check] = checks(interrupted_calls(stops=True), "yield_rate>=0.9")
-    assert "False Stop Rate is 1." in check.reason
+    assert "False stop rate is 1." in check.reason
     [pairing] = compare(interrupted_calls(stops=False), interrupted_calls(stops=True)).pairings
     assert (pairing.improved, pairing.regressed) == (("yield_rate",), ("false_stop_rate",))
-    assert "False stops from 0% to 100%" in pairing.in_words(pairing.differences["yield_rate"])
+    assert "False stop rate from 0% to 100%" in pairing.in_words(pairing.differences["yield_rate"])
 
 
 @pytest.mark.parametrize(("seconds", "passes"), [(0.9, True), (1.4, False)])
