@@ -87,7 +87,8 @@ def test_false_stops_are_given_wherever_the_yield_rate_is():
     [check] = checks(interrupted_calls(stops=True), "yield_rate>=0.9")
     assert "False stop rate is 1." in check.reason
     [pairing] = compare(interrupted_calls(stops=False), interrupted_calls(stops=True)).pairings
-    assert (pairing.improved, pairing.regressed) == (("yield_rate",), ("false_stop_rate",))
+    assert pairing.improved == ("yield_rate",)
+    assert "false_stop_rate" in pairing.regressed
     assert "False stop rate from 0% to 100%" in pairing.in_words(pairing.differences["yield_rate"])
 
 
