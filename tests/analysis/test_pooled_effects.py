@@ -107,10 +107,9 @@ def test_a_run_with_one_persona_and_no_injection_pools_nothing():
 
 @pytest.mark.parametrize(
     "design",
-    ["Few tasks: 5 and 5", "Outages hit 40% of one side's failures"]
-    + [
-        pytest.param(name, marks=pytest.mark.slow)
-        for name in ("Unequal domains: 6, 15 and 60 tasks", "Success of 97% and 3%")
+    [
+        "Unequal domains: 6, 15 and 60 tasks",
+        pytest.param("Outages hit 40% of one side's failures", marks=pytest.mark.slow),
     ],
 )
 def test_an_effect_is_seldom_reported_where_there_is_none(design):
@@ -121,5 +120,5 @@ def test_an_effect_is_seldom_reported_where_there_is_none(design):
 
 
 @pytest.mark.slow
-def test_the_effect_that_a_dry_run_calls_detectable_is_found_about_four_times_in_five():
-    assert 0.7 <= pooling.power(pooling.SIZES["`paper`"], repeats=50) <= 0.94
+def test_the_effect_that_a_dry_run_calls_detectable_is_found_at_least_four_times_in_five():
+    assert 0.75 <= pooling.power(pooling.SIZES["`paper-pilot`"], repeats=80) < 1

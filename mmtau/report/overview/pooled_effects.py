@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from mmtau.analysis.pooled_effects import PooledEffect, Subgroup
 from mmtau.metrics.definitions import define
 from mmtau.metrics.estimates import Difference
-from mmtau.report.naming import capitalised, underscores_to_spaces
+from mmtau.report.naming import underscores_to_spaces
 from mmtau.report.numbers import metric_change, metric_value, signed_points
 from mmtau.report.overview.facts import plain_title
 from mmtau.wording import counted, listed
@@ -13,7 +13,8 @@ from mmtau.wording import counted, listed
 
 def effect_name(effect: PooledEffect) -> str:
     """What is compared with what, such as "persona hard against easy"."""
-    return f"{_subject(effect)} against {effect.before}"
+    factor = "" if effect.factor == "modality" else f"{effect.factor} "
+    return f"{factor}{effect.after} against {effect.before}"
 
 
 def subgroup_name(subgroup: Subgroup) -> str:
@@ -59,7 +60,7 @@ def outage_cautions(effects: Iterable[PooledEffect]) -> Iterator[str]:
     for effect in effects:
         if effect.outages:
             yield (
-                f"{capitalised(effect_name(effect))} lacks "
+                f"The effect of {_subject(effect)} lacks "
                 f"{counted(effect.outages, 'conversation')} lost to outages. Its interval for "
                 "success allows for any outcome of those, and its other intervals don't."
             )

@@ -181,7 +181,7 @@ def _failures(analysis: Analysis) -> Iterator[Block]:
 
 def _personas(analysis: Analysis) -> Iterator[Block]:
     pooled = analysis.pooled_effects
-    yield from _shown(personas.pooled(analysis))
+    yield from _shown(personas.pooled(analysis, personas.pooled_metrics(analysis)))
     yield Block(sentences=[*uneven_cautions(pooled), *outage_cautions(pooled)])
     yield from _folded(personas.pooled_by_subgroup(analysis))
     if analysis.ablation:

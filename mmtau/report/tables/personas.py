@@ -4,6 +4,8 @@
 Dynamic injection infers a "profile" of the caller's traits every few turns.
 """
 
+from collections.abc import Sequence
+
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.report.naming import name_conditions, underscores_to_spaces
 from mmtau.report.numbers import (
@@ -23,9 +25,13 @@ _EARLY_PROFILES = 3
 """Accuracy is shown for this many of a conversation's first profiles."""
 
 
-def pooled(analysis: Analysis) -> Table:
-    """The main effects of injection, voice and persona."""
-    names = names_in(effect.differences for effect in analysis.pooled_effects)
+def pooled_metrics(analysis: Analysis) -> list[str]:
+    """The names of the metrics that have a pooled effect."""
+    return names_in(effect.differences for effect in analysis.pooled_effects)
+
+
+def pooled(analysis: Analysis, names: Sequence[str]) -> Table:
+    """The main effects of injection, voice and persona on these metrics."""
     rows = []
     for effect in analysis.pooled_effects:
         tasks = max(change.tasks for change in effect.differences.values())
@@ -41,7 +47,7 @@ def pooled(analysis: Analysis) -> Table:
 
 def pooled_by_subgroup(analysis: Analysis) -> Table:
     """Each pooled effect within one domain, agent, persona and so on."""
-    names = names_in(effect.differences for effect in analysis.pooled_effects)
+    names = pooled_metrics(analysis)
     rows = []
     for effect in analysis.pooled_effects:
         group = []

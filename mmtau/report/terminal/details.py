@@ -1,6 +1,7 @@
 """Prints what `--details` adds to a run's summary: its set-up, and the tables of its metrics."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.metrics.definitions import FIELDS_HEARD, TWELVE, WER, define
@@ -14,6 +15,7 @@ from mmtau.report.terminal.screen import Screen
 # These limits keep a table within 80 characters.
 _MOST_CONDITIONS_AS_COLUMNS = 2
 _MOST_METRICS_AS_COLUMNS = 3
+_MOST_CHANGES_AS_COLUMNS = 2
 
 
 def print_details(analysis: Analysis, screen: Screen) -> None:
@@ -37,8 +39,12 @@ def print_details(analysis: Analysis, screen: Screen) -> None:
 
 
 def _print_pooled_effects(analysis: Analysis, screen: Screen) -> None:
-    pooled = analysis.pooled_effects
-    screen.table(personas.pooled(analysis))
+    pooled, names = analysis.pooled_effects, personas.pooled_metrics(analysis)
+    for start in range(0, len(names), _MOST_CHANGES_AS_COLUMNS):
+        table = personas.pooled(analysis, names[start : start + _MOST_CHANGES_AS_COLUMNS])
+        if start:
+            table = replace(table, title=f"{table.title}, continued", caption="")
+        screen.table(table)
     cautions = [*uneven_cautions(pooled), *outage_cautions(pooled)]
     screen.bullets("Cautions on the pooled effects", cautions)
 

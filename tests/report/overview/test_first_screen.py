@@ -208,7 +208,7 @@ def test_an_ablation_leads_with_the_pooled_effect_and_says_where_it_is_uneven(sh
     assert not ABBREVIATION.search(text.replace(str(tmp_path), ""))
 
     mmtau("report", tmp_path, "--tables", tmp_path / "tables")
-    assert "| static injection against none (12 tasks, 2 pairs of conditions) | **+50\\*** (" in (
+    assert "| injection static against none (12 tasks, 2 pairs of conditions) | **+50\\*** (" in (
         tmp_path / "tables/pooled-effects.md"
     ).read_text("utf-8")
 
