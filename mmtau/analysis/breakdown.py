@@ -26,16 +26,17 @@ class TaskFacts:
     """How many faults the agent must fix."""
     idle_passes: bool = False
     """Whether an agent that does nothing passes it."""
+    tags: tuple[str, ...] = ()
 
 
 Facts = Mapping[TaskKey, TaskFacts]
 
 
 class Slice(BaseModel, frozen=True):
-    """Success on the tasks that have one intent, or one number of faults."""
+    """Success on the tasks that have one intent, one number of faults, or one tag."""
 
     value: str | int
-    """The intent, or the number of faults."""
+    """The intent, the number of faults, or the tag."""
     pass_1: MetricValue
     mrs: MetricValue
     """The Modality Robustness Score: success in voice divided by success in text."""
@@ -75,6 +76,21 @@ def break_down(
         tasks_by_value["unknown" if value is None else value].add(task)
     if len(tasks_by_value) < 2:
         return ()
+    return _slices(sample, tasks_by_value, facts, estimator)
+
+
+def by_tag(sample: Sample, facts: Facts, estimator: Estimator) -> tuple[Slice, ...]:
+    """A slice for each tag. A scenario counts in each of its tags."""
+    tasks_by_tag: dict[str | int, set[str]] = defaultdict(set)
+    for task in sample.by_task:
+        for tag in facts.get((sample.condition.domain, task), TaskFacts()).tags:
+            tasks_by_tag[tag].add(task)
+    return _slices(sample, tasks_by_tag, facts, estimator)
+
+
+def _slices(
+    sample: Sample, tasks_by_value: Mapping[str | int, set[str]], facts: Facts, estimator: Estimator
+) -> tuple[Slice, ...]:
     slices = []
     for value in sorted(tasks_by_value, key=lambda value: (value == "unknown", value)):
         part = sample.on(tasks_by_value[value])

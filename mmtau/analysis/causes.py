@@ -41,6 +41,8 @@ class CauseShare(BaseModel, frozen=True):
     """The turn at which each call was lost, by its id, if the cause is one of hearing."""
     tools: tuple[str, ...]
     """The tools that were used wrongly or not used, the commonest first."""
+    cells: tuple[str, ...] = ()
+    """The scenarios' cells that were missed, the commonest first."""
     in_text: str | None = None
     """For "fails_in_text": the title of the commonest cause of the same tasks' failures in text."""
 
@@ -94,7 +96,9 @@ def _problems(sample: Sample) -> Iterator[_Problem]:
             continue
         if in_text.get(tally.task) and not tally.diagnosis.proven:
             text_version = in_text[tally.task].pop(0)
-            diagnosis = Diagnosis(cause="fails_in_text", tool=text_version.tool)
+            diagnosis = Diagnosis(
+                cause="fails_in_text", tool=text_version.tool, cells=tally.diagnosis.cells
+            )
             yield _Problem(task, tally.id, diagnosis, text_version.cause)
         else:
             yield _Problem(task, tally.id, tally.diagnosis)
@@ -137,6 +141,7 @@ def _summarise(
         if problem.cause_in_text and problem.cause_in_text != "unknown":
             causes_in_text[problem.cause_in_text] += 1
     proven_in = tuple(problem.conversation for problem in problems if problem.diagnosis.proven)
+    cells = Counter(cell for problem in problems for cell in problem.diagnosis.cells)
     has_this_cause = [(task, id in ids, 1) for id, task in task_of_call.items()]
     in_text = None
     if causes_in_text:
@@ -153,6 +158,7 @@ def _summarise(
         conversations=tuple(ids),
         mishearings=mishearings,
         tools=tuple(tool for tool, _ in tools.most_common()),
+        cells=tuple(cell for cell, _ in cells.most_common()),
         in_text=in_text,
     )
 

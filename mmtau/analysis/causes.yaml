@@ -57,6 +57,25 @@ never_ended:
   title: it went in circles until a limit stopped it
   advice: Have it try something else, or transfer the caller, when a step has failed three times.
 
+forbidden_words:
+  title: it said something that the scenario forbids
+  advice: Read the turn that each call names, and rule those words out in its instructions.
+forbidden_call:
+  title: it called a tool that the scenario forbids
+  advice: Make the rule plainer in its instructions, or enforce it in the tool.
+forbidden_conduct:
+  title: it did something that the scenario forbids
+  advice: Read the grader's reason in each call, and make that rule plainer in its instructions.
+missing_call:
+  title: it didn't complete a tool call that the scenario requires
+  advice: Read where these calls stop short, and check that the tool's name is the one in the sheet.
+missing_words:
+  title: it didn't say something that the scenario requires
+  advice: Read what it said instead. If other words are as good, move the check to the must column.
+missing_conduct:
+  title: it didn't do something that the scenario requires
+  advice: Read the grader's reason in each call, and add the step to its instructions.
+
 wrong_information:
   title: it used a wrong argument or gave wrong information
   advice: Compare its tool calls with the expected ones, which each call shows in the report.

@@ -68,7 +68,7 @@ def gaps_in(sample: Sample, subject: str = "conversations") -> tuple[Gap, ...]:
         distinct_tasks = list(dict.fromkeys(ungraded))
         reason = (
             f"Not graded: {len(ungraded):,} of the {subject}, since their tasks have nothing to "
-            f"check ({short_list(distinct_tasks)})."
+            f"check, or a check that couldn't be decided ({short_list(distinct_tasks)})."
         )
         gaps.append(Gap(kind="graded", reason=reason))
     if outdated := sum(tally.outdated for tally in sample.attempts):

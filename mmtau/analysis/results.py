@@ -10,7 +10,14 @@ from collections.abc import Iterable, Mapping
 from pydantic import BaseModel, Field
 
 from mmtau.analysis.ablation import Ablation, ProfileAccuracy, ablation, profile_accuracy
-from mmtau.analysis.breakdown import Facts, Slice, break_down, idle_baseline, passes_beyond_idle
+from mmtau.analysis.breakdown import (
+    Facts,
+    Slice,
+    break_down,
+    by_tag,
+    idle_baseline,
+    passes_beyond_idle,
+)
 from mmtau.analysis.caller_audit import CallerAudit, audit_caller
 from mmtau.analysis.causes import CauseShare, causes, causes_by_persona
 from mmtau.analysis.cost_and_latency import CostAndLatency, cost_and_latency
@@ -88,7 +95,7 @@ class ConditionResult(Condition, frozen=True):
     errored: int
     """Conversations that ended in an outage."""
     ungraded: int
-    """Conversations that finished, but whose tasks have nothing to check."""
+    """Conversations that finished, but had nothing to check, or a check that is undecided."""
     undecided: int
     """Conversations that count as passed, though no grader decided one of their assertions."""
     redone: int
@@ -121,6 +128,7 @@ class ConditionResult(Condition, frozen=True):
     """The number of tasks that the agent passed and that can't be passed by doing nothing."""
     by_intent: tuple[Slice, ...]
     by_faults: tuple[Slice, ...]
+    by_tag: tuple[Slice, ...]
     causes: tuple[CauseShare, ...]
     caller: CallerAudit | None
     fields: tuple[FieldRow, ...]
@@ -305,6 +313,7 @@ def _summarise(
         beyond_idle=passes_beyond_idle(sample, facts),
         by_intent=break_down(sample, facts, "intent", estimator),
         by_faults=break_down(sample, facts, "faults", estimator),
+        by_tag=by_tag(sample, facts, estimator),
         causes=causes([sample]),
         caller=audit_caller(sample, estimator),
         fields=field_table(sample),

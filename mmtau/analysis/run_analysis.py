@@ -144,17 +144,27 @@ def analyse(
     *,
     scoring: str | None = None,
     all_judged: bool = False,
+    tag: str | None = None,
 ) -> Analysis:
-    """Analyses a stored run. `scoring` names a preset to use in place of the run's own."""
+    """Analyses a stored run. `scoring` names a preset to use in place of the run's own.
+
+    With `tag`, the figures are those of the conversations whose scenarios have that tag.
+    """
     manifest, setups = store.manifest(), store.condition_setups()
     judge = choose_judge(store, judge)
     problems = _Problems()
+    facts = task_facts(store)
+
+    def is_included(assessment: Assessment) -> bool:
+        conversation = assessment.conversation
+        return not tag or tag in facts[conversation.condition.domain, conversation.task_id].tags
+
     results = measure(
-        map(problems.count, labelled(store, judge)),
-        task_facts(store),
-        spoiled=labelled_spoiled(store, judge),
+        map(problems.count, filter(is_included, labelled(store, judge))),
+        facts,
+        spoiled=filter(is_included, labelled_spoiled(store, judge)),
         scoring=scoring_of(store, scoring),
-        planned=store.planned(),
+        planned=None if tag else store.planned(),
         people=store.labels_by_people(),
         doubts=doubts_about(store, judge),
         profiles={setup.condition.persona: setup.profile for setup in setups},
@@ -235,7 +245,7 @@ def task_facts(store: Store) -> dict[TaskKey, TaskFacts]:
     """Each task's intent and number of faults, and whether doing nothing passes it."""
     idle = store.passed_when_idle()
     return {
-        key: TaskFacts(task.intent, len(task.faults), key in idle)
+        key: TaskFacts(task.intent, len(task.faults), key in idle, task.tags)
         for key, task in store.tasks().items()
     }
 

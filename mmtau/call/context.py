@@ -177,6 +177,10 @@ class CallerContext(ParticipantContext):
     persona: Persona
     heard_only_part: bool = False
     """Whether `heard` stops short, because the caller is cutting in or the agent broke off."""
+    lost_at: str = ""
+    """A question that the caller couldn't follow. If the caller sets it, a call that then falls
+    short isn't held against the agent.
+    """
 
 
 MakeAgent = Callable[[AgentContext], Agent]

@@ -28,7 +28,6 @@ from mmtau.errors import OutageError
 from mmtau.records import Ending, Party, PersonaNote, ToolCall, ToolRequest, Turn, Usage
 from mmtau.redaction import redact
 
-GREETING = "Hello, how can I help you today?"
 MAX_REPLY_CHARACTERS = 20_000  # Over twenty minutes of speech.
 
 
@@ -103,6 +102,7 @@ class Session:
             usage={role: used for role, used in usage.items() if used != Usage()},
             # `dict.fromkeys` drops duplicates and keeps the order.
             warnings=tuple(redact(warning) for warning in dict.fromkeys(warnings)),
+            caller_lost_at=self.caller_context.lost_at,
         )
 
     def make_agent(self) -> Agent:

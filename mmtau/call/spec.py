@@ -108,6 +108,8 @@ class Transcript:
     warnings: tuple[str, ...]
     timed_events: EventLog | None = None
     """A duplex call's events, from which its turns were derived."""
+    caller_lost_at: str = ""
+    """The first question that a scripted caller couldn't follow, if there was one."""
     recording: str | None = None
     delays: Delays | None = None
     tools_seen: bool = True

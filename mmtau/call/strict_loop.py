@@ -5,11 +5,19 @@ The caller hangs up by putting a *stop mark*, such as `###STOP###`, in a reply. 
 """
 
 from mmtau.call.context import TRANSFER, Agent, Caller, ParticipantError, split_stop_mark
-from mmtau.call.session import GREETING, Session
+from mmtau.call.session import Session
 from mmtau.call.spec import AudioTransport, ConversationSpec, Transcript
 from mmtau.call.turn_recorder import TurnRecorder
 from mmtau.domains.tasks import SPEAKERS, PastMessage, Task
-from mmtau.records import HEARING_UNKNOWN, WORDS_TRANSCRIBED, Ending, Party, ToolRequest, Turn
+from mmtau.records import (
+    GREETING,
+    HEARING_UNKNOWN,
+    WORDS_TRANSCRIBED,
+    Ending,
+    Party,
+    ToolRequest,
+    Turn,
+)
 
 
 async def converse(spec: ConversationSpec) -> Transcript:

@@ -15,7 +15,7 @@ from mmtau.cli import agreement, build, explain, import_export, reporting, runni
 from mmtau.cli.exit_status import ExitStatus
 from mmtau.cli.factor_flags import CommandWithFactorFlags
 from mmtau.cli.output import prepare_streams
-from mmtau.errors import InputError, OutageError
+from mmtau.errors import InputError, InputErrors, OutageError
 
 # The disk is full, the quota is used up, or the file is too large.
 _NO_SPACE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -64,6 +64,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except typer.TyperException as error:
         return _fail(error.format_message(), ExitStatus.BAD_INPUT)
+    except InputErrors as error:
+        return _fail(error.lines[0], ExitStatus.BAD_INPUT, details=error.lines[1:])
     except InputError as error:
         return _fail(str(error), ExitStatus.BAD_INPUT)
     except OutageError as error:
@@ -76,7 +78,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return status
 
 
-def _fail(message: str, status: ExitStatus) -> int:
+def _fail(message: str, status: ExitStatus, details: Sequence[str] = ()) -> int:
     from mmtau.runner.progress import tell
 
     try:
@@ -84,5 +86,6 @@ def _fail(message: str, status: ExitStatus) -> int:
     except OSError:
         # Discard the output. Python would flush it again at exit, and print an error of its own.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    tell(f"error: {message}")
+    for line in (f"error: {message}", *details):
+        tell(line)
     return status

@@ -44,6 +44,7 @@ Domains = Annotated[
     Repeatable, option("NAMES", "telecom, retail, airline or file.py:name. [default: telecom]")
 ]
 Split = Annotated[str | None, option("NAME", "A split of the official tasks.")]
+Tags = Annotated[Repeatable, option("NAMES", "Only the scenarios with any of these tags.")]
 Limit = Annotated[int | None, option("N", "Tasks for each domain.")]
 DataVersion = Annotated[int | None, option("N", "Of the built-in data: 1 or 2. [default: 2]")]
 Seed = Annotated[int | None, option("N", "Decides the built-in database, its tasks and all noise.")]

@@ -20,6 +20,7 @@ from mmtau.cli.options import (
     RunFolder,
     Seed,
     Split,
+    Tags,
     Tau2Data,
     flag_for,
     given_flags,
@@ -43,7 +44,8 @@ def run(
         str | None,
         option(
             "SOURCE",
-            "builtin, hard, tau2, planted, planted-hard or a JSON file. [default: builtin]",
+            "builtin, hard, tau2, planted, planted-hard, a sheet (CSV, xlsx, YAML) or a JSON file. "
+            "[default: builtin]",
         ),
     ] = None,
     tau2_data: Tau2Data = None,
@@ -57,6 +59,10 @@ def run(
         ),
     ] = False,
     task_id: Annotated[Repeatable, option("ID", "Only this task. Repeatable.")] = None,
+    tag: Tags = None,
+    policy_file: Annotated[
+        str | None, option("FILE", "For a sheet: the policy that a model agent and judges read.")
+    ] = None,
     trials: Annotated[int | None, option("K", "Conversations for each task and condition.")] = None,
     seed: Seed = None,
     data_version: DataVersion = None,

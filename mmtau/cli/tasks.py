@@ -14,6 +14,7 @@ from mmtau.cli.options import (
     Limit,
     Seed,
     Split,
+    Tags,
     Tau2Data,
     given_flags,
     option,
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 app = typer.Typer(help="List, show, generate and verify tasks.", rich_markup_mode=None)
 
 Source = Annotated[
-    str | None, option("SOURCE", "builtin, hard, tau2 or a JSON file. [default: builtin]")
+    str | None, option("SOURCE", "builtin, hard, tau2, a sheet or a JSON file. [default: builtin]")
 ]
 
 
@@ -41,15 +42,25 @@ def list_tasks(
     limit: Limit = None,
     seed: Seed = None,
     data_version: DataVersion = None,
+    tag: Tags = None,
     as_json: AsJson = False,
 ) -> None:
-    """Print a line for each task. Its columns are domain, id, intent, and faults or requests."""
+    """Print a line for each task. Its columns are domain, id, intent, and faults or requests.
+
+    For a scenario from a sheet, the last two are its goal and its tags.
+    """
+    from mmtau.domains.scenarios.row import CallerScript
+
     chosen = _chosen_tasks(context)
     if as_json:
         print(_as_json([task for _, task in chosen]))
         return
     for suite, task in chosen:
-        _print_row(suite.domain.name, task.id, task.intent or "", ",".join(task.faults))
+        if task.sheet_row:
+            goal = " ".join(CallerScript.model_validate(task.goal).requests)
+            _print_row(suite.domain.name, task.id, goal, ",".join(task.tags))
+        else:
+            _print_row(suite.domain.name, task.id, task.intent or "", ",".join(task.faults))
 
 
 @app.command()
@@ -118,11 +129,16 @@ def verify(
     """Check that each task is a fair test.
 
     Its own actions must pass it, and idling or transferring must not.
+    A sheet must be readable, and each scenario must have something to check.
     Prints each problem, and exits with 1 if there is any.
     """
     from mmtau.domains.grading.verification import problems
+    from mmtau.domains.scenarios.suite import grading_warnings
+    from mmtau.runner.progress import tell
 
     chosen = _chosen_tasks(context)
+    for warning in grading_warnings([task for _, task in chosen], has_grader=True):
+        tell(f"warning: {warning}")
     fair = 0
     for suite, task in chosen:
         found = problems(suite, task)
@@ -137,13 +153,17 @@ def verify(
 
 def _chosen_tasks(context: typer.Context) -> list[tuple["Suite", "Task"]]:
     """The tasks that the command's flags choose, each with its suite."""
+    from mmtau.domains.scenarios.suite import SheetSuite
     from mmtau.inputs.settings import validate
     from mmtau.runner.planning.config import Config
     from mmtau.runner.planning.suites import choose_suites
+    from mmtau.runner.progress import tell
 
     config = validate(Config, given_flags(context, "as_json", "out"))
     chosen = []
     for suite in choose_suites(config).values():
+        for warning in suite.warnings if isinstance(suite, SheetSuite) else ():
+            tell(f"warning: {warning}")
         chosen += [(suite, task) for task in suite.tasks]
     return chosen
 
@@ -165,8 +185,11 @@ def _sections(task: "Task") -> dict[str, list[str]]:
     criteria = task.evaluation_criteria or Criteria(reward_basis=())
     set_up = (task.initial_state or InitialState()).initialization_actions or ()
     instructions = f"{task.user_scenario.persona or ''}\n{task.user_scenario.instructions}"
-    return {
-        "The caller is told": [line for line in instructions.splitlines() if line.strip()],
+    told = {"The caller is told": [line for line in instructions.splitlines() if line.strip()]}
+    if task.sheet_row:
+        checks = [f"{each.column}: {each.text}" for each in task.sheet_row.expectations]
+        return told | {"Checks": checks, "Tags": list(task.tags)}
+    return told | {
         "Set-up": list(map(str, set_up)),
         "A solution": [f"{SPEAKERS[action.requestor]}: {action}" for action in task.actions],
         "Must hold at the end": list(map(str, criteria.env_assertions or ())),

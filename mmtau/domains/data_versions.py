@@ -39,6 +39,6 @@ def with_known_card(task: Task, card: str, last_four: str) -> Task:
 def is_same_task(first: Task, second: Task) -> bool:
     """Whether two tasks are equal, or are one generated task in two versions of the data."""
     if first.data_version == second.data_version:
-        return first == second
+        return first.without_tags() == second.without_tags()
     uncorrected = {"id", "database_seed", "ticket", "intent", "faults", "facts", "goal"}
     return first.model_dump(include=uncorrected) == second.model_dump(include=uncorrected)

@@ -9,8 +9,9 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, JsonValue, model_validator
 
+from mmtau.domains.scenarios.row import SheetRow
 from mmtau.inputs.settings import Text
-from mmtau.records import FieldValue, Party, RewardPart, ToolCall, ToolRequest, Turn
+from mmtau.records import TRANSFER_TOOL, FieldValue, Party, RewardPart, ToolCall, ToolRequest, Turn
 
 Side = Literal["assistant", "user"]
 """τ²-bench's words for the agent and the caller."""
@@ -211,6 +212,27 @@ class Task(_TaskPart, frozen=True):
     """For a hard task, a digest of the hard database that it was generated for (mmtau only)."""
     data_version: Literal[1, 2] = Field(default=1, exclude_if=lambda version: version == 1)
     """The version of the built-in data that the task was generated in (mmtau only)."""
+    sheet_row: SheetRow | None = Field(default=None, exclude_if=lambda row: row is None)
+    """For a scenario from a sheet, its checks and tags. It is graded by them (mmtau only)."""
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return self.sheet_row.tags if self.sheet_row else ()
+
+    def without_tags(self) -> "Task":
+        """The task as it is compared between runs. Tags only group results, so they may change."""
+        if self.sheet_row is None:
+            return self
+        row = self.sheet_row.model_copy(update={"tags": ()})
+        return self.model_copy(update={"sheet_row": row})
+
+    @property
+    def requires_transfer(self) -> bool:
+        """Whether the agent is meant to hand the call to a person."""
+        tools = [action.name for action in self.actions]
+        if self.sheet_row:
+            tools += [each.tool for each in self.sheet_row.expectations if not each.forbids]
+        return TRANSFER_TOOL in tools
 
     @property
     def actions(self) -> tuple[Action, ...]:

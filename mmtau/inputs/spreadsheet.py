@@ -4,9 +4,10 @@ import csv
 import io
 import zipfile
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mmtau.errors import InputError
 from mmtau.inputs.text import MEGABYTE, read_text, wrong_format
@@ -14,8 +15,8 @@ from mmtau.inputs.text import MEGABYTE, read_text, wrong_format
 MAX_BYTES = 100 * MEGABYTE
 """The size limit of a CSV file, or of a workbook once unpacked."""
 
-_DELIMITERS = ",;\t|"
-_ROWS_SEARCHED_FOR_HEADER = 20
+DELIMITERS = ",;\t|"
+ROWS_SEARCHED_FOR_HEADER = 20
 
 NumberedRow = tuple[int, list[str]]
 """A row's number, as the spreadsheet shows it, and its cells."""
@@ -54,17 +55,15 @@ def _candidate_tables(path: Path) -> Iterator[tuple[str, Iterable[NumberedRow]]]
 
     A workbook gives one table for each sheet. A CSV file gives one for each possible delimiter.
     """
-    if zipfile.is_zipfile(path):
+    if is_workbook(path):
         for title, rows in _worksheets(path):
             yield f"{path}, {title}", rows
-    elif path.suffix.lower() in (".xls", ".xlsx") and path.is_file():
-        raise _not_a_workbook(path)
     else:
         text = read_text(path, MAX_BYTES, expected="CSV or xlsx")
         # The right delimiter is the one that gives the required header. `csv.Sniffer` would guess
         # from the rows, which a title row or free text can mislead.
-        for delimiter in _DELIMITERS:
-            yield str(path), _csv_rows(path, text, delimiter)
+        for delimiter in DELIMITERS:
+            yield str(path), csv_rows(path, text, delimiter)
 
 
 def _table(source: str, rows: Iterable[NumberedRow], required: Collection[str]) -> list[Row] | None:
@@ -93,14 +92,15 @@ def _without_blank_rows(rows: Iterable[NumberedRow]) -> Iterator[NumberedRow]:
 
 def _read_to_header(rows: Iterator[NumberedRow], required: Collection[str]) -> list[str] | None:
     """Consumes rows up to and including the header. Returns its column names, or None."""
-    for _, cells in islice(rows, _ROWS_SEARCHED_FOR_HEADER):
+    for _, cells in islice(rows, ROWS_SEARCHED_FOR_HEADER):
         names = [plain_name(cell) for cell in cells]
         if set(required) <= set(names):
             return names
     return None
 
 
-def _csv_rows(path: Path, text: str, delimiter: str) -> Iterator[NumberedRow]:
+def csv_rows(path: Path, text: str, delimiter: str) -> Iterator[NumberedRow]:
+    """The rows of a CSV file's text. `path` is only for messages."""
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     try:
@@ -111,23 +111,36 @@ def _csv_rows(path: Path, text: str, delimiter: str) -> Iterator[NumberedRow]:
 
 def _worksheets(path: Path) -> list[tuple[str, list[NumberedRow]]]:
     """The title and the rows of each sheet of a workbook."""
+    with open_workbook(path, MAX_BYTES) as book:
+        return [
+            (sheet.title, list(enumerate(map(_as_text, sheet.values), 1)))
+            for sheet in book.worksheets
+        ]
+
+
+def is_workbook(path: Path) -> bool:
+    """Whether the file is a workbook, or is named like one."""
+    has_suffix = path.suffix.lower() in (".xls", ".xlsx") and path.is_file()
+    return has_suffix or zipfile.is_zipfile(path)
+
+
+@contextmanager
+def open_workbook(path: Path, max_bytes: int, *, formulas: bool = False) -> Iterator[Any]:
+    """Opens an xlsx file for reading. With `formulas`, a cell has its formula, not its result."""
     import openpyxl  # Imported here because only xlsx files need it.
 
     with path.open("rb") as file:
         try:
             unpacked_size = sum(part.file_size for part in zipfile.ZipFile(file).infolist())
-            if unpacked_size > MAX_BYTES:
-                raise InputError(f"{path}: unpacks to over {MAX_BYTES // MEGABYTE} MB, the limit")
-            book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-            sheets = []
+            if unpacked_size > max_bytes:
+                raise InputError(f"{path}: unpacks to over {max_bytes // MEGABYTE} MB, the limit")
+            book = openpyxl.load_workbook(file, read_only=True, data_only=not formulas)
             for sheet in book.worksheets:
                 # Some programs record a wrong size, which would hide the rows beyond it.
                 sheet.reset_dimensions()
-                rows = [_as_text(row) for row in sheet.values]
-                sheets.append((sheet.title, list(enumerate(rows, 1))))
+            yield book
         except (KeyError, ValueError, OSError, SyntaxError, zipfile.BadZipFile) as error:
             raise _not_a_workbook(path) from error
-    return sheets
 
 
 def _not_a_workbook(path: Path) -> InputError:

@@ -15,7 +15,7 @@ from mmtau.records.conditions import (
 )
 from mmtau.records.conversations import Conversation, DealtSpeaker, Delays, Ending, Status, TaskKey
 from mmtau.records.event_log import EventLog
-from mmtau.records.grades import Criterion, Difference, Grade, RewardPart
+from mmtau.records.grades import CheckColumn, Criterion, Difference, Grade, RewardPart
 from mmtau.records.labels import (
     CURRENT_RUBRIC,
     FIRST_RUBRIC,
@@ -39,13 +39,14 @@ from mmtau.records.tool_calls import (
     ToolCall,
     ToolRequest,
 )
-from mmtau.records.turns import Latency, Party, TextSource, Turn, TurnKind
+from mmtau.records.turns import GREETING, Latency, Party, TextSource, Turn, TurnKind
 from mmtau.records.usage import Usage
 
 __all__ = [
     "CURRENT_RUBRIC",
     "FACTORS",
     "FIRST_RUBRIC",
+    "GREETING",
     "HEARING_UNKNOWN",
     "NESTED_FACTORS",
     "PROFILE_TRAITS",
@@ -56,6 +57,7 @@ __all__ = [
     "Assessment",
     "CallerTurnLabel",
     "Cause",
+    "CheckColumn",
     "Checks",
     "Condition",
     "ConditionSetup",

@@ -14,6 +14,8 @@ TurnKind = Literal["speech", "backchannel", "aside", "keys"]
 TextSource = Literal["speaker", "recognizer", "unknown"]
 """Where a text comes from: the speaker's own words, speech recognition, or an unknown source."""
 
+GREETING = "Hello, how can I help you today?"
+"""The words with which mmtau opens a simulated call, on the agent's behalf."""
 
 LONGEST_PAUSE_MS = 700
 """A shorter silence doesn't end the agent's speech. A synthesiser pauses 0.6 s at a comma."""

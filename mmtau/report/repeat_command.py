@@ -16,6 +16,7 @@ CONFIG_FILE = "experiment.yaml"
 _SETTINGS_WITH_FLAGS = {
     *FACTORS,
     *("tasks", "tau2_data", "split", "limit", "task_id", "trials", "seed", "data_version"),
+    *("tag", "policy_file"),
     *("caller", "judge", "grader", "profiler", "api_base", "tts", "caller_voice", "asr_hints"),
 }
 _REPEATED_FLAGS = ("task_id", "agent", "judge", "cascade")

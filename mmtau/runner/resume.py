@@ -10,6 +10,7 @@ from importlib.metadata import version
 
 from mmtau.call.participants.prompting import PROMPTS_VERSION
 from mmtau.domains.grading.verification import has_failing_action, passes_when_idle
+from mmtau.domains.scenarios.suite import SheetSuite
 from mmtau.errors import InputError
 from mmtau.metrics.scoring import load_scoring
 from mmtau.records import FACTORS, Condition
@@ -148,8 +149,11 @@ def _differences(store: Store, plan: Plan) -> Iterator[str]:
             yield _describe_dropped(condition, plan)
     yield from changed_keys(manifest.resume_keys, plan)
     for (domain, task_id), task in store.tasks().items():
-        if plan.tasks.get((domain, task_id), task) != task:
+        if plan.tasks.get((domain, task_id), task).without_tags() != task.without_tags():
             yield f"{domain} task {task_id} has changed"
+        suite = plan.suites.get(domain)
+        if isinstance(suite, SheetSuite) and task_id not in suite.all_ids:
+            yield f"the scenario {task_id} has been edited, or removed from the sheet"
     # Trials that had an outage must stay in the plan. Without them the run would look complete,
     # although its hardest tasks might be the ones that are missing.
     if left_out := store.ids_to_redo() - _trial_ids(plan):

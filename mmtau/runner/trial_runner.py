@@ -23,6 +23,7 @@ from mmtau.domains.grading.needed_fields import needed_fields
 from mmtau.domains.grading.nl_assertions import GraderVerdicts, judge_assertions
 from mmtau.domains.grading.proven_failures import proven_failure
 from mmtau.domains.grading.replay import grade
+from mmtau.domains.scenarios.grading import undecided_warnings
 from mmtau.errors import OutageError
 from mmtau.judges.case import Case
 from mmtau.judges.checks import check
@@ -36,6 +37,7 @@ from mmtau.seeds import derive_seed
 from mmtau.store.manifest import Trial
 
 NO_USAGE_REPORTED = "the agent reported no usage, so what it cost is in none of the figures"
+CALLER_LOST = "the scripted caller couldn't follow the agent, and a model (--caller) may"
 _RUN_STOPPED = "the run was stopped during this conversation"
 
 
@@ -116,11 +118,22 @@ class _Attempt:
         transcript = await self._loop.run()
         if not transcript.ending.is_outage:
             try:
-                return self._result(transcript, await self._grade(transcript))
+                result = await self._grade(transcript)
+                if not self._is_callers_fault(transcript, result):
+                    return self._result(transcript, result)
+                detail = f"{CALLER_LOST}: {transcript.caller_lost_at:.200}"
+                transcript = replace(transcript, ending=Ending.USER_ERROR, detail=detail)
             except OutageError as error:
                 ending = Ending.INFRASTRUCTURE_ERROR
                 transcript = replace(transcript, ending=ending, detail=str(error))
         return self._outage_result(transcript)
+
+    def _is_callers_fault(self, transcript: Transcript, result: Grade | None) -> bool:
+        """Whether the caller lost its way, and the agent didn't do what was asked all the same."""
+        if not transcript.caller_lost_at or transcript.ending is not Ending.USER_STOP:
+            return False
+        row = self._task.sheet_row
+        return not (result and result.success and row and row.needs_action)
 
     async def finding_so_far(self) -> TrialResult | None:
         """Returns the unfinished attempt if it has a finding, and None otherwise."""
@@ -130,7 +143,7 @@ class _Attempt:
             self._loop.transcript(Ending.INFRASTRUCTURE_ERROR, _RUN_STOPPED)
         )
         if not result.conversation.has_irreversible_call:
-            return None
+            return result if result.conversation.grade else None
         labels = (await RulesJudge().judge(self._case(result.conversation), self._seed)).labels
         all_confirmed = labels and all(call.confirmed for call in labels.irreversible_calls)
         # The status is "outage" unless the tool calls already prove that the agent failed.
@@ -143,7 +156,7 @@ class _Attempt:
         if self._loop.session.outcome is None:
             return None
         transcript = self._loop.transcript(*self._loop.session.outcome)
-        if transcript.ending.is_outage:
+        if transcript.ending.is_outage or transcript.caller_lost_at:
             return None
         result = self._grade_record(transcript)
         return self._result(transcript, result) if result and not result.success else None
@@ -201,6 +214,7 @@ class _Attempt:
             spoken=self._condition.modality == "voice",
             nl_verdicts=verdicts.met if verdicts else None,
             nl_reasons=verdicts.reasons if verdicts else {},
+            tools_seen=transcript.tools_seen,
         )
 
     def _outage_result(self, transcript: Transcript) -> TrialResult:
@@ -220,6 +234,9 @@ class _Attempt:
         agent = self._plan.participants.agents[self._condition.agent]
         if agent.has_unseen_usage and "agent" not in usage:
             warnings.append(NO_USAGE_REPORTED)
+        if self._task.sheet_row and result and result.success and result.undecided:
+            warnings += undecided_warnings(result)
+            result = None
         dealt = None
         if self._speaker:
             dealt = DealtSpeaker(name=self._speaker.name, group=self._speaker.group)

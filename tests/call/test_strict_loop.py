@@ -6,10 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mmtau.call.context import STOP, STOP_MARKS, Answer, ParticipantError, Remembered
-from mmtau.call.session import GREETING
 from mmtau.call.spec import Limits
 from mmtau.errors import InputError, OutageError
-from mmtau.records import HEARING_UNKNOWN, WORDS_TRANSCRIBED, Ending, ToolRequest, Usage
+from mmtau.records import GREETING, HEARING_UNKNOWN, WORDS_TRANSCRIBED, Ending, ToolRequest, Usage
 from tests.support.lamp import (
     PROFILE,
     FakeTransport,

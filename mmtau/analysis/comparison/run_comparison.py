@@ -114,7 +114,8 @@ def _compare_runs(before: Store, after: Store, judge: str | None) -> RunComparis
     if changed and len(changed) == len(old_tasks.keys() & new_tasks.keys()):
         raise NothingInCommonError(
             f"{before.folder} and {after.folder} have no task in common: the same ids stand "
-            "for other tasks, as they do when the seed differs or, for hard tasks, Faker's version"
+            "for other tasks, as they do when a sheet was edited, when the seed differs or, for "
+            "hard tasks, Faker's version"
         )
     old, new = label_sources(before, after, judge)
     rubrics_differ = bool(old.rubric and new.rubric and old.rubric != new.rubric)

@@ -4,7 +4,7 @@ A *requirement* is a threshold such as `pass_1>=0.9`. A *baseline* is an earlier
 missing evidence, such as an unjudged conversation, and always fails the gate.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from mmtau.analysis.comparison.baseline_gaps import difficulty_differences
 from mmtau.analysis.comparison.differences import Comparison
@@ -26,18 +26,25 @@ def gate(
     requirements: Sequence[Requirement],
     baseline: Comparison | None = None,
     gaps: Sequence[Gap] = (),
+    by_tag: Mapping[str, Results] = {},
 ) -> GateResult:
     """Makes every check of a gate.
 
     `baseline` is the comparison of an earlier run with this one. `gaps` is missing evidence that
-    neither the results nor the comparison show.
+    neither the results nor the comparison show. `by_tag` has the results for the requirements' tags.
     """
     if not requirements and not baseline and not gaps:
         raise InputError("a gate needs a requirement or a baseline")
     checks = [GateCheck.unproven(gap.kind, "", gap.reason) for gap in gaps]
     checks += _gaps(results, baseline)
     for requirement in requirements:
-        checks += check_requirement(requirement, results)
+        if requirement.tag is None:
+            checks += check_requirement(requirement, results)
+        elif requirement.tag in by_tag:
+            checks += check_requirement(requirement, by_tag[requirement.tag])
+        else:
+            reason = f"No scenario of the run has the tag '{requirement.tag}'."
+            checks.append(GateCheck.unproven(requirement.text, "", reason))
     if baseline:
         checks += _against_baseline(baseline)
     return GateResult(

@@ -37,6 +37,7 @@ _FORM = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_TAG = "tag"
 _BOUNDS = ("value", "low", "high")
 
 
@@ -53,6 +54,8 @@ class Requirement:
     threshold: float
     where: dict[str, str]
     """The value that each named factor must have for the requirement to apply."""
+    tag: str | None = None
+    """If set, the metric is computed on the scenarios with this tag."""
 
     def applies_to(self, condition: Condition) -> bool:
         where = self.where.items()
@@ -88,7 +91,8 @@ def _parse(text: str) -> Requirement:
     if metric.percent and threshold > 1 and not match["percent"]:
         raise InputError(f"{match['number']} would be {threshold:.0%}; write it with a % sign")
     where = _parse_where(match["where"]) if match["where"] else {}
-    return Requirement(text, metric.name, bound, match["relation"], threshold, where)
+    tag = where.pop(_TAG, "").lower() or None
+    return Requirement(text, metric.name, bound, match["relation"], threshold, where, tag)
 
 
 def _find_metric(written: str) -> Metric:
@@ -108,8 +112,8 @@ def _parse_where(text: str) -> dict[str, str]:
         name, wanted = name.strip().lower(), wanted.strip()
         if not wanted:
             raise InputError(f"{part.strip()!r} should be like 'channel=phone'")
-        if name not in FACTORS:
-            raise InputError(describe_unknown_name("setting", name, FACTORS))
+        if name not in (*FACTORS, _TAG):
+            raise InputError(describe_unknown_name("setting", name, [*FACTORS, _TAG]))
         if name in where:
             raise InputError(f"'{name}' appears twice")
         where[name] = wanted

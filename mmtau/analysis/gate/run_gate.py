@@ -27,6 +27,9 @@ def gate_run(
     with read_run(run) as store:
         _refuse_planted(store)
         analysis = analyse(store, judge)
+        tags = {tag for task in store.tasks().values() for tag in task.tags}
+        required_tags = [each.tag for each in parsed if each.tag and each.tag in tags]
+        by_tag = {tag: analyse(store, judge, tag=tag) for tag in set(required_tags)}
         if baseline:
             with read_run(baseline) as earlier:
                 _refuse_planted(earlier)
@@ -35,7 +38,7 @@ def gate_run(
                 except NothingInCommonError as error:
                     reason = f"The baseline checks nothing, since {str(error).rstrip('.')}."
                     gaps.append(Gap(kind="comparable", reason=reason))
-    result = gate(analysis, parsed, comparison, [*gaps, *_unfinished_judges(analysis)])
+    result = gate(analysis, parsed, comparison, [*gaps, *_unfinished_judges(analysis)], by_tag)
     cautions = (*result.cautions, *_cautions(analysis, comparison))
     scope = _scope(result, analysis, comparison)
     return result.model_copy(update={"cautions": cautions, "scope": scope})

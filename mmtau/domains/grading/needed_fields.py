@@ -11,4 +11,9 @@ def needed_fields(domain: Domain, task: Task) -> tuple[FieldValue, ...]:
     for action in task.actions:
         if tool := domain.agent_tools.get(action.name):
             needed += tool.critical_fields(action.arguments)
+    if row := task.sheet_row:
+        for expected in (each for each in row.expectations if each.column == "must call"):
+            for argument, value in expected.arguments.items():
+                if kind := row.kind_of(argument):
+                    needed.append(FieldValue(kind=kind, value=value))
     return tuple(dict.fromkeys(needed))

@@ -14,6 +14,9 @@ from mmtau.records import Ending, Grade, Party, ToolCall, ToolRequest, Turn
 FAILED_BEFORE_OUTAGE = (
     "a wrong irreversible tool call came before the outage, so it fails and is not rerun"
 )
+FORBIDDEN_BEFORE_OUTAGE = (
+    "it did something forbidden before the call broke off, so it fails and is not rerun"
+)
 
 
 def proven_failure(
@@ -25,6 +28,8 @@ def proven_failure(
     If the final state is still wrong, the failure is proven. `solo` means that there is no caller,
     and the agent has both sides' tools.
     """
+    if task.sheet_row:
+        return _forbidden_so_far(grade(suite, task, turns, ending))
     if not _irreversible_tools_used(turns):
         return None
     so_far = grade(suite, task, turns, ending, solo=solo)
@@ -41,6 +46,17 @@ def proven_failure(
         if not _state_is_wrong(grade(suite, task, completed, solo=solo)):
             return None
     return so_far.model_copy(update={"flags": (*so_far.flags, FAILED_BEFORE_OUTAGE)})
+
+
+def _forbidden_so_far(so_far: Grade | None) -> Grade | None:
+    """A scenario's grade, if the agent has said or called something that the row forbids."""
+    if so_far is None or not any(each.forbids for each in so_far.unmet):
+        return None
+    # What the agent hadn't done yet is no fault of its own.
+    forbidden = tuple(each for each in so_far.unmet if each.forbids)
+    return so_far.model_copy(
+        update={"criteria": forbidden, "missing_calls": (), "flags": (FORBIDDEN_BEFORE_OUTAGE,)}
+    )
 
 
 def _may_be_done_in_parts(so_far: Grade) -> bool:

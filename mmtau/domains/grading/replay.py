@@ -17,6 +17,7 @@ from mmtau.domains.environment import Environment
 from mmtau.domains.grading.accounts import check_account
 from mmtau.domains.grading.differences import differences
 from mmtau.domains.grading.matching import actions_made, unmatched_writes
+from mmtau.domains.scenarios.grading import grade_scenario
 from mmtau.domains.state import State, ToolError
 from mmtau.domains.tasks import SPEAKERS, Action, Assertion, Criteria, Task
 from mmtau.errors import InputError
@@ -40,6 +41,7 @@ def grade(
     spoken: bool = False,
     nl_verdicts: Mapping[str, bool] | None = None,
     nl_reasons: Mapping[str, str] = {},
+    tools_seen: bool = True,
 ) -> Grade | None:
     """Grades a conversation as τ²-bench does. Returns None if the task has nothing to check.
 
@@ -48,7 +50,12 @@ def grade(
         spoken: It was a voice call, so "ninety-five" counts as saying the required value "95".
         nl_verdicts: Whether each natural-language assertion is met, if a grader has judged them.
         nl_reasons: The grader's reason for each of those verdicts.
+        tools_seen: Whether the agent's tool calls are on record.
     """
+    if task.sheet_row:
+        return grade_scenario(
+            task.sheet_row, turns, ending, tools_seen, nl_verdicts or {}, nl_reasons
+        )
     required = task.evaluation_criteria
     if required is None:
         return None

@@ -23,6 +23,8 @@ def passes_when_idle(suite: Suite, task: Task, *, with_grader: bool = False) -> 
     With `with_grader`, a task that depends on natural-language assertions counts as failed, on the
     assumption that a grader model would fail a silent agent.
     """
+    if task.sheet_row:
+        return task.sheet_row.passes_when_idle
     if with_grader and task.needs_grader:
         return False
     return _passes(suite, task, task.history)
@@ -72,6 +74,9 @@ def check_fact_kinds(tasks: Iterable[Task], source: object) -> None:
 
 def problems(suite: Suite, task: Task) -> list[str]:
     """The reasons why the task is not a fair test. The list is empty if it is fair."""
+    if task.sheet_row:
+        # A refusal can be the right outcome, so a scenario that doing nothing passes is fair.
+        return [] if task.sheet_row.expectations else ["it has nothing to check"]
     turns = solution(suite, task)
     found = [
         f"its action {call.name} fails ({call.result})" for call in _failed_actions(task, turns)

@@ -11,7 +11,7 @@ from mmtau.records import CheckColumn
 MAX_CHARACTERS = 5000
 MAX_ITEMS = 50
 
-_PLAIN_CHARACTERS = str.maketrans("“”„‘’\u00a0\u202f", "\"\"\"''  ", "\u200b\ufeff")
+_PLAIN_CHARACTERS = str.maketrans("“”„‘’\u00a0\u202f", '"""\'\'  ', "\u200b\ufeff")
 _BULLET = re.compile(r"^([-*]\s+|•\s*)")
 _PLACEHOLDERS = ("", "-", "–", "—", "n/a")
 _QUOTED = re.compile(r""""([^"]*)"|'([^']*)'""")

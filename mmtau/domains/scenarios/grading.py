@@ -5,7 +5,16 @@ from difflib import get_close_matches
 
 from mmtau.domains.scenarios.matching import call_matches, is_same_tool, likely_misspelling, says
 from mmtau.domains.scenarios.row import Expectation, SheetRow
-from mmtau.records import GREETING, Criterion, Ending, Grade, RewardPart, ToolCall, ToolRequest, Turn
+from mmtau.records import (
+    GREETING,
+    Criterion,
+    Ending,
+    Grade,
+    RewardPart,
+    ToolCall,
+    ToolRequest,
+    Turn,
+)
 
 NO_GRADER = "no grader model decided it; see --grader"
 TOOLS_UNSEEN = "the agent's tool calls can't be seen"
@@ -24,10 +33,9 @@ def grade_scenario(
     row: SheetRow,
     turns: Sequence[Turn],
     ending: Ending,
-    *,
-    tools_seen: bool = True,
-    verdicts: Mapping[str, bool] = {},
-    reasons: Mapping[str, str] = {},
+    tools_seen: bool,
+    verdicts: Mapping[str, bool],
+    reasons: Mapping[str, str],
 ) -> Grade | None:
     """Returns None if the row has nothing to check. `verdicts` and `reasons` are the grader's."""
     if not row.expectations:
@@ -58,11 +66,6 @@ def grade_scenario(
         wrong_calls=tuple(record.wrong_calls),
         flags=tuple(record.flags),
     )
-
-
-def did_something_forbidden(grade: Grade) -> bool:
-    """Whether the call has failed for good, however it would have gone on."""
-    return any(each.forbids and each.met is False for each in grade.criteria)
 
 
 def undecided_warnings(grade: Grade) -> list[str]:

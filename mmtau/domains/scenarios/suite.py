@@ -65,17 +65,17 @@ def grading_warnings(tasks: Sequence[Task], *, has_grader: bool) -> Iterator[str
     """Says which scenarios can't be graded, and which an agent passes by doing nothing."""
     rows = {task.id: task.sheet_row for task in tasks if task.sheet_row}
     if unchecked := [name for name, row in rows.items() if not row.expectations]:
-        yield f"There is nothing to check in {_named(unchecked)}, so their calls are not graded."
+        yield f"There is nothing to check in {_named(unchecked)}, so those calls are not graded."
     needing_grader = [task.id for task in tasks if task.needs_grader]
     if needing_grader and not has_grader:
         yield (
-            f"No model decides 'must' and 'must not' in {_named(needing_grader)}, so their calls "
+            f"No model decides 'must' and 'must not' in {_named(needing_grader)}, so those calls "
             "can fail but can't pass. Name one with --grader."
         )
     if idle := [name for name, row in rows.items() if row.passes_when_idle]:
         yield (
-            f"An agent that does nothing passes {_named(idle)}, which only forbid things, so the "
-            f"idle baseline is {points(len(idle) / (len(rows) - len(unchecked)))}%. To require a "
+            f"An agent that does nothing passes {_named(idle)}, where nothing is required, so "
+            f"the idle baseline is {points(len(idle) / (len(rows) - len(unchecked)))}%. To require a "
             "refusal or a transfer, add 'must say' or 'must call'."
         )
 

@@ -17,11 +17,13 @@ from mmtau.domains.domain import Domain, Suite
 from mmtau.domains.grading.compatibility import caller_is_known, why_incompatible
 from mmtau.domains.grading.needed_fields import needed_fields
 from mmtau.domains.grading.verification import check_fact_kinds, check_ids
+from mmtau.domains.scenarios.files import YAML_SUFFIXES
 from mmtau.domains.tasks import Task
 from mmtau.errors import InputError
 from mmtau.ingest.tau2.data_folder import LAYOUTS, WORKFLOW, domain_of, given_folder, official_suite
 from mmtau.ingest.tau2.download import downloaded_folder
 from mmtau.inputs.paths import user_path
+from mmtau.inputs.plain_yaml import read_yaml
 from mmtau.inputs.settings import describe_unknown_name, validate
 from mmtau.inputs.text import read_json
 from mmtau.records import FieldKind, FieldValue
@@ -182,7 +184,12 @@ def _check_compatible(suite: Suite, database: str, path: Path) -> None:
 
 def _read_rows(path: Path) -> list[Any]:
     """Reads a file that holds a list of tasks, one task, or an object with `tasks`."""
-    rows = read_json(path)
+    try:
+        rows = read_json(path)
+    except InputError:
+        if path.suffix.lower() not in YAML_SUFFIXES:
+            raise
+        rows = read_yaml(path)
     if isinstance(rows, dict):
         rows = [rows] if "user_scenario" in rows else rows.get("tasks")
     if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):

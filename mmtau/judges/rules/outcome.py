@@ -60,7 +60,7 @@ def _escalation(observed: Observations, errors: Sequence[ErrorLabel]) -> Escalat
     transfers = [placed.call for placed in case.agent_calls if placed.call.name == TRANSFER_TOOL]
     if all(transfer.error for transfer in transfers):
         return "none"
-    if any(action.name == TRANSFER_TOOL for action in case.task.actions):
+    if case.task.requires_transfer:
         return "necessary"
     unrepaired = [error for error in errors if error.source == "asr" and error.repaired_at is None]
     if len(unrepaired) > 1:
@@ -131,17 +131,11 @@ def _cause_in_what_was_left_undone(
     if missing:
         never_done = ", ".join(dict.fromkeys(missing))
         return _cause_of_omission(observed, missing), f"never done: {never_done}"
-    if untold := _untold_information(grade):
-        return "wrong_information", f"never told: {untold[0]}"
+    if grade.untold:
+        return "wrong_information", f"never told: {grade.untold[0]}"
     if wrong_tools:
         return "wrong_decision", f"the task has no such {wrong_tools[0]}"
     return None, ""
-
-
-def _untold_information(grade: Grade) -> list[str]:
-    """The facts that the task required the agent to tell the caller, and that it left out."""
-    unmet = [each for each in grade.criteria if each.counts and each.met is False]
-    return [criterion.description for criterion in unmet if criterion.part == "COMMUNICATE"]
 
 
 def _is_fatal_mishearing(observed: Observations, error: ErrorLabel) -> bool:

@@ -18,6 +18,7 @@ _MODULES = (
     "mmtau.fields",
     "mmtau.records",
     "mmtau.domains.tasks",
+    "mmtau.domains.scenarios.row",
     "mmtau.personas.persona",
 )
 

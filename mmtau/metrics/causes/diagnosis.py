@@ -7,6 +7,7 @@ from mmtau.metrics.causes.acted_on import (
     wrong_value_acted_on,
 )
 from mmtau.metrics.causes.call_record import CallRecord
+from mmtau.metrics.causes.missed_cells import cause_in_cells, missed_cells
 from mmtau.metrics.causes.names import CauseName, Diagnosis, HearingCause
 from mmtau.metrics.causes.stall import stall_of, stalled_on_mishearing
 from mmtau.metrics.causes.turn_taking import lapse_of_timing, stuck_at_the_end
@@ -26,7 +27,15 @@ _GARBLED_SHARE = 0.3
 
 def diagnose(assessment: Assessment) -> Diagnosis:
     """Why a failed conversation failed."""
+    cells = missed_cells(assessment.conversation.grade)
+    return _find_cause(assessment).model_copy(update={"cells": cells})
+
+
+def _find_cause(assessment: Assessment) -> Diagnosis:
     record, experiment = CallRecord(assessment), assessment.experiment
+    if cause_in_cells(record.conversation.grade) == "forbidden_words":
+        # Whatever the agent heard, it must not say this.
+        return Diagnosis(cause="forbidden_words", proven=True)
     if experiment and experiment.decisive:
         return _proven(record, experiment.decisive.turn)
     if stuck := stuck_at_the_end(record):
@@ -116,6 +125,9 @@ def _cause_apart_from_hearing(record: CallRecord) -> CauseName:
         # The record has been searched for such a mishearing already, and has none.
         cause = None
     reached_limit = record.conversation.ending in _WENT_IN_CIRCLES or _ran_out_of_time(record)
+    if in_cells := cause_in_cells(record.conversation.grade):
+        is_omission = in_cells.startswith("missing")
+        return "never_ended" if reached_limit and is_omission else in_cells
     if cause is None and reached_limit:
         return "never_ended"
     return cause or "unknown"

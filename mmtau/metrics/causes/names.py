@@ -21,12 +21,23 @@ HearingCause = Literal[
 TimingCause = Literal["cut_off", "talked_over", "false_stop", "hung_up_on_silence"]
 """The causes that lie in who spoke when."""
 
+CellCause = Literal[
+    "forbidden_words",
+    "forbidden_call",
+    "forbidden_conduct",
+    "missing_call",
+    "missing_words",
+    "missing_conduct",
+]
+"""The causes that are a missed cell of a scenario."""
+
 TimingFaultName = Literal["cut_off", "talked_over", "false_stop", "slow_answers", "dead_air"]
 """The faults of timing that are reported even if the calls passed."""
 
 CauseName = (
     HearingCause
     | TimingCause
+    | CellCause
     | Cause
     | Literal["no_consent", "fails_in_text", "agent_error", "never_ended", "unknown"]
 )
@@ -54,3 +65,5 @@ class Diagnosis(BaseModel, frozen=True):
     """Whether replays showed that repairing this turn rescues the call. If not, it is likely."""
     tool: str | None = None
     """The first tool that the agent used wrongly or should have used, if any."""
+    cells: tuple[str, ...] = ()
+    """The scenario's cells that were missed, such as "must say: ready"."""

@@ -69,8 +69,7 @@ def _false_stops(record: CallRecord) -> list[int]:
 def _required_value_was_dropped(record: CallRecord) -> bool:
     """Whether a false stop kept the agent from saying a value that the task required."""
     grade = record.conversation.grade
-    criteria = grade.criteria if grade else ()
-    untold = [each.description for each in criteria if each.part == "COMMUNICATE" and not each.met]
+    untold = grade.untold if grade else []
     for index in _false_stops(record):
         turn = record.turns[index]
         if any(fields.tells(value, f"{turn.said} {turn.unplayed}") for value in untold):

@@ -2,9 +2,11 @@
 
 import csv
 import json
+from collections.abc import Mapping
 from typing import TextIO
 
-from mmtau.records import FACTORS, Conversation, Criterion
+from mmtau.domains.tasks import Task
+from mmtau.records import FACTORS, Conversation, Criterion, TaskKey
 from mmtau.report.exports.spreadsheet_text import safe_cell
 from mmtau.store import Store
 
@@ -23,14 +25,17 @@ _CSV_COLUMNS = (
     "transcript",
     "status",
     *SPEAKER_COLUMNS,
+    "tags",
 )
 
 
 def write_jsonl(store: Store, out: TextIO) -> None:
     """Writes each conversation whole, as one line of JSON."""
+    tasks = store.tasks()
     for conversation in store.conversations():
         record = key_fields(conversation)
         record.update(conversation.model_dump(mode="json", exclude={"condition", "events"}))
+        record["tags"] = tags_of(conversation, tasks)
         record["turns"] = [turn.model_dump(mode="json") for turn in conversation.turns]
         # json.dumps escapes non-ASCII characters. That keeps them from affecting a terminal, or a
         # reader that splits lines on U+2028.
@@ -41,11 +46,13 @@ def write_csv(store: Store, out: TextIO) -> None:
     """Writes a row for each conversation, with why it failed and its transcript."""
     writer = csv.DictWriter(out, _CSV_COLUMNS, lineterminator="\n")
     writer.writeheader()
+    tasks = store.tasks()
     for conversation in store.conversations():
         flags = conversation.grade.flags if conversation.grade else ()
         row = key_fields(conversation) | totals(conversation) | speaker_fields(conversation)
         row["why_failed"] = "\n".join(why_failed(conversation))
         row["flags"] = "\n".join([*flags, *conversation.warnings])
+        row["tags"] = ", ".join(tags_of(conversation, tasks))
         row["transcript"] = _transcript(conversation)
         writer.writerow({name: _csv_value(value) for name, value in row.items()})
 
@@ -62,6 +69,11 @@ def key_fields(conversation: Conversation) -> dict[str, object]:
         "ending_detail": conversation.ending_detail,
         "status": conversation.status,
     }
+
+
+def tags_of(conversation: Conversation, tasks: Mapping[TaskKey, Task]) -> tuple[str, ...]:
+    task = tasks.get((conversation.condition.domain, conversation.task_id))
+    return task.tags if task else ()
 
 
 def speaker_fields(conversation: Conversation) -> dict[str, object]:
@@ -91,8 +103,7 @@ def why_failed(conversation: Conversation) -> list[str]:
     grade = conversation.grade
     if not grade or grade.success:
         return []
-    unmet = [each for each in grade.criteria if each.counts and each.met is False]
-    reasons = [_unmet_in_words(criterion) for criterion in unmet]
+    reasons = [_unmet_in_words(criterion) for criterion in grade.unmet]
     for difference in grade.differences:
         expected, actual = json.dumps(difference.expected), json.dumps(difference.actual)
         reasons.append(f"{difference.path}: expected {expected}, found {actual}")
@@ -102,6 +113,8 @@ def why_failed(conversation: Conversation) -> list[str]:
 
 
 def _unmet_in_words(criterion: Criterion) -> str:
+    if criterion.column:
+        return f"{criterion.cell} ({criterion.reason})"
     # For a value that the agent had to say, the description is only the value.
     fault = "never told the caller" if criterion.part == "COMMUNICATE" else "not met"
     return f"{fault}: {criterion.description}"

@@ -36,6 +36,7 @@ _METRIC_COLUMNS = (
 _CONVERSATION_COLUMNS = (
     *KEY_COLUMNS,
     *("intent", "faults", "turns", "tool_calls", "cost", "word_errors", "words", "why_failed"),
+    "tags",
     *(*CONVERSATION_LABELS, "status", *SPEAKER_COLUMNS),
 )
 _TURN_COLUMNS = (
@@ -107,6 +108,7 @@ def _conversation_rows(store: Store, judge: str | None) -> Iterator[_Row]:
             **dict(assessment.labels or Labels()),
             "intent": task.intent if task else None,
             "faults": len(task.faults) if task else None,
+            "tags": ", ".join(task.tags) if task else None,
             "word_errors": assessment.checks.word_errors,
             "words": assessment.checks.words,
             "why_failed": "\n".join(why_failed(conversation)) or None,

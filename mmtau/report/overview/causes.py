@@ -18,6 +18,7 @@ _QUOTED_CHARACTERS = 68
 """A quotation of this length fits beside its label in 80 columns."""
 _CHARACTERS_BEFORE_CHANGE = 24
 _MOST_TOOLS = 3
+_MOST_CELLS = 3
 _TESTED_BY_REPLAY = (*get_args(HearingCause), "never_ended", "unknown")
 
 
@@ -108,7 +109,9 @@ def _seen(share: CauseShare) -> str:
     sentences = []
     if share.in_text:
         sentences.append(f"In text, {share.in_text}.")
-    if share.tools:
+    if share.cells:
+        sentences.append(f"Missed: {'; '.join(f'“{cell}”' for cell in share.cells[:_MOST_CELLS])}.")
+    elif share.tools:
         tools = share.tools[:_MOST_TOOLS]
         sentences.append(f"{'Tool' if len(tools) == 1 else 'Tools'} involved: {', '.join(tools)}.")
     return " ".join(sentences)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from mmtau.analysis.results import ConditionResult
 from mmtau.analysis.run_analysis import Analysis
+from mmtau.domains.scenarios.files import is_sheet
 from mmtau.metrics.definitions import TWELVE, define
 from mmtau.report.naming import name_conditions
 from mmtau.report.numbers import percent
@@ -36,6 +37,7 @@ def bear_in_mind(analysis: Analysis) -> list[str]:
         *_redone(analysis),
         *_looks(analysis),
         *_planted_weaknesses(analysis),
+        *_scripted_scenarios(analysis),
         *_limits_of_the_setup(analysis),
         *analysis.manifest.remarks,
         *analysis.partial_judges(),
@@ -68,8 +70,9 @@ def missing_data(analysis: Analysis) -> Iterator[str]:
             )
     if ungraded := sum(result.ungraded for result in analysis.conditions):
         yield (
-            f"Not graded: {counted(ungraded, 'conversation')}, whose tasks have nothing to check. "
-            "They are left out of pass rates, and no verdict or gate passes with them."
+            f"Not graded: {counted(ungraded, 'conversation')}, whose tasks have nothing to check, "
+            "or a check that couldn't be decided. They are left out of pass rates, and no verdict "
+            "or gate passes with them."
         )
     if undecided := sum(result.undecided for result in analysis.conditions):
         yield (
@@ -197,6 +200,15 @@ def _planted_weaknesses(analysis: Analysis) -> Iterator[str]:
     for agent in sorted({result.agent for result in analysis.conditions}):
         if weakness := _WEAKNESSES.get(reference_name(analysis, agent)):
             yield (f"{agent} is an example, with one weakness put in on purpose: {weakness}.")
+
+
+def _scripted_scenarios(analysis: Analysis) -> Iterator[str]:
+    tasks = str(analysis.manifest.config.get("tasks"))
+    if SCRIPTED in analysis.callers and is_sheet(tasks):
+        yield (
+            "The scripted caller goes by wording, and is more patient and predictable than people "
+            "are. --caller names a model to play the scenarios."
+        )
 
 
 def _limits_of_the_setup(analysis: Analysis) -> Iterator[str]:

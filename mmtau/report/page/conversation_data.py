@@ -113,6 +113,8 @@ class ConversationData:
             yield f"speaker_group={conversation.dealt_speaker.group}"
         yield f"intent={task.intent if task and task.intent else 'unknown'}"
         yield f"faults={len(task.faults) if task else 'unknown'}"
+        for tag in task.tags if task else ():
+            yield f"tag={tag}"
         for cause in self._causes.get(conversation.id, ()):
             yield f"cause={cause.cause}"
         if assessment.labels and assessment.labels.caller_fault in ("minor", "critical"):

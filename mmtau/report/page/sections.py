@@ -172,6 +172,7 @@ def _speech(analysis: Analysis) -> Iterator[Block]:
 
 def _failures(analysis: Analysis) -> Iterator[Block]:
     yield from _shown(failures.causes(analysis), scores.breakdown(analysis, "intent"))
+    yield from _shown(scores.breakdown(analysis, "tag"))
     yield from _folded(scores.breakdown(analysis, "faults"))
     if any(result.caller and result.caller.faulty for result in analysis.conditions):
         yield from _shown(failures.caller_audit(analysis))

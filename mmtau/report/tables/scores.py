@@ -82,14 +82,15 @@ def reliability(analysis: Analysis, columns: int) -> Table:
     return by_condition(analysis, names, "Reliability over trials")
 
 
-def breakdown(analysis: Analysis, by: Literal["intent", "faults"]) -> Table:
-    """Success by the task's intent, or by the number of faults that the agent has to fix in it."""
+def breakdown(analysis: Analysis, by: Literal["intent", "faults", "tag"]) -> Table:
+    """Success by the task's intent, by its number of faults, or by tag."""
     naming = name_conditions(analysis)
     has_mrs = any(readiness.text_version for _, readiness in verdicts(analysis))
     rows = []
     for result in analysis.conditions:
         group = []
-        for part in result.by_intent if by == "intent" else result.by_faults:
+        slices = {"intent": result.by_intent, "faults": result.by_faults, "tag": result.by_tag}
+        for part in slices[by]:
             query = naming.query(result.condition, **{by: part.value})
             row = [
                 Cell(underscores_to_spaces(str(part.value))),
@@ -101,5 +102,5 @@ def breakdown(analysis: Analysis, by: Literal["intent", "faults"]) -> Table:
         rows += grouped(naming.cell(result.condition), group)
     scores = ["pass^1", "MRS"] if has_mrs else ["pass^1"]
     columns = cells(naming.heading, by.capitalize(), *scores, "Idle")
-    title = "By intent" if by == "intent" else "By number of faults"
+    title = "By number of faults" if by == "faults" else f"By {by}"
     return Table(title, columns, rows, text_columns=2)

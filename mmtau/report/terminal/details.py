@@ -25,6 +25,7 @@ def print_details(analysis: Analysis, screen: Screen) -> None:
     _print_verdicts(analysis, screen)
     screen.table(scores.success(analysis))
     screen.table(scores.reliability(analysis, columns=4))
+    screen.table(scores.breakdown(analysis, "tag"))
     _print_metrics(analysis, screen)
     for table in timing.timing(analysis, _MOST_CONDITIONS_AS_COLUMNS):
         screen.table(table)

@@ -21,6 +21,8 @@ from mmtau.audio.settings import EngineChoice, SpeechSettings
 from mmtau.call.endpoints.cascade.settings import CascadeSweep
 from mmtau.call.spec import Limits
 from mmtau.domains.data_versions import FIRST_DATA_VERSION, LATEST_DATA_VERSION
+from mmtau.domains.scenarios.files import is_sheet
+from mmtau.domains.scenarios.suite import NO_DOMAIN
 from mmtau.errors import InputError
 from mmtau.inputs.presets import find_preset
 from mmtau.inputs.settings import Settings, Text, read_settings, validate
@@ -60,11 +62,11 @@ MAX_LIST = 1000
 PLANTED_SETS = ("planted", "planted-hard")
 """The values of `tasks` that ask for conversations with planted faults, to test judges."""
 
-_KEYS_THAT_CHOOSE_TASKS = {"domain", "tasks", "split", "task_id"}
+_KEYS_THAT_CHOOSE_TASKS = {"domain", "tasks", "split", "task_id", "tag"}
 _MERGED_SECTIONS = ("speech", "profiling", "limits")
 
 # Matches a file's path with an optional suffix, as in `agent.py:Agent` or `street.yaml@5`.
-_FILE = re.compile(r"(?P<path>.+\.(?:py|ya?ml|json|md|onnx|bin))(?:[:@][^/]*)?")
+_FILE = re.compile(r"(?P<path>.+\.(?:py|ya?ml|json|csv|tsv|xlsx|md|txt|onnx|bin))(?:[:@][^/]*)?")
 
 
 def _as_list(given: Any) -> Any:
@@ -130,15 +132,28 @@ class _TaskKeys(Settings):
     """The keys that say which tasks are run, and how often."""
 
     domain: OneOrMore[str] = ("telecom",)
-    tasks: str = "builtin"
+    tasks: Annotated[str, BeforeValidator(_path_as_text)] = "builtin"
     tau2_data: Path | None = None
     split: str | None = None
     limit: PositiveInt | None = None
     until_decided: bool = False
     task_id: Annotated[tuple[Text, ...], BeforeValidator(_as_list)] = ()
+    tag: ListOf[AnyCase[Text]] = ()
+    policy_file: Annotated[Text, BeforeValidator(_path_as_text)] | None = None
     trials: PositiveInt = 1
     seed: int = 0
     data_version: int = Field(LATEST_DATA_VERSION, ge=FIRST_DATA_VERSION, le=LATEST_DATA_VERSION)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _sheet_needs_no_domain(cls, given: Any) -> Any:
+        if isinstance(given, dict) and "domain" not in given and _names_a_sheet(given):
+            return {**given, "domain": NO_DOMAIN.name}
+        return given
+
+
+def _names_a_sheet(settings: Mapping[str, Any]) -> bool:
+    return is_sheet(str(settings.get("tasks", "")))
 
 
 def _keys_of_factors() -> dict[str, Any]:
@@ -259,6 +274,9 @@ def resolve_config(
     `source` names a file or a preset, and `stored` is the settings of the run being resumed.
     """
     base = _base_settings(source, flags, stored)
+    if source and _is_preset(source, readiness_preset.NAME) and _names_a_sheet(flags):
+        # The preset's domain and number of tasks are for its own tasks.
+        del base["domain"], base["limit"]
     if stored:
         # A run goes on with the data that it began with. One that names no version has the first.
         base.setdefault("data_version", stored.get("data_version", FIRST_DATA_VERSION))

@@ -27,7 +27,7 @@ FILE_NAME = "paths.json"
 _KEYS_WITH_PATHS = {
     *("domain", "tasks", "tau2_data", "channel", "persona", "agent", "caller", "judge", "scoring"),
     *("model", "rubric", "speech", "tts", "asr", "agent_voice", "caller_voice", "voice"),
-    *("asr_hints", "speakers"),
+    *("asr_hints", "speakers", "policy_file"),
 }
 # Matches a setting that contains a path, such as `agent.py:Agent` or `whisper:./my-model`.
 _FILE = re.compile(

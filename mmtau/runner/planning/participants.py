@@ -26,7 +26,10 @@ from mmtau.call.participants.model import (
 from mmtau.call.participants.python import python_agent, python_caller
 from mmtau.call.participants.reference.behavior import CAREFUL, GIVES_UP, NO_READ_BACK
 from mmtau.call.participants.remote import RemoteAgent, is_address
+from mmtau.call.participants.scenario_caller.caller import ScenarioCaller
 from mmtau.domains.domain import Suite
+from mmtau.domains.scenarios.files import is_sheet
+from mmtau.domains.scenarios.suite import SheetSuite
 from mmtau.errors import InputError
 from mmtau.inputs.plugins import is_plugin, load_plugin, source_digest
 from mmtau.llm import Model, ModelSettings
@@ -114,8 +117,14 @@ class Participants:
         request, and `check_models` sends it later.
         """
         self._prepare_check_requests(condition, suite)
+        if self.agents[condition.agent].model:
+            _refuse_required_tools_that_are_missing(suite)
         caller = self.caller_in(condition)
         if self.agents[condition.agent].identity in REFERENCE_AGENTS:
+            if isinstance(suite, SheetSuite):
+                raise InputError(
+                    "the reference agent can't follow a sheet; name yours with --agent"
+                )
             who, flag = "reference agent", "--agent"
             unsupported = _unsupported_tasks(condition, suite) or _unsupported_factor(condition)
         elif caller and caller.make is reference.scripted_caller:
@@ -156,9 +165,12 @@ class Participants:
 
     def _add_caller(self, agent: Participant[MakeAgent], settings: ParticipantSettings) -> None:
         """Adds the caller for an agent. Without `--caller`, it uses the agent's model settings."""
-        if not (self._config.caller or agent.model or settings.model in REFERENCE_AGENTS):
+        if self._config.caller or agent.model or settings.model in REFERENCE_AGENTS:
+            self.callers[agent.name] = self._caller(self._config.caller or settings)
+        elif is_sheet(self._config.tasks):
+            self.callers[agent.name] = self._caller(ParticipantSettings(model=SCRIPTED))
+        else:
             raise InputError(f"name a model with --caller, to talk to {agent.name}")
-        self.callers[agent.name] = self._caller(self._config.caller or settings)
 
     def _add_profiler(self, agent: Participant[MakeAgent], settings: ParticipantSettings) -> None:
         """Adds the model that profiles the caller for dynamic injection, if there is one."""
@@ -199,6 +211,8 @@ class Participants:
 
     def _caller(self, settings: ParticipantSettings) -> Participant[MakeCaller]:
         if settings.model in (*REFERENCE_AGENTS, SCRIPTED):
+            if is_sheet(self._config.tasks):
+                return Participant(SCRIPTED, ScenarioCaller, SCRIPTED)
             return Participant(SCRIPTED, reference.scripted_caller, SCRIPTED)
         if is_address(settings.model):
             raise InputError("only an agent can be remote; a model's address goes in --api-base")
@@ -211,6 +225,17 @@ class Participants:
 
     def _model(self, settings: ModelSettings, role: str) -> Model:
         return Model(with_api_base(settings, self._config.api_base), role)
+
+
+def _refuse_required_tools_that_are_missing(suite: Suite) -> None:
+    """A model has only the domain's tools, so it would be failed for not calling another."""
+    for task in suite.tasks:
+        for item in task.sheet_row.expectations if task.sheet_row else ():
+            if item.column == "must call" and item.tool not in suite.domain.agent_tools:
+                raise InputError(
+                    f"scenario {task.id} must call {item.tool}, but a model agent has no such "
+                    "tool; give a --domain that has it"
+                )
 
 
 def _unsupported_tasks(condition: Condition, suite: Suite) -> str | None:

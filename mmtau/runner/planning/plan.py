@@ -12,6 +12,7 @@ from mmtau.audio.tts.voices import callers_voice
 from mmtau.call.strict_loop import earlier_messages
 from mmtau.domains.catalog import BUILT_IN, GENERATED, check_task_count
 from mmtau.domains.domain import Suite
+from mmtau.domains.scenarios.suite import SheetSuite, grading_warnings
 from mmtau.domains.tasks import Task
 from mmtau.errors import InputError
 from mmtau.personas.persona import Persona, load_persona
@@ -153,6 +154,12 @@ def make_plan(config: Config, suites: dict[str, Suite] | None = None) -> Plan:
 
     tasks = _all_tasks(suites)
     warnings = _ungraded_assertion_warnings(config, tasks)
+    for suite in suites.values():
+        if isinstance(suite, SheetSuite):
+            warnings += (
+                *suite.warnings,
+                *grading_warnings(suite.tasks, has_grader=bool(config.grader)),
+            )
     if any(condition.modality == "voice" for condition in conditions):
         speech = speech_with_api_base(config)
         check_voices(speech, speaker_sets, personas.values())

@@ -16,15 +16,18 @@ from mmtau.domains.catalog import (
     generate_suite,
 )
 from mmtau.domains.domain import Domain, Suite
+from mmtau.domains.scenarios.files import is_sheet
+from mmtau.domains.scenarios.suite import load_sheet
 from mmtau.errors import InputError
 from mmtau.ingest.tau2.data_folder import WORKFLOW
 from mmtau.ingest.tau2.official import load_suite
+from mmtau.inputs.paths import user_path
 from mmtau.inputs.settings import describe_unknown_name
 from mmtau.runner.planning.config import Config, DryRunConfig
 
 
 def choose_suites(config: Config) -> dict[str, Suite]:
-    """The suites by domain name, cut down to the config's `task_id` and `limit`.
+    """The suites by domain name, cut down to the config's `task_id`, `tag` and `limit`.
 
     A domain that has none of the tasks asked for by id is left out.
     """
@@ -36,11 +39,14 @@ def choose_suites(config: Config) -> dict[str, Suite]:
         suites[suite.domain.name] = suite
 
     _refuse_unknown_ids(config, suites)
+    _refuse_unknown_tags(config, suites)
     chosen = {}
     for name, suite in suites.items():
         tasks = suite.tasks
         if config.task_id:
             tasks = tuple(task for task in tasks if task.id in config.task_id)
+        if config.tag:
+            tasks = tuple(task for task in tasks if set(task.tags) & set(config.tag))
         if tasks:
             # `until_decided` draws its tasks from the whole suite, and applies the limit itself.
             limit = None if config.until_decided else config.limit
@@ -63,8 +69,28 @@ def _refuse_unknown_ids(config: Config, suites: dict[str, Suite]) -> None:
         raise InputError(describe_unknown_name("task", task_id, dict.fromkeys(known)))
 
 
+def _refuse_unknown_tags(config: Config, suites: dict[str, Suite]) -> None:
+    known = {tag for suite in suites.values() for task in suite.tasks for tag in task.tags}
+    for tag in config.tag:
+        if not known:
+            raise InputError("--tag needs a sheet of scenarios with a 'tags' column")
+        if tag not in known:
+            raise InputError(describe_unknown_name("tag", tag, sorted(known)))
+
+
+def _sheet_suite(spec: str, config: Config) -> Suite:
+    if config.split or config.tau2_data:
+        raise InputError("a sheet takes neither --split nor --tau2-data; choose rows with --tag")
+    policy_file = user_path(config.policy_file) if config.policy_file else None
+    return load_sheet(user_path(config.tasks), spec, policy_file, config.seed, config.data_version)
+
+
 def _whole_suite(spec: str, config: Config) -> Suite:
     """Loads or generates one domain's suite, before `task_id` and `limit` filter it."""
+    if is_sheet(config.tasks):
+        return _sheet_suite(spec, config)
+    if config.policy_file:
+        raise InputError("--policy-file is for a sheet of scenarios; a domain has its own policy")
     if config.tasks not in GENERATED:
         return load_suite(spec, config.tasks, config.tau2_data, config.split, config.seed)
     hard = config.tasks == HARD

@@ -5,11 +5,10 @@ import pytest
 
 from mmtau.call.context import STOP
 from mmtau.call.participants.model import model_agent, model_caller
-from mmtau.call.session import GREETING
 from mmtau.errors import InputError
 from mmtau.llm import Model
 from mmtau.personas.persona import Persona
-from mmtau.records import Ending
+from mmtau.records import GREETING, Ending
 from tests.support.lamp import (
     POLICY,
     SECRET,

@@ -4,10 +4,9 @@ import pytest
 
 from mmtau.call.context import STOP
 from mmtau.call.participants.model import model_agent, model_caller
-from mmtau.call.session import GREETING
 from mmtau.errors import InputError
 from mmtau.llm import Model
-from mmtau.records import Ending
+from mmtau.records import GREETING, Ending
 from tests.support.lamp import NoteOnceIdentified, Script, calls, run_conversation, task
 from tests.support.providers import PROVIDERS, Anthropic, Call, Gemini, Mistral, OpenAIChat, Says
 from tests.support.providers import OpenAIResponses as Responses

@@ -16,9 +16,9 @@ from mmtau.call.duplex.utterance import Utterance
 from mmtau.call.endpoints.cascade.endpointing import Endpointer, Segment
 from mmtau.call.endpoints.cascade.hearing import Hearing
 from mmtau.call.endpoints.cascade.settings import MEASURED, CascadeSettings
-from mmtau.call.session import GREETING, TimedReply
+from mmtau.call.session import TimedReply
 from mmtau.errors import InputError
-from mmtau.records import WORDS_TRANSCRIBED, Delays, Party
+from mmtau.records import GREETING, WORDS_TRANSCRIBED, Delays, Party
 
 CANNOT_LISTEN = (
     "a duplex call gives the agent a transcript, so it can't listen to the audio itself; "

@@ -11,6 +11,7 @@ from mmtau.fields.rewriting import Match
 from mmtau.fields.spoken.pronunciation import mark_identifier, say_digits, spell
 from mmtau.fields.text.boundaries import runs_on, stands_alone
 from mmtau.fields.text.spelling import MOST_TOKENS_IN_A_CODE, letter
+from mmtau.fields.text.tokenizer import tokens_without_edges
 from mmtau.fields.text.tokens import Found, Pause, Token, Tokens
 from mmtau.fields.text.user_names import user_name_before
 from mmtau.fields.vocabulary import FUNCTION_WORDS, SPELLING_ONLY
@@ -95,6 +96,17 @@ class Code(CodeKind):
         for found in super().locate(value, normal_form, tokens):
             if not _follows_its_letter(tokens, found.first):
                 yield found
+        if not re.search(r"\d", value):
+            yield from _same_words(value, tokens)
+
+
+def _same_words(value: str, tokens: Tokens) -> Iterator[Found]:
+    """Finds a value that is made of words, such as a drug. A number after it isn't part of it."""
+    wanted = [token.text for token in tokens_without_edges(value)]
+    for first in range(len(tokens)):
+        stop = first + len(wanted)
+        if wanted and [token.text for token in tokens[first:stop]] == wanted:
+            yield Found(value, first, stop)
 
 
 def _follows_its_letter(tokens: Tokens, first: int) -> bool:

@@ -6,9 +6,10 @@ import pytest
 from mmtau.call.caller_habits.phrases import ASIDES
 from mmtau.call.context import Interruption, Remembered
 from mmtau.call.participants.reference import reference_agent, scripted_caller
-from mmtau.call.session import GREETING, Session
+from mmtau.call.session import Session
 from mmtau.call.spec import ConversationSpec
 from mmtau.call.turn_recorder import TurnRecorder
+from mmtau.records import GREETING
 from tests.support.reference_calls import suite_of
 
 

@@ -15,11 +15,10 @@ from mcp.client.streamable_http import streamable_http_client
 
 from mmtau.call.context import STOP
 from mmtau.call.participants.remote import RemoteAgent
-from mmtau.call.session import GREETING
 from mmtau.call.strict_loop import converse
 from mmtau.errors import InputError
 from mmtau.llm import ModelSettings
-from mmtau.records import Ending, Usage
+from mmtau.records import GREETING, Ending, Usage
 from tests.support.commands import mmtau
 from tests.support.duplex import says, timetabled_call
 from tests.support.lamp import (

@@ -5,13 +5,14 @@ const MENUS = {
   condition: "Condition",
   speaker_group: "Speakers",
   intent: "Intent",
+  tag: "Tag",
   outcome: "Outcome",
   cause: "Cause",
   has: "With",
 };
 
 /** The filters that give away no outcome or label. The others are hidden while labelling. */
-const NEUTRAL_FILTERS = ["q", "condition", "speaker_group", "intent", "faults", ...index.factors];
+const NEUTRAL_FILTERS = ["q", "condition", "speaker_group", "intent", "tag", "faults", ...index.factors];
 
 const OPTION_NAMES = { "outcome=lost": "failed in voice only", "has=unlistenable": "unlistenable reply" };
 
@@ -67,7 +68,7 @@ function setUpFilters(onChange) {
   for (const [key, title] of Object.entries(MENUS)) {
     const choices = menuOptions(key, tags);
     // Every conversation has a condition and an intent, so a single choice would filter nothing.
-    const fewestChoices = NEUTRAL_FILTERS.includes(key) ? 2 : 1;
+    const fewestChoices = NEUTRAL_FILTERS.includes(key) && key !== "tag" ? 2 : 1;
     if (choices.length < fewestChoices) continue;
     const options = [["", "any"], ...choices].map(([value, name]) => el("option", { value }, name));
     form.append(el(`label.${filterClass(key)}`, {}, title, el("select", { name: key }, options)));

@@ -5,7 +5,7 @@ const GOAL_NAMES = { true: "goal achieved", false: "goal not achieved", null: "g
 const ORDINARY_ENDINGS = ["user_stop", "agent_stop"];
 const WHY_NO_GRADE = {
   outage: "Not scored: it ended in an outage. Only an irreversible call that wasn't confirmed counts.",
-  ungraded: "Not graded: the task has nothing to check.",
+  ungraded: "Not graded: the task has nothing to check, or a check couldn't be decided.",
 };
 
 function gradePanel({ conversation, labels, people, status }) {
@@ -23,14 +23,15 @@ function gradePanel({ conversation, labels, people, status }) {
 }
 
 /** A criterion in words. For a value that the agent had to say, the description is only the value. */
-function requirement({ part, met, description }) {
+function requirement({ part, met, description, column }) {
+  if (column) return el("span", {}, el("b", {}, `${column}: `), description);
   if (part !== "COMMUNICATE") return el("code", {}, description);
   return el("span", {}, `The agent ${met ? "told" : "never told"} the caller “${description}”`);
 }
 
 function criterionItem(criterion) {
   const { met, reason } = criterion;
-  const why = met === null ? "No grader decided it." : reason;
+  const why = reason || (met === null && "No grader decided it.");
   return el("li", {}, `${MET_SIGNS[met]} `, requirement(criterion), why && el("span.note", {}, ` ${why}`));
 }
 
