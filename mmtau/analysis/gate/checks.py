@@ -31,7 +31,7 @@ def gate(
     """Makes every check of a gate.
 
     `baseline` is the comparison of an earlier run with this one. `gaps` is missing evidence that
-    neither the results nor the comparison show. `by_tag` has the results for the requirements' tags.
+    neither the results nor the comparison show. `by_tag` has the results for each required tag.
     """
     if not requirements and not baseline and not gaps:
         raise InputError("a gate needs a requirement or a baseline")

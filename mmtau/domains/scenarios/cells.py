@@ -13,6 +13,7 @@ MAX_ITEMS = 50
 
 _PLAIN_CHARACTERS = str.maketrans("“”„‘’\u00a0\u202f", '"""\'\'  ', "\u200b\ufeff")
 _BULLET = re.compile(r"^([-*]\s+|•\s*)")
+_STOP_MARK = re.compile("###[A-Z-]+###")
 _PLACEHOLDERS = ("", "-", "–", "—", "n/a")
 _QUOTED = re.compile(r""""([^"]*)"|'([^']*)'""")
 _TOOL_CALL = re.compile(r"(?P<tool>[\w.-]+) *(\((?P<arguments>.*)\))?")
@@ -27,6 +28,8 @@ def items_in(text: str) -> list[str]:
     """A cell's lines, without bullets, curly quotes, blank lines and placeholders such as "-"."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"the limit is {MAX_CHARACTERS:,} characters in a cell")
+    if mark := _STOP_MARK.search(text):
+        raise InputError(f"{mark[0]} would hang the call up; leave it out")
     items = []
     for line in text.translate(_PLAIN_CHARACTERS).splitlines():
         item = _BULLET.sub("", " ".join(line.split()))

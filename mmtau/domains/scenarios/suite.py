@@ -73,10 +73,11 @@ def grading_warnings(tasks: Sequence[Task], *, has_grader: bool) -> Iterator[str
             "can fail but can't pass. Name one with --grader."
         )
     if idle := [name for name, row in rows.items() if row.passes_when_idle]:
+        baseline = len(idle) / (len(rows) - len(unchecked))
         yield (
             f"An agent that does nothing passes {_named(idle)}, where nothing is required, so "
-            f"the idle baseline is {points(len(idle) / (len(rows) - len(unchecked)))}%. To require a "
-            "refusal or a transfer, add 'must say' or 'must call'."
+            f"the idle baseline is {points(baseline)}%. To require a refusal or a transfer, add "
+            "'must say' or 'must call'."
         )
 
 

@@ -61,8 +61,7 @@ def _in_first_person(sentence: str) -> str:
     elif _TO_THE_CALLER.match(sentence):
         for theirs, mine in _SECOND_PERSON.items():
             sentence = re.sub(rf"\b{theirs}\b", mine, sentence, flags=re.IGNORECASE)
-        sentence = re.sub(
-            r"(?i)^(?=ask|find out).", lambda a: f"I want to {a[0].lower()}", sentence
-        )
+        if sentence.lower().startswith(("ask", "find out")):
+            sentence = f"I want to {sentence[0].lower()}{sentence[1:]}"
     ending = "" if sentence.endswith((".", "?", "!")) else "."
     return f"{sentence[0].upper()}{sentence[1:]}{ending}"
