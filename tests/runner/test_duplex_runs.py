@@ -12,6 +12,7 @@ import pytest
 from mmtau.errors import InputError
 from mmtau.runner.planning.config import resolve_config
 from mmtau.runner.planning.plan import make_plan
+from mmtau.runner.resume_keys import changed_keys, resume_keys
 from mmtau.store import read_run
 from tests.support.commands import mmtau, refusal
 from tests.support.duplex import planted_flags
@@ -104,3 +105,22 @@ def test_explain_says_why_it_cannot_replay_a_duplex_call(tmp_path):
     (tmp_path / "brief.yaml").write_text("limits: {max_call_seconds: 5}")
     mmtau(*WITHOUT_MODELS, tmp_path / "brief.yaml", "--limit", 1, "--out", tmp_path / "run")
     assert "duplex calls can't be replayed" in refusal("explain", tmp_path / "run")
+
+
+@pytest.mark.parametrize(("turn_taking", "changes"), [("strict", 0), ("duplex", 1)])
+def test_a_personas_turn_taking_matters_on_resume_only_to_duplex_runs(
+    tmp_path, turn_taking, changes
+):
+    persona = tmp_path / "ann.yaml"
+    settings = {
+        "persona": str(persona),
+        "turn_taking": turn_taking,
+        "modality": "voice",
+        "limit": 1,
+    }
+    persona.write_text("rate: 1.1")
+    stored_keys = resume_keys(make_plan(resolve_config(None, settings)))
+    persona.write_text("rate: 1.1\nturn_taking: {interrupts: 1}")
+    assert (
+        len(list(changed_keys(stored_keys, make_plan(resolve_config(None, settings))))) == changes
+    )

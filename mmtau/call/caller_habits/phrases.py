@@ -6,7 +6,8 @@ from random import Random
 from mmtau.audio.speakers.turn_taking import TurnTaking
 
 COUGH = "[cough]"
-BACKCHANNELS = ("Uh-huh.", "Mm-hmm.")
+# Not "mm-hmm", whose first two letters the local synthesisers spell out.
+BACKCHANNELS = ("Uh-huh.", "I see.")
 PROMPTS = ("Hello?", "Hello, are you there?", "Are you still there?")
 # None has a yes, a no, a name or a number, which would change what the caller asks for.
 ASIDES = (

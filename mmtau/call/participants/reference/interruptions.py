@@ -13,7 +13,7 @@ from mmtau.call.context import Agent, AgentContext, Interruption
 from mmtau.call.participants.reference.phrasebook import Phrasebook
 from mmtau.records import TRANSFER_TOOL, Profile, ToolCall, ToolRequest
 
-_BACKCHANNEL = re.compile(r"(\W*\b(uh|huh|um|mm+|m*hm+|aha|ok|okay|right|i see)\b)*\W*", re.I)
+_BACKCHANNEL = re.compile(r"(\W*\b(uh|ah|oh|huh|um|mm+|m*hm+|aha|ok|okay|right|i see)\b)*\W*", re.I)
 _PROMPT = re.compile(r"(\W*\b(hello|are you (still )?there)\b)+\W*", re.I)
 _WORDS_TO_REACT = 6
 """A caller who has heard fewer words of a reply is taken to be going on with their own turn."""
@@ -58,11 +58,21 @@ class Interruptible:
                     return self._last_reply
             elif self._exchanges[-1].can_be_taken_back:
                 heard = f"{await self._take_back_last_reply()} {heard}"
+                interruption = None
             else:
                 return self._last_reply
         self._exchanges.append(_Exchange(heard, self._context.note))
-        self._last_reply = await self._ask_agent(heard)
-        return self._last_reply
+        reply = await self._ask_agent(heard)
+        if interruption and self._only_asks_to_repeat(reply):
+            # What cut it off was no answer, and the caller may have missed the question.
+            await self._take_back_last_reply()
+            return self._last_reply
+        self._last_reply = reply
+        return reply
+
+    def _only_asks_to_repeat(self, reply: str) -> bool:
+        asks_to_repeat = "pardon" in self._phrasebook.meanings_in("objection", reply)
+        return asks_to_repeat and not self._exchanges[-1].results
 
     def _without_side_talk(self, heard: str) -> str:
         """Leaves out the sentences that were said to someone else."""

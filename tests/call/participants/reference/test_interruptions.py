@@ -107,6 +107,16 @@ def test_talk_to_someone_else_is_no_answer(aside):
     assert line.say(aside, after_words=8) == question
 
 
+def test_a_proposal_that_nonsense_cut_off_is_made_again_and_can_still_be_accepted():
+    line = Line()
+    line.reach_read_back()
+    proposal = line.reply
+    for _ in range(4):
+        assert line.say("And mama.", after_words=len(proposal.split()) - 2) == proposal
+    line.say("Yes, please do.")
+    assert line.used("refuel_data") == 1
+
+
 def scripted():
     """A scripted retail caller that has stated its request, and a function that talks to it."""
     suite = suite_of("retail")
