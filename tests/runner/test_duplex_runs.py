@@ -49,6 +49,7 @@ def test_only_duplex_calls_are_crossed_with_the_swept_settings():
         ("cascade: {end_of_turn_ms: 0.5}", "end_of_turn_ms: should be a valid integer"),
         ("cascade: {barge_in_ms: []}", "'barge_in_ms' has no value"),
         ("cascade: {reply_delay_ms: real}", "should be milliseconds or 'measured'"),
+        ("cascade:\n  reply_delay_ms: 1,200", "write 1200 for one value"),
         ("cascade: '300'", "write NAME=VALUE"),
         ("agent: {model: openai/gpt-audio, listens: true}", "can't listen to the audio itself"),
     ],
@@ -72,9 +73,13 @@ def test_a_task_that_begins_in_mid_conversation_is_refused(tmp_path):
 
 
 @pytest.mark.slow
-def test_real_speech_gives_the_same_call_at_any_concurrency_with_or_without_the_cache(tmp_path):
-    flags = (*DUPLEX, "--limit", 1, "--persona", "easy,hard")
-    mmtau(*flags, "--no-cache", "--out", tmp_path / "cold")
+def test_real_speech_gives_the_same_calls_at_any_concurrency_and_from_the_cache(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setenv("MMTAU_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.delenv("MMTAU_NO_CACHE", raising=False)
+    flags = (*DUPLEX, "--limit", 1, "--trials", 2)
+    mmtau(*flags, "--out", tmp_path / "cold")
     mmtau(*flags, "--concurrency", 1, "--out", tmp_path / "cached")
     calls = stored(tmp_path / "cold")
     assert calls == stored(tmp_path / "cached")

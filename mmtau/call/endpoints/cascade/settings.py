@@ -21,6 +21,9 @@ MEASURED = "measured"
 MAX_MS = 60_000
 MAX_COMBINATIONS = 1000
 
+# Nobody sweeps 1 ms against 200 ms, so "1,200" is one number, and so is "10,000".
+_WITH_THOUSANDS = re.compile(r"[1-9],\d{3}|\d+,0\d\d")
+
 Milliseconds = Annotated[int, Field(ge=0, le=MAX_MS)]
 
 
@@ -69,6 +72,8 @@ def parse_assignments(given: Any) -> Any:
 
 def _as_values(given: Any) -> Any:
     if isinstance(given, str):
+        if _WITH_THOUSANDS.fullmatch(given):
+            raise ValueError(f"write {given.replace(',', '')} for one value, not {given}")
         return [value.strip() for value in given.split(",")]
     return given if isinstance(given, list | tuple) else [given]
 
