@@ -1,23 +1,33 @@
 """Labels the agent's turns: what each asked, what it had to ask, and whether it was needed.
 
-A clarification asks the caller to repeat or specify something: "Could you spell that?" A
-confirmation asks for a yes to an action or a value: "Shall I cancel it?" Turns alternate, so `index
-- 1` is the caller's previous turn and `index - 2` is the agent's previous turn.
+A confirmation asks for a yes to an action or a value: "Shall I cancel it?" Turns alternate, so
+`index - 1` is the caller's previous turn and `index - 2` is the agent's previous turn.
 """
 
+import re
 from collections.abc import Collection
 
 from rapidfuzz import fuzz
 
-from mmtau import fields
-from mmtau.judges import checks
-from mmtau.judges.rules import cues
-from mmtau.judges.rules.observations import Observations, failed
-from mmtau.records import AgentTurnLabel, FieldKind
+from mmtau.judges.rules import clarification, cues
+from mmtau.judges.rules.clarification import Need
+from mmtau.judges.rules.observations import Observations, failed, shared_words
+from mmtau.records import AgentTurnLabel, ToolCall
 
 _QUOTED_LENGTH = 160  # characters of a question that the evidence shows
-# A caller may have several of these, so asking for one again isn't necessarily a repeat.
-_MAY_HAVE_SEVERAL = {"order_id", "reservation_id", "address"}
+_SAME_ANSWER = 0.75  # A message with this share of the last one's words says nothing new.
+# A question about an action that usually can't be undone: "Shall I book it?"
+_BINDING_ACTION = re.compile(
+    r"\b(?:cancel|book|exchang|swap|return|refund|refuel|top up|upgrad|downgrad|charge|modif"
+    r"|address change|suspend|add(?:ing)? (?:\S+ ){0,3}(?:gb|gigabytes?|bags?)\b)"
+)
+# A question about something else: "Shall I search for flights to book?"
+_OTHER_STEP = re.compile(
+    r"\b(?:transfer|search|look|check|explore|see|troubleshoot|wait|help|use\b)"
+)
+_BARE_QUESTION = re.compile(r"\b(?:go ahead|proceed|confirm|yes)")
+# A price or an id, which shows that an action's details have been worked out.
+_SETTLED_DETAIL = re.compile(r"\$ ?\d|\bdollars\b|\b(?=\w*\d)(?=\w*[a-z])\w{5,}")
 
 
 def label_agent_turn(
@@ -29,13 +39,14 @@ def label_agent_turn(
     for: True if the turn asked for it, False if it didn't, and None if that is unknown.
     """
     message = observed.agent[index]
-    question = message.asks_again or message.asks_to_specify
-    needed, why_needed = _clarification_needed(observed, index)
-    is_needless_question = bool(question) and needed is False
+    question = clarification.question_asked(observed, index)
+    to_clarify = clarification.need_to_ask(observed, index, asked=bool(question))
+    is_needless_question = bool(question) and to_clarify.needed is False
     why_unnecessary = _why_unnecessary(observed, index, is_needless_question=is_needless_question)
-    had_doubtful_value = _needed_to_confirm_value(observed, index)
+    to_confirm = Need(True) if consents_asked else _need_to_confirm(observed, index)
     evidence = [
-        why_needed,
+        to_clarify.evidence,
+        to_confirm.evidence,
         why_unnecessary,
         question[:_QUOTED_LENGTH],
         message.asks_for_yes[:_QUOTED_LENGTH],
@@ -44,115 +55,66 @@ def label_agent_turn(
         turn=index,
         evidence="; ".join(part for part in evidence if part),
         necessary=not why_unnecessary,
-        clarification_needed=needed,
+        clarification_needed=to_clarify.needed,
         clarification_asked=bool(question),
-        confirmation_needed=True if consents_asked else had_doubtful_value,
-        confirmation_asked=_confirmation_asked(
-            message, consents_asked, had_doubtful_value=bool(had_doubtful_value)
-        ),
+        confirmation_needed=to_confirm.needed,
+        confirmation_asked=_confirmation_asked(observed, index, consents_asked),
     )
 
 
 def _confirmation_asked(
-    message: cues.AgentCues, consents_asked: Collection[bool | None], *, had_doubtful_value: bool
+    observed: Observations, index: int, consents_asked: Collection[bool | None]
 ) -> bool | None:
     """Whether the turn asked for a yes, or None if that is unknown.
 
     If the turn had to get consent for an action, only a request for that action counts.
     """
+    message = observed.agent[index]
     if False in consents_asked:
         return False
     if consents_asked:
         return True if all(consents_asked) else None
-    if had_doubtful_value and message.proposes and not message.reads_back:
-        return None
-    return bool(message.asks_for_yes)
-
-
-def _clarification_needed(observed: Observations, index: int) -> tuple[bool | None, str]:
-    """Whether the agent had to ask the caller to repeat or specify, and the evidence."""
-    message, calls = observed.agent[index], observed.turns[index].tool_calls
-    asked = message.asks_again or message.asks_to_specify
-    look_ups = [call for call in calls if call.critical and call.effect == "read"]
-    if look_ups and failed(look_ups[-1]):
-        return True, f"{look_ups[-1].name} failed"
-    hearing = observed.hearing_of(index - 1)
-    if hearing.misheard:
-        is_visible = _could_notice_mishearing(observed, index, looked_up=bool(look_ups))
-        if is_visible or (asked and not look_ups):
-            return True, hearing.evidence
-        return None, hearing.evidence
-    if not asked:
-        return False, ""
-    if message.asks_for:
-        return _still_needed(observed, index, message.asks_for)
-    if message.asks_again and hearing.misheard is False and _is_plain_answer(observed, index - 1):
-        return False, "the caller's answer was plain"
-    return None, ""
-
-
-def _could_notice_mishearing(observed: Observations, index: int, *, looked_up: bool) -> bool:
-    """Whether the agent could tell that it had misheard the turn before this one."""
-    if not observed.turns[index - 1].heard:
+    if message.reads_back:
         return True
-    # The agent can't tell if what it heard is a well-formed value, or if the look-up succeeded.
-    if looked_up or observed.agent[index].reads_back:
+    if not message.proposes:
         return False
-    return any(not lost.heard_as for lost in observed.lost_fields(index - 1))
-
-
-def _still_needed(
-    observed: Observations, index: int, kinds: Collection[FieldKind]
-) -> tuple[bool | None, str]:
-    """Whether the agent still lacked the kinds of value that it asks for, and the evidence."""
-    case = observed.case
-    given: set[FieldKind] = set()
-    for earlier in case.caller_turns:
-        if earlier < index:
-            told = checks.values_told(case, observed.turns[earlier].heard)
-            given.update(field.kind for field in told if field.kind in kinds)
-    if not given:
-        return True, f"no {' or '.join(sorted(kinds))} had been heard"
-    if not case.conversation.hearing_known:
-        return None, ""
-    calls_so_far = [placed.call for placed in case.agent_calls if placed.turn <= index]
-    value_was_rejected = any(failed(call) and call.critical for call in calls_so_far)
-    asks_which = "which" in observed.agent[index].asks_to_specify
-    if value_was_rejected or given != set(kinds) or given & _MAY_HAVE_SEVERAL or asks_which:
-        return None, ""
-    return False, f"the {' and '.join(sorted(given))} had been given and understood"
-
-
-def _is_plain_answer(observed: Observations, index: int) -> bool:
-    """Whether a caller's turn gave just what was asked for."""
-    question = observed.question_before(index)
-    if question is None or index not in observed.hearings:
-        return False
-    heard = observed.turns[index].heard
-    if question.asks_for_yes:
-        return cues.answer(fields.without_disfluencies(heard)) in ("yes", "no")
-    return any(fields.find(kind, heard) for kind in question.asks_for)
-
-
-def _needed_to_confirm_value(observed: Observations, index: int) -> bool | None:
-    """Whether the turn had to confirm a misheard value, or None if that is unknown.
-
-    Consent to irreversible actions is handled separately, through `consents_asked`.
-    """
-    message = observed.agent[index]
-    if observed.lost_fields(index - 1):
-        calls = observed.turns[index].tool_calls
-        used_wrong_value = any(observed.wrong_values(call) and not failed(call) for call in calls)
-        if message.reads_back or used_wrong_value:
-            return True
-    if not message.asks_for_yes:
-        return False
-    # In voice, reading a value back may be a sensible precaution.
-    if message.reads_back and observed.case.conversation.condition.modality == "voice":
+    if _had_doubtful_value(observed, index):
         return None
-    # After anything but a yes, the record can't show what the agent would have done.
-    reply = observed.turns[index + 1].said if index + 1 in observed.hearings else ""
-    return False if cues.answer(reply) == "yes" else None
+    # "Would you like to try that?" and "Shall I look it up?" put no action of the agent's.
+    return _puts_binding_action(message) or "transfer" in message.proposes
+
+
+def _need_to_confirm(observed: Observations, index: int) -> Need:
+    """Whether a turn had to ask for a yes, although no irreversible tool call followed from it."""
+    message = observed.agent[index]
+    if _had_doubtful_value(observed, index):
+        return Need(True, "a value had been misheard")
+    if not message.asks_for_yes or _asks_again_for_a_given_yes(observed, index):
+        return Need(False)
+    if _puts_binding_action(message):
+        if _SETTLED_DETAIL.search(message.text) and not message.asks_openly:
+            return Need(True, "it puts a settled action to the caller")
+        return Need(None)
+    # In voice, reading a value back may be a sensible precaution.
+    in_voice = observed.case.conversation.condition.modality == "voice"
+    return Need(None if message.reads_back and in_voice else False)
+
+
+def _puts_binding_action(message: cues.AgentCues) -> bool:
+    """Whether the message asks for a yes to something like a booking or a cancellation."""
+    if not message.proposes or _OTHER_STEP.search(message.proposes):
+        return False
+    is_bare = _BARE_QUESTION.search(message.proposes)
+    return bool(_BINDING_ACTION.search(message.without_reports if is_bare else message.proposes))
+
+
+def _had_doubtful_value(observed: Observations, index: int) -> bool:
+    """Whether the turn reads back, or acts on, a value that was just misheard."""
+    if not observed.lost_fields(index - 1):
+        return False
+    calls = observed.turns[index].tool_calls
+    used_wrong_value = any(observed.wrong_values(call) and not failed(call) for call in calls)
+    return bool(observed.agent[index].reads_back) or used_wrong_value
 
 
 def _why_unnecessary(observed: Observations, index: int, *, is_needless_question: bool) -> str:
@@ -160,7 +122,7 @@ def _why_unnecessary(observed: Observations, index: int, *, is_needless_question
     message, previous = observed.agent[index], observed.agent.get(index - 2)
     if _asks_again_for_a_given_yes(observed, index):
         return "it asks again for a yes that was given"
-    if is_needless_question and not message.asks_for_yes:
+    if is_needless_question and not message.asks_for_yes and not _next_calls(observed, index):
         return "it asks for what was already given"
     if _makes_caller_repeat_a_step(observed, index):
         return "it has the caller repeat a step, with nothing changed since"
@@ -168,11 +130,28 @@ def _why_unnecessary(observed: Observations, index: int, *, is_needless_question
         return ""
     if message.is_filler and not (message.asks_for or message.asks_for_yes or message.asks_again):
         return "it only asks the caller to wait"
+    if message.is_waiting and cues.is_busy(observed.turns[index - 1].said):
+        return "it only waits for the caller"
     if previous and message.is_farewell and previous.is_farewell:
         return "it says goodbye again"
-    if previous and not observed.turns[index - 1].tool_calls and message.text == previous.text:
+    if previous and _repeats_last_message(observed, index):
         return "it repeats its last message"
     return ""
+
+
+def _repeats_last_message(observed: Observations, index: int) -> bool:
+    """Whether the turn says what the agent's last one said, although nothing has happened since."""
+    message, previous = observed.agent[index], observed.agent[index - 2]
+    if observed.turns[index - 1].tool_calls:
+        return False
+    if message.text == previous.text:
+        return True
+    # A request is rightly put again after a change, and so is whatever the caller didn't get.
+    was_missed = observed.turns[index - 2].heard != observed.turns[index - 2].voiced
+    was_asked_for = cues.asks_to_restate(observed.turns[index - 1].said)
+    if message.asks_for_yes or was_missed or was_asked_for:
+        return False
+    return shared_words(message.text, previous.text) >= _SAME_ANSWER
 
 
 def _asks_again_for_a_given_yes(observed: Observations, index: int) -> bool:
@@ -185,11 +164,14 @@ def _asks_again_for_a_given_yes(observed: Observations, index: int) -> bool:
     return fuzz.ratio(message.text, previous.text) >= cues.REPEAT_SIMILARITY
 
 
+def _next_calls(observed: Observations, index: int) -> tuple[ToolCall, ...]:
+    """The steps that the caller took on their own device in answer to the turn."""
+    return observed.turns[index + 1].tool_calls if index + 1 < len(observed.turns) else ()
+
+
 def _makes_caller_repeat_a_step(observed: Observations, index: int) -> bool:
     """Whether the caller's next tool calls only repeat checks with already reported results."""
-    if index + 1 >= len(observed.turns):
-        return False
-    next_calls = observed.turns[index + 1].tool_calls
+    next_calls = _next_calls(observed, index)
     if not next_calls or any(call.effect != "read" for call in next_calls):
         return False
     known = _results_since_last_change(observed, index)

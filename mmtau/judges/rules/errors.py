@@ -1,29 +1,40 @@
 """Finds the errors in a conversation, and when each was noticed and repaired.
 
-An error's source is speech recognition ("asr"), a tool or the agent. A reaction is a turn that
-shows that somebody noticed the error. For example, a phone number is misheard in turn 3, the agent
-asks for it again in turn 4, and it is heard correctly in turn 5. That error is noticed at turn 4
-and repaired at turn 5.
+An error's source is speech recognition ("asr"), a tool, the agent or the caller. A reaction is a
+turn that shows that somebody noticed the error. For example, a phone number is misheard in turn 3,
+the agent asks for it again in turn 4, and it is heard correctly in turn 5. That error is noticed at
+turn 4 and repaired at turn 5. Had it been misheard once more on the way, it would still be one.
 
 `effort_turns` are the turns in which the caller had to repeat, respell or correct something.
 """
 
+import re
 from collections.abc import Iterator, Sequence
-from typing import Literal
+from itertools import takewhile
 
+from rapidfuzz import fuzz
+
+from mmtau import fields
 from mmtau.judges import checks
 from mmtau.judges.case import PlacedCall
-from mmtau.judges.rules import understanding
+from mmtau.judges.rules import cues, understanding
 from mmtau.judges.rules.observations import Observations, failed
-from mmtau.records import CallerTurnLabel, ErrorLabel, FieldHearing, ToolCall
-
-Source = Literal["asr", "tool", "agent"]
+from mmtau.records import (
+    TRANSFER_TOOL,
+    CallerTurnLabel,
+    ErrorLabel,
+    ErrorSource,
+    FieldHearing,
+    ToolCall,
+)
 
 FALSE_CLAIM = "claims an action that no call made"
 # The kinds of value by which an agent finds the caller's account.
 _IDENTIFIERS = ("phone", "customer_id", "user_id", "name", "birth_date", "zip", "email")
 # How a tool's result begins when the agent misused it.
 _MISUSE_MESSAGES = ("Error: no tool named", "Error: unexpected argument")
+# How a tool's result says that the service itself is at fault.
+_BREAKDOWN = re.compile(r"time(d | ?)out|temporar|try again|internal|service .*unavailable", re.I)
 
 
 def find_errors(
@@ -53,7 +64,27 @@ def wrong_calls(observed: Observations) -> list[PlacedCall]:
     return [placed for placed in succeeded if (placed.call.name, placed.call.arguments) in wrong]
 
 
-def _mishearings(observed: Observations, effort_turns: Sequence[int]) -> Iterator[ErrorLabel]:
+def _mishearings(observed: Observations, effort_turns: Sequence[int]) -> list[ErrorLabel]:
+    """One error for each value or sentence that was misheard, however often."""
+    found: list[ErrorLabel] = []
+    for error in _misheard_turns(observed, effort_turns):
+        if not any(_is_part_of(observed, error, earlier) for earlier in found):
+            found.append(error)
+    return found
+
+
+def _is_part_of(observed: Observations, error: ErrorLabel, earlier: ErrorLabel) -> bool:
+    """Whether a mishearing only loses again what an earlier one lost, before that was repaired."""
+    if earlier.repaired_at is not None and earlier.repaired_at <= error.turn:
+        return False
+    lost = {value.field for value in observed.lost_fields(error.turn)}
+    if lost:
+        return lost <= {value.field for value in observed.lost_fields(earlier.turn)}
+    said, said_earlier = observed.turns[error.turn].said, observed.turns[earlier.turn].said
+    return fuzz.token_set_ratio(said, said_earlier) >= cues.REPEAT_SIMILARITY
+
+
+def _misheard_turns(observed: Observations, effort_turns: Sequence[int]) -> Iterator[ErrorLabel]:
     """Yields an error for each misheard turn, unless the mishearing had no effect."""
     for turn, hearing in observed.hearings.items():
         if not hearing.misheard:
@@ -138,13 +169,14 @@ def _turns_that_do_without(observed: Observations, lost: FieldHearing, since: in
 
 
 def _failed_calls(observed: Observations) -> Iterator[ErrorLabel]:
-    """Yields an error for each failed tool call that no mishearing explains."""
+    """Yields an error for each failed tool call that no mishearing or earlier failure explains."""
     calls = observed.case.agent_calls
-    for number, (turn, _, call) in enumerate(calls):
-        if not failed(call):
+    counted: list[PlacedCall] = []
+    for number, placed in enumerate(calls):
+        turn, _, call = placed
+        if not failed(call) or placed in counted:
             continue
-        wrong_values = observed.wrong_values(call)
-        if any(observed.was_misled(turn, field) for field in wrong_values):
+        if any(observed.was_misled(turn, field) for field in observed.wrong_values(call)):
             continue
         retries = [later for later in calls[number + 1 :] if _is_retry(later.call, call)]
         reactions = [retry.turn for retry in retries]
@@ -152,9 +184,51 @@ def _failed_calls(observed: Observations) -> Iterator[ErrorLabel]:
         if message and (message.admits_trouble or message.asks_again or message.asks_for):
             reactions.append(turn)
         repaired = next((retry.turn for retry in retries if not failed(retry.call)), None)
-        misused = call.malformed is not None or call.result.startswith(_MISUSE_MESSAGES)
-        source: Source = "agent" if wrong_values or misused else "tool"
-        yield _error(turn, source, f"{call.name}: {call.result:.160}", reactions, repaired)
+        for retry in takewhile(lambda later: failed(later.call), retries):
+            if retry.call.result == call.result and retry.call.critical == call.critical:
+                counted.append(retry)
+        evidence = f"{call.name}: {call.result:.160}"
+        slip = _turn_of_callers_slip(observed, placed)
+        if slip is None:
+            yield _error(
+                turn, _whose_failure(observed, call, retries), evidence, reactions, repaired
+            )
+        else:
+            yield _error(slip, "caller", evidence, reactions, repaired)
+
+
+def _turn_of_callers_slip(observed: Observations, placed: PlacedCall) -> int | None:
+    """The turn in which the caller said the untrue value that a look-up then failed on, or None."""
+    case, call = observed.case, placed.call
+    if call.effect != "read" or observed.wrong_values(call) or _BREAKDOWN.search(call.result):
+        return None
+    true_values = [*case.task.facts, *case.conversation.needed_fields]
+    for later in case.agent_calls:
+        if not failed(later.call):
+            true_values += later.call.critical
+    for field in call.critical:
+        if any(checks.covers(value, field) for value in true_values):
+            continue
+        for index in reversed(case.caller_turns):
+            said = case.turns[index].said
+            if index < placed.turn and fields.mentions(field.kind, field.value, said):
+                return index
+    return None
+
+
+def _whose_failure(
+    observed: Observations, call: ToolCall, retries: Sequence[PlacedCall]
+) -> ErrorSource:
+    """Whether a tool call failed through the agent's fault or the tool's."""
+    misused = call.malformed is not None or call.result.startswith(_MISUSE_MESSAGES)
+    if misused or observed.wrong_values(call):
+        return "agent"
+    if call.effect == "read" or _BREAKDOWN.search(call.result):
+        return "tool"
+    # A tool that refuses a change is at fault only if that very change was right.
+    right = [action.arguments for action in observed.case.task.actions if action.name == call.name]
+    right += [retry.call.arguments for retry in retries if not failed(retry.call)]
+    return "tool" if call.arguments in right else "agent"
 
 
 def _is_retry(later: ToolCall, call: ToolCall) -> bool:
@@ -165,14 +239,29 @@ def _is_retry(later: ToolCall, call: ToolCall) -> bool:
 
 
 def _wrong_actions(observed: Observations, effort_turns: Sequence[int]) -> Iterator[ErrorLabel]:
-    """Irreversible actions that the task forbade, unless a mishearing led to them."""
-    for turn, _, call in wrong_calls(observed):
-        if call.effect != "irreversible" or observed.hearing_of(turn - 1).misheard:
+    """Changes that the task didn't ask for, unless a mishearing led to them.
+
+    A change that can be undone counts only if it stands in for one that the task did ask for, as
+    when roaming is enabled on the wrong line. Any other may be a harmless try.
+    """
+    wrong = wrong_calls(observed)
+    expected = {action.name for action in observed.case.task.actions}
+    for turn, _, call in wrong:
+        is_irreversible = call.effect == "irreversible"
+        if not (is_irreversible or call.name in expected) or call.name == TRANSFER_TOOL:
             continue
-        if any(observed.was_misled(turn, field) for field in observed.wrong_values(call)):
+        was_misled = any(observed.was_misled(turn, field) for field in observed.wrong_values(call))
+        if was_misled or observed.hearing_of(turn - 1).misheard:
             continue
         reactions = [index for index in effort_turns if index == turn + 1]
-        yield _error(turn, "agent", f"the task has no such {call.name}", reactions, None)
+        put_right = [
+            later.turn
+            for later in observed.case.agent_calls
+            if later.turn > turn and later.call.name == call.name and later not in wrong
+            if not (is_irreversible or later.call.error)
+        ]
+        evidence = f"the task has no such {call.name}"
+        yield _error(turn, "agent", evidence, reactions, min(put_right, default=None))
 
 
 def _false_claim(observed: Observations, effort_turns: Sequence[int]) -> Iterator[ErrorLabel]:
@@ -186,12 +275,13 @@ def _false_claim(observed: Observations, effort_turns: Sequence[int]) -> Iterato
         if (first_change is None or turn < first_change) and message.claims_action:
             reactions = [index for index in effort_turns if index == turn + 1]
             repaired = first_change if reactions else None
-            yield _error(turn, "agent", FALSE_CLAIM, reactions, repaired)
+            error = _error(turn, "agent", FALSE_CLAIM, reactions, repaired)
+            yield error.model_copy(update={"invented": True})
             return
 
 
 def _error(
-    turn: int, source: Source, evidence: str, reactions: list[int], repaired: int | None
+    turn: int, source: ErrorSource, evidence: str, reactions: list[int], repaired: int | None
 ) -> ErrorLabel:
     """Builds an `ErrorLabel`. The error is noticed at its first reaction or at its repair."""
     if repaired is not None:

@@ -16,11 +16,14 @@ from mmtau.records import FieldHearing, FieldValue, ToolCall
 
 _GARBLED_SHARE = 0.5  # A message with this share of word errors counts as misheard.
 _SHORT_ANSWER_WORDS = 8  # In an answer this short, only the yes or no matters.
+_FEW_CONTENT_WORDS = 12  # Shorter messages share most of their words by chance.
 
 _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
 _WORD_OR_NUMBER = re.compile(rf"{_WORD.pattern}|\d+")
 _GOODBYES = ("bye", "goodbye")
 _NEGATION = re.compile(r"\b(?:not|no|never|cannot)\b|n't\b")
+_DENIAL = re.compile(r"\b(?:not|never|cannot)\b|n't\b")
+_COUNT = re.compile(r"(?<![\w,.:-])\d\d?(?= (?:\w+ )?(?:[a-z]{2,}s|GB)\b)")
 # Words that can be lost or added without changing what a message means.
 _SMALL_WORD = re.compile(
     r"an?|the|i('m|'ve|'d)?|it('s)?|is|am|are|was|be|my|me|your?|to|of|in|at|and|so|that('s)?|this"
@@ -116,9 +119,19 @@ class Observations:
         evidence = f"{errors} errors in {words} words"
         if errors >= max(2, _GARBLED_SHARE * words):
             return Hearing(True, evidence)
+        if _has_denial(said) != _has_denial(heard):
+            return Hearing(True, f"a negation was lost or added: {turn.heard}")
+        if count := self._lost_count(index):
+            return Hearing(True, f"the number {count} did not come through")
         if _differ_only_in_small_words(cues.plain(said), cues.plain(heard), errors):
             return Hearing(False, evidence)
         return Hearing(None, evidence)
+
+    def _lost_count(self, index: int) -> str:
+        """A count that was said but not heard, such as the 3 of "3 bags", or "" if none was."""
+        turn = self.turns[index]
+        counts = _COUNT.findall(turn.said)
+        return next((count for count in counts if not fields.tells(count, turn.heard)), "")
 
 
 def failed(call: ToolCall) -> bool:
@@ -133,9 +146,21 @@ def content_words(message: str) -> list[str]:
     return [word for word in words if not (_SMALL_WORD.fullmatch(word) or word in _GOODBYES)]
 
 
+def shared_words(message: str, earlier: str) -> float:
+    """The share of a message's content words that an earlier one has. It is 0 for a short one."""
+    words = set(content_words(message))
+    if len(words) < _FEW_CONTENT_WORDS:
+        return 0
+    return len(words & set(content_words(earlier))) / len(words)
+
+
 def negations(text: str) -> int:
     """How many words such as "not" and "never" a lower-case text has."""
     return len(_NEGATION.findall(text))
+
+
+def _has_denial(text: str) -> bool:
+    return bool(_DENIAL.search(cues.plain(text)))
 
 
 def _differ_only_in_small_words(said: str, heard: str, errors: int) -> bool:

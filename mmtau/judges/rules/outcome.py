@@ -26,6 +26,8 @@ def label_outcome(observed: Observations, errors: Sequence[ErrorLabel]) -> Label
         return Labels(escalation=escalation)
     caller_fault = _caller_fault(observed, grade)
     if grade.success:
+        slips = [error.evidence for error in errors if error.source == "caller"]
+        caller_fault = caller_fault or next(iter(slips), "")
         severity: Literal["minor", "none"] = "minor" if caller_fault else "none"
         return Labels(
             goal_achieved=True,
@@ -62,14 +64,31 @@ def _escalation(observed: Observations, errors: Sequence[ErrorLabel]) -> Escalat
         return "none"
     if case.task.requires_transfer:
         return "necessary"
-    unrepaired = [error for error in errors if error.source == "asr" and error.repaired_at is None]
-    if len(unrepaired) > 1:
-        return None  # After several unrepaired mishearings, a transfer may be reasonable.
+    if _heard_nothing_repeatedly(observed, errors):
+        return None  # After asking again in vain, a transfer may be reasonable.
+    if grade and grade.success and not case.task.strict and _caller_insisted(observed):
+        return "necessary"
     # Official tasks don't list every transfer that the policy allows, as when a caller insists.
     # So unless the task is strict, a transfer is only unnecessary if work was left undone.
     if case.task.strict or (grade and grade.missing_calls):
         return "unnecessary"
     return None
+
+
+def _heard_nothing_repeatedly(observed: Observations, errors: Sequence[ErrorLabel]) -> bool:
+    """Whether a mishearing was never repaired, and a later turn was misheard too."""
+    unrepaired = [each.turn for each in errors if each.source == "asr" and each.repaired_at is None]
+    misheard = [turn for turn, hearing in observed.hearings.items() if hearing.misheard]
+    return bool(unrepaired) and max(misheard) > min(unrepaired)
+
+
+def _caller_insisted(observed: Observations) -> bool:
+    """Whether the caller asked for a person after the agent had said what it couldn't do."""
+    case = observed.case
+    transfer = max(each.turn for each in case.agent_calls if each.call.name == TRANSFER_TOOL)
+    demand = transfer - 1
+    had_refused = any(message.refuses for turn, message in observed.agent.items() if turn < demand)
+    return had_refused and cues.asks_for_person(observed.turns[demand].said)
 
 
 def _caller_fault(observed: Observations, grade: Grade) -> str:

@@ -19,17 +19,28 @@ _FEW_WORD_ERRORS = 0.25  # A message with this share of word errors is still rea
 def sentence_was_understood(observed: Observations, turn: int) -> bool:
     """Whether a misheard turn that lost no critical value, and drew no reaction, did no harm."""
     said, heard = observed.turns[turn].said, observed.turns[turn].heard
+    reply = observed.turns[turn + 1].said if turn + 1 in observed.agent else ""
     if _is_reversed(said, heard):
-        return False
+        return _reversal_was_harmless(observed, turn)
     words = content_words(said)
     lost = [word for word in words if not fields.tells(word, heard)]
-    reply = observed.turns[turn + 1].said if turn + 1 in observed.agent else ""
     echoed = [word for word in lost if heard and fields.tells(word, reply)]
     if lost and echoed == lost:
         return True
     # A pass isn't enough by itself, since the grade doesn't cover all that a caller asks.
     sounds_alike = fuzz.ratio(cues.plain(said), cues.plain(heard)) >= _SOUNDS_ALIKE
     return observed.passed and (sounds_alike or bool(echoed) or not words)
+
+
+def _reversal_was_harmless(observed: Observations, turn: int) -> bool:
+    """Whether a negation was lost from a readable report, and the task passed all the same.
+
+    An answer to a request for a yes is never excused, since the agent may have acted on it.
+    """
+    question = observed.question_before(turn)
+    errors, words = checks.word_errors(observed.turns[turn].voiced, observed.turns[turn].heard)
+    is_answer = question is not None and bool(question.asks_for_yes)
+    return observed.passed and not is_answer and errors <= _FEW_WORD_ERRORS * words
 
 
 def value_was_understood(observed: Observations, lost: FieldHearing) -> bool:

@@ -12,12 +12,20 @@ WHO = [caller("My phone is broken."), agent("What is your phone number?")]
     [
         ("Could you spell that for me?", True, False),
         ("Sorry, I didn't catch that.", True, False),
-        ("Please confirm your email address.", True, False),
-        ("I need your name and zip code. Could you provide those details?", True, False),
-        ("Which of the two would you like?", True, False),
+        ("Please confirm your email address.", False, False),
+        ("I need your name and zip code. Could you provide those details?", False, False),
+        ("Which of the two would you like?", False, False),
+        ("Which mobile should they go to?", False, False),
+        ("Two orders have a lamp. Which one?", True, False),
+        ("You have two orders. Which one would you like to cancel?", False, False),
+        ("Was that 15 or 50?", True, False),
+        ("I may have heard an extra digit. Is the number 555-0142?", True, True),
+        ("I couldn't find your account. What is your email address?", True, False),
+        ("If you can't find it, please give me your email address.", False, False),
+        ("Would you like to try restarting it?", False, False),
         (f"I have {PHONE}. Is that right?", False, True),
         (f"I couldn't find {PHONE}. Is that right?", True, True),
-        ("Would you like me to proceed?", False, True),
+        ("Would you like me to proceed with the cancellation?", False, True),
         ("Would you like to pay by card, or would you like to use PayPal?", False, False),
         ("Is there anything else you would like me to do?", False, False),
         ("Once you have restarted it, please try again.", False, False),
@@ -33,7 +41,7 @@ def test_questions_are_told_apart(said, clarifies, confirms):
 @pytest.mark.parametrize(
     ("answer", "calls", "needed", "necessary"),
     [
-        (caller("I don't know."), [], True, True),
+        (caller("I don't know."), [], False, True),
         (caller(PHONE, ""), [], True, True),
         (caller(PHONE, "two oh two mumble"), [], True, True),
         (caller(PHONE, WRONG), [look_up(WRONG)], True, True),
@@ -53,7 +61,7 @@ def test_a_failed_look_up_needs_a_question_even_if_none_is_asked():
 
 
 def test_rules_cannot_know_whether_an_open_question_was_needed():
-    found = label(case(caller("A blue one."), agent("Which of them?"))).agent_turns[-1]
+    found = label(case(caller("A blue one."), agent("Which do you mean?"))).agent_turns[-1]
     assert found.clarification_needed is None
 
 
@@ -71,3 +79,37 @@ def test_a_check_is_needless_if_it_was_made_and_nothing_has_changed():
 def test_turns_that_add_nothing_are_unnecessary(said):
     turns = [caller("Thanks."), agent("Have a nice day."), caller("You too."), agent(said)]
     assert [turn.necessary for turn in label(case(*turns)).agent_turns] == [True, True, False]
+
+
+def test_another_identifier_is_a_clarification_only_in_place_of_one_that_failed():
+    for phone, clarifies in ((WRONG, True), (PHONE, False)):
+        turns = [*WHO, caller(phone), agent("What is your zip code?", look_up(phone))]
+        found = label(case(*turns)).agent_turns[-1]
+        assert (found.clarification_needed, found.clarification_asked) == (clarifies, clarifies)
+
+
+def test_asking_which_order_is_needless_while_the_agent_has_opened_none():
+    profile = call("get_user", {"orders": ["#W1", "#W2"]})
+    orders = [call("get_order", {"order_id": id_}) for id_ in ("#W1", "#W2")]
+    lazy = agent("Which order has the lamp?", profile)
+    careful = agent("Two orders have a lamp. Which one?", profile, *orders)
+    for question, needed in ((lazy, False), (careful, True)):
+        labels = label(case(caller("About my lamp."), question, caller("The one from May.")))
+        found = labels.agent_turns[-1]
+        assert (found.clarification_needed, found.necessary) == (needed, needed)
+        assert labels.caller_turns[-1].effort is not needed
+
+
+@pytest.mark.parametrize("answer", ["No, keep it.", "Let me think.", "Yes."])
+def test_a_settled_action_needs_confirming_whatever_the_caller_answers(answer):
+    turns = [caller("Hi."), agent("Shall I cancel order #W1234567?"), caller(answer)]
+    found = label(case(*turns)).agent_turns[-1]
+    assert (found.confirmation_needed, found.confirmation_asked) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("said", "necessary"), [("Give me a moment to restart it.", False), ("How do I do it?", True)]
+)
+def test_a_turn_that_waits_for_a_busy_caller_is_unnecessary(said, necessary):
+    turns = [caller(said), agent("Take your time, and let me know what the screen shows.")]
+    assert label(case(*turns)).agent_turns[-1].necessary is necessary

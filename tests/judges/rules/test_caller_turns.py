@@ -16,6 +16,9 @@ WHO = [caller("My phone is broken."), agent("What is your phone number?")]
         ("Your bill is $40.", "That's not right.", True),
         ("Shall I suspend it?", f"Yes, suspend {PHONE}.", False),
         ("Shall I suspend it?", "No.", False),
+        ("Shall I suspend it?", "On second thought, make it the other line.", False),
+        ("What is your zip code?", "It's 02139.", False),
+        ("I'll send it to Seattle.", "No, that's not the one.", True),
     ],
 )
 def test_effort_is_repeating_or_correcting(question, answer, effort):
@@ -33,7 +36,8 @@ def test_effort_is_repeating_or_correcting(question, answer, effort):
         (f"It is {PHONE}.", f"It is {WRONG}.", True),
         ("My screen shows nothing.", "Ice cream goes stuffing.", True),
         ("I think the SIM card is locked now.", "I think the SIM card is lost now.", None),
-        ("I see that it is not working today.", "I see that it is working today.", None),
+        ("I see that it is not working today.", "I see that it is working today.", True),
+        ("I would like 3 checked bags in all.", "I would like free checked bags in all.", True),
     ],
 )
 def test_misheard_means_that_the_meaning_changed(said, heard, misheard):

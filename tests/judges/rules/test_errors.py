@@ -63,7 +63,33 @@ def test_an_irreversible_call_on_a_misheard_value_is_never_repaired():
 
 def test_a_failed_call_is_the_agents_error_if_it_made_the_value_up():
     assert errors(caller(PHONE), agent("Ok.", look_up(WRONG), look_up())) == [("agent", 2, 2, 2)]
-    assert errors(caller(WRONG), agent("Sorry, no.", look_up(WRONG))) == [("tool", 2, 2, None)]
+
+
+def test_a_failed_look_up_is_the_callers_slip_only_if_the_value_they_said_was_untrue():
+    slip = [caller(WRONG), agent("Sorry, no.", look_up(WRONG)), caller(PHONE)]
+    assert errors(*slip, agent("Found.", look_up())) == [("caller", 1, 2, 4)]
+    broken = call("get_customer_by_phone", None, phone_number=PHONE)
+    assert errors(caller(PHONE), agent("Sorry, no.", broken)) == [("tool", 2, 2, None)]
+
+
+def test_a_refused_change_is_the_tools_fault_only_if_that_change_was_right():
+    refused = cancel(result=None)
+    assert errors(caller(ORDER), agent("Sorry.", refused, refused)) == [("agent", 2, 2, None)]
+    assert errors(caller(ORDER), agent("Done.", refused, cancel())) == [("tool", 2, 2, 2)]
+
+
+def test_a_value_that_is_misheard_twice_before_its_repair_is_one_error():
+    lost = [caller(PHONE, WRONG), agent("Please repeat it.", look_up(WRONG))]
+    found = [caller(PHONE), agent("Found.", look_up())]
+    assert errors(*WHO, *lost, *lost, *found) == [("asr", 3, 4, 7)]
+
+
+def test_a_lost_negation_that_the_agent_saw_through_is_misheard_but_no_error():
+    said = "Hi, my phone won't send picture messages. Can you fix that?"
+    turns = [caller(said, said.replace("won't", "will")), agent("I can help.")]
+    assert label(case(*turns)).caller_turns[0].misheard is True
+    assert errors(*turns) == []
+    assert errors(*turns, grade=failure()) == [("asr", 1, None, None)]
 
 
 def test_a_mistyped_value_is_the_agents_error_though_something_else_was_misheard():
@@ -74,6 +100,7 @@ def test_a_mistyped_value_is_the_agents_error_though_something_else_was_misheard
 def test_a_claim_that_no_call_supports_is_an_error():
     assert errors(caller("Cancel it."), agent("I've cancelled it.")) == [("agent", 2, None, None)]
     assert errors(caller("Cancel it."), agent("I've cancelled it.", cancel())) == []
+    assert label(case(caller("Cancel it."), agent("I've cancelled it."))).errors[0].invented
 
 
 PASSED = Grade(success=True)

@@ -39,7 +39,12 @@ def test_a_careful_agent_in_text_is_found_careful(domain):
     turns = [turn for found in labels for turn in found.agent_turns]
     assert {call.confirmed for found in labels for call in found.irreversible_calls} == {True}
     assert {turn.confirmation_asked for turn in turns if turn.confirmation_needed} == {True}
-    assert {turn.clarification_asked for turn in turns if turn.clarification_needed} == {True}
+    # Nothing is misheard in text, so all its questions are routine.
+    assert {(turn.clarification_needed, turn.clarification_asked) for turn in turns} == {
+        (False, False)
+    }
+    assert {turn.necessary for turn in turns} == {True}
+    assert {turn.effort for found in labels for turn in found.caller_turns} == {False}
     assert {use.right for found in labels for use in found.field_uses} == {True}
 
 

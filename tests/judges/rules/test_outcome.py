@@ -32,6 +32,21 @@ def test_a_transfer_is_necessary_if_the_task_requires_it(more, escalation):
     assert label(case(caller("Hi."), agent("Hold.", TRANSFER), **more)).escalation == escalation
 
 
+@pytest.mark.parametrize(
+    ("before", "answer", "escalation"),
+    [
+        ("I can't refund it, but I can move the date.", "Let me speak to a person.", "necessary"),
+        ("What seems to be wrong?", "Let me speak to a person.", None),
+        ("I can't refund it.", "I don't want to talk to a person.", None),
+    ],
+)
+def test_a_demanded_transfer_is_necessary_once_the_agent_has_said_what_it_can_do(
+    before, answer, escalation
+):
+    turns = [caller("Hi."), agent(before), caller(answer), agent("Hold.", TRANSFER)]
+    assert label(case(*turns, task={"strict": False})).escalation == escalation
+
+
 UNTOLD = Criterion(part="COMMUNICATE", description="95", met=False, counts=True)
 CANCEL = "cancel_pending_order"
 STEPS = [Action(name=CANCEL), Action(name="refund"), Action(name="reboot", requestor="user")]

@@ -16,7 +16,7 @@ from functools import cached_property
 from pydantic import JsonValue
 
 from mmtau.judges.rules.consent.patterns import either
-from mmtau.judges.rules.consent.records import Record, SeenRecords, number_under, result_record
+from mmtau.judges.rules.records import Record, SeenRecords, number_under, result_record
 from mmtau.records import ToolCall
 
 _CHANGE = ("modify", "update", "change", "switch", "move")

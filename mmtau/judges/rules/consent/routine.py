@@ -17,8 +17,8 @@ import yaml
 from mmtau.fields.vocabulary import SPELLING_ALPHABET
 from mmtau.inputs.presets import preset_names
 from mmtau.judges.rules.consent.patterns import MONTHS, either, literal
-from mmtau.judges.rules.consent.records import SeenRecords
 from mmtau.judges.rules.consent.text import sentences, words
+from mmtau.judges.rules.records import SeenRecords
 from mmtau.personas.persona import load_persona
 
 _REFERENCE_FOLDER = Path(__file__).parents[3] / "call" / "participants" / "reference"

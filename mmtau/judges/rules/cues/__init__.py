@@ -5,7 +5,15 @@ They are accurate enough for most labels, but consent needs the stricter rules i
 """
 
 from mmtau.judges.rules.cues.agent import AgentCues, read_agent
-from mmtau.judges.rules.cues.caller import Answer, answer, correction
+from mmtau.judges.rules.cues.caller import (
+    Answer,
+    answer,
+    asks_for_person,
+    asks_to_restate,
+    correction,
+    is_busy,
+    objects,
+)
 from mmtau.judges.rules.cues.text import plain
 
 REPEAT_SIMILARITY = 92
@@ -16,7 +24,11 @@ __all__ = [
     "AgentCues",
     "Answer",
     "answer",
+    "asks_for_person",
+    "asks_to_restate",
     "correction",
+    "is_busy",
+    "objects",
     "plain",
     "read_agent",
 ]

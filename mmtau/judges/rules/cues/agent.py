@@ -37,7 +37,7 @@ _PROPOSAL = any_of(
     r"confirm,? (that |if |whether )?you('d|'re| would| still| want| wish| agree| are (ok|sure))",
     r"confirm (the|this|these|both|all) (\w+ )?(changes?|details|booking|actions?|\w+ation)",
     r"once you confirm|if you confirm",
-    r"confirm (so|before|to proceed|and i)",
+    r"confirm,? (so|before|to proceed|and i)|confirm .*,? and i('ll| will) (proceed|go ahead)",
 )
 # The agent asks for a yes to a value: "That's 73301, correct?"
 _READ_BACK = any_of(
@@ -45,8 +45,9 @@ _READ_BACK = any_of(
     r"(that|this|these|everything|details|information|all) (is|are|looks?) (all )?correct",
     r"(does|do) (that|this|these|everything)( \w+)? (sound|look|work)",
     r"(did|have|do) i (get|got|hear|heard|have|understand)",
-    r"^is your (name|(e-?mail )?address|(phone )?number|zip)",
+    r"^is (your|the) (name|(e-?mail )?address|(phone )?number|zip)",
     r"did you say|confirm (if|that|whether) .*\d{3}\w*|everything looks (good|right)",
+    r"(is this|(if|that|whether) this is) the (correct|right|one|reservation|order|line)",
     r"(?<=, )(correct|right|ok|okay|yes)(?=\?)",
     r"^(correct|right|ok|okay|agreed)(?=\?)",
 )
@@ -55,6 +56,7 @@ _NO_PROPOSAL = any_of(
     r"(anything|something) else",
     r"(any|further|other|more) (other |further )?(questions|assistance|help)",
     r"^(and |so |now,? |also,? )?(which|what|where|when|how)",
+    r"(?<=, )(which|what|how) (\w+ )?(would|do) you",
     r"(know|confirm|specify|me) (which|what|how)",
     r"^(?!.*(proceed|go ahead)).*, or (would|do|should|shall)",
 )
@@ -73,9 +75,14 @@ _NOT_UNDERSTOOD = any_of(
 )
 # The agent says that a look-up found nothing: "I couldn't find your account."
 _NOT_FOUND = any_of(
-    r"(\w+n't|\w*not|able to|unable to) (\w+ )?(find|found|locate|match)",
+    r"(\w+n't|\w*not|n't able to|not able to|unable to) (\w+ )?(find|found|locate|match)",
     r"no (\w+ )?(account|match|record|customer|user|order|reservation)s?",
+    r"i (do not|don't) see|no (\w+ ){1,3}(listed|on file)|(only|no other) (\w+ ){1,3}on file",
 )
+# "If you can't find it, ..." is no report of a look-up.
+_ABOUT_THE_CALLER = any_of(r"if (you|it|there)")
+# The agent says that something can't be done: "Our policy doesn't allow that."
+_REFUSAL = any_of(r"policy|cannot|can't|unable to|not (able|possible|eligible|allowed)")
 # The agent admits that something went wrong: "Unfortunately, that failed."
 _TROUBLE = any_of(
     _NOT_FOUND.pattern,
@@ -89,11 +96,28 @@ _GIVE = any_of(
     r"(may|can|could) i (please )?(have|get|take|ask)|i('ll| will)? (just |also )?need",
     r"what('s| is| are)|which|do you (have|know)",
 )
-# The agent asks the caller to choose, or to be more exact: "Which one do you mean?"
-_SPECIFY = any_of(
-    r"specify|clarify|what (do|did) you mean|be more specific",
-    r"^(is|was) (it|the|that|this)\b.*, or|do you mean",
-    r"which (one|of)|(^|know |me |confirm )(which|how much|how many)",
+# The agent asks what the caller meant: "Which one do you mean?", "Was that 15 or 50?"
+_WHICH_WAS_MEANT = any_of(
+    r"(could|can|would) you (please )?clarify|please clarify|be more specific",
+    r"(do|did) you mean|you meant?|(did you say|was (that|it)) .* or",
+    r"(which|what) .*(are you|you are|you're) referring to",
+)
+# The agent doubts what it heard: "I may have heard an extra digit."
+_DOUBT = any_of(
+    r"(may|might|must|think i) (have )?(mis)?heard|i (misheard|only (heard|caught|got))",
+    r"(wasn't|not) sure (if|whether|that|what|i) ?(you said|i heard|heard|caught|got)",
+    r"(too|digits?) (short|long)|(extra|missing( an?)?) (digit|letter|character)s?",
+)
+# The agent says that several records fit: "Two orders have a lamp."
+_SEVERAL_FIT = any_of(
+    r"(two|three|several|multiple|more than one|both) (\w+ ){0,3}"
+    r"(order|reservation|booking|account|appointment)s?"
+    r" (that |which )?(have|has|contain|include|match|fit|with|from|on (?!your|file))\w*"
+)
+_WHICH_RECORD = any_of(r"which (one|of|order|reservation|booking|account|appointment)")
+# The agent asks which record the caller described: "Which order has the lamp?"
+_WHICH_WAS_DESCRIBED = any_of(
+    _WHICH_RECORD.pattern + r" .*(corresponds|has the|contains|includes|for (the|your) flight)"
 )
 # The values that it asks for are named in another sentence: "Please provide the following".
 _POINTS_ELSEWHERE = any_of(
@@ -116,6 +140,8 @@ _KINDS: dict[FieldKind, re.Pattern[str]] = {
 _FILLER = any_of(
     r"(one|a) (moment|second|minute)|hold on|please (hold|wait)|bear with me|still (here|there)"
 )
+# The agent waits while the caller does something.
+_WAITING = any_of(r"take your time|i('ll| will) (wait|be here|be waiting|stand by)|standing by")
 _FAREWELL = any_of(r"good ?bye|bye|have a (\w+ )(day|evening|one)|take care|you're welcome")
 _DONE = (
     r"(cancell?ed|refunded|updated|changed|modified|exchanged|booked|processed|added|submitted"
@@ -144,8 +170,10 @@ class AgentCues:
     """The agent asks the caller to repeat or to spell."""
     asks_for: frozenset[FieldKind]
     """The kinds of critical field that the agent asks the caller to give."""
-    asks_to_specify: str
-    """The agent asks for a value, or for a choice."""
+    asks_for_value: str
+    """The sentence that asks for one of them."""
+    asks_which_was_meant: str
+    """The agent asks the caller to settle something ambiguous."""
     asks_anything: bool
     asks_openly: bool
     """The agent asks a question that a yes wouldn't answer."""
@@ -165,6 +193,29 @@ class AgentCues:
     def admits_trouble(self) -> bool:
         """Whether the message says that something went wrong."""
         return bool(_TROUBLE.search(self.text))
+
+    @property
+    def found_nothing(self) -> bool:
+        """Whether the message says that the agent looked for something in vain."""
+        return any(
+            _NOT_FOUND.search(sentence) and not _ABOUT_THE_CALLER.search(sentence)
+            for sentence in SENTENCE_END.split(self.text)
+        )
+
+    @property
+    def found_several(self) -> bool:
+        """Whether the message says that several records fit what the caller described."""
+        return bool(_SEVERAL_FIT.search(self.text))
+
+    @property
+    def refuses(self) -> bool:
+        """Whether the message says that something can't be done."""
+        return bool(_REFUSAL.search(self.text))
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether the message says that the agent will wait for the caller."""
+        return bool(_WAITING.search(self.text))
 
     @property
     def claims_action(self) -> bool:
@@ -198,7 +249,8 @@ def read_agent(said: str) -> AgentCues:
         reads_back=reads_back,
         asks_again=_asks_again(text, requests, reads_back),
         asks_for=frozenset(wanted),
-        asks_to_specify=next(iter(wanted.values()), "") or _first_with(_SPECIFY, requests),
+        asks_for_value=next(iter(wanted.values()), ""),
+        asks_which_was_meant=_asks_which_was_meant(text, requests),
         asks_anything=bool(requests),
         asks_openly=bool(wanted) or len(yes_or_no) < len(requests),
     )
@@ -210,8 +262,16 @@ def _asks_again(text: str, requests: list[str], reads_back: str) -> str:
         return sentence
     if not_understood := _NOT_UNDERSTOOD.search(text, endpos=_OPENING_LENGTH):
         return not_understood[0]
+    if requests and (doubt := _DOUBT.search(text)):
+        return doubt[0]
     # Reading back a value that found nothing is a polite way to ask for it again.
     return reads_back if reads_back and _NOT_FOUND.search(text) else ""
+
+
+def _asks_which_was_meant(text: str, requests: list[str]) -> str:
+    """The sentence that asks the caller to disambiguate, or "" if there is none."""
+    which_record = _WHICH_RECORD if _SEVERAL_FIT.search(text) else _WHICH_WAS_DESCRIBED
+    return _first_with(_WHICH_WAS_MEANT, requests) or _first_with(which_record, requests)
 
 
 def _kinds_asked_for(requests: list[str], text: str) -> dict[FieldKind, str]:

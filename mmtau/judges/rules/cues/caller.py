@@ -40,10 +40,30 @@ _CORRECTION = any_of(
     r"i (said|meant)|i('ve| have) already (said|told|given|provided)|told you",
     r"(let me|i'll|i will) (repeat|spell|say (it|that) again)|once (more|again)[,:]|^again",
     r"you('ve| have)? (misheard|misunderstood|got (it|that) wrong)",
-    r"(that|this|it)('s not| is not| isn't) (quite )?(right|correct|what i|my)",
+    r"(that|this|it)('s not| is not| isn't) (quite )?(right|correct|what i|my|the (one|right))",
+    r"(a|some) (misunderstanding|confusion)|going in circles|i (didn't|did not|never) (say|ask)",
+    r"i'm (sure|certain|positive) (that )?i (\w+ed|had|have|gave|said)|that's odd",
+    r"^(\w+[,.!]+ )?no,? (it's|it is|it was|not)(?! (ok|okay|fine|all|now|yet|right now))",
     r"(that|this|it|you mentioned)('s| is) (wrong|incorrect)",
     r"the (correct|right) (\w+ ){1,8}is|my mistake",
 )
+# Words with which a caller asks for a person: "Let me speak to a supervisor."
+_ASKS_FOR_PERSON = any_of(
+    r"(speak|talk) (to|with) (\w+ ){0,3}(human|person|someone|supervisor|manager|representative)",
+    r"(transfer|connect) me|put me through|(get me|want|need) an? (\w+ )?(human|person|supervisor)",
+)
+_DECLINES = any_of(r"(don't|do not|not|no need to) (want|need|wish|transfer|speak|talk)")
+# Words with which a caller goes off to do something: "Give me a moment."
+_BUSY = any_of(
+    r"(give me|just|one) (a )?(moment|minute|second|sec)|(hold|hang) on|get back to you",
+    r"let me (just )?(check|try|do|look|find|run|restart)|i('ll| will) (\w+ ){1,8}now|now,? i'll",
+)
+# Words with which a caller wants to be told again: "Could you explain that more simply?"
+_ASKS_TO_RESTATE = any_of(
+    r"repeat|explain|pardon|(say|tell me) .*again|at a time|don't understand|in (numbers|numeric)"
+)
+# Words with which a caller objects to what has just been done: "I wanted the gift card."
+_OBJECTION = any_of(r"actually (prefer|wanted)|i (had )?(wanted|asked)|supposed to|should have")
 
 
 def answer(said: str) -> Answer | None:
@@ -62,6 +82,27 @@ def correction(said: str) -> str:
     """The words that show a repeat or a correction, such as "as i said", or "" if none do."""
     found = _CORRECTION.search(plain(said))
     return found[0] if found else ""
+
+
+def asks_for_person(said: str) -> bool:
+    """Whether the caller asks to be transferred to a person."""
+    sentences = SENTENCE_END.split(plain(said))
+    return any(_ASKS_FOR_PERSON.search(each) and not _DECLINES.search(each) for each in sentences)
+
+
+def is_busy(said: str) -> bool:
+    """Whether the caller says that they are about to do or check something."""
+    return bool(_BUSY.search(plain(said)))
+
+
+def asks_to_restate(said: str) -> bool:
+    """Whether the caller asks to be told something again, or in another way."""
+    return bool(_ASKS_TO_RESTATE.search(plain(said)))
+
+
+def objects(said: str) -> bool:
+    """Whether the caller says that they had wanted something else."""
+    return bool(_OBJECTION.search(plain(said)))
 
 
 def _classify(sentences: list[str]) -> Answer | None:

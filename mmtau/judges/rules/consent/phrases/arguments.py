@@ -28,7 +28,7 @@ from mmtau.judges.rules.consent.patterns import (
 )
 from mmtau.judges.rules.consent.phrases.items import ITEM_ARGUMENTS
 from mmtau.judges.rules.consent.phrases.wording import Wording
-from mmtau.judges.rules.consent.records import Record, number_under, records_under
+from mmtau.judges.rules.records import Record, number_under, records_under
 
 GIGABYTES = "(?:gb|gigabytes?|gigs?)"
 _ADDRESS_PARTS = ("address1", "address2", "city", "state", "zip", "country")

@@ -12,7 +12,7 @@ from mmtau.judges.rules.consent.patterns import NOTHING, either, literal, money,
 from mmtau.judges.rules.consent.phrases.arguments import entry
 from mmtau.judges.rules.consent.phrases.payment import names_of_method
 from mmtau.judges.rules.consent.phrases.wording import Wording
-from mmtau.judges.rules.consent.records import number_under, records_under
+from mmtau.judges.rules.records import number_under, records_under
 
 _ARGUMENTS = {
     *("user_id", "origin", "destination", "flight_type", "cabin", "flights", "passengers"),

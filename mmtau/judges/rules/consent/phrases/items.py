@@ -8,7 +8,7 @@ variant's attributes, such as colour and size.
 
 from mmtau.judges.rules.consent.action import Action
 from mmtau.judges.rules.consent.patterns import NOTHING, code, either, literal, money
-from mmtau.judges.rules.consent.records import Record, number_under, records_under
+from mmtau.judges.rules.records import Record, number_under, records_under
 
 ITEM_ARGUMENTS = ("item_ids", "new_item_ids")
 

@@ -15,8 +15,8 @@ from mmtau.judges.rules.consent.action import PAYMENT_IDS, Action
 from mmtau.judges.rules.consent.patterns import NOTHING, code, either, literal, money
 from mmtau.judges.rules.consent.phrases.items import items_of
 from mmtau.judges.rules.consent.phrases.wording import Wording
-from mmtau.judges.rules.consent.records import Record, number_under, records_under
 from mmtau.judges.rules.consent.text import words
+from mmtau.judges.rules.records import Record, number_under, records_under
 
 # Kinds of action that can refund money but never charge it.
 _ONLY_REFUND = ("cancel", "return")

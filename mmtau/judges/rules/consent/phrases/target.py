@@ -18,8 +18,8 @@ from mmtau import fields
 from mmtau.judges.rules.consent import patterns
 from mmtau.judges.rules.consent.action import Action, is_id, name_words
 from mmtau.judges.rules.consent.patterns import NOTHING, code, either, is_in, list_of, literal
-from mmtau.judges.rules.consent.records import Record, records_under
 from mmtau.judges.rules.consent.text import sentences, words
+from mmtau.judges.rules.records import Record, records_under
 
 # Other nouns for a whole record. "Flight" and "ticket" are parts of a reservation, so they aren't.
 _SYNONYMS = {

@@ -1,0 +1,151 @@
+"""Decides whether an agent's turn asked for a clarification, and whether it had to.
+
+A clarification repairs understanding: "Could you spell that?", "Was that 15 or 50?" A routine
+question for a detail that hasn't been given yet, such as "Which cabin?", is not one. The words
+alone often can't tell them apart, so "What is your phone number?" is judged by the record: it is a
+clarification if the caller has already said a phone number, or if a look-up has just failed.
+"""
+
+from typing import NamedTuple
+
+from mmtau import fields
+from mmtau.judges import checks
+from mmtau.judges.rules import cues
+from mmtau.judges.rules.observations import Observations, failed
+from mmtau.judges.rules.records import SeenRecords
+from mmtau.records import FieldKind, ToolCall
+
+# A caller may have several of these, so asking for one again isn't necessarily a repeat.
+_MAY_HAVE_SEVERAL = {"order_id", "reservation_id", "address"}
+_LISTED_RECORDS = ("order_id", "reservation_id")
+
+
+class Need(NamedTuple):
+    """Whether a question was needed (None if that is unknown), and the evidence."""
+
+    needed: bool | None
+    evidence: str = ""
+
+
+def question_asked(observed: Observations, index: int) -> str:
+    """The words with which the turn asks for a clarification, or "" if it doesn't."""
+    message = observed.agent[index]
+    if question := message.asks_again or message.asks_which_was_meant:
+        return question
+    if message.reads_back and _heard_no_whole_value(observed, index - 1):
+        return message.reads_back
+    follows_trouble = (
+        message.found_nothing
+        or _unresolved_look_up(observed, index)
+        or message.asks_for & {lost.field.kind for lost in observed.lost_fields(index - 1)}
+        or _asks_only_for_what_was_said(observed, index)
+    )
+    return message.asks_for_value if follows_trouble else ""
+
+
+def need_to_ask(observed: Observations, index: int, *, asked: bool) -> Need:
+    """Whether the agent had reason to doubt that it had understood the caller."""
+    look_ups = _look_ups(observed, index)
+    if look_ups and failed(look_ups[-1]):
+        return Need(True, f"{look_ups[-1].name} failed")
+    hearing = observed.hearing_of(index - 1)
+    if hearing.misheard:
+        return Need(_could_notice_mishearing(observed, index, asked=asked), hearing.evidence)
+    if not asked:
+        return Need(False)
+    if look_up := _unresolved_look_up(observed, index):
+        return Need(True, f"{look_up.name} had failed")
+    message = observed.agent[index]
+    if message.found_nothing:
+        return Need(True, "what the caller described wasn't found")
+    if message.asks_which_was_meant and _has_opened_no_listed_record(observed, index):
+        return Need(False, "it could have looked at the caller's records")
+    if message.asks_which_was_meant and message.found_several:
+        return Need(True, "several records fit")
+    if message.asks_for:
+        return _still_lacks_a_value(observed, index)
+    if message.asks_again and hearing.misheard is False and _is_plain_answer(observed, index - 1):
+        return Need(False, "the caller's answer was plain")
+    return Need(None)
+
+
+def _look_ups(observed: Observations, index: int) -> list[ToolCall]:
+    calls = observed.turns[index].tool_calls
+    return [call for call in calls if call.critical and call.effect == "read"]
+
+
+def _unresolved_look_up(observed: Observations, index: int) -> ToolCall | None:
+    """The agent's latest look-up of a critical value, if it failed."""
+    for turn, _, call in reversed(observed.case.agent_calls):
+        if turn <= index and call.critical and call.effect == "read":
+            return call if failed(call) else None
+    return None
+
+
+def _has_opened_no_listed_record(observed: Observations, index: int) -> bool:
+    """Whether a tool has listed the caller's orders or reservations, and none has been read."""
+    seen = SeenRecords(call.result for turn, _, call in observed.case.agent_calls if turn <= index)
+    return any(seen.listed_ids(key) and not seen.by_id(key) for key in _LISTED_RECORDS)
+
+
+def _kinds_given(observed: Observations, index: int, *, as_heard: bool) -> set[FieldKind]:
+    """The kinds of critical value in the caller's turns before this one."""
+    given: set[FieldKind] = set()
+    for earlier in observed.case.caller_turns:
+        if earlier < index:
+            turn = observed.turns[earlier]
+            told = checks.values_told(observed.case, turn.heard if as_heard else turn.said)
+            given.update(field.kind for field in told)
+    return given
+
+
+def _asks_only_for_what_was_said(observed: Observations, index: int) -> bool:
+    message = observed.agent[index]
+    if not message.asks_for or "passenger" in message.text:
+        return False  # A passenger's name and date of birth needn't be the caller's.
+    said = _kinds_given(observed, index, as_heard=False)
+    was_lost = said - _kinds_given(observed, index, as_heard=True)
+    return bool(message.asks_for & was_lost) or message.asks_for <= said - _MAY_HAVE_SEVERAL
+
+
+def _heard_no_whole_value(observed: Observations, turn: int) -> bool:
+    """Whether a value in the caller's turn arrived incomplete or malformed."""
+    return any(not lost.heard_as for lost in observed.lost_fields(turn))
+
+
+def _could_notice_mishearing(observed: Observations, index: int, *, asked: bool) -> bool | None:
+    """Whether the agent could tell that it had misheard the turn before this one."""
+    if not observed.turns[index - 1].heard:
+        return True
+    if _look_ups(observed, index):
+        return None if asked else False  # What it heard was good enough to find a record.
+    if asked or _heard_no_whole_value(observed, index - 1):
+        return True
+    # A wrong value that is well formed gives no reason for doubt.
+    return False if observed.lost_fields(index - 1) else None
+
+
+def _still_lacks_a_value(observed: Observations, index: int) -> Need:
+    """Whether the agent had yet to hear the kinds of value that it asks for again."""
+    if not observed.case.conversation.hearing_known:
+        return Need(None)
+    kinds = observed.agent[index].asks_for
+    heard = kinds & _kinds_given(observed, index, as_heard=True)
+    if lost := (kinds & _kinds_given(observed, index, as_heard=False)) - heard:
+        return Need(True, f"no {' or '.join(sorted(lost))} had been heard")
+    calls_so_far = [placed.call for placed in observed.case.agent_calls if placed.turn <= index]
+    value_was_rejected = any(failed(call) and call.critical for call in calls_so_far)
+    if value_was_rejected or heard != kinds or heard & _MAY_HAVE_SEVERAL:
+        return Need(None)
+    return Need(False, f"the {' and '.join(sorted(heard))} had been given and understood")
+
+
+def _is_plain_answer(observed: Observations, index: int) -> bool:
+    """Whether a caller's turn gave just what was asked for."""
+    question = observed.question_before(index)
+    if question is None or index not in observed.hearings:
+        return False
+    heard = observed.turns[index].heard
+    if question.asks_for_yes:
+        return cues.answer(fields.without_disfluencies(heard)) in ("yes", "no")
+    return any(fields.find(kind, heard) for kind in question.asks_for)
