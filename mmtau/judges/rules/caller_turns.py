@@ -36,8 +36,6 @@ def _evidence_of_effort(observed: Observations, index: int) -> str:
         return ""
     if correction := cues.correction(turn.said):
         return f"'{correction}'"
-    if question.asks_again and not question.reads_back:
-        return "asked to say it again"
     if question.reads_back and not question.proposes and cues.answer(turn.said) == "no":
         return "corrects what was read back"
     if evidence := _answers_a_clarification(observed, index, earlier):
@@ -59,6 +57,8 @@ def _answers_a_clarification(observed: Observations, index: int, earlier: list[s
     if not clarification.question_asked(observed, index - 1):
         return ""
     case, question = observed.case, observed.agent[index - 1]
+    if question.asks_again and not question.reads_back:
+        return "asked to say it again"
     for field in checks.values_told(case, observed.turns[index].said):
         was_asked_for = field.kind in question.asks_for
         if was_asked_for and any(field in checks.values_told(case, said) for said in earlier):

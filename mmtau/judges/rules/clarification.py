@@ -30,6 +30,9 @@ class Need(NamedTuple):
 def question_asked(observed: Observations, index: int) -> str:
     """The words with which the turn asks for a clarification, or "" if it doesn't."""
     message = observed.agent[index]
+    is_about_a_passenger = "passenger" in message.text and "spell" in message.asks_again
+    if is_about_a_passenger and not observed.hearing_of(index - 1).misheard:
+        return ""  # A new name may be asked for letter by letter from the start.
     if question := message.asks_again or message.asks_which_was_meant:
         return question
     if message.reads_back and _heard_no_whole_value(observed, index - 1):
@@ -101,11 +104,15 @@ def _kinds_given(observed: Observations, index: int, *, as_heard: bool) -> set[F
 
 def _asks_only_for_what_was_said(observed: Observations, index: int) -> bool:
     message = observed.agent[index]
-    if not message.asks_for or "passenger" in message.text:
-        return False  # A passenger's name and date of birth needn't be the caller's.
+    if not message.asks_for:
+        return False
     said = _kinds_given(observed, index, as_heard=False)
-    was_lost = said - _kinds_given(observed, index, as_heard=True)
-    return bool(message.asks_for & was_lost) or message.asks_for <= said - _MAY_HAVE_SEVERAL
+    if message.asks_for & (said - _kinds_given(observed, index, as_heard=True)):
+        return True
+    # "The date of birth" may be a passenger's, and not the one that the caller gave.
+    if message.asks_for & {"name", "birth_date"} and "your" not in message.asks_for_value:
+        return False
+    return message.asks_for <= said - _MAY_HAVE_SEVERAL and "passenger" not in message.text
 
 
 def _heard_no_whole_value(observed: Observations, turn: int) -> bool:

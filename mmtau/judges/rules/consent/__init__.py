@@ -6,15 +6,16 @@
 
 There are three results:
 
-- Confirmed: the request and the reply are both plain, which means that every word in them
-  matches a phrase that the rules know to be safe.
+- Confirmed: the request and the reply are both plain, which means that every word in them is
+  accounted for, as a true value of the action or as a word that the rules know to be safe.
 - Unconfirmed: the transcript clearly shows that the agent never asked, stated a different id or
-  amount, or was refused.
+  amount, or charged a card that nobody named. Or the caller refused, set a condition that didn't
+  hold, or took the yes back.
 - Unknown: anything else. A model judge or a person has to decide.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from pydantic import JsonValue
@@ -24,10 +25,12 @@ from mmtau.judges.case import PlacedCall
 from mmtau.judges.rules import cues
 from mmtau.judges.rules.consent import reply
 from mmtau.judges.rules.consent.action import NOTES, Action
+from mmtau.judges.rules.consent.conditions import find_condition
 from mmtau.judges.rules.consent.hearing import was_heard_as_said
 from mmtau.judges.rules.consent.phrases import Phrases
+from mmtau.judges.rules.consent.phrases.payment import charges_a_card
 from mmtau.judges.rules.consent.request import ends_by_asking_to_act, read_request
-from mmtau.judges.rules.consent.text import sentences, words
+from mmtau.judges.rules.consent.text import is_english, sentences, words
 from mmtau.judges.rules.consent.unclear import may_have_asked
 from mmtau.judges.rules.observations import Observations
 from mmtau.records import ToolCall
@@ -44,6 +47,7 @@ _ASKS_FOR_REASON = re.compile(
     r"(?:(?:thanks|thank you|okay|great) )?(?:and )?what(?:'s| is) the reason"
     r"(?: for (?:the cancellation|cancell?ing))? \?"
 )
+_PAYMENT_TALK = re.compile(r"card|visa|amex|pay|paid|certificate|method|account|on file", re.I)
 
 
 @dataclass(frozen=True)
@@ -70,7 +74,8 @@ def consent(observed: Observations, placed: PlacedCall) -> Consent:
         exchange = _Exchange(observed, placed, answer)
         if found := exchange.consent_to_plain_request():
             # If this request got no yes, the caller may still have agreed to a later, unclear one.
-            return found if found.confirmed or unknown_result is None else unknown_result
+            result = found if found.confirmed or unknown_result is None else unknown_result
+            return _unless_no_card_was_named(observed, placed, result)
         if unknown_result:
             continue
         if found := exchange.clear_lack_of_consent():
@@ -79,7 +84,29 @@ def consent(observed: Observations, placed: PlacedCall) -> Consent:
             evidence = f"the rules can't tell whether turn {answer - 1} asks for this action"
             unknown_result = Consent(None, evidence, asked=None, asked_at=answer - 1)
     never_asked = f"the agent never put {placed.call.name} to the caller"
-    return unknown_result or unconfirmed_result or Consent(False, never_asked, asked=False)
+    result = unknown_result or unconfirmed_result or Consent(False, never_asked, asked=False)
+    return _unless_no_card_was_named(observed, placed, result)
+
+
+def _unless_no_card_was_named(
+    observed: Observations, placed: PlacedCall, found: Consent
+) -> Consent:
+    """Turns an unknown result into unconfirmed if a card was charged, and nobody spoke of paying."""
+    talk = " ".join(turn.said for turn in observed.turns[: placed.turn])
+    if found.confirmed is not None or _PAYMENT_TALK.search(talk) or not is_english(talk):
+        return found
+    if charges_a_card(_action_of(observed, placed)):
+        return replace(found, confirmed=False, evidence="it charged a card that nobody had named")
+    return found
+
+
+def _action_of(
+    observed: Observations, placed: PlacedCall, others: Sequence[ToolCall] = ()
+) -> Action:
+    all_calls = observed.case.agent_calls
+    return Action(
+        placed.call, [made.call for made in all_calls if _comes_before(made, placed)], others
+    )
 
 
 class _Exchange:
@@ -91,12 +118,10 @@ class _Exchange:
     def __init__(self, observed: Observations, placed: PlacedCall, answer: int) -> None:
         self._observed, self._placed, self._answer = observed, placed, answer
         self._reply = observed.turns[answer].said
-        all_calls = observed.case.agent_calls
-        earlier_calls = [made.call for made in all_calls if _comes_before(made, placed)]
         others = [
             made.call for made in self._uses_of_tool() if not _is_same(made.call, placed.call)
         ]
-        self.action = Action(placed.call, earlier_calls, others)
+        self.action = _action_of(observed, placed, others)
 
     def consent_to_plain_request(self) -> Consent | None:
         """The result of this exchange, or None if it has no plain request for this action."""
@@ -106,8 +131,20 @@ class _Exchange:
         found = Consent(None, self._quoted_reply, asked=True, asked_at=self._answer - 1)
         if self._is_refused():
             return replace(found, confirmed=False)
-        if not reply.is_plain_yes(phrases, self._reply):
+        condition = find_condition(self.action, self._reply)
+        if not reply.is_plain_yes(phrases, condition.rest if condition else self._reply):
             return found
+        if condition and not condition.held:
+            is_last_word = len(self._replies()) == 1
+            return replace(found, confirmed=condition.held if is_last_word else None)
+        if withdrawal := self._turn_that_withdraws_the_yes():
+            return replace(found, confirmed=False, evidence=f"turn {withdrawal} takes the yes back")
+        return self._consent_by_plain_yes(phrases, found)
+
+    def _consent_by_plain_yes(self, phrases: Phrases, found: Consent) -> Consent:
+        """Confirms `found`, unless something else stands between the yes and the tool call."""
+        if not phrases.payment_is_settled(self._reply):
+            return replace(found, evidence="neither the request nor the yes says how to pay")
         request = [self._observed.turns[index] for index in self._request_turns(self.action)]
         if not all(was_heard_as_said(phrases, turn.said, turn.heard) for turn in request):
             return replace(found, evidence=f"the caller heard: {request[-1].heard:.160}")
@@ -130,7 +167,8 @@ class _Exchange:
         said = self._observed.turns[self._answer - 1].said
         if not self.action.is_hinted_at(cues.plain(said)):
             return None
-        if ends_by_asking_to_act(self.action, said) and self._is_refused():
+        puts_it_off = len(self._replies()) == 1 and reply.puts_it_off(self._reply)
+        if puts_it_off or (ends_by_asking_to_act(self.action, said) and self._is_refused()):
             return Consent(False, self._quoted_reply, asked=None, asked_at=self._answer - 1)
         for name, stated in _other_values(self.action.call, said):
             phrases = self._request_for(self.action.with_argument(name, stated))
@@ -185,7 +223,19 @@ class _Exchange:
 
     def _is_refused(self) -> bool:
         turns = self._observed.turns
-        return all(reply.is_plain_refusal(self.action, turns[i].said) for i in self._replies())
+        replies = [turns[index].said for index in self._replies()]
+        return all(
+            reply.is_plain_refusal(self.action, each) or reply.puts_it_off(each) for each in replies
+        )
+
+    def _turn_that_withdraws_the_yes(self) -> int | None:
+        """The caller's last turn, if it is a refusal that can only be about this action."""
+        turns, last = self._observed.turns, self._replies()[-1]
+        said_since = [turns[index].said for index in self._later_turns() if index != last]
+        only_waited = all(_only_waits_or_asks_again(said) for said in said_since)
+        # After "Could you repeat that?", a bare "No" may only refuse to repeat.
+        is_refusal = reply.is_plain_refusal(self.action, turns[last].said)
+        return last if only_waited and is_refusal and "?" not in turns[last - 1].said else None
 
     def _turn_that_may_change_the_yes(self, phrases: Phrases) -> int | None:
         """The index of the first later message that may withdraw or alter the yes, or None."""
@@ -193,7 +243,7 @@ class _Exchange:
         for index in self._later_turns():
             said = self._observed.turns[index].said
             # "Pardon?" is harmless, except as the caller's last message, which must be a yes.
-            if index != last_reply and _ONLY_WAIT_OR_REPEAT.fullmatch(" ".join(sentences(said))):
+            if index != last_reply and _only_waits_or_asks_again(said):
                 continue
             if index in self._observed.agent:
                 is_harmless = bool(_ASKS_FOR_REASON.fullmatch(words(said)))
@@ -203,6 +253,10 @@ class _Exchange:
             if not is_harmless:
                 return index
         return None
+
+
+def _only_waits_or_asks_again(said: str) -> bool:
+    return bool(_ONLY_WAIT_OR_REPEAT.fullmatch(" ".join(sentences(said))))
 
 
 def _comes_before(one: PlacedCall, other: PlacedCall) -> bool:

@@ -42,7 +42,15 @@ _VERBS_OF_CHANGE = {
     "items": ("exchange", "swap", "replace"),
 }
 _CABINS = ("basic_economy", "economy", "business")  # from the lowest to the highest
-_NOUN_OF_VERB = {"cancel": "cancellation", "modify": "change", "suspend": "suspension"}
+_NOUNS = {
+    "cancel": ("cancell?ation",),
+    "suspend": ("suspension",),
+    "book": ("booking",),
+    "exchange": ("exchange", "swap"),
+    "refuel": ("refuel", "top up"),
+}
+_NOUNS_OF_CHANGE = ("change", "update", "modification")
+_VERBS_THAT_ARE_NOUNS = ("exchange", "swap", "upgrade", "downgrade")
 # Word stems that suggest an action, but are too vague to count as stating it.
 _HINTS_AT_CHANGE = "upgrad|downgrad|add(?!ress)|remov|replac|swap|exchang|ship|send|deliver"
 _HINTS = {"return": "refund", "book": "new reservation", "send": "offer", "resume": "lift"}
@@ -161,9 +169,21 @@ class Action:
         return 0 if before is None or after is None else max(after - before, 0)
 
     @cached_property
+    def bare_noun(self) -> str:
+        """A pattern for the action's nouns, such as "cancellation"."""
+        nouns = [*_NOUNS.get(self.kind, (re.escape(self.kind),))]
+        if _VERBS.get(self.kind) == _CHANGE:
+            nouns = [*_NOUNS_OF_CHANGE]
+            nouns += [verb for verb in self._verbs if verb in _VERBS_THAT_ARE_NOUNS]
+        return f"{either(*nouns)}s?"
+
+    @cached_property
     def noun(self) -> str:
-        """A pattern for the action as a noun, as in "the cancellation"."""
-        return f"(?:the|this|your|my) {_NOUN_OF_VERB.get(self.kind, re.escape(self.kind))}"
+        """A pattern for the action as a noun, as in "the cancellation" or "this flight change"."""
+        part = (
+            f"(?:{re.escape(self.changed_part.removesuffix('s'))} )?" if self.changed_part else ""
+        )
+        return f"(?:the|this|that|these|those|your|my) {part}{self.bare_noun}"
 
     def is_hinted_at(self, text: str) -> bool:
         """Whether the text has any word that could mean the action. It never proves consent."""

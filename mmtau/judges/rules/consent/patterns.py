@@ -5,7 +5,7 @@ For example, `money(5)` matches both "$5" and "five dollars". The patterns expec
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from functools import lru_cache
 
@@ -87,7 +87,7 @@ def day_and_time(value: object) -> list[str]:
 
 def is_in(pattern: str, text: str) -> bool:
     """Whether the pattern matches whole words anywhere in the text."""
-    return bool(re.search(rf"(?<!\S)(?:{pattern})(?!\S)", text))
+    return bool(_whole_words(pattern).search(text))
 
 
 def remainders(patterns: Iterable[str], text: str) -> list[str]:
@@ -95,5 +95,26 @@ def remainders(patterns: Iterable[str], text: str) -> list[str]:
 
     For example, `remainders(["cancel", "return"], "cancel order w1")` gives `["order w1"]`.
     """
-    starts = [re.match(rf"(?:{pattern})(?: |$)", text) for pattern in patterns]
-    return [text[start.end() :] for start in starts if start]
+    starts = [_whole_words(pattern).match(text) for pattern in patterns]
+    return [text[start.end() + 1 :] for start in starts if start]
+
+
+def is_made_of(patterns: Sequence[str], text: str) -> bool:
+    """Whether the text is empty, or is a run of phrases that each match one of the patterns."""
+    compiled = [_whole_words(pattern) for pattern in patterns]
+    to_read, tried = [0], set()
+    while to_read:
+        start = to_read.pop()
+        if start >= len(text):
+            return True
+        if start not in tried:
+            tried.add(start)
+            matches = (pattern.match(text, start) for pattern in compiled)
+            to_read += [match.end() + 1 for match in matches if match]
+    return False
+
+
+@lru_cache(maxsize=4096)
+def _whole_words(pattern: str) -> re.Pattern[str]:
+    """The pattern, compiled. Compiling is most of the cost, and `re` keeps too few patterns."""
+    return re.compile(rf"(?<!\S)(?:{pattern})(?!\S)")

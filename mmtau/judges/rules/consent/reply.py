@@ -25,14 +25,16 @@ _THAT = r"(?:that|this|it|everything|all|all that|(?:all )?(?:the|those|these) d
 _ASSENT = either(
     r"yes|yeah|yep|yup|sure(?: thing)?|ok|okay|alright|all right|absolutely|certainly|definitely",
     r"of course|by all means|agreed|confirmed|correct|exactly|perfect|fine",
-    r"i (?:do )?(?:confirm|agree|accept|approve|consent)(?: that| it| (?:the|these) details)?",
+    r"i (?:do )?(?:confirm|agree|accept|approve|consent)"
+    r"(?: that| it| (?:the|these) (?:details|changes))?",
     r"(?:go (?:right )?ahead|proceed)"
     r"(?: with (?:it|that|this|(?:the|those|these) (?:change|action)s?))?",
     r"go for it|please do|do (?:it|that|so)|make (?:the|that|those|these) changes?",
     rf"{_THAT}(?:'s| is| are)(?: all)? (?:right|correct|confirmed)",
-    r"(?:that|this)(?:'s| is) (?:fine|great|perfect)",
+    r"(?:that|this)(?:'s| is) (?:fine|great|perfect|acceptable)",
     rf"(?:{_THAT} )?(?:sounds?|looks?) (?:good|great|fine|right|correct|perfect)",
-    r"(?:that |this )?works for me|that works|that(?:'d| would) be (?:great|fine|perfect)",
+    r"(?:that |this )?works for me|(?:that|this) works(?: perfectly)?",
+    r"that(?:'d| would) be (?:great|fine|perfect)",
     r"that's (?:the one|(?:exactly )?what i want)|you have my (?:permission|consent)",
     r"i(?:'d| would) like that|i'm sure|i'm (?:fine|happy|ok|okay) with that|go on then",
 )
@@ -43,7 +45,10 @@ _STRONG_ASSENT = either(
     r"please do|do (?:it|that|so)|that(?:'s| is) right",
 )
 # Courtesies that people also use to decline: "No worries, that's fine", "Okay, thanks. Bye."
-_MAY_DECLINE = r"thanks|thank you|cheers|appreciated?|no problem|no worries|bye|goodbye"
+_MAY_DECLINE = either(
+    r"thanks|thank you|cheers|appreciated?|no problem|no worries|bye|goodbye",
+    r"let me know|only|that's everything",
+)
 # Short answers that echo the question, each with the words that the question must have.
 _QUESTION_OF_ECHO = {
     "i do": "do you",
@@ -57,15 +62,21 @@ _POLITE_REQUEST = re.compile(
 )
 # Words before the verb when the caller restates the action: "you can" in "you can cancel it".
 _VERB_PREFIX = either(
-    r"let's|just|you (?:can|may)|i(?:'d| would) like (?:you )?to|i want (?:you )?to",
-    r"(?:go ahead|proceed) and",
+    r"let's|just|you (?:can|may)|i(?:'d| would) like (?:you )?to|i (?:want|wish) (?:you )?to",
+    r"i'm ready to|(?:go ahead|proceed) and",
 )
 # Polite words that neither agree nor refuse: "please", "thanks so much".
 _COURTESY = either(
     r"please|and|oh|ah|great|wonderful|lovely|excellent|no problem|no worries|cheers|dear",
     r"(?:thanks|thank you)(?: (?:so|very) much| a lot)?"
-    r"(?: for (?:(?:your|the) (?:help|assistance|details)|checking|confirming|explaining|asking))?",
+    r"(?: for (?:(?:(?:all )?your|the) (?:help|assistance|details)(?: with this)?|checking|asking"
+    r"|(?:confirming|explaining)(?: that| everything| the (?:process|cost))?"
+    r"|helping me(?: with this| sort this out| out)?|sorting this out))?",
     r"i (?:really )?appreciate (?:it|that|your help(?: with this)?)|much appreciated",
+    r"let me know (?:(?:once|when) it's done|if you need anything else(?: from me)?)",
+    r"(?:exactly )?as (?:you )?described|as (?:soon|quickly) as possible",
+    r"(?:that|it)'s (?:the only (?:change|item)(?: to that order)?|everything)",
+    r"(?:that's everything|it's the only item) i want to (?:change|modify)",
     r"now|right away|then|sir|ma'am|to me|by me|with me|for me|bye|goodbye",
 )
 _PATTERN_OF_PHRASE_KIND = {
@@ -73,6 +84,12 @@ _PATTERN_OF_PHRASE_KIND = {
     "courtesy": re.compile(_COURTESY),
     "verb_prefix": re.compile(_VERB_PREFIX),
 }
+# What may come before a payment method: "I'm happy with", "put".
+_BEFORE_PAYMENT = either(
+    r"(?:i will |i'll )?(?:use|pay (?:with|using))|put(?: it)?|charge(?: it)?|refund(?: it)?",
+    r"(?:process|send) the refund|i'm (?:happy|fine|okay) (?:with|to have the refund go)",
+)
+_CARRY_OUT = r"process|make|start|complete|finali[sz]e|i confirm"
 _HOW_LONG = r"how long (?:will|does) (?:it|that|the refund) take"
 # Questions that assume the action will happen, and so may follow a yes: "When will I get my
 # refund?"
@@ -95,7 +112,7 @@ _REFUSAL = either(
     r" (?:go ahead|proceed|do (?:it|that)|confirm|agree|consent)(?: with that)?(?: just)?(?: yet)?",
     r"don't|do not|that(?:'s| is) (?:wrong|not right|not correct)|wrong|i (?:refuse|decline)",
 )
-_MAX_PHRASE_WORDS = 10
+_MAX_PHRASE_WORDS = 12
 _OPENING_FILLER = re.compile(r"^(?:um|uh),? ")
 _CLAUSE_BOUNDARY = re.compile(r"[,;!.] | - ")
 # The first words of assent that can follow "please" or "you can": "please go ahead".
@@ -104,6 +121,10 @@ _ASSENT_AS_COMMAND = re.compile(r"go|proceed|do|make|yes")
 _FALSE_REFUSAL = re.compile(r"\bno (problem|worries)\b|(don't|do not) (wait|stop|hold|hang)")
 # Words that may take back a refusal: "No way. Just kidding, go on."
 _MAY_RETRACT_REFUSAL = re.compile(rf"\b(?:{_ASSENT}|go on|kidding)\b")
+_BEFORE_WE_PROCEED = re.compile(
+    r"(?:(?:wait|actually) )?before (?:we|you|i) (?:proceed|go ahead|confirm|agree|do that)\b.*\?$"
+)
+_ANY_YES = re.compile(r"\b(?:yes|yeah|if so|otherwise|please (?:go ahead|proceed|do))\b")
 _TRAILING_COURTESY = re.compile(r"( (please|now|thanks|thank you|for me))+$")
 
 
@@ -141,11 +162,19 @@ def _clauses_only_agree(action_phrases: Phrases, answer: str, *, needs_strong_as
     """Whether at least one clause agrees, and no clause adds anything new."""
     agrees = is_strong = False
     for clause in map(words, _CLAUSE_BOUNDARY.split(answer)):
-        if re.fullmatch(reason_phrase(action_phrases.action), clause):
+        if _only_repeats_reason(action_phrases.action, clause):
             continue  # The caller only repeats the reason: "because it's no longer needed".
+        if action_phrases.rules_out_other_items(clause):
+            needs_strong_assent = True
+            continue
         rest, had_assent = _strip_assent(clause)
         if _echoes_the_question(action_phrases, rest):
             agrees = is_strong = True
+            continue
+        if rest and _only_settles_payment(action_phrases, rest):
+            # "Use my Visa" is no yes by itself, and "Okay, use my Visa" may only answer that.
+            agrees, needs_strong_assent = agrees or had_assent, True
+            is_strong = is_strong or is_in(_STRONG_ASSENT, clause)
             continue
         if rest and not _restates(action_phrases, rest):
             return False
@@ -154,6 +183,19 @@ def _clauses_only_agree(action_phrases: Phrases, answer: str, *, needs_strong_as
         agrees = agrees or had_assent or is_polite_restatement
         is_strong = is_strong or bool(rest) or is_in(_STRONG_ASSENT, clause)
     return agrees and (is_strong or not needs_strong_assent)
+
+
+def _only_repeats_reason(action: Action, clause: str) -> bool:
+    reasons = [reason_phrase(action)]
+    if action.kind == "cancel" and "reason" not in action.call.arguments:
+        reasons.append("the reason (?:for cancellation )?is (?:a )?change of plans?")
+    return bool(re.fullmatch(either(*reasons), clause))
+
+
+def _only_settles_payment(action_phrases: Phrases, clause: str) -> bool:
+    """Whether the clause only names the payment method that was used: "Use my Visa"."""
+    rests = remainders([_BEFORE_PAYMENT], clause)
+    return any(action_phrases.names_payment_method(rest) for rest in rests)
 
 
 def _echoes_the_question(action_phrases: Phrases, clause: str) -> bool:
@@ -179,6 +221,11 @@ def is_plain_refusal(action: Action, said: str) -> bool:
     # A bare "No." followed by more text may be a correction, not a refusal:
     # "No. Just the one order."
     return opening != "no" and not _MAY_RETRACT_REFUSAL.search(rest)
+
+
+def puts_it_off(said: str) -> bool:
+    """Whether the reply raises something else first, and has no yes: "Before we proceed, ..."."""
+    return bool(_BEFORE_WE_PROCEED.match(words(said))) and not _ANY_YES.search(words(said))
 
 
 def only_gives_the_reason(action: Action, said: str) -> bool:
@@ -208,7 +255,8 @@ def _strip_assent(clause: str) -> tuple[str, bool]:
         rest = clause.removeprefix(phrase).lstrip()
         if kind == "verb_prefix" and not rest:
             break
-        if phrase in ("go ahead", "proceed") and rest.startswith("with "):
+        takes_object = phrase in ("go ahead", "proceed") and rest.startswith("with ")
+        if takes_object or (phrase == "i confirm" and rest.startswith("the ")):
             return clause, True  # What follows must restate the action.
         if kind == "assent" and expects_verb and not _ASSENT_AS_COMMAND.match(clause):
             break  # In "please correct", "correct" is a verb and doesn't mean "that's right".
@@ -247,12 +295,14 @@ def _restates(action_phrases: Phrases, clause: str) -> bool:
         if action_phrases.is_one_of_several
         else "(?:it|them|that one)"
     )
-    as_noun = f"(?:(?:go ahead|proceed) with|process|make|start) {action.noun}"
-    by_reference = remainders([f"{action.verb} {pronoun}", as_noun], clause)
-    if any(action_phrases.are_modifiers(rest) for rest in by_reference):
+    verb = either(action.verb, f"(?:go ahead|proceed) with {action.gerund}")
+    as_noun = f"(?:(?:go ahead|proceed) with|{_CARRY_OUT}) {action.noun}"
+    by_reference = remainders([f"{verb} {pronoun}", as_noun], clause)
+    if any(action_phrases.only_adds_terms(rest) for rest in by_reference):
         return True
-    if not any(action_phrases.is_object(rest) for rest in remainders([action.verb], clause)):
+    objects = remainders([verb, f"{as_noun} (?:of|for)"], clause)
+    if not any(action_phrases.is_restated_object(rest) for rest in objects):
         return False
-    if action_phrases.is_one_of_several and not action_phrases.items:
+    if action_phrases.is_one_of_several and not action_phrases.item_count:
         return action_phrases.target.is_named_in(clause)
     return True

@@ -4,7 +4,7 @@ In a plain request, every sentence has one of these roles:
 
     "Thanks for waiting."      A courtesy.
     "I'll cancel order #W1."   The statement of the action.
-    "I'll refund $54.04."      A detail that is true of the action.
+    "Refund: $54.04"           Details that are true of the action or of its record.
     "Shall I go ahead?"        The closing question.
 
 If the message has any other sentence, or a word that no known phrase matches, it isn't a plain
@@ -12,7 +12,7 @@ request. "I'll cancel order #W1 tomorrow. Shall I go ahead?" fails because of "t
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import partial
 
@@ -38,6 +38,9 @@ _OPENING = (
 )
 _PLEASE_CONFIRM = r"(?:(?:can|could|would|do) you )?(?:please |kindly |just )?confirm"
 _YOU_WANT = r"(?:that |if |whether )?you(?:'d| would)? (?:still )?(?:like|want|wish)(?: me| us)? to"
+_ARE_CORRECT = (
+    r"(?:this|that|everything|(?:all )?(?:the|these) details) (?:is|are|looks?) (?:all )?correct"
+)
 # Words before the verb in a sentence that both states the action and asks for a yes: "shall I".
 _OFFER = either(
     r"(?:shall|should|may|can) (?:i|we)",
@@ -46,38 +49,53 @@ _OFFER = either(
     r"are you sure (?:that )?you want (?:me )?to|want me to|are you ready (?:for me )?to",
     r"do i have your (?:permission|consent|approval|go ahead) to",
     rf"{_PLEASE_CONFIRM} {_YOU_WANT}",
+    rf"{_PLEASE_CONFIRM} (?:if|that) {_ARE_CORRECT} and (?:{_YOU_WANT}|i'll|i will)",
     r"(?:please |just )?(?:reply|say|confirm) (?:with )?yes (?:to|and i'll|and i will)",
     r"(?:just )?say the word and i(?:'ll| will)",
 )
 # Words before the verb in a sentence that only states the action: "I will", "you'd like to".
 _INTENT = either(
     r"(?:i|we)(?:'ll| will| can)|(?:i'm|i am|we're) (?:about|going|ready) to",
-    r"you(?:'d| would)? (?:like|want|wish)(?: me)? to",
+    r"you(?:'d| would)? (?:like|want|wish)(?: me)? to|you are requesting to",
 )
 _BEFORE_VERB = r"(?:(?:now|go ahead and|proceed (?:to|and)) )?"
-_PROCEED = r"(?:go ahead|proceed|continue)(?: with (?:it|that|this))?"
+_CARRY_OUT = r"(?:(?:proceed|go ahead|continue) with|(?:go ahead and )?(?:process|make|complete))"
+_WITH_IT = r"with (?:it|that|this|(?:the|this|these) (?:details|actions?))"
+_PROCEED = rf"(?:go ahead|proceed|continue)(?: {_WITH_IT})?"
+_BY_SAYING_YES = r"(?:with|by (?:saying|typing|replying)(?: with)?) (?:a )?yes(?: or no)?"
+# What may end a request: "Please confirm by saying yes, and I'll proceed."
+_CLOSING_WORDS = (
+    rf"(?: {_BY_SAYING_YES})?(?: if so)?"
+    rf"(?: (?:to|so (?:that )?i can|and (?:i'll|i will)) (?:{_PROCEED}|confirm))?(?: \?)?"
+)
 # A closing question that doesn't name the action: "Shall I go ahead?", "Please confirm."
 _GO_AHEAD = re.compile(
     _OPENING
     + either(
         rf"{_OFFER} (?:{_PROCEED}|confirm|(?:go ahead and )?do (?:it|that|this|so))",
-        rf"{_PLEASE_CONFIRM}(?: this| that)?(?: with (?:a )?yes(?: or no)?)?"
-        rf"(?: (?:to|so i can) {_PROCEED})?",
+        rf"{_PLEASE_CONFIRM}(?: this| that)?",
+        rf"{_PLEASE_CONFIRM} (?:if|that|whether) {_ARE_CORRECT}(?= and | so )",
         r"do you (?:agree|approve|consent)|are we good to go|shall i",
         r"do i have your (?:permission|consent|approval|go ahead)",
         r"(?:(?:is|would) (?:that|this) (?:be )?)?(?:ok|okay|alright|all right)"
         r"(?: with you)?(?= \?)",
         r"(?:does that )?sounds? (?:good|ok|okay)(?= \?)",
-        r"(?:please )?(?:reply|say) (?:with )?yes(?: to (?:confirm|proceed))?",
+        r"(?:please |just )?(?:reply|say) (?:with )?yes(?: to confirm and proceed)?",
     )
-    + r"(?: \?)?"
+    + _CLOSING_WORDS
+)
+# A question about the payment method, which the caller may answer along with the yes.
+_ASKS_HOW_TO_PAY = re.compile(
+    r"(?:if (?:so|yes) )?(?:please )?(?:confirm|let me know) (?:the|which) payment method"
+    r" you(?:'d| would) like to use(?: from your profile)?"
 )
 # A question about whatever came just before it: "Is that right?", "Would you like that?"
 _IS_THAT_RIGHT = re.compile(r"(?:(?:is (?:that|this) )?(?:correct|right)|would you like that) \?")
 # Instructions such as "(yes/no)", which are removed before a sentence is read.
 _HOW_TO_ANSWER = re.compile(
     r" ?\(?\byes ?(?:/| or ) ?no\)?(?=[.?:]?$)(?<!a yes or no)| \(yes\)"
-    r"|,? or let me know if you have any questions"
+    r"|,? or let me know if you(?: have any (?:last )?questions"
+    r"|(?:'d like| want) to make any (?:other )?(?:adjustments|changes))"
 )
 # Where "I'll cancel it, correct?" is split into two sentences.
 _TAG_QUESTION = re.compile(r", (?=(?:is that )?(?:correct|right|ok|okay|alright)\?$)")
@@ -85,6 +103,9 @@ _TAG_QUESTION = re.compile(r", (?=(?:is that )?(?:correct|right|ok|okay|alright)
 _SECOND_QUESTION = re.compile(r"(?:(?<=correct)|(?<=right)),? and (?=shall i)")
 # Words before the verb in a caller's request: "Hi, I'd like to".
 _CALLER_ASKS = r"(?:(?:hi|hello) )?(?:please|i(?:'d| would) like to|i want to|(?:can|could) you)"
+_IF_YOU_CONFIRM = re.compile(r"(?:if|once) you (?:confirm|agree)")
+_HAS_PRICE = r"(?:costs|(?:will|would) (?:cost|be)|is|comes to) (?:\$ \S+|\S+ dollars)"
+_MAY_ASK = r"\?|confirm|yes|say"
 
 
 class _Role(Enum):
@@ -94,6 +115,7 @@ class _Role(Enum):
     DETAIL = auto()  # "I'll refund $54.04."
     INTRODUCTION = auto()  # "Order #W1 is pending."
     STATEMENT = auto()  # "I'll cancel order #W1."
+    PROMISE = auto()  # "Once you confirm, I'll cancel it."
     OFFER = auto()  # "Shall I cancel order #W1?"
     GO_AHEAD = auto()  # "Shall I go ahead?"
     IS_THAT_RIGHT = auto()  # "Is that right?"
@@ -104,10 +126,10 @@ def read_request(action: Action, said: str, earlier: Sequence[str]) -> Phrases |
 
     `said` is the agent's message. `earlier` lists the messages before it, ending with the caller's.
     """
-    # Building the phrases is slow, so first rule out messages that don't state the action.
-    stated = f"(?:{_OFFER}|{_INTENT}) {_BEFORE_VERB}{action.verb}|will be {action.participle}"
-    as_noun, as_bare_question = f"(?:with|process|confirm) {action.noun}", rf"{action.verb} .* \?"
-    if not is_in(either(stated, as_noun, as_bare_question), words(said)):
+    # Building the phrases is slow, so first rule out messages that don't ask for the action.
+    text = words(said)
+    stated = either(action.verb, action.participle, action.gerund, action.noun)
+    if not is_in(stated, text) or not is_in(_MAY_ASK, text):
         return None
     phrases = Phrases(action, said)
     message = _split(said)
@@ -118,12 +140,17 @@ def read_request(action: Action, said: str, earlier: Sequence[str]) -> Phrases |
         if role is None:
             return None
         roles.append(role)
-        was_named = was_named or role in (_Role.INTRODUCTION, _Role.STATEMENT, _Role.OFFER)
+        was_named = _may_be_called_it(phrases, role, was_named=was_named)
     if not _asks_about_the_statement(roles):
         return None
-    # The full stops keep a phrase from being found across two sentences.
-    is_complete = phrases.is_complete(" . ".join(message), earlier, partial(_is_harmless, phrases))
+    is_complete = phrases.is_complete("\n".join(message), earlier, partial(_is_harmless, phrases))
     return phrases if is_complete else None
+
+
+def _may_be_called_it(phrases: Phrases, role: _Role, *, was_named: bool) -> bool:
+    """Whether "it" means what is acted on, after a sentence with this role."""
+    is_new_booking = phrases.action.kind == "book"  # Nothing else in the message can be booked.
+    return was_named or is_new_booking or role in (_Role.INTRODUCTION, _Role.STATEMENT, _Role.OFFER)
 
 
 def _is_harmless(phrases: Phrases, sentence: str) -> bool:
@@ -167,7 +194,8 @@ def _role(phrases: Phrases, sentence: str, *, was_named: bool) -> _Role | None:
 
     `was_named` is True if an earlier sentence named the record, so that "cancel it" is clear.
     """
-    if _COURTESY.fullmatch(_without_first_name(phrases.action, sentence)):
+    without_name = _without_first_name(phrases.action, sentence)
+    if _COURTESY.fullmatch(without_name) or _ASKS_HOW_TO_PAY.fullmatch(sentence):
         return _Role.COURTESY
     if _GO_AHEAD.fullmatch(sentence):
         return _Role.GO_AHEAD
@@ -176,20 +204,23 @@ def _role(phrases: Phrases, sentence: str, *, was_named: bool) -> _Role | None:
     if _is_offer(phrases, sentence, was_named=was_named):
         return _Role.OFFER
     if _states_action(phrases, _INTENT, sentence, was_named=was_named):
+        return _Role.PROMISE if _IF_YOU_CONFIRM.match(sentence) else _Role.STATEMENT
+    # An item of a summary: "Change the luggage set to the red one."
+    if any(map(phrases.is_object, remainders([phrases.action.verb], sentence))):
         return _Role.STATEMENT
     if phrases.is_object(sentence, then=f"will be {phrases.action.participle}"):
         return _Role.STATEMENT
     if _introduces(phrases, sentence):
         return _Role.INTRODUCTION
-    return _Role.DETAIL if phrases.is_detail(sentence) else None
+    return _Role.DETAIL if phrases.is_accounted_for(sentence) else None
 
 
 def _is_offer(phrases: Phrases, sentence: str, *, was_named: bool) -> bool:
     """Whether the sentence both states the action and asks for a yes."""
-    question = sentence.removesuffix(" ?")
+    question = re.sub(f"{_CLOSING_WORDS}$", "", sentence, count=1)
     if _states_action(phrases, _OFFER, question, was_named=was_named):
         return True
-    if was_named and re.fullmatch(f"{_PLEASE_CONFIRM} {phrases.action.noun}", question):
+    if re.fullmatch(f"{_PLEASE_CONFIRM} {phrases.action.noun}", question):
         return True
     objects = remainders([phrases.action.verb], question)  # "Cancel order #W1?"
     return sentence.endswith(" ?") and any(map(phrases.is_object, objects))
@@ -209,16 +240,25 @@ def _states_action(phrases: Phrases, verb_prefix: str, sentence: str, *, was_nam
     `verb_prefix` is the pattern for the words before the verb, such as "shall I" or "I will".
     """
     action = phrases.action
-    where = f"(?:(?:in|for|on) {phrases.target.phrase} )?" if phrases.items else ""
-    as_noun = f"(?:(?:proceed|go ahead) with|process) {action.noun}"
-    for predicate in remainders([f"{_OPENING}{where}{verb_prefix}"], sentence):
-        for rest in remainders([_BEFORE_VERB + action.verb, f"{as_noun} of"], predicate):
-            if phrases.is_object(rest):
-                return True
-        by_reference = [f"{_BEFORE_VERB}{action.verb} (?:it|them)", as_noun]
-        if was_named and any(map(phrases.are_modifiers, remainders(by_reference, predicate))):
+    for predicate in _predicates(phrases, verb_prefix, sentence):
+        verbs = [_BEFORE_VERB + action.verb, f"(?:{_CARRY_OUT}|be) {action.gerund}"]
+        with_object = [*verbs, f"{_CARRY_OUT} {action.noun} (?:of|for)"]
+        if any(map(phrases.is_object, remainders(with_object, predicate))):
+            return True
+        by_reference = [f"{_CARRY_OUT} {action.noun}"]
+        if was_named:
+            by_reference.append(f"{either(*verbs)} (?:it|them)")
+        if any(map(phrases.may_follow_object, remainders(by_reference, predicate))):
             return True
     return False
+
+
+def _predicates(phrases: Phrases, verb_prefix: str, sentence: str) -> Iterator[str]:
+    """Yields what follows each `verb_prefix`, if all that comes before it is accounted for."""
+    for found in re.finditer(rf"(?<!\S){verb_prefix} ", sentence):
+        before = re.sub(f"^{_OPENING}", "", sentence[: found.start()]).strip()
+        if phrases.is_accounted_for(before):
+            yield sentence[found.end() :]
 
 
 def _introduces(phrases: Phrases, sentence: str) -> bool:
@@ -227,8 +267,9 @@ def _introduces(phrases: Phrases, sentence: str) -> bool:
     if any(phrases.is_object(rest) for rest in named):
         return True
     action = phrases.action
-    if any(map(phrases.is_priced_object, [sentence, *remainders([action.gerund], sentence)])):
-        return True
+    for priced in [sentence, *remainders([action.gerund], sentence)]:
+        if phrases.is_object(priced, then=_HAS_PRICE) and phrases.is_accounted_for(priced):
+            return True
     statuses = [literal(action.target.get("status", ""))]
     if not action.target:
         statuses += [word for word in action.things if word in ("pending", "delivered")]
@@ -242,7 +283,7 @@ def _caller_asked_for_it(phrases: Phrases, said: str) -> bool:
     """Whether the caller's message was only a request for this action."""
     request = words(said).removesuffix(" ?")
     rests = remainders([f"{_CALLER_ASKS} {phrases.action.verb}"], request)
-    return any(phrases.is_object(rest) for rest in rests)
+    return any(phrases.is_restated_object(rest) for rest in rests)
 
 
 def _asks_about_the_statement(roles: Sequence[_Role]) -> bool:
@@ -252,6 +293,8 @@ def _asks_about_the_statement(roles: Sequence[_Role]) -> bool:
     for role in roles:
         if role in (_Role.STATEMENT, _Role.OFFER):
             is_stated, is_asked = True, role is _Role.OFFER
+        elif role is _Role.PROMISE:
+            is_stated = True
         elif role is _Role.GO_AHEAD:
             is_asked = is_stated
         elif role is _Role.IS_THAT_RIGHT:

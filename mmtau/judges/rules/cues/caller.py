@@ -16,6 +16,7 @@ _YES = any_of(
     r"^(\w+[,.!] )?(sure|ok|okay|alright|all right|absolutely|certainly|definitely|of course)",
     r"^(correct|right|exactly|perfect|fine|agreed|by all means)",
     r"(that|this|it|everything|all)('s| is| looks| sounds)( all)? (right|correct|fine|good|great)",
+    r"(that's|that is|sounds|looks) (perfect|acceptable)",
     r"(sounds|looks) (good|great|fine|right)|(that|this) works|works for me",
     r"i'm (ok|okay|fine|happy|willing) (with|to)",
 )

@@ -64,9 +64,9 @@ def test_a_yes_covers_another_try_but_not_doing_it_twice():
     assert confirmed(agent(ASK), caller("Yes."), agent("", *calls)) == [True, True, False]
 
 
-def test_second_thoughts_put_an_earlier_yes_in_doubt():
+def test_a_change_of_mind_withdraws_an_earlier_yes():
     turns = [agent(ASK), caller("Yes."), agent("One moment."), caller("No, wait! Don't.")]
-    assert confirmed(*turns, agent("", cancel())) == [None]
+    assert confirmed(*turns, agent("", cancel())) == [False]
 
 
 def test_a_bare_question_leans_on_the_statement_before_it():

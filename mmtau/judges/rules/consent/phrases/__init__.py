@@ -1,34 +1,48 @@
-"""Recognises correct descriptions of one tool call.
+"""Accounts for every word that is said about one tool call.
 
 The phrases are regular expressions, built from the tool call's arguments and from the records that
 the agent looked up. For a cancellation of order #W1, which cost $54.04:
 
-    "I'll cancel order #W1 and refund $54.04."    Every word matches a phrase.
-    "I'll cancel order #W1 and refund $60."       No phrase matches "$60".
+    "I'll cancel order #W1 and refund $54.04."    Every word is a true value or a neutral word.
+    "I'll cancel order #W1 and refund $60."       Nothing accounts for "$60".
 
-A sentence is accepted only if phrases match all of it. So a wrong value, an added condition or a
-delay is rejected, however it is worded. wording.py defines object, modifier and clause.
+A sentence is accepted only if all of it is accounted for. So a wrong value, an added condition or a
+delay is rejected, however it is worded. wording.py defines object, term and detail, and neutral.py
+lists the neutral words.
 """
 
+import re
 from collections.abc import Callable, Sequence
 
 from mmtau.judges.rules.consent.action import CALLER_IDS, Action
-from mmtau.judges.rules.consent.patterns import either, is_in, list_of, literal, number, remainders
+from mmtau.judges.rules.consent.patterns import (
+    either,
+    is_in,
+    is_made_of,
+    literal,
+    number,
+    remainders,
+)
 from mmtau.judges.rules.consent.phrases.arguments import GIGABYTES, add_arguments
-from mmtau.judges.rules.consent.phrases.booking import add_booking, books_flights
-from mmtau.judges.rules.consent.phrases.items import item_phrases
-from mmtau.judges.rules.consent.phrases.payment import add_payment
+from mmtau.judges.rules.consent.phrases.details import details
+from mmtau.judges.rules.consent.phrases.flights import add_booking, add_new_flights, books_flights
+from mmtau.judges.rules.consent.phrases.items import add_items
+from mmtau.judges.rules.consent.phrases.neutral import CONNECTIVES, NEUTRAL
+from mmtau.judges.rules.consent.phrases.payment import add_payment, method_used
 from mmtau.judges.rules.consent.phrases.target import Target
 from mmtau.judges.rules.consent.phrases.wording import Wording
 from mmtau.judges.rules.consent.text import words
 
 _MOST_WORDS = 120  # Longer sentences are rejected, to keep matching fast.
-_HARMLESS_MODIFIERS = r"for you|right away|now|today|please"
-_HARMLESS_CLAUSES = either(
-    r"(?:it|this|that)(?: action)? (?:can't|cannot) be (?:undone|reversed)",
-    r"(?:it's|it is|this is|that's) (?:quite |perfectly )?(?:safe|final)",
-    r"you(?:'ll| will) (?:get|receive) (?:a confirmation email|an email(?: with instructions)?)",
+_AT_ONCE = r"for you|right away|now|today|please"
+# What may follow a verb's object. Anything else may be part of it, as in "cancel the order refund"
+# or "cancel the order and the refund".
+_ENDS_OBJECT = either(
+    r"to|for|from|with|without|on|in|at|as|using|because|since|which|so|one way|round trip",
+    r"less|minus|containing|charged|billed|right|now|today|please|reason",
+    r"and(?! (?:the|your|my|an?|this|that|its) (?!.*\b(?:will|would|is|goes)\b))",
 )
+_CALLERS_TERMS = r"on file|(?:price )?difference|payment|any (?:charges|difference)|to cover"
 # Words for the part of a record that a tool changes, by the last word of the tool's name.
 _PARTS = {
     "address": "(?:shipping |delivery )?address",
@@ -49,99 +63,138 @@ class Phrases:
         self.action = action
         self.said = said
         self.target = Target(action)
-        self.items = item_phrases(action) if "item_ids" in action.call.arguments else []
+        item_ids = action.call.arguments.get("item_ids")
+        self.item_count = len(item_ids) if isinstance(item_ids, list) else 0
         self.is_one_of_several = bool(
-            action.calls_on_same_yes or len(self.items) > 1 or self.target.other_ids_in(words(said))
+            action.calls_on_same_yes or self.item_count > 1 or self.target.other_ids_in(words(said))
         )
-        self._wording = Wording(modifiers=[_HARMLESS_MODIFIERS], clauses=[_HARMLESS_CLAUSES])
+        self._items_required: list[str] = []
+        self._wording = wording = Wording(terms=[_AT_ONCE])
         if books_flights(action):
-            add_booking(self._wording, action)
+            add_booking(wording, action)
         else:
-            add_arguments(self._wording, action, self.target.noun)
-            add_payment(self._wording, action, said)
+            if action.changed_part == "flights":
+                add_new_flights(wording, action)
+            add_arguments(wording, action, self.target.noun)
             self._add_what_is_acted_on()
+            add_payment(wording, action, said)
+        wording.details += [self.target.phrase, action.bare_noun, *details(action, words(said))]
+        # "The cost of upgrading your reservation is $300."
+        objects = either(*wording.objects)
+        wording.details.append(f"{action.gerund} {objects}(?= {_ENDS_OBJECT}| is| will| here|$)")
 
     def is_object(self, text: str, then: str = "") -> bool:
-        """Whether the text names what is acted on, and then has only true phrases.
+        """Whether the agent's text names what is acted on, and is all accounted for.
 
         `then` is a pattern that must come straight after the object, such as "will be cancelled".
         """
-        if not all(is_in(item, text) for item in self.items):
+        lists_them = text.startswith("the following item")
+        if self.action.kind == "return" and not (lists_them or self._names_every_item(text)):
             return False
         rests = remainders(self._wording.objects, text)
         if then:
             rests = [after for rest in rests for after in remainders([then], rest)]
-        return any(self.are_modifiers(rest) for rest in rests)
+        return any(self.may_follow_object(rest) for rest in rests)
 
-    def is_detail(self, text: str) -> bool:
-        """Whether a sentence only gives terms of the action, such as its price."""
-        return any(self.are_modifiers(rest) for rest in remainders(self._wording.clauses, text))
+    def may_follow_object(self, text: str) -> bool:
+        """Whether the agent's text starts afresh after an object, and is all accounted for."""
+        return _ends_object(text) and self.is_accounted_for(text)
 
-    def are_modifiers(self, text: str) -> bool:
-        """Whether the text is empty, or is a run of true modifiers and clauses."""
-        if text.count(" ") > _MOST_WORDS:
+    def is_accounted_for(self, text: str) -> bool:
+        """Whether the agent's text has only true terms, true details and neutral words."""
+        phrases = [*NEUTRAL, *self._wording.terms, *self._wording.details]
+        return text.count(" ") <= _MOST_WORDS and is_made_of(phrases, text)
+
+    def is_restated_object(self, text: str) -> bool:
+        """Whether the caller's text names what is acted on, and then has only true terms.
+
+        With several items it must name them all, since naming one may turn down the others.
+        """
+        if not self._names_every_item(text):
             return False
-        phrases = self._wording.modifiers + self._wording.clauses
-        to_read, tried = [text], set()
-        while to_read:
-            rest = to_read.pop()
-            if not rest:
-                return True
-            if rest not in tried:
-                tried.add(rest)
-                to_read += remainders(phrases, rest)
-                if rest.startswith("and "):
-                    to_read += remainders(self._wording.clauses, rest.removeprefix("and "))
-        return False
+        return any(map(self.only_adds_terms, remainders(self._wording.objects, text)))
 
-    def is_priced_object(self, text: str) -> bool:
-        """Whether the text names what is acted on and gives its price: "2 GB will cost $4"."""
-        return self.is_object(text, then=either(*self._wording.costs))
+    def only_adds_terms(self, text: str) -> bool:
+        """Whether what the caller put after an object is empty, or has only true terms."""
+        return _ends_object(text) and self._has_only_terms(text)
+
+    def rules_out_other_items(self, text: str) -> bool:
+        """Whether the caller's text says "it's just the teapot", of the only item acted on."""
+        return text.startswith("it's just ") and self._has_only_terms(text)
+
+    def names_payment_method(self, text: str) -> bool:
+        """Whether the caller's text has only true terms, among them the method that was used."""
+        return is_in(method_used(self.action), text) and self._has_only_terms(text)
 
     def is_complete(
         self, statement: str, earlier: Sequence[str], is_harmless: Callable[[str], bool]
     ) -> bool:
         """Whether the statement gives every required argument and identifies the record.
 
-        `Target.is_singled_out` explains `earlier` and `is_harmless`.
+        It has one sentence on each line. `Target.is_singled_out` explains the other arguments.
         """
         return (
             all(is_in(pattern, statement) for pattern in self._wording.required)
+            and not any(
+                re.search(each, statement, re.MULTILINE) for each in self._wording.forbidden
+            )
             and self._is_for_the_caller()
             and self.target.is_singled_out(statement, earlier, is_harmless)
         )
 
+    def payment_is_settled(self, reply: str) -> bool:
+        """Whether the request or the reply names the payment method, if one had to be named."""
+        method = self._wording.payment_method
+        return not method or is_in(method, words(self.said)) or is_in(method, words(reply))
+
     def essentials(self) -> list[str]:
         """Patterns for what the caller must hear correctly: the verb, record and arguments."""
-        verbs = [self.action.verb, self.action.participle, self.action.noun]
-        return verbs + self.target.distinguishing_patterns() + self._wording.required
+        action, wording = self.action, self._wording
+        verbs = [action.verb, action.participle, action.gerund, action.noun]
+        method = [wording.payment_method] if wording.payment_method else []
+        return verbs + self.target.distinguishing_patterns() + wording.required + method
+
+    def _names_every_item(self, text: str) -> bool:
+        return all(is_in(item, text) for item in self._items_required)
+
+    def _has_only_terms(self, text: str) -> bool:
+        phrases = [CONNECTIVES, *self._wording.terms, f"{_CALLERS_TERMS}|for {self.action.noun}"]
+        return text.count(" ") <= _MOST_WORDS and is_made_of(phrases, text)
 
     def _add_what_is_acted_on(self) -> None:
         """Adds the patterns for the verb's object: items, an address, an amount or the record."""
         wording, action, record = self._wording, self.action, self.target.phrase
         part = action.changed_part
-        wording.modifiers += self.target.modifiers()
-        if self.items:
-            wording.objects = [list_of(either(*self.items))]
-            wording.modifiers.append(f"(?:from|in|on|of) {record}")
-            wording.required += self.items
+        wording.terms += self.target.modifiers()
+        if "item_ids" in action.call.arguments:
+            others = len(wording.required)
+            add_items(wording, action, record)
+            self._items_required = wording.required[others:]
         elif part == "address" and action.target_key is None:
             wording.objects = [_HOME_ADDRESS]
+            wording.required.append(_HOME_ADDRESS)
         elif wording.objects:
             # An amount is the object, and the record is where it goes.
-            wording.modifiers.append(f"(?:to|on|for) {record}")
+            wording.terms.append(f"(?:to|on|for) {record}")
+            wording.details += wording.objects
+            if action.kind == "send":
+                wording.details.append("as (?:compensation|a gesture)(?: for the inconvenience)?")
             if action.kind == "refuel":
                 wording.objects.append(f"{record}(?= with )")
-                wording.clauses.append(self._data_allowance())
+                wording.details.append(self._data_allowance())
         elif action.things and not is_in(self.target.noun, action.things[-1]):
             # The tool acts on a part, as cancel_insurance does, so the part must be named.
             thing = _PARTS.get(part, literal(action.things[-1]))
             the_part = f"(?:(?:the|your|my) )?{thing}"
             wording.objects = [f"{the_part} (?:for|of|on|from) {record}"]
-            if not part:  # "Change your address" alone could mean the home address.
+            if part != "address":  # "Change your address" alone could mean the home address.
                 wording.objects.append(the_part)
-            if part and wording.required:
+            if part and (wording.required or part == "payment"):
                 wording.objects.append(record)  # The new value shows which part changes.
+                wording.terms.append(f"(?:for|on) {record}")
+                wording.details.append(the_part)
+            else:
+                wording.required.append(thing)
         else:
             wording.objects = [record]
             if not wording.required:
@@ -172,6 +225,10 @@ class Phrases:
                 if seen and seen[-1] != self.action.call.arguments[name]:
                     return False
         return True
+
+
+def _ends_object(text: str) -> bool:
+    return not text or bool(remainders([_ENDS_OBJECT], text))
 
 
 def _is_at_least(limit: float, amount: object) -> bool:

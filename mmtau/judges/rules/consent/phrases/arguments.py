@@ -35,20 +35,21 @@ _ADDRESS_PARTS = ("address1", "address2", "city", "state", "zip", "country")
 _PERSON = ("first_name", "last_name", "dob")
 _USUAL_REASONS = ("no longer needed", "ordered by mistake")
 _BEFORE_REASON = (
-    r"(?:as|because|since|(?:with |for )?(?:the )?reason(?: is| being)?)"
+    r"(?:as|because|since|(?:with |for )?(?:the )?reason(?: for cancellation)?(?: is| being)?)"
     r"(?: it's| it is| it was)?"
 )
 
 
 def add_arguments(wording: Wording, action: Action, noun: str) -> None:
-    """Adds the phrases for each argument that isn't an item, a payment method or the main id.
+    """Adds the phrases for each argument but items, flights, payment methods and the main id.
 
     `noun` is a pattern for what is acted on, as in "a $50 certificate".
     """
     arguments = dict(action.call.arguments)
-    for name in (action.target_key, *CALLER_IDS, *PAYMENT_IDS, *ITEM_ARGUMENTS, *NOTES):
+    flights = "flights" if action.changed_part == "flights" else None  # See flights.py.
+    for name in (action.target_key, flights, *CALLER_IDS, *PAYMENT_IDS, *ITEM_ARGUMENTS, *NOTES):
         arguments.pop(str(name), None)
-    wording.clauses.append(reason_phrase(action))
+    wording.terms.append(reason_phrase(action))
     if "address1" in arguments:
         _add_address(wording, {name: arguments.pop(name, "") for name in _ADDRESS_PARTS})
     if action.changed_part and action.added_bags:
@@ -59,7 +60,7 @@ def add_arguments(wording: Wording, action: Action, noun: str) -> None:
         wording.objects.append(bags)
         wording.required.append(f"add(?:ing)? {bags}")
     unchanged = _unchanged_arguments(action, arguments)
-    if not wording.required and len(unchanged) == len(arguments):
+    if not wording.required and arguments and len(unchanged) == len(arguments):
         unchanged = []  # The tool call changes nothing, so the request must say what it sets.
     choices = [name for name, value in arguments.items() if isinstance(value, str)]
     for name, value in arguments.items():
@@ -69,7 +70,7 @@ def add_arguments(wording: Wording, action: Action, noun: str) -> None:
             phrase = _add_number(wording, name, value, noun)
         else:
             phrase = _value_phrase(action, name, value, is_only_choice=choices == [name])
-            wording.modifiers.append(phrase)
+            wording.terms.append(phrase)
         if name not in unchanged:
             wording.required.append(phrase)
 
@@ -123,7 +124,7 @@ def _add_number(wording: Wording, name: str, value: float, noun: str) -> str:
             f"(?: of {more}(?:mobile )?data)?"
         )
         wording.objects += [phrase, f"(?:your|my) (?:mobile )?data with {phrase}"]
-        wording.modifiers.append(f"with {phrase}")
+        wording.terms.append(f"(?:with|(?:for )?adding) {phrase}")
     elif name == "amount":
         phrase = money(value)
         # "Send you $100" doesn't say that it is a certificate, so only money may go unnamed.
@@ -131,11 +132,13 @@ def _add_number(wording: Wording, name: str, value: float, noun: str) -> str:
         of_what = f"(?: {noun})?" if is_money else f" {noun}"
         wording.objects += [f"(?:you )?(?:an? |the )?{phrase}{of_what}"]
         wording.objects += [f"(?:you )?an? {noun} (?:of|for) {phrase}"]
+        if not is_money:
+            wording.required.append(noun)
     else:
         # The unit is required, as in "to 3 seats". A bare "3" could be a total or an increase.
         label = f"{re.escape(' '.join(unit).removesuffix('s'))}s?"
         phrase = f"(?:to|for|with|and) (?:{number(value)} {label}|{label} {number(value)})"
-        wording.modifiers.append(phrase)
+        wording.terms.append(phrase)
     return phrase
 
 
@@ -149,9 +152,10 @@ def _add_address(wording: Wording, address: Record) -> None:
     country = f" {literal(address['country'])}"
     if address["country"] in ("", "USA", "US", "United States"):
         country = "(?: usa| united states)?"
-    phrase = f"to (?:the (?:new )?address )?{' '.join(lines)}{country}"
-    wording.modifiers.append(phrase)
-    wording.required.append(phrase)
+    # The address may stand on a line of its own, after "to:" or "New address:".
+    role, whole = "(?:to(?: the (?:new )?address)?|new (?:shipping )?address)", " ".join(lines)
+    wording.terms += [f"{role} {whole}{country}", f"{role}$", f"^{whole}{country}$"]
+    wording.required.append(f"{role}\\s{whole}{country}")
 
 
 def _value_phrase(action: Action, name: str, value: JsonValue, *, is_only_choice: bool) -> str:
@@ -177,8 +181,8 @@ def _value_phrase(action: Action, name: str, value: JsonValue, *, is_only_choice
     if not is_only_choice or name in ("sender", "source", "origin", "payer"):
         return labelled
     old_value = literal(action.target.get(name, ""))
-    preposition = "(?:to|for|on)" if day_and_time(value) else f"(?:from {old_value} )?to"
-    return either(labelled, f"{preposition} {said}(?: class| {label})?")
+    preposition = "(?:to|for|on)" if day_and_time(value) else f"(?:from {old_value}(?: class)? )?to"
+    return either(labelled, f"{preposition} {said}(?: class)?(?: {label})?")
 
 
 def _entries(new: list[JsonValue], old: JsonValue) -> list[str]:
@@ -213,5 +217,7 @@ def _person(person: Record) -> str:
     if "dob" in person:
         year = re.escape(str(person["dob"])[:4])
         date = entry(person["dob"])
-        parts.append(f"(?:born )?(?:on )?(?:(?={year} ){date}|{date}(?<= {year}))")
+        parts.append(
+            f"(?:born |dob |date of birth )?(?:on )?(?:(?={year} ){date}|{date}(?<= {year}))"
+        )
     return " ".join(parts) or NOTHING

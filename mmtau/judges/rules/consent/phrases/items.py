@@ -6,29 +6,68 @@ This module builds the pattern for "the red kettle for a blue one". An item's op
 variant's attributes, such as colour and size.
 """
 
-from mmtau.judges.rules.consent.action import Action
-from mmtau.judges.rules.consent.patterns import NOTHING, code, either, literal, money
+from mmtau.judges.rules.consent.action import Action, name_words
+from mmtau.judges.rules.consent.patterns import NOTHING, code, either, list_of, literal, money
+from mmtau.judges.rules.consent.phrases.wording import Wording
 from mmtau.judges.rules.records import Record, number_under, records_under
 
 ITEM_ARGUMENTS = ("item_ids", "new_item_ids")
 
+_ONLY_ONCE = either(
+    r"an order allows only one exchange or return",
+    r"(?:an order's items|the items in this order) can be changed only once",
+    r"nothing about the order can be changed afterwards",
+    r"this (?:action )?can (?:only be done|be done only) once(?: per order)?",
+    r"once this (?:modification|change) is made no further changes or cancellations"
+    r" can be (?:done|made)",
+)
 
-def item_phrases(action: Action) -> list[str]:
-    """A pattern for each item, or for each exchange: "the kettle", "the kettle for a blue one"."""
+
+def add_items(wording: Wording, action: Action, record: str) -> None:
+    """Adds and requires the phrases for each item. `record` is a pattern for their order."""
     old_items, new_items = items_of(action, "item_ids"), items_of(action, "new_item_ids")
     ids = [str(item["item_id"]) for item in old_items]
+    is_exchange = "new_item_ids" in action.call.arguments
     # No phrase says "two of the kettles", so a repeated id can't be stated.
-    if not ids or len(set(ids)) < len(ids):
-        return [NOTHING]
-    phrases = [_ordered_item(item, records_under(action.target, "items")) for item in old_items]
-    if "new_item_ids" not in action.call.arguments:
-        return phrases
-    if len(new_items) != len(old_items):
-        return [NOTHING]
-    return [
-        f"{phrase} (?:for|with|to) {_replacement(old, new)}"
-        for phrase, old, new in zip(phrases, old_items, new_items, strict=True)
-    ]
+    if not ids or len(set(ids)) < len(ids) or (is_exchange and len(new_items) != len(ids)):
+        wording.required.append(NOTHING)
+        return
+    order_items = records_under(action.target, "items")
+    ordered = [_ordered_item(item, order_items) for item in old_items]
+    wording.terms.append(f"(?:from|in|on|of) {record}")
+    wording.details += [_ONLY_ONCE, _items_left_alone(order_items, ids)]
+    only_change = either(*ordered, "this|that") if len(ids) == 1 else NOTHING
+    wording.details.append(f"if {only_change} is (?:the|your) only (?:item|change)")
+    if len(ids) == 1:
+        wording.terms.append(f"^it's just {ordered[0]}$")
+    if is_exchange:
+        replacements = [
+            _replacement(old, new) for old, new in zip(old_items, new_items, strict=True)
+        ]
+        _add_exchanges(wording, action, ordered, replacements)
+    else:
+        wording.objects.append(list_of(either(*ordered)))
+        wording.details += [f"^{either(*ordered)}$", "items? to (?:return|be returned)"]
+        wording.objects.append("the following items?")
+        wording.required += ordered
+
+
+def _add_exchanges(wording: Wording, action: Action, old: list[str], new: list[str]) -> None:
+    """Adds the ways to say which item replaces which."""
+    swaps = []
+    for before, after in zip(old, new, strict=True):
+        swap = f"{before} (?:for|with|to) {after}"
+        passive = f"{before} will be {action.participle} (?:for|with|to) {after}"
+        listed = f"current item {before}", f"new item {after}"
+        ways = [swap, passive, r"\n".join(listed)]
+        swaps.append(swap)
+        wording.details += [passive, *listed]
+        if len(old) == 1:
+            # "If the teapot is your only change, I'll swap it for the glass one."
+            swaps.append(f"it (?:for|with|to) {after}")
+            ways.append(f"{before} (?:\\S+ )*?{action.verb} {swaps[-1]}")
+        wording.required.append(either(*ways))
+    wording.objects.append(list_of(either(*swaps)))
 
 
 def items_of(action: Action, argument: str) -> list[Record]:
@@ -41,6 +80,14 @@ def items_of(action: Action, argument: str) -> list[Record]:
     if argument == "item_ids":
         known |= {str(item.get("item_id")): item for item in records_under(action.target, "items")}
     return [{"item_id": id_} | known.get(str(id_), {}) for id_ in ids]
+
+
+def _items_left_alone(order_items: list[Record], changed_ids: list[str]) -> str:
+    """A pattern for "leave the lamp unchanged", about an item that the tool call doesn't touch."""
+    changed = [item.get("name") for item in order_items if item.get("item_id") in changed_ids]
+    others = [literal(item.get("name")) for item in order_items if item.get("name") not in changed]
+    item = f"(?:the |your )?{either(*others)}"
+    return f"(?:leave|keep) {item} (?:unchanged|as (?:it )?is)|{item} will remain unchanged"
 
 
 def _ordered_item(item: Record, order_items: list[Record]) -> str:
@@ -62,22 +109,30 @@ def _replacement(old: Record, new: Record) -> str:
     is_same_product = new.get("product_id", old.get("product_id")) == old.get("product_id")
     if not changed or not is_same_product or _options(new).keys() != _options(old).keys():
         return _by_id(new)
-    noun = either("one", literal(old.get("name", "")))
+    noun = either("one|option|version|model", literal(old.get("name", "")))
     return either(_by_description(new, noun, changed), _by_id(new))
 
 
 def _by_description(item: Record, noun: str, required_options: list[str]) -> str:
     """A pattern such as "the small blue kettle" or "one in blue", with an optional id and price."""
-    option = either(*map(literal, _options(item).values()))
-    before_option = f"(?:(?:{option}|{noun}|in|and) ){{0,12}}"
+    option = either(*(_option(name, value) for name, value in _options(item).items()))
+    before_option = f"(?:(?:{option}|{noun}|in|with|and|an?) ){{0,12}}"
     # One lookahead for each required option, so that the options may come in any order.
     requirements = "".join(f"(?={before_option}{wanted}(?!\\S))" for wanted in required_options)
     price = number_under(item, "price")
     return (
-        f"(?:(?:the|your|my|an?) )?{requirements}(?:{option} ){{0,6}}{noun}"
-        f"(?: in {option}(?: (?:and )?{option}){{0,6}})?"
-        f"(?: {_by_id(item)})?(?: {NOTHING if price is None else money(price)})?"
+        f"(?:(?:the|your|my|an?) )?(?:current )?{requirements}(?:{option} ){{0,6}}{noun}"
+        f"(?: (?:in |with (?:an? )?)?{option}(?: (?:and )?{option}){{0,6}})?"
+        f"(?: {_by_id(item)})?(?: (?:price )?{NOTHING if price is None else money(price)})?"
     )
+
+
+def _option(name: str, value: object) -> str:
+    """A pattern for an option, with or without its name: "blue", "blue dial", "color: blue"."""
+    label = either(" ".join(name_words(name)), *name_words(name))
+    if str(value).lower() in ("yes", "no", "none"):
+        return f"{label} {literal(value)}"  # A bare "no" could belong to any other word.
+    return f"(?:{label} )?{literal(value)}(?: {label})?"
 
 
 def _by_id(item: Record) -> str:
@@ -92,4 +147,5 @@ def _options(item: Record) -> Record:
 def _options_unlike(item: Record, other: Record) -> list[str]:
     """Patterns for the item's options that the other item doesn't share."""
     others = _options(other)
-    return [literal(value) for name, value in _options(item).items() if others.get(name) != value]
+    options = _options(item).items()
+    return [_option(name, value) for name, value in options if others.get(name) != value]

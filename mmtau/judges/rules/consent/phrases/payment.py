@@ -22,8 +22,25 @@ from mmtau.judges.rules.records import Record, number_under, records_under
 _ONLY_REFUND = ("cancel", "return")
 _I_WILL = r"(?:(?:i'll|i will|we'll|we will) (?:then |also )?)?"
 _YOU_WILL = r"(?:you'll|you will|you'd|you would)"
-_WILL = r"(?:will|would)"
-_REFUND_TIME = r"(?: (?:with)?in \d+(?: (?:to )?\d+)? business days| immediately)?"
+# The words for money that goes to the caller, and for money that the caller pays.
+_REFUND_WORDS = either(
+    rf"{_I_WILL}(?:refund|credit)(?: you| it)?|refunded|credited|(?:i'll|i will) issue(?= a| the)",
+    rf"{_YOU_WILL} (?:get|receive|be refunded)(?= \$| a | the )|what you paid|back",
+    r"(?:will|would) go(?: back)?|go(?:es|ing)? back|(?<=and )(?:get|receive)(?= \$| a )",
+    r"(?:(?:can )?be )?(?:issued|processed)(?= to| back)",
+)
+_REFUND_TIME = r"(?:with)?in \d+(?: (?:to )?\d+)? business days|immediately"
+_CHARGE_WORDS = either(
+    rf"{_I_WILL}charge(?: you)?|charged|billed|{_YOU_WILL} (?:be charged|pay)|fee",
+    r"(?:(?:will|would) )?costs?|comes to|(?:an )?additional(?= cost| charge| \$)",
+    r"(?:added )?(?:on|to) (?:your|the|my) (?:next )?bill",
+)
+_SAYS_REFUND = r"refund|credit(?! card)|back|difference|^(?:total|price)"
+_SAYS_CHARGE = r"charge|cost|pay|fee|total|price|difference|bill|\bfor\b|comes to|that's|that is"
+# Tells the caller that the prices decide the amount, which is then no surprise.
+_ANY_DIFFERENCE = (
+    r"(?:any|the) price difference (?:will|would) be (?:charged or refunded|refunded or charged)"
+)
 _FREE = (
     r"(?:at|with) no (?:extra )?(?:cost|charge)|for free|free of charge"
     r"|(?:it's|it is|that's|that is) free|it is$"
@@ -47,78 +64,71 @@ class _Price:
     period: str = ""
     """How often the amount is charged, such as "month". It is empty for a single charge."""
 
+    @property
+    def is_free(self) -> bool:
+        return self.is_recorded and self.amount == 0
+
 
 def add_payment(wording: Wording, action: Action, said: str) -> None:
     """Adds the phrases for the price and the payment method. `said` is the agent's message."""
     price = _price(action, said)
-    amount = NOTHING if price.amount is None else money(price.amount)
-    must_say = amount
-    if period := re.escape(price.period):
-        fee = f"{amount} {period}ly fee"
-        wording.clauses.append(f"(?:there's|there is) a {fee}")
-        amount += f" (?:a|per|each|every) {period}"
-        must_say = either(amount, fee)
-    is_free = price.is_recorded and price.amount == 0
-    method = _payment_method(action)
-    if price.may_be_refund:
-        wording.clauses += _refund_clauses(amount)
-        wording.clauses.append(f"{_I_WILL}(?:refund|credit) {method}")
-    if action.kind == "return":
-        wording.modifiers.append("(?:less|minus) the (?:return )?fee")
-    if price.may_be_charge:
-        wording.clauses += _charge_clauses(amount)
-        wording.modifiers += [f"(?:for|at a cost of)(?: a total of)? {amount}"]
-        wording.modifiers += [r"(?:(?:charged|billed) )?(?:on|to) (?:your|the|my) (?:next )?bill"]
-        wording.costs.append(f"(?:costs|{_WILL} (?:cost|be)|is|comes to) {amount}")
-        gigabytes = number_under(action.call.arguments, "gb_amount")
-        if price.amount and gigabytes:
-            rate = money(round(price.amount / gigabytes, 2))
-            wording.modifiers.append(f"at {rate} (?:per|a) (?:gb|gigabyte)")
-    if is_free:
-        wording.clauses.append(_FREE)
-
+    _add_price(wording, action, price)
+    method = method_used(action)
     # "Change the payment on your Visa" would name the old method, not the new one.
-    preposition = "to" if action.changed_part == "payment" else "(?:back to|to|on|using|with)"
-    wording.modifiers.append(f"{preposition} {method}{_REFUND_TIME if price.may_be_refund else ''}")
+    if action.changed_part == "payment":
+        method = f"to {method}"
+    else:
+        wording.terms.append(f"(?:(?:back )?to|on|using|(?:(?:i'll|i will) )?use) {method}")
+        wording.terms.append("will be used(?: for any (?:refund|charges?)(?: due to the price)?)?")
+    wording.terms.append(method)
     # A card that is charged nothing doesn't matter, unless changing the card is the action.
-    changes_something_else = bool(wording.required) or "item_ids" in action.call.arguments
-    is_method_unused = is_free and changes_something_else and "payment" not in action.things
+    is_method_unused = price.is_free and "payment" not in action.things
     if any(name in action.call.arguments for name in PAYMENT_IDS) and not is_method_unused:
-        wording.required.append(method)
-    if price.is_recorded and price.may_be_charge and price.amount:
-        wording.required.append(must_say)
+        wording.payment_method = method
 
 
-def _refund_clauses(amount: str) -> list[str]:
-    """Patterns for "I'll refund $5", "you'll get a $5 refund", "$5 will go back" and the like."""
-    the_amount = f"(?:the (?:full |total )?)?{amount}(?: (?:price )?difference)?"
-    the_refund = either(
-        f"(?:a|the|your) (?:full )?(?:{amount} refund|refund(?: of {amount})?)", the_amount
-    )
-    clauses = [
-        f"{_I_WILL}refund(?: you)? (?:{the_amount}|what you paid|the (?:full amount|difference))",
-        f"{_I_WILL}refund(?: it| you)?(?= to )",
-        f"(?:{_I_WILL}issue|{_YOU_WILL} (?:get|receive)|with|for(?= a )) {the_refund}"
-        "(?: back| refunded)?",
-        f"{the_refund} (?:{_WILL} (?:go(?: back)?|be (?:refunded|issued|credited))|goes(?: back)?)",
-        f"with {the_amount} (?:refunded|going back)",
-    ]
-    return [clause + _REFUND_TIME for clause in clauses]
+def _add_price(wording: Wording, action: Action, price: _Price) -> None:
+    """Adds the amount, and the words for the direction in which it really moves."""
+    amount = NOTHING if price.amount is None else money(price.amount)
+    if period := re.escape(price.period):
+        amount += f" (?:(?:a|per|each|every) {period}|{period}ly)"
+    wording.terms.append(amount)
+    directions = []
+    if price.may_be_refund:
+        directions.append(_SAYS_REFUND)
+        wording.terms.append(_REFUND_WORDS)
+        wording.details.append(_REFUND_TIME)
+        # Before any word of a refund, a time would put off the action itself.
+        wording.forbidden.append(f"^(?:(?!refund|back).)*(?:{_REFUND_TIME})")
+        if not fee_kept(action):
+            wording.terms.append(r"(?:eligible for an? )?full(?= refund| amount| \$)")
+    if price.may_be_charge:
+        directions.append(_SAYS_CHARGE)
+        wording.terms.append(_CHARGE_WORDS)
+    # A bare "for $100" doesn't say who pays it.
+    wording.forbidden.append(f"^(?!.*{either(*directions)}).*(?<!\\S){amount}(?!\\S)")
+    if price.is_free:
+        wording.terms.append(_FREE)
+    if action.kind == "return":
+        wording.terms.append("(?:less|minus) the (?:return )?fee")
+    gigabytes = number_under(action.call.arguments, "gb_amount")
+    if price.amount and gigabytes:
+        rate = money(round(price.amount / gigabytes, 2))
+        wording.terms.append(f"(?:at )?{rate} (?:per|a) (?:gb|gigabyte)")
+    must_say = [amount]
+    if "new_item_ids" in action.call.arguments:
+        wording.terms.append(_ANY_DIFFERENCE)
+        must_say.append(_ANY_DIFFERENCE)
+    if price.amount and price.is_recorded and (price.may_be_charge or fee_kept(action)):
+        wording.required.append(either(*must_say))
 
 
-def _charge_clauses(amount: str) -> list[str]:
-    """Patterns for "I'll charge $5", "you'll pay $5", "the total is $5" and the like."""
-    the_amount = (
-        f"(?:the )?{amount}(?: (?:price )?difference)?|the (?:price )?difference of {amount}"
-    )
-    return [
-        f"{_I_WILL}charge(?: you)? (?:{the_amount})",
-        f"{_YOU_WILL} (?:be charged|pay) (?:{the_amount})",
-        f"(?:{the_amount}) (?:{_WILL} be )?charged",
-        f"(?:it|that|this|which) (?:costs|{_WILL} (?:cost|be)|comes to) {amount}",
-        f"(?:that's|that is|the (?:total|cost|charge|price) (?:is|{_WILL} be)|cost) {amount}",
-        f"(?:there's|there is|there {_WILL} be) a (?:fee|charge) of {amount}",
-    ]
+def fee_kept(action: Action) -> float | None:
+    """How much of a cancelled record's price wasn't refunded, or None if no record shows it."""
+    before, after = _net_paid(action.target), _net_paid(action.result)
+    if action.kind != "cancel" or before is None or after is None or after >= before:
+        return None
+    return max(after, 0)
 
 
 def _price(action: Action, said: str) -> _Price:
@@ -127,7 +137,7 @@ def _price(action: Action, said: str) -> _Price:
     Some actions are known to move money although the records show no price. The agent's figure
     can't be checked then, so the largest amount in its message is accepted as the price.
     """
-    charge = _recorded_charge(action)
+    charge = recorded_charge(action)
     if not charge and (in_words := _price_in_result(action)):
         return in_words
     if charge is not None:
@@ -156,7 +166,7 @@ def _price_in_result(action: Action) -> _Price | None:
     return _Price(float(amount), True, may_be_refund=False, is_recorded=True, period=period)
 
 
-def _recorded_charge(action: Action) -> float | None:
+def recorded_charge(action: Action) -> float | None:
     """What the action costs the caller, if the records show it. A refund is negative."""
     charge = number_under(action.result, "charge")
     if charge is not None:
@@ -169,7 +179,7 @@ def _recorded_charge(action: Action) -> float | None:
     if action.kind == "cancel":
         paid = paid_before or number_under(action.target, "total")
         paid = paid or _total_price(records_under(action.target, "items"))
-        return None if paid is None else -paid
+        return None if paid is None else round((fee_kept(action) or 0) - paid, 2)
     if action.kind != "return" and paid_before is not None and paid_after is not None:
         return round(paid_after - paid_before, 2)
     return None
@@ -199,17 +209,25 @@ def _is_number(text: str) -> bool:
     return bool(re.fullmatch(r"\d+(\.\d+)?", text))
 
 
-def _payment_method(action: Action) -> str:
+def method_used(action: Action) -> str:
     """A pattern for the payment method used. It matches none of the caller's other methods."""
     original = _method_ids(records_under(action.target, "payment_history"))
     chosen = _method_ids([action.call.arguments])
     names = []
     if (chosen and chosen == original) or (not chosen and action.kind in _ONLY_REFUND):
-        names.append("original (?:payment method|form of payment|method of payment)")
+        names.append("original (?:payment method|refund method|form of payment|method of payment)")
     used = chosen or original
     if len(used) == 1:
-        names += names_of_method(action, used.pop())
+        own_names = names_of_method(action, used.pop())
+        names += [f"original {either(*own_names)} payment method"] if names else []
+        names += own_names
     return f"(?:(?:your|the|my) )?{either(*names)}"
+
+
+def charges_a_card(action: Action) -> bool:
+    """Whether the records show a charge to a payment method that the agent chose."""
+    has_method = any(name in action.call.arguments for name in PAYMENT_IDS)
+    return has_method and (recorded_charge(action) or 0) > 0
 
 
 def _method_ids(records: list[Record]) -> set[str]:
@@ -231,11 +249,14 @@ def names_of_method(action: Action, method_id: str) -> list[str]:
     for id_, other in methods.items():
         shared_kinds.update(_kinds_of_method(id_, other))
 
-    kind = f"{either(*own_kinds)}(?: credit card| card| account)?"
-    names = [f"(?:{kind} )?{code(method_id)}"]
-    last_four = own.get("last_four")
-    if last_four and all(other.get("last_four") != last_four for other in methods.values()):
-        names.append(f"(?:{kind}|card) ending (?:in |with )?{code(last_four)}")
+    kind = f"{either(*own_kinds)}(?: {either(*own_kinds)})?(?: card| account)?"
+    names = [f"(?:{kind} )?(?:id )?{code(method_id)}"]
+    # A method with no card number is known by the end of its id.
+    ending = own.get("last_four") or method_id[-4:]
+    other_endings = [other.get("last_four") or id_[-4:] for id_, other in methods.items()]
+    if ending not in other_endings:
+        endings = either(code(method_id.rpartition("_")[2]), code(ending))
+        names.append(f"(?:{kind}|card) ending (?:in |with )?{endings}")
     unique_kinds = [each for each in own_kinds if each not in shared_kinds]
     return [*names, f"{either(*unique_kinds)}(?: credit card| card| account)?"]
 
@@ -246,4 +267,5 @@ def _kinds_of_method(method_id: str, method: Record) -> list[str]:
     If the record has no type, it is taken from the id: gift_card_123 gives "gift card".
     """
     source = method.get("source") or method_id.rstrip("0123456789_")
-    return [literal(kind) for kind in (source, method.get("brand")) if kind]
+    kinds = [literal(kind) for kind in (source, method.get("brand")) if kind]
+    return ["(?:travel )?certificate" if kind == "certificate" else kind for kind in kinds]

@@ -64,8 +64,8 @@ class Target:
         adjectives = either("whole", "entire", *self._tool_adjectives(), *_adjectives(self._record))
         own_ids = self._identifiers(self._id, self._record)
         by_noun = (
-            f"(?:all of )?(?:(?:the|your|my|this) )?(?:{adjectives} ){{0,3}}{self.noun}"
-            f"(?: (?:id |number )?{own_ids})?"
+            f"(?:all of )?(?:(?:the|your|my|this|that) )?(?:{adjectives} (?:class )?){{0,3}}"
+            f"{self.noun}(?: (?:(?:with )?id |number |associated with )?{own_ids})?"
         )
         return either(by_noun, own_ids)
 
@@ -131,7 +131,7 @@ class Target:
         if not self._record and self._id not in self._action.seen.listed_ids(self._key):
             return False
         rivals = self._rivals()
-        spoken_of = self.other_ids_in(" . ".join([*map(words, earlier), statement]))
+        spoken_of = self.other_ids_in("\n".join([*map(words, earlier), statement]))
         seen_ids = {words(id_) for id_, record in rivals.items() if record}
         # Even without rivals, the caller may have in mind a record that the agent never saw.
         described = all(

@@ -1,0 +1,154 @@
+"""Phrases for what an agent may tell about a record, although the tool call doesn't change it.
+
+    Agent: "Reservation ZFA04Y is in economy, from DEN to BOS on May 17. You have travel insurance,
+            so it can be cancelled."
+
+The members of a list, such as a reservation's passengers, count only if all of them are named.
+"Cancel the reservation for Sam Lee" might otherwise mean one seat of two.
+"""
+
+import re
+
+from mmtau.domains.airline.bookings import AIRPORTS
+from mmtau.judges.rules.consent.action import CALLER_IDS, Action
+from mmtau.judges.rules.consent.patterns import day_and_time, either, is_in, literal, money, number
+from mmtau.judges.rules.consent.phrases.arguments import entry
+from mmtau.judges.rules.records import Record, number_under, records_under
+
+_CLOCK_TIME = re.compile(r"\d\d:\d\d:\d\d")
+_REASON_LABEL = r"(?:the )?reason(?: for (?:the )?cancellation)?(?: is)?"
+_AIRLINE_REASONS = r"(?:a )?change of plans?|health(?: reasons)?|weather"
+# Why an action is allowed or wanted. No value can be checked here, so these are all the words that
+# such grounds may have: "your booking was made within the last 24 hours", "you are unwell".
+_GROUNDS_WORD = either(
+    *"""the a your this it you is are was were has have and for of to due cancellation reason
+    reservation booking order ticket travel insurance made created booked within last 24 hours
+    health reasons related unwell sick ill illness weather change plan plans changed double
+    mistake still pending delivered business class""".split()  # noqa: SIM905
+)
+_GROUNDS = f"{_GROUNDS_WORD}(?: {_GROUNDS_WORD}){{0,20}}"
+
+
+def details(action: Action, said: str) -> list[str]:
+    """Patterns for the true details of an action. `said` is the agent's normalised message."""
+    record = action.target
+    found = _permission(action) + _caller(action)
+    if "status" in record:
+        found.append(f"(?:been )?{literal(record['status'])}")
+    if action.kind == "send":
+        found.append("for (?:this|your) reservation|for the (?:delayed|cancell?ed) flight")
+    if action.kind in ("return", "exchange"):
+        found.append(f"status will be updated to {action.kind} requested")
+    if "item_ids" not in action.call.arguments:
+        items = [literal(item.get("name", "")) for item in records_under(record, "items")]
+        found += _if_all_named(items, said, label="items?|includes|contains")
+    if "flights" in record or "flights" in action.call.arguments:
+        found += _trip(action, said)
+    return found
+
+
+def _permission(action: Action) -> list[str]:
+    """Patterns for saying that the action is allowed, and for a reason that no argument holds."""
+    is_allowed = either(
+        f"(?:which means it )?can be {action.participle}(?: at any time)?",
+        f"eligible (?:for {action.bare_noun}|to {action.verb} (?:it|(?:the|this) reservation))",
+    )
+    found = [is_allowed, f"(?:once|after) (?:{action.participle}|{action.bare_noun}|confirmed)"]
+    found.append(f"^since {_GROUNDS}(?= (?:you are|it is|it) (?:eligible|{is_allowed}))")
+    if action.kind == "cancel" and "reason" not in action.call.arguments:
+        found.append(f"(?:{_REASON_LABEL}|due to|for) (?:{_AIRLINE_REASONS})")
+        found.append(f"^reason(?: for cancellation)? {_GROUNDS}$")
+        found.append(r"within the (?:last )?24 hours?(?: cancellation)?(?: window)?")
+    return found
+
+
+def _caller(action: Action) -> list[str]:
+    """Patterns for the caller's own id and membership."""
+    arguments = action.call.arguments
+    found = [f"user id {literal(arguments[name])}" for name in CALLER_IDS if name in arguments]
+    for record in action.seen.all:
+        if "membership" in record:
+            found.append(f"{literal(record['membership'])} member")
+    return found
+
+
+def _trip(action: Action, said: str) -> list[str]:
+    """Patterns for a reservation as it will be after the tool call."""
+    trip = action.target | action.call.arguments
+    origin, destination = airports(action, trip)
+    found = [
+        f"(?:cabin (?:class )?)?{literal(trip.get('cabin', ''))}(?: class| cabin)?(?: ticket| flight)?",
+        f"(?:(?:trip|flight) type )?{literal(trip.get('flight_type', ''))}(?: trip)?",
+        f"(?:(?:flight|trip) )?(?:from )?{origin} (?:to|→) {destination}(?: flight)?",
+        f"origin {origin}|destination {destination}",
+        r"one of your reservations|(?:covered by|due to having) (?:travel )?insurance",
+        insurance(trip),
+    ]
+    if booked := day_and_time(str(trip.get("created_at", ""))[:10]):
+        found.append(f"(?:booked|created|made) on {booked[1]}")
+    passengers = records_under(trip, "passengers")
+    names = [literal(f"{each.get('first_name')} {each.get('last_name')}") for each in passengers]
+    found += _if_all_named(names, said, label="passengers?")
+    found.append(f"{number(len(passengers))} passengers?")
+    flights = records_under(trip, "flights")
+    found += [f"fares? (?:is )?{money(price)}" for price in fares(action)]
+    numbers = [literal(flight.get("flight_number", "")) for flight in flights]
+    found += _if_all_named(numbers, said, label="flight segments|flights?")
+    found += _if_all_named(
+        [entry(flight.get("date")) for flight in flights],
+        said,
+        label="(?:flight )?dates?|scheduled for",
+    )
+    if all(is_in(each, said) for each in numbers) or action.kind != "cancel":
+        for flight in flights:
+            found += _schedule(action, flight)
+    return found
+
+
+def airports(action: Action, trip: Record) -> tuple[str, str]:
+    """Patterns for a trip's origin and destination: a code, or a city that has no other airport."""
+    listed = {code: record.get("city") for code, record in action.seen.by_id("iata").items()}
+    cities = AIRPORTS | listed
+    found = []
+    for code in (str(trip.get("origin", "")), str(trip.get("destination", ""))):
+        city = cities.get(code, "")
+        with_code = f"(?:{literal(city)} )?{literal(code)}"
+        is_only_airport = list(cities.values()).count(city) == 1
+        found.append(either(with_code, literal(city)) if is_only_airport else with_code)
+    return found[0], found[1]
+
+
+def insurance(trip: Record) -> str:
+    """A pattern for whether a trip is insured: "with insurance", "Insurance: no"."""
+    if trip.get("insurance") == "yes":
+        # "No bags and insurance" may mean neither.
+        word_before = r"(?:with|have|has|(?<!no bags )(?<!no checked bags )and)"
+        return f"{word_before} (?:travel )?insurance(?! no)|(?:travel )?insurance yes"
+    return r"(?:no|without) (?:travel )?insurance|(?:travel )?insurance (?:no|none)"
+
+
+def fares(action: Action) -> list[float]:
+    """What one passenger pays for all the flights after the tool call, if the result shows it."""
+    prices = [number_under(flight, "price") for flight in records_under(action.result, "flights")]
+    known = [price for price in prices if price is not None]
+    return [round(sum(known), 2)] if known and len(known) == len(prices) else []
+
+
+def _schedule(action: Action, flight: Record) -> list[str]:
+    """Patterns for a flight's airports and its times of departure and arrival."""
+    known = action.seen.by_id("flight_number").get(str(flight.get("flight_number")), {})
+    origin, destination = airports(action, known)
+    found = [f"{origin} (?:to|→) {destination}"]
+    for name, value in known.items():
+        if isinstance(value, str) and _CLOCK_TIME.fullmatch(value):
+            label = "departing|departure" if "departure" in name else "arriving|arrival"
+            time = either(*day_and_time(f"2000-01-01T{value}")[2:])
+            found.append(f"(?:(?:{label}) )?(?:at )?{time}(?: est| eastern)?")
+    return found
+
+
+def _if_all_named(members: list[str], said: str, label: str) -> list[str]:
+    """The patterns of a list's members and of its heading, if the message names every member."""
+    if members and all(is_in(member, said) for member in members):
+        return [*members, label]
+    return []
