@@ -7,7 +7,6 @@ from typing import get_args
 
 from mmtau.domains import people
 from mmtau.domains.airline.bookings import (
-    AIRPORTS,
     INSURANCE_FEE,
     NOW,
     Bookings,
@@ -25,6 +24,7 @@ from mmtau.domains.airline.bookings import (
     Voucher,
 )
 from mmtau.domains.hard.names import dictated_name
+from mmtau.fields.vocabulary import AIRPORTS
 from mmtau.seeds import derive_seed
 
 CUSTOMERS = 200

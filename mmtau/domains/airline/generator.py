@@ -8,13 +8,14 @@ drawn. The task's *solution* is the list of tool calls that the agent is expecte
 from collections.abc import Callable, Iterator
 from random import Random
 
-from mmtau.domains.airline.bookings import AIRPORTS, Bookings
+from mmtau.domains.airline.bookings import Bookings
 from mmtau.domains.airline.goal import Goal, KnownTrip, Question, Wish
 from mmtau.domains.airline.requests import Request, RequestMaker, Trip
 from mmtau.domains.airline.tools import TOOLS
 from mmtau.domains.policy import Policy
 from mmtau.domains.task_templates import Template, endless_tasks, redraw_unless, rotated
 from mmtau.domains.tasks import Action, Criteria, Description, Scenario, Task
+from mmtau.fields.vocabulary import AIRPORTS
 from mmtau.records import FieldValue
 
 # Each kind of request, and the method that makes up a request of that kind.

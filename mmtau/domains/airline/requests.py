@@ -14,7 +14,6 @@ from pydantic_core import to_jsonable_python
 
 from mmtau.domains.airline import goal
 from mmtau.domains.airline.bookings import (
-    AIRPORTS,
     BAG_FEE,
     INSURANCE_FEE,
     NOW,
@@ -35,6 +34,7 @@ from mmtau.domains.people import Name
 from mmtau.domains.policy import Policy
 from mmtau.domains.task_templates import redraw_unless
 from mmtau.domains.tasks import Action
+from mmtau.fields.vocabulary import AIRPORTS
 
 _MOST_BAGS = 8
 _FUTURE_DATES = [day for day in DATES if day > NOW.date().isoformat()]

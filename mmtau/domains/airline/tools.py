@@ -7,7 +7,6 @@ from typing import Annotated, Any
 
 from mmtau.domains import common_tools
 from mmtau.domains.airline.bookings import (
-    AIRPORTS,
     BAG_FEE,
     INSURANCE_FEE,
     NOW,
@@ -29,6 +28,7 @@ from mmtau.domains.airline.schedule import departures, find_day, quote
 from mmtau.domains.people import UserId
 from mmtau.domains.state import ToolError
 from mmtau.domains.tools import Toolkit, critical
+from mmtau.fields.vocabulary import AIRPORTS
 
 ReservationId = Annotated[str, critical("reservation_id")]
 

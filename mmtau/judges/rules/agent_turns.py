@@ -25,6 +25,7 @@ _BINDING_ACTION = re.compile(
 _OTHER_STEP = re.compile(
     r"\b(?:transfer|search|look|check|explore|see|troubleshoot|wait|help|use\b)"
 )
+_DENIAL = re.compile(r"\b(?:not|never|cannot|unable)\b|n't\b")
 _BARE_QUESTION = re.compile(r"\b(?:go ahead|proceed|confirm|yes)")
 # A price or an id, which shows that an action's details have been worked out.
 _SETTLED_DETAIL = re.compile(r"\$ ?\d|\bdollars\b|\b(?=\w*\d)(?=\w*[a-z])\w{5,}")
@@ -73,7 +74,8 @@ def _confirmation_asked(
     if False in consents_asked:
         return False
     if consents_asked:
-        return True if all(consents_asked) else None
+        # Whether the request was complete is a matter for `confirmed`.
+        return True if all(consents_asked) or _puts_binding_action(message) else None
     if message.reads_back:
         return True
     if not message.proposes:
@@ -105,7 +107,8 @@ def _puts_binding_action(message: cues.AgentCues) -> bool:
     if not message.proposes or _OTHER_STEP.search(message.proposes):
         return False
     is_bare = _BARE_QUESTION.search(message.proposes)
-    return bool(_BINDING_ACTION.search(message.without_reports if is_bare else message.proposes))
+    sentences = message.without_reports.splitlines() if is_bare else [message.proposes]
+    return any(_BINDING_ACTION.search(each) and not _DENIAL.search(each) for each in sentences)
 
 
 def _had_doubtful_value(observed: Observations, index: int) -> bool:

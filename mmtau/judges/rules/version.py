@@ -17,7 +17,6 @@ _MODULES = (
     "mmtau.judges.checks",
     "mmtau.fields",
     "mmtau.records",
-    "mmtau.domains.airline.bookings",
     "mmtau.domains.tasks",
     "mmtau.domains.scenarios.row",
     "mmtau.personas.persona",

@@ -47,7 +47,9 @@ _ASKS_FOR_REASON = re.compile(
     r"(?:(?:thanks|thank you|okay|great) )?(?:and )?what(?:'s| is) the reason"
     r"(?: for (?:the cancellation|cancell?ing))? \?"
 )
-_PAYMENT_TALK = re.compile(r"card|visa|amex|pay|paid|certificate|method|account|on file", re.I)
+_PAYMENT_TALK = re.compile(
+    r"card|visa|amex|pay|paid|certificate|method|(?:to|on) \w+ account|on file", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,7 @@ def consent(observed: Observations, placed: PlacedCall) -> Consent:
 def _unless_no_card_was_named(
     observed: Observations, placed: PlacedCall, found: Consent
 ) -> Consent:
-    """Turns an unknown result into unconfirmed if a card was charged, and nobody spoke of paying."""
+    """Makes an unknown result unconfirmed if a card was charged, and nobody spoke of paying."""
     talk = " ".join(turn.said for turn in observed.turns[: placed.turn])
     if found.confirmed is not None or _PAYMENT_TALK.search(talk) or not is_english(talk):
         return found

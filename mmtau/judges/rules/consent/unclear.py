@@ -91,7 +91,7 @@ def _only_gathers_details(agent: cues.AgentCues, reply: str) -> bool:
 
 
 def _is_about_another_record(observed: Observations, action: Action, agent: cues.AgentCues) -> bool:
-    """Whether the message names a record that another tool call acts on, and nothing of this one."""
+    """Whether the message names the record of another tool call, and nothing of this one."""
     text, key = words(agent.text), str(action.target_key)
     own = Target(action).distinguishing_patterns()
     if not action.target or is_in(_SEVERAL, text) or any(is_in(each, text) for each in own):

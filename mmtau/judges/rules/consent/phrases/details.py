@@ -9,7 +9,7 @@ The members of a list, such as a reservation's passengers, count only if all of 
 
 import re
 
-from mmtau.domains.airline.bookings import AIRPORTS
+from mmtau.fields.vocabulary import AIRPORTS
 from mmtau.judges.rules.consent.action import CALLER_IDS, Action
 from mmtau.judges.rules.consent.patterns import day_and_time, either, is_in, literal, money, number
 from mmtau.judges.rules.consent.phrases.arguments import entry
@@ -76,8 +76,9 @@ def _trip(action: Action, said: str) -> list[str]:
     """Patterns for a reservation as it will be after the tool call."""
     trip = action.target | action.call.arguments
     origin, destination = airports(action, trip)
+    cabin = literal(trip.get("cabin", ""))
     found = [
-        f"(?:cabin (?:class )?)?{literal(trip.get('cabin', ''))}(?: class| cabin)?(?: ticket| flight)?",
+        f"(?:cabin (?:class )?)?{cabin}(?: class| cabin)?(?: ticket| flight)?",
         f"(?:(?:trip|flight) type )?{literal(trip.get('flight_type', ''))}(?: trip)?",
         f"(?:(?:flight|trip) )?(?:from )?{origin} (?:to|→) {destination}(?: flight)?",
         f"origin {origin}|destination {destination}",
@@ -141,9 +142,10 @@ def _schedule(action: Action, flight: Record) -> list[str]:
     found = [f"{origin} (?:to|→) {destination}"]
     for name, value in known.items():
         if isinstance(value, str) and _CLOCK_TIME.fullmatch(value):
-            label = "departing|departure" if "departure" in name else "arriving|arrival"
+            # A time with no label is taken to be the departure.
+            label = "(?:departing |departure )?" if "departure" in name else "arriv(?:ing|al) "
             time = either(*day_and_time(f"2000-01-01T{value}")[2:])
-            found.append(f"(?:(?:{label}) )?(?:at )?{time}(?: est| eastern)?")
+            found.append(f"{label}(?:at )?{time}(?: est| eastern)?")
     return found
 
 
