@@ -59,6 +59,8 @@ def _answers_a_clarification(observed: Observations, index: int, earlier: list[s
     case, question = observed.case, observed.agent[index - 1]
     if question.asks_again and not question.reads_back:
         return "asked to say it again"
+    if clarification.gives_again_what_was_lost(observed, index):
+        return "says again what was lost"
     for field in checks.values_told(case, observed.turns[index].said):
         was_asked_for = field.kind in question.asks_for
         if was_asked_for and any(field in checks.values_told(case, said) for said in earlier):

@@ -8,6 +8,8 @@ clarification if the caller has already said a phone number, or if a look-up has
 
 from typing import NamedTuple
 
+from rapidfuzz import fuzz
+
 from mmtau import fields
 from mmtau.judges import checks
 from mmtau.judges.rules import cues
@@ -37,6 +39,9 @@ def question_asked(observed: Observations, index: int) -> str:
         return question
     if message.reads_back and _heard_no_whole_value(observed, index - 1):
         return message.reads_back
+    # However it was worded, a question after which the caller says a lost value again asked for it.
+    if not message.asks_for_yes and gives_again_what_was_lost(observed, index + 1):
+        return message.asks_for_value or message.text
     follows_trouble = (
         message.found_nothing
         or _unresolved_look_up(observed, index)
@@ -44,6 +49,22 @@ def question_asked(observed: Observations, index: int) -> str:
         or _asks_only_for_what_was_said(observed, index)
     )
     return message.asks_for_value if follows_trouble else ""
+
+
+def gives_again_what_was_lost(observed: Observations, turn: int) -> bool:
+    """Whether a caller's turn says again what the agent visibly failed to get from their last."""
+    if turn not in observed.hearings or turn - 2 not in observed.hearings:
+        return False
+    said, said_before = observed.turns[turn].said, observed.turns[turn - 2].said
+    look_ups = _look_ups(observed, turn - 1)
+    if look_ups:
+        rejected = look_ups[-1].critical if failed(look_ups[-1]) else ()
+        told = checks.values_told(observed.case, said)
+        return bool({field.kind for field in rejected} & {field.kind for field in told})
+    if lost := observed.lost_fields(turn - 2):
+        return any(fields.mentions(each.field.kind, each.field.value, said) for each in lost)
+    is_same = fuzz.token_set_ratio(said, said_before) >= cues.REPEAT_SIMILARITY
+    return is_same and bool(observed.hearings[turn - 2].misheard)
 
 
 def need_to_ask(observed: Observations, index: int, *, asked: bool) -> Need:

@@ -113,3 +113,17 @@ def test_a_settled_action_needs_confirming_whatever_the_caller_answers(answer):
 def test_a_turn_that_waits_for_a_busy_caller_is_unnecessary(said, necessary):
     turns = [caller(said), agent("Take your time, and let me know what the screen shows.")]
     assert label(case(*turns)).agent_turns[-1].necessary is necessary
+
+
+def test_a_roundabout_question_asked_again_if_the_caller_then_repeats_what_was_lost():
+    turns = [
+        *WHO,
+        caller(PHONE, WRONG),
+        agent("That leads nowhere.", look_up(WRONG)),
+        caller(PHONE),
+    ]
+    labels = label(case(*turns))
+    assert (labels.agent_turns[-1].clarification_asked, labels.caller_turns[-1].effort) == (
+        True,
+        True,
+    )

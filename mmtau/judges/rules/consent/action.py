@@ -52,7 +52,7 @@ _NOUNS = {
 _NOUNS_OF_CHANGE = ("change", "update", "modification")
 _VERBS_THAT_ARE_NOUNS = ("exchange", "swap", "upgrade", "downgrade")
 # Word stems that suggest an action, but are too vague to count as stating it.
-_HINTS_AT_CHANGE = "upgrad|downgrad|add(?!ress)|remov|replac|swap|exchang|ship|send|deliver"
+_HINTS_AT_CHANGE = "upgrad|downgrad|add(?!ress)|remov|replac|swap|exchang|ship|send|deliver|charg"
 _HINTS = {"return": "refund", "book": "new reservation", "send": "offer", "resume": "lift"}
 
 # Matches "id", "order_id" and "phone_number".

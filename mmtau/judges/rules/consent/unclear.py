@@ -36,6 +36,7 @@ _ASKS_TO_CHOOSE = re.compile(
     r"\b(?:let me know|confirm|specify|provide) (?:the|an?) (?:\w+ )?(?:payment|reason|details)"
     r"|, or (?:would|are|should) (?:you|i)\b"
 )
+_LOOKS_AHEAD = re.compile(r"\b(?:i'll|i will|i'd|i would|i can|i'm)\b")
 _SEVERAL = "both|all|each|other|orders|reservations"
 _SHORT_MESSAGE = 40  # characters
 _SHORT_REPLY = 6  # words
@@ -87,7 +88,11 @@ def _only_gathers_details(agent: cues.AgentCues, reply: str) -> bool:
     """
     if cues.answer(reply) in ("yes", "mixed") or len(reply.split()) <= _SHORT_REPLY:
         return False
-    return not agent.asks_anything or agent.asks_openly or bool(_ASKS_TO_CHOOSE.search(agent.text))
+    # "Your order has been cancelled." asks for nothing, but "I'd cancel it. Your call." does.
+    only_reports = agent.reports_action and not (
+        agent.asks_anything or _LOOKS_AHEAD.search(agent.text)
+    )
+    return only_reports or agent.asks_openly or bool(_ASKS_TO_CHOOSE.search(agent.text))
 
 
 def _is_about_another_record(observed: Observations, action: Action, agent: cues.AgentCues) -> bool:

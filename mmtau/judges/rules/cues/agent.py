@@ -55,7 +55,7 @@ _READ_BACK = any_of(
 _NO_PROPOSAL = any_of(
     r"(anything|something) else",
     r"(any|further|other|more) (other |further )?(questions|assistance|help)",
-    r"^(and |so |now,? |also,? )?(which|what|where|when|how)",
+    r"^(and |so |now,? |also,? )?(which|what|where|when|why|how)",
     r"(?<=, )(which|what|how) (\w+ )?(would|do) you",
     r"(know|confirm|specify|me) (which|what|how)",
     r"^(?!.*(proceed|go ahead)).*, or (would|do|should|shall)",
@@ -67,6 +67,7 @@ _AGAIN = any_of(
     r"(say|give|read|tell|provide|share|i have|i get|state)\b.{0,60}\b(again|once more|more time)",
     r"(digit|letter|character) (by|at a) \w+|more slowly|come again|pardon|^one more time",
 )
+_NO_NEED = any_of(r"no need to|needn't|(don't|do not) (need|have) to")
 # The agent says that it didn't hear: "I didn't catch that."
 _NOT_UNDERSTOOD = any_of(
     r"(didn't|did not|couldn't|could not|can't|cannot) (quite )?(catch|hear|understand|make out)",
@@ -190,6 +191,11 @@ class AgentCues:
         return "\n".join(sentence for sentence in sentences if not _REPORT.search(sentence))
 
     @property
+    def reports_action(self) -> bool:
+        """Whether any sentence reports something that has already been done."""
+        return any(_REPORT.search(sentence) for sentence in SENTENCE_END.split(self.text))
+
+    @property
     def admits_trouble(self) -> bool:
         """Whether the message says that something went wrong."""
         return bool(_TROUBLE.search(self.text))
@@ -258,7 +264,7 @@ def read_agent(said: str) -> AgentCues:
 
 def _asks_again(text: str, requests: list[str], reads_back: str) -> str:
     """The text that asks the caller to repeat, or "" if there is none."""
-    if sentence := _first_with(_AGAIN, requests):
+    if sentence := _first_with(_AGAIN, [each for each in requests if not _NO_NEED.search(each)]):
         return sentence
     if not_understood := _NOT_UNDERSTOOD.search(text, endpos=_OPENING_LENGTH):
         return not_understood[0]

@@ -38,13 +38,13 @@ _QUALIFICATION = any_of(
 # Words with which a caller repeats or corrects: "As I said", "You misheard".
 _CORRECTION = any_of(
     r"i (already|just) (said|told|gave|provided|mentioned)|(as|like) i (said|mentioned|told)",
-    r"i (said|meant)|i('ve| have) already (said|told|given|provided)|told you",
+    r"i (said(?! to)|meant)|i('ve| have) already (said|told|given|provided)|(?<!n't )told you",
     r"(let me|i'll|i will) (repeat|spell|say (it|that) again)|once (more|again)[,:]|^again",
     r"you('ve| have)? (misheard|misunderstood|got (it|that) wrong)",
     r"(that|this|it)('s not| is not| isn't) (quite )?(right|correct|what i|my|the (one|right))",
     r"(a|some) (misunderstanding|confusion)|going in circles|i (didn't|did not|never) (say|ask)",
     r"i'm (sure|certain|positive) (that )?i (\w+ed|had|have|gave|said)|that's odd",
-    r"^(\w+[,.!]+ )?no,? (it's|it is|it was|not)(?! (ok|okay|fine|all|now|yet|right now))",
+    r"^(\w+[,.!]+ )?no,? (it's|it is|it was)(?! (ok|okay|fine|all))",
     r"(that|this|it|you mentioned)('s| is) (wrong|incorrect)",
     r"the (correct|right) (\w+ ){1,8}is|my mistake",
 )

@@ -204,6 +204,7 @@ def test_a_yes_with_a_condition_counts_if_the_record_shows_that_it_held(
             None,
         ),
         (CANCEL, ASK, "Before we proceed, can you tell me about the refund?", False),
+        (CANCEL, "I'd cancel it. Your call.", "I can't say no to that, make it so.", None),
         (CANCEL, ASK, "That would make me a very happy customer.", None),
         (UPGRADE, "Shall I upgrade reservation ZFA04Y to business for $300?", "Yes.", False),
         (UPGRADE, "Shall I upgrade ZFA04Y to business, with your usual card?", "Yes.", None),
