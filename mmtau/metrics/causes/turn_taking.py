@@ -81,12 +81,16 @@ def _lapse_near_the_end(
     record: CallRecord, lapses: dict[int, TimingCause], since: int
 ) -> Diagnosis | None:
     """The last lapse from that turn on in which words were lost, if there is one."""
-    harmful = {turn: cause for turn, cause in lapses.items() if _lost_words(record, turn, cause)}
-    harmful.update(dict.fromkeys(_false_stops(record), "false_stop"))
+    harmful = {turn: cause for turn, cause in lapses.items() if _lost_words(record, turn)}
+    grade = record.conversation.grade
+    # Words that the agent didn't get to say can stall a call, but can't make it act wrongly.
+    if not (grade and grade.wrong_calls):
+        harmful.update(dict.fromkeys(_false_stops(record), "false_stop"))
     late = [turn for turn in harmful if since <= turn < record.last_turn_that_counts]
     return Diagnosis(cause=harmful[max(late)]) if late else None
 
 
-def _lost_words(record: CallRecord, turn: int, lapse: TimingCause) -> bool:
+def _lost_words(record: CallRecord, turn: int) -> bool:
     # An agent that cut in has answered before it had all the words.
-    return lapse == "cut_off" or record.turns[turn].interrupted or record.meaning_changed(turn)
+    cut_into = any(each.cut_into for each in record.timing.caller_turns if each.turn == turn)
+    return cut_into or record.turns[turn].interrupted or record.meaning_changed(turn)

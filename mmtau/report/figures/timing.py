@@ -1,5 +1,6 @@
 """Plots a sweep of one of the cascade's settings: the rates that it moves, against the time."""
 
+import math
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -40,7 +41,7 @@ def _draw_sweep(sweep: Sweep, naming: Naming, axes: "Axes") -> None:
     entries = []
     # The rates are drawn a little to each side, so that their intervals don't hide each other.
     nudge = (sweep.points[-1].milliseconds - sweep.points[0].milliseconds) / 70
-    for name, style, shift in zip(rates, _RATE_STYLES, (-nudge, nudge), strict=False):
+    for name, style, shift in zip(rates, _RATE_STYLES, (-nudge, nudge), strict=True):
         _draw_series(axes, sweep, name, style, naming, shift)
         entries.append((define(name).short, style))
     canvas.percent_scale(axes, "y")
@@ -68,9 +69,7 @@ def _draw_series(
 
 def _seconds_scale(axes: "Axes", longest: float) -> None:
     """A scale from 0 with round ticks, which lie on the five grid lines of the rates."""
-    step = 0.25
-    while 4 * step < longest:
-        step *= 2
+    step = max(math.ceil(longest), 1) / 4
     ticks = [step * line for line in range(5)]
     axes.set_yticks(ticks, [f"{tick:g} s" for tick in ticks], color=BLUE)
     axes.set_ylim(-0.02 * ticks[-1], 1.02 * ticks[-1])

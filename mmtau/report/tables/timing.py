@@ -52,14 +52,15 @@ def timing(analysis: Analysis, most_columns: int) -> list[Table]:
     return tables
 
 
-def traded_metrics(sweep: Sweep) -> tuple[tuple[str, ...], str]:
-    """The rates that a sweep's setting moves, and the time that it moves."""
+def traded_metrics(sweep: Sweep) -> tuple[tuple[str, str], str]:
+    """The two rates that a sweep's setting moves, and the time that it moves."""
     if sweep.setting == "barge_in_ms":
         return ("yield_rate", "false_stop_rate"), "yield_p50"
     if sweep.setting != "end_of_turn_ms":
         return ("response_rate", "cut_in_rate"), "response_p50"
     has_fields = any(point.metrics["field_cut_in_rate"].n for point in sweep.points)
-    return ("field_cut_in_rate", "cut_in_rate") if has_fields else ("cut_in_rate",), "response_p50"
+    cut_ins = "field_cut_in_rate" if has_fields else "cut_in_rate"
+    return (cut_ins, "early_end_rate"), "response_p50"
 
 
 def sweep_title(analysis: Analysis, sweep: Sweep) -> str:

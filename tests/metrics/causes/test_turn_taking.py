@@ -4,7 +4,7 @@ from dataclasses import replace
 from mmtau.judges.checks import check
 from mmtau.judges.rules import RulesJudge
 from mmtau.metrics.causes.diagnosis import diagnose
-from mmtau.records import TRANSFER_TOOL, Assessment, Criterion, Ending, Grade
+from mmtau.records import TRANSFER_TOOL, Assessment, Criterion, Ending, Grade, ToolRequest
 from tests.support.cases import PHONE, call, case, look_up
 from tests.support.conversations import varied
 from tests.support.timed_calls import (
@@ -65,6 +65,13 @@ def test_a_required_value_that_a_backchannel_cut_off_is_a_false_stop():
 
     assert cause_if_it_drops("is $45.") == "false_stop"
     assert cause_if_it_drops("is on its way.") != "false_stop"
+
+
+def test_a_false_stop_is_blamed_for_a_call_that_stalls_but_not_for_a_wrong_action():
+    turns = (caller(3, 5), stopped(6, 8.3), uh_huh(8), caller(12, 13), transfer(14))
+    assert cause(*turns) == "false_stop"
+    acted_wrongly = Grade(success=False, wrong_calls=(ToolRequest(name="refund"),))
+    assert cause(*turns, grade=acted_wrongly) != "false_stop"
 
 
 def test_a_backchannel_that_the_agent_rightly_ignored_is_no_mishearing():
