@@ -213,7 +213,7 @@ def quantile_interval(by_cluster: Sequence[Floats], share: float, alpha: float =
     value, median = np.quantile(amounts, [share, 0.5]).tolist()
 
     def size_at(limit: float) -> float:
-        below = ((np.sum(each <= limit), len(each), len(each)) for each in by_cluster)
+        below = ((int(np.sum(each <= limit)), len(each), len(each)) for each in by_cluster)
         return effective_size(Clusters.of(below), alpha)
 
     # A tail has too few amounts to show how alike those of a cluster are, and the median has more.
