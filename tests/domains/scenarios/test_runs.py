@@ -109,11 +109,12 @@ def test_models_get_cells_as_text_and_the_grader_decides_sentences(tmp_path):
     sheet.write_text("id,goal,knows drug,must not\n=1+1,Ask $stop {{x}},Lipitor,Advise on doses\n")
     policy.write_text("# Rules\n\nNever advise.\n")
     with ModelServer(answer) as server:
-        mmtau(
+        outcome = mmtau(
             *("run", "--tasks", sheet, "--policy-file", policy, "--modality", "text"),
             *("--agent", "openai/agent", "--caller", "openai/caller", "--grader", "openai/grader"),
-            *("--api-base", server.settings().api_base, "--out", tmp_path / "run"),
+            *("--api-base", server.url, "--out", tmp_path / "run"),
         )
+    assert outcome.status == 0, outcome.err
     assert "Never advise." in requests["agent"][0]["content"]
     assert "Ask $stop {{x}}" in requests["caller"][0]["content"]
     assert "Lipitor" in requests["caller"][0]["content"]
