@@ -99,14 +99,18 @@ def _read_to_header(rows: Iterator[NumberedRow], required: Collection[str]) -> l
     return None
 
 
-def csv_rows(path: Path, text: str, delimiter: str) -> Iterator[NumberedRow]:
-    """The rows of a CSV file's text. `path` is only for messages."""
+def csv_rows(path: Path, text: str, delimiter: str, strict: bool = False) -> Iterator[NumberedRow]:
+    """The rows of a CSV file's text. `strict` refuses a quote that is never properly closed."""
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(
+        io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict
+    )
     try:
         yield from enumerate(reader, 1)
     except csv.Error as error:
-        raise InputError(f"{path}, line {reader.line_num}: {error}") from error
+        raise InputError(
+            f"{path}, line {reader.line_num}: {error}; check the quotes up to there"
+        ) from error
 
 
 def _worksheets(path: Path) -> list[tuple[str, list[NumberedRow]]]:

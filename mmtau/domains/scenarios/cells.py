@@ -1,6 +1,7 @@
 """Reads the items in a cell: facts, phrases, tool calls and tags."""
 
 import re
+import unicodedata
 
 from mmtau import fields
 from mmtau.domains.scenarios.row import Expectation, Known, kind_for
@@ -69,7 +70,8 @@ def read_expectation(column: CheckColumn, item: str) -> Expectation:
 
 def read_tags(item: str) -> list[str]:
     """The tags on one line, in lower case."""
-    return [tag.strip() for tag in re.split("[,;]", item.lower()) if tag.strip()]
+    parts = re.split("[,;]", unicodedata.normalize("NFKC", item).lower())
+    return [tag for part in parts if (tag := part.strip(" ."))]
 
 
 def read_yes_or_no(item: str) -> bool:

@@ -19,7 +19,7 @@ _MONTHS = 12
 _DATE_KINDS = ("date", "birth_date")
 
 _SCIENTIFIC = re.compile(r"\d([.,]\d+)?E[-+]\d+", re.IGNORECASE)
-_FORMULA_OR_ERROR = re.compile(r"#(REF!|VALUE!|DIV/0!|NAME\?|N/A|NUM!|NULL!|SPILL!|#+)|=.+")
+_FORMULA_ERROR = re.compile(r"#(REF!|VALUE!|DIV/0!|NAME\?|N/A|NUM!|NULL!|SPILL!|#+)")
 # Such as 4,471,902 or 4471902.0.
 _FORMATTED_NUMBER = re.compile(r"\d{1,3}(,\d{3})+|\d{1,3}(\.\d{3}){2,}|\d+[.,]0+")
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
@@ -40,8 +40,10 @@ def check_any_cell(entry: Entry, problems: Problems) -> None:
         problems.add(entry.where, cell.problem)
     elif cell.spans_columns:
         problems.add(entry.where, "the cell is merged across columns; unmerge it")
-    elif _FORMULA_OR_ERROR.fullmatch(text) and entry.column.role != "goal":
-        problems.add(entry.where, f"{text[:40]} is a formula or its error, and not a value")
+    elif _FORMULA_ERROR.fullmatch(text):
+        problems.add(entry.where, f"{text[:40]} is a formula's error, and not a value")
+    elif text.startswith("="):
+        problems.warn(entry.where, "it begins like a formula, and is read as text")
     elif _SCIENTIFIC.fullmatch(text):
         problems.add(entry.where, f"a spreadsheet has shortened a number to {text}; {_REMEDY}")
     elif not entry.column.name and entry.column.role != "goal" and _became_a_date(entry):

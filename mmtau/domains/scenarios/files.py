@@ -72,8 +72,8 @@ def read_file(path: Path, problems: Problems) -> list[Row]:
 def _csv_rows(path: Path, problems: Problems) -> Iterator[Row]:
     text = read_text(path, MAX_BYTES, expected="CSV or xlsx")
 
-    def table(delimiter: str) -> Iterator[CellRow]:
-        for number, cells in csv_rows(path, text, delimiter):
+    def table(delimiter: str, strict: bool = False) -> Iterator[CellRow]:
+        for number, cells in csv_rows(path, text, delimiter, strict):
             if any(cell.strip() for cell in cells):
                 yield number, [Cell(cell) for cell in cells]
 
@@ -82,7 +82,9 @@ def _csv_rows(path: Path, problems: Problems) -> Iterator[Row]:
         # With a single column, every delimiter gives the header. The right one splits no row.
         return _find_header(start)[1], -max((len(cells) for _, cells in start), default=0)
 
-    rows = list(islice(table(max(DELIMITERS, key=fit)), MAX_ROWS + ROWS_SEARCHED_FOR_HEADER + 1))
+    # Strict, since a quote that is left open would swallow the rows after it.
+    whole_table = table(max(DELIMITERS, key=fit), strict=True)
+    rows = list(islice(whole_table, MAX_ROWS + ROWS_SEARCHED_FOR_HEADER + 1))
     position, known_headings = _find_header(rows)
     if not known_headings:
         raise InputError(f"{path}: {_NO_HEADER}")

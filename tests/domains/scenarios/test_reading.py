@@ -114,6 +114,11 @@ def test_a_misspelt_column_is_refused(load, heading):
         load(f"goal,{heading}\nHi,x\n")
 
 
+def test_a_quote_that_is_left_open_does_not_swallow_the_next_rows(load):
+    with pytest.raises(InputError, match="check the quotes"):
+        load('goal,must say\n"Hi,ready\nHo,steady\n')
+
+
 def test_another_column_is_ignored_with_a_warning(load):
     assert "'Expected result' is unknown" in load("goal,Expected result\nHi,x\n").warnings[0]
 

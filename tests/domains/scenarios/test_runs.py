@@ -83,7 +83,7 @@ def test_nonsense_fails_and_nothing_undecided_passes(tmp_path):
     assert outcomes(tmp_path) == {"a": False, "b": "ungraded", "c": "ungraded"}
 
 
-@pytest.mark.parametrize("ids", ["id", "notes"])
+@pytest.mark.parametrize("ids", ["notes", pytest.param("id", marks=pytest.mark.slow)])
 def test_an_edited_row_stops_a_resume_but_a_new_row_or_tag_does_not(tmp_path, ids):
     sheet = f"{ids},goal,must say,tags\na,Which dose?,pharmacist,old\n"
     run(tmp_path, "Agent", sheet=sheet)
