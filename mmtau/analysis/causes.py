@@ -9,16 +9,19 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from string import Template
 
 import yaml
 from pydantic import BaseModel
 
+from mmtau.fields.own.words import is_made_of_words
+from mmtau.fields.registry import built_in_kinds
 from mmtau.metrics.causes.names import CauseName, Diagnosis, Mishearing, TimingFaultName
 from mmtau.metrics.consent import UNCONFIRMED
 from mmtau.metrics.estimates import Estimate
 from mmtau.metrics.samples import Sample
 from mmtau.metrics.tally import Tally
-from mmtau.records import Condition, TaskKey
+from mmtau.records import Condition, FieldValue, TaskKey
 from mmtau.stats.intervals import ALPHA
 
 
@@ -39,6 +42,8 @@ class CauseShare(BaseModel, frozen=True):
     conversations: tuple[str, ...]
     mishearings: dict[str, Mishearing]
     """The turn at which each call was lost, by its id, if the cause is one of hearing."""
+    kinds: tuple[str, ...] = ()
+    """The kinds of field that were misheard, the commonest first."""
     tools: tuple[str, ...]
     """The tools that were used wrongly or not used, the commonest first."""
     cells: tuple[str, ...] = ()
@@ -147,20 +152,45 @@ def _summarise(
     if causes_in_text:
         commonest, _ = causes_in_text.most_common(1)[0]
         in_text = title_of(commonest)
+    values = [each.field for each in mishearings.values() if each.field]
+    title, advice = _title_and_advice(cause, values)
     return CauseShare(
         cause=cause,
         calls=len(problems),
-        title=title_of(cause),
-        advice=advice_for(cause),
+        title=title,
+        advice=advice,
         proven=len(proven_in),
         proven_in=proven_in,
         share=Estimate.of_share(has_this_cause, alpha),
         conversations=tuple(ids),
         mishearings=mishearings,
+        kinds=_kinds_of(values),
         tools=tuple(tool for tool, _ in tools.most_common()),
         cells=tuple(cell for cell, _ in cells.most_common()),
         in_text=in_text,
     )
+
+
+def _title_and_advice(cause: CauseName, misheard: list[FieldValue]) -> tuple[str, str]:
+    """The cause's title and advice. They name the kinds of field, if any is the user's own."""
+    title, advice = title_of(cause), advice_for(cause)
+    named = _descriptions()[cause].get("named")
+    if not named or all(value.kind in built_in_kinds() for value in misheard):
+        return title, advice
+    words = [value for value in misheard if is_made_of_words(value.kind, value.value)]
+    if words and cause != "value_not_understood":
+        for_words = _naming_kinds(_descriptions()["misheard_word"]["advice"], words)
+        advice = for_words if len(words) == len(misheard) else f"{for_words} {advice}"
+    return _naming_kinds(named, misheard), advice
+
+
+def _naming_kinds(template: str, values: list[FieldValue]) -> str:
+    kinds = " or ".join(kind.replace("_", " ") for kind in _kinds_of(values))
+    return Template(template).substitute(kind=kinds)
+
+
+def _kinds_of(values: list[FieldValue]) -> tuple[str, ...]:
+    return tuple(kind for kind, _ in Counter(value.kind for value in values).most_common())
 
 
 def title_of(cause: CauseName | TimingFaultName) -> str:

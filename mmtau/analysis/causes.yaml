@@ -1,29 +1,39 @@
 # What each cause means, and what to try. `title` completes "It lost 6 calls because ...".
+# `named` replaces the title if the misheard values include a kind of the user's, such as "drug".
 
 unchecked_value:
   title: it used a misheard value without reading it back
+  named: it used a misheard $kind without reading it back
   advice: Have it read each number, id and address back, and wait for a yes before it uses one.
 spelling:
   title: it didn't ask for a spelling, or didn't follow one
   advice: Have it ask callers to spell names and emails, trust the letters over the word, and spell them back.
 gave_up:
   title: it gave up after one mishearing
+  named: it gave up after mishearing the $kind once
   advice: Have it ask again two or three times, in another way each time, before it transfers or ends a call.
 value_not_understood:
   title: it didn't recognise a value that was transcribed correctly
+  named: it didn't recognise the $kind, though that was transcribed correctly
   advice: Have it accept values as a recogniser writes them, with spaces, commas, number words and hesitations.
 misheard_field:
   title: a number, name or id stayed misheard, though it checked
+  named: the $kind stayed misheard
   advice: Try another recogniser (--asr A,B), or have it take the value in short pieces or find the caller another way.
 misheard_speech:
   title: it couldn't hear an ordinary sentence, even when repeated
   advice: Try another recogniser (--asr A,B) or give it your vocabulary (--asr-hints), and have the agent fall back on yes-or-no questions.
 misheard_request:
   title: it misheard the caller and went on without checking
+  named: it misheard the $kind and went on without checking
   advice: Have it repeat what it understood before it acts, and give the recogniser your vocabulary (--asr-hints).
 caller_misheard:
   title: the simulated caller misheard the agent, which may be no fault of the agent's
   advice: Listen to these turns. If they are clear, run without two_way.
+misheard_word:  # Not a cause: the advice if what was misheard is a word of the user's kind.
+  advice: >-
+    Give the recogniser your $kind list (hints: true, under fields), and have the agent say the $kind back,
+    and ask for a spelling if it is unknown or sounds like another.
 
 cut_off:
   title: it took a pause for the end of the caller's turn, and cut in

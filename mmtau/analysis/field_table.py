@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from rapidfuzz.distance import Levenshtein
 
 from mmtau.fields import critical_kinds
+from mmtau.fields.own.words import is_made_of_words
 from mmtau.metrics.estimates import Estimate
 from mmtau.metrics.samples import Sample
 
@@ -95,6 +96,9 @@ def changed_parts(kind: str, said: str, heard: str | None) -> Iterator[tuple[str
     """The parts of a value that differ, as said and as heard: whole words, or single digits."""
     if heard is None:
         yield "", None
+        return
+    if is_made_of_words(kind, said):
+        yield said.casefold(), heard.casefold()
         return
     part, separator = (_WORD, " ") if kind in _KINDS_MADE_OF_WORDS else (_LETTERS_OR_DIGIT, "")
     before, after = part.findall(said.casefold()), part.findall(heard.casefold())

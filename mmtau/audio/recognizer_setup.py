@@ -3,7 +3,7 @@
 *Hints* are words and phrases that a recogniser is told to expect, such as product names.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from mmtau.audio.engines import check_hints, check_recognizer, takes_hints
 from mmtau.audio.settings import EngineChoice
@@ -30,25 +30,31 @@ If the run has only one, that name is None.
 
 
 def set_up_recognizers(
-    engines: Mapping[str | None, EngineChoice], hints_file: str | None
+    engines: Mapping[str | None, EngineChoice], hints_file: str | None, listed: Sequence[str] = ()
 ) -> Recognizers:
-    """Checks the engines and reads the hints, without downloading any model."""
+    """Checks the engines and reads the hints, without downloading any model.
+
+    `listed` are further hints: the values of the config's kinds of field.
+    """
     for engine in engines.values():
         if isinstance(engine, str):
             check_recognizer(engine)
-    if hints_file is None:
+    if hints_file is None and not listed:
         return {name: RecognizerSetup(engine=engine) for name, engine in engines.items()}
 
-    hints = read_word_list(user_path(hints_file))
+    from_file = read_word_list(user_path(hints_file)) if hints_file else ()
+    hints = tuple(dict.fromkeys([*from_file, *listed]))
+    sources = " and ".join(filter(None, [hints_file, "fields with 'hints'" if listed else None]))
     recognizers: Recognizers = {}
     for name, engine in engines.items():
         try:
             recognizers[name] = RecognizerSetup(engine=engine, hints=_hints_for(engine, hints))
         except InputError as error:
-            raise InputError(f"{hints_file}: {error}") from error
+            raise InputError(f"{sources}: {error}") from error
     if not any(recognizer.hints for recognizer in recognizers.values()):
         names = " or ".join(map(engine_name, engines.values()))
-        raise InputError(f"--asr-hints would change nothing, since hints can't be given to {names}")
+        setting = "--asr-hints" if hints_file else sources
+        raise InputError(f"{setting} would change nothing, since hints can't be given to {names}")
     return recognizers
 
 

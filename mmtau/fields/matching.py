@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from mmtau.fields.registry import kind_named
+from mmtau.fields.registry import kind_named, when_kinds_change
 from mmtau.fields.text.disfluencies import Shortened, corrected
 from mmtau.fields.text.self_corrections import has_cue, without_replaced
 from mmtau.fields.text.tokenizer import may_have_digits, tokenize_without_fillers
@@ -28,6 +28,9 @@ def normalize(kind: str, value: str) -> str:
     keeps that digit, and so differs from the right number.
     """
     return kind_named(kind).normalize(value)
+
+
+when_kinds_change(normalize.cache_clear)
 
 
 def mentions(kind: str, value: str, text: str) -> bool:

@@ -1,6 +1,8 @@
-"""Looks up kinds of field by name: the built-in ones, and those that users' domains add."""
+"""Looks up kinds of field by name: the built-in ones, and those that users add."""
 
 import pkgutil
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 
@@ -9,6 +11,9 @@ from mmtau.fields.kind import Kind
 
 _KINDS_PACKAGE = "mmtau.fields.kinds"
 _added_kinds: dict[str, Kind] = {}
+_kinds_in_use: list[Kind] = []
+"""The kinds that the configs of the open runs define. Of two with one name, the later counts."""
+_on_change: list[Callable[[], None]] = []
 
 
 @cache
@@ -28,13 +33,45 @@ def kind_named(name: str) -> Kind:
     this process never loaded.
     """
     built_in = built_in_kinds()
-    return built_in.get(name) or _added_kinds.get(name) or built_in["code"]
+    own = configured_kinds().get(name) or _added_kinds.get(name)
+    return built_in.get(name) or own or built_in["code"]
+
+
+def configured_kinds() -> dict[str, Kind]:
+    """Returns the kinds that are in use through `using_kinds`, by name."""
+    return {kind.name: kind for kind in _kinds_in_use}
+
+
+@contextmanager
+def using_kinds(kinds: Iterable[Kind]) -> Iterator[None]:
+    """Adds a run's kinds for the length of the block, so that they don't affect the next run."""
+    kinds = list(kinds)
+    _kinds_in_use.extend(kinds)
+    try:
+        if kinds:
+            _announce_change()
+        yield
+    finally:
+        for kind in kinds:
+            _kinds_in_use.remove(kind)
+        if kinds:
+            _announce_change()
+
+
+def when_kinds_change(*callbacks: Callable[[], None]) -> None:
+    """Registers functions that clear caches whose contents depend on the kinds in use."""
+    _on_change.extend(callbacks)
+
+
+def _announce_change() -> None:
+    for callback in _on_change:
+        callback()
 
 
 def critical_kinds() -> tuple[str, ...]:
     """Returns the names of all kinds of critical field: the built-in ones, then the added ones."""
     built_in = [kind.name for kind in built_in_kinds().values() if kind.critical]
-    return (*built_in, *sorted(_added_kinds))
+    return (*built_in, *sorted(_added_kinds | configured_kinds()))
 
 
 def register_kind(kind: Kind) -> None:
@@ -50,5 +87,6 @@ def check_critical_kind(name: str, where: str) -> None:
     if name not in critical_kinds():
         raise InputError(
             f"{where}: the kind must be one of {', '.join(critical_kinds())}; "
-            "to add your own, mark a tool's argument with critical(PatternKind(name, pattern))"
+            "to add your own, define it under 'fields' in the config, or mark a tool's argument "
+            "with critical(PatternKind(name, pattern))"
         )

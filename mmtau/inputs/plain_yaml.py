@@ -130,6 +130,9 @@ class _Loader(yaml.SafeLoader):
         if _is_non_text(token.value):
             return
         end = token.end_mark
+        if "#" in token.value and self._text.startswith(" ##", end.index):
+            # It is a pattern such as `AB## ####`.
+            raise _error(_cut_message("##"), end)
         if comment := _UNSPACED_COMMENT.match(self._text, end.index):
             has_several_words = " " in token.value
             has_digits = any(character.isdigit() for character in comment[1])

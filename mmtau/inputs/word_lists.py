@@ -36,11 +36,12 @@ _HEADER = re.compile(
 _LINES_SEARCHED_FOR_HEADER = 5
 
 
-def read_word_list(path: Path) -> tuple[str, ...]:
+def read_word_list(path: Path, column: str | None = None) -> tuple[str, ...]:
     """Returns the file's entries in order, without repeats.
 
     Entries are separated by line ends, commas, semicolons or tabs. Quotes, bullets, comments and
     headings are dropped. If a header such as `Terms` is near the top, only its column is read.
+    `column`, such as "drug", says what is listed. A header may then be `Drugs` or `Drug name` too.
     """
     text = read_text(path, MEGABYTE, expected="a list of words in plain text")
     lines = [
@@ -49,7 +50,7 @@ def read_word_list(path: Path) -> tuple[str, ...]:
         if _entries_in(line) and not _NOT_ENTRIES.match(line)
     ]
     entries: dict[str, str] = {}
-    for number, line in _below_header(path, lines):
+    for number, line in _below_header(path, lines, column):
         for entry in _entries_in(line):
             if len(entry) > MAX_CHARACTERS:
                 raise InputError(
@@ -64,12 +65,15 @@ def read_word_list(path: Path) -> tuple[str, ...]:
     return tuple(entries.values())
 
 
-def _below_header(path: Path, lines: list[_Line]) -> list[_Line]:
+def _below_header(path: Path, lines: list[_Line], column: str | None) -> list[_Line]:
     """The header's column, without the title above it. All the lines, if there is no header."""
+    header = _header_for(column) if column else _HEADER
     # The last line is no header, since nothing is below it.
     for index, (number, line) in enumerate(lines[:-1][:_LINES_SEARCHED_FOR_HEADER]):
         names = [_tidy(cell) for cell in _SEPARATOR.split(line)]
-        columns = [at for at, name in enumerate(names) if _HEADER.fullmatch(name)]
+        columns = [at for at, name in enumerate(names) if header.fullmatch(name)]
+        # "Drug" is a better match than "Name", which may head another column.
+        columns.sort(key=lambda at: names[at].lower() in ("name", "value"))
         if not columns:
             continue
         if index > 0 and not _is_set_apart(lines, index):
@@ -80,7 +84,23 @@ def _below_header(path: Path, lines: list[_Line]) -> list[_Line]:
         below = lines[index + 1 :]
         separator = _SEPARATOR.search(line)
         return list(_column(below, columns[0], separator[0])) if separator else below
+    if column and _is_table(lines):
+        raise InputError(
+            f"{path} looks like a table; head the column to read '{column}', or write one value "
+            "on each line"
+        )
     return lines
+
+
+def _header_for(column: str) -> re.Pattern[str]:
+    words = "[ _-]".join(map(re.escape, column.removesuffix("s").split("_")))
+    return re.compile(rf"(?i){words}(?:s|[ _-]names?)?|names?|values?|{_HEADER.pattern}")
+
+
+def _is_table(lines: list[_Line]) -> bool:
+    """Whether there are several lines, and nearly all have several entries."""
+    with_several = sum(len(_entries_in(line)) > 1 for _, line in lines)
+    return with_several >= 2 and with_several > len(lines) / 2
 
 
 def _is_set_apart(lines: list[_Line], index: int) -> bool:

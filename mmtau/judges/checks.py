@@ -11,9 +11,12 @@ A critical value is one that must be exactly right, such as a phone number. The 
 import json
 import re
 import string
+from collections.abc import Iterator
 from functools import lru_cache
 
 from mmtau import fields
+from mmtau.fields.own.words import heard_in_place_of, is_made_of_words
+from mmtau.fields.registry import configured_kinds, when_kinds_change
 from mmtau.judges.case import Case
 from mmtau.records import (
     Checks,
@@ -153,7 +156,7 @@ def _hearings(case: Case) -> tuple[FieldHearing, ...]:
         said, heard = turn.said, turn.heard
         for field in values_told(case, said):
             right = turn.voiced == heard or fields.mentions(field.kind, field.value, heard)
-            heard_as = None if right else _heard_instead(field.kind, said, heard)
+            heard_as = None if right else _heard_instead(field, said, heard)
             found.append(
                 FieldHearing(
                     turn=index, evidence=heard, field=field, right=right, heard_as=heard_as
@@ -162,10 +165,12 @@ def _hearings(case: Case) -> tuple[FieldHearing, ...]:
     return tuple(found)
 
 
-def _heard_instead(kind: FieldKind, said: str, heard: str) -> str | None:
-    """The first value of that kind that was heard but not said."""
-    for value in fields.find(kind, heard):
-        if not fields.mentions(kind, value, said):
+def _heard_instead(field: FieldValue, said: str, heard: str) -> str | None:
+    """The words in the value's place, or a value of its kind that was heard and not said."""
+    if is_made_of_words(field.kind, field.value):
+        return heard_in_place_of(field.kind, field.value, said, heard)
+    for value in fields.find(field.kind, heard):
+        if not fields.mentions(field.kind, value, said):
             return value
     return None
 
@@ -185,14 +190,22 @@ def _tracked_values(case: Case) -> list[FieldValue]:
     """The critical values to look for in what the caller says.
 
     These are the task's facts, and the values that its expected tool calls need. If the task lists
-    no facts, the values found in the caller's instructions are used instead.
+    no facts, the values found in the caller's instructions are used instead. A value of a kind
+    that the config defines is tracked whenever the caller says it.
     """
     stated = case.task.facts or _values_in(str(case.task.user_scenario.instructions))
     tracked = list(stated)
-    for needed in case.conversation.needed_fields:
-        if not any(covers(value, needed) for value in tracked):
-            tracked.append(needed)
+    for other in (*case.conversation.needed_fields, *_configured_values_said(case)):
+        if not any(covers(value, other) for value in tracked):
+            tracked.append(other)
     return tracked
+
+
+def _configured_values_said(case: Case) -> Iterator[FieldValue]:
+    for kind in configured_kinds():
+        for index in case.caller_turns:
+            for value in fields.find(kind, case.turns[index].said):
+                yield FieldValue(kind=kind, value=value)
 
 
 @lru_cache(maxsize=1024)
@@ -202,6 +215,11 @@ def _values_in(text: str) -> tuple[FieldValue, ...]:
     for kind in fields.critical_kinds():
         found += [FieldValue(kind=kind, value=value) for value in fields.find(kind, text)]
     return tuple(dict.fromkeys(found))
+
+
+when_kinds_change(
+    word_errors.cache_clear, check.cache_clear, _tracked_values.cache_clear, _values_in.cache_clear
+)
 
 
 def _unprompted_calls(case: Case) -> tuple[IrreversibleCallLabel, ...]:

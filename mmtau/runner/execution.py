@@ -10,6 +10,7 @@ from typing import Any
 
 from mmtau.domains.catalog import check_task_count
 from mmtau.errors import InputError
+from mmtau.fields.own.definitions import using_definitions
 from mmtau.ingest.tau2.importing import import_results
 from mmtau.judges.settings import RULES
 from mmtau.records import Usage
@@ -67,7 +68,7 @@ async def _execute_planted(config: Config, folder: Path) -> None:
 async def execute_plan(plan: Plan, folder: Path, look: Look | None = None) -> None:
     """Checks that the models answer, runs the unfinished trials, and has the results judged."""
     config = plan.config
-    with write_run(folder) as store:
+    with write_run(folder) as store, using_definitions(config.fields):
         stages = stages_of(plan, store) if config.until_decided else [plan]
         refuse_if_changed(store, stages[0])
         chosen = choose_judges(plan, [judge.name for judge in store.judges()])

@@ -28,6 +28,7 @@ DATA_VERSION = "data_version"
 """The key of the version of the built-in data. A run that lacks it has the first version."""
 HINTS = "asr_hints"
 """The key of a recogniser's hints. In a run with several recognisers, its name follows."""
+_FIELDS = "the definition of fields"
 
 _Key = tuple[str, JsonValue]
 """A setting's name and value. The name is shown in messages and stored in the run."""
@@ -44,7 +45,7 @@ def resume_keys(plan: Plan) -> dict[str, JsonValue]:
 
 def changed_keys(stored: Mapping[str, JsonValue], plan: Plan) -> Iterator[str]:
     """Yields a phrase for each stored key that has changed, such as "seed was 0 and is now 1"."""
-    stored = {DATA_VERSION: FIRST_DATA_VERSION, **stored}
+    stored = {DATA_VERSION: FIRST_DATA_VERSION, _FIELDS: [], **stored}
     # A voice run that stores no hints for its only recogniser had none.
     if "speech" in stored:
         stored = {HINTS: [], **stored}
@@ -64,6 +65,8 @@ def _setting_keys(plan: Plan) -> Iterator[_Key]:
     yield "tasks", "a file" if has_task_file(config) else config.tasks
     yield "limits", config.limits.model_dump(exclude={"max_call_seconds"})
     yield DATA_VERSION, max(task.data_version for task in plan.tasks.values())
+    kinds = sorted(config.fields, key=lambda kind: kind.name)
+    yield _FIELDS, [f"{kind.name} ({fingerprint(kind.model_dump())[:8]})" for kind in kinds]
     yield "grader", identity(grader.settings) if grader else None
 
 

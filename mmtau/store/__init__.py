@@ -1,10 +1,14 @@
-"""Reads and writes a run on disk. Open a run with `read_run` or `write_run`."""
+"""Reads and writes a run on disk. Open a run with `read_run` or `write_run`.
+
+While a run is open, the kinds of field that its config defined are in use.
+"""
 
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from mmtau.fields.own.definitions import using_definitions
 from mmtau.store import database
 from mmtau.store.reader import Store
 from mmtau.store.writer import WritableStore
@@ -16,7 +20,9 @@ __all__ = ["Store", "WritableStore", "read_run", "write_run"]
 def read_run(folder: Path) -> Iterator[Store]:
     """Opens a snapshot of a run. It works while another process writes to that run."""
     with database.reading(folder) as connection:
-        yield Store(folder, connection)
+        store = Store(folder, connection)
+        with using_definitions(store.field_kinds()):
+            yield store
 
 
 @contextmanager
@@ -33,7 +39,9 @@ def write_run(folder: Path, *, create: bool = True) -> Iterator[WritableStore]:
     try:
         with database.writing(folder) as connection:
             try:
-                yield WritableStore(folder, connection)
+                store = WritableStore(folder, connection)
+                with using_definitions(store.field_kinds()):
+                    yield store
             except BaseException as error:
                 remove = not had_run and not _is_worth_resuming(connection, error)
                 raise

@@ -13,6 +13,7 @@ from typing import TypeVar
 from pydantic import BaseModel, RootModel, ValidationError
 
 from mmtau.domains.tasks import Task
+from mmtau.fields.own.definitions import KindDefinitions
 from mmtau.records import (
     FIRST_RUBRIC,
     Assessment,
@@ -29,6 +30,7 @@ from mmtau.store import database
 from mmtau.store.manifest import Rater, RunManifest, condition_id
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
+_Kinds = RootModel[KindDefinitions]
 _Warnings = RootModel[list[str]]
 
 
@@ -44,6 +46,10 @@ class Store:
         # Each row is one member of a JSON object.
         members = ", ".join(f"{json.dumps(key)}: {value}" for key, value in rows)
         return self._parse(RunManifest, f"{{{members}}}")
+
+    def field_kinds(self) -> KindDefinitions:
+        """The kinds of field that the run's config defined."""
+        return self._parse(_Kinds, json.dumps(self.manifest().config.get("fields", []))).root
 
     def condition_setups(self) -> list[ConditionSetup]:
         rows = self._sql.execute("SELECT body FROM conditions ORDER BY rowid")

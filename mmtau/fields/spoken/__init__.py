@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache, lru_cache
 
 from mmtau.fields.parsers.fractions import FRACTION_SIGNS
-from mmtau.fields.registry import built_in_kinds
+from mmtau.fields.registry import built_in_kinds, configured_kinds, when_kinds_change
 from mmtau.fields.rewriting import Rule, Rules, apply_rules
 from mmtau.fields.spoken.dates import WEEKDAY_RULES
 from mmtau.fields.spoken.identifiers import SNAKE_CASE_RULES, URL_RULES, say_keys
@@ -43,10 +43,15 @@ def spoken_form(text: str) -> str:
     return " ".join(said)
 
 
+when_kinds_change(spoken_form.cache_clear)
+
+
 def _say(sentence: str) -> str:
     """Rewrites one sentence, going from the most specific rules to the most general."""
     sentence = apply_rules(_CHARACTERS, sentence)
     sentence = apply_rules(URL_RULES, sentence)
+    for kind in configured_kinds().values():
+        sentence = apply_rules(kind.speech_rules, sentence)
     sentence = apply_rules(_rules_of_kinds(spoken_first=True), sentence)
     sentence = apply_rules(SNAKE_CASE_RULES, sentence)
     sentence = apply_rules(SHORTHAND_RULES, sentence)
@@ -61,7 +66,7 @@ def _say(sentence: str) -> str:
 
 @cache
 def _rules_of_kinds(spoken_first: bool) -> Rules:
-    """Collects the built-in kinds' speech rules. Users' kinds never change how text is said."""
+    """Collects the built-in kinds' speech rules."""
     collected: list[Rule] = []
     for kind in built_in_kinds().values():
         if kind.is_spoken_first == spoken_first:

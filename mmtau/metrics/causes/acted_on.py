@@ -1,6 +1,7 @@
 """Finds a mishearing that the agent didn't notice, and acted on."""
 
 from mmtau import fields
+from mmtau.fields.registry import built_in_kinds
 from mmtau.judges.rules.observations import failed
 from mmtau.metrics.causes.call_record import CallRecord
 from mmtau.metrics.causes.names import Diagnosis, HearingCause
@@ -101,6 +102,21 @@ def _turn_that_lost_an_argument(
         told_in = [i for i in record.caller_turns if fields.tells(text, record.turns[i].said)]
         if told_in and not any(fields.tells(text, record.turns[i].heard) for i in told_in):
             return told_in[-1]
+    return None
+
+
+def own_value_never_heard(record: CallRecord) -> Diagnosis | None:
+    """The diagnosis, if a value of a user's kind, such as a drug, never reached the agent.
+
+    The agent may have answered about it without any tool call that would show the wrong value.
+    """
+    arrived = {hearing.field for hearing in record.hearings if hearing.right}
+    for hearing in record.hearings:
+        if hearing.field.kind in built_in_kinds() or hearing.field in arrived:
+            continue
+        if hearing.turn < record.last_turn_that_counts and not record.is_used_after(hearing):
+            mishearing = record.mishearing(hearing.turn, hearing)
+            return Diagnosis(cause="misheard_request", mishearing=mishearing)
     return None
 
 

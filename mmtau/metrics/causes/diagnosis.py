@@ -2,6 +2,7 @@
 
 from mmtau import fields
 from mmtau.metrics.causes.acted_on import (
+    own_value_never_heard,
     unnoticed_mishearing,
     wrong_detail_acted_on,
     wrong_value_acted_on,
@@ -70,6 +71,7 @@ def likely_mishearing(record: CallRecord) -> Diagnosis | None:
         wrong_value_acted_on(record)
         or wrong_detail_acted_on(record)
         or stalled_on_mishearing(record)
+        or own_value_never_heard(record)
         or unnoticed_mishearing(record)
         or _caller_misheard(record)
     )

@@ -24,6 +24,7 @@ from mmtau.domains.data_versions import FIRST_DATA_VERSION, LATEST_DATA_VERSION
 from mmtau.domains.scenarios.files import is_sheet
 from mmtau.domains.scenarios.suite import NO_DOMAIN
 from mmtau.errors import InputError
+from mmtau.fields.own.definitions import KindDefinitions
 from mmtau.inputs.presets import find_preset
 from mmtau.inputs.settings import Settings, Text, read_settings, validate
 from mmtau.judges.settings import RULES, JudgeSettings
@@ -199,6 +200,8 @@ class Config(_FactorKeys):
     profiler: NameOr[ModelSettings] | None = None
     api_base: Address | None = None
 
+    fields: KindDefinitions = ()
+
     two_way: bool = False
     asr_hints: Annotated[Text, BeforeValidator(_path_as_text)] | None = None
     speech: SpeechSettings = SpeechSettings()
@@ -281,6 +284,7 @@ def resolve_config(
         # A run goes on with the data that it began with. One that names no version has the first.
         base.setdefault("data_version", stored.get("data_version", FIRST_DATA_VERSION))
     config = _with_single_recognizer_in_speech(validate(Config, _with_flags(base, flags)))
+    config = _with_files_read(config)
     settings = config.model_dump(mode="json")
     if source and _is_preset(source, readiness_preset.NAME):
         changes = readiness_preset.fallbacks(settings, flags, stored)
@@ -290,6 +294,11 @@ def resolve_config(
             raise InputError(f"the run doesn't store the credential in '{key}': give it again")
     register_secrets_in(settings)
     return config
+
+
+def _with_files_read(config: Config) -> Config:
+    """Replaces the files of lists by their contents, so that a run can be opened without them."""
+    return config.model_copy(update={"fields": tuple(f.with_file_read() for f in config.fields)})
 
 
 def has_the_demos_agents(config: Config) -> bool:
@@ -365,7 +374,7 @@ def _prefer_files_in(folder: Path, value: Any, key: str) -> Any:
         return [_prefer_files_in(folder, item, key) for item in value]
     if not isinstance(value, str):
         return value
-    if key in ("tau2_data", "asr_hints"):
+    if key in ("tau2_data", "asr_hints", "file"):
         path = value
     elif match := _FILE.fullmatch(value):
         path = match["path"]

@@ -15,6 +15,7 @@ from mmtau.domains.domain import Suite
 from mmtau.domains.scenarios.suite import SheetSuite, grading_warnings
 from mmtau.domains.tasks import Task
 from mmtau.errors import InputError
+from mmtau.fields.own.definitions import hints_in, using_definitions
 from mmtau.personas.persona import Persona, load_persona
 from mmtau.records import Condition, ConditionSetup, Mode, TaskKey
 from mmtau.runner.planning.channels import ChannelAndSnr, load_channels
@@ -119,6 +120,11 @@ def make_plan(config: Config, suites: dict[str, Suite] | None = None) -> Plan:
 
     `suites`, if given, replace the tasks that the config would choose.
     """
+    with using_definitions(config.fields):
+        return _make_plan(config, suites)
+
+
+def _make_plan(config: Config, suites: dict[str, Suite] | None) -> Plan:
     values = factor_values(config)
     _refuse_early_if_too_large(config, count_conditions(values))
 
@@ -126,7 +132,8 @@ def make_plan(config: Config, suites: dict[str, Suite] | None = None) -> Plan:
     channels = load_channels(config)
     recognizers: Recognizers = {}
     if "voice" in config.modality:
-        recognizers = set_up_recognizers(recognizer_engines(config), config.asr_hints)
+        engines = recognizer_engines(config)
+        recognizers = set_up_recognizers(engines, config.asr_hints, hints_in(config.fields))
     speaker_sets = load_speaker_sets(config)
     speakers = all_speakers(speaker_sets)
     participants = Participants(config, speakers)

@@ -1,8 +1,9 @@
 """Names the recognisers of a run, and warns of those, and of hints, that could mislead its user."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from mmtau import fields
 from mmtau.audio.effects.channel import Channel
 from mmtau.audio.engines import with_address
 from mmtau.audio.recognizer_setup import Recognizers, engine_name
@@ -11,6 +12,7 @@ from mmtau.domains.domain import Suite
 from mmtau.domains.grading.needed_fields import needed_fields
 from mmtau.domains.tasks import Task
 from mmtau.errors import InputError
+from mmtau.fields.registry import configured_kinds
 from mmtau.runner.planning.config import Config
 from mmtau.wording import counted, short_list
 
@@ -85,6 +87,8 @@ def _hints_among_task_values(hints: Iterable[str], suites: Iterable[Suite]) -> l
     for suite in suites:
         for task in suite.tasks:
             details.update(field.value for field in needed_fields(suite.domain, task))
+            details.update(fact.value for fact in task.facts)
+            details.update(_configured_values(task))
             details.update(_NAME_OR_ID.findall(_known_info(task)))
     plain_details = {_letters_and_digits(detail) for detail in details} - {""}
     revealing = []
@@ -93,6 +97,12 @@ def _hints_among_task_values(hints: Iterable[str], suites: Iterable[Suite]) -> l
         if any(_letters_and_digits(part) in plain_details for part in parts):
             revealing.append(hint)
     return revealing
+
+
+def _configured_values(task: Task) -> Iterator[str]:
+    """The values of the config's kinds of field that the caller's instructions mention."""
+    for kind in configured_kinds():
+        yield from fields.find(kind, str(task.user_scenario.instructions))
 
 
 def _known_info(task: Task) -> str:

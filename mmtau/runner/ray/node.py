@@ -6,6 +6,8 @@ from contextlib import AsyncExitStack
 from dataclasses import replace
 from tempfile import TemporaryDirectory
 
+from mmtau.fields.own.definitions import using_definitions
+from mmtau.runner.planning.config import Config
 from mmtau.runner.ray.plan_bundle import PlanBundle, unpack
 from mmtau.runner.trial_runner import TrialResult, TrialRunner, local_trial_runner
 from mmtau.store.manifest import Trial
@@ -49,6 +51,8 @@ class Node:
 
     async def _start(self) -> TrialRunner:
         os.chdir(self._stack.enter_context(TemporaryDirectory(prefix="mmtau-")))
+        definitions = Config.model_validate(self._bundle.config).fields
+        self._stack.enter_context(using_definitions(definitions))
         plan = unpack(self._bundle)
         speech = plan.config.speech
         speech = speech.model_copy(update={"workers": speech.workers or self._cores})
