@@ -47,6 +47,9 @@ false_stop:
 hung_up_on_silence:
   title: it stayed silent until the caller hung up
   advice: Find the stage that stalls (end_of_turn_ms, reply_delay_ms, tool_delay_ms), and have it say "one moment" before slow work.
+never_stopped:
+  title: it talked without a break until a limit stopped the call
+  advice: Limit the length of its replies to a few sentences, and have each end with a question for the caller.
 slow_answers:
   title: it is slow to answer
   advice: Shorten the silence that ends a turn (end_of_turn_ms) or its slowest stage, often the reply (reply_delay_ms).

@@ -18,7 +18,7 @@ HearingCause = Literal[
 ]
 """The causes that begin with something said aloud. analysis/causes.yaml describes each."""
 
-TimingCause = Literal["cut_off", "talked_over", "false_stop", "hung_up_on_silence"]
+TimingCause = Literal["cut_off", "talked_over", "false_stop", "hung_up_on_silence", "never_stopped"]
 """The causes that lie in who spoke when."""
 
 CellCause = Literal[

@@ -18,11 +18,11 @@ def stuck_at_the_end(record: CallRecord) -> Diagnosis | None:
         return None
     if record.timing.ended_in_silence:
         return Diagnosis(cause="hung_up_on_silence")
-    if not conversation.ending.is_finished and record.timing.interruptions:
-        last = record.timing.interruptions[-1]
-        if not last.yielded and last.until_the_end:
-            return Diagnosis(cause="talked_over")
-    return None
+    if conversation.ending.is_finished:
+        return None
+    if any(each.until_the_end and not each.yielded for each in record.timing.interruptions):
+        return Diagnosis(cause="talked_over")
+    return Diagnosis(cause="never_stopped") if record.timing.ended_in_monologue else None
 
 
 def lapse_of_timing(record: CallRecord, misheard: Diagnosis | None) -> Diagnosis | None:

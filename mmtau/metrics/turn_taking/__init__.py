@@ -30,6 +30,8 @@ class CallTiming:
     caller_turns: tuple[CallerTurn, ...] = ()
     ended_in_silence: bool = False
     """Whether the caller was still waiting for the agent when the call ended."""
+    ended_in_monologue: bool = False
+    """Whether one speech of the agent's took over half of the call, and lasted to its end."""
 
 
 def call_timing(conversation: Conversation) -> CallTiming:
@@ -44,7 +46,13 @@ def call_timing(conversation: Conversation) -> CallTiming:
         responses=waits,
         dead_air=silences,
         ended_in_silence=never_answered or any(each.end == timeline.end for each in silences),
+        ended_in_monologue=_ends_in_monologue(timeline),
         interruptions=tuple(interruptions(timeline)),
         distractions=tuple(distractions(timeline)),
         caller_turns=tuple(caller_turns(timeline)),
     )
+
+
+def _ends_in_monologue(timeline: Timeline) -> bool:
+    speech = timeline.agent_at(timeline.end // 2)
+    return speech is not None and timeline.lasts_to_the_end(speech)

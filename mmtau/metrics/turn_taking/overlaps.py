@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from mmtau.metrics.turn_taking.silences import DEAD_AIR_MS
 from mmtau.metrics.turn_taking.timeline import Sound, Timeline
-from mmtau.records.turns import LONGEST_PAUSE_MS, REACTION_MS
+from mmtau.records.turns import REACTION_MS
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def interruptions(timeline: Timeline) -> Iterator[Interruption]:
     """The interruptions, but for those at which the agent was about to finish anyway."""
     for turn in _spoken_turns(timeline):
         if speech := timeline.agent_at(turn.start):
-            until_the_end = timeline.end - speech.end < LONGEST_PAUSE_MS
+            until_the_end = timeline.lasts_to_the_end(speech)
             interruption = Interruption(turn.index, speech.end - turn.start, until_the_end)
             if speech.was_stopped or not interruption.yielded:
                 yield interruption

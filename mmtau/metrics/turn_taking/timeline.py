@@ -93,6 +93,10 @@ class Timeline:
         started = self._started_by(moment)
         return self.agent[started] if started < len(self.agent) else None
 
+    def lasts_to_the_end(self, speech: Sound) -> bool:
+        """Whether the call ended during this speech, or in one of its pauses."""
+        return self.end - speech.end < LONGEST_PAUSE_MS
+
     def _started_by(self, moment: int) -> int:
         return bisect_right(self.agent, moment, key=lambda speech: speech.start)
 

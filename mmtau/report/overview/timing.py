@@ -16,6 +16,7 @@ from mmtau.metrics.definitions import (
     RESPONSE_P50,
     YIELD_RATE,
 )
+from mmtau.metrics.turn_taking.silences import NEVER_ANSWERED_MS
 from mmtau.report.naming import capitalised, name_conditions
 from mmtau.report.table import Query
 from mmtau.wording import counted, listed, short_list
@@ -102,6 +103,8 @@ def _in_words(metric: str, result: ConditionResult) -> str:
     measured = result.metrics[metric]
     if measured.value is None:
         return ""
+    if metric == RESPONSE_P50.name and measured.value >= NEVER_ANSWERED_MS / 1000:
+        return "It answered at least half of the callers' turns very late, or never."
     if metric == RESPONSE_P50.name:
         return f"It began to answer after a median of {RESPONSE_P50.show(measured.value)}."
     if metric == DEAD_AIR.name:

@@ -4,6 +4,7 @@ from mmtau.analysis.results import ConditionResult
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.analysis.timing.sweeps import Sweep
 from mmtau.metrics.definitions import TIMING, define
+from mmtau.metrics.turn_taking.silences import NEVER_ANSWERED_MS
 from mmtau.report.naming import name_conditions
 from mmtau.report.numbers import UNDEFINED, metric_cell, number_cell, percent_cell
 from mmtau.report.overview.timing import origin_of_delays, timed
@@ -33,6 +34,8 @@ def timing(analysis: Analysis, most_columns: int) -> list[Table]:
     if not results:
         return []
     caption = origin_of_delays(analysis, results)
+    if any(result.metrics["response_rate"].value not in (None, 1) for result in results):
+        caption += f" A turn that was never answered counts as {NEVER_ANSWERED_MS // 1000} s."
     if len(results) <= most_columns:
         rows = []
         for metric in map(define, TIMING):

@@ -88,4 +88,5 @@ def test_a_caller_who_gives_up_on_a_silent_agent_hung_up_on_silence():
 def test_a_call_that_reaches_its_limit_is_not_called_a_crash():
     limit = {"ending": Ending.TIMEOUT, "hung_up": None}
     assert cause(caller(3, 5), stopped(6, 1200), caller(30, 35), **limit) == "talked_over"
+    assert cause(caller(3, 5), stopped(6, 1200), **limit) == "never_stopped"
     assert cause(caller(3, 5), agent(6, 8), caller(9, 10), agent(11, 12), **limit) != "agent_error"
