@@ -2,6 +2,7 @@
 
 from mmtau.analysis.scope.stored_settings import TaskKind
 from mmtau.analysis.scope.tested import Scope, Untested
+from mmtau.domains.scenarios.suite import NO_DOMAIN
 from mmtau.wording import counted, short_list
 
 TASK_KINDS: dict[TaskKind, str] = {
@@ -47,10 +48,10 @@ def hints(count: int) -> str:
 
 
 def _tasks(scope: Scope) -> str:
-    sets = [
-        f"{counted(each.count, f'{each.domain} task')} ({TASK_KINDS[each.kind]})"
-        for each in scope.tasks
-    ]
+    sets = []
+    for each in scope.tasks:
+        noun = "scenario" if each.domain == NO_DOMAIN.name else f"{each.domain} task"
+        sets.append(f"{counted(each.count, noun)} ({TASK_KINDS[each.kind]})")
     return ", ".join(sets) + (" in English" if scope.language else "")
 
 

@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+import mmtau
 from tests.support import pharmacy
-from tests.support.commands import mmtau
 
 
 @pytest.mark.slow
@@ -10,8 +10,8 @@ def test_a_tag_leads_to_its_calls_and_a_cell_stays_text(visit, tmp_path):
     markup = "<img src=x onerror=alert(1)>"
     sheet = tmp_path / "s.csv"
     sheet.write_text(f"goal,must say,tags\nMy dose?,{markup},{markup}\nWhich dose?,ask,\n")
-    flags = ("--agent", f"{pharmacy.__file__}:Agent", "--modality", "text")
-    mmtau("run", "--tasks", sheet, *flags, "--out", tmp_path / "run")
+    agent = f"{pharmacy.__file__}:Agent"
+    mmtau.run(out=tmp_path / "run", tasks=sheet, agent=agent, modality="text")
 
     page = visit(tmp_path / "run", "#conversations")
     expect(page.locator("body")).to_contain_text("By tag")
