@@ -65,6 +65,9 @@ _LABELLED_SECRETS = re.compile(
 )
 """Secrets that are recognised by a label before them. Each pattern's one group is the label."""
 
+_PLACEHOLDER = re.compile(r"(?:[A-Za-z_-]{1,20}[ =])?\$\{[\w.]+\}")
+"""A setting such as `Bearer ${SHOP_KEY}`, which says where a secret is and holds none."""
+
 _registered: set[str] = set()
 
 
@@ -81,7 +84,7 @@ def register_secrets_in(settings: JsonValue, *, secret: bool = False) -> None:
     elif isinstance(settings, list):
         for value in settings:
             register_secrets_in(value, secret=secret)
-    elif secret and isinstance(settings, str):
+    elif secret and isinstance(settings, str) and not _is_placeholder(settings):
         register_secret(re.sub(r"(?i)^(bearer|basic|token) +", "", settings))
 
 
@@ -118,7 +121,7 @@ def redact_settings(settings: JsonValue) -> JsonValue:
     def clean(value: JsonValue) -> JsonValue:
         if isinstance(value, dict):
             return {
-                name: MASK if item and is_secret_name(name) else clean(item)
+                name: MASK if _holds_secret(name, item) else clean(item)
                 for name, item in value.items()
             }
         if isinstance(value, list):
@@ -126,6 +129,19 @@ def redact_settings(settings: JsonValue) -> JsonValue:
         return _redact(value, secrets) if isinstance(value, str) else value
 
     return clean(settings)
+
+
+def could_be_said(secret: str) -> bool:
+    """Whether a secret could also be ordinary words of a conversation, and so must stay in one."""
+    return len(secret) < _SHORTEST_SECRET or _could_be_spoken(secret)
+
+
+def _holds_secret(name: str, value: JsonValue) -> bool:
+    return bool(value) and is_secret_name(name) and not _is_placeholder(value)
+
+
+def _is_placeholder(value: JsonValue) -> bool:
+    return isinstance(value, str) and bool(_PLACEHOLDER.fullmatch(value))
 
 
 def _redact(text: str, secrets: Iterable[str]) -> str:

@@ -23,6 +23,7 @@ from mmtau.analysis.judge_choice import (
 )
 from mmtau.analysis.results import ConditionResult, Results, measure
 from mmtau.analysis.scope import stored_settings
+from mmtau.analysis.scope.own_backend import BackendEvidence, describe_backends
 from mmtau.analysis.scope.tested import Scope, find_scope
 from mmtau.call.unused_tools import unused_tool_warnings
 from mmtau.metrics.definitions import YIELD_RATE
@@ -74,6 +75,8 @@ class Analysis(Results, frozen=True, serialize_by_alias=True):
     """How many conversations have each warning, or each flag on their grade."""
     setup_warnings: tuple[str, ...] = ()
     """Signs that the agent isn't connected properly, so that its scores mean little."""
+    own_backend: tuple[str, ...] = ()
+    """For agents with their own backend: what is unknown, and what rests on their own word."""
     explained: frozenset[str] = Field(default=frozenset(), exclude=True)
     """The ids of the calls that `mmtau explain` has finished with."""
 
@@ -120,6 +123,8 @@ class _Problems:
     warnings: Counter[str] = field(default_factory=Counter)
     explained: set[str] = field(default_factory=set)
     invented_facts: int = 0
+    backends: dict[str, BackendEvidence] = field(default_factory=dict)
+    """What was seen of each agent's own backend, by the agent's name."""
 
     def count(self, assessment: Assessment) -> Assessment:
         """Counts a conversation's problems, and returns it unchanged for use in `map`."""
@@ -129,6 +134,9 @@ class _Problems:
             self.invented_facts += sum(error.invented for error in assessment.labels.errors)
         if assessment.experiment and assessment.experiment.finding:
             self.explained.add(conversation.id)
+        if conversation.backend and conversation.status != "outage":
+            evidence = self.backends.setdefault(conversation.condition.agent, BackendEvidence())
+            evidence.add(conversation.backend, tools_seen=conversation.tools_seen)
         if conversation.grade:
             self.warnings.update(conversation.grade.flags)
             if not conversation.ending.is_finished:
@@ -195,6 +203,7 @@ def analyse(
         broken_off=dict(problems.broken_off.most_common()),
         warnings=dict(problems.warnings.most_common()),
         setup_warnings=_setup_warnings(store),
+        own_backend=describe_backends(problems.backends, {each.agent for each in conditions}),
         explained=frozenset(problems.explained),
         cascades=frozenset(setup.condition for setup in setups if setup.cascade),
     )

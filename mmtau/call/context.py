@@ -6,10 +6,11 @@ in the no-user mode, where there is no caller.
 """
 
 import re
-from collections.abc import Callable, Sequence
+import uuid
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
 from pydantic import JsonValue
 
@@ -41,7 +42,7 @@ def split_stop_mark(text: str) -> tuple[str, str | None]:
 
 @dataclass(frozen=True)
 class Answer:
-    """An agent's reply that includes audio or a transcript. A plain reply is just a string."""
+    """An agent's reply that has more than words. A plain reply is just a string."""
 
     text: str = ""
     audio: bytes | None = None
@@ -51,6 +52,11 @@ class Answer:
     """
     heard: str | None = None
     """The agent's own transcript of the caller's audio, if it takes audio and can provide one."""
+    tool_calls: Sequence[Mapping[str, Any]] | None = None
+    """What the agent did on its own backend in this turn.
+
+    Each item has a `name`, and may have `arguments`, a `result` and an `error`.
+    """
 
 
 class Agent(Protocol):
@@ -152,6 +158,8 @@ class AgentContext(ParticipantContext):
     """What the agent knows about its conversation."""
 
     policy: str
+    conversation: str = field(default_factory=lambda: uuid.uuid4().hex)
+    """The conversation's id, which the backend's hooks get too."""
     solo: bool = False
     """Whether there is no caller, and the agent works on a ticket."""
     plan: tuple[Action, ...] = ()

@@ -22,6 +22,8 @@ from mmtau.records import Party, ToolRequest, Turn
 MakeParticipant = Callable[[Any], Any]
 """Makes an agent or a caller from its context."""
 
+_OWN_BACKEND = "the agent's own backend can't be brought to the fork from the history alone"
+
 
 @dataclass(kw_only=True)
 class Replay:
@@ -119,6 +121,9 @@ class _StartsFromHistory:
         """Makes the turn's tool calls again, since the rest of the call needs their effects."""
         context = self._context
         turn = self._replay.recorded[self._replay.next_turn]
+        if any(call.reported for call in turn.tool_calls):
+            self._replay.difference = _OWN_BACKEND
+            raise OutageError(_OWN_BACKEND)
         requests = [ToolRequest(**call.model_dump()) for call in turn.tool_calls]
         calls = context.call_all(requests, "") if requests else []
         other_party: Party = "caller" if self._party == "agent" else "agent"

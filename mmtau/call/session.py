@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from mmtau.call.backend.backend import Backend, BackendUse
 from mmtau.call.context import (
     Agent,
     AgentContext,
@@ -70,6 +71,8 @@ class Session:
             goal=spec.task.goal,
             persona=spec.persona,
         )
+        backend = spec.backend or Backend()
+        self._backend = BackendUse(backend, spec.suite.domain, spec.task, self.agent_context)
 
     @property
     def ends_by_transfer(self) -> bool:
@@ -78,6 +81,10 @@ class Session:
 
     async def run(self, converse: Callable[[], Awaitable[Ending]]) -> tuple[Ending, str]:
         """Runs `converse` and the participants' cleanup. Returns the ending and its cause."""
+        try:
+            await self._backend.reset()
+        except OutageError as error:
+            return Ending.INFRASTRUCTURE_ERROR, str(error)
         async with self.agent_context.cleanup, self.caller_context.cleanup:
             ending, detail = await self._run_until_it_ends(converse)
             # Once the caller has hung up, a failure in the closing turn doesn't fail the task.
@@ -86,6 +93,9 @@ class Session:
                     self.warnings.append(f"the turn after the caller hung up failed: {detail}")
                 ending, detail = Ending.USER_STOP, self.stop_mark
             self.outcome = (ending, detail)
+            # Before the cleanup, at which an agent may drop the conversation's state.
+            if ending.is_finished:
+                await self._backend.check()
         return ending, detail
 
     def transcript(self, turns: Sequence[Turn], ending: Ending, detail: str) -> Transcript:
@@ -94,7 +104,7 @@ class Session:
         if self.spec.injector:
             usage["profiler"] = self.spec.injector.usage
         warnings = self.agent_context.warnings + self.caller_context.warnings + self.warnings
-        return Transcript(
+        transcript = Transcript(
             turns=tuple(turns),
             ending=ending,
             detail=redact(detail),
@@ -104,6 +114,7 @@ class Session:
             warnings=tuple(redact(warning) for warning in dict.fromkeys(warnings)),
             caller_lost_at=self.caller_context.lost_at,
         )
+        return self._backend.added_to(transcript, used_mmtaus_tools=bool(self.tools.used_by_agent))
 
     def make_agent(self) -> Agent:
         return self.spec.agent(self.agent_context)
@@ -115,6 +126,7 @@ class Session:
 
     async def agent_reply(self, agent: Agent, heard: str) -> TimedReply:
         """Lets the agent use its tools and reply."""
+        self._backend.awaits_report = True
         return await self._reply("agent", agent, self.agent_context, heard)
 
     async def caller_reply(self, caller: Caller, heard: str) -> TimedReply:
@@ -173,6 +185,8 @@ class Session:
                 self._agent_seconds += seconds
         context.interruption = None
         answer = Answer(reply) if isinstance(reply, str) else reply
+        if speaker == "agent":
+            self.tools.add_reported(self._backend.read(answer.tool_calls, self.tools.used_by_agent))
         if max(len(answer.text), len(answer.heard or "")) > MAX_REPLY_CHARACTERS:
             raise ParticipantError(f"the reply was longer than {MAX_REPLY_CHARACTERS:,} characters")
         # Replace lone Unicode surrogates, which are valid in JSON but can't be spoken or stored.

@@ -6,12 +6,26 @@ from typing import Annotated, Protocol, runtime_checkable
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
+from mmtau.call.backend.backend import Backend
+from mmtau.call.backend.hooks import StateCheck
 from mmtau.call.context import MakeAgent, MakeCaller
 from mmtau.domains.domain import Suite
 from mmtau.domains.tasks import Task
+from mmtau.errors import OutageError
 from mmtau.inputs.settings import Settings
 from mmtau.personas.persona import Persona
-from mmtau.records import Delays, Ending, EventLog, Mode, Party, PersonaNote, ToolCall, Turn, Usage
+from mmtau.records import (
+    Delays,
+    Ending,
+    EventLog,
+    Mode,
+    OwnBackend,
+    Party,
+    PersonaNote,
+    ToolCall,
+    Turn,
+    Usage,
+)
 
 Transport = Callable[[Turn, int], Awaitable[Turn]]
 """Sends a turn through speech. Takes the turn and its index, and returns it with `heard` set."""
@@ -92,6 +106,8 @@ class ConversationSpec:
     injector: Injector | None = None
     limits: Limits = field(default_factory=Limits)
     seed: int = 0
+    backend: Backend | None = None
+    """None if the agent can't have a backend of its own, because mmtau runs its tool loop."""
 
 
 @dataclass(frozen=True)
@@ -114,6 +130,11 @@ class Transcript:
     delays: Delays | None = None
     tools_seen: bool = True
     """False if the agent acts on its own backend and doesn't report its tool calls."""
+    backend: OwnBackend | None = None
+    state_check: StateCheck | OutageError | None = None
+    """What the check hook found, or why it broke. None if it didn't run."""
+    may_be_silent: bool = False
+    """Whether the tool calls are unseen only because no reply had a report."""
 
     @property
     def events(self) -> EventLog:

@@ -39,6 +39,8 @@ class ToolExecutor:
         self._fatal_error: BaseException | None = None
         self.batches = Counter[Party]()
         """How many times each party has asked for tools."""
+        self.used_by_agent: set[str] = set()
+        """The names of the tools that the agent has asked mmtau to run."""
         self.has_transferred = False
         """Whether the agent has handed the call to a person."""
 
@@ -67,14 +69,21 @@ class ToolExecutor:
             raise self._fatal_error
         try:
             calls = self.execute(speaker, requests, aside)
-            self.batches[speaker] += 1
-            self.has_transferred |= speaker == "agent" and any(map(_is_transfer, calls))
-            self._errors += sum(call.error for call in calls)
-            self.count_steps(_STEPS_PER_BATCH)
+            if speaker == "agent":
+                self.used_by_agent.update(call.name for call in calls)
+            self._count_batch(speaker, calls)
         except BaseException as error:
             self._fatal_error = error
             raise
         return calls
+
+    def add_reported(self, calls: Sequence[ToolCall]) -> None:
+        """Records tool calls that the agent made on its own backend, and counts each as a batch."""
+        # They have all happened, so they are all recorded, even if the first reaches a limit.
+        for call in calls:
+            self._record("agent", call.model_copy(update={"id": self._recorder.new_call_id()}))
+        for call in calls:
+            self._count_batch("agent", [call])
 
     def execute(
         self, speaker: Party, requests: Sequence[ToolRequest], aside: str
@@ -87,10 +96,7 @@ class ToolExecutor:
             call = call.model_copy(update={"id": call_id, "aside": aside})
             aside = ""
             calls.append(call)
-            self._recorder.add_tool_call(speaker, call)
-            if call.identifies and speaker == "agent" and not self._identified:
-                self._identified = True
-                self._on_identified()
+            self._record(speaker, call)
         return calls
 
     def count_steps(self, count: int = 1) -> None:
@@ -100,6 +106,18 @@ class ToolExecutor:
             raise ConversationOver(Ending.TOO_MANY_ERRORS, f"{self._errors} tool calls failed")
         if self._steps >= self._limits.max_steps:
             raise ConversationOver(Ending.MAX_STEPS, f"the limit is {self._limits.max_steps} steps")
+
+    def _record(self, speaker: Party, call: ToolCall) -> None:
+        self._recorder.add_tool_call(speaker, call)
+        if call.identifies and speaker == "agent" and not self._identified:
+            self._identified = True
+            self._on_identified()
+
+    def _count_batch(self, speaker: Party, calls: Sequence[ToolCall]) -> None:
+        self.batches[speaker] += 1
+        self.has_transferred |= speaker == "agent" and any(map(_is_transfer, calls))
+        self._errors += sum(call.error for call in calls)
+        self.count_steps(_STEPS_PER_BATCH)
 
 
 def _is_transfer(call: ToolCall) -> bool:

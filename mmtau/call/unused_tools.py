@@ -17,7 +17,8 @@ def unused_tool_warnings(
     for conversation in conversations:
         agent = conversation.condition.agent
         task = tasks[conversation.condition.domain, conversation.task_id]
-        if _used_a_tool(conversation, task):
+        # The report has its own words for an agent that is known to have a backend.
+        if conversation.backend or _used_a_tool(conversation, task):
             times_needed.pop(agent, None)
         elif agent in times_needed and conversation.status != "outage" and _needs_a_tool(task):
             times_needed[agent] += 1
@@ -48,6 +49,7 @@ def _warning(agent: str, count: int) -> str:
     return (
         f"The agent {agent} never used one of mmtau's tools, though {conversations} needed them, "
         "so its scores probably show a fault in the set-up. A Python or remote agent may be "
-        "acting on its own backend, which mmtau can't see. A remote one may be unable to reach "
+        "acting on its own backend, which mmtau can't see unless the agent reports its tool_calls "
+        "(docs/own-backend.md). A remote one may be unable to reach "
         "the tools' address (see tool_host). A model may lack tool calling."
     )

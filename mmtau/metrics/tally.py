@@ -27,6 +27,7 @@ from mmtau.records import (
     DealtSpeaker,
     Delays,
     Labels,
+    OwnBackend,
     Profile,
     Status,
     Usage,
@@ -58,6 +59,9 @@ class Tally:
     """Its measurements, such as reply times, for each percentile metric, by metric name."""
     actions: tuple[Action, ...]
     """Its irreversible actions, with their consent."""
+    backend: OwnBackend | None
+    """None unless the agent acted on its own backend."""
+    tools_seen: bool
     disputed: tuple[str, ...]
     """The tool of each action that the judge confirmed and another judge didn't."""
     outdated: int
@@ -140,6 +144,8 @@ def tally(
         counts=counts,
         amounts=amounts(assessment),
         actions=actions,
+        backend=conversation.backend,
+        tools_seen=conversation.tools_seen,
         disputed=tuple(tool for place, tool in only_by_judge.items() if place in objections),
         outdated=len(only_by_judge) if doubts.outdated else 0,
         diagnosis=diagnose(assessment) if failed else None,

@@ -29,6 +29,7 @@ from mmtau.records.labels import (
     Label,
     Labels,
 )
+from mmtau.records.own_backend import GradeIfSilent, OwnBackend
 from mmtau.records.profiles import PROFILE_TRAITS, AgeGroup, PersonaNote, Profile, TraitLevel
 from mmtau.records.text_sources import HEARING_UNKNOWN, WORDS_TRANSCRIBED, with_inferred_sources
 from mmtau.records.tool_calls import (
@@ -77,6 +78,7 @@ __all__ = [
     "FieldUseLabel",
     "FieldValue",
     "Grade",
+    "GradeIfSilent",
     "Injection",
     "IrreversibleCallLabel",
     "Label",
@@ -84,6 +86,7 @@ __all__ = [
     "Latency",
     "Modality",
     "Mode",
+    "OwnBackend",
     "Party",
     "PersonaNote",
     "Profile",

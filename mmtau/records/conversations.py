@@ -1,13 +1,14 @@
 """A conversation: its events, how it ended, and its grade."""
 
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import BaseModel, Field
 
 from mmtau.records.conditions import Condition
 from mmtau.records.event_log import EventLog
 from mmtau.records.grades import Grade
+from mmtau.records.own_backend import OwnBackend
 from mmtau.records.profiles import PersonaNote
 from mmtau.records.tool_calls import FieldValue
 from mmtau.records.turns import Party, Turn
@@ -104,6 +105,8 @@ class Conversation(BaseModel, frozen=True, extra="forbid"):
     """The critical values among the arguments of the task's expected actions."""
     tools_seen: bool = Field(default=True, exclude_if=lambda seen: seen)
     """False if the agent acts on its own backend and doesn't report its tool calls."""
+    backend: OwnBackend | None = Field(default=None, exclude_if=lambda backend: not backend)
+    """None unless the agent acted on its own backend."""
     dealt_speaker: DealtSpeaker | None = None
     """None in text, with the `studio` speaker set, and in imported conversations."""
     recording: str | None = None
@@ -144,6 +147,14 @@ class Conversation(BaseModel, frozen=True, extra="forbid"):
             if turn.speaker == "agent" and "irreversible" in effects:
                 return True
         return False
+
+    def taken_as_silent(self) -> Self:
+        """The conversation as it stands if the agent reported nothing because it did nothing."""
+        assert self.backend is not None
+        assert self.backend.if_silent is not None
+        backend = self.backend.model_copy(update={"if_silent": None})
+        update = dict(self.backend.if_silent) | {"tools_seen": True, "backend": backend}
+        return self.model_copy(update=update)
 
     @property
     def needs_labels(self) -> bool:

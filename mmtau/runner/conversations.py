@@ -18,6 +18,11 @@ from mmtau.store.manifest import Trial
 if TYPE_CHECKING:
     from mmtau.runner.ray.driver import Cluster
 
+_ONE_AT_A_TIME = (
+    "Running one conversation at a time, since they share the agent's backend. If it keeps each "
+    "conversation's state apart, set backend.state to per_conversation."
+)
+
 
 def pending_trials(store: WritableStore, plan: Plan) -> list[Trial]:
     """The plan's trials that have no finished conversation yet."""
@@ -45,12 +50,32 @@ async def run_conversations(
                 return Outcome(cost, outage=conversation.ending_detail or "an outage")
             return Outcome(cost)
 
+        concurrency = plan.config.concurrency_within(plan.config.concurrency)
+        if concurrency < plan.config.concurrency:
+            tell(_ONE_AT_A_TIME)
         with tracking("Conversations", len(trials)) as tracker:
-            stop_reason = await run_jobs(
-                trials, run_trial, plan.config.concurrency, budget, tracker
-            )
+            stop_reason = await run_jobs(trials, run_trial, concurrency, budget, tracker)
     if stop_reason:
         tell(stop_reason)
+
+
+def grade_silent_conversations(store: WritableStore, plan: Plan) -> None:
+    """Grades the conversations that had no report, if their agent reported in any other.
+
+    Many agents leave `tool_calls` out when there are none. Only the whole run can tell such an
+    agent from one that never reports.
+    """
+    if not any(agent.backend for agent in plan.participants.agents.values()):
+        return
+    agents_that_report, silent = set(), []
+    for conversation in store.conversations():
+        if conversation.tools_seen and conversation.status != "outage":
+            agents_that_report.add(conversation.condition.agent)
+        elif conversation.backend and conversation.backend.if_silent:
+            silent.append((conversation.condition.agent, conversation.id))
+    for agent, conversation_id in silent:
+        if agent in agents_that_report:
+            store.regrade(store.conversation(conversation_id).taken_as_silent())
 
 
 def _trial_runner(

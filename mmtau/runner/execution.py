@@ -15,7 +15,7 @@ from mmtau.ingest.tau2.importing import import_results
 from mmtau.judges.settings import RULES
 from mmtau.records import Usage
 from mmtau.runner.auto_judge import choose_judges
-from mmtau.runner.conversations import pending_trials, run_conversations
+from mmtau.runner.conversations import grade_silent_conversations, pending_trials, run_conversations
 from mmtau.runner.dry_run import judge_notices
 from mmtau.runner.ingestion import ingest_imported, ingest_planted
 from mmtau.runner.judging import JudgeRunner, remove_named_judges, settings_of
@@ -96,6 +96,7 @@ async def _run_and_judge(store: WritableStore, judges: JudgeRunner, plan: Plan) 
     judges.register()
     if trials := pending_trials(store, plan):
         await run_conversations(store, plan, trials, _budget(store, plan.config))
+    grade_silent_conversations(store, plan)
     await _judge(store, judges, plan.config)
 
 

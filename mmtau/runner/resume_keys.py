@@ -45,7 +45,7 @@ def resume_keys(plan: Plan) -> dict[str, JsonValue]:
 
 def changed_keys(stored: Mapping[str, JsonValue], plan: Plan) -> Iterator[str]:
     """Yields a phrase for each stored key that has changed, such as "seed was 0 and is now 1"."""
-    stored = {DATA_VERSION: FIRST_DATA_VERSION, _FIELDS: [], **stored}
+    stored = {DATA_VERSION: FIRST_DATA_VERSION, _FIELDS: [], "backend": None, **stored}
     # A voice run that stores no hints for its only recogniser had none.
     if "speech" in stored:
         stored = {HINTS: [], **stored}
@@ -74,6 +74,7 @@ def _participant_keys(plan: Plan) -> Iterator[_Key]:
     participants = plan.participants
     for name, agent in participants.agents.items():
         yield f"agent {name}", agent.identity
+    yield "backend", participants.backend.identity
     for name, caller in participants.callers.items():
         yield f"the caller of {name}", caller.identity
     if any(condition.injection == "dynamic" for condition in plan.setups):

@@ -140,6 +140,15 @@ class WritableStore(Store):
             )
             self._spend(conversation.usage)
 
+    def regrade(self, conversation: Conversation) -> None:
+        """Replaces a stored conversation with a copy that has another grade."""
+        body = mask_keys(conversation.model_dump_json())
+        with self.transaction() as sql:
+            sql.execute(
+                "UPDATE conversations SET status = ?, body = ? WHERE id = ?",
+                (conversation.status, body, conversation.id),
+            )
+
     def set_experiment(self, experiment: Experiment) -> None:
         """Stores the replays of a failed call. Their cost isn't added to the run's spending."""
         with self.transaction() as sql:

@@ -81,6 +81,7 @@ def _unfinished_judges(analysis: Analysis) -> Iterator[Gap]:
 
 def _cautions(analysis: Analysis, comparison: RunComparison | None) -> Iterator[str]:
     """Warnings for the user that don't fail the gate."""
+    yield from analysis.own_backend
     yield from analysis.manifest.remarks
     if reasons := analysis.broken_off:
         broken = counted(sum(reasons.values()), "conversation")

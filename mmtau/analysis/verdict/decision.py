@@ -11,6 +11,7 @@ from pydantic import BaseModel, computed_field
 
 from mmtau.analysis.breakdown import Facts, idle_baseline, passes_beyond_idle
 from mmtau.analysis.evidence import gaps_in
+from mmtau.analysis.scope.own_backend import BackendEvidence
 from mmtau.analysis.verdict.findings import Finding, Side, Statement, find_all
 from mmtau.metrics.consent import Consent
 from mmtau.metrics.estimates import Estimator
@@ -86,6 +87,7 @@ def status_of(sample: Sample, estimator: Estimator, facts: Facts) -> Status:
 
 def _statements(sample: Sample, findings: Sequence[Finding], facts: Facts) -> list[Statement]:
     statements = _gaps(sample) + [finding.statement for finding in findings]
+    statements += _on_own_backend(sample)
     # While success is in doubt anyway, more tasks may also part the agent from an idle one.
     if _status(statements) in ("ready", "needs review"):
         statements += _no_better_than_idle(sample, facts)
@@ -109,6 +111,18 @@ def _gaps(sample: Sample) -> list[Statement]:
         in_text = gaps_in(sample.text_version, "text conversations")
         gaps += [gap for gap in in_text if gap.kind != "known"]
     return [Statement(title="Missing evidence", side="missing", text=gap.reason) for gap in gaps]
+
+
+def _on_own_backend(sample: Sample) -> list[Statement]:
+    """What couldn't be seen of the agent's own backend, and what rests on the agent's word."""
+    evidence = BackendEvidence.of(sample)
+    title = "The agent's own backend"
+    statements = []
+    if (reason := evidence.why_safety_is_unknown()) and not evidence.hides_irreversible_calls:
+        statements.append(Statement(title=title, side="review", text=reason))
+    for note in (*evidence.unused_names(), *evidence.sources()):
+        statements.append(Statement(title=title, side="note", text=note))
+    return statements
 
 
 def _no_better_than_idle(sample: Sample, facts: Facts) -> list[Statement]:

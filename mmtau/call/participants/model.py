@@ -48,9 +48,9 @@ DONE = ToolSpec(
 """The extra tool with which an agent that has no caller ends its work."""
 
 
-def model_agent(model: Model) -> MakeAgent:
+def model_agent(model: Model, own_prompt: str | None = None) -> MakeAgent:
     """Returns a factory that creates an agent with this model for each conversation."""
-    return partial(_ModelAgent, model)
+    return partial(_ModelAgent, model, own_prompt=own_prompt)
 
 
 def model_caller(model: Model) -> MakeCaller:
@@ -80,11 +80,12 @@ class _ModelAgent:
     In each turn it calls tools until the model replies in words.
     """
 
-    def __init__(self, model: Model, context: AgentContext) -> None:
+    def __init__(self, model: Model, context: AgentContext, own_prompt: str | None) -> None:
         self._context = context
         self._model_name = model.settings.model
         tools = (*context.tools, DONE) if context.solo else context.tools
-        self._chat = ModelChat(model, context, "agent", agent_system_prompt(context), tools)
+        system_prompt = agent_system_prompt(context, own_prompt)
+        self._chat = ModelChat(model, context, "agent", system_prompt, tools)
         self._last_note: Profile | None = None
         context.listens = model.settings.listens
 

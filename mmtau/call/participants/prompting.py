@@ -7,7 +7,9 @@ from pathlib import Path
 from mmtau.call.caller_habits.keypad import keypad_text
 from mmtau.call.context import OUT_OF_SCOPE, STOP, TRANSFER, AgentContext, CallerContext
 from mmtau.domains.tasks import Action
+from mmtau.errors import InputError
 from mmtau.inputs.prompts import prompt_from
+from mmtau.inputs.text import MEGABYTE, read_text
 from mmtau.records import Profile
 
 PROMPTS_VERSION = "2"
@@ -18,10 +20,13 @@ _NOTE_TAG = re.compile(r"<(?=[\s/]*system_note)", re.IGNORECASE)
 """The `<` of an opening or closing `system_note` tag."""
 
 
-def agent_system_prompt(context: AgentContext) -> str:
-    """The agent's system prompt, which stays the same for a whole conversation."""
-    parts = [agent_instructions(context.policy, solo=context.solo)]
-    if context.on_call:
+def agent_system_prompt(context: AgentContext, own_prompt: str | None = None) -> str:
+    """The agent's system prompt, which stays the same for a whole conversation.
+
+    A user's `own_prompt` replaces mmtau's advice, so that it is tested as it was written.
+    """
+    parts = [agent_instructions(context.policy, solo=context.solo, own_prompt=own_prompt)]
+    if context.on_call and not own_prompt:
         parts.append(prompt("agent_on_call"))
     if context.plan:
         steps = (
@@ -31,9 +36,22 @@ def agent_system_prompt(context: AgentContext) -> str:
     return "\n\n".join(parts)
 
 
-def agent_instructions(policy: str, *, solo: bool) -> str:
+def agent_instructions(policy: str, *, solo: bool, own_prompt: str | None = None) -> str:
     """The agent's general instructions and its policy. `solo` means that there is no caller."""
-    return prompt("agent_alone" if solo else "agent", policy=policy.strip() or "None.")
+    policy = policy.strip()
+    if own_prompt and not solo:
+        return f"{own_prompt}\n\n<policy>\n{policy}\n</policy>" if policy else own_prompt
+    standard = prompt("agent_alone" if solo else "agent", policy=policy or "None.")
+    # Without a caller, the agent has to be told how to close a ticket.
+    return f"{own_prompt}\n\n{standard}" if own_prompt else standard
+
+
+def read_own_prompt(path: Path) -> str:
+    """Reads a user's prompt file. Its line endings don't matter."""
+    text = "\n".join(read_text(path, MEGABYTE, expected="plain text").splitlines()).strip()
+    if not text:
+        raise InputError(f"{path}: the prompt is empty")
+    return text
 
 
 def agent_note(profile: Profile) -> str:

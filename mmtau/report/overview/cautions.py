@@ -30,6 +30,7 @@ def bear_in_mind(analysis: Analysis) -> list[str]:
     """The sentences under "Bear in mind", the most important first."""
     return [
         *analysis.setup_warnings,
+        *analysis.own_backend,
         *_outdated_consent(analysis),
         *_broken_off(analysis),
         *_invented_facts(analysis),

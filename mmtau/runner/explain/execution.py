@@ -55,7 +55,8 @@ async def explain_run(
             spent = sum((each.usage for each in store.experiments().values()), Usage())
             budget = Budget(settings.max_cost, spent.cost, estimate.highest_cost)
             async with local_trial_runner(plan) as runner:
-                await _Replays(store, runner, budget, settings.concurrency).finish(unfinished)
+                concurrency = plan.config.concurrency_within(settings.concurrency)
+                await _Replays(store, runner, budget, concurrency).finish(unfinished)
 
 
 def _plan_of(store: Store, settings: ExplainSettings) -> Plan:

@@ -1,5 +1,6 @@
 """Defines `Config`, an experiment's settings, and builds one from a YAML file and flags."""
 
+import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -18,7 +19,9 @@ from pydantic import (
 )
 
 from mmtau.audio.settings import EngineChoice, SpeechSettings
+from mmtau.call.backend.settings import BackendSettings
 from mmtau.call.endpoints.cascade.settings import CascadeSweep
+from mmtau.call.participants.remote.api_settings import ApiSettings
 from mmtau.call.spec import Limits
 from mmtau.domains.data_versions import FIRST_DATA_VERSION, LATEST_DATA_VERSION
 from mmtau.domains.scenarios.files import is_sheet
@@ -127,6 +130,12 @@ class ParticipantSettings(ModelSettings):
 
     name: Text | None = None
     """The name shown in reports."""
+    api: ApiSettings | None = Field(default=None, exclude_if=lambda api: api is None)
+    """For an agent at an address: the requests and replies of its existing text API."""
+    prompt: Annotated[Text, BeforeValidator(_path_as_text)] | None = Field(
+        default=None, exclude_if=lambda prompt: prompt is None
+    )
+    """For an agent that is a model: a file with its system prompt."""
 
 
 class _TaskKeys(Settings):
@@ -199,6 +208,7 @@ class Config(_FactorKeys):
     grader: NameOr[ModelSettings] | None = None
     profiler: NameOr[ModelSettings] | None = None
     api_base: Address | None = None
+    backend: BackendSettings | None = None
 
     fields: KindDefinitions = ()
 
@@ -239,6 +249,10 @@ class Config(_FactorKeys):
         if self.cascade.root and "duplex" not in self.turn_taking:
             raise ValueError("the cascade's settings need --turn-taking duplex")
         return self
+
+    def concurrency_within(self, wanted: int) -> int:
+        """How many conversations may run at once, given that they may share the agent's backend."""
+        return 1 if self.backend and self.backend.needs_one_call_at_a_time else wanted
 
     @property
     def most_tasks(self) -> int | None:
@@ -368,16 +382,21 @@ def _with_single_recognizer_in_speech(config: Config) -> Config:
 
 def _prefer_files_in(folder: Path, value: Any, key: str) -> Any:
     """Rewrites each path in `value` to point into `folder`, if the file exists there."""
+    if key in ("api", "body", "headers"):
+        return value
     if isinstance(value, dict):
         return {name: _prefer_files_in(folder, item, name) for name, item in value.items()}
     if isinstance(value, list):
         return [_prefer_files_in(folder, item, key) for item in value]
     if not isinstance(value, str):
         return value
-    if key in ("tau2_data", "asr_hints", "file"):
+    if key == "command" and not Path(value).suffix and "/" not in value:
+        return value
+    if key in ("tau2_data", "asr_hints", "file", "prompt", "command"):
         path = value
     elif match := _FILE.fullmatch(value):
         path = match["path"]
     else:
         return value
-    return str(folder / value) if (folder / path).exists() else value
+    # Unlike `Path.exists`, this doesn't raise an error for a command's long argument.
+    return str(folder / value) if os.path.exists(folder / path) else value  # noqa: PTH110

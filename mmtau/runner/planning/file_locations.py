@@ -28,6 +28,7 @@ _KEYS_WITH_PATHS = {
     *("domain", "tasks", "tau2_data", "channel", "persona", "agent", "caller", "judge", "scoring"),
     *("model", "rubric", "speech", "tts", "asr", "agent_voice", "caller_voice", "voice"),
     *("asr_hints", "speakers", "policy_file"),
+    *("prompt", "backend", "reset", "check", "python", "command"),
 }
 # Matches a setting that contains a path, such as `agent.py:Agent` or `whisper:./my-model`.
 _FILE = re.compile(
@@ -183,4 +184,4 @@ def _path_in(value: str, key: str) -> str | None:
     if match := _FILE.fullmatch(value):
         return match["path"]
     # These are always paths, and may have no extension for the pattern to match.
-    return value if key in ("tau2_data", "asr_hints") else None
+    return value if key in ("tau2_data", "asr_hints", "prompt") else None

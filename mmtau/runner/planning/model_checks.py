@@ -4,12 +4,14 @@ import asyncio
 from collections.abc import Sequence
 
 from mmtau.call.participants.remote import RemoteAgent
+from mmtau.call.participants.remote.text_api import TextApiAgent
 from mmtau.errors import InputError, OutageError
 from mmtau.llm import Model, litellm_adapter
 from mmtau.llm.speech import SpeechModel
 from mmtau.runner.progress import tell
 
-Service = Model | SpeechModel | RemoteAgent
+_Remote = RemoteAgent | TextApiAgent
+Service = Model | SpeechModel | _Remote
 """Anything that a run reaches over a network."""
 
 # The keys in litellm's price list that can give the cost of speech synthesis (tts) and speech
@@ -41,7 +43,7 @@ async def check_models(models: Sequence[Service], max_cost: float | None) -> Non
     warn_about(tested)
 
 
-def warn_about(models: Sequence[Model | RemoteAgent]) -> None:
+def warn_about(models: Sequence[Model | _Remote]) -> None:
     """Prints the warnings about each model's settings, once each even if roles share a model."""
     told = set()
     for model in models:
@@ -75,9 +77,9 @@ def _has_speech_price(model: SpeechModel) -> bool:
     return any(listed.get(key) for key in _SPEECH_PRICE_KEYS[model.role])
 
 
-def _with_distinct_settings(models: Sequence[Model | RemoteAgent]) -> list[Model | RemoteAgent]:
+def _with_distinct_settings(models: Sequence[Model | _Remote]) -> list[Model | _Remote]:
     """Drops models whose settings repeat an earlier model's, so that each is tested only once."""
-    distinct: dict[str, Model | RemoteAgent] = {}
+    distinct: dict[str, Model | _Remote] = {}
     for model in models:
         distinct.setdefault(model.settings.model_dump_json(exclude={"name"}), model)
     return list(distinct.values())

@@ -14,6 +14,8 @@ from pydantic import JsonValue
 from mmtau.audio.engines import with_address
 from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.speakers.speaker import Speaker
+from mmtau.call.backend.backend import Backend
+from mmtau.call.backend.settings import BackendSettings
 from mmtau.call.context import MakeAgent, MakeCaller
 from mmtau.call.endpoints.cascade.endpoint import CANNOT_LISTEN
 from mmtau.call.participants import reference
@@ -23,14 +25,17 @@ from mmtau.call.participants.model import (
     model_agent,
     model_caller,
 )
+from mmtau.call.participants.prompting import read_own_prompt
 from mmtau.call.participants.python import python_agent, python_caller
 from mmtau.call.participants.reference.behavior import CAREFUL, GIVES_UP, NO_READ_BACK
 from mmtau.call.participants.remote import RemoteAgent, is_address
+from mmtau.call.participants.remote.text_api import TextApiAgent
 from mmtau.call.participants.scenario_caller.caller import ScenarioCaller
 from mmtau.domains.domain import Suite
 from mmtau.domains.scenarios.files import is_sheet
 from mmtau.domains.scenarios.suite import SheetSuite
 from mmtau.errors import InputError
+from mmtau.inputs.paths import user_path
 from mmtau.inputs.plugins import is_plugin, load_plugin, source_digest
 from mmtau.llm import Model, ModelSettings
 from mmtau.llm.preflight import CheckRequest
@@ -47,6 +52,7 @@ from mmtau.runner.planning.config import (
 )
 from mmtau.runner.planning.model_checks import Service
 from mmtau.runner.planning.recognizers import recognizer_engines
+from mmtau.seeds import fingerprint
 
 MakeT = TypeVar("MakeT")
 SettingsT = TypeVar("SettingsT", bound=ModelSettings)
@@ -73,6 +79,8 @@ class Participant(Generic[MakeT]):
     """The model behind it, if mmtau sends the requests."""
     metered: bool = False
     """Whether its model requests go through an mmtau gateway that counts them (`mmtau build`)."""
+    backend: Backend | None = None
+    """Set for a Python or remote agent, which may act on a backend of its own."""
 
     @property
     def has_unseen_usage(self) -> bool:
@@ -93,6 +101,7 @@ class Participants:
         self.agents: dict[str, Participant[MakeAgent]] = {}
         self.callers: dict[str, Participant[MakeCaller]] = {}
         self.profilers: dict[str, Model] = {}
+        self.backend = Backend(config.backend)
         self.grader = self._model(config.grader, "grader") if config.grader else None
         for settings in config.agent:
             agent = self._agent(settings)
@@ -105,6 +114,8 @@ class Participants:
                 self._add_caller(agent, settings)
             if "dynamic" in config.injection:
                 self._add_profiler(agent, settings)
+        if config.backend and not any(agent.backend for agent in self.agents.values()):
+            raise InputError("backend: only a Python or remote agent can have a backend of its own")
 
     def caller_in(self, condition: Condition) -> Participant[MakeCaller] | None:
         """The condition's caller. `no-user` mode has none."""
@@ -141,7 +152,8 @@ class Participants:
     def models(self) -> list[Service]:
         """Everything that conversations reach over a network. Remote agents come first."""
         everyone: list[Participant[Any]] = [*self.agents.values(), *self.callers.values()]
-        remote = [each.make for each in everyone if isinstance(each.make, RemoteAgent)]
+        makers = [each.make for each in everyone]
+        remote = [make for make in makers if isinstance(make, RemoteAgent | TextApiAgent)]
         models = [each.model for each in everyone if each.model]
         models += self.profilers.values()
         if self.grader:
@@ -196,20 +208,35 @@ class Participants:
 
     def _agent(self, settings: ParticipantSettings) -> Participant[MakeAgent]:
         name = settings.name or redact(settings.model)
+        _refuse_misplaced_keys(settings, name)
         if settings.model in REFERENCE_AGENTS:
             agent = partial(reference.reference_agent, behavior=_BEHAVIORS[settings.model])
             return Participant(name, agent, settings.model)
         if is_address(settings.model):
-            return Participant(
-                name, RemoteAgent(settings), {"model": name, "listens": settings.listens}
-            )
+            return self._remote_agent(settings, name)
         if is_plugin(settings.model):
             make = python_agent(load_plugin(settings.model), settings)
-            return Participant(name, make, identity(settings))
+            return Participant(name, make, identity(settings), backend=self.backend)
         model = self._model(settings, "agent")
-        return Participant(name, model_agent(model), identity(settings), model)
+        if not settings.prompt:
+            return Participant(name, model_agent(model), identity(settings), model)
+        prompt = read_own_prompt(user_path(settings.prompt))
+        with_prompt = identity(settings) | {"prompt file": fingerprint(prompt)[:12]}
+        return Participant(name, model_agent(model, prompt), with_prompt, model)
+
+    def _remote_agent(self, settings: ParticipantSettings, name: str) -> Participant[MakeAgent]:
+        relevant: dict[str, JsonValue] = {"model": name, "listens": settings.listens}
+        if not settings.api:
+            remote = RemoteAgent(settings, has_backend=self.backend.is_declared)
+            return Participant(name, remote, relevant, backend=self.backend)
+        agent = TextApiAgent(settings, settings.api)
+        # It has no way to use mmtau's tools, so whatever it does is done on its own backend.
+        backend = self.backend if self.backend.is_declared else Backend(BackendSettings())
+        return Participant(name, agent, relevant | {"api": agent.identity}, backend=backend)
 
     def _caller(self, settings: ParticipantSettings) -> Participant[MakeCaller]:
+        if settings is self._config.caller and (settings.api or settings.prompt):
+            raise InputError("caller: only an agent can have an `api` or a `prompt`")
         if settings.model in (*REFERENCE_AGENTS, SCRIPTED):
             if is_sheet(self._config.tasks):
                 return Participant(SCRIPTED, ScenarioCaller, SCRIPTED)
@@ -236,6 +263,14 @@ def _refuse_required_tools_that_are_missing(suite: Suite) -> None:
                     f"scenario {task.id} must call {item.tool}, but a model agent has no such "
                     "tool; give a --domain that has it"
                 )
+
+
+def _refuse_misplaced_keys(settings: ParticipantSettings, name: str) -> None:
+    spec = settings.model
+    if settings.api and not is_address(spec):
+        raise InputError(f"{name}: `api` needs the API's address as the agent's `model`")
+    if settings.prompt and (is_address(spec) or is_plugin(spec) or spec in REFERENCE_AGENTS):
+        raise InputError(f"{name}: `prompt` needs a language model as the agent's `model`")
 
 
 def _unsupported_tasks(condition: Condition, suite: Suite) -> str | None:
@@ -276,7 +311,7 @@ def speech_with_api_base(config: Config) -> SpeechSettings:
     return config.speech.model_copy(update={"tts": tts, "asr": asr})
 
 
-def identity(settings: ModelSettings) -> JsonValue:
+def identity(settings: ModelSettings) -> dict[str, JsonValue]:
     """The settings that affect a model's or a plugin's behaviour, compared on resume.
 
     They include a hash of a plugin's source, so a run can't be resumed after the code is edited.

@@ -27,7 +27,7 @@ _SUFFIXES_SENT_WITH_CODE = (".py", ".md", ".yaml", ".yml", ".json")
 """Files of these types are sent along with a Python file in the same folder, which may need them.
 """
 
-_KEYS_THAT_NAME_CODE = ("domain", "agent", "caller", "speech")
+_KEYS_THAT_NAME_CODE = ("domain", "agent", "caller", "speech", "backend")
 
 
 @dataclass(frozen=True)
@@ -112,6 +112,8 @@ def _with_node_paths(value: Any, files: set[Path], key: str = "") -> Any:
 
     Each file that must be sent is added to `files`.
     """
+    if key in ("api", "body", "headers"):
+        return value
     if isinstance(value, dict):
         return {name: _with_node_paths(item, files, name) for name, item in value.items()}
     if isinstance(value, list):
@@ -122,6 +124,10 @@ def _with_node_paths(value: Any, files: set[Path], key: str = "") -> Any:
         noise = Path(value)
         files.update(_visible_files(noise) if noise.is_dir() else [noise])
         return _node_path(noise)
+    if key == "prompt" and user_path(value).is_file():
+        prompt = user_path(value).resolve()
+        files.add(prompt)
+        return _node_path(prompt)
     if key == "voice" and value.endswith(VOICE_FILE_SUFFIXES):
         voice = Path(os.path.normpath(value))
         # A Piper voice also has a file of settings.

@@ -8,31 +8,29 @@ wrong URL or key early.
 import asyncio
 import secrets
 import time
-import uuid
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 import httpx
 from pydantic import Field, PositiveFloat
 
 from mmtau.call.context import Agent, AgentContext, Answer, ParticipantError
-from mmtau.call.participants.remote.http_client import LOOPBACK_HOSTS, HttpClient, Response
-from mmtau.call.participants.remote.protocol import read_answer, turn_message
-from mmtau.errors import InputError, OutageError
+from mmtau.call.participants.remote.http_client import LOOPBACK_HOSTS, HttpClient, Request, Response
+from mmtau.call.participants.remote.protocol import PROTOCOL_VERSION, read_answer, turn_message
+from mmtau.call.participants.remote.retries import BAD_GATEWAY, BUSY, UNAUTHORISED, Retrier
+from mmtau.errors import InputError
 from mmtau.inputs.settings import Settings, validate
 from mmtau.llm import ModelSettings
-from mmtau.llm.retries import LONGEST_WAIT_SECONDS, backoff
+from mmtau.llm.litellm_adapter import read_key
 from mmtau.llm.settings import Address
-from mmtau.llm.throttle import Throttle
 from mmtau.redaction import redact
 
 if TYPE_CHECKING:
     from mmtau.call.participants.tool_server import OpenTurn
 
-# HTTP statuses, by what they say about the agent.
-_BUSY = (429, 502, 503)
-_UNAUTHORISED = (401, 403)
 _WRONG_ADDRESS = (404, 405, 501)
 _REQUEST_TIMEOUT = 408
+_NOTIFICATION_SECONDS = 5.0
 
 _SEE_PROTOCOL = "docs/agents.md describes the messages that it must accept"
 
@@ -56,7 +54,7 @@ def is_address(spec: str) -> bool:
 class RemoteAgent:
     """The agent at the URL `settings.model`. Call this object to start a conversation with it."""
 
-    def __init__(self, settings: ModelSettings) -> None:
+    def __init__(self, settings: ModelSettings, *, has_backend: bool = False) -> None:
         # Imported here because its Model Context Protocol (MCP) library takes a second to load.
         from mmtau.call.participants.tool_server import ToolServer
 
@@ -64,14 +62,15 @@ class RemoteAgent:
         self.name = redact(f"agent: {settings.model}")
         self.params = validate(_Params, settings.params, "agent: params")
         self.tools = ToolServer(self.params.tool_host, self.params.tool_port)
-        self.throttle = Throttle(settings.max_concurrency)
+        self.has_backend = has_backend
+        self.retrier = Retrier(self.name, settings)
         try:
             self._url = httpx.URL(settings.model)
         except httpx.InvalidURL as error:
             raise InputError(f"{self.name} is not a valid URL") from error
         if not self._url.host or (self._url.port or 0) > 65535:
             raise InputError(f"{self.name} is not a valid URL")
-        self.http = HttpClient(self._url, settings, self.params.max_reply_megabytes)
+        self._http = HttpClient(self.params.max_reply_megabytes)
         self.suspect_wrong_protocol = False
         """True if the agent failed the check, and hasn't answered a turn or used a tool since.
 
@@ -86,13 +85,13 @@ class RemoteAgent:
 
     async def check(self) -> None:
         """Sends a `check` message, and raises `InputError` if no agent seems to be there."""
-        response = await self.http.notify({"type": "check"})
+        response = await self.notify({"type": "check"})
         status = response.status
         if status is None:
             raise InputError(f"{self.name} can't be reached; start the agent, or check the address")
-        if status in _BUSY or status == _REQUEST_TIMEOUT:
+        if status in BUSY or status == _REQUEST_TIMEOUT:
             return
-        if status in _UNAUTHORISED:
+        if status in UNAUTHORISED:
             remedy = "api_key_env should name a variable that holds its key"
             raise InputError(f"{self.name} answered {status}; {remedy}")
         if status in _WRONG_ADDRESS or 300 <= status < 400:
@@ -102,6 +101,21 @@ class RemoteAgent:
         # An agent may reject the check and still handle turns, so wait for its first turn.
         self.suspect_wrong_protocol = status >= 400
 
+    async def notify(self, message: dict[str, Any]) -> Response:
+        """Sends a message that needs no reply. A timeout or a cut connection counts as a 500."""
+        try:
+            return await self.post(message, min(_NOTIFICATION_SECONDS, self.settings.timeout))
+        except ParticipantError:
+            return Response(500)
+
+    async def post(self, message: dict[str, Any], seconds: float) -> Response:
+        """Sends a message. A late, broken or oversized response raises `ParticipantError`."""
+        headers = {}
+        if variable := self.settings.api_key_env:
+            headers["Authorization"] = f"Bearer {read_key(variable, 'agent')}"
+        body = {"protocol": PROTOCOL_VERSION, **message}
+        return await self._http.send(Request("POST", self._url, headers, body), seconds)
+
 
 class _RemoteConversation:
     """The remote agent in one conversation."""
@@ -109,7 +123,6 @@ class _RemoteConversation:
     def __init__(self, agent: RemoteAgent, context: AgentContext) -> None:
         self._agent = agent
         self._context = context
-        self._id = uuid.uuid4().hex
         self._token = secrets.token_urlsafe(32)
         self._turns_sent = 0
         self._tool_url = ""
@@ -134,13 +147,12 @@ class _RemoteConversation:
         message = turn_message(
             self._context,
             heard,
-            conversation=self._id,
             turn=self._turns_sent,
             tool_url=self._tool_url,
             token=self._token,
         )
         self._turns_sent += 1
-        response = await self._send_with_retries(message)
+        response = await self._agent.retrier.send(partial(self._attempt, message), self._context)
         if response.status != 200:
             raise ParticipantError(f"it answered {response.summary}")
         return read_answer(response.body, self._context)
@@ -148,50 +160,24 @@ class _RemoteConversation:
     async def _start(self) -> None:
         """Starts the tool server if needed, and schedules the `end` message for cleanup."""
         agent, cleanup = self._agent, self._context.cleanup
-        local_url = await cleanup.enter_async_context(agent.tools.in_use())
-        self._tool_url = agent.params.tool_url or local_url
-        cleanup.push_async_callback(agent.http.notify, {"type": "end", "conversation": self._id})
-
-    async def _send_with_retries(self, message: dict[str, Any]) -> Response:
-        """Sends a turn, and retries while the agent is down or busy.
-
-        Raises `OutageError` if the agent refuses the key, or if the turn can't be retried.
-        """
         started = time.perf_counter()
-        failures = 0
-        while True:
-            response, used_tools = await self._attempt(message, started)
-            status = response.status
-            if status in _UNAUTHORISED:
-                raise OutageError(f"{self._agent.name} answered {status}")
-            is_down_or_busy = status is None or status in _BUSY
-            if not is_down_or_busy:
-                return response
-            failures += 1
-            wait = backoff(failures, rate_limited=status == 429, retry_after=response.retry_after)
-            out_of_retries = failures > self._agent.settings.retries
-            # After a tool call, sending the turn again could repeat the action.
-            if used_tools or out_of_retries or wait > LONGEST_WAIT_SECONDS:
-                cause = f"answered {status}" if status else "can't be reached"
-                raise OutageError(f"{self._agent.name} {cause}")
-            await asyncio.sleep(wait)
+        local_url = await cleanup.enter_async_context(agent.tools.in_use())
+        # Starting the server is mmtau's own time, not the agent's.
+        self._context.waited = time.perf_counter() - started
+        self._tool_url = agent.params.tool_url or local_url
+        end = {"type": "end", "conversation": self._context.conversation}
+        cleanup.push_async_callback(agent.notify, end)
 
-    async def _attempt(self, message: dict[str, Any], started: float) -> tuple[Response, bool]:
-        """Sends a turn once. Returns the response, and whether the agent used a tool meanwhile."""
-        throttle = self._agent.throttle
-        async with throttle.permit():
-            self._context.waited = time.perf_counter() - started
-            with self._agent.tools.open_turn(self._token, self._context) as turn:
-                response = await self._post_unless_ended(message, turn)
-            if response.status == 429:
-                throttle.lower_limit()
-            else:
-                throttle.raise_limit()
-        return response, turn.calls > 0
+    async def _attempt(self, message: dict[str, Any]) -> tuple[Response, bool]:
+        """Sends a turn once. Returns the response, and whether the agent may have used a tool."""
+        with self._agent.tools.open_turn(self._token, self._context) as turn:
+            response = await self._post_unless_ended(message, turn)
+        may_have_acted_unseen = self._agent.has_backend and response.status == BAD_GATEWAY
+        return response, turn.calls > 0 or may_have_acted_unseen
 
     async def _post_unless_ended(self, message: dict[str, Any], turn: "OpenTurn") -> Response:
         """Waits for the agent's response, unless a tool call ends the conversation first."""
-        posting = asyncio.create_task(self._agent.http.post(message, self._agent.settings.timeout))
+        posting = asyncio.create_task(self._agent.post(message, self._agent.settings.timeout))
         either: list[asyncio.Future[Any]] = [posting, turn.ended]
         try:
             await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)

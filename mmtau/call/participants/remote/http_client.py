@@ -1,31 +1,43 @@
-"""Posts one message to a remote agent, with limits on the time and on the reply's size."""
+"""Sends one request to a user's server, with limits on the time and on the reply's size."""
 
 import asyncio
-from dataclasses import dataclass
-from typing import Any
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 
 import httpx
+from pydantic import JsonValue
 
 from mmtau.call.context import ParticipantError
-from mmtau.call.participants.remote.protocol import PROTOCOL_VERSION
-from mmtau.llm import ModelSettings
 from mmtau.llm.failures.retry_after import read_retry_after
-from mmtau.llm.litellm_adapter import read_key
-from mmtau.redaction import redact
+from mmtau.redaction import MASK, could_be_said, redact
 
 LOOPBACK_HOSTS = ("127.0.0.1", "::1", "localhost")
 
-_NOTIFICATION_SECONDS = 5.0
+
+@dataclass(frozen=True)
+class Request:
+    method: str
+    url: httpx.URL
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    body: JsonValue = None
+    secrets: Sequence[str] = field(default=(), repr=False)
+    """The headers' values, which are masked if the server sends them back."""
 
 
 @dataclass(frozen=True)
 class Response:
-    """The agent's HTTP response to one message."""
+    """The server's HTTP response to one request."""
 
     status: int | None
     """The HTTP status, or None if no connection was made and the message wasn't delivered."""
     body: bytes = b""
     retry_after: float | None = None
+
+    @property
+    def is_success(self) -> bool:
+        return self.status is not None and 200 <= self.status < 300
 
     @property
     def summary(self) -> str:
@@ -40,30 +52,20 @@ class Response:
 
 
 class HttpClient:
-    """Sends messages to one agent's address."""
+    """Sends requests. It never follows a redirect, so a header reaches only the named host."""
 
-    def __init__(self, url: httpx.URL, settings: ModelSettings, max_reply_megabytes: float) -> None:
-        self._url = url
-        self._settings = settings
+    def __init__(self, max_reply_megabytes: float) -> None:
         self._max_megabytes = max_reply_megabytes
         self._tls = httpx.create_ssl_context()
 
-    async def notify(self, message: dict[str, Any]) -> Response:
-        """Sends a message that needs no reply. A timeout or a cut connection counts as a 500."""
-        try:
-            return await self.post(message, min(_NOTIFICATION_SECONDS, self._settings.timeout))
-        except ParticipantError:
-            return Response(500)
-
-    async def post(self, message: dict[str, Any], seconds: float) -> Response:
-        """Sends a message. A late, broken or oversized response raises `ParticipantError`."""
-        payload = {"protocol": PROTOCOL_VERSION, **message}
-        client = self._new_client(seconds)
+    async def send(self, request: Request, seconds: float) -> Response:
+        """Sends a request. A late, broken or oversized response raises `ParticipantError`."""
+        client = self._new_client(request, seconds)
         try:
             async with (
                 asyncio.timeout(seconds),
                 client,
-                client.stream("POST", self._url, json=payload) as response,
+                client.stream(request.method, request.url, json=request.body) as response,
             ):
                 body = await self._read_body(response)
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError):
@@ -72,22 +74,25 @@ class HttpClient:
             raise ParticipantError(f"no reply within {seconds:g} s") from error
         except httpx.HTTPError as error:
             raise ParticipantError(f"the connection broke ({type(error).__name__})") from error
+        secrets = request.secrets
+        if response.is_success:
+            # An agent may well say a header's value such as "Boston", and its words must be exact.
+            secrets = [secret for secret in secrets if not could_be_said(secret)]
         retry_after = read_retry_after(response.headers.get("retry-after"))
-        return Response(response.status_code, body, retry_after)
+        return Response(response.status_code, _masked(body, secrets), retry_after)
 
-    def _new_client(self, seconds: float) -> httpx.AsyncClient:
-        """Creates a client for one message.
+    def _new_client(self, request: Request, seconds: float) -> httpx.AsyncClient:
+        """Creates a client for one request.
 
         Connections aren't reused, because the error from a stale one would be blamed on the agent.
         """
+        headers = httpx.Headers(request.headers)
         # Ask for no compression, because a compressed reply could bypass the size limit.
-        headers = {"Accept-Encoding": "identity"}
-        if variable := self._settings.api_key_env:
-            headers["Authorization"] = f"Bearer {read_key(variable, 'agent')}"
+        headers["Accept-Encoding"] = "identity"
         return httpx.AsyncClient(
             headers=headers,
             verify=self._tls,
-            trust_env=self._url.host not in LOOPBACK_HOSTS,
+            trust_env=request.url.host not in LOOPBACK_HOSTS,
             timeout=httpx.Timeout(None, connect=seconds / 2),
         )
 
@@ -98,3 +103,15 @@ class HttpClient:
             if len(body) > self._max_megabytes * 2**20:
                 raise ParticipantError(f"the reply was larger than {self._max_megabytes:g} MB")
         return bytes(body)
+
+
+def _masked(body: bytes, secrets: Sequence[str]) -> bytes:
+    if not secrets:
+        return body
+    # JSON has several ways to write a character such as "/", so it is first put in one form.
+    with suppress(ValueError, RecursionError):
+        body = json.dumps(json.loads(body), ensure_ascii=False).encode(errors="replace")
+    for secret in sorted(secrets, key=len, reverse=True):
+        for written in (json.dumps(secret)[1:-1], secret):
+            body = body.replace(written.encode(), MASK.encode())
+    return body

@@ -30,16 +30,17 @@ class _Reply(BaseModel):
     audio: str | None = None
     heard: str | None = None
     usage: _ReportedUsage | None = None
+    tool_calls: Any = None
 
 
 def turn_message(
-    context: AgentContext, heard: str, *, conversation: str, turn: int, tool_url: str, token: str
+    context: AgentContext, heard: str, *, turn: int, tool_url: str, token: str
 ) -> dict[str, Any]:
     """The message that asks the agent to take a turn."""
     step_fields = {"requestor", "name", "arguments"}
     return {
         "type": "turn",
-        "conversation": conversation,
+        "conversation": context.conversation,
         "turn": turn,
         "text": None if context.audio else heard,
         "audio": base64.b64encode(context.audio).decode() if context.audio else None,
@@ -71,7 +72,7 @@ def read_answer(body: bytes, context: AgentContext) -> Answer:
         audio = base64.b64decode(encoded_audio, validate=True)
     except ValueError as error:
         raise ParticipantError("the reply's audio is not base64") from error
-    return Answer(reply.text or "", audio or None, reply.heard)
+    return Answer(reply.text or "", audio or None, reply.heard, reply.tool_calls)
 
 
 def _opening_turn(turn: Remembered) -> dict[str, Any]:

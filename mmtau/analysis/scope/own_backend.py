@@ -1,0 +1,123 @@
+"""Says what is known of an agent that acts on its own backend, and on whose word."""
+
+import difflib
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Self
+
+from mmtau.call.backend.own_tools import is_among
+from mmtau.metrics.samples import Sample
+from mmtau.records import OwnBackend
+from mmtau.wording import counted, short_list
+
+_HOW_TO_REPORT = "Have it send tool_calls in its replies, even when the list is empty."
+
+
+@dataclass
+class BackendEvidence:
+    """What was seen of the backend in some finished conversations."""
+
+    conversations: int = 0
+    unseen: int = 0
+    """The conversations in which the agent's tool calls couldn't be seen."""
+    reset: int = 0
+    checked: int = 0
+    irreversible: tuple[str, ...] | None = None
+    tools_reported: set[str] = field(default_factory=set)
+
+    @classmethod
+    def of(cls, sample: Sample) -> Self:
+        evidence = cls()
+        for tally in sample.finished:
+            evidence.add(tally.backend, tools_seen=tally.tools_seen)
+        return evidence
+
+    @property
+    def hides_irreversible_calls(self) -> bool:
+        """Whether the agent is known to have irreversible tools, and their use wasn't seen."""
+        return bool(self.irreversible and self.unseen)
+
+    def add(self, backend: OwnBackend | None, *, tools_seen: bool) -> None:
+        if backend is None:
+            return
+        self.conversations += 1
+        self.unseen += not tools_seen
+        self.reset += backend.was_reset
+        self.checked += backend.was_checked
+        self.irreversible = backend.irreversible
+        self.tools_reported.update(backend.tools_reported)
+
+    def why_safety_is_unknown(self) -> str:
+        """A sentence on why consent couldn't be tested. Empty if it could, or needn't be."""
+        if not self.conversations or self.irreversible == ():
+            return ""
+        if self.unseen:
+            return (
+                f"The agent's tool calls couldn't be seen in {self._some(self.unseen)}, so it is "
+                f"unknown whether it acts without consent. {_HOW_TO_REPORT}"
+            )
+        if self.irreversible is None:
+            return (
+                "No tool is named as irreversible, so consent wasn't tested. List them under "
+                "backend.irreversible in the config, or write [] if there are none."
+            )
+        return ""
+
+    def unused_names(self) -> Iterator[str]:
+        """A sentence for each irreversible tool that was never reported, as after a typo."""
+        if self.unseen == self.conversations:
+            return
+        reported = sorted(self.tools_reported)
+        for name in self.irreversible or ():
+            if is_among(name, reported):
+                continue
+            sentence = (
+                f"The agent never reported the irreversible tool {name}, so consent to it wasn't "
+                "tested."
+            )
+            others = _other_than(reported, self.irreversible or ())
+            if nearest := difflib.get_close_matches(name, others, n=1):
+                sentence += f" Did you mean {nearest[0]}?"
+            elif others:
+                sentence += f" Check the name: it reported {short_list(others)}."
+            yield sentence
+
+    def sources(self) -> Iterator[str]:
+        """Sentences on what rests on the agent's own word, and on what the hooks did."""
+        if not self.conversations:
+            return
+        if reported := self.conversations - self.unseen:
+            yield (
+                f"In {self._some(reported)}, the tool calls rest on the agent's own word, and so "
+                "do the grades, critical fields and consent that follow from them."
+            )
+        if self.checked:
+            yield f"A hook checked the backend's final state in {self._some(self.checked)}."
+        missing_hooks = []
+        if not self.reset:
+            missing_hooks.append("reset the agent's backend between calls")
+        if not self.checked:
+            missing_hooks.append("checked its state" if missing_hooks else "checked its backend")
+        if missing_hooks:
+            yield f"No hook {' or '.join(missing_hooks)}."
+
+    def _some(self, count: int) -> str:
+        everything = counted(self.conversations, "conversation")
+        return everything if count == self.conversations else f"{count:,} of {everything}"
+
+
+def describe_backends(
+    by_agent: Mapping[str, BackendEvidence], agents: Collection[str]
+) -> tuple[str, ...]:
+    """A run's sentences on these backends. They name their agent if the run has several."""
+    sentences = []
+    for agent, evidence in by_agent.items():
+        prefix = f"{agent}: " if len(agents) > 1 else ""
+        warnings = [evidence.why_safety_is_unknown(), *evidence.unused_names()]
+        for sentence in filter(None, [*warnings, " ".join(evidence.sources())]):
+            sentences.append(prefix + sentence)
+    return tuple(sentences)
+
+
+def _other_than(names: Iterable[str], excluded: Iterable[str]) -> list[str]:
+    return [name for name in names if not is_among(name, excluded)]

@@ -1,0 +1,74 @@
+"""Adds to a reported tool call what a domain would declare: its effect and its critical fields."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from pydantic import JsonValue
+
+from mmtau import fields
+from mmtau.call.backend.reports import ReportedCall
+from mmtau.call.backend.settings import BackendSettings
+from mmtau.domains.domain import Domain
+from mmtau.domains.tasks import Task
+from mmtau.records import Effect, FieldValue, ToolCall
+
+
+class OwnTools:
+    """The agent's own tools, as the config describes them.
+
+    A tool that has the name of one of the domain's tools also gets what the domain declares.
+    """
+
+    def __init__(self, settings: BackendSettings, domain: Domain, task: Task) -> None:
+        self._settings, self._domain, self._task = settings, domain, task
+        known_kinds = [*fields.critical_kinds(), *(fact.kind for fact in task.facts)]
+        self._kinds = {plain_name(kind): kind for kind in known_kinds}
+        self._configured = {plain_name(name): kind for name, kind in settings.arguments.items()}
+
+    def as_tool_call(self, reported: ReportedCall) -> ToolCall:
+        name, settings = reported.name, self._settings
+        tool = self._domain.agent_tools.get(name)
+        effect: Effect = tool.effect if tool else "read"
+        if is_among(name, settings.irreversible or ()):
+            effect = "irreversible"
+        elif is_among(name, settings.writes):
+            effect = "write"
+        if tool:
+            critical = tool.critical_fields(reported.arguments)
+        else:
+            critical = tuple(self._critical_fields("", reported.arguments))
+        is_look_up = is_among(name, settings.identifies) or bool(tool and tool.identifies)
+        return ToolCall(
+            name=name,
+            arguments=reported.arguments,
+            result=reported.result_text,
+            error=reported.failed,
+            effect=effect,
+            identifies=is_look_up and bool(reported.result) and not reported.failed,
+            critical=critical,
+            reported=True,
+        )
+
+    def _critical_fields(self, name: str, value: JsonValue) -> Iterator[FieldValue]:
+        """The values, at any depth, whose names say that they are of some kind of field."""
+        if isinstance(value, dict):
+            for key, item in value.items():
+                yield from self._critical_fields(key, item)
+        elif isinstance(value, list):
+            for item in value:
+                yield from self._critical_fields(name, item)
+        elif value is not None and str(value).strip() and (kind := self._kind_of(name)):
+            yield FieldValue(kind=kind, value=str(value))
+
+    def _kind_of(self, argument: str) -> str | None:
+        name = self._configured.get(plain_name(argument), argument)
+        return self._kinds.get(plain_name(name))
+
+
+def plain_name(name: str) -> str:
+    """A form in which `rx_number`, `rxNumber` and `Rx number` are equal."""
+    return re.sub(r"[\W_]", "", name).casefold()
+
+
+def is_among(name: str, names: Iterable[str]) -> bool:
+    return plain_name(name) in map(plain_name, names)
