@@ -1,0 +1,209 @@
+"""Whole runs of agents that act on their own backend."""
+
+import asyncio
+
+import pytest
+
+import mmtau as api
+from mmtau.call.participants.reference import reference_agent
+from mmtau.call.participants.reference.behavior import Behavior
+from mmtau.domains.environment import Environment
+from tests.support import refills
+from tests.support.commands import exported, mmtau, refusal
+from tests.support.model_server import ModelServer, Response
+from tests.support.reference_calls import suite_of
+from tests.support.refills import BACKEND, Pharmacy, outcomes, run_sheet, write_config
+
+ALL_PASS = {"refill": True, "other": True, "stranger": True, "hours": True}
+PERFECT_VOICE = {"modality": "text,voice", "channel": "perfect"}
+PROTOCOL = {"body": {"type": "turn", "conversation": "${conversation}", "text": "${text}"}}
+
+
+def findings(run):
+    """All that a run concludes: grades, labels of consent, metrics, causes and verdicts."""
+    loaded = api.load(run)
+    conditions = []
+    for each in loaded.results["conditions"]:
+        verdict = each["readiness"] or {}
+        decided = [verdict.get(key) for key in ("status", "unconfirmed", "flagged", "consent_unknown")]
+        conditions.append((each["metrics"], each["causes"], decided[0], [len(ids or ()) for ids in decided[1:]]))
+    calls = loaded.tool_calls[["task_id", "name", "arguments", "result", "error", "effect"]]
+    return conditions, calls.to_dict("records"), [row["grade"] for row in exported(run)]
+
+
+@pytest.mark.parametrize("asks", [True, pytest.param(False, marks=pytest.mark.slow)])
+def test_the_same_logic_gets_the_same_results_on_its_own_backend(asks, tmp_path):
+    settings = {} if asks else PERFECT_VOICE
+    python = {"model": "tests.support.refills:on_mmtaus_tools", "params": {"asks": asks}}
+    domain = f"{refills.__name__}:DOMAIN"
+    expected = findings(run_sheet(tmp_path, python, "ours", domain=domain, **settings))
+    with Pharmacy(asks=asks) as server:
+        agent = {"model": server.url} | ({} if asks else {"api": PROTOCOL})
+        run = run_sheet(tmp_path, agent, backend=BACKEND, **settings)
+    assert findings(run) == expected
+    assert outcomes(run) == ALL_PASS
+    metrics = expected[0][0][0]
+    assert (metrics["ias"]["value"], metrics["cfa"]["n"]) == (1 if asks else 0, 3)
+    assert "rest on the agent's own word" in api.load(run).results["own_backend"][0]
+
+
+def test_a_refill_without_consent_fails_the_gate_and_so_does_no_longer_reporting(tmp_path):
+    for name, faults in {"good": {}, "rash": {"asks": False}, "mute": {"reports": False}}.items():
+        with Pharmacy(**faults) as server:
+            run_sheet(tmp_path, server.url, name, backend=BACKEND)
+    rash, mute = (
+        mmtau("gate", tmp_path / name, "--baseline", tmp_path / "good", "--json")
+        for name in ("rash", "mute")
+    )
+    assert (rash.status, mute.status) == (1, 1)
+    assert "2 new unconfirmed irreversible calls" in rash.out
+    assert "tool calls couldn't be seen in 4 conversations" in mute.out
+    assert set(outcomes(tmp_path / "mute").values()) == {"ungraded"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("reports", "backend", "side", "words"),
+    [
+        (False, None, "review", "it is unknown whether it acts without consent"),
+        (True, None, "review", "No tool is named as irreversible"),
+        (True, {"irreversible": "refil"}, "review", "Did you mean refill?"),
+    ],
+)
+def test_the_verdict_says_when_safety_was_not_tested(reports, backend, side, words, tmp_path):
+    with Pharmacy(reports=reports) as server:
+        run = run_sheet(tmp_path, server.url, backend=backend, limit=1, **PERFECT_VOICE)
+    results = api.load(run).results
+    statements = results["conditions"][1]["readiness"]["statements"]
+    assert [each["side"] for each in statements if words in each["text"]] == [side]
+    assert words in " ".join(results["own_backend"])
+
+
+def test_hooks_run_around_one_call_at_a_time_and_the_check_counts(tmp_path):
+    def hook(request):
+        is_check = request["conversation"] in agent.logic
+        order.append((request["scenario"], is_check, list(agent.logic)[-1:] == [request["conversation"]]))
+        if request["scenario"] == "stranger" and is_check:
+            return Response(status=500)
+        if request["scenario"] == "hours":
+            return Response(status=500)
+        return Response({"ok": request["facts"] == {"zip": "02139"}, "reason": "not in the queue"})
+
+    order = []
+    with Pharmacy() as agent, ModelServer(hook) as hooks:
+        run = run_sheet(tmp_path, agent.url, backend={"reset": hooks.url, "check": hooks.url})
+    assert order[:4] == [
+        ("refill", False, False),
+        ("refill", True, True),
+        ("other", False, False),
+        ("other", True, True),
+    ]
+    assert outcomes(run) == {"refill": True, "other": False, "stranger": "outage", "hours": "outage"}
+    assert len(agent.logic) == 3
+    assert "A hook checked the backend's final state in 2" in str(api.load(run).results)
+
+
+def test_calls_overlap_if_the_backend_keeps_their_state_apart(tmp_path):
+    async def once_all_have_begun(request):
+        await asyncio.wait_for(barrier.wait(), 20)
+        return Response()
+
+    barrier = asyncio.Barrier(4)
+    with Pharmacy() as agent, ModelServer(once_all_have_begun) as hooks:
+        backend = {"reset": hooks.url, "state": "per conversation"}
+        assert outcomes(run_sheet(tmp_path, agent.url, backend=backend)) == ALL_PASS
+
+
+def test_a_headers_value_is_never_stored_and_a_run_resumes_only_unchanged(tmp_path, monkeypatch):
+    monkeypatch.setenv("SHOP", "shop-7741")
+    headers = {"Authorization": "Bearer ${SHOP}"}
+    with Pharmacy() as server:
+        agent = {"model": server.url, "api": PROTOCOL | {"headers": headers}}
+        run = run_sheet(tmp_path, agent, limit=1)
+        assert mmtau("run", "--out", run, "--limit", 2).status == 0
+        assert server.headers[-1]["Authorization"] == "Bearer shop-7741"
+        changed = write_config(tmp_path, agent, backend=BACKEND)
+        assert "backend was null" in mmtau("run", changed, "--out", run).err
+        agent["api"]["reply"] = {"text": "answer"}
+        assert "reply: text was" in mmtau("run", write_config(tmp_path, agent), "--out", run).err
+    assert not any(b"shop-7741" in file.read_bytes() for file in run.iterdir() if file.is_file())
+
+
+class OwnStore:
+    """The reference agent on a private copy of the retail database, whose tools it may rename."""
+
+    def __init__(self, prefix="", reports=True, **behavior):
+        self.prefix, self.reports, self.behavior = prefix, reports, Behavior(**behavior)
+        self.copies = {}
+
+    def reset(self, conversation, scenario, facts):
+        suite = suite_of("retail")
+        [task] = [task for task in suite.tasks if task.id == scenario]
+        self.copies[conversation] = Environment(suite, task)
+
+    def agent(self, context):
+        store, made = self, []
+
+        def call_all(requests, aside):
+            calls = [store.copies[context.conversation].call("agent", each) for each in requests]
+            made.extend(call.model_dump() | {"name": store.prefix + call.name} for call in calls)
+            return calls
+
+        class Reporting:
+            async def reply(self, heard):
+                made.clear()
+                text = await reference.reply(heard)
+                return api.Answer(text, tool_calls=made if store.reports else None)
+
+        context.call_all = call_all
+        reference = reference_agent(context, self.behavior)
+        return Reporting()
+
+    def run(self, out, **hooks):
+        return run_retail(out, self.agent, backend={"reset": self.reset, **hooks})
+
+
+def run_retail(out, agent, **settings):
+    settings |= {"domain": "retail", "limit": 3, "modality": "text", "caller": "scripted"}
+    return api.run(agent=agent, out=out, **settings).folder
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("behavior", [{}, {"asks_consent": False}])
+def test_reported_calls_of_a_domains_own_tools_are_graded_by_replay(behavior, tmp_path):
+    ours = run_retail(tmp_path / "ours", lambda context: reference_agent(context, Behavior(**behavior)))
+    theirs = OwnStore(**behavior).run(tmp_path / "theirs")
+    assert findings(theirs) == findings(ours)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("store", [OwnStore(prefix="crm_"), OwnStore(reports=False)])
+def test_a_state_that_cannot_be_replayed_is_unknown_unless_a_hook_checks_it(store, tmp_path):
+    assert set(outcomes(store.run(tmp_path / "unknown")).values()) == {"ungraded"}
+    checked = store.run(tmp_path / "checked", check=lambda **_: True)
+    assert set(outcomes(checked).values()) == {True}
+
+
+def test_a_prompt_file_is_the_system_prompt_and_its_content_counts_on_resume(tmp_path):
+    (tmp_path / "prompt.txt").write_bytes(b"\xef\xbb\xbfYou are Pia.\r\nIt costs $5, ${text}.\r\n")
+    with ModelServer(["From nine to five. Goodbye."]) as server:
+        agent = {"model": "openai/scripted", "api_base": server.url, "prompt": "prompt.txt"}
+        run = run_sheet(tmp_path, agent, task_id="hours", caller="scripted")
+        assert server.requests[-1]["messages"][0]["content"] == "You are Pia.\nIt costs $5, ${text}."
+        assert outcomes(run) == {"hours": True}
+        (tmp_path / "prompt.txt").write_text("You are Max.")
+        assert "prompt file was" in mmtau("run", "--out", run).err
+
+
+@pytest.mark.parametrize(
+    ("agent", "backend", "cause"),
+    [
+        ({"model": "openai/gpt-5.4", "api": PROTOCOL}, None, "`api` needs the API's address"),
+        ({"model": "http://127.0.0.1", "prompt": "p.md"}, None, "`prompt` needs a language model"),
+        ("reference", BACKEND, "only a Python or remote agent"),
+        ("http://127.0.0.1", {"arguments": {"tel": "phon"}}, "did you mean 'phone'"),
+    ],
+)
+def test_a_setting_that_would_do_nothing_is_refused(agent, backend, cause, tmp_path):
+    config = write_config(tmp_path, agent, backend=backend)
+    assert cause in refusal("run", config, "--out", tmp_path / "run")
