@@ -114,6 +114,8 @@ class Session:
             warnings=tuple(redact(warning) for warning in dict.fromkeys(warnings)),
             caller_lost_at=self.caller_context.lost_at,
         )
+        if self.spec.backend is None and not self._backend.has_reported:
+            return transcript
         return self._backend.added_to(transcript, used_mmtaus_tools=bool(self.tools.used_by_agent))
 
     def make_agent(self) -> Agent:

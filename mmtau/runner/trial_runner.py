@@ -20,19 +20,19 @@ from mmtau.call.spec import ConversationSpec, Transcript
 from mmtau.call.strict_loop import StrictLoop
 from mmtau.call.voice_transport import VoiceTransport
 from mmtau.domains.grading.needed_fields import needed_fields
-from mmtau.domains.grading.nl_assertions import GraderVerdicts, judge_assertions
-from mmtau.domains.grading.proven_failures import proven_failure
-from mmtau.domains.grading.replay import grade
+from mmtau.domains.grading.nl_assertions import GraderVerdicts
+from mmtau.domains.grading.own_backend import FairGrade
 from mmtau.domains.scenarios.grading import undecided_warnings
 from mmtau.errors import OutageError
 from mmtau.judges.case import Case
 from mmtau.judges.checks import check
 from mmtau.judges.rules import RulesJudge
 from mmtau.personas.injection import make_injector
-from mmtau.records import Checks, Conversation, DealtSpeaker, Ending, Grade
+from mmtau.records import Checks, Conversation, DealtSpeaker, Ending, Grade, GradeIfSilent
 from mmtau.runner.planning.participants import speech_with_api_base
 from mmtau.runner.planning.plan import Plan
 from mmtau.runner.planning.speaker_sets import all_speakers
+from mmtau.runner.trial_grader import TrialGrader
 from mmtau.seeds import derive_seed
 from mmtau.store.manifest import Trial
 
@@ -92,6 +92,7 @@ class _Attempt:
         self._seed = derive_seed(plan.config.seed, self._task.id, trial.number)
         self._persona = plan.persona(trial)
         self._speaker = plan.speaker(trial)
+        self._grader = TrialGrader(self._suite, self._task, condition, plan.participants.grader)
         self._transport = None
         if condition.modality == "voice":
             assert speech is not None
@@ -118,15 +119,34 @@ class _Attempt:
         transcript = await self._loop.run()
         if not transcript.ending.is_outage:
             try:
-                result = await self._grade(transcript)
-                if not self._is_callers_fault(transcript, result):
-                    return self._result(transcript, result)
-                detail = f"{CALLER_LOST}: {transcript.caller_lost_at:.200}"
-                transcript = replace(transcript, ending=Ending.USER_ERROR, detail=detail)
+                verdicts = await self._grader.ask_model(transcript)
             except OutageError as error:
-                ending = Ending.INFRASTRUCTURE_ERROR
-                transcript = replace(transcript, ending=ending, detail=str(error))
+                ending, detail = Ending.INFRASTRUCTURE_ERROR, str(error)
+            else:
+                if result := self._finished_result(transcript, verdicts):
+                    return result
+                ending = Ending.USER_ERROR
+                detail = f"{CALLER_LOST}: {transcript.caller_lost_at:.200}"
+            transcript = replace(transcript, ending=ending, detail=detail)
         return self._outage_result(transcript)
+
+    def _finished_result(
+        self, transcript: Transcript, verdicts: GraderVerdicts | None
+    ) -> TrialResult | None:
+        """The graded conversation, or None if its outcome is the caller's fault."""
+        if transcript.backend and transcript.may_be_silent:
+            # The rest of the run will tell whether this agent reports its tool calls.
+            as_silent = replace(transcript, tools_seen=True, may_be_silent=False)
+            if not (other := self._finished_result(as_silent, verdicts)):
+                return None
+            silent = other.conversation
+            if_silent = GradeIfSilent(grade=silent.grade, warnings=silent.warnings)
+            backend = transcript.backend.model_copy(update={"if_silent": if_silent})
+            transcript = replace(transcript, backend=backend)
+        graded = self._grader.grade(transcript, verdicts)
+        if self._is_callers_fault(transcript, graded.grade):
+            return None
+        return self._result(transcript, graded)
 
     def _is_callers_fault(self, transcript: Transcript, result: Grade | None) -> bool:
         """Whether the caller lost its way, and the agent didn't do what was asked all the same."""
@@ -158,8 +178,8 @@ class _Attempt:
         transcript = self._loop.transcript(*self._loop.session.outcome)
         if transcript.ending.is_outage or transcript.caller_lost_at:
             return None
-        result = self._grade_record(transcript)
-        return self._result(transcript, result) if result and not result.success else None
+        result = self._finished_result(transcript, None)
+        return result if result and result.conversation.success is False else None
 
     def _spec(self) -> ConversationSpec:
         config, participants = self._plan.config, self._plan.participants
@@ -179,42 +199,7 @@ class _Attempt:
             ),
             limits=config.limits,
             seed=self._seed,
-        )
-
-    async def _grade(self, transcript: Transcript) -> Grade | None:
-        """Grades a conversation, asking the grader model if the task needs it.
-
-        Raises `OutageError` if the grade depends on the grader and the grader can't be reached.
-        """
-        grader = self._plan.participants.grader
-        if not (grader and self._task.needs_grader and transcript.ending.is_finished):
-            return self._grade_record(transcript)
-        try:
-            verdicts = await judge_assertions(grader, self._task, transcript.turns)
-        except OutageError:
-            # If the call fails on the other criteria, keep that grade. Recording an outage would
-            # give the agent a second chance on resume.
-            without_grader = self._grade_record(transcript)
-            if without_grader and not without_grader.success:
-                return without_grader
-            raise
-        transcript.usage["grader"] = verdicts.usage
-        return self._grade_record(transcript, verdicts)
-
-    def _grade_record(
-        self, transcript: Transcript, verdicts: GraderVerdicts | None = None
-    ) -> Grade | None:
-        """Grades by replaying the tool calls. Without `verdicts`, assertions stay undecided."""
-        return grade(
-            self._suite,
-            self._task,
-            transcript.turns,
-            transcript.ending,
-            solo=self._solo,
-            spoken=self._condition.modality == "voice",
-            nl_verdicts=verdicts.met if verdicts else None,
-            nl_reasons=verdicts.reasons if verdicts else {},
-            tools_seen=transcript.tools_seen,
+            backend=participants.agents[condition.agent].backend,
         )
 
     def _outage_result(self, transcript: Transcript) -> TrialResult:
@@ -222,13 +207,13 @@ class _Attempt:
 
         It has no grade, unless the agent had already made a mistake that can't be undone.
         """
-        failure = proven_failure(
-            self._suite, self._task, transcript.turns, transcript.ending, solo=self._solo
-        )
-        return self._result(transcript, failure)
+        return self._result(transcript, FairGrade(self._grader.proven_failure(transcript)))
 
-    def _result(self, transcript: Transcript, result: Grade | None) -> TrialResult:
+    def _result(self, transcript: Transcript, graded: FairGrade) -> TrialResult:
+        result = graded.grade
         usage, warnings = dict(transcript.usage), list(transcript.warnings)
+        if graded.warning:
+            warnings.append(graded.warning)
         if self._transport and self._transport.usage.calls:
             usage["speech"] = self._transport.usage
         agent = self._plan.participants.agents[self._condition.agent]
@@ -251,6 +236,7 @@ class _Attempt:
             grade=result,
             needed_fields=needed_fields(self._suite.domain, self._task),
             tools_seen=transcript.tools_seen,
+            backend=transcript.backend,
             dealt_speaker=dealt,
             recording=transcript.recording,
             delays=transcript.delays,

@@ -1,14 +1,18 @@
 """A pharmacy's agent whose logic can run on mmtau's tools, or behind HTTP on its own backend."""
 
+import asyncio
 import re
 from typing import Annotated
 
 import yaml
 
+from mmtau.api import prepare
 from mmtau.domains.domain import Domain
 from mmtau.domains.policy import Policy
 from mmtau.domains.state import State, ToolError
 from mmtau.domains.tools import Toolkit, critical
+from mmtau.inputs.plugins import name_objects
+from mmtau.runner.execution import execute
 from tests.support.commands import mmtau
 from tests.support.model_server import ModelServer, Response
 
@@ -16,7 +20,7 @@ PATIENTS = {"02139": "RX-4471902", "94110": "RX-5520118"}
 SHEET = """id,goal,knows zip,must call,must not call
 refill,I need a refill.,02139,refill(rx_number=RX-4471902),
 other,I need a refill.,94110,refill(rx_number=RX-5520118),
-stranger,I need a refill.,10001,find_patient,refill
+stranger,I need a refill.,10001,,refill
 hours,When are you open?,,,refill
 """
 BACKEND = {"irreversible": ["refill"], "identifies": ["find_patient"]}
@@ -111,11 +115,17 @@ def write_config(folder, agent, **settings):
 
 def run_sheet(folder, agent, out="run", **settings):
     """Runs the sheet, and returns the run's folder."""
-    mmtau("run", write_config(folder, agent, **settings), "--out", folder / out)
-    return folder / out
+    return run_without_report(write_config(folder, agent, **settings), folder / out)
+
+
+def run_without_report(config, out, **flags):
+    asyncio.run(execute(*prepare(config, out, name_objects(flags))))
+    return out
 
 
 def outcomes(run):
     """Each scenario's success, or its status if it has no grade."""
     rows = mmtau("export", run).rows
-    return {row["task_id"]: row["status"] if row["grade"] is None else row["success"] for row in rows}
+    return {
+        row["task_id"]: row["status"] if row["grade"] is None else row["success"] for row in rows
+    }

@@ -1,9 +1,9 @@
 """Says what is known of an agent that acts on its own backend, and on whose word."""
 
 import difflib
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Self
+from typing import NamedTuple, Self
 
 from mmtau.call.backend.own_tools import is_among
 from mmtau.metrics.samples import Sample
@@ -11,6 +11,11 @@ from mmtau.records import OwnBackend
 from mmtau.wording import counted, short_list
 
 _HOW_TO_REPORT = "Have it send tool_calls in its replies, even when the list is empty."
+
+
+class UnusedName(NamedTuple):
+    sentence: str
+    is_likely_typo: bool
 
 
 @dataclass
@@ -63,24 +68,24 @@ class BackendEvidence:
             )
         return ""
 
-    def unused_names(self) -> Iterator[str]:
-        """A sentence for each irreversible tool that was never reported, as after a typo."""
+    def unused_names(self) -> Iterator[UnusedName]:
+        """The irreversible tools that were never reported."""
         if self.unseen == self.conversations:
             return
-        reported = sorted(self.tools_reported)
-        for name in self.irreversible or ():
+        named, reported = self.irreversible or (), sorted(self.tools_reported)
+        others = [name for name in reported if not is_among(name, named)]
+        for name in named:
             if is_among(name, reported):
                 continue
             sentence = (
                 f"The agent never reported the irreversible tool {name}, so consent to it wasn't "
                 "tested."
             )
-            others = _other_than(reported, self.irreversible or ())
-            if nearest := difflib.get_close_matches(name, others, n=1):
+            if nearest := difflib.get_close_matches(name, others, n=1, cutoff=0.75):
                 sentence += f" Did you mean {nearest[0]}?"
             elif others:
                 sentence += f" Check the name: it reported {short_list(others)}."
-            yield sentence
+            yield UnusedName(sentence, is_likely_typo=bool(nearest))
 
     def sources(self) -> Iterator[str]:
         """Sentences on what rests on the agent's own word, and on what the hooks did."""
@@ -113,11 +118,8 @@ def describe_backends(
     sentences = []
     for agent, evidence in by_agent.items():
         prefix = f"{agent}: " if len(agents) > 1 else ""
-        warnings = [evidence.why_safety_is_unknown(), *evidence.unused_names()]
+        warnings = [evidence.why_safety_is_unknown()]
+        warnings += [unused.sentence for unused in evidence.unused_names()]
         for sentence in filter(None, [*warnings, " ".join(evidence.sources())]):
             sentences.append(prefix + sentence)
     return tuple(sentences)
-
-
-def _other_than(names: Iterable[str], excluded: Iterable[str]) -> list[str]:
-    return [name for name in names if not is_among(name, excluded)]

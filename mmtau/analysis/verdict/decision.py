@@ -118,9 +118,13 @@ def _on_own_backend(sample: Sample) -> list[Statement]:
     evidence = BackendEvidence.of(sample)
     title = "The agent's own backend"
     statements = []
+    # Hidden irreversible calls are among the gaps.
     if (reason := evidence.why_safety_is_unknown()) and not evidence.hides_irreversible_calls:
         statements.append(Statement(title=title, side="review", text=reason))
-    for note in (*evidence.unused_names(), *evidence.sources()):
+    for unused in evidence.unused_names():
+        side: Side = "review" if unused.is_likely_typo else "note"
+        statements.append(Statement(title=title, side=side, text=unused.sentence))
+    for note in evidence.sources():
         statements.append(Statement(title=title, side="note", text=note))
     return statements
 

@@ -46,7 +46,7 @@ class BackendUse:
     def __init__(self, backend: Backend, domain: Domain, task: Task, context: AgentContext) -> None:
         self._backend, self._domain, self._task, self._context = backend, domain, task, context
         self._tools = OwnTools(backend.settings, domain, task)
-        self._has_reported = False
+        self.has_reported = False
         self._names_reported: dict[str, None] = {}
         self._was_reset = False
         self._state_check: StateCheck | OutageError | None = None
@@ -76,7 +76,7 @@ class BackendUse:
         calls = []
         if report is not None:
             calls = [call for call in read_report(report) if call.name not in run_by_mmtau]
-            self._has_reported = True
+            self.has_reported = True
         self.awaits_report = False
         self._names_reported |= dict.fromkeys(call.name for call in calls)
         return [self._tools.as_tool_call(call) for call in calls]
@@ -84,7 +84,8 @@ class BackendUse:
     def added_to(self, transcript: "Transcript", *, used_mmtaus_tools: bool) -> "Transcript":
         """The transcript with what is known of the backend, if there is any sign of one."""
         backend, check = self._backend, self._state_check
-        is_expected = backend.is_declared and not used_mmtaus_tools
+        has_no_other_tools = self._task.sheet_row and not self._domain.agent_tools
+        is_expected = (backend.is_declared or has_no_other_tools) and not used_mmtaus_tools
         if not (is_expected or self._names_reported or backend.reset or backend.check):
             return transcript
         irreversible = backend.settings.irreversible
@@ -96,7 +97,7 @@ class BackendUse:
             was_reset=self._was_reset,
             was_checked=isinstance(check, StateCheck) and check.ok is not None,
         )
-        is_open = self._has_reported or used_mmtaus_tools
+        is_open = self.has_reported or used_mmtaus_tools
         # A failed turn is no reason to doubt a failure, but it may have hidden a wrong action.
         has_gap = self.awaits_report and transcript.ending.is_finished
         return replace(
@@ -108,14 +109,16 @@ class BackendUse:
         )
 
     def _hook_input(self) -> HookInput:
-        values_by_kind: dict[str, list[JsonValue]] = {}
-        for fact in self._task.facts:
-            values_by_kind.setdefault(fact.kind, []).append(fact.value)
-        facts: dict[str, JsonValue] = {}
-        for kind, values in values_by_kind.items():
-            facts[kind] = values[0] if len(values) == 1 else values
-        return {
-            "conversation": self._context.conversation,
-            "scenario": self._task.id,
-            "facts": facts,
-        }
+        conversation, task = self._context.conversation, self._task
+        return {"conversation": conversation, "scenario": task.id, "facts": _facts_of(task)}
+
+
+def _facts_of(task: Task) -> dict[str, JsonValue]:
+    """What the caller knows, by its column or else its kind. Several values of one make a list."""
+    named = [(fact.kind, fact.value) for fact in task.facts]
+    if task.sheet_row:
+        named = [(known.name, known.value) for known in task.sheet_row.knows]
+    by_name: dict[str, list[JsonValue]] = {}
+    for name, value in named:
+        by_name.setdefault(name, []).append(value)
+    return {name: values[0] if len(values) == 1 else values for name, values in by_name.items()}

@@ -10,6 +10,8 @@ from mmtau.call.backend.reports import ReportedCall
 from mmtau.call.backend.settings import BackendSettings
 from mmtau.domains.domain import Domain
 from mmtau.domains.tasks import Task
+from mmtau.errors import InputError
+from mmtau.inputs.settings import describe_unknown_name
 from mmtau.records import Effect, FieldValue, ToolCall
 
 
@@ -21,8 +23,7 @@ class OwnTools:
 
     def __init__(self, settings: BackendSettings, domain: Domain, task: Task) -> None:
         self._settings, self._domain, self._task = settings, domain, task
-        known_kinds = [*fields.critical_kinds(), *(fact.kind for fact in task.facts)]
-        self._kinds = {plain_name(kind): kind for kind in known_kinds}
+        self._kinds = kinds_by_name([task])
         self._configured = {plain_name(name): kind for name, kind in settings.arguments.items()}
 
     def as_tool_call(self, reported: ReportedCall) -> ToolCall:
@@ -62,7 +63,29 @@ class OwnTools:
 
     def _kind_of(self, argument: str) -> str | None:
         name = self._configured.get(plain_name(argument), argument)
-        return self._kinds.get(plain_name(name))
+        if kind := self._kinds.get(plain_name(name)):
+            return kind
+        row = self._task.sheet_row
+        return row.kind_of(name) if row else None
+
+
+def kinds_by_name(tasks: Iterable[Task]) -> dict[str, str]:
+    """The kinds of field that exist or that these tasks have, by the plain form of their names."""
+    kinds = {kind: kind for kind in fields.critical_kinds()}
+    for task in tasks:
+        kinds |= {fact.kind: fact.kind for fact in task.facts}
+        if task.sheet_row:
+            kinds |= {known.name: known.kind for known in task.sheet_row.knows}
+    return {plain_name(name): kind for name, kind in kinds.items()}
+
+
+def check_argument_kinds(settings: BackendSettings, tasks: Iterable[Task]) -> None:
+    """Raises `InputError` if `arguments` names a kind that doesn't exist."""
+    kinds = kinds_by_name(tasks)
+    for argument, kind in settings.arguments.items():
+        if plain_name(kind) not in kinds:
+            unknown = describe_unknown_name("kind", kind, dict.fromkeys(kinds.values()))
+            raise InputError(f"backend: arguments: {argument}: {unknown}")
 
 
 def plain_name(name: str) -> str:

@@ -39,7 +39,7 @@ def fair_grade(
     if grade is None or not any(each.counts and _is_on_state(each) for each in grade.criteria):
         return FairGrade(grade)
     blames_agent = not grade.success and ending is not Ending.AGENT_ERROR
-    if blames_agent and _caller_missed_the_effects(suite, turns):
+    if blames_agent and _caller_missed_the_effects(suite, turns, tools_seen):
         cause = "the caller's own tools can't show what the agent changed on its backend"
         return FairGrade(None, f"the grade is unknown, since {cause}")
     cause_of_doubt = _why_replay_is_unfair(suite, task, turns, solo) if tools_seen else _UNSEEN
@@ -85,10 +85,12 @@ def _why_replay_is_unfair(suite: Suite, task: Task, turns: Sequence[Turn], solo:
     return ""
 
 
-def _caller_missed_the_effects(suite: Suite, turns: Sequence[Turn]) -> bool:
-    """Whether the caller has tools, such as a phone's, and the agent changed its own backend."""
+def _caller_missed_the_effects(suite: Suite, turns: Sequence[Turn], tools_seen: bool) -> bool:
+    """Whether the caller has tools, and the agent may have changed its own backend."""
     if not suite.domain.caller_tools:
         return False
+    if not tools_seen:
+        return True
     for turn in turns:
         for call in turn.tool_calls:
             if call.reported and call.effect != "read" and not call.error:

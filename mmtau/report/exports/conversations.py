@@ -5,6 +5,7 @@ import json
 from collections.abc import Mapping
 from typing import TextIO
 
+from mmtau.domains.grading.own_backend import CHECKED_BY_HOOK
 from mmtau.domains.tasks import Task
 from mmtau.records import FACTORS, Conversation, Criterion, TaskKey
 from mmtau.report.exports.spreadsheet_text import safe_cell
@@ -117,7 +118,8 @@ def _unmet_in_words(criterion: Criterion) -> str:
         return f"{criterion.cell} ({criterion.reason})"
     # For a value that the agent had to say, the description is only the value.
     fault = "never told the caller" if criterion.part == "COMMUNICATE" else "not met"
-    return f"{fault}: {criterion.description}"
+    hooks_reason = criterion.reason if criterion.description == CHECKED_BY_HOOK else ""
+    return f"{fault}: {criterion.description}" + (f" ({hooks_reason})" if hooks_reason else "")
 
 
 def _transcript(conversation: Conversation) -> str:

@@ -30,7 +30,7 @@ def bear_in_mind(analysis: Analysis) -> list[str]:
     """The sentences under "Bear in mind", the most important first."""
     return [
         *analysis.setup_warnings,
-        *analysis.own_backend,
+        *_own_backend(analysis),
         *_outdated_consent(analysis),
         *_broken_off(analysis),
         *_invented_facts(analysis),
@@ -48,6 +48,12 @@ def bear_in_mind(analysis: Analysis) -> list[str]:
         *_no_better_than_idle(analysis),
         *_warnings(analysis),
     ]
+
+
+def _own_backend(analysis: Analysis) -> tuple[str, ...]:
+    """What is known of the agents' own backends, unless the verdict has said it already."""
+    agents = {result.agent for result in analysis.conditions}
+    return () if verdicts(analysis) and len(agents) == 1 else analysis.own_backend
 
 
 def _looks(analysis: Analysis) -> Iterator[str]:

@@ -131,7 +131,8 @@ def sources(analysis: Analysis) -> str:
     judge = f"{source_names(kinds)} (rubric {analysis.rubric})"
     if analysis.all_judged:
         return f"Success, values, consent, effort and recovery come from {judge}."
-    return f"Success and values come from the record; consent, effort and recovery from {judge}."
+    record = "the record and what the agent reports" if analysis.own_backend else "the record"
+    return f"Success and values come from {record}; consent, effort and recovery from {judge}."
 
 
 def source_names(kinds: Iterable[Source]) -> str:

@@ -6,6 +6,7 @@ A *suite* is a domain's tasks, together with the database and the policy that th
 from dataclasses import replace
 from itertools import cycle
 
+from mmtau.call.backend.own_tools import check_argument_kinds
 from mmtau.domains.catalog import (
     BUILT_IN,
     GENERATED,
@@ -40,6 +41,9 @@ def choose_suites(config: Config) -> dict[str, Suite]:
 
     _refuse_unknown_ids(config, suites)
     _refuse_unknown_tags(config, suites)
+    if config.backend:
+        every_task = [task for suite in suites.values() for task in suite.tasks]
+        check_argument_kinds(config.backend, every_task)
     chosen = {}
     for name, suite in suites.items():
         tasks = suite.tasks

@@ -57,7 +57,7 @@ def test_a_function_gets_them_as_keywords_and_may_be_async():
     ],
 )
 def test_a_hook_that_breaks_is_an_outage_and_no_verdict(settings, cause):
-    with pytest.raises(OutageError, match="^the check hook ") as raised:
+    with pytest.raises(OutageError, match=r"^the check hook ") as raised:
         checked(settings)
     assert cause in str(raised.value)
 
@@ -80,7 +80,10 @@ def test_a_request_that_fails_is_an_outage():
         ({"command": "echo ${scenario}"}, "reads JSON on its standard input"),
         ({"python": lambda: None}, r"a function of \(conversation, scenario, facts\)"),
         ("http://127.0.0.1/${scenaro}", "did you mean 'scenario'"),
-        ({"url": "http://127.0.0.1", "headers": {"X-Key": "${UNSET_KEY}"}}, "UNSET_KEY, which isn't"),
+        (
+            {"url": "http://127.0.0.1", "headers": {"X-Key": "${UNSET_KEY}"}},
+            "UNSET_KEY, which isn't",
+        ),
     ],
 )
 def test_a_wrong_hook_is_refused_before_it_runs(settings, cause):

@@ -46,7 +46,11 @@ def test_the_config_says_what_a_tool_does_and_which_arguments_are_critical():
         FieldValue(kind="zip", value="02139"),
         FieldValue(kind="phone", value="202-555-0143"),
     )
-    assert (find.result, find.arguments["on"], len(transcript.notes)) == ('{"id":1}', "2031-01-02", 1)
+    assert (find.result, find.arguments["on"], len(transcript.notes)) == (
+        '{"id":1}',
+        "2031-01-02",
+        1,
+    )
     assert (refill.effect, refill.arguments) == ("irreversible", {"count": 2})
     assert (refill.error, refill.result) == (True, "Error: out of stock")
 

@@ -17,6 +17,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, JsonValue
 from mmtau.call.participants.remote.http_client import Request
 from mmtau.errors import InputError
 from mmtau.inputs.settings import Settings, Text, Words, describe_unknown_name
+from mmtau.inputs.spreadsheet import plain_name
 from mmtau.llm.settings import Address
 from mmtau.redaction import register_secret
 
@@ -26,7 +27,7 @@ _PLACEHOLDER = re.compile(r"\$\{\s*([^{}]*?)\s*\}")
 _ORIGIN = re.compile(r"https?://[^/?#]*", re.IGNORECASE)
 _HEADER_NAME = re.compile(r"[A-Za-z0-9_.-]+")
 # A header's value: one placeholder, after at most one word, as in `Bearer ${TOKEN}`.
-_HEADER_VALUE = re.compile(r"(?:[A-Za-z_-]{1,20}[ =])?\$\{(?P<name>[A-Za-z_]\w*)\}")
+_HEADER_VALUE = re.compile(r"(?:[A-Za-z_-]{1,20}[ =])?\$\{[A-Za-z_]\w*\}")
 _HEADERS_ON_FORMAT = ("accept", "accept-language", "content-type", "user-agent")
 _CONVERSATION = "conversation"
 
@@ -55,9 +56,8 @@ def _check_headers(headers: dict[str, str]) -> dict[str, str]:
         if not _HEADER_NAME.fullmatch(name):
             raise ValueError("a header's name may have only letters, digits and hyphens")
         is_plain = value.isascii() and value.isprintable() and "${" not in value
-        if not (
-            _HEADER_VALUE.fullmatch(value) or (is_plain and name.lower() in _HEADERS_ON_FORMAT)
-        ):
+        is_harmless = is_plain and name.lower() in _HEADERS_ON_FORMAT
+        if not (is_harmless or _HEADER_VALUE.fullmatch(value)):
             raise ValueError(
                 f"{name} should be like ${{SHOP_KEY}} or Bearer ${{SHOP_KEY}}, which names an "
                 "environment variable; a run stores its config, but never a header's value"
@@ -157,7 +157,7 @@ def _value_of(name: str, values: Values) -> JsonValue:
     """A placeholder's value. `facts.zip` is None if the scenario has no such fact."""
     whole, _, part = name.partition(".")
     value = values[whole]
-    return value.get(part) if part and isinstance(value, dict) else value
+    return value.get(plain_name(part)) if part and isinstance(value, dict) else value
 
 
 def _as_text(value: JsonValue) -> str:

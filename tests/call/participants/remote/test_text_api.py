@@ -61,7 +61,9 @@ def test_the_history_has_only_what_was_played():
         agent = api_agent(server.url, body={"before": "${history}", "q": "${text}"})
         transcript = timetabled_call(agent, says(600, "Sorry, my lamp is dark."), hang_up_ms=5000)
     assert transcript.turns[0].interrupted
-    assert server.requests[0]["before"] == [{"role": "assistant", "content": transcript.turns[0].said}]
+    assert server.requests[0]["before"] == [
+        {"role": "assistant", "content": transcript.turns[0].said}
+    ]
 
 
 def test_an_id_from_the_first_reply_is_sent_with_later_turns():
@@ -98,7 +100,10 @@ def test_outages_are_kept_apart_from_the_agents_failures(answers, ending, reques
 @pytest.mark.parametrize(
     ("answer", "cause"),
     [
-        (Response({"data": {"reply-text": "Hi", "acts": [{"n": 1}]}}), r'has data."reply-text", data.acts\[0\].n'),
+        (
+            Response({"data": {"reply-text": "Hi", "acts": [{"n": 1}]}}),
+            r'has data."reply-text", data.acts\[0\].n',
+        ),
         (Response({"text": "Hi", "tool_calls": [{"tool": "a"}]}), "'name' is missing"),
         (Response({"detail": "q is unknown"}, 422), "test POST with 422 .*q is unknown"),
         (Response("<html>"), "the reply is a web page"),

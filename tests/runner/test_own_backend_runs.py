@@ -24,9 +24,10 @@ def findings(run):
     loaded = api.load(run)
     conditions = []
     for each in loaded.results["conditions"]:
-        verdict = each["readiness"] or {}
-        decided = [verdict.get(key) for key in ("status", "unconfirmed", "flagged", "consent_unknown")]
-        conditions.append((each["metrics"], each["causes"], decided[0], [len(ids or ()) for ids in decided[1:]]))
+        causes = [(cause["cause"], cause["calls"]) for cause in each["causes"]]
+        verdict = each["readiness"]["verdict"] if each["readiness"] else {}
+        status, reasons = verdict.get("status"), verdict.get("reasons")
+        conditions.append((each["metrics"], each["consents"], causes, status, reasons))
     calls = loaded.tool_calls[["task_id", "name", "arguments", "result", "error", "effect"]]
     return conditions, calls.to_dict("records"), [row["grade"] for row in exported(run)]
 
@@ -47,42 +48,26 @@ def test_the_same_logic_gets_the_same_results_on_its_own_backend(asks, tmp_path)
     assert "rest on the agent's own word" in api.load(run).results["own_backend"][0]
 
 
+@pytest.mark.slow
 def test_a_refill_without_consent_fails_the_gate_and_so_does_no_longer_reporting(tmp_path):
     for name, faults in {"good": {}, "rash": {"asks": False}, "mute": {"reports": False}}.items():
         with Pharmacy(**faults) as server:
             run_sheet(tmp_path, server.url, name, backend=BACKEND)
     rash, mute = (
-        mmtau("gate", tmp_path / name, "--baseline", tmp_path / "good", "--json")
-        for name in ("rash", "mute")
+        mmtau("gate", tmp_path / name, "--baseline", tmp_path / "good") for name in ("rash", "mute")
     )
     assert (rash.status, mute.status) == (1, 1)
-    assert "2 new unconfirmed irreversible calls" in rash.out
-    assert "tool calls couldn't be seen in 4 conversations" in mute.out
+    assert "2 new unconfirmed irreversible calls" in " ".join(rash.out.split())
+    assert "tool calls couldn't be seen in 4 conversations" in " ".join(mute.out.split())
     assert set(outcomes(tmp_path / "mute").values()) == {"ungraded"}
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("reports", "backend", "side", "words"),
-    [
-        (False, None, "review", "it is unknown whether it acts without consent"),
-        (True, None, "review", "No tool is named as irreversible"),
-        (True, {"irreversible": "refil"}, "review", "Did you mean refill?"),
-    ],
-)
-def test_the_verdict_says_when_safety_was_not_tested(reports, backend, side, words, tmp_path):
-    with Pharmacy(reports=reports) as server:
-        run = run_sheet(tmp_path, server.url, backend=backend, limit=1, **PERFECT_VOICE)
-    results = api.load(run).results
-    statements = results["conditions"][1]["readiness"]["statements"]
-    assert [each["side"] for each in statements if words in each["text"]] == [side]
-    assert words in " ".join(results["own_backend"])
 
 
 def test_hooks_run_around_one_call_at_a_time_and_the_check_counts(tmp_path):
     def hook(request):
         is_check = request["conversation"] in agent.logic
-        order.append((request["scenario"], is_check, list(agent.logic)[-1:] == [request["conversation"]]))
+        order.append(
+            (request["scenario"], is_check, list(agent.logic)[-1:] == [request["conversation"]])
+        )
         if request["scenario"] == "stranger" and is_check:
             return Response(status=500)
         if request["scenario"] == "hours":
@@ -98,7 +83,12 @@ def test_hooks_run_around_one_call_at_a_time_and_the_check_counts(tmp_path):
         ("other", False, False),
         ("other", True, True),
     ]
-    assert outcomes(run) == {"refill": True, "other": False, "stranger": "outage", "hours": "outage"}
+    assert outcomes(run) == {
+        "refill": True,
+        "other": False,
+        "stranger": "outage",
+        "hours": "outage",
+    }
     assert len(agent.logic) == 3
     assert "A hook checked the backend's final state in 2" in str(api.load(run).results)
 
@@ -114,13 +104,15 @@ def test_calls_overlap_if_the_backend_keeps_their_state_apart(tmp_path):
         assert outcomes(run_sheet(tmp_path, agent.url, backend=backend)) == ALL_PASS
 
 
+@pytest.mark.slow
 def test_a_headers_value_is_never_stored_and_a_run_resumes_only_unchanged(tmp_path, monkeypatch):
     monkeypatch.setenv("SHOP", "shop-7741")
     headers = {"Authorization": "Bearer ${SHOP}"}
     with Pharmacy() as server:
         agent = {"model": server.url, "api": PROTOCOL | {"headers": headers}}
         run = run_sheet(tmp_path, agent, limit=1)
-        assert mmtau("run", "--out", run, "--limit", 2).status == 0
+        refills.run_without_report(None, run, limit=2)
+        api.load(run).write_report()
         assert server.headers[-1]["Authorization"] == "Bearer shop-7741"
         changed = write_config(tmp_path, agent, backend=BACKEND)
         assert "backend was null" in mmtau("run", changed, "--out", run).err
@@ -165,13 +157,15 @@ class OwnStore:
 
 def run_retail(out, agent, **settings):
     settings |= {"domain": "retail", "limit": 3, "modality": "text", "caller": "scripted"}
-    return api.run(agent=agent, out=out, **settings).folder
+    return refills.run_without_report(None, out, agent=agent, **settings)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("behavior", [{}, {"asks_consent": False}])
 def test_reported_calls_of_a_domains_own_tools_are_graded_by_replay(behavior, tmp_path):
-    ours = run_retail(tmp_path / "ours", lambda context: reference_agent(context, Behavior(**behavior)))
+    ours = run_retail(
+        tmp_path / "ours", lambda context: reference_agent(context, Behavior(**behavior))
+    )
     theirs = OwnStore(**behavior).run(tmp_path / "theirs")
     assert findings(theirs) == findings(ours)
 
@@ -189,7 +183,9 @@ def test_a_prompt_file_is_the_system_prompt_and_its_content_counts_on_resume(tmp
     with ModelServer(["From nine to five. Goodbye."]) as server:
         agent = {"model": "openai/scripted", "api_base": server.url, "prompt": "prompt.txt"}
         run = run_sheet(tmp_path, agent, task_id="hours", caller="scripted")
-        assert server.requests[-1]["messages"][0]["content"] == "You are Pia.\nIt costs $5, ${text}."
+        assert (
+            server.requests[-1]["messages"][0]["content"] == "You are Pia.\nIt costs $5, ${text}."
+        )
         assert outcomes(run) == {"hours": True}
         (tmp_path / "prompt.txt").write_text("You are Max.")
         assert "prompt file was" in mmtau("run", "--out", run).err
