@@ -13,7 +13,16 @@ from mmtau.records.conditions import (
     TurnTaking,
     default_of,
 )
-from mmtau.records.conversations import Conversation, DealtSpeaker, Delays, Ending, Status, TaskKey
+from mmtau.records.conversations import (
+    Conversation,
+    DealtSpeaker,
+    Delays,
+    Ending,
+    GradeIfSilent,
+    OwnBackend,
+    Status,
+    TaskKey,
+)
 from mmtau.records.event_log import EventLog
 from mmtau.records.grades import CheckColumn, Criterion, Difference, Grade, RewardPart
 from mmtau.records.labels import (
@@ -29,7 +38,6 @@ from mmtau.records.labels import (
     Label,
     Labels,
 )
-from mmtau.records.own_backend import GradeIfSilent, OwnBackend
 from mmtau.records.profiles import PROFILE_TRAITS, AgeGroup, PersonaNote, Profile, TraitLevel
 from mmtau.records.text_sources import HEARING_UNKNOWN, WORDS_TRANSCRIBED, with_inferred_sources
 from mmtau.records.tool_calls import (

@@ -8,7 +8,6 @@ from pydantic import BaseModel, Field
 from mmtau.records.conditions import Condition
 from mmtau.records.event_log import EventLog
 from mmtau.records.grades import Grade
-from mmtau.records.own_backend import OwnBackend
 from mmtau.records.profiles import PersonaNote
 from mmtau.records.tool_calls import FieldValue
 from mmtau.records.turns import Party, Turn
@@ -87,6 +86,26 @@ class TauVoiceCounts(BaseModel, frozen=True):
 
     def __add__(self, other: "TauVoiceCounts") -> "TauVoiceCounts":
         return TauVoiceCounts(**{name: count + getattr(other, name) for name, count in self})
+
+
+class GradeIfSilent(BaseModel, frozen=True):
+    """The result that a conversation has if the agent reported nothing because it did nothing."""
+
+    grade: Grade | None
+    warnings: tuple[str, ...]
+
+
+class OwnBackend(BaseModel, frozen=True):
+    """How one conversation on the agent's own backend was observed."""
+
+    irreversible: tuple[str, ...] | None = None
+    """The tools that the config names as irreversible. None if nothing says which they are."""
+    tools_reported: tuple[str, ...] = ()
+    was_reset: bool = False
+    was_checked: bool = False
+    """Whether a hook decided if the final state is right."""
+    if_silent: GradeIfSilent | None = None
+    """Set while the agent isn't known to report its tool calls. It applies once the agent is."""
 
 
 class Conversation(BaseModel, frozen=True, extra="forbid"):
