@@ -57,6 +57,8 @@ def _answers_a_clarification(observed: Observations, index: int, earlier: list[s
     if not clarification.question_asked(observed, index - 1):
         return ""
     case, question = observed.case, observed.agent[index - 1]
+    if question.reads_back and cues.answer(observed.turns[index].said) == "yes":
+        return ""
     if question.asks_again and not question.reads_back:
         return "asked to say it again"
     if clarification.gives_again_what_was_lost(observed, index):

@@ -13,6 +13,7 @@ WHO = [caller("My phone is broken."), agent("What is your phone number?")]
         ("Could you repeat that?", PHONE, True),
         ("May I have your phone number?", PHONE, True),
         (f"I have {WRONG}. Is that right?", "No.", True),
+        (f"I may have misheard. Is the number {PHONE}?", f"Yes, {PHONE}.", False),
         ("Your bill is $40.", "That's not right.", True),
         ("Shall I suspend it?", f"Yes, suspend {PHONE}.", False),
         ("Shall I suspend it?", "No.", False),
