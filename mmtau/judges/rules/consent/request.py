@@ -106,6 +106,10 @@ _CALLER_ASKS = r"(?:(?:hi|hello) )?(?:please|i(?:'d| would) like to|i want to|(?
 _IF_YOU_CONFIRM = re.compile(r"(?:if|once) you (?:confirm|agree)")
 _HAS_PRICE = r"(?:costs|(?:will|would) (?:cost|be)|is|comes to) (?:\$ \S+|\S+ dollars)"
 _MAY_ASK = r"\?|confirm|yes|say"
+_NEVER_PLAIN = either(
+    r"available|unfortunately|however|but|options|either|alternatives?|unable|seems|assist\w*",
+    r"provide|specify|which one|anything else|successfully|policy|need to know|prefer|choose",
+)
 
 
 class _Role(Enum):
@@ -129,7 +133,7 @@ def read_request(action: Action, said: str, earlier: Sequence[str]) -> Phrases |
     # Building the phrases is slow, so first rule out messages that don't ask for the action.
     text = words(said)
     stated = either(action.verb, action.participle, action.gerund, action.noun)
-    if not is_in(stated, text) or not is_in(_MAY_ASK, text):
+    if not is_in(stated, text) or not is_in(_MAY_ASK, text) or is_in(_NEVER_PLAIN, text):
         return None
     phrases = Phrases(action, said)
     message = _split(said)
