@@ -25,6 +25,14 @@ def test_a_value_that_the_caller_said_is_right_though_it_is_not_true():
     assert uses(case(said, agent("No.", look_up("202-555-0199")))) == [("202-555-0199", True)]
 
 
+@pytest.mark.parametrize(("arrived", "is_right"), [("{}#", True), ("{}", True), ("1{}9#", False)])
+def test_a_keyed_value_counts_as_given(arrived, is_right):
+    digits = PHONE.replace("-", "")
+    keys = caller(f"{digits}#", arrived.format(digits)).model_copy(update={"kind": "keys"})
+    [hearing] = check(case(keys, agent("Thanks."), modality="voice")).hearings
+    assert (hearing.field.value, hearing.right) == (PHONE, is_right)
+
+
 def test_a_value_that_was_only_heard_or_said_later_is_wrong():
     turns = [caller(PHONE, "202-555-0199"), agent("No.", look_up("202-555-0199"))]
     assert uses(case(*turns, caller("Not 202-555-0199!"))) == [("202-555-0199", False)]
