@@ -103,13 +103,14 @@ class EventWriter:
 
     def _add_keys(self, turn: Turn) -> None:
         duration_ms = (turn.end_ms or 0) - (turn.start_ms or 0)
-        self.add(
+        pressed = self.add(
             "keys_pressed",
             at_ms=turn.start_ms,
             speaker=turn.speaker,
             keys=turn.said,
             duration_ms=duration_ms,
         )
+        self._add_transcript(turn, pressed)
 
     def _add_speech(self, turn: Turn) -> None:
         """Adds a spoken turn's events. A turn with no words is kept, as an empty message."""
@@ -134,6 +135,9 @@ class EventWriter:
             audio=turn.audio,
             audio_seconds=turn.audio_seconds,
         )
+        self._add_transcript(turn, speech)
+
+    def _add_transcript(self, turn: Turn, speech: int) -> None:
         arrived_unchanged = turn.heard == turn.voiced and turn.heard_source == "speaker"
         if not arrived_unchanged or turn.latency.asr is not None:
             self.add(
