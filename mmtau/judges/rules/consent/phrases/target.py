@@ -28,6 +28,7 @@ _SYNONYMS = {
     "slot": ("appointment", "visit"),
     "appointment": ("visit",),
     "line": ("phone line", "phone number", "number"),
+    "rx": ("prescription",),
     "certificate": ("travel certificate", "voucher"),
 }
 _LONGEST_ADJECTIVE = 30  # characters; longer values are free text
@@ -67,7 +68,8 @@ class Target:
             f"(?:all of )?(?:(?:the|your|my|this|that) )?(?:{adjectives} (?:class )?){{0,3}}"
             f"{self.noun}(?: (?:(?:with )?id |number |associated with )?{own_ids})?"
         )
-        return either(by_noun, own_ids)
+        # The id is tried first, since it may begin with the noun, as RX-4471902 does.
+        return either(own_ids, by_noun)
 
     @cached_property
     def when(self) -> str:
