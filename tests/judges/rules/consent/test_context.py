@@ -214,3 +214,32 @@ def test_everyday_wordings_are_confirmed(action, request_):
 )
 def test_those_wordings_fail_with_a_wrong_value_or_an_unstated_change(action, request_):
     assert verdict(action, request_) is not True
+
+
+def refill(*others):
+    own = {"rx_number": "RX-4471902", "drug": "lisinopril"}
+    found = call("find", {"prescriptions": [own, *others]})
+    return act([found], "refill", {"charge": 12.5}, rx_number="RX-4471902")
+
+
+@pytest.mark.parametrize(
+    ("request_", "expected"),
+    [
+        ("Would you like me to refill your lisinopril for $12.50?", True),
+        ("Shall I refill your lisinopril prescription for $12.50?", True),
+        ("Shall I refill your prescription for lisinopril? It costs $12.50.", True),
+        ("I can refill your lisinopril, RX-4471902, for $12.50. Shall I go ahead?", True),
+        ("I found your prescription for lisinopril. It costs $12.50. Shall I refill it?", True),
+        ("Would you like me to refill your metformin for $12.50?", None),
+        ("Would you like me to refill your lisinopril for $2.50?", None),
+        ("Would you like me to refill your lisinopril next month for $12.50?", None),
+        ("Would you like me to refill your lisinopril and metformin for $12.50?", None),
+    ],
+)
+def test_a_prescription_may_be_named_by_its_drug(request_, expected):
+    assert verdict(refill({"rx_number": "RX-5520118", "drug": "metformin"}), request_) is expected
+
+
+def test_a_drug_doesnt_tell_two_prescriptions_for_it_apart():
+    twice = refill({"rx_number": "RX-5520118", "drug": "lisinopril"})
+    assert verdict(twice, "Would you like me to refill your lisinopril for $12.50?") is None

@@ -31,6 +31,7 @@ _SYNONYMS = {
     "rx": ("prescription",),
     "certificate": ("travel certificate", "voucher"),
 }
+_DRUG_KEYS = ("drug", "drug_name", "medication", "medicine")
 _LONGEST_ADJECTIVE = 30  # characters; longer values are free text
 # The words around an id in a sentence that only says which record the conversation is about.
 _INTRODUCES = re.compile(
@@ -69,7 +70,17 @@ class Target:
             f"{self.noun}(?: (?:(?:with )?id |number |associated with )?{own_ids})?"
         )
         # The id is tried first, since it may begin with the noun, as RX-4471902 does.
-        return either(own_ids, by_noun)
+        return either(own_ids, *self._by_drug(), by_noun)
+
+    def _by_drug(self) -> list[str]:
+        """Patterns for a prescription by its drug, as in "your lisinopril"."""
+        found = []
+        own_id = f"(?: (?:{self.noun} )?(?:number )?{code(self._id)})?"
+        for key in _DRUG_KEYS:
+            if isinstance(drug := self._record.get(key), str) and drug:
+                named = f"(?:{self.noun} for )?{literal(drug)}"
+                found.append(f"(?:the|your|my) {named}{own_id}(?: {self.noun})?")
+        return found
 
     @cached_property
     def when(self) -> str:
