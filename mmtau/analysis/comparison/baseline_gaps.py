@@ -8,12 +8,16 @@ if it is statistically significant.
 from collections.abc import Iterator, Mapping, Sequence
 
 from mmtau.analysis.evidence import Gap, assuming, describe_unknowns, has_worst_case
-from mmtau.metrics.definitions import compared_names, define
+from mmtau.metrics.definitions import REPLY_TIME, compared_names, define
 from mmtau.metrics.estimates import Difference, Estimator, correct_p_values
+from mmtau.metrics.kinds.base import SmallestChange
 from mmtau.metrics.kinds.passes import PASS_1
 from mmtau.metrics.samples import Sample
 from mmtau.records.conditions import FACTORS, Condition
 from mmtau.wording import counted, short_list
+
+# An agent's times vary in proportion to their size, so chance rarely adds as much as this.
+_STEEP_SLOWDOWN = SmallestChange(amount=1, share=0.4)
 
 
 def gaps_between(before: Sample, after: Sample) -> Iterator[Gap]:
@@ -119,6 +123,15 @@ def _not_ruled_out(
         reason = f"There are too few tasks to settle a fall: {success.in_words()}."
         # The kind names what the evidence is not: "known" means that something is unknown.
         yield Gap(kind="known", reason=reason)
+    time = seen.get(REPLY_TIME.name)
+    if time and not time.supported and _is_steep_slowdown(time):
+        reason = f"There are too few tasks to settle a slowdown: {time.in_words()}."
+        yield Gap(kind="known", reason=reason)
+
+
+def _is_steep_slowdown(change: Difference) -> bool:
+    """Whether the agent is clearly slower, and by so much that a small run mustn't pass it."""
+    return change.low > 0 and change.value >= _STEEP_SLOWDOWN.from_value(change.before)
 
 
 def _may_have_fallen(change: Difference) -> bool:

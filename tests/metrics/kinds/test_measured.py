@@ -100,6 +100,18 @@ def test_noisy_reruns_of_one_agent_do_not_regress():
         assert compare(before, after).pairings[0].regressed == ()
 
 
+@pytest.mark.parametrize(("added", "failures"), [(1.5, range(9, 11)), (0, [0])])
+def test_a_slow_and_noisy_agent_fails_the_gate_when_it_is_much_slower(added, failures):
+    def run(extra):
+        return timed(
+            [2 * rng.lognormal(0, 0.5, turns) + extra for turns in (1, 2, 3, 3, 4, 4, 5, 6)]
+        )
+
+    rng = np.random.default_rng(0)
+    results = [compare(run(0), run(added)) for _ in range(10)]
+    assert sum(bool(each.gaps or each.pairings[0].regressed) for each in results) in failures
+
+
 def test_the_further_metrics_leave_the_headline_metrics_p_values_as_they_are():
     def run(seconds, effort):
         labels = assessment().labels

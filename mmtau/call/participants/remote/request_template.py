@@ -65,6 +65,21 @@ def _check_headers(headers: dict[str, str]) -> dict[str, str]:
     return headers
 
 
+def _without_showing_a_wrong_value(given: Any) -> Any:
+    if given is None:
+        return {}
+    if not isinstance(given, dict):
+        raise ValueError("should be names and values, one header on each line")
+    return given
+
+
+_Headers = Annotated[
+    dict[Words, Text],
+    BeforeValidator(_without_showing_a_wrong_value),
+    AfterValidator(_check_headers),
+]
+
+
 def _in_upper_case(given: Any) -> Any:
     return given.strip().upper() if isinstance(given, str) else given
 
@@ -76,9 +91,7 @@ class RequestTemplate(Settings):
     method: Annotated[
         Literal["POST", "GET", "PUT", "PATCH", "DELETE"], BeforeValidator(_in_upper_case)
     ] = "POST"
-    headers: Annotated[dict[Words, Text], AfterValidator(_check_headers)] = Field(
-        default_factory=dict
-    )
+    headers: _Headers = Field(default_factory=dict)
     """In a header, any placeholder but `${conversation}` names an environment variable."""
     body: dict[Text, JsonValue] | list[JsonValue] | None = None
 

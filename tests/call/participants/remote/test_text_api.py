@@ -124,6 +124,7 @@ def test_the_test_turn_says_what_is_wrong(answer, cause):
         ("", {"reply": {"text": "data.reply-text"}}, "needs double quotes"),
         ("", {"headers": {"X-Key": "${UNSET_KEY}"}}, "UNSET_KEY, which isn't set"),
         ("", {"headers": {"X-Shop": "pasted-value"}}, "X-Shop should be like"),
+        ("", {"headers": "X-Shop pasted-value"}, "should be names and values"),
         ("${text}", {}, "can't be in the address's host"),
     ],
 )
