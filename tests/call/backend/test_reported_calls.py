@@ -127,3 +127,11 @@ def test_a_duplex_call_records_reported_calls_too():
     )
     [call] = calls(transcript)
     assert (call.reported, call.effect, transcript.tools_seen) == (True, "irreversible", True)
+
+
+def test_no_call_begins_if_the_reset_fails():
+    agent, broken = Script("Hello."), backend(reset={"command": "false"})
+    strict = run_conversation(agent, Script("Help.", STOP), backend=broken)
+    duplex = timetabled_call(agent, says(2600, "Help."), backend=broken)
+    assert {strict.ending, duplex.ending} == {Ending.INFRASTRUCTURE_ERROR}
+    assert (agent.heard, duplex.detail) == ([], "the reset hook ended with status 1")
