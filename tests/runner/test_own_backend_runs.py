@@ -93,6 +93,7 @@ def test_hooks_run_around_one_call_at_a_time_and_the_check_counts(tmp_path):
     assert "A hook checked the backend's final state in 2" in str(api.load(run).results)
 
 
+@pytest.mark.slow
 def test_calls_overlap_if_the_backend_keeps_their_state_apart(tmp_path):
     async def once_all_have_begun(request):
         await asyncio.wait_for(barrier.wait(), 20)
@@ -178,6 +179,7 @@ def test_a_state_that_cannot_be_replayed_is_unknown_unless_a_hook_checks_it(stor
     assert set(outcomes(checked).values()) == {True}
 
 
+@pytest.mark.slow
 def test_a_prompt_file_is_the_system_prompt_and_its_content_counts_on_resume(tmp_path):
     (tmp_path / "prompt.txt").write_bytes(b"\xef\xbb\xbfYou are Pia.\r\nIt costs $5, ${text}.\r\n")
     with ModelServer(["From nine to five. Goodbye."]) as server:

@@ -100,6 +100,7 @@ def test_noisy_reruns_of_one_agent_do_not_regress():
         assert compare(before, after).pairings[0].regressed == ()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("added", "failures"), [(1.5, range(9, 11)), (0, [0])])
 def test_a_slow_and_noisy_agent_fails_the_gate_when_it_is_much_slower(added, failures):
     def run(extra):
