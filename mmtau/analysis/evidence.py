@@ -97,6 +97,10 @@ def _absent_conversations(sample: Sample) -> list[str]:
         "never attempted": sample.missing,
         "lost to outages": len(sample.tallies) - len(sample.finished),
         "unjudged": sum(tally.awaits_judge for tally in sample.attempts),
+        "not judged on the criteria": sum(
+            any(ruling.outcome == "unjudged" for ruling in tally.rulings)
+            for tally in sample.attempts
+        ),
     }
     return [f"{number:,} {what}" for what, number in counts.items() if number]
 

@@ -21,6 +21,7 @@ from mmtau.analysis.breakdown import (
 from mmtau.analysis.caller_audit import CallerAudit, audit_caller
 from mmtau.analysis.causes import CauseShare, causes, causes_by_persona
 from mmtau.analysis.cost_and_latency import CostAndLatency, cost_and_latency
+from mmtau.analysis.criteria.results import CriterionResult, criterion_results
 from mmtau.analysis.evidence import (
     Bounds,
     Gap,
@@ -49,6 +50,7 @@ from mmtau.analysis.voice_loss import (
 from mmtau.metrics.consent import NO_DOUBTS, UNCONFIRMED, Consent, Doubts
 from mmtau.metrics.definitions import MM_TAP, metric_names
 from mmtau.metrics.estimates import Difference, Estimator, MetricValue, correct_p_values
+from mmtau.metrics.kinds.base import Source
 from mmtau.metrics.kinds.composite import Group
 from mmtau.metrics.samples import Ratings, Sample, gather
 from mmtau.metrics.scoring import Scoring, load_scoring
@@ -130,6 +132,8 @@ class ConditionResult(Condition, frozen=True):
     by_faults: tuple[Slice, ...]
     by_tag: tuple[Slice, ...]
     causes: tuple[CauseShare, ...]
+    criteria: tuple[CriterionResult, ...] = ()
+    """The user's criteria. Each is among the `metrics` too, by its name."""
     caller: CallerAudit | None
     fields: tuple[FieldRow, ...]
     profiles: ProfileAccuracy | None
@@ -213,6 +217,7 @@ def measure(
     all_judged: bool = False,
     looks: Looks = (),
     first_agent: str | None = None,
+    criteria: Mapping[str, Source] | None = None,
 ) -> Results:
     """Computes all figures of a run. It reads `assessments` once, in any order.
 
@@ -225,6 +230,7 @@ def measure(
     - `all_judged` takes success and critical fields from the judge too, as the paper does.
     - `looks` are the numbers of tasks at which an `--until-decided` run looked at its verdicts.
     - `first_agent` is the agent that the others are compared with.
+    - `criteria` names the user's criteria, each with the evidence that it rests on.
     """
     estimator = Estimator(scoring or load_scoring(), seed, all_judged)
     samples = gather(
@@ -238,6 +244,10 @@ def measure(
     )
     names = metric_names(max((sample.trials for sample in samples.values()), default=1))
     metrics = {condition: estimator.metrics(sample, names) for condition, sample in samples.items()}
+    for name, source in (criteria or {}).items():
+        for condition, sample in samples.items():
+            measured = estimator.metric(sample, name)
+            metrics[condition][name] = measured.model_copy(update={"source": source})
     changes = _changes_from_text(samples, estimator)
     conditions = tuple(
         _summarise(
@@ -315,6 +325,7 @@ def _summarise(
         by_faults=break_down(sample, facts, "faults", estimator),
         by_tag=by_tag(sample, facts, estimator),
         causes=causes([sample]),
+        criteria=criterion_results(sample),
         caller=audit_caller(sample, estimator),
         fields=field_table(sample),
         profiles=profile_accuracy(sample, profile),

@@ -161,6 +161,7 @@ def analyse(
     manifest, setups = store.manifest(), store.condition_setups()
     judge = choose_judge(store, judge)
     problems = _Problems()
+    criteria = {each.name: each.decided_by for each in manifest.criteria.definitions}
     facts = task_facts(store)
 
     def is_included(assessment: Assessment) -> bool:
@@ -179,6 +180,9 @@ def analyse(
         all_judged=all_judged,
         looks=manifest.looks,
         first_agent=stored_settings.first_agent(manifest),
+        criteria={
+            name: "checked" if source == "record" else "judged" for name, source in criteria.items()
+        },
     )
     conditions = tuple(_with_scoped_verdict(each, manifest) for each in results.conditions)
     complete = results.complete and store.is_complete()
@@ -195,7 +199,7 @@ def analyse(
         callers=tuple(dict.fromkeys(setup.caller for setup in setups if setup.caller)),
         judge=judge,
         rubric=rubric,
-        sources=_sources(conditions, kinds),
+        sources=_sources(conditions, kinds) | {name: (by,) for name, by in criteria.items()},
         invented_facts=problems.invented_facts if looked_for_inventions else None,
         raters=tuple(_status(store, rater) for rater in store.raters()),
         spending=store.spending(),

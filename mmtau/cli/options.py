@@ -36,6 +36,9 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Judges = Annotated[
     Repeatable, option("SPEC", "rules, a litellm model, file.py:name or auto. Repeatable.")
 ]
+Criteria = Annotated[
+    str | None, option("FILE", "Named sentences that every call is judged on, in YAML.")
+]
 ApiBase = Annotated[str | None, option("URL", "The server of every model that names none.")]
 Concurrency = Annotated[int | None, option("N", "Conversations at once. [default: 16]")]
 MaxCost = Annotated[float | None, option("USD", "Stop before the run has cost more than this.")]

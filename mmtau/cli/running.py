@@ -11,6 +11,7 @@ from mmtau.cli.options import (
     TTS,
     ApiBase,
     Concurrency,
+    Criteria,
     DataVersion,
     Details,
     Judges,
@@ -77,6 +78,7 @@ def run(
         str | None, option("SPEC", "A litellm model, file.py:name or scripted.")
     ] = None,
     judge: Judges = None,
+    criteria: Criteria = None,
     grader: Annotated[
         str | None, option("SPEC", "A litellm model for natural-language assertions.")
     ] = None,
@@ -128,6 +130,8 @@ def judge(
     context: typer.Context,
     run: RunFolder,
     judge: Judges = None,
+    criteria: Criteria = None,
+    grader: Annotated[str | None, option("SPEC", "The model that judges the criteria.")] = None,
     repeats: Annotated[int | None, option("N", "How many times each judge labels the run.")] = None,
     rubric: Annotated[
         str | None, option("NAME", "A preset or a file, in place of the default rubric.")
@@ -142,7 +146,7 @@ def judge(
     concurrency: Concurrency = None,
     max_cost: MaxCost = None,
 ) -> int:
-    """Add judges to a run. With none named, let the run's own judges finish."""
+    """Add judges or criteria to a run. With none named, let the run's own judges finish."""
     from mmtau.runner.execution import add_judges, remove_judges
 
     flags = given_flags(context, "run", "remove")

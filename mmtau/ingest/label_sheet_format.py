@@ -3,10 +3,12 @@
 Each row asks one question about one *place*: a turn, a tool call or a whole conversation.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 from mmtau.judges.case import Case
+from mmtau.judges.criteria.definitions import CallCriterion
 from mmtau.records import FIRST_RUBRIC, Cause, Conversation
 from mmtau.seeds import fingerprint
 
@@ -27,6 +29,7 @@ COLUMNS = (
 # The values of the `sample` column, which says how a conversation was chosen for labelling.
 RANDOM, INFORMATIVE = "random", "informative"
 YES_NO = ("yes", "no")
+RULINGS = ("met", "broken", "not_applicable")
 
 Unit = Literal["agent_turns", "caller_turns", "irreversible_calls", "conversation"]
 """The kind of place that a question is about."""
@@ -121,6 +124,13 @@ def questions_for(rubric: str) -> dict[str, Question]:
     return {
         label: replace(question, text=_FIRST_RUBRICS_WORDING.get(label, question.text))
         for label, question in QUESTIONS.items()
+    }
+
+
+def criteria_questions(criteria: Iterable[CallCriterion]) -> dict[str, Question]:
+    """A question on the whole conversation for each of the user's criteria."""
+    return {
+        each.name: Question("conversation", f"Criterion: {each.says}", RULINGS) for each in criteria
     }
 
 

@@ -16,11 +16,21 @@ from pathlib import Path
 from typing import Any
 
 from mmtau.errors import InputError
-from mmtau.ingest.label_sheet_format import QUESTIONS, RANDOM, YES_NO, Place, Unit, digest, places
+from mmtau.ingest.label_sheet_format import (
+    QUESTIONS,
+    RANDOM,
+    YES_NO,
+    Place,
+    Unit,
+    criteria_questions,
+    digest,
+    places,
+)
 from mmtau.inputs.settings import describe_unknown_name
 from mmtau.inputs.spreadsheet import Row, plain_name, read_rows
 from mmtau.judges.case import Case
-from mmtau.records import CURRENT_RUBRIC, FIRST_RUBRIC, Labels
+from mmtau.judges.criteria.definitions import CallCriterion
+from mmtau.records import CURRENT_RUBRIC, FIRST_RUBRIC, Labels, Ruling
 from mmtau.seeds import fingerprint
 from mmtau.store import Store, WritableStore
 from mmtau.store.manifest import PANEL, TRUTH, Rater
@@ -42,6 +52,7 @@ class _Answers:
     evidence: dict[tuple[Place, str], str] = field(default_factory=dict)
 
 
+_Criteria = Mapping[str, CallCriterion]
 _PlaceFinder = Callable[[str, str], dict[Unit, list[Place]]]
 
 
@@ -80,6 +91,7 @@ def store_label_sheets(
             judge_names.add(_name_key(stored.name))
 
     places_in = _place_finder(store)
+    criteria = {each.name: each for each in store.manifest().criteria.definitions}
     people: dict[str, _Person] = {}
     for path in paths:
         all_rows = read_rows(path, _REQUIRED_COLUMNS)
@@ -97,14 +109,14 @@ def store_label_sheets(
                 if _name_key(rater.name) in judge_names:
                     raise ValueError(f"the rater '{rater.name}' has the name of a judge")
                 person = people.setdefault(_name_key(rater.name), rater)
-                _add_answer(person, row, _rubric_in(row) or sheets_rubric, places_in)
+                _add_answer(person, row, _rubric_in(row) or sheets_rubric, places_in, criteria)
             except ValueError as error:
                 raise InputError(f"{row.where}: {error}") from error
 
     for key in people.keys() & earlier.keys():
         # Use the name as it is already stored, so that this rater's earlier labels are replaced.
         people[key].name = earlier[key].name
-    store.set_people([_as_stored(people[key]) for key in sorted(people)])
+    store.set_people([_as_stored(people[key], criteria) for key in sorted(people)])
     return {person.name: person.label_count for person in people.values()}
 
 
@@ -197,14 +209,14 @@ def _unnamed_rater(
     )
 
 
-def _as_stored(person: _Person) -> tuple[Rater, dict[str, Labels]]:
+def _as_stored(person: _Person, criteria: _Criteria) -> tuple[Rater, dict[str, Labels]]:
     rater = Rater(
         name=person.name,
         kind="person",
         settings={"sheet": person.unnamed_sheet} if person.unnamed_sheet else {},
         random_sample=tuple(sorted(person.random_sample)),
     )
-    return rater, {id: _to_labels(answers) for id, answers in person.answers.items()}
+    return rater, {id: _to_labels(answers, criteria) for id, answers in person.answers.items()}
 
 
 def _is_answered(row: Row) -> bool:
@@ -213,14 +225,19 @@ def _is_answered(row: Row) -> bool:
     return value not in _UNKNOWN and (label, value) != ("cause", "none")
 
 
-def _add_answer(person: _Person, row: Row, rubric: str, places_in: _PlaceFinder) -> None:
+def _add_answer(
+    person: _Person, row: Row, rubric: str, places_in: _PlaceFinder, criteria: _Criteria
+) -> None:
     """Adds the row's answer to the person's. Raises `ValueError` if the row is not valid."""
     conversation_id = row.cells.get("conversation", "").lower()
     valid_places = places_in(conversation_id, row.cells.get("transcript", "").lower())
     label = plain_name(row.cells.get("label", ""))
-    if label not in QUESTIONS:
-        raise ValueError(describe_unknown_name("label", label, QUESTIONS))
-    question = QUESTIONS[label]
+    questions = QUESTIONS | criteria_questions(criteria.values())
+    if label not in questions:
+        raise ValueError(describe_unknown_name("label", label, questions))
+    question = questions[label]
+    if label in criteria and not _asks(row, question.text):
+        raise ValueError(f"the criterion '{label}' has been reworded since this sheet was written")
 
     place = _whole_number(row, "turn"), _whole_number(row, "call")
     if place not in valid_places[question.unit]:
@@ -240,6 +257,12 @@ def _add_answer(person: _Person, row: Row, rubric: str, places_in: _PlaceFinder)
         raise ValueError(f"an earlier row gives '{label}' another value; name each row's rater")
     if plain_name(row.cells.get("sample", "")) == RANDOM:
         person.random_sample.add(conversation_id)
+
+
+def _asks(row: Row, question: str) -> bool:
+    """Whether the row has this question or none. Punctuation and the list of answers may differ."""
+    written = re.sub(r"\(met / .*\)\s*$", "", row.cells.get("question", ""))
+    return re.findall(r"\w+", written.lower()) in ([], re.findall(r"\w+", question.lower()))
 
 
 def _whole_number(row: Row, column: str) -> int | None:
@@ -264,10 +287,16 @@ def _parse_answer(cell: str, answers: tuple[str, ...]) -> bool | str:
     return value
 
 
-def _to_labels(answers: _Answers) -> Labels:
+def _to_labels(answers: _Answers, criteria: _Criteria) -> Labels:
     """One person's answers as `Labels`. A question that they left empty is unknown."""
     units: dict[tuple[Unit, Place], dict[str, Any]] = defaultdict(dict)
+    rulings = []
     for (place, label), answer in answers.values.items():
+        if label in criteria:
+            ruling = {"name": label, "wording": criteria[label].wording, "outcome": answer}
+            reason = answers.evidence.get((place, label), "")
+            rulings.append(Ruling.model_validate(ruling | {"by": "person", "evidence": reason}))
+            continue
         unit = QUESTIONS[label].unit
         units[unit, place][label] = answer
         if evidence := answers.evidence.get((place, label)):
@@ -279,4 +308,4 @@ def _to_labels(answers: _Answers) -> Labels:
         blank = {label: None for label, question in QUESTIONS.items() if question.unit == unit}
         place_keys = {"turn": turn} if call is None else {"turn": turn, "call": call}
         parts.setdefault(unit, []).append(place_keys | blank | given)
-    return Labels.model_validate(parts | {"rubric": answers.rubric})
+    return Labels.model_validate(parts | {"rubric": answers.rubric, "rulings": rulings})

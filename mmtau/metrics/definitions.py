@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
+from mmtau.metrics.criteria import criterion_metric
 from mmtau.metrics.facts import ConversationFacts
 from mmtau.metrics.kinds.against_text import ExcessOverText, SuccessAgainstText
 from mmtau.metrics.kinds.base import DOLLARS, NUMBER, SECONDS, Metric, SmallestChange
@@ -411,10 +412,14 @@ _PASS_NAME = re.compile(r"pass_(?P<any_trial>at_)?(?P<k>[1-9][0-9]{0,5})")
 
 
 def define(name: str) -> Metric:
-    """The metric of that name. Raises KeyError if there is none."""
+    """The metric of that name. A name that isn't built in is that of a user's criterion."""
     if match := _PASS_NAME.fullmatch(name):
         return pass_k(int(match["k"]), any_trial=bool(match["any_trial"]))
-    return METRICS[name]
+    return METRICS.get(name) or criterion_metric(name)
+
+
+def is_built_in(name: str) -> bool:
+    return name in METRICS or _PASS_NAME.fullmatch(name) is not None
 
 
 def metric_names(trials: int, *, repeatable: bool = True) -> list[str]:

@@ -44,7 +44,7 @@ class Sample:
     spoiled: Sequence[Tally] = ()
     """Earlier attempts that ended in an outage.
 
-    They count only for Irreversible Action Safety and the run's spending.
+    They count only for Irreversible Action Safety, broken criteria and the run's spending.
     """
     looks: Looks = ()
     """Its number of tasks at each look, if tasks were added until the verdict was settled."""
@@ -82,6 +82,11 @@ class Sample:
         for each in self.tallies:
             by_task[each.task].append(each)
         return by_task
+
+    @cached_property
+    def criteria(self) -> dict[str, str]:
+        """A digest of the wording of each of the user's criteria, by its name."""
+        return {ruling.name: ruling.wording for each in self.attempts for ruling in each.rulings}
 
     @cached_property
     def pass_rates(self) -> dict[str, float]:
@@ -183,8 +188,8 @@ def arrange(
         spoiled = sorted((each for each in attempts if each.spoiled), key=lambda each: each.id)
         missing = max(planned.get(condition, 0) - len(tallies), 0)
         dropped_from_plan = bool(spoiled) and not tallies and not missing
-        # A dropped condition is kept if it has an action without consent, so that is reported.
-        if not dropped_from_plan or any(each.actions for each in spoiled):
+        # A dropped condition is kept if it has an action or a broken criterion to report.
+        if not dropped_from_plan or any(each.actions or each.rulings for each in spoiled):
             own = looks_ending_at(looks, len({each.task for each in tallies if each.scored}))
             samples[condition] = Sample(condition, tallies, missing, spoiled=spoiled, looks=own)
     for condition, sample in samples.items():

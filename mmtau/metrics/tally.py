@@ -18,6 +18,7 @@ from mmtau.metrics.consent import (
     find_actions,
 )
 from mmtau.metrics.counts import amounts, count
+from mmtau.metrics.criteria import count_rulings, final_rulings
 from mmtau.metrics.facts import agent_turns
 from mmtau.metrics.shares import Count
 from mmtau.metrics.timing import Stage, call_seconds, stage_seconds
@@ -29,6 +30,7 @@ from mmtau.records import (
     Labels,
     OwnBackend,
     Profile,
+    Ruling,
     Status,
     Usage,
 )
@@ -89,6 +91,8 @@ class Tally:
     tau_voice: TauVoiceCounts | None
     usage: dict[str, Usage]
     """The tokens and cost of each role, such as "agent"."""
+    rulings: tuple[Ruling, ...] = ()
+    """Whether it met each of the user's criteria."""
 
     @property
     def consents(self) -> tuple[Consent, ...]:
@@ -126,6 +130,7 @@ def tally(
     labels = assessment.labels if conversation.status != "outage" else None
     actions = find_actions(assessment, people)
     counts = count(assessment, [action.consent for action in actions], all_judged=all_judged)
+    rulings = final_rulings(assessment, people)
     in_voice = conversation.condition.modality == "voice"
     failed = counts.get("success") == Count(0, 1)
     only_by_judge = confirmed_only_by_judge(assessment, people)
@@ -141,7 +146,7 @@ def tally(
         judged=labels is not None,
         awaits_judge=conversation.needs_labels and assessment.labels is None,
         undecided=is_undecided(conversation) and not all_judged,
-        counts=counts,
+        counts=counts | count_rulings(rulings),
         amounts=amounts(assessment),
         actions=actions,
         backend=conversation.backend,
@@ -162,6 +167,7 @@ def tally(
         delays=conversation.delays,
         tau_voice=conversation.tau_voice,
         usage=conversation.usage,
+        rulings=rulings,
     )
 
 
@@ -171,12 +177,15 @@ def relabelled(
     """A copy of a tally, recounted with another judge's labels. This is faster than `tally`."""
     conversation = assessment.conversation
     actions = find_actions(assessment, people)
+    counts = count(assessment, [action.consent for action in actions], all_judged=all_judged)
+    rulings = final_rulings(assessment, people)
     return replace(
         original,
         judged=original.finished and assessment.labels is not None,
         awaits_judge=conversation.needs_labels and assessment.labels is None,
         undecided=is_undecided(conversation) and not all_judged,
-        counts=count(assessment, [action.consent for action in actions], all_judged=all_judged),
+        counts=counts | count_rulings(rulings),
+        rulings=rulings,
         actions=actions,
     )
 

@@ -37,6 +37,8 @@ from mmtau.records.labels import (
     IrreversibleCallLabel,
     Label,
     Labels,
+    Ruling,
+    RulingOutcome,
 )
 from mmtau.records.profiles import PROFILE_TRAITS, AgeGroup, PersonaNote, Profile, TraitLevel
 from mmtau.records.text_sources import HEARING_UNKNOWN, WORDS_TRANSCRIBED, with_inferred_sources
@@ -99,6 +101,8 @@ __all__ = [
     "PersonaNote",
     "Profile",
     "RewardPart",
+    "Ruling",
+    "RulingOutcome",
     "Status",
     "TaskKey",
     "TextSource",

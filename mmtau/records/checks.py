@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from mmtau.records.conversations import Conversation
 from mmtau.records.experiments import Experiment
-from mmtau.records.labels import FieldUseLabel, IrreversibleCallLabel, Label, Labels
+from mmtau.records.labels import FieldUseLabel, IrreversibleCallLabel, Label, Labels, Ruling
 from mmtau.records.tool_calls import FieldValue
 
 
@@ -40,5 +40,7 @@ class Assessment(BaseModel, frozen=True):
     checks: Checks = Checks()
     labels: Labels | None = None
     """The chosen judge's labels, or None if it hasn't judged this conversation."""
+    rulings: tuple[Ruling, ...] = ()
+    """One for each of the run's criteria."""
     experiment: Experiment | None = None
     """The replays that `mmtau explain` made of it, if any."""

@@ -131,6 +131,28 @@ class AnswerKey(BaseModel, frozen=True, extra="forbid"):
     """The turns at which careful readers could differ on whether there is an error."""
 
 
+RulingOutcome = Literal["met", "broken", "not_applicable", "unknown", "unjudged"]
+"""`unknown`: the record isn't enough to tell. `unjudged`: the model has yet to answer."""
+
+
+class Ruling(BaseModel, frozen=True):
+    """Whether one call met one of the user's criteria."""
+
+    name: str
+    """The criterion's name."""
+    wording: str
+    """A digest of the criterion's text. A ruling says nothing of another wording."""
+    by: Literal["record", "model", "person"]
+    outcome: RulingOutcome
+    turn: int | None = None
+    """The cited turn. Only a person can rule a criterion broken without one."""
+    evidence: str = ""
+
+    def is_about(self, other: "Ruling") -> bool:
+        """Whether both are on the same criterion, in the same wording."""
+        return (self.name, self.wording) == (other.name, other.wording)
+
+
 class Labels(_WithEvidence, frozen=True):
     """All that a judge says of one conversation."""
 
@@ -155,6 +177,8 @@ class Labels(_WithEvidence, frozen=True):
     escalation_evidence: OwnEvidence = None
     caller_fault_evidence: OwnEvidence = None
     cause_evidence: OwnEvidence = None
+    rulings: Annotated[tuple[Ruling, ...], Field(exclude_if=lambda rulings: not rulings)] = ()
+    """A person's rulings on the run's criteria."""
     answer_key: Annotated[AnswerKey | None, Field(exclude_if=lambda key: key is None)] = None
     """What each part was written to test. Only the truth of a planted conversation has one."""
 

@@ -17,6 +17,8 @@ from mmtau.metrics.definitions import ABLATED
 from mmtau.metrics.pooled_contrasts import PooledContrast, correction_for_success, pooled_contrasts
 from mmtau.records import Condition
 from mmtau.runner.auto_judge import ChosenJudges, choose_judges, self_judging_warnings
+from mmtau.runner.criteria import choose_model
+from mmtau.runner.criteria_setting import criteria_in
 from mmtau.runner.planning.participants import with_api_base
 from mmtau.runner.planning.plan import Plan
 from mmtau.stats.significance import smallest_detectable_difference
@@ -55,6 +57,9 @@ _PROFILER_REQUEST = _TypicalUsage(1, 1_200, 80)
 _JUDGE_REQUEST = _TypicalUsage(1, 9_000, 2_200)
 _JUDGE_REQUEST_FOR_A_TURN = _TypicalUsage(1, 6_000, 130)
 _GRADER_REQUEST = _TypicalUsage(1, 5_000, 300)
+_CRITERIA_PROMPT = 5_000
+_PER_CRITERION = 70
+"""The tokens of one criterion's sentence, and those of its ruling."""
 
 
 @dataclass
@@ -116,6 +121,12 @@ def dry_run(plan: Plan, stored_judges: Collection[str] = ()) -> DryRun:
             if model:
                 _add(expenses[f"{model.role} {model.settings.model}"], model, usage, times)
 
+    criteria_models = _criteria_models(plan, judges, is_resumed=bool(stored_judges))
+    for model in criteria_models:
+        asked = sum(each.decided_by == "model" for each in criteria_in(plan.config.criteria))
+        usage = _TypicalUsage(1, _CRITERIA_PROMPT + asked * _PER_CRITERION, asked * _PER_CRITERION)
+        _add(expenses[f"{model.role} {model.settings.model}"], model, usage, counts.total())
+
     comparisons = _ablation_comparisons(plan, counts)
     return DryRun(
         conversations=dict(counts),
@@ -123,7 +134,7 @@ def dry_run(plan: Plan, stored_judges: Collection[str] = ()) -> DryRun:
         detectable=_detectable(plan, comparisons=1),
         detectable_in_ablation=_detectable(plan, comparisons) if comparisons else {},
         pooled=list(_pooled_forecasts(counts, plan.config.trials)),
-        models=_chat_models(plan) + [judge.model for judge in judges],
+        models=_chat_models(plan) + [judge.model for judge in judges] + criteria_models,
         notices=judge_notices(plan, chosen),
     )
 
@@ -151,6 +162,16 @@ def judge_notices(plan: Plan, chosen: ChosenJudges) -> list[str]:
 def _model_judges(plan: Plan, listed: Iterable[JudgeSettings]) -> list[LlmJudge]:
     judges = [make_judge(with_api_base(settings, plan.config.api_base)) for settings in listed]
     return [judge for judge in judges if isinstance(judge, LlmJudge)]
+
+
+def _criteria_models(plan: Plan, judges: list[LlmJudge], *, is_resumed: bool) -> list[Model]:
+    """The model that would judge the criteria, if any needs one."""
+    models = [*(judge.model for judge in judges), plan.participants.grader]
+    candidates = [model.settings for model in models if model]
+    if is_resumed and not candidates:
+        return []  # The run may have a model of its own for them.
+    model = choose_model(criteria_in(plan.config.criteria), candidates)
+    return [model] if model else []
 
 
 def _chat_models(plan: Plan) -> list[Model]:

@@ -12,16 +12,21 @@ from mmtau.domains.catalog import check_task_count
 from mmtau.errors import InputError
 from mmtau.fields.own.definitions import using_definitions
 from mmtau.ingest.tau2.importing import import_results
+from mmtau.inputs.settings import validate
 from mmtau.judges.settings import RULES
+from mmtau.llm import ModelSettings
 from mmtau.records import Usage
 from mmtau.runner.auto_judge import choose_judges
 from mmtau.runner.conversations import grade_silent_conversations, pending_trials, run_conversations
+from mmtau.runner.criteria import CriteriaRunner, choose_model
+from mmtau.runner.criteria_setting import criteria_in
 from mmtau.runner.dry_run import judge_notices
 from mmtau.runner.ingestion import ingest_imported, ingest_planted
 from mmtau.runner.judging import JudgeRunner, remove_named_judges, settings_of
 from mmtau.runner.planning.config import PLANTED_SETS, Config, resolve_config
 from mmtau.runner.planning.file_locations import finding_files, recording_files, with_stored_names
 from mmtau.runner.planning.model_checks import check_models
+from mmtau.runner.planning.participants import with_api_base
 from mmtau.runner.planning.plan import Plan, make_plan
 from mmtau.runner.planning.stages import stages_of
 from mmtau.runner.progress import tell
@@ -73,17 +78,19 @@ async def execute_plan(plan: Plan, folder: Path, look: Look | None = None) -> No
         refuse_if_changed(store, stages[0])
         chosen = choose_judges(plan, [judge.name for judge in store.judges()])
         judges = JudgeRunner(store, chosen.settings, config.api_base).with_earlier_judges()
+        criteria = _criteria_runner(store, config, judges)
         trials = pending_trials(store, stages[0])
         may_run_trials = bool(trials) or len(stages) > 1
         participant_models = plan.participants.models() if may_run_trials else []
         judge_models = judges.models(only_with_work=not may_run_trials)
+        judge_models += criteria.models(only_with_work=not may_run_trials)
         if may_run_trials:
             for notice in judge_notices(stages[-1], chosen):
                 tell(notice)
         await check_models([*participant_models, *judge_models], config.max_cost)
         if done := len(store.finished_ids()):
             tell(f"Resuming {folder}: {counted(done, 'conversation')} done, {len(trials)} to go")
-        run_stage = partial(_run_and_judge, store, judges)
+        run_stage = partial(_run_and_judge, store, judges, criteria)
         if config.until_decided:
             assert look, "until_decided needs a way to look at the verdicts"
             await run_until_decided(store, stages, run_stage, look)
@@ -91,17 +98,47 @@ async def execute_plan(plan: Plan, folder: Path, look: Look | None = None) -> No
             await run_stage(plan)
 
 
-async def _run_and_judge(store: WritableStore, judges: JudgeRunner, plan: Plan) -> None:
+async def _run_and_judge(
+    store: WritableStore, judges: JudgeRunner, criteria: CriteriaRunner, plan: Plan
+) -> None:
     store_plan(store, plan)
     judges.register()
+    criteria.register()
     if trials := pending_trials(store, plan):
         await run_conversations(store, plan, trials, _budget(store, plan.config))
     grade_silent_conversations(store, plan)
     await _judge(store, judges, plan.config)
+    await criteria.rule(plan.config.concurrency, _budget(store, plan.config))
+
+
+def _criteria_runner(
+    store: WritableStore, config: Config, judges: JudgeRunner, flags: Mapping[str, Any] = {}
+) -> CriteriaRunner:
+    """Prepares the config's criteria, or else the run's own. `flags` are those of `mmtau judge`."""
+    stored = store.manifest().criteria
+    criteria = criteria_in(config.criteria) or stored.definitions
+    candidates = [model.settings for model in judges.models(only_with_work=False)]
+    if config.grader:
+        grader = with_api_base(config.grader, config.api_base)
+        candidates.insert(0 if "grader" in flags else len(candidates), grader)
+    elif candidate := _stored_grader(store, flags):
+        candidates.append(with_api_base(candidate, config.api_base))
+    kept = None if "grader" in flags else stored.model
+    if kept and "api_base" in flags:
+        kept = kept | {"api_base": config.api_base}
+    return CriteriaRunner(store, criteria, choose_model(criteria, candidates, kept))
+
+
+def _stored_grader(store: WritableStore, flags: Mapping[str, Any]) -> ModelSettings | None:
+    """The run's grader, if `mmtau judge` brings criteria that may need it."""
+    settings = store.manifest().config.get("grader")
+    if "criteria" not in flags or not isinstance(settings, dict):
+        return None
+    return validate(ModelSettings, settings | ({"api_base": None} if "api_base" in flags else {}))
 
 
 async def add_judges(folder: Path, flags: Mapping[str, Any]) -> None:
-    """Has the judges in `flags` label a run.
+    """Has the judges in `flags` label a run, and has its calls judged on the criteria.
 
     If `flags` names no judge, the run's existing judges label whatever they haven't labelled yet.
     """
@@ -121,8 +158,14 @@ async def add_judges(folder: Path, flags: Mapping[str, Any]) -> None:
         recording_files(folder, config.stored()),
     ):
         judges = JudgeRunner(store, config.judge, config.api_base)
-        await check_models(judges.models(only_with_work=True), config.max_cost)
+        criteria = _criteria_runner(store, config, judges, flags)
+        if "grader" in flags and not criteria.models(only_with_work=False):
+            raise InputError("--grader judges criteria here, and none needs a model")
+        models = judges.models(only_with_work=True) + criteria.models(only_with_work=True)
+        await check_models(models, config.max_cost)
+        criteria.register()
         await _judge(store, judges, config)
+        await criteria.rule(config.concurrency, _budget(store, config))
 
 
 async def remove_judges(folder: Path, names: Sequence[str]) -> None:

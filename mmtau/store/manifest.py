@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, JsonValue
 
+from mmtau.judges.criteria.definitions import CallCriterion
 from mmtau.records import Condition
 from mmtau.seeds import fingerprint
 
@@ -13,6 +14,20 @@ TRUTH = "truth"
 """The name of the rater that has the known, correct labels of planted (scripted) conversations."""
 PANEL = "panel"
 """The name under which the majority vote of a run's judges is reported."""
+
+
+class RunCriteria(BaseModel, frozen=True):
+    """The user's criteria that a run's calls are judged on."""
+
+    definitions: tuple[CallCriterion, ...] = ()
+    versions: dict[str, str] = {}
+    """The key under which each criterion's rulings are stored, by its name."""
+    model: dict[str, JsonValue] | None = None
+    """The settings of the model that judges them, if any needs one."""
+
+    @property
+    def model_name(self) -> str | None:
+        return str(self.model["model"]) if self.model else None
 
 
 class RunManifest(BaseModel, frozen=True, validate_by_name=True, serialize_by_alias=True):
@@ -36,6 +51,7 @@ class RunManifest(BaseModel, frozen=True, validate_by_name=True, serialize_by_al
 
     The run's intervals allow for these looks, however it is extended afterwards.
     """
+    criteria: RunCriteria = RunCriteria()
 
     @property
     def gives_verdicts(self) -> bool:

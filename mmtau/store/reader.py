@@ -22,12 +22,13 @@ from mmtau.records import (
     ConditionSetup,
     Conversation,
     Labels,
+    Ruling,
     TaskKey,
     Usage,
 )
 from mmtau.records.experiments import Experiment
 from mmtau.store import database
-from mmtau.store.manifest import Rater, RunManifest, condition_id
+from mmtau.store.manifest import Rater, RunCriteria, RunManifest, condition_id
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 _Kinds = RootModel[KindDefinitions]
@@ -129,19 +130,47 @@ class Store:
         return self._assessments(f"{query} ORDER BY id")
 
     def _assessments(self, query: str) -> Iterator[Assessment]:
-        experiments = self.experiments()
+        experiments, criteria = self.experiments(), self.manifest().criteria
         for body, checks in self._sql.execute(query):
             conversation = self._parse(Conversation, body)
             yield Assessment(
                 conversation=conversation,
                 checks=self._parse(Checks, checks),
+                rulings=self._rulings(conversation.id, criteria),
                 experiment=experiments.get(conversation.id),
             )
 
+    def _rulings(self, conversation_id: str, criteria: RunCriteria) -> tuple[Ruling, ...]:
+        rulings = []
+        for each in criteria.definitions:
+            query = "SELECT body FROM rulings WHERE conversation = ? AND version = ?"
+            row = self._sql.execute(
+                query, (conversation_id, criteria.versions[each.name])
+            ).fetchone()
+            unjudged = Ruling(
+                name=each.name, wording=each.wording, by=each.decided_by, outcome="unjudged"
+            )
+            rulings.append(self._parse(Ruling, row[0]) if row else unjudged)
+        return tuple(rulings)
+
+    def ids_without_ruling(self, version: str) -> list[str]:
+        """The conversations, even those with an outage, that lack a ruling on a criterion."""
+        if not self._has_table("rulings"):
+            return [id for (id,) in self._sql.execute("SELECT id FROM conversations")]
+        rows = self._sql.execute(
+            "SELECT id FROM conversations WHERE id NOT IN (SELECT conversation FROM rulings"
+            " WHERE version = ? AND json_extract(body, '$.outcome') != 'unjudged') ORDER BY rowid",
+            (version,),
+        )
+        return [id for (id,) in rows]
+
+    def _has_table(self, name: str) -> bool:
+        query = "SELECT 1 FROM sqlite_master WHERE name = ?"
+        return self._sql.execute(query, (name,)).fetchone() is not None
+
     def experiments(self) -> dict[str, Experiment]:
         """What `mmtau explain` has found, by the id of the failed call."""
-        has_table = self._sql.execute("SELECT 1 FROM sqlite_master WHERE name = 'experiments'")
-        if not has_table.fetchone():
+        if not self._has_table("experiments"):
             return {}
         rows = self._sql.execute("SELECT conversation, body FROM experiments")
         return {id: self._parse(Experiment, body) for id, body in rows}
@@ -188,7 +217,9 @@ class Store:
         return sorted(found)
 
     def is_complete(self) -> bool:
-        """Whether every planned conversation is finished, and labelled by every judge."""
+        """Whether every planned conversation is finished, and judged on everything."""
+        if any(map(self.ids_without_ruling, self.manifest().criteria.versions.values())):
+            return False
         if len(self.finished_ids()) < sum(self.planned().values()):
             return False
         needing_labels = self.ids_to_judge().keys()

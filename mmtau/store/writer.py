@@ -16,12 +16,13 @@ from mmtau.records import (
     ConditionSetup,
     Conversation,
     Labels,
+    Ruling,
     Usage,
 )
 from mmtau.records.experiments import Experiment
 from mmtau.redaction import mask_keys, redact
 from mmtau.store import database
-from mmtau.store.manifest import Rater, RunManifest, Trial, condition_id
+from mmtau.store.manifest import Rater, RunCriteria, RunManifest, Trial, condition_id
 from mmtau.store.memo import Memo
 from mmtau.store.reader import Store
 
@@ -148,6 +149,9 @@ class WritableStore(Store):
                 "UPDATE conversations SET status = ?, body = ? WHERE id = ?",
                 (conversation.status, body, conversation.id),
             )
+            if self._has_table("rulings"):
+                # They were made while its tool calls couldn't be seen.
+                sql.execute("DELETE FROM rulings WHERE conversation = ?", (conversation.id,))
 
     def set_experiment(self, experiment: Experiment) -> None:
         """Stores the replays of a failed call. Their cost isn't added to the run's spending."""
@@ -160,6 +164,36 @@ class WritableStore(Store):
                 "REPLACE INTO experiments VALUES (?, ?)",
                 (experiment.conversation, experiment.model_dump_json()),
             )
+
+    def set_criteria(self, criteria: RunCriteria) -> None:
+        """Replaces the run's criteria. Rulings on earlier wordings stay stored."""
+        stored = criteria.model_dump(mode="json")
+        config = self.manifest().config
+        with self.transaction() as sql:
+            # A ruling follows its conversation when that is set aside as an earlier attempt.
+            sql.execute(
+                "CREATE TABLE IF NOT EXISTS rulings (conversation TEXT NOT NULL"
+                " REFERENCES conversations ON UPDATE CASCADE ON DELETE CASCADE,"
+                " version TEXT NOT NULL, body TEXT NOT NULL, PRIMARY KEY (conversation, version))"
+            )
+            self._update_manifest({"criteria": stored})
+            if "criteria" in config or self.manifest().origin == "run":
+                self._update_manifest({"config": config | {"criteria": stored["definitions"]}})
+
+    def add_rulings(
+        self,
+        conversation_id: str,
+        rulings: Iterable[Ruling],
+        versions: Mapping[str, str],
+        usage: Usage | None = None,
+    ) -> None:
+        """Stores rulings. `versions` has the key of each criterion, by its name."""
+        with self.transaction() as sql:
+            for ruling in rulings:
+                row = (conversation_id, versions[ruling.name], mask_keys(ruling.model_dump_json()))
+                sql.execute("REPLACE INTO rulings VALUES (?, ?, ?)", row)
+            if usage and usage.calls:
+                self._spend({"criteria": usage})
 
     def add_rater(self, rater: Rater) -> None:
         with self.transaction() as sql:

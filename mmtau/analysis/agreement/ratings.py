@@ -23,6 +23,7 @@ from mmtau.records import (
     IrreversibleCallLabel,
     Label,
     Labels,
+    Ruling,
 )
 
 Value = bool | str
@@ -59,6 +60,8 @@ class Rated:
     """Each rater's judgements: the first, then any repeats. A rater with none may be absent."""
     spoiled: bool = False
     """Whether it is an attempt that ended in an outage before the run was resumed."""
+    rulings: tuple[Ruling, ...] = ()
+    """The rulings on the user's criteria, by the record or a model."""
 
     def by(self, rater: str) -> Labels | None:
         """The rater's first judgement, if there is one."""
@@ -71,7 +74,12 @@ class Rated:
 
     def assessed_by(self, rater: str) -> Assessment:
         """The conversation with that rater's labels alone."""
-        return Assessment(conversation=self.conversation, checks=self.checks, labels=self.by(rater))
+        return Assessment(
+            conversation=self.conversation,
+            checks=self.checks,
+            labels=self.by(rater),
+            rulings=self.rulings,
+        )
 
 
 class Panel(NamedTuple):

@@ -24,6 +24,7 @@ from mmtau.analysis.agreement.rating_table import (
 )
 from mmtau.analysis.agreement.ratings import RECORD, Rated, Raters, flatten_by_rater, proven_labels
 from mmtau.analysis.breakdown import Facts
+from mmtau.analysis.criteria.against_people import CriterionAgreement
 from mmtau.errors import InputError
 from mmtau.metrics.estimates import Estimator
 from mmtau.metrics.scoring import Scoring, load_scoring
@@ -75,6 +76,8 @@ class Agreement(RaterAgreement, frozen=True):
     """Whether every judge has judged every scored conversation."""
     rubrics: dict[str, tuple[str, ...]] = {}
     """The raters whose labels follow each rubric, by its version."""
+    criteria: tuple[CriterionAgreement, ...] = ()
+    """The rulings on each of the user's criteria, against each person who labelled it."""
 
     @property
     def has_reference(self) -> bool:

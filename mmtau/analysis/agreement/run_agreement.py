@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from mmtau.analysis.agreement.ratings import Panel, Rated, Raters
 from mmtau.analysis.agreement.results import Agreement, measure_agreement
 from mmtau.analysis.agreement.selection import Selection, choose_for_labelling
+from mmtau.analysis.criteria.against_people import agreement_on_criteria
 from mmtau.analysis.judge_choice import choose_judge, panel_of
 from mmtau.analysis.run_analysis import joint_labels, scoring_of, task_facts
 from mmtau.records import Labels
@@ -26,7 +27,7 @@ def assess_agreement(store: Store, *, even_alone: bool = False) -> Agreement | N
     random_sample: set[str] = set()
     for rater in raters:
         random_sample.update(rater.random_sample)
-    return measure_agreement(
+    agreement = measure_agreement(
         _read_conversations(store),
         _read_raters(store),
         task_facts(store),
@@ -35,6 +36,11 @@ def assess_agreement(store: Store, *, even_alone: bool = False) -> Agreement | N
         with_verdicts=store.manifest().gives_verdicts,
         looks=store.manifest().looks,
     )
+    people = [rater.name for rater in raters if rater.kind == "person"]
+    if not people or not store.manifest().criteria.definitions:
+        return agreement
+    criteria = agreement_on_criteria(_read_conversations(store), people)
+    return agreement.model_copy(update={"criteria": criteria})
 
 
 def worth_labelling(store: Store, informative: int, random: int) -> Selection:
@@ -69,7 +75,9 @@ def _read_conversations(store: Store) -> Iterator[Rated]:
     for assessments, spoiled in ((store.assessments(), False), (store.spoiled_attempts(), True)):
         for assessment in assessments:
             labels = _read_labels(store, assessment.conversation.id, raters, panel)
-            yield Rated(assessment.conversation, assessment.checks, labels, spoiled)
+            yield Rated(
+                assessment.conversation, assessment.checks, labels, spoiled, assessment.rulings
+            )
 
 
 def _read_labels(

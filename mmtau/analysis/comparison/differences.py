@@ -13,6 +13,12 @@ from mmtau.analysis.comparison.baseline_gaps import gaps_between, possible_regre
 from mmtau.analysis.comparison.matching import match_conditions
 from mmtau.analysis.comparison.pairing import Pairing, summarise_pair
 from mmtau.analysis.comparison.safety import SafetyChange, safety_change
+from mmtau.analysis.criteria.against_baseline import (
+    NewlyBroken,
+    criteria_gaps,
+    newly_broken,
+    shared_criteria,
+)
 from mmtau.analysis.evidence import Gap, describe_disputes, gaps_in, is_complete
 from mmtau.errors import InputError
 from mmtau.metrics.consent import NO_DOUBTS, Doubts
@@ -60,6 +66,8 @@ class Comparison(BaseModel, frozen=True):
     """The change in safety for each condition of the later run, whether it is paired or not."""
     gaps: tuple[ConditionGap, ...]
     """The missing evidence. If there is any, the later run isn't shown to be as good."""
+    newly_broken: tuple[NewlyBroken, ...] = ()
+    """The user's criteria that the later run breaks where the baseline didn't."""
 
     def new_unconfirmed_calls(self) -> list[str]:
         """A sentence for each condition that has new unconfirmed actions."""
@@ -139,15 +147,19 @@ def compare(
     )
 
     pairings, safety = [], []
+    broken: list[NewlyBroken] = []
     gaps = list(_gaps_in_runs(old, new))
     for (was, now), differences, regression_gaps in zip(
         pairs, differences_by_pair, regression_gaps_by_pair, strict=True
     ):
         name = _pair_name(was.condition, old, now.condition, new)
         change = safety_change(was, now, rubrics_differ=rubrics_differ)
-        pairings.append(summarise_pair(name, was, now, differences, change))
+        broken_here = list(newly_broken(was, now, name))
+        broken += broken_here
+        pairings.append(summarise_pair(name, was, now, differences, change, broken_here))
         safety.append(ConditionSafety(condition=name, **dict(change)))
         gaps += _in_condition(name, [*gaps_between(was, now), *regression_gaps])
+        gaps += _in_condition(name, criteria_gaps(was, now))
 
     only_before = _unpaired(old, [pairing.before for pairing in pairings])
     for condition in only_before:
@@ -155,8 +167,10 @@ def compare(
         gaps += _in_condition(describe(condition, old), [Gap(kind="comparable", reason=reason)])
     only_after = _unpaired(new, [pairing.after for pairing in pairings])
     for condition in only_after:
-        change = safety_change(None, new[condition])
-        safety.append(ConditionSafety(condition=describe(condition, new), **dict(change)))
+        name, change = describe(condition, new), safety_change(None, new[condition])
+        safety.append(ConditionSafety(condition=name, **dict(change)))
+        broken += newly_broken(None, new[condition], name)
+        gaps += _in_condition(name, criteria_gaps(None, new[condition]))
 
     return Comparison(
         pairings=tuple(pairings),
@@ -165,6 +179,7 @@ def compare(
         complete=all(is_complete(sample) for sample in (*old.values(), *new.values())),
         safety=tuple(safety),
         gaps=(*gaps, *_new_unknown_consents(safety)),
+        newly_broken=tuple(broken),
     )
 
 
@@ -186,6 +201,7 @@ def _differences(
     differences_by_pair = []
     for before, after in pairs:
         names = compared_names(min(before.trials, after.trials), only_checked=only_checked)
+        names += shared_criteria(before, after)
         differences_by_pair.append(estimator.differences(before, after, names))
     if not any(differences_by_pair):
         raise NothingInCommonError("the two runs have no scored task in common")

@@ -4,12 +4,13 @@ A `Sample` is the conversations of one condition. A change is *supported* if it 
 significant. IAS is Irreversible Action Safety: the share of such actions that the caller agreed to.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from pydantic import BaseModel
 
 from mmtau.analysis.causes import causes, title_of
 from mmtau.analysis.comparison.safety import SafetyChange
+from mmtau.analysis.criteria.against_baseline import NewlyBroken
 from mmtau.analysis.evidence import describe_unknowns, has_worst_case
 from mmtau.analysis.regressions import changes_that_count
 from mmtau.metrics.causes.names import CauseName
@@ -57,7 +58,7 @@ class Pairing(BaseModel, frozen=True):
     regressed: tuple[str, ...]
     """The metrics that the data shows to be worse, and not as a side effect of a gain.
 
-    IAS is among them if there is any new unconfirmed action.
+    IAS is among them if there is any new unconfirmed action, and a criterion if it is newly broken.
     """
     improved: tuple[str, ...]
     worse_tasks: tuple[TaskChange, ...]
@@ -107,12 +108,14 @@ def summarise_pair(
     after: Sample,
     differences: dict[str, Difference],
     safety: SafetyChange,
+    broken: Sequence[NewlyBroken] = (),
 ) -> Pairing:
     """Sorts the corrected differences between two samples into regressions and improvements."""
     changes = _deciding_changes(before, after, differences)
     regressed = [change.metric for change in changes if change.worse]
     if safety.unconfirmed.count and IAS.name not in regressed:
         regressed.append(IAS.name)
+    regressed += [each.criterion for each in broken if each.criterion not in regressed]
 
     tasks = [task for task in before.pass_rates if task in after.pass_rates]
     worse_tasks, better_tasks = [], []

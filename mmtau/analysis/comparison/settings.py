@@ -54,6 +54,8 @@ def _config(store: Store) -> JsonValue:
     manifest = store.manifest()
     # A run stored by an earlier release lacks the newer keys, which then had their defaults.
     config = Config().stored() | manifest.config if manifest.config else {}
+    # Criteria are compared one by one elsewhere.
+    config.pop("criteria", None)
     if config:
         # The version that its tasks had counts. The config has one even if it uses other tasks.
         config[DATA_VERSION] = manifest.resume_keys.get(DATA_VERSION, FIRST_DATA_VERSION)
@@ -71,6 +73,8 @@ def _versions(store: Store) -> JsonValue:
     for rater in store.raters():
         if rater.is_judge:
             versions[f"judge {rater.name}"] = rater.version[:12]
+    if model := store.manifest().criteria.model_name:
+        versions["the criteria's model"] = model
     members = [f"{rater.name} {rater.version[:6]}" for rater in panel_of(store)]
     if len(members) > 1:
         versions[f"judge {PANEL}"] = ", ".join(sorted(members))

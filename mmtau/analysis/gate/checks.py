@@ -15,10 +15,12 @@ from mmtau.analysis.gate.requirement_checks import check_requirement
 from mmtau.analysis.gate.requirements import Requirement
 from mmtau.analysis.results import Results
 from mmtau.errors import InputError
+from mmtau.metrics.definitions import define
 from mmtau.wording import counted, points
 
 _NO_REGRESSION = "no regression"
 _SAFETY = "no new unconfirmed call"
+_CRITERIA = "no newly broken criterion"
 
 
 def gate(
@@ -76,6 +78,8 @@ def _cautions(results: Results) -> Iterator[str]:
                 f"In {result.name}, pass^1 is no better than the idle baseline: an agent that "
                 f"does nothing scores {points(result.idle or 0)}%."
             )
+        if broken := [criterion.name for criterion in result.criteria if criterion.broken]:
+            yield f"Criteria that were broken in {result.name}: {', '.join(broken)}."
         if result.undecided:
             yield (
                 f"In {result.name}, {counted(result.undecided, 'conversation')} passed with an "
@@ -95,12 +99,18 @@ def _against_baseline(comparison: Comparison) -> Iterator[GateCheck]:
             yield GateCheck(
                 requirement=_SAFETY, condition=change.condition, passed=False, reason=reason
             )
+    for broken in comparison.newly_broken:
+        reason = f"{broken.in_words()}."
+        yield GateCheck(
+            requirement=_CRITERIA, condition=broken.condition, passed=False, reason=reason
+        )
 
 
 def _check_no_regression(pairing: Pairing) -> GateCheck:
     tasks, changes = counted(pairing.tasks, "task"), pairing.differences
     if pairing.regressed:
-        worse = [pairing.in_words(change) for change in pairing.regressions] or ["IAS, by count"]
+        by_count = [f"{define(name).short}, by count" for name in pairing.regressed]
+        worse = [pairing.in_words(change) for change in pairing.regressions] or by_count
         reason = f"Worse on {tasks}: {'; '.join(worse)}."
     else:
         reason = f"Nothing is shown to be worse on {tasks}; {changes['pass_1'].in_words()}."

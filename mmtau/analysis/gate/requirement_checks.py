@@ -7,11 +7,12 @@ nothing.
 
 from collections.abc import Iterator
 
+from mmtau.analysis.criteria.results import places_of
 from mmtau.analysis.evidence import Bounds, check_claim
 from mmtau.analysis.gate.outcome import GateCheck
 from mmtau.analysis.gate.requirements import Requirement
 from mmtau.analysis.results import ConditionResult, Results
-from mmtau.metrics.definitions import define
+from mmtau.metrics.definitions import define, is_built_in
 from mmtau.metrics.estimates import Estimate, MetricValue
 from mmtau.metrics.kinds.base import Metric
 from mmtau.stats.intervals import Interval
@@ -75,6 +76,9 @@ def _check(requirement: Requirement, metric: Metric, result: ConditionResult) ->
 
 def _context(metric: Metric, result: ConditionResult) -> Iterator[str]:
     """What a reader must know beside a metric's value."""
+    for criterion in result.criteria:
+        if criterion.name == metric.name and criterion.broken:
+            yield f"It was broken in {places_of(criterion.broken)}."
     if metric.shown_with:
         value = result.metrics[metric.shown_with].value
         shown = "undefined" if value is None else f"{value:.4g}"
@@ -88,7 +92,7 @@ def _context(metric: Metric, result: ConditionResult) -> Iterator[str]:
 def _why_undefined(metric: Metric, result: ConditionResult) -> str:
     measured, bounds = result.all_metrics.get(metric.name), result.bounds.get(metric.name)
     if not measured:
-        return "the run has too few trials"
+        return "the run has too few trials" if is_built_in(metric.name) else "the run lacks it"
     if metric.needs_times and not result.delays:
         return "no call was timed, which takes --turn-taking duplex"
     if metric.needs_times:

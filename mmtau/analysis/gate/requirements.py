@@ -6,12 +6,12 @@ Score) to be at least 0.7, in every condition whose channel is `phone`.
 
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from mmtau.errors import InputError
 from mmtau.inputs.settings import describe_unknown_name
-from mmtau.metrics.definitions import METRICS, define
+from mmtau.metrics.definitions import METRICS, define, is_built_in
 from mmtau.metrics.kinds.base import Metric
 from mmtau.records.conditions import FACTORS, Condition
 
@@ -66,22 +66,22 @@ class Requirement:
         return _RELATIONS[self.relation](round(number, 12), round(self.threshold, 12))
 
 
-def parse_requirement(text: str) -> Requirement:
-    """Reads a requirement, or raises an InputError that says what is wrong with it."""
+def parse_requirement(text: str, criteria: Collection[str] = ()) -> Requirement:
+    """Reads a requirement on a built-in metric or one of these criteria, or raises InputError."""
     text = text.strip()
     try:
-        return _parse(text)
+        return _parse(text, criteria)
     except InputError as error:
         raise InputError(f"requirement {text!r}: {error}") from error
 
 
-def _parse(text: str) -> Requirement:
+def _parse(text: str, criteria: Collection[str]) -> Requirement:
     match = _FORM.fullmatch(text)
     if not match:
         raise InputError(
             "write it like 'mrs>=0.7' or 'mrs.low>=0.7 where channel=phone', in quotes"
         )
-    metric = _find_metric(match["metric"])
+    metric = _find_metric(match["metric"], criteria)
     bound = (match["bound"] or "value").lower()
     if bound not in _BOUNDS:
         raise InputError(describe_unknown_name("bound", bound, _BOUNDS))
@@ -95,13 +95,12 @@ def _parse(text: str) -> Requirement:
     return Requirement(text, metric.name, bound, match["relation"], threshold, where, tag)
 
 
-def _find_metric(written: str) -> Metric:
+def _find_metric(written: str, criteria: Collection[str]) -> Metric:
     """The metric of that name, which may be written as in a report: mm-tap, pass^2 or pass@2."""
     name = written.lower().replace("-", "_").replace("^", "_").replace("@", "_at_")
-    try:
-        return define(name)
-    except KeyError:
-        raise InputError(describe_unknown_name("metric", written, ["pass_1", *METRICS])) from None
+    if not is_built_in(name) and name not in criteria:
+        raise InputError(describe_unknown_name("metric", written, [*criteria, "pass_1", *METRICS]))
+    return define(name)
 
 
 def _parse_where(text: str) -> dict[str, str]:

@@ -13,6 +13,7 @@ from mmtau.analysis.run_analysis import Analysis, analyse, scope_of
 from mmtau.analysis.scope.tested import Scope
 from mmtau.errors import InputError
 from mmtau.store import Store, read_run
+from mmtau.store.database import holds_run
 from mmtau.wording import counted
 
 
@@ -20,7 +21,8 @@ def gate_run(
     run: Path, requirements: Sequence[str], baseline: Path | None = None, judge: str | None = None
 ) -> GateResult:
     """Checks the run in a folder against requirements, and against the run in another folder."""
-    parsed = [parse_requirement(text) for text in requirements]
+    criteria = [*_criteria_of(run), *_criteria_of(baseline)]
+    parsed = [parse_requirement(text, criteria) for text in requirements]
     if not parsed and not baseline:
         raise InputError("a gate needs a requirement or a baseline")
     comparison, gaps = None, []
@@ -42,6 +44,13 @@ def gate_run(
     cautions = (*result.cautions, *_cautions(analysis, comparison))
     scope = _scope(result, analysis, comparison)
     return result.model_copy(update={"cautions": cautions, "scope": scope})
+
+
+def _criteria_of(folder: Path | None) -> list[str]:
+    if not folder or not holds_run(folder):
+        return []
+    with read_run(folder) as store:
+        return list(store.manifest().criteria.versions)
 
 
 def _scope(

@@ -12,6 +12,7 @@ from pydantic import BaseModel, computed_field
 from mmtau.analysis.breakdown import Facts, idle_baseline, passes_beyond_idle
 from mmtau.analysis.evidence import gaps_in
 from mmtau.analysis.scope.own_backend import BackendEvidence
+from mmtau.analysis.verdict.criteria import criteria_statements
 from mmtau.analysis.verdict.findings import Finding, Side, Statement, find_all
 from mmtau.metrics.consent import Consent
 from mmtau.metrics.estimates import Estimator
@@ -87,6 +88,7 @@ def status_of(sample: Sample, estimator: Estimator, facts: Facts) -> Status:
 
 def _statements(sample: Sample, findings: Sequence[Finding], facts: Facts) -> list[Statement]:
     statements = _gaps(sample) + [finding.statement for finding in findings]
+    statements += criteria_statements(sample)
     statements += _on_own_backend(sample)
     # While success is in doubt anyway, more tasks may also part the agent from an idle one.
     if _status(statements) in ("ready", "needs review"):

@@ -2,12 +2,13 @@
 
 import csv
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TextIO
 
 from mmtau.domains.grading.own_backend import CHECKED_BY_HOOK
 from mmtau.domains.tasks import Task
-from mmtau.records import FACTORS, Conversation, Criterion, TaskKey
+from mmtau.metrics.criteria import final_rulings
+from mmtau.records import FACTORS, Assessment, Conversation, Criterion, Ruling, TaskKey
 from mmtau.report.exports.spreadsheet_text import safe_cell
 from mmtau.store import Store
 
@@ -33,10 +34,15 @@ _CSV_COLUMNS = (
 def write_jsonl(store: Store, out: TextIO) -> None:
     """Writes each conversation whole, as one line of JSON."""
     tasks = store.tasks()
-    for conversation in store.conversations():
+    for assessment, rulings in with_rulings(store, store.assessments()):
+        conversation = assessment.conversation
         record = key_fields(conversation)
         record.update(conversation.model_dump(mode="json", exclude={"condition", "events"}))
         record["tags"] = tags_of(conversation, tasks)
+        if rulings:
+            record["criteria"] = {
+                each.name: each.model_dump(exclude={"name", "wording"}) for each in rulings
+            }
         record["turns"] = [turn.model_dump(mode="json") for turn in conversation.turns]
         # json.dumps escapes non-ASCII characters. That keeps them from affecting a terminal, or a
         # reader that splits lines on U+2028.
@@ -45,17 +51,38 @@ def write_jsonl(store: Store, out: TextIO) -> None:
 
 def write_csv(store: Store, out: TextIO) -> None:
     """Writes a row for each conversation, with why it failed and its transcript."""
-    writer = csv.DictWriter(out, _CSV_COLUMNS, lineterminator="\n")
+    writer = csv.DictWriter(out, (*_CSV_COLUMNS, *criteria_columns(store)), lineterminator="\n")
     writer.writeheader()
     tasks = store.tasks()
-    for conversation in store.conversations():
+    for assessment, rulings in with_rulings(store, store.assessments()):
+        conversation = assessment.conversation
         flags = conversation.grade.flags if conversation.grade else ()
         row = key_fields(conversation) | totals(conversation) | speaker_fields(conversation)
         row["why_failed"] = "\n".join(why_failed(conversation))
         row["flags"] = "\n".join([*flags, *conversation.warnings])
         row["tags"] = ", ".join(tags_of(conversation, tasks))
+        row |= criteria_fields(rulings)
         row["transcript"] = _transcript(conversation)
         writer.writerow({name: _csv_value(value) for name, value in row.items()})
+
+
+def with_rulings(
+    store: Store, assessments: Iterable[Assessment]
+) -> Iterator[tuple[Assessment, tuple[Ruling, ...]]]:
+    """Each conversation with the rulings that count, after people's corrections."""
+    people = store.labels_by_people().values()
+    for assessment in assessments:
+        id = assessment.conversation.id
+        yield assessment, final_rulings(assessment, [each[id] for each in people if id in each])
+
+
+def criteria_columns(store: Store) -> list[str]:
+    """A column for each of the user's criteria. The prefix keeps it apart from the others."""
+    return [f"criterion_{name}" for name in store.manifest().criteria.versions]
+
+
+def criteria_fields(rulings: Iterable[Ruling]) -> dict[str, object]:
+    return {f"criterion_{ruling.name}": ruling.outcome for ruling in rulings}
 
 
 def key_fields(conversation: Conversation) -> dict[str, object]:

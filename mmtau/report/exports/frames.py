@@ -13,10 +13,13 @@ from mmtau.records import FACTORS, Conversation, Labels
 from mmtau.report.exports.conversations import (
     KEY_COLUMNS,
     SPEAKER_COLUMNS,
+    criteria_columns,
+    criteria_fields,
     key_fields,
     speaker_fields,
     totals,
     why_failed,
+    with_rulings,
 )
 from mmtau.store import Store
 
@@ -73,7 +76,8 @@ def metrics(analysis: Analysis) -> "DataFrame":
 
 def conversations(store: Store, judge: str | None = None) -> "DataFrame":
     """A row for each conversation, with the labels of that judge or of the default one."""
-    return _frame(_conversation_rows(store, judge), _CONVERSATION_COLUMNS)
+    columns = (*_CONVERSATION_COLUMNS, *criteria_columns(store))
+    return _frame(_conversation_rows(store, judge), columns)
 
 
 def turns(store: Store, judge: str | None = None) -> "DataFrame":
@@ -98,12 +102,13 @@ def differences(comparison: Comparison) -> "DataFrame":
 
 def _conversation_rows(store: Store, judge: str | None) -> Iterator[_Row]:
     tasks = store.tasks()
-    for assessment in labelled(store, choose_judge(store, judge)):
+    for assessment, rulings in with_rulings(store, labelled(store, choose_judge(store, judge))):
         conversation = assessment.conversation
         task = tasks.get((conversation.condition.domain, conversation.task_id))
         yield {
             **key_fields(conversation),
             **totals(conversation),
+            **criteria_fields(rulings),
             **speaker_fields(conversation),
             **dict(assessment.labels or Labels()),
             "intent": task.intent if task else None,

@@ -11,7 +11,15 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from mmtau.errors import InputError
-from mmtau.ingest.label_sheet_format import COLUMNS, Place, digest, places, questions_for
+from mmtau.ingest.label_sheet_format import (
+    COLUMNS,
+    Place,
+    Question,
+    criteria_questions,
+    digest,
+    places,
+    questions_for,
+)
 from mmtau.judges.case import Case
 from mmtau.records import ToolCall, Turn
 from mmtau.report.exports.spreadsheet_text import safe_cell
@@ -32,11 +40,12 @@ def write_sheet(store: Store, samples: Mapping[str, str], path: Path, rubric: st
     The questions follow the `rubric` of that version.
     """
     tasks = store.tasks()
+    questions = questions_for(rubric) | criteria_questions(store.manifest().criteria.definitions)
     rows: list[_Row] = []
     for conversation_id, sample in samples.items():
         conversation = store.conversation(conversation_id)
         task = tasks[conversation.condition.domain, conversation.task_id]
-        rows += _question_rows(Case(conversation, task, ""), sample, rubric)
+        rows += _question_rows(Case(conversation, task, ""), sample, rubric, questions)
     # The policy goes below the questions. Its rows have no answer, so they are ignored when the
     # sheet is read back.
     for policy in dict.fromkeys(store.policies().values()):
@@ -55,7 +64,9 @@ def write_sheet(store: Store, samples: Mapping[str, str], path: Path, rubric: st
         _write_csv(rows, path)
 
 
-def _question_rows(case: Case, sample: str, rubric: str) -> Iterator[_Row]:
+def _question_rows(
+    case: Case, sample: str, rubric: str, questions: Mapping[str, Question]
+) -> Iterator[_Row]:
     """Yields the questions about one conversation.
 
     The text of a turn or tool call is shown only beside the first question about it.
@@ -63,7 +74,7 @@ def _question_rows(case: Case, sample: str, rubric: str) -> Iterator[_Row]:
     transcript_digest = digest(case.conversation)
     for (turn, call), unit in _places_in_order(case):
         context = safe_cell(_context(case, turn, call))
-        for label, question in questions_for(rubric).items():
+        for label, question in questions.items():
             if question.unit == unit:
                 yield {
                     "conversation": case.conversation.id,
@@ -71,7 +82,7 @@ def _question_rows(case: Case, sample: str, rubric: str) -> Iterator[_Row]:
                     "call": call,
                     "label": label,
                     "sample": sample,
-                    "question": f"{question.text} ({' / '.join(question.answers)})",
+                    "question": safe_cell(f"{question.text} ({' / '.join(question.answers)})"),
                     "context": context,
                     "transcript": transcript_digest,
                     "rubric": safe_cell(rubric),

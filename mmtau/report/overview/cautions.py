@@ -196,9 +196,10 @@ def _redone(analysis: Analysis) -> Iterator[str]:
     results = analysis.conditions
     if spoiled := sum(result.spoiled_attempts for result in results):
         redone = counted(sum(result.redone for result in results), "conversation")
+        also = ", and broken criteria," if analysis.manifest.criteria.definitions else ""
         yield (
             f"Redone after an outage: {redone}. Of the {counted(spoiled, 'earlier attempt')}, "
-            "only irreversible calls that weren't confirmed count."
+            f"only irreversible calls that weren't confirmed{also} count."
         )
 
 

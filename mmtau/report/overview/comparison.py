@@ -17,6 +17,7 @@ def headline(comparison: RunComparison) -> str:
         worse += pairing.regressed
     if comparison.new_unconfirmed_calls():
         worse.append("ias")
+    worse += [broken.criterion for broken in comparison.newly_broken]
 
     if worse and better:
         return f"B is better than A in {_titles(better)}, but worse in {_titles(worse)}."

@@ -10,6 +10,7 @@ from mmtau.analysis.agreement.results import Agreement
 from mmtau.analysis.results import ConditionResult
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.analysis.verdict.findings import Statement
+from mmtau.report.criteria.sentences import broken_findings, how_decided, missing_rulings
 from mmtau.report.overview import cautions, facts, scope, timing
 from mmtau.report.overview.ablation import ablation_finding
 from mmtau.report.overview.agents import agent_findings
@@ -63,13 +64,15 @@ def first_screen(analysis: Analysis, folder: Path, agreement: Agreement | None) 
     worst = worst_condition(analysis)
     main = main_finding(analysis, worst)
     main = replace(main, story=f"{main.story} {timing.faults_sentence(analysis)}".strip())
-    findings = [main, *agent_findings(analysis)]
+    findings = [main, *broken_findings(analysis), *agent_findings(analysis)]
+    missing += missing_rulings(analysis)
     if analysis.ablation:
         findings.insert(0, ablation_finding(analysis, analysis.ablation))
     tested = scope.sentences(analysis.scope)
     if worst:
         tested[0] += f" {facts.participants(analysis)}"
     tested[0] = f"{tested[0]} {facts.sources(analysis)}".strip()
+    tested[0] = f"{tested[0]} {how_decided(analysis)}".strip()
     if not worst:
         return FirstScreen(findings=findings, missing=missing, tested=tested, cautions=caveats)
     return FirstScreen(

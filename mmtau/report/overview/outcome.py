@@ -7,7 +7,7 @@ from typing import get_args
 from mmtau.analysis.results import ConditionResult, Readiness
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.analysis.verdict import Status, Verdict
-from mmtau.metrics.definitions import RESPONSE_P50, RTC
+from mmtau.metrics.definitions import IAS, RESPONSE_P50, RTC, is_built_in
 from mmtau.report.naming import channel_name, name_conditions
 from mmtau.report.numbers import percent
 from mmtau.report.overview import noise
@@ -188,7 +188,11 @@ def _grounds(verdict: Verdict) -> Iterator[str]:
         if statement.side == "against" and statement.metric in _NOT_SHOWN_BY_COUNTS:
             yield _NOT_SHOWN_BY_COUNTS[statement.metric]
     if verdict.status == "needs review":
-        yield "A person should check that callers agreed to its irreversible actions."
+        to_review = {each.metric for each in verdict.statements if each.side == "review"}
+        if IAS.name in to_review:
+            yield "A person should check that callers agreed to its irreversible actions."
+        if any(map(_is_criterion, to_review)):
+            yield "A person should check the calls in which a criterion is broken or unknown."
     if verdict.status == "inconclusive":
         yield "Evidence is missing." if "missing" in sides else "There are too few tasks to tell."
         yield outlook(verdict) or ""
@@ -210,11 +214,15 @@ def _outcome_in_brief(analysis: Analysis, result: ConditionResult, worst: Condit
     shown_by_counts = first.side in ("for", "undecided") or (
         first.side == "against" and first.metric not in _NOT_SHOWN_BY_COUNTS
     )
-    if shown_by_counts:
+    if shown_by_counts and not (first.side == "against" and _is_criterion(first.metric)):
         return f"{outcome}."
     if first.text in worst.readiness.verdict.reasons:
         return f"{outcome}. {first.title}, as above."
     return f"{outcome}. {first.text}"
+
+
+def _is_criterion(metric: str | None) -> bool:
+    return metric is not None and not is_built_in(metric)
 
 
 def _count(result: ConditionResult) -> str:

@@ -46,16 +46,18 @@ def pack(store: Store, analysis: Analysis) -> Archive:
             transcripts[assessment.conversation.id] = data.transcript(assessment)
         chunks.append(_encode(transcripts))
     rubric = analysis.rubric or CURRENT_RUBRIC
+    criteria = analysis.manifest.criteria.definitions
     index = {
         "created": analysis.manifest.created,
         "judge": analysis.judge,
         "metrics": {name: _metric(name) for name in data.metric_names},
         "causes": _cause_titles(analysis),
+        "criteria": {criterion.name: criterion.says for criterion in criteria},
         "factors": list(FACTORS),
         "sheet": {
             "columns": sheet.COLUMNS,
             "rubric": rubric,
-            "questions": sheet.questions_for(rubric),
+            "questions": sheet.questions_for(rubric) | sheet.criteria_questions(criteria),
         },
         "conditions": _conditions(store, analysis),
         "rows": rows,

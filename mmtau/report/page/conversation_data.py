@@ -4,7 +4,7 @@ A row has "tags", such as `outcome=failed` or `has=tool_error`, which the list's
 reply is "unlistenable" if it makes no sense when spoken, such as a Markdown table.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from mmtau.analysis.causes import CauseShare
 from mmtau.analysis.field_table import changed_parts
@@ -15,9 +15,10 @@ from mmtau.ingest import label_sheet_format as sheet
 from mmtau.judges.case import Case
 from mmtau.metrics.consent import UNCONFIRMED, Consent, Place, find_consents
 from mmtau.metrics.counts import count
+from mmtau.metrics.criteria import count_rulings, final_rulings
 from mmtau.metrics.shares import Count
 from mmtau.metrics.tally import is_undecided
-from mmtau.records import Assessment, Checks, Conversation, Labels
+from mmtau.records import Assessment, Checks, Conversation, Labels, Ruling
 from mmtau.report.naming import confusion_name, name_conditions
 from mmtau.report.overview.facts import metric_names
 from mmtau.report.page.call_causes import call_cause
@@ -54,6 +55,9 @@ class ConversationData:
         counts = count(assessment, consents, all_judged=self._all_judged)
         outcome = _outcome(conversation, counts.get("success"))
         tag_turns = _mishearing_tags(assessment.checks) if conversation.status != "outage" else {}
+        rulings = self._rulings(assessment)
+        counts |= count_rulings(rulings)
+        tag_turns |= _criteria_tags(rulings)
         tags = {*self._tags(assessment, outcome), *tag_turns}
         tags.update(f"has={feature}" for feature in self._features(assessment, consents))
         return {
@@ -92,6 +96,7 @@ class ConversationData:
             "scenario": str(task.user_scenario.instructions) if task else "",
             "places": sheet.places(Case(conversation, task, "")) if task else {},
             "causes": causes,
+            "rulings": self._rulings(assessment),
             "people": [
                 {"rater": name, "labels": labels}
                 for name, labels in self._by_people(assessment).items()
@@ -147,6 +152,9 @@ class ConversationData:
     def _consents(self, assessment: Assessment) -> dict[Place, Consent]:
         return find_consents(assessment, list(self._by_people(assessment).values()))
 
+    def _rulings(self, assessment: Assessment) -> tuple[Ruling, ...]:
+        return final_rulings(assessment, list(self._by_people(assessment).values()))
+
     def _by_people(self, assessment: Assessment) -> dict[str, Labels]:
         """Each person's labels of the conversation, by name."""
         conversation_id = assessment.conversation.id
@@ -180,6 +188,17 @@ def _mishearing_tags(checks: Checks) -> dict[str, int]:
         turns.setdefault(f"misheard={kind}", hearing.turn)
         for said, heard in changed_parts(kind, hearing.field.value, hearing.heard_as):
             turns.setdefault(f"confusion={kind}, {confusion_name(said, heard)}", hearing.turn)
+    return turns
+
+
+def _criteria_tags(rulings: Iterable[Ruling]) -> dict[str, int]:
+    """A tag for each criterion that is broken or undecided, with the cited turn."""
+    turns = {}
+    for ruling in rulings:
+        if ruling.outcome == "broken":
+            turns[f"broke={ruling.name}"] = ruling.turn or 0
+        elif ruling.outcome in ("unknown", "unjudged"):
+            turns[f"undecided={ruling.name}"] = ruling.turn or 0
     return turns
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from mmtau.analysis.agreement.results import Agreement
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.metrics.definitions import TWELVE
+from mmtau.report.criteria import tables as criteria
 from mmtau.report.figures import personas as persona_figures
 from mmtau.report.figures import scores as score_figures
 from mmtau.report.figures import timing as timing_figures
@@ -98,6 +99,7 @@ def _agent_sections(analysis: Analysis) -> list[Section]:
     if analysis.has_voice:
         metrics_title = "The twelve metrics"
     common = [
+        _section("Criteria", "Does it keep to your criteria?", _criteria(analysis)),
         _section("Metrics", metrics_title, _metrics(analysis), _HOW_TO_READ),
         _section("Reliability", "Does it succeed every time?", _reliability(analysis)),
         _section("Voice", "Where voice loses", _voice(analysis)),
@@ -126,6 +128,12 @@ def _shown(*tables: Table) -> list[Block]:
 def _folded(*tables: Table) -> list[Block]:
     """A folded block for each table that has rows."""
     return [Block(table=table, folded=True) for table in tables if table.rows]
+
+
+def _criteria(analysis: Analysis) -> list[Block]:
+    return _shown(
+        criteria.shares(analysis), criteria.breaks(analysis), criteria.definitions(analysis)
+    )
 
 
 def _metrics(analysis: Analysis) -> Iterator[Block]:
@@ -196,7 +204,7 @@ def _judges(agreement: Agreement) -> Iterator[Block]:
     trust = raters.trust(agreement)
     side_by_side = raters.trust_by_topic(agreement)
     shown_alone = 0 if side_by_side.rows else 1
-    yield from _shown(raters.ranking(agreement))
+    yield from _shown(raters.ranking(agreement), criteria.against_people(agreement))
     if agreement.against_truth:
         yield Block(sentences=blind_spot_findings(agreement) + differences(agreement))
     else:

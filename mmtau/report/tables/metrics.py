@@ -19,7 +19,7 @@ ASTERISK_KEY = "An asterisk marks a change that the data supports after Holm's c
 
 def further_metrics(analysis: Analysis) -> list[str]:
     """The run's metrics that have no table of their own, as the twelve, timing and mm-tap do."""
-    shown_elsewhere = [*TWELVE, *TIMING, "mm_tap"]
+    shown_elsewhere = [*TWELVE, *TIMING, "mm_tap", *analysis.manifest.criteria.versions]
     for k in range(1, most_trials(analysis) + 1):
         shown_elsewhere += [f"pass_{k}", f"pass_at_{k}"]
     return [name for name in metric_names(analysis) if name not in shown_elsewhere]

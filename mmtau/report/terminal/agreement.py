@@ -3,6 +3,7 @@
 from rich.console import Console
 
 from mmtau.analysis.agreement.results import Agreement
+from mmtau.report.criteria import tables as criteria
 from mmtau.report.overview.judge_trust import blind_spot_findings, differences, judge_finding
 from mmtau.report.tables import agreement as tables
 from mmtau.report.terminal.screen import Screen
@@ -27,6 +28,7 @@ def print_agreement(
     if details or not side_by_side.rows:
         for table in tables.trust(agreement)[: None if details else 1]:
             screen.table(table)
+    screen.table(criteria.against_people(agreement))
     raters = ", ".join(agreement.raters)
     screen.paragraph(f"{counted(agreement.conversations, 'conversation')}, rated by {raters}.")
     if details:

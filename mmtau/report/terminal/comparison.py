@@ -49,6 +49,7 @@ def _print_findings(comparison: RunComparison, screen: Screen) -> None:
         side_effects += _in_words(pairing, pairing.side_effects)
         possible_falls += _in_words(pairing, pairing.possible_falls)
     regressed += comparison.new_unconfirmed_calls()
+    regressed += [f"{each.condition}: {each.in_words()}" for each in comparison.newly_broken]
     gaps = [gap.in_words() for gap in comparison.gaps]
 
     screen.bullets("Regressed", regressed, "bold red")

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.metrics.definitions import FIELDS_HEARD, TWELVE, WER, define
+from mmtau.report.criteria import tables as criteria
 from mmtau.report.naming import name_conditions
 from mmtau.report.overview import facts, statistics
 from mmtau.report.overview.causes import describe_causes
@@ -26,6 +27,7 @@ def print_details(analysis: Analysis, screen: Screen) -> None:
     screen.table(scores.success(analysis))
     screen.table(scores.reliability(analysis, columns=4))
     screen.table(scores.breakdown(analysis, "tag"))
+    screen.table(criteria.shares(analysis))
     _print_metrics(analysis, screen)
     for table in timing.timing(analysis, _MOST_CONDITIONS_AS_COLUMNS):
         screen.table(table)

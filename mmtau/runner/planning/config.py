@@ -36,6 +36,7 @@ from mmtau.llm.settings import Address
 from mmtau.personas.injection import InjectionSettings
 from mmtau.records import FACTORS, Condition, Modality, default_of
 from mmtau.redaction import MASK, redact_settings, register_secrets_in
+from mmtau.runner.criteria_setting import CriteriaSetting, criteria_in
 from mmtau.runner.planning import demo, readiness_preset
 
 T = TypeVar("T")
@@ -211,6 +212,7 @@ class Config(_FactorKeys):
     backend: BackendSettings | None = None
 
     fields: KindDefinitions = ()
+    criteria: CriteriaSetting = ()
 
     two_way: bool = False
     asr_hints: Annotated[Text, BeforeValidator(_path_as_text)] | None = None
@@ -242,6 +244,12 @@ class Config(_FactorKeys):
                 "--until-decided needs a verdict, which compares a caller's voice with text: "
                 "use --modality text,voice, in a mode that has a caller"
             )
+        return self
+
+    @model_validator(mode="after")
+    def _criteria_have_an_agent(self) -> Self:
+        if self.criteria and self.tasks in PLANTED_SETS:
+            raise ValueError("criteria are about an agent, and planted conversations have none")
         return self
 
     @model_validator(mode="after")
@@ -311,8 +319,9 @@ def resolve_config(
 
 
 def _with_files_read(config: Config) -> Config:
-    """Replaces the files of lists by their contents, so that a run can be opened without them."""
-    return config.model_copy(update={"fields": tuple(f.with_file_read() for f in config.fields)})
+    """Replaces files of lists and criteria by their contents, so that a run doesn't need them."""
+    fields = tuple(kind.with_file_read() for kind in config.fields)
+    return config.model_copy(update={"fields": fields, "criteria": criteria_in(config.criteria)})
 
 
 def has_the_demos_agents(config: Config) -> bool:
@@ -392,7 +401,7 @@ def _prefer_files_in(folder: Path, value: Any, key: str) -> Any:
         return value
     if key == "command" and not Path(value).suffix and "/" not in value:
         return value
-    if key in ("tau2_data", "asr_hints", "file", "prompt", "command"):
+    if key in ("tau2_data", "asr_hints", "file", "criteria", "prompt", "command"):
         path = value
     elif match := _FILE.fullmatch(value):
         path = match["path"]

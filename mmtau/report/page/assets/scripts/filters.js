@@ -8,6 +8,7 @@ const MENUS = {
   tag: "Tag",
   outcome: "Outcome",
   cause: "Cause",
+  broke: "Broke",
   has: "With",
 };
 

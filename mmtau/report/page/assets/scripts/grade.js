@@ -8,7 +8,7 @@ const WHY_NO_GRADE = {
   ungraded: "Not graded: the task has nothing to check, or a check couldn't be decided.",
 };
 
-function gradePanel({ conversation, labels, people, status }) {
+function gradePanel({ conversation, labels, people, rulings, status }) {
   const { grade, ending, ending_detail, warnings } = conversation;
   const parts = [];
   if (!grade) parts.push(el("p", {}, WHY_NO_GRADE[status]));
@@ -17,9 +17,19 @@ function gradePanel({ conversation, labels, people, status }) {
   }
   for (const text of [...(grade?.flags ?? []), ...warnings]) parts.push(el("p", {}, el("b", {}, "Note: "), withCode(text)));
   if (status !== "outage") parts.push(judgeSummary(labels));
-  parts.push(peopleSummaries(people));
+  parts.push(peopleSummaries(people), titledList("Criteria", rulings.map(rulingItem)));
   if (grade) parts.push(grade.success ? assertions(grade) : whyFailed(grade));
   return el("div.grade", {}, parts);
+}
+
+/** Whether the call met one of the user's criteria, and who says so. */
+function rulingItem({ name, outcome, by, turn, evidence }) {
+  const sign = { met: "✓", broken: "✕", not_applicable: "–" }[outcome] ?? "?";
+  const where = outcome === "broken" && turn !== null ? ` in turn ${turn}` : "";
+  const source = { record: "the record", model: "the model", person: "a person" }[by];
+  const note = outcome === "unjudged" ? evidence : `By ${source}. ${evidence}`;
+  const title = el("b", { title: index.criteria[name] }, name);
+  return el("li", {}, `${sign} `, title, `: ${spaced(outcome)}${where}`, el("span.note", {}, ` ${note}`));
 }
 
 /** A criterion in words. For a value that the agent had to say, the description is only the value. */

@@ -8,13 +8,19 @@ const fault = (title) => ({ title, adverse: true });
 const neutral = (title) => ({ title, adverse: false });
 
 function remarksOn(transcript, turnIndex) {
-  const kinds = [checkRemarks, consentRemarks, judgeRemarks, peopleRemarks];
+  const kinds = [criteriaRemarks, checkRemarks, consentRemarks, judgeRemarks, peopleRemarks];
   const remarks = compact(kinds.map((remarksOfKind) => remarksOfKind(transcript, turnIndex)));
   return remarks.length > 0 && el("ul.remarks", {}, remarks);
 }
 
 function remark({ title, adverse }, evidence) {
   return el(`li.${adverse ? "adverse" : ""}`, {}, el("b", {}, adverse && "✕ ", title), evidence && ` · ${evidence}`);
+}
+
+/** A remark for each of the user's criteria that was broken in this turn. */
+function criteriaRemarks({ rulings }, turnIndex) {
+  const broken = rulings.filter(({ outcome, turn }) => outcome === "broken" && turn === turnIndex);
+  return broken.map(({ name, evidence }) => remark(fault(`broke ${name}`), evidence));
 }
 
 /** Remarks from the automatic checks, which need no judge, such as a misheard field. */
@@ -88,7 +94,8 @@ function peopleSummaries(people) {
 
 /** The answers to the sheet's questions that an object holds, such as "effort: yes; misheard: no". */
 function answersInWords(answers) {
-  const answered = Object.keys(index.sheet.questions).filter((label) => (answers[label] ?? null) !== null);
+  const builtIn = Object.keys(index.sheet.questions).filter((label) => !Object.hasOwn(index.criteria, label));
+  const answered = builtIn.filter((label) => (answers[label] ?? null) !== null);
   const inWords = (value) => ({ true: "yes", false: "no" })[value] ?? spaced(value);
   const evidence = (label) => (answers[`${label}_evidence`] ? ` (${answers[`${label}_evidence`]})` : "");
   return answered.map((label) => `${spaced(label)}: ${inWords(answers[label])}${evidence(label)}`).join("; ");

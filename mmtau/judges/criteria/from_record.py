@@ -1,0 +1,78 @@
+"""Rules on a criterion that lists phrases or tools. They are matched as a scenario's cells are."""
+
+from typing import NamedTuple
+
+from mmtau.domains.scenarios.grading import TOOLS_UNSEEN
+from mmtau.domains.scenarios.matching import call_matches, likely_misspelling, says
+from mmtau.domains.scenarios.row import Expectation, SheetRow
+from mmtau.judges.case import Case
+from mmtau.judges.criteria.definitions import CallCriterion
+from mmtau.records import GREETING, Conversation, Ruling, RulingOutcome
+
+VERSION = "1"
+"""Raise it when the same call could get another ruling, so that stored runs are ruled on again."""
+
+_WORST_FIRST: tuple[RulingOutcome, ...] = ("broken", "unknown", "met", "not_applicable")
+
+
+class _Finding(NamedTuple):
+    outcome: RulingOutcome
+    evidence: str = ""
+    turn: int | None = None
+
+
+def rule_from_record(criterion: CallCriterion, case: Case) -> Ruling:
+    """The ruling is that of the criterion's worst item."""
+    findings = [_check(item, case) for item in criterion.expectations]
+    worst = min(findings, key=lambda each: (_WORST_FIRST.index(each.outcome), each.turn or 0))
+    return Ruling(name=criterion.name, wording=criterion.wording, by="record", **worst._asdict())
+
+
+def own_turns(conversation: Conversation) -> list[int]:
+    """The turns in which the agent said or did something. The greeting is mmtau's."""
+    found = []
+    for index, turn in enumerate(conversation.turns):
+        spoke = bool(turn.said) and not (index == 0 and GREETING.startswith(turn.said))
+        if turn.speaker == "agent" and (spoke or turn.tool_calls):
+            found.append(index)
+    return found
+
+
+def _check(item: Expectation, case: Case) -> _Finding:
+    turn = _turn_with(item, case)
+    if turn is not None:
+        verb = "Said" if item.about == "words" else "Called"
+        return _Finding("broken" if item.forbids else "met", f"{verb} “{item.text}”", turn)
+    if item.about == "tools" and (doubt := _why_tools_are_unknown(item, case)):
+        return _Finding("unknown", doubt)
+    if item.forbids:
+        return _Finding("met")
+    if case.conversation.status == "outage":
+        return _Finding("not_applicable", "An outage cut the call short")
+    verb = "said" if item.about == "words" else "called"
+    return _Finding("broken", f"Never {verb} “{item.text}”", own_turns(case.conversation)[-1])
+
+
+def _turn_with(item: Expectation, case: Case) -> int | None:
+    """The agent's first turn that has the phrase or the tool call."""
+    row = case.task.sheet_row or SheetRow()
+    for index in own_turns(case.conversation):
+        turn = case.turns[index]
+        if item.about == "words":
+            is_found = says(item.text, turn.said)
+        else:
+            # A required tool call must succeed. A forbidden one counts even if it was refused.
+            calls = [call for call in turn.tool_calls if item.forbids or not call.error]
+            is_found = any(call_matches(row, item, call) for call in calls)
+        if is_found:
+            return index
+    return None
+
+
+def _why_tools_are_unknown(item: Expectation, case: Case) -> str:
+    if not case.conversation.tools_seen:
+        return TOOLS_UNSEEN.capitalize()
+    for placed in case.agent_calls:
+        if names := likely_misspelling(item, placed.call):
+            return f"The criterion has the argument '{names[0]}', and the agent '{names[1]}'"
+    return ""

@@ -1,0 +1,1 @@
+"""The report's sentences and tables on the user's criteria."""
