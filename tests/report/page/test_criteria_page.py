@@ -1,8 +1,12 @@
 """The user's criteria on the page, in a real browser."""
 
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from playwright.sync_api import expect
 
+from mmtau.runner.execution import add_judges
 from tests.support.commands import mmtau
 from tests.support.runs import call, store_run
 
@@ -15,7 +19,12 @@ def test_a_break_can_be_filtered_by_opened_at_its_turn_and_labelled(visit, tmp_p
     tool = conversation.turns[4].tool_calls[0].name
     criteria = tmp_path / "criteria.yaml"
     criteria.write_text(f"hands_off: {{says: It <b>changes</b> nothing., must not call: {tool}}}")
-    mmtau("judge", run, "--criteria", criteria)
+    # The browser's driver has an event loop in this thread.
+    with ThreadPoolExecutor() as thread:
+        thread.submit(
+            asyncio.run, add_judges(run, {"criteria": criteria, "judge": "rules"})
+        ).result()
+    mmtau("report", run)
 
     page = visit(run, f"#conversations?broke=hands_off&open={conversation.id}")
     expect(page.locator(".turn.cited")).to_contain_text("broke hands_off")
