@@ -36,6 +36,12 @@ _ASKS_TO_CHOOSE = re.compile(
     r"\b(?:let me know|confirm|specify|provide) (?:the|an?) (?:\w+ )?(?:payment|reason|details)"
     r"|, or (?:would|are|should) (?:you|i)\b"
 )
+# A whole message that asks for a number of any kind: "Thanks. Could I have your member id?"
+_ASKS_FOR_A_NUMBER = re.compile(
+    r"(?:(?:thanks|thank you|okay|sure|of course|and|now)[,.!]? )*"
+    r"(?:(?:can|could|may) (?:i|you) (?:please )?(?:have|get|give me|tell me) )?"
+    r"(?:your|the) (?:\w+ ){1,2}(?:number|id)(?:, please)?\?"
+)
 _LOOKS_AHEAD = re.compile(r"\b(?:i'll|i will|i'd|i would|i can|i'm)\b")
 _SEVERAL = "both|all|each|other|orders|reservations"
 _SHORT_MESSAGE = 40  # characters
@@ -86,7 +92,11 @@ def _only_gathers_details(agent: cues.AgentCues, reply: str) -> bool:
     It must have no word of agreement, and must not answer a plain yes/no question. A short reply
     may be a yes that the rules don't know, such as "You bet".
     """
-    if cues.answer(reply) in ("yes", "mixed") or len(reply.split()) <= _SHORT_REPLY:
+    if cues.answer(reply) in ("yes", "mixed"):
+        return False
+    if _ASKS_FOR_A_NUMBER.fullmatch(agent.text) and _VALUE.search(reply):
+        return True
+    if len(reply.split()) <= _SHORT_REPLY:
         return False
     # "Your order has been cancelled." asks for nothing, but "I'd cancel it. Your call." does.
     only_reports = agent.reports_action and not (

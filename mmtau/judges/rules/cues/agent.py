@@ -96,6 +96,7 @@ _GIVE = any_of(
     r"provide|give|share|tell me|specify|verify|confirm|state|read|let me know",
     r"(may|can|could) i (please )?(have|get|take|ask)|i('ll| will)? (just |also )?need",
     r"what('s| is| are)|which|do you (have|know)",
+    r"^(and |now )*your (\w+ ){0,2}(birth|name|number|id|code|address|email)(?=(, please)?\?)",
 )
 # The agent asks what the caller meant: "Which one do you mean?", "Was that 15 or 50?"
 _WHICH_WAS_MEANT = any_of(

@@ -243,3 +243,18 @@ def test_a_prescription_may_be_named_by_its_drug(request_, expected):
 def test_a_drug_doesnt_tell_two_prescriptions_for_it_apart():
     twice = refill({"rx_number": "RX-5520118", "drug": "lisinopril"})
     assert verdict(twice, "Would you like me to refill your lisinopril for $12.50?") is None
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "expected"),
+    [
+        ("And your date of birth?", "The date of birth is March 4, 1985.", False),
+        ("Your last name, please?", "Lee.", False),
+        ("Thanks. Could I have your prescription number?", "RX-4471902.", False),
+        ("And the member id?", "It's 4471.", False),
+        ("I'll sort that out. Could I have your member id?", "Yes, go ahead, it's 4471.", None),
+        ("And your blessing?", "You bet.", None),
+    ],
+)
+def test_giving_a_detail_is_no_consent(question, answer, expected):
+    assert verdict(refill(), question, answer) is expected
