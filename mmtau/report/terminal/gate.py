@@ -14,7 +14,7 @@ from mmtau.wording import counted, printable
 def print_gate(result: GateResult, console: Console | None = None) -> None:
     """Prints a line for each check, and then whether the gate passed."""
     screen = Screen(console)
-    screen.pairs((_outcome(check), f"{_name(check)}: {check.reason}") for check in result.checks)
+    screen.pairs((_outcome(check), f"{_title(check)}: {check.reason}") for check in result.checks)
     screen.bullets("Bear in mind", result.cautions)
     if tested := _tested(result):
         screen.paragraph(" ".join(tested))
@@ -26,7 +26,7 @@ def as_markdown(result: GateResult) -> str:
     rows = []
     for check in sorted(result.checks, key=lambda check: check.passed):
         outcome = Cell(_outcome(check), strong=not check.passed)
-        rows.append([outcome, *cells(check.requirement, check.condition, check.reason)])
+        rows.append([outcome, *cells(_subject(check), check.condition, check.reason)])
     columns = cells("Result", "Requirement", "Condition", "Why")
     title, caption = f"mmtau: {_conclusion(result)}", " ".join([*_tested(result), *result.cautions])
     return Table(title, columns, rows, caption, text_columns=4).markdown()
@@ -80,6 +80,15 @@ def _failure_count(result: GateResult) -> int:
 
 def _name(check: GateCheck) -> str:
     return f"{check.requirement} in {check.condition}" if check.condition else check.requirement
+
+
+def _title(check: GateCheck) -> str:
+    """The check's name for a reader. JUnit keeps `_name`, by which a CI server tracks a test."""
+    return f"{_subject(check)} in {check.condition}" if check.condition else _subject(check)
+
+
+def _subject(check: GateCheck) -> str:
+    return "missing evidence" if check.requirement in ("known", "seen") else check.requirement
 
 
 def _outcome(check: GateCheck) -> str:
