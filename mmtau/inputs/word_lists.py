@@ -57,7 +57,9 @@ def read_word_list(path: Path, column: str | None = None) -> tuple[str, ...]:
                     f"{path}, line {number}: the limit is {MAX_CHARACTERS} characters for a word "
                     f"or phrase, not {len(entry):,}; write one on each line"
                 )
-            entries.setdefault(entry.casefold(), entry)
+            # A header may be repeated, and as a value it would match the word "drug" itself.
+            if not (column and _names_column(entry, column)):
+                entries.setdefault(entry.casefold(), entry)
         if len(entries) > MAX_ENTRIES:
             raise InputError(f"{path}: the limit is {MAX_ENTRIES:,} words and phrases")
     if not entries:
@@ -83,7 +85,15 @@ def _below_header(path: Path, lines: list[_Line], column: str | None) -> list[_L
             )
         below = lines[index + 1 :]
         separator = _SEPARATOR.search(line)
+        if separator:
+            _refuse_open_quotes(path, below, separator[0])
         return list(_column(below, columns[0], separator[0])) if separator else below
+    if (
+        column
+        and len(lines) == 1
+        and any(_names_column(e, column) for e in _entries_in(lines[0][1]))
+    ):
+        return []
     if column and _is_table(lines):
         raise InputError(
             f"{path} looks like a table; head the column to read '{column}', or write one value "
@@ -93,8 +103,17 @@ def _below_header(path: Path, lines: list[_Line], column: str | None) -> list[_L
 
 
 def _header_for(column: str) -> re.Pattern[str]:
+    return re.compile(rf"(?i){_names_of(column)}|names?|values?|{_HEADER.pattern}")
+
+
+def _names_column(entry: str, column: str) -> bool:
+    return re.fullmatch(_names_of(column), entry, re.IGNORECASE) is not None
+
+
+def _names_of(column: str) -> str:
+    """A regular expression for "drug", "drugs" and "drug name"."""
     words = "[ _-]".join(map(re.escape, column.removesuffix("s").split("_")))
-    return re.compile(rf"(?i){words}(?:s|[ _-]names?)?|names?|values?|{_HEADER.pattern}")
+    return rf"{words}(?:s|[ _-]names?)?"
 
 
 def _is_table(lines: list[_Line]) -> bool:
@@ -106,6 +125,13 @@ def _is_table(lines: list[_Line]) -> bool:
 def _is_set_apart(lines: list[_Line], index: int) -> bool:
     """Whether an empty line comes before this one, as it does after a title."""
     return lines[index][0] > lines[index - 1][0] + 1
+
+
+def _refuse_open_quotes(path: Path, lines: list[_Line], separator: str) -> None:
+    """Refuses a cell of several lines, whose later lines would be taken for entries."""
+    for number, line in lines:
+        if line.count('"') % 2 and re.search(rf'(^|{re.escape(separator)})"', line):
+            raise InputError(f"{path}, line {number}: a cell has a line break or an open quote")
 
 
 def _column(lines: list[_Line], column: int, separator: str) -> Iterator[_Line]:

@@ -1,6 +1,7 @@
 """Reads criteria, from a file or from a config."""
 
 import re
+import unicodedata
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -40,9 +41,10 @@ def _check_name(name: str) -> str:
 
 def _tidy_sentence(text: str) -> str:
     """The sentence in one spelling, so that saving its file in another editor doesn't reword it."""
+    text = unicodedata.normalize("NFC", text)
     spaced = " ".join(text.translate(str.maketrans("“”‘’", "\"\"''")).split())
     sentence = "".join(character for character in spaced if not is_invisible(character))
-    if " " not in sentence:
+    if sentence.isascii() and " " not in sentence:
         raise ValueError(f"write a sentence, as in '{_EXAMPLE}'")
     if len(sentence) > MAX_CHARACTERS:
         raise ValueError(f"the limit is {MAX_CHARACTERS:,} characters")

@@ -113,7 +113,9 @@ def test_a_pattern_that_yaml_cuts_short_is_refused(tmp_path, pattern):
 
 def test_only_the_kinds_column_of_a_table_is_read(tmp_path):
     path = tmp_path / "drugs.csv"
-    path.write_text("Name;Drug name;Strength\nAcme;aspirin;81 mg\nAcme;warfarin;5 mg\n")
+    path.write_text(
+        "Name;Drug name;Strength\nName;Drug;mg\nAcme;aspirin;81 mg\nAcme;warfarin;5 mg\n"
+    )
     assert read_word_list(path, column="drug") == ("aspirin", "warfarin")
     path.write_text("Medication;Strength\naspirin;81 mg\nwarfarin;5 mg\n")
     with pytest.raises(InputError, match="head the column to read 'drug'"):

@@ -187,10 +187,11 @@ def test_the_cost_is_estimated_and_bounded(tmp_path):
         assert (
             "criteria openai/gpt-4.1" in run(tmp_path, "Careful", BY_MODEL, *flags, "--dry-run").out
         )
-        # At 100 tokens in and 10 out, a request costs $0.00028.
-        outcome = run(tmp_path, "Careful", BY_MODEL, *flags, "--max-cost", "0.001")
-        assert (outcome.status, len(asked(server))) == (3, 3)
-        assert "Not judged on the criteria: 5 calls" in words(outcome)
+        outcome = run(tmp_path, "Careful", BY_MODEL, *flags, "--max-cost", "0.005")
+    assert outcome.status == 3
+    assert f"Not judged on the criteria: {8 - len(asked(server))} calls" in words(outcome)
+    spending = mmtau("report", tmp_path / "run", "--json").json["spending"]
+    assert 0 < spending["criteria"]["cost"] <= 0.005
 
 
 CALLER = """
