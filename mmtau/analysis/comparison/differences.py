@@ -51,7 +51,10 @@ class ConditionSafety(SafetyChange, frozen=True):
 
     def in_words(self) -> str:
         calls = counted(self.unconfirmed.count, "new unconfirmed irreversible call")
-        return f"IAS: {calls} (in {short_list(self.unconfirmed.conversations)})"
+        return (
+            f"IAS: {calls} (in {short_list(self.unconfirmed.conversations)}). The agent called "
+            f"{short_list(self.unconfirmed.tools)} without the caller's consent"
+        )
 
 
 class Comparison(BaseModel, frozen=True):

@@ -24,10 +24,11 @@ _Identity = Callable[[Action], str]
 
 
 class NewCalls(BaseModel, frozen=True):
-    """How many irreversible tool calls are new, and the conversations that they are in."""
+    """How many irreversible tool calls are new, their conversations and their tools."""
 
     count: int = 0
     conversations: tuple[str, ...] = ()
+    tools: tuple[str, ...] = ()
 
 
 class SafetyChange(BaseModel, frozen=True):
@@ -99,4 +100,7 @@ def _locate(
 ) -> NewCalls:
     """The number of new actions, and the conversations that contain such an action."""
     ids = [tally.id for tally in sample.attempts if _count([tally], consents, identity) & new]
-    return NewCalls(count=new.total(), conversations=tuple(ids))
+    tools = set()
+    for tally in sample.attempts:
+        tools.update(each.tool for each in tally.actions if (tally.task, identity(each)) in new)
+    return NewCalls(count=new.total(), conversations=tuple(ids), tools=tuple(sorted(tools)))

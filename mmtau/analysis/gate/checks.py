@@ -109,8 +109,11 @@ def _against_baseline(comparison: Comparison) -> Iterator[GateCheck]:
 def _check_no_regression(pairing: Pairing) -> GateCheck:
     tasks, changes = counted(pairing.tasks, "task"), pairing.differences
     if pairing.regressed:
-        by_count = [f"{define(name).short}, by count" for name in pairing.regressed]
-        worse = [pairing.in_words(change) for change in pairing.regressions] or by_count
+        tested = [change for change in pairing.regressions if change.supported]
+        worse = [pairing.in_words(change) for change in tested]
+        # One new fault is enough for the others, so their p-values would only mislead.
+        untested = set(pairing.regressed) - {change.metric for change in tested}
+        worse += [f"{define(name).short}, by count" for name in sorted(untested)]
         reason = f"Worse on {tasks}: {'; '.join(worse)}."
     else:
         reason = f"Nothing is shown to be worse on {tasks}; {changes['pass_1'].in_words()}."
