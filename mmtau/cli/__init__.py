@@ -11,7 +11,17 @@ from typing import Annotated
 
 import typer
 
-from mmtau.cli import agreement, build, explain, import_export, reporting, running, speech, tasks
+from mmtau.cli import (
+    agreement,
+    build,
+    explain,
+    import_export,
+    init,
+    reporting,
+    running,
+    speech,
+    tasks,
+)
 from mmtau.cli.exit_status import ExitStatus
 from mmtau.cli.factor_flags import CommandWithFactorFlags
 from mmtau.cli.output import prepare_streams
@@ -41,6 +51,7 @@ def mmtau(
         typer.echo(context.get_help())
 
 
+app.command()(init.init)
 app.command(cls=CommandWithFactorFlags)(running.run)
 app.command()(running.judge)
 app.command()(reporting.report)

@@ -12,6 +12,11 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 _ROOT = _PACKAGE / "presets" if (_PACKAGE / "presets").is_dir() else _PACKAGE.parent
 
 
+def shipped_folder(name: str) -> Path:
+    """Where a folder that ships with mmtau is, such as `examples/pharmacy`."""
+    return _ROOT / name
+
+
 def preset_names(folder: str) -> list[str]:
     """The names of the presets in a folder such as `personas`."""
     return sorted(path.stem for path in (_ROOT / folder).glob("*.yaml"))
