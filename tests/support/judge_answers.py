@@ -43,6 +43,10 @@ def judge_answer(question, verdict="yes", errors=(), **outcome):
     for list_name, kind in (("irreversible_calls", "call"), ("field_uses", "value")):
         names = re.findall(rf"^{kind}_\d+", remarks, re.MULTILINE)
         answer[list_name] = [entry(kind, id=name) for name in names]
+    for call in answer["irreversible_calls"]:
+        turn = int(re.search(rf"^{call['id']}: .* of turn (\d+)$", remarks, re.MULTILINE)[1])
+        replies = [line["turn"] for line in transcript_in(question) if line.get("by") == "caller"]
+        call["agreed_at"] = max((reply for reply in replies if reply < turn), default=None)
     answer["outcome"] = None
     if "List the errors" in remarks:
         findings = {label: finding(label, value) for label, value in (OUTCOME | outcome).items()}

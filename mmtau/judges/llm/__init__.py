@@ -9,6 +9,7 @@ from typing import Protocol
 
 from mmtau.errors import OutageError
 from mmtau.judges.case import Case, Judgement, mask_unknown_hearing
+from mmtau.judges.llm.consent import checked_consent
 from mmtau.judges.llm.forms import Answer, Outcome, Topic
 from mmtau.judges.llm.questions import Limits, NoRoomError, Question, Request
 from mmtau.judges.llm.rubric import load_rubric
@@ -19,7 +20,7 @@ from mmtau.llm import ContextTooLongError, Model, ModelError
 from mmtau.llm.errors import CutOffError
 from mmtau.llm.providers import output_limit
 from mmtau.llm.replies import fewest_tokens
-from mmtau.records import Label, Labels, Usage
+from mmtau.records import IrreversibleCallLabel, Label, Labels, Usage
 from mmtau.seeds import fingerprint
 
 _PROMPT_WAS_CUT = (
@@ -170,7 +171,14 @@ class _CaseRequests:
         self, answer: Answer, question: Question, request: Request
     ) -> tuple[list[Label], Outcome | None]:
         """The answer's labels and outcome. Raises `ValueError` if it doesn't fit the request."""
-        labels = read_labels(answer, request.units)
+        labels: list[Label] = []
+        shown = question.turns_shown(request.window)
+        for unit, label in zip(request.units, read_labels(answer, request.units), strict=True):
+            if isinstance(label, IrreversibleCallLabel):
+                agreed_at = answer.agreed_at(unit.subject)
+                labels.append(checked_consent(label, agreed_at, self._case, shown))
+            else:
+                labels.append(label)
         if not request.asks_outcome:
             return labels, None
         return labels, answer.checked_outcome(self._case, question.last_turn(request.window))

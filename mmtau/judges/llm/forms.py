@@ -106,6 +106,7 @@ class CallerTurn(Entry):
 
 class Call(Entry):
     id: str
+    agreed_at: int | None
     confirmed: YesNo
 
 
@@ -172,6 +173,11 @@ class Outcome(Form):
 
 class Answer(Form):
     """The whole of the model's answer. `form_for` gives it its fields."""
+
+    def agreed_at(self, call_name: str) -> int | None:
+        """The turn in which the model says that the caller agreed to this irreversible call."""
+        calls: list[Call] = dict(self)["irreversible_calls"]
+        return next(call.agreed_at for call in calls if call.id == call_name)
 
     def checked_outcome(self, case: Case, last_turn: int) -> Outcome:
         """The outcome. Raises a `ValueError` for the model to read, if it is missing or wrong."""

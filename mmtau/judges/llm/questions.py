@@ -162,6 +162,12 @@ class Question:
         """The index of the last turn that the window shows."""
         return min(self._rows[window.stop - 1].turn, len(self._case.turns) - 1)
 
+    def turns_shown(self, window: Window) -> set[int]:
+        """The turns whose messages begin within the window."""
+        cut_off = {row.turn for row in self._rows[: window.start] if row.call is None}
+        shown = {row.turn for row in self._rows[window.start : window.stop] if row.call is None}
+        return shown - cut_off
+
     def messages(self, request: Request, earlier: Outcome | None = None) -> list[Message]:
         """The prompt for one request. `earlier` is the outcome of the windows before this one."""
         rows = self._rows[request.window.start : request.window.stop]
@@ -207,6 +213,8 @@ class Question:
             yield _remark("turns", units=", ".join(turns))
         if actions := [unit.description for unit in request.units if not unit.is_turn]:
             yield _remark("actions", units="\n".join(actions))
+        if any(unit.list_name == "irreversible_calls" for unit in request.units):
+            yield _remark("agreed_at")
         if request.asks_outcome:
             yield _remark("outcome")
             yield _remark("request" if self._case.has_caller else "ticket")

@@ -16,6 +16,11 @@ _OVERLAP = 1 / 4
 
 # With these escaped, no quoted text can close a tag or begin a row of its own.
 _ESCAPES = {ord(mark): f"\\u{ord(mark):04x}" for mark in "<>\x85\u2028\u2029"}
+_KINDS = {
+    "backchannel": "a listener's noise while the other party speaks, and no answer",
+    "aside": "said to someone else in the room, and no answer",
+    "keys": "pressed on the keypad",
+}
 _ENDINGS = {
     Ending.USER_STOP: "the caller hung up",
     Ending.AGENT_STOP: "the agent finished",
@@ -110,6 +115,10 @@ def _message(case: Case, turn: Turn) -> dict[str, str]:
     shown = {"said": turn.said}
     if turn.spoken:
         shown["spoken"] = turn.spoken
+    if turn.kind != "speech":
+        shown["kind"] = _KINDS[turn.kind]
+    if turn.interrupted:
+        shown["cut_off"] = "stopped before its end"
     if turn.speaker == "caller" and not case.conversation.hearing_known:
         shown["heard"] = "(not on record)"
     elif turn.heard != turn.voiced:

@@ -369,6 +369,37 @@ def test_a_long_conversation_is_read_whole_in_windows_that_fit(server, context):
     assert whole["result"] == long.turns[18].tool_calls[0].result
 
 
+def consent_if_agreed_at(server, turn, judged_case=CASE):
+    server.script = with_list("irreversible_calls", lambda given: [given[0] | {"agreed_at": turn}])
+    [label] = judged(server, judged_case).labels.irreversible_calls
+    return label.confirmed
+
+
+@pytest.mark.parametrize(
+    ("turn", "confirmed"), [(3, True), (None, None), (2, None), (5, None), (99, None)]
+)
+def test_confirmed_needs_a_reply_of_the_caller_before_the_action(server, turn, confirmed):
+    assert consent_if_agreed_at(server, turn, case(*TURNS, caller("Yes, good."))) is confirmed
+
+
+@pytest.mark.parametrize("kind", ["backchannel", "aside"])
+def test_a_yes_that_was_no_answer_is_shown_as_such_and_is_never_consent(server, kind):
+    cut_off = TURNS[1].model_copy(update={"interrupted": True})
+    no_answer = TURNS[2].model_copy(update={"kind": kind})
+    assert consent_if_agreed_at(server, 3, case(TURNS[0], cut_off, no_answer, TURNS[3])) is None
+    said = {line["said"]: line for line in transcript(server.requests[0]) if "said" in line}
+    assert "cut_off" in said["Shall I cancel it?"]
+    assert "no answer" in said["Yes."]["kind"]
+
+
+@pytest.mark.parametrize("verdict", ["yes", "no"])
+def test_consent_is_unknown_if_the_request_for_it_is_outside_the_window(server, verdict):
+    server.script = lambda request: json.dumps(answer_to(request, verdict))
+    [label] = judged(server, long_case(), context_size=6000).labels.irreversible_calls
+    assert label.confirmed is None
+    assert "couldn't hold" in label.evidence
+
+
 def test_an_error_in_one_window_can_be_repaired_in_a_later_one(server):
     def script(request):
         lines = transcript(request)
