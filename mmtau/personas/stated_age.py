@@ -29,6 +29,11 @@ _AS_CALLER = (r"i'm|i am|i (?:just )?turned|my age is|at my age of", "my")
 _AS_DESCRIPTION = (r"you're|you are|as|aged?", "your")
 # "I'm 72." is an age, and "I'm 90 percent sure" isn't. A bare number must end its clause.
 _AFTER_AGE = r"[ -]years?[ -](?:old|of age)|(?=\s*(?:[.,!;](?!\s?\d)|$|(?:and|now|so|but)\b))"
+# "When I turned 21" and "if I'm 65" don't give today's age.
+_NOT_TODAY = re.compile(
+    r"\b(?:when|after|before|until|till|once|if|like|the (?:day|year|time)) "
+    r"(?:i'm|i am|i turned|you're|you are)\b|\bsince i turned\b"
+)
 
 _OWN_BIRTH = re.compile(
     r"\b(?:i was born|my (?:own )?(?:date of birth|birth ?date|birthday|dob)"
@@ -70,6 +75,7 @@ def _plain(text: str) -> str:
 
 
 def _stated_ages(text: str, subject: str, possessive: str) -> Iterator[int]:
+    text = _NOT_TODAY.sub("", text)
     exact = rf"\b(?:{subject}) (?:an? |only |nearly |almost )?({_NUMBER})(?:{_AFTER_AGE})"
     for number in re.findall(exact, text):
         yield _value(number)
