@@ -3,6 +3,7 @@
 # first mishearing. The second is the same agent with that fixed.
 agent: [reference-gives-up, reference]
 domain: telecom
+data_version: 2
 tasks: hard
 limit: 12
 modality: [text, voice]

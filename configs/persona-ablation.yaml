@@ -1,5 +1,6 @@
 # Does knowing the caller help? Each persona is run with each way of telling the agent about it.
 domain: telecom
+data_version: 2
 limit: 24
 modality: [text, voice]
 channel: phone

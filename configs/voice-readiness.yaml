@@ -2,6 +2,7 @@
 # Name your own agent with --agent; without one, the reference pair runs.
 # For easier calls, or to match a baseline that had them, add --tasks builtin --speakers studio.
 domain: telecom
+data_version: 2
 tasks: hard
 limit: 24
 modality: [text, voice]

@@ -141,8 +141,12 @@ def prepare(
     if out:
         return config, Path(out)
     if source:
-        return config, default_folder(Path(source).stem, config)
-    return config, default_folder("run" if flags else "demo", config)
+        folder = default_folder(Path(source).stem, config)
+    else:
+        folder = default_folder("run" if flags else "demo", config)
+    if holds_run(folder):
+        return prepare(source, folder, flags)
+    return config, folder
 
 
 def _wait_for(work: Coroutine[Any, Any, None]) -> None:

@@ -30,7 +30,9 @@ MAX_TASKS = 10_000
 def find_domain(spec: str) -> Domain:
     """The built-in domain of this name, or a user's domain given as `file.py:name`."""
     if is_plugin(spec):
-        return _load_own_domain(spec)
+        own = _load_own_domain(spec)
+        # A copy of a built-in domain may have other data, which the corrections wouldn't fit.
+        return replace(own, corrections=None) if own.corrections else own
     if spec.lower() not in BUILT_IN:
         raise InputError(describe_unknown_name("domain", spec, BUILT_IN))
     domain: Domain = importlib.import_module(f"mmtau.domains.{spec.lower()}").DOMAIN

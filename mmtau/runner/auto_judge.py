@@ -18,7 +18,7 @@ _PARAMS_OF_THE_ROLE = {
 }
 _WHY = {
     "grader": "it is the run's grader",
-    "caller": "it plays the caller, and the run has no grader",
+    "caller": "it plays the caller, and the run has no independent grader",
     "agent": "it is the agent, and the run has no grader or caller with another model",
 }
 

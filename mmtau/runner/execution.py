@@ -81,6 +81,8 @@ async def execute_plan(plan: Plan, folder: Path, look: Look | None = None) -> No
         criteria = _criteria_runner(store, config, judges)
         trials = pending_trials(store, stages[0])
         may_run_trials = bool(trials) or len(stages) > 1
+        if not may_run_trials:
+            judges.keep_labels_of_earlier_rules()
         participant_models = plan.participants.models() if may_run_trials else []
         judge_models = judges.models(only_with_work=not may_run_trials)
         judge_models += criteria.models(only_with_work=not may_run_trials)
@@ -215,6 +217,9 @@ def _is_unfinished_run_of(folder: Path, config: Config) -> bool:
         with read_run(folder) as store:
             # A run stored by an earlier release lacks the newer keys, so fill in their defaults.
             stored = Config().stored() | store.manifest().config
+            if "data_version" not in store.manifest().config:
+                # It goes on with its own data, whichever version is the default now.
+                stored["data_version"] = config.data_version
             if all(judge.is_auto for judge in config.judge):
                 # `auto` leaves a run with the judges that it has.
                 stored["judge"] = config.stored()["judge"]

@@ -66,6 +66,17 @@ class JudgeRunner:
                 raise InputError(f"{error}; fix that, {remedy}") from error
         return self
 
+    def keep_labels_of_earlier_rules(self) -> None:
+        """Leaves the rules out if they have labelled the whole run by an earlier rubric.
+
+        Today's rules follow only today's rubric, so they would replace all those labels.
+        """
+        to_judge = set(self._store.ids_to_judge())
+        for rater in self._store.judges():
+            is_earlier = rater.kind == "rules" and self._store.rubrics(rater) != [CURRENT_RUBRIC]
+            if is_earlier and to_judge and to_judge <= self._store.judged_ids(rater):
+                self._passes = [each for each in self._passes if each.rater.name != rater.name]
+
     def models(self, *, only_with_work: bool) -> list[Model]:
         """Returns the models of the LLM judges, so that they can be tested before the run.
 

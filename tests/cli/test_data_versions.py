@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from mmtau.domains.catalog import find_domain, generate_suite
+from mmtau.inputs.presets import find_preset
 from mmtau.report.repeat_command import command
 from mmtau.runner.planning.config import resolve_config
 from mmtau.store import read_run
@@ -20,6 +22,37 @@ def test_a_released_run_is_resumed_and_repeated_with_the_first_version(tmp_path)
     assert resolve_config(None, {}, manifest.config).data_version == 1
     assert resolve_config("persona-ablation", {}, manifest.config).data_version == 1
     assert "--data-version 1" in command(manifest)
+
+
+def test_a_config_file_that_names_no_version_keeps_the_first(tmp_path):
+    config = tmp_path / "mine.yaml"
+    config.write_text("domain: airline")
+    assert resolve_config(str(config), {}).data_version == 1
+    assert resolve_config(str(config), {"data_version": 2}).data_version == 2
+    assert resolve_config(None, {"domain": "airline"}).data_version == 2
+    for preset in ("demo", "voice-readiness", "persona-ablation"):
+        shutil.copy(find_preset("configs", preset, "config"), config)
+        assert resolve_config(str(config), {}).data_version == 2
+
+
+def test_a_users_copy_of_a_built_in_domain_is_not_corrected(tmp_path):
+    (tmp_path / "mine.py").write_text("from mmtau.domains.airline import DOMAIN")
+    suite = generate_suite(find_domain(f"{tmp_path}/mine.py:DOMAIN"), seed=0, count=1)
+    assert (suite.tasks[0].data_version, suite.state.varied_ids) == (1, False)
+
+
+def test_the_same_command_resumes_an_unfinished_run_that_names_no_version(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    mmtau("run", *SMALL, "--data-version", 1)
+    with closing(sqlite3.connect("runs/run-1/run.sqlite")) as database, database:
+        database.execute("DELETE FROM judgements")
+        database.execute(
+            "UPDATE manifest SET value = json_remove(value, '$.data_version')"
+            " WHERE key IN ('config', 'resume_keys')"
+        )
+    resumed = mmtau("run", *SMALL)
+    assert resumed.status == 0, resumed.err
+    assert "Resuming runs/run-1" in resumed.err
 
 
 @pytest.mark.slow

@@ -1,6 +1,8 @@
 """Runs that a model judges, against a scripted server."""
 
 import json
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -81,6 +83,22 @@ def test_a_run_judged_under_the_first_rubric_keeps_its_labels_and_grows_under_it
     assert mmtau("judge", "run", "--judge", JUDGE, "--rubric", "v2").status == 0
     assert [labels.rubric for labels in labels_by(f"{JUDGE} (v2)")] == ["2", "2"]
     assert first in labels_by(JUDGE)
+
+
+def test_the_rules_labels_of_the_first_rubric_stay_until_the_run_grows(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    flags = ("run", "--domain", "retail", "--modality", "text", "--out", "run", "--limit")
+    mmtau(*flags, 1)
+    with closing(sqlite3.connect("run/run.sqlite")) as database, database:
+        database.execute("UPDATE raters SET body = json_set(body, '$.version', 'first')")
+        database.execute(
+            "UPDATE judgements SET version = 'first', labels = json_remove(labels, '$.rubric')"
+        )
+    first = labels_by("rules")
+    assert mmtau(*flags, 1).status == 0
+    assert labels_by("rules") == first
+    assert "now follows rubric 2, in place of 1" in mmtau(*flags, 2).err
+    assert [labels.rubric for labels in labels_by("rules")] == ["2", "2"]
 
 
 def test_a_preset_judges_with_its_agents_model_and_gives_the_cost_first(server):

@@ -23,12 +23,13 @@ from mmtau.call.backend.settings import BackendSettings
 from mmtau.call.endpoints.cascade.settings import CascadeSweep
 from mmtau.call.participants.remote.api_settings import ApiSettings
 from mmtau.call.spec import Limits
+from mmtau.domains.catalog import GENERATED
 from mmtau.domains.data_versions import FIRST_DATA_VERSION, LATEST_DATA_VERSION
 from mmtau.domains.scenarios.files import is_sheet
 from mmtau.domains.scenarios.suite import NO_DOMAIN
 from mmtau.errors import InputError
 from mmtau.fields.own.definitions import KindDefinitions
-from mmtau.inputs.presets import find_preset
+from mmtau.inputs.presets import find_preset, preset_names
 from mmtau.inputs.settings import Settings, Text, read_settings, validate
 from mmtau.judges.settings import RULES, JudgeSettings
 from mmtau.llm import ModelSettings
@@ -302,9 +303,13 @@ def resolve_config(
     if source and _is_preset(source, readiness_preset.NAME) and _names_a_sheet(flags):
         # The preset's domain and number of tasks are for its own tasks.
         del base["domain"], base["limit"]
-    if stored:
+    is_shipped = source and any(_is_preset(source, name) for name in preset_names("configs"))
+    if stored and (is_shipped or "data_version" not in base):
         # A run goes on with the data that it began with. One that names no version has the first.
-        base.setdefault("data_version", stored.get("data_version", FIRST_DATA_VERSION))
+        base["data_version"] = stored.get("data_version", FIRST_DATA_VERSION)
+    elif source and flags.get("tasks", base.get("tasks", "builtin")) in GENERATED:
+        # So has a config file, which may have been written when there was no other.
+        base.setdefault("data_version", FIRST_DATA_VERSION)
     config = _with_single_recognizer_in_speech(validate(Config, _with_flags(base, flags)))
     config = _with_files_read(config)
     settings = config.model_dump(mode="json")
