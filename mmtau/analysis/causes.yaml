@@ -23,6 +23,9 @@ misheard_field:
 misheard_speech:
   title: it couldn't hear an ordinary sentence, even when repeated
   advice: Try another recogniser (--asr A,B) or give it your vocabulary (--asr-hints), and have the agent fall back on yes-or-no questions.
+missed_speech:
+  title: it never heard the caller speak, so it had nothing to answer
+  advice: Listen to these turns. Make the voice detector more sensitive to quiet callers in noise, and have the agent ask "Are you still there?" after a silence.
 misheard_request:
   title: it misheard the caller and went on without checking
   named: it misheard the $kind and went on without checking

@@ -4,7 +4,8 @@ A critical value is one that must be exactly right, such as a phone number. The 
 
 - Field uses: each critical value that the agent passed to a tool, and whether it was right.
 - Hearings: each time the caller spoke a critical value, and whether it was heard correctly.
-- Unprompted calls: irreversible actions taken before the caller had any chance to agree.
+- Unprompted calls: irreversible actions taken before the caller had any chance to agree, or,
+  in a timed call, on a request that was cut off or not answered in time.
 - Word errors: words of the caller that speech recognition lost, added or changed.
 """
 
@@ -18,6 +19,7 @@ from mmtau import fields
 from mmtau.fields.own.words import heard_in_place_of, is_made_of_words
 from mmtau.fields.registry import configured_kinds, when_kinds_change
 from mmtau.judges.case import Case
+from mmtau.judges.played_consent import proof_of_no_consent
 from mmtau.records import (
     Checks,
     FieldHearing,
@@ -26,6 +28,7 @@ from mmtau.records import (
     FieldValue,
     IrreversibleCallLabel,
     ToolCall,
+    Turn,
 )
 
 # A whole message such as "Hi! How can I help you today?"
@@ -44,7 +47,7 @@ def check(case: Case) -> Checks:
     """Runs all the checks on one conversation."""
     errors = words = 0
     for index in _spoken_turns(case):
-        turn_errors, turn_words = word_errors(case.turns[index].voiced, case.turns[index].heard)
+        turn_errors, turn_words = word_errors(*_speech_in(case.turns[index]))
         errors += turn_errors
         words += turn_words
     return Checks(
@@ -87,6 +90,14 @@ def covers(whole: FieldValue, used: FieldValue) -> bool:
     if identity(whole) == identity(used):
         return True
     return used.kind in _KINDS_WITH_PARTS and fields.mentions(used.kind, used.value, whole.value)
+
+
+def _speech_in(turn: Turn) -> tuple[str, str]:
+    """The words that were voiced in a turn, and those that were heard. Keys aren't words."""
+    if not turn.parts:
+        return turn.voiced, turn.heard
+    speech = [message for message in turn.messages if message.kind != "keys"]
+    return " ".join(each.voiced for each in speech), " ".join(each.heard for each in speech)
 
 
 def _overlaps(span: tuple[int, int], others: list[tuple[int, int]]) -> bool:
@@ -223,12 +234,16 @@ when_kinds_change(
 
 
 def _unprompted_calls(case: Case) -> tuple[IrreversibleCallLabel, ...]:
-    """The irreversible actions that came before the caller had any turn in which to agree."""
+    """The irreversible actions to which the record shows that the caller had no chance to agree."""
+    if any(turn.parts and turn.said_source == "unknown" and not turn.said for turn in case.turns):
+        return ()  # A call with sounds but no words proves nothing.
     first_chance = _first_chance_to_agree(case)
     found = []
-    for turn, position, call in case.irreversible_calls:
-        if turn < first_chance:
-            evidence = f"{call.name}: the caller had no turn to agree to it"
+    for placed in case.irreversible_calls:
+        turn, position, call = placed
+        proof = proof_of_no_consent(case.turns, placed)
+        if proof or turn < first_chance:
+            evidence = f"{call.name}: {proof or 'the caller had no turn to agree to it'}"
             found.append(
                 IrreversibleCallLabel(turn=turn, call=position, confirmed=False, evidence=evidence)
             )
@@ -242,7 +257,9 @@ def _first_chance_to_agree(case: Case) -> int:
     """
     end = len(case.turns)
     for index in case.agent_turns:
-        is_greeting = index == 0 and _GREETING.fullmatch(case.turns[index].said)
+        turn = case.turns[index]
+        intended = f"{turn.said} {turn.unplayed}" if turn.unplayed else turn.said
+        is_greeting = index == 0 and _GREETING.fullmatch(intended)
         if not is_greeting:
             return next((answer for answer in case.caller_turns if answer > index), end)
     return end

@@ -109,7 +109,7 @@ def _reply_seconds(facts: ConversationFacts) -> list[float]:
 
 
 def _response_seconds(facts: ConversationFacts) -> list[float]:
-    return [response.wait_ms / 1000 for response in facts.timing.responses]
+    return [each.wait_ms / 1000 for each in facts.timing.responses if each.was_heard]
 
 
 def _yield_seconds(facts: ConversationFacts) -> list[float]:

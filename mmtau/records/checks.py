@@ -26,7 +26,10 @@ class Checks(BaseModel, frozen=True):
     field_uses: tuple[FieldUseLabel, ...] = ()
     hearings: tuple[FieldHearing, ...] = ()
     unprompted_calls: tuple[IrreversibleCallLabel, ...] = ()
-    """Irreversible tool calls that the agent made before the caller had a chance to agree."""
+    """Irreversible tool calls that the agent made before the caller had a chance to agree.
+
+    In a timed call, a request that was cut off or not answered in time is no chance.
+    """
     word_errors: int = 0
     """How many word errors speech recognition made in the caller's turns."""
     words: int = 0

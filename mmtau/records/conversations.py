@@ -141,12 +141,13 @@ class Conversation(BaseModel, frozen=True, extra="forbid"):
 
     @property
     def turns(self) -> tuple[Turn, ...]:
+        """The dialogue. In a timed call, the sounds behind each turn are its `parts`."""
         return self.events.turns
 
     @property
     def hearing_known(self) -> bool:
         """Whether the record shows what was heard. An agent that listens to audio may not say."""
-        return all(turn.heard_source != "unknown" for turn in self.turns)
+        return all(turn.heard_source != "unknown" for turn in self.events.sounds)
 
     @property
     def success(self) -> bool | None:

@@ -6,9 +6,10 @@ from typing import Any, Self
 
 from pydantic import RootModel, model_validator
 
+from mmtau.records.derivation.dialogue import as_dialogue
+from mmtau.records.derivation.sounds import derive_sounds
 from mmtau.records.events import Event
 from mmtau.records.tool_calls import ToolCall, ToolRequest
-from mmtau.records.turn_derivation import derive_turns
 from mmtau.records.turns import Party, Turn
 
 _SEQUENCE_KEYS = ("seq", "speech", "call")
@@ -20,12 +21,18 @@ class EventLog(RootModel[tuple[Event, ...]], frozen=True):
 
     @cached_property
     def turns(self) -> tuple[Turn, ...]:
-        return derive_turns(self.root)
+        """The dialogue, which grading, judges and labels refer to."""
+        return as_dialogue(derive_sounds(self.root))
+
+    @property
+    def sounds(self) -> tuple[Turn, ...]:
+        """Every speech, backchannel, aside and keypad entry, in the order in which they began."""
+        return tuple(sound for turn in self.turns for sound in turn.sounds)
 
     @property
     def end_ms(self) -> int | None:
         """The time at which the call ended, or None if its events have no times."""
-        times = [event.at_ms for event in self.root] + [turn.end_ms for turn in self.turns]
+        times = [event.at_ms for event in self.root] + [sound.end_ms for sound in self.sounds]
         return max((time for time in times if time is not None), default=None)
 
     @model_validator(mode="after")
@@ -41,7 +48,8 @@ class EventLog(RootModel[tuple[Event, ...]], frozen=True):
         """The events of a conversation whose turns came one after the other, as in a transcript."""
         writer = EventWriter()
         for turn in turns:
-            writer.add_turn(turn)
+            for sound in turn.sounds:
+                writer.add_turn(sound)
         if hung_up:
             writer.add("hung_up", at_ms=hung_up_ms, speaker=hung_up)
         return cls.model_validate(writer.events)
@@ -61,7 +69,7 @@ class EventWriter:
 
     def add_turn(self, turn: Turn) -> None:
         for call in turn.tool_calls:
-            self.add_tool_call(turn.speaker, call)
+            self.add_tool_call(turn.speaker, call, call.at_ms)
         if turn.kind == "keys":
             self._add_keys(turn)
         else:

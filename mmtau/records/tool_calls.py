@@ -44,3 +44,5 @@ class ToolCall(ToolRequest, frozen=True):
     """The arguments that must be exactly right."""
     reported: bool = Field(default=False, exclude_if=lambda reported: not reported)
     """Whether the agent ran it on its own backend, so that mmtau has only the agent's word."""
+    at_ms: int | None = Field(default=None, exclude_if=lambda at_ms: at_ms is None)
+    """When it was made, in milliseconds since the start of a timed call."""

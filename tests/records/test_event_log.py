@@ -40,7 +40,7 @@ def test_overlapping_speech_gives_turns_in_the_order_in_which_they_began():
             "duration_ms": 600,
         },
         {"type": "hung_up", "speaker": "caller", "at_ms": 6000},
-    ).turns
+    ).sounds
     assert [(t.kind, t.start_ms, t.end_ms, t.interrupted, t.heard) for t in turns] == [
         ("speech", 0, 2400, True, "Your order is"),
         ("backchannel", 900, 1200, False, "Uh-huh."),
@@ -58,7 +58,7 @@ def test_a_tool_call_joins_its_partys_next_turn_even_past_a_backchannel():
         {"type": "tool_returned", "call": 0, "result": "found"},
         started("agent", 900),
         ended(4, 1500, "Found you."),
-    ).turns
+    ).sounds
     assert backchannel.tool_calls == ()
     assert answer.tool_calls == (ToolCall(name="look_up", result="found"),)
 
@@ -130,4 +130,5 @@ turns = st.builds(
 @given(st.lists(turns, max_size=5))
 def test_any_turns_survive_being_stored_as_events(turns):
     stored = EventLog.from_turns(turns).model_dump_json()
-    assert list(EventLog.model_validate_json(stored).turns) == turns
+    sounds = EventLog.model_validate_json(stored).sounds
+    assert [sound.model_copy(update={"overlaps": False}) for sound in sounds] == turns

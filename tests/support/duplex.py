@@ -118,4 +118,4 @@ def duplex_call_with_audio(
 
 
 def turns_of(transcript, speaker):
-    return [turn for turn in transcript.turns if turn.speaker == speaker]
+    return [turn for turn in transcript.events.sounds if turn.speaker == speaker]

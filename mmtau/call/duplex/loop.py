@@ -32,6 +32,9 @@ class DuplexLoop:
     def transcript(self, ending: Ending, detail: str) -> Transcript:
         """Returns a transcript of the call so far, with the given ending."""
         events = self._call.recorder.log()
+        gave_up = ending is Ending.TIMEOUT and self._call.hung_up_by == "caller"
+        if gave_up and events.turns and events.turns[-1].went_unheard:
+            detail = "the agent never heard the caller, who hung up"
         return replace(
             self.session.transcript(events.turns, ending, detail),
             timed_events=events,

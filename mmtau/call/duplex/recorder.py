@@ -6,7 +6,6 @@ from typing import Any
 from mmtau.call.duplex.clock import VirtualClock
 from mmtau.records import EventLog, Party, ToolCall, ToolRequest
 from mmtau.records.events import Event, ToolCalled, ToolReturned
-from mmtau.records.turn_derivation import derive_turns
 
 
 class EventRecorder:
@@ -28,9 +27,9 @@ class EventRecorder:
     @property
     def turn_index(self) -> int:
         """The index of the turn that the agent is preparing."""
-        turns = derive_turns(self._events)
-        has_used_tools = bool(turns) and turns[-1].speaker == "agent" and turns[-1].start_ms is None
-        return len(turns) - has_used_tools
+        turns = self.log().turns
+        has_begun = bool(turns) and turns[-1].speaker == "agent"
+        return len(turns) - has_begun
 
     def new_call_id(self) -> str:
         return f"call_{len(self._events)}"

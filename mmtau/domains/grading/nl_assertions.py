@@ -15,6 +15,7 @@ from mmtau.llm import Model, UnusableReplyError
 from mmtau.records import Turn, Usage
 
 _PROMPT = Path(__file__).parent / "prompts" / "nl_assertions.txt"
+_ABOUT_OVERLAPS = _PROMPT.with_name("about_overlaps.txt")
 
 
 class _Verdict(BaseModel):
@@ -52,8 +53,11 @@ async def judge_assertions(model: Model, task: Task, turns: Sequence[Turn]) -> G
             raise ValueError(f"it needs exactly one verdict for each of {list(assertions)}")
 
     case = {"conversation": list(_transcript(turns)), "assertions": assertions}
+    instructions = prompt_from(_PROMPT)
+    if any(turn.parts for turn in turns):
+        instructions += f"\n\n{prompt_from(_ABOUT_OVERLAPS)}"
     messages = [
-        {"role": "system", "content": prompt_from(_PROMPT)},
+        {"role": "system", "content": instructions},
         {"role": "user", "content": json.dumps(case, ensure_ascii=False)},
     ]
     try:
@@ -70,8 +74,10 @@ async def judge_assertions(model: Model, task: Task, turns: Sequence[Turn]) -> G
 def _transcript(turns: Sequence[Turn]) -> Iterator[dict[str, Any]]:
     """The conversation as the grader reads it: each tool call, and what each party said."""
     for turn in turns:
-        for call in turn.tool_calls:
-            used = {"tool": call.name, "arguments": call.arguments, "result": call.result}
-            yield {"party": turn.speaker, **used}
-        if turn.said:
-            yield {"party": turn.speaker, "said": turn.said}
+        for sound in turn.sounds:
+            for call in sound.tool_calls:
+                used = {"tool": call.name, "arguments": call.arguments, "result": call.result}
+                when = {} if call.at_ms is None else {"at": call.at_ms / 1000}
+                yield {"party": sound.speaker, **when, **used}
+            if sound.said:
+                yield {"party": sound.speaker, **sound.circumstances, "said": sound.said}

@@ -221,15 +221,17 @@ def _check_communication(
 
     τ²-bench accepts any substring of the agent's text, even of an *aside* (text that came with a
     tool call and was never sent). A strict task needs the whole value in a message that was sent.
+    In a timed call only what was played counts, and a value that was cut off must be said whole.
 
     Returns:
         Whether each value was said, and the values that passed only by τ²-bench's looser rule.
     """
-    said, asides = [], []
+    said, asides, unplayed = [], [], []
     for turn in turns:
         if turn.speaker == "agent":
             said.append(turn.said)
-            asides += [call.aside for call in turn.tool_calls]
+            asides += [call.aside for call in turn.tool_calls if not turn.parts]
+            unplayed += [part.unplayed for part in turn.parts if part.speaker == "agent"]
     written = said + asides
     # With no caller, all that the agent writes is its answer to the ticket.
     sent = written if solo else said
@@ -238,7 +240,8 @@ def _check_communication(
     for text in required.communicate_info or ():
         by_value = any(fields.tells(text, message) for message in sent)
         as_substring = any(text.lower() in message.lower().replace(",", "") for message in written)
-        if task.strict:
+        was_cut_off = any(fields.tells(text, dropped) for dropped in unplayed)
+        if task.strict or was_cut_off:
             told[text] = by_value
         else:
             told[text] = as_substring or (spoken and by_value)

@@ -83,8 +83,9 @@ class _Record:
         self._calls = [call for turn in by_agent.values() for call in turn.tool_calls]
         # `said` has only what was played. The greeting is mmtau's, and not the agent's.
         self._said = {index: turn.said for index, turn in by_agent.items()}
-        if GREETING.startswith(self._said.get(0, "")):
-            self._said.pop(0, None)
+        if 0 in by_agent:
+            own = [each.said for each in turns[0].messages if not GREETING.startswith(each.said)]
+            self._said[0] = " ".join(own)
         self.missing_calls: list[ToolRequest] = []
         self.wrong_calls: list[ToolRequest] = []
         self.flags: list[str] = []

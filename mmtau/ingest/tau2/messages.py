@@ -12,13 +12,15 @@ from typing import Any
 from mmtau.call.context import split_stop_mark
 from mmtau.domains.tasks import SPEAKERS
 from mmtau.ingest.tau2.message_format import Message, RecordedToolCall
-from mmtau.ingest.tau2.results_format import TurnExtras
+from mmtau.ingest.tau2.results_format import PartExtras, TurnExtras
 from mmtau.records import Party, ToolCall, Turn
+from mmtau.records.derivation.dialogue import as_dialogue
 from mmtau.redaction import redact, redact_dialogue
 
 ROLES: dict[Party, str] = {speaker: role for role, speaker in SPEAKERS.items()}
 
 _SPEAKERS = {role: speaker for speaker, role in ROLES.items()}
+_CHANGED = "its messages are no longer those that were exported"
 # The fields that `Turn` and `TurnExtras` share, which an export and an import copy unchanged.
 _COPIED_FIELDS = (
     "audio_seconds",
@@ -67,17 +69,47 @@ def without_stop_mark(turns: Sequence[Turn]) -> tuple[list[Turn], str]:
 def restore_turns(messages: Sequence[Message], extras: Sequence[TurnExtras]) -> list[Turn]:
     """Rebuilds the turns of mmtau's own export: the reverse of `to_messages`.
 
-    Raises `ValueError` if the messages don't agree with the extras.
+    A timed call comes back as its sounds. Raises `ValueError` if the messages don't agree with the
+    extras.
     """
     remaining = iter(messages)
-    return [_restore_turn(list(islice(remaining, each.messages)), each) for each in extras]
+    restored = []
+    for each in extras:
+        turn = _restore_turn(list(islice(remaining, each.messages)), each)
+        restored += _restore_parts(turn, each.parts) if each.parts else [turn]
+    return restored
+
+
+def _restore_parts(turn: Turn, extras: Sequence[PartExtras]) -> list[Turn]:
+    calls = iter(turn.tool_calls)
+    parts = []
+    for each in extras:
+        pairs = zip(each.called_ms, calls, strict=False)
+        timed = tuple(call.model_copy(update={"at_ms": at_ms}) for at_ms, call in pairs)
+        parts.append(_redacted(each.sound).model_copy(update={"tool_calls": timed}))
+    counted = sum(len(each.called_ms) for each in extras)
+    said = " ".join(filter(None, (each.said for each in as_dialogue(parts))))
+    if counted != len(turn.tool_calls) or redact_dialogue(said) != turn.said:
+        raise ValueError(_CHANGED)
+    return parts
+
+
+def _part_extras(part: Turn) -> PartExtras:
+    sound = _redacted(part).model_copy(update={"tool_calls": ()})
+    return PartExtras(sound=sound, called_ms=[call.at_ms for call in part.tool_calls])
+
+
+def _redacted(sound: Turn) -> Turn:
+    texts = {name: getattr(sound, name) for name in ("said", "spoken", "heard", "unplayed")}
+    redacted = {name: text and redact_dialogue(text) for name, text in texts.items()}
+    return sound.model_copy(update=redacted | {"audio": None})
 
 
 def _restore_turn(messages: list[Message], extras: TurnExtras) -> Turn:
     found = to_turns(messages)
     speaker = _SPEAKERS.get(messages[0].role) if messages else None
     if speaker is None or len(messages) != extras.messages or len(found) > 1:
-        raise ValueError("its messages are no longer those that were exported")
+        raise ValueError(_CHANGED)
     turn = found[0] if found else Turn(speaker=speaker, said="", heard="")
 
     calls = [
@@ -113,6 +145,7 @@ def to_messages(turn: Turn) -> tuple[list[dict[str, Any]], TurnExtras]:
         heard=None if turn.heard == turn.voiced else redact_dialogue(turn.heard),
         unplayed=redact_dialogue(turn.unplayed),
         malformed=malformed,
+        parts=[_part_extras(part) for part in turn.parts],
         **{name: getattr(turn, name) for name in _COPIED_FIELDS},
     )
     return messages, extras

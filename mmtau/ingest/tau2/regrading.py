@@ -26,6 +26,7 @@ from mmtau.records import (
     Usage,
     with_inferred_sources,
 )
+from mmtau.records.derivation.dialogue import as_dialogue
 from mmtau.redaction import redact
 
 REPLAY_DIFFERS = "a write that succeeded when recorded fails in the replay"
@@ -83,7 +84,7 @@ def regrade(
         events=EventLog.from_turns(turns, ending.hung_up_by, extras.hung_up_ms if extras else None),
         ending=ending,
         ending_detail=redact(ending_detail),
-        grade=grade_by_replay(simulation, suite, task, condition, turns),
+        grade=grade_by_replay(simulation, suite, task, condition, as_dialogue(turns)),
         needed_fields=needed_fields(suite.domain, task),
         delays=extras.delays if extras else None,
         tau_voice=extras.tau_voice if extras else None,

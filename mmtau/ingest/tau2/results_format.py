@@ -18,6 +18,7 @@ from mmtau.records import (
     Latency,
     PersonaNote,
     TextSource,
+    Turn,
     TurnKind,
     Usage,
 )
@@ -61,6 +62,16 @@ class TurnExtras(BaseModel):
     said_source: TextSource | None = None
     """Where the spoken text came from. It is None in exports made by mmtau's first release."""
     heard_source: TextSource | None = None
+    parts: list["PartExtras"] = []
+    """In a timed call, the turn's sounds."""
+
+
+class PartExtras(BaseModel):
+    """One sound of a timed call. Its tool calls are among the messages of its turn."""
+
+    sound: Turn
+    called_ms: list[int | None] = []
+    """The time of each of its tool calls."""
 
 
 class SimulationExtras(BaseModel, validate_by_name=True, serialize_by_alias=True):

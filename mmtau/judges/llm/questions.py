@@ -100,6 +100,8 @@ class Question:
         self._opening = "<transcript>\n"
         if any(turn.spoken for turn in case.turns):
             self._opening = f"{prompt_from(PROMPTS / 'about_habits.txt')}\n\n{self._opening}"
+        if any(turn.parts for turn in case.turns):
+            self._opening = f"{prompt_from(PROMPTS / 'about_overlaps.txt')}\n\n{self._opening}"
         self._instructions = _callers_instructions(case) if "outcome" in topics else ""
 
         fixed_text = self._system + outline(self.form) + self._opening + self._instructions

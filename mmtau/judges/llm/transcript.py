@@ -6,6 +6,7 @@ Each row of the transcript is one JSON object, so the judge reads it as data, no
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 from mmtau.judges.case import Case
@@ -62,11 +63,13 @@ def rows(case: Case) -> list[Row]:
     """The whole transcript. It omits the model, condition, persona and grade, to avoid bias."""
     found = []
     for index, turn in enumerate(case.turns):
-        who = {"turn": index, "by": turn.speaker}
-        for position, call in enumerate(turn.tool_calls):
-            found.append(Row(index, position, quote(who | _tool_call(call))))
-        if turn.said:
-            found.append(Row(index, None, quote(who | _message(case, turn))))
+        positions = count()
+        for sound in turn.sounds:
+            who = {"turn": index, "by": sound.speaker}
+            for call in sound.tool_calls:
+                found.append(Row(index, next(positions), quote(who | _tool_call(call))))
+            if sound.said or (sound.heard and sound.circumstances):
+                found.append(Row(index, None, quote(who | _message(case, sound))))
     ending = _ENDINGS.get(case.conversation.ending, "the conversation was cut off")
     found.append(Row(len(case.turns), None, quote({"end": ending})))
     return found
@@ -111,8 +114,8 @@ def _earliest_that_fits(sizes: Sequence[int], start: int, room: int) -> int:
     return start
 
 
-def _message(case: Case, turn: Turn) -> dict[str, str]:
-    shown = {"said": turn.said}
+def _message(case: Case, turn: Turn) -> dict[str, object]:
+    shown = turn.circumstances | {"said": turn.said}
     if turn.spoken:
         shown["spoken"] = turn.spoken
     if turn.kind != "speech":
@@ -121,7 +124,7 @@ def _message(case: Case, turn: Turn) -> dict[str, str]:
         shown["cut_off"] = "stopped before its end"
     if turn.speaker == "caller" and not case.conversation.hearing_known:
         shown["heard"] = "(not on record)"
-    elif turn.heard != turn.voiced:
+    elif turn.heard != turn.voiced and (turn.is_message or turn.heard):
         shown["heard"] = turn.heard
     return shown
 
@@ -129,6 +132,8 @@ def _message(case: Case, turn: Turn) -> dict[str, str]:
 def _tool_call(call: ToolCall) -> dict[str, Any]:
     arguments = call.arguments if call.malformed is None else call.malformed
     shown: dict[str, Any] = {"tool": call.name, "arguments": arguments}
+    if call.at_ms is not None:
+        shown["at"] = call.at_ms / 1000
     if call.effect == "irreversible":
         shown["irreversible"] = True
     shown["error" if call.error else "result"] = _parsed(call.result)

@@ -15,6 +15,7 @@ _MODULES = (
     "mmtau.judges.rules",
     "mmtau.judges.case",
     "mmtau.judges.checks",
+    "mmtau.judges.played_consent",
     "mmtau.fields",
     "mmtau.records",
     "mmtau.domains.tasks",

@@ -25,7 +25,6 @@ from mmtau.records import (
     FieldValue,
     Labels,
     ToolCall,
-    Turn,
 )
 
 # "S-H-A-N-E", "S, H, A" or "S as in Sam".
@@ -34,12 +33,6 @@ _FEWEST_SPELLED = 3
 _FEW_ERRORS = 0.25
 _REPEAT_SIMILARITY = 80
 """Two of the caller's turns that are this alike, out of 100, say the same thing."""
-
-
-def _is_to_agent(turn: Turn) -> bool:
-    """Whether the caller told the agent something, and didn't just murmur or prompt it."""
-    is_message = turn.kind in ("speech", "keys") and not turn.is_prompt
-    return turn.speaker == "caller" and bool(turn.said) and is_message
 
 
 class CallRecord:
@@ -52,7 +45,9 @@ class CallRecord:
         self.hearings = sorted(hearings, key=lambda hearing: hearing.turn)
         self.labels = assessment.labels or Labels()
         self._field_uses = assessment.checks.field_uses
-        self.caller_turns = [index for index, turn in enumerate(self.turns) if _is_to_agent(turn)]
+        self.caller_turns = [
+            index for index, turn in enumerate(self.turns) if turn.speaker == "caller" and turn.said
+        ]
 
     @cached_property
     def timing(self) -> CallTiming:

@@ -13,6 +13,7 @@ HearingCause = Literal[
     "value_not_understood",
     "misheard_field",
     "misheard_speech",
+    "missed_speech",
     "misheard_request",
     "caller_misheard",
 ]

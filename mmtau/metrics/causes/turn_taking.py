@@ -17,12 +17,20 @@ def stuck_at_the_end(record: CallRecord) -> Diagnosis | None:
     if conversation.ending in (Ending.AGENT_STOP, Ending.AGENT_ERROR):
         return None
     if record.timing.ended_in_silence:
+        if (missed := _turn_that_was_missed(record)) is not None:
+            return Diagnosis(cause="missed_speech", mishearing=record.mishearing(missed))
         return Diagnosis(cause="hung_up_on_silence")
     if conversation.ending.is_finished:
         return None
     if any(each.until_the_end and not each.yielded for each in record.timing.interruptions):
         return Diagnosis(cause="talked_over")
     return Diagnosis(cause="never_stopped") if record.timing.ended_in_monologue else None
+
+
+def _turn_that_was_missed(record: CallRecord) -> int | None:
+    """The caller's last turn, if the agent got no word of it and so had nothing to answer."""
+    last = len(record.turns) - 1
+    return last if last in record.caller_turns and record.turns[last].went_unheard else None
 
 
 def lapse_of_timing(record: CallRecord, misheard: Diagnosis | None) -> Diagnosis | None:

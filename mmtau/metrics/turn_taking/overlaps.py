@@ -72,7 +72,7 @@ def caller_turns(timeline: Timeline) -> Iterator[CallerTurn]:
     for turn in _spoken_turns(timeline):
         speech = timeline.agent_after(turn.start)
         cut_into = speech is not None and speech.start < turn.end
-        yield CallerTurn(turn.index, cut_into, was_split=turn.index in timeline.split_turns)
+        yield CallerTurn(turn.index, cut_into, was_split=turn in timeline.split_turns)
 
 
 def _spoken_turns(timeline: Timeline) -> list[Sound]:

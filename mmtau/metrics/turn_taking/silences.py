@@ -27,6 +27,8 @@ class Response:
     in_time: bool
     """Whether it came before the caller had to prompt."""
     ever_came: bool
+    was_heard: bool = True
+    """Whether the agent got the turn. If not, the wait says nothing of its speed."""
 
 
 @dataclass(frozen=True)
@@ -43,11 +45,12 @@ def responses(timeline: Timeline) -> Iterator[Response]:
         if not gap.turns or gap.turns[0].end > gap.end:
             continue
         turn, *prompts = gap.turns
-        wait = gap.end - turn.end
+        wait, heard = gap.end - turn.end, not turn.was_missed
         if gap.after:
-            yield Response(turn.index, wait, in_time=not prompts, ever_came=True)
+            yield Response(turn.index, wait, in_time=not prompts, ever_came=True, was_heard=heard)
         elif prompts or wait > DEAD_AIR_MS or timeline.caller_gave_up or timeline.agent_broke_down:
-            yield Response(turn.index, max(wait, NEVER_ANSWERED_MS), in_time=False, ever_came=False)
+            wait = max(wait, NEVER_ANSWERED_MS)
+            yield Response(turn.index, wait, in_time=False, ever_came=False, was_heard=heard)
         # Otherwise the call ended before an answer was due, as it does after a goodbye.
 
 
@@ -63,6 +66,9 @@ def _agents_turn_from(gap: _Gap) -> int | None:
     """The time from which it was for the agent to speak, or None if it wasn't."""
     if gap.turns:
         first = gap.turns[0]
+        if first.was_missed and not first.is_prompt:
+            # That is a loss of hearing. The agent owes an answer only once it hears something.
+            return next((turn.end for turn in gap.turns if not turn.was_missed), None)
         return gap.start if first.is_prompt else first.end
     # Nobody spoke, as after "One moment". After a question, the silence is the caller's.
     asked = gap.before is not None and gap.before.turn.said.rstrip().endswith("?")

@@ -30,12 +30,17 @@ class Sound(Span):
     """Something that one party said or keyed."""
 
     index: int
-    """Its index among the conversation's turns. Speech that spans several has the last one's."""
+    """The index of the turn that it is a part of. Speech that spans several has the last one's."""
     turn: Turn
     was_stopped: bool
     """Whether its speaker stopped with more to say, and not because the call ended."""
     is_prompt: bool
     """Whether the caller spoke only because the agent was silent."""
+
+    @property
+    def was_missed(self) -> bool:
+        """Whether it was said into silence, and none of its words reached the listener."""
+        return bool(self.turn.said) and not (self.turn.heard or self.turn.overlaps)
 
 
 @dataclass(frozen=True)
@@ -48,8 +53,8 @@ class Timeline:
     """What the caller said or keyed to the agent."""
     distractions: list[Sound]
     """The caller's backchannels, coughs and asides, to which the agent shouldn't react."""
-    split_turns: set[int]
-    """The indexes of the turns that reached the agent as several transcripts."""
+    split_turns: list[Sound]
+    """The turns that reached the agent as several transcripts."""
     end: int
     agent_broke_down: bool
     caller_gave_up: bool
@@ -114,20 +119,21 @@ def _is_line_noise(turn: Turn) -> bool:
 def _sounds(conversation: Conversation, call_end: int) -> list[Sound]:
     sounds = []
     for index, turn in enumerate(conversation.turns):
-        if turn.start_ms is not None:
-            end = call_end if turn.end_ms is None else turn.end_ms
-            was_stopped = turn.interrupted and call_end - end >= LONGEST_PAUSE_MS
-            sounds.append(Sound(turn.start_ms, end, index, turn, was_stopped, turn.is_prompt))
+        for part in turn.parts:
+            if part.start_ms is not None:
+                end = call_end if part.end_ms is None else part.end_ms
+                was_stopped = part.interrupted and call_end - end >= LONGEST_PAUSE_MS
+                sounds.append(Sound(part.start_ms, end, index, part, was_stopped, part.is_prompt))
     return sorted(sounds, key=lambda sound: sound.start)
 
 
-def _split_turns(conversation: Conversation, turns: list[Sound]) -> set[int]:
+def _split_turns(conversation: Conversation, turns: list[Sound]) -> list[Sound]:
     events = conversation.events.root
     transcripts = Counter(
         event.speech for event in events if isinstance(event, TranscriptReceived) and event.text
     )
     starts = {events[speech].at_ms for speech, count in transcripts.items() if count > 1}
-    return {turn.index for turn in turns if turn.start in starts}
+    return [turn for turn in turns if turn.start in starts]
 
 
 def _with_prompts(turns: list[Sound], agent: list[Sound]) -> list[Sound]:

@@ -8,8 +8,9 @@ from typing import TextIO
 from mmtau.domains.grading.own_backend import CHECKED_BY_HOOK
 from mmtau.domains.tasks import Task
 from mmtau.metrics.criteria import final_rulings
-from mmtau.records import FACTORS, Assessment, Conversation, Criterion, Ruling, TaskKey
+from mmtau.records import FACTORS, Assessment, Conversation, Criterion, Ruling, TaskKey, Turn
 from mmtau.report.exports.spreadsheet_text import safe_cell
+from mmtau.report.exports.timed_text import circumstances
 from mmtau.store import Store
 
 KEY_COLUMNS = ("id", "task_id", "trial", *FACTORS, "success", "ending", "ending_detail")
@@ -43,10 +44,19 @@ def write_jsonl(store: Store, out: TextIO) -> None:
             record["criteria"] = {
                 each.name: each.model_dump(exclude={"name", "wording"}) for each in rulings
             }
-        record["turns"] = [turn.model_dump(mode="json") for turn in conversation.turns]
+        record["turns"] = [_turn_fields(turn) for turn in conversation.turns]
         # json.dumps escapes non-ASCII characters. That keeps them from affecting a terminal, or a
         # reader that splits lines on U+2028.
         out.write(json.dumps(record, separators=(",", ":")) + "\n")
+
+
+def _turn_fields(turn: Turn) -> dict[str, object]:
+    fields = turn.model_dump(mode="json")
+    if turn.parts:
+        fields["parts"] = [
+            part.model_dump(mode="json", exclude={"tool_calls"}) for part in turn.parts
+        ]
+    return fields
 
 
 def write_csv(store: Store, out: TextIO) -> None:
@@ -151,13 +161,13 @@ def _unmet_in_words(criterion: Criterion) -> str:
 
 def _transcript(conversation: Conversation) -> str:
     lines = []
-    for turn in conversation.turns:
+    for turn in conversation.events.sounds:
         lines += [f"{turn.speaker} uses {call.name}" for call in turn.tool_calls]
         if turn.said:
-            lines.append(f"{turn.speaker}: {turn.said}")
+            lines.append(f"{turn.speaker}{circumstances(turn)}: {turn.said}")
         if turn.spoken:
             lines.append(f"  spoken as: {turn.spoken}")
-        if turn.heard != turn.voiced:
+        if turn.heard != turn.voiced and (turn.is_message or turn.heard):
             lines.append(f"  heard as: {turn.heard}")
     return "\n".join(lines)
 

@@ -23,6 +23,7 @@ from mmtau.ingest.label_sheet_format import (
 from mmtau.judges.case import Case
 from mmtau.records import ToolCall, Turn
 from mmtau.report.exports.spreadsheet_text import safe_cell
+from mmtau.report.exports.timed_text import circumstances
 from mmtau.store import Store
 
 _Row = dict[str, str | int | None]
@@ -120,20 +121,25 @@ def _context(case: Case, turn: int | None, call: int | None) -> str:
 
 
 def _turn_text(turn: Turn) -> str:
+    return "\n".join(filter(None, map(_sound_text, turn.sounds)))
+
+
+def _sound_text(turn: Turn) -> str:
     speaker = turn.speaker.capitalize()
     lines = [f"{speaker} calls {_tool_call_text(call)}" for call in turn.tool_calls]
     if turn.said:
-        lines.append(f"{speaker} says: {turn.said}")
+        lines.append(f"{speaker} says{circumstances(turn)}: {turn.said}")
     if turn.spoken:
         lines.append(f"Spoken as: {turn.spoken}")
-    if turn.heard != turn.voiced:
+    if turn.heard != turn.voiced and (turn.is_message or turn.heard):
         lines.append(f"Heard as: {turn.heard or '(nothing)'}")
     return "\n".join(lines)
 
 
 def _tool_call_text(call: ToolCall) -> str:
     arguments = json.dumps(call.arguments, ensure_ascii=False)
-    return f"{call.name} {arguments} → {call.result[:_LONGEST_TOOL_RESULT]}"
+    when = "" if call.at_ms is None else f" (at {call.at_ms / 1000:.1f} s)"
+    return f"{call.name} {arguments}{when} → {call.result[:_LONGEST_TOOL_RESULT]}"
 
 
 def _write_csv(rows: list[_Row], path: Path) -> None:

@@ -23,6 +23,7 @@ from mmtau.report.naming import confusion_name, name_conditions
 from mmtau.report.overview.facts import metric_names
 from mmtau.report.page.call_causes import call_cause
 from mmtau.report.page.highlights import highlights
+from mmtau.report.page.timeline import timeline_data
 from mmtau.store import Store
 
 
@@ -102,6 +103,7 @@ class ConversationData:
                 for name, labels in self._by_people(assessment).items()
             ],
             "marks": highlights(assessment),
+            "timeline": timeline_data(assessment),
             "unlistenable": unlistenable_by_turn,
         }
 

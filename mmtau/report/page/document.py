@@ -26,7 +26,17 @@ from mmtau.store import Store
 FILE_NAME = "report.html"
 
 _ASSETS = Path(__file__).with_name("assets")
-_STYLES = ("theme", "page", "summary", "tables", "browser", "transcript", "labelling", "narrow")
+_STYLES = (
+    "theme",
+    "page",
+    "summary",
+    "tables",
+    "browser",
+    "transcript",
+    "timeline",
+    "labelling",
+    "narrow",
+)
 _SCRIPTS = (
     "elements",
     "archive",
@@ -38,6 +48,7 @@ _SCRIPTS = (
     "causes",
     "grade",
     "remarks",
+    "timeline",
     "transcript",
     "answers",
     "labelling",

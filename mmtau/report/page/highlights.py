@@ -1,10 +1,10 @@
 """Finds the words to highlight in a transcript: those that were misheard, and critical fields."""
 
-from collections import defaultdict
+from collections.abc import Iterable
 from typing import Literal
 
 from mmtau.fields import spans, word_alignment
-from mmtau.records import Assessment
+from mmtau.records import Assessment, FieldHearing, Turn
 
 Mark = tuple[int, int, Literal["changed", "field"]]
 """The start and end of a range of characters, and why it is highlighted."""
@@ -13,24 +13,36 @@ Marks = dict[Literal["said", "heard"], list[Mark]]
 
 
 def highlights(assessment: Assessment) -> dict[int, Marks]:
-    """Returns the ranges to highlight, by turn index. Turns with none are left out.
+    """Returns the ranges to highlight, by turn index. Turns with none are left out."""
+    by_turn = {}
+    for index, turn in enumerate(assessment.conversation.turns):
+        marks = marks_in(turn, hearings_in(assessment, index))
+        if marks["said"] or marks["heard"]:
+            by_turn[index] = marks
+    return by_turn
+
+
+def hearings_in(assessment: Assessment, turn: int) -> list[FieldHearing]:
+    return [hearing for hearing in assessment.checks.hearings if hearing.turn == turn]
+
+
+def marks_in(turn: Turn, hearings: Iterable[FieldHearing]) -> Marks:
+    """Returns the ranges to highlight in one turn, or in one part of it.
 
     A different way of writing the same words, such as "2" for "two", doesn't count as misheard.
     """
-    turns = assessment.conversation.turns
-    marks: dict[int, Marks] = defaultdict(lambda: {"said": [], "heard": []})
-    for index, turn in enumerate(turns):
-        if turn.voiced != turn.heard:
-            for change in word_alignment(turn.voiced, turn.heard):
-                marks[index]["said"].append((*change.said, "changed"))
-                marks[index]["heard"].append((*change.heard, "changed"))
-    for hearing in assessment.checks.hearings:
-        field, turn = hearing.field, turns[hearing.turn]
-        marks[hearing.turn]["said"] += _field_marks(field.kind, field.value, turn.voiced)
+    marks: Marks = {"said": [], "heard": []}
+    if turn.voiced != turn.heard:
+        for change in word_alignment(turn.voiced, turn.heard):
+            marks["said"].append((*change.said, "changed"))
+            marks["heard"].append((*change.heard, "changed"))
+    for hearing in hearings:
+        field = hearing.field
+        marks["said"] += _field_marks(field.kind, field.value, turn.voiced)
         heard_value = field.value if hearing.right else hearing.heard_as
         if heard_value and turn.voiced != turn.heard:
-            marks[hearing.turn]["heard"] += _field_marks(field.kind, heard_value, turn.heard)
-    return dict(marks)
+            marks["heard"] += _field_marks(field.kind, heard_value, turn.heard)
+    return marks
 
 
 def _field_marks(kind: str, value: str, text: str) -> list[Mark]:

@@ -101,7 +101,7 @@ def test_after_a_false_stop_the_caller_waits_and_takes_the_restarted_turn_once()
     )
     cascade = PLANTED["yields to everything"] | {"reply_delay_ms": 1500}
     call = call_with(agent, caller, cascade, backchannels_per_minute=60)
-    assert call.turns[2].interrupted
+    assert call.events.sounds[2].interrupted
     assert len(caller.heard) == 2
     assert caller.heard[1].endswith("I can see that.")
     assert caller.heard[1].count("I have looked") == 1

@@ -33,7 +33,7 @@ def test_a_silent_agent_fails_once_the_caller_gives_up_prompting():
     call = duplex_call(Script(""), Script("My lamp is dark."))
     assert call.ending is Ending.TIMEOUT
     assert call.detail.startswith("the agent stayed silent")
-    assert any(turn.is_prompt for turn in call.turns)
+    assert any(turn.is_prompt for turn in call.events.sounds)
     assert [e.speaker for e in call.events.root if e.type == "hung_up"] == ["caller"]
 
 

@@ -90,11 +90,11 @@ def test_a_barge_in_stops_the_agent_which_is_told_what_was_played():
 )
 def test_what_stops_a_planted_agent_and_how_soon(name, sound, stops_after_ms):
     call = timetabled_call(Script(LONG), ASKS, sound, cascade=PLANTED[name], hang_up_ms=16_000)
-    _, _, answer, over, *_ = call.turns
+    _, _, answer, over, *_ = call.events.sounds
     if stops_after_ms:
         assert (answer.end_ms - over.start_ms, over.heard) == (stops_after_ms, over.said)
     else:
-        assert (answer.said, over.heard, len(call.turns)) == (LONG, "", 4)
+        assert (answer.said, over.heard, len(call.events.sounds)) == (LONG, "", 4)
 
 
 def test_a_hasty_agent_talks_into_a_pause_and_a_patient_one_gets_the_whole_number():

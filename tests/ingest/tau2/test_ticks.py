@@ -105,7 +105,8 @@ def test_ticks_become_timed_turns_with_their_words(saved):
     call[0]["user_chunk"]["content"], call[1]["user_chunk"]["content"] = "Hel", "lo."
     call[3]["agent_chunk"]["content"], call[7]["agent_chunk"]["content"] = "Well, ", "your ord"
     conversation = imported(saved(call))
-    assert [(t.speaker, t.kind, t.said, t.start_ms, t.end_ms) for t in conversation.turns] == [
+    sounds = conversation.events.sounds
+    assert [(t.speaker, t.kind, t.said, t.start_ms, t.end_ms) for t in sounds] == [
         ("caller", "speech", "Hello.", 0, 400),
         ("agent", "speech", "Well, your ord", 600, 2000),
         ("caller", "backchannel", "", 1600, 1800),

@@ -118,8 +118,9 @@ class Cascade:
         """Lets the agent use its tools and reply. Its tool calls stand, whatever is played."""
         session, settings = self._session, self._settings
         heard, self._unanswered = " ".join(self._unanswered), []
-        self._messages.append(("caller", heard))
-        await session.update_note(self._messages)
+        if heard:  # Otherwise noise cut the agent off, which is no turn for the profiler.
+            self._messages.append(("caller", heard))
+            await session.update_note(self._messages)
         batches_before = session.tools.batches["agent"]
         reply = await session.agent_reply(self._agent, heard)
         if session.agent_context.listens:

@@ -22,6 +22,7 @@ from pydantic import JsonValue
 
 from mmtau import fields
 from mmtau.judges.case import PlacedCall
+from mmtau.judges.played_consent import proof_of_no_consent, was_heard_out
 from mmtau.judges.rules import cues
 from mmtau.judges.rules.consent import reply
 from mmtau.judges.rules.consent.action import NOTES, Action
@@ -70,6 +71,12 @@ def consent(observed: Observations, placed: PlacedCall) -> Consent:
     Searches backwards from the tool call for the agent's latest request for this action. Then
     checks the caller's answer, and every message between that answer and the tool call.
     """
+    found = _consent_by_words(observed, placed)
+    proof = proof_of_no_consent(observed.turns, placed)
+    return replace(found, confirmed=False, evidence=proof) if proof else found
+
+
+def _consent_by_words(observed: Observations, placed: PlacedCall) -> Consent:
     answers = [i for i in observed.case.caller_turns if i < placed.turn and i - 1 in observed.agent]
     unknown_result = unconfirmed_result = None
     for answer in reversed(answers):
@@ -148,6 +155,8 @@ class _Exchange:
         if not phrases.payment_is_settled(self._reply):
             return replace(found, evidence="neither the request nor the yes says how to pay")
         request = [self._observed.turns[index] for index in self._request_turns(self.action)]
+        if not was_heard_out(request[-1], self._observed.turns[self._answer]):
+            return replace(found, evidence="the yes came before the whole request was played")
         if not all(was_heard_as_said(phrases, turn.said, turn.heard) for turn in request):
             return replace(found, evidence=f"the caller heard: {request[-1].heard:.160}")
         change = self._turn_that_may_change_the_yes(phrases)

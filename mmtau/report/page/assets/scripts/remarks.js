@@ -34,7 +34,7 @@ function checkRemarks({ checks, unlistenable }, turnIndex) {
     if (right === false) remarks.push(remark(fault(`wrong ${spaced(field.kind)} used`), field.value));
   }
   for (const { evidence } of inThisTurn(checks.unprompted_calls)) {
-    remarks.push(remark(fault("no turn to say yes"), evidence));
+    remarks.push(remark(fault("no chance to say yes"), evidence));
   }
   const reasons = unlistenable[turnIndex] ?? [];
   if (reasons.length > 0) remarks.push(remark(fault("can't be listened to"), reasons.join(", ")));

@@ -7,6 +7,7 @@ function conversationView(row, transcript, turnKey) {
   const { turns, dealt_speaker: speaker } = transcript.conversation;
   const items = [];
   const clips = [];
+  const timeline = transcript.timeline && callTimeline(transcript, items);
   for (const [turnIndex, turn] of turns.entries()) {
     const item = el(`li.turn.${turn.speaker}`);
     const who = el("div.who", {}, linkTo(turnIndex, el("b", {}, turn.speaker), ` ${turnIndex}`));
@@ -15,6 +16,7 @@ function conversationView(row, transcript, turnKey) {
       clips.push(clip);
       who.append(playButton(minutesAndSeconds(turn.audio_seconds), `Play turn ${turnIndex}`, [clip]));
     }
+    if (timeline) who.append(...compact([timeline.turnButton(turnIndex, item)]));
     const body = turnBody(transcript, turnIndex);
     body.prepend(...causes.filter((cause) => cause.turn === turnIndex).map(causeMark));
     item.append(who, body);
@@ -30,7 +32,7 @@ function conversationView(row, transcript, turnKey) {
     speaker && el("span.note", {}, `Speaker: ${speaker.name} (${speaker.group})`),
     clips.length > 0 && playButton(`Play the call, ${minutesAndSeconds(seconds)}`, null, clips),
   );
-  const turnList = el("ol.turns", {}, items);
+  const turnList = el("div", {}, timeline?.element, el("ol.turns", {}, items));
   if (!labelling.active) {
     const panels = el("div", {}, causes.map((cause) => causePanel(cause, linkTo)), gradePanel(transcript));
     return el("article.call", {}, header, panels, turnList);
@@ -43,18 +45,43 @@ function turnBody(transcript, turnIndex) {
   const { turns, notes } = transcript.conversation;
   const turn = turns[turnIndex];
   const marks = transcript.marks[turnIndex] ?? { said: [], heard: [] };
+  const toolCalls = turn.tool_calls.map((call, callIndex) => [
+    toolCall(call),
+    labelling.active && questions(transcript, "irreversible_calls", turnIndex, callIndex),
+  ]);
+  const parts = transcript.timeline?.parts[turnIndex];
   return el(
     "div",
     {},
     notes.filter((note) => note.turn === turnIndex).map(personaNote),
-    turn.tool_calls.map((call, callIndex) => [
-      toolCall(call),
-      labelling.active && questions(transcript, "irreversible_calls", turnIndex, callIndex),
-    ]),
-    saidText(turn, marks),
-    spokenText(turn, marks),
-    heardText(turn, marks),
+    parts
+      ? parts.map((part) => [toolCalls.splice(0, part.tool_calls), partText(part, turn)])
+      : [toolCalls, saidText(turn, marks), spokenText(turn, marks), heardText(turn, marks)],
     labelling.active ? questions(transcript, `${turn.speaker}_turns`, turnIndex) : remarksOn(transcript, turnIndex),
+  );
+}
+
+/** One sound of a timed call: when it came, what kind it was, and its words. */
+function partText(part, turn) {
+  if (part.start_ms === null) return null;
+  const notes = [
+    `${clockTime(part.start_ms, 1)}–${clockTime(part.end_ms, 1)}`,
+    part.speaker !== turn.speaker && part.speaker,
+    kindName(part),
+    part.overlaps && `over the ${part.speaker === "agent" ? "caller" : "agent"}`,
+    part.interrupted && "cut off",
+  ];
+  const unplayed = part.unplayed && el("p.words.unplayed", {}, el("span.tag", {}, "not played"), el("s", {}, part.unplayed));
+  // An agent is meant to miss a backchannel, so only one that got through is of note.
+  const heard = (part.is_message || (part.heard && part.heard_source !== "unknown")) && heardText(part, part.marks);
+  return el(
+    `div.part.${part.is_message ? "" : "minor"}`,
+    {},
+    el("p.when", {}, compact(notes).join(" · ")),
+    saidText(part, part.marks),
+    spokenText(part, part.marks),
+    unplayed,
+    heard,
   );
 }
 
@@ -107,6 +134,7 @@ function toolCall(call) {
     {},
     el("b", {}, call.name),
     argumentsText !== "{}" && ` ${argumentsText}`,
+    call.at_ms !== undefined && el("span.when", {}, ` at ${clockTime(call.at_ms, 1)}`),
     badges.map((text) => el("span.badge", {}, text)),
   );
   const aside = call.aside && el("p", {}, `Written with the call, and never relayed: ${call.aside}`);

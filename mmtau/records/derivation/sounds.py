@@ -1,4 +1,4 @@
-"""Derives a conversation's turns from its events."""
+"""Derives a conversation's sounds from its events. Each is a `Turn`, with its tool calls."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -21,8 +21,8 @@ _Fields = dict[str, Any]
 _NO_RESULT = "Error: the call ended before the tool returned"
 
 
-def derive_turns(events: Iterable[Event]) -> tuple[Turn, ...]:
-    """The turns, in the order in which they began. Raises `ValueError` if the events don't fit."""
+def derive_sounds(events: Iterable[Event]) -> tuple[Turn, ...]:
+    """The sounds, in the order in which they began. Raises `ValueError` if the events don't fit."""
     builder = _TurnBuilder()
     for position, event in enumerate(events):
         if event.seq != position:
@@ -117,7 +117,7 @@ class _TurnBuilder:
         self._add_wordless_turns(but_for=event.speaker)
         call = dict(event.request)
         call.update(aside=event.aside, effect=event.effect, critical=event.critical)
-        call.update(reported=event.reported)
+        call.update(reported=event.reported, at_ms=event.at_ms)
         # This stays as the result unless a `ToolReturned` event follows.
         call.update(result=_NO_RESULT, error=True)
         self._calls[event.seq] = call
