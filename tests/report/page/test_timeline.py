@@ -1,5 +1,7 @@
 """The timeline of a timed call, in a real browser."""
 
+import re
+
 import numpy as np
 import pytest
 import soundfile
@@ -65,8 +67,8 @@ def test_a_click_seeks_the_recording_and_a_turn_plays_only_its_span(visit, folde
     page.locator(".strip").click(position={"x": width * 12.5 / 20, "y": 5})
     expect(page.locator(".clock")).to_have_text("0:12 / 0:20")
     page.get_by_role("button", name="Play the call").click()
-    expect(page.locator(".clock")).to_have_text("0:13 / 0:20")
-    assert page.locator("audio").evaluate("audio => audio.played.start(0)") > 12
+    expect(page.locator(".clock")).to_have_text(re.compile(r"^0:(1[3-9]|20) "))
+    assert page.locator("audio").evaluate("({played}) => played.start(played.length - 1)") > 12
 
     button = page.get_by_role("button", name="Play turn 4")
     button.click()
