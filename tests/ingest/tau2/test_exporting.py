@@ -203,7 +203,8 @@ def test_a_turns_kind_times_and_sources_come_back(tmp_path):
     made = made.model_copy(update={"events": EventLog.from_turns(turns)})
     path, _ = exported(tmp_path, {("bank", "t"): bank.task()}, [made])
     [again] = import_results([path], domains=[BANK]).conversations
-    assert again.turns == turns
+    restored = [sound.model_copy(update={"overlaps": False}) for sound in again.events.sounds]
+    assert tuple(restored) == turns
 
 
 def test_sources_are_inferred_for_an_export_that_has_none(judged):

@@ -41,11 +41,11 @@ def test_a_run_with_nothing_in_it_still_has_its_columns(tmp_path):
 
 def test_a_turn_has_its_kind_its_times_and_the_sources_of_its_texts(tmp_path):
     cut_off = agent("Your number, pl", start_ms=0, end_ms=900, interrupted=True)
-    answer = caller("Mm.", kind="backchannel", start_ms=700, end_ms=1000, heard_source="unknown")
+    answer = caller("42#", kind="keys", start_ms=700, end_ms=1000, heard_source="unknown")
     with read_run(store_run(tmp_path, [varied(call(0), turns=(cut_off, answer))])) as store:
         turns = frames.turns(store)
     columns = ["kind", "start_ms", "end_ms", "interrupted", "said_source", "heard_source"]
     assert turns[columns].to_numpy().tolist() == [
         ["speech", 0, 900, True, "speaker", "speaker"],
-        ["backchannel", 700, 1000, False, "speaker", "unknown"],
+        ["keys", 700, 1000, False, "speaker", "unknown"],
     ]

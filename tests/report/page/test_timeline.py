@@ -66,9 +66,10 @@ def test_a_click_seeks_the_recording_and_a_turn_plays_only_its_span(visit, folde
     width = page.locator(".strip").bounding_box()["width"]
     page.locator(".strip").click(position={"x": width * 12.5 / 20, "y": 5})
     expect(page.locator(".clock")).to_have_text("0:12 / 0:20")
+    page.locator("audio").evaluate("a => { a.onseeked = () => (a.dataset.from ??= a.currentTime) }")
     page.get_by_role("button", name="Play the call").click()
     expect(page.locator(".clock")).to_have_text(re.compile(r"^0:(1[3-9]|20) "))
-    assert page.locator("audio").evaluate("({played}) => played.start(played.length - 1)") > 12
+    assert float(page.locator("audio").get_attribute("data-from")) > 12
 
     button = page.get_by_role("button", name="Play turn 4")
     button.click()
