@@ -89,6 +89,8 @@ def answer(request):
             return {key: fill(inner, key) for key, inner in part["properties"].items()}
         if "items" in part:
             return [fill(part["items"]) | unit for unit in asked[name]]
+        if part["type"] == "integer":
+            return 0
         return part.get("enum", [""])[0]
 
     return json.dumps(fill(schema))

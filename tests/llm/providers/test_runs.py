@@ -124,7 +124,9 @@ def test_a_retired_model_gets_one_warning(start, flags):
 
 
 def test_the_presets_and_the_pages_on_models_name_none_that_has_an_end_date():
-    files = [file for file in (ROOT / "configs").glob("*.yaml") if file.stem != "paper"]
+    # The paper's presets must name the paper's own models.
+    presets = (ROOT / "configs").glob("*.yaml")
+    files = [file for file in presets if file.stem not in ("paper", "paper-pilot")]
     files += [ROOT / "examples/agents/audio_model.yaml"]
     files += [ROOT / "docs/models.md", ROOT / "docs/personas.md"]
     text = "".join(file.read_text("utf-8") for file in files)
