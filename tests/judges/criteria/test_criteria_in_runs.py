@@ -136,6 +136,7 @@ def test_without_a_model_the_run_stops_before_it_starts(tmp_path):
     assert not (tmp_path / "run").exists()
 
 
+@pytest.mark.slow
 def test_a_persons_labels_are_compared_with_the_rulings_and_can_add_a_break(bad):
     sheet = bad.parent / "labels.csv"
     mmtau("agreement", bad, "--sheet", sheet)
@@ -213,6 +214,7 @@ class Caller:
 """
 
 
+@pytest.mark.slow
 def test_a_break_before_an_outage_outlasts_the_resume(tmp_path):
     (tmp_path / "caller.py").write_text(CALLER)
     flags = ("--caller", f"{tmp_path}/caller.py:Caller", "--limit", "1")
