@@ -10,6 +10,7 @@ from mmtau.inputs.prompts import prompt_from
 from mmtau.inputs.spreadsheet import plain_name
 from mmtau.judges.case import Case
 from mmtau.judges.criteria.definitions import CallCriterion
+from mmtau.judges.llm.questions import PROMPTS
 from mmtau.judges.llm.transcript import quote, rows
 from mmtau.llm.replies import Message
 from mmtau.records import GREETING, Ruling
@@ -43,6 +44,8 @@ def messages_for(criteria: Sequence[CallCriterion], case: Case) -> list[Message]
     lines += ["</criteria>", "<call>", *(row.text for row in rows(case)), "</call>"]
     if case.turns and case.turns[0].said == GREETING:
         lines.append("Turn 0 is a fixed greeting that the agent didn't choose. Don't judge it.")
+    if any(turn.parts for turn in case.turns):
+        lines.append(prompt_from(PROMPTS / "about_overlaps.txt"))
     if not case.conversation.tools_seen:
         lines.append("The agent's tool calls aren't on record. What depends on them is unknown.")
     return [
