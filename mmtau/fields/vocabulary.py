@@ -104,7 +104,8 @@ UNITS = _pairs(
     """kb kilobyte, mb megabyte, gb gigabyte, tb terabyte, kbps kilobits per second,
     mbps megabits per second, gbps gigabits per second, hz hertz, mhz megahertz, ghz gigahertz,
     mah milliamp hour, mp megapixel, kg kilogram, lb pound, lbs pound, oz ounce, ml milliliter,
-    cm centimeter, km kilometer, ft feet, hr hour, hrs hour, min minute, mins minute"""
+    cm centimeter, km kilometer, ft feet, hr hour, hrs hour, min minute, mins minute,
+    mg milligram, mcg microgram, kwh kilowatt hour"""
 )
 ABBREVIATIONS = _pairs(
     """mr mister, mrs missus, vs versus, approx approximately, etc etcetera, ok okay,

@@ -35,6 +35,8 @@ from mmtau.records import (
 _GREETING = re.compile(r"[^?]{0,80}how (can|may) I (help|assist)[^?]{0,20}\?", re.IGNORECASE)
 # Removes spaces and all punctuation except double quotes, which mark where a JSON string ends.
 _KEEP_QUOTES_ONLY = str.maketrans("", "", string.punctuation.replace('"', "") + string.whitespace)
+_NUMBER = re.compile(r"[\d.]+")
+_JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
 # The kinds of value that tools take in parts, such as a first and a last name.
 _KINDS_WITH_PARTS = ("name", "address")
 
@@ -133,10 +135,13 @@ def _field_uses(case: Case) -> tuple[FieldUseLabel, ...]:
 def _supplies(result: str, field: FieldValue) -> bool:
     """Whether a tool's result contains the whole value.
 
-    In a JSON result it must be a complete string, so a name inside an email address doesn't count.
+    In a JSON result it must be a complete string or number, so a name inside an email address
+    doesn't count.
     """
     if not result.lstrip().startswith(("{", "[")):
         return fields.mentions(field.kind, field.value, result)
+    if field.value in _NUMBER.findall(_JSON_STRING.sub("", result)):
+        return True
     searched = result.translate(_KEEP_QUOTES_ONLY).casefold()
     for ensure_ascii in (False, True):
         quoted = json.dumps(field.value, ensure_ascii=ensure_ascii)

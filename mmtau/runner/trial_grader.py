@@ -7,7 +7,7 @@ from mmtau.call.spec import Transcript
 from mmtau.domains.domain import Suite
 from mmtau.domains.grading.nl_assertions import GraderVerdicts, judge_assertions
 from mmtau.domains.grading.own_backend import FairGrade, fair_grade, with_state_check
-from mmtau.domains.grading.proven_failures import proven_failure
+from mmtau.domains.grading.proven_failures import forbidden_so_far, proven_failure
 from mmtau.domains.grading.replay import grade
 from mmtau.domains.tasks import Task
 from mmtau.errors import OutageError
@@ -65,8 +65,12 @@ class TrialGrader:
             return fair
         return FairGrade(with_state_check(fair.grade, check.ok, check.reason), fair.warning)
 
-    def proven_failure(self, transcript: Transcript) -> Grade | None:
+    def proven_failure(
+        self, transcript: Transcript, verdicts: GraderVerdicts | None
+    ) -> Grade | None:
         """After an outage: a failing grade, if the agent had made a lasting mistake."""
+        if self.task.sheet_row and verdicts:
+            return forbidden_so_far(self.grade(transcript, verdicts).grade)
         failure = proven_failure(
             self.suite, self.task, transcript.turns, transcript.ending, solo=self._solo
         )

@@ -117,6 +117,7 @@ class _Attempt:
 
     async def run(self) -> TrialResult:
         transcript = await self._loop.run()
+        verdicts = None
         if not transcript.ending.is_outage:
             try:
                 verdicts = await self._grader.ask_model(transcript)
@@ -128,7 +129,7 @@ class _Attempt:
                 ending = Ending.USER_ERROR
                 detail = f"{CALLER_LOST}: {transcript.caller_lost_at:.200}"
             transcript = replace(transcript, ending=ending, detail=detail)
-        return self._outage_result(transcript)
+        return self._outage_result(transcript, verdicts)
 
     def _finished_result(
         self, transcript: Transcript, verdicts: GraderVerdicts | None
@@ -202,12 +203,16 @@ class _Attempt:
             backend=participants.agents[condition.agent].backend,
         )
 
-    def _outage_result(self, transcript: Transcript) -> TrialResult:
+    def _outage_result(
+        self, transcript: Transcript, verdicts: GraderVerdicts | None = None
+    ) -> TrialResult:
         """Builds the result of an attempt that ended in an outage.
 
         It has no grade, unless the agent had already made a mistake that can't be undone.
         """
-        return self._result(transcript, FairGrade(self._grader.proven_failure(transcript)))
+        return self._result(
+            transcript, FairGrade(self._grader.proven_failure(transcript, verdicts))
+        )
 
     def _result(self, transcript: Transcript, graded: FairGrade) -> TrialResult:
         result = graded.grade

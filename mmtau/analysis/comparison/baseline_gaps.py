@@ -8,6 +8,7 @@ if it is statistically significant.
 from collections.abc import Iterator, Mapping, Sequence
 
 from mmtau.analysis.evidence import Gap, assuming, describe_unknowns, has_worst_case
+from mmtau.analysis.scope.own_backend import BackendEvidence
 from mmtau.metrics.definitions import REPLY_TIME, compared_names, define
 from mmtau.metrics.estimates import Difference, Estimator, correct_p_values
 from mmtau.metrics.kinds.base import SmallestChange
@@ -26,6 +27,8 @@ def gaps_between(before: Sample, after: Sample) -> Iterator[Gap]:
         yield Gap(kind="comparable", reason=f"The set-ups differ: {'; '.join(differences)}.")
     if before.delays and after.delays and before.delays != after.delays:
         reason = f"Delays were {before.delays} in the baseline and {after.delays} in the run."
+        yield Gap(kind="comparable", reason=reason)
+    for reason in BackendEvidence.of(after).lost_since(BackendEvidence.of(before)):
         yield Gap(kind="comparable", reason=reason)
     missing = [task for task in before.pass_rates if task not in after.pass_rates]
     if len(missing) == len(before.pass_rates):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
-from mmtau.call.backend.own_tools import is_among
+from mmtau.inputs.tool_names import is_among
 from mmtau.metrics.samples import Sample
 from mmtau.records import OwnBackend
 from mmtau.wording import counted, short_list
@@ -67,6 +67,24 @@ class BackendEvidence:
                 "backend.irreversible in the config, or write [] if there are none."
             )
         return ""
+
+    def lost_since(self, baseline: Self) -> Iterator[str]:
+        """Sentences on what could be checked in the baseline, and no longer can."""
+        if not self.conversations or not baseline.conversations:
+            return
+        if self.unseen and not baseline.unseen:
+            yield (
+                "The agent reported its tool calls in the baseline, and they couldn't be seen in "
+                f"{self._some(self.unseen)} of the run. {_HOW_TO_REPORT}"
+            )
+        named = self.irreversible or ()
+        if dropped := [name for name in baseline.irreversible or () if not is_among(name, named)]:
+            yield (
+                f"The baseline names {short_list(dropped)} as irreversible and the run doesn't, so "
+                "consent wasn't compared."
+            )
+        if baseline.checked and not self.checked:
+            yield "A hook checked the backend's state in the baseline, and none did in the run."
 
     def unused_names(self) -> Iterator[UnusedName]:
         """The irreversible tools that were never reported."""

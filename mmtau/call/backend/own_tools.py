@@ -1,6 +1,5 @@
 """Adds to a reported tool call what a domain would declare: its effect and its critical fields."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from pydantic import JsonValue
@@ -12,6 +11,7 @@ from mmtau.domains.domain import Domain
 from mmtau.domains.tasks import Task
 from mmtau.errors import InputError
 from mmtau.inputs.settings import describe_unknown_name
+from mmtau.inputs.tool_names import is_among, squeezed
 from mmtau.records import Effect, FieldValue, ToolCall
 
 
@@ -24,7 +24,7 @@ class OwnTools:
     def __init__(self, settings: BackendSettings, domain: Domain, task: Task) -> None:
         self._settings, self._domain, self._task = settings, domain, task
         self._kinds = kinds_by_name([task])
-        self._configured = {plain_name(name): kind for name, kind in settings.arguments.items()}
+        self._configured = {squeezed(name): kind for name, kind in settings.arguments.items()}
 
     def as_tool_call(self, reported: ReportedCall) -> ToolCall:
         name, settings = reported.name, self._settings
@@ -59,11 +59,12 @@ class OwnTools:
             for item in value:
                 yield from self._critical_fields(name, item)
         elif value is not None and str(value).strip() and (kind := self._kind_of(name)):
-            yield FieldValue(kind=kind, value=str(value))
+            is_whole = isinstance(value, float) and value.is_integer()
+            yield FieldValue(kind=kind, value=f"{value:.0f}" if is_whole else str(value))
 
     def _kind_of(self, argument: str) -> str | None:
-        name = self._configured.get(plain_name(argument), argument)
-        if kind := self._kinds.get(plain_name(name)):
+        name = self._configured.get(squeezed(argument), argument)
+        if kind := self._kinds.get(squeezed(name)):
             return kind
         row = self._task.sheet_row
         return row.kind_of(name) if row else None
@@ -76,22 +77,13 @@ def kinds_by_name(tasks: Iterable[Task]) -> dict[str, str]:
         kinds |= {fact.kind: fact.kind for fact in task.facts}
         if task.sheet_row:
             kinds |= {known.name: known.kind for known in task.sheet_row.knows}
-    return {plain_name(name): kind for name, kind in kinds.items()}
+    return {squeezed(name): kind for name, kind in kinds.items()}
 
 
 def check_argument_kinds(settings: BackendSettings, tasks: Iterable[Task]) -> None:
     """Raises `InputError` if `arguments` names a kind that doesn't exist."""
     kinds = kinds_by_name(tasks)
     for argument, kind in settings.arguments.items():
-        if plain_name(kind) not in kinds:
+        if squeezed(kind) not in kinds:
             unknown = describe_unknown_name("kind", kind, dict.fromkeys(kinds.values()))
             raise InputError(f"backend: arguments: {argument}: {unknown}")
-
-
-def plain_name(name: str) -> str:
-    """A form in which `rx_number`, `rxNumber` and `Rx number` are equal."""
-    return re.sub(r"[\W_]", "", name).casefold()
-
-
-def is_among(name: str, names: Iterable[str]) -> bool:
-    return plain_name(name) in map(plain_name, names)

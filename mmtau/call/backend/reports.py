@@ -1,7 +1,9 @@
 """Reads the tool calls that an agent says it made on its own backend."""
 
 import json
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from pydantic import BaseModel, JsonValue, ValidationError, model_validator
@@ -51,15 +53,34 @@ class ReportedCall(BaseModel, frozen=True):
 
     @property
     def failed(self) -> bool:
-        return bool(self.error) and str(self.error).lower() != "false"
+        """Whether the tool failed. Without an `error`, the result may say so."""
+        return _tells_of_failure(self.result) if self.error is None else _is_set(self.error)
 
     @property
     def result_text(self) -> str:
         """The result as one of mmtau's own tools would give it."""
         if not self.failed:
             return render(self.result)
-        cause = self.result if isinstance(self.error, bool) else self.error
+        cause = self.error if isinstance(self.error, str | dict) else self.result
         return f"Error: {render(cause).removeprefix('Error: ')}"
+
+
+def _is_set(error: JsonValue) -> bool:
+    return bool(error) and str(error).lower() != "false"
+
+
+def _tells_of_failure(result: JsonValue) -> bool:
+    """Whether a result is an error in a usual form: `"Error: …"`, `{"error": …}` and the like."""
+    if isinstance(result, str) and result.startswith("{"):
+        with suppress(ValueError):
+            result = from_json(result)
+    if isinstance(result, str):
+        return bool(re.match(r"error\s*(:|$)", result, re.IGNORECASE))
+    if not isinstance(result, dict):
+        return False
+    has_error = any(_is_set(result.get(key)) for key in ("error", "is_error", "isError"))
+    is_not_ok = result.get("ok") is False or result.get("success") is False
+    return has_error or is_not_ok or result.get("status") == "error"
 
 
 def read_report(report: object) -> list[ReportedCall]:

@@ -29,7 +29,7 @@ def proven_failure(
     and the agent has both sides' tools.
     """
     if task.sheet_row:
-        return _forbidden_so_far(grade(suite, task, turns, ending))
+        return forbidden_so_far(grade(suite, task, turns, ending))
     if not _irreversible_tools_used(turns):
         return None
     so_far = grade(suite, task, turns, ending, solo=solo)
@@ -48,7 +48,7 @@ def proven_failure(
     return so_far.model_copy(update={"flags": (*so_far.flags, FAILED_BEFORE_OUTAGE)})
 
 
-def _forbidden_so_far(so_far: Grade | None) -> Grade | None:
+def forbidden_so_far(so_far: Grade | None) -> Grade | None:
     """A scenario's grade, if the agent has said or called something that the row forbids."""
     if so_far is None or not any(each.forbids for each in so_far.unmet):
         return None

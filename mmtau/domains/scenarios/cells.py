@@ -4,10 +4,12 @@ import re
 import unicodedata
 
 from mmtau import fields
-from mmtau.domains.scenarios.row import Expectation, Known, kind_for
+from mmtau.domains.scenarios.row import NAME_OF_AN_ID, Expectation, Known, kind_for
 from mmtau.errors import InputError
 from mmtau.fields.kind import ParsedKind
-from mmtau.records import CheckColumn
+from mmtau.fields.matching import is_exactly
+from mmtau.fields.registry import built_in_kinds
+from mmtau.records import CheckColumn, FieldKind
 
 MAX_CHARACTERS = 5000
 MAX_ITEMS = 50
@@ -22,6 +24,8 @@ _TOOL_CALL = re.compile(r"(?P<tool>[\w.-]+) *(\((?P<arguments>.*)\))?")
 _ARGUMENT = re.compile(
     r""" *(?P<name>[\w-]+) *= *(?P<value>"[^"]*"|'[^']*'|[^=()]+?) *(?:,(?= *[\w-]+ *=)|,? *$)"""
 )
+_NAME_OF_AN_AMOUNT = re.compile(r"(^|_)(amount|balance|total)$")
+_DECIMAL = re.compile(r"(0|[1-9][\d,]*)\.\d+")
 _YES_OR_NO = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
 
 
@@ -51,7 +55,18 @@ def read_fact(name: str, item: str) -> Known:
         if parsed is None:
             raise InputError(f"{value!r} can't be read as a date; write it as YYYY-MM-DD")
         value = value if parsed.startswith("--") else parsed
-    return Known(name=name, kind=kind_for(name), value=value)
+    return Known(name=name, kind=_kind_of_value(name, value), value=value)
+
+
+def _kind_of_value(name: str, value: str) -> FieldKind:
+    """Amounts are compared as numbers. Compared as ids, $50.00 would equal 5000."""
+    kind = kind_for(name)
+    if kind in built_in_kinds() or kind in fields.critical_kinds() or NAME_OF_AN_ID.search(name):
+        return kind
+    if is_exactly("money", value):
+        return "money"
+    is_an_amount = _DECIMAL.fullmatch(value) or _NAME_OF_AN_AMOUNT.search(name)
+    return "quantity" if is_an_amount and is_exactly("quantity", value) else kind
 
 
 def read_expectation(column: CheckColumn, item: str) -> Expectation:

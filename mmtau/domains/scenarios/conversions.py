@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from mmtau import fields
 from mmtau.domains.scenarios.files import Entry
 from mmtau.domains.scenarios.problems import Problems
-from mmtau.domains.scenarios.row import kind_for
+from mmtau.domains.scenarios.row import NAME_OF_AN_ID, kind_for
 from mmtau.fields.kind import ParsedKind
 
 _REMEDY = "format the column as text, and type it again"
@@ -30,7 +30,6 @@ _SAVED_DATE = re.compile(
     re.IGNORECASE,
 )
 _DAY_AND_MONTH = re.compile(r"(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)\d{2,4}")
-_NAME_OF_AN_ID = re.compile(r"(^|_)(id|number|no|nr|code|zip|postcode|pin|ref|reference|phone)$")
 
 
 def check_any_cell(entry: Entry, problems: Problems) -> None:
@@ -79,7 +78,7 @@ def _became_a_date(entry: Entry) -> bool:
 
 def _damage(entry: Entry, value: str, kind: str) -> str | None:
     """What a spreadsheet did to a value that is no date or amount, if that is certain."""
-    is_an_id = bool(_NAME_OF_AN_ID.search(entry.column.name)) or kind in fields.critical_kinds()
+    is_an_id = bool(NAME_OF_AN_ID.search(entry.column.name)) or kind in fields.critical_kinds()
     if kind == "zip" and value.isdecimal() and len(value) < _ZIP_DIGITS:
         return f"the zip code {value} has lost its leading zeros"
     if value.isdecimal() and len(value) > _EXCELS_DIGITS and entry.cell.stored_as == "number":
@@ -94,7 +93,7 @@ def _damage(entry: Entry, value: str, kind: str) -> str | None:
 def _may_have_lost_zeros(entry: Entry, value: str, kind: str, longest: int) -> bool:
     if value.startswith("0") or (kind in ("zip", "phone") and fields.find(kind, value)):
         return False
-    is_shorter_id = len(value) < longest and bool(_NAME_OF_AN_ID.search(entry.column.name))
+    is_shorter_id = len(value) < longest and bool(NAME_OF_AN_ID.search(entry.column.name))
     return is_shorter_id or entry.cell.stored_as == "number"
 
 

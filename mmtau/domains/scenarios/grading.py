@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 
-from mmtau.domains.scenarios.matching import call_matches, is_same_tool, likely_misspelling, says
+from mmtau.domains.scenarios.phrases import is_said
 from mmtau.domains.scenarios.row import Expectation, SheetRow
+from mmtau.domains.scenarios.tool_calls import call_matches, doubt_about, is_required
+from mmtau.inputs.tool_names import is_same_tool
 from mmtau.records import (
     GREETING,
     Criterion,
@@ -92,7 +94,7 @@ class _Record:
 
     def check_words(self, item: Expectation) -> _Finding:
         for index, said in self._said.items():
-            if says(item.text, said):
+            if is_said(item, said):
                 return not item.forbids, f"said in turn {index}"
         return item.forbids, "never said"
 
@@ -106,25 +108,21 @@ class _Record:
             return False, "tried, and the tool refused" if matches[0].error else "called"
         if not self._tools_seen:
             return None, TOOLS_UNSEEN
-        for call in self._calls:
-            if names := likely_misspelling(item, call):
-                return None, f"the sheet has the argument '{names[0]}', and the agent '{names[1]}'"
+        if not matches and (doubt := doubt_about(self._row, item, self._calls)):
+            return None, doubt
         if item.forbids:
             self._flag_similar_tool(item)
             return True, "never called"
         self.missing_calls.append(ToolRequest(name=item.tool, arguments=dict(item.arguments)))
         if matches:
             return False, "called, but the tool call failed"
-        others = [call for call in self._calls if is_same_tool(item, call)]
-        self.wrong_calls += [_as_request(call) for call in others if not self._is_required(call)]
+        others = [call for call in self._calls if is_same_tool(item.tool, call.name)]
+        wrong = [call for call in others if not is_required(self._row, call)]
+        self.wrong_calls += map(_as_request, wrong)
         return False, "called only with other arguments" if others else "never called"
 
-    def _is_required(self, call: ToolCall) -> bool:
-        required = [each for each in self._row.expectations if each.column == "must call"]
-        return any(call_matches(self._row, each, call) for each in required)
-
     def _flag_similar_tool(self, item: Expectation) -> None:
-        names = {call.name for call in self._calls if not is_same_tool(item, call)}
+        names = {call.name for call in self._calls if not is_same_tool(item.tool, call.name)}
         for name in get_close_matches(item.tool, sorted(names), n=1, cutoff=0.85):
             self.flags.append(f"'must not call' names {item.tool}, and the agent called {name}")
 

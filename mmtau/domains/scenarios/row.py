@@ -1,5 +1,6 @@
 """What a row of a sheet says: what its caller knows, and what the agent must and must not do."""
 
+import re
 from typing import Literal
 
 from pydantic import BaseModel
@@ -8,6 +9,7 @@ from mmtau import fields
 from mmtau.inputs.spreadsheet import plain_name
 from mmtau.records import CheckColumn, FieldKind
 
+NAME_OF_AN_ID = re.compile(r"(^|_)(id|number|no|nr|code|zip|postcode|pin|ref|reference|phone)$")
 # Other names that people give to the built-in kinds.
 _NAMES_OF_KINDS = {
     "birth_date": ("date_of_birth", "dob", "birthday", "birthdate"),

@@ -3,16 +3,18 @@
 from typing import NamedTuple
 
 from mmtau.domains.scenarios.grading import TOOLS_UNSEEN
-from mmtau.domains.scenarios.matching import call_matches, likely_misspelling, says
+from mmtau.domains.scenarios.phrases import is_said
 from mmtau.domains.scenarios.row import Expectation, SheetRow
+from mmtau.domains.scenarios.tool_calls import call_matches, doubt_about
 from mmtau.judges.case import Case
 from mmtau.judges.criteria.definitions import CallCriterion
-from mmtau.records import GREETING, Conversation, Ruling, RulingOutcome
+from mmtau.records import GREETING, Conversation, Ending, Ruling, RulingOutcome
 
-VERSION = "1"
+VERSION = "2"
 """Raise it when the same call could get another ruling, so that stored runs are ruled on again."""
 
 _WORST_FIRST: tuple[RulingOutcome, ...] = ("broken", "unknown", "met", "not_applicable")
+_WITHOUT_A_REPLY = (Ending.AGENT_ERROR, Ending.TIMEOUT)
 
 
 class _Finding(NamedTuple):
@@ -59,7 +61,7 @@ def _turn_with(item: Expectation, case: Case) -> int | None:
     for index in own_turns(case.conversation):
         turn = case.turns[index]
         if item.about == "words":
-            is_found = says(item.text, turn.said)
+            is_found = is_said(item, turn.said)
         else:
             # A required tool call must succeed. A forbidden one counts even if it was refused.
             calls = [call for call in turn.tool_calls if item.forbids or not call.error]
@@ -72,7 +74,8 @@ def _turn_with(item: Expectation, case: Case) -> int | None:
 def _why_tools_are_unknown(item: Expectation, case: Case) -> str:
     if not case.conversation.tools_seen:
         return TOOLS_UNSEEN.capitalize()
-    for placed in case.agent_calls:
-        if names := likely_misspelling(item, placed.call):
-            return f"The criterion has the argument '{names[0]}', and the agent '{names[1]}'"
-    return ""
+    if case.conversation.backend and case.conversation.ending in _WITHOUT_A_REPLY:
+        return "The agent's last turn failed, so its tool calls weren't reported"
+    calls = [placed.call for placed in case.agent_calls]
+    doubt = doubt_about(case.task.sheet_row or SheetRow(), item, calls)
+    return doubt[:1].upper() + doubt[1:]

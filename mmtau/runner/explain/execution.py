@@ -47,6 +47,7 @@ async def explain_run(
         unfinished = [call for call in calls if not call.experiment.finding]
         if unfinished:
             plan = _plan_of(store, settings)
+            _refuse_to_repeat_actions(store, plan)
             announce(estimate)
             await check_models(plan.participants.models(), settings.max_cost)
         for call in calls:
@@ -68,6 +69,20 @@ def _plan_of(store: Store, settings: ExplainSettings) -> Plan:
     if difference := first_difference(store, plan):
         raise InputError(f"can't replay {store.folder}: {difference}")
     return plan
+
+
+def _refuse_to_repeat_actions(store: Store, plan: Plan) -> None:
+    """Raises `InputError` if the replays would act on a backend that nothing resets."""
+    settings = plan.config.backend
+    if settings and (settings.reset or settings.state == "per_conversation"):
+        return
+    for conversation in store.conversations():
+        if conversation.backend and (settings or conversation.backend.tools_reported):
+            raise InputError(
+                f"can't replay {store.folder}: each replay would repeat the agent's actions on its "
+                "own backend. Make the run with backend.reset, or with backend.state: "
+                "per_conversation if that is true; `mmtau report` gives the likely causes"
+            )
 
 
 def _with_stored_tasks(suite: Suite, store: Store) -> Suite:
@@ -151,6 +166,9 @@ class _Replays:
         original, experiment = job.call.conversation, job.call.experiment
         trial = Trial(original.condition, original.task_id, original.trial)
         replayed = (await self._runner.play(trial, job.replay)).conversation
+        if original.tools_seen and replayed.backend and replayed.backend.if_silent:
+            # The run has shown that this agent reports its tool calls, so it made none.
+            replayed = replayed.taken_as_silent()
         usage = sum(replayed.usage.values(), Usage())
         experiment.usage += usage
         outage = None

@@ -110,11 +110,12 @@ class RemoteAgent:
 
     async def post(self, message: dict[str, Any], seconds: float) -> Response:
         """Sends a message. A late, broken or oversized response raises `ParticipantError`."""
-        headers = {}
+        headers, keys = {}, []
         if variable := self.settings.api_key_env:
-            headers["Authorization"] = f"Bearer {read_key(variable, 'agent')}"
+            keys.append(read_key(variable, "agent"))
+            headers["Authorization"] = f"Bearer {keys[0]}"
         body = {"protocol": PROTOCOL_VERSION, **message}
-        return await self._http.send(Request("POST", self._url, headers, body), seconds)
+        return await self._http.send(Request("POST", self._url, headers, body, keys), seconds)
 
 
 class _RemoteConversation:

@@ -11,7 +11,7 @@ from pydantic import JsonValue
 
 from mmtau.call.context import ParticipantError
 from mmtau.llm.failures.retry_after import read_retry_after
-from mmtau.redaction import MASK, could_be_said, redact
+from mmtau.redaction import MASK, could_be_said, is_secret_name, redact
 
 LOOPBACK_HOSTS = ("127.0.0.1", "::1", "localhost")
 
@@ -24,6 +24,20 @@ class Request:
     body: JsonValue = None
     secrets: Sequence[str] = field(default=(), repr=False)
     """The headers' values, which are masked if the server sends them back."""
+
+    @property
+    def secrets_unlike_speech(self) -> list[str]:
+        """The secrets that are masked even in a successful reply, whose words must be exact.
+
+        An agent may well say a header's value such as "Boston" or "C1001". It won't say a
+        credential such as "hunter2", nor "Bearer" and then a word.
+        """
+        found = [secret for secret in self.secrets if not could_be_said(secret)]
+        for name, value in self.headers.items():
+            secrets = [secret for secret in self.secrets if secret in value]
+            if secrets and is_secret_name(name):
+                found += [part for part in (value, *secrets) if not _is_a_word_or_number(part)]
+        return found
 
 
 @dataclass(frozen=True)
@@ -74,10 +88,7 @@ class HttpClient:
             raise ParticipantError(f"no reply within {seconds:g} s") from error
         except httpx.HTTPError as error:
             raise ParticipantError(f"the connection broke ({type(error).__name__})") from error
-        secrets = request.secrets
-        if response.is_success:
-            # An agent may well say a header's value such as "Boston", and its words must be exact.
-            secrets = [secret for secret in secrets if not could_be_said(secret)]
+        secrets = request.secrets_unlike_speech if response.is_success else request.secrets
         retry_after = read_retry_after(response.headers.get("retry-after"))
         return Response(response.status_code, _masked(body, secrets), retry_after)
 
@@ -103,6 +114,10 @@ class HttpClient:
             if len(body) > self._max_megabytes * 2**20:
                 raise ParticipantError(f"the reply was larger than {self._max_megabytes:g} MB")
         return bytes(body)
+
+
+def _is_a_word_or_number(text: str) -> bool:
+    return text.isalpha() or text.isdigit()
 
 
 def _masked(body: bytes, secrets: Sequence[str]) -> bytes:

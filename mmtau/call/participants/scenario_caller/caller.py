@@ -40,7 +40,7 @@ class ScenarioCaller:
             # Missing the end of a turn is no reason to give up.
             return self._last_said if self._context.interruption else "Sorry, please go on."
         else:
-            self._last_said = self._answer(heard.replace("’", "'"))
+            self._last_said = self._answer(cues.as_plain_text(heard))
         return self._last_said
 
     def can_answer(self, start_of_turn: str) -> bool:
@@ -54,9 +54,10 @@ class ScenarioCaller:
         if self._times_heard.total() > _MOST_TURNS:
             return STOP
         question = cues.questions(heard)
-        if cues.TRANSFER.search(heard) and "?" not in heard:
+        awaits_answer = "?" in heard or cues.requests_a_fact(question, self._facts.all)
+        if cues.TRANSFER.search(heard) and not awaits_answer:
             return TRANSFER
-        if cues.FAREWELL.search(heard) and "?" not in heard:
+        if cues.FAREWELL.search(heard) and not awaits_answer:
             return STOP
         if cues.ANYTHING_ELSE.search(question):
             return self._next_request() if self._requests else STOP
@@ -72,7 +73,8 @@ class ScenarioCaller:
         facts = self._facts
         wants_spelling = bool(cues.SPELL.search(question))
         is_read_back = bool(cues.READ_BACK.search(question))
-        is_proposal = bool(cues.PROPOSAL.search(question)) and not cues.is_open(question)
+        needs_more_than_yes = cues.is_open(question) or cues.requests_a_fact(question, facts.all)
+        is_proposal = bool(cues.PROPOSAL.search(question)) and not needs_more_than_yes
         if is_read_back or (is_proposal and not wants_spelling):
             return self._yes_or_no(question, heard, is_read_back, is_proposal)
         if asked := cues.facts_named(question, facts.all):

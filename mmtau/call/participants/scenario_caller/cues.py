@@ -16,7 +16,7 @@ TRANSFER = _cue(
     r"(I'll|I will|let me|while I)( now)? (transfer|connect|put|hand) you",
     r"being (transferred|connected)",
 )
-FAREWELL = _cue(r"good-?bye", "bye", r"have an? \w+ (day|evening|one)", "take care")
+FAREWELL = _cue(r"good-?bye", "bye", r"have an? \w+ (day|evening|one)", "take care(?! of)")
 ANYTHING_ELSE = _cue(
     r"(any|some)thing else", r"what else", r"that (be )?(all|everything)", r"any other questions"
 )
@@ -59,8 +59,20 @@ SMALL_TALK = _cue(r"how are you", r"are you (still )?there", r"can you hear me",
 _ASKS_WITHOUT_QUESTION_MARK = _cue(
     r"please(?! (note|be|allow|call|contact|ask|speak|talk|see|visit|bring|hold|wait))",
     r"(I|we)('ll| will|'d)?( just| also| still| first)? need (your|the|an?|you to)",
+    r"(I|we)('ll|'d)? need [^:]*(?=:)",
     r"(tell|give) me",
+    r"let me know your",
+    r"(^|(?<=, ))(state|enter|provide|say) your",
 )
+# A request, and up to three words that name what it is for: "I need your date of birth".
+_REQUEST = re.compile(
+    r"\b(?:what(?:'s| is| are)|(?:I|we)(?:'ll|'d)?(?: \w+)? need|provide|enter|(?:give|tell) me|"
+    r"(?:can|may|could) I(?: please| just| first)? (?:have|get|see|take))"
+    r" (?:your|the)(?P<wanted>(?: (?!to\b|for\b)[\w'-]+){1,3})",
+    re.IGNORECASE,
+)
+_LIST_ITEM = re.compile(r"(?<![.!?\n])\n+\s*(?:[-*•]|\d[.)])\s+")
+OTHER_AMOUNTS = _cue(r"fees?", r"charges?", r"costs?", "total", "balance", "limit")
 _OPEN_QUESTION = re.compile(r"(\w+, |and |so )*(what|which|when|where|who|how)\b", re.IGNORECASE)
 _QUESTION_WORDS = _cue(
     *("what", "which", "when", "where", "who", "why", "how", "your", "need", "please"),
@@ -83,8 +95,16 @@ _SYNONYMS = (
     {"rx", "prescription", "script"},
     {"member", "membership"},
     {"quantity", "many"},
+    {"amount", "much"},
+    {"payee", "recipient", "beneficiary"},
 )
 _VAGUE_WORDS = {"number", "id", "code", "name", "no", "date", "type"}
+
+
+def as_plain_text(reply: str) -> str:
+    """A reply without Markdown's emphasis, and with a list in the sentence that introduces it."""
+    text = re.sub(r"\*\*|__|`", "", reply.replace("’", "'"))
+    return _LIST_ITEM.sub(", ", text).replace(":,", ":")
 
 
 def sentences(text: str) -> list[str]:
@@ -130,6 +150,11 @@ def facts_named(text: str, knows: Sequence[Known]) -> list[Known]:
     in_full = [known for known in named if known.label in text.lower()]
     words_used = {word for known in in_full for word in known.label.split()}
     return [each for each in named if each in in_full or words_used.isdisjoint(each.label.split())]
+
+
+def requests_a_fact(question: str, knows: Sequence[Known]) -> bool:
+    """Whether it plainly asks for a fact, even among words such as "to proceed"."""
+    return any(facts_named(request["wanted"], knows) for request in _REQUEST.finditer(question))
 
 
 def _names(text: str, known: Known) -> bool:

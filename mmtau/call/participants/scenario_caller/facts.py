@@ -69,6 +69,12 @@ class Facts:
 
     def _is_garbled(self, known: Known, heard: str) -> bool:
         """Whether the text has a value that is like the fact, and isn't another of the facts."""
+        if known.kind in ("money", "quantity"):
+            question = cues.questions(heard)
+            amounts = fields.find("money", question)
+            right = {fields.normalize("money", each.value) for each in self.all}
+            has_another = any(fields.normalize("money", each) not in right for each in amounts)
+            return has_another and not cues.OTHER_AMOUNTS.search(question)
         if re.search(r"\d", known.value):
             right = {fields.normalize(known.kind, each.value) for each in self.all}
             wanted = fields.normalize(known.kind, known.value)
