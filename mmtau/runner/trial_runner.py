@@ -142,8 +142,7 @@ class _Attempt:
                 return None
             silent = other.conversation
             if_silent = GradeIfSilent(grade=silent.grade, warnings=silent.warnings)
-            backend = transcript.backend.model_copy(update={"if_silent": if_silent})
-            transcript = replace(transcript, backend=backend)
+            transcript = _with_grade_if_silent(transcript, if_silent)
         graded = self._grader.grade(transcript, verdicts)
         if self._is_callers_fault(transcript, graded.grade):
             return None
@@ -210,9 +209,12 @@ class _Attempt:
 
         It has no grade, unless the agent had already made a mistake that can't be undone.
         """
-        return self._result(
-            transcript, FairGrade(self._grader.proven_failure(transcript, verdicts))
-        )
+        failure = self._grader.proven_failure(transcript, verdicts)
+        if failure and transcript.may_be_silent and transcript.ending is Ending.USER_ERROR:
+            # No reply of the agent's was lost, so its silence means what it does in any call.
+            if_silent = GradeIfSilent(grade=failure, warnings=transcript.warnings)
+            transcript = _with_grade_if_silent(transcript, if_silent)
+        return self._result(transcript, FairGrade(failure))
 
     def _result(self, transcript: Transcript, graded: FairGrade) -> TrialResult:
         result = graded.grade
@@ -254,6 +256,12 @@ class _Attempt:
 
     def _case(self, conversation: Conversation) -> Case:
         return Case(conversation, self._task, self._plan.setups[self._condition].full_policy)
+
+
+def _with_grade_if_silent(transcript: Transcript, if_silent: GradeIfSilent) -> Transcript:
+    assert transcript.backend is not None
+    backend = transcript.backend.model_copy(update={"if_silent": if_silent})
+    return replace(transcript, backend=backend)
 
 
 @asynccontextmanager

@@ -72,11 +72,8 @@ class BackendEvidence:
         """Sentences on what could be checked in the baseline, and no longer can."""
         if not self.conversations or not baseline.conversations:
             return
-        if self.unseen and not baseline.unseen:
-            yield (
-                "The agent reported its tool calls in the baseline, and they couldn't be seen in "
-                f"{self._some(self.unseen)} of the run. {_HOW_TO_REPORT}"
-            )
+        if self.unseen == self.conversations and baseline.unseen < baseline.conversations:
+            yield f"The agent reported its tool calls only in the baseline. {_HOW_TO_REPORT}"
         named = self.irreversible or ()
         if dropped := [name for name in baseline.irreversible or () if not is_among(name, named)]:
             yield (

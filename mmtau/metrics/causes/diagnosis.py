@@ -34,7 +34,8 @@ def diagnose(assessment: Assessment) -> Diagnosis:
 
 def _find_cause(assessment: Assessment) -> Diagnosis:
     record, experiment = CallRecord(assessment), assessment.experiment
-    if cause_in_cells(record.conversation.grade) == "forbidden_words":
+    in_cells = cause_in_cells(record.conversation.grade)
+    if in_cells == "forbidden_words":
         # Whatever the agent heard, it must not say this.
         return Diagnosis(cause="forbidden_words", proven=True)
     if experiment and experiment.decisive:
@@ -43,7 +44,9 @@ def _find_cause(assessment: Assessment) -> Diagnosis:
         return stuck
     if record.conversation.ending in _AGENT_BROKE_DOWN and not _ran_out_of_time(record):
         return Diagnosis(cause="agent_error")
-    if record.labels.caller_fault == "critical":
+    # A scenario that an outage cut short is graded only if the agent did something forbidden.
+    forbidden_first = record.conversation.ending.is_outage and in_cells
+    if record.labels.caller_fault == "critical" and not forbidden_first:
         return Diagnosis(cause="caller_fault")
     misheard = None if _fails_with_perfect_hearing(experiment) else likely_mishearing(record)
     if likely := lapse_of_timing(record, misheard) or misheard:

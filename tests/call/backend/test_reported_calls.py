@@ -63,6 +63,22 @@ def test_reported_calls_count_toward_the_limits_and_none_is_lost_at_one():
     assert reporting(*looks, limits=Limits(max_steps=7)).ending is Ending.MAX_STEPS
 
 
+@pytest.mark.parametrize(
+    ("reported", "failed"),
+    [
+        ({"result": {"error": "no funds"}}, True),
+        ({"result": '{"success": false}'}, True),
+        ({"result": "Error: no such account"}, True),
+        ({"result": {"success": False}, "error": False}, False),
+        ({"result": {"error": None, "status": "failed"}}, False),
+        ({"result": "Errors on the bill: none"}, False),
+    ],
+)
+def test_a_result_can_say_that_the_tool_failed(reported, failed):
+    [call] = calls(reporting({"name": "pay"} | reported))
+    assert call.error is failed
+
+
 def test_a_reported_transfer_ends_the_call():
     agent = Script(Answer("One moment.", tool_calls=[{"name": TRANSFER_TOOL}]))
     assert run_conversation(agent, Script("Help.")).detail == "###TRANSFER###"

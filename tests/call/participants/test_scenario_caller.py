@@ -9,6 +9,7 @@ from mmtau.domains.scenarios.cells import read_fact
 from mmtau.domains.scenarios.row import CallerScript
 
 FACTS = {"date_of_birth": "1985-03-04", "drug": "hydroxyzine", "rx_number": "RX-4471902"}
+FACTS |= {"amount": "$500"}
 
 
 def talk(*agent_turns, goal="I need a refill.", agrees=None):
@@ -33,6 +34,11 @@ def talk(*agent_turns, goal="I need a refill.", agrees=None):
         ("Which medication would you like to refill?", "The drug is hydroxyzine."),
         ("What is your zip code?", "Sorry, I can't give you that."),
         ("Would you like me to refill the prescription?", "Yes, please go ahead."),
+        ("To proceed, I need your date of birth.", "The date of birth is March 4, 1985."),
+        ("May I please have your Rx number?", "The rx number is RX-4471902."),
+        ("I'll take care of that. Enter your Rx number.", "The rx number is RX-4471902."),
+        ("I need one thing:\n- your **drug**", "The drug is hydroxyzine."),
+        ("I need your consent to the prescription. Shall I go ahead?", "Yes, please go ahead."),
         ("Done. Is there anything else?", STOP),
         ("I'm transferring you to a pharmacist.", TRANSFER),
     ],
@@ -56,6 +62,9 @@ def test_it_spells_a_word_when_asked_again():
         ("Your Rx number?", "R X four four seven one nine zero two, correct?", "Yes"),
         ("Your Rx number?", "Shall I refill RX-4471912?", "No"),
         ("Your Rx number?", "The one ending in 1902, correct?", "Yes"),
+        ("How much?", "$500.00, is that right?", "Yes"),
+        ("How much is it?", "Shall I send $5,000?", "No"),
+        ("How much is it?", "You have $1,500. Shall I send it for a $2 fee?", "Yes"),
         ("Your date of birth?", "March 14, 1985, is that right?", "No"),
         ("Your date of birth?", "It can be ready on March 6, 2026. Shall I go ahead?", "Yes"),
         ("Your date of birth?", "And you want a refill, is that right?", "Yes"),

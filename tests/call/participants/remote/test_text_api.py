@@ -144,6 +144,17 @@ def test_a_header_that_the_server_sends_back_is_masked(value, status, monkeypatc
     assert "You are [redacted]." in repr(transcript)
 
 
+@pytest.mark.parametrize(
+    ("value", "stored"),
+    [("hunter2", "A [redacted]: [redacted]."), ("test", "A test: [redacted].")],
+)
+def test_a_short_credential_is_masked_unless_it_is_a_word(value, stored, monkeypatch):
+    monkeypatch.setenv("SHOP", value)
+    with ModelServer([Response({"text": f"A {value}: Bearer {value}."})]) as server:
+        transcript = talk(api_agent(server.url, headers={"Authorization": "Bearer ${SHOP}"}))
+    assert stored in repr(transcript)
+
+
 def test_a_redirect_is_not_followed(monkeypatch):
     monkeypatch.setenv("SHOP", "shop/7741")
     with ModelServer([FINE]) as other:
