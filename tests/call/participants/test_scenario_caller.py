@@ -9,7 +9,7 @@ from mmtau.domains.scenarios.cells import read_fact
 from mmtau.domains.scenarios.row import CallerScript
 
 FACTS = {"date_of_birth": "1985-03-04", "drug": "hydroxyzine", "rx_number": "RX-4471902"}
-FACTS |= {"amount": "$500"}
+FACTS |= {"amount": "$500", "quantity": "30", "income": "$4,000"}
 
 
 def talk(*agent_turns, goal="I need a refill.", agrees=None):
@@ -65,6 +65,9 @@ def test_it_spells_a_word_when_asked_again():
         ("How much?", "$500.00, is that right?", "Yes"),
         ("How much is it?", "Shall I send $5,000?", "No"),
         ("How much is it?", "You have $1,500. Shall I send it for a $2 fee?", "Yes"),
+        ("How many?", "Shall I refill it for $12.50?", "Yes"),
+        ("Your income?", "Shall I sign you up for $20 a month?", "Yes"),
+        ("Your income?", "Shall I enter an income of $400?", "No"),
         ("Your date of birth?", "March 14, 1985, is that right?", "No"),
         ("Your date of birth?", "It can be ready on March 6, 2026. Shall I go ahead?", "Yes"),
         ("Your date of birth?", "And you want a refill, is that right?", "Yes"),

@@ -70,11 +70,7 @@ class Facts:
     def _is_garbled(self, known: Known, heard: str) -> bool:
         """Whether the text has a value that is like the fact, and isn't another of the facts."""
         if known.kind in ("money", "quantity"):
-            question = cues.questions(heard)
-            amounts = fields.find("money", question)
-            right = {fields.normalize("money", each.value) for each in self.all}
-            has_another = any(fields.normalize("money", each) not in right for each in amounts)
-            return has_another and not cues.OTHER_AMOUNTS.search(question)
+            return self._proposes_another_sum(known, cues.questions(heard))
         if re.search(r"\d", known.value):
             right = {fields.normalize(known.kind, each.value) for each in self.all}
             wanted = fields.normalize(known.kind, known.value)
@@ -89,6 +85,19 @@ class Facts:
             if any(fields.normalize(known.kind, value) not in right for value in found):
                 return True
         return self._has_similar_word(known, heard)
+
+    def _proposes_another_sum(self, known: Known, question: str) -> bool:
+        """Whether the question has another sum of money in the fact's place.
+
+        A price is no mishearing of a quantity or of an income, and a fee is none of an amount.
+        """
+        is_named_sum = known.kind == "money" and known in cues.facts_named(question, self.all)
+        is_about_it = is_named_sum or "amount" in known.label.split()
+        if not is_about_it or cues.OTHER_AMOUNTS.search(question):
+            return False
+        right = {fields.normalize("money", each.value) for each in self.all}
+        sums = {fields.normalize("money", each) for each in fields.find("money", question)}
+        return bool(sums - right)
 
     def _has_similar_word(self, known: Known, heard: str) -> bool:
         heard_words = cues.content_words(heard)
