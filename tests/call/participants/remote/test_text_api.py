@@ -59,11 +59,11 @@ def test_a_chat_api_gets_the_history_and_its_tool_calls_count():
 def test_the_history_has_only_what_was_played():
     with ModelServer([FINE]) as server:
         agent = api_agent(server.url, body={"before": "${history}", "q": "${text}"})
-        transcript = timetabled_call(agent, says(600, "Sorry, my lamp is dark."), hang_up_ms=5000)
-    assert transcript.turns[0].interrupted
-    assert server.requests[0]["before"] == [
-        {"role": "assistant", "content": transcript.turns[0].said}
-    ]
+        transcript = timetabled_call(agent, says(1200, "Sorry, my lamp is dark."), hang_up_ms=5000)
+    greeting = transcript.turns[0]
+    assert greeting.said
+    assert greeting.unplayed
+    assert server.requests[0]["before"] == [{"role": "assistant", "content": greeting.said}]
 
 
 def test_an_id_from_the_first_reply_is_sent_with_later_turns():
