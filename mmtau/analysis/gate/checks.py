@@ -114,7 +114,7 @@ def _check_no_regression(pairing: Pairing) -> GateCheck:
         # One new fault is enough for the others, so their p-values would only mislead.
         untested = set(pairing.regressed) - {change.metric for change in tested}
         worse += [f"{define(name).short}, by count" for name in sorted(untested)]
-        reason = f"Worse on {tasks}: {'; '.join(worse)}."
+        reason = f"Compared on {tasks}, it is worse: {'; '.join(worse)}."
     else:
         reason = f"Nothing is shown to be worse on {tasks}; {changes['pass_1'].in_words()}."
     if falls := [pairing.in_words(change) for change in pairing.possible_falls]:

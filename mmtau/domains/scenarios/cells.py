@@ -26,6 +26,8 @@ _ARGUMENT = re.compile(
 )
 _NAME_OF_AN_AMOUNT = re.compile(r"(^|_)(amount|balance|total)$")
 _DECIMAL = re.compile(r"(0|[1-9][\d,]*)\.\d+")
+# Such as 12,5 or 1.250,50 €, which a spreadsheet in many languages makes of an amount.
+_DECIMAL_COMMA = re.compile(r"[-$€£ ]*\d+([. ]\d{3})*,\d\d?( ?[a-z$€£%]{1,3})?", re.IGNORECASE)
 _YES_OR_NO = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
 
 
@@ -48,7 +50,7 @@ def items_in(text: str) -> list[str]:
 def read_fact(name: str, item: str) -> Known:
     """An item of the column `knows NAME`. A date is rewritten as YYYY-MM-DD."""
     # In a spreadsheet, a leading apostrophe marks a number as text.
-    value = re.sub(r"^'(?=\d)", "", _unquoted(item))
+    value = re.sub(r"^'(?=\d)", "", _read_value(item))
     kind = fields.kind_named(kind_for(name))
     if isinstance(kind, ParsedKind) and kind.name in ("date", "birth_date"):
         parsed = kind.parse(value)
@@ -72,7 +74,7 @@ def _kind_of_value(name: str, value: str) -> FieldKind:
 def read_expectation(column: CheckColumn, item: str) -> Expectation:
     """An item of one of the columns that begin with `must`."""
     if not column.endswith("call"):
-        return Expectation(column=column, text=_unquoted(item))
+        return Expectation(column=column, text=_read_value(item))
     call = _TOOL_CALL.fullmatch(item)
     arguments = _read_arguments((call["arguments"] or "").strip()) if call else None
     if call is None or arguments is None:
@@ -101,10 +103,16 @@ def _read_arguments(text: str) -> dict[str, str] | None:
         argument = _ARGUMENT.match(text, position)
         if argument is None or argument["name"] in arguments:
             return None
-        arguments[argument["name"]] = _unquoted(argument["value"])
+        arguments[argument["name"]] = _read_value(argument["value"])
         position = argument.end()
     return arguments
 
 
-def _unquoted(text: str) -> str:
+def _read_value(text: str) -> str:
+    """A value or phrase, without its quotes."""
+    if _DECIMAL_COMMA.fullmatch(text):
+        raise InputError(
+            f"{text} has a decimal comma, and wouldn't match what an agent says in English; write "
+            f"it with a point or, if it is no number, as '{text}'"
+        )
     return text[1:-1] if _QUOTED.fullmatch(text) and len(text) > 2 else text

@@ -98,7 +98,7 @@ def test_a_gate_that_asks_nothing_is_refused():
             TEXT_RUN,
             assessments_for(TEXT, "- " * 7 + "+ " * 3),
             False,
-            "Worse on 10 tasks: pass^1 from 100% to 30%",
+            "Compared on 10 tasks, it is worse: pass^1 from 100% to 30%",
         ),
         (RUN, TEXT_RUN, False, "nothing to match it"),
         (

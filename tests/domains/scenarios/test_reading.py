@@ -150,6 +150,21 @@ def test_an_id_that_excel_changed_is_refused_in_a_workbook(load, value, cause):
         load(workbook(["goal", "knows member id"], ["Hi", value]))
 
 
+@pytest.mark.parametrize(
+    ("column", "cell"),
+    [("must not say", "12,5"), ("knows amount", "1.250,50 €"), ("must not call", "pay(sum=12,50)")],
+)
+def test_a_decimal_comma_is_refused(load, column, cell):
+    with pytest.raises(InputError, match=f"row 2, column '{column}': .* has a decimal comma"):
+        load(f"goal;{column}\nI want to pay.;{cell}\n")
+
+
+def test_other_commas_between_digits_are_kept(load):
+    [task] = load("goal;must say;must call\nHello.;1,250;book(seats='1,2', rows=[3,4])\n").tasks
+    amount, call = task.sheet_row.expectations
+    assert (amount.text, call.arguments) == ("1,250", {"seats": "1,2", "rows": "[3,4]"})
+
+
 def test_an_id_that_may_have_lost_zeros_gets_a_warning(load):
     assert "zeros" in load(workbook(["goal", "knows member id"], ["Hi", 4471])).warnings[0]
     assert "row 3" in load("goal,knows member id\nHi,904471\nHo,4471\n").warnings[0]
