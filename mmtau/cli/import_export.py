@@ -1,13 +1,13 @@
-"""`mmtau import` and `mmtau export`: move results between mmtau and other tools."""
+"""`mmtau import` and `mmtau export`: move calls and results into a run, and out of one."""
 
 import sys
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from mmtau.cli.options import Repeatable, RunFolder, Tau2Data, option
+from mmtau.cli.options import ASR, ASR_HINTS, ApiBase, Repeatable, RunFolder, Tau2Data, option
 from mmtau.cli.run_and_report import run_and_report
 
 
@@ -22,19 +22,35 @@ class Format(StrEnum):
 def import_(
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE", help="Results of τ²-bench, τ-Voice or τ-bench."),
+        typer.Argument(
+            metavar="FILE|DIR",
+            help="Recordings of calls, or results of τ²-bench, τ-Voice or τ-bench.",
+        ),
     ],
-    out: Annotated[Path, option("RUN", "The folder of the new run.")],
+    out: Annotated[Path, option("RUN", "The run's folder. Real calls can be added to it later.")],
     tau2_data: Tau2Data = None,
     domain: Annotated[
         Repeatable, option("SPEC", "Your own file.py:name, if the files need it. Repeatable.")
     ] = None,
+    agent_channel: Annotated[
+        Literal["left", "right"],
+        typer.Option(case_sensitive=False, help="The agent's side of a stereo recording."),
+    ] = "right",
+    asr: Annotated[str, ASR] = "whisper",
+    asr_hints: Annotated[str | None, ASR_HINTS] = None,
+    api_base: ApiBase = None,
 ) -> int:
-    """Make a run of other tools' results, graded again by replay."""
+    """Make a run of real calls, or of other tools' results."""
+    from mmtau.ingest.calls.sources import are_calls
+    from mmtau.runner.calls.importing import ImportOptions, import_calls
     from mmtau.runner.execution import import_run
 
-    work = import_run(files, out, tau2_data, domain or [])
-    return run_and_report(work, out, "judge", {})
+    if not are_calls(files):
+        return run_and_report(import_run(files, out, tau2_data, domain or []), out, "judge", {})
+    options = ImportOptions(
+        agent_channel=agent_channel, asr=asr, asr_hints=asr_hints, api_base=api_base
+    )
+    return run_and_report(import_calls(files, out, options), out, "import", {})
 
 
 def export(
@@ -43,15 +59,22 @@ def export(
         Format,
         typer.Option("--format", case_sensitive=False, help="tau2 is τ²-bench's results file."),
     ] = Format.JSONL,
+    audio: Annotated[
+        Path | None, option("DIR", "Also write each duplex call in stereo, as ID.flac.")
+    ] = None,
 ) -> None:
     """Write a run's conversations to standard output."""
     from mmtau.call.spec import Limits
     from mmtau.ingest.tau2.exporting import export_results
     from mmtau.report.exports.conversations import write_csv, write_jsonl
+    from mmtau.report.exports.recordings import write_recordings
     from mmtau.runner.progress import tell
     from mmtau.store import read_run
+    from mmtau.wording import counted
 
     with read_run(run) as store:
+        if audio:
+            tell(f"Wrote {counted(write_recordings(store, audio), 'recording')} to {audio}")
         if file_format == Format.JSONL:
             write_jsonl(store, sys.stdout)
             return

@@ -10,7 +10,7 @@ from mmtau.cli.interruption import run_until_interrupted
 from mmtau.cli.options import flag_for
 from mmtau.cli.output import print_report_path
 
-ResumingCommand = Literal["run", "judge"]
+ResumingCommand = Literal["run", "judge", "import"]
 
 
 def run_and_report(
@@ -49,7 +49,9 @@ def run_and_report(
     if analysis.complete:
         return ExitStatus.DONE
 
-    if analysis.outages and analysis.manifest.origin == "import":
+    if analysis.manifest.call_import and analysis.manifest.call_import.files_left:
+        tell(f"The run is incomplete. To resume: {_resume_command('import', folder, flags)}")
+    elif analysis.outages and analysis.manifest.origin == "import":
         tell("The run is incomplete: the imported files have conversations lost to outages.")
     else:
         lacks_conversations = any(each.missing or each.errored for each in analysis.conditions)
@@ -60,6 +62,8 @@ def run_and_report(
 
 def _resume_command(command: ResumingCommand, folder: Path, flags: Mapping[str, Any]) -> str:
     """The command line that resumes the run. It repeats the flags that a run doesn't store."""
+    if command == "import":
+        return "repeat the same `mmtau import`"
     repeated = ["max_cost", "concurrency"]
     if command == "run":
         words = ["mmtau", "run", "--out", str(folder)]

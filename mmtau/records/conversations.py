@@ -17,10 +17,13 @@ TaskKey = tuple[str, str]
 """A domain and a task's id."""
 
 Status = Literal["graded", "ungraded", "outage"]
-"""`ungraded`: the task had nothing to check. `outage`: it broke off, and is rerun on resume."""
+"""`ungraded`: there was nothing to check. `outage`: it broke off, and is rerun on resume."""
 
 Delays = Literal["set", "measured"]
 """`set`: the config gave them, on a virtual clock. `measured`: the agent's own time is real."""
+
+Side = Literal["left", "right"]
+"""A channel of a stereo recording."""
 
 
 class Ending(StrEnum):
@@ -88,6 +91,34 @@ class TauVoiceCounts(BaseModel, frozen=True):
         return TauVoiceCounts(**{name: count + getattr(other, name) for name, count in self})
 
 
+class CallerSound(BaseModel, frozen=True):
+    """How the caller's side of a recording sounds. Levels are in decibels below full scale."""
+
+    speech_db: float
+    noise_db: float
+    """The usual level between the caller's words."""
+    pauses_ms: tuple[int, ...] = ()
+    """The silences of 0.3 to 3 s after which the caller went on, with no word from the agent."""
+
+    @property
+    def snr(self) -> float:
+        """How many decibels the caller's speech is above the noise."""
+        return self.speech_db - self.noise_db
+
+
+class RealCall(BaseModel, frozen=True):
+    """Where a call comes from that was imported from a recording or a transcript."""
+
+    file: str
+    """The file's name, with its folders below the one that was imported."""
+    file_digest: str
+    digest: str
+    """A hash of the call's words and times, by which it is known in any other file."""
+    agent_channel: Side | None = None
+    """The agent's channel in the original, if the parties were told apart by their channels."""
+    caller_sound: CallerSound | None = None
+
+
 class GradeIfSilent(BaseModel, frozen=True):
     """The result that a conversation has if the agent reported nothing because it did nothing."""
 
@@ -134,6 +165,8 @@ class Conversation(BaseModel, frozen=True, extra="forbid"):
     """Where the agent's delays come from. None if the events have no times."""
     tau_voice: TauVoiceCounts | None = Field(default=None, exclude_if=lambda counts: not counts)
     """For a call that was imported from τ-Voice, the counts behind τ-Voice's own figures."""
+    real_call: RealCall | None = Field(default=None, exclude_if=lambda real_call: not real_call)
+    """Set if it was imported from a recording or a transcript. Such a call is never graded."""
     notes: tuple[PersonaNote, ...] = ()
     usage: dict[str, Usage] = {}
     """The usage of each role: agent, caller, profiler, grader and speech."""

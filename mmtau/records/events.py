@@ -104,7 +104,8 @@ class HungUp(BaseEvent, frozen=True):
     """A party ended the call."""
 
     type: Literal["hung_up"] = "hung_up"
-    speaker: Party
+    speaker: Party | None
+    """None at the end of a recording, which doesn't show who hung up."""
 
 
 Event = Annotated[

@@ -175,17 +175,28 @@ async def remove_judges(folder: Path, names: Sequence[str]) -> None:
         remove_named_judges(store, names)
 
 
+async def judge_imported(store: WritableStore) -> None:
+    """Has a run's judges and criteria deal with its new calls. A new run gets the rules judge."""
+    config = Config()
+    judges = JudgeRunner(store, [] if store.judges() else config.judge, None).with_earlier_judges()
+    criteria = _criteria_runner(store, config, judges)
+    await check_models(
+        judges.models(only_with_work=True) + criteria.models(only_with_work=True), config.max_cost
+    )
+    await _judge(store, judges, config)
+    await criteria.rule(config.concurrency, _budget(store, config))
+
+
 async def import_run(
     files: Sequence[Path], folder: Path, data_dir: Path | None, domains: Sequence[str]
 ) -> None:
     """Makes a new run from τ-bench or τ²-bench results, and labels it with the rules judge."""
     imported = import_results(files, data_dir, domains)
-    config = Config()
     with write_run(folder) as store:
         if store.condition_setups():
             raise InputError(f"{folder} holds a run already; use another --out")
         ingest_imported(store, imported)
-        await _judge(store, JudgeRunner(store, config.judge, None), config)
+        await judge_imported(store)
 
 
 async def _judge(store: WritableStore, judges: JudgeRunner, config: Config) -> None:

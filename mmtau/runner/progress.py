@@ -36,18 +36,26 @@ class Tracker:
         """Counts one more job. `spent` is the run's total in dollars, or None if unknown."""
         self._done += 1
         self._failed += failed
+        self._show(self._done, spent)
+
+    def partway(self, share: float) -> None:
+        """Shows that a share of the next job is done, where one job can take minutes."""
+        if 0 < share < 1:
+            self._show(self._done + share, spent=0)
+
+    def _show(self, done: float, spent: float | None) -> None:
         now = time.monotonic()
-        status = self._status(spent, now - self._started)
-        self._bar.update(self._row, completed=self._done, status=status)
+        status = self._status(done, spent, now - self._started)
+        self._bar.update(self._row, completed=done, status=status)
         line_is_due = self._done == self._total or now - self._last_line > self._wait
         if self._bar.disable and line_is_due:
             self._last_line = now
             self._wait = min(2 * self._wait, _LONGEST_WAIT_SECONDS)
             tell(f"{self._title} {self._done}/{self._total} {status}")
 
-    def _status(self, spent: float | None, elapsed: float) -> str:
+    def _status(self, done: float, spent: float | None, elapsed: float) -> str:
         if self._done < self._total:
-            seconds_left = elapsed / self._done * (self._total - self._done)
+            seconds_left = elapsed / done * (self._total - done)
             parts = [f"{_clock(seconds_left)} left"]
         else:
             parts = [f"in {_clock(elapsed)}"]

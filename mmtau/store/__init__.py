@@ -54,7 +54,9 @@ def _is_worth_resuming(connection: sqlite3.Connection, error: BaseException) -> 
     """Whether a new run that stopped with this error should be kept.
 
     After an ordinary exception, it is kept if it has a conversation. After an interruption such as
-    Ctrl-C, it is kept if it has a plan.
+    Ctrl-C, it is kept if it has a plan, or part of a recording's transcript.
     """
+    if not isinstance(error, Exception) and connection.execute("SELECT 1 FROM memo").fetchone():
+        return True
     table = "conversations" if isinstance(error, Exception) else "trials"
     return connection.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchone() is not None

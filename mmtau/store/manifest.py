@@ -30,6 +30,15 @@ class RunCriteria(BaseModel, frozen=True):
         return str(self.model["model"]) if self.model else None
 
 
+class CallImport(BaseModel, frozen=True):
+    """How far the import of a run's real calls has come."""
+
+    files_left: int = 0
+    """How many files the latest import hasn't reached. It is 0 unless that was stopped."""
+    skipped: dict[str, str] = {}
+    """Why each file that couldn't be imported was left out, by its name."""
+
+
 class RunManifest(BaseModel, frozen=True, validate_by_name=True, serialize_by_alias=True):
     """How a run was made."""
 
@@ -52,6 +61,8 @@ class RunManifest(BaseModel, frozen=True, validate_by_name=True, serialize_by_al
     The run's intervals allow for these looks, however it is extended afterwards.
     """
     criteria: RunCriteria = RunCriteria()
+    call_import: CallImport | None = Field(default=None, exclude_if=lambda state: not state)
+    """Set if the run holds real calls, from recordings or transcripts."""
 
     @property
     def gives_verdicts(self) -> bool:

@@ -1,10 +1,10 @@
-"""A cache of the judge models' answers, stored in the run so that no request is paid for twice."""
+"""A cache of models' answers, stored in the run so that no request is paid for twice."""
 
 import sqlite3
 
 
 class Memo:
-    """A dict-like cache that maps a hash of a judge's request to the model's answer."""
+    """A dict-like cache that maps a hash of a request to a judge's or a recogniser's answer."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._sql = connection
@@ -16,3 +16,8 @@ class Memo:
     def __setitem__(self, key: str, answer: str, /) -> None:
         with self._sql as sql:
             sql.execute("REPLACE INTO memo VALUES (?, ?)", (key, answer))
+
+    def forget(self, prefix: str) -> None:
+        """Removes the entries whose keys start with `prefix`."""
+        with self._sql as sql:
+            sql.execute("DELETE FROM memo WHERE instr(key, ?) = 1", (prefix,))

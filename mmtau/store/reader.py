@@ -22,6 +22,7 @@ from mmtau.records import (
     ConditionSetup,
     Conversation,
     Labels,
+    RealCall,
     Ruling,
     TaskKey,
     Usage,
@@ -118,6 +119,14 @@ class Store:
         query = "SELECT body FROM conversations WHERE id = ?"
         (body,) = self._sql.execute(query, (conversation_id,)).fetchone()
         return self._parse(Conversation, body)
+
+    def real_calls(self) -> dict[str, RealCall]:
+        """The origin of each call from a recording or a transcript, by its task's id."""
+        rows = self._sql.execute(
+            "SELECT task_id, json_extract(body, '$.real_call') AS real_call"
+            " FROM trials CROSS JOIN conversations USING (id) WHERE real_call IS NOT NULL"
+        )
+        return {task_id: self._parse(RealCall, body) for task_id, body in rows}
 
     def assessments(self) -> Iterator[Assessment]:
         """Each trial's conversation with its checks, in the order of the plan, without labels."""
@@ -218,6 +227,8 @@ class Store:
 
     def is_complete(self) -> bool:
         """Whether every planned conversation is finished, and judged on everything."""
+        if (call_import := self.manifest().call_import) and call_import.files_left:
+            return False
         if any(map(self.ids_without_ruling, self.manifest().criteria.versions.values())):
             return False
         if len(self.finished_ids()) < sum(self.planned().values()):

@@ -1,8 +1,9 @@
 """Writes to a stored run. Every write is committed at once, so it survives a killed process."""
 
+import hashlib
 import json
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -22,7 +23,7 @@ from mmtau.records import (
 from mmtau.records.experiments import Experiment
 from mmtau.redaction import mask_keys, redact
 from mmtau.store import database
-from mmtau.store.manifest import Rater, RunCriteria, RunManifest, Trial, condition_id
+from mmtau.store.manifest import CallImport, Rater, RunCriteria, RunManifest, Trial, condition_id
 from mmtau.store.memo import Memo
 from mmtau.store.reader import Store
 
@@ -57,6 +58,16 @@ class WritableStore(Store):
             sql.execute("DELETE FROM trials WHERE id NOT IN (SELECT id FROM conversations)")
             self._drop_conditions_without_results(keep=setups)
             self._update_manifest(manifest.model_dump())
+            self.extend_plan(setups, tasks, trials)
+
+    def extend_plan(
+        self,
+        setups: Iterable[ConditionSetup],
+        tasks: Iterable[tuple[str, Task, bool]],
+        trials: Iterable[Trial],
+    ) -> None:
+        """Adds to the plan, and leaves the rest of it as it is."""
+        with self.transaction() as sql:
             for setup in setups:
                 row = (condition_id(setup.condition), setup.model_dump_json())
                 sql.execute("INSERT OR IGNORE INTO conditions VALUES (?, ?)", row)
@@ -115,6 +126,10 @@ class WritableStore(Store):
             self._update_manifest(
                 {"versions": {**manifest.versions, **versions}, "remarks": remarks}
             )
+
+    def set_call_import(self, state: CallImport) -> None:
+        with self.transaction():
+            self._update_manifest({"call_import": state.model_dump()})
 
     def _update_manifest(self, values: Mapping[str, object]) -> None:
         for key, value in values.items():
@@ -265,6 +280,25 @@ class WritableStore(Store):
             self._sql.execute(
                 "REPLACE INTO spending VALUES (?, ?)", (role, total.model_dump_json())
             )
+
+    def add_recording(self, write: Callable[[Path], None]) -> str:
+        """Stores the FLAC file that `write` makes, and returns its path in the run.
+
+        It is for audio that is too long to hold in memory, and may be called from any thread.
+        """
+        draft = self.folder / "audio.new"
+        try:
+            write(draft)
+            with draft.open("rb") as file:
+                digest = hashlib.file_digest(file, "sha256").hexdigest()
+            name = f"audio/{digest[:2]}/{digest[2:24]}.flac"
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            draft.replace(self.folder / name)
+        except OSError as error:
+            raise database.unwritable(self.folder, error) from error
+        finally:
+            draft.unlink(missing_ok=True)
+        return name
 
     def _add_file(self, path: Path, content: bytes) -> None:
         """Writes an audio file, unless it exists. The rename means it is never half written."""

@@ -50,6 +50,11 @@ class KeyDetector:
         self._latest: str | None = None
         self._frames_in_a_row = 0
 
+    @property
+    def is_sounding(self) -> bool:
+        """Whether the latest frame had the tones of the key that is down."""
+        return self.held is not None and self._latest == self.held
+
     def __call__(self, frame: Samples) -> str | None:
         key = _key_in(frame)
         self._frames_in_a_row = self._frames_in_a_row + 1 if key == self._latest else 1

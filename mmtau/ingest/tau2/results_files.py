@@ -6,6 +6,7 @@ A *simulation* is its word for a conversation. Its predecessor, τ-bench, writes
 """
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +15,11 @@ from mmtau.ingest.tau2.results_format import Results, Simulation
 from mmtau.ingest.tau2.trajectories import as_results
 from mmtau.inputs.paths import user_path
 from mmtau.inputs.settings import validate
-from mmtau.inputs.text import read_json
+from mmtau.inputs.text import MEGABYTE, read_json
 
 _MAIN_FILE = "results.json"
 _SIMULATIONS = "simulations"
+_KEY_OF_RESULTS = re.compile(rb'"(traj|simulations|simulation_index|environment_info)"\s*:')
 
 
 class NotResultsError(InputError):
@@ -34,6 +36,22 @@ def find_results(path: Path) -> list[Path]:
     if found := sorted([*path.glob("*.json"), *path.glob(f"*/{_MAIN_FILE}")]):
         return found
     raise InputError(f"{path}: the folder has no {_MAIN_FILE}, nor any other JSON file")
+
+
+def holds_results(path: Path) -> bool:
+    """Whether a file or a folder has a benchmark's results. Only each file's start is read."""
+    path = user_path(path)
+    files = [*path.glob("*.json"), *path.glob(f"*/{_MAIN_FILE}")] if path.is_dir() else [path]
+    return any(_starts_like_results(file) for file in files)
+
+
+def _starts_like_results(file: Path) -> bool:
+    try:
+        with file.open("rb") as opened:
+            # Without its zero bytes, ASCII in UTF-16 reads as it does in UTF-8.
+            return bool(_KEY_OF_RESULTS.search(opened.read(MEGABYTE).replace(b"\0", b"")))
+    except OSError:
+        return False
 
 
 def read_results(path: Path) -> Results:

@@ -77,7 +77,7 @@ def _agents_turn_from(gap: _Gap) -> int | None:
 
 def _gaps(timeline: Timeline) -> Iterator[_Gap]:
     for before, after in pairwise([None, *timeline.agent, None]):
-        start = before.end if before else 0
+        start = before.end if before else timeline.start
         end = after.start if after else timeline.end
         turns = [turn for turn in timeline.turns if turn.start < end and _is_open(turn, before)]
         yield _Gap(start, end, before, after, _from_first_wait(turns))

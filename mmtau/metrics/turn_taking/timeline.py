@@ -55,6 +55,8 @@ class Timeline:
     """The caller's backchannels, coughs and asides, to which the agent shouldn't react."""
     split_turns: list[Sound]
     """The turns that reached the agent as several transcripts."""
+    start: int
+    """0, or the first sound of a real call, whose recording may begin while the phone rings."""
     end: int
     agent_broke_down: bool
     caller_gave_up: bool
@@ -67,9 +69,11 @@ class Timeline:
         if call_end is None:
             return None
         agent, turns, distractions = [], [], []
-        for sound in _sounds(conversation, call_end):
+        sounds = _sounds(conversation, call_end)
+        for sound in sounds:
             if sound.turn.speaker == "agent":
-                agent.append(sound)
+                if sound.turn.kind != "backchannel":
+                    agent.append(sound)
             elif sound.turn.kind in ("speech", "keys"):
                 turns.append(sound)
             elif not _is_line_noise(sound.turn):
@@ -81,6 +85,7 @@ class Timeline:
             turns=turns,
             distractions=distractions,
             split_turns=_split_turns(conversation, turns),
+            start=sounds[0].start if sounds and conversation.real_call else 0,
             end=call_end,
             agent_broke_down=conversation.ending is Ending.AGENT_ERROR,
             caller_gave_up=_caller_gave_up(conversation),

@@ -1,0 +1,79 @@
+"""Reads and writes a recording a few seconds at a time, so that its length costs no memory."""
+
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import soundfile
+import soxr
+
+from mmtau.audio.file_formats import stream_samples
+from mmtau.audio.sound import RATE, Samples, to_pcm
+from mmtau.errors import InputError
+
+MAX_HOURS = 4
+MAX_GIGABYTES = 2
+
+BLOCK = 8 * RATE
+"""The samples in a block. It is a whole number of every kind of frame."""
+_LOWEST_RATE = 4_000
+
+
+def read_blocks(path: Path) -> Generator[Samples]:
+    """Yields a file's audio at 16 kHz, with a column for each channel. The last block is shorter.
+
+    Raises InputError if the file is unreadable, damaged, empty or over a limit.
+    """
+    try:
+        size = path.stat().st_size
+        if not size:
+            raise ValueError("the file is empty")
+        if size > MAX_GIGABYTES << 30:
+            raise ValueError(f"larger than the limit of {MAX_GIGABYTES} GB")
+        with closing(_resampled(path)) as pieces:
+            yield from _in_blocks(pieces)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except ValueError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def write_flac(blocks: Iterable[Samples], path: Path) -> None:
+    """Writes blocks of two channels to a FLAC file. Raises OSError if it can't."""
+    try:
+        with soundfile.SoundFile(path, "w", RATE, channels=2, format="FLAC") as file:
+            for block in blocks:
+                file.write(to_pcm(block))
+    except soundfile.LibsndfileError as error:
+        raise OSError(0, error.error_string) from error
+
+
+def _resampled(path: Path) -> Generator[Samples]:
+    resampler, seconds = None, 0.0
+    with path.open("rb") as file, closing(stream_samples(file, max_seconds=None)) as pieces:
+        for samples, rate, declared_seconds in pieces:
+            seconds += len(samples) / rate
+            if max(seconds, declared_seconds) > MAX_HOURS * 3600:
+                raise ValueError(f"longer than the limit of {MAX_HOURS} hours")
+            if rate < _LOWEST_RATE:
+                raise ValueError(f"its sample rate of {rate} Hz is too low for speech")
+            resampler = resampler or soxr.ResampleStream(rate, RATE, samples.shape[1])
+            yield resampler.resample_chunk(samples)
+    if resampler is None:
+        raise ValueError("the file has no sound")
+    yield resampler.resample_chunk(samples[:0], last=True)
+
+
+def _in_blocks(pieces: Iterable[Samples]) -> Iterator[Samples]:
+    waiting: list[Samples] = []
+    length = 0
+    for piece in pieces:
+        waiting.append(piece)
+        length += len(piece)
+        while length >= BLOCK:
+            joined = np.concatenate(waiting)
+            yield joined[:BLOCK]
+            waiting, length = [joined[BLOCK:]], length - BLOCK
+    if length:
+        yield np.concatenate(waiting)

@@ -1,0 +1,1 @@
+"""Reads real calls, from recordings and transcripts."""

@@ -1,0 +1,145 @@
+"""Reads a stereo recording as a call: timed turns, with their overlaps and backchannels."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import PurePosixPath
+
+from mmtau.audio.recordings.recognition import Recognize, find_speech, recognize_speech
+from mmtau.audio.recordings.segments import Segment, caller_sound
+from mmtau.errors import InputError
+from mmtau.ingest.calls.call import Call, CallAudio
+from mmtau.ingest.calls.sources import Source
+from mmtau.records import Party, Side, Turn, TurnKind
+from mmtau.records.turns import REACTION_MS
+from mmtau.redaction import redact_dialogue
+
+Words = Mapping[Segment, str]
+
+# Hums such as "uh-huh" and "mm-hmm", however a recogniser spells them, and a listener's words.
+_LISTENING = re.compile(
+    r"([aeou]*[hm][ahmou]*|oh|ok|okay|yeah|yep|yup|yes|right|alright|all right|sure|i see|got it)"
+    r"( |$)"
+)
+_LONGEST_BACKCHANNEL_MS = 1_500
+_EARLY_ANSWER_MS = 1_000
+"""A "yes" this near the end of a question is its answer."""
+_QUICKEST_STOP_MS = 100
+_SHORTEST_UNCLEAR_MS = 1_500
+"""A shorter sound with no words is a cough or a noise. A longer one is unclear speech."""
+_SENTENCE_ENDS = (".", "?", "!")
+_AGENTS_GREETING = re.compile(
+    r"how (can|may) I (help|assist)|thanks? (you )?for calling", re.IGNORECASE
+)
+_SWAPPED = "the caller opens with an agent's greeting, so --agent-channel may be wrong"
+_UNCLEAR = "some speech had no words that the recogniser could make out"
+
+
+async def read_recording(
+    source: Source, agent_channel: Side, recognize: Recognize, on_progress: Callable[[float], None]
+) -> Call:
+    """Raises InputError for a bad file, and `MonoError` if both parties are on one channel."""
+    recording = await find_speech(source.path)
+    left, right = await recognize_speech(recording, recognize, on_progress)
+    _require_two_parties(source, left, right)
+    caller_voice, agent_voice = recording.voices
+    caller, agent = left, right
+    if agent_channel == "left":
+        caller_voice, agent_voice, caller, agent = agent_voice, caller_voice, agent, caller
+    turns = timed_turns(caller, agent)
+    return Call(
+        name=str(PurePosixPath(source.name).with_suffix("")),
+        turns=turns,
+        audio=CallAudio(source.path, agent_channel),
+        duration_ms=recording.duration_ms,
+        caller_sound=caller_sound(caller_voice, agent_voice),
+        warnings=tuple(_warnings(turns)),
+    )
+
+
+def timed_turns(caller: Words, agent: Words) -> tuple[Turn, ...]:
+    """Both parties' sounds, in the order in which they began."""
+    caller, agent = _without_noises(caller), _without_noises(agent)
+    turns = [_turn("agent", segment, words, caller) for segment, words in agent.items()]
+    turns += [_turn("caller", segment, words, agent) for segment, words in caller.items()]
+    return tuple(sorted(turns, key=lambda turn: turn.start_ms or 0))
+
+
+def _require_two_parties(source: Source, left: Words, right: Words) -> None:
+    silent = [side for side, words in (("left", left), ("right", right)) if not any(words.values())]
+    if len(silent) == 2:
+        raise InputError(f"{source.path}: it is silent, or has no speech")
+    if silent:
+        raise InputError(
+            f"{source.path}: its {silent[0]} channel has no speech, so either one party never "
+            "spoke or both are on the other channel"
+        )
+
+
+def _without_noises(sounds: Words) -> Words:
+    return {
+        segment: words
+        for segment, words in sounds.items()
+        if _plain(words) or segment.keys or _length(segment) >= _SHORTEST_UNCLEAR_MS
+    }
+
+
+def _turn(speaker: Party, segment: Segment, words: str, other: Words) -> Turn:
+    kind = _kind(segment, words, other)
+    said = redact_dialogue(words)
+    return Turn(
+        speaker=speaker,
+        kind=kind,
+        said=said,
+        heard=said,
+        start_ms=segment.start_ms,
+        end_ms=segment.end_ms,
+        audio_seconds=_length(segment) / 1000,
+        interrupted=kind == "speech" and _seems_stopped(segment, words, other),
+        said_source="recognizer" if said else "unknown",
+        heard_source="unknown",
+    )
+
+
+def _kind(segment: Segment, words: str, other: Words) -> TurnKind:
+    if segment.keys:
+        return "keys"
+    is_listening = bool(_plain(words)) and not _LISTENING.sub("", _plain(words))
+    if not is_listening or _length(segment) > _LONGEST_BACKCHANNEL_MS:
+        return "speech"
+    for speech, text in other.items():
+        if speech.start_ms < segment.start_ms < speech.end_ms:
+            is_answer = text.endswith("?") and speech.end_ms - segment.end_ms < _EARLY_ANSWER_MS
+            return "speech" if is_answer else "backchannel"
+    return "speech"
+
+
+def _seems_stopped(segment: Segment, words: str, other: Words) -> bool:
+    """Whether the speaker had more to say, which a recording doesn't show.
+
+    It is taken to, if it broke off soon after the other party began to talk over it. A recogniser
+    often ends half a sentence with a full stop, so the sound's abrupt end counts too.
+    """
+    is_unfinished = not words.endswith(_SENTENCE_ENDS) or words.endswith("...")
+    if not (is_unfinished or segment.ends_abruptly):
+        return False
+    return any(
+        segment.start_ms < sound.start_ms <= segment.end_ms - _QUICKEST_STOP_MS
+        and segment.end_ms <= sound.end_ms + REACTION_MS
+        for sound in other
+    )
+
+
+def _warnings(turns: tuple[Turn, ...]) -> Iterator[str]:
+    opening = next((turn.said for turn in turns if turn.speaker == "caller"), "")
+    if _AGENTS_GREETING.search(opening):
+        yield _SWAPPED
+    if any(not turn.said for turn in turns):
+        yield _UNCLEAR
+
+
+def _plain(words: str) -> str:
+    return " ".join(re.findall(r"\w+", words.casefold()))
+
+
+def _length(segment: Segment) -> int:
+    return segment.end_ms - segment.start_ms

@@ -1,0 +1,1 @@
+"""Carries out the commands that work on real calls."""

@@ -1,0 +1,199 @@
+"""`mmtau import` of real calls: reads each file, and stores the calls that the run doesn't have.
+
+A file's calls are stored together or not at all, so repeating the command resumes it.
+"""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from mmtau.audio.recordings.stereo import write_flac
+from mmtau.audio.recordings.tracks import MonoError
+from mmtau.errors import InputError, InputErrors, OutageError
+from mmtau.ingest.calls.call import Call, as_case
+from mmtau.ingest.calls.recordings import read_recording
+from mmtau.ingest.calls.sources import Source, find_sources
+from mmtau.judges.case import Case
+from mmtau.judges.checks import check
+from mmtau.records import ConditionSetup, RealCall, Side
+from mmtau.runner.calls.transcriber import Transcriber
+from mmtau.runner.execution import judge_imported
+from mmtau.runner.planning.config import Config
+from mmtau.runner.planning.file_locations import finding_files
+from mmtau.runner.progress import tell, tracking
+from mmtau.runner.resume import new_manifest
+from mmtau.store import WritableStore, write_run
+from mmtau.store.manifest import CallImport, Trial
+from mmtau.wording import counted
+
+_WHY_NOT_MONO = (
+    "so nothing shows who speaks. Export it with each party on a channel of its own, or put a "
+    "transcript with speakers beside it"
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImportOptions:
+    """The flags of `mmtau import` that apply to real calls."""
+
+    agent_channel: Side = "right"
+    asr: str = "whisper"
+    asr_hints: str | None = None
+    api_base: str | None = None
+
+
+class _BadFileError(Exception):
+    """One file can't be imported. The message is the reason, without the file's name."""
+
+
+async def import_calls(paths: Sequence[Path], folder: Path, options: ImportOptions) -> None:
+    """Adds the calls at these paths to the run in `folder`, and has the new ones judged."""
+    sources = find_sources(paths)
+    with write_run(folder) as store:
+        transcriber = Transcriber(options.asr, options.asr_hints, options.api_base, store.memo())
+        _start_run(store)
+        async with transcriber:
+            await _Importer(store, options, transcriber).import_all(sources)
+        store.add_versions(transcriber.versions)
+        with finding_files(folder, {}):
+            await judge_imported(store)
+
+
+def _start_run(store: WritableStore) -> None:
+    if store.manifest().call_import:
+        return
+    if store.condition_setups():
+        raise InputError(f"{store.folder} holds a run of another kind; use another --out")
+    manifest = new_manifest(Config(), origin="import", config={}, call_import=CallImport())
+    store.set_plan(manifest, [], [], [])
+
+
+class _Importer:
+    """Takes one file after another through `_read`, `_prepare` and `_save`."""
+
+    def __init__(
+        self, store: WritableStore, options: ImportOptions, transcriber: Transcriber
+    ) -> None:
+        self._store, self._options, self._transcriber = store, options, transcriber
+        stored = store.real_calls()
+        self._task_ids = set(stored)
+        self._files = {each.file_digest: each for each in stored.values()}
+        self._digests = {each.digest for each in stored.values()}
+        self._skipped = dict((store.manifest().call_import or CallImport()).skipped)
+
+    async def import_all(self, sources: Sequence[Source]) -> None:
+        """Raises InputError if no file could be used."""
+        before, problems = len(self._task_ids), []
+        with tracking("Importing", len(sources)) as tracker:
+            for done, source in enumerate(sources):
+                self._note_progress(files_left=len(sources) - done)
+                try:
+                    await self._import_file(source, tracker.partway)
+                    self._skipped.pop(self._stored_name(source), None)
+                except _BadFileError as error:
+                    problems.append(f"{source.path}: {error}")
+                    self._note_skipped(source, str(error))
+                    if len(sources) > 1:
+                        tell(f"Skipped {problems[-1]}")
+                tracker.advance(spent=0, failed=False)
+        self._note_progress(files_left=0)
+        if len(problems) == len(sources):
+            none_usable = [f"none of the {len(sources)} files could be imported"]
+            raise InputErrors(problems if len(sources) == 1 else none_usable)
+        added = counted(len(self._task_ids) - before, "new call")
+        skipped = f", and skipped {counted(len(problems), 'file')}" if problems else ""
+        tell(f"Imported {added}{skipped}. The run has {len(self._task_ids):,}.")
+
+    async def _import_file(self, source: Source, on_progress: Callable[[float], None]) -> None:
+        try:
+            digest = await asyncio.to_thread(source.digest)
+            if stored := self._files.get(digest):
+                self._require_same_channel(stored)
+                return
+            calls = await self._read(source, on_progress)
+        except InputError as error:
+            # An error that doesn't name the file, such as a missing model, would hit every file.
+            if not str(error).startswith(str(source.path)):
+                raise
+            raise _BadFileError(str(error).removeprefix(str(source.path)).lstrip(":, ")) from error
+        except OutageError as error:
+            raise OutageError(f"{source.path}: {error}. Repeat the command to resume") from error
+
+        cases = []
+        for call in calls:
+            if call.digest not in self._digests:
+                self._digests.add(call.digest)
+                origin = self._origin(call, source, digest)
+                cases.append(await self._as_case(await self._prepare(call), origin))
+                self._files[digest] = origin
+        self._save(cases)
+        self._transcriber.forget()
+
+    async def _read(self, source: Source, on_progress: Callable[[float], None]) -> list[Call]:
+        """Has the reader for the file's kind read it."""
+        if not source.is_audio:
+            raise InputError(f"{source.path}: not a recording")
+        channel, recognize = self._options.agent_channel, self._transcriber.recognize
+        try:
+            return [await read_recording(source, channel, recognize, on_progress)]
+        except MonoError as error:
+            raise InputError(f"{error}, {_WHY_NOT_MONO}") from error
+
+    async def _prepare(self, call: Call) -> Call:
+        """Every call passes here before its name, its words or its audio are stored or judged."""
+        return call
+
+    def _stored_name(self, source: Source) -> str:
+        """The file's name, as the run keeps it."""
+        return source.name
+
+    def _origin(self, call: Call, source: Source, file_digest: str) -> RealCall:
+        return RealCall(
+            file=self._stored_name(source),
+            file_digest=file_digest,
+            digest=call.digest,
+            agent_channel=call.audio.agent_channel if call.audio else None,
+            caller_sound=call.caller_sound,
+        )
+
+    async def _as_case(self, call: Call, origin: RealCall) -> Case:
+        """Stores the call's audio first, so that no stored call can point at a missing file."""
+        recording = None
+        if call.audio:
+            write = partial(write_flac, call.audio.blocks())
+            recording = await asyncio.to_thread(self._store.add_recording, write)
+        return as_case(call, self._new_task_id(call.name), origin, recording)
+
+    def _new_task_id(self, name: str) -> str:
+        """The name, or `NAME~2` and so on if another call has it."""
+        task_id, numbers = name, count(2)
+        while task_id in self._task_ids:
+            task_id = f"{name}~{next(numbers)}"
+        self._task_ids.add(task_id)
+        return task_id
+
+    def _save(self, cases: Sequence[Case]) -> None:
+        with self._store.transaction():
+            for case in cases:
+                condition = case.conversation.condition
+                trial = Trial(condition, case.task.id, number=0)
+                setup = ConditionSetup(condition=condition, policy="", full_policy="")
+                self._store.extend_plan([setup], [(condition.domain, case.task, False)], [trial])
+                conversation = case.conversation.model_copy(update={"id": trial.id})
+                self._store.add_conversation(conversation, check(case))
+
+    def _require_same_channel(self, stored: RealCall) -> None:
+        if stored.agent_channel not in (None, self._options.agent_channel):
+            raise InputError(
+                f"{self._store.folder} has {stored.file} with the agent on the "
+                f"{stored.agent_channel}; to change that, use another --out"
+            )
+
+    def _note_skipped(self, source: Source, reason: str) -> None:
+        self._skipped[self._stored_name(source)] = reason
+
+    def _note_progress(self, files_left: int) -> None:
+        self._store.set_call_import(CallImport(files_left=files_left, skipped=self._skipped))
