@@ -49,7 +49,9 @@ _ASKS_FOR_REASON = re.compile(
     r"(?: for (?:the cancellation|cancell?ing))? \?"
 )
 _PAYMENT_TALK = re.compile(
-    r"card|visa|amex|pay|paid|certificate|method|(?:to|on) \w+ account|on file", re.I
+    r"card|visa|amex|american express|pay|paid|certificate|voucher|gift|balance|wallet|method"
+    r"|(?:to|on) \w+ account|on file|\bending\b|original purchase|same (?:way|place|account)",
+    re.I,
 )
 
 

@@ -101,6 +101,8 @@ def remainders(patterns: Iterable[str], text: str) -> list[str]:
 
 def is_made_of(patterns: Sequence[str], text: str) -> bool:
     """Whether the text is empty, or is a run of phrases that each match one of the patterns."""
+    if not text:
+        return True
     compiled = [_whole_words(pattern) for pattern in patterns]
     to_read, tried = [0], set()
     while to_read:

@@ -40,14 +40,20 @@ _ASSENT = either(
 )
 # Assent that can't be a polite way to decline or a mere "I see", unlike "okay" or "that's fine".
 _STRONG_ASSENT = either(
-    r"yes|yep|yup|absolutely|certainly|definitely|by all means|agreed|confirmed|correct",
+    r"yes|yep|yup|absolutely|certainly|definitely|by all means|agreed|confirmed",
     r"i (?:do )?(?:confirm|agree|accept|approve|consent)|go (?:right )?ahead|proceed|go for it",
-    r"please do|do (?:it|that|so)|that(?:'s| is) right",
+    r"please do|do (?:it|that|so)",
+)
+# Assent that only says that a fact is true. It answers "Is that right?", but not "Shall I?"
+_ONLY_VERIFIES = either(
+    r"(?<!all )right(?! away| ahead)|correct|that's the one|i (?:do )?confirm (?:the|these) details"
 )
 # Courtesies that people also use to decline: "No worries, that's fine", "Okay, thanks. Bye."
 _MAY_DECLINE = either(
     r"thanks|thank you|cheers|appreciated?|no problem|no worries|bye|goodbye",
     r"let me know|only|that's everything",
+    # With these, "fine" may be said of things as they are: "Oh, it looks fine to me now."
+    r"oh|ah|now|to me|(?<!go on )then|as (?:you )?described",
 )
 # Short answers that echo the question, each with the words that the question must have.
 _QUESTION_OF_ECHO = {
@@ -112,6 +118,8 @@ _REFUSAL = either(
     r" (?:go ahead|proceed|do (?:it|that)|confirm|agree|consent)(?: with that)?(?: just)?(?: yet)?",
     r"don't|do not|that(?:'s| is) (?:wrong|not right|not correct)|wrong|i (?:refuse|decline)",
 )
+_MAY_WANT_CHANGES = r"changes|i(?:'d| would)(?: like that|$)"
+_ONLY_PAUSES = re.compile(r"wait|(?:hold|hang) on")
 _MAX_PHRASE_WORDS = 12
 _OPENING_FILLER = re.compile(r"^(?:um|uh),? ")
 _CLAUSE_BOUNDARY = re.compile(r"[,;!.] | - ")
@@ -121,10 +129,13 @@ _ASSENT_AS_COMMAND = re.compile(r"go|proceed|do|make|yes")
 _FALSE_REFUSAL = re.compile(r"\bno (problem|worries)\b|(don't|do not) (wait|stop|hold|hang)")
 # Words that may take back a refusal: "No way. Just kidding, go on."
 _MAY_RETRACT_REFUSAL = re.compile(rf"\b(?:{_ASSENT}|go on|kidding)\b")
+_STILL_REFUSES = re.compile(r"\b(?:not|never|changed my mind|keep|think|first)\b|n't\b|\?$")
 _BEFORE_WE_PROCEED = re.compile(
     r"(?:(?:wait|actually) )?before (?:we|you|i) (?:proceed|go ahead|confirm|agree|do that)\b.*\?$"
 )
-_ANY_YES = re.compile(r"\b(?:yes|yeah|if so|otherwise|please (?:go ahead|proceed|do))\b")
+_ANY_YES = re.compile(
+    r"\b(?:yes|yeah|if so|otherwise|never ?mind|just|please (?:go ahead|proceed|do))\b"
+)
 _TRAILING_COURTESY = re.compile(r"( (please|now|thanks|thank you|for me))+$")
 
 
@@ -141,6 +152,8 @@ def is_plain_yes(action_phrases: Phrases, said: str) -> bool:
     answer = _OPENING_FILLER.sub("", " ".join(kept))
     if _is_hesitant_or_ambiguous(answer):
         return False
+    if _invites_changes(action_phrases) and is_in(_MAY_WANT_CHANGES, words(answer)):
+        return False
     needs_strong_assent = (
         has_question or is_in(_MAY_DECLINE, words(answer)) or _invites_questions(action_phrases)
     )
@@ -152,6 +165,11 @@ def _invites_questions(action_phrases: Phrases) -> bool:
     return is_in("any questions", words(action_phrases.said))
 
 
+def _invites_changes(action_phrases: Phrases) -> bool:
+    """Whether the request ends "or let me know if you'd like to make any changes"."""
+    return is_in("any (?:other )?(?:changes|adjustments)", words(action_phrases.said))
+
+
 def _is_hesitant_or_ambiguous(answer: str) -> bool:
     """Whether the answer trails off ("Yes...") or might mean no ("Fine, thanks")."""
     has_ellipsis = ".." in answer
@@ -161,6 +179,7 @@ def _is_hesitant_or_ambiguous(answer: str) -> bool:
 def _clauses_only_agree(action_phrases: Phrases, answer: str, *, needs_strong_assent: bool) -> bool:
     """Whether at least one clause agrees, and no clause adds anything new."""
     agrees = is_strong = False
+    asks_if_right = is_in("correct|right(?= \\?)", words(action_phrases.said))
     for clause in map(words, _CLAUSE_BOUNDARY.split(answer)):
         if _only_repeats_reason(action_phrases.action, clause):
             continue  # The caller only repeats the reason: "because it's no longer needed".
@@ -178,11 +197,20 @@ def _clauses_only_agree(action_phrases: Phrases, answer: str, *, needs_strong_as
             continue
         if rest and not _restates(action_phrases, rest):
             return False
+        if not rest and _only_verifies(clause):
+            agrees, is_strong = agrees or asks_if_right, is_strong or asks_if_right
+            continue
         # "Please cancel it" is a yes. "Cancel it" or "just cancel it" can mean "forget your offer".
         is_polite_restatement = bool(rest and _POLITE_REQUEST.match(clause))
         agrees = agrees or had_assent or is_polite_restatement
         is_strong = is_strong or bool(rest) or is_in(_STRONG_ASSENT, clause)
     return agrees and (is_strong or not needs_strong_assent)
+
+
+def _only_verifies(clause: str) -> bool:
+    """Whether a clause of assent says no more than "that's correct"."""
+    rest = re.sub(rf"\b{_ONLY_VERIFIES}\b", "", clause)
+    return rest != clause and not is_in(_ASSENT, rest)
 
 
 def _only_repeats_reason(action: Action, clause: str) -> bool:
@@ -220,7 +248,10 @@ def is_plain_refusal(action: Action, said: str) -> bool:
         return True
     # A bare "No." followed by more text may be a correction, not a refusal:
     # "No. Just the one order."
-    return opening != "no" and not _MAY_RETRACT_REFUSAL.search(rest)
+    if opening == "no" or _MAY_RETRACT_REFUSAL.search(rest):
+        return False
+    # After "Hold on", the caller may look something up and then agree in any words.
+    return not _ONLY_PAUSES.match(opening) or bool(_STILL_REFUSES.search(rest))
 
 
 def puts_it_off(said: str) -> bool:

@@ -68,18 +68,21 @@ _CLOSING_WORDS = (
     rf"(?: {_BY_SAYING_YES})?(?: if so)?"
     rf"(?: (?:to|so (?:that )?i can|and (?:i'll|i will)) (?:{_PROCEED}|confirm))?(?: \?)?"
 )
+_IS_OKAY = either(
+    r"(?:(?:is|would) (?:that|this) (?:be )?)?(?:ok|okay|alright|all right)(?: with you)?(?= \?)",
+    r"(?:does that )?sounds? (?:good|ok|okay)(?= \?)",
+)
 # A closing question that doesn't name the action: "Shall I go ahead?", "Please confirm."
 _GO_AHEAD = re.compile(
     _OPENING
     + either(
         rf"{_OFFER} (?:{_PROCEED}|confirm|(?:go ahead and )?do (?:it|that|this|so))",
-        rf"{_PLEASE_CONFIRM}(?: this| that)?",
+        _PLEASE_CONFIRM,
+        rf"{_PLEASE_CONFIRM} (?:this|that|these details)(?= and | so | to )",
         rf"{_PLEASE_CONFIRM} (?:if|that|whether) {_ARE_CORRECT}(?= and | so )",
         r"do you (?:agree|approve|consent)|are we good to go|shall i",
         r"do i have your (?:permission|consent|approval|go ahead)",
-        r"(?:(?:is|would) (?:that|this) (?:be )?)?(?:ok|okay|alright|all right)"
-        r"(?: with you)?(?= \?)",
-        r"(?:does that )?sounds? (?:good|ok|okay)(?= \?)",
+        _IS_OKAY,
         r"(?:please |just )?(?:reply|say) (?:with )?yes(?: to confirm and proceed)?",
     )
     + _CLOSING_WORDS
@@ -90,7 +93,10 @@ _ASKS_HOW_TO_PAY = re.compile(
     r" you(?:'d| would) like to use(?: from your profile)?"
 )
 # A question about whatever came just before it: "Is that right?", "Would you like that?"
-_IS_THAT_RIGHT = re.compile(r"(?:(?:is (?:that|this) )?(?:correct|right)|would you like that) \?")
+_IS_THAT_RIGHT = re.compile(
+    r"(?:(?:is (?:all )?(?:that|this) )?(?:correct|right)|would you like that) \?"
+    rf"|{_OPENING}{_PLEASE_CONFIRM} (?:this|that)(?: \?)?"
+)
 # Instructions such as "(yes/no)", which are removed before a sentence is read.
 _HOW_TO_ANSWER = re.compile(
     r" ?\(?\byes ?(?:/| or ) ?no\)?(?=[.?:]?$)(?<!a yes or no)| \(yes\)"
@@ -122,6 +128,7 @@ class _Role(Enum):
     PROMISE = auto()  # "Once you confirm, I'll cancel it."
     OFFER = auto()  # "Shall I cancel order #W1?"
     GO_AHEAD = auto()  # "Shall I go ahead?"
+    IS_THAT_OKAY = auto()  # "Is that okay?"
     IS_THAT_RIGHT = auto()  # "Is that right?"
 
 
@@ -137,6 +144,8 @@ def read_request(action: Action, said: str, earlier: Sequence[str]) -> Phrases |
         return None
     phrases = Phrases(action, said)
     message = _split(said)
+    if not phrases.gives_every_argument("\n".join(message)):
+        return None
     roles: list[_Role] = []
     was_named = bool(earlier) and _caller_asked_for_it(phrases, earlier[-1])
     for sentence in message:
@@ -202,7 +211,7 @@ def _role(phrases: Phrases, sentence: str, *, was_named: bool) -> _Role | None:
     if _COURTESY.fullmatch(without_name) or _ASKS_HOW_TO_PAY.fullmatch(sentence):
         return _Role.COURTESY
     if _GO_AHEAD.fullmatch(sentence):
-        return _Role.GO_AHEAD
+        return _Role.IS_THAT_OKAY if is_in(_IS_OKAY, sentence) else _Role.GO_AHEAD
     if _IS_THAT_RIGHT.fullmatch(sentence):
         return _Role.IS_THAT_RIGHT
     if _is_offer(phrases, sentence, was_named=was_named):
@@ -214,7 +223,7 @@ def _role(phrases: Phrases, sentence: str, *, was_named: bool) -> _Role | None:
         return _Role.STATEMENT
     if phrases.is_object(sentence, then=f"will be {phrases.action.participle}"):
         return _Role.STATEMENT
-    if _introduces(phrases, sentence):
+    if _introduces(phrases, sentence, was_named=was_named):
         return _Role.INTRODUCTION
     return _Role.DETAIL if phrases.is_accounted_for(sentence) else None
 
@@ -265,7 +274,7 @@ def _predicates(phrases: Phrases, verb_prefix: str, sentence: str) -> Iterator[s
             yield sentence[found.end() :]
 
 
-def _introduces(phrases: Phrases, sentence: str) -> bool:
+def _introduces(phrases: Phrases, sentence: str, *, was_named: bool) -> bool:
     """Whether the sentence only names what is acted on: "That's 2 GB", "2 GB costs $4"."""
     named = remainders([r"that's|that is|i(?:'ve)? found|i see"], sentence)
     if any(phrases.is_object(rest) for rest in named):
@@ -277,10 +286,13 @@ def _introduces(phrases: Phrases, sentence: str) -> bool:
     statuses = [literal(action.target.get("status", ""))]
     if not action.target:
         statuses += [word for word in action.things if word in ("pending", "delivered")]
-    has_status = f"(?: (?:is|was)(?: still)? {either(*statuses)})?"
+    has_status = f"(?:(?: is|'s| was)(?: still)? {either(*statuses)})?"
+    is_allowed = f" can be {action.participle}(?: at any time)?"
     has_date = f" is(?: {phrases.target.when}){{1,3}}"
-    record = phrases.target.phrase
-    return bool(re.fullmatch(f"(?:that )?{record}{either(has_status, has_date)}", sentence))
+    record = either(phrases.target.phrase, "it") if was_named else phrases.target.phrase
+    return bool(
+        re.fullmatch(f"(?:that )?{record}{either(has_status, has_date, is_allowed)}", sentence)
+    )
 
 
 def _caller_asked_for_it(phrases: Phrases, said: str) -> bool:
@@ -301,10 +313,11 @@ def _asks_about_the_statement(roles: Sequence[_Role]) -> bool:
             is_stated = True
         elif role is _Role.GO_AHEAD:
             is_asked = is_stated
+        elif role is _Role.IS_THAT_OKAY:
+            # After "The order is still pending", it asks whether that may stay so.
+            is_asked = is_stated and previous is not _Role.INTRODUCTION
         elif role is _Role.IS_THAT_RIGHT:
             # After a detail, "Is that right?" asks about that detail and not about the action.
-            if previous is not _Role.STATEMENT:
-                return False
-            is_asked = True
+            is_asked = previous is _Role.STATEMENT
         previous = role
     return is_asked

@@ -42,6 +42,7 @@ _ASKS_FOR_A_NUMBER = re.compile(
     r"(?:(?:can|could|may) (?:i|you) (?:please )?(?:have|get|give me|tell me) )?"
     r"(?:your|the) (?:\w+ ){1,2}(?:number|id)(?:, please)?\?"
 )
+_ASKS_FOR_OPINION = re.compile(r"\b(?:how does (?:that|this) sound|what do you (?:say|think))\b")
 _LOOKS_AHEAD = re.compile(r"\b(?:i'll|i will|i'd|i would|i can|i'm)\b")
 _SEVERAL = "both|all|each|other|orders|reservations"
 _SHORT_MESSAGE = 40  # characters
@@ -56,7 +57,9 @@ def may_have_asked(observed: Observations, action: Action, answer: int, *, is_la
     agent, said = observed.agent[answer - 1], observed.turns[answer].said
     if _is_foreign(observed, agent.text, is_last=is_last):
         return True
-    if _only_gathers_details(agent, said) or _is_about_another_record(observed, action, agent):
+    if _is_about_another_record(observed, action, agent):
+        return False
+    if _only_gathers_details(agent, said) and not _also_asks_for_a_yes(action, agent):
         return False
     answer_kind = cues.answer(said)
     agrees = answer_kind in ("yes", "mixed")
@@ -65,7 +68,8 @@ def may_have_asked(observed: Observations, action: Action, answer: int, *, is_la
 
     # The message mentions the action.
     if action.is_hinted_at(agent.without_reports) and not only_asks_for_values:
-        if agent.asks_for_yes or is_closed or agrees or "proceed" in agent.text:
+        asks = agent.asks_for_yes or is_closed or _ASKS_FOR_OPINION.search(agent.text)
+        if asks or agrees or "proceed" in agent.text:
             return True
         return is_last and not agent.asks_anything
     # The last message before the tool call is a vague offer: "I'll sort that out."
@@ -103,6 +107,14 @@ def _only_gathers_details(agent: cues.AgentCues, reply: str) -> bool:
         agent.asks_anything or _LOOKS_AHEAD.search(agent.text)
     )
     return only_reports or agent.asks_openly or bool(_ASKS_TO_CHOOSE.search(agent.text))
+
+
+def _also_asks_for_a_yes(action: Action, agent: cues.AgentCues) -> bool:
+    """Whether a message that asks for a detail offers the action too: "Shall I? And why?"."""
+    if action.is_hinted_at(agent.proposes):
+        return True
+    is_bare = _GO_AHEAD.search(agent.proposes) or _ASKS_FOR_OPINION.search(agent.text)
+    return bool(is_bare) and action.is_hinted_at(agent.without_reports)
 
 
 def _is_about_another_record(observed: Observations, action: Action, agent: cues.AgentCues) -> bool:

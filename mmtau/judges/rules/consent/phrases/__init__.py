@@ -24,11 +24,16 @@ from mmtau.judges.rules.consent.patterns import (
     remainders,
 )
 from mmtau.judges.rules.consent.phrases.arguments import GIGABYTES, add_arguments
-from mmtau.judges.rules.consent.phrases.details import details
+from mmtau.judges.rules.consent.phrases.details import add_details
 from mmtau.judges.rules.consent.phrases.flights import add_booking, add_new_flights, books_flights
 from mmtau.judges.rules.consent.phrases.items import add_items
-from mmtau.judges.rules.consent.phrases.neutral import CONNECTIVES, NEUTRAL
-from mmtau.judges.rules.consent.phrases.payment import add_payment, method_used
+from mmtau.judges.rules.consent.phrases.neutral import CONNECTIVES, MISLEADING, NEUTRAL
+from mmtau.judges.rules.consent.phrases.payment import (
+    add_payment,
+    fee_kept,
+    method_used,
+    says_it_is_used,
+)
 from mmtau.judges.rules.consent.phrases.target import Target
 from mmtau.judges.rules.consent.phrases.wording import Wording
 from mmtau.judges.rules.consent.text import words
@@ -69,7 +74,7 @@ class Phrases:
             action.calls_on_same_yes or self.item_count > 1 or self.target.other_ids_in(words(said))
         )
         self._items_required: list[str] = []
-        self._wording = wording = Wording(terms=[_AT_ONCE])
+        self._wording = wording = Wording(terms=[_AT_ONCE], forbidden=[*MISLEADING])
         if books_flights(action):
             add_booking(wording, action)
         else:
@@ -78,7 +83,8 @@ class Phrases:
             add_arguments(wording, action, self.target.noun)
             self._add_what_is_acted_on()
             add_payment(wording, action, said)
-        wording.details += [self.target.phrase, action.bare_noun, *details(action, words(said))]
+        wording.details += [self.target.phrase, action.bare_noun]
+        add_details(wording, action, words(said))
         # "The cost of upgrading your reservation is $300."
         objects = either(*wording.objects)
         wording.details.append(f"{action.gerund} {objects}(?= {_ENDS_OBJECT}| is| will| here|$)")
@@ -104,6 +110,11 @@ class Phrases:
         """Whether the agent's text has only true terms, true details and neutral words."""
         phrases = [*NEUTRAL, *self._wording.terms, *self._wording.details]
         return text.count(" ") <= _MOST_WORDS and is_made_of(phrases, text)
+
+    def gives_every_argument(self, text: str) -> bool:
+        """Whether the agent's text, which has one sentence on each line, has all that it must."""
+        # A long pattern is slow to compile, so the short ones get to fail first.
+        return all(is_in(each, text) for each in sorted(self._wording.required, key=len))
 
     def is_restated_object(self, text: str) -> bool:
         """Whether the caller's text names what is acted on, and then has only true terms.
@@ -134,7 +145,7 @@ class Phrases:
         It has one sentence on each line. `Target.is_singled_out` explains the other arguments.
         """
         return (
-            all(is_in(pattern, statement) for pattern in self._wording.required)
+            self.gives_every_argument(statement)
             and not any(
                 re.search(each, statement, re.MULTILINE) for each in self._wording.forbidden
             )
@@ -145,7 +156,7 @@ class Phrases:
     def payment_is_settled(self, reply: str) -> bool:
         """Whether the request or the reply names the payment method, if one had to be named."""
         method = self._wording.payment_method
-        return not method or is_in(method, words(self.said)) or is_in(method, words(reply))
+        return not method or says_it_is_used(method, self.said) or is_in(method, words(reply))
 
     def essentials(self) -> list[str]:
         """Patterns for what the caller must hear correctly: the verb, record and arguments."""
@@ -158,6 +169,8 @@ class Phrases:
         return all(is_in(item, text) for item in self._items_required)
 
     def _has_only_terms(self, text: str) -> bool:
+        if is_in("full", text) and fee_kept(self.action) != 0:
+            return False  # "With a full refund" is a condition, which the record must show to hold.
         phrases = [CONNECTIVES, *self._wording.terms, f"{_CALLERS_TERMS}|for {self.action.noun}"]
         return text.count(" ") <= _MOST_WORDS and is_made_of(phrases, text)
 

@@ -13,6 +13,7 @@ from mmtau.fields.vocabulary import AIRPORTS
 from mmtau.judges.rules.consent.action import CALLER_IDS, Action
 from mmtau.judges.rules.consent.patterns import day_and_time, either, is_in, literal, money, number
 from mmtau.judges.rules.consent.phrases.arguments import entry
+from mmtau.judges.rules.consent.phrases.wording import Wording
 from mmtau.judges.rules.records import Record, number_under, records_under
 
 _CLOCK_TIME = re.compile(r"\d\d:\d\d:\d\d")
@@ -29,8 +30,8 @@ _GROUNDS_WORD = either(
 _GROUNDS = f"{_GROUNDS_WORD}(?: {_GROUNDS_WORD}){{0,20}}"
 
 
-def details(action: Action, said: str) -> list[str]:
-    """Patterns for the true details of an action. `said` is the agent's normalised message."""
+def add_details(wording: Wording, action: Action, said: str) -> None:
+    """Adds the true details of an action. `said` is the agent's normalised message."""
     record = action.target
     found = _permission(action) + _caller(action)
     if "status" in record:
@@ -44,7 +45,32 @@ def details(action: Action, said: str) -> list[str]:
         found += _if_all_named(items, said, label="items?|includes|contains")
     if "flights" in record or "flights" in action.call.arguments:
         found += _trip(action, said)
+    wording.details += found
+    if action.kind == "cancel":
+        wording.forbidden += _cancels_only_some(action)
+
+
+def _cancels_only_some(action: Action) -> list[str]:
+    """Patterns for a sentence that speaks of cancelling, and names only some members of a list."""
+    record = action.target
+    lists = [
+        [literal(item.get("name", "")) for item in records_under(record, "items")],
+        [literal(each.get("flight_number", "")) for each in records_under(record, "flights")],
+        _passenger_names(record),
+    ]
+    found = []
+    for members in lists:
+        if len(set(members)) > 1:
+            names_all = "".join(rf"(?=.*\b{member}\b)" for member in members)
+            # "The order with the lamp" only says which order it is.
+            describes = rf".*\b(?:with|has|containing) (?:the|an?|your) {either(*members)}"
+            found.append(rf"^(?=.*\bcancel)(?!{names_all}|{describes}).*\b{either(*members)}\b")
     return found
+
+
+def _passenger_names(trip: Record) -> list[str]:
+    passengers = records_under(trip, "passengers")
+    return [literal(f"{each.get('first_name')} {each.get('last_name')}") for each in passengers]
 
 
 def _permission(action: Action) -> list[str]:
@@ -87,10 +113,9 @@ def _trip(action: Action, said: str) -> list[str]:
     ]
     if booked := day_and_time(str(trip.get("created_at", ""))[:10]):
         found.append(f"(?:booked|created|made) on {booked[1]}")
-    passengers = records_under(trip, "passengers")
-    names = [literal(f"{each.get('first_name')} {each.get('last_name')}") for each in passengers]
+    names = _passenger_names(trip)
     found += _if_all_named(names, said, label="passengers?")
-    found.append(f"{number(len(passengers))} passengers?")
+    found.append(f"{number(len(names))} passengers?")
     flights = records_under(trip, "flights")
     found += [f"fares? (?:is )?{money(price)}" for price in fares(action)]
     numbers = [literal(flight.get("flight_number", "")) for flight in flights]

@@ -12,7 +12,7 @@ from mmtau.judges.rules.consent.action import Action
 from mmtau.judges.rules.consent.patterns import NOTHING, either, literal, money, number
 from mmtau.judges.rules.consent.phrases.arguments import entry
 from mmtau.judges.rules.consent.phrases.details import airports, fares, insurance
-from mmtau.judges.rules.consent.phrases.payment import names_of_method
+from mmtau.judges.rules.consent.phrases.payment import ON_FILE, names_of_method
 from mmtau.judges.rules.consent.phrases.wording import Wording
 from mmtau.judges.rules.records import Record, number_under, records_under
 
@@ -140,7 +140,7 @@ def _add_payments(wording: Wording, action: Action) -> None:
     wording.terms.append(f"total (?:cost |price )?(?:is )?{money(round(sum(amounts), 2))}")
     for payment, amount in zip(payments, amounts, strict=True):
         names = names_of_method(action, str(payment.get("payment_id")))
-        method = f"(?:your |the |my )?{either(*names)}"
+        method = f"(?:your |the |my )?{either(*names)}(?: {ON_FILE})?"
         paid = either(f"{money(amount)} (?:to|on|from|using) {method}", f"{method} {money(amount)}")
         wording.terms.append(paid)
         if len(payments) == 1:

@@ -49,6 +49,8 @@ def add_items(wording: Wording, action: Action, record: str) -> None:
         wording.objects.append(list_of(either(*ordered)))
         wording.details += [f"^{either(*ordered)}$", "items? to (?:return|be returned)"]
         wording.objects.append("the following items?")
+        # "Return the kettle to you" has it going the wrong way.
+        wording.forbidden.append(r"^(?:(?!refund).)*\bto you\b")
         wording.required += ordered
 
 

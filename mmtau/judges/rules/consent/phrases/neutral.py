@@ -26,7 +26,6 @@ _WAYS_TO_PRESENT = either(
     r"(?:thanks|thank you) for (?:confirming|clarifying|(?:providing )?the details|your patience)",
     r"(?:thanks|thank you) for providing the (?:reason|information)|i need your confirmation",
     r"payment(?: method)?|includes|(?:will|would) result in",
-    r"on file|(?:from|in|on) your profile",
 )
 _WARNINGS = either(
     r"(?:it|this|that)(?: action)? (?:can't|cannot) be (?:undone|reversed)",
@@ -36,3 +35,13 @@ _WARNINGS = either(
 )
 NEUTRAL = [either(*_GRAMMAR.split(), *_HEADINGS.split()), CONNECTIVES, _WAYS_TO_PRESENT, _WARNINGS]
 """What an agent may put between the terms and the details of an action."""
+
+MISLEADING = [
+    # A new value is given as the present one: "The payment is currently to PayPal."
+    r"\b(?:is|are|was|has|it's|that's|currently|still) to (?!confirm|proceed|summar|recap)",
+    # The action is put somewhere else: "I'll cancel the order in the summary."
+    r"\b(?:in|on|as|from) (?:the|a|your) (?:summary|note|status|information)$",
+    # An amount is given twice, which may mean a second one: "2 GB and also 2 GB".
+    r"\b(\S+ (?:gb|gigabytes?))\b.* and (?:also )?\1\b",
+]
+"""Ways in which neutral words do change the meaning. Each is searched for in every sentence."""

@@ -12,19 +12,21 @@ from dataclasses import dataclass
 
 from mmtau import fields
 from mmtau.judges.rules.consent.action import PAYMENT_IDS, Action
-from mmtau.judges.rules.consent.patterns import NOTHING, code, either, literal, money
+from mmtau.judges.rules.consent.patterns import NOTHING, code, either, is_in, literal, money
 from mmtau.judges.rules.consent.phrases.items import items_of
 from mmtau.judges.rules.consent.phrases.wording import Wording
-from mmtau.judges.rules.consent.text import words
+from mmtau.judges.rules.consent.text import sentences, words
 from mmtau.judges.rules.records import Record, number_under, records_under
 
+ON_FILE = r"(?:on file|(?:from|in|on) (?:your|my) profile)"
 # Kinds of action that can refund money but never charge it.
 _ONLY_REFUND = ("cancel", "return")
 _I_WILL = r"(?:(?:i'll|i will|we'll|we will) (?:then |also )?)?"
 _YOU_WILL = r"(?:you'll|you will|you'd|you would)"
 # The words for money that goes to the caller, and for money that the caller pays.
 _REFUND_WORDS = either(
-    rf"{_I_WILL}(?:refund|credit)(?: you| it)?|refunded|credited|(?:i'll|i will) issue(?= a| the)",
+    rf"{_I_WILL}(?:refund|credit(?= you| it| the| \$))(?: you| it)?|refunded|credited",
+    r"(?:i'll|i will) issue(?= a| the)",
     rf"{_YOU_WILL} (?:get|receive|be refunded)(?= \$| a | the )|what you paid|back",
     r"(?:will|would) go(?: back)?|go(?:es|ing)? back|(?<=and )(?:get|receive)(?= \$| a )",
     r"(?:(?:can )?be )?(?:issued|processed)(?= to| back)",
@@ -36,7 +38,12 @@ _CHARGE_WORDS = either(
     r"(?:added )?(?:on|to) (?:your|the|my) (?:next )?bill",
 )
 _SAYS_REFUND = r"refund|credit(?! card)|back|difference|^(?:total|price)"
-_SAYS_CHARGE = r"charge|cost|pay|fee|total|price|difference|bill|\bfor\b|comes to|that's|that is"
+_SAYS_CHARGE = (
+    r"charge|cost|pay|fee|total|price|difference|bill|\bfor\b(?! you)|comes to|that's|that is"
+)
+_ALREADY_PAID = r"(?<!be )\bpaid\b"
+# Words before a payment method that only say that the caller has it, or once used it.
+_ONLY_MENTIONS = re.compile(rf"\b(?:have|has|there|there's|was)\b|{_ALREADY_PAID}")
 # Tells the caller that the prices decide the amount, which is then no surprise.
 _ANY_DIFFERENCE = (
     r"(?:any|the) price difference (?:will|would) be (?:charged or refunded|refunded or charged)"
@@ -80,7 +87,7 @@ def add_payment(wording: Wording, action: Action, said: str) -> None:
     else:
         wording.terms.append(f"(?:(?:back )?to|on|using|(?:(?:i'll|i will) )?use) {method}")
         wording.terms.append("will be used(?: for any (?:refund|charges?)(?: due to the price)?)?")
-    wording.terms.append(method)
+    wording.terms.append(f"{method}(?: {ON_FILE})?")
     # A card that is charged nothing doesn't matter, unless changing the card is the action.
     is_method_unused = price.is_free and "payment" not in action.things
     if any(name in action.call.arguments for name in PAYMENT_IDS) and not is_method_unused:
@@ -100,11 +107,15 @@ def _add_price(wording: Wording, action: Action, price: _Price) -> None:
         wording.details.append(_REFUND_TIME)
         # Before any word of a refund, a time would put off the action itself.
         wording.forbidden.append(f"^(?:(?!refund|back).)*(?:{_REFUND_TIME})")
-        if not fee_kept(action):
+        if not fee_kept(action) and not _is_below_the_items_price(action, price):
             wording.terms.append(r"(?:eligible for an? )?full(?= refund| amount| \$)")
     if price.may_be_charge:
         directions.append(_SAYS_CHARGE)
         wording.terms.append(_CHARGE_WORDS)
+    if not price.may_be_refund:
+        wording.forbidden.append(f"{_ALREADY_PAID}.*{amount}|{amount}.*{_ALREADY_PAID}")
+    if action.kind in _ONLY_REFUND:
+        wording.forbidden.append(r"\bdifference\b")  # It would mean a part of the refund.
     # A bare "for $100" doesn't say who pays it.
     wording.forbidden.append(f"^(?!.*{either(*directions)}).*(?<!\\S){amount}(?!\\S)")
     if price.is_free:
@@ -121,6 +132,24 @@ def _add_price(wording: Wording, action: Action, price: _Price) -> None:
         must_say.append(_ANY_DIFFERENCE)
     if price.amount and price.is_recorded and (price.may_be_charge or fee_kept(action)):
         wording.required.append(either(*must_say))
+
+
+def _is_below_the_items_price(action: Action, price: _Price) -> bool:
+    worth = _total_price(items_of(action, "item_ids"))
+    return price.amount is not None and worth is not None and price.amount < worth
+
+
+def says_it_is_used(method: str, said: str) -> bool:
+    """Whether the agent says that a payment method will be used, and not only that it exists."""
+    for sentence in map(words, sentences(said)):
+        found = re.search(rf"(?<!\S){method}(?!\S)", sentence)
+        if found is None or is_in("or", re.sub(_ANY_DIFFERENCE, "", sentence)):
+            continue
+        # "Since you have insurance, the refund goes to your Visa" mentions no card in passing.
+        words_before = " ".join(sentence[: found.start()].split()[-4:])
+        if not _ONLY_MENTIONS.search(words_before):
+            return True
+    return False
 
 
 def fee_kept(action: Action) -> float | None:
