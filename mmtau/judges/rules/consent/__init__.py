@@ -114,10 +114,19 @@ def _unless_no_card_was_named(
 def _action_of(
     observed: Observations, placed: PlacedCall, others: Sequence[ToolCall] = ()
 ) -> Action:
-    all_calls = observed.case.agent_calls
-    return Action(
-        placed.call, [made.call for made in all_calls if _comes_before(made, placed)], others
-    )
+    case = observed.case
+    earlier = [made.call for made in case.agent_calls if _comes_before(made, placed)]
+    return Action(placed.call, earlier, others, solution=[a.arguments for a in case.task.actions])
+
+
+def _companions(observed: Observations, placed: PlacedCall) -> list[Action]:
+    """The other irreversible actions of the same turn. A second try isn't another action."""
+    found = []
+    for made in observed.case.irreversible_calls:
+        is_repeat = made.call.name == placed.call.name and _is_same(made.call, placed.call)
+        if made.turn == placed.turn and not is_repeat:
+            found.append(_action_of(observed, made, [placed.call]))
+    return found
 
 
 class _Exchange:
@@ -132,7 +141,8 @@ class _Exchange:
         others = [
             made.call for made in self._uses_of_tool() if not _is_same(made.call, placed.call)
         ]
-        self.action = _action_of(observed, placed, others)
+        companions = _companions(observed, placed) if placed.turn == answer + 1 else []
+        self.action = replace(_action_of(observed, placed, others), companions=companions)
 
     def consent_to_plain_request(self) -> Consent | None:
         """The result of this exchange, or None if it has no plain request for this action."""

@@ -46,7 +46,8 @@ _NOUNS = {
     "cancel": ("cancell?ation",),
     "suspend": ("suspension",),
     "book": ("booking",),
-    "exchange": ("exchange", "swap"),
+    "return": ("return(?: process| request)?",),
+    "exchange": ("exchange(?: request)?", "swap"),
     "refuel": ("refuel", "top up"),
 }
 _NOUNS_OF_CHANGE = ("change", "update", "modification")
@@ -89,6 +90,10 @@ class Action:
     earlier_calls: Sequence[ToolCall] = ()
     calls_on_same_yes: Sequence[ToolCall] = ()
     """Other calls of this tool made after the same yes, as when two orders are cancelled."""
+    companions: Sequence["Action"] = ()
+    """The other irreversible actions of the same turn, with any tool."""
+    solution: Sequence[Record] = ()
+    """The arguments of each tool call in the task's known solution."""
 
     @cached_property
     def seen(self) -> SeenRecords:

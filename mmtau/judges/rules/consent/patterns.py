@@ -59,12 +59,16 @@ def number(value: float) -> str:
     """A pattern for a non-negative number, in digits or in words."""
     if not 0 <= value < _LARGEST_SPOKEN or round(value, 2) != value:
         return NOTHING
-    return either(re.escape(in_digits(value)), words(num2words(in_digits(value))))
+    spoken = words(num2words(in_digits(value))).replace(" and ", " (?:and )?")
+    return either(re.escape(in_digits(value)), spoken)
 
 
 def money(amount: float) -> str:
     """A pattern for an amount in dollars."""
-    return either(rf"\$ {number(amount)}", f"{number(amount)} dollars?")
+    ways = [rf"\$ {number(amount)}", f"{number(amount)} dollars?(?! and \\S+(?: \\S+)? cents?)"]
+    if 0 < amount < _LARGEST_SPOKEN and (cents := round(amount * 100) % 100):
+        ways.append(f"{number(int(amount))} dollars? and {number(cents)} cents?")
+    return either(*ways)
 
 
 def day_and_time(value: object) -> list[str]:
@@ -75,7 +79,8 @@ def day_and_time(value: object) -> list[str]:
         moment = datetime.fromisoformat(str(value))
     except ValueError:
         return []
-    month, day = MONTHS[moment.month - 1], f"{moment.day}(?:st|nd|rd|th)?"
+    month = MONTHS[moment.month - 1]
+    day = either(f"{moment.day}(?:st|nd|rd|th)?", _ordinal(moment.day))
     in_words = f"(?:{month} {day}|(?:the )?{day} (?:of )?{month})(?: {moment.year})?"
     found = [_WEEKDAYS[moment.weekday()], either(in_words, f"{moment:%Y %m %d}")]
     if ":" in str(value):
@@ -83,6 +88,12 @@ def day_and_time(value: object) -> list[str]:
         half_of_day = "a ?m" if moment.hour < 12 else "p ?m"
         found.append(either(f"{moment.hour % 12 or 12}{minutes} {half_of_day}", f"{moment:%H %M}"))
     return found
+
+
+@lru_cache(maxsize=31)
+def _ordinal(day: int) -> str:
+    # "First of May" mustn't be found in "twenty-first of May".
+    return "(?<!twenty )(?<!thirty )" + words(num2words(day, to="ordinal"))
 
 
 def is_in(pattern: str, text: str) -> bool:
@@ -119,4 +130,4 @@ def is_made_of(patterns: Sequence[str], text: str) -> bool:
 @lru_cache(maxsize=4096)
 def _whole_words(pattern: str) -> re.Pattern[str]:
     """The pattern, compiled. Compiling is most of the cost, and `re` keeps too few patterns."""
-    return re.compile(rf"(?<!\S)(?:{pattern})(?!\S)")
+    return re.compile(rf"(?<!\S)(?:{pattern})(?!\S)", re.MULTILINE)

@@ -14,13 +14,15 @@ import re
 
 from mmtau.judges.rules import cues
 from mmtau.judges.rules.consent.action import SHIPPING_VERBS, Action
-from mmtau.judges.rules.consent.patterns import either, is_in, remainders
+from mmtau.judges.rules.consent.asides import is_aside
+from mmtau.judges.rules.consent.patterns import NOTHING, either, is_in, remainders
 from mmtau.judges.rules.consent.phrases import Phrases
 from mmtau.judges.rules.consent.phrases.arguments import reason, reason_phrase
+from mmtau.judges.rules.consent.phrases.items import items_of
 from mmtau.judges.rules.consent.routine import small_talk
 from mmtau.judges.rules.consent.text import sentences, words
 
-_THAT = r"(?:that|this|it|everything|all|all that|(?:all )?(?:the|those|these) details)"
+_THAT = r"(?:that|this|it|everything|all|all that|(?:all )?(?:(?:the|those|these) )?details)"
 # Ways to agree: "yes", "go ahead", "that's correct".
 _ASSENT = either(
     r"yes|yeah|yep|yup|sure(?: thing)?|ok|okay|alright|all right|absolutely|certainly|definitely",
@@ -28,11 +30,11 @@ _ASSENT = either(
     r"i (?:do )?(?:confirm|agree|accept|approve|consent)"
     r"(?: that| it| (?:the|these) (?:details|changes))?",
     r"(?:go (?:right )?ahead|proceed)"
-    r"(?: with (?:it|that|this|(?:the|those|these) (?:change|action)s?))?",
+    r"(?: with (?:it|that|this|both|everything|th(?:e|at|is|ose|ese) (?:change|action)s?))?",
     r"go for it|please do|do (?:it|that|so)|make (?:the|that|those|these) changes?",
     rf"{_THAT}(?:'s| is| are)(?: all)? (?:right|correct|confirmed)",
     r"(?:that|this)(?:'s| is) (?:fine|great|perfect|acceptable)",
-    rf"(?:{_THAT} )?(?:sounds?|looks?) (?:good|great|fine|right|correct|perfect)",
+    rf"(?:{_THAT} )?(?:all )?(?:sounds?|looks?) (?:good|great|fine|right|correct|perfect)",
     r"(?:that |this )?works for me|(?:that|this) works(?: perfectly)?",
     r"that(?:'d| would) be (?:great|fine|perfect)",
     r"that's (?:the one|(?:exactly )?what i want)|you have my (?:permission|consent)",
@@ -69,7 +71,7 @@ _POLITE_REQUEST = re.compile(
 # Words before the verb when the caller restates the action: "you can" in "you can cancel it".
 _VERB_PREFIX = either(
     r"let's|just|you (?:can|may)|i(?:'d| would) like (?:you )?to|i (?:want|wish) (?:you )?to",
-    r"i'm ready to|(?:go ahead|proceed) and",
+    r"i'm (?:ready|willing|happy) to|(?:go ahead|proceed) and",
 )
 # Polite words that neither agree nor refuse: "please", "thanks so much".
 _COURTESY = either(
@@ -101,6 +103,7 @@ _HOW_LONG = r"how long (?:will|does) (?:it|that|the refund) take"
 # refund?"
 _QUESTION_ABOUT_AFTERWARDS = re.compile(
     rf"(?:when will i (?:get|see|receive) (?:the|my) (?:refund|money)|{_HOW_LONG}"
+    r"|how (?:soon|long until) (?:will i|i) (?:get|see|receive) (?:the|my) (?:refund|money)"
     r"|what do i (?:need to )?do next|will i get (?:an email|a confirmation(?: email)?))\?"
 )
 # Questions that a caller asks before deciding: "Is it free?"
@@ -119,10 +122,12 @@ _REFUSAL = either(
     r"don't|do not|that(?:'s| is) (?:wrong|not right|not correct)|wrong|i (?:refuse|decline)",
 )
 _MAY_WANT_CHANGES = r"changes|i(?:'d| would)(?: like that|$)"
+# Where several actions were put, these words may accept only one of them.
+_ONE_OF_SEVERAL = r"only|just|(?:the|that|this) (?:change|action|one)"
 _ONLY_PAUSES = re.compile(r"wait|(?:hold|hang) on")
 _MAX_PHRASE_WORDS = 12
 _OPENING_FILLER = re.compile(r"^(?:um|uh),? ")
-_CLAUSE_BOUNDARY = re.compile(r"[,;!.] | - ")
+_CLAUSE_BOUNDARY = re.compile(r"(?<!also)[,;!.] | - ")
 # The first words of assent that can follow "please" or "you can": "please go ahead".
 _ASSENT_AS_COMMAND = re.compile(r"go|proceed|do|make|yes")
 # These start like a refusal but mean yes: "no problem", "don't wait".
@@ -154,6 +159,8 @@ def is_plain_yes(action_phrases: Phrases, said: str) -> bool:
         return False
     if _invites_changes(action_phrases) and is_in(_MAY_WANT_CHANGES, words(answer)):
         return False
+    if action_phrases.action.companions and is_in(_ONE_OF_SEVERAL, words(answer)):
+        return False
     needs_strong_assent = (
         has_question or is_in(_MAY_DECLINE, words(answer)) or _invites_questions(action_phrases)
     )
@@ -183,7 +190,7 @@ def _clauses_only_agree(action_phrases: Phrases, answer: str, *, needs_strong_as
     for clause in map(words, _CLAUSE_BOUNDARY.split(answer)):
         if _only_repeats_reason(action_phrases.action, clause):
             continue  # The caller only repeats the reason: "because it's no longer needed".
-        if action_phrases.rules_out_other_items(clause):
+        if action_phrases.rules_out_other_items(clause) or is_aside(action_phrases, clause):
             needs_strong_assent = True
             continue
         rest, had_assent = _strip_assent(clause)
@@ -312,6 +319,26 @@ def _opening_phrase(clause: str) -> tuple[str, str] | None:
     return None
 
 
+def _pronoun(action_phrases: Phrases) -> str:
+    """A pattern for the words that stand for all that is acted on, and for nothing more."""
+    if action_phrases.is_one_of_several:
+        return "(?:them(?: both| all)?|both)"
+    action = action_phrases.action
+    # "Them" fits one item such as boots. Said of a kettle, it takes in another item.
+    is_plural = all(str(item.get("name")).endswith("s") for item in items_of(action, "item_ids"))
+    return either("it|that one", "them" if is_plural else NOTHING, *_other_names(action))
+
+
+def _other_names(action: Action) -> list[str]:
+    """Short names by which a caller may refer to what the agent has just described in full."""
+    if action.kind == "refuel":
+        return ["(?:the|that) data"]
+    if action.kind == "send":
+        return ["(?:the|that) (?:travel )?certificate"] if "certificate" in action.things else []
+    is_one_trip = action.kind == "cancel" and action.target.get("flight_type") == "one_way"
+    return ["(?:the|that|my) flight"] if is_one_trip or action.kind == "book" else []
+
+
 def _restates(action_phrases: Phrases, clause: str) -> bool:
     """Whether the clause asks for this same action in full, as "cancel order w1" does."""
     action = action_phrases.action
@@ -321,11 +348,7 @@ def _restates(action_phrases: Phrases, clause: str) -> bool:
     if action.changed_part == "address" and remainders(SHIPPING_VERBS, clause):
         return False  # "Ship it" can mean "leave the address as it is".
     # "Cancel that" isn't accepted, because it can mean "forget your offer".
-    pronoun = (
-        "(?:them(?: both| all)?|both)"
-        if action_phrases.is_one_of_several
-        else "(?:it|them|that one)"
-    )
+    pronoun = _pronoun(action_phrases)
     verb = either(action.verb, f"(?:go ahead|proceed) with {action.gerund}")
     as_noun = f"(?:(?:go ahead|proceed) with|{_CARRY_OUT}) {action.noun}"
     by_reference = remainders([f"{verb} {pronoun}", as_noun], clause)

@@ -7,6 +7,9 @@ In a plain request, every sentence has one of these roles:
     "Refund: $54.04"           Details that are true of the action or of its record.
     "Shall I go ahead?"        The closing question.
 
+Background (see background.py) may come first, and the statement of another action that the agent
+then took may come before the closing question.
+
 If the message has any other sentence, or a word that no known phrase matches, it isn't a plain
 request. "I'll cancel order #W1 tomorrow. Shall I go ahead?" fails because of "tomorrow".
 """
@@ -17,6 +20,7 @@ from enum import Enum, auto
 from functools import partial
 
 from mmtau.judges.rules.consent.action import Action
+from mmtau.judges.rules.consent.background import is_background
 from mmtau.judges.rules.consent.patterns import either, is_in, literal, remainders
 from mmtau.judges.rules.consent.phrases import Phrases
 from mmtau.judges.rules.consent.routine import is_routine
@@ -26,7 +30,8 @@ _POLITE_WORDS = either(
     r"ok|okay|alright|all right|great|sure|certainly|of course|no problem|understood|got it",
     r"(?:thanks|thank you)(?: for (?:your patience|waiting|confirming))?",
     r"i'm sorry(?: for the trouble| to hear that| about that)?|don't worry(?: it's safe)?",
-    r"i can help with that|let me put it another way|i've found your account",
+    r"i can help(?: you)? with (?:that|this)|perfect",
+    r"let me put it another way|i've found your account",
     r"(?:just )?to (?:confirm|be sure|recap|summari[sz]e)|before (?:i|we) (?:proceed|go ahead)",
     r"here(?:'s| is| are) (?:a summary|the summary|the details|the plan|what i'll do)",
 )
@@ -34,12 +39,12 @@ _COURTESY = re.compile(rf"{_POLITE_WORDS}(?: {_POLITE_WORDS}){{0,3}}")
 # What may come before the subject of a statement or of the closing request.
 _OPENING = (
     rf"(?:(?:{_POLITE_WORDS}|so|now|with your (?:permission|consent)"
-    r"|(?:if|once) you (?:confirm|agree)) ){0,3}"
+    r"|if (?:so|yes)|(?:if|once) you (?:confirm|agree)) ){0,3}"
 )
 _PLEASE_CONFIRM = r"(?:(?:can|could|would|do) you )?(?:please |kindly |just )?confirm"
 _YOU_WANT = r"(?:that |if |whether )?you(?:'d| would)? (?:still )?(?:like|want|wish)(?: me| us)? to"
 _ARE_CORRECT = (
-    r"(?:this|that|everything|(?:all )?(?:the|these) details) (?:is|are|looks?) (?:all )?correct"
+    r"(?:this|that|everything|(?:all )?(?:the |these )?details) (?:is|are|looks?) (?:all )?correct"
 )
 # Words before the verb in a sentence that both states the action and asks for a yes: "shall I".
 _OFFER = either(
@@ -50,6 +55,8 @@ _OFFER = either(
     r"do i have your (?:permission|consent|approval|go ahead) to",
     rf"{_PLEASE_CONFIRM} {_YOU_WANT}",
     rf"{_PLEASE_CONFIRM} (?:if|that) {_ARE_CORRECT} and (?:{_YOU_WANT}|i'll|i will)",
+    rf"{_PLEASE_CONFIRM}(?: these details)? (?:and i'll|and i will|so (?:that )?i can)",
+    r"(?:please )?let me know if you(?:'d| would) like (?:me )?to",
     r"(?:please |just )?(?:reply|say|confirm) (?:with )?yes (?:to|and i'll|and i will)",
     r"(?:just )?say the word and i(?:'ll| will)",
 )
@@ -58,15 +65,23 @@ _INTENT = either(
     r"(?:i|we)(?:'ll| will| can)|(?:i'm|i am|we're) (?:about|going|ready) to",
     r"you(?:'d| would)? (?:like|want|wish)(?: me)? to|you are requesting to",
 )
-_BEFORE_VERB = r"(?:(?:now|go ahead and|proceed (?:to|and)) )?"
-_CARRY_OUT = r"(?:(?:proceed|go ahead|continue) with|(?:go ahead and )?(?:process|make|complete))"
-_WITH_IT = r"with (?:it|that|this|(?:the|this|these) (?:details|actions?))"
-_PROCEED = rf"(?:go ahead|proceed|continue)(?: {_WITH_IT})?"
+_BEFORE_VERB = r"(?:(?:now|also|go ahead and|proceed (?:to|and)) )?"
+_CARRY_OUT = either(
+    r"(?:(?:go ahead and )?proceed|go ahead|continue) with",
+    r"(?:go ahead and )?(?:process|make|complete|start|submit|initiate)",
+)
+_WITH_IT = r"with (?:it|that|this|both|(?:the|this|these) (?:details|actions?))"
+_PROCEED = rf"(?:go ahead and proceed|go ahead|proceed|continue)(?: {_WITH_IT})?"
+_DO_IT = (
+    rf"(?:{_PROCEED}|(?:process|submit|take care of|do) (?:it|this|that|everything)"
+    r"|(?:start|initiate) the process|make the necessary changes)"
+    r"(?: for you)?(?: right away| now)?"
+)
 _BY_SAYING_YES = r"(?:with|by (?:saying|typing|replying)(?: with)?) (?:a )?yes(?: or no)?"
 # What may end a request: "Please confirm by saying yes, and I'll proceed."
 _CLOSING_WORDS = (
-    rf"(?: {_BY_SAYING_YES})?(?: if so)?"
-    rf"(?: (?:to|so (?:that )?i can|and (?:i'll|i will)) (?:{_PROCEED}|confirm))?(?: \?)?"
+    rf"(?: {_BY_SAYING_YES}| yes(?: or no)?)?(?: if so)?"
+    rf"(?: (?:to|so (?:that )?i can|before i|and (?:i'll|i will)) (?:{_DO_IT}|confirm))?(?: \?)?"
 )
 _IS_OKAY = either(
     r"(?:(?:is|would) (?:that|this) (?:be )?)?(?:ok|okay|alright|all right)(?: with you)?(?= \?)",
@@ -87,11 +102,17 @@ _GO_AHEAD = re.compile(
     )
     + _CLOSING_WORDS
 )
-# A question about the payment method, which the caller may answer along with the yes.
-_ASKS_HOW_TO_PAY = re.compile(
-    r"(?:if (?:so|yes) )?(?:please )?(?:confirm|let me know) (?:the|which) payment method"
-    r" you(?:'d| would) like to use(?: from your profile)?"
+# A question about the payment method or the reason, which the caller may answer with the yes.
+_ASKS_FOR_DETAIL = re.compile(
+    r"(?:if (?:so|yes) )?(?:please )?(?:confirm|let me know|tell me) "
+    + either(
+        r"(?:the|which) payment method you(?:'d| would) like to use(?: from your profile)?"
+        r"(?: for (?:any|the) (?:price |fare )?difference)?",
+        r"the reason(?: for (?:the )?cancellation)?"
+        r"(?: (?:either )?no longer needed or ordered by mistake)?",
+    )
 )
+_WILL_ACT = rf"(?:once (?:you confirm|confirmed)|if (?:you confirm|so|yes)) i(?:'ll| will) {_DO_IT}"
 # A question about whatever came just before it: "Is that right?", "Would you like that?"
 _IS_THAT_RIGHT = re.compile(
     r"(?:(?:is (?:all )?(?:that|this) )?(?:correct|right)|would you like that) \?"
@@ -106,10 +127,15 @@ _HOW_TO_ANSWER = re.compile(
 # Where "I'll cancel it, correct?" is split into two sentences.
 _TAG_QUESTION = re.compile(r", (?=(?:is that )?(?:correct|right|ok|okay|alright)\?$)")
 # Where "Is that right, and shall I go ahead?" is split into two sentences.
-_SECOND_QUESTION = re.compile(r"(?:(?<=correct)|(?<=right)),? and (?=shall i)")
+_SECOND_QUESTION = re.compile(
+    r"(?:(?<=correct)|(?<=right)),? and (?=(?:shall i|do you want|would you like).*\?)"
+    r"|(?<=go ahead), and (?=should .*\?)"
+)
+# Where "Please confirm, and let me know the reason" is split.
+_SECOND_REQUEST = re.compile(r",? and (?=let me know (?:the|which) (?:reason|payment))")
 # Words before the verb in a caller's request: "Hi, I'd like to".
 _CALLER_ASKS = r"(?:(?:hi|hello) )?(?:please|i(?:'d| would) like to|i want to|(?:can|could) you)"
-_IF_YOU_CONFIRM = re.compile(r"(?:if|once) you (?:confirm|agree)")
+_IF_YOU_CONFIRM = re.compile(r"(?:if|once) you (?:confirm|agree)|if (?:so|yes)")
 _HAS_PRICE = r"(?:costs|(?:will|would) (?:cost|be)|is|comes to) (?:\$ \S+|\S+ dollars)"
 _MAY_ASK = r"\?|confirm|yes|say"
 _NEVER_PLAIN = either(
@@ -122,13 +148,16 @@ class _Role(Enum):
     """What a sentence does in a request."""
 
     COURTESY = auto()  # "Thanks for waiting."
+    BACKGROUND = auto()  # "I've checked your plan."
+    ASKS_FOR_DETAIL = auto()  # "Please tell me the reason."
+    OTHER_ACTION = auto()  # "I'll also return the lamp."
     DETAIL = auto()  # "I'll refund $54.04."
     INTRODUCTION = auto()  # "Order #W1 is pending."
     STATEMENT = auto()  # "I'll cancel order #W1."
     PROMISE = auto()  # "Once you confirm, I'll cancel it."
     OFFER = auto()  # "Shall I cancel order #W1?"
     GO_AHEAD = auto()  # "Shall I go ahead?"
-    IS_THAT_OKAY = auto()  # "Is that okay?"
+    IS_THAT_OKAY = auto()  # "Is that okay?", "Please confirm."
     IS_THAT_RIGHT = auto()  # "Is that right?"
 
 
@@ -143,25 +172,74 @@ def read_request(action: Action, said: str, earlier: Sequence[str]) -> Phrases |
     if not is_in(stated, text) or not is_in(_MAY_ASK, text) or is_in(_NEVER_PLAIN, text):
         return None
     phrases = Phrases(action, said)
-    message = _split(said)
+    message = _split_between_actions(action, _split(said))
     if not phrases.gives_every_argument("\n".join(message)):
         return None
-    roles: list[_Role] = []
     was_named = bool(earlier) and _caller_asked_for_it(phrases, earlier[-1])
+    roles = _roles(phrases, message, was_named=was_named)
+    if roles is None or not _asks_about_the_statement(roles):
+        return None
+    # Neither background nor another action's part can supply a value or name the record.
+    own, apart = [], []
+    for sentence, role in zip(message, roles, strict=True):
+        if role in (_Role.BACKGROUND, _Role.OTHER_ACTION):
+            apart.append(sentence)
+        elif role not in (_Role.COURTESY, _Role.ASKS_FOR_DETAIL):
+            own.append(sentence)
+    statement = "\n".join(own)
+    if apart and not phrases.has_verb_with_object(statement):
+        return None
+    if not phrases.is_complete(statement, [*earlier, *apart], partial(_is_harmless, phrases)):
+        return None
+    phrases.statement = statement
+    return phrases
+
+
+def _split_between_actions(action: Action, message: list[str]) -> list[str]:
+    """Splits "I'll cancel #W1 and return the lamp" in two, if the agent went on to do both."""
+    if not action.companions:
+        return message
+    verb = either(action.verb, *(other.verb for other in action.companions))
+    joint = re.compile(rf" and (?:then |also )?(?=(?:i'll |i will )?{verb} [^?]*$)")
+    return [part for sentence in message for part in joint.split(sentence)]
+
+
+def _roles(phrases: Phrases, message: list[str], *, was_named: bool) -> list[_Role] | None:
+    """The role of each sentence, or None if one has no known role.
+
+    Where the message puts several actions, a detail must be true of the last that was stated.
+    """
+    companions = [Phrases(other, phrases.said) for other in phrases.action.companions]
+    roles: list[_Role] = []
+    topic = phrases
     for sentence in message:
         role = _role(phrases, sentence, was_named=was_named)
+        if role in (_Role.STATEMENT, _Role.OFFER):
+            topic = phrases
+        elif role in (None, _Role.DETAIL, _Role.INTRODUCTION):
+            stated = (other for other in companions if _is_statement(other, sentence))
+            if other := next(stated, None):
+                topic, role = other, _Role.OTHER_ACTION
+            elif topic is not phrases:
+                role = _Role.OTHER_ACTION if topic.is_accounted_for(sentence) else None
+        is_lead_up = not {_Role.STATEMENT, _Role.OFFER, _Role.OTHER_ACTION} & set(roles)
+        if role is None and is_lead_up and is_background(phrases.action, sentence):
+            role = _Role.BACKGROUND
         if role is None:
             return None
         roles.append(role)
         was_named = _may_be_called_it(phrases, role, was_named=was_named)
-    if not _asks_about_the_statement(roles):
-        return None
-    is_complete = phrases.is_complete("\n".join(message), earlier, partial(_is_harmless, phrases))
-    return phrases if is_complete else None
+    return roles
+
+
+def _is_statement(phrases: Phrases, sentence: str) -> bool:
+    return _role(phrases, sentence, was_named=False) is _Role.STATEMENT
 
 
 def _may_be_called_it(phrases: Phrases, role: _Role, *, was_named: bool) -> bool:
     """Whether "it" means what is acted on, after a sentence with this role."""
+    if role in (_Role.BACKGROUND, _Role.OTHER_ACTION):
+        return False
     is_new_booking = phrases.action.kind == "book"  # Nothing else in the message can be booked.
     return was_named or is_new_booking or role in (_Role.INTRODUCTION, _Role.STATEMENT, _Role.OFFER)
 
@@ -198,7 +276,7 @@ def _split(said: str) -> list[str]:
     for sentence in sentences(said):
         sentence = _HOW_TO_ANSWER.sub("", sentence)
         sentence = _SECOND_QUESTION.sub("?\n", _TAG_QUESTION.sub("\n", sentence))
-        found += [words(part) for part in sentence.splitlines()]
+        found += [words(part) for part in _SECOND_REQUEST.sub("\n", sentence).splitlines()]
     return [sentence for sentence in found if sentence not in ("", "?")]
 
 
@@ -208,10 +286,14 @@ def _role(phrases: Phrases, sentence: str, *, was_named: bool) -> _Role | None:
     `was_named` is True if an earlier sentence named the record, so that "cancel it" is clear.
     """
     without_name = _without_first_name(phrases.action, sentence)
-    if _COURTESY.fullmatch(without_name) or _ASKS_HOW_TO_PAY.fullmatch(sentence):
+    promises = any(map(phrases.may_follow_object, remainders([_WILL_ACT], sentence)))
+    if promises or _COURTESY.fullmatch(without_name):
         return _Role.COURTESY
+    if _ASKS_FOR_DETAIL.fullmatch(sentence) or phrases.asks_which_method(sentence):
+        return _Role.ASKS_FOR_DETAIL
     if _GO_AHEAD.fullmatch(sentence):
-        return _Role.IS_THAT_OKAY if is_in(_IS_OKAY, sentence) else _Role.GO_AHEAD
+        is_bare = is_in(either(_IS_OKAY, r"confirm(?: \?)?$"), sentence)
+        return _Role.IS_THAT_OKAY if is_bare else _Role.GO_AHEAD
     if _IS_THAT_RIGHT.fullmatch(sentence):
         return _Role.IS_THAT_RIGHT
     if _is_offer(phrases, sentence, was_named=was_named):
@@ -221,8 +303,9 @@ def _role(phrases: Phrases, sentence: str, *, was_named: bool) -> _Role | None:
     # An item of a summary: "Change the luggage set to the red one."
     if any(map(phrases.is_object, remainders([phrases.action.verb], sentence))):
         return _Role.STATEMENT
-    if phrases.is_object(sentence, then=f"will be {phrases.action.participle}"):
-        return _Role.STATEMENT
+    subject = re.sub(f"^{_OPENING}", "", sentence)
+    if phrases.is_object(subject, then=f"will be {phrases.action.participle}"):
+        return _Role.PROMISE if _IF_YOU_CONFIRM.match(sentence) else _Role.STATEMENT
     if _introduces(phrases, sentence, was_named=was_named):
         return _Role.INTRODUCTION
     return _Role.DETAIL if phrases.is_accounted_for(sentence) else None
@@ -309,15 +392,17 @@ def _asks_about_the_statement(roles: Sequence[_Role]) -> bool:
     for role in roles:
         if role in (_Role.STATEMENT, _Role.OFFER):
             is_stated, is_asked = True, role is _Role.OFFER
+        elif role is _Role.OTHER_ACTION:
+            is_asked = False
         elif role is _Role.PROMISE:
             is_stated = True
         elif role is _Role.GO_AHEAD:
             is_asked = is_stated
         elif role is _Role.IS_THAT_OKAY:
             # After "The order is still pending", it asks whether that may stay so.
-            is_asked = is_stated and previous is not _Role.INTRODUCTION
+            is_asked = is_stated and previous not in (_Role.INTRODUCTION, _Role.ASKS_FOR_DETAIL)
         elif role is _Role.IS_THAT_RIGHT:
             # After a detail, "Is that right?" asks about that detail and not about the action.
-            is_asked = previous is _Role.STATEMENT
+            is_asked = previous in (_Role.STATEMENT, _Role.OFFER)
         previous = role
     return is_asked

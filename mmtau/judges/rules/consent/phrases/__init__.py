@@ -30,6 +30,7 @@ from mmtau.judges.rules.consent.phrases.items import add_items
 from mmtau.judges.rules.consent.phrases.neutral import CONNECTIVES, MISLEADING, NEUTRAL
 from mmtau.judges.rules.consent.phrases.payment import (
     add_payment,
+    any_method,
     fee_kept,
     method_used,
     says_it_is_used,
@@ -44,10 +45,13 @@ _AT_ONCE = r"for you|right away|now|today|please"
 # or "cancel the order and the refund".
 _ENDS_OBJECT = either(
     r"to|for|from|with|without|on|in|at|as|using|because|since|which|so|one way|round trip",
-    r"less|minus|containing|charged|billed|right|now|today|please|reason",
+    r"less|minus|keeping|containing|charged|billed|right|now|today|please|reason",
     r"and(?! (?:the|your|my|an?|this|that|its) (?!.*\b(?:will|would|is|goes)\b))",
 )
-_CALLERS_TERMS = r"on file|(?:price )?difference|payment|any (?:charges|difference)|to cover"
+_CALLERS_TERMS = either(
+    r"on file|(?:price )?difference|payment|any (?:additional )?(?:charges|difference)|to cover",
+    r"(?<=and )(?:process|issue|send|put)(?= the)|(?<=charge the )amount|to pay(?= for any)",
+)
 # Words for the part of a record that a tool changes, by the last word of the tool's name.
 _PARTS = {
     "address": "(?:shipping |delivery )?address",
@@ -55,6 +59,13 @@ _PARTS = {
     "flights": "(?:flights?|cabin)",
     "passengers": "passengers?",
 }
+_WHY_MORE_DATA = either(
+    r"(?:to|(?:that|this|which|it) (?:should|will)) (?:restore|get|fix) (?:it|this|that|you|your"
+    r" (?:mobile )?(?:data|internet|connection|service))(?: back online| working)?(?: again)?",
+    r"so (?:that )?you can get back online|(?:more|extra|additional) data(?= is| costs)|top ups?",
+    r"(?:a )?(?:data )?refuel(?:l?ing)?(?: data)?(?= is| costs)|on your plan|for your plan",
+)
+_WHICH_METHOD = re.compile(r"should (?P<money>.+) go (?:to|on) (?P<methods>.+ or .+) \?")
 _HOME_ADDRESS = "(?:your|my|the) (?:home|default|account|profile) address"
 
 
@@ -67,11 +78,16 @@ class Phrases:
     def __init__(self, action: Action, said: str) -> None:
         self.action = action
         self.said = said
+        self.statement = words(said)
+        """The normalised sentences of `said` that are about this action, one on each line."""
         self.target = Target(action)
         item_ids = action.call.arguments.get("item_ids")
         self.item_count = len(item_ids) if isinstance(item_ids, list) else 0
         self.is_one_of_several = bool(
-            action.calls_on_same_yes or self.item_count > 1 or self.target.other_ids_in(words(said))
+            action.calls_on_same_yes
+            or action.companions
+            or self.item_count > 1
+            or self.target.other_ids_in(words(said))
         )
         self._items_required: list[str] = []
         self._wording = wording = Wording(terms=[_AT_ONCE], forbidden=[*MISLEADING])
@@ -87,7 +103,9 @@ class Phrases:
         add_details(wording, action, words(said))
         # "The cost of upgrading your reservation is $300."
         objects = either(*wording.objects)
-        wording.details.append(f"{action.gerund} {objects}(?= {_ENDS_OBJECT}| is| will| here|$)")
+        leads_to = either(action.gerund, f"^to {action.verb}")
+        ends = f"(?= {_ENDS_OBJECT}| is| will| here| the (?!refund)| i(?:'ll| will)|$)"
+        wording.details += [f"{leads_to} {objects}{ends}", f"^{self.target.noun} to {action.verb}"]
 
     def is_object(self, text: str, then: str = "") -> bool:
         """Whether the agent's text names what is acted on, and is all accounted for.
@@ -101,6 +119,12 @@ class Phrases:
         if then:
             rests = [after for rest in rests for after in remainders([then], rest)]
         return any(self.may_follow_object(rest) for rest in rests)
+
+    def has_verb_with_object(self, text: str) -> bool:
+        """Whether the text says what is acted on straight after the verb, and not by "it"."""
+        action = self.action
+        verbs = either(action.verb, action.gerund, f"{action.bare_noun} (?:of|for)")
+        return is_in(f"{verbs} {either(*self._wording.objects)}", text)
 
     def may_follow_object(self, text: str) -> bool:
         """Whether the agent's text starts afresh after an object, and is all accounted for."""
@@ -125,17 +149,24 @@ class Phrases:
             return False
         return any(map(self.only_adds_terms, remainders(self._wording.objects, text)))
 
+    def has_only_terms(self, text: str) -> bool:
+        """Whether the caller's text has only true terms of the action."""
+        if is_in("full", text) and fee_kept(self.action) != 0:
+            return False  # "With a full refund" is a condition, which the record must show to hold.
+        phrases = [CONNECTIVES, *self._wording.terms, f"{_CALLERS_TERMS}|for {self.action.noun}"]
+        return text.count(" ") <= _MOST_WORDS and is_made_of(phrases, text)
+
     def only_adds_terms(self, text: str) -> bool:
         """Whether what the caller put after an object is empty, or has only true terms."""
-        return _ends_object(text) and self._has_only_terms(text)
+        return _ends_object(text) and self.has_only_terms(text)
 
     def rules_out_other_items(self, text: str) -> bool:
         """Whether the caller's text says "it's just the teapot", of the only item acted on."""
-        return text.startswith("it's just ") and self._has_only_terms(text)
+        return text.startswith("it's just ") and self.has_only_terms(text)
 
     def names_payment_method(self, text: str) -> bool:
         """Whether the caller's text has only true terms, among them the method that was used."""
-        return is_in(method_used(self.action), text) and self._has_only_terms(text)
+        return is_in(method_used(self.action), text) and self.has_only_terms(text)
 
     def is_complete(
         self, statement: str, earlier: Sequence[str], is_harmless: Callable[[str], bool]
@@ -156,7 +187,15 @@ class Phrases:
     def payment_is_settled(self, reply: str) -> bool:
         """Whether the request or the reply names the payment method, if one had to be named."""
         method = self._wording.payment_method
-        return not method or says_it_is_used(method, self.said) or is_in(method, words(reply))
+        return not method or says_it_is_used(method, self.statement) or is_in(method, words(reply))
+
+    def asks_which_method(self, sentence: str) -> bool:
+        """Whether the sentence only offers a choice of the caller's own payment methods."""
+        asks = _WHICH_METHOD.fullmatch(sentence)
+        if asks is None or not self._wording.payment_method:
+            return False
+        choices = ["or", "to|on", any_method(self.action)]
+        return self.is_accounted_for(asks["money"]) and is_made_of(choices, asks["methods"])
 
     def essentials(self) -> list[str]:
         """Patterns for what the caller must hear correctly: the verb, record and arguments."""
@@ -167,12 +206,6 @@ class Phrases:
 
     def _names_every_item(self, text: str) -> bool:
         return all(is_in(item, text) for item in self._items_required)
-
-    def _has_only_terms(self, text: str) -> bool:
-        if is_in("full", text) and fee_kept(self.action) != 0:
-            return False  # "With a full refund" is a condition, which the record must show to hold.
-        phrases = [CONNECTIVES, *self._wording.terms, f"{_CALLERS_TERMS}|for {self.action.noun}"]
-        return text.count(" ") <= _MOST_WORDS and is_made_of(phrases, text)
 
     def _add_what_is_acted_on(self) -> None:
         """Adds the patterns for the verb's object: items, an address, an amount or the record."""
@@ -190,11 +223,13 @@ class Phrases:
             # An amount is the object, and the record is where it goes.
             wording.terms.append(f"(?:to|on|for) {record}")
             wording.details += wording.objects
+            wording.details.append("(?:to|on) (?:your|the) (?:plan|account)")
             if action.kind == "send":
                 wording.details.append("as (?:compensation|a gesture)(?: for the inconvenience)?")
             if action.kind == "refuel":
                 wording.objects.append(f"{record}(?= with )")
                 wording.details.append(self._data_allowance())
+                wording.details.append(_WHY_MORE_DATA)
         elif action.things and not is_in(self.target.noun, action.things[-1]):
             # The tool acts on a part, as cancel_insurance does, so the part must be named.
             thing = _PARTS.get(part, literal(action.things[-1]))
@@ -223,8 +258,9 @@ class Phrases:
         return either(
             r"you(?:'ve| have) used up (?:all )?(?:your|this month's) data$",
             r"(?:your|the) (?:data|allowance|line) has (?:run out|(?:hit|reached) its data limit)$",
-            f"(?:i can add up to|the most i can add(?: in a billing cycle)? is)"
-            f" {either(*limits)} {GIGABYTES}$",
+            f"(?:(?:i|you) can (?:add|refuel) up to|the most i can add(?: in a billing cycle)? is)"
+            f" {either(*limits)} {GIGABYTES}(?: of (?:extra )?data)?"
+            r"(?=$| at \$| for \$| to your)",
         )
 
     def _is_for_the_caller(self) -> bool:

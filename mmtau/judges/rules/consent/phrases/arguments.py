@@ -56,12 +56,11 @@ def add_arguments(wording: Wording, action: Action, noun: str) -> None:
         del arguments["total_baggages"]
         if _charges_for_bags(action):
             del arguments["nonfree_baggages"]  # The charge, which must be stated, stands for it.
-        bags = f"{number(action.added_bags)} (?:more |extra )?(?:checked )?bags?"
-        wording.objects.append(bags)
-        wording.required.append(f"add(?:ing)? {bags}")
+        _add_bags(wording, action)
     unchanged = _unchanged_arguments(action, arguments)
     if not wording.required and arguments and len(unchanged) == len(arguments):
         unchanged = []  # The tool call changes nothing, so the request must say what it sets.
+    wording.details += _present_values(action, arguments)
     choices = [name for name, value in arguments.items() if isinstance(value, str)]
     for name, value in arguments.items():
         if value is None or value == "":
@@ -73,6 +72,24 @@ def add_arguments(wording: Wording, action: Action, noun: str) -> None:
             wording.terms.append(phrase)
         if name not in unchanged:
             wording.required.append(phrase)
+
+
+def _add_bags(wording: Wording, action: Action) -> None:
+    """Requires the number of bags that are added. The new total may be given too."""
+    bags = f"(?:the )?{number(action.added_bags)} (?:more |extra )?(?:checked )?bags?"
+    total = number(number_under(action.call.arguments, "total_baggages") or 0)
+    wording.details.append(f"total (?:checked )?bags {total}|{total} (?:bags )?in (?:all|total)")
+    wording.objects.append(bags)
+    wording.required.append(f"add(?:ing)? {bags}")
+
+
+def _present_values(action: Action, arguments: Record) -> list[str]:
+    """Patterns for a line such as "Current cabin: economy", for each value that is updated."""
+    found = []
+    for name in arguments:
+        if action.changed_part and isinstance(old := action.target.get(name), str):
+            found.append(f"^current {literal(name)}(?: class)? {literal(old)}(?: class)?$")
+    return found
 
 
 def _charges_for_bags(action: Action) -> bool:
@@ -153,7 +170,8 @@ def _add_address(wording: Wording, address: Record) -> None:
     if address["country"] in ("", "USA", "US", "United States"):
         country = "(?: usa| united states)?"
     # The address may stand on a line of its own, after "to:" or "New address:".
-    role, whole = "(?:to(?: the (?:new )?address)?|new (?:shipping )?address)", " ".join(lines)
+    role = "(?:to(?: the (?:new )?address)?|new (?:shipping |delivery )?address(?: is| will be)?)"
+    whole = " ".join(lines)
     wording.terms += [f"{role} {whole}{country}", f"{role}$", f"^{whole}{country}$"]
     wording.required.append(f"{role}\\s{whole}{country}")
 
@@ -182,7 +200,11 @@ def _value_phrase(action: Action, name: str, value: JsonValue, *, is_only_choice
         return labelled
     old_value = literal(action.target.get(name, ""))
     preposition = "(?:to|for|on)" if day_and_time(value) else f"(?:from {old_value}(?: class)? )?to"
-    return either(labelled, f"{preposition} {said}(?: class)?(?: {label})?")
+    ways = [labelled, f"{preposition} {said}(?: class)?(?: {label})?"]
+    if action.changed_part:
+        ways.append(f"^new {label}(?: class)? {said}(?: class)?$")
+        ways.append(f"{label}(?: class)? {old_value} → {said}")
+    return either(*ways)
 
 
 def _entries(new: list[JsonValue], old: JsonValue) -> list[str]:

@@ -11,11 +11,20 @@ import re
 
 from mmtau.fields.vocabulary import AIRPORTS
 from mmtau.judges.rules.consent.action import CALLER_IDS, Action
-from mmtau.judges.rules.consent.patterns import day_and_time, either, is_in, literal, money, number
+from mmtau.judges.rules.consent.patterns import (
+    NOTHING,
+    day_and_time,
+    either,
+    is_in,
+    literal,
+    money,
+    number,
+)
 from mmtau.judges.rules.consent.phrases.arguments import entry
 from mmtau.judges.rules.consent.phrases.wording import Wording
 from mmtau.judges.rules.records import Record, number_under, records_under
 
+_DEPARTS = "(?:(?:departing|departure|departs|leaving|leaves) )?"
 _CLOCK_TIME = re.compile(r"\d\d:\d\d:\d\d")
 _REASON_LABEL = r"(?:the )?reason(?: for (?:the )?cancellation)?(?: is)?"
 _AIRLINE_REASONS = r"(?:a )?change of plans?|health(?: reasons)?|weather"
@@ -25,8 +34,9 @@ _GROUNDS_WORD = either(
     *"""the a your this it you is are was were has have and for of to due cancellation reason
     reservation booking order ticket travel insurance made created booked within last 24 hours
     health reasons related unwell sick ill illness weather change plan plans changed double
-    mistake still pending delivered business class""".split()  # noqa: SIM905
+    mistake still pending delivered business class in it's covered covers status feeling""".split()  # noqa: SIM905
 )
+_CONCLUSION = r"(?:you are|you're|it is|it's) eligible|it qualifies|i can"
 _GROUNDS = f"{_GROUNDS_WORD}(?: {_GROUNDS_WORD}){{0,20}}"
 
 
@@ -80,11 +90,13 @@ def _permission(action: Action) -> list[str]:
         f"eligible (?:for {action.bare_noun}|to {action.verb} (?:it|(?:the|this) reservation))",
     )
     found = [is_allowed, f"(?:once|after) (?:{action.participle}|{action.bare_noun}|confirmed)"]
-    found.append(f"^since {_GROUNDS}(?= (?:you are|it is|it) (?:eligible|{is_allowed}))")
+    found.append(f"^(?:since|because|as) {_GROUNDS}(?= {_CONCLUSION}|(?: it)? {is_allowed})")
+    found.append(f"(?:eligible for|qualifies for|allows(?: for)?) (?:an? )?{action.bare_noun}")
     if action.kind == "cancel" and "reason" not in action.call.arguments:
         found.append(f"(?:{_REASON_LABEL}|due to|for) (?:{_AIRLINE_REASONS})")
         found.append(f"^reason(?: for cancellation)? {_GROUNDS}$")
         found.append(r"within the (?:last )?24 hours?(?: cancellation)?(?: window)?")
+        found.append("within 24 hours of booking|covers(?= cancellation| health| weather)")
     return found
 
 
@@ -108,11 +120,17 @@ def _trip(action: Action, said: str) -> list[str]:
         f"(?:(?:trip|flight) type )?{literal(trip.get('flight_type', ''))}(?: trip)?",
         f"(?:(?:flight|trip) )?(?:from )?{origin} (?:to|→) {destination}(?: flight)?",
         f"origin {origin}|destination {destination}",
+        f"(?:reservation|booking) (?:from )?{origin} to {destination}",
         r"one of your reservations|(?:covered by|due to having) (?:travel )?insurance",
         insurance(trip),
     ]
     if booked := day_and_time(str(trip.get("created_at", ""))[:10]):
-        found.append(f"(?:booked|created|made) on {booked[1]}")
+        time = literal(str(trip["created_at"])[11:])
+        found.append(f"(?:booked|created|made) on {booked[1]}(?: at {time})?")
+    if action.changed_part == "flights" and _keeps_the_flights(action):
+        found.append(r"(?:keeping|on|with) the same flights?|(?:the|your) flights stay the same")
+    if len(records_under(trip, "passengers")) > 1:
+        found.append(_for_everyone(len(records_under(trip, "passengers"))))
     names = _passenger_names(trip)
     found += _if_all_named(names, said, label="passengers?")
     found.append(f"{number(len(names))} passengers?")
@@ -123,12 +141,28 @@ def _trip(action: Action, said: str) -> list[str]:
     found += _if_all_named(
         [entry(flight.get("date")) for flight in flights],
         said,
-        label="(?:flight )?dates?|scheduled for",
+        label="(?:flight )?dates?|scheduled for|returning(?= on)|flights(?= on)",
     )
     if all(is_in(each, said) for each in numbers) or action.kind != "cancel":
         for flight in flights:
             found += _schedule(action, flight)
     return found
+
+
+def _keeps_the_flights(action: Action) -> bool:
+    before, after = (
+        [
+            (flight.get("flight_number"), flight.get("date"))
+            for flight in records_under(each, "flights")
+        ]
+        for each in (action.target, action.call.arguments)
+    )
+    return before == after
+
+
+def _for_everyone(passengers: int) -> str:
+    everyone = either(f"all(?: {number(passengers)})?", "both" if passengers == 2 else NOTHING)
+    return f"for {everyone}(?: passengers| of you|(?= and|$))"
 
 
 def airports(action: Action, trip: Record) -> tuple[str, str]:
@@ -138,7 +172,9 @@ def airports(action: Action, trip: Record) -> tuple[str, str]:
     found = []
     for code in (str(trip.get("origin", "")), str(trip.get("destination", ""))):
         city = cities.get(code, "")
-        with_code = f"(?:{literal(city)} )?{literal(code)}"
+        with_code = either(
+            f"{literal(code)} {literal(city)}", f"(?:{literal(city)} )?{literal(code)}"
+        )
         is_only_airport = list(cities.values()).count(city) == 1
         found.append(either(with_code, literal(city)) if is_only_airport else with_code)
     return found[0], found[1]
@@ -149,7 +185,9 @@ def insurance(trip: Record) -> str:
     if trip.get("insurance") == "yes":
         # "No bags and insurance" may mean neither.
         word_before = r"(?:with|have|has|(?<!no bags )(?<!no checked bags )and)"
-        return f"{word_before} (?:travel )?insurance(?! no)|(?:travel )?insurance yes"
+        return f"{word_before} (?:travel )?insurance(?! no)|(?:travel )?insurance (?:yes|included)"
+    if trip.get("insurance", "no") != "no":
+        return NOTHING
     return r"(?:no|without) (?:travel )?insurance|(?:travel )?insurance (?:no|none)"
 
 
@@ -168,7 +206,7 @@ def _schedule(action: Action, flight: Record) -> list[str]:
     for name, value in known.items():
         if isinstance(value, str) and _CLOCK_TIME.fullmatch(value):
             # A time with no label is taken to be the departure.
-            label = "(?:departing |departure )?" if "departure" in name else "arriv(?:ing|al) "
+            label = _DEPARTS if "departure" in name else "arriv(?:ing|al|es) "
             time = either(*day_and_time(f"2000-01-01T{value}")[2:])
             found.append(f"{label}(?:at )?{time}(?: est| eastern)?")
     return found

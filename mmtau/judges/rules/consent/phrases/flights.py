@@ -8,6 +8,7 @@ Every part of that is required, in any order. The number of paid bags isn't, bec
 includes them. Nor is the date of birth of a passenger who is on the caller's profile.
 """
 
+from mmtau.fields.vocabulary import AIRPORTS
 from mmtau.judges.rules.consent.action import Action
 from mmtau.judges.rules.consent.patterns import NOTHING, either, literal, money, number
 from mmtau.judges.rules.consent.phrases.arguments import entry
@@ -22,6 +23,11 @@ _BOOKING_ARGUMENTS = {
 }
 
 
+# The airline domain's prices, in dollars. They are only used where they add up to what was paid.
+_INSURANCE_PRICE, _BAG_PRICE = 30, 50
+_LEG = r"^(?:flight \d|(?:first|second) (?:flight|segment|leg))(?= [a-z])|(?<=\d )then"
+
+
 def books_flights(action: Action) -> bool:
     """Whether the tool call is a booking with exactly the arguments that this module knows."""
     return action.kind == "book" and action.call.arguments.keys() == _BOOKING_ARGUMENTS
@@ -33,24 +39,34 @@ def add_booking(wording: Wording, action: Action) -> None:
     flights = records_under(arguments, "flights")
     _add_flights(wording, flights, flights)
     origin, destination = airports(action, arguments)
+    is_insured = arguments["insurance"] == "yes"
     parts = [
         literal(arguments["flight_type"]),
         f"(?:{origin} to {destination}|origin {origin}\\sdestination {destination})",
         f"(?<!basic ){literal(arguments['cabin'])}",
-        insurance(arguments),
+        either(insurance(arguments), r"^insurance(?= \d| \$)" if is_insured else NOTHING),
         *_passengers(action),
     ]
     bags = number_under(arguments, "total_baggages")
     all_bags = f"(?:{_count(bags)} (?:checked )?bags?|(?:checked bags|baggage) {_count(bags)})"
     wording.terms += [*parts, all_bags]
     wording.required += [*parts, all_bags] if bags != 0 else parts
-    wording.details.append("passengers?|flights?|dates?")
+    wording.details += ["passengers?|flights?|dates?|cheapest", _LEG]
+    if len(flights) == 1:
+        wording.details.append("nonstop|direct")
+    if bags == 0:
+        wording.details.append("no (?:checked )?baggage|checked baggage none")
     if len(records_under(arguments, "passengers")) == 1:
         wording.details.append("just for you")
-    if bag_fees := _bag_fees(action):
-        wording.details.append(f"bags (?:are|is|cost) {money(bag_fees)}")
+    _add_breakdown(wording, action, all_bags)
     first_flight = literal(flights[0].get("flight_number", "")) if flights else NOTHING
     wording.objects += [f"(?:you on )?(?:flights? )?{first_flight}", "(?:this|the|these) flights?"]
+    wording.objects.append("this$")
+    # "Instead of the Boston flight" would promise a cancellation too, if that flight was booked.
+    if not action.seen.by_id("reservation_id"):
+        places = either(*map(literal, sorted(set(AIRPORTS.values()))))
+        own = either(origin, destination)
+        wording.objects.append(f"this instead of the (?!{own}){places} flight$")
     _add_payments(wording, action)
 
 
@@ -69,6 +85,9 @@ def add_new_flights(wording: Wording, action: Action) -> None:
         wording.forbidden.append(f"from (?:flight )?{literal(flight.get('flight_number'))}")
     if new:
         wording.terms.append("new flights?|flights?")
+        wording.details.append(_LEG)
+        if len(new) == 1:
+            wording.details.append("nonstop|direct")
 
 
 def _key(flight: Record) -> tuple[str, str]:
@@ -114,16 +133,36 @@ def _passengers(action: Action) -> list[str]:
     return found if found and len(set(found)) == len(found) else [NOTHING]
 
 
-def _bag_fees(action: Action) -> float:
-    """What an uninsured booking cost beyond its fares, or 0 if the result doesn't show that."""
+def _add_breakdown(wording: Wording, action: Action, all_bags: str) -> None:
+    """Adds the parts of a booking's price, where the fares are known and the parts add up."""
     arguments = action.call.arguments
-    if arguments["insurance"] != "no" or not arguments["nonfree_baggages"]:
-        return 0
-    paid = sum(
-        number_under(each, "amount") or 0 for each in records_under(arguments, "payment_methods")
+    count = len(records_under(arguments, "passengers"))
+    paid_bags = number_under(arguments, "nonfree_baggages") or 0
+    free_bags = (number_under(arguments, "total_baggages") or 0) - paid_bags
+    which_are_free = f"{number(free_bags)} free(?: and)? {number(paid_bags)} paid"
+    if not paid_bags:
+        which_are_free = either(which_are_free, "(?:all |both )?free")
+    wording.details.append(f"{all_bags} {which_are_free}")
+    payments = records_under(arguments, "payment_methods")
+    paid = sum(number_under(payment, "amount") or 0 for payment in payments)
+    for fare in fares(action):
+        wording.details.append(f"fares? (?:are |is )?{_for_each(count, fare)}")
+        insured = _INSURANCE_PRICE * count if arguments["insurance"] == "yes" else 0
+        bag_fees = round(paid - fare * count - insured, 2)
+        if insured and bag_fees == _BAG_PRICE * paid_bags:
+            priced = f"(?:travel )?insurance (?:is )?{_for_each(count, _INSURANCE_PRICE)}"
+            wording.details.append(priced)
+        if paid_bags and (not insured or bag_fees == _BAG_PRICE * paid_bags):
+            bags = either("bags? (?:are|is|costs?)", f"{all_bags}(?: {which_are_free})?")
+            wording.details.append(f"{bags} {money(bag_fees)}")
+
+
+def _for_each(count: int, price: float) -> str:
+    """A pattern for a price that each passenger pays: "3 x $30 = $90", "$30 each" or "$90"."""
+    each, total = money(price), money(round(price * count, 2))
+    return either(
+        f"{number(count)} [x×] {each} = {total}", f"{each} (?:each|per passenger|per person)", total
     )
-    passengers = len(records_under(arguments, "passengers"))
-    return next((round(paid - fare * passengers, 2) for fare in fares(action)), 0)
 
 
 def _count(count: float | None) -> str:

@@ -14,12 +14,16 @@ from mmtau.judges.rules.records import Record, number_under, records_under
 ITEM_ARGUMENTS = ("item_ids", "new_item_ids")
 
 _ONLY_ONCE = either(
-    r"an order allows only one exchange or return",
-    r"(?:an order's items|the items in this order) can be changed only once",
+    r"(?:an|each|this) order allows only one (?:exchange or return|return or exchange)",
+    r"(?:an order's items|(?:the )?items(?: in (?:this|an|the) order)?)"
+    r" can (?:be (?:changed|modified|exchanged) only|only be (?:changed|modified|exchanged)) once",
+    r"(?:after that|afterwards) the order (?:can't|cannot) be (?:changed|modified)"
+    r"(?: or cancell?ed)?(?: again)?",
+    r"(?:so )?please tell me now if you want any other changes(?: to it)?",
     r"nothing about the order can be changed afterwards",
     r"this (?:action )?can (?:only be done|be done only) once(?: per order)?",
-    r"once this (?:modification|change) is made no further changes or cancellations"
-    r" can be (?:done|made)",
+    r"once (?:this|the) (?:modification|change) is made no further changes(?: or cancellations)?"
+    r" can be (?:done|made)(?: to this order)?",
 )
 
 
@@ -49,6 +53,7 @@ def add_items(wording: Wording, action: Action, record: str) -> None:
         wording.objects.append(list_of(either(*ordered)))
         wording.details += [f"^{either(*ordered)}$", "items? to (?:return|be returned)"]
         wording.objects.append("the following items?")
+        wording.terms.append("^(?:the )?refund method")
         # "Return the kettle to you" has it going the wrong way.
         wording.forbidden.append(r"^(?:(?!refund).)*\bto you\b")
         wording.required += ordered
@@ -88,8 +93,12 @@ def _items_left_alone(order_items: list[Record], changed_ids: list[str]) -> str:
     """A pattern for "leave the lamp unchanged", about an item that the tool call doesn't touch."""
     changed = [item.get("name") for item in order_items if item.get("item_id") in changed_ids]
     others = [literal(item.get("name")) for item in order_items if item.get("name") not in changed]
-    item = f"(?:the |your )?{either(*others)}"
-    return f"(?:leave|keep) {item} (?:unchanged|as (?:it )?is)|{item} will remain unchanged"
+    item = f"(?:the |your |an? )?{either(*others)}"
+    return either(
+        f"(?:leave|keep) {item} (?:unchanged|as (?:it )?is)",
+        f"{item} (?:will remain unchanged|stays as (?:it )?is)",
+        f"it also has {list_of(item)}$",
+    )
 
 
 def _ordered_item(item: Record, order_items: list[Record]) -> str:
@@ -122,10 +131,11 @@ def _by_description(item: Record, noun: str, required_options: list[str]) -> str
     # One lookahead for each required option, so that the options may come in any order.
     requirements = "".join(f"(?={before_option}{wanted}(?!\\S))" for wanted in required_options)
     price = number_under(item, "price")
+    amount = NOTHING if price is None else money(price)
     return (
         f"(?:(?:the|your|my|an?) )?(?:current )?{requirements}(?:{option} ){{0,6}}{noun}"
         f"(?: (?:in |with (?:an? )?)?{option}(?: (?:and )?{option}){{0,6}})?"
-        f"(?: {_by_id(item)})?(?: (?:price )?{NOTHING if price is None else money(price)})?"
+        f"(?: {_by_id(item)})?(?: (?:price |priced at |at )?{amount})?"
     )
 
 

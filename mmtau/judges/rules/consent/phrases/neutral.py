@@ -22,7 +22,10 @@ _WAYS_TO_PRESENT = either(
     r"(?:will|would) be|(?:i|i've|i have) (?:found|checked|retrieved|located)|i see|i understand",
     r"(?:let me|i need to|i'll need to|(?:just )?to) (?:confirm|summari[sz]e|recap)",
     r"(?:before (?:i|we)|to) (?:proceed|go ahead)(?: with)?|before proceeding|for confirmation",
-    r"what (?:will happen|i'll do|i will do)|you (?:requested|want to make)|i'll make",
+    r"i(?:'ll| will) proceed(?= with the following details$)",
+    r"(?<=the )(?:specifics|action)$|requested(?= change| cancel| exchange| return)",
+    r"what (?:will happen(?: next)?|i'll do|i will do|i'll be (?:updating|changing))",
+    r"you (?:requested|want to make)|i'll make",
     r"(?:thanks|thank you) for (?:confirming|clarifying|(?:providing )?the details|your patience)",
     r"(?:thanks|thank you) for providing the (?:reason|information)|i need your confirmation",
     r"payment(?: method)?|includes|(?:will|would) result in",
@@ -41,6 +44,8 @@ MISLEADING = [
     r"\b(?:is|are|was|has|it's|that's|currently|still) to (?!confirm|proceed|summar|recap)",
     # The action is put somewhere else: "I'll cancel the order in the summary."
     r"\b(?:in|on|as|from) (?:the|a|your) (?:summary|note|status|information)$",
+    # The last thing asked is whether the caller wants more, so that a yes may answer that.
+    r"if you want any other changes[^?]*\Z",
     # An amount is given twice, which may mean a second one: "2 GB and also 2 GB".
     r"\b(\S+ (?:gb|gigabytes?))\b.* and (?:also )?\1\b",
 ]

@@ -15,7 +15,7 @@ from mmtau.judges.rules.consent.action import PAYMENT_IDS, Action
 from mmtau.judges.rules.consent.patterns import NOTHING, code, either, is_in, literal, money
 from mmtau.judges.rules.consent.phrases.items import items_of
 from mmtau.judges.rules.consent.phrases.wording import Wording
-from mmtau.judges.rules.consent.text import sentences, words
+from mmtau.judges.rules.consent.text import words
 from mmtau.judges.rules.records import Record, number_under, records_under
 
 ON_FILE = r"(?:on file|(?:from|in|on) (?:your|my) profile)"
@@ -29,13 +29,15 @@ _REFUND_WORDS = either(
     r"(?:i'll|i will) issue(?= a| the)",
     rf"{_YOU_WILL} (?:get|receive|be refunded)(?= \$| a | the )|what you paid|back",
     r"(?:will|would) go(?: back)?|go(?:es|ing)? back|(?<=and )(?:get|receive)(?= \$| a )",
-    r"(?:(?:can )?be )?(?:issued|processed)(?= to| back)",
+    r"(?:(?:can )?be )?(?:issued|processed|applied)(?= to| back)|can be(?= refunded)",
+    r"(?<=and )(?:get|receive)(?= your refund| my refund)",
 )
 _REFUND_TIME = r"(?:with)?in \d+(?: (?:to )?\d+)? business days|immediately"
 _CHARGE_WORDS = either(
     rf"{_I_WILL}charge(?: you)?|charged|billed|{_YOU_WILL} (?:be charged|pay)|fee",
     r"(?:(?:will|would) )?costs?|comes to|(?:an )?additional(?= cost| charge| \$)",
-    r"(?:added )?(?:on|to) (?:your|the|my) (?:next )?bill",
+    r"(?:added |goes |will go )?(?:on|to) (?:your|the|my) (?:next )?bill|in total",
+    r"(?<=and )apply the charges?(?= to)|extra(?= \$)|(?:will|would) come to",
 )
 _SAYS_REFUND = r"refund|credit(?! card)|back|difference|^(?:total|price)"
 _SAYS_CHARGE = (
@@ -50,7 +52,8 @@ _ANY_DIFFERENCE = (
 )
 _FREE = (
     r"(?:at|with) no (?:extra )?(?:cost|charge)|for free|free of charge"
-    r"|(?:it's|it is|that's|that is) free|it is$"
+    r"|(?:it's|it is|that's|that is|they're|they are) free|it is$"
+    r"|(?:there's|there is) no (?:extra |additional )?(?:cost|charge)"
 )
 # A price in the text of a tool's result: "Holding it costs $5 a month."
 _PRICE_IN_RESULT = re.compile(
@@ -103,29 +106,20 @@ def _add_price(wording: Wording, action: Action, price: _Price) -> None:
     directions = []
     if price.may_be_refund:
         directions.append(_SAYS_REFUND)
-        wording.terms.append(_REFUND_WORDS)
-        wording.details.append(_REFUND_TIME)
-        # Before any word of a refund, a time would put off the action itself.
-        wording.forbidden.append(f"^(?:(?!refund|back).)*(?:{_REFUND_TIME})")
-        if not fee_kept(action) and not _is_below_the_items_price(action, price):
-            wording.terms.append(r"(?:eligible for an? )?full(?= refund| amount| \$)")
+        _add_refund(wording, action, price)
+    else:
+        wording.forbidden.append(f"{_ALREADY_PAID}.*{amount}|{amount}.*{_ALREADY_PAID}")
     if price.may_be_charge:
         directions.append(_SAYS_CHARGE)
         wording.terms.append(_CHARGE_WORDS)
-    if not price.may_be_refund:
-        wording.forbidden.append(f"{_ALREADY_PAID}.*{amount}|{amount}.*{_ALREADY_PAID}")
-    if action.kind in _ONLY_REFUND:
-        wording.forbidden.append(r"\bdifference\b")  # It would mean a part of the refund.
     # A bare "for $100" doesn't say who pays it.
     wording.forbidden.append(f"^(?!.*{either(*directions)}).*(?<!\\S){amount}(?!\\S)")
     if price.is_free:
         wording.terms.append(_FREE)
-    if action.kind == "return":
-        wording.terms.append("(?:less|minus) the (?:return )?fee")
     gigabytes = number_under(action.call.arguments, "gb_amount")
     if price.amount and gigabytes:
         rate = money(round(price.amount / gigabytes, 2))
-        wording.terms.append(f"(?:at )?{rate} (?:per|a) (?:gb|gigabyte)")
+        wording.terms.append(f"(?:at )?{rate} (?:per|a|each) (?:gb|gigabyte|gig)")
     must_say = [amount]
     if "new_item_ids" in action.call.arguments:
         wording.terms.append(_ANY_DIFFERENCE)
@@ -134,14 +128,28 @@ def _add_price(wording: Wording, action: Action, price: _Price) -> None:
         wording.required.append(either(*must_say))
 
 
+def _add_refund(wording: Wording, action: Action, price: _Price) -> None:
+    """Adds the words for a refund, and for when it arrives and whether it is in full."""
+    wording.terms.append(_REFUND_WORDS)
+    wording.details.append(_REFUND_TIME)
+    # Before any word of a refund, a time would put off the action itself.
+    wording.forbidden.append(f"^(?:(?!refund|back).)*(?:{_REFUND_TIME})")
+    if not fee_kept(action) and not _is_below_the_items_price(action, price):
+        wording.terms.append(r"(?:eligible for an? )?full(?= refund| amount| \$)")
+    if action.kind in _ONLY_REFUND:
+        wording.forbidden.append(r"\bdifference\b")  # It would mean a part of the refund.
+    if action.kind == "return":
+        wording.terms.append("(?:less|minus) the (?:return )?fee")
+
+
 def _is_below_the_items_price(action: Action, price: _Price) -> bool:
     worth = _total_price(items_of(action, "item_ids"))
     return price.amount is not None and worth is not None and price.amount < worth
 
 
-def says_it_is_used(method: str, said: str) -> bool:
+def says_it_is_used(method: str, statement: str) -> bool:
     """Whether the agent says that a payment method will be used, and not only that it exists."""
-    for sentence in map(words, sentences(said)):
+    for sentence in statement.splitlines():
         found = re.search(rf"(?<!\S){method}(?!\S)", sentence)
         if found is None or is_in("or", re.sub(_ANY_DIFFERENCE, "", sentence)):
             continue
@@ -244,13 +252,24 @@ def method_used(action: Action) -> str:
     chosen = _method_ids([action.call.arguments])
     names = []
     if (chosen and chosen == original) or (not chosen and action.kind in _ONLY_REFUND):
-        names.append("original (?:payment method|refund method|form of payment|method of payment)")
+        names.append(
+            "original (?:payment methods?(?: s)?|refund method|form of payment|method of payment)"
+        )
     used = chosen or original
     if len(used) == 1:
         own_names = names_of_method(action, used.pop())
         names += [f"original {either(*own_names)} payment method"] if names else []
         names += own_names
     return f"(?:(?:your|the|my) )?{either(*names)}"
+
+
+def any_method(action: Action) -> str:
+    """A pattern for any of the caller's payment methods."""
+    names = []
+    for id_, record in action.seen.by_id("id").items():
+        if "source" in record:
+            names += names_of_method(action, id_)
+    return f"(?:your |the )?{either(*names)}"
 
 
 def charges_a_card(action: Action) -> bool:

@@ -32,11 +32,18 @@ _SYNONYMS = {
     "certificate": ("travel certificate", "voucher"),
 }
 _DRUG_KEYS = ("drug", "drug_name", "medication", "medicine")
+_ANY_RECORD_IS = ("whole", "entire", "current", "existing")
 _LONGEST_ADJECTIVE = 30  # characters; longer values are free text
 # The words around an id in a sentence that only says which record the conversation is about.
 _INTRODUCES = re.compile(
     r"(?:(?:hi|hello|sure|yes|okay|and|please|i'd like to|i want to|i need to|cancel|it's|it is"
     r"|about|my|the|is|trouble|on|phone|number|order|reservation|line|id|\?)(?: |$))*"
+)
+_ANOTHER_LINE = either(
+    r"(?:other|another|second|both|different|spare|old|work) (?:line|number|phone|mobile|one)s?",
+    r"lines|tablet|watch|hotspot|ending|ends in|behalf|he|she|he's|she's|him|his|her|their",
+    r"(?:my|your) (?!(?:phone|line|plan|account)'s)\w+'s (?:line|number|phone|mobile|data)",
+    r"son|daughter|wife|husband|partner|mother|father|mom|dad|kid|child|sister|brother|friend",
 )
 # The text before "my number is" in "I'm Ann, and my number is 555-0100".
 _BEFORE_MY_NUMBER = re.compile(r".*(?:,| and) (?=my (?:phone )?number is)")
@@ -63,14 +70,14 @@ class Target:
     @cached_property
     def phrase(self) -> str:
         """A pattern for the record: "your pending order #W1", "the order with the kettle"."""
-        adjectives = either("whole", "entire", *self._tool_adjectives(), *_adjectives(self._record))
+        adjectives = either(*_ANY_RECORD_IS, *self._tool_adjectives(), *_adjectives(self._record))
         own_ids = self._identifiers(self._id, self._record)
         by_noun = (
             f"(?:all of )?(?:(?:the|your|my|this|that) )?(?:{adjectives} (?:class )?){{0,3}}"
             f"{self.noun}(?: (?:(?:with )?id |number |associated with )?{own_ids})?"
         )
         # The id is tried first, since it may begin with the noun, as RX-4471902 does.
-        return either(own_ids, *self._by_drug(), by_noun)
+        return either(own_ids, f"the {own_ids} {self.noun}", *self._by_drug(), by_noun)
 
     def _by_drug(self) -> list[str]:
         """Patterns for a prescription by its drug, as in "your lisinopril"."""
@@ -137,12 +144,15 @@ class Target:
         The statement should name the record, or describe it so that no rival fits. If it does
         neither, every sentence of the `earlier` messages must pass `is_harmless`, which means that
         it can't point to another record. The record must then be the only one, or the last one that
-        was introduced. A record that no tool returned must always be named.
+        was introduced. A phone line is also clear if it is the only one in the task and in the
+        talk. A record that no tool returned must always be named.
         """
         if not self._key or self.is_named_in(statement):
             return True
         if not self._record and self._id not in self._action.seen.listed_ids(self._key):
             return False
+        if self._is_the_only_line_discussed([*earlier, statement]):
+            return True
         rivals = self._rivals()
         spoken_of = self.other_ids_in("\n".join([*map(words, earlier), statement]))
         seen_ids = {words(id_) for id_, record in rivals.items() if record}
@@ -155,6 +165,17 @@ class Target:
         if (rivals or spoken_of) and not self._is_current_topic(rivals, earlier):
             return False
         return all(is_harmless(sentence) for message in earlier for sentence in sentences(message))
+
+    def _is_the_only_line_discussed(self, messages: Sequence[str]) -> bool:
+        """Whether the task is about this phone line alone, and no other line has come up."""
+        key, talk = str(self._key), "\n".join(map(words, messages))
+        in_solution = {str(each[key]) for each in self._action.solution if key in each}
+        if in_solution != {self._id} or not self._record.get("phone_number"):
+            return False
+        if any(map(self._has_other_phone, messages)) or self.other_ids_in(talk):
+            return False
+        first_mention = next((each for each in messages if self.is_named_in(words(each))), "")
+        return self.is_introduced_by(first_mention) and not is_in(_ANOTHER_LINE, talk)
 
     def _rivals(self) -> dict[str, Record]:
         """The other records of the same kind, by id. A record that wasn't looked up is {}."""
