@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from mmtau.api import load as load
     from mmtau.api import run as run
     from mmtau.call.context import Answer as Answer
+    from mmtau.call.live.endpoint import LiveEndpoint as LiveEndpoint
     from mmtau.domains.domain import Domain as Domain
     from mmtau.domains.policy import Policy as Policy
     from mmtau.domains.state import State as State
@@ -36,6 +37,7 @@ _MODULES = {
     "InputError": "errors",
     "OutageError": "errors",
     "Answer": "call.context",
+    "LiveEndpoint": "call.live.endpoint",
     "Usage": "records",
     "Judgement": "judges.case",
     "Labels": "records",

@@ -41,6 +41,7 @@ PARAMETERS = {
 MEMBERS = {
     "Run": "complete results metrics conversations turns tool_calls write_report",
     "Policy": "from_yaml from_markdown number",
+    "LiveEndpoint": "encoding rate connect send_audio send_key close",
     "State": "settle",
     "Table": "scan peek find",
     "Toolkit": "read write irreversible identifies",

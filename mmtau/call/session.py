@@ -139,6 +139,10 @@ class Session:
                 raise ParticipantError("the reply was empty")
         return reply
 
+    def add_agent_time(self, seconds: float) -> None:
+        """Counts time as the agent's, which decides whose fault a timeout is."""
+        self._agent_seconds += seconds
+
     async def update_note(self, known_to_agent: Sequence[tuple[Party, str]]) -> None:
         """Lets persona injection revise what the agent is told, given the messages so far."""
         if self.spec.injector:
@@ -184,7 +188,7 @@ class Session:
         finally:
             seconds = max(0.0, time.perf_counter() - started - context.waited)
             if speaker == "agent":
-                self._agent_seconds += seconds
+                self.add_agent_time(seconds)
         context.interruption = None
         answer = Answer(reply) if isinstance(reply, str) else reply
         if speaker == "agent":

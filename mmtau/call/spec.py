@@ -18,6 +18,7 @@ from mmtau.records import (
     Delays,
     Ending,
     EventLog,
+    FrameLag,
     Mode,
     OwnBackend,
     Party,
@@ -81,6 +82,10 @@ class Limits(Settings):
     """The time limit for the whole conversation, in seconds."""
     max_call_seconds: Annotated[float, Field(gt=0, le=7200)] = 1200
     """How long a duplex call may last on its own clock. The default is τ-Voice's."""
+    max_speech_seconds: PositiveFloat = 120
+    """How long a deployed agent may talk without a break."""
+    max_lag_ms: PositiveInt = 250
+    """How late mmtau may be with a frame for a deployed agent, before the call is an outage."""
     stop_at_once: bool = False
     """Whether the conversation ends as soon as the caller hangs up, as in τ²-bench.
 
@@ -128,6 +133,7 @@ class Transcript:
     """The first question that a scripted caller couldn't follow, if there was one."""
     recording: str | None = None
     delays: Delays | None = None
+    lag: FrameLag | None = None
     tools_seen: bool = True
     """False if the agent acts on its own backend and doesn't report its tool calls."""
     backend: OwnBackend | None = None

@@ -56,8 +56,12 @@ class ToolExecutor:
             yield
         finally:
             self._enabled.discard(speaker)
-            if self._fatal_error:
-                raise self._fatal_error
+            self.raise_if_over()
+
+    def raise_if_over(self) -> None:
+        """Raises the error of a tool call that has ended the conversation, if there is one."""
+        if self._fatal_error:
+            raise self._fatal_error
 
     def call_all(
         self, speaker: Party, requests: Sequence[ToolRequest], aside: str
@@ -65,8 +69,7 @@ class ToolExecutor:
         """Runs a participant's requests, and counts them toward the limits."""
         if speaker not in self._enabled:
             raise ParticipantError(f"the {speaker} used a tool out of turn")
-        if self._fatal_error:
-            raise self._fatal_error
+        self.raise_if_over()
         try:
             calls = self.execute(speaker, requests, aside)
             if speaker == "agent":

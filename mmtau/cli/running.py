@@ -74,6 +74,9 @@ def run(
     ] = None,
     asr_hints: Annotated[str | None, ASR_HINTS] = None,
     no_cache: Annotated[bool, typer.Option("--no-cache", help="Don't reuse speech.")] = False,
+    agent_text: Annotated[
+        str | None, option("SPEC", "For a deployed voice agent: the same agent in text.")
+    ] = None,
     caller: Annotated[
         str | None, option("SPEC", "A litellm model, file.py:name or scripted.")
     ] = None,

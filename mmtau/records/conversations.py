@@ -119,6 +119,14 @@ class RealCall(BaseModel, frozen=True):
     caller_sound: CallerSound | None = None
 
 
+class FrameLag(BaseModel, frozen=True):
+    """How late mmtau was with the frames of a call to a deployed agent."""
+
+    p50_ms: int
+    p99_ms: int
+    max_ms: int
+
+
 class GradeIfSilent(BaseModel, frozen=True):
     """The result that a conversation has if the agent reported nothing because it did nothing."""
 
@@ -163,6 +171,8 @@ class Conversation(BaseModel, frozen=True, extra="forbid"):
     """The path of a full-duplex call in stereo: the caller on the left, the agent on the right."""
     delays: Delays | None = None
     """Where the agent's delays come from. None if the events have no times."""
+    lag: FrameLag | None = Field(default=None, exclude_if=lambda lag: not lag)
+    """None unless the call was held on the wall clock."""
     tau_voice: TauVoiceCounts | None = Field(default=None, exclude_if=lambda counts: not counts)
     """For a call that was imported from τ-Voice, the counts behind τ-Voice's own figures."""
     real_call: RealCall | None = Field(default=None, exclude_if=lambda real_call: not real_call)

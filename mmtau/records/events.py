@@ -22,7 +22,7 @@ class SpeechStarted(BaseEvent, frozen=True):
     speaker: Party
     kind: Literal["speech", "backchannel", "aside"] = "speech"
     is_prompt: bool = False
-    """Whether the caller spoke only because the agent was silent: "Hello?"."""
+    """Whether the party spoke only because the other was silent: "Hello?"."""
     reply_seconds: float | None = None
     """How long the party took to come up with the words."""
     tts_seconds: float | None = None
@@ -100,6 +100,13 @@ class KeysPressed(BaseEvent, frozen=True):
     duration_ms: int = 0
 
 
+class CallerThought(BaseEvent, frozen=True):
+    """A call to a deployed agent was silent because mmtau was working on the caller's reply."""
+
+    type: Literal["caller_thought"] = "caller_thought"
+    duration_ms: int
+
+
 class HungUp(BaseEvent, frozen=True):
     """A party ended the call."""
 
@@ -116,6 +123,7 @@ Event = Annotated[
     | ToolCalled
     | ToolReturned
     | KeysPressed
+    | CallerThought
     | HungUp,
     Field(discriminator="type"),
 ]

@@ -71,7 +71,7 @@ class Turn(BaseModel, frozen=True):
     unplayed: str = ""
     """The rest of an interrupted turn's text, which nobody heard."""
     is_prompt: bool = False
-    """Whether the caller spoke only because the agent was silent: "Hello?"."""
+    """Whether the party spoke only because the other was silent: "Hello?"."""
     said_source: TextSource = "speaker"
     heard_source: TextSource = "speaker"
     parts: tuple["Turn", ...] = Field(default=(), exclude=True, repr=False)

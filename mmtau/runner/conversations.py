@@ -65,7 +65,7 @@ def grade_silent_conversations(store: WritableStore, plan: Plan) -> None:
     Many agents leave `tool_calls` out when there are none. Only the whole run can tell such an
     agent from one that never reports.
     """
-    if not any(agent.backend for agent in plan.participants.agents.values()):
+    if not any(agent.backend for agent in plan.participants.all_agents):
         return
     agents_that_report, silent = set(), []
     for conversation in store.conversations():

@@ -189,7 +189,7 @@ def _expected_usage(
     suite = plan.suites[condition.domain]
     typical = _WITH_CALLER_TOOLS if suite.domain.caller_tools else _WITHOUT_CALLER_TOOLS
 
-    yield participants.agents[condition.agent].model, typical.agent, conversations
+    yield participants.agent_in(condition).model, typical.agent, conversations
     if caller := participants.caller_in(condition):
         yield caller.model, typical.caller, conversations
     if condition.injection == "dynamic":

@@ -29,6 +29,7 @@ DATA_VERSION = "data_version"
 HINTS = "asr_hints"
 """The key of a recogniser's hints. In a run with several recognisers, its name follows."""
 _FIELDS = "the definition of fields"
+_DUPLEX_LIMITS = {"max_call_seconds", "max_speech_seconds", "max_lag_ms"}
 
 _Key = tuple[str, JsonValue]
 """A setting's name and value. The name is shown in messages and stored in the run."""
@@ -63,7 +64,7 @@ def _setting_keys(plan: Plan) -> Iterator[_Key]:
     config, grader = plan.config, plan.participants.grader
     yield "seed", config.seed
     yield "tasks", "a file" if has_task_file(config) else config.tasks
-    yield "limits", config.limits.model_dump(exclude={"max_call_seconds"})
+    yield "limits", config.limits.model_dump(exclude=_DUPLEX_LIMITS)
     yield DATA_VERSION, max(task.data_version for task in plan.tasks.values())
     kinds = sorted(config.fields, key=lambda kind: kind.name)
     yield _FIELDS, [f"{kind.name} ({fingerprint(kind.model_dump())[:8]})" for kind in kinds]
@@ -74,6 +75,8 @@ def _participant_keys(plan: Plan) -> Iterator[_Key]:
     participants = plan.participants
     for name, agent in participants.agents.items():
         yield f"agent {name}", agent.identity
+    for name, agent in participants.text_sides.items():
+        yield f"the text side of {name}", agent.identity
     yield "backend", participants.backend.identity
     for name, caller in participants.callers.items():
         yield f"the caller of {name}", caller.identity
@@ -91,6 +94,9 @@ def _speech_keys(plan: Plan) -> Iterator[_Key]:
     if any(setup.cascade for setup in plan.setups.values()):
         yield "cascade", dict(plan.config.cascade.fixed)
         yield "limits: max_call_seconds", plan.config.limits.max_call_seconds
+    if any(agent.deployed for agent in plan.participants.agents.values()):
+        yield "limits: max_call_seconds", plan.config.limits.max_call_seconds
+        yield "limits: max_speech_seconds", plan.config.limits.max_speech_seconds
     speech = speech_with_api_base(plan.config)
     voices = speech.model_dump(include={"agent_voice", "caller_voice"})
     only_recognizer = _engine_key(speech.asr) if None in plan.recognizers else None

@@ -15,6 +15,7 @@ from mmtau.audio.speech import Speech
 from mmtau.call.duplex.loop import DuplexLoop
 from mmtau.call.endpoints.cascade.endpoint import Cascade
 from mmtau.call.endpoints.cascade.settings import CascadeSettings
+from mmtau.call.live.loop import LiveLoop
 from mmtau.call.replay import Replay
 from mmtau.call.spec import ConversationSpec, Transcript
 from mmtau.call.strict_loop import StrictLoop
@@ -112,6 +113,8 @@ class _Attempt:
         spec = self._spec()
         if self._condition.turn_taking == "strict":
             return StrictLoop(replay.applied_to(spec) if replay else spec)
+        if deployed := self._plan.participants.agent_in(self._condition).deployed:
+            return LiveLoop(spec, deployed.endpoint)
         settings = CascadeSettings.model_validate(self._plan.setups[self._condition].cascade)
         return DuplexLoop(spec, partial(Cascade, settings))
 
@@ -189,7 +192,7 @@ class _Attempt:
             suite=self._suite,
             task=self._task,
             policy=self._plan.setups[condition].policy,
-            agent=participants.agents[condition.agent].make,
+            agent=participants.agent_in(condition).make,
             caller=None if self._solo else participants.callers[condition.agent].make,
             persona=self._persona,
             mode=condition.mode,
@@ -199,7 +202,7 @@ class _Attempt:
             ),
             limits=config.limits,
             seed=self._seed,
-            backend=participants.agents[condition.agent].backend,
+            backend=participants.agent_in(condition).backend,
         )
 
     def _outage_result(
@@ -223,7 +226,7 @@ class _Attempt:
             warnings.append(graded.warning)
         if self._transport and self._transport.usage.calls:
             usage["speech"] = self._transport.usage
-        agent = self._plan.participants.agents[self._condition.agent]
+        agent = self._plan.participants.agent_in(self._condition)
         if agent.has_unseen_usage and "agent" not in usage:
             warnings.append(NO_USAGE_REPORTED)
         if self._task.sheet_row and result and result.success and result.undecided:
@@ -247,6 +250,7 @@ class _Attempt:
             dealt_speaker=dealt,
             recording=transcript.recording,
             delays=transcript.delays,
+            lag=transcript.lag,
             notes=transcript.notes,
             usage=usage,
             warnings=tuple(warnings),

@@ -26,6 +26,9 @@ STREAMS: dict[type[Step], Callable[[Any, Sources], EffectStream]] = {
     Loss: effects.LossStream,
 }
 
+TurnPlan = list[tuple[int, Levels]]
+"""For each effect, the seed of its draws in one turn, and the levels that reach it."""
+
 
 class ChannelStream:
     """Applies a channel's effects to one frame after another, silent frames included."""
@@ -56,6 +59,15 @@ class ChannelStream:
         `speech` is the clip that is about to be sent, against which the noise and the clipping
         are set. Without it, they are set for speech at the standard level.
         """
+        self.start_planned_turn(self.plan_turn(speech))
+
+    def start_planned_turn(self, plan: TurnPlan) -> None:
+        for stream, (seed, levels) in zip(self._streams, plan, strict=True):
+            stream.start_turn(np.random.default_rng(seed), levels)
+
+    def plan_turn(self, speech: Samples | None) -> TurnPlan:
+        """The slow part of `start_turn`. Frames may go through the channel meanwhile."""
+        plan = []
         if speech is None or not speech.any():
             speech = _stand_in_for_speech()
         steps = list(self._channel.seeded_steps(derive_seed(self._seed, "turn", self._turns)))
@@ -63,7 +75,7 @@ class ChannelStream:
         mixed = speech * self._speaker_gain
         levels = Levels(active_level(speech), active_level(mixed))
         for index, (step, seed) in enumerate(steps):
-            self._streams[index].start_turn(np.random.default_rng(seed), levels)
+            plan.append((seed, levels))
             # Later effects may need the levels after this one. The whole-clip effect gives them,
             # since it makes the same draws from the same seed.
             if not any(isinstance(later, AddedSound | Clip) for later, _ in steps[index + 1 :]):
@@ -75,6 +87,7 @@ class ChannelStream:
                 speech = step.apply(speech, np.random.default_rng(seed))
                 mixed = step.apply(mixed, np.random.default_rng(seed))
             levels = Levels(active_level(speech), active_level(mixed))
+        return plan
 
 
 def _stand_in_for_speech() -> Samples:

@@ -56,15 +56,15 @@ def is_amid_statement(played: str) -> bool:
 def statements_in(played: str) -> str:
     """The whole sentences that aren't questions."""
     whole, _ = split_unfinished(played)
-    return " ".join(sentence for sentence in _sentences(whole) if "?" not in sentence[-3:])
+    return " ".join(sentence for sentence in sentences_in(whole) if "?" not in sentence[-3:])
 
 
 def without_what_recurs(earlier: str, later: str) -> str:
     """The sentences of `earlier`, whole or not, that `later` doesn't say again."""
-    return " ".join(sentence for sentence in _sentences(earlier) if sentence not in later)
+    return " ".join(sentence for sentence in sentences_in(earlier) if sentence not in later)
 
 
-def _sentences(text: str) -> list[str]:
+def sentences_in(text: str) -> list[str]:
     ends = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
     return [text[start:end].strip() for start, end in pairwise(ends) if text[start:end].strip()]
 

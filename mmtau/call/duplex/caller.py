@@ -3,6 +3,7 @@
 Its habits (`mmtau.call.caller_habits`) decide when it talks, and a model or a script says what.
 """
 
+from dataclasses import dataclass
 from functools import partial
 from random import Random
 
@@ -23,6 +24,19 @@ from mmtau.records import Ending, TurnKind
 from mmtau.wording import counted
 
 _WAIT_FOR_LAST_ANSWER_MS = 5000
+
+
+@dataclass(frozen=True)
+class PreparedReply:
+    """A turn of the caller's that is ready to be played."""
+
+    heard: str
+    """The agent's words that it answers."""
+    begun_ms: int
+    """When the caller began to think of it."""
+    utterance: Utterance | None
+    keys: str
+    stop_mark: str | None
 
 
 class CallerSide:
@@ -101,31 +115,42 @@ class CallerSide:
         can_stop = own.utterance.is_turn and own.utterance.kind == "speech"
         if agents is None or not can_stop or self._session.stop_mark:
             return
-        overlap_ms = self._call.clock.now_ms - max(agents.start_ms, own.start_ms)
+        overlap_ms = agents.end_ms - max(agents.start_ms, own.start_ms)
         caller_cut_in = agents.start_ms < own.start_ms
         if yields(self._habits, overlap_ms, caller_cut_in=caller_cut_in):
             self._session.caller_context.interruption = self._call.caller.stop()
             self._keys_to_press = ""
 
     async def _reply(self) -> None:
-        session = self._session
         heard, is_partial = await self._hearing.take()
+        preparing = self._prepare(heard, is_partial, self._call.clock.now_ms)
+        await self._say(await self._call.clock.offload(preparing))
+        self._turns += 1
+        self._start_listening()
+
+    async def _prepare(self, heard: str, is_partial: bool, begun_ms: int) -> PreparedReply:
+        session = self._session
         session.caller_context.heard_only_part = is_partial
         reply = await session.caller_reply(self._caller, heard)
         session.tools.count_steps()
         words, stop_mark = split_stop_mark(reply.text)
-        # Hanging up on half a turn would fail an agent that had no chance to finish it.
-        if not is_partial:
-            session.stop_mark = stop_mark or (TRANSFER if session.ends_by_transfer else None)
+        if is_partial:
+            # Hanging up on half a turn would fail an agent that had no chance to finish it.
+            stop_mark = None
+        elif session.ends_by_transfer:
+            stop_mark = stop_mark or TRANSFER
         if self._rng("keypad").random() < self._habits.keypad:
             words = with_number_keyed(words, heard)
-        words, self._keys_to_press = split_keys(words)
-        if len(self._keys_to_press) > MAX_KEYS:
+        words, keys = split_keys(words)
+        if len(keys) > MAX_KEYS:
             raise ConversationOver(Ending.USER_ERROR, f"caller: it pressed over {MAX_KEYS} keys")
-        if words:
-            self._call.caller.play(await self._turn(words))
-        self._turns += 1
-        self._start_listening()
+        utterance = await self._turn(words) if words else None
+        return PreparedReply(heard, begun_ms, utterance, keys, stop_mark)
+
+    async def _say(self, reply: PreparedReply) -> None:
+        self._session.stop_mark, self._keys_to_press = reply.stop_mark, reply.keys
+        if reply.utterance:
+            self._call.caller.play(reply.utterance)
 
     async def _turn(self, words: str) -> Utterance:
         """The words as the caller says them, with any fillers, slips and pauses."""
@@ -140,14 +165,18 @@ class CallerSide:
         keys, self._keys_to_press = self._keys_to_press, ""
         self._call.caller.play(Utterance(keys, key_tones(keys), kind="keys"))
 
-    async def _remark(self, words: str, kind: TurnKind) -> None:
-        clip = await self._call.speech.synthesize("caller", words)
-        self._call.caller.play(Utterance(words, clip, kind=kind))
+    async def _remark(self, words: str, kind: TurnKind, *, is_prompt: bool = False) -> None:
+        call, decided_ms = self._call, self._call.clock.now_ms
+        clip = await call.clock.offload(call.speech.synthesize("caller", words))
+        self._play_in_passing(Utterance(words, clip, kind=kind, is_prompt=is_prompt), decided_ms)
 
     async def _prompt(self) -> None:
         words = phrases.PROMPTS[(self._listener.prompts - 1) % len(phrases.PROMPTS)]
-        clip = await self._call.speech.synthesize("caller", words)
-        self._call.caller.play(Utterance(words, clip, is_prompt=True))
+        await self._remark(words, "speech", is_prompt=True)
+
+    def _play_in_passing(self, utterance: Utterance, decided_ms: int) -> None:
+        """Plays a sound that is no turn, on which the caller decided at this time."""
+        self._call.caller.play(utterance)
 
     async def _give_up(self) -> None:
         self._call.hang_up("caller")

@@ -2,11 +2,15 @@
 
 import asyncio
 import heapq
-from collections.abc import Awaitable, Callable
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from dataclasses import dataclass, field
 from itertools import count
+from typing import Any, TypeVar
 
 from mmtau.audio.streaming.frames import FRAME_MS
+
+T = TypeVar("T")
 
 Job = Callable[[], Awaitable[None]]
 
@@ -23,12 +27,15 @@ class Timer:
     def cancel(self) -> None:
         self.is_waiting = False
 
+    async def run(self) -> None:
+        """Runs the job, unless it was cancelled."""
+        if self.is_waiting:
+            self.is_waiting = False
+            await self.job()
 
-class VirtualClock:
-    """Counts frames, and stands still while a job runs.
 
-    So a call takes the same course however long its models take, and runs as fast as they allow.
-    """
+class Clock(ABC):
+    """Counts a call's frames, and keeps its jobs until they are due."""
 
     def __init__(self) -> None:
         self.now_ms = 0
@@ -37,24 +44,45 @@ class VirtualClock:
         self._order = count()
 
     def at(self, due_ms: int, job: Job) -> Timer:
-        """Runs the job before the first frame that starts at this time or later."""
+        """Starts the job before the first frame that starts at this time or later."""
         timer = Timer(due_ms, next(self._order), job)
         heapq.heappush(self._timers, timer)
         return timer
 
     def soon(self, job: Job) -> Timer:
-        """Runs the job before the next frame."""
+        """Starts the job before the next frame."""
         return self.at(self.now_ms, job)
 
+    @abstractmethod
     async def run_due_jobs(self) -> None:
-        """Runs the jobs that are due, one at a time. A job's error ends the call."""
+        """Starts the jobs that are due. A job's error ends the call."""
+
+    @abstractmethod
+    async def finish_frame(self) -> None:
+        """Moves on by one frame."""
+
+    @abstractmethod
+    async def offload(self, work: Coroutine[Any, Any, T]) -> T:
+        """Runs the part of a job that needs the run's models, tools or speech."""
+
+    def _due_timers(self) -> Iterator[Timer]:
         while self._timers and self._timers[0].due_ms <= self.now_ms:
-            timer = heapq.heappop(self._timers)
-            if timer.is_waiting:
-                timer.is_waiting = False
-                await timer.job()
+            yield heapq.heappop(self._timers)
+
+
+class VirtualClock(Clock):
+    """Stands still while a job runs.
+
+    So a call takes the same course however long its models take, and runs as fast as they allow.
+    """
+
+    async def run_due_jobs(self) -> None:
+        for timer in self._due_timers():
+            await timer.run()
 
     async def finish_frame(self) -> None:
-        """Moves on by one frame, and lets the run's other calls have their turn."""
         self.now_ms += FRAME_MS
-        await asyncio.sleep(0)
+        await asyncio.sleep(0)  # Lets the run's other calls have their turn.
+
+    async def offload(self, work: Coroutine[Any, Any, T]) -> T:
+        return await work

@@ -8,7 +8,7 @@ import numpy as np
 from mmtau.audio.sound import FRAME, Samples
 from mmtau.audio.streaming.frames import FRAME_MS, SILENCE
 from mmtau.call.context import Interruption
-from mmtau.call.duplex.clock import VirtualClock
+from mmtau.call.duplex.clock import Clock
 from mmtau.call.duplex.recorder import EventRecorder
 from mmtau.call.duplex.utterance import Utterance
 from mmtau.records import Party
@@ -29,6 +29,14 @@ class Playback:
     """The text that was played. It is set when the playback ends."""
     was_cleared: bool = False
 
+    @property
+    def words_so_far(self) -> str:
+        played, _ = self.utterance.split(self.end_ms - self.start_ms)
+        return played
+
+    async def words(self) -> str:
+        return self.said
+
     def words_between(self, from_ms: int, to_ms: int) -> str:
         """The words that were played between these times of the call."""
         to_ms = min(to_ms, self.end_ms)
@@ -38,7 +46,7 @@ class Playback:
 class Player:
     """One party's voice. It plays one utterance at a time, and is silent in between."""
 
-    def __init__(self, speaker: Party, clock: VirtualClock, recorder: EventRecorder) -> None:
+    def __init__(self, speaker: Party, clock: Clock, recorder: EventRecorder) -> None:
         self._speaker, self._clock, self._recorder = speaker, clock, recorder
         self.current: Playback | None = None
         """What it is playing now. A pause inside an utterance is part of it."""

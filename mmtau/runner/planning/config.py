@@ -39,6 +39,7 @@ from mmtau.records import FACTORS, Condition, Modality, default_of
 from mmtau.redaction import MASK, redact_settings, register_secrets_in
 from mmtau.runner.criteria_setting import CriteriaSetting, criteria_in
 from mmtau.runner.planning import demo, readiness_preset
+from mmtau.runner.planning.deployed import is_deployed
 
 T = TypeVar("T")
 
@@ -138,6 +139,10 @@ class ParticipantSettings(ModelSettings):
         default=None, exclude_if=lambda prompt: prompt is None
     )
     """For an agent that is a model: a file with its system prompt."""
+    text: "NameOr[ParticipantSettings] | None" = Field(
+        default=None, exclude_if=lambda text: text is None
+    )
+    """For a deployed voice agent: the same agent in text, which its voice is compared with."""
 
 
 class _TaskKeys(Settings):
@@ -255,7 +260,8 @@ class Config(_FactorKeys):
 
     @model_validator(mode="after")
     def _cascade_is_used(self) -> Self:
-        if self.cascade.root and "duplex" not in self.turn_taking:
+        is_implied = any(is_deployed(agent.model) for agent in self.agent)
+        if self.cascade.root and "duplex" not in self.turn_taking and not is_implied:
             raise ValueError("the cascade's settings need --turn-taking duplex")
         return self
 
@@ -311,7 +317,7 @@ def resolve_config(
         # So has a config file, which may have been written when there was no other.
         base.setdefault("data_version", FIRST_DATA_VERSION)
     config = _with_single_recognizer_in_speech(validate(Config, _with_flags(base, flags)))
-    config = _with_files_read(config)
+    config = _with_files_read(_with_duplex_if_implied(config))
     settings = config.model_dump(mode="json")
     if source and _is_preset(source, readiness_preset.NAME):
         changes = readiness_preset.fallbacks(settings, flags, stored)
@@ -380,10 +386,33 @@ def _with_flags(base: Mapping[str, Any], flags: Mapping[str, Any]) -> dict[str, 
     if "cascade" in base and "cascade" in flags:
         given = validate(CascadeSweep, flags["cascade"], "cascade")
         merged["cascade"] = base["cascade"] | given.root
+    if text := merged.pop("agent_text", None):
+        merged["agent"] = _with_text_side(merged.get("agent", ()), text)
     speech = flags.get("speech")
     if isinstance(speech, dict) and "asr" in speech and "asr" not in flags:
         merged.pop("asr", None)
     return merged
+
+
+def _with_text_side(agents: Any, text: Any) -> list[Any]:
+    """Gives `--agent-text` to the run's deployed voice agent."""
+    listed = [_name_as_settings(agent) for agent in _split_at_commas(agents)]
+    named = [each for each in listed if isinstance(each, dict)]
+    deployed = [each for each in named if is_deployed(str(each.get("model")))]
+    if len(deployed) != 1:
+        raise InputError(
+            "--agent-text needs exactly one deployed voice agent; with several, give each its "
+            "`text` in a config"
+        )
+    return [each | {"text": text} if each is deployed[0] else each for each in listed]
+
+
+def _with_duplex_if_implied(config: Config) -> Config:
+    """A deployed voice agent makes `duplex` the default turn-taking."""
+    is_implied = any(is_deployed(agent.model) for agent in config.agent)
+    if is_implied and "turn_taking" not in config.model_fields_set:
+        return config.model_copy(update={"turn_taking": ("duplex",)})
+    return config
 
 
 def _with_single_recognizer_in_speech(config: Config) -> Config:

@@ -5,7 +5,7 @@ model, or a user's Python code. An agent can also be a remote server.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Generic, TypeVar
 
@@ -16,8 +16,9 @@ from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.speakers.speaker import Speaker
 from mmtau.call.backend.backend import Backend
 from mmtau.call.backend.settings import BackendSettings
-from mmtau.call.context import MakeAgent, MakeCaller
+from mmtau.call.context import Agent, AgentContext, MakeAgent, MakeCaller
 from mmtau.call.endpoints.cascade.endpoint import CANNOT_LISTEN
+from mmtau.call.live.agent import DeployedAgent
 from mmtau.call.participants import reference
 from mmtau.call.participants.model import (
     agent_check_request,
@@ -50,6 +51,7 @@ from mmtau.runner.planning.config import (
     Config,
     ParticipantSettings,
 )
+from mmtau.runner.planning.deployed import is_deployed, load_deployed, refuse_what_cant_work
 from mmtau.runner.planning.model_checks import Service
 from mmtau.runner.planning.recognizers import recognizer_engines
 from mmtau.seeds import fingerprint
@@ -81,6 +83,8 @@ class Participant(Generic[MakeT]):
     """Whether its model requests go through an mmtau gateway that counts them (`mmtau build`)."""
     backend: Backend | None = None
     """Set for a Python or remote agent, which may act on a backend of its own."""
+    deployed: DeployedAgent | None = None
+    """Set for a deployed voice agent. Its calls go to its endpoint, and not to `make`."""
 
     @property
     def has_unseen_usage(self) -> bool:
@@ -99,6 +103,8 @@ class Participants:
         self._config = config
         self._speakers = speakers
         self.agents: dict[str, Participant[MakeAgent]] = {}
+        self.text_sides: dict[str, Participant[MakeAgent]] = {}
+        """What stands for each deployed voice agent in text, if anything does."""
         self.callers: dict[str, Participant[MakeCaller]] = {}
         self.profilers: dict[str, Model] = {}
         self.backend = Backend(config.backend)
@@ -114,8 +120,23 @@ class Participants:
                 self._add_caller(agent, settings)
             if "dynamic" in config.injection:
                 self._add_profiler(agent, settings)
-        if config.backend and not any(agent.backend for agent in self.agents.values()):
+        if config.backend and not any(agent.backend for agent in self.all_agents):
             raise InputError("backend: only a Python or remote agent can have a backend of its own")
+
+    @property
+    def all_agents(self) -> list[Participant[MakeAgent]]:
+        """The agents, and the text sides that the run uses."""
+        in_text = self.text_sides.values() if "text" in self._config.modality else ()
+        return [*self.agents.values(), *in_text]
+
+    def can_take(self, condition: Condition) -> bool:
+        """False only in text, for a deployed voice agent that has no text side."""
+        return condition.modality == "voice" or not self.agent_in(condition).deployed
+
+    def agent_in(self, condition: Condition) -> Participant[MakeAgent]:
+        if condition.modality == "text" and condition.agent in self.text_sides:
+            return self.text_sides[condition.agent]
+        return self.agents[condition.agent]
 
     def caller_in(self, condition: Condition) -> Participant[MakeCaller] | None:
         """The condition's caller. `no-user` mode has none."""
@@ -128,10 +149,11 @@ class Participants:
         request, and `check_models` sends it later.
         """
         self._prepare_check_requests(condition, suite)
-        if self.agents[condition.agent].model:
+        agent = self.agent_in(condition)
+        if agent.model or (agent.deployed and not agent.deployed.has_own_backend):
             _refuse_required_tools_that_are_missing(suite)
         caller = self.caller_in(condition)
-        if self.agents[condition.agent].identity in REFERENCE_AGENTS:
+        if agent.identity in REFERENCE_AGENTS:
             if isinstance(suite, SheetSuite):
                 raise InputError(
                     "the reference agent can't follow a sheet; name yours with --agent"
@@ -151,13 +173,15 @@ class Participants:
 
     def models(self) -> list[Service]:
         """Everything that conversations reach over a network. Remote agents come first."""
-        everyone: list[Participant[Any]] = [*self.agents.values(), *self.callers.values()]
+        everyone: list[Participant[Any]] = [*self.all_agents, *self.callers.values()]
         makers = [each.make for each in everyone]
         remote = [make for make in makers if isinstance(make, RemoteAgent | TextApiAgent)]
         models = [each.model for each in everyone if each.model]
         models += self.profilers.values()
         if self.grader:
             models.append(self.grader)
+        for agent in self.agents.values():
+            remote += agent.deployed.services if agent.deployed else ()
         return [*remote, *models, *self._hosted_speech()]
 
     def _hosted_speech(self) -> list[SpeechModel]:
@@ -196,7 +220,7 @@ class Participants:
 
     def _prepare_check_requests(self, condition: Condition, suite: Suite) -> None:
         solo = condition.mode == "no-user"
-        if agent_model := self.agents[condition.agent].model:
+        if agent_model := self.agent_in(condition).model:
             policy = suite.solo_policy if solo and suite.solo_policy else suite.policy
             policy_text = policy.markdown() if condition.policy == "full" else ""
             _keep_larger_request(
@@ -209,6 +233,8 @@ class Participants:
     def _agent(self, settings: ParticipantSettings) -> Participant[MakeAgent]:
         name = settings.name or redact(settings.model)
         _refuse_misplaced_keys(settings, name)
+        if is_deployed(settings.model):
+            return self._deployed_agent(settings, name)
         if settings.model in REFERENCE_AGENTS:
             agent = partial(reference.reference_agent, behavior=_BEHAVIORS[settings.model])
             return Participant(name, agent, settings.model)
@@ -224,6 +250,22 @@ class Participants:
         with_prompt = identity(settings) | {"prompt file": fingerprint(prompt)[:12]}
         return Participant(name, model_agent(model, prompt), with_prompt, model)
 
+    def _deployed_agent(self, settings: ParticipantSettings, name: str) -> Participant[MakeAgent]:
+        deployed = load_deployed(settings)
+        refuse_what_cant_work(self._config, name, deployed)
+        agent = Participant(
+            name,
+            deployed.text_agent or _has_no_text_side,
+            deployed.identity,
+            metered=deployed.metered,
+            backend=self.backend if deployed.has_own_backend else None,
+        )
+        if settings.text:
+            self.text_sides[name] = self._agent(settings.text)
+        elif deployed.text_agent:
+            self.text_sides[name] = agent
+        return replace(agent, deployed=deployed)
+
     def _remote_agent(self, settings: ParticipantSettings, name: str) -> Participant[MakeAgent]:
         relevant: dict[str, JsonValue] = {"model": name, "listens": settings.listens}
         if not settings.api:
@@ -237,6 +279,8 @@ class Participants:
     def _caller(self, settings: ParticipantSettings) -> Participant[MakeCaller]:
         if settings is self._config.caller and (settings.api or settings.prompt):
             raise InputError("caller: only an agent can have an `api` or a `prompt`")
+        if settings.text or is_deployed(settings.model):
+            raise InputError("caller: only an agent can be a deployed one, or have a `text` side")
         if settings.model in (*REFERENCE_AGENTS, SCRIPTED):
             if is_sheet(self._config.tasks):
                 return Participant(SCRIPTED, ScenarioCaller, SCRIPTED)
@@ -254,6 +298,10 @@ class Participants:
         return Model(with_api_base(settings, self._config.api_base), role)
 
 
+def _has_no_text_side(context: AgentContext) -> Agent:
+    raise AssertionError("the plan leaves out the text conditions of an agent with no text side")
+
+
 def _refuse_required_tools_that_are_missing(suite: Suite) -> None:
     """A model has only the domain's tools, so it would be failed for not calling another."""
     for task in suite.tasks:
@@ -267,6 +315,10 @@ def _refuse_required_tools_that_are_missing(suite: Suite) -> None:
 
 def _refuse_misplaced_keys(settings: ParticipantSettings, name: str) -> None:
     spec = settings.model
+    if settings.text and (not is_deployed(spec) or is_deployed(settings.text.model)):
+        raise InputError(f"{name}: `text` is for a deployed voice agent, and names a text agent")
+    if is_deployed(spec) and settings.listens:
+        raise InputError(f"{name} always listens to the audio itself, so leave out `listens`")
     if settings.api and not is_address(spec):
         raise InputError(f"{name}: `api` needs the API's address as the agent's `model`")
     if settings.prompt and (is_address(spec) or is_plugin(spec) or spec in REFERENCE_AGENTS):

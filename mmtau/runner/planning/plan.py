@@ -147,6 +147,8 @@ def _make_plan(config: Config, suites: dict[str, Suite] | None) -> Plan:
     conditions = cross(values)
     if not conditions:
         raise InputError("--mode no-user is text only: there is no caller to speak to")
+    without_text = _without_text_side(conditions, participants)
+    conditions = [condition for condition in conditions if participants.can_take(condition)]
 
     setups = {}
     for condition in conditions:
@@ -160,7 +162,7 @@ def _make_plan(config: Config, suites: dict[str, Suite] | None) -> Plan:
     _check_conversation_count(conversations_per_trial * config.trials)
 
     tasks = _all_tasks(suites)
-    warnings = _ungraded_assertion_warnings(config, tasks)
+    warnings = without_text + _ungraded_assertion_warnings(config, tasks)
     for suite in suites.values():
         if isinstance(suite, SheetSuite):
             warnings += (
@@ -196,6 +198,17 @@ def _make_plan(config: Config, suites: dict[str, Suite] | None) -> Plan:
         warnings,
         recognizers,
         speaker_sets,
+    )
+
+
+def _without_text_side(conditions: list[Condition], participants: Participants) -> tuple[str, ...]:
+    """A warning for each deployed voice agent that can't be run in text. It must have voice."""
+    names = dict.fromkeys(each.agent for each in conditions if not participants.can_take(each))
+    advice = "name its text endpoint with --agent-text"
+    if names and all(condition.modality == "text" for condition in conditions):
+        raise InputError(f"{next(iter(names))} has no text side; {advice}, or use voice")
+    return tuple(
+        f"{name} has no text side, so what voice costs it is unknown; {advice}." for name in names
     )
 
 
@@ -239,7 +252,7 @@ def _setup(
 ) -> ConditionSetup:
     caller = participants.caller_in(condition)
     cascade = None
-    if condition.turn_taking == "duplex":
+    if condition.turn_taking == "duplex" and not participants.agent_in(condition).deployed:
         cascade = config.cascade.fixed | condition.cascade_settings
     return ConditionSetup(
         condition=condition,

@@ -10,7 +10,7 @@ from functools import partial
 
 from mmtau.audio.sound import Samples
 from mmtau.call.context import Agent, Interruption, Remembered
-from mmtau.call.duplex.call import Call
+from mmtau.call.duplex.call import VirtualCall
 from mmtau.call.duplex.clock import Timer
 from mmtau.call.duplex.utterance import Utterance
 from mmtau.call.endpoints.cascade.endpointing import Endpointer, Segment
@@ -32,7 +32,7 @@ class Cascade:
     _agent: Agent
     _hearing: Hearing | None = None
 
-    def __init__(self, settings: CascadeSettings, call: Call) -> None:
+    def __init__(self, settings: CascadeSettings, call: VirtualCall) -> None:
         self._settings, self._call = settings, call
         self._session, self._clock = call.session, call.clock
         self._endpointer = Endpointer(settings.end_of_turn_ms)

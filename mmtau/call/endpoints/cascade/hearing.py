@@ -6,7 +6,7 @@ from mmtau.audio.sound import Samples
 from mmtau.audio.streaming.dtmf import GAP_MS, KeyDetector
 from mmtau.audio.streaming.vad import VoiceDetector
 from mmtau.call.caller_habits.keypad import keypad_text
-from mmtau.call.duplex.call import Call
+from mmtau.call.duplex.call import VirtualCall
 from mmtau.call.duplex.player import Playback
 from mmtau.call.endpoints.cascade.endpointing import MAX_SEGMENT_MS, Segment
 from mmtau.records.events import SpeechEnded, SpeechStarted, TranscriptReceived
@@ -21,7 +21,7 @@ class Hearing:
     On a perfect channel it needs no model: it knows which frames and words the caller played.
     """
 
-    def __init__(self, call: Call) -> None:
+    def __init__(self, call: VirtualCall) -> None:
         """It may load the detector's model, so call it in a thread."""
         self._call = call
         self._is_perfect = not call.speech.is_recognized("caller")
