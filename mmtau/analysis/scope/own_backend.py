@@ -10,7 +10,10 @@ from mmtau.metrics.samples import Sample
 from mmtau.records import OwnBackend
 from mmtau.wording import counted, short_list
 
-_HOW_TO_REPORT = "Have it send tool_calls in its replies, even when the list is empty."
+_HOW_TO_REPORT = (
+    "Have it send tool_calls in its replies, even when the list is empty. For an existing API, "
+    "check the path in api.reply.tool_calls."
+)
 
 
 class UnusedName(NamedTuple):

@@ -226,7 +226,8 @@ def _is_criterion(metric: str | None) -> bool:
 
 
 def _count(result: ConditionResult) -> str:
-    return f"{result.passed:,} of {counted(result.scored, 'call')}"
+    noun = "scored call" if result.ungraded or result.errored else "call"
+    return f"{result.passed:,} of {counted(result.scored, noun)}"
 
 
 def _without_consent(result: ConditionResult) -> str:

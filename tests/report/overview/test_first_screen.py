@@ -81,6 +81,7 @@ def test_it_leads_with_the_worst_condition_its_cost_and_its_largest_cause(show, 
         (calls(TEXT, "+ + + -") + calls(VOICE, "- - - -"), "Not ready"),
         (calls(TEXT, "! !"), "No verdict"),
         (calls(TEXT, "+ -"), "The agent finished 1 of 2 calls in text."),
+        (calls(TEXT, "+ + !"), "The agent finished 2 of 2 scored calls in text."),
     ],
 )
 def test_every_verdict_is_short_and_has_no_abbreviation(show, tmp_path, recorded, headline):
