@@ -66,7 +66,9 @@ def gaps_in(sample: Sample, subject: str = "conversations") -> tuple[Gap, ...]:
     if absent := _absent_conversations(sample):
         reason = f"The {subject} are incomplete: {', '.join(absent)}."
         gaps.append(Gap(kind="complete", reason=reason))
-    if ungraded := [tally.task for tally in sample.finished if not tally.scored]:
+    # A real call is never graded, so its grade isn't missing. What needs one is undefined.
+    gradable = [tally for tally in sample.finished if not tally.is_real_call]
+    if ungraded := [tally.task for tally in gradable if not tally.scored]:
         distinct_tasks = list(dict.fromkeys(ungraded))
         reason = (
             f"Not graded: {len(ungraded):,} of the {subject}, since their tasks have nothing to "

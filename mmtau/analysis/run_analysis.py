@@ -26,6 +26,7 @@ from mmtau.analysis.scope import stored_settings
 from mmtau.analysis.scope.own_backend import BackendEvidence, describe_backends
 from mmtau.analysis.scope.tested import Scope, find_scope
 from mmtau.call.unused_tools import unused_tool_warnings
+from mmtau.errors import InputError
 from mmtau.metrics.definitions import YIELD_RATE
 from mmtau.metrics.scoring import Scoring, load_scoring
 from mmtau.records import CURRENT_RUBRIC, Assessment, Condition, Labels, TaskKey, Usage
@@ -163,6 +164,8 @@ def analyse(
     problems = _Problems()
     criteria = {each.name: each.decided_by for each in manifest.criteria.definitions}
     facts = task_facts(store)
+    if all_judged and manifest.call_import:
+        raise InputError("--all-judged can't grade real calls: no judge knows their tasks")
 
     def is_included(assessment: Assessment) -> bool:
         conversation = assessment.conversation

@@ -4,11 +4,15 @@ import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import groupby
 from pathlib import Path
 from typing import TypeVar
 
 from mmtau.audio.effects.channel import Channel
 from mmtau.audio.recognizer_setup import Recognizers
+from mmtau.audio.recordings.recognition import Recognize, find_speech, recognize_speech
+from mmtau.audio.recordings.stereo import read_blocks
+from mmtau.audio.recordings.tracks import MonoError
 from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.sound import decode, encode, read_audio
 from mmtau.audio.speakers.dealing import deal
@@ -70,18 +74,46 @@ def transcribe_files(
     on_text: Callable[[str], None],
     recognizers: Recognizers | None = None,
 ) -> None:
-    """Recognises the speech in each file, and calls `on_text` with the transcripts in order."""
+    """Recognises the speech in each file, and calls `on_text` with the transcripts in order.
+
+    If a file's two channels have different speech, each stretch is marked `[left]` or `[right]`.
+    """
     # Check every file first, so that a bad one stops the command before anything is printed.
-    for file in files:
-        read_audio(file)
+    channels = {file: _count_channels(file) for file in files}
 
     async def listen(speech: Speech, file: Path) -> str:
-        audio = await asyncio.to_thread(lambda: encode(read_audio(file)))
-        heard, _ = await speech.recognize(audio)
-        return heard
+        async def recognize(audio: bytes) -> str:
+            heard, _ = await speech.recognize(audio)
+            return heard
+
+        if channels[file] == 2 and (text := await _transcribe_by_channel(file, recognize)):
+            return text
+        return await recognize(await asyncio.to_thread(lambda: encode(read_audio(file))))
 
     speech = Speech(settings, recognizers=recognizers, lazy=True)
     asyncio.run(_run_in_order(speech, listen, files, on_text))
+
+
+def _count_channels(file: Path) -> int:
+    """Reads the whole file, and so raises InputError if any of it is damaged."""
+    return max(block.shape[1] for block in read_blocks(file))
+
+
+async def _transcribe_by_channel(file: Path, recognize: Recognize) -> str:
+    """Both channels' words in the order of time, or "" unless each has speech of its own."""
+    try:
+        recording = await find_speech(file)
+    except MonoError:
+        return ""
+    if not all(voice.segments for voice in recording.voices):
+        return ""
+    left, right = await recognize_speech(recording, recognize)
+    spoken = [(segment.start_ms, "left", words) for segment, words in left.items() if words]
+    spoken += [(segment.start_ms, "right", words) for segment, words in right.items() if words]
+    stretches = []
+    for side, run in groupby(sorted(spoken), key=lambda each: each[1]):
+        stretches.append(f"[{side}] " + " ".join(words for _, _, words in run))
+    return " ".join(stretches)
 
 
 async def _run_in_order(

@@ -120,6 +120,12 @@ def _share_if_timed(facts: ConversationFacts, answers: Iterable[bool]) -> Count 
     return share(answers) if facts.timing.is_timed else None
 
 
+def _ended_early(facts: ConversationFacts) -> Count | None:
+    if facts.conversation.real_call:
+        return None  # A recording doesn't show in how many pieces the agent got a turn.
+    return _share_if_timed(facts, (each.ended_early for each in facts.timing.caller_turns))
+
+
 def _fields_cut_into(facts: ConversationFacts) -> Count | None:
     with_fields = {hearing.turn for hearing in facts.checks.hearings}
     turns = [each for each in facts.timing.caller_turns if each.turn in with_fields]
@@ -371,9 +377,7 @@ EARLY_END_RATE = _add(Share(
     name="early_end_rate", title="Early End Rate", short="Early end rate",
     meaning="Caller's turns that the agent spoke into, or got in pieces",
     better="low", source="checked", voice_only=True, needs_times=True,
-    count=lambda facts: _share_if_timed(
-        facts, (each.ended_early for each in facts.timing.caller_turns)
-    ),
+    count=_ended_early,
 ))
 
 TIMING = tuple(name for name, metric in METRICS.items() if metric.needs_times)

@@ -54,7 +54,12 @@ class ConversationFacts:
 
     @property
     def has_outcome(self) -> bool:
-        """True if the conversation was graded, or if success is taken from the judge."""
+        """True if the conversation was graded, or if success is taken from the judge.
+
+        A real call has none even then, since no judge knows its task.
+        """
+        if self.conversation.real_call:
+            return False
         return self.all_judged or self.conversation.status == "graded"
 
     @property

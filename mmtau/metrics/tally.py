@@ -64,6 +64,7 @@ class Tally:
     backend: OwnBackend | None
     """None unless the agent acted on its own backend."""
     tools_seen: bool
+    is_real_call: bool
     disputed: tuple[str, ...]
     """The tool of each action that the judge confirmed and another judge didn't."""
     outdated: int
@@ -151,6 +152,7 @@ def tally(
         actions=actions,
         backend=conversation.backend,
         tools_seen=conversation.tools_seen,
+        is_real_call=conversation.real_call is not None,
         disputed=tuple(tool for place, tool in only_by_judge.items() if place in objections),
         outdated=len(only_by_judge) if doubts.outdated else 0,
         diagnosis=diagnose(assessment) if failed else None,

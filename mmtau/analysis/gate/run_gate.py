@@ -14,7 +14,7 @@ from mmtau.analysis.scope.tested import Scope
 from mmtau.errors import InputError
 from mmtau.store import Store, read_run
 from mmtau.store.database import holds_run
-from mmtau.wording import counted
+from mmtau.wording import counted, short_list
 
 
 def gate_run(
@@ -40,7 +40,8 @@ def gate_run(
                 except NothingInCommonError as error:
                     reason = f"The baseline checks nothing, since {str(error).rstrip('.')}."
                     gaps.append(Gap(kind="comparable", reason=reason))
-    result = gate(analysis, parsed, comparison, [*gaps, *_unfinished_judges(analysis)], by_tag)
+    gaps += [*_unfinished_judges(analysis), *_unfinished_import(analysis)]
+    result = gate(analysis, parsed, comparison, gaps, by_tag)
     cautions = (*result.cautions, *_cautions(analysis, comparison))
     scope = _scope(result, analysis, comparison)
     return result.model_copy(update={"cautions": cautions, "scope": scope})
@@ -88,10 +89,18 @@ def _unfinished_judges(analysis: Analysis) -> Iterator[Gap]:
             yield Gap(kind="complete", reason=f"{reason.rstrip('.')}.")
 
 
+def _unfinished_import(analysis: Analysis) -> Iterator[Gap]:
+    if (call_import := analysis.manifest.call_import) and call_import.files_left:
+        files = counted(call_import.files_left, "file")
+        yield Gap(kind="complete", reason=f"The import stopped with {files} to go.")
+
+
 def _cautions(analysis: Analysis, comparison: RunComparison | None) -> Iterator[str]:
     """Warnings for the user that don't fail the gate."""
     yield from analysis.own_backend
     yield from analysis.manifest.remarks
+    if (call_import := analysis.manifest.call_import) and call_import.skipped:
+        yield f"The import skipped these files: {short_list(list(call_import.skipped))}."
     if reasons := analysis.broken_off:
         broken = counted(sum(reasons.values()), "conversation")
         yield f"{broken} broke off, and so failed. The commonest cause: {next(iter(reasons))}."

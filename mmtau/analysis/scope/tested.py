@@ -6,7 +6,7 @@ It reads only the stored run, and claims nothing that the run doesn't record.
 from collections.abc import Iterable, Mapping
 from typing import Literal, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from mmtau.analysis.scope import stored_settings as stored
 from mmtau.analysis.scope.stored_settings import TaskKind
@@ -66,6 +66,8 @@ class Scope(BaseModel, frozen=True):
     interruptions: int = 0
     """How many times a caller interrupted an agent that had more to say."""
     not_tested: tuple[Untested, ...] = ()
+    real_calls: int = Field(default=0, exclude_if=lambda calls: not calls)
+    """How many calls came from recordings or transcripts."""
 
 
 def find_scope(
@@ -77,6 +79,13 @@ def find_scope(
         return Scope()
     tasks = _task_sets(task_counts, manifest)
     calls = [condition for condition in conditions if condition.modality == "voice"]
+    if manifest.call_import:
+        return Scope(
+            tasks=tasks,
+            voice=bool(calls),
+            interruptions=interruptions,
+            real_calls=sum(task_counts.values()),
+        )
     if manifest.origin == "import":
         # Nothing says who spoke in imported calls, or how.
         not_tested: tuple[Untested, ...] = () if calls else ("voice",)

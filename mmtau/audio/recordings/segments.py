@@ -12,29 +12,27 @@ from numpy.typing import NDArray
 from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
 from mmtau.audio.recordings.echo import echo_power
+from mmtau.audio.recordings.noise import Noise, by_syllable, decibels
 from mmtau.audio.recordings.tracks import STEP_MS, KeyPress, Track, Values, steps
-from mmtau.audio.sound import amplitude
 from mmtau.records import CallerSound
 from mmtau.records.turns import LONGEST_PAUSE_MS
 
 Flags = NDArray[np.bool_]
 
-# The noise at a step is a low percentile of the level in the seconds around it.
-_NOISE_WINDOW = steps(12_000)
-_NOISE_PERCENTILE = 20
-_SYLLABLE = steps(110)
-
-# Speech needs a syllable that stands out this far, and then lasts while it is audible.
-_CLEAR = amplitude(8) ** 2
-_AUDIBLE = amplitude(5) ** 2
-_VOICE_SCORE = 0.5
-_VOICE_LAG = steps(200)  # The detector's score rises a little after the sound.
-# These two are relative to the party's usual level of speech.
-_WEAKEST_SYLLABLE = amplitude(-18) ** 2
-_WEAKEST_SOUND = amplitude(-30) ** 2
-_ABRUPT = amplitude(-14) ** 2
-_SHORTEST_SPEECH = steps(100)
+_VOICE_SCORE = 0.35  # Below this, Silero itself assumes silence.
+_VOICE_LAG = steps(200)  # Its score rises a little after the sound.
+# These are relative to the party's usual level of speech.
+_WEAKEST_SYLLABLE_DB = -18
+_WEAKEST_SOUND_DB = -30
+_ABRUPT_DB = -14
+_SHORTEST_SPEECH = steps(80)
 _LONGEST_CLOSURE = steps(100)  # The silence within a word, as before a "t".
+_FARTHEST_EDGE = steps(1_000)
+# The least and the most that one step counts towards moving an edge past it, in decibels.
+_EDGE_WEIGHTS = (-0.4, 3)
+_FADE_MS_PER_DB = 2.5
+"""A word fades at about this rate, so noise hides the last of it."""
+_DEAD_LINE_DB = -77
 _BETWEEN_KEYS_MS = 3_000
 _PAUSE_RANGE_MS = (300, 3_000)
 
@@ -63,13 +61,20 @@ class Voice:
     speech_db: float
     noise_db: float
 
+    @property
+    def is_dead(self) -> bool:
+        """Whether the channel has neither speech nor the noise of a line."""
+        return not self.segments and self.noise_db < _DEAD_LINE_DB
+
 
 def find_voices(left: Track, right: Track) -> tuple[Voice, Voice]:
     """The speech of the left channel and of the right."""
-    left_noise, right_noise = _noise(left), _noise(right)
+    left_noise, right_noise = Noise.of(left.power), Noise.of(right.power)
+    echo_on_left = echo_power(right, right_noise.power, left, left_noise.power)
+    echo_on_right = echo_power(left, left_noise.power, right, right_noise.power)
     return (
-        _voice(left, left_noise, echo_power(right, right_noise, left, left_noise), right),
-        _voice(right, right_noise, echo_power(left, left_noise, right, right_noise), left),
+        _voice(left, left_noise, echo_on_left, right),
+        _voice(right, right_noise, echo_on_right, left),
     )
 
 
@@ -94,53 +99,55 @@ def _speaks_between(voice: Voice, before: Segment, after: Segment) -> bool:
     )
 
 
-def _noise(track: Track) -> Values:
-    level, half = _by_syllable(track.power), _NOISE_WINDOW // 2
-    centres = np.arange(0, len(level), steps(1_000))
-    windows = (level[max(0, centre - half) : centre + half] for centre in centres)
-    lows = [np.percentile(window, _NOISE_PERCENTILE) for window in windows]
-    return np.interp(np.arange(len(level)), centres, lows).astype(np.float32)
-
-
-def _by_syllable(power: Values) -> Values:
-    return np.asarray(uniform_filter1d(power, _SYLLABLE))
-
-
-def _voice(track: Track, noise: Values, echo: Values, other: Track) -> Voice:
-    power, syllables = track.power, _by_syllable(track.power)
-    is_clear = syllables > _CLEAR * noise + _by_syllable(echo)
+def _voice(track: Track, noise: Noise, echo: Values, other: Track) -> Voice:
+    """Finds the syllables that clearly stand out, and then the edges of the speech around them."""
+    syllables = decibels(by_syllable(track.power))
+    is_clear = syllables > decibels(noise.clear_power + by_syllable(echo))
     is_clear &= maximum_filter1d(track.voice, 2 * _VOICE_LAG) > _VOICE_SCORE
-    is_audible = uniform_filter1d(power, 3) > _AUDIBLE * noise + echo
-    for press in track.keys:
-        start, end = steps(press.start_ms) - _SYLLABLE, steps(press.end_ms) + _SYLLABLE
-        is_clear[max(0, start) : end] = False
-    level = _usual_level(power, is_clear)
-    is_clear &= syllables > _WEAKEST_SYLLABLE * level
-    is_audible &= power > _WEAKEST_SOUND * level
+    is_clear &= ~_is_key(track)
+    speech_db = float(decibels(track.power[is_clear if is_clear.any() else ...].mean()))
+    is_clear &= syllables > speech_db + _WEAKEST_SYLLABLE_DB
 
-    phrases, is_speech = [], np.zeros(len(power), bool)
-    for start, end in _runs(is_audible, _LONGEST_CLOSURE):
-        if (is_clear & is_audible)[start:end].sum() >= _SHORTEST_SPEECH:
-            ends_abruptly = bool(power[end - 2] > _ABRUPT * level)
-            phrases.append(Segment(start * STEP_MS, end * STEP_MS, ends_abruptly))
-            is_speech[start:end] = True
+    weakest = speech_db + _WEAKEST_SOUND_DB
+    audible = np.maximum(decibels(noise.audible_power + echo), weakest)
+    above_audible = decibels(uniform_filter1d(track.power, 3)) - audible
+    is_speech = _around_syllables(is_clear, np.clip(above_audible, *_EDGE_WEIGHTS))
+    phrases = []
+    for start, end in _runs(is_speech, _LONGEST_CLOSURE):
+        ends_abruptly = decibels(track.power[max(0, end - 3)]) > speech_db + _ABRUPT_DB
+        hidden = steps(round((audible[end - 1] - weakest) * _FADE_MS_PER_DB))
+        end_ms = min(end + hidden, len(is_speech)) * STEP_MS
+        phrases.append(Segment(start * STEP_MS, end_ms, bool(ends_abruptly)))
+
     segments = [*_joined(phrases), *_entries(track, other)]
-    is_noise = ~is_speech & (echo < noise)
+    is_echo = echo > noise.power
     return Voice(
         segments=sorted(segments, key=lambda segment: segment.start_ms),
         phrases=phrases,
-        only_echo=(echo > noise) & ~maximum_filter1d(is_speech, 2 * _LONGEST_CLOSURE),
-        speech_db=_decibels(level),
-        noise_db=_decibels(np.median(syllables[is_noise] if is_noise.any() else noise)),
+        only_echo=is_echo & ~maximum_filter1d(is_speech, 2 * _LONGEST_CLOSURE),
+        speech_db=speech_db,
+        noise_db=float(np.median(decibels(noise.power))),
     )
 
 
-def _usual_level(power: Values, is_speech: Flags) -> float:
-    return float(power[is_speech].mean() if is_speech.any() else power.mean())
+def _is_key(track: Track) -> Flags:
+    is_key = np.zeros(len(track.power), bool)
+    for press in track.keys:
+        is_key[steps(press.start_ms) : steps(press.end_ms)] = True
+    return np.asarray(maximum_filter1d(is_key, 4 * _LONGEST_CLOSURE))
 
 
-def _decibels(power: float | np.floating) -> float:
-    return float(10 * np.log10(power))
+def _around_syllables(is_clear: Flags, weights: Values) -> Flags:
+    """Grows each run of clear steps in both directions, to where its weights add up to the most."""
+    is_speech = np.zeros(len(is_clear), bool)
+    for start, end in _runs(is_clear, _LONGEST_CLOSURE):
+        if is_clear[start:end].sum() >= _SHORTEST_SPEECH:
+            middle = (start + end) // 2
+            before = weights[max(0, start - _FARTHEST_EDGE) : middle + 1][::-1]
+            after = weights[middle : end + _FARTHEST_EDGE]
+            first, last = middle - before.cumsum().argmax(), middle + after.cumsum().argmax()
+            is_speech[first : last + 1] = True
+    return is_speech
 
 
 def _runs(flags: Flags, longest_gap: int) -> list[tuple[int, int]]:

@@ -18,6 +18,7 @@ MAX_GIGABYTES = 2
 BLOCK = 8 * RATE
 """The samples in a block. It is a whole number of every kind of frame."""
 _LOWEST_RATE = 4_000
+_EMPTY = "the audio file is empty"
 
 
 def read_blocks(path: Path) -> Generator[Samples]:
@@ -28,7 +29,7 @@ def read_blocks(path: Path) -> Generator[Samples]:
     try:
         size = path.stat().st_size
         if not size:
-            raise ValueError("the file is empty")
+            raise ValueError(_EMPTY)
         if size > MAX_GIGABYTES << 30:
             raise ValueError(f"larger than the limit of {MAX_GIGABYTES} GB")
         with closing(_resampled(path)) as pieces:
@@ -61,7 +62,7 @@ def _resampled(path: Path) -> Generator[Samples]:
             resampler = resampler or soxr.ResampleStream(rate, RATE, samples.shape[1])
             yield resampler.resample_chunk(samples)
     if resampler is None:
-        raise ValueError("the file has no sound")
+        raise ValueError(_EMPTY)
     yield resampler.resample_chunk(samples[:0], last=True)
 
 

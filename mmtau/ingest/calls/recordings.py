@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import PurePosixPath
 
-from mmtau.audio.recordings.recognition import Recognize, find_speech, recognize_speech
+from mmtau.audio.recordings.recognition import Recognize, Recording, find_speech, recognize_speech
 from mmtau.audio.recordings.segments import Segment, caller_sound
+from mmtau.audio.recordings.tracks import MonoError
 from mmtau.errors import InputError
 from mmtau.ingest.calls.call import Call, CallAudio
 from mmtau.ingest.calls.sources import Source
+from mmtau.metrics.turn_taking.timeline import PROMPT_AFTER_MS
 from mmtau.records import Party, Side, Turn, TurnKind
 from mmtau.records.turns import REACTION_MS
 from mmtau.redaction import redact_dialogue
@@ -20,10 +23,15 @@ _LISTENING = re.compile(
     r"([aeou]*[hm][ahmou]*|oh|ok|okay|yeah|yep|yup|yes|right|alright|all right|sure|i see|got it)"
     r"( |$)"
 )
+_WANTS_THE_TURN = re.compile(
+    r"\b(no|nope|wait|stop|hold|hang|but|sorry|what|hello|excuse|agent|operator)\b|\d"
+)
+_LONGEST_HUM_MS = 600
 _LONGEST_BACKCHANNEL_MS = 1_500
 _EARLY_ANSWER_MS = 1_000
 """A "yes" this near the end of a question is its answer."""
 _QUICKEST_STOP_MS = 100
+_QUICKEST_ANSWER_MS = 500
 _SHORTEST_UNCLEAR_MS = 1_500
 """A shorter sound with no words is a cough or a noise. A longer one is unclear speech."""
 _SENTENCE_ENDS = (".", "?", "!")
@@ -40,7 +48,7 @@ async def read_recording(
     """Raises InputError for a bad file, and `MonoError` if both parties are on one channel."""
     recording = await find_speech(source.path)
     left, right = await recognize_speech(recording, recognize, on_progress)
-    _require_two_parties(source, left, right)
+    _require_two_parties(recording, left, right)
     caller_voice, agent_voice = recording.voices
     caller, agent = left, right
     if agent_channel == "left":
@@ -58,21 +66,42 @@ async def read_recording(
 
 def timed_turns(caller: Words, agent: Words) -> tuple[Turn, ...]:
     """Both parties' sounds, in the order in which they began."""
-    caller, agent = _without_noises(caller), _without_noises(agent)
+    agent = _without_noises(agent)
+    caller = _joined_over_hesitations(_without_noises(caller), agent)
     turns = [_turn("agent", segment, words, caller) for segment, words in agent.items()]
     turns += [_turn("caller", segment, words, agent) for segment, words in caller.items()]
     return tuple(sorted(turns, key=lambda turn: turn.start_ms or 0))
 
 
-def _require_two_parties(source: Source, left: Words, right: Words) -> None:
-    silent = [side for side, words in (("left", left), ("right", right)) if not any(words.values())]
-    if len(silent) == 2:
-        raise InputError(f"{source.path}: it is silent, or has no speech")
-    if silent:
-        raise InputError(
-            f"{source.path}: its {silent[0]} channel has no speech, so either one party never "
-            "spoke or both are on the other channel"
-        )
+def _require_two_parties(recording: Recording, left: Words, right: Words) -> None:
+    if not any([*left.values(), *right.values()]):
+        raise InputError(f"{recording.path}: it is silent, or has no speech")
+    for side, voice in zip(("left", "right"), recording.voices, strict=True):
+        if voice.is_dead:
+            raise MonoError(f"{recording.path}: its {side} channel is silent")
+
+
+def _joined_over_hesitations(caller: Words, agent: Words) -> Words:
+    """Joins the caller's segments where it only paused, and wasn't answering the agent.
+
+    An agent that spoke into such a pause then counts as cutting in, and not as being interrupted.
+    """
+    joined: dict[Segment, str] = {}
+    for segment, words in caller.items():
+        last = next(reversed(joined), None)
+        if last and _is_hesitation(last, segment, agent):
+            whole = replace(segment, start_ms=last.start_ms)
+            joined[whole] = f"{joined.pop(last)} {words}".strip()
+        else:
+            joined[segment] = words
+    return joined
+
+
+def _is_hesitation(before: Segment, after: Segment, agent: Words) -> bool:
+    if before.keys or after.keys or after.start_ms - before.end_ms >= PROMPT_AFTER_MS:
+        return False
+    heard_by = after.start_ms - _QUICKEST_ANSWER_MS
+    return not any(each.start_ms < heard_by and each.end_ms > before.end_ms for each in agent)
 
 
 def _without_noises(sounds: Words) -> Words:
@@ -103,14 +132,23 @@ def _turn(speaker: Party, segment: Segment, words: str, other: Words) -> Turn:
 def _kind(segment: Segment, words: str, other: Words) -> TurnKind:
     if segment.keys:
         return "keys"
-    is_listening = bool(_plain(words)) and not _LISTENING.sub("", _plain(words))
-    if not is_listening or _length(segment) > _LONGEST_BACKCHANNEL_MS:
+    if (
+        not _sounds_like_listening(segment, _plain(words))
+        or _length(segment) > _LONGEST_BACKCHANNEL_MS
+    ):
         return "speech"
     for speech, text in other.items():
         if speech.start_ms < segment.start_ms < speech.end_ms:
             is_answer = text.endswith("?") and speech.end_ms - segment.end_ms < _EARLY_ANSWER_MS
             return "speech" if is_answer else "backchannel"
     return "speech"
+
+
+def _sounds_like_listening(segment: Segment, words: str) -> bool:
+    """A recogniser makes all sorts of words of a hum, so a very short sound needn't read as one."""
+    if _length(segment) <= _LONGEST_HUM_MS:
+        return not _WANTS_THE_TURN.search(words)
+    return bool(words) and not _LISTENING.sub("", words)
 
 
 def _seems_stopped(segment: Segment, words: str, other: Words) -> bool:
@@ -133,6 +171,9 @@ def _warnings(turns: tuple[Turn, ...]) -> Iterator[str]:
     opening = next((turn.said for turn in turns if turn.speaker == "caller"), "")
     if _AGENTS_GREETING.search(opening):
         yield _SWAPPED
+    for party in ("agent", "caller"):
+        if not any(turn.speaker == party for turn in turns):
+            yield f"the {party}'s channel has no speech"
     if any(not turn.said for turn in turns):
         yield _UNCLEAR
 

@@ -10,7 +10,7 @@ from itertools import count
 from typing import Any
 
 from mmtau.judges.case import Case
-from mmtau.records import Ending, ToolCall, Turn
+from mmtau.records import Conversation, Ending, ToolCall, Turn
 
 _OVERLAP = 1 / 4
 """The share of a window that repeats what came before it."""
@@ -70,9 +70,19 @@ def rows(case: Case) -> list[Row]:
                 found.append(Row(index, next(positions), quote(who | _tool_call(call))))
             if sound.said or (sound.heard and sound.circumstances):
                 found.append(Row(index, None, quote(who | _message(case, sound))))
-    ending = _ENDINGS.get(case.conversation.ending, "the conversation was cut off")
-    found.append(Row(len(case.turns), None, quote({"end": ending})))
+    found.append(Row(len(case.turns), None, quote({"end": _ending(case.conversation)})))
     return found
+
+
+def _ending(conversation: Conversation) -> str:
+    if not conversation.real_call:
+        return _ENDINGS.get(conversation.ending, "the conversation was cut off")
+    unseen = "policy" if conversation.tools_seen else "policy and tool calls"
+    ending = f"the record of a real call ends; it lacks the agent's {unseen}, so a fact that "
+    ending += "nothing here supports needn't be invented"
+    if any(turn.said_source == "recognizer" for turn in conversation.turns):
+        ending += "; a recogniser wrote both parties' words down afterwards, with errors of its own"
+    return ending
 
 
 def split_long_rows(whole: Sequence[Row], room: int) -> list[Row]:

@@ -266,6 +266,8 @@ def _wrong_actions(observed: Observations, effort_turns: Sequence[int]) -> Itera
 
 def _false_claim(observed: Observations, effort_turns: Sequence[int]) -> Iterator[ErrorLabel]:
     """The first time that the agent says it has done something, before it has changed anything."""
+    if observed.case.conversation.real_call:
+        return  # Nothing says which of its tools change anything, if they are on record at all.
     first_change = None
     for turn, _, call in observed.case.agent_calls:
         if call.effect != "read" and not call.error:

@@ -75,7 +75,8 @@ def missing_data(analysis: Analysis) -> Iterator[str]:
                 f"{counted(rater.total, 'conversation')}{_in_brackets(rater.failures)}. "
                 "Run `mmtau judge` to continue, or to remove the judge with --remove."
             )
-    if ungraded := sum(result.ungraded for result in analysis.conditions):
+    ungraded = sum(result.ungraded for result in analysis.conditions)
+    if ungraded and not analysis.manifest.call_import:
         yield (
             f"Not graded: {counted(ungraded, 'conversation')}, whose tasks have nothing to check, "
             "or a check that couldn't be decided. They are left out of pass rates, and no verdict "

@@ -91,6 +91,8 @@ def tested(analysis: Analysis) -> dict[str, str]:
         planted = counted(sum(result.attempted for result in results), "conversation")
         domains = _join_distinct(result.domain for result in results)
         return {"Planted": f"{planted} in {domains}", "Judge": _judge(analysis)}
+    if analysis.manifest.call_import:
+        return _of_real_calls(analysis)
     agents = [
         _marked(result.agent, rule_based=is_reference_agent(analysis, result.agent))
         for result in results
@@ -113,6 +115,17 @@ def tested(analysis: Analysis) -> dict[str, str]:
     return {title: text for title, text in facts.items() if text}
 
 
+def _of_real_calls(analysis: Analysis) -> dict[str, str]:
+    calls = sum(result.attempted for result in analysis.conditions)
+    facts = {
+        "Calls": f"{calls:,} real, not graded",
+        "Recogniser": _with_weights("", analysis),
+        "Judge": _judge(analysis),
+        "Figures": sources(analysis),
+    }
+    return {title: text for title, text in facts.items() if text}
+
+
 def participants(analysis: Analysis) -> str:
     """A sentence that names the run's agents, callers and judge."""
     names = {
@@ -129,6 +142,8 @@ def sources(analysis: Analysis) -> str:
     if not kinds or not analysis.rubric:
         return ""
     judge = f"{source_names(kinds)} (rubric {analysis.rubric})"
+    if analysis.manifest.call_import:
+        return f"Effort and recovery come from {judge}."
     if analysis.all_judged:
         return f"Success, values, consent, effort and recovery come from {judge}."
     record = "the record and what the agent reports" if analysis.own_backend else "the record"

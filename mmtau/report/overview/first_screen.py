@@ -10,6 +10,7 @@ from mmtau.analysis.agreement.results import Agreement
 from mmtau.analysis.results import ConditionResult
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.analysis.verdict.findings import Statement
+from mmtau.report import real_calls
 from mmtau.report.criteria.sentences import broken_findings, how_decided, missing_rulings
 from mmtau.report.overview import cautions, facts, scope, timing
 from mmtau.report.overview.ablation import ablation_finding
@@ -61,6 +62,9 @@ def first_screen(analysis: Analysis, folder: Path, agreement: Agreement | None) 
         findings = [_judges_finding(agreement)]
         return FirstScreen(findings=findings, missing=missing, tested=tested, cautions=caveats)
 
+    if analysis.manifest.call_import:
+        return _of_real_calls(analysis, missing, caveats)
+
     worst = worst_condition(analysis)
     main = main_finding(analysis, worst)
     main = replace(main, story=f"{main.story} {timing.faults_sentence(analysis)}".strip())
@@ -88,6 +92,18 @@ def first_screen(analysis: Analysis, folder: Path, agreement: Agreement | None) 
         reasons=list(worst.readiness.verdict.statements) if worst.readiness else [],
         others=other_conditions(analysis, worst),
         tables=[*sweeps(analysis), *tau_voice(analysis)],
+    )
+
+
+def _of_real_calls(analysis: Analysis, missing: list[str], caveats: list[str]) -> FirstScreen:
+    return FirstScreen(
+        findings=[real_calls.main_finding(analysis), *broken_findings(analysis)],
+        missing=[*real_calls.missing_files(analysis), *missing, *missing_rulings(analysis)],
+        tested=[f"{real_calls.tested(analysis)} {how_decided(analysis)}".strip()],
+        cautions=caveats,
+        worst=worst_condition(analysis),
+        timing_faults=timing.describe_faults(analysis),
+        timing_summary=timing.summary(analysis),
     )
 
 

@@ -32,6 +32,8 @@ def sentences(scope: Scope) -> list[str]:
     """A sentence on what was tested, and one on what wasn't."""
     if not scope.tasks:
         return ["Nothing was tested: no conversation finished."]
+    if scope.real_calls:
+        return [f"Measured on {counted(scope.real_calls, 'real call')}, which nothing grades."]
     parts = [_tasks(scope), *(_speech(scope) if scope.voice else ["in text only"])]
     tested = f"Tested on {'; '.join(parts)}."
     return [tested, f"Not tested: {not_tested(scope)}."] if scope.not_tested else [tested]

@@ -24,7 +24,8 @@ def print_details(analysis: Analysis, screen: Screen) -> None:
     screen.pairs(facts.tested(analysis).items())
     _print_pooled_effects(analysis, screen)
     _print_verdicts(analysis, screen)
-    screen.table(scores.success(analysis))
+    if not analysis.manifest.call_import:
+        screen.table(scores.success(analysis))
     screen.table(scores.reliability(analysis, columns=4))
     screen.table(scores.breakdown(analysis, "tag"))
     screen.table(criteria.shares(analysis))

@@ -5,13 +5,14 @@ const GOAL_NAMES = { true: "goal achieved", false: "goal not achieved", null: "g
 const ORDINARY_ENDINGS = ["user_stop", "agent_stop"];
 const WHY_NO_GRADE = {
   outage: "Not scored: it ended in an outage. Only an irreversible call that wasn't confirmed counts.",
+  real: "Not graded: it is a real call, so nobody knows what should have happened.",
   ungraded: "Not graded: the task has nothing to check, or a check couldn't be decided.",
 };
 
 function gradePanel({ conversation, labels, people, rulings, status }) {
   const { grade, ending, ending_detail, warnings } = conversation;
   const parts = [];
-  if (!grade) parts.push(el("p", {}, WHY_NO_GRADE[status]));
+  if (!grade) parts.push(el("p", {}, WHY_NO_GRADE[conversation.real_call ? "real" : status]));
   if (!ORDINARY_ENDINGS.includes(ending)) {
     parts.push(el("p", {}, `Ended by ${spaced(ending)}`, ending_detail && `: ${ending_detail}`));
   }

@@ -1,0 +1,71 @@
+"""Follows a channel's background noise through a call, and says what stands out from it."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.ndimage import maximum_filter1d, uniform_filter1d
+
+from mmtau.audio.recordings.tracks import Values, steps
+from mmtau.audio.sound import amplitude
+
+_SYLLABLE = steps(110)
+# A first guess at the noise is a low percentile of the level in the seconds around a step.
+_GUESS_WINDOW = steps(12_000)
+_GUESS_PERCENTILE = 20
+# Half a second may be speech if a fifth of it is this far above the guess.
+_LOUD_DB = 9
+_LOUD_SHARE = 0.2
+_LOUD_WINDOW = steps(500)
+# The noise is then the mean level of all else nearby.
+_MEAN_WINDOW = steps(6_400)
+_GUESS_WEIGHT = 0.001
+
+
+@dataclass(frozen=True)
+class Noise:
+    """The background of one channel."""
+
+    power: Values
+    spread_db: float
+    """The standard deviation of its level: about 0.5 for a hiss, and 2.5 for babble."""
+
+    @classmethod
+    def of(cls, power: Values) -> Self:
+        level = decibels(by_syllable(power))
+        guess = _first_guess(level)
+        is_loud = (level > guess + _LOUD_DB).astype(np.float32)
+        may_be_speech = uniform_filter1d(is_loud, _LOUD_WINDOW) > _LOUD_SHARE
+        is_noise = ~maximum_filter1d(may_be_speech, _LOUD_WINDOW)
+        total = uniform_filter1d(level * is_noise, _MEAN_WINDOW) + _GUESS_WEIGHT * guess
+        weight = uniform_filter1d(is_noise.astype(np.float32), _MEAN_WINDOW) + _GUESS_WEIGHT
+        mean = total / weight
+        spread = float(np.std((level - mean)[is_noise])) if is_noise.any() else 0.0
+        return cls(10 ** (mean / 10), spread)
+
+    @property
+    def clear_power(self) -> Values:
+        """The power of a syllable that the noise itself hardly ever reaches."""
+        return self.power * amplitude(max(6, 2.3 * self.spread_db)) ** 2
+
+    @property
+    def audible_power(self) -> Values:
+        """The power above which a step beside such a syllable is more likely speech than noise."""
+        return self.power * amplitude(max(3, 1.2 * self.spread_db)) ** 2
+
+
+def by_syllable(power: Values) -> Values:
+    """The power, averaged over about one syllable."""
+    return np.asarray(uniform_filter1d(power, _SYLLABLE))
+
+
+def decibels(power: Values | np.floating) -> Values:
+    return np.asarray(10 * np.log10(power))
+
+
+def _first_guess(level: Values) -> Values:
+    half = _GUESS_WINDOW // 2
+    centres = np.arange(0, len(level), steps(1_000))
+    windows = (level[max(0, centre - half) : centre + half] for centre in centres)
+    lows = [np.percentile(window, _GUESS_PERCENTILE) for window in windows]
+    return np.interp(np.arange(len(level)), centres, lows).astype(np.float32)
