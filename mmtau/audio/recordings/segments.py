@@ -44,7 +44,7 @@ class Segment:
     start_ms: int
     end_ms: int
     ends_abruptly: bool = False
-    """Whether it stops at full volume, as speech that is cut off does."""
+    """Whether it drops from full volume at once, as speech that is cut off does."""
     keys: str = ""
 
 
@@ -114,7 +114,8 @@ def _voice(track: Track, noise: Noise, echo: Values, other: Track) -> Voice:
     is_speech = _around_syllables(is_clear, np.clip(above_audible, *_EDGE_WEIGHTS))
     phrases = []
     for start, end in _runs(is_speech, _LONGEST_CLOSURE):
-        ends_abruptly = decibels(track.power[max(0, end - 3)]) > speech_db + _ABRUPT_DB
+        last_level = decibels(track.power[max(0, end - 3)])
+        ends_abruptly = last_level > max(speech_db + _ABRUPT_DB, audible[end - 1] - _ABRUPT_DB)
         hidden = steps(round((audible[end - 1] - weakest) * _FADE_MS_PER_DB))
         end_ms = min(end + hidden, len(is_speech)) * STEP_MS
         phrases.append(Segment(start * STEP_MS, end_ms, bool(ends_abruptly)))

@@ -132,10 +132,7 @@ def _turn(speaker: Party, segment: Segment, words: str, other: Words) -> Turn:
 def _kind(segment: Segment, words: str, other: Words) -> TurnKind:
     if segment.keys:
         return "keys"
-    if (
-        not _sounds_like_listening(segment, _plain(words))
-        or _length(segment) > _LONGEST_BACKCHANNEL_MS
-    ):
+    if not _sounds_like_listening(segment, _plain(words)):
         return "speech"
     for speech, text in other.items():
         if speech.start_ms < segment.start_ms < speech.end_ms:
@@ -148,7 +145,8 @@ def _sounds_like_listening(segment: Segment, words: str) -> bool:
     """A recogniser makes all sorts of words of a hum, so a very short sound needn't read as one."""
     if _length(segment) <= _LONGEST_HUM_MS:
         return not _WANTS_THE_TURN.search(words)
-    return bool(words) and not _LISTENING.sub("", words)
+    is_short = _length(segment) <= _LONGEST_BACKCHANNEL_MS
+    return is_short and bool(words) and not _LISTENING.sub("", words)
 
 
 def _seems_stopped(segment: Segment, words: str, other: Words) -> bool:
