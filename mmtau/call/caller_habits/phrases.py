@@ -9,14 +9,14 @@ COUGH = "[cough]"
 # Not "mm-hmm", whose first two letters the local synthesisers spell out.
 BACKCHANNELS = ("Uh-huh.", "I see.")
 PROMPTS = ("Hello?", "Hello, are you there?", "Are you still there?")
-# None has a yes, a no, a name or a number, which would change what the caller asks for.
+# None has a yes, a no, a name, a product or a number, which would change what the caller asks for.
 ASIDES = (
     "Sweetie, I'm on the phone.",
     "Just leave it on the table.",
     "Could you shut the door?",
     "It's in the kitchen drawer.",
     "Get down from there!",
-    "Put the kettle on, would you?",
+    "Let the cat out, would you?",
 )
 
 # An assumption. At a median of 700 ms, nine pauses in ten last from 330 to 1,470 ms.

@@ -12,7 +12,12 @@ from functools import partial
 from random import Random
 
 from mmtau.audio.speakers.turn_taking import TurnTaking
-from mmtau.call.caller_habits.questions import has_question, is_amid_statement, split_unfinished
+from mmtau.call.caller_habits.questions import (
+    ends_with_step,
+    has_question,
+    is_amid_statement,
+    split_unfinished,
+)
 from mmtau.seeds import derive_seed
 
 _MS_PER_MINUTE = 60_000
@@ -52,7 +57,8 @@ class Hearing:
 class Listener:
     """The caller, from the end of one of their turns to the start of the next.
 
-    `can_answer` says whether the caller could answer the start of a turn without the rest.
+    A caller that can say whether it would cut in after some words does so in `would_cut_in`.
+    Any other cuts in after a question, a step to take, or a long stretch of talk.
     """
 
     def __init__(
@@ -60,11 +66,15 @@ class Listener:
         habits: TurnTaking,
         seed: int,
         turn: int,
-        can_answer: Callable[[str], bool] = lambda words: True,
+        would_cut_in: Callable[[str], bool] | None = None,
+        *,
+        has_just_cut_in: bool = False,
     ) -> None:
         rng = partial(rng_for, seed, turn)
-        self._habits, self._can_answer = habits, can_answer
-        self._is_ready_to_interrupt = rng("interrupts").random() < habits.interrupts
+        self._habits, self._would_cut_in = habits, would_cut_in
+        # The agent may have to say again what was cut off, and the caller then lets it finish.
+        drew_an_interruption = rng("interrupts").random() < habits.interrupts
+        self._is_ready_to_interrupt = drew_an_interruption and not has_just_cut_in
         self._reaction_ms = rng("reaction").uniform(*_REACTION_MS)
         self._interrupt_at_ms = math.inf
         self._words_considered = ""
@@ -106,10 +116,12 @@ class Listener:
         return Action.WAIT
 
     def _has_heard_enough(self, agent: Hearing) -> bool:
+        if self._would_cut_in:
+            return self._would_cut_in(agent.words)
         sentences, unfinished = split_unfinished(agent.words)
         is_at_sentence_end = bool(sentences) and not unfinished
         is_tired = agent.talking_ms >= self._habits.listens_ms and is_at_sentence_end
-        return (is_tired or has_question(agent.words)) and self._can_answer(agent.words)
+        return is_tired or has_question(agent.words) or ends_with_step(agent.words)
 
     def _while_agent_is_silent(self, agent: Hearing) -> Action:
         if agent.silence_ms < self._habits.prompt_after_ms:

@@ -1,4 +1,4 @@
-"""Recognises questions and statements in as much of an agent's turn as has been played."""
+"""Recognises questions, instructions and statements in as much of an agent's turn as has been played."""
 
 import re
 from itertools import pairwise
@@ -9,7 +9,11 @@ _QUESTION_WORDS = word_set("what which who whose where when why how")
 _AUXILIARIES = word_set(
     "am is are was were do does did have has can could shall should will would may"
 )
-_LEAD_INS = word_set("and so now then but or also okay ok well just on in at for to")
+_LEAD_INS = word_set("and so now then but or also okay ok well just please on in at for to")
+_STEP_VERBS = word_set(
+    "check click close connect disconnect look open plug press reboot reset restart select "
+    "switch tap turn unplug"
+)
 _SUBJECTS = word_set("i you we it he she they that this there these those the your my any")
 # The end of a sentence, but not the full stop of an initial, a title or a list's number.
 _SENTENCE_END = re.compile(
@@ -42,6 +46,15 @@ def has_question(played: str) -> bool:
         if is_open_question and is_inverted:
             return True
     return False
+
+
+def ends_with_step(played: str) -> bool:
+    """Whether the last thing played is a whole sentence that tells the caller to do something."""
+    sentences, unfinished = split_unfinished(played)
+    if unfinished or not sentences:
+        return False
+    clauses = [_words(clause) for clause in _CLAUSE_END.split(_sentences(sentences)[-1])]
+    return any(words[0] in _STEP_VERBS for words in clauses if len(words) > 1)
 
 
 def is_amid_statement(played: str) -> bool:

@@ -71,10 +71,15 @@ class CallerSide:
             self._listened_ms += FRAME_MS
             self._act(self._listener.decide(self._listened_ms, self._hearing.now()))
 
-    def _start_listening(self) -> None:
-        # Only the scripted caller can say whether it has understood enough to answer.
-        can_answer = getattr(self._caller, "can_answer", lambda words: True)
-        self._listener = Listener(self._habits, self._session.spec.seed, self._turns, can_answer)
+    def _start_listening(self, *, has_just_cut_in: bool = False) -> None:
+        self._listener = Listener(
+            self._habits,
+            self._session.spec.seed,
+            self._turns,
+            # Only a scripted caller can tell, without a model, whether it has something to say.
+            getattr(self._caller, "would_cut_in", None),
+            has_just_cut_in=has_just_cut_in,
+        )
         self._listened_ms = 0
         self._sounds_rng = self._rng("sounds")
 
@@ -126,7 +131,7 @@ class CallerSide:
         preparing = self._prepare(heard, is_partial, self._call.clock.now_ms)
         await self._say(await self._call.clock.offload(preparing))
         self._turns += 1
-        self._start_listening()
+        self._start_listening(has_just_cut_in=self._call.agent.current is not None)
 
     async def _prepare(self, heard: str, is_partial: bool, begun_ms: int) -> PreparedReply:
         session = self._session

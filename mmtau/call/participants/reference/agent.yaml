@@ -33,6 +33,5 @@ hears:
   yes_or_no:
     yes: [yes, yeah, yep, sure, go ahead, please do, that's right, correct]
     no: [no, nope, don't, not right, not correct, wrong, wait, hold on, actually]
-  side_talk:
-    to_someone_else:
-      [sweetie, on the table, shut the door, kitchen drawer, get down from there, put the kettle]
+  correction:
+    wrong: [that's wrong, that's not right, no wrong]

@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from random import Random
 
+from mmtau.call.caller_habits.questions import has_question
 from mmtau.call.context import STOP, TRANSFER, CallerContext
 from mmtau.call.participants.reference.dictation import DICTATION_REQUESTS, Dictation
 from mmtau.call.participants.reference.phrasebook import Phrase, Phrasebook
@@ -43,11 +44,16 @@ class ScriptedCaller(ABC):
         asked = self.phrasebook.meanings_in("request", heard)
         if "transfer" in asked:
             return TRANSFER
-        if self._turn > 1 and self.context.heard_only_part and not self.can_answer(heard):
-            # Missing the end of a turn is no reason to object or to give up.
-            return self._say_again() or self._render([Phrase("pardon")])
+        if self._turn > 1 and self.context.heard_only_part and not self._can_answer(heard):
+            # Missing the end of a turn is no reason to give up.
+            return self._say_again() or self._interject(heard)
+        if self.context.duplex and asked[1:] and asked[-1] == "say_again":
+            # The agent took an aside for the answer to its question, which is still to be given.
+            asked.pop()
         if self._turn == 1:
-            phrases = [Phrase("vague_opening")] if self.traits.vague else self.opening()
+            # In a duplex call, an aside can make the agent ask its first question early.
+            is_vague = self.traits.vague and not asked
+            phrases = [Phrase("vague_opening")] if is_vague else self.opening()
         elif objection := self._objection(asked, heard, rng):
             return self._render([objection])
         elif "say_again" in asked:
@@ -72,10 +78,16 @@ class ScriptedCaller(ABC):
             return words
         return words + self._remark(rng)
 
-    def can_answer(self, start_of_turn: str) -> bool:
-        """Whether these words are a question whose answer doesn't depend on what follows."""
-        asked = self.phrasebook.meanings_in("request", start_of_turn)
-        return bool(asked) and self.answers_early.issuperset(asked)
+    def would_cut_in(self, start_of_turn: str) -> bool:
+        """Whether the caller has something to say after these words, whatever follows them."""
+        has_answer = has_question(start_of_turn) and self._can_answer(start_of_turn)
+        return has_answer or bool(self.interjection(start_of_turn))
+
+    def interjection(self, start_of_turn: str) -> list[Phrase]:
+        """What the caller would say before the agent has asked anything, or []. Never a yes."""
+        if "read_back" not in self.phrasebook.meanings_in("request", start_of_turn):
+            return []
+        return self.dictation.early_correction(start_of_turn, self.known_values())
 
     @abstractmethod
     def opening(self) -> list[Phrase]:
@@ -98,6 +110,18 @@ class ScriptedCaller(ABC):
 
     def _render(self, phrases: Sequence[Phrase]) -> str:
         return self.phrasebook.render(phrases, simply=self.traits.terse)
+
+    def _can_answer(self, start_of_turn: str) -> bool:
+        """Whether these words are a question whose answer doesn't depend on what follows."""
+        asked = self.phrasebook.meanings_in("request", start_of_turn)
+        return bool(asked) and self.answers_early.issuperset(asked)
+
+    def _interject(self, start_of_turn: str) -> str:
+        phrases = self.interjection(start_of_turn)
+        if not phrases:
+            return self._render([Phrase("pardon")])
+        self._last_said = phrases
+        return self._render(phrases)
 
     def _say_again(self) -> str:
         """The caller's last turn again if the agent talked over it, or else an empty string."""

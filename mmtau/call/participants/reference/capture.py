@@ -129,7 +129,7 @@ class Capture:
     def _read_back(self, wanted: Sequence[Field], *, needs_yes: bool = False) -> Dialogue[None]:
         """Reads the values back, and takes the caller's yes or their corrections.
 
-        Correcting some values confirms the others, unless `needs_yes` is set.
+        Correcting some values confirms the others, unless `needs_yes` is set or the caller cut in.
         """
         read = {field: self._values[field] for field in wanted}
         phrases = []
@@ -140,7 +140,8 @@ class Capture:
 
         corrected = self._take_values(wanted, answer, spelled=True)
         is_yes = self._agent.first_meaning_parser("yes_or_no")(answer) == "yes"
-        if is_yes or (corrected and not needs_yes):
+        was_heard_out = self._agent.context.interruption is None
+        if is_yes or (corrected and was_heard_out and not needs_yes):
             self._confirmed |= set(wanted) - set(corrected)
         if self._unconfirmed:
             self._agent.note_mishearing()

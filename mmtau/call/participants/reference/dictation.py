@@ -28,6 +28,17 @@ class Dictation:
             return [self.spell(field, known[field]) for field in parts]
         return [_value_is(field, field.say(known[field])) for field in parts]
 
+    def early_correction(self, start_of_read_back: str, known: Mapping[Field, str]) -> list[Phrase]:
+        """Corrects the wrong values that the agent has finished reading back, if there are any."""
+        # The agent may be in the middle of the last value.
+        finished = list(dictated_parts(known, start_of_read_back).items())[:-1]
+        corrections = [
+            _value_is(field, field.spell(known[field], in_alphabet=True))
+            for field, part in finished
+            if not _reads_as(field, part, known[field])
+        ]
+        return [Phrase("wrong"), *corrections] if corrections else []
+
     def was_read_back(self, value: str) -> bool:
         """Whether the agent has read this value back correctly, letter by letter."""
         return value in self._read_back_correctly
@@ -45,7 +56,7 @@ class Dictation:
         corrections = []
         for field, part in parts.items():
             value = known[field]
-            if (field.read(part) or "").casefold() == value.casefold():
+            if _reads_as(field, part, value):
                 self._read_back_correctly.add(value)
             else:
                 self._spelled.add(value)  # The read-back was its spelling by letters.
@@ -53,6 +64,10 @@ class Dictation:
         if corrections:
             return [Phrase("wrong"), *corrections]
         return [Phrase("right")] if parts else []
+
+
+def _reads_as(field: Field, words: str, value: str) -> bool:
+    return (field.read(words) or "").casefold() == value.casefold()
 
 
 def _value_is(field: Field, value: str) -> Phrase:

@@ -7,14 +7,15 @@ stands between them and the call, and passes on only the turns of which that is 
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 
+from mmtau.call.caller_habits.questions import has_question
 from mmtau.call.context import Agent, AgentContext, Interruption
 from mmtau.call.participants.reference.phrasebook import Phrasebook
 from mmtau.records import TRANSFER_TOOL, Profile, ToolCall, ToolRequest
 
 _BACKCHANNEL = re.compile(r"(\W*\b(uh|ah|oh|huh|um|mm+|m*hm+|aha|ok|okay|right|i see)\b)*\W*", re.I)
 _PROMPT = re.compile(r"(\W*\b(hello|are you (still )?there)\b)+\W*", re.I)
+_REQUEST_TO_WAIT = re.compile(r"\W*((hang|hold) on|(one|just a) (moment|second))\b", re.I)
 _WORDS_TO_REACT = 6
 """A caller who has heard fewer words of a reply is taken to be going on with their own turn."""
 
@@ -25,6 +26,7 @@ class _Exchange:
 
     heard: str
     note: Profile | None
+    interruption: Interruption | None
     results: list[tuple[list[ToolCall], Profile | None]] = field(default_factory=list)
     """Each batch of tool calls, with the note that the agent had after it."""
 
@@ -43,11 +45,15 @@ class Interruptible:
         self._call_all, context.call_all = context.call_all, self._call_and_remember
         self._exchanges: list[_Exchange] = []
         self._last_reply = context.history[-1].text
+        self._last_request = self._last_reply
+        """The last reply that did more than ask the caller to repeat themselves."""
         self._agent = make()
 
     async def reply(self, heard: str) -> str:
         interruption = self._context.interruption
-        heard = self._without_side_talk(heard)
+        if _REQUEST_TO_WAIT.match(heard):
+            self._last_reply = self._last_request
+            return self._last_reply
         if _PROMPT.fullmatch(heard):
             return self._last_reply
         if _BACKCHANNEL.fullmatch(heard):
@@ -61,9 +67,12 @@ class Interruptible:
                 interruption = None
             else:
                 return self._last_reply
-        self._exchanges.append(_Exchange(heard, self._context.note))
+        self._exchanges.append(_Exchange(heard, self._context.note, interruption))
+        self._context.interruption = interruption
         reply = await self._ask_agent(heard)
-        if interruption and self._only_asks_to_repeat(reply):
+        if not self._only_asks_to_repeat(reply):
+            self._last_request = reply
+        elif interruption:
             # What cut it off was no answer, and the caller may have missed the question.
             await self._take_back_last_reply()
             return self._last_reply
@@ -74,16 +83,13 @@ class Interruptible:
         asks_to_repeat = "pardon" in self._phrasebook.meanings_in("objection", reply)
         return asks_to_repeat and not self._exchanges[-1].results
 
-    def _without_side_talk(self, heard: str) -> str:
-        """Leaves out the sentences that were said to someone else."""
-        sentences = re.split(r"(?<=[.!?])\s+", heard)
-        is_side_talk = partial(self._phrasebook.meanings_in, "side_talk")
-        return " ".join(sentence for sentence in sentences if not is_side_talk(sentence))
-
     def _must_be_heard_whole(self, interruption: Interruption, heard: str) -> bool:
-        """Whether the caller missed a figure, or is saying yes or no to only a part."""
+        """Whether the caller missed the question or a figure, or says yes or no to only a part."""
+        yes_or_no = self._phrasebook.meanings_in("yes_or_no", heard)
+        if "yes" not in yes_or_no and self._phrasebook.meanings_in("correction", heard):
+            return False  # A part that is wrong stays wrong, whatever follows it.
         missed_a_figure = any(character.isdigit() for character in interruption.unplayed)
-        return missed_a_figure or bool(self._phrasebook.meanings_in("yes_or_no", heard))
+        return missed_a_figure or not has_question(interruption.played) or bool(yes_or_no)
 
     async def _ask_agent(self, heard: str) -> str:
         reply = await self._agent.reply(heard)
@@ -111,7 +117,7 @@ class Interruptible:
         context.call_all = give_stored_results
         self._agent = self._make()
         for exchange in self._exchanges:
-            context.note = exchange.note
+            context.note, context.interruption = exchange.note, exchange.interruption
             await self._agent.reply(exchange.heard)
         context.call_all, context.note = self._call_and_remember, current_note
         return last.heard

@@ -8,6 +8,7 @@ import math
 from collections.abc import Sequence
 
 from mmtau import fields
+from mmtau.call.caller_habits.questions import split_unfinished
 from mmtau.call.context import CallerContext
 from mmtau.call.participants.reference.caller import ScriptedCaller
 from mmtau.call.participants.reference.phrasebook import Phrase
@@ -69,6 +70,18 @@ class TelecomCaller(ScriptedCaller):
             return facts[:1] if self.traits.withholds else facts
         return self._use_phone(asked)
 
+    def interjection(self, start_of_turn: str) -> list[Phrase]:
+        """Reacts to news about the account, or asks for time to take a step on the phone."""
+        sentences, _ = split_unfinished(start_of_turn)
+        news = self.phrasebook.meanings_in("news", sentences)
+        if "out_of_data" in news:
+            return [self._wanted_amount]
+        if "unpaid_bill" in news:
+            return [Phrase("missed_bill")]
+        if self.count_steps(self.phrasebook.meanings_in("request", sentences)):
+            return [Phrase("hang_on")]
+        return super().interjection(start_of_turn)
+
     def count_steps(self, asked: Sequence[str]) -> int:
         """How many different checks and fixes the agent asked for in this turn."""
         steps = {request for request in asked if request in CHECKS or request in FIXES}
@@ -79,13 +92,16 @@ class TelecomCaller(ScriptedCaller):
     def _buy_data(self, asked: Sequence[str], heard: str) -> list[Phrase]:
         """Says how much data the caller wants, or accepts or corrects the agent's offer."""
         mentioned = parse_gigabytes(heard)
-        wanted = Phrase("amount", amount=say_gigabytes(self._goal.wanted_gb))
         if "amount" in asked:
             self._max_gb = mentioned or self._max_gb
-            return [wanted]
+            return [self._wanted_amount]
         if mentioned == min(self._goal.wanted_gb, self._max_gb):
             return [Phrase("agree")]
-        return [Phrase("wrong"), wanted]
+        return [Phrase("wrong"), self._wanted_amount]
+
+    @property
+    def _wanted_amount(self) -> Phrase:
+        return Phrase("amount", amount=say_gigabytes(self._goal.wanted_gb))
 
     def _use_phone(self, asked: Sequence[str]) -> list[Phrase]:
         """Takes the steps that were asked for, and reports what it saw."""

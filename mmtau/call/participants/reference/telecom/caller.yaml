@@ -12,6 +12,8 @@ says:
   no_customer_id: ["Sorry, I don't have that with me.", "I don't know my customer ID."]
   birth_date: ["I was born on {date}.", "My date of birth is {date}."]
   amount: ["I'd like {amount}.", "Please add {amount}."]
+  missed_bill: ["Oh, I must have missed that bill.", "Oh, I forgot all about that bill."]
+  hang_on: ["Hang on, let me find that.", "One moment, I'm looking for it."]
 
   fine: [That all looks fine., Everything looks normal.]
   airplane_on: [Airplane mode is on., The phone is in airplane mode.]
@@ -96,6 +98,9 @@ hears:
     test_service_issue: [have a signal now]
     test_mobile_data_issue: [speed test]
     test_mms_issue: [sending a picture]
+  news:
+    out_of_data: [used up your data]
+    unpaid_bill: [unpaid bill]
   tone:
     jargon:
       [network status, APN, VPN, SIM, data saver, data roaming, network mode, Wi-Fi calling, permissions]
