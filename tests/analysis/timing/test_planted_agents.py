@@ -75,6 +75,17 @@ def test_planted_timing_is_measured_and_named_on_the_first_screen(agent, tmp_pat
     assert "interruptions" not in condition["readiness"]["scope"]["not_tested"]
 
 
+@pytest.mark.parametrize("agent", ["never yields", "answers after 0.8 s"])
+def test_the_reference_pair_is_interrupted_enough_to_show_whether_it_yields(agent, tmp_path):
+    flags = ("--limit", 8, "--modality", "voice", "--persona", "frustrated", *planted_flags(agent))
+    mmtau("run", "--out", tmp_path, *flags)
+    [condition] = mmtau("report", tmp_path, "--json").json["conditions"]
+    faults = [each["fault"] for each in condition["timing_faults"]]
+    assert ("talked_over" in faults) == (agent == "never yields")
+    assert condition["metrics"]["yield_rate"]["value"] == (agent != "never yields")
+    assert condition["metrics"]["pass_1"]["value"] == 1
+
+
 def test_a_sweep_shows_the_trade_in_the_terminal_and_on_the_page(tmp_path):
     settings = "end_of_turn_ms=200,2000 asr_delay_ms=0 reply_delay_ms=0 tts_delay_ms=0"
     flags = ("--turn-taking", "duplex", "--channel", "perfect", "--tts", DRAWLER)

@@ -66,8 +66,21 @@ def test_a_long_speech_is_interrupted_after_a_whole_sentence():
 
 def test_a_caller_who_could_not_answer_yet_listens_on():
     text = "Is it you? I will need to know your zip code. That is how I find your account."
-    [(at_ms, _)] = listen(only(interrupts=1), text, can_answer=lambda words: "zip code." in words)
+    [(at_ms, _)] = listen(only(interrupts=1), text, would_cut_in=lambda words: "zip code." in words)
     assert 200 <= at_ms - 11 * WORD_MS <= 700
+
+
+def test_a_list_of_steps_is_interrupted_after_the_first():
+    text = "I see. Please restart the phone. Then tell me whether it has a signal."
+    [(at_ms, action)] = listen(only(interrupts=1), text)
+    assert action is Action.INTERRUPT
+    assert 200 <= at_ms - 6 * WORD_MS <= 700
+
+
+def test_a_caller_who_has_just_cut_in_hears_the_next_turn_out():
+    text = "Who is it? Tell me your name."
+    [(_, action)] = listen(only(interrupts=1), text, has_just_cut_in=True)
+    assert action is Action.REPLY
 
 
 def test_the_share_of_turns_that_are_interrupted_is_the_setting():

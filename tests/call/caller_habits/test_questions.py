@@ -1,6 +1,11 @@
 import pytest
 
-from mmtau.call.caller_habits.questions import has_question, is_amid_statement, split_unfinished
+from mmtau.call.caller_habits.questions import (
+    ends_with_step,
+    has_question,
+    is_amid_statement,
+    split_unfinished,
+)
 
 
 @pytest.mark.parametrize(
@@ -45,6 +50,21 @@ def test_neither_a_statement_nor_half_a_question_can_be_answered(played):
 )
 def test_a_statement_is_told_from_a_question_by_its_first_words(played, expected):
     assert is_amid_statement(played) is expected
+
+
+@pytest.mark.parametrize(
+    ("played", "expected"),
+    [
+        ("Thanks. Now please turn off airplane mode.", True),
+        ("In Settings, tap Calls.", True),
+        ("Turn off airplane", False),
+        ("I'll turn on roaming.", False),
+        ("Please confirm these details.", False),
+        ("Look, I can help.", False),
+    ],
+)
+def test_a_step_is_a_whole_sentence_that_tells_the_caller_what_to_do(played, expected):
+    assert ends_with_step(played) is expected
 
 
 def test_titles_initials_and_amounts_do_not_end_a_sentence():

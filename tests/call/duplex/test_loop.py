@@ -93,6 +93,31 @@ def test_the_recording_has_the_caller_on_the_left_and_the_agent_on_the_right():
     assert len(samples) * 1000 / rate == call.events.root[-1].at_ms
 
 
+def voiced_ms(samples, rate):
+    """The times of the 10 ms blocks that are within 35 dB of the loudest, and above the noise."""
+    power = np.square(samples[: len(samples) // 160 * 160]).reshape(-1, 160).mean(axis=1)
+    floor = max(power.max() / 10**3.5, 4 * np.percentile(power, 50))
+    return np.flatnonzero(power > floor) * 160_000 / rate
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("channel", ["clean", "phone"])
+def test_with_a_real_detector_the_recorded_wait_is_the_wait_in_the_audio(channel):
+    call, recordings = duplex_call_with_audio(
+        Script("I can do that."),
+        Script("I need a lamp today.", STOP),
+        channel=channel,
+        cascade=PLANTED["answers after 0.8 s"],
+        speech={"tts": "piper"},
+    )
+    samples, rate = soundfile.read(io.BytesIO(recordings[call.recording]))
+    caller_ends = voiced_ms(samples[:, 0], rate)[-1] + 10
+    agent_starts = next(ms for ms in voiced_ms(samples[:, 1], rate) if ms > caller_ends)
+    request, answer = call.turns[1:3]
+    assert answer.start_ms - request.end_ms == pytest.approx(agent_starts - caller_ends, abs=40)
+    assert 800 <= agent_starts - caller_ends <= 1000
+
+
 def test_with_two_way_the_caller_gets_the_recognisers_words():
     caller = Script(STOP)
     call = duplex_call(Script("Yes?"), caller, channel="phone", transport={"two_way": True})

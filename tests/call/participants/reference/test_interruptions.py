@@ -100,11 +100,21 @@ def test_a_change_is_never_taken_back_and_is_announced_again():
 
 
 @pytest.mark.parametrize("aside", ASIDES)
-def test_talk_to_someone_else_is_no_answer(aside):
+def test_talk_to_someone_else_is_no_consent_and_a_question_that_it_cut_off_is_asked_again(aside):
     line = Line()
     question = line.say("My internet is slow.")
-    assert line.say(aside) == ""
     assert line.say(aside, after_words=8) == question
+    line = Line()
+    line.reach_read_back()
+    assert re.search("say it again|repeat that", line.say(aside))
+    assert line.used("refuel_data") == 0
+
+
+def test_a_caller_who_asks_for_time_gets_the_request_again_and_not_an_apology():
+    line = Line()
+    read_back = line.reach_read_back()
+    line.say("Angle me fine hat.")
+    assert line.say("Hang on, let me find that.") == read_back
 
 
 def test_a_proposal_that_nonsense_cut_off_is_made_again_and_can_still_be_accepted():
@@ -117,12 +127,26 @@ def test_a_proposal_that_nonsense_cut_off_is_made_again_and_can_still_be_accepte
     assert line.used("refuel_data") == 1
 
 
+def test_a_correction_that_cuts_into_a_read_back_confirms_no_other_value():
+    line = Line()
+    first = line.task.goal["name"].split()[0]
+    born = line.task.goal["birth_date"]
+    line.say("My internet is slow.")
+    while "Let me check" not in line.reply:
+        assert "transferring" not in line.say(
+            f"The first name is Z-E-D. The last name is Q-U-O. The date of birth is {born}."
+        )
+    correction = f"No, that's wrong. The first name is {'-'.join(first.upper())}."
+    assert "Q-U-O" in line.say(correction, after_words=10)
+
+
 def scripted():
     """A scripted retail caller that has stated its request, and a function that talks to it."""
     suite = suite_of("retail")
     task = next(task for task in suite.tasks if task.actions[0].name.startswith("return"))
     spec = ConversationSpec(suite=suite, task=task, policy="", agent=None, caller=scripted_caller)
     session = Session(spec, TurnRecorder())
+    session.caller_context.duplex = True
     caller = session.make_caller()
 
     def answer(heard, *, is_partial=False, interruption=None):
@@ -147,3 +171,16 @@ def test_the_scripted_caller_answers_a_question_whose_choices_were_cut_off():
 def test_the_scripted_caller_says_again_what_was_talked_over():
     talked_over = Interruption("Hi.", "I'd like to return it.")
     assert re.search("return|send back", scripted()("One moment.", interruption=talked_over))
+
+
+def test_the_scripted_caller_corrects_a_wrong_value_once_the_read_back_has_moved_on():
+    start = "Let me check. The first name is Z-E-D"
+    assert re.search("Pardon|repeat that", scripted()(start, is_partial=True))
+    correction = scripted()(f"{start}. The last name is", is_partial=True)
+    assert re.fullmatch(r"No, .* The first name is Charlie, Alpha, [^.]*\.", correction)
+
+
+def test_the_scripted_caller_answers_a_question_that_its_aside_was_taken_to_answer():
+    answer = scripted()
+    answer("Which payment method should get the refund?")
+    assert re.search("one with|order has", answer("Which order is it? Could you say it again?"))
