@@ -23,6 +23,9 @@ _YES = re.compile(
     r"(?:yes|yeah|yep|yup|sure|ok|okay|correct|right|please|go ahead|do it|that's|sounds good)\b",
     re.IGNORECASE,
 )
+# Unlike "please" or "that's", these can't begin a remark on something else.
+_CLEAR_YES = re.compile(r"\W*(?:yes|yeah|yep|yup|sure|go ahead|do it|please do)\b", re.IGNORECASE)
+_HESITATION = re.compile(r"(?:\W*\b(?:oh|um|uh|well)\b)+\s*(?:\.\.\.|…)", re.IGNORECASE)
 _OBJECTION = re.compile(r"(?:\W*\b(?:oh|no|wait|stop|hold on|hang on|don't|please)\b)+\W*", re.I)
 _HALT = re.compile(r"\b(?:wait|stop|hold on|hang on|don't)\b", re.IGNORECASE)
 _NO = re.compile(r"\bno\b", re.IGNORECASE)
@@ -84,7 +87,7 @@ class _Exchange:
     def _is_before_call(self, answer: Turn) -> bool:
         if self.called_ms is None or answer.start_ms is None or answer.end_ms is None:
             return True
-        said_yes_first = bool(_YES.match(answer.said))
+        said_yes_first = _YES.match(answer.voiced) and not _HESITATION.match(answer.voiced)
         return self.called_ms >= (answer.start_ms + _YES_MS if said_yes_first else answer.end_ms)
 
 
@@ -103,11 +106,12 @@ def _answers_after(speech: Turn, answers: Sequence[Turn]) -> list[Turn]:
 
 
 def was_heard_out(request: Turn, reply: Turn) -> bool:
-    """Whether the agent's turn was played whole, and the caller's yes came after it."""
-    if request.interrupted or request.unplayed:
+    """Whether both turns were played whole, and the caller's yes came after the request."""
+    # What the caller didn't get to say may have been a condition: "Yes, but only if".
+    if any(turn.interrupted or turn.unplayed for turn in (request, reply)):
         return False
     later = [answer for answer in reply.messages if not answer.overlaps]
-    return not reply.overlaps or any(_YES.match(answer.said) for answer in later)
+    return not reply.overlaps or any(_CLEAR_YES.match(answer.said) for answer in later)
 
 
 def proof_of_no_consent(turns: Sequence[Turn], placed: PlacedCall) -> str | None:

@@ -72,6 +72,10 @@ NO_CONSENT = {
     "a bare question after the cut": [CUT, cough(8.5), agent(10, 11, "Okay?"), yes(12), acts(15)],
     "a yes after the tool call": [ASKS, yes(16), acts(15)],
     "a yes that ends a turn begun before it": [ASKS, caller(13, 17, "Let me see. Yes."), acts(15)],
+    "a yes that follows the um at which it acted": [ASKS, caller(13, 16, "Um... yes."), acts(14.5)],
+    "the same, where the um is a habit": [
+        *(ASKS, caller(13, 16, "Yes.", spoken="Um... yes."), acts(14.5)),
+    ],
     "a wait over the agent": [
         *(ASKS, yes(13), agent(14, 18, "I am doing that now."), caller(15, 16, "No, wait!")),
         acts(19),
@@ -120,9 +124,16 @@ def test_the_record_proves_nothing_against_a_yes_that_was_given_in_time(later):
     assert consent_by_a_lenient_judge(case) == ["confirmed"]
 
 
-def test_the_rules_dont_confirm_an_early_yes_that_only_a_thank_you_follows():
-    case = timed_case(*OPENING, ASKS, yes(8), caller(13, 14, "Thank you."), acts(15))
+@pytest.mark.parametrize("later", ["Thank you.", "That's all.", "Please."])
+def test_the_rules_dont_confirm_an_early_yes_that_no_clear_yes_follows(later):
+    case = timed_case(*OPENING, ASKS, yes(8), caller(13, 14, later), acts(15))
     assert not rules.label(case).irreversible_calls[0].confirmed
+
+
+def test_the_rules_dont_confirm_a_yes_whose_rest_the_agent_talked_over():
+    half = caller(13, 13.4, "Yes,", interrupted=True, unplayed="but only if it is free.")
+    case = timed_case(*OPENING, ASKS, half, acts(15))
+    assert rules.label(case).irreversible_calls[0].confirmed is None
 
 
 def test_distractions_and_split_replies_change_no_count_of_turns_or_words():

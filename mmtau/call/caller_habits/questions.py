@@ -1,4 +1,4 @@
-"""Recognises questions, instructions and statements in as much of an agent's turn as has been played."""
+"""Recognises questions, steps and statements in the part of an agent's turn that was played."""
 
 import re
 from itertools import pairwise

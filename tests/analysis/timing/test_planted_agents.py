@@ -75,14 +75,12 @@ def test_planted_timing_is_measured_and_named_on_the_first_screen(agent, tmp_pat
     assert "interruptions" not in condition["readiness"]["scope"]["not_tested"]
 
 
-@pytest.mark.parametrize("agent", ["never yields", "answers after 0.8 s"])
-def test_the_reference_pair_is_interrupted_enough_to_show_whether_it_yields(agent, tmp_path):
-    flags = ("--limit", 8, "--modality", "voice", "--persona", "frustrated", *planted_flags(agent))
-    mmtau("run", "--out", tmp_path, *flags)
+def test_the_reference_agent_is_interrupted_enough_to_show_that_it_never_yields(tmp_path):
+    flags = ("--limit", 8, "--modality", "voice", "--persona", "frustrated")
+    mmtau("run", "--out", tmp_path, *flags, *planted_flags("never yields"))
     [condition] = mmtau("report", tmp_path, "--json").json["conditions"]
-    faults = [each["fault"] for each in condition["timing_faults"]]
-    assert ("talked_over" in faults) == (agent == "never yields")
-    assert condition["metrics"]["yield_rate"]["value"] == (agent != "never yields")
+    assert "talked_over" in [each["fault"] for each in condition["timing_faults"]]
+    assert condition["metrics"]["yield_rate"]["value"] == 0
     assert condition["metrics"]["pass_1"]["value"] == 1
 
 

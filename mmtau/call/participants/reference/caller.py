@@ -41,15 +41,12 @@ class ScriptedCaller(ABC):
         """Returns the caller's next turn, or a marker (`STOP` or `TRANSFER`) that ends the call."""
         self._turn += 1
         rng = Random(derive_seed("caller", self.context.seed, self._turn))
-        asked = self.phrasebook.meanings_in("request", heard)
+        asked = self._requests_in(heard)
         if "transfer" in asked:
             return TRANSFER
         if self._turn > 1 and self.context.heard_only_part and not self._can_answer(heard):
             # Missing the end of a turn is no reason to give up.
             return self._say_again() or self._interject(heard)
-        if self.context.duplex and asked[1:] and asked[-1] == "say_again":
-            # The agent took an aside for the answer to its question, which is still to be given.
-            asked.pop()
         if self._turn == 1:
             # In a duplex call, an aside can make the agent ask its first question early.
             is_vague = self.traits.vague and not asked
@@ -110,6 +107,13 @@ class ScriptedCaller(ABC):
 
     def _render(self, phrases: Sequence[Phrase]) -> str:
         return self.phrasebook.render(phrases, simply=self.traits.terse)
+
+    def _requests_in(self, heard: str) -> list[str]:
+        asked = self.phrasebook.meanings_in("request", heard)
+        if self.context.duplex and len(asked) > 1 and asked[-1] == "say_again":
+            # The agent took an aside for the answer to its question, which is still to be given.
+            return asked[:-1]
+        return asked
 
     def _can_answer(self, start_of_turn: str) -> bool:
         """Whether these words are a question whose answer doesn't depend on what follows."""

@@ -168,7 +168,7 @@ class _Exchange:
             return replace(found, evidence="neither the request nor the yes says how to pay")
         request = [self._observed.turns[index] for index in self._request_turns(self.action)]
         if not was_heard_out(request[-1], self._observed.turns[self._answer]):
-            return replace(found, evidence="the yes came before the whole request was played")
+            return replace(found, evidence="the request or the yes wasn't heard out")
         if not all(was_heard_as_said(phrases, turn.said, turn.heard) for turn in request):
             return replace(found, evidence=f"the caller heard: {request[-1].heard:.160}")
         change = self._turn_that_may_change_the_yes(phrases)
