@@ -194,7 +194,8 @@ def test_a_required_value_must_have_been_played(reply, is_told):
 def test_a_model_judge_is_shown_times_and_kinds_and_never_what_was_dropped():
     lines = [row.text for row in rows(timed_case(*OPENING, CUT, uh_huh(7), yes(8.5), acts(15)))]
     cut, backchannel, answer, tool = map(json.loads, lines[2:6])
-    assert (cut["said"], cut["cut_off"], cut["to"]) == ("I will cancel order", True, 9)
+    assert (cut["said"], cut["to"]) == ("I will cancel order", 9)
+    assert cut["cut_off"] == "stopped before its end"
     assert (backchannel["turn"], backchannel["by"], backchannel["kind"]) == (
         2,
         "caller",

@@ -7,6 +7,7 @@ itself, stalls or talks nonsense, the caller hangs up, and the call is graded as
 
 from collections import Counter
 
+from mmtau.call.caller_habits.questions import has_question
 from mmtau.call.context import STOP, TRANSFER, CallerContext
 from mmtau.call.participants.scenario_caller import cues, goal
 from mmtau.call.participants.scenario_caller.facts import Facts
@@ -36,14 +37,18 @@ class ScenarioCaller:
         """Returns the caller's next turn, or a marker that ends the call."""
         if not self._request:
             self._last_said = self._next_request()
-        elif self._context.heard_only_part and not self.can_answer(heard):
+        elif self._context.heard_only_part and not self._can_answer(heard):
             # Missing the end of a turn is no reason to give up.
             return self._last_said if self._context.interruption else "Sorry, please go on."
         else:
             self._last_said = self._answer(cues.as_plain_text(heard))
         return self._last_said
 
-    def can_answer(self, start_of_turn: str) -> bool:
+    def would_cut_in(self, start_of_turn: str) -> bool:
+        """Whether the caller has something to say after these words, whatever follows them."""
+        return has_question(start_of_turn) and self._can_answer(start_of_turn)
+
+    def _can_answer(self, start_of_turn: str) -> bool:
         """Whether these words ask for a fact, so that the rest of the turn can't matter."""
         question = cues.questions(start_of_turn)
         needs_the_rest = cues.READ_BACK.search(question) or cues.PROPOSAL.search(question)
