@@ -24,7 +24,7 @@ def import_(
         list[Path],
         typer.Argument(
             metavar="FILE|DIR",
-            help="Recordings of calls, or results of τ²-bench, τ-Voice or τ-bench.",
+            help="Recordings or transcripts of calls, or results of τ²-bench, τ-Voice or τ-bench.",
         ),
     ],
     out: Annotated[Path, option("RUN", "The run's folder. Real calls can be added to it later.")],
@@ -36,6 +36,9 @@ def import_(
         Literal["left", "right"],
         typer.Option(case_sensitive=False, help="The agent's side of a stereo recording."),
     ] = "right",
+    agent_speaker: Annotated[
+        Repeatable, option("NAME", "A transcript's speaker who is the agent. Repeatable.")
+    ] = None,
     asr: Annotated[str, ASR] = "whisper",
     asr_hints: Annotated[str | None, ASR_HINTS] = None,
     api_base: ApiBase = None,
@@ -48,7 +51,11 @@ def import_(
     if not are_calls(files):
         return run_and_report(import_run(files, out, tau2_data, domain or []), out, "judge", {})
     options = ImportOptions(
-        agent_channel=agent_channel, asr=asr, asr_hints=asr_hints, api_base=api_base
+        agent_channel=agent_channel,
+        agent_speakers=tuple(agent_speaker or ()),
+        asr=asr,
+        asr_hints=asr_hints,
+        api_base=api_base,
     )
     return run_and_report(import_calls(files, out, options), out, "import", {})
 

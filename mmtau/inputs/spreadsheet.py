@@ -56,7 +56,7 @@ def _candidate_tables(path: Path) -> Iterator[tuple[str, Iterable[NumberedRow]]]
     A workbook gives one table for each sheet. A CSV file gives one for each possible delimiter.
     """
     if is_workbook(path):
-        for title, rows in _worksheets(path):
+        for title, rows in worksheets(path):
             yield f"{path}, {title}", rows
     else:
         text = read_text(path, MAX_BYTES, expected="CSV or xlsx")
@@ -113,7 +113,7 @@ def csv_rows(path: Path, text: str, delimiter: str, strict: bool = False) -> Ite
         ) from error
 
 
-def _worksheets(path: Path) -> list[tuple[str, list[NumberedRow]]]:
+def worksheets(path: Path) -> list[tuple[str, list[NumberedRow]]]:
     """The title and the rows of each sheet of a workbook."""
     with open_workbook(path, MAX_BYTES) as book:
         return [

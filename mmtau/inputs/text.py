@@ -84,13 +84,18 @@ def wrong_format(path: Path, expected: str) -> str | None:
 
 def read_json(path: Path) -> Any:
     """Reads a JSON file. An error names the line and the cause."""
-    text = read_text(path, expected="JSON")
+    return parse_json(read_text(path, expected="JSON"), path)
+
+
+def parse_json(text: str, path: Path | str, first_line: int = 1) -> Any:
+    """Parses JSON that begins on this line of a file."""
     if not text.strip():
         raise InputError(f"{path}: the file is empty")
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
-        raise InputError(f"{path}, line {error.lineno}: {_explain_json_error(error)}") from error
+        line = first_line + error.lineno - 1
+        raise InputError(f"{path}, line {line}: {_explain_json_error(error)}") from error
     except RecursionError as error:
         raise InputError(f"{path}: the JSON is nested too deeply") from error
 

@@ -55,6 +55,8 @@ class Call:
 
     name: str
     """It becomes the task's id."""
+    key: str = ""
+    """What tells it from another call with the same words and times, such as its id in a file."""
     turns: tuple[Turn, ...]
     """With `start_ms` and `end_ms`, they are single sounds, which may overlap."""
     audio: CallAudio | None = None
@@ -71,8 +73,8 @@ class Call:
 
     @property
     def digest(self) -> str:
-        """A hash of its words and times."""
-        return fingerprint([turn.model_dump(mode="json") for turn in self.turns])[:32]
+        """A hash of its key, words and times."""
+        return fingerprint(self.key, [turn.model_dump(mode="json") for turn in self.turns])[:32]
 
 
 def as_case(call: Call, task_id: str, origin: RealCall, recording: str | None) -> Case:

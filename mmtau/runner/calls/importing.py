@@ -15,7 +15,8 @@ from mmtau.audio.recordings.tracks import MonoError
 from mmtau.errors import InputError, InputErrors, OutageError
 from mmtau.ingest.calls.call import Call, as_case
 from mmtau.ingest.calls.recordings import read_recording
-from mmtau.ingest.calls.sources import Source, find_sources
+from mmtau.ingest.calls.sources import TRANSCRIPT_SUFFIXES, Source, find_sources
+from mmtau.ingest.calls.transcripts.reading import read_transcripts, read_with_recording
 from mmtau.judges.case import Case
 from mmtau.judges.checks import check
 from mmtau.records import ConditionSetup, RealCall, Side
@@ -31,7 +32,7 @@ from mmtau.wording import counted
 
 _WHY_NOT_MONO = (
     "so nothing shows who speaks. Export it with each party on a channel of its own, or put a "
-    "transcript with speakers beside it"
+    "transcript with speakers beside it, under the same name"
 )
 
 
@@ -40,6 +41,7 @@ class ImportOptions:
     """The flags of `mmtau import` that apply to real calls."""
 
     agent_channel: Side = "right"
+    agent_speakers: tuple[str, ...] = ()
     asr: str = "whisper"
     asr_hints: str | None = None
     api_base: str | None = None
@@ -112,6 +114,8 @@ class _Importer:
             digest = await asyncio.to_thread(source.digest)
             if stored := self._files.get(digest):
                 self._require_same_channel(stored)
+                if self._options.agent_speakers and not stored.agent_channel:
+                    self._require_same_speakers(stored, await self._read(source, on_progress))
                 return
             calls = await self._read(source, on_progress)
         except InputError as error:
@@ -134,12 +138,17 @@ class _Importer:
 
     async def _read(self, source: Source, on_progress: Callable[[float], None]) -> list[Call]:
         """Has the reader for the file's kind read it."""
+        agents = self._options.agent_speakers
+        if source.path.suffix.lower() in TRANSCRIPT_SUFFIXES:
+            return await asyncio.to_thread(read_transcripts, source, agents)
         if not source.is_audio:
-            raise InputError(f"{source.path}: not a recording")
+            raise InputError(f"{source.path}: not a recording, nor a transcript of a known kind")
         channel, recognize = self._options.agent_channel, self._transcriber.recognize
         try:
             return [await read_recording(source, channel, recognize, on_progress)]
         except MonoError as error:
+            if source.transcripts:
+                return [await asyncio.to_thread(read_with_recording, source, agents)]
             raise InputError(f"{error}, {_WHY_NOT_MONO}") from error
 
     async def _prepare(self, call: Call) -> Call:
@@ -190,6 +199,13 @@ class _Importer:
             raise InputError(
                 f"{self._store.folder} has {stored.file} with the agent on the "
                 f"{stored.agent_channel}; to change that, use another --out"
+            )
+
+    def _require_same_speakers(self, stored: RealCall, calls: Sequence[Call]) -> None:
+        if any(call.digest not in self._digests for call in calls):
+            raise InputError(
+                f"{self._store.folder} has {stored.file} with other speakers as the agent; to "
+                "change that, use another --out"
             )
 
     def _note_skipped(self, source: Source, reason: str) -> None:

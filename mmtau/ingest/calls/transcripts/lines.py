@@ -1,0 +1,124 @@
+"""Reads plain text in which each turn begins with its speaker: `Agent: Hello`."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from mmtau.ingest.calls.transcripts.speakers import role_of
+from mmtau.ingest.calls.transcripts.times import CLOCK
+from mmtau.ingest.calls.transcripts.transcript import Message, Transcript
+
+_DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?[ T]"
+_MOMENT = rf"(?:{_DATE})?{CLOCK}(?: ?[AaPp][Mm]|Z)?"
+_SECONDS = r"\d+[.,]\d+s?"
+_TIMES = re.compile(
+    rf"[\[(]? ?(?P<start>{_MOMENT}|{_SECONDS}(?= ?[-–\])]))"
+    rf"(?: ?(?:--?>|[-–]|to) ?(?P<end>{_MOMENT}|{_SECONDS}))? ?[\])]?"
+)
+_BULLET_OR_NUMBER = re.compile(r"^(?:[-*•>]|\d+[.)]) +")
+_NAME = r"[^\W\d][\w .,'’()\[\]/#-]{0,50}?"
+_LABELLED = (
+    re.compile(rf"[*_]*\[?(?P<name>{_NAME})[*_ ]*[:：](?!//)(?:\*+|_+)?(?P<text>.*)"),
+    re.compile(rf"[\[<](?P<name>{_NAME})[\]>] (?P<text>.+)"),
+)
+_NO_SPEAKER = re.compile(
+    r"date|time|duration|subject|topic|title|participants|language|notes?|reason|status|total"
+    r"|name|address|e-?mail|phone|transcript|important|warning|step \d+|option \d+",
+    re.IGNORECASE,
+)
+_LONGEST_NAME = 4
+_RULE = re.compile(r"[-=_*~]{3,}")
+_HEADING = re.compile(
+    r"[-=#*\[ ]*(?:call|conversation|chat)(?: id| number)?[ :#]+(?P<id>[\w.-]*\d\w*)[-=#*\]: ]*",
+    re.IGNORECASE,
+)
+_STAGE_DIRECTION = re.compile(
+    r"\[[^\[\]]*\]|\([^()]*\)|[-=*]{3,}.*|end of (call|transcript)\.?", re.I
+)
+
+_Line = tuple[str, str]
+"""Where a line is, and its text."""
+
+
+def read_lines(text: str, source: str) -> list[Transcript]:
+    """The calls in the text. A heading such as "Call 2", or a rule such as `---`, divides them."""
+    lines = [(f"{source}, line {n}", line) for n, line in enumerate(text.split("\n"), 1)]
+    calls = list(_calls(lines, divide_at_rules=True))
+    if any(len({message.speaker for message in call.messages}) < 2 for call in calls):
+        return list(_calls(lines, divide_at_rules=False))
+    return calls
+
+
+def split_speaker(line: str) -> tuple[str, str] | None:
+    """The speaker and the words of a line such as `**Sam (Agent):** Hello`, or None."""
+    for pattern in _LABELLED:
+        if labelled := pattern.fullmatch(line):
+            name = labelled["name"].strip(" ]")
+            # "[laughs] Sure" has no speaker, so a name in brackets needs more evidence.
+            is_marked = pattern is _LABELLED[0] or name[-1].isdecimal()
+            if role_of(name) or (is_marked and _could_be_a_name(name)):
+                return name, labelled["text"].strip()
+    return None
+
+
+def _could_be_a_name(label: str) -> bool:
+    """Whether it is like "Sam Lee" or "speaker 1", and not like "Your order number"."""
+    words = label.split()
+    is_capitalised = not any(word[0].islower() for word in words[1:])
+    is_lower_case = label.islower() and len(words) <= 2
+    is_named = len(words) <= _LONGEST_NAME and (is_capitalised or is_lower_case)
+    return is_named and not _NO_SPEAKER.fullmatch(label)
+
+
+def _calls(lines: Sequence[_Line], *, divide_at_rules: bool) -> Iterator[Transcript]:
+    call = Transcript([])
+    for where, line in lines:
+        line = line.replace("\u00a0", " ").replace("\t", " ").rstrip()
+        heading = _HEADING.fullmatch(line) if len(line) < 100 else None
+        if heading or (divide_at_rules and _RULE.fullmatch(line)):
+            if len(call.messages) > 1 or any(role_of(each.speaker) for each in call.messages):
+                yield _without_header(call)
+                call = Transcript([])
+            call.id = heading["id"] if heading else call.id
+        elif (message := _new_message(where, line.strip())) and _begins_a_turn(message, line, call):
+            call.messages.append(message)
+        elif call.messages and line.strip() and not _STAGE_DIRECTION.fullmatch(line.strip()):
+            call.messages[-1].text = f"{call.messages[-1].text}\n{line.strip()}".strip()
+    if call.messages:
+        yield _without_header(call)
+
+
+def _begins_a_turn(message: Message, line: str, call: Transcript) -> bool:
+    """An indented line goes on with the turn before it, unless its label is a speaker's."""
+    if not line.startswith(" ") or role_of(message.speaker) or len(call.messages) < 2:
+        return True
+    return any(earlier.speaker == message.speaker for earlier in call.messages)
+
+
+def _new_message(where: str, line: str) -> Message | None:
+    """The message that the line begins, if it does. Its times stand before or after the speaker."""
+    plain = _BULLET_OR_NUMBER.sub("", line)
+    times = _TIMES.search(plain[:120])
+    if times and not re.search("[:：]", plain[: times.start()]):
+        before, after = plain[: times.start()].rstrip(" -–,"), plain[times.end() :].lstrip(" -–|")
+        # The speaker and the time may have a line of their own, with no colon.
+        untimed = f"{before}{after or ':'}".lstrip(": ")
+        if (not before or after[:1] in ":*") and (spoken := split_speaker(untimed)):
+            return Message(where, *spoken, start=times["start"], end=times["end"] or "")
+    spoken = split_speaker(plain)
+    # In a message, a list such as "- Shipping: free" has no speakers.
+    if spoken and (plain == line or role_of(spoken[0])):
+        return Message(where, *spoken)
+    return None
+
+
+def _without_header(call: Transcript) -> Transcript:
+    """Drops opening lines such as "Queue: Billing", whose label never speaks again."""
+    counts = Counter(message.speaker for message in call.messages)
+    messages = list(call.messages)
+    while len(counts) > 2 and counts[messages[0].speaker] == 1:
+        is_a_sentence = messages[0].text.endswith((".", "?", "!"))
+        if role_of(messages[0].speaker) or is_a_sentence:
+            break
+        del counts[messages.pop(0).speaker]
+    return Transcript(messages, call.id)

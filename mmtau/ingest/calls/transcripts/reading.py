@@ -1,0 +1,119 @@
+"""Reads a file of transcripts, or one beside a mono recording, as calls."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from mmtau.audio.recordings.stereo import MAX_HOURS, read_blocks
+from mmtau.audio.sound import RATE
+from mmtau.errors import InputError
+from mmtau.ingest.calls.call import Call, CallAudio
+from mmtau.ingest.calls.sources import Source
+from mmtau.ingest.calls.transcripts.chats import read_chats
+from mmtau.ingest.calls.transcripts.lines import read_lines
+from mmtau.ingest.calls.transcripts.subtitles import read_subtitles
+from mmtau.ingest.calls.transcripts.tables import read_csv, read_workbook
+from mmtau.ingest.calls.transcripts.transcript import Transcript
+from mmtau.ingest.calls.transcripts.turns import turns_of
+from mmtau.inputs.spreadsheet import is_workbook
+from mmtau.inputs.text import MEGABYTE, read_text
+from mmtau.wording import printable
+
+MAX_BYTES = 100 * MEGABYTE
+MAX_CALLS = 50_000
+MAX_MESSAGES = 5_000
+MAX_CHARACTERS = 20_000
+
+_LONGEST_ID = 100
+_OVERRUN_MS = 2_000
+"""A transcript's last turn may end this long after its recording does."""
+_NO_TURNS = (
+    "it has no turns with a speaker, such as `Agent: Hello` or "
+    '{"role": "assistant", "content": "Hello"}'
+)
+
+
+def read_transcripts(source: Source, agents: Collection[str]) -> list[Call]:
+    """The calls in a file. `agents` are the speakers that the user has named as the agent."""
+    transcripts = _transcripts_in(source.path)
+    _check_limits(source.path, transcripts)
+    tools_seen = any(each.tool_calls for call in transcripts for each in call.messages)
+    file_name = str(PurePosixPath(source.name).with_suffix(""))
+    calls, copies = [], Counter[str]()
+    for number, transcript in enumerate(transcripts, 1):
+        turns, warnings = turns_of(transcript.messages, agents)
+        if not turns:
+            continue
+        key = printable(transcript.id)[:_LONGEST_ID]
+        name = key or (file_name if len(transcripts) == 1 else f"{file_name}-{number}")
+        call = Call(name=name, key=key, turns=turns, tools_seen=tools_seen, warnings=warnings)
+        if call.is_timed and max(turn.end_ms or 0 for turn in turns) > MAX_HOURS * 3_600_000:
+            raise InputError(f"{source.path}: a call is longer than the limit of {MAX_HOURS} hours")
+        # Two short calls can have the same words. In one file and with no id, they are still two.
+        digest = call.digest
+        calls.append(replace(call, key=str(copies[digest])) if copies[digest] and not key else call)
+        copies[digest] += 1
+    if not calls:
+        raise InputError(f"{source.path}: {_NO_TURNS}")
+    return calls
+
+
+def read_with_recording(source: Source, agents: Collection[str]) -> Call:
+    """A mono recording's call, from the first of the transcripts beside it that can be read."""
+    problems = []
+    for path in source.transcripts:
+        try:
+            calls = read_transcripts(Source(path, source.name), agents)
+        except InputError as error:
+            problems.append(str(error))
+            continue
+        if len(calls) == 1:
+            return _with_audio(calls[0], source.path, path)
+        problems.append(f"{path} has {len(calls)} calls")
+    raise InputError(f"{source.path}: it is mono, and its transcript can't be used: {problems[0]}")
+
+
+def _with_audio(call: Call, audio: Path, transcript: Path) -> Call:
+    length_ms = sum(len(block) for block in read_blocks(audio)) * 1000 // RATE
+    if not call.is_timed:
+        return replace(call, audio=CallAudio(audio, None))
+    last_ms = max(turn.end_ms or 0 for turn in call.turns)
+    if last_ms > length_ms + _OVERRUN_MS:
+        raise InputError(
+            f"{audio}: it lasts {length_ms / 1000:.0f} s, and {transcript.name} goes on to "
+            f"{last_ms / 1000:.0f} s, so they aren't the same call"
+        )
+    return replace(call, audio=CallAudio(audio, None), duration_ms=max(length_ms, last_ms))
+
+
+def _transcripts_in(path: Path) -> list[Transcript]:
+    suffix = path.suffix.lower()
+    if suffix == ".xlsx" or (suffix == ".csv" and is_workbook(path)):
+        return read_workbook(path)
+    text = read_text(path, MAX_BYTES, expected="a transcript")
+    if not text.strip():
+        raise InputError(f"{path}: the file is empty")
+    if suffix in (".json", ".jsonl", ".ndjson"):
+        return read_chats(text, path)
+    if suffix in (".vtt", ".srt") or text.startswith("WEBVTT"):
+        return read_subtitles(text, path)
+    if suffix in (".csv", ".tsv"):
+        return read_csv(text, path)
+    return read_lines(text, str(path))
+
+
+def _check_limits(path: Path, transcripts: Sequence[Transcript]) -> None:
+    if len(transcripts) > MAX_CALLS:
+        raise InputError(f"{path}: the limit is {MAX_CALLS:,} calls in a file")
+    for transcript in transcripts:
+        if len(transcript.messages) > MAX_MESSAGES:
+            raise InputError(
+                f"{path}: the limit is {MAX_MESSAGES:,} messages in a call; if these are several "
+                "calls, give each an id"
+            )
+        for message in transcript.messages:
+            is_a_prompt = message.speaker in ("system", "developer")
+            if len(message.text) > MAX_CHARACTERS and not is_a_prompt:
+                limit = f"{MAX_CHARACTERS:,} characters in a message"
+                raise InputError(f"{message.where}: the limit is {limit}")
