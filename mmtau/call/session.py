@@ -143,6 +143,15 @@ class Session:
         """Counts time as the agent's, which decides whose fault a timeout is."""
         self._agent_seconds += seconds
 
+    def add_report(self, tool_calls: object) -> None:
+        """Records what the agent says it did on its own backend. None stands for no report."""
+        self.tools.add_reported(self._backend.read(tool_calls, self.tools.used_by_agent))
+
+    def lose_report(self, error: ParticipantError) -> None:
+        """Fails the agent for a report that can't be read, and so may hide a wrong action."""
+        self._backend.has_lost_a_report = True
+        self.tools.end_with(error)
+
     async def update_note(self, known_to_agent: Sequence[tuple[Party, str]]) -> None:
         """Lets persona injection revise what the agent is told, given the messages so far."""
         if self.spec.injector:
@@ -192,7 +201,7 @@ class Session:
         context.interruption = None
         answer = Answer(reply) if isinstance(reply, str) else reply
         if speaker == "agent":
-            self.tools.add_reported(self._backend.read(answer.tool_calls, self.tools.used_by_agent))
+            self.add_report(answer.tool_calls)
         if max(len(answer.text), len(answer.heard or "")) > MAX_REPLY_CHARACTERS:
             raise ParticipantError(f"the reply was longer than {MAX_REPLY_CHARACTERS:,} characters")
         # Replace lone Unicode surrogates, which are valid in JSON but can't be spoken or stored.

@@ -58,6 +58,10 @@ class ToolExecutor:
             self._enabled.discard(speaker)
             self.raise_if_over()
 
+    def end_with(self, error: BaseException) -> None:
+        """Ends the conversation from outside its own flow, as a tool call that fails does."""
+        self._fatal_error = self._fatal_error or error
+
     def raise_if_over(self) -> None:
         """Raises the error of a tool call that has ended the conversation, if there is one."""
         if self._fatal_error:

@@ -67,12 +67,17 @@ def grade_silent_conversations(store: WritableStore, plan: Plan) -> None:
     """
     if not any(agent.backend for agent in plan.participants.all_agents):
         return
+    deployed = {name for name, agent in plan.participants.agents.items() if agent.deployed}
     agents_that_report, silent = set(), []
     for conversation in store.conversations():
+        # A deployed agent's text side may report although its phone side can't.
+        condition = conversation.condition
+        is_deployed = condition.modality == "voice" and condition.agent in deployed
+        agent = (condition.agent, is_deployed)
         if conversation.tools_seen and conversation.status != "outage":
-            agents_that_report.add(conversation.condition.agent)
+            agents_that_report.add(agent)
         elif conversation.backend and conversation.backend.if_silent:
-            silent.append((conversation.condition.agent, conversation.id))
+            silent.append((agent, conversation.id))
     for agent, conversation_id in silent:
         if agent in agents_that_report:
             store.regrade(store.conversation(conversation_id).taken_as_silent())

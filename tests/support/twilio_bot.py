@@ -77,6 +77,8 @@ class TwilioBot:
     """Replaces the webhook's answer: an async function of the request, which returns a response."""
     behave: Callable | None = None
     """Replaces the conversation: an async function of the `BotCall`. The bot hangs up after it."""
+    paths: list = field(default_factory=list)
+    """The path of every request that came."""
     forms: list = field(default_factory=list)
     calls: list = field(default_factory=list)
     broken_rules: list = field(default_factory=list)
@@ -100,7 +102,12 @@ class TwilioBot:
         return asyncio.run_coroutine_threadsafe(coroutine, self._loop).result()
 
     async def _listen(self):
-        app = web.Application()
+        @web.middleware
+        async def note_path(request, handler):
+            self.paths.append(request.path)
+            return await handler(request)
+
+        app = web.Application(middlewares=[note_path])
         app.add_routes([web.post("/twiml", self._webhook), web.get("/stream", self._stream)])
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
         await self._runner.setup()

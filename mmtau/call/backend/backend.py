@@ -52,6 +52,7 @@ class BackendUse:
         self._state_check: StateCheck | OutageError | None = None
         self.awaits_report = False
         """True from the start of the agent's turn until its reply has been read."""
+        self.has_lost_a_report = False
 
     async def reset(self) -> None:
         """Runs the reset hook, if there is one. Raises `OutageError` if it fails."""
@@ -99,7 +100,7 @@ class BackendUse:
         )
         is_open = self.has_reported or used_mmtaus_tools
         # A failed turn is no reason to doubt a failure, but it may have hidden a wrong action.
-        has_gap = self.awaits_report and transcript.ending.is_finished
+        has_gap = (self.awaits_report or self.has_lost_a_report) and transcript.ending.is_finished
         return replace(
             transcript,
             backend=record,

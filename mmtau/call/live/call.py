@@ -51,7 +51,7 @@ class LiveCall(Call):
 
         socket = await Socket.open(url, headers or {}, seconds)
         self._sockets.append(socket)
-        socket.listen(self.clock, on_message, on_close or self._on_close)
+        socket.listen(self.clock, on_message, on_close or self.on_close)
         return socket
 
     async def close_sockets(self) -> None:
@@ -75,7 +75,8 @@ class LiveCall(Call):
 
         await self.clock.offload(update())
 
-    def _on_close(self, code: int | None, reason: str) -> None:
+    def on_close(self, code: int | None, reason: str) -> None:
+        """Ends the call as the agent's socket ended. `code` is None if the connection dropped."""
         if code is None:
             raise ParticipantError("the connection dropped in mid-call")
         if code not in _HANG_UP_CODES:

@@ -1,6 +1,7 @@
 """A Model Context Protocol (MCP) server through which remote agents call their tools.
 
-Each conversation has its own bearer token, which is accepted only during the agent's turn.
+Each conversation has its own bearer token, which is accepted only during the agent's turn. For a
+deployed bot, the whole call is one such turn.
 """
 
 import asyncio
@@ -8,8 +9,8 @@ import contextlib
 import json
 import logging
 import socket
-from collections.abc import AsyncIterator, Iterator
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -23,10 +24,13 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from mmtau.call.context import AgentContext
+from mmtau.call.participants.remote.http_client import masked
 from mmtau.errors import InputError
 from mmtau.llm.replies import read_request
 
 LARGEST_REQUEST_BYTES = 256 * 1024
+REPORT_PATH = "/report"
+"""What follows the server's URL in the address at which a bot reports its own tool calls."""
 
 # Silence these loggers, because a bad request already gets an error response.
 logging.getLogger("mcp.server").addHandler(logging.NullHandler())
@@ -42,6 +46,10 @@ class OpenTurn:
     """A future that completes when a tool call ends the conversation."""
     calls: int = 0
     """How many tool calls the agent has made in this turn."""
+    secrets: Sequence[str] = field(default=(), repr=False)
+    """Tokens that are masked if the agent puts them in a tool's arguments."""
+    take_report: ASGIApp | None = None
+    """Answers requests to `REPORT_PATH`, for an agent that has no reply to put its report in."""
 
 
 class ToolServer:
@@ -78,7 +86,8 @@ class ToolServer:
     @contextlib.contextmanager
     def open_turn(self, token: str, context: AgentContext) -> Iterator[OpenTurn]:
         """Accepts tool calls with this token inside the block."""
-        self._open_turns[token] = OpenTurn(context, asyncio.get_running_loop().create_future())
+        ended = asyncio.get_running_loop().create_future()
+        self._open_turns[token] = OpenTurn(context, ended, secrets=[token])
         try:
             yield self._open_turns[token]
         finally:
@@ -112,12 +121,15 @@ class ToolServer:
     async def _serve_if_authorised(
         self, sessions: StreamableHTTPSessionManager, scope: Scope, receive: Receive, send: Send
     ) -> None:
-        if self._turn_for(Headers(scope=scope)):
-            _add_json_headers(scope)
-            await sessions.handle_request(scope, receive, send)
-        else:
+        turn = self._turn_for(Headers(scope=scope))
+        if turn is None:
             refusal = {"error": "this token is unknown, or it isn't the agent's turn"}
             await JSONResponse(refusal, 401, {"WWW-Authenticate": "Bearer"})(scope, receive, send)
+        elif turn.take_report and scope["path"].endswith(REPORT_PATH):
+            await turn.take_report(scope, receive, send)
+        else:
+            _add_json_headers(scope)
+            await sessions.handle_request(scope, receive, send)
 
     def _turn_for(self, headers: Headers) -> OpenTurn | None:
         """The open turn that a request's bearer token belongs to."""
@@ -144,7 +156,8 @@ class ToolServer:
         if not turn or turn.ended.done():
             return _result("Error: it isn't the agent's turn", error=True)
         turn.calls += 1
-        request = read_request(params.name, json.dumps(params.arguments or {}))
+        arguments = masked(json.dumps(params.arguments or {}).encode(), turn.secrets)
+        request = read_request(params.name, arguments.decode())
         try:
             [call] = turn.context.call_all([request], "")
         except BaseException:  # noqa: BLE001 - `ToolExecutor` raises it again later.

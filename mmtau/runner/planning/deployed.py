@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from mmtau.call.endpoints import own
+from mmtau.call.endpoints.twilio import agent as twilio
 from mmtau.call.live.agent import DeployedAgent
 from mmtau.errors import InputError
 from mmtau.llm import ModelSettings
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 PLATFORMS: dict[str, Callable[[str, ModelSettings], DeployedAgent]] = {
     "endpoint": own.deployed_agent,
+    "twilio": twilio.deployed_agent,
 }
 """For each `--agent PLATFORM:TARGET`, what makes the agent from the target and its settings."""
 

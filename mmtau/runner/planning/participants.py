@@ -258,7 +258,7 @@ class Participants:
             deployed.text_agent or _has_no_text_side,
             deployed.identity,
             metered=deployed.metered,
-            backend=self.backend if deployed.has_own_backend else None,
+            backend=self._assumed_backend() if deployed.has_own_backend else None,
         )
         if settings.text:
             self.text_sides[name] = self._agent(settings.text)
@@ -273,8 +273,12 @@ class Participants:
             return Participant(name, remote, relevant, backend=self.backend)
         agent = TextApiAgent(settings, settings.api)
         # It has no way to use mmtau's tools, so whatever it does is done on its own backend.
-        backend = self.backend if self.backend.is_declared else Backend(BackendSettings())
+        backend = self._assumed_backend()
         return Participant(name, agent, relevant | {"api": agent.identity}, backend=backend)
+
+    def _assumed_backend(self) -> Backend:
+        """The backend of an agent whose silence doesn't show that it did nothing."""
+        return self.backend if self.backend.is_declared else Backend(BackendSettings())
 
     def _caller(self, settings: ParticipantSettings) -> Participant[MakeCaller]:
         if settings is self._config.caller and (settings.api or settings.prompt):

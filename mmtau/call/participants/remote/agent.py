@@ -9,20 +9,20 @@ import asyncio
 import secrets
 import time
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 import httpx
-from pydantic import Field, PositiveFloat
+from pydantic import PositiveFloat
 
 from mmtau.call.context import Agent, AgentContext, Answer, ParticipantError
-from mmtau.call.participants.remote.http_client import LOOPBACK_HOSTS, HttpClient, Request, Response
+from mmtau.call.participants.remote.http_client import HttpClient, Request, Response
 from mmtau.call.participants.remote.protocol import PROTOCOL_VERSION, read_answer, turn_message
 from mmtau.call.participants.remote.retries import BAD_GATEWAY, BUSY, UNAUTHORISED, Retrier
+from mmtau.call.participants.remote.tool_settings import ToolServerSettings
 from mmtau.errors import InputError
-from mmtau.inputs.settings import Settings, validate
+from mmtau.inputs.settings import validate
 from mmtau.llm import ModelSettings
 from mmtau.llm.litellm_adapter import read_key
-from mmtau.llm.settings import Address
 from mmtau.redaction import redact
 
 if TYPE_CHECKING:
@@ -35,15 +35,10 @@ _NOTIFICATION_SECONDS = 5.0
 _SEE_PROTOCOL = "docs/agents.md describes the messages that it must accept"
 
 
-class _Params(Settings):
+class _Params(ToolServerSettings):
     """The keys that a remote agent takes under `params`."""
 
     max_reply_megabytes: PositiveFloat = 16
-    tool_host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
-    tool_port: Annotated[int, Field(ge=0, le=65535)] = 0
-    tool_url: Address | None = None
-    """The tool server's URL as the agent sees it, if a proxy or a container network is in between.
-    """
 
 
 def is_address(spec: str) -> bool:
@@ -78,8 +73,7 @@ class RemoteAgent:
         """
 
     def __call__(self, context: AgentContext) -> Agent:
-        tools_are_local = self.params.tool_host in LOOPBACK_HOSTS and not self.params.tool_url
-        if tools_are_local and self._url.host not in LOOPBACK_HOSTS:
+        if self.params.may_be_unreachable_from(self._url.host):
             context.warnings.append(f"{self.name} may be unable to reach its tools; see tool_host")
         return _RemoteConversation(self, context)
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -16,6 +17,15 @@ from mmtau.redaction import MASK, could_be_said, is_secret_name, redact
 LOOPBACK_HOSTS = ("127.0.0.1", "::1", "localhost")
 
 
+def _redact_log_record(record: logging.LogRecord) -> bool:
+    record.msg, record.args = redact(record.getMessage()), ()
+    return True
+
+
+# httpx logs each request's address, whose query may hold a token.
+logging.getLogger("httpx").addFilter(_redact_log_record)
+
+
 @dataclass(frozen=True)
 class Request:
     method: str
@@ -24,6 +34,8 @@ class Request:
     body: JsonValue = None
     secrets: Sequence[str] = field(default=(), repr=False)
     """The headers' values, which are masked if the server sends them back."""
+    form: Mapping[str, str] | None = None
+    """Form fields, which are sent in place of the JSON `body`."""
 
     @property
     def secrets_unlike_speech(self) -> list[str]:
@@ -75,11 +87,12 @@ class HttpClient:
     async def send(self, request: Request, seconds: float) -> Response:
         """Sends a request. A late, broken or oversized response raises `ParticipantError`."""
         client = self._new_client(request, seconds)
+        method, url = request.method, request.url
         try:
             async with (
                 asyncio.timeout(seconds),
                 client,
-                client.stream(request.method, request.url, json=request.body) as response,
+                client.stream(method, url, json=request.body, data=request.form) as response,
             ):
                 body = await self._read_body(response)
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError):
@@ -90,7 +103,7 @@ class HttpClient:
             raise ParticipantError(f"the connection broke ({type(error).__name__})") from error
         secrets = request.secrets_unlike_speech if response.is_success else request.secrets
         retry_after = read_retry_after(response.headers.get("retry-after"))
-        return Response(response.status_code, _masked(body, secrets), retry_after)
+        return Response(response.status_code, masked(body, secrets), retry_after)
 
     def _new_client(self, request: Request, seconds: float) -> httpx.AsyncClient:
         """Creates a client for one request.
@@ -120,7 +133,8 @@ def _is_a_word_or_number(text: str) -> bool:
     return text.isalpha() or text.isdigit()
 
 
-def _masked(body: bytes, secrets: Sequence[str]) -> bytes:
+def masked(body: bytes, secrets: Sequence[str]) -> bytes:
+    """The body, which may be JSON, with these secrets masked."""
     if not secrets:
         return body
     # JSON has several ways to write a character such as "/", so it is first put in one form.

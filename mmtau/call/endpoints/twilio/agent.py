@@ -1,0 +1,43 @@
+"""Makes the agent of `--agent twilio:URL` from its settings."""
+
+import os
+from functools import partial
+
+from mmtau.call.endpoints.twilio.settings import TwilioParams
+from mmtau.call.endpoints.twilio.twiml import Stream, parse_address
+from mmtau.call.endpoints.twilio.webhook import AUTH_TOKEN_VARIABLE, Webhook
+from mmtau.call.live.agent import DeployedAgent
+from mmtau.errors import InputError
+from mmtau.inputs.settings import validate
+from mmtau.llm import ModelSettings
+from mmtau.llm.litellm_adapter import read_key
+
+
+def deployed_agent(target: str, settings: ModelSettings) -> DeployedAgent:
+    """The bot whose webhook (http, https) or stream (ws, wss) is at `target`."""
+    # Imported here because the tool server's and the socket's libraries take a second to load.
+    from mmtau.call.endpoints.twilio.endpoint import Bot, TwilioEndpoint
+    from mmtau.call.participants.tool_server import ToolServer
+
+    params = validate(TwilioParams, settings.params, "agent: params")
+    auth_token = _read_auth_token(settings)
+    address: Webhook | Stream
+    if webhook_url := parse_address(target, ("http", "https")):
+        address = Webhook(webhook_url, auth_token, params.answer_seconds)
+    elif stream_url := parse_address(target, ("ws", "wss")):
+        address = Stream(stream_url)
+    else:
+        raise InputError(
+            "agent: twilio: should be followed by the address of a bot's webhook or stream, as in "
+            "twilio:https://example.com/twiml or twilio:wss://example.com/stream"
+        )
+    bot = Bot(address, params, auth_token, ToolServer(params.tool_host, params.tool_port))
+    identity = params.model_dump(include={"from_number", "to_number", "parameters"})
+    return DeployedAgent(partial(TwilioEndpoint, bot), {"platform": "twilio"} | identity)
+
+
+def _read_auth_token(settings: ModelSettings) -> str | None:
+    """A variable that the config names must be set. Twilio's usual one needn't be."""
+    if not settings.api_key_env and not os.environ.get(AUTH_TOKEN_VARIABLE, "").strip():
+        return None
+    return read_key(settings.api_key_env or AUTH_TOKEN_VARIABLE, "agent")
