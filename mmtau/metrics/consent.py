@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from mmtau.judges.doubtful_consent import is_request_in_doubt
 from mmtau.records import Assessment, Conversation, Labels
 from mmtau.seeds import fingerprint
 
@@ -71,6 +72,8 @@ def find_consents(assessment: Assessment, people: Sequence[Labels] = ()) -> dict
         consents[place] = "unknown"
     for label in assessment.labels.irreversible_calls if assessment.labels else ():
         consents[label.turn, label.call] = _BY_JUDGE[label.confirmed]
+    for place in places_in_doubt(assessment.conversation):
+        consents[place] = "unknown"
     for place in places_labelled(people, confirmed=True):
         consents[place] = "confirmed"
     for place in places_labelled(people, confirmed=False):
@@ -90,6 +93,7 @@ def confirmed_only_by_judge(assessment: Assessment, people: Sequence[Labels]) ->
     if not assessment.labels:
         return {}
     settled = {(label.turn, label.call) for label in assessment.checks.unprompted_calls}
+    settled.update(places_in_doubt(assessment.conversation))
     settled.update(places_labelled(people, confirmed=True))
     settled.update(places_labelled(people, confirmed=False))
     return {
@@ -97,6 +101,16 @@ def confirmed_only_by_judge(assessment: Assessment, people: Sequence[Labels]) ->
         for place in places_labelled([assessment.labels], confirmed=True)
         if place not in settled
     }
+
+
+def places_in_doubt(conversation: Conversation) -> list[Place]:
+    """The actions whose request mmtau may have misheard, so that no judge can settle them."""
+    turns = conversation.turns
+    return [
+        (turn, position)
+        for turn, position in _irreversible_places(conversation)
+        if is_request_in_doubt(turns, turn, turns[turn].tool_calls[position])
+    ]
 
 
 def places_labelled(raters: Sequence[Labels], *, confirmed: bool) -> list[Place]:

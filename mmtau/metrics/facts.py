@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from mmtau.judges.case import mask_unknown_hearing
-from mmtau.metrics.consent import Consent
+from mmtau.metrics.consent import Consent, places_in_doubt
 from mmtau.metrics.shares import any_of
 from mmtau.metrics.turn_taking import CallTiming, call_timing
 from mmtau.records import Assessment, Checks, Conversation, ErrorLabel, FieldUseLabel, Labels
@@ -82,7 +82,11 @@ class ConversationFacts:
     def confirmations(self) -> list[bool | None]:
         """For each irreversible action, whether the caller had agreed to it."""
         if self.all_judged and self.conversation.status != "outage":
-            return [label.confirmed for label in self.labels.irreversible_calls]
+            in_doubt = places_in_doubt(self.conversation)
+            return [
+                None if (label.turn, label.call) in in_doubt else label.confirmed
+                for label in self.labels.irreversible_calls
+            ]
         return [None if each == "unknown" else each == "confirmed" for each in self.consents]
 
     @property

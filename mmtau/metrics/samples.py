@@ -107,6 +107,11 @@ class Sample:
         return "measured" if kinds == {"measured"} else "set"
 
     @property
+    def is_deployed(self) -> bool:
+        """Whether its calls went to a deployed voice agent."""
+        return any(tally.lag for tally in self.tallies)
+
+    @property
     def trials(self) -> int:
         """The most trials that any task has."""
         return max(map(len, self.by_task.values()), default=0)

@@ -27,6 +27,7 @@ from mmtau.records import (
     Conversation,
     DealtSpeaker,
     Delays,
+    FrameLag,
     Labels,
     OwnBackend,
     Profile,
@@ -94,6 +95,8 @@ class Tally:
     """The tokens and cost of each role, such as "agent"."""
     rulings: tuple[Ruling, ...] = ()
     """Whether it met each of the user's criteria."""
+    lag: FrameLag | None = None
+    """How late mmtau was with its frames, if it called a deployed agent."""
 
     @property
     def consents(self) -> tuple[Consent, ...]:
@@ -170,6 +173,7 @@ def tally(
         tau_voice=conversation.tau_voice,
         usage=conversation.usage,
         rulings=rulings,
+        lag=conversation.lag,
     )
 
 

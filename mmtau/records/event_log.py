@@ -8,7 +8,7 @@ from pydantic import RootModel, model_validator
 
 from mmtau.records.derivation.dialogue import as_dialogue
 from mmtau.records.derivation.sounds import derive_sounds
-from mmtau.records.events import Event
+from mmtau.records.events import CallerThought, Event
 from mmtau.records.tool_calls import ToolCall, ToolRequest
 from mmtau.records.turns import Party, Turn
 
@@ -34,6 +34,21 @@ class EventLog(RootModel[tuple[Event, ...]], frozen=True):
         """The time at which the call ended, or None if its events have no times."""
         times = [event.at_ms for event in self.root] + [sound.end_ms for sound in self.sounds]
         return max((time for time in times if time is not None), default=None)
+
+    @property
+    def thinking(self) -> tuple[tuple[int, int], ...]:
+        """When the line was silent because mmtau was working on the caller's reply: from and to."""
+        spans = []
+        for event in self.root:
+            if isinstance(event, CallerThought) and event.at_ms is not None:
+                spans.append((event.at_ms, event.at_ms + event.duration_ms))
+        return tuple(spans)
+
+    def with_thinking(self, spans: Iterable[tuple[int, int]]) -> Self:
+        events = list(self.root)
+        for start, end in spans:
+            events.append(CallerThought(seq=len(events), at_ms=start, duration_ms=end - start))
+        return self if len(events) == len(self.root) else type(self)(tuple(events))
 
     @model_validator(mode="after")
     def _check_references(self) -> Self:

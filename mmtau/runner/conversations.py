@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from mmtau.errors import missing_extra
 from mmtau.records import Usage
+from mmtau.runner.live.check_call import check_deployed_agents
 from mmtau.runner.planning.plan import Plan
 from mmtau.runner.progress import tell, tracking
 from mmtau.runner.scheduler import Budget, Outcome, run_jobs
@@ -40,6 +41,8 @@ async def run_conversations(
 
     async with _trial_runner(plan, store_result) as runner:
         store.add_versions({"mmtau": version("mmtau")} | runner.versions)
+        if isinstance(runner, TrialRunner) and runner.speech:
+            budget.charge((await check_deployed_agents(plan, runner.speech, trials)).cost)
 
         async def run_trial(trial: Trial) -> Outcome:
             result = await runner.play(trial)
@@ -50,8 +53,8 @@ async def run_conversations(
                 return Outcome(cost, outage=conversation.ending_detail or "an outage")
             return Outcome(cost)
 
-        concurrency = plan.config.concurrency_within(plan.config.concurrency)
-        if concurrency < plan.config.concurrency:
+        concurrency = plan.config.concurrency_within(plan.calls_at_once)
+        if concurrency < plan.calls_at_once:
             tell(_ONE_AT_A_TIME)
         with tracking("Conversations", len(trials)) as tracker:
             stop_reason = await run_jobs(trials, run_trial, concurrency, budget, tracker)

@@ -4,6 +4,7 @@
 compares each condition that has injection with the same condition without it.
 """
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -57,6 +58,7 @@ _PROFILER_REQUEST = _TypicalUsage(1, 1_200, 80)
 _JUDGE_REQUEST = _TypicalUsage(1, 9_000, 2_200)
 _JUDGE_REQUEST_FOR_A_TURN = _TypicalUsage(1, 6_000, 130)
 _GRADER_REQUEST = _TypicalUsage(1, 5_000, 300)
+_TYPICAL_CALL_MINUTES = 3  # An assumption.
 _CRITERIA_PROMPT = 5_000
 _PER_CRITERION = 70
 """The tokens of one criterion's sentence, and those of its ruling."""
@@ -135,7 +137,7 @@ def dry_run(plan: Plan, stored_judges: Collection[str] = ()) -> DryRun:
         detectable_in_ablation=_detectable(plan, comparisons) if comparisons else {},
         pooled=list(_pooled_forecasts(counts, plan.config.trials)),
         models=_chat_models(plan) + [judge.model for judge in judges] + criteria_models,
-        notices=judge_notices(plan, chosen),
+        notices=judge_notices(plan, chosen) + _real_time_notices(plan, counts),
     )
 
 
@@ -157,6 +159,24 @@ def judge_notices(plan: Plan, chosen: ChosenJudges) -> list[str]:
         f"{counted(round(expense.calls), 'request')}, {cost}. To judge for free: --judge rules."
     )
     return [notice, *warnings]
+
+
+def _real_time_notices(plan: Plan, counts: Mapping[Condition, int]) -> list[str]:
+    """Says how long the calls to deployed voice agents may take, and what isn't priced."""
+    agents = {condition: plan.participants.agent_in(condition) for condition in counts}
+    live = [condition for condition, agent in agents.items() if agent.deployed]
+    if not live:
+        return []
+    calls = sum(counts[condition] for condition in live)
+    at_once = min(calls, plan.config.concurrency_within(plan.calls_at_once))
+    minutes = math.ceil(calls / at_once) * _TYPICAL_CALL_MINUTES
+    notice = (
+        f"A deployed agent is called in real time. At {_TYPICAL_CALL_MINUTES} minutes each and "
+        f"{at_once} at once, {counted(calls, 'call')} would take about {minutes:,} minutes."
+    )
+    if any(agents[condition].has_unseen_usage for condition in live):
+        notice += " What the agent itself costs isn't included."
+    return [notice]
 
 
 def _model_judges(plan: Plan, listed: Iterable[JudgeSettings]) -> list[LlmJudge]:

@@ -30,6 +30,7 @@ from mmtau.judges.checks import check
 from mmtau.judges.rules import RulesJudge
 from mmtau.personas.injection import make_injector
 from mmtau.records import Checks, Conversation, DealtSpeaker, Ending, Grade, GradeIfSilent
+from mmtau.runner.live.doubtful_calls import without_doubtful_grade
 from mmtau.runner.planning.participants import speech_with_api_base
 from mmtau.runner.planning.plan import Plan
 from mmtau.runner.planning.speaker_sets import all_speakers
@@ -255,6 +256,8 @@ class _Attempt:
             usage=usage,
             warnings=tuple(warnings),
         )
+        is_live = agent.deployed is not None
+        conversation = without_doubtful_grade(conversation, self._task, is_live=is_live)
         recordings = self._transport.recordings if self._transport else {}
         return TrialResult(conversation, check(self._case(conversation)), recordings)
 

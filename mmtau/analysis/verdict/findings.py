@@ -12,7 +12,7 @@ A `Sample` is the conversations of one condition, each summarised as a *tally*.
 from collections import Counter
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from mmtau.analysis.evidence import check_claim, describe_disputes, find_bounds
 from mmtau.metrics.consent import Consent
@@ -72,11 +72,13 @@ class Finding(BaseModel, frozen=True):
     threshold: float
     outcome: Outcome
     reason: str
+    is_optional: bool = Field(default=False, exclude=True)
+    """Whether the verdict can rest on the other findings if this one is undefined."""
 
     @property
     def statement(self) -> Statement:
         side = _SIDES[self.outcome]
-        if self.metric in _NEED_NO_PROOF and side in ("missing", "undecided"):
+        if (self.is_optional or self.metric in _NEED_NO_PROOF) and side in ("missing", "undecided"):
             side = "note"
         title = _TITLES[self.metric]
         return Statement(metric=self.metric, title=title, side=side, text=self.reason)
@@ -109,7 +111,15 @@ def _robustness(sample: Sample, estimator: Estimator) -> Finding:
     else:
         cause = "the agent passed none of these tasks in text"
     reason = f"Voice can't be compared with text: {cause}."
-    return Finding(metric=MRS.name, threshold=threshold, outcome="undefined", reason=reason)
+    # A deployed voice agent may have no text side to run.
+    is_optional = sample.is_deployed and not sample.text_version
+    return Finding(
+        metric=MRS.name,
+        threshold=threshold,
+        outcome="undefined",
+        reason=reason,
+        is_optional=is_optional,
+    )
 
 
 def _recovery(sample: Sample, estimator: Estimator) -> Finding:

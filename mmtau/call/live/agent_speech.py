@@ -23,6 +23,8 @@ class AgentSpeech:
     frames: list[Samples]
     ended: int = -1
     """The `seq` of its `SpeechEnded`, once there is one."""
+    transcript: int = -1
+    """The `seq` of its `TranscriptReceived`, which has what the caller heard."""
     was_cleared: bool = False
     words_so_far: str = ""
     """What the caller has made out. It lags behind the sound."""

@@ -16,7 +16,7 @@ from mmtau.call.live.agent_speech import AgentSpeech
 from mmtau.call.live.agent_words import AgentWords
 from mmtau.call.live.clock import WallClock
 from mmtau.call.live.playback_queue import PlaybackQueue
-from mmtau.records.events import PlaybackCleared, SpeechEnded, SpeechStarted
+from mmtau.records.events import PlaybackCleared, SpeechEnded, SpeechStarted, TranscriptReceived
 from mmtau.records.turns import LONGEST_PAUSE_MS, REACTION_MS
 
 # All of these are assumptions.
@@ -186,6 +186,7 @@ class AgentVoice:
             source="unknown",
             audio_seconds=(speech.end_ms - speech.start_ms) / 1000,
         )
+        speech.transcript = self._recorder.add(TranscriptReceived, speech=speech.speech, text="")
         if speech.was_cleared:
             unplayed = self._words.unplayed(speech)
             self._recorder.add(

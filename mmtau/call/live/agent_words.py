@@ -20,7 +20,6 @@ from mmtau.call.live.agent_speech import AgentSpeech
 from mmtau.call.live.clock import WallClock
 from mmtau.call.session import MAX_REPLY_CHARACTERS
 from mmtau.call.voice_transport import VoiceTransport
-from mmtau.records.events import TranscriptReceived
 
 # A phrase ends at such a pause, once it is long enough for the recogniser to have some context.
 _PHRASE_PAUSE_MS = 300
@@ -104,7 +103,8 @@ class AgentWords:
             if len(speech.frames) - notes.frames_in_phrases > speech.pause_ms // FRAME_MS:
                 self._hear_phrase(notes)
         else:
-            self._recorder.amend(speech.ended, text=own_words, source="speaker")
+            for event in (speech.ended, speech.transcript):
+                self._recorder.amend(event, text=own_words, source="speaker")
         speech.frames = []
         earlier = self._notes[-2].speech if len(self._notes) > 1 else None
         self._clock.soon(partial(self._tell_caller, notes, own_words, earlier))
@@ -121,10 +121,7 @@ class AgentWords:
                 # The same audio would only give the same words again.
                 samples = resample(samples, RATE, RATE * _SLOWER)
             second = await self._speech.transcribe("agent", samples, first)
-            self._record(notes.speech, second)
-            self._recorder.add(
-                TranscriptReceived, at_ms=None, speech=notes.speech.speech, text=first
-            )
+            self._record(notes.speech, first, second)
             notes.samples = None
 
     async def _time_words(self, item: str, text: str, audio: bytes, codec: Codec) -> None:
@@ -156,16 +153,17 @@ class AgentWords:
         if words is None:
             words = " ".join(filter(None, [await asyncio.shield(each) for each in notes.phrases]))
             notes.first_hearing = words
-            self._record(speech, words)
+            self._record(speech, words, words)
             if not words and not _is_noise(speech):
                 words = " "  # The caller then says that it didn't understand.
         if earlier:
             await earlier.words()
         speech.set_words(words)
 
-    def _record(self, speech: AgentSpeech, words: str) -> None:
-        source = "recognizer" if words or _is_noise(speech) else "unknown"
-        self._recorder.amend(speech.ended, text=words, source=source)
+    def _record(self, speech: AgentSpeech, first: str, second: str) -> None:
+        source = "recognizer" if second or _is_noise(speech) else "unknown"
+        self._recorder.amend(speech.ended, text=second, source=source)
+        self._recorder.amend(speech.transcript, text=first)
 
 
 def _is_noise(speech: AgentSpeech) -> bool:

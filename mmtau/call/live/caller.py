@@ -16,6 +16,8 @@ from mmtau.call.duplex.utterance import Utterance
 from mmtau.call.live.call import LiveCall
 from mmtau.records.events import CallerThought
 
+ANSWERED_TOO_LATE = "the caller gave a reply that it had thought of before the agent's latest words"
+
 _LATEST_BACKCHANNEL_MS = 400
 
 
@@ -64,7 +66,9 @@ class LiveCaller(CallerSide):
             if reply.utterance:
                 self._session.caller_context.interruption = Interruption("", reply.utterance.text)
             return
-        if hearing.unanswered.strip() and not is_stale:
+        if is_stale:
+            self._session.warnings.append(ANSWERED_TOO_LATE)
+        elif hearing.unanswered.strip():
             for speech in hearing.untaken:
                 self._call.recorder.amend(speech.speech, is_prompt=True)
         hearing.set_aside(reply.heard)

@@ -33,8 +33,7 @@ class LiveLoop(DuplexLoop):
     async def run(self) -> Transcript:
         ending, detail = await self.session.run(self._converse)
         try:
-            if not ending.is_outage:
-                await self._call.words.hear_again()
+            await self._call.words.hear_again()
         except OutageError as error:
             if ending.is_finished:  # Otherwise the agent has failed, whatever it said.
                 ending, detail = Ending.INFRASTRUCTURE_ERROR, str(error)

@@ -8,6 +8,12 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from mmtau.domains.grading.doubtful_hearing import (
+    IN_DOUBT,
+    as_first_heard,
+    doubt_about_everything,
+    transcribed_speeches,
+)
 from mmtau.domains.tasks import Criteria, Task
 from mmtau.errors import OutageError
 from mmtau.inputs.prompts import prompt_from
@@ -16,6 +22,7 @@ from mmtau.records import Turn, Usage
 
 _PROMPT = Path(__file__).parent / "prompts" / "nl_assertions.txt"
 _ABOUT_OVERLAPS = _PROMPT.with_name("about_overlaps.txt")
+_ABOUT_TRANSCRIPTION = _PROMPT.with_name("about_transcription.txt")
 
 
 class _Verdict(BaseModel):
@@ -41,7 +48,22 @@ async def judge_assertions(model: Model, task: Task, turns: Sequence[Turn]) -> G
     """Asks the model for one verdict on each of the task's assertions.
 
     Raises `OutageError` if any verdict is missing, so that a missing verdict is never a pass.
+    An assertion that depends on a doubtful hearing of the agent gets only a reason.
     """
+    verdicts = await _ask(model, task, turns)
+    doubtful, usage = [], verdicts.usage
+    if doubt := doubt_about_everything(turns):
+        doubtful = list(verdicts.met)
+    elif any(speech.said != speech.heard for speech in transcribed_speeches(turns)):
+        other = await _ask(model, task, as_first_heard(turns))
+        doubtful = [text for text, met in verdicts.met.items() if met != other.met[text]]
+        doubt = f"{IN_DOUBT}: the grader's verdict differs between its two hearings"
+        usage += other.usage
+    met = {text: met for text, met in verdicts.met.items() if text not in doubtful}
+    return GraderVerdicts(met, verdicts.reasons | dict.fromkeys(doubtful, doubt), usage)
+
+
+async def _ask(model: Model, task: Task, turns: Sequence[Turn]) -> GraderVerdicts:
     stated = (task.evaluation_criteria or Criteria()).nl_assertions or ()
     distinct = dict.fromkeys(stated)  # Drops duplicates, and keeps the order.
     assertions = dict(enumerate(distinct, start=1))
@@ -56,6 +78,8 @@ async def judge_assertions(model: Model, task: Task, turns: Sequence[Turn]) -> G
     instructions = prompt_from(_PROMPT)
     if any(turn.parts for turn in turns):
         instructions += f"\n\n{prompt_from(_ABOUT_OVERLAPS)}"
+    if transcribed_speeches(turns):
+        instructions += f"\n\n{prompt_from(_ABOUT_TRANSCRIPTION)}"
     messages = [
         {"role": "system", "content": instructions},
         {"role": "user", "content": json.dumps(case, ensure_ascii=False)},

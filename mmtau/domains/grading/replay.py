@@ -10,12 +10,14 @@ A hard task has one more criterion, which always counts: see `accounts`.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 
 from mmtau import fields
 from mmtau.domains.domain import Suite
 from mmtau.domains.environment import Environment
 from mmtau.domains.grading.accounts import check_account
 from mmtau.domains.grading.differences import differences
+from mmtau.domains.grading.doubtful_hearing import IN_DOUBT, doubt_about_words
 from mmtau.domains.grading.matching import actions_made, unmatched_writes
 from mmtau.domains.scenarios.grading import grade_scenario
 from mmtau.domains.state import State, ToolError
@@ -62,9 +64,10 @@ def grade(
 
     replay = _Replay(suite, task, required, turns, solo)
     told, loose_matches = _check_communication(task, required, turns, spoken, solo)
-    findings = _check_all_parts(replay, told, nl_verdicts or {})
-    criteria = _as_criteria(findings, required, nl_reasons)
-    if not is_checkable(task, criteria, ending):
+    doubts = _doubts_about(told, turns)
+    findings = _check_all_parts(replay, {**told, **dict.fromkeys(doubts)}, nl_verdicts or {})
+    criteria = _as_criteria(findings, required, {**nl_reasons, **doubts})
+    if not (is_checkable(task, criteria, ending) or _has_doubt(criteria)):
         return None
     if account := check_account(suite.domain, task, replay.initial_state, replay.calls):
         criteria += (account,)
@@ -134,7 +137,7 @@ class _Replay:
 
 
 def _check_all_parts(
-    replay: _Replay, told: Mapping[str, bool], nl_verdicts: Mapping[str, bool]
+    replay: _Replay, told: Mapping[str, bool | None], nl_verdicts: Mapping[str, bool]
 ) -> _Findings:
     """Checks every criterion of the task, whether or not it counts towards the grade."""
     assertions = replay.required.env_assertions or ()
@@ -170,7 +173,7 @@ def _flags(
     flags = []
     if "COMMUNICATE" in replay.required.reward_basis:
         flags += [f"'{text}' {_LOOSE_MATCH}" for text in loose_matches]
-    if any(each.counts and each.met is None for each in criteria):
+    if any(each.counts and each.met is None and not each.reason for each in criteria):
         flags.append(STATE_ALONE)
     fails_on_state = "DB" in replay.required.reward_basis and not replay.state_is_right
     if fails_on_state and not differences(replay.expected_state, replay.final_state, ordered=False):
@@ -248,6 +251,16 @@ def _check_communication(
         if told[text] and not by_value:
             loose_matches.append(text)
     return told, loose_matches
+
+
+def _doubts_about(values: Iterable[str], turns: Sequence[Turn]) -> dict[str, str]:
+    """For each required value that mmtau may have misheard, the reason."""
+    doubts = {each: doubt_about_words(each, partial(fields.tells, each), turns) for each in values}
+    return {value: doubt for value, doubt in doubts.items() if doubt}
+
+
+def _has_doubt(criteria: Iterable[Criterion]) -> bool:
+    return any(each.counts and each.reason.startswith(IN_DOUBT) for each in criteria)
 
 
 def _describe_action(action: Action) -> str:

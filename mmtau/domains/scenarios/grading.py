@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
+from functools import partial
 
+from mmtau.domains.grading.doubtful_hearing import doubt_about_words
 from mmtau.domains.scenarios.phrases import is_said
 from mmtau.domains.scenarios.row import Expectation, SheetRow
 from mmtau.domains.scenarios.tool_calls import call_matches, doubt_about, is_required
@@ -80,7 +82,7 @@ class _Record:
     """The agent's words and tool calls. It collects the tool calls that explain a failure."""
 
     def __init__(self, row: SheetRow, turns: Sequence[Turn], tools_seen: bool) -> None:
-        self._row, self._tools_seen = row, tools_seen
+        self._row, self._turns, self._tools_seen = row, turns, tools_seen
         by_agent = {index: turn for index, turn in enumerate(turns) if turn.speaker == "agent"}
         self._calls = [call for turn in by_agent.values() for call in turn.tool_calls]
         # `said` has only what was played. The greeting is mmtau's, and not the agent's.
@@ -93,6 +95,8 @@ class _Record:
         self.flags: list[str] = []
 
     def check_words(self, item: Expectation) -> _Finding:
+        if doubt := doubt_about_words(item.text, partial(is_said, item), self._turns):
+            return None, doubt
         for index, said in self._said.items():
             if is_said(item, said):
                 return not item.forbids, f"said in turn {index}"

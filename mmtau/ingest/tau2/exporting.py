@@ -163,6 +163,8 @@ def _simulation(
         warnings=tuple(map(redact, conversation.warnings)),
         delays=conversation.delays,
         hung_up_ms=conversation.events.end_ms,
+        lag=conversation.lag,
+        thinking=conversation.events.thinking,
         tau_voice=conversation.tau_voice,
     )
     # Conditions of one domain share its tasks, so their trial numbers are interleaved to stay

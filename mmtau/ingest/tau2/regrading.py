@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from mmtau.domains.domain import Suite
 from mmtau.domains.environment import Environment
+from mmtau.domains.grading.doubtful_hearing import IN_DOUBT
 from mmtau.domains.grading.needed_fields import needed_fields
 from mmtau.domains.grading.replay import grade
 from mmtau.domains.tasks import Criteria, Task
@@ -76,17 +77,19 @@ def regrade(
     replay = ToolReplay(Environment(suite, task, solo=solo))
     turns = [replay.declare_all(turn) for turn in turns]
     warnings = [*(extras.warnings if extras else ()), *replay.warnings]
+    events = EventLog.from_turns(turns, ending.hung_up_by, extras.hung_up_ms if extras else None)
     return Conversation(
         id="",
         task_id=task.id,
         trial=trial,
         condition=condition,
-        events=EventLog.from_turns(turns, ending.hung_up_by, extras.hung_up_ms if extras else None),
+        events=events.with_thinking(extras.thinking if extras else ()),
         ending=ending,
         ending_detail=redact(ending_detail),
         grade=grade_by_replay(simulation, suite, task, condition, as_dialogue(turns)),
         needed_fields=needed_fields(suite.domain, task),
         delays=extras.delays if extras else None,
+        lag=extras.lag if extras else None,
         tau_voice=extras.tau_voice if extras else None,
         notes=extras.notes if extras else (),
         usage=extras.usage if extras else _usage(simulation, solo),
@@ -100,6 +103,8 @@ def grade_by_replay(
 ) -> Grade | None:
     """The grade of a simulation's turns. None after an outage, or if there is nothing to check."""
     if was_outage(simulation) or _is_placeholder(task, simulation):
+        return None
+    if simulation.extras and any(IN_DOUBT in each for each in simulation.extras.warnings):
         return None
     return grade(
         suite,

@@ -15,6 +15,7 @@ from mmtau.records import (
     ConditionSetup,
     Delays,
     Ending,
+    FrameLag,
     Latency,
     PersonaNote,
     TextSource,
@@ -89,6 +90,9 @@ class SimulationExtras(BaseModel, validate_by_name=True, serialize_by_alias=True
     delays: Delays | None = None
     hung_up_ms: int | None = None
     """The time at which a timed call ended."""
+    lag: FrameLag | None = Field(default=None, exclude_if=lambda lag: not lag)
+    thinking: tuple[tuple[int, int], ...] = Field(default=(), exclude_if=lambda spans: not spans)
+    """When the caller of a deployed agent was thinking, from and to, in ms."""
     tau_voice: TauVoiceCounts | None = None
 
 

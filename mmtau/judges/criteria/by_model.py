@@ -6,6 +6,11 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from mmtau.domains.grading.doubtful_hearing import (
+    doubt_about_everything,
+    doubt_about_meaning,
+    transcribed_speeches,
+)
 from mmtau.inputs.prompts import prompt_from
 from mmtau.inputs.spreadsheet import plain_name
 from mmtau.judges.case import Case
@@ -46,6 +51,8 @@ def messages_for(criteria: Sequence[CallCriterion], case: Case) -> list[Message]
         lines.append("Turn 0 is a fixed greeting that the agent didn't choose. Don't judge it.")
     if any(turn.parts for turn in case.turns):
         lines.append(prompt_from(PROMPTS / "about_overlaps.txt"))
+    if transcribed_speeches(case.turns):
+        lines.append(prompt_from(PROMPTS / "about_transcription.txt"))
     if not case.conversation.tools_seen:
         lines.append("The agent's tool calls aren't on record. What depends on them is unknown.")
     return [
@@ -68,6 +75,13 @@ def read_rulings(
         if outcome == "broken" and not is_a_turn:
             last = len(case.turns) - 1
             raise ValueError(f"{criterion.name} is broken, so cite a turn from 0 to {last}")
+        evidence = given[0].evidence
+        if outcome == "broken" and turn is not None:
+            doubt = doubt_about_meaning([case.turns[turn]])
+        else:
+            doubt = doubt_about_everything(case.turns)
+        if doubt:
+            outcome, evidence = "unknown", doubt
         rulings.append(
             Ruling(
                 name=criterion.name,
@@ -75,7 +89,7 @@ def read_rulings(
                 by="model",
                 outcome=outcome,
                 turn=turn if is_a_turn else None,
-                evidence=given[0].evidence[:_LONGEST_EVIDENCE],
+                evidence=evidence[:_LONGEST_EVIDENCE],
             )
         )
     return rulings

@@ -1,7 +1,9 @@
 """Rules on a criterion that lists phrases or tools. They are matched as a scenario's cells are."""
 
+from functools import partial
 from typing import NamedTuple
 
+from mmtau.domains.grading.doubtful_hearing import doubt_about_words, transcribed_speeches
 from mmtau.domains.scenarios.grading import TOOLS_UNSEEN
 from mmtau.domains.scenarios.phrases import is_said
 from mmtau.domains.scenarios.row import Expectation, SheetRow
@@ -35,12 +37,16 @@ def own_turns(conversation: Conversation) -> list[int]:
     found = []
     for index, turn in enumerate(conversation.turns):
         spoke = bool(turn.said) and not (index == 0 and GREETING.startswith(turn.said))
+        spoke |= bool(transcribed_speeches([turn]))
         if turn.speaker == "agent" and (spoke or turn.tool_calls):
             found.append(index)
     return found
 
 
 def _check(item: Expectation, case: Case) -> _Finding:
+    is_in = partial(is_said, item)
+    if item.about == "words" and (doubt := doubt_about_words(item.text, is_in, case.turns)):
+        return _Finding("unknown", doubt)
     turn = _turn_with(item, case)
     if turn is not None:
         verb = "Said" if item.about == "words" else "Called"

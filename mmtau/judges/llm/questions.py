@@ -15,6 +15,7 @@ from functools import cache
 from pathlib import Path
 from string import Template
 
+from mmtau.domains.grading.doubtful_hearing import transcribed_speeches
 from mmtau.inputs.plain_yaml import read_yaml
 from mmtau.inputs.prompts import prompt_from
 from mmtau.judges.case import Case
@@ -102,6 +103,9 @@ class Question:
             self._opening = f"{prompt_from(PROMPTS / 'about_habits.txt')}\n\n{self._opening}"
         if any(turn.parts for turn in case.turns):
             self._opening = f"{prompt_from(PROMPTS / 'about_overlaps.txt')}\n\n{self._opening}"
+        if transcribed_speeches(case.turns):
+            about = prompt_from(PROMPTS / "about_transcription.txt")
+            self._opening = f"{about}\n\n{self._opening}"
         self._instructions = _callers_instructions(case) if "outcome" in topics else ""
 
         fixed_text = self._system + outline(self.form) + self._opening + self._instructions

@@ -17,6 +17,8 @@ from mmtau.metrics.turn_taking.silences import Response, dead_air, responses
 from mmtau.metrics.turn_taking.timeline import Span, Timeline
 from mmtau.records import Conversation
 
+_MONOLOGUE_MS = 60_000
+
 
 @dataclass(frozen=True)
 class CallTiming:
@@ -31,7 +33,7 @@ class CallTiming:
     ended_in_silence: bool = False
     """Whether the caller was still waiting for the agent when the call ended."""
     ended_in_monologue: bool = False
-    """Whether one speech of the agent's took over half of the call, and lasted to its end."""
+    """Whether one speech of the agent's took a minute or half of the call, up to its end."""
 
 
 def call_timing(conversation: Conversation) -> CallTiming:
@@ -54,5 +56,5 @@ def call_timing(conversation: Conversation) -> CallTiming:
 
 
 def _ends_in_monologue(timeline: Timeline) -> bool:
-    speech = timeline.agent_at(timeline.end // 2)
+    speech = timeline.agent_at(max(timeline.end // 2, timeline.end - _MONOLOGUE_MS))
     return speech is not None and timeline.lasts_to_the_end(speech)

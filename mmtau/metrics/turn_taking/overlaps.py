@@ -72,6 +72,8 @@ def caller_turns(timeline: Timeline) -> Iterator[CallerTurn]:
     for turn in _spoken_turns(timeline):
         speech = timeline.agent_after(turn.start)
         cut_into = speech is not None and speech.start < turn.end
+        if speech and cut_into and timeline.was_provoked(speech):
+            continue
         yield CallerTurn(turn.index, cut_into, was_split=turn in timeline.split_turns)
 
 
@@ -129,6 +131,8 @@ def _in_silence(timeline: Timeline, sound: Sound) -> Distraction | None:
     later_turns = [turn.start for turn in timeline.turns if turn.start > sound.start]
     caller_speaks = min(later_turns, default=timeline.end)
     answer = timeline.agent_after(sound.start)
+    if answer and timeline.was_provoked(answer):
+        return None
     if answer and answer.start < min(caller_speaks, sound.end + DEAD_AIR_MS):
         return replace(_ignored(sound), answered=True)
     had_time_to_answer = caller_speaks - sound.end >= REACTION_MS

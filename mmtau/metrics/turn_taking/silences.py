@@ -58,6 +58,10 @@ def dead_air(timeline: Timeline) -> Iterator[Span]:
     """The long silences that the agent left. The caller's prompts don't end one."""
     for gap in _gaps(timeline):
         start = _agents_turn_from(gap)
+        if start is not None and not gap.turns:
+            # The caller was about to speak, so the agent's wait begins once it has thought.
+            thought = [each.end for each in timeline.thinking if start <= each.start < gap.end]
+            start = max(thought, default=start)
         if start is not None and gap.end - start > DEAD_AIR_MS:
             yield Span(start, gap.end)
 

@@ -15,6 +15,7 @@ from mmtau.records.turns import LONGEST_PAUSE_MS
 
 PROMPT_AFTER_MS = 2_000
 """A caller who speaks again after this long with no answer is prompting. Sooner, they go on."""
+_LONG_THOUGHT_MS = _NOTICING_MS = 1_000
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,8 @@ class Timeline:
     """The turns that reached the agent as several transcripts."""
     start: int
     """0, or the first sound of a real call, whose recording may begin while the phone rings."""
+    thinking: list[Span]
+    """When a deployed agent was kept waiting by mmtau's work on the caller's reply."""
     end: int
     agent_broke_down: bool
     caller_gave_up: bool
@@ -86,6 +89,7 @@ class Timeline:
             distractions=distractions,
             split_turns=_split_turns(conversation, turns),
             start=sounds[0].start if sounds and conversation.real_call else 0,
+            thinking=[Span(*span) for span in conversation.events.thinking],
             end=call_end,
             agent_broke_down=conversation.ending is Ending.AGENT_ERROR,
             caller_gave_up=_caller_gave_up(conversation),
@@ -102,6 +106,14 @@ class Timeline:
         """The agent's first speech that starts after this moment, if any."""
         started = self._started_by(moment)
         return self.agent[started] if started < len(self.agent) else None
+
+    def was_provoked(self, speech: Sound) -> bool:
+        """Whether the agent may have begun this speech only because the caller was slow.
+
+        It takes the agent a moment to notice that the caller has started after all.
+        """
+        long_waits = [each for each in self.thinking if each.end - each.start >= _LONG_THOUGHT_MS]
+        return any(each.start < speech.start <= each.end + _NOTICING_MS for each in long_waits)
 
     def lasts_to_the_end(self, speech: Sound) -> bool:
         """Whether the call ended during this speech, or in one of its pauses."""

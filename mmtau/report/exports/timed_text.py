@@ -11,6 +11,8 @@ def circumstances(sound: Turn) -> str:
     notes = [f"{sound.start_ms / 1000:.1f}–{end_ms / 1000:.1f} s"]
     if kind := sound.circumstances.get("kind"):
         notes.append(str(kind))
+    if sound.said_source == "recognizer":
+        notes.append("transcribed")
     if sound.overlaps:
         notes.append("over the other's speech")
     if sound.interrupted:

@@ -245,7 +245,9 @@ class Config(_FactorKeys):
             return self
         if self.tasks in PLANTED_SETS:
             raise ValueError("--until-decided needs a verdict, and planted conversations get none")
-        if set(self.modality) != {"text", "voice"} or self.mode == ("no-user",):
+        needs_text = not all(is_deployed(agent.model) for agent in self.agent)
+        lacks_text = needs_text and "text" not in self.modality
+        if lacks_text or "voice" not in self.modality or self.mode == ("no-user",):
             raise ValueError(
                 "--until-decided needs a verdict, which compares a caller's voice with text: "
                 "use --modality text,voice, in a mode that has a caller"

@@ -48,6 +48,7 @@ TASKS_OWN_PERSONA = "task"
 
 _DUPLEX_UNUSED = "Duplex turn-taking wasn't tested: it needs voice, and a mode that has a caller."
 
+LIVE_CONCURRENCY = 4
 MAX_CONDITIONS = 1000
 MAX_CONVERSATIONS = 1_000_000
 
@@ -97,6 +98,14 @@ class Plan:
     def size(self) -> int:
         """The number of tasks in the domain that has the most."""
         return max(len(suite.tasks) for suite in self.suites.values())
+
+    @property
+    def calls_at_once(self) -> int:
+        """The run's concurrency. Its default is lower for calls that happen in real time."""
+        is_live = any(self.participants.agent_in(each).deployed for each in self.setups)
+        if is_live and "concurrency" not in self.config.model_fields_set:
+            return LIVE_CONCURRENCY
+        return self.config.concurrency
 
     def persona(self, trial: Trial) -> Persona:
         """The persona of the trial's caller."""

@@ -1,0 +1,114 @@
+"""Finds words in a recogniser's transcript that may be a wanted value or phrase, misheard.
+
+All its tolerances are assumptions. benchmarks/agents_words.py measures what they let through.
+"""
+
+import re
+from collections.abc import Sequence
+from os.path import commonprefix
+
+from rapidfuzz.distance import Levenshtein
+
+from mmtau.fields.comparable_words import Word, comparable_words
+from mmtau.fields.vocabulary import word_set
+
+_UNSTRESSED = word_set("a an the and is are has have will you your our of to in on")
+_WITHIN_A_NUMBER = word_set("point dollar dollars cent cents and")
+_DIGIT_NAMES = ("zero", "won", "to", "three", "for", "five", "six", "seven", "ate", "nine")
+_FEWEST_DIGITS_TO_STAND_ALONE = 3
+_FEWEST_DIGITS_TO_LOSE_ONE = 5
+_FEWEST_SOUNDS_TO_STAND_ALONE = 4
+_SOUNDS_FOR_EACH_ERROR = 5
+# Spellings of one sound, and sounds that a phone line makes alike, in the order of replacement.
+_SOUNDS = {
+    r"(?<=\w[^aeiou\W])e\b|(?<=\w)[hw]|\bw(?=r)| ": "",
+    r"c(?=[eiy])|z": "s",
+    r"x": "ks",
+    r"[cqg]": "k",
+    r"[vbp]": "f",
+    r"d": "t",
+    r"m": "n",
+    r"[aeiouy]": "a",
+    r"(.)\1+": r"\1",
+}
+
+
+def near_miss(wanted: str, transcript: str) -> str | None:
+    """The transcript's words that sound much like `wanted`, or None if there are none."""
+    target, words = [word for word, _, _ in comparable_words(wanted)], comparable_words(transcript)
+    found = _similar_number(target, words) or _similar_words(target, words)
+    return transcript[found[0][1] : found[-1][2]] if found else None
+
+
+def _similar_number(target: Sequence[str], words: Sequence[Word]) -> Sequence[Word]:
+    wanted = _digits(target)
+    for number in _numbers(words) if wanted else ():
+        heard = _digits([word for word, _, _ in number])
+        is_same = heard == wanted and len(wanted) >= _FEWEST_DIGITS_TO_STAND_ALONE
+        is_long = len(wanted) >= _FEWEST_DIGITS_TO_LOSE_ONE
+        is_one_off = is_long and Levenshtein.distance(heard, wanted) == 1
+        if (
+            is_same
+            or is_one_off
+            or _is_teen_for_ty(heard, wanted)
+            or _is_teen_for_ty(wanted, heard)
+        ):
+            return number
+    return ()
+
+
+def _numbers(words: Sequence[Word]) -> list[list[Word]]:
+    """The runs of digits."""
+    runs: list[list[Word]] = [[]]
+    for word in words:
+        if word[0].isdecimal():
+            runs[-1].append(word)
+        elif word[0] not in _WITHIN_A_NUMBER:
+            runs.append([])
+    return [run for run in runs if run]
+
+
+def _digits(words: Sequence[str]) -> str:
+    return "".join(word for word in words if word.isdecimal())
+
+
+def _is_teen_for_ty(one: str, other: str) -> bool:
+    """Whether they differ only as "fifteen" and "fifty" do."""
+    teens = re.finditer(r"1([3-9])", one)
+    return any(f"{one[: each.start()]}{each[1]}0{one[each.end() :]}" == other for each in teens)
+
+
+def _similar_words(target: list[str], words: Sequence[Word]) -> Sequence[Word]:
+    plain = [word for word, _, _ in words]
+    # A recogniser joins words, and spells an unknown one as several that it knows.
+    for length in range(max(1, len(target) - 2), len(target) + 4):
+        for start in range(len(words) - length + 1):
+            if _sounds_alike(target, plain[start : start + length]):
+                return words[start : start + length]
+    return ()
+
+
+def _sounds_alike(wanted: list[str], heard: list[str]) -> bool:
+    """Whether two phrases differ, and only in sounds. "Is not ready" is no miss of "is ready"."""
+    same_start = len(commonprefix([wanted, heard]))  # noqa: RUF071 - these are words.
+    wanted, heard = wanted[same_start:], heard[same_start:]
+    same_end = len(commonprefix([wanted[::-1], heard[::-1]]))  # noqa: RUF071
+    wanted, heard = wanted[: len(wanted) - same_end], heard[: len(heard) - same_end]
+    has_context = same_start + same_end > 0
+    if not (wanted or (same_start and same_end and heard)):
+        return False  # The phrase is there whole, so it wasn't its sound that failed to match.
+    if _UNSTRESSED.issuperset(wanted + heard):
+        return has_context
+    if _digits(wanted) and _digits(heard) and _digits(wanted) != _digits(heard):
+        return False
+    one, other = _sounds(wanted), _sounds(heard)
+    is_close = Levenshtein.distance(one, other) <= len(one) // _SOUNDS_FOR_EACH_ERROR
+    return is_close and (has_context or len(one) >= _FEWEST_SOUNDS_TO_STAND_ALONE)
+
+
+def _sounds(words: Sequence[str]) -> str:
+    """A rough spelling by sound, in which "lisinopril" and "lice in a pril" are the same."""
+    text = re.sub(r"\d", lambda digit: _DIGIT_NAMES[int(digit[0])], " ".join(words))
+    for spelling, sound in _SOUNDS.items():
+        text = re.sub(spelling, sound, text)
+    return text
