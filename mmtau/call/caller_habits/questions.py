@@ -53,7 +53,7 @@ def ends_with_step(played: str) -> bool:
     sentences, unfinished = split_unfinished(played)
     if unfinished or not sentences:
         return False
-    clauses = [_words(clause) for clause in _CLAUSE_END.split(_sentences(sentences)[-1])]
+    clauses = [_words(clause) for clause in _CLAUSE_END.split(sentences_in(sentences)[-1])]
     return any(words[0] in _STEP_VERBS for words in clauses if len(words) > 1)
 
 
