@@ -148,6 +148,11 @@ def test_a_near_value_is_another_value(kind, value, text):
     assert not mentions(kind, value, text)
 
 
+@pytest.mark.parametrize("text", ["Metformin 500", "Take metformin.", "my metformin 500 mg"])
+def test_a_value_made_of_words_is_found_beside_a_number(text):
+    assert mentions("code", "metformin", text)
+
+
 @pytest.mark.parametrize(
     ("kind", "value", "text"),
     [

@@ -101,11 +101,17 @@ class Code(CodeKind):
 
 
 def _same_words(value: str, tokens: Tokens) -> Iterator[Found]:
-    """Finds a value that is made of words, such as a drug. A number after it isn't part of it."""
+    """Finds a value that is made of words, such as a drug.
+
+    "Metformin 500" has the value `metformin`, but `REF-ABC-001` doesn't have the value `ABC`.
+    """
     wanted = [token.text for token in tokens_without_edges(value)]
     for first in range(len(tokens)):
         stop = first + len(wanted)
-        if wanted and [token.text for token in tokens[first:stop]] == wanted:
+        if not wanted or [token.text for token in tokens[first:stop]] != wanted:
+            continue
+        is_joined_before = first > 0 and tokens[first].pause == Pause.NONE
+        if not is_joined_before and tokens[stop].pause != Pause.NONE:
             yield Found(value, first, stop)
 
 
