@@ -57,6 +57,9 @@ def command(manifest: RunManifest) -> str | None:
 def config_text(manifest: RunManifest) -> str:
     """The run's settings as YAML, without those that had their defaults."""
     settings = _chosen_settings(manifest)
+    # A file that names no version means the first one, and not the default.
+    if "data_version" in manifest.config:
+        settings["data_version"] = manifest.config["data_version"]
     return yaml.safe_dump(settings, sort_keys=False, allow_unicode=True) if settings else ""
 
 
