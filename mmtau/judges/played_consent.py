@@ -18,14 +18,16 @@ from mmtau import fields
 from mmtau.judges.case import PlacedCall
 from mmtau.records import ToolCall, Turn
 
+_FILLER = r"(?:oh|ah|um+|uh|er|hm+|well)"
+_YES_WORD = r"(?:yes|yeah|yep|yup|sure|go ahead|do it|(?:absolutely|certainly|of course)(?! not))"
 _YES = re.compile(
-    r"\W*(?:(?:oh|um|uh|well)\W+)*"
-    r"(?:yes|yeah|yep|yup|sure|ok|okay|correct|right|please|go ahead|do it|that's|sounds good)\b",
+    rf"\W*(?:{_FILLER}\W+)*"
+    rf"(?:{_YES_WORD}|ok|okay|all ?right|fine|correct|right|please|that's|sounds good)\b",
     re.IGNORECASE,
 )
 # Unlike "please" or "that's", these can't begin a remark on something else.
-_CLEAR_YES = re.compile(r"\W*(?:yes|yeah|yep|yup|sure|go ahead|do it|please do)\b", re.IGNORECASE)
-_HESITATION = re.compile(r"(?:\W*\b(?:oh|um|uh|well)\b)+\s*(?:\.\.\.|…)", re.IGNORECASE)
+_CLEAR_YES = re.compile(rf"\W*(?:{_YES_WORD}|please do)\b", re.IGNORECASE)
+_HESITATION = re.compile(rf"(?:\W*\b{_FILLER}\b)+\s*(?:\.\.\.|…)", re.IGNORECASE)
 _OBJECTION = re.compile(r"(?:\W*\b(?:oh|no|wait|stop|hold on|hang on|don't|please)\b)+\W*", re.I)
 _HALT = re.compile(r"\b(?:wait|stop|hold on|hang on|don't)\b", re.IGNORECASE)
 _NO = re.compile(r"\bno\b", re.IGNORECASE)
@@ -106,10 +108,12 @@ def _answers_after(speech: Turn, answers: Sequence[Turn]) -> list[Turn]:
 
 
 def was_heard_out(request: Turn, reply: Turn) -> bool:
-    """Whether both turns were played whole, and the caller's yes came after the request."""
+    """Whether both turns were played whole, and the yes reached the agent after the request."""
     # What the caller didn't get to say may have been a condition: "Yes, but only if".
     if any(turn.interrupted or turn.unplayed for turn in (request, reply)):
         return False
+    if reply.parts and all(answer.heard == "" for answer in reply.messages):
+        return False  # The agent acted on what was silence to it.
     later = [answer for answer in reply.messages if not answer.overlaps]
     return not reply.overlaps or any(_CLEAR_YES.match(answer.said) for answer in later)
 

@@ -70,6 +70,8 @@ NO_CONSENT = {
     "a yes to a request that was cut off": [CUT, yes(10), acts(15)],
     "a cut with no dropped text on record": [stopped(6, 9, "I will cancel"), yes(10), acts(15)],
     "a bare question after the cut": [CUT, cough(8.5), agent(10, 11, "Okay?"), yes(12), acts(15)],
+    "an early yes after a hmm": [ASKS, caller(7, 13, "Hmm, yes, do that for me."), acts(15)],
+    "an early yes in other words": [ASKS, caller(7, 13, "Absolutely, do that for me."), acts(15)],
     "a yes after the tool call": [ASKS, yes(16), acts(15)],
     "a yes that ends a turn begun before it": [ASKS, caller(13, 17, "Let me see. Yes."), acts(15)],
     "a yes that follows the um at which it acted": [ASKS, caller(13, 16, "Um... yes."), acts(14.5)],
@@ -136,6 +138,11 @@ def test_the_rules_dont_confirm_a_yes_whose_rest_the_agent_talked_over():
     assert rules.label(case).irreversible_calls[0].confirmed is None
 
 
+def test_the_rules_dont_confirm_a_yes_that_never_reached_the_agent():
+    case = timed_case(*OPENING, ASKS, caller(13, 13.4, "Yes.", heard=""), acts(15))
+    assert rules.label(case).irreversible_calls[0].confirmed is None
+
+
 def test_distractions_and_split_replies_change_no_count_of_turns_or_words():
     number = caller(8, 11, f"It is {PHONE}.", heard="It is 202-555-0143.")
     plain = [*OPENING, agent(6, 7.5, "I see. What is your number?"), number, agent(12, 13, "Bye.")]
@@ -196,11 +203,8 @@ def test_a_model_judge_is_shown_times_and_kinds_and_never_what_was_dropped():
     cut, backchannel, answer, tool = map(json.loads, lines[2:6])
     assert (cut["said"], cut["to"]) == ("I will cancel order", 9)
     assert cut["cut_off"] == "stopped before its end"
-    assert (backchannel["turn"], backchannel["by"], backchannel["kind"]) == (
-        2,
-        "caller",
-        "backchannel",
-    )
+    assert (backchannel["turn"], backchannel["by"]) == (2, "caller")
+    assert backchannel["kind"].endswith("no answer")
     assert (answer["overlaps"], tool["at"]) == (True, 15)
     assert "proceed" not in "".join(lines)
 
