@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+
+from mmtau.audio.recordings.segments import caller_sound, find_voices
+from mmtau.audio.recordings.tracks import MonoError, read_tracks
+from mmtau.audio.sound import RATE, amplitude
+from mmtau.audio.streaming.dtmf import key_tones
+from tests.support.recordings import GREETING, REQUEST, spans, stereo, write_call
+
+
+@pytest.fixture
+def voices_in(tmp_path):
+    return lambda samples: find_voices(*read_tracks(write_call(tmp_path / "call.wav", samples)))
+
+
+def times(voice):
+    return np.array([(segment.start_ms, segment.end_ms) for segment in voice.segments])
+
+
+def with_leaks(call, decibels, milliseconds):
+    """Each channel gets the other's sound, weaker and later."""
+    delayed = np.pad(call, ((milliseconds * RATE // 1000, 0), (0, 0)))[: len(call)]
+    return call + amplitude(decibels) * delayed[:, ::-1]
+
+
+@pytest.mark.parametrize("gain", [1, 0.1])
+def test_each_partys_speech_is_found_at_its_time_even_over_the_others(voices_in, gain):
+    caller, agent = voices_in(gain * stereo())
+    assert times(caller) == pytest.approx(np.array(spans("caller")), abs=120)
+    assert times(agent) == pytest.approx(np.array(spans("agent")), abs=120)
+
+
+@pytest.mark.parametrize(("decibels", "delay"), [(-30, 0), (-12, 0), (-20, 120), (-15, 450)])
+def test_bleed_and_echo_make_no_speech_and_hide_none(voices_in, decibels, delay):
+    caller, agent = voices_in(with_leaks(stereo(), decibels, delay))
+    assert times(caller) == pytest.approx(np.array(spans("caller")), abs=250)
+    assert times(agent) == pytest.approx(np.array(spans("agent")), abs=250)
+
+
+def test_keys_are_one_entry_on_the_channel_where_they_were_pressed(voices_in):
+    call, tones = stereo(seconds=15), key_tones("4471#")
+    call[12 * RATE : 12 * RATE + len(tones), 0] += tones
+    caller, agent = voices_in(with_leaks(call, -20, 100))
+    assert [segment.keys for segment in caller.segments] == ["", "", "4471#"]
+    assert times(caller)[-1] == pytest.approx([12_000, 12_000 + 1000 * len(tones) / RATE], abs=40)
+    assert [segment.keys for segment in agent.segments] == ["", ""]
+
+
+def test_the_callers_noise_and_pauses_are_measured(voices_in):
+    script = [("agent", 0.5, GREETING), ("caller", 3, REQUEST), ("caller", 6, REQUEST)]
+    call = stereo(script)
+    quiet = caller_sound(*voices_in(call))
+    call[:, 0] += np.random.default_rng(1).normal(
+        0, 0.003, len(call)
+    )  # Ten times the power in all.
+    noisy = caller_sound(*voices_in(call))
+    assert quiet.snr - noisy.snr == pytest.approx(10, abs=1.5)
+    (_, paused), (went_on, _) = spans("caller", script)
+    assert quiet.pauses_ms == pytest.approx([went_on - paused], abs=120)
+
+
+@pytest.mark.parametrize("gains", [[1], [1, 1], [1, -0.5]])
+def test_one_sound_is_mono_however_many_channels_carry_it(voices_in, gains):
+    with pytest.raises(MonoError):
+        voices_in(np.outer(stereo().sum(axis=1), gains))
