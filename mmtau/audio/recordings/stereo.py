@@ -27,17 +27,21 @@ def read_blocks(path: Path) -> Generator[Samples]:
     Raises InputError if the file is unreadable, damaged, empty or over a limit.
     """
     try:
-        size = path.stat().st_size
-        if not size:
+        refuse_if_too_large(path)
+        if not path.stat().st_size:
             raise ValueError(_EMPTY)
-        if size > MAX_GIGABYTES << 30:
-            raise ValueError(f"larger than the limit of {MAX_GIGABYTES} GB")
         with closing(_resampled(path)) as pieces:
             yield from _in_blocks(pieces)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except ValueError as error:
         raise InputError(f"{path}: {error}") from error
+
+
+def refuse_if_too_large(path: Path) -> None:
+    """Raises InputError for a file over the limit of size, without reading it."""
+    if path.stat().st_size > MAX_GIGABYTES << 30:
+        raise InputError(f"{path}: larger than the limit of {MAX_GIGABYTES} GB")
 
 
 def write_flac(blocks: Iterable[Samples], path: Path) -> None:

@@ -66,10 +66,12 @@ def read_tracks(path: Path, on_block: Callable[[], None] = lambda: None) -> tupl
         in_band = [meter.add(samples) for meter, samples in zip(meters, block.T, strict=True)]
         products += np.einsum("ik,jk->ij", in_band, in_band)
         on_block()
+    left, right = (meter.track() for meter in meters)
     (left_energy, shared), (_, right_energy) = products
-    if abs(shared) > _SAME_SOUND * np.sqrt(left_energy * right_energy):
+    have_sound = left.voice.any() and right.voice.any()
+    if have_sound and abs(shared) > _SAME_SOUND * np.sqrt(left_energy * right_energy):
         raise MonoError(f"{path}: its two channels have the same sound")
-    return meters[0].track(), meters[1].track()
+    return left, right
 
 
 def steps(milliseconds: int) -> int:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from mmtau.audio.recordings.stereo import refuse_if_too_large
 from mmtau.errors import InputError
 from mmtau.ingest.tau2.results_files import holds_results
 from mmtau.inputs.paths import user_path
@@ -54,6 +55,7 @@ class Source:
     def digest(self) -> str:
         """A hash of the file's content. A recording's transcripts don't count."""
         try:
+            refuse_if_too_large(self.path)
             with self.path.open("rb") as file:
                 return hashlib.file_digest(file, "sha256").hexdigest()[:32]
         except OSError as error:
