@@ -1,6 +1,6 @@
 """Measures how well, how fast and in how much memory `mmtau import` reads recordings.
 
-python benchmarks/recordings.py accuracy [--limit 6] [--runs RUN ...]
+python benchmarks/recordings.py accuracy [--limit 6] [--runs RUN ...] [--keep DIR]
 python benchmarks/recordings.py memory [--recording FILE]
 
 `accuracy` exports duplex calls as stereo audio, imports them, and compares the two runs. It
@@ -121,12 +121,13 @@ def accuracy(folder: Path, runs: list[Path]) -> None:
         mmtau("export", run, "--audio", folder / "audio")
     cost = mmtau("import", folder / "audio", "--out", folder / "imported")
     imported = {call.task_id: call for call in conversations(folder / "imported")}
-    by_channel: dict[str | None, Comparison] = defaultdict(Comparison)
+    groups = defaultdict[tuple[str | None, str], Comparison](Comparison)
     for run in runs:
         for call in conversations(run):
-            by_channel[call.condition.channel].add(call, imported[call.id])
-    for channel, comparison in by_channel.items():
-        print(f"{channel}, {comparison}")
+            if call.recording:
+                groups[call.condition.channel, call.condition.domain].add(call, imported[call.id])
+    for (channel, domain), comparison in groups.items():
+        print(f"{domain} on {channel}, {comparison}")
     seconds = sum(soundfile.info(file).duration for file in (folder / "audio").iterdir())
     print(
         f"{seconds:.0f} s of calls took {cost.cpu_seconds:.0f} CPU seconds "
@@ -172,9 +173,11 @@ def main() -> None:
     parser.add_argument("--limit", type=int, default=6)
     parser.add_argument("--runs", type=Path, nargs="+")
     parser.add_argument("--recording", type=Path)
+    parser.add_argument("--keep", type=Path, help="A new folder in which to keep what it makes.")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
+        folder = options.keep or Path(name)
+        folder.mkdir(exist_ok=True)
         if options.measure == "accuracy":
             accuracy(folder, options.runs or [simulate(folder, options.limit, "phone,cafe")])
         elif options.recording:

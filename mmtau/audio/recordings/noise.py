@@ -28,7 +28,7 @@ class Noise:
 
     power: Values
     spread_db: float
-    """The standard deviation of its level: about 0.5 for a hiss, and 2.5 for babble."""
+    """The standard deviation of its level: about 0.5 for a hiss, and 3 for babble."""
 
     @classmethod
     def of(cls, power: Values) -> Self:
@@ -42,6 +42,11 @@ class Noise:
         mean = total / weight
         spread = float(np.std((level - mean)[is_noise])) if is_noise.any() else 0.0
         return cls(10 ** (mean / 10), spread)
+
+    @property
+    def is_babble(self) -> bool:
+        """Whether its level varies as that of a crowd does."""
+        return self.spread_db > 2
 
     @property
     def clear_power(self) -> Values:

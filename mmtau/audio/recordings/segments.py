@@ -20,6 +20,7 @@ from mmtau.records.turns import LONGEST_PAUSE_MS
 Flags = NDArray[np.bool_]
 
 _VOICE_SCORE = 0.35  # Below this, Silero itself assumes silence.
+_EXPECTED_VOICE_SCORE = 0.05
 _VOICE_LAG = steps(200)  # Its score rises a little after the sound.
 # These are relative to the party's usual level of speech.
 _WEAKEST_SYLLABLE_DB = -18
@@ -29,7 +30,7 @@ _SHORTEST_SPEECH = steps(80)
 _LONGEST_CLOSURE = steps(100)  # The silence within a word, as before a "t".
 _FARTHEST_EDGE = steps(1_000)
 # The least and the most that one step counts towards moving an edge past it, in decibels.
-_EDGE_WEIGHTS = (-0.4, 3)
+_EDGE_WEIGHTS = (-0.6, 5)
 _FADE_MS_PER_DB = 2.5
 """A word fades at about this rate, so noise hides the last of it."""
 _DEAD_LINE_DB = -77
@@ -102,8 +103,12 @@ def _speaks_between(voice: Voice, before: Segment, after: Segment) -> bool:
 def _voice(track: Track, noise: Noise, echo: Values, other: Track) -> Voice:
     """Finds the syllables that clearly stand out, and then the edges of the speech around them."""
     syllables = decibels(by_syllable(track.power))
+    # The detector often misses a quiet voice in babble. So where it is this party's turn, less
+    # evidence will do, and the recogniser then drops what has no words.
+    is_expected = noise.is_babble & ~maximum_filter1d(other.voice > _VOICE_SCORE, 2 * _VOICE_LAG)
     is_clear = syllables > decibels(noise.clear_power + by_syllable(echo))
-    is_clear &= maximum_filter1d(track.voice, 2 * _VOICE_LAG) > _VOICE_SCORE
+    least_score = np.where(is_expected, _EXPECTED_VOICE_SCORE, _VOICE_SCORE)
+    is_clear &= maximum_filter1d(track.voice, 2 * _VOICE_LAG) > least_score
     is_clear &= ~_is_key(track)
     speech_db = float(decibels(track.power[is_clear if is_clear.any() else ...].mean()))
     is_clear &= syllables > speech_db + _WEAKEST_SYLLABLE_DB

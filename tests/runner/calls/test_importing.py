@@ -188,7 +188,9 @@ def test_real_calls_never_pass_as_good_as_a_baseline(run):
 
 def test_a_runs_criteria_apply_to_calls_that_are_added_later(run, tmp_path):
     shutil.copytree(run, "run")
-    (tmp_path / "criteria.yaml").write_text("no_sums:\n  says: It gives no sum.\n  must not say: summing\n")
+    (tmp_path / "criteria.yaml").write_text(
+        "no_sums:\n  says: It gives no sum.\n  must not say: summing\n"
+    )
     assert mmtau("judge", "run", "--criteria", "criteria.yaml").status == 0
     outcome = import_calls(write_call(tmp_path / "tuesday.wav", delay=1), "--out", "run")
     assert "It broke no_sums in 2 of 2 calls." in outcome.out
