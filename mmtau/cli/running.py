@@ -119,7 +119,9 @@ def run(
         from mmtau.runner.planning.file_locations import finding_files
 
         with finding_files(folder, given):
-            print_dry_run(DryRunConfig.model_construct(**dict(resolved)), folder)
+            print_dry_run(
+                DryRunConfig.model_construct(resolved.model_fields_set, **dict(resolved)), folder
+            )
         return ExitStatus.DONE
     operational = resolved.model_dump(include=OPERATIONAL, exclude_defaults=True)
     work = execute(resolved, folder, given, look_at_verdicts)

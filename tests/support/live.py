@@ -95,6 +95,7 @@ class SteppedClock(WallClock):
             while self._working and self.now_ms >= self.thinks_until_ms:
                 await asyncio.sleep(0.0005)
         self.now_ms += 20
+        self._count_lag(0)
 
 
 def think(ms, reply):

@@ -100,8 +100,9 @@ class AgentVoice:
         frame, level = SILENCE, 0.0
         if audio:
             frame, level = self._codec.decode(audio), self._level(audio)
+        if self.has_sent_audio:
             self._levels.append(level)
-        is_audible = bool(audio) and level > self._threshold()
+        is_audible = level > self._threshold()
         self._audible_in_a_row = self._audible_in_a_row + 1 if is_audible else 0
         if not self.current and self._audible_in_a_row == _FRAMES_TO_START:
             self._start()
@@ -132,7 +133,8 @@ class AgentVoice:
         return float(samples.std()) if len(samples) else 0.0
 
     def _threshold(self) -> float:
-        background = min(self._levels, default=0.0)
+        # The background is the level that a tenth of the recent frames stay under.
+        background = sorted(self._levels)[len(self._levels) // 10] if self._levels else 0.0
         return min(max(background * _ABOVE_BACKGROUND, _LOWEST_THRESHOLD), _HIGHEST_THRESHOLD)
 
     def _has_sound_queued(self, within_ms: int = _LONGEST_KNOWN_PAUSE_MS) -> bool:

@@ -10,7 +10,8 @@ from mmtau.call.live.call import LiveCall
 from mmtau.call.live.caller import LiveCaller
 from mmtau.call.live.frame_thread import in_frame_thread
 from mmtau.call.spec import ConversationSpec, Transcript
-from mmtau.errors import OutageError
+from mmtau.errors import InputError, OutageError
+from mmtau.inputs.plugins import describe_failure
 from mmtau.records import Ending
 from mmtau.records.events import TranscriptReceived
 
@@ -50,6 +51,13 @@ class LiveLoop(DuplexLoop):
         try:
             with session.tools.enabled("agent"):
                 await in_frame_thread(super()._hold(line))
+        except (InputError, OutageError, ParticipantError):
+            raise
+        except Exception as error:
+            if type(self._endpoint).__module__.startswith("mmtau."):
+                raise
+            # A fault in a user's endpoint isn't the agent's, and may affect only this call.
+            raise OutageError(f"the endpoint failed: {describe_failure(error)}") from error
         finally:
             callers_ms = call.caller.talk_ms + self._caller.thinking_ms
             session.add_agent_time((call.clock.now_ms - callers_ms) / 1000)
