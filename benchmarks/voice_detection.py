@@ -25,7 +25,8 @@ LAG_FRAMES = 200 // FRAME_MS
 
 @dataclass
 class Counts:
-    found: int = 0
+    noticed: int = 0
+    half_found: int = 0
     false_starts: int = 0
     seconds_between_turns: float = 0
 
@@ -41,7 +42,8 @@ def listen(line: ChannelStream, clips: list[Samples], rng: Random, counts: Count
         line.start_turn(clip)
         frames = list(to_frames(clip))
         in_turn = [detect(line(frame)) for frame in frames + [SILENCE] * LAG_FRAMES]
-        counts.found += sum(in_turn) >= len(frames) / 2
+        counts.noticed += any(in_turn)
+        counts.half_found += sum(in_turn) >= len(frames) / 2
 
 
 async def spoken(speech: Speech, voice: str | None) -> list[Samples]:
@@ -50,7 +52,8 @@ async def spoken(speech: Speech, voice: str | None) -> list[Samples]:
 
 
 async def main() -> None:
-    print("| Channel | Caller's level | Turns found | False starts a minute |\n|---|---|---|---|")
+    print("| Channel | Caller's level | Turns noticed | Half found | False starts a minute |")
+    print("|---|---|---|---|---|")
     async with Speech(lazy=True) as speech:
         calls = [await spoken(speech, voice) for voice in VOICES]
         for name, level in CASES:
@@ -58,7 +61,7 @@ async def main() -> None:
             recordings = await speech.noise_recordings(channel)
             for seed, clips in enumerate(calls):
                 listen(ChannelStream(channel, seed, recordings, level), clips, Random(seed), counts)
-            found = f"{counts.found} of {len(calls) * len(TURNS)}"
+            found = f"{counts.noticed} | {counts.half_found}"
             per_minute = 60 * counts.false_starts / counts.seconds_between_turns
             print(f"| `{name}` | {level} dB | {found} | {per_minute:.0f} |")
 
