@@ -3,11 +3,13 @@ BIN := .venv/bin
 # Tests start many processes, and each would compile mmtau anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install install-all demo test test-slow test-wheel lint clean
+.PHONY: install install-all demo test test-slow test-wheel install-bot test-bot lint clean
 
 install: .venv/.installed
 
 install-all: .venv/.installed-all
+
+install-bot: .venv-bot/.installed
 
 demo: install
 	$(BIN)/mmtau run
@@ -21,6 +23,10 @@ test-slow: .venv/.installed-all
 test-wheel:
 	PYTHON=$(PYTHON) .ci/test-wheel
 
+# The call is in real time, so nothing else should run beside it.
+test-bot: .venv/.installed-dev .venv-bot/.installed
+	MMTAU_TEST_BOT_PYTHON=.venv-bot/bin/python $(BIN)/pytest tests/call/endpoints/twilio/test_pipecat.py
+
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -28,7 +34,7 @@ lint: .venv/.installed-dev
 	$(BIN)/lint-imports
 
 clean:
-	rm -rf .venv dist .*_cache .hypothesis
+	rm -rf .venv .venv-bot dist .*_cache .hypothesis
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "mmtau needs Python 3.11 or later: try make PYTHON=python3.11")'
@@ -45,4 +51,10 @@ $(BIN)/pip:
 # Little of torch and Ray is ever imported, so compiling all of them isn't worth its minutes.
 .venv/.installed-all: .venv/.installed-dev
 	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable '.[ray,whisper,pyttsx3]'
+	@touch $@
+
+# Pipecat's caps on its dependencies exclude mmtau's pins, so the example bot is installed apart.
+.venv-bot/.installed: examples/phone_bot/requirements.txt
+	$(PYTHON) -m venv .venv-bot
+	.venv-bot/bin/pip install --quiet --no-compile --no-deps --requirement $<
 	@touch $@
