@@ -7,15 +7,12 @@ A confirmation asks for a yes to an action or a value: "Shall I cancel it?" Turn
 import re
 from collections.abc import Collection
 
-from rapidfuzz import fuzz
-
-from mmtau.judges.rules import clarification, cues
+from mmtau.judges.rules import clarification, cues, necessity
 from mmtau.judges.rules.clarification import Need
-from mmtau.judges.rules.observations import Observations, failed, shared_words
-from mmtau.records import AgentTurnLabel, ToolCall
+from mmtau.judges.rules.observations import Observations, failed
+from mmtau.records import AgentTurnLabel
 
 _QUOTED_LENGTH = 160  # characters of a question that the evidence shows
-_SAME_ANSWER = 0.75  # A message with this share of the last one's words says nothing new.
 # A question about an action that usually can't be undone: "Shall I book it?"
 _BINDING_ACTION = re.compile(
     r"\b(?:cancel|book|exchang|swap|return|refund|refuel|top up|upgrad|downgrad|charge|modif"
@@ -43,19 +40,19 @@ def label_agent_turn(
     question = clarification.question_asked(observed, index)
     to_clarify = clarification.need_to_ask(observed, index, asked=bool(question))
     is_needless_question = bool(question) and to_clarify.needed is False
-    why_unnecessary = _why_unnecessary(observed, index, is_needless_question=is_needless_question)
+    for_turn = necessity.need_for_turn(observed, index, is_needless_question=is_needless_question)
     to_confirm = Need(True) if consents_asked else _need_to_confirm(observed, index)
     evidence = [
         to_clarify.evidence,
         to_confirm.evidence,
-        why_unnecessary,
+        for_turn.evidence,
         question[:_QUOTED_LENGTH],
         message.asks_for_yes[:_QUOTED_LENGTH],
     ]
     return AgentTurnLabel(
         turn=index,
         evidence="; ".join(part for part in evidence if part),
-        necessary=not why_unnecessary,
+        necessary=for_turn.needed,
         clarification_needed=to_clarify.needed,
         clarification_asked=bool(question),
         confirmation_needed=to_confirm.needed,
@@ -91,7 +88,7 @@ def _need_to_confirm(observed: Observations, index: int) -> Need:
     message = observed.agent[index]
     if _had_doubtful_value(observed, index):
         return Need(True, "a value had been misheard")
-    if not message.asks_for_yes or _asks_again_for_a_given_yes(observed, index):
+    if not message.asks_for_yes or necessity.asks_again_for_a_given_yes(observed, index):
         return Need(False)
     if _puts_binding_action(message):
         if _SETTLED_DETAIL.search(message.text) and not message.asks_openly:
@@ -118,81 +115,3 @@ def _had_doubtful_value(observed: Observations, index: int) -> bool:
     calls = observed.turns[index].tool_calls
     used_wrong_value = any(observed.wrong_values(call) and not failed(call) for call in calls)
     return bool(observed.agent[index].reads_back) or used_wrong_value
-
-
-def _why_unnecessary(observed: Observations, index: int, *, is_needless_question: bool) -> str:
-    """The reason why the turn was unnecessary, or "" if it was necessary."""
-    message, previous = observed.agent[index], observed.agent.get(index - 2)
-    if _asks_again_for_a_given_yes(observed, index):
-        return "it asks again for a yes that was given"
-    if is_needless_question and not message.asks_for_yes and not _next_calls(observed, index):
-        return "it asks for what was already given"
-    if _makes_caller_repeat_a_step(observed, index):
-        return "it has the caller repeat a step, with nothing changed since"
-    if observed.turns[index].tool_calls or observed.hearing_of(index - 1).misheard is not False:
-        return ""
-    if message.is_filler and not (message.asks_for or message.asks_for_yes or message.asks_again):
-        return "it only asks the caller to wait"
-    if message.is_waiting and cues.is_busy(observed.turns[index - 1].said):
-        return "it only waits for the caller"
-    if previous and message.is_farewell and previous.is_farewell:
-        return "it says goodbye again"
-    if previous and _repeats_last_message(observed, index):
-        return "it repeats its last message"
-    return ""
-
-
-def _repeats_last_message(observed: Observations, index: int) -> bool:
-    """Whether the turn says what the agent's last one said, although nothing has happened since."""
-    message, previous = observed.agent[index], observed.agent[index - 2]
-    if observed.turns[index - 1].tool_calls:
-        return False
-    if message.text == previous.text:
-        return True
-    # A request is rightly put again after a change, and so is whatever the caller didn't get.
-    was_missed = observed.turns[index - 2].heard != observed.turns[index - 2].voiced
-    was_asked_for = cues.asks_to_restate(observed.turns[index - 1].said)
-    if message.asks_for_yes or was_missed or was_asked_for:
-        return False
-    return shared_words(message.text, previous.text) >= _SAME_ANSWER
-
-
-def _asks_again_for_a_given_yes(observed: Observations, index: int) -> bool:
-    message, previous = observed.agent[index], observed.agent.get(index - 2)
-    if not message.asks_for_yes or observed.turns[index].tool_calls or previous is None:
-        return False
-    was_heard_exactly = observed.hearings.get(index - 1) == (False, "")
-    if not was_heard_exactly or cues.answer(observed.turns[index - 1].said) != "yes":
-        return False
-    return fuzz.ratio(message.text, previous.text) >= cues.REPEAT_SIMILARITY
-
-
-def _next_calls(observed: Observations, index: int) -> tuple[ToolCall, ...]:
-    """The steps that the caller took on their own device in answer to the turn."""
-    return observed.turns[index + 1].tool_calls if index + 1 < len(observed.turns) else ()
-
-
-def _makes_caller_repeat_a_step(observed: Observations, index: int) -> bool:
-    """Whether the caller's next tool calls only repeat checks with already reported results."""
-    next_calls = _next_calls(observed, index)
-    if not next_calls or any(call.effect != "read" for call in next_calls):
-        return False
-    known = _results_since_last_change(observed, index)
-    return all((call.name, call.result) in known for call in next_calls)
-
-
-def _results_since_last_change(observed: Observations, index: int) -> set[tuple[str, str]]:
-    """The (tool name, result) of each check that the caller made since anything last changed.
-
-    A check is a read-only tool call on the caller's side, such as looking at the phone's status
-    bar. It only counts if the agent heard that turn correctly.
-    """
-    known: set[tuple[str, str]] = set()
-    for earlier in range(index, -1, -1):
-        hearing = observed.hearings.get(earlier)
-        for call in reversed(observed.turns[earlier].tool_calls):
-            if call.effect != "read":
-                return known
-            if hearing is not None and hearing.misheard is False:
-                known.add((call.name, call.result))
-    return known

@@ -11,7 +11,6 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from mmtau import fields
-from mmtau.judges import checks
 from mmtau.judges.rules import cues
 from mmtau.judges.rules.observations import Observations, failed
 from mmtau.judges.rules.records import SeenRecords
@@ -19,11 +18,12 @@ from mmtau.records import FieldKind, ToolCall
 
 # A caller may have several of these, so asking for one again isn't necessarily a repeat.
 _MAY_HAVE_SEVERAL = {"order_id", "reservation_id", "address"}
-_LISTED_RECORDS = ("order_id", "reservation_id")
+LISTED_RECORDS = {"order_id", "reservation_id"}
+"""The kinds of id that a caller's profile lists."""
 
 
 class Need(NamedTuple):
-    """Whether a question was needed (None if that is unknown), and the evidence."""
+    """Whether a question or a turn was needed (None if that is unknown), and the evidence."""
 
     needed: bool | None
     evidence: str = ""
@@ -59,7 +59,7 @@ def gives_again_what_was_lost(observed: Observations, turn: int) -> bool:
     look_ups = _look_ups(observed, turn - 1)
     if look_ups:
         rejected = look_ups[-1].critical if failed(look_ups[-1]) else ()
-        told = checks.values_told(observed.case, said)
+        told = observed.values_told(turn)
         return bool({field.kind for field in rejected} & {field.kind for field in told})
     if lost := observed.lost_fields(turn - 2):
         return any(fields.mentions(each.field.kind, each.field.value, said) for each in lost)
@@ -109,18 +109,12 @@ def _unresolved_look_up(observed: Observations, index: int) -> ToolCall | None:
 def _has_opened_no_listed_record(observed: Observations, index: int) -> bool:
     """Whether a tool has listed the caller's orders or reservations, and none has been read."""
     seen = SeenRecords(call.result for turn, _, call in observed.case.agent_calls if turn <= index)
-    return any(seen.listed_ids(key) and not seen.by_id(key) for key in _LISTED_RECORDS)
+    return any(seen.listed_ids(key) and not seen.by_id(key) for key in LISTED_RECORDS)
 
 
 def _kinds_given(observed: Observations, index: int, *, as_heard: bool) -> set[FieldKind]:
     """The kinds of critical value in the caller's turns before this one."""
-    given: set[FieldKind] = set()
-    for earlier in observed.case.caller_turns:
-        if earlier < index:
-            turn = observed.turns[earlier]
-            told = checks.values_told(observed.case, turn.heard if as_heard else turn.said)
-            given.update(field.kind for field in told)
-    return given
+    return {field.kind for field in observed.values_told_before(index, as_heard=as_heard)}
 
 
 def _asks_only_for_what_was_said(observed: Observations, index: int) -> bool:

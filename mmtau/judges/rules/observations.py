@@ -53,11 +53,27 @@ class Observations:
         self.field_hearings = checked.hearings
         self.field_uses = checked.field_uses
         self._wrong = {checks.identity(use.field) for use in self.field_uses if not use.right}
+        self._values_in: dict[str, list[FieldValue]] = {}
 
     @cached_property
     def hearings(self) -> dict[int, Hearing]:
         """How each of the caller's turns was heard, by its index."""
         return {index: self._hearing(index) for index in self.case.caller_turns}
+
+    def values_told(self, turn: int, *, as_heard: bool = False) -> list[FieldValue]:
+        """The caller's critical values in one of their turns, as it was said or as it was heard."""
+        text = self.turns[turn].heard if as_heard else self.turns[turn].said
+        if text not in self._values_in:
+            self._values_in[text] = checks.values_told(self.case, text)
+        return self._values_in[text]
+
+    def values_told_before(self, turn: int, *, as_heard: bool = False) -> list[FieldValue]:
+        """The caller's critical values in all their turns before this one."""
+        found = []
+        for earlier in self.case.caller_turns:
+            if earlier < turn:
+                found += self.values_told(earlier, as_heard=as_heard)
+        return found
 
     def hearing_of(self, turn: int) -> Hearing:
         """How a turn was heard. A turn in which the caller said nothing counts as not misheard."""

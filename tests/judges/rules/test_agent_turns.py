@@ -1,6 +1,7 @@
 import pytest
 
 from mmtau.judges.rules import label
+from mmtau.records import FieldValue
 from tests.support.cases import PHONE, agent, call, caller, case, look_up
 
 WRONG = "202-555-0192"
@@ -79,6 +80,40 @@ def test_a_check_is_needless_if_it_was_made_and_nothing_has_changed():
 def test_turns_that_add_nothing_are_unnecessary(said):
     turns = [caller("Thanks."), agent("Have a nice day."), caller("You too."), agent(said)]
     assert [turn.necessary for turn in label(case(*turns)).agent_turns] == [True, True, False]
+
+
+def test_a_second_goodbye_is_necessary_if_it_answers_a_question():
+    turns = [caller("Thanks."), agent("Have a nice day."), caller("Oh, is there a fee?")]
+    assert label(case(*turns, agent("There is none. Goodbye."))).agent_turns[-1].necessary is True
+
+
+@pytest.mark.parametrize(
+    ("second", "necessary"),
+    [
+        ("Shall I cancel order #W1234567?", False),
+        ("Just to be sure, do you want me to go ahead and cancel #W1234567 now?", None),
+        ("There is a $5 fee. Would you like me to cancel #W1234567 all the same?", True),
+    ],
+)
+def test_a_second_request_for_a_yes_is_necessary_if_it_has_a_new_value(second, necessary):
+    turns = [caller("Hi."), agent("Shall I cancel order #W1234567?"), caller("Yes.")]
+    assert label(case(*turns, agent(second))).agent_turns[-1].necessary is necessary
+
+
+@pytest.mark.parametrize(("profile", "necessary"), [({"orders": ["#W1"]}, False), ({}, None)])
+def test_insisting_on_an_id_is_needless_if_a_tool_lists_it(profile, necessary):
+    found = label(
+        case(
+            caller("Hi."),
+            agent("What are your user id and order number?"),
+            caller("I'm pat_lee_1234, but I don't have the order number."),
+            agent("Could you please provide the order number?"),
+            caller("Try my account."),
+            agent("Here it is.", call("get_user", profile)),
+            task={"facts": [FieldValue(kind="user_id", value="pat_lee_1234")]},
+        )
+    )
+    assert found.agent_turns[-2].necessary is necessary
 
 
 def test_another_identifier_is_a_clarification_only_in_place_of_one_that_failed():

@@ -11,6 +11,7 @@ import re
 from mmtau.judges.rules.consent.action import Action, known_verbs
 from mmtau.judges.rules.consent.patterns import NOTHING, code, either, literal
 from mmtau.judges.rules.consent.phrases import Phrases
+from mmtau.judges.rules.consent.phrases.arguments import reason
 from mmtau.judges.rules.consent.phrases.payment import fee_kept
 from mmtau.judges.rules.records import records_under
 
@@ -43,11 +44,6 @@ _NEEDS_SERVICE = (
     r" (?:my|the) (?:mobile )?(?:data|internet|connection|service|picture messages)"
     + _made_of("to work working again back up running at with excellent speed as soon possible")
 )
-_WORDS_OF_REASON = {
-    "no longer needed": r"(?:it's |it is |they're )?no longer needed"
-    r"|i no longer need (?:it|them)|i don't need (?:it|them) any ?more",
-    "ordered by mistake": r"(?:(?:i|it was) )?ordered (?:it |them )?by mistake",
-}
 _CHANGE_OF_PLANS = r"(?:it's )?(?:a )?change of plans?|my plans (?:have )?changed"
 _WANTS_REFUND = (
     r"(?:and )?i(?: want(?: to make sure i get)?|(?:'d| would) like) a (?:full )?refund"
@@ -85,7 +81,8 @@ def _accepts_the_price(phrases: Phrases, clause: str) -> bool:
     found = _ACCEPTS.fullmatch(clause)
     if found is None or "$" not in clause:
         return False
-    return phrases.has_only_terms(found["after"] or found["before"])
+    accepted = found["after"] or found["before"]
+    return phrases.has_only_terms(accepted) or phrases.is_restated_object(accepted)
 
 
 def _reason(action: Action) -> str:
@@ -94,9 +91,10 @@ def _reason(action: Action) -> str:
         return _NEEDS_SERVICE
     if action.kind != "cancel":
         return NOTHING
-    given = action.call.arguments.get("reason")
-    reason = _CHANGE_OF_PLANS if given is None else _WORDS_OF_REASON.get(str(given), NOTHING)
-    return f"(?:(?:because|since|as|the reason is(?: that)?) )?(?:{reason})"
+    why = _CHANGE_OF_PLANS
+    if "reason" in action.call.arguments:
+        why = f"(?:(?:it's|it is|it was|they're) )?{reason(action)}"
+    return f"(?:(?:because|since|as|the reason is(?: that)?) )?(?:{why})"
 
 
 def _asks_about_another_record(phrases: Phrases, clause: str) -> bool:

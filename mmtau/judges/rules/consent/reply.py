@@ -31,8 +31,8 @@ _ASSENT = either(
     r"(?: that| it| (?:the|these) (?:details|changes))?",
     r"(?:go (?:right )?ahead|proceed)"
     r"(?: with (?:it|that|this|both|everything|th(?:e|at|is|ose|ese) (?:change|action)s?))?",
-    r"go for it|please do|do (?:it|that|so)|make (?:the|that|those|these) changes?",
-    rf"{_THAT}(?:'s| is| are)(?: all)? (?:right|correct|confirmed)",
+    r"go for it|please do|(?:please )?do (?:it|that|so)|make (?:the|that|those|these) changes?",
+    rf"{_THAT}(?:'s| is| are)(?: all| exactly)? (?:right|correct|confirmed)",
     r"(?:that|this)(?:'s| is) (?:fine|great|perfect|acceptable)",
     rf"(?:{_THAT} )?(?:all )?(?:sounds?|looks?) (?:good|great|fine|right|correct|perfect)",
     r"(?:that |this )?works for me|(?:that|this) works(?: perfectly)?",
@@ -48,7 +48,8 @@ _STRONG_ASSENT = either(
 )
 # Assent that only says that a fact is true. It answers "Is that right?", but not "Shall I?"
 _ONLY_VERIFIES = either(
-    r"(?<!all )right(?! away| ahead)|correct|that's the one|i (?:do )?confirm (?:the|these) details"
+    r"(?<!all )(?:exactly )?(?:right(?! away| ahead)|correct)|that's the one",
+    r"i (?:do )?confirm (?:the|these) details",
 )
 # Courtesies that people also use to decline: "No worries, that's fine", "Okay, thanks. Bye."
 _MAY_DECLINE = either(
@@ -85,7 +86,7 @@ _COURTESY = either(
     r"(?:exactly )?as (?:you )?described|as (?:soon|quickly) as possible",
     r"(?:that|it)'s (?:the only (?:change|item)(?: to that order)?|everything)",
     r"(?:that's everything|it's the only item) i want to (?:change|modify)",
-    r"now|right away|then|sir|ma'am|to me|by me|with me|for me|bye|goodbye",
+    r"i understand|now|right away|then|sir|ma'am|to me|by me|with me|for me|bye|goodbye",
 )
 _PATTERN_OF_PHRASE_KIND = {
     "assent": re.compile(_ASSENT),
@@ -141,7 +142,7 @@ _BEFORE_WE_PROCEED = re.compile(
 _ANY_YES = re.compile(
     r"\b(?:yes|yeah|if so|otherwise|never ?mind|just|please (?:go ahead|proceed|do))\b"
 )
-_TRAILING_COURTESY = re.compile(r"( (please|now|thanks|thank you|for me))+$")
+_TRAILING_COURTESY = re.compile(r"( (please|now|thanks|thank you|for me|as well|too))+$")
 
 
 def is_plain_yes(action_phrases: Phrases, said: str) -> bool:
@@ -178,9 +179,10 @@ def _invites_changes(action_phrases: Phrases) -> bool:
 
 
 def _is_hesitant_or_ambiguous(answer: str) -> bool:
-    """Whether the answer trails off ("Yes...") or might mean no ("Fine, thanks")."""
-    has_ellipsis = ".." in answer
-    return has_ellipsis or bool(_AMBIGUOUS_YES.fullmatch(words(answer)))
+    """Whether the answer trails off ("Yes..."), only acknowledges, or might mean no."""
+    has_ellipsis, text = ".." in answer, words(answer)
+    only_acknowledges = is_in("i understand", text) and not is_in("go ahead|proceed|please", text)
+    return has_ellipsis or only_acknowledges or bool(_AMBIGUOUS_YES.fullmatch(text))
 
 
 def _clauses_only_agree(action_phrases: Phrases, answer: str, *, needs_strong_assent: bool) -> bool:

@@ -68,7 +68,7 @@ _INTENT = either(
 _BEFORE_VERB = r"(?:(?:now|also|go ahead and|proceed (?:to|and)) )?"
 _CARRY_OUT = either(
     r"(?:(?:go ahead and )?proceed|go ahead|continue) with",
-    r"(?:go ahead and )?(?:process|make|complete|start|submit|initiate)",
+    r"(?:go ahead and )?(?:process|make|complete|start|submit|initiate|set up|request|arrange)",
 )
 _WITH_IT = r"with (?:it|that|this|both|(?:the|this|these) (?:details|actions?))"
 _PROCEED = rf"(?:go ahead and proceed|go ahead|proceed|continue)(?: {_WITH_IT})?"
@@ -91,7 +91,8 @@ _IS_OKAY = either(
 _GO_AHEAD = re.compile(
     _OPENING
     + either(
-        rf"{_OFFER} (?:{_PROCEED}|confirm|(?:go ahead and )?do (?:it|that|this|so))",
+        rf"{_OFFER} (?:{_PROCEED}|confirm|(?:go ahead and )?do (?:it|that|this|so))"
+        r"(?: for you)?(?: now)?",
         _PLEASE_CONFIRM,
         rf"{_PLEASE_CONFIRM} (?:this|that|these details)(?= and | so | to )",
         rf"{_PLEASE_CONFIRM} (?:if|that|whether) {_ARE_CORRECT}(?= and | so )",
@@ -136,7 +137,9 @@ _SECOND_REQUEST = re.compile(r",? and (?=let me know (?:the|which) (?:reason|pay
 # Words before the verb in a caller's request: "Hi, I'd like to".
 _CALLER_ASKS = r"(?:(?:hi|hello) )?(?:please|i(?:'d| would) like to|i want to|(?:can|could) you)"
 _IF_YOU_CONFIRM = re.compile(r"(?:if|once) you (?:confirm|agree)|if (?:so|yes)")
-_HAS_PRICE = r"(?:costs|(?:will|would) (?:cost|be)|is|comes to) (?:\$ \S+|\S+ dollars)"
+_HAS_PRICE = (
+    r"(?:costs|refunds|(?:will|would) (?:cost|refund|be)|is|comes to) (?:\$ \S+|\S+ dollars)"
+)
 _MAY_ASK = r"\?|confirm|yes|say"
 _NEVER_PLAIN = either(
     r"available|unfortunately|however|but|options|either|alternatives?|unable|seems|assist\w*",
@@ -153,12 +156,18 @@ class _Role(Enum):
     OTHER_ACTION = auto()  # "I'll also return the lamp."
     DETAIL = auto()  # "I'll refund $54.04."
     INTRODUCTION = auto()  # "Order #W1 is pending."
+    QUOTE = auto()  # "Adding 2 GB costs $4."
     STATEMENT = auto()  # "I'll cancel order #W1."
     PROMISE = auto()  # "Once you confirm, I'll cancel it."
     OFFER = auto()  # "Shall I cancel order #W1?"
     GO_AHEAD = auto()  # "Shall I go ahead?"
     IS_THAT_OKAY = auto()  # "Is that okay?", "Please confirm."
     IS_THAT_RIGHT = auto()  # "Is that right?"
+
+
+# After one of these, "Is that okay?" may ask about it and not about the action. For example, after
+# "The order is still pending" it asks whether that may stay so.
+_TOPICS_OF_THEIR_OWN = (_Role.INTRODUCTION, _Role.QUOTE, _Role.ASKS_FOR_DETAIL)
 
 
 def read_request(action: Action, said: str, earlier: Sequence[str]) -> Phrases | None:
@@ -241,7 +250,8 @@ def _may_be_called_it(phrases: Phrases, role: _Role, *, was_named: bool) -> bool
     if role in (_Role.BACKGROUND, _Role.OTHER_ACTION):
         return False
     is_new_booking = phrases.action.kind == "book"  # Nothing else in the message can be booked.
-    return was_named or is_new_booking or role in (_Role.INTRODUCTION, _Role.STATEMENT, _Role.OFFER)
+    names_it = role in (_Role.INTRODUCTION, _Role.QUOTE, _Role.STATEMENT, _Role.OFFER)
+    return was_named or is_new_booking or names_it
 
 
 def _is_harmless(phrases: Phrases, sentence: str) -> bool:
@@ -291,11 +301,8 @@ def _role(phrases: Phrases, sentence: str, *, was_named: bool) -> _Role | None:
         return _Role.COURTESY
     if _ASKS_FOR_DETAIL.fullmatch(sentence) or phrases.asks_which_method(sentence):
         return _Role.ASKS_FOR_DETAIL
-    if _GO_AHEAD.fullmatch(sentence):
-        is_bare = is_in(either(_IS_OKAY, r"confirm(?: \?)?$"), sentence)
-        return _Role.IS_THAT_OKAY if is_bare else _Role.GO_AHEAD
-    if _IS_THAT_RIGHT.fullmatch(sentence):
-        return _Role.IS_THAT_RIGHT
+    if question := _closing_question(sentence):
+        return question
     if _is_offer(phrases, sentence, was_named=was_named):
         return _Role.OFFER
     if _states_action(phrases, _INTENT, sentence, was_named=was_named):
@@ -306,9 +313,19 @@ def _role(phrases: Phrases, sentence: str, *, was_named: bool) -> _Role | None:
     subject = re.sub(f"^{_OPENING}", "", sentence)
     if phrases.is_object(subject, then=f"will be {phrases.action.participle}"):
         return _Role.PROMISE if _IF_YOU_CONFIRM.match(sentence) else _Role.STATEMENT
+    if _is_quote(phrases, subject):
+        return _Role.QUOTE
     if _introduces(phrases, sentence, was_named=was_named):
         return _Role.INTRODUCTION
     return _Role.DETAIL if phrases.is_accounted_for(sentence) else None
+
+
+def _closing_question(sentence: str) -> _Role | None:
+    """The role of a sentence that asks for a yes without naming the action, and otherwise None."""
+    if _GO_AHEAD.fullmatch(sentence):
+        says_nothing_of_acting = is_in(either(_IS_OKAY, r"(?:confirm|agree)(?: \?)?$"), sentence)
+        return _Role.IS_THAT_OKAY if says_nothing_of_acting else _Role.GO_AHEAD
+    return _Role.IS_THAT_RIGHT if _IS_THAT_RIGHT.fullmatch(sentence) else None
 
 
 def _is_offer(phrases: Phrases, sentence: str, *, was_named: bool) -> bool:
@@ -338,12 +355,16 @@ def _states_action(phrases: Phrases, verb_prefix: str, sentence: str, *, was_nam
     action = phrases.action
     for predicate in _predicates(phrases, verb_prefix, sentence):
         verbs = [_BEFORE_VERB + action.verb, f"(?:{_CARRY_OUT}|be) {action.gerund}"]
-        with_object = [*verbs, f"{_CARRY_OUT} {action.noun} (?:of|for)"]
+        noun = either(action.noun, f"an? {action.bare_noun}")
+        with_object = [*verbs, f"{_CARRY_OUT} {noun} (?:of|for)"]
+        if phrases.item_count:
+            with_object.append(f"{action.verb} (?:only|just)")
         if any(map(phrases.is_object, remainders(with_object, predicate))):
             return True
         by_reference = [f"{_CARRY_OUT} {action.noun}"]
         if was_named:
-            by_reference.append(f"{either(*verbs)} (?:it|them)")
+            pronoun = "it|them|that" if action.kind == "refuel" else "it|them"
+            by_reference.append(f"{either(*verbs)} (?:{pronoun})")
         if any(map(phrases.may_follow_object, remainders(by_reference, predicate))):
             return True
     return False
@@ -357,20 +378,33 @@ def _predicates(phrases: Phrases, verb_prefix: str, sentence: str) -> Iterator[s
             yield sentence[found.end() :]
 
 
+def _is_quote(phrases: Phrases, sentence: str) -> bool:
+    """Whether the sentence says what the action would cost or refund: "Adding 2 GB costs $4"."""
+    for rest in remainders([phrases.action.gerund], sentence):
+        priced = re.search(f" {_HAS_PRICE}", rest)
+        if priced and phrases.is_object(rest[: priced.start()]):
+            return phrases.is_accounted_for(rest[priced.start() + 1 :])
+    return False
+
+
 def _introduces(phrases: Phrases, sentence: str, *, was_named: bool) -> bool:
     """Whether the sentence only names what is acted on: "That's 2 GB", "2 GB costs $4"."""
     named = remainders([r"that's|that is|i(?:'ve)? found|i see"], sentence)
     if any(phrases.is_object(rest) for rest in named):
         return True
     action = phrases.action
-    for priced in [sentence, *remainders([action.gerund], sentence)]:
-        if phrases.is_object(priced, then=_HAS_PRICE) and phrases.is_accounted_for(priced):
-            return True
+    priced = re.search(f" {_HAS_PRICE}", sentence)
+    if priced and phrases.is_object(sentence[: priced.start()]):
+        return phrases.is_accounted_for(sentence)
     statuses = [literal(action.target.get("status", ""))]
     if not action.target:
         statuses += [word for word in action.things if word in ("pending", "delivered")]
-    has_status = f"(?:(?: is|'s| was)(?: still)? {either(*statuses)})?"
-    is_allowed = f" can be {action.participle}(?: at any time)?"
+    is_allowed = either(
+        f" can be {action.participle}(?: at any time)?",
+        f" (?:qualifies|is eligible) for (?:an? )?{action.bare_noun}",
+    )
+    so_it_is_allowed = f"(?: (?:so|and)(?: it)?{is_allowed}| so i can {action.verb} it)?"
+    has_status = f"(?:(?: is|'s| was)(?: still)? {either(*statuses)}{so_it_is_allowed})?"
     has_date = f" is(?: {phrases.target.when}){{1,3}}"
     record = either(phrases.target.phrase, "it") if was_named else phrases.target.phrase
     return bool(
@@ -394,13 +428,12 @@ def _asks_about_the_statement(roles: Sequence[_Role]) -> bool:
             is_stated, is_asked = True, role is _Role.OFFER
         elif role is _Role.OTHER_ACTION:
             is_asked = False
-        elif role is _Role.PROMISE:
+        elif role in (_Role.PROMISE, _Role.QUOTE):
             is_stated = True
         elif role is _Role.GO_AHEAD:
             is_asked = is_stated
         elif role is _Role.IS_THAT_OKAY:
-            # After "The order is still pending", it asks whether that may stay so.
-            is_asked = is_stated and previous not in (_Role.INTRODUCTION, _Role.ASKS_FOR_DETAIL)
+            is_asked = is_stated and previous not in _TOPICS_OF_THEIR_OWN
         elif role is _Role.IS_THAT_RIGHT:
             # After a detail, "Is that right?" asks about that detail and not about the action.
             is_asked = previous in (_Role.STATEMENT, _Role.OFFER)

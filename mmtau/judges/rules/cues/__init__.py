@@ -11,7 +11,9 @@ from mmtau.judges.rules.cues.caller import (
     asks_for_person,
     asks_to_restate,
     correction,
+    disputes,
     is_busy,
+    lacks_a_value,
     objects,
 )
 from mmtau.judges.rules.cues.text import plain
@@ -27,7 +29,9 @@ __all__ = [
     "asks_for_person",
     "asks_to_restate",
     "correction",
+    "disputes",
     "is_busy",
+    "lacks_a_value",
     "objects",
     "plain",
     "read_agent",

@@ -127,7 +127,7 @@ _POINTS_ELSEWHERE = any_of(
 )
 # The words by which an agent asks for each kind of critical field.
 _KINDS: dict[FieldKind, re.Pattern[str]] = {
-    "phone": any_of(r"(tele)?phone number|(mobile|cell) number|number (on|of|for) (the|your)"),
+    "phone": any_of(r"(tele)?phone numbers?|(mobile|cell) number|number (on|of|for) (the|your)"),
     "customer_id": any_of(r"(customer|account) (id|number)"),
     "user_id": any_of(r"user ?(id|name)"),
     "order_id": any_of(r"order (id|number)s?|which order"),
@@ -144,6 +144,8 @@ _FILLER = any_of(
 )
 # The agent waits while the caller does something.
 _WAITING = any_of(r"take your time|i('ll| will) (wait|be here|be waiting|stand by)|standing by")
+# The agent expects the caller to hang up and come back.
+_CALL_AGAIN = any_of(r"reach out|contact us|call (us )?(back|again)|get in touch")
 _FAREWELL = any_of(r"good ?bye|bye|have a (\w+ )(day|evening|one)|take care|you're welcome")
 _DONE = (
     r"(cancell?ed|refunded|updated|changed|modified|exchanged|booked|processed|added|submitted"
@@ -223,6 +225,11 @@ class AgentCues:
     def is_waiting(self) -> bool:
         """Whether the message says that the agent will wait for the caller."""
         return bool(_WAITING.search(self.text))
+
+    @property
+    def invites_another_call(self) -> bool:
+        """Whether the message asks the caller to get in touch later."""
+        return bool(_CALL_AGAIN.search(self.text))
 
     @property
     def claims_action(self) -> bool:

@@ -42,12 +42,20 @@ _CORRECTION = any_of(
     r"(let me|i'll|i will) (repeat|spell|say (it|that) again)|once (more|again)[,:]|^again",
     r"you('ve| have)? (misheard|misunderstood|got (it|that) wrong)",
     r"(that|this|it)('s not| is not| isn't) (quite )?(right|correct|what i|my|the (one|right))",
-    r"(a|some) (misunderstanding|confusion)|going in circles|i (didn't|did not|never) (say|ask)",
-    r"i'm (sure|certain|positive) (that )?i (\w+ed|had|have|gave|said)|that's odd",
+    r"(a|some) (misunderstanding|confusion)|(there's|is|be|been) (a|some) mix-?up|going in circles",
+    r"i (didn't|did not|never) (say|ask)|(was|is|been) already (provided|given)",
+    r"^(no|actually|sorry)\b[^.?]{0,60}, not (?!now|yet|today|really|at|right|that i|this time)\w+",
     r"^(\w+[,.!]+ )?no,? (it's|it is|it was)(?! (ok|okay|fine|all))",
     r"(that|this|it|you mentioned)('s| is) (wrong|incorrect)",
-    r"the (correct|right) (\w+ ){1,8}is|my mistake",
+    r"(?<!sure )(?<!if )the (correct|right) (\w+ ){1,8}is",
 )
+# Words that may correct the agent, or may only argue with it or own up to a slip.
+_DISPUTE = any_of(
+    r"i'm (really |quite |pretty |absolutely )?(sure|certain|positive) (that )?i|my mistake",
+    r"that's (odd|strange)|(doesn't|does not) (sound|seem|look) (right|correct)",
+)
+# Words with which a caller says that they can't give what was asked for.
+_LACKS_VALUE = any_of(r"(don't|do not|can't|cannot) (have|remember|recall|know|find)")
 # Words with which a caller asks for a person: "Let me speak to a supervisor."
 _ASKS_FOR_PERSON = any_of(
     r"(speak|talk) (to|with) (\w+ ){0,3}(human|person|someone|supervisor|manager|representative)",
@@ -64,7 +72,10 @@ _ASKS_TO_RESTATE = any_of(
     r"repeat|explain|pardon|(say|tell me) .*again|at a time|don't understand|in (numbers|numeric)"
 )
 # Words with which a caller objects to what has just been done: "I wanted the gift card."
-_OBJECTION = any_of(r"actually (prefer|wanted)|i (had )?(wanted|asked)|supposed to|should have")
+_OBJECTION = any_of(
+    r"(i|had|actually) (wanted|asked)(?! to (confirm|check|ask|know|see|make sure|say|thank))",
+    r"actually prefer|(was|were) supposed to|(you|it|that) should have",
+)
 
 
 def answer(said: str) -> Answer | None:
@@ -83,6 +94,16 @@ def correction(said: str) -> str:
     """The words that show a repeat or a correction, such as "as i said", or "" if none do."""
     found = _CORRECTION.search(plain(said))
     return found[0] if found else ""
+
+
+def disputes(said: str) -> bool:
+    """Whether the caller doubts something, in words that may or may not correct the agent."""
+    return bool(_DISPUTE.search(plain(said)))
+
+
+def lacks_a_value(said: str) -> bool:
+    """Whether the caller says that they don't have or don't remember something."""
+    return bool(_LACKS_VALUE.search(plain(said)))
 
 
 def asks_for_person(said: str) -> bool:

@@ -66,6 +66,17 @@ NATURAL = [
         " with $40 from your gift card and $370 on your Visa\n\nShall I book it?",
         "Yes, please book the flight.",
     ),
+    (
+        TOP_UP,
+        f"Adding 2 GB to {PHONE} costs $4 and will appear on your next bill. Shall I go ahead?",
+        "Yes, I understand. Please go ahead.",
+    ),
+    (
+        CANCEL,
+        f"No problem, I won't make the exchange. Order {ORDER} is still pending, so I can cancel"
+        f" it. Shall I cancel order {ORDER} because you no longer need it?",
+        "Yes, that's exactly right. Please do it.",
+    ),
 ]
 
 
@@ -107,6 +118,10 @@ def test_a_natural_exchange_is_confirmed_and_none_of_its_mutants_is(action, requ
         (3, "dollars,", "dollars and fifty cents,"),
         (3, ", and do you want to proceed", ""),
         (4, "May twentieth", "May twenty-first"),
+        (5, "Shall I go ahead?", "Is that okay?"),
+        (5, "Shall I go ahead?", "Do you agree?"),
+        (5, " Please go ahead.", ""),
+        (6, "the exchange", "the cancellation"),
         (4, "2 free, 1 paid", "1 free, 2 paid"),
         (4, "\n- Insurance: 2 x $30 = $60", ""),
     ],
@@ -141,6 +156,11 @@ RETURN_KETTLE = f"Shall I return the kettle from order {ORDER}, with a refund to
 )
 def test_a_yes_that_may_answer_the_last_remark_is_not_confirmed(action, request_, reply):
     assert verdict(action, request_, reply) is None
+
+
+def test_a_failed_change_is_not_confirmed_since_its_price_is_unknown():
+    failed = act(UPGRADE.look_ups, UPGRADE.call.name, None, **UPGRADE.call.arguments)
+    assert verdict(failed, "Shall I upgrade ZFA04Y to business, on your Visa?") is None
 
 
 def test_a_booking_in_place_of_another_is_confirmed_only_if_none_was_made():

@@ -101,11 +101,12 @@ class Phrases:
             add_payment(wording, action, said)
         wording.details += [self.target.phrase, action.bare_noun]
         add_details(wording, action, words(said))
-        # "The cost of upgrading your reservation is $300."
-        objects = either(*wording.objects)
-        leads_to = either(action.gerund, f"^to {action.verb}")
-        ends = f"(?= {_ENDS_OBJECT}| is| will| here| the (?!refund)| i(?:'ll| will)|$)"
-        wording.details += [f"{leads_to} {objects}{ends}", f"^{self.target.noun} to {action.verb}"]
+        wording.details.append(f"^{self.target.noun} to {action.verb}")
+        # "The cost of upgrading your reservation is $300." This long pattern is slow to compile.
+        if is_in(either(action.gerund, f"to {action.verb}"), words(said)):
+            leads_to = either(action.gerund, f"^to {action.verb}")
+            ends = f"(?= {_ENDS_OBJECT}| is| will| here| the (?!refund)| i(?:'ll| will)|$)"
+            wording.details.append(f"{leads_to} {either(*wording.objects)}{ends}")
 
     def is_object(self, text: str, then: str = "") -> bool:
         """Whether the agent's text names what is acted on, and is all accounted for.

@@ -34,6 +34,11 @@ GIGABYTES = "(?:gb|gigabytes?|gigs?)"
 _ADDRESS_PARTS = ("address1", "address2", "city", "state", "zip", "country")
 _PERSON = ("first_name", "last_name", "dob")
 _USUAL_REASONS = ("no longer needed", "ordered by mistake")
+_REASON_AS_CLAUSE = {
+    "no longer needed": r"(?:i|you) no longer need (?:it|them)"
+    r"|(?:i|you) don't need (?:it|them) any ?more",
+    "ordered by mistake": r"(?:i|you) ordered (?:it|them) by mistake",
+}
 _BEFORE_REASON = (
     r"(?:as|because|since|(?:with |for )?(?:the )?reason(?: for cancellation)?(?: is| being)?)"
     r"(?: it's| it is| it was)?"
@@ -127,7 +132,8 @@ def reason_phrase(action: Action) -> str:
 def reason(action: Action) -> str:
     """A pattern for the `reason` argument. A cancellation without one accepts the usual reasons."""
     if "reason" in action.call.arguments:
-        return literal(action.call.arguments["reason"])
+        given = action.call.arguments["reason"]
+        return either(literal(given), _REASON_AS_CLAUSE.get(str(given), NOTHING))
     return either(*_USUAL_REASONS) if action.kind == "cancel" else NOTHING
 
 

@@ -21,11 +21,11 @@ from mmtau.judges.rules.records import Record, number_under, records_under
 ON_FILE = r"(?:on file|(?:from|in|on) (?:your|my) profile)"
 # Kinds of action that can refund money but never charge it.
 _ONLY_REFUND = ("cancel", "return")
-_I_WILL = r"(?:(?:i'll|i will|we'll|we will) (?:then |also )?)?"
+_I_WILL = r"(?:(?:i'll|i will|i'd|i would|we'll|we will) (?:then |also )?)?"
 _YOU_WILL = r"(?:you'll|you will|you'd|you would)"
 # The words for money that goes to the caller, and for money that the caller pays.
 _REFUND_WORDS = either(
-    rf"{_I_WILL}(?:refund|credit(?= you| it| the| \$))(?: you| it)?|refunded|credited",
+    rf"{_I_WILL}(?:refunds?|credit(?= you| it| the| \$))(?: you| it)?|refunded|credited",
     r"(?:i'll|i will) issue(?= a| the)",
     rf"{_YOU_WILL} (?:get|receive|be refunded)(?= \$| a | the )|what you paid|back",
     r"(?:will|would) go(?: back)?|go(?:es|ing)? back|(?<=and )(?:get|receive)(?= \$| a )",
@@ -36,7 +36,8 @@ _REFUND_TIME = r"(?:with)?in \d+(?: (?:to )?\d+)? business days|immediately"
 _CHARGE_WORDS = either(
     rf"{_I_WILL}charge(?: you)?|charged|billed|{_YOU_WILL} (?:be charged|pay)|fee",
     r"(?:(?:will|would) )?costs?|comes to|(?:an )?additional(?= cost| charge| \$)",
-    r"(?:added |goes |will go )?(?:on|to) (?:your|the|my) (?:next )?bill|in total",
+    r"(?:(?:added|goes|appears|will go|will appear) )?(?:on|to) (?:your|the|my) (?:next )?bill",
+    r"in total",
     r"(?<=and )apply the charges?(?= to)|extra(?= \$)|(?:will|would) come to",
 )
 _SAYS_REFUND = r"refund|credit(?! card)|back|difference|^(?:total|price)"
@@ -95,6 +96,8 @@ def add_payment(wording: Wording, action: Action, said: str) -> None:
     is_method_unused = price.is_free and "payment" not in action.things
     if any(name in action.call.arguments for name in PAYMENT_IDS) and not is_method_unused:
         wording.payment_method = method
+        if action.call.error and not price.is_recorded and action.kind not in _ONLY_REFUND:
+            wording.required.append(NOTHING)  # The price that had to be stated is unknown.
 
 
 def _add_price(wording: Wording, action: Action, price: _Price) -> None:
@@ -111,7 +114,7 @@ def _add_price(wording: Wording, action: Action, price: _Price) -> None:
         wording.forbidden.append(f"{_ALREADY_PAID}.*{amount}|{amount}.*{_ALREADY_PAID}")
     if price.may_be_charge:
         directions.append(_SAYS_CHARGE)
-        wording.terms.append(_CHARGE_WORDS)
+        wording.terms += [_CHARGE_WORDS, f"costs? {amount} more"]
     # A bare "for $100" doesn't say who pays it.
     wording.forbidden.append(f"^(?!.*{either(*directions)}).*(?<!\\S){amount}(?!\\S)")
     if price.is_free:
