@@ -62,6 +62,8 @@ def read_key(variable: str, role: str) -> str:
 def connection_arguments(settings: ModelSettings, role: str) -> dict[str, Any]:
     """The litellm arguments for connecting to this model. They turn litellm's own retries off."""
     register_secrets_in(settings.params)
+    if settings.api_base and settings.api_base.lower().startswith("ws"):
+        raise InputError(f"{role}: its api_base should begin with http:// or https://")
     provider = provider_of(settings)
     if provider is None:
         example = f"openai/{settings.model}" if settings.api_base else "openai/gpt-5.4"

@@ -19,7 +19,7 @@ LONGEST_WAIT_SECONDS = 300.0
 NO_REPLY = Failure(FailureKind.TEMPORARY, "the server sent no reply")
 
 _FIRST_WAIT_SECONDS = 0.25
-_RETRIES_WHEN_CHECKING = 3
+RETRIES_WHEN_CHECKING = 3
 """The limit on retries for the check before a run. It is low so that a wrong URL fails quickly."""
 
 Send = Callable[[], Awaitable[Any]]
@@ -40,7 +40,7 @@ async def send_with_retries(
 
     `checking` is True for the request that checks a model before a run, which gets fewer retries.
     """
-    retries = min(settings.retries, _RETRIES_WHEN_CHECKING) if checking else settings.retries
+    retries = min(settings.retries, RETRIES_WHEN_CHECKING) if checking else settings.retries
     outcome = await _attempt(send, settings)
     for failures in range(1, retries + 1):
         if isinstance(outcome, Success) or not outcome.is_worth_retrying:

@@ -45,6 +45,10 @@ def _address(url: str) -> str:
     return url
 
 
+def _address_or_socket(url: str) -> str:
+    return url if re.fullmatch(r"wss?://[^\s/]+\S*", url, re.IGNORECASE) else _address(url)
+
+
 def _variable_name(name: str) -> str:
     # The value isn't shown, because the usual mistake is to paste the key itself.
     if not re.fullmatch(r"[A-Za-z_]\w*", name) or redact(name) != name:
@@ -53,6 +57,8 @@ def _variable_name(name: str) -> str:
 
 
 Address = Annotated[Words, AfterValidator(_address)]
+ModelAddress = Annotated[Words, AfterValidator(_address_or_socket)]
+"""The address of a model's server. That of a realtime model may begin with ws:// or wss://."""
 VariableName = Annotated[Words, AfterValidator(_variable_name)]
 
 
@@ -65,6 +71,10 @@ class Price(Settings):
     """The price of tokens read from a cache. Defaults to `input` with the provider's discount."""
     cache_write: NonNegativeFloat | None = None
     """The price of tokens written to a cache. Defaults to `input` with the provider's surcharge."""
+    audio_input: NonNegativeFloat | None = None
+    """The price of the audio tokens that a realtime model reads. `input` is then that of text."""
+    audio_output: NonNegativeFloat | None = None
+    cached_audio_input: NonNegativeFloat | None = None
 
     @model_serializer(mode="wrap")
     def _without_unset(self, serialize: SerializerFunctionWrapHandler) -> dict[str, float]:
@@ -76,7 +86,7 @@ class ModelSettings(Settings):
 
     model: Words
     """A litellm name, such as `openai/gpt-5.4`."""
-    api_base: Address | None = None
+    api_base: ModelAddress | None = None
     api_key_env: VariableName | None = None
     """The environment variable that holds the key, if not the provider's usual one."""
     params: dict[str, JsonValue] = Field(default_factory=dict)

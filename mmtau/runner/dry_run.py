@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from mmtau.call.endpoints.realtime.model import RealtimeModel
 from mmtau.judges.catalog import make_judge
 from mmtau.judges.llm import LlmJudge
 from mmtau.judges.settings import JudgeSettings
@@ -122,6 +123,9 @@ def dry_run(plan: Plan, stored_judges: Collection[str] = ()) -> DryRun:
         for model, usage, times in _expected_usage(plan, condition, count, judges):
             if model:
                 _add(expenses[f"{model.role} {model.settings.model}"], model, usage, times)
+        if realtime := plan.participants.realtime_model_in(condition):
+            expense = expenses[f"agent {realtime.settings.model} in {condition.modality}"]
+            _add_realtime(expense, realtime, plan, condition, count)
 
     criteria_models = _criteria_models(plan, judges, is_resumed=bool(stored_judges))
     for model in criteria_models:
@@ -207,7 +211,7 @@ def _expected_usage(
     """
     participants = plan.participants
     suite = plan.suites[condition.domain]
-    typical = _WITH_CALLER_TOOLS if suite.domain.caller_tools else _WITHOUT_CALLER_TOOLS
+    typical = _typical_conversation(plan, condition)
 
     yield participants.agent_in(condition).model, typical.agent, conversations
     if caller := participants.caller_in(condition):
@@ -227,13 +231,36 @@ def _expected_usage(
             yield judge.model, _JUDGE_REQUEST, passes * (2 if judge.settings.outcome_apart else 1)
 
 
-def _add(expense: Expense, model: Model, usage: _TypicalUsage, times: float) -> None:
+def _typical_conversation(plan: Plan, condition: Condition) -> _TypicalConversation:
+    has_caller_tools = plan.suites[condition.domain].domain.caller_tools
+    return _WITH_CALLER_TOOLS if has_caller_tools else _WITHOUT_CALLER_TOOLS
+
+
+def _add_realtime(
+    expense: Expense, model: RealtimeModel, plan: Plan, condition: Condition, conversations: int
+) -> None:
+    typical = _typical_conversation(plan, condition)
+    _add(expense, model, typical.agent, conversations)
+    if condition.modality == "voice":
+        is_dynamic = condition.injection == "dynamic"
+        cost = model.typical_audio_cost(
+            typical.caller_turns, typical.agent.requests, needs_transcription=is_dynamic
+        )
+        _add_cost(expense, cost, conversations)
+
+
+def _add(
+    expense: Expense, model: Model | RealtimeModel, usage: _TypicalUsage, times: float
+) -> None:
     expense.calls += usage.requests * times
-    price = model.price(usage.prompt_tokens, usage.completion_tokens)
-    if price is None or expense.cost is None:
+    _add_cost(expense, model.price(usage.prompt_tokens, usage.completion_tokens), times)
+
+
+def _add_cost(expense: Expense, cost: float | None, times: float) -> None:
+    if cost is None or expense.cost is None:
         expense.cost = None
     else:
-        expense.cost += price * times
+        expense.cost += cost * times
 
 
 def _ablation_comparisons(plan: Plan, counts: Mapping[Condition, int]) -> int:

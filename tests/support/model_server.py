@@ -95,7 +95,7 @@ class ModelServer:
 
     async def _start(self):
         app = web.Application(client_max_size=2**28)
-        app.router.add_post("/{path:.*}", self._serve)
+        self._add_routes(app.router)
         self._runner = web.AppRunner(
             app, access_log=None, handler_cancellation=True, shutdown_timeout=0.01
         )
@@ -103,6 +103,9 @@ class ModelServer:
         await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024, ssl_context=self._tls).start()
         scheme = "https" if self._tls else "http"
         self.url = f"{scheme}://127.0.0.1:{self._runner.addresses[0][1]}{self.base_path}"
+
+    def _add_routes(self, router):
+        router.add_post("/{path:.*}", self._serve)
 
     async def _serve(self, request):
         raw = await request.read()

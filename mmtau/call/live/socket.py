@@ -29,9 +29,9 @@ OnClose = Callable[[int | None, str], object]
 class SocketRefused(OutageError):  # noqa: N818
     """The server answered, but not with a websocket."""
 
-    def __init__(self, url: str, status: int) -> None:
+    def __init__(self, url: str, status: int, headers: Mapping[str, str] | None = None) -> None:
         super().__init__(f"{shown(url)} answered {status} instead of opening a websocket")
-        self.status = status
+        self.status, self.headers = status, headers or {}
 
 
 def shown(url: str) -> str:
@@ -68,7 +68,7 @@ class Socket:
 
     def listen(self, clock: WallClock, on_message: OnMessage, on_close: OnClose) -> None:
         """Hands on each message that arrives. What a callback raises ends the call."""
-        clock.soon(partial(self._receive, on_message, on_close))
+        clock.soon(partial(self.receive, on_message, on_close))
 
     async def close(self) -> None:
         """Sends what is queued and closes, or gives up on an agent that doesn't respond."""
@@ -82,7 +82,7 @@ class Socket:
             await self._client.close()
 
     async def _send_in_order(self) -> None:
-        # If the connection is lost, it is for `_receive` to say how.
+        # If the connection is lost, it is for `receive` to say how.
         with suppress(aiohttp.ClientError, OSError):
             while (message := await self._unsent.get()) is not None:
                 if isinstance(message, bytes):
@@ -91,7 +91,8 @@ class Socket:
                     text = message if isinstance(message, str) else json.dumps(message)
                     await self._socket.send_str(text)
 
-    async def _receive(self, on_message: OnMessage, on_close: OnClose) -> None:
+    async def receive(self, on_message: OnMessage, on_close: OnClose) -> None:
+        """Hands on each message until the socket closes. In a call, `listen` runs this."""
         count = 0
         message = await self._socket.receive()
         while message.type in (aiohttp.WSMsgType.TEXT, aiohttp.WSMsgType.BINARY):
@@ -116,7 +117,7 @@ async def _connect(
             limit = MAX_MESSAGE_MEGABYTES << 20
             return await client.ws_connect(url, headers=headers, max_msg_size=limit)
     except aiohttp.WSServerHandshakeError as error:
-        raise SocketRefused(url, error.status) from None
+        raise SocketRefused(url, error.status, error.headers) from None
     except TimeoutError:
         raise OutageError(f"{shown(url)} didn't open a websocket within {seconds:g} s") from None
     except aiohttp.ClientSSLError:

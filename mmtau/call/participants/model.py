@@ -5,6 +5,7 @@ is what persona injection tells the agent about the caller.
 """
 
 from functools import partial
+from typing import Protocol
 
 from mmtau.call.context import (
     AgentContext,
@@ -74,26 +75,36 @@ def caller_check_request(domain: Domain) -> CheckRequest:
     return CheckRequest(tools=[tool.spec for tool in domain.caller_tools.values()])
 
 
-class _ModelAgent:
+def agent_tools(context: AgentContext) -> tuple[ToolSpec, ...]:
+    """The tools that an agent's model is offered."""
+    return (*context.tools, DONE) if context.solo else context.tools
+
+
+class Chat(Protocol):
+    """A model's side of one conversation. `ModelChat` describes the methods."""
+
+    def hear(self, words: str) -> None: ...
+    def add_note(self, note: str) -> None: ...
+    async def ask(self) -> Reply: ...
+    def forget_reply(self) -> None: ...
+    def use_tools(self, reply: Reply) -> None: ...
+
+
+class ChatAgent:
     """The agent in one conversation.
 
     In each turn it calls tools until the model replies in words.
     """
 
-    def __init__(self, model: Model, context: AgentContext, own_prompt: str | None) -> None:
-        self._context = context
-        self._model_name = model.settings.model
-        tools = (*context.tools, DONE) if context.solo else context.tools
-        system_prompt = agent_system_prompt(context, own_prompt)
-        self._chat = ModelChat(model, context, "agent", system_prompt, tools)
+    def __init__(self, chat: Chat, context: AgentContext, model_name: str) -> None:
+        self._chat, self._context, self._model_name = chat, context, model_name
         self._last_note: Profile | None = None
-        context.listens = model.settings.listens
 
     async def reply(self, heard: str) -> str | Answer:
-        if self._context.audio:
-            self._chat.hear_audio(self._context.audio)
-        else:
-            self._chat.hear(heard)
+        self._chat.hear(heard)
+        return await self._answer()
+
+    async def _answer(self) -> str | Answer:
         if self._context.solo:
             return await self._work_alone()
         while (reply := await self._ask()).requests:
@@ -129,6 +140,24 @@ class _ModelAgent:
                     answer = request.arguments.get("answer")
                     return reply.text if answer is None else f"{reply.text}\n{answer}"
             self._chat.use_tools(reply)
+
+
+class _ModelAgent(ChatAgent):
+    """An agent whose model is reached through litellm, and may listen to the caller's audio."""
+
+    _chat: ModelChat
+
+    def __init__(self, model: Model, context: AgentContext, own_prompt: str | None) -> None:
+        system_prompt = agent_system_prompt(context, own_prompt)
+        chat = ModelChat(model, context, "agent", system_prompt, agent_tools(context))
+        super().__init__(chat, context, model.settings.model)
+        context.listens = model.settings.listens
+
+    async def reply(self, heard: str) -> str | Answer:
+        if not self._context.audio:
+            return await super().reply(heard)
+        self._chat.hear_audio(self._context.audio)
+        return await self._answer()
 
 
 class _ModelCaller:

@@ -2,6 +2,7 @@
 
 import re
 import ssl
+from collections.abc import Mapping
 
 from mmtau.llm.failures.failure import Failure, FailureKind
 from mmtau.llm.failures.retry_after import requested_wait
@@ -126,6 +127,11 @@ def diagnose(error: Exception) -> Failure:
 
     status = getattr(error, "status_code", None) or 500
     headers = getattr(error, "litellm_response_headers", None) or {}
+    return classify(status, provider_text, cause, headers)
+
+
+def classify(status: int, provider_text: str, cause: str, headers: Mapping[str, str]) -> Failure:
+    """Classifies a provider's error. `cause` describes it for the user, without credentials."""
     wait = requested_wait(headers, provider_text)
     for kind, statuses, pattern in _RULES:
         if status in statuses and re.search(pattern, provider_text, re.IGNORECASE):

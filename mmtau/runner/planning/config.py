@@ -33,7 +33,7 @@ from mmtau.inputs.presets import find_preset, preset_names
 from mmtau.inputs.settings import Settings, Text, read_settings, validate
 from mmtau.judges.settings import RULES, JudgeSettings
 from mmtau.llm import ModelSettings
-from mmtau.llm.settings import Address
+from mmtau.llm.settings import ModelAddress
 from mmtau.personas.injection import InjectionSettings
 from mmtau.records import FACTORS, Condition, Modality, default_of
 from mmtau.redaction import MASK, redact_settings, register_secrets_in
@@ -214,7 +214,7 @@ class Config(_FactorKeys):
     judge: OneOrMore[JudgeSettings] = (JudgeSettings(model=RULES),)
     grader: NameOr[ModelSettings] | None = None
     profiler: NameOr[ModelSettings] | None = None
-    api_base: Address | None = None
+    api_base: ModelAddress | None = None
     backend: BackendSettings | None = None
 
     fields: KindDefinitions = ()

@@ -7,14 +7,25 @@ from mmtau.call.endpoints import own
 from mmtau.call.endpoints.twilio import agent as twilio
 from mmtau.call.live.agent import DeployedAgent
 from mmtau.errors import InputError
-from mmtau.llm import ModelSettings
+from mmtau.inputs.paths import user_path
 
 if TYPE_CHECKING:
-    from mmtau.runner.planning.config import Config
+    from mmtau.runner.planning.config import Config, ParticipantSettings
 
-PLATFORMS: dict[str, Callable[[str, ModelSettings], DeployedAgent]] = {
+
+def _realtime(model: str, settings: "ParticipantSettings") -> DeployedAgent:
+    # Imported here because a live call's modules are slow to load.
+    from mmtau.call.endpoints.realtime.agent import deployed_agent
+    from mmtau.call.participants.prompting import read_own_prompt
+
+    prompt = read_own_prompt(user_path(settings.prompt)) if settings.prompt else None
+    return deployed_agent(model, settings, prompt)
+
+
+PLATFORMS: dict[str, Callable[[str, "ParticipantSettings"], DeployedAgent]] = {
     "endpoint": own.deployed_agent,
     "twilio": twilio.deployed_agent,
+    "realtime": _realtime,
 }
 """For each `--agent PLATFORM:TARGET`, what makes the agent from the target and its settings."""
 
@@ -25,7 +36,7 @@ def is_deployed(spec: str) -> bool:
     return bool(colon) and platform.strip().lower() in PLATFORMS
 
 
-def load_deployed(settings: ModelSettings) -> DeployedAgent:
+def load_deployed(settings: "ParticipantSettings") -> DeployedAgent:
     platform, _, target = settings.model.partition(":")
     return PLATFORMS[platform.strip().lower()](target.strip(), settings)
 
@@ -47,7 +58,7 @@ def refuse_what_cant_work(config: "Config", name: str, agent: DeployedAgent) -> 
         ),
         "is heard through a recogniser already, so leave out --two-way": config.two_way,
         "is called from this machine, on its clock, so leave out --ray": config.ray,
-        "can only be called, so leave out --mode": config.mode != ("default",),
+        "can only be called, so leave out --mode": own_prompt and config.mode != ("default",),
         "has its own prompt, which --policy can't change": (
             own_prompt and config.policy != ("full",)
         ),

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 
+from mmtau.call.endpoints.realtime.model import RealtimeModel
 from mmtau.call.participants.remote import RemoteAgent
 from mmtau.call.participants.remote.text_api import TextApiAgent
 from mmtau.errors import InputError, OutageError
@@ -10,7 +11,7 @@ from mmtau.llm import Model, litellm_adapter
 from mmtau.llm.speech import SpeechModel
 from mmtau.runner.progress import tell
 
-_Remote = RemoteAgent | TextApiAgent
+_Remote = RemoteAgent | TextApiAgent | RealtimeModel
 Service = Model | SpeechModel | _Remote
 """Anything that a run reaches over a network."""
 
@@ -32,6 +33,8 @@ async def check_models(models: Sequence[Service], max_cost: float | None) -> Non
         for model in models:
             if isinstance(model, Model | SpeechModel):
                 _require_price(model)
+            elif isinstance(model, RealtimeModel):
+                model.require_prices()
     # Speech models get their test request when the speech engines start.
     tested = [model for model in models if not isinstance(model, SpeechModel)]
     requests = [model.check() for model in _with_distinct_settings(tested)]

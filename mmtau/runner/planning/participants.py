@@ -18,6 +18,7 @@ from mmtau.call.backend.backend import Backend
 from mmtau.call.backend.settings import BackendSettings
 from mmtau.call.context import Agent, AgentContext, MakeAgent, MakeCaller
 from mmtau.call.endpoints.cascade.endpoint import CANNOT_LISTEN
+from mmtau.call.endpoints.realtime.model import RealtimeModel
 from mmtau.call.live.agent import DeployedAgent
 from mmtau.call.participants import reference
 from mmtau.call.participants.model import (
@@ -138,6 +139,13 @@ class Participants:
             return self.text_sides[condition.agent]
         return self.agents[condition.agent]
 
+    def realtime_model_in(self, condition: Condition) -> RealtimeModel | None:
+        """The agent's model in this condition, if it is a realtime one."""
+        deployed = self.agents[condition.agent].deployed
+        if deployed is None or self.agent_in(condition).make is not deployed.text_agent:
+            return None
+        return next((each for each in deployed.services if isinstance(each, RealtimeModel)), None)
+
     def caller_in(self, condition: Condition) -> Participant[MakeCaller] | None:
         """The condition's caller. `no-user` mode has none."""
         return None if condition.mode == "no-user" else self.callers[condition.agent]
@@ -149,6 +157,8 @@ class Participants:
         request, and `check_models` sends it later.
         """
         self._prepare_check_requests(condition, suite)
+        if realtime := self.realtime_model_in(condition):
+            realtime.prepare_for(condition)
         agent = self.agent_in(condition)
         if agent.model or (agent.deployed and not agent.deployed.has_own_backend):
             _refuse_required_tools_that_are_missing(suite)
@@ -251,7 +261,9 @@ class Participants:
         return Participant(name, model_agent(model, prompt), with_prompt, model)
 
     def _deployed_agent(self, settings: ParticipantSettings, name: str) -> Participant[MakeAgent]:
-        deployed = load_deployed(settings)
+        deployed = load_deployed(with_api_base(settings, self._config.api_base))
+        if settings.prompt and deployed.has_own_backend:
+            raise InputError(f"{name} has its own prompt, so leave out `prompt`")
         refuse_what_cant_work(self._config, name, deployed)
         agent = Participant(
             name,
@@ -325,7 +337,8 @@ def _refuse_misplaced_keys(settings: ParticipantSettings, name: str) -> None:
         raise InputError(f"{name} always listens to the audio itself, so leave out `listens`")
     if settings.api and not is_address(spec):
         raise InputError(f"{name}: `api` needs the API's address as the agent's `model`")
-    if settings.prompt and (is_address(spec) or is_plugin(spec) or spec in REFERENCE_AGENTS):
+    has_no_prompt = is_address(spec) or is_plugin(spec) or spec in REFERENCE_AGENTS
+    if settings.prompt and has_no_prompt and not is_deployed(spec):
         raise InputError(f"{name}: `prompt` needs a language model as the agent's `model`")
 
 

@@ -1,0 +1,105 @@
+"""One session with a realtime server: opening it, and reading its events in order."""
+
+import asyncio
+from typing import TYPE_CHECKING, Any, Self
+
+from mmtau.call.context import ParticipantError
+from mmtau.call.endpoints.realtime import events
+from mmtau.call.endpoints.realtime.failures import (
+    ServiceError,
+    closed_connection,
+    refused_connection,
+    reported_error,
+    service_error,
+)
+from mmtau.call.endpoints.realtime.responses import read_event
+from mmtau.errors import OutageError
+from mmtau.llm.failures.failure import FailureKind
+
+if TYPE_CHECKING:
+    from mmtau.call.live.socket import Socket
+
+_SETUP_SECONDS = 20
+_MAX_UNREAD_BYTES = 64_000_000
+
+
+class Connection:
+    """A socket to the server. Whatever goes wrong with it is raised as a `ServiceError`."""
+
+    def __init__(self, socket: "Socket") -> None:
+        self._socket = socket
+        self._unread: asyncio.Queue[str | bytes | ServiceError] = asyncio.Queue()
+        self._unread_bytes = 0
+        # It reads all the time, since a server drops a client that leaves its pings unanswered.
+        self._reading = asyncio.create_task(self._read())
+
+    @classmethod
+    async def open(cls, url: str, headers: dict[str, str], session: dict[str, Any]) -> Self:
+        """Connects, and waits until the server has accepted the session's settings."""
+        # Imported here because aiohttp is slow to load.
+        from mmtau.call.live.socket import Socket, SocketRefused
+
+        try:
+            connection = cls(await Socket.open(url, headers, _SETUP_SECONDS))
+        except SocketRefused as refusal:
+            raise refused_connection(refusal.status, refusal.headers) from None
+        except OutageError as error:
+            raise service_error(str(error), FailureKind.UNREACHABLE) from None
+        try:
+            await connection._set_up(session)
+        except BaseException:
+            await connection.close()
+            raise
+        return connection
+
+    def send(self, event: dict[str, Any]) -> None:
+        self._socket.send(event)
+
+    async def next_event(self) -> events.Event:
+        while True:
+            frame = await self._unread.get()
+            if isinstance(frame, ServiceError):
+                self._unread.put_nowait(frame)
+                raise frame
+            self._unread_bytes -= len(frame)
+            if event := read_event(frame):
+                return event
+
+    async def close(self) -> None:
+        try:
+            await self._socket.close()
+        finally:
+            self._reading.cancel()
+
+    async def _set_up(self, session: dict[str, Any]) -> None:
+        try:
+            async with asyncio.timeout(_SETUP_SECONDS):
+                await self._wait_for(events.SessionCreated)
+                self.send({"type": "session.update", "session": session})
+                await self._wait_for(events.SessionUpdated)
+        except TimeoutError:
+            problem = f"the session wasn't set up within {_SETUP_SECONDS} s"
+            raise service_error(problem, FailureKind.UNREACHABLE) from None
+
+    async def _wait_for(self, kind: type[events.Event]) -> None:
+        while not isinstance(event := await self.next_event(), kind):
+            if isinstance(event, events.Error):
+                error = reported_error(event.error)
+                error.is_about_settings = True
+                raise error
+
+    async def _read(self) -> None:
+        try:
+            await self._socket.receive(self._on_message, self._on_close)
+        except (ServiceError, ParticipantError) as error:
+            # A broken frame is the provider's fault, and not the model's.
+            self._unread.put_nowait(service_error(str(error)))
+
+    def _on_message(self, frame: str | bytes) -> None:
+        self._unread_bytes += len(frame)
+        if self._unread_bytes > _MAX_UNREAD_BYTES:
+            raise service_error("it sent a flood of events")
+        self._unread.put_nowait(frame)
+
+    def _on_close(self, code: int | None, reason: str) -> None:
+        self._unread.put_nowait(closed_connection(code, reason))
