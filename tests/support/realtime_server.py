@@ -68,6 +68,8 @@ class Answer:
     usage: dict | None = field(default_factory=USAGE.copy)
     stays_open: bool = False
     """Whether the response goes on after its items, until something cancels it."""
+    crosses_caller: bool = False
+    """Whether the server hears the caller start just before it gets the request."""
 
 
 def says(text, ms=None):
@@ -171,7 +173,7 @@ class Session:
     async def _on_session_update(self, event):
         if len(event["session"].get("output_modalities", ["audio"])) != 1:
             raise ValueError("Text and audio can't both be asked for")
-        self.settings = self.settings | event["session"]
+        self.settings = self.settings | event["session"] | self._server.fixed_settings
         await self.send("session.updated", session=self.settings)
 
     async def _on_conversation_item_create(self, event):
@@ -277,6 +279,8 @@ class Session:
             is_text = isinstance(answer.frame, str)
             await (self._socket.send_str if is_text else self._socket.send_bytes)(answer.frame)
         elif answer is not HANG:
+            if answer.crosses_caller:
+                await self._caller_starts({})
             self._open = (_new_id("resp"), [], answer)
             await self.send("response.created", response={"id": self._open[0]})
             for item in answer.items:
@@ -370,6 +374,8 @@ class RealtimeServer(ModelServer):
         super().__init__(chat)
         self.answers, self.transcripts = answers, transcripts
         self.rejections = list(rejections)
+        self.fixed_settings = {}
+        """Settings of a session that it keeps to, whatever it is asked."""
         self.sessions = []
         self.refusals = []
         """Why each message was refused. A test that expects some must take them out."""

@@ -1,7 +1,9 @@
 """One session with a realtime server: opening it, and reading its events in order."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+import jmespath
 
 from mmtau.call.context import ParticipantError
 from mmtau.call.endpoints.realtime import events
@@ -18,6 +20,8 @@ from mmtau.llm.failures.failure import FailureKind
 
 if TYPE_CHECKING:
     from mmtau.call.live.socket import Socket
+
+EventT = TypeVar("EventT", bound=events.Event)
 
 _SETUP_SECONDS = 20
 _MAX_UNREAD_BYTES = 64_000_000
@@ -76,17 +80,17 @@ class Connection:
             async with asyncio.timeout(_SETUP_SECONDS):
                 await self._wait_for(events.SessionCreated)
                 self.send({"type": "session.update", "session": session})
-                await self._wait_for(events.SessionUpdated)
+                updated = await self._wait_for(events.SessionUpdated)
         except TimeoutError:
             problem = f"the session wasn't set up within {_SETUP_SECONDS} s"
             raise service_error(problem, FailureKind.UNREACHABLE) from None
+        _require_same_formats(session, updated.session)
 
-    async def _wait_for(self, kind: type[events.Event]) -> None:
+    async def _wait_for(self, kind: type[EventT]) -> EventT:
         while not isinstance(event := await self.next_event(), kind):
             if isinstance(event, events.Error):
-                error = reported_error(event.error)
-                error.is_about_settings = True
-                raise error
+                raise _about_settings(reported_error(event.error))
+        return event
 
     async def _read(self) -> None:
         try:
@@ -103,3 +107,17 @@ class Connection:
 
     def _on_close(self, code: int | None, reason: str) -> None:
         self._unread.put_nowait(closed_connection(code, reason))
+
+
+def _require_same_formats(asked: dict[str, Any], granted: dict[str, Any]) -> None:
+    """Audio in another format would be noise, though its transcript would read well."""
+    for path in ("audio.input.format.type", "audio.output.format.type"):
+        wanted, used = jmespath.search(path, asked), jmespath.search(path, granted)
+        if wanted and used and used != wanted:
+            problem = f"it keeps to {used} in place of {wanted}; try another audio_format"
+            raise _about_settings(service_error(problem, FailureKind.REJECTED))
+
+
+def _about_settings(error: ServiceError) -> ServiceError:
+    error.is_about_settings = True
+    return error

@@ -32,6 +32,8 @@ from mmtau.records import GREETING, ToolRequest, Usage
 _OWN_REQUEST = "mmtau_response"
 """The `event_id` of mmtau's requests for a response, which an error about one repeats."""
 _LAST_USAGE_SECONDS = 3
+_STALL_MS = 10_000
+"""An assumption. It is shorter than the time after which a caller gives up on a silent agent."""
 
 
 class RealtimeEndpoint(LiveEndpoint):
@@ -56,6 +58,7 @@ class RealtimeEndpoint(LiveEndpoint):
         """Whether tools have given results that the model hasn't been asked to act on."""
         self._has_asked = False
         """Whether mmtau has asked for a response that hasn't begun yet."""
+        self._last_progress_ms = 0
 
     async def connect(self) -> None:
         call, model, context = self.call, self._model, self._context
@@ -76,11 +79,15 @@ class RealtimeEndpoint(LiveEndpoint):
         # The greeting is the one that every conversation in text begins with.
         greet = prompt("agent_greets", greeting=GREETING)
         response = {"instructions": f"{instructions}\n\n{greet}", "tool_choice": "none"}
-        self._send({"type": "response.create", "response": response})
+        self._ask_for_response(response=response)
         call.clock.soon(self._follow_events)
 
     def send_audio(self, audio: bytes) -> None:
         self._send({"type": "input_audio_buffer.append", "audio": base64.b64encode(audio).decode()})
+        is_waiting = self._has_asked or self._tracker.current
+        if is_waiting and self.call.clock.now_ms - self._last_progress_ms > _STALL_MS:
+            stall = service_error(f"it sent nothing for {_STALL_MS // 1000} s, with a response due")
+            raise final_error(stall, self._model.settings, checking=False)
 
     async def close(self) -> None:
         if self._connection is None:
@@ -107,6 +114,7 @@ class RealtimeEndpoint(LiveEndpoint):
             raise final_error(error, self._model.settings, checking=self.call.is_check) from None
 
     def _handle(self, event: events.Event) -> None:
+        self._last_progress_ms = self.call.clock.now_ms
         if response := self._tracker.follow(event):
             self._on_response_done(response)
         match event:
@@ -115,9 +123,7 @@ class RealtimeEndpoint(LiveEndpoint):
             case events.CallerStarted():
                 self._on_caller_started()
             case events.CallerStopped():
-                # The server now answers by itself, and that answer sees any tool results.
-                self._is_caller_speaking = self._owes_response = False
-                self._notes.add_words(event.item_id, "caller", "")
+                self._on_caller_stopped(event)
             case events.CallerTranscribed():
                 self._on_transcript(event)
             case events.ResponseCreated():
@@ -139,6 +145,12 @@ class RealtimeEndpoint(LiveEndpoint):
         # Audio comes faster than it plays, so these items may be of responses that are long done.
         for item_id, played_ms in self.call.agent.clear().items():
             self._truncate(item_id, played_ms)
+
+    def _on_caller_stopped(self, event: events.CallerStopped) -> None:
+        self._is_caller_speaking = False
+        self._notes.add_words(event.item_id, "caller", "")
+        if self._tracker.current is None:
+            self._owes_response = False  # The server now starts one, which sees the tools' results.
 
     def _truncate(self, item_id: str, played_ms: int) -> None:
         if item_id not in self._truncated:
@@ -187,8 +199,12 @@ class RealtimeEndpoint(LiveEndpoint):
     def _ask_if_owed(self) -> None:
         is_busy = self._tracker.current or self._tool_batches_running or self._has_asked
         if self._owes_response and not (is_busy or self._is_caller_speaking):
-            self._owes_response, self._has_asked = False, True
-            self._send({"type": "response.create", "event_id": _OWN_REQUEST})
+            self._ask_for_response(event_id=_OWN_REQUEST)
+
+    def _ask_for_response(self, **fields: Any) -> None:
+        self._owes_response, self._has_asked = False, True
+        self._last_progress_ms = self.call.clock.now_ms
+        self._send({"type": "response.create", **fields})
 
     def _on_error(self, error: events.ErrorDetails) -> None:
         """Two errors only mean that messages crossed. Any other ends the call."""

@@ -5,7 +5,7 @@ run of the model, which adds items.
 """
 
 import base64
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import (
     AfterValidator,
@@ -73,7 +73,8 @@ class SessionCreated(Event):
 
 
 class SessionUpdated(Event):
-    pass
+    session: dict[str, Any] = {}
+    """The settings that are in effect."""
 
 
 class CallerStarted(Event):

@@ -1,6 +1,7 @@
 """Whole calls over a real socket. The clock waits for the server, so the times are exact."""
 
 import asyncio
+import json
 from functools import partial
 from unittest.mock import patch
 
@@ -10,6 +11,7 @@ from mmtau.call.endpoints.realtime.agent import deployed_agent
 from mmtau.call.endpoints.realtime.connection import Connection
 from mmtau.call.endpoints.realtime.notes import NO_TRANSCRIPTS
 from mmtau.call.endpoints.realtime.responses import USAGE_LOST
+from mmtau.errors import InputError
 from mmtau.personas.injection import DynamicInjector, InjectionSettings
 from mmtau.records import GREETING, Ending
 from tests.support import duplex, lamp
@@ -229,6 +231,21 @@ def test_a_providers_fault_in_mid_call_is_an_outage(fault, cause):
     assert transcript.usage["agent"].cost > 0
 
 
+def test_a_server_that_stalls_is_an_outage_and_no_silent_agent(monkeypatch):
+    monkeypatch.setattr("mmtau.call.endpoints.realtime.endpoint._STALL_MS", 1000)
+    with RealtimeServer([calls("restore_power"), HANG]) as server:
+        transcript = call(server)
+    assert transcript.ending is Ending.INFRASTRUCTURE_ERROR
+    assert "sent nothing for 1 s" in transcript.detail
+
+
+def test_a_server_that_keeps_to_another_audio_format_stops_the_run():
+    with RealtimeServer() as server:
+        server.fixed_settings = {"audio": {"output": {"format": {"type": "audio/pcma"}}}}
+        with pytest.raises(InputError, match="keeps to audio/pcma in place of audio/pcm"):
+            call(server)
+
+
 def test_a_connection_that_is_refused_each_time_is_an_outage():
     with RealtimeServer(rejections=[failure(429), failure(503)]) as server:
         transcript = call(server)
@@ -236,10 +253,21 @@ def test_a_connection_that_is_refused_each_time_is_an_outage():
     assert "status 503" in transcript.detail
 
 
-def test_the_errors_of_messages_that_crossed_end_nothing():
-    crossed = Raw('{"type": "error", "error": {"code": "response_cancel_not_active"}}')
-    with RealtimeServer([crossed]) as server:
-        assert call(server, hang_up_ms=200).ending is Ending.USER_STOP
+def test_a_request_that_met_another_response_is_made_again():
+    error = {"code": "conversation_already_has_active_response", "event_id": "mmtau_response"}
+    crossed = Raw(json.dumps({"type": "error", "error": error}))
+    with RealtimeServer([calls("restore_power"), crossed, "Done."]) as server:
+        transcript = call(server, hang_up_ms=600)
+    assert (transcript.ending, transcript.turns[-1].said) == (Ending.USER_STOP, "Done.")
+
+
+@pytest.mark.parametrize("stays_open", [True, False])
+def test_a_response_that_crossed_the_callers_start_is_never_played(stays_open):
+    crossed = Answer([says(TERMS)], stays_open=stays_open, crosses_caller=True)
+    with RealtimeServer([calls("restore_power"), crossed, "Done."]) as server:
+        transcript = call(server, hang_up_ms=800)
+    assert server.sessions[0].truncations == [(TERMS, 0)]
+    assert [turn.said for turn in transcript.turns] == ["Done."]
 
 
 @pytest.mark.parametrize(
