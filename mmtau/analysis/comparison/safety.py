@@ -100,7 +100,7 @@ def _locate(
 ) -> NewCalls:
     """The number of new actions, and the conversations that contain such an action."""
     ids = [tally.id for tally in sample.attempts if _count([tally], consents, identity) & new]
-    tools = set()
+    tools: set[str] = set()
     for tally in sample.attempts:
         tools.update(each.tool for each in tally.actions if (tally.task, identity(each)) in new)
     return NewCalls(count=new.total(), conversations=tuple(ids), tools=tuple(sorted(tools)))

@@ -235,7 +235,7 @@ def test_the_grade_shows_the_graders_reasoning_and_what_was_not_graded(visit, re
         "It says sorry.": Grade(success=True, criteria=(assertion(True, "It says sorry."),)),
         HOSTILE[:37]: Grade(success=False, criteria=(assertion(False, HOSTILE),)),
         "No grader decided it.": Grade(success=True, criteria=(assertion(None),)),
-        "Not graded: the task has nothing to check.": None,
+        "Not graded: the task has nothing to check": None,
     }
     conversations = [varied(call(task), grade=grade) for task, grade in enumerate(grades.values())]
     reported(store_run(tmp_path, conversations))
