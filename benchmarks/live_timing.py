@@ -1,0 +1,131 @@
+"""Measures how exactly mmtau times deployed agents, against scripted bots with known delays.
+
+python -m benchmarks.live_timing [--calls 8] [--turns 6]
+
+The bots run in another process, and are called over Twilio's protocol on a quiet phone line. Each
+answers after 800 ms and yields after 400 ms. They send their audio in each of three ways. In the
+"busy" rows, pure Python blocks the run's main loop 200 ms at a time, for half of the time.
+"""
+
+import argparse
+import asyncio
+import multiprocessing
+import os
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from mmtau.call.endpoints.twilio.agent import deployed_agent
+from mmtau.llm import ModelSettings
+from mmtau.metrics.turn_taking import call_timing
+from mmtau.records import Conversation
+from tests.support.lamp import Script
+from tests.support.live import live_call, patient
+from tests.support.timed_calls import DUPLEX
+from tests.support.twilio_bot import SILENCE, WAYS_OF_SENDING, TwilioBot, hum
+
+REPLY_AFTER_MS, YIELD_AFTER_MS = 800, 400
+# The scripted bot takes any loud frame for speech, so the noise is fainter than that of `phone`.
+QUIET_PHONE = "effects: [noise: {kind: pink, snr: 45}, band: {low: 300, high: 3400}, g711: {}]"
+
+
+class Caller(Script):
+    """Talks for 1.2 s at a time, and cuts into every second turn of the bot's."""
+
+    def would_cut_in(self, words):
+        return True
+
+
+def serve_bot(sending, pipe):
+    """Sends the bot's address, and when asked, how late each frame reached it in ms."""
+    reply = hum(2.2) + 20 * SILENCE + hum(3.4)
+    delays = {"reply_after_ms": REPLY_AFTER_MS, "yield_after_ms": YIELD_AFTER_MS}
+    with TwilioBot(reply=reply, sending=sending, **delays) as bot:
+        pipe.send(bot.stream)
+        pipe.recv()
+        late = []
+        for call in bot.calls:
+            offsets = np.array(call.arrivals) - 0.02 * np.arange(len(call.arrivals))
+            late += list(1000 * (offsets - offsets.min()))
+        pipe.send(late)
+
+
+async def block_main_loop():
+    while True:
+        until = time.monotonic() + 0.2
+        while time.monotonic() < until:
+            pass
+        await asyncio.sleep(0.2)
+
+
+async def hold_calls(address, channel, options, *, is_busy):
+    endpoint = deployed_agent(address, ModelSettings(model="bot")).endpoint
+    settings = {"habits": {"interrupts": 1}, "limits": patient(max_call_seconds=600)}
+    turns = options.turns * ["word " * 24]
+    blocking = asyncio.create_task(block_main_loop() if is_busy else asyncio.sleep(0))
+    try:
+        calls = [
+            live_call(
+                endpoint, Caller(*turns, "###STOP###"), channel=channel, seed=seed, **settings
+            )
+            for seed in range(options.calls)
+        ]
+        return await asyncio.gather(*calls)
+    finally:
+        blocking.cancel()
+
+
+def measure(sending, channel, options, *, is_busy):
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe()
+    bot = context.Process(target=serve_bot, args=(sending, theirs), daemon=True)
+    bot.start()
+    transcripts = asyncio.run(hold_calls(ours.recv(), channel, options, is_busy=is_busy))
+    ours.send("report")
+    late = ours.recv()
+    bot.join()
+
+    responses, yields = [], []
+    for each in transcripts:
+        assert each.ending.is_finished, each.detail
+        names = {"id": "", "task_id": "", "trial": 0, "condition": DUPLEX}
+        timing = call_timing(Conversation(events=each.events, ending=each.ending, **names))
+        responses += [response.wait_ms - REPLY_AFTER_MS for response in timing.responses]
+        yields += [cut.talked_on_ms - YIELD_AFTER_MS for cut in timing.interruptions]
+    own_lag = max(each.lag.max_ms for each in transcripts)
+    p50, p99, most = np.percentile(late, [50, 99, 100])
+    cells = [sending, "busy" if is_busy else "idle", errors(responses), errors(yields)]
+    return [*cells, f"{p50:.0f}, {p99:.0f}, {most:.0f}", str(own_lag), f"{os.getloadavg()[0]:.1f}"]
+
+
+def errors(values):
+    within = sum(abs(value) <= 60 for value in values)
+    spread = f"{min(values):+d} to {max(values):+d}, median {np.median(values):+.0f}"
+    return f"{spread}; {within} of {len(values)} within 60"
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--calls", type=int, default=8, help="how many at once")
+    parser.add_argument("--turns", type=int, default=6, help="the caller's turns in each call")
+    options = parser.parse_args()
+    print(
+        "| Sending | Main loop | Response error, ms | Yield error, ms "
+        "| Frames late at the bot: p50, p99, most | Most lag, as recorded | Load |"
+    )
+    print("|---" * 7 + "|")
+    with tempfile.TemporaryDirectory() as folder:
+        channel = Path(folder, "quiet-phone.yaml")
+        channel.write_text(QUIET_PHONE)
+        for is_busy in (False, True):
+            for sending in WAYS_OF_SENDING:
+                row = measure(sending, str(channel), options, is_busy=is_busy)
+                print(f"| {' | '.join(row)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
