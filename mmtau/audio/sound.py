@@ -88,7 +88,9 @@ def shape_spectrum(samples: Samples, gain: Callable[[Samples], Samples]) -> Samp
 
 def to_pcm(samples: Samples) -> NDArray[np.int16]:
     """Converts the samples to 16-bit integers, clipping any that are out of range."""
-    return np.clip(np.rint(samples * _FULL_SCALE), -_FULL_SCALE, _FULL_SCALE - 1).astype(np.int16)
+    rounded = np.rint(samples * _FULL_SCALE)
+    # On a single frame, `np.clip` takes several times as long.
+    return np.minimum(np.maximum(rounded, -_FULL_SCALE), _FULL_SCALE - 1).astype(np.int16)
 
 
 def encode(samples: Samples, container: str = "FLAC") -> bytes:

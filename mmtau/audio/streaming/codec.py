@@ -42,9 +42,10 @@ class Codec:
             return pcm.astype("<i2").tobytes()
         return _byte_of_each_sample(self.encoding)[pcm.view(np.uint16)].tobytes()
 
-    def decode(self, audio: bytes) -> Samples:
-        """Returns the next 20 ms of incoming audio as a frame. Silence fills up what is missing."""
-        return self._incoming(fit(self.samples(audio), self.rate * FRAME_MS // 1000))
+    def to_frame(self, samples: Samples) -> Samples:
+        """Returns the next 20 ms of incoming `samples` as a frame. Silence fills a short one up."""
+        size = self.rate * FRAME_MS // 1000
+        return self._incoming(samples if len(samples) == size else fit(samples, size))
 
     def samples(self, audio: bytes) -> Samples:
         """The samples of any audio in this format, at the format's own rate."""
@@ -62,6 +63,7 @@ class _Resampler:
         self._up, self._down = common // source, common // target
         offsets = np.arange(common * _FILTER_MS // 1000 + 1) - common * _FILTER_MS // 2000
         low_pass = np.sinc(offsets * min(source, target) / common) * np.kaiser(len(offsets), 6)
+        # It is symmetric, so correlating with it is convolving.
         self._filter = (self._up * low_pass / low_pass.sum()).astype(np.float32)
         self._recent = np.zeros(len(offsets) - 1, np.float32)
 
@@ -73,7 +75,7 @@ class _Resampler:
         spread[:kept] = self._recent
         spread[kept :: self._up] = samples
         self._recent = spread[-kept:]
-        return np.convolve(spread, self._filter, "valid")[:: self._down]
+        return np.correlate(spread, self._filter, "valid")[:: self._down]
 
 
 @cache

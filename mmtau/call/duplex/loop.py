@@ -97,9 +97,13 @@ class DuplexLoop:
             from_caller = await line.to_agent.carry(caller.speak)
             from_agent = await line.to_caller.carry(endpoint.speak)
             line.recording.add(from_caller, from_agent)
-            await call.clock.finish_frame()
-            endpoint.hear(from_caller)
+            await self._deliver(from_caller)
             caller.hear(from_agent)
+
+    async def _deliver(self, from_caller: Samples) -> None:
+        """Lets a frame's time pass, and gives the caller's sound in it to the endpoint."""
+        await self._call.clock.finish_frame()
+        self._endpoint.hear(from_caller)
 
     async def _finish(self) -> None:
         self._call.caller.stop()

@@ -4,6 +4,7 @@ A *speech* runs from a first sound to the last one before a long pause. It makes
 whether the agent sends silence between its speeches, or nothing.
 """
 
+import math
 from collections import deque
 from collections.abc import Callable
 
@@ -99,7 +100,8 @@ class AgentVoice:
         audio, items = self._queue.take_frame()
         frame, level = SILENCE, 0.0
         if audio:
-            frame, level = self._codec.decode(audio), self._level(audio)
+            samples = self._codec.samples(audio)
+            frame, level = self._codec.to_frame(samples), _level(samples)
         if self.has_sent_audio:
             self._levels.append(level)
         is_audible = level > self._threshold()
@@ -128,10 +130,6 @@ class AgentVoice:
     def _is_sounding(self) -> bool:
         return self._clock.now_ms - self.last_sound_ms <= _BETWEEN_WORDS_MS
 
-    def _level(self, audio: bytes) -> float:
-        samples = self._codec.samples(audio)
-        return float(samples.std()) if len(samples) else 0.0
-
     def _threshold(self) -> float:
         # The background is the level that a tenth of the recent frames stay under.
         background = sorted(self._levels)[len(self._levels) // 10] if self._levels else 0.0
@@ -140,13 +138,13 @@ class AgentVoice:
     def _has_sound_queued(self, within_ms: int = _LONGEST_KNOWN_PAUSE_MS) -> bool:
         samples = self._codec.samples(self._queue.peek(within_ms))
         size = self._codec.rate * FRAME_MS // 1000
-        frames = samples[: len(samples) // size * size].reshape(-1, size)
-        return bool((frames.std(axis=1) > self._threshold()).any())
+        levels = (_level(samples[start : start + size]) for start in range(0, len(samples), size))
+        return max(levels, default=0.0) > self._threshold()
 
     def _skip_piled_up_silence(self) -> None:
         """A hiccup leaves a steady stream behind for good, which would delay every answer."""
-        is_behind = 2 * FRAME_MS < self.queued_ms <= _MOST_PILED_UP_MS
-        if is_behind and not self.current and not self._has_sound_queued():
+        is_behind = FRAME_MS < self.queued_ms <= _MOST_PILED_UP_MS
+        if is_behind and not self._audible_in_a_row and not self._has_sound_queued():
             self._queue.take_frame()
 
     def _is_over(self, speech: AgentSpeech) -> bool:
@@ -195,3 +193,10 @@ class AgentVoice:
                 PlaybackCleared, at_ms=speech.end_ms, speech=speech.speech, unplayed=unplayed
             )
         self._words.finish(speech)
+
+
+def _level(samples: Samples) -> float:
+    """The standard deviation, which leaves out any offset. numpy's own is ten times as slow."""
+    count = max(len(samples), 1)
+    mean_square, mean = float(samples @ samples) / count, float(samples.sum()) / count
+    return math.sqrt(max(mean_square - mean**2, 0))

@@ -63,8 +63,9 @@ class WallClock(Clock):
     async def finish_frame(self) -> None:
         """Waits for the frame to end. Raises `OutageError` if mmtau has fallen behind."""
         due = self._started + (self.now_ms + FRAME_MS) / 1000
-        # After a delay, the sockets are read between the frames that catch up.
-        await asyncio.sleep(max(due - time.monotonic(), 0.001))
+        await asyncio.sleep(due - time.monotonic())
+        if time.monotonic() - due > FRAME_MS / 1000:
+            await asyncio.sleep(0.001)  # What came during the delay is read before it is missed.
         self.now_ms += FRAME_MS
         self._count_lag(max(0, round((time.monotonic() - due) * 1000)))
 

@@ -3,7 +3,7 @@
 from mmtau.audio.sound import Samples
 from mmtau.audio.streaming.codec import Codec, Encoding
 from mmtau.audio.streaming.dtmf import GAP_MS, TONE_MS
-from mmtau.audio.streaming.frames import FRAME_MS, SILENCE
+from mmtau.audio.streaming.frames import SILENCE
 from mmtau.call.live.call import LiveCall
 from mmtau.records import Delays
 
@@ -30,7 +30,7 @@ class LiveEndpoint:
         raise NotImplementedError
 
     def send_audio(self, audio: bytes) -> None:
-        """Sends the caller's latest 20 ms, which may be silence."""
+        """Sends the caller's next 20 ms, which may be silence."""
         raise NotImplementedError
 
     def send_key(self, key: str) -> None:
@@ -45,8 +45,8 @@ class LiveEndpoint:
     def hear(self, frame: Samples) -> None:
         own, now_ms = self.call.caller.current or self.call.caller.last, self.call.clock.now_ms
         sends_keys = type(self).send_key is not LiveEndpoint.send_key
-        if sends_keys and own and own.utterance.kind == "keys" and now_ms <= own.end_ms:
-            index, into_key_ms = divmod(now_ms - FRAME_MS - own.start_ms, TONE_MS + GAP_MS)
+        if sends_keys and own and own.utterance.kind == "keys" and now_ms < own.end_ms:
+            index, into_key_ms = divmod(now_ms - own.start_ms, TONE_MS + GAP_MS)
             if into_key_ms == 0:
                 self.send_key(own.utterance.text[index])
             frame = SILENCE

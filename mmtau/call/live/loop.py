@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from mmtau.audio.sound import Samples
 from mmtau.call.context import ConversationOver, ParticipantError
 from mmtau.call.duplex.loop import DuplexLoop, Line
 from mmtau.call.endpoints.protocol import Endpoint
@@ -68,6 +69,11 @@ class LiveLoop(DuplexLoop):
     async def _exchange_frames(self, line: Line) -> None:
         self._call.clock.start()
         await super()._exchange_frames(line)
+
+    async def _deliver(self, from_caller: Samples) -> None:
+        """Sends a frame as it starts. At its end, that would add 20 ms to the agent's times."""
+        self._endpoint.hear(from_caller)
+        await self._call.clock.finish_frame()
 
     async def _finish(self) -> None:
         call = self._call

@@ -3,7 +3,7 @@ import pytest
 
 from mmtau.audio.streaming.codec import Codec
 from mmtau.audio.streaming.frames import SILENCE, to_frames
-from tests.support.speech import decibels, tone
+from tests.support.speech import decibels, streamed, tone
 
 
 @pytest.mark.parametrize(
@@ -13,7 +13,7 @@ from tests.support.speech import decibels, tone
 def test_a_tone_survives_the_trip_with_4_ms_of_delay(encoding, rate, size, silence):
     assert Codec(encoding, rate).encode(SILENCE) == bytes([silence]) * size
     codec, sent = Codec(encoding, rate), tone(1100, 0.2)
-    received = np.concatenate([codec.decode(codec.encode(frame)) for frame in to_frames(sent)])
+    received = streamed(lambda frame: codec.to_frame(codec.samples(codec.encode(frame))), sent)
     assert decibels(received[320:] - sent[320 - 64 : -64]) < decibels(sent) - 30
 
 

@@ -116,7 +116,7 @@ def test_a_yield_is_timed_to_the_agents_last_sound(sending, clear):
         bot.stop(clear=clear)
 
     [interruption] = interrupted(stop, sending).interruptions
-    assert 400 <= interruption.talked_on_ms <= 440
+    assert 400 <= interruption.talked_on_ms <= 460
 
 
 def test_a_clear_is_no_yield_if_the_agent_talks_on():
