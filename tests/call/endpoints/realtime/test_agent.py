@@ -10,6 +10,8 @@ from tests.support.model_server import CUT, failure
 from tests.support.realtime_server import RealtimeServer, fails, says
 from tests.support.speech import HUMMER
 
+pytestmark = pytest.mark.slow
+
 KEY = "an-unusual-key-of-this-test"
 TEXT_PRICE = {"input": 100, "output": 100}
 
@@ -43,7 +45,6 @@ def is_bakery(session):
     return session.settings.get("instructions", "").startswith("You answer for a bakery.")
 
 
-@pytest.mark.slow
 def test_a_sheet_is_run_in_text_and_in_real_time_and_no_key_is_stored(run, tmp_path, monkeypatch):
     monkeypatch.setenv("SHOP", KEY)
 
