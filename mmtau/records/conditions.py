@@ -125,7 +125,8 @@ class Condition(BaseModel, frozen=True):
     agent: Annotated[
         str,
         Factor(
-            help="A litellm model, file.py:name or a URL. [default: reference]",
+            help="A litellm model, file.py:name, a URL, twilio:URL or realtime:MODEL. "
+            "[default: reference]",
             metavar="SPEC",
             nesting=20,
         ),
