@@ -42,13 +42,24 @@ def import_(
     asr: Annotated[str, ASR] = "whisper",
     asr_hints: Annotated[str | None, ASR_HINTS] = None,
     api_base: ApiBase = None,
+    redact: Annotated[
+        bool, typer.Option("--redact", help="Take personal values out of the words and the audio.")
+    ] = False,
+    redact_fields: Annotated[
+        Path | None, option("CONFIG", "Redact, and also the kinds under this config's `fields`.")
+    ] = None,
 ) -> int:
     """Make a run of real calls, or of other tools' results."""
+    from mmtau.errors import InputError
     from mmtau.ingest.calls.sources import are_calls
+    from mmtau.ingest.tau2.results_files import holds_results
     from mmtau.runner.calls.importing import ImportOptions, import_calls
     from mmtau.runner.execution import import_run
 
-    if not are_calls(files):
+    redact = redact or redact_fields is not None
+    if redact and (results := next(filter(holds_results, files), None)):
+        raise InputError(f"{results} holds a benchmark's results, and --redact is for real calls")
+    if not (redact or are_calls(files)):
         return run_and_report(import_run(files, out, tau2_data, domain or []), out, "judge", {})
     options = ImportOptions(
         agent_channel=agent_channel,
@@ -56,6 +67,8 @@ def import_(
         asr=asr,
         asr_hints=asr_hints,
         api_base=api_base,
+        redact=redact,
+        redact_fields=redact_fields,
     )
     return run_and_report(import_calls(files, out, options), out, "import", {})
 

@@ -30,6 +30,15 @@ class RunCriteria(BaseModel, frozen=True):
         return str(self.model["model"]) if self.model else None
 
 
+class Redaction(BaseModel, frozen=True):
+    """How `--redact` treated a run's calls. A later import into the run must do the same."""
+
+    key_digest: str
+    """It identifies the secret key with which the calls' digests were made."""
+    fields_digest: str
+    """It identifies the user's own kinds, whose lists of values are not stored."""
+
+
 class CallImport(BaseModel, frozen=True):
     """How far the import of a run's real calls has come."""
 
@@ -37,6 +46,7 @@ class CallImport(BaseModel, frozen=True):
     """How many files the latest import hasn't reached. It is 0 unless that was stopped."""
     skipped: dict[str, str] = {}
     """Why each file that couldn't be imported was left out, by its name."""
+    redaction: Redaction | None = None
 
 
 class RunManifest(BaseModel, frozen=True, validate_by_name=True, serialize_by_alias=True):

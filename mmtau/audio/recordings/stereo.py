@@ -1,6 +1,6 @@
 """Reads and writes a recording a few seconds at a time, so that its length costs no memory."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -42,6 +42,17 @@ def refuse_if_too_large(path: Path) -> None:
     """Raises InputError for a file over the limit of size, without reading it."""
     if path.stat().st_size > MAX_GIGABYTES << 30:
         raise InputError(f"{path}: larger than the limit of {MAX_GIGABYTES} GB")
+
+
+def with_silences(blocks: Iterable[Samples], spans: Sequence[tuple[int, int]]) -> Iterator[Samples]:
+    """Sets every channel to zero from each span's start to its end, in milliseconds."""
+    offset = 0
+    for block in blocks:
+        for span in spans:
+            start, end = (max(0, time * RATE // 1000 - offset) for time in span)
+            block[start:end] = 0
+        offset += len(block)
+        yield block
 
 
 def write_flac(blocks: Iterable[Samples], path: Path) -> None:

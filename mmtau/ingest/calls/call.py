@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mmtau.audio.recordings.stereo import read_blocks
+from mmtau.audio.recordings.stereo import read_blocks, with_silences
 from mmtau.audio.sound import Samples
 from mmtau.domains.tasks import Scenario, Task
 from mmtau.judges.case import Case
@@ -39,10 +39,12 @@ class CallAudio:
     path: Path
     agent_channel: Side | None
     """None if both parties are on one channel."""
+    silenced: tuple[tuple[int, int], ...] = ()
+    """The start and end, in milliseconds, of each stretch that is left out of both channels."""
 
     def blocks(self) -> Iterator[Samples]:
         """The audio as it is stored: the caller on the left, the agent on the right."""
-        for block in read_blocks(self.path):
+        for block in with_silences(read_blocks(self.path), self.silenced):
             if self.agent_channel is None:
                 yield np.repeat(block.mean(axis=1, keepdims=True), 2, axis=1)
             else:

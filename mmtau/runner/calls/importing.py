@@ -20,6 +20,7 @@ from mmtau.ingest.calls.transcripts.reading import read_transcripts, read_with_r
 from mmtau.judges.case import Case
 from mmtau.judges.checks import check
 from mmtau.records import ConditionSetup, RealCall, Side
+from mmtau.runner.calls.privacy import Privacy, Redacting, require_local_recognizer
 from mmtau.runner.calls.transcriber import Transcriber
 from mmtau.runner.execution import judge_imported
 from mmtau.runner.planning.config import Config
@@ -45,6 +46,9 @@ class ImportOptions:
     asr: str = "whisper"
     asr_hints: str | None = None
     api_base: str | None = None
+    redact: bool = False
+    redact_fields: Path | None = None
+    """A config that defines more kinds of value to redact."""
 
 
 class _BadFileError(Exception):
@@ -54,32 +58,45 @@ class _BadFileError(Exception):
 async def import_calls(paths: Sequence[Path], folder: Path, options: ImportOptions) -> None:
     """Adds the calls at these paths to the run in `folder`, and has the new ones judged."""
     sources = find_sources(paths)
+    privacy = Privacy()
+    if options.redact:
+        require_local_recognizer(options.asr, options.api_base)
+        privacy = Redacting(options.redact_fields)
     with write_run(folder) as store:
-        transcriber = Transcriber(options.asr, options.asr_hints, options.api_base, store.memo())
-        _start_run(store)
+        # The memo would hold the recogniser's words before they are redacted.
+        memo = None if privacy.record else store.memo()
+        transcriber = Transcriber(options.asr, options.asr_hints, options.api_base, memo)
+        _start_run(store, privacy)
         async with transcriber:
-            await _Importer(store, options, transcriber).import_all(sources)
+            await _Importer(store, options, transcriber, privacy).import_all(sources)
         store.add_versions(transcriber.versions)
         with finding_files(folder, {}):
             await judge_imported(store)
 
 
-def _start_run(store: WritableStore) -> None:
-    if store.manifest().call_import:
+def _start_run(store: WritableStore, privacy: Privacy) -> None:
+    if earlier := store.manifest().call_import:
+        privacy.require_same_as(earlier.redaction, store.folder)
         return
     if store.condition_setups():
         raise InputError(f"{store.folder} holds a run of another kind; use another --out")
-    manifest = new_manifest(Config(), origin="import", config={}, call_import=CallImport())
+    call_import = CallImport(redaction=privacy.record)
+    manifest = new_manifest(Config(), origin="import", config={}, call_import=call_import)
     store.set_plan(manifest, [], [], [])
 
 
 class _Importer:
-    """Takes one file after another through `_read`, `_prepare` and `_save`."""
+    """Takes one file after another through `_read`, `privacy` and `_save`."""
 
     def __init__(
-        self, store: WritableStore, options: ImportOptions, transcriber: Transcriber
+        self,
+        store: WritableStore,
+        options: ImportOptions,
+        transcriber: Transcriber,
+        privacy: Privacy,
     ) -> None:
         self._store, self._options, self._transcriber = store, options, transcriber
+        self._privacy = privacy
         stored = store.real_calls()
         self._task_ids = set(stored)
         self._files = {each.file_digest: each for each in stored.values()}
@@ -94,7 +111,9 @@ class _Importer:
                 self._note_progress(files_left=len(sources) - done)
                 try:
                     await self._import_file(source, tracker.partway)
-                    self._skipped.pop(self._stored_name(source), None)
+                    self._skipped.pop(self._privacy.file_name(source), None)
+                    if self._privacy.record:
+                        tell(f"{source.path} is stored as {self._privacy.file_name(source)}")
                 except _BadFileError as error:
                     problems.append(f"{source.path}: {error}")
                     self._note_skipped(source, str(error))
@@ -111,7 +130,7 @@ class _Importer:
 
     async def _import_file(self, source: Source, on_progress: Callable[[float], None]) -> None:
         try:
-            digest = await asyncio.to_thread(source.digest)
+            digest = self._privacy.digest(await asyncio.to_thread(source.digest))
             if stored := self._files.get(digest):
                 self._require_same_channel(stored)
                 if self._options.agent_speakers and not stored.agent_channel:
@@ -127,11 +146,12 @@ class _Importer:
             raise OutageError(f"{source.path}: {error}. Repeat the command to resume") from error
 
         cases = []
-        for call in calls:
-            if call.digest not in self._digests:
-                self._digests.add(call.digest)
-                origin = self._origin(call, source, digest)
-                cases.append(await self._as_case(await self._prepare(call), origin))
+        for number, call in enumerate(calls, 1):
+            origin = self._origin(call, source, digest)
+            if origin.digest not in self._digests:
+                self._digests.add(origin.digest)
+                storable = await asyncio.to_thread(self._privacy.call, call, source, number)
+                cases.append(await self._as_case(storable, origin))
                 self._files[digest] = origin
         self._save(cases)
         self._transcriber.forget()
@@ -151,19 +171,11 @@ class _Importer:
                 return [await asyncio.to_thread(read_with_recording, source, agents)]
             raise InputError(f"{error}, {_WHY_NOT_MONO}") from error
 
-    async def _prepare(self, call: Call) -> Call:
-        """Every call passes here before its name, its words or its audio are stored or judged."""
-        return call
-
-    def _stored_name(self, source: Source) -> str:
-        """The file's name, as the run keeps it."""
-        return source.name
-
     def _origin(self, call: Call, source: Source, file_digest: str) -> RealCall:
         return RealCall(
-            file=self._stored_name(source),
+            file=self._privacy.file_name(source),
             file_digest=file_digest,
-            digest=call.digest,
+            digest=self._privacy.digest(call.digest),
             agent_channel=call.audio.agent_channel if call.audio else None,
             caller_sound=call.caller_sound,
         )
@@ -202,14 +214,16 @@ class _Importer:
             )
 
     def _require_same_speakers(self, stored: RealCall, calls: Sequence[Call]) -> None:
-        if any(call.digest not in self._digests for call in calls):
+        if any(self._privacy.digest(call.digest) not in self._digests for call in calls):
             raise InputError(
                 f"{self._store.folder} has {stored.file} with other speakers as the agent; to "
                 "change that, use another --out"
             )
 
     def _note_skipped(self, source: Source, reason: str) -> None:
-        self._skipped[self._stored_name(source)] = reason
+        self._skipped[self._privacy.file_name(source)] = self._privacy.reason(reason)
 
     def _note_progress(self, files_left: int) -> None:
-        self._store.set_call_import(CallImport(files_left=files_left, skipped=self._skipped))
+        redaction = self._privacy.record
+        state = CallImport(files_left=files_left, skipped=self._skipped, redaction=redaction)
+        self._store.set_call_import(state)

@@ -1,0 +1,200 @@
+"""Finds numbers and codes: cards, phones, ids, and words that are spelled out.
+
+A *run* is a row of numbers and letters, which may have a few words among them, as in `4111, um,
+for 22`. Any run that is long enough is personal, whether or not it is a valid value of some kind.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from mmtau.fields import context_words
+from mmtau.fields.text.disfluencies import corrected
+from mmtau.fields.text.self_corrections import has_cue
+from mmtau.fields.text.spelling import letter, plain_characters
+from mmtau.fields.text.tokens import EDGE_TOKENS, Pause, Token, Tokens
+from mmtau.fields.vocabulary import SEPARATORS, UNITS, word_set
+from mmtau.ingest.calls.redacting.finders.measures import measure_tokens
+from mmtau.ingest.calls.redacting.labels import NUMBER, kinds_before
+from mmtau.ingest.calls.redacting.passages import Mention, Passage
+
+SPELLING = "spelling"
+
+_FEWEST_DIGITS = 4
+_FEWEST_DIGITS_AFTER_A_LABEL = 3
+_FEWEST_CHARACTERS = 5
+_FEWEST_SPELLED_LETTERS = 3
+_MOST_FILLERS = 5
+_MOST_WORDS_AROUND_AN_ANSWER = 3
+# How a recogniser may write a digit.
+_SOUND_ALIKES = {
+    "oh": "0", "o": "0", "won": "1", "to": "2", "too": "2", "tree": "3", "free": "3", "for": "4",
+    "fore": "4", "sex": "6", "sick": "6", "ate": "8", "nein": "9", "niner": "9",
+}  # fmt: skip
+_FILLERS = {*context_words.HESITATIONS, *SEPARATORS, *_SOUND_ALIKES} | word_set(
+    """and then its it is thats sorry i mean no wait okay ok yes yeah right so next last the
+    followed by let lets me see hold hang on like you know double triple hundred thousand space
+    mm mhm huh a or star pound actually"""
+)
+_NOT_CODES = {*UNITS, "am", "pm", "id", "ok", "pin", "cvv", "cvc", "ssn", "zip", "dob", "iban"}
+# How many letters and digits a value of each kind has. A card or an SSN may be its last four.
+_LENGTHS = {
+    "card": (4, *range(12, 21)),
+    "ssn": (4, 9),
+    "phone": range(7, 16),
+    "zip": (5, 6, 7, 9),
+    "passcode": range(3, 9),
+    "account": range(4, 35),
+}
+
+
+@dataclass(frozen=True)
+class Run:
+    """The tokens from `first` up to `stop`, and the letters and digits that they say."""
+
+    first: int
+    stop: int
+    characters: str
+    is_measure: bool
+    """Whether it reads as amounts, dates or times, with hardly anything else."""
+
+    @property
+    def digits(self) -> int:
+        return sum(map(str.isdecimal, self.characters))
+
+
+def find_codes(passage: Passage) -> Iterator[Mention]:
+    """Yields each run that could be personal."""
+    tokens = passage.tokens
+    words = sum(token.kind == "word" for token in tokens)
+    previous_end = 0
+    for run in runs_in(tokens):
+        start = tokens[run.first].start
+        labels = kinds_before(passage.text[previous_end:start], start - previous_end)
+        previous_end = tokens[run.stop - 1].end
+        is_the_answer = words <= _MOST_WORDS_AROUND_AN_ANSWER and _asks_for_a_code(passage)
+        if run.is_measure and not is_the_answer:
+            continue
+        kinds = [*labels, *passage.topics]
+        run = _as_meant(run, passage.text[start:previous_end])
+        if _is_long_enough(run, tokens[run.first : run.stop], kinds):
+            yield passage.mention(_kind(run, kinds), run.first, run.stop, run.characters)
+
+
+def _as_meant(run: Run, written: str) -> Run:
+    """The run with the value that its speaker corrected it to, as in `555 0143, sorry, 0144`."""
+    meant = plain_characters(corrected(written).text, read_spelling_alphabet=True)
+    is_corrected = has_cue(written) and meant.isdecimal() and len(meant) >= _FEWEST_DIGITS
+    return replace(run, characters=meant) if is_corrected else run
+
+
+def runs_in(tokens: Tokens) -> Iterator[Run]:
+    """Yields every run, however short."""
+    measures = measure_tokens(tokens)
+    groups: list[list[int]] = []
+    for at in range(len(tokens) - EDGE_TOKENS):
+        if not _is_in_a_code(tokens, at):
+            continue
+        if groups and _continues(tokens, groups[-1][-1], at, measures):
+            groups[-1].append(at)
+        else:
+            groups.append([at])
+    for group in groups:
+        yield _run(tokens, group, measures)
+
+
+def _run(tokens: Tokens, group: Sequence[int], measures: set[int]) -> Run:
+    members = set(group)
+    first, stop = group[0], group[-1] + 1
+    # Part of an id such as mei_li_8935, or of one that is said with "underscore".
+    while first > 0 and _is_attached(tokens, first):
+        first -= 1
+    while tokens[stop].kind != "edge" and _is_attached(tokens, stop):
+        stop += 1
+    characters = ""
+    for at in range(first, stop):
+        token = tokens[at]
+        if at in members:
+            characters += letter(token) or token.text
+        elif group[0] < at < group[-1]:
+            characters += _SOUND_ALIKES.get(token.text, "")
+        elif token.text not in SEPARATORS:
+            characters += token.text
+    unexplained = sum(len(tokens[at].text) for at in members - measures)
+    is_measure = not members.isdisjoint(measures) and unexplained < _FEWEST_DIGITS_AFTER_A_LABEL
+    return Run(first, stop, characters, is_measure)
+
+
+def _is_in_a_code(tokens: Tokens, at: int) -> bool:
+    before, token, after = tokens[at - 1], tokens[at], tokens[at + 1]
+    if token.kind != "word":
+        return token.kind == "number" and not (after.text == "digits" and len(token.text) <= 2)
+    if token.raw in ("a", "A", "I", "i"):
+        is_spelled = _is_letter(before) and token.pause <= Pause.COMMA
+        return is_spelled or _is_letter(after) or (after.kind == "number" and token.raw == "A")
+    if _is_letter(token):
+        return True
+    is_beside_a_number = "number" in (before.kind, after.kind)
+    is_capitals = token.raw.isupper() and token.text not in _NOT_CODES
+    return is_capitals and (is_beside_a_number or len(token.raw) == 6)  # As a booking's code is.
+
+
+def _is_letter(token: Token) -> bool:
+    return token.kind == "word" and (bool(letter(token)) or token.is_spelled)
+
+
+def _is_attached(tokens: Tokens, at: int) -> bool:
+    """Whether a token and the one before it belong to one id."""
+    before, token = tokens[at - 1], tokens[at]
+    if "underscore" in (before.text, token.text):
+        return True
+    return not token.gap and before.raw.isalnum() and token.raw.isalnum()
+
+
+def _continues(tokens: Tokens, last: int, at: int, measures: set[int]) -> bool:
+    """Whether the token at `at` belongs to the run that has so far reached `last`."""
+    between = tokens[last + 1 : at]
+    if last in measures or at in measures:
+        return not between and tokens[at].pause <= Pause.COMMA
+    if not between:
+        return True
+    if any(kinds_before(token.raw, len(token.raw)) for token in between):
+        return False
+    others = [token for token in between if token.text not in _FILLERS]
+    if not others:
+        return len(between) <= _MOST_FILLERS
+    # One word of any sort may be a misheard digit, if digits are being read out.
+    is_read_out = tokens[last - 1].kind == "number" or tokens[at + 1].kind == "number"
+    is_read_out |= min(len(tokens[last].text), len(tokens[at].text)) > 2
+    return len(between) == 1 and is_read_out
+
+
+def _asks_for_a_code(passage: Passage) -> bool:
+    return any(kind in _LENGTHS or kind == NUMBER for kind in passage.requested)
+
+
+def _is_long_enough(run: Run, tokens: Tokens, kinds: Sequence[str]) -> bool:
+    if not run.digits:
+        spelled = sum(len(letter(token) or token.text) for token in tokens if _is_letter(token))
+        is_labelled = NUMBER in kinds and len(run.characters) >= _FEWEST_CHARACTERS
+        return (
+            spelled >= _FEWEST_SPELLED_LETTERS or is_labelled or (spelled > 1 and "name" in kinds)
+        )
+    if kinds:
+        return len(run.characters) >= _FEWEST_DIGITS_AFTER_A_LABEL
+    return run.digits >= _FEWEST_DIGITS or len(run.characters) >= _FEWEST_CHARACTERS
+
+
+def _kind(run: Run, kinds: Sequence[str]) -> str:
+    """Goes by the labels whose values have this length, and then by the length alone."""
+    if not run.digits:
+        return "name" if "name" in kinds else NUMBER if NUMBER in kinds else SPELLING
+    for kind in kinds:
+        if len(run.characters) in _LENGTHS.get(kind, ()):
+            return kind
+    if re.fullmatch(r"\d{13,19}", run.characters):
+        return "card"
+    is_in_groups = run.stop - run.first > 1
+    if re.fullmatch(r"1?\d{10}", run.characters) and (is_in_groups or NUMBER not in kinds):
+        return "phone"
+    return NUMBER

@@ -1,0 +1,36 @@
+"""Finds the numbers that aren't personal, and that a judge needs: amounts, dates and times."""
+
+import re
+
+from mmtau.fields.parsers.amounts import amounts
+from mmtau.fields.parsers.dates import dates
+from mmtau.fields.parsers.times import times
+from mmtau.fields.text.tokens import Tokens
+from mmtau.fields.vocabulary import UNITS, word_set
+
+_UNITS = {*UNITS, *UNITS.values()} | word_set(
+    "percent second minute hour day week month year mile point item time business gig g"
+)
+_BEFORE_A_YEAR = word_set("in since until from before after")
+_MOST_DIGITS = 7
+"""An amount has no more before its decimal point. A recogniser can put a $ before any number."""
+
+
+def measure_tokens(tokens: Tokens) -> set[int]:
+    """The indices of the tokens that are part of an amount, a date or a time."""
+    spans = [(found.first, found.stop) for found in (*dates(tokens), *times(tokens))]
+    for amount in amounts(tokens):
+        written = "".join(token.gap + token.raw for token in tokens[amount.first : amount.stop])
+        after = tokens[amount.stop]
+        has_unit = after.gap in ("", " ", "-") and _is_unit(after.text)
+        has_cents = re.search(r"(?<![\d.])\d{1,3}\.\d\d$", written)
+        is_year = tokens[amount.first - 1].text in _BEFORE_A_YEAR and 1990 <= amount.value < 2040
+        is_year &= tokens[amount.first - 2].text not in ("ending", "ends")
+        is_short = amount.value < 10**_MOST_DIGITS
+        if is_short and (amount.currency or has_unit or has_cents or is_year):
+            spans.append((amount.first, amount.stop + has_unit))
+    return {at for first, stop in spans for at in range(first, stop)}
+
+
+def _is_unit(word: str) -> bool:
+    return word in _UNITS or word.removesuffix("s") in _UNITS
