@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from mmtau.ingest.calls.transcripts.speakers import role_of
 from mmtau.ingest.calls.transcripts.times import CLOCK
-from mmtau.ingest.calls.transcripts.transcript import Message, Transcript
+from mmtau.ingest.calls.transcripts.transcript import Message, Transcript, tidy
 
 _DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?[ T]"
 _MOMENT = rf"(?:{_DATE})?{CLOCK}(?: ?[AaPp][Mm]|Z)?"
@@ -73,7 +73,7 @@ def _could_be_a_name(label: str) -> bool:
 def _calls(lines: Sequence[_Line], *, divide_at_rules: bool) -> Iterator[Transcript]:
     call = Transcript([])
     for where, line in lines:
-        line = line.replace("\u00a0", " ").replace("\t", " ").rstrip()
+        line = tidy(line).replace("\t", " ").rstrip()
         heading = _HEADING.fullmatch(line) if len(line) < 100 else None
         if heading or (divide_at_rules and _RULE.fullmatch(line)):
             if len(call.messages) > 1 or any(role_of(each.speaker) for each in call.messages):

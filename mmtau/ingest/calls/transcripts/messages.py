@@ -10,7 +10,7 @@ from mmtau.ingest.calls.transcripts.entries import Entry, key_of
 from mmtau.ingest.calls.transcripts.speakers import role_of
 from mmtau.ingest.calls.transcripts.times import milliseconds
 from mmtau.ingest.calls.transcripts.tool_calls import ToolLog, is_request, is_result
-from mmtau.ingest.calls.transcripts.transcript import Message, Transcript
+from mmtau.ingest.calls.transcripts.transcript import Message, Transcript, tidy
 from mmtau.inputs.text import parse_json
 
 _NOT_SAID = ("thinking", "redactedthinking", "reasoning")
@@ -96,7 +96,7 @@ def _texts(content: Any, message: Message, tools: ToolLog) -> Iterator[str]:
                 tools.add_result(result)
             yield from _texts(block.get(*keys.TEXT, "refusal"), message, tools)
     elif content is not None:
-        yield str(content).strip()
+        yield tidy(str(content)).strip()
 
 
 def _nested(entry: Entry, *names: str) -> Iterator[Entry]:

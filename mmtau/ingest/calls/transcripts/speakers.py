@@ -1,11 +1,12 @@
 """Works out which speakers of a transcript are the agent. It never goes by who speaks first."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Sequence
 from typing import Literal
 
 from mmtau.errors import InputError
-from mmtau.ingest.calls.transcripts.transcript import Message
+from mmtau.ingest.calls.transcripts.transcript import Message, tidy
 from mmtau.records import Party
 from mmtau.wording import short_list
 
@@ -63,4 +64,4 @@ def _unclear(messages: Sequence[Message]) -> InputError:
 
 
 def _plain(name: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", name.casefold()))
+    return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", tidy(name)).casefold()))

@@ -11,7 +11,7 @@ from webvtt.errors import MalformedCaptionError, MalformedFileError
 
 from mmtau.errors import InputError
 from mmtau.ingest.calls.transcripts.lines import split_speaker
-from mmtau.ingest.calls.transcripts.transcript import Message, Transcript
+from mmtau.ingest.calls.transcripts.transcript import Message, Transcript, tidy
 
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]+)>")
 _TAG = re.compile(r"<[^<>]*>")
@@ -38,7 +38,7 @@ def read_subtitles(text: str, path: Path) -> list[Transcript]:
 
 
 def _cues(text: str, path: Path) -> list[webvtt.Caption]:
-    text = text.strip()
+    text = tidy(text).strip()
     try:
         file_format = "vtt" if text.startswith("WEBVTT") else "srt"
         cues = webvtt.from_buffer(io.StringIO(text), format=file_format).captions

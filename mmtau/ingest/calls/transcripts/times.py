@@ -17,6 +17,7 @@ _NUMBERS = {
     ",": re.compile(r"(?P<whole>\d{1,3}(\.\d{3})+|\d{1,15})(,(?P<part>\d*))? ?(?P<unit>ms|s|)"),
 }
 """The pattern of a number, by its decimal mark."""
+_EXPONENT = re.compile(r"\d([.,]\d+)?[Ee][-+]?\d\d?")
 _MILLISECONDS = {"s": 1000, "ms": 1}
 # Wide enough for any speaker, and too narrow for times that are off by a factor of 60 or 1,000.
 _WORDS_PER_SECOND = (0.2, 10)
@@ -58,6 +59,8 @@ def milliseconds(text: str, unit: str = "s", mark: str = ".") -> int | None:
         whole = re.sub(r"\D", "", number["whole"])
         amount = float(f"{whole}.{number['part'] or 0}")
         return round(amount * _MILLISECONDS[number["unit"] or unit])
+    if _EXPONENT.fullmatch(text):
+        return round(float(text.replace(",", ".")) * _MILLISECONDS[unit])
     return _moment(text)
 
 

@@ -1,8 +1,18 @@
 """A call as its file has it, before its speakers and times are understood."""
 
+import re
+import unicodedata
 from dataclasses import dataclass, field
 
 from mmtau.records import ToolCall
+
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+_PLAIN_SPACES = str.maketrans("\u00a0\u202f", "  ", "\0\u200b\ufeff")
+
+
+def tidy(text: str) -> str:
+    """The text without what a terminal, a web page or macOS adds to it."""
+    return unicodedata.normalize("NFC", _COLOUR_CODE.sub("", text).translate(_PLAIN_SPACES))
 
 
 @dataclass
