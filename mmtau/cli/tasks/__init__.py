@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mmtau.cli.exit_status import ExitStatus
+from mmtau.cli.tasks.from_calls import from_calls
 from mmtau.cli.options import (
     AsJson,
     DataVersion,
@@ -149,6 +150,9 @@ def verify(
     print(f"{fair} of {len(chosen)} tasks are fair tests.")
     if fair < len(chosen):
         raise typer.Exit(ExitStatus.GATE_FAILED)
+
+
+app.command("from-calls")(from_calls)
 
 
 def _chosen_tasks(context: typer.Context) -> list[tuple["Suite", "Task"]]:
