@@ -109,13 +109,20 @@ def compare(before: Run | PathLike, after: Run | PathLike) -> "DataFrame":
     Returns a data frame with one row per metric for each pair of matching conditions. It issues a
     Python warning if data needed for the comparison is missing, or if the later run has a new
     irreversible action that the caller didn't confirm.
+
+    If just one of the runs has real calls, the rows set the two runs' callers side by side.
     """
+    # Imported here because its audio filters are slow to load.
+    from mmtau.analysis.realism.comparison import compare_callers, is_simulated_and_real
+
     first = before if isinstance(before, Run) else Run(before)
     second = after if isinstance(after, Run) else Run(after)
     judge = first._requested_judge or second._requested_judge
     if second._requested_judge not in (None, judge):
         raise InputError(f"{first} and {second} were loaded with different judges")
     with read_run(first.folder) as old, read_run(second.folder) as new:
+        if is_simulated_and_real(old, new):
+            return frames.caller_gaps(compare_callers(old, new))
         comparison = compare_runs(old, new, judge)
     messages = [gap.in_words() for gap in comparison.gaps]
     messages += comparison.new_unconfirmed_calls()

@@ -67,15 +67,23 @@ def compare(
     as_json: AsJson = False,
     judge: Judge = None,
 ) -> int:
-    """Show what changed between two runs. They are paired on the tasks that both have."""
+    """Show what changed between two runs. They are paired on the tasks that both have.
+
+    Of a simulated run and one of real calls, it shows how their callers differ.
+    """
     from mmtau.analysis.comparison.run_comparison import compare_runs
+    from mmtau.analysis.realism.comparison import Realism, compare_callers, is_simulated_and_real
     from mmtau.report.terminal.comparison import print_comparison
+    from mmtau.report.terminal.realism import print_realism
     from mmtau.store import read_run
 
     with read_run(before) as old, read_run(after) as new:
-        comparison = compare_runs(old, new, judge)
+        is_mixed = is_simulated_and_real(old, new)
+        comparison = compare_callers(old, new) if is_mixed else compare_runs(old, new, judge)
     if as_json:
         print(comparison.model_dump_json(indent=2, ensure_ascii=True))
+    elif isinstance(comparison, Realism):
+        print_realism(comparison)
     else:
         print_comparison(comparison, (str(before), str(after)))
     return ExitStatus.DONE if comparison.complete else ExitStatus.INCOMPLETE

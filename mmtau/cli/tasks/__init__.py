@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mmtau.cli.exit_status import ExitStatus
-from mmtau.cli.tasks.from_calls import from_calls
 from mmtau.cli.options import (
     AsJson,
     DataVersion,
@@ -20,6 +19,7 @@ from mmtau.cli.options import (
     given_flags,
     option,
 )
+from mmtau.cli.tasks.from_calls import from_calls
 from mmtau.errors import InputError
 
 if TYPE_CHECKING:

@@ -26,6 +26,8 @@ from mmtau.store import Store
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from mmtau.analysis.realism.comparison import Realism
+
 _Row = Mapping[str, object]
 
 _TURN_KEYS = ("conversation", "task_id", "trial", *FACTORS, "turn", "speaker")
@@ -98,6 +100,22 @@ def differences(comparison: Comparison) -> "DataFrame":
             row = {"condition": pairing.name, "regressed": name in pairing.regressed}
             rows.append({**row, **dict(pairing.after), **difference.model_dump()})
     return _frame(rows, _DIFFERENCE_COLUMNS)
+
+
+def caller_gaps(realism: "Realism") -> "DataFrame":
+    """A row for each measure of the callers in each simulated condition."""
+    rows = []
+    for each in realism.conditions:
+        for gap in each.gaps:
+            row: dict[str, object] = {"condition": each.name, **dict(each.condition), **dict(gap)}
+            for name, side in (("simulated", gap.simulated), ("real", gap.real)):
+                row[name] = side.value if side else None
+                if side:
+                    row |= {f"{name}_low": side.low, f"{name}_high": side.high}
+            rows.append(row)
+    sides = [f"{side}{end}" for side in ("simulated", "real") for end in ("", "_low", "_high")]
+    frame = _frame(rows, ("condition", *FACTORS, "measure", *sides, "finding", "setting"))
+    return frame.astype(dict.fromkeys(sides, float))
 
 
 def _conversation_rows(store: Store, judge: str | None) -> Iterator[_Row]:

@@ -17,9 +17,10 @@ _TIMES = re.compile(
 )
 _BULLET_OR_NUMBER = re.compile(r"^(?:[-*•>]|\d+[.)]) +")
 _NAME = r"[^\W\d][\w .,'’()\[\]/#-]{0,50}?"
-_LABELLED = (
-    re.compile(rf"[*_]*\[?(?P<name>{_NAME})[*_ ]*[:：](?!//)(?:\*+|_+)?(?P<text>.*)"),
-    re.compile(rf"[\[<](?P<name>{_NAME})[\]>] (?P<text>.+)"),
+_IN_BRACKETS = re.compile(r"[\[<](?P<name>[\w -]{1,50})[\]>] (?P<text>[^:].*)")
+# Not the colon of a web address, or of 4:30.
+_BEFORE_A_COLON = re.compile(
+    rf"[*_]*\[?(?P<name>{_NAME})[*_ ]*[:：](?!//|(?<=\d:)\d\d)(?:\*+|_+)?(?P<text>.*)"
 )
 _NO_SPEAKER = re.compile(
     r"date|time|duration|subject|topic|title|participants|language|notes?|reason|status|total"
@@ -51,11 +52,11 @@ def read_lines(text: str, source: str) -> list[Transcript]:
 
 def split_speaker(line: str) -> tuple[str, str] | None:
     """The speaker and the words of a line such as `**Sam (Agent):** Hello`, or None."""
-    for pattern in _LABELLED:
+    for pattern in (_IN_BRACKETS, _BEFORE_A_COLON):
         if labelled := pattern.fullmatch(line):
             name = labelled["name"].strip(" ]")
             # "[laughs] Sure" has no speaker, so a name in brackets needs more evidence.
-            is_marked = pattern is _LABELLED[0] or name[-1].isdecimal()
+            is_marked = pattern is _BEFORE_A_COLON or name[-1:].isdecimal()
             if role_of(name) or (is_marked and _could_be_a_name(name)):
                 return name, labelled["text"].strip()
     return None

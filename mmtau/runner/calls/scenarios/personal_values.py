@@ -18,7 +18,11 @@ from mmtau.runner.calls.scenarios.draft import Draft, label_of
 CODE = "code"
 """The kind of any id or number that has no kind of its own, such as a card's."""
 
-_FOUND_IN_TEXT = ("email", "address", "birth_date", "phone", "name", "zip", "user_id", CODE)
+_FOUND_IN_TEXT = ("email", "address", "phone", "name", "zip", "reservation_id")
+_RECENT_YEAR = "2020"
+"""A later date is more likely an order's or a visit's than a birth's."""
+_BEFORE_A_BIRTH_DATE = re.compile(r"(born|birth)[^.\d]{0,30}$", re.IGNORECASE)
+_USER_NAME = re.compile(r"\b[A-Za-z]+(?:_[A-Za-z]+)*_\d+\b")
 _KINDS_BY_LABEL = {
     "email": r"e ?mail",
     "phone": r"phone|mobile|\bcell\b|\btel\b",
@@ -35,11 +39,20 @@ _TOLL_FREE = re.compile(r"1?8(00|33|44|55|66|77|88)\d{7}")
 # What `--redact`, or the tool that made the transcript, left in a value's place.
 _PLACEHOLDER = re.compile(r"\[(?:redacted[ :_]*)?([a-z][a-z _]*?)[ _]?\d*\]", re.IGNORECASE)
 _WORD = r"[^\W\d_][^\W\d_'’-]*(?:[-'’](?!s\b)[^\W\d_]+)*"
+_NO_NAME = (
+    r"(?i:and|but|i|is|it|my|the|this|that|there|not|on|in|for|spelled|spelt|wrong|what|how|can"
+    r"|please|sir|madam|ma|yes|no|um|uh|you|we)\b"
+)
+_IN_LOWER_CASE = re.compile(rf"\b[Mm]y (?:\w+ )?name is ((?:(?!{_NO_NAME})[a-z]+\b ?){{1,2}})")
 _INTRODUCED = re.compile(
-    rf"(?i:\bname is|\bname['’]s|\b(?:mr|mrs|ms|miss|dr)\.?) (?P<name>(?=[A-Z]){_WORD}"
-    rf"(?: (?=[A-Z]){_WORD}){{0,2}})"
+    rf"(?i:\bname is|\bname['’]s|\b(?:mr|mrs|ms|miss|dr)\.?|\b(?:thanks|thank you|hello|hi),?)"
+    rf" (?P<name>(?=[A-Z][a-z])(?!{_NO_NAME}){_WORD}(?: (?=[A-Z]){_WORD}){{0,2}})"
 )
 _INSIDE_A_SENTENCE = re.compile(rf"(?<=[a-z,] )(?<!\bto )(?<!\bin )(?<!from )(?=[A-Z]){_WORD}")
+_SHORT_SECRET = re.compile(
+    r"\b(?:pin|cv[cv]|code|ending|ends|last (?:four|4))\b[a-z :]{0,30}(?P<digits>\d{3,6})\b",
+    re.IGNORECASE,
+)
 _ALSO_MONTHS = {"April", "May", "June", "August"}
 
 
@@ -118,17 +131,42 @@ def _in_json(name: str, value: JsonValue) -> Iterator[PersonalValue]:
 
 def _in_text(text: str) -> Iterator[PersonalValue]:
     for kind in _FOUND_IN_TEXT:
-        for value in fields.find(kind, text):
-            if kind != CODE or _is_an_id(value, text):
-                yield PersonalValue(kind, value)
-    for introduced in _INTRODUCED.finditer(text):
-        yield PersonalValue("name", introduced["name"].removesuffix(" I"))
-    for word in _INSIDE_A_SENTENCE.findall(text):
-        if word in _first_names():
-            yield PersonalValue("name", word)
+        yield from (PersonalValue(kind, value) for value in fields.find(kind, text))
+    yield from (PersonalValue("birth_date", day) for day in _birth_dates_in(text))
+    yield from (PersonalValue(CODE, code) for code in _codes_in(text))
+    yield from (PersonalValue("name", name) for name in _names_in(text))
     for placeholder in _PLACEHOLDER.finditer(text):
         if its_kind := _kind_of(placeholder[1]):
             yield PersonalValue(its_kind, placeholder[0])
+
+
+def _birth_dates_in(text: str) -> Iterator[str]:
+    for day in fields.find("birth_date", text):
+        starts = [start for start, _ in fields.spans("birth_date", day, text)]
+        if day < _RECENT_YEAR or any(_BEFORE_A_BIRTH_DATE.search(text[:at]) for at in starts):
+            yield day
+
+
+def _codes_in(text: str) -> Iterator[str]:
+    for code in fields.find(CODE, text):
+        if _is_an_id(code, text):
+            yield _as_written(code, text)
+    yield from _USER_NAME.findall(text)
+    yield from _SHORT_SECRET.findall(text)
+
+
+def _names_in(text: str) -> Iterator[str]:
+    yield from (name.removesuffix(" I") for name in _INTRODUCED.findall(text))
+    yield from _IN_LOWER_CASE.findall(text)
+    yield from (word for word in _INSIDE_A_SENTENCE.findall(text) if word in _first_names())
+
+
+def _as_written(code: str, text: str) -> str:
+    """The code with its own hyphens and spaces, unless it was said in words."""
+    for start, end in fields.spans(CODE, code, text):
+        if re.sub(r"\W", "", text[start:end]).upper() == code:
+            return text[start:end]
+    return code
 
 
 def _is_an_id(code: str, text: str) -> bool:

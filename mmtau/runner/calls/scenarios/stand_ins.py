@@ -155,7 +155,7 @@ class StandIns:
 
 
 def _with_parts(values: Sequence[PersonalValue]) -> Iterator[PersonalValue]:
-    """A name is replaced word by word, so that "Ms Lee" follows "Ann Lee". Long values go first."""
+    """The values, longest first, with the parts that are said alone: "Lee", or "ending in 1111"."""
     for each in sorted(values, key=lambda each: (each.kind == CODE, -len(_characters(each)))):
         if each.kind == "name" and not each.is_placeholder:
             words = re.findall(r"[^\W\d_][\w'’-]+", each.value)
@@ -166,6 +166,8 @@ def _with_parts(values: Sequence[PersonalValue]) -> Iterator[PersonalValue]:
             yield each
         if each.kind == CODE and (digits := re.fullmatch(r"\D+(\d{5,})", each.value)):
             yield PersonalValue(CODE, digits[1])
+        if each.kind in (CODE, "phone") and re.search(r"\d{7}$", _characters(each)):
+            yield PersonalValue(CODE, _characters(each)[-_LAST_DIGITS:])
 
 
 def _characters(original: PersonalValue) -> str:
@@ -186,7 +188,8 @@ def _spans(original: PersonalValue, text: str) -> list[_Span]:
         return spans
     for start, end in fields.spans(original.kind, original.value, text):
         if not (is_a_word and text[start:end] == original.value.lower()):
-            spans.append((start, end))
+            is_possessive = text[start:end].endswith(("'s", "’s"))
+            spans.append((start, end - 2 if is_possessive else end))
     return spans
 
 

@@ -1,0 +1,1 @@
+"""Sets a simulated run's callers beside real ones. Start with `comparison.py`."""
