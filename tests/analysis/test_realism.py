@@ -8,10 +8,11 @@ import pytest
 import mmtau as api
 from mmtau.analysis.realism.observations import measure_recording, observe
 from mmtau.store import read_run
+from mmtau.store.manifest import Trial
 from tests.support import recordings
 from tests.support.commands import mmtau
 from tests.support.runs import call, store_run
-from tests.support.timed_calls import GREETING, agent, caller, cough, timed_call, uh_huh
+from tests.support.timed_calls import DUPLEX, GREETING, agent, caller, cough, timed_call, uh_huh
 
 REQUEST = "My internet is very slow."
 DETAILS = "It began when we moved."
@@ -26,8 +27,12 @@ def script(number, *, hurried):
 
 
 def simulated(folder, calls=12, *, hurried=False):
-    scripts = [script(number, hurried=hurried) for number in range(calls)]
-    return store_run(folder, [timed_call(*s, task=n).conversation for n, s in enumerate(scripts)])
+    conversations = []
+    for number in range(calls):
+        id = Trial(DUPLEX, str(number), 0).id
+        played = timed_call(*script(number, hurried=hurried), task=number).conversation
+        conversations.append(played.model_copy(update={"id": id}))
+    return store_run(folder, conversations)
 
 
 def real(folder, calls=12, *, hurried=True, timed=True):
@@ -98,6 +103,7 @@ def test_backchannels_and_digits_count_alike_however_a_record_has_them():
     assert (seen.words, seen.interrupts) == ([5, 12], [False, False])
 
 
+@pytest.mark.slow
 def test_a_recording_sounds_the_same_whether_simulated_or_imported(tmp_path):
     first = recordings.speech(recordings.REQUEST, "caller")
     goes_on = 3 + len(first) / recordings.RATE + 0.9

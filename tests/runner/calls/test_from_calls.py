@@ -175,6 +175,7 @@ def test_the_reviewer_is_told_of_checks_that_prove_nothing(drafted):
     notes = drafted[1]["pay"]["reviewer notes"]
     assert "No call of the run shows a tool named charge" in notes
     assert "went well and yet misses a check" in notes
+    assert "invented value" not in notes
     assert "misses" not in drafted[1]["refill"]["reviewer notes"]
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from mmtau import fields
 from mmtau.domains.scenarios.grading import grade_scenario
-from mmtau.domains.scenarios.row import SheetRow
 from mmtau.inputs.tool_names import is_same_tool
 from mmtau.records import Assessment, Conversation
 from mmtau.redaction import redact_dialogue
@@ -59,13 +58,12 @@ def make_scenario(draft: Draft, assessment: Assessment, tools: Collection[str]) 
     ]:
         if any(map(stand_ins.has_original, [heading, *items])):
             raise ValueError(f"'{heading}' has a personal value inside other text; leave it out")
-    row = invented.as_sheet_row()
-    if not row.expectations:
+    if not invented.as_sheet_row().expectations:
         raise ValueError("it has no check, so no agent could fail it")
     failed = bool(draft.failure.strip() or findings_of_failure(assessment))
     doubts = [
         *_against_the_call(draft, conversation, failed),
-        *_about_checks(row, stand_ins, tools),
+        *_about_checks(invented, stand_ins, tools),
     ]
     return Scenario(
         draft=invented,
@@ -102,8 +100,9 @@ def _against_the_call(draft: Draft, conversation: Conversation, failed: bool) ->
         yield "The call went well and yet misses a check, so that check may be too strict."
 
 
-def _about_checks(row: SheetRow, stand_ins: StandIns, tools: Collection[str]) -> Iterator[str]:
-    known = stand_ins.used_in(" ; ".join(fact.value for fact in row.knows))
+def _about_checks(draft: Draft, stand_ins: StandIns, tools: Collection[str]) -> Iterator[str]:
+    row = draft.as_sheet_row()
+    known = " ; ".join([*draft.goal, *(fact.value for fact in row.knows)])
     if row.passes_when_idle:
         yield "It requires nothing, so an agent that does nothing passes."
     for item in row.expectations:
@@ -111,7 +110,7 @@ def _about_checks(row: SheetRow, stand_ins: StandIns, tools: Collection[str]) ->
             yield f"'{item.column}' needs --grader."
         if item.tool and not any(is_same_tool(item.tool, name) for name in tools):
             yield f"No call of the run shows a tool named {item.tool}."
-        if stand_ins.used_in(item.text) - known:
+        if any(stand_in not in known for stand_in in stand_ins.used_in(item.text)):
             yield (
                 f"'{item.column}' has an invented value that the caller doesn't know. Put in the "
                 "one from your test data, or the check proves nothing."

@@ -189,7 +189,8 @@ def _spans(original: PersonalValue, text: str) -> list[_Span]:
     for start, end in fields.spans(original.kind, original.value, text):
         if not (is_a_word and text[start:end] == original.value.lower()):
             is_possessive = text[start:end].endswith(("'s", "’s"))
-            spans.append((start, end - 2 if is_possessive else end))
+            opens_bracket = text[:start].endswith("(") and ")" in text[start:end]
+            spans.append((start - 1 if opens_bracket else start, end - 2 if is_possessive else end))
     return spans
 
 
