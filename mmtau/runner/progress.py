@@ -14,6 +14,7 @@ from mmtau.wording import printable
 # In a log, the wait between lines doubles, so that progress doesn't bury the results.
 _FIRST_WAIT_SECONDS = 20
 _LONGEST_WAIT_SECONDS = 120
+_ENOUGH_TO_ESTIMATE = 0.2
 
 
 def tell(message: str) -> None:
@@ -54,11 +55,11 @@ class Tracker:
             tell(f"{self._title} {self._done}/{self._total} {status}")
 
     def _status(self, done: float, spent: float | None, elapsed: float) -> str:
-        if self._done < self._total:
-            seconds_left = elapsed / done * (self._total - done)
-            parts = [f"{_clock(seconds_left)} left"]
-        else:
-            parts = [f"in {_clock(elapsed)}"]
+        parts = [f"and {done % 1:.0%} of the next"] if done % 1 else []
+        if self._done >= self._total:
+            parts.append(f"in {_clock(elapsed)}")
+        elif done >= _ENOUGH_TO_ESTIMATE:
+            parts.append(f"{_clock(elapsed / done * (self._total - done))} left")
         if spent is None:
             parts.append("cost unknown")
         elif spent:

@@ -3,7 +3,10 @@
 It compares the channels' levels, not their waves, which a codec or a loudspeaker would change.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
+from numpy.typing import NDArray
 from scipy.ndimage import maximum_filter1d
 from scipy.signal import lfilter
 
@@ -13,6 +16,7 @@ from mmtau.audio.sound import amplitude
 _LONGEST_DELAY = steps(1_000)
 _LOUD = amplitude(15) ** 2
 """Only steps this far above the source's noise show its echo."""
+_STRETCH = steps(20_000)
 _FEWEST_STEPS = steps(500)
 # Unrelated speech correlates by about 1/√steps. An echo must stand well clear of that.
 _LEAST_CORRELATION = 0.15
@@ -27,26 +31,38 @@ def echo_power(source: Track, source_noise: Values, target: Track, target_noise:
     # An echo is weaker than its source. This leaves out the steps in which it goes the other way.
     leads = source.power > maximum_filter1d(target.power, 3)
     is_loud = (source.power > _LOUD * source_noise) & (source.voice > 0.5) & leads
-    loud = np.flatnonzero(is_loud[:-_LONGEST_DELAY])
-    delay = _delay(source.power, target.power, loud)
-    if delay is None:
-        return np.zeros_like(target.power)
-    excess = target.power[loud + delay] - target_noise[loud + delay]
-    gain = np.clip(np.median(excess / source.power[loud]), 0, 1)
-    delayed = np.pad(maximum_filter1d(source.power, 3), (delay, 0))[: len(source.power)]
-    ringing = np.maximum(delayed, lfilter([1 - _DECAY], [1, -_DECAY], delayed))
-    return np.asarray(_MARGIN * gain * ringing, np.float32)
+    all_loud = np.flatnonzero(is_loud[:-_LONGEST_DELAY])
+    changes, target_changes = _changes(source.power), _changes(target.power)
+    excess = target.power - target_noise
+    peaks = maximum_filter1d(source.power, 3)
+    ringing = np.maximum(peaks, lfilter([1 - _DECAY], [1, -_DECAY], peaks))
+
+    echo = np.zeros_like(target.power)
+    for start, end in _stretches(len(echo)):
+        loud = all_loud[(start <= all_loud) & (all_loud < end)]
+        delay = _delay(changes, target_changes, loud)
+        if delay is not None:
+            gain = np.clip(np.median(excess[loud + delay] / source.power[loud]), 0, 1)
+            later = echo[start + delay : end + delay]
+            np.maximum(later, _MARGIN * gain * ringing[start : start + len(later)], out=later)
+    return echo
 
 
-def _delay(source: Values, target: Values, loud: np.ndarray) -> int | None:
+def _stretches(length: int) -> Iterator[tuple[int, int]]:
+    """The whole call, and then its parts, since an echo begins when a loudspeaker is turned on."""
+    yield 0, length
+    for start in range(0, length, _STRETCH // 2):
+        yield start, start + _STRETCH
+
+
+def _delay(changes: Values, target_changes: Values, loud: NDArray[np.intp]) -> int | None:
     """The steps after which the target's level follows the source's, or None if it doesn't."""
     if len(loud) < _FEWEST_STEPS:
         return None
-    changes, target_changes = _changes(source)[loud], _changes(target)
     correlations = []
     for delay in range(_LONGEST_DELAY):
         later = target_changes[loud + delay]
-        correlations.append(np.corrcoef(changes, later)[0, 1] if np.ptp(later) > 0 else 0)
+        correlations.append(np.corrcoef(changes[loud], later)[0, 1] if np.ptp(later) > 0 else 0)
     least = max(_LEAST_CORRELATION, _STANDARD_ERRORS / np.sqrt(len(loud)))
     return int(np.argmax(correlations)) if max(correlations) > least else None
 

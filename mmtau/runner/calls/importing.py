@@ -69,7 +69,6 @@ async def import_calls(paths: Sequence[Path], folder: Path, options: ImportOptio
         _start_run(store, privacy)
         async with transcriber:
             await _Importer(store, options, transcriber, privacy).import_all(sources)
-        store.add_versions(transcriber.versions)
         with finding_files(folder, {}):
             await judge_imported(store)
 
@@ -153,6 +152,7 @@ class _Importer:
                 storable = await asyncio.to_thread(self._privacy.call, call, source, number)
                 cases.append(await self._as_case(storable, origin))
                 self._files[digest] = origin
+        self._store.add_versions(self._transcriber.versions)
         self._save(cases)
         self._transcriber.forget()
 

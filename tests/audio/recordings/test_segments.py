@@ -37,6 +37,13 @@ def test_bleed_and_echo_make_no_speech_and_hide_none(voices_in, decibels, delay)
     assert times(agent) == pytest.approx(np.array(spans("agent")), abs=250)
 
 
+def test_an_echo_that_begins_in_the_middle_of_a_call_makes_no_speech(voices_in):
+    call = np.concatenate([stereo(), stereo(), stereo(), with_leaks(stereo(), -12, 200)])
+    caller, _ = voices_in(call)
+    assert times(caller)[-2:] - 36_000 == pytest.approx(np.array(spans("caller")), abs=250)
+    assert len(caller.segments) == 8
+
+
 def test_keys_are_one_entry_on_the_channel_where_they_were_pressed(voices_in):
     call, tones = stereo(seconds=15), key_tones("4471#")
     call[12 * RATE : 12 * RATE + len(tones), 0] += tones
