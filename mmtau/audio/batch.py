@@ -96,7 +96,7 @@ def transcribe_files(
 
 def _count_channels(file: Path) -> int:
     """Reads the whole file, and so raises InputError if any of it is damaged."""
-    return max(block.shape[1] for block in read_blocks(file))
+    return max(len(block.T) for block in read_blocks(file))
 
 
 async def _transcribe_by_channel(file: Path, recognize: Recognize) -> str:

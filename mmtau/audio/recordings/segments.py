@@ -31,8 +31,8 @@ _LONGEST_CLOSURE = steps(100)  # The silence within a word, as before a "t".
 _FARTHEST_EDGE = steps(1_000)
 # The least and the most that one step counts towards moving an edge past it, in decibels.
 _EDGE_WEIGHTS = (-0.6, 5)
-_FADE_MS_PER_DB = 2.5
-"""A word fades at about this rate, so noise hides the last of it."""
+_FADE_MS_PER_DB = 4.5
+"""Noise hides the end of a word as it fades. At this rate, simulated calls' ends come out right."""
 _DEAD_LINE_DB = -77
 _BETWEEN_KEYS_MS = 3_000
 _PAUSE_RANGE_MS = (300, 3_000)

@@ -1,12 +1,13 @@
 """Reads a stereo recording as a call: timed turns, with their overlaps and backchannels."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
+from typing import TypeVar
 
 from mmtau.audio.recordings.recognition import Recognize, Recording, find_speech, recognize_speech
-from mmtau.audio.recordings.segments import Segment, caller_sound
+from mmtau.audio.recordings.segments import Segment, Voice, caller_sound
 from mmtau.audio.recordings.tracks import MonoError
 from mmtau.errors import InputError
 from mmtau.ingest.calls.call import Call, CallAudio
@@ -16,6 +17,7 @@ from mmtau.records import Party, Side, Turn, TurnKind
 from mmtau.records.turns import REACTION_MS
 from mmtau.redaction import redact_dialogue
 
+T = TypeVar("T")
 Words = Mapping[Segment, str]
 
 # Hums such as "uh-huh" and "mm-hmm", however a recogniser spells them, and a listener's words.
@@ -32,8 +34,9 @@ _EARLY_ANSWER_MS = 1_000
 """A "yes" this near the end of a question is its answer."""
 _QUICKEST_STOP_MS = 100
 _QUICKEST_ANSWER_MS = 500
-_SHORTEST_UNCLEAR_MS = 1_500
-"""A shorter sound with no words is a cough or a noise. A longer one is unclear speech."""
+_SHORTEST_UNCLEAR_MS: dict[Party, int] = {"caller": 800, "agent": 1_500}
+"""A sound with no words is unclear speech from this length. Before, it is a cough or a jingle."""
+_PROMPT = re.compile(r"((hello|hi|are you (still )?there|(is )?anyone there|can you hear me) ?)+")
 _SENTENCE_ENDS = (".", "?", "!")
 _AGENTS_GREETING = re.compile(
     r"how (can|may) I (help|assist)|thanks? (you )?for calling", re.IGNORECASE
@@ -47,13 +50,12 @@ async def read_recording(
 ) -> Call:
     """Raises InputError for a bad file, and `MonoError` if both parties are on one channel."""
     recording = await find_speech(source.path)
-    left, right = await recognize_speech(recording, recognize, on_progress)
-    _require_two_parties(recording, left, right)
-    caller_voice, agent_voice = recording.voices
-    caller, agent = left, right
-    if agent_channel == "left":
-        caller_voice, agent_voice, caller, agent = agent_voice, caller_voice, agent, caller
-    turns = timed_turns(caller, agent)
+    caller_voice, agent_voice = _swapped_if_left(agent_channel, recording.voices)
+    caller_voice = _in_whole_turns(caller_voice, agent_voice)
+    voices = _swapped_if_left(agent_channel, (caller_voice, agent_voice))
+    words = await recognize_speech(replace(recording, voices=voices), recognize, on_progress)
+    _require_two_parties(recording, *words)
+    turns = timed_turns(*_swapped_if_left(agent_channel, words))
     return Call(
         name=str(PurePosixPath(source.name).with_suffix("")),
         turns=turns,
@@ -66,11 +68,22 @@ async def read_recording(
 
 def timed_turns(caller: Words, agent: Words) -> tuple[Turn, ...]:
     """Both parties' sounds, in the order in which they began."""
-    agent = _without_noises(agent)
-    caller = _joined_over_hesitations(_without_noises(caller), agent)
+    agent = _without_noises(agent, "agent")
+    caller = _joined_over_hesitations(_without_noises(caller, "caller"), agent)
     turns = [_turn("agent", segment, words, caller) for segment, words in agent.items()]
     turns += [_turn("caller", segment, words, agent) for segment, words in caller.items()]
-    return tuple(sorted(turns, key=lambda turn: turn.start_ms or 0))
+    return tuple(_with_prompts(sorted(turns, key=lambda turn: turn.start_ms or 0)))
+
+
+def _swapped_if_left(agent_channel: Side, pair: tuple[T, T]) -> tuple[T, T]:
+    """Turns left and right into caller and agent, or back."""
+    return pair if agent_channel == "right" else (pair[1], pair[0])
+
+
+def _in_whole_turns(caller: Voice, agent: Voice) -> Voice:
+    """Joins the caller's segments before recognition, which goes wrong on a lone word in noise."""
+    callers, agents = (dict.fromkeys(voice.segments, "") for voice in (caller, agent))
+    return replace(caller, segments=list(_joined_over_hesitations(callers, agents)))
 
 
 def _require_two_parties(recording: Recording, left: Words, right: Words) -> None:
@@ -104,11 +117,21 @@ def _is_hesitation(before: Segment, after: Segment, agent: Words) -> bool:
     return not any(each.start_ms < heard_by and each.end_ms > before.end_ms for each in agent)
 
 
-def _without_noises(sounds: Words) -> Words:
+def _with_prompts(turns: Sequence[Turn]) -> Iterator[Turn]:
+    """Marks a "Hello?" that follows the caller's own turn, so that it isn't read as part of it."""
+    for earlier, turn in zip([None, *turns], turns, strict=False):
+        was_unanswered = earlier and earlier.speaker == turn.speaker == "caller"
+        is_prompt = (
+            was_unanswered and turn.kind == "speech" and _PROMPT.fullmatch(_plain(turn.said))
+        )
+        yield turn.model_copy(update={"is_prompt": True}) if is_prompt else turn
+
+
+def _without_noises(sounds: Words, speaker: Party) -> Words:
     return {
         segment: words
         for segment, words in sounds.items()
-        if _plain(words) or segment.keys or _length(segment) >= _SHORTEST_UNCLEAR_MS
+        if _plain(words) or segment.keys or _length(segment) >= _SHORTEST_UNCLEAR_MS[speaker]
     }
 
 

@@ -59,6 +59,13 @@ def test_a_pause_is_part_of_a_turn_unless_the_caller_then_answers_the_agent(agen
     assert len(of("caller", turns)) == sounds
 
 
+def test_a_hello_into_silence_is_a_prompt_and_one_that_opens_the_call_is_a_turn():
+    turns = timed_turns(
+        {Segment(0, 500): "Hello?", Segment(6000, 7500): "Hello, are you there?"}, {}
+    )
+    assert [turn.is_prompt for turn in turns] == [False, True]
+
+
 def test_a_short_sound_with_no_words_is_dropped_and_a_long_one_is_unknown_speech():
     [sound] = of("caller", timed_turns({Segment(7000, 7400): "", Segment(12_000, 15_000): ""}, {}))
     assert (sound.start_ms, sound.said_source) == (12_000, "unknown")
