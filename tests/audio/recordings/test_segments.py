@@ -37,6 +37,7 @@ def test_bleed_and_echo_make_no_speech_and_hide_none(voices_in, decibels, delay)
     assert times(agent) == pytest.approx(np.array(spans("agent")), abs=250)
 
 
+@pytest.mark.slow
 def test_an_echo_that_begins_in_the_middle_of_a_call_makes_no_speech(voices_in):
     call = np.concatenate([stereo(), stereo(), stereo(), with_leaks(stereo(), -12, 200)])
     caller, _ = voices_in(call)

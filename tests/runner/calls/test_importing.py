@@ -114,6 +114,7 @@ def test_a_file_over_the_limit_of_length_is_refused_and_leaves_no_run(tmp_path, 
     assert not (tmp_path / "run").exists()
 
 
+@pytest.mark.slow
 def test_importing_again_adds_only_what_is_new_by_content(run, tmp_path):
     shutil.copytree(run, "run")
     write_call(tmp_path / "calls" / "renamed.wav")
@@ -140,6 +141,7 @@ class StoppingPool(InlinePool):
         return await asyncio.Future()
 
 
+@pytest.mark.slow
 def test_an_import_that_stopped_within_a_file_goes_on_from_there(run, tmp_path):
     file = write_call(tmp_path / "monday.wav")
     stopped = import_calls(file, "--out", "run", pool=StoppingPool())
@@ -186,6 +188,7 @@ def test_real_calls_never_pass_as_good_as_a_baseline(run):
     assert mmtau("gate", run, "--baseline", run).status == 1
 
 
+@pytest.mark.slow
 def test_a_runs_criteria_apply_to_calls_that_are_added_later(run, tmp_path):
     shutil.copytree(run, "run")
     (tmp_path / "criteria.yaml").write_text(
