@@ -1,8 +1,12 @@
+import gc
 import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+# With thousands of tests in memory, collecting garbage at the usual rate takes a tenth of the time.
+gc.set_threshold(50_000)
 
 settings.register_profile("quick", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("quick")

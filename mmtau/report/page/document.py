@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from functools import cache
 from pathlib import Path
 
 import jinja2
@@ -80,6 +81,7 @@ def write_report(store: Store, analysis: Analysis, agreement: Agreement | None =
     return write_file(store.folder / FILE_NAME, page)
 
 
+@cache
 def _template() -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_ASSETS / "templates"),
