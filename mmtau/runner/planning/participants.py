@@ -262,6 +262,7 @@ class Participants:
 
     def _deployed_agent(self, settings: ParticipantSettings, name: str) -> Participant[MakeAgent]:
         deployed = load_deployed(with_api_base(settings, self._config.api_base))
+        name = settings.name or redact(name)  # Its platform may have found tokens in the address.
         if settings.prompt and deployed.has_own_backend:
             raise InputError(f"{name} has its own prompt, so leave out `prompt`")
         refuse_what_cant_work(self._config, name, deployed)

@@ -3,14 +3,16 @@
 import os
 from functools import partial
 
+from mmtau.call.endpoints.twilio.addresses import parse_address, tokens_in
 from mmtau.call.endpoints.twilio.settings import TwilioParams
-from mmtau.call.endpoints.twilio.twiml import Stream, parse_address
+from mmtau.call.endpoints.twilio.twiml import Stream
 from mmtau.call.endpoints.twilio.webhook import AUTH_TOKEN_VARIABLE, Webhook
 from mmtau.call.live.agent import DeployedAgent
 from mmtau.errors import InputError
 from mmtau.inputs.settings import validate
 from mmtau.llm import ModelSettings
 from mmtau.llm.litellm_adapter import read_key
+from mmtau.redaction import register_secret
 
 
 def deployed_agent(target: str, settings: ModelSettings) -> DeployedAgent:
@@ -19,19 +21,22 @@ def deployed_agent(target: str, settings: ModelSettings) -> DeployedAgent:
     from mmtau.call.endpoints.twilio.endpoint import Bot, TwilioEndpoint
     from mmtau.call.participants.tool_server import ToolServer
 
-    params = validate(TwilioParams, settings.params, "agent: params")
-    auth_token = _read_auth_token(settings)
-    address: Webhook | Stream
-    if webhook_url := parse_address(target, ("http", "https")):
-        address = Webhook(webhook_url, auth_token, params.answer_seconds)
-    elif stream_url := parse_address(target, ("ws", "wss")):
-        address = Stream(stream_url)
-    else:
+    url = parse_address(target, ("http", "https", "ws", "wss"))
+    if url is None:
         raise InputError(
             "agent: twilio: should be followed by the address of a bot's webhook or stream, as in "
             "twilio:https://example.com/twiml or twilio:wss://example.com/stream"
         )
-    bot = Bot(address, params, auth_token, ToolServer(params.tool_host, params.tool_port))
+    tokens = tokens_in(url)
+    for token in tokens:
+        register_secret(token)
+    params = validate(TwilioParams, settings.params, "agent: params")
+    auth_token = _read_auth_token(settings)
+    address: Webhook | Stream = Stream(url)
+    if url.scheme in ("http", "https"):
+        address = Webhook(url, auth_token, params.answer_seconds)
+    tool_server = ToolServer(params.tool_host, params.tool_port)
+    bot = Bot(address, params, tool_server, auth_token, tokens)
     identity = params.model_dump(include={"from_number", "to_number", "parameters"})
     return DeployedAgent(partial(TwilioEndpoint, bot), {"platform": "twilio"} | identity)
 

@@ -25,8 +25,9 @@ class Bot:
 
     address: Webhook | Stream
     params: TwilioParams = field(repr=False)
-    auth_token: str | None = field(repr=False)
     tool_server: ToolServer
+    auth_token: str | None = field(repr=False)
+    tokens_in_address: list[str] = field(repr=False)
 
 
 class TwilioEndpoint(LiveEndpoint):
@@ -43,7 +44,8 @@ class TwilioEndpoint(LiveEndpoint):
     async def connect(self) -> None:
         stream = await self._find_stream()
         self._warn_about(stream)
-        tool_parameters = await self.call.clock.offload(self._tools.open(stream.secrets))
+        secrets = self._bot.tokens_in_address + stream.secrets
+        tool_parameters = await self.call.clock.offload(self._tools.open(secrets))
         self._socket = await self._open_socket(stream)
         self._send(self._messages.connected())
         self._send(self._messages.start(stream.parameters | tool_parameters))

@@ -1,12 +1,12 @@
 """Finds the stream in TwiML, the XML with which a bot's webhook tells Twilio what to do."""
 
-import re
 from dataclasses import dataclass, field
 from xml.etree import ElementTree
 
 import httpx
 
 from mmtau.call.context import ParticipantError
+from mmtau.call.endpoints.twilio.addresses import parse_address, tokens_in
 from mmtau.redaction import could_be_said, is_secret_name
 
 _SKIPPED_VERBS = ("Say", "Play", "Pause", "Start", "Stop")
@@ -17,7 +17,6 @@ _WHY_REFUSED = {
     "Hangup": "hangs up before it connects a stream",
     "Redirect": "redirects the call, which mmtau doesn't follow; give the address that it names",
 }
-_LONG_CODE = re.compile(r"[\w.~-]{20,}")
 
 
 @dataclass(frozen=True)
@@ -31,12 +30,9 @@ class Stream:
 
     @property
     def secrets(self) -> list[str]:
-        """The values that are named like secrets, and any long code in the address."""
-        named = [*self.parameters.items(), *self.url.params.multi_items()]
-        values = [value for name, value in named if is_secret_name(name)]
-        values += _LONG_CODE.findall(self.url.raw_path.decode())
-        values.append(self.url.password)
-        return [value for value in values if not could_be_said(value)]
+        """The tokens in the address, and the parameters that are named like secrets."""
+        named = [value for name, value in self.parameters.items() if is_secret_name(name)]
+        return tokens_in(self.url) + [value for value in named if not could_be_said(value)]
 
 
 def read_twiml(document: bytes) -> Stream:
@@ -97,16 +93,6 @@ def _parameters_of(stream: ElementTree.Element) -> dict[str, str]:
             raise _bad_twiml("has a <Parameter> without a name")
         parameters[name] = parameter.get("value", "")
     return parameters
-
-
-def parse_address(text: str, schemes: tuple[str, ...]) -> httpx.URL | None:
-    """The URL, or None unless it is valid and has a host and one of these schemes."""
-    try:
-        url = httpx.URL(text.strip())
-        is_valid = url.scheme in schemes and url.host and 0 <= (url.port or 0) <= 65535
-    except (httpx.InvalidURL, UnicodeError):
-        return None
-    return url if is_valid else None
 
 
 def _bad_twiml(fault: str) -> ParticipantError:
