@@ -14,6 +14,9 @@ import sys
 from pathlib import Path
 from urllib.parse import parse_qsl
 
+# onnxruntime sends telemetry to Microsoft, unless this is set before it is loaded.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
 import uvicorn
 from dialogue import GREETING, SENTENCES, Dialogue
 from fastapi import FastAPI, Request, Response, WebSocket

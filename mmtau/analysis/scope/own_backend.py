@@ -12,7 +12,7 @@ from mmtau.wording import counted, short_list
 
 _HOW_TO_REPORT = (
     "Have it send tool_calls in its replies, even when the list is empty. For an existing API, "
-    "check the path in api.reply.tool_calls."
+    "check the path in api.reply.tool_calls. A phone bot posts them (docs/twilio.md)."
 )
 
 
