@@ -7,15 +7,15 @@ from tools import MmtauTools, ToolError
 GREETING = "How can I help you today?"
 # Like many a phone menu, it talks on after the question, so callers cut in.
 ASK_FOR_NUMBER = (
-    "Can you enter your phone number on the keypad, followed by the pound key? "
-    "It has ten digits, and it is printed at the top of every bill that we have sent you. "
+    "Can you enter your phone number on the keypad and then press the pound key? "
+    "It has ten digits and is printed at the top of every bill that we have sent you. "
     "It is also in the welcome letter that came in the box with your phone. "
-    "We use it only to find your account, and we never pass it on to other companies. "
-    "If the phone belongs to someone else in your family, we need the number of that phone. "
-    "Most changes to your plan can also be made on our website, at any time of day or night. "
-    "You can see your bills there, check how much data you have left, and order a new phone."
+    "We use it only to find your account and never pass it on to other companies. "
+    "For a phone that belongs to someone else in your family we need the number of that phone. "
+    "Most changes to your plan can also be made on our website at any time of day or night. "
+    "You can go there to see your bills or to order a new phone."
 )
-ASK_FOR_CONSENT = "Suspending your line costs five dollars a month. Shall I suspend it?"
+ASK_FOR_CONSENT = "A suspended line costs five dollars a month. Shall I suspend your line?"
 ASK_FOR_MORE = "Is there anything else?"
 DONE = "Your line is suspended."
 NOT_DONE = "I have changed nothing."

@@ -16,7 +16,7 @@ from piper import PiperVoice, SynthesisConfig
 from piper.download_voices import download_voice
 
 RATE = 8000
-PAUSE = np.zeros(int(0.3 * RATE), np.int16)
+PAUSE_AFTER_QUESTION = np.zeros(int(0.4 * RATE), np.int16)
 ALWAYS_THE_SAME = SynthesisConfig(noise_scale=0, noise_w_scale=0)
 
 
@@ -30,12 +30,14 @@ class Recordings:
         self._by_sentence: dict[str, bytes] = {}
 
     def of(self, sentence: str) -> bytes:
-        """The sentence and a pause, as 16-bit samples."""
+        """The sentence as 16-bit samples."""
         if sentence not in self._by_sentence:
             pieces = []
             for chunk in self._piper.synthesize(sentence, ALWAYS_THE_SAME):
                 pieces.append(soxr.resample(chunk.audio_int16_array, chunk.sample_rate, RATE))
-            self._by_sentence[sentence] = np.concatenate([*pieces, PAUSE]).tobytes()
+            if sentence.endswith("?"):
+                pieces.append(PAUSE_AFTER_QUESTION)
+            self._by_sentence[sentence] = np.concatenate(pieces).tobytes()
         return self._by_sentence[sentence]
 
 

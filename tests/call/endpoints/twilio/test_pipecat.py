@@ -46,7 +46,7 @@ class Caller:
         pass
 
     def reply(self, heard):
-        if re.search(r"anything else|suspended", heard, re.IGNORECASE):
+        if re.search(r"anything else|is suspended", heard, re.IGNORECASE):
             return STOP
         if re.search(r"shall I|a month", heard, re.IGNORECASE):
             return "Yes, please go ahead."
