@@ -148,7 +148,8 @@ class Replier(FrameProcessor):
             return
         last = frame.context.get_messages()[-1]
         heard = last["content"] if last["role"] == "user" else ""
-        reply = await self._dialogue.reply(heard)
+        # An interruption cancels this method, but mustn't leave a tool call half done.
+        reply = await asyncio.shield(self._dialogue.reply(heard))
         logger.info(f"heard {heard!r}, replied {reply!r}")
         await self.push_frame(frames.LLMFullResponseStartFrame())
         await self.push_frame(frames.LLMTextFrame(reply))

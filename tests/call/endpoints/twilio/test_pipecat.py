@@ -109,7 +109,7 @@ def test_the_bot_completes_a_task_with_tools_is_interrupted_and_gets_keys(bot, t
     assert (call["success"], call["ending"]) == (True, "user_stop"), call
     turns = call["turns"]
     tool_calls = [each for turn in turns for each in turn["tool_calls"]]
-    look_up, _, suspension = tool_calls
+    look_up, *_, suspension = tool_calls
     assert (look_up["name"], suspension["name"]) == ("get_customer_by_phone", "suspend_line")
 
     answer = next(turn for turn in turns if "3135550139#" in turn["said"])
