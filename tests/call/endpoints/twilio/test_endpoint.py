@@ -9,6 +9,7 @@ import pytest
 from aiohttp import web
 
 from mmtau.call.endpoints.twilio.webhook import signature_headers
+from mmtau.call.participants.remote.http_client import HttpClient, Response
 from mmtau.errors import InputError
 from mmtau.records import Ending
 from tests.support.duplex import DRAWLER
@@ -223,6 +224,17 @@ def test_mmtau_goes_to_no_address_but_the_webhook_and_its_stream():
         assert other.paths == []
         call_bot(other.webhook.replace("twiml", "elsewhere"))
         assert other.paths == ["/elsewhere"]
+
+
+def test_an_encrypted_webhook_cannot_send_the_call_to_an_unencrypted_stream(monkeypatch):
+    async def send(client, request, seconds):
+        return Response(200, bot.twiml().encode())
+
+    monkeypatch.setattr(HttpClient, "send", send)
+    with TwilioBot() as bot:
+        transcript = call_bot(bot.webhook.replace("http:", "https:"))
+    assert "Twilio needs wss://" in transcript.detail
+    assert bot.paths == []
 
 
 @pytest.mark.parametrize("target", ["", "example.com/twiml", "ftp://example.com", "https://"])
