@@ -118,8 +118,7 @@ class AgentWords:
             if first is None:
                 first = await self._speech.transcribe("agent", samples)
             if notes.first_hearing is None or len(notes.phrases) == 1:
-                # The same audio would only give the same words again.
-                samples = resample(samples, RATE, RATE * _SLOWER)
+                samples = slowed(samples)
             second = await self._speech.transcribe("agent", samples, first)
             self._record(notes.speech, first, second)
             notes.samples = None
@@ -164,6 +163,11 @@ class AgentWords:
         source = "recognizer" if second or _is_noise(speech) else "unknown"
         self._recorder.amend(speech.ended, text=second, source=source)
         self._recorder.amend(speech.transcript, text=first)
+
+
+def slowed(samples: Samples) -> Samples:
+    """Audio for a second hearing. The very same audio would only give the same words again."""
+    return resample(samples, RATE, RATE * _SLOWER)
 
 
 def _is_noise(speech: AgentSpeech) -> bool:

@@ -16,7 +16,7 @@ _UNSTRESSED = word_set("a an the and is are has have will you your our of to in 
 _WITHIN_A_NUMBER = word_set("point dollar dollars cent cents and")
 _DIGIT_NAMES = ("zero", "won", "to", "three", "for", "five", "six", "seven", "ate", "nine")
 _FEWEST_DIGITS_TO_STAND_ALONE = 3
-_FEWEST_DIGITS_TO_LOSE_ONE = 5
+_FEWEST_DIGITS_TO_CHANGE_ONE = 5
 _FEWEST_SOUNDS_TO_STAND_ALONE = 4
 _SOUNDS_FOR_EACH_ERROR = 5
 # Spellings of one sound, and sounds that a phone line makes alike, in the order of replacement.
@@ -43,18 +43,19 @@ def near_miss(wanted: str, transcript: str) -> str | None:
 def _similar_number(target: Sequence[str], words: Sequence[Word]) -> Sequence[Word]:
     wanted = _digits(target)
     for number in _numbers(words) if wanted else ():
-        heard = _digits([word for word, _, _ in number])
-        is_same = heard == wanted and len(wanted) >= _FEWEST_DIGITS_TO_STAND_ALONE
-        is_long = len(wanted) >= _FEWEST_DIGITS_TO_LOSE_ONE
-        is_one_off = is_long and Levenshtein.distance(heard, wanted) == 1
-        if (
-            is_same
-            or is_one_off
-            or _is_teen_for_ty(heard, wanted)
-            or _is_teen_for_ty(wanted, heard)
-        ):
+        if _could_be_misheard(wanted, _digits([word for word, _, _ in number])):
             return number
     return ()
+
+
+def _could_be_misheard(wanted: str, heard: str) -> bool:
+    if _is_teen_for_ty(heard, wanted) or _is_teen_for_ty(wanted, heard):
+        return True
+    if min(len(wanted), len(heard)) < _FEWEST_DIGITS_TO_STAND_ALONE:
+        return False
+    errors = Levenshtein.distance(heard, wanted)
+    is_what_is_left = errors == len(wanted) - len(heard)
+    return is_what_is_left or (errors == 1 and len(wanted) >= _FEWEST_DIGITS_TO_CHANGE_ONE)
 
 
 def _numbers(words: Sequence[Word]) -> list[list[Word]]:

@@ -101,6 +101,8 @@ def test_words_are_decided_only_if_the_hearing_leaves_no_doubt(wanted, said, hea
     [
         ("RX-4471902", "It is our ex 447, 1902.", "447, 1902"),
         ("4471902", "It is 447902.", "447902"),
+        ("$54.04", "It is $54 and $4.", "$54 and $4"),
+        ("$54.04", "It is $54.05.", None),
         ("the refill is ready", "A refill is ready.", "refill is ready"),
         ("ready in 2 days", "It is ready in to days.", "ready in to days"),
         ("your refill is ready", "Your refill is not ready.", None),
