@@ -140,6 +140,8 @@ class ConditionResult(Condition, frozen=True):
     operation: CostAndLatency
     delays: Delays | None
     """Whether the agent's delays were set or measured, or None if no call was timed."""
+    most_lag_ms: int | None
+    """How late mmtau was at most with a frame of a finished call to a deployed agent."""
     timing_faults: tuple[TimingFault, ...]
     tau_voice: TauVoiceFigures | None
     """τ-Voice's own figures, for calls that were imported from it."""
@@ -331,6 +333,7 @@ def _summarise(
         profiles=profile_accuracy(sample, profile),
         operation=costs_and_times,
         delays=sample.delays,
+        most_lag_ms=max((each.lag.max_ms for each in sample.finished if each.lag), default=None),
         timing_faults=timing_faults(sample, metrics, estimator.scoring.thresholds),
         tau_voice=TauVoiceFigures.of(tau_voice_counts) if tau_voice_counts else None,
         tau_voice_counts=tau_voice_counts,

@@ -26,6 +26,8 @@ SPEAKER_SET = "speaker set"
 """How the key of a set of speakers begins. The set's name follows."""
 DATA_VERSION = "data_version"
 """The key of the version of the built-in data. A run that lacks it has the first version."""
+DEPLOYED = "deployed agent"
+"""How the key begins that marks a deployed voice agent. Its name follows."""
 HINTS = "asr_hints"
 """The key of a recogniser's hints. In a run with several recognisers, its name follows."""
 _FIELDS = "the definition of fields"
@@ -75,6 +77,8 @@ def _participant_keys(plan: Plan) -> Iterator[_Key]:
     participants = plan.participants
     for name, agent in participants.agents.items():
         yield f"agent {name}", agent.identity
+        if agent.deployed:
+            yield f"{DEPLOYED} {name}", True
     for name, agent in participants.text_sides.items():
         yield f"the text side of {name}", agent.identity
     yield "backend", participants.backend.identity

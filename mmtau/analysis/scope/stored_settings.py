@@ -7,7 +7,7 @@ from pydantic import JsonValue
 
 from mmtau.domains.catalog import BUILT_IN, HARD
 from mmtau.records import Condition
-from mmtau.runner.resume_keys import HINTS, SPEAKER_SET
+from mmtau.runner.resume_keys import DEPLOYED, HINTS, SPEAKER_SET
 from mmtau.store.manifest import RunManifest
 
 TaskKind = Literal["builtin", "hard", "tau2", "own", "exam", "imported"]
@@ -96,7 +96,8 @@ def is_two_way(manifest: RunManifest) -> bool:
 
 def gets_audio(manifest: RunManifest, condition: Condition) -> bool:
     """Whether the condition's agent got the caller's audio in place of a transcript."""
-    return bool(_entry(manifest.resume_keys.get(f"agent {condition.agent}"), "listens"))
+    keys, name = manifest.resume_keys, condition.agent
+    return f"{DEPLOYED} {name}" in keys or bool(_entry(keys.get(f"agent {name}"), "listens"))
 
 
 def is_perfect(manifest: RunManifest, condition: Condition) -> bool:

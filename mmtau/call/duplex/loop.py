@@ -82,10 +82,13 @@ class DuplexLoop:
 
     async def _hold(self, line: Line) -> None:
         try:
-            await self._endpoint.connect()
+            await self._connect()
             await self._exchange_frames(line)
         finally:
             await self._finish()
+
+    async def _connect(self) -> None:
+        await self._endpoint.connect()
 
     async def _exchange_frames(self, line: Line) -> None:
         call, endpoint, caller = self._call, self._endpoint, self._caller

@@ -9,10 +9,12 @@ from mmtau.records import Delays
 class Endpoint(Protocol):
     """The agent's end of one call. It is made from the `Call`, which it may use to:
 
-    - speak through `call.agent`, a `Player`, which records what was played;
+    - speak through `call.agent`, which records what was played;
     - start slow work with `call.clock`, since `speak` and `hear` must return at once;
     - run tools through `call.session`, and add events to `call.recorder`;
     - end the call with `call.hang_up("agent")`.
+
+    For a deployed agent, `mmtau.call.live.endpoint.LiveEndpoint` does most of this.
 
     A `ParticipantError` from any method or job fails the agent. An `OutageError` doesn't: that
     call is run again on resume.

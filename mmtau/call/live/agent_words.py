@@ -109,6 +109,11 @@ class AgentWords:
         earlier = self._notes[-2].speech if len(self._notes) > 1 else None
         self._clock.soon(partial(self._tell_caller, notes, own_words, earlier))
 
+    @property
+    def uses_recognizer(self) -> bool:
+        """Whether the agent gave no transcript of some speech."""
+        return any(notes.phrases for notes in self._notes)
+
     async def hear_again(self) -> None:
         """Makes the second hearings. Call it on the main loop, once the call has ended."""
         for notes in self._notes:

@@ -1,5 +1,6 @@
 """Runs one live call. It is the duplex loop, on the wall clock and in a thread of its own."""
 
+import asyncio
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -13,11 +14,12 @@ from mmtau.call.live.frame_thread import in_frame_thread
 from mmtau.call.spec import ConversationSpec, Transcript
 from mmtau.errors import InputError, OutageError
 from mmtau.inputs.plugins import describe_failure
-from mmtau.records import Ending
+from mmtau.records import WORDS_TRANSCRIBED, Ending
 from mmtau.records.events import TranscriptReceived
 
 # An agent that hangs up after the caller has thought for this long may have lost patience.
 _PATIENCE_MS = 3000
+_CONNECT_SECONDS = 600  # Only a backstop. An endpoint may have to wait for a rate limit.
 _SPEED_UP = "lower --concurrency, or use a faster --caller or --asr"
 
 
@@ -63,12 +65,19 @@ class LiveLoop(DuplexLoop):
             callers_ms = call.caller.talk_ms + self._caller.thinking_ms
             session.add_agent_time((call.clock.now_ms - callers_ms) / 1000)
             self._record_hearing_as_unknown()
+            if call.words.uses_recognizer:
+                session.warnings.append(WORDS_TRANSCRIBED)
         if call.hung_up_by == "agent" and not session.stop_mark:
             self._check_hang_up()
 
-    async def _exchange_frames(self, line: Line) -> None:
-        self._call.clock.start()
-        await super()._exchange_frames(line)
+    async def _connect(self) -> None:
+        clock = self._call.clock
+        try:
+            async with asyncio.timeout(_CONNECT_SECONDS):
+                await clock.until(self._endpoint.connect())
+        except TimeoutError as error:
+            raise OutageError("the agent took too long to answer the call") from error
+        clock.start()
 
     async def _deliver(self, from_caller: Samples) -> None:
         """Sends a frame as it starts. At its end, that would add 20 ms to the agent's times."""

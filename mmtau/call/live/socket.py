@@ -18,7 +18,9 @@ from mmtau.redaction import redact
 MAX_MESSAGE_MEGABYTES = 8
 _MOST_UNSENT = 100_000
 _CLOSING_SECONDS = 2
-_MESSAGES_BETWEEN_RESTS = 20
+# Reading keeps below these rates, so that a flood leaves time for every call's frames.
+_MESSAGES_A_SECOND, _BYTES_A_SECOND = 20_000, 20 << 20
+_SHORTEST_REST_SECONDS = 0.001
 
 Message = str | bytes | Mapping[str, Any]
 OnMessage = Callable[[str | bytes], object]
@@ -93,13 +95,14 @@ class Socket:
 
     async def receive(self, on_message: OnMessage, on_close: OnClose) -> None:
         """Hands on each message until the socket closes. In a call, `listen` runs this."""
-        count = 0
+        owed_seconds = 0.0
         message = await self._socket.receive()
         while message.type in (aiohttp.WSMsgType.TEXT, aiohttp.WSMsgType.BINARY):
             on_message(message.data)
-            count += 1
-            if count % _MESSAGES_BETWEEN_RESTS == 0:
-                await asyncio.sleep(0.001)  # So that a flood leaves time for every call's frames.
+            owed_seconds += 1 / _MESSAGES_A_SECOND + len(message.data) / _BYTES_A_SECOND
+            if owed_seconds > _SHORTEST_REST_SECONDS:
+                await asyncio.sleep(owed_seconds)
+                owed_seconds = 0
             message = await self._socket.receive()
         if message.type is aiohttp.WSMsgType.CLOSE:
             on_close(message.data, redact(str(message.extra or ""))[:200])

@@ -73,7 +73,10 @@ def main_finding(analysis: Analysis, worst: ConditionResult | None) -> Finding:
     is_not_ready = worst and worst.readiness and worst.readiness.verdict.status == "not ready"
     if not worst or not (is_not_ready or any(result.scored for result in analysis.conditions)):
         if any(result.ungraded for result in analysis.conditions):
-            return Finding("Not graded: the tasks have nothing to check, so there is no pass rate.")
+            return Finding(
+                "Not graded: the tasks have nothing to check, or nothing that could be decided, "
+                "so there is no pass rate."
+            )
         return Finding("No verdict: no conversation was scored.")
     if not worst.readiness:
         return _without_verdict(analysis, worst)

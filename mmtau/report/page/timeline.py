@@ -26,6 +26,7 @@ def timeline_data(assessment: Assessment) -> dict[str, object] | None:
         "parts": parts,
         "overlaps": list(_overlaps(sounds, end_ms)),
         "silences": list(_silences(sounds, end_ms)),
+        "thinking": conversation.events.thinking,
     }
 
 

@@ -1,1 +1,1 @@
-"""What a run does only for deployed voice agents: a check before it, and doubt about grades."""
+"""What a run does only for deployed voice agents."""

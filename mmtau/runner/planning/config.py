@@ -38,8 +38,8 @@ from mmtau.personas.injection import InjectionSettings
 from mmtau.records import FACTORS, Condition, Modality, default_of
 from mmtau.redaction import MASK, redact_settings, register_secrets_in
 from mmtau.runner.criteria_setting import CriteriaSetting, criteria_in
+from mmtau.runner.live.platforms import is_deployed
 from mmtau.runner.planning import demo, readiness_preset
-from mmtau.runner.planning.deployed import is_deployed
 
 T = TypeVar("T")
 

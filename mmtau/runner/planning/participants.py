@@ -44,6 +44,7 @@ from mmtau.llm.preflight import CheckRequest
 from mmtau.llm.speech import SpeechModel
 from mmtau.records import Condition
 from mmtau.redaction import is_secret_name, redact
+from mmtau.runner.live.platforms import is_deployed, load_deployed, refuse_what_cant_work
 from mmtau.runner.planning.config import (
     REFERENCE,
     REFERENCE_AGENTS,
@@ -52,7 +53,6 @@ from mmtau.runner.planning.config import (
     Config,
     ParticipantSettings,
 )
-from mmtau.runner.planning.deployed import is_deployed, load_deployed, refuse_what_cant_work
 from mmtau.runner.planning.model_checks import Service
 from mmtau.runner.planning.recognizers import recognizer_engines
 from mmtau.seeds import fingerprint

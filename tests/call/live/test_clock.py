@@ -39,6 +39,7 @@ def test_frames_go_on_while_the_runs_main_loop_is_blocked():
 
 def test_falling_behind_is_an_outage_with_advice():
     async def script(bot):
+        await bot.wait(20)
         time.sleep(0.4)
 
     call = live_call(partial(Bot, script), Script("Hi."), limits=patient(max_lag_ms=250))

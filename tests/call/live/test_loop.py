@@ -9,7 +9,7 @@ from mmtau.audio.streaming.codec import Codec
 from mmtau.call.live.caller import ANSWERED_TOO_LATE
 from mmtau.metrics.causes.diagnosis import diagnose
 from mmtau.metrics.turn_taking import call_timing
-from mmtau.records import Assessment, Conversation, Ending, Grade, Labels, ToolRequest
+from mmtau.records import Assessment, Conversation, Ending, EventLog, Grade, Labels, ToolRequest
 from tests.support.duplex import turns_of
 from tests.support.lamp import Script
 from tests.support.live import PITCH_READER, Bot, patient, sound, stepped_call, think
@@ -160,7 +160,7 @@ def test_only_the_played_part_of_the_agents_own_transcript_is_said():
         cut.update(bot.call.agent.clear())
 
     [speech] = turns_of(call(script, Script(BYE)), "agent")
-    assert cut == {"first": 2000, "second": 0}
+    assert cut == {"first": 2020, "second": 0}  # The frame that starts at 2,000 ms has gone out.
     assert (speech.said_source, speech.interrupted) == ("speaker", True)
     assert speech.said in ("Your code is", "Your code is on")
     assert speech.unplayed.endswith("seven")
@@ -182,7 +182,7 @@ def test_a_mark_comes_back_when_playback_reaches_it_or_is_cleared():
         bot.stop()
 
     call(script, Script(BYE))
-    assert times == [0, 620, 1000]  # The audio came during the first frame.
+    assert times == [0, 600, 1000]
 
 
 def test_silence_that_piled_up_in_a_hiccup_does_not_delay_the_answer():
@@ -235,6 +235,8 @@ def test_a_reprompt_while_the_caller_thinks_is_not_held_against_the_agent():
     assert transcript.turns[1].latency.reply == pytest.approx(6, abs=0.1)
     (start, end), *_ = transcript.events.thinking
     assert (start, end) == pytest.approx((1300, 7050), abs=100)
+    rebuilt = EventLog.from_turns(transcript.turns).with_thinking(transcript.events.thinking)
+    assert rebuilt.thinking == transcript.events.thinking
     timing = timing_of(transcript)
     assert timing.dead_air == ()
     assert [(each.wait_ms <= 840, each.in_time) for each in timing.responses] == [(True, True)]

@@ -76,6 +76,10 @@ def test_without_a_text_side_the_verdict_rests_on_the_rest_until_one_is_added(ru
     assert first.status == 0, first.err
     assert "has no text side" in first.err
     assert "It said: “How can I help?” Audio went both ways: it replied after 0.8 s" in first.err
+    screen = " ".join(first.out.split())
+    assert "audio sent straight to endpoint:" in screen
+    assert "its words are the recogniser's" in screen
+    assert "mmtau's own lag was at most 0 ms" in screen
     [voice] = mmtau("report", tmp_path / "run", "--json").json["conditions"]
     assert (voice["turn_taking"], voice["metrics"]["pass_1"]["value"]) == ("duplex", 1)
     assert [voice["metrics"][name]["value"] for name in ("mrs", "wer")] == [None, None]
@@ -99,6 +103,15 @@ def test_the_check_warns_of_a_silent_agent_whose_calls_then_fail(run, tmp_path):
     assert "warning: The call was answered by the agent. No sound" in run("--agent", MUTE).err
     [voice] = mmtau("report", tmp_path / "run", "--json").json["conditions"]
     assert [each["cause"] for each in voice["causes"]] == ["hung_up_on_silence"]
+
+
+@pytest.mark.slow
+def test_an_export_keeps_the_lag_and_the_sources_of_words(run, tmp_path):
+    run("--agent", MUTE, "--tasks", "builtin", "--limit", 1, "--caller", "scripted")
+    (tmp_path / "tau2.json").write_text(mmtau("export", tmp_path / "run", "--format", "tau2").out)
+    assert mmtau("import", tmp_path / "tau2.json", "--out", tmp_path / "copy").status == 0
+    [row], [copy] = (mmtau("export", tmp_path / name).rows for name in ("run", "copy"))
+    assert (copy["lag"], copy["turns"]) == (row["lag"], row["turns"])
 
 
 def test_a_run_stops_at_the_check_if_nothing_listens(run, tmp_path):

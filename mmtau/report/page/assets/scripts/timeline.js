@@ -98,20 +98,25 @@ function callTimeline({ timeline, conversation }, items) {
 }
 
 /** The silences, overlaps and sounds, and the tool calls of `turns`, each placed by its time. */
-function timelineMarks({ endMs, parts, silences, overlaps }, turns) {
+function timelineMarks({ endMs, parts, silences, overlaps, thinking }, turns) {
   const place = (mark, fromMs, toMs) => {
     mark.style.left = `${(100 * fromMs) / endMs}%`;
     if (toMs !== undefined) mark.style.width = `${(100 * (toMs - fromMs)) / endMs}%`;
     return mark;
   };
   const seconds = (from, to) => `${((to - from) / 1000).toFixed(1)} s`;
+  const silenceTitle = (from, to) => {
+    const thought = thinking.filter(([start, end]) => start < to && from < end);
+    const thoughtMs = thought.reduce((sum, [start, end]) => sum + Math.min(end, to) - Math.max(start, from), 0);
+    return `Silence, ${seconds(from, to)}${thoughtMs ? `, of which the caller thought for ${seconds(0, thoughtMs)}` : ""}`;
+  };
   const sounds = parts.flat().filter((part) => part.start_ms !== null);
   const toolMarks = ({ speaker, tool_calls }) =>
     tool_calls
       .filter((call) => call.at_ms !== undefined)
       .map(({ name, at_ms, effect }) => place(el(`i.tool-mark.${speaker}.${effect}`, { title: `${clockTime(at_ms, 1)} ${name}` }), at_ms));
   return [
-    silences.map(([from, to]) => place(el("i.silence", { title: `Silence, ${seconds(from, to)}` }, seconds(from, to)), from, to)),
+    silences.map(([from, to]) => place(el("i.silence", { title: silenceTitle(from, to) }, seconds(from, to)), from, to)),
     overlaps.map(([from, to]) => place(el("i.overlap", { title: `Both spoke, ${seconds(from, to)}` }), from, to)),
     sounds.map((part) => place(soundBar(part), part.start_ms, part.end_ms)),
     turns.map(toolMarks),
