@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from mmtau.audio.recordings.segments import Segment, Voice, find_voices
-from mmtau.audio.recordings.stereo import read_blocks
+from mmtau.audio.recordings.stereo import Progress, read_blocks
 from mmtau.audio.recordings.tracks import STEP, STEP_MS, read_tracks
 from mmtau.audio.sound import RATE, SPEECH_LEVEL, Samples, active_level, encode, fit, scaled
 
@@ -24,6 +24,7 @@ Recognize = Callable[[bytes], Awaitable[str]]
 _MARGIN_MS = 12 * STEP_MS  # A clip has this much sound before and after its speech.
 _LONGEST_CLIP_MS = 28_000  # With its margins, a clip fits in Whisper's window.
 _MAX_CLIPS_IN_PROGRESS = 16
+_SHARE_OF_FINDING = 0.15  # Of the whole work. Recognition is the rest.
 
 
 @dataclass(frozen=True)
@@ -45,16 +46,17 @@ class _Clip:
     end_ms: int
 
 
-async def find_speech(path: Path) -> Recording:
+async def find_speech(path: Path, on_progress: Progress = lambda _: None) -> Recording:
     """Raises InputError for a bad file, and `MonoError` if it has only one distinct channel."""
     cancelled = threading.Event()
 
-    def stop_if_cancelled() -> None:
+    def after_block(share: float) -> None:
         if cancelled.is_set():
             raise asyncio.CancelledError
+        on_progress(_SHARE_OF_FINDING * share)
 
     def find() -> Recording:
-        left, right = read_tracks(path, stop_if_cancelled)
+        left, right = read_tracks(path, after_block)
         return Recording(path, find_voices(left, right), len(left.power) * STEP_MS)
 
     try:
@@ -66,9 +68,9 @@ async def find_speech(path: Path) -> Recording:
 async def recognize_speech(
     recording: Recording,
     recognize: Recognize,
-    on_progress: Callable[[float], None] = lambda _: None,
+    on_progress: Progress = lambda _: None,
 ) -> tuple[dict[Segment, str], dict[Segment, str]]:
-    """The words of each segment, on the left and on the right. Progress goes from 0 to 1."""
+    """The words of each segment, on the left and on the right."""
     words: tuple[dict[Segment, str], dict[Segment, str]] = {}, {}
     for channel, voice in enumerate(recording.voices):
         words[channel].update({segment: segment.keys for segment in voice.segments})
@@ -79,7 +81,8 @@ async def recognize_speech(
         so_far = words[clip.channel][clip.segment]
         words[clip.channel][clip.segment] = f"{so_far} {await task}".strip()
         running.popleft()
-        on_progress(clip.end_ms / recording.duration_ms)
+        share = clip.end_ms / recording.duration_ms
+        on_progress(_SHARE_OF_FINDING + (1 - _SHARE_OF_FINDING) * share)
 
     clips = _cut_out(recording)
     try:

@@ -1,8 +1,9 @@
 """Reads and writes a recording a few seconds at a time, so that its length costs no memory."""
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 import soundfile
@@ -11,6 +12,9 @@ import soxr
 from mmtau.audio.file_formats import stream_samples
 from mmtau.audio.sound import RATE, Samples, to_pcm
 from mmtau.errors import InputError
+
+Progress = Callable[[float], None]
+"""Is told what share of some work is done, from 0 to 1."""
 
 MAX_HOURS = 4
 MAX_GIGABYTES = 2
@@ -21,17 +25,20 @@ _LOWEST_RATE = 4_000
 _EMPTY = "the audio file is empty"
 
 
-def read_blocks(path: Path) -> Generator[Samples]:
+def read_blocks(path: Path, on_progress: Progress = lambda _: None) -> Generator[Samples]:
     """Yields a file's audio at 16 kHz, with a column for each channel. The last block is shorter.
 
     Raises InputError if the file is unreadable, damaged, empty or over a limit.
     """
     try:
         refuse_if_too_large(path)
-        if not path.stat().st_size:
+        size = path.stat().st_size
+        if not size:
             raise ValueError(_EMPTY)
-        with closing(_resampled(path)) as pieces:
-            yield from _in_blocks(pieces)
+        with path.open("rb") as file, closing(_resampled(file)) as pieces:
+            for block in _in_blocks(pieces):
+                yield block
+                on_progress(file.tell() / size)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except ValueError as error:
@@ -65,9 +72,9 @@ def write_flac(blocks: Iterable[Samples], path: Path) -> None:
         raise OSError(0, error.error_string) from error
 
 
-def _resampled(path: Path) -> Generator[Samples]:
+def _resampled(file: BinaryIO) -> Generator[Samples]:
     resampler, seconds = None, 0.0
-    with path.open("rb") as file, closing(stream_samples(file, max_seconds=None)) as pieces:
+    with closing(stream_samples(file, max_seconds=None)) as pieces:
         for samples, rate, declared_seconds in pieces:
             seconds += len(samples) / rate
             if max(seconds, declared_seconds) > MAX_HOURS * 3600:

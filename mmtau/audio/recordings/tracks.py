@@ -1,6 +1,5 @@
 """Reduces a recording to *tracks*: a few numbers for every 16 ms step of each channel."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.signal import butter, sosfilt
 
-from mmtau.audio.recordings.stereo import read_blocks
+from mmtau.audio.recordings.stereo import Progress, read_blocks
 from mmtau.audio.sound import FRAME, RATE, SPEECH_LEVEL, Samples, active_level, amplitude, fit
 from mmtau.audio.streaming.dtmf import KeyDetector
 from mmtau.audio.streaming.frames import FRAME_MS, to_frames
@@ -54,18 +53,17 @@ class Track:
     keys: list[KeyPress]
 
 
-def read_tracks(path: Path, on_block: Callable[[], None] = lambda: None) -> tuple[Track, Track]:
+def read_tracks(path: Path, on_progress: Progress = lambda _: None) -> tuple[Track, Track]:
     """The left and right tracks. Raises InputError unless the file has two different channels."""
     meters = _Meter(), _Meter()
     products = np.zeros((2, 2))
-    for block in read_blocks(path):
+    for block in read_blocks(path, on_progress):
         if block.shape[1] == 1:
             raise MonoError(f"{path}: it is mono")
         if block.shape[1] > 2:
             raise InputError(f"{path}: it has {block.shape[1]} channels, and a call should have 2")
         in_band = [meter.add(samples) for meter, samples in zip(meters, block.T, strict=True)]
         products += np.einsum("ik,jk->ij", in_band, in_band)
-        on_block()
     left, right = (meter.track() for meter in meters)
     (left_energy, shared), (_, right_energy) = products
     have_sound = left.voice.any() and right.voice.any()

@@ -49,7 +49,7 @@ async def read_recording(
     source: Source, agent_channel: Side, recognize: Recognize, on_progress: Callable[[float], None]
 ) -> Call:
     """Raises InputError for a bad file, and `MonoError` if both parties are on one channel."""
-    recording = await find_speech(source.path)
+    recording = await find_speech(source.path, on_progress)
     caller_voice, agent_voice = _swapped_if_left(agent_channel, recording.voices)
     caller_voice = _in_whole_turns(caller_voice, agent_voice)
     voices = _swapped_if_left(agent_channel, (caller_voice, agent_voice))

@@ -11,6 +11,7 @@ async function readerView(query, rows) {
   const beside = rowBeside(row, others, query.get("beside"));
   const [transcript, besideTranscript] = await Promise.all([transcriptOf(row), beside && transcriptOf(beside)]);
   const { domain, policy } = index.conditions[row.condition];
+  const isReal = Boolean(transcript.conversation.real_call);
   return [
     el(
       "div.reader-bar",
@@ -21,8 +22,8 @@ async function readerView(query, rows) {
       el("button.start-labelling", { type: "button" }, "Label"),
     ),
     el("p.eyebrow", {}, `${domain} · trial ${row.trial} · ${row.id}`),
-    el("h2", { tabindex: -1 }, `Task ${row.task}`),
-    foldedText("What the caller wants", transcript.scenario),
+    el("h2", { tabindex: -1 }, `${isReal ? "Call" : "Task"} ${row.task}`),
+    !isReal && foldedText("What the caller wants", transcript.scenario),
     foldedText("The policy", policy),
     el(
       "div.calls",

@@ -103,6 +103,8 @@ function spokenText(turn, marks) {
 /** What the other party heard, if that is unknown or differs from what was said. */
 function heardText(turn, marks) {
   const tag = el("span.tag", {}, "heard");
+  // In a recording, that is unknown of every turn.
+  if (turn.heard_source === "unknown" && turn.said_source === "recognizer") return null;
   if (turn.heard_source === "unknown") return turn.said && el("p.words.heard", {}, tag, el("i", {}, "unknown"));
   if (turn.heard === (turn.spoken ?? turn.said)) return null;
   const words = turn.heard ? highlighted(turn.heard, marks.heard) : el("i", {}, "nothing was understood");
