@@ -23,7 +23,7 @@ async function readerView(query, rows) {
     ),
     el("p.eyebrow", {}, `${domain} · trial ${row.trial} · ${row.id}`),
     el("h2", { tabindex: -1 }, `${isReal ? "Call" : "Task"} ${row.task}`),
-    !isReal && foldedText("What the caller wants", transcript.scenario),
+    foldedText("What the caller wants", isReal ? "" : transcript.scenario),
     foldedText("The policy", policy),
     el(
       "div.calls",
