@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import mmtau as api
+from mmtau.analysis.realism.measures import MEASURES, Gap
 from mmtau.analysis.realism.observations import measure_recording, observe
 from mmtau.store import read_run
 from mmtau.store.manifest import Trial
@@ -87,6 +88,19 @@ def test_a_harder_simulation_gets_no_advice_and_few_calls_no_finding(hurried, tm
     assert (pace["finding"], pace["setting"]) == ("harder", None)
     pace = gaps(simulated(tmp_path / "few", 3), hurried)["words_per_minute"]
     assert (pace["finding"], pace["simulated"]["low"]) == ("too_few", None)
+
+
+@pytest.mark.parametrize(
+    ("changes", "advice"),
+    [
+        ({"channel": "phone", "snr": 20}, "Run with --snr 12."),
+        ({"channel": "phone"}, "Run with --snr 11."),
+        ({"channel": "clean"}, "Run with --channel phone --snr 11."),
+    ],
+)
+def test_the_advice_on_noise_allows_for_what_the_channel_measures(changes, advice):
+    (noise,) = [measure for measure in MEASURES if measure.name == "snr"]
+    assert noise.setting(Gap(DUPLEX.model_copy(update=changes), simulated=21, real=13)) == advice
 
 
 def test_a_side_without_times_is_unknown_and_not_zero(hurried, tmp_path):

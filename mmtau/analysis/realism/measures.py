@@ -18,6 +18,9 @@ from mmtau.stats.intervals import (
 ByCluster = Sequence[Sequence[float]]
 Evidence = Literal["words", "times", "stereo"]
 
+_MEASURED_ABOVE_SET_DB = 2
+"""A recording measures about this much above its `--snr`, since noise hides the weakest speech."""
+
 
 @dataclass(frozen=True)
 class Gap:
@@ -96,11 +99,12 @@ def _for_interruptions(gap: Gap) -> str:
 
 
 def _for_noise(gap: Gap) -> str:
+    snr = gap.real - _MEASURED_ABOVE_SET_DB
     if gap.condition.channel in ("perfect", "clean"):
-        return f"Run with --channel phone --snr {gap.real:.0f}."
+        return f"Run with --channel phone --snr {snr:z.0f}."
     if gap.condition.snr is not None:
-        return f"Run with --snr {gap.condition.snr + gap.real - gap.simulated:.0f}."
-    return f"Run with --snr {gap.real:.0f}."
+        snr = gap.condition.snr + gap.real - gap.simulated
+    return f"Run with --snr {snr:z.0f}."
 
 
 def _for_repeats(gap: Gap) -> str:

@@ -74,6 +74,8 @@ UNTIMED = {
     },
     "zendesk.json": [{"author": {"type": who}, "body": text} for who, text in DIALOGUE],
     "as-text.json": {"type": "call", "transcript": "\n".join(": ".join(t) for t in DIALOGUE)},
+    "langchain.json": [{"type": who, "data": {"content": text}} for who, text in ROLES],
+    "named.txt": "Agent: Sam Smith\nCustomer: Ann Lee\n---\n" + "\n".join(map("\t".join, DIALOGUE)),
     "a-message-a-line.jsonl": as_lines(MESSAGES),
     "a-call-a-line.jsonl": as_lines([{"messages": MESSAGES}]),
     "titled.csv": "Transcript\n\n" + table("Speaker;Message Text", [()] * 3, ";") + "\n;\n",
@@ -217,6 +219,7 @@ TOOL_USES = {
         {"role": "model", "parts": [{"functionCall": {"name": "refill", "args": ARGUMENTS}}]},
         {"role": "user", "parts": [{"functionResponse": {"name": "refill", "response": FAILURE}}]},
     ],
+    "one-row": [{"role": "tool", "result": FAILURE, **FUNCTION}],
     "reported": [{"role": "agent", "tool_calls": [FUNCTION | {"result": FAILURE}]}],
 }
 
@@ -232,6 +235,12 @@ def test_a_tool_call_and_its_result_belong_to_the_agents_next_words(read, form):
         FAILURE,
         True,
     )
+
+
+def test_a_result_without_its_tool_call_shows_that_tools_are_unseen(read):
+    stray = {"role": "tool", "tool_call_id": "b", "content": "Cancelled"}
+    (call,) = read("call.json", [*MESSAGES, *TOOL_USES["openai"], stray])
+    assert not call.tools_seen
 
 
 def test_results_that_come_in_another_order_find_their_tool_calls(read):

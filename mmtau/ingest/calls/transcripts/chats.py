@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -70,7 +71,7 @@ def _calls_in_object(value: dict[str, Any], where: str, call_id: str) -> Iterato
     for key in holders:
         for call in by_key[key]:
             # With several, the keys are the calls' ids.
-            yield Transcript(call.messages, call.id or key) if len(holders) > 1 else call
+            yield replace(call, id=call.id or key) if len(holders) > 1 else call
     if not holders and (lines := entry.text(*_MESSAGES)):
         for call in read_lines(lines, where):
             yield Transcript(call.messages, call_id)

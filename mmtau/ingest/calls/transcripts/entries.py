@@ -8,8 +8,8 @@ from typing import Any
 # Names are in lower case, without spaces or punctuation. The first that an entry has is used.
 SPEAKER = (
     "role", "speakerrole", "participantrole", "speakertype", "sendertype", "authortype", "speaker",
-    "speakername", "speakerlabel", "speakerid", "participant", "party", "sender", "sendername",
-    "author", "from", "who", "source", "type", "channel",
+    "speakername", "speakerlabel", "speakerid", "participant", "participantid", "party", "sender",
+    "sendername", "author", "from", "who", "source", "type", "channel",
 )  # fmt: skip
 TEXT = (
     "content", "text", "message", "messagetext", "messagebody", "utterance", "said", "body",
@@ -38,6 +38,9 @@ class Entry:
 
     def __init__(self, where: str, values: Mapping[str, Any]) -> None:
         self.where = where
+        # LangChain keeps all of a message but its type under `data`.
+        if isinstance(inner := values.get("data"), dict) and "content" in inner:
+            values = {**inner, **values}
         self.values = {key_of(name): value for name, value in values.items()}
 
     def get(self, *keys: str) -> Any:

@@ -27,6 +27,8 @@ _NO_SPEAKER = re.compile(
     r"|name|address|e-?mail|phone|transcript|important|warning|step \d+|option \d+",
     re.IGNORECASE,
 )
+_NAME_AND_TAB = re.compile(r"^([^\W\d][\w ]{0,30})\t+(?!\d+:\d\d)")
+_FULL_NAME = re.compile(r"[A-Z][\w'-]+( [A-Z][\w'-]+){1,2}")
 _LONGEST_NAME = 4
 _RULE = re.compile(r"[-=_*~]{3,}")
 _HEADING = re.compile(
@@ -44,7 +46,7 @@ _Line = tuple[str, str]
 def read_lines(text: str, source: str) -> list[Transcript]:
     """The calls in the text. A heading such as "Call 2", or a rule such as `---`, divides them."""
     lines = [(f"{source}, line {n}", line) for n, line in enumerate(text.split("\n"), 1)]
-    calls = list(_calls(lines, divide_at_rules=True))
+    calls = [call for call in _calls(lines, divide_at_rules=True) if call.messages]
     if any(len({message.speaker for message in call.messages}) < 2 for call in calls):
         return list(_calls(lines, divide_at_rules=False))
     return calls
@@ -74,7 +76,7 @@ def _could_be_a_name(label: str) -> bool:
 def _calls(lines: Sequence[_Line], *, divide_at_rules: bool) -> Iterator[Transcript]:
     call = Transcript([])
     for where, line in lines:
-        line = tidy(line).replace("\t", " ").rstrip()
+        line = _NAME_AND_TAB.sub(r"\1: ", tidy(line)).replace("\t", " ").rstrip()
         heading = _HEADING.fullmatch(line) if len(line) < 100 else None
         if heading or (divide_at_rules and _RULE.fullmatch(line)):
             if len(call.messages) > 1 or any(role_of(each.speaker) for each in call.messages):
@@ -115,11 +117,18 @@ def _new_message(where: str, line: str) -> Message | None:
 
 def _without_header(call: Transcript) -> Transcript:
     """Drops opening lines such as "Queue: Billing", whose label never speaks again."""
-    counts = Counter(message.speaker for message in call.messages)
     messages = list(call.messages)
+    counts = Counter(message.speaker for message in messages)
     while len(counts) > 2 and counts[messages[0].speaker] == 1:
         is_a_sentence = messages[0].text.endswith((".", "?", "!"))
         if role_of(messages[0].speaker) or is_a_sentence:
             break
         del counts[messages.pop(0).speaker]
-    return Transcript(messages, call.id)
+    return Transcript(messages[2:] if _names_the_parties(messages[:2]) else messages, call.id)
+
+
+def _names_the_parties(opening: Sequence[Message]) -> bool:
+    """Whether the lines are "Agent: Sam Smith" and "Customer: Ann Lee", which nobody said."""
+    roles = {role_of(message.speaker) for message in opening}
+    are_names = all(_FULL_NAME.fullmatch(message.text.partition("\n")[0]) for message in opening)
+    return roles == {"agent", "caller"} and are_names

@@ -39,14 +39,15 @@ def read_call(entries: Sequence[Entry], call_id: str) -> Transcript:
     tools = ToolLog()
     messages = []
     for entry in _in_order(entries):
-        if is_result(entry):
-            tools.add_result(entry)
-        elif is_request(entry):
+        if is_request(entry):
             messages.append(Message(entry.where, "", ""))
             tools.add_request(entry, messages[-1].tool_calls)
+        elif is_result(entry):
+            tools.add_result(entry)
         elif key_of(entry.text("type")) not in _NOT_SAID:
             messages.append(_message(entry, tools))
-    return Transcript([each for each in messages if each.text or each.tool_calls], call_id)
+    with_content = [each for each in messages if each.text or each.tool_calls]
+    return Transcript(with_content, call_id, lacks_tool_calls=tools.has_gaps)
 
 
 def _message(entry: Entry, tools: ToolLog) -> Message:

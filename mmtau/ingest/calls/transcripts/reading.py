@@ -38,7 +38,7 @@ def read_transcripts(source: Source, agents: Collection[str]) -> list[Call]:
     """The calls in a file. `agents` are the speakers that the user has named as the agent."""
     transcripts = _transcripts_in(source.path)
     _check_limits(source.path, transcripts)
-    tools_seen = any(each.tool_calls for call in transcripts for each in call.messages)
+    has_tools = any(each.tool_calls for call in transcripts for each in call.messages)
     file_name = str(PurePosixPath(source.name).with_suffix(""))
     calls, copies = [], Counter[str]()
     for number, transcript in enumerate(transcripts, 1):
@@ -47,6 +47,7 @@ def read_transcripts(source: Source, agents: Collection[str]) -> list[Call]:
             continue
         key = printable(transcript.id)[:_LONGEST_ID]
         name = key or (file_name if len(transcripts) == 1 else f"{file_name}-{number}")
+        tools_seen = has_tools and not transcript.lacks_tool_calls
         call = Call(name=name, key=key, turns=turns, tools_seen=tools_seen, warnings=warnings)
         if call.is_timed and max(turn.end_ms or 0 for turn in turns) > MAX_HOURS * 3_600_000:
             raise InputError(f"{source.path}: a call is longer than the limit of {MAX_HOURS} hours")

@@ -20,7 +20,9 @@ _ID = ("toolcallid", "tooluseid", "callid", "requestid", "id")
 
 
 def is_request(entry: Entry) -> bool:
-    """Whether the entry is itself a tool call."""
+    """Whether the entry is itself a tool call. A table may have it in one row with its result."""
+    if is_result(entry) and entry.text(*_NAME) and entry.get(*_ARGUMENTS):
+        return True
     return any(key_of(kind) in _REQUESTS for kind in entry.texts(("type", "role")))
 
 
@@ -34,6 +36,8 @@ class ToolLog:
 
     def __init__(self) -> None:
         self._waiting: list[tuple[list[ToolCall], int]] = []
+        self.has_gaps = False
+        """Whether a result came that no tool call was waiting for."""
 
     def add_request(self, entry: Entry, calls: list[ToolCall]) -> None:
         """Appends a tool call to a message's `calls`."""
@@ -60,10 +64,12 @@ class ToolLog:
         places = [place for place, call in waiting if its_id and call.id == its_id] or [
             place for place, call in waiting if not (its_id and call.id) and name in ("", call.name)
         ]
-        if places:
-            calls, index = self._waiting.pop(places[0])
-            result = _as_text(entry.get(*_RESULT, "content", "text", "message") or "")
-            calls[index] = _completed(calls[index], calls[index].arguments, result, entry)
+        if not places:
+            self.has_gaps = True
+            return
+        calls, index = self._waiting.pop(places[0])
+        result = _as_text(entry.get(*_RESULT, "content", "text", "message") or "")
+        calls[index] = _completed(calls[index], calls[index].arguments, result, entry)
 
 
 def _completed(request: ToolCall, arguments: Any, result: Any, entry: Entry) -> ToolCall:

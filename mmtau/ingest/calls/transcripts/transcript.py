@@ -37,3 +37,5 @@ class Transcript:
     messages: list[Message]
     id: str = ""
     """The call's id, if the file gives one."""
+    lacks_tool_calls: bool = False
+    """Whether a tool's result shows that the agent made a tool call that the file lacks."""
