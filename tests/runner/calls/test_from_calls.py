@@ -207,6 +207,12 @@ def test_the_cost_stays_within_its_limit_even_if_every_reply_is_retried(real, tm
     assert not (tmp_path / "drafted.csv").exists()
 
 
+def test_a_wrong_key_ends_it_after_one_request(real, tmp_path):
+    outcome, _, server = from_calls(real, tmp_path, lambda request: failure(401))
+    assert (outcome.status, server.count) == (2, 1)
+    assert not (tmp_path / "drafted.csv").exists()
+
+
 def test_known_failures_are_sent_first(tmp_path):
     (tmp_path / "calls.json").write_text(json.dumps(CALLS))
     (tmp_path / "criteria.yaml").write_text("no_advice: {says: No advice., must not say: take two}")

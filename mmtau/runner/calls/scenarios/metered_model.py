@@ -30,6 +30,7 @@ class MeteredModel(Model):
         self.usage = Usage()
         self._max_cost = max_cost
         self._highest_cost: float | None = None
+        self._wrong_setting: InputError | None = None
         self._in_flight: list[float] = []
         self._one_finished = asyncio.Condition()
 
@@ -48,6 +49,9 @@ class MeteredModel(Model):
             self.usage += reply.usage.model_copy(update={"cost": cost})
             self._highest_cost = max(self._highest_cost or 0, cost or 0)
             return reply
+        except InputError as error:
+            self._wrong_setting = error
+            raise
         finally:
             self._in_flight.remove(reserved)
             async with self._one_finished:
@@ -57,6 +61,8 @@ class MeteredModel(Model):
         """Waits until the request fits beside those in flight. The first goes alone."""
         async with self._one_finished:
             while True:
+                if self._wrong_setting:
+                    raise self._wrong_setting
                 expected = max(estimate, self._highest_cost or 0)
                 total = (self.usage.cost or 0) + sum(self._in_flight) + expected
                 is_first = self._highest_cost is None
