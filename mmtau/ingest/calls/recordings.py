@@ -113,6 +113,9 @@ def _joined_over_hesitations(caller: Words, agent: Words) -> Words:
 def _is_hesitation(before: Segment, after: Segment, agent: Words) -> bool:
     if before.keys or after.keys or after.start_ms - before.end_ms >= PROMPT_AFTER_MS:
         return False
+    is_over_agent = any(each.start_ms < before.start_ms < each.end_ms for each in agent)
+    if is_over_agent and _length(before) <= _LONGEST_HUM_MS:
+        return False  # It may be a backchannel.
     heard_by = after.start_ms - _QUICKEST_ANSWER_MS
     return not any(each.start_ms < heard_by and each.end_ms > before.end_ms for each in agent)
 
@@ -136,7 +139,7 @@ def _without_noises(sounds: Words, speaker: Party) -> Words:
 
 
 def _turn(speaker: Party, segment: Segment, words: str, other: Words) -> Turn:
-    kind = _kind(segment, words, other)
+    kind = _kind(speaker, segment, words, other)
     said = redact_dialogue(words)
     return Turn(
         speaker=speaker,
@@ -152,10 +155,10 @@ def _turn(speaker: Party, segment: Segment, words: str, other: Words) -> Turn:
     )
 
 
-def _kind(segment: Segment, words: str, other: Words) -> TurnKind:
+def _kind(speaker: Party, segment: Segment, words: str, other: Words) -> TurnKind:
     if segment.keys:
         return "keys"
-    if not _sounds_like_listening(segment, _plain(words)):
+    if not _sounds_like_listening(speaker, segment, _plain(words)):
         return "speech"
     for speech, text in other.items():
         if speech.start_ms < segment.start_ms < speech.end_ms:
@@ -164,9 +167,12 @@ def _kind(segment: Segment, words: str, other: Words) -> TurnKind:
     return "speech"
 
 
-def _sounds_like_listening(segment: Segment, words: str) -> bool:
-    """A recogniser makes all sorts of words of a hum, so a very short sound needn't read as one."""
-    if _length(segment) <= _LONGEST_HUM_MS:
+def _sounds_like_listening(speaker: Party, segment: Segment, words: str) -> bool:
+    """A recogniser makes all sorts of words of a hum, so a very short sound needn't read as one.
+
+    The agent's must, since it could also be the start of an answer that cut in and broke off.
+    """
+    if speaker == "caller" and _length(segment) <= _LONGEST_HUM_MS:
         return not _WANTS_THE_TURN.search(words)
     is_short = _length(segment) <= _LONGEST_BACKCHANNEL_MS
     return is_short and bool(words) and not _LISTENING.sub("", words)

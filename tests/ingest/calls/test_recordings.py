@@ -66,6 +66,17 @@ def test_a_hello_into_silence_is_a_prompt_and_one_that_opens_the_call_is_a_turn(
     assert [turn.is_prompt for turn in turns] == [False, True]
 
 
+def test_an_answer_that_cut_in_and_broke_off_is_no_backchannel():
+    agent = {Segment(2000, 2400): "Thanks for", Segment(4000, 4400): "Mm-hmm."}
+    turns = timed_turns({Segment(0, 6000): "My number is 555 0143."}, agent)
+    assert [turn.kind for turn in of("agent", turns)] == ["speech", "backchannel"]
+
+
+def test_a_backchannel_at_the_end_of_a_statement_is_no_part_of_the_next_turn():
+    turns = timed_turns({Segment(5700, 6100): "Uh-huh.", Segment(7000, 9000): "Good."}, STATEMENT)
+    assert [turn.kind for turn in of("caller", turns)] == ["backchannel", "speech"]
+
+
 def test_a_short_sound_with_no_words_is_dropped_and_a_long_one_is_unknown_speech():
     [sound] = of("caller", timed_turns({Segment(7000, 7400): "", Segment(12_000, 15_000): ""}, {}))
     assert (sound.start_ms, sound.said_source) == (12_000, "unknown")
