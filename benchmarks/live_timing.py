@@ -62,7 +62,10 @@ async def block_main_loop():
 
 async def hold_calls(address, channel, options, *, is_busy):
     endpoint = deployed_agent(address, ModelSettings(model="bot")).endpoint
-    settings = {"habits": {"interrupts": 1}, "limits": patient(max_call_seconds=600)}
+    settings = {
+        "habits": {"interrupts": 1},
+        "limits": patient(max_call_seconds=600, max_lag_ms=options.max_lag_ms),
+    }
     turns = options.turns * ["word " * 24]
     blocking = asyncio.create_task(block_main_loop() if is_busy else asyncio.sleep(0))
     try:
@@ -82,14 +85,17 @@ def measure(sending, channel, options, *, is_busy):
     ours, theirs = context.Pipe()
     bot = context.Process(target=serve_bot, args=(sending, theirs), daemon=True)
     bot.start()
-    transcripts = asyncio.run(hold_calls(ours.recv(), channel, options, is_busy=is_busy))
+    address, cpu_before = ours.recv(), time.process_time()
+    transcripts = asyncio.run(hold_calls(address, channel, options, is_busy=is_busy))
+    cpu_ms = 1000 * (time.process_time() - cpu_before)
     ours.send("report")
     late = ours.recv()
     bot.join()
 
     responses, yields = [], []
     for each in transcripts:
-        assert each.ending.is_finished, each.detail
+        if not each.ending.is_finished:
+            return [sending, "busy" if is_busy else "idle", each.detail]
         names = {"id": "", "task_id": "", "trial": 0, "condition": DUPLEX}
         timing = call_timing(Conversation(events=each.events, ending=each.ending, **names))
         responses += [response.wait_ms - REPLY_AFTER_MS for response in timing.responses]
@@ -97,10 +103,17 @@ def measure(sending, channel, options, *, is_busy):
     own_lag = max(each.lag.max_ms for each in transcripts)
     p50, p99, most = np.percentile(late, [50, 99, 100])
     cells = [sending, "busy" if is_busy else "idle", errors(responses), errors(yields)]
-    return [*cells, f"{p50:.0f}, {p99:.0f}, {most:.0f}", str(own_lag), f"{os.getloadavg()[0]:.1f}"]
+    cells += [f"{p50:.0f}, {p99:.0f}, {most:.0f}", str(own_lag)]
+    return [
+        *cells,
+        f"{cpu_ms / max(each.events.end_ms for each in transcripts):.2f}",
+        f"{os.getloadavg()[0]:.1f}",
+    ]
 
 
 def errors(values):
+    if not values:
+        return "none"
     within = sum(abs(value) <= 60 for value in values)
     spread = f"{min(values):+d} to {max(values):+d}, median {np.median(values):+.0f}"
     return f"{spread}; {within} of {len(values)} within 60"
@@ -112,12 +125,13 @@ def main():
     )
     parser.add_argument("--calls", type=int, default=8, help="how many at once")
     parser.add_argument("--turns", type=int, default=6, help="the caller's turns in each call")
+    parser.add_argument("--max-lag-ms", type=int, default=250, help="as in a config's limits")
     options = parser.parse_args()
     print(
         "| Sending | Main loop | Response error, ms | Yield error, ms "
-        "| Frames late at the bot: p50, p99, most | Most lag, as recorded | Load |"
+        "| Frames late at the bot: p50, p99, most | Most lag, as recorded | Cores | Load |"
     )
-    print("|---" * 7 + "|")
+    print("|---" * 8 + "|")
     with tempfile.TemporaryDirectory() as folder:
         channel = Path(folder, "quiet-phone.yaml")
         channel.write_text(QUIET_PHONE)
