@@ -89,13 +89,12 @@ class SteppedClock(WallClock):
         finally:
             self._working -= 1
 
-    async def finish_frame(self):
+    async def _wait_until(self, due):
         for _ in range(6):  # Enough rounds for one job to wake the next.
             await asyncio.sleep(0)
             while self._working and self.now_ms >= self.thinks_until_ms:
                 await asyncio.sleep(0.0005)
-        self.now_ms += 20
-        self._count_lag(0)
+        return 0
 
 
 def think(ms, reply):

@@ -43,6 +43,11 @@ class Clock(ABC):
         self._timers: list[Timer] = []
         self._order = count()
 
+    @property
+    def next_frame_ms(self) -> int:
+        """When the next frame to be played starts."""
+        return self.now_ms
+
     def at(self, due_ms: int, job: Job) -> Timer:
         """Starts the job before the first frame that starts at this time or later."""
         timer = Timer(due_ms, next(self._order), job)

@@ -67,8 +67,8 @@ class Player:
         assert self.current is None
         if not utterance.duration_ms:
             return
-        now = self._clock.now_ms
-        self.current = Playback(utterance, self._record_start(utterance), start_ms=now, end_ms=now)
+        at_ms = self._clock.next_frame_ms
+        self.current = Playback(utterance, self._record_start(utterance, at_ms), at_ms, at_ms)
         self._next_frame = 0
 
     def next_frame(self) -> Samples:
@@ -97,8 +97,8 @@ class Player:
         self._recorder.add(PlaybackCleared, speech=playback.speech, unplayed=unplayed)
         return Interruption(played, unplayed)
 
-    def _record_start(self, utterance: Utterance) -> int:
-        add = partial(self._recorder.add, speaker=self._speaker)
+    def _record_start(self, utterance: Utterance, at_ms: int) -> int:
+        add = partial(self._recorder.add, at_ms=at_ms, speaker=self._speaker)
         if utterance.kind == "keys":
             return add(KeysPressed, keys=utterance.text, duration_ms=utterance.duration_ms)
         return add(

@@ -32,6 +32,7 @@ class WallClock(Clock):
         self._error: BaseException | None = None
         self._has_failed = asyncio.Event()
         self._started = 0.0
+        self._is_amid_frame = False
         self._lags_ms: list[int] = []
         self._small_lags = 0
 
@@ -43,6 +44,11 @@ class WallClock(Clock):
         return FrameLag(
             p50_ms=lags[len(lags) // 2], p99_ms=lags[len(lags) * 99 // 100], max_ms=lags[-1]
         )
+
+    @property
+    def next_frame_ms(self) -> int:
+        """A job runs in the midst of a frame, which has been played by then."""
+        return self.now_ms + FRAME_MS * self._is_amid_frame
 
     def start(self) -> None:
         """Makes this moment the start of the call."""
@@ -63,11 +69,11 @@ class WallClock(Clock):
     async def finish_frame(self) -> None:
         """Waits for the frame to end. Raises `OutageError` if mmtau has fallen behind."""
         due = self._started + (self.now_ms + FRAME_MS) / 1000
-        await asyncio.sleep(due - time.monotonic())
-        if time.monotonic() - due > FRAME_MS / 1000:
-            await asyncio.sleep(0.001)  # What came during the delay is read before it is missed.
+        self._is_amid_frame = True
+        lag_ms = await self._wait_until(due)
+        self._is_amid_frame = False
         self.now_ms += FRAME_MS
-        self._count_lag(max(0, round((time.monotonic() - due) * 1000)))
+        self._count_lag(lag_ms)
 
     async def offload(self, work: Coroutine[Any, Any, T]) -> T:
         """Runs slow work on the run's main loop, where models, tools and speech are."""
@@ -101,6 +107,13 @@ class WallClock(Clock):
         for task in self._running:
             task.cancel()
         await asyncio.gather(*self._running, return_exceptions=True)
+
+    async def _wait_until(self, due: float) -> int:
+        """Returns how many ms too late it woke."""
+        await asyncio.sleep(due - time.monotonic())
+        if time.monotonic() - due > FRAME_MS / 1000:
+            await asyncio.sleep(0.001)  # What came during the delay is read before it is missed.
+        return max(0, round((time.monotonic() - due) * 1000))
 
     def _start_due_jobs(self) -> None:
         for timer in self._due_timers():

@@ -74,6 +74,17 @@ def test_the_agents_audio_becomes_turns_however_it_is_sent(sending):
     assert transcript.ending is Ending.USER_STOP
 
 
+def test_the_callers_times_are_those_of_the_frames_that_were_sent():
+    async def script(bot):
+        bots.append(bot)
+        bot.say(sound("Hello."))
+
+    bots = []
+    [turn] = turns_of(call(script, Script(f"It is Ann, goodbye. {BYE}")), "caller")
+    loud = [at for at, audio in enumerate(bots[0].heard) if Codec().samples(audio).std() > 0.02]
+    assert (turn.start_ms, turn.end_ms) == (20 * loud[0], 20 * loud[-1] + 20)
+
+
 def test_a_long_pause_is_no_end_of_turn_while_more_is_queued():
     async def script(bot):
         bot.say(sound("One moment."), 1500, sound("Who is calling?"))
