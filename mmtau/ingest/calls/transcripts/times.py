@@ -54,7 +54,8 @@ def milliseconds(text: str, unit: str = "s", mark: str = ".") -> int | None:
     text = text.strip()
     if re.fullmatch(CLOCK, text):
         parts = reversed(text.replace(",", ".").split(":"))
-        return round(1000 * sum(float(part) * 60.0**place for place, part in enumerate(parts)))
+        seconds: float = sum(float(part) * 60**place for place, part in enumerate(parts))
+        return round(1000 * seconds)
     if number := _NUMBERS[mark].fullmatch(text):
         whole = re.sub(r"\D", "", number["whole"])
         amount = float(f"{whole}.{number['part'] or 0}")
