@@ -24,6 +24,7 @@ _WORDS_PER_SECOND = (0.2, 10)
 _LATEST_START_MS = 3_600_000
 """A first time that is later than this is a time of day, and not a position in a recording."""
 _FEWEST_GAPS = 4
+_ANY_DAY = datetime(2000, 1, 1, tzinfo=UTC)
 
 
 class UnusableTimesError(Exception):
@@ -69,7 +70,7 @@ def _moment(text: str) -> int | None:
     if not re.search(r"\d:\d\d", text) or len(text) > 50:
         return None
     try:
-        moment = parser.parse(text, default=datetime(2000, 1, 1, tzinfo=UTC), ignoretz=True)
+        moment: datetime = parser.parse(text, default=_ANY_DAY, ignoretz=True)
     except (ValueError, OverflowError):
         return None
     return round(moment.timestamp() * 1000)
