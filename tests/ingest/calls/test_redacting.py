@@ -42,6 +42,8 @@ def timed(*turns, channel="right"):
         ("Call me on 202-555-0143, sorry, 0144.", "Call me on [phone 1]."),
         ("My number is 202-5-0193.", "My number is [number 1]."),
         ("The CVV is 987, and my SSN 078-05-1120.", "The CVV is [passcode 1], and my SSN [ssn 1]."),
+        ("My PIN is 4:30.", "My PIN is [passcode 1]."),
+        ("To john(at)example(dot)com now", "To [email 1] now"),
         ("Expiry 12/27.", "Expiry [expiry 1]."),
         ("Send it to al_b@x.io, thanks.", "Send it to [email 1], thanks."),
         ("It's john dot smith 42 at g mail dot com.", "It's [email 1]."),
@@ -65,6 +67,7 @@ def test_a_value_is_replaced_by_its_kind(said, stored):
         "You were charged $1,245.99 on June 5, 2026 at 4:30 PM.",
         "I have had 15 GB and 1500 minutes since 2019, on a 5G plan.",
         "It takes 3 to 5 business days. Mm-hmm.",
+        "It came at 2024-05-13T10:00:00Z, e.g. on 4G or 5G.",
         "I forgot my password. Can I register at example.com?",
     ],
 )
@@ -105,6 +108,7 @@ def test_an_answer_is_known_by_its_question():
     ] == ("[passcode 1]")
     assert redacted("A: Who am I speaking with?", "priyanka venkat")[1] == "[name 1]"
     assert redacted("A: What's your mother's maiden name?", "Kowalczyk")[1] == "[password 1]"
+    assert redacted("A: What's your address?", "It's Mill Lane, Snoring.")[1] == "It's [address 1]."
 
 
 def test_a_name_is_removed_wherever_it_comes_again():

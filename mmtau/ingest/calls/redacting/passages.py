@@ -17,7 +17,8 @@ from mmtau.records import Party, Turn
 _BETWEEN_TURNS = ", "
 _MOST_WORDS_OF_A_LISTENER = 6
 _MOST_DIGITS_IN_A_GROUP = 6
-_GO_ON = re.compile(r"\b(next|rest|remaining|then|go (on|ahead)|continue)\b", re.IGNORECASE)
+_FEWEST_DIGITS_IN_AN_ANSWER = 3
+_GO_ON = re.compile(r"\b(next|rest|more|remaining|then|go (on|ahead)|continue)\b", re.IGNORECASE)
 _ANSWERED_IN_WORDS = ("name", "password", "address", "email")
 
 
@@ -49,6 +50,8 @@ class Passage:
     requested: tuple[str, ...] = ()
     """Those of them that it asked for."""
     pieces: tuple[Piece, ...] = ()
+    speaker: Party | None = None
+    """None for a text in a tool call."""
 
     @property
     def tokens(self) -> Tokens:
@@ -83,9 +86,9 @@ def _passages_by(party: Party, turns: Sequence[Turn]) -> Iterator[Passage]:
             pieces.append(Piece(index, start, start + len(turns[index].said)))
             start = pieces[-1].end + len(_BETWEEN_TURNS)
         text = _BETWEEN_TURNS.join(turns[index].said for index in indices)
-        yield Passage(text, tuple(topics), tuple(requested), tuple(pieces))
+        yield Passage(text, tuple(topics), tuple(requested), tuple(pieces), party)
         # After "hold on, I'll get my card", a request for a number is still open.
-        if any(token.kind == "number" and token.raw.lower() != "one" for token in tokenize(text)):
+        if _digits(text) >= _FEWEST_DIGITS_IN_AN_ANSWER:
             topics, requested = [], []
         requested = [kind for kind in requested if kind not in _ANSWERED_IN_WORDS]
 
@@ -107,15 +110,18 @@ def _groups(party: Party, turns: Sequence[Turn]) -> list[tuple[str, list[int]]]:
     return groups
 
 
+def _digits(text: str) -> int:
+    return sum(len(token.text) for token in tokenize(text) if token.kind == "number")
+
+
 def _only_listens(texts: Sequence[str]) -> bool:
     """Whether these words just acknowledge, read back a group, or ask for the next."""
     text = " ".join(texts)
     if set(kinds_named(text)) - {NUMBER}:
         return False
-    tokens = tokenize(text)
-    if sum(len(token.text) for token in tokens if token.kind == "number") > _MOST_DIGITS_IN_A_GROUP:
+    if _digits(text) > _MOST_DIGITS_IN_A_GROUP:
         return False
-    words = [token for token in tokens if token.kind == "word" and len(token.text) > 1]
+    words = [token for token in tokenize(text) if token.kind == "word" and len(token.text) > 1]
     if _GO_ON.search(text):
         return len(words) <= 2 * _MOST_WORDS_OF_A_LISTENER
     is_question = "?" in text and len(words) > 1

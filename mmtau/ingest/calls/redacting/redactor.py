@@ -11,6 +11,7 @@ from mmtau.fields.text.tokenizer import tokenize_without_fillers, tokens_without
 from mmtau.ingest.calls.call import Call
 from mmtau.ingest.calls.redacting import tool_calls
 from mmtau.ingest.calls.redacting.finders.addresses import ADDRESS, find_addresses
+from mmtau.ingest.calls.redacting.finders.answers import find_unclear_answers
 from mmtau.ingest.calls.redacting.finders.codes import find_codes
 from mmtau.ingest.calls.redacting.finders.dates import BIRTH_DATE, find_dates
 from mmtau.ingest.calls.redacting.finders.emails import find_emails
@@ -92,7 +93,8 @@ class _Redaction:
             turn = self._turns[index]
             if turn.kind == "keys" and _KEYS_OF_A_VALUE.search(turn.said):
                 entries.append(Mention(NUMBER, start, end, _characters(turn.said)))
-        return _merged([*self._find(passage), *entries])
+        found = [*self._find(passage), *entries]
+        return _merged([*find_unclear_answers(passage, found), *found])
 
     def _find(self, passage: Passage) -> Iterator[Mention]:
         tokens = tokenize_without_fillers(passage.text)

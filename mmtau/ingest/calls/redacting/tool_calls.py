@@ -80,7 +80,8 @@ class _Walk:
     def _kind(self, text: str, key: str, parent: str) -> str | None:
         if key in self._own_kinds:
             return key
-        if _KEY_OF_NO_VALUE.search(key) or _KEY_OF_A_MEASURE.search(key):
+        is_an_id = kinds_named(key)[-1:] == [NUMBER]
+        if (_KEY_OF_NO_VALUE.search(key) and not is_an_id) or _KEY_OF_A_MEASURE.search(key):
             return THING
         if _KEY_OF_A_PLACE.search(key):
             return "address"

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 
+from faker.providers.address.en_US import Provider
+
 from mmtau.fields import context_words, kind_named
 from mmtau.fields.text.tokens import Pause, Token, Tokens
-from mmtau.fields.vocabulary import FUNCTION_WORDS, STATES, STREET_WORDS, word_set
+from mmtau.fields.vocabulary import FUNCTION_WORDS, STATES, STREET_WORDS
 from mmtau.ingest.calls.redacting.labels import kinds_before, kinds_named
 from mmtau.ingest.calls.redacting.passages import Mention, Passage
 
 ADDRESS = "address"
 
-_STREETS = {*STREET_WORDS, *STREET_WORDS.values()} | word_set("way close crescent loop row")
-_STREETS -= context_words.ROOMS
+_STREETS = {*STREET_WORDS, *STREET_WORDS.values(), "way", "turnpike"} - context_words.ROOMS
+_RARE_STREETS = {*Provider.street_suffixes, "Close"}
+"""These are also ordinary words, such as "View", so they count only with a capital."""
 _MOST_WORDS_IN_A_STREET = 4
 _MOST_TOKENS = 20
 
@@ -39,7 +42,8 @@ def _street_stop(tokens: Tokens, first: int, *, is_expected: bool) -> int | None
     stop = first
     while stop - first <= _MOST_WORDS_IN_A_STREET and _can_be_in_a_name(tokens[stop]):
         stop += 1
-        if stop - first > 1 and tokens[stop - 1].text in _STREETS:
+        last = tokens[stop - 1]
+        if stop - first > 1 and (last.text in _STREETS or last.raw in _RARE_STREETS):
             return stop
     return stop if is_expected and stop > first and tokens[first].pause < Pause.STOP else None
 

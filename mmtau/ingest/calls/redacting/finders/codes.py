@@ -15,7 +15,7 @@ from mmtau.fields.text.spelling import letter, plain_characters
 from mmtau.fields.text.tokens import EDGE_TOKENS, Pause, Token, Tokens
 from mmtau.fields.vocabulary import SEPARATORS, UNITS, word_set
 from mmtau.ingest.calls.redacting.finders.measures import measure_tokens
-from mmtau.ingest.calls.redacting.labels import NUMBER, kinds_before
+from mmtau.ingest.calls.redacting.labels import NUMBER, kinds_named
 from mmtau.ingest.calls.redacting.passages import Mention, Passage
 
 SPELLING = "spelling"
@@ -36,9 +36,23 @@ _FILLERS = {*context_words.HESITATIONS, *SEPARATORS, *_SOUND_ALIKES} | word_set(
     followed by let lets me see hold hang on like you know double triple hundred thousand space
     mm mhm huh a or star pound actually"""
 )
-_NOT_CODES = {*UNITS, "am", "pm", "id", "ok", "pin", "cvv", "cvc", "ssn", "zip", "dob", "iban"}
+_NOT_CODES = {
+    *UNITS,
+    "am",
+    "pm",
+    "id",
+    "ok",
+    "pin",
+    "cvv",
+    "cvc",
+    "ssn",
+    "zip",
+    "dob",
+    "iban",
+    "lte",
+}
 # How many letters and digits a value of each kind has. A card or an SSN may be its last four.
-_LENGTHS = {
+_LENGTHS: dict[str, Sequence[int]] = {
     "card": (4, *range(12, 21)),
     "ssn": (4, 9),
     "phone": range(7, 16),
@@ -66,19 +80,20 @@ class Run:
 def find_codes(passage: Passage) -> Iterator[Mention]:
     """Yields each run that could be personal."""
     tokens = passage.tokens
+    is_asked_for = any(kind in _LENGTHS or kind == NUMBER for kind in passage.requested)
     words = sum(token.kind == "word" for token in tokens)
-    previous_end = 0
-    for run in runs_in(tokens):
+    is_the_answer = is_asked_for and words <= _MOST_WORDS_AROUND_AN_ANSWER
+    end = 0
+    for run in runs_in(passage):
         start = tokens[run.first].start
-        labels = kinds_before(passage.text[previous_end:start], start - previous_end)
-        previous_end = tokens[run.stop - 1].end
-        is_the_answer = words <= _MOST_WORDS_AROUND_AN_ANSWER and _asks_for_a_code(passage)
-        if run.is_measure and not is_the_answer:
+        lead_in, end = passage.text[end:start], tokens[run.stop - 1].end
+        if run.is_measure and not (is_the_answer or _announces_a_code(lead_in)):
             continue
-        kinds = [*labels, *passage.topics]
-        run = _as_meant(run, passage.text[start:previous_end])
-        if _is_long_enough(run, tokens[run.first : run.stop], kinds):
-            yield passage.mention(_kind(run, kinds), run.first, run.stop, run.characters)
+        kinds = [*reversed(kinds_named(lead_in)), *passage.topics]
+        is_a_short_answer = is_the_answer and run.digits > 1
+        if is_a_short_answer or _is_long_enough(run, tokens[run.first : run.stop], kinds):
+            meant = _as_meant(run, passage.text[start:end])
+            yield passage.mention(_kind(meant, kinds), run.first, run.stop, meant.characters)
 
 
 def _as_meant(run: Run, written: str) -> Run:
@@ -88,9 +103,9 @@ def _as_meant(run: Run, written: str) -> Run:
     return replace(run, characters=meant) if is_corrected else run
 
 
-def runs_in(tokens: Tokens) -> Iterator[Run]:
+def runs_in(passage: Passage) -> Iterator[Run]:
     """Yields every run, however short."""
-    measures = measure_tokens(tokens)
+    tokens, measures = passage.tokens, measure_tokens(passage)
     groups: list[list[int]] = []
     for at in range(len(tokens) - EDGE_TOKENS):
         if not _is_in_a_code(tokens, at):
@@ -121,7 +136,10 @@ def _run(tokens: Tokens, group: Sequence[int], measures: set[int]) -> Run:
         elif token.text not in SEPARATORS:
             characters += token.text
     unexplained = sum(len(tokens[at].text) for at in members - measures)
-    is_measure = not members.isdisjoint(measures) and unexplained < _FEWEST_DIGITS_AFTER_A_LABEL
+    # A recogniser can write a phone number as `5:55, 1:23, 4`.
+    is_long = len(characters) >= _LENGTHS["phone"][0]
+    most_unexplained = 0 if is_long else 2
+    is_measure = not members.isdisjoint(measures) and unexplained <= most_unexplained
     return Run(first, stop, characters, is_measure)
 
 
@@ -158,7 +176,7 @@ def _continues(tokens: Tokens, last: int, at: int, measures: set[int]) -> bool:
         return not between and tokens[at].pause <= Pause.COMMA
     if not between:
         return True
-    if any(kinds_before(token.raw, len(token.raw)) for token in between):
+    if any(kinds_named(token.raw) for token in between):
         return False
     others = [token for token in between if token.text not in _FILLERS]
     if not others:
@@ -169,8 +187,10 @@ def _continues(tokens: Tokens, last: int, at: int, measures: set[int]) -> bool:
     return len(between) == 1 and is_read_out
 
 
-def _asks_for_a_code(passage: Passage) -> bool:
-    return any(kind in _LENGTHS or kind == NUMBER for kind in passage.requested)
+def _announces_a_code(lead_in: str) -> bool:
+    """Whether it ends as "my PIN is" does. What follows is then a code, even if it reads `4:30`."""
+    words = lead_in.split()[-3:]
+    return words[-1:] == ["is"] and any(kind in _LENGTHS for kind in kinds_named(" ".join(words)))
 
 
 def _is_long_enough(run: Run, tokens: Tokens, kinds: Sequence[str]) -> bool:

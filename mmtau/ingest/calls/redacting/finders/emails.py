@@ -21,6 +21,7 @@ _BEFORE_AN_ADDRESS = (FUNCTION_WORDS | context_words.SENDING) - {
     "as",
     "for",
 }
+_BRACKETS = frozenset("()[]")  # As in john(at)example.com.
 _MOST_TOKENS = 48
 _MOST_TOKENS_IN_A_DOMAIN = 12
 
@@ -36,7 +37,12 @@ def find_emails(passage: Passage) -> Iterator[Mention]:
             sign = _at_sign(tokens, at)
             is_website = sign is None or tokens[sign - 1].text in context_words.BEFORE_WEBSITE
             first = _start(tokens, at if sign is None else sign)
-            if token.raw == "@" or (first != sign and (is_expected or not is_website)):
+            is_a_provider = token.text in _PROVIDERS and _is_ending(tokens, _stop(tokens, at) - 1)
+            if (
+                token.raw == "@"
+                or is_a_provider
+                or (first != sign and (is_expected or not is_website))
+            ):
                 yield passage.mention(EMAIL, first, _stop(tokens, at))
         elif (
             token.text == "at" and EMAIL in passage.requested and (first := _start(tokens, at)) < at
@@ -62,7 +68,8 @@ def _start(tokens: Tokens, sign: int) -> int:
         is_attached = _is_attached(tokens, first) or tokens[first - 2].text in SEPARATORS
         if not is_attached and tokens[first - 1].text in _BEFORE_AN_ADDRESS:
             break
-        if tokens[first].pause == Pause.BREAK or _is_whole_address(tokens, first, sign):
+        is_after_a_break = tokens[first].pause == Pause.BREAK and not is_attached
+        if is_after_a_break or _is_whole_address(tokens, first, sign):
             break
         first -= 1
     return first
@@ -88,4 +95,7 @@ def _stop(tokens: Tokens, in_domain: int) -> int:
 def _is_attached(tokens: Tokens, at: int) -> bool:
     """Whether punctuation, written or said, joins a token to the one before."""
     is_said = tokens[at].text in SEPARATORS or tokens[at - 1].text in SEPARATORS
-    return is_said or tokens[at].pause == Pause.NONE
+    in_brackets = (
+        "at" in (tokens[at].text, tokens[at - 1].text) and tokens[at].gap.strip() in _BRACKETS
+    )
+    return is_said or in_brackets or tokens[at].pause == Pause.NONE

@@ -24,9 +24,10 @@ _NOT_NAMES = {
     *WEEKDAYS.values(),
 } | word_set(
     """i a an first last full middle dont cant wont know want need give tell hold wait moment course
-    wrong misspelled incorrect different same changed missing required mm mmm mhm huh"""
+    wrong misspelled incorrect different same changed missing required mm mmm mhm huh
+    of date remember unfortunately certainly absolutely alright"""
 )
-_BEFORE_ANY_NAME = re.compile(r"\b(name is|names|name was|name|mr|mrs|ms|dr)$")
+_BEFORE_ANY_NAME = re.compile(r"\b(name is|names|name was|mr|mrs|ms|dr)$")
 _BEFORE_A_CAPITALISED_NAME = re.compile(
     r"\b(this is|im|i am|its|miss|call me|speaking (to|with)|hi|hello|hey|dear|thanks|thank you"
     r"|bye|goodbye|welcome|wife|husband|son|daughter|mother|father)$"
@@ -44,15 +45,20 @@ _PASSWORD = re.compile(
 def find_names(passage: Passage) -> Iterator[Mention]:
     """Yields the names that are introduced or asked for, and those with a common first name."""
     tokens = passage.tokens
+    # The usual finder takes any "Status Bar" for a name, and agents and tools write many of them.
+    are_likely = passage.speaker == "caller" or NAME in kinds_named(passage.text)
     for found in kind_named(NAME).find(tokens):
-        if may_be_name(tokens[found.first]) or letter(tokens[found.first]):
+        is_all = found.first == 0 and tokens[found.stop].kind == "edge"
+        first = tokens[found.first]
+        if (are_likely or is_all) and (may_be_name(first) or letter(first)):
             yield passage.mention_of(NAME, found)
     for at, token in enumerate(tokens):
         if not may_be_name(token):
             continue
         before = f"{tokens[at - 2].text} {tokens[at - 1].text}"
         is_in_sentence = token.pause <= Pause.COMMA or tokens[at - 1].text in context_words.TITLES
-        if _BEFORE_ANY_NAME.search(before) and (is_in_sentence or token.gap == ": "):
+        is_labelled = tokens[at - 1].text == NAME and token.gap in (" ", ": ")
+        if is_labelled or (is_in_sentence and _BEFORE_ANY_NAME.search(before)):
             yield passage.mention(NAME, at, _stop(tokens, at))
         elif can_be_name(token):
             is_introduced = is_in_sentence and _BEFORE_A_CAPITALISED_NAME.search(before)
@@ -60,8 +66,8 @@ def find_names(passage: Passage) -> Iterator[Mention]:
                 yield passage.mention(NAME, at, name_stop(tokens, at))
     if NAME in passage.requested:
         opening = enumerate(tokens[:_MOST_WORDS_BEFORE_AN_ANSWER])
-        if (first := next((at for at, token in opening if may_be_name(token)), None)) is not None:
-            yield passage.mention(NAME, first, _stop(tokens, first))
+        if words := [at for at, token in opening if may_be_name(token)]:
+            yield passage.mention(NAME, words[0], _stop(tokens, words[0]))
 
 
 def find_passwords(passage: Passage) -> Iterator[Mention]:

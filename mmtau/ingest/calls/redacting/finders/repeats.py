@@ -20,7 +20,8 @@ _BEFORE_A_NOUN = word_set("a an the my your our this that last next")
 _LEAST_SIMILARITY = 75
 """Out of 100. A recogniser seldom spells an unusual name the same way twice."""
 _SHORTEST_PART = 3
-_SHORTEST_VALUE = 4
+_LENGTHS = range(4, 65)
+"""The lengths of the values that are searched for as a whole."""
 
 
 class KnownValues:
@@ -57,12 +58,12 @@ class KnownValues:
     def _whole_values(self, passage: Passage) -> Iterator[Mention]:
         squeezed = "".join(token.text for token in passage.tokens)
         for value, kind in self._kinds.items():
-            if kind != NAME and len(value) >= _SHORTEST_VALUE and value in squeezed:
+            if kind != NAME and len(value) in _LENGTHS and value in squeezed:
                 for found in spelled_occurrences(value, passage.tokens):
                     yield passage.mention_of(kind, found)
 
     def _parts_of_numbers(self, passage: Passage) -> Iterator[Mention]:
-        for run in runs_in(passage.tokens):
+        for run in runs_in(passage):
             part = run.characters
             if run.is_measure or run.digits < 2:
                 continue
