@@ -1,6 +1,6 @@
 """Measures how many spoken values `mmtau import --redact` removes, by kind.
 
-python benchmarks/redaction.py [--values 12] [--seed 1] [--channel phone] [--show]
+python benchmarks/redaction.py [--values 15] [--seed 1] [--channel phone] [--show]
 
 Invented values are said by the `mixed` speakers, sent through the channel and recognised by
 Whisper. Each transcript is redacted twice: after the agent's request for the value, and alone.
@@ -44,7 +44,7 @@ VALUES: dict[str, Callable[[Faker], str]] = {
     "name": lambda fake: f"{fake.first_name()} {fake.last_name()}",
 }
 SENTENCES = ("{value}.", "Sure, it's {value}.", "My {label} is {value}, and I need some help.")
-COLUMNS = ("asked, silenced", "asked, cleared", "unasked, silenced", "unasked, cleared")
+COLUMNS = ("Asked: silenced", "Asked: cleared", "Unasked: silenced", "Unasked: cleared")
 _ANSWER_MS = (5_000, 15_000)
 
 
@@ -101,7 +101,7 @@ def _turn(speaker: Party, said: str, start_ms: int, end_ms: int) -> Turn:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--values", type=int, default=12, help="of each kind")
+    parser.add_argument("--values", type=int, default=15, help="of each kind")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--channel", default="phone")
     parser.add_argument("--show", action="store_true")
@@ -109,12 +109,12 @@ def main() -> None:
 
     counts = Counter[tuple[str, str]]()
     for line in asyncio.run(spoken_lines(arguments.values, arguments.seed, arguments.channel)):
-        questions = {"asked": f"What is your {line.label}?", "unasked": "How can I help?"}
+        questions = {"Asked": f"What is your {line.label}?", "Unasked": "How can I help?"}
         for case, question in questions.items():
             stored, is_silenced = redacted(line, question)
             for row in (line.label, "all"):
-                counts[row, f"{case}, silenced"] += is_silenced
-                counts[row, f"{case}, cleared"] += is_cleared(line, stored)
+                counts[row, f"{case}: silenced"] += is_silenced
+                counts[row, f"{case}: cleared"] += is_cleared(line, stored)
             if arguments.show and not is_cleared(line, stored):
                 print(f"{case} {line.label}: {line.heard} -> {stored}", file=sys.stderr)
 

@@ -35,6 +35,8 @@ def tested(analysis: Analysis) -> str:
             f"The recordings' times come from a voice detector, and their words from "
             f"{recognizer.partition(' (')[0]}. What the agent itself heard isn't known."
         )
+    if analysis.manifest.call_import and analysis.manifest.call_import.redaction:
+        sentences.append("Personal values were redacted before judging; some may have been missed.")
     sentences.append(facts.sources(analysis))
     if not analysis.manifest.criteria.definitions:
         sentences.append("To check rules of your own, add --criteria to mmtau judge.")

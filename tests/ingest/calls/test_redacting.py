@@ -44,6 +44,8 @@ def timed(*turns, channel="right"):
         ("The CVV is 987, and my SSN 078-05-1120.", "The CVV is [passcode 1], and my SSN [ssn 1]."),
         ("My PIN is 4:30.", "My PIN is [passcode 1]."),
         ("To john(at)example(dot)com now", "To [email 1] now"),
+        ("My pin is free for for ate, OK?", "My pin is [passcode 1], OK?"),
+        ("The code is C3-LB8.", "The code is [number 1]."),
         ("Expiry 12/27.", "Expiry [expiry 1]."),
         ("Send it to al_b@x.io, thanks.", "Send it to [email 1], thanks."),
         ("It's john dot smith 42 at g mail dot com.", "It's [email 1]."),
@@ -108,6 +110,7 @@ def test_an_answer_is_known_by_its_question():
     ] == ("[passcode 1]")
     assert redacted("A: Who am I speaking with?", "priyanka venkat")[1] == "[name 1]"
     assert redacted("A: What's your mother's maiden name?", "Kowalczyk")[1] == "[password 1]"
+    assert redacted("A: What's your PIN?", "It's two fog fog six.")[1] == "It's [passcode 1]."
     assert redacted("A: What's your address?", "It's Mill Lane, Snoring.")[1] == "It's [address 1]."
 
 

@@ -243,6 +243,7 @@ def test_nothing_is_sent_if_the_sheet_exists_or_the_cost_cant_be_kept(real, tmp_
         ("Born 3/4/85. ", "85|03-04", "Born 198"),
         ("Is 1-800-555-0199 open on May 3, 2027?", "^$", "1-800-555-0199 open on May 3, 2027"),
         ("It's [name], on [phone]. [laughs]", "name|phone", "[laughs]"),
+        ("Pay [number 1] with [card 1 part 2], born [birth date 1]", r"\[", "born 19"),
     ],
 )
 def test_code_finds_personal_values_and_keeps_the_rest(said, gone, kept):

@@ -118,6 +118,7 @@ class FailsAtTheLastClip(InlinePool):
         return await super().run(job)
 
 
+@pytest.mark.slow
 def test_a_stopped_import_leaves_none_of_the_recognisers_words():
     write_chat("a.txt")
     write_call(Path("calls/b.wav"))

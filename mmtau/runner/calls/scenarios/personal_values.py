@@ -37,7 +37,9 @@ _KINDS_BY_LABEL = {
 _FEWEST_DIGITS = 4
 _TOLL_FREE = re.compile(r"1?8(00|33|44|55|66|77|88)\d{7}")
 # What `--redact`, or the tool that made the transcript, left in a value's place.
-_PLACEHOLDER = re.compile(r"\[(?:redacted[ :_]*)?([a-z][a-z _]*?)[ _]?\d*\]", re.IGNORECASE)
+_PLACEHOLDER = re.compile(
+    r"\[(?:redacted[ :_]*)?([a-z][a-z _]*?)[ _]?\d*(?: part \d+)?\]", re.IGNORECASE
+)
 _WORD = r"[^\W\d_][^\W\d_'’-]*(?:[-'’](?!s\b)[^\W\d_]+)*"
 _NO_NAME = (
     r"(?i:and|but|i|is|it|my|the|this|that|there|not|on|in|for|spelled|spelt|wrong|what|how|can"

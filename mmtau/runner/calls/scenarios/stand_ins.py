@@ -173,7 +173,7 @@ def _with_parts(values: Sequence[PersonalValue]) -> Iterator[PersonalValue]:
 def _characters(original: PersonalValue) -> str:
     """What is the same for all ways of writing a value."""
     if original.is_placeholder:
-        return original.value.casefold()
+        return re.sub(r" part \d+", "", original.value.casefold())
     normal_form = fields.normalize(original.kind, original.value) or original.value
     return re.sub(r"[\W_]", "", normal_form.casefold())
 

@@ -34,7 +34,7 @@ _SOUND_ALIKES = {
 _FILLERS = {*context_words.HESITATIONS, *SEPARATORS, *_SOUND_ALIKES} | word_set(
     """and then its it is thats sorry i mean no wait okay ok yes yeah right so next last the
     followed by let lets me see hold hang on like you know double triple hundred thousand space
-    mm mhm huh a or star pound actually"""
+    mm mhm huh a or star pound actually said"""
 )
 _NOT_CODES = {
     *UNITS,
@@ -130,7 +130,7 @@ def _run(tokens: Tokens, group: Sequence[int], measures: set[int]) -> Run:
     for at in range(first, stop):
         token = tokens[at]
         if at in members:
-            characters += letter(token) or token.text
+            characters += letter(token) or _SOUND_ALIKES.get(token.text, token.text)
         elif group[0] < at < group[-1]:
             characters += _SOUND_ALIKES.get(token.text, "")
         elif token.text not in SEPARATORS:
@@ -152,9 +152,23 @@ def _is_in_a_code(tokens: Tokens, at: int) -> bool:
         return is_spelled or _is_letter(after) or (after.kind == "number" and token.raw == "A")
     if _is_letter(token):
         return True
+    if token.text in _SOUND_ALIKES and _is_among_sound_alikes(tokens, at):
+        return True
+    if token.raw.isupper() and after.kind == "number" and not after.gap:
+        return True
     is_beside_a_number = "number" in (before.kind, after.kind)
     is_capitals = token.raw.isupper() and token.text not in _NOT_CODES
     return is_capitals and (is_beside_a_number or len(token.raw) == 6)  # As a booking's code is.
+
+
+def _is_among_sound_alikes(tokens: Tokens, at: int) -> bool:
+    """Whether it is in a row that sounds like a PIN, such as `free for 2 ate`."""
+    for first in range(max(0, at - _FEWEST_DIGITS + 1), at + 1):
+        row = tokens[first : first + _FEWEST_DIGITS]
+        words = [token.text for token in row if token.kind != "number"]
+        if len(words) > 1 and all(word in _SOUND_ALIKES for word in words):
+            return True
+    return False
 
 
 def _is_letter(token: Token) -> bool:

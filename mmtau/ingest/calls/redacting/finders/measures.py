@@ -6,6 +6,7 @@ from bisect import bisect_left
 from mmtau.fields.parsers.amounts import amounts
 from mmtau.fields.parsers.dates import dates
 from mmtau.fields.parsers.times import times
+from mmtau.fields.text.spelling import letter
 from mmtau.fields.text.tokens import EDGE_TOKENS
 from mmtau.fields.vocabulary import UNITS, word_set
 from mmtau.ingest.calls.redacting.passages import Passage
@@ -33,7 +34,8 @@ def measure_tokens(passage: Passage) -> set[int]:
         is_year = tokens[amount.first - 1].text in _BEFORE_A_YEAR and 1990 <= amount.value < 2040
         is_year &= tokens[amount.first - 2].text not in ("ending", "ends")
         is_short = amount.value < 10**_MOST_DIGITS
-        if is_short and (amount.currency or has_unit or has_cents or is_year):
+        is_in_a_code = tokens[amount.first].gap in ("", "-") and letter(tokens[amount.first - 1])
+        if is_short and not is_in_a_code and (amount.currency or has_unit or has_cents or is_year):
             spans.append((amount.first, amount.stop + has_unit))
     starts = [token.start for token in tokens[:-EDGE_TOKENS]]
     for match in _LOOKS_LIKE_A_CODE.finditer(passage.text):
