@@ -71,6 +71,7 @@ def run(tmp_path):
         yield lambda *more: mmtau("run", *flags, *engines, *more)
 
 
+@pytest.mark.slow
 def test_without_a_text_side_the_verdict_rests_on_the_rest_until_one_is_added(run, tmp_path):
     first = run("--agent", PHARMACY)
     assert first.status == 0, first.err
@@ -99,6 +100,7 @@ def test_without_a_text_side_the_verdict_rests_on_the_rest_until_one_is_added(ru
     assert voice["metrics"]["mrs"]["value"] == 1
 
 
+@pytest.mark.slow
 def test_the_check_warns_of_a_silent_agent_whose_calls_then_fail(run, tmp_path):
     assert "warning: The call was answered by the agent. No sound" in run("--agent", MUTE).err
     [voice] = mmtau("report", tmp_path / "run", "--json").json["conditions"]
