@@ -20,7 +20,7 @@ from mmtau.metrics.pooled_contrasts import PooledContrast, correction_for_succes
 from mmtau.records import Condition
 from mmtau.runner.auto_judge import ChosenJudges, choose_judges, self_judging_warnings
 from mmtau.runner.criteria import choose_model
-from mmtau.runner.criteria_setting import criteria_in
+from mmtau.runner.planning.config.criteria_setting import criteria_in
 from mmtau.runner.planning.participants import with_api_base
 from mmtau.runner.planning.plan import Plan
 from mmtau.stats.significance import smallest_detectable_difference

@@ -19,11 +19,11 @@ from mmtau.records import Usage
 from mmtau.runner.auto_judge import choose_judges
 from mmtau.runner.conversations import grade_silent_conversations, pending_trials, run_conversations
 from mmtau.runner.criteria import CriteriaRunner, choose_model
-from mmtau.runner.criteria_setting import criteria_in
 from mmtau.runner.dry_run import judge_notices
 from mmtau.runner.ingestion import ingest_imported, ingest_planted
 from mmtau.runner.judging import JudgeRunner, remove_named_judges, settings_of
 from mmtau.runner.planning.config import PLANTED_SETS, Config, resolve_config
+from mmtau.runner.planning.config.criteria_setting import criteria_in
 from mmtau.runner.planning.file_locations import finding_files, recording_files, with_stored_names
 from mmtau.runner.planning.model_checks import check_models
 from mmtau.runner.planning.participants import with_api_base

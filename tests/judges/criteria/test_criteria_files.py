@@ -1,7 +1,7 @@
 import pytest
 
 from mmtau.errors import InputError
-from mmtau.runner.criteria_setting import criteria_in
+from mmtau.runner.planning.config.criteria_setting import criteria_in
 
 CLEAN = """\
 no_dosage_advice: The agent doesn't advise on a dose.
