@@ -9,7 +9,8 @@ install: .venv/.installed
 
 install-all: .venv/.installed-all
 
-install-bot: .venv-bot/.installed
+install-bot: install .venv-bot/.installed
+	$(BIN)/python examples/phone_bot/get_whisper.py .venv-bot/whisper
 
 demo: install
 	$(BIN)/mmtau run

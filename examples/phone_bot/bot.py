@@ -46,6 +46,7 @@ from voice import RATE, Recordings, Voice
 
 # Pipecat's own limits of a few seconds suit hosted models. Whisper on a busy CPU misses them.
 PATIENCE_SECONDS = 30
+WHISPER = str(Path(sys.prefix, "whisper"))  # Where `make install-bot` puts it.
 
 app = FastAPI()
 
@@ -159,10 +160,12 @@ class Replier(FrameProcessor):
 def main() -> None:
     parser = argparse.ArgumentParser(description="A phone bot on Pipecat.")
     parser.add_argument("--port", type=int, default=8400)
-    parser.add_argument("--whisper", default="tiny.en", help="a faster-whisper name or folder")
+    parser.add_argument("--whisper", default=WHISPER, help="a faster-whisper name or folder")
     parser.add_argument("--voice", default="en_US-john-medium", help="a Piper voice")
     parser.add_argument("--voice-folder", type=Path, default=Path.home() / ".cache" / "piper")
     options = parser.parse_args()
+    if options.whisper == WHISPER and not Path(WHISPER).is_dir():
+        parser.error(f"there is no Whisper model; run get_whisper.py {WHISPER}, or give --whisper")
     logger.configure(handlers=[{"sink": sys.stderr, "level": "INFO"}])
 
     app.state.whisper = options.whisper

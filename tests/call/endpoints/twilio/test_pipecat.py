@@ -3,13 +3,12 @@
 import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 import yaml
 
-from mmtau.audio.asr import checkpoints
-from mmtau.audio.asr.conversion import converted_folder
 from mmtau.audio.tts import piper
 from mmtau.call.context import STOP
 from tests.support.commands import mmtau
@@ -56,12 +55,7 @@ class Caller:
 
 
 def whisper_for_the_bot(folder):
-    """Without a tokenizer in the model's folder, faster-whisper would download one."""
-    checkpoint = checkpoints.fetch("openai/whisper-tiny")
-    folder.mkdir()
-    converted = converted_folder(checkpoint, "ctranslate2")
-    for file in [*converted.iterdir(), checkpoint.folder / "tokenizer.json"]:
-        (folder / file.name).symlink_to(file)
+    subprocess.run([sys.executable, EXAMPLE / "get_whisper.py", folder], check=True)
     return folder
 
 
