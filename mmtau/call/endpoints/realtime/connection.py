@@ -25,6 +25,8 @@ EventT = TypeVar("EventT", bound=events.Event)
 
 _SETUP_SECONDS = 20
 _MAX_UNREAD_BYTES = 64_000_000
+_MAX_EVENTS = 10_000
+"""In a session, counting all the deltas of an item as one. A turn has about ten."""
 
 
 class Connection:
@@ -34,6 +36,8 @@ class Connection:
         self._socket = socket
         self._unread: asyncio.Queue[str | bytes | ServiceError] = asyncio.Queue()
         self._unread_bytes = 0
+        self._events = 0
+        self._streaming_item: str | None = None
         # It reads all the time, since a server drops a client that leaves its pings unanswered.
         self._reading = asyncio.create_task(self._read())
 
@@ -67,6 +71,7 @@ class Connection:
                 raise frame
             self._unread_bytes -= len(frame)
             if event := read_event(frame):
+                self._count(event)
                 return event
 
     async def close(self) -> None:
@@ -74,6 +79,15 @@ class Connection:
             await self._socket.close()
         finally:
             self._reading.cancel()
+
+    def _count(self, event: events.Event) -> None:
+        if isinstance(event, events.AudioDelta | events.WordsDelta):
+            if event.item_id == self._streaming_item:
+                return
+            self._streaming_item = event.item_id
+        self._events += 1
+        if self._events > _MAX_EVENTS:
+            raise service_error("it sent a flood of events")
 
     async def _set_up(self, session: dict[str, Any]) -> None:
         try:

@@ -132,7 +132,7 @@ class RealtimeEndpoint(LiveEndpoint):
                 self._on_error(event.error)
 
     def _on_audio(self, event: events.AudioDelta) -> None:
-        if self._is_interrupted:  # This audio was already on its way.
+        if self._is_interrupted or event.item_id in self._truncated:  # It was already on its way.
             self._truncate(event.item_id, self.call.agent.played_ms(event.item_id))
         else:
             self.call.agent.add(event.delta, event.item_id)

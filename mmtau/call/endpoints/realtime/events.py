@@ -53,8 +53,17 @@ class StatusDetails(BaseModel):
     error: ErrorDetails | None = None
 
 
+class OutputItem(BaseModel):
+    """A finished item. Only a tool call has these fields."""
+
+    call_id: str | None = None
+    name: str | None = None
+    arguments: str | None = None
+
+
 class ResponseResult(BaseModel):
     status: str = "completed"
+    output: list[OutputItem] | None = None
     status_details: StatusDetails | None = None
     usage: ReportedUsage | None = None
 

@@ -113,6 +113,7 @@ class ResponseTracker:
         response.words[event.item_id] = words
 
     def _finish(self, done: events.ResponseResult) -> Response:
+        self._add_unannounced_tool_calls(done.output or [])
         response, self.current = self.current or Response(), None
         response.status, response.reason = done.status, done.reason
         if done.usage or done.status in ("completed", "incomplete"):
@@ -124,6 +125,14 @@ class ResponseTracker:
         if done.status == "incomplete":
             self._context.warnings.append(FILTERED if response.is_filtered else CUT_OFF)
         return response
+
+    def _add_unannounced_tool_calls(self, output: list[events.OutputItem]) -> None:
+        """Some servers give a tool call only among the finished response's items."""
+        announced = {call.call_id for call in self.current.tool_calls} if self.current else set()
+        for item in output:
+            if item.call_id and item.name and item.call_id not in announced:
+                fields = {"call_id": item.call_id, "name": item.name}
+                self._add(events.FunctionCalled(**fields, arguments=item.arguments or ""))
 
     def _count_unreported(self) -> None:
         # Calling the whole cost unknown would let one dropped socket stop a run with --max-cost.

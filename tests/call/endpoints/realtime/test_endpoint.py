@@ -1,6 +1,7 @@
 """Whole calls over a real socket. The clock waits for the server, so the times are exact."""
 
 import asyncio
+import base64
 import json
 from functools import partial
 from unittest.mock import patch
@@ -284,3 +285,25 @@ def test_the_models_own_fault_fails_it(answer, ending):
     with RealtimeServer([answer]) as server:
         limits = patient(max_speech_seconds=1, max_errors=3)
         assert call(server, caller=Script("Hi."), habits=habits, limits=limits).ending is ending
+
+
+def test_a_flood_of_audio_fails_the_model(monkeypatch):
+    monkeypatch.setattr("mmtau.call.live.playback_queue.MAX_QUEUED_MINUTES", 0.02)
+    with RealtimeServer([says("On and on.", 2000)]) as server:
+        transcript = call(server)
+    assert transcript.ending is Ending.AGENT_ERROR
+    assert "flooded the call" in transcript.detail
+
+
+def test_audio_of_a_truncated_item_is_not_played_even_after_its_response():
+    def answer(session):
+        if session.responses == 1:
+            return says(TERMS, 1000)
+        delta = base64.b64encode((b"\x00\x20" * 30 + b"\x00\xe0" * 30) * 200).decode()
+        late = {"type": "response.output_audio.delta", "item_id": session.items[0]["id"]}
+        return Raw(json.dumps(late | {"delta": delta}))
+
+    with RealtimeServer(answer) as server:
+        transcript = call(server, (400, 0.1), hang_up_ms=1400)
+    [cut] = duplex.turns_of(transcript, "agent")
+    assert cut.end_ms == about(420)

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from mmtau.call.endpoints.realtime.agent import deployed_agent
@@ -136,3 +138,38 @@ def test_a_setting_that_the_server_refuses_stops_the_run():
         with pytest.raises(InputError, match=r"Unknown parameter: 'temperature'.*check params"):
             converse(server, params={"temperature": 0.6})
         assert server.refusals.pop()
+
+
+def test_a_tool_call_that_only_the_finished_response_names_is_run():
+    item = {"type": "function_call", "call_id": "c", "name": "restore_power", "arguments": "{}"}
+
+    def answer(session):
+        if session.responses > 1:
+            return "Done."
+        session.items.append(item | {"id": "i"})
+        return Raw(json.dumps({"type": "response.done", "response": {"output": [item]}}))
+
+    with RealtimeServer(answer) as server:
+        assert [call.result for call in lamp.calls(converse(server))] == ["restored"]
+
+
+@pytest.mark.parametrize(
+    ("limit", "value", "cause"),
+    [
+        ("connection._MAX_EVENTS", 20, "a flood of events"),
+        ("connection._MAX_UNREAD_BYTES", 4000, "a flood of events"),
+        ("responses._MAX_ITEMS", 20, "over 20 items"),
+    ],
+)
+def test_a_flood_of_events_is_an_outage(limit, value, cause, monkeypatch):
+    monkeypatch.setattr(f"mmtau.call.endpoints.realtime.{limit}", value)
+    with RealtimeServer([[says("Hi.")] * 30 + [says("a" * 5000)]]) as server:
+        transcript = converse(server, retries=0)
+    assert transcript.ending is Ending.INFRASTRUCTURE_ERROR
+    assert cause in transcript.detail
+
+
+def test_the_deltas_of_a_long_reply_are_no_flood(monkeypatch):
+    monkeypatch.setattr("mmtau.call.endpoints.realtime.connection._MAX_EVENTS", 20)
+    with RealtimeServer(["word " * 30]) as server:
+        assert converse(server).ending is Ending.USER_STOP
