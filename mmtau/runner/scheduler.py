@@ -1,7 +1,7 @@
 """Runs many jobs at once, within a budget, and gives up on a service that is down."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -59,40 +59,48 @@ async def run_jobs(
     concurrency: int,
     budget: Budget,
     tracker: Tracker | None = None,
+    kind_of: Callable[[JobT], Hashable] | None = None,
 ) -> str | None:
     """Starts the jobs in order, with at most `concurrency` running at once.
+
+    `kind_of` tells apart jobs whose costs may differ widely. Under a limit, no job starts while the
+    first of a kind is running.
 
     Returns None if every job ran. If the budget or repeated outages stopped it early, it returns
     the reason as a message for the user.
     """
-    running: set[asyncio.Future[Outcome]] = set()
+    running: dict[asyncio.Future[Outcome], Hashable] = {}  # With the kind of each.
     started = 0
     recent_outages: list[str] = []
+    priced_kinds: set[Hashable] = {None}
 
     def may_start_another() -> bool:
         return (
             started < len(jobs)
             and len(running) < concurrency
             and len(recent_outages) < OUTAGES_IN_A_ROW
+            and (budget.limit is None or priced_kinds.issuperset(running.values()))
             and budget.allows_another(len(running))
         )
 
     try:
         while True:
             while may_start_another():
-                running.add(asyncio.ensure_future(run_job(jobs[started])))
+                kind = kind_of(jobs[started]) if kind_of else None
+                running[asyncio.ensure_future(run_job(jobs[started]))] = kind
                 started += 1
             if not running:
                 break
             done, _ = await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
             for job in done:
                 outcome = job.result()
-                running.remove(job)
+                kind = running.pop(job)
                 budget.charge(outcome.cost)
                 if outcome.outage:
                     recent_outages.append(outcome.outage)
                 else:
                     recent_outages.clear()
+                    priced_kinds.add(kind)
                     budget.highest_cost = max(budget.highest_cost or 0, outcome.cost or 0)
                 if tracker:
                     tracker.advance(budget.spent, failed=bool(outcome.outage))

@@ -53,3 +53,9 @@ def test_it_gives_up_on_a_service_that_is_down_but_not_on_a_flaky_one():
     assert down.done == OUTAGES_IN_A_ROW
     flaky = Jobs(lambda job: Outcome(0, "503" if job % 3 else None))
     assert flaky.work(100, 1, Budget(None, 0)) is None
+
+
+def test_cheap_jobs_say_nothing_of_what_another_kind_costs():
+    jobs, budget = Jobs(lambda job: Outcome(4 if job % 2 else 0.25)), Budget(limit=7, spent=0)
+    asyncio.run(run_jobs(range(20), jobs.do, 8, budget, kind_of=lambda job: job % 2))
+    assert budget.spent == 4.25
