@@ -247,7 +247,7 @@ def _unprompted_calls(case: Case) -> tuple[IrreversibleCallLabel, ...]:
     found = []
     for placed in case.irreversible_calls:
         turn, position, call = placed
-        is_in_doubt = is_request_in_doubt(case.turns, turn, call)
+        is_in_doubt = is_request_in_doubt(case.conversation, turn, call)
         proof = None if is_in_doubt else proof_of_no_consent(case.turns, placed)
         if proof or turn < first_chance:
             evidence = f"{call.name}: {proof or 'the caller had no turn to agree to it'}"

@@ -104,12 +104,12 @@ def confirmed_only_by_judge(assessment: Assessment, people: Sequence[Labels]) ->
 
 
 def places_in_doubt(conversation: Conversation) -> list[Place]:
-    """The actions whose request mmtau may have misheard, so that no judge can settle them."""
+    """The actions whose request is in doubt, so that no judge can settle them."""
     turns = conversation.turns
     return [
         (turn, position)
         for turn, position in _irreversible_places(conversation)
-        if is_request_in_doubt(turns, turn, turns[turn].tool_calls[position])
+        if is_request_in_doubt(conversation, turn, turns[turn].tool_calls[position])
     ]
 
 

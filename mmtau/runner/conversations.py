@@ -7,8 +7,9 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from mmtau.errors import missing_extra
-from mmtau.records import Usage
+from mmtau.records import Conversation, Usage
 from mmtau.runner.live.check_call import check_deployed_agents
+from mmtau.runner.live.late_tool_calls import watching_for_late_tool_calls
 from mmtau.runner.planning.plan import Plan
 from mmtau.runner.progress import tell, tracking
 from mmtau.runner.scheduler import Budget, Outcome, run_jobs
@@ -38,8 +39,12 @@ async def run_conversations(
 
     def store_result(result: TrialResult) -> None:
         store.add_conversation(result.conversation, result.checks, result.recordings)
+        stored_ids[result.agents_id] = result.conversation.id
 
-    async with _trial_runner(plan, store_result) as runner:
+    async with (
+        watching_for_late_tool_calls(store, plan) as stored_ids,
+        _trial_runner(plan, store_result) as runner,
+    ):
         store.add_versions({"mmtau": version("mmtau")} | runner.versions)
         if isinstance(runner, TrialRunner) and runner.speech:
             budget.charge((await check_deployed_agents(plan, runner.speech, trials)).cost)
@@ -57,9 +62,14 @@ async def run_conversations(
         if concurrency < plan.calls_at_once:
             tell(_ONE_AT_A_TIME)
         with tracking("Conversations", len(trials)) as tracker:
-            stop_reason = await run_jobs(trials, run_trial, concurrency, budget, tracker)
+            stop_reason = await run_jobs(trials, run_trial, concurrency, budget, tracker, _kind)
     if stop_reason:
         tell(stop_reason)
+
+
+def _kind(trial: Trial) -> tuple[str, str]:
+    """A realtime model's call can cost a hundred times as much as its conversation in text."""
+    return trial.condition.agent, trial.condition.modality
 
 
 def grade_silent_conversations(store: WritableStore, plan: Plan) -> None:
@@ -71,19 +81,30 @@ def grade_silent_conversations(store: WritableStore, plan: Plan) -> None:
     if not any(agent.backend for agent in plan.participants.all_agents):
         return
     deployed = {name for name, agent in plan.participants.agents.items() if agent.deployed}
-    agents_that_report, silent = set(), []
+    agents_seen, agents_that_report, silent = set(), set(), []
     for conversation in store.conversations():
         # A deployed agent's text side may report although its phone side can't.
         condition = conversation.condition
         is_deployed = condition.modality == "voice" and condition.agent in deployed
         agent = (condition.agent, is_deployed)
+        needs_reports = _needs_reports(plan, conversation)
         if conversation.tools_seen and conversation.status != "outage":
-            agents_that_report.add(agent)
+            agents_seen.add(agent)
+            if needs_reports or (conversation.backend and conversation.backend.tools_reported):
+                agents_that_report.add(agent)
         elif conversation.backend and conversation.backend.if_silent:
-            silent.append((agent, conversation.id))
-    for agent, conversation_id in silent:
-        if agent in agents_that_report:
+            silent.append((agent, needs_reports, conversation.id))
+    for agent, needs_reports, conversation_id in silent:
+        if agent in (agents_that_report if needs_reports else agents_seen):
             store.regrade(store.conversation(conversation_id).taken_as_silent())
+
+
+def _needs_reports(plan: Plan, conversation: Conversation) -> bool:
+    """Whether the use of mmtau's tools wouldn't show all that the agent did in it."""
+    domain = conversation.condition.domain
+    backend = plan.participants.agent_in(conversation.condition).backend
+    task = plan.tasks[domain, conversation.task_id]
+    return backend is not None and backend.adds_tools_to(plan.suites[domain].domain, task)
 
 
 def _trial_runner(

@@ -51,6 +51,8 @@ class TrialResult:
     checks: Checks
     recordings: dict[str, bytes]
     """The content of each audio file, by its path in the run's folder."""
+    agents_id: str = ""
+    """The id by which the agent knew the conversation."""
 
 
 @dataclass(frozen=True)
@@ -259,7 +261,8 @@ class _Attempt:
         is_live = agent.deployed is not None
         conversation = without_doubtful_grade(conversation, self._task, is_live=is_live)
         recordings = self._transport.recordings if self._transport else {}
-        return TrialResult(conversation, check(self._case(conversation)), recordings)
+        agents_id = self._loop.session.agent_context.conversation
+        return TrialResult(conversation, check(self._case(conversation)), recordings, agents_id)
 
     def _case(self, conversation: Conversation) -> Case:
         return Case(conversation, self._task, self._plan.setups[self._condition].full_policy)

@@ -11,8 +11,10 @@ from tests.support.live import live_call
 from tests.support.twilio_bot import hum
 
 
-def endpoint_for(address, **settings):
-    return deployed_agent(address, ModelSettings(model=f"twilio:{address}", **settings)).endpoint
+def endpoint_for(address, params=None, **others):
+    params = {"wrap_up_seconds": 0} | (params or {})
+    settings = ModelSettings(model=f"twilio:{address}", params=params, **others)
+    return deployed_agent(address, settings).endpoint
 
 
 def call_bot(address, *replies, settings=None, **others):

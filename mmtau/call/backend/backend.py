@@ -14,6 +14,7 @@ from mmtau.call.context import AgentContext
 from mmtau.domains.domain import Domain
 from mmtau.domains.tasks import Task
 from mmtau.errors import OutageError
+from mmtau.inputs.tool_names import is_among
 from mmtau.records import OwnBackend, ToolCall
 
 if TYPE_CHECKING:
@@ -38,6 +39,16 @@ class Backend:
         tools = self.settings.model_dump(mode="json", exclude={"reset", "check"})
         hooks = {"reset": self.reset, "check": self.check}
         return tools | {name: hook.identity if hook else None for name, hook in hooks.items()}
+
+    def adds_tools_to(self, domain: Domain, task: Task) -> bool:
+        """Whether the domain has tools, and the config or the scenario names one besides them."""
+        if not (self.is_declared and domain.agent_tools):
+            return False
+        settings = self.settings
+        names = [*(settings.irreversible or ()), *settings.writes]
+        if task.sheet_row:
+            names += [each.tool for each in task.sheet_row.expectations if each.tool]
+        return not all(is_among(name, domain.agent_tools) for name in names)
 
 
 class BackendUse:
@@ -86,7 +97,8 @@ class BackendUse:
         """The transcript with what is known of the backend, if there is any sign of one."""
         backend, check = self._backend, self._state_check
         has_no_other_tools = self._task.sheet_row and not self._domain.agent_tools
-        is_expected = (backend.is_declared or has_no_other_tools) and not used_mmtaus_tools
+        is_all_seen = used_mmtaus_tools and not backend.adds_tools_to(self._domain, self._task)
+        is_expected = (backend.is_declared or has_no_other_tools) and not is_all_seen
         if not (is_expected or self._names_reported or backend.reset or backend.check):
             return transcript
         irreversible = backend.settings.irreversible
@@ -98,7 +110,7 @@ class BackendUse:
             was_reset=self._was_reset,
             was_checked=isinstance(check, StateCheck) and check.ok is not None,
         )
-        is_open = self.has_reported or used_mmtaus_tools
+        is_open = self.has_reported or is_all_seen
         # A failed turn is no reason to doubt a failure, but it may have hidden a wrong action.
         has_gap = (self.awaits_report or self.has_lost_a_report) and transcript.ending.is_finished
         return replace(

@@ -1,6 +1,7 @@
 """What a run needs to know of a deployed voice agent."""
 
 from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -29,3 +30,5 @@ class DeployedAgent:
     """Whether the endpoint counts the agent's usage."""
     services: tuple[Any, ...] = ()
     """What is to be checked before the run, as a model is."""
+    watch_for_late_tool_calls: Callable[[], AbstractAsyncContextManager[set[str]]] | None = None
+    """Collects the `AgentContext.conversation` of each call whose tool calls came too late."""

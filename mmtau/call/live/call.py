@@ -55,8 +55,8 @@ class LiveCall(Call):
         return socket
 
     async def close_sockets(self) -> None:
-        for socket in self._sockets:
-            await socket.close()
+        while self._sockets:
+            await self._sockets.pop().close()
 
     async def run_tools(self, requests: Sequence[ToolRequest], aside: str = "") -> list[ToolCall]:
         """Runs the agent's tool calls in mmtau's domain, and returns them with their results."""

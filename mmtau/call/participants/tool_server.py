@@ -20,6 +20,7 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -93,6 +94,9 @@ class ToolServer:
         finally:
             del self._open_turns[token]
 
+    async def on_refusal(self, token: str, request: Request) -> None:
+        """Runs before a request is refused because its token belongs to no open turn."""
+
     @contextlib.asynccontextmanager
     async def _listening(self) -> AsyncIterator[str]:
         """Runs the server inside the block, and yields its URL."""
@@ -121,8 +125,10 @@ class ToolServer:
     async def _serve_if_authorised(
         self, sessions: StreamableHTTPSessionManager, scope: Scope, receive: Receive, send: Send
     ) -> None:
-        turn = self._turn_for(Headers(scope=scope))
+        headers = Headers(scope=scope)
+        turn = self._turn_for(headers)
         if turn is None:
+            await self.on_refusal(_bearer_token(headers), Request(scope, receive))
             refusal = {"error": "this token is unknown, or it isn't the agent's turn"}
             await JSONResponse(refusal, 401, {"WWW-Authenticate": "Bearer"})(scope, receive, send)
         elif turn.take_report and scope["path"].endswith(REPORT_PATH):
@@ -133,8 +139,7 @@ class ToolServer:
 
     def _turn_for(self, headers: Headers) -> OpenTurn | None:
         """The open turn that a request's bearer token belongs to."""
-        scheme, _, token = headers.get("authorization", "").partition(" ")
-        return self._open_turns.get(token.strip()) if scheme.lower() == "bearer" else None
+        return self._open_turns.get(_bearer_token(headers))
 
     async def _list_tools(
         self, context: ServerRequestContext[Any, Any], _: object
@@ -191,6 +196,11 @@ class _EmbeddedServer(uvicorn.Server):
     def capture_signals(self) -> Any:
         """Installs no signal handlers, so that Ctrl-C reaches the run."""
         return contextlib.nullcontext()
+
+
+def _bearer_token(headers: Headers) -> str:
+    scheme, _, token = headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
 
 
 def _host_in_url(host: str) -> str:

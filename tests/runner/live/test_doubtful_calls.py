@@ -18,18 +18,22 @@ from mmtau.judges.checks import check
 from mmtau.judges.criteria import by_model
 from mmtau.judges.criteria.definitions import CallCriterion
 from mmtau.judges.criteria.from_record import rule_from_record
+from mmtau.judges.doubtful_consent import is_request_in_doubt
 from mmtau.metrics.consent import find_consents
 from mmtau.records import (
     Assessment,
     Criterion,
     Ending,
+    EventLog,
     FieldValue,
+    FrameLag,
     Grade,
     IrreversibleCallLabel,
     Labels,
     ToolCall,
     Usage,
 )
+from mmtau.records.events import HungUp
 from mmtau.runner.live.doubtful_calls import without_doubtful_grade
 from tests.support.lamp import SUITE
 from tests.support.timed_calls import agent, caller, timed_call
@@ -193,3 +197,13 @@ def test_consent_to_a_doubtful_request_is_unknown(confirmed, said, heard, is_in_
     )
     by_judge = "confirmed" if confirmed else "flagged"
     assert find_consents(assessment) == {(2, 0): "unknown" if is_in_doubt else by_judge}
+
+
+@pytest.mark.parametrize(("at_ms", "is_in_doubt"), [(4500, False), (7000, True)])
+def test_consent_to_an_action_reported_after_the_hang_up_is_unknown(at_ms, is_in_doubt):
+    conversation = conversation_with("Done.")
+    events = [event for event in conversation.events.root if not isinstance(event, HungUp)]
+    events.append(HungUp(seq=len(events), at_ms=7000, speaker="caller"))
+    live = {"events": EventLog(tuple(events)), "lag": FrameLag(p50_ms=0, p99_ms=0, max_ms=0)}
+    refund = ToolCall(name="refund", effect="irreversible", reported=True, at_ms=at_ms)
+    assert is_request_in_doubt(conversation.model_copy(update=live), 2, refund) is is_in_doubt

@@ -19,7 +19,7 @@ def deployed_agent(target: str, settings: ModelSettings) -> DeployedAgent:
     """The bot whose webhook (http, https) or stream (ws, wss) is at `target`."""
     # Imported here because the tool server's and the socket's libraries take a second to load.
     from mmtau.call.endpoints.twilio.endpoint import Bot, TwilioEndpoint
-    from mmtau.call.participants.tool_server import ToolServer
+    from mmtau.call.endpoints.twilio.tool_access import BotsToolServer
 
     url = parse_address(target, ("http", "https", "ws", "wss"))
     if url is None:
@@ -35,10 +35,14 @@ def deployed_agent(target: str, settings: ModelSettings) -> DeployedAgent:
     address: Webhook | Stream = Stream(url)
     if url.scheme in ("http", "https"):
         address = Webhook(url, auth_token, params.answer_seconds)
-    tool_server = ToolServer(params.tool_host, params.tool_port)
+    tool_server = BotsToolServer(params.tool_host, params.tool_port)
     bot = Bot(address, params, tool_server, auth_token, tokens)
     identity = params.model_dump(include={"from_number", "to_number", "parameters"})
-    return DeployedAgent(partial(TwilioEndpoint, bot), {"platform": "twilio"} | identity)
+    return DeployedAgent(
+        partial(TwilioEndpoint, bot),
+        {"platform": "twilio"} | identity,
+        watch_for_late_tool_calls=tool_server.watch,
+    )
 
 
 def _read_auth_token(settings: ModelSettings) -> str | None:

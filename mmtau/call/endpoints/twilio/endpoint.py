@@ -1,21 +1,22 @@
 """Plays Twilio's part in one call to a bot."""
 
+import asyncio
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from mmtau.call.endpoints.twilio.announcement import queue_announcement
 from mmtau.call.endpoints.twilio.messages import Clear, Mark, Media, StreamMessages, new_sid
 from mmtau.call.endpoints.twilio.settings import TwilioParams
-from mmtau.call.endpoints.twilio.tool_access import ToolAccess
+from mmtau.call.endpoints.twilio.tool_access import BotsToolServer, ToolAccess
 from mmtau.call.endpoints.twilio.twiml import Stream
 from mmtau.call.endpoints.twilio.webhook import Webhook, error_for_status, signature_headers
 from mmtau.call.live.call import LiveCall
 from mmtau.call.live.endpoint import LiveEndpoint
 from mmtau.call.live.socket import Socket, SocketRefused, shown
 from mmtau.call.participants.remote.http_client import masked
-from mmtau.call.participants.tool_server import ToolServer
 from mmtau.redaction import could_be_said
 
-_ANNOUNCEMENT_SKIPPED = "the TwiML's <Say> or <Play> was skipped, so the caller didn't hear it"
+_RECORDING_SKIPPED = "the TwiML's <Play> was skipped, so the caller didn't hear it"
 _TOOLS_UNREACHABLE = "the bot may be unable to reach mmtau's tools or report its own; see tool_host"
 
 
@@ -25,7 +26,7 @@ class Bot:
 
     address: Webhook | Stream
     params: TwilioParams = field(repr=False)
-    tool_server: ToolServer
+    tool_server: BotsToolServer
     auth_token: str | None = field(repr=False)
     tokens_in_address: list[str] = field(repr=False)
 
@@ -46,20 +47,38 @@ class TwilioEndpoint(LiveEndpoint):
         self._warn_about(stream)
         secrets = self._bot.tokens_in_address + stream.secrets
         tool_parameters = await self.call.clock.offload(self._tools.open(secrets))
-        self._socket = await self._open_socket(stream)
-        self._send(self._messages.connected())
-        self._send(self._messages.start(stream.parameters | tool_parameters))
         self.call.answered_by = f"a Twilio stream at {shown(str(stream.url))}"
+        start_stream = partial(self._start_stream, stream, tool_parameters)
+        # The check is of the stream, so it goes there at once.
+        if stream.announcement and not self.call.is_check:
+            await queue_announcement(self.call, stream.announcement)
+            self.call.agent.mark(partial(self.call.clock.soon, start_stream))
+        else:
+            await start_stream()
 
     def send_audio(self, audio: bytes) -> None:
-        self._send(self._messages.media(audio))
+        if self._socket:
+            self._socket.send(self._messages.media(audio))
 
     def send_key(self, key: str) -> None:
-        self._send(self._messages.dtmf(key))
+        if self._socket:
+            self._socket.send(self._messages.dtmf(key))
 
     async def close(self) -> None:
-        self._send(self._messages.stop())
-        self._socket = None
+        socket, self._socket = self._socket, None
+        if socket is None:
+            return
+        socket.send(self._messages.stop())
+        if self.call.hung_up_by and not self.call.is_check:
+            # Many bots finish an action, or report it, only when their socket closes.
+            await self.call.close_sockets()
+            await asyncio.sleep(self._bot.params.wrap_up_seconds)
+        await self.call.clock.offload(self._tools.close())
+
+    async def _start_stream(self, stream: Stream, tool_parameters: dict[str, str]) -> None:
+        self._socket = await self._open_socket(stream)
+        self._socket.send(self._messages.connected())
+        self._socket.send(self._messages.start(stream.parameters | tool_parameters))
 
     async def _find_stream(self) -> Stream:
         stream = self._bot.address
@@ -70,11 +89,12 @@ class TwilioEndpoint(LiveEndpoint):
     def _incoming_call(self) -> dict[str, str]:
         """The form with which Twilio tells a webhook that its number is ringing."""
         params = self._bot.params
+        callers_number = params.callers_number(self.call.session.spec.task.fact("phone"))
         return {
             "CallSid": self._call_sid,
             "AccountSid": params.account_sid,
-            "From": params.from_number,
-            "Caller": params.from_number,
+            "From": callers_number,
+            "Caller": callers_number,
             "To": params.to_number,
             "Called": params.to_number,
             "CallStatus": "ringing",
@@ -84,8 +104,8 @@ class TwilioEndpoint(LiveEndpoint):
 
     def _warn_about(self, stream: Stream) -> None:
         warnings = self.call.session.agent_context.warnings
-        if stream.has_announcement:
-            warnings.append(_ANNOUNCEMENT_SKIPPED)
+        if stream.skips_a_recording:
+            warnings.append(_RECORDING_SKIPPED)
         if self._bot.params.may_be_unreachable_from(stream.url.host):
             warnings.append(_TOOLS_UNREACHABLE)
 
@@ -111,7 +131,8 @@ class TwilioEndpoint(LiveEndpoint):
                 self.call.agent.clear()
 
     def _return_mark(self, name: str) -> None:
-        self._send(self._messages.mark(name))
+        if self._socket:
+            self._socket.send(self._messages.mark(name))
 
     def _on_close(self, stream: Stream, code: int | None, reason: str) -> None:
         """A bot's reason for closing may quote anything that it was given."""
@@ -119,7 +140,3 @@ class TwilioEndpoint(LiveEndpoint):
         secrets = [value for value in given if not could_be_said(value)]
         secrets += [self._tools.token, *stream.secrets]
         self.call.on_close(code, masked(reason.encode(), secrets).decode())
-
-    def _send(self, message: str) -> None:
-        if self._socket:
-            self._socket.send(message)

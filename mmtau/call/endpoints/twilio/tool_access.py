@@ -1,9 +1,10 @@
 """Lets a bot use the domain's tools, or report its own tool calls, for the length of one call."""
 
-import asyncio
 import secrets
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import ExitStack, asynccontextmanager
 
+from pydantic import JsonValue
 from pydantic_core import from_json
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
@@ -14,9 +15,32 @@ from mmtau.call.participants.remote.http_client import masked
 from mmtau.call.participants.tool_server import REPORT_PATH, OpenTurn, ToolServer
 from mmtau.call.session import Session
 
-LATE_REPORT_SECONDS = 1.0
-"""How long reports are still taken after a call, for an action that was under way at its end."""
 _MAX_REPORT_MEGABYTES = 1
+
+
+class BotsToolServer(ToolServer):
+    """A tool server that notes the tool calls and reports that come after their call is over."""
+
+    def __init__(self, host: str, port: int) -> None:
+        super().__init__(host, port)
+        self._conversation_by_token: dict[str, str] = {}
+        self._late: set[str] = set()
+
+    def new_token(self, conversation: str) -> str:
+        token = secrets.token_urlsafe(32)
+        self._conversation_by_token[token] = conversation
+        return token
+
+    @asynccontextmanager
+    async def watch(self) -> AsyncIterator[set[str]]:
+        """Listens between calls too. Yields the growing set of conversations with late requests."""
+        async with self.in_use():
+            yield self._late
+
+    async def on_refusal(self, token: str, request: Request) -> None:
+        conversation = self._conversation_by_token.get(token)
+        if conversation and request.method == "POST" and await _may_hold_a_tool_call(request):
+            self._late.add(conversation)
 
 
 class ToolAccess:
@@ -24,21 +48,23 @@ class ToolAccess:
 
     _turn: OpenTurn
 
-    def __init__(self, server: ToolServer, public_url: str | None, session: Session) -> None:
+    def __init__(self, server: BotsToolServer, public_url: str | None, session: Session) -> None:
         self._server, self._public_url, self._session = server, public_url, session
-        self.token = secrets.token_urlsafe(32)
+        self.token = server.new_token(session.agent_context.conversation)
+        self._while_open = ExitStack()
+        self._reported_with_id: list[JsonValue] = []
 
     async def open(self, call_secrets: Sequence[str]) -> dict[str, str]:
-        """Accepts the token until the conversation is over. Returns the stream's parameters.
+        """Accepts the token until `close`. Returns the stream's parameters.
 
         The secrets are masked in whatever the bot sends.
         """
         context = self._session.agent_context
         local_url = await context.cleanup.enter_async_context(self._server.in_use())
-        self._turn = context.cleanup.enter_context(self._server.open_turn(self.token, context))
+        context.cleanup.enter_context(self._while_open)
+        self._turn = self._while_open.enter_context(self._server.open_turn(self.token, context))
         self._turn.secrets = [self.token, *call_secrets]
         self._turn.take_report = self._take_report
-        context.cleanup.push_async_callback(self._wait_for_late_reports)
         url = self._public_url or local_url
         return {
             "mmtau_conversation": context.conversation,
@@ -47,22 +73,44 @@ class ToolAccess:
             "mmtau_report_url": url.rstrip("/") + REPORT_PATH,
         }
 
-    async def _wait_for_late_reports(self) -> None:
-        outcome = self._session.outcome
-        if outcome and outcome[0].is_finished:
-            await asyncio.sleep(LATE_REPORT_SECONDS)
+    async def close(self) -> None:
+        self._while_open.close()
 
     async def _take_report(self, scope: Scope, receive: Receive, send: Send) -> None:
         response = JSONResponse({"ok": True})
         try:
             body = await _read_body(Request(scope, receive))
-            self._session.add_report(_tool_calls_in(masked(body, self._turn.secrets)))
+            tool_calls = _tool_calls_in(masked(body, self._turn.secrets))
+            self._session.add_report(self._without_repeats(tool_calls))
         except ParticipantError as error:
             self._session.lose_report(error)
             response = JSONResponse({"error": str(error)}, 400)
         except ConversationOver as limit_reached:
             self._session.tools.end_with(limit_reached)
         await response(scope, receive, send)
+
+    def _without_repeats(self, tool_calls: JsonValue) -> JsonValue:
+        """Leaves out what an earlier report had, with the same `id`, as when a POST is retried."""
+        if not isinstance(tool_calls, list):
+            return tool_calls
+        new = [call for call in tool_calls if call not in self._reported_with_id]
+        self._reported_with_id += [
+            call for call in new if isinstance(call, dict) and call.get("id")
+        ]
+        return new
+
+
+async def _may_hold_a_tool_call(request: Request) -> bool:
+    """False for an empty report, and for what an MCP client sends besides its tool calls."""
+    try:
+        message = from_json(await _read_body(request))
+    except (ParticipantError, ValueError):
+        return True
+    if not isinstance(message, dict):
+        return True
+    if "jsonrpc" in message:
+        return message.get("method") == "tools/call"
+    return message.get("tool_calls") != []
 
 
 async def _read_body(request: Request) -> bytes:
@@ -77,9 +125,9 @@ async def _read_body(request: Request) -> bytes:
     return bytes(body)
 
 
-def _tool_calls_in(body: bytes) -> object:
+def _tool_calls_in(body: bytes) -> JsonValue:
     try:
-        report = from_json(body)
+        report: JsonValue = from_json(body)
     except ValueError as error:
         raise ParticipantError(f"its report is not JSON ({error})") from error
     if not isinstance(report, dict) or report.get("tool_calls") is None:

@@ -1,5 +1,6 @@
 """Finds the stream in TwiML, the XML with which a bot's webhook tells Twilio what to do."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from xml.etree import ElementTree
 
@@ -9,9 +10,10 @@ from mmtau.call.context import ParticipantError
 from mmtau.call.endpoints.twilio.addresses import parse_address, tokens_in
 from mmtau.redaction import could_be_said, is_secret_name
 
-_SKIPPED_VERBS = ("Say", "Play", "Pause", "Start", "Stop")
-"""The verbs that may come before `Connect`. Twilio carries them out itself, and mmtau doesn't."""
-_AUDIBLE_VERBS = ("Say", "Play")
+_VERBS_BEFORE_CONNECT = ("Say", "Pause", "Play", "Start", "Stop")
+_MAX_VERBS_BEFORE_CONNECT = 20
+_MAX_SAY_CHARACTERS = 4096
+_MAX_PAUSE_SECONDS = 60
 _WHY_REFUSED = {
     "Reject": "rejects the call",
     "Hangup": "hangs up before it connects a stream",
@@ -20,13 +22,25 @@ _WHY_REFUSED = {
 
 
 @dataclass(frozen=True)
+class Say:
+    text: str
+
+
+@dataclass(frozen=True)
+class Pause:
+    seconds: int
+
+
+@dataclass(frozen=True)
 class Stream:
     """Where a call's audio goes. The address and the parameters may hold tokens."""
 
     url: httpx.URL = field(repr=False)
     parameters: dict[str, str] = field(default_factory=dict, repr=False)
-    has_announcement: bool = False
-    """Whether Twilio would first say or play something to the caller."""
+    announcement: tuple[Say | Pause, ...] = ()
+    """What the caller hears before the stream is connected."""
+    skips_a_recording: bool = False
+    """Whether Twilio would also fetch a file and play it."""
 
     @property
     def secrets(self) -> list[str]:
@@ -40,15 +54,20 @@ def read_twiml(document: bytes) -> Stream:
 
     Errors name elements and never quote a value, since it could be a token.
     """
-    has_announcement = False
+    earlier: list[ElementTree.Element] = []
     for verb in _parse(document):
         if verb.tag == "Connect":
             stream = _stream_in(verb)
-            return Stream(_address_of(stream), _parameters_of(stream), has_announcement)
-        if verb.tag not in _SKIPPED_VERBS:
+            return Stream(
+                _address_of(stream),
+                _parameters_of(stream),
+                _announcement_in(earlier),
+                skips_a_recording=any(each.tag == "Play" for each in earlier),
+            )
+        if verb.tag not in _VERBS_BEFORE_CONNECT:
             unsupported = f"has <{verb.tag:.40}>, where mmtau needs <Connect><Stream>"
             raise _bad_twiml(_WHY_REFUSED.get(verb.tag, unsupported))
-        has_announcement |= verb.tag in _AUDIBLE_VERBS
+        earlier.append(verb)
     raise _bad_twiml("has no <Connect><Stream>, which a two-way stream needs")
 
 
@@ -69,6 +88,29 @@ def _parse(document: bytes) -> ElementTree.Element:
     if root.tag != "Response":
         raise _bad_twiml(f"begins with <{root.tag:.40}>, and not <Response>")
     return root
+
+
+def _announcement_in(verbs: list[ElementTree.Element]) -> tuple[Say | Pause, ...]:
+    if len(verbs) > _MAX_VERBS_BEFORE_CONNECT:
+        raise _bad_twiml(f"has over {_MAX_VERBS_BEFORE_CONNECT} verbs before <Connect>")
+    announcement: list[Say | Pause] = []
+    characters = 0
+    for verb in verbs:
+        if verb.tag == "Pause":
+            announcement.append(Pause(_seconds_of(verb)))
+        elif verb.tag == "Say" and (text := " ".join(" ".join(verb.itertext()).split())):
+            announcement.append(Say(text))
+            characters += len(text)
+    if characters > _MAX_SAY_CHARACTERS:
+        raise _bad_twiml(f"says over {_MAX_SAY_CHARACTERS:,} characters before <Connect>")
+    return tuple(announcement)
+
+
+def _seconds_of(pause: ElementTree.Element) -> int:
+    with suppress(ValueError):
+        if 0 <= (seconds := float(pause.get("length", "1"))) <= _MAX_PAUSE_SECONDS:
+            return round(seconds)
+    raise _bad_twiml(f"has a <Pause> whose length is not from 0 to {_MAX_PAUSE_SECONDS} seconds")
 
 
 def _stream_in(connect: ElementTree.Element) -> ElementTree.Element:

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from aiohttp import web
 
+from mmtau.call.endpoints.twilio.settings import TwilioParams
 from mmtau.call.endpoints.twilio.webhook import signature_headers
 from mmtau.call.participants.remote.http_client import HttpClient, Response
 from mmtau.errors import InputError
@@ -30,6 +31,20 @@ def test_the_signature_is_one_that_twilios_validator_accepts(written):
     assert headers == {"X-Twilio-Signature": "IEW9RLKfyImHX+1J+EewhPotT2I="}
 
 
+@pytest.mark.parametrize(
+    ("setting", "known", "number"),
+    [
+        ("own", "(313) 555-0139", "+13135550139"),
+        ("Own", "+44 20 7946 0958", "+442079460958"),
+        ("own", None, "+12025550100"),
+        ("+12025550143", "313-555-0139", "+12025550143"),
+    ],
+)
+def test_a_call_can_come_from_the_number_that_its_caller_knows(setting, known, number):
+    assert TwilioParams(from_number=setting).callers_number(known) == number
+
+
+@pytest.mark.slow
 def test_a_call_goes_through_the_signed_webhook_to_its_stream(monkeypatch):
     monkeypatch.setenv("TWILIO_AUTH_TOKEN", "an-auth-token")
     params = {"from_number": 12025550143, "parameters": {"tenant": 7}}
@@ -55,6 +70,7 @@ def test_a_call_goes_through_the_signed_webhook_to_its_stream(monkeypatch):
     assert loudest_hertz == pytest.approx(400, abs=3)
 
 
+@pytest.mark.slow
 def test_a_stream_is_called_directly_however_it_sends_its_audio():
     async def call_all(bots):
         caller = ("I have a question.", "###STOP###")
@@ -89,6 +105,7 @@ def test_a_mark_returns_once_its_audio_is_played_or_cleared():
     assert sum(turn.audio_seconds or 0 for turn in transcript.turns) < 25
 
 
+@pytest.mark.slow
 def test_a_bot_hangs_up_by_closing_its_socket():
     async def behave(call):
         await call.send_audio(hum(0.2))
@@ -98,12 +115,18 @@ def test_a_bot_hangs_up_by_closing_its_socket():
         assert call_bot(bot.stream, "Goodbye. [keypad: 1]").ending is Ending.AGENT_STOP
 
 
-def test_a_skipped_announcement_is_warned_of():
+def test_an_announcement_is_said_before_the_stream_opens_and_a_recording_is_warned_of():
     async def answer(request):
-        return web.Response(text=bot.twiml().replace("<Connect>", "<Say>Hi.</Say><Connect>"))
+        verbs = "<Say>This call is recorded.</Say><Play>a.mp3</Play><Connect>"
+        return web.Response(text=bot.twiml().replace("<Connect>", verbs))
 
     with TwilioBot(answer=answer, behave=send("hello")) as bot:
-        assert "<Say> or <Play> was skipped" in call_bot(bot.webhook).warnings[0]
+        transcript = call_bot(bot.webhook)
+    assert [(turn.speaker, turn.said) for turn in transcript.turns] == [
+        ("agent", "This call is recorded.")
+    ]
+    assert "bad frame" in transcript.detail
+    assert "<Play> was skipped" in transcript.warnings[0]
 
 
 def respond(text="", status=200, **others):
@@ -158,13 +181,19 @@ FAULTS = {
     "a bad frame": ({"behave": send('{"event": "media"}')}, AGENT, "bad frame: `media` lacks"),
     "a dropped socket": ({"behave": drop}, AGENT, "the connection dropped"),
     "a crash": ({"behave": crash}, AGENT, "1011 out of memory"),
+}
+SLOW_FAULTS = {
     "a flood": ({"behave": flood}, AGENT, "flooded the call"),
     "silence": ({"behave": stay_silent}, Ending.TIMEOUT, "the agent stayed silent"),
     "endless talk": ({"behave": talk_on}, Ending.TIMEOUT, "without a break"),
 }
 
 
-@pytest.mark.parametrize(("script", "ending", "cause"), FAULTS.values(), ids=FAULTS)
+@pytest.mark.parametrize(
+    ("script", "ending", "cause"),
+    [pytest.param(*case, id=name) for name, case in FAULTS.items()]
+    + [pytest.param(*case, id=name, marks=pytest.mark.slow) for name, case in SLOW_FAULTS.items()],
+)
 def test_a_fault_ends_the_call_with_its_cause(script, ending, cause):
     impatient = {"prompt_after_ms": 1000, "prompts": 0} if "silent" in cause else {}
     with TwilioBot(**script) as bot:
@@ -173,6 +202,7 @@ def test_a_fault_ends_the_call_with_its_cause(script, ending, cause):
     assert cause in transcript.detail
 
 
+@pytest.mark.slow
 def test_a_fault_leaves_the_other_calls_to_that_bot_alone():
     async def behave(call):
         await [drop, send("hello"), greet][bot.calls.index(call)](call)

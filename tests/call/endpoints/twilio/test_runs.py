@@ -1,4 +1,4 @@
-"""One whole run with two bots: one that shows nothing of its tools, and one that leaks tokens."""
+"""Whole runs with bots that show nothing of their tools, report them late, or leak tokens."""
 
 import json
 import logging
@@ -8,11 +8,13 @@ import pytest
 from aiohttp import web
 
 from mmtau import Answer
+from mmtau.records import Usage
+from mmtau.runner.live.late_tool_calls import CAME_TOO_LATE
 from tests.support.commands import mmtau
 from tests.support.live import QUICK
 from tests.support.speech import HUMMER, InlinePool
 from tests.support.twilio_bot import TwilioBot, hum
-from tests.support.twilio_calls import report
+from tests.support.twilio_calls import greet, report, use_tool
 
 pytestmark = pytest.mark.slow
 
@@ -77,9 +79,15 @@ def test_what_is_unseen_is_unknown_and_no_token_is_kept(tmp_path, monkeypatch, c
         leaky_bot() as leaky,
         patch("mmtau.audio.speech.LocalPool", lambda size: InlinePool()),
     ):
-        params = {"parameters": {"api_key": TOKENS["config's parameter"]}}
+        quick = {"wrap_up_seconds": 0}
+        params = quick | {"parameters": {"api_key": TOKENS["config's parameter"]}}
         agents = [
-            {"name": "closed", "model": f"twilio:{closed.stream}", "text": f"{__file__}:TextSide"},
+            {
+                "name": "closed",
+                "model": f"twilio:{closed.stream}",
+                "text": f"{__file__}:TextSide",
+                "params": quick,
+            },
             {"model": f"twilio:{leaky.webhook}{query}", "params": params},
         ]
         config = {"agent": agents, "tasks": "sheet.csv", "persona": "quick.yaml"}
@@ -110,3 +118,56 @@ def test_what_is_unseen_is_unknown_and_no_token_is_kept(tmp_path, monkeypatch, c
     tokens = [*TOKENS.values(), *(call.parameters["mmtau_token"] for call in leaky.calls)]
     assert "1011 [redacted]" in kept
     assert [token for token in tokens if token in kept] == []
+
+
+def run_with(behave, sheet, folder, **config):
+    """Runs the sheet one call at a time, and returns the exported rows by scenario."""
+    (folder / "sheet.csv").write_text(sheet)
+    (folder / "quick.yaml").write_text(json.dumps({"turn_taking": QUICK}))
+    with (
+        TwilioBot(hum(0.2), hum(0.2), 200, behave=behave) as bot,
+        patch("mmtau.audio.speech.LocalPool", lambda size: InlinePool()),
+    ):
+        agent = {"model": f"twilio:{bot.stream}", "params": {"wrap_up_seconds": 0}}
+        config |= {"agent": agent, "tasks": "sheet.csv", "persona": "quick.yaml", "concurrency": 1}
+        config |= {"caller": f"{__file__}:HangsUp", "limits": {"max_lag_ms": 60000}}
+        (folder / "config.yaml").write_text(json.dumps(config))
+        flags = ["--tts", HUMMER, "--asr", f"{__file__}:Ears", "--no-cache", "--channel", "perfect"]
+        with patch("mmtau.runner.conversations.check_deployed_agents", no_check):
+            mmtau("run", folder / "config.yaml", *flags, "--out", folder / "run")
+    return {row["task_id"]: row for row in mmtau("export", folder / "run").rows}
+
+
+async def no_check(*_):
+    return Usage()
+
+
+class HangsUp(TextSide):
+    def reply(self, heard):
+        return "###STOP###"
+
+
+def test_a_report_that_comes_after_its_call_was_graded_withdraws_the_pass(tmp_path):
+    async def behave(call):
+        await report(call)
+        if len(call.bot.calls) == 3:
+            first, second, _ = call.bot.calls
+            assert (await report(first, {"name": "refill"}))[0] == 401
+            assert (await report(second))[0] == 401
+        await greet(call)
+
+    sheet = "id,goal,must not call\n" + "".join(f"{name},Say hello.,refill\n" for name in "abc")
+    rows = run_with(behave, sheet, tmp_path)
+    assert [rows[name]["success"] for name in "abc"] == [None, True, True]
+    assert CAME_TOO_LATE in rows["a"]["warnings"]
+
+
+def test_using_a_domains_tools_says_nothing_of_a_tool_of_the_bots_own(tmp_path):
+    async def behave(call):
+        if len(call.bot.calls) == 1:
+            await use_tool(call, "get_customer_by_phone", phone_number="313-555-0139")
+        await greet(call)
+
+    sheet = "id,goal,must not call\na,Hi.,suspend_line\nb,Hi.,suspend_line\nc,Hi.,refill\n"
+    rows = run_with(behave, sheet, tmp_path, domain="telecom")
+    assert [rows[name]["success"] for name in "abc"] == [True, True, None]

@@ -1,40 +1,55 @@
 """A bot's use of mmtau's tools, and its reports of its own."""
 
 import asyncio
+from types import SimpleNamespace
 
 import pytest
 
 from mmtau.call.backend.backend import Backend
 from mmtau.call.backend.settings import BackendSettings
-from mmtau.call.endpoints.twilio import tool_access
+from mmtau.call.endpoints.twilio import endpoint
 from mmtau.records import Ending
-from tests.support.lamp import calls
-from tests.support.live import patient
+from tests.support.lamp import Script, calls
+from tests.support.live import live_call, patient
 from tests.support.twilio_bot import TwilioBot
-from tests.support.twilio_calls import call_bot, greet, post, report, use_tool
+from tests.support.twilio_calls import call_bot, endpoint_for, post, report, use_tool
 
 OWN_BACKEND = Backend(BackendSettings(irreversible=["refund"]))
 REFUND = {"name": "refund", "arguments": {"order": "W1"}, "result": "done"}
 
 
-def call_a_bot_that(act, **others):
-    """The bot acts, and then greets. Returns the transcript and what the action gave."""
+def call_a_bot_that(act, backend=OWN_BACKEND, **others):
+    """The bot acts, and the caller then hangs up. Returns the transcript and what the act gave."""
     results = []
 
     async def behave(call):
         results.append(await act(call))
-        await greet(call)
+        await asyncio.Future()
+
+    def make_endpoint(live):
+        async def hang_up_after_the_act():
+            while not results:
+                await live.clock.sleep(20)
+            await live.clock.sleep(20)  # A limit that the act reached ends the call first.
+            live.hang_up("caller")
+
+        live.clock.at(0, hang_up_after_the_act)
+        return endpoint_for(bot.stream)(live)
 
     with TwilioBot(behave=behave) as bot:
-        transcript = call_bot(bot.stream, backend=OWN_BACKEND, **others)
-    return transcript, results
+        calling = live_call(make_endpoint, Script("###STOP###"), backend=backend, **others)
+        return asyncio.run(calling), results
 
 
-def test_a_bot_uses_the_domains_tools():
-    transcript, results = call_a_bot_that(lambda call: use_tool(call, "find_account", number=7))
+@pytest.mark.parametrize(("irreversible", "is_seen"), [("restore_power", True), ("refund", False)])
+def test_using_the_domains_tools_shows_all_unless_it_has_others_too(irreversible, is_seen):
+    backend = Backend(BackendSettings(irreversible=[irreversible]))
+    transcript, results = call_a_bot_that(
+        lambda call: use_tool(call, "find_account", number=7), backend
+    )
     assert results == ["Ada, cut off"]
     assert [(call.name, call.reported) for call in calls(transcript)] == [("find_account", False)]
-    assert transcript.tools_seen
+    assert transcript.tools_seen is is_seen
 
 
 def test_a_bot_reports_its_own_tool_calls():
@@ -74,18 +89,34 @@ def test_reported_calls_count_toward_the_limit_on_steps():
 
 
 @pytest.mark.parametrize(
-    ("late", "names", "is_seen"), [(REFUND, ["refund"], True), ("unreadable", [], False)]
+    ("late", "names", "ending"),
+    [(REFUND, ["refund"], Ending.USER_STOP), ("unreadable", [], Ending.AGENT_ERROR)],
 )
-def test_a_report_just_after_the_hang_up_is_not_lost(late, names, is_seen, monkeypatch):
-    async def wait_for_the_bot(self):
-        await report(bot.calls[0], late)
-        await report(bot.calls[0])
+def test_a_report_or_a_tool_call_just_after_the_hang_up_is_not_lost(
+    late, names, ending, monkeypatch
+):
+    async def let_the_bot_finish(seconds):
+        await use_tool(bot_calls[0], "find_account", number=7)
+        await report(bot_calls[0], late)
+        await report(bot_calls[0])
 
-    monkeypatch.setattr(tool_access.ToolAccess, "_wait_for_late_reports", wait_for_the_bot)
-    with TwilioBot(behave=greet) as bot:
-        transcript = call_bot(bot.stream, backend=OWN_BACKEND)
-    assert bot.calls[0].events[-1] == "stop"
-    assert ([call.name for call in calls(transcript)], transcript.tools_seen) == (names, is_seen)
+    async def act(call):
+        bot_calls.append(call)
+
+    bot_calls = []
+    monkeypatch.setattr(endpoint, "asyncio", SimpleNamespace(sleep=let_the_bot_finish))
+    transcript, _ = call_a_bot_that(act)
+    assert [call.name for call in calls(transcript)] == ["find_account", *names]
+    assert transcript.ending is ending
+
+
+def test_a_tool_call_that_is_reported_again_with_its_id_counts_once():
+    async def act(call):
+        first, second = REFUND | {"id": "a"}, REFUND | {"id": "b"}
+        for tool_calls in [first], [first], [first, second], [REFUND], [REFUND]:
+            await report(call, *tool_calls)
+
+    assert len(calls(call_a_bot_that(act)[0])) == 4
 
 
 def test_a_token_works_only_in_its_own_call():

@@ -1,7 +1,7 @@
 import pytest
 
 from mmtau.call.context import ParticipantError
-from mmtau.call.endpoints.twilio.twiml import read_twiml
+from mmtau.call.endpoints.twilio.twiml import Pause, Say, read_twiml
 
 CONNECT = '<Connect><Stream url="wss://bot.example/a?x=1&amp;y=2">{}</Stream></Connect>'
 TWIML = f"<Response>{CONNECT}</Response>".format('<Parameter name="café" value="1 &lt; 2"/>')
@@ -16,7 +16,7 @@ DECLARED = '<?xml version="1.0" encoding="{}"?>\r\n' + TWIML
         DECLARED.format("UTF-8").encode("utf-8-sig"),
         DECLARED.format("UTF-16").encode("utf-16"),
         DECLARED.format("ISO-8859-1").encode("latin-1"),
-        TWIML.replace("<Connect>", '<!-- x --><Pause length="1"/>\n<Connect>').encode(),
+        TWIML.replace("<Connect>", "<!-- x --><Say> </Say>\n<Connect>").encode(),
         TWIML.replace("</Response>", "<Say>Goodbye.</Say><Hangup/></Response>").encode(),
     ],
 )
@@ -24,12 +24,13 @@ def test_the_stream_is_found_however_the_xml_is_written(document):
     stream = read_twiml(document)
     assert str(stream.url) == "wss://bot.example/a?x=1&y=2"
     assert stream.parameters == {"café": "1 < 2"}
-    assert not stream.has_announcement
+    assert not stream.announcement
 
 
-def test_an_announcement_before_the_stream_is_noted():
-    document = TWIML.replace("<Connect>", "<Say>Calls are recorded.</Say><Connect>")
-    assert read_twiml(document.encode()).has_announcement
+def test_an_announcement_before_the_stream_is_read():
+    verbs = '<Say>Calls are\n <emphasis>recorded.</emphasis></Say><Pause/><Pause length="3"/>'
+    stream = read_twiml(TWIML.replace("<Connect>", f"{verbs}<Connect>").encode())
+    assert stream.announcement == (Say("Calls are recorded."), Pause(1), Pause(3))
 
 
 @pytest.mark.parametrize(
@@ -52,6 +53,10 @@ def test_an_announcement_before_the_stream_is_noted():
         (TWIML.replace("bot.example", "bot.example:99999"), "not a ws:// or wss:// address"),
         (TWIML.replace("wss://bot.example", ""), "not a ws:// or wss:// address"),
         (TWIML.replace('name="café"', ""), "without a name"),
+        (f'<Response><Pause length="long"/>{CONNECT}</Response>', "from 0 to 60 seconds"),
+        (f'<Response><Pause length="61"/>{CONNECT}</Response>', "from 0 to 60 seconds"),
+        (f"<Response>{'<Pause/>' * 21}{CONNECT}</Response>", "over 20 verbs"),
+        pytest.param(f"<Response><Say>{'a' * 4097}</Say>{CONNECT}</Response>", "4,096", id="long"),
     ],
 )
 def test_twiml_without_a_usable_stream_is_refused_with_the_cause(document, cause):
