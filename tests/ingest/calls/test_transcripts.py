@@ -88,6 +88,24 @@ UNTIMED = {
     "header.txt": f"Date: May 3\nQueue: Rx\n\nAgent: {HELLO}\nAnn Lee: {REFILL}\nAgent: {READY}",
     "markdown.txt": f"**Sam (Agent):** {HELLO}\n\n**Ann**: {REFILL}\n\n**Sam (Agent):** {READY}",
     "starts.txt": f"[00:01] Rep: {HELLO}\nCaller (00:03): {REFILL}\nRep  0:06\n{READY}",
+    "one-line.txt": f"Agent: {HELLO} Customer: {REFILL} Agent: {READY}",
+    "one-line.csv": f'agent,transcript\nSam,"Agent: {HELLO} Caller: {REFILL} Agent: {READY}"',
+    "dashes.txt": f"Contact: Ann\nAgent: {HELLO}\nCustomer - {REFILL}\nAgent: {READY}",
+    "phone.txt": f"Agent: {HELLO}\n+1 202 555 0143: {REFILL}\nAgent: {READY}",
+    "joined.txt": (
+        f"Fin from Acme: {HELLO}\n(10:15) *** Ann joined ***\nVisitor: {REFILL}\n"
+        f"Fin from Acme: {READY}"
+    ),
+    "queue.csv": f'from,channel,text\nBot,support,"{HELLO}"\nAnn,support,"{REFILL}"\nBot,,{READY}',
+    "speakers-ids.json": [message | {"id": message["role"]} for message in MESSAGES],
+    "attachment.json": [MESSAGES[0], MESSAGES[1] | {"file": "box.jpg"}, MESSAGES[2]],
+    "audio.json": [*MESSAGES[:2], {"role": "assistant", "audio": {"transcript": READY}}],
+    "notes.json": [
+        *MESSAGES,
+        {"role": "agent", "body": "Rude caller.", "public": False},
+        {"role": "agent", "body": "Rude caller.", "part_type": "note"},
+    ],
+    "intercom.json": {"source": MESSAGES[0], "conversation_parts": {"parts": MESSAGES[1:]}},
     "colours.txt": f"\x1b[32mCustomer Service:\x1b[0m {HELLO}\nAnn:\n{REFILL}\n[Bot] {READY}",
 }
 SECONDS = [("0.5", "2.25"), ("3.1", "5.4"), ("6.2", "8.75")]
@@ -280,7 +298,16 @@ def test_a_colon_inside_a_message_starts_no_turn(read):
 
 
 @pytest.mark.parametrize(
-    "speakers", [("Speaker 1", "Speaker 2"), ("Sam", "Ann"), ("Agent", "Caller", "Supervisor")]
+    "speakers",
+    [
+        ("Speaker 1", "Speaker 2"),
+        ("Sam", "Ann"),
+        ("Agent", "Caller", "Supervisor"),
+        ("Agent", "Caller", "Maria de la Cruz"),
+        ("Bot", "Customer", "Human"),
+        ("Callee", "Caller"),
+        ("User", "System"),
+    ],
 )
 def test_the_agent_is_never_guessed(read, speakers):
     text = "\n".join(f"{speaker}: How can I help you?" for speaker in speakers)
@@ -304,16 +331,38 @@ def test_the_agent_is_never_guessed(read, speakers):
             "turn,role,text\n1,agent,A\n2,user,B\n1,agent,C",
             "row 4: the turn numbers start",
         ),
-        ("h.csv", "role,text\n" + "user,Hi\n" * 5001, "5,000 messages in a call"),
+        pytest.param(
+            "h.csv", "role,text\n" + "user,Hi\n" * 5001, "5,000 messages", marks=pytest.mark.slow
+        ),
         ("i.txt", "Agent: " + "la " * 7000, "line 1: the limit is 20,000 characters"),
         ("j.vtt", VTT.replace("<v Agent>", ""), "00:00:00.500: it has no speaker"),
         ("k.vtt", VTT.replace("00:00:06.200", "6 s"), "only 2 of its 3 cues"),
+        ("l.csv", 'id,transcript\n1,"Bot: Hi\nUser: Hi"\n2,"Hi\nHi"', "row 3: no line of its"),
+        ("m.txt", "Sam: acme how can I help\nCaller: a refund\nBoss: done", "'Sam', 'Boss'"),
     ],
     ids=lambda value: str(value)[:12],
 )
 def test_a_file_that_would_be_misread_is_refused_with_the_cause(read, name, content, cause):
     with pytest.raises(InputError, match=cause):
         read(name, content)
+
+
+def test_a_message_whose_words_arent_found_gets_a_warning(read):
+    (call,) = read("call.json", [MESSAGES[1], {"role": "assistant", "answer": READY}])
+    assert [warning[:22] for warning in call.warnings] == [
+        "messages were left out",
+        "only the caller speaks",
+    ]
+
+
+def test_a_label_names_the_speaker_of_a_cue_that_has_no_voice(read):
+    (call,) = read("call.vtt", VTT.replace("<v.loud Caller>", "Caller: "))
+    assert words(call) == DIALOGUE
+
+
+def test_a_call_in_plain_text_has_unseen_tools_even_if_others_in_its_file_have_some(read):
+    calls = [{"messages": TOOL_USES["openai"]}, {"transcript": "User: Cancel.\nAgent: Done."}]
+    assert [call.tools_seen for call in read("calls.json", calls)] == [True, False]
 
 
 KEYS = st.sampled_from(["role", "content", "messages", "tool_calls", "type", "start", "end", "id"])

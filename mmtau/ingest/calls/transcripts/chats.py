@@ -9,7 +9,7 @@ from typing import Any
 from mmtau.errors import InputError
 from mmtau.ingest.calls.transcripts import entries as keys
 from mmtau.ingest.calls.transcripts.entries import Entry
-from mmtau.ingest.calls.transcripts.lines import read_lines
+from mmtau.ingest.calls.transcripts.lines import has_several_lines, read_lines
 from mmtau.ingest.calls.transcripts.messages import read_call, split_into_calls
 from mmtau.ingest.calls.transcripts.tool_calls import is_request
 from mmtau.ingest.calls.transcripts.transcript import Transcript
@@ -61,7 +61,7 @@ def _calls_in(value: Any, where: str, call_id: str = "") -> Iterator[Transcript]
 
 def _calls_in_object(value: dict[str, Any], where: str, call_id: str) -> Iterator[Transcript]:
     entry = Entry(where, value)
-    call_id = entry.call_id or entry.text("id", "uuid") or call_id
+    call_id = entry.call_id or entry.text(*keys.FILE, "id", "uuid") or call_id
     for key in _MESSAGES:
         if calls := list(_calls_in(entry.get(key), where, call_id)):
             yield from calls
@@ -71,10 +71,18 @@ def _calls_in_object(value: dict[str, Any], where: str, call_id: str) -> Iterato
     for key in holders:
         for call in by_key[key]:
             # With several, the keys are the calls' ids.
-            yield replace(call, id=call.id or key) if len(holders) > 1 else call
+            yield replace(call, id=call.id or key) if len(holders) > 1 else _opened(call, entry)
     if not holders and (lines := entry.text(*_MESSAGES)):
         for call in read_lines(lines, where):
-            yield Transcript(call.messages, call_id)
+            yield replace(call, id=call_id)
+
+
+def _opened(call: Transcript, wrapper: Entry) -> Transcript:
+    """Intercom keeps a conversation's first message apart from the others, under `source`."""
+    source = wrapper.get("source")
+    if not (isinstance(source, dict) and _is_message(first := Entry(wrapper.where, source))):
+        return call
+    return replace(call, messages=read_call([first], call.id).messages + call.messages)
 
 
 def _is_message(entry: Entry) -> bool:
@@ -82,9 +90,9 @@ def _is_message(entry: Entry) -> bool:
         return True
     # A whole call may have a `type` or a `from`, and a `transcript`.
     holds_messages = any(isinstance(entry.get(key), list) for key in _MESSAGES)
-    has_turns_as_text = "\n" in entry.text(*_MESSAGES)
+    has_turns_as_text = has_several_lines(entry.text(*_MESSAGES))
     has_content = entry.get(*keys.TEXT, "toolcalls", "functioncall") is not None
-    has_speaker = entry.get(*keys.SPEAKER) is not None
+    has_speaker = entry.get(*keys.SPEAKER_OR_ORIGIN) is not None
     return has_speaker and has_content and not (holds_messages or has_turns_as_text)
 
 

@@ -6,24 +6,29 @@ from functools import lru_cache
 from typing import Any
 
 # Names are in lower case, without spaces or punctuation. The first that an entry has is used.
-SPEAKER = (
+PERSON = (
     "role", "speakerrole", "participantrole", "speakertype", "sendertype", "authortype", "speaker",
     "speakername", "speakerlabel", "speakerid", "participant", "participantid", "party", "sender",
-    "sendername", "author", "from", "who", "source", "type", "channel",
+    "sendername", "author", "from", "who",
 )  # fmt: skip
+SPEAKER = (*PERSON, "type")
+ORIGIN = ("source", "channel")
+"""These name the speaker in some exports, and in others a medium or a queue, such as `chatbot`."""
+SPEAKER_OR_ORIGIN = (*SPEAKER, *ORIGIN)
 TEXT = (
     "content", "text", "message", "messagetext", "messagebody", "utterance", "said", "body",
-    "value", "parts", "transcript", "transcription", "sentence", "dialogue",
+    "value", "parts", "transcript", "transcription", "sentence", "dialogue", "audio",
 )  # fmt: skip
 START = ("start", "starttime", "begin", "begintime", "beginoffset", "startoffset", "startedat")
 END = ("end", "endtime", "endoffset", "endedat", "stop")
 MOMENT = ("timestamp", "time", "datetime", "createdat", "sentat", "offset")
+FILE = ("file", "filename")
 POSITION = ("turn", "turnindex", "turnnumber", "turnno", "turnid", "sequence", "seq", "index")
 
 _UNITS = {"": "", "ms": "ms", "millis": "ms", "s": "s", "sec": "s", "secs": "s", "seconds": "s"}
 _CALL_ID = re.compile(
     r"(call|conversation|conv|session|chat|dialog|dialogue|thread|interaction|ticket|recording)"
-    r"(id|sid|uuid|number|no|name|)|(contact|case|transcript)id|file(name)?"
+    r"(id|sid|uuid|number|no|name|)|(contact|case|transcript)id"
 )
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from mmtau.ingest.calls.transcripts.speakers import role_of
 from mmtau.ingest.calls.transcripts.times import CLOCK
@@ -16,12 +17,16 @@ _TIMES = re.compile(
     rf"(?: ?(?:--?>|[-–]|to) ?(?P<end>{_MOMENT}|{_SECONDS}))? ?[\])]?"
 )
 _BULLET_OR_NUMBER = re.compile(r"^(?:[-*•>]|\d+[.)]) +")
-_NAME = r"[^\W\d][\w .,'’()\[\]/#-]{0,50}?"
+_PHONE_OR_EMAIL = r"\+\d[\d ()-]{6,20}|[\w.+-]{1,64}@[\w.-]{1,64}"
+_NAME = rf"[^\W\d][\w .,'’()\[\]/#-]{{0,50}}?|{_PHONE_OR_EMAIL}"
 _IN_BRACKETS = re.compile(r"[\[<](?P<name>[\w -]{1,50})[\]>] (?P<text>[^:].*)")
 # Not the colon of a web address, or of 4:30.
 _BEFORE_A_COLON = re.compile(
     rf"[*_]*\[?(?P<name>{_NAME})[*_ ]*[:：](?!//|(?<=\d:)\d\d)(?:\*+|_+)?(?P<text>.*)"
 )
+_BEFORE_A_DASH = re.compile(r"(?P<name>[\w ]{2,30}?) [-–—] (?P<text>.*)")
+_WORD_AND_COLON = re.compile(r"(?<= )(\w+):")
+_INSIDE_A_NAME = re.compile(r" (?:(?:from|at|de|del|la|da|di|van|von|der|bin|al) )+(?=[A-Z])")
 _NO_SPEAKER = re.compile(
     r"date|time|duration|subject|topic|title|participants|language|notes?|reason|status|total"
     r"|name|address|e-?mail|phone|transcript|important|warning|step \d+|option \d+",
@@ -30,6 +35,8 @@ _NO_SPEAKER = re.compile(
 _NAME_AND_TAB = re.compile(r"^([^\W\d][\w ]{0,30})\t+(?!\d+:\d\d)")
 _FULL_NAME = re.compile(r"[A-Z][\w'-]+( [A-Z][\w'-]+){1,2}")
 _LONGEST_NAME = 4
+# A header's value has no greeting, closing mark, or three words in lower case.
+_SPEECH = re.compile(r"^(?i:hi|hello|hey|welcome|thanks?|good)\b|[.?!]$|(\b[a-z']+\W+){2}[a-z]")
 _RULE = re.compile(r"[-=_*~]{3,}")
 _HEADING = re.compile(
     r"[-=#*\[ ]*(?:call|conversation|chat)(?: id| number)?[ :#]+(?P<id>[\w.-]*\d\w*)[-=#*\]: ]*",
@@ -45,11 +52,24 @@ _Line = tuple[str, str]
 
 def read_lines(text: str, source: str) -> list[Transcript]:
     """The calls in the text. A heading such as "Call 2", or a rule such as `---`, divides them."""
-    lines = [(f"{source}, line {n}", line) for n, line in enumerate(text.split("\n"), 1)]
+    lines = [(f"{source}, line {n}", line) for n, line in enumerate(_lines_of(text), 1)]
     calls = [call for call in _calls(lines, divide_at_rules=True) if call.messages]
     if any(len({message.speaker for message in call.messages}) < 2 for call in calls):
         return list(_calls(lines, divide_at_rules=False))
     return calls
+
+
+def has_several_lines(text: str) -> bool:
+    return len(_lines_of(text.strip())) > 1
+
+
+def _lines_of(text: str) -> list[str]:
+    """A call that has lost its line breaks gets them back, before each `Agent:` and the like."""
+    if "\n" not in text.strip() and split_speaker(text.strip()):
+        starts = [each.start() for each in _WORD_AND_COLON.finditer(text) if role_of(each[1])]
+        starts = [start for start in starts if start > text.find(":")]
+        return [text[start:end] for start, end in pairwise([0, *starts, len(text)])]
+    return text.split("\n")
 
 
 def split_speaker(line: str) -> tuple[str, str] | None:
@@ -61,12 +81,16 @@ def split_speaker(line: str) -> tuple[str, str] | None:
             is_marked = pattern is _BEFORE_A_COLON or name[-1:].isdecimal()
             if role_of(name) or (is_marked and _could_be_a_name(name)):
                 return name, labelled["text"].strip()
+    if (labelled := _BEFORE_A_DASH.fullmatch(line)) and role_of(labelled["name"]):
+        return labelled["name"], labelled["text"].strip()
     return None
 
 
 def _could_be_a_name(label: str) -> bool:
     """Whether it is like "Sam Lee" or "speaker 1", and not like "Your order number"."""
-    words = label.split()
+    if re.fullmatch(_PHONE_OR_EMAIL, label):
+        return True
+    words = _INSIDE_A_NAME.sub(" ", label).split()
     is_capitalised = not any(word[0].islower() for word in words[1:])
     is_lower_case = label.islower() and len(words) <= 2
     is_named = len(words) <= _LONGEST_NAME and (is_capitalised or is_lower_case)
@@ -85,10 +109,15 @@ def _calls(lines: Sequence[_Line], *, divide_at_rules: bool) -> Iterator[Transcr
             call.id = heading["id"] if heading else call.id
         elif (message := _new_message(where, line.strip())) and _begins_a_turn(message, line, call):
             call.messages.append(message)
-        elif call.messages and line.strip() and not _STAGE_DIRECTION.fullmatch(line.strip()):
+        elif call.messages and line.strip() and not _is_stage_direction(line.strip()):
             call.messages[-1].text = f"{call.messages[-1].text}\n{line.strip()}".strip()
     if call.messages:
         yield _without_header(call)
+
+
+def _is_stage_direction(line: str) -> bool:
+    times = _TIMES.match(line)
+    return bool(_STAGE_DIRECTION.fullmatch(line[times.end() :].strip() if times else line))
 
 
 def _begins_a_turn(message: Message, line: str, call: Transcript) -> bool:
@@ -120,11 +149,14 @@ def _without_header(call: Transcript) -> Transcript:
     messages = list(call.messages)
     counts = Counter(message.speaker for message in messages)
     while len(counts) > 2 and counts[messages[0].speaker] == 1:
-        is_a_sentence = messages[0].text.endswith((".", "?", "!"))
-        if role_of(messages[0].speaker) or is_a_sentence:
+        first = messages[0]
+        names_a_contact = first.speaker.lower() == "contact"
+        if (role_of(first.speaker) and not names_a_contact) or _SPEECH.search(first.text):
             break
         del counts[messages.pop(0).speaker]
-    return Transcript(messages[2:] if _names_the_parties(messages[:2]) else messages, call.id)
+    if _names_the_parties(messages[:2]):
+        del messages[:2]
+    return Transcript(messages, call.id, lacks_tool_calls=True)
 
 
 def _names_the_parties(opening: Sequence[Message]) -> bool:

@@ -13,41 +13,64 @@ from mmtau.ingest.calls.transcripts.tool_calls import ToolLog, is_request, is_re
 from mmtau.ingest.calls.transcripts.transcript import Message, Transcript, tidy
 from mmtau.inputs.text import parse_json
 
-_NOT_SAID = ("thinking", "redactedthinking", "reasoning")
+_NOT_SAID = {"thinking", "redactedthinking", "reasoning", "note", "internalnote", "privatenote"}
+_PRIVATE = {"private": "true", "internal": "true", "thought": "true", "public": "false"}
 _HALF_A_DAY_MS = 12 * 3_600_000
 
 
 def split_into_calls(entries: Sequence[Entry]) -> list[Transcript]:
     """Groups entries by their call's id. An entry without one belongs to the call before it."""
-    plain_ids = [entry.text("id") for entry in entries]
-    # A column `id` numbers the messages, unless its values repeat.
-    id_is_the_calls = len(set(plain_ids)) < len(entries) and all(plain_ids)
+    id_keys = _other_keys_of_the_call(entries)
     by_call: dict[str, list[Entry]] = defaultdict(list)
     call_id = ""
-    for entry, plain_id in zip(entries, plain_ids, strict=True):
+    for entry in entries:
         # The `call_id` of a tool call is its own.
         if not (is_request(entry) or is_result(entry)) or entry.text("callid") in by_call:
-            call_id = entry.call_id or (plain_id if id_is_the_calls else "") or call_id
+            call_id = entry.call_id or entry.text(*id_keys) or call_id
         by_call[call_id].append(entry)
     if "" in by_call:
         _require_one_call(by_call[""])
     return [read_call(its_entries, call_id) for call_id, its_entries in by_call.items()]
 
 
+def _other_keys_of_the_call(entries: Sequence[Entry]) -> tuple[str, ...]:
+    """`file` or `id`, if it is the call's. They can also be an attachment's, or a speaker's."""
+    if entries and entries[0].text(*keys.FILE):
+        return keys.FILE
+    ids = {entry.text("id") for entry in entries}
+    speakers_by_id = {(entry.text("id"), _speaker(entry)) for entry in entries}
+    return ("id",) if all(ids) and len(ids) < len(speakers_by_id) else ()
+
+
 def read_call(entries: Sequence[Entry], call_id: str) -> Transcript:
     """The transcript of entries that are all of one call."""
     tools = ToolLog()
-    messages = []
+    messages, unread = [], 0
     for entry in _in_order(entries):
         if is_request(entry):
             messages.append(Message(entry.where, "", ""))
             tools.add_request(entry, messages[-1].tool_calls)
         elif is_result(entry):
             tools.add_result(entry)
-        elif key_of(entry.text("type")) not in _NOT_SAID:
+        elif _was_said(entry):
             messages.append(_message(entry, tools))
+            unread += _hides_its_words(entry, messages[-1])
     with_content = [each for each in messages if each.text or each.tool_calls]
-    return Transcript(with_content, call_id, lacks_tool_calls=tools.has_gaps)
+    return Transcript(with_content, call_id, lacks_tool_calls=tools.has_gaps, unread=unread)
+
+
+def _was_said(entry: Entry) -> bool:
+    """The caller never gets a model's thoughts, or the notes that staff leave for each other."""
+    kinds = map(key_of, entry.texts(("type", "parttype", "messagetype")))
+    is_private = any(str(entry.get(key)).lower() == value for key, value in _PRIVATE.items())
+    return _NOT_SAID.isdisjoint(kinds) and not is_private
+
+
+def _hides_its_words(entry: Entry, message: Message) -> bool:
+    """Whether a party's message lacks every key under which words are looked for."""
+    if message.text or message.tool_calls or role_of(message.speaker) not in ("agent", "caller"):
+        return False
+    return entry.values.keys().isdisjoint((*keys.TEXT, "toolresults"))
 
 
 def _message(entry: Entry, tools: ToolLog) -> Message:
@@ -76,6 +99,8 @@ def _speaker(entry: Entry) -> str:
     for key in keys.SPEAKER:
         if isinstance(person := entry.get(key), dict):
             names = Entry(entry.where, person).texts(("role", "type", "name")) + names
+    if not entry.get(*keys.PERSON):
+        names += entry.texts(keys.ORIGIN)
     return next((name for name in names if role_of(name)), names[0] if names else "")
 
 
@@ -90,7 +115,7 @@ def _texts(content: Any, message: Message, tools: ToolLog) -> Iterator[str]:
             tools.add_request(block, message.tool_calls)
         elif is_result(block):
             tools.add_result(block)
-        elif key_of(block.text("type")) not in _NOT_SAID and not block.get("thought"):
+        elif _was_said(block):
             for request in _nested(block, "functioncall"):
                 tools.add_request(request, message.tool_calls)
             for result in _nested(block, "functionresponse"):

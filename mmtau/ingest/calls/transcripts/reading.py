@@ -12,6 +12,7 @@ from mmtau.ingest.calls.call import Call, CallAudio
 from mmtau.ingest.calls.sources import Source
 from mmtau.ingest.calls.transcripts.chats import read_chats
 from mmtau.ingest.calls.transcripts.lines import read_lines
+from mmtau.ingest.calls.transcripts.speakers import require_an_agent
 from mmtau.ingest.calls.transcripts.subtitles import read_subtitles
 from mmtau.ingest.calls.transcripts.tables import read_csv, read_workbook
 from mmtau.ingest.calls.transcripts.transcript import Transcript
@@ -28,6 +29,7 @@ MAX_CHARACTERS = 20_000
 _LONGEST_ID = 100
 _OVERRUN_MS = 2_000
 """A transcript's last turn may end this long after its recording does."""
+_UNREAD = "messages were left out, since they have no key such as `content` or `text`"
 _NO_TURNS = (
     "it has no turns with a speaker, such as `Agent: Hello` or "
     '{"role": "assistant", "content": "Hello"}'
@@ -45,6 +47,10 @@ def read_transcripts(source: Source, agents: Collection[str]) -> list[Call]:
         turns, warnings = turns_of(transcript.messages, agents)
         if not turns:
             continue
+        if transcript.unread:
+            warnings += (_UNREAD,)
+        if len({turn.speaker for turn in turns}) == 1:
+            warnings += (f"only the {turns[0].speaker} speaks in the transcript",)
         key = printable(transcript.id)[:_LONGEST_ID]
         name = key or (file_name if len(transcripts) == 1 else f"{file_name}-{number}")
         tools_seen = has_tools and not transcript.lacks_tool_calls
@@ -57,6 +63,9 @@ def read_transcripts(source: Source, agents: Collection[str]) -> list[Call]:
         copies[digest] += 1
     if not calls:
         raise InputError(f"{source.path}: {_NO_TURNS}")
+    if all(turn.speaker == "caller" for call in calls for turn in call.turns):
+        for transcript in transcripts:
+            require_an_agent(transcript.messages)
     return calls
 
 

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Collection, Sequence
+from functools import lru_cache
+from itertools import dropwhile
 from typing import Literal
 
 from mmtau.errors import InputError
@@ -18,7 +20,9 @@ _NAMES_OF_ROLES: dict[Role, re.Pattern[str]] = {
         r"|model|ivr|rep|representative|advis[eo]r|operator|csr|support"
         r"|customer (service|support|care)( agent| rep| representative)?"
     ),
-    "caller": re.compile(r"caller|customer|(end )?user|human|client|visitor|guest|patient|member"),
+    "caller": re.compile(
+        r"calle[re]|customer|(end )?user|human|client|contact|visitor|guest|patient|member"
+    ),
     "nobody": re.compile(r"system|developer|summary|disposition|(internal|private) note"),
 }
 # The role may stand beside a name: "Sam (Agent)", "Agent - Sam".
@@ -29,9 +33,8 @@ def role_of(speaker: str, agents: Collection[str] = ()) -> Role | None:
     """The role that a speaker's name shows, or None. `agents` are the user's names for agents."""
     if _plain(speaker) in map(_plain, agents):
         return "agent"
-    parts = [_plain(part).rstrip(" 0123456789") for part in _BETWEEN_PARTS.split(speaker)]
-    roles = [role for role, names in _NAMES_OF_ROLES.items() if any(map(names.fullmatch, parts))]
-    return roles[0] if len(roles) == 1 else None
+    roles = _words_by_role(speaker)
+    return next(iter(roles)) if len(roles) == 1 else None
 
 
 def parties_of(messages: Sequence[Message], agents: Collection[str]) -> list[Role]:
@@ -40,18 +43,46 @@ def parties_of(messages: Sequence[Message], agents: Collection[str]) -> list[Rol
     roles = {_plain(speaker): role_of(speaker, agents) for speaker in spellings}
     unknown = [speaker for speaker, role in roles.items() if role is None]
     missing = [party for party in ("agent", "caller") if party not in roles.values()]
+    agent_is_named = any(_plain(name) in roles for name in agents)
+    if not agent_is_named:
+        _require_one_word_for_the_caller(messages)
 
     others: Role = "caller"
     if len(unknown) == 1 and missing == ["agent"]:
         others = "agent"
     elif unknown:
         is_the_only_other = len(unknown) == 1 and missing == ["caller"]
-        agent_is_named = any(_plain(name) in roles for name in agents)
         if not (is_the_only_other or agent_is_named):
             raise _unclear([each for each in messages if _plain(each.speaker) in unknown])
     elif agents and missing == ["caller"] and len(roles) > 1:
         raise InputError(f"{messages[0].where}: with --agent-speaker, no speaker is the caller")
     return [roles[_plain(message.speaker)] or others for message in messages]
+
+
+def require_an_agent(messages: Sequence[Message]) -> None:
+    """For a file in which no agent speaks. Raises InputError if it may be named `System`."""
+    after_the_prompt = dropwhile(lambda message: role_of(message.speaker) == "nobody", messages)
+    if replies := [each for each in after_the_prompt if _plain(each.speaker) == "system"]:
+        raise _unclear(replies)
+
+
+def _require_one_word_for_the_caller(messages: Sequence[Message]) -> None:
+    """Beside `Customer`, a `Human` or a `User` is often staff, and so is an outbound `Caller`."""
+    callers = [message for message in messages if role_of(message.speaker) == "caller"]
+    if len({_words_by_role(message.speaker)["caller"] for message in callers}) > 1:
+        raise _unclear(callers)
+
+
+@lru_cache(maxsize=1024)
+def _words_by_role(speaker: str) -> dict[Role, str]:
+    """The roles that a speaker's name shows, each with the words that show it."""
+    words = {}
+    for part in _BETWEEN_PARTS.split(speaker):
+        unnumbered = _plain(part).rstrip(" 0123456789")
+        for role, names in _NAMES_OF_ROLES.items():
+            if names.fullmatch(unnumbered):
+                words[role] = unnumbered
+    return words
 
 
 def _unclear(messages: Sequence[Message]) -> InputError:
@@ -63,5 +94,6 @@ def _unclear(messages: Sequence[Message]) -> InputError:
     )
 
 
+@lru_cache(maxsize=1024)
 def _plain(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", tidy(name)).casefold()))

@@ -11,6 +11,7 @@ from webvtt.errors import MalformedCaptionError, MalformedFileError
 
 from mmtau.errors import InputError
 from mmtau.ingest.calls.transcripts.lines import split_speaker
+from mmtau.ingest.calls.transcripts.speakers import role_of
 from mmtau.ingest.calls.transcripts.transcript import Message, Transcript, tidy
 
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]+)>")
@@ -27,7 +28,10 @@ def read_subtitles(text: str, path: Path) -> list[Transcript]:
     messages: list[Message] = []
     for cue in cues:
         where = f"{path}, the cue at {cue.start}"
-        parts = list(_by_voice(cue.raw_text) if has_voices else _by_label(cue.raw_text))
+        parts = list(_by_label(cue.raw_text))
+        # Where voices are marked, a label without one must name a role: "Refund: done" is speech.
+        if has_voices and (_VOICE.search(cue.raw_text) or not (parts and role_of(parts[0][0]))):
+            parts = list(_by_voice(cue.raw_text))
         # A cue that two speakers share doesn't say when the second began.
         end = cue.end if len(parts) == 1 else ""
         for speaker, words in parts:

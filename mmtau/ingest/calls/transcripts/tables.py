@@ -1,13 +1,14 @@
 """Reads a CSV or xlsx file that has a row for each turn, or for each call."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 from mmtau.errors import InputError
 from mmtau.ingest.calls.transcripts import entries as keys
 from mmtau.ingest.calls.transcripts.entries import Entry, key_of
-from mmtau.ingest.calls.transcripts.lines import read_lines
+from mmtau.ingest.calls.transcripts.lines import has_several_lines, read_lines
 from mmtau.ingest.calls.transcripts.messages import split_into_calls
 from mmtau.ingest.calls.transcripts.transcript import Transcript
 from mmtau.inputs.spreadsheet import (
@@ -42,7 +43,7 @@ def _header_in(rows: Iterable[NumberedRow]) -> NumberedRow | None:
     filled = (row for row in rows if any(map(str.strip, row[1])))
     for number, cells in islice(filled, ROWS_SEARCHED_FOR_HEADER):
         names = set(map(key_of, cells))
-        has_turns = not names.isdisjoint(keys.SPEAKER) and not names.isdisjoint(keys.TEXT)
+        has_turns = not (names.isdisjoint(keys.SPEAKER_OR_ORIGIN) or names.isdisjoint(keys.TEXT))
         # A title such as "Transcript" is no header.
         has_calls = len(names - {""}) > 1 and not names.isdisjoint(_WHOLE_CALL)
         if has_turns or has_calls:
@@ -56,20 +57,24 @@ def _read_table(source: str, rows: Sequence[NumberedRow]) -> list[Transcript]:
         return split_into_calls(entries)
     calls = []
     for entry in entries:
-        for call in read_lines(entry.text(*_WHOLE_CALL), entry.where):
-            calls.append(Transcript(call.messages, entry.call_id or entry.text("id")))
+        lines = entry.text(*_WHOLE_CALL)
+        its_calls = read_lines(lines, entry.where)
+        if "\n" in lines and not its_calls:
+            raise InputError(f"{entry.where}: no line of its transcript begins with a speaker")
+        call_id = entry.call_id or entry.text(*keys.FILE, "id")
+        calls += [replace(call, id=call_id) for call in its_calls]
     return calls
 
 
 def _has_whole_call(entry: Entry) -> bool:
     has_speaker_column = not entry.values.keys().isdisjoint(("role", "speaker"))
-    return not has_speaker_column and "\n" in entry.text(*_WHOLE_CALL)
+    return not has_speaker_column and has_several_lines(entry.text(*_WHOLE_CALL))
 
 
 def _entries(source: str, rows: Sequence[NumberedRow]) -> Iterator[Entry]:
     header_number, header = _header_in(rows) or (0, [])
     names = [key_of(name) for name in header]
-    for name in (*keys.SPEAKER, *keys.TEXT):
+    for name in (*keys.SPEAKER_OR_ORIGIN, *keys.TEXT):
         if names.count(name) > 1:
             raise InputError(f"{source}: two columns are named '{name}'")
     width = max(place for place, name in enumerate(header, 1) if name.strip())

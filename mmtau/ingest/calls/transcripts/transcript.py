@@ -38,4 +38,6 @@ class Transcript:
     id: str = ""
     """The call's id, if the file gives one."""
     lacks_tool_calls: bool = False
-    """Whether a tool's result shows that the agent made a tool call that the file lacks."""
+    """Whether tool calls may be missing: it is plain text, or has a result without its request."""
+    unread: int = 0
+    """How many of its messages had no words under a key that is known."""
