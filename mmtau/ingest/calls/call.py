@@ -66,6 +66,8 @@ class Call:
     """The length of the recording, which may go on after the last turn."""
     tools_seen: bool = False
     """Whether the file would show the agent's tool calls."""
+    caller_names: tuple[str, ...] = ()
+    """What a transcript calls the caller. They are only for redaction, and aren't stored."""
     caller_sound: CallerSound | None = None
     warnings: tuple[str, ...] = ()
 

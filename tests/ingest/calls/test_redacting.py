@@ -56,6 +56,10 @@ def timed(*turns, channel="right"):
         ("Order #W0089143 of user mei_li_8935.", "Order #[number 1] of user [number 2]."),
         ("IBAN GB82 WEST 1234 5698 7654 32.", "IBAN [account 1]."),
         ("My password is blue Tiger!9 and it fails.", "My password is [password 1] and it fails."),
+        ("Account number 4471 items missing", "Account number [account 1] items missing"),
+        ("I gave 5550143 minutes ago.", "I gave [number 1] minutes ago."),
+        ("The code is 482.19", "The code is [number 1]"),
+        ("The order is under Okonkwo.", "The order is under [name 1]."),
         ("Ruf ٢٠٢٥٥٥٠١٤٣ an", "Ruf [phone 1] an"),
     ],
 )
@@ -112,6 +116,41 @@ def test_an_answer_is_known_by_its_question():
     assert redacted("A: What's your mother's maiden name?", "Kowalczyk")[1] == "[password 1]"
     assert redacted("A: What's your PIN?", "It's two fog fog six.")[1] == "It's [passcode 1]."
     assert redacted("A: What's your address?", "It's Mill Lane, Snoring.")[1] == "It's [address 1]."
+
+
+@pytest.mark.parametrize(
+    ("lines", "stored"),
+    [
+        (["A: Date of birth?", "May 4th", "A: And the year?", "eighty five"], "[birth date 2]"),
+        (["A: I need two things. Date of birth and town.", "March 4th."], "[birth date 1]."),
+        (["A: Who do I have the pleasure of speaking with?", "ngozi"], "[name 1]"),
+        (
+            ["A: What is the name?", "It should be on my side, as Tunde"],
+            "It should be on my side, as [name 1]",
+        ),
+        (["A: What city were you born in?", "Lagos"], "[password 1]"),
+    ],
+)
+def test_a_question_counts_however_it_is_put(lines, stored):
+    assert redacted(*lines)[-1] == stored
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{{'last_name': '{}', 'cvv': '{}', 'plan': 'Gold'}}",
+        "<lastName>{}</lastName><cvv>{}</cvv><plan>Gold</plan>",
+        "last_name={}, cvv={}, plan=Gold",
+        "Customer: {}\nCVV: {}\nPlan: Gold",
+        '[{{"field": "last_name", "value": "{}"}}, {{"key": "cvv", "value": "{}"}}]',
+    ],
+)
+def test_a_key_is_a_label_in_any_form_of_result(form):
+    call = ToolCall(name="GET /users/4471902", result=form.format("Okonkwo", 737))
+    (agent,) = redact_call(Call(name="", turns=(turn("A: Okonkwo?", tool_calls=(call,)),))).turns
+    assert agent.said == "[name 1]?"
+    assert agent.tool_calls[0].name == "GET /users/[number 1]"
+    assert agent.tool_calls[0].result == form.format("[name 1]", "[passcode 1]")
 
 
 def test_a_name_is_removed_wherever_it_comes_again():

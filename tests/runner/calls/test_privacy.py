@@ -136,6 +136,12 @@ def test_a_second_import_adds_only_new_calls_even_if_they_differ_only_in_their_v
     assert "Imported 1 new call." in mmtau("import", "calls", "--out", "run", "--redact").err
 
 
+def test_the_name_that_a_transcript_gives_its_caller_is_removed_from_the_words():
+    Path("calls/a.txt").write_text("Ngozi Okonkwo (Customer): Hi\nAgent: Sorry, ngozi.")
+    mmtau("import", "calls", "--out", "run", "--redact")
+    assert calls_in("run")[0].turns[1].said == "Sorry, [name 1]."
+
+
 def test_a_run_is_redacted_throughout_or_not_at_all():
     write_chat("a.txt")
     mmtau("import", "calls", "--out", "plain")

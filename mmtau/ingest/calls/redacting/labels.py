@@ -10,14 +10,16 @@ WORDS_BY_KIND = {
     "birth date": r"birth ?(date|day)?|d\.?o\.?b|born",
     "expiry": r"expiry|expiration|exp|(card|it|and) expires?|valid thru",
     "passcode": r"pin|cv[cv]2?|csc|otp|pass ?code|(security|verification|access) code|on the back",
-    "password": r"pass ?(word|phrase)|maiden name|(security|secret) (word|answer)|user ?name",
+    "password": r"pass ?(word|phrase)|maiden name|(security|secret) (word|answer)|user ?name"
+    r"|^secret$|security question|first pet|(city|town) were you born",
     "ssn": r"ssn|social( security)?|national insurance|tax id",
     "card": r"card(?! ?holder)|visa|master ?card|amex",
     "phone": r"(tele|cell)?phone|mobile|cell|tel|fax|call ?back|(call|reach|text) (me|you) (at|on)",
     "zip": r"zip ?(code)?|post(al)? ?code",
     "address": r"address|street|(i|you) live",
     "account": r"account|iban|routing|sort code",
-    "name": r"(sur|first|last|full)?name|card ?holder|who am i (speaking|talking)|who['’]s calling",
+    "name": r"(sur|first|last|full|nick)?name|card ?holder|who['’]s calling"
+    r"|who (am i|do i have the pleasure of) (speaking|talking)",
     NUMBER: r"number|code|id|digits?|reference|confirmation|passport|licen[cs]e|extension"
     r"|end(ing|s) (in|with)|last (four|4)",
 }
@@ -31,7 +33,7 @@ _LABEL = re.compile(
 _REQUEST = re.compile(
     r"""
     \b(what|who|tell|give|need|provide|confirm|verify|spell|say|read|repeat|enter|state|share
-      |(can|could|may)[ ](i|we))\b[^.?!]{0,30}\b(your|the|full|am[ ]i|calling)\b
+      |(can|could|may)[ ](i|we))\b[^.?!]{0,30}\b(your|the|full|am[ ]i|calling|you[ ]born)\b
     |^\W*(and[ ]|now[ ])?(your|the)\b[^.]*\?  # And your zip code?
     |^\W*(\w+\W+){1,4}(please\W*|(?<=\?))$    # Zip code, please.
     """,

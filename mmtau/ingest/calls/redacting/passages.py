@@ -19,6 +19,7 @@ _MOST_WORDS_OF_A_LISTENER = 6
 _MOST_DIGITS_IN_A_GROUP = 6
 _FEWEST_DIGITS_IN_AN_ANSWER = 3
 _GO_ON = re.compile(r"\b(next|rest|more|remaining|then|go (on|ahead)|continue)\b", re.IGNORECASE)
+_REST_OF_A_DATE = re.compile(r"\b(the|what|which) (year|month|day)\?", re.IGNORECASE)
 _ANSWERED_IN_WORDS = ("name", "password", "address", "email")
 
 
@@ -78,9 +79,12 @@ def passages_of(turns: Sequence[Turn]) -> list[Passage]:
 def _passages_by(party: Party, turns: Sequence[Turn]) -> Iterator[Passage]:
     topics: list[str] = []
     requested: list[str] = []
+    last_question = ""
     for lead_in, indices in _groups(party, turns):
         if kinds_named(lead_in) or "?" in lead_in:
-            topics, requested = kinds_named(lead_in)[::-1], kinds_requested(lead_in)
+            if kinds_named(lead_in) or not _REST_OF_A_DATE.search(lead_in):
+                last_question = lead_in
+            topics, requested = kinds_named(last_question)[::-1], kinds_requested(last_question)
         pieces, start = [], 0
         for index in indices:
             pieces.append(Piece(index, start, start + len(turns[index].said)))

@@ -36,7 +36,7 @@ _ToolText = tuple[str, str | None]
 
 def redact_call(call: Call, own_kinds: Sequence[Kind] = ()) -> Call:
     """The call without its personal values. Its name is left to the caller of this function."""
-    redaction = _Redaction(call.turns, own_kinds)
+    redaction = _Redaction(call.turns, own_kinds, call.caller_names)
     turns = redaction.turns()
     if not call.audio:
         return replace(call, turns=turns)
@@ -48,10 +48,18 @@ def redact_call(call: Call, own_kinds: Sequence[Kind] = ()) -> Call:
     return replace(call, turns=turns, audio=replace(call.audio, silenced=silenced))
 
 
+def values_in(turns: Sequence[Turn]) -> list[tuple[Mention, str]]:
+    """The personal values that redaction finds in these turns, each with its text."""
+    found = _Redaction(turns, own_kinds=(), names=()).found
+    return [(mention, passage.text[mention.start : mention.end]) for passage, mention in found]
+
+
 class _Redaction:
     """Finds the values of a whole call first, so that one found anywhere is removed everywhere."""
 
-    def __init__(self, turns: Sequence[Turn], own_kinds: Sequence[Kind]) -> None:
+    def __init__(
+        self, turns: Sequence[Turn], own_kinds: Sequence[Kind], names: Sequence[str]
+    ) -> None:
         self._turns = turns
         self._own_kinds = {kind.name.replace("_", " "): kind for kind in own_kinds}
         self.passages = passages_of(turns)
@@ -60,12 +68,13 @@ class _Redaction:
         for turn in turns:
             self._tool_calls(turn, self._search_tool_text)
 
-        found = [(passage, each) for passage, its in self._spoken.items() for each in its]
-        found += [
-            (Passage(text), each) for (text, _), its in self._in_tools.items() for each in its
-        ]
-        self._known = KnownValues(found)
-        self._placeholders = Placeholders(mention for _, mention in found)
+        self.found = [(passage, each) for passage, its in self._spoken.items() for each in its]
+        for (text, _), mentions in self._in_tools.items():
+            self.found += [(Passage(text), mention) for mention in mentions]
+        for name in names:
+            self.found.append((Passage(name), Mention(NAME, 0, len(name), _characters(name))))
+        self._known = KnownValues(self.found)
+        self._placeholders = Placeholders(mention for _, mention in self.found)
 
     def turns(self) -> tuple[Turn, ...]:
         places: dict[int, list[_Place]] = defaultdict(list)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from pydantic import JsonValue
 
+from mmtau.ingest.calls.redacting.finders.dates import BIRTH_DATE
 from mmtau.ingest.calls.redacting.finders.names import NAME, is_a_first_name
 from mmtau.ingest.calls.redacting.labels import NUMBER, kinds_named
 from mmtau.records import ToolCall
@@ -22,7 +23,19 @@ _KEY_OF_A_MEASURE = re.compile(
 _KEY_OF_NO_VALUE = re.compile(r"\b(type|status|brand|plan|product|item|tool|error|country|model)\b")
 _KEY_OF_A_PLACE = re.compile(r"\b(city|town)$")
 _KEY_OF_A_PERSON = re.compile(r"\b(customer|caller|patient|user|member|passenger|contact|owner)s?$")
-_NEEDS_NO_DIGIT = (NAME, "password", "address", "email")
+_NEEDS_NO_DIGIT = (NAME, "password", "address", "email", BIRTH_DATE)
+_KEYS_OF_A_FIELDS_NAME = ("field", "key", "label", "title", "attribute", "name", "type")
+# A key and its value in text that isn't JSON. Each form captures these two.
+_KEY = r"[A-Za-z][\w-]{0,40}"
+_KEY_AND_VALUE = re.compile(
+    rf"""
+    \b({_KEY})["']?[ ]?[:=][ ]?(?:'([^'\n]+)'|"([^"\n]+)")  # {{'city': 'Leeds'}}
+    |<({_KEY})>([^<>\n]+)</                                # <city>Leeds</city>
+    |\b({_KEY})=([^\s,;&'"(){{}}]+(?:[ ][A-Z][a-z]+\b(?!=))*)  # city=Leeds
+    |^[-*\ ]*({_KEY}(?:[ ]\w+){{0,2}}):[ ]+([^a-z\n:][^\n:]{{0,60}})$  # City: Leeds
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
 
 
 def rewritten(call: ToolCall, rewrite: Rewrite, own_kinds: frozenset[str]) -> ToolCall:
@@ -30,6 +43,8 @@ def rewritten(call: ToolCall, rewrite: Rewrite, own_kinds: frozenset[str]) -> To
     walk = _Walk(rewrite, own_kinds)
     changes = {
         "id": "",
+        # A name can be a request's address, as in `GET /users/4471902`.
+        "name": call.name if re.fullmatch(r"[\w.-]+", call.name) else rewrite(call.name, THING),
         "arguments": walk.value(call.arguments),
         "malformed": call.malformed and walk.text(call.malformed),
         "result": walk.text(call.result),
@@ -64,7 +79,21 @@ class _Walk:
                 return json.dumps(self.value(inner, key, parent), ensure_ascii=False)
         except (ValueError, RecursionError):
             pass
-        return self._rewrite(text.encode(errors="replace").decode(), self._kind(text, key, parent))
+        text = text.encode(errors="replace").decode()
+        kind = self._kind(text, key, parent)
+        return self._rewrite(text, kind) if kind not in (None, THING) else self._by_keys(text, kind)
+
+    def _by_keys(self, text: str, kind: str | None) -> str:
+        """Rewrites each value that has a personal key, and the text between them, on its own."""
+        result, done = "", 0
+        for pair in _KEY_AND_VALUE.finditer(text):
+            key, value = filter(None, pair.groups())
+            its_kind = self._kind(value, _in_words(key), parent="")
+            if its_kind not in (None, THING):
+                start, end = pair.span(pair.lastindex or 0)
+                result += self._rewrite(text[done:start], kind) + self._rewrite(value, its_kind)
+                done = end
+        return result + self._rewrite(text[done:], kind)
 
     def _object(self, entries: dict[str, JsonValue], parent: str) -> JsonValue:
         result: dict[str, JsonValue] = {}
@@ -74,7 +103,8 @@ class _Walk:
             new_key = key if is_a_field else self.text(key)
             while new_key in result:
                 new_key += "'"
-            result[new_key] = self.value(item, _in_words(key), parent)
+            label = _name_of_field(entries) if key.lower() == "value" else key
+            result[new_key] = self.value(item, _in_words(label), parent)
         return result
 
     def _kind(self, text: str, key: str, parent: str) -> str | None:
@@ -96,6 +126,12 @@ class _Walk:
         if kinds and (has_digits or kinds[-1] in _NEEDS_NO_DIGIT):
             return kinds[0] if kinds[-1] == NUMBER else kinds[-1]
         return None
+
+
+def _name_of_field(entries: dict[str, JsonValue]) -> str:
+    """The `surname` of `{"field": "surname", "value": "Lee"}`."""
+    names = (name for key, name in entries.items() if key.lower() in _KEYS_OF_A_FIELDS_NAME)
+    return next((name for name in names if isinstance(name, str)), "value")
 
 
 def _in_words(key: str) -> str:

@@ -12,7 +12,7 @@ from mmtau.ingest.calls.call import Call, CallAudio
 from mmtau.ingest.calls.sources import Source
 from mmtau.ingest.calls.transcripts.chats import read_chats
 from mmtau.ingest.calls.transcripts.lines import read_lines
-from mmtau.ingest.calls.transcripts.speakers import require_an_agent
+from mmtau.ingest.calls.transcripts.speakers import caller_names, require_an_agent
 from mmtau.ingest.calls.transcripts.subtitles import read_subtitles
 from mmtau.ingest.calls.transcripts.tables import read_csv, read_workbook
 from mmtau.ingest.calls.transcripts.transcript import Transcript
@@ -53,8 +53,14 @@ def read_transcripts(source: Source, agents: Collection[str]) -> list[Call]:
             warnings += (f"only the {turns[0].speaker} speaks in the transcript",)
         key = printable(transcript.id)[:_LONGEST_ID]
         name = key or (file_name if len(transcripts) == 1 else f"{file_name}-{number}")
-        tools_seen = has_tools and not transcript.lacks_tool_calls
-        call = Call(name=name, key=key, turns=turns, tools_seen=tools_seen, warnings=warnings)
+        call = Call(
+            name=name,
+            key=key,
+            turns=turns,
+            tools_seen=has_tools and not transcript.lacks_tool_calls,
+            caller_names=caller_names(transcript.messages, agents),
+            warnings=warnings,
+        )
         if call.is_timed and max(turn.end_ms or 0 for turn in turns) > MAX_HOURS * 3_600_000:
             raise InputError(f"{source.path}: a call is longer than the limit of {MAX_HOURS} hours")
         # Two short calls can have the same words. In one file and with no id, they are still two.

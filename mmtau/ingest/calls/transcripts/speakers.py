@@ -27,6 +27,7 @@ _NAMES_OF_ROLES: dict[Role, re.Pattern[str]] = {
 }
 # The role may stand beside a name: "Sam (Agent)", "Agent - Sam".
 _BETWEEN_PARTS = re.compile(r"[()\[\]|/]| [-–—] ")
+_NAME = re.compile(r"(?!speaker|unknown)[^\d@]{2,}", re.IGNORECASE)
 
 
 def role_of(speaker: str, agents: Collection[str] = ()) -> Role | None:
@@ -57,6 +58,15 @@ def parties_of(messages: Sequence[Message], agents: Collection[str]) -> list[Rol
     elif agents and missing == ["caller"] and len(roles) > 1:
         raise InputError(f"{messages[0].where}: with --agent-speaker, no speaker is the caller")
     return [roles[_plain(message.speaker)] or others for message in messages]
+
+
+def caller_names(messages: Sequence[Message], agents: Collection[str]) -> tuple[str, ...]:
+    """The callers' own names, such as the `Ann Lee` of `Ann Lee (Customer)`."""
+    spoken = [message for message in messages if message.text]
+    parties = zip(spoken, parties_of(spoken, agents), strict=True)
+    speakers = {message.speaker for message, party in parties if party == "caller"}
+    parts = {part.strip() for speaker in speakers for part in _BETWEEN_PARTS.split(speaker)}
+    return tuple(sorted(part for part in parts if _NAME.fullmatch(part) and not role_of(part)))
 
 
 def require_an_agent(messages: Sequence[Message]) -> None:

@@ -51,6 +51,7 @@ _NOT_CODES = {
     "iban",
     "lte",
 }
+_JUST_BEFORE_A_CODE = re.compile(r"\b(number|code|id|pin)( is|:)? $", re.IGNORECASE)
 # How many letters and digits a value of each kind has. A card or an SSN may be its last four.
 _LENGTHS: dict[str, Sequence[int]] = {
     "card": (4, *range(12, 21)),
@@ -203,6 +204,8 @@ def _continues(tokens: Tokens, last: int, at: int, measures: set[int]) -> bool:
 
 def _announces_a_code(lead_in: str) -> bool:
     """Whether it ends as "my PIN is" does. What follows is then a code, even if it reads `4:30`."""
+    if _JUST_BEFORE_A_CODE.search(lead_in):
+        return True
     words = lead_in.split()[-3:]
     return words[-1:] == ["is"] and any(kind in _LENGTHS for kind in kinds_named(" ".join(words)))
 

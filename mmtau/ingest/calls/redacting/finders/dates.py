@@ -26,7 +26,11 @@ def find_dates(passage: Passage) -> Iterator[Mention]:
         if year and int(year) <= date.today().year - _YEARS_AGO:
             yield passage.mention_of(BIRTH_DATE, found)
     for first, stop in _like_dates(passage):
-        labels = kinds_before(passage.text, tokens[first].start)[:1] or passage.requested
+        has_month = any(token.text in MONTH_NUMBERS for token in tokens[first:stop])
+        # The agent needn't ask in so many words: "I need two things. Date of birth and zip code."
+        expected = passage.topics if has_month and passage.speaker == "caller" else ()
+        labels = kinds_before(passage.text, tokens[first].start)[:1]
+        labels = labels or [*passage.requested, *expected]
         if kind := next((label for label in labels if label in _KINDS), None):
             parsed = next(dates((*tokens[first:stop], *tokens[-EDGE_TOKENS:]), of_birth=True), None)
             yield passage.mention(kind, first, stop, parsed.value if parsed else None)

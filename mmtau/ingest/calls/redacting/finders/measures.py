@@ -30,6 +30,8 @@ def measure_tokens(passage: Passage) -> set[int]:
         written = "".join(token.gap + token.raw for token in tokens[amount.first : amount.stop])
         after = tokens[amount.stop]
         has_unit = after.gap in ("", " ", "-") and _is_unit(after.text)
+        # In "5550143 minutes ago" the number is too exact for a measure.
+        has_unit &= not re.search(r"\d{5}(?<!00)$", written)
         has_cents = re.search(r"(?<![\d.])\d{1,3}\.\d\d$", written)
         is_year = tokens[amount.first - 1].text in _BEFORE_A_YEAR and 1990 <= amount.value < 2040
         is_year &= tokens[amount.first - 2].text not in ("ending", "ends")

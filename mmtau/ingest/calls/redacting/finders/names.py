@@ -25,12 +25,12 @@ _NOT_NAMES = {
 } | word_set(
     """i a an first last full middle dont cant wont know want need give tell hold wait moment course
     wrong misspelled incorrect different same changed missing required mm mmm mhm huh
-    of date remember unfortunately certainly absolutely alright"""
+    of date remember unfortunately certainly absolutely alright should would could might"""
 )
 _BEFORE_ANY_NAME = re.compile(r"\b(name is|names|name was|mr|mrs|ms|dr)$")
 _BEFORE_A_CAPITALISED_NAME = re.compile(
     r"\b(this is|im|i am|its|miss|call me|speaking (to|with)|hi|hello|hey|dear|thanks|thank you"
-    r"|bye|goodbye|welcome|wife|husband|son|daughter|mother|father)$"
+    r"|bye|goodbye|welcome|wife|husband|son|daughter|mother|father|under)$"
 )
 _MOST_WORDS = 4
 _MOST_WORDS_BEFORE_AN_ANSWER = 6
@@ -62,11 +62,13 @@ def find_names(passage: Passage) -> Iterator[Mention]:
             yield passage.mention(NAME, at, _stop(tokens, at))
         elif can_be_name(token):
             is_introduced = is_in_sentence and _BEFORE_A_CAPITALISED_NAME.search(before)
-            if is_introduced or is_a_first_name(token.text):
+            is_the_answer = is_in_sentence and at > 0 and NAME in passage.requested
+            if is_introduced or is_the_answer or is_a_first_name(token.text):
                 yield passage.mention(NAME, at, name_stop(tokens, at))
     if NAME in passage.requested:
         opening = enumerate(tokens[:_MOST_WORDS_BEFORE_AN_ANSWER])
-        if words := [at for at, token in opening if may_be_name(token)]:
+        words = [at for at, token in opening if may_be_name(token) and tokens[at - 1].text != "my"]
+        if words:
             yield passage.mention(NAME, words[0], _stop(tokens, words[0]))
 
 
