@@ -15,6 +15,8 @@ import mmtau
 from mmtau.cli import main
 
 STORED_RUN = Path(__file__).parents[1] / "stored" / "format-1"
+# An ablation lists only the metrics that are defined, and in text the agent has nothing to clarify.
+QUESTION_JUDGE = f"{Path(__file__).with_name('question_judge.py')}:Judge"
 
 
 def printed(*arguments):
@@ -48,7 +50,7 @@ def offered(folder):
     planted, text = folder / "planted", folder / "text"
     printed("run", "--tasks", "planted", "--limit", 24, "--out", planted)
     flags = ("--modality", "text", "--limit", 2, "--persona", "hard", "--trials", 2)
-    printed("run", *flags, "--injection", "none,dynamic", "--out", text)
+    printed("run", *flags, "--injection", "none,dynamic", "--judge", QUESTION_JUDGE, "--out", text)
     commands = {
         "report of a voice run": ("report", old),
         "report of an ablation": ("report", text),
