@@ -5,7 +5,6 @@ import re
 from collections.abc import Generator, Iterator
 from typing import Any, BinaryIO, NamedTuple, Self
 
-import av
 import numpy as np
 from numpy.typing import NDArray
 
@@ -23,6 +22,7 @@ _OGG_HEADER_BYTES = 27
 _PADDING_SECONDS = 0.25
 _HIGHEST_RATE = 192_000
 _END_BYTES = 1 << 20
+_MICROSECONDS = 1_000_000
 
 
 class Piece(NamedTuple):
@@ -69,6 +69,8 @@ def stream_samples(source: BinaryIO, max_seconds: float | None) -> Generator[Pie
 
     It raises what `read_samples` does. A file that is cut off raises after its last piece.
     """
+    import av  # It is slow to import, and a run in text doesn't need it.
+
     ends = _Ends.of(source)
     options = {"format_whitelist": _DEMUXERS}
     try:
@@ -99,6 +101,8 @@ def _frames(file: Any) -> Iterator[Any]:
 
     FFmpeg reports a bad packet at the end of some valid FLAC files, and in trailing tags.
     """
+    import av
+
     failure = None
     for packet in file.demux(audio=0):
         try:
@@ -132,7 +136,7 @@ def _declared_seconds(file: Any, ends: _Ends) -> float:
     if track.duration:
         return float(track.duration * track.time_base)
     if file.duration and len(file.streams) == 1:
-        return float(file.duration / av.time_base)
+        return float(file.duration / _MICROSECONDS)
     return 0
 
 
