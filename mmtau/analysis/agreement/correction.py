@@ -67,11 +67,13 @@ def observe(conversation: Conversation, judge: Labels, people: Labels | None) ->
     just the labels that they disagree with, the sample would be biased.
     """
     judge_counts = count_labels(conversation, judge)
-    by_judge = {name: judge_counts[name] for name in _PART_NEEDED}
+    # A real call has no count of success or of fields, whatever anyone labels.
+    by_judge = {name: judge_counts[name] for name in _PART_NEEDED if name in judge_counts}
     by_people = {}
     if people:
         people_counts = count_labels(conversation, people)
-        for name, part in _PART_NEEDED.items():
+        for name in by_judge:
+            part = _PART_NEEDED[name]
             has_every_unit = _labelled_units(judge, part) <= _labelled_units(people, part)
             if has_every_unit and not people_counts[name].unknown:
                 by_people[name] = people_counts[name]
