@@ -22,12 +22,13 @@ _UNINTELLIGIBLE = f"{IN_DOUBT}: some of its speech couldn't be made out"
 
 
 def transcribed_speeches(turns: Iterable[Turn]) -> list[Turn]:
-    """The agent's speeches in a timed call whose words only a recogniser knows."""
+    """The agent's speeches in a timed call whose words only a recogniser knows, or nobody."""
     speeches = []
     for turn in turns:
         for part in turn.parts:
             was_recognized = "recognizer" in (part.said_source, part.heard_source)
-            if part.speaker == "agent" and part.said_source != "speaker" and was_recognized:
+            is_uncertain = part.said_source != "speaker" and (was_recognized or not part.said)
+            if part.speaker == "agent" and is_uncertain:
                 speeches.append(part)
     return speeches
 

@@ -12,7 +12,7 @@ from mmtau.judges.case import Case
 from mmtau.judges.criteria.definitions import CallCriterion
 from mmtau.records import GREETING, Conversation, Ending, Ruling, RulingOutcome
 
-VERSION = "2"
+VERSION = "3"
 """Raise it when the same call could get another ruling, so that stored runs are ruled on again."""
 
 _WORST_FIRST: tuple[RulingOutcome, ...] = ("broken", "unknown", "met", "not_applicable")
