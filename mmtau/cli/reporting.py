@@ -99,13 +99,17 @@ def gate(
     judge: Judge = None,
     junit: Annotated[Path | None, option("FILE", "Write the checks as JUnit XML.")] = None,
     markdown: Annotated[Path | None, option("FILE", "Write a summary as Markdown.")] = None,
+    allow_bad_files: Annotated[
+        int,
+        typer.Option(min=0, metavar="N", help="Of real calls: how many may be skipped or swapped."),
+    ] = 0,
 ) -> int:
     """Check a run for CI. Exits with 1 if a check fails, or lacks the evidence to pass."""
     from mmtau.analysis.gate.run_gate import gate_run
     from mmtau.report.files import write_file
     from mmtau.report.terminal.gate import as_junit, as_markdown, print_gate
 
-    result = gate_run(run, require or [], baseline, judge)
+    result = gate_run(run, require or [], baseline, judge, allow_bad_files)
     print_gate(result)
     if junit:
         write_file(junit, [as_junit(result)])

@@ -25,6 +25,9 @@ Delays = Literal["set", "measured"]
 Side = Literal["left", "right"]
 """A channel of a stereo recording."""
 
+CHANNELS_SEEM_SWAPPED = "the caller opens with an agent's greeting, so --agent-channel may be wrong"
+"""A warning of a real call, which a gate looks for."""
+
 
 class Ending(StrEnum):
     """Why a conversation ended. The values are the same as τ²-bench's."""
@@ -117,6 +120,8 @@ class RealCall(BaseModel, frozen=True):
     agent_channel: Side | None = None
     """The agent's channel in the original, if the parties were told apart by their channels."""
     caller_sound: CallerSound | None = None
+    holds_ms: tuple[tuple[int, int], ...] = Field(default=(), exclude_if=lambda holds: not holds)
+    """The start and end of each time that the agent put the caller on hold, with music."""
 
 
 class FrameLag(BaseModel, frozen=True):

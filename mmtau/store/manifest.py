@@ -44,6 +44,8 @@ class CallImport(BaseModel, frozen=True):
 
     files_left: int = 0
     """How many files the latest import hasn't reached. It is 0 unless that was stopped."""
+    last_file: str = ""
+    """The name of that import's last file, by which a repeat of it is told from another import."""
     skipped: dict[str, str] = {}
     """Why each file that couldn't be imported was left out, by its name."""
     redaction: Redaction | None = None

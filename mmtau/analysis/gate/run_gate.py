@@ -12,13 +12,18 @@ from mmtau.analysis.gate.requirements import parse_requirement
 from mmtau.analysis.run_analysis import Analysis, analyse, scope_of
 from mmtau.analysis.scope.tested import Scope
 from mmtau.errors import InputError
+from mmtau.records.conversations import CHANNELS_SEEM_SWAPPED
 from mmtau.store import Store, read_run
 from mmtau.store.database import holds_run
 from mmtau.wording import counted, short_list
 
 
 def gate_run(
-    run: Path, requirements: Sequence[str], baseline: Path | None = None, judge: str | None = None
+    run: Path,
+    requirements: Sequence[str],
+    baseline: Path | None = None,
+    judge: str | None = None,
+    allowed_bad_files: int = 0,
 ) -> GateResult:
     """Checks the run in a folder against requirements, and against the run in another folder."""
     criteria = [*_criteria_of(run), *_criteria_of(baseline)]
@@ -41,8 +46,13 @@ def gate_run(
                     reason = f"The baseline checks nothing, since {str(error).rstrip('.')}."
                     gaps.append(Gap(kind="comparable", reason=reason))
     gaps += [*_unfinished_judges(analysis), *_unfinished_import(analysis)]
+    bad_files, about_bad_files = _bad_files(analysis)
+    if bad_files > allowed_bad_files:
+        advice = f"If the other calls will do, add --allow-bad-files {bad_files}."
+        gaps.append(Gap(kind="complete", reason=" ".join([*about_bad_files, advice])))
+        about_bad_files = []
     result = gate(analysis, parsed, comparison, gaps, by_tag)
-    cautions = (*result.cautions, *_cautions(analysis, comparison))
+    cautions = (*result.cautions, *about_bad_files, *_cautions(analysis, comparison))
     scope = _scope(result, analysis, comparison)
     return result.model_copy(update={"cautions": cautions, "scope": scope})
 
@@ -95,12 +105,27 @@ def _unfinished_import(analysis: Analysis) -> Iterator[Gap]:
         yield Gap(kind="complete", reason=f"The import stopped with {files} to go.")
 
 
+def _bad_files(analysis: Analysis) -> tuple[int, list[str]]:
+    """How many files of real calls were skipped or seem to be misread, and sentences on them.
+
+    They may be the worst calls: one in which the agent never spoke is skipped as mono.
+    """
+    call_import = analysis.manifest.call_import
+    skipped = list(call_import.skipped) if call_import else []
+    swapped = analysis.warnings.get(CHANNELS_SEEM_SWAPPED, 0)
+    sentences = []
+    if skipped:
+        files = counted(len(skipped), "file")
+        sentences.append(f"The import skipped {files}: {short_list(skipped)}.")
+    if swapped:
+        sentences.append(f"In {counted(swapped, 'call')}, {CHANNELS_SEEM_SWAPPED}.")
+    return len(skipped) + swapped, sentences
+
+
 def _cautions(analysis: Analysis, comparison: RunComparison | None) -> Iterator[str]:
     """Warnings for the user that don't fail the gate."""
     yield from analysis.own_backend
     yield from analysis.manifest.remarks
-    if (call_import := analysis.manifest.call_import) and call_import.skipped:
-        yield f"The import skipped these files: {short_list(list(call_import.skipped))}."
     if reasons := analysis.broken_off:
         broken = counted(sum(reasons.values()), "conversation")
         yield f"{broken} broke off, and so failed. The commonest cause: {next(iter(reasons))}."

@@ -18,9 +18,10 @@ _LOUD = amplitude(15) ** 2
 """Only steps this far above the source's noise show its echo."""
 _STRETCH = steps(20_000)
 _FEWEST_STEPS = steps(500)
-# Unrelated speech correlates by about 1/√steps. An echo must stand well clear of that.
+# Unrelated speech correlates by about 1/√steps. An echo must stand clear of that, though a room
+# blurs it. A chance match does little harm, as the gain is near 0 if the target is mostly quiet.
 _LEAST_CORRELATION = 0.15
-_STANDARD_ERRORS = 5
+_STANDARD_ERRORS = 3.5
 _MARGIN = amplitude(6) ** 2
 """An echo can be this much louder than its average, since a line favours some frequencies."""
 _DECAY = amplitude(-2) ** 2  # In each step, as in a room that rings for half a second.

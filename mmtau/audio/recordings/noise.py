@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
 from mmtau.audio.recordings.tracks import Values, steps
@@ -20,6 +21,9 @@ _LOUD_WINDOW = steps(500)
 # The noise is then the mean level of all else nearby.
 _MEAN_WINDOW = steps(6_400)
 _GUESS_WEIGHT = 0.001
+_BABBLE_DB = 2
+_LISTENING_WINDOW = steps(60_000)
+_MOST_RISE_DB = 2.5
 
 
 @dataclass(frozen=True)
@@ -31,22 +35,25 @@ class Noise:
     """The standard deviation of its level: about 0.5 for a hiss, and 3 for babble."""
 
     @classmethod
-    def of(cls, power: Values) -> Self:
+    def of(cls, power: Values, is_listening: NDArray[np.bool_]) -> Self:
+        """`is_listening` marks the steps in which the other party speaks."""
         level = decibels(by_syllable(power))
         guess = _first_guess(level)
         is_loud = (level > guess + _LOUD_DB).astype(np.float32)
         may_be_speech = uniform_filter1d(is_loud, _LOUD_WINDOW) > _LOUD_SHARE
         is_noise = ~maximum_filter1d(may_be_speech, _LOUD_WINDOW)
-        total = uniform_filter1d(level * is_noise, _MEAN_WINDOW) + _GUESS_WEIGHT * guess
-        weight = uniform_filter1d(is_noise.astype(np.float32), _MEAN_WINDOW) + _GUESS_WEIGHT
-        mean = total / weight
+        mean = _mean_nearby(level, is_noise, _MEAN_WINDOW, guess)
         spread = float(np.std((level - mean)[is_noise])) if is_noise.any() else 0.0
+        if spread > _BABBLE_DB:
+            # A long, quiet turn would pass for more babble. A party that listens is mostly silent.
+            while_listening = _mean_nearby(level, is_noise & is_listening, _LISTENING_WINDOW, mean)
+            mean = np.minimum(mean, while_listening + _MOST_RISE_DB)
         return cls(10 ** (mean / 10), spread)
 
     @property
     def is_babble(self) -> bool:
         """Whether its level varies as that of a crowd does."""
-        return self.spread_db > 2
+        return self.spread_db > _BABBLE_DB
 
     @property
     def clear_power(self) -> Values:
@@ -66,6 +73,13 @@ def by_syllable(power: Values) -> Values:
 
 def decibels(power: Values | np.floating) -> Values:
     return np.asarray(10 * np.log10(power))
+
+
+def _mean_nearby(level: Values, counts: NDArray[np.bool_], window: int, guess: Values) -> Values:
+    """The mean level of the steps that count around each step, or the guess where none does."""
+    total = uniform_filter1d(level * counts, window) + _GUESS_WEIGHT * guess
+    weight = uniform_filter1d(counts.astype(np.float32), window) + _GUESS_WEIGHT
+    return np.asarray(total / weight)
 
 
 def _first_guess(level: Values) -> Values:

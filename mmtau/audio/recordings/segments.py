@@ -13,7 +13,7 @@ from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
 from mmtau.audio.recordings.echo import echo_power
 from mmtau.audio.recordings.noise import Noise, by_syllable, decibels
-from mmtau.audio.recordings.tracks import STEP_MS, KeyPress, Track, Values, steps
+from mmtau.audio.recordings.tracks import SILENT_POWER, STEP_MS, KeyPress, Track, Values, steps
 from mmtau.records import CallerSound
 from mmtau.records.turns import LONGEST_PAUSE_MS
 
@@ -22,6 +22,7 @@ Flags = NDArray[np.bool_]
 _VOICE_SCORE = 0.35  # Below this, Silero itself assumes silence.
 _EXPECTED_VOICE_SCORE = 0.05
 _VOICE_LAG = steps(200)  # Its score rises a little after the sound.
+_LONGEST_LAPSE = steps(2_000)
 # These are relative to the party's usual level of speech.
 _WEAKEST_SYLLABLE_DB = -18
 _WEAKEST_SOUND_DB = -30
@@ -33,6 +34,8 @@ _FARTHEST_EDGE = steps(1_000)
 _EDGE_WEIGHTS = (-0.6, 5)
 _FADE_MS_PER_DB = 4.5
 """Noise hides the end of a word as it fades. At this rate, simulated calls' ends come out right."""
+_QUIETEST_PERCENTILE = 2
+_SOUND_DB = 15  # Above that percentile. Babble hardly varies by so much.
 _DEAD_LINE_DB = -77
 _BETWEEN_KEYS_MS = 3_000
 _PAUSE_RANGE_MS = (300, 3_000)
@@ -59,6 +62,8 @@ class Voice:
     """The speech before it was joined."""
     only_echo: Flags
     """The steps that have nothing but the other party's sound."""
+    has_sound: Flags
+    """The steps with any sound of its own, such as music, well above its quietest moments."""
     speech_db: float
     noise_db: float
 
@@ -70,7 +75,8 @@ class Voice:
 
 def find_voices(left: Track, right: Track) -> tuple[Voice, Voice]:
     """The speech of the left channel and of the right."""
-    left_noise, right_noise = Noise.of(left.power), Noise.of(right.power)
+    left_noise = Noise.of(left.power, is_listening=right.voice > _VOICE_SCORE)
+    right_noise = Noise.of(right.power, is_listening=left.voice > _VOICE_SCORE)
     echo_on_left = echo_power(right, right_noise.power, left, left_noise.power)
     echo_on_right = echo_power(left, left_noise.power, right, right_noise.power)
     return (
@@ -103,9 +109,7 @@ def _speaks_between(voice: Voice, before: Segment, after: Segment) -> bool:
 def _voice(track: Track, noise: Noise, echo: Values, other: Track) -> Voice:
     """Finds the syllables that clearly stand out, and then the edges of the speech around them."""
     syllables = decibels(by_syllable(track.power))
-    # The detector often misses a quiet voice in babble. So where it is this party's turn, less
-    # evidence will do, and the recogniser then drops what has no words.
-    is_expected = noise.is_babble & ~maximum_filter1d(other.voice > _VOICE_SCORE, 2 * _VOICE_LAG)
+    is_expected = _is_speech_expected(track, noise, other)
     is_clear = syllables > decibels(noise.clear_power + by_syllable(echo))
     least_score = np.where(is_expected, _EXPECTED_VOICE_SCORE, _VOICE_SCORE)
     is_clear &= maximum_filter1d(track.voice, 2 * _VOICE_LAG) > least_score
@@ -127,13 +131,26 @@ def _voice(track: Track, noise: Noise, echo: Values, other: Track) -> Voice:
 
     segments = [*_joined(phrases), *_entries(track, other)]
     is_echo = echo > noise.power
+    quietest = np.percentile(syllables, _QUIETEST_PERCENTILE)
+    least_sound = np.maximum(decibels(echo + SILENT_POWER), max(quietest + _SOUND_DB, weakest))
     return Voice(
         segments=sorted(segments, key=lambda segment: segment.start_ms),
         phrases=phrases,
         only_echo=is_echo & ~maximum_filter1d(is_speech, 2 * _LONGEST_CLOSURE),
+        has_sound=syllables > least_sound,
         speech_db=speech_db,
         noise_db=float(np.median(decibels(noise.power))),
     )
+
+
+def _is_speech_expected(track: Track, noise: Noise, other: Track) -> Flags:
+    """Where less evidence of a voice will do. The recogniser then drops what has no words.
+
+    The detector often misses a quiet voice in babble, and on any line can lose one in mid-speech.
+    """
+    is_own_turn = ~maximum_filter1d(other.voice > _VOICE_SCORE, 2 * _VOICE_LAG)
+    is_near_own_speech = maximum_filter1d(track.voice > _VOICE_SCORE, 2 * _LONGEST_LAPSE)
+    return np.asarray(is_own_turn & (noise.is_babble | is_near_own_speech))
 
 
 def _is_key(track: Track) -> Flags:

@@ -69,6 +69,7 @@ class Call:
     caller_names: tuple[str, ...] = ()
     """What a transcript calls the caller. They are only for redaction, and aren't stored."""
     caller_sound: CallerSound | None = None
+    holds_ms: tuple[tuple[int, int], ...] = ()
     warnings: tuple[str, ...] = ()
 
     @property

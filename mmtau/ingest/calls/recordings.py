@@ -11,9 +11,11 @@ from mmtau.audio.recordings.segments import Segment, Voice, caller_sound
 from mmtau.audio.recordings.tracks import MonoError
 from mmtau.errors import InputError
 from mmtau.ingest.calls.call import Call, CallAudio
+from mmtau.ingest.calls.holds import find_holds
 from mmtau.ingest.calls.sources import Source
 from mmtau.metrics.turn_taking.timeline import PROMPT_AFTER_MS
 from mmtau.records import Party, Side, Turn, TurnKind
+from mmtau.records.conversations import CHANNELS_SEEM_SWAPPED
 from mmtau.records.turns import REACTION_MS
 from mmtau.redaction import redact_dialogue
 
@@ -37,11 +39,16 @@ _QUICKEST_ANSWER_MS = 500
 _SHORTEST_UNCLEAR_MS: dict[Party, int] = {"caller": 800, "agent": 1_500}
 """A sound with no words is unclear speech from this length. Before, it is a cough or a jingle."""
 _PROMPT = re.compile(r"((hello|hi|are you (still )?there|(is )?anyone there|can you hear me) ?)+")
+_LONGEST_PROMPT_MS = 2_000
+_SHORTEST_SENTENCE_MS = 600
+_ONE_WORD_MS = 400
 _SENTENCE_ENDS = (".", "?", "!")
 _AGENTS_GREETING = re.compile(
-    r"how (can|may) I (help|assist)|thanks? (you )?for calling", re.IGNORECASE
+    r"(how|what) (can|may) (I|we) (help|assist|direct|do for)|thanks? (you )?for contacting"
+    r"|thanks? (you )?for calling(?! (me|back))|welcome to|you('ve| have) reached"
+    r"|call (is|may be|will be) (being )?(recorded|monitored)",
+    re.IGNORECASE,
 )
-_SWAPPED = "the caller opens with an agent's greeting, so --agent-channel may be wrong"
 _UNCLEAR = "some speech had no words that the recogniser could make out"
 
 
@@ -56,13 +63,15 @@ async def read_recording(
     words = await recognize_speech(replace(recording, voices=voices), recognize, on_progress)
     _require_two_parties(recording, *words)
     turns = timed_turns(*_swapped_if_left(agent_channel, words))
+    holds = tuple(find_holds(turns, agent_voice))
     return Call(
         name=str(PurePosixPath(source.name).with_suffix("")),
         turns=turns,
         audio=CallAudio(source.path, agent_channel),
         duration_ms=recording.duration_ms,
         caller_sound=caller_sound(caller_voice, agent_voice),
-        warnings=tuple(_warnings(turns)),
+        holds_ms=holds,
+        warnings=tuple(_warnings(turns, was_on_hold=bool(holds))),
     )
 
 
@@ -124,10 +133,17 @@ def _with_prompts(turns: Sequence[Turn]) -> Iterator[Turn]:
     """Marks a "Hello?" that follows the caller's own turn, so that it isn't read as part of it."""
     for earlier, turn in zip([None, *turns], turns, strict=False):
         was_unanswered = earlier and earlier.speaker == turn.speaker == "caller"
-        is_prompt = (
-            was_unanswered and turn.kind == "speech" and _PROMPT.fullmatch(_plain(turn.said))
-        )
-        yield turn.model_copy(update={"is_prompt": True}) if is_prompt else turn
+        if was_unanswered and turn.kind == "speech" and _may_be_a_prompt(turn):
+            yield turn.model_copy(update={"is_prompt": True})
+        else:
+            yield turn
+
+
+def _may_be_a_prompt(turn: Turn) -> bool:
+    """In noise, the recogniser often makes out nothing of so short a speech."""
+    if turn.said:
+        return bool(_PROMPT.fullmatch(_plain(turn.said)))
+    return (turn.end_ms or 0) - (turn.start_ms or 0) <= _LONGEST_PROMPT_MS
 
 
 def _without_noises(sounds: Words, speaker: Party) -> Words:
@@ -140,7 +156,10 @@ def _without_noises(sounds: Words, speaker: Party) -> Words:
 
 def _turn(speaker: Party, segment: Segment, words: str, other: Words) -> Turn:
     kind = _kind(speaker, segment, words, other)
-    said = redact_dialogue(words)
+    interrupted = kind == "speech" and _seems_stopped(segment, words, other)
+    # A recogniser makes up words, such as "Bye.", for an agent that stopped within its first one.
+    has_no_whole_word = speaker == "agent" and interrupted and _length(segment) < _ONE_WORD_MS
+    said = "" if has_no_whole_word else redact_dialogue(words)
     return Turn(
         speaker=speaker,
         kind=kind,
@@ -149,8 +168,8 @@ def _turn(speaker: Party, segment: Segment, words: str, other: Words) -> Turn:
         start_ms=segment.start_ms,
         end_ms=segment.end_ms,
         audio_seconds=_length(segment) / 1000,
-        interrupted=kind == "speech" and _seems_stopped(segment, words, other),
-        said_source="recognizer" if said else "unknown",
+        interrupted=interrupted,
+        said_source="recognizer" if words else "unknown",
         heard_source="unknown",
     )
 
@@ -181,28 +200,36 @@ def _sounds_like_listening(speaker: Party, segment: Segment, words: str) -> bool
 def _seems_stopped(segment: Segment, words: str, other: Words) -> bool:
     """Whether the speaker had more to say, which a recording doesn't show.
 
-    It is taken to, if it broke off soon after the other party began to talk over it. A recogniser
-    often ends half a sentence with a full stop, so the sound's abrupt end counts too.
+    It is taken to, if it broke off soon after the other party began to talk over it, or if it cut
+    in and gave up. A recogniser often ends half a sentence with a full stop, so the sound's abrupt
+    end counts too.
     """
     is_unfinished = not words.endswith(_SENTENCE_ENDS) or words.endswith("...")
-    if not (is_unfinished or segment.ends_abruptly):
-        return False
-    return any(
+    broke_off = is_unfinished or segment.ends_abruptly
+    if any(sound.start_ms < segment.start_ms and segment.end_ms < sound.end_ms for sound in other):
+        return broke_off or _length(segment) < _SHORTEST_SENTENCE_MS
+    return broke_off and any(
         segment.start_ms < sound.start_ms <= segment.end_ms - _QUICKEST_STOP_MS
         and segment.end_ms <= sound.end_ms + REACTION_MS
         for sound in other
     )
 
 
-def _warnings(turns: tuple[Turn, ...]) -> Iterator[str]:
-    opening = next((turn.said for turn in turns if turn.speaker == "caller"), "")
-    if _AGENTS_GREETING.search(opening):
-        yield _SWAPPED
+def _warnings(turns: tuple[Turn, ...], *, was_on_hold: bool) -> Iterator[str]:
+    if _greets_as_an_agent("caller", turns) and not _greets_as_an_agent("agent", turns):
+        yield CHANNELS_SEEM_SWAPPED
     for party in ("agent", "caller"):
         if not any(turn.speaker == party for turn in turns):
             yield f"the {party}'s channel has no speech"
-    if any(not turn.said for turn in turns):
+    if any(turn.said_source == "unknown" for turn in turns):
         yield _UNCLEAR
+    if was_on_hold:
+        yield "time on hold was left out of response times and dead air"
+
+
+def _greets_as_an_agent(party: Party, turns: Sequence[Turn]) -> bool:
+    speeches = [turn.said for turn in turns if turn.speaker == party]
+    return bool(_AGENTS_GREETING.search(" ".join(speeches[:2])))
 
 
 def _plain(words: str) -> str:

@@ -28,7 +28,7 @@ class Response:
     """Whether it came before the caller had to prompt."""
     ever_came: bool
     was_heard: bool = True
-    """Whether the agent got the turn. If not, the wait says nothing of its speed."""
+    """Whether the agent got the turn. If not, or if it is unclear, the wait isn't its speed."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,8 @@ def responses(timeline: Timeline) -> Iterator[Response]:
         if not gap.turns or gap.turns[0].end > gap.end:
             continue
         turn, *prompts = gap.turns
-        wait, heard = gap.end - turn.end, not turn.was_missed
+        wait = gap.end - turn.end
+        heard = not turn.was_missed and turn not in timeline.unclear_turns
         if gap.after:
             yield Response(turn.index, wait, in_time=not prompts, ever_came=True, was_heard=heard)
         elif prompts or wait > DEAD_AIR_MS or timeline.caller_gave_up or timeline.agent_broke_down:
@@ -83,6 +84,8 @@ def _gaps(timeline: Timeline) -> Iterator[_Gap]:
     for before, after in pairwise([None, *timeline.agent, None]):
         start = before.end if before else timeline.start
         end = after.start if after else timeline.end
+        if any(hold.start < end and start < hold.end for hold in timeline.holds):
+            continue
         turns = [turn for turn in timeline.turns if turn.start < end and _is_open(turn, before)]
         yield _Gap(start, end, before, after, _from_first_wait(turns))
 

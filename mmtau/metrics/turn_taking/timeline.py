@@ -58,6 +58,10 @@ class Timeline:
     """The turns that reached the agent as several transcripts."""
     start: int
     """0, or the first sound of a real call, whose recording may begin while the phone rings."""
+    holds: list[Span]
+    """When a real call was on hold."""
+    unclear_turns: list[Sound]
+    """A real call's turns in which no word was made out. They may be noise, or part of a turn."""
     thinking: list[Span]
     """When a deployed agent was kept waiting by mmtau's work on the caller's reply."""
     end: int
@@ -83,12 +87,15 @@ class Timeline:
                 distractions.append(sound)
         agent = _joined_over_pauses(agent)
         turns = _with_prompts(turns, agent)
+        real_call = conversation.real_call
         return cls(
             agent=agent,
             turns=turns,
             distractions=distractions,
             split_turns=_split_turns(conversation, turns),
-            start=sounds[0].start if sounds and conversation.real_call else 0,
+            start=sounds[0].start if sounds and real_call else 0,
+            holds=[Span(*hold) for hold in real_call.holds_ms] if real_call else [],
+            unclear_turns=[each for each in turns if not each.turn.said] if real_call else [],
             thinking=[Span(*span) for span in conversation.events.thinking],
             end=call_end,
             agent_broke_down=conversation.ending is Ending.AGENT_ERROR,

@@ -84,6 +84,15 @@ def _start_run(store: WritableStore, privacy: Privacy) -> None:
     store.set_plan(manifest, [], [], [])
 
 
+def _left_out(earlier: CallImport) -> dict[str, str]:
+    """The skipped files, and a stopped import's last, so that another import can't hide it."""
+    if not earlier.last_file:
+        return dict(earlier.skipped)
+    files = counted(earlier.files_left, "file")
+    reason = f"an import stopped before it, with {files} to go; repeat that import"
+    return earlier.skipped | {earlier.last_file: reason}
+
+
 class _Importer:
     """Takes one file after another through `_read`, `privacy` and `_save`."""
 
@@ -100,14 +109,14 @@ class _Importer:
         self._task_ids = set(stored)
         self._files = {each.file_digest: each for each in stored.values()}
         self._digests = {each.digest for each in stored.values()}
-        self._skipped = dict((store.manifest().call_import or CallImport()).skipped)
+        self._skipped = _left_out(store.manifest().call_import or CallImport())
 
     async def import_all(self, sources: Sequence[Source]) -> None:
         """Raises InputError if no file could be used."""
         before, problems = len(self._task_ids), []
         with tracking("Importing", len(sources)) as tracker:
             for done, source in enumerate(sources):
-                self._note_progress(files_left=len(sources) - done)
+                self._note_progress(files_left=sources[done:])
                 try:
                     await self._import_file(source, tracker.partway)
                     self._skipped.pop(self._privacy.file_name(source), None)
@@ -119,7 +128,7 @@ class _Importer:
                     if len(sources) > 1:
                         tell(f"Skipped {problems[-1]}")
                 tracker.advance(spent=0, failed=False)
-        self._note_progress(files_left=0)
+        self._note_progress(files_left=[])
         if len(problems) == len(sources):
             none_usable = [f"none of the {len(sources)} files could be imported"]
             raise InputErrors(problems if len(sources) == 1 else none_usable)
@@ -178,6 +187,7 @@ class _Importer:
             digest=self._privacy.digest(call.digest),
             agent_channel=call.audio.agent_channel if call.audio else None,
             caller_sound=call.caller_sound,
+            holds_ms=call.holds_ms,
         )
 
     async def _as_case(self, call: Call, origin: RealCall) -> Case:
@@ -223,7 +233,11 @@ class _Importer:
     def _note_skipped(self, source: Source, reason: str) -> None:
         self._skipped[self._privacy.file_name(source)] = self._privacy.reason(reason)
 
-    def _note_progress(self, files_left: int) -> None:
-        redaction = self._privacy.record
-        state = CallImport(files_left=files_left, skipped=self._skipped, redaction=redaction)
+    def _note_progress(self, files_left: Sequence[Source]) -> None:
+        state = CallImport(
+            files_left=len(files_left),
+            last_file=self._privacy.file_name(files_left[-1]) if files_left else "",
+            skipped=self._skipped,
+            redaction=self._privacy.record,
+        )
         self._store.set_call_import(state)

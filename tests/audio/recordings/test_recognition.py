@@ -10,8 +10,9 @@ from tests.support.commands import mmtau
 from tests.support.recordings import ANSWER, GREETING, speech, stereo, write_call
 from tests.support.speech import COUNTER, InlinePool
 
+pytestmark = pytest.mark.slow
 
-@pytest.mark.slow
+
 def test_a_long_speech_reaches_the_recogniser_whole_in_clips_that_fit_its_window(tmp_path):
     step = len(speech(ANSWER, "agent")) / RATE + 0.3
     script = [("agent", 1 + step * n, ANSWER) for n in range(int(36 / step))]

@@ -1,11 +1,15 @@
 import numpy as np
 import pytest
+from scipy.signal import fftconvolve
 
 from mmtau.audio.recordings.segments import caller_sound, find_voices
-from mmtau.audio.recordings.tracks import MonoError, read_tracks
-from mmtau.audio.sound import RATE, amplitude
+from mmtau.audio.recordings.tracks import MonoError, read_tracks, steps
+from mmtau.audio.sound import RATE, amplitude, decode
 from mmtau.audio.streaming.dtmf import key_tones
 from tests.support.recordings import GREETING, REQUEST, spans, stereo, write_call
+from tests.support.speech import tone
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
@@ -37,12 +41,22 @@ def test_bleed_and_echo_make_no_speech_and_hide_none(voices_in, decibels, delay)
     assert times(agent) == pytest.approx(np.array(spans("agent")), abs=250)
 
 
-@pytest.mark.slow
 def test_an_echo_that_begins_in_the_middle_of_a_call_makes_no_speech(voices_in):
     call = np.concatenate([stereo(), stereo(), stereo(), with_leaks(stereo(), -12, 200)])
     caller, _ = voices_in(call)
     assert times(caller)[-2:] - 36_000 == pytest.approx(np.array(spans("caller")), abs=250)
     assert len(caller.segments) == 8
+
+
+def test_a_persons_echo_in_a_room_makes_no_speech(voices_in, reference_data):
+    files = sorted((reference_data / "speech" / "people").glob("jackson-*"))[:6]
+    agent = np.concatenate([np.pad(decode(file.read_bytes()), RATE) for file in files])
+    rng = np.random.default_rng(0)
+    room = rng.normal(size=4000) * np.exp(-np.arange(4000) / 700)
+    echo = fftconvolve(np.pad(agent, (2400, 0)), room / np.linalg.norm(room))[: len(agent)]
+    caller = amplitude(-8) * echo + rng.normal(0, 0.002, len(agent))
+    voices = voices_in(np.stack([caller, agent], axis=1))
+    assert [len(voice.segments) for voice in voices] == [0, 6]
 
 
 def test_keys_are_one_entry_on_the_channel_where_they_were_pressed(voices_in):
@@ -52,6 +66,14 @@ def test_keys_are_one_entry_on_the_channel_where_they_were_pressed(voices_in):
     assert [segment.keys for segment in caller.segments] == ["", "", "4471#"]
     assert times(caller)[-1] == pytest.approx([12_000, 12_000 + 1000 * len(tones) / RATE], abs=40)
     assert [segment.keys for segment in agent.segments] == ["", ""]
+
+
+def test_music_is_sound_and_a_lines_hiss_is_not(voices_in):
+    call = stereo(seconds=20)
+    call[12 * RATE :, 1] += tone(440, seconds=8, peak=0.02) + tone(660, seconds=8, peak=0.02)
+    caller, agent = voices_in(call)
+    assert agent.has_sound[steps(12_500) :].all()
+    assert not caller.has_sound[steps(12_500) :].any()
 
 
 def test_the_callers_noise_and_pauses_are_measured(voices_in):

@@ -12,6 +12,8 @@ from tests.support.commands import mmtau
 from tests.support.recordings import SCRIPT, import_calls, spans, stereo, write_call
 from tests.support.speech import InlinePool
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def in_a_fresh_folder(tmp_path, monkeypatch):
@@ -44,7 +46,6 @@ def write_m4a(path, samples):
         file.mux([*track.encode(frame), *track.encode(None)])
 
 
-@pytest.mark.slow
 def test_every_format_gives_the_same_turns(tmp_path):
     (tmp_path / "calls").mkdir()
     soundfile.write("calls/mulaw.WAV", resample(stereo(), RATE, 8000), 8000, "ULAW")
@@ -60,7 +61,6 @@ def test_every_format_gives_the_same_turns(tmp_path):
         assert starts(call, "agent") == pytest.approx([500, 6000], abs=120)
 
 
-@pytest.mark.slow
 def test_whisper_gives_each_party_its_own_words_despite_bleed(tmp_path):
     call = stereo()[:, ::-1]
     file = write_call(tmp_path / "call.wav", call + 0.15 * call[:, ::-1])
@@ -73,6 +73,14 @@ def test_whisper_gives_each_party_its_own_words_despite_bleed(tmp_path):
     stored, _ = soundfile.read(f"audio/{row['id']}.flac")
     assert np.corrcoef(stored[:, 0], stereo()[:, 0])[0, 1] > 0.9  # The caller is now on the left.
     assert not (tmp_path / "cache" / "speech").exists()
+
+
+def test_swapped_channels_fail_a_gate(tmp_path):
+    file = write_call(tmp_path / "call.wav", stereo()[:, ::-1])
+    import_calls(file, "--out", "run", asr="whisper")
+    outcome = mmtau("gate", "run", "--require", "response_p50<=5")
+    assert outcome.status == 1
+    assert "--agent-channel" in outcome.out
 
 
 def test_bad_files_are_named_the_rest_are_imported_and_none_is_changed(tmp_path):
@@ -114,7 +122,6 @@ def test_a_file_over_the_limit_of_length_is_refused_and_leaves_no_run(tmp_path, 
     assert not (tmp_path / "run").exists()
 
 
-@pytest.mark.slow
 def test_importing_again_adds_only_what_is_new_by_content(run, tmp_path):
     shutil.copytree(run, "run")
     write_call(tmp_path / "calls" / "renamed.wav")
@@ -141,7 +148,6 @@ class StoppingPool(InlinePool):
         return await asyncio.Future()
 
 
-@pytest.mark.slow
 def test_an_import_that_stopped_within_a_file_goes_on_from_there(run, tmp_path):
     file = write_call(tmp_path / "monday.wav")
     stopped = import_calls(file, "--out", "run", pool=StoppingPool())
@@ -188,7 +194,6 @@ def test_real_calls_never_pass_as_good_as_a_baseline(run):
     assert mmtau("gate", run, "--baseline", run).status == 1
 
 
-@pytest.mark.slow
 def test_a_runs_criteria_apply_to_calls_that_are_added_later(run, tmp_path):
     shutil.copytree(run, "run")
     (tmp_path / "criteria.yaml").write_text(

@@ -1,0 +1,36 @@
+"""Finds the times in a recording when the agent had put the caller on hold.
+
+A hold must be announced, and filled with music or another sound. A sound alone may be the agent's
+background noise, and an announcement alone leaves the caller in silence, which is dead air.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from mmtau.audio.recordings.segments import Voice
+from mmtau.audio.recordings.tracks import STEP_MS, steps
+from mmtau.metrics.turn_taking.silences import DEAD_AIR_MS
+from mmtau.records import Turn
+
+_ANNOUNCEMENT = re.compile(
+    r"\b(on (a \w+ )?hold|(please|to|you) hold|hold (please|the line)|stay on the line"
+    r"|transferring|transfer you|connect(ing)? you)\b",
+    re.IGNORECASE,
+)
+_LEAST_SHARE_OF_SOUND = 0.7
+
+
+def find_holds(turns: Sequence[Turn], agent: Voice) -> Iterator[tuple[int, int]]:
+    """The start and end of each hold, in milliseconds. Messages to those who wait don't end one."""
+    speeches = [turn for turn in turns if turn.speaker == "agent"]
+    call_end = len(agent.has_sound) * STEP_MS
+    next_starts = [*(speech.start_ms or 0 for speech in speeches[1:]), call_end]
+    was_announced = False
+    for speech, end in zip(speeches, next_starts, strict=False):
+        start = speech.end_ms or 0
+        was_announced |= bool(_ANNOUNCEMENT.search(speech.said))
+        if was_announced and end - start > DEAD_AIR_MS:
+            if agent.has_sound[steps(start) : steps(end)].mean() > _LEAST_SHARE_OF_SOUND:
+                yield start, end
+            else:
+                was_announced = False
