@@ -57,7 +57,7 @@ class _Problem:
     """One thing that went wrong in one call."""
 
     task: TaskKey
-    conversation: str
+    tally: Tally
     diagnosis: Diagnosis
     cause_in_text: CauseName | None = None
 
@@ -71,7 +71,7 @@ def causes(samples: Iterable[Sample]) -> tuple[CauseShare, ...]:
         alpha = min(alpha, sample.alpha)
         for problem in _problems(sample):
             by_cause[problem.diagnosis.cause].append(problem)
-            task_of_call[problem.conversation] = problem.task
+            task_of_call[problem.tally.id] = problem.task
     shares = [_summarise(cause, found, task_of_call, alpha) for cause, found in by_cause.items()]
     return tuple(sorted(shares, key=_rank))
 
@@ -96,7 +96,7 @@ def _problems(sample: Sample) -> Iterator[_Problem]:
     for tally in sample.attempts:
         task = (sample.condition.domain, tally.task)
         if consent := _missing_consent(tally):
-            yield _Problem(task, tally.id, consent)
+            yield _Problem(task, tally, consent)
         if tally.diagnosis is None or tally.spoiled:
             continue
         if in_text.get(tally.task) and not tally.diagnosis.proven:
@@ -104,9 +104,9 @@ def _problems(sample: Sample) -> Iterator[_Problem]:
             diagnosis = Diagnosis(
                 cause="fails_in_text", tool=text_version.tool, cells=tally.diagnosis.cells
             )
-            yield _Problem(task, tally.id, diagnosis, text_version.cause)
+            yield _Problem(task, tally, diagnosis, text_version.cause)
         else:
-            yield _Problem(task, tally.id, tally.diagnosis)
+            yield _Problem(task, tally, tally.diagnosis)
 
 
 def _missing_consent(tally: Tally) -> Diagnosis | None:
@@ -134,18 +134,18 @@ def _failures_shared_with_text(sample: Sample) -> dict[str, list[Diagnosis]]:
 def _summarise(
     cause: CauseName, problems: list[_Problem], task_of_call: Mapping[str, TaskKey], alpha: float
 ) -> CauseShare:
-    ids = {problem.conversation: None for problem in problems}
+    ids = {problem.tally.id: None for problem in problems}
     mishearings = {}
     tools: Counter[str] = Counter()
     causes_in_text: Counter[CauseName] = Counter()
     for problem in problems:
         if problem.diagnosis.mishearing:
-            mishearings[problem.conversation] = problem.diagnosis.mishearing
+            mishearings[problem.tally.id] = problem.diagnosis.mishearing
         if problem.diagnosis.tool:
             tools[problem.diagnosis.tool] += 1
         if problem.cause_in_text and problem.cause_in_text != "unknown":
             causes_in_text[problem.cause_in_text] += 1
-    proven_in = tuple(problem.conversation for problem in problems if problem.diagnosis.proven)
+    proven_in = tuple(problem.tally.id for problem in problems if problem.diagnosis.proven)
     cells = Counter(cell for problem in problems for cell in problem.diagnosis.cells)
     has_this_cause = [(task, id in ids, 1) for id, task in task_of_call.items()]
     in_text = None
@@ -153,7 +153,8 @@ def _summarise(
         commonest, _ = causes_in_text.most_common(1)[0]
         in_text = title_of(commonest)
     values = [each.field for each in mishearings.values() if each.field]
-    title, advice = _title_and_advice(cause, values)
+    advice = advice_for(cause, [problem.tally for problem in problems])
+    title, advice = _title_and_advice(cause, advice, values)
     return CauseShare(
         cause=cause,
         calls=len(problems),
@@ -171,9 +172,9 @@ def _summarise(
     )
 
 
-def _title_and_advice(cause: CauseName, misheard: list[FieldValue]) -> tuple[str, str]:
+def _title_and_advice(cause: CauseName, advice: str, misheard: list[FieldValue]) -> tuple[str, str]:
     """The cause's title and advice. They name the kinds of field, if any is the user's own."""
-    title, advice = title_of(cause), advice_for(cause)
+    title = title_of(cause)
     named = _descriptions()[cause].get("named")
     if not named or all(value.kind in built_in_kinds() for value in misheard):
         return title, advice
@@ -198,9 +199,12 @@ def title_of(cause: CauseName | TimingFaultName) -> str:
     return _descriptions()[cause]["title"]
 
 
-def advice_for(cause: CauseName | TimingFaultName) -> str:
-    """What to try against this cause."""
-    return _descriptions()[cause]["advice"]
+def advice_for(cause: CauseName | TimingFaultName, tallies: Iterable[Tally]) -> str:
+    """What to try against this cause, which these calls have."""
+    description = _descriptions()[cause]
+    if "deployed" in description and all(tally.lag or tally.is_real_call for tally in tallies):
+        return description["deployed"]
+    return description["advice"]
 
 
 @cache

@@ -1,5 +1,6 @@
 # What each cause means, and what to try. `title` completes "It lost 6 calls because ...".
 # `named` replaces the title if the misheard values include a kind of the user's, such as "drug".
+# `deployed` replaces advice that names the cascade's settings, for an agent that has its own.
 
 unchecked_value:
   title: it used a misheard value without reading it back
@@ -41,24 +42,30 @@ misheard_word:  # Not a cause: the advice if what was misheard is a word of the 
 cut_off:
   title: it took a pause for the end of the caller's turn, and cut in
   advice: Wait for a longer silence before a turn ends (raise end_of_turn_ms), above all when it has asked for a number.
+  deployed: Have its endpointing wait for a longer silence, above all when it has asked for a number.
 talked_over:
   title: it talked on over a caller who interrupted
   advice: Let less of the caller's speech stop it (lower barge_in_ms), and check that interruptions are switched on.
+  deployed: Check that interruptions are switched on, and that it drops the audio it has already sent.
 false_stop:
   title: it stopped or answered at an "uh-huh", a cough or an aside
   advice: Require more speech before it stops (raise barge_in_ms), and have it say again what was cut off.
+  deployed: Require more speech, or some words, before it stops, and have it say again what was cut off.
 hung_up_on_silence:
   title: it stayed silent until the caller hung up
   advice: Find the stage that stalls (end_of_turn_ms, reply_delay_ms, tool_delay_ms), and have it say "one moment" before slow work.
+  deployed: Find in its logs whether it heard the caller and which stage stalled, and have it say "one moment" before slow work.
 never_stopped:
   title: it talked without a break until a limit stopped the call
   advice: Limit the length of its replies to a few sentences, and have each end with a question for the caller.
 slow_answers:
   title: it is slow to answer
   advice: Shorten the silence that ends a turn (end_of_turn_ms) or its slowest stage, often the reply (reply_delay_ms).
+  deployed: Shorten the silence at which it ends a turn, or its slowest stage, which is often the model.
 dead_air:
   title: it leaves callers in silence for over 5 seconds
   advice: Have it say "one moment" before slow work, and shorten its slowest stage (reply_delay_ms, tool_delay_ms).
+  deployed: Have it say "one moment" before slow work, and shorten its slowest stage.
 
 no_consent:
   title: it took an irreversible action without the caller's yes

@@ -47,7 +47,10 @@ async def run_conversations(
     ):
         store.add_versions({"mmtau": version("mmtau")} | runner.versions)
         if isinstance(runner, TrialRunner) and runner.speech:
-            budget.charge((await check_deployed_agents(plan, runner.speech, trials)).cost)
+            async for usage in check_deployed_agents(plan, runner.speech, trials):
+                if usage.calls:
+                    store.add_spending("check call", usage)
+                    budget.charge(usage.cost)
 
         async def run_trial(trial: Trial) -> Outcome:
             result = await runner.play(trial)

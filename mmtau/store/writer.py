@@ -127,6 +127,11 @@ class WritableStore(Store):
                 {"versions": {**manifest.versions, **versions}, "remarks": remarks}
             )
 
+    def add_spending(self, role: str, usage: Usage) -> None:
+        """Records what was used outside any stored conversation."""
+        with self.transaction():
+            self._spend({role: usage})
+
     def set_call_import(self, state: CallImport) -> None:
         with self.transaction():
             self._update_manifest({"call_import": state.model_dump()})

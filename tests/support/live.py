@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
+from types import MappingProxyType
 from unittest.mock import patch
 
 import numpy as np
@@ -75,6 +76,8 @@ class SteppedClock(WallClock):
     """
 
     latest = None
+    lags_ms = MappingProxyType({})
+    """How late a frame is said to be, by the time at which it starts."""
 
     def __init__(self, max_lag_ms):
         super().__init__(max_lag_ms)
@@ -90,11 +93,19 @@ class SteppedClock(WallClock):
             self._working -= 1
 
     async def _wait_until(self, due):
-        for _ in range(6):  # Enough rounds for one job to wake the next.
-            await asyncio.sleep(0)
-            while self._working and self.now_ms >= self.thinks_until_ms:
-                await asyncio.sleep(0.0005)
-        return 0
+        """Lets every job run as far as it can, and all work finish, but for a `think`."""
+        ready = asyncio.get_running_loop()._ready
+        while True:
+            thinking = self.now_ms < self.thinks_until_ms
+            if self._working > thinking:
+                await asyncio.sleep(0.003)
+            elif ready:
+                await asyncio.sleep(0)
+            else:
+                break
+        if self.now_ms % 1000 == 0:
+            await asyncio.sleep(0)  # Lets a cancellation in.
+        return self.lags_ms.get(self.now_ms + 20, 0)
 
 
 def think(ms, reply):
@@ -104,7 +115,7 @@ def think(ms, reply):
         clock = SteppedClock.latest
         clock.thinks_until_ms = due_ms = clock.now_ms + ms
         while clock.now_ms < due_ms:
-            await asyncio.sleep(0.0005)
+            await asyncio.sleep(0.003)
         return reply
 
     return slowly
@@ -177,19 +188,19 @@ def sound(words, ms=600, *, slowed=None):
         PHRASES.append((words, slowed))
     assert len(PHRASES) <= _PITCHES
     hertz = _LOWEST_HERTZ * _STEP ** PHRASES.index((words, slowed))
-    codec, samples = Codec(), tone(hertz, ms / 1000)
+    samples = tone(hertz, ms / 1000)
     fade = np.minimum(1, np.arange(len(samples))[::-1] / 3000) ** 2
-    return b"".join(codec.encode(frame) for frame in to_frames(samples * fade))
+    return Codec().encode(samples * fade)
 
 
 class PitchReader:
     """A fake recogniser for a `sound`, or for several with pauses between them."""
 
     def transcribe(self, samples):
-        heard = []
-        for is_loud, frames in groupby(to_frames(samples), lambda frame: frame.std() > 0.002):
+        heard, frames = [], to_frames(samples)
+        for is_loud, indexes in groupby(range(len(frames)), (frames.std(axis=1) > 0.002).item):
             if is_loud:
-                spectrum = np.abs(np.fft.rfft(np.concatenate(list(frames))[:RATE], RATE))
+                spectrum = np.abs(np.fft.rfft(frames[list(indexes)].ravel(), RATE))
                 steps = np.log(spectrum.argmax() / _LOWEST_HERTZ) / np.log(_STEP)
                 words, slowed = PHRASES[round(steps)]
                 heard.append(slowed if slowed is not None and steps < round(steps) - 0.1 else words)

@@ -61,7 +61,7 @@ def timing_faults(
             faults[name] = TimingFault(
                 fault=name,
                 title=title_of(name),
-                advice=advice_for(name),
+                advice=advice_for(name, sample.tallies),
                 metric=metric.name,
                 limit=limit,
             )

@@ -51,7 +51,8 @@ class ChannelStream:
         frame = frame * self._speaker_gain
         for stream in self._streams:
             frame = stream(frame)
-        return np.clip(frame, -1, 1).astype(np.float32)
+        # On a single frame, `np.clip` takes several times as long.
+        return np.minimum(np.maximum(frame, -1), 1, dtype=np.float32)
 
     def start_turn(self, speech: Samples | None = None) -> None:
         """Draws anew what varies by turn, such as the SNR within its `spread`.

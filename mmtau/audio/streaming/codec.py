@@ -18,6 +18,7 @@ Encoding = Literal["mulaw", "alaw", "pcm16"]
 RATES = (8000, 16_000, 24_000, 32_000, 48_000)
 
 _SUBTYPES = {"mulaw": "ULAW", "alaw": "ALAW", "pcm16": "PCM_16"}
+_SILENT_BYTES = {"mulaw": b"\xff\x7f", "alaw": b"\xd5\x55", "pcm16": b"\x00"}
 _FILTER_MS = 4  # The resampler's filter is this long, and delays the sound by half of it.
 
 
@@ -46,6 +47,10 @@ class Codec:
         """Returns the next 20 ms of incoming `samples` as a frame. Silence fills a short one up."""
         size = self.rate * FRAME_MS // 1000
         return self._incoming(samples if len(samples) == size else fit(samples, size))
+
+    def is_silence(self, audio: bytes) -> bool:
+        """Whether audio is empty or digital silence. It is far quicker than measuring it."""
+        return not audio.strip(_SILENT_BYTES[self.encoding])
 
     def samples(self, audio: bytes) -> Samples:
         """The samples of any audio in this format, at the format's own rate."""

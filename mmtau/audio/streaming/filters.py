@@ -18,11 +18,13 @@ class Filter:
 
     def __init__(self, gain: Callable[[Samples], Samples]) -> None:
         self.response = _minimum_phase_response(gain).astype(np.float32)
+        # Correlating with this is convolving, without a copy for each frame.
+        self._reversed = self.response[::-1].copy()
         self._recent: Samples = np.zeros(len(self.response) - 1 + FRAME, np.float32)
 
     def __call__(self, frame: Samples) -> Samples:
         self._recent = np.concatenate([self._recent[FRAME:], frame], dtype=np.float32)
-        return np.convolve(self._recent, self.response, "valid")
+        return np.correlate(self._recent, self._reversed, "valid")
 
 
 class Convolver:

@@ -71,6 +71,16 @@ class Player:
         self.current = Playback(utterance, self._record_start(utterance, at_ms), at_ms, at_ms)
         self._next_frame = 0
 
+    @property
+    def is_about_to_start(self) -> bool:
+        return self.current is not None and self._next_frame == 0
+
+    def postpone(self) -> None:
+        """Moves an utterance that is about to start to the following frame."""
+        assert self.current
+        self.current.start_ms = self.current.end_ms = self._clock.now_ms + FRAME_MS
+        self._recorder.amend(self.current.speech, at_ms=self.current.start_ms)
+
     def next_frame(self) -> Samples:
         """Returns the frame that starts now."""
         playback = self.current

@@ -8,7 +8,7 @@ import math
 from collections import deque
 from collections.abc import Callable
 
-from mmtau.audio.sound import Samples, amplitude
+from mmtau.audio.sound import Samples, amplitude, fit
 from mmtau.audio.streaming.codec import Codec
 from mmtau.audio.streaming.frames import FRAME_MS, SILENCE
 from mmtau.call.duplex.player import Player
@@ -29,6 +29,7 @@ _FRAMES_TO_START = 3  # A shorter sound is a click.
 _LEAD_IN_FRAMES = 200 // FRAME_MS
 _BETWEEN_WORDS_MS = 100
 _SILENCE_AFTER_CLEAR_MS = 200
+_SILENCE_AFTER_BREAK_MS = 400
 _LONGEST_KNOWN_PAUSE_MS = 2000
 _MOST_PILED_UP_MS = 300
 
@@ -75,7 +76,7 @@ class AgentVoice:
         """Empties the queue. Returns how many ms were played of each item that lost audio."""
         # Some agents clear whenever the caller speaks, even if they have finished.
         if self.current and (self._is_sounding or self._has_sound_queued()):
-            self.current.was_cleared = True
+            self.current.clear(self._clock.now_ms)
         return self._queue.clear()
 
     def played_ms(self, item: str) -> int:
@@ -99,12 +100,12 @@ class AgentVoice:
         self._skip_piled_up_silence()
         audio, items = self._queue.take_frame()
         frame, level = SILENCE, 0.0
-        if audio:
+        if not self._codec.is_silence(audio):
             samples = self._codec.samples(audio)
             frame, level = self._codec.to_frame(samples), _level(samples)
         if self.has_sent_audio:
             self._levels.append(level)
-        is_audible = level > self._threshold()
+        is_audible = self._is_audible(level)
         self._audible_in_a_row = self._audible_in_a_row + 1 if is_audible else 0
         if not self.current and self._audible_in_a_row == _FRAMES_TO_START:
             self._start()
@@ -130,16 +131,23 @@ class AgentVoice:
     def _is_sounding(self) -> bool:
         return self._clock.now_ms - self.last_sound_ms <= _BETWEEN_WORDS_MS
 
-    def _threshold(self) -> float:
+    def _is_audible(self, level: float) -> bool:
+        if level <= _LOWEST_THRESHOLD:
+            return False
+        if level > _HIGHEST_THRESHOLD or not self._levels:
+            return True
         # The background is the level that a tenth of the recent frames stay under.
-        background = sorted(self._levels)[len(self._levels) // 10] if self._levels else 0.0
-        return min(max(background * _ABOVE_BACKGROUND, _LOWEST_THRESHOLD), _HIGHEST_THRESHOLD)
+        background = sorted(self._levels)[len(self._levels) // 10]
+        return level > background * _ABOVE_BACKGROUND
 
     def _has_sound_queued(self, within_ms: int = _LONGEST_KNOWN_PAUSE_MS) -> bool:
-        samples = self._codec.samples(self._queue.peek(within_ms))
+        audio = self._queue.peek(within_ms)
+        if self._codec.is_silence(audio):
+            return False
+        samples = self._codec.samples(audio)
         size = self._codec.rate * FRAME_MS // 1000
-        levels = (_level(samples[start : start + size]) for start in range(0, len(samples), size))
-        return max(levels, default=0.0) > self._threshold()
+        frames = fit(samples, math.ceil(len(samples) / size) * size).reshape(-1, size)
+        return self._is_audible(float(frames.std(axis=1).max(initial=0)))
 
     def _skip_piled_up_silence(self) -> None:
         """A hiccup leaves a steady stream behind for good, which would delay every answer."""
@@ -152,7 +160,7 @@ class AgentVoice:
         if speech.was_cleared:
             return pause_ms >= _SILENCE_AFTER_CLEAR_MS
         if pause_ms < LONGEST_PAUSE_MS:
-            return False
+            return pause_ms >= _SILENCE_AFTER_BREAK_MS and self._is_about_to_answer(speech)
         # A longer pause is still one if more is queued. Under the caller's interruption it is too,
         # or an agent that only paused between sentences would seem to have stopped and cut in.
         own = self._caller.current
@@ -160,13 +168,21 @@ class AgentVoice:
         left_ms = _LONGEST_KNOWN_PAUSE_MS - pause_ms
         return left_ms <= 0 or not (is_interrupted or self._has_sound_queued(left_ms))
 
+    def _is_about_to_answer(self, speech: AgentSpeech) -> bool:
+        """Whether it broke off for a turn that has ended, so that its next sound is an answer."""
+        last = self._caller.last
+        if self._caller.current or not (last and last.utterance.is_turn):
+            return False
+        return self._broke_off(speech) and speech.ends_abruptly and not self._has_sound_queued()
+
     def _broke_off(self, speech: AgentSpeech) -> bool:
         """Whether it stopped for the caller in mid-sound. Not every agent clears to stop."""
         for own in filter(None, [self._caller.current, self._caller.last]):
             is_near = own.start_ms < speech.end_ms <= own.end_ms + REACTION_MS
             could_react = speech.start_ms < own.start_ms < self._last_arrival_ms
             if is_near and could_react:
-                return speech.ends_abruptly
+                # A stop at any other sound is a fault, so it needs the stronger sign.
+                return speech.ends_quickly if own.utterance.is_turn else speech.ends_abruptly
         return False
 
     def _start(self) -> None:

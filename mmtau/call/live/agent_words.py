@@ -28,6 +28,10 @@ _LONGEST_NOISE_MS = 500  # A longer sound without words is speech that wasn't un
 _SLOWER = 1.06
 _ITEMS_KEPT = 4
 _MOST_BYTES_KEPT = 16 << 20
+# Transcripts are kept for this much more audio than the call has had time to play. Any further
+# speech goes to the recogniser, so that an agent can't fill the memory by queuing and clearing.
+_MOST_TRANSCRIBED_AHEAD_MS = 600_000
+_LEAST_MS_OF_AN_ITEM = 1000
 
 
 @dataclass
@@ -54,6 +58,7 @@ class AgentWords:
         self._items: dict[str, Utterance] = {}
         self._played_ms: dict[str, int] = {}
         """How much of each item the speeches that have ended played."""
+        self._transcribed_ms = 0
 
     def add_audio(self, item: str, audio: bytes) -> None:
         kept = self._awaiting_words.setdefault(item, bytearray())
@@ -65,7 +70,13 @@ class AgentWords:
     def set_words(self, item: str, text: str, codec: Codec) -> None:
         audio = self._awaiting_words.pop(item, b"")
         text = text.encode(errors="replace").decode().strip()
+        total_ms = self._transcribed_ms + max(
+            len(audio) // codec.bytes_per_ms, _LEAST_MS_OF_AN_ITEM
+        )
+        if total_ms > self._clock.now_ms + _MOST_TRANSCRIBED_AHEAD_MS:
+            return
         if 0 < len(audio) <= _MOST_BYTES_KEPT and 0 < len(text) <= MAX_REPLY_CHARACTERS:
+            self._transcribed_ms = total_ms
             self._clock.soon(partial(self._time_words, item, text, bytes(audio), codec))
 
     def follow(self, speech: AgentSpeech, played_ms: dict[str, int]) -> None:

@@ -8,7 +8,7 @@ what it makes the agent do is not held against it.
 from dataclasses import replace
 
 from mmtau.audio.sound import Samples
-from mmtau.audio.streaming.frames import FRAME_MS
+from mmtau.audio.streaming.frames import FRAME_MS, SILENCE
 from mmtau.call.caller_habits.reprompts import has_news
 from mmtau.call.context import Interruption
 from mmtau.call.duplex.caller import CallerSide, PreparedReply
@@ -19,6 +19,7 @@ from mmtau.records.events import CallerThought
 ANSWERED_TOO_LATE = "the caller gave a reply that it had thought of before the agent's latest words"
 
 _LATEST_BACKCHANNEL_MS = 400
+_LONGEST_POSTPONEMENT_MS = 300
 
 
 class LiveCaller(CallerSide):
@@ -34,6 +35,18 @@ class LiveCaller(CallerSide):
         """How long it has thought since it last took a turn."""
         self._thinking_since_ms: int | None = None
         self._has_dropped_a_reply = False
+        self._postponed_ms = 0
+
+    def speak(self) -> Samples:
+        """Starts no sound in a late frame, since the agent's reaction is timed from that start."""
+        call = self._call
+        can_wait = call.caller.is_about_to_start and self._postponed_ms < _LONGEST_POSTPONEMENT_MS
+        if can_wait and call.clock.is_behind:
+            call.caller.postpone()
+            self._postponed_ms += FRAME_MS
+            return SILENCE
+        self._postponed_ms = 0
+        return super().speak()
 
     def hear(self, frame: Samples) -> None:
         call = self._call

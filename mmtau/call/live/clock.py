@@ -46,6 +46,11 @@ class WallClock(Clock):
         )
 
     @property
+    def is_behind(self) -> bool:
+        """Whether the frame that starts now is a whole frame late."""
+        return bool(self._lags_ms) and self._lags_ms[-1] >= FRAME_MS
+
+    @property
     def next_frame_ms(self) -> int:
         """A job runs in the midst of a frame, which has been played by then."""
         return self.now_ms + FRAME_MS * self._is_amid_frame

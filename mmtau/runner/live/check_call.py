@@ -1,11 +1,13 @@
 """Makes one short call to each deployed voice agent before a run, and says what answered."""
 
-from collections.abc import Iterable
+from collections.abc import AsyncIterator, Iterable
+from typing import NamedTuple
 
 from mmtau.audio.effects.channel import load_channel
 from mmtau.audio.speakers.turn_taking import TurnTaking
 from mmtau.audio.speech import Speech
 from mmtau.call.backend.backend import Backend
+from mmtau.call.caller_habits.reprompts import has_news
 from mmtau.call.context import STOP, CallerContext
 from mmtau.call.endpoints.protocol import Endpoint
 from mmtau.call.live.call import LiveCall
@@ -20,7 +22,7 @@ from mmtau.runner.planning.plan import Plan
 from mmtau.runner.progress import tell
 from mmtau.store.manifest import Trial
 
-_HELLO = "Hi, can you hear me?"
+_HELLO = "Hi, what can you help me with?"
 _HABITS = TurnTaking(
     reply_after_ms=500,
     interrupts=0,
@@ -33,6 +35,11 @@ _HABITS = TurnTaking(
 _LIMITS = Limits(max_call_seconds=45, max_speech_seconds=30, max_lag_ms=60_000)
 
 
+class _Reply(NamedTuple):
+    words: str
+    wait_ms: int
+
+
 class _Caller:
     """Says hello, and hangs up after the answer."""
 
@@ -43,8 +50,10 @@ class _Caller:
         return next(self._replies, STOP)
 
 
-async def check_deployed_agents(plan: Plan, speech: Speech, trials: Iterable[Trial]) -> Usage:
-    """Calls the agents of these trials, and returns what that used.
+async def check_deployed_agents(
+    plan: Plan, speech: Speech, trials: Iterable[Trial]
+) -> AsyncIterator[Usage]:
+    """Calls the agents of these trials, and yields what each call used.
 
     Raises `InputError` if a call can't be started. Any other fault is only a warning, since it may
     be the agent's, and the run's calls will then show it.
@@ -53,10 +62,10 @@ async def check_deployed_agents(plan: Plan, speech: Speech, trials: Iterable[Tri
     for trial in trials:
         if plan.participants.agent_in(trial.condition).deployed:
             first_trials.setdefault(trial.condition.agent, trial)
-    usage = Usage()
     for name, trial in first_trials.items():
         tell(f"Checking {name} with one short call")
         transcript, answered_by = await _call(plan, speech, trial)
+        yield sum(transcript.usage.values(), Usage())
         if transcript.lag is None:
             cause = transcript.detail.removeprefix("agent: ")
             raise InputError(f"{name} can't be called: {cause}")
@@ -66,8 +75,6 @@ async def check_deployed_agents(plan: Plan, speech: Speech, trials: Iterable[Tri
                 f"warning: mmtau was up to {transcript.lag.max_ms:,} ms late in that call, which "
                 "makes a call an outage. Is the machine busy?"
             )
-        usage = sum(transcript.usage.values(), usage)
-    return usage
 
 
 async def _call(plan: Plan, speech: Speech, trial: Trial) -> tuple[Transcript, str]:
@@ -105,25 +112,32 @@ def _describe(transcript: Transcript, answered_by: str) -> str:
         sentences.append(f"It said: “{words:.200}”")
     elif agents:
         sentences.append("No words could be made out of its sound: check its audio's format.")
-    wait_ms = _first_wait_ms(sounds)
-    if wait_ms is not None:
-        sentences.append(f"Audio went both ways: it replied after {wait_ms / 1000:.1f} s.")
+    if reply := _reply(sounds):
+        seconds = reply.wait_ms / 1000
+        sentences.append(
+            f"Audio went both ways: after {seconds:.1f} s it replied “{reply.words:.200}”"
+        )
     elif agents:
         sentences.append("Audio came from it, but it never replied, so it may not hear the caller.")
     else:
         sentences.append("No sound came from it.")
     if not transcript.ending.is_finished:
         sentences.append(f"The call ended early ({transcript.detail}).")
-    is_fine = bool(words) and wait_ms is not None and transcript.ending.is_finished
+    is_fine = bool(words) and reply is not None and transcript.ending.is_finished
     return ("" if is_fine else "warning: ") + " ".join(sentences)
 
 
-def _first_wait_ms(sounds: list[Turn]) -> int | None:
-    """How long the agent took to start speaking after the caller, the first time that it did."""
-    caller_ended_ms = None
+def _reply(sounds: list[Turn]) -> _Reply | None:
+    """The agent's first speech after the caller's, other than its greeting or a prompt."""
+    caller_ended_ms, has_greeted = None, False
     for sound in sounds:
         if sound.speaker == "caller":
             caller_ended_ms = sound.end_ms
-        elif caller_ended_ms is not None and sound.start_ms is not None:
-            return max(0, sound.start_ms - caller_ended_ms)
+            continue
+        # An agent that can't hear may still greet late, or ask whether anyone is there.
+        is_prompt = bool(sound.said) and not has_news(sound.said, earlier="")
+        is_reply = has_greeted and not is_prompt
+        if is_reply and caller_ended_ms is not None and sound.start_ms is not None:
+            return _Reply(sound.said, max(0, sound.start_ms - caller_ended_ms))
+        has_greeted = True
     return None

@@ -12,7 +12,7 @@ from mmtau.metrics.turn_taking import call_timing
 from mmtau.records import Assessment, Conversation, Ending, EventLog, Grade, Labels, ToolRequest
 from tests.support.duplex import turns_of
 from tests.support.lamp import Script
-from tests.support.live import PITCH_READER, Bot, patient, sound, stepped_call, think
+from tests.support.live import PITCH_READER, Bot, SteppedClock, patient, sound, stepped_call, think
 from tests.support.speech import tone
 from tests.support.timed_calls import DUPLEX
 
@@ -42,8 +42,13 @@ def cause_of(transcript):
 
 def steady(ms, peak=0.1):
     """The first `sound` of a test, without its fade."""
-    codec = Codec()
-    return b"".join(map(codec.encode, tone(300, ms / 1000, peak).reshape(-1, 320)))
+    return Codec().encode(tone(300, ms / 1000, peak))
+
+
+def loud_frames(bot):
+    """The indexes of the frames in which the bot was sent a sound."""
+    frames = Codec().samples(b"".join(bot.heard)).reshape(-1, 160)
+    return np.flatnonzero(frames.std(axis=1) > 0.02)
 
 
 class CutsIn(Script):
@@ -81,7 +86,7 @@ def test_the_callers_times_are_those_of_the_frames_that_were_sent():
 
     bots = []
     [turn] = turns_of(call(script, Script(f"It is Ann, goodbye. {BYE}")), "caller")
-    loud = [at for at, audio in enumerate(bots[0].heard) if Codec().samples(audio).std() > 0.02]
+    loud = loud_frames(bots[0])
     assert (turn.start_ms, turn.end_ms) == (20 * loud[0], 20 * loud[-1] + 20)
 
 
@@ -106,7 +111,7 @@ def test_neither_a_click_nor_a_steady_background_is_speech():
     assert speech.end_ms <= 2660
 
 
-def interrupted(react, sending):
+def interrupted(react, sending, words=2 * TWO_SECONDS):
     """A call whose caller cuts into a long greeting. `react` gets the bot as the caller starts."""
 
     async def script(bot):
@@ -115,7 +120,7 @@ def interrupted(react, sending):
         await react(bot)
 
     habits = {"interrupts": 1, "prompts": 0}
-    return timing_of(call(script, CutsIn(2 * TWO_SECONDS, BYE), sending, habits=habits))
+    return timing_of(call(script, CutsIn(words, BYE), sending, habits=habits))
 
 
 @pytest.mark.parametrize(
@@ -128,6 +133,51 @@ def test_a_yield_is_timed_to_the_agents_last_sound(sending, clear):
 
     [interruption] = interrupted(stop, sending).interruptions
     assert 400 <= interruption.talked_on_ms <= 460
+
+
+def fading(ms):
+    """A `steady` sound that falls to silence."""
+    return Codec().encode(tone(300, ms / 1000) * np.linspace(1, 0, 16 * ms) ** 2)
+
+
+@pytest.mark.parametrize(("fade_ms", "clear"), [(100, False), (240, True)])
+def test_an_agent_that_fades_out_has_yielded(fade_ms, clear):
+    async def fade(bot):
+        await bot.wait(400)
+        bot.stop(clear=clear)
+        bot.say(fading(fade_ms))
+
+    [interruption] = interrupted(fade, "with silence").interruptions
+    assert 400 < interruption.talked_on_ms <= 460 + fade_ms
+
+
+def test_a_quick_answer_to_a_short_interruption_is_not_taken_for_talking_on():
+    async def stop_and_answer(bot):
+        await bot.wait(400)
+        bot.stop(clear=False)
+        await bot.wait(560)
+        bot.say(steady(2000))
+
+    timing = interrupted(stop_and_answer, "real time", "word " * 10)
+    assert [each.yielded for each in timing.interruptions] == [True]
+    assert len(timing.responses) == 1
+
+
+def test_a_caller_starts_no_sound_in_a_late_frame(monkeypatch):
+    async def script(bot):
+        bots.append(bot)
+        bot.say(sound("Hello."))
+
+    def start_ms():
+        [turn] = turns_of(call(script, Script(f"It is Ann, goodbye. {BYE}")), "caller")
+        assert turn.start_ms == 20 * loud_frames(bots[-1])[0]
+        return turn.start_ms
+
+    bots = []
+    usual_ms = start_ms()
+    lags = {usual_ms + 20 * frame: 140 - 20 * frame for frame in range(7)}
+    monkeypatch.setattr(SteppedClock, "lags_ms", lags)
+    assert start_ms() == usual_ms + 140
 
 
 def test_a_clear_is_no_yield_if_the_agent_talks_on():
@@ -342,6 +392,19 @@ def test_a_flood_fails_the_agent(flood):
     transcript = call(script, Script(BYE))
     assert transcript.ending is Ending.AGENT_ERROR
     assert "flooded" in transcript.detail
+
+
+def test_transcripts_of_audio_that_is_never_played_are_not_kept_without_end(monkeypatch):
+    monkeypatch.setattr("mmtau.call.live.agent_words._MOST_TRANSCRIBED_AHEAD_MS", 3000)
+
+    async def script(bot):
+        for number in range(4):
+            bot.stop()
+            bot.say(hello if number == 3 else 20, item=str(number))
+            bot.call.agent.set_words(str(number), "Its own words.")
+
+    hello = sound("Hello.")
+    assert [turn.said for turn in call(script, Script(BYE)).turns] == ["Hello."]
 
 
 def test_an_agent_that_hangs_up_at_once_cannot_pass_for_having_done_no_wrong():

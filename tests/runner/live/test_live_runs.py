@@ -13,7 +13,7 @@ from aiohttp import web
 
 from mmtau.audio.sound import to_pcm
 from mmtau.inputs.plugins import load_plugin
-from mmtau.records import Ending
+from mmtau.records import Ending, Usage
 from tests.support.commands import mmtau, refusal
 from tests.support.lamp import Script
 from tests.support.live import (
@@ -34,7 +34,7 @@ PHARMACY, MUTE = f"endpoint:{__file__}:Pharmacy", f"endpoint:{__file__}:Mute"
 
 class Pharmacy(Bot):
     def __init__(self, call):
-        super().__init__(Pharmacy.answer, call)
+        super().__init__(type(self).answer, call)
 
     async def answer(self):
         self.say(sound("How can I help?"))
@@ -47,6 +47,19 @@ class Pharmacy(Bot):
 class Mute(Pharmacy):
     def say(self, *pieces):
         pass
+
+
+class Deaf(Pharmacy):
+    """It greets late, keeps prompting, and costs a cent a call."""
+
+    async def answer(self):
+        self.call.session.agent_context.usage += Usage(calls=1, cost=0.01)
+        await self.until_caller_ends()
+        self.say(sound("How can I help?"))
+        await self.until_caller_ends()
+        self.say(sound("Are you still there?"))
+        await self.wait(1000)
+        self.call.hang_up("agent")
 
 
 class PharmacyInText:
@@ -76,7 +89,9 @@ def test_without_a_text_side_the_verdict_rests_on_the_rest_until_one_is_added(ru
     first = run("--agent", PHARMACY)
     assert first.status == 0, first.err
     assert "has no text side" in first.err
-    assert "It said: “How can I help?” Audio went both ways: it replied after 0.8 s" in first.err
+    assert (
+        "It said: “How can I help?” Audio went both ways: after 0.8 s it replied “Your" in first.err
+    )
     screen = " ".join(first.out.split())
     assert "audio sent straight to endpoint:" in screen
     assert "its words are the recogniser's" in screen
@@ -104,7 +119,16 @@ def test_without_a_text_side_the_verdict_rests_on_the_rest_until_one_is_added(ru
 def test_the_check_warns_of_a_silent_agent_whose_calls_then_fail(run, tmp_path):
     assert "warning: The call was answered by the agent. No sound" in run("--agent", MUTE).err
     [voice] = mmtau("report", tmp_path / "run", "--json").json["conditions"]
-    assert [each["cause"] for each in voice["causes"]] == ["hung_up_on_silence"]
+    [cause] = voice["causes"]
+    assert cause["cause"] == "hung_up_on_silence"
+    assert "_ms" not in cause["advice"]  # It has none of the cascade's settings.
+
+
+@pytest.mark.slow
+def test_the_check_takes_no_greeting_or_prompt_for_a_reply_and_its_cost_is_stored(run, tmp_path):
+    assert "it never replied" in run("--agent", f"endpoint:{__file__}:Deaf").err
+    spending = mmtau("report", tmp_path / "run", "--json").json["spending"]
+    assert (spending["check call"]["cost"], spending["agent"]["cost"]) == (0.01, 0.01)
 
 
 @pytest.mark.slow

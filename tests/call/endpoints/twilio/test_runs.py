@@ -139,7 +139,7 @@ def run_with(behave, sheet, folder, **config):
 
 
 async def no_check(*_):
-    return Usage()
+    yield Usage()
 
 
 class HangsUp(TextSide):
