@@ -30,7 +30,7 @@ class LiveCall(Call):
         self.agent = AgentVoice(self.clock, self.recorder, self.words, self.caller)
         self.is_check = False
         """Whether this is the short call that is made before a run."""
-        self.answered_by = "the agent"
+        self.answered_by = ""
         """What the check says has answered, such as "a Twilio stream at wss://example.com"."""
         self._sockets: list[Socket] = []
 
@@ -47,10 +47,11 @@ class LiveCall(Call):
         Without `on_close`, a normal close is the agent's hang-up, and any other end fails it.
         """
         # Imported here because aiohttp is slow to load.
-        from mmtau.call.live.socket import Socket
+        from mmtau.call.live.socket import Socket, shown
 
         socket = await Socket.open(url, headers or {}, seconds)
         self._sockets.append(socket)
+        self.answered_by = self.answered_by or f"a websocket at {shown(url)}"
         socket.listen(self.clock, on_message, on_close or self.on_close)
         return socket
 

@@ -100,7 +100,7 @@ async def _call(plan: Plan, speech: Speech, trial: Trial) -> tuple[Transcript, s
         limits=_LIMITS,
         backend=agent.backend and Backend(),  # Without the user's hooks.
     )
-    return await LiveLoop(spec, make_endpoint).run(), calls[0].answered_by
+    return await LiveLoop(spec, make_endpoint).run(), calls[0].answered_by or "the agent"
 
 
 def _describe(transcript: Transcript, answered_by: str) -> str:
