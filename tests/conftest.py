@@ -5,11 +5,19 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.support.built_in_data import generated_once
+
 # With thousands of tests in memory, collecting garbage at the usual rate takes a tenth of the time.
 gc.set_threshold(50_000)
 
 settings.register_profile("quick", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _built_in_data_is_generated_once():
+    with generated_once():
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -14,6 +14,7 @@ from mmtau.inputs.settings import read_settings
 from mmtau.runner.planning.config import Config
 
 ROOT = Path(__file__).parents[1]
+MMTAU = typer.main.get_command(app)
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -32,7 +33,7 @@ def pages_with(*languages):
 def test_every_command_shown_has_its_flags(page):
     for line in "".join(blocks(page, "sh", "console")).replace("\\\n", " ").splitlines():
         if shown := re.match(r"(?:\$ )?(?:\.venv/bin/)?mmtau (.*?)(?: [>|&].*)?$", line):
-            command, words = typer.main.get_command(app), shlex.split(shown[1], comments=True)
+            command, words = MMTAU, shlex.split(shown[1], comments=True)
             while hasattr(command, "commands"):
                 command = command.commands[words.pop(0)]
             assert command.make_context("mmtau", words).params

@@ -6,8 +6,9 @@ Each command imports what it needs inside its function, so that `--help` starts 
 import errno
 import os
 import sys
-from collections.abc import Sequence
-from typing import Annotated
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Annotated, Any
 
 import typer
 
@@ -67,11 +68,17 @@ app.command()(speech.transcribe)
 app.add_typer(build.app, name="build")
 
 
+@cache
+def _command() -> Callable[..., Any]:
+    """The app's parser. Calling `app` itself would build it anew each time."""
+    return typer.main.get_command(app)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Runs one command and returns its exit status. An expected failure prints one line."""
     prepare_streams()
     try:
-        status = app(arguments, prog_name="mmtau", standalone_mode=False) or ExitStatus.DONE
+        status = _command()(arguments, prog_name="mmtau", standalone_mode=False) or ExitStatus.DONE
         sys.stdout.flush()
     except typer.TyperException as error:
         return _fail(error.format_message(), ExitStatus.BAD_INPUT)

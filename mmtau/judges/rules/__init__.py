@@ -5,7 +5,6 @@ It uses the conversation's record and cues, which are common English phrases suc
 """
 
 from collections import defaultdict
-from functools import cached_property
 
 from mmtau.judges.case import Case, Judgement
 from mmtau.judges.rules.agent_turns import label_agent_turn
@@ -14,7 +13,7 @@ from mmtau.judges.rules.consent import consent
 from mmtau.judges.rules.errors import find_errors
 from mmtau.judges.rules.observations import Observations
 from mmtau.judges.rules.outcome import label_outcome
-from mmtau.judges.rules.version import fingerprint_files, source_files
+from mmtau.judges.rules.version import rules_version
 from mmtau.records import CURRENT_RUBRIC, IrreversibleCallLabel, Labels
 
 
@@ -61,10 +60,10 @@ class RulesJudge:
     def __init__(self, name: str = "rules") -> None:
         self.name = name
 
-    @cached_property
+    @property
     def version(self) -> str:
         """A fingerprint of the files that the rules' labels depend on."""
-        return fingerprint_files(source_files())
+        return rules_version()
 
     async def judge(self, case: Case, seed: int = 0) -> Judgement:
         """Labels the case. The rules are deterministic, so the seed isn't used."""

@@ -4,6 +4,7 @@ Stored labels are reused until one of those files changes.
 """
 
 from collections.abc import Iterable
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
@@ -25,6 +26,12 @@ _MODULES = (
     "mmtau.domains.scenarios.row",
     "mmtau.personas.persona",
 )
+
+
+@cache
+def rules_version() -> str:
+    """The fingerprint of the rules' files. It is taken once, as the code is loaded only once."""
+    return fingerprint_files(source_files())
 
 
 def source_files() -> list[Path]:
