@@ -5,6 +5,8 @@
 
 import logging
 import re
+from copy import deepcopy
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -43,8 +45,7 @@ def read_yaml(path: Path) -> Any:
     """Reads a YAML file. An error names the line and the cause."""
     text = read_text(path, MAX_BYTES, expected="YAML")
     try:
-        loader = _Loader(text)
-        content = loader.get_single_data()
+        content, warnings = _parse(text)
     except yaml.MarkedYAMLError as error:
         raise InputError(_explain(error, path, text)) from error
     except yaml.reader.ReaderError as error:
@@ -53,9 +54,16 @@ def read_yaml(path: Path) -> Any:
         raise InputError(f"{path}, line {line_number}: YAML doesn't allow {character}") from error
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{path}: {str(error).splitlines()[0]}") from error
-    for warning in loader.warnings:
+    for warning in warnings:
         _log.warning("warning: %s, %s", path, warning)
-    return content
+    return deepcopy(content)
+
+
+@lru_cache(maxsize=64)
+def _parse(text: str) -> tuple[Any, list[str]]:
+    """The content and the warnings. It is cached, since presets are read again and again."""
+    loader = _Loader(text)
+    return loader.get_single_data(), loader.warnings
 
 
 class WrittenNumber(float):

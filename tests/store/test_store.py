@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -9,10 +10,16 @@ from mmtau.store.database import FORMAT_VERSION
 from tests.support.commands import mmtau, refusal
 
 
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("original") / "run"
+    assert mmtau("run", "--modality", "text", "--limit", 1, "--out", folder).status == 0
+    return folder
+
+
 @pytest.fixture
-def run(tmp_path):
-    assert mmtau("run", "--modality", "text", "--limit", 1, "--out", tmp_path / "run").status == 0
-    return tmp_path / "run"
+def run(original, tmp_path):
+    return shutil.copytree(original, tmp_path / "run")
 
 
 def test_a_run_has_one_writer_and_any_number_of_readers(run):

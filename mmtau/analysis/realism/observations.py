@@ -8,11 +8,8 @@ from pathlib import Path
 from rapidfuzz import fuzz
 
 from mmtau import fields
-from mmtau.audio.recordings.segments import Segment, caller_sound, find_voices
-from mmtau.audio.recordings.tracks import read_tracks
 from mmtau.errors import InputError
 from mmtau.fields.comparable_words import comparable_words
-from mmtau.ingest.calls.recordings import timed_turns
 from mmtau.records import CallerSound, Conversation, Party, Turn
 from mmtau.records.derivation.dialogue import as_dialogue
 
@@ -59,6 +56,10 @@ def observe(conversation: Conversation, sound: CallerSound | None) -> Observatio
 
 def measure_recording(path: Path) -> CallerSound | None:
     """Measures a simulated call's recording as `mmtau import` would. None if it can't be read."""
+    # Imported late, since they load scipy.signal, which would add a second to every report.
+    from mmtau.audio.recordings.segments import caller_sound, find_voices
+    from mmtau.audio.recordings.tracks import read_tracks
+
     try:
         return caller_sound(*find_voices(*read_tracks(path)))
     except InputError:
@@ -70,6 +71,9 @@ def _as_if_recorded(conversation: Conversation) -> Sequence[Turn]:
 
     A simulated call knows which sounds are asides and backchannels, and a real one can't.
     """
+    from mmtau.audio.recordings.segments import Segment
+    from mmtau.ingest.calls.recordings import timed_turns
+
     words: dict[Party, dict[Segment, str]] = {"agent": {}, "caller": {}}
     for sound in conversation.events.sounds:
         if sound.kind != "keys" and sound.start_ms is not None and sound.end_ms is not None:
