@@ -82,10 +82,15 @@ def test_the_same_calls_give_the_same_figures_on_both_sides(hurried, tmp_path):
         assert (gap["simulated"], gap["setting"]) == (gap["real"], None)
 
 
+@pytest.mark.slow
 def test_a_harder_simulation_gets_no_advice_and_few_calls_no_finding(hurried, tmp_path):
-    calm = real(tmp_path / "calm", 5, hurried=False)
-    pace = gaps(simulated(tmp_path / "hard", 5, hurried=True), calm)["words_per_minute"]
+    calm = real(tmp_path / "calm", 8, hurried=False)
+    found = gaps(simulated(tmp_path / "hard", 8, hurried=True), calm)
+    pace, repeats = found["words_per_minute"], found["repeats"]
     assert (pace["finding"], pace["setting"]) == ("harder", None)
+    # A recogniser hides some of real callers' repeats.
+    assert repeats["simulated"]["low"] > repeats["real"]["high"]
+    assert repeats["finding"] == "no_clear_gap"
     pace = gaps(simulated(tmp_path / "few", 3), hurried)["words_per_minute"]
     assert (pace["finding"], pace["simulated"]["low"]) == ("too_few", None)
 
@@ -103,6 +108,7 @@ def test_the_advice_on_noise_allows_for_what_the_channel_measures(changes, advic
     assert noise.setting(Gap(DUPLEX.model_copy(update=changes), simulated=21, real=13)) == advice
 
 
+@pytest.mark.slow
 def test_a_side_without_times_is_unknown_and_not_zero(hurried, tmp_path):
     text_run = store_run(tmp_path / "text", [call(name) for name in "abcd"])
     interrupts = gaps(text_run, hurried)["interrupts"]

@@ -152,8 +152,11 @@ def _gap(
     if (before := _interval(simulated)) and (after := _interval(real)):
         _, low, high = difference_interval(before, after, correlated=0)
         finding = "no_clear_gap"
-        if is_large and (low > 0 or high < 0):
-            finding = "easier" if seems_easier else "harder"
+        is_clear = is_large and (low > 0 or high < 0)
+        if is_clear and seems_easier:
+            finding = "easier"
+        elif is_clear and not measure.is_undercounted:
+            finding = "harder"
     setting = None
     if seems_easier and finding != "no_clear_gap":
         setting = measure.setting(Gap(condition, simulated.value, real.value))

@@ -43,6 +43,8 @@ class Measure:
     """The values that make a call harder for the agent."""
     least_gap: float
     """A smaller difference is no finding, however certain."""
+    is_undercounted: bool = False
+    """Whether real calls show only some of it. The simulation is then never found harder."""
     setting: Callable[[Gap], str]
     """What would make the simulation as hard as the real calls."""
 
@@ -179,6 +181,7 @@ MEASURES = (
         needs="words",
         summary=_share,
         least_gap=0.03,
+        is_undercounted=True,  # A recogniser may write the same words in two ways.
         setting=_for_repeats,
     ),
 )

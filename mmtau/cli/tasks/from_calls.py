@@ -19,6 +19,9 @@ def from_calls(
     run: RunFolder,
     model: Annotated[str, option("SPEC", "A litellm model, or a YAML file of its settings.")],
     out: Annotated[Path, option("FILE.csv", "The sheet. An existing file is never replaced.")],
+    skip: Annotated[
+        list[Path] | None, option("FILE.csv", "Leave out the calls that this sheet cites.")
+    ] = None,
     limit: Annotated[int | None, option("N", "Only N calls, known failures first.")] = None,
     api_base: ApiBase = None,
     concurrency: Concurrency = None,
@@ -41,7 +44,8 @@ def from_calls(
     with read_run(run) as store:
         drafter = Drafter(labelled(store, choose_judge(store)), store.tasks(), settings)
     if not drafter.calls:
-        raise InputError(f"{run} has no call in which a caller speaks")
+        uncited = ", other than those that --skip cites" if skip else ""
+        raise InputError(f"{run} has no call in which a caller speaks{uncited}")
     if dry_run:
         print(_estimate_in_words(drafter))
         return ExitStatus.DONE
@@ -88,6 +92,8 @@ def _write(drafter: "Drafter", out: Path) -> None:
     if drafter.left:
         why = ", to keep within --max-cost" if drafter.is_over_budget else ""
         print(f"Left out{why}: {counted(drafter.left, 'call')}.")
+        if scenarios:
+            print(f"To go on, repeat the command with --skip {out} and another --out.")
     cost = "an unknown amount" if usage.cost is None else f"${usage.cost:.3g}"
     tokens = usage.prompt_tokens + usage.completion_tokens
     print(f"It cost {cost}, for {counted(usage.calls, 'request')} and {tokens:,} tokens.")

@@ -32,7 +32,8 @@ _REAL_CALLS_NEED = {
 }
 _KEY = (
     "Ranges are 95% intervals, and no clear gap doesn't mean equal. The runs have different tasks, "
-    "which shape these figures too. Success isn't compared, since real calls aren't graded."
+    "which shape these figures too. Real callers may repeat more than their transcripts show. "
+    "Success isn't compared, since real calls aren't graded."
 )
 
 

@@ -60,6 +60,7 @@ def timed(*turns, channel="right"):
         ("I gave 5550143 minutes ago.", "I gave [number 1] minutes ago."),
         ("The code is 482.19", "The code is [number 1]"),
         ("The order is under Okonkwo.", "The order is under [name 1]."),
+        ("202 555 0143. ann@lee.org", "[phone 1]. [email 1]"),
         ("Ruf ٢٠٢٥٥٥٠١٤٣ an", "Ruf [phone 1] an"),
     ],
 )

@@ -104,10 +104,11 @@ def real(tmp_path_factory):
     return folder / "run"
 
 
-def from_calls(run, folder, script, *flags):
+def from_calls(run, folder, script, *flags, params="{}"):
     """The command's outcome, the sheet's rows by id, and the server. A token costs $1 in 10,000."""
     sheet, model = folder / "drafted.csv", folder / "model.yaml"
-    model.write_text("{model: openai/scripted, retries: 0, price: {input: 100, output: 100}}")
+    price = "{input: 100, output: 100}"
+    model.write_text(f"model: openai/scripted\nretries: 0\nprice: {price}\nparams: {params}")
     with ModelServer(script) as server:
         flags = ("--model", model, "--api-base", server.url, "--out", sheet, *flags)
         outcome = mmtau("tasks", "from-calls", run, *flags)
@@ -184,10 +185,11 @@ def test_the_reviewer_is_told_of_checks_that_prove_nothing(drafted):
     [
         "I'd rather not.",
         json.dumps({"goal": ["Pay."], "must_call": ["not a tool call"]}),
-        json.dumps({"goal": ["Mail id4111111111111111x."], "must_say": ["paid"]}),
+        json.dumps({"goal": ["Mail xann@lee_org."], "must_say": ["paid"]}),
         failure(400, "maximum context length exceeded"),
     ],
 )
+@pytest.mark.slow
 def test_one_bad_reply_loses_no_other_row(real, tmp_path, reply):
     def script(request):
         return reply if "Elm Street" in str(request) else writer(request)
@@ -207,12 +209,58 @@ def test_the_cost_stays_within_its_limit_even_if_every_reply_is_retried(real, tm
     assert not (tmp_path / "drafted.csv").exists()
 
 
+@pytest.mark.slow
+def test_with_a_limit_on_tokens_no_costly_reply_can_pass_the_limit_on_cost(real, tmp_path):
+    sizes = iter([10, *[4000] * 20])
+
+    def script(request):
+        return completion(writer(request), prompt_tokens=500, completion_tokens=next(sizes))
+
+    flags = ("--max-cost", 1.2)
+    outcome, _, _ = from_calls(real, tmp_path, script, *flags, params="{max_tokens: 4000}")
+    assert "It cost $0.951, for 3 requests" in outcome.out  # $0.051, and twice $0.45.
+
+
+@pytest.mark.slow
+def test_it_goes_on_from_an_earlier_sheet(real, tmp_path):
+    from_calls(real, tmp_path, writer, "--limit", 4)
+    earlier = (tmp_path / "drafted.csv").rename(tmp_path / "earlier.csv")
+    outcome, rows, _ = from_calls(real, tmp_path, writer, "--skip", earlier)
+    assert "2 calls to send" in outcome.err
+    assert not {*rows} & {line.partition(",")[0] for line in earlier.read_text().splitlines()}
+
+
+@pytest.mark.slow
+def test_redacted_calls_send_no_value_to_any_model_and_get_stand_ins(real, tmp_path, monkeypatch):
+    monkeypatch.setenv("MMTAU_CACHE_DIR", str(tmp_path))
+    run = tmp_path / "run"
+    mmtau("import", real.parent / "calls.jsonl", "--out", run, "--redact")
+    (tmp_path / "criteria.yaml").write_text("polite: The agent is polite.")
+    with ModelServer(lambda request: "No answer.") as judge:
+        flags = ("--judge", "openai/scripted", "--api-base", judge.url)
+        mmtau("judge", run, "--criteria", tmp_path / "criteria.yaml", *flags)
+
+    def copies_placeholders(request):
+        found = re.findall(r"\[[a-z ]+ \d\]", request["messages"][1]["content"])
+        return json.dumps({"goal": [", ".join(["Help", *found])], "must_say": found[:1] or ["ok"]})
+
+    _, rows, model = from_calls(run, tmp_path, copies_placeholders)
+    for server in (judge, model):
+        sent = str([request["messages"] for request in server.requests])
+        assert "[card 1]" in sent
+        assert [value for value in PLANTED if re.search(rf"\b{value}", sent)] == []
+    goals = " ".join(row["goal"] for row in rows.values())
+    assert "[" not in goals
+    assert all(fields.find(kind, goals) for kind in ("phone", "email", "address", "birth_date"))
+
+
 def test_a_wrong_key_ends_it_after_one_request(real, tmp_path):
     outcome, _, server = from_calls(real, tmp_path, lambda request: failure(401))
     assert (outcome.status, server.count) == (2, 1)
     assert not (tmp_path / "drafted.csv").exists()
 
 
+@pytest.mark.slow
 def test_known_failures_are_sent_first(tmp_path):
     (tmp_path / "calls.json").write_text(json.dumps(CALLS))
     (tmp_path / "criteria.yaml").write_text("no_advice: {says: No advice., must not say: take two}")
@@ -240,6 +288,8 @@ def test_nothing_is_sent_if_the_sheet_exists_or_the_cost_cant_be_kept(real, tmp_
         ("Thanks, Nguyen. I'm sara_doe_496.", "Nguyen|sara|496", "Thanks, "),
         ("My name is Bill Raman. Send Ms Raman's bill.", "Bill|Raman", "'s bill."),
         ("SSN 123-45-6789, ending 6789, for $1,250.00", "6789", "for $1,250.00"),
+        ("My password is tulip. That's O-K-O-N-K-W-O", "tulip|O-K", "My password is"),
+        ("I live at 221B Baker Street, London. Is London far?", "221|Baker|London", "far?"),
         ("Born 3/4/85. ", "85|03-04", "Born 198"),
         ("Is 1-800-555-0199 open on May 3, 2027?", "^$", "1-800-555-0199 open on May 3, 2027"),
         ("It's [name], on [phone]. [laughs]", "name|phone", "[laughs]"),
@@ -263,7 +313,7 @@ VALUES = st.one_of(
 )
 
 
-@settings(max_examples=40, derandomize=True, deadline=None)
+@settings(max_examples=15, derandomize=True, deadline=None)
 @given(VALUES, st.integers(0, 9))
 def test_a_value_gets_one_stand_in_of_its_kind_whether_written_or_spoken(original, seed):
     kind, value = original

@@ -128,6 +128,7 @@ def test_a_stopped_import_leaves_none_of_the_recognisers_words():
     assert not found(["samples summing"], "run", "cache")
 
 
+@pytest.mark.slow
 def test_a_second_import_adds_only_new_calls_even_if_they_differ_only_in_their_values():
     write_chat("a.txt")
     mmtau("import", "calls", "--out", "run", "--redact")
@@ -142,6 +143,7 @@ def test_the_name_that_a_transcript_gives_its_caller_is_removed_from_the_words()
     assert calls_in("run")[0].turns[1].said == "Sorry, [name 1]."
 
 
+@pytest.mark.slow
 def test_a_run_is_redacted_throughout_or_not_at_all():
     write_chat("a.txt")
     mmtau("import", "calls", "--out", "plain")
@@ -159,6 +161,7 @@ def test_a_hosted_recogniser_is_refused_before_anything_is_read():
     assert not Path("run").exists()
 
 
+@pytest.mark.slow
 def test_a_configs_own_kinds_are_redacted_and_their_lists_are_not_stored():
     Path("shop").mkdir()
     Path("shop/drugs.txt").write_text("lisinopril\nhydroxyzine")

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
 from mmtau import fields
 from mmtau.fields import Kind
@@ -49,8 +50,11 @@ def redact_call(call: Call, own_kinds: Sequence[Kind] = ()) -> Call:
 
 
 def values_in(turns: Sequence[Turn]) -> list[tuple[Mention, str]]:
-    """The personal values that redaction finds in these turns, each with its text."""
-    found = _Redaction(turns, own_kinds=(), names=()).found
+    """The personal values in these turns, each with its text. They may overlap."""
+    redaction = _Redaction(turns, own_kinds=(), names=())
+    found = list(redaction.found)
+    for passage, finder in product(redaction.passages, _FINDERS):
+        found += [(passage, mention) for mention in finder(passage)]
     return [(mention, passage.text[mention.start : mention.end]) for passage, mention in found]
 
 

@@ -20,7 +20,9 @@ THING = "thing"
 _KEY_OF_A_MEASURE = re.compile(
     r"\b(amount|price|total|balance|cost|fee|cents|count|quantity|limit|points|at|timestamp)$"
 )
-_KEY_OF_NO_VALUE = re.compile(r"\b(type|status|brand|plan|product|item|tool|error|country|model)\b")
+_KEY_OF_NO_VALUE = re.compile(
+    r"\b(type|status|brand|plan|product|item|tool|error|country|model|device|drug|medication)\b"
+)
 _KEY_OF_A_PLACE = re.compile(r"\b(city|town)$")
 _KEY_OF_A_PERSON = re.compile(r"\b(customer|caller|patient|user|member|passenger|contact|owner)s?$")
 _NEEDS_NO_DIGIT = (NAME, "password", "address", "email", BIRTH_DATE)

@@ -1,7 +1,9 @@
 """Asks a model for a scenario from each call, and merges the results."""
 
+import re
 from collections.abc import Iterable, Mapping
 from functools import partial
+from pathlib import Path
 
 from pydantic import PositiveFloat, PositiveInt
 
@@ -9,6 +11,7 @@ from mmtau.domains.tasks import Task
 from mmtau.errors import OutageError
 from mmtau.inputs.paths import user_path
 from mmtau.inputs.settings import Settings, read_settings, validate
+from mmtau.inputs.text import read_text
 from mmtau.judges.case import Case
 from mmtau.llm import Message, ModelError, ModelSettings, RefusedError, UnusableReplyError
 from mmtau.llm.settings import Address
@@ -29,6 +32,7 @@ class DraftingSettings(Settings):
 
     model: str
     api_base: Address | None = None
+    skip: tuple[Path, ...] = ()
     limit: PositiveInt | None = None
     concurrency: PositiveInt = 16
     max_cost: PositiveFloat | None = None
@@ -49,10 +53,12 @@ class Drafter:
         turns = (turn for each in usable for turn in each.conversation.turns)
         by_agent = (turn for turn in turns if turn.speaker == "agent")
         self._tools = {call.name for turn in by_agent for call in turn.tool_calls}
+        sheets = (read_text(user_path(sheet)) for sheet in settings.skip)
+        cited = {word for sheet in sheets for word in re.findall(r"\w+", sheet)}
+        uncited = [each for each in usable if each.conversation.id not in cited]
         # Known failures go first, so that a limit or a budget is spent on them.
-        self.calls = sorted(usable, key=lambda each: not findings_of_failure(each))[
-            : settings.limit
-        ]
+        uncited.sort(key=lambda each: not findings_of_failure(each))
+        self.calls = uncited[: settings.limit]
         self.without_request = 0
         """How many calls had no request in them, such as wrong numbers."""
         self.is_over_budget = False

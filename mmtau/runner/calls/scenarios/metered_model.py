@@ -7,6 +7,7 @@ from typing import Any
 from mmtau.errors import InputError
 from mmtau.judges.llm.transcript import tokens
 from mmtau.llm import Message, Model, ModelSettings, Reply
+from mmtau.llm.providers import TOKEN_LIMITS, output_limit
 from mmtau.records import Usage
 
 _REPLY_TOKENS = 600
@@ -37,7 +38,9 @@ class MeteredModel(Model):
     def estimate(self, messages: Sequence[Message]) -> float | None:
         """A high estimate of a request's cost in dollars, or None if the price isn't known."""
         prompt_tokens = sum(tokens(str(message["content"])) for message in messages)
-        return self.price(prompt_tokens + _SCHEMA_TOKENS, _REPLY_TOKENS)
+        has_limit = any(self.settings.params.get(name) for name in TOKEN_LIMITS)
+        longest_reply = output_limit(self.settings) if has_limit else None
+        return self.price(prompt_tokens + _SCHEMA_TOKENS, longest_reply or _REPLY_TOKENS)
 
     async def complete(self, messages: Sequence[Message], **options: Any) -> Reply:
         reserved = await self._reserve(self.estimate(messages) or 0)

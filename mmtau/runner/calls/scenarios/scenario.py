@@ -10,7 +10,7 @@ from mmtau.inputs.tool_names import is_same_tool
 from mmtau.records import Assessment, Conversation
 from mmtau.redaction import redact_dialogue
 from mmtau.runner.calls.scenarios.draft import Draft
-from mmtau.runner.calls.scenarios.personal_values import personal_values
+from mmtau.runner.calls.scenarios.personal_values import PLACEHOLDER, personal_values
 from mmtau.runner.calls.scenarios.stand_ins import StandIns
 from mmtau.seeds import derive_seed
 
@@ -105,6 +105,10 @@ def _about_checks(draft: Draft, stand_ins: StandIns, tools: Collection[str]) -> 
     known = " ; ".join([*draft.goal, *(fact.value for fact in row.knows)])
     if row.passes_when_idle:
         yield "It requires nothing, so an agent that does nothing passes."
+    cells = " ".join(item for cell in draft.columns.values() for item in cell)
+    for placeholder in PLACEHOLDER.finditer(cells):
+        if placeholder["number"]:
+            yield f"Put a value in place of {placeholder[0]}."
     for item in row.expectations:
         if item.about == "conduct":
             yield f"'{item.column}' needs --grader."

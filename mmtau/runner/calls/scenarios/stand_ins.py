@@ -17,6 +17,8 @@ _Span = tuple[int, int]
 _TITLES = ("mr", "mrs", "ms", "miss", "dr", "jr", "sr", "the", "and")
 _ID_PREFIX = re.compile(r"#?[A-Za-z]{1,4}(?=[-_ #]?\d{4})|")
 _AREA_CODES = (202, 212, 312, 415, 617)
+# No real social security number begins with 9.
+_SHAPES = {"expiry": "0%/3#", "passcode": "%###", "ssn": "9##-##-####"}
 _CARD_DIGITS = range(13, 20)
 _LAST_DIGITS = 4
 _ATTEMPTS = 100
@@ -28,7 +30,11 @@ class StandIns:
     def __init__(self, values: Sequence[PersonalValue], seed: int) -> None:
         self._faker = Faker("en_US")
         self._faker.seed_instance(seed)
-        self._originals = list(dict.fromkeys(_with_parts(values)))
+        # A whole comes before its parts, whose stand-ins follow it.
+        self._originals = sorted(
+            dict.fromkeys(_with_parts(values)),
+            key=lambda each: (each.kind == CODE, -len(_characters(each))),
+        )
         full_names = [each.value.split() for each in values if each.kind == "name"]
         self._surnames = {word for words in full_names for word in words[1:]}
         self._stand_ins: dict[PersonalValue, str] = {}
@@ -85,7 +91,7 @@ class StandIns:
         short = _characters(original)
         if original.kind == "birth_date" or not re.search(r"\d{4}", short):
             return None
-        for other, stand_in in self._by_characters.items():
+        for other, stand_in in sorted(self._by_characters.items(), key=lambda each: len(each[0])):
             new = re.sub(r"[\W_]", "", stand_in)
             if len(new) != len(other) or not re.search(r"\d{4}", other):
                 continue
@@ -114,12 +120,21 @@ class StandIns:
                 return self._birth_date_near(value).isoformat()
             case "zip" if original.is_placeholder:
                 return str(faker.numerify("%####"))
-        if original.is_placeholder:
-            return self._card(16) if "card" in value.lower() else str(faker.numerify("%#######"))
+        return self._code_for(value.lower()) if original.is_placeholder else self._code_like(value)
+
+    def _code_like(self, value: str) -> str:
+        if re.fullmatch(r"\d\d?/\d\d(\d\d)?", value):
+            return self._code_for("expiry")
         digits = re.sub(r"[ -]", "", value)
         if digits.isdecimal() and len(digits) in _CARD_DIGITS and _passes_luhn(digits):
             return self._card(len(digits))
         return self._same_shape(value)
+
+    def _code_for(self, label: str) -> str:
+        if "card" in label:
+            return self._card(16)
+        shape = next((shape for word, shape in _SHAPES.items() if word in label), "%#######")
+        return str(self._faker.numerify(shape))
 
     def _birth_date_near(self, written: str) -> date:
         """Within a year or so, since a policy may depend on the caller's age."""
@@ -155,8 +170,8 @@ class StandIns:
 
 
 def _with_parts(values: Sequence[PersonalValue]) -> Iterator[PersonalValue]:
-    """The values, longest first, with the parts that are said alone: "Lee", or "ending in 1111"."""
-    for each in sorted(values, key=lambda each: (each.kind == CODE, -len(_characters(each)))):
+    """The values, with the parts that are said alone: "Lee", or "ending in 1111"."""
+    for each in values:
         if each.kind == "name" and not each.is_placeholder:
             words = re.findall(r"[^\W\d_][\w'’-]+", each.value)
             yield from (

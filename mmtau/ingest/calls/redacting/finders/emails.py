@@ -80,7 +80,8 @@ def _is_whole_address(tokens: Tokens, first: int, sign: int) -> bool:
     is_written = tokens[sign].raw == "@" and not tokens[sign].gap and first < sign
     if not is_written or _is_attached(tokens, first):
         return False
-    return bool(re.fullmatch(r"[^\W\d]{2,}", tokens[first - 1].text))
+    follows_a_number = tokens[first - 1].kind == "number" and tokens[first].pause >= Pause.STOP
+    return follows_a_number or bool(re.fullmatch(r"[^\W\d]{2,}", tokens[first - 1].text))
 
 
 def _stop(tokens: Tokens, in_domain: int) -> int:
