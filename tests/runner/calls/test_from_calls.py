@@ -185,7 +185,7 @@ def test_the_reviewer_is_told_of_checks_that_prove_nothing(drafted):
     [
         "I'd rather not.",
         json.dumps({"goal": ["Pay."], "must_call": ["not a tool call"]}),
-        json.dumps({"goal": ["Mail xann@lee_org."], "must_say": ["paid"]}),
+        json.dumps({"goal": ["Mail xannleeorgx."], "must_say": ["paid"]}),
         failure(400, "maximum context length exceeded"),
     ],
 )
@@ -290,6 +290,7 @@ def test_nothing_is_sent_if_the_sheet_exists_or_the_cost_cant_be_kept(real, tmp_
         ("SSN 123-45-6789, ending 6789, for $1,250.00", "6789", "for $1,250.00"),
         ("My password is tulip. That's O-K-O-N-K-W-O", "tulip|O-K", "My password is"),
         ("I live at 221B Baker Street, London. Is London far?", "221|Baker|London", "far?"),
+        ("Mail id4111111111111111x.", "1111", "Mail id"),
         ("Born 3/4/85. ", "85|03-04", "Born 198"),
         ("Is 1-800-555-0199 open on May 3, 2027?", "^$", "1-800-555-0199 open on May 3, 2027"),
         ("It's [name], on [phone]. [laughs]", "name|phone", "[laughs]"),
