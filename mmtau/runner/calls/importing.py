@@ -123,7 +123,7 @@ class _Importer:
                     if self._privacy.record:
                         tell(f"{source.path} is stored as {self._privacy.file_name(source)}")
                 except _BadFileError as error:
-                    problems.append(f"{source.path}: {error}")
+                    problems.append(f"{source.path}: {self._privacy.shown(str(error))}")
                     self._note_skipped(source, str(error))
                     if len(sources) > 1:
                         tell(f"Skipped {problems[-1]}")

@@ -2,6 +2,7 @@
 
 import hmac
 import os
+import re
 import secrets
 from dataclasses import replace
 from pathlib import Path
@@ -10,11 +11,13 @@ from mmtau.audio.engines import is_local
 from mmtau.errors import InputError
 from mmtau.fields.own.definitions import KindDefinition, KindDefinitions
 from mmtau.ingest.calls.call import Call
-from mmtau.ingest.calls.redacting.redactor import redact_call
+from mmtau.ingest.calls.redacting.finders.names import NAME
+from mmtau.ingest.calls.redacting.redactor import redact_call, values_in
 from mmtau.ingest.calls.sources import Source
 from mmtau.inputs.paths import cache_folder, user_path
 from mmtau.inputs.plain_yaml import read_yaml
 from mmtau.inputs.settings import Settings, validate
+from mmtau.records import Turn
 from mmtau.seeds import fingerprint
 from mmtau.store.manifest import Redaction
 
@@ -39,6 +42,10 @@ class Privacy:
 
     def reason(self, reason: str) -> str:
         """What is stored of why a file was skipped."""
+        return reason
+
+    def shown(self, reason: str) -> str:
+        """What the terminal shows of why a file was skipped."""
         return reason
 
     def require_same_as(self, stored: Redaction | None, run: Path) -> None:
@@ -78,6 +85,14 @@ class Redacting(Privacy):
 
     def reason(self, reason: str) -> str:
         return _REASON_NOT_KEPT  # It can quote the file.
+
+    def shown(self, reason: str) -> str:
+        """Names stay in what it quotes, since --agent-speaker may need them."""
+        for quoted in re.findall(r"'[^']*'", reason):
+            for mention, text in values_in([Turn(speaker="agent", said=quoted, heard=quoted)]):
+                if mention.kind != NAME:
+                    reason = reason.replace(text, f"[{mention.kind}]")
+        return reason
 
     def require_same_as(self, stored: Redaction | None, run: Path) -> None:
         if not stored:

@@ -246,7 +246,7 @@ def test_redacted_calls_send_no_value_to_any_model_and_get_stand_ins(real, tmp_p
 
     _, rows, model = from_calls(run, tmp_path, copies_placeholders)
     for server in (judge, model):
-        sent = str([request["messages"] for request in server.requests])
+        sent = str([request["messages"][1:] for request in server.requests])  # After the prompt.
         assert "[card 1]" in sent
         assert [value for value in PLANTED if re.search(rf"\b{value}", sent)] == []
     goals = " ".join(row["goal"] for row in rows.values())

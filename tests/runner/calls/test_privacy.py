@@ -51,7 +51,7 @@ def write_chat(name, text="It's 202 555 0143."):
 
 def test_no_planted_value_is_in_any_file_of_the_run_or_the_cache():
     Path("calls/ngozi 555-0143.json").write_text(json.dumps({"id": "2025550143", "messages": CHAT}))
-    Path("calls/okonkwo.txt").write_text("Rustam: Hello\nNgozi: Hi")
+    Path("calls/okonkwo.txt").write_text("Rustam: Hello\nNgozi: Hi\n+1 202 555 0177: Hi")
     mmtau("import", "calls", "--out", "plain")
     assert found(PLANTED, "plain") == list(PLANTED)
 
@@ -61,6 +61,7 @@ def test_no_planted_value_is_in_any_file_of_the_run_or_the_cache():
     (call,) = calls_in("run")
     assert call.turns[0].said == "I'm [name 1], on [phone 1]."
     assert "okonkwo.txt: line 1: nothing shows which side" in outcome.err.replace(",", ":", 1)
+    assert "'Rustam', 'Ngozi', '+[phone]'" in outcome.err
     assert f"0143.json is stored as {call.real_call.file}" in outcome.err
 
     # With a plain hash, a reader could try values until it fits.
