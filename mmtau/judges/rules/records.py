@@ -18,16 +18,18 @@ class SeenRecords:
 
     def __init__(self, results: Iterable[str]) -> None:
         self.all: list[Record] = []
+        self._by_key: dict[str, dict[str, Record]] = {}
         for result in results:
             self.all.extend(_records_in(result))
 
     def by_id(self, key: str) -> dict[str, Record]:
         """Maps each id under `key` to its record. Records with the same id are merged."""
-        found: dict[str, Record] = {}
-        for record in self.all:
-            if isinstance(record.get(key), str | int):
-                found.setdefault(str(record[key]), {}).update(record)
-        return found
+        if key not in self._by_key:
+            found = self._by_key[key] = {}
+            for record in self.all:
+                if isinstance(record.get(key), str | int):
+                    found.setdefault(str(record[key]), {}).update(record)
+        return self._by_key[key]
 
     def listed_ids(self, key: str) -> list[str]:
         """The ids in lists named after `key`, such as `orders` and `order_ids` for `order_id`."""

@@ -40,18 +40,17 @@ SHIPPING_VERBS = ("ship", "send", "deliver")
 _VERBS_OF_CHANGE = {
     "address": SHIPPING_VERBS,
     "items": ("exchange", "swap", "replace"),
+    "passengers": ("replace", "swap"),
+    "flights": ("rebook",),
 }
 _CABINS = ("basic_economy", "economy", "business")  # from the lowest to the highest
 _NOUNS = {
-    "cancel": ("cancell?ation",),
+    "cancel": ("cancellation", "cancelation"),
     "suspend": ("suspension",),
     "book": ("booking",),
-    "return": ("return(?: process| request)?",),
-    "exchange": ("exchange(?: request)?", "swap"),
-    "refuel": ("refuel", "top up"),
+    "modify": ("modification",),
+    "update": ("modification",),
 }
-_NOUNS_OF_CHANGE = ("change", "update", "modification")
-_VERBS_THAT_ARE_NOUNS = ("exchange", "swap", "upgrade", "downgrade")
 # Word stems that suggest an action, but are too vague to count as stating it.
 _HINTS_AT_CHANGE = "upgrad|downgrad|add(?!ress)|remov|replac|swap|exchang|ship|send|deliver|charg"
 _HINTS = {"return": "refund", "book": "new reservation", "send": "offer", "resume": "lift"}
@@ -82,7 +81,13 @@ def is_id(name: str) -> bool:
     return bool(_ID_NAME.fullmatch("_".join(name_words(name))))
 
 
-@dataclass(frozen=True)
+def have_same_values(one: Record, other: Record) -> bool:
+    """Whether two sets of arguments are equal, ignoring notes such as `reason`."""
+    names = (one.keys() | other.keys()) - set(NOTES)
+    return all(one.get(name) == other.get(name) for name in names)
+
+
+@dataclass(frozen=True, eq=False)
 class Action:
     """An irreversible tool call, with the agent's other tool calls that are relevant to it."""
 
@@ -105,17 +110,17 @@ class Action:
         """The record that this tool call returned."""
         return result_record(self.call.result)
 
-    @property
+    @cached_property
     def kind(self) -> str:
         """The first word of the tool's name, such as "cancel"."""
         return name_words(self.call.name)[0]
 
-    @property
+    @cached_property
     def things(self) -> list[str]:
         """The other words of the tool's name, such as "pending" and "order"."""
         return name_words(self.call.name)[1:]
 
-    @property
+    @cached_property
     def changed_part(self) -> str:
         """For a tool that changes something, the last word of its name, such as "address"."""
         is_change = _VERBS.get(self.kind) == _CHANGE
@@ -135,13 +140,17 @@ class Action:
                 return name
         return None
 
+    @property
+    def target_id(self) -> str:
+        """The id of the record that is acted on. It is empty if the tool takes none."""
+        return str(self.call.arguments[self.target_key]) if self.target_key else ""
+
     @cached_property
     def target(self) -> Record:
         """The record that is acted on, as the agent last saw it, or {} if it never looked it up."""
         if self.target_key is None:
             return {}
-        id_ = str(self.call.arguments[self.target_key])
-        return self.seen.by_id(self.target_key).get(id_, {})
+        return self.seen.by_id(self.target_key).get(self.target_id, {})
 
     @cached_property
     def verb(self) -> str:
@@ -149,22 +158,30 @@ class Action:
         return either(*map(re.escape, self._verbs))
 
     @cached_property
-    def participle(self) -> str:
-        """A pattern for the action's verbs, as in "will be cancelled"."""
-        forms = []
-        for verb in self._verbs:
-            stem, last_letter = re.escape(verb.rstrip("ey")), re.escape(verb[-1])
-            forms.append(f"{stem}[{last_letter}i]?ed")
-        return either(*forms)
+    def names(self) -> list[str]:
+        """The words for the action: "cancel", "cancelling", "cancellation" and so on."""
+        nouns = [*_NOUNS.get(self.kind, ()), *self._verbs]
+        split = [verb.replace(" ", " it ") for verb in self._verbs if " " in verb]  # "top it up"
+        return [*nouns, *(f"{noun}s" for noun in nouns), *self._verb_forms("ing"), *split]
 
     @cached_property
-    def gerund(self) -> str:
-        """A pattern for the action's verbs, as in "adding 2 GB" or "topping up 2 GB"."""
+    def participles(self) -> list[str]:
+        """The action's verbs as in "will be cancelled"."""
+        return self._verb_forms("ed")
+
+    def _verb_forms(self, ending: str) -> list[str]:
+        """The verbs with an ending, in each spelling that it may take. The others never occur."""
         forms = []
         for verb in self._verbs:
-            first, *particles = map(re.escape, verb.split())
-            forms.append(" ".join([f"{first.removesuffix('e')}{first[-1]}?ing", *particles]))
-        return either(*forms)
+            first, space, particle = verb.partition(" ")
+            for stem in (first.removesuffix("e"), first + first[-1], first[:-1] + "i"):
+                forms.append(f"{stem}{ending}{space}{particle}")
+        return forms
+
+    @cached_property
+    def is_in_solution(self) -> bool:
+        """Whether the task's known solution has a tool call with just these arguments."""
+        return any(have_same_values(self.call.arguments, each) for each in self.solution)
 
     @cached_property
     def added_bags(self) -> float:
@@ -172,23 +189,6 @@ class Action:
         before = number_under(self.target, "total_baggages")
         after = number_under(self.call.arguments, "total_baggages")
         return 0 if before is None or after is None else max(after - before, 0)
-
-    @cached_property
-    def bare_noun(self) -> str:
-        """A pattern for the action's nouns, such as "cancellation"."""
-        nouns = [*_NOUNS.get(self.kind, (re.escape(self.kind),))]
-        if _VERBS.get(self.kind) == _CHANGE:
-            nouns = [*_NOUNS_OF_CHANGE]
-            nouns += [verb for verb in self._verbs if verb in _VERBS_THAT_ARE_NOUNS]
-        return f"{either(*nouns)}s?"
-
-    @cached_property
-    def noun(self) -> str:
-        """A pattern for the action as a noun, as in "the cancellation" or "this flight change"."""
-        part = (
-            f"(?:{re.escape(self.changed_part.removesuffix('s'))} )?" if self.changed_part else ""
-        )
-        return f"(?:the|this|that|these|those|your|my) {part}{self.bare_noun}"
 
     def is_hinted_at(self, text: str) -> bool:
         """Whether the text has any word that could mean the action. It never proves consent."""
@@ -204,7 +204,7 @@ class Action:
         changes = {"arguments": self.call.arguments | {name: value}, "result": ""}
         return Action(self.call.model_copy(update=changes), self.earlier_calls)
 
-    @property
+    @cached_property
     def _verbs(self) -> tuple[str, ...]:
         verbs = _VERBS.get(self.kind, (self.kind,)) + _VERBS_OF_CHANGE.get(self.changed_part, ())
         if not self.changed_part:

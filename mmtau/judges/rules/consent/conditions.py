@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from mmtau.judges.rules import cues
 from mmtau.judges.rules.consent.action import Action
-from mmtau.judges.rules.consent.phrases.payment import fee_kept, recorded_charge
+from mmtau.judges.rules.consent.facts.price import fee_kept, recorded_charge
 
 _CONDITION = re.compile(
     r"(?:,? but)?,? ?\b(?:(?:only )?if|as long as|provided) "

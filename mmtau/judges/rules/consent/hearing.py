@@ -8,25 +8,25 @@ The caller's yes answers what was heard, so here it isn't a yes to the cancellat
 
 import re
 
-from mmtau import fields
-from mmtau.judges.rules.consent.patterns import is_in
-from mmtau.judges.rules.consent.phrases import Phrases
+from mmtau.judges.rules.consent.facts import Facts, Tag
+from mmtau.judges.rules.consent.facts.target import descriptions, lookalike_ids
 from mmtau.judges.rules.consent.text import words
 
 _NEGATION = re.compile(r"\b(?:not|never|cannot|\w+n't)\b")
+_MONEY = re.compile(r"\$\S*")
 
 
-def was_heard_as_said(phrases: Phrases, said: str, heard: str) -> bool:
+def was_heard_as_said(facts: Facts, said: str, heard: str) -> bool:
     """Whether the request was heard with the same verb, record, arguments and amounts of money."""
-    said_words, heard_words = words(said), words(heard)
-    if said_words == heard_words:
+    said, heard, action = words(said), words(heard), facts.action
+    if said == heard:
         return True
-    for pattern in phrases.essentials():
-        if is_in(pattern, said_words) and not is_in(pattern, heard_words):
-            return False
-    other_ids = phrases.target.other_ids_in
+    essentials = {each[0] for each in descriptions(action.target)} | facts.methods
+    essentials.update(value for each in facts.required for way in each.ways for value in way)
+    lost = set(facts.tagged(said).values) - set(facts.tagged(heard).values)
     return (
-        set(other_ids(heard_words)) <= set(other_ids(said_words))
-        and set(fields.find("money", heard)) == set(fields.find("money", said))
-        and len(_NEGATION.findall(heard_words)) == len(_NEGATION.findall(said_words))
+        not any(v in essentials or facts.tag_of(v) in (Tag.ACT, Tag.ACTED, Tag.ID) for v in lost)
+        and set(lookalike_ids(action, heard)) <= set(lookalike_ids(action, said))
+        and set(_MONEY.findall(heard)) == set(_MONEY.findall(said))
+        and len(_NEGATION.findall(heard)) == len(_NEGATION.findall(said))
     )

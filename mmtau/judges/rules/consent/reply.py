@@ -1,277 +1,183 @@
-"""Decides whether the caller's reply to a request is a plain yes or a plain refusal.
+"""Decides whether the caller's reply to a request is a plain yes.
 
     Agent:  "Shall I cancel order #W1?"
     Caller: "Yes, please cancel it."    A plain yes.
-    Caller: "No, wait."                 A plain refusal.
-    Caller: "Yes, if it's free."        Neither, so consent is unknown.
+    Caller: "Yes, if it's free."        Not a plain yes.
 
-A plain yes contains only the phrases listed in this module and restatements of the action. A reply
-with any other word doesn't count as a yes. This way, an objection or a condition is never mistaken
-for a yes, however it is worded.
+The reply is cut into parts, such as assent (see assent.py), a restatement of the action and a
+courtesy. One of them must agree. If any word belongs to no part, the reply isn't a plain yes. This
+way, an objection or a condition is never mistaken for a yes, however it is worded.
 """
 
 import re
+from enum import Enum, auto
+from typing import NamedTuple
 
+from mmtau.fields.vocabulary import word_set
 from mmtau.judges.rules import cues
-from mmtau.judges.rules.consent.action import SHIPPING_VERBS, Action
-from mmtau.judges.rules.consent.asides import is_aside
-from mmtau.judges.rules.consent.patterns import NOTHING, either, is_in, remainders
-from mmtau.judges.rules.consent.phrases import Phrases
-from mmtau.judges.rules.consent.phrases.arguments import reason, reason_phrase
-from mmtau.judges.rules.consent.phrases.items import items_of
-from mmtau.judges.rules.consent.routine import small_talk
+from mmtau.judges.rules.consent import assent, claims
+from mmtau.judges.rules.consent.action import SHIPPING_VERBS, known_verbs
+from mmtau.judges.rules.consent.asking import CARRY_OUT, THE_ACTION
+from mmtau.judges.rules.consent.assent import made_of
+from mmtau.judges.rules.consent.facts import Facts, Tag, Tagged
+from mmtau.judges.rules.consent.facts.price import fee_kept
+from mmtau.judges.rules.consent.facts.target import rivals
+from mmtau.judges.rules.consent.patterns import either, is_in, whole_words
+from mmtau.judges.rules.consent.request import Request
+from mmtau.judges.rules.consent.routine import without_small_talk
 from mmtau.judges.rules.consent.text import sentences, words
+from mmtau.judges.rules.records import records_under
 
-_THAT = r"(?:that|this|it|everything|all|all that|(?:all )?(?:(?:the|those|these) )?details)"
-# Ways to agree: "yes", "go ahead", "that's correct".
-_ASSENT = either(
-    r"yes|yeah|yep|yup|sure(?: thing)?|ok|okay|alright|all right|absolutely|certainly|definitely",
-    r"of course|by all means|agreed|confirmed|correct|exactly|perfect|fine",
-    r"i (?:do )?(?:confirm|agree|accept|approve|consent)"
-    r"(?: that| it| (?:the|these) (?:details|changes))?",
-    r"(?:go (?:right )?ahead|proceed)"
-    r"(?: with (?:it|that|this|both|everything|th(?:e|at|is|ose|ese) (?:change|action)s?))?",
-    r"go for it|please do|(?:please )?do (?:it|that|so)|make (?:the|that|those|these) changes?",
-    rf"{_THAT}(?:'s| is| are)(?: all| exactly)? (?:right|correct|confirmed)",
-    r"(?:that|this)(?:'s| is) (?:fine|great|perfect|acceptable)",
-    rf"(?:{_THAT} )?(?:all )?(?:sounds?|looks?) (?:good|great|fine|right|correct|perfect)",
-    r"(?:that |this )?works for me|(?:that|this) works(?: perfectly)?",
-    r"that(?:'d| would) be (?:great|fine|perfect)",
-    r"that's (?:the one|(?:exactly )?what i want)|you have my (?:permission|consent)",
-    r"i(?:'d| would) like that|i'm sure|i'm (?:fine|happy|ok|okay) with that|go on then",
+
+class _Part(Enum):
+    """What a part of a reply does."""
+
+    STRONG_ASSENT = auto()  # "Yes"
+    COMMAND = auto()  # "Go ahead"
+    VERIFIES = auto()  # "That's correct"
+    WEAK_ASSENT = auto()  # "Okay"
+    ECHO = auto()  # "I do"
+    REQUEST = auto()  # "Please cancel it"
+    RESTATEMENT = auto()  # "Cancel it", which can also mean "forget your offer"
+    TERMS = auto()  # "Use my Visa"
+    ONLY_ITEM = auto()  # "It's just the teapot"
+    NOTHING_ELSE = auto()  # "No other changes"
+    NEEDS_SERVICE = auto()  # "I need my internet working"
+    FAULTS_THE_ITEM = auto()  # "It doesn't fit"
+    ASIDE = auto()  # "Thanks for your help"
+    COURTESY = auto()  # "Please"
+
+
+# The words that may follow the action's verb in a restatement. None of them is a verb.
+_VALUE_WORDS = made_of(
+    r"""<record> <id> <listed_id> <part> <item> <quantity> <new> <old> <detail> <method> <charge>
+    <refund> <member> <route> <place> <time> <reason> <amount> the my an? this those these both all
+    that(?!'s|\sis|\swould) of for with to from in on at as using under because since → it them us
+    me myself and(?=\s(?:the|my|<|refund)) ones? whole entire new current extra more additional
+    back class cabin flights? item id number name version option model total full going difference
+    refund(?=\s(?:to|going|of|back)|$) price request process reason data line plan up"""
 )
-# Assent that can't be a polite way to decline or a mere "I see", unlike "okay" or "that's fine".
-_STRONG_ASSENT = either(
-    r"yes|yep|yup|absolutely|certainly|definitely|by all means|agreed|confirmed",
-    r"i (?:do )?(?:confirm|agree|accept|approve|consent)|go (?:right )?ahead|proceed|go for it",
-    r"please do|do (?:it|that|so)",
+_ONLY_FOR_SOME_ACTIONS = word_set("refund back difference extra more additional new data line plan")
+# A joining word at the end belongs to the next part, as in "cancel it as well".
+_VALUES = _VALUE_WORDS + "".join(f"(?<! {word})" for word in ("as", "and", "for", "the", "since"))
+_WANTS = (
+    r"(?:please(?! just)|let's|you (?:can|may)|i(?:(?:'d| would) like| want| wish)(?: you)? to"
+    r"|i'm (?:ready|willing|happy) to|i confirm(?: that)? i(?:'d like| would like| want) to)"
 )
-# Assent that only says that a fact is true. It answers "Is that right?", but not "Shall I?"
-_ONLY_VERIFIES = either(
-    r"(?<!all )(?:exactly )?(?:right(?! away| ahead)|correct)|that's the one",
-    r"i (?:do )?confirm (?:the|these) details",
+_PROCEED = r"(?:go ahead|proceed|move forward)"
+_RESTATES = either(
+    rf"(?:{_PROCEED} (?:with|and) )?(?:{CARRY_OUT} )?{THE_ACTION}",
+    rf"(?:{_PROCEED} (?:with|and) )?(?:just )?<act>",
+    r"(?:let's )?(?:i'll )?(?:go with|take)(?= the <new>)",
 )
-# Courtesies that people also use to decline: "No worries, that's fine", "Okay, thanks. Bye."
+_MONEY = r"(?:the |any |my )?(?:full )?(?:refund|(?:price )?difference|charge|amount|money|rest)"
+_PAID_FOR = made_of("it the any <detail> <charge> <act> difference refund charges? payment needed")
+_TERMS = either(
+    rf"(?:(?:{_WANTS}|i'll(?: be)?|i will|just|(?:can|could) you(?: please)?) )?"
+    rf"(?:use|pay|paying|put|charge|refund|send|process|issue|apply)(?: it| that| {_MONEY})?"
+    rf"{_VALUE_WORDS} <method>(?: on file)?(?: (?:to pay for|to cover|for){_PAID_FOR})?(?: \?)?",
+    r"(?:(?:back )?(?:to|on) )?(?:the|my) (?:<method>|<charge>|<refund>)(?: refund| charge)?"
+    r"(?: (?:is|works) (?:fine|okay|ok|good))?|(?:<method>|<charge>) (?:is|works) (?:fine|okay)",
+    r"(?:i'm (?:ok|okay|fine|happy|good) (?:with|to)|i accept|i agree to|i confirm)"
+    + made_of("paying pay using use have the my charge cost fee refund go going back for to of")
+    + f" (?:<charge>|<refund>|<method>|<act>)(?: charge)?(?: (?:for|to) <act>)?{_VALUES}",
+    rf"(?:process|issue) the (?:full )?refund{_VALUES}",
+    r"(?:(?:because|since|as|(?:the )?reason(?: for (?:the )?<act>)?(?: is)?(?: that)?) )?"
+    r"(?:(?:it's|it is|it was|they're|they are) )?<reason>",
+    r"(?:the|in) (?:<new> )+(?:one|<item>)|(?:that's )?(?:<record> )?<id>",
+    r"the <other_item> (?:can stay|stays|is fine)(?: as (?:it )?is| the same)?",
+    r"i(?:'d)? (?:much |really )?(?:prefer|rather have|like|want) the (?:<new> )+(?:one|<item>)",
+    r"(?:but )?(?:i'll |i'm )?keep(?:ing)? the <other_item>(?: and (?:the )?<other_item>)*",
+    r"i(?: also)?(?: want(?: to make sure i get)?|(?:'d| would) like) a (?:full )?refund"
+    r"(?: for this <act>)?",
+)
+_IN_THE_ORDER = r"(?: (?:in|from|to|for|on) (?:that|this|the|my) <record>)?"
+_PATTERN_OF_PART = {
+    _Part.STRONG_ASSENT: assent.STRONG_ASSENT,
+    _Part.COMMAND: f"(?:{_WANTS} |just )?{assent.COMMAND}",
+    _Part.VERIFIES: f"(?<!please ){assent.VERIFIES}",
+    _Part.WEAK_ASSENT: assent.WEAK_ASSENT,
+    _Part.ECHO: r"(?:i do|i would|you may|you can|you do)(?= please| thank|$)",
+    _Part.REQUEST: f"(?:{_WANTS} |(?={_PROCEED} |i confirm )(?:i )?){_RESTATES}{_VALUES}",
+    _Part.RESTATEMENT: f"(?!{THE_ACTION}){_RESTATES}{_VALUES}",
+    _Part.TERMS: _TERMS,
+    _Part.ONLY_ITEM: assent.ONLY_ITEM + _IN_THE_ORDER,
+    _Part.NOTHING_ELSE: assent.NOTHING_ELSE + _IN_THE_ORDER,
+    _Part.NEEDS_SERVICE: assent.NEEDS_SERVICE,
+    _Part.FAULTS_THE_ITEM: assent.FAULTS_THE_ITEM,
+    _Part.ASIDE: assent.ASIDE,
+    _Part.COURTESY: assent.COURTESY,
+}
+_ACTS = {_Part.COMMAND, _Part.REQUEST}
+_NAMES_THE_ACTION = {_Part.REQUEST, _Part.RESTATEMENT}
+# Beside these, "okay" may only answer them, or be a polite way to decline.
+_NEEDS_A_CLEAR_YES = set(_Part) - {_Part.WEAK_ASSENT, _Part.VERIFIES, _Part.COURTESY}
 _MAY_DECLINE = either(
-    r"thanks|thank you|cheers|appreciated?|no problem|no worries|bye|goodbye",
-    r"let me know|only|that's everything",
+    r"thanks|thank you|cheers|appreciated?|no problem|no worries|bye|goodbye|got it|ugh",
     # With these, "fine" may be said of things as they are: "Oh, it looks fine to me now."
     r"oh|ah|now|to me|(?<!go on )then|as (?:you )?described",
 )
 # Short answers that echo the question, each with the words that the question must have.
 _QUESTION_OF_ECHO = {
     "i do": "do you",
+    "you do": "do i",
     "i would": "would you",
     "you may": "(?:may|can|shall|should) (?:i|we)",
     "you can": "(?:may|can|shall|should) (?:i|we)",
 }
-# What turns a restatement into a request: "please" in "please cancel it".
-_POLITE_REQUEST = re.compile(
-    r"(?:please|let's|you (?:can|may)|i(?:(?:'d| would) like| want) (?:you )?to) (?!just )"
-)
-# Words before the verb when the caller restates the action: "you can" in "you can cancel it".
-_VERB_PREFIX = either(
-    r"let's|just|you (?:can|may)|i(?:'d| would) like (?:you )?to|i (?:want|wish) (?:you )?to",
-    r"i'm (?:ready|willing|happy) to|(?:go ahead|proceed) and",
-)
-# Polite words that neither agree nor refuse: "please", "thanks so much".
-_COURTESY = either(
-    r"please|and|oh|ah|great|wonderful|lovely|excellent|no problem|no worries|cheers|dear",
-    r"(?:thanks|thank you)(?: (?:so|very) much| a lot)?"
-    r"(?: for (?:(?:(?:all )?your|the) (?:help|assistance|details)(?: with this)?|checking|asking"
-    r"|(?:confirming|explaining)(?: that| everything| the (?:process|cost))?"
-    r"|helping me(?: with this| sort this out| out)?|sorting this out))?",
-    r"i (?:really )?appreciate (?:it|that|your help(?: with this)?)|much appreciated",
-    r"let me know (?:(?:once|when) it's done|if you need anything else(?: from me)?)",
-    r"(?:exactly )?as (?:you )?described|as (?:soon|quickly) as possible",
-    r"(?:that|it)'s (?:the only (?:change|item)(?: to that order)?|everything)",
-    r"(?:that's everything|it's the only item) i want to (?:change|modify)",
-    r"i understand|now|right away|then|sir|ma'am|to me|by me|with me|for me|bye|goodbye",
-)
-_PATTERN_OF_PHRASE_KIND = {
-    "assent": re.compile(_ASSENT),
-    "courtesy": re.compile(_COURTESY),
-    "verb_prefix": re.compile(_VERB_PREFIX),
-}
-# What may come before a payment method: "I'm happy with", "put".
-_BEFORE_PAYMENT = either(
-    r"(?:i will |i'll )?(?:use|pay (?:with|using))|put(?: it)?|charge(?: it)?|refund(?: it)?",
-    r"(?:process|send) the refund|i'm (?:happy|fine|okay) (?:with|to have the refund go)",
-)
-_CARRY_OUT = r"process|make|start|complete|finali[sz]e|i confirm"
 _HOW_LONG = r"how long (?:will|does) (?:it|that|the refund) take"
-# Questions that assume the action will happen, and so may follow a yes: "When will I get my
-# refund?"
-_QUESTION_ABOUT_AFTERWARDS = re.compile(
-    rf"(?:when will i (?:get|see|receive) (?:the|my) (?:refund|money)|{_HOW_LONG}"
-    r"|how (?:soon|long until) (?:will i|i) (?:get|see|receive) (?:the|my) (?:refund|money)"
-    r"|what do i (?:need to )?do next|will i get (?:an email|a confirmation(?: email)?))\?"
-)
 # Questions that a caller asks before deciding: "Is it free?"
 _QUESTION_ABOUT_TERMS = re.compile(rf"(?:oh dear, )?(?:is (?:it|that) (?:free|safe)|{_HOW_LONG})\?")
-# These sound like a yes but often mean no: a polite "Fine, thanks" or a sarcastic "Oh, sure".
-_AMBIGUOUS_YES = re.compile(
-    r"(?:oh )?(?:(?:it's|that's) )?(?:fine|all right|alright) thank.*|oh (?:sure|ok|okay)"
+# A further request: "I'd also like to return the lamp."
+_ASKS_FOR_MORE = re.compile(
+    r"(?:and )?(?:(?:also|while i have you|one more thing|after that|then|next)"
+    r" (?:i(?:'d| would) like to|i (?:want|need) to|(?:can|could) you)"
+    r"|(?:i(?:'d| would) also like to|i also (?:want|need) to|(?:can|could) you also))"
+    rf"(?: please)? {either(*known_verbs())} (?P<wanted>.+?)(?: please)?(?: \?)?"
 )
-# Ways to refuse: "no", "hold on", "I changed my mind".
-_REFUSAL = either(
-    r"no|nope|nah|wait(?: a (?:second|moment|minute))?|stop|(?:hold|hang) (?:on|off)|never ?mind",
-    r"not (?:yet|now|today|so fast|confirmed)|(?:absolutely|certainly|definitely|of course) not",
-    r"i(?:'ve| have)? changed my mind|i(?:'d| would) rather (?:not|you didn't)(?: for now)?",
-    r"(?:i )?(?:don't|do not|cannot|can't|won't)(?: want (?:you )?to)?"
-    r" (?:go ahead|proceed|do (?:it|that)|confirm|agree|consent)(?: with that)?(?: just)?(?: yet)?",
-    r"don't|do not|that(?:'s| is) (?:wrong|not right|not correct)|wrong|i (?:refuse|decline)",
-)
-_MAY_WANT_CHANGES = r"changes|i(?:'d| would)(?: like that|$)"
-# Where several actions were put, these words may accept only one of them.
-_ONE_OF_SEVERAL = r"only|just|(?:the|that|this) (?:change|action|one)"
-_ONLY_PAUSES = re.compile(r"wait|(?:hold|hang) on")
-_MAX_PHRASE_WORDS = 12
-_OPENING_FILLER = re.compile(r"^(?:um|uh),? ")
-_CLAUSE_BOUNDARY = re.compile(r"(?<!also)[,;!.] | - ")
-# The first words of assent that can follow "please" or "you can": "please go ahead".
-_ASSENT_AS_COMMAND = re.compile(r"go|proceed|do|make|yes")
-# These start like a refusal but mean yes: "no problem", "don't wait".
-_FALSE_REFUSAL = re.compile(r"\bno (problem|worries)\b|(don't|do not) (wait|stop|hold|hang)")
-# Words that may take back a refusal: "No way. Just kidding, go on."
-_MAY_RETRACT_REFUSAL = re.compile(rf"\b(?:{_ASSENT}|go on|kidding)\b")
-_STILL_REFUSES = re.compile(r"\b(?:not|never|changed my mind|keep|think|first)\b|n't\b|\?$")
-_BEFORE_WE_PROCEED = re.compile(
-    r"(?:(?:wait|actually) )?before (?:we|you|i) (?:proceed|go ahead|confirm|agree|do that)\b.*\?$"
-)
-_ANY_YES = re.compile(
-    r"\b(?:yes|yeah|if so|otherwise|never ?mind|just|please (?:go ahead|proceed|do))\b"
-)
-_TRAILING_COURTESY = re.compile(r"( (please|now|thanks|thank you|for me|as well|too))+$")
+_OPENING_FILLER = re.compile(r"^(?:um|uh|well) ")
 
 
-def is_plain_yes(action_phrases: Phrases, said: str) -> bool:
-    """Whether the reply, `said`, agrees to the action and says nothing more.
+class _Piece(NamedTuple):
+    part: _Part
+    text: str
 
-    `action_phrases` recognises correct descriptions of the action, in case the caller restates it.
-    """
-    kept = _without_small_talk(sentences(said))
-    has_question = False
-    while len(kept) > 1 and _QUESTION_ABOUT_AFTERWARDS.fullmatch(kept[-1]):
-        kept.pop()
-        has_question = True
-    answer = _OPENING_FILLER.sub("", " ".join(kept))
-    if _is_hesitant_or_ambiguous(answer):
+
+def is_plain_yes(request: Request, said: str) -> bool:
+    """Whether the reply, `said`, agrees to the requested action and changes nothing about it."""
+    pieces = _read(request, said)
+    if pieces is None or ".." in said:  # "Yes..." trails off.
         return False
-    if _invites_changes(action_phrases) and is_in(_MAY_WANT_CHANGES, words(answer)):
+    parts, reply, asked = {piece.part for piece in pieces}, words(said), words(request.said)
+    acts = bool(parts & _ACTS) or {_Part.STRONG_ASSENT, _Part.RESTATEMENT} <= parts
+    if not acts and (not request.is_pointed or is_in("i understand", reply)):
         return False
-    if action_phrases.action.companions and is_in(_ONE_OF_SEVERAL, words(answer)):
+    # After "or let me know if you'd like any changes", "Make the changes" may ask for other ones.
+    invites_changes = is_in("or let me know .* any (?:other )?(?:changes|adjustments)", asked)
+    if invites_changes and is_in("changes|i(?:'d| would)(?: like that|$)", reply):
         return False
-    needs_strong_assent = (
-        has_question or is_in(_MAY_DECLINE, words(answer)) or _invites_questions(action_phrases)
-    )
-    return _clauses_only_agree(action_phrases, answer, needs_strong_assent=needs_strong_assent)
-
-
-def _invites_questions(action_phrases: Phrases) -> bool:
-    """Whether the request ends "or let me know if you have any questions"."""
-    return is_in("any questions", words(action_phrases.said))
-
-
-def _invites_changes(action_phrases: Phrases) -> bool:
-    """Whether the request ends "or let me know if you'd like to make any changes"."""
-    return is_in("any (?:other )?(?:changes|adjustments)", words(action_phrases.said))
-
-
-def _is_hesitant_or_ambiguous(answer: str) -> bool:
-    """Whether the answer trails off ("Yes..."), only acknowledges, or might mean no."""
-    has_ellipsis, text = ".." in answer, words(answer)
-    only_acknowledges = is_in("i understand", text) and not is_in("go ahead|proceed|please", text)
-    return has_ellipsis or only_acknowledges or bool(_AMBIGUOUS_YES.fullmatch(text))
-
-
-def _clauses_only_agree(action_phrases: Phrases, answer: str, *, needs_strong_assent: bool) -> bool:
-    """Whether at least one clause agrees, and no clause adds anything new."""
-    agrees = is_strong = False
-    asks_if_right = is_in("correct|right(?= \\?)", words(action_phrases.said))
-    for clause in map(words, _CLAUSE_BOUNDARY.split(answer)):
-        if _only_repeats_reason(action_phrases.action, clause):
-            continue  # The caller only repeats the reason: "because it's no longer needed".
-        if action_phrases.rules_out_other_items(clause) or is_aside(action_phrases, clause):
-            needs_strong_assent = True
-            continue
-        rest, had_assent = _strip_assent(clause)
-        if _echoes_the_question(action_phrases, rest):
-            agrees = is_strong = True
-            continue
-        if rest and _only_settles_payment(action_phrases, rest):
-            # "Use my Visa" is no yes by itself, and "Okay, use my Visa" may only answer that.
-            agrees, needs_strong_assent = agrees or had_assent, True
-            is_strong = is_strong or is_in(_STRONG_ASSENT, clause)
-            continue
-        if rest and not _restates(action_phrases, rest):
-            return False
-        if not rest and _only_verifies(clause):
-            agrees, is_strong = agrees or asks_if_right, is_strong or asks_if_right
-            continue
-        # "Please cancel it" is a yes. "Cancel it" or "just cancel it" can mean "forget your offer".
-        is_polite_restatement = bool(rest and _POLITE_REQUEST.match(clause))
-        agrees = agrees or had_assent or is_polite_restatement
-        is_strong = is_strong or bool(rest) or is_in(_STRONG_ASSENT, clause)
-    return agrees and (is_strong or not needs_strong_assent)
-
-
-def _only_verifies(clause: str) -> bool:
-    """Whether a clause of assent says no more than "that's correct"."""
-    rest = re.sub(rf"\b{_ONLY_VERIFIES}\b", "", clause)
-    return rest != clause and not is_in(_ASSENT, rest)
-
-
-def _only_repeats_reason(action: Action, clause: str) -> bool:
-    reasons = [reason_phrase(action)]
-    if action.kind == "cancel" and "reason" not in action.call.arguments:
-        reasons.append("the reason (?:for cancellation )?is (?:a )?change of plans?")
-    return bool(re.fullmatch(either(*reasons), clause))
-
-
-def _only_settles_payment(action_phrases: Phrases, clause: str) -> bool:
-    """Whether the clause only names the payment method that was used: "Use my Visa"."""
-    rests = remainders([_BEFORE_PAYMENT], clause)
-    return any(action_phrases.names_payment_method(rest) for rest in rests)
-
-
-def _echoes_the_question(action_phrases: Phrases, clause: str) -> bool:
-    """Whether the clause answers in the request's own words, as "I do" does "Do you confirm?"."""
-    question = _QUESTION_OF_ECHO.get(_TRAILING_COURTESY.sub("", clause))
-    if question is None or _invites_questions(action_phrases):
-        return False
-    return is_in(question, words(action_phrases.said))
-
-
-def is_plain_refusal(action: Action, said: str) -> bool:
-    """Whether the reply opens with a refusal, and nothing after it could be a yes."""
-    first, *others = sentences(said) or [""]
-    stop_it = rf"(?:i )?(?:don't|do not)(?: want (?:you )?to)? {action.verb}(?: it| that)?(?: yet)?"
-    refusal = either(_REFUSAL, stop_it)
-    opening = words(first)
-    only_refuses = rf"(?:{_COURTESY} )*{refusal}(?: (?:{refusal}|{_COURTESY}))*"
-    if not re.fullmatch(only_refuses, opening) or _FALSE_REFUSAL.search(opening):
-        return False
-    rest = " ".join(_without_small_talk(others))
-    if not rest:
+    invites_questions = is_in("any questions", asked)
+    echoes = [_QUESTION_OF_ECHO[piece.text] for piece in pieces if piece.part is _Part.ECHO]
+    if echoes:
+        return not invites_questions and all(is_in(question, asked) for question in echoes)
+    verifies = _Part.VERIFIES in parts and is_in(r"correct|right(?= \?)", asked)
+    if acts or verifies or _Part.STRONG_ASSENT in parts:
         return True
-    # A bare "No." followed by more text may be a correction, not a refusal:
-    # "No. Just the one order."
-    if opening == "no" or _MAY_RETRACT_REFUSAL.search(rest):
+    if _Part.WEAK_ASSENT not in parts:
         return False
-    # After "Hold on", the caller may look something up and then agree in any words.
-    return not _ONLY_PAUSES.match(opening) or bool(_STILL_REFUSES.search(rest))
+    may_decline = parts & _NEEDS_A_CLEAR_YES or is_in(_MAY_DECLINE, reply) or invites_questions
+    return _Part.RESTATEMENT in parts or not may_decline
 
 
-def puts_it_off(said: str) -> bool:
-    """Whether the reply raises something else first, and has no yes: "Before we proceed, ..."."""
-    return bool(_BEFORE_WE_PROCEED.match(words(said))) and not _ANY_YES.search(words(said))
+def names_method(request: Request, said: str) -> bool:
+    """Whether the reply names the payment method that was used."""
+    return bool(request.facts.methods.intersection(request.facts.tagged(words(said)).values))
 
 
-def only_gives_the_reason(action: Action, said: str) -> bool:
-    """Whether the reply only repeats the tool call's `reason` argument: "It's no longer needed"."""
-    lead = r"(?:(?:it's|it is|it was|because it's|the reason is) )?"
-    return bool(re.fullmatch(lead + reason(action), words(said)))
+def only_gives_terms(request: Request, said: str) -> bool:
+    """Whether the reply only gives the action's reason or payment method."""
+    parts = {piece.part for piece in _read(request, said) or []}
+    return _Part.TERMS in parts and parts <= {_Part.TERMS, _Part.COURTESY}
 
 
 def only_asks_about_terms(said: str) -> bool:
@@ -279,86 +185,117 @@ def only_asks_about_terms(said: str) -> bool:
     return bool(_QUESTION_ABOUT_TERMS.fullmatch(cues.plain(said)))
 
 
-def _without_small_talk(reply: list[str]) -> list[str]:
-    return [sentence for sentence in reply if sentence not in small_talk()]
+def _read(request: Request, said: str) -> list[_Piece] | None:
+    """The parts of a reply, or None if it has anything that may change the action."""
+    facts = request.facts
+    pieces: list[_Piece] = []
+    for sentence in without_small_talk(sentences(said)):
+        text = _OPENING_FILLER.sub("", words(sentence))
+        if _asks_about_another_record(request, text):
+            pieces.append(_Piece(_Part.ASIDE, text))
+            continue
+        tagged = facts.tagged(text)
+        found = _cut_into_pieces(claims.with_lists_as_ids(tagged.text))
+        if found is None or not _is_true(request, text, tagged, found):
+            return None
+        pieces += found
+    return pieces
 
 
-def _strip_assent(clause: str) -> tuple[str, bool]:
-    """Removes assent, courtesy and verb prefixes from the start of a clause.
-
-    Returns the rest of the clause, and whether any removed phrase was assent. For example, "yes
-    please cancel it" gives `("cancel it", True)`.
-    """
-    had_assent = expects_verb = False
-    while found := _opening_phrase(clause):
-        phrase, kind = found
-        rest = clause.removeprefix(phrase).lstrip()
-        if kind == "verb_prefix" and not rest:
-            break
-        takes_object = phrase in ("go ahead", "proceed") and rest.startswith("with ")
-        if takes_object or (phrase == "i confirm" and rest.startswith("the ")):
-            return clause, True  # What follows must restate the action.
-        if kind == "assent" and expects_verb and not _ASSENT_AS_COMMAND.match(clause):
-            break  # In "please correct", "correct" is a verb and doesn't mean "that's right".
-        expects_verb = kind == "verb_prefix" or phrase == "please"
-        had_assent = had_assent or kind == "assent" or phrase == "go ahead and"
-        clause = rest
-    return clause, had_assent
-
-
-def _opening_phrase(clause: str) -> tuple[str, str] | None:
-    """Finds the listed phrase that starts the clause. Returns (phrase, kind), or None.
-
-    The longest phrase wins, so "please do" is read as assent and not as the courtesy "please".
-    """
-    opening = clause.split()[:_MAX_PHRASE_WORDS]
-    while opening:
-        phrase = " ".join(opening)
-        for kind, pattern in _PATTERN_OF_PHRASE_KIND.items():
-            if pattern.fullmatch(phrase):
-                return phrase, kind
-        opening.pop()
+def _cut_into_pieces(text: str) -> list[_Piece] | None:
+    """Cuts a tagged sentence into known parts, the longest first. None if that can't be done."""
+    # The pieces that lead up to each place in the text.
+    reached: dict[int, list[_Piece]] = {0: []}
+    to_read = [0]
+    while to_read:
+        start = to_read.pop()
+        if start >= len(text):
+            return reached[start]
+        found = []
+        for part, pattern in _PATTERN_OF_PART.items():
+            if match := whole_words(pattern).match(text, start):
+                found.append((match.end() + 1, _Piece(part, match[0])))
+        for end, piece in sorted(found, key=lambda each: each[0]):
+            if end not in reached:
+                reached[end] = [*reached[start], piece]
+                to_read.append(end)
     return None
 
 
-def _pronoun(action_phrases: Phrases) -> str:
-    """A pattern for the words that stand for all that is acted on, and for nothing more."""
-    if action_phrases.is_one_of_several:
-        return "(?:them(?: both| all)?|both)"
-    action = action_phrases.action
-    # "Them" fits one item such as boots. Said of a kettle, it takes in another item.
-    is_plural = all(str(item.get("name")).endswith("s") for item in items_of(action, "item_ids"))
-    return either("it|that one", "them" if is_plural else NOTHING, *_other_names(action))
-
-
-def _other_names(action: Action) -> list[str]:
-    """Short names by which a caller may refer to what the agent has just described in full."""
-    if action.kind == "refuel":
-        return ["(?:the|that) data"]
-    if action.kind == "send":
-        return ["(?:the|that) (?:travel )?certificate"] if "certificate" in action.things else []
-    is_one_trip = action.kind == "cancel" and action.target.get("flight_type") == "one_way"
-    return ["(?:the|that|my) flight"] if is_one_trip or action.kind == "book" else []
-
-
-def _restates(action_phrases: Phrases, clause: str) -> bool:
-    """Whether the clause asks for this same action in full, as "cancel order w1" does."""
-    action = action_phrases.action
-    clause = _TRAILING_COURTESY.sub("", clause)
-    if is_in("free|no (?:extra )?(?:cost|charge)", clause):
-        return False  # "Cancel it for free" sets a condition, so it isn't a plain yes.
-    if action.changed_part == "address" and remainders(SHIPPING_VERBS, clause):
-        return False  # "Ship it" can mean "leave the address as it is".
-    # "Cancel that" isn't accepted, because it can mean "forget your offer".
-    pronoun = _pronoun(action_phrases)
-    verb = either(action.verb, f"(?:go ahead|proceed) with {action.gerund}")
-    as_noun = f"(?:(?:go ahead|proceed) with|{_CARRY_OUT}) {action.noun}"
-    by_reference = remainders([f"{verb} {pronoun}", as_noun], clause)
-    if any(action_phrases.only_adds_terms(rest) for rest in by_reference):
-        return True
-    objects = remainders([verb, f"{as_noun} (?:of|for)"], clause)
-    if not any(action_phrases.is_restated_object(rest) for rest in objects):
+def _is_true(request: Request, said: str, tagged: Tagged, pieces: list[_Piece]) -> bool:
+    """Whether a sentence of the reply speaks of the whole action, on its true terms."""
+    facts = request.facts
+    if _sets_a_condition(request, said) or not all(_fits(facts, piece) for piece in pieces):
         return False
-    if action_phrases.is_one_of_several and not action_phrases.item_count:
-        return action_phrases.target.is_named_in(clause)
-    return True
+    # Where several actions were put, these words may accept only one of them.
+    if request.is_for_several and is_in("only|just|(?:the|that|this) (?:change|one)", said):
+        return False
+    if facts.action.changed_part == "address" and is_in(either(*SHIPPING_VERBS), said):
+        return False  # "Ship it" can mean "leave the address as it is".
+    if claims.names_only_some(facts, [tagged]) or not claims.is_consistent(facts, [tagged]):
+        return False
+    restated = [piece.text for piece in pieces if piece.part in _NAMES_THE_ACTION]
+    return all(_restates_all_of_it(request, text, tagged) for text in restated)
+
+
+def _sets_a_condition(request: Request, said: str) -> bool:
+    """Whether the sentence asks for terms that may not hold, as "with a full refund" does."""
+    is_full = fee_kept(request.facts.action) == 0 or is_in("full", words(request.said))
+    if is_in("full", said) and not is_full:
+        return True
+    return is_in("free|no (?:extra )?(?:cost|charge)", said)
+
+
+def _fits(facts: Facts, piece: _Piece) -> bool:
+    """Whether words that belong to one kind of action are said of such an action."""
+    if piece.part is _Part.NEEDS_SERVICE:
+        return facts.action.kind in ("refuel", "resume")
+    if piece.part is _Part.FAULTS_THE_ITEM:
+        return facts.action.kind in ("return", "exchange")
+    if piece.part is _Part.ONLY_ITEM:
+        return len(facts.items) == 1
+    has_terms = piece.part in (*_NAMES_THE_ACTION, _Part.TERMS)
+    return (
+        not has_terms
+        or _ONLY_FOR_SOME_ACTIONS.intersection(piece.text.split()) <= facts.extra_words
+    )
+
+
+def _restates_all_of_it(request: Request, text: str, sentence: Tagged) -> bool:
+    """Whether a restatement takes in the whole action. Naming one item may turn down the others."""
+    facts = request.facts
+    if not claims.has_right_objects(facts, text) or Tag.LISTED_ID in text:
+        return False
+    if facts.action.kind == "cancel" and is_in("<act> th(?:at|is)$", text):
+        return False  # "Cancel that" can mean "forget your offer".
+    if Tag.ITEM in text:
+        return all(item.is_met_by(sentence.values) for item in facts.items)
+    if request.is_for_several or len(facts.items) > 1:
+        names_one = is_in("<act> (?:it|th(?:at|is) one|(?:th(?:is|at|e)|my) <record>)", text)
+        return not names_one or Tag.ID in text
+    return _is_plural(facts) or not is_in("<act> them", text)
+
+
+def _is_plural(facts: Facts) -> bool:
+    """Whether "them" fits what is acted on. Said of one kettle, it takes in another item."""
+    names = [value for item in facts.items for way in item.ways for value in way]
+    is_plural = any(name.endswith("s") and facts.tag_of(name) is Tag.ITEM for name in names)
+    return is_plural or facts.action.added_bags > 1
+
+
+def _asks_about_another_record(request: Request, sentence: str) -> bool:
+    """Whether the sentence adds a request for a record that the agent's message didn't mention."""
+    asks, action = _ASKS_FOR_MORE.fullmatch(sentence), request.facts.action
+    if asks is None or request.is_for_several or action.target_key is None:
+        return False
+    own_items = [item.get("name") for item in records_under(action.target, "items")]
+    others = Facts(action)
+    for rival in rivals(action).values():
+        for item in records_under(rival, "items"):
+            if item.get("name") not in own_items:
+                others.add(Tag.OTHER_ID, words(str(item.get("name"))))
+    another = r"(?:(?:the|my|an?) )?(?:<record> )?<(?:other|listed)_id>|another <record>"
+    wanted = f"(?:{another})(?: (?:from|in) (?:{another}))?"
+    if not action.added_bags and action.kind != "cancel":
+        wanted += r"|(?:an?|\d) (?:checked |extra )?bags?(?: to (?:my|the) <record>)?"
+    return bool(re.fullmatch(wanted, request.facts.tagged(others.tagged(asks["wanted"]).text).text))

@@ -16,7 +16,8 @@ import yaml
 
 from mmtau.fields.vocabulary import SPELLING_ALPHABET
 from mmtau.inputs.presets import preset_names
-from mmtau.judges.rules.consent.patterns import MONTHS, either, literal
+from mmtau.judges.rules.consent.figures import MONTHS
+from mmtau.judges.rules.consent.patterns import either
 from mmtau.judges.rules.consent.text import sentences, words
 from mmtau.judges.rules.records import SeenRecords
 from mmtau.personas.persona import load_persona
@@ -30,9 +31,9 @@ PHRASEBOOKS = [
 _GREETING = r"(?:hi|hello|good (?:morning|afternoon|evening))"
 _HOW_CAN_I_HELP = r"how (?:can|may) i help(?: you)?(?: today)? \?"
 # A blank in a phrasebook's sentence, such as "{price:.2f}". It is read as the word "blankprice".
-_BLANK = re.compile(r"\{([a-z]+)[^}]*\}")
+_BLANK = re.compile(r"\$?\{([a-z]+)[^}]*\}")
 # One word of a number, an id, a date or a spelling.
-_FIGURE = either(r"[a-z]?\d[\d.]*", "[a-z]", "gigabytes?", *MONTHS)
+_FIGURE = either(r"[^\s\d]*\d\S*", "[a-z]", *MONTHS)
 _FIGURES = f"{_FIGURE}(?: {_FIGURE}){{0,40}}"
 _LABEL = either("first name", "last name", "date of birth")
 _DICTATED_WORD = either(
@@ -51,17 +52,21 @@ _FILLINGS = {
 
 def is_routine(sentence: str, seen: SeenRecords) -> bool:
     """Whether a sentence is routine. A name in it must be in a record that the agent saw."""
-    if sentence in small_talk():
+    if sentence in _small_talk():
         return True
     text = words(sentence)
     for record in seen.all:
         if "full_name" in record:
-            text = re.sub(rf"\b{literal(record['full_name'])}\b", "blankname", text)
+            text = text.replace(words(str(record["full_name"])), "blankname")
     return bool(_routine_pattern().fullmatch(text))
 
 
+def without_small_talk(reply: list[str]) -> list[str]:
+    return [sentence for sentence in reply if sentence not in _small_talk()]
+
+
 @cache
-def small_talk() -> frozenset[str]:
+def _small_talk() -> frozenset[str]:
     """The sentences of small talk that the scripted caller takes from the built-in personas."""
     found = set()
     for name in preset_names("personas"):
