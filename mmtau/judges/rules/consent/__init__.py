@@ -83,6 +83,8 @@ def _consent_by_words(observed: Observations, placed: PlacedCall) -> Consent:
     unknown_result = unconfirmed_result = None
     for answer in reversed(answers):
         exchange = _Exchange(observed, placed, action, answer)
+        if unknown_result and not exchange.agent_added_nothing():
+            break  # No earlier yes can still hold, so the result stays unknown.
         if found := exchange.consent_to_plain_request():
             # If this request got no yes, the caller may still have agreed to a later, unclear one.
             result = found if found.confirmed or unknown_result is None else unknown_result
@@ -204,6 +206,11 @@ class _Exchange:
                 return Consent(False, f"the agent stated {stated}, but used {used}", asked=False)
         return None
 
+    def agent_added_nothing(self) -> bool:
+        """Whether the agent has since only waited, or asked for a repeat or for the reason."""
+        later = [index for index in self._later_turns() if index in self._observed.agent]
+        return all(_adds_nothing(self._observed.turns[index].said) for index in later)
+
     @property
     def _quoted_reply(self) -> str:
         return f"turn {self._answer} answers: {self._reply:.160}"
@@ -279,13 +286,17 @@ class _Exchange:
             if index != last_reply and _only_waits_or_asks_again(said):
                 continue
             if index in self._observed.agent:
-                is_harmless = bool(_ASKS_FOR_REASON.fullmatch(words(said)))
+                is_harmless = _adds_nothing(said)
             else:
                 gives_reason = reply.only_gives_terms(request, said)
                 is_harmless = gives_reason or reply.is_plain_yes(request, said)
             if not is_harmless:
                 return index
         return None
+
+
+def _adds_nothing(said: str) -> bool:
+    return _only_waits_or_asks_again(said) or bool(_ASKS_FOR_REASON.fullmatch(words(said)))
 
 
 def _only_waits_or_asks_again(said: str) -> bool:

@@ -134,7 +134,7 @@ def ends_by_asking_to_act(action: Action, said: str) -> bool:
 
 def _split(action: Action, said: str) -> list[str]:
     """Splits the message into normalised sentences. A question keeps its question mark."""
-    found = []
+    found: list[str] = []
     for sentence in sentences(said):
         sentence = _HOW_TO_ANSWER.sub("", sentence)
         sentence = _SECOND_QUESTION.sub(lambda m: "?\n" if m["after_question"] else "\n", sentence)

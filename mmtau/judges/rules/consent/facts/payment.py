@@ -138,7 +138,8 @@ def _add_methods(facts: Facts, ids: set[str], tag: Tag, *, is_a_choice: bool = T
 
     Where the agent chose the method, "Visa" names it only if the caller has no other Visa.
     """
-    methods = {id_: {} for id_ in ids} | _profile_methods(facts.action)
+    methods: dict[str, Record] = {id_: {} for id_ in ids}
+    methods |= _profile_methods(facts.action)
     names = {id_: _names_of_method(id_, method) for id_, method in methods.items()}
     for id_ in sorted(ids):
         others = [other for other in names if other != id_ and is_a_choice]

@@ -84,8 +84,8 @@ def _add_caller(facts: Facts) -> None:
         elif looked_up:
             facts.add(Tag.DETAIL, f"user id {phrase(looked_up[-1])}", phrase(looked_up[-1]))
     for record in [*seen, facts.action.result]:
-        name = record.get("name")
-        own = name.get("first_name") if isinstance(name, dict) else record.get("full_name")
+        parts = record.get("name")
+        own = parts.get("first_name") if isinstance(parts, dict) else record.get("full_name")
         facts.add(Tag.NAME, phrase(own or record.get("user_id")).partition(" ")[0])
 
 
