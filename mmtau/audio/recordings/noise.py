@@ -48,7 +48,7 @@ class Noise:
             # A long, quiet turn would pass for more babble. A party that listens is mostly silent.
             while_listening = _mean_nearby(level, is_noise & is_listening, _LISTENING_WINDOW, mean)
             mean = np.minimum(mean, while_listening + _MOST_RISE_DB)
-        return cls(10 ** (mean / 10), spread)
+        return cls(np.asarray(10 ** (mean / 10)), spread)
 
     @property
     def is_babble(self) -> bool:

@@ -131,7 +131,7 @@ def _voice(track: Track, noise: Noise, echo: Values, other: Track) -> Voice:
 
     segments = [*_joined(phrases), *_entries(track, other)]
     is_echo = echo > noise.power
-    quietest = np.percentile(syllables, _QUIETEST_PERCENTILE)
+    quietest = float(np.percentile(syllables, _QUIETEST_PERCENTILE))
     least_sound = np.maximum(decibels(echo + SILENT_POWER), max(quietest + _SOUND_DB, weakest))
     return Voice(
         segments=sorted(segments, key=lambda segment: segment.start_ms),
