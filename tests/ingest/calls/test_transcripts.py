@@ -291,6 +291,17 @@ def test_one_file_can_have_several_calls_even_with_the_same_words(read, name, co
     assert first.digest != second.digest
 
 
+def test_a_rule_inside_a_message_neither_divides_the_call_nor_loses_words(read):
+    first = (
+        "Caller: Well?\nAgent: Here it is.\n---\n\nTake two a day.\nCaller: Thanks.\nAgent: Bye."
+    )
+    one, _ = read("calls.txt", f"{first}\n---\nAgent: Hi\nCaller: Bye")
+    assert [said for _, said in words(one)] == [
+        *("Well?", "Here it is.\nTake two a day."),
+        *("Thanks.", "Bye."),
+    ]
+
+
 def test_a_colon_inside_a_message_starts_no_turn(read):
     reply = "Here it is.\nYour order number: 12\n- Shipping: free\nTotal: $5\nSee https://a.example"
     (call,) = read("call.txt", f"Caller: Well?\nAgent: {reply}\n  Gift Wrap: no")

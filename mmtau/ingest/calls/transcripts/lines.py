@@ -99,20 +99,32 @@ def _could_be_a_name(label: str) -> bool:
 
 def _calls(lines: Sequence[_Line], *, divide_at_rules: bool) -> Iterator[Transcript]:
     call = Transcript([])
-    for where, line in lines:
-        line = _NAME_AND_TAB.sub(r"\1: ", tidy(line)).replace("\t", " ").rstrip()
+    filled = [(where, _plain(line)) for where, line in lines if _plain(line)]
+    for (where, line), following in pairwise([*filled, ("", "")]):
         heading = _HEADING.fullmatch(line) if len(line) < 100 else None
-        if heading or (divide_at_rules and _RULE.fullmatch(line)):
+        is_divider = divide_at_rules and _RULE.fullmatch(line) and not _goes_on(following)
+        if heading or is_divider:
             if len(call.messages) > 1 or any(role_of(each.speaker) for each in call.messages):
                 yield _without_header(call)
                 call = Transcript([])
             call.id = heading["id"] if heading else call.id
         elif (message := _new_message(where, line.strip())) and _begins_a_turn(message, line, call):
             call.messages.append(message)
-        elif call.messages and line.strip() and not _is_stage_direction(line.strip()):
+        elif call.messages and not _is_stage_direction(line.strip()):
             call.messages[-1].text = f"{call.messages[-1].text}\n{line.strip()}".strip()
     if call.messages:
         yield _without_header(call)
+
+
+def _plain(line: str) -> str:
+    return _NAME_AND_TAB.sub(r"\1: ", tidy(line)).replace("\t", " ").rstrip()
+
+
+def _goes_on(line: _Line) -> bool:
+    """Whether it is a sentence with no speaker, so that a rule above it is inside a message."""
+    where, text = line
+    is_sentence = text.endswith((".", "?", "!", ":")) and not _HEADING.fullmatch(text[:100])
+    return is_sentence and not _new_message(where, text.strip())
 
 
 def _is_stage_direction(line: str) -> bool:
