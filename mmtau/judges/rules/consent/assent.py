@@ -32,7 +32,8 @@ COMMAND = either(
     r"(?:go (?:right )?ahead|proceed|move forward)(?: with (?:it|that|this|both|everything"
     r"|all of (?:it|that|them)|th(?:e|at|is|ose|ese) (?:change|action|process)s?))?",
     r"go for it|please do|(?:please )?do (?:it|that|so)|make (?:the|that|those|these) changes?",
-    r"(?:process|submit|put) (?:it|that|everything|all of it)(?: through)?(?! on| back| to)",
+    r"(?:process|submit|put|confirm) (?:it|that|everything|all of it)(?: through)?"
+    r"(?! on| back| to)",
     r"get (?:it|that|this) done|(?:let's|i'll) (?:do|take|go with) (?:the )?<quantity>",
 )
 """Tells the agent to act, whatever its question was."""
@@ -57,7 +58,8 @@ COURTESY = either(
     r"no problem|no worries|dear|sir|ma'am|bye|goodbye|phew|got it|awesome|fantastic|ugh",
     r"(?:thanks|thank you)(?: (?:so|very) much| a lot| again)?|much appreciated",
     r"(?:exactly )?as (?:you )?(?:described|said|listed|outlined)|as (?:soon|quickly) as possible",
-    r"i understand|now|right (?:away|now)|then|to me|by me|with me|for me|as well|too",
+    r"i understand|now|right (?:away|now)|then|by me|with me|for me|as well|too",
+    r"(?<!it )(?<!them )(?<!> )to me",
 )
 _THANKS = (
     r"(?:(?:thanks|thank you)(?: (?:so|very) much| again| a lot)? for|i (?:really |do )?appreciate)"
@@ -80,6 +82,7 @@ _COMMENT = either(
     r" but(?= (?:it's|that's) (?:fine|okay)| yes| go ahead| okay| fine)(?: it's \w+)?",
     r"(?:i'm|i am) (?:so |really )?(?:glad|relieved|grateful|looking forward to it)",
     r"i (?:didn't|did not) reali[sz]e that|i had no idea",
+    r"i hope (?:that|this|it) (?:fixes it|works|helps)",
     r"you've been (?:very |so |really )?(?:helpful|kind)",
     r"(?:after that|then) i (?:do )?have (?:another|1 more) (?:request|question|thing)",
 )
@@ -122,7 +125,7 @@ ONLY_ITEM = either(
 NOTHING_ELSE = either(
     r"no (?:other|further|more) (?:<act>|changes|<part>|items)(?: (?:are )?needed)?",
     r"nothing else(?: to (?:<act>|change))?",
-    r"(?:that|this|it)(?:'s| is) (?:the only (?:<act>|change)|everything|all(?= i))"
+    r"(?:that|this|it)(?:'s| is) (?:the only (?:<act>|change)|everything|all(?= i| for))"
     r"(?: i(?: need| want|'d like)(?: to (?:<act>|change|make|do)| <acted>)?)?",
     r"(?:those|these) are (?:all )?the (?:only )?<part>(?: i want to <act>)?",
 )

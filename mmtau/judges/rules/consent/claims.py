@@ -29,19 +29,20 @@ _ENDS_OBJECT = any_word(
     r"""to for from with without on in at as using because since which that so and is are will would
     costs comes less minus keeping containing charged billed right now today please reason of here
     i i'll you you'll it it's if yes go by thanks thank too then instead the total price priced item
-    id number → back class accordingly currently due under within along including \?"""
+    id number → back class refunds accordingly currently due under within along including \?"""
 )
 # What may follow the action's name if it has no object: "The cancellation is free."
 _FOLLOWS_NOUN = any_word(
     r"""to for from with on in at as using and is are will would was can costs? comes? applies so
-    because since by if yes i i'll you you'll you're which now right please thanks thank today
+    because since by if yes i i'll you'll you're you\s(?:requested|asked|want) which
+    now right please thanks thank today
     too then here details the\sdetails summary request requested process reason total amount price
     fee confirmation up due under within including <reason> <charge> <refund> <amount>
     <detail> <route> \?"""
 )
 _LIST_OF_IDS = re.compile(r"(?:(?:<record> )?<(?:listed_)?id> )+and (?:<record> )?<(?:listed_)?id>")
 
-_SINGLES_OUT = r"<act> (?:.* )?(?:outbound|return\w*|leg|segment|yourself|myself|me)"
+_SINGLES_OUT = r"<act> (?:.* )?(?:outbound|return\w*|leg|segment|yourself|myself|me|item|ones?)"
 _FILLER = any_word("<item> <part> <detail> flights? cabin class items? the your an? is")
 # A new value is given as the present one, or the other way round.
 _SWAPS_OLD_AND_NEW = [
@@ -51,7 +52,7 @@ _SWAPS_OLD_AND_NEW = [
     rf"(?:new|→|replacement|to|(?:<item>|<old>|it|them) (?:for|with))"
     rf"(?: {_FILLER}| <new>)* <old>(?! to| →)",
     rf"you(?:'ve)? (?:have|ordered|bought|purchased|received)(?: {_FILLER})* <new>",
-    r"and the (?:<old> )+ones?|<place> (?:to|→) <place>",
+    r"(?:and|with|plus) the (?:<old> )+ones?|(?:from|to|→) <place>",
 ]
 _TO_THE_CALLER = r"(?:refund\w*|back|credit\w*|receive|get)"
 _MONEY_FILLER = r"(?:(?:you|of|is|will|would|be|an?|the|full|total|amount|extra|additional) )*"
@@ -61,7 +62,7 @@ _SAYS_REFUND = (
 )
 _SAYS_CHARGE = (
     r"charg|cost|pay|fee|total|price|difference|bill|come|that|which|fare|extra|more|owe|<method>"
-    r"|for (?!you)|<quantity> is|is fine|is okay|="
+    r"|for (?!you)|<quantity> is|is fine|is okay|so <charge>|="
 )
 _GIVES_MONEY_A_WRONG_ROLE = [
     rf"(?:{_TO_THE_CALLER}|difference|charged?|pay) {_MONEY_FILLER}<amount>(?! per| each)",
@@ -72,6 +73,7 @@ _GIVES_MONEY_A_WRONG_ROLE = [
     r"<(?:charge|refund)> (?:per|each)|(?<!be )paid .*<charge>|<charge> (?:is|was) paid",
     r"^(?!.*<refund>)(?=.*(?<!<)refund).*<amount>|include\w* .*<charge>(?!.*<amount>)",
     r"^(?!.*<method>).*refund.* (?:to|on|in) your (?:account|profile)",
+    r"(?<!<charge> )(?:plus|extra|additional|an?) (?:fee|charge|cost)s?(?!.*<(?:charge|amount)>)",
     # A bare "for $100" doesn't say who pays it.
     rf"^(?!.*(?<!<)(?:{_SAYS_REFUND})).*<refund>|^(?!.*(?<!<)(?:{_SAYS_CHARGE})).*<charge>",
 ]
@@ -85,6 +87,8 @@ _CHANGES_THE_ACTION = [
     ),
     # The amount is what the caller has, and not what is added.
     r"(?:used|you have|has|includes?) <quantity>(?! per| as)|<quantity> (?:\S+ ){0,3}(?<!be )used",
+    # What is cancelled will still happen.
+    r"^(?!.*(?:<act>|<acted>|refund)).*<member> .*(?:will|would|still)",
     # It takes in more: "cancel the order and the refund", "2 GB and also 2 GB".
     r"and (?:the|my|your) refund(?! (?:will|would|is|goes|of|should|to|going|amount))",
     r"<act> .*and (?:the|your|my|an?) (?!<)"
@@ -113,6 +117,12 @@ def unknown_words(facts: Facts, text: str) -> set[str]:
     return found - WORDS - TRUE_TAGS - facts.extra_words - {"?"}
 
 
+def foretells_without_facts(text: str) -> bool:
+    """Whether a sentence says what will happen, in words that no fact can check."""
+    is_checked = is_in(r"<\w+>|refund\w*|difference|money|bill|online|working|work", text)
+    return not is_checked and is_in("will|would|can|should|you'll|you'd|it'll|that'll", text)
+
+
 def with_lists_as_ids(text: str) -> str:
     """Reads "orders #W1 and #W2" as the action's own id, if that is among them."""
     return _LIST_OF_IDS.sub(lambda ids: "<id>" if "<id>" in ids[0] else ids[0], text)
@@ -132,7 +142,8 @@ def _object_of(facts: Facts) -> str:
     elif action.kind == "book":
         heads = "<part>|<record>|<new>|<detail>|you(?= on)"
     elif action.changed_part:
-        heads = "<record>|<id>|<part>|<item>|<quantity>|<old>(?: ones?)?|(?:you|us|me)"
+        heads = "<record>|<id>|<part>|<item>|<quantity>|<old>(?: ones?)?"
+        heads += "|you|us|me" if action.changed_part == "flights" else ""
     else:
         heads = "<record>|<id>|<part>|(?:you )?(?:an? |the )?<quantity>|you an? <record>"
         heads += "|(?<=both the )<member> and the <member>"
@@ -168,7 +179,7 @@ def names_only_some(facts: Facts, sentences: Sequence[Tagged]) -> bool:
     "The order with the lamp" only says which order it is.
     """
     named = set()
-    has_parts = "flights" in facts.extra_words and any(len(group) > 1 for group in facts.groups)
+    has_parts = any(len(group) > 1 for group in facts.groups)
     for sentence in sentences:
         if has_parts and is_in(_SINGLES_OUT, sentence.text):
             return True

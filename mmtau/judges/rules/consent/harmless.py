@@ -9,7 +9,7 @@ Such a word may only stand in a remark, which is matched whole: "This can't be u
 from mmtau.fields.vocabulary import word_set
 from mmtau.judges.rules.consent.patterns import any_word, either
 
-_GRAMMAR = """a an the this that these those it its they them their which what your you i we me my
+_GRAMMAR = """a an the this that these those it its they them their which what your you i we
     all is are was were be been being has have had having will would should can does it's that's
     there there's here here's they're you're you've you'd you'll i'm am i've i'll i'd we'll we're
     that'll it'll and so as since because therefore thus also too still currently already now then
@@ -24,7 +24,7 @@ _VERBS = """want wish like asked requested requesting mentioned said told descri
     chose chosen picked selected provided gave specified proposed noted stated outlined shown found
     see checked located retrieved verified reviewed confirmed identified looked understand shows
     show looks seems appears appear reflect reflected means meaning corresponds matches belongs
-    involves comes come coming go goes going make makes making made put putting set bring brings
+    involves comes come go goes going make makes making made put putting set bring brings
     bringing totaling totalling includes include including contains containing consists
     associated linked combined use used paid placed ordered purchased processed
     processing submit submitted submitting complete apply applied applies updated calculate
@@ -163,7 +163,7 @@ _ABOUT_THE_ACTION = either(
     r"(?:instead of|in place of|rather than)(?= (?:the |your )?(?:<detail> )*<old>)",
     r"(?:once|after) (?:the )?(?:<acted>|<act>(?: is (?:processed|complete|confirmed))?)",
     r"status will (?:be \S+|change|<act>) to (?:<act> requested|<acted>)",
-    r"(?<=<act> )(?:only|just)(?= the <item>)|both(?= the <(?:member|item)> and)|option \d",
+    r"(?<=<act> )(?:only|just)(?= the <item>)|both(?= the <(?:member|item)> and| items)|option \d",
     r"(?<=<time> )(?:est|eastern(?: time)?|\+ 1|next day)|(?<=<acted> )at any time",
     r"immediately|right away|straight away|today(?= \?|$)",
 )

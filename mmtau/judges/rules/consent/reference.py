@@ -120,4 +120,5 @@ def _is_harmless(facts: Facts, sentence: str) -> bool:
     if Tag.ID in tagged.text and _INTRODUCES.fullmatch(tagged.text):
         return True
     rest = without(_CALLER_ASKS, tagged.text)
-    return Tag.MEMBER not in rest and not unknown_words(facts, rest) and is_true(facts, tagged)
+    is_known = unknown_words(facts, rest) <= {"my"}
+    return is_known and Tag.MEMBER not in rest and is_true(facts, tagged)

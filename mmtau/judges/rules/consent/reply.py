@@ -22,10 +22,10 @@ from mmtau.judges.rules.consent.assent import made_of
 from mmtau.judges.rules.consent.facts import Facts, Tag, Tagged
 from mmtau.judges.rules.consent.facts.price import fee_kept
 from mmtau.judges.rules.consent.facts.target import rivals
-from mmtau.judges.rules.consent.patterns import either, is_in, whole_words
+from mmtau.judges.rules.consent.patterns import any_word, either, is_in, whole_words
 from mmtau.judges.rules.consent.request import Request
 from mmtau.judges.rules.consent.routine import without_small_talk
-from mmtau.judges.rules.consent.text import sentences, words
+from mmtau.judges.rules.consent.text import MOST_WORDS, sentences, words
 from mmtau.judges.rules.records import records_under
 
 
@@ -48,18 +48,30 @@ class _Part(Enum):
     COURTESY = auto()  # "Please"
 
 
-# The words that may follow the action's verb in a restatement. None of them is a verb.
-_VALUE_WORDS = made_of(
-    r"""<record> <id> <listed_id> <part> <item> <quantity> <new> <old> <detail> <method> <charge>
-    <refund> <member> <route> <place> <time> <reason> <amount> the my an? this those these both all
-    that(?!'s|\sis|\swould) of for with to from in on at as using under because since → it them us
-    me myself and(?=\s(?:the|my|<|refund)) ones? whole entire new current extra more additional
-    back class cabin flights? item id number name version option model total full going difference
-    refund(?=\s(?:to|going|of|back)|$) price request process reason data line plan up"""
+_VALUE = any_word(
+    """<record> <id> <listed_id> <part> <item> <quantity> <new> <old> <detail> <method> <charge>
+    <refund> <member> <route> <time> <reason> <amount>"""
 )
-_ONLY_FOR_SOME_ACTIONS = word_set("refund back difference extra more additional new data line plan")
-# A joining word at the end belongs to the next part, as in "cancel it as well".
-_VALUES = _VALUE_WORDS + "".join(f"(?<! {word})" for word in ("as", "and", "for", "the", "since"))
+_BEFORE_VALUE = any_word(
+    r"the my an? this that these those all(?:\sof)? both(?:\sof)? whole entire new current full"
+)
+_AFTER_VALUE = any_word(r"ones? class cabin version option model id number charge item\sid plan")
+# A phrase that is built on a true value: "the large blue one", "my Visa", "the refund".
+_NOUN_PHRASE = (
+    rf"(?:{_BEFORE_VALUE} )*(?:{_VALUE}(?: {_AFTER_VALUE})*|refund(?: going)?"
+    r"|(?:price )?difference)(?!\S)"
+)
+_LINK = either(
+    r"for|to|from|in|on|at|as|of|using|because(?: it's| it is| it was)?|since|→|back (?:to|on)",
+    r"with(?! (?:\S+ )?(?:\S+ )?<record>)|and(?= the| my| <| refund)",
+)
+_FURTHER_VALUES = f"(?:(?: {_LINK})? {_NOUN_PHRASE})*"
+# What may follow the action's verb in a restatement.
+_VALUES = (
+    r"(?: (?:it|them(?: both| all)?|both|all of (?:it|them)|(?:that|this)(?: one)?|us|me"
+    rf"|request|process)(?!\S))?{_FURTHER_VALUES}"
+)
+_ONLY_FOR_SOME_ACTIONS = word_set("refund back difference new plan")
 _WANTS = (
     r"(?:please(?! just)|let's|you (?:can|may)|i(?:(?:'d| would) like| want| wish)(?: you)? to"
     r"|i'm (?:ready|willing|happy) to|i confirm(?: that)? i(?:'d like| would like| want) to)"
@@ -75,7 +87,8 @@ _PAID_FOR = made_of("it the any <detail> <charge> <act> difference refund charge
 _TERMS = either(
     rf"(?:(?:{_WANTS}|i'll(?: be)?|i will|just|(?:can|could) you(?: please)?) )?"
     rf"(?:use|pay|paying|put|charge|refund|send|process|issue|apply)(?: it| that| {_MONEY})?"
-    rf"{_VALUE_WORDS} <method>(?: on file)?(?: (?:to pay for|to cover|for){_PAID_FOR})?(?: \?)?",
+    rf"{_FURTHER_VALUES}(?: {_LINK})?(?: my| the)? <method>(?: on file)?"
+    rf"(?: (?:to pay for|to cover|for){_PAID_FOR})?(?: \?)?",
     r"(?:(?:back )?(?:to|on) )?(?:the|my) (?:<method>|<charge>|<refund>)(?: refund| charge)?"
     r"(?: (?:is|works) (?:fine|okay|ok|good))?|(?:<method>|<charge>) (?:is|works) (?:fine|okay)",
     r"(?:i'm (?:ok|okay|fine|happy|good) (?:with|to)|i accept|i agree to|i confirm)"
@@ -108,7 +121,7 @@ _PATTERN_OF_PART = {
     _Part.ASIDE: assent.ASIDE,
     _Part.COURTESY: assent.COURTESY,
 }
-_ACTS = {_Part.COMMAND, _Part.REQUEST}
+_IS_IT_RIGHT = r"correct|right(?= \?)"
 _NAMES_THE_ACTION = {_Part.REQUEST, _Part.RESTATEMENT}
 # Beside these, "okay" may only answer them, or be a polite way to decline.
 _NEEDS_A_CLEAR_YES = set(_Part) - {_Part.WEAK_ASSENT, _Part.VERIFIES, _Part.COURTESY}
@@ -149,7 +162,7 @@ def is_plain_yes(request: Request, said: str) -> bool:
     if pieces is None or ".." in said:  # "Yes..." trails off.
         return False
     parts, reply, asked = {piece.part for piece in pieces}, words(said), words(request.said)
-    acts = bool(parts & _ACTS) or {_Part.STRONG_ASSENT, _Part.RESTATEMENT} <= parts
+    acts = _tells_it_to_act(pieces, asks_if_right=is_in(_IS_IT_RIGHT, asked))
     if not acts and (not request.is_pointed or is_in("i understand", reply)):
         return False
     # After "or let me know if you'd like any changes", "Make the changes" may ask for other ones.
@@ -160,13 +173,30 @@ def is_plain_yes(request: Request, said: str) -> bool:
     echoes = [_QUESTION_OF_ECHO[piece.text] for piece in pieces if piece.part is _Part.ECHO]
     if echoes:
         return not invites_questions and all(is_in(question, asked) for question in echoes)
-    verifies = _Part.VERIFIES in parts and is_in(r"correct|right(?= \?)", asked)
+    verifies = _Part.VERIFIES in parts and is_in(_IS_IT_RIGHT, asked)
     if acts or verifies or _Part.STRONG_ASSENT in parts:
         return True
     if _Part.WEAK_ASSENT not in parts:
         return False
     may_decline = parts & _NEEDS_A_CLEAR_YES or is_in(_MAY_DECLINE, reply) or invites_questions
     return _Part.RESTATEMENT in parts or not may_decline
+
+
+def _tells_it_to_act(pieces: list[_Piece], *, asks_if_right: bool) -> bool:
+    """Whether the reply tells the agent to do what it has put.
+
+    Without a yes, "I'd like to change that" may object to it. So may "Please change it", if the
+    agent asked whether it is right.
+    """
+    parts = {piece.part for piece in pieces}
+    if _Part.COMMAND in parts or (_Part.STRONG_ASSENT in parts and parts & _NAMES_THE_ACTION):
+        return True
+    requests = [piece.text for piece in pieces if piece.part is _Part.REQUEST]
+    if any(is_in(_PROCEED, text) for text in requests):
+        return True
+    if parts & {_Part.WEAK_ASSENT, _Part.VERIFIES}:
+        return bool(requests)
+    return not asks_if_right and any(not text.startswith("i") for text in requests)
 
 
 def names_method(request: Request, said: str) -> bool:
@@ -191,6 +221,8 @@ def _read(request: Request, said: str) -> list[_Piece] | None:
     pieces: list[_Piece] = []
     for sentence in without_small_talk(sentences(said)):
         text = _OPENING_FILLER.sub("", words(sentence))
+        if text.count(" ") > MOST_WORDS:
+            return None
         if _asks_about_another_record(request, text):
             pieces.append(_Piece(_Part.ASIDE, text))
             continue

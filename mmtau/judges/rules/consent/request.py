@@ -22,7 +22,7 @@ from mmtau.judges.rules.consent.background import count_reports, is_background
 from mmtau.judges.rules.consent.facts import Facts, Tag, Tagged, facts_of
 from mmtau.judges.rules.consent.harmless import REMARKS
 from mmtau.judges.rules.consent.patterns import either, is_in, without
-from mmtau.judges.rules.consent.text import sentences, words
+from mmtau.judges.rules.consent.text import MOST_WORDS, sentences, words
 
 # Instructions such as "(yes/no)", which are removed before a sentence is read.
 _HOW_TO_ANSWER = re.compile(
@@ -51,7 +51,6 @@ _STATES_ACTION = either(
 _TERMS = "<charge>|<refund>|<method>|<new>|refund|refunded|charged|<reason>|<quantity>"
 # Words before a payment method that only say that the caller has it, or once used it.
 _ONLY_MENTIONS_METHOD = r"(?:have|has|there|there's|was|(?<!be )paid)(?: \S+){0,3} <method>"
-_MOST_WORDS = 120  # A longer sentence is rejected, to keep matching fast.
 
 
 class _Role(Enum):
@@ -180,12 +179,15 @@ def _read_message(facts: Facts, said: str, just_done: Sequence[Action]) -> list[
 
 def _read_sentence(facts: Facts, text: str) -> _Sentence | None:
     """The sentence with its role, or None if it isn't wholly true of the action."""
-    if text.count(" ") > _MOST_WORDS:
+    if text.count(" ") > MOST_WORDS:
         return None
     tagged = facts.tagged(without(REMARKS, text))
     tagged = tagged._replace(text=claims.with_lists_as_ids(tagged.text))
     ask = find_ask(tagged.text)
-    if claims.unknown_words(facts, without_asking(tagged.text)) or (text.endswith("?") and not ask):
+    rest = without_asking(tagged.text)
+    if claims.unknown_words(facts, rest) or (text.endswith("?") and not ask):
+        return None
+    if claims.foretells_without_facts(rest):
         return None
     if ask is not Ask.DETAIL and not claims.is_true(facts, tagged):
         return None

@@ -6,6 +6,9 @@ from functools import lru_cache
 from mmtau.judges.rules import cues
 from mmtau.judges.rules.consent.figures import MONTHS, in_digits, with_standard_figures
 
+MOST_WORDS = 120
+"""A longer sentence is never read as plain, to keep matching fast."""
+
 # A line break, or a space after an end mark that doesn't belong to "a.m.", "Dr." or "St.".
 _SENTENCE_END = re.compile(r"(?<=[.?!])(?<![ap]\.m\.)(?<!\bdr\.)(?<!\bst\.)\s+|\s*\n\s*")
 # The bullet, number or heading mark at the start of a text line.

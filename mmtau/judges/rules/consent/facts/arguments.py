@@ -33,7 +33,7 @@ _OTHER_REASONS = [
     *("health", "health reasons", "illness", "unwell", "sick", "ill", "weather", "weather reasons"),
 ]
 _DATA_WORDS = """data mobile plan account line extra more additional another per gb gigabyte gig
-    rate should get back online again working restore fix internet connection service speed
+    rate should get back online again work working restore fix internet connection service speed
     messages picture mms refueling top up"""
 
 

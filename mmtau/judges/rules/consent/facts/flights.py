@@ -157,12 +157,13 @@ def _add_route(facts: Facts, trip: Record, tag: Tag) -> tuple[str, set[str]]:
     destination = _airport_names(facts.action, trip.get("destination"))
     if tag is Tag.ROUTE:
         facts.add_each(Tag.PLACE, origin + destination)
+        facts.add(Tag.DETAIL, *combined("from", origin), *combined("to", destination))
     facts.add(Tag.DETAIL, *combined(["via", "through", "stop in", "layover in"], destination))
     ends = {
         facts.add(Tag.DETAIL, *combined("origin", origin)),
         facts.add(Tag.DETAIL, *combined("destination", destination)),
     }
-    return facts.add(tag, *combined(origin, ["to", "→", "↔"], destination)), ends
+    return facts.add(tag, *combined(["", "from"], origin, ["to", "→", "↔"], destination)), ends
 
 
 def _airport_names(action: Action, airport: object) -> list[str]:

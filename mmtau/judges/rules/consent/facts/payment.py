@@ -19,7 +19,8 @@ from mmtau.judges.rules.consent.figures import money
 from mmtau.judges.rules.records import Record, number_under, records_under
 
 _REFUND_WORDS = """refund refunds refunded credited back get receive issue issued money
-    refunding less saves saving savings cheaper drops down lower favor favour"""
+    refunding gets owed returned"""
+_CHEAPER_WORDS = "less saves saving savings cheaper drops down lower favor favour"
 _CHARGE_WORDS = """charge charges charged bill billed pay fee extra additional more due
     added owe owed charging paying higher"""
 _FREE = [
@@ -107,6 +108,8 @@ def _add_words_for_price(facts: Facts, price: Price) -> None:
     """Adds the words for the direction in which the money really moves."""
     if price.may_be_refund:
         facts.allow(_REFUND_WORDS)
+        if facts.action.kind not in ONLY_REFUND:
+            facts.allow(_CHEAPER_WORDS)
         if is_refunded_in_full(facts.action, price):
             facts.allow("full")
     if price.may_be_charge:

@@ -71,7 +71,8 @@ def _nouns(action: Action) -> list[str]:
     nouns = [" ".join(named), *_SYNONYMS.get(named[-1], ())]
     if action.kind == "cancel" and action.target.get("flight_type") == "one_way":
         nouns.append("flight")
-    return nouns + [f"{noun}s" for noun in nouns]
+    may_be_several = action.kind == "cancel" or action.companions or action.calls_on_same_yes
+    return nouns + [f"{noun}s" for noun in nouns if may_be_several]
 
 
 def _add_caller(facts: Facts) -> None:
