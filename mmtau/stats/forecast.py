@@ -12,6 +12,7 @@ which is a distinct pair of those rates.
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -61,6 +62,19 @@ def tasks_to_settle(
     is failed when either is shown to be lower. Without `can_pass`, only failing settles it.
     `looks` are those of a sequential sample, which goes on looking as it grows.
     """
+    return _simulate(tuple(sorted(rates)), trials, least_rate, least_ratio, can_pass, tuple(looks))
+
+
+# It is cached, since the conditions of a small run often have the same results.
+@lru_cache(maxsize=256)
+def _simulate(
+    rates: tuple[tuple[float, float], ...],
+    trials: int,
+    least_rate: float,
+    least_ratio: float,
+    can_pass: bool,
+    looks: Looks,
+) -> int | None:
     seen = Counter(rates)
     kinds = sorted({*seen, *_PRIOR})
     so_far = np.array([seen[kind] for kind in kinds], dtype=float)

@@ -13,6 +13,7 @@ from mmtau.domains.state import State, ToolError
 from mmtau.domains.tasks import Task
 from mmtau.domains.tools import Toolkit
 from mmtau.records import PersonaNote, Profile, Usage
+from tests.support.coroutines import run_async
 
 POLICY = "Restore the power only for a known account."
 SECRET = "the fuse is behind the piano"
@@ -91,7 +92,7 @@ def conversation_spec(agent, caller=None, **others):
 
 
 def run_conversation(agent, caller=None, **others):
-    return asyncio.run(converse(conversation_spec(agent, caller, **others)))
+    return run_async(converse(conversation_spec(agent, caller, **others)))
 
 
 class Script:

@@ -1,6 +1,5 @@
 """Calls between the reference pair, in text or over a channel whose faults the test chooses."""
 
-import asyncio
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import islice
@@ -15,6 +14,7 @@ from mmtau.domains.grading.replay import grade
 from mmtau.judges.case import Case
 from mmtau.judges.rules import label
 from mmtau.records import Condition, Conversation, EventLog
+from tests.support.coroutines import run_async
 
 
 @cache
@@ -76,9 +76,7 @@ def call(suite, task, *, agent_hears=None, caller_hears=None, **setting):
         "policy": suite.policy.markdown(),
         "transport": transport if agent_hears or caller_hears else None,
     }
-    transcript = asyncio.run(
-        converse(ConversationSpec(suite=suite, task=task, **defaults | setting))
-    )
+    transcript = run_async(converse(ConversationSpec(suite=suite, task=task, **defaults | setting)))
     return Call(transcript, grade(suite, task, transcript.turns, transcript.ending).success)
 
 

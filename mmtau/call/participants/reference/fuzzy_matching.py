@@ -5,10 +5,11 @@ An *edit* is one letter that is added, dropped or changed.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
@@ -62,6 +63,7 @@ def sounds_like(name: str, text: str) -> bool:
     return fuzz.partial_ratio(wanted, heard) >= _MIN_NAME_SIMILARITY
 
 
+@lru_cache(maxsize=4096)
 def letters_and_digits(text: str) -> str:
     """The text in lower case, with only its letters and digits."""
     return "".join(_words(text))
@@ -87,7 +89,7 @@ def _best_matches(pairs: tuple[tuple[str, str], ...], text: str) -> tuple[_Match
     return tuple(match_at[start] for start in sorted(match_at))
 
 
-def _matches(pairs: Iterable[tuple[str, str]], words: list[str]) -> list[_Match]:
+def _matches(pairs: Sequence[tuple[str, str]], words: list[str]) -> list[_Match]:
     """Finds every sequence of words that is close to the phrase of a (meaning, phrase) pair."""
     spans = []
     for start in range(len(words)):
@@ -96,18 +98,16 @@ def _matches(pairs: Iterable[tuple[str, str]], words: list[str]) -> list[_Match]
     # Spaces are dropped, because recognisers split and join words freely: "air plane", "V P N".
     candidates = ["".join(words[span.start : span.stop]) for span in spans]
 
+    phrases = [letters_and_digits(phrase) for _, phrase in pairs]
+    allowed = np.array([_edits_allowed(phrase) for phrase in phrases])
+    # It has a row for each phrase, and a column for each candidate.
+    edits = process.cdist(phrases, candidates, scorer=Levenshtein.distance)
+
     matches = []
-    for meaning, phrase in pairs:
-        wanted = letters_and_digits(phrase)
-        close_candidates = process.extract(
-            wanted,
-            candidates,
-            scorer=Levenshtein.distance,
-            score_cutoff=_edits_allowed(wanted),
-            limit=None,
-        )
-        for _, edits, index in close_candidates:
-            matches.append(_Match(len(wanted) - _PENALTY_PER_EDIT * edits, spans[index], meaning))
+    for row, column in np.argwhere(edits <= allowed[:, None]).tolist():
+        meaning, _ = pairs[row]
+        score = len(phrases[row]) - _PENALTY_PER_EDIT * int(edits[row, column])
+        matches.append(_Match(score, spans[column], meaning))
     return matches
 
 
