@@ -28,6 +28,7 @@ def test_a_run_comes_back_whole_from_its_export(tmp_path):
     assert "imported" in refusal("run", "--out", "again")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux's full device")
 @pytest.mark.parametrize("form", ["jsonl", "csv"])
 def test_an_export_to_a_full_disk_gets_one_line(form):

@@ -34,6 +34,7 @@ def test_another_seed_shares_no_task(name):
     assert not first & second
 
 
+@pytest.mark.slow
 def test_many_tasks_are_all_different_and_balanced_in_any_prefix(name):
     tasks = suite(name, 2, 200).tasks
     assert len({str(task.user_scenario.instructions) for task in tasks}) == 200

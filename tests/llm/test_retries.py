@@ -61,6 +61,7 @@ def test_a_wait_of_hours_is_an_outage_at_once(server):
         ask(server, [failure(429, headers={"Retry-After": "7200"}), "Hi"])
 
 
+@pytest.mark.slow
 def test_with_one_attempt_in_five_failing_no_request_is_lost(server):
     rng = random.Random(1)
     faults = [failure(429), failure(500), CUT]
@@ -70,6 +71,7 @@ def test_with_one_attempt_in_five_failing_no_request_is_lost(server):
     assert server.count > 110
 
 
+@pytest.mark.slow
 def test_sixty_four_requests_are_in_flight_together(server):
     everyone = asyncio.Barrier(64)
 
@@ -89,6 +91,7 @@ def test_roles_on_one_model_share_its_limit(server):
     assert server.peak <= 2
 
 
+@pytest.mark.slow
 def test_the_limit_backs_off_to_what_the_provider_allows(server):
     busy = []
 

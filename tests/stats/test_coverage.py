@@ -7,6 +7,7 @@ import pytest
 from benchmarks import intervals
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("tasks", "trials"), [(20, 1), (20, 4), (100, 1)])
 def test_intervals_of_rates_drops_and_mrs_hold_the_truth(tasks, trials):
     figures = intervals.rate_coverage(tasks, trials, repeats=150, rates=(0.05, 0.3, 0.6, 0.95))

@@ -97,6 +97,7 @@ def test_an_old_run_can_grow(old_run):
     assert len(mmtau("export", old_run).rows) == 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("statements", [5, 13, 15])
 def test_a_kill_in_the_middle_of_a_migration_loses_nothing(old_run, statements):
     before = mmtau("export", old_run).rows

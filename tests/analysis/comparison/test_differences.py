@@ -53,6 +53,7 @@ TRYING = Labels(caller_turns=(caller_label(1, effort=True),))
 RASH = Labels(irreversible_calls=(call_label(False),))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("before", "after", "moved", "counted"),
     [

@@ -74,6 +74,7 @@ def test_what_pytorch_saved_in_bfloat16_is_read(tmp_path, name):
     assert checkpoints.fetch(folder).tensors()["w"].tolist() == [[1.5, -0.25]]
 
 
+@pytest.mark.slow
 def test_damaged_weights_are_named_and_leave_no_model_behind(tmp_path, assets):
     folder = stub(tmp_path / "model", "tokenizer.json", "model.safetensors")
     with pytest.raises(InputError, match=r"model can't be converted: .*header"):

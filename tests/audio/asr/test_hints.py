@@ -12,6 +12,7 @@ NEEDS_OPENAI = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["whisper", pytest.param("openai-whisper", marks=NEEDS_OPENAI)])
 def test_a_hint_decides_how_a_name_is_spelled(say, name):
     recognizer = load_recognizer(find_recognizer(name, "cpu"))

@@ -50,6 +50,7 @@ class Saboteur:
         return right + [self.rng.randrange(51_865) for _ in range(self.rng.randrange(4))]
 
 
+@pytest.mark.slow
 def test_a_token_gets_the_same_scores_to_the_last_bit_alone_and_among_others(
     new_decoder, tokenizer
 ):

@@ -34,6 +34,7 @@ def test_a_stream_has_the_gain_of_the_whole_clip_effect(effect, hertz):
     assert got == pytest.approx(expected, abs=0.3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "effect",
     [{"reverb": {"rt60": 0.4}}, {"clip": {"headroom": -3}}, {"opus": {"kbps": 12.65}}],

@@ -75,12 +75,14 @@ def test_a_worker_ignores_ctrl_c_and_leaves_the_event_loop_free(pool, tmp_path):
     assert asyncio.run(interrupt()) == pid_in(tmp_path / "pid")
 
 
+@pytest.mark.slow
 def test_a_job_that_always_kills_its_worker_is_an_outage_of_that_job_alone(pool, tmp_path):
     with pytest.raises(OutageError, match=r"died 3 times on one job \(status 9\)"):
         asyncio.run(pool.run(job("die", tmp_path / "pid")))
     assert asyncio.run(pool.run(job("hum", tmp_path / "pid"))).content
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_jobs_run_side_by_side_and_closing_ends_them(tmp_path):
     async def main():
@@ -95,6 +97,7 @@ def test_jobs_run_side_by_side_and_closing_ends_them(tmp_path):
     assert [has_ended(pid) for pid in asyncio.run(main())] == [True, True]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_a_busy_worker_ends_when_its_parent_is_killed(tmp_path):
     script = (

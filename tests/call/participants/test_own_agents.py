@@ -91,6 +91,7 @@ def test_the_remote_example_runs_its_own_tool_loop(tmp_path, monkeypatch):
     assert (held.ending, held.usage["agent"].calls) == (Ending.USER_STOP, 2)
 
 
+@pytest.mark.slow
 def test_the_audio_example_gives_the_audio_to_one_agent_and_the_transcript_to_the_other(tmp_path):
     config = tmp_path / "audio_model.yaml"
     config.write_text((EXAMPLES / config.name).read_text().replace("gemini/", "openai/"))

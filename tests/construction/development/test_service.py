@@ -9,6 +9,7 @@ from mmtau.construction.reference.submission import ReferenceSubmission
 from tests.support.construction import developer, exam_of, serving, varied
 
 
+@pytest.mark.slow
 def test_practice_is_on_the_samples_and_limited(tmp_path):
     exam = varied(exam_of("retail"), practice_runs=1)
     with serving(ReferenceSubmission(exam).app()) as address, developer(exam, tmp_path) as http:

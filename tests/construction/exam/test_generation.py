@@ -6,6 +6,7 @@ from mmtau.domains.catalog import find_domain
 from tests.support.construction import exam_of
 
 
+@pytest.mark.slow
 def test_the_right_answers_follow_values_that_no_one_can_have_remembered():
     exam = exam_of("telecom")
     assert not exam.values.items() & find_domain("telecom").policy.values.items()

@@ -18,6 +18,7 @@ def record_of(medium):
     return max((r for r in records if r.statements[0].status != "hint"), key=lambda r: r.date)
 
 
+@pytest.mark.slow
 def test_the_same_seed_gives_the_same_bytes():
     again = generate_exam("retail", SEED, load_terms(), inherited=True)
     assert asyncio.run(kit_files(again, LosslessSpeech())) == kit_of("retail")

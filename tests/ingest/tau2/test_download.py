@@ -73,6 +73,7 @@ def test_a_failed_download_says_what_to_do(pinned, monkeypatch):
         load_suite("retail")
 
 
+@pytest.mark.slow
 def test_the_pinned_hashes_are_those_of_the_official_data(official, monkeypatch):
     with serving(official, monkeypatch) as asked:
         for domain in "retail", "airline", "telecom":

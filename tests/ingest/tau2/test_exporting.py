@@ -55,6 +55,7 @@ def without_ids(conversations):
     return [each.model_copy(update={"id": "", "needed_fields": ()}) for each in conversations]
 
 
+@pytest.mark.slow
 def test_a_run_of_several_domains_and_conditions_comes_back_whole(tmp_path):
     tasks, conversations = {}, []
     for name in "telecom", "retail", "airline":

@@ -130,6 +130,7 @@ def test_a_mistake_that_would_decide_every_verdict_is_refused(tmp_path, mistake,
         load_suite("telecom", write(tmp_path, [MINIMAL | mistake]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("domain", "count", "idle"), [("retail", 114, 6), ("airline", 50, 23), ("telecom", 114, 0)]
 )

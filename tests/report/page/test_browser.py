@@ -71,12 +71,14 @@ def test_a_figure_leads_to_its_conversations_worst_first_and_back(visit, paired)
     expect(figure).to_be_in_viewport()
 
 
+@pytest.mark.slow
 def test_a_point_of_a_plot_leads_to_its_conversations(visit, wide):
     page = visit(wide)
     page.locator("figure", has_text="Noise").locator("svg a").last.click()
     expect(page.locator("#list tbody tr td:nth-child(3)")).to_have_text(["phone at −5 dB"] * 14)
 
 
+@pytest.mark.slow
 def test_no_figure_of_a_condition_leads_to_an_empty_list(visit, wide):
     page = visit(wide)
     links = page.locator("#findings a[href^='#conversations?condition=4']")
@@ -106,6 +108,7 @@ def test_a_turn_plays_and_a_call_plays_every_turn(visit, paired):
         assert page.evaluate("ended") == clips
 
 
+@pytest.mark.slow
 def test_missing_audio_is_explained(visit, reported, tmp_path):
     (reported(paired_run(tmp_path)) / CLIP).unlink()
     page = visit(tmp_path, f"#conversations?open={FAILED_IN_VOICE}")
@@ -114,6 +117,7 @@ def test_missing_audio_is_explained(visit, reported, tmp_path):
     page.troubles[:] = [text for text in page.troubles if "ERR_FILE_NOT_FOUND" not in text]
 
 
+@pytest.mark.slow
 def test_a_long_list_is_paged_and_its_last_conversation_opens(visit, reported, tmp_path):
     profile = Profile(
         age_group="senior", technical_skill="low", frustration="low", how_to_adapt="Slowly."
@@ -169,6 +173,7 @@ def test_hostile_text_stays_text_in_the_page_and_in_the_sheet(visit, hostile):
     assert row[COLUMNS.index("context")] == f"'=cmd(){HOSTILE}".replace("\x1b", " ")
 
 
+@pytest.mark.slow
 def test_a_conversation_can_be_reached_by_keyboard_alone(visit, paired):
     page = visit(paired)
 
@@ -191,6 +196,7 @@ def test_a_wrong_address_is_explained(visit, paired):
     expect(page.locator("#reader h2")).to_have_text("This run has no such conversation.")
 
 
+@pytest.mark.slow
 def test_a_narrow_dark_screen_needs_no_sideways_scrolling_and_repaints_the_plots(visit, wide, tab):
     size = tab.viewport_size
     tab.set_viewport_size({"width": 360, "height": 740})
@@ -225,6 +231,7 @@ def test_an_unconfirmed_call_before_an_outage_can_be_opened_after_the_resume(
     expect(page.locator(".call").first).to_contain_text("irreversible call: unconfirmed")
 
 
+@pytest.mark.slow
 def test_the_grade_shows_the_graders_reasoning_and_what_was_not_graded(visit, reported, tmp_path):
     def assertion(met, reason=""):
         return Criterion(
@@ -244,6 +251,7 @@ def test_the_grade_shows_the_graders_reasoning_and_what_was_not_graded(visit, re
         expect(page.locator(".grade")).to_contain_text(shown)
 
 
+@pytest.mark.slow
 def test_a_text_is_marked_where_it_was_transcribed_or_is_unknown(visit, reported, tmp_path):
     turns = (
         agent("Your number?", said_source="recognizer", heard_source="recognizer"),
@@ -258,6 +266,7 @@ def test_a_text_is_marked_where_it_was_transcribed_or_is_unknown(visit, reported
     )
 
 
+@pytest.mark.slow
 def test_what_was_said_aloud_is_shown_and_compared_with_what_was_heard(visit, reported, tmp_path):
     turns = (
         caller("Yes.").spoken_as("Um, yes."),
@@ -272,17 +281,20 @@ def test_what_was_said_aloud_is_shown_and_compared_with_what_was_heard(visit, re
     expect(page.locator(".words mark.changed")).to_have_text(["lamp", "lamb"])
 
 
+@pytest.mark.slow
 def test_reply_time_has_its_unit_among_the_further_metrics(visit, paired):
     page = visit(paired)
     page.get_by_text("Further metrics").click()
     expect(page.locator("#metrics tr", has_text="Reply time ↓")).to_contain_text("0.50 s")
 
 
+@pytest.mark.slow
 def test_an_address_can_filter_by_any_factor(visit, wide):
     page = visit(wide, "#conversations?channel=phone&snr=-5")
     expect(page.locator("#list tbody tr td:nth-child(3)")).to_have_text(["phone at −5 dB"] * 14)
 
 
+@pytest.mark.slow
 def test_a_speaker_groups_figure_leads_to_its_calls_on_every_channel(visit, reported, tmp_path):
     recorded = []
     for channel in ("clean", "phone"):
@@ -297,6 +309,7 @@ def test_a_speaker_groups_figure_leads_to_its_calls_on_every_channel(visit, repo
     expect(page.locator("article.call header")).to_contain_text("Speaker: voice 0 (Indian men)")
 
 
+@pytest.mark.slow
 def test_each_finding_is_shown_with_its_own_evidence(visit, reported, tmp_path):
     def judge(labels):
         own = {"effort_evidence": "says it twice", "misheard_evidence": "a digit changed"}

@@ -77,6 +77,7 @@ def test_an_unconfirmed_call_is_linked_from_the_verdict(reported, tmp_path):
     assert ("a", {"href": "#conversations?condition=0&has=unconfirmed_call"}) in page.elements
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("conversations", "more", "says"),
     [

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.support.commands import mmtau
 from tests.support.runs import MISHEARD, noisy_run, paired_run
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def noisy(tmp_path_factory):

@@ -1,5 +1,7 @@
 from functools import partial
 
+import pytest
+
 from mmtau.analysis.agreement.ratings import Rated, Raters
 from mmtau.analysis.agreement.results import measure_agreement
 from mmtau.analysis.agreement.run_agreement import assess_agreement
@@ -53,6 +55,7 @@ def test_a_kappa_that_could_be_anything_is_not_printed_as_a_number(printed):
     assert " 1.00 (0." in consent_row([True, False] * 20)
 
 
+@pytest.mark.slow
 def test_a_judge_that_follows_another_rubric_than_the_truth_is_pointed_out(printed):
     one = judges.hard_set()[0]
     labels = {"old": [one.truth.model_copy(update={"rubric": "1"})], "truth": [one.truth]}

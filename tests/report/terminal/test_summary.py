@@ -123,6 +123,7 @@ def test_steps_breaking_point_and_ablation_appear_only_when_the_run_has_them(sum
         assert part not in plain
 
 
+@pytest.mark.slow
 def test_eighteen_conditions_fit_80_columns_with_each_score_on_one_line(printed, tmp_path):
     factors = product((TEXT, VOICE), ("none", "frustrated", "hard"), ("none", "static", "dynamic"))
     recorded = [

@@ -1,3 +1,5 @@
+import pytest
+
 from mmtau.runner.planning.config import resolve_config
 from mmtau.runner.planning.plan import make_plan
 
@@ -31,6 +33,7 @@ def test_each_task_meets_every_condition_before_the_next_task_begins():
     ]
 
 
+@pytest.mark.slow
 def test_the_tasks_own_persona_is_kept_only_when_asked_for(reference_data):
     flags = {"tasks": "tau2", "tau2_data": reference_data / "tau2/data", "agent": "openai/x"}
     plan = make_plan(resolve_config(None, flags | {"modality": "text", "persona": "task,none"}))

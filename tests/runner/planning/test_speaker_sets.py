@@ -53,6 +53,7 @@ def test_sets_are_crossed_with_voice_alone():
     ]
 
 
+@pytest.mark.slow
 def test_a_task_has_one_speaker_whatever_else_is_run():
     crossed = dealt(plan(limit=6, persona="easy,hard", channel="clean,phone"))
     assert sorted(map(sorted, crossed.values())) == [["ann"]] * 3 + [["bob"]] * 3

@@ -25,6 +25,7 @@ def assert_solved_with_consent(suite, **setting):
             assert all(consents(suite, task, outcome)), task.id
 
 
+@pytest.mark.slow
 @each_domain
 @pytest.mark.parametrize("reads_back", [True, False])
 def test_it_solves_hard_tasks_in_text_with_or_without_reading_back(domain, reads_back):

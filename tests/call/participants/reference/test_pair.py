@@ -27,6 +27,7 @@ def test_it_solves_every_task_in_text(domain):
     assert failures(suite_of(domain), suite_of(domain).tasks) == []
 
 
+@pytest.mark.slow
 @each_domain
 @pytest.mark.parametrize("persona", ["easy", "hard", "frustrated", "terse", "rambling"])
 def test_it_solves_tasks_with_every_persona(domain, persona):
@@ -45,6 +46,7 @@ def test_it_solves_the_tasks_of_other_seeds(domain, seed, persona):
     assert failures(suite, suite.tasks, persona=load_persona(persona)) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("domain", "values"),
     [
@@ -90,6 +92,7 @@ def test_a_caller_who_hears_nothing_hangs_up(domain):
     assert len(outcome.said("caller")) == 4
 
 
+@pytest.mark.slow
 @each_domain
 @pytest.mark.parametrize("deaf", ["agent_hears", "caller_hears"])
 def test_any_one_turn_can_be_lost(domain, deaf):
@@ -101,6 +104,7 @@ def test_any_one_turn_can_be_lost(domain, deaf):
         assert call(suite, task, **channel).success, lost
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(st.sampled_from(DOMAINS), st.integers(0, 59), st.integers(), st.floats(0.02, 0.5))
 def test_on_a_channel_that_drops_words_every_call_still_comes_to_an_end(domain, index, seed, loss):
