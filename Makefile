@@ -19,7 +19,7 @@ test: .venv/.installed-dev
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile -m "not slow"
 
 test-slow: .venv/.installed-all
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile -m slow
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder -m slow
 
 test-wheel:
 	PYTHON=$(PYTHON) .ci/test-wheel

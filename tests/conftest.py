@@ -6,12 +6,35 @@ import pytest
 from hypothesis import settings
 
 from tests.support.built_in_data import generated_once
+from tests.support.speech import shared_speech_workers
 
 # With thousands of tests in memory, collecting garbage at the usual rate takes a tenth of the time.
 gc.set_threshold(50_000)
 
 settings.register_profile("quick", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("quick")
+
+LONGEST_SLOW_FILES = [
+    "tests/runner/ray/test_driver.py",
+    "tests/test_tutorial.py",
+    "tests/test_docs.py",
+    "tests/runner/test_survival.py",
+    "tests/cli/test_running.py",
+    "tests/llm/providers/test_runs.py",
+    "tests/runner/test_duplex_runs.py",
+]
+
+
+def pytest_collection_modifyitems(items):
+    """Starts the longest files first, so that no worker is left to run one alone at the end."""
+    items.sort(key=lambda item: item.nodeid.partition("::")[0] not in LONGEST_SLOW_FILES)
+
+
+@pytest.fixture
+def warm_speech():
+    """Real speech, in workers that earlier tests may have started."""
+    with shared_speech_workers():
+        yield
 
 
 @pytest.fixture(scope="session", autouse=True)

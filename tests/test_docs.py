@@ -12,6 +12,7 @@ import typer
 from mmtau.cli import app
 from mmtau.inputs.settings import read_settings
 from mmtau.runner.planning.config import Config
+from tests.support.commands import mmtau
 
 ROOT = Path(__file__).parents[1]
 MMTAU = typer.main.get_command(app)
@@ -29,9 +30,13 @@ def pages_with(*languages):
     )
 
 
+def command_lines(page, *languages):
+    return "".join(blocks(page, *languages)).replace("\\\n", " ").splitlines()
+
+
 @pages_with("sh", "console")
 def test_every_command_shown_has_its_flags(page):
-    for line in "".join(blocks(page, "sh", "console")).replace("\\\n", " ").splitlines():
+    for line in command_lines(page, "sh", "console"):
         if shown := re.match(r"(?:\$ )?(?:\.venv/bin/)?mmtau (.*?)(?: [>|&].*)?$", line):
             command, words = MMTAU, shlex.split(shown[1], comments=True)
             while hasattr(command, "commands"):
@@ -62,13 +67,29 @@ def test_every_link_leads_somewhere(page):
     assert broken == []
 
 
+def is_plain_mmtau_command(line):
+    """Whether the line runs mmtau and needs no shell. If so, it is quicker in this process."""
+    unquoted = re.sub(r"'[^']*'", "", line)
+    return line.startswith("mmtau ") and not re.search(r"[<>|&;*$~`]", unquoted)
+
+
+def run_program(*command):
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, f"{command[-1]}\n{done.stderr}"
+
+
 @pytest.mark.slow
 @pages_with("sh", "python")
+@pytest.mark.usefixtures("warm_speech")
 def test_the_examples_run_in_order(page, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "examples").symlink_to(ROOT / "examples")
-    commands = [["bash", "-euc", text] for text in blocks(page, "sh")]
-    commands += [[sys.executable, "-c", text] for text in blocks(page, "python")]
-    for command in commands:
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-        assert done.returncode == 0, f"{command[-1]}\n{done.stderr}"
+    for line in command_lines(page, "sh"):
+        if is_plain_mmtau_command(line):
+            outcome = mmtau(*shlex.split(line, comments=True)[1:])
+            assert outcome.status == 0, f"{line}\n{outcome.err}"
+        else:
+            run_program("bash", "-euc", line)
+    for text in blocks(page, "python"):
+        run_program(sys.executable, "-c", text)

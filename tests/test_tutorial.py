@@ -13,6 +13,7 @@ import yaml
 import mmtau as api
 from tests.support.commands import mmtau
 from tests.support.refills import run_without_report
+from tests.support.speech import shared_speech_workers
 
 ROOT = Path(__file__).parents[1]
 
@@ -60,7 +61,7 @@ def steps():
 
 @pytest.fixture(scope="module")
 def reader(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
+    with pytest.MonkeyPatch.context() as patch, shared_speech_workers():
         patch.chdir(tmp_path_factory.mktemp("tutorial"))
         reader = Reader(patch)
         try:

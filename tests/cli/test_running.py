@@ -7,6 +7,7 @@ import pytest
 import soundfile
 
 from tests.support.commands import exported, mmtau, refusal
+from tests.support.speech import shared_speech_workers
 
 TEXT = ("--modality", "text", "--limit", 2)
 
@@ -28,7 +29,8 @@ def test_a_call_goes_through_real_speech_and_the_seed_repeats_it(tmp_path):
     assert any(t["heard"] != t["said"] for t in voice["turns"] if t["speaker"] == "caller")
     assert all(t["heard"] == t["said"] for t in voice["turns"] if t["speaker"] == "agent")
     assert all(soundfile.info(tmp_path / "a" / t["audio"]).duration > 0.3 for t in voice["turns"])
-    mmtau(*command, "b")
+    with shared_speech_workers():
+        mmtau(*command, "b")
     assert exported("b") == [text, voice]
 
 
@@ -42,6 +44,7 @@ def test_the_demo_names_its_planted_weakness_and_ends_with_what_to_type_next():
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("warm_speech")
 def test_the_reference_agent_is_lost_in_loud_noise():
     mmtau("run", "--limit", 6, "--snr", -10, "--out", "run")
     text, voice = mmtau("report", "run", "--json").json["conditions"]
@@ -50,9 +53,10 @@ def test_the_reference_agent_is_lost_in_loud_noise():
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("warm_speech")
 def test_two_way_sends_the_agent_through_the_channel_too(tmp_path):
-    (tmp_path / "both.yaml").write_text("two_way: true\nlimit: 1\nmodality: voice\nsnr: 5")
-    mmtau("run", "both.yaml", "--out", "run")
+    (tmp_path / "both.yaml").write_text("two_way: true\nlimits: {max_steps: 12}")
+    mmtau("run", "both.yaml", "--limit", 1, "--modality", "voice", "--snr", 5, "--out", "run")
     (voice,) = exported("run")
     assert any(t["heard"] != t["said"] for t in voice["turns"] if t["speaker"] == "agent")
 

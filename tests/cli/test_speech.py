@@ -20,6 +20,7 @@ def speak(*flags):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("warm_speech")
 def test_what_speak_wrote_is_transcribed_in_order_from_any_format(tmp_path, capsys):
     (tmp_path / "lines.txt").write_text("Thank you very much.\r\n\r\n👍\r\nIt is $15.", "utf-16")
     assert speak("--channel", "clean") == 0

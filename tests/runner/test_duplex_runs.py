@@ -73,6 +73,7 @@ def test_a_task_that_begins_in_mid_conversation_is_refused(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("warm_speech")
 def test_real_speech_gives_the_same_calls_at_any_concurrency_and_from_the_cache(
     tmp_path, monkeypatch
 ):
@@ -88,6 +89,7 @@ def test_real_speech_gives_the_same_calls_at_any_concurrency_and_from_the_cache(
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("warm_speech")
 def test_a_killed_run_ends_as_an_unbroken_one_and_keeps_its_settings(tmp_path):
     killed, unbroken = tmp_path / "killed", tmp_path / "unbroken"
     flags = (*WITHOUT_MODELS, "--limit", "5", "--injection", "dynamic")
@@ -106,6 +108,7 @@ def test_a_killed_run_ends_as_an_unbroken_one_and_keeps_its_settings(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("warm_speech")
 def test_explain_says_why_it_cannot_replay_a_duplex_call(tmp_path):
     (tmp_path / "brief.yaml").write_text("limits: {max_call_seconds: 5}")
     mmtau(*WITHOUT_MODELS, tmp_path / "brief.yaml", "--limit", 1, "--out", tmp_path / "run")

@@ -34,6 +34,7 @@ def findings(run):
 
 
 @pytest.mark.parametrize("asks", [True, pytest.param(False, marks=pytest.mark.slow)])
+@pytest.mark.usefixtures("warm_speech")
 def test_the_same_logic_gets_the_same_results_on_its_own_backend(asks, tmp_path):
     settings = {} if asks else PERFECT_VOICE
     python = {"model": "tests.support.refills:on_mmtaus_tools", "params": {"asks": asks}}

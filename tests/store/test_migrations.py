@@ -92,6 +92,7 @@ def test_writing_to_an_old_run_migrates_it_to_the_tables_of_a_new_one(old_run, t
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("warm_speech")
 def test_an_old_run_can_grow(old_run):
     assert mmtau("run", "--out", old_run, "--trials", 2).status == 0
     assert len(mmtau("export", old_run).rows) == 4

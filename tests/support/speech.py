@@ -1,10 +1,13 @@
-"""Test signals, fake speech engines, and a pool that runs jobs in the test's own process."""
+"""Test signals, fake speech engines, and pools that save starting speech workers."""
 
 import asyncio
+import atexit
 import os
 import pickle
 import time
+from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import numpy as np
@@ -14,6 +17,7 @@ from mmtau.audio.sound import RATE
 from mmtau.audio.speech import Speech
 from mmtau.audio.streaming.frames import to_frames
 from mmtau.audio.workers.jobs import run_job
+from mmtau.audio.workers.pool import LocalPool
 
 HUMMER, COUNTER = f"{__file__}:Hummer", f"{__file__}:Counter"
 HINT_READER = f"{__file__}:HintReader"
@@ -86,6 +90,21 @@ class InlinePool:
 
     def close(self):
         pass
+
+
+@cache
+def _shared_pool():
+    pool = LocalPool(2)
+    atexit.register(pool.close)
+    return SimpleNamespace(run=pool.run, close=lambda: None)
+
+
+def shared_speech_workers():
+    """A context in which speech goes to real workers that keep their models from test to test.
+
+    A new worker takes seconds to load them. These keep the environment that they started in.
+    """
+    return patch("mmtau.audio.speech.LocalPool", lambda size: _shared_pool())
 
 
 def with_speech(use, pool=None, **settings):

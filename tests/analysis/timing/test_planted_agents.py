@@ -6,7 +6,7 @@ from tests.support import top_up
 from tests.support.commands import mmtau
 from tests.support.duplex import DRAWLER, PLANTED, planted_flags
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("warm_speech")]
 
 NOTICE = "I will make a note of that for the team who look after your line and its monthly data."
 EXPLANATION = "It helps me to find the right record among all those that we keep."

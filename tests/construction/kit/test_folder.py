@@ -3,6 +3,7 @@ import pytest
 from mmtau.construction.exam.definition import load_exam
 from mmtau.construction.kit.folder import read_kit
 from tests.support.commands import mmtau, refusal
+from tests.support.speech import shared_speech_workers
 
 
 def test_folders_that_overlap_or_are_in_use_are_refused(tmp_path):
@@ -20,10 +21,16 @@ def test_without_the_extra_the_command_says_how_to_get_it(monkeypatch):
 
 @pytest.mark.slow
 def test_a_kit_with_real_speech_is_understood_and_comes_out_the_same(tmp_path, monkeypatch):
-    monkeypatch.setenv("MMTAU_NO_CACHE", "1")
-    for name in ("one", "two"):
+    def build(name):
+        # Each kit starts with an empty speech cache. The check below shares the last one.
+        monkeypatch.setenv("MMTAU_CACHE_DIR", str(tmp_path / f"{name}-cache"))
         made = mmtau("build", "kit", "--domain", "retail", "--seed", 3, "--out", tmp_path / name)
         assert made.status == 0, made
+
+    monkeypatch.delenv("MMTAU_NO_CACHE", raising=False)
+    with shared_speech_workers():
+        build("two")
+    build("one")
     assert read_kit(tmp_path / "one") == read_kit(tmp_path / "two")
     exam = load_exam(tmp_path / "one-exam")
     (tmp_path / "one/notes.md").write_text(exam.rules[exam.withheld[0]])

@@ -68,6 +68,7 @@ def test_scoring_is_refused_while_serve_is_running(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("warm_speech")
 def test_a_submission_is_examined_by_voice_too(tmp_path):
     exam = small_exam("telecom", 1)
     with serving(ReferenceSubmission(exam).app()) as address:

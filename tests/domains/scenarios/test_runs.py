@@ -123,6 +123,7 @@ def test_models_get_cells_as_text_and_the_grader_decides_sentences(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("warm_speech")
 def test_by_voice_the_facts_are_spoken_and_tracked(tmp_path):
     flags = ("--task-id", "refill", "--channel", "clean")
     run(tmp_path, "Agent", *DOMAIN, *flags, modality="voice")

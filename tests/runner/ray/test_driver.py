@@ -68,6 +68,7 @@ def run_on(address, *flags):
     assert "Running on 2 nodes" in done.stderr
 
 
+@pytest.mark.usefixtures("warm_speech")
 def test_a_cluster_gives_the_transcripts_and_audio_of_a_local_run(address, tmp_path):
     soundfile.write(tmp_path / "hum.wav", np.random.default_rng(0).normal(0, 0.1, 16000), 16000)
     (tmp_path / "office.yaml").write_text("effects:\n  - noise: {file: hum.wav, snr: 25}")
