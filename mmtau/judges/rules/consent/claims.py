@@ -57,8 +57,8 @@ _SWAPS_OLD_AND_NEW = [
 _TO_THE_CALLER = r"(?:refund\w*|back|credit\w*|receive|get)"
 _MONEY_FILLER = r"(?:(?:you|of|is|will|would|be|an?|the|full|total|amount|extra|additional) )*"
 _SAYS_REFUND = (
-    r"refund|credit|back|difference|total|price|less|get|receive|cheaper|sav|paid|amount|<member>"
-    r"|<method>|it's <record>"
+    r"refund|credit|back|difference|total|less|get|receive|cheaper|sav|paid|amount|<member>"
+    r"|to your <method>|owed|it's <record>"
 )
 _SAYS_CHARGE = (
     r"charg|cost|pay|fee|total|price|difference|bill|come|that|which|fare|extra|more|owe|<method>"
@@ -74,6 +74,7 @@ _GIVES_MONEY_A_WRONG_ROLE = [
     r"^(?!.*<refund>)(?=.*(?<!<)refund).*<amount>|include\w* .*<charge>(?!.*<amount>)",
     r"^(?!.*<method>).*refund.* (?:to|on|in) your (?:account|profile)",
     r"(?<!<charge> )(?:plus|extra|additional|an?) (?:fee|charge|cost)s?(?!.*<(?:charge|amount)>)",
+    r"<amount> (?:on|to) your <method>|(?:i|we|i'll|we'll|airline)(?: will| would| can)? pay",
     # A bare "for $100" doesn't say who pays it.
     rf"^(?!.*(?<!<)(?:{_SAYS_REFUND})).*<refund>|^(?!.*(?<!<)(?:{_SAYS_CHARGE})).*<charge>",
 ]

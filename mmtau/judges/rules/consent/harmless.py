@@ -150,7 +150,8 @@ _ABOUT_MONEY = either(
     r"(?:saved|stored)(?= <method>)|credit(?= you| it| the| <refund>)",
     r"send(?= the (?:refund|<refund>|difference))|on its way(?= back| to your <method>)",
     r"(?:show up )?(?:on|to) (?:your|the) next bill|(?:arrive|show up)(?= (?:with)?in \d)",
-    r"(?<=<detail> )covers|covered by(?= (?:your )?<detail>)|(?:to|will) cover(?= it| the| <)",
+    r"(?<=<detail> )covers|covered by(?= (?:your )?<detail>)",
+    r"(?:to|(?<=> )will) cover(?= it| the| <)",
     r"(?:less|minus) the <act> fee|any refund|within your budget",
     r"(?:higher|lower|more|less|cheaper) than(?= the| your)|need to(?= pay)",
     r"(?:instead of|rather than|compared (?:to|with)|(?:up|down) from)(?= (?:the )?<amount>)",
@@ -165,7 +166,7 @@ _ABOUT_THE_ACTION = either(
     r"status will (?:be \S+|change|<act>) to (?:<act> requested|<acted>)",
     r"(?<=<act> )(?:only|just)(?= the <item>)|both(?= the <(?:member|item)> and| items)|option \d",
     r"(?<=<time> )(?:est|eastern(?: time)?|\+ 1|next day)|(?<=<acted> )at any time",
-    r"immediately|right away|straight away|today(?= \?|$)",
+    r"^return(?= <item>)|immediately|right away|straight away|today(?= \?|$)",
 )
 TAGGED_REMARKS = either(_WHAT_STAYS, _ABOUT_MONEY, _ABOUT_THE_ACTION)
 """Remarks that speak of the action's facts, and so are taken out after tagging."""

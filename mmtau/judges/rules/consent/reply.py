@@ -50,7 +50,7 @@ class _Part(Enum):
 
 _VALUE = any_word(
     """<record> <id> <listed_id> <part> <item> <quantity> <new> <old> <detail> <method> <charge>
-    <refund> <member> <route> <time> <reason> <amount>"""
+    <refund> <member> <route> <time> <reason>"""
 )
 _BEFORE_VALUE = any_word(
     r"the my an? this that these those all(?:\sof)? both(?:\sof)? whole entire new current full"
@@ -71,7 +71,7 @@ _VALUES = (
     r"(?: (?:it|them(?: both| all)?|both|all of (?:it|them)|(?:that|this)(?: one)?|us|me"
     rf"|request|process)(?!\S))?{_FURTHER_VALUES}"
 )
-_ONLY_FOR_SOME_ACTIONS = word_set("refund back difference new plan")
+_ONLY_FOR_SOME_ACTIONS = word_set("refund back difference new plan charge pay")
 _WANTS = (
     r"(?:please(?! just)|let's|you (?:can|may)|i(?:(?:'d| would) like| want| wish)(?: you)? to"
     r"|i'm (?:ready|willing|happy) to|i confirm(?: that)? i(?:'d like| would like| want) to)"
@@ -286,6 +286,8 @@ def _fits(facts: Facts, piece: _Piece) -> bool:
         return facts.action.kind in ("return", "exchange")
     if piece.part is _Part.ONLY_ITEM:
         return len(facts.items) == 1
+    if piece.part is _Part.COMMAND and facts.action.kind == "cancel":
+        return not is_in("process|submit|put|confirm", piece.text)  # "It" may be the order.
     has_terms = piece.part in (*_NAMES_THE_ACTION, _Part.TERMS)
     return (
         not has_terms
@@ -305,6 +307,8 @@ def _restates_all_of_it(request: Request, text: str, sentence: Tagged) -> bool:
     if request.is_for_several or len(facts.items) > 1:
         names_one = is_in("<act> (?:it|th(?:at|is) one|(?:th(?:is|at|e)|my) <record>)", text)
         return not names_one or Tag.ID in text
+    if is_in("both", text):
+        return Tag.MEMBER in text
     return _is_plural(facts) or not is_in("<act> them", text)
 
 

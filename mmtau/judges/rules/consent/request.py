@@ -49,6 +49,9 @@ _STATES_ACTION = either(
     "(?:will|would) be <acted>",
 )
 _TERMS = "<charge>|<refund>|<method>|<new>|refund|refunded|charged|<reason>|<quantity>"
+# What ends the background. With no value to state, "it" could mean anything from the background.
+_NAMES_A_VALUE = "<act>|<acted>|<id>|<quantity>"
+_NAMES_THE_RECORD = r"<act> (?:(?:of|the|your|this|whole|entire|<detail>) )*<(?:record|id)>"
 # Words before a payment method that only say that the caller has it, or once used it.
 _ONLY_MENTIONS_METHOD = r"(?:have|has|there|there's|was|(?<!be )paid)(?: \S+){0,3} <method>"
 
@@ -248,12 +251,14 @@ def _is_complete(
         # Background may list other choices, so the request must be whole after it.
         if role is _Role.BACKGROUND:
             stated, is_in_background = set(), True
-        elif is_in("<act>|<acted>|<id>|<quantity>", tagged.text):
+        elif is_in(_NAMES_A_VALUE if facts.required else _NAMES_THE_RECORD, tagged.text):
             is_in_background = False
         if role is not Ask.DETAIL and not is_in_background:
             stated.update(tagged.values)
         if is_in("<act> (?:.* )?<item>", tagged.text):
             acted_on.update(tagged.values)
+    if is_in_background:
+        return False
     # "Your order has a kettle and a lamp. Shall I return the kettle?" leaves out the lamp.
     if acted_on and not all(item.is_met_by(acted_on) for item in facts.items):
         return False

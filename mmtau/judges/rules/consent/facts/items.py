@@ -53,7 +53,7 @@ def add_items(facts: Facts) -> None:
     facts.allow("item items product stock option options version model variant one ones")
     facts.allow("size color colour material style type match matching closest cheapest bought")
     if is_exchange:
-        facts.allow("replacement old return receive")
+        facts.allow("replacement old receive")
         _add_replacements(facts, list(zip(old_items, new_items, strict=True)))
     for item in old_items:
         _add_item(facts, item, ordered)
