@@ -86,8 +86,12 @@ def grade_silent_conversations(store: WritableStore, plan: Plan) -> None:
     deployed = {name for name, agent in plan.participants.agents.items() if agent.deployed}
     agents_seen, agents_that_report, silent = set(), set(), []
     for conversation in store.conversations():
-        # A deployed agent's text side may report although its phone side can't.
         condition = conversation.condition
+        # A resumed run may have been given fewer tasks or conditions than it has stored.
+        is_planned = (condition.domain, conversation.task_id) in plan.tasks
+        if not is_planned or condition not in plan.setups:
+            continue
+        # A deployed agent's text side may report although its phone side can't.
         is_deployed = condition.modality == "voice" and condition.agent in deployed
         agent = (condition.agent, is_deployed)
         needs_reports = _needs_reports(plan, conversation)
