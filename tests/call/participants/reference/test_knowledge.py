@@ -32,6 +32,7 @@ GENERAL = (
     "seeds",
     "inputs",
     "call.context",
+    "call.caller_habits.questions",
     "call.participants.reference",
 )
 
