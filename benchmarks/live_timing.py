@@ -1,10 +1,11 @@
 """Measures how exactly mmtau times deployed agents, against scripted bots with known delays.
 
-python -m benchmarks.live_timing [--calls 8] [--turns 6]
+python -m benchmarks.live_timing [--calls 8] [--turns 6] [--load speech]
 
 The bots run in another process, and are called over Twilio's protocol on a quiet phone line. Each
-answers after 800 ms and yields after 400 ms. They send their audio in each of three ways. In the
-"busy" rows, pure Python blocks the run's main loop 200 ms at a time, for half of the time.
+answers after 800 ms and yields after 400 ms. They send their audio in each of three ways, beside
+each of three loads: none; pure Python that blocks the run's main loop 200 ms at a time, for half of
+the time; and real speech workers, which transcribe without a break.
 """
 
 import argparse
@@ -13,13 +14,20 @@ import multiprocessing
 import os
 import tempfile
 import time
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
+from mmtau.audio.effects.channel import load_channel
+from mmtau.audio.settings import SpeechSettings
+from mmtau.audio.speech import Speech
 from mmtau.call.endpoints.twilio.agent import deployed_agent
+from mmtau.call.voice_transport import VoiceTransport
 from mmtau.llm import ModelSettings
 from mmtau.metrics.turn_taking import call_timing
+from mmtau.personas.persona import Persona
 from mmtau.records import Conversation
 from tests.support.lamp import Script
 from tests.support.live import live_call, patient
@@ -60,14 +68,31 @@ async def block_main_loop():
         await asyncio.sleep(0.2)
 
 
-async def hold_calls(address, channel, options, *, is_busy):
+async def keep_speech_workers_busy():
+    async with Speech(SpeechSettings(cache=False)) as speech:
+        line = VoiceTransport(speech, load_channel("perfect"), Persona(), False, seed=0)
+        clip = await line.synthesize("agent", "Thanks for calling. How can I help you today?")
+        while True:
+            # Each clip differs, since equal jobs would be done only once.
+            clips = [clip[start:] for start in range(2 * os.cpu_count())]
+            await asyncio.gather(*(line.transcribe("agent", each) for each in clips))
+
+
+LOADS = {
+    "none": partial(asyncio.sleep, 0),
+    "python": block_main_loop,
+    "speech": keep_speech_workers_busy,
+}
+
+
+async def hold_calls(address, channel, options, load):
     endpoint = deployed_agent(address, ModelSettings(model="bot")).endpoint
     settings = {
         "habits": {"interrupts": 1},
         "limits": patient(max_call_seconds=600, max_lag_ms=options.max_lag_ms),
     }
     turns = options.turns * ["word " * 24]
-    blocking = asyncio.create_task(block_main_loop() if is_busy else asyncio.sleep(0))
+    loading = asyncio.create_task(LOADS[load]())
     try:
         calls = [
             live_call(
@@ -77,16 +102,18 @@ async def hold_calls(address, channel, options, *, is_busy):
         ]
         return await asyncio.gather(*calls)
     finally:
-        blocking.cancel()
+        loading.cancel()
+        with suppress(asyncio.CancelledError):
+            await loading
 
 
-def measure(sending, channel, options, *, is_busy):
+def measure(sending, channel, options, load):
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
     bot = context.Process(target=serve_bot, args=(sending, theirs), daemon=True)
     bot.start()
     address, cpu_before = ours.recv(), time.process_time()
-    transcripts = asyncio.run(hold_calls(address, channel, options, is_busy=is_busy))
+    transcripts = asyncio.run(hold_calls(address, channel, options, load))
     cpu_ms = 1000 * (time.process_time() - cpu_before)
     ours.send("report")
     late = ours.recv()
@@ -95,14 +122,14 @@ def measure(sending, channel, options, *, is_busy):
     responses, yields = [], []
     for each in transcripts:
         if not each.ending.is_finished:
-            return [sending, "busy" if is_busy else "idle", each.detail]
+            return [sending, load, each.detail]
         names = {"id": "", "task_id": "", "trial": 0, "condition": DUPLEX}
         timing = call_timing(Conversation(events=each.events, ending=each.ending, **names))
         responses += [response.wait_ms - REPLY_AFTER_MS for response in timing.responses]
         yields += [cut.talked_on_ms - YIELD_AFTER_MS for cut in timing.interruptions]
     own_lag = max(each.lag.max_ms for each in transcripts)
     p50, p99, most = np.percentile(late, [50, 99, 100])
-    cells = [sending, "busy" if is_busy else "idle", errors(responses), errors(yields)]
+    cells = [sending, load, errors(responses), errors(yields)]
     cells += [f"{p50:.0f}, {p99:.0f}, {most:.0f}", str(own_lag)]
     return [
         *cells,
@@ -126,18 +153,19 @@ def main():
     parser.add_argument("--calls", type=int, default=8, help="how many at once")
     parser.add_argument("--turns", type=int, default=6, help="the caller's turns in each call")
     parser.add_argument("--max-lag-ms", type=int, default=250, help="as in a config's limits")
+    parser.add_argument("--load", action="append", choices=LOADS, help="by default, each")
     options = parser.parse_args()
     print(
-        "| Sending | Main loop | Response error, ms | Yield error, ms "
+        "| Sending | Beside the calls | Response error, ms | Yield error, ms "
         "| Frames late at the bot: p50, p99, most | Most lag, as recorded | Cores | Load |"
     )
     print("|---" * 8 + "|")
     with tempfile.TemporaryDirectory() as folder:
         channel = Path(folder, "quiet-phone.yaml")
         channel.write_text(QUIET_PHONE)
-        for is_busy in (False, True):
+        for load in options.load or LOADS:
             for sending in WAYS_OF_SENDING:
-                row = measure(sending, str(channel), options, is_busy=is_busy)
+                row = measure(sending, str(channel), options, load)
                 print(f"| {' | '.join(row)} |", flush=True)
 
 

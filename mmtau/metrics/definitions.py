@@ -121,8 +121,8 @@ def _share_if_timed(facts: ConversationFacts, answers: Iterable[bool]) -> Count 
 
 
 def _ended_early(facts: ConversationFacts) -> Count | None:
-    if facts.conversation.real_call:
-        return None  # A recording doesn't show in how many pieces the agent got a turn.
+    if facts.conversation.real_call or not facts.conversation.hearing_known:
+        return None  # The record doesn't show in how many pieces the agent got a turn.
     return _share_if_timed(facts, (each.ended_early for each in facts.timing.caller_turns))
 
 

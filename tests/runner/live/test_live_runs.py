@@ -98,7 +98,7 @@ def test_without_a_text_side_the_verdict_rests_on_the_rest_until_one_is_added(ru
     assert "mmtau's own lag was at most 0 ms" in screen
     [voice] = mmtau("report", tmp_path / "run", "--json").json["conditions"]
     assert (voice["turn_taking"], voice["metrics"]["pass_1"]["value"]) == ("duplex", 1)
-    assert [voice["metrics"][name]["value"] for name in ("mrs", "wer")] == [None, None]
+    assert {voice["metrics"][name]["value"] for name in ("mrs", "wer", "early_end_rate")} == {None}
     verdict = voice["readiness"]["verdict"]
     assert "Voice can't be compared with text" in " ".join(verdict["notes"])
     assert "Voice can't be compared with text" not in " ".join(verdict["reasons"])

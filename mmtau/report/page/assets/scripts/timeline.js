@@ -105,10 +105,12 @@ function timelineMarks({ endMs, parts, silences, overlaps, thinking }, turns) {
     return mark;
   };
   const seconds = (from, to) => `${((to - from) / 1000).toFixed(1)} s`;
-  const silenceTitle = (from, to) => {
+  const silenceMark = ([from, to]) => {
     const thought = thinking.filter(([start, end]) => start < to && from < end);
     const thoughtMs = thought.reduce((sum, [start, end]) => sum + Math.min(end, to) - Math.max(start, from), 0);
-    return `Silence, ${seconds(from, to)}${thoughtMs ? `, of which the caller thought for ${seconds(0, thoughtMs)}` : ""}`;
+    const title = `Silence, ${seconds(from, to)}${thoughtMs ? `, of which the caller thought for ${seconds(0, thoughtMs)}` : ""}`;
+    const label = thoughtMs > (to - from) / 2 ? `${seconds(from, to)}, caller thinking` : seconds(from, to);
+    return place(el("i.silence", { title }, label), from, to);
   };
   const sounds = parts.flat().filter((part) => part.start_ms !== null);
   const toolMarks = ({ speaker, tool_calls }) =>
@@ -116,7 +118,7 @@ function timelineMarks({ endMs, parts, silences, overlaps, thinking }, turns) {
       .filter((call) => call.at_ms !== undefined)
       .map(({ name, at_ms, effect }) => place(el(`i.tool-mark.${speaker}.${effect}`, { title: `${clockTime(at_ms, 1)} ${name}` }), at_ms));
   return [
-    silences.map(([from, to]) => place(el("i.silence", { title: silenceTitle(from, to) }, seconds(from, to)), from, to)),
+    silences.map(silenceMark),
     overlaps.map(([from, to]) => place(el("i.overlap", { title: `Both spoke, ${seconds(from, to)}` }), from, to)),
     sounds.map((part) => place(soundBar(part), part.start_ms, part.end_ms)),
     turns.map(toolMarks),
