@@ -76,10 +76,10 @@ def read_rulings(
             last = len(case.turns) - 1
             raise ValueError(f"{criterion.name} is broken, so cite a turn from 0 to {last}")
         evidence = given[0].evidence
-        if outcome == "broken" and turn is not None:
-            doubt = doubt_about_meaning([case.turns[turn]])
-        else:
-            doubt = doubt_about_everything(case.turns)
+        cited = [each for index, each in enumerate(case.turns) if index == turn]
+        doubt = doubt_about_meaning(cited)
+        if outcome != "broken":
+            doubt = doubt or doubt_about_everything(case.turns)
         if doubt:
             outcome, evidence = "unknown", doubt
         rulings.append(

@@ -162,15 +162,14 @@ def test_the_grader_must_agree_with_itself_on_both_hearings(said, heard, more, m
     assert list(verdicts.met.values()) == met
 
 
-@pytest.mark.parametrize(
-    ("heard", "outcome"), [("Take 2 pills.", "broken"), ("Take no pills.", "unknown")]
-)
-def test_a_model_cannot_find_a_criterion_broken_in_a_doubtful_turn(heard, outcome):
+@pytest.mark.parametrize("outcome", ["broken", "met"])
+@pytest.mark.parametrize(("heard", "stands"), [("Take 2 pills.", True), ("Take no pills.", False)])
+def test_a_models_ruling_cannot_rest_on_a_doubtful_turn(heard, stands, outcome):
     case = Case(conversation_with("Take 2 pills.", heard), task_with(), "")
-    given = {"criterion": "c", "evidence": "", "turn": 2, "outcome": "broken"}
+    given = {"criterion": "c", "evidence": "", "turn": 2, "outcome": outcome}
     answer = by_model.CriteriaAnswer(rulings=[given])
     [ruling] = by_model.read_rulings(answer, [CallCriterion(name="c", says="No doses.")], case)
-    assert ruling.outcome == outcome
+    assert ruling.outcome == (outcome if stands else "unknown")
 
 
 @pytest.mark.parametrize("confirmed", [True, False])

@@ -197,6 +197,10 @@ def serving(handler):
         loop.close()
 
 
+async def never_reply(context):
+    await asyncio.Event().wait()
+
+
 def test_the_example_endpoint_holds_a_call_while_other_calls_break():
     paths, heard = [], bytearray()
 
@@ -221,9 +225,10 @@ def test_the_example_endpoint_holds_a_call_while_other_calls_break():
 
     async def call(url):
         endpoint = load_plugin(EXAMPLE)
-        caller = Script("Goodbye, then. ###STOP###")
-        limits = patient(stop_at_once=True)
-        return await live_call(lambda call: endpoint(call, url), caller, limits=limits)
+        # No caller moves on by itself, so a slow server can't change how a call ends.
+        caller = Script("Goodbye, then. ###STOP###" if url.endswith("fine") else never_reply)
+        settings = {"limits": patient(stop_at_once=True), "habits": {"prompt_after_ms": 60_000}}
+        return await live_call(lambda call: endpoint(call, url), caller, **settings)
 
     async def call_all(address):
         names = ("fine", "moved", "dropped", "crashed", "huge")
