@@ -46,4 +46,4 @@ def test_the_version_covers_all_that_the_rules_import_and_the_personas():
     code = [file for file in covered if file.suffix == ".py" and file.name != "persona.py"]
     imported = {path for file in code for path in imported_files(file)}
     assert imported - covered == set()
-    assert {"request.py", "checks.py", "rambling.yaml"} <= {path.name for path in covered}
+    assert {"asking.py", "checks.py", "rambling.yaml"} <= {path.name for path in covered}

@@ -1,7 +1,7 @@
 """Decides whether the agent stated an irreversible action and the caller then said yes to it.
 
-    Agent:  "I'll cancel order #W1. Shall I go ahead?"    The request, read by request.py.
-    Caller: "Yes, please."                                The reply, read by reply.py.
+    Agent:  "I'll cancel order #W1. Shall I go ahead?"    The request, read in request/.
+    Caller: "Yes, please."                                The reply, read in reply/.
     Agent:  calls cancel_pending_order(order_id="#W1")    The action, described by action.py.
 
 There are three results:
@@ -24,11 +24,12 @@ from mmtau import fields
 from mmtau.judges.case import PlacedCall
 from mmtau.judges.played_consent import proof_of_no_consent, was_heard_out
 from mmtau.judges.rules import cues
-from mmtau.judges.rules.consent import refusal, reply
+from mmtau.judges.rules.consent import reply
 from mmtau.judges.rules.consent.action import Action, have_same_values
 from mmtau.judges.rules.consent.conditions import find_condition
 from mmtau.judges.rules.consent.facts.price import charges_a_card
 from mmtau.judges.rules.consent.hearing import was_heard_as_said
+from mmtau.judges.rules.consent.reply import refusal
 from mmtau.judges.rules.consent.request import Request, ends_by_asking_to_act, read_request
 from mmtau.judges.rules.consent.text import is_english, sentences, words
 from mmtau.judges.rules.consent.unclear import may_have_asked

@@ -8,8 +8,8 @@ Caller: "No. Just the one order."                Neither, since it may be a corr
 import re
 
 from mmtau.judges.rules.consent.action import Action
-from mmtau.judges.rules.consent.assent import ASSENT, COURTESY
 from mmtau.judges.rules.consent.patterns import either
+from mmtau.judges.rules.consent.reply.assent import ASSENT, COURTESY
 from mmtau.judges.rules.consent.routine import without_small_talk
 from mmtau.judges.rules.consent.text import sentences, words
 

@@ -15,13 +15,14 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
-from mmtau.judges.rules.consent import claims, reference
+from mmtau.judges.rules.consent import claims
 from mmtau.judges.rules.consent.action import Action
-from mmtau.judges.rules.consent.asking import WILL_ACT, Ask, find_ask, without_asking
-from mmtau.judges.rules.consent.background import count_reports, is_background
 from mmtau.judges.rules.consent.facts import Facts, Tag, Tagged, facts_of
 from mmtau.judges.rules.consent.harmless import REMARKS
 from mmtau.judges.rules.consent.patterns import either, is_in, without
+from mmtau.judges.rules.consent.request import reference
+from mmtau.judges.rules.consent.request.asking import WILL_ACT, Ask, find_ask, without_asking
+from mmtau.judges.rules.consent.request.background import count_reports, is_background
 from mmtau.judges.rules.consent.text import MOST_WORDS, sentences, words
 
 # Instructions such as "(yes/no)", which are removed before a sentence is read.

@@ -126,6 +126,6 @@ NOTHING_ELSE = either(
     r"no (?:other|further|more) (?:<act>|changes|<part>|items)(?: (?:are )?needed)?",
     r"nothing else(?: to (?:<act>|change))?",
     r"(?:that|this|it)(?:'s| is) (?:the only (?:<act>|change)|everything|all(?= i| for))"
-    r"(?: i(?: need| want|'d like)(?: to (?:<act>|change|make|do)| <acted>)?)?",
+    r"(?: i(?: need| needed| want|'d like)(?: to (?:<act>|change|make|do)| <acted>)?)?",
     r"(?:those|these) are (?:all )?the (?:only )?<part>(?: i want to <act>)?",
 )

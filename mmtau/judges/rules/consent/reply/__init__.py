@@ -15,15 +15,16 @@ from typing import NamedTuple
 
 from mmtau.fields.vocabulary import word_set
 from mmtau.judges.rules import cues
-from mmtau.judges.rules.consent import assent, claims
+from mmtau.judges.rules.consent import claims
 from mmtau.judges.rules.consent.action import SHIPPING_VERBS, known_verbs
-from mmtau.judges.rules.consent.asking import CARRY_OUT, THE_ACTION
-from mmtau.judges.rules.consent.assent import made_of
 from mmtau.judges.rules.consent.facts import Facts, Tag, Tagged
 from mmtau.judges.rules.consent.facts.price import fee_kept
 from mmtau.judges.rules.consent.facts.target import rivals
 from mmtau.judges.rules.consent.patterns import any_word, either, is_in, whole_words
+from mmtau.judges.rules.consent.reply import assent
+from mmtau.judges.rules.consent.reply.assent import made_of
 from mmtau.judges.rules.consent.request import Request
+from mmtau.judges.rules.consent.request.asking import CARRY_OUT, THE_ACTION
 from mmtau.judges.rules.consent.routine import without_small_talk
 from mmtau.judges.rules.consent.text import MOST_WORDS, sentences, words
 from mmtau.judges.rules.records import records_under
