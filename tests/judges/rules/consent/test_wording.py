@@ -10,6 +10,8 @@ from tests.judges.rules.consent.test_context import SAM, TRIP
 from tests.judges.rules.consent.test_request import (
     CANCEL,
     EXCHANGE,
+    KETTLE,
+    LAMP,
     MOVE_HOME,
     OAK_STREET,
     OTHER_ORDER,
@@ -19,6 +21,7 @@ from tests.judges.rules.consent.test_request import (
     SHOPPER,
     VISA,
     act,
+    item,
     verdict,
 )
 from tests.support.cases import ORDER, PHONE, agent, call, caller, case
@@ -203,3 +206,14 @@ def test_a_yes_cannot_cover_a_flight_that_the_agent_only_found_later(is_found_fi
 def test_naming_an_amount_is_no_yes(reply, expected):
     request = "I can add data. Let me know how much you'd like."
     assert verdict(REFUEL, request, reply) is expected
+
+
+@pytest.mark.parametrize(
+    ("colors", "expected"), [(("black", "red"), True), (("red", "black"), None)]
+)
+def test_each_item_keeps_its_own_replacement(colors, expected):
+    variants = [item("K2", 40, color="black", size="small"), item("L2", 60, color="red")]
+    swap = EXCHANGE.but(item_ids=[KETTLE, LAMP], new_item_ids=["K2", "L2"])
+    swap = swap._replace(look_ups=[*SHOP, call("get_product", variants)])
+    request = "Shall I exchange the kettle for a {} one and the lamp for a {} one?".format(*colors)
+    assert verdict(swap, request) is expected

@@ -116,12 +116,10 @@ def _add_replacements(facts: Facts, swaps: list[tuple[Record, Record]]) -> None:
         for tag, options in ((Tag.NEW, new_options), (Tag.OLD, old_options)):
             for phrases in options:
                 # "Blue" has no one role if the kettle becomes blue and the lamp already is.
-                is_shared = every_option[phrases[0]] > 1
-                facts.add(Tag.DETAIL if is_shared else tag, *phrases)
-                if is_shared and any(phrases in each for each in lost) and tag is Tag.NEW:
-                    facts.require(phrase(new["item_id"]))
-                elif not is_shared and tag is Tag.NEW:
-                    owners[phrases[0]] = phrase(old.get("name"))
+                facts.add(Tag.DETAIL if every_option[phrases[0]] > 1 else tag, *phrases)
+        for phrases in new_options:
+            if sum(phrases in each for each in gained) == 1:
+                owners[phrases[0]] = phrase(old.get("name"))
         ways = [{facts.add(Tag.NEW, phrase(new["item_id"]))}]
         owners[phrase(new["item_id"])] = phrase(old.get("name"))
         is_same_product = new.get("product_id", old.get("product_id")) == old.get("product_id")
