@@ -69,7 +69,7 @@ async def block_main_loop():
 
 
 async def keep_speech_workers_busy():
-    async with Speech(SpeechSettings(cache=False)) as speech:
+    async with Speech(SpeechSettings(cache=False), low_priority=True) as speech:
         line = VoiceTransport(speech, load_channel("perfect"), Persona(), False, seed=0)
         clip = await line.synthesize("agent", "Thanks for calling. How can I help you today?")
         while True:

@@ -68,17 +68,20 @@ class Speech:
         channels: Iterable[Channel] = (),
         recognizers: Recognizers | None = None,
         lazy: bool = False,
+        low_priority: bool = False,
     ) -> None:
         """Stores the settings. Nothing is loaded until the `async with` block is entered.
 
         Entering it downloads and checks the engines, and the given personas' voices, speakers
         and channels. With `lazy`, each of these is instead prepared when it is first used.
-        `recognizers`, if given, replace the one in the settings.
+        `recognizers`, if given, replace the one in the settings. `low_priority` keeps the workers
+        from holding up calls that run in real time.
         """
         self._settings = settings or SpeechSettings()
         self._voices = _voices_in_use(self._settings, voices, speakers)
         self._channels = list(channels)
         self._lazy = lazy
+        self._low_priority = low_priority
         self._hosted_tts: dict[str, hosted.HostedEngine | None] = {}
         for voice in self._voices:
             if repr(voice.engine) not in self._hosted_tts:
@@ -99,7 +102,8 @@ class Speech:
                 cache = await asyncio.to_thread(Cache, settings.cache_megabytes)
                 stack.callback(cache.close)
             engines = [engine_name(voice.engine) for voice in self._voices]
-            pool = LocalPool(settings.workers or usable_workers(self._device, engines=engines))
+            workers = settings.workers or usable_workers(self._device, engines=engines)
+            pool = LocalPool(workers, self._low_priority)
             stack.callback(pool.close)
             providers = filter(None, (*self._hosted_tts.values(), *self._hosted_asr.values()))
             self._dispatcher = Dispatcher(pool, providers, cache)

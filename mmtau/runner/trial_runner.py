@@ -290,6 +290,7 @@ async def local_trial_runner(
                     speakers=all_speakers(plan.speaker_sets),
                     channels=plan.channels.values(),
                     recognizers=plan.recognizers,
+                    low_priority=plan.has_live_calls,
                 )
             )
         yield TrialRunner(plan, speech, keep_interrupted)

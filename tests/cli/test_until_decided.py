@@ -18,7 +18,7 @@ SPEECH = {"tts": HUMMER, "asr": COUNTER, "cache": False}
 def _elsewhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("OPENAI_API_KEY", "unused")
-    monkeypatch.setattr("mmtau.audio.speech.LocalPool", lambda size: InlinePool())
+    monkeypatch.setattr("mmtau.audio.speech.LocalPool", lambda *_: InlinePool())
     # Drawing the page's figures would take most of these tests' time.
     monkeypatch.setattr("mmtau.report.page.document.write_report", lambda store, *_: store.folder)
     (tmp_path / "fuses.yaml").write_text(json.dumps(SETTINGS | {"speech": SPEECH}))

@@ -115,7 +115,7 @@ class Caller:
 @pytest.fixture
 def misheard_run(tmp_path, monkeypatch):
     """A voice run in a domain with its own kind, whose recogniser gets the last digit wrong."""
-    monkeypatch.setattr("mmtau.audio.speech.LocalPool", lambda size: InlinePool())
+    monkeypatch.setattr("mmtau.audio.speech.LocalPool", lambda *_: InlinePool())
     file = tmp_path / "pharmacy.py"
     # Domain files are loaded once for each content, and this one must add its kind each time.
     file.write_text(f"{PHARMACY}# {tmp_path}")

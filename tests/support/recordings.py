@@ -55,5 +55,5 @@ def write_call(path, samples=None, *, delay=0):
 
 def import_calls(*arguments, asr=COUNTER, pool=None):
     """Runs `mmtau import` in this process, by default with a fake recogniser."""
-    with patch("mmtau.audio.speech.LocalPool", lambda size: pool or InlinePool()):
+    with patch("mmtau.audio.speech.LocalPool", lambda *_: pool or InlinePool()):
         return mmtau("import", *arguments, "--asr", asr)

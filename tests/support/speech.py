@@ -104,7 +104,7 @@ def shared_speech_workers():
 
     A new worker takes seconds to load them. These keep the environment that they started in.
     """
-    return patch("mmtau.audio.speech.LocalPool", lambda size: _shared_pool())
+    return patch("mmtau.audio.speech.LocalPool", lambda *_: _shared_pool())
 
 
 def with_speech(use, pool=None, **settings):
@@ -115,5 +115,5 @@ def with_speech(use, pool=None, **settings):
         async with Speech(chosen) as speech:
             return await use(speech)
 
-    with patch("mmtau.audio.speech.LocalPool", lambda size: pool or InlinePool()):
+    with patch("mmtau.audio.speech.LocalPool", lambda *_: pool or InlinePool()):
         return asyncio.run(main())

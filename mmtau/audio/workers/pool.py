@@ -35,15 +35,18 @@ WORKER_ENVIRONMENT = {
 }
 
 _ATTEMPTS = 3
+_LOWEST_PRIORITY = 19
 
 
 class LocalPool:
     """Up to `size` worker processes, each fed by a thread of its own.
 
     A worker starts only when there is work for it, so a fully cached run starts no workers.
+    With `low_priority`, workers get only the CPU time that other processes leave.
     """
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, low_priority: bool = False) -> None:
+        self._low_priority = low_priority
         self._threads = ThreadPoolExecutor(size, "speech")
         self._workers: dict[int, subprocess.Popen[bytes]] = {}
         self._lock = threading.Lock()
@@ -89,6 +92,8 @@ class LocalPool:
                 raise OutageError("the speech workers were stopped")
             if thread not in self._workers or self._workers[thread].returncode is not None:
                 self._workers[thread] = _start_worker()
+                if self._low_priority:
+                    os.setpriority(os.PRIO_PROCESS, self._workers[thread].pid, _LOWEST_PRIORITY)
             return self._workers[thread]
 
 
@@ -99,8 +104,9 @@ def _start_worker() -> subprocess.Popen[bytes]:
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env=os.environ | WORKER_ENVIRONMENT | imports,
-        # Keeps the terminal's Ctrl-C from reaching the worker, even while it starts.
-        start_new_session=True,
+        # Keeps the terminal's Ctrl-C from reaching the worker, even while it starts. A session of
+        # its own would too, but Linux may compare priorities only within a session.
+        process_group=0,
     )
 
 

@@ -100,10 +100,14 @@ class Plan:
         return max(len(suite.tasks) for suite in self.suites.values())
 
     @property
+    def has_live_calls(self) -> bool:
+        """Whether it calls a deployed agent, which happens in real time."""
+        return any(self.participants.agent_in(each).deployed for each in self.setups)
+
+    @property
     def calls_at_once(self) -> int:
         """The run's concurrency. Its default is lower for calls that happen in real time."""
-        is_live = any(self.participants.agent_in(each).deployed for each in self.setups)
-        if is_live and "concurrency" not in self.config.model_fields_set:
+        if self.has_live_calls and "concurrency" not in self.config.model_fields_set:
             return LIVE_CONCURRENCY
         return self.config.concurrency
 

@@ -32,7 +32,7 @@ def test_a_long_speech_reaches_the_recogniser_whole_in_clips_that_fit_its_window
 
 
 def test_transcribe_keeps_two_channels_apart_in_the_order_of_time(tmp_path):
-    with patch("mmtau.audio.speech.LocalPool", lambda size: InlinePool()):
+    with patch("mmtau.audio.speech.LocalPool", lambda *_: InlinePool()):
         outcome = mmtau("transcribe", write_call(tmp_path / "call.wav"), "--asr", COUNTER)
     [line] = outcome.out.splitlines()
     marks = [word for word in line.split() if word.startswith("[")]

@@ -48,7 +48,7 @@ def test_three_dots_are_a_silence(say):
 
 def test_speak_deals_the_lines_among_a_set_or_gives_them_to_one_speaker(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("mmtau.audio.speech.LocalPool", lambda size: InlinePool())
+    monkeypatch.setattr("mmtau.audio.speech.LocalPool", lambda *_: InlinePool())
     (tmp_path / "lines.txt").write_text("Ten chars.\nTen chars.\n")
     (tmp_path / "two.yaml").write_text("speakers: [{name: slow, pace: 0.5}, {name: fast, pace: 2}]")
     command = ["speak", "--lines", "lines.txt", "--out", "out", "--tts", HUMMER]

@@ -53,6 +53,16 @@ def test_a_worker_that_dies_costs_a_retry(pool, tmp_path):
     assert asyncio.run(pool.run(job("die-once", tmp_path / "pid"))).content.startswith(b"fLaC")
 
 
+def test_workers_beside_live_calls_give_way_to_this_process(tmp_path):
+    pool = LocalPool(1, low_priority=True)
+    try:
+        asyncio.run(pool.run(job("print", tmp_path / "pid")))
+        worker = pid_in(tmp_path / "pid")
+        assert (os.getpriority(os.PRIO_PROCESS, worker), os.getsid(worker)) == (19, os.getsid(0))
+    finally:
+        pool.close()
+
+
 def test_an_engine_may_print(pool, tmp_path):
     assert asyncio.run(pool.run(job("print", tmp_path / "pid"))).content.startswith(b"fLaC")
 

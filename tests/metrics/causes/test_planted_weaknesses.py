@@ -10,7 +10,7 @@ from tests.support.speech import COUNTER, HUMMER, InlinePool
 @pytest.fixture
 def causes_of(tmp_path, monkeypatch):
     box_office.mishear(monkeypatch)
-    monkeypatch.setattr("mmtau.audio.speech.LocalPool", lambda size: InlinePool())
+    monkeypatch.setattr("mmtau.audio.speech.LocalPool", lambda *_: InlinePool())
     monkeypatch.setattr("mmtau.report.page.document.write_report", lambda store, *_: store.folder)
 
     def run(agent, domain="box_office", modality="voice"):

@@ -16,7 +16,7 @@ IN_ORDER = ("--concurrency", 1)
 @pytest.fixture(autouse=True)
 def quick_speech(monkeypatch):
     interview.luck.seed(0)
-    monkeypatch.setattr("mmtau.audio.speech.LocalPool", lambda size: InlinePool())
+    monkeypatch.setattr("mmtau.audio.speech.LocalPool", lambda *_: InlinePool())
     # Drawing the page's figures would take most of these tests' time.
     monkeypatch.setattr("mmtau.report.page.document.write_report", lambda store, *_: store.folder)
 

@@ -79,7 +79,7 @@ def run(tmp_path):
     PHRASES.clear()
     with (
         patch("mmtau.call.live.call.WallClock", SteppedClock),
-        patch("mmtau.audio.speech.LocalPool", lambda size: InlinePool()),
+        patch("mmtau.audio.speech.LocalPool", lambda *_: InlinePool()),
     ):
         yield lambda *more: mmtau("run", *flags, *engines, *more)
 

@@ -16,7 +16,7 @@ def _in_a_folder_with_hints(tmp_path, monkeypatch):
     (tmp_path / "brief.yaml").write_text(
         f"{{limit: 1, channel: clean, limits: {{max_steps: 3}}, speech: {{tts: '{HUMMER}'}}}}"
     )
-    with patch("mmtau.audio.speech.LocalPool", lambda size: InlinePool()):
+    with patch("mmtau.audio.speech.LocalPool", lambda *_: InlinePool()):
         yield
 
 

@@ -29,7 +29,7 @@ def _in_a_folder_with_speakers(tmp_path, monkeypatch):
         "{limit: 2, modality: voice, channel: perfect, persona: easy, speakers: ours.yaml, "
         f"limits: {{max_steps: 3}}, speech: {{tts: '{HUMMER}'}}}}"
     )
-    with patch("mmtau.audio.speech.LocalPool", lambda size: InlinePool()):
+    with patch("mmtau.audio.speech.LocalPool", lambda *_: InlinePool()):
         yield
 
 

@@ -77,7 +77,7 @@ def test_what_is_unseen_is_unknown_and_no_token_is_kept(tmp_path, monkeypatch, c
     with (
         TwilioBot(hum(0.2), hum(0.2), 200) as closed,
         leaky_bot() as leaky,
-        patch("mmtau.audio.speech.LocalPool", lambda size: InlinePool()),
+        patch("mmtau.audio.speech.LocalPool", lambda *_: InlinePool()),
     ):
         quick = {"wrap_up_seconds": 0}
         params = quick | {"parameters": {"api_key": TOKENS["config's parameter"]}}
@@ -126,7 +126,7 @@ def run_with(behave, sheet, folder, **config):
     (folder / "quick.yaml").write_text(json.dumps({"turn_taking": QUICK}))
     with (
         TwilioBot(hum(0.2), hum(0.2), 200, behave=behave) as bot,
-        patch("mmtau.audio.speech.LocalPool", lambda size: InlinePool()),
+        patch("mmtau.audio.speech.LocalPool", lambda *_: InlinePool()),
     ):
         agent = {"model": f"twilio:{bot.stream}", "params": {"wrap_up_seconds": 0}}
         config |= {"agent": agent, "tasks": "sheet.csv", "persona": "quick.yaml", "concurrency": 1}
