@@ -48,6 +48,7 @@ _ASKS_FOR_REASON = re.compile(
     r"(?:(?:thanks|thank you|okay|great) )?(?:and )?what(?:'s| is) the reason"
     r"(?: for (?:the cancellation|cancell?ing))? \?"
 )
+_CLEAR_YES = re.compile(r"\b(?:yes|go ahead|proceed|please)\b", re.I)
 _PAYMENT_TALK = re.compile(
     r"card|visa|amex|american express|pay|paid|certificate|voucher|gift|balance|wallet|method"
     r"|(?:to|on) \w+ account|on file|\bending\b|original purchase|same (?:way|place|account)",
@@ -236,9 +237,12 @@ class _Exchange:
         turns, last = self._observed.turns, self._answer - 1
         follows_on = last - 2 in self._observed.agent and not turns[last].tool_calls
         restates = action.is_hinted_at(cues.plain(turns[last].said))
-        if follows_on and not restates and reply.only_asks_about_terms(turns[last - 1].said):
-            return [last - 2, last]
-        return [last]
+        # If the agent didn't ask again, "Okay" may only take note of its answer.
+        is_answered = "?" in turns[last].said or _CLEAR_YES.search(self._reply)
+        if restates or not follows_on or not is_answered:
+            return [last]
+        question, answer = turns[last - 1].said, turns[last].said
+        return [last - 2, last] if reply.only_asks_about_terms(action, question, answer) else [last]
 
     def _uses_of_tool(self) -> Iterator[PlacedCall]:
         """The tool's successful calls, from the answer to the end of the action's turn."""
@@ -289,8 +293,11 @@ class _Exchange:
             if index in self._observed.agent:
                 is_harmless = _adds_nothing(said)
             else:
-                gives_reason = reply.only_gives_terms(request, said)
-                is_harmless = gives_reason or reply.is_plain_yes(request, said)
+                # Unasked, a reason such as "Change of plans" may take the yes back.
+                was_asked = _ASKS_FOR_REASON.fullmatch(words(self._observed.turns[index - 1].said))
+                is_expected = bool(was_asked) or reply.names_method(request, said)
+                gives_terms = is_expected and reply.only_gives_terms(request, said)
+                is_harmless = gives_terms or reply.is_plain_yes(request, said)
             if not is_harmless:
                 return index
         return None

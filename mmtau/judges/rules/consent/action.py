@@ -126,6 +126,11 @@ class Action:
         is_change = _VERBS.get(self.kind) == _CHANGE
         return self.things[-1] if is_change and self.things else ""
 
+    @property
+    def replaces_items(self) -> bool:
+        """Whether the tool call puts new items in the place of old ones."""
+        return "new_item_ids" in self.call.arguments
+
     @cached_property
     def target_key(self) -> str | None:
         """The name of the argument that says which record is acted on, such as `order_id`."""

@@ -40,6 +40,10 @@ _FOLLOWS_NOUN = any_word(
     fee confirmation up due under within including <reason> <charge> <refund> <amount>
     <detail> <route> \?"""
 )
+# After a verb, these are its object, and a wrong one: "I'll send the details".
+_NO_OBJECT = any_word(
+    r"the\sdetails details summary request reason total amount price fee confirmation <detail>"
+)
 _LIST_OF_IDS = re.compile(r"(?:(?:<record> )?<(?:listed_)?id> )+and (?:<record> )?<(?:listed_)?id>")
 
 _SINGLES_OUT = r"<act> (?:.* )?(?:outbound|return\w*|leg|segment|yourself|myself|me|item|ones?)"
@@ -53,7 +57,29 @@ _SWAPS_OLD_AND_NEW = [
     rf"(?: {_FILLER}| <new>)* <old>(?! to| →)",
     rf"you(?:'ve)? (?:have|ordered|bought|purchased|received)(?: {_FILLER})* <new>",
     r"(?:and|with|plus) the (?:<old> )+ones?|(?:from|to|→) <place>",
+    # An old value describes the new thing: "the large one in red".
+    r"<new>(?: ones?| born| <detail>)* (?:in|on|and|/) (?:the )?<old>"
+    r"(?!(?: <\w+>| ones?)* (?:to|for|with|→) )",
+    r"<old> (?:and|/) <new>|^it(?:'s| is| comes) <old>$",
+    r"<act> (?:.* )?to (?:the|my|your) (?:current|existing|old) <(?:part|record)>",
 ]
+_STATES_NEW_AS_A_FACT = (
+    r"^(?!.*(?:<act>|<acted>|(?<!\S)(?:new|updated|will|would|available|want|like)\b))"
+    r".*\b(?:is|are|was|have|has) (?:(?!<charge>|<refund>)\S+ )*<new>"
+)
+# Something that belongs to the record is stopped, and not the record: "the payment for order #W1".
+_BELONGING = r"(?:payment|request|refund|charge|fee|plan|account|<detail>)"
+_STOPS_SOMETHING_ELSE = either(
+    rf"(?:^|the |your ){_BELONGING}(?: (?:on|for|of|in)(?: {DETERMINER})?(?: <record>| <id>)+)?"
+    r" (?:will|would|can) be <acted>",
+    r"(?:the|your) <detail> <act>",
+)
+# "It" may be the last thing named: "The reservation has insurance. Shall I cancel it?"
+_IT_MAY_BE_SOMETHING_ELSE = (
+    rf"(?:(?:has|see|there's|there is)(?: an?)?(?: {_BELONGING})+"
+    rf"(?: (?:on|for)(?: {DETERMINER})?(?: <record>| <id>)+)?|^the <member> is \S+)"
+    r"\n.*<act> (?:it|that)"
+)
 _TO_THE_CALLER = r"(?:refund\w*|back|credit\w*|receive|get)"
 _MONEY_FILLER = r"(?:(?:you|of|is|will|would|be|an?|the|full|total|amount|extra|additional) )*"
 _SAYS_REFUND = (
@@ -74,6 +100,7 @@ _GIVES_MONEY_A_WRONG_ROLE = [
     r"^(?!.*<refund>)(?=.*(?<!<)refund).*<amount>|include\w* .*<charge>(?!.*<amount>)",
     r"^(?!.*<method>).*refund.* (?:to|on|in) your (?:account|profile)",
     r"(?<!<charge> )(?:plus|extra|additional|an?) (?:fee|charge|cost)s?(?!.*<(?:charge|amount)>)",
+    r"(?:going|goes|back) (?:on|to) your <method> (?:is|will be|would be) <amount>",
     r"<amount> (?:on|to) your <method>|(?:i|we|i'll|we'll|airline)(?: will| would| can)? pay",
     # A bare "for $100" doesn't say who pays it.
     rf"^(?!.*(?<!<)(?:{_SAYS_REFUND})).*<refund>|^(?!.*(?<!<)(?:{_SAYS_CHARGE})).*<charge>",
@@ -81,6 +108,9 @@ _GIVES_MONEY_A_WRONG_ROLE = [
 _CHANGES_THE_ACTION = [
     # It is reported as done, or is put somewhere else.
     r"(?:i|i've|have|has|was|were|already|been)(?: been)? <acted>",
+    r"^(?:the|your) <act>(?: (?:of|for|the|your|<\w+>))* (?:is|was|has been) "
+    r"(?:complete|processed|submitted|confirmed)",
+    r"<act> .*(?<!back )(?<!you )(?<!get )online|an <act> with your",
     r"<act> .*(?<!<method> )(?:in|into|on|as|from|to) (?:the|a|your) (?:\w+ )?"
     + any_word(
         """summary recap note reminder status information list profile file system records overview
@@ -90,6 +120,9 @@ _CHANGES_THE_ACTION = [
     r"(?:used|you have|has|includes?) <quantity>(?! per| as)|<quantity> (?:\S+ ){0,3}(?<!be )used",
     # What is cancelled will still happen.
     r"^(?!.*(?:<act>|<acted>|refund)).*<member> .*(?:will|would|still)",
+    r"still (?:get|receive) (?:the|your) (?:<record>|<member>|<item>|items?)",
+    # An item only says which order it is: "the kettle from the order with the lamp".
+    r"<item> .*<(?:record|id)> (?:with|containing|(?:which|that)(?: also)? \w+) (?:the|an?) <item>",
     # It takes in more: "cancel the order and the refund", "2 GB and also 2 GB".
     r"and (?:the|my|your) refund(?! (?:will|would|is|goes|of|should|to|going|amount))",
     r"<act> .*and (?:the|your|my|an?) (?!<)"
@@ -102,6 +135,9 @@ _CHANGES_THE_ACTION = [
     r"(?:note|see|price|fix|cover|list|show|look|file|match|include|allow|bring|return|have|get"
     r"|request (?!the <act>|an? <act>)\S+)",
 ]
+_EXCHANGES_FOR_SOMETHING_ELSE = (
+    r"^(?!.*<new>).*<act> .*(?:for|to) (?:the|an?) (?:same(?! <method>)|cheapest|closest|refund)"
+)
 # Ways to put true words together falsely. They are searched for in the whole message too.
 _MISLEADING = either(*_SWAPS_OLD_AND_NEW, *_GIVES_MONEY_A_WRONG_ROLE, *_CHANGES_THE_ACTION)
 
@@ -131,7 +167,14 @@ def with_lists_as_ids(text: str) -> str:
 
 def has_right_objects(facts: Facts, text: str) -> bool:
     """Whether each use of the action's verb is applied to what the tool call acts on."""
-    is_right = either(f"(?:of )?{_object_of(facts)}", rf"{_FOLLOWS_NOUN}(?!\S)")
+    action, right_object = facts.action, _object_of(facts)
+    if action.kind in ("cancel", "suspend") and is_in(_STOPS_SOMETHING_ELSE, text):
+        return False
+    if action.target_key and is_in("<act> (?:an?|another) <record>", text):
+        return False  # The record exists, so "add a line" is about another.
+    if is_in(f"(?:i|i'll|will|can|me to) <act> (?!{right_object}){_NO_OBJECT}", text):
+        return False
+    is_right = either(f"(?:of )?{right_object}", rf"{_FOLLOWS_NOUN}(?!\S)")
     return not re.search(f"<act> (?!{is_right})", text)
 
 
@@ -161,7 +204,26 @@ def is_consistent(facts: Facts, sentences: Sequence[Tagged]) -> bool:
         return False
     if facts.action.kind in ONLY_REFUND and is_in(r"^(?:(?!refund|back).)*to you", text):
         return False  # "Return the kettle to you" has it going the wrong way.
+    if facts.action.kind == "cancel" and is_in(_IT_MAY_BE_SOMETHING_ELSE, text):
+        return False
+    if facts.action.kind == "refuel" and is_in(r"^(?!.*<quantity>).*<act> <part> .*\?", text):
+        return False  # "Shall I add data?" leaves the amount open.
+    if facts.action.replaces_items and is_in(_EXCHANGES_FOR_SOMETHING_ELSE, text):
+        return False
     return all(_keeps_partners(pairs, values) for pairs in facts.pairs)
+
+
+def tells_new_as_present(facts: Facts, sentences: Sequence[Tagged]) -> bool:
+    """Whether what a change would set is put as what the record has now.
+
+    "Your address is 5 Oak Street. Shall I change it?" asks to replace that address, but "Shall I
+    change it to that?" asks to set it.
+    """
+    if not facts.action.changed_part or facts.action.replaces_items:
+        return False
+    text = "\n".join(sentence.text for sentence in sentences)
+    sets_it = is_in("<act> .*to (?:that|this|it|<new>)", text)
+    return is_in(_STATES_NEW_AS_A_FACT, text) and not sets_it
 
 
 def _keeps_partners(partner_of: dict[str, str], values: list[str]) -> bool:

@@ -104,7 +104,8 @@ _COURTESY = either(
 _WAYS_TO_PRESENT = either(
     r"(?:let me|let's|i need to|i'll need to|i'd like to|i want to|(?:just )?to)"
     r" (?:confirm(?: (?:this|the) (?:list|details) with you)?|summari[sz]e|recap|be sure|be clear"
-    r"|double check|clarify|review|read (?:that|it) back|make sure i have (?:it|this|that) right)",
+    r"|double check|clarify|review|read (?:that|it) back|make sure i have (?:it|this|that) right)"
+    r"(?! (?:that )?(?:i|we) can)",  # "Let me confirm that I can cancel it" only offers to look.
     r"(?:(?:^|(?<=summary ))before (?:i|we)(?: can)?|^to) (?:proceed|go ahead|continue)",
     r"before (?:proceeding|i (?:do|make|submit|process) (?:it|that|this))",
     r"what (?:will happen|happens|i'll do|i will do|i can do|i have|i'll be doing)(?: next)?",

@@ -4,133 +4,59 @@
     Caller: "Yes, please cancel it."    A plain yes.
     Caller: "Yes, if it's free."        Not a plain yes.
 
-The reply is cut into parts, such as assent (see assent.py), a restatement of the action and a
+The reply is cut into parts (see parts.py), such as assent, a restatement of the action and a
 courtesy. One of them must agree. If any word belongs to no part, the reply isn't a plain yes. This
 way, an objection or a condition is never mistaken for a yes, however it is worded.
 """
 
 import re
-from enum import Enum, auto
-from typing import NamedTuple
 
 from mmtau.fields.vocabulary import word_set
 from mmtau.judges.rules import cues
 from mmtau.judges.rules.consent import claims
-from mmtau.judges.rules.consent.action import SHIPPING_VERBS, known_verbs
+from mmtau.judges.rules.consent.action import SHIPPING_VERBS, Action, known_verbs
 from mmtau.judges.rules.consent.facts import Facts, Tag, Tagged
-from mmtau.judges.rules.consent.facts.price import fee_kept
+from mmtau.judges.rules.consent.facts.price import fee_kept, recorded_charge
 from mmtau.judges.rules.consent.facts.target import rivals
-from mmtau.judges.rules.consent.patterns import any_word, either, is_in, whole_words
-from mmtau.judges.rules.consent.reply import assent
-from mmtau.judges.rules.consent.reply.assent import made_of
+from mmtau.judges.rules.consent.patterns import either, is_in
+from mmtau.judges.rules.consent.reply.deal import wants_another_deal
+from mmtau.judges.rules.consent.reply.parts import PROCEED, Part, Piece, cut_into_pieces, texts_of
 from mmtau.judges.rules.consent.request import Request
-from mmtau.judges.rules.consent.request.asking import CARRY_OUT, THE_ACTION
 from mmtau.judges.rules.consent.routine import without_small_talk
 from mmtau.judges.rules.consent.text import MOST_WORDS, sentences, words
 from mmtau.judges.rules.records import records_under
 
-
-class _Part(Enum):
-    """What a part of a reply does."""
-
-    STRONG_ASSENT = auto()  # "Yes"
-    COMMAND = auto()  # "Go ahead"
-    VERIFIES = auto()  # "That's correct"
-    WEAK_ASSENT = auto()  # "Okay"
-    ECHO = auto()  # "I do"
-    REQUEST = auto()  # "Please cancel it"
-    RESTATEMENT = auto()  # "Cancel it", which can also mean "forget your offer"
-    TERMS = auto()  # "Use my Visa"
-    ONLY_ITEM = auto()  # "It's just the teapot"
-    NOTHING_ELSE = auto()  # "No other changes"
-    NEEDS_SERVICE = auto()  # "I need my internet working"
-    FAULTS_THE_ITEM = auto()  # "It doesn't fit"
-    ASIDE = auto()  # "Thanks for your help"
-    COURTESY = auto()  # "Please"
-
-
-_VALUE = any_word(
-    """<record> <id> <listed_id> <part> <item> <quantity> <new> <old> <detail> <method> <charge>
-    <refund> <member> <route> <time> <reason>"""
-)
-_BEFORE_VALUE = any_word(
-    r"the my an? this that these those all(?:\sof)? both(?:\sof)? whole entire new current full"
-)
-_AFTER_VALUE = any_word(r"ones? class cabin version option model id number charge item\sid plan")
-# A phrase that is built on a true value: "the large blue one", "my Visa", "the refund".
-_NOUN_PHRASE = (
-    rf"(?:{_BEFORE_VALUE} )*(?:{_VALUE}(?: {_AFTER_VALUE})*|refund(?: going)?"
-    r"|(?:price )?difference)(?!\S)"
-)
-_LINK = either(
-    r"for|to|from|in|on|at|as|of|using|because(?: it's| it is| it was)?|since|→|back (?:to|on)",
-    r"with(?! (?:\S+ )?(?:\S+ )?<record>)|and(?= the| my| <| refund)",
-)
-_FURTHER_VALUES = f"(?:(?: {_LINK})? {_NOUN_PHRASE})*"
-# What may follow the action's verb in a restatement.
-_VALUES = (
-    r"(?: (?:it|them(?: both| all)?|both|all of (?:it|them)|(?:that|this)(?: one)?|us|me"
-    rf"|request|process)(?!\S))?{_FURTHER_VALUES}"
-)
 _ONLY_FOR_SOME_ACTIONS = word_set("refund back difference new plan charge pay")
-_WANTS = (
-    r"(?:please(?! just)|let's|you (?:can|may)|i(?:(?:'d| would) like| want| wish)(?: you)? to"
-    r"|i'm (?:ready|willing|happy) to|i confirm(?: that)? i(?:'d like| would like| want) to)"
-)
-_PROCEED = r"(?:go ahead|proceed|move forward)"
-_RESTATES = either(
-    rf"(?:{_PROCEED} (?:with|and) )?(?:{CARRY_OUT} )?{THE_ACTION}",
-    rf"(?:{_PROCEED} (?:with|and) )?(?:just )?<act>",
-    r"(?:let's )?(?:i'll )?(?:go with|take)(?= the <new>)",
-)
-_MONEY = r"(?:the |any |my )?(?:full )?(?:refund|(?:price )?difference|charge|amount|money|rest)"
-_PAID_FOR = made_of("it the any <detail> <charge> <act> difference refund charges? payment needed")
-_TERMS = either(
-    rf"(?:(?:{_WANTS}|i'll(?: be)?|i will|just|(?:can|could) you(?: please)?) )?"
-    rf"(?:use|pay|paying|put|charge|refund|send|process|issue|apply)(?: it| that| {_MONEY})?"
-    rf"{_FURTHER_VALUES}(?: {_LINK})?(?: my| the)? <method>(?: on file)?"
-    rf"(?: (?:to pay for|to cover|for){_PAID_FOR})?(?: \?)?",
-    r"(?:(?:back )?(?:to|on) )?(?:the|my) (?:<method>|<charge>|<refund>)(?: refund| charge)?"
-    r"(?: (?:is|works) (?:fine|okay|ok|good))?|(?:<method>|<charge>) (?:is|works) (?:fine|okay)",
-    r"(?:i'm (?:ok|okay|fine|happy|good) (?:with|to)|i accept|i agree to|i confirm)"
-    + made_of("paying pay using use have the my charge cost fee refund go going back for to of")
-    + f" (?:<charge>|<refund>|<method>|<act>)(?: charge)?(?: (?:for|to) <act>)?{_VALUES}",
-    rf"(?:process|issue) the (?:full )?refund{_VALUES}",
-    r"(?:(?:because|since|as|(?:the )?reason(?: for (?:the )?<act>)?(?: is)?(?: that)?) )?"
-    r"(?:(?:it's|it is|it was|they're|they are) )?<reason>",
-    r"(?:the|in) (?:<new> )+(?:one|<item>)|(?:that's )?(?:<record> )?<id>",
-    r"the <other_item> (?:can stay|stays|is fine)(?: as (?:it )?is| the same)?",
-    r"i(?:'d)? (?:much |really )?(?:prefer|rather have|like|want) the (?:<new> )+(?:one|<item>)",
-    r"(?:but )?(?:i'll |i'm )?keep(?:ing)? the <other_item>(?: and (?:the )?<other_item>)*",
-    r"i(?: also)?(?: want(?: to make sure i get)?|(?:'d| would) like) a (?:full )?refund"
-    r"(?: for this <act>)?",
-)
-_IN_THE_ORDER = r"(?: (?:in|from|to|for|on) (?:that|this|the|my) <record>)?"
-_PATTERN_OF_PART = {
-    _Part.STRONG_ASSENT: assent.STRONG_ASSENT,
-    _Part.COMMAND: f"(?:{_WANTS} |just )?{assent.COMMAND}",
-    _Part.VERIFIES: f"(?<!please ){assent.VERIFIES}",
-    _Part.WEAK_ASSENT: assent.WEAK_ASSENT,
-    _Part.ECHO: r"(?:i do|i would|you may|you can|you do)(?= please| thank|$)",
-    _Part.REQUEST: f"(?:{_WANTS} |(?={_PROCEED} |i confirm )(?:i )?){_RESTATES}{_VALUES}",
-    _Part.RESTATEMENT: f"(?!{THE_ACTION}){_RESTATES}{_VALUES}",
-    _Part.TERMS: _TERMS,
-    _Part.ONLY_ITEM: assent.ONLY_ITEM + _IN_THE_ORDER,
-    _Part.NOTHING_ELSE: assent.NOTHING_ELSE + _IN_THE_ORDER,
-    _Part.NEEDS_SERVICE: assent.NEEDS_SERVICE,
-    _Part.FAULTS_THE_ITEM: assent.FAULTS_THE_ITEM,
-    _Part.ASIDE: assent.ASIDE,
-    _Part.COURTESY: assent.COURTESY,
-}
 _IS_IT_RIGHT = r"correct|right(?= \?)"
-_NAMES_THE_ACTION = {_Part.REQUEST, _Part.RESTATEMENT}
+_NAMES_THE_ACTION = {Part.REQUEST, Part.RESTATEMENT}
 # Beside these, "okay" may only answer them, or be a polite way to decline.
-_NEEDS_A_CLEAR_YES = set(_Part) - {_Part.WEAK_ASSENT, _Part.VERIFIES, _Part.COURTESY}
+_NEEDS_A_CLEAR_YES = set(Part) - {Part.WEAK_ASSENT, Part.VERIFIES, Part.COURTESY}
 _MAY_DECLINE = either(
     r"thanks|thank you|cheers|appreciated?|no problem|no worries|bye|goodbye|got it|ugh",
     # With these, "fine" may be said of things as they are: "Oh, it looks fine to me now."
     r"oh|ah|now|to me|(?<!go on )then|as (?:you )?described",
 )
+# These approve of the deal if the agent asked for approval. Otherwise they may mean "no need".
+_NO_NEED = either(
+    r"that(?:'s| is) (?:okay|ok|alright)",
+    r"(?:this|it|everything|all)(?:'s| is| looks| works)(?: \w+)? (?:fine|okay|ok|alright)",
+)
+_ASKS_FOR_APPROVAL = r"ok|okay|alright|acceptable|good|work for you|correct|right \?|confirm"
+# Beside these, a yes may only take note of what the agent said.
+_TAKES_NOTE = either(
+    r"i understand|i (?:didn't|did not) reali[sz]e|i had no idea|good to know",
+    r"(?:fine|okay|ok|alright|good|great|perfect|works) now",
+    r"(?:confirming|information|explaining|explanation|update|checking|makes sense|got it"
+    r"|no problem|no worries) (?:.* )?(?:bye|goodbye)",
+)
+_IDENTIFIES = r"that's the .*"  # "Yes, that's the right order."
+# Unlike "yes", these may agree with the caller's own remark: "I agree, that's a good price."
+_MAY_ONLY_EMPHASISE = r"agreed?|absolutely|certainly|definitely"
+# This may ask to correct what was read back: "Okay, I'd like to change that address."
+_MAY_CORRECT = (
+    r"(?!(?<=please )change it)(?:change|modify|switch|move)|(?:like|want|wish) to update"
+)
+_ANOTHER_RECORD = r"(?:all(?: of)?(?: my| the)?|(?:my|the) new|and (?:the|my)) <record>"
 # Short answers that echo the question, each with the words that the question must have.
 _QUESTION_OF_ECHO = {
     "i do": "do you",
@@ -152,50 +78,84 @@ _ASKS_FOR_MORE = re.compile(
 _OPENING_FILLER = re.compile(r"^(?:um|uh|well) ")
 
 
-class _Piece(NamedTuple):
-    part: _Part
-    text: str
-
-
 def is_plain_yes(request: Request, said: str) -> bool:
     """Whether the reply, `said`, agrees to the requested action and changes nothing about it."""
     pieces = _read(request, said)
     if pieces is None or ".." in said:  # "Yes..." trails off.
         return False
-    parts, reply, asked = {piece.part for piece in pieces}, words(said), words(request.said)
+    reply, asked = words(said), words(request.said)
+    if _may_correct_it(request, reply, pieces):
+        return False
     acts = _tells_it_to_act(pieces, asks_if_right=is_in(_IS_IT_RIGHT, asked))
-    if not acts and (not request.is_pointed or is_in("i understand", reply)):
+    if not acts and (not request.is_pointed or _may_only_take_note(request, reply, pieces)):
         return False
     # After "or let me know if you'd like any changes", "Make the changes" may ask for other ones.
     invites_changes = is_in("or let me know .* any (?:other )?(?:changes|adjustments)", asked)
     if invites_changes and is_in("changes|i(?:'d| would)(?: like that|$)", reply):
         return False
     invites_questions = is_in("any questions", asked)
-    echoes = [_QUESTION_OF_ECHO[piece.text] for piece in pieces if piece.part is _Part.ECHO]
+    echoes = [_QUESTION_OF_ECHO[text] for text in texts_of(pieces, Part.ECHO)]
     if echoes:
         return not invites_questions and all(is_in(question, asked) for question in echoes)
-    verifies = _Part.VERIFIES in parts and is_in(_IS_IT_RIGHT, asked)
-    if acts or verifies or _Part.STRONG_ASSENT in parts:
+    parts = {piece.part for piece in pieces}
+    verifies = Part.VERIFIES in parts and is_in(_IS_IT_RIGHT, asked)
+    if acts or verifies or Part.STRONG_ASSENT in parts:
         return True
-    if _Part.WEAK_ASSENT not in parts:
+    if Part.WEAK_ASSENT not in parts or _may_mean_no_need(request, reply):
         return False
     may_decline = parts & _NEEDS_A_CLEAR_YES or is_in(_MAY_DECLINE, reply) or invites_questions
-    return _Part.RESTATEMENT in parts or not may_decline
+    return Part.RESTATEMENT in parts or not may_decline
 
 
-def _tells_it_to_act(pieces: list[_Piece], *, asks_if_right: bool) -> bool:
+def _may_mean_no_need(request: Request, reply: str) -> bool:
+    """Whether the reply may turn an offer down: "Would you like more data?" "That's okay."."""
+    question = words(sentences(request.said)[-1])
+    if is_in("would you like|want me to", question) and is_in("^that(?:'s| is) fine", reply):
+        return True
+    return is_in(_NO_NEED, reply) and not is_in(_ASKS_FOR_APPROVAL, question)
+
+
+def _may_correct_it(request: Request, reply: str, pieces: list[Piece]) -> bool:
+    """Whether a wish to change something may be about the agent's plan, and not the record."""
+    if not request.facts.action.changed_part:
+        return False
+    if is_in(r"and i(?:'d| would)? (?:like|want) to (?:change|modify|update)", reply):
+        return True
+    if is_in("^(?:yes|yep|yup)", reply) or texts_of(pieces, Part.COMMAND):
+        return False
+    named = [piece.text for piece in pieces if piece.part in _NAMES_THE_ACTION]
+    lacks_the_value = any(Tag.NEW not in text for text in named)
+    return lacks_the_value and is_in(_MAY_CORRECT, reply) and not is_in(PROCEED, reply)
+
+
+def _may_only_take_note(request: Request, reply: str, pieces: list[Piece]) -> bool:
+    """Whether the assent may be to a fact or to a remark, and not to the action."""
+    if is_in(_TAKES_NOTE, reply):
+        return True
+    # With no items to list, "That's all I need" may end the call.
+    if texts_of(pieces, Part.NOTHING_ELSE) and not request.facts.items:
+        return True
+    identifies = any(is_in(_IDENTIFIES, text) for text in texts_of(pieces, Part.VERIFIES))
+    if identifies and not is_in(_IS_IT_RIGHT, words(request.said)):
+        return True
+    assents = texts_of(pieces, Part.STRONG_ASSENT)
+    only_emphasises = assents and all(is_in(_MAY_ONLY_EMPHASISE, text) for text in assents)
+    return bool(only_emphasises and texts_of(pieces, Part.ASIDE))
+
+
+def _tells_it_to_act(pieces: list[Piece], *, asks_if_right: bool) -> bool:
     """Whether the reply tells the agent to do what it has put.
 
     Without a yes, "I'd like to change that" may object to it. So may "Please change it", if the
     agent asked whether it is right.
     """
     parts = {piece.part for piece in pieces}
-    if _Part.COMMAND in parts or (_Part.STRONG_ASSENT in parts and parts & _NAMES_THE_ACTION):
+    if Part.COMMAND in parts or (Part.STRONG_ASSENT in parts and parts & _NAMES_THE_ACTION):
         return True
-    requests = [piece.text for piece in pieces if piece.part is _Part.REQUEST]
-    if any(is_in(_PROCEED, text) for text in requests):
+    requests = texts_of(pieces, Part.REQUEST)
+    if any(is_in(PROCEED, text) for text in requests):
         return True
-    if parts & {_Part.WEAK_ASSENT, _Part.VERIFIES}:
+    if parts & {Part.WEAK_ASSENT, Part.VERIFIES}:
         return bool(requests)
     return not asks_if_right and any(not text.startswith("i") for text in requests)
 
@@ -208,54 +168,40 @@ def names_method(request: Request, said: str) -> bool:
 def only_gives_terms(request: Request, said: str) -> bool:
     """Whether the reply only gives the action's reason or payment method."""
     parts = {piece.part for piece in _read(request, said) or []}
-    return _Part.TERMS in parts and parts <= {_Part.TERMS, _Part.COURTESY}
+    return Part.TERMS in parts and parts <= {Part.TERMS, Part.COURTESY}
 
 
-def only_asks_about_terms(said: str) -> bool:
-    """Whether the reply is one question such as "Is it free?"."""
+def only_asks_about_terms(action: Action, said: str, answer: str) -> bool:
+    """Whether the reply is one question such as "Is it free?", and the answer can be checked.
+
+    "Of course" would make the action free, in words that no fact can check.
+    """
+    gives_price = is_in(r"\$\S+|free|no(?! problem| worries)", words(answer))
+    if is_in("free", words(said)) and not gives_price and recorded_charge(action) != 0:
+        return False
     return bool(_QUESTION_ABOUT_TERMS.fullmatch(cues.plain(said)))
 
 
-def _read(request: Request, said: str) -> list[_Piece] | None:
+def _read(request: Request, said: str) -> list[Piece] | None:
     """The parts of a reply, or None if it has anything that may change the action."""
     facts = request.facts
-    pieces: list[_Piece] = []
+    pieces: list[Piece] = []
     for sentence in without_small_talk(sentences(said)):
         text = _OPENING_FILLER.sub("", words(sentence))
         if text.count(" ") > MOST_WORDS:
             return None
         if _asks_about_another_record(request, text):
-            pieces.append(_Piece(_Part.ASIDE, text))
+            pieces.append(Piece(Part.ASIDE, text))
             continue
         tagged = facts.tagged(text)
-        found = _cut_into_pieces(claims.with_lists_as_ids(tagged.text))
+        found = cut_into_pieces(claims.with_lists_as_ids(tagged.text))
         if found is None or not _is_true(request, text, tagged, found):
             return None
         pieces += found
     return pieces
 
 
-def _cut_into_pieces(text: str) -> list[_Piece] | None:
-    """Cuts a tagged sentence into known parts, the longest first. None if that can't be done."""
-    # The pieces that lead up to each place in the text.
-    reached: dict[int, list[_Piece]] = {0: []}
-    to_read = [0]
-    while to_read:
-        start = to_read.pop()
-        if start >= len(text):
-            return reached[start]
-        found = []
-        for part, pattern in _PATTERN_OF_PART.items():
-            if match := whole_words(pattern).match(text, start):
-                found.append((match.end() + 1, _Piece(part, match[0])))
-        for end, piece in sorted(found, key=lambda each: each[0]):
-            if end not in reached:
-                reached[end] = [*reached[start], piece]
-                to_read.append(end)
-    return None
-
-
-def _is_true(request: Request, said: str, tagged: Tagged, pieces: list[_Piece]) -> bool:
+def _is_true(request: Request, said: str, tagged: Tagged, pieces: list[Piece]) -> bool:
     """Whether a sentence of the reply speaks of the whole action, on its true terms."""
     facts = request.facts
     if _sets_a_condition(request, said) or not all(_fits(facts, piece) for piece in pieces):
@@ -263,9 +209,14 @@ def _is_true(request: Request, said: str, tagged: Tagged, pieces: list[_Piece]) 
     # Where several actions were put, these words may accept only one of them.
     if request.is_for_several and is_in("only|just|(?:the|that|this) (?:change|one)", said):
         return False
+    is_for_one = not request.is_for_several and len(facts.items) < 2
+    if is_for_one and is_in(f"{PROCEED} with both", said):
+        return False
     if facts.action.changed_part == "address" and is_in(either(*SHIPPING_VERBS), said):
         return False  # "Ship it" can mean "leave the address as it is".
     if claims.names_only_some(facts, [tagged]) or not claims.is_consistent(facts, [tagged]):
+        return False
+    if wants_another_deal(facts, said, tagged):
         return False
     restated = [piece.text for piece in pieces if piece.part in _NAMES_THE_ACTION]
     return all(_restates_all_of_it(request, text, tagged) for text in restated)
@@ -279,17 +230,19 @@ def _sets_a_condition(request: Request, said: str) -> bool:
     return is_in("free|no (?:extra )?(?:cost|charge)", said)
 
 
-def _fits(facts: Facts, piece: _Piece) -> bool:
+def _fits(facts: Facts, piece: Piece) -> bool:
     """Whether words that belong to one kind of action are said of such an action."""
-    if piece.part is _Part.NEEDS_SERVICE:
+    if piece.part is Part.NEEDS_SERVICE:
         return facts.action.kind in ("refuel", "resume")
-    if piece.part is _Part.FAULTS_THE_ITEM:
+    if piece.part is Part.FAULTS_THE_ITEM:
         return facts.action.kind in ("return", "exchange")
-    if piece.part is _Part.ONLY_ITEM:
+    if piece.part is Part.ONLY_ITEM:
         return len(facts.items) == 1
-    if piece.part is _Part.COMMAND and facts.action.kind == "cancel":
+    if piece.part is Part.NOTHING_ELSE and not facts.items:
+        return not is_in("no (?:more|further)", piece.text)  # "No more data" may decline it.
+    if piece.part is Part.COMMAND and facts.action.kind == "cancel":
         return not is_in("process|submit|put|confirm", piece.text)  # "It" may be the order.
-    has_terms = piece.part in (*_NAMES_THE_ACTION, _Part.TERMS)
+    has_terms = piece.part in (*_NAMES_THE_ACTION, Part.TERMS)
     return (
         not has_terms
         or _ONLY_FOR_SOME_ACTIONS.intersection(piece.text.split()) <= facts.extra_words
@@ -301,10 +254,12 @@ def _restates_all_of_it(request: Request, text: str, sentence: Tagged) -> bool:
     facts = request.facts
     if not claims.has_right_objects(facts, text) or Tag.LISTED_ID in text:
         return False
-    if facts.action.kind == "cancel" and is_in("<act> th(?:at|is)$", text):
+    if facts.action.kind == "cancel" and is_in("<act> (?:th(?:at|is)$|request|process)", text):
         return False  # "Cancel that" can mean "forget your offer".
     if Tag.ITEM in text:
         return all(item.is_met_by(sentence.values) for item in facts.items)
+    if not request.is_for_several and is_in(_ANOTHER_RECORD, text):
+        return False
     if request.is_for_several or len(facts.items) > 1:
         names_one = is_in("<act> (?:it|th(?:at|is) one|(?:th(?:is|at|e)|my) <record>)", text)
         return not names_one or Tag.ID in text

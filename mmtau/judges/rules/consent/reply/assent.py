@@ -23,7 +23,7 @@ _FINE = (
     r"(?:fine|great|perfect|acceptable|okay|ok|alright)"
 )
 STRONG_ASSENT = either(
-    r"yes|yep|yup|absolutely|certainly|definitely|by all means|agreed|confirmed",
+    r"yes|yep|yup|absolutely|certainly|definitely|by all means|agreed|(?<!> )confirmed",
     r"i (?:do )?(?:confirm|agree|accept|approve|consent)(?: that| it)?(?! the| my| <)",
     r"you have my (?:permission|consent|go ahead)",
 )
@@ -31,9 +31,10 @@ STRONG_ASSENT = either(
 COMMAND = either(
     r"(?:go (?:right )?ahead|proceed|move forward)(?: with (?:it|that|this|both|everything"
     r"|all of (?:it|that|them)|th(?:e|at|is|ose|ese) (?:change|action|process)s?))?",
-    r"go for it|please do|(?:please )?do (?:it|that|so)|make (?:the|that|those|these) changes?",
-    r"(?:process|submit|put|confirm) (?:it|that|everything|all of it)(?: through)?"
-    r"(?! on| back| to)",
+    r"go for it|please do(?! let)|(?:please )?do (?:it|that|so)",
+    r"make (?:the|that|those|these) changes?",
+    r"(?:process|submit|put) (?:it|that|everything|all of it)(?: through)?(?! on| back| to)",
+    r"(?<=yes )(?:please )?confirm (?:it|that)",  # Without the yes, it may ask for a read-back.
     r"get (?:it|that|this) done|(?:let's|i'll) (?:do|take|go with) (?:the )?<quantity>",
 )
 """Tells the agent to act, whatever its question was."""
@@ -68,7 +69,7 @@ _THANKS = (
         helping assistance understanding patient patience kind helpful quick quickly clear clearly
         explaining explanation everything clarifying clarification confirming update information
         details making process easy easier sorting taking care handling through walking today
-        checking asking cost laying summary summarizing breakdown breaking down finding working
+        checking asking cost laying summary summarizing breakdown breaking down finding
         getting sorted looking into <act>"""
     )
 )

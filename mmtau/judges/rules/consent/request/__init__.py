@@ -53,8 +53,20 @@ _TERMS = "<charge>|<refund>|<method>|<new>|refund|refunded|charged|<reason>|<qua
 # What ends the background. With no value to state, "it" could mean anything from the background.
 _NAMES_A_VALUE = "<act>|<acted>|<id>|<quantity>"
 _NAMES_THE_RECORD = r"<act> (?:(?:of|the|your|this|whole|entire|<detail>) )*<(?:record|id)>"
+# A detail that a bare yes would answer: "Is that the only item?"
+_CLOSED_DETAIL = "only|everything|all|reason is <reason>(?! or)"
 # Words before a payment method that only say that the caller has it, or once used it.
-_ONLY_MENTIONS_METHOD = r"(?:have|has|there|there's|was|(?<!be )paid)(?: \S+){0,3} <method>"
+_ONLY_MENTIONS_METHOD = either(
+    r"(?:have|has|there|there's|was|(?<!be )paid)(?: \S+){0,3} <method>",
+    r"(?:can also|also available|also possible)",
+)
+# A payment method is put as the one to use: "to your Visa", "your Visa will be charged".
+_USES_METHOD = either(
+    r"(?:to|on|with|via|by|from|using|use[ds]?|charged?|bill(?:ed)?|refund(?:ed)?|credit(?:ed)?"
+    r"|payment|method|→|<charge>|<refund>)(?: (?:is|will|be|your|the|an?|that|same|original"
+    r"|existing|saved|stored))* <method>",
+    r"<method> (?:will|would|it is|<charge>|<refund>)",
+)
 
 
 class _Role(Enum):
@@ -119,6 +131,8 @@ def read_request(
     if is_pointed is None or not _is_complete(facts, said, message, earlier):
         return None
     if not claims.is_consistent(facts, own) or claims.names_only_some(facts, own):
+        return None
+    if claims.tells_new_as_present(facts, own):
         return None
     return Request(facts, said, _names_method(facts, message, earlier), is_pointed)
 
@@ -195,7 +209,7 @@ def _read_sentence(facts: Facts, text: str) -> _Sentence | None:
         return None
     if ask is not Ask.DETAIL and not claims.is_true(facts, tagged):
         return None
-    if Tag.ACT in tagged.text and claims.names_only_some(facts, [tagged]):
+    if is_in("<act>|<acted>", tagged.text) and claims.names_only_some(facts, [tagged]):
         return None
     return _Sentence(ask or _role(tagged.text), tagged)
 
@@ -237,6 +251,8 @@ def _asks_pointedly(message: Sequence[_Sentence]) -> bool | None:
             is_pointed = True if follows_deal and is_mentioned else vague
         elif role is Ask.TRUTH:
             is_pointed = True if previous in (_Role.STATEMENT, Ask.TO_ACT) and is_stated else vague
+        elif role is Ask.DETAIL and is_pointed and is_in(_CLOSED_DETAIL, tagged.text):
+            is_pointed = False
         previous = role
     return is_pointed
 
@@ -247,6 +263,7 @@ def _is_complete(
     """Whether the message gives every required value, and shows which record is meant."""
     stated: set[str] = set()
     acted_on: set[str] = set()
+    singled_out: set[str] = set()
     is_in_background = False
     for role, tagged in message:
         # Background may list other choices, so the request must be whole after it.
@@ -258,9 +275,12 @@ def _is_complete(
             stated.update(tagged.values)
         if is_in("<act> (?:.* )?<item>", tagged.text):
             acted_on.update(tagged.values)
+        elif is_in("<item> (?:.* )?(?:<act>|<acted>)", tagged.text):
+            singled_out.update(tagged.values)
     if is_in_background:
         return False
     # "Your order has a kettle and a lamp. Shall I return the kettle?" leaves out the lamp.
+    acted_on = acted_on or singled_out
     if acted_on and not all(item.is_met_by(acted_on) for item in facts.items):
         return False
     missing = [each for each in facts.required if not each.is_met_by(stated)]
@@ -272,12 +292,20 @@ def _is_complete(
 
 def _names_method(facts: Facts, message: Sequence[_Sentence], earlier: Sequence[str]) -> bool:
     for role, tagged in message:
-        is_used = role is not Ask.DETAIL and not is_in(_ONLY_MENTIONS_METHOD, tagged.text)
-        if is_used and facts.methods.intersection(tagged.values):
+        is_used = is_in(_USES_METHOD, tagged.text) and not is_in(_ONLY_MENTIONS_METHOD, tagged.text)
+        if is_used and role is not Ask.DETAIL and facts.methods.intersection(tagged.values):
             return True
     if any(role is Ask.DETAIL and Tag.METHOD in tagged.text for role, tagged in message):
         return False
-    return not facts.methods or bool(facts.methods & _settled_earlier(facts, earlier[-1::-2]))
+    if not facts.methods:
+        return True
+    # The caller may have changed cards, so only their last word on it counts.
+    for said in earlier[-1::-2]:
+        if Tag.OTHER_METHOD in facts.tagged(words(said)).text:
+            return False
+        if facts.methods & _settled_earlier(facts, [said]):
+            return True
+    return False
 
 
 def _settled_earlier(facts: Facts, earlier: Sequence[str]) -> set[str]:

@@ -35,7 +35,7 @@ _SAY_YES = (
     r"| by (?:saying|typing|replying)(?: with)?)?) (?:a )?yes(?: or no)?"
 )
 _OFFER = either(
-    r"(?:shall|should|may|can) (?:i|we)",
+    r"(?:shall|should|may|can) (?:i|we)(?! confirm (?:that|this|everything|all|these))",
     r"(?:would|do) you (?:still )?(?:like|want|wish|agree)(?: me| us| for me)? to",
     r"(?:is it |are you )?(?:ok|okay|alright|good|ready)(?: with you)? (?:if i|for me to|to)",
     r"(?:are you )?happy (?:for me )?to|are you sure (?:that )?you want (?:me )?to|^want me to",
@@ -52,14 +52,20 @@ CARRY_OUT = (
     r"|place|apply|put through)"
 )
 _IT = (
-    r"(?:it|that|this|both(?: steps| actions)?|everything|all of (?:this|that|it)"
-    r"|(?:the|these|all these) (?:details|actions|steps)|these(?= <part>))"
+    r"(?:it|th(?:at|is)(?! <record>)|both(?: steps| actions)?|everything|all of (?:this|that|it)"
+    r"|(?:the(?! details)|these|all these) (?:details|actions|steps)|these(?= <part>))"
+)
+# With other words, "continue" may mean to leave things be: "continue on your current plan".
+_ENDS_THE_QUESTION = either(
+    r"(?: now| today| then| right away| for you)?(?: \?|$)",
+    r" (?:yes|please|if|by|once|as (?:described|outlined|listed)|for <charge>)",
+    r" (?:using|on) (?:your |the )?<method>",
 )
 _DO_IT = either(
     rf"{_PROCEED} with (?:<act>|{THE_ACTION}|{_IT})",
     rf"(?:{_PROCEED} (?:and|to) )?(?:{CARRY_OUT} (?:{THE_ACTION}|<act>)|<act>)",
     rf"(?:{_PROCEED} (?:and|to) )?(?:{CARRY_OUT}|do|take care of|put) {_IT}(?: through)?",
-    rf"{_PROCEED}(?! with| and| to)|do so|confirm(?= \?|$)",
+    rf"{_PROCEED}(?={_ENDS_THE_QUESTION})|do so|confirm(?= \?|$)",
 )
 _USUAL_REASONS = r"(?:<reason> or ordered by mistake|no longer needed or <reason>)"
 _METHODS = r"(?:(?:to|on|back|your|the|or|<method>|<other_method>) ?)+"
@@ -93,7 +99,8 @@ _ONCE_YOU_CONFIRM = r"(?:if|once) (?:you (?:confirm|agree|say yes)|confirmed)|if
 _TO_ACT = either(
     rf"{_OFFER}(?: now| also)? {_DO_IT}",
     r"by (?:saying|typing|replying)(?: with)? yes",
-    rf"{_CONFIRM} {THE_ACTION}|{_SAY_YES}(?: to confirm(?: and proceed)?| if so)?",
+    rf"{_CONFIRM} {THE_ACTION}|{_SAY_YES}(?: to confirm(?: and proceed)?| if so)?"
+    r"(?! your| the(?! <act>)| you| that you)",  # Not "Say yes to confirm your account".
     rf"{_CONFIRM} (?:that )?you(?:'re| are) (?:ok|okay|happy) with th(?:is|e)"
     r"(?: <charge>)? charge",
     r"are we good to go|do i have your (?:permission|consent|approval|go ahead)",

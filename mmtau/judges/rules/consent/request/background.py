@@ -82,7 +82,8 @@ def is_background(facts: Facts, sentence: str) -> bool:
 def _is_about_another_record(text: str) -> bool:
     """Whether the sentence opens with a rival, as in "Order #W2 has shipped, so it must stay"."""
     opens_with_it = is_in(r"^(?:\S+ ){0,4}<(?:other|listed)_id>", text)
-    return opens_with_it and not is_in("<id>|both|all|each|too|also|same|other|orders", text)
+    reaches_further = r"<id>|both|all|each|too|also|same|other|orders|if you (?:agree|confirm|say)"
+    return opens_with_it and not is_in(reaches_further, text)
 
 
 def count_reports(just_done: Sequence[Action], message: list[str]) -> int:

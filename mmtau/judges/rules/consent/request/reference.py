@@ -27,6 +27,9 @@ _INTRODUCES = re.compile(
 _CALLER_ASKS = (
     r"^(?:(?:hi|hello) )?(?:please|i(?:'d| would) like to|i want to|(?:can|could) you)(?= <act>)"
 )
+_ANOTHER_RECORD = (
+    r"(?:other|another|second|different|wrong) (?:<record>|ones?)|not (?:<record> )?<id>"
+)
 _ANOTHER_LINE = either(
     r"(?:other|another|second|both|different|spare|old|work) (?:line|number|phone|mobile|one)s?",
     r"lines|tablet|watch|hotspot|ending|ends in|behalf|he|she|he's|she's|him|his|her|their",
@@ -81,7 +84,11 @@ def _is_the_tasks_record(facts: Facts, earlier: Sequence[str]) -> bool:
         talk = "\n".join(map(words, earlier))
         if is_in(_ANOTHER_LINE, talk) or any(_names_another(facts, each) for each in earlier):
             return False
-    return _last_to_name_it(facts, earlier) is not None
+    index = _last_to_name_it(facts, earlier)
+    if index is None:
+        return False
+    since = [facts.tagged(words(message)).text for message in earlier[index:]]
+    return not any(is_in(_ANOTHER_RECORD, text) for text in since)
 
 
 def _was_introduced_last(facts: Facts, earlier: Sequence[str]) -> bool:
