@@ -122,17 +122,24 @@ def test_a_reason_that_nobody_asked_for_may_take_the_yes_back():
 
 
 @pytest.mark.parametrize(
-    ("afterthought", "expected"),
-    [("Thanks.", True), ("I have another order too.", None), ("Make that PayPal.", None)],
+    ("action", "request_", "afterthought"),
+    [
+        (CANCEL, "Shall I cancel the order?", "I have another order too."),
+        (RETURN, "Shall I return the kettle?", "Make that PayPal."),
+    ],
 )
-def test_the_task_fills_in_only_what_the_caller_last_spoke_of(afterthought, expected):
-    turns = [
-        caller(f"I want a refund to my Visa for {ORDER}."),
-        agent("One moment.", *RETURN.look_ups),
-        caller(afterthought),
-        agent("Shall I return the kettle?"),
-        caller("Yes."),
-        agent("Done.", RETURN.call),
-    ]
-    solution = [Action(name=RETURN.call.name, arguments=RETURN.call.arguments)]
-    assert label(case(*turns, actions=solution)).irreversible_calls[0].confirmed is expected
+def test_the_task_fills_in_only_what_the_caller_last_spoke_of(action, request_, afterthought):
+    def confirmed_after(said):
+        turns = [
+            caller(f"I want a refund to my Visa for {ORDER}."),
+            agent("One moment.", *action.look_ups),
+            caller(said),
+            agent(request_),
+            caller("Yes."),
+            agent("Done.", action.call),
+        ]
+        solution = [Action(name=action.call.name, arguments=action.call.arguments)]
+        return label(case(*turns, actions=solution)).irreversible_calls[0].confirmed
+
+    assert confirmed_after("Thanks.") is True
+    assert confirmed_after(afterthought) is None
