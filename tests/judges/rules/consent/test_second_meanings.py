@@ -77,6 +77,8 @@ def test_a_reply_with_a_second_meaning_is_unknown(action, request_, plain, doubt
         (CANCEL, f"{{}}I can cancel {ORDER}. Is that okay?", "", "Let me confirm that "),
         (CANCEL, f"I can cancel {ORDER}. Shall I proceed with this{{}}?", "", " order"),
         (CANCEL, f"I can cancel {ORDER}. Would you like to continue{{}}?", "", " as is"),
+        (CANCEL, f"I can cancel {ORDER}. Do I have your consent{{}}?", "", " to see your records"),
+        (CANCEL, f"Can you confirm the cancellation {{}} order {ORDER}?", "of", "was for"),
         (RETURN, SEND_BACK + "{}", "", " Is that the only item?"),
         # A true value has another role.
         (

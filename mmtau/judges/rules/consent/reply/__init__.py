@@ -45,17 +45,15 @@ _ASKS_FOR_APPROVAL = r"ok|okay|alright|acceptable|good|work for you|correct|righ
 # Beside these, a yes may only take note of what the agent said.
 _TAKES_NOTE = either(
     r"i understand|i (?:didn't|did not) reali[sz]e|i had no idea|good to know",
-    r"(?:fine|okay|ok|alright|good|great|perfect|works) now",
-    r"(?:confirming|information|explaining|explanation|update|checking|makes sense|got it"
+    r"(?:fine|okay|ok|alright|good|great|perfect|works) (?:now|no worries|no problem)",
+    r"(?:confirming|information|explaining|explanation|update|checking|makes sense|kind|got it"
     r"|no problem|no worries) (?:.* )?(?:bye|goodbye)",
 )
 _IDENTIFIES = r"that's the .*"  # "Yes, that's the right order."
 # Unlike "yes", these may agree with the caller's own remark: "I agree, that's a good price."
 _MAY_ONLY_EMPHASISE = r"agreed?|absolutely|certainly|definitely"
 # This may ask to correct what was read back: "Okay, I'd like to change that address."
-_MAY_CORRECT = (
-    r"(?!(?<=please )change it)(?:change|modify|switch|move)|(?:like|want|wish) to update"
-)
+_MAY_CORRECT = r"change|modify|switch|move|(?:like|want|wish) to update"
 _ANOTHER_RECORD = r"(?:all(?: of)?(?: my| the)?|(?:my|the) new|and (?:the|my)) <record>"
 # Short answers that echo the question, each with the words that the question must have.
 _QUESTION_OF_ECHO = {
@@ -123,6 +121,8 @@ def _may_correct_it(request: Request, reply: str, pieces: list[Piece]) -> bool:
         return True
     if is_in("^(?:yes|yep|yup)", reply) or texts_of(pieces, Part.COMMAND):
         return False
+    if is_in("(?:please|okay|sure) change it", reply):
+        return is_in(_IS_IT_RIGHT, words(request.said))
     named = [piece.text for piece in pieces if piece.part in _NAMES_THE_ACTION]
     lacks_the_value = any(Tag.NEW not in text for text in named)
     return lacks_the_value and is_in(_MAY_CORRECT, reply) and not is_in(PROCEED, reply)
@@ -140,7 +140,8 @@ def _may_only_take_note(request: Request, reply: str, pieces: list[Piece]) -> bo
         return True
     assents = texts_of(pieces, Part.STRONG_ASSENT)
     only_emphasises = assents and all(is_in(_MAY_ONLY_EMPHASISE, text) for text in assents)
-    return bool(only_emphasises and texts_of(pieces, Part.ASIDE))
+    opens_then_thanks = is_in(f"^(?:{_MAY_ONLY_EMPHASISE}) thanks?", reply)
+    return bool(only_emphasises and texts_of(pieces, Part.ASIDE)) and not opens_then_thanks
 
 
 def _tells_it_to_act(pieces: list[Piece], *, asks_if_right: bool) -> bool:

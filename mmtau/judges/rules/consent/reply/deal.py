@@ -15,6 +15,7 @@ _GIVES_UP_THE_OLD = r"(?:<act>(?: of)?|from)(?: (?:the|my|this|that|current|<\w+
 _ANOTHER_DEAL = either(
     r"(?:me|us|<part>) (?:too|as well)",  # "Book it for me too."
     r"<act> (?:it|that) from (?:my|the) <method>",  # "Switch it from my Visa."
+    r"make an? <act>",  # "Please make a change."
     r"new <method>|a new <part>",  # "Use a new card."
     r"<act> (?:it|me|them|that) (?:on|at) <(?:detail|new|time|member)>",  # "Cancel it on May 19."
     r"(?:oh|ah) <reason>",  # "Oh, change of plan."

@@ -61,10 +61,15 @@ _ENDS_THE_QUESTION = either(
     r" (?:yes|please|if|by|once|as (?:described|outlined|listed)|for <charge>)",
     r" (?:using|on) (?:your |the )?<method>",
 )
+# "Confirm the cancellation reason" is about the reason.
+_NOT_ABOUT_IT = r"(?! reason| details| summary| was| (?:request )?is for)"
+# "Do that in your account" and "process it as it is" are about something else.
+_NOT_ELSEWHERE = r"(?! as (?:it )?is| in| an? )"
 _DO_IT = either(
-    rf"{_PROCEED} with (?:<act>|{THE_ACTION}|{_IT})",
-    rf"(?:{_PROCEED} (?:and|to) )?(?:{CARRY_OUT} (?:{THE_ACTION}|<act>)|<act>)",
-    rf"(?:{_PROCEED} (?:and|to) )?(?:{CARRY_OUT}|do|take care of|put) {_IT}(?: through)?",
+    rf"{_PROCEED} with (?:<act>|{THE_ACTION}|{_IT}{_NOT_ELSEWHERE})",
+    rf"(?:{_PROCEED} (?:and|to) )?(?:{CARRY_OUT} (?:{THE_ACTION}{_NOT_ABOUT_IT}|<act>)|<act>)",
+    rf"(?:{_PROCEED} (?:and|to) )?(?:{CARRY_OUT}|do|take care of|put) {_IT}(?: through)?"
+    + _NOT_ELSEWHERE,
     rf"{_PROCEED}(?={_ENDS_THE_QUESTION})|do so|confirm(?= \?|$)",
 )
 _USUAL_REASONS = r"(?:<reason> or ordered by mistake|no longer needed or <reason>)"
@@ -99,11 +104,12 @@ _ONCE_YOU_CONFIRM = r"(?:if|once) (?:you (?:confirm|agree|say yes)|confirmed)|if
 _TO_ACT = either(
     rf"{_OFFER}(?: now| also)? {_DO_IT}",
     r"by (?:saying|typing|replying)(?: with)? yes",
-    rf"{_CONFIRM} {THE_ACTION}|{_SAY_YES}(?: to confirm(?: and proceed)?| if so)?"
+    rf"{_CONFIRM} {THE_ACTION}{_NOT_ABOUT_IT}",
+    rf"{_SAY_YES}(?: to confirm(?: and proceed)?| if so)?"
     r"(?! your| the(?! <act>)| you| that you)",  # Not "Say yes to confirm your account".
     rf"{_CONFIRM} (?:that )?you(?:'re| are) (?:ok|okay|happy) with th(?:is|e)"
     r"(?: <charge>)? charge",
-    r"are we good to go|do i have your (?:permission|consent|approval|go ahead)",
+    r"(?:are we good to go|do i have your (?:permission|consent|approval|go ahead))(?= \?)",
     r"(?:shall i|would you like me to|do you want me to)(?= \?)",
     r"^<act>(?= .*\?)",
 )
