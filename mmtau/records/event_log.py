@@ -70,6 +70,22 @@ class EventLog(RootModel[tuple[Event, ...]], frozen=True):
         return cls.model_validate(writer.events)
 
 
+def request_fields(call: ToolCall) -> dict[str, Any]:
+    """What a `ToolCalled` event keeps of a tool call."""
+    return {
+        "request": {name: getattr(call, name) for name in ToolRequest.model_fields},
+        "aside": call.aside,
+        "effect": call.effect,
+        "critical": call.critical,
+        "reported": call.reported,
+    }
+
+
+def result_fields(call: ToolCall) -> dict[str, Any]:
+    """What a `ToolReturned` event keeps of a tool call."""
+    return {"result": call.result, "error": call.error, "identifies": call.identifies}
+
+
 class EventWriter:
     """Converts turns to a list of events."""
 
@@ -104,25 +120,8 @@ class EventWriter:
         return EventLog.model_validate(renumbered)
 
     def add_tool_call(self, speaker: Party, call: ToolCall, at_ms: int | None = None) -> None:
-        request = {name: getattr(call, name) for name in ToolRequest.model_fields}
-        called = self.add(
-            "tool_called",
-            at_ms=at_ms,
-            speaker=speaker,
-            request=request,
-            aside=call.aside,
-            effect=call.effect,
-            critical=call.critical,
-            reported=call.reported,
-        )
-        self.add(
-            "tool_returned",
-            at_ms=at_ms,
-            call=called,
-            result=call.result,
-            error=call.error,
-            identifies=call.identifies,
-        )
+        called = self.add("tool_called", at_ms=at_ms, speaker=speaker, **request_fields(call))
+        self.add("tool_returned", at_ms=at_ms, call=called, **result_fields(call))
 
     def _add_keys(self, turn: Turn) -> None:
         duration_ms = (turn.end_ms or 0) - (turn.start_ms or 0)

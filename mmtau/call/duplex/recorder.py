@@ -5,7 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from mmtau.call.duplex.clock import Clock
-from mmtau.records import EventLog, Party, ToolCall, ToolRequest
+from mmtau.records import EventLog, Party, ToolCall
+from mmtau.records.event_log import request_fields, result_fields
 from mmtau.records.events import (
     Event,
     KeysPressed,
@@ -61,20 +62,5 @@ class EventRecorder:
         return f"call_{len(self._events)}"
 
     def add_tool_call(self, speaker: Party, call: ToolCall) -> None:
-        request = {name: getattr(call, name) for name in ToolRequest.model_fields}
-        called = self.add(
-            ToolCalled,
-            speaker=speaker,
-            request=request,
-            aside=call.aside,
-            effect=call.effect,
-            critical=call.critical,
-            reported=call.reported,
-        )
-        self.add(
-            ToolReturned,
-            call=called,
-            result=call.result,
-            error=call.error,
-            identifies=call.identifies,
-        )
+        called = self.add(ToolCalled, speaker=speaker, **request_fields(call))
+        self.add(ToolReturned, call=called, **result_fields(call))
