@@ -15,8 +15,9 @@ install-bot: install .venv-bot/.installed
 demo: install
 	$(BIN)/mmtau run
 
+# Many tests wait for a server or a browser, so three workers are faster even on two cores.
 test: .venv/.installed-dev
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile -m "not slow"
+	$(BIN)/pytest -n 3 --dist loadfile -m "not slow"
 
 test-slow: .venv/.installed-all
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder -m slow
