@@ -83,7 +83,6 @@ def grade_silent_conversations(store: WritableStore, plan: Plan) -> None:
     """
     if not any(agent.backend for agent in plan.participants.all_agents):
         return
-    deployed = {name for name, agent in plan.participants.agents.items() if agent.deployed}
     agents_seen, agents_that_report, silent = set(), set(), []
     for conversation in store.conversations():
         condition = conversation.condition
@@ -92,7 +91,7 @@ def grade_silent_conversations(store: WritableStore, plan: Plan) -> None:
         if not is_planned or condition not in plan.setups:
             continue
         # A deployed agent's text side may report although its phone side can't.
-        is_deployed = condition.modality == "voice" and condition.agent in deployed
+        is_deployed = plan.participants.agent_in(condition).deployed is not None
         agent = (condition.agent, is_deployed)
         needs_reports = _needs_reports(plan, conversation)
         if conversation.tools_seen and conversation.status != "outage":
