@@ -106,6 +106,8 @@ class ConversationSpec:
     """Creates the caller. None in the no-user mode, where the agent works on a written ticket."""
     persona: Persona = field(default_factory=Persona)
     mode: Mode = "default"
+    language: str = "en"
+    """The code of the language that the caller speaks."""
     transport: Transport | None = None
     """Sends each turn through speech. None in a text conversation."""
     injector: Injector | None = None

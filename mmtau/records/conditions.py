@@ -173,6 +173,17 @@ class Condition(BaseModel, frozen=True):
         ),
     ] = None
     """The cascade's swept settings, such as "end_of_turn_ms=300". None if none is swept."""
+    language: Annotated[
+        str,
+        Factor(
+            help="The languages that callers speak, such as en,es. [default: en]",
+            metavar="CODES",
+            nesting=45,
+            sort_key=_listed_first("en"),
+            sets_difficulty=True,
+        ),
+    ] = "en"
+    """The code of the caller's language. The policy, tools and database aren't translated."""
 
     @property
     def cascade_settings(self) -> dict[str, int | str]:

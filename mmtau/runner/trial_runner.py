@@ -199,6 +199,7 @@ class _Attempt:
             caller=None if self._solo else participants.callers[condition.agent].make,
             persona=self._persona,
             mode=condition.mode,
+            language=condition.language,
             transport=self._transport,
             injector=make_injector(
                 condition.injection, self._persona, config.profiling, profiler, self._seed

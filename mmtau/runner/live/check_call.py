@@ -96,6 +96,7 @@ async def _call(plan: Plan, speech: Speech, trial: Trial) -> tuple[Transcript, s
         policy=plan.setups[condition].policy,
         agent=agent.make,
         caller=_Caller,
+        language=condition.language,
         transport=line,
         limits=_LIMITS,
         backend=agent.backend and Backend(),  # Without the user's hooks.
