@@ -14,6 +14,7 @@ from mmtau.fields.registry import check_critical_kind, critical_kinds, kind_name
 from mmtau.fields.required_values import tells
 from mmtau.fields.spoken import spoken_form
 from mmtau.fields.text.disfluencies import without_disfluencies
+from mmtau.fields.text.language_detection import language_of
 
 __all__ = [
     "Kind",
@@ -22,6 +23,7 @@ __all__ = [
     "critical_kinds",
     "find",
     "kind_named",
+    "language_of",
     "mentions",
     "normalize",
     "register_kind",

@@ -1,0 +1,124 @@
+# Turns of a customer-service agent, by language, for benchmarks/language_of_turns.py.
+# A model wrote them. They are short, and full of English names and ids, on purpose.
+en:
+  - How can I help you today?
+  - Could you spell your last name?
+  - Thank you, Maria Fernanda Gutiérrez.
+  - I found your account, José Hernández.
+  - "Your order #W2378156 has been cancelled."
+  - The refund goes to credit_card_9513926.
+  - Your flight HAT170 leaves San José for Los Angeles at 9:30.
+  - Is that 445 Calle de la Rosa, El Paso, Texas?
+  - Please turn off airplane mode.
+  - One moment, please.
+  - Anything else?
+  - Sorry, I only speak English.
+  - Do you confirm? (yes/no)
+  - Your total is $1,234.50.
+  - Let me check that for you.
+  - I have sent it to sofia.lopez4412@example.com.
+  - Transferring you to a human agent now.
+  - Have a great day!
+  - Please restart your phone and tell me what you see.
+  - Reservation ZFA04Y is in basic economy.
+  - What is your zip code?
+  - Mobile data is disabled on line L1002.
+  - You're welcome, goodbye.
+  - I didn't catch that.
+es:
+  - ¿En qué puedo ayudarle hoy?
+  - ¿Podría deletrear su apellido?
+  - Gracias, John Smith.
+  - Encontré su cuenta, Emily Washington.
+  - "Su pedido #W2378156 ha sido cancelado."
+  - El reembolso irá a credit_card_9513926.
+  - Su vuelo HAT170 sale de New York hacia Salt Lake City a las 9:30.
+  - ¿Es 445 Maple Drive, Suite 394, Fort Worth, Texas?
+  - Por favor, desactive el modo avión.
+  - Un momento, por favor.
+  - ¿Algo más?
+  - ¿Confirma? (sí/no)
+  - El total es de 1.234,50 dólares.
+  - Déjeme revisarlo.
+  - Lo envié a john.smith4412@example.com.
+  - Le transfiero con un agente humano.
+  - ¡Que tenga un buen día!
+  - Reinicie su teléfono y dígame qué ve.
+  - La reserva ZFA04Y es de basic economy.
+  - ¿Cuál es su código postal?
+  - Tiene un Mechanical Keyboard y un Smart Thermostat en su pedido.
+  - Active Data Roaming en Settings y luego pruebe el speed test.
+  - Su plan es Unlimited Plus, con 15 GB.
+  - No le entendí, ¿puede repetirlo?
+  - cual es su numero de telefono
+  - Voy a cambiar la Water Bottle por la Desk Lamp. ¿Está de acuerdo?
+  - Perfecto, Sarah. Ya está listo.
+  - De nada, hasta luego.
+  - Necesito verificar su identidad.
+  - Los datos móviles están desactivados en la línea L1002.
+fr:
+  - Comment puis-je vous aider ?
+  - Pouvez-vous épeler votre nom ?
+  - Merci, John Smith.
+  - J'ai trouvé votre compte, Emily Washington.
+  - "Votre commande #W2378156 a été annulée."
+  - Le remboursement ira sur credit_card_9513926.
+  - Votre vol HAT170 part de New York pour Salt Lake City à 9 h 30.
+  - C'est bien 445 Maple Drive, Fort Worth, Texas ?
+  - Désactivez le mode avion.
+  - Un instant, s'il vous plaît.
+  - Autre chose ?
+  - Le total est de 1 234,50 dollars.
+  - Je vous transfère à un conseiller.
+  - La réservation ZFA04Y est en basic economy.
+  - Vous avez un Mechanical Keyboard et un Smart Thermostat.
+  - Quel est votre code postal ?
+pt:
+  - Como posso ajudar hoje?
+  - Pode soletrar o seu sobrenome?
+  - Obrigado, John Smith.
+  - Encontrei a sua conta, Emily Washington.
+  - "O seu pedido #W2378156 foi cancelado."
+  - O reembolso irá para credit_card_9513926.
+  - Seu voo HAT170 sai de New York para Salt Lake City às 9:30.
+  - Por favor, desative o modo avião.
+  - Um momento, por favor.
+  - O total é de 1.234,50 dólares.
+  - Vou transferir para um agente humano.
+  - Reinicie o telefone e diga o que aparece.
+  - A reserva ZFA04Y é de basic economy.
+  - Qual é o seu código postal?
+  - Preciso verificar sua identidade.
+  - Perfeito, Sarah. Já está pronto.
+it:
+  - Come posso aiutarla oggi?
+  - Ho trovato il suo account, Emily Washington.
+  - "Il suo ordine #W2378156 è stato annullato."
+  - Un momento, per favore.
+  - La prenotazione ZFA04Y è in basic economy.
+  - Qual è il suo codice postale?
+  - Devo verificare la sua identità.
+de:
+  - Wie kann ich Ihnen helfen?
+  - "Ihre Bestellung #W2378156 wurde storniert."
+  - Einen Moment, bitte.
+  - Wie lautet Ihre Postleitzahl?
+ca:
+  - En què el puc ajudar avui?
+  - "La seva comanda #W2378156 ha estat cancel·lada."
+  - Quin és el seu codi postal?
+# Turns that are in no one language.
+none:
+  - OK.
+  - No.
+  - John Smith.
+  - "#W2378156"
+  - 555-123-2002
+  - J, O, H, N, S, M, I, T, H.
+  - john.smith4412@example.com
+  - 445 Maple Drive, Suite 394, Fort Worth, Texas 76165.
+  - Mechanical Keyboard, Smart Thermostat, Water Bottle.
+  - Maria Fernanda Gutiérrez de la Cruz.
+  - Gracias por llamar, señor. Your order has been cancelled.
+  - I can help you with that today. ¿Cuál es su número de pedido?
+  - Thank you for calling, how can I help? Gracias por llamar, ¿en qué puedo ayudarle?

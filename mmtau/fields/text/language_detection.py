@@ -1,0 +1,68 @@
+"""Tells which language a turn is in, with py3langid.
+
+Names, ids and lists of items are left out first, since they stay English in every language.
+benchmarks/language_of_turns.py measures the result.
+"""
+
+import re
+import string
+from functools import cache, lru_cache
+from typing import Any
+
+# The model knows 139 languages. Among them all, a short Spanish turn is as likely to be Galician.
+_WIDELY_SPOKEN = "ar ca de en es fr hi id it ja ko nl pl pt ro ru sv tl tr vi zh"
+_LEAST_PROBABILITY = 0.6
+_FEWEST_WORDS = 2
+_FEWEST_LETTERS = 8
+_MIXED_SHARE = 0.25
+"""A turn is mixed if sentences in other languages have this share of its words."""
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|[\n。]")
+_LIST_ITEM = re.compile(r"^[ \t]*(?:[-*•] |\d+[.)] |\|).*", re.MULTILINE)
+_PART_OF_AN_ID = re.compile(r"[\d_@#/]|\w\.\w")
+_PUNCTUATION = string.punctuation + "¿¡«»“”‘’…—–"
+
+
+@lru_cache(maxsize=4096)
+def language_of(text: str) -> str | None:
+    """The code of the text's language, such as "es". None if it is too short or mixed to tell."""
+    prose = _LIST_ITEM.sub("", text.lower() if text.isupper() else text)
+    sentences = [_ordinary_words(sentence) for sentence in _SENTENCE_END.split(prose)]
+    words = [word for sentence in sentences for word in sentence]
+    language = _classify(words)
+    if language is None:
+        return None
+    in_others = [each for each in sentences if _classify(each) not in (language, None)]
+    is_mixed = sum(map(len, in_others)) >= _MIXED_SHARE * len(words)
+    return None if is_mixed else language
+
+
+def _ordinary_words(sentence: str) -> list[str]:
+    """A sentence's words without its names, ids and numbers."""
+    words = []
+    for position, written in enumerate(sentence.split()):
+        word = written.strip(_PUNCTUATION)
+        is_name = position > 0 and word[:1].isupper() and word.partition("'")[0] != "I"
+        if word and not is_name and not _PART_OF_AN_ID.search(word):
+            words.append(word)
+    return words
+
+
+def _classify(words: list[str]) -> str | None:
+    text = " ".join(words)
+    has_spaces = text.lower() != text.upper()  # Chinese and Japanese have neither case nor spaces.
+    whole_words = [word for word in words if len(word) > 1]
+    too_few_words = has_spaces and len(whole_words) < _FEWEST_WORDS
+    if too_few_words or sum(map(len, whole_words)) < _FEWEST_LETTERS:
+        return None
+    language, probability = _identifier().classify(text)
+    return str(language) if probability >= _LEAST_PROBABILITY else None
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier  # It takes a second to load.
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier.set_languages(_WIDELY_SPOKEN.split())
+    return identifier
