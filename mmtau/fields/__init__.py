@@ -8,6 +8,7 @@ out for a synthesiser. The English word lists are in `vocabulary.py` and `contex
 from mmtau.fields.alignment import word_alignment, word_errors
 from mmtau.fields.kind import Kind
 from mmtau.fields.listenability import unlistenable
+from mmtau.fields.locales import Locale, languages, locale_named
 from mmtau.fields.matching import find, mentions, normalize, spans
 from mmtau.fields.pattern_kind import PatternKind
 from mmtau.fields.registry import check_critical_kind, critical_kinds, kind_named, register_kind
@@ -18,12 +19,15 @@ from mmtau.fields.text.language_detection import language_of
 
 __all__ = [
     "Kind",
+    "Locale",
     "PatternKind",
     "check_critical_kind",
     "critical_kinds",
     "find",
     "kind_named",
     "language_of",
+    "languages",
+    "locale_named",
     "mentions",
     "normalize",
     "register_kind",

@@ -29,7 +29,7 @@ class Mismatch(NamedTuple):
     errors: int
 
 
-def word_errors(said: str, heard: str) -> tuple[int, int]:
+def word_errors(said: str, heard: str, *, language: str = "en") -> tuple[int, int]:
     """Returns the number of words substituted, dropped or added, and the number of words said.
 
     Each digit is a word, and disfluencies are none.
@@ -38,7 +38,7 @@ def word_errors(said: str, heard: str) -> tuple[int, int]:
     return errors, _length(fluent(said).text)
 
 
-def word_alignment(said: str, heard: str) -> list[Mismatch]:
+def word_alignment(said: str, heard: str, *, language: str = "en") -> list[Mismatch]:
     """Returns where the errors that `word_errors` counts lie in both texts."""
     one, other = min(_versions(said, heard), key=lambda pair: _errors(pair[0].text, pair[1].text))
     found = []

@@ -67,7 +67,7 @@ class _Phrase(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def comparable_words(text: str) -> Sequence[Word]:
+def comparable_words(text: str, *, language: str = "en") -> Sequence[Word]:
     """Splits a text into the words that word errors are counted on.
 
     Each digit is a word, spelled letters make one word, and short forms are written out.

@@ -12,7 +12,7 @@ from mmtau.fields.text.tokens import Found
 Span = tuple[int, int]
 
 
-def find(kind: str, text: str) -> list[str]:
+def find(kind: str, text: str, *, language: str = "en") -> list[str]:
     """Returns the distinct values of a kind in a text, in order, written as tools take them."""
     text = _as_meant(kind, text).text
     all_found = _still_standing(kind, kind_named(kind).find(tokenize_without_fillers(text)), text)
@@ -33,7 +33,7 @@ def normalize(kind: str, value: str) -> str:
 when_kinds_change(normalize.cache_clear)
 
 
-def mentions(kind: str, value: str, text: str) -> bool:
+def mentions(kind: str, value: str, text: str, *, language: str = "en") -> bool:
     """Whether the text contains exactly that value, however it is spelled or spoken."""
     digits = kind_named(kind).required_digits(normalize(kind, value))
     if not may_have_digits(digits, text):
@@ -41,7 +41,7 @@ def mentions(kind: str, value: str, text: str) -> bool:
     return any(_locate(kind, value, _as_meant(kind, text).text))
 
 
-def spans(kind: str, value: str, text: str) -> list[Span]:
+def spans(kind: str, value: str, text: str, *, language: str = "en") -> list[Span]:
     """Returns the (start, end) character positions of each mention of that value in the text."""
     meant = _as_meant(kind, text)
     tokens = tokenize_without_fillers(meant.text)
@@ -51,7 +51,7 @@ def spans(kind: str, value: str, text: str) -> list[Span]:
     return sorted(places)
 
 
-def is_exactly(kind: str, text: str) -> bool:
+def is_exactly(kind: str, text: str, *, language: str = "en") -> bool:
     """Whether the text is one value of that kind and nothing else."""
     tokens = tokenize_without_fillers(text)
     all_found = kind_named(kind).find(tokens)

@@ -19,7 +19,7 @@ _NUMBER = re.compile(rf"[-+]?[{''.join(BY_SIGN)}]?(0|[1-9]\d*(,\d{{3}})*)(\.\d+)
 _KINDS_COMPARED_BY_MEANING = ("email", "date", "time", "money")
 
 
-def tells(required: str, text: str) -> bool:
+def tells(required: str, text: str, *, language: str = "en") -> bool:
     """Whether the text says the required amount, count, id or words in full.
 
     `ninety-five dollars` counts as saying `95`, but `100` doesn't count as saying `10`.

@@ -15,7 +15,9 @@ def is_made_of_words(kind: str, value: str) -> bool:
     return isinstance(kind_named(kind), ListKind) or not re.search(r"\d", value)
 
 
-def heard_in_place_of(kind: str, value: str, said: str, heard: str) -> str | None:
+def heard_in_place_of(
+    kind: str, value: str, said: str, heard: str, *, language: str = "en"
+) -> str | None:
     """What the transcript has where the value was said, or None if it has nothing there."""
     mismatches = word_alignment(said, heard)
     for start, end in spans(kind, value, said):

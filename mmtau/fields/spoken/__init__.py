@@ -33,7 +33,7 @@ _CHARACTERS: Rules = (
 
 
 @lru_cache(maxsize=256)
-def spoken_form(text: str) -> str:
+def spoken_form(text: str, *, language: str = "en") -> str:
     """Returns the text to give a synthesiser, which is empty if nothing is speakable."""
     text = unicodedata.normalize("NFKC", apply_rules(_SIGNS, text))
     said = [sentence for sentence in map(_say, sentences(text)) if sentence]

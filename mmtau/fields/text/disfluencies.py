@@ -60,7 +60,7 @@ class Shortened(NamedTuple):
         return self.positions[start] if start < end else original_end, original_end
 
 
-def without_disfluencies(text: str) -> str:
+def without_disfluencies(text: str, *, language: str = "en") -> str:
     """Returns the text as a fluent speaker would have said it.
 
     `Um, my, my zip is 1915, sorry, 22` becomes `My zip is 19122`.
@@ -82,13 +82,13 @@ def fluent(text: str, *, is_transcript: bool = False) -> Shortened:
 
 
 @lru_cache(maxsize=256)
-def without_fillers(text: str) -> Shortened:
+def without_fillers(text: str, *, language: str = "en") -> Shortened:
     """Returns the text without its "um" and "uh"."""
     return Shortened.whole(text).without(_filler_ranges(text))
 
 
 @lru_cache(maxsize=512)
-def corrected(text: str) -> Shortened:
+def corrected(text: str, *, language: str = "en") -> Shortened:
     """Returns the text without the digits and letters that its speaker took back."""
     return Shortened.whole(text).without(retracted_ranges(text))
 
