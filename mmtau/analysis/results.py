@@ -48,7 +48,7 @@ from mmtau.analysis.voice_loss import (
     snr_curves,
 )
 from mmtau.metrics.consent import NO_DOUBTS, UNCONFIRMED, Consent, Doubts
-from mmtau.metrics.definitions import MM_TAP, metric_names
+from mmtau.metrics.definitions import MM_TAP, define, metric_names
 from mmtau.metrics.estimates import Difference, Estimator, MetricValue, correct_p_values
 from mmtau.metrics.kinds.base import Source
 from mmtau.metrics.kinds.composite import Group
@@ -245,6 +245,8 @@ def measure(
         looks=looks,
     )
     names = metric_names(max((sample.trials for sample in samples.values()), default=1))
+    if all(condition.language == "en" for condition in samples):
+        names = [name for name in names if not define(name).needs_other_language]
     metrics = {condition: estimator.metrics(sample, names) for condition, sample in samples.items()}
     for name, source in (criteria or {}).items():
         for condition, sample in samples.items():

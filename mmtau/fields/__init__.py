@@ -15,7 +15,7 @@ from mmtau.fields.registry import check_critical_kind, critical_kinds, kind_name
 from mmtau.fields.required_values import tells
 from mmtau.fields.spoken import spoken_form
 from mmtau.fields.text.disfluencies import without_disfluencies
-from mmtau.fields.text.language_detection import language_of
+from mmtau.fields.text.language_detection import language_of, language_to_read
 
 __all__ = [
     "Kind",
@@ -26,6 +26,7 @@ __all__ = [
     "find",
     "kind_named",
     "language_of",
+    "language_to_read",
     "languages",
     "locale_named",
     "mentions",

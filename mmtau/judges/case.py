@@ -30,6 +30,11 @@ class Case:
         return self.conversation.turns
 
     @property
+    def language(self) -> str:
+        """The code of the caller's language."""
+        return self.conversation.condition.language
+
+    @property
     def has_caller(self) -> bool:
         """Whether there was a caller. In the `no-user` mode the agent works from a ticket."""
         return self.conversation.condition.mode != "no-user"

@@ -7,6 +7,7 @@ A critical value is one that must be exactly right, such as a phone number. The 
 - Unprompted calls: irreversible actions taken before the caller had any chance to agree, or,
   in a timed call, on a request that was cut off or not answered in time.
 - Word errors: words of the caller that speech recognition lost, added or changed.
+- The agent's languages: which one each of its turns is in, if the caller doesn't speak English.
 """
 
 import json
@@ -16,6 +17,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from mmtau import fields
+from mmtau.domains.grading.own_words import own_words
 from mmtau.fields.own.words import heard_in_place_of, is_made_of_words
 from mmtau.fields.registry import configured_kinds, when_kinds_change
 from mmtau.judges.case import Case
@@ -59,6 +61,7 @@ def check(case: Case) -> Checks:
         unprompted_calls=_unprompted_calls(case),
         word_errors=errors,
         words=words,
+        agent_languages=_agent_languages(case),
     )
 
 
@@ -93,6 +96,21 @@ def covers(whole: FieldValue, used: FieldValue) -> bool:
     if identity(whole) == identity(used):
         return True
     return used.kind in _KINDS_WITH_PARTS and fields.mentions(used.kind, used.value, whole.value)
+
+
+def _agent_languages(case: Case) -> tuple[str | None, ...]:
+    if case.language == "en" or not case.has_caller:
+        return ()
+    from_the_task = {turn.said for turn in case.task.history}
+    found = []
+    for index, said in own_words(case.turns).items():
+        source = case.turns[index].said_source
+        is_silent = not said and source != "unknown"
+        if is_silent or (said and said in from_the_task):
+            continue
+        # A recogniser that is told which language to expect may write any speech down in it.
+        found.append(fields.language_of(said) if source == "speaker" else None)
+    return tuple(found)
 
 
 def _speech_in(turn: Turn) -> tuple[str, str]:

@@ -88,6 +88,13 @@ def _fields_heard(facts: ConversationFacts) -> Count | None:
     return share(hearing.right for hearing in facts.checks.hearings) if facts.in_voice else None
 
 
+def _in_callers_language(facts: ConversationFacts) -> Count | None:
+    spoken, callers = facts.checks.agent_languages, facts.conversation.condition.language
+    if not spoken:
+        return None
+    return share(None if language is None else language == callers for language in spoken)
+
+
 def _agent_cost(facts: ConversationFacts) -> Count:
     usage = facts.conversation.usage.get("agent")
     if usage is None:
@@ -267,6 +274,12 @@ FIELDS_HEARD = _add(Share(
     meaning="Critical fields that reached the agent as the caller said them",
     better="high", source="checked", voice_only=True, favours_giving_up=True,
     count=_fields_heard,
+))
+LANGUAGE_MATCH = _add(Share(
+    name="language_match", title="Language Match", short="Language match",
+    meaning="Agent turns that were in the caller's language",
+    better="high", source="checked", needs_other_language=True,
+    count=_in_callers_language,
 ))
 COST = _add(Measurement(
     name="cost", title="Agent Cost", short="Cost",

@@ -3,7 +3,7 @@
 For example, a check finds that the caller said the zip code 02139 and the agent heard 02135.
 """
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from mmtau.records.conversations import Conversation
 from mmtau.records.experiments import Experiment
@@ -34,6 +34,11 @@ class Checks(BaseModel, frozen=True):
     """How many word errors speech recognition made in the caller's turns."""
     words: int = 0
     """How many words the caller said in turns that went through speech."""
+    agent_languages: tuple[str | None, ...] = Field(default=(), exclude_if=lambda found: not found)
+    """The language of each of the agent's own turns, or None where that can't be told.
+
+    It is empty if the caller speaks English.
+    """
 
 
 class Assessment(BaseModel, frozen=True):

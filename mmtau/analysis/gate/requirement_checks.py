@@ -33,6 +33,11 @@ def check_requirement(requirement: Requirement, results: Results) -> list[GateCh
     if not chosen:
         reason = f"{metric.short} needs a voice condition."
         return [GateCheck.unproven(requirement.text, "", reason)]
+    if metric.needs_other_language:
+        chosen = [result for result in chosen if result.language != "en"]
+    if not chosen:
+        reason = f"{metric.short} needs callers who don't speak English: see --language."
+        return [GateCheck.unproven(requirement.text, "", reason)]
     # Strict calls are never timed, just as text has no word errors.
     timed = [result for result in chosen if result.turn_taking == "duplex"]
     if metric.needs_times and timed:
@@ -97,6 +102,8 @@ def _why_undefined(metric: Metric, result: ConditionResult) -> str:
         return "no call was timed, which takes --turn-taking duplex"
     if metric.needs_times:
         return "the calls had nothing for it to count"
+    if result.language != "en" and 0 < measured.unknown < 1:
+        return f"{points(measured.unknown)}% of its labels are unknown"
     if measured.unknown:
         return metric.all_unknown
     if result.ungraded and not result.scored:

@@ -5,12 +5,12 @@ from difflib import get_close_matches
 from functools import partial
 
 from mmtau.domains.grading.doubtful_hearing import doubt_about_words
+from mmtau.domains.grading.own_words import own_words
 from mmtau.domains.scenarios.phrases import is_said
 from mmtau.domains.scenarios.row import Expectation, SheetRow
 from mmtau.domains.scenarios.tool_calls import call_matches, doubt_about, is_required
 from mmtau.inputs.tool_names import is_same_tool
 from mmtau.records import (
-    GREETING,
     Criterion,
     Ending,
     Grade,
@@ -83,13 +83,8 @@ class _Record:
 
     def __init__(self, row: SheetRow, turns: Sequence[Turn], tools_seen: bool) -> None:
         self._row, self._turns, self._tools_seen = row, turns, tools_seen
-        by_agent = {index: turn for index, turn in enumerate(turns) if turn.speaker == "agent"}
-        self._calls = [call for turn in by_agent.values() for call in turn.tool_calls]
-        # `said` has only what was played. The greeting is mmtau's, and not the agent's.
-        self._said = {index: turn.said for index, turn in by_agent.items()}
-        if 0 in by_agent:
-            own = [each.said for each in turns[0].messages if not GREETING.startswith(each.said)]
-            self._said[0] = " ".join(own)
+        self._said = own_words(turns)
+        self._calls = [call for index in self._said for call in turns[index].tool_calls]
         self.missing_calls: list[ToolRequest] = []
         self.wrong_calls: list[ToolRequest] = []
         self.flags: list[str] = []

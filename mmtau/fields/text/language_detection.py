@@ -12,7 +12,7 @@ from typing import Any
 # The model knows 139 languages. Among them all, a short Spanish turn is as likely to be Galician.
 _WIDELY_SPOKEN = "ar ca de en es fr hi id it ja ko nl pl pt ro ru sv tl tr vi zh"
 _LEAST_PROBABILITY = 0.6
-_FEWEST_WORDS = 2
+_FEWEST_WORDS = 3
 _FEWEST_LETTERS = 8
 _MIXED_SHARE = 0.25
 """A turn is mixed if sentences in other languages have this share of its words."""
@@ -37,6 +37,13 @@ def language_of(text: str) -> str | None:
     return None if is_mixed else language
 
 
+def language_to_read(text: str, callers_language: str) -> str:
+    """The language to read or speak an agent's turn in: the caller's, unless it is English."""
+    if callers_language == "en" or language_of(text) == "en":
+        return "en"
+    return callers_language
+
+
 def _ordinary_words(sentence: str) -> list[str]:
     """A sentence's words without its names, ids and numbers."""
     words = []
@@ -51,9 +58,8 @@ def _ordinary_words(sentence: str) -> list[str]:
 def _classify(words: list[str]) -> str | None:
     text = " ".join(words)
     has_spaces = text.lower() != text.upper()  # Chinese and Japanese have neither case nor spaces.
-    whole_words = [word for word in words if len(word) > 1]
-    too_few_words = has_spaces and len(whole_words) < _FEWEST_WORDS
-    if too_few_words or sum(map(len, whole_words)) < _FEWEST_LETTERS:
+    letters_in_words = sum(len(word) for word in words if len(word) > 1)  # Not spelled letters.
+    if (has_spaces and len(words) < _FEWEST_WORDS) or letters_in_words < _FEWEST_LETTERS:
         return None
     language, probability = _identifier().classify(text)
     return str(language) if probability >= _LEAST_PROBABILITY else None

@@ -22,6 +22,7 @@ _MODULES = (
     "mmtau.records",
     "mmtau.domains.grading.doubtful_hearing",
     "mmtau.domains.grading.near_misses",
+    "mmtau.domains.grading.own_words",
     "mmtau.domains.tasks",
     "mmtau.domains.scenarios.row",
     "mmtau.personas.persona",

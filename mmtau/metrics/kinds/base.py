@@ -99,6 +99,8 @@ class Metric(ABC):
     """Whether it only means something in a voice condition."""
     needs_times: bool = False
     """Whether it is defined only for calls whose events have times, as full-duplex calls do."""
+    needs_other_language: bool = False
+    """Whether it is measured only where the caller's language isn't English."""
     shown_with: str | None = None
     """The name of a metric that is always shown beside it, since it misleads on its own."""
     has_judged_variant: bool = False

@@ -16,6 +16,7 @@ from mmtau.metrics.kinds.base import Figure
 from mmtau.metrics.kinds.ratio import Ratio, Row, Rows
 from mmtau.metrics.scoring import Weights
 from mmtau.metrics.shares import Count
+from mmtau.stats.intervals import Interval
 from mmtau.wording import counted
 
 if TYPE_CHECKING:
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 
 Scenario = Literal["worst", "best"]
 """Whether the unknowns are counted against the agent or for it."""
+
+_MOSTLY = 0.5
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -60,6 +63,12 @@ class Pooled(Ratio):
                 total = so_far.total + count.total
                 rows[tally.task] = Row(so_far.hits + count.hits, total, observations=total)
         return rows
+
+    def interval(self, sample: Sample, tasks: Sequence[str], seed: int) -> Interval | None:
+        # Outside English, the few labels that the rules can give are no fair sample of the rest.
+        if sample.condition.language != "en" and self.total(sample).unknown_share > _MOSTLY:
+            return None
+        return super().interval(sample, tasks, seed)
 
     def measure(self, sample: Sample, weights: Weights, seed: int) -> Figure:
         total = self.total(sample)

@@ -39,6 +39,7 @@ def bear_in_mind(analysis: Analysis) -> list[str]:
         *_looks(analysis),
         *_planted_weaknesses(analysis),
         *_scripted_scenarios(analysis),
+        *_rules_in_other_languages(analysis),
         *_limits_of_the_setup(analysis),
         *analysis.manifest.remarks,
         *analysis.partial_judges(),
@@ -220,6 +221,18 @@ def _scripted_scenarios(analysis: Analysis) -> Iterator[str]:
         )
 
 
+def _rules_in_other_languages(analysis: Analysis) -> Iterator[str]:
+    if _is_judged_by_rules(analysis) and any(each.language != "en" for each in analysis.conditions):
+        yield (
+            "The rules judge reads only English, so in other languages consent is unknown and most "
+            "judged metrics are undefined. Use a model judge: `mmtau judge RUN --judge MODEL`."
+        )
+
+
+def _is_judged_by_rules(analysis: Analysis) -> bool:
+    return any(rater.name == analysis.judge and rater.kind == "rules" for rater in analysis.raters)
+
+
 def _limits_of_the_setup(analysis: Analysis) -> Iterator[str]:
     """Yields caveats that follow from the run's kind of agent, judge and channel."""
     has_reference = any(is_reference_agent(analysis, each.agent) for each in analysis.conditions)
@@ -235,7 +248,7 @@ def _limits_of_the_setup(analysis: Analysis) -> Iterator[str]:
         )
     elif has_reference:
         yield "The reference agent follows rules: its scores say nothing of language models."
-    elif any(rater.name == analysis.judge and rater.kind == "rules" for rater in analysis.raters):
+    elif _is_judged_by_rules(analysis):
         yield (
             "Judged metrics come from rules that go by wording, and can miss what a reader would "
             "see. `mmtau judge` adds a model's labels."
