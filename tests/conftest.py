@@ -6,7 +6,7 @@ import pytest
 from hypothesis import settings
 
 from tests.support.built_in_data import generated_once
-from tests.support.speech import shared_speech_workers
+from tests.support.speech import InlinePool, shared_speech_workers, speech_in
 
 # With thousands of tests in memory, collecting garbage at the usual rate takes a tenth of the time.
 gc.set_threshold(50_000)
@@ -35,6 +35,19 @@ def warm_speech():
     """Real speech, in workers that earlier tests may have started."""
     with shared_speech_workers():
         yield
+
+
+@pytest.fixture
+def inline_speech():
+    """Speech in the test's own process, which is quickest for fake engines."""
+    with speech_in(InlinePool()):
+        yield
+
+
+@pytest.fixture
+def no_page(monkeypatch):
+    """Runs don't write their page, whose figures would take most of a short run's time."""
+    monkeypatch.setattr("mmtau.report.page.document.write_report", lambda store, *_: store.folder)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -8,19 +8,16 @@ from mmtau import api
 from tests.support import fuses
 from tests.support.commands import exported, mmtau, refusal
 from tests.support.model_server import ModelServer, failure, tool_call
-from tests.support.speech import COUNTER, HUMMER, InlinePool
+from tests.support.speech import COUNTER, HUMMER
 
 SETTINGS = {"domain": fuses.DOMAIN, "caller": fuses.CALLER, "channel": "perfect"}
 SPEECH = {"tts": HUMMER, "asr": COUNTER, "cache": False}
 
 
 @pytest.fixture(autouse=True)
-def _elsewhere(tmp_path, monkeypatch):
+def _elsewhere(tmp_path, monkeypatch, inline_speech, no_page):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("OPENAI_API_KEY", "unused")
-    monkeypatch.setattr("mmtau.audio.speech.LocalPool", lambda *_: InlinePool())
-    # Drawing the page's figures would take most of these tests' time.
-    monkeypatch.setattr("mmtau.report.page.document.write_report", lambda store, *_: store.folder)
     (tmp_path / "fuses.yaml").write_text(json.dumps(SETTINGS | {"speech": SPEECH}))
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import mmtau
 from mmtau import InputError, PatternKind, critical, fields
-from tests.support.speech import HUMMER, InlinePool
+from tests.support.speech import HUMMER
 
 RX = r"RX-\d{7}"
 
@@ -113,9 +113,8 @@ class Caller:
 
 
 @pytest.fixture
-def misheard_run(tmp_path, monkeypatch):
+def misheard_run(tmp_path, inline_speech):
     """A voice run in a domain with its own kind, whose recogniser gets the last digit wrong."""
-    monkeypatch.setattr("mmtau.audio.speech.LocalPool", lambda *_: InlinePool())
     file = tmp_path / "pharmacy.py"
     # Domain files are loaded once for each content, and this one must add its kind each time.
     file.write_text(f"{PHARMACY}# {tmp_path}")

@@ -1,7 +1,6 @@
 """Stereo recordings with known times, made of Piper's speech, and a way to import them quickly."""
 
 from functools import cache
-from unittest.mock import patch
 
 import numpy as np
 import soundfile
@@ -9,7 +8,7 @@ import soundfile
 from mmtau.audio.sound import RATE, decode
 from mmtau.audio.streaming.frames import trimmed
 from tests.support.commands import mmtau
-from tests.support.speech import COUNTER, InlinePool, with_speech
+from tests.support.speech import COUNTER, InlinePool, speech_in, with_speech
 
 GREETING = "How can I help you today?"
 REQUEST = "My internet is very slow."
@@ -55,5 +54,5 @@ def write_call(path, samples=None, *, delay=0):
 
 def import_calls(*arguments, asr=COUNTER, pool=None):
     """Runs `mmtau import` in this process, by default with a fake recogniser."""
-    with patch("mmtau.audio.speech.LocalPool", lambda *_: pool or InlinePool()):
+    with speech_in(pool or InlinePool()):
         return mmtau("import", *arguments, "--asr", asr)

@@ -92,6 +92,11 @@ class InlinePool:
         pass
 
 
+def speech_in(pool):
+    """A context in which speech jobs go to this pool, and no workers are started."""
+    return patch("mmtau.audio.speech.LocalPool", lambda *_: pool)
+
+
 @cache
 def _shared_pool():
     pool = LocalPool(2)
@@ -104,7 +109,7 @@ def shared_speech_workers():
 
     A new worker takes seconds to load them. These keep the environment that they started in.
     """
-    return patch("mmtau.audio.speech.LocalPool", lambda *_: _shared_pool())
+    return speech_in(_shared_pool())
 
 
 def with_speech(use, pool=None, **settings):
@@ -115,5 +120,5 @@ def with_speech(use, pool=None, **settings):
         async with Speech(chosen) as speech:
             return await use(speech)
 
-    with patch("mmtau.audio.speech.LocalPool", lambda *_: pool or InlinePool()):
+    with speech_in(pool or InlinePool()):
         return asyncio.run(main())

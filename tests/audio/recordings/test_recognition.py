@@ -1,5 +1,4 @@
 import asyncio
-from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -8,7 +7,7 @@ from mmtau.audio.recordings.recognition import find_speech, recognize_speech
 from mmtau.audio.sound import RATE, decode
 from tests.support.commands import mmtau
 from tests.support.recordings import ANSWER, GREETING, speech, stereo, write_call
-from tests.support.speech import COUNTER, InlinePool
+from tests.support.speech import COUNTER
 
 pytestmark = pytest.mark.slow
 
@@ -31,9 +30,8 @@ def test_a_long_speech_reaches_the_recogniser_whole_in_clips_that_fit_its_window
     assert clips.sum() == pytest.approx((segment.end_ms - segment.start_ms) / 1000 + 0.4, abs=0.05)
 
 
-def test_transcribe_keeps_two_channels_apart_in_the_order_of_time(tmp_path):
-    with patch("mmtau.audio.speech.LocalPool", lambda *_: InlinePool()):
-        outcome = mmtau("transcribe", write_call(tmp_path / "call.wav"), "--asr", COUNTER)
+def test_transcribe_keeps_two_channels_apart_in_the_order_of_time(tmp_path, inline_speech):
+    outcome = mmtau("transcribe", write_call(tmp_path / "call.wav"), "--asr", COUNTER)
     [line] = outcome.out.splitlines()
     marks = [word for word in line.split() if word.startswith("[")]
     assert marks == ["[right]", "[left]", "[right]", "[left]"]

@@ -5,7 +5,7 @@ from mmtau.audio.effects.channel import Channel
 from mmtau.audio.sound import RATE, decode, frame_powers, read_audio
 from mmtau.audio.speakers.speaker import Speaker
 from tests.support.commands import mmtau, refusal
-from tests.support.speech import HUMMER, InlinePool, decibels, with_speech
+from tests.support.speech import HUMMER, decibels, with_speech
 
 NOISY = Channel(effects=[{"noise": {"kind": "white", "snr": 30}}])
 BEFORE_SPEECH, DURING_SPEECH = slice(0, RATE // 6), slice(RATE // 4, RATE // 2)
@@ -46,9 +46,10 @@ def test_three_dots_are_a_silence(say):
     assert longest_silence("Five one... nine.") >= longest_silence("Five one nine.") + 0.15
 
 
-def test_speak_deals_the_lines_among_a_set_or_gives_them_to_one_speaker(tmp_path, monkeypatch):
+def test_speak_deals_the_lines_among_a_set_or_gives_them_to_one_speaker(
+    tmp_path, monkeypatch, inline_speech
+):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("mmtau.audio.speech.LocalPool", lambda *_: InlinePool())
     (tmp_path / "lines.txt").write_text("Ten chars.\nTen chars.\n")
     (tmp_path / "two.yaml").write_text("speakers: [{name: slow, pace: 0.5}, {name: fast, pace: 2}]")
     command = ["speak", "--lines", "lines.txt", "--out", "out", "--tts", HUMMER]

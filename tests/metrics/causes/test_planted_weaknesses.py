@@ -4,14 +4,12 @@ import pytest
 
 from tests.support import box_office
 from tests.support.commands import mmtau
-from tests.support.speech import COUNTER, HUMMER, InlinePool
+from tests.support.speech import COUNTER, HUMMER
 
 
 @pytest.fixture
-def causes_of(tmp_path, monkeypatch):
+def causes_of(tmp_path, monkeypatch, inline_speech, no_page):
     box_office.mishear(monkeypatch)
-    monkeypatch.setattr("mmtau.audio.speech.LocalPool", lambda *_: InlinePool())
-    monkeypatch.setattr("mmtau.report.page.document.write_report", lambda store, *_: store.folder)
 
     def run(agent, domain="box_office", modality="voice"):
         source = box_office.__file__

@@ -7,18 +7,15 @@ from tests.support import interview, top_up
 from tests.support.commands import exported, mmtau, refusal
 from tests.support.model_server import ModelServer, failure
 from tests.support.runs import paired_run
-from tests.support.speech import COUNTER, HUMMER, InlinePool
+from tests.support.speech import COUNTER, HUMMER
 
 # One call at a time, so that each gets the same draws of `luck` in every run.
 IN_ORDER = ("--concurrency", 1)
 
 
 @pytest.fixture(autouse=True)
-def quick_speech(monkeypatch):
+def _quick_and_seeded(inline_speech, no_page):
     interview.luck.seed(0)
-    monkeypatch.setattr("mmtau.audio.speech.LocalPool", lambda *_: InlinePool())
-    # Drawing the page's figures would take most of these tests' time.
-    monkeypatch.setattr("mmtau.report.page.document.write_report", lambda store, *_: store.folder)
 
 
 @pytest.fixture

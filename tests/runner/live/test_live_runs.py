@@ -26,7 +26,7 @@ from tests.support.live import (
     patient,
     sound,
 )
-from tests.support.speech import HUMMER, InlinePool, tone
+from tests.support.speech import HUMMER, tone
 
 EXAMPLE = f"{Path(__file__).parents[3]}/examples/agents/own_endpoint.py:RawAudio"
 PHARMACY, MUTE = f"endpoint:{__file__}:Pharmacy", f"endpoint:{__file__}:Mute"
@@ -71,16 +71,13 @@ class PharmacyInText:
 
 
 @pytest.fixture
-def run(tmp_path):
+def run(tmp_path, inline_speech):
     """Runs a one-row sheet on the stepped clock, with no lag."""
     (tmp_path / "sheet.csv").write_text("goal,must say\nAsk if my refill is ready.,ready\n")
     flags = ("--tasks", tmp_path / "sheet.csv", "--out", tmp_path / "run", "--channel", "perfect")
     engines = ("--tts", HUMMER, "--asr", PITCH_READER, "--no-cache")
     PHRASES.clear()
-    with (
-        patch("mmtau.call.live.call.WallClock", SteppedClock),
-        patch("mmtau.audio.speech.LocalPool", lambda *_: InlinePool()),
-    ):
+    with patch("mmtau.call.live.call.WallClock", SteppedClock):
         yield lambda *more: mmtau("run", *flags, *engines, *more)
 
 

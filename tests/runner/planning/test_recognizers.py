@@ -1,23 +1,19 @@
-from unittest.mock import patch
-
 import pytest
 
 from mmtau.runner.planning.config import resolve_config
 from mmtau.runner.planning.plan import make_plan
 from tests.support.commands import mmtau, refusal
 from tests.support.model_server import ModelServer, Response
-from tests.support.speech import COUNTER, HINT_READER, HUMMER, InlinePool
+from tests.support.speech import COUNTER, HINT_READER, HUMMER
 
 
 @pytest.fixture(autouse=True)
-def _in_a_folder_with_hints(tmp_path, monkeypatch):
+def _in_a_folder_with_hints(tmp_path, monkeypatch, inline_speech):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "hints.txt").write_text("roaming\nairplane mode\n")
     (tmp_path / "brief.yaml").write_text(
         f"{{limit: 1, channel: clean, limits: {{max_steps: 3}}, speech: {{tts: '{HUMMER}'}}}}"
     )
-    with patch("mmtau.audio.speech.LocalPool", lambda *_: InlinePool()):
-        yield
 
 
 def plan(**flags):

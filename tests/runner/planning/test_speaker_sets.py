@@ -1,7 +1,6 @@
 import csv
 import io
 from pathlib import Path
-from unittest.mock import patch
 
 import pytest
 
@@ -11,7 +10,7 @@ from mmtau.runner.planning.plan import make_plan
 from mmtau.runner.planning.speaker_sets import load_speaker_sets, overruled_voice_warnings
 from tests.support.commands import mmtau, refusal
 from tests.support.model_server import ModelServer, Response
-from tests.support.speech import HUMMER, InlinePool, tone
+from tests.support.speech import HUMMER, tone
 
 OURS = """
 speakers:
@@ -21,7 +20,7 @@ speakers:
 
 
 @pytest.fixture(autouse=True)
-def _in_a_folder_with_speakers(tmp_path, monkeypatch):
+def _in_a_folder_with_speakers(tmp_path, monkeypatch, inline_speech):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MMTAU_CACHE_DIR", str(tmp_path / "cache"))
     Path("ours.yaml").write_text(OURS)
@@ -29,8 +28,6 @@ def _in_a_folder_with_speakers(tmp_path, monkeypatch):
         "{limit: 2, modality: voice, channel: perfect, persona: easy, speakers: ours.yaml, "
         f"limits: {{max_steps: 3}}, speech: {{tts: '{HUMMER}'}}}}"
     )
-    with patch("mmtau.audio.speech.LocalPool", lambda *_: InlinePool()):
-        yield
 
 
 def plan(**flags):

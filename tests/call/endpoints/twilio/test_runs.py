@@ -12,11 +12,11 @@ from mmtau.records import Usage
 from mmtau.runner.live.late_tool_calls import CAME_TOO_LATE
 from tests.support.commands import mmtau
 from tests.support.live import QUICK
-from tests.support.speech import HUMMER, InlinePool
+from tests.support.speech import HUMMER
 from tests.support.twilio_bot import TwilioBot, hum
 from tests.support.twilio_calls import greet, report, use_tool
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("inline_speech")]
 
 WORDS = "Your refill is ready. Anything else?"
 SHEET = """id,goal,must say,must not call
@@ -74,11 +74,7 @@ def test_what_is_unseen_is_unknown_and_no_token_is_kept(tmp_path, monkeypatch, c
     (tmp_path / "sheet.csv").write_text(SHEET)
     (tmp_path / "quick.yaml").write_text(json.dumps({"turn_taking": QUICK}))
     query = "?token={}&c={}".format(TOKENS["webhook's query"], TOKENS["webhook's code"])
-    with (
-        TwilioBot(hum(0.2), hum(0.2), 200) as closed,
-        leaky_bot() as leaky,
-        patch("mmtau.audio.speech.LocalPool", lambda *_: InlinePool()),
-    ):
+    with TwilioBot(hum(0.2), hum(0.2), 200) as closed, leaky_bot() as leaky:
         quick = {"wrap_up_seconds": 0}
         params = quick | {"parameters": {"api_key": TOKENS["config's parameter"]}}
         agents = [
@@ -124,10 +120,7 @@ def run_with(behave, sheet, folder, **config):
     """Runs the sheet one call at a time, and returns the exported rows by scenario."""
     (folder / "sheet.csv").write_text(sheet)
     (folder / "quick.yaml").write_text(json.dumps({"turn_taking": QUICK}))
-    with (
-        TwilioBot(hum(0.2), hum(0.2), 200, behave=behave) as bot,
-        patch("mmtau.audio.speech.LocalPool", lambda *_: InlinePool()),
-    ):
+    with TwilioBot(hum(0.2), hum(0.2), 200, behave=behave) as bot:
         agent = {"model": f"twilio:{bot.stream}", "params": {"wrap_up_seconds": 0}}
         config |= {"agent": agent, "tasks": "sheet.csv", "persona": "quick.yaml", "concurrency": 1}
         config |= {"caller": f"{__file__}:HangsUp", "limits": {"max_lag_ms": 60000}}
