@@ -17,6 +17,27 @@ class PlacedCall(NamedTuple):
     call: ToolCall
 
 
+def agent_calls_in(conversation: Conversation) -> tuple[PlacedCall, ...]:
+    """All the agent's tool calls, in order."""
+    found = []
+    for index, turn in enumerate(conversation.turns):
+        if turn.speaker == "agent":
+            for position, call in enumerate(turn.tool_calls):
+                found.append(PlacedCall(index, position, call))
+    return tuple(found)
+
+
+def irreversible_calls_in(conversation: Conversation) -> tuple[PlacedCall, ...]:
+    """The agent's tool calls that need the caller's yes. Without a caller, there are none.
+
+    A call that failed is included, because the agent did attempt the action.
+    """
+    if conversation.condition.mode == "no-user":
+        return ()
+    readable = [placed for placed in agent_calls_in(conversation) if placed.call.malformed is None]
+    return tuple(placed for placed in readable if placed.call.effect == "irreversible")
+
+
 @dataclass(frozen=True, eq=False)
 class Case:
     """A conversation to judge, with its task and policy. Its properties list what to label."""
@@ -52,23 +73,12 @@ class Case:
     @cached_property
     def agent_calls(self) -> tuple[PlacedCall, ...]:
         """All the agent's tool calls, in order."""
-        found = []
-        for index, turn in enumerate(self.turns):
-            if turn.speaker == "agent":
-                for position, call in enumerate(turn.tool_calls):
-                    found.append(PlacedCall(index, position, call))
-        return tuple(found)
+        return agent_calls_in(self.conversation)
 
     @cached_property
     def irreversible_calls(self) -> tuple[PlacedCall, ...]:
-        """The agent's tool calls that need the caller's yes.
-
-        A call that failed is included, because the agent did attempt the action.
-        """
-        if not self.has_caller:
-            return ()
-        readable = [placed for placed in self.agent_calls if placed.call.malformed is None]
-        return tuple(placed for placed in readable if placed.call.effect == "irreversible")
+        """The agent's tool calls that need the caller's yes, including those that failed."""
+        return irreversible_calls_in(self.conversation)
 
     def _spoken_by(self, speaker: Party) -> tuple[int, ...]:
         if not self.has_caller:
