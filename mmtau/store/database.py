@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from mmtau.errors import InputError
 from mmtau.inputs.settings import explain
-from mmtau.store.migrations import FORMAT_VERSION, format_of, migrate
+from mmtau.store.migrations import FORMAT_VERSION, SCHEMA_FILE, format_of, migrate
 
 FILE_NAME = "run.sqlite"
 _LOCK_NAME = "run.lock"
@@ -110,7 +110,7 @@ def _create(folder: Path) -> None:
         database.executescript(
             f"PRAGMA journal_mode = OFF; PRAGMA application_id = {_APPLICATION_ID};"
             f"PRAGMA user_version = {FORMAT_VERSION};"
-            f"BEGIN; {Path(__file__).with_name('schema.sql').read_text()} COMMIT;"
+            f"BEGIN; {SCHEMA_FILE.read_text()} COMMIT;"
         )
     draft.replace(folder / FILE_NAME)
 

@@ -1,6 +1,8 @@
 """Converts a run that an earlier release stored to the current format."""
 
 import sqlite3
+from contextlib import closing
+from pathlib import Path
 
 from pydantic import BaseModel
 
@@ -17,6 +19,8 @@ from mmtau.records import (
 )
 
 FORMAT_VERSION = 2
+SCHEMA_FILE = Path(__file__).with_name("schema.sql")
+"""The tables of the current format."""
 
 _RENAMED_IN_FORMAT_2 = (
     "about RENAME TO manifest",
@@ -63,16 +67,7 @@ def _from_format_1(database: sqlite3.Connection) -> None:
     """
     for change in _RENAMED_IN_FORMAT_2:
         database.execute(f"ALTER TABLE {change}")
-    database.execute(
-        """CREATE TABLE conversations (
-            id           TEXT PRIMARY KEY,
-            condition    TEXT NOT NULL REFERENCES conditions ON DELETE CASCADE,
-            status       TEXT NOT NULL,
-            needs_labels INTEGER NOT NULL,
-            checks       TEXT NOT NULL,
-            body         TEXT NOT NULL
-        )"""
-    )
+    database.execute(_table_definition("conversations"))
     rows = database.execute("SELECT domain, id, body FROM tasks")
     tasks = {(domain, id): Task.model_validate_json(body) for domain, id, body in rows}
     rows = database.execute(
@@ -87,6 +82,16 @@ def _from_format_1(database: sqlite3.Connection) -> None:
     database.execute("DROP TABLE old_conversations")
     database.execute("ALTER TABLE trials DROP COLUMN scored")
     _mark_errors_unknown(database)
+
+
+def _table_definition(name: str) -> str:
+    """The statement that creates this table in the current format."""
+    with closing(sqlite3.connect(":memory:")) as empty_run:
+        empty_run.executescript(SCHEMA_FILE.read_text())
+        (sql,) = empty_run.execute(
+            "SELECT sql FROM sqlite_master WHERE name = ?", [name]
+        ).fetchone()
+    return str(sql)
 
 
 def _mark_errors_unknown(database: sqlite3.Connection) -> None:
