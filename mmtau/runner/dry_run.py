@@ -6,11 +6,13 @@ compares each condition that has injection with the same condition without it.
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 from mmtau.call.endpoints.realtime.model import RealtimeModel
+from mmtau.errors import InputError
 from mmtau.judges.catalog import make_judge
 from mmtau.judges.llm import LlmJudge
 from mmtau.judges.settings import JudgeSettings
@@ -20,10 +22,15 @@ from mmtau.metrics.pooled_contrasts import PooledContrast, correction_for_succes
 from mmtau.records import Condition
 from mmtau.runner.auto_judge import ChosenJudges, choose_judges, self_judging_warnings
 from mmtau.runner.criteria import choose_model
+from mmtau.runner.planning.config import PLANTED_SETS, Config
 from mmtau.runner.planning.config.criteria_setting import criteria_in
+from mmtau.runner.planning.model_checks import warn_about
 from mmtau.runner.planning.participants import with_api_base
-from mmtau.runner.planning.plan import Plan
+from mmtau.runner.planning.plan import Plan, make_plan
+from mmtau.runner.planning.stages import stages_of
 from mmtau.stats.significance import smallest_detectable_difference
+from mmtau.store import read_run
+from mmtau.store.database import holds_run
 from mmtau.wording import counted
 
 
@@ -89,6 +96,11 @@ class DryRun:
     """The estimates for a plan: its size, its cost and its statistical power."""
 
     conversations: dict[Condition, int]
+    tasks: dict[str, int]
+    """The number of tasks in each domain."""
+    trials: int
+    looks: list[int]
+    """The numbers of tasks at which `--until-decided` looks at the verdict. Otherwise empty."""
     expenses: dict[str, Expense]
     """The expected expense of each role and model, under a key such as "agent gpt-4.1"."""
     detectable: dict[str, float | None]
@@ -103,17 +115,22 @@ class DryRun:
     """
     pooled: list[PooledForecast]
     """Empty if the plan varies neither the persona nor the injection."""
-    models: list[Model]
-    """The chat models that the run would use."""
     notices: list[str]
     """What the user should know about the run's judges."""
 
 
-def dry_run(plan: Plan, stored_judges: Collection[str] = ()) -> DryRun:
-    """Estimates a plan's cost from the sizes of typical conversations. No request is sent.
+def dry_run(config: Config, folder: Path) -> DryRun:
+    """Plans a run, and estimates its cost from the sizes of typical conversations.
 
-    `stored_judges` names the judges of the run that the plan would resume, if there is one.
+    No request is sent. `folder` may hold a stored run, which the plan would resume.
     """
+    if config.tasks in PLANTED_SETS:
+        raise InputError("planted conversations have no plan; --max-cost bounds their judging")
+    plan = make_plan(config)
+    stages = stages_of(plan) if config.until_decided else []
+    if stages:
+        plan = stages[-1]
+    stored_judges = _judges_stored_in(folder)
     counts = Counter(trial.condition for trial in plan.trials())
     chosen = choose_judges(plan, stored_judges)
     judges = _model_judges(plan, chosen.settings)
@@ -133,14 +150,17 @@ def dry_run(plan: Plan, stored_judges: Collection[str] = ()) -> DryRun:
         usage = _TypicalUsage(1, _CRITERIA_PROMPT + asked * _PER_CRITERION, asked * _PER_CRITERION)
         _add(expenses[f"{model.role} {model.settings.model}"], model, usage, counts.total())
 
+    warn_about(_chat_models(plan) + [judge.model for judge in judges] + criteria_models)
     comparisons = _ablation_comparisons(plan, counts)
     return DryRun(
         conversations=dict(counts),
+        tasks={domain: len(suite.tasks) for domain, suite in plan.suites.items()},
+        trials=plan.config.trials,
+        looks=[stage.size for stage in stages],
         expenses=dict(expenses),
         detectable=_detectable(plan, comparisons=1),
         detectable_in_ablation=_detectable(plan, comparisons) if comparisons else {},
         pooled=list(_pooled_forecasts(counts, plan.config.trials)),
-        models=_chat_models(plan) + [judge.model for judge in judges] + criteria_models,
         notices=judge_notices(plan, chosen) + _real_time_notices(plan, counts),
     )
 
@@ -163,6 +183,13 @@ def judge_notices(plan: Plan, chosen: ChosenJudges) -> list[str]:
         f"{counted(round(expense.calls), 'request')}, {cost}. To judge for free: --judge rules."
     )
     return [notice, *warnings]
+
+
+def _judges_stored_in(folder: Path) -> list[str]:
+    if not holds_run(folder):
+        return []
+    with read_run(folder) as store:
+        return [judge.name for judge in store.judges()]
 
 
 def _real_time_notices(plan: Plan, counts: Mapping[Condition, int]) -> list[str]:

@@ -4,31 +4,22 @@ import math
 from collections.abc import Iterator
 from pathlib import Path
 
-from mmtau.errors import InputError
 from mmtau.records import Condition
 from mmtau.report.numbers import dollars
 from mmtau.report.table import Table, cells
 from mmtau.report.terminal.screen import Screen
-from mmtau.runner.dry_run import Expense, PooledForecast, dry_run
-from mmtau.runner.planning.config import PLANTED_SETS, Config
-from mmtau.runner.planning.model_checks import warn_about
-from mmtau.runner.planning.plan import Plan, make_plan
-from mmtau.runner.planning.stages import stages_of
+from mmtau.runner.dry_run import DryRun, Expense, PooledForecast, dry_run
+from mmtau.runner.planning.config import Config
 from mmtau.stats.significance import EFFECT_SPREAD
-from mmtau.store import read_run
-from mmtau.store.database import holds_run
 from mmtau.wording import counted, describe
 
 
 def print_dry_run(config: Config, folder: Path) -> None:
-    """Plans the run that the config describes, and prints the estimates. Nothing is run."""
-    if config.tasks in PLANTED_SETS:
-        raise InputError("planted conversations have no plan; --max-cost bounds their judging")
-    plan = make_plan(config)
-    stages = stages_of(plan) if config.until_decided else [plan]
-    plan = stages[-1]
-    expected = dry_run(plan, _judges_stored_in(folder))
-    warn_about(expected.models)
+    """Prints the estimates for the run that the config describes. Nothing is run."""
+    print_estimates(dry_run(config, folder))
+
+
+def print_estimates(expected: DryRun) -> None:
     screen = Screen()
     screen.table(_conditions_table(expected.conversations))
     if expected.expenses:
@@ -37,8 +28,8 @@ def print_dry_run(config: Config, folder: Path) -> None:
         screen.paragraph("No model is used: 0 model calls, at a cost of $0.00.")
     for notice in expected.notices:
         screen.paragraph(notice)
-    if config.until_decided:
-        sizes = ", ".join(f"{stage.size:,}" for stage in stages)
+    if expected.looks:
+        sizes = ", ".join(f"{tasks:,}" for tasks in expected.looks)
         screen.paragraph(
             "That is the most that it could run and cost. It stops as soon as the verdict is "
             f"settled, and looks at it after {sizes} tasks."
@@ -48,19 +39,12 @@ def print_dry_run(config: Config, folder: Path) -> None:
         screen.table(_pooled_table(expected.pooled))
     screen.bullets(
         "Smallest detectable difference in pass^1 between two conditions, at 80% power",
-        _detectable_by_domain(plan, expected.detectable),
+        _detectable_by_domain(expected, expected.detectable),
     )
     screen.bullets(
         "The same for injection in one condition, corrected for all such comparisons",
-        _detectable_by_domain(plan, expected.detectable_in_ablation),
+        _detectable_by_domain(expected, expected.detectable_in_ablation),
     )
-
-
-def _judges_stored_in(folder: Path) -> list[str]:
-    if not holds_run(folder):
-        return []
-    with read_run(folder) as store:
-        return [judge.name for judge in store.judges()]
 
 
 def _conditions_table(counts: dict[Condition, int]) -> Table:
@@ -70,11 +54,11 @@ def _conditions_table(counts: dict[Condition, int]) -> Table:
     return Table(title, cells("Condition", "Conversations"), rows)
 
 
-def _detectable_by_domain(plan: Plan, detectable: dict[str, float | None]) -> Iterator[str]:
+def _detectable_by_domain(expected: DryRun, detectable: dict[str, float | None]) -> Iterator[str]:
     """Yields a line per domain with the smallest difference in pass^1 that the run could detect."""
-    trials = counted(plan.config.trials, "trial")
+    trials = counted(expected.trials, "trial")
     for domain, smallest in detectable.items():
-        tasks = counted(len(plan.suites[domain].tasks), "task")
+        tasks = counted(expected.tasks[domain], "task")
         yield f"{domain}, {tasks} × {trials}: {_in_points(smallest)}"
 
 
