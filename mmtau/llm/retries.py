@@ -19,7 +19,7 @@ LONGEST_WAIT_SECONDS = 300.0
 NO_REPLY = Failure(FailureKind.TEMPORARY, "the server sent no reply")
 
 _FIRST_WAIT_SECONDS = 0.25
-RETRIES_WHEN_CHECKING = 3
+_RETRIES_WHEN_CHECKING = 3
 """The limit on retries for the check before a run. It is low so that a wrong URL fails quickly."""
 
 Send = Callable[[], Awaitable[Any]]
@@ -36,22 +36,32 @@ class Success(NamedTuple):
 async def send_with_retries(
     send: Send, settings: ModelSettings, *, checking: bool
 ) -> Success | Failure:
-    """Calls `send` until it succeeds. Returns the success, or the last failure if it gives up.
+    """Calls `send` until it succeeds. Returns the success, or the last failure if it gives up."""
+    failures = 0
+    while True:
+        outcome = await _attempt(send, settings)
+        if isinstance(outcome, Success):
+            return outcome
+        failures += 1
+        wait = wait_before_retry(outcome, failures, settings, checking=checking)
+        if wait is None:
+            return outcome
+        await asyncio.sleep(wait)
+
+
+def wait_before_retry(
+    failure: Failure, failures: int, settings: ModelSettings, *, checking: bool
+) -> float | None:
+    """The seconds to wait after the latest of a request's `failures`, or None to give up.
 
     `checking` is True for the request that checks a model before a run, which gets fewer retries.
     """
-    retries = min(settings.retries, RETRIES_WHEN_CHECKING) if checking else settings.retries
-    outcome = await _attempt(send, settings)
-    for failures in range(1, retries + 1):
-        if isinstance(outcome, Success) or not outcome.is_worth_retrying:
-            break
-        if (outcome.retry_after or 0) > LONGEST_WAIT_SECONDS:
-            break
-        rate_limited = outcome.kind is FailureKind.RATE_LIMIT
-        wait = backoff(failures, rate_limited=rate_limited, retry_after=outcome.retry_after)
-        await asyncio.sleep(wait)
-        outcome = await _attempt(send, settings)
-    return outcome
+    retries = min(settings.retries, _RETRIES_WHEN_CHECKING) if checking else settings.retries
+    is_long_wait = (failure.retry_after or 0) > LONGEST_WAIT_SECONDS
+    if failures > retries or is_long_wait or not failure.is_worth_retrying:
+        return None
+    rate_limited = failure.kind is FailureKind.RATE_LIMIT
+    return backoff(failures, rate_limited=rate_limited, retry_after=failure.retry_after)
 
 
 def backoff(failures: int, *, rate_limited: bool, retry_after: float | None) -> float:

@@ -12,8 +12,7 @@ from mmtau.call.endpoints.realtime.pricing import Prices, Tokens
 from mmtau.call.endpoints.realtime.session_settings import SessionSettings
 from mmtau.errors import InputError
 from mmtau.llm import ModelSettings
-from mmtau.llm.failures.failure import FailureKind
-from mmtau.llm.retries import LONGEST_WAIT_SECONDS, RETRIES_WHEN_CHECKING, backoff
+from mmtau.llm.retries import wait_before_retry
 from mmtau.records import Condition
 
 T = TypeVar("T")
@@ -94,17 +93,13 @@ class RealtimeModel:
 
     async def with_retries(self, attempt: Callable[[], Awaitable[T]], *, checking: bool) -> T:
         """Repeats `attempt` while its `ServiceError` is temporary, as for any model's request."""
-        retries, failures = self.settings.retries, 0
-        if checking:
-            retries = min(retries, RETRIES_WHEN_CHECKING)
+        failures = 0
         while True:
             try:
                 return await attempt()
             except ServiceError as error:
-                failure, failures = error.failure, failures + 1
-                is_long_wait = (failure.retry_after or 0) > LONGEST_WAIT_SECONDS
-                if failures > retries or is_long_wait or not failure.is_worth_retrying:
+                failures += 1
+                wait = wait_before_retry(error.failure, failures, self.settings, checking=checking)
+                if wait is None:
                     raise final_error(error, self.settings, checking=checking) from None
-            is_limited = failure.kind is FailureKind.RATE_LIMIT
-            wait = backoff(failures, rate_limited=is_limited, retry_after=failure.retry_after)
             await asyncio.sleep(wait)

@@ -9,4 +9,4 @@ def _no_openai_settings(monkeypatch):
 
 @pytest.fixture(autouse=True)
 def _no_waits_between_attempts(monkeypatch):
-    monkeypatch.setattr("mmtau.call.endpoints.realtime.model.backoff", lambda *_, **__: 0)
+    monkeypatch.setattr("mmtau.llm.retries.backoff", lambda *_, **__: 0)
