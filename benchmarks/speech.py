@@ -24,6 +24,7 @@ from mmtau.audio.asr.conversion import converted_folder
 from mmtau.audio.asr.openai_whisper import OpenAIWhisper
 from mmtau.audio.asr.whisper import Whisper
 from mmtau.audio.effects.channel import load_channel
+from mmtau.audio.languages import speech_locale
 from mmtau.audio.sound import RATE, Samples, decode, encode, resample
 from mmtau.audio.tts import piper
 from mmtau.audio.workers.hardware import usable_workers
@@ -81,7 +82,7 @@ def long_turns(data: Path, count: int) -> list[str]:
 
 def compare_recognizers(title: str, texts: list[str], engines: dict[str, Recognizer]) -> None:
     """Prints each recogniser's CPU time and word error rate (WER) on the texts."""
-    voice = piper.Piper(piper.VOICES["caller"], "cpu")
+    voice = piper.Piper(speech_locale("en").voices["piper"]["caller"], "cpu")
     cpu = Counter()
 
     def timed(key, work, *arguments):

@@ -20,6 +20,7 @@ from mmtau.audio.speakers.habits import with_habits
 from mmtau.audio.speakers.speaker import Speaker
 from mmtau.audio.speech import Speech
 from mmtau.errors import InputError
+from mmtau.fields.locales import ENGLISH
 from mmtau.inputs.text import read_text
 from mmtau.seeds import derive_seed
 
@@ -37,6 +38,7 @@ def speak_lines(
     seed: int,
     on_line: Callable[[int, Path | None], None],
     speakers: Sequence[Speaker] = (),
+    language: str = ENGLISH,
 ) -> None:
     """Writes each text line of `source` to a WAV file in `folder`, named by the line's number.
 
@@ -55,8 +57,10 @@ def speak_lines(
         text, line_seed, speaker = lines[number], derive_seed(seed, number), None
         if speakers:
             speaker = deal(speakers, seed, str(number - 1), trial=0)
-            text = with_habits(text, speaker.habits, line_seed)
-        sent = await speech.speak(text, channel, seed=line_seed, as_speaker=speaker)
+            text = with_habits(text, speaker.habits, line_seed, language=language)
+        sent = await speech.speak(
+            text, channel, seed=line_seed, as_speaker=speaker, language=language
+        )
         if sent.audio is None:
             return number, None
         file = folder / f"{number:0{width}}.wav"
@@ -64,7 +68,7 @@ def speak_lines(
             file.write_bytes(encode(decode(sent.audio), "WAV"))
         return number, file
 
-    speech = Speech(settings, speakers=speakers, lazy=True)
+    speech = Speech(settings, speakers=speakers, languages=[language], lazy=True)
     asyncio.run(_run_in_order(speech, write, lines, lambda written: on_line(*written)))
 
 
@@ -73,6 +77,7 @@ def transcribe_files(
     settings: SpeechSettings,
     on_text: Callable[[str], None],
     recognizers: Recognizers | None = None,
+    language: str = ENGLISH,
 ) -> None:
     """Recognises the speech in each file, and calls `on_text` with the transcripts in order.
 
@@ -83,14 +88,14 @@ def transcribe_files(
 
     async def listen(speech: Speech, file: Path) -> str:
         async def recognize(audio: bytes) -> str:
-            heard, _ = await speech.recognize(audio)
+            heard, _ = await speech.recognize(audio, languages=(language,))
             return heard
 
         if channels[file] == 2 and (text := await _transcribe_by_channel(file, recognize)):
             return text
         return await recognize(await asyncio.to_thread(lambda: encode(read_audio(file))))
 
-    speech = Speech(settings, recognizers=recognizers, lazy=True)
+    speech = Speech(settings, recognizers=recognizers, languages=[language], lazy=True)
     asyncio.run(_run_in_order(speech, listen, files, on_text))
 
 

@@ -19,12 +19,15 @@ from mmtau.audio import hub
 from mmtau.audio.asr import checkpoints, openai_whisper
 from mmtau.audio.asr.conversion import choose_runtime, converted_folder
 from mmtau.audio.asr.hints import hint_tokens
-from mmtau.audio.asr.tokenizer import Tokenizer
+from mmtau.audio.asr.tokenizer import Tokenizer, is_multilingual
 from mmtau.audio.asr.whisper import Whisper
+from mmtau.audio.languages import speech_locale
 from mmtau.audio.sound import Samples
 from mmtau.audio.tts import kokoro, piper
 from mmtau.audio.tts.system_voice import SystemVoice
 from mmtau.errors import InputError, missing_extra
+from mmtau.fields.locales import ENGLISH
+from mmtau.inputs.paths import user_path
 from mmtau.inputs.plugins import is_plugin, load_plugin
 from mmtau.inputs.settings import describe_unknown_name
 from mmtau.llm import ModelSettings
@@ -32,10 +35,12 @@ from mmtau.llm import ModelSettings
 SYNTHESIZERS = ("piper", "kokoro", "pyttsx3")
 RECOGNIZERS = ("whisper", "openai-whisper")
 
+DETECT = "+detect"
+"""After a recogniser's name, this leaves it to detect the caller's language."""
+
 MAX_LOADED_PIPER_VOICES = 16
 """Each Piper voice is a model of its own, so a worker keeps only the most recently used."""
 
-_DEFAULT_WHISPER = "openai/whisper-base"
 _DECODING_VERSION = "mmtau decoding 4"
 """Increase this number whenever a code change alters Whisper's transcripts.
 
@@ -51,7 +56,8 @@ class Synthesizer(Protocol):
     def synthesize(self, text: str, voice: str, rate: float) -> tuple[Samples, int]:
         """Speaks one sentence. Returns mono samples and their sample rate.
 
-        `rate` is the pace of speech, and 1 is normal.
+        `rate` is the pace of speech, and 1 is normal. An engine that speaks other languages than
+        English also has a keyword parameter `language`, which is given for those.
         """
 
 
@@ -61,7 +67,8 @@ class Recognizer(Protocol):
     def transcribe(self, samples: Samples) -> str:
         """Returns the words in mono samples at 16 kHz, or an empty string if there are none.
 
-        An engine that takes a vocabulary also has a keyword parameter `hints`.
+        An engine that takes a vocabulary also has a keyword parameter `hints`. One that knows
+        other languages than English has `language`: a code such as `es`, or None to detect it.
         """
 
 
@@ -155,6 +162,32 @@ def takes_hints(spec: str) -> bool:
     return "hints" in inspect.signature(load_plugin(spec).transcribe).parameters
 
 
+def takes_language(spec: str, method: str) -> bool:
+    """Whether this method of a user's own engine can be told the language."""
+    engine = load_plugin(spec)
+    return "language" in inspect.signature(getattr(engine, method)).parameters
+
+
+def is_english_only(spec: str) -> bool:
+    """Whether a built-in recogniser's model is known, without a download, to have only English."""
+    _, model = _name_and_model(spec)
+    if user_path(model).is_dir():
+        return not is_multilingual(checkpoints.fetch(model).vocabulary())
+    return model.removesuffix(".pt").endswith(".en")
+
+
+def is_whisper(spec: str) -> bool:
+    """Whether it is one of the built-in recognisers."""
+    return _name_and_model(spec)[0] in RECOGNIZERS
+
+
+def for_language(spec: str, language: str) -> str:
+    """The spec with the language's default model, if it is a Whisper that names no model."""
+    if spec.removesuffix(":") not in RECOGNIZERS:
+        return spec
+    return f"{spec.removesuffix(':')}:openai/whisper-{speech_locale(language).whisper_size}"
+
+
 def check_hints(spec: str, hints: Sequence[str]) -> None:
     """Raises InputError if the hints are more than a local recogniser has room for."""
     name, model = _name_and_model(spec)
@@ -166,6 +199,7 @@ def check_hints(spec: str, hints: Sequence[str]) -> None:
 
 def is_local(spec: str) -> bool:
     """Whether the engine runs on this machine. A hosted one is named `provider/model`."""
+    spec = spec.removesuffix(DETECT)
     built_in = spec.partition(":")[0] in (*SYNTHESIZERS, *RECOGNIZERS)
     return built_in or "/" not in spec or is_plugin(spec) or _is_checkpoint(spec)
 
@@ -230,8 +264,8 @@ def _name_and_model(spec: str) -> tuple[str, str]:
     """Splits a recogniser's spec, such as `whisper:small`, into its engine and its model."""
     if _is_checkpoint(spec):
         return "whisper", spec
-    name, _, model = spec.partition(":")
-    return name, model or _DEFAULT_WHISPER
+    name, _, model = for_language(spec, ENGLISH).partition(":")
+    return name, model
 
 
 def _find_recognizer_plugin(spec: str) -> EngineInfo:

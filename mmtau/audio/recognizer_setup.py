@@ -3,11 +3,24 @@
 *Hints* are words and phrases that a recogniser is told to expect, such as product names.
 """
 
+import re
 from collections.abc import Mapping, Sequence
+from typing import Self
 
-from mmtau.audio.engines import check_hints, check_recognizer, takes_hints
+from mmtau.audio.engines import (
+    DETECT,
+    check_hints,
+    check_recognizer,
+    for_language,
+    is_english_only,
+    is_whisper,
+    takes_hints,
+    takes_language,
+)
+from mmtau.audio.languages import language_name, speech_locale
 from mmtau.audio.settings import EngineChoice
 from mmtau.errors import InputError
+from mmtau.fields.locales import ENGLISH
 from mmtau.inputs.paths import user_path
 from mmtau.inputs.settings import Settings
 from mmtau.inputs.word_lists import read_word_list
@@ -20,6 +33,42 @@ class RecognizerSetup(Settings):
 
     engine: EngineChoice
     hints: tuple[str, ...] = ()
+    detects: bool = False
+    """Whether it is left to detect the caller's language, and isn't told."""
+
+    @classmethod
+    def named(cls, engine: EngineChoice) -> Self:
+        """Reads an engine as the user wrote it, such as `whisper:small+detect`."""
+        written = engine_name(engine)
+        name = written.removesuffix(DETECT)
+        plain = name if isinstance(engine, str) else engine.model_copy(update={"model": name})
+        return cls(engine=plain, detects=name != written)
+
+    def engine_for(self, language: str) -> EngineChoice:
+        """The engine, with the language's default model if the user named none."""
+        return for_language(self.engine, language) if isinstance(self.engine, str) else self.engine
+
+    def check_language(self, language: str) -> None:
+        """Raises InputError if the engine can't recognise the language. Downloads nothing."""
+        if language != ENGLISH and (problem := self._why_not(language)):
+            name = engine_name(self.engine)
+            raise InputError(f"{name} can't recognise {language_name(language)}: {problem}")
+
+    def _why_not(self, language: str) -> str | None:
+        engine, english_only = self.engine, "its model knows only English; use --asr whisper"
+        if isinstance(engine, ModelSettings):
+            fixed, code = engine.params.get("language"), speech_locale(language).iso_code
+            if fixed and str(fixed).partition("-")[0] not in (code, "multi"):
+                return f"its params set the language to {fixed}; remove that"
+            return english_only if re.search(r"[.-]en$", engine.model) else None
+        if is_whisper(engine):
+            return english_only if is_english_only(engine) else None
+        if self.detects or takes_language(engine, "transcribe"):
+            return None
+        return (
+            "give its `transcribe` a keyword parameter `language`, or name it "
+            f"{engine}{DETECT} if it finds the language by itself"
+        )
 
 
 Recognizers = dict[str | None, RecognizerSetup]
@@ -36,19 +85,20 @@ def set_up_recognizers(
 
     `listed` are further hints: the values of the config's kinds of field.
     """
-    for engine in engines.values():
-        if isinstance(engine, str):
-            check_recognizer(engine)
+    recognizers = {name: RecognizerSetup.named(engine) for name, engine in engines.items()}
+    for recognizer in recognizers.values():
+        if isinstance(recognizer.engine, str):
+            check_recognizer(recognizer.engine)
     if hints_file is None and not listed:
-        return {name: RecognizerSetup(engine=engine) for name, engine in engines.items()}
+        return recognizers
 
     from_file = read_word_list(user_path(hints_file)) if hints_file else ()
     hints = tuple(dict.fromkeys([*from_file, *listed]))
     sources = " and ".join(filter(None, [hints_file, "fields with 'hints'" if listed else None]))
-    recognizers: Recognizers = {}
-    for name, engine in engines.items():
+    for name, recognizer in recognizers.items():
         try:
-            recognizers[name] = RecognizerSetup(engine=engine, hints=_hints_for(engine, hints))
+            given = _hints_for(recognizer.engine, hints)
+            recognizers[name] = recognizer.model_copy(update={"hints": given})
         except InputError as error:
             raise InputError(f"{sources}: {error}") from error
     if not any(recognizer.hints for recognizer in recognizers.values()):

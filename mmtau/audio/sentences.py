@@ -9,6 +9,7 @@ import numpy as np
 
 from mmtau.audio.sound import RATE, Samples, decode
 from mmtau.fields import spoken_form
+from mmtau.fields.locales import ENGLISH
 
 _PAUSE = np.zeros(RATE // 5, np.float32)
 # An assumption. It has to be longer than Piper's silence at a comma, which is up to 0.55 s.
@@ -19,10 +20,10 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St)\.)(?<
 _MAX_SENTENCE_CHARACTERS = 400
 
 
-def spoken_sentences(text: str) -> list[str]:
+def spoken_sentences(text: str, language: str = ENGLISH) -> list[str]:
     """Returns the sentences of the text's spoken form. A very long one is cut between words."""
     pieces = []
-    for sentence in _SENTENCE_END.split(spoken_form(text)):
+    for sentence in _SENTENCE_END.split(spoken_form(text, language=language)):
         pieces += textwrap.wrap(sentence, _MAX_SENTENCE_CHARACTERS)
     return pieces
 

@@ -8,6 +8,7 @@ from concurrent.futures import Future
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -17,19 +18,26 @@ from mmtau.audio.cache import Cache, is_disabled_by_environment
 from mmtau.audio.effects.channel import Channel, read_noise
 from mmtau.audio.effects.noise import BABBLE, BABBLE_SCRIPT, excerpt, mix_babble
 from mmtau.audio.engines import EngineInfo, find_recognizer, find_synthesizer, is_local
+from mmtau.audio.languages import Languages, speech_locale, spoken_language
 from mmtau.audio.recognizer_setup import Recognizers, RecognizerSetup, engine_name
 from mmtau.audio.sentences import hesitations_in, join_sentences, spoken_sentences
 from mmtau.audio.settings import EngineChoice, SpeechSettings
 from mmtau.audio.sound import RATE, Samples, encode
 from mmtau.audio.speakers.pace_and_pitch import with_pace_and_pitch
 from mmtau.audio.speakers.speaker import Speaker
-from mmtau.audio.tts import piper
-from mmtau.audio.tts.voices import Voice, callers_voice, voice_of_party, voice_of_speaker
+from mmtau.audio.tts.voices import (
+    Voice,
+    agents_english_voice,
+    callers_voice,
+    voice_of_party,
+    voice_of_speaker,
+)
 from mmtau.audio.workers import hosted
 from mmtau.audio.workers.dispatcher import Dispatcher
 from mmtau.audio.workers.hardware import choose_device, usable_workers
 from mmtau.audio.workers.jobs import ChannelJob, JobResult, RecognitionJob, SynthesisJob
 from mmtau.audio.workers.pool import LocalPool
+from mmtau.fields.locales import ENGLISH
 from mmtau.llm import ModelSettings
 from mmtau.records import Party
 from mmtau.seeds import derive_seed
@@ -67,18 +75,20 @@ class Speech:
         speakers: Iterable[Speaker] = (),
         channels: Iterable[Channel] = (),
         recognizers: Recognizers | None = None,
+        languages: Sequence[str] = (ENGLISH,),
         lazy: bool = False,
         low_priority: bool = False,
     ) -> None:
         """Stores the settings. Nothing is loaded until the `async with` block is entered.
 
         Entering it downloads and checks the engines, and the given personas' voices, speakers
-        and channels. With `lazy`, each of these is instead prepared when it is first used.
+        and channels, in each of the `languages`. With `lazy`, each is prepared when first used.
         `recognizers`, if given, replace the one in the settings. `low_priority` keeps the workers
         from holding up calls that run in real time.
         """
         self._settings = settings or SpeechSettings()
-        self._voices = _voices_in_use(self._settings, voices, speakers)
+        self._languages = languages
+        self._voices = _voices_in_use(self._settings, list(voices), list(speakers), languages)
         self._channels = list(channels)
         self._lazy = lazy
         self._low_priority = low_priority
@@ -86,7 +96,7 @@ class Speech:
         for voice in self._voices:
             if repr(voice.engine) not in self._hosted_tts:
                 self._hosted_tts[repr(voice.engine)] = _hosted_engine(voice.engine, "tts")
-        self._recognizers = recognizers or {None: RecognizerSetup(engine=self._settings.asr)}
+        self._recognizers = recognizers or {None: RecognizerSetup.named(self._settings.asr)}
         self._hosted_asr = {
             name: _hosted_engine(setup.engine, "asr") for name, setup in self._recognizers.items()
         }
@@ -133,15 +143,24 @@ class Speech:
         rate: float = 1.0,
         as_speaker: Speaker | None = None,
         recognizer: str | None = None,
+        language: str = ENGLISH,
     ) -> Transmission:
         """Speaks the text, sends it through the channel, and recognises it.
 
         Without a channel the text is only synthesised. `voice` and `rate` (the pace) are a
         persona's, and the settings can override them. `as_speaker`, one of `speakers`, replaces
         both; its habits aren't applied here. `recognizer` names one of `recognizers`.
+        `language` is the call's. An agent's English is spoken and recognised as English in any.
         """
         sent = await self.speak(
-            text, channel, seed=seed, speaker=speaker, voice=voice, rate=rate, as_speaker=as_speaker
+            text,
+            channel,
+            seed=seed,
+            speaker=speaker,
+            voice=voice,
+            rate=rate,
+            as_speaker=as_speaker,
+            language=language,
         )
         if channel is None:
             return sent
@@ -149,7 +168,10 @@ class Speech:
             return replace(sent, heard="")
         if channel.perfect:
             return sent
-        heard, seconds = await self.recognize(sent.audio, recognizer, speaker=speaker, said=text)
+        spoken = (spoken_language(text, speaker, language),)
+        heard, seconds = await self.recognize(
+            sent.audio, recognizer, speaker=speaker, said=text, languages=spoken
+        )
         return replace(sent, heard=heard, asr_seconds=seconds)
 
     async def speak(
@@ -163,19 +185,23 @@ class Speech:
         rate: float = 1.0,
         as_speaker: Speaker | None = None,
         pauses: Iterator[float] | None = None,
+        language: str = ENGLISH,
     ) -> Transmission:
         """Speaks the text and sends it through the channel, like `transmit` without recognition.
 
         `pauses` gives the seconds of silence after each "...", in place of the usual length.
         """
+        spoken = spoken_language(text, speaker, language)
         if as_speaker:
-            chosen, rate = voice_of_speaker(self._settings, as_speaker), 1.0
+            chosen, rate = voice_of_speaker(self._settings, as_speaker, language), 1.0
+        elif spoken != language:
+            chosen = agents_english_voice(self._settings, language)
         else:
-            chosen = voice_of_party(self._settings, speaker, voice)
+            chosen = voice_of_party(self._settings, speaker, voice, language)
             rate = 1.0 if callers_voice(self._settings) else float(rate)
         engine = await self._synthesizer(chosen)
-        texts = spoken_sentences(text)
-        sentences = await self._synthesize(engine, texts, chosen.name, rate)
+        texts = spoken_sentences(text, spoken)
+        sentences = await self._synthesize(engine, texts, chosen.name, rate, spoken)
         recordings = [sentence.content for sentence in sentences]
         if not any(recordings):
             return Transmission(text)
@@ -212,14 +238,18 @@ class Speech:
         *,
         speaker: Party = "caller",
         said: str = "",
+        languages: Languages = (ENGLISH,),
     ) -> tuple[str, float | None]:
         """Returns the words in FLAC audio, and the seconds that it took (None if cached).
 
         `said`, the speaker's text, can speed recognition up, but never changes its result.
         """
-        # Hints are a setting of the agent's recogniser, so only the caller's speech gets them.
-        hints = self._recognizers[recognizer].hints if speaker == "caller" else ()
-        job = RecognitionJob(await self._recognizer(recognizer), audio, hints, draft=said)
+        engine = await self._recognizer(recognizer, languages[0])
+        job = RecognitionJob(engine, audio, draft=said, languages=languages)
+        # Hints and detection are settings of the agent's recogniser, which hears only the caller.
+        if speaker == "caller":
+            setup = self._recognizers[recognizer]
+            job = replace(job, hints=setup.hints, languages=() if setup.detects else languages)
         output = await self._dispatcher.run(job)
         return " ".join(output.content.decode().split()), output.seconds
 
@@ -233,18 +263,20 @@ class Speech:
             engine = await self._synthesizer(voice)
             if provider := self._hosted_tts[repr(voice.engine)]:
                 await provider.run(SynthesisJob(engine, "Hello.", voice.name, 1.0))
-        for name, setup in self._recognizers.items():
-            engine = await self._recognizer(name)
+        for (name, setup), language in product(self._recognizers.items(), self._languages):
+            engine = await self._recognizer(name, language)
             if provider := self._hosted_asr[name]:
-                await provider.run(RecognitionJob(engine, encode(np.zeros(RATE)), setup.hints))
+                told = () if setup.detects else (language,)
+                silence = encode(np.zeros(RATE))
+                await provider.run(RecognitionJob(engine, silence, setup.hints, languages=told))
         for channel in self._channels:
             await asyncio.gather(*map(self._recording, channel.recordings))
 
     async def _synthesize(
-        self, engine: EngineInfo, sentences: Sequence[str], voice: str, rate: float
+        self, engine: EngineInfo, sentences: Sequence[str], voice: str, rate: float, language: str
     ) -> list[JobResult]:
         """Synthesises each sentence as its own job, since sentences recur more than turns do."""
-        jobs = (SynthesisJob(engine, sentence, voice, rate) for sentence in sentences)
+        jobs = (SynthesisJob(engine, sentence, voice, rate, language) for sentence in sentences)
         return await asyncio.gather(*map(self._dispatcher.run, jobs))
 
     async def _synthesizer(self, voice: Voice) -> EngineInfo:
@@ -255,9 +287,13 @@ class Speech:
             name = f"tts {engine_name(voice.engine)} {voice.name}"
         return await self._engine(name, self._hosted_tts[repr(voice.engine)], find)
 
-    async def _recognizer(self, name: str | None) -> EngineInfo:
-        find = partial(find_recognizer, str(self._recognizers[name].engine), self._device)
-        return await self._engine(f"asr {name}" if name else "asr", self._hosted_asr[name], find)
+    async def _recognizer(self, name: str | None, language: str) -> EngineInfo:
+        setup, title = self._recognizers[name], f"asr {name}" if name else "asr"
+        engine = setup.engine_for(language)
+        if engine != setup.engine_for(self._languages[0]):
+            title += f" for {language}"
+        find = partial(find_recognizer, str(engine), self._device)
+        return await self._engine(title, self._hosted_asr[name], find)
 
     async def _engine(
         self, name: str, provider: hosted.HostedEngine | None, find: Callable[[], EngineInfo]
@@ -281,11 +317,11 @@ class Speech:
         """
         script = BABBLE_SCRIPT.read_text("utf-8").splitlines()
         talks = []
-        for index, voice in enumerate(piper.VOICES.values()):
+        for index, voice in enumerate(speech_locale(ENGLISH).voices["piper"].values()):
             find = partial(find_synthesizer, "piper", voice, self._device)
             engine = await _in_daemon_thread(find)
             # The two voices read alternate sentences.
-            sentences = await self._synthesize(engine, script[index::2], voice, 1.0)
+            sentences = await self._synthesize(engine, script[index::2], voice, 1.0, ENGLISH)
             talks.append(join_sentences(sentence.content for sentence in sentences))
         return await asyncio.to_thread(mix_babble, talks)
 
@@ -299,12 +335,19 @@ class Speech:
 
 
 def _voices_in_use(
-    settings: SpeechSettings, persona_voices: Iterable[str | None], speakers: Iterable[Speaker]
+    settings: SpeechSettings,
+    persona_voices: Sequence[str | None],
+    speakers: Sequence[Speaker],
+    languages: Iterable[str],
 ) -> list[Voice]:
     """The voices of the callers, the agent and the speakers, each once."""
-    voices = [voice_of_party(settings, "caller", voice) for voice in (None, *persona_voices)]
-    voices.append(voice_of_party(settings, "agent", None))
-    voices += [voice_of_speaker(settings, speaker) for speaker in speakers]
+    voices = []
+    for language in languages:
+        for voice in (None, *persona_voices):
+            voices.append(voice_of_party(settings, "caller", voice, language))
+        voices.append(voice_of_party(settings, "agent", None, language))
+        voices.append(agents_english_voice(settings, language))
+        voices += [voice_of_speaker(settings, speaker, language) for speaker in speakers]
     # A set can't be used here, because a hosted engine's settings aren't hashable.
     return [voice for index, voice in enumerate(voices) if voice not in voices[:index]]
 

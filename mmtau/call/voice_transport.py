@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from mmtau.audio.effects.channel import Channel
+from mmtau.audio.languages import or_english, spoken_language
 from mmtau.audio.sound import RATE, Samples, decode, encode
 from mmtau.audio.speakers.habits import Habits, with_habits
 from mmtau.audio.speakers.speaker import Speaker
@@ -20,6 +21,7 @@ from mmtau.audio.streaming.frames import trimmed
 from mmtau.audio.workers.hosted import UsageMeter
 from mmtau.audio.workers.jobs import encode_at_speech_level
 from mmtau.call.context import ParticipantError
+from mmtau.fields.locales import ENGLISH
 from mmtau.personas.persona import Persona
 from mmtau.records import Party, TextSource, Turn, Usage
 from mmtau.seeds import derive_seed
@@ -42,6 +44,8 @@ class VoiceTransport:
     """The recogniser's name, in a run that has several."""
     speaker: Speaker | None = None
     """How the caller sounds. Without one, the caller has the persona's voice and pace."""
+    language: str = ENGLISH
+    """The caller's language. The agent may speak that, or English."""
     recordings: dict[str, bytes] = field(default_factory=dict)
     """The audio of the turns, keyed by its path in the run folder.
 
@@ -80,12 +84,12 @@ class VoiceTransport:
         audio, length = await asyncio.to_thread(_decode_agent_audio, audio)
         said, seconds = turn.said, None
         if not said:
-            said, seconds = await self._recognize(audio)
+            said, seconds = await self._recognize("agent", audio)
         heard = said
         if self.two_way and not self.channel.perfect:
             seed = derive_seed(self.seed, index)
             audio = await self.speech.pass_through(audio, length, self.channel, seed)
-            heard, seconds = await self._recognize(audio)
+            heard, seconds = await self._recognize("agent", audio)
         sent = Transmission(heard, audio, length / RATE, asr_seconds=seconds)
         update = {"said": said, "heard_source": self._heard_source(turn)}
         if not turn.said:
@@ -118,11 +122,12 @@ class VoiceTransport:
     async def transcribe(self, speaker: Party, samples: Samples, said: str = "") -> str:
         """Returns the words in a party's audio. `said` only speeds this up."""
         audio = await asyncio.to_thread(encode, samples)
-        with self._meter.counting():
-            heard, _ = await self.speech.recognize(
-                audio, self.recognizer, speaker=speaker, said=said
-            )
+        heard, _ = await self._recognize(speaker, audio, said)
         return heard
+
+    def agents_language(self, text: str) -> str:
+        """The language in which the agent's text is spoken."""
+        return spoken_language(text, "agent", self.language)
 
     def is_recognized(self, speaker: Party) -> bool:
         """Whether the other party gets this party's words from the recogniser, or exactly."""
@@ -134,7 +139,7 @@ class VoiceTransport:
         `pauses` is the chance of a pause within a number, unless the speaker has that habit.
         """
         habits = self.speaker.habits if self.speaker else Habits()
-        return with_habits(text, habits, derive_seed(self.seed, index), pauses)
+        return with_habits(text, habits, derive_seed(self.seed, index), pauses, self.language)
 
     def add_recording(self, audio: bytes) -> str:
         """Keeps FLAC audio for storing, and returns its path."""
@@ -152,10 +157,15 @@ class VoiceTransport:
         """Where the turn's `heard` text comes from: the recogniser, or the speaker's own words."""
         return "recognizer" if self.is_recognized(turn.speaker) else "speaker"
 
-    async def _recognize(self, audio: bytes) -> tuple[str, float | None]:
-        """Transcribes the agent's audio. Also returns the seconds that it took, if known."""
+    async def _recognize(
+        self, speaker: Party, audio: bytes, said: str = ""
+    ) -> tuple[str, float | None]:
+        """Transcribes FLAC audio. Also returns the seconds that it took, if known."""
+        languages = or_english(self.language) if speaker == "agent" else (self.language,)
         with self._meter.counting():
-            return await self.speech.recognize(audio, self.recognizer, speaker="agent")
+            return await self.speech.recognize(
+                audio, self.recognizer, speaker=speaker, said=said, languages=languages
+            )
 
     async def _send(
         self, send: Callable[..., Awaitable[Transmission]], turn: Turn, index: int
@@ -182,6 +192,7 @@ class VoiceTransport:
                 voice=self.persona.voice if from_caller else None,
                 rate=self.persona.rate if from_caller else 1.0,
                 as_speaker=self.speaker if from_caller else None,
+                language=self.language,
             )
 
     def _with_transmission(self, turn: Turn, sent: Transmission) -> Turn:

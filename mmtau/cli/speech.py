@@ -7,6 +7,8 @@ import typer
 
 from mmtau.cli.options import ASR, ASR_HINTS, TTS, ApiBase, option
 
+Language = Annotated[str, option("CODE", "The language that is spoken, such as es.")]
+
 
 def speak(
     lines: Annotated[Path, option("FILE", "Text, one utterance a line.")],
@@ -22,12 +24,15 @@ def speak(
     ] = "studio",
     speaker: Annotated[str | None, option("NAME", "One of the set, to speak every line.")] = None,
     seed: Annotated[int, option("N", "Decides the noise, and who speaks how.")] = 0,
+    language: Language = "en",
     api_base: ApiBase = None,
 ) -> None:
     """Speak a file's lines through a channel. Each makes a WAV file, named by its number."""
     from mmtau.audio.batch import speak_lines
     from mmtau.audio.effects.channel import load_channel
     from mmtau.audio.settings import SpeechSettings
+    from mmtau.audio.tts.voices import voice_of_party
+    from mmtau.fields.locales import locale_named
     from mmtau.inputs.settings import validate
     from mmtau.runner.planning.speaker_sets import (
         check_speakers,
@@ -35,6 +40,7 @@ def speak(
         only_speaker,
         overruled_voice_warnings,
     )
+    from mmtau.runner.planning.speech_languages import check_chosen_synthesizer
     from mmtau.runner.progress import tell
 
     def show(number: int, file: Path | None) -> None:
@@ -48,10 +54,14 @@ def speak(
     chosen = load_speaker_set(speakers, api_base)
     if speaker:
         chosen = only_speaker(chosen, speaker)
-    check_speakers(settings, {speakers: chosen})
+    language = locale_named(language).code
+    check_speakers(settings, {speakers: chosen}, language)
+    if not chosen:
+        check_chosen_synthesizer(settings, language)
+        voice_of_party(settings, "caller", None, language).check_language(language)
     for warning in overruled_voice_warnings(settings, {speakers: chosen}):
         tell(f"warning: {warning}")
-    speak_lines(lines, out, load_channel(channel, snr), settings, seed, show, chosen)
+    speak_lines(lines, out, load_channel(channel, snr), settings, seed, show, chosen, language)
 
 
 def transcribe(
@@ -60,6 +70,7 @@ def transcribe(
     ],
     asr: Annotated[str, ASR] = "whisper",
     asr_hints: Annotated[str | None, ASR_HINTS] = None,
+    language: Language = "en",
     api_base: ApiBase = None,
 ) -> None:
     """Print what is said in each file, one line a file. Nothing is cached."""
@@ -67,12 +78,19 @@ def transcribe(
     from mmtau.audio.engines import with_address
     from mmtau.audio.recognizer_setup import set_up_recognizers
     from mmtau.audio.settings import SpeechSettings
+    from mmtau.fields.locales import locale_named
     from mmtau.inputs.settings import validate
     from mmtau.wording import printable
 
     settings = validate(SpeechSettings, {"asr": _engine(asr, api_base), "cache": False})
     recognizers = set_up_recognizers({None: with_address(settings.asr, None)}, asr_hints)
-    transcribe_files(files, settings, lambda text: print(printable(text), flush=True), recognizers)
+    language = locale_named(language).code
+    recognizers[None].check_language(language)
+
+    def show(text: str) -> None:
+        print(printable(text), flush=True)
+
+    transcribe_files(files, settings, show, recognizers, language)
 
 
 def _engine(name: str, api_base: str | None) -> object:

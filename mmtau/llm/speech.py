@@ -45,9 +45,16 @@ class SpeechModel:
         response, seconds = await self._request(_send_speech, content)
         return SpeechReply(response.content, seconds, _litellm_cost(response))
 
-    async def transcribe(self, wav: bytes, prompt: str = "") -> SpeechReply[str]:
-        """Transcribes English speech. `prompt` lists words that the model should expect."""
-        content = {"file": ("turn.wav", wav, "audio/wav"), "language": "en"}
+    async def transcribe(
+        self, wav: bytes, prompt: str = "", language: str | None = "en"
+    ) -> SpeechReply[str]:
+        """Transcribes speech. `prompt` lists words that the model should expect.
+
+        `language` is an ISO 639-1 code, or None to leave the model to detect it.
+        """
+        content: dict[str, Any] = {"file": ("turn.wav", wav, "audio/wav"), "language": language}
+        if language is None and self.settings.model.startswith("deepgram/"):
+            content["detect_language"] = True  # It would assume English.
         if prompt:
             content["prompt"] = prompt
         response, seconds = await self._request(_send_transcription, content)

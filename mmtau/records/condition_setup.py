@@ -19,3 +19,7 @@ class ConditionSetup(BaseModel, frozen=True):
     """The persona's true profile."""
     cascade: dict[str, int | str] | None = None
     """All the cascade's settings, swept or not. None if the condition has no cascade."""
+    synthesizer: str | None = None
+    """The engines that speak for the callers, such as "piper". None in text, or if unrecorded."""
+    recognizer: str | None = None
+    """The engine and model that hear them. By default both engines depend on the language."""

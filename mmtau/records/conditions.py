@@ -145,7 +145,7 @@ class Condition(BaseModel, frozen=True):
         str | None,
         Factor(
             help="Recognisers: whisper[:MODEL], openai-whisper[:MODEL], litellm models or "
-            "file.py:name. [default: whisper]",
+            "file.py:name. ENGINE+detect isn't told the language. [default: whisper]",
             metavar="ENGINES",
             nesting=72,
             voice_only=True,

@@ -10,7 +10,7 @@ from pathlib import Path
 from pydantic import JsonValue
 
 from mmtau.audio import hub
-from mmtau.audio.engines import RECOGNIZERS, SYNTHESIZERS
+from mmtau.audio.engines import DETECT, RECOGNIZERS, SYNTHESIZERS
 from mmtau.audio.speakers.speaker import VOICE_FILE_SUFFIXES, Speaker
 from mmtau.domains.catalog import GENERATED, database_digest, find_domain
 from mmtau.domains.data_versions import FIRST_DATA_VERSION
@@ -133,8 +133,8 @@ def _engine_key(engine: str | ModelSettings) -> JsonValue:
         return identity(engine)
     # A built-in engine with its voice or model, such as `kokoro:af_heart`, looks like a plugin.
     is_built_in = engine.partition(":")[0].lower() in (*SYNTHESIZERS, *RECOGNIZERS)
-    if is_plugin(engine) and not is_built_in:
-        return identity(ModelSettings(model=engine))
+    if is_plugin(spec := engine.removesuffix(DETECT)) and not is_built_in:
+        return identity(ModelSettings(model=spec)) | {"model": engine}
     return engine
 
 

@@ -109,6 +109,7 @@ class _Attempt:
                 replay.seed if replay else self._seed,
                 recognizer=condition.asr,
                 speaker=self._speaker,
+                language=condition.language,
             )
         self._loop = self._make_loop(replay)
 
@@ -291,6 +292,7 @@ async def local_trial_runner(
                     speakers=all_speakers(plan.speaker_sets),
                     channels=plan.channels.values(),
                     recognizers=plan.recognizers,
+                    languages=plan.spoken_languages,
                     low_priority=plan.has_live_calls,
                 )
             )

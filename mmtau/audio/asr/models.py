@@ -9,7 +9,7 @@ from mmtau.audio.asr.checkpoints import Checkpoint
 from mmtau.audio.asr.conversion import choose_runtime, converted_folder
 from mmtau.audio.asr.draft import Draft
 from mmtau.audio.asr.onnx_network import WINDOW_FRAMES, EncodedClip, Network
-from mmtau.audio.asr.search import Hypothesis, beam_search, greedy_search
+from mmtau.audio.asr.search import Hypothesis, beam_search, greedy_search, language_probabilities
 from mmtau.audio.asr.tokenizer import Tokenizer
 from mmtau.audio.sound import Samples
 
@@ -21,6 +21,9 @@ class Model(Protocol):
 
     def encode(self, features: Samples) -> Any:
         """Encodes mel features, [band, frame]. The result can be decoded any number of times."""
+
+    def languages(self, clip: Any) -> dict[str, float]:
+        """The probability that the clip is in each language, by Whisper's code for it."""
 
     def greedy(self, clip: Any, prompt: list[int], max_tokens: int, draft: Draft) -> Hypothesis:
         """Takes the likeliest token at each step. The draft may save time."""
@@ -48,6 +51,9 @@ class OnnxModel:
 
     def encode(self, features: Samples) -> EncodedClip:
         return self._network.encode(features)
+
+    def languages(self, clip: Any) -> dict[str, float]:
+        return language_probabilities(self._network.decoder(clip), self._tokenizer)
 
     def greedy(self, clip: Any, prompt: list[int], max_tokens: int, draft: Draft) -> Hypothesis:
         decoder = self._network.decoder(clip)
@@ -77,6 +83,10 @@ class CTranslate2Model:
         padded = np.zeros((1, len(features), WINDOW_FRAMES), np.float32)
         padded[0, :, : features.shape[1]] = features
         return self._model.encode(StorageView.from_array(padded))
+
+    def languages(self, clip: Any) -> dict[str, float]:
+        [likeliest_first] = self._model.detect_language(clip)
+        return {token.strip("<|>"): probability for token, probability in likeliest_first}
 
     def greedy(self, clip: Any, prompt: list[int], max_tokens: int, draft: Draft) -> Hypothesis:
         return self.beam(clip, prompt, max_tokens, width=1)

@@ -6,6 +6,7 @@ The benchmarks use it as the reference for the default recogniser.
 import os
 import re
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +14,12 @@ import numpy as np
 
 from mmtau.audio.asr import checkpoints
 from mmtau.audio.asr.hints import hint_text, hint_tokens
+from mmtau.audio.asr.language_choice import choose_language
 from mmtau.audio.asr.voice_detection import has_voice, is_hallucination, voice_stands_out
+from mmtau.audio.languages import Languages
 from mmtau.audio.sound import Samples
 from mmtau.errors import InputError
+from mmtau.fields.locales import ENGLISH
 from mmtau.inputs.paths import user_path
 from mmtau.inputs.settings import describe_unknown_name
 
@@ -75,7 +79,7 @@ def check_hints(hints: Sequence[str]) -> None:
 
 
 class OpenAIWhisper:
-    """Recognises English speech with OpenAI's package, on one thread."""
+    """Recognises speech with OpenAI's package, on one thread."""
 
     def __init__(self, model: str, device: str) -> None:
         import torch
@@ -90,7 +94,9 @@ class OpenAIWhisper:
         self._on_gpu = device == "cuda" and torch.cuda.is_available()
         self._network = network.cuda() if self._on_gpu else network
 
-    def transcribe(self, samples: Samples, *, hints: Sequence[str] = ()) -> str:
+    def transcribe(
+        self, samples: Samples, *, hints: Sequence[str] = (), languages: Languages = (ENGLISH,)
+    ) -> str:
         """Returns the words in a clip, or an empty string for silence, noise and babble.
 
         `hints` are words to expect.
@@ -100,9 +106,10 @@ class OpenAIWhisper:
         if not has_voice(samples):
             return ""
         # Hints make Whisper confident of words in babble, so listen without them first.
-        if hints and not voice_stands_out(samples) and not self.transcribe(samples):
+        may_be_babble = hints and not voice_stands_out(samples)
+        if may_be_babble and not self.transcribe(samples, languages=languages):
             return ""
-        result = self._run(samples, hints)
+        result = self._run(samples, hints, self._language(samples, languages))
         text = str(result["text"]).strip()
         best = max((segment["avg_logprob"] for segment in result["segments"]), default=0)
         return "" if is_hallucination(text, best, samples) else text
@@ -111,11 +118,26 @@ class OpenAIWhisper:
         """Returns the package's own transcript, without the checks for a voice. For benchmarks."""
         return str(self._run(samples)["text"]).strip()
 
-    def _run(self, samples: Samples, hints: Sequence[str] = ()) -> Any:
+    def _language(self, samples: Samples, languages: Languages) -> str:
+        if self._network.is_multilingual:
+            return choose_language(languages, partial(self._detect, samples))
+        if languages and languages[0] != ENGLISH:  # A .pt file shows this only once it is loaded.
+            raise InputError("openai-whisper's model knows only English; name a multilingual one")
+        return "en"
+
+    def _detect(self, samples: Samples) -> dict[str, float]:
+        import whisper
+
+        window = whisper.pad_or_trim(np.asarray(samples, np.float32))
+        features = whisper.log_mel_spectrogram(window, self._network.dims.n_mels)
+        _, probabilities = self._network.detect_language(features.to(self._network.device))
+        return dict(probabilities)
+
+    def _run(self, samples: Samples, hints: Sequence[str] = (), language: str = "en") -> Any:
         # temperature=0 turns off the package's retries at higher temperatures, which are random.
         return self._network.transcribe(
             np.asarray(samples, np.float32),
-            language="en",
+            language=language,
             temperature=0,
             fp16=self._on_gpu,
             # The package raises an error at text that looks like a control token, such as <|en|>.

@@ -27,6 +27,14 @@ class _Beam:
     log_probability: float
 
 
+def language_probabilities(decoder: Decoder, tokenizer: Tokenizer) -> dict[str, float]:
+    """The probability of each of Whisper's languages, by its code."""
+    [logits] = decoder.score([tokenizer.start], 0, np.tri(1, dtype=np.bool_))
+    scores = logits[list(tokenizer.languages.values())].astype(np.float64)
+    odds = np.exp(scores - scores.max())
+    return dict(zip(tokenizer.languages, (odds / odds.sum()).tolist(), strict=True))
+
+
 def greedy_search(
     decoder: Decoder, tokenizer: Tokenizer, prompt: list[int], max_tokens: int, draft: Draft
 ) -> Hypothesis:

@@ -14,6 +14,11 @@ _MUSIC_NOTE_START = "♪".encode()[:2]  # The first bytes of ♪, ♫ and the li
 _MULTILINGUAL_END = 50257  # The id of the end token. In English-only models it is one less.
 
 
+def is_multilingual(vocabulary: Sequence[str]) -> bool:
+    """Whether the model knows other languages than English, as those named `.en` don't."""
+    return vocabulary.index("<|endoftext|>") == _MULTILINGUAL_END
+
+
 class Tokenizer:
     """Whisper's tokens. The text tokens come first, then `end`, then the control tokens."""
 
@@ -37,12 +42,24 @@ class Tokenizer:
         """The text that the text tokens spell."""
         return b"".join(self._bytes[token] for token in tokens).decode(errors="replace")
 
-    def prompt(self, earlier: Sequence[int] = ()) -> list[int]:
-        """The tokens that ask for an English transcript that follows the `earlier` text."""
-        language = ["<|en|>", "<|transcribe|>"] if self.end == _MULTILINGUAL_END else []
-        names = ["<|startoftranscript|>", *language, "<|notimestamps|>"]
-        request = [self._control(name) for name in names]
+    def prompt(self, earlier: Sequence[int] = (), language: str = "en") -> list[int]:
+        """The tokens that ask for a transcript in a language, following the `earlier` text."""
+        task = [self.languages[language], self._control("<|transcribe|>")] if self.languages else []
+        request = [self.start, *task, self._control("<|notimestamps|>")]
         return [self._control("<|startofprev|>"), *earlier, *request] if earlier else request
+
+    @cached_property
+    def start(self) -> int:
+        """The token after which Whisper names the clip's language."""
+        return self._control("<|startoftranscript|>")
+
+    @cached_property
+    def languages(self) -> dict[str, int]:
+        """Each language's token, by its code, such as `es`. Empty for an English-only model."""
+        if not is_multilingual(self._vocabulary):
+            return {}
+        tokens = range(self.start + 1, self._control("<|translate|>"))
+        return {self._vocabulary[token].strip("<|>"): token for token in tokens}
 
     @cached_property
     def suppressed(self) -> list[int]:

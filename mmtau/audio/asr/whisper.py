@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
 
 from mmtau.audio.asr.checkpoints import fetch
 from mmtau.audio.asr.draft import Draft
 from mmtau.audio.asr.hints import hint_tokens
+from mmtau.audio.asr.language_choice import choose_language
 from mmtau.audio.asr.models import load_model
 from mmtau.audio.asr.search import Hypothesis
 from mmtau.audio.asr.tokenizer import Tokenizer
@@ -15,7 +18,9 @@ from mmtau.audio.asr.voice_detection import (
     repeats_itself,
     voice_stands_out,
 )
+from mmtau.audio.languages import Languages
 from mmtau.audio.sound import FRAME, RATE, Samples, frame_powers
+from mmtau.fields.locales import ENGLISH
 
 _WINDOW_SECONDS = 30
 _MAX_TOKENS = 448  # The prompt and the transcript together. A transcript may take half.
@@ -33,8 +38,17 @@ _SHORTEST_TO_HALVE = 2 * RATE
 _FEWEST_RECURRING_WORDS = 6
 
 
+@dataclass(frozen=True)
+class _Request:
+    """What is known of a clip before it is heard."""
+
+    hints: list[int]
+    draft: Draft
+    languages: Languages
+
+
 class Whisper:
-    """Recognises English speech, on one thread. docs/audio.md lists the steps."""
+    """Recognises speech, on one thread. docs/audio.md lists the steps."""
 
     def __init__(self, model: str, device: str) -> None:
         from faster_whisper.feature_extractor import FeatureExtractor
@@ -44,23 +58,33 @@ class Whisper:
         self._model = load_model(checkpoint, self._tokenizer, device)
         self._features = FeatureExtractor(self._model.mel_bands)
 
-    def transcribe(self, samples: Samples, *, hints: Sequence[str] = (), draft: str = "") -> str:
+    def transcribe(
+        self,
+        samples: Samples,
+        *,
+        hints: Sequence[str] = (),
+        draft: str = "",
+        languages: Languages = (ENGLISH,),
+    ) -> str:
         """Returns the words in a clip of any length. Silence, noise and babble give none.
 
         `hints` are words to expect. `draft` is a guess at the words. A good one saves time, and
         none changes the result.
         """
-        earlier = hint_tokens(hints, self._tokenizer.encode)
-        guesses = Draft(draft, self._tokenizer)
+        request = _Request(
+            hint_tokens(hints, self._tokenizer.encode),
+            Draft(draft, self._tokenizer, *languages[:1]),
+            languages if self._tokenizer.languages else (ENGLISH,),
+        )
         if len(samples) <= _WINDOW_SECONDS * RATE:
-            text = self._transcribe_piece(samples, earlier, guesses)
+            text = self._transcribe_piece(samples, request)
             if len(samples) <= _LONGEST_PIECE or not _is_sparse(text, samples):
                 return text
         pieces = split_at_pauses(samples)
-        return _join(self._transcribe_piece(piece, earlier, guesses) for piece in pieces)
+        return _join(self._transcribe_piece(piece, request) for piece in pieces)
 
     def _transcribe_piece(
-        self, samples: Samples, earlier: list[int], draft: Draft, *, may_repeat: bool = False
+        self, samples: Samples, request: _Request, *, may_repeat: bool = False
     ) -> str:
         """Transcribes a clip that fits in Whisper's window.
 
@@ -70,14 +94,17 @@ class Whisper:
             return ""
         # As OpenAI's decoder does, drop the extractor's extra last frame.
         clip = self._model.encode(self._features(samples)[:, :-1])
-        prompt = self._tokenizer.prompt(earlier)
+        language = choose_language(request.languages, partial(self._model.languages, clip))
+        prompt, draft = self._tokenizer.prompt(request.hints, language), request.draft
         # The limit stops loops. Ten tokens a second is three times what even spelling needs.
         max_tokens = min(
             16 + 10 * len(samples) // RATE, _MAX_TOKENS // 2, _MAX_TOKENS - len(prompt)
         )
-        if earlier and not voice_stands_out(samples):
+        if request.hints and not voice_stands_out(samples):
             # Hints make Whisper confident of words in babble, so listen without them first.
-            plain = self._model.greedy(clip, self._tokenizer.prompt(), max_tokens, draft)
+            plain = self._model.greedy(
+                clip, self._tokenizer.prompt((), language), max_tokens, draft
+            )
             if is_hallucination(self._text(plain), plain.mean_log_probability, samples):
                 return ""
         greedy = self._model.greedy(clip, prompt, max_tokens, draft)
@@ -90,9 +117,7 @@ class Whisper:
         if (recurs or skips_repeats) and len(samples) >= _SHORTEST_TO_HALVE:
             cut = _quietest_moment(samples, len(samples) // 4, len(samples) * 3 // 4)
             parts = samples[:cut], samples[cut:]
-            return _join(
-                self._transcribe_piece(part, earlier, draft, may_repeat=True) for part in parts
-            )
+            return _join(self._transcribe_piece(part, request, may_repeat=True) for part in parts)
         if greedy.mean_log_probability >= _CONFIDENT_LOG_PROBABILITY and not repeats_itself(text):
             return text
         # A beam search recovers digits that greedy decoding skips, and usually ends a loop.

@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 from mmtau.audio.sentences import spoken_sentences
 from mmtau.audio.sound import Samples
 from mmtau.audio.streaming.frames import FRAME_MS, audible_frames, to_frames
+from mmtau.fields.locales import ENGLISH
 
 # `join_sentences` puts digital silence between sentences. A pause at a comma has a faint hiss.
 _DIGITAL_SILENCE = 2e-5
@@ -31,8 +32,8 @@ _MARGIN = 1.3
 class PlayedWords:
     """A text and its synthesised clip, which must not have been through a channel."""
 
-    def __init__(self, text: str, clip: Samples) -> None:
-        self._text, self._clip = text, clip
+    def __init__(self, text: str, clip: Samples, language: str = ENGLISH) -> None:
+        self._text, self._clip, self._language = text, clip, language
         self._words = list(re.finditer(r"\S+", text))
 
     def split(self, played_ms: float) -> tuple[str, str]:
@@ -44,7 +45,7 @@ class PlayedWords:
     @cached_property
     def ends_ms(self) -> list[int]:
         """For each word of the text, as `str.split` gives them, when it has surely been played."""
-        sentences = [sentence.split() for sentence in spoken_sentences(self._text)]
+        sentences = [each.split() for each in spoken_sentences(self._text, self._language)]
         audible = audible_frames(self._clip)
         if not sentences or not audible.any():
             return [len(audible) * FRAME_MS] * len(self._words)

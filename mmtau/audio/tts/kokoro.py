@@ -11,13 +11,14 @@ from typing import Any
 import numpy as np
 
 from mmtau.audio import hub
+from mmtau.audio.languages import speech_locale
 from mmtau.audio.sound import Samples, amplitude
 from mmtau.audio.tts.onnx_session import open_session
 from mmtau.errors import InputError
+from mmtau.fields.locales import ENGLISH
 from mmtau.inputs.paths import user_path
 from mmtau.inputs.settings import describe_unknown_name
 
-VOICES = {"caller": "af_heart", "agent": "am_michael"}
 FOLDER_VARIABLE = "MMTAU_KOKORO_VOICES"
 """The environment variable that names a folder of voices, to use in place of the hub's."""
 
@@ -28,8 +29,6 @@ _VOICE_NAME = re.compile(r"[a-z][fm]_[a-z0-9]+")
 # A voice is a table of style vectors, with a row for each number of phonemes in a sentence.
 _STYLE_ROWS, _STYLE_SIZE = 510, 256
 _VOICE_BYTES = _STYLE_ROWS * _STYLE_SIZE * 4
-# Phonemes that espeak writes, and those that Kokoro's English has in their place.
-_NEAREST_PHONEMES = str.maketrans({"r": "ɹ", "x": "k", "ɬ": "l", "ʲ": "j"})
 _SILENCE_DB = -45
 _EDGE_SAMPLES = _SAMPLE_RATE // 20
 
@@ -37,6 +36,12 @@ _EDGE_SAMPLES = _SAMPLE_RATE // 20
 def is_voice(name: str) -> bool:
     """Whether the name looks like the name of a Kokoro voice."""
     return name.endswith(".bin") or _VOICE_NAME.fullmatch(name) is not None
+
+
+def is_made_for(voice: str, language: str) -> bool:
+    """Whether the voice is one of the language's. A file with a name of its own is taken to be."""
+    name = Path(voice).stem
+    return not _VOICE_NAME.fullmatch(name) or name[0] in speech_locale(language).kokoro_phonemizers
 
 
 def fetch(voice: str) -> list[Path]:
@@ -49,7 +54,7 @@ def fetch_voice(voice: str) -> Path:
     if voice.endswith(".bin"):
         file = user_path(voice)
     elif not is_voice(voice):
-        raise InputError(f"'{voice}' is not a Kokoro voice like {VOICES['caller']} or a .bin file")
+        raise InputError(f"'{voice}' is not a Kokoro voice like af_heart or a .bin file")
     elif folder := os.environ.get(FOLDER_VARIABLE):
         file = _find_in_folder(voice, user_path(folder))
     else:
@@ -93,26 +98,31 @@ def _load_model(device: str) -> tuple[Any, Any, dict[str, int]]:
 
 
 class Kokoro:
-    """Speaks English in one Kokoro voice, whichever language the voice was made for."""
+    """Speaks in one Kokoro voice, in any language, whichever the voice was made for."""
 
     def __init__(self, voice: str, device: str) -> None:
         file = fetch_voice(voice)
         self._styles = np.fromfile(file, "<f4").reshape(_STYLE_ROWS, 1, _STYLE_SIZE)
         self._session, self._phonemizer, self._tokens = _load_model(device)
-        is_british = file.stem.startswith(("bf_", "bm_"))
-        self._dialect = "en" if is_british else "en-us"
+        self._letter = file.stem[0] if file.stem[1:3] in ("f_", "m_") else ""
 
-    def synthesize(self, text: str, voice: str, rate: float) -> tuple[Samples, int]:
+    def synthesize(
+        self, text: str, voice: str, rate: float, *, language: str = ENGLISH
+    ) -> tuple[Samples, int]:
         """Speaks one sentence in the loaded voice. Returns the samples and their sample rate."""
         # The model takes a limited number of phonemes, so a long text is cut between words.
-        parts = textwrap.wrap(self._phonemes(text), _STYLE_ROWS - 1)
+        parts = textwrap.wrap(self._phonemes(text, language), _STYLE_ROWS - 1)
         sounds = [self._speak(part, rate) for part in parts]
         return np.concatenate([np.zeros(0, np.float32), *sounds]), _SAMPLE_RATE
 
-    def _phonemes(self, text: str) -> str:
+    def _phonemes(self, text: str, language: str) -> str:
         """The text's phonemes and punctuation, or nothing if it has nothing to pronounce."""
-        sentences = self._phonemizer.phonemize(self._dialect, text)
-        phonemes = " ".join(map("".join, sentences)).translate(_NEAREST_PHONEMES)
+        locale = speech_locale(language)
+        usual_dialect = next(iter(locale.kokoro_phonemizers.values()))
+        dialect = locale.kokoro_phonemizers.get(self._letter, usual_dialect)
+        phonemes = " ".join(map("".join, self._phonemizer.phonemize(dialect, text)))
+        for written, nearest in locale.kokoro_phonemes.items():
+            phonemes = phonemes.replace(written, nearest)
         known = "".join(phoneme for phoneme in phonemes if phoneme in self._tokens)
         return known if any(map(str.isalpha, known)) else ""
 

@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from mmtau.audio import hub
+from mmtau.audio.languages import speech_locale
 from mmtau.audio.sound import Samples
 from mmtau.audio.tts.onnx_session import open_session
 from mmtau.errors import InputError
 from mmtau.inputs.paths import user_path
-
-VOICES = {"caller": "en_US-ljspeech-medium", "agent": "en_US-john-medium"}
+from mmtau.inputs.text import read_json
 
 _REPOSITORY = "rhasspy/piper-voices"
 # Matches a name such as en_US-john-medium.
@@ -24,6 +24,16 @@ _VOICE_NAME = re.compile(
 def is_voice(name: str) -> bool:
     """Whether the name looks like the name of a Piper voice."""
     return name.endswith(".onnx") or _VOICE_NAME.fullmatch(name) is not None
+
+
+def is_made_for(voice: str, language: str) -> bool:
+    """Whether the voice speaks the language. Each speaks only one."""
+    if voice.endswith(".onnx"):
+        settings, _ = fetch(voice)
+        dialect = read_json(settings).get("espeak", {}).get("voice", "")
+    else:
+        dialect = voice
+    return re.split("[-_]", dialect)[0] == speech_locale(language).iso_code
 
 
 def fetch(voice: str) -> list[Path]:
@@ -49,7 +59,9 @@ def check(voice: str) -> None:
 def _path_on_hub(voice: str) -> str:
     parts = _VOICE_NAME.fullmatch(voice)
     if not parts:
-        raise InputError(f"'{voice}' is not a Piper voice like {VOICES['caller']} or an .onnx file")
+        raise InputError(
+            f"'{voice}' is not a Piper voice like en_US-ljspeech-medium or an .onnx file"
+        )
     return f"{parts['language']}/{parts['locale']}/{parts['speaker']}/{parts['quality']}/{voice}"
 
 

@@ -8,15 +8,20 @@ from pathlib import Path
 import mmtau.audio
 from mmtau.audio import hub
 from mmtau.audio.engines import versions
-from mmtau.audio.workers.jobs import Job, RecognitionJob
+from mmtau.audio.languages import speech_locale
+from mmtau.audio.workers.jobs import Job, RecognitionJob, SynthesisJob
 from mmtau.seeds import fingerprint
 
 
 def cache_key(job: Job) -> str:
-    """A hash of the job's whole input, mmtau's audio code, and the audio libraries' versions."""
+    """A hash of the job's input and locale, mmtau's audio code, and the libraries' versions."""
+    locales = []
     if isinstance(job, RecognitionJob):
         job = replace(job, draft="")  # The transcript doesn't depend on it.
-    return fingerprint(_code_digest(), _as_json(job))
+        locales = [speech_locale(language).iso_code for language in job.languages]
+    elif isinstance(job, SynthesisJob):
+        locales = [speech_locale(job.language).model_dump_json()]
+    return fingerprint(_code_digest(), _as_json(job), locales)
 
 
 def source_digest(package: Path) -> str:

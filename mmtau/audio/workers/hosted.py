@@ -8,16 +8,17 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 
 from mmtau.audio.engines import EngineInfo
+from mmtau.audio.languages import speech_locale
 from mmtau.audio.sound import RATE, decode, encode
 from mmtau.audio.workers.jobs import JobResult, RecognitionJob, SynthesisJob, encode_at_speech_level
 from mmtau.errors import InputError
 from mmtau.llm import ModelSettings
 from mmtau.llm.speech import SpeechModel
-from mmtau.records import Usage
+from mmtau.records import Party, Usage
 from mmtau.redaction import redact_settings
 from mmtau.seeds import fingerprint
 
-VOICES = {"caller": "alloy", "agent": "onyx"}
+VOICES: dict[Party, str] = {"caller": "alloy", "agent": "onyx"}
 """The default voices. They are OpenAI's, and litellm translates them to voices of Gemini.
 
 Servers that copy OpenAI's API accept them too.
@@ -66,7 +67,8 @@ class HostedEngine:
     async def _recognize(self, job: RecognitionJob) -> JobResult:
         samples = await asyncio.to_thread(decode, job.audio)
         wav = await asyncio.to_thread(encode, samples, "WAV")
-        reply = await self._model.transcribe(wav, prompt=", ".join(job.hints))
+        language = speech_locale(job.language).iso_code if job.language else None
+        reply = await self._model.transcribe(wav, prompt=", ".join(job.hints), language=language)
         _charge(self._model.transcription_usage(reply, len(samples) / RATE))
         return JobResult(reply.content.encode(errors="replace"), reply.latency)
 

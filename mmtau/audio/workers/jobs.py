@@ -5,6 +5,7 @@ A job contains all its input, so it can be pickled for a worker and hashed for t
 is timed.
 """
 
+import inspect
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from mmtau.audio.asr.openai_whisper import OpenAIWhisper
 from mmtau.audio.asr.whisper import Whisper
 from mmtau.audio.effects.channel import Channel
 from mmtau.audio.engines import (
@@ -22,6 +24,7 @@ from mmtau.audio.engines import (
     load_recognizer,
     load_synthesizer,
 )
+from mmtau.audio.languages import Languages
 from mmtau.audio.sound import (
     SPEECH_LEVEL,
     Samples,
@@ -32,6 +35,7 @@ from mmtau.audio.sound import (
     scaled,
 )
 from mmtau.errors import InputError, OutageError
+from mmtau.fields.locales import ENGLISH
 from mmtau.redaction import redact
 
 
@@ -43,12 +47,14 @@ class SynthesisJob:
     text: str
     voice: str
     rate: float
+    language: str = ENGLISH
 
     def prepare(self) -> Callable[[], bytes]:
         return partial(self._speak, load_synthesizer(self.engine))
 
     def _speak(self, synthesizer: Synthesizer) -> bytes:
-        samples, rate = synthesizer.synthesize(self.text, self.voice, self.rate)
+        options = _language_option(synthesizer.synthesize, self.language)
+        samples, rate = synthesizer.synthesize(self.text, self.voice, self.rate, **options)
         if np.ndim(samples) != 1 or not np.isfinite(samples).all():
             raise InputError(f"{self.engine.name} should give one channel of finite samples")
         return encode_at_speech_level(resample(samples, rate))
@@ -82,12 +88,20 @@ class RecognitionJob:
     hints: tuple[str, ...] = ()
     draft: str = ""
     """What was said, if known. It only saves work, and never changes the transcript."""
+    languages: Languages = (ENGLISH,)
+
+    @property
+    def language(self) -> str | None:
+        """For an engine that can't choose among some: the clip's language, or None to detect it."""
+        return self.languages[0] if len(self.languages) == 1 else None
 
     def prepare(self) -> Callable[[], bytes]:
         return partial(self._listen, load_recognizer(self.engine))
 
     def _listen(self, recognizer: Recognizer) -> bytes:
-        options: dict[str, Any] = {}
+        options = _language_option(recognizer.transcribe, self.language)
+        if type(recognizer) in (Whisper, OpenAIWhisper):
+            options["languages"] = self.languages
         if self.hints:
             options["hints"] = self.hints
         # Only mmtau's own decoder gets the draft. Another engine could copy from it.
@@ -97,6 +111,13 @@ class RecognitionJob:
         if not isinstance(text, str):
             raise InputError(f"{self.engine.name} should give text, not {type(text).__name__}")
         return text.encode()
+
+
+def _language_option(method: Callable[..., Any], language: str | None) -> dict[str, Any]:
+    """The keyword `language`, for an engine that takes it. English is every engine's default."""
+    if language == ENGLISH or "language" not in inspect.signature(method).parameters:
+        return {}
+    return {"language": language}
 
 
 Job = SynthesisJob | ChannelJob | RecognitionJob

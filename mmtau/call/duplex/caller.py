@@ -164,7 +164,9 @@ class CallerSide:
         spoken = speech.with_habits(words, 2 * self._turns + 1, pauses=self._habits.pauses)
         pauses = phrases.pause_seconds(self._habits, self._rng("pauses"))
         clip = await speech.synthesize("caller", spoken, pauses)
-        return Utterance(words, clip, spoken=None if spoken == words else spoken)
+        return Utterance(
+            words, clip, spoken=None if spoken == words else spoken, language=speech.language
+        )
 
     def _press_keys(self) -> None:
         keys, self._keys_to_press = self._keys_to_press, ""

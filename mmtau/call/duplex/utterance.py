@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from mmtau.audio.sound import FRAME, Samples
 from mmtau.audio.streaming.frames import FRAME_MS, audible_frames
 from mmtau.audio.streaming.played_words import PlayedWords
+from mmtau.fields.locales import ENGLISH
 from mmtau.records import TextSource, TurnKind
 
 
@@ -26,6 +27,8 @@ class Utterance:
     is_prompt: bool = False
     source: TextSource = "speaker"
     reply_seconds: float | None = None
+    language: str = ENGLISH
+    """The language in which its numbers were said, which tells how long each word took."""
 
     @property
     def duration_ms(self) -> int:
@@ -58,4 +61,4 @@ class Utterance:
 
     @cached_property
     def _words(self) -> PlayedWords:
-        return PlayedWords(self.voiced, self.clip)
+        return PlayedWords(self.voiced, self.clip, self.language)

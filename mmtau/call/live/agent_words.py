@@ -140,8 +140,14 @@ class AgentWords:
             notes.samples = None
 
     async def _time_words(self, item: str, text: str, audio: bytes, codec: Codec) -> None:
-        timing = asyncio.to_thread(_timed_utterance, text, audio, codec)
+        timing = asyncio.to_thread(self._timed_utterance, text, audio, codec)
         self._items[item] = await self._clock.offload(timing)
+
+    def _timed_utterance(self, text: str, audio: bytes, codec: Codec) -> Utterance:
+        clip = to_frames(resample(codec.samples(audio), codec.rate)).ravel()
+        utterance = Utterance(text, clip, language=self._speech.agents_language(text))
+        utterance.split(0)  # Works out the words' times, which is too slow for the frame thread.
+        return utterance
 
     def _own_words(self, notes: _Notes) -> str | None:
         """What the speech played of the agent's own transcripts, or None if any is missing."""
@@ -197,10 +203,3 @@ def _heard_so_far(notes: _Notes) -> str:
             break
         heard.append(phrase.result())
     return " ".join(filter(None, heard))
-
-
-def _timed_utterance(text: str, audio: bytes, codec: Codec) -> Utterance:
-    clip = to_frames(resample(codec.samples(audio), codec.rate)).ravel()
-    utterance = Utterance(text, clip)
-    utterance.split(0)  # This works out the words' times, which is too slow for the frame thread.
-    return utterance

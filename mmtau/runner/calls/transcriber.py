@@ -4,9 +4,11 @@ import hashlib
 from typing import Self
 
 from mmtau.audio.engines import with_address
+from mmtau.audio.languages import or_english
 from mmtau.audio.recognizer_setup import set_up_recognizers
 from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.speech import Speech
+from mmtau.fields.locales import ENGLISH
 from mmtau.inputs.settings import validate
 from mmtau.seeds import fingerprint
 from mmtau.store.memo import Memo
@@ -22,13 +24,21 @@ class Transcriber:
     """
 
     def __init__(
-        self, asr: str, hints_file: str | None, api_base: str | None, memo: Memo | None
+        self,
+        asr: str,
+        hints_file: str | None,
+        api_base: str | None,
+        memo: Memo | None,
+        language: str = ENGLISH,
     ) -> None:
         engine = {"model": asr, "api_base": api_base} if api_base else asr
         settings = validate(SpeechSettings, {"asr": engine, "cache": False})
         recognizers = set_up_recognizers({None: with_address(settings.asr, None)}, hints_file)
-        self._speech = Speech(settings, recognizers=recognizers, lazy=True)
-        self._identity = (asr, recognizers[None].hints)
+        recognizers[None].check_language(language)
+        self._speech = Speech(settings, recognizers=recognizers, languages=[language], lazy=True)
+        # Either side of a real call may slip into English, which mustn't come out translated.
+        self._languages = or_english(language)
+        self._identity = (asr, recognizers[None].hints, language)
         self._memo = memo
 
     async def __aenter__(self) -> Self:
@@ -48,7 +58,7 @@ class Transcriber:
         key = _PREFIX + fingerprint(self._identity, hashlib.sha256(audio).hexdigest())
         if self._memo and (words := self._memo.get(key)) is not None:
             return words
-        words, _ = await self._speech.recognize(audio)
+        words, _ = await self._speech.recognize(audio, languages=self._languages)
         if self._memo:
             self._memo[key] = words
         return words

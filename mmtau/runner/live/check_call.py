@@ -88,7 +88,13 @@ async def _call(plan: Plan, speech: Speech, trial: Trial) -> tuple[Transcript, s
         return agent.deployed.endpoint(call)
 
     line = VoiceTransport(
-        speech, load_channel("perfect"), persona, False, seed=0, speaker=plan.speaker(trial)
+        speech,
+        load_channel("perfect"),
+        persona,
+        False,
+        seed=0,
+        speaker=plan.speaker(trial),
+        language=condition.language,
     )
     spec = ConversationSpec(
         suite=plan.suites[condition.domain],

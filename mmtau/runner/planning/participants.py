@@ -12,6 +12,7 @@ from typing import Any, Generic, TypeVar
 from pydantic import JsonValue
 
 from mmtau.audio.engines import with_address
+from mmtau.audio.recognizer_setup import RecognizerSetup
 from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.speakers.speaker import Speaker
 from mmtau.call.backend.backend import Backend
@@ -202,7 +203,8 @@ class Participants:
         for speaker in self._speakers:
             if speaker.tts and ("tts", speaker.tts) not in engines:
                 engines.append(("tts", speaker.tts))
-        engines += [("asr", engine) for engine in recognizer_engines(self._config).values()]
+        for engine in recognizer_engines(self._config).values():
+            engines.append(("asr", RecognizerSetup.named(engine).engine))
         models = []
         for role, engine in engines:
             if isinstance(engine, ModelSettings):
@@ -378,7 +380,9 @@ def speech_with_api_base(config: Config) -> SpeechSettings:
     """Returns the speech settings, with each hosted engine as `ModelSettings` with an address."""
     tts = with_address(config.speech.tts, config.api_base)
     asr = with_address(config.speech.asr, config.api_base)
-    return config.speech.model_copy(update={"tts": tts, "asr": asr})
+    # An engine that the user didn't name mustn't come to look like their choice.
+    named = {"tts": tts} if "tts" in config.speech.model_fields_set else {}
+    return config.speech.model_copy(update={"asr": asr, **named})
 
 
 def identity(settings: ModelSettings) -> dict[str, JsonValue]:

@@ -1,11 +1,12 @@
 """Builds the plan of a run: its conditions, its tasks, and everything needed to run each trial."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from mmtau.audio.effects.channel import Channel
 from mmtau.audio.recognizer_setup import Recognizers, set_up_recognizers
+from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.speakers.dealing import deal
 from mmtau.audio.speakers.speaker import Speaker
 from mmtau.audio.tts.voices import callers_voice
@@ -38,6 +39,7 @@ from mmtau.runner.planning.speaker_sets import (
     overruled_voice_warnings,
     persona_sound_warnings,
 )
+from mmtau.runner.planning.speech_languages import with_engines
 from mmtau.runner.planning.suites import choose_suites
 from mmtau.runner.progress import tell
 from mmtau.store.manifest import Trial
@@ -98,6 +100,10 @@ class Plan:
     def size(self) -> int:
         """The number of tasks in the domain that has the most."""
         return max(len(suite.tasks) for suite in self.suites.values())
+
+    @property
+    def spoken_languages(self) -> list[str]:
+        return _spoken_languages(self.setups)
 
     @property
     def has_live_calls(self) -> bool:
@@ -184,7 +190,12 @@ def _make_plan(config: Config, suites: dict[str, Suite] | None) -> Plan:
             )
     if any(condition.modality == "voice" for condition in conditions):
         speech = speech_with_api_base(config)
-        check_voices(speech, speaker_sets, personas.values())
+        languages = _spoken_languages(conditions)
+        _check_speech(speech, speaker_sets, personas, recognizers, languages)
+        setups = {
+            condition: with_engines(setup, speech, speaker_sets, personas, recognizers)
+            for condition, setup in setups.items()
+        }
         with_own_persona = tasks if TASKS_OWN_PERSONA in personas else []
         caller_voice = callers_voice(speech)
         warnings = language_warnings(personas, with_own_persona, caller_voice, speakers) + warnings
@@ -192,7 +203,7 @@ def _make_plan(config: Config, suites: dict[str, Suite] | None) -> Plan:
         warnings += unused_recognizer_warnings(config, channels.values())
         warnings += overruled_voice_warnings(config.speech, speaker_sets)
         spoken = {c.persona: personas[c.persona] for c in conditions if c.modality == "voice"}
-        warnings += persona_sound_warnings(speech, speaker_sets, spoken)
+        warnings += persona_sound_warnings(speech, speaker_sets, spoken, languages)
         if hints := describe_hints(recognizers):
             tell(hints)
     else:
@@ -212,6 +223,25 @@ def _make_plan(config: Config, suites: dict[str, Suite] | None) -> Plan:
         recognizers,
         speaker_sets,
     )
+
+
+def _check_speech(
+    speech: SpeechSettings,
+    speaker_sets: SpeakerSets,
+    personas: dict[str, Persona],
+    recognizers: Recognizers,
+    languages: list[str],
+) -> None:
+    """Raises InputError if a voice is missing, or if a voice or an engine lacks a language."""
+    for language in languages:
+        for recognizer in recognizers.values():
+            recognizer.check_language(language)
+        check_voices(speech, speaker_sets, personas.values(), language)
+
+
+def _spoken_languages(conditions: Iterable[Condition]) -> list[str]:
+    """The languages of the voice conditions."""
+    return list(dict.fromkeys(each.language for each in conditions if each.modality == "voice"))
 
 
 def _without_text_side(conditions: list[Condition], participants: Participants) -> tuple[str, ...]:

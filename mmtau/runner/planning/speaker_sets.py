@@ -10,10 +10,12 @@ from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.speakers.speaker import STUDIO, Speaker, load_speakers
 from mmtau.audio.tts.voices import Voice, callers_voice, voice_of_party, voice_of_speaker
 from mmtau.errors import InputError
+from mmtau.fields.locales import ENGLISH
 from mmtau.inputs.settings import describe_unknown_name
 from mmtau.personas.persona import Persona
 from mmtau.runner.planning.config import Config
 from mmtau.runner.planning.preset_names import specs_by_name
+from mmtau.runner.planning.speech_languages import check_chosen_synthesizer, check_habits
 from mmtau.wording import listed
 
 SpeakerSets = dict[str, tuple[Speaker, ...]]
@@ -49,28 +51,38 @@ def all_speakers(sets: SpeakerSets) -> list[Speaker]:
     return [speaker for speakers in sets.values() for speaker in speakers]
 
 
-def check_voices(settings: SpeechSettings, sets: SpeakerSets, personas: Iterable[Persona]) -> None:
-    """Raises InputError if a voice that the run needs is missing. No model is downloaded."""
-    voices = [voice_of_party(settings, "agent", None)]
+def check_voices(
+    settings: SpeechSettings,
+    sets: SpeakerSets,
+    personas: Iterable[Persona],
+    language: str = ENGLISH,
+) -> None:
+    """Raises InputError if a voice is missing, or lacks the language. No model is downloaded."""
+    voices = [voice_of_party(settings, "agent", None, language)]
     if STUDIO in sets:
-        voices += [voice_of_party(settings, "caller", persona.voice) for persona in personas]
+        check_chosen_synthesizer(settings, language)
+        voices += [voice_of_party(settings, "caller", each.voice, language) for each in personas]
     checked: list[Voice] = []
     for voice in voices:
         # An ordinary run can be priced without a network.
         with suppress(UnreachableError):
-            _check_once(voice, checked)
-    check_speakers(settings, sets)
+            _check_once(voice, checked, language)
+    check_speakers(settings, sets, language)
 
 
-def check_speakers(settings: SpeechSettings, sets: SpeakerSets) -> None:
-    """Raises InputError, with the speaker's name, if a speaker's engine or voice is missing."""
+def check_speakers(settings: SpeechSettings, sets: SpeakerSets, language: str = ENGLISH) -> None:
+    """Raises InputError, with the speaker's name, if a speaker can't speak the language."""
     checked: list[Voice] = []
     for name, speakers in sets.items():
         for speaker in speakers:
             try:
-                _check_once(voice_of_speaker(settings, speaker), checked)
+                _check_once(voice_of_speaker(settings, speaker, language), checked, language)
+                check_habits(speaker, language)
             except InputError as error:
-                raise InputError(f"the speaker '{speaker.name}' of {name}: {error}") from error
+                advice = "" if language == ENGLISH else f". Or use --speakers {STUDIO}"
+                raise InputError(
+                    f"the speaker '{speaker.name}' of {name}: {error}{advice}"
+                ) from error
 
 
 def overruled_voice_warnings(settings: SpeechSettings, sets: SpeakerSets) -> tuple[str, ...]:
@@ -96,7 +108,10 @@ def overruled_voice_warnings(settings: SpeechSettings, sets: SpeakerSets) -> tup
 
 
 def persona_sound_warnings(
-    settings: SpeechSettings, sets: SpeakerSets, personas: Mapping[str, Persona]
+    settings: SpeechSettings,
+    sets: SpeakerSets,
+    personas: Mapping[str, Persona],
+    languages: Iterable[str] = (ENGLISH,),
 ) -> tuple[str, ...]:
     """Warns if the run compares personas that don't sound alike.
 
@@ -104,7 +119,14 @@ def persona_sound_warnings(
     """
     if STUDIO not in sets or callers_voice(settings):
         return ()
-    voices = {voice_of_party(settings, "caller", each.voice).name for each in personas.values()}
+    voices_by_language = [
+        {
+            voice_of_party(settings, "caller", each.voice, language).name
+            for each in personas.values()
+        }
+        for language in languages
+    ]
+    voices = max(voices_by_language, key=len)
     paces = {each.rate for each in personas.values()}
     differing = [name for name, used in (("voice", voices), ("pace", paces)) if len(used) > 1]
     if not differing:
@@ -120,8 +142,9 @@ def _label(voice: Voice) -> tuple[str, str]:
     return engine_name(voice.engine), voice.name
 
 
-def _check_once(voice: Voice, checked: list[Voice]) -> None:
+def _check_once(voice: Voice, checked: list[Voice], language: str) -> None:
     if voice not in checked:
+        voice.check_language(language)
         voice.check()
         checked.append(voice)
 

@@ -4,14 +4,22 @@ from random import Random
 
 from mmtau.audio.speakers.habits.hesitations import with_hesitations
 from mmtau.audio.speakers.habits.identifiers import find_identifiers
-from mmtau.audio.speakers.habits.reading_out import read_out
+from mmtau.audio.speakers.habits.reading_out import read_out, with_pauses
 from mmtau.audio.speakers.habits.settings import Habits
+from mmtau.fields.locales import ENGLISH
 from mmtau.seeds import derive_seed
 
-__all__ = ["Habits", "with_habits"]
+__all__ = ["Habits", "english_only", "with_habits"]
 
 
-def with_habits(text: str, habits: Habits, seed: int, number_pauses: float = 0) -> str:
+def english_only(habits: Habits) -> list[str]:
+    """The names of the speaker's habits that are made of English words: all but `pauses`."""
+    return list(habits.model_dump(exclude_defaults=True, exclude={"pauses"}))
+
+
+def with_habits(
+    text: str, habits: Habits, seed: int, number_pauses: float = 0, language: str = ENGLISH
+) -> str:
     """Returns what a speaker with these habits says for the text. The meaning stays the same.
 
     What no habit touches stays as it was written. `seed` is the seed of this turn.
@@ -19,8 +27,13 @@ def with_habits(text: str, habits: Habits, seed: int, number_pauses: float = 0) 
     """
     if habits == Habits() and not number_pauses:
         return text
-    text = with_hesitations(text, habits, Random(derive_seed(seed, "hesitations")))
     rng = Random(derive_seed(seed, "identifiers"))
+    if language != ENGLISH:
+        for identifier in reversed(find_identifiers(text)):
+            chance = habits.pauses or (number_pauses if identifier.is_number else 0)
+            text = with_pauses(text, identifier, chance, rng, language)
+        return text
+    text = with_hesitations(text, habits, Random(derive_seed(seed, "hesitations")))
     in_numbers = habits.model_copy(update={"pauses": habits.pauses or number_pauses})
     # Going backwards keeps the positions of the earlier identifiers valid.
     for identifier in reversed(find_identifiers(text)):

@@ -9,6 +9,7 @@ from string import ascii_uppercase, digits
 from mmtau.audio.speakers.habits.hesitations import FILLERS
 from mmtau.audio.speakers.habits.identifiers import Identifier, is_letter
 from mmtau.audio.speakers.habits.settings import Habits
+from mmtau.fields import spoken_form
 from mmtau.fields.spoken.pronunciation import in_words
 from mmtau.fields.text.disfluencies import corrected
 from mmtau.fields.vocabulary import DIGITS
@@ -44,6 +45,19 @@ def read_out(text: str, identifier: Identifier, habits: Habits, rng: Random) -> 
 
     is_plain = said == [_say_group(group, Habits()) for group in groups] and set(gaps) <= {", "}
     return text if is_plain else _replace(text, identifier, said, gaps)
+
+
+def with_pauses(
+    text: str, identifier: Identifier, chance: float, rng: Random, language: str
+) -> str:
+    """Returns the text with the identifier in a language's words, if a silence is drawn in it."""
+    said = spoken_form(text[identifier.start : identifier.end], language=language)
+    # The words around it may make it something else in this language, such as an amount.
+    if said not in spoken_form(text, language=language):
+        return text
+    groups = said.split(", ")
+    gaps = ["... " if rng.random() < chance else ", " for _ in groups[1:]]
+    return _replace(text, identifier, groups, gaps) if "... " in gaps else text
 
 
 def _has_zero_beside_letter(groups: Sequence[str]) -> bool:

@@ -18,7 +18,7 @@ from mmtau.call.endpoints.cascade.hearing import Hearing
 from mmtau.call.endpoints.cascade.settings import MEASURED, CascadeSettings
 from mmtau.call.session import TimedReply
 from mmtau.errors import InputError
-from mmtau.records import GREETING, WORDS_TRANSCRIBED, Delays, Party
+from mmtau.records import GREETING, WORDS_TRANSCRIBED, Delays, Party, TextSource
 
 CANNOT_LISTEN = (
     "a duplex call gives the agent a transcript, so it can't listen to the audio itself; "
@@ -138,15 +138,17 @@ class Cascade:
         """The reply as speech: the agent's own audio, or else the synthesiser's."""
         speech = self._call.speech
         seconds = reply.seconds if self.delays == "measured" else None
-        if not reply.audio:
-            clip = await speech.synthesize("agent", reply.text)
-            return Utterance(reply.text, clip, reply_seconds=seconds)
-        clip = await speech.decode_agents_audio(reply.audio)
-        if reply.text:
-            return Utterance(reply.text, clip, reply_seconds=seconds)
-        self._session.warnings.append(WORDS_TRANSCRIBED)
-        text = await speech.transcribe("agent", clip)
-        return Utterance(text, clip, source="recognizer", reply_seconds=seconds)
+        text = reply.text
+        source: TextSource = "speaker"
+        if reply.audio:
+            clip = await speech.decode_agents_audio(reply.audio)
+        else:
+            clip = await speech.synthesize("agent", text)
+        if reply.audio and not text:
+            self._session.warnings.append(WORDS_TRANSCRIBED)
+            text, source = await speech.transcribe("agent", clip), "recognizer"
+        language = speech.agents_language(text)
+        return Utterance(text, clip, source=source, reply_seconds=seconds, language=language)
 
     async def _play(self) -> None:
         assert self._prepared is not None

@@ -69,7 +69,10 @@ class RealtimeEndpoint(LiveEndpoint):
 
         instructions = agent_system_prompt(context, model.own_prompt)
         session = model.session_settings.for_voice(
-            instructions, context.tools, needs_transcription=transcribes
+            instructions,
+            context.tools,
+            needs_transcription=transcribes,
+            language=call.speech.language,
         )
         attempt = partial(model.connect, session)
         self._connection = await model.with_retries(attempt, checking=call.is_check)

@@ -5,8 +5,10 @@ from typing import Any, Literal
 
 from pydantic import Field, JsonValue, PositiveFloat, field_validator
 
+from mmtau.audio.languages import speech_locale
 from mmtau.domains.tools import ToolSpec
 from mmtau.errors import InputError
+from mmtau.fields.locales import ENGLISH
 from mmtau.inputs.settings import Settings, Words, validate
 
 DEFAULT_TRANSCRIPTION_MODEL = "gpt-4o-transcribe"
@@ -78,11 +80,16 @@ class SessionSettings:
         """Whether the caller's speech stops the agent's."""
         return self.audio.turn_detection.get("interrupt_response") is not False
 
-    def transcription(self, *, is_needed: bool) -> dict[str, JsonValue] | None:
+    def transcription(
+        self, *, is_needed: bool, language: str = ENGLISH
+    ) -> dict[str, JsonValue] | None:
         """The settings of the input transcription. It costs extra, so it is off unless needed."""
         if self.audio.transcription is None and not is_needed:
             return None
-        return {"model": DEFAULT_TRANSCRIPTION_MODEL} | (self.audio.transcription or {})
+        defaults: dict[str, JsonValue] = {"model": DEFAULT_TRANSCRIPTION_MODEL}
+        if language != ENGLISH:
+            defaults["language"] = speech_locale(language).iso_code
+        return defaults | (self.audio.transcription or {})
 
     def for_text(self, instructions: str, tools: Sequence[ToolSpec]) -> dict[str, Any]:
         """The `session` of a `session.update`, for a conversation in text."""
@@ -95,7 +102,12 @@ class SessionSettings:
         return session | _without_nulls(self._others)
 
     def for_voice(
-        self, instructions: str, tools: Sequence[ToolSpec], *, needs_transcription: bool
+        self,
+        instructions: str,
+        tools: Sequence[ToolSpec],
+        *,
+        needs_transcription: bool,
+        language: str,
     ) -> dict[str, Any]:
         """The same, for a voice call."""
         audio, audio_format = self.audio, _FORMATS[self.audio.audio_format]
@@ -103,7 +115,7 @@ class SessionSettings:
             "format": audio_format,
             "turn_detection": audio.turn_detection,
             "noise_reduction": audio.noise_reduction,
-            "transcription": self.transcription(is_needed=needs_transcription),
+            "transcription": self.transcription(is_needed=needs_transcription, language=language),
         }
         speaking = {"format": audio_format, "voice": audio.voice, "speed": audio.speed}
         return self.for_text(instructions, tools) | {

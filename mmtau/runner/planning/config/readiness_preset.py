@@ -29,7 +29,9 @@ def fallbacks(
             changes["tasks"] = _BUILT_IN_TASKS
     if "speakers" not in flags:
         began_easy = stored and tuple(stored.get("speakers", _STUDIO)) == _STUDIO
-        if began_easy or _chooses_a_voice(settings["speech"]):
+        # The mixed speakers have English voices.
+        is_english = set(settings["language"]) == {default_of("language")}
+        if began_easy or _chooses_a_voice(settings["speech"]) or not is_english:
             changes["speakers"] = _STUDIO
     return changes
 

@@ -1,0 +1,63 @@
+"""How each language is synthesised and recognised, as its locale's `speech.yaml` says."""
+
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from mmtau import fields
+from mmtau.fields.locales import ENGLISH, locale_named
+from mmtau.inputs.settings import Settings
+from mmtau.records import Party
+
+Languages = tuple[str, ...]
+"""What a recogniser is told of a clip's language.
+
+One language is certain. Of several, the first is expected, and the others are possible. With none,
+the recogniser detects the language by itself.
+"""
+
+
+class SpeechLocale(Settings):
+    """The contents of `speech.yaml`."""
+
+    synthesizer: str
+    """The engine that speaks the language unless the user names one."""
+    voices: dict[str, dict[Party, str]]
+    """The default voices of each built-in engine that has some."""
+    kokoro_phonemizers: dict[str, str] = Field(default_factory=dict)
+    """The first letters of Kokoro's voices for the language, each with its espeak-ng language."""
+    kokoro_phonemes: dict[str, str] = Field(default_factory=dict)
+    """Phonemes that espeak-ng writes, and those that Kokoro has in their place."""
+    iso_code: str
+    """The language's ISO 639-1 code, by which Whisper and hosted recognisers know it."""
+    whisper_size: str
+    """The model that `whisper` stands for. benchmarks/languages.py measures the choices."""
+
+    @model_validator(mode="after")
+    def _check_default_voices(self) -> Self:
+        if len(self.voices.get(self.synthesizer, ())) < 2:
+            raise ValueError(f"voices needs a caller's and an agent's for {self.synthesizer}")
+        if "kokoro" in self.voices and not self.kokoro_phonemizers:
+            raise ValueError("Kokoro's voices need kokoro_phonemizers")
+        return self
+
+
+def speech_locale(language: str) -> SpeechLocale:
+    return locale_named(language).settings("speech.yaml", SpeechLocale)
+
+
+def language_name(language: str) -> str:
+    """Its name for messages, such as "Spanish"."""
+    return locale_named(language).name
+
+
+def spoken_language(text: str, speaker: Party, language: str) -> str:
+    """The language in which a text is spoken in a call: the call's, or an agent's English."""
+    if speaker == "agent" and language != ENGLISH and fields.language_of(text) == ENGLISH:
+        return ENGLISH
+    return language
+
+
+def or_english(language: str) -> Languages:
+    """For speech whose text is unknown. Told only the call's language, Whisper would translate."""
+    return tuple(dict.fromkeys([language, ENGLISH]))
