@@ -1,0 +1,64 @@
+# What benchmarks/languages.py has a caller say. A language model wrote these.
+# Every locale has the same values, so that languages can be compared.
+with_fields:
+  - {kind: phone, value: "555-867-4410", text: "My number is 555-867-4410."}
+  - {kind: phone, value: "415-203-9978", text: "Call me at 415-203-9978."}
+  - {kind: phone, value: "786-550-1236", text: "It's 786-550-1236."}
+  - {kind: phone, value: "213-674-0095", text: "The line is 213-674-0095."}
+  - {kind: zip, value: "19122", text: "My zip code is 19122."}
+  - {kind: zip, value: "78705", text: "The zip code is 78705."}
+  - {kind: zip, value: "33016", text: "The new zip code is 33016."}
+  - {kind: zip, value: "60647", text: "No, the zip code is 60647."}
+  - {kind: order_id, value: "#W2378156", text: "The order is #W2378156."}
+  - {kind: order_id, value: "#W6390527", text: "Please cancel #W6390527."}
+  - {kind: order_id, value: "#W9041883", text: "I'm calling about #W9041883."}
+  - {kind: reservation_id, value: "ZFA04Y", text: "My reservation is ZFA04Y."}
+  - {kind: reservation_id, value: "K1NW8N", text: "The booking code is K1NW8N."}
+  - {kind: reservation_id, value: "H9ZU1C", text: "I want to change H9ZU1C."}
+  - {kind: customer_id, value: "C1001", text: "My customer number is C1001."}
+  - {kind: customer_id, value: "C4827", text: "The account is C4827."}
+  - {kind: user_id, value: "sara_doe_496", text: "My user name is sara_doe_496."}
+  - {kind: user_id, value: "omar_lopez_3107", text: "It's omar_lopez_3107."}
+  - {kind: email, value: "ana.garcia@example.com", text: "My email is ana.garcia@example.com."}
+  - {kind: email, value: "luis82@gmail.com", text: "Write to luis82@gmail.com."}
+  - {kind: email, value: "mary.brown@example.com", text: "It's mary.brown@example.com."}
+  - {kind: name, value: "Maria Gonzalez", text: "My name is Maria Gonzalez."}
+  - {kind: name, value: "Daniel Ortiz", text: "This is Daniel Ortiz."}
+  - {kind: name, value: "John Smith", text: "It's under John Smith."}
+  - {kind: name, value: "Emily Carter", text: "I'm Emily Carter."}
+  - {kind: date, value: "2024-05-15", text: "I fly on May 15, 2024."}
+  - {kind: date, value: "2025-01-03", text: "It arrived on January 3, 2025."}
+  - {kind: date, value: "2024-10-21", text: "Move it to October 21, 2024."}
+  - {kind: birth_date, value: "1985-06-12", text: "I was born on June 12, 1985."}
+  - {kind: birth_date, value: "1967-12-30", text: "December 30, 1967."}
+  - {kind: time, value: "14:30", text: "The flight leaves at 2:30 PM."}
+  - {kind: time, value: "09:15", text: "Can you come at 9:15 AM?"}
+  - {kind: time, value: "20:45", text: "I called at 8:45 PM."}
+  - {kind: money, value: "54.04", text: "You charged me $54.04."}
+  - {kind: money, value: "1234.50", text: "The total was $1,234.50."}
+  - {kind: money, value: "15", text: "I want my $15 back."}
+  - {kind: money, value: "670", text: "The ticket cost $670."}
+  - {kind: quantity, value: "2", text: "Please add 2 gigabytes."}
+  - {kind: quantity, value: "3", text: "I have 3 bags to check."}
+  - {kind: quantity, value: "16", text: "I ordered 16 of them."}
+short_replies:
+  - "Yes."
+  - "No."
+  - "Sure."
+  - "Okay."
+  - "Correct."
+  - "Thanks."
+  - "Go ahead."
+  - "Not now."
+  - "That's right."
+  - "Yes, please."
+  - "No, thanks."
+  - "Of course."
+  - "Tomorrow."
+  - "The blue one."
+  - "Hello?"
+  - "Cancel it."
+  - "Perfect."
+  - "Both."
+  - "One moment."
+  - "That's all."

@@ -1,0 +1,64 @@
+# What benchmarks/languages.py has a caller say. A language model wrote these.
+# Every locale has the same values, so that languages can be compared.
+with_fields:
+  - {kind: phone, value: "555-867-4410", text: "Mi número es el 555-867-4410."}
+  - {kind: phone, value: "415-203-9978", text: "Llámeme al 415-203-9978."}
+  - {kind: phone, value: "786-550-1236", text: "Es el 786-550-1236."}
+  - {kind: phone, value: "213-674-0095", text: "La línea es la 213-674-0095."}
+  - {kind: zip, value: "19122", text: "Mi código postal es 19122."}
+  - {kind: zip, value: "78705", text: "El código postal es 78705."}
+  - {kind: zip, value: "33016", text: "El nuevo código postal es 33016."}
+  - {kind: zip, value: "60647", text: "No, el código postal es 60647."}
+  - {kind: order_id, value: "#W2378156", text: "El pedido es el #W2378156."}
+  - {kind: order_id, value: "#W6390527", text: "Cancele el #W6390527, por favor."}
+  - {kind: order_id, value: "#W9041883", text: "Llamo por el #W9041883."}
+  - {kind: reservation_id, value: "ZFA04Y", text: "Mi reserva es ZFA04Y."}
+  - {kind: reservation_id, value: "K1NW8N", text: "El localizador es K1NW8N."}
+  - {kind: reservation_id, value: "H9ZU1C", text: "Quiero cambiar la H9ZU1C."}
+  - {kind: customer_id, value: "C1001", text: "Mi número de cliente es C1001."}
+  - {kind: customer_id, value: "C4827", text: "La cuenta es la C4827."}
+  - {kind: user_id, value: "sara_doe_496", text: "Mi usuario es sara_doe_496."}
+  - {kind: user_id, value: "omar_lopez_3107", text: "Es omar_lopez_3107."}
+  - {kind: email, value: "ana.garcia@example.com", text: "Mi correo es ana.garcia@example.com."}
+  - {kind: email, value: "luis82@gmail.com", text: "Escríbame a luis82@gmail.com."}
+  - {kind: email, value: "mary.brown@example.com", text: "Es mary.brown@example.com."}
+  - {kind: name, value: "Maria Gonzalez", text: "Me llamo María González."}
+  - {kind: name, value: "Daniel Ortiz", text: "Le habla Daniel Ortiz."}
+  - {kind: name, value: "John Smith", text: "Está a nombre de John Smith."}
+  - {kind: name, value: "Emily Carter", text: "Soy Emily Carter."}
+  - {kind: date, value: "2024-05-15", text: "Vuelo el 15 de mayo de 2024."}
+  - {kind: date, value: "2025-01-03", text: "Llegó el 3 de enero de 2025."}
+  - {kind: date, value: "2024-10-21", text: "Cámbielo al 21 de octubre de 2024."}
+  - {kind: birth_date, value: "1985-06-12", text: "Nací el 12 de junio de 1985."}
+  - {kind: birth_date, value: "1967-12-30", text: "El 30 de diciembre de 1967."}
+  - {kind: time, value: "14:30", text: "El vuelo sale a las 2:30 de la tarde."}
+  - {kind: time, value: "09:15", text: "¿Pueden venir a las 9:15 de la mañana?"}
+  - {kind: time, value: "20:45", text: "Llamé a las 8:45 de la noche."}
+  - {kind: money, value: "54.04", text: "Me cobraron 54,04 dólares."}
+  - {kind: money, value: "1234.50", text: "El total fue de 1.234,50 dólares."}
+  - {kind: money, value: "15", text: "Quiero mis 15 dólares de vuelta."}
+  - {kind: money, value: "670", text: "El boleto costó 670 dólares."}
+  - {kind: quantity, value: "2", text: "Agregue 2 gigas, por favor."}
+  - {kind: quantity, value: "3", text: "Tengo 3 maletas para facturar."}
+  - {kind: quantity, value: "16", text: "Pedí 16 unidades."}
+short_replies:
+  - "Sí."
+  - "No."
+  - "Claro."
+  - "Vale."
+  - "Correcto."
+  - "Gracias."
+  - "Adelante."
+  - "Ahora no."
+  - "Así es."
+  - "Sí, por favor."
+  - "No, gracias."
+  - "Por supuesto."
+  - "Mañana."
+  - "El azul."
+  - "¿Bueno?"
+  - "Cancélelo."
+  - "Perfecto."
+  - "Los dos."
+  - "Un momento."
+  - "Eso es todo."
