@@ -53,9 +53,7 @@ def language_name(language: str) -> str:
 
 def spoken_language(text: str, speaker: Party, language: str) -> str:
     """The language in which a text is spoken in a call: the call's, or an agent's English."""
-    if speaker == "agent" and language != ENGLISH and fields.language_of(text) == ENGLISH:
-        return ENGLISH
-    return language
+    return fields.language_to_read(text, language) if speaker == "agent" else language
 
 
 def or_english(language: str) -> Languages:

@@ -20,7 +20,7 @@ from mmtau.audio.workers.jobs import run_job
 from mmtau.audio.workers.pool import LocalPool
 
 HUMMER, COUNTER = f"{__file__}:Hummer", f"{__file__}:Counter"
-HINT_READER = f"{__file__}:HintReader"
+HINT_READER, POLYGLOT = f"{__file__}:HintReader", f"{__file__}:Polyglot"
 
 
 def tone(hertz=1000, seconds=1.0, peak=0.1, rate=RATE):
@@ -55,6 +55,16 @@ class HintReader:
 
     def transcribe(self, samples, hints=()):
         return " / ".join(hints) or "no hints"
+
+
+class Polyglot:
+    """A fake synthesiser and recogniser that take a language. Both show which they were told."""
+
+    def synthesize(self, text, voice, rate, language="en"):
+        return tone(seconds=1 if language == "en" else 2), RATE
+
+    def transcribe(self, samples, language="en"):
+        return f"told {language}"
 
 
 class FaultySynthesizer:

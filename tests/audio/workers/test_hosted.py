@@ -1,4 +1,5 @@
 import asyncio
+import re
 
 import pytest
 
@@ -50,6 +51,23 @@ def test_a_hosted_recogniser_gets_the_audio_that_left_the_channel(monkeypatch):
     assert sent.heard == "Hello there."
     assert encode(decode(sent.audio), "WAV") in server.requests[-1]["raw"]
     assert server.headers[-1]["authorization"] == "Bearer a-test-key"
+
+
+@pytest.mark.parametrize(
+    ("model", "languages", "sent"),
+    [
+        ("openai/whisper-1", ("en",), b"en"),
+        ("openai/whisper-1", ("es",), b"es"),
+        ("openai/whisper-1", ("es", "en"), None),
+        ("openai/whisper-1+detect", ("es",), None),
+    ],
+)
+def test_a_hosted_recogniser_is_told_the_language_if_it_is_certain(model, languages, sent):
+    with ModelServer([WORDS]) as server:
+        asr = server.settings(model)
+        with_speech(lambda s: s.recognize(encode(tone()), languages=languages), tts=HUMMER, asr=asr)
+    form = dict(re.findall(rb'name="(\w+)"\r\n\r\n(.*)\r\n', server.requests[-1]["raw"]))
+    assert (form[b"model"], form.get(b"language")) == (b"whisper-1", sent)
 
 
 def test_answers_are_cached_for_each_server_apart():

@@ -1,0 +1,110 @@
+import pytest
+
+from mmtau import fields
+from mmtau.audio.asr.language_choice import choose_language
+from mmtau.audio.effects.channel import load_channel
+from mmtau.audio.languages import speech_locale
+from mmtau.audio.settings import SpeechSettings
+from mmtau.audio.sound import encode
+from mmtau.audio.tts import kokoro
+from mmtau.audio.tts.voices import Voice, agents_english_voice, voice_of_party
+from mmtau.call.voice_transport import VoiceTransport
+from mmtau.personas.persona import Persona
+from mmtau.records import Turn
+from mmtau.records.turns import GREETING
+from tests.support.speech import COUNTER, POLYGLOT, tone, with_speech
+
+SPANISH, ENGLISH = "Claro, puedo ayudarle con eso", "Of course, I can help you with that"
+
+
+def in_a_spanish_call(use, asr=POLYGLOT):
+    def call(speech):
+        return use(VoiceTransport(speech, load_channel("clean"), Persona(), True, 0, language="es"))
+
+    return with_speech(call, tts=POLYGLOT, asr=asr)
+
+
+def delivered(speaker, text, asr=POLYGLOT):
+    return in_a_spanish_call(
+        lambda line: line(Turn(speaker=speaker, said=text, heard=text), 0), asr
+    )
+
+
+@pytest.mark.parametrize("language", fields.languages())
+def test_a_locales_default_voices_are_made_for_its_language(language):
+    for party in ("caller", "agent"):
+        voice = voice_of_party(SpeechSettings(), party, None, language)
+        assert voice.engine == speech_locale(language).synthesizer
+        assert voice.speaks(language)
+        assert kokoro.is_made_for(speech_locale(language).voices["kokoro"][party], language)
+
+
+def test_a_personas_voice_serves_only_in_its_own_language():
+    def voice(personas, language):
+        return voice_of_party(SpeechSettings(), "caller", personas, language)
+
+    assert voice("en_US-john-medium", "en") == Voice("piper", "en_US-john-medium")
+    assert voice("en_US-john-medium", "es") == Voice("kokoro", "ef_dora")
+    assert voice("es_MX-ald-medium", "es") == Voice("piper", "es_MX-ald-medium")
+
+
+def test_an_agent_with_a_spanish_voice_has_an_english_one_too():
+    settings = SpeechSettings(agent_voice="es_MX-ald-medium")
+    assert agents_english_voice(settings, "es") == Voice("piper", "en_US-john-medium")
+
+
+@pytest.mark.parametrize(
+    ("speaker", "text", "language"),
+    [
+        ("caller", SPANISH, "es"),
+        ("caller", "John Smith, 12 Main Street", "es"),
+        ("agent", SPANISH, "es"),
+        ("agent", ENGLISH, "en"),
+        ("agent", GREETING, "en"),
+    ],
+)
+def test_a_turn_is_spoken_and_recognised_in_its_language(speaker, text, language):
+    turn = delivered(speaker, text)
+    assert turn.heard == f"told {language}"
+    assert turn.audio_seconds == pytest.approx(0.4 + (1 if language == "en" else 2))
+
+
+def test_detection_is_a_setting_of_the_agents_recogniser_alone():
+    assert delivered("caller", SPANISH, f"{POLYGLOT}+detect").heard == "told None"
+    assert delivered("agent", SPANISH, f"{POLYGLOT}+detect").heard == "told es"
+
+
+def test_an_engine_without_the_keyword_is_called_without_it():
+    assert "samples" in delivered("caller", SPANISH, f"{COUNTER}+detect").heard
+
+
+def test_an_agents_own_audio_is_not_taken_to_be_in_the_callers_language():
+    assert in_a_spanish_call(lambda line: line.transcribe("agent", tone())) == "told None"
+    assert in_a_spanish_call(lambda line: line.transcribe("caller", tone())) == "told es"
+
+
+def test_the_cache_keeps_languages_apart():
+    def in_language(language):
+        async def use(speech):
+            sent = await speech.speak("No.", None, seed=0, language=language)
+            heard, _ = await speech.recognize(encode(tone()), languages=(language,))
+            return round(sent.seconds), heard
+
+        return with_speech(use, tts=POLYGLOT, asr=POLYGLOT)
+
+    assert [in_language("en"), in_language("es")] == [(1, "told en"), (2, "told es")]
+
+
+@pytest.mark.parametrize(
+    ("languages", "probabilities", "chosen"),
+    [
+        (("es",), None, "es"),
+        ((), {"es": 0.3, "en": 0.2, "it": 0.5}, "it"),
+        (("es", "en"), {"es": 0.1, "en": 0.3, "it": 0.6}, "es"),
+        (("es", "en"), {"es": 0.01, "en": 0.9, "it": 0.09}, "en"),
+    ],
+)
+def test_the_expected_language_gives_way_only_to_a_far_likelier_one(
+    languages, probabilities, chosen
+):
+    assert choose_language(languages, lambda: probabilities) == chosen
