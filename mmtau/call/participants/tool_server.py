@@ -14,7 +14,6 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-import uvicorn
 from mcp import types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
@@ -25,6 +24,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from mmtau.call.context import AgentContext
+from mmtau.call.participants.embedded_server import UNKNOWN_TOKEN, bearer_token, serving
 from mmtau.call.participants.remote.http_client import masked
 from mmtau.errors import InputError
 from mmtau.llm.replies import read_request
@@ -113,14 +113,8 @@ class ToolServer:
             stateless=True,
             max_request_body_size=LARGEST_REQUEST_BYTES,
         )
-        server = _EmbeddedServer(partial(self._serve_if_authorised, sessions))
-        serving = asyncio.create_task(server.serve_with(sessions, listener))
-        with listener:
-            try:
-                yield f"http://{_host_in_url(host)}:{listener.getsockname()[1]}/mcp"
-            finally:
-                server.should_exit = True
-                await serving
+        async with serving(partial(self._serve_if_authorised, sessions), listener, sessions.run()):
+            yield f"http://{_host_in_url(host)}:{listener.getsockname()[1]}/mcp"
 
     async def _serve_if_authorised(
         self, sessions: StreamableHTTPSessionManager, scope: Scope, receive: Receive, send: Send
@@ -128,8 +122,8 @@ class ToolServer:
         headers = Headers(scope=scope)
         turn = self._turn_for(headers)
         if turn is None:
-            await self.on_refusal(_bearer_token(headers), Request(scope, receive))
-            refusal = {"error": "this token is unknown, or it isn't the agent's turn"}
+            await self.on_refusal(bearer_token(headers), Request(scope, receive))
+            refusal = {"error": UNKNOWN_TOKEN}
             await JSONResponse(refusal, 401, {"WWW-Authenticate": "Bearer"})(scope, receive, send)
         elif turn.take_report and scope["path"].endswith(REPORT_PATH):
             await turn.take_report(scope, receive, send)
@@ -139,7 +133,7 @@ class ToolServer:
 
     def _turn_for(self, headers: Headers) -> OpenTurn | None:
         """The open turn that a request's bearer token belongs to."""
-        return self._open_turns.get(_bearer_token(headers))
+        return self._open_turns.get(bearer_token(headers))
 
     async def _list_tools(
         self, context: ServerRequestContext[Any, Any], _: object
@@ -171,36 +165,6 @@ class ToolServer:
         note = turn.context.note
         meta = {"note": note.model_dump()} if note else None
         return _result(call.result, error=call.error, meta=meta)
-
-
-class _EmbeddedServer(uvicorn.Server):
-    """A uvicorn server that runs inside mmtau's event loop."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        config = uvicorn.Config(
-            app,
-            interface="asgi3",
-            lifespan="off",
-            ws="none",
-            log_config=None,
-            timeout_graceful_shutdown=1,
-        )
-        super().__init__(config)
-
-    async def serve_with(
-        self, sessions: StreamableHTTPSessionManager, listener: socket.socket
-    ) -> None:
-        async with sessions.run():
-            await self.serve([listener])
-
-    def capture_signals(self) -> Any:
-        """Installs no signal handlers, so that Ctrl-C reaches the run."""
-        return contextlib.nullcontext()
-
-
-def _bearer_token(headers: Headers) -> str:
-    scheme, _, token = headers.get("authorization", "").partition(" ")
-    return token.strip() if scheme.lower() == "bearer" else ""
 
 
 def _host_in_url(host: str) -> str:

@@ -6,20 +6,19 @@ It has two groups of routes:
 - /v1/... is the gateway, an OpenAI-compatible proxy to the models that the agent may use.
 """
 
-import asyncio
 import json
 import re
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-import uvicorn
 from fastapi import FastAPI, Request, Response
 from pydantic import BaseModel, ValidationError
 from starlette.exceptions import HTTPException
 
+from mmtau.call.participants.embedded_server import UNKNOWN_TOKEN, bearer_token, serving
 from mmtau.construction.api.backend import ApiResponse, Backend, error_response
 from mmtau.construction.api.openapi import Operation, describe, operations
 from mmtau.construction.server.chat_format import ChatRequest, as_event_stream, openai_error
@@ -87,11 +86,10 @@ def make_app(domain: str, find_session: FindSession, gateway: Gateway) -> FastAP
 
 def require_session(request: Request, find_session: FindSession) -> Session:
     """Returns the session of the request's bearer token, or refuses the request with 401."""
-    scheme, _, token = request.headers.get("authorization", "").partition(" ")
-    if scheme.lower() == "bearer" and (session := find_session(token.strip())):
+    token = bearer_token(request.headers)
+    if token and (session := find_session(token)):
         return session
-    cause = "this token is unknown, or it isn't the agent's turn"
-    raise HTTPException(401, cause, {"WWW-Authenticate": "Bearer"})
+    raise HTTPException(401, UNKNOWN_TOKEN, {"WWW-Authenticate": "Bearer"})
 
 
 async def read_body(
@@ -126,23 +124,8 @@ async def serve_app(app: FastAPI, port: int = 0) -> AsyncIterator[str]:
     # Turn off Nagle's algorithm. With it on, each response's body waits about 40 ms for the other
     # side to acknowledge the headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    config = uvicorn.Config(
-        app, lifespan="off", ws="none", log_config=None, timeout_graceful_shutdown=1
-    )
-    server = _Server(config)
-    serving = asyncio.create_task(server.serve([listener]))
-    with listener:
-        try:
-            yield f"http://{HOST}:{listener.getsockname()[1]}"
-        finally:
-            server.should_exit = True
-            await serving
-
-
-class _Server(uvicorn.Server):
-    def capture_signals(self) -> Any:
-        """Leaves Ctrl-C and other signals for the command to handle."""
-        return nullcontext()
+    async with serving(app, listener):
+        yield f"http://{HOST}:{listener.getsockname()[1]}"
 
 
 def _operation_endpoint(
