@@ -24,14 +24,28 @@ from mmtau.cli import (
     tasks,
 )
 from mmtau.cli.exit_status import ExitStatus
-from mmtau.cli.factor_flags import CommandWithFactorFlags
+from mmtau.cli.options.command import command_with, group_with
+from mmtau.cli.options.factors import factor_flags
 from mmtau.cli.output import prepare_streams
 from mmtau.errors import InputError, InputErrors, OutageError
 
 # The disk is full, the quota is used up, or the file is too large.
 _NO_SPACE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+_SECTIONS = {
+    "Test an agent": "run init import",
+    "Use the results": "report explain compare gate export",
+    "Choose a judge": "judge agreement",
+    "Other tools": "tasks speak transcribe build",
+}
+
+app = typer.Typer(
+    cls=group_with(_SECTIONS),
+    epilog="Exit status: 0 done, 1 a gate failed, 2 bad input, 3 incomplete (run it again).",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
 
 
 @app.callback(invoke_without_command=True)
@@ -39,9 +53,9 @@ def mmtau(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
 ) -> None:
-    """Tells whether a customer-service agent is ready for voice. Start with `mmtau run`.
+    """Tells whether a customer-service agent is ready for voice, and what to fix.
 
-    Exit status: 0 done, 1 a gate failed, 2 bad input, 3 incomplete (run the command again).
+    Start with `mmtau run`, a demo that needs no key. Each command has its own --help.
     """
     if version:
         from importlib.metadata import version as version_of
@@ -52,19 +66,19 @@ def mmtau(
         typer.echo(context.get_help())
 
 
-app.command()(init.init)
-app.command(cls=CommandWithFactorFlags)(running.run)
-app.command()(running.judge)
-app.command()(reporting.report)
-app.command()(explain.explain)
-app.command()(agreement.agreement)
-app.command()(reporting.compare)
-app.command()(reporting.gate)
-app.command("import")(import_export.import_)
-app.command()(import_export.export)
+app.command(cls=command_with(running.RUN_SECTIONS, factor_flags))(running.run)
+app.command(cls=command_with())(init.init)
+app.command("import", cls=command_with(import_export.IMPORT_SECTIONS))(import_export.import_)
+app.command(cls=command_with(reporting.REPORT_SECTIONS))(reporting.report)
+app.command(cls=command_with(explain.SECTIONS))(explain.explain)
+app.command(cls=command_with())(reporting.compare)
+app.command(cls=command_with(reporting.GATE_SECTIONS))(reporting.gate)
+app.command(cls=command_with())(import_export.export)
+app.command(cls=command_with(running.JUDGE_SECTIONS))(running.judge)
+app.command(cls=command_with(agreement.SECTIONS))(agreement.agreement)
+app.command(cls=command_with(speech.SPEAK_SECTIONS))(speech.speak)
+app.command(cls=command_with())(speech.transcribe)
 app.add_typer(tasks.app, name="tasks")
-app.command()(speech.speak)
-app.command()(speech.transcribe)
 app.add_typer(build.app, name="build")
 
 

@@ -17,28 +17,40 @@ from mmtau.errors import InputError
 if TYPE_CHECKING:
     from mmtau.store import Store
 
+SECTIONS = {
+    "Common options": "--details --json",
+    "Labels by people": "--sheet --labels --random --informative",
+}
+
 
 def agreement(
     run: RunFolder,
     labels: Annotated[
         list[Path] | None,
-        option("FILE", "A filled-in sheet, CSV or xlsx. Replaces its own raters. Repeatable."),
+        option(
+            "FILE", "Read a filled-in sheet. It replaces its raters' earlier labels. Repeatable."
+        ),
     ] = None,
     sheet: Annotated[
         Path | None, option("FILE", "Write a sheet for people to label, CSV or xlsx, and stop.")
     ] = None,
     informative: Annotated[
-        int, typer.Option(metavar="N", min=0, help="Informative conversations on that sheet.")
+        int,
+        typer.Option(
+            metavar="N",
+            min=0,
+            help="How many more it has that could change the verdict, or split the judges.",
+        ),
     ] = 20,
     random: Annotated[
-        int, typer.Option(metavar="N", min=0, help="Random conversations on that sheet.")
+        int, typer.Option(metavar="N", min=0, help="How many random conversations the sheet has.")
     ] = 30,
     details: Annotated[
         bool, typer.Option("--details", help="Also print every table of statistics.")
     ] = False,
     as_json: AsJson = False,
 ) -> int:
-    """Compare judges with each other, people and known truth."""
+    """Check judges against known truth, each other and people."""
     from mmtau.analysis.agreement.run_agreement import assess_agreement
     from mmtau.analysis.run_analysis import analyse
     from mmtau.report.page.document import write_report

@@ -17,16 +17,24 @@ import typer
 from mmtau.cli.exit_status import ExitStatus
 from mmtau.cli.interruption import run_until_interrupted
 from mmtau.cli.options import ApiBase, AsJson, Concurrency, Judges, Repeatable, option
+from mmtau.cli.options.command import command_with
 from mmtau.cli.output import print_report_path
 from mmtau.errors import missing_extra
 
 # What the `build` extra installs.
 _LIBRARIES = ("fastapi", "jsonschema", "pypdf", "reportlab", "xlsxwriter")
 
+_SCORE_SECTIONS = {
+    "Common options": "--exam --agent --out",
+    "The calls": "--modality --channel --trials --caller --judge",
+}
+
 app = typer.Typer(rich_markup_mode=None)
 
 ExamFolder = Annotated[Path, option("DIR", "The examiner's folder.")]
-Port = Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="On 127.0.0.1; 0 for any.")]
+Port = Annotated[
+    int, typer.Option(metavar="N", min=0, max=65535, help="The port on 127.0.0.1, or 0 for any.")
+]
 Caller = Annotated[
     str | None, option("SPEC", "The model that plays the callers. [default: scripted]")
 ]
@@ -39,14 +47,16 @@ def build() -> None:
         raise missing_extra("mmtau build", "build")
 
 
-@app.command()
+@app.command(cls=command_with())
 def kit(
     domain: Annotated[str, option("NAME", "telecom, retail or airline.")],
     out: Annotated[Path, option("KIT", "The folder for the developer.")],
     exam: Annotated[
         Path | None, option("DIR", "The examiner's folder. [default: KIT-exam]")
     ] = None,
-    seed: Annotated[int | None, option("N", "Decides everything. [default: a secret one]")] = None,
+    seed: Annotated[
+        int | None, option("N", "Decides the rules and the tasks. [default: a secret one]")
+    ] = None,
     terms: Annotated[Path | None, option("FILE", "Another menu, budget or limits.")] = None,
     inherited: Annotated[
         bool, typer.Option("--inherited", help="Start from an agent with latent bugs.")
@@ -73,12 +83,15 @@ def kit(
     return check(out, folder)
 
 
-@app.command()
+@app.command(cls=command_with())
 def check(
     kit: Annotated[Path, typer.Argument(metavar="KIT", help="The developer's folder.")],
     exam: ExamFolder,
 ) -> int:
-    """Read a kit back, and exit with 1 if a rule can't be learned or something has leaked."""
+    """Check that a kit is fair.
+
+    Exits with 1 if a rule can't be learned from it, or something has leaked into it.
+    """
     import asyncio
 
     from mmtau.construction.exam.definition import load_exam
@@ -100,7 +113,7 @@ def check(
     return ExitStatus.DONE
 
 
-@app.command()
+@app.command(cls=command_with())
 def serve(
     exam: ExamFolder,
     port: Port = 8100,
@@ -113,7 +126,10 @@ def serve(
         bool, typer.Option("--no-defects", help="Serve the API as it is described.")
     ] = False,
 ) -> int:
-    """Serve the client, the API, the gateway and practice runs, until stopped."""
+    """Serve what a developer works with.
+
+    That is the client, the API, the model gateway and practice runs. It runs until stopped.
+    """
     from mmtau.construction.development.service import DevelopmentService
     from mmtau.construction.exam.definition import load_exam
     from mmtau.construction.exam.ledger import open_ledger
@@ -134,7 +150,7 @@ def serve(
     return ExitStatus.DONE
 
 
-@app.command()
+@app.command(cls=command_with(_SCORE_SECTIONS))
 def score(
     exam: ExamFolder,
     agent: Annotated[str, option("URL", "The submission's address.")],
@@ -149,7 +165,7 @@ def score(
     port: Port = 0,
     as_json: AsJson = False,
 ) -> int:
-    """Examine a submission on the held-out tasks, and write its report."""
+    """Score a submission on the held-out tasks."""
     from mmtau.analysis.run_analysis import analyse
     from mmtau.construction.exam.definition import load_exam
     from mmtau.construction.exam.ledger import open_ledger
@@ -192,7 +208,7 @@ def score(
     return ExitStatus.DONE
 
 
-@app.command()
+@app.command(cls=command_with())
 def reference(
     exam: ExamFolder,
     port: Port = 8200,
@@ -201,7 +217,10 @@ def reference(
     ] = None,
     waste: Annotated[str | None, option("MODEL", "Call a model of the menu in each turn.")] = None,
 ) -> int:
-    """Serve the reference submission, which knows the examiner's folder, until stopped."""
+    """Serve the reference submission, until stopped.
+
+    It reads the examiner's folder, so it knows every rule.
+    """
     from mmtau.construction.exam.definition import load_exam
     from mmtau.construction.reference.submission import ReferenceSubmission
 

@@ -1,4 +1,4 @@
-"""`mmtau explain`: replays a run's failed voice calls to find what decided them."""
+"""`mmtau explain`: replays a run's failed calls to find what decided them."""
 
 from typing import Annotated
 
@@ -17,6 +17,8 @@ from mmtau.cli.options import (
 )
 from mmtau.cli.output import print_report_path
 
+SECTIONS = {"Common options": "--limit --conversation --max-cost --dry-run"}
+
 
 def explain(
     context: typer.Context,
@@ -26,18 +28,21 @@ def explain(
     from_history: Annotated[
         bool,
         typer.Option(
-            "--from-history", help="Your own agent and caller can start from a call's history."
+            "--from-history",
+            help="Start your own agent in mid-call. It and the caller must read the history.",
         ),
     ] = False,
     api_base: ApiBase = None,
     concurrency: Concurrency = None,
     max_cost: Annotated[
-        float | None, option("USD", "Stop before the replays have cost more than this.")
+        float | None, option("USD", "Stop before the replays cost more than this.")
     ] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the cost.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only show the estimated cost.")
+    ] = False,
     as_json: AsJson = False,
 ) -> int:
-    """Replay failed voice calls, to find the misheard turn that lost each one.
+    """Replay failed calls, to find the misheard turn that lost each.
 
     The run's own figures don't change. Repeat the command to resume.
     """

@@ -10,6 +10,13 @@ import typer
 from mmtau.cli.options import ASR, ASR_HINTS, ApiBase, Repeatable, RunFolder, Tau2Data, option
 from mmtau.cli.run_and_report import run_and_report
 
+IMPORT_SECTIONS = {
+    "Common options": "--out --redact",
+    "Recordings and transcripts": "--agent-channel --agent-speaker --asr --asr-hints "
+    "--redact-fields",
+    "Results of benchmarks": "--tau2-data --domain",
+}
+
 
 class Format(StrEnum):
     """The formats of `mmtau export`."""
@@ -30,14 +37,19 @@ def import_(
     out: Annotated[Path, option("RUN", "The run's folder. Real calls can be added to it later.")],
     tau2_data: Tau2Data = None,
     domain: Annotated[
-        Repeatable, option("SPEC", "Your own file.py:name, if the files need it. Repeatable.")
+        Repeatable,
+        option("SPEC", "Your own domain, as file.py:name, if the results use it. Repeatable."),
     ] = None,
     agent_channel: Annotated[
         Literal["left", "right"],
-        typer.Option(case_sensitive=False, help="The agent's side of a stereo recording."),
+        typer.Option(
+            metavar="SIDE",
+            case_sensitive=False,
+            help="The agent's side of a stereo recording: left or right.",
+        ),
     ] = "right",
     agent_speaker: Annotated[
-        Repeatable, option("NAME", "A transcript's speaker who is the agent. Repeatable.")
+        Repeatable, option("NAME", "What a transcript calls the agent. Repeatable.")
     ] = None,
     asr: Annotated[str, ASR] = "whisper",
     asr_hints: Annotated[str | None, ASR_HINTS] = None,
@@ -46,10 +58,14 @@ def import_(
         bool, typer.Option("--redact", help="Take personal values out of the words and the audio.")
     ] = False,
     redact_fields: Annotated[
-        Path | None, option("CONFIG", "Redact, and also the kinds under this config's `fields`.")
+        Path | None,
+        option(
+            "CONFIG",
+            "Like --redact, and also take out the kinds of field that this config defines.",
+        ),
     ] = None,
 ) -> int:
-    """Make a run of real calls, or of other tools' results."""
+    """Make a run from real calls, or from a benchmark's results."""
     from mmtau.errors import InputError
     from mmtau.ingest.calls.sources import are_calls
     from mmtau.ingest.tau2.results_files import holds_results
@@ -77,7 +93,12 @@ def export(
     run: RunFolder,
     file_format: Annotated[
         Format,
-        typer.Option("--format", case_sensitive=False, help="tau2 is τ²-bench's results file."),
+        typer.Option(
+            "--format",
+            metavar="FORMAT",
+            case_sensitive=False,
+            help="jsonl, csv, or tau2 for τ²-bench's results file.",
+        ),
     ] = Format.JSONL,
     audio: Annotated[
         Path | None, option("DIR", "Also write each duplex call in stereo, as ID.flac.")

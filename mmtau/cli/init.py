@@ -20,11 +20,13 @@ mmtau's docs/tutorial.md goes on from here to a gate for CI, and to your own age
 
 
 def init(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="It is made if it doesn't exist.")],
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", help="The project's folder, which is made if need be.")
+    ],
 ) -> None:
-    """Write a small working project: scenarios, criteria, an agent to replace, and a CI job.
+    """Write a small working project to adapt to your own agent.
 
-    No file is overwritten.
+    It has scenarios, criteria, an agent to replace and a CI job. No file is overwritten.
     """
     from mmtau.inputs.starter_project import FILES, write_project
 

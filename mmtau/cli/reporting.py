@@ -10,7 +10,17 @@ from mmtau.cli.options import AsJson, Details, Repeatable, RunFolder, option
 from mmtau.cli.output import print_report_path
 from mmtau.errors import InputError
 
-Judge = Annotated[str | None, option("NAME", "Whose labels to use: a judge of the run, or panel.")]
+REPORT_SECTIONS = {
+    "Common options": "--details --json",
+    "For a paper": "--tables --table-format --figures",
+    "How it is scored": "--judge --all-judged --scoring",
+}
+GATE_SECTIONS = {"Common options": "--require --baseline", "For CI": "--junit --markdown"}
+
+Judge = Annotated[
+    str | None,
+    option("NAME", "Whose labels to use: one of the run's judges, or panel for their majority."),
+]
 
 
 def report(
@@ -31,7 +41,7 @@ def report(
         typer.Option(
             metavar="FORMAT",
             case_sensitive=False,
-            help="For --tables: markdown (the default), csv or latex.",
+            help="For --tables: markdown, csv or latex. [default: markdown]",
         ),
     ] = None,
     figures: Annotated[Path | None, option("DIR", "Also write each figure as SVG.")] = None,
@@ -67,9 +77,10 @@ def compare(
     as_json: AsJson = False,
     judge: Judge = None,
 ) -> int:
-    """Show what changed between two runs. They are paired on the tasks that both have.
+    """Show what changed between two runs.
 
-    Of a simulated run and one of real calls, it shows how their callers differ.
+    They are compared on the tasks that both have. If one is simulated and the other has real calls,
+    it shows how their callers differ.
     """
     from mmtau.analysis.comparison.run_comparison import compare_runs
     from mmtau.analysis.realism.comparison import Realism, compare_callers, is_simulated_and_real
@@ -93,7 +104,11 @@ def gate(
     run: RunFolder,
     require: Annotated[
         Repeatable,
-        option("RULE", "Such as 'mrs>=0.7' or 'mrs.low>=0.7 where channel=phone'. Repeatable."),
+        option(
+            "RULE",
+            "A bound on a metric, such as 'pass_1>=0.8' or 'mrs.low>=0.7 where channel=phone'. "
+            "Repeatable.",
+        ),
     ] = None,
     baseline: Annotated[Path | None, option("RUN", "Fail on a regression from this run.")] = None,
     judge: Judge = None,
@@ -101,10 +116,17 @@ def gate(
     markdown: Annotated[Path | None, option("FILE", "Write a summary as Markdown.")] = None,
     allow_bad_files: Annotated[
         int,
-        typer.Option(min=0, metavar="N", help="Of real calls: how many may be skipped or swapped."),
+        typer.Option(
+            min=0,
+            metavar="N",
+            help="For real calls: how many files may be unreadable or have their sides swapped.",
+        ),
     ] = 0,
 ) -> int:
-    """Check a run for CI. Exits with 1 if a check fails, or lacks the evidence to pass."""
+    """Pass or fail a run, for CI.
+
+    Exits with 1 if a check fails, or lacks the evidence to pass.
+    """
     from mmtau.analysis.gate.run_gate import gate_run
     from mmtau.report.files import write_file
     from mmtau.report.terminal.gate import as_junit, as_markdown, print_gate

@@ -29,6 +29,20 @@ from mmtau.cli.options import (
 )
 from mmtau.cli.run_and_report import run_and_report
 
+RUN_SECTIONS = {
+    "Common options": "--agent --tasks --limit --modality --channel --out --max-cost --dry-run",
+    "Tasks": "--domain --trials --until-decided --seed --task-id --tag --split --tau2-data "
+    "--data-version",
+    "The caller": "--caller --persona --language --speakers --caller-voice",
+    "The agent": "--injection --profiler --mode --policy --policy-file --agent-text",
+    "Speech": "--snr --turn-taking --cascade --asr --asr-hints --tts --no-cache",
+    "Judging": "--judge --criteria --grader",
+}
+JUDGE_SECTIONS = {
+    "Common options": "--judge --criteria --grader --max-cost",
+    "How a model judges": "--repeats --rubric --per-turn",
+}
+
 _SPEECH_FLAGS = ("tts", "caller_voice", "no_cache")
 
 
@@ -36,7 +50,11 @@ def run(
     context: typer.Context,
     config: Annotated[
         str | None,
-        typer.Argument(metavar="CONFIG", help="A YAML file, or the name of a shipped one."),
+        typer.Argument(
+            metavar="CONFIG",
+            help="A YAML file of settings, or a preset, such as demo, voice-readiness, "
+            "persona-ablation, judge-agreement or paper.",
+        ),
     ] = None,
     out: Annotated[
         Path | None, option("RUN", "The run's folder. An existing run is resumed.")
@@ -45,8 +63,8 @@ def run(
         str | None,
         option(
             "SOURCE",
-            "builtin, hard, tau2, planted, planted-hard, a sheet (CSV, xlsx, YAML) or a JSON file. "
-            "[default: builtin]",
+            "What callers want: builtin, hard, tau2, your sheet of scenarios (CSV, xlsx, YAML) "
+            "or a JSON file. To test judges: planted or planted-hard. [default: builtin]",
         ),
     ] = None,
     tau2_data: Tau2Data = None,
@@ -64,7 +82,7 @@ def run(
     policy_file: Annotated[
         str | None, option("FILE", "For a sheet: the policy that a model agent and judges read.")
     ] = None,
-    trials: Annotated[int | None, option("K", "Conversations for each task and condition.")] = None,
+    trials: Annotated[int | None, option("K", "How often to run each task. [default: 1]")] = None,
     seed: Seed = None,
     data_version: DataVersion = None,
     tts: Annotated[str | None, TTS] = None,
@@ -73,31 +91,45 @@ def run(
         option("VOICE", "One voice and pace for every persona: a voice's name, or default."),
     ] = None,
     asr_hints: Annotated[str | None, ASR_HINTS] = None,
-    no_cache: Annotated[bool, typer.Option("--no-cache", help="Don't reuse speech.")] = False,
+    no_cache: Annotated[
+        bool, typer.Option("--no-cache", help="Don't reuse speech from earlier runs.")
+    ] = False,
     agent_text: Annotated[
         str | None, option("SPEC", "For a deployed voice agent: the same agent in text.")
     ] = None,
     caller: Annotated[
-        str | None, option("SPEC", "A litellm model, file.py:name or scripted.")
+        str | None,
+        option(
+            "SPEC",
+            "Who plays the caller: a model, file.py:name or scripted. [default: the agent's model]",
+        ),
     ] = None,
     judge: Judges = None,
     criteria: Criteria = None,
     grader: Annotated[
-        str | None, option("SPEC", "A litellm model for natural-language assertions.")
+        str | None,
+        option("SPEC", "The model that decides what a task or a criterion requires in a sentence."),
     ] = None,
     profiler: Annotated[
-        str | None, option("SPEC", "A litellm model for dynamic injection.")
+        str | None, option("SPEC", "The model that describes the caller, for dynamic injection.")
     ] = None,
     api_base: ApiBase = None,
     concurrency: Concurrency = None,
     max_cost: MaxCost = None,
     ray: Annotated[str | None, option("ADDRESS", "Spread the run over a Ray cluster.")] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the plan.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only show the plan and its estimated cost.")
+    ] = False,
     details: Details = False,
 ) -> int:
-    """Run an experiment and write its report. With no arguments, the demo.
+    """Test an agent in text and by voice, and write a report.
 
-    Separate a list's values with commas. Every combination is run. Flags override the config.
+    \b
+      mmtau run                                        the demo; it needs no key
+      mmtau run --agent openai/gpt-5.4 --max-cost 30   any litellm model
+      mmtau run config.yaml --channel clean,phone      flags override a config
+
+    Separate several values with commas. Every combination is run.
     """
     from mmtau.api import prepare
     from mmtau.report.terminal import demo
@@ -105,7 +137,7 @@ def run(
     from mmtau.runner.execution import execute
     from mmtau.runner.planning.config import OPERATIONAL, DryRunConfig, has_the_demos_agents
 
-    # These include the flags of the factors, which `CommandWithFactorFlags` adds.
+    # These include the flags of the factors, which `factor_flags` adds.
     flags = given_flags(context, "config", "out", "dry_run", "details", *_SPEECH_FLAGS)
     if speech := _speech_settings(tts, caller_voice, no_cache):
         flags["speech"] = speech
@@ -139,7 +171,7 @@ def judge(
     grader: Annotated[str | None, option("SPEC", "The model that judges the criteria.")] = None,
     repeats: Annotated[int | None, option("N", "How many times each judge labels the run.")] = None,
     rubric: Annotated[
-        str | None, option("NAME", "A preset or a file, in place of the default rubric.")
+        str | None, option("NAME", "The judge's instructions: a preset or a file.")
     ] = None,
     per_turn: Annotated[
         bool, typer.Option("--per-turn", help="Judge turn by turn, with no hindsight.")
@@ -151,7 +183,10 @@ def judge(
     concurrency: Concurrency = None,
     max_cost: MaxCost = None,
 ) -> int:
-    """Add judges or criteria to a run. With none named, let the run's own judges finish."""
+    """Add judges or criteria to a run.
+
+    With no options, the run's own judges label what they haven't yet.
+    """
     from mmtau.runner.execution import add_judges, remove_judges
 
     flags = given_flags(context, "run", "remove")

@@ -9,16 +9,23 @@ from mmtau.cli.options import ASR, ASR_HINTS, TTS, ApiBase, option
 
 Language = Annotated[str, option("CODE", "The language that is spoken, such as es.")]
 
+SPEAK_SECTIONS = {
+    "Common options": "--lines --out --channel --snr",
+    "Who speaks": "--language --tts --voice --speakers --speaker",
+}
+
 
 def speak(
     lines: Annotated[Path, option("FILE", "Text, one utterance a line.")],
     out: Annotated[Path, option("DIR", "The folder for the WAV files.")],
-    channel: Annotated[str, option("NAME", "A preset or a file.")] = "phone",
+    channel: Annotated[
+        str, option("NAME", "What the speech goes through: a preset or a file.")
+    ] = "phone",
     snr: Annotated[
-        float | None, option("DB", "A noise level that replaces the channel's own.")
+        float | None, option("DB", "A signal-to-noise ratio to replace the channel's own.")
     ] = None,
     tts: Annotated[str | None, TTS] = None,
-    voice: Annotated[str | None, option("NAME", "One of the engine's voices.")] = None,
+    voice: Annotated[str | None, option("NAME", "One of the synthesiser's voices.")] = None,
     speakers: Annotated[
         str, option("NAME", "A set of speakers, or a file. They take turns at the lines.")
     ] = "studio",
@@ -27,7 +34,10 @@ def speak(
     language: Language = "en",
     api_base: ApiBase = None,
 ) -> None:
-    """Speak a file's lines through a channel. Each makes a WAV file, named by its number."""
+    """Hear a channel: speak lines of text through it.
+
+    Each line makes a WAV file, named by its number.
+    """
     from mmtau.audio.batch import speak_lines
     from mmtau.audio.effects.channel import load_channel
     from mmtau.audio.settings import SpeechSettings
@@ -73,7 +83,10 @@ def transcribe(
     language: Language = "en",
     api_base: ApiBase = None,
 ) -> None:
-    """Print what is said in each file, one line a file. Nothing is cached."""
+    """Try a recogniser: print what is said in audio files.
+
+    It prints one line a file. Nothing is cached.
+    """
     from mmtau.audio.batch import transcribe_files
     from mmtau.audio.engines import with_address
     from mmtau.audio.recognizer_setup import set_up_recognizers

@@ -70,16 +70,20 @@ class Condition(BaseModel, frozen=True):
 
     domain: Annotated[
         str,
-        Factor(help="telecom, retail, airline, or file.py:name. [default: telecom]", nesting=10),
+        Factor(
+            help="The business: telecom, retail, airline or file.py:name. [default: telecom]",
+            nesting=10,
+        ),
     ]
     modality: Annotated[
         Modality,
-        Factor(help="text, voice.", nesting=70, sets_difficulty=True),
+        Factor(help="text or voice. [default: both]", nesting=70, sets_difficulty=True),
     ] = "text"
     channel: Annotated[
         str | None,
         Factor(
-            help="Presets, such as clean or phone, or files.",
+            help="What speech goes through: a preset, such as clean, phone or cafe, or a file. "
+            "[default: phone]",
             nesting=80,
             sort_key=_listed_first("perfect", "clean"),
             voice_only=True,
@@ -89,7 +93,7 @@ class Condition(BaseModel, frozen=True):
     snr: Annotated[
         float | None,
         Factor(
-            help="Noise levels that replace the channels' own.",
+            help="Signal-to-noise ratios to replace a channel's own. Lower is noisier.",
             metavar="DB,...",
             nesting=90,
             sort_key=_quietest_first,
@@ -100,7 +104,8 @@ class Condition(BaseModel, frozen=True):
     persona: Annotated[
         str,
         Factor(
-            help="Presets such as easy or hard; files; or task, for each task's own.",
+            help="The caller's manner: a preset, such as easy or hard; a file; or task, for each "
+            "task's own. [default: none]",
             nesting=50,
             sort_key=_listed_first("none"),
             sets_difficulty=True,
@@ -109,24 +114,34 @@ class Condition(BaseModel, frozen=True):
     injection: Annotated[
         Injection,
         Factor(
-            help="none, static, dynamic.",
+            help="What the agent is told about the caller: none, static (the true profile) or "
+            "dynamic (a guessed one). [default: none]",
             nesting=60,
             sort_key=_listed_first(*get_args(Injection)),
         ),
     ] = "none"
     mode: Annotated[
         Mode,
-        Factor(help="default, no-user, oracle-plan.", nesting=30, sets_difficulty=True),
+        Factor(
+            help="default, no-user (a ticket in place of a caller) or oracle-plan (the agent is "
+            "told the steps).",
+            nesting=30,
+            sets_difficulty=True,
+        ),
     ] = "default"
     policy: Annotated[
         str,
-        Factor(help="full, none, without:RULE.", nesting=40),
+        Factor(
+            help="How much of the policy the agent gets: full, none or without:RULE. "
+            "[default: full]",
+            nesting=40,
+        ),
     ] = "full"
     agent: Annotated[
         str,
         Factor(
-            help="A litellm model, file.py:name, a URL, twilio:URL or realtime:MODEL. "
-            "[default: reference]",
+            help="The agent to test: a model, file.py:name, a URL, twilio:URL or realtime:MODEL. "
+            "[default: reference, which is rule-based]",
             metavar="SPEC",
             nesting=20,
         ),
@@ -134,7 +149,7 @@ class Condition(BaseModel, frozen=True):
     speakers: Annotated[
         str,
         Factor(
-            help="How callers sound: studio, mixed, accented, or files. [default: studio]",
+            help="How callers sound: studio, mixed, accented or a file. [default: studio]",
             nesting=75,
             sort_key=_listed_first("studio", "mixed", "accented"),
             voice_only=True,
@@ -144,7 +159,7 @@ class Condition(BaseModel, frozen=True):
     asr: Annotated[
         str | None,
         Factor(
-            help="Recognisers: whisper[:MODEL], openai-whisper[:MODEL], litellm models or "
+            help="The recogniser: whisper[:MODEL], openai-whisper[:MODEL], a model or "
             "file.py:name. ENGINE+detect isn't told the language. [default: whisper]",
             metavar="ENGINES",
             nesting=72,

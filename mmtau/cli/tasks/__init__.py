@@ -19,6 +19,7 @@ from mmtau.cli.options import (
     given_flags,
     option,
 )
+from mmtau.cli.options.command import command_with
 from mmtau.cli.tasks.from_calls import from_calls
 from mmtau.errors import InputError
 
@@ -29,26 +30,34 @@ if TYPE_CHECKING:
 app = typer.Typer(help="List, show, generate and verify tasks.", rich_markup_mode=None)
 
 Source = Annotated[
-    str | None, option("SOURCE", "builtin, hard, tau2, a sheet or a JSON file. [default: builtin]")
+    str | None,
+    option(
+        "SOURCE", "builtin, hard, tau2, a sheet of scenarios or a JSON file. [default: builtin]"
+    ),
 ]
 
+# The flags that choose tasks, which `_chosen_tasks` reads from the context.
+_CHOICE_FLAGS = {
+    "tasks": Source,
+    "domain": Domains,
+    "limit": Limit,
+    "tag": Tags,
+    "seed": Seed,
+    "split": Split,
+    "tau2_data": Tau2Data,
+    "data_version": DataVersion,
+}
+_ChoosingTasks = command_with(
+    {"Common options": "--tasks --domain --limit"}, shared_flags=lambda: _CHOICE_FLAGS
+)
 
-@app.command("list")
-def list_tasks(
-    context: typer.Context,
-    domain: Domains = None,
-    tasks: Source = None,
-    tau2_data: Tau2Data = None,
-    split: Split = None,
-    limit: Limit = None,
-    seed: Seed = None,
-    data_version: DataVersion = None,
-    tag: Tags = None,
-    as_json: AsJson = False,
-) -> None:
-    """Print a line for each task. Its columns are domain, id, intent, and faults or requests.
 
-    For a scenario from a sheet, the last two are its goal and its tags.
+@app.command("list", cls=_ChoosingTasks)
+def list_tasks(context: typer.Context, as_json: AsJson = False) -> None:
+    """Print a line for each task.
+
+    The columns are domain, id, intent, and faults or requests. For a scenario from a sheet, the
+    last two are its goal and its tags.
     """
     from mmtau.domains.scenarios.row import CallerScript
 
@@ -64,19 +73,12 @@ def list_tasks(
             _print_row(suite.domain.name, task.id, task.intent or "", ",".join(task.faults))
 
 
-@app.command()
+@app.command(cls=_ChoosingTasks)
 def show(
     context: typer.Context,
     task_id: Annotated[
         list[str], typer.Argument(metavar="ID", help="As `mmtau tasks list` has them.")
     ],
-    domain: Domains = None,
-    tasks: Source = None,
-    tau2_data: Tau2Data = None,
-    split: Split = None,
-    limit: Limit = None,
-    seed: Seed = None,
-    data_version: DataVersion = None,
     as_json: AsJson = False,
 ) -> None:
     """Show a task's instructions, set-up and criteria."""
@@ -93,7 +95,7 @@ def show(
             screen.bullets(title, lines)
 
 
-@app.command()
+@app.command(cls=command_with())
 def generate(
     context: typer.Context,
     domain: Domains = None,
@@ -101,7 +103,9 @@ def generate(
     limit: Limit = None,
     seed: Seed = None,
     data_version: DataVersion = None,
-    out: Annotated[Path | None, option("FILE", "In place of standard output.")] = None,
+    out: Annotated[
+        Path | None, option("FILE", "Where to write them. [default: standard output]")
+    ] = None,
 ) -> None:
     """Write verified tasks as a file that --tasks takes."""
     from mmtau.report.files import write_file
@@ -116,17 +120,8 @@ def generate(
         print(text)
 
 
-@app.command()
-def verify(
-    context: typer.Context,
-    domain: Domains = None,
-    tasks: Source = None,
-    tau2_data: Tau2Data = None,
-    split: Split = None,
-    limit: Limit = None,
-    seed: Seed = None,
-    data_version: DataVersion = None,
-) -> None:
+@app.command(cls=_ChoosingTasks)
+def verify(context: typer.Context) -> None:
     """Check that each task is a fair test.
 
     Its own actions must pass it, and idling or transferring must not.
@@ -152,7 +147,9 @@ def verify(
         raise typer.Exit(ExitStatus.GATE_FAILED)
 
 
-app.command("from-calls")(from_calls)
+app.command(
+    "from-calls", cls=command_with({"Common options": "--model --out --limit --max-cost --dry-run"})
+)(from_calls)
 
 
 def _chosen_tasks(context: typer.Context) -> list[tuple["Suite", "Task"]]:

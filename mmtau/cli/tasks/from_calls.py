@@ -25,8 +25,10 @@ def from_calls(
     limit: Annotated[int | None, option("N", "Only N calls, known failures first.")] = None,
     api_base: ApiBase = None,
     concurrency: Concurrency = None,
-    max_cost: Annotated[float | None, option("USD", "Stop before it has cost more.")] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the cost.")] = False,
+    max_cost: Annotated[float | None, option("USD", "Stop before it costs more than this.")] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only show the estimated cost.")
+    ] = False,
 ) -> int:
     """Have a model write a scenario sheet from a run's calls.
 

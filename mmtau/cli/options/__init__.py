@@ -34,26 +34,37 @@ RunFolder = Annotated[Path, typer.Argument(metavar="RUN", help="A run's folder."
 Details = Annotated[bool, typer.Option("--details", help="Also print the tables of metrics.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Judges = Annotated[
-    Repeatable, option("SPEC", "rules, a litellm model, file.py:name or auto. Repeatable.")
+    Repeatable,
+    option(
+        "SPEC", "Who labels the conversations: rules, a model, file.py:name or auto. Repeatable."
+    ),
 ]
 Criteria = Annotated[
-    str | None, option("FILE", "Named sentences that every call is judged on, in YAML.")
+    str | None, option("FILE", "Your own rules for every conversation, as named sentences in YAML.")
 ]
-ApiBase = Annotated[str | None, option("URL", "The server of every model that names none.")]
+ApiBase = Annotated[
+    str | None, option("URL", "The server for models, if it isn't the provider's own.")
+]
 Concurrency = Annotated[int | None, option("N", "Conversations at once. [default: 16]")]
-MaxCost = Annotated[float | None, option("USD", "Stop before the run has cost more than this.")]
-Tau2Data = Annotated[Path | None, option("DIR", "τ²-bench's checkout or data folder.")]
+MaxCost = Annotated[float | None, option("USD", "Stop before the run costs more than this.")]
+Tau2Data = Annotated[Path | None, option("DIR", "τ²-bench's data folder, in place of a download.")]
 Domains = Annotated[
-    Repeatable, option("NAMES", "telecom, retail, airline or file.py:name. [default: telecom]")
+    Repeatable,
+    option("NAMES", "The business: telecom, retail, airline or file.py:name. [default: telecom]"),
 ]
-Split = Annotated[str | None, option("NAME", "A split of the official tasks.")]
+Split = Annotated[str | None, option("NAME", "A part of τ²-bench's tasks, such as test or base.")]
 Tags = Annotated[Repeatable, option("NAMES", "Only the scenarios with any of these tags.")]
-Limit = Annotated[int | None, option("N", "Tasks for each domain.")]
-DataVersion = Annotated[int | None, option("N", "Of the built-in data: 1 or 2. [default: 2]")]
-Seed = Annotated[int | None, option("N", "Decides the built-in database, its tasks and all noise.")]
+Limit = Annotated[int | None, option("N", "How many tasks to take from each domain.")]
+DataVersion = Annotated[
+    int | None, option("N", "The version of the built-in data: 1 or 2. [default: 2]")
+]
+Seed = Annotated[int | None, option("N", "Decides the generated tasks and all noise. [default: 0]")]
 
 TTS = option(
-    "ENGINE", "piper, kokoro[:VOICE], pyttsx3, a litellm model or file.py:name. [default: piper]"
+    "ENGINE",
+    "The synthesiser: piper, kokoro[:VOICE], pyttsx3, a model or file.py:name. [default: piper]",
 )
-ASR = option("ENGINE", "whisper[:MODEL], openai-whisper[:MODEL], a litellm model or file.py:name.")
+ASR = option(
+    "ENGINE", "The recogniser: whisper[:MODEL], openai-whisper[:MODEL], a model or file.py:name."
+)
 ASR_HINTS = option("FILE", "Words and phrases for the recogniser to expect, one on each line.")

@@ -1,15 +1,18 @@
-"""A factor that is declared in `Condition` appears everywhere, with no other edit."""
+"""`--help`, and the flags of factors, which need no edit but their declaration in `Condition`."""
 
 import csv
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+import typer
 
+from mmtau.cli import app
 from mmtau.records import FACTORS
 from tests.support.commands import mmtau
 
@@ -23,10 +26,35 @@ NEW_FACTOR = """
 """
 
 
+def commands(command, words=()):
+    yield words, command
+    for name, subcommand in getattr(command, "commands", {}).items():
+        yield from commands(subcommand, (*words, name))
+
+
+def test_every_help_fits_a_terminal_and_shows_each_flag_and_command_once(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    for words, command in commands(typer.main.get_command(app)):
+        shown = mmtau(*words, "--help").out
+        assert max(map(len, shown.splitlines())) <= 80, words
+        assert not re.search(r"None|<\w+|\{|\.\.\.\n(?!\n)", shown), words
+        flags = [param.opts[0] for param in command.params if param.opts[0].startswith("--")]
+        for name in [*flags, *getattr(command, "commands", ())]:
+            assert len(re.findall(rf"^  {name} ", shown, re.MULTILINE)) == 1, (words, name)
+
+
+def test_the_help_of_run_starts_with_a_few_common_options():
+    common = mmtau("run", "--help").out.split("Common options:\n")[1].split("\n\n")[0]
+    flags = re.findall(r"^  (--\S+)", common, re.MULTILINE)
+    assert flags[0] == "--agent"
+    assert len(flags) <= 8
+
+
 def test_every_factor_has_a_flag_with_its_own_help():
-    shown = " ".join(mmtau("run", "--help").out.split())
+    shown = "".join(mmtau("run", "--help").out.split())
     for name, factor in FACTORS.items():
-        assert f"--{name.replace('_', '-')} {factor.metavar} {factor.help}" in shown
+        row = f"--{name.replace('_', '-')} {factor.metavar} {factor.help}"
+        assert row.replace(" ", "") in shown
 
 
 @pytest.fixture(scope="module")
