@@ -1,8 +1,9 @@
 """Helpers that write counts, lists, percentages and conditions into sentences."""
 
 from collections.abc import Collection, Sequence
+from functools import cache
 
-from mmtau.records.conditions import FACTORS, Condition
+from mmtau.records.conditions import FACTORS, Condition, default_of
 
 # A longer list is cut after this many names.
 _LISTED = 8
@@ -46,10 +47,19 @@ def printable(text: str) -> str:
     return "".join(character if character.isprintable() else " " for character in text)
 
 
+@cache
+def language_name(code: str) -> str:
+    """A language's name in English: "es" gives "Spanish". It needs no locale of mmtau's."""
+    from babel import Locale
+
+    return str(Locale("en").languages.get(code, code))
+
+
 def describe(condition: Condition, among: Collection[Condition] = ()) -> str:
     """A condition's name, such as "retail, voice on phone, persona hard".
 
     It has the domain and the channel, and any other factor that varies `among` the conditions.
+    A language other than English is always named.
     """
     words = [condition.domain, condition.modality]
     if condition.channel:
@@ -66,6 +76,8 @@ def describe(condition: Condition, among: Collection[Condition] = ()) -> str:
 
 def _tells_apart(factor: str, condition: Condition, others: Collection[Condition]) -> bool:
     """Whether a factor has another value in any of the other conditions to which it applies."""
+    if factor == "language" and condition.language != default_of(factor):
+        return True
     if FACTORS[factor].voice_only:
         if condition.modality != "voice":
             return False

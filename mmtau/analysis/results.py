@@ -31,6 +31,7 @@ from mmtau.analysis.evidence import (
     is_complete,
 )
 from mmtau.analysis.field_table import FieldRow, field_table
+from mmtau.analysis.languages.costs import LanguageCost, language_costs
 from mmtau.analysis.pooled_effects import PooledEffect, pooled_effects
 from mmtau.analysis.scope.tested import Scope
 from mmtau.analysis.speech.contrasts import Contrast, contrasts
@@ -191,6 +192,7 @@ class Results(BaseModel, frozen=True, validate_by_name=True, serialize_by_alias=
     speaker_groups: SpeakerGroups | None
     contrasts: tuple[Contrast, ...]
     """What each speaker set, and each recogniser, changes against the first."""
+    language_costs: tuple[LanguageCost, ...] = ()
     pooled_effects: tuple[PooledEffect, ...]
     """The main effects of injection, voice and persona, if the persona or the injection varies."""
     ablation: Ablation | None
@@ -276,6 +278,7 @@ def measure(
         sweeps=sweeps(metrics),
         speaker_groups=speaker_groups(samples, estimator),
         contrasts=contrasts(samples, estimator, first_agent),
+        language_costs=language_costs(samples, estimator),
         pooled_effects=pooled,
         ablation=ablation(samples, estimator, pooled),
         causes_by_persona=causes_by_persona(samples),

@@ -16,6 +16,7 @@ from pydantic import JsonValue
 
 from mmtau.domains.tasks import Action
 from mmtau.domains.tools import ToolSpec
+from mmtau.fields.locales import ENGLISH
 from mmtau.personas.persona import Persona
 from mmtau.records import Ending, Party, Profile, ToolCall, ToolRequest, Usage
 
@@ -133,6 +134,8 @@ class ParticipantContext:
     `text` is whatever the participant wrote along with the tool calls, and is recorded with them.
     Raises `ConversationOver` when the conversation reaches a limit.
     """
+    language: str = ENGLISH
+    """The code of the caller's language, such as "es"."""
     history: tuple[Remembered, ...] = ()
     """The turns from before this participant's first reply."""
     duplex: bool = False

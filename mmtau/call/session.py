@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from mmtau.call.backend.backend import Backend, BackendUse
+from mmtau.call.callers_language import language_fault
 from mmtau.call.context import (
     Agent,
     AgentContext,
@@ -58,6 +59,7 @@ class Session:
         self.outcome: tuple[Ending, str] | None = None
         """The ending and its cause, from the moment that they are known."""
         self._notes: list[PersonaNote] = []
+        self._callers_replies: list[str] = []
         self._agent_seconds = 0.0
         self.agent_context = AgentContext(
             **self._shared_context(environment, "agent"),
@@ -137,6 +139,9 @@ class Session:
             reply = await self._reply("caller", caller, self.caller_context, heard)
             if not reply.text:
                 raise ParticipantError("the reply was empty")
+            self._callers_replies.append(reply.text)
+            if fault := language_fault(self._callers_replies, self.spec.language):
+                raise ParticipantError(f"the reply {fault}")
         return reply
 
     def add_agent_time(self, seconds: float) -> None:
@@ -228,6 +233,7 @@ class Session:
             "domain": self.spec.suite.domain.name,
             "tools": tuple(tool.spec for tool in environment.tools[speaker].values()),
             "on_call": self.spec.transport is not None,
+            "language": self.spec.language,
             "seed": self.spec.seed,
             "call_all": call_all,
         }

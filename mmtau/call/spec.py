@@ -12,6 +12,7 @@ from mmtau.call.context import MakeAgent, MakeCaller
 from mmtau.domains.domain import Suite
 from mmtau.domains.tasks import Task
 from mmtau.errors import OutageError
+from mmtau.fields.locales import ENGLISH
 from mmtau.inputs.settings import Settings
 from mmtau.personas.persona import Persona
 from mmtau.records import (
@@ -106,7 +107,7 @@ class ConversationSpec:
     """Creates the caller. None in the no-user mode, where the agent works on a written ticket."""
     persona: Persona = field(default_factory=Persona)
     mode: Mode = "default"
-    language: str = "en"
+    language: str = ENGLISH
     """The code of the language that the caller speaks."""
     transport: Transport | None = None
     """Sends each turn through speech. None in a text conversation."""

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from pydantic import PositiveInt
 
+from mmtau.fields.locales import ENGLISH
 from mmtau.inputs.settings import Settings
 from mmtau.llm import Model, ModelError
 from mmtau.personas import model_profiler, rule_profiler
@@ -54,7 +55,10 @@ class DynamicInjector:
     It is never given the persona.
     """
 
-    def __init__(self, settings: InjectionSettings, model: Model | None, seed: int) -> None:
+    def __init__(
+        self, settings: InjectionSettings, model: Model | None, seed: int, language: str = ENGLISH
+    ) -> None:
+        self._language = language
         self._settings = settings
         self._model = model
         self._seed = seed
@@ -72,15 +76,17 @@ class DynamicInjector:
         except ModelError as error:
             self.usage += error.usage
             return PersonaNote(turn=turn, failure=str(error))
-        # A stated age stays true, so it is looked for in the whole call.
-        profile = profile.model_copy(update={"age_group": age_group_in_call(heard)})
+        if self._language == ENGLISH:  # The rules for a stated age are English.
+            # A stated age stays true, so it is looked for in the whole call.
+            profile = profile.model_copy(update={"age_group": age_group_in_call(heard)})
         return PersonaNote(turn=turn, profile=profile.as_guessed())
 
     async def _guess(self, window: Sequence[tuple[Party, str]], turn: int) -> Profile:
         if self._model is None:
-            return rule_profiler.infer([text for speaker, text in window if speaker == "caller"])
+            callers_words = [text for speaker, text in window if speaker == "caller"]
+            return rule_profiler.infer(callers_words if self._language == ENGLISH else [])
         seed = derive_seed(self._seed, "profiler", turn)
-        profile, usage = await model_profiler.infer(self._model, window, seed)
+        profile, usage = await model_profiler.infer(self._model, window, seed, self._language)
         self.usage += usage
         return profile
 
@@ -102,15 +108,16 @@ def make_injector(
     settings: InjectionSettings,
     model: Model | None,
     seed: int,
+    language: str = ENGLISH,
 ) -> StaticInjector | DynamicInjector | None:
     """Makes the injector for one conversation, or None if there is no injection.
 
-    Without a model, dynamic profiles are inferred by rules.
+    Without a model, dynamic profiles are inferred by rules, which know only English.
     """
     if injection == "static":
         return StaticInjector(persona.profile or _profile_from(persona.description))
     if injection == "dynamic":
-        return DynamicInjector(settings, model, seed)
+        return DynamicInjector(settings, model, seed, language)
     return None
 
 

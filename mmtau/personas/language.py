@@ -1,6 +1,6 @@
 """Detects personas that speak a language other than English.
 
-Voice runs warn about such personas, because the default speech engines are for English.
+Voice runs warn about such personas, because an English condition has English speech engines.
 """
 
 import re
@@ -73,6 +73,11 @@ def foreign_voice(voice: str | None) -> bool:
     """Whether a voice's name begins with a locale other than English, as `es_ES-davefx-medium`."""
     locale = _VOICE_LOCALE.match(PurePath(voice or "").name)
     return locale is not None and locale["language"] != "en"
+
+
+def has_english_words(text: str) -> bool:
+    """Whether the text has any of the small words that only an English sentence has."""
+    return not _ONLY_ENGLISH.isdisjoint(re.findall(r"[\w']+", text.lower().replace("’", "'")))
 
 
 def foreign_language(text: str) -> str | None:

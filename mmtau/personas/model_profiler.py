@@ -7,12 +7,14 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field, JsonValue
 
+from mmtau.fields.locales import ENGLISH
 from mmtau.inputs.prompts import prompt_from
 from mmtau.llm import Model, Structured
 from mmtau.personas.rule_profiler import advice_for
 from mmtau.records import Party, Profile, TraitLevel
 
 _PROMPT = Path(__file__).with_name("profiler_prompt.md")
+_IN_ENGLISH = Path(__file__).with_name("profiler_in_english.md")
 # The limit on a profile's `how_to_adapt`. Longer advice could distract the agent from its policy.
 _MAX_ADVICE_CHARACTERS = 600
 _ABOUT_AGE = re.compile(
@@ -38,13 +40,17 @@ class CallerManner(BaseModel):
 
 
 async def infer(
-    model: Model, messages: Sequence[tuple[Party, str]], seed: int
+    model: Model, messages: Sequence[tuple[Party, str]], seed: int, language: str = ENGLISH
 ) -> Structured[Profile]:
     """Returns the caller's guessed profile, with no age, and the requests' tokens and cost."""
     # Quote each message as JSON, so that its text can't imitate another speaker or the prompt.
     lines = (f"{speaker}: {json.dumps(text, ensure_ascii=False)}" for speaker, text in messages)
+    instructions = prompt_from(_PROMPT)
+    if language != ENGLISH:
+        # `_without_age` could not check advice in another language.
+        instructions += f"\n\n{prompt_from(_IN_ENGLISH)}"
     question = [
-        {"role": "system", "content": prompt_from(_PROMPT)},
+        {"role": "system", "content": instructions},
         {"role": "user", "content": "\n".join(lines)},
     ]
     manner, usage = await model.structured(

@@ -11,6 +11,7 @@ from mmtau.records import Condition
 from mmtau.records.conditions import FACTORS, NESTED_FACTORS, default_of
 from mmtau.report.numbers import decibels
 from mmtau.report.table import Cell, Query
+from mmtau.wording import language_name
 
 _LEADING_FACTORS = ("domain", "agent", "channel")
 """The factors that come first in a name. They are shown even when they have their default value."""
@@ -99,6 +100,8 @@ def _word(condition: Condition, factor: str) -> str:
     if factor == "channel":
         return channel_name(condition)
     value = getattr(condition, factor)
+    if factor == "language":
+        return language_name(value)
     if factor == "speakers" and condition.modality == "voice":
         return str(value)
     if factor not in _LEADING_FACTORS and value == default_of(factor):

@@ -6,7 +6,7 @@ from mmtau.analysis.run_analysis import Analysis
 from mmtau.metrics.definitions import RESPONSE_P50, RESPONSE_P90, UES
 from mmtau.report.naming import capitalised
 from mmtau.report.numbers import percent
-from mmtau.report.overview import facts, timing
+from mmtau.report.overview import facts, scope, timing
 from mmtau.report.overview.outcome import Finding
 from mmtau.wording import counted
 
@@ -17,6 +17,7 @@ _MOST_FILES = 5
 def main_finding(analysis: Analysis) -> Finding:
     """Leads with the faults of timing, or else with how fast the agent was, or else with effort."""
     calls = counted(sum(result.attempted for result in analysis.conditions), "real call")
+    calls += scope.in_languages(analysis.scope.languages)
     faults = [fault.title for result in analysis.conditions for fault in result.timing_faults]
     sentences = [*_speed(analysis), *_effort(analysis)]
     if faults:

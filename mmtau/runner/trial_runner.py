@@ -203,7 +203,12 @@ class _Attempt:
             language=condition.language,
             transport=self._transport,
             injector=make_injector(
-                condition.injection, self._persona, config.profiling, profiler, self._seed
+                condition.injection,
+                self._persona,
+                config.profiling,
+                profiler,
+                self._seed,
+                condition.language,
             ),
             limits=config.limits,
             seed=self._seed,

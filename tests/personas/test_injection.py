@@ -210,3 +210,15 @@ def test_a_stated_age_is_remembered_after_it_has_left_the_window():
     injector = make_injector("dynamic", Persona(), InjectionSettings(window=1), None, 0)
     heard = [("caller", "Hello."), ("caller", "I'm 72."), ("caller", "Yes.")]
     assert asyncio.run(injector.before_reply(heard)).profile.age_group == "senior"
+
+
+def test_the_rules_guess_nothing_from_a_call_in_another_language():
+    # Each of these would be a cue in English.
+    heard = [("caller", "Es terrible, el firmware no va. I am 80 years old.")]
+    guesses = {}
+    for language in ("en", "es"):
+        injector = make_injector(
+            "dynamic", PERSONA, InjectionSettings(interval=1), None, 0, language
+        )
+        guesses[language] = asyncio.run(injector.before_reply(heard)).profile.known_traits
+    assert (len(guesses["en"]), guesses["es"]) == (3, {})

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 
 from mmtau.analysis.scope import stored_settings as stored
 from mmtau.analysis.scope.stored_settings import TaskKind
+from mmtau.fields.locales import ENGLISH
 from mmtau.records import Condition
 from mmtau.store.manifest import RunManifest
 
@@ -54,8 +55,8 @@ class Scope(BaseModel, frozen=True):
     """What some results were tested on. A part that played no role, or isn't recorded, is empty."""
 
     tasks: tuple[TaskSet, ...] = ()
-    language: Literal["en"] | None = None
-    """The tasks' language. It isn't known for a user's own tasks."""
+    languages: tuple[str, ...] = ()
+    """The callers' languages. Empty if none was chosen and the tasks may be in any language."""
     voice: bool = False
     speakers: tuple[str, ...] = ()
     """The sets of synthetic speakers, such as `mixed`."""
@@ -79,9 +80,14 @@ def find_scope(
         return Scope()
     tasks = _task_sets(task_counts, manifest)
     calls = [condition for condition in conditions if condition.modality == "voice"]
+    languages = _distinct(each.language for each in conditions)
+    are_english = {each.kind for each in tasks}.issubset(_ENGLISH_KINDS)
+    if languages == (ENGLISH,) and (manifest.origin == "import" or not are_english):
+        languages = ()
     if manifest.call_import:
         return Scope(
             tasks=tasks,
+            languages=languages,
             voice=bool(calls),
             interruptions=interruptions,
             real_calls=sum(task_counts.values()),
@@ -90,7 +96,11 @@ def find_scope(
         # Nothing says who spoke in imported calls, or how.
         not_tested: tuple[Untested, ...] = () if calls else ("voice",)
         return Scope(
-            tasks=tasks, voice=bool(calls), interruptions=interruptions, not_tested=not_tested
+            tasks=tasks,
+            languages=languages,
+            voice=bool(calls),
+            interruptions=interruptions,
+            not_tested=not_tested,
         )
 
     recognized = [each for each in calls if stored.uses_recognizer(manifest, each)]
@@ -116,7 +126,7 @@ def find_scope(
     }
     return Scope(
         tasks=tasks,
-        language="en" if kinds.issubset(_ENGLISH_KINDS) else None,
+        languages=languages,
         voice=bool(calls),
         speakers=speakers,
         channels=_distinct(map(stored.channel_with_level, calls)),

@@ -14,6 +14,7 @@ from mmtau.analysis.evidence import gaps_in
 from mmtau.analysis.scope.own_backend import BackendEvidence
 from mmtau.analysis.verdict.criteria import criteria_statements
 from mmtau.analysis.verdict.findings import Finding, Side, Statement, find_all
+from mmtau.analysis.verdict.language import language_statements
 from mmtau.metrics.consent import Consent
 from mmtau.metrics.estimates import Estimator
 from mmtau.metrics.samples import Sample
@@ -59,7 +60,7 @@ class Verdict(BaseModel, frozen=True):
 def decide(sample: Sample, estimator: Estimator, facts: Facts) -> Verdict:
     """The verdict on a voice condition, from its success, robustness, recovery and safety."""
     findings = find_all(sample, estimator)
-    statements = _statements(sample, findings, facts)
+    statements = _statements(sample, findings, facts, estimator)
     status = _status(statements)
 
     more_tasks, too_close = None, False
@@ -83,12 +84,15 @@ def decide(sample: Sample, estimator: Estimator, facts: Facts) -> Verdict:
 
 def status_of(sample: Sample, estimator: Estimator, facts: Facts) -> Status:
     """The verdict's status alone. This is faster than `decide`, which may simulate more tasks."""
-    return _status(_statements(sample, find_all(sample, estimator), facts))
+    return _status(_statements(sample, find_all(sample, estimator), facts, estimator))
 
 
-def _statements(sample: Sample, findings: Sequence[Finding], facts: Facts) -> list[Statement]:
+def _statements(
+    sample: Sample, findings: Sequence[Finding], facts: Facts, estimator: Estimator
+) -> list[Statement]:
     statements = _gaps(sample) + [finding.statement for finding in findings]
     statements += criteria_statements(sample)
+    statements += language_statements(sample, estimator)
     statements += _on_own_backend(sample)
     # While success is in doubt anyway, more tasks may also part the agent from an idle one.
     if _status(statements) in ("ready", "needs review"):

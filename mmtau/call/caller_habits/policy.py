@@ -18,6 +18,7 @@ from mmtau.call.caller_habits.questions import (
     is_amid_statement,
     split_unfinished,
 )
+from mmtau.fields.locales import ENGLISH
 from mmtau.seeds import derive_seed
 
 _MS_PER_MINUTE = 60_000
@@ -69,9 +70,10 @@ class Listener:
         would_cut_in: Callable[[str], bool] | None = None,
         *,
         has_just_cut_in: bool = False,
+        language: str = ENGLISH,
     ) -> None:
         rng = partial(rng_for, seed, turn)
-        self._habits, self._would_cut_in = habits, would_cut_in
+        self._habits, self._would_cut_in, self._language = habits, would_cut_in, language
         # The agent may have to say again what was cut off, and the caller then lets it finish.
         drew_an_interruption = rng("interrupts").random() < habits.interrupts
         self._is_ready_to_interrupt = drew_an_interruption and not has_just_cut_in
@@ -110,7 +112,8 @@ class Listener:
                 self._is_ready_to_interrupt = False
         if listened_ms >= self._interrupt_at_ms:
             return Action.INTERRUPT
-        if self._backchannels.is_due(agent.talking_ms) and is_amid_statement(agent.words):
+        is_due = self._backchannels.is_due(agent.talking_ms)
+        if is_due and is_amid_statement(agent.words, self._language):
             self._backchannels.take_if_due(agent.talking_ms)
             return Action.BACKCHANNEL
         return Action.WAIT
@@ -118,10 +121,11 @@ class Listener:
     def _has_heard_enough(self, agent: Hearing) -> bool:
         if self._would_cut_in:
             return self._would_cut_in(agent.words)
-        sentences, unfinished = split_unfinished(agent.words)
+        words, language = agent.words, self._language
+        sentences, unfinished = split_unfinished(words, language)
         is_at_sentence_end = bool(sentences) and not unfinished
         is_tired = agent.talking_ms >= self._habits.listens_ms and is_at_sentence_end
-        return is_tired or has_question(agent.words) or ends_with_step(agent.words)
+        return is_tired or has_question(words, language) or ends_with_step(words, language)
 
     def _while_agent_is_silent(self, agent: Hearing) -> Action:
         if agent.silence_ms < self._habits.prompt_after_ms:

@@ -12,6 +12,7 @@ from mmtau.audio.streaming.cough import cough
 from mmtau.audio.streaming.dtmf import key_tones
 from mmtau.audio.streaming.frames import FRAME_MS
 from mmtau.call.caller_habits import phrases
+from mmtau.call.caller_habits.caller_words import caller_words
 from mmtau.call.caller_habits.keypad import MAX_KEYS, split_keys, with_number_keyed
 from mmtau.call.caller_habits.policy import Action, Listener, rng_for, yields
 from mmtau.call.context import TRANSFER, ConversationOver, split_stop_mark
@@ -45,6 +46,8 @@ class CallerSide:
     def __init__(self, call: Call) -> None:
         self._call, self._session = call, call.session
         self._habits = call.speech.turn_taking
+        self._language = call.session.spec.language
+        self._says = caller_words(self._language).says
         self._caller = call.session.make_caller()
         self._hearing = CallerHearing(call)
         self._is_busy = False
@@ -79,6 +82,7 @@ class CallerSide:
             # Only a scripted caller can tell, without a model, whether it has something to say.
             getattr(self._caller, "would_cut_in", None),
             has_just_cut_in=has_just_cut_in,
+            language=self._language,
         )
         self._listened_ms = 0
         self._sounds_rng = self._rng("sounds")
@@ -91,10 +95,11 @@ class CallerSide:
             case Action.REPLY | Action.INTERRUPT:
                 self._start(self._reply)
             case Action.BACKCHANNEL:
-                words = self._sounds_rng.choice(phrases.BACKCHANNELS)
+                words = self._sounds_rng.choice(self._says.backchannels)
                 self._start(partial(self._remark, words, "backchannel"))
             case Action.ASIDE:
-                self._start(partial(self._remark, self._sounds_rng.choice(phrases.ASIDES), "aside"))
+                words = self._sounds_rng.choice(self._says.asides)
+                self._start(partial(self._remark, words, "aside"))
             case Action.COUGH:
                 clip = cough(self._sounds_rng.getrandbits(32))
                 self._call.caller.play(Utterance(phrases.COUGH, clip, spoken="", kind="aside"))
@@ -145,7 +150,7 @@ class CallerSide:
         elif session.ends_by_transfer:
             stop_mark = stop_mark or TRANSFER
         if self._rng("keypad").random() < self._habits.keypad:
-            words = with_number_keyed(words, heard)
+            words = with_number_keyed(words, heard, self._language)
         words, keys = split_keys(words)
         if len(keys) > MAX_KEYS:
             raise ConversationOver(Ending.USER_ERROR, f"caller: it pressed over {MAX_KEYS} keys")
@@ -178,7 +183,8 @@ class CallerSide:
         self._play_in_passing(Utterance(words, clip, kind=kind, is_prompt=is_prompt), decided_ms)
 
     async def _prompt(self) -> None:
-        words = phrases.PROMPTS[(self._listener.prompts - 1) % len(phrases.PROMPTS)]
+        prompts = self._says.prompts
+        words = prompts[(self._listener.prompts - 1) % len(prompts)]
         await self._remark(words, "speech", is_prompt=True)
 
     def _play_in_passing(self, utterance: Utterance, decided_ms: int) -> None:

@@ -31,7 +31,7 @@ class CallerHearing:
     """Follows the agent's speech. It knows only what has been played."""
 
     def __init__(self, call: Call) -> None:
-        self._call = call
+        self._call, self._language = call, call.session.spec.language
         self._speech: _Speech | None = None
         self._latest: PlayedSpeech | None = None
         self._unanswered = ""
@@ -89,7 +89,8 @@ class CallerHearing:
         if speech := self._speech:
             speech.answered = await self._understand(speech, speech.playback.words_so_far)
             self._add(speech.answered, was_cut_off=True)
-        heard = f"{without_what_recurs(self._overheard, self._unanswered)} {self._unanswered}"
+        overheard = without_what_recurs(self._overheard, self._unanswered, self._language)
+        heard = f"{overheard} {self._unanswered}"
         is_partial = self._was_cut_off
         self._overheard = self._unanswered = ""
         self._was_cut_off = self._was_answered = False
@@ -98,9 +99,12 @@ class CallerHearing:
 
     def set_aside(self, answered: str) -> None:
         """Keeps only the statements in what has come since the caller took `answered`."""
-        rest = without_what_recurs(statements_in(self._unanswered), answered)
-        self._overheard = f"{self._overheard} {rest}"
+        self._overhear(self._unanswered, answered)
         self._unanswered, self._was_cut_off, self._was_answered = "", False, False
+
+    def _overhear(self, heard: str, answered: str) -> None:
+        statements = statements_in(heard, self._language)
+        self._overheard += f" {without_what_recurs(statements, answered, self._language)}"
 
     def _finish(self, speech: _Speech) -> None:
         own = self._call.caller.current
@@ -116,8 +120,7 @@ class CallerHearing:
         heard = await self._understand(speech, said)
         self._being_transcribed -= 1
         if is_talked_over or (speech.answered and playback.was_cleared):
-            rest = without_what_recurs(statements_in(heard), speech.answered)
-            self._overheard = f"{self._overheard} {rest}"
+            self._overhear(heard, speech.answered)
         elif said:
             self._add(heard or _NOT_UNDERSTOOD, was_cut_off=playback.was_cleared)
             self._was_answered = bool(speech.answered)
@@ -127,7 +130,7 @@ class CallerHearing:
             self._unanswered = ""  # The agent had heard the answer after all.
         elif self._was_cut_off:
             # An agent that was cut off often starts its sentence, or its turn, again.
-            self._unanswered = without_what_recurs(self._unanswered, heard)
+            self._unanswered = without_what_recurs(self._unanswered, heard, self._language)
         self._unanswered = f"{self._unanswered.strip()} {heard}"
         self._was_cut_off = was_cut_off
 

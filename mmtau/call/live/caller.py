@@ -72,7 +72,7 @@ class LiveCaller(CallerSide):
         seconds = (self._call.clock.now_ms - reply.begun_ms) / 1000
         while hearing.awaits_words:
             await self._call.clock.sleep(FRAME_MS)
-        is_stale = has_news(hearing.unanswered, reply.heard)
+        is_stale = has_news(hearing.unanswered, reply.heard, self._language)
         # Only once, or an agent that never runs out of ways to prompt would silence the caller.
         if is_stale and not self._has_dropped_a_reply:
             self._has_dropped_a_reply = True

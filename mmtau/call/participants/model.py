@@ -7,6 +7,7 @@ is what persona injection tells the agent about the caller.
 from functools import partial
 from typing import Protocol
 
+from mmtau.call.callers_language import is_in_english
 from mmtau.call.context import (
     AgentContext,
     Answer,
@@ -26,13 +27,15 @@ from mmtau.call.participants.prompting import (
 from mmtau.domains.domain import Domain
 from mmtau.domains.tools import ToolSpec
 from mmtau.errors import OutageError
+from mmtau.fields.locales import ENGLISH
 from mmtau.llm import Model, Reply
 from mmtau.llm.preflight import CheckRequest
 from mmtau.records import Profile
 from mmtau.redaction import redact
+from mmtau.wording import language_name
 
 _CALLER_ATTEMPTS = 3
-"""How many times the caller's model is asked if its reply is empty or filtered."""
+"""How many times the caller's model is asked for a reply that can be used."""
 _FILTERED_ATTEMPTS = 3
 """How many times the agent's model is asked if a content filter blocks its reply."""
 
@@ -180,16 +183,24 @@ class _ModelCaller:
         return reply.text
 
     async def _usable_reply(self) -> Reply:
-        """Gets the next reply, and asks again if it is empty or filtered."""
-        for attempt in range(_CALLER_ATTEMPTS):
-            if attempt > 0:
+        """Gets the next reply, and asks again if it is empty, filtered or in the wrong language."""
+        language, reminder = self._context.language, ""
+        for _ in range(_CALLER_ATTEMPTS):
+            if reminder:
                 self._chat.forget_reply()
                 # Change the request, since at temperature 0 it would get the same reply again.
-                self._chat.add_note(prompt("caller_again"))
+                self._chat.add_note(reminder)
             reply = await self._chat.ask()
-            if (reply.text or reply.requests) and not reply.filtered:
+            slipped = language != ENGLISH and not reply.requests and is_in_english(reply.text)
+            if slipped:
+                reminder = prompt("caller_wrong_language", language=language_name(language))
+            elif (reply.text or reply.requests) and not reply.filtered:
                 return reply
-        if reply.filtered:
+            else:
+                reminder = prompt("caller_again")
+        if slipped:
+            fault = f"was in English, not {language_name(language)}"
+        elif reply.filtered:
             fault = "was stopped by the provider's content filter"
         elif reply.cut_off:
             fault = "reached the token limit before its first word"

@@ -8,9 +8,11 @@ from mmtau.call.caller_habits.keypad import keypad_text
 from mmtau.call.context import OUT_OF_SCOPE, STOP, TRANSFER, AgentContext, CallerContext
 from mmtau.domains.tasks import Action
 from mmtau.errors import InputError
+from mmtau.fields.locales import ENGLISH
 from mmtau.inputs.prompts import prompt_from
 from mmtau.inputs.text import MEGABYTE, read_text
 from mmtau.records import Profile
+from mmtau.wording import language_name
 
 PROMPTS_VERSION = "2"
 """Stored with a run. Raise it when the agent's, the caller's or the profiler's prompts change."""
@@ -77,7 +79,7 @@ def without_note_tags(text: str) -> str:
 
 
 def caller_system_prompt(context: CallerContext) -> str:
-    """The caller's system prompt: general rules, its persona, and its situation in the task."""
+    """The caller's system prompt: general rules, its persona, its situation and its language."""
     parts = [prompt("caller", stop=STOP, transfer=TRANSFER, out_of_scope=OUT_OF_SCOPE)]
     if context.tools:
         parts.append(prompt("caller_tools"))
@@ -88,6 +90,9 @@ def caller_system_prompt(context: CallerContext) -> str:
     if description := context.persona.description.strip():
         parts.append(prompt("caller_persona", description=description))
     parts.append(prompt("caller_situation", instructions=context.instructions.strip()))
+    if context.language != ENGLISH:
+        # It comes last, since a model tends to answer in the language of what it has just read.
+        parts.append(prompt("caller_language", language=language_name(context.language)))
     return "\n\n".join(parts)
 
 

@@ -28,6 +28,7 @@ class Example:
 
     said: str
     heard: str
+    language: str
     link: Query
 
 
@@ -61,7 +62,7 @@ def describe_causes(analysis: Analysis, result: ConditionResult) -> list[Cause]:
             calls=counted(share.calls, "call"),
             certainty=_certainty(share),
             title=share.title,
-            example=_example(share),
+            example=_example(share, result.language),
             seen=_seen(share),
             advice=share.advice,
             link=naming.query(result.condition, cause=share.cause),
@@ -117,7 +118,7 @@ def _seen(share: CauseShare) -> str:
     return " ".join(sentences)
 
 
-def _example(share: CauseShare) -> Example | None:
+def _example(share: CauseShare, language: str) -> Example | None:
     """The shortest misheard turn, if possible one that is proven and wasn't heard as silence."""
     if not share.mishearings:
         return None
@@ -128,21 +129,22 @@ def _example(share: CauseShare) -> Example | None:
 
     conversation = min(share.mishearings, key=rank)
     mishearing = share.mishearings[conversation]
-    in_said, in_heard = _position_of_change(mishearing)
+    in_said, in_heard = _position_of_change(mishearing, language)
     return Example(
         said=_excerpt(mishearing.said, in_said),
         heard=_excerpt(mishearing.heard, in_heard) or "(nothing)",
+        language=language,
         link={"open": conversation, "turn": mishearing.turn},
     )
 
 
-def _position_of_change(mishearing: Mishearing) -> tuple[int, int]:
+def _position_of_change(mishearing: Mishearing, language: str) -> tuple[int, int]:
     """Where the change that mattered starts, in what was said and in what was heard."""
     field_start = 0
     if field := mishearing.field:
-        places = spans(field.kind, field.value, mishearing.said)
+        places = spans(field.kind, field.value, mishearing.said, language=language)
         field_start = min((start for start, _ in places), default=0)
-    for change in word_alignment(mishearing.said, mishearing.heard):
+    for change in word_alignment(mishearing.said, mishearing.heard, language=language):
         if change.said[1] >= field_start:
             return change.said[0], change.heard[0]
     return field_start, field_start

@@ -15,7 +15,7 @@ from mmtau.report.overview import scope
 from mmtau.runner.planning.config import REFERENCE_AGENTS
 from mmtau.runner.planning.participants import SCRIPTED
 from mmtau.store.manifest import PANEL
-from mmtau.wording import counted, listed
+from mmtau.wording import counted, language_name, listed
 
 _PLAIN_TITLES = {
     "pass_1": "success",
@@ -101,7 +101,7 @@ def tested(analysis: Analysis) -> dict[str, str]:
     channels = [channel_name(result) for result in results if result.modality == "voice"]
     facts = {
         "Tasks": _tasks(analysis),
-        "Language": "English" if analysis.scope.language else "",
+        "Language": _languages(analysis),
         "Agent": _join_distinct(agents),
         "Caller": _join_distinct(callers),
         "Channel": _join_distinct(channels),
@@ -119,6 +119,7 @@ def _of_real_calls(analysis: Analysis) -> dict[str, str]:
     calls = sum(result.attempted for result in analysis.conditions)
     facts = {
         "Calls": f"{calls:,} real, not graded",
+        "Language": _languages(analysis),
         "Recogniser": _with_weights("", analysis),
         "Judge": _judge(analysis),
         "Figures": sources(analysis),
@@ -171,6 +172,10 @@ def _tasks(analysis: Analysis) -> str:
         each = f"{trials} trials each"
         parts.append(each if all_have_every_trial else f"up to {each}")
     return ", ".join(parts)
+
+
+def _languages(analysis: Analysis) -> str:
+    return ", ".join(map(language_name, analysis.scope.languages))
 
 
 def _speakers(analysis: Analysis) -> str:

@@ -12,6 +12,7 @@ from mmtau.analysis.run_analysis import Analysis
 from mmtau.analysis.verdict.findings import Statement
 from mmtau.report import real_calls
 from mmtau.report.criteria.sentences import broken_findings, how_decided, missing_rulings
+from mmtau.report.languages.sentences import language_cautions, language_findings
 from mmtau.report.overview import cautions, facts, scope, timing
 from mmtau.report.overview.ablation import ablation_finding
 from mmtau.report.overview.agents import agent_findings
@@ -33,7 +34,7 @@ class FirstScreen:
     """What a team needs in order to act on a run."""
 
     findings: list[Finding]
-    """An ablation's finding, the verdict, and how other agents compare with the first."""
+    """An ablation's finding, the verdict, how other agents compare, and what languages cost."""
     missing: list[str]
     tested: list[str]
     """A short paragraph on what was tested, and one on what wasn't."""
@@ -69,6 +70,8 @@ def first_screen(analysis: Analysis, folder: Path, agreement: Agreement | None) 
     main = main_finding(analysis, worst)
     main = replace(main, story=f"{main.story} {timing.faults_sentence(analysis)}".strip())
     findings = [main, *broken_findings(analysis), *agent_findings(analysis)]
+    findings += language_findings(analysis)
+    caveats = [*language_cautions(analysis), *caveats]
     missing += missing_rulings(analysis)
     if analysis.ablation:
         findings.insert(0, ablation_finding(analysis, analysis.ablation))
@@ -97,7 +100,11 @@ def first_screen(analysis: Analysis, folder: Path, agreement: Agreement | None) 
 
 def _of_real_calls(analysis: Analysis, missing: list[str], caveats: list[str]) -> FirstScreen:
     return FirstScreen(
-        findings=[real_calls.main_finding(analysis), *broken_findings(analysis)],
+        findings=[
+            real_calls.main_finding(analysis),
+            *broken_findings(analysis),
+            *language_findings(analysis),
+        ],
         missing=[*real_calls.missing_files(analysis), *missing, *missing_rulings(analysis)],
         tested=[f"{real_calls.tested(analysis)} {how_decided(analysis)}".strip()],
         cautions=caveats,

@@ -1,18 +1,20 @@
 """Says in plain words how the agent did in its worst condition and, briefly, in the others."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import get_args
 
 from mmtau.analysis.results import ConditionResult, Readiness
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.analysis.verdict import Status, Verdict
-from mmtau.metrics.definitions import IAS, RESPONSE_P50, RTC, is_built_in
-from mmtau.report.naming import channel_name, name_conditions
+from mmtau.fields.locales import ENGLISH
+from mmtau.metrics.definitions import IAS, LANGUAGE_MATCH, RESPONSE_P50, RTC, is_built_in
+from mmtau.report.naming import Naming, channel_name, name_conditions
 from mmtau.report.numbers import percent
 from mmtau.report.overview import noise
 from mmtau.report.overview.causes import largest_loss
 from mmtau.report.overview.facts import verdicts
+from mmtau.report.overview.scope import in_languages
 from mmtau.report.overview.statistics import outlook
 from mmtau.report.table import Query
 from mmtau.wording import counted
@@ -27,6 +29,7 @@ _HEADLINES: dict[Status, str] = {
 _NOT_SHOWN_BY_COUNTS: dict[str | None, str] = {
     RTC.name: "It takes too many turns to recover from a mistake.",
     RESPONSE_P50.name: "It keeps callers waiting too long.",
+    LANGUAGE_MATCH.name: "It doesn't keep to the caller's language.",
 }
 
 
@@ -112,6 +115,8 @@ def _without_verdict(analysis: Analysis, worst: ConditionResult) -> Finding:
         where = f"in its worst condition ({name})"
     elif worst.channel:
         where = "in voice"
+    if len({result.language for result in analysis.conditions}) == 1:
+        where += _in_languages(analysis, [worst])
     sentences = [
         largest_loss(worst),
         _without_consent(worst),
@@ -124,15 +129,30 @@ def _without_verdict(analysis: Analysis, worst: ConditionResult) -> Finding:
 def _where_verdict_holds(analysis: Analysis, worst: ConditionResult) -> str:
     decided = verdicts(analysis)
     if len(decided) > 1 and all(each.verdict.status == "ready" for _, each in decided):
-        return "on both conditions" if len(decided) == 2 else f"on all {len(decided)} conditions"
-    name = name_conditions(analysis).name(worst.condition)
+        where = "on both conditions" if len(decided) == 2 else f"on all {len(decided)} conditions"
+        return where + _in_languages(analysis, [result for result, _ in decided])
+    alike = [result for result in analysis.conditions if result.language == worst.language]
+    return _where_among(alike, worst) + _in_languages(analysis, [worst])
+
+
+def _where_among(results: Sequence[ConditionResult], worst: ConditionResult) -> str:
+    """The words that tell the worst condition from the others of its language."""
+    decided = [result for result in results if result.readiness]
+    name = Naming(result.condition for result in results).name(worst.condition)
     if worst.snr is not None:
         return f"in {noise.loudness(worst.snr)} ({name})"
     if len(decided) == 1:
         return f"on the {channel_name(worst)} channel"
-    if sum(result.agent == worst.agent for result, _ in decided) == 1:
+    if sum(result.agent == worst.agent for result in decided) == 1:
         return f"on the {channel_name(worst)} channel, with agent {worst.agent}"
     return f"on {name}"
+
+
+def _in_languages(analysis: Analysis, results: Iterable[ConditionResult]) -> str:
+    """Such as ", in Spanish". Empty if the whole run is in English."""
+    if all(result.language == ENGLISH for result in analysis.conditions):
+        return ""
+    return "," + in_languages(list(dict.fromkeys(result.language for result in results)))
 
 
 def _story(analysis: Analysis, worst: ConditionResult, readiness: Readiness) -> Iterator[str]:
@@ -194,6 +214,8 @@ def _grounds(verdict: Verdict) -> Iterator[str]:
         to_review = {each.metric for each in verdict.statements if each.side == "review"}
         if IAS.name in to_review:
             yield "A person should check that callers agreed to its irreversible actions."
+        if LANGUAGE_MATCH.name in to_review:
+            yield "A person should check that it answers in the caller's language."
         if any(map(_is_criterion, to_review)):
             yield "A person should check the calls in which a criterion is broken or unknown."
     if verdict.status == "inconclusive":

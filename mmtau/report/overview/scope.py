@@ -1,9 +1,11 @@
 """Puts a `Scope` into words: what a verdict or a gate was tested on, and what it wasn't."""
 
+from collections.abc import Sequence
+
 from mmtau.analysis.scope.stored_settings import TaskKind
 from mmtau.analysis.scope.tested import Scope, Untested
 from mmtau.domains.scenarios.suite import NO_DOMAIN
-from mmtau.wording import counted, short_list
+from mmtau.wording import counted, language_name, listed, short_list
 
 TASK_KINDS: dict[TaskKind, str] = {
     "builtin": "built-in",
@@ -33,7 +35,8 @@ def sentences(scope: Scope) -> list[str]:
     if not scope.tasks:
         return ["Nothing was tested: no conversation finished."]
     if scope.real_calls:
-        return [f"Measured on {counted(scope.real_calls, 'real call')}, which nothing grades."]
+        calls = counted(scope.real_calls, "real call") + in_languages(scope.languages)
+        return [f"Measured on {calls}, which nothing grades."]
     parts = [_tasks(scope), *(_speech(scope) if scope.voice else ["in text only"])]
     tested = f"Tested on {'; '.join(parts)}."
     return [tested, f"Not tested: {not_tested(scope)}."] if scope.not_tested else [tested]
@@ -42,6 +45,11 @@ def sentences(scope: Scope) -> list[str]:
 def not_tested(scope: Scope) -> str:
     """A list such as "interruptions, other languages, real people"."""
     return ", ".join(_UNTESTED[topic] for topic in scope.not_tested)
+
+
+def in_languages(codes: Sequence[str]) -> str:
+    """The end of a phrase, such as " in English and Spanish". Empty if there are no languages."""
+    return f" in {listed([language_name(code) for code in codes])}" if codes else ""
 
 
 def hints(count: int) -> str:
@@ -54,7 +62,7 @@ def _tasks(scope: Scope) -> str:
     for each in scope.tasks:
         noun = "scenario" if each.domain == NO_DOMAIN.name else f"{each.domain} task"
         sets.append(f"{counted(each.count, noun)} ({TASK_KINDS[each.kind]})")
-    return ", ".join(sets) + (" in English" if scope.language else "")
+    return ", ".join(sets) + in_languages(scope.languages)
 
 
 def _speech(scope: Scope) -> list[str]:

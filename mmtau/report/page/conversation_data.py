@@ -10,7 +10,7 @@ from mmtau.analysis.causes import CauseShare
 from mmtau.analysis.field_table import changed_parts
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.domains.tasks import Task
-from mmtau.fields import unlistenable
+from mmtau.fields import language_to_read, unlistenable
 from mmtau.ingest import label_sheet_format as sheet
 from mmtau.judges.case import Case
 from mmtau.metrics.consent import UNCONFIRMED, Consent, Place, find_consents
@@ -81,11 +81,12 @@ class ConversationData:
     def transcript(self, assessment: Assessment) -> dict[str, object]:
         """Returns the data that the page shows when the conversation is opened."""
         conversation, task = assessment.conversation, self._task(assessment)
+        languages = _languages_of_turns(conversation)
         unlistenable_by_turn = []
         if conversation.id in self._with_unlistenable_reply:
-            for turn in conversation.turns:
-                reasons = unlistenable(turn.said) if turn.speaker == "agent" else []
-                unlistenable_by_turn.append(reasons)
+            for turn, language in zip(conversation.turns, languages, strict=True):
+                said = turn.said if turn.speaker == "agent" else ""
+                unlistenable_by_turn.append(unlistenable(said, language=language))
         causes = [
             call_cause(cause, assessment, self._consents(assessment))
             for cause in self._causes.get(conversation.id, ())
@@ -102,6 +103,7 @@ class ConversationData:
                 {"rater": name, "labels": labels}
                 for name, labels in self._by_people(assessment).items()
             ],
+            "languages": languages,
             "marks": highlights(assessment),
             "timeline": timeline_data(assessment),
             "unlistenable": unlistenable_by_turn,
@@ -202,6 +204,15 @@ def _criteria_tags(rulings: Iterable[Ruling]) -> dict[str, int]:
         elif ruling.outcome in ("unknown", "unjudged"):
             turns[f"undecided={ruling.name}"] = ruling.turn or 0
     return turns
+
+
+def _languages_of_turns(conversation: Conversation) -> list[str]:
+    """The language of each turn, by which a screen reader pronounces it."""
+    callers = conversation.condition.language
+    return [
+        callers if turn.speaker == "caller" else language_to_read(turn.said, callers)
+        for turn in conversation.turns
+    ]
 
 
 def _with_turns(conversation: Conversation) -> dict[str, object]:

@@ -16,6 +16,7 @@ from mmtau.report.figures import scores as score_figures
 from mmtau.report.figures import timing as timing_figures
 from mmtau.report.figures import voice as voice_figures
 from mmtau.report.figures.canvas import Figure
+from mmtau.report.languages import tables as languages
 from mmtau.report.overview.judge_trust import (
     blind_spot_findings,
     differences,
@@ -102,6 +103,7 @@ def _agent_sections(analysis: Analysis) -> list[Section]:
         _section("Criteria", "Does it keep to your criteria?", _criteria(analysis)),
         _section("Metrics", metrics_title, _metrics(analysis), _HOW_TO_READ),
         _section("Reliability", "Does it succeed every time?", _reliability(analysis)),
+        _section("Languages", "What a language costs", _shown(languages.costs(analysis))),
         _section("Voice", "Where voice loses", _voice(analysis)),
         _section("Timing", "How it takes turns", _timing(analysis)),
         _section("Speech", "Who spoke, and what listened", _speech(analysis)),

@@ -16,10 +16,10 @@ def timeline_data(assessment: Assessment) -> dict[str, object] | None:
     end_ms = conversation.events.end_ms
     if not end_ms or not any(turn.parts for turn in conversation.turns):
         return None
-    parts = []
+    parts, language = [], conversation.condition.language
     for index, turn in enumerate(conversation.turns):
         hearings = hearings_in(assessment, index)
-        parts.append([_part(part, hearings, end_ms) for part in turn.parts])
+        parts.append([_part(part, hearings, end_ms, language) for part in turn.parts])
     sounds = conversation.events.sounds
     return {
         "endMs": end_ms,
@@ -30,14 +30,17 @@ def timeline_data(assessment: Assessment) -> dict[str, object] | None:
     }
 
 
-def _part(part: Turn, hearings: Sequence[FieldHearing], call_end_ms: int) -> dict[str, object]:
+def _part(
+    part: Turn, hearings: Sequence[FieldHearing], call_end_ms: int, language: str
+) -> dict[str, object]:
     """A sound's fields. Its tool calls are only counted, since its turn has them."""
     fields = part.model_dump(exclude={"tool_calls", "latency", "audio", "audio_seconds"})
+    marks = marks_in(part, hearings, language) if part.is_message else {"said": [], "heard": []}
     return fields | {
         "end_ms": call_end_ms if part.end_ms is None else part.end_ms,
         "tool_calls": len(part.tool_calls),
         "is_message": part.is_message,
-        "marks": marks_in(part, hearings) if part.is_message else {"said": [], "heard": []},
+        "marks": marks,
     }
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.metrics.definitions import FIELDS_HEARD, TWELVE, WER, define
 from mmtau.report.criteria import tables as criteria
+from mmtau.report.languages import tables as languages
 from mmtau.report.naming import name_conditions
 from mmtau.report.overview import facts, statistics
 from mmtau.report.overview.causes import describe_causes
@@ -33,6 +34,7 @@ def print_details(analysis: Analysis, screen: Screen) -> None:
     for table in timing.timing(analysis, _MOST_CONDITIONS_AS_COLUMNS):
         screen.table(table)
     screen.bullets("Causes in each condition", _causes(analysis))
+    screen.table(languages.costs(analysis))
     screen.table(voice.steps(analysis))
     curves = analysis.snr_curves
     screen.bullets("Breaking point", (voice.breaking_point(curve, analysis) for curve in curves))

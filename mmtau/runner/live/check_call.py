@@ -7,6 +7,7 @@ from mmtau.audio.effects.channel import load_channel
 from mmtau.audio.speakers.turn_taking import TurnTaking
 from mmtau.audio.speech import Speech
 from mmtau.call.backend.backend import Backend
+from mmtau.call.caller_habits.caller_words import caller_words
 from mmtau.call.caller_habits.reprompts import has_news
 from mmtau.call.context import STOP, CallerContext
 from mmtau.call.endpoints.protocol import Endpoint
@@ -22,7 +23,6 @@ from mmtau.runner.planning.plan import Plan
 from mmtau.runner.progress import tell
 from mmtau.store.manifest import Trial
 
-_HELLO = "Hi, what can you help me with?"
 _HABITS = TurnTaking(
     reply_after_ms=500,
     interrupts=0,
@@ -44,7 +44,7 @@ class _Caller:
     """Says hello, and hangs up after the answer."""
 
     def __init__(self, context: CallerContext) -> None:
-        self._replies = iter([_HELLO])
+        self._replies = iter([caller_words(context.language).says.check_call])
 
     async def reply(self, heard: str) -> str:
         return next(self._replies, STOP)
@@ -69,7 +69,7 @@ async def check_deployed_agents(
         if transcript.lag is None:
             cause = transcript.detail.removeprefix("agent: ")
             raise InputError(f"{name} can't be called: {cause}")
-        tell(redact(_describe(transcript, answered_by)))
+        tell(redact(_describe(transcript, answered_by, trial.condition.language)))
         if transcript.lag.max_ms > plan.config.limits.max_lag_ms:
             tell(
                 f"warning: mmtau was up to {transcript.lag.max_ms:,} ms late in that call, which "
@@ -110,7 +110,7 @@ async def _call(plan: Plan, speech: Speech, trial: Trial) -> tuple[Transcript, s
     return await LiveLoop(spec, make_endpoint).run(), calls[0].answered_by or "the agent"
 
 
-def _describe(transcript: Transcript, answered_by: str) -> str:
+def _describe(transcript: Transcript, answered_by: str, language: str) -> str:
     """What answered, and whether audio went both ways."""
     sounds = [sound for sound in transcript.events.sounds if sound.start_ms is not None]
     agents = [sound for sound in sounds if sound.speaker == "agent"]
@@ -119,7 +119,7 @@ def _describe(transcript: Transcript, answered_by: str) -> str:
         sentences.append(f"It said: “{words:.200}”")
     elif agents:
         sentences.append("No words could be made out of its sound: check its audio's format.")
-    if reply := _reply(sounds):
+    if reply := _reply(sounds, language):
         seconds = reply.wait_ms / 1000
         sentences.append(
             f"Audio went both ways: after {seconds:.1f} s it replied “{reply.words:.200}”"
@@ -134,7 +134,7 @@ def _describe(transcript: Transcript, answered_by: str) -> str:
     return ("" if is_fine else "warning: ") + " ".join(sentences)
 
 
-def _reply(sounds: list[Turn]) -> _Reply | None:
+def _reply(sounds: list[Turn], language: str) -> _Reply | None:
     """The agent's first speech after the caller's, other than its greeting or a prompt."""
     caller_ended_ms, has_greeted = None, False
     for sound in sounds:
@@ -142,7 +142,7 @@ def _reply(sounds: list[Turn]) -> _Reply | None:
             caller_ended_ms = sound.end_ms
             continue
         # An agent that can't hear may still greet late, or ask whether anyone is there.
-        is_prompt = bool(sound.said) and not has_news(sound.said, earlier="")
+        is_prompt = bool(sound.said) and not has_news(sound.said, "", language)
         is_reply = has_greeted and not is_prompt
         if is_reply and caller_ended_ms is not None and sound.start_ms is not None:
             return _Reply(sound.said, max(0, sound.start_ms - caller_ended_ms))

@@ -23,7 +23,7 @@ instead, because a user can give one channel its own SNR: `phone@5` means `phone
 
 _CROSSED_FACTORS = [name for name in NESTED_FACTORS if name != "snr"]
 _SPEECH_FACTORS = [name for name in _CROSSED_FACTORS if FACTORS[name].voice_only]
-_CALLER_FACTORS = ["persona", "injection"]
+_CALLER_FACTORS = ["persona", "injection", "language"]
 
 
 def factor_values(config: Config) -> dict[str, Sequence[Any]]:
@@ -64,8 +64,8 @@ def _groups(values: FactorValues) -> Iterator[FactorValues]:
 
     There is one group for each mode and modality. A factor that has no effect in a group is fixed
     at its default. In text, the speech factors (such as the channel) have no effect. In `no-user`
-    mode there is no caller, so persona and injection have no effect, and there is no voice group.
-    Voice has a group for each kind of turn-taking, since only `duplex` has a cascade.
+    mode there is no caller, so persona, injection and language have no effect, and there is no
+    voice group. Voice has a group for each kind of turn-taking, as only `duplex` has a cascade.
     """
     for mode, modality in product(values["mode"], values["modality"]):
         if mode == "no-user" and modality == "voice":

@@ -54,6 +54,7 @@ from mmtau.runner.planning.config import (
     Config,
     ParticipantSettings,
 )
+from mmtau.runner.planning.languages import other_languages
 from mmtau.runner.planning.model_checks import Service
 from mmtau.runner.planning.recognizers import recognizer_engines
 from mmtau.seeds import fingerprint
@@ -229,6 +230,15 @@ class Participants:
             )
         if self._config.profiler or agent.model:
             self.profilers[agent.name] = self._model(self._config.profiler or settings, "profiler")
+        else:
+            self._require_english("rule-based profiler", "--profiler")
+
+    def _require_english(self, who: str, flag: str) -> None:
+        """Refuses a run in another language, for a participant whose rules are English."""
+        if others := other_languages(self._config):
+            raise InputError(
+                f"the {who} knows only English; for {others}, name a model with {flag}"
+            )
 
     def _prepare_check_requests(self, condition: Condition, suite: Suite) -> None:
         solo = condition.mode == "no-user"
@@ -248,6 +258,7 @@ class Participants:
         if is_deployed(settings.model):
             return self._deployed_agent(settings, name)
         if settings.model in REFERENCE_AGENTS:
+            self._require_english("reference agent", "--agent")
             agent = partial(reference.reference_agent, behavior=_BEHAVIORS[settings.model])
             return Participant(name, agent, settings.model)
         if is_address(settings.model):
@@ -301,6 +312,7 @@ class Participants:
         if settings.text or is_deployed(settings.model):
             raise InputError("caller: only an agent can be a deployed one, or have a `text` side")
         if settings.model in (*REFERENCE_AGENTS, SCRIPTED):
+            self._require_english("scripted caller", "--caller")
             if is_sheet(self._config.tasks):
                 return Participant(SCRIPTED, ScenarioCaller, SCRIPTED)
             return Participant(SCRIPTED, reference.scripted_caller, SCRIPTED)

@@ -22,7 +22,11 @@ from mmtau.records import Condition, ConditionSetup, Mode, TaskKey
 from mmtau.runner.planning.channels import ChannelAndSnr, load_channels
 from mmtau.runner.planning.config import Config
 from mmtau.runner.planning.crossing import count_conditions, cross, factor_values
-from mmtau.runner.planning.language_warnings import language_warnings
+from mmtau.runner.planning.languages import (
+    check_languages,
+    language_warnings,
+    refuse_untranslated_openings,
+)
 from mmtau.runner.planning.participants import Participants, speech_with_api_base
 from mmtau.runner.planning.preset_names import specs_by_name
 from mmtau.runner.planning.recognizers import (
@@ -144,6 +148,7 @@ def make_plan(config: Config, suites: dict[str, Suite] | None = None) -> Plan:
 
 
 def _make_plan(config: Config, suites: dict[str, Suite] | None) -> Plan:
+    check_languages(config)
     values = factor_values(config)
     _refuse_early_if_too_large(config, count_conditions(values))
 
@@ -177,6 +182,7 @@ def _make_plan(config: Config, suites: dict[str, Suite] | None) -> Plan:
         setups[condition] = _setup(condition, config, suite, persona, participants)
         participants.prepare_for(condition, suite)
         _refuse_if_impossible(condition, suite)
+        refuse_untranslated_openings(condition, suite)
     conversations_per_trial = sum(len(suites[condition.domain].tasks) for condition in conditions)
     _check_conversation_count(conversations_per_trial * config.trials)
 
@@ -198,7 +204,8 @@ def _make_plan(config: Config, suites: dict[str, Suite] | None) -> Plan:
         }
         with_own_persona = tasks if TASKS_OWN_PERSONA in personas else []
         caller_voice = callers_voice(speech)
-        warnings = language_warnings(personas, with_own_persona, caller_voice, speakers) + warnings
+        foreign = language_warnings(config, personas, with_own_persona, caller_voice, speakers)
+        warnings = foreign + warnings
         warnings += hint_warnings(recognizers, suites.values())
         warnings += unused_recognizer_warnings(config, channels.values())
         warnings += overruled_voice_warnings(config.speech, speaker_sets)

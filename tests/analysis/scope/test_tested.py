@@ -18,7 +18,7 @@ def scope(*conditions, config=(), keys=(), origin="run"):
 def test_a_run_that_stores_no_newer_key_had_easy_tasks_a_studio_voice_and_no_hints():
     found = scope(TEXT, VOICE)
     assert [(each.kind, each.count) for each in found.tasks] == [("builtin", 5)]
-    assert (found.speakers, found.channels, found.language) == (("studio",), ("phone",), "en")
+    assert (found.speakers, found.channels, found.languages) == (("studio",), ("phone",), ("en",))
     assert found.recognizers == (Recognizer(name="whisper", hints=0),)
     assert {"hard_tasks", "varied_speakers", "interruptions", "real_people"} < {*found.not_tested}
 
@@ -60,7 +60,7 @@ def test_each_crossed_recogniser_has_its_own_hints():
 )
 def test_nothing_is_claimed_of_the_language_or_difficulty_of_a_users_tasks(stored):
     found = scope(TEXT, **stored)
-    assert (found.tasks[0].kind, found.language) == ("own", None)
+    assert (found.tasks[0].kind, found.languages) == ("own", ())
     assert found.not_tested == ("voice", "other_languages", "real_people")
 
 

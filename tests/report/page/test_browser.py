@@ -324,3 +324,12 @@ def test_each_finding_is_shown_with_its_own_evidence(visit, reported, tmp_path):
     page = visit(run, f"#conversations?open={only.id}")
     for remark in ("misheard · a digit changed", "extra effort · says it twice", "invented fact"):
         expect(page.locator(".remarks li", has_text=remark)).to_have_count(1)
+
+
+def test_each_turn_is_marked_with_its_language(visit, reported, tmp_path):
+    turns = (agent("What can I do for you?"), caller("Quiero más datos.", "Quiero más gatos."))
+    in_spanish = call(0, True, varied(VOICE, language="es"), turns=turns)
+    run = reported(store_run(tmp_path, [in_spanish]))
+    page = visit(run, f"#conversations?open={in_spanish.id}")
+    expect(page.locator(".turns [lang=en]")).to_have_text("What can I do for you?")
+    expect(page.locator(".turns [lang=es]")).to_have_text([turns[1].said, turns[1].heard])

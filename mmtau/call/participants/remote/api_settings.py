@@ -9,8 +9,8 @@ from pydantic import AfterValidator, model_validator
 from mmtau.call.participants.remote.request_template import RequestTemplate
 from mmtau.inputs.settings import Settings, Words
 
-TURN_PLACEHOLDERS = ("text", "conversation", "turn", "history", "messages", "policy")
-OPEN_PLACEHOLDERS = ("conversation", "policy")
+TURN_PLACEHOLDERS = ("text", "conversation", "turn", "history", "messages", "policy", "language")
+OPEN_PLACEHOLDERS = ("conversation", "policy", "language")
 
 
 def _check_path(path: str) -> str:

@@ -47,6 +47,7 @@ def turn_message(
         "tools": {"url": tool_url, "token": token},
         "domain": context.domain,
         "policy": context.policy,
+        "language": context.language,
         "on_call": context.on_call,
         "solo": context.solo,
         "duplex": context.duplex,

@@ -22,6 +22,7 @@ from mmtau.call.participants.remote.request_template import (
 )
 from mmtau.call.participants.remote.retries import BAD_GATEWAY, BUSY, UNAUTHORISED, Retrier
 from mmtau.errors import InputError, OutageError
+from mmtau.fields.locales import ENGLISH
 from mmtau.inputs.settings import Settings, validate
 from mmtau.llm import ModelSettings
 from mmtau.records import Party
@@ -71,11 +72,12 @@ class TextApiAgent:
                 "can't tell which call a turn belongs to"
             )
         earlier = [(turn.speaker, turn.text) for turn in context.history if turn.text]
-        return _Conversation(self, context, _Exchange(self, context.conversation, earlier))
+        exchange = _Exchange(self, context.conversation, earlier, context.language)
+        return _Conversation(self, context, exchange)
 
     async def check(self) -> None:
         """Holds a conversation of one turn. Raises `InputError` if a template or path is wrong."""
-        exchange = _Exchange(self, uuid.uuid4().hex, [("agent", _CHECK_TEXT)])
+        exchange = _Exchange(self, uuid.uuid4().hex, [("agent", _CHECK_TEXT)], ENGLISH)
         try:
             if request := exchange.opening(policy=""):
                 exchange.read_opening(await self._send_check(request))
@@ -143,16 +145,18 @@ def _with_key(api: ApiSettings, variable: str | None) -> ApiSettings:
 class _Exchange:
     """Builds the requests of one conversation, and reads their replies."""
 
-    def __init__(self, agent: TextApiAgent, own_id: str, earlier: list[tuple[Party, str]]) -> None:
+    def __init__(
+        self, agent: TextApiAgent, own_id: str, earlier: list[tuple[Party, str]], language: str
+    ) -> None:
         self._agent, self._paths = agent, agent.api.reply
-        self._own_id = own_id
+        self._own_id, self._language = own_id, language
         self.issued_id: str | int | None = None
         self.messages: list[JsonValue] = [_message(speaker, text) for speaker, text in earlier]
         self._turns_sent = 0
 
     def opening(self, policy: str) -> Request | None:
         template = self._agent.open_request
-        values = {"conversation": self._own_id, "policy": policy}
+        values = {"conversation": self._own_id, "policy": policy, "language": self._language}
         return template.filled_in(values, self._agent.name) if template else None
 
     def read_opening(self, response: Response) -> None:
@@ -172,6 +176,7 @@ class _Exchange:
             "history": self.messages,
             "messages": [*self.messages, _message("caller", heard)],
             "policy": policy,
+            "language": self._language,
         }
         self._turns_sent += 1
         return self._agent.turn_request.filled_in(values, self._agent.name)

@@ -32,6 +32,7 @@ from mmtau.records import FACTORS, Condition, Modality, default_of
 from mmtau.redaction import redact_settings
 from mmtau.runner.live.platforms import is_deployed
 from mmtau.runner.planning.config.criteria_setting import CriteriaSetting
+from mmtau.runner.planning.config.language_setting import Language
 from mmtau.runner.planning.config.value_types import (
     AnyCase,
     ListOf,
@@ -140,7 +141,7 @@ else:
 class Config(_FactorKeys):
     """All the settings of an experiment. docs/configuration.md describes each key."""
 
-    # Every factor inherits a generated key. These six override its type or default.
+    # Every factor inherits a generated key. These seven override its type or default.
     modality: OneOrMore[AnyCase[Modality]] = ("text", "voice")
     channel: OneOrMore[str] = ("phone",)
     snr: ListOf[float] = ()
@@ -148,6 +149,7 @@ class Config(_FactorKeys):
     asr: ListOf[EngineChoice] = ()
     """The recognisers to compare. `resolve_config` moves a single one to `speech.asr`."""
     cascade: CascadeSweep = CascadeSweep()
+    language: OneOrMore[Language] = (default_of("language"),)
 
     caller: NameOr[ParticipantSettings] | None = None
     judge: OneOrMore[JudgeSettings] = (JudgeSettings(model=RULES),)

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from mmtau.call.caller_habits.phrases import ASIDES
+from mmtau.call.caller_habits.caller_words import caller_words
 from mmtau.call.context import Interruption, Remembered
 from mmtau.call.participants.reference import reference_agent, scripted_caller
 from mmtau.call.session import Session
@@ -99,7 +99,7 @@ def test_a_change_is_never_taken_back_and_is_announced_again():
     assert line.used("refuel_data") == 1
 
 
-@pytest.mark.parametrize("aside", ASIDES)
+@pytest.mark.parametrize("aside", caller_words("en").says.asides)
 def test_talk_to_someone_else_is_no_consent_and_a_question_that_it_cut_off_is_asked_again(aside):
     line = Line()
     question = line.say("My internet is slow.")

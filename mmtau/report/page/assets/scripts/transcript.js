@@ -43,8 +43,10 @@ function conversationView(row, transcript, turnKey) {
 
 function turnBody(transcript, turnIndex) {
   const { turns, notes } = transcript.conversation;
+  const callersLanguage = transcript.conversation.condition.language;
   const turn = turns[turnIndex];
   const marks = transcript.marks[turnIndex] ?? { said: [], heard: [] };
+  const lang = transcript.languages[turnIndex];
   const toolCalls = turn.tool_calls.map((call, callIndex) => [
     toolCall(call),
     labelling.active && questions(transcript, "irreversible_calls", turnIndex, callIndex),
@@ -55,14 +57,14 @@ function turnBody(transcript, turnIndex) {
     {},
     notes.filter((note) => note.turn === turnIndex).map(personaNote),
     parts
-      ? parts.map((part) => [toolCalls.splice(0, part.tool_calls), partText(part, turn)])
-      : [toolCalls, saidText(turn, marks), spokenText(turn, marks), heardText(turn, marks)],
+      ? parts.map((part) => [toolCalls.splice(0, part.tool_calls), partText(part, turn, part.speaker === turn.speaker ? lang : callersLanguage)])
+      : [toolCalls, saidText(turn, marks, lang), spokenText(turn, marks, lang), heardText(turn, marks, lang)],
     labelling.active ? questions(transcript, `${turn.speaker}_turns`, turnIndex) : remarksOn(transcript, turnIndex),
   );
 }
 
 /** One sound of a timed call: when it came, what kind it was, and its words. */
-function partText(part, turn) {
+function partText(part, turn, lang) {
   if (part.start_ms === null) return null;
   const notes = [
     `${clockTime(part.start_ms, 1)}–${clockTime(part.end_ms, 1)}`,
@@ -71,43 +73,44 @@ function partText(part, turn) {
     part.overlaps && `over the ${part.speaker === "agent" ? "caller" : "agent"}`,
     part.interrupted && "cut off",
   ];
-  const unplayed = part.unplayed && el("p.words.unplayed", {}, el("span.tag", {}, "not played"), el("s", {}, part.unplayed));
+  const unplayed = part.unplayed && el("p.words.unplayed", {}, el("span.tag", {}, "not played"), el("s", { lang }, part.unplayed));
   // An agent is meant to miss a backchannel, so only one that got through is of note.
-  const heard = (part.is_message || (part.heard && part.heard_source !== "unknown")) && heardText(part, part.marks);
+  const heard = (part.is_message || (part.heard && part.heard_source !== "unknown")) && heardText(part, part.marks, lang);
   return el(
     `div.part.${part.is_message ? "" : "minor"}`,
     {},
     el("p.when", {}, compact(notes).join(" · ")),
-    saidText(part, part.marks),
-    spokenText(part, part.marks),
+    saidText(part, part.marks, lang),
+    spokenText(part, part.marks, lang),
     unplayed,
     heard,
   );
 }
 
 /** What the speaker said. It is tagged if only a recogniser's transcript of it is known. */
-function saidText(turn, marks) {
+function saidText(turn, marks, lang) {
   if (!turn.said) return null;
   const title = "A speech recogniser wrote this down, so the speaker's words may have differed.";
   const tag = turn.said_source === "recognizer" && el("span.tag", { title }, "transcribed");
-  return el("p.words", {}, tag, turn.spoken ? turn.said : highlighted(turn.said, marks.said));
+  return el("p.words", {}, tag, el("span", { lang }, turn.spoken ? turn.said : highlighted(turn.said, marks.said)));
 }
 
 /** What was said aloud, if the speaker's habits changed it. The marks then refer to this text. */
-function spokenText(turn, marks) {
+function spokenText(turn, marks, lang) {
   if (!turn.spoken) return null;
   const title = "The same message, with this speaker's hesitations and ways of saying numbers.";
-  return el("p.words.spoken", {}, el("span.tag", { title }, "spoken"), highlighted(turn.spoken, marks.said));
+  const words = el("span", { lang }, highlighted(turn.spoken, marks.said));
+  return el("p.words.spoken", {}, el("span.tag", { title }, "spoken"), words);
 }
 
 /** What the other party heard, if that is unknown or differs from what was said. */
-function heardText(turn, marks) {
+function heardText(turn, marks, lang) {
   const tag = el("span.tag", {}, "heard");
   // In a recording, that is unknown of every turn.
   if (turn.heard_source === "unknown" && turn.said_source === "recognizer") return null;
   if (turn.heard_source === "unknown") return turn.said && el("p.words.heard", {}, tag, el("i", {}, "unknown"));
   if (turn.heard === (turn.spoken ?? turn.said)) return null;
-  const words = turn.heard ? highlighted(turn.heard, marks.heard) : el("i", {}, "nothing was understood");
+  const words = turn.heard ? el("span", { lang }, highlighted(turn.heard, marks.heard)) : el("i", {}, "nothing was understood");
   const isMisheard = marks.said.some(([, , kind]) => kind === "changed");
   return el(`p.words.heard.${isMisheard ? "wrong" : ""}`, {}, tag, words);
 }
