@@ -27,6 +27,7 @@ from mmtau.call.spec import ConversationSpec, Recorder, Transcript
 from mmtau.call.tool_executor import ToolExecutor
 from mmtau.domains.environment import Environment
 from mmtau.errors import OutageError
+from mmtau.inputs.characters import storable
 from mmtau.records import Ending, Party, PersonaNote, ToolCall, ToolRequest, Turn, Usage
 from mmtau.redaction import redact
 
@@ -209,8 +210,7 @@ class Session:
             self.add_report(answer.tool_calls)
         if max(len(answer.text), len(answer.heard or "")) > MAX_REPLY_CHARACTERS:
             raise ParticipantError(f"the reply was longer than {MAX_REPLY_CHARACTERS:,} characters")
-        # Replace lone Unicode surrogates, which are valid in JSON but can't be spoken or stored.
-        text = answer.text.encode(errors="replace").decode().strip()
+        text = storable(answer.text).strip()
         return TimedReply(text, seconds, answer.audio, answer.heard)
 
     def _on_identified(self) -> None:

@@ -1,6 +1,8 @@
-"""Names the characters that an editor doesn't show, for error messages."""
+"""Deals with characters that an editor doesn't show, and with those that UTF-8 can't store."""
 
+import json
 import unicodedata
+from typing import Any
 
 # Unicode has no names for control characters, so the common ones are named here.
 _CONTROL_NAMES = {"\t": "tab", "\n": "line break"}
@@ -24,3 +26,16 @@ def first_invisible(text: str) -> str | None:
         if is_invisible(character):
             return name_character(character)
     return None
+
+
+def storable(text: str) -> str:
+    """The text with "?" for each lone surrogate, which UTF-8 can't hold.
+
+    They come from JSON that ends in half an emoji, and from file names that aren't UTF-8.
+    """
+    return text.encode(errors="replace").decode()
+
+
+def storable_json(value: Any) -> Any:
+    """A copy of a JSON value in which all text is `storable`."""
+    return json.loads(storable(json.dumps(value, ensure_ascii=False)))

@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 from pydantic_core import from_json
 
+from mmtau.inputs.characters import storable_json
 from mmtau.records import ToolRequest, Usage
 
 Message = dict[str, Any]
@@ -70,7 +71,7 @@ class Reply:
 
 def read_reply(choice: dict[str, Any]) -> Reply:
     """Reads one of the `choices` of a litellm response."""
-    message = _without_lone_surrogates(choice["message"])
+    message = storable_json(choice["message"])
     reason = (choice.get("provider_specific_fields") or {}).get("native_finish_reason")
     tool_calls = message.pop("tool_calls", ())
     if reason in BAD_TOOL_CALL_REASONS and not tool_calls:
@@ -148,11 +149,6 @@ def fewest_tokens(messages: Sequence[Message], tools: Sequence[Message]) -> int:
         else:
             characters += sum(len(part.get("text", "")) for part in content)
     return characters // 6
-
-
-def _without_lone_surrogates(message: Message) -> Any:
-    """Copies the message, replacing lone Unicode surrogates, which can't be sent or stored."""
-    return json.loads(json.dumps(message, ensure_ascii=False).encode(errors="replace"))
 
 
 def _unreadable_tool_call(cause: str) -> dict[str, Any]:

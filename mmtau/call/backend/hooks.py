@@ -22,6 +22,7 @@ from mmtau.call.participants.python.threads import WorkerThread
 from mmtau.call.participants.remote.http_client import HttpClient
 from mmtau.call.participants.remote.request_template import TemplateError
 from mmtau.errors import InputError, OutageError
+from mmtau.inputs.characters import storable
 from mmtau.inputs.paths import user_path
 from mmtau.inputs.plugins import describe_failure, load_plugin, source_digest
 from mmtau.redaction import redact
@@ -97,7 +98,7 @@ class Hook:
             return StateCheck(answer)
         if isinstance(answer, dict) and isinstance(answer.get("ok", "absent"), bool | None):
             reason = redact(str(answer.get("reason") or ""))[:_LONGEST_REASON]
-            return StateCheck(answer["ok"], reason.encode(errors="replace").decode())
+            return StateCheck(answer["ok"], storable(reason))
         raise self._outage('should answer {"ok": true}, {"ok": false} or {"ok": null}')
 
     def _outage(self, what_happened: str) -> OutageError:

@@ -20,6 +20,7 @@ from mmtau.call.live.agent_speech import AgentSpeech
 from mmtau.call.live.clock import WallClock
 from mmtau.call.session import MAX_REPLY_CHARACTERS
 from mmtau.call.voice_transport import VoiceTransport
+from mmtau.inputs.characters import storable
 
 # A phrase ends at such a pause, once it is long enough for the recogniser to have some context.
 _PHRASE_PAUSE_MS = 300
@@ -69,7 +70,7 @@ class AgentWords:
 
     def set_words(self, item: str, text: str, codec: Codec) -> None:
         audio = self._awaiting_words.pop(item, b"")
-        text = text.encode(errors="replace").decode().strip()
+        text = storable(text).strip()
         total_ms = self._transcribed_ms + max(
             len(audio) // codec.bytes_per_ms, _LEAST_MS_OF_AN_ITEM
         )

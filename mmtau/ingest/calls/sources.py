@@ -10,6 +10,7 @@ from pathlib import Path
 from mmtau.audio.recordings.stereo import refuse_if_too_large
 from mmtau.errors import InputError
 from mmtau.ingest.tau2.results_files import holds_results
+from mmtau.inputs.characters import storable
 from mmtau.inputs.paths import user_path
 from mmtau.inputs.text import MEGABYTE
 from mmtau.store.database import holds_run
@@ -82,7 +83,7 @@ def find_sources(paths: Sequence[Path]) -> list[Source]:
         found = _sources_at(path)
         if path.is_dir() and not found:
             raise InputError(f"{path}: the folder has no recordings or transcripts")
-        sources += found or [Source(path, _storable(path.name))]
+        sources += found or [Source(path, storable(path.name))]
     return _with_transcripts(sources)
 
 
@@ -129,7 +130,7 @@ def _transcripts_in(folder: Path) -> list[Path]:
 def _sources_at(path: Path) -> list[Source]:
     path = user_path(path)
     folder, files = (path, _files_in(path)) if path.is_dir() else (path.parent, [path])
-    sources = [Source(file, _storable(file.relative_to(folder).as_posix())) for file in files]
+    sources = [Source(file, storable(file.relative_to(folder).as_posix())) for file in files]
     suffixes = (*AUDIO_SUFFIXES, *TRANSCRIPT_SUFFIXES)
     return [source for source in sources if source.path.suffix.lower() in suffixes]
 
@@ -149,8 +150,3 @@ def _files_in(folder: Path) -> list[Path]:
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}") from error
     return files
-
-
-def _storable(name: str) -> str:
-    """A file's name may have bytes that aren't UTF-8."""
-    return name.encode(errors="replace").decode()

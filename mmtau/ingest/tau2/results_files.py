@@ -5,7 +5,6 @@ A *simulation* is its word for a conversation. Its predecessor, τ-bench, writes
 *trajectories*, each of which is the chat messages of one trial.
 """
 
-import json
 import re
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from typing import Any
 from mmtau.errors import InputError
 from mmtau.ingest.tau2.results_format import Results, Simulation
 from mmtau.ingest.tau2.trajectories import as_results
+from mmtau.inputs.characters import storable_json
 from mmtau.inputs.paths import user_path
 from mmtau.inputs.settings import validate
 from mmtau.inputs.text import MEGABYTE, read_json
@@ -56,7 +56,7 @@ def _starts_like_results(file: Path) -> bool:
 
 def read_results(path: Path) -> Results:
     """Reads and validates one results file of either benchmark."""
-    given = _read_storable_json(path)
+    given = storable_json(read_json(path))
     first_row = given[0] if isinstance(given, list) and given else None
     if isinstance(first_row, dict) and "traj" in first_row:
         return as_results(given, path)
@@ -84,12 +84,4 @@ def _read_simulations_folder(path: Path, index: Any) -> list[Simulation]:
         raise InputError(f"{path}: it lists {missing[0]}.json, which {folder} lacks")
     # `dict.fromkeys` drops duplicates and keeps the order.
     ordered = (files[name] for name in dict.fromkeys([*listed, *files]))
-    return [validate(Simulation, _read_storable_json(file), file) for file in ordered]
-
-
-def _read_storable_json(path: Path) -> Any:
-    """Reads JSON, and replaces any lone surrogate in its text with "?".
-
-    A model's reply can end in half an emoji, which is valid JSON but can't be stored.
-    """
-    return json.loads(json.dumps(read_json(path), ensure_ascii=False).encode(errors="replace"))
+    return [validate(Simulation, storable_json(read_json(file)), file) for file in ordered]

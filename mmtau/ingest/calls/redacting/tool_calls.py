@@ -9,6 +9,7 @@ from pydantic import JsonValue
 from mmtau.ingest.calls.redacting.finders.dates import BIRTH_DATE
 from mmtau.ingest.calls.redacting.finders.names import NAME, is_a_first_name
 from mmtau.ingest.calls.redacting.labels import NUMBER, kinds_named
+from mmtau.inputs.characters import storable
 from mmtau.records import ToolCall
 
 Rewrite = Callable[[str, str | None], str]
@@ -81,7 +82,7 @@ class _Walk:
                 return json.dumps(self.value(inner, key, parent), ensure_ascii=False)
         except (ValueError, RecursionError):
             pass
-        text = text.encode(errors="replace").decode()
+        text = storable(text)
         kind = self._kind(text, key, parent)
         return self._rewrite(text, kind) if kind not in (None, THING) else self._by_keys(text, kind)
 

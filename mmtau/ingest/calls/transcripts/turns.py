@@ -8,6 +8,7 @@ from mmtau.ingest.calls.recordings import timed_turns
 from mmtau.ingest.calls.transcripts.speakers import parties_of
 from mmtau.ingest.calls.transcripts.times import Span, UnusableTimesError, spans_of
 from mmtau.ingest.calls.transcripts.transcript import Message
+from mmtau.inputs.characters import storable
 from mmtau.records import Party, ToolCall, Turn
 from mmtau.redaction import redact_dialogue
 
@@ -46,7 +47,7 @@ def _untimed(spoken: Sequence[_Spoken]) -> tuple[Turn, ...]:
     turns = []
     for party, run in groupby(spoken, key=lambda each: each[0]):
         messages = [message for _, message in run]
-        said = _storable("\n".join(message.text for message in messages if message.text))
+        said = _safe_to_store("\n".join(message.text for message in messages if message.text))
         calls = tuple(call for message in messages for call in message.tool_calls)
         turns.append(Turn(speaker=party, said=said, heard=said, tool_calls=calls))
     return tuple(turns)
@@ -63,7 +64,9 @@ def _timed(spoken: Sequence[_Spoken], spans: Sequence[Span]) -> tuple[Turn, ...]
         if not message.text:
             continue
         segment = Segment(*next(remaining))
-        words[party][segment] = f"{words[party].get(segment, '')} {_storable(message.text)}".strip()
+        words[party][segment] = (
+            f"{words[party].get(segment, '')} {_safe_to_store(message.text)}".strip()
+        )
         if party == "agent" and waiting:
             calls.setdefault((party, segment.start_ms), []).extend(waiting)
             waiting = []
@@ -80,6 +83,5 @@ def _by_start(words: dict[Segment, str]) -> dict[Segment, str]:
     return dict(sorted(words.items(), key=lambda item: item[0].start_ms))
 
 
-def _storable(text: str) -> str:
-    """The text without credentials, or half of an emoji, which JSON allows and UTF-8 doesn't."""
-    return redact_dialogue(text).encode(errors="replace").decode()
+def _safe_to_store(text: str) -> str:
+    return storable(redact_dialogue(text))

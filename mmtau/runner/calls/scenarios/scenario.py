@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from mmtau import fields
 from mmtau.domains.scenarios.grading import grade_scenario
+from mmtau.inputs.characters import storable
 from mmtau.inputs.tool_names import is_same_tool
 from mmtau.records import Assessment, Conversation
 from mmtau.redaction import redact_dialogue
@@ -51,7 +52,7 @@ def make_scenario(draft: Draft, assessment: Assessment, tools: Collection[str]) 
     """Raises a `ValueError` that tells the model what is wrong with its draft."""
     conversation = assessment.conversation
     stand_ins = StandIns(personal_values(conversation, draft), derive_seed(conversation.id))
-    invented = draft.rewritten(lambda text: _storable(stand_ins.replace(text)))
+    invented = draft.rewritten(lambda text: _safe_to_store(stand_ins.replace(text)))
     for heading, items in [
         ("failure", [invented.failure, invented.topic]),
         *invented.columns.items(),
@@ -67,7 +68,7 @@ def make_scenario(draft: Draft, assessment: Assessment, tools: Collection[str]) 
     ]
     return Scenario(
         draft=invented,
-        masked=draft.rewritten(lambda text: _storable(stand_ins.mask(text))),
+        masked=draft.rewritten(lambda text: _safe_to_store(stand_ins.mask(text))),
         failed=failed,
         calls=(citation(conversation, stand_ins),),
         doubts=tuple(dict.fromkeys(doubts)),
@@ -121,5 +122,5 @@ def _about_checks(draft: Draft, stand_ins: StandIns, tools: Collection[str]) -> 
             )
 
 
-def _storable(text: str) -> str:
-    return redact_dialogue(text).encode(errors="replace").decode()
+def _safe_to_store(text: str) -> str:
+    return storable(redact_dialogue(text))
