@@ -13,7 +13,7 @@ from mmtau.fields.matching import find, mentions, normalize, spans
 from mmtau.fields.pattern_kind import PatternKind
 from mmtau.fields.registry import check_critical_kind, critical_kinds, kind_named, register_kind
 from mmtau.fields.required_values import tells
-from mmtau.fields.spoken import spoken_form
+from mmtau.fields.spoken.form import spoken_form
 from mmtau.fields.text.disfluencies import without_disfluencies
 from mmtau.fields.text.language_detection import language_of, language_to_read
 

@@ -12,7 +12,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from mmtau.fields.comparable_words import DASHES, FULL_FORMS, Word, comparable_words
-from mmtau.fields.spoken import spoken_form
+from mmtau.fields.spoken.form import spoken_form
 from mmtau.fields.text.disfluencies import Shortened, fluent, without_fillers
 from mmtau.fields.text.tokenizer import tokens_without_edges
 
@@ -34,61 +34,71 @@ def word_errors(said: str, heard: str, *, language: str = "en") -> tuple[int, in
 
     Each digit is a word, and disfluencies are none.
     """
-    errors = min(_errors(one.text, other.text) for one, other in _versions(said, heard))
-    return errors, _length(fluent(said).text)
+    errors = min(
+        _errors(one.text, other.text, language) for one, other in _versions(said, heard, language)
+    )
+    return errors, _length(fluent(said, language=language).text, language)
 
 
 def word_alignment(said: str, heard: str, *, language: str = "en") -> list[Mismatch]:
     """Returns where the errors that `word_errors` counts lie in both texts."""
-    one, other = min(_versions(said, heard), key=lambda pair: _errors(pair[0].text, pair[1].text))
+    one, other = min(
+        _versions(said, heard, language),
+        key=lambda pair: _errors(pair[0].text, pair[1].text, language),
+    )
     found = []
-    for mismatch in _located_errors(one.text, other.text):
+    for mismatch in _located_errors(one.text, other.text, language):
         in_said, in_heard = one.in_original(*mismatch.said), other.in_original(*mismatch.heard)
         found.append(Mismatch(in_said, in_heard, mismatch.errors))
     return found
 
 
-def _versions(said: str, heard: str) -> Iterator[tuple[Shortened, Shortened]]:
+def _versions(said: str, heard: str, language: str) -> Iterator[tuple[Shortened, Shortened]]:
     """Yields both texts as they are, then without fillers, and then without any disfluencies.
 
     A recogniser may keep or drop each kind, so the pair with the fewest errors counts.
     """
     yield Shortened.whole(said), Shortened.whole(heard)
-    if said == heard or fluent(said).text == said:
+    if said == heard or fluent(said, language=language).text == said:
         return
-    unfilled_said, unfilled_heard = without_fillers(said), without_fillers(heard)
+    unfilled_said = without_fillers(said, language=language)
+    unfilled_heard = without_fillers(heard, language=language)
     yield unfilled_said, unfilled_heard
-    fluent_said, fluent_heard = fluent(said), fluent(heard, is_transcript=True)
+    fluent_said = fluent(said, language=language)
+    fluent_heard = fluent(heard, is_transcript=True, language=language)
     yield fluent_said, unfilled_heard
     # A recogniser that loops, as in "I want I want I want", makes errors of its own.
-    if _words_removed(unfilled_heard, fluent_heard) <= _words_removed(unfilled_said, fluent_said):
+    removed_from_heard = _words_removed(unfilled_heard, fluent_heard, language)
+    if removed_from_heard <= _words_removed(unfilled_said, fluent_said, language):
         yield fluent_said, fluent_heard
 
 
-def _words_removed(before: Shortened, after: Shortened) -> int:
-    return _length(before.text) - _length(after.text)
+def _words_removed(before: Shortened, after: Shortened, language: str) -> int:
+    return _length(before.text, language) - _length(after.text, language)
 
 
-def _length(text: str) -> int:
-    return len(comparable_words(text))
+def _length(text: str, language: str) -> int:
+    return len(comparable_words(text, language=language))
 
 
-def _errors(said: str, heard: str) -> int:
+def _errors(said: str, heard: str, language: str) -> int:
     """Counts the errors against `said` or its spoken form, whichever gives fewer.
 
     The recogniser got the spoken form, and may write it down in either way.
     """
-    errors = _count(_mismatches(said, heard))
+    errors = _count(_mismatches(said, heard, language))
     if errors:
-        errors = min(errors, _count(_mismatches(spoken_form(said), heard)))
+        errors = min(
+            errors, _count(_mismatches(spoken_form(said, language=language), heard, language))
+        )
     return errors
 
 
-def _located_errors(said: str, heard: str) -> list[Mismatch]:
-    against_written = _mismatches(said, heard)
+def _located_errors(said: str, heard: str, language: str) -> list[Mismatch]:
+    against_written = _mismatches(said, heard, language)
     if not against_written:
         return []
-    against_spoken = _mismatches(spoken_form(said), heard)
+    against_spoken = _mismatches(spoken_form(said, language=language), heard, language)
     if _count(against_spoken) >= _count(against_written):
         return list(against_written)
     # The result must point into the written text, so keep those of its mismatches that the
@@ -107,15 +117,15 @@ def _touches_any(mismatch: Mismatch, others: Sequence[Mismatch]) -> bool:
 
 
 @lru_cache(maxsize=64)
-def _mismatches(said: str, heard: str) -> Sequence[Mismatch]:
+def _mismatches(said: str, heard: str, language: str) -> Sequence[Mismatch]:
     """Compares two texts word by word, and returns the places where they differ."""
     if said == heard:
         return ()
     # A recogniser may leave accents out, so a word's accents are compared only if both texts write
     # it with accents: "bán" heard as "bạn" is an error, but heard as "ban" is not.
     accented = _accented(said).keys() & _accented(heard).keys()
-    said_words = _with_accents(said, accented)
-    heard_words = _with_accents(heard, accented)
+    said_words = _with_accents(said, accented, language)
+    heard_words = _with_accents(heard, accented, language)
     return tuple(_align(said_words, _read_dashes(heard, heard_words, said_words)))
 
 
@@ -165,9 +175,9 @@ def _accented(text: str) -> dict[str, dict[int, str]]:
     return spellings
 
 
-def _with_accents(text: str, accented: set[str]) -> Sequence[Word]:
+def _with_accents(text: str, accented: set[str], language: str) -> Sequence[Word]:
     """Returns the text's comparable words, with accents restored on the words in `accented`."""
-    words = comparable_words(text)
+    words = comparable_words(text, language=language)
     if not accented:
         return words
     spellings = _accented(text)

@@ -4,16 +4,23 @@ For example, `$15` and `fifteen dollars` both become the words `1`, `5` and `dol
 are counted on these words.
 """
 
+import re
+import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import groupby
 from string import ascii_lowercase
 from typing import NamedTuple
 
+from mmtau.fields.locales.conventions import conventions, has_conventions
 from mmtau.fields.parsers.amounts import Amount, amounts, is_range
 from mmtau.fields.parsers.dates import dates
 from mmtau.fields.parsers.fractions import FRACTION_SIGNS
 from mmtau.fields.parsers.streets import ADDRESS_ABBREVIATIONS, expand_abbreviation
 from mmtau.fields.parsers.times import times
+from mmtau.fields.reading import for_comparing
+from mmtau.fields.reading.glossary import glossary_of
+from mmtau.fields.reading.rewritten import key_of
 from mmtau.fields.text.keypad import keypad_keys
 from mmtau.fields.text.tokenizer import tokenize, tokens_without_edges
 from mmtau.fields.text.tokens import Found, Tokens
@@ -72,6 +79,34 @@ def comparable_words(text: str, *, language: str = "en") -> Sequence[Word]:
 
     Each digit is a word, spelled letters make one word, and short forms are written out.
     """
+    if has_conventions(language):
+        return _words_in_locale(text, language)
+    return _english_words(text)
+
+
+def _words_in_locale(text: str, language: str) -> Sequence[Word]:
+    """Returns values in the same words as English has for them, and all else in its own words."""
+    read = for_comparing(text, language)
+    glossary = glossary_of(language)
+    short_forms = {
+        key_of(short): full for short, full in conventions(language).abbreviations.items()
+    }
+    english = [
+        (word, *read.in_original(start, end)) for word, start, end in _english_words(read.text)
+    ]
+    words: list[Word] = []
+    for (start, end), group in groupby(english, key=lambda word: word[1:]):
+        parts = [word for word, _, _ in group]
+        written = key_of(unicodedata.normalize("NFC", text[start:end]))
+        written = key_of(short_forms.get(f"{written}.", written))
+        is_range = parts == ["to"] and bool(words) and words[-1][0].isdecimal()
+        if (written in glossary and not is_range) or parts == ["um"]:
+            parts = re.findall(r"\w+", written)
+        words += [(part, start, end) for part in parts]
+    return words
+
+
+def _english_words(text: str) -> Sequence[Word]:
     tokens = tokenize(text)
     phrases = _phrases(tokens)
     words: list[Word] = []

@@ -4,17 +4,14 @@ A list named `BEFORE_X` has words that typically come before an X, and `AFTER_X`
 typically follow one.
 """
 
+from mmtau.fields.locales.conventions import basics
 from mmtau.fields.vocabulary import FUNCTION_WORDS, word_set
 
-HESITATIONS = word_set("um umm uhm uh uhh er err erm ah eh hm hmm")
+HESITATIONS = word_set(basics("en").hesitations)
 # Phrases that count as fillers only where commas set them off.
-ASIDES = ("like", "you know", "let me see", "let's see", "let me check", "hold on", "hang on")
+ASIDES = basics("en").asides
 # Words that mean the same when said twice. None is an answer, a negation, a name or a value.
-REPEATABLE = word_set(
-    """i i'm i've i'd i'll we we're it it's that that's this there there's they they're my the your
-    you could would should want need like have has had is was are am to and but so if
-    because just when what how why for with about think get got name number phone order email zip"""
-)
+REPEATABLE = word_set(basics("en").repeatable)
 
 # Dates
 BIRTH = word_set("born birth birthday birthdate dob")

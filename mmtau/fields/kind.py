@@ -32,7 +32,7 @@ class Kind(ABC):
     order: int = 1000
     """Kinds are listed, and their speech rules applied, by this number and then by name."""
     speech_rules: Rules = ()
-    """Rules for saying its values, needed only if the general rules would say them wrongly."""
+    """Rules for saying its values in English, if the general rules would say them wrongly."""
     is_spoken_first: bool = False
     """Whether its speech rules run before those for words, and on text without digits too."""
     is_read_out: bool = True
@@ -40,6 +40,13 @@ class Kind(ABC):
 
     `1915, sorry, 22` is the zip code 19122, but never an amount of 19,122.
     """
+
+    own_words: frozenset[str] = frozenset()
+    """The words of its values that a locale must not rewrite, in lower case and without accents."""
+
+    def speech_rules_in(self, language: str) -> Rules:
+        """Returns the speech rules of a user's kind for a language other than English."""
+        return self.speech_rules
 
     @abstractmethod
     def find(self, tokens: Tokens) -> Iterable[Found]:

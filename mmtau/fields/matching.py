@@ -3,6 +3,10 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
+from mmtau.fields.kind import ParsedKind
+from mmtau.fields.locales.conventions import has_conventions
+from mmtau.fields.reading import for_characters, for_measures, words_of
+from mmtau.fields.reading.rewritten import Rewritten
 from mmtau.fields.registry import kind_named, when_kinds_change
 from mmtau.fields.text.disfluencies import Shortened, corrected
 from mmtau.fields.text.self_corrections import has_cue, without_replaced
@@ -14,7 +18,7 @@ Span = tuple[int, int]
 
 def find(kind: str, text: str, *, language: str = "en") -> list[str]:
     """Returns the distinct values of a kind in a text, in order, written as tools take them."""
-    text = _as_meant(kind, text).text
+    text = _as_meant(kind, _read(kind, text, language).text).text
     all_found = _still_standing(kind, kind_named(kind).find(tokenize_without_fillers(text)), text)
     # `dict.fromkeys` drops duplicates and keeps the order.
     return list(dict.fromkeys(found.value for found in all_found))
@@ -35,6 +39,7 @@ when_kinds_change(normalize.cache_clear)
 
 def mentions(kind: str, value: str, text: str, *, language: str = "en") -> bool:
     """Whether the text contains exactly that value, however it is spelled or spoken."""
+    text = _read(kind, text, language, value).text
     digits = kind_named(kind).required_digits(normalize(kind, value))
     if not may_have_digits(digits, text):
         return False
@@ -43,20 +48,36 @@ def mentions(kind: str, value: str, text: str, *, language: str = "en") -> bool:
 
 def spans(kind: str, value: str, text: str, *, language: str = "en") -> list[Span]:
     """Returns the (start, end) character positions of each mention of that value in the text."""
-    meant = _as_meant(kind, text)
+    read = _read(kind, text, language, value)
+    meant = _as_meant(kind, read.text)
     tokens = tokenize_without_fillers(meant.text)
     places = set()
     for found in _locate(kind, value, meant.text):
-        places.add(meant.in_original(tokens[found.first].start, tokens[found.stop - 1].end))
+        place = meant.in_original(tokens[found.first].start, tokens[found.stop - 1].end)
+        places.add(read.in_original(*place))
     return sorted(places)
 
 
 def is_exactly(kind: str, text: str, *, language: str = "en") -> bool:
     """Whether the text is one value of that kind and nothing else."""
-    tokens = tokenize_without_fillers(text)
-    all_found = kind_named(kind).find(tokens)
-    # An "edge" token marks the end of the text.
-    return any(found.first == 0 and tokens[found.stop].kind == "edge" for found in all_found)
+    read = _read(kind, text, language)
+    tokens = tokenize_without_fillers(read.text)
+    for found in kind_named(kind).find(tokens):
+        # Several tokens may come from the same words, as "at 15:00" does from "las tres".
+        starts_text = read.starts[tokens[found.first].start] == read.starts[tokens[0].start]
+        if starts_text and tokens[found.stop].kind == "edge":  # the end of the text
+            return True
+    return False
+
+
+def _read(kind: str, text: str, language: str, value: str = "") -> Rewritten:
+    """Rewrites a text in the parsers' notation, but for the words of the value that is wanted."""
+    if not has_conventions(language):
+        return Rewritten.unchanged(text)
+    its_kind = kind_named(kind)
+    if isinstance(its_kind, ParsedKind) and not its_kind.is_read_out:
+        return for_measures(text, language)
+    return for_characters(text, language, its_kind.own_words | words_of(value))
 
 
 def _as_meant(kind: str, text: str) -> Shortened:

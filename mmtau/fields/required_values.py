@@ -6,9 +6,11 @@ from decimal import Decimal
 
 from mmtau.fields.comparable_words import Word, comparable_words
 from mmtau.fields.currencies import BY_SIGN
+from mmtau.fields.locales.conventions import has_conventions
 from mmtau.fields.matching import is_exactly, mentions
 from mmtau.fields.parsers.amounts import Amount, amounts
 from mmtau.fields.parsers.prices import can_be_price
+from mmtau.fields.reading import for_measures
 from mmtau.fields.text.boundaries import stands_alone
 from mmtau.fields.text.spelling import spelled_occurrences
 from mmtau.fields.text.tokenizer import tokenize, tokens_without_edges
@@ -24,22 +26,37 @@ def tells(required: str, text: str, *, language: str = "en") -> bool:
 
     `ninety-five dollars` counts as saying `95`, but `100` doesn't count as saying `10`.
     """
-    required = required.strip()
+    required = _as_tasks_write_it(required.strip(), language)
     if _NUMBER.fullmatch(required):
-        return _tells_number(required, text)
+        return _tells_number(required, text, language)
     for kind in _KINDS_COMPARED_BY_MEANING:
         if is_exactly(kind, required):
-            return mentions(kind, required, text)
+            return mentions(kind, required, text, language=language)
     if not tokens_without_edges(required):
         return required in text
     if not re.search(r"\d", required):
         # Matched like an address, words may be joined or abbreviated: "Master Card", "IL".
-        return mentions("address", required, text)
+        return mentions("address", required, text, language=language)
     if _depends_on_punctuation(required):
-        return _told_in_words(required, text)
+        return _told_in_words(required, text, language)
     if " " in required:
-        return _told_in_words(required, text) or mentions("address", required, text)
-    return mentions("code", required, text)
+        is_address = mentions("address", required, text, language=language)
+        return is_address or _told_in_words(required, text, language)
+    return mentions("code", required, text, language=language)
+
+
+def _as_tasks_write_it(required: str, language: str) -> str:
+    """Rewrites `1.234,50` or `15 de mayo` in English. What English can read is left as it is."""
+    if not has_conventions(language) or _is_one_value(required):
+        return required
+    rewritten = for_measures(required, language).text.removeprefix("at ")
+    return rewritten if _is_one_value(rewritten) else required
+
+
+def _is_one_value(required: str) -> bool:
+    if _NUMBER.fullmatch(required):
+        return True
+    return any(is_exactly(kind, required) for kind in _KINDS_COMPARED_BY_MEANING)
 
 
 def _depends_on_punctuation(required: str) -> bool:
@@ -53,12 +70,12 @@ def _depends_on_punctuation(required: str) -> bool:
     return bool(is_measure or is_decimal or is_range)
 
 
-def _tells_number(number: str, text: str) -> bool:
+def _tells_number(number: str, text: str, language: str) -> bool:
     """Whether the text says a number. A number with a currency sign must be said as money."""
     is_price = any(sign in number for sign in BY_SIGN)
-    if mentions("money" if is_price else "quantity", number, text):
+    if mentions("money" if is_price else "quantity", number, text, language=language):
         return True
-    tokens = tokenize(text)
+    tokens = tokenize(for_measures(text, language).text)
     for found in _said_in_pieces(number, tokens):
         amount = Amount(Decimal(found.value), None, found.first, found.stop)
         if not is_price or can_be_price(tokens, amount, number):
@@ -107,15 +124,15 @@ def _reads_as_digits(tokens: Tokens, first: int, stop: int) -> bool:
     return not any(amount.first <= first and stop <= amount.stop for amount in amounts(tokens))
 
 
-def _words(text: str) -> list[str]:
-    return [word for word, _, _ in comparable_words(text)]
+def _words(text: str, language: str = "en") -> list[str]:
+    return [word for word, _, _ in comparable_words(text, language=language)]
 
 
-def _told_in_words(required: str, text: str) -> bool:
+def _told_in_words(required: str, text: str, language: str) -> bool:
     """Whether the text has the same words in the same order: `sixty-four gigabytes` for `64GB`."""
-    wanted = _words(required)
-    words = comparable_words(text)
-    texts = _words(text)
+    wanted = _words(required, language)
+    words = comparable_words(text, language=language)
+    texts = _words(text, language)
     for first in range(len(words)):
         stop = first + len(wanted)
         if texts[first:stop] != wanted:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from mmtau.fields.kind import Kind
+from mmtau.fields.reading import words_of
 from mmtau.fields.rewriting import Match
 from mmtau.fields.text.spelling import letter, spelled_occurrences
 from mmtau.fields.text.tokenizer import tokens_without_edges
@@ -25,6 +26,7 @@ class ListKind(Kind):
         for value in values:
             for words in _spellings(value):
                 self._values.setdefault(words, value)
+        self.own_words = words_of(" ".join(self._values.values()))
         self._most_words = max(map(len, self._values), default=0)
         self._pronunciations = {
             word.lower(): sound.lower() for word, sound in pronunciations.items()

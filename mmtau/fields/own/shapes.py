@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from functools import partial
 
 from mmtau.fields.pattern_kind import PatternKind
-from mmtau.fields.rewriting import Match
+from mmtau.fields.rewriting import Match, Rules
 from mmtau.fields.spoken.pronunciation import mark_identifier, spell
 
 MAX_CHARACTERS = 30
@@ -49,12 +50,16 @@ class SpelledKind(PatternKind):
         flags = re.match(r"(\(\?[a-z]+\))?", pattern)
         assert flags
         value = pattern[flags.end() :].removeprefix("^").removesuffix("$")
-        self.speech_rules = ((f"{flags[0]}{_NOTHING_BEFORE}(?:{value}){_NOTHING_AFTER}", _say),)
+        self._whole_value = f"{flags[0]}{_NOTHING_BEFORE}(?:{value}){_NOTHING_AFTER}"
+        self.speech_rules = self.speech_rules_in("en")
+
+    def speech_rules_in(self, language: str) -> Rules:
+        return ((self._whole_value, partial(_say, language=language)),)
 
 
-def _say(match: Match) -> str:
+def _say(match: Match, language: str) -> str:
     # A bare number may be a year or an amount, and bare letters a word. The general rules decide.
     if match[0].isdecimal() or not re.search(r"\d", match[0]):
         return match[0]
     parts = re.findall(r"[^\W_]+", match[0])
-    return mark_identifier(", ".join(map(spell, parts)))
+    return mark_identifier(", ".join(spell(part, language=language) for part in parts))

@@ -19,8 +19,8 @@ def heard_in_place_of(
     kind: str, value: str, said: str, heard: str, *, language: str = "en"
 ) -> str | None:
     """What the transcript has where the value was said, or None if it has nothing there."""
-    mismatches = word_alignment(said, heard)
-    for start, end in spans(kind, value, said):
+    mismatches = word_alignment(said, heard, language=language)
+    for start, end in spans(kind, value, said, language=language):
         changed = [each for each in mismatches if each.said[0] <= end and start <= each.said[1]]
         if not changed:
             continue

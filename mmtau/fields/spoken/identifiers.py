@@ -35,4 +35,5 @@ def say_keys(sentence: str) -> str:
 
 URL_RULES: Rules = ((URL.pattern, _say_url),)
 # Matches words joined by underscores, such as mei_li_8935.
-SNAKE_CASE_RULES: Rules = ((r"\b[^\W_]++(?:_++[^\W_]++)++", _say_snake_case),)
+SNAKE_CASE = r"\b[^\W_]++(?:_++[^\W_]++)++"
+SNAKE_CASE_RULES: Rules = ((SNAKE_CASE, _say_snake_case),)

@@ -3,24 +3,10 @@
 import re
 from functools import lru_cache
 
-from mmtau.fields.vocabulary import DIGITS
+from mmtau.fields.locales.conventions import basics
 
-_PUNCTUATION_NAMES = {
-    ".": "dot",
-    "_": "underscore",
-    "-": "dash",
-    "+": "plus",
-    "@": "at",
-    "/": "slash",
-}
-_PUNCTUATION_NAMES |= {
-    ":": "colon",
-    "?": "question mark",
-    "=": "equals",
-    "&": "and",
-    "%": "percent",
-}
-_PUNCTUATION_NAMES |= {"'": "apostrophe"}
+# The signs that are said within a code or an address. Any other is skipped.
+_SIGNS_IN_CODES = "._-+@/:?=&%'"
 # Control characters that temporarily enclose a spelled identifier. The last rules in words.py use
 # them to put a pause around it, and then remove them.
 ID_START, ID_END = "\x02", "\x03"
@@ -29,23 +15,25 @@ NUMBER = r"(?:\d{1,3}(?:,\d{3})++|\d++)(?:\.\d++)?"
 
 
 @lru_cache(maxsize=1024)
-def in_words(number: int, form: str = "cardinal") -> str:
+def in_words(number: int, form: str = "cardinal", language: str = "en") -> str:
     """Returns a number in words. `form` is `cardinal`, `ordinal` or `year`."""
     from num2words import num2words
 
-    words: str = num2words(number, to=form)
+    words: str = num2words(number, to=form, lang=language)
     return words.replace(",", "").replace(" and ", " ").replace("oh-", "oh ")
 
 
-def say_digits(digits: str) -> str:
+def say_digits(digits: str, language: str = "en") -> str:
     """Says digits one by one, in groups of three. The last group may have four or five."""
     groups = re.findall(r"\d{4,5}$|\d{1,3}", digits)
-    return ", ".join(" ".join(DIGITS[int(digit)] for digit in group) for group in groups)
+    names = [in_words(digit, language=language) for digit in range(10)]
+    return ", ".join(" ".join(names[int(digit)] for digit in group) for group in groups)
 
 
-def say_letters(letters: str) -> str:
+def say_letters(letters: str, language: str = "en") -> str:
     """Says letters one by one, with commas so that an A isn't pronounced as the article."""
-    return ", ".join(letters.upper())
+    names = basics(language).letters
+    return ", ".join(names[letter][0] if letter in names else letter for letter in letters.upper())
 
 
 def say_amount(number: str) -> str:
@@ -67,17 +55,17 @@ def say_count(number: str, unit: str) -> str:
     return f"{words} {unit}" if words == "one" or invariable else f"{words} {unit}s"
 
 
-def spell(text: str, keep_words: bool = False) -> str:
+def spell(text: str, keep_words: bool = False, language: str = "en") -> str:
     """Says a text character by character. With `keep_words`, words with a vowel stay whole."""
     said = []
     for piece in re.findall(r"\d+|[^\W\d_]+|.", text):
         if piece.isdecimal():
-            said.append(say_digits(piece))
+            said.append(say_digits(piece, language))
         elif piece.isalpha():
             is_word = keep_words and len(piece) > 1 and re.search("[aeiouy]", piece)
-            said.append(piece if is_word else say_letters(piece))
-        elif piece in _PUNCTUATION_NAMES:
-            said.append(_PUNCTUATION_NAMES[piece])
+            said.append(piece if is_word else say_letters(piece, language))
+        elif piece in _SIGNS_IN_CODES:
+            said.append(basics(language).signs[piece][0])
     return ", ".join(said)
 
 

@@ -96,6 +96,13 @@ SHORTHAND_RULES: Rules = (
     # ~5, <$5 or >5
     (r"(?<!\S)[~<>](?=[$€£]?\d)", lambda m: f"{SYMBOLS_BEFORE_NUMBERS[m[0]]} "),
 )
+# The marks around identifiers, and spare spaces and commas, are removed.
+TIDYING_RULES: Rules = (
+    (f"[{ID_START}{ID_END}]", ""),
+    (r"\s++", " "),
+    (r" (?=[.,;:!?])|^[ .,;:!?]++", ""),
+    (r"(?<=[.,;:!?]),++|,++(?=[.;:!?]| ?$)", ""),
+)
 # These run last.
 WORD_RULES: Rules = (
     # GB or Mbps without a number
@@ -118,9 +125,5 @@ WORD_RULES: Rules = (
     # pause than the commas within the identifier.
     (rf"{ID_END}[\s,]*+(?={ID_START}|(?!I[ ']){_CHARACTER}\b)", "; "),
     (rf"\b((?!I\b){_CHARACTER})[\s,]++{ID_START}", r"\1; "),
-    (f"[{ID_START}{ID_END}]", ""),
-    # Spare spaces and commas are removed.
-    (r"\s++", " "),
-    (r" (?=[.,;:!?])|^[ .,;:!?]++", ""),
-    (r"(?<=[.,;:!?]),++|,++(?=[.;:!?]| ?$)", ""),
+    *TIDYING_RULES,
 )

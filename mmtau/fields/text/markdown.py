@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
+from mmtau.fields.locales.conventions import has_conventions
 from mmtau.fields.vocabulary import ORDINALS
 
 # A web address, such as https://example.com/help, without any punctuation that follows it.
@@ -62,7 +63,7 @@ def has_table(text: str) -> bool:
     return any(_TABLE_DIVIDER.fullmatch(line) for line in text.splitlines())
 
 
-def sentences(text: str) -> Iterator[str]:
+def sentences(text: str, language: str = "en") -> Iterator[str]:
     """Yields one sentence for each text line, list item or table row."""
     lines = [line for line in text.splitlines() if line.strip() and not _FENCE.fullmatch(line)]
     headings: list[str] = []
@@ -71,7 +72,7 @@ def sentences(text: str) -> Iterator[str]:
             continue
         if "|" not in line:
             headings = []
-            yield _sentence(line, may_be_list_item=len(lines) > 1)
+            yield _sentence(line, len(lines) > 1, language)
         elif _is_heading_row(lines, index):
             headings = _cells(line)
         else:
@@ -86,13 +87,18 @@ def _is_heading_row(lines: list[str], index: int) -> bool:
     return bool(_TABLE_DIVIDER.fullmatch(lines[index + 1])) and "|" in lines[index + 2]
 
 
-def _sentence(line: str, may_be_list_item: bool) -> str:
+def _sentence(line: str, may_be_list_item: bool, language: str) -> str:
     """Returns a text line without its Markdown. The `1.` of a list becomes `First,`."""
     line = _without_markup(_LINE_PREFIX.sub("", line, count=1))
     item = _ITEM_NUMBER.match(line)
-    if may_be_list_item and item and int(item[1]) in _ORDINAL_WORDS:
-        return f"{_ORDINAL_WORDS[int(item[1])]}, {line[item.end() :]}"
-    return line
+    if not may_be_list_item or not item or int(item[1]) not in _ORDINAL_WORDS:
+        return line
+    ordinal = _ORDINAL_WORDS[int(item[1])]
+    if has_conventions(language):
+        from num2words import num2words
+
+        ordinal = num2words(int(item[1]), to="ordinal", lang=language).capitalize()
+    return f"{ordinal}, {line[item.end() :]}"
 
 
 def _cells(row: str) -> list[str]:

@@ -26,7 +26,7 @@ _LABEL = (
 )
 _ENDING_IN = r"(?:card|visa|mastercard|number|account) end(?:ing|s) (?:in|with)"
 # INV-12-34 or AB1234/56, whose numbers must not be read as a range, date or fraction.
-_CODE_IN_PARTS = r"\b(?![AP]M\b)[A-Z]{1,5}(?:\d++(?:[-/]\d++)++|(?:[-/]\d++){2,}+)(?![\w:])"
+CODE_IN_PARTS = r"\b(?![AP]M\b)[A-Z]{1,5}(?:\d++(?:[-/]\d++)++|(?:[-/]\d++){2,}+)(?![\w:])"
 # The end of a number that isn't the start of a longer form, such as "2024-05" or "123.45".
 _NO_MORE_DIGITS = r"\b(?![-.,:/]\d)"
 # An emergency or service number on its own, such as 911, 411 or 112. It doesn't match next to other
@@ -67,7 +67,7 @@ class Code(CodeKind):
     title = "Code"
     order = 110
     speech_rules = (
-        (_CODE_IN_PARTS, _say_code),
+        (CODE_IN_PARTS, _say_code),
         (rf"(?i)\b({_LABEL} )(\d{{3,}}+){_NO_MORE_DIGITS}", _say_labelled_digits),
         (rf"(?i)\b({_ENDING_IN} )(\d{{3,4}}){_NO_MORE_DIGITS}", _say_labelled_digits),
         (_SERVICE_NUMBER, _say_service_number),

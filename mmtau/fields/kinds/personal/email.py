@@ -27,7 +27,7 @@ _WORDS_OF_CONTEXT = 8
 _WORDS_BEFORE_HINT = 2
 _MIN_SPELLING_SIMILARITY = 0.5
 # A written address within a text, in two groups: the user name and the domain.
-_WRITTEN = r"(?<![\w.+-])([\w.+-]++(?:'[\w.+-]++){0,3})@([\w-]++(?:\.[\w-]++)++)"
+WRITTEN_EMAIL = r"(?<![\w.+-])([\w.+-]++(?:'[\w.+-]++){0,3})@([\w-]++(?:\.[\w-]++)++)"
 
 
 def _say_email(match: Match) -> str:
@@ -43,7 +43,7 @@ class Email(ParsedKind):
     title = "Email address"
     critical = True
     order = 100
-    speech_rules = ((_WRITTEN, _say_email),)
+    speech_rules = ((WRITTEN_EMAIL, _say_email),)
     is_spoken_first = True
     is_read_out = True
 

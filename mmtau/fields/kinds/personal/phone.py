@@ -26,14 +26,14 @@ _LOCAL_DIGITS = 6
 # 1-800-FLOWERS
 _WITH_LETTERS = r"(?<![\w-])(?:1-\d{3}|8\d\d)-(?=[\d-]*+[A-Z]{2})[A-Z\d][A-Z\d-]{5,10}[A-Z\d]\b"
 # +44 (0)20 7946 0958
-_FOREIGN = (
+FOREIGN_PHONE = (
     r"(?<![\w+])\+[2-9]\d*+"  # a plus and a country code other than 1
     r"(?:[ -]?\(\d++\)[ -]?\d++"  # then up to six groups: "(0)20",
     r"|[ .-]\d{2,}+"  # two or more digits,
     r"|[ .-]\d(?=[ .-]\d)){0,6}"  # or a single digit that isn't the last
 )
 # +1 (202) 555-0143
-_AMERICAN = r"(?<![\w.,$-])(\+1[ -]?)?\(?(\d{3})\)?[ .-]?(\d{3})[ .-](\d{4})\b(?!-\d)"
+AMERICAN_PHONE = r"(?<![\w.,$-])(\+1[ -]?)?\(?(\d{3})\)?[ .-]?(\d{3})[ .-](\d{4})\b(?!-\d)"
 
 
 def _say_with_letters(match: Match) -> str:
@@ -49,12 +49,18 @@ def _say_with_letters(match: Match) -> str:
     return ", ".join(said)
 
 
-def _say_foreign(match: Match) -> str:
-    """Says a foreign number in its written groups, or in its country's usual groups if none."""
-    written = match[0].replace("(0)", " ")
+def foreign_groups(written: str) -> list[str]:
+    """Returns a number's written groups, or else its country's usual ones. Empty if too short."""
+    written = written.replace("(0)", " ")
     if sum(map(str.isdecimal, written)) < _FEWEST_DIGITS:
+        return []
+    return re.findall(r"\d+", in_national_groups(written) if written[1:].isdecimal() else written)
+
+
+def _say_foreign(match: Match) -> str:
+    groups = foreign_groups(match[0])
+    if not groups:
         return match[0]
-    groups = re.findall(r"\d+", in_national_groups(written) if written[1:].isdecimal() else written)
     return "plus " + mark_identifier(", ".join(map(say_digits, groups)))
 
 
@@ -73,8 +79,8 @@ class Phone(Kind):
     order = 10
     speech_rules = (
         (_WITH_LETTERS, _say_with_letters),
-        (_FOREIGN, _say_foreign),
-        (_AMERICAN, _say_american),
+        (FOREIGN_PHONE, _say_foreign),
+        (AMERICAN_PHONE, _say_american),
     )
 
     def find(self, tokens: Tokens) -> Iterator[Found]:

@@ -8,7 +8,7 @@ from mmtau.fields.spoken.pronunciation import mark_identifier, say_digits
 from mmtau.fields.text.tokens import Found, Pause, Tokens, skip_word
 
 # The long form, such as 19122-4307.
-_LONG_ZIP = r"(?<![\w.,$-])(\d{5})-(\d{4})\b(?![-.]\d)"
+LONG_ZIP = r"(?<![\w.,$-])(\d{5})-(\d{4})\b(?![-.]\d)"
 
 
 def _say_long_zip(match: Match) -> str:
@@ -24,7 +24,7 @@ class Zip(FixedLengthKind):
     order = 90
     length = 5
     pattern = r"\d+"
-    speech_rules = ((_LONG_ZIP, _say_long_zip),)
+    speech_rules = ((LONG_ZIP, _say_long_zip),)
 
     def locate(self, value: str, normal_form: str, tokens: Tokens) -> Iterator[Found]:
         yield from super().locate(value, normal_form, tokens)
