@@ -19,6 +19,7 @@ from pydantic import BaseModel, ValidationError
 from starlette.exceptions import HTTPException
 
 from mmtau.call.participants.embedded_server import UNKNOWN_TOKEN, bearer_token, serving
+from mmtau.call.participants.remote.http_client import read_up_to
 from mmtau.construction.api.backend import ApiResponse, Backend, error_response
 from mmtau.construction.api.openapi import Operation, describe, operations
 from mmtau.construction.server.chat_format import ChatRequest, as_event_stream, openai_error
@@ -166,12 +167,10 @@ def _tool_request_from_query(operation: Operation, request: Request) -> ToolRequ
 
 
 async def _read_bytes(request: Request, max_bytes: int) -> bytes:
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > max_bytes:
-            raise HTTPException(413, f"a request may have {max_bytes // 1024} kB at most")
-    return bytes(body)
+    body = await read_up_to(max_bytes, request.stream())
+    if body is None:
+        raise HTTPException(413, f"a request may have {max_bytes // 1024} kB at most")
+    return body
 
 
 async def _handle_http_error(request: Request, problem: HTTPException) -> Response:

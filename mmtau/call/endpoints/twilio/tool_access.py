@@ -11,9 +11,10 @@ from starlette.responses import JSONResponse
 from starlette.types import Receive, Scope, Send
 
 from mmtau.call.context import ConversationOver, ParticipantError
-from mmtau.call.participants.remote.http_client import masked
+from mmtau.call.participants.remote.http_client import masked, read_up_to
 from mmtau.call.participants.tool_server import REPORT_PATH, OpenTurn, ToolServer
 from mmtau.call.session import Session
+from mmtau.inputs.text import MEGABYTE
 
 _MAX_REPORT_MEGABYTES = 1
 
@@ -114,15 +115,13 @@ async def _may_hold_a_tool_call(request: Request) -> bool:
 
 
 async def _read_body(request: Request) -> bytes:
-    body = bytearray()
     try:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > _MAX_REPORT_MEGABYTES * 2**20:
-                raise ParticipantError(f"its report was larger than {_MAX_REPORT_MEGABYTES} MB")
+        body = await read_up_to(_MAX_REPORT_MEGABYTES * MEGABYTE, request.stream())
     except ClientDisconnect:
         raise ParticipantError("its report broke off") from None
-    return bytes(body)
+    if body is None:
+        raise ParticipantError(f"its report was larger than {_MAX_REPORT_MEGABYTES} MB")
+    return body
 
 
 def _tool_calls_in(body: bytes) -> JsonValue:

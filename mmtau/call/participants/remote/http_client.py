@@ -3,7 +3,7 @@
 import asyncio
 import json
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncIterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -11,6 +11,7 @@ import httpx
 from pydantic import JsonValue
 
 from mmtau.call.context import ParticipantError
+from mmtau.inputs.text import MEGABYTE
 from mmtau.llm.failures.retry_after import read_retry_after
 from mmtau.redaction import MASK, could_be_said, is_secret_name, redact
 
@@ -121,12 +122,20 @@ class HttpClient:
         )
 
     async def _read_body(self, response: httpx.Response) -> bytes:
-        body = bytearray()
-        async for chunk in response.aiter_raw():
-            body += chunk
-            if len(body) > self._max_megabytes * 2**20:
-                raise ParticipantError(f"the reply was larger than {self._max_megabytes:g} MB")
-        return bytes(body)
+        body = await read_up_to(self._max_megabytes * MEGABYTE, response.aiter_raw())
+        if body is None:
+            raise ParticipantError(f"the reply was larger than {self._max_megabytes:g} MB")
+        return body
+
+
+async def read_up_to(max_bytes: float, chunks: AsyncIterable[bytes]) -> bytes | None:
+    """A streamed body, or None as soon as it exceeds the limit."""
+    body = bytearray()
+    async for chunk in chunks:
+        body += chunk
+        if len(body) > max_bytes:
+            return None
+    return bytes(body)
 
 
 def _is_a_word_or_number(text: str) -> bool:
