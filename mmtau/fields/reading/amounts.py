@@ -1,4 +1,4 @@
-"""Rewrites amounts in American notation: `1.234,50` and `45 dollars with 99` get a decimal point."""
+"""Rewrites amounts in American notation: `1.234,50` and `45 euros with 99` get a point."""
 
 import re
 

@@ -43,9 +43,9 @@ def with_month_first(text: Rewritten, language: str) -> Rewritten:
     for found in dates(tokens, of_birth=True):
         day, month = tokens[found.first : found.first + 2]
         is_in_digits = all(each.kind == "number" for each in tokens[found.first : found.stop])
-        if is_in_digits and found.stop > found.first + 1 and day.within(1, 12):
-            if month.within(1, 12):
-                swaps += [(day.start, day.end, month.raw), (month.start, month.end, day.raw)]
+        is_ambiguous = found.stop > found.first + 1 and day.within(1, 12) and month.within(1, 12)
+        if is_in_digits and is_ambiguous:
+            swaps += [(day.start, day.end, month.raw), (month.start, month.end, day.raw)]
     text = text.edited(swaps)
     # Without a year, the parsers don't take 15/6 for a date.
     return text.sub(r"(?<![\w/])(1[3-9]|2\d|3[01])/(0?[1-9]|1[0-2])\b(?!/)", r"\2/\1")

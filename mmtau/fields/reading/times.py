@@ -46,9 +46,9 @@ def _patterns(language: str) -> list[tuple[str, bool]]:
 def _time(match: Match, language: str, needs_cue: bool) -> str | None:
     rules = conventions(language).times
     earliest = _earliest_hour(match, rules)
-    if needs_cue and earliest is None and not match["after"]:
-        if not match["before"] or noun_follows(match.string, match.end(), language):
-            return None
+    follows_cue = match["before"] and not noun_follows(match.string, match.end(), language)
+    if needs_cue and earliest is None and not (follows_cue or match["after"]):
+        return None
     hour = int(match["hour"])
     if earliest is not None and hour <= _NOON:
         hour = (earliest + (hour - earliest) % 12) % 24

@@ -72,7 +72,7 @@ class Measures:
         )
 
     def say_dates(self, sentence: str) -> str:
-        """Says the dates that start with digits. They are found as in a transcript, so both agree."""
+        """Says the dates that start with digits, which are found just as in a transcript."""
         read = for_measures(sentence, self._language)
         tokens = tokenize(read.text)
         edits = []

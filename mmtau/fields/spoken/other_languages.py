@@ -104,6 +104,7 @@ class Speaker:
         )
 
     def _rules_for_words(self) -> Rules:
+        number = any_of(in_words(number, language=self._language) for number in range(101))
         return (
             # The keys of a phone
             (r"(?<=\w )[*#](?=[ .,]|$)(?! \d)", lambda m: self._signs.get(m[0], "")),
@@ -118,7 +119,9 @@ class Speaker:
                 lambda m: m[0] if is_combining_mark(m[0]) else " ",
             ),
             # A pause ends an identifier, or its last letter could be taken for a word.
-            (rf"{ID_END}[\s,]*+(?={ID_START})", "; "),
+            # Beside a number, the pause is longer than those within the identifier.
+            (rf"{ID_END}[\s,]*+(?={ID_START}|{number}\b)", "; "),
+            (rf"\b({number})[\s,]++{ID_START}(?={number}\b)", r"\1; "),
             (rf"{ID_END}(?=\s++\w)", ","),
             *TIDYING_RULES,
             *self._conventions.after_saying.items(),
@@ -142,7 +145,7 @@ class Speaker:
         return mark_identifier(f"{user}, {self._signs['@']} {self._say_in_words(match[2].lower())}")
 
     def _say_snake_case(self, match: Match) -> str:
-        """Spells a user id, says `gift_card_123` in words and digits, and `toggle_data` in words."""
+        """Spells a user id. The words of `gift_card_123` and `toggle_data` stay whole."""
         if not match[0][-1].isdecimal():
             return match[0].replace("_", " ")
         is_user = re.fullmatch(r"[^_]+_[^_]+_\d{4}", match[0])
