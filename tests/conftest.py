@@ -63,3 +63,11 @@ def reference_data():
     if not folder:
         pytest.skip("set MMTAU_TEST_DATA to the folder of reference data")
     return Path(folder).resolve()
+
+
+@pytest.fixture
+def kokoro_voices(reference_data, monkeypatch):
+    folder = reference_data / "speech" / "kokoro-voices"
+    if not folder.is_dir():
+        pytest.skip("needs Kokoro's voices")
+    monkeypatch.setenv("MMTAU_KOKORO_VOICES", str(folder))

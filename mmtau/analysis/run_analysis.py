@@ -21,6 +21,7 @@ from mmtau.analysis.judge_choice import (
     rubric_of,
     voters_of,
 )
+from mmtau.analysis.languages.engines import Engines, engines_by_language
 from mmtau.analysis.results import ConditionResult, Results, measure
 from mmtau.analysis.scope import stored_settings
 from mmtau.analysis.scope.own_backend import BackendEvidence, describe_backends
@@ -78,6 +79,8 @@ class Analysis(Results, frozen=True, serialize_by_alias=True):
     """Signs that the agent isn't connected properly, so that its scores mean little."""
     own_backend: tuple[str, ...] = ()
     """For agents with their own backend: what is unknown, and what rests on their own word."""
+    engines: dict[str, Engines] = Field(default_factory=dict)
+    """The speech engines of each language."""
     explained: frozenset[str] = Field(default=frozenset(), exclude=True)
     """The ids of the calls that `mmtau explain` has finished with."""
 
@@ -211,6 +214,7 @@ def analyse(
         warnings=dict(problems.warnings.most_common()),
         setup_warnings=_setup_warnings(store),
         own_backend=describe_backends(problems.backends, {each.agent for each in conditions}),
+        engines=engines_by_language(setups),
         explained=frozenset(problems.explained),
         cascades=frozenset(setup.condition for setup in setups if setup.cascade),
     )

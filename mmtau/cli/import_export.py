@@ -51,6 +51,9 @@ def import_(
     agent_speaker: Annotated[
         Repeatable, option("NAME", "What a transcript calls the agent. Repeatable.")
     ] = None,
+    language: Annotated[
+        str | None, option("CODE", "The language of real callers, such as es. [default: en]")
+    ] = None,
     asr: Annotated[str, ASR] = "whisper",
     asr_hints: Annotated[str | None, ASR_HINTS] = None,
     api_base: ApiBase = None,
@@ -71,15 +74,19 @@ def import_(
     from mmtau.ingest.tau2.results_files import holds_results
     from mmtau.runner.calls.importing import ImportOptions, import_calls
     from mmtau.runner.execution import import_run
+    from mmtau.runner.planning.config.language_setting import language_code
 
     redact = redact or redact_fields is not None
     if redact and (results := next(filter(holds_results, files), None)):
         raise InputError(f"{results} holds a benchmark's results, and --redact is for real calls")
     if not (redact or are_calls(files)):
+        if language:
+            raise InputError("--language is for real calls, and these are a benchmark's results")
         return run_and_report(import_run(files, out, tau2_data, domain or []), out, "judge", {})
     options = ImportOptions(
         agent_channel=agent_channel,
         agent_speakers=tuple(agent_speaker or ()),
+        language=language_code(language) if language else ImportOptions.language,
         asr=asr,
         asr_hints=asr_hints,
         api_base=api_base,

@@ -119,6 +119,8 @@ class RealCall(BaseModel, frozen=True):
     """A hash of the call's words and times, by which it is known in any other file."""
     agent_channel: Side | None = None
     """The agent's channel in the original, if the parties were told apart by their channels."""
+    recognized_as: str | None = Field(default=None, exclude_if=lambda language: not language)
+    """The language that the recogniser was told, if the call's words come from one."""
     caller_sound: CallerSound | None = None
     holds_ms: tuple[tuple[int, int], ...] = Field(default=(), exclude_if=lambda holds: not holds)
     """The start and end of each time that the agent put the caller on hold, with music."""

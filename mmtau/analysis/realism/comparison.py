@@ -63,6 +63,8 @@ class Realism(BaseModel, frozen=True):
     real_run: str
     real_calls: int
     conditions: tuple[ConditionRealism, ...]
+    languages_left_out: tuple[str, ...] = ()
+    """The languages that only one of the runs has."""
     complete: bool
 
 
@@ -74,21 +76,32 @@ def is_simulated_and_real(first: Store, second: Store) -> bool:
 def compare_callers(first: Store, second: Store) -> Realism:
     """The runs may come in either order."""
     real, simulated = (first, second) if _is_real(first) else (second, first)
-    real_draws: _ByDraw = {}
+    real_draws: dict[str, _ByDraw] = defaultdict(dict)
     for call in real.conversations():
         sound = call.real_call.caller_sound if call.real_call else None
-        real_draws[call.id] = [observe(call, sound)]
+        real_draws[call.condition.language][call.id] = [observe(call, sound)]
     by_condition = _observe_simulated(simulated)
     for store, observed in ((real, real_draws), (simulated, by_condition)):
         if not observed:
             raise InputError(f"{store.folder} has no finished call with a caller")
 
-    real_values = {measure.name: _value(measure, real_draws) for measure in MEASURES}
+    # Languages differ in their words a minute, so a condition is held against its own only.
+    simulated_languages = {condition.language for condition in by_condition}
+    real_values = {
+        language: {measure.name: _value(measure, draws) for measure in MEASURES}
+        for language, draws in real_draws.items()
+        if language in simulated_languages
+    }
+    if not real_values:
+        raise InputError(
+            f"no simulated caller speaks a language of the real calls; run with --language "
+            f"{','.join(real_draws)}"
+        )
     conditions = []
     for condition, draws in by_condition.items():
-        gaps = [
-            _gap(each, condition, _value(each, draws), real_values[each.name]) for each in MEASURES
-        ]
+        if not (values := real_values.get(condition.language)):
+            continue
+        gaps = [_gap(each, condition, _value(each, draws), values[each.name]) for each in MEASURES]
         conditions.append(
             ConditionRealism(
                 name=describe(condition, by_condition),
@@ -101,7 +114,8 @@ def compare_callers(first: Store, second: Store) -> Realism:
     return Realism(
         simulated_run=str(simulated.folder),
         real_run=str(real.folder),
-        real_calls=len(real_draws),
+        real_calls=sum(len(real_draws[language]) for language in real_values),
+        languages_left_out=tuple(sorted(simulated_languages ^ real_draws.keys())),
         conditions=tuple(conditions),
         complete=simulated.is_complete() and not (imported and imported.files_left),
     )

@@ -40,11 +40,12 @@ def observe(conversation: Conversation, sound: CallerSound | None) -> Observatio
     """`sound` is what the call's stereo recording shows, if it has one."""
     is_timed = conversation.events.end_ms is not None
     dialogue = _as_if_recorded(conversation) if is_timed else conversation.turns
-    turns = [turn for turn in dialogue if turn.speaker == "caller" and _words_of(turn)]
-    words = [_words_of(turn) for turn in turns]
+    language = conversation.condition.language
+    turns = [turn for turn in dialogue if turn.speaker == "caller" and _words_of(turn, language)]
+    words = [_words_of(turn, language) for turn in turns]
     total = sum(map(len, words))
     return Observations(
-        words_per_minute=list(_paces(turns)),
+        words_per_minute=list(_paces(turns, language)),
         words=[len(each) for each in words],
         interrupts=[turn.overlaps for turn in turns] if is_timed else [],
         repeats=[_is_a_repeat(each, words[:index]) for index, each in enumerate(words) if index],
@@ -78,24 +79,25 @@ def _as_if_recorded(conversation: Conversation) -> Sequence[Turn]:
     for sound in conversation.events.sounds:
         if sound.kind != "keys" and sound.start_ms is not None and sound.end_ms is not None:
             words[sound.speaker][Segment(sound.start_ms, sound.end_ms)] = sound.voiced
-    sounds = timed_turns(words["caller"], words["agent"])
+    sounds = timed_turns(words["caller"], words["agent"], conversation.condition.language)
     return as_dialogue(sounds)
 
 
-def _words_of(turn: Turn) -> list[str]:
+def _words_of(turn: Turn, language: str) -> list[str]:
     """Each digit is a word. Fillers don't count, since a recogniser leaves most of them out."""
     if turn.kind == "keys":
         return []
-    return [word for word, _, _ in comparable_words(fields.without_disfluencies(turn.voiced))]
+    fluent = fields.without_disfluencies(turn.voiced, language=language)
+    return [word for word, _, _ in comparable_words(fluent, language=language)]
 
 
-def _paces(turns: Sequence[Turn]) -> Iterator[float]:
+def _paces(turns: Sequence[Turn], language: str) -> Iterator[float]:
     """Words a minute, from a turn's first sound to its last."""
     for turn in turns:
         if turn.start_ms is None or turn.end_ms is None or turn.end_ms <= turn.start_ms:
             continue
         gaps = [(b.start_ms or 0) - (a.end_ms or 0) for a, b in pairwise(turn.messages)]
-        words = len(_words_of(turn))
+        words = len(_words_of(turn, language))
         if words >= _FEWEST_WORDS and all(gap <= _LONGEST_PAUSE_MS for gap in gaps):
             yield 60_000 * words / (turn.end_ms - turn.start_ms)
 

@@ -41,10 +41,16 @@ def from_calls(
     from mmtau.runner.calls.scenarios.drafting import Drafter, DraftingSettings
     from mmtau.runner.progress import tell
     from mmtau.store import read_run
+    from mmtau.wording import counted
 
     settings = validate(DraftingSettings, given_flags(context, "run", "out", "dry_run"))
     with read_run(run) as store:
         drafter = Drafter(labelled(store, choose_judge(store)), store.tasks(), settings)
+    if drafter.not_in_english:
+        why = "personal values can be found and replaced only in English calls"
+        if not drafter.calls:
+            raise InputError(f"{run} has no English call to use, and {why}")
+        tell(f"Leaving out {counted(drafter.not_in_english, 'call')}, since {why}.")
     if not drafter.calls:
         uncited = ", other than those that --skip cites" if skip else ""
         raise InputError(f"{run} has no call in which a caller speaks{uncited}")

@@ -9,6 +9,7 @@ import numpy as np
 from mmtau.audio.recordings.stereo import read_blocks, with_silences
 from mmtau.audio.sound import Samples
 from mmtau.domains.tasks import Scenario, Task
+from mmtau.fields.locales import ENGLISH
 from mmtau.judges.case import Case
 from mmtau.records import (
     CallerSound,
@@ -61,6 +62,10 @@ class Call:
     """What tells it from another call with the same words and times, such as its id in a file."""
     turns: tuple[Turn, ...]
     """With `start_ms` and `end_ms`, they are single sounds, which may overlap."""
+    language: str = ENGLISH
+    """The caller's."""
+    heard_again: tuple[str, ...] = ()
+    """Some of a recording's turns, as heard in any language. They aren't stored."""
     audio: CallAudio | None = None
     duration_ms: int | None = None
     """The length of the recording, which may go on after the last turn."""
@@ -84,11 +89,12 @@ class Call:
 
 def as_case(call: Call, task_id: str, origin: RealCall, recording: str | None) -> Case:
     """The call as an ungraded conversation, with a task that has nothing to check."""
+    condition = SPOKEN if call.is_timed else WRITTEN
     conversation = Conversation(
         id="",
         task_id=task_id,
         trial=0,
-        condition=SPOKEN if call.is_timed else WRITTEN,
+        condition=condition.model_copy(update={"language": call.language}),
         events=_events(call),
         ending=Ending.USER_STOP,
         ending_detail="a real call, of which it isn't known who ended it",

@@ -10,8 +10,11 @@ from mmtau.audio.recordings.recognition import Recognize, Recording, find_speech
 from mmtau.audio.recordings.segments import Segment, Voice, caller_sound
 from mmtau.audio.recordings.tracks import MonoError
 from mmtau.errors import InputError
+from mmtau.fields.locales import ENGLISH
 from mmtau.ingest.calls.call import Call, CallAudio
+from mmtau.ingest.calls.cues import CallCues, call_cues, has_words
 from mmtau.ingest.calls.holds import find_holds
+from mmtau.ingest.calls.language_check import SecondHearing, callers_language, said_by
 from mmtau.ingest.calls.sources import Source
 from mmtau.metrics.turn_taking.timeline import PROMPT_AFTER_MS
 from mmtau.records import Party, Side, Turn, TurnKind
@@ -22,14 +25,6 @@ from mmtau.redaction import redact_dialogue
 T = TypeVar("T")
 Words = Mapping[Segment, str]
 
-# Hums such as "uh-huh" and "mm-hmm", however a recogniser spells them, and a listener's words.
-_LISTENING = re.compile(
-    r"([aeou]*[hm][ahmou]*|oh|ok|okay|yeah|yep|yup|yes|right|alright|all right|sure|i see|got it)"
-    r"( |$)"
-)
-_WANTS_THE_TURN = re.compile(
-    r"\b(no|nope|wait|stop|hold|hang|but|sorry|what|hello|excuse|agent|operator)\b|\d"
-)
 _LONGEST_HUM_MS = 600
 _LONGEST_BACKCHANNEL_MS = 1_500
 _EARLY_ANSWER_MS = 1_000
@@ -38,50 +33,55 @@ _QUICKEST_STOP_MS = 100
 _QUICKEST_ANSWER_MS = 500
 _SHORTEST_UNCLEAR_MS: dict[Party, int] = {"caller": 800, "agent": 1_500}
 """A sound with no words is unclear speech from this length. Before, it is a cough or a jingle."""
-_PROMPT = re.compile(r"((hello|hi|are you (still )?there|(is )?anyone there|can you hear me) ?)+")
 _LONGEST_PROMPT_MS = 2_000
 _SHORTEST_SENTENCE_MS = 600
 _ONE_WORD_MS = 400
 _SENTENCE_ENDS = (".", "?", "!")
-_AGENTS_GREETING = re.compile(
-    r"(how|what) (can|may) (I|we) (help|assist|direct|do for)|thanks? (you )?for contacting"
-    r"|thanks? (you )?for calling(?! (me|back))|welcome to|you('ve| have) reached"
-    r"|call (is|may be|will be) (being )?(recorded|monitored)",
-    re.IGNORECASE,
-)
 _UNCLEAR = "some speech had no words that the recogniser could make out"
 
 
 async def read_recording(
-    source: Source, agent_channel: Side, recognize: Recognize, on_progress: Callable[[float], None]
+    source: Source,
+    agent_channel: Side,
+    recognize: Recognize,
+    on_progress: Callable[[float], None],
+    language: str = ENGLISH,
+    second_hearing: SecondHearing | None = None,
 ) -> Call:
     """Raises InputError for a bad file, and `MonoError` if both parties are on one channel."""
     recording = await find_speech(source.path, on_progress)
     caller_voice, agent_voice = _swapped_if_left(agent_channel, recording.voices)
     caller_voice = _in_whole_turns(caller_voice, agent_voice)
     voices = _swapped_if_left(agent_channel, (caller_voice, agent_voice))
-    words = await recognize_speech(replace(recording, voices=voices), recognize, on_progress)
+    recording = replace(recording, voices=voices)
+    words = await recognize_speech(recording, recognize, on_progress)
     _require_two_parties(recording, *words)
-    turns = timed_turns(*_swapped_if_left(agent_channel, words))
-    holds = tuple(find_holds(turns, agent_voice))
+    turns = timed_turns(*_swapped_if_left(agent_channel, words), language)
+    holds = tuple(find_holds(turns, agent_voice, language))
+    heard_again = []
+    if second_hearing:
+        heard_again = await second_hearing.words(recording, int(agent_channel == "left"))
     return Call(
         name=str(PurePosixPath(source.name).with_suffix("")),
         turns=turns,
+        language=callers_language(heard_again or said_by("caller", turns), language),
+        heard_again=tuple(heard_again),
         audio=CallAudio(source.path, agent_channel),
         duration_ms=recording.duration_ms,
         caller_sound=caller_sound(caller_voice, agent_voice),
         holds_ms=holds,
-        warnings=tuple(_warnings(turns, was_on_hold=bool(holds))),
+        warnings=tuple(_warnings(turns, call_cues(language), was_on_hold=bool(holds))),
     )
 
 
-def timed_turns(caller: Words, agent: Words) -> tuple[Turn, ...]:
+def timed_turns(caller: Words, agent: Words, language: str = ENGLISH) -> tuple[Turn, ...]:
     """Both parties' sounds, in the order in which they began."""
+    cues = call_cues(language)
     agent = _without_noises(agent, "agent")
     caller = _joined_over_hesitations(_without_noises(caller, "caller"), agent)
-    turns = [_turn("agent", segment, words, caller) for segment, words in agent.items()]
-    turns += [_turn("caller", segment, words, agent) for segment, words in caller.items()]
-    return tuple(_with_prompts(sorted(turns, key=lambda turn: turn.start_ms or 0)))
+    turns = [_turn("agent", segment, words, caller, cues) for segment, words in agent.items()]
+    turns += [_turn("caller", segment, words, agent, cues) for segment, words in caller.items()]
+    return tuple(_with_prompts(sorted(turns, key=lambda turn: turn.start_ms or 0), cues))
 
 
 def _swapped_if_left(agent_channel: Side, pair: tuple[T, T]) -> tuple[T, T]:
@@ -129,20 +129,20 @@ def _is_hesitation(before: Segment, after: Segment, agent: Words) -> bool:
     return not any(each.start_ms < heard_by and each.end_ms > before.end_ms for each in agent)
 
 
-def _with_prompts(turns: Sequence[Turn]) -> Iterator[Turn]:
+def _with_prompts(turns: Sequence[Turn], cues: CallCues) -> Iterator[Turn]:
     """Marks a "Hello?" that follows the caller's own turn, so that it isn't read as part of it."""
     for earlier, turn in zip([None, *turns], turns, strict=False):
         was_unanswered = earlier and earlier.speaker == turn.speaker == "caller"
-        if was_unanswered and turn.kind == "speech" and _may_be_a_prompt(turn):
+        if was_unanswered and turn.kind == "speech" and _may_be_a_prompt(turn, cues):
             yield turn.model_copy(update={"is_prompt": True})
         else:
             yield turn
 
 
-def _may_be_a_prompt(turn: Turn) -> bool:
+def _may_be_a_prompt(turn: Turn, cues: CallCues) -> bool:
     """In noise, the recogniser often makes out nothing of so short a speech."""
     if turn.said:
-        return bool(_PROMPT.fullmatch(_plain(turn.said)))
+        return bool(re.fullmatch(f"({cues.prompts.pattern} ?)+", _plain(turn.said)))
     return (turn.end_ms or 0) - (turn.start_ms or 0) <= _LONGEST_PROMPT_MS
 
 
@@ -154,8 +154,8 @@ def _without_noises(sounds: Words, speaker: Party) -> Words:
     }
 
 
-def _turn(speaker: Party, segment: Segment, words: str, other: Words) -> Turn:
-    kind = _kind(speaker, segment, words, other)
+def _turn(speaker: Party, segment: Segment, words: str, other: Words, cues: CallCues) -> Turn:
+    kind = _kind(speaker, segment, words, other, cues)
     interrupted = kind == "speech" and _seems_stopped(segment, words, other)
     # A recogniser makes up words, such as "Bye.", for an agent that stopped within its first one.
     has_no_whole_word = speaker == "agent" and interrupted and _length(segment) < _ONE_WORD_MS
@@ -174,10 +174,10 @@ def _turn(speaker: Party, segment: Segment, words: str, other: Words) -> Turn:
     )
 
 
-def _kind(speaker: Party, segment: Segment, words: str, other: Words) -> TurnKind:
+def _kind(speaker: Party, segment: Segment, words: str, other: Words, cues: CallCues) -> TurnKind:
     if segment.keys:
         return "keys"
-    if not _sounds_like_listening(speaker, segment, _plain(words)):
+    if not _sounds_like_listening(speaker, segment, _plain(words), cues):
         return "speech"
     for speech, text in other.items():
         if speech.start_ms < segment.start_ms < speech.end_ms:
@@ -186,15 +186,15 @@ def _kind(speaker: Party, segment: Segment, words: str, other: Words) -> TurnKin
     return "speech"
 
 
-def _sounds_like_listening(speaker: Party, segment: Segment, words: str) -> bool:
+def _sounds_like_listening(speaker: Party, segment: Segment, words: str, cues: CallCues) -> bool:
     """A recogniser makes all sorts of words of a hum, so a very short sound needn't read as one.
 
     The agent's must, since it could also be the start of an answer that cut in and broke off.
     """
     if speaker == "caller" and _length(segment) <= _LONGEST_HUM_MS:
-        return not _WANTS_THE_TURN.search(words)
+        return not (has_words(words, cues.wants_the_turn) or re.search(r"\d", words))
     is_short = _length(segment) <= _LONGEST_BACKCHANNEL_MS
-    return is_short and bool(words) and not _LISTENING.sub("", words)
+    return is_short and bool(words) and not re.sub(f"{cues.listening.pattern}( |$)", "", words)
 
 
 def _seems_stopped(segment: Segment, words: str, other: Words) -> bool:
@@ -215,8 +215,8 @@ def _seems_stopped(segment: Segment, words: str, other: Words) -> bool:
     )
 
 
-def _warnings(turns: tuple[Turn, ...], *, was_on_hold: bool) -> Iterator[str]:
-    if _greets_as_an_agent("caller", turns) and not _greets_as_an_agent("agent", turns):
+def _warnings(turns: tuple[Turn, ...], cues: CallCues, *, was_on_hold: bool) -> Iterator[str]:
+    if _greets_as_an_agent("caller", turns, cues) and not _greets_as_an_agent("agent", turns, cues):
         yield CHANNELS_SEEM_SWAPPED
     for party in ("agent", "caller"):
         if not any(turn.speaker == party for turn in turns):
@@ -227,9 +227,9 @@ def _warnings(turns: tuple[Turn, ...], *, was_on_hold: bool) -> Iterator[str]:
         yield "time on hold was left out of response times and dead air"
 
 
-def _greets_as_an_agent(party: Party, turns: Sequence[Turn]) -> bool:
+def _greets_as_an_agent(party: Party, turns: Sequence[Turn], cues: CallCues) -> bool:
     speeches = [turn.said for turn in turns if turn.speaker == party]
-    return bool(_AGENTS_GREETING.search(" ".join(speeches[:2])))
+    return bool(cues.agents_greetings.search(" ".join(speeches[:2])))
 
 
 def _plain(words: str) -> str:

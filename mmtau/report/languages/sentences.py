@@ -62,6 +62,15 @@ def language_cautions(analysis: Analysis) -> Iterator[str]:
             f"What {language_name(code)} costs is unknown, since no other language was run: "
             f"use --language {ENGLISH},{code}."
         )
+    if len(set(analysis.engines.values())) > 1:
+        used = [
+            f"{language_name(code)}: {', '.join(each.synthesizers + each.recognizers)}"
+            for code, each in analysis.engines.items()
+        ]
+        yield (
+            f"The languages had different speech engines ({'; '.join(used)}), so a gap between "
+            "them by voice may come from the engines. --tts and --asr give them the same ones."
+        )
 
 
 def _whole_change(cost: LanguageCost) -> float:

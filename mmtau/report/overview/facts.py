@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from mmtau.analysis.results import ConditionResult, Readiness
 from mmtau.analysis.run_analysis import Analysis, Source
 from mmtau.analysis.scope import stored_settings
+from mmtau.fields.locales import ENGLISH
 from mmtau.metrics.definitions import TE, define
 from mmtau.report.naming import channel_name
 from mmtau.report.overview import scope
@@ -107,7 +108,7 @@ def tested(analysis: Analysis) -> dict[str, str]:
         "Channel": _join_distinct(channels),
         "Speakers": _speakers(analysis),
         "Recogniser": _recogniser(analysis),
-        "Synthesiser": ", ".join(stored_settings.synthesizers(analysis.manifest)),
+        "Synthesiser": _synthesisers(analysis),
         "Judge": _judge(analysis),
         "Figures": sources(analysis),
         "Not tested": scope.not_tested(analysis.scope),
@@ -181,6 +182,15 @@ def _languages(analysis: Analysis) -> str:
 def _speakers(analysis: Analysis) -> str:
     sets = ", ".join(analysis.scope.speakers)
     return sets and f"{sets} (synthetic)"
+
+
+def _synthesisers(analysis: Analysis) -> str:
+    if analysis.engines.keys() <= {ENGLISH}:
+        return ", ".join(stored_settings.synthesizers(analysis.manifest))
+    return "; ".join(
+        f"{', '.join(engines.synthesizers)} for {language_name(code)}"
+        for code, engines in analysis.engines.items()
+    )
 
 
 def _recogniser(analysis: Analysis) -> str:

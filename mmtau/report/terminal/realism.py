@@ -15,7 +15,7 @@ from mmtau.analysis.realism.comparison import (
 from mmtau.analysis.realism.measures import MEASURES, Measure
 from mmtau.report.table import Cell, Table, cells
 from mmtau.report.terminal.screen import Screen
-from mmtau.wording import counted, listed, points
+from mmtau.wording import counted, language_name, listed, points
 
 _MEASURES = {measure.name: measure for measure in MEASURES}
 _FINDINGS: dict[Finding, str] = {
@@ -53,6 +53,8 @@ def missing_evidence(realism: Realism) -> Iterator[str]:
     """Says what couldn't be compared, and what would allow it."""
     if not realism.complete:
         yield "A run is incomplete, so some of its calls are missing."
+    for language in realism.languages_left_out:
+        yield f"Calls in {language_name(language)} are left out, since only one run has any."
     gaps = [gap for condition in realism.conditions for gap in condition.gaps]
     for evidence, needed in _REAL_CALLS_NEED.items():
         lacking = [gap for gap in gaps if not gap.real and _MEASURES[gap.measure].needs == evidence]

@@ -13,24 +13,28 @@ from pathlib import Path
 from mmtau.audio.recordings.stereo import write_flac
 from mmtau.audio.recordings.tracks import MonoError
 from mmtau.errors import InputError, InputErrors, OutageError
+from mmtau.fields.locales import ENGLISH
 from mmtau.ingest.calls.call import Call, as_case
+from mmtau.ingest.calls.language_check import SecondHearing
 from mmtau.ingest.calls.recordings import read_recording
 from mmtau.ingest.calls.sources import TRANSCRIPT_SUFFIXES, Source, find_sources
 from mmtau.ingest.calls.transcripts.reading import read_transcripts, read_with_recording
 from mmtau.judges.case import Case
 from mmtau.judges.checks import check
 from mmtau.records import ConditionSetup, RealCall, Side
-from mmtau.runner.calls.privacy import Privacy, Redacting, require_local_recognizer
+from mmtau.runner.calls.privacy import Privacy, Redacting, require_english, require_local_recognizer
 from mmtau.runner.calls.transcriber import Transcriber
 from mmtau.runner.execution import judge_imported
 from mmtau.runner.planning.config import Config
+from mmtau.runner.planning.config.language_setting import require_locale
 from mmtau.runner.planning.file_locations import finding_files
 from mmtau.runner.progress import tell, tracking
 from mmtau.runner.resume import new_manifest
 from mmtau.store import WritableStore, write_run
 from mmtau.store.manifest import CallImport, Trial
-from mmtau.wording import counted
+from mmtau.wording import counted, language_name
 
+_CLIPS_HEARD_AGAIN = 2
 _WHY_NOT_MONO = (
     "so nothing shows who speaks. Export it with each party on a channel of its own, or put a "
     "transcript with speakers beside it, under the same name"
@@ -43,6 +47,7 @@ class ImportOptions:
 
     agent_channel: Side = "right"
     agent_speakers: tuple[str, ...] = ()
+    language: str = ENGLISH
     asr: str = "whisper"
     asr_hints: str | None = None
     api_base: str | None = None
@@ -58,14 +63,18 @@ class _BadFileError(Exception):
 async def import_calls(paths: Sequence[Path], folder: Path, options: ImportOptions) -> None:
     """Adds the calls at these paths to the run in `folder`, and has the new ones judged."""
     sources = find_sources(paths)
+    require_locale(options.language)
     privacy = Privacy()
     if options.redact:
+        require_english(options.language)
         require_local_recognizer(options.asr, options.api_base)
         privacy = Redacting(options.redact_fields)
     with write_run(folder) as store:
         # The memo would hold the recogniser's words before they are redacted.
         memo = None if privacy.record else store.memo()
-        transcriber = Transcriber(options.asr, options.asr_hints, options.api_base, memo)
+        transcriber = Transcriber(
+            options.asr, options.asr_hints, options.api_base, memo, options.language
+        )
         _start_run(store, privacy)
         async with transcriber:
             await _Importer(store, options, transcriber, privacy).import_all(sources)
@@ -109,6 +118,8 @@ class _Importer:
         self._task_ids = set(stored)
         self._files = {each.file_digest: each for each in stored.values()}
         self._digests = {each.digest for each in stored.values()}
+        self._in_another_language = 0
+        """How many of the recordings the run already has, as recognised in another language."""
         self._skipped = _left_out(store.manifest().call_import or CallImport())
 
     async def import_all(self, sources: Sequence[Source]) -> None:
@@ -132,6 +143,11 @@ class _Importer:
         if len(problems) == len(sources):
             none_usable = [f"none of the {len(sources)} files could be imported"]
             raise InputErrors(problems if len(sources) == 1 else none_usable)
+        if self._in_another_language:
+            tell(
+                f"Left as they are: {counted(self._in_another_language, 'recording')} that the run "
+                "has in another language. To recognise them again, use another --out."
+            )
         added = counted(len(self._task_ids) - before, "new call")
         skipped = f", and skipped {counted(len(problems), 'file')}" if problems else ""
         tell(f"Imported {added}{skipped}. The run has {len(self._task_ids):,}.")
@@ -141,10 +157,15 @@ class _Importer:
             digest = self._privacy.digest(await asyncio.to_thread(source.digest))
             if stored := self._files.get(digest):
                 self._require_same_channel(stored)
+                self._in_another_language += stored.recognized_as not in (
+                    None,
+                    self._options.language,
+                )
                 if self._options.agent_speakers and not stored.agent_channel:
                     self._require_same_speakers(stored, await self._read(source, on_progress))
                 return
             calls = await self._read(source, on_progress)
+            await asyncio.to_thread(self._privacy.check, calls, source)
         except InputError as error:
             # An error that doesn't name the file, such as a missing model, would hit every file.
             if not str(error).startswith(str(source.path)):
@@ -167,25 +188,43 @@ class _Importer:
 
     async def _read(self, source: Source, on_progress: Callable[[float], None]) -> list[Call]:
         """Has the reader for the file's kind read it."""
-        agents = self._options.agent_speakers
+        agents, language = self._options.agent_speakers, self._options.language
         if source.path.suffix.lower() in TRANSCRIPT_SUFFIXES:
-            return await asyncio.to_thread(read_transcripts, source, agents)
+            return await asyncio.to_thread(read_transcripts, source, agents, language)
         if not source.is_audio:
             raise InputError(f"{source.path}: not a recording, nor a transcript of a known kind")
-        channel, recognize = self._options.agent_channel, self._transcriber.recognize
         try:
-            return [await read_recording(source, channel, recognize, on_progress)]
+            return [await self._read_stereo(source, on_progress)]
         except MonoError as error:
             if source.transcripts:
-                return [await asyncio.to_thread(read_with_recording, source, agents)]
+                return [await asyncio.to_thread(read_with_recording, source, agents, language)]
             raise InputError(f"{error}, {_WHY_NOT_MONO}") from error
 
+    async def _read_stereo(self, source: Source, on_progress: Callable[[float], None]) -> Call:
+        options, transcriber, again = self._options, self._transcriber, None
+        if transcriber.can_find_language:
+            clips = None if options.redact else _CLIPS_HEARD_AGAIN
+            again = SecondHearing(transcriber.recognize_any_language, clips)
+        channel, recognize = options.agent_channel, transcriber.recognize
+        call = await read_recording(
+            source, channel, recognize, on_progress, options.language, again
+        )
+        # Under --redact, `Privacy.check` says why no other language will do.
+        if call.language != options.language and not options.redact:
+            raise InputError(
+                f"{source.path}: its caller speaks {language_name(call.language)}; repeat the "
+                f"import with --language {call.language}"
+            )
+        return call
+
     def _origin(self, call: Call, source: Source, file_digest: str) -> RealCall:
+        channel = call.audio.agent_channel if call.audio else None
         return RealCall(
             file=self._privacy.file_name(source),
             file_digest=file_digest,
             digest=self._privacy.digest(call.digest),
-            agent_channel=call.audio.agent_channel if call.audio else None,
+            agent_channel=channel,
+            recognized_as=call.language if channel else None,
             caller_sound=call.caller_sound,
             holds_ms=call.holds_ms,
         )

@@ -4,13 +4,16 @@ import hmac
 import os
 import re
 import secrets
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from mmtau.audio.engines import is_local
 from mmtau.errors import InputError
+from mmtau.fields.locales import ENGLISH
 from mmtau.fields.own.definitions import KindDefinition, KindDefinitions
 from mmtau.ingest.calls.call import Call
+from mmtau.ingest.calls.language_check import other_language_in
 from mmtau.ingest.calls.redacting.finders.names import NAME
 from mmtau.ingest.calls.redacting.redactor import redact_call, values_in
 from mmtau.ingest.calls.sources import Source
@@ -20,6 +23,7 @@ from mmtau.inputs.settings import Settings, validate
 from mmtau.records import Turn
 from mmtau.seeds import fingerprint
 from mmtau.store.manifest import Redaction
+from mmtau.wording import language_name
 
 _REASON_NOT_KEPT = "--redact doesn't store the reason; repeat the import to see it"
 
@@ -33,6 +37,9 @@ class Privacy:
     def call(self, call: Call, source: Source, number: int) -> Call:
         """The call as it is stored. It is the file's call of that number, from 1."""
         return call
+
+    def check(self, calls: Sequence[Call], source: Source) -> None:
+        """Raises InputError if a file's calls can't be made fit to store."""
 
     def file_name(self, source: Source) -> str:
         return source.name
@@ -75,6 +82,12 @@ class Redacting(Privacy):
     def call(self, call: Call, source: Source, number: int) -> Call:
         return replace(redact_call(call, self._kinds), name=f"{self.file_name(source)}-{number}")
 
+    def check(self, calls: Sequence[Call], source: Source) -> None:
+        for number, call in enumerate(calls, 1):
+            said = [*(turn.said for turn in call.turns), *call.heard_again]
+            where = f"{source.path}, call {number}: " if len(calls) > 1 else f"{source.path}: "
+            require_english(other_language_in(said) or call.language, where)
+
     def file_name(self, source: Source) -> str:
         # In letters, so that nothing takes it for a number that was left in.
         letters = self.digest(source.name)[:10].translate(str.maketrans("0123456789", "ghjkmnpqrs"))
@@ -110,6 +123,15 @@ class Redacting(Privacy):
                 f"{run} was redacted with other kinds of field; give the same --redact-fields as "
                 "before, or use another --out"
             )
+
+
+def require_english(language: str, where: str = "") -> None:
+    """Raises InputError for any other language, whose personal values would be left in."""
+    if language != ENGLISH:
+        raise InputError(
+            f"{where}--redact knows only English, and would leave in what is said in "
+            f"{language_name(language)}; redact such calls first, and import them without --redact"
+        )
 
 
 def require_local_recognizer(asr: str, api_base: str | None) -> None:

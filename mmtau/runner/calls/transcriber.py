@@ -3,12 +3,12 @@
 import hashlib
 from typing import Self
 
-from mmtau.audio.engines import with_address
+from mmtau.audio.engines import is_english_only, is_whisper, with_address
 from mmtau.audio.languages import or_english
 from mmtau.audio.recognizer_setup import set_up_recognizers
 from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.speech import Speech
-from mmtau.fields.locales import ENGLISH
+from mmtau.fields.locales import ENGLISH, languages
 from mmtau.inputs.settings import validate
 from mmtau.seeds import fingerprint
 from mmtau.store.memo import Memo
@@ -31,13 +31,20 @@ class Transcriber:
         memo: Memo | None,
         language: str = ENGLISH,
     ) -> None:
-        engine = {"model": asr, "api_base": api_base} if api_base else asr
-        settings = validate(SpeechSettings, {"asr": engine, "cache": False})
+        chosen = {"model": asr, "api_base": api_base} if api_base else asr
+        settings = validate(SpeechSettings, {"asr": chosen, "cache": False})
         recognizers = set_up_recognizers({None: with_address(settings.asr, None)}, hints_file)
         recognizers[None].check_language(language)
         self._speech = Speech(settings, recognizers=recognizers, languages=[language], lazy=True)
         # Either side of a real call may slip into English, which mustn't come out translated.
         self._languages = or_english(language)
+        self._any_language = tuple(dict.fromkeys([language, *languages()]))
+        engine = recognizers[None].engine
+        is_multilingual = (
+            isinstance(engine, str) and is_whisper(engine) and not is_english_only(engine)
+        )
+        self.can_find_language = is_multilingual
+        """Whether `recognize_any_language` can tell the languages apart, and costs no money."""
         self._identity = (asr, recognizers[None].hints, language)
         self._memo = memo
 
@@ -61,6 +68,11 @@ class Transcriber:
         words, _ = await self._speech.recognize(audio, languages=self._languages)
         if self._memo:
             self._memo[key] = words
+        return words
+
+    async def recognize_any_language(self, audio: bytes) -> str:
+        """The words in FLAC audio, in whichever locale's language they are."""
+        words, _ = await self._speech.recognize(audio, languages=self._any_language)
         return words
 
     def forget(self) -> None:

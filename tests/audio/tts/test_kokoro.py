@@ -8,14 +8,6 @@ from mmtau.audio.tts.voices import Voice, voice_of_party
 from mmtau.errors import InputError
 
 
-@pytest.fixture
-def voices(reference_data, monkeypatch):
-    folder = reference_data / "speech" / "kokoro-voices"
-    if not folder.is_dir():
-        pytest.skip("needs Kokoro's voices")
-    monkeypatch.setenv("MMTAU_KOKORO_VOICES", str(folder))
-
-
 def test_the_voice_after_the_engine_is_the_callers_alone():
     settings = SpeechSettings(tts="kokoro:hf_alpha")
     assert voice_of_party(settings, "caller", "en_US-john-medium") == Voice("kokoro", "hf_alpha")
@@ -32,7 +24,7 @@ def test_a_missing_or_damaged_voice_is_named(tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("voices")
+@pytest.mark.usefixtures("kokoro_voices")
 def test_a_hindi_voice_speaks_english_the_same_way_every_time(whisper):
     engine = kokoro.Kokoro("hf_alpha", "cpu")
     samples, rate = engine.synthesize("My phone is broken.", "", 1)
@@ -42,7 +34,7 @@ def test_a_hindi_voice_speaks_english_the_same_way_every_time(whisper):
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("voices")
+@pytest.mark.usefixtures("kokoro_voices")
 def test_a_text_too_long_for_the_model_is_spoken_whole_in_parts(monkeypatch):
     engine, parts = kokoro.Kokoro("af_heart", "cpu"), []
     # Speaking it would take a minute, so only what the model is given is checked.

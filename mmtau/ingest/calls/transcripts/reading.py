@@ -8,7 +8,9 @@ from pathlib import Path, PurePosixPath
 from mmtau.audio.recordings.stereo import MAX_HOURS, read_blocks
 from mmtau.audio.sound import RATE
 from mmtau.errors import InputError
+from mmtau.fields.locales import ENGLISH
 from mmtau.ingest.calls.call import Call, CallAudio
+from mmtau.ingest.calls.language_check import callers_language, said_by
 from mmtau.ingest.calls.sources import Source
 from mmtau.ingest.calls.transcripts.chats import read_chats
 from mmtau.ingest.calls.transcripts.lines import read_lines
@@ -36,17 +38,24 @@ _NO_TURNS = (
 )
 
 
-def read_transcripts(source: Source, agents: Collection[str]) -> list[Call]:
-    """The calls in a file. `agents` are the speakers that the user has named as the agent."""
+def read_transcripts(
+    source: Source, agents: Collection[str], language: str = ENGLISH
+) -> list[Call]:
+    """The calls in a file. `agents` are the speakers that the user has named as the agent.
+
+    A call gets `language`, unless its caller's words show another, since one file may mix them.
+    """
     transcripts = _transcripts_in(source.path)
     _check_limits(source.path, transcripts)
     has_tools = any(each.tool_calls for call in transcripts for each in call.messages)
     file_name = str(PurePosixPath(source.name).with_suffix(""))
     calls, copies = [], Counter[str]()
     for number, transcript in enumerate(transcripts, 1):
-        turns, warnings = turns_of(transcript.messages, agents)
+        turns, warnings = turns_of(transcript.messages, agents, language)
         if not turns:
             continue
+        if (spoken := callers_language(said_by("caller", turns), language)) != language:
+            turns, warnings = turns_of(transcript.messages, agents, spoken)
         if transcript.unread:
             warnings += (_UNREAD,)
         if len({turn.speaker for turn in turns}) == 1:
@@ -57,6 +66,7 @@ def read_transcripts(source: Source, agents: Collection[str]) -> list[Call]:
             name=name,
             key=key,
             turns=turns,
+            language=spoken,
             tools_seen=has_tools and not transcript.lacks_tool_calls,
             caller_names=caller_names(transcript.messages, agents),
             warnings=warnings,
@@ -75,12 +85,12 @@ def read_transcripts(source: Source, agents: Collection[str]) -> list[Call]:
     return calls
 
 
-def read_with_recording(source: Source, agents: Collection[str]) -> Call:
+def read_with_recording(source: Source, agents: Collection[str], language: str = ENGLISH) -> Call:
     """A mono recording's call, from the first of the transcripts beside it that can be read."""
     problems = []
     for path in source.transcripts:
         try:
-            calls = read_transcripts(Source(path, source.name), agents)
+            calls = read_transcripts(Source(path, source.name), agents, language)
         except InputError as error:
             problems.append(str(error))
             continue

@@ -8,23 +8,15 @@ from itertools import dropwhile
 from typing import Literal
 
 from mmtau.errors import InputError
+from mmtau.fields.locales import languages
+from mmtau.ingest.calls.cues import call_cues
 from mmtau.ingest.calls.transcripts.transcript import Message, tidy
 from mmtau.records import Party
 from mmtau.wording import short_list
 
 Role = Party | Literal["nobody"]
 
-_NAMES_OF_ROLES: dict[Role, re.Pattern[str]] = {
-    "agent": re.compile(
-        r"((ai|virtual|voice|live|human|support) )?(agent|assistant)|(chat|voice)? ?bot|ai|gpt"
-        r"|model|ivr|rep|representative|advis[eo]r|operator|csr|support"
-        r"|customer (service|support|care)( agent| rep| representative)?"
-    ),
-    "caller": re.compile(
-        r"calle[re]|customer|(end )?user|human|client|contact|visitor|guest|patient|member"
-    ),
-    "nobody": re.compile(r"system|developer|summary|disposition|(internal|private) note"),
-}
+_NOBODY = re.compile(r"system|developer|summary|disposition|(internal|private) note")
 # The role may stand beside a name: "Sam (Agent)", "Agent - Sam".
 _BETWEEN_PARTS = re.compile(r"[()\[\]|/]| [-–—] ")
 _NAME = re.compile(r"(?!speaker|unknown)[^\d@]{2,}", re.IGNORECASE)
@@ -86,10 +78,16 @@ def _require_one_word_for_the_caller(messages: Sequence[Message]) -> None:
 @lru_cache(maxsize=1024)
 def _words_by_role(speaker: str) -> dict[Role, str]:
     """The roles that a speaker's name shows, each with the words that show it."""
+    cues = call_cues(*languages())
+    labels: dict[Role, re.Pattern[str]] = {
+        "agent": cues.agent_labels,
+        "caller": cues.caller_labels,
+        "nobody": _NOBODY,
+    }
     words = {}
     for part in _BETWEEN_PARTS.split(speaker):
         unnumbered = _plain(part).rstrip(" 0123456789")
-        for role, names in _NAMES_OF_ROLES.items():
+        for role, names in labels.items():
             if names.fullmatch(unnumbered):
                 words[role] = unnumbered
     return words

@@ -16,7 +16,7 @@ _Spoken = tuple[Party, Message]
 
 
 def turns_of(
-    messages: Sequence[Message], agents: Collection[str]
+    messages: Sequence[Message], agents: Collection[str], language: str
 ) -> tuple[tuple[Turn, ...], tuple[str, ...]]:
     """The turns, and any warning about their times. `agents` are the user's names for agents."""
     spoken = _with_parties(messages, agents)
@@ -28,7 +28,7 @@ def turns_of(
         return _untimed(spoken), ()
     is_rounded = all(time % 1000 == 0 for span in spans for time in span)
     rounded = "the transcript's times are whole seconds, so its timing can be off by a second"
-    return _timed(spoken, spans), (rounded,) if is_rounded else ()
+    return _timed(spoken, spans, language), (rounded,) if is_rounded else ()
 
 
 def _with_parties(messages: Sequence[Message], agents: Collection[str]) -> list[_Spoken]:
@@ -53,7 +53,7 @@ def _untimed(spoken: Sequence[_Spoken]) -> tuple[Turn, ...]:
     return tuple(turns)
 
 
-def _timed(spoken: Sequence[_Spoken], spans: Sequence[Span]) -> tuple[Turn, ...]:
+def _timed(spoken: Sequence[_Spoken], spans: Sequence[Span], language: str) -> tuple[Turn, ...]:
     """Sounds, whose backchannels and interruptions are found as they are in a recording."""
     words: dict[Party, dict[Segment, str]] = {"agent": {}, "caller": {}}
     calls: dict[tuple[Party, int], list[ToolCall]] = {}
@@ -71,7 +71,7 @@ def _timed(spoken: Sequence[_Spoken], spans: Sequence[Span]) -> tuple[Turn, ...]
             calls.setdefault((party, segment.start_ms), []).extend(waiting)
             waiting = []
     turns = []
-    for turn in timed_turns(_by_start(words["caller"]), _by_start(words["agent"])):
+    for turn in timed_turns(_by_start(words["caller"]), _by_start(words["agent"]), language):
         its_calls = calls.pop((turn.speaker, turn.start_ms or 0), [])
         turns.append(turn.model_copy(update={"tool_calls": tuple(its_calls)}))
     if unspoken := [*(call for left in calls.values() for call in left), *waiting]:

@@ -9,6 +9,7 @@ from pydantic import PositiveFloat, PositiveInt
 
 from mmtau.domains.tasks import Task
 from mmtau.errors import OutageError
+from mmtau.fields.locales import ENGLISH
 from mmtau.inputs.paths import user_path
 from mmtau.inputs.settings import Settings, read_settings, validate
 from mmtau.inputs.text import read_text
@@ -49,7 +50,10 @@ class Drafter:
     ) -> None:
         self._tasks, self._concurrency = tasks, settings.concurrency
         self.model = MeteredModel(_model_settings(settings), "scenario writer", settings.max_cost)
-        usable = [each for each in assessments if _has_a_caller(each)]
+        with_caller = [each for each in assessments if _has_a_caller(each)]
+        usable = [each for each in with_caller if each.conversation.condition.language == ENGLISH]
+        self.not_in_english = len(with_caller) - len(usable)
+        """How many calls are left out because their personal values couldn't be replaced."""
         turns = (turn for each in usable for turn in each.conversation.turns)
         by_agent = (turn for turn in turns if turn.speaker == "agent")
         self._tools = {call.name for turn in by_agent for call in turn.tool_calls}
