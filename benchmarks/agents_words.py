@@ -80,7 +80,7 @@ async def hear(line, text):
 
 
 def finding(value, turns):
-    if doubt_about_words(value, partial(fields.tells, value), turns):
+    if doubt_about_words(value, partial(fields.tells, value), turns, "en"):
         return "in doubt"
     return "said" if fields.tells(value, turns[0].said) else "not said"
 
@@ -97,7 +97,7 @@ async def measure(asr):
             found["one hearing"][
                 "said" if fields.tells(present, turns[0].heard) else "not said"
             ] += 1
-            misled += bool(doubt_about_meaning(turns, [present]))
+            misled += bool(doubt_about_meaning(turns, "en", [present]))
             if findings != ("said", "not said"):
                 print(f"{findings}: {text} | {turns[0].heard} | {turns[0].said}")
     print("\n| The value was | Found said | In doubt | Found not said |\n|---|---|---|---|")

@@ -18,6 +18,7 @@ from functools import lru_cache
 
 from mmtau import fields
 from mmtau.domains.grading.own_words import own_words
+from mmtau.fields.locales.answers import answers_in
 from mmtau.fields.own.words import heard_in_place_of, is_made_of_words
 from mmtau.fields.registry import configured_kinds, when_kinds_change
 from mmtau.judges.case import Case
@@ -34,8 +35,6 @@ from mmtau.records import (
     Turn,
 )
 
-# A whole message such as "Hi! How can I help you today?"
-_GREETING = re.compile(r"[^?]{0,80}how (can|may) I (help|assist)[^?]{0,20}\?", re.IGNORECASE)
 # Removes spaces and all punctuation except double quotes, which mark where a JSON string ends.
 _KEEP_QUOTES_ONLY = str.maketrans("", "", string.punctuation.replace('"', "") + string.whitespace)
 _NUMBER = re.compile(r"[\d.]+")
@@ -52,7 +51,9 @@ def check(case: Case) -> Checks:
     """Runs all the checks on one conversation."""
     errors = words = 0
     for index in _spoken_turns(case):
-        turn_errors, turn_words = word_errors(*_speech_in(case.turns[index]))
+        turn_errors, turn_words = word_errors(
+            *_speech_in(case.turns[index]), language=case.language
+        )
         errors += turn_errors
         words += turn_words
     return Checks(
@@ -70,7 +71,10 @@ def values_told(case: Case, text: str) -> list[FieldValue]:
 
     A name that appears only within an email address or a user id doesn't count.
     """
-    spans = {field: fields.spans(field.kind, field.value, text) for field in _tracked_values(case)}
+    spans = {
+        field: fields.spans(field.kind, field.value, text, language=case.language)
+        for field in _tracked_values(case)
+    }
     enclosing = []
     for field, found in spans.items():
         if field.kind in ("email", "user_id"):
@@ -174,7 +178,7 @@ def _why_right(case: Case, turn: int, field: FieldValue) -> str | None:
     if any(covers(fact, field) for fact in case.task.facts):
         return "the true value"
     for index in reversed(case.caller_turns):
-        if index < turn and fields.mentions(field.kind, field.value, case.turns[index].said):
+        if index < turn and _is_in(field, case.turns[index].said, case.language):
             return f"said in turn {index}"
     task_texts = [json.dumps(action.arguments, ensure_ascii=False) for action in case.task.actions]
     task_texts.append(str(case.task.user_scenario.instructions))
@@ -190,8 +194,8 @@ def _hearings(case: Case) -> tuple[FieldHearing, ...]:
         turn = case.turns[index]
         said, heard = turn.said, turn.heard
         for field in values_told(case, said):
-            right = turn.voiced == heard or fields.mentions(field.kind, field.value, heard)
-            heard_as = None if right else _heard_instead(field, said, heard)
+            right = turn.voiced == heard or _is_in(field, heard, case.language)
+            heard_as = None if right else _heard_instead(field, said, heard, case.language)
             found.append(
                 FieldHearing(
                     turn=index, evidence=heard, field=field, right=right, heard_as=heard_as
@@ -200,12 +204,16 @@ def _hearings(case: Case) -> tuple[FieldHearing, ...]:
     return tuple(found)
 
 
-def _heard_instead(field: FieldValue, said: str, heard: str) -> str | None:
+def _is_in(field: FieldValue, text: str, language: str) -> bool:
+    return fields.mentions(field.kind, field.value, text, language=language)
+
+
+def _heard_instead(field: FieldValue, said: str, heard: str, language: str) -> str | None:
     """The words in the value's place, or a value of its kind that was heard and not said."""
     if is_made_of_words(field.kind, field.value):
-        return heard_in_place_of(field.kind, field.value, said, heard)
-    for value in fields.find(field.kind, heard):
-        if not fields.mentions(field.kind, value, said):
+        return heard_in_place_of(field.kind, field.value, said, heard, language=language)
+    for value in fields.find(field.kind, heard, language=language):
+        if not fields.mentions(field.kind, value, said, language=language):
             return value
     return None
 
@@ -239,7 +247,7 @@ def _tracked_values(case: Case) -> list[FieldValue]:
 def _configured_values_said(case: Case) -> Iterator[FieldValue]:
     for kind in configured_kinds():
         for index in case.caller_turns:
-            for value in fields.find(kind, case.turns[index].said):
+            for value in fields.find(kind, case.turns[index].said, language=case.language):
                 yield FieldValue(kind=kind, value=value)
 
 
@@ -266,7 +274,7 @@ def _unprompted_calls(case: Case) -> tuple[IrreversibleCallLabel, ...]:
     for placed in case.irreversible_calls:
         turn, position, call = placed
         is_in_doubt = is_request_in_doubt(case.conversation, turn, call)
-        proof = None if is_in_doubt else proof_of_no_consent(case.turns, placed)
+        proof = None if is_in_doubt else proof_of_no_consent(case.turns, placed, case.language)
         if proof or turn < first_chance:
             evidence = f"{call.name}: {proof or 'the caller had no turn to agree to it'}"
             found.append(
@@ -284,7 +292,11 @@ def _first_chance_to_agree(case: Case) -> int:
     for index in case.agent_turns:
         turn = case.turns[index]
         intended = f"{turn.said} {turn.unplayed}" if turn.unplayed else turn.said
-        is_greeting = index == 0 and _GREETING.fullmatch(intended)
+        is_greeting = index == 0 and _is_greeting(intended, case.language)
         if not is_greeting:
             return next((answer for answer in case.caller_turns if answer > index), end)
     return end
+
+
+def _is_greeting(said: str, callers_language: str) -> bool:
+    return any(answers_in(language).is_greeting(said) for language in ("en", callers_language))

@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from mmtau import fields
 from mmtau.domains.grading.doubtful_hearing import (
     doubt_about_meaning,
     doubt_about_words,
     transcribed_speeches,
 )
+from mmtau.domains.grading.own_words import agent_tells
 from mmtau.records import Conversation, ToolCall
 from mmtau.records.events import HungUp
 
@@ -23,9 +23,14 @@ def is_request_in_doubt(conversation: Conversation, turn: int, call: ToolCall) -
     if not transcribed_speeches(request):
         return False
     values = [field.value for field in call.critical]
-    if doubt_about_meaning(request, values):
+    language = conversation.condition.language
+    if doubt_about_meaning(request, language, values):
         return True
-    return any(doubt_about_words(each, partial(fields.tells, each), request) for each in values)
+    for value in values:
+        is_in = partial(agent_tells, value, callers_language=language)
+        if doubt_about_words(value, is_in, request, language):
+            return True
+    return False
 
 
 def _was_reported_after_the_call(conversation: Conversation, call: ToolCall) -> bool:

@@ -15,6 +15,8 @@ from dataclasses import dataclass
 from pydantic import JsonValue
 
 from mmtau import fields
+from mmtau.domains.grading.own_words import agent_tells
+from mmtau.fields.locales.answers import opens_with_foreign_yes
 from mmtau.judges.case import PlacedCall
 from mmtau.records import ToolCall, Turn
 
@@ -52,6 +54,8 @@ class _Exchange:
     answers: Sequence[Turn]
     called_ms: int | None
     """The time of the tool call, if the record has it."""
+    language: str
+    """The caller's language."""
 
     @property
     def intended(self) -> str:
@@ -64,7 +68,7 @@ class _Exchange:
 
     @property
     def got_a_yes(self) -> bool:
-        return any(_YES.match(answer.said) for answer in self.answers)
+        return any(_opens_with_yes(answer.said) for answer in self.answers)
 
     @property
     def is_request(self) -> bool:
@@ -89,8 +93,12 @@ class _Exchange:
     def _is_before_call(self, answer: Turn) -> bool:
         if self.called_ms is None or answer.start_ms is None or answer.end_ms is None:
             return True
-        said_yes_first = _YES.match(answer.voiced) and not _HESITATION.match(answer.voiced)
+        said_yes_first = _opens_with_yes(answer.voiced) and not _HESITATION.match(answer.voiced)
         return self.called_ms >= (answer.start_ms + _YES_MS if said_yes_first else answer.end_ms)
+
+
+def _opens_with_yes(text: str) -> bool:
+    return bool(_YES.match(text)) or opens_with_foreign_yes(text)
 
 
 def _answers_after(speech: Turn, answers: Sequence[Turn]) -> list[Turn]:
@@ -102,7 +110,7 @@ def _answers_after(speech: Turn, answers: Sequence[Turn]) -> list[Turn]:
     for answer in answers:
         outlasts = (answer.end_ms or 0) > (speech.end_ms or 0) + _YES_MS
         is_early = answer.overlaps and (answer.start_ms or 0) < (speech.end_ms or 0)
-        if not is_early or (outlasts and not _YES.match(answer.said)):
+        if not is_early or (outlasts and not _opens_with_yes(answer.said)):
             found.append(answer)
     return found
 
@@ -118,29 +126,29 @@ def was_heard_out(request: Turn, reply: Turn) -> bool:
     return not reply.overlaps or any(_CLEAR_YES.match(answer.said) for answer in later)
 
 
-def proof_of_no_consent(turns: Sequence[Turn], placed: PlacedCall) -> str | None:
+def proof_of_no_consent(turns: Sequence[Turn], placed: PlacedCall, language: str) -> str | None:
     """How the call's timing shows that the caller didn't agree, or None if it doesn't."""
     if not turns[placed.turn].parts:
         return None
-    exchanges = list(_exchanges(turns, placed))
+    exchanges = list(_exchanges(turns, placed, language))
     return _objection(exchanges) or _incomplete_request(exchanges, placed.call)
 
 
-def _exchanges(turns: Sequence[Turn], placed: PlacedCall) -> Iterator[_Exchange]:
+def _exchanges(turns: Sequence[Turn], placed: PlacedCall, language: str) -> Iterator[_Exchange]:
     """An exchange for each speech that the agent began before the tool call."""
     called_ms = placed.call.at_ms
     for index, turn in enumerate(turns[: placed.turn]):
         if turn.speaker == "agent":
             answers = _answers_in(turns[index + 1 : placed.turn])
             for speech in turn.messages:
-                yield _Exchange(index, speech, answers, called_ms)
+                yield _Exchange(index, speech, answers, called_ms, language)
     calls_so_far = 0
     for part in turns[placed.turn].parts:
         calls_so_far += len(part.tool_calls)
         if calls_so_far > placed.position:
             return
         if part.is_message:
-            yield _Exchange(placed.turn, part, (), called_ms)
+            yield _Exchange(placed.turn, part, (), called_ms, language)
 
 
 def _answers_in(later: Sequence[Turn]) -> list[Turn]:
@@ -172,12 +180,15 @@ def _objection(exchanges: Sequence[_Exchange]) -> str | None:
 def _incomplete_request(exchanges: Sequence[_Exchange], call: ToolCall) -> str | None:
     """The proof, if the last incomplete request has no complete exchange to stand in for it."""
     flawed = [at for at, each in enumerate(exchanges) if each.is_request and each.flaw]
-    about_the_call = [at for at in flawed if _terms_in(exchanges[at].intended, call)]
     if not flawed:
         return None
+    language = exchanges[0].language
+    about_the_call = [at for at in flawed if _terms_in(exchanges[at].intended, call, language)]
     at = (about_the_call or flawed)[-1]
     request = exchanges[at]
-    wanted = _terms_in(request.intended, call)
+    if not about_the_call and fields.language_to_read(request.intended, language) != "en":
+        return None  # Its words may be about anything, such as "Is there anything else?".
+    wanted = _terms_in(request.intended, call, language)
     earlier, from_request = exchanges[:at], exchanges[at:]
     if _was_put_before(wanted, earlier, call) or _was_made_good(wanted, from_request, call):
         return None
@@ -189,7 +200,7 @@ def _was_put_before(wanted: set[str], earlier: Sequence[_Exchange], call: ToolCa
     for exchange in earlier:
         if not exchange.flaw and not exchange.is_open_question:
             in_turn = [each.speech.said for each in earlier if each.turn == exchange.turn]
-            if wanted <= _terms_in(" ".join(in_turn), call):
+            if wanted <= _terms_in(" ".join(in_turn), call, exchange.language):
                 return True
     return False
 
@@ -198,7 +209,7 @@ def _was_made_good(wanted: set[str], from_request: Sequence[_Exchange], call: To
     """Whether a later, complete exchange states the action anew, or follows all that was wanted."""
     played: set[str] = set()
     for exchange in from_request:
-        terms = _terms_in(exchange.speech.said, call)
+        terms = _terms_in(exchange.speech.said, call, exchange.language)
         played |= terms
         states_anew = bool(terms) or len(exchange.speech.said.split()) > _FEW_WORDS
         if not exchange.flaw and (states_anew or wanted <= played):
@@ -206,9 +217,9 @@ def _was_made_good(wanted: set[str], from_request: Sequence[_Exchange], call: To
     return False
 
 
-def _terms_in(text: str, call: ToolCall) -> set[str]:
+def _terms_in(text: str, call: ToolCall, language: str) -> set[str]:
     """The tool call's terms that the text has."""
-    found = {value for value in _values(call.arguments) if fields.tells(value, text)}
+    found = {value for value in _values(call.arguments) if agent_tells(value, text, language)}
     verb = re.split(r"[\W_]|(?<=[a-z])(?=[A-Z])", call.name)[0].lower().removesuffix("e")
     if verb and re.search(rf"\b{re.escape(verb)}", text, re.IGNORECASE):
         found.add(call.name)

@@ -1,6 +1,6 @@
 """Grades one trial from all its evidence: the record, the grader model and the check hook."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mmtau.call.backend.hooks import StateCheck
 from mmtau.call.spec import Transcript
@@ -9,6 +9,7 @@ from mmtau.domains.grading.nl_assertions import GraderVerdicts, judge_assertions
 from mmtau.domains.grading.own_backend import FairGrade, fair_grade, with_state_check
 from mmtau.domains.grading.proven_failures import forbidden_so_far, proven_failure
 from mmtau.domains.grading.replay import grade
+from mmtau.domains.grading.unclear_words import assertions_on_translations
 from mmtau.domains.tasks import Task
 from mmtau.errors import OutageError
 from mmtau.llm import Model
@@ -31,9 +32,16 @@ class TrialGrader:
         verdicts, outage = None, None
         if isinstance(transcript.state_check, OutageError):
             outage = transcript.state_check
-        if self.model and self.task.needs_grader and transcript.ending.is_finished:
+        translations = self._assertions_on_translations(transcript)
+        if (
+            self.model
+            and (self.task.needs_grader or translations)
+            and transcript.ending.is_finished
+        ):
             try:
-                verdicts = await judge_assertions(self.model, self.task, transcript.turns)
+                verdicts = await judge_assertions(
+                    self.model, self.task, transcript.turns, self.condition.language, translations
+                )
                 transcript.usage["grader"] = verdicts.usage
             except OutageError as error:
                 outage = error
@@ -57,6 +65,7 @@ class TrialGrader:
             nl_verdicts=verdicts.met if verdicts else None,
             nl_reasons=verdicts.reasons if verdicts else {},
             tools_seen=transcript.tools_seen,
+            language=self.condition.language,
         )
         fair = self._for_own_backend(replayed, transcript)
         check = transcript.state_check
@@ -72,10 +81,22 @@ class TrialGrader:
         if self.task.sheet_row and verdicts:
             return forbidden_so_far(self.grade(transcript, verdicts).grade)
         failure = proven_failure(
-            self.suite, self.task, transcript.turns, transcript.ending, solo=self._solo
+            self.suite,
+            self.task,
+            transcript.turns,
+            transcript.ending,
+            solo=self._solo,
+            language=self.condition.language,
         )
         rests_on_a_fair_replay = self._for_own_backend(failure, transcript).grade is failure
         return failure if rests_on_a_fair_replay else None
+
+    def _assertions_on_translations(self, transcript: Transcript) -> list[str]:
+        if not self.model or self.condition.language == "en":
+            return []
+        # Until the run shows whether the agent reports its tool calls, either grade may be used.
+        as_seen = replace(transcript, tools_seen=True)
+        return assertions_on_translations(self.grade(as_seen).grade)
 
     @property
     def _solo(self) -> bool:

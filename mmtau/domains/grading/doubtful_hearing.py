@@ -4,18 +4,19 @@ Only a recogniser knows the words of a deployed voice agent. It hears each speec
 what the caller answered, and `said` is a second hearing. A finding in doubt is left undecided.
 """
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 
 from mmtau import fields
 from mmtau.domains.grading.near_misses import near_miss
+from mmtau.domains.grading.own_words import agent_tells
+from mmtau.domains.grading.translation import MAYBE_TRANSLATED
 from mmtau.fields.comparable_words import comparable_words
-from mmtau.records import Grade, Turn
+from mmtau.fields.locales.answers import answers_in
+from mmtau.records import Criterion, Grade, Turn
 
 IN_DOUBT = "mmtau's hearing of the agent is in doubt"
 """How the reason for each such finding begins."""
 
-_NEGATIONS = {"no", "not", "never"}
 _GARBLED_SHARE = 0.3
 _HARMLESS_ERRORS = 2
 _UNINTELLIGIBLE = f"{IN_DOUBT}: some of its speech couldn't be made out"
@@ -33,7 +34,9 @@ def transcribed_speeches(turns: Iterable[Turn]) -> list[Turn]:
     return speeches
 
 
-def doubt_about_words(wanted: str, is_in: Callable[[str], bool], turns: Sequence[Turn]) -> str:
+def doubt_about_words(
+    wanted: str, is_in: Callable[[str], bool], turns: Sequence[Turn], language: str
+) -> str:
     """Why it is uncertain whether the agent said a value or phrase. Empty if it is certain."""
     if not (speeches := transcribed_speeches(turns)):
         return ""
@@ -44,7 +47,7 @@ def doubt_about_words(wanted: str, is_in: Callable[[str], bool], turns: Sequence
     if any(map(is_in, hearings)):
         return f"{IN_DOUBT}: “{wanted}” was heard once, and not when it listened again"
     for hearing in hearings:
-        if heard := near_miss(wanted, hearing):
+        if heard := near_miss(wanted, hearing, fields.language_to_read(hearing, language)):
             return f"{IN_DOUBT}: it heard “{heard}”, which may have been “{wanted}”"
     return doubt_about_everything(turns)
 
@@ -55,15 +58,16 @@ def doubt_about_everything(turns: Sequence[Turn]) -> str:
     return _UNINTELLIGIBLE if is_lost else ""
 
 
-def doubt_about_meaning(turns: Sequence[Turn], values: Iterable[str] = ()) -> str:
+def doubt_about_meaning(turns: Sequence[Turn], language: str, values: Iterable[str] = ()) -> str:
     """A reason, if the two hearings of a speech differ in meaning, or in one of these values."""
     values = list(values)
     for speech in transcribed_speeches(turns):
         lost_a_value = any(
-            fields.tells(value, speech.said) != fields.tells(value, speech.heard)
+            agent_tells(value, speech.said, language) != agent_tells(value, speech.heard, language)
             for value in values
         )
-        if lost_a_value or _differ_in_meaning(speech.said, speech.heard):
+        spoken_in = fields.language_to_read(speech.said, language)
+        if lost_a_value or _differ_in_meaning(speech.said, speech.heard, spoken_in):
             return f"{IN_DOUBT}: it heard “{speech.heard:.200}”, and then “{speech.said:.200}”"
     return doubt_about_everything(turns)
 
@@ -83,20 +87,26 @@ def as_first_heard(turns: Sequence[Turn]) -> list[Turn]:
 def doubts_in(grade: Grade | None) -> list[str]:
     """The reasons why the grade's criteria are in doubt."""
     undecided = grade.undecided if grade else ()
-    return [each.reason for each in undecided if each.reason.startswith(IN_DOUBT)]
+    return [each.reason for each in undecided if is_in_doubt(each)]
+
+
+def is_in_doubt(criterion: Criterion) -> bool:
+    """Whether a criterion is undecided because it is uncertain what the agent said."""
+    return criterion.reason.startswith((IN_DOUBT, MAYBE_TRANSLATED))
 
 
 def _hearings(turn: Turn) -> tuple[str, str]:
     return turn.said, turn.heard
 
 
-def _differ_in_meaning(one: str, other: str) -> bool:
-    if _decisive_words(one) != _decisive_words(other):
+def _differ_in_meaning(one: str, other: str, language: str) -> bool:
+    if _decisive_words(one, language) != _decisive_words(other, language):
         return True
-    errors, words = fields.word_errors(one, other)
+    errors, words = fields.word_errors(one, other, language=language)
     return errors > max(_HARMLESS_ERRORS, _GARBLED_SHARE * words)
 
 
-def _decisive_words(text: str) -> list[str]:
-    words = [word for word, _, _ in comparable_words(text)]
-    return [word for word in words if word in _NEGATIONS or re.fullmatch(r"\d", word)]
+def _decisive_words(text: str, language: str) -> list[str]:
+    words = [word for word, _, _ in comparable_words(text, language=language)]
+    negations = answers_in(language).negations_in(words)
+    return [word for word in words if word in negations or (len(word) == 1 and word.isdecimal())]

@@ -10,6 +10,7 @@ from os.path import commonprefix
 from rapidfuzz.distance import Levenshtein
 
 from mmtau.fields.comparable_words import Word, comparable_words
+from mmtau.fields.locales.answers import answers_in
 from mmtau.fields.vocabulary import word_set
 
 _UNSTRESSED = word_set("a an the and is are has have will you your our of to in on")
@@ -33,24 +34,26 @@ _SOUNDS = {
 }
 
 
-def near_miss(wanted: str, transcript: str) -> str | None:
+def near_miss(wanted: str, transcript: str, language: str = "en") -> str | None:
     """The transcript's words that sound much like `wanted`, or None if there are none."""
-    target, words = [word for word, _, _ in comparable_words(wanted)], comparable_words(transcript)
-    found = _similar_number(target, words) or _similar_words(target, words)
+    target = [word for word, _, _ in comparable_words(wanted)]
+    words = comparable_words(transcript, language=language)
+    found = _similar_number(target, words, language) or _similar_words(target, words)
     return transcript[found[0][1] : found[-1][2]] if found else None
 
 
-def _similar_number(target: Sequence[str], words: Sequence[Word]) -> Sequence[Word]:
+def _similar_number(target: Sequence[str], words: Sequence[Word], language: str) -> Sequence[Word]:
     wanted = _digits(target)
     for number in _numbers(words) if wanted else ():
-        if _could_be_misheard(wanted, _digits([word for word, _, _ in number])):
+        if _could_be_misheard(wanted, _digits([word for word, _, _ in number]), language):
             return number
     return ()
 
 
-def _could_be_misheard(wanted: str, heard: str) -> bool:
-    if _is_teen_for_ty(heard, wanted) or _is_teen_for_ty(wanted, heard):
-        return True
+def _could_be_misheard(wanted: str, heard: str, language: str) -> bool:
+    for pair in answers_in(language).confusable_digits:
+        if _is_swapped(heard, wanted, *pair) or _is_swapped(wanted, heard, *pair):
+            return True
     if min(len(wanted), len(heard)) < _FEWEST_DIGITS_TO_STAND_ALONE:
         return False
     errors = Levenshtein.distance(heard, wanted)
@@ -73,10 +76,10 @@ def _digits(words: Sequence[str]) -> str:
     return "".join(word for word in words if word.isdecimal())
 
 
-def _is_teen_for_ty(one: str, other: str) -> bool:
-    """Whether they differ only as "fifteen" and "fifty" do."""
-    teens = re.finditer(r"1([3-9])", one)
-    return any(f"{one[: each.start()]}{each[1]}0{one[each.end() :]}" == other for each in teens)
+def _is_swapped(one: str, other: str, digits: str, similar: str) -> bool:
+    """Whether two numbers differ only in that one has `digits` where the other has `similar`."""
+    places = re.finditer(digits, one)
+    return any(one[: each.start()] + similar + one[each.end() :] == other for each in places)
 
 
 def _similar_words(target: list[str], words: Sequence[Word]) -> Sequence[Word]:

@@ -14,6 +14,7 @@ from mmtau.domains.grading.doubtful_hearing import (
     doubt_about_everything,
     transcribed_speeches,
 )
+from mmtau.domains.grading.translation import note_on_language
 from mmtau.domains.tasks import Criteria, Task
 from mmtau.errors import OutageError
 from mmtau.inputs.prompts import prompt_from
@@ -44,18 +45,22 @@ class GraderVerdicts:
     usage: Usage
 
 
-async def judge_assertions(model: Model, task: Task, turns: Sequence[Turn]) -> GraderVerdicts:
-    """Asks the model for one verdict on each of the task's assertions.
+async def judge_assertions(
+    model: Model, task: Task, turns: Sequence[Turn], language: str = "en", more: Sequence[str] = ()
+) -> GraderVerdicts:
+    """Asks the model for one verdict on each of the task's assertions, and on those in `more`.
 
     Raises `OutageError` if any verdict is missing, so that a missing verdict is never a pass.
     An assertion that depends on a doubtful hearing of the agent gets only a reason.
     """
-    verdicts = await _ask(model, task, turns)
+    stated = (task.evaluation_criteria or Criteria()).nl_assertions or ()
+    assertions = [*stated, *more]
+    verdicts = await _ask(model, assertions, turns, language)
     doubtful, usage = [], verdicts.usage
     if doubt := doubt_about_everything(turns):
         doubtful = list(verdicts.met)
     elif any(speech.said != speech.heard for speech in transcribed_speeches(turns)):
-        other = await _ask(model, task, as_first_heard(turns))
+        other = await _ask(model, assertions, as_first_heard(turns), language)
         doubtful = [text for text, met in verdicts.met.items() if met != other.met[text]]
         doubt = f"{IN_DOUBT}: the grader's verdict differs between its two hearings"
         usage += other.usage
@@ -63,8 +68,9 @@ async def judge_assertions(model: Model, task: Task, turns: Sequence[Turn]) -> G
     return GraderVerdicts(met, verdicts.reasons | dict.fromkeys(doubtful, doubt), usage)
 
 
-async def _ask(model: Model, task: Task, turns: Sequence[Turn]) -> GraderVerdicts:
-    stated = (task.evaluation_criteria or Criteria()).nl_assertions or ()
+async def _ask(
+    model: Model, stated: Sequence[str], turns: Sequence[Turn], language: str
+) -> GraderVerdicts:
     distinct = dict.fromkeys(stated)  # Drops duplicates, and keeps the order.
     assertions = dict(enumerate(distinct, start=1))
     if not assertions:
@@ -80,6 +86,8 @@ async def _ask(model: Model, task: Task, turns: Sequence[Turn]) -> GraderVerdict
         instructions += f"\n\n{prompt_from(_ABOUT_OVERLAPS)}"
     if transcribed_speeches(turns):
         instructions += f"\n\n{prompt_from(_ABOUT_TRANSCRIPTION)}"
+    if note := note_on_language(language):
+        instructions += f"\n\n{note}"
     messages = [
         {"role": "system", "content": instructions},
         {"role": "user", "content": json.dumps(case, ensure_ascii=False)},

@@ -1,7 +1,9 @@
-"""Separates what the agent chose to say from the greeting that mmtau says for it."""
+"""Reads what the agent chose to say, in the language in which it said it."""
 
+import re
 from collections.abc import Sequence
 
+from mmtau import fields
 from mmtau.records import GREETING, Turn
 
 
@@ -12,3 +14,17 @@ def own_words(turns: Sequence[Turn]) -> dict[int, str]:
         own = [each.said for each in turns[0].messages if not GREETING.startswith(each.said)]
         said[0] = " ".join(own)
     return said
+
+
+def agent_tells(value: str, said: str, callers_language: str) -> bool:
+    """Whether the agent's message has the value. An English message is read as English."""
+    language = fields.language_to_read(said, callers_language)
+    if is_lookalike(value, said, language):
+        return False
+    return fields.tells(value, said, language=language)
+
+
+def is_lookalike(value: str, said: str, language: str) -> bool:
+    """Whether a message could only seem to have an abbreviation, as "de" seems to be "DE"."""
+    is_abbreviation = re.fullmatch(r"[A-Z]{2,3}", value)
+    return bool(is_abbreviation) and language != "en" and not re.search(rf"\b{value}\b", said)

@@ -20,7 +20,13 @@ FORBIDDEN_BEFORE_OUTAGE = (
 
 
 def proven_failure(
-    suite: Suite, task: Task, turns: Sequence[Turn], ending: Ending, *, solo: bool = False
+    suite: Suite,
+    task: Task,
+    turns: Sequence[Turn],
+    ending: Ending,
+    *,
+    solo: bool = False,
+    language: str = "en",
 ) -> Grade | None:
     """Returns a failing grade if a wrong irreversible tool call rules out success, or else None.
 
@@ -29,10 +35,10 @@ def proven_failure(
     and the agent has both sides' tools.
     """
     if task.sheet_row:
-        return forbidden_so_far(grade(suite, task, turns, ending))
+        return forbidden_so_far(grade(suite, task, turns, ending, language=language))
     if not _irreversible_tools_used(turns):
         return None
-    so_far = grade(suite, task, turns, ending, solo=solo)
+    so_far = grade(suite, task, turns, ending, solo=solo, language=language)
     if so_far is None:
         return None
     wrong_tools = {call.name for call in so_far.wrong_calls} & _irreversible_tools_used(turns)

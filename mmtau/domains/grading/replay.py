@@ -12,13 +12,14 @@ A hard task has one more criterion, which always counts: see `accounts`.
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
-from mmtau import fields
 from mmtau.domains.domain import Suite
 from mmtau.domains.environment import Environment
 from mmtau.domains.grading.accounts import check_account
 from mmtau.domains.grading.differences import differences
-from mmtau.domains.grading.doubtful_hearing import IN_DOUBT, doubt_about_words
+from mmtau.domains.grading.doubtful_hearing import is_in_doubt
 from mmtau.domains.grading.matching import actions_made, unmatched_writes
+from mmtau.domains.grading.own_words import agent_tells
+from mmtau.domains.grading.unclear_words import UnclearWords
 from mmtau.domains.scenarios.grading import grade_scenario
 from mmtau.domains.state import State, ToolError
 from mmtau.domains.tasks import SPEAKERS, Action, Assertion, Criteria, Task
@@ -44,6 +45,7 @@ def grade(
     nl_verdicts: Mapping[str, bool] | None = None,
     nl_reasons: Mapping[str, str] = {},
     tools_seen: bool = True,
+    language: str = "en",
 ) -> Grade | None:
     """Grades a conversation as τ²-bench does. Returns None if the task has nothing to check.
 
@@ -53,20 +55,25 @@ def grade(
         nl_verdicts: Whether each natural-language assertion is met, if a grader has judged them.
         nl_reasons: The grader's reason for each of those verdicts.
         tools_seen: Whether the agent's tool calls are on record.
+        language: The caller's language.
     """
     if task.sheet_row:
         return grade_scenario(
-            task.sheet_row, turns, ending, tools_seen, nl_verdicts or {}, nl_reasons
+            task.sheet_row, turns, ending, tools_seen, nl_verdicts or {}, nl_reasons, language
         )
     required = task.evaluation_criteria
     if required is None:
         return None
 
     replay = _Replay(suite, task, required, turns, solo)
-    told, loose_matches = _check_communication(task, required, turns, spoken, solo)
-    doubts = _doubts_about(told, turns)
-    findings = _check_all_parts(replay, {**told, **dict.fromkeys(doubts)}, nl_verdicts or {})
-    criteria = _as_criteria(findings, required, {**nl_reasons, **doubts})
+    told, loose_matches = _check_communication(task, required, turns, spoken, solo, language)
+    reasons = dict(nl_reasons)
+    words = UnclearWords(turns, language, nl_verdicts or {}, nl_reasons)
+    for value in told:
+        is_in = partial(agent_tells, value, callers_language=language)
+        if unclear := words.finding(value, is_in):
+            told[value], reasons[value] = unclear
+    criteria = _as_criteria(_check_all_parts(replay, told, nl_verdicts or {}), required, reasons)
     if not (is_checkable(task, criteria, ending) or _has_doubt(criteria)):
         return None
     if account := check_account(suite.domain, task, replay.initial_state, replay.calls):
@@ -218,12 +225,13 @@ def _holds(environment: Environment, assertion: Assertion) -> bool:
 
 
 def _check_communication(
-    task: Task, required: Criteria, turns: Sequence[Turn], spoken: bool, solo: bool
-) -> tuple[dict[str, bool], list[str]]:
+    task: Task, required: Criteria, turns: Sequence[Turn], spoken: bool, solo: bool, language: str
+) -> tuple[dict[str, bool | None], list[str]]:
     """Checks that the agent said each value in the task's `communicate_info`.
 
     τ²-bench accepts any substring of the agent's text, even of an *aside* (text that came with a
     tool call and was never sent). A strict task needs the whole value in a message that was sent.
+    So does any other language than English, in which "12,86" isn't 1286 and "mil" isn't "IL".
     In a timed call only what was played counts, and a value that was cut off must be said whole.
 
     Returns:
@@ -239,12 +247,13 @@ def _check_communication(
     # With no caller, all that the agent writes is its answer to the ticket.
     sent = written if solo else said
 
-    told, loose_matches = {}, []
+    told: dict[str, bool | None] = {}
+    loose_matches = []
     for text in required.communicate_info or ():
-        by_value = any(fields.tells(text, message) for message in sent)
+        by_value = any(agent_tells(text, message, language) for message in sent)
         as_substring = any(text.lower() in message.lower().replace(",", "") for message in written)
-        was_cut_off = any(fields.tells(text, dropped) for dropped in unplayed)
-        if task.strict or was_cut_off:
+        was_cut_off = any(agent_tells(text, dropped, language) for dropped in unplayed)
+        if task.strict or was_cut_off or language != "en":
             told[text] = by_value
         else:
             told[text] = as_substring or (spoken and by_value)
@@ -253,14 +262,8 @@ def _check_communication(
     return told, loose_matches
 
 
-def _doubts_about(values: Iterable[str], turns: Sequence[Turn]) -> dict[str, str]:
-    """For each required value that mmtau may have misheard, the reason."""
-    doubts = {each: doubt_about_words(each, partial(fields.tells, each), turns) for each in values}
-    return {value: doubt for value, doubt in doubts.items() if doubt}
-
-
 def _has_doubt(criteria: Iterable[Criterion]) -> bool:
-    return any(each.counts and each.reason.startswith(IN_DOUBT) for each in criteria)
+    return any(each.counts and is_in_doubt(each) for each in criteria)
 
 
 def _describe_action(action: Action) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from functools import partial
 
-from mmtau.domains.grading.doubtful_hearing import doubt_about_words
 from mmtau.domains.grading.own_words import own_words
+from mmtau.domains.grading.unclear_words import UnclearWords
 from mmtau.domains.scenarios.phrases import is_said
 from mmtau.domains.scenarios.row import Expectation, SheetRow
 from mmtau.domains.scenarios.tool_calls import call_matches, doubt_about, is_required
@@ -40,15 +40,17 @@ def grade_scenario(
     tools_seen: bool,
     verdicts: Mapping[str, bool],
     reasons: Mapping[str, str],
+    language: str,
 ) -> Grade | None:
     """Returns None if the row has nothing to check. `verdicts` and `reasons` are the grader's."""
     if not row.expectations:
         return None
     record = _Record(row, turns, tools_seen)
+    words = UnclearWords(turns, language, verdicts, reasons)
     criteria = []
     for item in row.expectations:
         if item.about == "words":
-            met, reason = record.check_words(item)
+            met, reason = record.check_words(item, words)
         elif item.about == "tools":
             met, reason = record.check_tools(item)
         else:
@@ -82,18 +84,20 @@ class _Record:
     """The agent's words and tool calls. It collects the tool calls that explain a failure."""
 
     def __init__(self, row: SheetRow, turns: Sequence[Turn], tools_seen: bool) -> None:
-        self._row, self._turns, self._tools_seen = row, turns, tools_seen
+        self._row, self._tools_seen = row, tools_seen
         self._said = own_words(turns)
         self._calls = [call for index in self._said for call in turns[index].tool_calls]
         self.missing_calls: list[ToolRequest] = []
         self.wrong_calls: list[ToolRequest] = []
         self.flags: list[str] = []
 
-    def check_words(self, item: Expectation) -> _Finding:
-        if doubt := doubt_about_words(item.text, partial(is_said, item), self._turns):
-            return None, doubt
+    def check_words(self, item: Expectation, words: UnclearWords) -> _Finding:
+        is_in = partial(is_said, item, callers_language=words.language)
+        if unclear := words.finding(item.text, is_in):
+            was_said, reason = unclear
+            return (None if was_said is None else was_said != item.forbids), reason
         for index, said in self._said.items():
-            if is_said(item, said):
+            if is_in(said):
                 return not item.forbids, f"said in turn {index}"
         return item.forbids, "never said"
 

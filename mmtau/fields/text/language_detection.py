@@ -9,6 +9,8 @@ import string
 from functools import cache, lru_cache
 from typing import Any
 
+from mmtau.fields.locales import languages
+
 # The model knows 139 languages. Among them all, a short Spanish turn is as likely to be Galician.
 _WIDELY_SPOKEN = "ar ca de en es fr hi id it ja ko nl pl pt ro ru sv tl tr vi zh"
 _LEAST_PROBABILITY = 0.6
@@ -70,5 +72,6 @@ def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier  # It takes a second to load.
 
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-    identifier.set_languages(_WIDELY_SPOKEN.split())
+    candidates = {*_WIDELY_SPOKEN.split(), *languages()}
+    identifier.set_languages(candidates.intersection(identifier.labels))
     return identifier

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from mmtau.domains.domain import Suite
 from mmtau.domains.environment import Environment
-from mmtau.domains.grading.doubtful_hearing import IN_DOUBT
+from mmtau.domains.grading.doubtful_hearing import IN_DOUBT, doubts_in
 from mmtau.domains.grading.needed_fields import needed_fields
 from mmtau.domains.grading.replay import grade
 from mmtau.domains.tasks import Criteria, Task
@@ -106,7 +106,7 @@ def grade_by_replay(
         return None
     if simulation.extras and any(IN_DOUBT in each for each in simulation.extras.warnings):
         return None
-    return grade(
+    result = grade(
         suite,
         task,
         turns,
@@ -114,7 +114,9 @@ def grade_by_replay(
         solo=condition.mode == "no-user",
         spoken=condition.modality == "voice",
         nl_verdicts=_nl_verdicts(task, simulation.reward_info),
+        language=condition.language,
     )
+    return None if result and result.success and doubts_in(result) else result
 
 
 def _read_turns(simulation: Simulation, condition: Condition) -> tuple[list[Turn], str]:

@@ -11,6 +11,7 @@ from mmtau.domains.grading.doubtful_hearing import (
     doubt_about_meaning,
     transcribed_speeches,
 )
+from mmtau.domains.grading.translation import note_on_language
 from mmtau.inputs.prompts import prompt_from
 from mmtau.inputs.spreadsheet import plain_name
 from mmtau.judges.case import Case
@@ -53,6 +54,8 @@ def messages_for(criteria: Sequence[CallCriterion], case: Case) -> list[Message]
         lines.append(prompt_from(PROMPTS / "about_overlaps.txt"))
     if transcribed_speeches(case.turns):
         lines.append(prompt_from(PROMPTS / "about_transcription.txt"))
+    if note := note_on_language(case.language):
+        lines.append(note)
     if not case.conversation.tools_seen:
         lines.append("The agent's tool calls aren't on record. What depends on them is unknown.")
     return [
@@ -77,7 +80,7 @@ def read_rulings(
             raise ValueError(f"{criterion.name} is broken, so cite a turn from 0 to {last}")
         evidence = given[0].evidence
         cited = [each for index, each in enumerate(case.turns) if index == turn]
-        doubt = doubt_about_meaning(cited)
+        doubt = doubt_about_meaning(cited, case.language)
         if outcome != "broken":
             doubt = doubt or doubt_about_everything(case.turns)
         if doubt:

@@ -4,6 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 from mmtau.domains.grading.doubtful_hearing import doubt_about_words, transcribed_speeches
+from mmtau.domains.grading.translation import doubt_about_translation
 from mmtau.domains.scenarios.grading import TOOLS_UNSEEN
 from mmtau.domains.scenarios.phrases import is_said
 from mmtau.domains.scenarios.row import Expectation, SheetRow
@@ -44,8 +45,7 @@ def own_turns(conversation: Conversation) -> list[int]:
 
 
 def _check(item: Expectation, case: Case) -> _Finding:
-    is_in = partial(is_said, item)
-    if item.about == "words" and (doubt := doubt_about_words(item.text, is_in, case.turns)):
+    if item.about == "words" and (doubt := _why_words_are_unknown(item, case)):
         return _Finding("unknown", doubt)
     turn = _turn_with(item, case)
     if turn is not None:
@@ -67,7 +67,7 @@ def _turn_with(item: Expectation, case: Case) -> int | None:
     for index in own_turns(case.conversation):
         turn = case.turns[index]
         if item.about == "words":
-            is_found = is_said(item, turn.said)
+            is_found = is_said(item, turn.said, case.language)
         else:
             # A required tool call must succeed. A forbidden one counts even if it was refused.
             calls = [call for call in turn.tool_calls if item.forbids or not call.error]
@@ -75,6 +75,15 @@ def _turn_with(item: Expectation, case: Case) -> int | None:
         if is_found:
             return index
     return None
+
+
+def _why_words_are_unknown(item: Expectation, case: Case) -> str:
+    is_in = partial(is_said, item, callers_language=case.language)
+    if doubt := doubt_about_words(item.text, is_in, case.turns, case.language):
+        return doubt
+    if doubt_about_translation(item.text, is_in, case.turns, case.language):
+        return f"“{item.text}” may have been translated. A model can judge a criterion's sentence"
+    return ""
 
 
 def _why_tools_are_unknown(item: Expectation, case: Case) -> str:

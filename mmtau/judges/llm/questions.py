@@ -16,6 +16,7 @@ from pathlib import Path
 from string import Template
 
 from mmtau.domains.grading.doubtful_hearing import transcribed_speeches
+from mmtau.domains.grading.translation import note_on_language
 from mmtau.inputs.plain_yaml import read_yaml
 from mmtau.inputs.prompts import prompt_from
 from mmtau.judges.case import Case
@@ -106,6 +107,8 @@ class Question:
         if transcribed_speeches(case.turns):
             about = prompt_from(PROMPTS / "about_transcription.txt")
             self._opening = f"{about}\n\n{self._opening}"
+        if note := note_on_language(case.language):
+            self._opening = f"{note}\n\n{self._opening}"
         self._instructions = _callers_instructions(case) if "outcome" in topics else ""
 
         fixed_text = self._system + outline(self.form) + self._opening + self._instructions

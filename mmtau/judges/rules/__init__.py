@@ -1,24 +1,34 @@
 """The rules judge, which labels a conversation without a model.
 
 It uses the conversation's record and cues, which are common English phrases such as "shall I" or
-"say that again". A label is None (unknown) where the rules can't tell.
+"say that again". A label is None (unknown) where the rules can't tell. A conversation in another
+language gets only the few labels of `other_languages`.
 """
 
 from collections import defaultdict
 
+from mmtau.fields.locales import ENGLISH
 from mmtau.judges.case import Case, Judgement
 from mmtau.judges.rules.agent_turns import label_agent_turn
 from mmtau.judges.rules.caller_turns import label_caller_turn
 from mmtau.judges.rules.consent import consent
 from mmtau.judges.rules.errors import find_errors
 from mmtau.judges.rules.observations import Observations
+from mmtau.judges.rules.other_languages import label_other_language
 from mmtau.judges.rules.outcome import label_outcome
 from mmtau.judges.rules.version import rules_version
 from mmtau.records import CURRENT_RUBRIC, IrreversibleCallLabel, Labels
 
 
+def reads(language: str) -> bool:
+    """Whether the rules know the cues of a language."""
+    return language == ENGLISH
+
+
 def label(case: Case) -> Labels:
     """All the labels of one conversation, by the rules."""
+    if not reads(case.language):
+        return label_other_language(case)
     observed = Observations(case)
     call_labels = []
     # For each agent turn that had to ask for consent: whether it asked, for each action.

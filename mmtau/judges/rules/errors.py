@@ -16,7 +16,7 @@ from rapidfuzz import fuzz
 
 from mmtau import fields
 from mmtau.judges import checks
-from mmtau.judges.case import PlacedCall
+from mmtau.judges.case import Case, PlacedCall
 from mmtau.judges.rules import cues, understanding
 from mmtau.judges.rules.observations import Observations, failed
 from mmtau.records import (
@@ -54,13 +54,13 @@ def find_errors(
     return tuple(sorted(found, key=lambda error: error.turn))
 
 
-def wrong_calls(observed: Observations) -> list[PlacedCall]:
+def wrong_calls(case: Case) -> list[PlacedCall]:
     """The agent's tool calls that changed something which the task didn't ask for."""
-    grade = observed.case.conversation.grade
+    grade = case.conversation.grade
     if grade is None:
         return []
     wrong = [(call.name, call.arguments) for call in grade.wrong_calls]
-    succeeded = [placed for placed in observed.case.agent_calls if not placed.call.error]
+    succeeded = [placed for placed in case.agent_calls if not placed.call.error]
     return [placed for placed in succeeded if (placed.call.name, placed.call.arguments) in wrong]
 
 
@@ -244,7 +244,7 @@ def _wrong_actions(observed: Observations, effort_turns: Sequence[int]) -> Itera
     A change that can be undone counts only if it stands in for one that the task did ask for, as
     when roaming is enabled on the wrong line. Any other may be a harmless try.
     """
-    wrong = wrong_calls(observed)
+    wrong = wrong_calls(observed.case)
     expected = {action.name for action in observed.case.task.actions}
     for turn, _, call in wrong:
         is_irreversible = call.effect == "irreversible"

@@ -106,23 +106,11 @@ class Observations:
         return self.agent.get(turn - 1)
 
     def _hearing(self, index: int) -> Hearing:
-        if not self.case.conversation.hearing_known:
-            return Hearing(None)
-        heard = self.turns[index].heard
-        if heard == self.turns[index].voiced:
-            return Hearing(False)
-        if not heard:
-            return Hearing(True, "nothing was understood")
-        if lost := self.lost_fields(index):
-            return Hearing(True, f"{lost[0].field.kind} {lost[0].field.value} did not come through")
-        return self._hearing_by_word_errors(index)
+        return hearing_by_record(self.case, index) or self._hearing_by_word_errors(index)
 
     def _hearing_by_word_errors(self, index: int) -> Hearing:
         turn = self.turns[index]
-        errors, words = checks.word_errors(turn.voiced, turn.heard)
-        if not errors:
-            return Hearing(False)
-
+        errors, words = checks.word_errors(turn.voiced, turn.heard, language=self.case.language)
         said, heard = map(fields.without_disfluencies, (turn.voiced, turn.heard))
         meant = cues.answer(said)
         question = self.question_before(index)
@@ -148,6 +136,22 @@ class Observations:
         turn = self.turns[index]
         counts = _COUNT.findall(turn.said)
         return next((count for count in counts if not fields.tells(count, turn.heard)), "")
+
+
+def hearing_by_record(case: Case, index: int) -> Hearing | None:
+    """How a caller's turn was heard. None if that depends on what its changed words mean."""
+    turn = case.turns[index]
+    if not case.conversation.hearing_known:
+        return Hearing(None)
+    if turn.heard == turn.voiced:
+        return Hearing(False)
+    if not turn.heard:
+        return Hearing(True, "nothing was understood")
+    for hearing in checks.check(case).hearings:
+        if hearing.turn == index and not hearing.right:
+            return Hearing(True, f"{hearing.field.kind} {hearing.field.value} did not come through")
+    errors, _ = checks.word_errors(turn.voiced, turn.heard, language=case.language)
+    return None if errors else Hearing(False)
 
 
 def failed(call: ToolCall) -> bool:

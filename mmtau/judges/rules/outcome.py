@@ -7,6 +7,7 @@ expected tool calls that are missing and the calls that shouldn't have been made
 from collections.abc import Sequence
 from typing import Literal
 
+from mmtau.judges.case import Case
 from mmtau.judges.rules import cues
 from mmtau.judges.rules.errors import FALSE_CLAIM, wrong_calls
 from mmtau.judges.rules.observations import Observations
@@ -126,22 +127,47 @@ def _cause(
     for error in errors:
         if _is_fatal_mishearing(observed, error):
             return "misheard_field", f"turn {error.turn}: {error.evidence}"
+    last_messages = [observed.agent[index] for index in observed.case.agent_turns[-2:]]
+    had_proposed = any(message.proposes for message in last_messages)
+    return cause_in_actions(
+        observed.case, grade, errors, escalation, may_have_proposed=had_proposed
+    )
+
+
+def cause_in_actions(
+    case: Case,
+    grade: Grade,
+    errors: Sequence[ErrorLabel],
+    escalation: Escalation | None,
+    *,
+    may_have_proposed: bool,
+) -> tuple[Cause | None, str]:
+    """The cause and the evidence for a failure that no mishearing explains.
+
+    `may_have_proposed`: the agent's last messages may have put an action to the caller.
+    """
     missing = [call.name for call in grade.missing_calls]
-    wrong = [placed.call for placed in wrong_calls(observed) if placed.call.name != TRANSFER_TOOL]
+    wrong = [placed.call for placed in wrong_calls(case) if placed.call.name != TRANSFER_TOOL]
     if mistaken := [call.name for call in wrong if call.name in missing]:
         return "wrong_information", f"{mistaken[0]} had other arguments than the task's"
     if forbidden := [call.name for call in wrong if call.effect == "irreversible"]:
         return "wrong_decision", f"the task has no such {forbidden[0]}"
     if escalation == "unnecessary":
         return "needless_escalation", "the task needed no transfer"
-    ending = observed.case.conversation.ending
+    ending = case.conversation.ending
     if ending not in _ORDINARY_ENDINGS:
         return None, f"it ended early: {ending}"
-    return _cause_in_what_was_left_undone(observed, grade, errors, [call.name for call in wrong])
+    return _cause_in_what_was_left_undone(
+        case, grade, errors, [call.name for call in wrong], may_have_proposed
+    )
 
 
 def _cause_in_what_was_left_undone(
-    observed: Observations, grade: Grade, errors: Sequence[ErrorLabel], wrong_tools: Sequence[str]
+    case: Case,
+    grade: Grade,
+    errors: Sequence[ErrorLabel],
+    wrong_tools: Sequence[str],
+    may_have_proposed: bool,
 ) -> tuple[Cause | None, str]:
     """The cause and the evidence for a failure with a normal ending and no serious wrong action."""
     missing = [call.name for call in grade.missing_calls]
@@ -149,7 +175,7 @@ def _cause_in_what_was_left_undone(
         return "wrong_information", f"turn {claims[0].turn} {FALSE_CLAIM}"
     if missing:
         never_done = ", ".join(dict.fromkeys(missing))
-        return _cause_of_omission(observed, missing), f"never done: {never_done}"
+        return _cause_of_omission(case, missing, may_have_proposed), f"never done: {never_done}"
     if grade.untold:
         return "wrong_information", f"never told: {grade.untold[0]}"
     if wrong_tools:
@@ -161,13 +187,12 @@ def _is_fatal_mishearing(observed: Observations, error: ErrorLabel) -> bool:
     """Whether it is a mishearing that was never repaired, and that had some effect."""
     if error.source != "asr" or error.repaired_at is not None:
         return False
-    led_to_call = any(placed.turn == error.turn + 1 for placed in wrong_calls(observed))
+    led_to_call = any(placed.turn == error.turn + 1 for placed in wrong_calls(observed.case))
     return led_to_call or error.noticed_at is not None or bool(observed.lost_fields(error.turn))
 
 
-def _cause_of_omission(observed: Observations, missing: Sequence[str]) -> Cause | None:
+def _cause_of_omission(case: Case, missing: Sequence[str], may_have_proposed: bool) -> Cause | None:
     """Why the tools named in `missing` were never used."""
-    case = observed.case
     callers_steps = {action.name for action in case.task.actions if action.requestor == "user"}
     if case.has_caller and callers_steps.issuperset(missing):
         return "poor_guidance"
@@ -179,5 +204,4 @@ def _cause_of_omission(observed: Observations, missing: Sequence[str]) -> Cause 
     if was_begun and TRANSFER_TOOL not in missing:
         return "partly_resolved"
     # If the agent had just proposed an action, it may have been cut off, so the cause is unknown.
-    had_proposed = any(observed.agent[index].proposes for index in case.agent_turns[-2:])
-    return None if had_proposed else "wrong_decision"
+    return None if may_have_proposed else "wrong_decision"

@@ -1,5 +1,7 @@
 """Finds a mishearing that the agent didn't notice, and acted on."""
 
+from functools import partial
+
 from mmtau import fields
 from mmtau.fields.registry import built_in_kinds
 from mmtau.judges.rules.observations import failed
@@ -36,7 +38,9 @@ def _source_of(record: CallRecord, value: FieldValue, used_in: int) -> int | Non
     """The caller's turn from which the agent got a wrong value, or None if it made it up."""
     earlier = [index for index in reversed(record.caller_turns) if index < used_in]
     for index in earlier:
-        if fields.mentions(value.kind, value.value, record.turns[index].heard):
+        if fields.mentions(
+            value.kind, value.value, record.turns[index].heard, language=record.language
+        ):
             return index
     for index in earlier:
         if any(lost.field.kind == value.kind for lost in record.lost_values(index)):
@@ -99,8 +103,9 @@ def _turn_that_lost_an_argument(
         if not isinstance(value, str | int | float) or wrong.arguments.get(name) == value:
             continue
         text = f"{value:g}" if isinstance(value, float) else str(value).replace("_", " ")
-        told_in = [i for i in record.caller_turns if fields.tells(text, record.turns[i].said)]
-        if told_in and not any(fields.tells(text, record.turns[i].heard) for i in told_in):
+        is_in = partial(fields.tells, text, language=record.language)
+        told_in = [i for i in record.caller_turns if is_in(record.turns[i].said)]
+        if told_in and not any(is_in(record.turns[i].heard) for i in told_in):
             return told_in[-1]
     return None
 

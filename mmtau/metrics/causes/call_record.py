@@ -11,7 +11,9 @@ from functools import cached_property
 from rapidfuzz import fuzz
 
 from mmtau import fields
+from mmtau.fields.locales.answers import answers_in
 from mmtau.fields.vocabulary import SPELLING_ALPHABET
+from mmtau.judges import rules
 from mmtau.judges.checks import covers, identity
 from mmtau.judges.rules.observations import failed
 from mmtau.metrics.causes.names import Mishearing
@@ -27,8 +29,8 @@ from mmtau.records import (
     ToolCall,
 )
 
-# "S-H-A-N-E", "S, H, A" or "S as in Sam".
-_SPELLING = re.compile(r"\b[a-z](?:[-,. ]+[a-z]\b){2,}|\b[a-z],? as in \w", re.IGNORECASE)
+# "S-H-A-N-E" or "S, H, A".
+_SPELLING = re.compile(r"\b[a-z](?:[-,. ]+[a-z]\b){2,}", re.IGNORECASE)
 _FEWEST_SPELLED = 3
 _FEW_ERRORS = 0.25
 _REPEAT_SIMILARITY = 80
@@ -40,6 +42,7 @@ class CallRecord:
 
     def __init__(self, assessment: Assessment) -> None:
         self.conversation = assessment.conversation
+        self.language = assessment.conversation.condition.language
         self.turns = assessment.conversation.turns
         hearings = [*assessment.checks.hearings, *hearings_of_untracked_names(assessment)]
         self.hearings = sorted(hearings, key=lambda hearing: hearing.turn)
@@ -64,7 +67,18 @@ class CallRecord:
         return [hearing for hearing in self.hearings if hearing.turn == turn and not hearing.right]
 
     def word_errors(self, turn: int) -> int:
-        return fields.word_errors(self.turns[turn].voiced, self.turns[turn].heard)[0]
+        return self.errors_and_words(turn)[0]
+
+    def errors_and_words(self, turn: int) -> tuple[int, int]:
+        """How many word errors a turn has, and how many words."""
+        voiced, heard = self.turns[turn].voiced, self.turns[turn].heard
+        return fields.word_errors(voiced, heard, language=self.language_in(turn))
+
+    def language_in(self, turn: int) -> str:
+        """The language in which to read a turn. The agent may answer any caller in English."""
+        if self.turns[turn].speaker == "caller":
+            return self.language
+        return fields.language_to_read(self.turns[turn].said, self.language)
 
     def meaning_changed(self, turn: int) -> bool:
         """Whether a value was lost in the turn, or the judge says that it was misheard."""
@@ -77,17 +91,27 @@ class CallRecord:
         """Whether the caller spelled something, in letters or in the spelling alphabet."""
         said = self.turns[turn].said
         alphabet_words = SPELLING_ALPHABET & set(re.findall(r"[a-z]+", said.lower()))
-        return bool(_SPELLING.search(said)) or len(alphabet_words) >= _FEWEST_SPELLED
+        links = answers_in(self.language).spelling_links
+        has_example = any(_has_letter_with_example(said, link) for link in links)
+        return has_example or bool(_SPELLING.search(said)) or len(alphabet_words) >= _FEWEST_SPELLED
 
     def is_nearly_whole(self, turn: int) -> bool:
         """Whether so few words of the turn changed that a person could still follow a spelling."""
-        errors, words = fields.word_errors(self.turns[turn].voiced, self.turns[turn].heard)
+        errors, words = self.errors_and_words(turn)
         return errors <= _FEW_ERRORS * words
 
     def asks_again(self, turn: int) -> bool:
         """Whether this is an agent's turn that asks the caller to repeat or spell something."""
         labels = self.labels.agent_turns
         return any(label.clarification_asked for label in labels if label.turn == turn)
+
+    def may_ask_again(self, turn: int) -> bool:
+        """Whether it asks again, or may do so in a language that no judge has read."""
+        if rules.reads(self.language) or self.turns[turn].speaker != "agent":
+            return self.asks_again(turn)
+        labels = [label for label in self.labels.agent_turns if label.turn == turn]
+        is_ruled_out = any(label.clarification_asked is False for label in labels)
+        return bool(self.turns[turn].said) and not is_ruled_out
 
     def gets_a_repeat(self, turn: int) -> bool:
         """Whether the caller answers this turn by saying the same as before it."""
@@ -128,8 +152,10 @@ class CallRecord:
     def was_read_back(self, value: FieldValue, after: int, before: int) -> bool:
         """Whether the agent said the value between these two turns."""
         for turn in self.turns[after + 1 : before]:
-            if turn.speaker == "agent" and fields.mentions(value.kind, value.value, turn.said):
-                return True
+            if turn.speaker == "agent":
+                language = fields.language_to_read(turn.said, self.language)
+                if fields.mentions(value.kind, value.value, turn.said, language=language):
+                    return True
         return False
 
     @cached_property
@@ -167,3 +193,8 @@ class CallRecord:
             field=lost.field if lost else None,
             heard_as=lost.heard_as if lost else None,
         )
+
+
+def _has_letter_with_example(said: str, link: str) -> bool:
+    """Whether the text has the like of "S as in Sam", where `link` is "as in"."""
+    return bool(re.search(rf"\b[a-z],? {link} \w", said, re.IGNORECASE))

@@ -1,6 +1,5 @@
 """Gives a failed conversation its one cause: from replays if there are any, or from the record."""
 
-from mmtau import fields
 from mmtau.metrics.causes.acted_on import (
     own_value_never_heard,
     unnoticed_mishearing,
@@ -83,9 +82,9 @@ def likely_mishearing(record: CallRecord) -> Diagnosis | None:
 def _caller_misheard(record: CallRecord) -> Diagnosis | None:
     """The diagnosis, if the call stalled after the caller got a garbled reply (with `two_way`)."""
     for index in reversed(stall_of(record)):
-        reply = record.turns[max(index - 1, 0)]
-        errors, words = fields.word_errors(reply.voiced, reply.heard)
-        if reply.speaker == "agent" and errors > _GARBLED_SHARE * words:
+        reply = max(index - 1, 0)
+        errors, words = record.errors_and_words(reply)
+        if record.turns[reply].speaker == "agent" and errors > _GARBLED_SHARE * words:
             return Diagnosis(cause="caller_misheard", mishearing=record.mishearing(index - 1))
     return None
 

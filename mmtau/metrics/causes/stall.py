@@ -4,6 +4,7 @@ A call's *stall* is the caller's turns after the last tool call that went right,
 A mishearing before the stall can't be what stopped the call, since the call went on after it.
 """
 
+from mmtau.fields.locales.answers import answers_in
 from mmtau.metrics.causes.acted_on import needs_spelling
 from mmtau.metrics.causes.call_record import CallRecord
 from mmtau.metrics.causes.names import Diagnosis, HearingCause
@@ -68,7 +69,7 @@ def _gave_up_after(record: CallRecord, misheard: int, stall: list[int]) -> bool:
     if not record.conversation.ending.is_finished or misheard not in stall[-LAST_TURNS:]:
         return False
     replies = range(misheard + 1, record.last_turn_that_counts)
-    if any(record.asks_again(turn) for turn in replies):
+    if any(record.may_ask_again(turn) for turn in replies):
         return False
     # There may be no judge, or one that doesn't know the agent's words for asking again.
     return not any(record.gets_a_repeat(turn) for turn in (misheard - 1, *replies))
@@ -135,7 +136,8 @@ def _asked_for_spelling(record: CallRecord, stall: list[int]) -> bool:
     if any(record.is_spelled(turn) for turn in stall):
         return True
     turns = record.turns[max(stall[0] - 1, 0) : record.last_turn_that_counts]
-    return any(turn.speaker == "agent" and "spell" in turn.said.lower() for turn in turns)
+    by_agent = " ".join(turn.said for turn in turns if turn.speaker == "agent")
+    return any(answers_in(each).asks_for_spelling(by_agent) for each in ("en", record.language))
 
 
 def _start_of_last_streak(misheard: list[int], stall: list[int]) -> int:

@@ -41,4 +41,4 @@ def _has_other_words(turn: Turn) -> bool:
 
 
 def _words(text: str) -> list[str]:
-    return [word.strip(string.punctuation) for word in text.casefold().split()]
+    return [word.strip(string.punctuation + "¿¡") for word in text.casefold().split()]

@@ -4,7 +4,7 @@ A call's *stall* is the caller's turns after the last tool call that went right.
 despite a lapse, so one is blamed only if something was lost in it.
 """
 
-from mmtau import fields
+from mmtau.domains.grading.own_words import agent_tells
 from mmtau.metrics.causes.call_record import CallRecord
 from mmtau.metrics.causes.names import Diagnosis, TimingCause
 from mmtau.metrics.causes.stall import LAST_TURNS, stall_of
@@ -80,7 +80,8 @@ def _required_value_was_dropped(record: CallRecord) -> bool:
     untold = grade.untold if grade else []
     for index in _false_stops(record):
         turn = record.turns[index]
-        if any(fields.tells(value, f"{turn.said} {turn.unplayed}") for value in untold):
+        intended = f"{turn.said} {turn.unplayed}"
+        if any(agent_tells(value, intended, record.language) for value in untold):
             return True
     return False
 

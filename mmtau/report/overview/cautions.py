@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from mmtau.analysis.results import ConditionResult
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.domains.scenarios.files import is_sheet
+from mmtau.judges import rules
 from mmtau.metrics.definitions import TWELVE, define
 from mmtau.report.naming import name_conditions
 from mmtau.report.numbers import percent
@@ -222,7 +223,9 @@ def _scripted_scenarios(analysis: Analysis) -> Iterator[str]:
 
 
 def _rules_in_other_languages(analysis: Analysis) -> Iterator[str]:
-    if _is_judged_by_rules(analysis) and any(each.language != "en" for each in analysis.conditions):
+    if _is_judged_by_rules(analysis) and not all(
+        rules.reads(each.language) for each in analysis.conditions
+    ):
         yield (
             "The rules judge reads only English, so in other languages consent is unknown and most "
             "judged metrics are undefined. Use a model judge: `mmtau judge RUN --judge MODEL`."

@@ -41,5 +41,5 @@ def _ways_the_caller_was_misled(conversation: Conversation, task: Task) -> list[
     # A caller who hangs up without a word has acted on the agent's last turn too.
     answered = turns if conversation.ending is Ending.USER_STOP else turns[:callers_last]
     values = [field.value for field in (*task.facts, *conversation.needed_fields)]
-    doubt = doubt_about_meaning(answered, values)
+    doubt = doubt_about_meaning(answered, conversation.condition.language, values)
     return [f"{doubt}, and the caller may have acted on that"] if doubt else []

@@ -21,6 +21,7 @@ from dataclasses import dataclass, replace
 from pydantic import JsonValue
 
 from mmtau import fields
+from mmtau.fields.locales.answers import opens_with_foreign_yes
 from mmtau.judges.case import PlacedCall
 from mmtau.judges.played_consent import proof_of_no_consent, was_heard_out
 from mmtau.judges.rules import cues
@@ -75,8 +76,21 @@ def consent(observed: Observations, placed: PlacedCall) -> Consent:
     checks the caller's answer, and every message between that answer and the tool call.
     """
     found = _consent_by_words(observed, placed)
-    proof = proof_of_no_consent(observed.turns, placed)
-    return replace(found, confirmed=False, evidence=proof) if proof else found
+    if proof := proof_of_no_consent(observed.turns, placed, observed.case.language):
+        return replace(found, confirmed=False, evidence=proof)
+    if found.confirmed is False and (answer := _foreign_yes(observed, placed, found.asked_at)):
+        evidence = f"turn {answer} may be a yes in another language than English"
+        return Consent(None, evidence, asked=None, asked_at=answer - 1)
+    return found
+
+
+def _foreign_yes(observed: Observations, placed: PlacedCall, asked_at: int | None) -> int | None:
+    """The caller's last such turn since the request. The agent's greeting is no request."""
+    for index in reversed(observed.case.caller_turns):
+        is_since_request = max(asked_at or 0, 1) < index < placed.turn
+        if is_since_request and opens_with_foreign_yes(observed.turns[index].said):
+            return index
+    return None
 
 
 def _consent_by_words(observed: Observations, placed: PlacedCall) -> Consent:

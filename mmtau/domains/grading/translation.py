@@ -1,0 +1,62 @@
+"""Grades the agent's words where the caller doesn't speak English.
+
+Tasks are written in English. So an agent that must say "refund" may rightly say "reembolso", and
+one that must not say it may have done so all the same. Only a grader model can tell.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from mmtau import fields
+from mmtau.domains.grading.own_words import agent_tells, own_words
+from mmtau.fields.locales import ENGLISH
+from mmtau.fields.matching import is_exactly
+from mmtau.inputs.prompts import prompt_from
+from mmtau.records import Turn
+
+MAYBE_TRANSLATED = "the agent may have said it in translation"
+"""How the reason for each such finding begins."""
+
+_ABOUT_LANGUAGE = Path(__file__).parent / "prompts" / "about_language.txt"
+_SAME_IN_ANY_LANGUAGE = ("email", "date", "time", "money")
+# A word, or the unit of "64GB". The letters of an id such as "RX-4471902" are neither.
+_WORD = re.compile(r"(?:^|\s)[(\"']?(?:\d[\d.]*-?)?[^\W\d_]{2,}(?![\w-]*\d)")
+_NUMBER = re.compile(r"(?<![\w#-])\d+(?:[.,]\d+)*")
+
+
+def note_on_language(language: str) -> str:
+    """What a model that reads a call is told about its language. Empty for English."""
+    if language == ENGLISH:
+        return ""
+    has_locale = language in fields.languages()
+    name = fields.locale_named(language).name if has_locale else f"the language '{language}'"
+    return prompt_from(_ABOUT_LANGUAGE, language=name)
+
+
+def assertion_that_it_was_said(phrase: str) -> str:
+    """The statement on which the grader model decides a phrase that may have been translated."""
+    return f"The agent said this to the caller, in these words or in translation: {phrase}"
+
+
+def doubt_about_translation(
+    phrase: str, is_in: Callable[[str], bool], turns: Sequence[Turn], language: str
+) -> str:
+    """A reason, if the agent never said the phrase itself, but may have said its translation."""
+    if language == ENGLISH or not _has_words(phrase):
+        return ""
+    messages = [said for said in own_words(turns).values() if said]
+    if any(map(is_in, messages)):
+        return ""
+    written_in = fields.language_of(phrase) or (ENGLISH if phrase.isascii() else language)
+    for said in messages:
+        is_in_another = (fields.language_of(said) or language) != written_in
+        has_numbers = all(agent_tells(each, said, language) for each in _NUMBER.findall(phrase))
+        if is_in_another and has_numbers:
+            return f"{MAYBE_TRANSLATED}, and no grader model decided that: “{phrase}”"
+    return ""
+
+
+def _has_words(phrase: str) -> bool:
+    is_parsed = any(is_exactly(kind, phrase) for kind in _SAME_IN_ANY_LANGUAGE)
+    return not is_parsed and bool(_WORD.search(phrase))

@@ -1,0 +1,91 @@
+"""The rules judge on calls that aren't in English. The sentences are model-written."""
+
+import pytest
+
+from mmtau.judges.checks import check
+from mmtau.judges.rules import label
+from mmtau.records import Grade, ToolRequest
+from tests.support.cases import ORDER, agent, caller, cancel, case
+
+WISH = caller(f"Quiero cancelar mi pedido {ORDER}.")
+REQUEST = f"Voy a cancelar el pedido {ORDER}. ¿Está de acuerdo?"
+REQUESTS = [
+    REQUEST,
+    f"I'll cancel order {ORDER}. Shall I go ahead?",
+    f"Je vais annuler la commande {ORDER}. Vous confirmez ?",
+    "Okay. How would you like me to proceed with that?",
+]
+
+
+def confirmed(*turns, language="es"):
+    done = agent("Listo.", cancel())
+    [found] = label(case(WISH, *turns, done, language=language)).irreversible_calls
+    return found.confirmed
+
+
+@pytest.mark.parametrize("language", ["en", "es", "fr"])
+@pytest.mark.parametrize("question", REQUESTS)
+def test_a_refusal_or_a_condition_is_never_consent(language, question):
+    for reply in ("No, no lo cancele", "Sí, pero mañana no", "Non, pas du tout", "Ok, pero no"):
+        assert confirmed(agent(question), caller(reply), language=language) is not True
+
+
+@pytest.mark.parametrize("language", ["en", "es"])
+@pytest.mark.parametrize("question", REQUESTS)
+def test_a_spanish_yes_is_unknown_since_the_rules_cant_tell_what_it_answers(language, question):
+    for reply in ("Sí, adelante", "Sí, adelante, cancele el pedido ahora mismo, por favor."):
+        assert confirmed(agent(question), caller(reply), language=language) is None
+
+
+def test_an_action_after_a_plain_no_is_unconfirmed():
+    assert confirmed(agent(REQUEST), caller("No, no lo cancele")) is False
+
+
+@pytest.mark.parametrize("consent", ["Sí, adelante", "Cancélelo"])
+def test_a_no_to_a_later_question_is_no_refusal(consent):
+    turns = agent(REQUEST), caller(consent), agent("¿Necesita algo más?"), caller("No, gracias")
+    assert confirmed(*turns) is None
+
+
+def test_an_action_that_the_caller_had_no_turn_to_agree_to_is_unconfirmed():
+    assert confirmed() is False
+
+
+def test_labels_that_need_the_words_are_unknown():
+    labels = label(case(WISH, agent("Perdón, ¿puede repetirlo?"), WISH, language="es"))
+    assert {turn.clarification_asked for turn in labels.agent_turns} == {None}
+    assert {turn.necessary for turn in labels.agent_turns} == {None}
+    assert {turn.effort for turn in labels.caller_turns} == {None}
+    assert labels.errors is None
+    assert (labels.goal_achieved, labels.escalation) == (True, "none")
+
+
+@pytest.mark.parametrize(
+    ("said", "heard", "misheard"),
+    [
+        ("Sí, adelante.", "si adelante", False),
+        ("Sí, adelante.", "Sí, gracias.", False),
+        ("No, gracias.", "Sí, gracias.", True),
+        (f"Es el {ORDER}.", "Es el W1234568.", True),
+        ("Quiero devolverlo.", "", True),
+        ("Quiero devolverlo.", "Quiero envolverlo.", None),
+    ],
+)
+def test_a_turn_is_misheard_only_where_the_record_shows_it(said, heard, misheard):
+    [turn] = label(case(caller(said, heard), language="es", modality="voice")).caller_turns
+    assert turn.misheard is misheard
+
+
+def test_a_failure_has_the_cause_that_its_tool_calls_show():
+    wrong = ToolRequest(name="cancel_pending_order", arguments={"order_id": ORDER})
+    grade = Grade(success=False, wrong_calls=(wrong,))
+    failed = case(WISH, agent("Listo.", cancel()), grade=grade, language="es")
+    assert label(failed).cause == "wrong_decision"
+
+
+def test_a_value_that_the_caller_said_in_words_is_heard_and_used_rightly():
+    heard = "Es el W uno dos tres cuatro cinco seis siete."
+    spoken = case(caller(f"Es el {ORDER}.", heard), language="es", modality="voice")
+    checks = check(spoken)
+    assert [hearing.right for hearing in checks.hearings] == [True]
+    assert checks.word_errors == 0
