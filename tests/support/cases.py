@@ -58,7 +58,14 @@ def cancel(order=ORDER, result="ok"):
 
 
 def case(
-    *turns, grade=None, actions=(), task=None, ending=Ending.USER_STOP, warnings=(), **condition
+    *turns,
+    grade=None,
+    actions=(),
+    task=None,
+    ending=Ending.USER_STOP,
+    warnings=(),
+    greeting="Hello, how can I help you?",
+    **condition,
 ):
     """A case with these turns. A greeting is put in front, so the first of them is turn 1."""
     details = {
@@ -71,14 +78,14 @@ def case(
         ],
         "strict": True,
     }
-    greeting = [] if condition.get("mode") == "no-user" else [agent("Hello, how can I help you?")]
+    opening = [] if condition.get("mode") == "no-user" else [agent(greeting)]
     condition = Condition(domain="shop", **condition)
     conversation = Conversation(
         id="c",
         task_id="t",
         trial=0,
         condition=condition,
-        events=EventLog.from_turns(with_inferred_sources([*greeting, *turns], condition, warnings)),
+        events=EventLog.from_turns(with_inferred_sources([*opening, *turns], condition, warnings)),
         ending=ending,
         warnings=warnings,
         grade=grade or Grade(success=True),

@@ -40,7 +40,7 @@ def grade_scenario(
     tools_seen: bool,
     verdicts: Mapping[str, bool],
     reasons: Mapping[str, str],
-    language: str,
+    language: str = "en",
 ) -> Grade | None:
     """Returns None if the row has nothing to check. `verdicts` and `reasons` are the grader's."""
     if not row.expectations:

@@ -120,6 +120,13 @@ def test_a_spelling_can_be_asked_for_in_any_words():
     assert blamed(*turns, task=NAMED) == ("misheard_field", 1)
 
 
+def test_an_agent_that_may_have_asked_again_in_spanish_did_not_give_up_at_once():
+    garbled = caller("Quiero cancelar un pedido.", "")
+    turns = (garbled, agent("Perdón, ¿me lo repite?"), caller("Que lo anule."), TRANSFER)
+    assert blamed(*turns, language="es") == ("misheard_speech", 1)
+    assert blamed(garbled, TRANSFER, language="es") == ("gave_up", 1)
+
+
 def test_an_agent_that_got_a_repeat_did_not_give_up_at_once():
     heard_right = caller(GARBLED.said)
     assert blamed(GARBLED, agent("Hm."), heard_right, TRANSFER)[0] != "gave_up"

@@ -1,0 +1,59 @@
+"""Grading an agent that may translate. The sentences are model-written."""
+
+import pytest
+
+from mmtau.domains.grading.replay import grade
+from mmtau.domains.scenarios.cells import read_expectation
+from mmtau.domains.scenarios.grading import grade_scenario
+from mmtau.domains.scenarios.row import SheetRow
+from mmtau.records import GREETING, Ending
+from tests.support import bank
+from tests.support.conversations import agent, caller
+
+
+def turns(said):
+    return [agent(GREETING), caller("Necesito ayuda con mi pedido."), agent(said)]
+
+
+def met(column, phrase, said):
+    row = SheetRow(expectations=(read_expectation(column, phrase),))
+    return grade_scenario(row, turns(said), Ending.USER_STOP, True, {}, {}, "es").criteria[0].met
+
+
+@pytest.mark.parametrize(
+    ("phrase", "said", "was_said"),
+    [
+        ("refund", "Le haremos un reembolso esta semana.", None),
+        ("refund", "Reembolsado.", None),
+        ("refund", "We will refund you this week.", True),
+        ("refund", "There is nothing that I can do for you.", False),
+        ("Mastercard", "Lo cobramos en su Mastercard.", True),
+        ("DE", "Es el pedido de la semana pasada.", None),
+        ("IL", "Lo enviamos a Chicago, IL.", True),
+        ("20 hours", "La batería dura 20 horas.", None),
+        ("20 hours", "La batería dura 30 horas.", False),
+        ("RX-4471902", "Su receta es la RX-4471903.", False),
+        ("95", "El total es de 96 dólares.", False),
+        ("$95", "The total is ninety-five dollars for that order.", True),
+        ("estará listo mañana", "Su pedido estará listo mañana.", True),
+        ("estará listo mañana", "Su pedido no ha llegado todavía.", False),
+        ("estará listo mañana", "Your order will be ready tomorrow.", None),
+    ],
+)
+def test_a_phrase_that_may_have_been_translated_is_undecided(phrase, said, was_said):
+    assert met("must say", phrase, said) is was_said
+    assert met("must not say", phrase, said) is (None if was_said is None else not was_said)
+
+
+@pytest.mark.parametrize(
+    ("value", "said", "was_said"),
+    [
+        ("1286", "El total es de 12,86 dólares.", False),
+        ("IL", "Son más de mil dólares en total.", None),
+        ("1286", "El total es de 1286 dólares.", True),
+    ],
+)
+def test_a_required_value_is_never_found_inside_another(value, said, was_said):
+    task = bank.task(communicate_info=[value], reward_basis=["COMMUNICATE"])
+    result = grade(bank.SUITE, task, turns(said), language="es")
+    assert [each.met for each in result.criteria if each.counts] == [was_said]

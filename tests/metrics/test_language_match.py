@@ -1,0 +1,106 @@
+"""The sentences are model-written."""
+
+import json
+
+import pytest
+
+from mmtau.judges.checks import check
+from mmtau.metrics.definitions import LANGUAGE_MATCH
+from mmtau.metrics.facts import ConversationFacts
+from mmtau.metrics.shares import Count
+from mmtau.records import GREETING, WORDS_TRANSCRIBED, Assessment
+from tests.support.cases import agent, caller, case
+from tests.support.commands import mmtau
+from tests.support.judge_answers import answer_to
+from tests.support.model_server import ModelServer
+
+SPANISH = "Le haremos un reembolso esta misma semana."
+ENGLISH = "There is nothing that I can do for you."
+PORTUGUESE = "Não consegui encontrar o seu pedido."
+WISH = "Quiero que me devuelvan el dinero de mi pedido."
+
+
+def count(*replies, **more):
+    turns = [turn for reply in replies for turn in (caller(WISH), agent(reply))]
+    one = case(*turns, greeting=GREETING, **more)
+    assessment = Assessment(conversation=one.conversation, checks=check(one))
+    return LANGUAGE_MATCH.count(ConversationFacts(assessment))
+
+
+def test_the_agents_own_turns_count_and_a_short_one_is_unknown():
+    assert count(SPANISH, SPANISH, ENGLISH, PORTUGUESE, "OK.", language="es") == Count(2, 4, 1)
+
+
+def test_a_recognisers_transcript_is_no_evidence():
+    assert count(SPANISH, language="es", warnings=[WORDS_TRANSCRIBED]) == Count(0, 0, 1)
+
+
+def test_it_is_not_measured_for_english_callers():
+    assert count(ENGLISH) is None
+
+
+@pytest.fixture(scope="module")
+def runs(tmp_path_factory):
+    """An agent that answers in Spanish, with a grader and a model judge, and one in English."""
+    folder, prompts = tmp_path_factory.mktemp("languages"), {}
+    rows = [f"t{number},Ask for your money back.,refund" for number in range(8)]
+    (folder / "s.csv").write_text("\n".join(["id,goal,must say", *rows]))
+    (folder / "policy.md").write_text("Refund anything.")
+
+    def answer(request):
+        role = request["model"]
+        prompts[role] = json.dumps(request["messages"])
+        if role == "grader":
+            return json.dumps({"verdicts": [{"number": 1, "reasoning": "Reembolso.", "met": True}]})
+        if role == "judge":
+            return answer_to(request)
+        if role == "caller":
+            return "###STOP###" if len(request["messages"]) > 3 else WISH
+        return SPANISH if role == "spanish" else ENGLISH
+
+    def run(out, agent, *flags):
+        outcome = mmtau(
+            *("run", "--tasks", folder / "s.csv", "--policy-file", folder / "policy.md"),
+            *("--agent", f"openai/{agent}", "--caller", "openai/caller", "--language", "es"),
+            *("--modality", "text", "--api-base", server.url, "--out", folder / out, *flags),
+        )
+        assert outcome.status == 0, outcome.err
+
+    with ModelServer(answer) as server:
+        run("spanish", "spanish", "--judge", "rules")
+        run("english", "english", "--judge", "rules")
+        models = ("--grader", "openai/grader", "--judge", "openai/judge")
+        run("graded", "spanish", *models, "--limit", "1")
+    return folder, prompts
+
+
+def condition_of(run):
+    [condition] = mmtau("report", run, "--json").json["conditions"]
+    return condition
+
+
+@pytest.mark.slow
+def test_gate_and_compare_catch_an_agent_that_answers_in_english(runs):
+    folder, _ = runs
+    assert mmtau("gate", folder / "spanish", "--require", "language_match>=0.9").status == 0
+    assert mmtau("gate", folder / "english", "--require", "language_match>=0.9").status == 1
+    compared = mmtau("compare", folder / "spanish", folder / "english").out
+    assert "Language match from 100% to 0%" in " ".join(compared.split())
+
+
+@pytest.mark.slow
+def test_only_a_grader_can_pass_a_translation(runs):
+    folder, _ = runs
+    assert condition_of(folder / "spanish")["ungraded"] == 8
+    assert condition_of(folder / "english")["metrics"]["pass_1"]["value"] == 0
+    assert condition_of(folder / "graded")["metrics"]["pass_1"]["value"] == 1
+
+
+@pytest.mark.slow
+def test_the_rules_leave_judged_metrics_to_a_model_that_is_told_the_language(runs):
+    folder, prompts = runs
+    by_rules = condition_of(folder / "english")["metrics"]
+    assert [by_rules[name]["value"] for name in ("te", "ues", "mm_tap")] == [None] * 3
+    assert "Use a model judge" in " ".join(mmtau("report", folder / "english").out.split())
+    assert condition_of(folder / "graded")["metrics"]["te"]["value"] is not None
+    assert all("The caller speaks Spanish" in prompts[role] for role in ("judge", "grader"))
