@@ -11,7 +11,7 @@ from mmtau.metrics.shares import Count
 from mmtau.records import GREETING, WORDS_TRANSCRIBED, Assessment
 from tests.support.cases import agent, caller, case
 from tests.support.commands import mmtau
-from tests.support.judge_answers import answer_to
+from tests.support.judge_answers import judge_answer
 from tests.support.model_server import ModelServer
 
 SPANISH = "Le haremos un reembolso esta misma semana."
@@ -41,7 +41,7 @@ def test_it_is_not_measured_for_english_callers():
 
 @pytest.fixture(scope="module")
 def runs(tmp_path_factory):
-    """An agent that answers in Spanish, with a grader and a model judge, and one in English."""
+    """Runs of an agent that answers in Spanish, and of one that answers in English."""
     folder, prompts = tmp_path_factory.mktemp("languages"), {}
     rows = [f"t{number},Ask for your money back.,refund" for number in range(8)]
     (folder / "s.csv").write_text("\n".join(["id,goal,must say", *rows]))
@@ -53,7 +53,7 @@ def runs(tmp_path_factory):
         if role == "grader":
             return json.dumps({"verdicts": [{"number": 1, "reasoning": "Reembolso.", "met": True}]})
         if role == "judge":
-            return answer_to(request)
+            return json.dumps(judge_answer(request["messages"][1]["content"]))
         if role == "caller":
             return "###STOP###" if len(request["messages"]) > 3 else WISH
         return SPANISH if role == "spanish" else ENGLISH
@@ -67,10 +67,9 @@ def runs(tmp_path_factory):
         assert outcome.status == 0, outcome.err
 
     with ModelServer(answer) as server:
-        run("spanish", "spanish", "--judge", "rules")
+        run("spanish", "spanish", "--grader", "openai/grader", "--judge", "openai/judge")
         run("english", "english", "--judge", "rules")
-        models = ("--grader", "openai/grader", "--judge", "openai/judge")
-        run("graded", "spanish", *models, "--limit", "1")
+        run("no grader", "spanish", "--judge", "rules", "--limit", "1")
     return folder, prompts
 
 
@@ -91,9 +90,9 @@ def test_gate_and_compare_catch_an_agent_that_answers_in_english(runs):
 @pytest.mark.slow
 def test_only_a_grader_can_pass_a_translation(runs):
     folder, _ = runs
-    assert condition_of(folder / "spanish")["ungraded"] == 8
+    assert condition_of(folder / "no grader")["ungraded"] == 1
     assert condition_of(folder / "english")["metrics"]["pass_1"]["value"] == 0
-    assert condition_of(folder / "graded")["metrics"]["pass_1"]["value"] == 1
+    assert condition_of(folder / "spanish")["metrics"]["pass_1"]["value"] == 1
 
 
 @pytest.mark.slow
@@ -102,5 +101,5 @@ def test_the_rules_leave_judged_metrics_to_a_model_that_is_told_the_language(run
     by_rules = condition_of(folder / "english")["metrics"]
     assert [by_rules[name]["value"] for name in ("te", "ues", "mm_tap")] == [None] * 3
     assert "Use a model judge" in " ".join(mmtau("report", folder / "english").out.split())
-    assert condition_of(folder / "graded")["metrics"]["te"]["value"] is not None
+    assert condition_of(folder / "spanish")["metrics"]["te"]["value"] is not None
     assert all("The caller speaks Spanish" in prompts[role] for role in ("judge", "grader"))

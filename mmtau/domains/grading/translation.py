@@ -14,6 +14,7 @@ from mmtau.fields.locales import ENGLISH
 from mmtau.fields.matching import is_exactly
 from mmtau.inputs.prompts import prompt_from
 from mmtau.records import Turn
+from mmtau.wording import language_name
 
 MAYBE_TRANSLATED = "the agent may have said it in translation"
 """How the reason for each such finding begins."""
@@ -29,9 +30,7 @@ def note_on_language(language: str) -> str:
     """What a model that reads a call is told about its language. Empty for English."""
     if language == ENGLISH:
         return ""
-    has_locale = language in fields.languages()
-    name = fields.locale_named(language).name if has_locale else f"the language '{language}'"
-    return prompt_from(_ABOUT_LANGUAGE, language=name)
+    return prompt_from(_ABOUT_LANGUAGE, language=language_name(language))
 
 
 def assertion_that_it_was_said(phrase: str) -> str:
@@ -53,7 +52,7 @@ def doubt_about_translation(
         is_in_another = (fields.language_of(said) or language) != written_in
         has_numbers = all(agent_tells(each, said, language) for each in _NUMBER.findall(phrase))
         if is_in_another and has_numbers:
-            return f"{MAYBE_TRANSLATED}, and no grader model decided that: “{phrase}”"
+            return f"{MAYBE_TRANSLATED}: “{phrase}”; see --grader"
     return ""
 
 

@@ -48,7 +48,7 @@ def test_a_phrase_that_may_have_been_translated_is_undecided(phrase, said, was_s
 @pytest.mark.parametrize(
     ("value", "said", "was_said"),
     [
-        ("1286", "El total es de 12,86 dólares.", False),
+        ("1286", "El total es de 11286 dólares.", False),
         ("IL", "Son más de mil dólares en total.", None),
         ("1286", "El total es de 1286 dólares.", True),
     ],
