@@ -4,13 +4,19 @@ import json
 
 import pytest
 
+from mmtau.analysis.verdict.language import language_statements
 from mmtau.judges.checks import check
 from mmtau.metrics.definitions import LANGUAGE_MATCH
+from mmtau.metrics.estimates import Estimator
 from mmtau.metrics.facts import ConversationFacts
+from mmtau.metrics.samples import Sample
+from mmtau.metrics.scoring import Scoring
 from mmtau.metrics.shares import Count
-from mmtau.records import GREETING, WORDS_TRANSCRIBED, Assessment
+from mmtau.metrics.tally import tally
+from mmtau.records import GREETING, WORDS_TRANSCRIBED, Assessment, Checks
 from tests.support.cases import agent, caller, case
 from tests.support.commands import mmtau
+from tests.support.conversations import TEXT, assessment, varied
 from tests.support.judge_answers import judge_answer
 from tests.support.model_server import ModelServer
 
@@ -37,6 +43,23 @@ def test_a_recognisers_transcript_is_no_evidence():
 
 def test_it_is_not_measured_for_english_callers():
     assert count(ENGLISH) is None
+
+
+@pytest.mark.parametrize(
+    ("spoken", "value", "side"),
+    [
+        (["es"] * 19 + [None], 1, "for"),
+        (["es"] * 14 + [None] * 6, 1, "review"),
+        (["es"] * 9 + [None] * 11, None, "review"),
+        (["en"] * 14 + [None] * 6, 0, "against"),
+    ],
+)
+def test_unknown_turns_never_make_an_agent_ready(spoken, value, side):
+    spanish, checks = varied(TEXT, language="es"), Checks(agent_languages=spoken)
+    tallies = [tally(assessment(task, condition=spanish, checks=checks)) for task in "abcdefgh"]
+    sample, estimator = Sample(spanish, tallies), Estimator(Scoring())
+    assert estimator.metric(sample, "language_match").value == value
+    assert [each.side for each in language_statements(sample, estimator)] == [side]
 
 
 @pytest.fixture(scope="module")

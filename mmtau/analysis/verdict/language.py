@@ -6,6 +6,7 @@ may not, so success alone never makes an agent "ready" for another language.
 
 from collections.abc import Iterator
 
+from mmtau.analysis.evidence import check_claim, find_bounds
 from mmtau.analysis.verdict.findings import Side, Statement
 from mmtau.fields.locales import ENGLISH
 from mmtau.metrics.definitions import LANGUAGE_MATCH
@@ -26,9 +27,15 @@ def language_statements(sample: Sample, estimator: Estimator) -> Iterator[Statem
     if interval := estimator.metric(sample, LANGUAGE_MATCH.name).interval:
         value, low, high, limit = map(LANGUAGE_MATCH.show, (*interval, LEAST_LANGUAGE_MATCH))
         text = f"The agent spoke {language} in {value} of its turns (95% interval {low} to {high})"
-        if interval.high < LEAST_LANGUAGE_MATCH:
+        bounds = find_bounds(sample, LANGUAGE_MATCH.name, estimator)
+        clears = check_claim(lambda case: case.value >= LEAST_LANGUAGE_MATCH, interval, bounds)
+        if check_claim(lambda case: case.high < LEAST_LANGUAGE_MATCH, interval, bounds) == "holds":
             side, text = "against", f"{text}, which is below the required {limit}."
-        elif interval.value < LEAST_LANGUAGE_MATCH:
+        elif clears == "unknown":
+            unknown = counted(LANGUAGE_MATCH.total(sample).unknown, "more turn")
+            side = "review"
+            text += f". Whether it reaches {limit} depends on {unknown} that couldn't be told."
+        elif clears == "fails":
             side, text = "review", f"{text}, which may be below the required {limit}."
         else:
             side, text = "for", f"{text}."

@@ -9,13 +9,14 @@ from collections.abc import Callable, Iterable, Sequence
 from mmtau import fields
 from mmtau.domains.grading.near_misses import near_miss
 from mmtau.domains.grading.own_words import agent_tells
-from mmtau.domains.grading.translation import MAYBE_TRANSLATED
 from mmtau.fields.comparable_words import comparable_words
 from mmtau.fields.locales.answers import answers_in
 from mmtau.records import Criterion, Grade, Turn
 
 IN_DOUBT = "mmtau's hearing of the agent is in doubt"
 """How the reason for each such finding begins."""
+MAYBE_TRANSLATED = "the agent may have said it in translation"
+"""How the reason begins for the other kind of doubt about its words: see `translation`."""
 
 _GARBLED_SHARE = 0.3
 _HARMLESS_ERRORS = 2

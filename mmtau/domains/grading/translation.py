@@ -9,15 +9,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from mmtau import fields
+from mmtau.domains.grading.doubtful_hearing import MAYBE_TRANSLATED
 from mmtau.domains.grading.own_words import agent_tells, own_words
 from mmtau.fields.locales import ENGLISH
 from mmtau.fields.matching import is_exactly
 from mmtau.inputs.prompts import prompt_from
 from mmtau.records import Turn
 from mmtau.wording import language_name
-
-MAYBE_TRANSLATED = "the agent may have said it in translation"
-"""How the reason for each such finding begins."""
 
 _ABOUT_LANGUAGE = Path(__file__).parent / "prompts" / "about_language.txt"
 _SAME_IN_ANY_LANGUAGE = ("email", "date", "time", "money")

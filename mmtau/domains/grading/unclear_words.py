@@ -3,9 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from mmtau.domains.grading.doubtful_hearing import IN_DOUBT, doubt_about_words
+from mmtau.domains.grading.doubtful_hearing import IN_DOUBT, MAYBE_TRANSLATED, doubt_about_words
 from mmtau.domains.grading.translation import (
-    MAYBE_TRANSLATED,
     assertion_that_it_was_said,
     doubt_about_translation,
 )

@@ -23,7 +23,6 @@ _MODULES = (
     "mmtau.domains.grading.doubtful_hearing",
     "mmtau.domains.grading.near_misses",
     "mmtau.domains.grading.own_words",
-    "mmtau.domains.grading.translation",
     "mmtau.domains.tasks",
     "mmtau.domains.scenarios.row",
     "mmtau.personas.persona",
