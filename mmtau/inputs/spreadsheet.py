@@ -3,7 +3,7 @@
 import csv
 import io
 import zipfile
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -68,10 +68,12 @@ def _candidate_tables(path: Path) -> Iterator[tuple[str, Iterable[NumberedRow]]]
 
 def _table(source: str, rows: Iterable[NumberedRow], required: Collection[str]) -> list[Row] | None:
     """The rows below the header, or None if there is no header with the required columns."""
-    remaining = _without_blank_rows(rows)
-    header = _read_to_header(remaining, required)
-    if header is None:
+    remaining = iter(rows)
+    found = find_header(remaining, lambda cells: set(required) <= set(map(plain_name, cells)))
+    if found is None:
         return None
+    _, headings = found
+    header = [plain_name(heading) for heading in headings]
     for name in header:
         if name and header.count(name) > 1:
             raise InputError(f"{source}: two columns are named '{name}'")
@@ -84,29 +86,24 @@ def _table(source: str, rows: Iterable[NumberedRow], required: Collection[str]) 
     return table
 
 
-def _without_blank_rows(rows: Iterable[NumberedRow]) -> Iterator[NumberedRow]:
-    for number, cells in rows:
-        if any(cell.strip() for cell in cells):
-            yield number, cells
-
-
-def _read_to_header(rows: Iterator[NumberedRow], required: Collection[str]) -> list[str] | None:
-    """Consumes rows up to and including the header. Returns its column names, or None."""
-    for _, cells in islice(rows, ROWS_SEARCHED_FOR_HEADER):
-        names = [plain_name(cell) for cell in cells]
-        if set(required) <= set(names):
-            return names
+def find_header(
+    rows: Iterable[NumberedRow], is_header: Callable[[list[str]], bool]
+) -> NumberedRow | None:
+    """The first header near the top, if there is one. No row below it is consumed."""
+    for number, cells in islice(rows, ROWS_SEARCHED_FOR_HEADER):
+        if is_header(cells):
+            return number, cells
     return None
 
 
 def csv_rows(path: Path, text: str, delimiter: str, strict: bool = False) -> Iterator[NumberedRow]:
-    """The rows of a CSV file's text. `strict` refuses a quote that is never properly closed."""
+    """The rows of a CSV text that aren't blank. `strict` refuses a quote that is left open."""
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     reader = csv.reader(
         io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict
     )
     try:
-        yield from enumerate(reader, 1)
+        yield from _filled_rows(reader)
     except csv.Error as error:
         raise InputError(
             f"{path}, line {reader.line_num}: {error}; check the quotes up to there"
@@ -114,10 +111,10 @@ def csv_rows(path: Path, text: str, delimiter: str, strict: bool = False) -> Ite
 
 
 def worksheets(path: Path) -> list[tuple[str, list[NumberedRow]]]:
-    """The title and the rows of each sheet of a workbook."""
+    """The title of each sheet of a workbook, and its rows that aren't blank."""
     with open_workbook(path, MAX_BYTES) as book:
         return [
-            (sheet.title, list(enumerate(map(_as_text, sheet.values), 1)))
+            (sheet.title, list(_filled_rows(map(_as_text, sheet.values))))
             for sheet in book.worksheets
         ]
 
@@ -152,6 +149,12 @@ def _not_a_workbook(path: Path) -> InputError:
     if other_format and not other_format.startswith("this file is XLSX"):
         return InputError(f"{path}: {other_format}")
     return InputError(f"{path}: can't be read as a workbook; save it again as .xlsx or CSV")
+
+
+def _filled_rows(rows: Iterable[list[str]]) -> Iterator[NumberedRow]:
+    for number, cells in enumerate(rows, 1):
+        if any(cell.strip() for cell in cells):
+            yield number, cells
 
 
 def _as_text(row: Iterable[object]) -> list[str]:

@@ -74,8 +74,7 @@ def _csv_rows(path: Path, problems: Problems) -> Iterator[Row]:
 
     def table(delimiter: str, strict: bool = False) -> Iterator[CellRow]:
         for number, cells in csv_rows(path, text, delimiter, strict):
-            if any(cell.strip() for cell in cells):
-                yield number, [Cell(cell) for cell in cells]
+            yield number, [Cell(cell) for cell in cells]
 
     def fit(delimiter: str) -> tuple[int, int]:
         start = list(islice(table(delimiter), ROWS_SEARCHED_FOR_HEADER))

@@ -1,8 +1,7 @@
 """Reads a CSV or xlsx file that has a row for each turn, or for each call."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 from mmtau.errors import InputError
@@ -13,9 +12,9 @@ from mmtau.ingest.calls.transcripts.messages import split_into_calls
 from mmtau.ingest.calls.transcripts.transcript import Transcript
 from mmtau.inputs.spreadsheet import (
     DELIMITERS,
-    ROWS_SEARCHED_FOR_HEADER,
     NumberedRow,
     csv_rows,
+    find_header,
     worksheets,
 )
 
@@ -25,7 +24,7 @@ _NO_HEADER = "no header row with a column for the speaker and one for the text"
 
 def read_csv(text: str, path: Path) -> list[Transcript]:
     for delimiter in DELIMITERS:
-        if _header_in(csv_rows(path, text, delimiter)):
+        if find_header(csv_rows(path, text, delimiter), _is_header):
             # Strict, since a quote that is left open would swallow the rows after it.
             return _read_table(str(path), list(csv_rows(path, text, delimiter, strict=True)))
     raise InputError(f"{path}: {_NO_HEADER}")
@@ -33,22 +32,18 @@ def read_csv(text: str, path: Path) -> list[Transcript]:
 
 def read_workbook(path: Path) -> list[Transcript]:
     """The calls of every worksheet that has a header."""
-    tables = [(title, rows) for title, rows in worksheets(path) if _header_in(rows)]
+    tables = [(title, rows) for title, rows in worksheets(path) if find_header(rows, _is_header)]
     if not tables:
         raise InputError(f"{path}: {_NO_HEADER}")
     return [call for title, rows in tables for call in _read_table(f"{path}, {title}", rows)]
 
 
-def _header_in(rows: Iterable[NumberedRow]) -> NumberedRow | None:
-    filled = (row for row in rows if any(map(str.strip, row[1])))
-    for number, cells in islice(filled, ROWS_SEARCHED_FOR_HEADER):
-        names = set(map(key_of, cells))
-        has_turns = not (names.isdisjoint(keys.SPEAKER_OR_ORIGIN) or names.isdisjoint(keys.TEXT))
-        # A title such as "Transcript" is no header.
-        has_calls = len(names - {""}) > 1 and not names.isdisjoint(_WHOLE_CALL)
-        if has_turns or has_calls:
-            return number, cells
-    return None
+def _is_header(cells: list[str]) -> bool:
+    names = set(map(key_of, cells))
+    has_turns = not (names.isdisjoint(keys.SPEAKER_OR_ORIGIN) or names.isdisjoint(keys.TEXT))
+    # A title such as "Transcript" is no header.
+    has_calls = len(names - {""}) > 1 and not names.isdisjoint(_WHOLE_CALL)
+    return has_turns or has_calls
 
 
 def _read_table(source: str, rows: Sequence[NumberedRow]) -> list[Transcript]:
@@ -72,14 +67,14 @@ def _has_whole_call(entry: Entry) -> bool:
 
 
 def _entries(source: str, rows: Sequence[NumberedRow]) -> Iterator[Entry]:
-    header_number, header = _header_in(rows) or (0, [])
+    header_number, header = find_header(rows, _is_header) or (0, [])
     names = [key_of(name) for name in header]
     for name in (*keys.SPEAKER_OR_ORIGIN, *keys.TEXT):
         if names.count(name) > 1:
             raise InputError(f"{source}: two columns are named '{name}'")
     width = max(place for place, name in enumerate(header, 1) if name.strip())
     for number, cells in rows:
-        if number <= header_number or cells == header or not any(map(str.strip, cells)):
+        if number <= header_number or cells == header:
             continue
         if any(map(str.strip, cells[width:])):
             raise InputError(
