@@ -22,11 +22,11 @@ def short_list(names: Sequence[str]) -> str:
     return ", ".join(names[:_LISTED]) + more
 
 
-def listed(names: Sequence[str]) -> str:
+def listed(names: Sequence[str], conjunction: str = "and") -> str:
     """Joins names as a sentence does: "a, b and c"."""
     if len(names) < 2:
         return "".join(names)
-    return f"{', '.join(names[:-1])} and {names[-1]}"
+    return f"{', '.join(names[:-1])} {conjunction} {names[-1]}"
 
 
 def points(share: float) -> str:
@@ -40,6 +40,16 @@ def points(share: float) -> str:
     if rounded == "0" and share > 1e-9:
         return f"{max(share * 100, 0.1):.1f}"
     return rounded
+
+
+def capitalised(clause: str) -> str:
+    """Puts the first letter in upper case. Unlike `str.capitalize`, it leaves the rest alone."""
+    return clause[:1].upper() + clause[1:]
+
+
+def uncapitalised(sentence: str) -> str:
+    """Puts the first letter in lower case, so that the text can continue a sentence."""
+    return sentence[:1].lower() + sentence[1:]
 
 
 def printable(text: str) -> str:

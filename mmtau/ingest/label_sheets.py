@@ -34,6 +34,7 @@ from mmtau.records import CURRENT_RUBRIC, FIRST_RUBRIC, Labels, Ruling
 from mmtau.seeds import fingerprint
 from mmtau.store import Store, WritableStore
 from mmtau.store.manifest import PANEL, TRUTH, Rater
+from mmtau.wording import listed
 
 _REQUIRED_COLUMNS = ("conversation", "turn", "label", "value")
 # Other languages are accepted because a spreadsheet saves a ticked box in its interface's language.
@@ -282,7 +283,7 @@ def _parse_answer(cell: str, answers: tuple[str, ...]) -> bool | str:
     if answers == YES_NO and value in _YES | _NO:
         return value in _YES
     if value not in answers:
-        choices = f"{', '.join(answers[:-1])} or {answers[-1]}"
+        choices = listed(answers, "or")
         raise ValueError(f"the value should be {choices}, not '{cell:.40}'")
     return value
 

@@ -17,6 +17,7 @@ from pydantic import (
 from mmtau.errors import InputError
 from mmtau.inputs.characters import first_invisible
 from mmtau.inputs.plain_yaml import WrittenNumber, read_yaml
+from mmtau.wording import uncapitalised
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
@@ -94,7 +95,7 @@ def explain(error: ValidationError) -> str:
         cause = f"should be keys and values, not {_describe_value(problem['input'])}"
     else:
         expected = problem["msg"].removeprefix("Input ")
-        cause = f"{expected[0].lower()}{expected[1:]}, not {_describe_value(problem['input'])}"
+        cause = f"{uncapitalised(expected)}, not {_describe_value(problem['input'])}"
     return f"{where}: {cause}" if where else cause
 
 

@@ -81,11 +81,6 @@ def underscores_to_spaces(identifier: str) -> str:
     return identifier.replace("_", " ")
 
 
-def capitalised(clause: str) -> str:
-    """Puts the first letter in upper case. Unlike `str.capitalize`, it leaves the rest alone."""
-    return clause[:1].upper() + clause[1:]
-
-
 def confusion_name(said: str, heard: str | None) -> str:
     """Says how a part of a critical field was misheard, such as "2 → 9" or "5 dropped"."""
     if heard is None:

@@ -8,6 +8,7 @@ import re
 
 from mmtau.metrics.definitions import define
 from mmtau.metrics.estimates import Difference, Estimate, MetricValue
+from mmtau.metrics.kinds.base import DOLLARS
 from mmtau.report.table import Cell, Query, Values
 from mmtau.wording import counted, points
 
@@ -49,7 +50,7 @@ def dollars(cost: float | None) -> str:
         return "unknown"
     if 0 < cost < 0.0001:
         return "< $0.0001"
-    return f"${cost:,.2f}" if cost >= 0.1 or cost == 0 else f"${cost:.4f}"
+    return DOLLARS.show(cost)
 
 
 def decibels(level: float) -> str:

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.metrics.definitions import RESPONSE_P50, RESPONSE_P90, UES
-from mmtau.report.naming import capitalised
 from mmtau.report.numbers import percent
 from mmtau.report.overview import facts, scope, timing
 from mmtau.report.overview.outcome import Finding
-from mmtau.wording import counted
+from mmtau.wording import capitalised, counted
 
 _NOT_GRADED = "Real calls get no pass rate or verdict, since nobody knows their tasks."
 _MOST_FILES = 5

@@ -12,6 +12,7 @@ from mmtau.domains.scenarios.tool_calls import call_matches, doubt_about
 from mmtau.judges.case import Case
 from mmtau.judges.criteria.definitions import CallCriterion
 from mmtau.records import GREETING, Conversation, Ending, Ruling, RulingOutcome
+from mmtau.wording import capitalised
 
 VERSION = "3"
 """Raise it when the same call could get another ruling, so that stored runs are ruled on again."""
@@ -93,4 +94,4 @@ def _why_tools_are_unknown(item: Expectation, case: Case) -> str:
         return "The agent's last turn failed, so its tool calls weren't reported"
     calls = [placed.call for placed in case.agent_calls]
     doubt = doubt_about(case.task.sheet_row or SheetRow(), item, calls)
-    return doubt[:1].upper() + doubt[1:]
+    return capitalised(doubt)

@@ -17,9 +17,9 @@ from mmtau.metrics.definitions import (
     YIELD_RATE,
 )
 from mmtau.metrics.turn_taking.silences import NEVER_ANSWERED_MS
-from mmtau.report.naming import capitalised, name_conditions
+from mmtau.report.naming import name_conditions
 from mmtau.report.table import Query
-from mmtau.wording import counted, listed, short_list
+from mmtau.wording import capitalised, counted, listed, short_list
 
 
 @dataclass(frozen=True)

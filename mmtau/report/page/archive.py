@@ -12,9 +12,10 @@ from mmtau.analysis.run_analysis import Analysis, labelled, labelled_spoiled
 from mmtau.ingest import label_sheet_format as sheet
 from mmtau.metrics.definitions import define
 from mmtau.records import CURRENT_RUBRIC, FACTORS, Assessment
-from mmtau.report.naming import capitalised, name_conditions
+from mmtau.report.naming import name_conditions
 from mmtau.report.page.conversation_data import ConversationData
 from mmtau.store import Store
+from mmtau.wording import capitalised
 
 _CONVERSATIONS_PER_CHUNK = 100
 """A chunk of this size compresses well, and is still quick for the browser to unpack."""

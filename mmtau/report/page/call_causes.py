@@ -7,8 +7,7 @@ from mmtau.analysis.causes import CauseShare
 from mmtau.metrics.consent import UNCONFIRMED, Consent, Place
 from mmtau.records import Assessment
 from mmtau.records.experiments import Experiment
-from mmtau.report.naming import capitalised
-from mmtau.wording import counted
+from mmtau.wording import capitalised, counted
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from mmtau.analysis.causes import CauseShare
 from mmtau.analysis.run_analysis import Analysis
-from mmtau.report.naming import capitalised, name_conditions
+from mmtau.report.naming import name_conditions
 from mmtau.report.numbers import metric_cell, percent_cell, share_cell
 from mmtau.report.table import Cell, Query, Row, Table, cells, grouped
+from mmtau.wording import capitalised
 
 _CAUSE_COLUMNS = ("Cause", "Share of the calls that went wrong", "Proven")
 _LIKELY = (

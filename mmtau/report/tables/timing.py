@@ -10,6 +10,7 @@ from mmtau.report.numbers import UNDEFINED, metric_cell, number_cell, percent_ce
 from mmtau.report.overview.timing import origin_of_delays, timed
 from mmtau.report.table import Cell, Table, cells
 from mmtau.report.tables.metrics import score_cell, with_arrow
+from mmtau.wording import uncapitalised
 
 _ANSWERING = ("response_p50", "response_p90", "response_rate", "dead_air")
 _YIELDING = ("yield_rate", "false_stop_rate", "backchannel_stop_rate", "yield_p50")
@@ -78,7 +79,8 @@ def sweep_caption(analysis: Analysis, sweep: Sweep) -> str:
     """What the swept metrics mean, and which delays were set."""
     rates, time = traded_metrics(sweep)
     meanings = [
-        f"{metric.short}: {_lowered(metric.meaning)}." for metric in map(define, (*rates, time))
+        f"{metric.short}: {uncapitalised(metric.meaning)}."
+        for metric in map(define, (*rates, time))
     ]
     results = [analysis.of(point.condition) for point in sweep.points]
     return " ".join([*meanings, origin_of_delays(analysis, results)]).strip()
@@ -138,7 +140,3 @@ def _figure(name: str, value: float | None) -> Cell:
 
 def _passed(result: ConditionResult) -> Cell:
     return Cell(f"{result.passed:,} of {result.scored:,}" if result.scored else UNDEFINED)
-
-
-def _lowered(sentence: str) -> str:
-    return sentence[:1].lower() + sentence[1:]

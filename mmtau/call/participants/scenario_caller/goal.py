@@ -8,6 +8,7 @@ import re
 
 from mmtau.call.participants.scenario_caller.cues import sentences
 from mmtau.domains.scenarios.row import CallerScript
+from mmtau.wording import capitalised, uncapitalised
 
 _DECLINES = (
     r"(says?|answers?) \W?no\b|changes? (your|their|his|her) mind|declines?\b|backs? out|"
@@ -62,6 +63,6 @@ def _in_first_person(sentence: str) -> str:
         for theirs, mine in _SECOND_PERSON.items():
             sentence = re.sub(rf"\b{theirs}\b", mine, sentence, flags=re.IGNORECASE)
         if sentence.lower().startswith(("ask", "find out")):
-            sentence = f"I want to {sentence[0].lower()}{sentence[1:]}"
+            sentence = f"I want to {uncapitalised(sentence)}"
     ending = "" if sentence.endswith((".", "?", "!")) else "."
-    return f"{sentence[0].upper()}{sentence[1:]}{ending}"
+    return capitalised(sentence) + ending
