@@ -41,7 +41,7 @@ DETECT = "+detect"
 MAX_LOADED_PIPER_VOICES = 16
 """Each Piper voice is a model of its own, so a worker keeps only the most recently used."""
 
-_DECODING_VERSION = "mmtau decoding 4"
+_DECODING_VERSION = "mmtau decoding 5"
 """Increase this number whenever a code change alters Whisper's transcripts.
 
 The report of a run that is resumed across the change then notes that the recogniser changed.

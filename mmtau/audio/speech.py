@@ -14,10 +14,11 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
+from mmtau import fields
 from mmtau.audio.cache import Cache, is_disabled_by_environment
 from mmtau.audio.effects.channel import Channel, read_noise
 from mmtau.audio.effects.noise import BABBLE, BABBLE_SCRIPT, excerpt, mix_babble
-from mmtau.audio.engines import EngineInfo, find_recognizer, find_synthesizer, is_local
+from mmtau.audio.engines import RECOGNIZERS, EngineInfo, find_recognizer, find_synthesizer, is_local
 from mmtau.audio.languages import Languages, speech_locale, spoken_language
 from mmtau.audio.recognizer_setup import Recognizers, RecognizerSetup, engine_name
 from mmtau.audio.sentences import hesitations_in, join_sentences, spoken_sentences
@@ -250,8 +251,15 @@ class Speech:
         if speaker == "caller":
             setup = self._recognizers[recognizer]
             job = replace(job, hints=setup.hints, languages=() if setup.detects else languages)
-        output = await self._dispatcher.run(job)
-        return " ".join(output.content.decode().split()), output.seconds
+        if len(job.languages) > 1 and engine.name not in RECOGNIZERS:
+            # It can't choose among some languages. An agent's speech is left to its detection,
+            # which is trusted only if the words show that it found one of them.
+            if speaker == "agent":
+                heard, seconds = await self._transcript(replace(job, languages=()))
+                if await asyncio.to_thread(fields.language_of, heard) in languages:
+                    return heard, seconds
+            job = replace(job, languages=languages[:1])
+        return await self._transcript(job)
 
     async def noise_recordings(self, channel: Channel) -> dict[str, Samples]:
         """Returns the whole recordings that the channel plays as noise, by name."""
@@ -271,6 +279,10 @@ class Speech:
                 await provider.run(RecognitionJob(engine, silence, setup.hints, languages=told))
         for channel in self._channels:
             await asyncio.gather(*map(self._recording, channel.recordings))
+
+    async def _transcript(self, job: RecognitionJob) -> tuple[str, float | None]:
+        output = await self._dispatcher.run(job)
+        return " ".join(output.content.decode().split()), output.seconds
 
     async def _synthesize(
         self, engine: EngineInfo, sentences: Sequence[str], voice: str, rate: float, language: str

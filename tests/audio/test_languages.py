@@ -78,9 +78,11 @@ def test_an_engine_without_the_keyword_is_called_without_it():
     assert "samples" in delivered("caller", SPANISH, f"{COUNTER}+detect").heard
 
 
-def test_an_agents_own_audio_is_not_taken_to_be_in_the_callers_language():
-    assert in_a_spanish_call(lambda line: line.transcribe("agent", tone())) == "told None"
-    assert in_a_spanish_call(lambda line: line.transcribe("caller", tone())) == "told es"
+@pytest.mark.slow
+def test_an_agents_own_english_is_written_down_and_not_translated(say):
+    clip = say(ENGLISH)
+    heard = in_a_spanish_call(lambda line: line.transcribe("agent", clip), asr="whisper:base")
+    assert fields.word_errors(ENGLISH, heard)[0] == 0
 
 
 def test_the_cache_keeps_languages_apart():

@@ -13,6 +13,8 @@ from mmtau.audio.asr.search import Hypothesis, beam_search, greedy_search, langu
 from mmtau.audio.asr.tokenizer import Tokenizer
 from mmtau.audio.sound import Samples
 
+_WIDTH_OF_TINY = 384
+
 
 class Model(Protocol):
     """Encodes a clip of up to 30 seconds, and decodes it into tokens."""
@@ -37,17 +39,18 @@ def load_model(checkpoint: Checkpoint, tokenizer: Tokenizer, device: str) -> Mod
     runtime = choose_runtime(checkpoint, device)
     folder = converted_folder(checkpoint, runtime)
     if runtime == "onnxruntime":
-        return OnnxModel(folder, tokenizer, checkpoint.config["num_mel_bins"])
+        return OnnxModel(folder, tokenizer, checkpoint.config)
     return CTranslate2Model(folder, tokenizer, device)
 
 
 class OnnxModel:
     """Runs on the CPU. It skips most of the window's padding, and uses drafts."""
 
-    def __init__(self, folder: Path, tokenizer: Tokenizer, mel_bands: int) -> None:
-        self._network = Network(folder)
+    def __init__(self, folder: Path, tokenizer: Tokenizer, config: dict[str, Any]) -> None:
+        # With sampled padding, tiny breaks off in the middle of numbers.
+        self._network = Network(folder, samples_padding=config["d_model"] > _WIDTH_OF_TINY)
         self._tokenizer = tokenizer
-        self.mel_bands = mel_bands
+        self.mel_bands: int = config["num_mel_bins"]
 
     def encode(self, features: Samples) -> EncodedClip:
         return self._network.encode(features)

@@ -14,7 +14,7 @@ WINDOW_FRAMES = 3000
 _WINDOW_ROWS = WINDOW_FRAMES // 2  # The encoder has a row for every two frames.
 _MARGIN_ROWS = 10  # The rows of padding just after the clip that are all computed.
 _PADDING_STEP = 13
-"""One in this many of the other rows is computed. Steps of over 20 changed transcripts."""
+"""One in this many of the other rows is computed. Steps of over 20 changed base's transcripts."""
 
 EncodedClip = dict[str, Samples]
 """The decoder's inputs that describe a clip, by name."""
@@ -23,7 +23,8 @@ EncodedClip = dict[str, Samples]
 class Network:
     """Whisper's encoder and decoder."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, samples_padding: bool = True) -> None:
+        self._step = _PADDING_STEP if samples_padding else 1
         self._encoder = _load(folder / "encoder.onnx")
         self._decoder = _load(folder / "decoder.onnx")
 
@@ -36,7 +37,7 @@ class Network:
         whole_rows = min(features.shape[1] // 2 + _MARGIN_ROWS, _WINDOW_ROWS)
         padded = np.zeros((1, len(features), 2 * whole_rows), np.float32)
         padded[0, :, : features.shape[1]] = features
-        sampled = np.arange(_WINDOW_ROWS - 1, whole_rows - 1, -_PADDING_STEP)[::-1]
+        sampled = np.arange(_WINDOW_ROWS - 1, whole_rows - 1, -self._step)[::-1]
         positions = np.concatenate([np.arange(whole_rows), sampled])
         log_weights = np.log(np.diff(positions, prepend=-1), dtype=np.float32)
         inputs = {"features": padded, "positions": positions, "log_weights": log_weights}

@@ -92,8 +92,8 @@ class RecognitionJob:
 
     @property
     def language(self) -> str | None:
-        """For an engine that can't choose among some: the clip's language, or None to detect it."""
-        return self.languages[0] if len(self.languages) == 1 else None
+        """For an engine that takes only one: the expected language, or None to detect it."""
+        return self.languages[0] if self.languages else None
 
     def prepare(self) -> Callable[[], bytes]:
         return partial(self._listen, load_recognizer(self.engine))

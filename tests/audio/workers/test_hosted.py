@@ -58,16 +58,38 @@ def test_a_hosted_recogniser_gets_the_audio_that_left_the_channel(monkeypatch):
     [
         ("openai/whisper-1", ("en",), b"en"),
         ("openai/whisper-1", ("es",), b"es"),
-        ("openai/whisper-1", ("es", "en"), None),
+        ("openai/whisper-1", ("es", "en"), b"es"),
         ("openai/whisper-1+detect", ("es",), None),
     ],
 )
-def test_a_hosted_recogniser_is_told_the_language_if_it_is_certain(model, languages, sent):
+def test_a_hosted_recogniser_is_told_the_callers_language_unless_left_to_detect_it(
+    model, languages, sent
+):
     with ModelServer([WORDS]) as server:
         asr = server.settings(model)
         with_speech(lambda s: s.recognize(encode(tone()), languages=languages), tts=HUMMER, asr=asr)
     form = dict(re.findall(rb'name="(\w+)"\r\n\r\n(.*)\r\n', server.requests[-1]["raw"]))
     assert (form[b"model"], form.get(b"language")) == (b"whisper-1", sent)
+
+
+@pytest.mark.parametrize(
+    ("detected", "kept"),
+    [
+        ("Of course, I can help you with that.", "Of course, I can help you with that."),
+        ("Claro, puedo ayudarle con eso.", "Claro, puedo ayudarle con eso."),
+        ("See.", "Sí."),
+    ],
+)
+def test_an_agents_speech_is_heard_again_as_spanish_unless_its_language_is_plain(detected, kept):
+    def answer(request):
+        return Response({"text": "Sí." if b'name="language"' in request["raw"] else detected})
+
+    def listen(speech):
+        return speech.recognize(encode(tone()), speaker="agent", languages=("es", "en"))
+
+    with ModelServer(answer) as server:
+        heard, _ = with_speech(listen, tts=HUMMER, asr=server.settings("openai/whisper-1"))
+    assert heard == kept
 
 
 def test_answers_are_cached_for_each_server_apart():
