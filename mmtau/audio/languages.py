@@ -46,11 +46,6 @@ def speech_locale(language: str) -> SpeechLocale:
     return locale_named(language).settings("speech.yaml", SpeechLocale)
 
 
-def language_name(language: str) -> str:
-    """Its name for messages, such as "Spanish"."""
-    return locale_named(language).name
-
-
 def spoken_language(text: str, speaker: Party, language: str) -> str:
     """The language in which a text is spoken in a call: the call's, or an agent's English."""
     return fields.language_to_read(text, language) if speaker == "agent" else language

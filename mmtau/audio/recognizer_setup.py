@@ -17,7 +17,7 @@ from mmtau.audio.engines import (
     takes_hints,
     takes_language,
 )
-from mmtau.audio.languages import language_name, speech_locale
+from mmtau.audio.languages import speech_locale
 from mmtau.audio.settings import EngineChoice
 from mmtau.errors import InputError
 from mmtau.fields.locales import ENGLISH
@@ -26,6 +26,7 @@ from mmtau.inputs.settings import Settings
 from mmtau.inputs.word_lists import read_word_list
 from mmtau.llm import ModelSettings
 from mmtau.llm.speech import takes_prompt
+from mmtau.wording import language_name
 
 
 class RecognizerSetup(Settings):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from mmtau.audio.engines import SYNTHESIZERS, check_synthesizer, is_local, takes_language
-from mmtau.audio.languages import language_name, speech_locale
+from mmtau.audio.languages import speech_locale
 from mmtau.audio.settings import EngineChoice, SpeechSettings
 from mmtau.audio.speakers.speaker import Speaker
 from mmtau.audio.tts import kokoro, piper
@@ -12,6 +12,7 @@ from mmtau.errors import InputError
 from mmtau.fields.locales import ENGLISH
 from mmtau.llm import ModelSettings
 from mmtau.records import Party
+from mmtau.wording import language_name
 
 _DEFAULT_ENGINE = SpeechSettings().tts
 

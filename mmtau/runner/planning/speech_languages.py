@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-from mmtau.audio.languages import language_name
 from mmtau.audio.recognizer_setup import Recognizers, engine_name
 from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.speakers.habits import english_only
@@ -12,7 +11,7 @@ from mmtau.errors import InputError
 from mmtau.fields.locales import ENGLISH
 from mmtau.personas.persona import Persona
 from mmtau.records import ConditionSetup
-from mmtau.wording import listed
+from mmtau.wording import language_name, listed
 
 
 def check_chosen_synthesizer(settings: SpeechSettings, language: str) -> None:

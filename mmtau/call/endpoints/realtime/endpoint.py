@@ -72,7 +72,7 @@ class RealtimeEndpoint(LiveEndpoint):
             instructions,
             context.tools,
             needs_transcription=transcribes,
-            language=call.speech.language,
+            language=context.language,
         )
         attempt = partial(model.connect, session)
         self._connection = await model.with_retries(attempt, checking=call.is_check)

@@ -198,6 +198,14 @@ def test_a_dynamic_note_is_inferred_from_the_input_transcription_of_turns_with_w
     assert [each.profile.age_group for each in transcript.notes] == ["senior"]
 
 
+@pytest.mark.parametrize(("language", "told"), [("en", None), ("es", "es")])
+def test_the_input_transcription_is_told_a_language_other_than_english(language, told):
+    with RealtimeServer([HELLO]) as server:
+        call(server, hang_up_ms=100, params={"transcription": "whisper-1"}, language=language)
+    settings = server.sessions[0].settings["audio"]["input"]["transcription"]
+    assert settings.get("language") == told
+
+
 def test_dynamic_injection_warns_if_the_server_transcribes_nothing():
     assert NO_TRANSCRIPTS in dynamic_call([])[0].warnings
 
