@@ -109,7 +109,9 @@ def duplex_call_with_audio(
     spec = conversation_spec(agent, caller, **others)
 
     async def hold(engines):
-        line = VoiceTransport(engines, load_channel(channel), spec.persona, False, spec.seed)
+        line = VoiceTransport(
+            engines, load_channel(channel), spec.persona, False, spec.seed, language=spec.language
+        )
         line = replace(line, **transport or {})
         return await DuplexLoop(replace(spec, transport=line), endpoint).run(), line.recordings
 

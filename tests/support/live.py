@@ -65,7 +65,9 @@ async def live_call(
     async with engines:
         # Not `patch`, which calls that start at once would undo in the wrong order.
         engines._dispatcher._pool = InlinePool()
-        line = VoiceTransport(engines, load_channel(channel), spec.persona, False, spec.seed)
+        line = VoiceTransport(
+            engines, load_channel(channel), spec.persona, False, spec.seed, language=spec.language
+        )
         return await LiveLoop(replace(spec, transport=line), make_endpoint).run()
 
 
