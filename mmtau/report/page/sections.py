@@ -26,7 +26,6 @@ from mmtau.report.overview.judge_trust import (
 from mmtau.report.overview.pooled_effects import outage_cautions, uneven_cautions
 from mmtau.report.page.extra_section import ExtraSection
 from mmtau.report.table import Matrices, Table
-from mmtau.report.tables import agreement as raters
 from mmtau.report.tables import (
     cost_and_latency,
     failures,
@@ -37,6 +36,7 @@ from mmtau.report.tables import (
     timing,
     voice,
 )
+from mmtau.report.tables.agreement import against_truth, between_raters, choice_of_judge
 
 _MOST_CONDITIONS_AS_COLUMNS = 5
 """A run with more conditions shows them as rows, because the columns wouldn't fit on the page."""
@@ -203,31 +203,33 @@ def _personas(analysis: Analysis) -> Iterator[Block]:
 
 
 def _judges(agreement: Agreement) -> Iterator[Block]:
-    trust = raters.trust(agreement)
-    side_by_side = raters.trust_by_topic(agreement)
+    trust = against_truth.trust(agreement)
+    side_by_side = against_truth.trust_by_topic(agreement)
     shown_alone = 0 if side_by_side.rows else 1
-    yield from _shown(raters.ranking(agreement), criteria.against_people(agreement))
+    yield from _shown(against_truth.ranking(agreement), criteria.against_people(agreement))
     if agreement.against_truth:
         yield Block(sentences=blind_spot_findings(agreement) + differences(agreement))
     else:
         yield Block(sentences=further_findings(agreement))
     yield Block(table=side_by_side if side_by_side.rows else None)
-    yield from _shown(*trust[:shown_alone], *raters.corrected(agreement)[:1])
-    yield from _shown(raters.disputes(agreement, "Disputes", conversations=4, labels_each=2))
-    yield from _folded(
-        raters.disputes(agreement, "All the weightiest disputes", labels_each=6),
-        *trust[shown_alone:],
-        *raters.corrected(agreement)[1:],
-        raters.judges(agreement),
-        raters.consequences(agreement),
-        raters.accuracy(agreement),
-        *raters.detections(agreement),
-        *raters.metrics_by_judge(agreement),
-        *raters.pairs(agreement),
-        *raters.repeats(agreement),
+    yield from _shown(*trust[:shown_alone], *choice_of_judge.corrected(agreement)[:1])
+    yield from _shown(
+        between_raters.disputes(agreement, "Disputes", conversations=4, labels_each=2)
     )
-    yield from (Block(matrices=matrices) for matrices in raters.confusions(agreement))
-    yield from _folded(raters.alpha(agreement), raters.slices(agreement))
+    yield from _folded(
+        between_raters.disputes(agreement, "All the weightiest disputes", labels_each=6),
+        *trust[shown_alone:],
+        *choice_of_judge.corrected(agreement)[1:],
+        choice_of_judge.judges(agreement),
+        choice_of_judge.consequences(agreement),
+        against_truth.accuracy(agreement),
+        *against_truth.detections(agreement),
+        *choice_of_judge.metrics_by_judge(agreement),
+        *between_raters.pairs(agreement),
+        *between_raters.repeats(agreement),
+    )
+    yield from (Block(matrices=matrices) for matrices in between_raters.confusions(agreement))
+    yield from _folded(between_raters.alpha(agreement), between_raters.slices(agreement))
 
 
 def _cost(analysis: Analysis) -> list[Block]:

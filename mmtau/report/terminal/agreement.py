@@ -5,7 +5,7 @@ from rich.console import Console
 from mmtau.analysis.agreement.results import Agreement
 from mmtau.report.criteria import tables as criteria
 from mmtau.report.overview.judge_trust import blind_spot_findings, differences, judge_finding
-from mmtau.report.tables import agreement as tables
+from mmtau.report.tables.agreement import against_truth, between_raters, choice_of_judge
 from mmtau.report.terminal.screen import Screen
 from mmtau.wording import counted
 
@@ -19,14 +19,14 @@ def print_agreement(
     """
     screen = Screen(console)
     screen.paragraph(judge_finding(agreement), "bold")
-    screen.table(tables.ranking(agreement))
+    screen.table(against_truth.ranking(agreement))
     screen.bullets("Blind spots", blind_spot_findings(agreement))
     for finding in differences(agreement):
         screen.paragraph(finding)
-    side_by_side = tables.trust_by_topic(agreement)
+    side_by_side = against_truth.trust_by_topic(agreement)
     screen.table(side_by_side)
     if details or not side_by_side.rows:
-        for table in tables.trust(agreement)[: None if details else 1]:
+        for table in against_truth.trust(agreement)[: None if details else 1]:
             screen.table(table)
     screen.table(criteria.against_people(agreement))
     raters = ", ".join(agreement.raters)
@@ -44,18 +44,18 @@ def print_agreement(
 def _print_details(agreement: Agreement, screen: Screen) -> None:
     # Krippendorff's alpha is shown only for three or more raters. With two, it would repeat the
     # kappa of that pair.
-    alpha = [tables.alpha(agreement)] if len(agreement.raters) > 2 else []
+    alpha = [between_raters.alpha(agreement)] if len(agreement.raters) > 2 else []
     for table in (
-        tables.judges(agreement),
-        tables.consequences(agreement),
-        tables.accuracy(agreement),
-        *tables.detections(agreement),
-        *tables.pairs(agreement),
+        choice_of_judge.judges(agreement),
+        choice_of_judge.consequences(agreement),
+        against_truth.accuracy(agreement),
+        *against_truth.detections(agreement),
+        *between_raters.pairs(agreement),
         *alpha,
-        *tables.repeats(agreement),
-        *tables.metrics_by_judge(agreement),
-        *tables.corrected(agreement),
-        tables.disputes(agreement, "Disputes", conversations=3, labels_each=2),
+        *between_raters.repeats(agreement),
+        *choice_of_judge.metrics_by_judge(agreement),
+        *choice_of_judge.corrected(agreement),
+        between_raters.disputes(agreement, "Disputes", conversations=3, labels_each=2),
     ):
         screen.table(table)
     if agreement.pairs:
