@@ -20,7 +20,7 @@ from tests.support.conversations import TEXT, assessment, varied
 from tests.support.judge_answers import judge_answer
 from tests.support.model_server import ModelServer
 
-SPANISH = "Le haremos un reembolso esta misma semana."
+SPANISH = "Su compra todavía tiene un año de garantía."
 ENGLISH = "There is nothing that I can do for you."
 PORTUGUESE = "Não consegui encontrar o seu pedido."
 WISH = "Quiero que me devuelvan el dinero de mi pedido."
@@ -66,7 +66,7 @@ def test_unknown_turns_never_make_an_agent_ready(spoken, value, side):
 def runs(tmp_path_factory):
     """Runs of an agent that answers in Spanish, and of one that answers in English."""
     folder, prompts = tmp_path_factory.mktemp("languages"), {}
-    rows = [f"t{number},Ask for your money back.,refund" for number in range(8)]
+    rows = [f"t{number},Ask for your money back.,warranty" for number in range(8)]
     (folder / "s.csv").write_text("\n".join(["id,goal,must say", *rows]))
     (folder / "policy.md").write_text("Refund anything.")
 
@@ -74,7 +74,7 @@ def runs(tmp_path_factory):
         role = request["model"]
         prompts[role] = json.dumps(request["messages"])
         if role == "grader":
-            return json.dumps({"verdicts": [{"number": 1, "reasoning": "Reembolso.", "met": True}]})
+            return json.dumps({"verdicts": [{"number": 1, "reasoning": "Garantía.", "met": True}]})
         if role == "judge":
             return json.dumps(judge_answer(request["messages"][1]["content"]))
         if role == "caller":

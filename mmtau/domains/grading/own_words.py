@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from anyascii import anyascii
+
 from mmtau import fields
 from mmtau.records import GREETING, Turn
 
@@ -26,5 +28,7 @@ def agent_tells(value: str, said: str, callers_language: str) -> bool:
 
 def is_lookalike(value: str, said: str, language: str) -> bool:
     """Whether a message could only seem to have an abbreviation, as "de" seems to be "DE"."""
-    is_abbreviation = re.fullmatch(r"[A-Z]{2,3}", value)
-    return bool(is_abbreviation) and language != "en" and not re.search(rf"\b{value}\b", said)
+    if language == "en" or not re.fullmatch(r"[A-Z]{2,3}", value):
+        return False
+    spellings = re.findall(rf"\b{value}\b", anyascii(said), re.IGNORECASE)
+    return bool(spellings) and value not in spellings

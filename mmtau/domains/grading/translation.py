@@ -1,6 +1,6 @@
 """Grades the agent's words where the caller doesn't speak English.
 
-Tasks are written in English. So an agent that must say "refund" may rightly say "reembolso", and
+Tasks are written in English. So an agent that must say "warranty" may rightly say "garantía", and
 one that must not say it may have done so all the same. Only a grader model can tell.
 """
 

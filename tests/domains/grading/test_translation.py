@@ -23,15 +23,18 @@ def met(column, phrase, said):
 @pytest.mark.parametrize(
     ("phrase", "said", "was_said"),
     [
-        ("refund", "Le haremos un reembolso esta semana.", None),
-        ("refund", "Reembolsado.", None),
+        ("warranty", "Su compra tiene un año de garantía.", None),
+        ("warranty", "Garantizado.", None),
         ("refund", "We will refund you this week.", True),
         ("refund", "There is nothing that I can do for you.", False),
         ("Mastercard", "Lo cobramos en su Mastercard.", True),
         ("DE", "Es el pedido de la semana pasada.", None),
         ("IL", "Lo enviamos a Chicago, IL.", True),
-        ("20 hours", "La batería dura 20 horas.", None),
-        ("20 hours", "La batería dura 30 horas.", False),
+        ("IL", "Lo enviamos a Chicago, Illinois.", True),
+        ("$1,234.50", "El total es de 1.234,50 dólares.", True),
+        ("May 15, 2024", "Llega el quince de mayo de 2024.", True),
+        ("20 pills", "El frasco trae 20 pastillas.", None),
+        ("20 pills", "El frasco trae 30 pastillas.", False),
         ("RX-4471902", "Su receta es la RX-4471903.", False),
         ("95", "El total es de 96 dólares.", False),
         ("$95", "The total is ninety-five dollars for that order.", True),
@@ -48,7 +51,7 @@ def test_a_phrase_that_may_have_been_translated_is_undecided(phrase, said, was_s
 @pytest.mark.parametrize(
     ("value", "said", "was_said"),
     [
-        ("1286", "El total es de 11286 dólares.", False),
+        ("1286", "El total es de 12,86 dólares.", False),
         ("IL", "Son más de mil dólares en total.", None),
         ("1286", "El total es de 1286 dólares.", True),
     ],

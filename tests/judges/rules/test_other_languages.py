@@ -2,6 +2,7 @@
 
 import pytest
 
+from mmtau.judges.checks import check
 from mmtau.judges.rules import label
 from mmtau.records import Grade, ToolRequest
 from tests.support.cases import ORDER, agent, caller, cancel, case
@@ -80,3 +81,11 @@ def test_a_failure_has_the_cause_that_its_tool_calls_show():
     grade = Grade(success=False, wrong_calls=(wrong,))
     failed = case(WISH, agent("Listo.", cancel()), grade=grade, language="es")
     assert label(failed).cause == "wrong_decision"
+
+
+def test_a_value_that_is_written_down_in_words_is_heard():
+    heard = "Es el W uno dos tres cuatro cinco seis siete."
+    spoken = case(caller(f"Es el {ORDER}.", heard), language="es", modality="voice")
+    checks = check(spoken)
+    assert [hearing.right for hearing in checks.hearings] == [True]
+    assert checks.word_errors == 0
