@@ -39,6 +39,7 @@ when_kinds_change(normalize.cache_clear)
 
 def mentions(kind: str, value: str, text: str, *, language: str = "en") -> bool:
     """Whether the text contains exactly that value, however it is spelled or spoken."""
+    value = _readable(kind, value, language)
     text = _read(kind, text, language, value).text
     digits = kind_named(kind).required_digits(normalize(kind, value))
     if not may_have_digits(digits, text):
@@ -48,6 +49,7 @@ def mentions(kind: str, value: str, text: str, *, language: str = "en") -> bool:
 
 def spans(kind: str, value: str, text: str, *, language: str = "en") -> list[Span]:
     """Returns the (start, end) character positions of each mention of that value in the text."""
+    value = _readable(kind, value, language)
     read = _read(kind, text, language, value)
     meant = _as_meant(kind, read.text)
     tokens = tokenize_without_fillers(meant.text)
@@ -78,6 +80,14 @@ def _read(kind: str, text: str, language: str, value: str = "") -> Rewritten:
     if isinstance(its_kind, ParsedKind) and not its_kind.is_read_out:
         return for_measures(text, language)
     return for_characters(text, language, its_kind.own_words | words_of(value))
+
+
+def _readable(kind: str, value: str, language: str) -> str:
+    """Rewrites a value such as `15 de mayo`, which means nothing in English. Others are left."""
+    its_kind = kind_named(kind)
+    if has_conventions(language) and isinstance(its_kind, ParsedKind) and not its_kind.parse(value):
+        return _read(kind, value, language).text
+    return value
 
 
 def _as_meant(kind: str, text: str) -> Shortened:

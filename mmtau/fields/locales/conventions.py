@@ -48,6 +48,8 @@ class Numbers(BaseModel, extra="forbid"):
     article_counts_after: list[str] = []
     not_numbers: list[str] = []
     ordinal_ending: Regex
+    ordinal_agreement: dict[str, tuple[Regex, str]] = {}
+    fractions: dict[str, str] = {}
 
 
 class CurrencyNames(BaseModel, extra="forbid"):
@@ -75,7 +77,8 @@ class Dates(BaseModel, extra="forbid"):
 class Times(BaseModel, extra="forbid"):
     say: str
     say_full_hour: str
-    say_part_of_day: dict[int, str] = {}
+    say_24_hour_clock: bool = False
+    say_part_of_day: dict[int, str]
     forms: list[Regex]
     forms_with_cue: list[Regex]
     cue_before: Regex

@@ -55,9 +55,9 @@ def _american(written: str, language: str) -> str | None:
 
 
 def with_decimal_points(text: Rewritten, language: str) -> Rewritten:
-    """Rewrites the `coma` of `2 coma 5` as `point`."""
+    """Rewrites `2 coma 0 5` as `2.05`."""
     words = any_of(conventions(language).numbers.decimal_marks.values())
-    return text.sub(rf"(?<=\d ){words}(?= \d)", "point")
+    return text.sub(rf"(?<=\d) {words}((?: \d++)++)", lambda match: f".{match[1].replace(' ', '')}")
 
 
 def with_whole_amounts(text: Rewritten) -> Rewritten:

@@ -28,9 +28,13 @@ _PIECES_OF_CONTEXT = 4
 
 
 class _Piece(NamedTuple):
-    """A word or a number. A `name` is surely a letter's name, and a `maybe` is also a word."""
+    """A word or a number.
 
-    kind: Literal["name", "maybe", "capital", "number", "sign", "word"]
+    A `name` is surely a letter's name, and a `maybe` is also a word. A `lookalike` is a word that
+    is written as a letter whose name is another, such as `y`.
+    """
+
+    kind: Literal["name", "maybe", "lookalike", "capital", "number", "sign", "word"]
     text: str
     start: int
     end: int
@@ -48,7 +52,8 @@ def with_capitals(text: Rewritten, language: str, keep: frozenset[str]) -> Rewri
     pieces = [*_pieces(text.plain, language), _NOTHING, _NOTHING]
     edits: list[Edit] = []
     for at, piece in enumerate(pieces):
-        is_letter = piece.kind == "name" or (piece.kind == "maybe" and _is_spelled(pieces, at))
+        is_ambiguous = piece.kind in ("maybe", "lookalike")
+        is_letter = piece.kind == "name" or (is_ambiguous and _is_spelled(pieces, at))
         if is_letter and (piece.text not in keep or len(piece.text) == 1):
             edits.append((piece.start, piece.end, letters.get(piece.text, piece.text.upper())))
     return text.edited(edits)
@@ -96,10 +101,12 @@ def _pieces(text: str, language: str) -> Iterator[_Piece]:
             yield piece._replace(kind="capital")
         elif match["sign"] or word == "@":
             yield piece._replace(kind="sign")
-        elif match["name"] and not word.isupper():  # "DE" is two letters.
-            yield piece._replace(kind="maybe" if key in also_words else "name")
-        else:
+        elif not match["name"] or word.isupper():  # "DE" is two letters.
             yield piece
+        elif key not in _letters(language):
+            yield piece._replace(kind="lookalike")
+        else:
+            yield piece._replace(kind="maybe" if key in also_words else "name")
 
 
 def _is_spelled(pieces: Sequence[_Piece], at: int) -> bool:
@@ -107,10 +114,13 @@ def _is_spelled(pieces: Sequence[_Piece], at: int) -> bool:
     before, piece, after = pieces[at - 1], pieces[at], pieces[at + 1]
     follows_character = before.kind != "word" and piece.gap in _SPELLING_GAPS
     if before.kind == "sign" and piece.gap == " " and len(piece.text) > 1:
-        return after.kind in ("name", "maybe") and after.gap == " "  # "punto de" ends a domain.
+        # "Punto de" ends a domain, unless more letters follow.
+        return _is_spelled_without_pauses(pieces, at)
     if after.gap.strip(" ") or after is _NOTHING:
         # A pause follows, as in "dos, te, nueve". No preposition or conjunction ends a clause.
         return follows_character or (after.kind != "word" and after.gap in _SPELLING_GAPS)
+    if piece.kind == "lookalike":
+        return False
     if after.kind == "sign":
         return len(piece.text) == 1 or (follows_character and before.kind != "number")
     return _is_spelled_without_pauses(pieces, at)
@@ -124,10 +134,11 @@ def _is_spelled_without_pauses(pieces: Sequence[_Piece], at: int) -> bool:
         return False
     if after.kind == "number":
         nearby = pieces[max(0, at - _PIECES_OF_CONTEXT) : at + _PIECES_OF_CONTEXT]
-        return is_joined and len(after.text) == 1 and any(each.kind == "name" for each in nearby)
+        is_among_characters = len(after.text) == 1 or before.kind in ("name", "maybe")
+        return is_joined and is_among_characters and any(each.kind == "name" for each in nearby)
     # The "de" of "la reserva de erre, ka, 2" comes before a spelling that has pauses.
     starts_other_spelling = not is_joined and later.kind != "word" and later.gap == ", "
-    if starts_other_spelling or piece.text == "y":
+    if starts_other_spelling:
         return False
     if after.kind == "maybe":
         return (is_joined and before.kind != "number") or later.kind == "name"

@@ -144,7 +144,9 @@ class _Numbers:
         word = words[at]
         if key_of(word[0]) not in self._digits:
             return False
-        noun_follows = compiled(r" [a-z]").match(word.string, word.end()) and word is words[-1]
+        noun_follows = (
+            compiled(r" (?-i:[a-z])").match(word.string, word.end()) and word is words[-1]
+        )
         is_decimal = self._precedes(self._decimal_word, word) or compiled(
             rf" {any_of(self._rules.decimal_marks.values())}\b"
         ).match(word.string, word.end())

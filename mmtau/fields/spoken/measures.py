@@ -180,10 +180,10 @@ class Measures:
         rest = without_accents(match.string[match.end() :])
         is_said = compiled(rf",? {any_of(rules.parts_of_day)}\b").match(rest)
         part_of_day = ""
-        if rules.say_part_of_day:
-            if is_certain and not is_said:
-                latest_start = max(start for start in rules.say_part_of_day if start <= hour)
-                part_of_day = rules.say_part_of_day[latest_start]
+        if is_certain and not is_said:
+            latest_start = max(start for start in rules.say_part_of_day if start <= hour)
+            part_of_day = rules.say_part_of_day[latest_start]
+        if not rules.say_24_hour_clock:
             hour = hour % 12 or 12
         template = rules.say if minutes else rules.say_full_hour
         words = template.format(

@@ -5,6 +5,7 @@ Ids are spelled with the language's own digits and letter names. Names and stree
 
 import re
 import unicodedata
+from fractions import Fraction
 from functools import cache
 
 from mmtau.fields.kinds.identifiers.code import CODE_IN_PARTS
@@ -52,12 +53,12 @@ class Speaker:
     def prepare(self, text: str) -> str:
         """Says what Unicode normalisation would spoil, such as `2º`, `2½` and `n.º`."""
         short_forms = self._conventions.abbreviations
-        ordinal = rf"(?<![\w.,])([1-9]\d?)(?:{self._conventions.numbers.ordinal_ending})"
+        ordinal = rf"(?<![\w.,])([1-9]\d?)({self._conventions.numbers.ordinal_ending})"
         rules: Rules = (
             ("[™℠]", ""),
             (spaced_thousands(self._language), lambda m: re.sub(r"\s", ".", m[0])),
             (rf"(?<![\w/]){any_of(short_forms)}(?![\w/])", lambda m: short_forms[m[0]]),
-            (ordinal, lambda m: in_words(int(m[1]), "ordinal", self._language)),
+            (ordinal, self._say_ordinal),
             (rf"(?<![\d.,])(\d*+) ?([{FRACTION_SIGNS}])", self._as_decimal),
         )
         return apply_rules(rules, unicodedata.normalize("NFC", text))
@@ -86,12 +87,18 @@ class Speaker:
 
     def _rules_for_numbers(self) -> Rules:
         numbers = self._conventions.numbers
+        fraction = any_of(numbers.fractions)
         return (
+            # 06 12 34 56 78
+            (r"(?<![\w.,:/-])\d\d([ .])\d\d(?:\1\d\d){2,}+(?![\w:/])", self._say_pairs),
             # 5-7 días
             (rf"(?<![\w.,:/-])({NUMBER})[-–]({NUMBER})(?![-:/\w])", self._say_range),
+            # 2 1/2 and 1/2
+            (rf"(?<![\w.,/])(\d++) ({fraction})(?![\w/])", self._as_decimal),
+            (rf"(?<![\w.,/]){fraction}(?![\w/])", lambda m: numbers.fractions[m[0]]),
             *self._measures.rules(),
             # A pause keeps "20 5" and "30 y 5" from sounding like 25 and 35.
-            (r"(?<=\d) (?=\d)|(?<=[2-9]0) (?=[^\W\d]{1,2} \d\b)", ", "),
+            (r"(?<=\d)[ :](?=\d)|(?<=[2-9]0) (?=[^\W\d]{1,2} \d\b)", ", "),
             # 555-0196
             (r"(?<![\w.])\d++(?:-\d++)++", lambda m: self._say_groups(re.findall(r"\d+", m[0]))),
             # A numbered street keeps its English name: 21st.
@@ -122,17 +129,23 @@ class Speaker:
             # Beside a number, the pause is longer than those within the identifier.
             (rf"{ID_END}[\s,]*+(?={ID_START}|{number}\b)", "; "),
             (rf"\b({number})[\s,]++{ID_START}(?={number}\b)", r"\1; "),
-            (rf"{ID_END}(?=\s++\w)", ","),
+            (rf"{ID_END}(?=\s++[^\WA-Z])", ","),
             *TIDYING_RULES,
             *self._conventions.after_saying.items(),
         )
 
     def _as_decimal(self, match: Match) -> str:
-        """Rewrites `2½` as `2,5`."""
-        decimals = f"{unicodedata.numeric(match[2]):.4g}".removeprefix("0.")
+        """Rewrites `2½` or `2 1/2` as `2,5`."""
+        fraction = Fraction(unicodedata.normalize("NFKC", match[2]).replace("⁄", "/"))
+        decimals = f"{float(fraction):.4g}".removeprefix("0.")
         mark = next(iter(self._conventions.numbers.decimal_marks))
         # A fourth decimal keeps 2,125 from being taken for thousands.
         return f" {match[1] or 0}{mark}{decimals}{'0' if len(decimals) == 3 else ''}"
+
+    def _say_ordinal(self, match: Match) -> str:
+        words = in_words(int(match[1]), "ordinal", self._language)
+        agreement = self._conventions.numbers.ordinal_agreement.get(match[2].lstrip("."))
+        return apply_rules([agreement], words) if agreement else words
 
     def _say_in_words(self, address: str) -> str:
         """Says a web address or a domain, keeping its words whole."""
@@ -163,6 +176,13 @@ class Speaker:
 
     def _say_groups(self, groups: list[str]) -> str:
         return mark_identifier(", ".join(say_digits(group, self._language) for group in groups))
+
+    def _say_pairs(self, match: Match) -> str:
+        said = []
+        for pair in match[0].split(match[1]):
+            numbers = pair if int(pair) < 10 else [pair]
+            said.append(" ".join(in_words(int(each), language=self._language) for each in numbers))
+        return mark_identifier(", ".join(said))
 
     def _say_code(self, match: Match) -> str:
         return mark_identifier(spell(match[0], language=self._language))

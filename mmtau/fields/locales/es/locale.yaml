@@ -97,8 +97,11 @@ numbers:
   article_counts_before: [solo, sola, único, única, por ciento]
   article_counts_after: [la]  # la una
   not_numbers: [cada uno, uno de los, uno de ellos, uno de nuestros, uno de sus, uno de mis, uno mismo,
-    uno nuevo, uno u otro, mil gracias, mil disculpas]
+    uno nuevo, uno u otro, mil gracias, mil disculpas, tres cuartos]
   ordinal_ending: '\.?[ºª]|\.?er\b|(?:ro|do|to|mo|vo|no)\b'
+  # For an ordinal with this ending, a regular expression and its replacement: 2.ª, 3.er.
+  ordinal_agreement: {ª: ['o\b', a], er: ['o$', '']}
+  fractions: {1/2: un medio, 1/4: un cuarto, 3/4: tres cuartos}
 
 money:
   say: "{units} con {cents}"
@@ -130,6 +133,8 @@ dates:
 times:
   say: "las {hour} y {minutes}"
   say_full_hour: "las {hour}"
+  say_24_hour_clock: false
+  # From each hour on. Without it, 03:30 would be said just as 3:30 is, which may be 15:30.
   say_part_of_day: {0: de la madrugada, 6: de la mañana, 12: de la tarde, 20: de la noche}
   forms:
     - "{hour}:{minutes}(?: ?(?:h|hrs?|horas))?"
@@ -355,10 +360,13 @@ glossary:
   medio millón: half a million
   media docena: "6"
   media hora: 0.5 hours
-  tres cuartos: 3/4
+  un medio: "0.5"
+  un cuarto de: 0.25 of
+  tres cuartos: "0.75"
 
 # Regular expressions and their English, for what a glossary can't express.
 before_reading:
+  '\b(\d\d?) del (\d\d?) del? (\d{4})\b': '\1/\2/\3'  # el 5 del 10 de 1985
   '\b(?:d?el|al)(?: dia)?(?= \d\d?/\d)': "on"  # el 5/10
   '\bel(?: dia)?(?= \d\d?(?:[.,]?$|[.,;?!] ))': on the  # "llega el 15" is no price
   '(?<=\d) de(?: la)?(?: calle)?(?= (?-i:[A-Z])\w+ (?-i:[A-Z]))': ""  # el 943 de Maple Drive
