@@ -23,7 +23,7 @@ phone | 555-134-2012 | cinco cincuenta y cinco, uno treinta y cuatro, veinte doc
 phone | 800-555-1200 | Llame al ochocientos cinco cinco cinco, doce cero cero.
 phone | 555-123-2002 | Mi número es el 555, eh, 123, este, 2002, o sea, el de casa.
 phone | 555-123-2002 | triple cinco, ciento veintitrés, dos doble cero dos
-phone | +34612345678 | Es el más treinta y cuatro, seis doce, treinta y cuatro, cincuenta y seis, 78.
+phone | +34612345678 | Es más treinta y cuatro, seis doce, treinta y cuatro, cincuenta y seis, 78.
 phone | 555-123-2002 | 555-123-2003, perdón, 555-123-2002
 zip | 19122 | Mi código postal es 19.122, creo.
 zip | 19122 | diecinueve ciento veintidós
