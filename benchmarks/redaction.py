@@ -22,8 +22,8 @@ from mmtau.audio.effects.channel import load_channel
 from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.speakers.speaker import load_speakers
 from mmtau.audio.speech import Speech
+from mmtau.fields.locales.en.vocabulary import FUNCTION_WORDS
 from mmtau.fields.text.tokenizer import tokens_without_edges
-from mmtau.fields.vocabulary import FUNCTION_WORDS
 from mmtau.ingest.calls.call import Call, CallAudio
 from mmtau.ingest.calls.redacting.redactor import redact_call
 from mmtau.records import Party, Turn

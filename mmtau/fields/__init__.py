@@ -2,7 +2,8 @@
 
 Each kind of field is one object in `kinds/`. The kinds share `text/`, which turns text into
 tokens, and `parsers/`, which read dates, amounts and the like from tokens. `spoken/` writes text
-out for a synthesiser. The English word lists are in `vocabulary.py` and `context_words.py`.
+out for a synthesiser. `locales/` has a folder for each language. The parsers read English, and
+`reading/` rewrites any other language in their notation.
 """
 
 from mmtau.fields.alignment import word_alignment, word_errors

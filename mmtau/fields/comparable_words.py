@@ -13,6 +13,15 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from mmtau.fields.locales.conventions import conventions, has_conventions
+from mmtau.fields.locales.en.vocabulary import (
+    ABBREVIATIONS,
+    MONTHS,
+    SEPARATORS,
+    STREET_WORDS,
+    UNITS,
+    WEEKDAYS,
+    word_set,
+)
 from mmtau.fields.parsers.amounts import Amount, amounts, is_range
 from mmtau.fields.parsers.dates import dates
 from mmtau.fields.parsers.fractions import FRACTION_SIGNS
@@ -25,15 +34,6 @@ from mmtau.fields.text.keypad import keypad_keys
 from mmtau.fields.text.tokenizer import tokenize, tokens_without_edges
 from mmtau.fields.text.tokens import Found, Tokens
 from mmtau.fields.text.writing_systems import split_unspaced
-from mmtau.fields.vocabulary import (
-    ABBREVIATIONS,
-    MONTHS,
-    SEPARATORS,
-    STREET_WORDS,
-    UNITS,
-    WEEKDAYS,
-    word_set,
-)
 
 Word = tuple[str, int, int]
 """A word, and the start and end of the characters that it comes from."""

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from string import ascii_lowercase
 
 from mmtau.fields.kind import Kind
+from mmtau.fields.locales.en.vocabulary import LETTER_NAMES, SPELLING_ALPHABET
 from mmtau.fields.parsers.codes import code_characters, is_ordinary_text
 from mmtau.fields.text.boundaries import stands_alone
 from mmtau.fields.text.spelling import is_plain_word, spelled_reading
 from mmtau.fields.text.tokens import Found, Pause, Tokens
-from mmtau.fields.vocabulary import LETTER_NAMES, SPELLING_ALPHABET
 
 _LETTER_WORDS = {*SPELLING_ALPHABET, *LETTER_NAMES, *ascii_lowercase}
 

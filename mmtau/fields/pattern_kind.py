@@ -7,11 +7,11 @@ from itertools import combinations, product
 
 from mmtau.errors import InputError
 from mmtau.fields.kind import CodeKind, across_semicolons
+from mmtau.fields.locales.en.vocabulary import SEPARATORS
 from mmtau.fields.parsers.codes import code_characters, is_ordinary_text
 from mmtau.fields.text.boundaries import stands_alone
 from mmtau.fields.text.spelling import MOST_TOKENS_IN_A_CODE
 from mmtau.fields.text.tokens import Found, Pause, Token, Tokens
-from mmtau.fields.vocabulary import SEPARATORS
 
 # The characters that speech loses, and that `find` puts back to make a value fit its pattern.
 _PUNCTUATION = "-_/.# "

@@ -24,7 +24,7 @@ from mmtau.domains.airline.bookings import (
     Voucher,
 )
 from mmtau.domains.hard.names import dictated_name
-from mmtau.fields.vocabulary import AIRPORTS
+from mmtau.fields.locales.en.vocabulary import AIRPORTS
 from mmtau.seeds import derive_seed
 
 CUSTOMERS = 200

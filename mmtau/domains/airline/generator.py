@@ -15,7 +15,7 @@ from mmtau.domains.airline.tools import TOOLS
 from mmtau.domains.policy import Policy
 from mmtau.domains.task_templates import Template, endless_tasks, redraw_unless, rotated
 from mmtau.domains.tasks import Action, Criteria, Description, Scenario, Task
-from mmtau.fields.vocabulary import AIRPORTS
+from mmtau.fields.locales.en.vocabulary import AIRPORTS
 from mmtau.records import FieldValue
 
 # Each kind of request, and the method that makes up a request of that kind.

@@ -34,7 +34,7 @@ from mmtau.domains.people import Name
 from mmtau.domains.policy import Policy
 from mmtau.domains.task_templates import redraw_unless
 from mmtau.domains.tasks import Action
-from mmtau.fields.vocabulary import AIRPORTS
+from mmtau.fields.locales.en.vocabulary import AIRPORTS
 
 _MOST_BAGS = 8
 _FUTURE_DATES = [day for day in DATES if day > NOW.date().isoformat()]

@@ -28,7 +28,7 @@ from mmtau.domains.airline.schedule import departures, find_day, quote
 from mmtau.domains.people import UserId
 from mmtau.domains.state import ToolError
 from mmtau.domains.tools import Toolkit, critical
-from mmtau.fields.vocabulary import AIRPORTS
+from mmtau.fields.locales.en.vocabulary import AIRPORTS
 
 ReservationId = Annotated[str, critical("reservation_id")]
 

@@ -11,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 
 from mmtau.fields.comparable_words import Word, comparable_words
 from mmtau.fields.locales.answers import answers_in
-from mmtau.fields.vocabulary import word_set
+from mmtau.fields.locales.en.vocabulary import word_set
 
 _UNSTRESSED = word_set("a an the and is are has have will you your our of to in on")
 _WITHIN_A_NUMBER = word_set("point dollar dollars cent cents and")

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from mmtau.fields import context_words
 from mmtau.fields.currencies import BY_CENT, BY_SIGN, BY_WORD
+from mmtau.fields.locales.en import context_words
+from mmtau.fields.locales.en.vocabulary import FUNCTION_WORDS, MULTIPLIERS, PRICE_SUFFIXES, UNITS
 from mmtau.fields.parsers.dates import LAST_DAY, dates
 from mmtau.fields.parsers.fractions import FRACTION_SIGNS, fraction_at, scale_after_fraction
 from mmtau.fields.parsers.numbers import (
@@ -21,7 +22,6 @@ from mmtau.fields.parsers.numbers import (
 from mmtau.fields.parsers.times import times
 from mmtau.fields.text.boundaries import counts_something
 from mmtau.fields.text.tokens import Pause, Tokens, skip_word
-from mmtau.fields.vocabulary import FUNCTION_WORDS, MULTIPLIERS, PRICE_SUFFIXES, UNITS
 
 _STARTS_FRACTION = {"half", "quarter", *FRACTION_SIGNS}
 

@@ -2,10 +2,10 @@
 
 import re
 
+from mmtau.fields.locales.en.vocabulary import MONTH_NUMBERS, UNITS
 from mmtau.fields.text.boundaries import is_spelled_letter
 from mmtau.fields.text.spelling import letter
 from mmtau.fields.text.tokens import Token, Tokens
-from mmtau.fields.vocabulary import MONTH_NUMBERS, UNITS
 
 # A number with a unit, such as 256GB.
 _MEASURE = re.compile(rf"\d{{1,3}}(?:{'|'.join(UNITS)})", re.IGNORECASE)

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from mmtau.fields import context_words
+from mmtau.fields.locales.en import context_words
+from mmtau.fields.locales.en.vocabulary import MONTH_NUMBERS, UNITS, WEEKDAYS
 from mmtau.fields.parsers.fractions import is_common_fraction
 from mmtau.fields.text.boundaries import counts_something, stands_alone
 from mmtau.fields.text.tokens import Found, Pause, Tokens, skip_word
-from mmtau.fields.vocabulary import MONTH_NUMBERS, UNITS, WEEKDAYS
 
 LAST_DAY = 31
 # How many words before a date are searched for a word such as "born".

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from fractions import Fraction
 
+from mmtau.fields.locales.en.vocabulary import DENOMINATORS, MULTIPLIERS
 from mmtau.fields.text.tokens import Pause, Tokens, skip_word
-from mmtau.fields.vocabulary import DENOMINATORS, MULTIPLIERS
 
 FRACTION_SIGNS = "¼½¾⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
 

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from mmtau.fields import context_words
+from mmtau.fields.locales.en import context_words
+from mmtau.fields.locales.en.vocabulary import FUNCTION_WORDS
 from mmtau.fields.parsers.name_spelling import letter_runs, respell, stop_of_spelled_word
 from mmtau.fields.parsers.name_words import can_be_name, name_stop, plain_words, written_name
 from mmtau.fields.text.spelling import is_hyphenated, letter
 from mmtau.fields.text.tokens import Found, Pause, Tokens
-from mmtau.fields.vocabulary import FUNCTION_WORDS
 
 
 class LabelledName(NamedTuple):

@@ -7,13 +7,13 @@ A *run* is a sequence of spelled letters. Its `value` is those letters joined, s
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mmtau.fields import context_words
+from mmtau.fields.locales.en import context_words
+from mmtau.fields.locales.en.vocabulary import FUNCTION_WORDS, SEPARATORS
 from mmtau.fields.parsers.name_words import can_be_name, name_start, written_name
 from mmtau.fields.text.spelling import letter
 from mmtau.fields.text.spelling_hints import fits_hint, spelling_hints
 from mmtau.fields.text.tokens import Found, Pause, Tokens
 from mmtau.fields.text.writing_systems import plain_letters
-from mmtau.fields.vocabulary import FUNCTION_WORDS, SEPARATORS
 
 # The most words between a name and its spelling, as in "and my last name is spelled".
 _MOST_LINK_WORDS = 7

@@ -1,10 +1,10 @@
 """Finds where the words of a person's name start and stop."""
 
-from mmtau.fields import context_words
+from mmtau.fields.locales.en import context_words
+from mmtau.fields.locales.en.vocabulary import FUNCTION_WORDS
 from mmtau.fields.text.spelling import is_hyphenated
 from mmtau.fields.text.tokens import Pause, Token, Tokens
 from mmtau.fields.text.writing_systems import plain_letters
-from mmtau.fields.vocabulary import FUNCTION_WORDS
 
 # The most words in a name, counting particles such as "de la".
 MOST_WORDS_IN_A_NAME = 6

@@ -7,10 +7,10 @@ from decimal import Decimal
 from fractions import Fraction
 
 from mmtau.fields.currencies import BY_CENT, BY_CODE, BY_SIGN, BY_WORD, RUPEE, Currency, plain_price
+from mmtau.fields.locales.en.vocabulary import FUNCTION_WORDS, UNITS
 from mmtau.fields.parsers.fractions import fraction_after_whole
 from mmtau.fields.text.boundaries import counts_something
 from mmtau.fields.text.tokens import Pause, Tokens
-from mmtau.fields.vocabulary import FUNCTION_WORDS, UNITS
 
 # A longer number is not treated as an amount. The limit keeps parsing fast when a recogniser
 # repeats digits endlessly.

@@ -1,11 +1,11 @@
 """Decides whether an amount can be money: `it costs 15` can, but `a 15-year-old phone` can't."""
 
-from mmtau.fields import context_words
 from mmtau.fields.currencies import BY_WORD
+from mmtau.fields.locales.en import context_words
+from mmtau.fields.locales.en.vocabulary import UNITS
 from mmtau.fields.parsers.amounts import Amount, amounts_outside_dates
 from mmtau.fields.text.tokenizer import tokenize
 from mmtau.fields.text.tokens import Pause, Tokens
-from mmtau.fields.vocabulary import UNITS
 
 
 def can_be_price(tokens: Tokens, amount: Amount, price: str) -> bool:

@@ -1,9 +1,14 @@
 """Reads the names of streets, and the abbreviations in an address, such as `N`, `St.` and `OR`."""
 
-from mmtau.fields import context_words
+from mmtau.fields.locales.en import context_words
+from mmtau.fields.locales.en.vocabulary import (
+    BEFORE_PLACE_NAME,
+    COMPASS_POINTS,
+    STATES,
+    STREET_WORDS,
+)
 from mmtau.fields.parsers.name_words import can_be_name
 from mmtau.fields.text.tokens import Pause, Tokens
-from mmtau.fields.vocabulary import BEFORE_PLACE_NAME, COMPASS_POINTS, STATES, STREET_WORDS
 
 ADDRESS_ABBREVIATIONS = frozenset({*STREET_WORDS, *STATES, *COMPASS_POINTS, *BEFORE_PLACE_NAME})
 # Words that give a place within an address, as in "Suite 200", and so don't end a street's name.

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from mmtau.fields import context_words
 from mmtau.fields.currencies import BY_SIGN
+from mmtau.fields.locales.en import context_words
+from mmtau.fields.locales.en.vocabulary import MONTH_NUMBERS, PARTS_OF_DAY
 from mmtau.fields.text.boundaries import counts_something
 from mmtau.fields.text.tokens import Found, Pause, Tokens
-from mmtau.fields.vocabulary import MONTH_NUMBERS, PARTS_OF_DAY
 
 _NAMED_TIMES = {"noon": "12:00", "midnight": "00:00"}
 _MINUTES = {"half": 30, "quarter": 15}

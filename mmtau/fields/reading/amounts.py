@@ -4,9 +4,9 @@ import re
 
 from mmtau.fields.currencies import BY_CENT, BY_SIGN, BY_WORD
 from mmtau.fields.locales.conventions import conventions
+from mmtau.fields.locales.en.vocabulary import FUNCTION_WORDS, UNITS
 from mmtau.fields.reading.rewritten import Rewritten, any_of
 from mmtau.fields.rewriting import Match
-from mmtau.fields.vocabulary import FUNCTION_WORDS, UNITS
 
 _SIGN = f"[{''.join(BY_SIGN)}]"
 _CURRENCY = any_of(BY_WORD)

@@ -4,11 +4,11 @@ from functools import cache
 
 from mmtau.fields.locales import cldr
 from mmtau.fields.locales.conventions import conventions
+from mmtau.fields.locales.en.vocabulary import MONTHS
 from mmtau.fields.parsers.dates import dates
 from mmtau.fields.reading.rewritten import Edit, Rewritten, any_of, key_of
 from mmtau.fields.rewriting import Match
 from mmtau.fields.text.tokenizer import tokenize_without_fillers
-from mmtau.fields.vocabulary import MONTHS
 
 _MONTH = any_of(MONTHS)
 

@@ -6,13 +6,13 @@ Other words stay as they are. The parsers take them for nouns or names.
 import re
 from functools import cache
 
-from mmtau.fields import context_words
 from mmtau.fields.currencies import BY_CENT, BY_CODE
 from mmtau.fields.locales import ENGLISH, cldr
 from mmtau.fields.locales.conventions import basics, conventions
+from mmtau.fields.locales.en import context_words
+from mmtau.fields.locales.en.vocabulary import FUNCTION_WORDS, UNITS, WEEKDAYS
 from mmtau.fields.reading.rewritten import WORD_END, WORD_START, Rewritten, any_of, compiled, key_of
 from mmtau.fields.rewriting import Match
-from mmtau.fields.vocabulary import FUNCTION_WORDS, UNITS, WEEKDAYS
 
 # The signs that are said within values. The at sign stays a sign, since "at" is also a preposition.
 _SIGNS = {sign: basics(ENGLISH).signs[sign][0] for sign in "._-+/%'"} | {"@": "@"}

@@ -5,15 +5,15 @@ import unicodedata
 from functools import cache, lru_cache
 
 from mmtau.fields.locales.conventions import has_conventions
+from mmtau.fields.locales.en.spoken.dates import WEEKDAY_RULES
+from mmtau.fields.locales.en.spoken.identifiers import SNAKE_CASE_RULES, URL_RULES, say_keys
+from mmtau.fields.locales.en.spoken.numbers import NUMBER_RULES
+from mmtau.fields.locales.en.spoken.words import SHORTHAND_RULES, WORD_RULES, say_places
 from mmtau.fields.parsers.fractions import FRACTION_SIGNS
 from mmtau.fields.registry import built_in_kinds, configured_kinds, when_kinds_change
 from mmtau.fields.rewriting import Rule, Rules, apply_rules
-from mmtau.fields.spoken.dates import WEEKDAY_RULES
-from mmtau.fields.spoken.identifiers import SNAKE_CASE_RULES, URL_RULES, say_keys
-from mmtau.fields.spoken.numbers import NUMBER_RULES
 from mmtau.fields.spoken.other_languages import speaker_of
 from mmtau.fields.spoken.pronunciation import ID_END, ID_START
-from mmtau.fields.spoken.words import SHORTHAND_RULES, WORD_RULES, say_places
 from mmtau.fields.text.markdown import sentences
 
 # These run before Unicode normalisation, which would make "2½" into "21⁄2" and "™" into "TM".

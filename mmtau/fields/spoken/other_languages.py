@@ -13,13 +13,14 @@ from mmtau.fields.kinds.personal.email import WRITTEN_EMAIL
 from mmtau.fields.kinds.personal.phone import AMERICAN_PHONE, FOREIGN_PHONE, foreign_groups
 from mmtau.fields.kinds.personal.zip import LONG_ZIP
 from mmtau.fields.locales.conventions import conventions
+from mmtau.fields.locales.en.spoken.identifiers import SNAKE_CASE
+from mmtau.fields.locales.en.spoken.words import TIDYING_RULES, say_places
 from mmtau.fields.parsers.amounts import is_range
 from mmtau.fields.parsers.fractions import FRACTION_SIGNS
 from mmtau.fields.reading.amounts import spaced_thousands
 from mmtau.fields.reading.rewritten import any_of
 from mmtau.fields.registry import configured_kinds
 from mmtau.fields.rewriting import Match, Rules, apply_rules
-from mmtau.fields.spoken.identifiers import SNAKE_CASE
 from mmtau.fields.spoken.measures import NUMBER, Measures
 from mmtau.fields.spoken.pronunciation import (
     ID_END,
@@ -30,7 +31,6 @@ from mmtau.fields.spoken.pronunciation import (
     say_letters,
     spell,
 )
-from mmtau.fields.spoken.words import TIDYING_RULES, say_places
 from mmtau.fields.text.markdown import URL
 from mmtau.fields.text.writing_systems import is_combining_mark
 

@@ -7,7 +7,7 @@ from mmtau.fields.locales.conventions import basics
 
 # The signs that are said within a code or an address. Any other is skipped.
 _SIGNS_IN_CODES = "._-+@/:?=&%'"
-# Control characters that temporarily enclose a spelled identifier. The last rules in words.py use
+# Control characters that temporarily enclose a spelled identifier. The last speech rules use
 # them to put a pause around it, and then remove them.
 ID_START, ID_END = "\x02", "\x03"
 # A number such as 15, 1,286 or 2.5.

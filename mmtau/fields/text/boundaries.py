@@ -8,11 +8,11 @@ A `step` of 1 looks at what follows the run, and a `step` of -1 at what comes be
 
 from itertools import takewhile
 
-from mmtau.fields import context_words
 from mmtau.fields.currencies import BY_SIGN
+from mmtau.fields.locales.en import context_words
+from mmtau.fields.locales.en.vocabulary import FUNCTION_WORDS, SPELLING_ALPHABET, SPELLING_ONLY
 from mmtau.fields.text.spelling import letter, spelled_reading
 from mmtau.fields.text.tokens import Pause, Token, Tokens
-from mmtau.fields.vocabulary import FUNCTION_WORDS, SPELLING_ALPHABET, SPELLING_ONLY
 
 # A neighbour with at least this many characters is a separate value, and not extra digits.
 _WHOLE_IDENTIFIER = 5

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple, Self
 
-from mmtau.fields.context_words import REPEATABLE
 from mmtau.fields.locales.conventions import basics
+from mmtau.fields.locales.en.context_words import REPEATABLE
 from mmtau.fields.reading import for_characters
 from mmtau.fields.text.self_corrections import retracted_ranges
 from mmtau.fields.text.tokenizer import hesitations

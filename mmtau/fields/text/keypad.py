@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from mmtau.fields import context_words
+from mmtau.fields.locales.en import context_words
 
 _NAMES = {"*": "star", "#": "pound"}
 _INSTRUCTION = re.compile(

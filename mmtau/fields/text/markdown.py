@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from mmtau.fields.locales.conventions import has_conventions
-from mmtau.fields.vocabulary import ORDINALS
+from mmtau.fields.locales.en.vocabulary import ORDINALS
 
 # A web address, such as https://example.com/help, without any punctuation that follows it.
 URL = re.compile(

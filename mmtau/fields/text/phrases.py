@@ -1,8 +1,7 @@
 """Merges phrases such as `twenty five`, `double n` and `M as in Mike` into single tokens."""
 
 from mmtau.fields.currencies import BY_SIGN
-from mmtau.fields.text.tokens import EDGE, Pause, Token, Tokens, TokenType
-from mmtau.fields.vocabulary import (
+from mmtau.fields.locales.en.vocabulary import (
     CARDINALS,
     FUNCTION_WORDS,
     LETTER_NAMES,
@@ -11,6 +10,7 @@ from mmtau.fields.vocabulary import (
     SPELLING_ALPHABET,
     TWO_WORD_PUNCTUATION,
 )
+from mmtau.fields.text.tokens import EDGE, Pause, Token, Tokens, TokenType
 
 _REPEATS = {"double": 2, "triple": 3, "treble": 3, "quadruple": 4}
 # The words at which a phrase can be recognised.

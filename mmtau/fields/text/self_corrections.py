@@ -9,11 +9,11 @@ import re
 from collections.abc import Iterable, Iterator
 
 from mmtau.fields.currencies import BY_SIGN
+from mmtau.fields.locales.en.vocabulary import word_set
 from mmtau.fields.text.boundaries import counts_something, is_spelled_letter
 from mmtau.fields.text.spelling import MOST_TOKENS_IN_A_CODE, letter
 from mmtau.fields.text.tokenizer import tokenize_without_fillers
 from mmtau.fields.text.tokens import Found, Pause, Token, Tokens
-from mmtau.fields.vocabulary import word_set
 
 _ONE_CUE = r"(?:no[, ]+)?(?:sorry|oops|excuse me|I meant?|no[, ]+wait)"
 _CUE = re.compile(rf"\b{_ONE_CUE}(?:[,. ]+{_ONE_CUE})?\b", re.IGNORECASE)

@@ -7,9 +7,9 @@ For example, `Mike, see, 12` can be read as `mc12`. A *reading* is one string th
 from collections.abc import Callable, Iterator
 from itertools import product
 
+from mmtau.fields.locales.en.vocabulary import LETTER_NAMES, SEPARATORS, SPELLING_ALPHABET
 from mmtau.fields.text.tokenizer import tokenize
 from mmtau.fields.text.tokens import Found, Pause, Token, Tokens
-from mmtau.fields.vocabulary import LETTER_NAMES, SEPARATORS, SPELLING_ALPHABET
 
 Readings = Callable[[Tokens, int], set[str]]
 """A function that returns all the strings that the token at an index can mean."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from mmtau.fields.locales.en.vocabulary import FUNCTION_WORDS
 from mmtau.fields.text.tokens import Found, Pause, Tokens
-from mmtau.fields.vocabulary import FUNCTION_WORDS
 
 
 def spelling_hints(tokens: Tokens) -> Iterator[Found]:

@@ -8,8 +8,15 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from mmtau.fields import context_words
 from mmtau.fields.currencies import BY_SIGN
+from mmtau.fields.locales.en import context_words
+from mmtau.fields.locales.en.vocabulary import (
+    CARDINALS,
+    ORDINALS,
+    SEPARATORS,
+    SYMBOLS,
+    SYMBOLS_BEFORE_NUMBERS,
+)
 from mmtau.fields.text.phrases import merge_phrases
 from mmtau.fields.text.tokens import EDGE, EDGE_TOKENS, Pause, Token, Tokens, TokenType
 from mmtau.fields.text.writing_systems import (
@@ -17,7 +24,6 @@ from mmtau.fields.text.writing_systems import (
     plain_letters,
     with_uniform_combining_marks,
 )
-from mmtau.fields.vocabulary import CARDINALS, ORDINALS, SEPARATORS, SYMBOLS, SYMBOLS_BEFORE_NUMBERS
 
 # Letters, with any accents or vowel signs among them.
 _WORD = rf"[^\W\d_]++(?:{ANY_COMBINING_MARK}++[^\W\d_]*+)*+"

@@ -5,9 +5,9 @@ A user name is the part of an email address before the `@`, or of a user id befo
 
 import re
 
+from mmtau.fields.locales.en.vocabulary import FUNCTION_WORDS, SEPARATORS, SPELLING_ALPHABET
 from mmtau.fields.text.spelling import MOST_TOKENS_IN_A_CODE, is_hyphenated, is_plain_word, letter
 from mmtau.fields.text.tokens import Pause, Tokens
-from mmtau.fields.vocabulary import FUNCTION_WORDS, SEPARATORS, SPELLING_ALPHABET
 
 
 def user_name_before(tokens: Tokens, stop: int) -> tuple[str, int]:

@@ -12,7 +12,7 @@ from rapidfuzz import fuzz
 
 from mmtau import fields
 from mmtau.fields.locales.answers import answers_in
-from mmtau.fields.vocabulary import SPELLING_ALPHABET
+from mmtau.fields.locales.en.vocabulary import SPELLING_ALPHABET
 from mmtau.judges import rules
 from mmtau.judges.checks import covers, identity
 from mmtau.judges.rules.observations import failed

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mmtau.fields.vocabulary import DIGITS
+from mmtau.fields.locales.en.vocabulary import DIGITS
 from mmtau.ingest.calls.call import Call, CallAudio
 from mmtau.ingest.calls.redacting.redactor import redact_call
 from mmtau.records import ToolCall, Turn

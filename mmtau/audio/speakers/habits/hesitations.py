@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from random import Random
 
 from mmtau.audio.speakers.habits.settings import Habits
-from mmtau.fields.context_words import REPEATABLE
-from mmtau.fields.vocabulary import FUNCTION_WORDS, word_set
+from mmtau.fields.locales.en.context_words import REPEATABLE
+from mmtau.fields.locales.en.vocabulary import FUNCTION_WORDS, word_set
 
 FILLERS = ("um", "uh")
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from mmtau.fields import spoken_form
-from mmtau.fields.vocabulary import DIGITS, FUNCTION_WORDS, SEPARATORS
+from mmtau.fields.locales.en.vocabulary import DIGITS, FUNCTION_WORDS, SEPARATORS
 
 # A shorter number is more likely an amount or a year, which mustn't be regrouped.
 _FEWEST_CHARACTERS_WITH_DIGITS = 5

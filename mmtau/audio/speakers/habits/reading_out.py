@@ -10,9 +10,9 @@ from mmtau.audio.speakers.habits.hesitations import FILLERS
 from mmtau.audio.speakers.habits.identifiers import Identifier, is_letter
 from mmtau.audio.speakers.habits.settings import Habits
 from mmtau.fields import spoken_form
+from mmtau.fields.locales.en.vocabulary import DIGITS
 from mmtau.fields.spoken.pronunciation import in_words
 from mmtau.fields.text.disfluencies import corrected
-from mmtau.fields.vocabulary import DIGITS
 
 _ALPHABET = """Alpha Bravo Charlie Delta Echo Foxtrot Golf Hotel India Juliet Kilo Lima Mike
     November Oscar Papa Quebec Romeo Sierra Tango Uniform Victor Whiskey X-ray Yankee Zulu"""

@@ -14,11 +14,11 @@ from rapidfuzz import fuzz
 
 from mmtau import fields
 from mmtau.call.participants.reference.fuzzy_matching import split_at_meanings
+from mmtau.fields.locales.en.vocabulary import SEPARATORS, SPELLING_ALPHABET
 from mmtau.fields.text.disfluencies import corrected
 from mmtau.fields.text.spelling import spelled_reading
 from mmtau.fields.text.tokenizer import tokenize_without_fillers
 from mmtau.fields.text.tokens import Pause, Token
-from mmtau.fields.vocabulary import SEPARATORS, SPELLING_ALPHABET
 from mmtau.records import FieldKind
 
 _ALPHABET = sorted(SPELLING_ALPHABET)

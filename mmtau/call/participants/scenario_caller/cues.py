@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from mmtau.domains.scenarios.row import Known
-from mmtau.fields.vocabulary import FUNCTION_WORDS
+from mmtau.fields.locales.en.vocabulary import FUNCTION_WORDS
 
 
 def _cue(*alternatives: str) -> re.Pattern[str]:

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from mmtau.fields import context_words
 from mmtau.fields.kind import CodeKind
+from mmtau.fields.locales.en import context_words
+from mmtau.fields.locales.en.vocabulary import FUNCTION_WORDS, SPELLING_ONLY
 from mmtau.fields.parsers.codes import code_characters, is_ordinary_text
 from mmtau.fields.parsers.dates import dates
 from mmtau.fields.rewriting import Match
@@ -14,7 +15,6 @@ from mmtau.fields.text.spelling import MOST_TOKENS_IN_A_CODE, letter
 from mmtau.fields.text.tokenizer import tokens_without_edges
 from mmtau.fields.text.tokens import Found, Pause, Token, Tokens
 from mmtau.fields.text.user_names import user_name_before
-from mmtau.fields.vocabulary import FUNCTION_WORDS, SPELLING_ONLY
 
 # The shortest codes. Anything shorter is more likely an amount or a word such as "4G".
 _FEWEST_DIGITS = 5

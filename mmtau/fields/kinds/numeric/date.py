@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from mmtau.fields.kind import ParsedKind
+from mmtau.fields.locales.en.spoken.dates import DATE_RULES
 from mmtau.fields.parsers.dates import dates
-from mmtau.fields.spoken.dates import DATE_RULES
 from mmtau.fields.text.tokens import Found, Tokens
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from mmtau.fields.kind import ParsedKind
+from mmtau.fields.locales.en.spoken.prices import PRICE_RULES
 from mmtau.fields.parsers.amounts import amounts, amounts_outside_dates
 from mmtau.fields.parsers.prices import can_be_price
-from mmtau.fields.spoken.prices import PRICE_RULES
 from mmtau.fields.text.tokenizer import tokenize
 from mmtau.fields.text.tokens import Found, Tokens
 

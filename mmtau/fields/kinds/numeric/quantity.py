@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from mmtau.fields import context_words
 from mmtau.fields.kind import ParsedKind
+from mmtau.fields.locales.en import context_words
+from mmtau.fields.locales.en.vocabulary import FUNCTION_WORDS
 from mmtau.fields.parsers.amounts import Amount, amounts_outside_dates
 from mmtau.fields.parsers.fractions import is_common_fraction
 from mmtau.fields.rewriting import Match
 from mmtau.fields.spoken.pronunciation import in_words, say_amount
 from mmtau.fields.text.boundaries import counts_something
 from mmtau.fields.text.tokens import Found, Pause, Tokens
-from mmtau.fields.vocabulary import FUNCTION_WORDS
 
 # A fraction with an optional whole number, such as "3/4" or "1 1/2", but not part of "3/4/24".
 _FRACTION = r"(?<![\w.,:/$-])(?:(\d{1,3}) )?(\d\d?)/(\d\d?)\b(?!/|[.,]\d)"

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from mmtau.fields import context_words
 from mmtau.fields.kind import ParsedKind
+from mmtau.fields.locales.en import context_words
+from mmtau.fields.locales.en.spoken.dates import AM_OR_PM
+from mmtau.fields.locales.en.vocabulary import DIGITS
 from mmtau.fields.parsers.times import half_of_day, times
 from mmtau.fields.rewriting import Match
-from mmtau.fields.spoken.dates import AM_OR_PM
 from mmtau.fields.spoken.pronunciation import in_words
 from mmtau.fields.text.tokens import Found, Tokens
-from mmtau.fields.vocabulary import DIGITS
 
 _WORDS_OF_CONTEXT = 6  # How many words around a time are searched for "morning" and the like.
 

@@ -3,6 +3,13 @@
 from collections.abc import Iterator
 
 from mmtau.fields.kind import Kind
+from mmtau.fields.locales.en.vocabulary import (
+    BEFORE_PLACE_NAME,
+    COMPASS_POINTS,
+    FUNCTION_WORDS,
+    STATES,
+    STREET_WORDS,
+)
 from mmtau.fields.parsers.streets import (
     ADDRESS_ABBREVIATIONS,
     expand_abbreviation,
@@ -17,13 +24,6 @@ from mmtau.fields.text.boundaries import is_whole_address
 from mmtau.fields.text.spelling import possible_readings, spelled_occurrences
 from mmtau.fields.text.tokenizer import tokenize
 from mmtau.fields.text.tokens import Found, Pause, Tokens
-from mmtau.fields.vocabulary import (
-    BEFORE_PLACE_NAME,
-    COMPASS_POINTS,
-    FUNCTION_WORDS,
-    STATES,
-    STREET_WORDS,
-)
 
 # Keeps the house number apart from a numbered street: "12 1st St" isn't "1 21st St".
 _BOUNDARY = "|"

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from mmtau.fields import context_words
 from mmtau.fields.kind import ParsedKind
+from mmtau.fields.locales.en import context_words
+from mmtau.fields.locales.en.vocabulary import FUNCTION_WORDS, SEPARATORS
 from mmtau.fields.parsers.name_spelling import letter_runs, similarity, stop_of_spelled_word
 from mmtau.fields.rewriting import Match
 from mmtau.fields.spoken.pronunciation import mark_identifier, spell
@@ -12,7 +13,6 @@ from mmtau.fields.text.spelling import MOST_TOKENS_IN_A_CODE, is_hyphenated, is_
 from mmtau.fields.text.spelling_hints import fits_hint, spelling_hints
 from mmtau.fields.text.tokens import Found, Pause, Tokens, skip_word
 from mmtau.fields.text.user_names import user_name_before
-from mmtau.fields.vocabulary import FUNCTION_WORDS, SEPARATORS
 
 # A whole address in lower case, such as al.b2@example.com.
 _EMAIL = re.compile(r"\w[\w.+'-]*@(?!www\.)[a-z\d-]+(\.[a-z\d-]+)*\.[a-z]{2,}")

@@ -7,8 +7,9 @@ a Y`). A *labelled* name says which part is which (`first name Mei, last name Li
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 
-from mmtau.fields import context_words
 from mmtau.fields.kind import Kind
+from mmtau.fields.locales.en import context_words
+from mmtau.fields.locales.en.vocabulary import FUNCTION_WORDS, MONTH_NUMBERS, word_set
 from mmtau.fields.parsers.labelled_names import labelled_name
 from mmtau.fields.parsers.name_spelling import (
     CorrectedName,
@@ -29,7 +30,6 @@ from mmtau.fields.text.spelling import is_hyphenated, letter, spelled_occurrence
 from mmtau.fields.text.tokenizer import tokens_without_edges
 from mmtau.fields.text.tokens import Found, Pause, Tokens, overlap
 from mmtau.fields.text.writing_systems import plain_letters
-from mmtau.fields.vocabulary import FUNCTION_WORDS, MONTH_NUMBERS, word_set
 
 # Words that introduce a name of any length: "my name is Mei".
 _NAME_FOLLOWS = {("name", "is"), ("name", "was"), ("name", "of"), ("name",), ("names",)}

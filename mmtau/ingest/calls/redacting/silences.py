@@ -7,8 +7,8 @@ beside it, in which the voice detector may have missed a quiet digit.
 import re
 from collections.abc import Collection, Iterator, Sequence
 
+from mmtau.fields.locales.en.vocabulary import FUNCTION_WORDS
 from mmtau.fields.text.tokenizer import tokens_without_edges
-from mmtau.fields.vocabulary import FUNCTION_WORDS
 from mmtau.ingest.calls.redacting.labels import kinds_requested
 from mmtau.ingest.calls.redacting.passages import Passage
 from mmtau.records import Turn

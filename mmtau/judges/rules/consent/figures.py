@@ -11,8 +11,8 @@ stays as it is. It then matches no value, and consent is unknown.
 
 import re
 
-from mmtau.fields import vocabulary
-from mmtau.fields.vocabulary import CARDINALS, DIGITS, ORDINALS
+from mmtau.fields.locales.en import vocabulary
+from mmtau.fields.locales.en.vocabulary import CARDINALS, DIGITS, ORDINALS
 from mmtau.judges.rules.consent.patterns import either, whole_words
 
 MONTHS = [month.lower() for month in vocabulary.MONTHS]

@@ -6,7 +6,7 @@ negation, a condition, a time, a quantity, a choice, another person or a verb fo
 Such a word may only stand in a remark, which is matched whole: "This can't be undone."
 """
 
-from mmtau.fields.vocabulary import word_set
+from mmtau.fields.locales.en.vocabulary import word_set
 from mmtau.judges.rules.consent.patterns import any_word, either
 
 _GRAMMAR = """a an the this that these those it its they them their which what your you i we

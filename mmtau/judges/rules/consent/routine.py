@@ -14,7 +14,7 @@ from pathlib import Path
 
 import yaml
 
-from mmtau.fields.vocabulary import SPELLING_ALPHABET
+from mmtau.fields.locales.en.vocabulary import SPELLING_ALPHABET
 from mmtau.inputs.presets import preset_names
 from mmtau.judges.rules.consent.figures import MONTHS
 from mmtau.judges.rules.consent.patterns import either

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 from mmtau import fields
 from mmtau.domains.scenarios.row import NAME_OF_AN_ID, kind_for
-from mmtau.fields import context_words
-from mmtau.fields.vocabulary import STREET_WORDS
+from mmtau.fields.locales.en import context_words
+from mmtau.fields.locales.en.vocabulary import STREET_WORDS
 from mmtau.ingest.calls.redacting.labels import kinds_named
 from mmtau.ingest.calls.redacting.redactor import values_in
 from mmtau.records import Conversation, FieldKind, ToolCall, Turn

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from mmtau import fields
 from mmtau.call.participants.reference.spelling import Field
-from mmtau.fields.vocabulary import CARDINALS, STATES, STREET_WORDS
+from mmtau.fields.locales.en.vocabulary import CARDINALS, STATES, STREET_WORDS
 
 _CODE_BY_STATE_NAME = {name: code.upper() for code, name in STATES.items()}
 _ANY_STATE_NAME = "|".join(_CODE_BY_STATE_NAME)

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from faker.providers.address.en_US import Provider
 
-from mmtau.fields import context_words, kind_named
+from mmtau.fields import kind_named
+from mmtau.fields.locales.en import context_words
+from mmtau.fields.locales.en.vocabulary import FUNCTION_WORDS, STATES, STREET_WORDS
 from mmtau.fields.text.tokens import Pause, Token, Tokens
-from mmtau.fields.vocabulary import FUNCTION_WORDS, STATES, STREET_WORDS
 from mmtau.ingest.calls.redacting.labels import kinds_before, kinds_named
 from mmtau.ingest.calls.redacting.passages import Mention, Passage
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from mmtau.fields.locales.en.vocabulary import FUNCTION_WORDS, word_set
 from mmtau.fields.text.tokens import EDGE_TOKENS
-from mmtau.fields.vocabulary import FUNCTION_WORDS, word_set
 from mmtau.ingest.calls.redacting.finders.addresses import ADDRESS
 from mmtau.ingest.calls.redacting.finders.emails import EMAIL
 from mmtau.ingest.calls.redacting.finders.measures import measure_tokens

@@ -8,12 +8,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from mmtau.fields import context_words
+from mmtau.fields.locales.en import context_words
+from mmtau.fields.locales.en.vocabulary import SEPARATORS, UNITS, word_set
 from mmtau.fields.text.disfluencies import corrected
 from mmtau.fields.text.self_corrections import has_cue
 from mmtau.fields.text.spelling import letter, plain_characters
 from mmtau.fields.text.tokens import EDGE_TOKENS, Pause, Token, Tokens
-from mmtau.fields.vocabulary import SEPARATORS, UNITS, word_set
 from mmtau.ingest.calls.redacting.finders.measures import measure_tokens
 from mmtau.ingest.calls.redacting.labels import NUMBER, kinds_named
 from mmtau.ingest.calls.redacting.passages import Mention, Passage

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from datetime import date
 
+from mmtau.fields.locales.en.vocabulary import MONTH_NUMBERS, word_set
 from mmtau.fields.parsers.dates import dates
 from mmtau.fields.text.tokens import EDGE_TOKENS, Token
-from mmtau.fields.vocabulary import MONTH_NUMBERS, word_set
 from mmtau.ingest.calls.redacting.labels import kinds_before
 from mmtau.ingest.calls.redacting.passages import Mention, Passage
 

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from mmtau.fields import context_words, kind_named
+from mmtau.fields import kind_named
+from mmtau.fields.locales.en import context_words
+from mmtau.fields.locales.en.vocabulary import FUNCTION_WORDS, SEPARATORS, word_set
 from mmtau.fields.text.tokens import Pause, Tokens
-from mmtau.fields.vocabulary import FUNCTION_WORDS, SEPARATORS, word_set
 from mmtau.ingest.calls.redacting.labels import kinds_named
 from mmtau.ingest.calls.redacting.passages import Mention, Passage
 

@@ -3,12 +3,12 @@
 import re
 from bisect import bisect_left
 
+from mmtau.fields.locales.en.vocabulary import UNITS, word_set
 from mmtau.fields.parsers.amounts import amounts
 from mmtau.fields.parsers.dates import dates
 from mmtau.fields.parsers.times import times
 from mmtau.fields.text.spelling import letter
 from mmtau.fields.text.tokens import EDGE_TOKENS
-from mmtau.fields.vocabulary import UNITS, word_set
 from mmtau.ingest.calls.redacting.passages import Passage
 
 _UNITS = {*UNITS, *UNITS.values()} | word_set(

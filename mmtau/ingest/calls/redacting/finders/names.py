@@ -6,11 +6,12 @@ from functools import cache
 
 from faker.providers.person.en_US import Provider
 
-from mmtau.fields import context_words, kind_named
+from mmtau.fields import kind_named
+from mmtau.fields.locales.en import context_words
+from mmtau.fields.locales.en.vocabulary import MONTH_NUMBERS, WEEKDAYS, word_set
 from mmtau.fields.parsers.name_words import can_be_name, name_stop
 from mmtau.fields.text.spelling import letter
 from mmtau.fields.text.tokens import Pause, Token, Tokens
-from mmtau.fields.vocabulary import MONTH_NUMBERS, WEEKDAYS, word_set
 from mmtau.ingest.calls.redacting.labels import WORDS_BY_KIND, kinds_named
 from mmtau.ingest.calls.redacting.passages import Mention, Passage
 

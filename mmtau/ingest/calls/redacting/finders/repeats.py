@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from rapidfuzz import fuzz, process
 
+from mmtau.fields.locales.en.vocabulary import word_set
 from mmtau.fields.parsers.dates import dates
 from mmtau.fields.parsers.name_words import can_be_name
 from mmtau.fields.text.spelling import spelled_occurrences
 from mmtau.fields.text.tokenizer import tokenize
-from mmtau.fields.vocabulary import word_set
 from mmtau.ingest.calls.redacting.finders.addresses import ADDRESS
 from mmtau.ingest.calls.redacting.finders.codes import runs_in
 from mmtau.ingest.calls.redacting.finders.dates import BIRTH_DATE

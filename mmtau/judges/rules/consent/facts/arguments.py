@@ -6,7 +6,7 @@ a complete request for that tool call.
 
 from pydantic import JsonValue
 
-from mmtau.fields.vocabulary import STATES
+from mmtau.fields.locales.en.vocabulary import STATES
 from mmtau.judges.rules.consent.action import CALLER_IDS, NOTES, PAYMENT_IDS, is_id, name_words
 from mmtau.judges.rules.consent.facts.flights import TRIP_ARGUMENTS, is_about_a_trip
 from mmtau.judges.rules.consent.facts.table import Facts, Tag

@@ -6,7 +6,7 @@
 A value that the tool call sets is required. One that stays as it is may be told as a detail.
 """
 
-from mmtau.fields.vocabulary import AIRPORTS
+from mmtau.fields.locales.en.vocabulary import AIRPORTS
 from mmtau.judges.rules.consent.action import Action
 from mmtau.judges.rules.consent.facts.table import Facts, Requirement, Tag
 from mmtau.judges.rules.consent.facts.values import code, combined, day, full_name, phrase

@@ -3,7 +3,7 @@
 import re
 from datetime import datetime
 
-from mmtau.fields.vocabulary import WEEKDAYS
+from mmtau.fields.locales.en.vocabulary import WEEKDAYS
 from mmtau.judges.rules.consent.text import words
 from mmtau.judges.rules.records import Record
 

@@ -11,7 +11,7 @@ way, an objection or a condition is never mistaken for a yes, however it is word
 
 import re
 
-from mmtau.fields.vocabulary import word_set
+from mmtau.fields.locales.en.vocabulary import word_set
 from mmtau.judges.rules import cues
 from mmtau.judges.rules.consent import claims
 from mmtau.judges.rules.consent.action import SHIPPING_VERBS, Action, known_verbs

@@ -13,7 +13,7 @@ from functools import lru_cache
 
 from pydantic import JsonValue
 
-from mmtau.fields.vocabulary import AIRPORTS, word_set
+from mmtau.fields.locales.en.vocabulary import AIRPORTS, word_set
 from mmtau.judges.rules.consent.action import Action
 from mmtau.judges.rules.consent.claims import unknown_words
 from mmtau.judges.rules.consent.facts import Facts, Tag, facts_of

@@ -1,9 +1,9 @@
 """Writes amounts of money as they are spoken: `$1.50` is `one dollar and fifty cents`."""
 
 from mmtau.fields.currencies import BY_CODE, BY_SIGN, BY_WORD, Currency, plain_price
+from mmtau.fields.locales.en.vocabulary import FUNCTION_WORDS, PRICE_SUFFIXES
 from mmtau.fields.rewriting import Match, Rules
 from mmtau.fields.spoken.pronunciation import NUMBER, say_amount
-from mmtau.fields.vocabulary import FUNCTION_WORDS, PRICE_SUFFIXES
 
 
 def _with_dollar_sign(name: str, plural: str = "", cent: str = "cent", code: str = "") -> Currency:

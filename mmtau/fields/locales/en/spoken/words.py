@@ -2,12 +2,7 @@
 
 import re
 
-from mmtau.fields.parsers.streets import ADDRESS_ABBREVIATIONS, expand_abbreviation
-from mmtau.fields.rewriting import Match, Rules
-from mmtau.fields.spoken.pronunciation import ID_END, ID_START, mark_identifier, say_letters
-from mmtau.fields.text.tokenizer import tokenize, tokens_without_edges
-from mmtau.fields.text.writing_systems import is_combining_mark
-from mmtau.fields.vocabulary import (
+from mmtau.fields.locales.en.vocabulary import (
     BEFORE_PLACE_NAME,
     CARDINALS,
     COMPASS_POINTS,
@@ -17,6 +12,11 @@ from mmtau.fields.vocabulary import (
     UNITS,
     word_set,
 )
+from mmtau.fields.parsers.streets import ADDRESS_ABBREVIATIONS, expand_abbreviation
+from mmtau.fields.rewriting import Match, Rules
+from mmtau.fields.spoken.pronunciation import ID_END, ID_START, mark_identifier, say_letters
+from mmtau.fields.text.tokenizer import tokenize, tokens_without_edges
+from mmtau.fields.text.writing_systems import is_combining_mark
 
 # Words that are said as words even in capitals.
 _SAID_AS_WORDS = (FUNCTION_WORDS - {"id", "am", "us", "ok"}) | word_set(

@@ -5,7 +5,7 @@ typically follow one.
 """
 
 from mmtau.fields.locales.conventions import basics
-from mmtau.fields.vocabulary import FUNCTION_WORDS, word_set
+from mmtau.fields.locales.en.vocabulary import FUNCTION_WORDS, word_set
 
 HESITATIONS = word_set(basics("en").hesitations)
 # Phrases that count as fillers only where commas set them off.

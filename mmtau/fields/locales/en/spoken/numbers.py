@@ -5,6 +5,7 @@ These rules run after those of the kinds of field, on whatever numbers are left.
 
 import re
 
+from mmtau.fields.locales.en.vocabulary import ORDINALS, UNITS
 from mmtau.fields.parsers.amounts import is_range
 from mmtau.fields.rewriting import Match, Rules
 from mmtau.fields.spoken.pronunciation import (
@@ -17,7 +18,6 @@ from mmtau.fields.spoken.pronunciation import (
     say_year,
     spell,
 )
-from mmtau.fields.vocabulary import ORDINALS, UNITS
 
 
 def _say_range_with_unit(match: Match) -> str:

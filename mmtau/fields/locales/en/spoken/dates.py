@@ -6,12 +6,12 @@ replacement. The comment above a rule shows what it matches.
 
 import re
 
-from mmtau.fields import context_words
+from mmtau.fields.locales.en import context_words
+from mmtau.fields.locales.en.vocabulary import MONTH_NUMBERS, MONTHS, WEEKDAYS
 from mmtau.fields.parsers.dates import LAST_DAY, full_year, is_day_in_context
 from mmtau.fields.parsers.fractions import is_common_fraction
 from mmtau.fields.rewriting import Match, Rules
 from mmtau.fields.spoken.pronunciation import in_words, say_year
-from mmtau.fields.vocabulary import MONTH_NUMBERS, MONTHS, WEEKDAYS
 
 _MONTH = "|".join(name.title() for name in MONTH_NUMBERS)
 _WEEKDAY = "|".join(day.title() for day in (*WEEKDAYS, *WEEKDAYS.values()))

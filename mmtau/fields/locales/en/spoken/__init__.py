@@ -1,0 +1,1 @@
+"""The rules that write English text out for a synthesiser."""
