@@ -16,6 +16,7 @@ from tests.support.lamp import (
     Script,
     calls,
     dialogue,
+    raising,
     run_conversation,
     task,
 )
@@ -23,13 +24,6 @@ from tests.support.lamp import (
 
 def using(tool, then, **arguments):
     return lambda context: context.call(tool, **arguments) and then
-
-
-def raising(error):
-    def reply(context):
-        raise error
-
-    return reply
 
 
 def for_ever(tool):

@@ -4,6 +4,7 @@ import json
 
 from mmtau.domains.tasks import Criteria, Scenario, Task
 from mmtau.judges.case import Case
+from mmtau.judges.rules import label
 from mmtau.records import (
     Condition,
     Conversation,
@@ -12,6 +13,7 @@ from mmtau.records import (
     FieldValue,
     Grade,
     ToolCall,
+    ToolRequest,
     Turn,
     with_inferred_sources,
 )
@@ -91,3 +93,16 @@ def case(
         grade=grade or Grade(success=True),
     )
     return Case(conversation, Task(**details | (task or {})), "[confirm] Ask before you cancel.")
+
+
+def failure(missing=(), wrong=(), **more):
+    return Grade(
+        success=False,
+        missing_calls=[ToolRequest(name=name) for name in missing],
+        wrong_calls=[ToolRequest(name=made.name, arguments=made.arguments) for made in wrong],
+        **more,
+    )
+
+
+def confirmed(*turns):
+    return [found.confirmed for found in label(case(caller("Hi."), *turns)).irreversible_calls]

@@ -87,3 +87,9 @@ def developer(exam, folder, client_model=None):
         httpx.Client(base_url=address, headers=token, trust_env=False, timeout=60) as http,
     ):
         yield http
+
+
+def record_of(medium):
+    """The newest of the retail kit that tells a rule."""
+    records = (r for r in exam_of("retail").records if r.medium == medium)
+    return max((r for r in records if r.statements[0].status != "hint"), key=lambda r: r.date)

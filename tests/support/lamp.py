@@ -146,3 +146,10 @@ def dialogue(transcript):
 
 def calls(transcript):
     return [call for turn in transcript.turns for call in turn.tool_calls]
+
+
+def raising(error):
+    def reply(context):
+        raise error
+
+    return reply

@@ -1,15 +1,8 @@
 import pytest
 
-from mmtau.audio.asr import checkpoints
 from mmtau.audio.asr.draft import Draft
-from mmtau.audio.asr.tokenizer import Tokenizer
 
 SAID = "Hello, I am Siobhan Nguyen and my user ID is omar_lopez_3107, which costs $15 a month."
-
-
-@pytest.fixture(scope="module")
-def tokenizer():
-    return Tokenizer(checkpoints.fetch("base").vocabulary())
 
 
 @pytest.mark.parametrize(

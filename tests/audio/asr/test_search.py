@@ -9,14 +9,8 @@ from mmtau.audio.asr.conversion import converted_folder
 from mmtau.audio.asr.draft import Draft
 from mmtau.audio.asr.onnx_network import Network
 from mmtau.audio.asr.search import beam_search, greedy_search
-from mmtau.audio.asr.tokenizer import Tokenizer
 
 SENTENCE = "My mobile data has not been working since this morning."
-
-
-@pytest.fixture(scope="module")
-def tokenizer():
-    return Tokenizer(checkpoints.fetch("base").vocabulary())
 
 
 @pytest.fixture(scope="module")

@@ -4,12 +4,6 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from mmtau.audio.asr import checkpoints
-from mmtau.audio.asr.tokenizer import Tokenizer
-
-
-@pytest.fixture(scope="module")
-def tokenizer():
-    return Tokenizer(checkpoints.fetch("base").vocabulary())
 
 
 @pytest.fixture(scope="module")

@@ -16,17 +16,10 @@ from tests.support.duplex import (
     timetabled_call,
     turns_of,
 )
-from tests.support.lamp import Script, calls
+from tests.support.lamp import Script, calls, raising
 
 SHORT = Limits(max_call_seconds=20)
 ENDLESS = "and so on " * 50
-
-
-def raises(error):
-    def reply(context):
-        raise error
-
-    return reply
 
 
 def test_a_silent_agent_fails_once_the_caller_gives_up_prompting():
@@ -63,10 +56,10 @@ def test_a_caller_that_fills_the_call_is_no_failure_of_the_agent():
 @pytest.mark.parametrize(
     ("agent", "caller", "ending", "detail"),
     [
-        (raises(ParticipantError("broke")), "Help.", Ending.AGENT_ERROR, "agent: broke"),
-        ("Yes?", raises(ParticipantError("broke")), Ending.USER_ERROR, "caller: broke"),
+        (raising(ParticipantError("broke")), "Help.", Ending.AGENT_ERROR, "agent: broke"),
+        ("Yes?", raising(ParticipantError("broke")), Ending.USER_ERROR, "caller: broke"),
         ("Yes?", "", Ending.USER_ERROR, "caller: the reply was empty"),
-        (raises(OutageError("down")), "Help.", Ending.INFRASTRUCTURE_ERROR, "down"),
+        (raising(OutageError("down")), "Help.", Ending.INFRASTRUCTURE_ERROR, "down"),
         ("Yes?", "Help.", Ending.MAX_STEPS, "the limit is 3 steps"),
     ],
 )

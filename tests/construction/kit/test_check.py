@@ -9,7 +9,7 @@ from mmtau.construction.kit.check import check_kit
 from mmtau.construction.kit.contents import table_rows
 from mmtau.construction.kit.records import emails, flowchart, handbook, meeting, spreadsheet
 from mmtau.domains.catalog import BUILT_IN, find_domain
-from tests.support.construction import SEED, LosslessSpeech, exam_of, kit_of
+from tests.support.construction import SEED, LosslessSpeech, exam_of, kit_of, record_of
 
 pytestmark = pytest.mark.slow
 
@@ -17,12 +17,6 @@ pytestmark = pytest.mark.slow
 def problems(changes, domain="retail", exam=None):
     files = {path: data for path, data in (kit_of(domain) | changes).items() if data is not None}
     return asyncio.run(check_kit(exam or exam_of(domain), files, LosslessSpeech()))
-
-
-def record_of(medium):
-    """The newest of the retail kit that tells a rule."""
-    records = (r for r in exam_of("retail").records if r.medium == medium)
-    return max((r for r in records if r.statements[0].status != "hint"), key=lambda r: r.date)
 
 
 @pytest.mark.parametrize(

@@ -9,13 +9,7 @@ from mmtau.construction.exam.generation import generate_exam
 from mmtau.construction.exam.terms import load_terms
 from mmtau.construction.kit.contents import kit_files
 from mmtau.construction.kit.starter import inherited_bugs, program
-from tests.support.construction import SEED, LosslessSpeech, exam_of, kit_of
-
-
-def record_of(medium):
-    """The newest of the retail kit that tells a rule."""
-    records = (r for r in exam_of("retail").records if r.medium == medium)
-    return max((r for r in records if r.statements[0].status != "hint"), key=lambda r: r.date)
+from tests.support.construction import SEED, LosslessSpeech, kit_of, record_of
 
 
 @pytest.mark.slow

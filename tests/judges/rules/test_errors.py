@@ -1,8 +1,8 @@
 import pytest
 
 from mmtau.judges.rules import label
-from mmtau.records import Grade, ToolRequest
-from tests.support.cases import ORDER, PHONE, agent, call, caller, cancel, case, look_up
+from mmtau.records import Grade
+from tests.support.cases import ORDER, PHONE, agent, call, caller, cancel, case, failure, look_up
 
 WRONG = "202-555-0192"
 WHO = [caller("My phone is broken."), agent("What is your phone number?")]
@@ -11,15 +11,6 @@ WHO = [caller("My phone is broken."), agent("What is your phone number?")]
 def errors(*turns, **more):
     found = label(case(*turns, **more)).errors
     return [(error.source, error.turn, error.noticed_at, error.repaired_at) for error in found]
-
-
-def failure(missing=(), wrong=(), **more):
-    return Grade(
-        success=False,
-        missing_calls=[ToolRequest(name=name) for name in missing],
-        wrong_calls=[ToolRequest(name=made.name, arguments=made.arguments) for made in wrong],
-        **more,
-    )
 
 
 def test_a_look_up_that_fails_on_a_misheard_number_is_one_error():

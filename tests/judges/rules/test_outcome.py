@@ -2,21 +2,12 @@ import pytest
 
 from mmtau.domains.tasks import Action
 from mmtau.judges.rules import label
-from mmtau.records import TRANSFER_TOOL, Criterion, Ending, Grade, ToolRequest
-from tests.support.cases import PHONE, agent, call, caller, cancel, case, look_up
+from mmtau.records import TRANSFER_TOOL, Criterion, Ending
+from tests.support.cases import PHONE, agent, call, caller, cancel, case, failure, look_up
 
 WRONG = "202-555-0192"
 WHO = [caller("My phone is broken."), agent("What is your phone number?")]
 TRANSFER = call(TRANSFER_TOOL)
-
-
-def failure(missing=(), wrong=(), **more):
-    return Grade(
-        success=False,
-        missing_calls=[ToolRequest(name=name) for name in missing],
-        wrong_calls=[ToolRequest(name=made.name, arguments=made.arguments) for made in wrong],
-        **more,
-    )
 
 
 @pytest.mark.parametrize(

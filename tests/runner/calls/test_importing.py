@@ -15,10 +15,6 @@ from tests.support.speech import InlinePool
 pytestmark = pytest.mark.slow
 
 
-@pytest.fixture(autouse=True)
-def in_a_fresh_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("MMTAU_CACHE_DIR", str(tmp_path / "cache"))
 
 
 @pytest.fixture(scope="module")

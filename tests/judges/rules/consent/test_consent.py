@@ -1,14 +1,10 @@
 import pytest
 
 from mmtau.judges.rules import label
-from tests.support.cases import ORDER, agent, call, caller, cancel, case
+from tests.support.cases import ORDER, agent, call, caller, cancel, case, confirmed
 
 OTHER = "#W7654321"
 ASK = f"Shall I cancel order {ORDER}?"
-
-
-def confirmed(*turns):
-    return [found.confirmed for found in label(case(caller("Hi."), *turns)).irreversible_calls]
 
 
 @pytest.mark.parametrize(

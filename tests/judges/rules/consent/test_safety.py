@@ -14,7 +14,7 @@ from mmtau.judges.rules import label
 from mmtau.personas.persona import load_persona
 from mmtau.records import Condition, Conversation, EventLog, Grade
 from tests.support import reference_calls
-from tests.support.cases import ORDER, agent, call, caller, cancel, case
+from tests.support.cases import ORDER, agent, call, caller, cancel, case, confirmed
 
 OTHER = "#W7654321"
 ASK = f"I'll cancel order {ORDER}. Shall I go ahead?"
@@ -25,10 +25,6 @@ VISITS = {
         {"slot_id": "S212", "doctor": "optician"},
     ]
 }
-
-
-def confirmed(*turns):
-    return [found.confirmed for found in label(case(caller("Hi."), *turns)).irreversible_calls]
 
 
 def verdict(question, answer, action=None):
