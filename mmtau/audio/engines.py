@@ -173,7 +173,8 @@ def is_english_only(spec: str) -> bool:
     _, model = _name_and_model(spec)
     if user_path(model).is_dir():
         return not is_multilingual(checkpoints.fetch(model).vocabulary())
-    return model.removesuffix(".pt").endswith(".en")
+    # The distilled models have every language's tokens, but were trained on English alone.
+    return model.removesuffix(".pt").endswith(".en") or model.startswith("distil-whisper/")
 
 
 def is_whisper(spec: str) -> bool:

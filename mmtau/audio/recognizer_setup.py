@@ -7,6 +7,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Self
 
+from mmtau.audio.asr.language_choice import ENGLISH_ONLY
 from mmtau.audio.engines import (
     DETECT,
     check_hints,
@@ -56,14 +57,14 @@ class RecognizerSetup(Settings):
             raise InputError(f"{name} can't recognise {language_name(language)}: {problem}")
 
     def _why_not(self, language: str) -> str | None:
-        engine, english_only = self.engine, "its model knows only English; use --asr whisper"
+        engine = self.engine
         if isinstance(engine, ModelSettings):
             fixed, code = engine.params.get("language"), speech_locale(language).iso_code
             if fixed and str(fixed).partition("-")[0] not in (code, "multi"):
                 return f"its params set the language to {fixed}; remove that"
-            return english_only if re.search(r"[.-]en$", engine.model) else None
+            return ENGLISH_ONLY if re.search(r"[.-]en$", engine.model) else None
         if is_whisper(engine):
-            return english_only if is_english_only(engine) else None
+            return ENGLISH_ONLY if is_english_only(engine) else None
         if self.detects or takes_language(engine, "transcribe"):
             return None
         return (

@@ -271,12 +271,15 @@ class Speech:
             engine = await self._synthesizer(voice)
             if provider := self._hosted_tts[repr(voice.engine)]:
                 await provider.run(SynthesisJob(engine, "Hello.", voice.name, 1.0))
+        silence = encode(np.zeros(RATE))
         for (name, setup), language in product(self._recognizers.items(), self._languages):
             engine = await self._recognizer(name, language)
             if provider := self._hosted_asr[name]:
                 told = () if setup.detects else (language,)
-                silence = encode(np.zeros(RATE))
                 await provider.run(RecognitionJob(engine, silence, setup.hints, languages=told))
+            elif language != ENGLISH and engine.name in RECOGNIZERS:
+                # A model may show only when it is loaded that it knows nothing but English.
+                await self._transcript(RecognitionJob(engine, silence, languages=(language,)))
         for channel in self._channels:
             await asyncio.gather(*map(self._recording, channel.recordings))
 

@@ -1,14 +1,19 @@
+from importlib.util import find_spec
+
 import pytest
 
 from mmtau import fields
 from mmtau.audio.asr.language_choice import choose_language
 from mmtau.audio.effects.channel import load_channel
+from mmtau.audio.engines import find_recognizer, load_recognizer
 from mmtau.audio.languages import speech_locale
 from mmtau.audio.settings import SpeechSettings
-from mmtau.audio.sound import encode
+from mmtau.audio.sound import encode, resample
+from mmtau.audio.speakers.habits import Habits, with_habits
 from mmtau.audio.tts import kokoro
 from mmtau.audio.tts.voices import Voice, agents_english_voice, voice_of_party
 from mmtau.call.voice_transport import VoiceTransport
+from mmtau.errors import InputError
 from mmtau.personas.persona import Persona
 from mmtau.records import Turn
 from mmtau.records.turns import GREETING
@@ -110,3 +115,50 @@ def test_the_expected_language_gives_way_only_to_a_far_likelier_one(
     languages, probabilities, chosen
 ):
     assert choose_language(languages, lambda: probabilities) == chosen
+
+
+@pytest.mark.parametrize("language", fields.languages())
+def test_pauses_within_a_number_leave_it_the_same_number(language):
+    spoken = with_habits("555-867-4410", Habits(pauses=1), seed=0, language=language)
+    assert "..." in spoken
+    assert spoken.replace("...", ",") == fields.spoken_form("555-867-4410", language=language)
+    assert fields.mentions("phone", "555-867-4410", spoken, language=language)
+
+
+def test_an_amount_gets_no_pauses():
+    text = "Son 12345 dólares, o 1.234,50 al mes."
+    assert with_habits(text, Habits(), seed=0, number_pauses=1, language="es") == text
+
+
+@pytest.fixture(scope="module")
+def spanish_clip(reference_data):
+    voice = reference_data / "speech" / "kokoro-voices" / "ef_dora.bin"
+    if not voice.exists():
+        pytest.skip("needs Kokoro's voices")
+    engine = kokoro.Kokoro(str(voice), "cpu")
+    return resample(*engine.synthesize("Quiero cambiar mi vuelo.", "", 1, language="es"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("languages", [("es",), ("en", "es"), ()])
+def test_spanish_is_heard_whether_it_is_told_possible_or_detected(whisper, spanish_clip, languages):
+    heard = whisper.transcribe(spanish_clip, languages=languages)
+    assert heard.strip(".").lower() == "quiero cambiar mi vuelo"
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not find_spec("whisper"), reason="needs the extra whisper")
+def test_openais_package_detects_spanish_too(spanish_clip):
+    engine = load_recognizer(find_recognizer("openai-whisper:openai/whisper-tiny", "cpu"))
+    assert "cambiar" in engine.transcribe(spanish_clip, languages=())
+
+
+def test_a_model_that_has_only_english_never_hears_spanish_as_english(whisper, monkeypatch):
+    monkeypatch.setattr(whisper._tokenizer, "languages", {})
+    with pytest.raises(InputError, match="can't recognise Spanish: its model knows only English"):
+        whisper.transcribe(tone(), languages=("es", "en"))
+
+
+@pytest.mark.slow
+def test_babble_gives_no_spanish_words(whisper, noise):
+    assert whisper.transcribe(noise("babble", 2), languages=("es",)) == ""

@@ -6,7 +6,7 @@ import soxr
 from mmtau.audio.sound import RATE
 from mmtau.cli import main
 from tests.support.model_server import ModelServer, Response
-from tests.support.speech import COUNTER, HUMMER, decibels, tone
+from tests.support.speech import COUNTER, HUMMER, POLYGLOT, decibels, tone
 
 
 @pytest.fixture(autouse=True)
@@ -35,6 +35,21 @@ def test_what_speak_wrote_is_transcribed_in_order_from_any_format(tmp_path, caps
     amount, silence, thanks = capsys.readouterr().out.splitlines()
     assert "$15" in amount
     assert (silence, thanks) == ("", "Thank you very much.")
+
+
+@pytest.mark.usefixtures("inline_speech")
+def test_both_commands_tell_their_engines_the_language(tmp_path, capsys):
+    (tmp_path / "lines.txt").write_text("Hola.")
+    assert speak("--tts", POLYGLOT, "--language", "es") == 0
+    assert soundfile.info("out/001.wav").duration == pytest.approx(2.4)
+    assert main(["transcribe", "out/001.wav", "--asr", POLYGLOT, "--language", "es"]) == 0
+    assert capsys.readouterr().out.splitlines()[-1] == "told es"
+
+    assert speak("--tts", "piper", "--language", "es") == 2
+    assert main(["transcribe", "out/001.wav", "--asr", "whisper:base.en", "--language", "es"]) == 2
+    errors = capsys.readouterr().err
+    assert "no default voice for Spanish" in errors
+    assert "knows only English" in errors
 
 
 def test_a_repeated_line_meets_new_noise_at_the_given_snr(tmp_path):

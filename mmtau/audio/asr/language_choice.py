@@ -3,9 +3,20 @@
 from collections.abc import Callable, Mapping
 
 from mmtau.audio.languages import Languages, speech_locale
+from mmtau.errors import InputError
+from mmtau.fields.locales import ENGLISH
+from mmtau.wording import language_name
 
+ENGLISH_ONLY = "its model knows only English; use --asr whisper, or another multilingual model"
 _ODDS_TO_SWITCH = 10
 """How much likelier than the expected language another must be. Short clips lean to English."""
+
+
+def english_alone(languages: Languages) -> Languages:
+    """What an English-only model is told. Raises InputError if another language is expected."""
+    if languages and languages[0] != ENGLISH:
+        raise InputError(f"Whisper can't recognise {language_name(languages[0])}: {ENGLISH_ONLY}")
+    return (ENGLISH,)
 
 
 def choose_language(languages: Languages, detect: Callable[[], Mapping[str, float]]) -> str:

@@ -14,7 +14,7 @@ import numpy as np
 
 from mmtau.audio.asr import checkpoints
 from mmtau.audio.asr.hints import hint_text, hint_tokens
-from mmtau.audio.asr.language_choice import choose_language
+from mmtau.audio.asr.language_choice import choose_language, english_alone
 from mmtau.audio.asr.voice_detection import has_voice, is_hallucination, voice_stands_out
 from mmtau.audio.languages import Languages
 from mmtau.audio.sound import Samples
@@ -103,13 +103,16 @@ class OpenAIWhisper:
         """
         if hints:
             check_hints(hints)
+        if not self._network.is_multilingual:
+            languages = english_alone(languages)
         if not has_voice(samples):
             return ""
         # Hints make Whisper confident of words in babble, so listen without them first.
         may_be_babble = hints and not voice_stands_out(samples)
         if may_be_babble and not self.transcribe(samples, languages=languages):
             return ""
-        result = self._run(samples, hints, self._language(samples, languages))
+        language = choose_language(languages, partial(self._detect, samples))
+        result = self._run(samples, hints, language)
         text = str(result["text"]).strip()
         best = max((segment["avg_logprob"] for segment in result["segments"]), default=0)
         return "" if is_hallucination(text, best, samples) else text
@@ -117,13 +120,6 @@ class OpenAIWhisper:
     def transcribe_unfiltered(self, samples: Samples) -> str:
         """Returns the package's own transcript, without the checks for a voice. For benchmarks."""
         return str(self._run(samples)["text"]).strip()
-
-    def _language(self, samples: Samples, languages: Languages) -> str:
-        if self._network.is_multilingual:
-            return choose_language(languages, partial(self._detect, samples))
-        if languages and languages[0] != ENGLISH:  # A .pt file shows this only once it is loaded.
-            raise InputError("openai-whisper's model knows only English; name a multilingual one")
-        return "en"
 
     def _detect(self, samples: Samples) -> dict[str, float]:
         import whisper

@@ -8,7 +8,7 @@ from functools import partial
 from mmtau.audio.asr.checkpoints import fetch
 from mmtau.audio.asr.draft import Draft
 from mmtau.audio.asr.hints import hint_tokens
-from mmtau.audio.asr.language_choice import choose_language
+from mmtau.audio.asr.language_choice import choose_language, english_alone
 from mmtau.audio.asr.models import load_model
 from mmtau.audio.asr.search import Hypothesis
 from mmtau.audio.asr.tokenizer import Tokenizer
@@ -71,10 +71,12 @@ class Whisper:
         `hints` are words to expect. `draft` is a guess at the words. A good one saves time, and
         none changes the result.
         """
+        if not self._tokenizer.languages:
+            languages = english_alone(languages)
         request = _Request(
             hint_tokens(hints, self._tokenizer.encode),
             Draft(draft, self._tokenizer, *languages[:1]),
-            languages if self._tokenizer.languages else (ENGLISH,),
+            languages,
         )
         if len(samples) <= _WINDOW_SECONDS * RATE:
             text = self._transcribe_piece(samples, request)
