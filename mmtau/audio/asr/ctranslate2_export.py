@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from mmtau.audio.asr.checkpoints import Checkpoint
+from mmtau.audio.asr.tokenizer import Tokenizer
 from mmtau.audio.sound import Samples
 
 
@@ -29,7 +30,8 @@ def export(checkpoint: Checkpoint, folder: Path) -> None:
     spec.register_vocabulary(vocabulary)
     # A transcript may not begin with a lone space ("Ġ" in the vocabulary) or with the end token.
     spec.config.suppress_ids_begin = [vocabulary.index("Ġ"), vocabulary.index("<|endoftext|>")]
-    spec.config.suppress_ids = spec.config.lang_ids = spec.config.alignment_heads = []
+    spec.config.lang_ids = list(Tokenizer(vocabulary).languages.values())
+    spec.config.suppress_ids = spec.config.alignment_heads = []
     spec.validate()
     spec.optimize(quantization="int8")
     spec.save(str(folder))

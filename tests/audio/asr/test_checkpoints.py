@@ -40,7 +40,7 @@ def test_a_folder_in_ctranslate2_form_is_used_as_it_is(tmp_path, say):
     (folder / "vocabulary.json").unlink()
     (folder / "vocabulary.txt").write_text("".join(f"{token}\n" for token in tokens), "utf-8")
     assert converted_folder(checkpoints.fetch(str(folder)), "ctranslate2") == folder
-    assert Whisper(str(folder), "cpu").transcribe(say(SENTENCE)) == SENTENCE
+    assert Whisper(str(folder), "cpu").transcribe(say(SENTENCE), languages=("es", "en")) == SENTENCE
 
 
 @pytest.mark.slow
