@@ -3,20 +3,25 @@
 import csv
 import io
 import zipfile
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from mmtau.errors import InputError
 from mmtau.inputs.text import MEGABYTE, read_text, wrong_format
 
 MAX_BYTES = 100 * MEGABYTE
 """The size limit of a CSV file, or of a workbook once unpacked."""
+MAX_ROWS = 2_000_000
+"""Blank rows count too. A worksheet of Excel's has 1,048,576."""
+MAX_COLUMNS = 500
 
 DELIMITERS = ",;\t|"
 ROWS_SEARCHED_FOR_HEADER = 20
+
+T = TypeVar("T")
 
 NumberedRow = tuple[int, list[str]]
 """A row's number, as the spreadsheet shows it, and its cells."""
@@ -73,13 +78,13 @@ def _table(source: str, rows: Iterable[NumberedRow], required: Collection[str]) 
     if found is None:
         return None
     _, headings = found
-    header = [plain_name(heading) for heading in headings]
+    header = [plain_name(heading) for heading in within_width(source, headings)]
     for name in header:
         if name and header.count(name) > 1:
             raise InputError(f"{source}: two columns are named '{name}'")
     table = []
     for number, cells in remaining:
-        if [plain_name(cell) for cell in cells] == header:
+        if [plain_name(cell) for cell in cells[:MAX_COLUMNS]] == header:
             continue
         by_column = {name: cell.strip() for name, cell in zip(header, cells, strict=False)}
         table.append(Row(f"{source}, row {number}", by_column))
@@ -97,26 +102,52 @@ def find_header(
 
 
 def csv_rows(path: Path, text: str, delimiter: str, strict: bool = False) -> Iterator[NumberedRow]:
-    """The rows of a CSV text that aren't blank. `strict` refuses a quote that is left open."""
+    """The rows of a CSV text that aren't blank.
+
+    `strict` is for when the delimiter is known. It refuses a quote that is never properly closed,
+    and a row that is too wide.
+    """
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     reader = csv.reader(
         io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict
     )
     try:
-        yield from _filled_rows(reader)
+        for number, cells in filter(_is_filled, numbered(path, reader)):
+            yield number, within_width(f"{path}, row {number}", cells) if strict else cells
     except csv.Error as error:
         raise InputError(
             f"{path}, line {reader.line_num}: {error}; check the quotes up to there"
         ) from error
 
 
+def numbered(path: Path, rows: Iterable[Sequence[T]]) -> Iterator[tuple[int, list[T]]]:
+    """The rows that have cells, each with its number. Refuses a table that is too long."""
+    for number, cells in enumerate(rows, 1):
+        if number > MAX_ROWS:
+            raise InputError(f"{path}: the limit is {MAX_ROWS:,} rows, counting blank ones")
+        if cells:
+            yield number, list(cells)
+
+
+def within_width(where: str, cells: list[T], content: Callable[[T], object] = bool) -> list[T]:
+    """Refuses a row that is too wide, unless the cells past the limit are empty."""
+    if any(map(content, cells[MAX_COLUMNS:])):
+        raise InputError(f"{where}: the limit is {MAX_COLUMNS} columns")
+    return cells[:MAX_COLUMNS]
+
+
 def worksheets(path: Path) -> list[tuple[str, list[NumberedRow]]]:
     """The title of each sheet of a workbook, and its rows that aren't blank."""
     with open_workbook(path, MAX_BYTES) as book:
         return [
-            (sheet.title, list(_filled_rows(map(_as_text, sheet.values))))
+            (sheet.title, list(filter(_is_filled, _rows_as_text(path, sheet))))
             for sheet in book.worksheets
         ]
+
+
+def _rows_as_text(path: Path, sheet: Any) -> Iterator[NumberedRow]:
+    for number, values in numbered(path, sheet.values):
+        yield number, _as_text(within_width(f"{path}, {sheet.title}, row {number}", values))
 
 
 def is_workbook(path: Path) -> bool:
@@ -151,10 +182,9 @@ def _not_a_workbook(path: Path) -> InputError:
     return InputError(f"{path}: can't be read as a workbook; save it again as .xlsx or CSV")
 
 
-def _filled_rows(rows: Iterable[list[str]]) -> Iterator[NumberedRow]:
-    for number, cells in enumerate(rows, 1):
-        if any(cell.strip() for cell in cells):
-            yield number, cells
+def _is_filled(row: NumberedRow) -> bool:
+    _, cells = row
+    return bool("".join(cells).strip())
 
 
 def _as_text(row: Iterable[object]) -> list[str]:

@@ -6,13 +6,15 @@ number, or an id that became a date, would go unnoticed.
 
 import datetime as dt
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import zip_longest
+from itertools import islice
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, Literal
 
-from mmtau.inputs.spreadsheet import open_workbook
+from mmtau.inputs.spreadsheet import numbered, open_workbook, within_width
 
 _MERGED_RANGE = re.compile(rb'mergeCell\s+ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _UNCALCULATED = "its formula has no saved value; open the file in a spreadsheet and save it"
@@ -34,22 +36,33 @@ CellRow = tuple[int, list[Cell]]
 """A row's number, as the spreadsheet shows it, and its cells."""
 
 
-def read_workbook(path: Path, max_bytes: int) -> dict[str, list[CellRow]]:
-    """The rows of each worksheet that aren't blank. A merged cell counts in each of its rows."""
+def read_workbook(path: Path, max_bytes: int, max_rows: int) -> dict[str, list[CellRow]]:
+    """The first `max_rows` rows of each worksheet that aren't blank.
+
+    A merged cell counts in each of its rows.
+    """
     worksheets = {}
     with (
         open_workbook(path, max_bytes) as values,
         open_workbook(path, max_bytes, formulas=True) as formulas,
     ):
         for sheet, with_formulas in zip(values.worksheets, formulas.worksheets, strict=True):
-            rows = {}
-            for number, pair in enumerate(zip(sheet.rows, with_formulas.rows, strict=True), 1):
-                cells = [_read_cell(*each) for each in zip_longest(*pair)]
-                if any(cell.text.strip() for cell in cells):
-                    rows[number] = cells
+            rows = dict(islice(_filled_rows(path, sheet, with_formulas), max_rows))
             _apply_merges(sheet, rows)
             worksheets[sheet.title] = list(rows.items())
     return worksheets
+
+
+def _filled_rows(path: Path, sheet: Any, with_formulas: Any) -> Iterator[CellRow]:
+    both = zip(numbered(path, sheet.rows), numbered(path, with_formulas.rows), strict=True)
+    for (number, values), (_, formulas) in both:
+        where = f"{path}, worksheet '{sheet.title}', row {number}"
+        formulas = within_width(where, formulas, content=attrgetter("value"))
+        while formulas and formulas[-1].value is None:
+            formulas.pop()
+        cells = [_read_cell(*each) for each in zip(values, formulas, strict=False)]
+        if any(cell.text.strip() for cell in cells):
+            yield number, cells
 
 
 def _read_cell(cell: Any, with_formula: Any) -> Cell:

@@ -18,6 +18,8 @@ UNKNOWN = "unknown"
 SINGLE_VALUED = ("id", "goal", "agrees")
 
 _FIXED = (*SINGLE_VALUED, "tags", *CHECKS)
+_LONGEST_HEADING = 200
+_ID = re.compile(r"(test|case|test case|scenario|tc) id")
 _NOTES = re.compile(r"(internal |reviewer )?(notes?|comments?|remarks?)|description|owner|author")
 _LIKE_A_CHECK = re.compile(r"(must|should|shall|never|cannot|can t|do not|don t|kn[oe]w|forbid)")
 
@@ -41,6 +43,8 @@ def read_heading(heading: str) -> Column:
         return Column(unnumbered)
     if words in _FIXED:
         return Column(words)
+    if _ID.fullmatch(words):
+        return Column("id")
     if words.startswith(f"{KNOWS} "):
         return Column(KNOWS, plain_name(words.removeprefix(KNOWS)))
     if _NOTES.fullmatch(words):
@@ -62,7 +66,7 @@ def is_known_heading(heading: str) -> bool:
 
 def _words(heading: str) -> str:
     """A heading in one spelling: `Must_Say:` and `mustSay` both give `must say`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", anyascii(heading))
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", anyascii(heading[:_LONGEST_HEADING]))
     return " ".join(re.findall(r"[a-z0-9]+", spaced.lower()))
 
 

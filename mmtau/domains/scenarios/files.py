@@ -18,7 +18,7 @@ from mmtau.domains.scenarios.problems import Problems
 from mmtau.errors import InputError
 from mmtau.inputs.paths import user_path
 from mmtau.inputs.plain_yaml import WrittenNumber, read_yaml
-from mmtau.inputs.spreadsheet import DELIMITERS, ROWS_SEARCHED_FOR_HEADER, csv_rows, is_workbook
+from mmtau.inputs.spreadsheet import DELIMITERS, MAX_COLUMNS, ROWS_SEARCHED_FOR_HEADER, csv_rows, is_workbook
 from mmtau.inputs.text import MEGABYTE, read_text
 from mmtau.inputs.workbook import Cell, CellRow, read_workbook
 
@@ -28,7 +28,15 @@ MAX_ROWS = 10_000
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 YAML_SUFFIXES = (".yaml", ".yml")
-_NO_HEADER = "no header row with the column 'goal'"
+_ROWS_READ = ROWS_SEARCHED_FOR_HEADER + MAX_ROWS + 1
+"""Enough rows to tell that a table is too long."""
+_EMPTY = Cell("")
+_TOO_LONG = f"the limit is {MAX_ROWS:,} scenarios in a sheet"
+_WHAT_A_GOAL_IS = (
+    "give that name to the column that says what the caller wants. docs/scenarios.md lists the "
+    "other columns"
+)
+_NO_HEADER = f"no header row with the column 'goal'; {_WHAT_A_GOAL_IS}"
 
 
 @dataclass(frozen=True)
@@ -51,7 +59,8 @@ def is_sheet(tasks: str) -> bool:
     """Whether a value of `--tasks` names a sheet. A YAML file may hold τ²-bench's tasks instead."""
     suffix = Path(tasks).suffix.lower()
     if suffix in YAML_SUFFIXES and user_path(tasks).is_file():
-        return b"user_scenario" not in user_path(tasks).read_bytes()
+        with user_path(tasks).open("rb") as file:
+            return b"user_scenario" not in file.read(MEGABYTE)
     return suffix in (*_TABLE_SUFFIXES, *YAML_SUFFIXES)
 
 
@@ -65,7 +74,7 @@ def read_file(path: Path, problems: Problems) -> list[Row]:
         found = _csv_rows(path, problems)
     rows = list(islice(found, MAX_ROWS + 1))
     if len(rows) > MAX_ROWS:
-        raise InputError(f"{path}: the limit is {MAX_ROWS:,} scenarios in a sheet")
+        raise InputError(f"{path}: {_TOO_LONG}")
     return rows
 
 
@@ -74,7 +83,7 @@ def _csv_rows(path: Path, problems: Problems) -> Iterator[Row]:
 
     def table(delimiter: str, strict: bool = False) -> Iterator[CellRow]:
         for number, cells in csv_rows(path, text, delimiter, strict):
-            yield number, [Cell(cell) for cell in cells]
+            yield number, [Cell(cell) if cell else _EMPTY for cell in cells[:MAX_COLUMNS]]
 
     def fit(delimiter: str) -> tuple[int, int]:
         start = list(islice(table(delimiter), ROWS_SEARCHED_FOR_HEADER))
@@ -83,7 +92,7 @@ def _csv_rows(path: Path, problems: Problems) -> Iterator[Row]:
 
     # Strict, since a quote that is left open would swallow the rows after it.
     whole_table = table(max(DELIMITERS, key=fit), strict=True)
-    rows = list(islice(whole_table, MAX_ROWS + ROWS_SEARCHED_FOR_HEADER + 1))
+    rows = list(islice(whole_table, _ROWS_READ))
     position, known_headings = _find_header(rows)
     if not known_headings:
         raise InputError(f"{path}: {_NO_HEADER}")
@@ -91,7 +100,7 @@ def _csv_rows(path: Path, problems: Problems) -> Iterator[Row]:
 
 
 def _workbook_rows(path: Path, problems: Problems) -> Iterator[Row]:
-    worksheets = read_workbook(path, MAX_BYTES)
+    worksheets = read_workbook(path, MAX_BYTES, _ROWS_READ)
     headers = {title: _find_header(rows) for title, rows in worksheets.items()}
     most_headings = max((count for _, count in headers.values()), default=0)
     if not most_headings:
@@ -117,10 +126,13 @@ def _find_header(rows: Sequence[CellRow]) -> tuple[int, int]:
 
 def _rows_below_header(rows: Sequence[CellRow], prefix: str, problems: Problems) -> Iterator[Row]:
     (header_number, header), *body = rows
+    if len(body) > MAX_ROWS:
+        raise InputError(f"{problems.path}: {_TOO_LONG}")
     headings = [" ".join(cell.text.split()) for cell in header]
     columns = _read_header(f"{prefix}row {header_number}", headings, problems)
     if Column("goal") not in columns:
-        problems.add(f"{prefix}row {header_number}", "the header has no column 'goal'")
+        problem = f"the header has no column 'goal'; {_WHAT_A_GOAL_IS}"
+        problems.add(f"{prefix}row {header_number}", problem)
         return
     for number, cells in body:
         where = f"{prefix}row {number}"
@@ -146,6 +158,7 @@ def _without_ignored(entries: list[Entry]) -> list[Entry]:
 
 def _read_header(where: str, headings: Sequence[str], problems: Problems) -> list[Column]:
     columns: list[Column] = []
+    unknown = []
     for heading in headings:
         try:
             column = read_heading(heading)
@@ -153,10 +166,14 @@ def _read_header(where: str, headings: Sequence[str], problems: Problems) -> lis
             problems.add(f"{where}, column '{heading}'", error)
             column = Column(NOTES)
         if column.role == UNKNOWN and heading:
-            problems.warn(where, f"the column '{heading}' is unknown, and is ignored")
+            unknown.append(f"'{heading:.60}'")
         if column.role in SINGLE_VALUED and column in columns:
             problems.add(where, f"two columns are named '{column.role}'")
         columns.append(column)
+    if len(unknown) == 1:
+        problems.warn(where, f"the column {unknown[0]} is unknown, and is ignored")
+    elif unknown:
+        problems.warn(where, f"these columns are unknown, and are ignored: {', '.join(unknown)}")
     return columns
 
 
