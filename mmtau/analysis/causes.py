@@ -47,7 +47,9 @@ class CauseShare(BaseModel, frozen=True):
     tools: tuple[str, ...]
     """The tools that were used wrongly or not used, the commonest first."""
     cells: tuple[str, ...] = ()
-    """The scenarios' cells that were missed, the commonest first."""
+    """The scenarios' cells that were missed, first those that gave the cause."""
+    errors: tuple[str, ...] = ()
+    """For "agent_error": how the agent broke down, the commonest way first."""
     in_text: str | None = None
     """For "fails_in_text": the title of the commonest cause of the same tasks' failures in text."""
 
@@ -146,7 +148,7 @@ def _summarise(
         if problem.cause_in_text and problem.cause_in_text != "unknown":
             causes_in_text[problem.cause_in_text] += 1
     proven_in = tuple(problem.tally.id for problem in problems if problem.diagnosis.proven)
-    cells = Counter(cell for problem in problems for cell in problem.diagnosis.cells)
+    errors = Counter(problem.diagnosis.error for problem in problems if problem.diagnosis.error)
     has_this_cause = [(task, id in ids, 1) for id, task in task_of_call.items()]
     in_text = None
     if causes_in_text:
@@ -167,9 +169,17 @@ def _summarise(
         mishearings=mishearings,
         kinds=_kinds_of(values),
         tools=tuple(tool for tool, _ in tools.most_common()),
-        cells=tuple(cell for cell, _ in cells.most_common()),
+        cells=_cells_of([problem.diagnosis for problem in problems]),
+        errors=tuple(error for error, _ in errors.most_common()),
         in_text=in_text,
     )
+
+
+def _cells_of(diagnoses: list[Diagnosis]) -> tuple[str, ...]:
+    """The missed cells. Each call's gravest comes before the rest, since it gave the cause."""
+    gravest = Counter(each.cells[0] for each in diagnoses if each.cells)
+    others = Counter(cell for each in diagnoses for cell in each.cells if cell not in gravest)
+    return tuple(cell for cell, _ in (*gravest.most_common(), *others.most_common()))
 
 
 def _title_and_advice(cause: CauseName, advice: str, misheard: list[FieldValue]) -> tuple[str, str]:

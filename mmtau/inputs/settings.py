@@ -91,6 +91,8 @@ def explain(error: ValidationError) -> str:
         return f"'{where}' is missing"
     if problem["type"] == "value_error":
         cause = problem["msg"].removeprefix("Value error, ")
+    elif problem["type"] == "too_long":
+        cause = f"should have at most {problem['ctx']['max_length']:,} items"
     elif problem["type"] in ("model_type", "dataclass_type"):
         cause = f"should be keys and values, not {_describe_value(problem['input'])}"
     else:

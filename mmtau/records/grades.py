@@ -16,6 +16,9 @@ that the agent must give, and a natural-language assertion that a model decides.
 CheckColumn = Literal["must say", "must not say", "must call", "must not call", "must", "must not"]
 """The columns of a sheet that say what a scenario requires."""
 
+NOT_GRADED = "not graded"
+"""How a conversation's warning begins if it gives the reason for a missing grade."""
+
 
 class Criterion(BaseModel, frozen=True):
     """One thing that a task requires. `met` is None if nothing could decide it."""

@@ -25,6 +25,7 @@ from mmtau.errors import InputError, OutageError
 from mmtau.inputs.characters import storable
 from mmtau.inputs.paths import user_path
 from mmtau.inputs.plugins import describe_failure, load_plugin, source_digest
+from mmtau.inputs.text import MEGABYTE
 from mmtau.redaction import redact
 
 _MAX_MEGABYTES = 1
@@ -125,14 +126,9 @@ class Hook:
         except OSError as error:
             raise _HookError(f"can't be started: {error.strerror}") from error
         try:
-            output, errors = await process.communicate(json.dumps(given).encode())
+            output, errors = await _communicate(process, json.dumps(given).encode())
         except asyncio.CancelledError:
-            # Its children are stopped too, or they could reset the next conversation's state.
-            with suppress(ProcessLookupError):
-                if hasattr(os, "killpg"):
-                    os.killpg(process.pid, signal.SIGKILL)
-                else:
-                    process.kill()
+            _stop(process)
             await process.wait()
             raise
         if process.returncode:
@@ -150,6 +146,38 @@ class Hook:
             raise _HookError(f"failed: {describe_failure(error)}") from error
         finally:
             worker.stop()
+
+
+async def _communicate(process: asyncio.subprocess.Process, given: bytes) -> tuple[bytes, bytes]:
+    """Like `process.communicate`, but it stops a command that prints too much."""
+    limit = _MAX_MEGABYTES * MEGABYTE
+
+    async def read(stream: asyncio.StreamReader | None) -> bytes:
+        assert stream
+        printed = bytearray()
+        while chunk := await stream.read(limit):
+            printed += chunk
+            if len(printed) > limit:
+                _stop(process)
+        return bytes(printed)
+
+    assert process.stdin
+    process.stdin.write(given)
+    process.stdin.close()
+    output, errors = await asyncio.gather(read(process.stdout), read(process.stderr))
+    await process.wait()
+    if max(len(output), len(errors)) > limit:
+        raise _HookError(f"printed more than {_MAX_MEGABYTES} MB")
+    return output, errors
+
+
+def _stop(process: asyncio.subprocess.Process) -> None:
+    """Stops its children too, or they could reset the next conversation's state."""
+    with suppress(ProcessLookupError):
+        if hasattr(os, "killpg"):
+            os.killpg(process.pid, signal.SIGKILL)
+        else:
+            process.kill()
 
 
 def _load_function(spec: str, where: str) -> Callable[..., Any]:

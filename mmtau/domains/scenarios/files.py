@@ -18,7 +18,13 @@ from mmtau.domains.scenarios.problems import Problems
 from mmtau.errors import InputError
 from mmtau.inputs.paths import user_path
 from mmtau.inputs.plain_yaml import WrittenNumber, read_yaml
-from mmtau.inputs.spreadsheet import DELIMITERS, MAX_COLUMNS, ROWS_SEARCHED_FOR_HEADER, csv_rows, is_workbook
+from mmtau.inputs.spreadsheet import (
+    DELIMITERS,
+    MAX_COLUMNS,
+    ROWS_SEARCHED_FOR_HEADER,
+    csv_rows,
+    is_workbook,
+)
 from mmtau.inputs.text import MEGABYTE, read_text
 from mmtau.inputs.workbook import Cell, CellRow, read_workbook
 
@@ -26,7 +32,7 @@ MAX_BYTES = 20 * MEGABYTE
 """The size limit of a CSV file, or of a workbook once unpacked."""
 MAX_ROWS = 10_000
 
-_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 YAML_SUFFIXES = (".yaml", ".yml")
 _ROWS_READ = ROWS_SEARCHED_FOR_HEADER + MAX_ROWS + 1
 """Enough rows to tell that a table is too long."""
@@ -61,7 +67,7 @@ def is_sheet(tasks: str) -> bool:
     if suffix in YAML_SUFFIXES and user_path(tasks).is_file():
         with user_path(tasks).open("rb") as file:
             return b"user_scenario" not in file.read(MEGABYTE)
-    return suffix in (*_TABLE_SUFFIXES, *YAML_SUFFIXES)
+    return suffix in (*TABLE_SUFFIXES, *YAML_SUFFIXES)
 
 
 def read_file(path: Path, problems: Problems) -> list[Row]:

@@ -19,6 +19,7 @@ from mmtau.records import (
     ToolRequest,
     Turn,
 )
+from mmtau.records.grades import NOT_GRADED
 
 NO_GRADER = "no grader model decided it; see --grader"
 TOOLS_UNSEEN = "the agent's tool calls can't be seen"
@@ -76,7 +77,7 @@ def grade_scenario(
 
 def undecided_warnings(grade: Grade) -> list[str]:
     """Says why a call with no failure still isn't a pass."""
-    reasons = [f"not graded, for '{each.column}': {each.reason}" for each in grade.undecided]
+    reasons = [f"{NOT_GRADED}, for '{each.column}': {each.reason}" for each in grade.undecided]
     return list(dict.fromkeys(reasons))
 
 

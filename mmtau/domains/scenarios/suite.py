@@ -14,6 +14,7 @@ from mmtau.domains.state import State
 from mmtau.domains.tasks import Task
 from mmtau.domains.tools import Toolkit
 from mmtau.errors import InputError
+from mmtau.inputs.text import MEGABYTE, read_text
 from mmtau.wording import counted, points, short_list
 
 NO_DOMAIN = Domain(
@@ -57,8 +58,9 @@ def load_sheet(
 
 
 def _read_policy(path: Path) -> Policy:
-    is_yaml = path.suffix.lower() in YAML_SUFFIXES
-    return Policy.from_yaml(path) if is_yaml else Policy.from_markdown(path)
+    if path.suffix.lower() in YAML_SUFFIXES:
+        return Policy.from_yaml(path)
+    return Policy.from_markdown(read_text(path, MEGABYTE, expected="Markdown"))
 
 
 def grading_warnings(tasks: Sequence[Task], *, has_grader: bool) -> Iterator[str]:

@@ -23,6 +23,8 @@ from mmtau.inputs.spreadsheet import plain_name
 from mmtau.inputs.word_lists import MAX_CHARACTERS, MAX_ENTRIES, read_word_list
 
 MAX_KINDS = 50
+MAX_PATTERNS = 100
+MAX_REGEX_CHARACTERS = 2000
 _SOURCES = ("pattern", "regex", "values", "file")
 
 
@@ -50,8 +52,10 @@ class KindDefinition(Settings):
     """One kind of field of the user's. docs/fields.md describes each key."""
 
     name: str
-    pattern: Annotated[tuple[_Shape, ...], BeforeValidator(_as_list)] = ()
-    regex: str | None = None
+    pattern: Annotated[
+        tuple[_Shape, ...], BeforeValidator(_as_list), Field(max_length=MAX_PATTERNS)
+    ] = ()
+    regex: Annotated[str, Field(max_length=MAX_REGEX_CHARACTERS)] | None = None
     values: Annotated[
         tuple[_Value, ...], BeforeValidator(_split_at_commas), Field(max_length=MAX_ENTRIES)
     ] = ()

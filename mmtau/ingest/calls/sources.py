@@ -1,10 +1,13 @@
 """Finds the files of real calls among the paths that a user gives to `mmtau import`."""
 
 import hashlib
+import os
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
+from operator import attrgetter
 from pathlib import Path
 
 from mmtau.audio.recordings.stereo import refuse_if_too_large
@@ -14,6 +17,9 @@ from mmtau.inputs.characters import storable
 from mmtau.inputs.paths import user_path
 from mmtau.inputs.text import MEGABYTE
 from mmtau.store.database import holds_run
+
+MAX_FILES = 200_000
+MAX_DEPTH = 30
 
 AUDIO_SUFFIXES = frozenset({
     ".wav", ".wave", ".w64", ".mp3", ".flac", ".ogg", ".oga", ".opus", ".m4a", ".mp4", ".aac",
@@ -136,17 +142,24 @@ def _sources_at(path: Path) -> list[Source]:
 
 
 def _files_in(folder: Path) -> list[Path]:
-    """Leaves out hidden files, such as macOS's `._call.wav`, and any run's own files."""
-    files = []
     try:
-        for entry in sorted(folder.iterdir()):
-            if entry.name.startswith((".", "~$")):
-                continue
-            if entry.is_dir():
-                if not entry.is_symlink() and not holds_run(entry):
-                    files += _files_in(entry)
-            elif entry.is_file() or not entry.exists():  # A broken link is named when it is read.
-                files.append(entry)
+        files = list(islice(_walk(folder, MAX_DEPTH), MAX_FILES + 1))
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}") from error
-    return files
+    if len(files) > MAX_FILES:
+        raise InputError(f"{folder}: the limit is {MAX_FILES:,} files; import the folder in parts")
+    return [Path(file) for file in files]
+
+
+def _walk(folder: Path, levels_left: int) -> Iterator[str]:
+    """Leaves out hidden files, such as macOS's `._call.wav`, and any run's own files."""
+    if levels_left < 0:
+        raise InputError(f"{folder}: the limit is {MAX_DEPTH} levels of folders")
+    for entry in sorted(os.scandir(folder), key=attrgetter("name")):
+        if entry.name.startswith((".", "~$")):
+            continue
+        if entry.is_dir():
+            if not entry.is_symlink() and not holds_run(Path(entry)):
+                yield from _walk(Path(entry), levels_left - 1)
+        elif entry.is_file() or not Path(entry).exists():  # A broken link is named when it is read.
+            yield entry.path

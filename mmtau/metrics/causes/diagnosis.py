@@ -42,7 +42,7 @@ def _find_cause(assessment: Assessment) -> Diagnosis:
     if stuck := stuck_at_the_end(record):
         return stuck
     if record.conversation.ending in _AGENT_BROKE_DOWN and not _ran_out_of_time(record):
-        return Diagnosis(cause="agent_error")
+        return Diagnosis(cause="agent_error", error=record.conversation.ending_detail)
     # A scenario that an outage cut short is graded only if the agent did something forbidden.
     forbidden_first = record.conversation.ending.is_outage and in_cells
     if record.labels.caller_fault == "critical" and not forbidden_first:

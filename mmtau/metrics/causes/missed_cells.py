@@ -15,8 +15,9 @@ _CAUSES: dict[CheckColumn, CellCause] = {
 
 
 def missed_cells(grade: Grade | None) -> tuple[str, ...]:
-    """Such as "must say: ready". Empty unless the task is a scenario from a sheet."""
-    return tuple(each.cell for each in grade.unmet if each.column) if grade else ()
+    """Such as "must say: ready", the gravest first. Empty unless the task is from a sheet."""
+    unmet = grade.unmet if grade else ()
+    return tuple(each.cell for column in _CAUSES for each in unmet if each.column == column)
 
 
 def cause_in_cells(grade: Grade | None) -> CauseName | None:

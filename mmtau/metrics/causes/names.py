@@ -68,3 +68,5 @@ class Diagnosis(BaseModel, frozen=True):
     """The first tool that the agent used wrongly or should have used, if any."""
     cells: tuple[str, ...] = ()
     """The scenario's cells that were missed, such as "must say: ready"."""
+    error: str = ""
+    """How the agent broke down, if that is the cause."""

@@ -3,6 +3,7 @@
 import shlex
 from dataclasses import dataclass
 from pathlib import Path
+from textwrap import shorten
 from typing import get_args
 
 from mmtau.analysis.causes import CauseShare
@@ -17,6 +18,7 @@ from mmtau.wording import counted
 _QUOTED_CHARACTERS = 68
 """A quotation of this length fits beside its label in 80 columns."""
 _CHARACTERS_BEFORE_CHANGE = 24
+_LONGEST_ERROR = 160
 _MOST_TOOLS = 3
 _MOST_CELLS = 3
 _TESTED_BY_REPLAY = (*get_args(HearingCause), "never_ended", "unknown")
@@ -110,7 +112,10 @@ def _seen(share: CauseShare) -> str:
     sentences = []
     if share.in_text:
         sentences.append(f"In text, {share.in_text}.")
-    if share.cells:
+    if share.errors:
+        error = shorten(share.errors[0], _LONGEST_ERROR, placeholder="…")
+        sentences.append(f"Ended with “{error}”.")
+    elif share.cells:
         sentences.append(f"Missed: {'; '.join(f'“{cell}”' for cell in share.cells[:_MOST_CELLS])}.")
     elif share.tools:
         tools = share.tools[:_MOST_TOOLS]

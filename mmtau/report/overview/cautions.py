@@ -7,6 +7,7 @@ from mmtau.analysis.run_analysis import Analysis
 from mmtau.domains.scenarios.files import is_sheet
 from mmtau.judges import rules
 from mmtau.metrics.definitions import TWELVE, define
+from mmtau.records.grades import NOT_GRADED
 from mmtau.report.naming import name_conditions
 from mmtau.report.numbers import percent
 from mmtau.report.overview.facts import is_reference_agent, plain_title, reference_name, verdicts
@@ -82,7 +83,7 @@ def missing_data(analysis: Analysis) -> Iterator[str]:
         yield (
             f"Not graded: {counted(ungraded, 'conversation')}, whose tasks have nothing to check, "
             "or a check that couldn't be decided. They are left out of pass rates, and no verdict "
-            "or gate passes with them."
+            f"or gate passes with them.{_commonest_reason_for_no_grade(analysis)}"
         )
     if undecided := sum(result.undecided for result in analysis.conditions):
         yield (
@@ -91,6 +92,13 @@ def missing_data(analysis: Analysis) -> Iterator[str]:
         )
     if not analysis.judge:
         yield "No judge has labelled this run, so judged metrics are missing: see `mmtau judge`."
+
+
+def _commonest_reason_for_no_grade(analysis: Analysis) -> str:
+    for warning, count in analysis.warnings.items():
+        if warning.startswith(NOT_GRADED):
+            return f" In {count:,} of them: {_with_full_stop(warning)}"
+    return ""
 
 
 def mm_tap_caveat(analysis: Analysis) -> str:

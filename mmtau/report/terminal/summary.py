@@ -1,6 +1,7 @@
 """Prints a run's first screen in the terminal, after `mmtau run` and for `mmtau report`."""
 
 import shlex
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from mmtau.report.terminal.screen import Screen
 
 _MOST_LINES = 43
 """With the lines of progress and the report's path, this makes 50. Only causes give way to it."""
+_USUAL_CAUTIONS = 3
 _STYLES: dict[Status | None, str] = {
     "ready": "bold green",
     "needs review": "bold yellow",
@@ -60,6 +62,8 @@ def _causes_that_fit(summary: FirstScreen, screen: Screen) -> int:
     """How many causes there is room to show in full. The largest is always shown."""
     # A run with many conditions needs a line for each, and that shouldn't crowd out its causes.
     room = _MOST_LINES + max(len(summary.others) - 2, 0)
+    # Nor should a long list of cautions, as a sheet and an own backend give.
+    summary = replace(summary, cautions=summary.cautions[:_USUAL_CAUTIONS])
     for in_full in range(len(summary.causes), 1, -1):
         if screen.height_of(partial(_print, summary, in_full)) < room:
             return in_full

@@ -5,6 +5,7 @@ from mmtau.domains.grading.doubtful_hearing import IN_DOUBT, doubt_about_meaning
 from mmtau.domains.tasks import Task
 from mmtau.metrics.turn_taking import call_timing
 from mmtau.records import Conversation, Ending
+from mmtau.records.grades import NOT_GRADED
 
 
 def without_doubtful_grade(
@@ -18,7 +19,7 @@ def without_doubtful_grade(
         doubts = _ways_the_caller_was_misled(conversation, task)
     if not doubts:
         return conversation
-    warnings = (*conversation.warnings, *(f"not graded, since {doubt}" for doubt in doubts))
+    warnings = (*conversation.warnings, *(f"{NOT_GRADED}, since {doubt}" for doubt in doubts))
     return conversation.model_copy(update={"grade": None, "warnings": warnings})
 
 

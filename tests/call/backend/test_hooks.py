@@ -48,6 +48,7 @@ def test_a_function_gets_them_as_keywords_and_may_be_async():
     [
         ({"command": "sh -c 'echo no database >&2; exit 1'"}, "ended with status 1 no database"),
         ({"command": "sh -c 'sleep 60; true'", "timeout": 0.05}, "didn't finish within 0.05 s"),
+        ({"command": "yes"}, "printed more than 1 MB"),
         ({"command": "echo fine"}, "didn't answer in JSON"),
         ({"command": "echo {}"}, 'should answer {"ok": true}'),
         ({"python": lambda **_: 1 / 0}, "ZeroDivisionError"),

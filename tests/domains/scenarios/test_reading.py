@@ -205,7 +205,34 @@ def test_a_tool_that_is_almost_the_domains_is_refused(load):
         )
 
 
-@pytest.mark.parametrize("rows", ["x" * 5001, "Hi\n" * 10_001], ids=["cell", "rows"])
+@pytest.mark.parametrize(
+    "rows",
+    ["x" * 5001, "Hi\n" * 10_001, "goal\n" * 10_100 + "Hi"],
+    ids=["cell", "rows", "rows that are skipped"],
+)
 def test_a_sheet_past_a_limit_is_refused(load, rows):
     with pytest.raises(InputError, match="the limit is"):
         load(f"goal\n{rows}")
+
+
+def test_a_table_may_be_formatted_past_the_last_column_but_not_filled(load):
+    book, wide = workbook(["goal"], ["Hi"]), "goal,must say\nHi,ready" + "," * 499
+    book.active["XFD2"].number_format = "@"
+    assert len(load(book).tasks) == len(load(wide).tasks) == 1
+    book.active["XFD2"] = "x"
+    for filled in (book, f"{wide}x"):
+        with pytest.raises(InputError, match="row 2: the limit is 500 columns"):
+            load(filled)
+
+
+def test_blank_rows_count_toward_the_length_of_a_table(load, monkeypatch):
+    monkeypatch.setattr("mmtau.inputs.spreadsheet.MAX_ROWS", 50)
+    with pytest.raises(InputError, match="the limit is 50 rows"):
+        load(workbook(["goal"], *[[]] * 50, ["Hi"]))
+
+
+def test_a_test_plans_id_is_read_and_its_other_columns_get_one_warning(load):
+    suite = load("Test Case ID,Goal,Priority,Status\nTC-1,Hi,P1,open\n")
+    assert suite.tasks[0].id == "TC-1"
+    (warning,) = suite.warnings
+    assert "'Priority', 'Status'" in warning

@@ -81,6 +81,12 @@ def test_nonsense_fails_and_nothing_undecided_passes(tmp_path):
     outcome = run(tmp_path, "TalksNonsense", sheet=sheet)
     assert outcome.err.index("--grader") < outcome.err.index("Conversations")
     assert outcomes(tmp_path) == {"a": False, "b": "ungraded", "c": "ungraded"}
+    assert "In 1 of them: not graded, for 'must'" in " ".join(outcome.out.split())
+
+
+def test_a_sheet_given_as_the_config_points_to_the_flag(tmp_path):
+    (tmp_path / "s.csv").write_text(pharmacy.SHEET)
+    assert "--tasks" in refusal("run", tmp_path / "s.csv")
 
 
 @pytest.mark.parametrize("ids", ["notes", pytest.param("id", marks=pytest.mark.slow)])

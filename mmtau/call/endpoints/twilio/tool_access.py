@@ -10,6 +10,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
 from starlette.types import Receive, Scope, Send
 
+from mmtau.call.backend.reports import MAX_CALLS
 from mmtau.call.context import ConversationOver, ParticipantError
 from mmtau.call.participants.remote.http_client import masked, read_up_to
 from mmtau.call.participants.tool_server import REPORT_PATH, OpenTurn, ToolServer
@@ -92,8 +93,8 @@ class ToolAccess:
 
     def _without_repeats(self, tool_calls: JsonValue) -> JsonValue:
         """Leaves out what an earlier report had, with the same `id`, as when a POST is retried."""
-        if not isinstance(tool_calls, list):
-            return tool_calls
+        if not isinstance(tool_calls, list) or len(tool_calls) > MAX_CALLS:
+            return tool_calls  # It is refused when it is read.
         new = [call for call in tool_calls if call not in self._reported_with_id]
         self._reported_with_id += [
             call for call in new if isinstance(call, dict) and call.get("id")

@@ -32,7 +32,10 @@ _WRONG_ADDRESS = (404, 405, 501)
 _REQUEST_TIMEOUT = 408
 _NOTIFICATION_SECONDS = 5.0
 
-_SEE_PROTOCOL = "docs/agents.md describes the messages that it must accept"
+_SEE_PROTOCOL = (
+    "docs/agents.md describes the messages that it must accept. To call your API as it is, "
+    "describe it under agent.api, as in docs/text-api.md"
+)
 
 
 class _Params(ToolServerSettings):

@@ -32,6 +32,10 @@ _CHECK_TEXT = "Hello."
 _MOST_KEYS_SHOWN = 20
 _LONGEST_ID = 1000
 _CAN_TELL_CALLS_APART = {"conversation", "history", "messages"}
+_HOW_TO_RENAME = (
+    "api.reply.tool_calls can rename keys, as in "
+    '"actions[].{name: tool, arguments: input, result: output}"'
+)
 
 
 class _Params(Settings):
@@ -56,6 +60,7 @@ class TextApiAgent:
         params = validate(_Params, settings.params, "agent: params")
         self._http = HttpClient(params.max_reply_megabytes)
         self._retrier = Retrier(self.name, settings)
+        self._has_read_a_tool_call = False
 
     @property
     def identity(self) -> JsonValue:
@@ -85,10 +90,23 @@ class TextApiAgent:
             answer, problem = exchange.read_turn(response, _CHECK_TEXT)
             if problem:
                 raise ParticipantError(problem)
-            if answer.tool_calls is not None:
-                read_report(answer.tool_calls)
         except (ParticipantError, TemplateError) as error:
             raise InputError(redact(f"{self.name} failed a test turn: {error}")) from error
+        self.check_first_tool_calls(answer)
+
+    def check_first_tool_calls(self, answer: Answer) -> None:
+        """Raises `InputError` if the run's first tool calls can't be read.
+
+        The path in the config is then likely at fault, and not the agent. A test turn seldom has
+        tool calls, so it can't show that.
+        """
+        if self._has_read_a_tool_call or answer.tool_calls is None:
+            return
+        try:
+            self._has_read_a_tool_call = bool(read_report(answer.tool_calls))
+        except ParticipantError as error:
+            problem = f"its tool calls can't be read ({error}); {_HOW_TO_RENAME}"
+            raise InputError(redact(f"{self.name}: {problem}")) from error
 
     async def send(self, request: Request, context: AgentContext) -> Response:
         """Sends a request of a conversation, and again while the agent is down or busy."""
@@ -230,6 +248,7 @@ class _Conversation:
         except TemplateError as error:
             raise OutageError(f"{self._agent.name}: {error}") from error
         answer, problem = exchange.read_turn(response, heard)
+        self._agent.check_first_tool_calls(answer)
         if problem and not context.duplex:
             context.warnings.append(problem)
         if exchange.issued_id is not None:

@@ -14,6 +14,7 @@ from mmtau.audio.settings import SpeechSettings
 from mmtau.call.endpoints.cascade.settings import CascadeSweep
 from mmtau.domains.catalog import GENERATED
 from mmtau.domains.data_versions import FIRST_DATA_VERSION
+from mmtau.domains.scenarios.files import TABLE_SUFFIXES
 from mmtau.errors import InputError
 from mmtau.inputs.presets import find_preset, preset_names
 from mmtau.inputs.settings import read_settings, validate
@@ -126,6 +127,8 @@ def _is_preset(source: str, name: str) -> bool:
 
 def _read_config(path: Path) -> dict[str, Any]:
     """The keys that a config file sets."""
+    if path.suffix.lower() in TABLE_SUFFIXES:
+        raise InputError(f"{path} isn't a config; to run its scenarios, put --tasks before it")
     written = read_settings(_ConfigFile, path).model_dump(mode="json", exclude_unset=True)
     return {key: _prefer_files_in(path.parent, value, key) for key, value in written.items()}
 

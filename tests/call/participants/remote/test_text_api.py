@@ -115,6 +115,15 @@ def test_the_test_turn_says_what_is_wrong(answer, cause):
         asyncio.run(api_agent(server.url).check())
 
 
+def test_unreadable_tool_calls_stop_the_run_until_some_have_been_read():
+    misnamed = Response({"text": "Done.", "tool_calls": [{"name": "refill", "args": {}}]})
+    readable = Response({"text": "Done.", "tool_calls": [{"name": "refill"}]})
+    with ModelServer([misnamed]) as server, pytest.raises(InputError, match="can rename keys"):
+        talk(api_agent(server.url))
+    with ModelServer([readable, misnamed]) as server:
+        assert talk(api_agent(server.url), "One.", "Two.").ending is Ending.AGENT_ERROR
+
+
 @pytest.mark.parametrize(
     ("url", "api", "cause"),
     [
