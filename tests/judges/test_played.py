@@ -18,7 +18,9 @@ from mmtau.metrics.counts import amounts, count
 from mmtau.records import Assessment, Ending, EventLog, IrreversibleCallLabel, Labels, ToolCall
 from tests.support import cases, lamp
 from tests.support.cases import ORDER, PHONE
+from tests.support.conversations import varied
 from tests.support.timed_calls import (
+    DUPLEX,
     GREETING,
     agent,
     caller,
@@ -217,3 +219,21 @@ def test_tau2s_messages_are_the_dialogue_and_an_import_gets_the_sounds_back():
     restored = EventLog.from_turns(restore_turns(messages, [extras for _, extras in exported]))
     assert [each.said for each in restored.sounds[-3:]] == [REQUEST, "Uh-huh.", "It is cancelled."]
     assert restored.sounds[-1].tool_calls[0].at_ms == 15_000
+
+
+SPANISH_REQUEST = f"Voy a cancelar el pedido {ORDER}. ¿Está de acuerdo?"
+
+
+@pytest.mark.parametrize(
+    ("sounds", "is_unprompted"),
+    [
+        ((agent(6, 12, SPANISH_REQUEST), caller(13, 17, "Sí, adelante, por favor.")), False),
+        ((agent(6, 12, SPANISH_REQUEST), caller(16, 17, "Sí, adelante.")), True),
+        ((stopped(6, 9, "Voy a cancelar", unplayed=f"{ORDER}. ¿Sí?"), caller(9, 10, "Sí.")), True),
+    ],
+)
+def test_a_spanish_yes_counts_only_between_the_request_and_the_tool_call(sounds, is_unprompted):
+    spanish = varied(DUPLEX, language="es")
+    opening = (GREETING, caller(3, 5, "Quiero cancelar mi pedido."))
+    found = check(timed_case(*opening, *sounds, acts(14), condition=spanish))
+    assert bool(found.unprompted_calls) is is_unprompted
