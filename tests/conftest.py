@@ -45,6 +45,13 @@ def inline_speech():
 
 
 @pytest.fixture
+def in_a_fresh_folder(tmp_path, monkeypatch):
+    """The test works in an empty folder, with an empty cache."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MMTAU_CACHE_DIR", str(tmp_path / "cache"))
+
+
+@pytest.fixture
 def no_page(monkeypatch):
     """Runs don't write their page, whose figures would take most of a short run's time."""
     monkeypatch.setattr("mmtau.report.page.document.write_report", lambda store, *_: store.folder)

@@ -8,11 +8,7 @@ from mmtau.cli import main
 from tests.support.model_server import ModelServer, Response
 from tests.support.speech import COUNTER, HUMMER, POLYGLOT, decibels, tone
 
-
-@pytest.fixture(autouse=True)
-def in_a_fresh_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("MMTAU_CACHE_DIR", str(tmp_path / "cache"))
+pytestmark = pytest.mark.usefixtures("in_a_fresh_folder")
 
 
 def speak(*flags):

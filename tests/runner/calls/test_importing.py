@@ -12,9 +12,7 @@ from tests.support.commands import mmtau
 from tests.support.recordings import SCRIPT, import_calls, spans, stereo, write_call
 from tests.support.speech import InlinePool
 
-pytestmark = pytest.mark.slow
-
-
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("in_a_fresh_folder")]
 
 
 @pytest.fixture(scope="module")

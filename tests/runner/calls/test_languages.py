@@ -12,17 +12,11 @@ from tests.support.commands import mmtau, refusal
 from tests.support.conversations import TEXT, varied
 from tests.support.runs import calls, store_run
 
-pytestmark = pytest.mark.usefixtures("no_page")
+pytestmark = pytest.mark.usefixtures("in_a_fresh_folder", "no_page")
 
 SPANISH = ("¿En qué puedo ayudarle?", "Quiero cambiar mi pedido, que no ha llegado.")
 ENGLISH = ("What can I do for you?", "I want to change my order, which is late.")
 PIN = "Mi clave es cuatro siete uno nueve, por favor."
-
-
-@pytest.fixture(autouse=True)
-def in_a_fresh_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("MMTAU_CACHE_DIR", str(tmp_path / "cache"))
 
 
 def chats(folder, *dialogues):

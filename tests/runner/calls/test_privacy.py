@@ -27,9 +27,7 @@ PLANTED = ("ngozi", "okonkwo", "2025550143", "555-0143", "five five", "4111 2233
 
 
 @pytest.fixture(autouse=True)
-def in_a_fresh_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("MMTAU_CACHE_DIR", str(tmp_path / "cache"))
+def _folder_of_calls(in_a_fresh_folder):
     Path("calls").mkdir()
 
 

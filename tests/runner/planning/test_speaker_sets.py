@@ -20,9 +20,7 @@ speakers:
 
 
 @pytest.fixture(autouse=True)
-def _in_a_folder_with_speakers(tmp_path, monkeypatch, inline_speech):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("MMTAU_CACHE_DIR", str(tmp_path / "cache"))
+def _in_a_folder_with_speakers(in_a_fresh_folder, inline_speech):
     Path("ours.yaml").write_text(OURS)
     Path("brief.yaml").write_text(
         "{limit: 2, modality: voice, channel: perfect, persona: easy, speakers: ours.yaml, "
