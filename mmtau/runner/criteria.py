@@ -13,7 +13,7 @@ from mmtau.llm import Model, ModelError, ModelSettings
 from mmtau.llm.replies import fewest_tokens
 from mmtau.records import Ruling, RulingOutcome, Usage
 from mmtau.redaction import MASK, redact, redact_settings
-from mmtau.runner.planning.participants import identity
+from mmtau.runner.planning.model_settings import identity
 from mmtau.runner.progress import tell, tracking
 from mmtau.runner.scheduler import Budget, Outcome, run_jobs
 from mmtau.seeds import derive_seed, fingerprint

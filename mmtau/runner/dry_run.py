@@ -25,7 +25,7 @@ from mmtau.runner.criteria import choose_model
 from mmtau.runner.planning.config import PLANTED_SETS, Config
 from mmtau.runner.planning.config.criteria_setting import criteria_in
 from mmtau.runner.planning.model_checks import warn_about
-from mmtau.runner.planning.participants import with_api_base
+from mmtau.runner.planning.model_settings import with_api_base
 from mmtau.runner.planning.plan import Plan, make_plan
 from mmtau.runner.planning.stages import stages_of
 from mmtau.stats.significance import smallest_detectable_difference

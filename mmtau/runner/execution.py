@@ -26,7 +26,7 @@ from mmtau.runner.planning.config import PLANTED_SETS, Config, resolve_config
 from mmtau.runner.planning.config.criteria_setting import criteria_in
 from mmtau.runner.planning.file_locations import finding_files, recording_files, with_stored_names
 from mmtau.runner.planning.model_checks import check_models
-from mmtau.runner.planning.participants import with_api_base
+from mmtau.runner.planning.model_settings import with_api_base
 from mmtau.runner.planning.plan import Plan, make_plan
 from mmtau.runner.planning.stages import stages_of
 from mmtau.runner.progress import tell

@@ -22,7 +22,7 @@ from mmtau.judges.settings import DEFAULT_RUBRIC, FIRST_RUBRIC_NAME, JudgeSettin
 from mmtau.llm import Model
 from mmtau.records import CURRENT_RUBRIC, FIRST_RUBRIC
 from mmtau.redaction import redact, redact_settings
-from mmtau.runner.planning.participants import with_api_base
+from mmtau.runner.planning.model_settings import with_api_base
 from mmtau.runner.progress import tell, tracking
 from mmtau.runner.scheduler import Budget, Outcome, run_jobs
 from mmtau.seeds import derive_seed

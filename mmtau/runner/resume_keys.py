@@ -18,7 +18,7 @@ from mmtau.inputs.plugins import is_plugin, source_digest
 from mmtau.llm import ModelSettings
 from mmtau.redaction import redact_settings
 from mmtau.runner.planning.config import Config
-from mmtau.runner.planning.participants import identity, speech_with_api_base
+from mmtau.runner.planning.model_settings import identity, speech_with_api_base
 from mmtau.runner.planning.plan import Plan
 from mmtau.seeds import fingerprint
 

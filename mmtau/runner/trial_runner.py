@@ -31,7 +31,7 @@ from mmtau.judges.rules import RulesJudge
 from mmtau.personas.injection import make_injector
 from mmtau.records import Checks, Conversation, DealtSpeaker, Ending, Grade, GradeIfSilent
 from mmtau.runner.live.doubtful_calls import without_doubtful_grade
-from mmtau.runner.planning.participants import speech_with_api_base
+from mmtau.runner.planning.model_settings import speech_with_api_base
 from mmtau.runner.planning.plan import Plan
 from mmtau.runner.planning.speaker_sets import all_speakers
 from mmtau.runner.trial_grader import TrialGrader

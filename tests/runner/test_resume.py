@@ -6,7 +6,7 @@ import pytest
 from mmtau.errors import InputError
 from mmtau.records import Checks, Conversation, EventLog, Grade
 from mmtau.runner.planning.config import resolve_config
-from mmtau.runner.planning.participants import speech_with_api_base
+from mmtau.runner.planning.model_settings import speech_with_api_base
 from mmtau.runner.planning.plan import make_plan
 from mmtau.runner.resume import refuse_if_changed, store_plan
 from mmtau.store import write_run

@@ -10,8 +10,8 @@ from mmtau.construction.scoring.submission import Submission
 from mmtau.construction.server.gateway import Gateway
 from mmtau.errors import InputError
 from mmtau.inputs.settings import validate
-from mmtau.runner.planning.config import Config
-from mmtau.runner.planning.participants import SCRIPTED, Participant
+from mmtau.runner.planning.config import SCRIPTED, Config
+from mmtau.runner.planning.participants import Participant
 from mmtau.runner.planning.plan import Plan, make_plan
 from mmtau.seeds import derive_seed, fingerprint
 

@@ -20,7 +20,7 @@ from mmtau.inputs.settings import describe_unknown_name
 from mmtau.llm import Model, Reply
 from mmtau.llm.errors import RefusedError
 from mmtau.records import Usage
-from mmtau.runner.planning.participants import with_api_base
+from mmtau.runner.planning.model_settings import with_api_base
 from mmtau.runner.progress import tell
 
 MAX_BUDGETS_PER_CONVERSATION = 20

@@ -11,8 +11,7 @@ from mmtau.records.grades import NOT_GRADED
 from mmtau.report.naming import name_conditions
 from mmtau.report.numbers import percent
 from mmtau.report.overview.facts import is_reference_agent, plain_title, reference_name, verdicts
-from mmtau.runner.planning.config import REFERENCE_GIVES_UP, REFERENCE_NO_READBACK
-from mmtau.runner.planning.participants import SCRIPTED
+from mmtau.runner.planning.config import REFERENCE_GIVES_UP, REFERENCE_NO_READBACK, SCRIPTED
 from mmtau.wording import counted, short_list
 
 # Every conversation could have a different reason or warning, so only a few are listed.

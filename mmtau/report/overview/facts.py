@@ -13,8 +13,7 @@ from mmtau.fields.locales import ENGLISH
 from mmtau.metrics.definitions import TE, define
 from mmtau.report.naming import channel_name
 from mmtau.report.overview import scope
-from mmtau.runner.planning.config import REFERENCE_AGENTS
-from mmtau.runner.planning.participants import SCRIPTED
+from mmtau.runner.planning.config import REFERENCE_AGENTS, SCRIPTED
 from mmtau.store.manifest import PANEL
 from mmtau.wording import counted, language_name, listed
 

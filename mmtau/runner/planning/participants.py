@@ -11,9 +11,7 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import JsonValue
 
-from mmtau.audio.engines import with_address
 from mmtau.audio.recognizer_setup import RecognizerSetup
-from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.speakers.speaker import Speaker
 from mmtau.call.backend.backend import Backend
 from mmtau.call.backend.settings import BackendSettings
@@ -39,33 +37,31 @@ from mmtau.domains.scenarios.files import is_sheet
 from mmtau.domains.scenarios.suite import SheetSuite
 from mmtau.errors import InputError
 from mmtau.inputs.paths import user_path
-from mmtau.inputs.plugins import is_plugin, load_plugin, source_digest
+from mmtau.inputs.plugins import is_plugin, load_plugin
 from mmtau.llm import Model, ModelSettings
 from mmtau.llm.preflight import CheckRequest
 from mmtau.llm.speech import SpeechModel
 from mmtau.records import Condition
-from mmtau.redaction import is_secret_name, redact
+from mmtau.redaction import redact
 from mmtau.runner.live.platforms import is_deployed, load_deployed, refuse_what_cant_work
 from mmtau.runner.planning.config import (
     REFERENCE,
     REFERENCE_AGENTS,
     REFERENCE_GIVES_UP,
     REFERENCE_NO_READBACK,
+    SCRIPTED,
     Config,
     ParticipantSettings,
 )
 from mmtau.runner.planning.languages import other_languages
 from mmtau.runner.planning.model_checks import Service
+from mmtau.runner.planning.model_settings import identity, speech_with_api_base, with_api_base
 from mmtau.runner.planning.recognizers import recognizer_engines
 from mmtau.seeds import fingerprint
 
 MakeT = TypeVar("MakeT")
-SettingsT = TypeVar("SettingsT", bound=ModelSettings)
 
 _BEHAVIORS = {REFERENCE: CAREFUL, REFERENCE_NO_READBACK: NO_READ_BACK, REFERENCE_GIVES_UP: GIVES_UP}
-
-SCRIPTED = "scripted"
-"""The name of the built-in, rule-based caller."""
 
 
 @dataclass(frozen=True)
@@ -381,31 +377,3 @@ def _keep_larger_request(model: Model, request: CheckRequest) -> None:
     """Makes this the model's test request, if it is the largest so far. A model is tested once."""
     if request.size > model.check_request.size:
         model.check_request = request
-
-
-def with_api_base(settings: SettingsT, api_base: str | None) -> SettingsT:
-    """Returns the settings with the run's `api_base` filled in, unless they already have one."""
-    return settings.model_copy(update={"api_base": settings.api_base or api_base})
-
-
-def speech_with_api_base(config: Config) -> SpeechSettings:
-    """Returns the speech settings, with each hosted engine as `ModelSettings` with an address."""
-    tts = with_address(config.speech.tts, config.api_base)
-    asr = with_address(config.speech.asr, config.api_base)
-    # An engine that the user didn't name mustn't come to look like their choice.
-    named = {"tts": tts} if "tts" in config.speech.model_fields_set else {}
-    return config.speech.model_copy(update={"asr": asr, **named})
-
-
-def identity(settings: ModelSettings) -> dict[str, JsonValue]:
-    """The settings that affect a model's or a plugin's behaviour, compared on resume.
-
-    They include a hash of a plugin's source, so a run can't be resumed after the code is edited.
-    """
-    relevant: dict[str, JsonValue] = {"model": settings.model}
-    if settings.listens:
-        relevant["listens"] = True
-    if is_plugin(settings.model):
-        relevant["source"] = source_digest(settings.model)
-    params = {name: value for name, value in settings.params.items() if not is_secret_name(name)}
-    return relevant | params

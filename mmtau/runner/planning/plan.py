@@ -27,7 +27,8 @@ from mmtau.runner.planning.languages import (
     language_warnings,
     refuse_untranslated_openings,
 )
-from mmtau.runner.planning.participants import Participants, speech_with_api_base
+from mmtau.runner.planning.model_settings import speech_with_api_base
+from mmtau.runner.planning.participants import Participants
 from mmtau.runner.planning.preset_names import specs_by_name
 from mmtau.runner.planning.recognizers import (
     describe_hints,

@@ -50,6 +50,8 @@ REFERENCE_NO_READBACK = "reference-no-readback"
 REFERENCE_GIVES_UP = "reference-gives-up"
 """The name of the same agent when it transfers the call at the first mishearing."""
 REFERENCE_AGENTS = (REFERENCE, REFERENCE_NO_READBACK, REFERENCE_GIVES_UP)
+SCRIPTED = "scripted"
+"""The name of the built-in, rule-based caller."""
 
 OPERATIONAL = {"concurrency", "max_cost", "ray"}
 """Settings that affect only how a command runs, not its results. They aren't stored."""
