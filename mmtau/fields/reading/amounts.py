@@ -5,7 +5,7 @@ import re
 from mmtau.fields.currencies import BY_CENT, BY_SIGN, BY_WORD
 from mmtau.fields.locales.conventions import conventions
 from mmtau.fields.locales.en.vocabulary import FUNCTION_WORDS, UNITS
-from mmtau.fields.reading.rewritten import Rewritten, any_of
+from mmtau.fields.reading.rewritten import Rewritten, any_of, compiled
 from mmtau.fields.rewriting import Match
 
 _SIGN = f"[{''.join(BY_SIGN)}]"
@@ -15,6 +15,7 @@ _NUMBER_START = r"(?<![\d.,:/])"
 # A plural or a unit, which shows that the number before it isn't cents: "con 2 maletas".
 _COUNTED = rf" ?%| (?!{any_of([*FUNCTION_WORDS, 'plus', 'minus'])}\b|{_CURRENCY}\b)[a-z]+s\b"
 _COUNTED += rf"| ?(?:{any_of(UNITS)}|percent|of [a-z]+\b(?<!total))\b"
+_ANY_NOUN = rf" ?%| (?!{any_of(FUNCTION_WORDS)}\b)[a-z]"
 
 
 def plain_number(written: str, language: str) -> str | None:
@@ -62,6 +63,7 @@ def with_decimal_points(text: Rewritten, language: str) -> Rewritten:
 
 def with_whole_amounts(text: Rewritten) -> Rewritten:
     """Joins the parts of an amount, once its words are English."""
+    text = text.sub(r"(?<=\d)000000 and a half\b", "500000")
     text = text.sub(rf"(?:(?<=000)|(?<=million)) of(?= {_CURRENCY}\b)", "")
     scales = r"(?:(\d{1,3}) million )?(?:(\d{1,3}) thousand\b ?)?((?<= )\d{1,3}\b(?![.,]\d))?"
     text = text.sub(rf"{_NUMBER_START}(?=\d{{1,3}} (?:million|thousand) \d){scales}", _sum)
@@ -90,9 +92,10 @@ def _with_cents(match: Match) -> str | None:
     cents = match["cents"].replace(" ", "")
     if not match["cent"]:
         is_list = ", " in match[0] or match["link"] == "and "
-        counts = re.compile(_COUNTED, re.IGNORECASE).match(match.string, match.end())
+        counted = _ANY_NOUN if cents == "1" else _COUNTED
+        counts = compiled(counted).match(match.string, match.end())
         is_price = match["currency"] or (match["link"] and len(cents) == 2)
-        has_own_currency = re.compile(rf" {_CURRENCY}\b| ?{_SIGN}").match(match.string, match.end())
+        has_own_currency = compiled(rf" {_CURRENCY}\b| ?{_SIGN}").match(match.string, match.end())
         if is_list or counts or not is_price or (match["currency"] and has_own_currency):
             return None
     has_sign = match.string[: match.start()].endswith(tuple(BY_SIGN))

@@ -35,7 +35,7 @@ def with_english_months(text: Rewritten, language: str) -> Rewritten:
 def with_month_first(text: Rewritten, language: str) -> Rewritten:
     """Swaps the day and the month of each date in digits, once the words around it are English."""
     # The 24 of "15 de mayo del 24" is a year.
-    text = text.sub(rf"(?<=\d of )({_MONTH}) of (?=\d\d\b(?![ .,:/-]?\d| of ))", r"\1 '")
+    text = text.sub(rf"(?<=\d of )({_MONTH}) of (?=\d\d\b(?![ .,:/-]?\d| of | to ))", r"\1 '")
     if not conventions(language).dates.day_first:
         return text
     tokens = tokenize_without_fillers(text.text)

@@ -59,7 +59,7 @@ def with_english_words(text: Rewritten, language: str, keep: frozenset[str]) -> 
 @cache
 def glossary_of(language: str) -> dict[str, str]:
     """Returns the English of each word or phrase that isn't the name of a sign or a unit."""
-    in_english = dict.fromkeys(WEEKDAYS.values())
+    in_english = dict.fromkeys(WEEKDAYS.values())  # each once, in order
     weekdays = dict(zip(cldr.weekdays(language), in_english, strict=True))
     entries = weekdays | conventions(language).glossary
     return {key_of(words): english for words, english in entries.items()}
@@ -75,13 +75,13 @@ def cue_follows(text: str, position: int, language: str) -> bool:
     return compiled(_cue(language)).match(text, position) is not None
 
 
-def noun_follows(text: str, position: int, language: str) -> bool:
+def plural_follows(text: str, position: int, language: str) -> bool:
     """Whether a word follows that a number could count, as `maletas` does in `las 3 maletas`."""
-    word = compiled(r" ([^\W\d_]+'?)").match(text, position)
+    word = compiled(r" ([^\W\d_]+s)\b").match(text, position)
     if word is None:
         return False
-    english = glossary_of(language).get(key_of(word[1]), "").partition(" ")[0]
-    return english not in {*FUNCTION_WORDS, "of", "until", "today", "an", *WEEKDAYS.values()}
+    english = glossary_of(language).get(key_of(word[1]), "")
+    return english not in {*FUNCTION_WORDS, *WEEKDAYS.values()}
 
 
 @cache
@@ -99,7 +99,7 @@ def _phrases(language: str) -> list[str]:
 def _names(language: str) -> dict[str, str]:
     """Returns the English for each name of a sign, a unit or a currency."""
     rules = conventions(language)
-    names = {}
+    names: dict[str, str] = {}
     for short, unit_names in cldr.units(language).items():
         if unit := UNITS.get(short) or cldr.UNIT_IDS.get(short):
             names |= dict.fromkeys(unit_names, unit if unit.endswith("second") else f"{unit}s")

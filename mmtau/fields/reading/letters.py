@@ -62,7 +62,7 @@ def with_capitals(text: Rewritten, language: str, keep: frozenset[str]) -> Rewri
 @cache
 def _letters(language: str) -> dict[str, str]:
     """Returns the capital, without its accent, that each name stands for."""
-    letters = {}
+    letters: dict[str, str] = {}
     for letter, names in conventions(language).letters.items():
         letters |= dict.fromkeys(map(key_of, names), without_accents(letter))
     return letters

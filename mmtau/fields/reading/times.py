@@ -3,7 +3,7 @@
 from functools import cache, partial
 
 from mmtau.fields.locales.conventions import Times, conventions
-from mmtau.fields.reading.glossary import noun_follows
+from mmtau.fields.reading.glossary import plural_follows
 from mmtau.fields.reading.rewritten import Rewritten, any_of, key_of
 from mmtau.fields.rewriting import Match
 
@@ -46,7 +46,7 @@ def _patterns(language: str) -> list[tuple[str, bool]]:
 def _time(match: Match, language: str, needs_cue: bool) -> str | None:
     rules = conventions(language).times
     earliest = _earliest_hour(match, rules)
-    follows_cue = match["before"] and not noun_follows(match.string, match.end(), language)
+    follows_cue = match["before"] and not plural_follows(match.string, match.end(), language)
     if needs_cue and earliest is None and not (follows_cue or match["after"]):
         return None
     hour = int(match["hour"])

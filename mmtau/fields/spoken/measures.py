@@ -40,6 +40,8 @@ class Measures:
         return (
             # 9:00-17:00 and $5-$10
             (rf"(?:(?<=:\d\d)|(?<=\d)(?= ?[-–] ?{_SIGN})) ?[-–] ?(?=\W?\d)", f" {numbers.range} "),
+            # 9-5 p. m.
+            (rf"(?i)(?<=\d)[-–](?=\d\d?(?::\d\d)?{AM_OR_PM})", f" {numbers.range} "),
             # 15:05, 15 h 05 or 3:05 p. m.
             (
                 r"(?i)\b(?P<hour>[01]?\d|2[0-3])(?::| ?h ?)(?P<minutes>[0-5]\d)(?::[0-5]\d)?(?!\d)"
@@ -51,6 +53,8 @@ class Measures:
             (rf"({_SIGN}{NUMBER}|\d ?{_SIGN}) ?/ ?(?=[^\W\d]{{2}})", rf"\1 {numbers.per} "),
             (rf"({_SIGN})-(?=\d)", r"-\1"),
             (rf"(?<!\S)-(?={_SIGN}?\d)", f"{numbers.minus} "),
+            # 45¢
+            (r"(?<![\w.,])(\d\d?) ?¢", lambda m: f"$0.{m[1]:0>2}"),
             # $5-10
             (rf"({_SIGN})({NUMBER})[-–](?=\d)", rf"\1\2 {numbers.range} \1"),
             # $15, US$15, USD 15 or $15 MXN

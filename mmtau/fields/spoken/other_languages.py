@@ -18,7 +18,8 @@ from mmtau.fields.locales.en.spoken.words import TIDYING_RULES, say_places
 from mmtau.fields.parsers.amounts import is_range
 from mmtau.fields.parsers.fractions import FRACTION_SIGNS
 from mmtau.fields.reading.amounts import spaced_thousands
-from mmtau.fields.reading.rewritten import any_of
+from mmtau.fields.reading.glossary import glossary_of
+from mmtau.fields.reading.rewritten import any_of, key_of
 from mmtau.fields.registry import configured_kinds
 from mmtau.fields.rewriting import Match, Rules, apply_rules
 from mmtau.fields.spoken.measures import NUMBER, Measures
@@ -91,6 +92,8 @@ class Speaker:
         return (
             # 06 12 34 56 78
             (r"(?<![\w.,:/-])\d\d([ .])\d\d(?:\1\d\d){2,}+(?![\w:/])", self._say_pairs),
+            # 10x15
+            (r"(?<![\w.,])(\d++)x(?=\d++\b)", r"\1 × "),
             # 5-7 días
             (rf"(?<![\w.,:/-])({NUMBER})[-–]({NUMBER})(?![-:/\w])", self._say_range),
             # 2 1/2 and 1/2
@@ -99,6 +102,7 @@ class Speaker:
             *self._measures.rules(),
             # A pause keeps "20 5" and "30 y 5" from sounding like 25 and 35.
             (r"(?<=\d)[ :](?=\d)|(?<=[2-9]0) (?=[^\W\d]{1,2} \d\b)", ", "),
+            (r"(?<![\w.,-])911(?![\w%-]|[.,]\d| \w+s\b)", lambda m: self._say_groups([m[0]])),
             # 555-0196
             (r"(?<![\w.])\d++(?:-\d++)++", lambda m: self._say_groups(re.findall(r"\d+", m[0]))),
             # A numbered street keeps its English name: 21st.
@@ -117,6 +121,8 @@ class Speaker:
             (r"(?<=\w )[*#](?=[ .,]|$)(?! \d)", lambda m: self._signs.get(m[0], "")),
             # D-A-V-I-S
             (r"(?<![\w'-])[A-Z](?:-[A-Z](?![\w']))++", lambda m: self._say_letters(m[0][::2])),
+            # POR FAVOR NO CUELGUE
+            (r"\b[A-ZÀ-Þ]{2,}+(?: [A-ZÀ-Þ]++\b)++", self._say_shouted_words),
             (r"\b[A-Z]{2,}+\b", self._say_capitals),
             (f"[{_SIGNS_IN_PROSE}]", lambda m: f" {self._signs.get(m[0], '')} "),
             # Slashes, dashes and brackets become pauses, and other symbols are dropped.
@@ -204,6 +210,12 @@ class Speaker:
             return f"{seat[1]}, {self._say_letters(seat[2])}"
         has_word = len(word) > 6 and re.search("[a-z]{4}", word)
         return mark_identifier(spell(word, keep_words=bool(has_word), language=self._language))
+
+    def _say_shouted_words(self, match: Match) -> str:
+        """Puts a run of words in capitals into lower case, if it contains a common word."""
+        has_common_word = glossary_of(self._language).keys() & set(key_of(match[0]).split())
+        is_shouted = has_common_word and len(match[0].split()) > 2
+        return match[0].lower() if is_shouted else match[0]
 
     def _say_capitals(self, match: Match) -> str:
         """Spells initialisms and six-letter booking codes, and says other capitals as a word."""

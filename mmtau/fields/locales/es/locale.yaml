@@ -51,10 +51,10 @@ letters:
   T: [te]
   U: [u]
   V: [uve, ve, ve corta, ve chica, ve baja]
-  W: [doble u, doble ve, doble uve, uve doble, ve doble]
+  W: [doble u, doble ve, doble v, doble uve, uve doble, ve doble]
   X: [equis]
   "Y": [i griega, ye, y griega]
-  Z: [zeta, ceta]
+  Z: [zeta, ceta, seta]
 
 spelling:
   also_words: [a, de, e, o, u, "y", ese, te, ve]  # letters only among other letters and digits
@@ -139,7 +139,7 @@ times:
   forms:
     - "{hour}:{minutes}(?: ?(?:h|hrs?|horas))?"
     - "{minutes_to}(?: minutos)? para las? {hour}"
-  # These are times only with a cue or a part of the day, and with no noun after them.
+  # These are times only with a cue or a part of the day, and with no plural after them.
   forms_with_cue:
     - "{hour}(?: horas?)? (?:y |con )?{minutes}(?: minutos?| horas)?"
     - "{hour}[.,h]{minutes}"

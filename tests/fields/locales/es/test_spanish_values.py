@@ -62,6 +62,7 @@ birth_date | 1985-10-05 | Nací el 05/10/1985.
 birth_date | 1985-10-05 | cinco del diez de mil novecientos ochenta y cinco
 birth_date | 1985-06-15 | 6/15/85
 date | --05-15 | Sale el quince de mayo.
+date | --05-15 | el 15 de mayo de 10 a 12
 date | --05-31 | treinta y uno de mayo
 date | 2024-05-01 | 1.º de mayo de 2024
 date | 2024-01-15 | 15 ene. 2024
@@ -80,12 +81,15 @@ time | 02:00 | a las dos de la noche
 time | 16:45 | Sale a las 4:45 p. m. del lunes.
 time | 16:45 | a las 4.45 de la tarde
 time | 16:45 | a las dieciséis cuarenta y cinco
+time | 03:20 | a las tres y veinte mañana
 time | 12:00 | al mediodía
 time | 19:00 | mañana por la tarde a las siete
 money | 45.99 | cuarenta y cinco dólares con noventa y nueve
 money | 45.99 | Son 45 con 99 dólares en total.
 money | 45.05 | cuarenta y cinco dólares y cinco centavos
 money | 45.00 | 45 dólares con 20 minutos incluidos
+money | 45.00 | 45 dólares con 1 maleta
+money | 1500000.00 | un millón y medio de dólares
 money | 1234.50 | 1.234,50 €
 money | 1234.50 | 1 234,50 euros
 money | 1234.50 | $1,234.50
@@ -170,6 +174,8 @@ al_b@example.com | a, ele, guion bajo, be, arroba example punto com
 Gracias, Sra. Li. | Gracias, señora Li.
 la 2.ª maleta | la segunda maleta
 el 3.er piso | el tercer piso
+Llame al 911, son 50¢. | Llame al nueve uno uno, son cincuenta centavos.
+POR FAVOR NO CUELGUE | por favor no cuelgue
 1/2 de 3/4 | un medio de tres cuartos
 """
 
