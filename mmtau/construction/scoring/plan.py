@@ -11,7 +11,7 @@ from mmtau.construction.server.gateway import Gateway
 from mmtau.errors import InputError
 from mmtau.inputs.settings import validate
 from mmtau.runner.planning.config import SCRIPTED, Config
-from mmtau.runner.planning.participants import Participant
+from mmtau.runner.planning.participants.participant import Participant
 from mmtau.runner.planning.plan import Plan, make_plan
 from mmtau.seeds import derive_seed, fingerprint
 
