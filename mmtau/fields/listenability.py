@@ -11,7 +11,7 @@ _SPOKEN_WORD = re.compile(r"\d|[A-Z](?![a-z])|[^\W\d_]++(?:['’][a-z]++)?")
 _CODE = re.compile(r"```|~~~|\b[a-z]++(?:_[a-z]++)++\(|[{\[]\s*+\"\w++\"\s*+:")
 
 
-def unlistenable(text: str, *, language: str = "en") -> list[str]:
+def unlistenable(text: str) -> list[str]:
     """Returns the reasons why a caller couldn't follow this reply by ear, if there are any."""
     faults = {
         "table": has_table(text),

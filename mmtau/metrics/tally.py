@@ -208,9 +208,7 @@ def is_undecided(conversation: Conversation) -> bool:
 def _unlistenable_turns(conversation: Conversation) -> tuple[tuple[int, tuple[str, ...]], ...]:
     found = []
     for index in agent_turns(conversation):
-        reasons = unlistenable(
-            conversation.turns[index].said, language=conversation.condition.language
-        )
+        reasons = unlistenable(conversation.turns[index].said)
         if reasons:
             found.append((index, tuple(reasons)))
     return tuple(found)

@@ -98,6 +98,8 @@ def _with_cents(match: Match) -> str | None:
         has_own_currency = compiled(rf" {_CURRENCY}\b| ?{_SIGN}").match(match.string, match.end())
         if is_list or counts or not is_price or (match["currency"] and has_own_currency):
             return None
-    has_sign = match.string[: match.start()].endswith(tuple(BY_SIGN))
+    has_sign = match.string[match.start() - 1 : match.start()] in BY_SIGN
+    if not (match["currency"] or has_sign or match["link"] == "with "):
+        return None  # "option 2, 50 cents"
     currency = match["currency"] or (" dollars" if match["cent"] and not has_sign else "")
     return f"{match['units']}.{cents:0>2}{currency}"

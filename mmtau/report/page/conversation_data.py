@@ -84,9 +84,9 @@ class ConversationData:
         languages = _languages_of_turns(conversation)
         unlistenable_by_turn = []
         if conversation.id in self._with_unlistenable_reply:
-            for turn, language in zip(conversation.turns, languages, strict=True):
+            for turn in conversation.turns:
                 said = turn.said if turn.speaker == "agent" else ""
-                unlistenable_by_turn.append(unlistenable(said, language=language))
+                unlistenable_by_turn.append(unlistenable(said))
         causes = [
             call_cause(cause, assessment, self._consents(assessment))
             for cause in self._causes.get(conversation.id, ())

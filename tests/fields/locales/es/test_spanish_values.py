@@ -95,6 +95,7 @@ money | 1234.50 | 1 234,50 euros
 money | 1234.50 | $1,234.50
 money | 1234.00 | Son $1.234.
 money | 1234.00 | 1,234 dólares
+money | 0.50 | La opción 2, 50 centavos.
 money | 21.00 | veintiún dólares
 money | 1.00 | un dólar
 money | 15500.00 | 15 mil 500 pesos
