@@ -19,7 +19,7 @@ from pathlib import Path
 
 from mmtau.analysis.agreement.ratings import LABELS, Rated, Raters, flatten
 from mmtau.analysis.agreement.results import measure_agreement
-from mmtau.analysis.results import measure
+from mmtau.analysis.results.measuring import measure
 from mmtau.ingest.tau2.importing import import_results
 from mmtau.judges import rules
 from mmtau.judges.case import Case

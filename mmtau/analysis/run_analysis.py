@@ -22,7 +22,8 @@ from mmtau.analysis.judge_choice import (
     voters_of,
 )
 from mmtau.analysis.languages.engines import Engines, engines_by_language
-from mmtau.analysis.results import ConditionResult, Results, measure
+from mmtau.analysis.results import ConditionResult, Results
+from mmtau.analysis.results.measuring import measure
 from mmtau.analysis.scope import stored_settings
 from mmtau.analysis.scope.own_backend import BackendEvidence, describe_backends
 from mmtau.analysis.scope.tested import Scope, find_scope

@@ -3,7 +3,7 @@ from typing import get_args
 import pytest
 
 from mmtau.analysis.causes import title_of
-from mmtau.analysis.results import measure
+from mmtau.analysis.results.measuring import measure
 from mmtau.metrics.causes.names import CauseName
 from mmtau.records import Labels
 from tests.support.conversations import TEXT, VOICE, assessments_for, varied

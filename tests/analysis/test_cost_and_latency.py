@@ -1,6 +1,6 @@
 import pytest
 
-from mmtau.analysis.results import measure
+from mmtau.analysis.results.measuring import measure
 from mmtau.records import Latency, Usage
 from tests.support.conversations import TEXT, VOICE, agent, assessment, caller
 

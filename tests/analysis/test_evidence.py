@@ -4,7 +4,7 @@ from mmtau.analysis.breakdown import TaskFacts
 from mmtau.analysis.comparison.differences import compare
 from mmtau.analysis.gate.checks import gate
 from mmtau.analysis.gate.requirements import parse_requirement
-from mmtau.analysis.results import measure
+from mmtau.analysis.results.measuring import measure
 from mmtau.records import Checks, Criterion, Grade, ToolCall
 from tests.support.conversations import (
     FLAWLESS,

@@ -1,6 +1,6 @@
 import pytest
 
-from mmtau.analysis.results import measure
+from mmtau.analysis.results.measuring import measure
 from mmtau.judges.rules import RulesJudge
 from mmtau.metrics.consent import Doubts
 from tests.support import runs

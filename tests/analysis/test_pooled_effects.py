@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks import pooling
 from mmtau.analysis.pooled_effects import pooled_effects
-from mmtau.analysis.results import measure
+from mmtau.analysis.results.measuring import measure
 from mmtau.metrics.samples import gather
 from tests.support.conversations import TEXT, VOICE, assessments_for, varied
 

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mmtau.analysis.breakdown import TaskFacts
-from mmtau.analysis.results import Results, measure
+from mmtau.analysis.results import Results
+from mmtau.analysis.results.measuring import measure
 from mmtau.metrics.definitions import TWELVE, define
 from mmtau.metrics.scoring import Scoring, Weights
 from mmtau.records import Labels

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from mmtau.analysis.breakdown import TaskFacts
-from mmtau.analysis.results import measure
+from mmtau.analysis.results.measuring import measure
 from mmtau.metrics.scoring import Scoring, Thresholds
 from mmtau.records import Checks, Labels
 from tests.support.conversations import (

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mmtau.analysis.results import measure
+from mmtau.analysis.results.measuring import measure
 from mmtau.metrics.definitions import TWELVE
 from mmtau.records import (
     HEARING_UNKNOWN,

@@ -2,7 +2,7 @@ import pytest
 
 from mmtau.analysis.comparison.differences import compare
 from mmtau.analysis.gate.checks import gate
-from mmtau.analysis.results import measure
+from mmtau.analysis.results.measuring import measure
 from mmtau.records import ToolCall
 from tests.support.conversations import (
     FLAWLESS,

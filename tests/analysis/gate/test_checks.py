@@ -3,7 +3,7 @@ import pytest
 from mmtau.analysis.comparison.differences import compare
 from mmtau.analysis.gate.checks import gate
 from mmtau.analysis.gate.requirements import parse_requirement
-from mmtau.analysis.results import measure
+from mmtau.analysis.results.measuring import measure
 from mmtau.errors import InputError
 from tests.support.conversations import FLAWLESS, TEXT, VOICE, assessment, assessments_for, varied
 

@@ -7,7 +7,7 @@ from scipy import stats
 from mmtau.analysis.comparison.differences import compare
 from mmtau.analysis.gate.checks import gate
 from mmtau.analysis.gate.requirements import parse_requirement
-from mmtau.analysis.results import measure
+from mmtau.analysis.results.measuring import measure
 from mmtau.records import Checks, FieldHearing, FieldValue, Latency, Usage
 from tests.support.conversations import TEXT, VOICE, agent, assessment, caller, varied
 
