@@ -18,6 +18,7 @@ LONGEST_SLOW_FILES = [
     "tests/runner/ray/test_driver.py",
     "tests/test_tutorial.py",
     "tests/test_docs.py",
+    "tests/runner/test_kills.py",
     "tests/runner/test_survival.py",
     "tests/cli/test_running.py",
     "tests/llm/providers/test_runs.py",

@@ -1,9 +1,9 @@
 """Writes text files atomically, and turns write errors into clear messages."""
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from mmtau.drafts import replacing
 from mmtau.errors import InputError
 
 
@@ -18,21 +18,13 @@ def write_file(path: Path, parts: Iterable[str]) -> Path:
         if path.is_symlink() or (path.exists() and not path.is_file()):
             _write(path, parts)
         else:
-            _write_and_replace(path, parts)
+            with replacing(path) as draft:
+                _write(draft, parts)
     except FileExistsError as error:
         raise InputError(f"can't write {path}: {path.parent} is a file") from error
     except OSError as error:
         raise InputError(f"can't write {path}: {error.strerror}") from error
     return path
-
-
-def _write_and_replace(path: Path, parts: Iterable[str]) -> None:
-    draft = path.with_name(f"{path.name}.{os.getpid()}.new")
-    try:
-        _write(draft, parts)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _write(path: Path, parts: Iterable[str]) -> None:

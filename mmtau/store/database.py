@@ -32,9 +32,10 @@ def require_run(folder: Path) -> None:
 def reading(folder: Path) -> Iterator[sqlite3.Connection]:
     """Opens a read-only snapshot of the run, even while another process is writing to it.
 
-    Reading never changes the file. An older format is migrated in a temporary copy.
+    Reading never changes what is stored. An older format is migrated in a temporary copy.
     """
     require_run(folder)
+    _roll_back_unfinished_write(folder)
     address = f"{(folder / FILE_NAME).resolve().as_uri()}?mode=ro"
     with _as_input_errors(folder), closing(sqlite3.connect(address, uri=True)) as database:
         database.execute("BEGIN")
@@ -93,6 +94,16 @@ def unwritable(folder: Path, error: OSError) -> InputError:
 def damaged(folder: Path, error: ValidationError) -> InputError:
     """Builds the error for a stored record that can't be parsed."""
     return InputError(f"{folder / FILE_NAME} has a damaged record: {explain(error)}")
+
+
+def _roll_back_unfinished_write(folder: Path) -> None:
+    """Has SQLite clear the journal of a writer that was killed while it opened or closed the run.
+
+    Until then the run can't be read, and a read-only connection can't clear it.
+    """
+    if (folder / f"{FILE_NAME}-journal").exists():
+        with _as_input_errors(folder), closing(sqlite3.connect(folder / FILE_NAME)) as database:
+            format_of(database)
 
 
 def _migrate(database: sqlite3.Connection, folder: Path) -> None:

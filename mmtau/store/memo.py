@@ -1,5 +1,6 @@
 """A cache of models' answers, stored in the run so that no request is paid for twice."""
 
+import glob
 import sqlite3
 
 
@@ -20,4 +21,4 @@ class Memo:
     def forget(self, prefix: str) -> None:
         """Removes the entries whose keys start with `prefix`."""
         with self._sql as sql:
-            sql.execute("DELETE FROM memo WHERE instr(key, ?) = 1", (prefix,))
+            sql.execute("DELETE FROM memo WHERE key GLOB ?", (f"{glob.escape(prefix)}*",))

@@ -227,9 +227,12 @@ class Store:
 
     def is_complete(self) -> bool:
         """Whether every planned conversation is finished, and judged on everything."""
-        if (call_import := self.manifest().call_import) and call_import.files_left:
+        manifest = self.manifest()
+        if manifest.call_import and manifest.call_import.files_left:
             return False
-        if any(map(self.ids_without_ruling, self.manifest().criteria.versions.values())):
+        if manifest.origin == "import" and not self.judges():
+            return False  # It was stopped before its first judge began.
+        if any(map(self.ids_without_ruling, manifest.criteria.versions.values())):
             return False
         if len(self.finished_ids()) < sum(self.planned().values()):
             return False

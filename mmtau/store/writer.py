@@ -27,6 +27,9 @@ from mmtau.store.manifest import CallImport, Rater, RunCriteria, RunManifest, Tr
 from mmtau.store.memo import Memo
 from mmtau.store.reader import Store
 
+_AUDIO_DRAFT = "audio.new"
+_AUDIO_FILES = f"audio/{2 * '[0-9a-f]'}/{22 * '[0-9a-f]'}.flac"
+
 
 class WritableStore(Store):
     """Read and write access to one run. Get one from `write_run`."""
@@ -53,9 +56,12 @@ class WritableStore(Store):
         Each item of `tasks` is a tuple of a domain's name, a task, and whether an agent passes that
         task by doing nothing.
         """
+        trials = list(trials)
         with self.transaction() as sql:
             self._set_outages_aside()
             sql.execute("DELETE FROM trials WHERE id NOT IN (SELECT id FROM conversations)")
+            # Finished trials are added again too, so that a resumed run is read in the same order.
+            sql.executemany("DELETE FROM trials WHERE id = ?", ((trial.id,) for trial in trials))
             self._drop_conditions_without_results(keep=setups)
             self._update_manifest(manifest.model_dump())
             self.extend_plan(setups, tasks, trials)
@@ -291,7 +297,7 @@ class WritableStore(Store):
 
         It is for audio that is too long to hold in memory, and may be called from any thread.
         """
-        draft = self.folder / "audio.new"
+        draft = self.folder / _AUDIO_DRAFT
         try:
             write(draft)
             with draft.open("rb") as file:
@@ -305,11 +311,21 @@ class WritableStore(Store):
             draft.unlink(missing_ok=True)
         return name
 
+    def remove_unused_recordings(self) -> None:
+        """Deletes the audio that a stopped import wrote for a call which it never stored."""
+        rows = self._sql.execute("SELECT json_extract(body, '$.recording') FROM conversations")
+        used = {self.folder / name for (name,) in rows if name}
+        try:
+            for file in {self.folder / _AUDIO_DRAFT, *self.folder.glob(_AUDIO_FILES)} - used:
+                file.unlink(missing_ok=True)
+        except OSError as error:
+            raise database.unwritable(self.folder, error) from error
+
     def _add_file(self, path: Path, content: bytes) -> None:
         """Writes an audio file, unless it exists. The rename means it is never half written."""
         if path.exists():
             return
-        draft = self.folder / "audio.new"
+        draft = self.folder / _AUDIO_DRAFT
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             draft.write_bytes(content)

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from mmtau.report.files import write_file
@@ -20,3 +22,10 @@ def test_a_link_is_written_through(tmp_path):
     (tmp_path / "link").symlink_to(tmp_path / "summary.md")
     write_file(tmp_path / "link", ["passed"])
     assert (tmp_path / "summary.md").read_text() == "passed"
+
+
+def test_the_draft_of_a_process_that_is_still_writing_is_left_alone(tmp_path):
+    draft = tmp_path / f"report.html.{os.getppid()}.new"
+    draft.touch()
+    write_file(tmp_path / "report.html", ["new"])
+    assert draft.exists()

@@ -1,7 +1,6 @@
-"""A run survives a killed process, a full disk and a failing server."""
+"""A run survives an interruption, a full disk and a failing server."""
 
 import json
-import multiprocessing
 import random
 import resource
 import signal
@@ -12,7 +11,6 @@ from contextlib import suppress
 
 import pytest
 
-from mmtau.cli import main
 from mmtau.errors import InputError
 from mmtau.store import read_run
 from tests.support.commands import brief_call, exported, mmtau
@@ -28,48 +26,12 @@ def start(*arguments, **options):
     )
 
 
-def start_quickly(*arguments):
-    """Starts a command in a process that is forked from one which has only imported mmtau."""
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["mmtau.api", "mmtau.cli"])
-    process = context.Process(target=main, args=[list(map(str, arguments))])
-    process.start()
-    return process
-
-
-def progress(folder):
-    """How many conversations and judgements are stored."""
-    with suppress(InputError), read_run(folder) as store:
-        return len(store.finished_ids()) + sum(len(store.judged_ids(r)) for r in store.raters())
-    return 0
-
-
-def wait_for_progress(is_running, folder, past):
-    while is_running() and progress(folder) <= past:
+def wait_for_a_conversation(process, folder):
+    while process.poll() is None:
+        with suppress(InputError), read_run(folder) as store:
+            if store.finished_ids():
+                return
         time.sleep(0.05)
-
-
-@pytest.mark.slow
-def test_a_run_killed_twenty_times_ends_as_an_unbroken_one(tmp_path):
-    command, run = (*EXPERIMENT, 20, "--out"), tmp_path / "killed"
-    rng, stored = random.Random(0), 0
-    # The run has 240 conversations and 240 judgements. A negative mark means before the run starts.
-    for mark in sorted(rng.sample(range(-50, 400), 20)):
-        process = start_quickly(*command, run)
-        wait_for_progress(process.is_alive, run, mark)
-        time.sleep(rng.uniform(0, 0.5 if mark < 0 else 0.02))
-        process.kill()
-        process.join()
-        assert process.exitcode == -signal.SIGKILL
-        assert progress(run) >= max(stored, mark)
-        stored = progress(run)
-    assert mmtau(*command, run).status == mmtau(*command, tmp_path / "unbroken").status == 0
-    assert exported(run) == exported(tmp_path / "unbroken")
-    killed, unbroken = (
-        [condition["metrics"] for condition in mmtau("report", folder, "--json").json["conditions"]]
-        for folder in (run, tmp_path / "unbroken")
-    )
-    assert killed == unbroken
 
 
 @pytest.mark.parametrize(
@@ -88,7 +50,7 @@ def test_an_interrupted_run_stops_cleanly_and_says_how_to_resume(tmp_path, stop,
         signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
     process = start(*EXPERIMENT, 500, "--out", tmp_path, preexec_fn=inherit)
-    wait_for_progress(lambda: process.poll() is None, tmp_path, 0)
+    wait_for_a_conversation(process, tmp_path)
     process.send_signal(stop)
     _, shown = process.communicate()
     assert process.returncode == 3

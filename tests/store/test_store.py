@@ -84,3 +84,12 @@ def test_a_damaged_record_is_named_in_one_line(run, damage):
     with closing(sqlite3.connect(run / "run.sqlite")) as database, database:
         database.execute(damage)
     assert "run.sqlite has a damaged record" in refusal("report", run)
+
+
+def test_a_run_whose_writer_was_killed_with_its_journal_open_can_be_read(run, tmp_path):
+    with closing(sqlite3.connect(run / "run.sqlite")) as database:
+        database.execute("PRAGMA cache_size = 1")  # So that the file is changed before the commit.
+        database.execute("UPDATE conversations SET body = zeroblob(1000000)")
+        killed = shutil.copytree(run, tmp_path / "killed")
+    assert (killed / "run.sqlite-journal").exists()
+    assert len(mmtau("export", killed).rows) == 1

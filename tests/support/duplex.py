@@ -12,14 +12,13 @@ import numpy as np
 
 from mmtau.audio.effects.channel import load_channel
 from mmtau.audio.sound import RATE
-from mmtau.audio.workers.jobs import run_job
 from mmtau.call.duplex.loop import DuplexLoop
 from mmtau.call.duplex.utterance import Utterance
 from mmtau.call.endpoints.cascade.endpoint import Cascade
 from mmtau.call.endpoints.cascade.settings import CascadeSettings
 from mmtau.call.voice_transport import VoiceTransport
 from tests.support.lamp import conversation_spec
-from tests.support.speech import COUNTER, InlinePool, tone, with_speech
+from tests.support.speech import COUNTER, QuickPool, tone, with_speech
 
 DRAWLER = f"{__file__}:Drawler"
 
@@ -58,11 +57,6 @@ class Drawler:
         for clause in text.split(", "):
             pieces += [tone(seconds=0.6, peak=1e-4), tone(400, 0.06 * len(clause))]
         return np.concatenate(pieces[1:]), RATE
-
-
-class _QuickPool(InlinePool):
-    async def run(self, job):
-        return run_job(job)
 
 
 def says(at_ms, text, seconds=None, **more):
@@ -116,7 +110,7 @@ def duplex_call_with_audio(
         return await DuplexLoop(replace(spec, transport=line), endpoint).run(), line.recordings
 
     settings = {"tts": DRAWLER, "asr": COUNTER, "cache": False}
-    return with_speech(hold, _QuickPool(), **settings | (speech or {}))
+    return with_speech(hold, QuickPool(), **settings | (speech or {}))
 
 
 def turns_of(transcript, speaker):

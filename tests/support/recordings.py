@@ -1,6 +1,7 @@
 """Stereo recordings with known times, made of Piper's speech, and a way to import them quickly."""
 
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import soundfile
@@ -50,6 +51,13 @@ def write_call(path, samples=None, *, delay=0):
     path.parent.mkdir(parents=True, exist_ok=True)
     soundfile.write(path, np.pad(samples, ((delay * RATE // 10, 0), (0, 0))), RATE)
     return path
+
+
+def found(values, *folders):
+    """The values that are anywhere in the folders' bytes or names: free pages and logs too."""
+    files = [file for folder in folders for file in Path(folder).rglob("*") if file.is_file()]
+    content = b"".join(str(file).encode() + file.read_bytes() for file in files).lower()
+    return [value for value in values if value.encode() in content]
 
 
 def import_calls(*arguments, asr=COUNTER, pool=None):

@@ -21,6 +21,7 @@ from mmtau.audio.workers.pool import LocalPool
 
 HUMMER, COUNTER = f"{__file__}:Hummer", f"{__file__}:Counter"
 HINT_READER, POLYGLOT = f"{__file__}:HintReader", f"{__file__}:Polyglot"
+TELLER = f"{__file__}:Teller"
 
 
 def tone(hertz=1000, seconds=1.0, peak=0.1, rate=RATE):
@@ -48,6 +49,13 @@ class Counter:
 
     def transcribe(self, samples):
         return f"{len(samples)} samples summing to {np.abs(samples).sum():.3f}"
+
+
+class Teller:
+    """A fake recogniser. It hears a phone number in a short clip, and no value in a long one."""
+
+    def transcribe(self, samples):
+        return "My number is 202 555 0143." if len(samples) < 2 * RATE else "That is all done."
 
 
 class HintReader:
@@ -105,6 +113,13 @@ class InlinePool:
 def speech_in(pool):
     """A context in which speech jobs go to this pool, and no workers are started."""
     return patch("mmtau.audio.speech.LocalPool", lambda *_: pool)
+
+
+class QuickPool(InlinePool):
+    """Does each job in this process, at once."""
+
+    async def run(self, job):
+        return run_job(job)
 
 
 @cache

@@ -76,6 +76,7 @@ async def import_calls(paths: Sequence[Path], folder: Path, options: ImportOptio
             options.asr, options.asr_hints, options.api_base, memo, options.language
         )
         _start_run(store, privacy)
+        store.remove_unused_recordings()
         async with transcriber:
             await _Importer(store, options, transcriber, privacy).import_all(sources)
         with finding_files(folder, {}):
@@ -139,6 +140,7 @@ class _Importer:
                     if len(sources) > 1:
                         tell(f"Skipped {problems[-1]}")
                 tracker.advance(spent=0, failed=False)
+        self._transcriber.forget()
         self._note_progress(files_left=[])
         if len(problems) == len(sources):
             none_usable = [f"none of the {len(sources)} files could be imported"]

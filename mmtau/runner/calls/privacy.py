@@ -1,7 +1,6 @@
 """Decides what an import keeps of a call and of its file: everything, or what `--redact` allows."""
 
 import hmac
-import os
 import re
 import secrets
 from collections.abc import Sequence
@@ -9,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mmtau.audio.engines import is_local
+from mmtau.drafts import replacing
 from mmtau.errors import InputError
 from mmtau.fields.locales import ENGLISH
 from mmtau.fields.own.definitions import KindDefinition, KindDefinitions
@@ -175,10 +175,9 @@ def _secret_key() -> bytes:
     try:
         if not file.exists():
             file.parent.mkdir(parents=True, exist_ok=True)
-            draft = file.with_suffix(f".{os.getpid()}")
-            draft.touch(mode=0o600)
-            draft.write_text(secrets.token_hex())
-            draft.replace(file)
+            with replacing(file) as draft:
+                draft.touch(mode=0o600)
+                draft.write_text(secrets.token_hex())
         key = file.read_bytes().strip()
     except OSError as error:
         raise InputError(f"{file}: {error.strerror}; --redact keeps its key there") from error

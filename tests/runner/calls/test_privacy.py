@@ -12,7 +12,7 @@ from mmtau.errors import OutageError
 from mmtau.ingest.calls.sources import Source
 from mmtau.store import read_run
 from tests.support.commands import mmtau, refusal
-from tests.support.recordings import import_calls, spans, stereo, write_call
+from tests.support.recordings import found, import_calls, spans, stereo, write_call
 from tests.support.speech import InlinePool, tone, with_speech
 
 CHAT = [
@@ -29,13 +29,6 @@ PLANTED = ("ngozi", "okonkwo", "2025550143", "555-0143", "five five", "4111 2233
 @pytest.fixture(autouse=True)
 def _folder_of_calls(in_a_fresh_folder):
     Path("calls").mkdir()
-
-
-def found(values, *folders):
-    """The values that are anywhere in the folders' bytes or names: free pages and logs too."""
-    files = [file for folder in folders for file in Path(folder).rglob("*") if file.is_file()]
-    content = b"".join(str(file).encode() + file.read_bytes() for file in files).lower()
-    return [value for value in values if value.encode() in content]
 
 
 def calls_in(run):
@@ -174,3 +167,14 @@ def test_a_configs_own_kinds_are_redacted_and_their_lists_are_not_stored():
     Path("shop/mmtau.yaml").write_text("limit: 2")
     flag = ["--redact-fields", "shop/mmtau.yaml"]
     assert "defines no kinds" in refusal("import", "calls", "--out", "other", *flag)
+
+
+def test_audio_that_a_stopped_import_left_unredacted_is_removed_and_the_users_own_is_not():
+    write_chat("a.txt")
+    left = [Path("run/audio.new"), Path(f"run/audio/ab/{'c' * 22}.flac")]
+    own = Path("run/audio/ab/monday.flac")
+    own.parent.mkdir(parents=True)
+    for file in [*left, own]:
+        file.touch()
+    assert mmtau("import", "calls", "--out", "run", "--redact").status == 0
+    assert [file for file in [*left, own] if file.exists()] == [own]
