@@ -12,7 +12,7 @@ from mmtau.errors import InputError
 
 REPORT_SECTIONS = {
     "Common options": "--details --json",
-    "For a paper": "--tables --table-format --figures",
+    "For a paper": "--tables --table-format --figures --figure-format",
     "How it is scored": "--judge --all-judged --scoring",
 }
 GATE_SECTIONS = {"Common options": "--require --baseline", "For CI": "--junit --markdown"}
@@ -44,7 +44,13 @@ def report(
             help="For --tables: markdown, csv or latex. [default: markdown]",
         ),
     ] = None,
-    figures: Annotated[Path | None, option("DIR", "Also write each figure as SVG.")] = None,
+    figures: Annotated[Path | None, option("DIR", "Also write each figure to a file.")] = None,
+    figure_format: Annotated[
+        Literal["svg", "pdf"] | None,
+        typer.Option(
+            metavar="FORMAT", case_sensitive=False, help="For --figures: svg or pdf. [default: svg]"
+        ),
+    ] = None,
 ) -> int:
     """Print a run's results, and write RUN/report.html."""
     from mmtau.analysis.agreement.run_agreement import assess_agreement
@@ -57,6 +63,8 @@ def report(
 
     if table_format and not tables:
         raise InputError("--table-format needs --tables DIR, the folder to write the tables to")
+    if figure_format and not figures:
+        raise InputError("--figure-format needs --figures DIR, the folder to write the figures to")
     with read_run(run) as store:
         analysis = analyse(store, judge, scoring=scoring, all_judged=all_judged)
         agreement = assess_agreement(store)
@@ -65,8 +73,8 @@ def report(
         else:
             print_summary(analysis, run, agreement, details=details)
         print_report_path(write_report(store, analysis, agreement), as_json=as_json)
-        table_format = table_format or "markdown"
-        for path in write_excerpts(store, analysis, agreement, tables, figures, table_format):
+        formats = table_format or "markdown", figure_format or "svg"
+        for path in write_excerpts(store, analysis, agreement, tables, figures, *formats):
             tell(f"Wrote {path}")
     return ExitStatus.DONE if analysis.complete else ExitStatus.INCOMPLETE
 

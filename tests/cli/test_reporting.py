@@ -92,6 +92,15 @@ def test_report_exports_tables_in_the_format_asked_for(mmtau, tmp_path):
     assert (status, "needs --tables" in error) == (2, True)
 
 
+def test_report_exports_figures_as_pdf(mmtau, tmp_path):
+    run = paired_run(tmp_path / "run")
+    assert mmtau("report", run, "--figures", tmp_path / "out", "--figure-format", "PDF")[0] == 0
+    assert {path.suffix for path in (tmp_path / "out").iterdir()} == {".pdf"}
+    assert (tmp_path / "out" / "success.pdf").read_bytes().startswith(b"%PDF")
+    status, _, error = mmtau("report", run, "--figure-format", "pdf")
+    assert (status, "needs --figures" in error) == (2, True)
+
+
 def test_report_exports_confusion_matrices_as_grids(mmtau, tmp_path):
     run = paired_run(tmp_path / "run", raters=SAME | {"kind": lenient})
     mmtau("report", run, "--tables", tmp_path)

@@ -1,15 +1,13 @@
 """The files that a table or a figure can be saved as. The page and the command line share them."""
 
-import re
 from collections.abc import Callable
 from typing import NamedTuple
 
 from mmtau.report.exports.csv_table import as_csv
 from mmtau.report.exports.latex_table import as_latex
 from mmtau.report.figures.canvas import Figure
+from mmtau.report.files import file_stem
 from mmtau.report.table import Matrices, Table
-
-_LONGEST_FILE_NAME = 80
 
 
 class Excerpt(NamedTuple):
@@ -27,7 +25,7 @@ class TableFormat(NamedTuple):
     write: Callable[[Table | Matrices], str]
 
     def excerpt(self, table: Table | Matrices) -> Excerpt:
-        return Excerpt(_stem(table.title), self.suffix, self.write(table))
+        return Excerpt(file_stem(table.title), self.suffix, self.write(table))
 
 
 TABLE_FORMATS = {
@@ -38,9 +36,4 @@ TABLE_FORMATS = {
 
 
 def figure_excerpt(figure: Figure) -> Excerpt:
-    return Excerpt(_stem(figure.title), "svg", figure.svg_file)
-
-
-def _stem(title: str) -> str:
-    words = re.findall(r"[a-z0-9]+", title.lower().replace("'", ""))
-    return "-".join(words)[:_LONGEST_FILE_NAME]
+    return Excerpt(file_stem(figure.title), "svg", figure.svg_file)

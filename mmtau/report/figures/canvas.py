@@ -1,6 +1,7 @@
 """A figure in the report's style, and the helpers that draw on it with matplotlib."""
 
 import io
+import textwrap
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 _STYLE = {
     "svg.fonttype": "none",
+    # TrueType. Publishers refuse the Type 3 fonts that matplotlib embeds by default.
+    "pdf.fonttype": 42,
     "text.parse_math": False,
     "font.size": 9,
     "text.color": INK,
@@ -86,21 +89,35 @@ class Figure:
         """The figure as a file of its own."""
         return standalone_svg(self._drawing, self.title, self.caption)
 
+    def pdf_file(self) -> bytes:
+        """The figure as a PDF, with its title and caption as metadata."""
+        # Without a date, the same figure always gives the same bytes.
+        metadata = {"Title": self.title, "Subject": self.caption, "CreationDate": None}
+        return self._saved_as("pdf", metadata)
+
     @cached_property
     def _drawing(self) -> str:
+        return self._saved_as("svg").decode()
+
+    def _saved_as(self, file_format: str, metadata: dict[str, Any] | None = None) -> bytes:
         import matplotlib.figure
         import matplotlib.style
 
-        drawn = io.StringIO()
+        drawn = io.BytesIO()
         # With a fixed salt, the same figure always gets the same ids.
         style = ["default", _STYLE, {"svg.hashsalt": self.title}]
         with matplotlib.style.context(style), warnings.catch_warnings():
-            # The browser draws the text with its own fonts, so a glyph missing from matplotlib's
-            # font doesn't matter.
-            warnings.filterwarnings("ignore", "Glyph .* missing")
+            if file_format == "svg":
+                # The browser draws the text with its own fonts, so a glyph missing from
+                # matplotlib's font doesn't matter.
+                warnings.filterwarnings("ignore", "Glyph .* missing")
             figure = matplotlib.figure.Figure((self.width, self.height), layout="constrained")
             self.draw(figure.subplots())
-            figure.savefig(drawn, format="svg", transparent=True)
+            if file_format == "pdf":
+                # The points' links lead nowhere outside the report.
+                for artist in figure.findobj():
+                    artist.set_url(None)
+            figure.savefig(drawn, format=file_format, transparent=True, metadata=metadata)
         return drawn.getvalue()
 
 
@@ -147,8 +164,8 @@ def percent_scale(axes: "Axes", axis: Literal["x", "y"]) -> None:
 
 def legend(axes: "Axes", entries: Sequence[tuple[str, PointStyle]]) -> None:
     """Adds a legend above the plot. Each entry is a name and its style."""
-    names = [shortened(name) for name, _ in entries]
-    columns = _LEGEND_CHARACTERS // (max(map(len, names)) + 6)
+    names = [wrapped(name, _LEGEND_CHARACTERS - 6) for name, _ in entries]
+    columns = max(_LEGEND_CHARACTERS // (max(map(len, names)) + 6), 1)
     # Empty plots give the legend its symbols.
     handles = [axes.plot([], [], **style.plot_options())[0] for _, style in entries]
     # Names are set afterwards, because matplotlib drops a label that starts with an underscore.
@@ -164,7 +181,12 @@ def legend(axes: "Axes", entries: Sequence[tuple[str, PointStyle]]) -> None:
         text.set_text(name)
 
 
-def shortened(text: str, longest: int = 34) -> str:
+def wrapped(name: str, width: int) -> str:
+    """A name on up to two lines of that many characters."""
+    return textwrap.fill(shortened(name, 2 * width), width)
+
+
+def shortened(text: str, longest: int) -> str:
     """Shortens a long name by cutting out its middle, since names usually differ at their ends."""
     text, half = printable(text), longest // 2
     return text if len(text) <= longest else f"{text[: half - 1]}…{text[-half:]}"

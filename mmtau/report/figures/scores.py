@@ -14,6 +14,9 @@ from mmtau.report.overview.facts import has_pass_rate, most_trials
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+_ROWS_PER_FIGURE = 24
+"""The most conditions in one figure of success. More wouldn't fit a printed page."""
+_NAME_WIDTH = 50
 _CURVES_PER_FIGURE = 4
 """The most curves in one figure. More would be hard to tell apart."""
 _CURVE_SPACING = 0.028
@@ -22,13 +25,17 @@ _MOST_TICKS = 12
 
 
 def success(analysis: Analysis) -> list[Figure]:
-    """Returns one figure with a row for each condition's success rate (pass^1)."""
+    """Returns figures with a row for each condition's success rate (pass^1)."""
     results = [result for result in analysis.conditions if result.metrics["pass_1"].interval]
-    if not results:
-        return []
-    draw = partial(_draw_success, results, name_conditions(analysis))
-    height = 0.8 + 0.32 * len(results)
-    return [Figure("Success", "pass^1 with its 95% interval.", draw, height, width=5.6)]
+    starts = range(0, len(results), _ROWS_PER_FIGURE)
+    figures = []
+    for number, start in enumerate(starts, start=1):
+        rows = results[start : start + _ROWS_PER_FIGURE]
+        title = "Success" if number == 1 else f"Success, {number} of {len(starts)}"
+        draw = partial(_draw_success, rows, name_conditions(analysis))
+        height = 0.8 + 0.3 * len(rows)
+        figures.append(Figure(title, "pass^1 with its 95% interval.", draw, height, width=5.6))
+    return figures
 
 
 def reliability(analysis: Analysis) -> list[Figure]:
@@ -53,7 +60,7 @@ def _draw_success(results: list[ConditionResult], naming: Naming, axes: "Axes") 
         style = PointStyle(BLUE) if result.modality == "voice" else PointStyle(INK, "s")
         canvas.whisker(axes, (share.low, share.high), (row, row), style.colour)
         canvas.point(axes, share.value, row, style)
-    names = [canvas.shortened(naming.name(result.condition)) for result in results]
+    names = [canvas.wrapped(naming.name(result.condition), _NAME_WIDTH) for result in results]
     axes.set_yticks(range(len(results)), names, color=INK)
     axes.set(ylim=(len(results) - 0.5, -0.5), xlabel="pass^1")
     canvas.percent_scale(axes, "x")

@@ -79,6 +79,53 @@ def test_any_text_stays_one_ascii_cell_in_latex(text):
     assert unescaped.count("{") == unescaped.count("}")
 
 
+def test_a_long_and_wide_latex_table_goes_on_in_further_floats_and_loses_no_cell():
+    rows = []
+    for group in range(3):
+        numbers = [
+            [Cell(f"<{group}.{row}.{column}>", "10–90", "2 of 4") for column in range(20)]
+            for row in range(30)
+        ]
+        rows += grouped(Cell(f"group {group}"), numbers)
+    latex = as_latex(Table("Pooled effects", cells("Group", *["Metric"] * 20), rows))
+
+    floats = latex.split(r"\begin{table*}")[1:]
+    for part in floats:
+        headings, first, *others = [line for line in part.splitlines() if line.endswith(r" \\")]
+        assert headings.startswith("Group & ")
+        assert headings.count("&") <= 10
+        assert first.startswith("group ")
+        # A row has three lines, and a page of LaTeX's `article` has 45.
+        assert 3 * (1 + len(others)) <= 40
+    printed = re.findall(r"\d+\.\d+\.\d+", latex)
+    assert len(printed) == len(set(printed)) == 3 * 30 * 20
+    assert latex.count(r"\label{tab:pooled-effects}") == 1
+    assert latex.count("Pooled effects, continued.") == len(floats) - 1
+
+
+def test_a_narrow_latex_table_has_each_interval_beside_its_number():
+    rows = [[Cell("phone"), Cell("50%", "15 to 85", "2 of 4")], cells("text", "n/a")]
+    lines = as_latex(Table("t", cells("Channel", "Pass"), rows)).splitlines()
+    assert r"Channel & \multicolumn{2}{c}{Pass} \\" in lines
+    assert r"phone & 50\% & {\scriptsize (15 to 85; 2 of 4)} \\" in lines
+    assert r"text & n/a &  \\" in lines
+
+
+def test_a_pdf_figure_has_its_fonts_as_publishers_want_them_and_no_links():
+    def draw(axes):
+        canvas.point(axes, 0, 0, canvas.series_style(0), {"condition": 1})
+
+    pdf = canvas.Figure("Success", "A caption.", draw).pdf_file()
+    assert pdf.startswith(b"%PDF")
+    assert b"/FontFile2" in pdf
+    assert not re.search(rb"/Type3|/URI|/CreationDate", pdf)
+
+
+def test_long_names_in_a_figure_stay_distinct():
+    names = [f"telecom · openai/gpt-{model} · phone · hard · dynamic injection" for model in "45"]
+    assert [canvas.wrapped(name, 50).replace("\n", " ") for name in names] == names
+
+
 def test_an_svg_file_refers_to_nothing_outside_itself():
     def draw(axes):
         canvas.point(axes, 0, 0, canvas.series_style(0), {"condition": 1})
