@@ -73,5 +73,5 @@ def _effort(analysis: Analysis) -> Iterator[str]:
     efforts = [result.metrics[UES.name] for result in analysis.conditions]
     shares = [effort.value for effort in efforts if effort.value is not None]
     if shares:
-        most = "up to " if len(shares) > 1 else ""
+        most = "up to " if len(set(shares)) > 1 else ""
         yield f"callers spent {most}{percent(max(shares))} of their turns repeating or correcting."

@@ -358,6 +358,23 @@ def test_a_file_that_would_be_misread_is_refused_with_the_cause(read, name, cont
         read(name, content)
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "limit"),
+    [
+        ("a.json", [{"messages": MESSAGES}] * 3, "2 calls"),
+        ("b.csv", "call,role,text\na,bot,Hi\nb,bot,Hi\nc,bot,Hi", "2 calls"),
+        ("c.csv", "id,transcript" + '\n1,"Bot: Hi\nUser: Hi"' * 3, "2 calls"),
+        ("d.txt", "Bot: Hi\nUser: Hi\n---\n" * 3, "2 calls"),
+        ("e.txt", "Bot: Hi" + "\n" * 2_000_001, "2,000,000 lines"),
+    ],
+    ids=list("abcde"),
+)
+def test_a_file_past_a_limit_is_refused(read, name, content, limit, monkeypatch):
+    monkeypatch.setattr("mmtau.ingest.calls.transcripts.transcript.MAX_CALLS", 2)
+    with pytest.raises(InputError, match=f"the limit is {limit}"):
+        read(name, content)
+
+
 def test_a_message_whose_words_arent_found_gets_a_warning(read):
     (call,) = read("call.json", [MESSAGES[1], {"role": "assistant", "answer": READY}])
     assert [warning[:22] for warning in call.warnings] == [

@@ -12,7 +12,7 @@ from mmtau.ingest.calls.transcripts.entries import Entry
 from mmtau.ingest.calls.transcripts.lines import has_several_lines, read_lines
 from mmtau.ingest.calls.transcripts.messages import read_call, split_into_calls
 from mmtau.ingest.calls.transcripts.tool_calls import is_request
-from mmtau.ingest.calls.transcripts.transcript import Transcript
+from mmtau.ingest.calls.transcripts.transcript import Transcript, check_number_of_calls
 from mmtau.inputs.text import parse_json
 
 MAX_DEPTH = 40
@@ -39,6 +39,8 @@ def read_chats(text: str, path: Path) -> list[Transcript]:
 def _calls_among(items: Sequence[tuple[str, Any]], call_id: str) -> Iterator[Transcript]:
     """The calls in a list, whose items are either all messages, or calls and their wrappers."""
     entries = [Entry(where, item) for where, item in items if isinstance(item, dict)]
+    if calls := [entry for entry in entries if isinstance(entry.get(*_MESSAGES), list)]:
+        check_number_of_calls(len(calls), calls[-1].where)
     if not any(map(_is_message, entries)):
         for where, item in items:
             yield from _calls_in(item, where)

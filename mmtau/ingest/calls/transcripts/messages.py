@@ -10,7 +10,12 @@ from mmtau.ingest.calls.transcripts.entries import Entry, key_of
 from mmtau.ingest.calls.transcripts.speakers import role_of
 from mmtau.ingest.calls.transcripts.times import milliseconds
 from mmtau.ingest.calls.transcripts.tool_calls import ToolLog, is_request, is_result
-from mmtau.ingest.calls.transcripts.transcript import Message, Transcript, tidy
+from mmtau.ingest.calls.transcripts.transcript import (
+    Message,
+    Transcript,
+    check_number_of_calls,
+    tidy,
+)
 from mmtau.inputs.text import parse_json
 
 _NOT_SAID = {"thinking", "redactedthinking", "reasoning", "note", "internalnote", "privatenote"}
@@ -28,6 +33,7 @@ def split_into_calls(entries: Sequence[Entry]) -> list[Transcript]:
         if not (is_request(entry) or is_result(entry)) or entry.text("callid") in by_call:
             call_id = entry.call_id or entry.text(*id_keys) or call_id
         by_call[call_id].append(entry)
+        check_number_of_calls(len(by_call), entry.where)
     if "" in by_call:
         _require_one_call(by_call[""])
     return [read_call(its_entries, call_id) for call_id, its_entries in by_call.items()]

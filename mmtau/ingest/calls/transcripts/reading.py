@@ -17,14 +17,13 @@ from mmtau.ingest.calls.transcripts.lines import read_lines
 from mmtau.ingest.calls.transcripts.speakers import caller_names, require_an_agent
 from mmtau.ingest.calls.transcripts.subtitles import read_subtitles
 from mmtau.ingest.calls.transcripts.tables import read_csv, read_workbook
-from mmtau.ingest.calls.transcripts.transcript import Transcript
+from mmtau.ingest.calls.transcripts.transcript import Transcript, check_number_of_calls
 from mmtau.ingest.calls.transcripts.turns import turns_of
-from mmtau.inputs.spreadsheet import is_workbook
+from mmtau.inputs.spreadsheet import MAX_ROWS, is_workbook
 from mmtau.inputs.text import MEGABYTE, read_text
 from mmtau.wording import printable
 
 MAX_BYTES = 100 * MEGABYTE
-MAX_CALLS = 50_000
 MAX_MESSAGES = 5_000
 MAX_CHARACTERS = 20_000
 
@@ -120,6 +119,8 @@ def _transcripts_in(path: Path) -> list[Transcript]:
     text = read_text(path, MAX_BYTES, expected="a transcript")
     if not text.strip():
         raise InputError(f"{path}: the file is empty")
+    if suffix != ".json" and text.count("\n") > MAX_ROWS:
+        raise InputError(f"{path}: the limit is {MAX_ROWS:,} lines")
     if suffix in (".json", ".jsonl", ".ndjson"):
         return read_chats(text, path)
     if suffix in (".vtt", ".srt") or text.startswith("WEBVTT"):
@@ -130,8 +131,7 @@ def _transcripts_in(path: Path) -> list[Transcript]:
 
 
 def _check_limits(path: Path, transcripts: Sequence[Transcript]) -> None:
-    if len(transcripts) > MAX_CALLS:
-        raise InputError(f"{path}: the limit is {MAX_CALLS:,} calls in a file")
+    check_number_of_calls(len(transcripts), path)
     for transcript in transcripts:
         if len(transcript.messages) > MAX_MESSAGES:
             raise InputError(

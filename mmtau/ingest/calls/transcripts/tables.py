@@ -9,7 +9,7 @@ from mmtau.ingest.calls.transcripts import entries as keys
 from mmtau.ingest.calls.transcripts.entries import Entry, key_of
 from mmtau.ingest.calls.transcripts.lines import has_several_lines, read_lines
 from mmtau.ingest.calls.transcripts.messages import split_into_calls
-from mmtau.ingest.calls.transcripts.transcript import Transcript
+from mmtau.ingest.calls.transcripts.transcript import Transcript, check_number_of_calls
 from mmtau.inputs.spreadsheet import (
     DELIMITERS,
     NumberedRow,
@@ -50,6 +50,7 @@ def _read_table(source: str, rows: Sequence[NumberedRow]) -> list[Transcript]:
     entries = list(_entries(source, rows))
     if not any(map(_has_whole_call, entries)):
         return split_into_calls(entries)
+    check_number_of_calls(len(entries), source)
     calls = []
     for entry in entries:
         lines = entry.text(*_WHOLE_CALL)

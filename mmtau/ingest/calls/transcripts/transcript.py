@@ -4,10 +4,13 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 
+from mmtau.errors import InputError
 from mmtau.records import ToolCall
 
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _PLAIN_SPACES = str.maketrans("\u00a0\u202f", "  ", "\0\u200b\ufeff")
+
+MAX_CALLS = 50_000
 
 
 def tidy(text: str) -> str:
@@ -41,3 +44,9 @@ class Transcript:
     """Whether tool calls may be missing: it is plain text, or has a result without its request."""
     unread: int = 0
     """How many of its messages had no words under a key that is known."""
+
+
+def check_number_of_calls(count: int, where: object) -> None:
+    """Readers call this as soon as they can count, since reading so many calls takes long."""
+    if count > MAX_CALLS:
+        raise InputError(f"{where}: the limit is {MAX_CALLS:,} calls in a file")
