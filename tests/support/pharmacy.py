@@ -65,6 +65,11 @@ class AsksForInsurer(Agent):
         return super().reply(heard) if "dose" in heard else "Which insurer are you with?"
 
 
+class Crashes(Agent):
+    def reply(self, heard):
+        raise RuntimeError("no database")
+
+
 class TalksNonsense(Agent):
     def reply(self, heard):
         return "Purple monkey dishwasher?"

@@ -154,7 +154,10 @@ def _rows_below_header(rows: Sequence[CellRow], prefix: str, problems: Problems)
                 entries.append(Entry(f"{where}, column '{heading}'", column, cell))
             else:
                 problems.add(where, f"{cell.text[:40]!r} is in a column that has no heading")
-        if entries := _without_ignored(entries):
+        if len(filled) == 1 and [entry.column.role for entry in entries] == ["id"]:
+            # Such as a total below the table, or a section's title.
+            problems.warn(where, "ignored, since it has nothing but an id")
+        elif entries := _without_ignored(entries):
             yield Row(where, entries)
 
 

@@ -231,6 +231,12 @@ def test_blank_rows_count_toward_the_length_of_a_table(load, monkeypatch):
         load(workbook(["goal"], *[[]] * 50, ["Hi"]))
 
 
+def test_a_total_in_the_column_of_ids_is_no_scenario(load):
+    suite = load("id,goal\nTC-1,Hi\nTotal: 1 case,\n")
+    assert [task.id for task in suite.tasks] == ["TC-1"]
+    assert "row 3: ignored" in suite.warnings[0]
+
+
 def test_a_test_plans_id_is_read_and_its_other_columns_get_one_warning(load):
     suite = load("Test Case ID,Goal,Priority,Status\nTC-1,Hi,P1,open\n")
     assert suite.tasks[0].id == "TC-1"

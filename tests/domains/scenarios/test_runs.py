@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 
@@ -82,6 +83,19 @@ def test_nonsense_fails_and_nothing_undecided_passes(tmp_path):
     assert outcome.err.index("--grader") < outcome.err.index("Conversations")
     assert outcomes(tmp_path) == {"a": False, "b": "ungraded", "c": "ungraded"}
     assert "In 1 of them: not graded, for 'must'" in " ".join(outcome.out.split())
+
+
+def test_a_cause_shows_the_cell_that_gave_it_first(tmp_path):
+    sheet = (
+        'goal,must say,must not say\nCan I take a double dose?,"doctor\nnurse\nlabel",take two\n'
+    )
+    outcome = run(tmp_path, "Advises", sheet=sheet)
+    assert "Missed: “must not say: take two”; “must say: doctor”" in outcome.out
+
+
+def test_a_crash_is_shown_by_its_error(tmp_path):
+    outcome = run(tmp_path, "Crashes", sheet="goal,must say\nHi,ready\n")
+    assert re.search("Seen +Ended with “.*no database", outcome.out)
 
 
 def test_a_sheet_given_as_the_config_points_to_the_flag(tmp_path):
