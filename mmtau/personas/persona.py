@@ -11,9 +11,10 @@ from pydantic import Field, PositiveInt, ValidationInfo, field_validator
 from mmtau.audio.speakers.turn_taking import TurnTaking
 from mmtau.inputs.presets import find_preset
 from mmtau.inputs.settings import Settings, Words, read_settings
+from mmtau.inputs.value_types import AnyCase
 from mmtau.personas import rule_profiler
 from mmtau.personas.stated_age import age_group_in_description
-from mmtau.records import PROFILE_TRAITS, AgeGroup, Profile, TraitLevel
+from mmtau.records import AgeGroup, Profile, TraitLevel
 
 _LEVELS_OF_A_TRUE_PROFILE = ("age_group", "technical_skill", "frustration")
 
@@ -48,16 +49,11 @@ class Traits(Settings):
 class _WrittenProfile(Settings):
     """A profile as a user writes it: unknown keys are refused, and levels may be in any case."""
 
-    age_group: AgeGroup = "unknown"
-    technical_skill: TraitLevel = "unknown"
-    frustration: TraitLevel = "unknown"
-    anxiety: TraitLevel = "unknown"
+    age_group: AnyCase[AgeGroup] = "unknown"
+    technical_skill: AnyCase[TraitLevel] = "unknown"
+    frustration: AnyCase[TraitLevel] = "unknown"
+    anxiety: AnyCase[TraitLevel] = "unknown"
     how_to_adapt: str = ""
-
-    @field_validator(*PROFILE_TRAITS, mode="before")
-    @classmethod
-    def _in_any_case(cls, level: Any) -> Any:
-        return level.lower() if isinstance(level, str) else level
 
 
 class Persona(Settings):

@@ -13,6 +13,7 @@ from mmtau.audio.speakers.turn_taking import TurnTaking
 from mmtau.inputs.paths import user_path
 from mmtau.inputs.presets import find_preset
 from mmtau.inputs.settings import Settings, Text, read_settings
+from mmtau.inputs.value_types import in_lower_case
 from mmtau.redaction import register_secrets_in
 
 STUDIO = "studio"
@@ -29,10 +30,6 @@ def _tidy_label(written: str) -> str:
     if not 0 < len(label) <= _MAX_LABEL_CHARACTERS:
         raise ValueError(f"should have from 1 to {_MAX_LABEL_CHARACTERS} characters")
     return label
-
-
-def _in_lower_case(given: Any) -> Any:
-    return given.lower() if isinstance(given, str) else given
 
 
 Label = Annotated[Text, AfterValidator(_tidy_label)]
@@ -62,7 +59,7 @@ class SpeakerDefaults(Settings):
     def _in_any_case(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return {} if given is None else given
-        return {key: _in_lower_case(value) for key, value in given.items()}
+        return {key: in_lower_case(value) for key, value in given.items()}
 
 
 class Speaker(SpeakerDefaults):

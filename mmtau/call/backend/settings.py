@@ -8,13 +8,14 @@ from pydantic import AfterValidator, BeforeValidator, Field, PositiveFloat, mode
 from mmtau.call.participants.remote.request_template import RequestTemplate
 from mmtau.inputs.plugins import is_plugin
 from mmtau.inputs.settings import Settings, Text, Words
+from mmtau.inputs.value_types import as_list
 
 HOOK_PLACEHOLDERS = ("conversation", "scenario", "facts")
 
 
 def _split_at_commas(given: Any) -> Any:
     """Accepts `[refill, cancel]`, `refill, cancel` and a single name."""
-    items = given if isinstance(given, list | tuple) else [given]
+    items = as_list(given)
     if not all(isinstance(item, str) for item in items):
         return given
     return [name for item in items for name in item.split(",")]

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator
 
@@ -15,6 +15,7 @@ from mmtau.inputs.characters import is_invisible
 from mmtau.inputs.plain_yaml import read_yaml
 from mmtau.inputs.settings import Settings, Text, validate
 from mmtau.inputs.spreadsheet import plain_name
+from mmtau.inputs.value_types import as_list
 from mmtau.records import CheckColumn
 from mmtau.seeds import fingerprint
 
@@ -51,13 +52,9 @@ def _tidy_sentence(text: str) -> str:
     return sentence
 
 
-def _as_list(given: Any) -> Any:
-    return given if isinstance(given, list | tuple) else [given]
-
-
 _Items = Annotated[
     tuple[Text, ...],
-    BeforeValidator(_as_list),
+    BeforeValidator(as_list),
     Field(max_length=MAX_ITEMS, exclude_if=lambda items: not items),
 ]
 

@@ -16,6 +16,7 @@ from pydantic import (
 
 from mmtau.errors import InputError
 from mmtau.inputs.settings import Settings, explain
+from mmtau.inputs.value_types import as_list, without_repeats
 
 MEASURED = "measured"
 MAX_MS = 60_000
@@ -75,14 +76,10 @@ def _as_values(given: Any) -> Any:
         if _WITH_THOUSANDS.fullmatch(given):
             raise ValueError(f"write {given.replace(',', '')} for one value, not {given}")
         return [value.strip() for value in given.split(",")]
-    return given if isinstance(given, list | tuple) else [given]
+    return as_list(given)
 
 
-def _without_repeats(values: tuple[Any, ...]) -> tuple[Any, ...]:
-    return tuple(dict.fromkeys(values))
-
-
-_Values = Annotated[tuple[int | str, ...], AfterValidator(_without_repeats)]
+_Values = Annotated[tuple[int | str, ...], AfterValidator(without_repeats)]
 
 
 class CascadeSweep(RootModel[dict[str, _Values]], frozen=True):

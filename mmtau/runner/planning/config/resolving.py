@@ -18,16 +18,16 @@ from mmtau.domains.scenarios.files import TABLE_SUFFIXES
 from mmtau.errors import InputError
 from mmtau.inputs.presets import find_preset, preset_names
 from mmtau.inputs.settings import read_settings, validate
+from mmtau.inputs.value_types import (
+    as_list,
+    name_as_settings,
+    split_at_commas,
+)
 from mmtau.redaction import MASK, register_secrets_in
 from mmtau.runner.live.platforms import is_deployed
 from mmtau.runner.planning.config import demo, readiness_preset
 from mmtau.runner.planning.config.criteria_setting import criteria_in
 from mmtau.runner.planning.config.settings import Config, names_a_sheet
-from mmtau.runner.planning.config.value_types import (
-    as_list,
-    name_as_settings,
-    split_at_commas,
-)
 
 DEFAULT_LIMIT = 24
 """The number of tasks in a run that has no config and doesn't choose its tasks."""

@@ -24,6 +24,15 @@ from mmtau.domains.scenarios.files import is_sheet
 from mmtau.domains.scenarios.suite import NO_DOMAIN
 from mmtau.fields.own.definitions import KindDefinitions
 from mmtau.inputs.settings import Settings, Text
+from mmtau.inputs.value_types import (
+    AnyCase,
+    ListOf,
+    NameOr,
+    OneOrMore,
+    as_list,
+    check_limit,
+    path_as_text,
+)
 from mmtau.judges.settings import RULES, JudgeSettings
 from mmtau.llm import ModelSettings
 from mmtau.llm.settings import ModelAddress
@@ -33,15 +42,6 @@ from mmtau.redaction import redact_settings
 from mmtau.runner.live.platforms import is_deployed
 from mmtau.runner.planning.config.criteria_setting import CriteriaSetting
 from mmtau.runner.planning.config.language_setting import Language
-from mmtau.runner.planning.config.value_types import (
-    AnyCase,
-    ListOf,
-    NameOr,
-    OneOrMore,
-    as_list,
-    check_limit,
-    path_as_text,
-)
 
 REFERENCE = "reference"
 """The name of the built-in, rule-based agent."""

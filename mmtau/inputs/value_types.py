@@ -1,4 +1,4 @@
-"""The types of a config's values, which accept the several ways that people write them."""
+"""The types of settings' values, which accept the several ways that people write them."""
 
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -35,12 +35,12 @@ def check_limit(limit: int, number: int, what: str) -> None:
         raise ValueError(f"the limit is {limit:,} {what}, not {number:,}")
 
 
-def _without_repeats(values: tuple[T, ...]) -> tuple[T, ...]:
+def without_repeats(values: tuple[T, ...]) -> tuple[T, ...]:
     # A set can't be used here, because a model's settings aren't hashable.
     return tuple(value for index, value in enumerate(values) if value not in values[:index])
 
 
-def _in_lower_case(given: Any) -> Any:
+def in_lower_case(given: Any) -> Any:
     return given.lower() if isinstance(given, str) else given
 
 
@@ -52,13 +52,11 @@ def name_as_settings(given: Any) -> Any:
     return {"model": given} if isinstance(given, str) else given
 
 
-ListOf = Annotated[
-    tuple[T, ...], BeforeValidator(split_at_commas), AfterValidator(_without_repeats)
-]
+ListOf = Annotated[tuple[T, ...], BeforeValidator(split_at_commas), AfterValidator(without_repeats)]
 """A list without duplicates, written as `[easy, hard]`, as `easy,hard` or as a single value."""
 
 OneOrMore = Annotated[ListOf[T], Field(min_length=1)]
-AnyCase = Annotated[T, BeforeValidator(_in_lower_case)]
+AnyCase = Annotated[T, BeforeValidator(in_lower_case)]
 
 NameOr = Annotated[T, BeforeValidator(name_as_settings)]
 """A model's settings. A plain string such as `gpt-4.1` is short for `{model: gpt-4.1}`."""
