@@ -1,6 +1,7 @@
 import pytest
 
-from mmtau.audio.tts.piper import VOICES, is_voice
+from mmtau.audio.languages import speech_locale
+from mmtau.audio.tts.piper import is_voice
 from mmtau.errors import InputError
 from mmtau.inputs.presets import preset_names
 from mmtau.personas.persona import Persona, load_persona
@@ -22,7 +23,7 @@ def test_the_others_each_have_a_manner_a_profile_and_a_voice_of_their_own():
 
 def test_no_persona_sounds_like_the_agent_or_has_a_voice_that_is_slow_to_synthesise():
     voices = {load_persona(name).voice for name in OTHERS}
-    assert VOICES["agent"] not in voices
+    assert speech_locale("en").voices["piper"]["agent"] not in voices
     assert all(voice.endswith("-medium") for voice in voices)
 
 
