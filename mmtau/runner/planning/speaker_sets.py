@@ -58,6 +58,7 @@ def check_voices(
     language: str = ENGLISH,
 ) -> None:
     """Raises InputError if a voice is missing, or lacks the language. No model is downloaded."""
+    check_speakers(settings, sets, language)
     voices = [voice_of_party(settings, "agent", None, language)]
     if STUDIO in sets:
         check_chosen_synthesizer(settings, language)
@@ -67,7 +68,6 @@ def check_voices(
         # An ordinary run can be priced without a network.
         with suppress(UnreachableError):
             _check_once(voice, checked, language)
-    check_speakers(settings, sets, language)
 
 
 def check_speakers(settings: SpeechSettings, sets: SpeakerSets, language: str = ENGLISH) -> None:

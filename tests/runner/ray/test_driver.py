@@ -1,6 +1,5 @@
 """Whole runs on a Ray cluster of two nodes, both on this machine."""
 
-import os
 import shutil
 import socket
 import subprocess
@@ -48,19 +47,6 @@ class Caller:
 '''
 
 
-@pytest.fixture(scope="module")
-def address():
-    os.environ.update(RAY_USAGE_STATS_ENABLED="0", RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0")
-    pytest.importorskip("ray", reason="the extra `ray` isn't installed")
-    from ray.cluster_utils import Cluster
-
-    node = {"num_cpus": 1, "node_ip_address": "127.0.0.1", "object_store_memory": 100 << 20}
-    cluster = Cluster(initialize_head=True, head_node_args=node | {"include_dashboard": False})
-    cluster.add_node(**node)
-    yield cluster.address
-    cluster.shutdown()
-
-
 def run_on(address, *flags):
     command = [sys.executable, "-m", "mmtau", "run", "--ray", address, *map(str, flags)]
     done = subprocess.run(command, capture_output=True, text=True, timeout=400)
@@ -69,24 +55,24 @@ def run_on(address, *flags):
 
 
 @pytest.mark.usefixtures("warm_speech")
-def test_a_cluster_gives_the_transcripts_and_audio_of_a_local_run(address, tmp_path):
+def test_a_cluster_gives_the_transcripts_and_audio_of_a_local_run(ray_address, tmp_path):
     soundfile.write(tmp_path / "hum.wav", np.random.default_rng(0).normal(0, 0.1, 16000), 16000)
     (tmp_path / "office.yaml").write_text("effects:\n  - noise: {file: hum.wav, snr: 25}")
     flags = ("--limit", 2, "--channel", tmp_path / "office.yaml", "--no-cache", "--out")
-    run_on(address, *flags, tmp_path / "spread")
+    run_on(ray_address, *flags, tmp_path / "spread")
     mmtau("run", *flags, tmp_path / "local")
     rows = exported(tmp_path / "spread")
     assert rows == exported(tmp_path / "local")
     assert all((tmp_path / "spread" / turn["audio"]).is_file() for turn in rows[1]["turns"])
 
 
-def test_users_files_are_sent_and_a_killed_worker_loses_nothing(address, tmp_path):
+def test_users_files_are_sent_and_a_killed_worker_loses_nothing(ray_address, tmp_path):
     code = shutil.copytree(Path(__file__).parents[3] / "examples/clinic", tmp_path / "code")
     (code / "own.py").write_text(AGENT.format(marker=str(tmp_path / "killed")))
     (code / "wording.py").write_text("ANSWER = 'Sorry.'")
     parts = ("--agent", code / "own.py:Agent", "--caller", code / "own.py:Caller")
     tasks = ("--domain", code / "clinic.py:clinic", "--limit", 8, "--modality", "text")
-    run_on(address, *parts, *tasks, "--out", tmp_path / "run")
+    run_on(ray_address, *parts, *tasks, "--out", tmp_path / "run")
     assert (tmp_path / "killed").exists()
     rows = exported(tmp_path / "run")
     assert [row["ending"] for row in rows] == ["user_stop"] * 8
