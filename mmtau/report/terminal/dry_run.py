@@ -8,7 +8,9 @@ from mmtau.records import Condition
 from mmtau.report.numbers import dollars
 from mmtau.report.table import Table, cells
 from mmtau.report.terminal.screen import Screen
-from mmtau.runner.dry_run import DryRun, Expense, PooledForecast, dry_run
+from mmtau.runner.dry_run import DryRun, dry_run
+from mmtau.runner.dry_run.expenses import Expense
+from mmtau.runner.dry_run.power import PooledForecast
 from mmtau.runner.planning.config import Config
 from mmtau.stats.significance import EFFECT_SPREAD
 from mmtau.wording import counted, describe
