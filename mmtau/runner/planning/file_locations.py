@@ -14,6 +14,7 @@ from typing import Any
 
 from pydantic import RootModel
 
+from mmtau.drafts import replacing
 from mmtau.inputs.paths import redirecting, user_path
 from mmtau.inputs.settings import validate
 from mmtau.inputs.text import read_json
@@ -132,9 +133,8 @@ def _write(folder: Path, locations: Locations) -> None:
     # Errors are ignored here, because the store reports an unwritable folder.
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
-        draft = folder / f"{FILE_NAME}.new"
-        draft.write_text(json.dumps(locations, indent=2), encoding="utf-8")
-        draft.replace(folder / FILE_NAME)
+        with replacing(folder / FILE_NAME) as draft:
+            draft.write_text(json.dumps(locations, indent=2), encoding="utf-8")
 
 
 def _find(folder: Path, written: str, recorded: Locations) -> Path | None:
