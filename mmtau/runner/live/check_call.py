@@ -124,6 +124,8 @@ def _describe(transcript: Transcript, answered_by: str, language: str) -> str:
         sentences.append(
             f"Audio went both ways: after {seconds:.1f} s it replied “{reply.words:.200}”"
         )
+    elif transcript.ending.is_outage:
+        sentences.append("Whether it hears the caller wasn't tested.")
     elif agents:
         sentences.append("Audio came from it, but it never replied, so it may not hear the caller.")
     else:
