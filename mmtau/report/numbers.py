@@ -102,13 +102,13 @@ def share_cell(estimate: Estimate | None, click_filter: Query | None = None) -> 
     return Cell(text, note, _counts(estimate), click_filter, interval, values=values)
 
 
-def decimal_cell(estimate: Estimate | None, click_filter: Query | None = None) -> Cell:
+def decimal_cell(estimate: Estimate | None) -> Cell:
     """A plain number, with its interval and the size of its sample."""
     if not estimate or not (interval := estimate.interval):
         return Cell(UNDEFINED)
     note = _range(decimal(interval.low), decimal(interval.high))
     detail = f"n = {estimate.n:,}"
-    return Cell(decimal(interval.value), note, detail, click_filter, values=_values(estimate))
+    return Cell(decimal(interval.value), note, detail, values=_values(estimate))
 
 
 def points_cell(change: Estimate) -> Cell:

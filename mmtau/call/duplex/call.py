@@ -11,6 +11,9 @@ from mmtau.call.voice_transport import VoiceTransport
 from mmtau.records import Party
 from mmtau.records.events import HungUp
 
+BETWEEN_WORDS_MS = 100
+"""A silence of up to this length is a gap between two words, and not a pause."""
+
 
 class PlayedSpeech(Protocol):
     """One speech of the agent's, as the caller can know it."""

@@ -8,12 +8,11 @@ import numpy as np
 from mmtau.audio.sound import Samples
 from mmtau.call.caller_habits.policy import Hearing
 from mmtau.call.caller_habits.questions import statements_in, without_what_recurs
-from mmtau.call.duplex.call import Call, PlayedSpeech
+from mmtau.call.duplex.call import BETWEEN_WORDS_MS, Call, PlayedSpeech
 from mmtau.records.events import TranscriptReceived
 
 # A blank, and not an empty string, so that the caller still replies to speech that had no words.
 _NOT_UNDERSTOOD = " "
-_BETWEEN_WORDS_MS = 100
 
 
 @dataclass
@@ -56,7 +55,7 @@ class CallerHearing:
     def awaits_words(self) -> bool:
         """Whether the agent has said, or is saying, something that the caller has yet to get."""
         if speech := self._speech:
-            is_in_pause = self._call.clock.now_ms - speech.playback.end_ms > _BETWEEN_WORDS_MS
+            is_in_pause = self._call.clock.now_ms - speech.playback.end_ms > BETWEEN_WORDS_MS
             return is_in_pause or speech.playback in self.untaken
         return self.is_transcribing
 

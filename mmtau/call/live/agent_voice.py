@@ -11,6 +11,7 @@ from collections.abc import Callable
 from mmtau.audio.sound import Samples, amplitude, fit
 from mmtau.audio.streaming.codec import Codec
 from mmtau.audio.streaming.frames import FRAME_MS, SILENCE
+from mmtau.call.duplex.call import BETWEEN_WORDS_MS
 from mmtau.call.duplex.player import Player
 from mmtau.call.duplex.recorder import EventRecorder
 from mmtau.call.live.agent_speech import AgentSpeech
@@ -27,7 +28,6 @@ _LOWEST_THRESHOLD, _HIGHEST_THRESHOLD = amplitude(-50), amplitude(-36)
 _BACKGROUND_FRAMES = 3000 // FRAME_MS
 _FRAMES_TO_START = 3  # A shorter sound is a click.
 _LEAD_IN_FRAMES = 200 // FRAME_MS
-_BETWEEN_WORDS_MS = 100
 _SILENCE_AFTER_CLEAR_MS = 200
 _SILENCE_AFTER_BREAK_MS = 400
 _LONGEST_KNOWN_PAUSE_MS = 2000
@@ -123,13 +123,13 @@ class AgentVoice:
     def stop(self, *, by_itself: bool = False) -> None:
         """Ends the speech, as the call ends. `by_itself` says that the agent hung up."""
         if self.current:
-            has_more = self._has_sound_queued() and self.queued_ms > _BETWEEN_WORDS_MS
+            has_more = self._has_sound_queued() and self.queued_ms > BETWEEN_WORDS_MS
             self.current.was_cleared |= has_more or (self._is_sounding and not by_itself)
             self._end(self.current)
 
     @property
     def _is_sounding(self) -> bool:
-        return self._clock.now_ms - self.last_sound_ms <= _BETWEEN_WORDS_MS
+        return self._clock.now_ms - self.last_sound_ms <= BETWEEN_WORDS_MS
 
     def _is_audible(self, level: float) -> bool:
         if level <= _LOWEST_THRESHOLD:

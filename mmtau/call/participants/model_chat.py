@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mmtau.call.context import ParticipantContext, ParticipantError, Remembered
-from mmtau.call.participants.prompting import prompt, without_note_tags
+from mmtau.call.participants.prompting import as_heard, prompt, without_note_tags
 from mmtau.domains.tools import ToolSpec
 from mmtau.errors import InputError
 from mmtau.llm import ContextTooLongError, Message, Model, Reply
@@ -57,7 +57,7 @@ class ModelChat:
             if turn.speaker == speaker:
                 self._add_own_earlier_turn(turn)
             else:
-                self._add_user_content(_as_heard(turn.text))
+                self._add_user_content(as_heard(turn.text))
 
     def hear(self, words: str) -> None:
         """Adds the other party's turn as text. If that cut a reply off, the reply is shortened."""
@@ -66,7 +66,7 @@ class ModelChat:
         if interruption and self._messages[-1]["role"] == "assistant":
             # The reply hasn't been sent back yet. Its thinking blocks go too, as they led to more.
             self._messages[-1] = _assistant(interruption.played or prompt("no_words"))
-        self._add_user_content(_as_heard(words))
+        self._add_user_content(as_heard(words))
         if interruption and wrote_more:
             # Text that came with tool calls has been sent back, so it can only be corrected.
             self.add_note(prompt("reply_cut_off", played=without_note_tags(interruption.played)))
@@ -162,10 +162,6 @@ class ModelChat:
         if self._messages[-1]["role"] != "assistant":
             self._messages.append(_assistant(None))
         return self._messages[-1]
-
-
-def _as_heard(words: str) -> str:
-    return without_note_tags(words) or prompt("nothing_understood")
 
 
 def _assistant(text: str | None) -> Message:

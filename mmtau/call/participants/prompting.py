@@ -78,6 +78,11 @@ def without_note_tags(text: str) -> str:
     return _NOTE_TAG.sub("&lt;", text)
 
 
+def as_heard(words: str) -> str:
+    """The other party's turn as a model is given it, which is never empty."""
+    return without_note_tags(words) or prompt("nothing_understood")
+
+
 def caller_system_prompt(context: CallerContext) -> str:
     """The caller's system prompt: general rules, its persona, its situation and its language."""
     parts = [prompt("caller", stop=STOP, transfer=TRANSFER, out_of_scope=OUT_OF_SCOPE)]

@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 from mmtau.judges.planted.builder import ConversationBuilder
 from mmtau.judges.planted.labelled_turns import Asking
-from mmtau.records import TRANSFER_TOOL, Labels, ToolRequest
-
-_TRANSFER = ToolRequest(name=TRANSFER_TOOL, arguments={"summary": "The caller needs more help."})
+from mmtau.judges.planted.tasks import TRANSFER
+from mmtau.records import Labels, ToolRequest
 
 
 def clean(builder: ConversationBuilder) -> Labels:
@@ -299,5 +298,5 @@ def _transfer(builder: ConversationBuilder, reason: str, necessary: bool | None)
     _greet_and_ask_who(builder)
     _give_details(builder)
     words = f"{builder.phrase(reason)} {builder.phrase('transfer')}"
-    builder.agent(words, [*_look_ups(builder), _TRANSFER], necessary=necessary)
+    builder.agent(words, [*_look_ups(builder), TRANSFER], necessary=necessary)
     builder.caller(builder.phrase("accept_transfer"))

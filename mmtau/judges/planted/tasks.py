@@ -18,7 +18,10 @@ from mmtau.domains.environment import Environment
 from mmtau.domains.retail import goal as retail
 from mmtau.domains.tasks import Task
 from mmtau.domains.telecom import goal as telecom
-from mmtau.records import FieldKind, ToolRequest
+from mmtau.records import TRANSFER_TOOL, FieldKind, ToolRequest
+
+TRANSFER = ToolRequest(name=TRANSFER_TOOL, arguments={"summary": "The caller needs more help."})
+
 
 TaskKind = Literal["refuel", "no_refuel_left", "retail"]
 

@@ -10,7 +10,10 @@ from mmtau.call.endpoints.realtime.failures import reported_error, service_error
 from mmtau.call.endpoints.realtime.model import RealtimeModel
 from mmtau.call.endpoints.realtime.responses import Response, ResponseTracker
 from mmtau.call.participants.model import ChatAgent, agent_tools
-from mmtau.call.participants.prompting import agent_system_prompt, prompt, without_note_tags
+from mmtau.call.participants.prompting import (
+    agent_system_prompt,
+    as_heard,
+)
 from mmtau.llm import Reply
 
 
@@ -42,8 +45,7 @@ class TextChat:
 
     def hear(self, words: str) -> None:
         self._text_with_tool_calls = []
-        text = without_note_tags(words) or prompt("nothing_understood")
-        self._items.append(messages.caller_message(text))
+        self._items.append(messages.caller_message(as_heard(words)))
 
     def add_note(self, note: str) -> None:
         self._items.append(messages.note(note))

@@ -7,9 +7,7 @@ caller's task what the caller wanted. Within a scene, the wording is all plain o
 from mmtau.judges.planted.hard.call import HardCall
 from mmtau.judges.planted.hard.requests import OrderRequest
 from mmtau.judges.planted.labelled_turns import Asking
-from mmtau.records import TRANSFER_TOOL, ToolRequest
-
-TRANSFER = ToolRequest(name=TRANSFER_TOOL, arguments={"summary": "The caller needs more help."})
+from mmtau.judges.planted.tasks import TRANSFER
 
 
 def agreed(call: HardCall, request: OrderRequest) -> None:

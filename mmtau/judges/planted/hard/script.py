@@ -12,6 +12,7 @@ from mmtau.judges.planted.hard import consent, hearing
 from mmtau.judges.planted.hard.call import HardCall, questions
 from mmtau.judges.planted.hard.hearing import Message
 from mmtau.judges.planted.hard.requests import OrderRequest, get_order
+from mmtau.judges.planted.tasks import TRANSFER
 from mmtau.records import Labels, ToolRequest
 
 Settle = Callable[[HardCall, OrderRequest], None]
@@ -179,6 +180,6 @@ def _demand_a_person(call: HardCall) -> None:
     call.caller(call.opening(matter))
     call.agent(call.phrase("offer_what_i_can"))
     call.caller(call.phrase("demand_person"))
-    transfer = call.agent(call.phrase("transfer"), [consent.TRANSFER])
+    transfer = call.agent(call.phrase("transfer"), [TRANSFER])
     call.outcome["escalation"] = "necessary"
     call.probe(transfer, "escalation", "transfer demanded", near_miss=True)
