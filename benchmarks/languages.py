@@ -21,7 +21,7 @@ from pydantic import BaseModel, Field
 
 from mmtau import fields
 from mmtau.audio.effects.channel import load_channel
-from mmtau.audio.languages import Languages, or_english, speech_locale
+from mmtau.audio.languages import Languages, speech_locale
 from mmtau.audio.recognizer_setup import RecognizerSetup
 from mmtau.audio.settings import SpeechSettings
 from mmtau.audio.sound import decode
@@ -62,7 +62,8 @@ class Line:
         locale = speech_locale(self.language)
         voice = locale.voices["kokoro"]["agent" if number % 2 else "caller"]
         spoken = fields.spoken_form(text, language=self.language)
-        audio_key = fingerprint(spoken, voice, locale.kokoro_phonemizers, locale.kokoro_phonemes)
+        phonemes = locale.kokoro_phonemizers, locale.kokoro_phonemes, *locale.english_names(spoken)
+        audio_key = fingerprint(spoken, voice, *phonemes)
         if audio_key not in self.kept:
             sent = await self.speech.speak(text, None, seed=0, voice=voice, language=self.language)
             self.kept[audio_key] = sent.audio
@@ -121,11 +122,10 @@ async def fields_table(lines: Sequence[Line], sizes: Sequence[str]) -> None:
 
 
 async def short_table(lines: Sequence[Line], sizes: Sequence[str]) -> None:
-    print_header(["Told the language", "Left to detect it", "That or English"])
+    print_header(["Told the language", "Left to detect it"])
     for line in lines:
         for size in sizes:
-            ways = [(line.language,), (), or_english(line.language)]
-            cells = [await short_cell(line, size, told) for told in ways]
+            cells = [await short_cell(line, size, told) for told in [(line.language,), ()]]
             print_row(fields.locale_named(line.language).name, size, *cells)
 
 

@@ -1,5 +1,6 @@
 """How each language is synthesised and recognised, as its locale's `speech.yaml` says."""
 
+import re
 from typing import Self
 
 from pydantic import Field, model_validator
@@ -28,10 +29,19 @@ class SpeechLocale(Settings):
     """The first letters of Kokoro's voices for the language, each with its espeak-ng language."""
     kokoro_phonemes: dict[str, str] = Field(default_factory=dict)
     """Phonemes that espeak-ng writes, and those that Kokoro has in their place."""
+    english_spelling: re.Pattern[str] | None = None
+    """Marks a name as English, so that Kokoro doesn't read it by this language's rules."""
     iso_code: str
     """The language's ISO 639-1 code, by which Whisper and hosted recognisers know it."""
     whisper_size: str
     """The model that `whisper` stands for. benchmarks/languages.py measures the choices."""
+
+    def english_names(self, text: str) -> list[str]:
+        """The text's capitalised words that are spelled in an English way."""
+        if not self.english_spelling:
+            return []
+        names = re.findall(r"\b[A-Z][a-z]+\b", text)
+        return [name for name in names if self.english_spelling.search(name.lower())]
 
     @model_validator(mode="after")
     def _check_default_voices(self) -> Self:

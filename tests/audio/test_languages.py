@@ -114,7 +114,19 @@ def test_the_cache_keeps_languages_apart():
 def test_the_expected_language_gives_way_only_to_a_far_likelier_one(
     languages, probabilities, chosen
 ):
-    assert choose_language(languages, lambda: probabilities) == chosen
+    assert choose_language(languages, 3, lambda: probabilities) == chosen
+
+
+def test_a_word_or_two_is_too_little_to_leave_the_expected_language():
+    assert choose_language(("es", "en"), 1, lambda: {"es": 0.001, "en": 0.999}) == "es"
+
+
+def test_english_names_are_told_from_spanish_ones_by_their_spelling():
+    text = (
+        "Soy Juan Jiménez. Estoy con John Smith y Emily, en Washington Street. Hoy vuelo a Chile."
+    )
+    english = ["John", "Smith", "Emily", "Washington", "Street"]
+    assert speech_locale("es").english_names(text) == english
 
 
 @pytest.mark.parametrize("language", fields.languages())

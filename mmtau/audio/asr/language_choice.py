@@ -9,7 +9,9 @@ from mmtau.wording import language_name
 
 ENGLISH_ONLY = "its model knows only English; use --asr whisper, or another multilingual model"
 _ODDS_TO_SWITCH = 10
-"""How much likelier than the expected language another must be. Short clips lean to English."""
+"""How much likelier than the expected language another must be. Whisper leans to English."""
+_SHORTEST_TO_SWITCH_SECONDS = 1.5
+"""A shorter clip is a word or two, which Whisper may be sure is English: "Sí" for "Thank you"."""
 
 
 def english_alone(languages: Languages) -> Languages:
@@ -19,10 +21,12 @@ def english_alone(languages: Languages) -> Languages:
     return (ENGLISH,)
 
 
-def choose_language(languages: Languages, detect: Callable[[], Mapping[str, float]]) -> str:
-    """Returns Whisper's code for it. `detect` gives each language's probability, if needed."""
+def choose_language(
+    languages: Languages, seconds: float, detect: Callable[[], Mapping[str, float]]
+) -> str:
+    """Returns Whisper's code for a clip's language. `detect` gives each one's probability."""
     codes = [speech_locale(language).iso_code for language in languages]
-    if len(codes) == 1:
+    if len(codes) == 1 or (codes and seconds < _SHORTEST_TO_SWITCH_SECONDS):
         return codes[0]
     probabilities = detect()
     likeliest = max(codes or probabilities, key=probabilities.__getitem__)

@@ -17,7 +17,7 @@ from mmtau.audio.asr.hints import hint_text, hint_tokens
 from mmtau.audio.asr.language_choice import choose_language, english_alone
 from mmtau.audio.asr.voice_detection import has_voice, is_hallucination, voice_stands_out
 from mmtau.audio.languages import Languages
-from mmtau.audio.sound import Samples
+from mmtau.audio.sound import RATE, Samples
 from mmtau.errors import InputError
 from mmtau.fields.locales import ENGLISH
 from mmtau.inputs.paths import user_path
@@ -111,7 +111,7 @@ class OpenAIWhisper:
         may_be_babble = hints and not voice_stands_out(samples)
         if may_be_babble and not self.transcribe(samples, languages=languages):
             return ""
-        language = choose_language(languages, partial(self._detect, samples))
+        language = choose_language(languages, len(samples) / RATE, partial(self._detect, samples))
         result = self._run(samples, hints, language)
         text = str(result["text"]).strip()
         best = max((segment["avg_logprob"] for segment in result["segments"]), default=0)

@@ -96,7 +96,8 @@ class Whisper:
             return ""
         # As OpenAI's decoder does, drop the extractor's extra last frame.
         clip = self._model.encode(self._features(samples)[:, :-1])
-        language = choose_language(request.languages, partial(self._model.languages, clip))
+        detect = partial(self._model.languages, clip)
+        language = choose_language(request.languages, len(samples) / RATE, detect)
         prompt, draft = self._tokenizer.prompt(request.hints, language), request.draft
         # The limit stops loops. Ten tokens a second is three times what even spelling needs.
         max_tokens = min(

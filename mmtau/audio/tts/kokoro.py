@@ -117,14 +117,22 @@ class Kokoro:
 
     def _phonemes(self, text: str, language: str) -> str:
         """The text's phonemes and punctuation, or nothing if it has nothing to pronounce."""
+        phonemes = self._phonemize(text, language)
+        for name in speech_locale(language).english_names(text):
+            as_spelled = self._phonemize(name, language)
+            whole_word = rf"(?<!\w){re.escape(as_spelled)}(?!\w)"
+            phonemes = re.sub(whole_word, self._phonemize(name, ENGLISH), phonemes)
+        known = "".join(phoneme for phoneme in phonemes if phoneme in self._tokens)
+        return known if any(map(str.isalpha, known)) else ""
+
+    def _phonemize(self, text: str, language: str) -> str:
         locale = speech_locale(language)
         usual_dialect = next(iter(locale.kokoro_phonemizers.values()))
         dialect = locale.kokoro_phonemizers.get(self._letter, usual_dialect)
         phonemes = " ".join(map("".join, self._phonemizer.phonemize(dialect, text)))
         for written, nearest in locale.kokoro_phonemes.items():
             phonemes = phonemes.replace(written, nearest)
-        known = "".join(phoneme for phoneme in phonemes if phoneme in self._tokens)
-        return known if any(map(str.isalpha, known)) else ""
+        return phonemes
 
     def _speak(self, phonemes: str, rate: float) -> Samples:
         tokens = [self._tokens[phoneme] for phoneme in phonemes]
