@@ -122,9 +122,7 @@ def test_a_word_or_two_is_too_little_to_leave_the_expected_language():
 
 
 def test_english_names_are_told_from_spanish_ones_by_their_spelling():
-    text = (
-        "Soy Juan Jiménez. Estoy con John Smith y Emily, en Washington Street. Hoy vuelo a Chile."
-    )
+    text = "Soy Juan Jiménez, con John Smith y Emily, en Washington Street. Hoy vuelo a Chile."
     english = ["John", "Smith", "Emily", "Washington", "Street"]
     assert speech_locale("es").english_names(text) == english
 

@@ -44,3 +44,13 @@ def test_a_text_too_long_for_the_model_is_spoken_whole_in_parts(monkeypatch):
     assert len(parts) > 1
     assert max(map(len, parts)) < 510
     assert " ".join(parts).split() == ["ˈɛks,"] * 130
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("kokoro_voices")
+def test_an_english_name_keeps_its_sound_in_a_spanish_sentence(monkeypatch):
+    engine, parts = kokoro.Kokoro("ef_dora", "cpu"), []
+    monkeypatch.setattr(engine, "_speak", lambda part, rate: parts.append(part) or np.ones(1))
+    engine.synthesize("Soy Juan, no John Smith.", "", 1, language="es")
+    _, juan, _, john, smith = parts[0].replace("ˈ", "").split()
+    assert (juan, john[:2], smith) == ("xwan,", "dʒ", "smɪθ.")
