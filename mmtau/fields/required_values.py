@@ -1,7 +1,7 @@
 """Checks that an agent said a value that its task requires: the whole value, in any form."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 
 from mmtau.fields.comparable_words import Word, comparable_words
@@ -14,7 +14,7 @@ from mmtau.fields.reading import for_measures
 from mmtau.fields.text.boundaries import stands_alone
 from mmtau.fields.text.spelling import spelled_occurrences
 from mmtau.fields.text.tokenizer import tokenize, tokens_without_edges
-from mmtau.fields.text.tokens import Found, Pause, Tokens
+from mmtau.fields.text.tokens import Found, Pause, Token, Tokens
 
 # A number as tasks write it, perhaps with a sign and a currency: 95, -$1,286.50.
 _NUMBER = re.compile(rf"[-+]?[{''.join(BY_SIGN)}]?(0|[1-9]\d*(,\d{{3}})*)(\.\d+)?")
@@ -75,33 +75,41 @@ def _tells_number(number: str, text: str, language: str) -> bool:
     is_price = any(sign in number for sign in BY_SIGN)
     if mentions("money" if is_price else "quantity", number, text, language=language):
         return True
-    tokens = tokenize(for_measures(text, language).text)
-    for found in _said_in_pieces(number, tokens):
+    read = for_measures(text, language)
+    tokens = tokenize(read.text)
+
+    def is_in_words(token: Token) -> bool:
+        """Another language's number words are digits by now, so the text itself is looked at."""
+        return token.kind == "number" and not text[read.starts[token.start]].isdecimal()
+
+    for found in _said_in_pieces(number, tokens, is_in_words):
         amount = Amount(Decimal(found.value), None, found.first, found.stop)
         if not is_price or can_be_price(tokens, amount, number):
             return True
     return False
 
 
-def _said_in_pieces(number: str, tokens: Tokens) -> list[Found]:
+def _said_in_pieces(
+    number: str, tokens: Tokens, is_in_words: Callable[[Token], bool]
+) -> list[Found]:
     """Finds a number read out as `one two eight six`, or a price as `fifty-four oh four`."""
     whole, _, cents = re.sub(r"[^\d.]", "", number).partition(".")
-    if cents.strip("0"):
-        digits, is_valid_reading = whole + cents.ljust(2, "0"), _reads_as_price
-    else:
-        digits, is_valid_reading = whole, _reads_as_digits
+    has_cents = bool(cents.strip("0"))
+    digits = whole + cents.ljust(2, "0") if has_cents else whole
     if len(digits) <= 2:
         return []
     places = spelled_occurrences(digits, tokens)
-    return [found for found in places if is_valid_reading(tokens, found.first, found.stop)]
+    if not has_cents:
+        return [found for found in places if _reads_as_digits(tokens, found.first, found.stop)]
+    in_words = [each for each in places if all(map(is_in_words, tokens[each.first : each.stop]))]
+    return [found for found in in_words if _reads_as_price(tokens, found.first, found.stop)]
 
 
 def _reads_as_price(tokens: Tokens, first: int, stop: int) -> bool:
-    """Whether the tokens are a price in words without its units: `fifty-four oh four`."""
-    in_words = stop - first > 1 and all(token.in_words for token in tokens[first:stop])
+    """Whether the tokens are a price without its units: `fifty-four oh four`."""
     unbroken = all(token.gap == " " for token in tokens[first + 1 : stop])
-    ends_in_cents = len(tokens[stop - 1].text) == 2 or tokens[stop - 2].raw == "oh"
-    return in_words and unbroken and ends_in_cents and stands_alone(tokens, first, stop)
+    ends_in_cents = len(tokens[stop - 1].text) == 2 or tokens[stop - 2].raw in ("oh", "0")
+    return stop - first > 1 and unbroken and ends_in_cents and stands_alone(tokens, first, stop)
 
 
 def _reads_as_digits(tokens: Tokens, first: int, stop: int) -> bool:
@@ -130,6 +138,11 @@ def _words(text: str, language: str = "en") -> list[str]:
 
 def _told_in_words(required: str, text: str, language: str) -> bool:
     """Whether the text has the same words in the same order: `sixty-four gigabytes` for `64GB`."""
+    if has_conventions(language):
+        # A task's `30 days` is said as `treinta días`, which the locale's glossary knows.
+        in_english = for_measures(text, language).text
+        if _told_in_words(required, in_english, "en"):
+            return True
     wanted = _words(required, language)
     words = comparable_words(text, language=language)
     texts = _words(text, language)

@@ -82,6 +82,7 @@ class Times(BaseModel, extra="forbid"):
     forms: list[Regex]
     forms_with_cue: list[Regex]
     cue_before: Regex
+    before_bare_hour: Regex = ""
     cue_after: Regex
     minutes: dict[str, int]
     parts_of_day: dict[str, int]

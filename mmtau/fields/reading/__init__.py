@@ -60,10 +60,13 @@ def words_of(value: str) -> frozenset[str]:
 
 
 def _prepared(text: str, language: str) -> Rewritten:
-    """Joins letters with their accents, and rewrites the fillers."""
+    """Joins letters with their accents, drops Markdown's bold, and rewrites the fillers."""
     marked = re.finditer(r"\w[\u0300-\u036f]+", text)
     composed = [(*match.span(), unicodedata.normalize("NFC", match[0])) for match in marked]
-    return with_english_fillers(Rewritten.unchanged(text).edited(composed), language)
+    read = Rewritten.unchanged(text).edited(composed)
+    bold = re.finditer(r"(?<![\w*])\*\*(?=[^\s*])[^*\n]++(?<!\s)\*\*(?![\w*])", read.text)
+    stars = [(at, at + 2, "") for match in bold for at in (match.start(), match.end() - 2)]
+    return with_english_fillers(read.edited(stars), language)
 
 
 def _with_measures(text: str, language: str) -> Rewritten:

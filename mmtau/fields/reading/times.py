@@ -4,13 +4,14 @@ from functools import cache, partial
 
 from mmtau.fields.locales.conventions import Times, conventions
 from mmtau.fields.reading.glossary import plural_follows
-from mmtau.fields.reading.rewritten import Rewritten, any_of, key_of
+from mmtau.fields.reading.rewritten import Rewritten, any_of, compiled, key_of
 from mmtau.fields.rewriting import Match
 
 # "pm", "p.m." or "p. m.", without a full stop that also ends the sentence.
 AM_OR_PM = r" ?(?P<half>[ap])(?:m\b|\. ?m\b(?:\.(?! (?-i:[A-Z¿¡])|$))?)"
 _NO_MORE_DIGITS = r"(?!\w|[.,:/-]\d| \d)"
 _NOON = 12
+_CHARACTERS_OF_CONTEXT = 30
 
 
 def with_clock_times(text: Rewritten, language: str) -> Rewritten:
@@ -46,8 +47,7 @@ def _patterns(language: str) -> list[tuple[str, bool]]:
 def _time(match: Match, language: str, needs_cue: bool) -> str | None:
     rules = conventions(language).times
     earliest = _earliest_hour(match, rules)
-    follows_cue = match["before"] and not plural_follows(match.string, match.end(), language)
-    if needs_cue and earliest is None and not (follows_cue or match["after"]):
+    if needs_cue and earliest is None and not _has_cue(match, language):
         return None
     hour = int(match["hour"])
     if earliest is not None and hour <= _NOON:
@@ -60,6 +60,19 @@ def _time(match: Match, language: str, needs_cue: bool) -> str | None:
     if not is_certain:
         return f"at {hour or _NOON}:{minute:02}"
     return f"at {hour:02}:{minute:02}{' am' if 10 <= hour < _NOON else ''}"
+
+
+def _has_cue(match: Match, language: str) -> bool:
+    """Whether the words around a number show that it is a time."""
+    if match["after"]:
+        return True
+    if not match["before"] or plural_follows(match.string, match.end(), language):
+        return False
+    if match.end("hour") < match.end():
+        return True
+    needed = compiled(f"(?:{conventions(language).times.before_bare_hour})$")
+    start = match.start("hour")
+    return bool(needed.search(match.string, max(0, start - _CHARACTERS_OF_CONTEXT), start))
 
 
 def _earliest_hour(match: Match, rules: Times) -> int | None:

@@ -5,7 +5,7 @@ cldr: es  # Babel's locale, which names the months, weekdays, units and other cu
 
 signs:
   ".": [punto]
-  "_": [guion bajo, barra baja, raya baja, subrayado]
+  "_": [guion bajo, guionbajo, barra baja, raya baja, subrayado]
   "-": [guion, guion medio, raya]
   "+": [más, signo más, signo de más]
   "@": [arroba]
@@ -29,7 +29,7 @@ signs:
 
 letters:
   A: [a]
-  B: [be, be larga, be grande, be alta]
+  B: [be, be larga, be grande, be alta, ve larga, ve grande, ve alta]
   C: [ce]
   D: [de]
   E: [e]
@@ -50,7 +50,7 @@ letters:
   S: [ese]
   T: [te]
   U: [u]
-  V: [uve, ve, ve corta, ve chica, ve baja]
+  V: [uve, ve, ve corta, ve chica, ve baja, be corta, be chica, be baja]
   W: [doble u, doble ve, doble v, doble uve, uve doble, ve doble]
   X: [equis]
   "Y": [i griega, ye, y griega]
@@ -97,7 +97,8 @@ numbers:
   article_counts_before: [solo, sola, único, única, por ciento]
   article_counts_after: [la]  # la una
   not_numbers: [cada uno, uno de los, uno de ellos, uno de nuestros, uno de sus, uno de mis, uno mismo,
-    uno nuevo, uno u otro, mil gracias, mil disculpas, tres cuartos]
+    uno nuevo, uno u otro, mil gracias, mil disculpas, tres cuartos, dos tercios,
+    'once (?:again|more|i|you|we|it|they|the|this|that|your|\w+ed)']  # the English word
   ordinal_ending: '\.?[ºª]|\.?er\b|(?:ro|do|to|mo|vo|no)\b'
   # For an ordinal with this ending, a regular expression and its replacement: 2.ª, 3.er.
   ordinal_agreement: {ª: ['o\b', a], er: ['o$', '']}
@@ -138,27 +139,34 @@ times:
   say_part_of_day: {0: de la madrugada, 6: de la mañana, 12: de la tarde, 20: de la noche}
   forms:
     - "{hour}:{minutes}(?: ?(?:h|hrs?|horas))?"
-    - "{minutes_to}(?: minutos)? para las? {hour}"
+    - '(?<!\bde )(?<!\bpara ){minutes_to}(?: minutos)? para las? {hour}'  # not "mesa de 2 para las 3"
   # These are times only with a cue or a part of the day, and with no plural after them.
   forms_with_cue:
-    - "{hour}(?: horas?)? (?:y |con )?{minutes}(?: minutos?| horas)?"
+    # "Entre las 3 y 4" is a range.
+    - '(?!(?<=entre las )\d+ y \d+\b(?! y )){hour}(?: horas?)? (?:y |con )?{minutes}(?: minutos?| horas)?'
     - "{hour}[.,h]{minutes}"
     - "{hour} menos {minutes_to}"
     - "{hour}(?: horas?| ?h)?"
   cue_before: "(?:a )?las?"
   cue_after: en punto
+  # What an hour needs before it if nothing else shows a time, since "las dos" also means "both".
+  before_bare_hour: '\b(?:a|es|son|eran|serán|desde|hasta|para|sobre|hacia|entre|y|o|(?<!una )(?<!cuál )(?<!era )de) las? '
   minutes: {cuarto: 15, un cuarto: 15, media: 30}
   # The first of the twelve hours that each can mean: "las 2 de la noche" is 02:00.
   parts_of_day:
     de la madrugada: 0
     de la mañana: 1
     por la mañana: 1
+    en la mañana: 1
     del mediodía: 6
     del día: 6
     de la tarde: 12
     por la tarde: 12
+    en la tarde: 12
     de la noche: 18
     por la noche: 18
+    en la noche: 18
+    de la medianoche: 18
 
 hesitations: eh ehh ehm em emm mm mmm ah
 asides: [este, pues, bueno, o sea, a ver, déjeme ver, déjame ver, espere]  # only between commas
@@ -330,10 +338,20 @@ glossary:
   por la mañana: in the morning
   por la tarde: in the afternoon
   por la noche: in the evening
+  en la mañana: in the morning
+  en la tarde: in the afternoon
+  en la noche: in the evening
   esta mañana: this morning
   esta tarde: this afternoon
   esta noche: tonight
   hoy: today
+  día: day
+  días: days
+  días hábiles: business days
+  días laborables: business days
+  semanas: weeks
+  meses: months
+  años: years
   # Amounts
   cuesta: costs
   cuestan: cost
@@ -353,6 +371,8 @@ glossary:
   unos: about
   cada: each
   mensuales: monthly
+  billón: trillion
+  billones: trillion
   docena: dozen
   docenas: dozen
   y medio: and a half
@@ -366,6 +386,13 @@ glossary:
 
 # Regular expressions and their English, for what a glossary can't express.
 before_reading:
+  '\b\d[\d.,:]*+(?: [a-z]+s)? y (?:pico|tant[oa]s|algo(?= [a-z]+es\b|[.,]|$))': some  # 30 y pico
+  '(?<=\d) por 100(?= de|[.,;](?!\d)|$)': "%"  # el diez por cien
+  '\bthousand millones(?: de)?': billion  # 2 mil millones
+  '\b((?:por|en) la (?:mañana|tarde|noche)),(?= at \d)': '\1'
+  # Whisper writes 54 as "50 y 4".
+  '(?<=[3-9])0 y ([1-9])(?= (?:dólar|euro|peso|centavo|céntimo))': '\1'
+  '(?<=\bdel )(\d\d?)(?= al \d\d?( of [a-z]+(?: del? \d{4})?))': '\1\2'  # del 15 al 20 de mayo
   '\b(\d\d?) del (\d\d?) del? (\d{4})\b': '\1/\2/\3'  # el 5 del 10 de 1985
   '\b(?:d?el|al)(?: dia)?(?= \d\d?/\d)': "on"  # el 5/10
   '\bel(?: dia)?(?= \d\d?(?:[.,]?$|[.,;?!] ))': on the  # "llega el 15" is no price
@@ -376,4 +403,8 @@ before_reading:
 after_saying:
   '\b([Ll]as?) las\b': '\1'
   '\b([Ll])as? uno\b': '\1a una'
-  '\b(veinti|)[uú]n (?=horas?\b|libras?\b|onzas?\b)': '\1una '
+  # A number agrees with its noun. After 1, only these words are surely nouns: "la opción 1 incluye".
+  '\b(veinti|)(?:[uú]n|uno) (?=(?:hora|libra|onza|maleta|persona|noche|semana|escala|línea|unidad|pieza|reserva|tarjeta|milla|vez|veces)(?:e?s)?\b)': '\1una '
+  '(?:(?<=cient)|(?<=inient))os (?=(?:hora|libra|onza|maleta|persona|noche|semana|línea|unidade|pieza|milla|vece)s\b)': 'as '
+  '\buno (?=(?:día|mes|año|minuto|vuelo|asiento|boleto|billete|pasajero|adulto|niño|artículo|producto|pedido|punto(?=s))(?:e?s)?\b|mil\b|mill[oó]n)': 'un '
+  '\bveintiuno (?=(?:día|mese|año|minuto|vuelo|asiento|boleto|billete|pasajero|artículo|producto|pedido|punto|millone)s\b|mil\b)': 'veintiún '

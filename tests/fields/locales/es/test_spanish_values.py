@@ -83,6 +83,13 @@ time | 16:45 | a las 4.45 de la tarde
 time | 16:45 | a las dieciséis cuarenta y cinco
 time | 03:20 | a las tres y veinte mañana
 time | 12:00 | al mediodía
+time | 15:00 | a las **3:00** en la tarde
+time | 15:00 | por la tarde, a las 3
+time | 15:00 | mesa de dos para las tres de la tarde
+time | 00:00 | a las 12 de la medianoche
+money | 54.04 | 50 y 4 dólares con 4 centavos
+money | 2000000000.00 | 2 mil millones de pesos
+reservation_id | ZFB04V | zeta, efe, ve grande, cero cuatro, be chica
 time | 19:00 | mañana por la tarde a las siete
 money | 45.99 | cuarenta y cinco dólares con noventa y nueve
 money | 45.99 | Son 45 con 99 dólares en total.
@@ -137,6 +144,15 @@ quantity | 100 | el diez por ciento
 quantity | 105 | cien, cinco
 quantity | 2 | dos horas y media
 quantity | 20 | veinte y cinco
+quantity | 200 | doscientos y pico dólares
+quantity | 30 | treinta y tantos
+quantity | 100 | el diez por cien del total
+quantity | 2 | 2 billones de pesos
+quantity | 2 | dos tercios del total
+time | 15:00 | a las tres y pico
+time | 15:04 | entre las tres y cuatro
+time | 02:00 | Quiero cancelar las dos.
+time | 02:00 | Cancele una de las dos.
 time | 03:30 | a las tres y media de la tarde
 time | 15:00 | a las tres y media de la tarde
 time | 15:00 | a las tres menos cuarto de la tarde
@@ -177,6 +193,8 @@ la 2.ª maleta | la segunda maleta
 el 3.er piso | el tercer piso
 Llame al 911, son 50¢. | Llame al nueve uno uno, son cincuenta centavos.
 POR FAVOR NO CUELGUE | por favor no cuelgue
+1 maleta, 21 días y 200 personas | una maleta, veintiún días y doscientas personas
+la opción 1 incluye 1 vuelo | la opción uno incluye un vuelo
 1/2 de 3/4 | un medio de tres cuartos
 """
 
@@ -191,6 +209,12 @@ TOLD = """
 1234.5 | Son mil doscientos treinta y cuatro con cincuenta.
 1.234,50 | Son $1,234.50.
 $15 | Cuesta quince al mes.
+$45.99 | Son cuarenta y cinco noventa y nueve.
+54.04 | Son cincuenta y cuatro cero cuatro.
+2 | Puede llevar las dos.
+30 days | Tiene treinta días.
+5-7 business days | de 5 a 7 días hábiles
+May 15, 2024 | del 15 al 20 de mayo de 2024
 1286 | uno dos ocho seis
 54.04 | Son cincuenta y cuatro dólares con cero cuatro.
 May 15, 2024 | el quince de mayo de dos mil veinticuatro
@@ -209,6 +233,8 @@ $15 | quince euros
 $15 | quince gigas
 05/10/2024 | el 05/10/2024
 64 GB | 6,4 GB
+45.99 | los números 45 99
+30 days | ciento treinta días
 1 | Un momento, por favor.
 """
 
