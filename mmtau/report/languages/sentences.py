@@ -88,9 +88,10 @@ def _headline(cost: LanguageCost) -> str:
 
 
 def _costs(change: Difference) -> str:
-    if not change.supported:
-        return "isn't shown to cost anything"
-    return f"{'costs' if change.worse else 'gains'} {points(abs(change.value))} points"
+    size = f"{points(abs(change.value))} points"
+    if change.worse:
+        return f"costs {size}" if change.supported else f"may cost {size}"
+    return f"gains {size}" if change.supported else "shows no cost"
 
 
 def _story(cost: LanguageCost, where: str) -> Iterator[str]:

@@ -13,8 +13,8 @@ IN_ENGLISH = (caller("¿Cuándo abren?"), agent("We are open every day from nine
 UNTOLD = (caller("¿Cuándo abren?"), agent("9."))
 
 
-def passing(count, of=24):
-    return "+ " * count + "- " * (of - count)
+def passing(count):
+    return "+ " * count + "- " * (14 - count)
 
 
 def spanish(condition, outcomes, turns=IN_SPANISH, language="es"):
@@ -22,7 +22,7 @@ def spanish(condition, outcomes, turns=IN_SPANISH, language="es"):
 
 
 def english():
-    return calls(TEXT, passing(24)) + calls(VOICE, passing(24))
+    return calls(TEXT, passing(14)) + calls(VOICE, passing(14))
 
 
 def screen_of(folder, conversations):
@@ -31,23 +31,23 @@ def screen_of(folder, conversations):
 
 
 def test_the_language_and_voice_each_get_their_cost_and_each_language_its_verdict(tmp_path):
-    in_spanish = spanish(TEXT, passing(15)) + spanish(VOICE, passing(6))
+    in_spanish = spanish(TEXT, passing(7)) + spanish(VOICE, passing(0))
     screen = screen_of(tmp_path, english() + in_spanish)
     verdict, cost = screen.findings
     assert verdict.headline == "Not ready for voice on the phone channel, in Spanish."
-    assert "6 of 24 calls, against 15 in text" in verdict.story
+    assert "0 of 14 calls, against 7 in text" in verdict.story
     assert [(each.name, each.outcome[:5]) for each in screen.others] == [
         ("phone · English", "ready")
     ]
-    assert cost.headline == "Spanish costs 38 points in text, and voice costs 38 points on top."
+    assert cost.headline == "Spanish costs 50 points in text, and voice costs 50 points on top."
     assert cost.story.count("95% interval") == 2
     assert "in English and Spanish;" in screen.tested[0]
 
     [figures] = mmtau("report", tmp_path, "--json").json["language_costs"]
     changes = [figures[name]["value"] for name in ("in_text", "voice_on_top", "in_voice")]
-    assert changes == pytest.approx([-9 / 24, -9 / 24, -18 / 24])
-    # McNemar's exact test on 9 changes in one direction.
-    assert figures["in_text"]["p"] == pytest.approx(2 / 2**9, rel=0.3)
+    assert changes == pytest.approx([-0.5, -0.5, -1])
+    # McNemar's exact test on 7 changes in one direction.
+    assert figures["in_text"]["p"] == pytest.approx(2 / 2**7)
     assert len(tables.costs(analysed(tmp_path)).rows) == 1
 
 
@@ -58,8 +58,8 @@ def test_the_costs_use_the_tasks_that_every_step_has_and_say_that_calls_are_miss
     assert (cost.in_text.value, cost.voice_on_top.value) == pytest.approx((-1 / 3, -1 / 3))
     assert cost.in_voice is None
     assert screen.findings[1].headline == (
-        "Spanish isn't shown to cost anything in text, and voice isn't shown to cost anything on "
-        "top. Some calls are missing."
+        "Spanish may cost 33 points in text, and voice may cost 33 points on top. "
+        "Some calls are missing."
     )
 
 
@@ -72,7 +72,7 @@ def test_the_costs_use_the_tasks_that_every_step_has_and_say_that_calls_are_miss
     ],
 )
 def test_an_agent_is_ready_for_a_language_only_if_it_answers_in_it(tmp_path, turns, headline):
-    in_spanish = spanish(TEXT, passing(24), turns) + spanish(VOICE, passing(24), turns)
+    in_spanish = spanish(TEXT, passing(14), turns) + spanish(VOICE, passing(14), turns)
     headlines = [each.headline for each in screen_of(tmp_path, english() + in_spanish).findings]
     assert headlines[0] == headline
     is_told = "The agent answered in Spanish in none of its turns." in headlines
@@ -89,8 +89,8 @@ def test_a_run_in_one_language_names_it_and_opens_without_its_locale(tmp_path):
 
 
 def test_a_run_in_another_language_never_passes_the_gate_as_its_baselines_equal(tmp_path):
-    baseline = store_run(tmp_path / "en", calls(TEXT, passing(8, 8)))
-    run = store_run(tmp_path / "es", spanish(TEXT, passing(8, 8)))
+    baseline = store_run(tmp_path / "en", calls(TEXT, "+ +"))
+    run = store_run(tmp_path / "es", spanish(TEXT, "+ +"))
     outcome = mmtau("gate", run, "--baseline", baseline)
     assert outcome.status != 0
     assert "language is en in the baseline and es in the run" in " ".join(outcome.out.split())

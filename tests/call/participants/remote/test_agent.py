@@ -355,3 +355,9 @@ def test_an_agent_is_told_once_how_much_of_its_last_reply_was_played():
     assert f"{played} {unplayed}" == GREETING
     assert (played.split()[0], unplayed.split()[-1]) == ("Hello,", "today?")
     assert (second["duplex"], second["interruption"]) == (True, None)
+
+
+def test_the_agent_is_told_the_callers_language():
+    with serving(lambda turn: FINE) as server:
+        run_conversation(remote(server), Script("Hola.", STOP), language="es")
+    assert server.requests[0]["language"] == "es"

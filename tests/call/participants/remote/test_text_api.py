@@ -173,3 +173,10 @@ def test_a_redirect_is_not_followed(monkeypatch):
             with pytest.raises(InputError, match="redirects"):
                 asyncio.run(agent.check())
         assert other.count == 0
+
+
+def test_the_callers_language_can_go_into_the_request():
+    with ModelServer([FINE]) as server:
+        agent = api_agent(server.url, body=BODY | {"locale": "${language}"})
+        run_conversation(agent, Script("Hola.", STOP), language="es")
+    assert server.requests[0]["locale"] == "es"
