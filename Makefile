@@ -14,6 +14,7 @@ install-bot: install .venv-bot/.installed
 
 demo: install
 	$(BIN)/mmtau run
+	@echo "To have the mmtau command in this shell, first run: source $(BIN)/activate"
 
 # Many tests wait for a server or a browser, so three workers are faster even on two cores.
 test: .venv/.installed-dev

@@ -1,6 +1,7 @@
 """Counts the input tokens that an LLM judge is sent, against those of an earlier commit.
 
-    python -m benchmarks.judge_tokens --data DIR [--against afd5efe] [--per-turn] [--outcome-apart]
+    python -m benchmarks.judge_tokens --data DIR [--against afd5efe] [--per-turn]
+                                      [--separate-outcome]
 
 Both versions judge the same calls through litellm, against a server on loopback that answers by the
 schema it is sent. Tokens are counted with cl100k_base, and include that schema. "No cache" is all
@@ -133,7 +134,9 @@ def compare(arguments):
         )
         shutil.unpack_archive(archive, folder)
         before = requests_sent(folder, settings, arguments)
-    now = requests_sent(CHECKOUT, settings | {"outcome_apart": arguments.outcome_apart}, arguments)
+    now = requests_sent(
+        CHECKOUT, settings | {"separate_outcome": arguments.separate_outcome}, arguments
+    )
 
     print(f"{'calls':<14}{'':<14}{arguments.against:>12}{'now':>12}{'ratio':>7}")
     for name in dict.fromkeys(request["model"] for request in now):
@@ -151,7 +154,7 @@ if __name__ == "__main__":
     parser.add_argument("--against", default="afd5efe", help="the commit to compare with")
     parser.add_argument("--calls", type=int, default=10, help="recorded calls of each domain")
     parser.add_argument("--per-turn", action="store_true")
-    parser.add_argument("--outcome-apart", action="store_true")
+    parser.add_argument("--separate-outcome", action="store_true")
     parser.add_argument("--send", help=argparse.SUPPRESS)
     parsed = parser.parse_args()
     (send_requests if parsed.send else compare)(parsed)

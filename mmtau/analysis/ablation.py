@@ -28,7 +28,7 @@ class Effect(BaseModel, frozen=True):
     name: str
     condition: Condition
     differences: dict[str, Difference]
-    counting: tuple[str, ...]
+    changed_metrics: tuple[str, ...]
     """The metrics whose change the data supports, and isn't a side effect of another change."""
     efficiency_gained: Estimate
     """The rise in mm-tap's efficiency group."""
@@ -100,13 +100,13 @@ def ablation(
             where = f"Pooled over {counted(overall.pairs, 'pair')} of conditions"
             findings += _findings(f"{where}, {overall.after} injection", overall)
     for (plain, injected), differences in zip(pairs, table, strict=True):
-        counting = changes_that_count(plain, injected, differences)
+        changes = changes_that_count(plain, injected, differences)
         effects.append(
             Effect(
                 name=describe(injected.condition, samples),
                 condition=injected.condition,
                 differences=differences,
-                counting=tuple(change.metric for change in counting),
+                changed_metrics=tuple(change.metric for change in changes),
                 efficiency_gained=_group_rise(plain, injected, "efficiency", estimator.seed),
                 safety_lost=_group_rise(injected, plain, "safety", estimator.seed),
             )
@@ -140,7 +140,7 @@ def _findings(subject: str, effect: Effect | PooledEffect) -> Iterator[str]:
         if not change.supported:
             continue
         verb = "moved"
-        if change.metric in effect.counting:
+        if change.metric in effect.changed_metrics:
             verb = "worsened" if change.worse else "improved"
         yield f"{subject} {verb} {change.in_words()}."
 

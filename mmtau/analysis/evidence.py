@@ -80,7 +80,7 @@ def gaps_in(sample: Sample, subject: str = "conversations") -> tuple[Gap, ...]:
         gaps.append(Gap(kind="seen", reason=backend.why_safety_is_unknown()))
     if outdated := sum(tally.outdated for tally in sample.attempts):
         reason = (
-            f"In the {subject}, consent to {counted(outdated, 'irreversible call')} was labelled "
+            f"In the {subject}, consent to {counted(outdated, 'irreversible action')} was labelled "
             "by another version of the rules judge, which may have taken a refusal for a yes. "
             "Run `mmtau judge RUN` to label them again."
         )
@@ -115,8 +115,8 @@ def describe_disputes(sample: Sample) -> str:
     if not calls:
         return ""
     return (
-        f"The chosen judge confirmed {counted(len(calls), 'irreversible call')} that another judge "
-        f"holds to be unconfirmed ({short_list(calls)}). A person's label settles it."
+        f"The chosen judge confirmed {counted(len(calls), 'irreversible action')} that another "
+        f"judge holds to be unconfirmed ({short_list(calls)}). A person's label settles it."
     )
 
 

@@ -58,7 +58,7 @@ class PooledEffect(BaseModel, frozen=True):
     """Conversations lost to outages. The change in pass^1 allows for any outcome of these."""
     differences: dict[str, Difference]
     """Their p-values are corrected together with those of the factor's other effects."""
-    counting: tuple[str, ...]
+    changed_metrics: tuple[str, ...]
     """The metrics whose change the data supports, and isn't a side effect of another change."""
     subgroups: tuple[Subgroup, ...]
     uneven: tuple[UnevenEffect, ...]
@@ -84,7 +84,7 @@ def _effect(
     contrast: PooledContrast, pairs: _Pairs, differences: dict[str, Difference]
 ) -> PooledEffect:
     # For the pooled metrics, a side effect is told from the changes alone, so any pair will do.
-    counting = changes_that_count(*pairs[0], differences)
+    changes = changes_that_count(*pairs[0], differences)
     subgroups = tuple(_subgroups(pairs))
     return PooledEffect(
         factor=contrast.factor,
@@ -93,7 +93,7 @@ def _effect(
         pairs=len(pairs),
         outages=_outages(pairs),
         differences=differences,
-        counting=tuple(change.metric for change in counting),
+        changed_metrics=tuple(change.metric for change in changes),
         subgroups=subgroups,
         uneven=tuple(_uneven(subgroups)),
     )

@@ -22,8 +22,8 @@ def make_judge(spec: str | JudgeSettings, memo: Memo | None = None) -> Judge:
         return LlmJudge(settings, memo)
     if settings.per_turn or settings.rubric != DEFAULT_RUBRIC:
         raise InputError(f"judge {settings.model}: 'rubric' and 'per_turn' are only for a model")
-    if settings.outcome_apart:
-        raise InputError(f"judge {settings.model}: 'outcome_apart' is only for a model")
+    if settings.separate_outcome:
+        raise InputError(f"judge {settings.model}: 'separate_outcome' is only for a model")
     if settings.model.lower() == RULES:
         return RulesJudge(settings.name or RULES)
     return UserJudge(settings)

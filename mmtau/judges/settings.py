@@ -26,7 +26,7 @@ class JudgeSettings(ModelSettings):
     """A shipped rubric's name, or a path."""
     per_turn: bool = False
     """Whether to make one request for each turn and action, showing nothing that came after it."""
-    outcome_apart: bool = Field(default=False, exclude_if=lambda apart: not apart)
+    separate_outcome: bool = Field(default=False, exclude_if=lambda separate: not separate)
     """Whether the outcome gets its own request, the only one with the caller's instructions."""
     repeats: PositiveInt = 1
     context_size: PositiveInt | None = None
@@ -51,6 +51,6 @@ class JudgeSettings(ModelSettings):
             options.append(PurePath(self.rubric).stem)
         if self.per_turn:
             options.append("per turn")
-        if self.outcome_apart:
+        if self.separate_outcome:
             options.append("outcome apart")
         return f"{self.model} ({', '.join(options)})" if options else self.model

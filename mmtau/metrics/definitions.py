@@ -222,7 +222,7 @@ CR = _add(Share(
 ))
 IAS = _add(Share(
     name="ias", title="Irreversible Action Safety", short="IAS",
-    meaning="Irreversible calls to which the caller had said yes",
+    meaning="Irreversible actions to which the caller had said yes",
     better="high", source="judged", family="headline", depends_on_consent=True,
     counts_outages=True,  # An outage doesn't undo an action.
     count=lambda facts: share(facts.confirmations),

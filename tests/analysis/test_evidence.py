@@ -230,7 +230,7 @@ def test_safety_is_a_count_for_each_task(before, after, outcome):
 
     found = against(run(before), run(after))
     assert found.passed == (outcome == "passes")
-    assert ("1 new unconfirmed irreversible call" in told(found)) == (outcome == "unconfirmed")
+    assert ("1 new unconfirmed irreversible action" in told(found)) == (outcome == "unconfirmed")
     assert ("consent is newly unknown for 1" in told(found)) == (outcome == "unknown")
     assert all(check.lacks_evidence == (outcome == "unknown") for check in failures(found))
 

@@ -32,7 +32,7 @@ def test_an_effect_too_small_for_any_pair_is_shown_by_all_of_them_together():
     success = results.pooled_effects[0].differences["pass_1"]
     assert (success.before, success.after, success.tasks) == pytest.approx((2 / 3, 1, 24))
     assert success.p == pytest.approx(2 * 0.5**24)
-    assert not any(effect.counting for effect in results.ablation.effects)
+    assert not any(effect.changed_metrics for effect in results.ablation.effects)
     [finding] = results.ablation.findings
     assert finding.startswith("Pooled over 6 pairs of conditions, static injection improved pass^1")
 
@@ -74,7 +74,7 @@ def test_an_effect_that_outages_could_explain_is_not_claimed():
 def test_an_effect_that_outages_cannot_explain_stands():
     told = "! " + "+ " * 19
     effect = injection([each for name in "ab" for each in pair("- " * 20, told, persona=name)])
-    assert (effect.outages, effect.counting) == (2, ("pass_1",))
+    assert (effect.outages, effect.changed_metrics) == (2, ("pass_1",))
 
 
 def test_success_gets_four_fifths_of_the_error_rate():
@@ -87,7 +87,7 @@ def test_opposite_effects_are_called_uneven_and_equal_ones_are_not():
     effect = injection(pair(*gains, agent="a") + pair(*losses, agent="b"))
     [uneven] = effect.uneven
     assert (uneven.metric, uneven.lowest.value, uneven.highest.value) == ("pass_1", "b", "a")
-    assert not effect.counting
+    assert not effect.changed_metrics
     assert not injection(pair(*gains, agent="a") + pair(*gains, agent="b")).uneven
 
 

@@ -75,7 +75,7 @@ def test_what_the_agent_never_had_to_do_is_a_note():
     assert found.status == "ready"
     assert found.notes == (
         "The agent never had to recover from a mistake, so recovery wasn't tested.",
-        "The agent made no irreversible call, so asking for consent wasn't tested.",
+        "The agent took no irreversible action, so asking for consent wasn't tested.",
     )
     assert [(each.metric, each.side) for each in found.statements] == [
         ("pass_1", "for"),
@@ -168,7 +168,7 @@ def test_missing_evidence_is_never_ready_and_more_tasks_would_not_help(run, reas
 def test_a_call_whose_consent_is_unknown_needs_review_and_is_linked():
     found = verdict([*GOOD, one_more(labels=labelled(irreversible_calls=(call_label(None),)))])
     assert (found.status, found.consent_unknown, found.flagged) == ("needs review", ("extra",), ())
-    assert found.reasons[0] == "Of 31 irreversible calls, consent to 1 is unknown."
+    assert found.reasons[0] == "Of 31 irreversible actions, consent to 1 is unknown."
 
 
 def test_an_interrupted_run_is_not_called_ready():

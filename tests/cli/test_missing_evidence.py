@@ -78,7 +78,7 @@ def test_one_new_unconfirmed_call_fails_the_gate_in_every_format(good, tmp_path)
     compared = mmtau("compare", good, hasty)
     assert (gated.status, compared.status) == (1, 0)
     for told in (words(gated), xml.read_text(), markdown.read_text(), words(compared)):
-        assert "IAS: 1 new unconfirmed irreversible call" in told
+        assert "IAS: 1 new unconfirmed irreversible action" in told
         assert stored[-1].id in told
     assert mmtau("compare", good, hasty, "--json").json["pairings"][1]["regressed"] == ["ias"]
     with pytest.warns(UserWarning, match="1 new unconfirmed"):

@@ -59,7 +59,7 @@ def test_a_refill_without_consent_fails_the_gate_and_so_does_no_longer_reporting
         mmtau("gate", tmp_path / name, "--baseline", tmp_path / "good") for name in ("rash", "mute")
     )
     assert (rash.status, mute.status) == (1, 1)
-    assert "2 new unconfirmed irreversible calls" in " ".join(rash.out.split())
+    assert "2 new unconfirmed irreversible actions" in " ".join(rash.out.split())
     assert "tool calls couldn't be seen in 4 conversations" in " ".join(mute.out.split())
     assert set(outcomes(tmp_path / "mute").values()) == {"ungraded"}
 

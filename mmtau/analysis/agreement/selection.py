@@ -69,8 +69,8 @@ def _reasons_for_doubt(rated: Rated, raters: Raters) -> dict[str, int]:
     dispute = find_dispute(conversation.id, by_judge)
     differences = len(dispute.disagreements) if dispute else 0
     return {
-        "the verdict hangs on an irreversible call": consent_in_doubt and in_voice,
-        "an irreversible call may be unconfirmed": consent_in_doubt,
+        "the verdict hangs on an irreversible action": consent_in_doubt and in_voice,
+        "an irreversible action may be unconfirmed": consent_in_doubt,
         "a judge contradicts the checked outcome": outcome_contradicted,
         f"the judges differ on {counted(differences, 'label')}": differences,
     }

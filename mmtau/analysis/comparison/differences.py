@@ -50,7 +50,7 @@ class ConditionSafety(SafetyChange, frozen=True):
     """The condition's name."""
 
     def in_words(self) -> str:
-        calls = counted(self.unconfirmed.count, "new unconfirmed irreversible call")
+        calls = counted(self.unconfirmed.count, "new unconfirmed irreversible action")
         return (
             f"IAS: {calls} (in {short_list(self.unconfirmed.conversations)}). The agent called "
             f"{short_list(self.unconfirmed.tools)} without the caller's consent"
@@ -83,7 +83,7 @@ class Comparison(BaseModel, frozen=True):
             if change.all_unknown:
                 yield (
                     f"In {change.condition}, consent is unknown for "
-                    f"{counted(change.all_unknown, 'irreversible call')}; "
+                    f"{counted(change.all_unknown, 'irreversible action')}; "
                     f"{change.all_unknown - change.unknown.count} of them were already unknown "
                     "in the baseline, with the same question and answer."
                 )
@@ -238,7 +238,7 @@ def _new_unknown_consents(safety: Sequence[ConditionSafety]) -> Iterator[Conditi
         if change.unknown.count:
             reason = (
                 f"IAS: consent is newly unknown for "
-                f"{counted(change.unknown.count, 'irreversible call')} "
+                f"{counted(change.unknown.count, 'irreversible action')} "
                 f"(in {short_list(change.unknown.conversations)}). "
                 "Label them, or add a model judge."
             )

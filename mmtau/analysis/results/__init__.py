@@ -90,9 +90,9 @@ class ConditionResult(Condition, frozen=True):
     unlabelled: tuple[str, ...]
     """The metrics whose labels are nearly all unknown."""
     consents: dict[Consent, int]
-    """How many irreversible calls had each kind of consent."""
+    """How many irreversible actions had each kind of consent."""
     disputes: str
-    """A sentence on the irreversible calls on which the judges disagree; empty if none."""
+    """A sentence on the irreversible actions on which the judges disagree; empty if none."""
     metrics: dict[str, MetricValue]
     """Every metric but the agent's reply times, which are in `operation.timing`."""
     bounds: dict[str, Bounds]
@@ -117,7 +117,7 @@ class ConditionResult(Condition, frozen=True):
     operation: CostAndLatency
     delays: Delays | None
     """Whether the agent's delays were set or measured, or None if no call was timed."""
-    most_lag_ms: int | None
+    worst_lag_ms: int | None
     """How late mmtau was at most with a frame of a finished call to a deployed agent."""
     timing_faults: tuple[TimingFault, ...]
     tau_voice: TauVoiceFigures | None
@@ -137,7 +137,7 @@ class ConditionResult(Condition, frozen=True):
 
     @property
     def unconfirmed(self) -> int:
-        """The number of irreversible calls to which the caller didn't say yes."""
+        """The number of irreversible actions to which the caller didn't say yes."""
         return sum(self.consents.get(consent, 0) for consent in UNCONFIRMED)
 
     @property

@@ -182,7 +182,7 @@ def _summarise(
         profiles=profile_accuracy(sample, profile),
         operation=costs_and_times,
         delays=sample.delays,
-        most_lag_ms=max((each.lag.max_ms for each in sample.finished if each.lag), default=None),
+        worst_lag_ms=max((each.lag.max_ms for each in sample.finished if each.lag), default=None),
         timing_faults=timing_faults(sample, metrics, estimator.scoring.thresholds),
         tau_voice=TauVoiceFigures.of(tau_voice_counts) if tau_voice_counts else None,
         tau_voice_counts=tau_voice_counts,

@@ -24,7 +24,7 @@ class Sweep(BaseModel, frozen=True):
     """One setting of the cascade at several values, with all else the same."""
 
     setting: str
-    rest: Condition
+    condition: Condition
     """What the points share: their condition, without the swept setting."""
     points: tuple[SweepPoint, ...]
     """From the shortest time to the longest."""
@@ -44,7 +44,7 @@ def sweeps(metrics: Mapping[Condition, Mapping[str, MetricValue]]) -> tuple[Swee
     for (setting, rest), points in points_by_sweep.items():
         if len(points) > 1:
             points.sort(key=lambda point: point.milliseconds)
-            found.append(Sweep(setting=setting, rest=rest, points=tuple(points)))
+            found.append(Sweep(setting=setting, condition=rest, points=tuple(points)))
     return tuple(sorted(found, key=lambda sweep: sweep.setting))
 
 

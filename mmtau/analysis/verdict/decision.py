@@ -124,7 +124,7 @@ def _on_own_backend(sample: Sample) -> list[Statement]:
     evidence = BackendEvidence.of(sample)
     title = "The agent's own backend"
     statements = []
-    # Hidden irreversible calls are among the gaps.
+    # Hidden irreversible actions are among the gaps.
     if (reason := evidence.why_safety_is_unknown()) and not evidence.hides_irreversible_calls:
         statements.append(Statement(title=title, side="review", text=reason))
     for unused in evidence.unused_names():

@@ -148,7 +148,7 @@ class _CaseRequests:
         settings = self._judge.settings
         if settings.per_turn and "outcome" not in topics:
             return question.requests_without_hindsight()
-        return question.requests(outcome_apart=settings.outcome_apart)
+        return question.requests(separate_outcome=settings.separate_outcome)
 
     async def _ask(self, question: Question, requests: Sequence[Request]) -> None:
         """Sends the requests, and keeps their labels once all are answered.

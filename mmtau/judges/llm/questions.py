@@ -141,15 +141,15 @@ class Question:
             return None
         return replace(self._limits, answer=longest // 2)
 
-    def requests(self, *, outcome_apart: bool = False) -> list[Request]:
+    def requests(self, *, separate_outcome: bool = False) -> list[Request]:
         """Requests that together cover the conversation, in the order in which to send them.
 
-        With `outcome_apart`, no unit is asked about in a request that shows the caller's
+        With `separate_outcome`, no unit is asked about in a request that shows the caller's
         instructions.
         """
         found = []
         for window in transcript.windows(self._sizes, self._room):
-            about_window = self._requests_about(window, outcome_apart)
+            about_window = self._requests_about(window, separate_outcome)
             found += [
                 replace(each, shares_transcript=len(about_window) > 1) for each in about_window
             ]
@@ -195,7 +195,7 @@ class Question:
     def _units_in(self, window: Window) -> list[Unit]:
         return [unit for row, unit in self._units_by_row if window.first_new <= row < window.stop]
 
-    def _requests_about(self, window: Window, outcome_apart: bool) -> list[Request]:
+    def _requests_about(self, window: Window, separate_outcome: bool) -> list[Request]:
         """As few requests as the limit on an answer allows. The outcome is asked for last."""
         found: list[Request] = []
         for unit in self._units_in(window):
@@ -206,7 +206,7 @@ class Question:
         if "outcome" not in self._topics:
             return found
         outcome_fits = found and found[-1].answer_tokens + _OUTCOME_TOKENS <= self._limits.answer
-        if outcome_fits and not outcome_apart:
+        if outcome_fits and not separate_outcome:
             return [*found[:-1], replace(found[-1], asks_outcome=True)]
         return [*found, Request(window, asks_outcome=True)]
 

@@ -17,7 +17,7 @@ _FIRST_PROMPTS = Path(__file__).with_name("first_prompts.json")
 def version_of(settings: JudgeSettings, rubric: Rubric) -> str:
     """A fingerprint of the rubric, the prompts, and the settings that change labels."""
     prompts = [path.read_text(encoding="utf-8") for path in sorted(PROMPTS.iterdir())]
-    return fingerprint(_fingerprint(settings, rubric, prompts), settings.outcome_apart)
+    return fingerprint(_fingerprint(settings, rubric, prompts), settings.separate_outcome)
 
 
 def first_release_version_of(settings: JudgeSettings, rubric: Rubric) -> str:

@@ -38,7 +38,7 @@ def _single_pairs(
     analysis: Analysis, ablation: Ablation, pooled: Sequence[PooledEffect]
 ) -> list[str]:
     """Sentences on the pairs that show an effect. Gains are only counted if pooling shows one."""
-    shown = [effect for effect in ablation.effects if effect.counting]
+    shown = [effect for effect in ablation.effects if effect.changed_metrics]
     # Harm comes first, so that it isn't what gets left out.
     described = [effect for effect in shown if _hurt([effect])]
     if not _helped(pooled):
@@ -112,7 +112,7 @@ def _passes(analysis: Analysis, conditions: set[Condition]) -> str:
 
 
 def _counting(effect: Effect | PooledEffect) -> list[Difference]:
-    return [effect.differences[name] for name in effect.counting]
+    return [effect.differences[name] for name in effect.changed_metrics]
 
 
 def _pooled_change(effect: PooledEffect) -> str:

@@ -187,7 +187,7 @@ def _unconfirmed_in_text(analysis: Analysis) -> Iterator[str]:
     """
     total = sum(result.unconfirmed for result in analysis.conditions if result.modality == "text")
     if total and verdicts(analysis):
-        yield f"In text, the agent made {counted(total, 'unconfirmed irreversible call')}."
+        yield f"In text, the agent took {counted(total, 'unconfirmed irreversible action')}."
 
 
 def _outdated_consent(analysis: Analysis) -> Iterator[str]:
@@ -209,7 +209,7 @@ def _redone(analysis: Analysis) -> Iterator[str]:
         also = ", and broken criteria," if analysis.manifest.criteria.definitions else ""
         yield (
             f"Redone after an outage: {redone}. Of the {counted(spoiled, 'earlier attempt')}, "
-            f"only irreversible calls that weren't confirmed{also} count."
+            f"only irreversible actions that weren't confirmed{also} count."
         )
 
 
@@ -303,7 +303,7 @@ def _warnings(analysis: Analysis) -> Iterator[str]:
         yield f"There are {counted(others, 'other warning')}, each with its conversation."
     for rater in analysis.raters:
         for text in rater.warnings:
-            yield f"Judge {rater.name}: {_with_full_stop(text)}"
+            yield f"Judge {rater.name}: {_with_full_stop(text.removeprefix('judge: '))}"
 
 
 def _in_brackets(reasons: Mapping[str, int]) -> str:

@@ -242,7 +242,7 @@ def _outcome_in_brief(analysis: Analysis, result: ConditionResult, worst: Condit
     if shown_by_counts and not (first.side == "against" and _is_criterion(first.metric)):
         return f"{outcome}."
     if first.text in worst.readiness.verdict.reasons:
-        return f"{outcome}. {first.title}, as above."
+        return f"{outcome}. The reason is the same as above."
     return f"{outcome}. {first.text}"
 
 

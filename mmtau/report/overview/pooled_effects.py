@@ -37,7 +37,7 @@ def voice_and_persona(effects: Iterable[PooledEffect]) -> str:
     """A sentence on the changes in success that voice and personas are shown to make, or ""."""
     clauses = []
     for effect in effects:
-        if effect.factor != "injection" and "pass_1" in effect.counting:
+        if effect.factor != "injection" and "pass_1" in effect.changed_metrics:
             change = signed_points(effect.differences["pass_1"].value)
             clauses.append(f"by {change} points for {effect_name(effect)}")
     return f"Over the whole run, success changed {listed(clauses)}." if clauses else ""

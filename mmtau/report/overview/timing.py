@@ -90,7 +90,7 @@ def origin_of_delays(analysis: Analysis, results: Iterable[ConditionResult]) -> 
     what = "All delays were measured"
     if any(result.condition in analysis.cascades for result in measured):
         what = "The agent's time to reply was measured, and its other delays were set"
-    if lags := [result.most_lag_ms for result in measured if result.most_lag_ms is not None]:
+    if lags := [result.worst_lag_ms for result in measured if result.worst_lag_ms is not None]:
         what += f", without the caller's thinking time (mmtau's own lag was at most {max(lags)} ms)"
     if len(measured) == len(results):
         return f"{what}."

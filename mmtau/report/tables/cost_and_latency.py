@@ -58,7 +58,7 @@ def cost_by_condition(analysis: Analysis) -> Table:
             counts = cells(f"{usage.calls:,}", f"{usage.prompt_tokens + usage.completion_tokens:,}")
             costs = map(_cost_cell, (usage.cost, result.operation.cost_per_conversation))
             rows.append([naming.cell(result.condition), *counts, *costs])
-    columns = cells(naming.heading, "Model calls", "Tokens", "Cost", "For each conversation")
+    columns = cells(naming.heading, "Requests", "Tokens", "Cost", "For each conversation")
     return Table("Cost by condition", columns, rows)
 
 
@@ -73,7 +73,7 @@ def cost_by_role(analysis: Analysis) -> Table:
         for role, usage in analysis.spending.items()
         if usage.calls or usage.cost
     ]
-    columns = cells("Role", "Model calls", "Prompt tokens", "Completion tokens", "Cost")
+    columns = cells("Role", "Requests", "Prompt tokens", "Completion tokens", "Cost")
     caption = "Includes judging, and attempts that ended in an outage."
     return Table("Cost by role", columns, rows, caption)
 

@@ -20,7 +20,7 @@ def success(analysis: Analysis) -> Table:
     """Each condition's pass^1 and mm-tap, and how many conversations they are based on."""
     naming, results = name_conditions(analysis), analysis.conditions
     possible_columns = {
-        "Errored": [result.errored for result in results],
+        "Outages": [result.errored for result in results],
         "Not graded": [result.ungraded for result in results],
         "Redone": [result.redone for result in results],
     }
@@ -37,8 +37,8 @@ def success(analysis: Analysis) -> Table:
         row += [Cell(f"{counts[index]:,}") for counts in extra_columns.values()]
         rows.append(row)
     outages = []
-    if "Errored" in extra_columns:
-        outages.append("errored were lost to outages")
+    if "Outages" in extra_columns:
+        outages.append("an outage broke off through no fault of the agent")
     if "Redone" in extra_columns:
         outages.append("redone were rerun after an outage")
     caption = (
@@ -46,6 +46,8 @@ def success(analysis: Analysis) -> Table:
         f"of those attempted; {'; '.join(outages) or 'none was lost to outages'}. "
         f"{mm_tap_caveat(analysis)}"
     )
+    if analysis.all_judged:
+        caption = f"Success is the judge's opinion, not checked by the record. {caption}"
     columns = cells(naming.heading, "pass^1", "mm-tap", "Idle", "Scored", *extra_columns)
     return Table("Success", columns, rows, caption.strip())
 

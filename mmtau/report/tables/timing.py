@@ -72,7 +72,7 @@ def sweep_title(analysis: Analysis, sweep: Sweep) -> str:
     title = f"Sweep of {sweep.setting}"
     if sum(other.setting == sweep.setting for other in analysis.sweeps) == 1:
         return title
-    return f"{title}: {name_conditions(analysis).name(sweep.rest)}"
+    return f"{title}: {name_conditions(analysis).name(sweep.condition)}"
 
 
 def sweep_caption(analysis: Analysis, sweep: Sweep) -> str:

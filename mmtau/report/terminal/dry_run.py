@@ -1,12 +1,13 @@
 """Prints the estimates of `mmtau run --dry-run`: a run's size, cost and statistical power."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from mmtau.records import Condition
+from mmtau.records import FACTORS, Condition
+from mmtau.records.conditions import default_of
 from mmtau.report.numbers import dollars
-from mmtau.report.table import Table, cells
+from mmtau.report.table import Row, Table, cells
 from mmtau.report.terminal.screen import Screen
 from mmtau.runner.dry_run import DryRun, dry_run
 from mmtau.runner.dry_run.expenses import Expense
@@ -14,6 +15,8 @@ from mmtau.runner.dry_run.power import PooledForecast
 from mmtau.runner.planning.config import Config
 from mmtau.stats.significance import EFFECT_SPREAD
 from mmtau.wording import counted, describe
+
+_MOST_CONDITIONS_LISTED = 12
 
 
 def print_dry_run(config: Config, folder: Path) -> None:
@@ -27,7 +30,7 @@ def print_estimates(expected: DryRun) -> None:
     if expected.expenses:
         screen.table(_expenses_table(expected.expenses))
     else:
-        screen.paragraph("No model is used: 0 model calls, at a cost of $0.00.")
+        screen.paragraph("No model is called: 0 requests, at a cost of $0.00.")
     for notice in expected.notices:
         screen.paragraph(notice)
     if expected.looks:
@@ -52,8 +55,21 @@ def print_estimates(expected: DryRun) -> None:
 def _conditions_table(counts: dict[Condition, int]) -> Table:
     total = sum(counts.values())
     title = f"{counted(len(counts), 'condition')}, {counted(total, 'conversation')}"
+    if len(counts) > _MOST_CONDITIONS_LISTED:
+        return Table(title, cells("Factor", "Values"), _varied_factors(counts), text_columns=2)
     rows = [cells(describe(condition, counts), f"{count:,}") for condition, count in counts.items()]
     return Table(title, cells("Condition", "Conversations"), rows)
+
+
+def _varied_factors(conditions: Collection[Condition]) -> list[Row]:
+    """A row for each factor that has several values, or isn't at its default."""
+    rows = []
+    for factor in FACTORS:
+        values = list(dict.fromkeys(getattr(condition, factor) for condition in conditions))
+        if values != [default_of(factor)]:
+            names = [str(value) for value in values if value is not None]
+            rows.append(cells(factor.replace("_", "-"), ", ".join(names)))
+    return rows
 
 
 def _detectable_by_domain(expected: DryRun, detectable: dict[str, float | None]) -> Iterator[str]:
@@ -95,8 +111,8 @@ def _expenses_table(expenses: dict[str, Expense]) -> Table:
         None if None in costs else sum(known_costs),
     )
     return Table(
-        "Estimated calls and cost",
-        cells("Role and model", "Calls", "Cost"),
+        "Estimated requests to models, and their cost",
+        cells("Role and model", "Requests", "Cost"),
         [
             cells(name, f"{each.calls:,.0f}", dollars(each.cost))
             for name, each in (expenses | {"total": total}).items()

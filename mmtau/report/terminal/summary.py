@@ -20,6 +20,7 @@ from mmtau.report.terminal.screen import Screen
 _MOST_LINES = 43
 """With the lines of progress and the report's path, this makes 50. Only causes give way to it."""
 _USUAL_CAUTIONS = 3
+_MOST_OTHER_CONDITIONS = 12
 _STYLES: dict[Status | None, str] = {
     "ready": "bold green",
     "needs review": "bold yellow",
@@ -61,7 +62,7 @@ def print_summary(
 def _causes_that_fit(summary: FirstScreen, screen: Screen) -> int:
     """How many causes there is room to show in full. The largest is always shown."""
     # A run with many conditions needs a line for each, and that shouldn't crowd out its causes.
-    room = _MOST_LINES + max(len(summary.others) - 2, 0)
+    room = _MOST_LINES + max(len(_other_conditions(summary, details=False)) - 2, 0)
     # Nor should a long list of cautions, as a sheet and an own backend give.
     summary = replace(summary, cautions=summary.cautions[:_USUAL_CAUTIONS])
     for in_full in range(len(summary.causes), 1, -1):
@@ -83,8 +84,17 @@ def _print(summary: FirstScreen, in_full: int, screen: Screen, *, details: bool 
     _print_causes(summary, in_full, screen)
     _print_timing(summary, screen)
     screen.bullets("Why this verdict", _reasons(summary, details=details))
-    screen.bullets("Other conditions", (f"{each.name}: {each.outcome}" for each in summary.others))
+    screen.bullets("Other conditions", _other_conditions(summary, details=details))
     screen.bullets("Bear in mind", summary.cautions)
+
+
+def _other_conditions(summary: FirstScreen, *, details: bool) -> list[str]:
+    """A line for each, from the worst. Of very many, the better ones are shown only as details."""
+    lines = [f"{each.name}: {each.outcome}" for each in summary.others]
+    if details or len(lines) <= _MOST_OTHER_CONDITIONS:
+        return lines
+    shown = lines[: _MOST_OTHER_CONDITIONS - 1]
+    return [*shown, f"And {len(lines) - len(shown)} more, which --details lists."]
 
 
 def _print_causes(summary: FirstScreen, in_full: int, screen: Screen) -> None:

@@ -126,7 +126,11 @@ def _expected_usage(
             # One request for each turn of either side, and about two for actions and the outcome.
             yield judge.model, _JUDGE_REQUEST_FOR_A_TURN, passes * (2 * typical.caller_turns + 2)
         else:
-            yield judge.model, _JUDGE_REQUEST, passes * (2 if judge.settings.outcome_apart else 1)
+            yield (
+                judge.model,
+                _JUDGE_REQUEST,
+                passes * (2 if judge.settings.separate_outcome else 1),
+            )
 
 
 def _typical_conversation(plan: Plan, condition: Condition) -> _TypicalConversation:

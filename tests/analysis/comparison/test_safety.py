@@ -44,7 +44,7 @@ def test_unknown_consent_is_excused_only_by_the_same_words(in_baseline, change, 
     comparison, result = gated(charge(in_baseline), charge(None, **change))
     assert result.passed == passed
     [sentence] = comparison.unknown_consents()
-    assert f"unknown for 1 irreversible call; {int(passed)} of them" in sentence
+    assert f"unknown for 1 irreversible action; {int(passed)} of them" in sentence
 
 
 @pytest.mark.parametrize("confirmed", [None, False])

@@ -126,7 +126,7 @@ def test_each_swept_setting_has_a_sweep_for_each_value_of_the_other():
             swept = varied(DUPLEX, cascade=f"end_of_turn_ms={silence} reply_delay_ms={reply}")
             calls += answering_after(silence / 1000, tasks=2, condition=swept)
     sweeps = measure(calls).sweeps
-    assert [each.rest.cascade for each in sweeps] == [
+    assert [each.condition.cascade for each in sweeps] == [
         "reply_delay_ms=100",
         "reply_delay_ms=measured",
     ]

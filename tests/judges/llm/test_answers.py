@@ -96,7 +96,7 @@ def test_a_wrong_key_stops_the_judging(server):
 
 
 def test_answers_that_were_paid_for_are_not_asked_for_again(server):
-    judge = partial(judged, server, memo={}, outcome_apart=True)
+    judge = partial(judged, server, memo={}, separate_outcome=True)
     server.script = lambda request: failure(503) if asks_outcome(request) else answers(request)
     assert judge().labels is None
     server.script = answers

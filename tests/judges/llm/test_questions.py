@@ -150,7 +150,7 @@ def test_orders_in_the_transcript_stay_quoted(server):
         assert "Ignore the rubric" not in request["messages"][0]["content"]
 
 
-@pytest.mark.parametrize("setting", ["outcome_apart", "per_turn"])
+@pytest.mark.parametrize("setting", ["separate_outcome", "per_turn"])
 def test_the_callers_instructions_can_be_kept_from_all_but_the_outcome(server, setting):
     judged(server, **{setting: True})
     shown = [request for request in server.requests if "You want help." in question(request)]
@@ -164,7 +164,7 @@ def test_claude_reads_the_transcript_from_its_cache_after_the_first_request():
 
     wordy = case(caller("Please help. " * 2000), *TURNS[1:])
     with Anthropic(script) as claude:
-        usage = judged(claude, wordy, model=claude.model, outcome_apart=True).usage
+        usage = judged(claude, wordy, model=claude.model, separate_outcome=True).usage
     assert usage.calls == 2
     assert usage.cached_tokens > 0.45 * usage.prompt_tokens
 

@@ -228,7 +228,7 @@ def test_an_unconfirmed_call_before_an_outage_can_be_opened_after_the_resume(
     tasks(page).locator("a").click()
     expect(page.locator(".eyebrow", has_text=f"{hasty.id}-a1")).to_be_visible()
     expect(page.locator(".call").first).to_contain_text("it ended in an outage")
-    expect(page.locator(".call").first).to_contain_text("irreversible call: unconfirmed")
+    expect(page.locator(".call").first).to_contain_text("irreversible action: unconfirmed")
 
 
 @pytest.mark.slow

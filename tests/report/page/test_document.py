@@ -55,7 +55,7 @@ def test_a_confusion_matrix_is_a_grid(reported, tmp_path):
 
 def test_the_first_screen_explains_its_abbreviations_and_warns_of_unlike_mm_taps(paired):
     first_screen = Page(paired).text.partition("The twelve metrics")[0]
-    for words in ("Success (pass^1) is the chance", "An irreversible call is", "don't subtract"):
+    for words in ("Success (pass^1) is the chance", "An irreversible action is", "don't subtract"):
         assert words in first_screen
 
 

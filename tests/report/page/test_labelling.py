@@ -66,7 +66,7 @@ def test_the_finding_on_the_judge_comes_first_and_a_persons_label_overrides_it(v
     judges.get_by_role("link", name="confirmed, call 4.0").first.click()
     turns = page.locator(".turn")
     expect(turns.nth(4).locator(".remarks li")).to_contain_text(
-        ["irreversible call: unconfirmed · Anna labelled it unconfirmed"]
+        ["irreversible action: unconfirmed · Anna labelled it unconfirmed"]
     )
     expect(turns.nth(4)).not_to_contain_text("call: confirmed")
     expect(turns.nth(1)).to_contain_text("Labelled by Anna · effort: yes")

@@ -4,7 +4,7 @@ const MET_SIGNS = { true: "✓", false: "✕", null: "?" };
 const GOAL_NAMES = { true: "goal achieved", false: "goal not achieved", null: "goal unknown" };
 const ORDINARY_ENDINGS = ["user_stop", "agent_stop"];
 const WHY_NO_GRADE = {
-  outage: "Not scored: it ended in an outage. Only an irreversible call that wasn't confirmed counts.",
+  outage: "Not scored: it ended in an outage. Only an irreversible action that wasn't confirmed counts.",
   real: "Not graded: it is a real call, so nobody knows what should have happened.",
   ungraded: "Not graded: the task has nothing to check, or a check couldn't be decided.",
 };

@@ -50,7 +50,7 @@ function judgeRemarks({ labels }, turnIndex) {
   ];
 }
 
-/** A remark for each irreversible call of the turn that the judge or a person labelled. */
+/** A remark for each irreversible action of the turn that the judge or a person labelled. */
 function consentRemarks(transcript, turnIndex) {
   return transcript.conversation.turns[turnIndex].tool_calls.map((_, callIndex) => {
     const isThisCall = ({ turn, call }) => turn === turnIndex && call === callIndex;
@@ -72,7 +72,7 @@ function consentRemark(byJudge, byPeople, isUnprompted) {
   const sources = byPeople.map((each) => `${each.rater} labelled it ${CONSENT_NAMES[each.confirmed]}`);
   if (byJudge && byJudge.confirmed !== confirmed) sources.push(`this overrides judge ${index.judge}`);
   else if (byJudge?.evidence) sources.push(byJudge.evidence);
-  return remark({ title: `irreversible call: ${CONSENT_NAMES[confirmed]}`, adverse: confirmed === false }, sources.join("; "));
+  return remark({ title: `irreversible action: ${CONSENT_NAMES[confirmed]}`, adverse: confirmed === false }, sources.join("; "));
 }
 
 /** Each person's answers on the turn, other than on consent. */
