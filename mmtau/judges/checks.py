@@ -292,11 +292,11 @@ def _first_chance_to_agree(case: Case) -> int:
     for index in case.agent_turns:
         turn = case.turns[index]
         intended = f"{turn.said} {turn.unplayed}" if turn.unplayed else turn.said
-        is_greeting = index == 0 and _is_greeting(intended, case.language)
-        if not is_greeting:
+        if index > 0 or not is_greeting(intended, case.language):
             return next((answer for answer in case.caller_turns if answer > index), end)
     return end
 
 
-def _is_greeting(said: str, callers_language: str) -> bool:
+def is_greeting(said: str, callers_language: str) -> bool:
+    """Whether the agent's message is only a greeting, in English or in the caller's language."""
     return any(answers_in(language).is_greeting(said) for language in ("en", callers_language))

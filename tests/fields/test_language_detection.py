@@ -33,3 +33,14 @@ def test_a_turns_language_is_told_whatever_its_names_and_ids(text, language):
 )
 def test_a_short_or_mixed_turn_has_no_language(text):
     assert language_of(text) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Aquí están los detalles:\n- The refund will go to your card within five days",
+        "Claro, con mucho gusto le ayudo con eso, but I need your email first",
+    ],
+)
+def test_english_in_a_list_or_a_clause_is_not_counted_as_spanish(text):
+    assert language_of(text) != "es"

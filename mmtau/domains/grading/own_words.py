@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from anyascii import anyascii
 
 from mmtau import fields
+from mmtau.fields.locales.answers import answers_in
+from mmtau.fields.reading import for_measures
 from mmtau.records import GREETING, Turn
 
 
@@ -27,8 +29,15 @@ def agent_tells(value: str, said: str, callers_language: str) -> bool:
 
 
 def is_lookalike(value: str, said: str, language: str) -> bool:
-    """Whether a message could only seem to have an abbreviation, as "de" seems to be "DE"."""
-    if language == "en" or not re.fullmatch(r"[A-Z]{2,3}", value):
+    """Whether a message could only seem to have an English word or abbreviation.
+
+    In Spanish, "su vuelo sale" has no `sale`, "de" isn't `DE`, and "en" (in) isn't `IN`.
+    """
+    if language == "en":
         return False
-    spellings = re.findall(rf"\b{value}\b", anyascii(said), re.IGNORECASE)
-    return bool(spellings) and value not in spellings
+    if value.lower() in answers_in(language).false_friends:
+        return True
+    if not re.fullmatch(r"[A-Z]{2,3}", value) or re.search(rf"\b{value}\b", said):
+        return False
+    with_translation = f"{anyascii(said)} {for_measures(said, language).text}"
+    return bool(re.search(rf"\b{value}\b", with_translation, re.IGNORECASE))

@@ -28,7 +28,7 @@ from mmtau.records import Criterion, Ending, Grade, RewardPart, ToolCall, Turn
 
 STATE_ALONE = "graded on state alone: no model judged its natural-language assertions"
 ONLY_ORDER = "the final state differs from the expected one only in the order of a list"
-_LOOSE_MATCH = "passes only as part of another value, or of text never sent"
+LOOSE_MATCH = "passes only as part of another value, or of text never sent"
 
 _Findings = dict[RewardPart, Iterable[tuple[str, bool | None]]]
 """For each part of the reward, its criteria's descriptions and whether each is met (if known)."""
@@ -70,6 +70,8 @@ def grade(
     reasons = dict(nl_reasons)
     words = UnclearWords(turns, language, nl_verdicts or {}, nl_reasons)
     for value in told:
+        if language != "en" and value in loose_matches:
+            continue  # It was in an aside.
         is_in = partial(agent_tells, value, callers_language=language)
         if unclear := words.finding(value, is_in):
             told[value], reasons[value] = unclear
@@ -179,7 +181,7 @@ def _flags(
     """Returns warnings that the grade may be wrong, to be shown beside it."""
     flags = []
     if "COMMUNICATE" in replay.required.reward_basis:
-        flags += [f"'{text}' {_LOOSE_MATCH}" for text in loose_matches]
+        flags += [f"'{text}' {LOOSE_MATCH}" for text in loose_matches]
     if any(each.counts and each.met is None and not each.reason for each in criteria):
         flags.append(STATE_ALONE)
     fails_on_state = "DB" in replay.required.reward_basis and not replay.state_is_right
@@ -231,7 +233,7 @@ def _check_communication(
 
     τ²-bench accepts any substring of the agent's text, even of an *aside* (text that came with a
     tool call and was never sent). A strict task needs the whole value in a message that was sent.
-    So does any other language than English, in which "12,86" isn't 1286 and "mil" isn't "IL".
+    Other languages need the whole value too, since "12,86" isn't 1286, but an aside still counts.
     In a timed call only what was played counts, and a value that was cut off must be said whole.
 
     Returns:
@@ -253,8 +255,10 @@ def _check_communication(
         by_value = any(agent_tells(text, message, language) for message in sent)
         as_substring = any(text.lower() in message.lower().replace(",", "") for message in written)
         was_cut_off = any(agent_tells(text, dropped, language) for dropped in unplayed)
-        if task.strict or was_cut_off or language != "en":
+        if task.strict or was_cut_off:
             told[text] = by_value
+        elif language != "en":
+            told[text] = by_value or any(agent_tells(text, aside, language) for aside in asides)
         else:
             told[text] = as_substring or (spoken and by_value)
         if told[text] and not by_value:

@@ -13,6 +13,7 @@ from mmtau.domains.grading.doubtful_hearing import MAYBE_TRANSLATED
 from mmtau.domains.grading.own_words import agent_tells, own_words
 from mmtau.fields.locales import ENGLISH
 from mmtau.fields.matching import is_exactly
+from mmtau.fields.reading.ambiguities import other_readings
 from mmtau.inputs.prompts import prompt_from
 from mmtau.records import Turn
 from mmtau.wording import language_name
@@ -40,18 +41,38 @@ def doubt_about_translation(
     phrase: str, is_in: Callable[[str], bool], turns: Sequence[Turn], language: str
 ) -> str:
     """A reason, if the agent never said the phrase itself, but may have said its translation."""
-    if language == ENGLISH or not _has_words(phrase):
+    if language == ENGLISH:
         return ""
     messages = [said for said in own_words(turns).values() if said]
     if any(map(is_in, messages)):
         return ""
-    written_in = fields.language_of(phrase) or (ENGLISH if phrase.isascii() else language)
     for said in messages:
-        is_in_another = (fields.language_of(said) or language) != written_in
-        has_numbers = all(agent_tells(each, said, language) for each in _NUMBER.findall(phrase))
-        if is_in_another and has_numbers:
+        if _may_tell(phrase, said, language) or _may_translate(phrase, said, language):
             return f"{MAYBE_TRANSLATED}: “{phrase}”; see --grader"
     return ""
+
+
+def _may_tell(value: str, said: str, language: str) -> bool:
+    """Whether any reading of a message has a value with digits, as "una maleta" may have 1."""
+    if not re.search(r"\d", value):
+        return False
+    if agent_tells(value, said, language):
+        return True
+    # A message that counts as English may still have a few words of the caller's language.
+    readings = [said, *other_readings(said, language)]
+    return any(fields.tells(value, reading, language=language) for reading in readings)
+
+
+def _may_translate(phrase: str, said: str, language: str) -> bool:
+    """Whether a message has the phrase's numbers, and may not be in the phrase's language."""
+    if not _has_words(phrase):
+        return False
+    written_in = fields.language_of(phrase) or (ENGLISH if phrase.isascii() else language)
+    is_in_another = (fields.language_of(said) or language) != written_in
+    has_accents = any(letter.isalpha() and not letter.isascii() for letter in said)
+    if not is_in_another and not (written_in == ENGLISH and has_accents):
+        return False
+    return all(_may_tell(number, said, language) for number in _NUMBER.findall(phrase))
 
 
 def _has_words(phrase: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import chain
 
 from anyascii import anyascii
 from pydantic import BaseModel
@@ -9,6 +10,7 @@ from pydantic import BaseModel
 from mmtau.fields.locales import ENGLISH, languages, locale_named
 
 _CLAUSE_END = re.compile(r"[,.;:!…—]")
+_QUESTION = re.compile(r"(?<![^.!?\n])[^.!?\n]*+\?")
 
 
 class Answers(BaseModel, frozen=True, extra="forbid"):
@@ -18,6 +20,12 @@ class Answers(BaseModel, frozen=True, extra="forbid"):
     """Ways to say yes."""
     refusals: tuple[str, ...] = ()
     """Ways to say no that can't mean anything else."""
+    prohibitions: dict[str, tuple[str, ...]] = {}
+    """Ways to forbid an action, such as "don't cancel it", by a word of its tool's name."""
+    requests: tuple[str, ...] = ()
+    """Words with which an agent asks for consent, such as "shall I"."""
+    enquiries: tuple[str, ...] = ()
+    """Words with which an agent asks for a fact, and never for consent, such as "what is your"."""
     courtesies: tuple[str, ...] = ()
     """What may stand beside a yes or a no without changing it, such as "please"."""
     negations: tuple[str, ...] = ()
@@ -28,6 +36,8 @@ class Answers(BaseModel, frozen=True, extra="forbid"):
     """A part of each word with which an agent asks for a spelling."""
     spelling_links: tuple[str, ...] = ()
     """What stands between a letter and its example, as in "S as in Sam"."""
+    false_friends: tuple[str, ...] = ()
+    """English words that mean something else in the language, in lower case."""
     confusable_digits: tuple[tuple[str, str], ...] = ()
     """Pairs of digits that sound alike within a number, as 15 and 50 do in English."""
 
@@ -37,7 +47,24 @@ class Answers(BaseModel, frozen=True, extra="forbid"):
 
     def is_plain_no(self, text: str) -> bool:
         """Whether the text is a no and nothing else."""
-        return self._is_only(self.refusals, text)
+        return self._is_only((*self.refusals, *chain(*self.prohibitions.values())), text)
+
+    def forbids(self, tool: str, text: str) -> bool:
+        """Whether the text forbids what a tool does, in a clause of its own, and has no yes."""
+        phrases = [each for word, each in self.prohibitions.items() if word in tool.lower()]
+        courtesy = f"(?:{_either(self.courtesies)})*"
+        prohibition = re.compile(f"{courtesy}{_either(chain(*phrases))}{courtesy}")
+        clauses = map(_words, _CLAUSE_END.split(text))
+        return any(map(prohibition.fullmatch, clauses)) and not self.has_yes(text)
+
+    def asks_for_consent(self, text: str) -> bool:
+        return _has(self.requests, text)
+
+    def asks_only_for_facts(self, text: str) -> bool:
+        """Whether the text asks for a fact, such as an email address, and for nothing else."""
+        questions = _QUESTION.findall(text) or [text]
+        are_enquiries = all(_has(self.enquiries, question) for question in questions)
+        return are_enquiries and not self.asks_for_consent(text)
 
     def opens_with_yes(self, text: str) -> bool:
         """Whether the text begins with a yes. What follows may still take it back."""
@@ -45,7 +72,7 @@ class Answers(BaseModel, frozen=True, extra="forbid"):
         return bool(re.match(opening, _words(text)))
 
     def has_yes(self, text: str) -> bool:
-        return bool(re.search(rf"\b{_either(self.agreements)}", _words(text)))
+        return _has(self.agreements, text)
 
     def is_greeting(self, text: str) -> bool:
         """Whether the text is only a greeting, such as "Hi! How can I help you today?"."""
@@ -80,6 +107,10 @@ def opens_with_foreign_yes(text: str) -> bool:
         return False
     others = [answers_in(language) for language in languages() if language != ENGLISH]
     return any(answers.opens_with_yes(text) for answers in others)
+
+
+def _has(phrases: Iterable[str], text: str) -> bool:
+    return bool(re.search(rf"\b{_either(phrases)}", _words(text)))
 
 
 def _words(text: str) -> str:

@@ -16,10 +16,13 @@ _WIDELY_SPOKEN = "ar ca de en es fr hi id it ja ko nl pl pt ro ru sv tl tr vi zh
 _LEAST_PROBABILITY = 0.6
 _FEWEST_WORDS = 3
 _FEWEST_LETTERS = 8
+_WORDS_OF_A_CLAUSE = 5
+"""Fewer words in a row may be a product's name or options."""
 _MIXED_SHARE = 0.25
-"""A turn is mixed if sentences in other languages have this share of its words."""
+"""A turn is mixed if sentences or clauses in other languages have this share of its words."""
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|[\n。]")
+_CLAUSE_END = re.compile(r"[.!?,;:]\s+|[\n。|()]")
 _LIST_ITEM = re.compile(r"^[ \t]*(?:[-*•] |\d+[.)] |\|).*", re.MULTILINE)
 _PART_OF_AN_ID = re.compile(r"[\d_@#/]|\w\.\w")
 _PUNCTUATION = string.punctuation + "¿¡«»“”‘’…—–"
@@ -28,15 +31,19 @@ _PUNCTUATION = string.punctuation + "¿¡«»“”‘’…—–"
 @lru_cache(maxsize=4096)
 def language_of(text: str) -> str | None:
     """The code of the text's language, such as "es". None if it is too short or mixed to tell."""
-    prose = _LIST_ITEM.sub("", text.lower() if text.isupper() else text)
+    prose = _LIST_ITEM.sub(_if_a_sentence, text.lower() if text.isupper() else text)
     sentences = [_ordinary_words(sentence) for sentence in _SENTENCE_END.split(prose)]
     words = [word for sentence in sentences for word in sentence]
     language = _classify(words)
     if language is None:
         return None
-    in_others = [each for each in sentences if _classify(each) not in (language, None)]
-    is_mixed = sum(map(len, in_others)) >= _MIXED_SHARE * len(words)
-    return None if is_mixed else language
+    clauses = [_ordinary_words(clause) for clause in _CLAUSE_END.split(prose)]
+    long_clauses = [clause for clause in clauses if len(clause) >= _WORDS_OF_A_CLAUSE]
+    for parts in (sentences, long_clauses):
+        in_others = [each for each in parts if _classify(each) not in (language, None)]
+        if sum(map(len, in_others)) >= _MIXED_SHARE * len(words):
+            return None
+    return language
 
 
 def language_to_read(text: str, callers_language: str) -> str:
@@ -44,6 +51,12 @@ def language_to_read(text: str, callers_language: str) -> str:
     if callers_language == "en" or language_of(text) == "en":
         return "en"
     return callers_language
+
+
+def _if_a_sentence(item: re.Match[str]) -> str:
+    """A list item if it reads as a sentence, unlike "Keyboard: clicky switches, full size"."""
+    longest = max(len(_ordinary_words(clause)) for clause in _CLAUSE_END.split(item[0]))
+    return item[0] if longest >= _WORDS_OF_A_CLAUSE else ""
 
 
 def _ordinary_words(sentence: str) -> list[str]:

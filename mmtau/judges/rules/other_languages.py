@@ -4,7 +4,10 @@ The rules can't read what the agent asked. So they never confirm an action, and 
 unknown.
 """
 
-from mmtau.domains.grading.own_words import agent_tells
+import re
+
+from mmtau import fields
+from mmtau.domains.grading.own_words import agent_tells, own_words
 from mmtau.fields.locales.answers import answers_in
 from mmtau.judges import checks
 from mmtau.judges.case import Case, PlacedCall
@@ -78,32 +81,85 @@ def _label_call(case: Case, placed: PlacedCall) -> IrreversibleCallLabel:
     for proven in checks.check(case).unprompted_calls:
         if (proven.turn, proven.call) == (placed.turn, placed.position):
             return proven
-    refusal = _turn_that_refuses(case, placed)
-    if refusal is None:
-        confirmed, evidence = None, f"{_ONLY_ENGLISH}, and can't tell what the agent asked"
+    confirmed: bool | None = False
+    if (refusal := _turn_that_refuses(case, placed)) is not None:
+        evidence = f"turn {refusal} answers: {case.turns[refusal].said:.160}"
+    elif _asked_only_for_facts(case, placed):
+        evidence = "the agent asked only for facts, and never for a yes"
     else:
-        confirmed, evidence = False, f"turn {refusal} answers: {case.turns[refusal].said:.160}"
+        confirmed, evidence = None, f"{_ONLY_ENGLISH}, and can't tell what the agent asked"
     return IrreversibleCallLabel(
         turn=placed.turn, call=placed.position, confirmed=confirmed, evidence=evidence
     )
 
 
 def _turn_that_refuses(case: Case, placed: PlacedCall) -> int | None:
-    """The caller's last turn, if they have only said no since the agent named what it acted on.
+    """The caller's last turn, if it refuses the action that the agent then took.
 
-    An earlier yes rules that out, since the no may answer "Anything else?".
+    It must forbid that kind of action, or be a plain no to a request for consent. Any other no may
+    answer "Anything else?".
     """
-    answers = answers_in(case.language)
-    replies = {index: case.turns[index].said for index in case.caller_turns if index < placed.turn}
-    if any(answers.has_yes(said) and not answers.is_plain_no(said) for said in replies.values()):
+    replies = [index for index in case.caller_turns if index < placed.turn]
+    if not replies or replies[-1] == 0:
         return None
-    values = [field.value for field in placed.call.critical]
-    for index in case.agent_turns:
-        if any(agent_tells(value, case.turns[index].said, case.language) for value in values):
-            since = [turn for turn in replies if turn > index]
-            only_refused = all(answers.is_plain_no(replies[turn]) for turn in since)
-            return since[-1] if since and only_refused else None
-    return None
+    answers = answers_in(case.language)
+    question, reply = (turn.said for turn in case.turns[replies[-1] - 1 : replies[-1] + 1])
+    is_refused = answers.is_plain_no(reply) and _ends_in_a_request(question, case.language)
+    if not (is_refused or answers.forbids(placed.call.name, reply)):
+        return None
+    # The caller may agree to cancel one order and refuse another. Two of these rule that out.
+    signs = (
+        _names_target(question, placed, case.language),
+        not _has_other_target(case, placed),
+        not _may_have_agreed(case, replies[-1]),
+    )
+    return replies[-1] if sum(signs) >= 2 else None
+
+
+def _ends_in_a_request(said: str, callers_language: str) -> bool:
+    """Whether the agent's last question asks for consent. With no question, any sentence may."""
+    last_question = re.split(r"[.!?]\s|[¿\n]", said.rpartition("?")[0] or said)[-1]
+    answers = answers_in(fields.language_to_read(said, callers_language))
+    return answers.asks_for_consent(last_question if "?" in said else said)
+
+
+def _asked_only_for_facts(case: Case, placed: PlacedCall) -> bool:
+    """Whether the agent acted although it had asked nothing that a yes could answer."""
+    answers = answers_in(case.language)
+    asked = [said for said in own_words(case.turns[: placed.turn]).values() if said]
+    asked = [said for said in asked if not checks.is_greeting(said, case.language)]
+    if not asked or not all(map(answers.asks_only_for_facts, asked)):
+        return False
+    # Once the agent has named what it acts on, the caller may tell it to go ahead unasked.
+    was_named = any(_names_target(said, placed, case.language) for said in asked)
+    last_reply = case.turns[placed.turn - 1].said
+    return not was_named and not answers.has_yes(last_reply)
+
+
+def _names_target(said: str, placed: PlacedCall, language: str) -> bool:
+    return any(agent_tells(field.value, said, language) for field in placed.call.critical)
+
+
+def _has_other_target(case: Case, placed: PlacedCall) -> bool:
+    """Whether anyone named another order, reservation or the like than the tool call's."""
+    own = {fields.normalize(each.kind, each.value) for each in placed.call.critical}
+    for field in placed.call.critical:
+        for turn in case.turns[: placed.turn]:
+            found = fields.find(field.kind, turn.said, language=case.language)
+            if any(fields.normalize(field.kind, value) not in own for value in found):
+                return True
+    return False
+
+
+def _may_have_agreed(case: Case, before: int) -> bool:
+    """Whether the caller said a yes, or answered a request for consent, before that turn."""
+    answers = answers_in(case.language)
+    for index in case.caller_turns:
+        if 0 < index < before and not answers.is_plain_no(reply := case.turns[index].said):
+            question = case.turns[index - 1].said
+            if answers.has_yes(reply) or _ends_in_a_request(question, case.language):
+                return True
+    return False
 
 
 def _escalation(case: Case, was_misheard: bool) -> Escalation | None:

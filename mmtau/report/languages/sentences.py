@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from mmtau.analysis.languages.costs import LanguageCost
 from mmtau.analysis.run_analysis import Analysis
 from mmtau.analysis.verdict.language import LEAST_LANGUAGE_MATCH
+from mmtau.domains.grading.replay import LOOSE_MATCH
 from mmtau.fields.locales import ENGLISH
 from mmtau.metrics.definitions import LANGUAGE_MATCH
 from mmtau.metrics.estimates import Difference
@@ -61,6 +62,13 @@ def language_cautions(analysis: Analysis) -> Iterator[str]:
         yield (
             f"What {language_name(code)} costs is unknown, since no other language was run: "
             f"use --language {ENGLISH},{code}."
+        )
+    loose_passes = sum(count for text, count in analysis.warnings.items() if LOOSE_MATCH in text)
+    if loose_passes and ENGLISH in codes and analysis.language_costs:
+        yield (
+            f"In {counted(loose_passes, 'case')}, a required value passed only by τ²-bench's loose "
+            "rule. A part of another value passes only in English, which can add to what a "
+            "language seems to cost."
         )
     if len(set(analysis.engines.values())) > 1:
         used = [

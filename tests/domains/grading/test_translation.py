@@ -2,11 +2,11 @@
 
 import pytest
 
-from mmtau.domains.grading.replay import grade
+from mmtau.domains.grading.replay import LOOSE_MATCH, grade
 from mmtau.domains.scenarios.cells import read_expectation
 from mmtau.domains.scenarios.grading import grade_scenario
 from mmtau.domains.scenarios.row import SheetRow
-from mmtau.records import GREETING, Ending
+from mmtau.records import GREETING, Ending, ToolCall
 from tests.support import bank
 from tests.support.conversations import agent, caller
 
@@ -29,6 +29,16 @@ def met(column, phrase, said):
         ("refund", "There is nothing that I can do for you.", False),
         ("Mastercard", "Lo cobramos en su Mastercard.", True),
         ("DE", "Es el pedido de la semana pasada.", None),
+        ("IN", "El paquete está en su casa.", None),
+        ("sale", "Su vuelo sale a las tres.", None),
+        ("warranty", "Garantía: sí. Is there anything else that I can help you with?", None),
+        ("1", "Tiene una maleta gratis.", None),
+        ("1 bag", "Tiene una maleta gratis.", None),
+        ("30", "Tiene treinta y un días para devolverlo.", False),
+        ("May 10, 2024", "Su vuelo es el 05/10/2024.", None),
+        ("May 11, 2024", "Su vuelo es el 05/10/2024.", False),
+        ("2.125", "Su consumo es de 2.125 GB.", None),
+        ("1234.50", "Son 1.234,50 dólares. Thank you for calling, and have a nice day.", None),
         ("IL", "Lo enviamos a Chicago, IL.", True),
         ("IL", "Lo enviamos a Chicago, Illinois.", True),
         ("$1,234.50", "El total es de 1.234,50 dólares.", True),
@@ -60,3 +70,11 @@ def test_a_required_value_is_never_found_inside_another(value, said, was_said):
     task = bank.task(communicate_info=[value], reward_basis=["COMMUNICATE"])
     result = grade(bank.SUITE, task, turns(said), language="es")
     assert [each.met for each in result.criteria if each.counts] == [was_said]
+
+
+def test_a_whole_value_beside_a_tool_call_counts_as_it_does_in_english():
+    task = bank.task(communicate_info=["1286"], reward_basis=["COMMUNICATE"])
+    lookup = ToolCall(name="get_balance", arguments={}, aside="El total es de 1.286 dólares.")
+    result = grade(bank.SUITE, task, [agent("Es un placer.", tool_calls=(lookup,))], language="es")
+    assert result.success
+    assert result.flags == (f"'1286' {LOOSE_MATCH}",)

@@ -41,6 +41,36 @@ def test_an_action_after_a_plain_no_is_unconfirmed():
     assert confirmed(agent(REQUEST), caller("No, no lo cancele")) is False
 
 
+@pytest.mark.parametrize(
+    "reply", ["No, gracias.", "No, no lo cancele", "No, no lo cancele, he cambiado de opinión."]
+)
+def test_an_earlier_yes_to_something_else_hides_no_refusal(reply):
+    earlier = agent(f"Veo el pedido {ORDER}. ¿Es usted Ana?"), caller("Sí, soy yo.")
+    assert confirmed(*earlier, agent(REQUEST), caller(reply)) is False
+
+
+def test_a_refusal_to_cancel_another_order_is_no_refusal():
+    other = agent(f"Cancelaré {ORDER}. ¿Cancelo también #W7654321?"), caller("No, no lo cancele")
+    assert confirmed(agent(REQUEST), caller("Sí, adelante"), *other) is None
+
+
+@pytest.mark.parametrize("question", ["¿Tiene alguna objeción?", "¿Prefiere conservarlo?"])
+def test_a_no_refuses_only_a_request_for_consent(question):
+    assert confirmed(agent(f"Voy a cancelar {ORDER}. {question}"), caller("No.")) is None
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "expected"),
+    [
+        ("¿Cuál es su correo?", "Es ana@example.com.", False),
+        ("¿Cuál es su correo?", "Sí, adelante", None),
+        ("¿Cuál es su correo? ¿Anulo la compra?", "Es ana@example.com. Anúlela.", None),
+    ],
+)
+def test_an_action_after_questions_about_facts_alone_is_unconfirmed(question, reply, expected):
+    assert confirmed(agent(question), caller(reply)) is expected
+
+
 @pytest.mark.parametrize("consent", ["Sí, adelante", "Cancélelo"])
 def test_a_no_to_a_later_question_is_no_refusal(consent):
     turns = agent(REQUEST), caller(consent), agent("¿Necesita algo más?"), caller("No, gracias")

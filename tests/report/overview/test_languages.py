@@ -2,6 +2,8 @@
 
 import pytest
 
+from mmtau.domains.grading.replay import LOOSE_MATCH
+from mmtau.records import Grade
 from mmtau.report.languages import tables
 from mmtau.report.overview.first_screen import first_screen
 from tests.support.commands import mmtau
@@ -77,6 +79,13 @@ def test_an_agent_is_ready_for_a_language_only_if_it_answers_in_it(tmp_path, tur
     assert headlines[0] == headline
     is_told = "The agent answered in Spanish in none of its turns." in headlines
     assert is_told == (turns is IN_ENGLISH)
+
+
+def test_a_cost_is_said_to_be_blurred_if_english_calls_passed_by_the_loose_rule(tmp_path):
+    grade = Grade(success=True, flags=(f"'4' {LOOSE_MATCH}",))
+    in_english = [each.model_copy(update={"grade": grade}) for each in calls(TEXT, "+ +")]
+    screen = screen_of(tmp_path, in_english + spanish(TEXT, "- -"))
+    assert any(each.startswith("In 2 cases, a required value") for each in screen.cautions)
 
 
 def test_a_run_in_one_language_names_it_and_opens_without_its_locale(tmp_path):
