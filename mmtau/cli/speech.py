@@ -42,7 +42,6 @@ def speak(
     from mmtau.audio.effects.channel import load_channel
     from mmtau.audio.settings import SpeechSettings
     from mmtau.audio.tts.voices import voice_of_party
-    from mmtau.fields.locales import locale_named
     from mmtau.inputs.settings import validate
     from mmtau.runner.planning.speaker_sets import (
         check_speakers,
@@ -64,7 +63,7 @@ def speak(
     chosen = load_speaker_set(speakers, api_base)
     if speaker:
         chosen = only_speaker(chosen, speaker)
-    language = locale_named(language).code
+    language = _code_of(language)
     check_speakers(settings, {speakers: chosen}, language)
     if not chosen:
         check_chosen_synthesizer(settings, language)
@@ -91,19 +90,26 @@ def transcribe(
     from mmtau.audio.engines import with_address
     from mmtau.audio.recognizer_setup import set_up_recognizers
     from mmtau.audio.settings import SpeechSettings
-    from mmtau.fields.locales import locale_named
     from mmtau.inputs.settings import validate
     from mmtau.wording import printable
 
     settings = validate(SpeechSettings, {"asr": _engine(asr, api_base), "cache": False})
     recognizers = set_up_recognizers({None: with_address(settings.asr, None)}, asr_hints)
-    language = locale_named(language).code
+    language = _code_of(language)
     recognizers[None].check_language(language)
 
     def show(text: str) -> None:
         print(printable(text), flush=True)
 
     transcribe_files(files, settings, show, recognizers, language)
+
+
+def _code_of(language: str) -> str:
+    from mmtau.runner.planning.config.language_setting import language_code, require_locale
+
+    code = language_code(language)
+    require_locale(code)
+    return code
 
 
 def _engine(name: str, api_base: str | None) -> object:

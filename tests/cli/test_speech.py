@@ -36,7 +36,7 @@ def test_what_speak_wrote_is_transcribed_in_order_from_any_format(tmp_path, caps
 @pytest.mark.usefixtures("inline_speech")
 def test_both_commands_tell_their_engines_the_language(tmp_path, capsys):
     (tmp_path / "lines.txt").write_text("Hola.")
-    assert speak("--tts", POLYGLOT, "--language", "es") == 0
+    assert speak("--tts", POLYGLOT, "--language", "Spanish") == 0
     assert soundfile.info("out/001.wav").duration == pytest.approx(2.4)
     assert main(["transcribe", "out/001.wav", "--asr", POLYGLOT, "--language", "es"]) == 0
     assert capsys.readouterr().out.splitlines()[-1] == "told es"

@@ -11,6 +11,7 @@ import pytest
 from tests.support import agent_kinds
 from tests.support.commands import Outcome, mmtau, refusal
 from tests.support.live import QUICK
+from tests.support.speech import WHISPER_BASE
 
 FEATURES = {
     "agent": agent_kinds.KINDS,
@@ -98,6 +99,7 @@ def write_config(folder, choice, participants):
         "limit": 1,
         "persona": "quick.yaml",
         "profiling": {"interval": 1},
+        "speech": {"asr": WHISPER_BASE},
         # The test machine may be busy, and timing isn't what is tested here.
         "limits": {"max_lag_ms": 60_000},
     }

@@ -20,6 +20,8 @@ from mmtau.audio.workers.jobs import run_job
 from mmtau.audio.workers.pool import LocalPool
 
 HUMMER, COUNTER = f"{__file__}:Hummer", f"{__file__}:Counter"
+WHISPER_BASE = "openai/whisper-base"
+"""English's default. Another language's may be a download of a gigabyte, and slower."""
 HINT_READER, POLYGLOT = f"{__file__}:HintReader", f"{__file__}:Polyglot"
 TELLER = f"{__file__}:Teller"
 
