@@ -197,7 +197,7 @@ class Conversation(BaseModel, frozen=True, extra="forbid"):
     @property
     def hearing_known(self) -> bool:
         """Whether the record shows what was heard. An agent that listens to audio may not say."""
-        return all(turn.heard_source != "unknown" for turn in self.events.sounds)
+        return self.events.hearing_known
 
     @property
     def success(self) -> bool | None:

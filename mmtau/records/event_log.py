@@ -29,6 +29,10 @@ class EventLog(RootModel[tuple[Event, ...]], frozen=True):
         """Every speech, backchannel, aside and keypad entry, in the order in which they began."""
         return tuple(sound for turn in self.turns for sound in turn.sounds)
 
+    @cached_property
+    def hearing_known(self) -> bool:
+        return all(sound.heard_source != "unknown" for sound in self.sounds)
+
     @property
     def end_ms(self) -> int | None:
         """The time at which the call ended, or None if its events have no times."""

@@ -120,6 +120,8 @@ class WritableStore(Store):
 
     def add_versions(self, versions: Mapping[str, str]) -> None:
         """Records versions of software and models, with a remark for each that has changed."""
+        if not versions:
+            return
         manifest = self.manifest()
         remarks = list(manifest.remarks)
         for name, now in versions.items():

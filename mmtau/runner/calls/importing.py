@@ -35,6 +35,7 @@ from mmtau.store.manifest import CallImport, Trial
 from mmtau.wording import counted, language_name
 
 _CLIPS_HEARD_AGAIN = 2
+_SKIPPED_FILES_PER_NOTE = 100
 _WHY_NOT_MONO = (
     "so nothing shows who speaks. Export it with each party on a channel of its own, or put a "
     "transcript with speakers beside it, under the same name"
@@ -128,7 +129,9 @@ class _Importer:
         before, problems = len(self._task_ids), []
         with tracking("Importing", len(sources)) as tracker:
             for done, source in enumerate(sources):
-                self._note_progress(files_left=sources[done:])
+                # Each note rewrites the list of skipped files, so a long list makes notes rarer.
+                if done % (1 + len(self._skipped) // _SKIPPED_FILES_PER_NOTE) == 0:
+                    self._note_progress(files_left=sources[done:])
                 try:
                     await self._import_file(source, tracker.partway)
                     self._skipped.pop(self._privacy.file_name(source), None)

@@ -41,6 +41,11 @@ class KnownValues:
                     self._name_words.setdefault(word.text, mention)
                 elif mention.kind == ADDRESS and can_be_name(word):
                     self._street_words.setdefault(word.text, mention)
+        # An index, so that a long call's passages aren't each searched for all its values.
+        self._by_start: dict[str, list[tuple[int, str, str]]] = {}
+        for rank, (value, kind) in enumerate(self._kinds.items()):
+            if kind != NAME and len(value) in _LENGTHS:
+                self._by_start.setdefault(value[: _LENGTHS.start], []).append((rank, value, kind))
         self._numbers = "|".join(["", *(each for each in self._kinds if not each.isalpha()), ""])
         self._birthdays = {value[-4:]: value for value in self._of_kind(BIRTH_DATE)}
 
@@ -57,8 +62,10 @@ class KnownValues:
 
     def _whole_values(self, passage: Passage) -> Iterator[Mention]:
         squeezed = "".join(token.text for token in passage.tokens)
-        for value, kind in self._kinds.items():
-            if kind != NAME and len(value) in _LENGTHS and value in squeezed:
+        starts = {squeezed[at : at + _LENGTHS.start] for at in range(len(squeezed))}
+        candidates = [each for start in starts for each in self._by_start.get(start, ())]
+        for _, value, kind in sorted(candidates):
+            if value in squeezed:
                 for found in spelled_occurrences(value, passage.tokens):
                     yield passage.mention_of(kind, found)
 
