@@ -179,16 +179,15 @@ class _Importer:
         except OutageError as error:
             raise OutageError(f"{source.path}: {error}. Repeat the command to resume") from error
 
-        cases = []
-        for number, call in enumerate(calls, 1):
-            origin = self._origin(call, source, digest)
-            if origin.digest not in self._digests:
-                self._digests.add(origin.digest)
-                storable = await asyncio.to_thread(self._privacy.call, call, source, number)
-                cases.append(await self._as_case(storable, origin))
-                self._files[digest] = origin
-        self._store.add_versions(self._transcriber.versions)
-        self._save(cases)
+        with self._store.transaction():
+            self._store.add_versions(self._transcriber.versions)
+            for number, call in enumerate(calls, 1):
+                origin = self._origin(call, source, digest)
+                if origin.digest not in self._digests:
+                    self._digests.add(origin.digest)
+                    storable = await asyncio.to_thread(self._privacy.call, call, source, number)
+                    self._save(await self._as_case(storable, origin))
+                    self._files[digest] = origin
         self._transcriber.forget()
 
     async def _read(self, source: Source, on_progress: Callable[[float], None]) -> list[Call]:
@@ -250,15 +249,13 @@ class _Importer:
         self._task_ids.add(task_id)
         return task_id
 
-    def _save(self, cases: Sequence[Case]) -> None:
-        with self._store.transaction():
-            for case in cases:
-                condition = case.conversation.condition
-                trial = Trial(condition, case.task.id, number=0)
-                setup = ConditionSetup(condition=condition, policy="", full_policy="")
-                self._store.extend_plan([setup], [(condition.domain, case.task, False)], [trial])
-                conversation = case.conversation.model_copy(update={"id": trial.id})
-                self._store.add_conversation(conversation, check(case))
+    def _save(self, case: Case) -> None:
+        condition = case.conversation.condition
+        trial = Trial(condition, case.task.id, number=0)
+        setup = ConditionSetup(condition=condition, policy="", full_policy="")
+        self._store.extend_plan([setup], [(condition.domain, case.task, False)], [trial])
+        conversation = case.conversation.model_copy(update={"id": trial.id})
+        self._store.add_conversation(conversation, check(case))
 
     def _require_same_channel(self, stored: RealCall) -> None:
         if stored.agent_channel not in (None, self._options.agent_channel):
