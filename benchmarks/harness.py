@@ -1,6 +1,6 @@
-"""What mmtau adds to the cost of its model calls, and how that holds up at scale.
+"""What mmtau adds to the cost of its model calls.
 
-    python -m benchmarks.harness [overhead] [concurrency] [scale]
+    python -m benchmarks.harness [overhead] [concurrency]
 
 The model server runs in this process, and whatever is measured runs in a process of its own.
 """
@@ -12,12 +12,9 @@ import io
 import json
 import multiprocessing
 import os
-import resource
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
-from pathlib import Path
 from statistics import median
 
 from tests.support.model_server import ModelServer, tool_call
@@ -26,7 +23,7 @@ CALLS = 20
 EXCHANGES = 5
 
 
-def play(request, exchanges=EXCHANGES):
+def play(request):
     """Exchanges of four calls: each side uses a tool and then speaks."""
     messages = request["messages"]
     tools = {tool["function"]["name"] for tool in request.get("tools", ())}
@@ -37,12 +34,12 @@ def play(request, exchanges=EXCHANGES):
         return tool_call("toggle_data") if is_caller else tool_call("get_details_by_id", id="P1001")
     if not is_caller:
         return "Thank you. Please switch mobile data off and on, and tell me what you see."
-    last = sum(message["role"] == "tool" for message in messages) == exchanges
+    last = sum(message["role"] == "tool" for message in messages) == EXCHANGES
     return "I did that, and the status bar has changed, but it's still slow." + " ###STOP###" * last
 
 
 def run_mmtau(url, conversations, concurrency=16):
-    """CPU seconds from the command line to the written report, and the peak of memory in MB."""
+    """CPU seconds from the command line to the written report."""
     from mmtau.cli import main
 
     flags = f"--modality text --limit 50 --trials {conversations // 50} --concurrency {concurrency}"
@@ -51,9 +48,7 @@ def run_mmtau(url, conversations, concurrency=16):
         model = ["--agent", "openai/gpt-4.1", "--api-base", url]
         with contextlib.redirect_stderr(io.StringIO()):
             assert main(["run", *flags.split(), *model, "--out", folder]) == 0
-        megabytes = (Path(folder) / "run.sqlite").stat().st_size / 1e6
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    return time.process_time() - started, peak, megabytes
+    return time.process_time() - started
 
 
 def run_bare(url, requests, conversations):
@@ -89,7 +84,7 @@ def overhead(conversations=200, rounds=3):
         ratios = []
         for _ in range(rounds):
             server.requests.clear()
-            with_us, *_ = ours.submit(run_mmtau, server.url, conversations).result()
+            with_us = ours.submit(run_mmtau, server.url, conversations).result()
             without = bare.submit(run_bare, server.url, requests, conversations).result()
             ratios.append(with_us / without)
             each = (1000 * seconds / conversations for seconds in (with_us, without))
@@ -103,24 +98,9 @@ def concurrency():
     print(f"Requests in flight at --concurrency 64, with 1 s of latency: {server.peak}")
 
 
-def scale(sizes=(1_000, 10_000)):
-    """With conversations of one exchange, in which the harness has the largest share."""
-    costs, brief = [], partial(play, exchanges=1)
-    for size in sizes:
-        with ModelServer(brief, record=False) as server, fresh_process() as process:
-            process.submit(run_mmtau, server.url, 50).result()
-            seconds, peak, stored = process.submit(run_mmtau, server.url, size).result()
-        costs.append(seconds / size)
-        print(
-            f"{size:,} conversations: {1000 * costs[-1]:.0f} ms of CPU and "
-            f"{1000 * stored / size:.0f} kB on disk each; peak memory {peak:.0f} MB"
-        )
-    print(f"Cost of each, the largest run against the smallest: {costs[-1] / costs[0]:.2f}")
-
-
 if __name__ == "__main__":
     os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
-    parts = {"overhead": overhead, "concurrency": concurrency, "scale": scale}
+    parts = {"overhead": overhead, "concurrency": concurrency}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default all")
     for name in parser.parse_args().parts or parts:
