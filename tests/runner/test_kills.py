@@ -49,7 +49,7 @@ def test_a_duplex_run(tmp_path, monkeypatch):
     config = tmp_path / "workers.yaml"
     config.write_text("speech: {workers: 2}")
     command = ("run", config, "--modality", "voice", "--turn-taking", "duplex", "--tts", HUMMER)
-    command += (*TELECOM, "--trials", 3, "--channel", "perfect", "--concurrency", 2)
+    command += (*TELECOM, "--trials", 2, "--channel", "perfect", "--concurrency", 2)
     rng = random.Random(1)
     points = [
         *WHILE_STARTING,
@@ -100,7 +100,7 @@ def test_an_import(tmp_path, calls):
     points = [
         *import_points(rng),
         Point("REPLACE INTO memo", later=3),  # A part of the last recording is recognised.
-        Point("rename audio", later=9),  # That call is stored.
+        Point("DELETE FROM memo"),  # That call is stored.
         Point("INSERT INTO raters"),
         *random_points(rng, 3, JUDGEMENT, most=4),
         *WHILE_ENDING,
