@@ -61,6 +61,8 @@ def test_report_takes_another_judge_and_other_thresholds(mmtau, tmp_path):
     out = words(mmtau("report", run, *flags)[1])
     assert "Success in voice is 100% (95% interval 51% to 100%), which clears 10%." in out
     assert "the judge's opinion here" in out
+    # The table says so too, since it can be saved on its own.
+    assert "Success is the judge's opinion, not checked by the record. Ranges" in out
 
 
 def test_report_names_no_recogniser_for_an_agent_that_listens(mmtau, tmp_path):

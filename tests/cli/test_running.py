@@ -144,9 +144,7 @@ def test_a_folder_that_cannot_be_made_is_named(tmp_path):
 def test_a_dry_run_shows_the_plan_and_makes_nothing(tmp_path):
     shown = mmtau("run", "persona-ablation", "--dry-run").out
     assert "18 conditions, 432 conversations" in shown
-    assert "persona easy, hard, frustrated injection none, static, dynamic" in " ".join(
-        shown.split()
-    )
+    assert re.search(r"persona +easy, hard, frustrated *\ninjection +none, static, dynamic", shown)
     alone, corrected = map(int, re.findall(r"1 trial: (\d+) points", shown))
     assert alone < corrected
     assert not list(tmp_path.iterdir())

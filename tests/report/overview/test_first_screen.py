@@ -180,6 +180,22 @@ def test_another_conditions_line_has_its_own_text_version(show, tmp_path):
     assert "- phone · hard: inconclusive; finished 2 of 2 calls (1 of 2 in text). Bear" in others
 
 
+def test_a_reason_that_was_given_for_the_worst_condition_is_not_repeated(show, tmp_path):
+    recorded = calls(VOICE, "+ + - -") + calls(varied(VOICE, persona="hard"), "+ + + +")
+    text = words(show(store_run(tmp_path, recorded)))
+    assert text.count("Voice can't be compared with text") == 1
+    assert "finished 4 of 4 calls. The reason is the same as above." in text
+
+
+def test_of_very_many_conditions_only_the_worst_are_listed(show, tmp_path):
+    recorded = []
+    for number in range(15):
+        recorded += calls(varied(TEXT, persona=f"p{number}"), "+" if number < 3 else "-")
+    others = words(show(store_run(tmp_path, recorded))).partition("Other conditions")[2]
+    assert (others.count("finished 0 of 1"), others.count("finished 1 of 1")) == (11, 0)
+    assert "And 3 more, which --details lists." in others
+
+
 def test_an_ablation_leads_with_what_injection_changed(show, tmp_path):
     recorded = calls(HARD, "+ " + "- " * 13) + calls(varied(HARD, injection="static"), "+ " * 14)
     text = words(show(store_run(tmp_path, recorded)))
