@@ -12,8 +12,8 @@ from mmtau.cli.run_and_report import run_and_report
 
 IMPORT_SECTIONS = {
     "Common options": "--out --redact",
-    "Recordings and transcripts": "--agent-channel --agent-speaker --asr --asr-hints "
-    "--redact-fields",
+    "Recordings and transcripts": "--agent-channel --agent-speaker --language --asr "
+    "--asr-hints --redact-fields",
     "Results of benchmarks": "--tau2-data --domain",
 }
 
