@@ -386,7 +386,7 @@ glossary:
 
 # Regular expressions and their English, for what a glossary can't express.
 before_reading:
-  '\b\d[\d.,:]*+(?: [a-z]+s)? y (?:pico|tant[oa]s|algo(?= [a-z]+es\b|[.,]|$))': some  # 30 y pico
+  '\b\d[\d.,:]*+(?:(?: [a-z]+s)? y pico| y tant[oa]s| y algo(?= dólares| euros|[.,]|$))': some  # 30 y pico
   '(?<=\d) por 100(?= de|[.,;](?!\d)|$)': "%"  # el diez por cien
   '\bthousand millones(?: de)?': billion  # 2 mil millones
   '\b((?:por|en) la (?:mañana|tarde|noche)),(?= at \d)': '\1'

@@ -212,7 +212,7 @@ $15 | Cuesta quince al mes.
 $45.99 | Son cuarenta y cinco noventa y nueve.
 54.04 | Son cincuenta y cuatro cero cuatro.
 2 | Puede llevar las dos.
-30 days | Tiene treinta días.
+30 days | Tiene treinta días y tantos cambios como quiera.
 5-7 business days | de 5 a 7 días hábiles
 May 15, 2024 | del 15 al 20 de mayo de 2024
 1286 | uno dos ocho seis
