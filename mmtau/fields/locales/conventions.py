@@ -41,12 +41,13 @@ class Numbers(BaseModel, extra="forbid"):
     minus: str
     range: str
     per: str
+    regions: list[str] = []
     variants: dict[str, str] = {}
     before_noun: dict[str, str] = {}
     articles: list[str] = []
     article_counts_before: list[str] = []
     article_counts_after: list[str] = []
-    not_numbers: list[str] = []
+    not_numbers: list[Regex] = []
     ordinal_ending: Regex
     ordinal_agreement: dict[str, tuple[Regex, str]] = {}
     fractions: dict[str, str] = {}
@@ -84,6 +85,7 @@ class Times(BaseModel, extra="forbid"):
     cue_before: Regex
     before_bare_hour: Regex = ""
     cue_after: Regex
+    named_hours: dict[str, int] = {}
     minutes: dict[str, int]
     parts_of_day: dict[str, int]
 

@@ -71,7 +71,7 @@ def _prepared(text: str, language: str) -> Rewritten:
 
 def _with_measures(text: str, language: str) -> Rewritten:
     read = with_american_numbers(_prepared(text, language), language)
-    # Months come before numbers too, since the French "sept" of "1 sept. 2024" is no seven.
+    # Months come before numbers too, since a short name such as "sept." may also be a number word.
     read = with_english_months(read, language)
     read = with_decimal_points(with_digits(read, language, _NO_WORDS), language)
     return with_clock_times(with_english_months(read, language), language)

@@ -49,7 +49,7 @@ def with_capitals(text: Rewritten, language: str, keep: frozenset[str]) -> Rewri
     """Rewrites each letter that is said by its name. A word in `keep` is left."""
     text = _without_examples(text, language)
     letters = _letters(language)
-    pieces = [*_pieces(text.plain, language), _NOTHING, _NOTHING]
+    pieces = [*_pieces(text, language), _NOTHING, _NOTHING]
     edits: list[Edit] = []
     for at, piece in enumerate(pieces):
         is_ambiguous = piece.kind in ("maybe", "lookalike")
@@ -84,8 +84,10 @@ def _without_examples(text: Rewritten, language: str) -> Rewritten:
     return text.sub(rf"{name}{link}(?P<example>[a-z]{{3,}}){WORD_END}", letter)
 
 
-def _pieces(text: str, language: str) -> Iterator[_Piece]:
-    rules = conventions(language)
+def _pieces(read: Rewritten, language: str) -> Iterator[_Piece]:
+    rules, text = conventions(language), read.plain
+    # An accent can set a letter's name apart from a word.
+    accented = {name for names in rules.letters.values() for name in names if not name.isascii()}
     also_words = set(map(key_of, rules.spelling.also_words))
     signs = any_of(name for sign in "._-+@'" for name in rules.signs[sign])
     names = any_of([*_letters(language), *also_words])
@@ -105,8 +107,10 @@ def _pieces(text: str, language: str) -> Iterator[_Piece]:
             yield piece
         elif key not in _letters(language):
             yield piece._replace(kind="lookalike")
+        elif key in also_words and read.text[piece.start : piece.end].lower() not in accented:
+            yield piece._replace(kind="maybe")
         else:
-            yield piece._replace(kind="maybe" if key in also_words else "name")
+            yield piece._replace(kind="name")
 
 
 def _is_spelled(pieces: Sequence[_Piece], at: int) -> bool:

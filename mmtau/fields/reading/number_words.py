@@ -58,7 +58,7 @@ class _Numbers:
         self._language = language
         self._rules = rules = conventions(language).numbers
         samples = [*range(102), *range(200, 1000, 100), 1000, 2000, 10**6, 2 * 10**6, 10**9, 10**10]
-        written = {word for number in samples for word in self._written(number)}
+        written = {word for number in samples for way in self._written(number) for word in way}
         self._spellings = {key_of(word): word for word in written}
         self._spellings |= {key_of(other): word for other, word in rules.variants.items()}
         self._scales = {key_of(word): scale for word, scale in scale_words(language).items()}
@@ -119,20 +119,25 @@ class _Numbers:
             value = int(text2num(" ".join(words), self._language))
         except ValueError:
             return None
-        expected = [self._spellings.get(key_of(word)) for word in self._written(value)]
-        return value if words == expected else None
+        for way in self._written(value):
+            if words == [self._spellings.get(key_of(word)) for word in way]:
+                return value
+        return None
 
-    def _written(self, number: int) -> list[str]:
-        return re.split("[ -]", in_words(number, language=self._language))
+    def _written(self, number: int) -> list[list[str]]:
+        """Returns the number's words in the language, and in each region that has its own."""
+        codes = [self._language, *self._rules.regions]
+        return [re.split("[ -]", in_words(number, language=code)) for code in codes]
 
     def _is_number_alone(self, words: Sequence[Match], at: int) -> bool:
         """Whether one word is a number, unlike the article `un` or the `uno` of `cada uno`."""
         word = words[at]
         start = max(0, word.start() - _CHARACTERS_OF_CONTEXT)
-        phrases = compiled(rf"\b{any_of(self._rules.not_numbers)}\b")
-        for phrase in phrases.finditer(word.string, start, word.end() + _CHARACTERS_OF_CONTEXT):
-            if phrase.start() <= word.start() < phrase.end() and at == 0:
-                return False
+        end = word.end() + _CHARACTERS_OF_CONTEXT
+        for pattern in self._rules.not_numbers:
+            for phrase in compiled(rf"\b(?:{pattern})\b").finditer(word.string, start, end):
+                if phrase.start() <= word.start() < phrase.end() and at == 0:
+                    return False
         if key_of(word[0]) not in map(key_of, self._rules.articles):
             return True
         if compiled(self._counted_noun).match(word.string, word.end()):
@@ -140,7 +145,7 @@ class _Numbers:
         return self._precedes(self._counting_word, word) or self._is_read_out(words, at)
 
     def _is_read_out(self, words: Sequence[Match], at: int) -> bool:
-        """Whether an article that is also a digit's name, as the French `un` is, is that digit."""
+        """Whether an article that is also the name of the digit 1 stands for that digit here."""
         word = words[at]
         if key_of(word[0]) not in self._digits:
             return False

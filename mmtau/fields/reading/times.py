@@ -28,6 +28,7 @@ def _patterns(language: str) -> list[tuple[str, bool]]:
     minutes = rf"(?:0 \d|[0-5]?\d|{any_of(rules.minutes)})"
     groups = {
         "{hour}": r"(?P<hour>[01]?\d|2[0-3])",
+        "{named_hour}": rf"(?<!-)(?P<named_hour>{any_of(rules.named_hours)})",
         "{minutes}": rf"(?P<minutes>{minutes})(?::[0-5]\d)?",
         "{minutes_to}": rf"(?P<minutes_to>{minutes})",
     }
@@ -49,12 +50,15 @@ def _time(match: Match, language: str, needs_cue: bool) -> str | None:
     earliest = _earliest_hour(match, rules)
     if needs_cue and earliest is None and not _has_cue(match, language):
         return None
-    hour = int(match["hour"])
-    if earliest is not None and hour <= _NOON:
-        hour = (earliest + (hour - earliest) % 12) % 24
     groups = match.groupdict()
+    if name := groups.get("named_hour"):
+        hour, is_certain = _by_key(rules.named_hours)[key_of(name)], True
+    else:
+        hour = int(match["hour"])
+        is_certain = earliest is not None or hour > _NOON or match["hour"].startswith("0")
+        if earliest is not None and hour <= _NOON:
+            hour = (earliest + (hour - earliest) % 12) % 24
     minutes = _minutes(groups.get("minutes"), rules) - _minutes(groups.get("minutes_to"), rules)
-    is_certain = earliest is not None or hour > _NOON or match["hour"].startswith("0")
     hour, minute = divmod((60 * hour + minutes) % (24 * 60), 60)
     # To the parsers, 03:30 is in the morning, and 3:30 may also be in the afternoon.
     if not is_certain:
@@ -79,12 +83,14 @@ def _earliest_hour(match: Match, rules: Times) -> int | None:
     """The first of the twelve hours that the part of the day can mean, if the text gives one."""
     if match["half"]:
         return _NOON if match["half"] in "pP" else 0
-    hours = {key_of(words): hour for words, hour in rules.parts_of_day.items()}
-    return hours.get(key_of(match["part"] or ""))
+    return _by_key(rules.parts_of_day).get(key_of(match["part"] or ""))
 
 
 def _minutes(said: str | None, rules: Times) -> int:
     if not said:
         return 0
-    named = {key_of(words): minutes for words, minutes in rules.minutes.items()}
-    return named.get(key_of(said)) or int(said.replace(" ", ""))
+    return _by_key(rules.minutes).get(key_of(said)) or int(said.replace(" ", ""))
+
+
+def _by_key(numbers: dict[str, int]) -> dict[str, int]:
+    return {key_of(words): number for words, number in numbers.items()}

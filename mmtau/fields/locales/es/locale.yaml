@@ -67,6 +67,7 @@ numbers:
   minus: menos
   range: a  # 5-7 días
   per: por  # $5/mes
+  regions: []  # num2words's codes for regions with number words of their own, such as pt_BR
   # Other spellings of what num2words writes.
   variants:
     un: uno
@@ -96,6 +97,7 @@ numbers:
   articles: [un, una]
   article_counts_before: [solo, sola, único, única, por ciento]
   article_counts_after: [la]  # la una
+  # Regular expressions for phrases in which a single number word is no number.
   not_numbers: [cada uno, uno de los, uno de ellos, uno de nuestros, uno de sus, uno de mis, uno mismo,
     uno nuevo, uno u otro, mil gracias, mil disculpas, tres cuartos, dos tercios,
     'once (?:again|more|i|you|we|it|they|the|this|that|your|\w+ed)']  # the English word
@@ -151,6 +153,7 @@ times:
   cue_after: en punto
   # What an hour needs before it if nothing else shows a time, since "las dos" also means "both".
   before_bare_hour: '\b(?:a|es|son|eran|serán|desde|hasta|para|sobre|hacia|entre|y|o|(?<!una )(?<!cuál )(?<!era )de) las? '
+  named_hours: {}  # for a {named_hour} in a form, such as {mediodía: 12}
   minutes: {cuarto: 15, un cuarto: 15, media: 30}
   # The first of the twelve hours that each can mean: "las 2 de la noche" is 02:00.
   parts_of_day:
@@ -384,7 +387,8 @@ glossary:
   un cuarto de: 0.25 of
   tres cuartos: "0.75"
 
-# Regular expressions and their English, for what a glossary can't express.
+# Regular expressions and their English, for what a glossary can't express. They apply once numbers,
+# months and times are rewritten, and before the glossary, which must not translate their English again.
 before_reading:
   '\b\d[\d.,:]*+(?:(?: [a-z]+s)? y pico| y tant[oa]s| y algo(?= dólares| euros|[.,]|$))': some  # 30 y pico
   '(?<=\d) por 100(?= de|[.,;](?!\d)|$)': "%"  # el diez por cien
