@@ -30,6 +30,7 @@ class Basics(BaseModel):
     name: str
     signs: dict[str, Names]
     letters: dict[str, Names] = {}
+    digits_in_pairs: bool = False
     hesitations: Words
     asides: list[str]
     repeatable: Words

@@ -104,7 +104,7 @@ class Measures:
         if not decimals:
             return self._say_whole(whole)
         mark = self._conventions.numbers.decimal_marks[written[-len(decimals) - 1]]
-        digits = say_digits(decimals, self._language).replace(",", "")
+        digits = " ".join(self._say_whole(digit) for digit in decimals)
         return f"{self._say_whole(whole)} {mark} {digits}"
 
     def _say_whole(self, digits: str) -> str:

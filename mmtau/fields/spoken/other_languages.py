@@ -30,6 +30,7 @@ from mmtau.fields.spoken.pronunciation import (
     mark_identifier,
     say_digits,
     say_letters,
+    say_pairs,
     spell,
 )
 from mmtau.fields.text.markdown import URL
@@ -184,11 +185,7 @@ class Speaker:
         return mark_identifier(", ".join(say_digits(group, self._language) for group in groups))
 
     def _say_pairs(self, match: Match) -> str:
-        said = []
-        for pair in match[0].split(match[1]):
-            numbers = pair if int(pair) < 10 else [pair]
-            said.append(" ".join(in_words(int(each), language=self._language) for each in numbers))
-        return mark_identifier(", ".join(said))
+        return mark_identifier(say_pairs(match[0].replace(match[1], ""), self._language))
 
     def _say_code(self, match: Match) -> str:
         return mark_identifier(spell(match[0], language=self._language))

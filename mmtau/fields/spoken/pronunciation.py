@@ -24,10 +24,25 @@ def in_words(number: int, form: str = "cardinal", language: str = "en") -> str:
 
 
 def say_digits(digits: str, language: str = "en") -> str:
-    """Says digits one by one, in groups of three. The last group may have four or five."""
+    """Says digits one by one, in groups of three. The last group may have four or five.
+
+    A locale may have them said in pairs instead.
+    """
+    if basics(language).digits_in_pairs:
+        return say_pairs(digits, language)
     groups = re.findall(r"\d{4,5}$|\d{1,3}", digits)
     names = [in_words(digit, language=language) for digit in range(10)]
     return ", ".join(" ".join(names[int(digit)] for digit in group) for group in groups)
+
+
+def say_pairs(digits: str, language: str) -> str:
+    """Says each two digits as a number, and the last three of an odd count: 48, 217."""
+    said = []
+    for group in re.findall(r"\d{3}$|\d\d?", digits):
+        # Leading zeros are said one by one.
+        numbers = re.findall(r"0|\d+", group)
+        said.append(" ".join(in_words(int(each), language=language) for each in numbers))
+    return ", ".join(said)
 
 
 def say_letters(letters: str, language: str = "en") -> str:

@@ -56,6 +56,8 @@ letters:
   "Y": [i griega, ye, y griega]
   Z: [zeta, ceta, seta]
 
+digits_in_pairs: false  # true has the 48217 of a code said as the numbers 48 and 217
+
 spelling:
   also_words: [a, de, e, o, u, "y", ese, te, ve]  # letters only among other letters and digits
   before_example: [de, como en, como]  # be de Barcelona
