@@ -1,0 +1,10 @@
+# How French is synthesised and recognised. mmtau/audio/languages.py explains each key.
+synthesizer: kokoro
+voices:
+  # Kokoro has one French voice, so both parties speak with it.
+  kokoro: {caller: ff_siwis, agent: ff_siwis}
+kokoro_phonemizers: {f: fr}
+# espeak-ng says some English names with English sounds.
+kokoro_phonemes: {tʃ: ʧ, dʒ: ʤ, aɪ: I, aʊ: W, eɪ: A}
+iso_code: fr
+whisper_size: small

@@ -1,0 +1,64 @@
+# What benchmarks/languages.py has a caller say. A language model wrote these.
+# Every locale has the same values, so that languages can be compared.
+with_fields:
+  - {kind: phone, value: "555-867-4410", text: "Mon numéro est le 555-867-4410."}
+  - {kind: phone, value: "415-203-9978", text: "Appelez-moi au 415-203-9978."}
+  - {kind: phone, value: "786-550-1236", text: "C'est le 786-550-1236."}
+  - {kind: phone, value: "213-674-0095", text: "La ligne est le 213-674-0095."}
+  - {kind: zip, value: "19122", text: "Mon code postal est 19122."}
+  - {kind: zip, value: "78705", text: "Le code postal est 78705."}
+  - {kind: zip, value: "33016", text: "Le nouveau code postal est 33016."}
+  - {kind: zip, value: "60647", text: "Non, le code postal est 60647."}
+  - {kind: order_id, value: "#W2378156", text: "La commande est la #W2378156."}
+  - {kind: order_id, value: "#W6390527", text: "Annulez la #W6390527, s'il vous plaît."}
+  - {kind: order_id, value: "#W9041883", text: "J'appelle pour la #W9041883."}
+  - {kind: reservation_id, value: "ZFA04Y", text: "Ma réservation est ZFA04Y."}
+  - {kind: reservation_id, value: "K1NW8N", text: "La référence est K1NW8N."}
+  - {kind: reservation_id, value: "H9ZU1C", text: "Je veux modifier la H9ZU1C."}
+  - {kind: customer_id, value: "C1001", text: "Mon numéro de client est C1001."}
+  - {kind: customer_id, value: "C4827", text: "Le compte est le C4827."}
+  - {kind: user_id, value: "sara_doe_496", text: "Mon identifiant est sara_doe_496."}
+  - {kind: user_id, value: "omar_lopez_3107", text: "C'est omar_lopez_3107."}
+  - {kind: email, value: "ana.garcia@example.com", text: "Mon adresse est ana.garcia@example.com."}
+  - {kind: email, value: "luis82@gmail.com", text: "Écrivez-moi à luis82@gmail.com."}
+  - {kind: email, value: "mary.brown@example.com", text: "C'est mary.brown@example.com."}
+  - {kind: name, value: "Maria Gonzalez", text: "Je m'appelle Maria Gonzalez."}
+  - {kind: name, value: "Daniel Ortiz", text: "Ici Daniel Ortiz."}
+  - {kind: name, value: "John Smith", text: "C'est au nom de John Smith."}
+  - {kind: name, value: "Emily Carter", text: "Je suis Emily Carter."}
+  - {kind: date, value: "2024-05-15", text: "Je pars le 15 mai 2024."}
+  - {kind: date, value: "2025-01-03", text: "C'est arrivé le 3 janvier 2025."}
+  - {kind: date, value: "2024-10-21", text: "Déplacez-le au 21 octobre 2024."}
+  - {kind: birth_date, value: "1985-06-12", text: "Je suis née le 12 juin 1985."}
+  - {kind: birth_date, value: "1967-12-30", text: "Le 30 décembre 1967."}
+  - {kind: time, value: "14:30", text: "Le vol part à 14 h 30."}
+  - {kind: time, value: "09:15", text: "Pouvez-vous venir à 9 h 15 du matin ?"}
+  - {kind: time, value: "20:45", text: "J'ai appelé à 20 h 45."}
+  - {kind: money, value: "54.04", text: "On m'a facturé 54,04 dollars."}
+  - {kind: money, value: "1234.50", text: "Le total était de 1 234,50 dollars."}
+  - {kind: money, value: "15", text: "Je veux récupérer mes 15 dollars."}
+  - {kind: money, value: "670", text: "Le billet a coûté 670 dollars."}
+  - {kind: quantity, value: "2", text: "Ajoutez 2 gigas, s'il vous plaît."}
+  - {kind: quantity, value: "3", text: "J'ai 3 valises à enregistrer."}
+  - {kind: quantity, value: "16", text: "J'ai commandé 16 unités."}
+short_replies:
+  - "Oui."
+  - "Non."
+  - "Bien sûr."
+  - "D'accord."
+  - "Exact."
+  - "Merci."
+  - "Allez-y."
+  - "Pas maintenant."
+  - "C'est ça."
+  - "Oui, s'il vous plaît."
+  - "Non, merci."
+  - "Tout à fait."
+  - "Demain."
+  - "Le bleu."
+  - "Allô ?"
+  - "Annulez-le."
+  - "Parfait."
+  - "Les deux."
+  - "Un instant."
+  - "C'est tout."
