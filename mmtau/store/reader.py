@@ -6,7 +6,8 @@ together with the results of its automatic checks and, once judged, its labels.
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -36,6 +37,22 @@ _Kinds = RootModel[KindDefinitions]
 _Warnings = RootModel[list[str]]
 
 
+class _StoredTasks(Mapping[TaskKey, Task]):
+    """Parses a task when it is looked up, since it then takes six times the memory."""
+
+    def __init__(self, bodies: dict[TaskKey, str], parse: Callable[[str], Task]) -> None:
+        self._bodies, self._parse = bodies, parse
+
+    def __getitem__(self, key: TaskKey) -> Task:
+        return self._parse(self._bodies[key])
+
+    def __iter__(self) -> Iterator[TaskKey]:
+        return iter(self._bodies)
+
+    def __len__(self) -> int:
+        return len(self._bodies)
+
+
 class Store:
     """Read access to one run. Get one from `read_run`."""
 
@@ -61,9 +78,10 @@ class Store:
         """The policy that each condition's agent is judged by."""
         return {setup.condition: setup.full_policy for setup in self.condition_setups()}
 
-    def tasks(self) -> dict[TaskKey, Task]:
+    def tasks(self) -> Mapping[TaskKey, Task]:
         rows = self._sql.execute("SELECT domain, id, body FROM tasks ORDER BY rowid")
-        return {(domain, id): self._parse(Task, body) for domain, id, body in rows}
+        bodies = {(domain, id): body for domain, id, body in rows}
+        return _StoredTasks(bodies, partial(self._parse, Task))
 
     def passed_when_idle(self) -> set[TaskKey]:
         """The tasks that an agent passes by doing nothing."""
