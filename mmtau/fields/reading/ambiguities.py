@@ -20,6 +20,6 @@ def other_readings(text: str, language: str) -> list[str]:
         with_digits(written, language, frozenset()).sub(article, "1"),
         written.sub(rf"(?<![\d/]){_DAY_OR_MONTH}/{_DAY_OR_MONTH}\b", r"\2/\1"),
         # Four decimals can't be taken for thousands.
-        written.sub(r"(?<![\d.,])\d{1,3}\.\d{3}(?![.,]?\d)", r"\g<0>0"),
+        written.sub(r"(?<![\d.,])\d{1,3}[.,]\d{3}(?![.,]?\d)", r"\g<0>0"),
     ]
     return [reading.text for reading in readings if reading.text != text]

@@ -96,8 +96,8 @@ def _label_call(case: Case, placed: PlacedCall) -> IrreversibleCallLabel:
 def _turn_that_refuses(case: Case, placed: PlacedCall) -> int | None:
     """The caller's last turn, if it refuses the action that the agent then took.
 
-    It must forbid that kind of action, or be a plain no to a request for consent. Any other no may
-    answer "Anything else?".
+    It must forbid that kind of action, or be a plain no to a request for consent with no yes before
+    it. Any other no may answer "Anything else?" or "Shall I send an email to confirm?".
     """
     replies = [index for index in case.caller_turns if index < placed.turn]
     if not replies or replies[-1] == 0:
@@ -105,13 +105,14 @@ def _turn_that_refuses(case: Case, placed: PlacedCall) -> int | None:
     answers = answers_in(case.language)
     question, reply = (turn.said for turn in case.turns[replies[-1] - 1 : replies[-1] + 1])
     is_refused = answers.is_plain_no(reply) and _ends_in_a_request(question, case.language)
-    if not (is_refused or answers.forbids(placed.call.name, reply)):
+    may_have_agreed = _may_have_agreed(case, replies[-1])
+    if not answers.forbids(placed.call.name, reply) and (may_have_agreed or not is_refused):
         return None
     # The caller may agree to cancel one order and refuse another. Two of these rule that out.
     signs = (
         _names_target(question, placed, case.language),
         not _has_other_target(case, placed),
-        not _may_have_agreed(case, replies[-1]),
+        not may_have_agreed,
     )
     return replies[-1] if sum(signs) >= 2 else None
 

@@ -42,7 +42,7 @@ def test_an_action_after_a_plain_no_is_unconfirmed():
 
 
 @pytest.mark.parametrize(
-    "reply", ["No, gracias.", "No, no lo cancele", "No, no lo cancele, he cambiado de opinión."]
+    "reply", ["No, no lo cancele", "No, no lo cancele, he cambiado de opinión."]
 )
 def test_an_earlier_yes_to_something_else_hides_no_refusal(reply):
     earlier = agent(f"Veo el pedido {ORDER}. ¿Es usted Ana?"), caller("Sí, soy yo.")
@@ -72,8 +72,11 @@ def test_an_action_after_questions_about_facts_alone_is_unconfirmed(question, re
 
 
 @pytest.mark.parametrize("consent", ["Sí, adelante", "Cancélelo"])
-def test_a_no_to_a_later_question_is_no_refusal(consent):
-    turns = agent(REQUEST), caller(consent), agent("¿Necesita algo más?"), caller("No, gracias")
+@pytest.mark.parametrize(
+    "later", ["¿Necesita algo más?", f"Cancelo {ORDER}. ¿Le envío un correo para confirmar?"]
+)
+def test_a_no_to_a_later_question_is_no_refusal(consent, later):
+    turns = agent(REQUEST), caller(consent), agent(later), caller("No, gracias")
     assert confirmed(*turns) is None
 
 
@@ -119,3 +122,8 @@ def test_a_value_that_is_written_down_in_words_is_heard():
     checks = check(spoken)
     assert [hearing.right for hearing in checks.hearings] == [True]
     assert checks.word_errors == 0
+
+
+@pytest.mark.parametrize("reply", ["Non, pas du tout", "Non, ne l'annulez pas, je la garde."])
+def test_a_french_refusal_is_caught(reply):
+    assert confirmed(agent(REQUESTS[2]), caller(reply), language="fr") is False

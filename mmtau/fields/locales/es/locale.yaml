@@ -396,6 +396,7 @@ before_reading:
   '(?<=\d) por 100(?= de|[.,;](?!\d)|$)': "%"  # el diez por cien
   '\bthousand millones(?: de)?': billion  # 2 mil millones
   '\b((?:por|en) la (?:mañana|tarde|noche)),(?= at \d)': '\1'
+  '(?<=\d) ?h\b': " hours"
   # Whisper writes 54 as "50 y 4".
   '(?<=[3-9])0 y ([1-9])(?= (?:dólar|euro|peso|centavo|céntimo))': '\1'
   '(?<=\bdel )(\d\d?)(?= al \d\d?( of [a-z]+(?: del? \d{4})?))': '\1\2'  # del 15 al 20 de mayo

@@ -83,6 +83,7 @@ numbers:
     - un (?-i:[A-Z][a-z]+\b(?!( \w+)? (St|Av|Dr|R[do]|L[ano]|B[lo]|Way|C[iot]|P[alk]|T[er]|Sq|H[iw])))
     - mille (mercis?|excuses|pardons)
     - trois quarts
+    - deux tiers
     # "Neuf" also means new.
     - "((un|du) (?!zéro|deux|trois|quatre|cinq|six|sept|huit|neuf|dix|point|virgule|tiret)[a-z]{3,}|téléphone|\
       appareil|article|produit|modèle|état|tout|comme|flambant|presque|remis à|quoi de|rien de|du|est|était) \
@@ -320,6 +321,12 @@ glossary:
   matin: morning
   soir: evening
   aujourd'hui: today
+  jour: day
+  jours: days
+  jours ouvrés: business days
+  jours ouvrables: business days
+  semaines: weeks
+  ans: years
   # Amounts
   coûte: costs
   coûtent: cost
@@ -341,6 +348,10 @@ glossary:
   environ: about
   chacun: each
   chacune: each
+  milliard: billion
+  milliards: billion
+  billion: trillion
+  billions: trillion
   douzaine: dozen
   douzaines: dozen
   et demi: and a half
@@ -352,6 +363,9 @@ glossary:
   trois quarts: "0.75"
 
 before_reading:
+  '\b\d[\d.,:]*+(?: [a-z]+s)? et (?:quelques(?= euros| dollars|[.,]|$)|des poussières)': some
+  '\b(\d+)€(\d\d)\b': '\1.\2 €'  # 45€99
+  '(?<=\d) ?h\b': " hours"
   '\b(?:le|du|au)(?= \d\d?/\d)': "on"  # le 5/10
   '\ble(?= \d\d?(?:[.,]?$|[.,;] | ?[?!]))': on the  # "arrive le 15" is no price
   '(\d of [a-z]+) 19 1(\d\d)\b': '\1 19\2'  # juin dix-neuf cent quatre-vingt-cinq
@@ -373,4 +387,4 @@ after_saying:
   '\bun heures?\b': une heure
   '\bzéro heures\b': zéro heure
   '(\bheures? (?:\w+ et )?)un\b(?= du matin|[.,]|$)': '\1une'
-  '\bun (?=minutes?\b|livres?\b|onces?\b)': "une "
+  '\bun (?=(?:minute|livre|once|valise|personne|nuit|semaine|escale|ligne|place|carte)s?\b)': "une "

@@ -149,6 +149,7 @@ quantity | 30 | treinta y tantos
 quantity | 100 | el diez por cien del total
 quantity | 2 | 2 billones de pesos
 quantity | 2 | dos tercios del total
+quantity | 11 | Once confirmed, listo.
 time | 15:00 | a las tres y pico
 time | 15:04 | entre las tres y cuatro
 time | 02:00 | Quiero cancelar las dos.

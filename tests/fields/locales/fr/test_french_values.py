@@ -137,6 +137,11 @@ def test_a_french_phone_number_is_matched_in_pairs(text):
 
 
 NOT_MENTIONED = """
+quantity | 2 | 2 milliards d'euros
+quantity | 200 | deux cents euros et quelques
+quantity | 2 | deux tiers
+money | 45 | 45€99
+time | 15:00 | à trois heures et quelques
 date | 2024-05-06 | le 05/06/2024
 date | --05-05 | le vingt-cinq mai
 date | --05-01 | le vingt et un mai
