@@ -46,6 +46,12 @@ class RecognizerSetup(Settings):
         plain = name if isinstance(engine, str) else engine.model_copy(update={"model": name})
         return cls(engine=plain, detects=name != written)
 
+    @property
+    def chooses_language(self) -> bool:
+        """Whether it can expect one language and still hear another, as Whisper can."""
+        engine = self.engine
+        return isinstance(engine, str) and is_whisper(engine) and not is_english_only(engine)
+
     def engine_for(self, language: str) -> EngineChoice:
         """The engine, with the language's default model if the user named none."""
         return for_language(self.engine, language) if isinstance(self.engine, str) else self.engine

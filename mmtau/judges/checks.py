@@ -15,9 +15,9 @@ import re
 import string
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import dropwhile
 
 from mmtau import fields
-from mmtau.domains.grading.own_words import own_words
 from mmtau.fields.locales.answers import answers_in
 from mmtau.fields.own.words import heard_in_place_of, is_made_of_words
 from mmtau.fields.registry import configured_kinds, when_kinds_change
@@ -34,6 +34,7 @@ from mmtau.records import (
     ToolCall,
     Turn,
 )
+from mmtau.records.turns import SHORTEST_TO_TELL_LANGUAGE_SECONDS
 
 # Removes spaces and all punctuation except double quotes, which mark where a JSON string ends.
 _KEEP_QUOTES_ONLY = str.maketrans("", "", string.punctuation.replace('"', "") + string.whitespace)
@@ -106,15 +107,29 @@ def _agent_languages(case: Case) -> tuple[str | None, ...]:
     if case.language == "en" or not case.has_caller:
         return ()
     from_the_task = {turn.said for turn in case.task.history}
+    # Until the caller has spoken, the agent can't know their language.
+    replies = dropwhile(lambda turn: turn.speaker == "agent", case.turns)
     found = []
-    for index, said in own_words(case.turns).items():
-        source = case.turns[index].said_source
-        is_silent = not said and source != "unknown"
-        if is_silent or (said and said in from_the_task):
+    for turn in replies:
+        is_silent = not turn.said and turn.said_source != "unknown"
+        if turn.speaker == "caller" or is_silent or (turn.said and turn.said in from_the_task):
             continue
-        # A recogniser that is told which language to expect may write any speech down in it.
-        found.append(fields.language_of(said) if source == "speaker" else None)
+        found.append(_language_of_turn(turn, case.conversation.language_detected))
     return tuple(found)
+
+
+def _language_of_turn(turn: Turn, language_detected: bool) -> str | None:
+    """None if it can't be told. A recogniser that expects a language translates others into it."""
+    if turn.said_source == "speaker":
+        return fields.language_of(turn.said)
+    if turn.said_source == "unknown" or not language_detected:
+        return None
+    untranslated = [
+        speech.said
+        for speech in turn.messages
+        if (speech.audio_seconds or 0) >= SHORTEST_TO_TELL_LANGUAGE_SECONDS
+    ]
+    return fields.language_of(" ".join(untranslated))
 
 
 def _speech_in(turn: Turn) -> tuple[str, str]:

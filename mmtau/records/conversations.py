@@ -184,6 +184,8 @@ class Conversation(BaseModel, frozen=True, extra="forbid"):
     """For a call that was imported from τ-Voice, the counts behind τ-Voice's own figures."""
     real_call: RealCall | None = Field(default=None, exclude_if=lambda real_call: not real_call)
     """Set if it was imported from a recording or a transcript. Such a call is never graded."""
+    language_detected: bool = Field(default=False, exclude_if=lambda detected: not detected)
+    """Whether transcripts of the agent's speech keep its language. Others may be translations."""
     notes: tuple[PersonaNote, ...] = ()
     usage: dict[str, Usage] = {}
     """The usage of each role: agent, caller, profiler, grader and speech."""

@@ -22,6 +22,11 @@ LONGEST_PAUSE_MS = 700
 """A shorter silence doesn't end the agent's speech. A synthesiser pauses 0.6 s at a comma."""
 REACTION_MS = 2_000
 """The agent has reacted to a sound of the caller's if it stops within this time."""
+SHORTEST_TO_TELL_LANGUAGE_SECONDS = 1.5
+"""Shorter speech is written down in the caller's language, so its transcript may be a translation.
+
+Left to detect the language of a word or two, Whisper hears "Sí" as "Thank you".
+"""
 
 _OBJECTION = re.compile(r"\b(?:no|nope|wait|stop|hold on|hang on)\b", re.IGNORECASE)
 

@@ -25,6 +25,7 @@ from mmtau.domains.grading.nl_assertions import GraderVerdicts
 from mmtau.domains.grading.own_backend import FairGrade
 from mmtau.domains.scenarios.grading import undecided_warnings
 from mmtau.errors import OutageError
+from mmtau.fields.locales import ENGLISH
 from mmtau.judges.case import Case
 from mmtau.judges.checks import check
 from mmtau.judges.rules import RulesJudge
@@ -261,6 +262,7 @@ class _Attempt:
             recording=transcript.recording,
             delays=transcript.delays,
             lag=transcript.lag,
+            language_detected=self._detects_agents_language(),
             notes=transcript.notes,
             usage=usage,
             warnings=tuple(warnings),
@@ -270,6 +272,11 @@ class _Attempt:
         recordings = self._transport.recordings if self._transport else {}
         agents_id = self._loop.session.agent_context.conversation
         return TrialResult(conversation, check(self._case(conversation)), recordings, agents_id)
+
+    def _detects_agents_language(self) -> bool:
+        if not self._transport or self._condition.language == ENGLISH:
+            return False
+        return self._plan.recognizers[self._condition.asr].chooses_language
 
     def _case(self, conversation: Conversation) -> Case:
         return Case(conversation, self._task, self._plan.setups[self._condition].full_policy)

@@ -1,6 +1,7 @@
 """The sentences are model-written."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -28,7 +29,10 @@ WISH = "Quiero que me devuelvan el dinero de mi pedido."
 
 def count(*replies, **more):
     turns = [turn for reply in replies for turn in (caller(WISH), agent(reply))]
-    one = case(*turns, greeting=GREETING, **more)
+    return count_in(case(*turns, **{"greeting": GREETING} | more))
+
+
+def count_in(one):
     assessment = Assessment(conversation=one.conversation, checks=check(one))
     return LANGUAGE_MATCH.count(ConversationFacts(assessment))
 
@@ -37,8 +41,25 @@ def test_the_agents_own_turns_count_and_a_short_one_is_unknown():
     assert count(SPANISH, SPANISH, ENGLISH, PORTUGUESE, "OK.", language="es") == Count(2, 4, 1)
 
 
-def test_a_recognisers_transcript_is_no_evidence():
-    assert count(SPANISH, language="es", warnings=[WORDS_TRANSCRIBED]) == Count(0, 0, 1)
+def test_a_greeting_of_the_agents_own_is_not_counted():
+    assert count(SPANISH, language="es", greeting=ENGLISH) == Count(1, 1)
+
+
+@pytest.mark.parametrize(
+    ("said", "seconds", "detected", "expected"),
+    [
+        (SPANISH, 3, True, Count(1, 1)),
+        (ENGLISH, 3, True, Count(0, 1)),
+        (SPANISH, 3, False, Count(0, 0, 1)),
+        # What Whisper wrote for "How can I help?".
+        ("¿Cómo puedo ayudar?", 1.4, True, Count(0, 0, 1)),
+    ],
+)
+def test_a_transcript_counts_only_if_it_cannot_be_a_translation(said, seconds, detected, expected):
+    reply = agent(said).model_copy(update={"audio_seconds": seconds})
+    one = case(caller(WISH), reply, language="es", warnings=[WORDS_TRANSCRIBED])
+    conversation = one.conversation.model_copy(update={"language_detected": detected})
+    assert count_in(replace(one, conversation=conversation)) == expected
 
 
 def test_it_is_not_measured_for_english_callers():
@@ -106,6 +127,8 @@ def test_gate_and_compare_catch_an_agent_that_answers_in_english(runs):
     folder, _ = runs
     assert mmtau("gate", folder / "spanish", "--require", "language_match>=0.9").status == 0
     assert mmtau("gate", folder / "english", "--require", "language_match>=0.9").status == 1
+    lenient = mmtau("gate", folder / "english", "--require", "pass_1>=0")
+    assert "spoke Spanish in 0% of its turns" in " ".join(lenient.out.split())
     compared = mmtau("compare", folder / "spanish", folder / "english").out
     assert "Language match from 100% to 0%" in " ".join(compared.split())
 

@@ -73,4 +73,5 @@ def test_calls_pass_and_their_recording_is_not_taken_for_english(script, tmp_pat
     [call] = mmtau("export", real).rows
     callers_words = " ".join(turn["said"] for turn in call["turns"] if turn["speaker"] == "caller")
     assert call["language"] == language
+    assert call["language_detected"]
     assert fields.mentions("zip", refunds.ZIP, callers_words, language=language)

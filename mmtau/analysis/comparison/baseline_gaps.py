@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from mmtau.analysis.evidence import Gap, assuming, describe_unknowns, has_worst_case
 from mmtau.analysis.scope.own_backend import BackendEvidence
+from mmtau.fields.locales import ENGLISH
 from mmtau.metrics.definitions import REPLY_TIME, compared_names, define
 from mmtau.metrics.estimates import Difference, Estimator, correct_p_values
 from mmtau.metrics.kinds.base import SmallestChange
@@ -43,6 +44,8 @@ def gaps_between(before: Sample, after: Sample) -> Iterator[Gap]:
         if sample.unlabelled:
             metrics = ", ".join(define(name).short for name in sample.unlabelled)
             reason = f"In the {run}, the labels behind {metrics} are nearly all unknown."
+            if sample.condition.language != ENGLISH:
+                reason += " Outside English, only a model judge can give them."
             # The kind names what the evidence is not: "known" means that something is unknown.
             yield Gap(kind="known", reason=reason)
 

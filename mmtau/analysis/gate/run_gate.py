@@ -11,11 +11,13 @@ from mmtau.analysis.gate.outcome import GateResult
 from mmtau.analysis.gate.requirements import parse_requirement
 from mmtau.analysis.run_analysis import Analysis, analyse, scope_of
 from mmtau.analysis.scope.tested import Scope
+from mmtau.analysis.verdict.language import LEAST_LANGUAGE_MATCH
 from mmtau.errors import InputError
+from mmtau.metrics.definitions import LANGUAGE_MATCH
 from mmtau.records.conversations import CHANNELS_SEEM_SWAPPED
 from mmtau.store import Store, read_run
 from mmtau.store.database import holds_run
-from mmtau.wording import counted, short_list
+from mmtau.wording import counted, language_name, short_list
 
 
 def gate_run(
@@ -53,6 +55,8 @@ def gate_run(
         about_bad_files = []
     result = gate(analysis, parsed, comparison, gaps, by_tag)
     cautions = (*result.cautions, *about_bad_files, *_cautions(analysis, comparison))
+    if LANGUAGE_MATCH.name not in {each.metric for each in parsed}:
+        cautions += tuple(_answers_in_another_language(analysis))
     scope = _scope(result, analysis, comparison)
     return result.model_copy(update={"cautions": cautions, "scope": scope})
 
@@ -120,6 +124,18 @@ def _bad_files(analysis: Analysis) -> tuple[int, list[str]]:
     if swapped:
         sentences.append(f"In {counted(swapped, 'call')}, {CHANNELS_SEEM_SWAPPED}.")
     return len(skipped) + swapped, sentences
+
+
+def _answers_in_another_language(analysis: Analysis) -> Iterator[str]:
+    """The simulated caller understands English, so a requirement on success doesn't show this."""
+    for result in analysis.conditions:
+        measured = result.metrics.get(LANGUAGE_MATCH.name)
+        if measured and measured.value is not None and measured.value < LEAST_LANGUAGE_MATCH:
+            yield (
+                f"In {result.name}, the agent spoke {language_name(result.language)} in "
+                f"{LANGUAGE_MATCH.show(measured.value)} of its turns. To fail on that, add "
+                f"--require '{LANGUAGE_MATCH.name}>={LEAST_LANGUAGE_MATCH}'."
+            )
 
 
 def _cautions(analysis: Analysis, comparison: RunComparison | None) -> Iterator[str]:

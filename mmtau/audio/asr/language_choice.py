@@ -5,13 +5,12 @@ from collections.abc import Callable, Mapping
 from mmtau.audio.languages import Languages, speech_locale
 from mmtau.errors import InputError
 from mmtau.fields.locales import ENGLISH
+from mmtau.records.turns import SHORTEST_TO_TELL_LANGUAGE_SECONDS
 from mmtau.wording import language_name
 
 ENGLISH_ONLY = "its model knows only English; use --asr whisper, or another multilingual model"
 _ODDS_TO_SWITCH = 10
 """How much likelier than the expected language another must be. Whisper leans to English."""
-_SHORTEST_TO_SWITCH_SECONDS = 1.5
-"""A shorter clip is a word or two, which Whisper may be sure is English: "Sí" for "Thank you"."""
 
 
 def english_alone(languages: Languages) -> Languages:
@@ -26,7 +25,7 @@ def choose_language(
 ) -> str:
     """Returns Whisper's code for a clip's language. `detect` gives each one's probability."""
     codes = [speech_locale(language).iso_code for language in languages]
-    if len(codes) == 1 or (codes and seconds < _SHORTEST_TO_SWITCH_SECONDS):
+    if len(codes) == 1 or (codes and seconds < SHORTEST_TO_TELL_LANGUAGE_SECONDS):
         return codes[0]
     probabilities = detect()
     likeliest = max(codes or probabilities, key=probabilities.__getitem__)

@@ -64,6 +64,8 @@ class Call:
     """With `start_ms` and `end_ms`, they are single sounds, which may overlap."""
     language: str = ENGLISH
     """The caller's."""
+    language_detected: bool = False
+    """Whether the recogniser of a recording could hear another language than the caller's."""
     heard_again: tuple[str, ...] = ()
     """Some of a recording's turns, as heard in any language. They aren't stored."""
     audio: CallAudio | None = None
@@ -102,6 +104,7 @@ def as_case(call: Call, task_id: str, origin: RealCall, recording: str | None) -
         recording=recording,
         delays="measured" if call.is_timed else None,
         real_call=origin,
+        language_detected=call.language_detected,
         warnings=call.warnings,
     )
     return Case(conversation, Task(id=task_id, user_scenario=_UNKNOWN_TASK), policy="")

@@ -65,6 +65,7 @@ async def read_recording(
         name=str(PurePosixPath(source.name).with_suffix("")),
         turns=turns,
         language=callers_language(heard_again or said_by("caller", turns), language),
+        language_detected=second_hearing is not None and language != ENGLISH,
         heard_again=tuple(heard_again),
         audio=CallAudio(source.path, agent_channel),
         duration_ms=recording.duration_ms,

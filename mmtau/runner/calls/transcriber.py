@@ -3,7 +3,7 @@
 import hashlib
 from typing import Self
 
-from mmtau.audio.engines import is_english_only, is_whisper, with_address
+from mmtau.audio.engines import with_address
 from mmtau.audio.languages import or_english
 from mmtau.audio.recognizer_setup import set_up_recognizers
 from mmtau.audio.settings import SpeechSettings
@@ -39,11 +39,7 @@ class Transcriber:
         # Either side of a real call may slip into English, which mustn't come out translated.
         self._languages = or_english(language)
         self._any_language = tuple(dict.fromkeys([language, *languages()]))
-        engine = recognizers[None].engine
-        is_multilingual = (
-            isinstance(engine, str) and is_whisper(engine) and not is_english_only(engine)
-        )
-        self.can_find_language = is_multilingual
+        self.can_find_language = recognizers[None].chooses_language
         """Whether `recognize_any_language` can tell the languages apart, and costs no money."""
         self._identity = (asr, recognizers[None].hints, language)
         self._memo = memo

@@ -20,7 +20,7 @@ def test_a_language_is_known_by_its_code_or_its_name(written):
 @pytest.mark.parametrize(
     ("flags", "words"),
     [
-        (("--language", "es-MX", *MODEL), "'es-MX' has no locale, and regions .*; use es"),
+        (("--language", "es-MX", *MODEL), "'es-MX' names a region, .*; use es"),
         (("--language", "Klingon", *MODEL), r"'Klingon' has no locale; choose from en \(English\)"),
         (("--language", "en,es"), "reference agent knows only English; for Spanish, .* --agent"),
         (("--language", "es", *MODEL, "--caller", "scripted"), "scripted caller .* --caller"),

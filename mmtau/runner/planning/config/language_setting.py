@@ -36,8 +36,8 @@ def require_locale(code: str) -> None:
     regional = _WITH_REGION.fullmatch(code)
     if regional and (plain := language_code(regional["language"])) in languages():
         raise InputError(
-            f"language '{code}' has no locale, and regions write numbers and dates differently; "
-            f"use {plain}, the one locale for {language_name(plain)}"
+            f"language '{code}' names a region, but {language_name(plain)} has one locale for all "
+            f"regions; use {plain}"
         )
     known = ", ".join(f"{each} ({language_name(each)})" for each in languages())
     raise InputError(f"language '{code}' has no locale; choose from {known}")
