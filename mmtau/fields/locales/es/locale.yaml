@@ -399,6 +399,7 @@ before_reading:
   '(?<=\d) ?h\b': " hours"
   # Whisper writes 54 as "50 y 4".
   '(?<=[3-9])0 y ([1-9])(?= (?:dólar|euro|peso|centavo|céntimo))': '\1'
+  '\b10 y ([6-9])(?= (?:dólar|euro|peso|centavo|céntimo))': '1\1'  # "las diez y seis" stays 10:06
   '(?<=\bdel )(\d\d?)(?= al \d\d?( of [a-z]+(?: del? \d{4})?))': '\1\2'  # del 15 al 20 de mayo
   '\b(\d\d?) del (\d\d?) del? (\d{4})\b': '\1/\2/\3'  # el 5 del 10 de 1985
   '\b(?:d?el|al)(?: dia)?(?= \d\d?/\d)': "on"  # el 5/10

@@ -144,6 +144,7 @@ quantity | 100 | el diez por ciento
 quantity | 105 | cien, cinco
 quantity | 2 | dos horas y media
 quantity | 20 | veinte y cinco
+quantity | 10 | diez y seis dólares
 quantity | 200 | doscientos y pico dólares
 quantity | 30 | treinta y tantos
 quantity | 100 | el diez por cien del total
